@@ -12,7 +12,7 @@ install(FILES LICENSE LICENSE-APACHE LICENSE-MIT TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/edlanes)
 install(EXPORT edlanes NAMESPACE edlanes:: FILE edlanesConfig.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(edlanesConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(edlanesConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/edlanesConfigVersion.cmake DESTINATION ${package_folder})
 
 file(RELATIVE_PATH headers_from_pc_file ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -17,7 +17,7 @@
 
 /* The release. The build and the Python package read it from here. */
 #define EDLANES_VERSION_MAJOR 0
-#define EDLANES_VERSION_MINOR 1
+#define EDLANES_VERSION_MINOR 2
 #define EDLANES_VERSION_PATCH 0
 #define EDLANES_VERSION EDLANES_SPELL(EDLANES_VERSION_MAJOR, EDLANES_VERSION_MINOR, EDLANES_VERSION_PATCH)
 #define EDLANES_SPELL(major, minor, patch) EDLANES_QUOTE(major) "." EDLANES_QUOTE(minor) "." EDLANES_QUOTE(patch)
@@ -37,18 +37,19 @@ typedef enum {
     EDLANES_OK = 0,                 /* every item is valid */
     EDLANES_INVALID = 1,            /* at least one item is not */
     EDLANES_ERROR_NULL = -1,        /* a pointer that is needed is NULL */
-    EDLANES_ERROR_RULE = -2,        /* the rule is none of the six */
+    EDLANES_ERROR_RULE = -2,        /* the rule is none of the seven */
     EDLANES_ERROR_UNSUPPORTED = -3, /* the forced backend or method is unknown, or this CPU lacks it */
     EDLANES_ERROR_OVERLAP = -4,     /* an output overlaps an input */
     EDLANES_ERROR_SIGNER = -5,      /* the signer is wiped, or was never made */
     EDLANES_ERROR_FAULT = -6,       /* a result failed its own check, as only faulty hardware should make it */
     EDLANES_ERROR_VARIANT = -7,     /* the scheme is unknown, or the context has over 255 bytes */
     EDLANES_ERROR_LENGTH = -8,      /* a digest has the wrong length */
-    EDLANES_ERROR_STREAM = -9       /* the verifier or prehash was never begun, or has met an error */
+    EDLANES_ERROR_STREAM = -9,      /* the verifier or prehash was never begun, or has met an error */
+    EDLANES_ERROR_CHANGED = -10     /* a message changed while it was signed; its signature is zeros */
 } edlanes_status;
 
 #if !defined(EDLANES_WITHOUT_RULES)
-/* Verifiers disagree on crafted signatures, so the caller names the rule. All six require S < l and
+/* Verifiers disagree on crafted signatures, so the caller names the rule. All seven require S < l and
  * reject encodings that are off the curve. A point is small when 8P is neutral.
  *
  *                        canonical A  canonical R  small A or R  equation
@@ -57,14 +58,16 @@ typedef enum {
  * RFC8032                required     required     accepted      8(SB - hA - R) = 0
  * RFC8032_COFACTORLESS   required     required     accepted      SB - hA = R
  * ZIP215                 any          any          accepted      8(SB - hA - R) = 0
- * STRICT_COFACTORED      required     required     rejected      8(SB - hA - R) = 0 */
+ * STRICT_COFACTORED      required     required     rejected      8(SB - hA - R) = 0
+ * ALGORAND               required     required     A rejected    8(SB - hA - R) = 0 */
 typedef enum {
     EDLANES_RULE_STRICT = 1,
     EDLANES_RULE_CLASSIC = 2,
     EDLANES_RULE_RFC8032 = 3,
     EDLANES_RULE_RFC8032_COFACTORLESS = 4,
     EDLANES_RULE_ZIP215 = 5,
-    EDLANES_RULE_STRICT_COFACTORED = 6
+    EDLANES_RULE_STRICT_COFACTORED = 6,
+    EDLANES_RULE_ALGORAND = 7
 } edlanes_rule;
 #endif
 
@@ -336,7 +339,7 @@ EDLANES_API edlanes_status edlanes_ristretto255_multiscalar_vartime(const uint8_
 EDLANES_API edlanes_status edlanes_ristretto255_from_uniform(const uint8_t *strings, size_t count, uint8_t *out);
 #endif
 
-/* The EDLANES_VERSION that the library was built with, such as "0.1.0". */
+/* The EDLANES_VERSION that the library was built with, such as "0.2.0". */
 EDLANES_API const char *edlanes_version(void);
 
 /* The name of the backend in use, such as "portable" or "avx2". */

@@ -181,7 +181,7 @@ def dsm_many(s: Column, h: Column, points: Column) -> list[bytes | None]:
 
 
 def version() -> str:
-    """The release of the C library in use, such as "0.1.0"."""
+    """The release of the C library in use, such as "0.2.0"."""
     return native.version()
 
 
