@@ -1,6 +1,7 @@
 """A user's own curve: reading its file, checking its parameters, and writing it again. See docs/curves.md."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from .scheme import Scheme
 
 FORMAT_VERSION = 1
 LEAST_ORDER = 256  # so that no table of multiples repeats itself
-_KEYS = ("version", "name", "prime", "a", "d", "order", "cofactor", "base_y")
+_KEYS = ("version", "name", "prime", "a", "d", "order", "cofactor", "base_x", "base_y")
 _NUMBER = 'a number such as 12, "-121665/121666", "2^255-19" or "0x1f"'
 _TRIED_POINTS = 8
 
@@ -71,6 +72,15 @@ def _check_group(top: Table, curve: Curve) -> None:
         top.fail("cofactor", "times the order is not the number of points on the curve")
 
 
+def _with_base_x(top: Table, curve: Curve) -> Curve:
+    """`base_y` leaves two roots for x, and `base_x` picks one."""
+    x = curve.reduce(_element(top, "base_x", curve.prime))
+    even_x, _ = curve.base
+    if x not in (even_x, curve.prime - even_x):
+        top.fail("base_x", f"and base_y are no point of the curve; for this y, give {even_x} or {curve.prime - even_x}")
+    return replace(curve, base_x_is_odd=x != even_x)
+
+
 def _name(top: Table) -> str:
     """It stands in symbols, beside the field's."""
     name = top.string("name", None)
@@ -82,7 +92,7 @@ def _name(top: Table) -> str:
 
 
 def _parameters(curve: Curve) -> list[int]:
-    return [curve.prime, curve.order, curve.cofactor, *map(curve.reduce, (curve.a, curve.d, curve.base_y))]
+    return [curve.prime, curve.order, curve.cofactor, curve.reduce(curve.a), curve.reduce(curve.d), *curve.base]
 
 
 def read_curve(text: str, origin: str) -> Curve:
@@ -94,6 +104,8 @@ def read_curve(text: str, origin: str) -> Curve:
     curve = Curve(name, prime, d, _count(top, "order", prime), _count(top, "cofactor", prime), base_y, a)
     _check_complete(top, curve)
     _check_group(top, curve)
+    if "base_x" in top.values:
+        curve = _with_base_x(top, curve)
     named = SCHEMES[name].group.curve if name in SCHEMES else curve
     if not isinstance(named, Curve) or _parameters(curve) != _parameters(named):
         top.fail("name", f"is {name}, which is another curve; give this one a name of its own")
@@ -101,8 +113,16 @@ def read_curve(text: str, origin: str) -> Curve:
 
 
 def curve_text(curve: Curve) -> str:
-    numbers = {key: getattr(curve, key) for key in _KEYS[3:]}
-    values = {"name": curve.name, "prime": spell_prime(curve.prime), **numbers}
+    values = {
+        "name": curve.name,
+        "prime": spell_prime(curve.prime),
+        "a": curve.a,
+        "d": curve.d,
+        "order": curve.order,
+        "cofactor": curve.cofactor,
+        "base_x": curve.base[0],
+        "base_y": curve.base_y,
+    }
     return f"version = {FORMAT_VERSION}\n" + "".join(f'{key} = "{value}"\n' for key, value in values.items())
 
 

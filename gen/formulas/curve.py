@@ -108,6 +108,7 @@ class Curve(AnyCurve):
     base_y: Fraction
     a: Fraction = Fraction(-1)
     isogenous_a: int | None = None  # the A of a curve that (x, y) ↦ y²/x² leads to, which the ladder then runs on
+    base_x_is_odd: bool = False
 
     @property
     def twist(self) -> Twist:
@@ -135,7 +136,8 @@ class Curve(AnyCurve):
         values |= {"A": montgomery, "a24": (montgomery + 2) / 4}
         if not self.isogenous_a:
             values |= {"b": 4 / (a - d), "c": 1} if self.has_b else {"c": self.even_root(4 / (a - d))}
-        values |= {"Bx": self.even_root(self.x_squared(self.base_y)), "By": self.base_y}
+        even_x = self.even_root(self.x_squared(self.base_y))
+        values |= {"Bx": -even_x if self.base_x_is_odd else even_x, "By": self.base_y}
         return {name: self.reduce(Fraction(value)) for name, value in values.items()}
 
     @property

@@ -119,6 +119,7 @@ class EdwardsDomain(Domain):
     a: int
     d: int
     base_y: int
+    base_x: int | None = None  # None stands for the even root
     signatures: Signatures | None = None
 
     @property
@@ -136,8 +137,9 @@ class EdwardsDomain(Domain):
     @cached_property
     def constants(self) -> Mapping[str, Residue]:
         d, y = Residue(self.d, self.prime), Residue(self.base_y, self.prime)
-        x = ((y * y - 1) / (d * y * y - self.a)).root()
-        require(x is not None, "the base point is not on the curve")
+        square = (y * y - 1) / (d * y * y - self.a)
+        x = square.root() if self.base_x is None else Residue(self.base_x, self.prime)
+        require(x is not None and not x * x - square, "the base point is not on the curve")
         assert x is not None
         return named_constants(d, self.a, self.isogenous_a) | {"Bx": x, "By": y}
 
