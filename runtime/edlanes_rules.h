@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
-/* The six acceptance rules, as conditions on what the kernels find. */
+/* The acceptance rules, as conditions on what the kernels find. */
 #ifndef EDLANES_RULES_H
 #define EDLANES_RULES_H
 
@@ -12,13 +12,14 @@ enum {
     EDLANES_ON_CURVE = 1 << EDLANES_FINDING_A_ON_CURVE | 1 << EDLANES_FINDING_R_ON_CURVE,
     EDLANES_CANONICAL_R = 1 << EDLANES_FINDING_R_CANONICAL,
     EDLANES_CANONICAL = 1 << EDLANES_FINDING_A_CANONICAL | EDLANES_CANONICAL_R,
-    EDLANES_SMALL_ORDER = 1 << EDLANES_FINDING_A_SMALL_ORDER | 1 << EDLANES_FINDING_R_SMALL_ORDER,
+    EDLANES_SMALL_A = 1 << EDLANES_FINDING_A_SMALL_ORDER,
+    EDLANES_SMALL_ORDER = EDLANES_SMALL_A | 1 << EDLANES_FINDING_R_SMALL_ORDER,
     EDLANES_COFACTORLESS = 1 << EDLANES_FINDING_NEUTRAL,
     EDLANES_COFACTORED = 1 << EDLANES_FINDING_SMALL
 };
 
 static inline int edlanes_is_rule(edlanes_rule rule) {
-    return rule >= EDLANES_RULE_STRICT && rule <= EDLANES_RULE_STRICT_COFACTORED;
+    return rule >= EDLANES_RULE_STRICT && rule <= EDLANES_RULE_ALGORAND;
 }
 
 static inline int edlanes_meets(unsigned findings, unsigned required, unsigned forbidden) {
@@ -40,6 +41,8 @@ static inline int edlanes_accepts(edlanes_rule rule, unsigned findings) {
         return edlanes_meets(findings, EDLANES_COFACTORED, 0);
     case EDLANES_RULE_STRICT_COFACTORED:
         return edlanes_meets(findings, EDLANES_CANONICAL | EDLANES_COFACTORED, EDLANES_SMALL_ORDER);
+    case EDLANES_RULE_ALGORAND:
+        return edlanes_meets(findings, EDLANES_CANONICAL | EDLANES_COFACTORED, EDLANES_SMALL_A);
     }
     return 0;
 }

@@ -10,7 +10,8 @@ SIMD_BACKENDS = ("avx2", "avx512", "avxifma", "ifma")
 BACKENDS = ("portable", "portable64", *SIMD_BACKENDS)
 RELEASED_BACKENDS = ("portable", "avx2", "avx512", "ifma")
 METHODS = ("separate", "naf", "jsf", "half")
-RULES = ("strict", "classic", "rfc8032", "rfc8032-cofactorless", "zip215", "strict-cofactored")  # numbered from 1
+# In the order of `edlanes_rule`, which counts from 1.
+RULES = ("strict", "classic", "rfc8032", "rfc8032-cofactorless", "zip215", "strict-cofactored", "algorand")
 
 TWIN = "avxifma (twin)"
 SMALL = "avx2 (small bundle)"

@@ -33,8 +33,8 @@ class Flaw(Enum):
 _EXCUSES = {
     Flaw.A_NON_CANONICAL: Allows.NON_CANONICAL_KEY,
     Flaw.R_NON_CANONICAL: Allows.NON_CANONICAL_R,
-    Flaw.A_SMALL: Allows.SMALL_ORDER,
-    Flaw.R_SMALL: Allows.SMALL_ORDER,
+    Flaw.A_SMALL: Allows.SMALL_KEY,
+    Flaw.R_SMALL: Allows.SMALL_R,
     Flaw.NEEDS_COFACTOR: Allows.COFACTOR,
 }
 # What each rule lets pass, in the order of their numbers.

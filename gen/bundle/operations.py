@@ -22,7 +22,7 @@ class Operation:
 _IN_BULK = ("hash", "secret", "keys", "sign", "sums", "public-sums")  # scalars take two of signing's kernels
 OPERATIONS = {
     "verify": Operation(
-        "verification under six rules",
+        "verification under seven rules",
         ("hash", "verify-{method}"),
         ("edlanes_verify.c",),
     ),

@@ -44,8 +44,8 @@ class Reason(enum.Enum):
 _EXCUSES = {
     Reason.KEY_NON_CANONICAL: Allows.NON_CANONICAL_KEY,
     Reason.R_NON_CANONICAL: Allows.NON_CANONICAL_R,
-    Reason.KEY_SMALL_ORDER: Allows.SMALL_ORDER,
-    Reason.R_SMALL_ORDER: Allows.SMALL_ORDER,
+    Reason.KEY_SMALL_ORDER: Allows.SMALL_KEY,
+    Reason.R_SMALL_ORDER: Allows.SMALL_R,
     Reason.EQUATION_NEEDS_COFACTOR: Allows.COFACTOR,
 }
 _TOLERATED = {rule: {reason for reason, excuse in _EXCUSES.items() if excuse in ALLOWED[rule]} for rule in RULES}
@@ -136,7 +136,7 @@ def explain_many(
     context: Context = None,
     prehash: Prehash = False,
 ) -> list[Explanation]:
-    """`explain` for each item. It costs about eight verifications an item, so pass it the rejected ones."""
+    """`explain` for each item. It costs about nine verifications an item, so pass it the rejected ones."""
     rule_number(rule)
     keys = items(public_keys, "public_keys", KEY_BYTES)
     message_rows = rows(messages, "messages", read_variant(context, prehash).width)

@@ -5,7 +5,7 @@ from enum import Flag, auto
 from typing import Literal, get_args
 
 # In the order of `edlanes_rule`, which counts from 1.
-Rule = Literal["strict", "classic", "rfc8032", "rfc8032-cofactorless", "zip215", "strict-cofactored"]
+Rule = Literal["strict", "classic", "rfc8032", "rfc8032-cofactorless", "zip215", "strict-cofactored", "algorand"]
 RULES: tuple[Rule, ...] = get_args(Rule)
 
 
@@ -15,7 +15,9 @@ class Allows(Flag):
     NOTHING = 0
     NON_CANONICAL_KEY = auto()
     NON_CANONICAL_R = auto()
-    SMALL_ORDER = auto()
+    SMALL_KEY = auto()
+    SMALL_R = auto()
+    SMALL_ORDER = SMALL_KEY | SMALL_R
     COFACTOR = auto()  # the equation need hold only once it is multiplied by that
 
 
@@ -26,6 +28,7 @@ ALLOWED: Mapping[Rule, Allows] = {
     "rfc8032-cofactorless": Allows.SMALL_ORDER,
     "zip215": Allows.SMALL_ORDER | Allows.COFACTOR | Allows.NON_CANONICAL_KEY | Allows.NON_CANONICAL_R,
     "strict-cofactored": Allows.COFACTOR,
+    "algorand": Allows.SMALL_R | Allows.COFACTOR,
 }
 
 

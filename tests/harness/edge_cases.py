@@ -1,4 +1,4 @@
-"""Crafted signatures that tell the six rules apart. The reference decides their verdicts."""
+"""Crafted signatures that tell the rules apart. The reference decides their verdicts."""
 
 import random
 from functools import cache

@@ -106,17 +106,19 @@ class Rule(NamedTuple):
     name: str
     needs_canonical_a: bool
     needs_canonical_r: bool
-    rejects_small: bool
+    rejects_small_a: bool
+    rejects_small_r: bool
     cofactored: bool
 
 
-RULES = STRICT, CLASSIC, RFC8032, RFC8032_COFACTORLESS, ZIP215, STRICT_COFACTORED = (
-    Rule(1, "strict", True, True, True, False),
-    Rule(2, "classic", False, True, False, False),
-    Rule(3, "rfc8032", True, True, False, True),
-    Rule(4, "rfc8032-cofactorless", True, True, False, False),
-    Rule(5, "zip215", False, False, False, True),
-    Rule(6, "strict-cofactored", True, True, True, True),
+RULES = STRICT, CLASSIC, RFC8032, RFC8032_COFACTORLESS, ZIP215, STRICT_COFACTORED, ALGORAND = (
+    Rule(1, "strict", True, True, True, True, False),
+    Rule(2, "classic", False, True, False, False, False),
+    Rule(3, "rfc8032", True, True, False, False, True),
+    Rule(4, "rfc8032-cofactorless", True, True, False, False, False),
+    Rule(5, "zip215", False, False, False, False, True),
+    Rule(6, "strict-cofactored", True, True, True, True, True),
+    Rule(7, "algorand", True, True, True, False, True),
 )
 
 
@@ -127,13 +129,14 @@ def accepting_rules(item, digest=None):
     if a is None or r is None or s >= L:
         return frozenset()
     residue = s * B - to_number(digest or item.digest()) % L * a - r
-    small, small_residue = a.is_small or r.is_small, residue.is_small
+    small_a, small_r, small_residue = a.is_small, r.is_small, residue.is_small
     return frozenset(
         rule
         for rule in RULES
         if (a.encode() == item.public_key or not rule.needs_canonical_a)
         and (r.encode() == item.signature[:32] or not rule.needs_canonical_r)
-        and not (small and rule.rejects_small)
+        and not (small_a and rule.rejects_small_a)
+        and not (small_r and rule.rejects_small_r)
         and (small_residue if rule.cofactored else residue == NEUTRAL)
     )
 

@@ -2,7 +2,7 @@
  *
  * Makes COUNT honest, corrupted and torsion-laden signatures. libsodium, OpenSSL, and every method of every backend
  * that this CPU runs must give the verdict that follows from how each was made. So must key sets and combining. Ours
- * are asked under each of the six rules in turn. The slow ones, OpenSSL and the portable backend, see only one batch in
+ * are asked under each rule in turn. The slow ones, OpenSSL and the portable backend, see only one batch in
  * STRIDE. */
 #include <errno.h>
 #include <openssl/evp.h>
@@ -149,7 +149,7 @@ int main(int argc, char **argv) {
         }
         for (size_t b = 0; b < COUNT_OF(backends); b++)
             if (edlanes_internal_supported(backends[b]) && (with_slow || strcmp(backends[b], "portable") != 0))
-                check_ours(backends[b], batch, count, (edlanes_rule)(EDLANES_RULE_STRICT + round % 6));
+                check_ours(backends[b], batch, count, (edlanes_rule)(EDLANES_RULE_STRICT + round % EDLANES_RULE_ALGORAND));
         done += count;
         if (done % PROGRESS_STEP < count && done >= PROGRESS_STEP)
             fprintf(stderr, "seed %llu: %llu of %llu\n", seed, done, total);

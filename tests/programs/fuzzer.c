@@ -101,7 +101,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     size_t count = size ? parse(data + 1, size - 1, items) : 0;
     if (!count)
         return 0;
-    edlanes_rule rule = (edlanes_rule)(EDLANES_RULE_STRICT + data[0] % 6);
+    edlanes_rule rule = (edlanes_rule)(EDLANES_RULE_STRICT + data[0] % EDLANES_RULE_ALGORAND);
 
     answers expected = ask(backends[0], methods[0], rule, items, count);
     for (size_t b = 0; b < COUNT_OF(backends); b++) {

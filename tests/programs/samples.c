@@ -96,8 +96,10 @@ void make_sample(sample *made, sample_kind kind) {
     made->kind = kind;
     made->message_len = random_below(LONGEST_MESSAGE + 1);
     random_bytes(made->message, made->message_len);
-    make_point(made->public_key, secret, torsion_of_a, (small_parts & 1) != 0);
-    make_point(made->signature, nonce, torsion_of_r, (small_parts & 2) != 0);
+    made->has_small_a = (small_parts & 1) != 0;
+    made->has_small_r = (small_parts & 2) != 0;
+    make_point(made->public_key, secret, torsion_of_a, made->has_small_a);
+    make_point(made->signature, nonce, torsion_of_r, made->has_small_r);
     hash(h, made);
     crypto_core_ed25519_scalar_mul(product, h, secret);
     crypto_core_ed25519_scalar_add(made->signature + 32, nonce, product);
@@ -107,10 +109,12 @@ void make_sample(sample *made, sample_kind kind) {
 }
 
 int is_valid(const sample *made, edlanes_rule rule) {
-    int rejects_small = rule == EDLANES_RULE_STRICT || rule == EDLANES_RULE_STRICT_COFACTORED;
-    int cofactored =
-        rule == EDLANES_RULE_RFC8032 || rule == EDLANES_RULE_ZIP215 || rule == EDLANES_RULE_STRICT_COFACTORED;
-    return made->kind != CORRUPTED && !(made->kind == SMALL && rejects_small) && (cofactored || !made->has_residue);
+    int rejects_small_r = rule == EDLANES_RULE_STRICT || rule == EDLANES_RULE_STRICT_COFACTORED;
+    int rejects_small_a = rejects_small_r || rule == EDLANES_RULE_ALGORAND;
+    int cofactored = rule == EDLANES_RULE_RFC8032 || rule == EDLANES_RULE_ZIP215 ||
+                     rule == EDLANES_RULE_STRICT_COFACTORED || rule == EDLANES_RULE_ALGORAND;
+    int too_small = (made->has_small_a && rejects_small_a) || (made->has_small_r && rejects_small_r);
+    return made->kind != CORRUPTED && !too_small && (cofactored || !made->has_residue);
 }
 
 edlanes_item as_item(const sample *made) {

@@ -12,6 +12,7 @@ typedef struct {
     uint8_t public_key[32], signature[64], message[LONGEST_MESSAGE];
     size_t message_len;
     sample_kind kind;
+    int has_small_a, has_small_r;
     int has_residue; /* S·B − h·A − R is small, but not neutral */
 } sample;
 

@@ -9,7 +9,8 @@
 
 #include "samples.h"
 
-enum { THREADS = 6, ITEMS = 67, ROUNDS = 2, STACK = 128 * 1024, SECONDS_UNTIL_HUNG = 60 };
+enum { THREADS = EDLANES_RULE_ALGORAND }; /* one for each rule */
+enum { ITEMS = 67, ROUNDS = 2, STACK = 128 * 1024, SECONDS_UNTIL_HUNG = 60 };
 
 typedef struct {
     sample samples[ITEMS];

@@ -12,19 +12,19 @@ from ..harness.reference import NEUTRAL, B, Item, L, accepting_rules, decode, to
 from .support import GOOD, columns, json_lines, record
 
 
-def point_reasons(name, encoding, needs_canonical, rule):
+def point_reasons(name, encoding, needs_canonical, rejects_small):
     point = decode(encoding)
     if point is None:
         return {Reason[f"{name}_OFF_CURVE"]}
     checks = {"NON_CANONICAL": needs_canonical and point.encode() != encoding}
-    checks["SMALL_ORDER"] = rule.rejects_small and point.is_small
+    checks["SMALL_ORDER"] = rejects_small and point.is_small
     return {Reason[f"{name}_{check}"] for check, failed in checks.items() if failed}
 
 
 def expected_reasons(item, rule):
     commitment, s = item.signature[:32], to_number(item.signature[32:])
-    reasons = point_reasons("KEY", item.public_key, rule.needs_canonical_a, rule)
-    reasons |= point_reasons("R", commitment, rule.needs_canonical_r, rule)
+    reasons = point_reasons("KEY", item.public_key, rule.needs_canonical_a, rule.rejects_small_a)
+    reasons |= point_reasons("R", commitment, rule.needs_canonical_r, rule.rejects_small_r)
     a, r = decode(item.public_key), decode(commitment)
     if s >= L:
         return reasons | {Reason.S_OUT_OF_RANGE}

@@ -31,7 +31,7 @@ def verify(rule, item):
     return call(verify_many(None, None, rule, [item] if item else [])._replace(command="public_verify"))[0]
 
 
-@pytest.mark.parametrize("rule", [0, 7, -1, 256 + 1, 2**31 - 1])
+@pytest.mark.parametrize("rule", [0, len(RULES) + 1, -1, 256 + 1, 2**31 - 1])
 def test_unknown_rule(rule):
     assert call(public(verify_many(None, None, rule, ITEMS))) == (ERROR_RULE, bytes(3))
     assert verify(rule, ITEMS[0]) == ERROR_RULE

@@ -61,7 +61,8 @@ def clauses(rule):
     yield from ((name, [name], []) for name in ("A_ON_CURVE", "R_ON_CURVE"))
     yield from [("A_CANONICAL", ["A_CANONICAL"], [])] * rule.needs_canonical_a
     yield from [("R_CANONICAL", ["R_CANONICAL"], [])] * rule.needs_canonical_r
-    yield from [(name, [], [name]) for name in ("A_SMALL_ORDER", "R_SMALL_ORDER")] * rule.rejects_small
+    yield from [("A_SMALL_ORDER", [], ["A_SMALL_ORDER"])] * rule.rejects_small_a
+    yield from [("R_SMALL_ORDER", [], ["R_SMALL_ORDER"])] * rule.rejects_small_r
     yield "EQUATION", ["NEUTRAL", "SMALL"], []
 
 
@@ -91,7 +92,8 @@ def misleading(rule, findings):
 )
 def test_a_clause_taken_out_of_a_rule(rule, clause):
     """Signatures must show it wherever one can be made. For the rest, the self-test has to see the edited table."""
-    no_signature_shows_it = clause.endswith("ON_CURVE") or (clause.endswith("CANONICAL") and rule.rejects_small)
+    hidden_by_small_order = {"A_CANONICAL": rule.rejects_small_a, "R_CANONICAL": rule.rejects_small_r}
+    no_signature_shows_it = clause.endswith("ON_CURVE") or hidden_by_small_order.get(clause)
     users = ["self_test"] if no_signature_shows_it else ["verify"]
     assert failures("rules.h", misleading(rule, rule_edits(rule)[clause]), users)
 
@@ -100,7 +102,7 @@ def test_a_clause_taken_out_of_a_rule(rule, clause):
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 def test_an_operation_that_applies_another_rule(operation, rule):
     """Between them, the other rules lack or add every clause that is not common to all."""
-    neighbour = {1: 6, 2: 4, 3: 5, 4: 2, 5: 3, 6: 3}[rule.value]
+    neighbour = {1: 6, 2: 4, 3: 5, 4: 2, 5: 3, 6: 3, 7: 6}[rule.value]
     start = rf"(edlanes_status edlanes_verify_{operation}\([^)]*\) \{{)"
     assert failures(
         f"{operation}.c", lambda text: re.sub(start, rf"\1 if (rule == {rule.value}) rule = {neighbour};", text)

@@ -61,8 +61,8 @@ def _pools():
 
 def _accepts(rule, a, r, residue):
     canonical = (a.canonical or not rule.needs_canonical_a) and (r.canonical or not rule.needs_canonical_r)
-    is_small = not (a.multiple and r.multiple)
-    return canonical and not (rule.rejects_small and is_small) and (rule.cofactored or not residue)
+    large_enough = (a.multiple or not rule.rejects_small_a) and (r.multiple or not rule.rejects_small_r)
+    return canonical and large_enough and (rule.cofactored or not residue)
 
 
 def _case(generator):

@@ -50,8 +50,8 @@ def test_cctv_flags_give_the_same_verdicts():
             forbidden = {
                 "non_canonical_A": rule.needs_canonical_a,
                 "non_canonical_R": rule.needs_canonical_r,
-                "low_order_A": rule.rejects_small,
-                "low_order_R": rule.rejects_small,
+                "low_order_A": rule.rejects_small_a,
+                "low_order_R": rule.rejects_small_r,
                 "low_order_residue": not rule.cofactored,
             }
             assert to_case(record).is_valid(rule) != any(map(forbidden.get, flags)), (record["name"], rule.name)

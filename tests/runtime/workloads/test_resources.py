@@ -16,7 +16,7 @@ from ...harness.driver import (
     verify_many,
 )
 from ...harness.paths import PROGRAMS, run
-from ...harness.reference import ZIP215, to_bytes
+from ...harness.reference import RULES, ZIP215, to_bytes
 from ...harness.targets import NATIVE_BACKENDS
 from ...harness.workloads import PIPPENGER, SEED, STRAUS, shifted, valid_cases
 
@@ -92,7 +92,7 @@ def test_errors_leave_nothing_marked_valid():
     calls = [
         (verify_known(0, items), ERROR_RULE),
         (verify_known(ZIP215, holed), ERROR_NULL),
-        (verify_combined(None, 7, items, SEED), ERROR_RULE),
+        (verify_combined(None, len(RULES) + 1, items, SEED), ERROR_RULE),
         (verify_combined(None, ZIP215, holed, SEED), ERROR_NULL),
         (verify_combined("neon9", ZIP215, items, SEED), ERROR_UNSUPPORTED),
     ]

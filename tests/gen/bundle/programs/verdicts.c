@@ -28,7 +28,7 @@ static size_t read_items(void) {
 int main(void) {
     const size_t count = read_items();
     puts(edlanes_backend());
-    for (edlanes_rule rule = EDLANES_RULE_STRICT; rule <= EDLANES_RULE_STRICT_COFACTORED; rule++) {
+    for (edlanes_rule rule = EDLANES_RULE_STRICT; rule <= EDLANES_RULE_ALGORAND; rule++) {
         if (edlanes_verify_many(rule, items, count, valid) < 0)
             return 1;
         for (size_t index = 0; index < count; index++)

@@ -17,7 +17,7 @@ func main() {
 		items = append(items, lanes.Item{PublicKey: data[:32], Signature: data[32:96], Message: data[96:]})
 	}
 	fmt.Println(lanes.Backend())
-	for rule := lanes.Rule(1); rule <= 6; rule++ {
+	for rule := lanes.Strict; rule <= lanes.Algorand; rule++ {
 		valid, _ := lanes.VerifyMany(rule, items)
 		for i, item := range items {
 			if valid[i] != lanes.Verify(rule, item.PublicKey, item.Message, item.Signature) {

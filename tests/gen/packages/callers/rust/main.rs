@@ -10,7 +10,7 @@ fn main() {
     let items: Vec<_> = std::io::stdin().lines().map(|line| from_hex(&line.unwrap())).collect();
     println!("{}", lanes::backend().unwrap());
     use Rule::*;
-    for rule in [Strict, Classic, Rfc8032, Rfc8032Cofactorless, Zip215, StrictCofactored] {
+    for rule in [Strict, Classic, Rfc8032, Rfc8032Cofactorless, Zip215, StrictCofactored, Algorand] {
         for item in &items {
             let (key, signature) = (item[..32].try_into().unwrap(), item[32..96].try_into().unwrap());
             print!("{}", u8::from(lanes::verify(rule, key, &item[96..], signature).is_ok()));
