@@ -149,7 +149,8 @@ int main(int argc, char **argv) {
         }
         for (size_t b = 0; b < COUNT_OF(backends); b++)
             if (edlanes_internal_supported(backends[b]) && (with_slow || strcmp(backends[b], "portable") != 0))
-                check_ours(backends[b], batch, count, (edlanes_rule)(EDLANES_RULE_STRICT + round % EDLANES_RULE_ALGORAND));
+                check_ours(backends[b], batch, count,
+                           (edlanes_rule)(EDLANES_RULE_STRICT + round % EDLANES_RULE_ALGORAND));
         done += count;
         if (done % PROGRESS_STEP < count && done >= PROGRESS_STEP)
             fprintf(stderr, "seed %llu: %llu of %llu\n", seed, done, total);
