@@ -9,7 +9,7 @@ import sys
 from typing import TextIO
 
 from .._library import LibraryError
-from .errors import InputError
+from .errors import InputError, Parser, escaped
 
 # Each module has `main(argv: list[str]) -> int`.
 COMMANDS = {
@@ -37,7 +37,7 @@ class _Version(argparse.Action):
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="edlanes",
         description="Ed25519 verification with one signature in each SIMD lane, and the generator of its kernels.",
         epilog="`edlanes COMMAND --help` lists a command's options. "
@@ -70,8 +70,9 @@ def _careful(stream: TextIO) -> TextIO:
     return stream
 
 
-def _fail(status: int, message: str = "") -> int:
+def _fail(status: int, *lines: str) -> int:
     """Ends with this status even if neither stream can be written."""
+    message = "\n".join(map(escaped, lines))
     with contextlib.suppress(OSError):
         sys.stderr.write(message and f"edlanes: {message}\n")
     for stream in (sys.stdout, sys.stderr):
@@ -102,4 +103,4 @@ def main(argv: list[str] | None = None) -> int:
     except Exception:  # Python's own status would be 1, which is a verdict
         import traceback
 
-        return _fail(2, f"internal error\n{traceback.format_exc().rstrip()}")
+        return _fail(2, "internal error", *traceback.format_exc().rstrip().split("\n"))

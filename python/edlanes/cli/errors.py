@@ -1,6 +1,8 @@
 """The two ways in which input can be bad, and how to show a piece of it."""
 
+import argparse
 from collections.abc import Sequence
+from typing import NoReturn
 
 ECHO_LIMIT = 100
 
@@ -11,6 +13,19 @@ class InputError(Exception):
 
 class RecordError(Exception):
     """One record is malformed. The others still get their verdicts."""
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """argparse repeats the arguments that it does not know just as they were given."""
+        super().error(escaped(message))
+
+
+def escaped(message: str) -> str:
+    """A message on one line, with Python's escapes for terminal controls and direction marks."""
+    if message.isprintable():
+        return message
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in message)
 
 
 def quoted(text: str) -> str:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 
 from .._rules import RULES
+from .errors import Parser
 
 MAX_THREADS = 1024
 
@@ -23,7 +24,7 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
 
 
 def command_parser(name: str, description: str, threads: int, usage: str | None = None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(f"edlanes {name}", usage, description, allow_abbrev=False)
+    parser = Parser(f"edlanes {name}", usage, description, allow_abbrev=False)
     parser.add_argument(
         "--rule", choices=RULES, default="strict", metavar="NAME", help=f"{', '.join(RULES)} (default: %(default)s)"
     )

@@ -8,7 +8,7 @@ from .._api import verify_many
 from .._explain import Explanation, explain_many
 from .._rules import Rule
 from .batch import Batch
-from .errors import quoted
+from .errors import escaped, quoted
 
 JSON_VERSION = 1
 VALID, INVALID, MALFORMED = "valid", "invalid", "malformed"
@@ -78,4 +78,4 @@ class Reporter(NamedTuple):
 
 def text_line(start: str, label: str | None, detail: Detail) -> str:
     name = f" {quoted(label)}" if label is not None else ""
-    return f"{start}{name}\n" if detail is None else f"{start}{name}: {detail}\n"
+    return f"{start}{name}\n" if detail is None else f"{start}{name}: {escaped(str(detail))}\n"
