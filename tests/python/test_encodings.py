@@ -6,7 +6,7 @@ import base58
 import pytest
 
 from ..harness.reference import sign
-from .support import GOOD, ITEMS, VERDICTS, json_lines, record, table
+from .support import FIELDS, GOOD, ITEMS, VERDICTS, json_lines, record, table
 
 ENCODERS = {
     "hex": bytes.hex,
@@ -120,3 +120,37 @@ def test_text_that_is_not_unicode_is_malformed(verify):
 def test_a_message_that_does_not_decode(verify, encoding, message, cause):
     (line,) = verify(json_lines([record(GOOD, message=message)]), "--message-encoding", encoding).lines
     assert line.startswith("malformed") and cause in line
+
+
+@pytest.fixture
+def no_long_base58(monkeypatch):
+    """The decoder takes quadratic time, so it must not be given long text."""
+    decode = base58.b58decode
+
+    def checked(text):
+        assert len(text) < 400
+        return decode(text)
+
+    monkeypatch.setattr(base58, "b58decode", checked)
+
+
+@pytest.mark.usefixtures("no_long_base58")
+@pytest.mark.parametrize("encoding", ["hex", "base58"])
+@pytest.mark.parametrize("start", ["z", "did:key:z"])
+@pytest.mark.parametrize("field", FIELDS)
+def test_a_long_field_is_refused_by_its_length(verify, tmp_path, field, start, encoding):
+    entry = record(GOOD, ENCODERS[encoding], message=ENCODERS[encoding](bytes(64))) | {field: start + "x" * 8000}
+    options = "--prehashed", "--encoding", encoding
+    (line,) = verify(json_lines([entry]), *options).lines
+    assert line.startswith("malformed") and ("characters long, too long for" in line or "is a did:key" in line)
+    for name, text in entry.items():
+        (tmp_path / name).write_text(text)
+    files = "--key", tmp_path / "public_key", "--signature", tmp_path / "signature"
+    outcome = verify(entry["message"], *options, *files)
+    assert outcome.status == 2 and "internal error" not in outcome.err
+
+
+@pytest.mark.usefixtures("no_long_base58")
+def test_long_base58_is_not_decoded_for_a_suggestion_or_a_context(verify):
+    assert "--message-encoding base58" in verify(json_lines([record(GOOD, message="x" * 8000)])).out
+    assert "past the limit" in verify(json_lines(), "--context", "x" * 8000, "--context-encoding", "base58").err

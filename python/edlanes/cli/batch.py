@@ -5,7 +5,6 @@ from decimal import Decimal
 from typing import Any
 
 from .._columns import KEY_BYTES, SIGNATURE_BYTES
-from .encodings import DECODERS
 from .fields import Layout, Schema
 
 LABEL_LIMIT = 1 << 16
@@ -31,7 +30,7 @@ class Batch:
         self.signatures: list[bytes] = []
 
         self._fields = schema.fields
-        self._decoders = [DECODERS[field.encoding] for field in schema.fields]
+        self._decoders = [field.decoder for field in schema.fields]
 
     def add(self, place: int, values: Sequence[Any], layout: Layout) -> None:
         """This runs for every record, so it asks what was wrong only once something is."""

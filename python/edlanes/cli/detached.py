@@ -6,16 +6,19 @@ from collections.abc import Iterator
 from functools import partial
 
 from .._columns import KEY_BYTES, SIGNATURE_BYTES
-from .encodings import DECODERS
-from .errors import InputError, quoted
-from .fields import Field
-from .keys import PRIVATE_MARK, SIGNIFY_MARK, UnusableError, decode_key, decoded_or_none, from_der
+from .._variants import DIGEST_BYTES
+from .digests import WANTED
+from .encodings import decoded_or_none
+from .errors import InputError, UnusableError, quoted
+from .fields import DIGEST, KEY, SIGNATURE, Field
+from .keys import PRIVATE_MARK, SIGNIFY_MARK, decode_key, from_der
 from .source import open_input
 
 SMALL_FILE_LIMIT = 1 << 16
 _PIECE_BYTES = 1 << 18
 
 _CONTROL = re.compile(rb"[\0-\x08]")
+_ASCII_TEXT = re.compile(rb"[ -~\t\r\n]*")
 _ARMOURED_SIGNATURES = {"BEGIN SSH SIGNATURE": "ssh-keygen -Y verify", "BEGIN PGP": "gpg --verify"}
 
 
@@ -62,22 +65,43 @@ def _parse_signature(data: bytes, field: Field) -> bytes:
     raise UnusableError(f"holds {size}; a signature is 64 bytes, raw or in {field.encoding}{field.suggestion(text)}")
 
 
+def _parse_digest(data: bytes, field: Field) -> bytes:
+    # No raw digest is all ASCII text in practice, but a SHA-256 in hex is 64 characters too.
+    if len(data) == DIGEST_BYTES and not _ASCII_TEXT.fullmatch(data):
+        return data
+    text = _as_text(data)
+    try:
+        return field.decode(text)
+    except UnusableError as error:
+        cause = str(error)
+    except ValueError:
+        cause = f"holds {len(data):,} bytes that are no digest, raw or in {field.encoding}; {WANTED}"
+    raise UnusableError(f"{cause}{field.suggestion(text)}")
+
+
+_PARSERS = {KEY: _parse_key, SIGNATURE: _parse_signature, DIGEST: _parse_digest}
+
+
 def read_field(path: str, field: Field) -> bytes:
-    """The public key or the signature in a file, as the field's role says."""
+    """The public key, the signature or the digest in a file, as the field's role says."""
     with open_input(path) as file:
         data = file.read(SMALL_FILE_LIMIT + 1)
     try:
         if not data:
             raise UnusableError("is empty")
         if len(data) > SMALL_FILE_LIMIT:
-            raise UnusableError(f"is past the limit of {SMALL_FILE_LIMIT:,} bytes")
-        return (_parse_key if field.role.size == KEY_BYTES else _parse_signature)(data, field)
+            advice = f"; {WANTED}" if field.role is DIGEST else ""
+            raise UnusableError(f"is past the limit of {SMALL_FILE_LIMIT:,} bytes{advice}")
+        return _PARSERS[field.role](data, field)
     except UnusableError as error:
         raise InputError(f"the {field.role.option} file {quoted(path)} {error}") from None
 
 
 def message_pieces(path: str, field: Field) -> Iterator[bytes]:
     """The file's bytes exactly, a piece at a time. A file in an encoding is read whole."""
+    if field.role is DIGEST:
+        yield read_field(path, field)
+        return
     with open_input(path) as file:
         if field.encoding == "text":
             yield from iter(partial(file.read, _PIECE_BYTES), b"")
@@ -85,4 +109,4 @@ def message_pieces(path: str, field: Field) -> Iterator[bytes]:
         text = _as_text(file.read())
         if problem := field.problem(text):
             raise InputError(f"{quoted(path)}: {problem}")
-        yield DECODERS[field.encoding](text)
+        yield field.decode(text)

@@ -3,11 +3,13 @@
 import binascii
 import re
 from collections.abc import Callable
+from functools import partial
 
 from .errors import quoted
 
-# Decoding base58 takes quadratic time.
+# Decoding base58 takes quadratic time, so its length is checked first.
 BASE58_LIMIT = 8192
+SHORT_LIMIT = 350  # for all but messages; the longest context takes 349 characters
 _SPLIT_LIMIT = 1 << 16
 
 _NOT_HEX = re.compile(r"[^\s0-9a-fA-F]")
@@ -62,12 +64,17 @@ def _base64url(text: str) -> bytes:
     return _base64(text, _NOT_BASE64URL)
 
 
-def _base58(text: str) -> bytes:
+def _base58_digits(text: str, limit: int = BASE58_LIMIT) -> str:
+    digits = _digits(text, _NOT_BASE58)
+    if len(digits) > limit:
+        raise ValueError(f"it is past the limit of {limit:,} characters for base58")
+    return digits
+
+
+def _base58(text: str, limit: int = BASE58_LIMIT) -> bytes:
     import base58
 
-    if len(text) > BASE58_LIMIT:
-        raise ValueError(f"it is past the limit of {BASE58_LIMIT} characters for base58")
-    return base58.b58decode(_digits(text, _NOT_BASE58))
+    return base58.b58decode(_base58_digits(text, limit))
 
 
 def _text(text: str) -> bytes:
@@ -85,19 +92,30 @@ DECODERS: dict[str, Callable[[str], bytes]] = {
     "base58": _base58,
     "text": _text,
 }
+# For what has a few bytes at most: a key, a signature, a digest or a context.
+SHORT_DECODERS = DECODERS | {"base58": partial(_base58, limit=SHORT_LIMIT)}
 BINARY_ENCODINGS = tuple(name for name in DECODERS if name != "text")
+
+
+def decoded_or_none(text: str, encoding: str) -> bytes | None:
+    """For what has a few bytes at most."""
+    try:
+        return SHORT_DECODERS[encoding](text)
+    except ValueError:
+        return None
 
 
 def fitting_encodings(text: str, size: int | None) -> list[str]:
     """The encodings under which `text` is `size` bytes. A size of None is a message's, which may also be text."""
+    if size is not None:
+        return [name for name in BINARY_ENCODINGS if len(decoded_or_none(text, name) or b"") == size]
 
     def fits(encoding: str) -> bool:
         try:
-            return size in (len(DECODERS[encoding](text)), None)
+            (_base58_digits if encoding == "base58" else DECODERS[encoding])(text)
         except ValueError:
             return False
+        return True
 
-    if size is not None:
-        return list(filter(fits, BINARY_ENCODINGS))
     # Any few words are base64 once their spaces are dropped.
     return list(filter(fits, ["text"] if " " in text else DECODERS))

@@ -1,10 +1,11 @@
-"""The two ways in which input can be bad, and how to show a piece of it."""
+"""The ways in which input can be bad, and how to show a piece of it."""
 
 import argparse
 from collections.abc import Sequence
 from typing import NoReturn
 
 ECHO_LIMIT = 100
+SEVERAL_KEYS = "holds several keys; give one"
 
 
 class InputError(Exception):
@@ -13,6 +14,10 @@ class InputError(Exception):
 
 class RecordError(Exception):
     """One record is malformed. The others still get their verdicts."""
+
+
+class UnusableError(ValueError):
+    """What is wrong with a key, a signature or a digest, as the rest of a sentence that starts with its name."""
 
 
 class Parser(argparse.ArgumentParser):

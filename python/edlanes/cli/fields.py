@@ -1,13 +1,16 @@
 """The three fields of a record: where to find each among a file's names, and how to decode it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from .._columns import KEY_BYTES, SIGNATURE_BYTES
-from .encodings import DECODERS, fitting_encodings
-from .errors import RecordError, listed, quoted
-from .keys import UnusableError, decode_key, der_encodings
+from .._variants import DIGEST_BYTES
+from .digests import decode_digest
+from .encodings import DECODERS, SHORT_DECODERS, SHORT_LIMIT, fitting_encodings
+from .errors import RecordError, UnusableError, listed, quoted
+from .keys import decode_key, der_encodings
 
 
 class Role(NamedTuple):
@@ -18,6 +21,7 @@ class Role(NamedTuple):
 
 KEY = Role("key", "public_key", KEY_BYTES)
 MESSAGE = Role("message", "message", None)
+DIGEST = MESSAGE._replace(size=DIGEST_BYTES)  # in its place, under --prehashed
 SIGNATURE = Role("signature", "signature", SIGNATURE_BYTES)
 ROLES = (KEY, MESSAGE, SIGNATURE)
 
@@ -62,8 +66,15 @@ class Field(NamedTuple):
         exact = [index for index, name in enumerate(names) if name == self.given_name]
         return exact or _positions(self.name, names)
 
+    @property
+    def decoder(self) -> Callable[[str], bytes]:
+        """All of `decode`, but for the forms of a key that say what they are."""
+        if self.role is DIGEST:
+            return partial(decode_digest, encoding=self.encoding)
+        return (DECODERS if self.role is MESSAGE else SHORT_DECODERS)[self.encoding]
+
     def decode(self, value: Any) -> bytes:
-        return decode_key(value, self.encoding) if self.role is KEY else DECODERS[self.encoding](value)
+        return decode_key(value, self.encoding) if self.role is KEY else self.decoder(value)
 
     def fits(self, text: str) -> bool:
         try:
@@ -84,13 +95,15 @@ class Field(NamedTuple):
         try:
             size = len(self.decode(value))
         except UnusableError as error:
-            return f"{self.name} {error}"
+            return f"{self.name} {error}{self.suggestion(str(value)) if self.role is DIGEST else ''}"
         except ValueError as error:
             cause = f"is not {self.encoding}: {error}"
         else:
             if self.role.size in (size, None):
                 return None
             cause = f"is {size} bytes as {self.encoding}, not {self.role.size}"
+        if self.role.size is not None and len(value) > SHORT_LIMIT:
+            cause = f"is {len(value):,} characters long, too long for {self.role.size} bytes as {self.encoding}"
         return f"{self.name} {cause}{self.suggestion(str(value))}"
 
 

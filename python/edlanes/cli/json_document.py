@@ -8,7 +8,7 @@ from .errors import InputError, RecordError, quoted
 from .fields import Schema, simplified
 from .json_events import MARK, Events, unmarked
 from .json_paths import dotted, records_advice
-from .keys import JWK_MEMBERS
+from .jwk import JWK_MEMBERS
 from .source import oversized_cause
 
 TOO_DEEP = "the JSON is nested too deeply"
@@ -17,6 +17,7 @@ _MAX_DEPTH = 1000
 # an error, and after them only those under a name that is looked for.
 _SPARE_VALUES = 2000
 _MAX_VALUES = 20_000
+_JWK_ELEMENTS = 4  # enough to judge a JWK's `keys` or `key_ops`
 
 
 class _Open:
@@ -42,7 +43,7 @@ class Document:
         self._schema, self._limit, self._open_arrays = schema, limit, open_arrays
         self._paths = {simplified(path): path for path in paths}
         self._path_depth = max((path.count(".") + 1 for path in paths), default=0)
-        self._wanted = {*JWK_MEMBERS, *(simplified(run) for path in schema.paths for run in _runs(path))}
+        self._wanted = {simplified(run) for path in (*schema.paths, *JWK_MEMBERS) for run in _runs(path)}
         self._stack = [_Open(is_array=False, kept_before=0, holds_records=not paths)]
         self._among_records = not paths
         self._kept = self._size = 0
@@ -88,7 +89,7 @@ class Document:
             if top.holds_records:
                 kept, size = kept_before, 0
                 yield value
-            elif top is not stack[0] and (kept_before < _SPARE_VALUES or simplified(str(name)) in self._wanted):
+            elif top is not stack[0] and (kept_before < _SPARE_VALUES or self._is_wanted(name)):
                 top.members.append((name, value))
                 kept += 1
                 if kept > _MAX_VALUES:
@@ -96,6 +97,12 @@ class Document:
             else:
                 kept = kept_before
         self._kept, self._size = kept, size
+
+    def _is_wanted(self, name: str | int) -> bool:
+        """Whether the value that has just been read, under this name or index, is one that is looked for."""
+        if simplified(str(name)) in self._wanted:
+            return True
+        return isinstance(name, int) and name < _JWK_ELEMENTS and self._stack[-2].name in JWK_MEMBERS
 
     def _open(self, is_array: bool, kept: int) -> _Open:
         depth = len(self._stack) - 1

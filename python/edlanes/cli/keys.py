@@ -9,54 +9,49 @@ import re
 from collections.abc import Callable
 
 from .._columns import KEY_BYTES
-from .encodings import DECODERS
+from . import ssh
+from .encodings import BINARY_ENCODINGS, SHORT_DECODERS, decoded_or_none
+from .errors import SEVERAL_KEYS, UnusableError
+from .jwk import from_jwk
 
 KEY_TEXT_LIMIT = 1 << 16
 PRIVATE_MARK = re.compile(r"PRIVATE KEY|PuTTY-User-Key-File")
 SIGNIFY_MARK = "untrusted comment:"
-JWK_MEMBERS = ("kty", "crv", "x", "d", "keys")
 
 _PRIVATE = "is a private key; give its public key, from `openssl pkey -pubout` or `ssh-keygen -y`"
 _OTHER_ALGORITHM = "is a key of another algorithm, not Ed25519"
-_SEVERAL = "holds several keys; give one"
-_SSH_KEY = re.compile(r"(?:^|\s)((?:ssh|ecdsa|sk)-\S+[ \t]+AAAA\S+)")
+# Two slashes may also start a line of base64.
+_COMMENT_LINE = re.compile(r"(?<![^\r\n])[ \t\ufeff]*+(?:#|;|//(?![\w+/=]++\s*?(?![^\r\n])))[^\r\n]*+")
 _SIGNIFY_KEY = re.compile(r"RW[Q-T][0-9A-Za-z+/]{53}")  # "Ed", 8 bytes that name the key, and the key, in base64
 _DER_SEQUENCE = b"\x30"
 
 # A multibase string starts with a letter for its base, and a key in it with a multicodec number for its type.
 _MULTIBASE: dict[str, Callable[[str], bytes]] = {
-    "z": DECODERS["base58"],
-    "u": DECODERS["base64url"],
-    "m": DECODERS["base64"],
-    "f": DECODERS["hex"],
+    "z": SHORT_DECODERS["base58"],
+    "u": SHORT_DECODERS["base64url"],
+    "m": SHORT_DECODERS["base64"],
+    "f": SHORT_DECODERS["hex"],
     "b": lambda text: base64.b32decode(text + "=" * (-len(text) % 8), casefold=True),
 }
 _ED25519_PUBLIC, _ED25519_PRIVATE = b"\xed\x01", b"\x80\x26"
 _OTHER_CODECS = {b"\xec\x01": "X25519", b"\xe7\x01": "secp256k1", b"\x80\x24": "P-256", b"\x81\x24": "P-384"}
 
 
-class UnusableError(ValueError):
-    """What is wrong with a key or a signature, as the rest of a sentence that starts with its name."""
-
-
-def decoded_or_none(text: str, encoding: str) -> bytes | None:
-    try:
-        return DECODERS[encoding](text)
-    except ValueError:
-        return None
-
-
 def decode_key(value: object, encoding: str) -> bytes:
     """The key in a record's field. If it is in no known form, the result or the error is that of the encoding."""
     if isinstance(value, tuple):
-        return _from_jwk(value)
+        return from_jwk(value)
     if not isinstance(value, str):
         raise TypeError("not a string")
-    data = decoded_or_none(value, encoding)
+    if len(value) > KEY_TEXT_LIMIT:
+        raise UnusableError(f"is past the limit of {KEY_TEXT_LIMIT:,} characters for a key")
+    text = _COMMENT_LINE.sub("", value).strip()
+    if value.strip() and not text:
+        raise UnusableError("is commented out: it has only comment lines")
+    data = decoded_or_none(text, encoding)
     if data is not None and len(data) == KEY_BYTES:
         return data
-    key = (from_der(data or b"") or _from_text(value.strip())) if len(value) <= KEY_TEXT_LIMIT else None
-    return key or DECODERS[encoding](value)
+    return from_der(data or b"") or _from_text(text) or SHORT_DECODERS[encoding](text)
 
 
 def _from_text(text: str) -> bytes | None:
@@ -69,35 +64,10 @@ def _from_text(text: str) -> bytes | None:
             members = json.loads(text, object_pairs_hook=tuple)
         except (ValueError, RecursionError):
             raise UnusableError("starts as a JWK does, but is not JSON") from None
-        return _from_jwk(members)
+        return from_jwk(members)
     if text.startswith("did:"):
         return _from_did(text)
     return _from_armour(text) or _from_multibase(text)
-
-
-def _from_jwk(pairs: tuple[tuple[str, object], ...]) -> bytes:
-    """RFC 8037, alone or as the only key of a set."""
-    wanted = [pair for pair in pairs if pair[0] in JWK_MEMBERS]
-    members = dict(wanted)
-    if len(members) < len(wanted):
-        raise UnusableError("is a JWK with a member that is there more than once")
-    if "d" in members:
-        raise UnusableError("is a private key; give the JWK without its 'd'")
-    if "kty" not in members:
-        keys = members.get("keys")
-        match list(keys.values()) if isinstance(keys, dict) else keys:
-            case [tuple() as only] if not any(name == "keys" for name, _ in only):
-                return _from_jwk(only)
-            case [_, _, *_]:
-                raise UnusableError(_SEVERAL)
-        raise UnusableError("is an object, but no JWK, since it has no 'kty'")
-    if (members["kty"], members.get("crv")) != ("OKP", "Ed25519"):
-        raise UnusableError("is a JWK of another algorithm; Ed25519's has the 'kty' OKP and the 'crv' Ed25519")
-    x = members.get("x")
-    key = decoded_or_none(x, "base64url") if isinstance(x, str) else None
-    if key is None or len(key) != KEY_BYTES:
-        raise UnusableError("is a JWK whose 'x' is not 32 bytes in base64url")
-    return key
 
 
 def _from_did(text: str) -> bytes:
@@ -127,15 +97,18 @@ def _from_multibase(text: str) -> bytes | None:
 
 
 def _from_armour(text: str) -> bytes | None:
-    ssh_keys = _SSH_KEY.findall(text)
-    count = len(ssh_keys) + text.count("-----BEGIN")
     if "BEGIN CERTIFICATE" in text:
         raise UnusableError("is a certificate; give its key, from `openssl x509 -pubkey -noout`")
-    if count > 1:
-        raise UnusableError(_SEVERAL)
-    if ssh_keys:
-        return _load("ssh", ssh_keys[0].encode(errors="replace"))
-    return _load("pem", text.encode(errors="replace")) if count else None
+    lines = ssh.key_lines(text)
+    pem_blocks = text.count("-----BEGIN")
+    if len({line.key for line in lines}) == 1:  # one line may list it, and another withdraw it
+        for line in lines:
+            line.check_in_force()
+    if len(lines) + pem_blocks > 1:
+        raise UnusableError(SEVERAL_KEYS)
+    if lines:
+        return _load("ssh", lines[0].key.encode(errors="replace"))
+    return _load("pem", text.encode(errors="replace")) if pem_blocks else None
 
 
 def from_der(data: bytes) -> bytes | None:
@@ -185,4 +158,4 @@ def der_encodings(text: str) -> list[str]:
         except UnusableError:
             return False
 
-    return list(filter(fits, DECODERS)) if len(text) <= KEY_TEXT_LIMIT else []
+    return list(filter(fits, BINARY_ENCODINGS)) if len(text) <= KEY_TEXT_LIMIT else []

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from .._api import verify_many
 from .._explain import Explanation, explain_many
 from .._rules import Rule
+from .._variants import Prehash
 from .batch import Batch
 from .errors import escaped, quoted
 
@@ -27,7 +28,7 @@ class Reporter(NamedTuple):
     explain: bool
     as_json: bool
     context: bytes | None
-    prehash: bool
+    prehash: Prehash
 
     def check(self, batch: Batch) -> Report:
         options = self.rule, self.context, self.prehash

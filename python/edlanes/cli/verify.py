@@ -7,10 +7,10 @@ import sys
 
 from .._api import backend
 from .._pieces import Verifier
-from .._variants import LONGEST_CONTEXT
-from .encodings import BINARY_ENCODINGS, DECODERS
+from .._variants import LONGEST_CONTEXT, Prehash
+from .encodings import BINARY_ENCODINGS, DECODERS, SHORT_DECODERS
 from .errors import InputError, quoted
-from .fields import KEY, MESSAGE, ROLES, SIGNATURE, Field, Role, Schema
+from .fields import DIGEST, KEY, MESSAGE, ROLES, SIGNATURE, Field, Role, Schema
 from .formats import FORMATS, read_records
 from .options import command_parser, usable_cores, whole_number
 from .output import Output, run_in_order
@@ -42,9 +42,13 @@ def _parser() -> argparse.ArgumentParser:
     group.add_argument("--signature", metavar="FILE", help="the signature: raw or hex")
 
     group = parser.add_argument_group("Ed25519ctx and Ed25519ph", "These apply to every signature.")
-    group.add_argument("--context", metavar="TEXT", help="the context; without --prehash, this means Ed25519ctx")
+    group.add_argument("--context", metavar="TEXT", help="the context; on its own, this means Ed25519ctx")
     group.add_argument("--context-encoding", choices=DECODERS, metavar="NAME", help="(default: text)")
-    group.add_argument("--prehash", action="store_true", help="Ed25519ph; give the message itself, not its hash")
+    either = group.add_mutually_exclusive_group()
+    either.add_argument("--prehash", action="store_true", help="Ed25519ph, given the message itself")
+    either.add_argument(
+        "--prehashed", action="store_true", help="Ed25519ph, given the message's SHA-512: raw, hex or a sha512sum line"
+    )
 
     group = parser.add_argument_group(
         "encodings", f"{', '.join(BINARY_ENCODINGS)}; and text (UTF-8, exactly as it stands) for messages."
@@ -90,7 +94,7 @@ def _context(parser: argparse.ArgumentParser, text: str | None, encoding: str | 
     if text is None:
         return parser.error("--context-encoding needs --context") if encoding else None
     try:
-        context = DECODERS[encoding](text) if encoding and encoding != "text" else os.fsencode(text)
+        context = SHORT_DECODERS[encoding](text) if encoding and encoding != "text" else os.fsencode(text)
     except ValueError as error:
         parser.error(f"--context is not {encoding}: {error}")
     if len(context) > LONGEST_CONTEXT:
@@ -101,7 +105,8 @@ def _context(parser: argparse.ArgumentParser, text: str | None, encoding: str | 
 
 
 def _verify_records(args: argparse.Namespace, reporter: Reporter) -> int:
-    schema = Schema(tuple(_field(args, role) for role in ROLES), args.name_field)
+    roles = KEY, DIGEST if args.prehashed else MESSAGE, SIGNATURE
+    schema = Schema(tuple(_field(args, role) for role in roles), args.name_field)
     with open_input(args.file) as file:
         source = Source(file)
         batches = read_records(
@@ -123,7 +128,8 @@ def _verify_detached(args: argparse.Namespace, reporter: Reporter) -> int:
     key = read_field(args.key, _field(args, KEY))
     signature = read_field(args.signature, _field(args, SIGNATURE))
     verifier = Verifier(key, signature, context=reporter.context, prehash=reporter.prehash)
-    for piece in message_pieces(args.file, _field(args, MESSAGE, "text")):
+    message = _field(args, DIGEST) if args.prehashed else _field(args, MESSAGE, "text")
+    for piece in message_pieces(args.file, message):
         verifier.update(piece)
     valid = verifier.verify(args.rule)
     detail = verifier.explain(args.rule) if args.explain and not valid else None
@@ -142,7 +148,10 @@ def main(argv: list[str]) -> int:
         parser.error("only one of the three files can be standard input")
     if args.records and (args.key is not None or args.format == "csv"):
         parser.error("--records is for a JSON document")
+    if args.prehashed and args.message_encoding == "text":
+        parser.error("a digest is not text; leave out --message-encoding, or give the message itself with --prehash")
     context = _context(parser, args.context, args.context_encoding)
     backend()  # fails before any input is read, if the library cannot run
-    reporter = Reporter(args.rule, args.explain, args.json, context, args.prehash)
+    prehash: Prehash = "digest" if args.prehashed else args.prehash
+    reporter = Reporter(args.rule, args.explain, args.json, context, prehash)
     return _verify_records(args, reporter) if args.key is None else _verify_detached(args, reporter)
