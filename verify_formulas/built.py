@@ -14,7 +14,7 @@ from .machine.assemble import assemble, assemblers
 from .machine.images import Image, read_image
 from .machine.matching import Matcher
 from .manifest import Manifest
-from .provenance import advise_regeneration, own_versions, sha256, take_stock
+from .provenance import own_versions, sha256, take_stock
 from .report import Entry, Outcome, Report, Status
 from .statement import unproved_kernels
 from .texts.assembly import check_assembly
@@ -109,7 +109,6 @@ def _audit_manifest(file: str, image: Image, manifest: Manifest) -> Report:
             jobs.append(partial(audit_assembly, manifest, [fit.source], formulas, tables))
     if present and not comparison.failures():
         run_jobs(jobs, report)
-    advise_regeneration(report, manifest)
     report.kernels = [kernel for kernel in report.kernels if kernel.symbol in present]
     report.extend(comparison)
     return report

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
 
 from .backends import NAMES
-from .errors import InputError
+from .errors import InputError, OlderFolderError
 from .formulas import user
 from .formulas.named_curves import CURVES
 from .formulas.user import KINDS
@@ -130,6 +130,6 @@ def main(argv: list[str]) -> int:
         if options.formula:
             return _formula(options)
         return _folder(options)
-    except InputError as error:
+    except (InputError, OlderFolderError) as error:
         print(f"edlanes audit: {error}", file=sys.stderr)
-        return 2
+        return 2 if isinstance(error, InputError) else 1

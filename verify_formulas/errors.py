@@ -9,6 +9,10 @@ class ProofError(Exception):
     """A claim is false, or could not be checked: exit status 1."""
 
 
+class OlderFolderError(Exception):
+    """The folder has a layout that the audit does not read: exit status 1. The message says how to upgrade it."""
+
+
 class NotReachedError(ProofError):
     """The folder predates something that a proof needs. Nothing is claimed, and the exit status stays 0."""
 

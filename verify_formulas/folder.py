@@ -30,7 +30,7 @@ from .proofs.quartic import confirm_encodings
 from .proofs.ristretto import confirm_ristretto
 from .proofs.subgroup import confirm_subgroup
 from .proofs.verdicts import confirm_ladder, confirm_tests
-from .provenance import advise_regeneration, own_versions, take_stock
+from .provenance import own_versions, take_stock
 from .report import Report
 from .runtime.check import begin_runtime
 from .statement import unproved_kernels
@@ -49,9 +49,11 @@ def own_constants(manifest: Manifest) -> dict[str, int]:
 
 
 def _check_curve(domain: Domain) -> None:
-    if known := KNOWN.get(domain.name):
-        bare = replace(known, signatures=None) if isinstance(known, EdwardsDomain) else known
-        require(domain in (known, bare), "it is not the curve that is named")
+    """A curve from a file may have the name of a known one only if it has the same parameters."""
+    known = KNOWN.get(domain.name, domain)
+    if known != domain and isinstance(known, EdwardsDomain):
+        known = replace(known, signatures=None, base_x=known.constants["Bx"].value)
+    require(domain == known, "it is not the curve that is named")
     domain.check()
 
 
@@ -216,7 +218,6 @@ def audit_manifest(manifest: Manifest, backends: Collection[str] = NAMES, *, run
     jobs += (partial(audit_printed, manifest, name, formulas, tables) for name in printed)
     jobs += begin_runtime(manifest, report, backends, wanted=runtime)
     run_jobs(jobs, report)
-    advise_regeneration(report, manifest)
     return report
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from . import secrecy
-from .errors import NotReachedError, ProofError, require
+from .errors import ProofError, require
 from .formulas.domain import ED25519
 from .formulas.shipped import STAGED, Formula
 from .formulas.tables import holds_points
@@ -17,7 +17,7 @@ from .proofs.contracts import Call, Contract
 from .proofs.unit import Convention, Setup, Unit
 from .report import Kernel, Outcome, Report, Share
 from .theorem.field import formula_contract
-from .theorem.required import RETIRED, contracts
+from .theorem.required import contracts
 from .theorem.staged import staged_contract
 
 _NOT_REACHED = "no walk that succeeded came through it"
@@ -98,13 +98,7 @@ class KernelAudit(ABC):
         self.unit.prove(span)
         self.proved.add((span.start, span.end))
 
-    def is_retired(self, name: str) -> bool:
-        start = f"{self.manifest.prefix}_{self.manifest.families.get('curve')}_{self.backend}_"
-        return name.removeprefix(start) in RETIRED and f"{start}{RETIRED[0]}" in self.binary.exports
-
     def prove_export(self, name: str, contract: Contract | None) -> Outcome:
-        if self.is_retired(name):
-            raise NotReachedError("it is an earlier release's kernel, for which the audit holds no contract")
         if contract is None:
             raise ProofError("the audit holds no contract for it")
         require(name in self.binary.exports and name in self.stacks, "it is missing from the code or the manifest")

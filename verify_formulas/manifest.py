@@ -1,22 +1,33 @@
 """Reads a generated folder's manifest.json. See docs/manifest.md."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from .errors import InputError, ProofError, require
+from .errors import InputError, OlderFolderError, ProofError, require
 from .formulas.domain import KNOWN, Domain, EdwardsDomain
 from .formulas.named_curves import MAX_PRIME_BITS
 from .formulas.shipped import STAGED, Formula
 from .machine.terms import WORD, Address, entry, symbol
 from .proofs.claims import QUAD, Bounds, Claim, Layout, Packed, Place, Span, Vectors
+from .upgrade import upgrade_advice
 
-VERSION = 1
+VERSION = 2
 MAIN, FORMULAS = "manifest.json", "formulas"
 _ARGUMENTS = ("rdi", "rsi", "rdx", "rcx", "r8", "r9")  # how the routines pass arguments among themselves
+_NAME = re.compile(r"[a-z0-9_]+", re.IGNORECASE | re.ASCII)  # a part of a symbol
 Json = Mapping[str, Any]
+
+
+class Options(NamedTuple):
+    """What the generator was asked for. The kernels that each backend must have follow from these."""
+
+    sets: tuple[str, ...]  # of kernels, as theorem/required.py names them
+    small: bool
+    fallback: bool  # without it, the backend in C only serves the others
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,7 @@ class Manifest:
     families: Mapping[str, str]
     constants: Mapping[str, int]
     backends: Mapping[str, Json]
+    options: Options
     name: str = MAIN
     others: tuple[str, ...] = ()  # the prefixes of the folder's other manifests
     formulas: Mapping[str, str] = field(default_factory=dict)  # each one's text, where it has no file
@@ -45,7 +57,7 @@ class Manifest:
         return sorted(path for path in self.folder.iterdir() if path.suffix in suffixes and is_own(path.name))
 
     def formula_paths(self) -> dict[str, Path]:
-        """formulas/NAME.txt, or in a flat folder PREFIX_formula_NAME.txt. None, if the manifest holds the formulas."""
+        """formulas/NAME.txt, or for a second prefix PREFIX_formula_NAME.txt. None, if the manifest holds them."""
         if self.formulas:
             return {}
         flat = f"{self.prefix}_formula_"
@@ -56,7 +68,14 @@ class Manifest:
 
 def read_manifests(folder: Path) -> list[Manifest]:
     """A second prime in a folder has PREFIX_manifest.json."""
-    found = [read_manifest(folder, name) for name in (MAIN, *sorted(path.name for path in folder.glob(f"*_{MAIN}")))]
+    found, older = [], []
+    for name in (MAIN, *sorted(path.name for path in folder.glob(f"*_{MAIN}"))):
+        try:
+            found.append(read_manifest(folder, name))
+        except OlderFolderError as error:
+            older.append(str(error))
+    if older:
+        raise OlderFolderError(". ".join(older))
     prefixes = [each.prefix for each in found]
     if len(set(prefixes)) < len(prefixes):
         raise InputError(f"two manifests in {folder} have the same prefix; remove the stale one")
@@ -69,26 +88,40 @@ def _curve(data: Json) -> Domain | None:
         return None
     if "curve" not in data:
         return KNOWN[name]
-    a, d, base_y, cofactor = (int(data["curve"][key], 16) for key in ("a", "d", "base_y", "cofactor"))
+    a, d, x, y, cofactor = (int(data["curve"][key], 16) for key in ("a", "d", "base_x", "base_y", "cofactor"))
     prime, order = int(data["prime"], 16), int(data["order"], 16)
     if not all(0 < each < 1 << MAX_PRIME_BITS for each in (prime, order, cofactor)):
         raise ValueError("the curve's prime, order or cofactor is out of range")
-    return EdwardsDomain(name=str(name), prime=prime, order=order, cofactor=cofactor, a=a, d=d, base_y=base_y)
+    return EdwardsDomain(name=str(name), prime=prime, order=order, cofactor=cofactor, a=a, d=d, base_x=x, base_y=y)
+
+
+def _name(value: object) -> str:
+    if not isinstance(value, str) or not _NAME.fullmatch(value):
+        raise ValueError(f"{value} cannot be part of a symbol")
+    return value
+
+
+def _options(data: Json) -> Options:
+    return Options(tuple(map(str, data["sets"])), bool(data["small"]), bool(data["fallback"]))
 
 
 def read_manifest(folder: Path, name: str = MAIN) -> Manifest:
     path = folder / name
     try:
         data = json.loads(path.read_text(encoding="utf-8"))
+        if data["version"] == 1:
+            layout = f"{name} has version 1, and this audit reads version {VERSION}"
+            raise OlderFolderError(f"An older release wrote {folder}: {layout}; {upgrade_advice(folder, data)}")
         if data["version"] != VERSION:
             raise InputError(f"{path} has version {data['version']}, and this audit reads version {VERSION}")
         return Manifest(
             folder,
-            str(data["prefix"]),
+            _name(data["prefix"]),
             int(data["prime"], 16),
-            {role: str(name) for role, name in data["families"].items() if name},
+            {role: _name(name) for role, name in data["families"].items() if name},
             {name: int(value, 16) for name, value in data["constants"].items()},
-            dict(data["backends"]),
+            {backend: dict(described) for backend, described in data["backends"].items()},
+            _options(data["options"]),
             name,
             formulas={each: "\n".join(lines) for each, lines in data.get(FORMULAS, {}).items()},
             curve=_curve(data),

@@ -2,15 +2,12 @@
 
 import hashlib
 import platform
-import shlex
 import subprocess
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from .manifest import Manifest
 from .report import Entry, Report, Status
 
 _LIBRARIES = ("sympy", "iced-x86", "lief")
@@ -40,23 +37,6 @@ def own_versions() -> dict[str, str]:
         "Python": platform.python_version(),
         **{name: version(name) for name in _LIBRARIES},
     }
-
-
-def regeneration(manifest: Manifest) -> str:
-    """The command that writes the folder anew."""
-    if (manifest.folder / "bundle.json").exists():
-        return shlex.join(["edlanes", "bundle", "--out", str(manifest.folder)])
-    words = ["edlanes", "generate", "--out", str(manifest.folder), "--prefix", manifest.prefix]
-    words += [] if "curve" in manifest.families else ["--prime", hex(manifest.prime)]
-    words += [word for name in manifest.backends for word in ("--backend", name)]
-    models = {str(each["cpu"]) for each in manifest.backends.values() if each.get("cpu")}
-    return shlex.join(words + (["--cpu", *models] if len(models) == 1 else []))
-
-
-def advise_regeneration(report: Report, manifest: Manifest) -> None:
-    for index, entry in enumerate(report.claims):
-        if entry.status == Status.NOT_REACHED:
-            report.claims[index] = replace(entry, detail=f"{entry.detail}; regenerate with `{regeneration(manifest)}`")
 
 
 def _contents(folder: Path, examined: Collection[Path]) -> Iterator[Path]:

@@ -103,6 +103,10 @@ class Report:
         self.claims.append(Entry(file, subject, claim, method, status, *outcome))
         return True
 
+    def leave_out(self, file: str, subject: str, consequence: str) -> None:
+        """Records what the audit cannot examine in any such folder, as in "how nonces are made is not checked"."""
+        self.claims.append(Entry(file, subject, "any", "none", Status.NOT_REACHED, consequence))
+
     def extend(self, other: "Report") -> None:
         self.claims += other.claims
         self.routines += other.routines

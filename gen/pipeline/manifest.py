@@ -26,7 +26,7 @@ from ..ir.program import (
 from .options import Options
 from .target import Target
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Json = dict[str, Any]
 
 
@@ -36,6 +36,7 @@ def manifest_text(options: Options, targets: Sequence[Target], tables: Sequence[
         "version": FORMAT_VERSION,
         "prefix": options.prefix,
         "families": targets[0].interface.families,
+        "options": {"sets": options.groups, "small": options.small, "fallback": options.fallback},
         "prime": hex(field.radix.prime),
         "order": hex(curve.order) if curve else None,
         **(_own_curve(options.scheme.group.edwards) if curve and not options.scheme.hash else {}),
@@ -50,10 +51,15 @@ def manifest_text(options: Options, targets: Sequence[Target], tables: Sequence[
 
 def _own_curve(curve: Curve) -> Json:
     """The audit knows Ed25519 and Ed448 by their names. Of any other curve it needs the parameters."""
-    values = {"a": curve.a, "d": curve.d, "base_y": curve.base_y}
-    return {
-        "curve": {name: hex(curve.reduce(each)) for name, each in values.items()} | {"cofactor": hex(curve.cofactor)}
+    base_x, base_y = curve.base
+    values = {
+        "a": curve.reduce(curve.a),
+        "d": curve.reduce(curve.d),
+        "base_x": base_x,
+        "base_y": base_y,
+        "cofactor": curve.cofactor,
     }
+    return {"curve": {name: hex(value) for name, value in values.items()}}
 
 
 def manifest_layout(manifest: Json) -> str:

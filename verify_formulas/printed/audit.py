@@ -7,13 +7,13 @@ from itertools import accumulate
 from pathlib import Path
 
 from .. import secrecy
-from ..errors import NotReachedError, ProofError
+from ..errors import ProofError
 from ..formulas.shipped import Formula
-from ..kernels import KernelAudit, declared_kernels
+from ..kernels import KernelAudit
 from ..manifest import Manifest
 from ..proofs.contracts import Call, Contract, prove_export
 from ..proofs.unit import Convention
-from ..report import Kernel, Outcome, Report, Share
+from ..report import Outcome, Report, Share
 from ..secrecy.contracts import WIPE
 from ..secrecy.flow import Flow
 from ..texts.headers import include, read_headers
@@ -88,27 +88,17 @@ class PrintedAudit(KernelAudit):
             yield Share(file, name, next(sizes), next(sizes), 0, proved)
 
 
-def _has_claims(manifest: Manifest, backend: str) -> bool:
-    try:
-        return any("body" in routine for routine in manifest.backends[backend]["routines"].values())
-    except (LookupError, TypeError, AttributeError) as error:
-        raise ProofError(f"the manifest is malformed: {error!r}") from None
-
-
 def audit_printed(
     manifest: Manifest, backend: str, formulas: Mapping[str, Formula], tables: Mapping[str, bytes]
 ) -> Report:
     report, path = Report(), manifest.folder / f"{manifest.prefix}_{backend}.c"
 
     def prepare() -> None:
-        if backend not in manifest.backends or not _has_claims(manifest, backend):
-            raise NotReachedError("the manifest makes no claims about its blocks")
         headers = read_headers(manifest.folder, manifest.prefix)
         for name in SYSTEM_HEADERS:
             include(headers, manifest.folder / name, system=True)
         report.extend(PrintedAudit(manifest, backend, path, formulas, tables).run(path.name))
 
     claim = "it is all in the C that the audit models, and the manifest fits it"
-    if not report.check(path.name, path.name, claim, "inspection", prepare):
-        report.kernels += (Kernel(path.name, backend, name) for name in declared_kernels(manifest, backend))
+    report.check(path.name, path.name, claim, "inspection", prepare)
     return report

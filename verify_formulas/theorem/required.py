@@ -11,9 +11,6 @@ from ..formulas.domain import ED25519, Domain, EdwardsDomain, QuarticDomain
 from ..proofs.contracts import Contract
 from . import arithmetic, combined, double_odd, field, hashing, known, scalars, signing, verification
 
-# Release 0.1.0 combined signatures with these. Where the first is present, the last did more than it does now.
-RETIRED = ("straus_terms", "bucket_terms", "straus_finish")
-
 
 def secret_contracts(domain: Domain) -> dict[str, Contract]:
     """Those of the kernels for hashing, keys, signing and key exchange."""

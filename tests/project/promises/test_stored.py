@@ -75,15 +75,11 @@ def test_a_tuned_model(tuned, capsys):
     check_model(tuned, capsys)
 
 
-def test_a_generated_folder_passes_the_audit_and_can_be_written_again(release, tmp_path):
+def test_a_generated_folder_can_be_written_again(release, tmp_path):
     options = ["--out", tmp_path, "--prime", "2^127-1"]
     release.edlanes("generate", *options)
-    today("audit", tmp_path)
     today("generate", *options)
-
-
-def test_a_bundle_passes_the_audit(old_bundle):
-    today("audit", old_bundle)
+    today("audit", tmp_path)
 
 
 def test_a_bundle_is_upgraded_with_its_options(old_bundle, tmp_path):
