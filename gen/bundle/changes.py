@@ -5,8 +5,10 @@ from enum import Enum
 from pathlib import Path
 
 from ..errors import GeneratorError
-from ..pipeline.folder import is_generated, replace_files
-from .record import Record, digest
+from ..pipeline.disk import digest
+from ..pipeline.folder import is_generated
+from ..pipeline.journal import replace_files
+from .record import Record
 
 
 class Difference(Enum):
@@ -20,7 +22,7 @@ class Difference(Enum):
 
 def differences(folder: Path, files: Mapping[str, str], record: Record) -> dict[str, Difference]:
     """By file name. A user's own files beside the bundle are no difference."""
-    present = [path.name for path in folder.iterdir()] if folder.exists() else []
+    present = [path.name for path in folder.iterdir()]
     names = sorted({*files, *record.digests, *present})
     found = {name: _difference(folder / name, files.get(name), record.digests.get(name)) for name in names}
     return {name: difference for name, difference in found.items() if difference}
@@ -48,8 +50,8 @@ def update(folder: Path, files: Mapping[str, str], found: Mapping[str, Differenc
         return [name for name, difference in found.items() if difference in kinds]
 
     if obstacles := having(Difference.EDITED, Difference.FOREIGN):
-        lines = "".join(f"\n  {folder / name} {found[name].value}" for name in obstacles)
-        raise GeneratorError(f"nothing was changed. Move or restore these files, or give another folder:{lines}")
+        lines = (f"  {folder / name} {found[name].value}" for name in obstacles)
+        raise GeneratorError("nothing was changed. Move or restore these files, or give another folder:", *lines)
     written, removed = having(Difference.MISSING, Difference.OUTDATED), having(Difference.STALE)
     replace_files(folder, {name: files[name] for name in files if name in written}, removed)
     return len(written), len(removed)

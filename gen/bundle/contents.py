@@ -40,9 +40,8 @@ def bundle_files(recipe: Recipe) -> dict[str, str]:
     formats = [FORMATS[name] for name in options.formats]
     files["README.md"] = render("bundle.md", **common, formats=formats, footprint=footprint(targets, options))
     files["LICENSE"] = _licence(opening)
-    if recipe.model_file:
-        model = recipe.model_file.read_text(encoding="utf-8-sig")
-        files[recipe.model_copy] = _hash_comments(opening) + _OLD_STAMP.sub("", model)
+    if options.model and recipe.model_copy:
+        files[recipe.model_copy] = _hash_comments(opening) + _OLD_STAMP.sub("", options.model.file_text)
     if recipe.curve_copy:
         files[recipe.curve_copy] = _hash_comments(opening) + curve_text(options.scheme.group.edwards)
     return dict(sorted(files.items()))

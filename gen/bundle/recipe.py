@@ -3,11 +3,9 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from ..algorithms.exports import sets_of
-from ..cpus.shipped import shipped_names
 from ..descriptions.backends import BACKENDS, METHODS
 from ..descriptions.eddsa import ED25519
 from ..descriptions.primes import spell_prime
@@ -35,12 +33,13 @@ class Recipe:
     operations: Mapping[str, Operation]
     method: str | None  # None without verification
     kernels_only: bool
-    model_file: Path | None  # a user's own CPU model, which the bundle keeps a copy of
     language: Language
 
     @property
-    def model_copy(self) -> str:
-        return f"{self.options.prefix}_cpu.toml"
+    def model_copy(self) -> str | None:
+        """The bundle keeps a user's own CPU model."""
+        model = self.options.model
+        return f"{self.options.prefix}_cpu.toml" if model and model.file_text else None
 
     @property
     def curve_copy(self) -> str | None:
@@ -53,7 +52,7 @@ class Recipe:
         return {
             "prefix": options.prefix,
             "backend": list(options.backends),
-            "cpu": self.model_copy if self.model_file else options.model and options.model.name,
+            "cpu": self.model_copy or (options.model and options.model.name),
             "prime": options.prime and spell_prime(options.prime),
             "curve": None if scheme is ED25519 else self.curve_copy or scheme.group.curve.name,
             "ops": [*map(scheme.spell, self.operations)],
@@ -99,8 +98,7 @@ def make_recipe(base: Options, settings: Mapping[str, Any]) -> Recipe:
         formats=_chosen("format", settings["format"] or language.default_formats, FORMATS),
     )
     language.check(options, operations, kernels_only=kernels_only)
-    is_file = settings["cpu"] not in (None, "native", *shipped_names())
-    return Recipe(options, operations, method, kernels_only, Path(settings["cpu"]) if is_file else None, language)
+    return Recipe(options, operations, method, kernels_only, language)
 
 
 def _method(request: str | None, options: Options) -> str | None:

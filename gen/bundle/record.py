@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from ..errors import GeneratorError
+from ..pipeline.disk import digest
 from ..pipeline.folder import BUNDLE_RECORD
 
 FORMAT_VERSION = 1
@@ -21,11 +21,6 @@ class Record:
 
     settings: Mapping[str, Any] = field(default_factory=dict)
     digests: Mapping[str, str] = field(default_factory=dict)  # by file name
-
-
-def digest(data: bytes) -> str:
-    """A checkout on Windows may change the line ends, and that is no edit."""
-    return sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def _seal(fields: Mapping[str, Any]) -> str:

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from ..descriptions.eddsa import ED25519
 from ..descriptions.primes import parse_prime
 from ..errors import GeneratorError
 from ..pipeline.options import Options, chosen_backends
+from .terminal import note
 
 _MOST_SECONDS = 86_400
 
@@ -44,7 +44,7 @@ def add_generator_arguments(parser: argparse.ArgumentParser) -> None:
 
 def options_from(arguments: argparse.Namespace, sets: Sequence[str] | None = None) -> Options:
     """Raises GeneratorError. The sets of exports default to all that the curve has, or with a prime to the field's."""
-    model = None if arguments.cpu is None else find_model(arguments.cpu, lambda note: print(note, file=sys.stderr))
+    model = None if arguments.cpu is None else find_model(arguments.cpu, note)
     prime = None if arguments.prime is None else parse_prime(arguments.prime)
     scheme = ED25519 if getattr(arguments, "curve", None) is None else find_scheme(arguments.curve)
     return Options(
@@ -65,11 +65,18 @@ def seconds(text: str) -> float:
 
 
 def check_replaceable(path: Path, mark: str) -> None:
-    """Before the work starts: the file can be written, and holds nothing but an earlier run's output."""
-    if path.exists() and not path.is_char_device():
-        if not path.is_file() or (path.stat().st_size and not path.read_bytes().startswith(mark.encode())):
-            raise GeneratorError(f"{path} is in the way, and this command did not write it; give another file")
-    elif not path.parent.is_dir():
-        raise GeneratorError(f"cannot write {path}, since there is no folder {path.parent}")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
+    """The file can be written, and holds nothing but an earlier run's output."""
+    if path.is_char_device():
+        return
+    if path.exists() and (not path.is_file() or (path.stat().st_size and not _starts_with(path, mark))):
+        raise GeneratorError(f"{path} is in the way, and this command did not write it; give another file")
+    folder = Path(os.path.realpath(path)).parent
+    if not folder.is_dir():
+        raise GeneratorError(f"cannot write {path}, since there is no folder {folder}")
+    if not os.access(folder, os.R_OK | os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
         raise GeneratorError(f"cannot write {path}: permission denied")
+
+
+def _starts_with(path: Path, mark: str) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(mark.encode())) == mark.encode()

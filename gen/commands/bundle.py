@@ -1,8 +1,8 @@
 """`edlanes bundle`."""
 
 import argparse
-import sys
 from collections.abc import Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +11,24 @@ from ..bundle.contents import bundle_files, bundle_stamp
 from ..bundle.languages import LANGUAGES
 from ..bundle.operations import KERNEL_OPERATIONS, OPERATIONS
 from ..bundle.recipe import Recipe, make_recipe, spell
-from ..bundle.record import read_record, record_text
+from ..bundle.record import Record, read_record, record_text
 from ..descriptions.backends import BACKENDS, METHODS
 from ..descriptions.catalog import SCHEMES
 from ..descriptions.curve_file import find_scheme
 from ..descriptions.eddsa import ED25519
-from ..errors import FormulaError, GeneratorError
+from ..errors import GeneratorError
+from ..pipeline.disk import locked
 from ..pipeline.folder import BUNDLE_RECORD
+from ..pipeline.journal import is_unfinished, updating
 from ..pipeline.options import Options
 from ..x86.formats import FORMATS
 from ..x86.syntax import SYNTAXES
 from .arguments import add_generator_arguments, options_from
+from .terminal import Parser, failure, note, show
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="edlanes bundle",
         description="Write a flat folder of kernels and runtime for another project to vendor, or upgrade one. "
         "An option that is not given keeps the value that the folder has recorded.",
@@ -97,7 +100,8 @@ def _reused(arguments: argparse.Namespace, recorded: Mapping[str, Any]) -> dict[
     return reused
 
 
-def _recipe(arguments: argparse.Namespace, reused: Mapping[str, Any]) -> Recipe:
+def _recipe(arguments: argparse.Namespace, record: Record) -> Recipe:
+    reused = {} if arguments.reset else _reused(arguments, record.settings)
     settings = vars(arguments) | dict(reused)
     for name in ("cpu", "curve"):
         if reused.get(name, "").endswith(".toml"):
@@ -109,8 +113,8 @@ def _recipe(arguments: argparse.Namespace, reused: Mapping[str, Any]) -> Recipe:
         if arguments.method and not recipe.method:
             raise GeneratorError("--method picks how signatures are verified, so it needs --ops verify")
     except GeneratorError as error:
-        note = f"\nThese recorded options apply too, unless you give --reset: {spell(reused)}" if reused else ""
-        raise GeneratorError(f"{error}{note}") from None
+        notes = [f"These recorded options apply too, unless you give --reset: {spell(reused)}"] if reused else []
+        raise GeneratorError(*error.args, *notes) from None
     return recipe
 
 
@@ -134,28 +138,37 @@ def _check_same_bundle(folder: Path, old: Mapping[str, Any], recipe: Recipe) -> 
 
 
 def _say(message: str) -> None:
-    print(f"edlanes bundle: {message}", file=sys.stderr)
+    note(f"edlanes bundle: {message}")
 
 
-def _run(arguments: argparse.Namespace) -> int:
-    folder: Path = arguments.out
-    if folder.exists() and not folder.is_dir():
-        raise GeneratorError(f"{folder} is not a folder")
+def _files(recipe: Recipe) -> dict[str, str]:
+    files = bundle_files(recipe)
+    return files | {BUNDLE_RECORD: record_text(bundle_stamp(recipe), recipe.settings(), files)}
+
+
+def _check(folder: Path, arguments: argparse.Namespace) -> int:
+    if is_unfinished(folder):
+        _say(f"an update of {folder} was interrupted; run the command without --check to finish it")
+        return 1
     record = read_record(folder)
-    recipe = _recipe(arguments, {} if arguments.reset else _reused(arguments, record.settings))
-    if arguments.check and not record.digests:
+    recipe = _recipe(arguments, record)
+    if not record.digests:
         _say(f"{folder} holds no bundle: it has no {BUNDLE_RECORD}")
         return 1
-    if not arguments.reset and not arguments.check:
+    found = differences(folder, _files(recipe), record)
+    for name, difference in found.items():
+        show(f"{folder / name} {difference.value}")
+    _say(f"{folder} is {'not ' * bool(found)}what this release writes with {spell(recipe.settings())}")
+    return int(bool(found))
+
+
+def _write(folder: Path, arguments: argparse.Namespace) -> int:
+    record = read_record(folder)
+    recipe = _recipe(arguments, record)
+    if not arguments.reset:
         _check_same_bundle(folder, record.settings, recipe)
-    files = bundle_files(recipe)
-    files[BUNDLE_RECORD] = record_text(bundle_stamp(recipe), recipe.settings(), files)
+    files = _files(recipe)
     found = differences(folder, files, record)
-    if arguments.check:
-        for name, difference in found.items():
-            print(f"{folder / name} {difference.value}")
-        _say(f"{folder} is {'not ' * bool(found)}what this release writes with {spell(recipe.settings())}")
-        return int(bool(found))
     written, removed = update(folder, files, found)
     for name in (name for name, difference in found.items() if difference is Difference.STRAY):
         _say(f"{folder / name} {Difference.STRAY.value}")
@@ -165,10 +178,12 @@ def _run(arguments: argparse.Namespace) -> int:
 
 def main(argv: list[str]) -> int:
     arguments = _parser().parse_args(argv)
+    folder: Path = arguments.out
     try:
-        return _run(arguments)
-    except BrokenPipeError:
-        raise
+        if arguments.check:
+            with locked(folder) if folder.exists() else nullcontext():
+                return _check(folder, arguments)
+        with updating(folder):
+            return _write(folder, arguments)
     except (GeneratorError, OSError) as error:
-        _say(str(error))
-        return 1 if isinstance(error, FormulaError) else 2
+        return failure("edlanes bundle", error)

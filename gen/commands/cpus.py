@@ -1,8 +1,5 @@
 """`edlanes cpus`."""
 
-import argparse
-import sys
-
 from tabulate import tabulate
 
 from ..cpus.catalog import find_model, native_advice, native_model, shipped_model
@@ -10,6 +7,7 @@ from ..cpus.host import this_host
 from ..cpus.shipped import shipped_names, shipped_text
 from ..cpus.write import model_text
 from ..errors import GeneratorError
+from .terminal import Parser, failure, note
 
 
 def _list() -> None:
@@ -21,11 +19,11 @@ def _list() -> None:
         rows.append([model.name, model.description, ", ".join(model.choices), mark])
     print(tabulate(rows, ["Name", "CPU", "Backends", ""], "plain"))
     if native and not host.is_described_by(native):
-        print(native_advice(host, native), file=sys.stderr)
+        note(native_advice(host, native))
 
 
 def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="edlanes cpus", description="List the CPU models, or print one as a start for a model of your own."
     )
     parser.add_argument("model", nargs="?", metavar="MODEL", help="a name, `native`, or a file to check")
@@ -36,8 +34,7 @@ def main(argv: list[str]) -> int:
         elif request in shipped_names():
             print(shipped_text(request), end="")
         else:
-            print(model_text(find_model(request, lambda note: print(note, file=sys.stderr))), end="")
+            print(model_text(find_model(request, note)), end="")
     except GeneratorError as error:
-        print(f"edlanes cpus: {error}", file=sys.stderr)
-        return 2
+        return failure("edlanes cpus", error)
     return 0

@@ -1,6 +1,5 @@
 """`make schedules`: brings the stored schedules of this CPU's shipped model up to date."""
 
-import argparse
 import sys
 from collections.abc import Collection, Mapping
 
@@ -11,21 +10,20 @@ from ..cpus.write import schedules_text
 from ..descriptions.backends import BACKENDS
 from ..descriptions.models import Model, Schedule
 from ..errors import GeneratorError
+from ..pipeline.disk import write_file
 from ..pipeline.options import Options
 from ..pipeline.passes import build_target
 from ..timing.native import workshop
 from ..tune.blocks import BlockSearch
 from ..tune.engine import Engine
 from .arguments import seconds
+from .terminal import Parser, failure, show
 
 _HEADING = "# Written by `make schedules`. It continues the model of the same name.\n"
 
 
 def _save(model: Model, schedules: Mapping[str, Schedule]) -> None:
-    path = searched_path(model.name)
-    path.parent.mkdir(exist_ok=True)
-    path.with_suffix(".new").write_text(_HEADING + schedules_text(schedules), encoding="utf-8")
-    path.with_suffix(".new").replace(path)
+    write_file(searched_path(model.name), _HEADING + schedules_text(schedules))
 
 
 def refresh(again: list[str], each_thousand: float, backends: Collection[str] = ()) -> None:
@@ -48,15 +46,15 @@ def refresh(again: list[str], each_thousand: float, backends: Collection[str] = 
     for search in (each for each in searches if not backends or each.backend in backends):
         due = [each for each in search.parts if each not in schedules or {names[each], "all"} & set(again)]
         limit = each_thousand * sum(len(search.parts[each].visit.block.selected) for each in due) / 1000
-        print(f"{model.name}, {search.backend}: {len(due)} of {len(search.parts)} blocks, in {limit:.0f} s", flush=True)
+        show(f"{model.name}, {search.backend}: {len(due)} of {len(search.parts)} blocks, in {limit:.0f} s")
         for finding in search.run(due, limit):
             schedules[finding.digest] = finding.schedule
             _save(model, schedules)
-            print(f"{finding.schedule.block}: its scene gains {finding.speed_up - 1:.1%}", flush=True)
+            show(f"{finding.schedule.block}: its scene gains {finding.speed_up - 1:.1%}")
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="make schedules ARGS=",
         description="Search for the hot blocks that have no stored schedule, and drop the schedules that fit none.",
         epilog="Each block is saved as it is done. Run `make generate` afterwards.",
@@ -69,9 +67,8 @@ def main() -> int:
     arguments = parser.parse_args()
     try:
         refresh(arguments.again, arguments.seconds, arguments.backend or ())
-    except GeneratorError as error:
-        print(f"make schedules: {error}", file=sys.stderr)
-        return 2
+    except (GeneratorError, OSError) as error:
+        return failure("make schedules", error)
     return 0
 
 

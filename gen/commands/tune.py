@@ -2,7 +2,6 @@
 
 import argparse
 import signal
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,11 +10,13 @@ from pathlib import Path
 from ..cpus.catalog import native_model
 from ..cpus.host import this_host
 from ..errors import GeneratorError
+from ..pipeline.disk import write_file
 from ..pipeline.options import Options, chosen_backends
 from ..pipeline.passes import build_target
 from ..timing.native import CannotRun, workshop
 from ..tune.session import OPENING, Session
 from .arguments import check_replaceable, seconds
+from .terminal import Parser, failure, note, show
 
 _INTERRUPTED = 130
 
@@ -39,7 +40,7 @@ def _time_limit(limit: float) -> Iterator[None]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="edlanes tune",
         description="Measure this CPU, race the generator's choices on it, and write a CPU model for --cpu.",
         epilog="Ctrl-C stops the search and writes the best model so far. `make CPU=FILE` builds the library from it.",
@@ -79,8 +80,8 @@ def _tune(arguments: argparse.Namespace) -> int:
         raise GeneratorError(f"a C compiler schedules the backends in C; give one of {', '.join(host.backends)}")
     check_replaceable(arguments.out, OPENING)
 
-    def tell(note: str) -> None:
-        print(f"[{time.monotonic() - start:3.0f}/{arguments.seconds:g} s] {note}", file=sys.stderr, flush=True)
+    def tell(line: str) -> None:
+        note(f"[{time.monotonic() - start:3.0f}/{arguments.seconds:g} s] {line}")
 
     session, status = Session(host, _buildable(backends, tell), arguments.seconds, tell), 0
     tell(f"{host.name}; the nearest model is {session.nearest.name}")
@@ -91,12 +92,13 @@ def _tune(arguments: argparse.Namespace) -> int:
         tell("the time is up")
     except KeyboardInterrupt:
         status = _INTERRUPTED
-    before = signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C must not cut the file short
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C must not lose the model
     try:
-        arguments.out.write_text(session.text(), encoding="utf-8")
+        write_file(arguments.out, session.text())
     finally:
         signal.signal(signal.SIGINT, before)
-    print(f"{session.summary()}\nWrote {arguments.out}; `make CPU={arguments.out}` builds the library from it.")
+    show(session.summary())
+    show(f"Wrote {arguments.out}; `make CPU={arguments.out}` builds the library from it.")
     return status
 
 
@@ -107,6 +109,5 @@ def main(argv: list[str]) -> int:
         parser.error("--seconds must be more than 0")
     try:
         return _tune(arguments)
-    except GeneratorError as error:
-        print(f"edlanes tune: {error}", file=sys.stderr)
-        return 2
+    except (GeneratorError, OSError) as error:
+        return failure("edlanes tune", error)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from ..descriptions.backends import Backend, Choices
-from ..descriptions.document import read_document
+from ..descriptions.document import names_file, read_document
 from ..descriptions.models import Model
 from ..errors import GeneratorError
 from .host import Host, this_host
@@ -40,7 +40,8 @@ def native_advice(host: Host, model: Model) -> str:
 
 
 def file_model(path: Path) -> Model:
-    return read_model(read_document(path, "CPU model"), str(path), default_choices)
+    text = read_document(path, "CPU model")
+    return replace(read_model(text, str(path), default_choices), file_text=text)
 
 
 def find_model(request: str, tell: Callable[[str], None] = lambda _: None) -> Model:
@@ -53,9 +54,8 @@ def find_model(request: str, tell: Callable[[str], None] = lambda _: None) -> Mo
         if not host.is_described_by(model):
             tell(native_advice(host, model))
         return model
-    path = Path(request)
-    if path.suffix == ".toml" or len(path.parts) > 1 or path.is_file():
-        return file_model(path)
+    if names_file(request):
+        return file_model(Path(request))
     raise GeneratorError(
         f"unknown CPU {request!r}; give native, a model's file, or one of {', '.join(shipped_names())}"
     )

@@ -9,6 +9,13 @@ import tomli_w
 
 from ..descriptions.backends import Choices
 from ..descriptions.models import FORMAT_VERSION, SCHEDULES_VERSION, Core, Model, Schedule
+from ..errors import printable
+
+
+def _toml(document: Mapping[str, Any]) -> str:
+    """tomli_w leaves some terminal controls and all direction marks as they are. Those stand only inside quotes."""
+    text = tomli_w.dumps(document)
+    return "".join(each if each.isprintable() or each == "\n" else f"\\U{ord(each):08x}" for each in text)
 
 
 def _given(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -34,7 +41,7 @@ def schedules_text(schedules: Mapping[str, Schedule]) -> str:
         digest: {"block": each.block, "steps": encodebytes(each.steps).decode().split()}
         for digest, each in sorted(schedules.items(), key=lambda pair: (pair[1].block, pair[0]))
     }
-    return "\n" + tomli_w.dumps({"schedules": {"version": SCHEDULES_VERSION, "blocks": blocks}}) if blocks else ""
+    return "\n" + _toml({"schedules": {"version": SCHEDULES_VERSION, "blocks": blocks}}) if blocks else ""
 
 
 def model_text(model: Model, comments: Sequence[str] = ()) -> str:
@@ -50,5 +57,5 @@ def model_text(model: Model, comments: Sequence[str] = ()) -> str:
         "vectors": {str(bits): _core(core) for bits, core in model.cores.items()},
         "choices": {backend: _choices(choices) for backend, choices in model.choices.items()},
     }
-    heading = "".join(f"# {comment}\n" for comment in comments)
-    return heading + tomli_w.dumps(_given(document)) + schedules_text(model.schedules)
+    heading = "".join(f"# {printable(comment)}\n" for comment in comments)
+    return heading + _toml(_given(document)) + schedules_text(model.schedules)

@@ -10,7 +10,7 @@ from sympy import isprime
 from ..errors import GeneratorError
 from ..formulas.curve import Curve
 from .catalog import SCHEMES
-from .document import Table, read_document
+from .document import Table, names_file, read_document
 from .eddsa import bare_curve
 from .primes import parse_prime, read_sum, spell_prime
 from .scheme import Scheme
@@ -130,7 +130,6 @@ def find_scheme(request: str) -> Scheme:
     """`request` is a curve's name, or a file."""
     if request.lower() in SCHEMES:
         return SCHEMES[request.lower()]
-    path = Path(request)
-    if path.suffix == ".toml" or len(path.parts) > 1 or path.is_file():
-        return bare_curve(read_curve(read_document(path, "curve"), str(path)))
+    if names_file(request):
+        return bare_curve(read_curve(read_document(Path(request), "curve"), request))
     raise GeneratorError(f"unknown curve {request!r}; give {', '.join(SCHEMES)} or a curve's file")

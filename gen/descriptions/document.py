@@ -17,6 +17,12 @@ _LONGEST_LINE = 2000  # a longer key or number would take long to read, or be to
 _KEY = re.compile(r"""\s*+(?P<header>\[++)?(?P<key>[\w\s."'-]++)(?(header)\]|=)""")
 
 
+def names_file(request: str) -> bool:
+    """Whether an option's value stands for a file or a pipe, and is no misspelt name."""
+    path = Path(request)
+    return path.suffix == ".toml" or len(path.parts) > 1 or path.is_file() or path.is_fifo()
+
+
 def read_document(path: Path, what: str) -> str:
     try:
         with path.open("rb") as file:
@@ -28,7 +34,7 @@ def read_document(path: Path, what: str) -> str:
         raise GeneratorError(f"{path} is not UTF-8 text; give a {what} in TOML") from None
     if len(data) > _LARGEST_FILE:
         raise GeneratorError(f"{path} is over {_LARGEST_FILE >> 20} MiB; give a {what} in TOML")
-    return text
+    return text.replace("\r\n", "\n")
 
 
 def _key_lines(text: str) -> Iterator[tuple[KeyPath, int]]:

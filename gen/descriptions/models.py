@@ -64,6 +64,7 @@ class Model:
     cpuid: Cpuid | None = None
     sources: Mapping[str, str] = field(default_factory=dict)
     schedules: Mapping[str, Schedule] = field(default_factory=dict)  # by the digest of a block
+    file_text: str = field(default="", compare=False, repr=False)  # of a user's file; a pipe can be read only once
 
     @property
     def backends(self) -> tuple[str, ...]:

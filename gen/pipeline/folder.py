@@ -1,12 +1,10 @@
 """Writes generated files into a folder, without harming anything else that is there."""
 
-import signal
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..errors import GeneratorError
+from .journal import replace_files, updating
 from .sharing import MANIFEST, Share, read_tenant
 
 BUNDLE_RECORD = "bundle.json"
@@ -25,6 +23,11 @@ def is_generated(path: Path) -> bool:
 
 def write_folder(folder: Path, files: Mapping[str, str]) -> list[Path]:
     """Replaces the files of an earlier run with this prefix, and gives those of them that this run does not write."""
+    with updating(folder):
+        return _write_share(folder, files)
+
+
+def _write_share(folder: Path, files: Mapping[str, str]) -> list[Path]:
     if (folder / BUNDLE_RECORD).exists():
         raise GeneratorError(f"{folder} holds a bundle; upgrade it with `edlanes bundle`, or give another folder")
     share = Share(folder, files)
@@ -38,38 +41,3 @@ def write_folder(folder: Path, files: Mapping[str, str]) -> list[Path]:
     present = sorted(path for parent in {path.parent for path in paths} for path in parent.iterdir())
     own = [path for path in present if share.owns(path.relative_to(folder).as_posix())]
     return [path for path in own if path not in paths and is_generated(path)]
-
-
-def replace_files(folder: Path, files: Mapping[str, str], removed: Sequence[str]) -> None:
-    """Writes some files and removes others: all of that, or on an error none of it."""
-    if not files and not removed:
-        return
-    with _uninterrupted(), ExitStack() as new_folders:
-        for name in files:
-            for parent in reversed([each for each in (folder / name).parents if not each.exists()]):
-                if not parent.exists():  # a path with .. in it names a folder twice
-                    parent.mkdir()
-                    new_folders.callback(parent.rmdir)
-        with tempfile.TemporaryDirectory(prefix=".edlanes-", dir=folder) as scratch, ExitStack() as undo:
-            for index, text in enumerate(files.values()):
-                Path(scratch, f"new-{index}").write_bytes(text.encode())
-            for index, name in enumerate([*files, *removed]):
-                path, old = folder / name, Path(scratch, f"old-{index}")
-                if path.exists():
-                    path.rename(old)
-                    undo.callback(old.rename, path)
-                if name in files:
-                    Path(scratch, f"new-{index}").rename(path)
-                    undo.callback(path.unlink)
-            undo.pop_all()
-        new_folders.pop_all()
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """A request to stop waits until the folder is whole again."""
-    with ExitStack() as stack:
-        if hasattr(signal, "pthread_sigmask"):
-            before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
-            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
-        yield

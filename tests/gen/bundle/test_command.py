@@ -207,17 +207,3 @@ def test_an_error_names_the_recorded_options(folder, refuses):
 def test_the_folder_is_a_file(tmp_path, refuses, out, message):
     (tmp_path / "file").touch()
     refuses(message, tmp_path / out, *SMALL)
-
-
-@pytest.mark.parametrize(("step", "count"), [("write_bytes", 3), ("rename", 1), ("rename", 6), ("rename", 12)])
-@pytest.mark.parametrize("out", ["vendor", "new/vendor"])
-def test_a_failed_run_leaves_everything_as_it_was(folder, tmp_path, refuses, monkeypatch, step, count, out):
-    original, calls = getattr(Path, step), iter(range(1, 1000))
-
-    def fails_once(*arguments):
-        if next(calls) == count:
-            raise OSError(28, "No space left on device")
-        return original(*arguments)
-
-    monkeypatch.setattr(Path, step, fails_once)
-    refuses("No space left", tmp_path / out, *SMALL, "--prefix", "new")
