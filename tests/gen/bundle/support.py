@@ -75,6 +75,10 @@ def everything(syntax="gas"):
     return made(new_folder(), "--syntax", syntax, "--ops", ",".join(OPERATIONS), "--format", ",".join(TAGS))
 
 
+def snapshot(folder):
+    return {str(path.relative_to(folder)): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
 def manifest_of(folder):
     return json.loads((folder / "manifest.json").read_text())
 

@@ -12,11 +12,7 @@ from edlanes.gen.commands import generate
 from edlanes.gen.pipeline import files
 
 from ...harness.paths import ROOT, run
-from .support import EDLANES, SMALL, SYNTAXES, bundle, everything, made
-
-
-def snapshot(folder):
-    return {str(path.relative_to(folder)): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+from .support import EDLANES, SMALL, SYNTAXES, bundle, everything, made, snapshot
 
 
 def recorded(folder):

@@ -21,8 +21,7 @@ from edlanes.gen.pipeline.journal import SCRATCH
 
 from ...harness.paths import ROOT
 from ..curves.calls import FILES
-from .support import bundle, made
-from .test_command import snapshot
+from .support import bundle, made, snapshot
 
 MODEL = ROOT / "gen/schedules/zen2.toml"
 FIRST = ["--prime", "2^127-1", "--backend", "portable", "--prefix", "old", "--cpu", MODEL]

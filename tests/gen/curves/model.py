@@ -17,11 +17,13 @@ class Model:
     order: int
     cofactor: int
     base_y: int
+    base_x: int | None = None
 
     @staticmethod
     def read(path):
         fields = tomllib.loads(path.read_text())
-        return Model(*(int(sympify(fields[key])) for key in ("prime", "a", "d", "order", "cofactor", "base_y")))
+        keys = ("prime", "a", "d", "order", "cofactor", "base_y", "base_x")
+        return Model(*(int(sympify(fields[key])) for key in keys if key in fields))
 
     @property
     def size(self):
@@ -29,7 +31,7 @@ class Model:
 
     @property
     def base(self):
-        return self.decode(self.to_bytes(self.base_y))
+        return (self.base_x, self.base_y) if self.base_x else self.decode(self.to_bytes(self.base_y))
 
     def to_bytes(self, number):
         return number.to_bytes(self.size, "little")

@@ -6,6 +6,7 @@ import pytest
 
 from edlanes.gen.commands import generate
 from edlanes.gen.descriptions.curve_file import curve_text, find_scheme, read_curve
+from edlanes.gen.errors import GeneratorError
 
 from ..bundle.support import bundle, made
 from .calls import EXAMPLES, FILES
@@ -25,7 +26,10 @@ def changed(key, value):
     [
         ("version", 2, "version is 2, and this release reads version 1"),
         ("version", None, "version is missing"),
-        ("base_x", '"5"', "base_x is unknown"),
+        ("base_z", '"5"', "base_z is unknown"),
+        ("base_x", 5, "base_x and base_y are no point of the curve; for this y, give 157105"),
+        ("base_x", 0, "base_x and base_y are no point"),
+        ("base_x", '"odd"', "base_x is 'odd'; give a number"),
         ("prime", '"2^521-3"', "2^521-3 is composite"),
         ("prime", '"2^256-2^224+2^192+2^96-1"', "unsupported shape"),
         ("prime", '"2^607-1"', "unsupported shape"),
@@ -68,6 +72,7 @@ def test_a_wrong_file_gets_one_message_and_writes_nothing(tmp_path, capsys, key,
         changed("d", '"2**521 - 376015"'),
         changed("base_y", '"0xC"'),
         changed("cofactor", '"4"'),
+        changed("base_x", None),
     ],
 )
 def test_other_spellings_give_the_same_curve(tmp_path, text):
@@ -102,6 +107,23 @@ def test_a_bundle_keeps_its_curve_for_upgrades(tmp_path):
     path.unlink()
     assert json.loads((folder / "bundle.json").read_text())["options"]["curve"] == "edlanes_curve.toml"
     assert bundle(folder, "--check") == 0
+
+
+def test_base_x_picks_the_root_and_the_even_one_is_the_default():
+    text = (EXAMPLES / "curve41417.toml").read_text()
+    odd, even = read_curve(text, ""), read_curve(text.replace("base_x", "# base_x"), "")
+    x, y = odd.base
+    assert (x % 10**12, y) == (266169206165, 34)
+    assert even.base == (odd.prime - x, y)
+    assert read_curve(text.replace('base_x = "', 'base_x = "-'), "") == even
+    assert [read_curve(curve_text(each), "") for each in (odd, even)] == [odd, even]
+
+
+def test_a_named_curve_has_one_base_point():
+    text = (EXAMPLES / "edwards448.toml").read_text().replace("edwards448", "ed448")
+    assert read_curve(text, "").base == find_scheme("ed448").group.curve.base
+    with pytest.raises(GeneratorError, match="which is another curve"):
+        read_curve(text.replace('base_x = "', 'base_x = "-'), "")
 
 
 def test_a_folder_holds_one_curve(tmp_path, capsys):
