@@ -354,9 +354,9 @@ edlanes_ed25519_avx2_encode:
 	.size edlanes_ed25519_avx2_encode, . - edlanes_ed25519_avx2_encode
 
 /*
- * void edlanes_ed25519_avx2_sha512_blocks(void *state, const void *blocks);
+ * uintptr_t edlanes_ed25519_avx2_sha512_blocks(void *state, const void *blocks);
  * Contract: that of sha512_blocks, below.
- * Stack: at most 2952 bytes.
+ * Stack: at most 2952 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_sha512_blocks, "ax", @progbits
 	.p2align 4
@@ -374,6 +374,7 @@ edlanes_ed25519_avx2_sha512_blocks:
 	and $-64,%rsp
 	call edlanes_avx2_sha512_blocks			/* state = SHA-512's compression of state and blocks */
 	vzeroupper
+	lea -2880(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -382,9 +383,9 @@ edlanes_ed25519_avx2_sha512_blocks:
 	.size edlanes_ed25519_avx2_sha512_blocks, . - edlanes_ed25519_avx2_sha512_blocks
 
 /*
- * void edlanes_ed25519_avx2_reduce_digests(void *out, const void *digests);
+ * uintptr_t edlanes_ed25519_avx2_reduce_digests(void *out, const void *digests);
  * Contract: that of reduce_digests, below.
- * Stack: at most 776 bytes.
+ * Stack: at most 776 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_reduce_digests, "ax", @progbits
 	.p2align 4
@@ -402,6 +403,7 @@ edlanes_ed25519_avx2_reduce_digests:
 	and $-64,%rsp
 	call edlanes_avx2_reduce_digests		/* out = digests mod l */
 	vzeroupper
+	lea -704(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -662,9 +664,9 @@ edlanes_ed25519_avx2_verify_one:
 	.size edlanes_ed25519_avx2_verify_one, . - edlanes_ed25519_avx2_verify_one
 
 /*
- * void edlanes_ed25519_avx2_open_batch(void *product);
+ * uintptr_t edlanes_ed25519_avx2_open_batch(void *product);
  * Contract: that of open_batch, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_open_batch, "ax", @progbits
 	.p2align 4
@@ -682,6 +684,7 @@ edlanes_ed25519_avx2_open_batch:
 	and $-64,%rsp
 	call edlanes_avx2_open_batch			/* product = 1 */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -690,9 +693,9 @@ edlanes_ed25519_avx2_open_batch:
 	.size edlanes_ed25519_avx2_open_batch, . - edlanes_ed25519_avx2_open_batch
 
 /*
- * void edlanes_ed25519_avx2_invert_batch(void *product);
+ * uintptr_t edlanes_ed25519_avx2_invert_batch(void *product);
  * Contract: that of invert_batch, below.
- * Stack: at most 1544 bytes.
+ * Stack: at most 1544 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_invert_batch, "ax", @progbits
 	.p2align 4
@@ -710,6 +713,7 @@ edlanes_ed25519_avx2_invert_batch:
 	and $-64,%rsp
 	call edlanes_avx2_invert_batch			/* product = 1/product */
 	vzeroupper
+	lea -1472(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -718,9 +722,9 @@ edlanes_ed25519_avx2_invert_batch:
 	.size edlanes_ed25519_avx2_invert_batch, . - edlanes_ed25519_avx2_invert_batch
 
 /*
- * void edlanes_ed25519_avx2_offer_product(void *bytes, const void *product);
+ * uintptr_t edlanes_ed25519_avx2_offer_product(void *bytes, const void *product);
  * Contract: that of offer_product, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_offer_product, "ax", @progbits
 	.p2align 4
@@ -738,6 +742,7 @@ edlanes_ed25519_avx2_offer_product:
 	and $-64,%rsp
 	call edlanes_avx2_offer_product			/* bytes = the least residue of product */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -746,9 +751,9 @@ edlanes_ed25519_avx2_offer_product:
 	.size edlanes_ed25519_avx2_offer_product, . - edlanes_ed25519_avx2_offer_product
 
 /*
- * void edlanes_ed25519_avx2_propose_inverse(void *out, const void *a);
+ * uintptr_t edlanes_ed25519_avx2_propose_inverse(void *out, const void *a);
  * Contract: that of propose_inverse, below.
- * Stack: at most 1608 bytes.
+ * Stack: at most 1608 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_propose_inverse, "ax", @progbits
 	.p2align 4
@@ -766,6 +771,7 @@ edlanes_ed25519_avx2_propose_inverse:
 	and $-64,%rsp
 	call edlanes_avx2_propose_inverse		/* out = a proposal of 1/a, in the first lane */
 	vzeroupper
+	lea -1536(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -774,9 +780,9 @@ edlanes_ed25519_avx2_propose_inverse:
 	.size edlanes_ed25519_avx2_propose_inverse, . - edlanes_ed25519_avx2_propose_inverse
 
 /*
- * void edlanes_ed25519_avx2_accept_inverse(void *right, void *product, const void *bytes);
+ * uintptr_t edlanes_ed25519_avx2_accept_inverse(void *right, void *product, const void *bytes);
  * Contract: that of accept_inverse, below.
- * Stack: at most 904 bytes.
+ * Stack: at most 904 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_accept_inverse, "ax", @progbits
 	.p2align 4
@@ -794,6 +800,7 @@ edlanes_ed25519_avx2_accept_inverse:
 	and $-64,%rsp
 	call edlanes_avx2_accept_inverse		/* right = whether bytes is 1/product, and product = bytes */
 	vzeroupper
+	lea -832(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -802,9 +809,9 @@ edlanes_ed25519_avx2_accept_inverse:
 	.size edlanes_ed25519_avx2_accept_inverse, . - edlanes_ed25519_avx2_accept_inverse
 
 /*
- * void edlanes_ed25519_avx2_finish_point(void *bytes, void *product, const void *pending);
+ * uintptr_t edlanes_ed25519_avx2_finish_point(void *bytes, void *product, const void *pending);
  * Contract: that of finish_point, below.
- * Stack: at most 1224 bytes.
+ * Stack: at most 1224 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_finish_point, "ax", @progbits
 	.p2align 4
@@ -822,6 +829,7 @@ edlanes_ed25519_avx2_finish_point:
 	and $-64,%rsp
 	call edlanes_avx2_finish_point			/* bytes = the encoding of pending, with its 1/z taken from product */
 	vzeroupper
+	lea -1152(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -998,9 +1006,9 @@ edlanes_ed25519_avx2_verify_decoded:
 	.size edlanes_ed25519_avx2_verify_decoded, . - edlanes_ed25519_avx2_verify_decoded
 
 /*
- * void edlanes_ed25519_avx2_open_sum(void *sum);
+ * uintptr_t edlanes_ed25519_avx2_open_sum(void *sum);
  * Contract: that of open_sum, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_open_sum, "ax", @progbits
 	.p2align 4
@@ -1018,6 +1026,7 @@ edlanes_ed25519_avx2_open_sum:
 	and $-64,%rsp
 	call edlanes_avx2_open_sum			/* sum.total = the neutral point, sum.s = 0 */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1026,9 +1035,9 @@ edlanes_ed25519_avx2_open_sum:
 	.size edlanes_ed25519_avx2_open_sum, . - edlanes_ed25519_avx2_open_sum
 
 /*
- * void edlanes_ed25519_avx2_double_sum(void *sum);
+ * uintptr_t edlanes_ed25519_avx2_double_sum(void *sum);
  * Contract: that of double_sum, below.
- * Stack: at most 1992 bytes.
+ * Stack: at most 1992 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_double_sum, "ax", @progbits
 	.p2align 4
@@ -1046,6 +1055,7 @@ edlanes_ed25519_avx2_double_sum:
 	and $-64,%rsp
 	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
 	vzeroupper
+	lea -1920(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1446,9 +1456,9 @@ edlanes_ed25519_avx2_in_subgroup:
 	.size edlanes_ed25519_avx2_in_subgroup, . - edlanes_ed25519_avx2_in_subgroup
 
 /*
- * void edlanes_ed25519_avx2_wipe_registers(void);
+ * uintptr_t edlanes_ed25519_avx2_wipe_registers(void);
  * Contract: that of wipe_registers, below.
- * Stack: at most 80 bytes.
+ * Stack: at most 80 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_wipe_registers, "ax", @progbits
 	.p2align 4
@@ -1466,6 +1476,7 @@ edlanes_ed25519_avx2_wipe_registers:
 	and $-64,%rsp
 	call edlanes_avx2_wipe_registers		/* every vector register = 0 */
 	vzeroupper
+	lea -8(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1474,9 +1485,9 @@ edlanes_ed25519_avx2_wipe_registers:
 	.size edlanes_ed25519_avx2_wipe_registers, . - edlanes_ed25519_avx2_wipe_registers
 
 /*
- * void edlanes_ed25519_avx2_start_point(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_avx2_start_point(void *pending, void *product, const void *s);
  * Contract: that of start_point, below.
- * Stack: at most 6344 bytes.
+ * Stack: at most 6344 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_start_point, "ax", @progbits
 	.p2align 4
@@ -1494,6 +1505,7 @@ edlanes_ed25519_avx2_start_point:
 	and $-64,%rsp
 	call edlanes_avx2_start_point			/* pending = s*B, and product takes in its z */
 	vzeroupper
+	lea -6272(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1502,9 +1514,9 @@ edlanes_ed25519_avx2_start_point:
 	.size edlanes_ed25519_avx2_start_point, . - edlanes_ed25519_avx2_start_point
 
 /*
- * void edlanes_ed25519_avx2_start_point_alone(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_avx2_start_point_alone(void *pending, void *product, const void *s);
  * Contract: that of start_point_alone, below.
- * Stack: at most 6600 bytes.
+ * Stack: at most 6600 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_start_point_alone, "ax", @progbits
 	.p2align 4
@@ -1522,6 +1534,7 @@ edlanes_ed25519_avx2_start_point_alone:
 	and $-64,%rsp
 	call edlanes_avx2_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
 	vzeroupper
+	lea -6528(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1530,9 +1543,9 @@ edlanes_ed25519_avx2_start_point_alone:
 	.size edlanes_ed25519_avx2_start_point_alone, . - edlanes_ed25519_avx2_start_point_alone
 
 /*
- * void edlanes_ed25519_avx2_respond(void *out, const void *h, const void *a, const void *r);
+ * uintptr_t edlanes_ed25519_avx2_respond(void *out, const void *h, const void *a, const void *r);
  * Contract: that of respond, below.
- * Stack: at most 1864 bytes.
+ * Stack: at most 1864 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_respond, "ax", @progbits
 	.p2align 4
@@ -1550,6 +1563,7 @@ edlanes_ed25519_avx2_respond:
 	and $-64,%rsp
 	call edlanes_avx2_respond			/* out = h*a + r mod l */
 	vzeroupper
+	lea -1792(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1558,9 +1572,9 @@ edlanes_ed25519_avx2_respond:
 	.size edlanes_ed25519_avx2_respond, . - edlanes_ed25519_avx2_respond
 
 /*
- * void edlanes_ed25519_avx2_start_x25519(void *pending, void *product, const void *s, const void *u);
+ * uintptr_t edlanes_ed25519_avx2_start_x25519(void *pending, void *product, const void *s, const void *u);
  * Contract: that of start_x25519, below.
- * Stack: at most 5832 bytes.
+ * Stack: at most 5832 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_start_x25519, "ax", @progbits
 	.p2align 4
@@ -1578,6 +1592,7 @@ edlanes_ed25519_avx2_start_x25519:
 	and $-64,%rsp
 	call edlanes_avx2_start_x25519			/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
 	vzeroupper
+	lea -5760(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1586,9 +1601,9 @@ edlanes_ed25519_avx2_start_x25519:
 	.size edlanes_ed25519_avx2_start_x25519, . - edlanes_ed25519_avx2_start_x25519
 
 /*
- * void edlanes_ed25519_avx2_start_x25519_key(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_avx2_start_x25519_key(void *pending, void *product, const void *s);
  * Contract: that of start_x25519_key, below.
- * Stack: at most 6600 bytes.
+ * Stack: at most 6600 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_start_x25519_key, "ax", @progbits
 	.p2align 4
@@ -1606,6 +1621,7 @@ edlanes_ed25519_avx2_start_x25519_key:
 	and $-64,%rsp
 	call edlanes_avx2_start_x25519_key		/* pending = the u of s*B as y/z, and product takes in its z */
 	vzeroupper
+	lea -6528(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1614,9 +1630,9 @@ edlanes_ed25519_avx2_start_x25519_key:
 	.size edlanes_ed25519_avx2_start_x25519_key, . - edlanes_ed25519_avx2_start_x25519_key
 
 /*
- * void edlanes_ed25519_avx2_finish_x25519(void *bytes, void *product, const void *pending);
+ * uintptr_t edlanes_ed25519_avx2_finish_x25519(void *bytes, void *product, const void *pending);
  * Contract: that of finish_x25519, below.
- * Stack: at most 520 bytes.
+ * Stack: at most 520 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_finish_x25519, "ax", @progbits
 	.p2align 4
@@ -1634,6 +1650,7 @@ edlanes_ed25519_avx2_finish_x25519:
 	and $-64,%rsp
 	call edlanes_avx2_finish_x25519			/* bytes = pending's y/z, with 1/z taken from product */
 	vzeroupper
+	lea -448(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1642,9 +1659,9 @@ edlanes_ed25519_avx2_finish_x25519:
 	.size edlanes_ed25519_avx2_finish_x25519, . - edlanes_ed25519_avx2_finish_x25519
 
 /*
- * void edlanes_ed25519_avx2_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
+ * uintptr_t edlanes_ed25519_avx2_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
  * Contract: that of start_x25519_alone, below.
- * Stack: at most 3144 bytes.
+ * Stack: at most 3144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_start_x25519_alone, "ax", @progbits
 	.p2align 4
@@ -1662,6 +1679,7 @@ edlanes_ed25519_avx2_start_x25519_alone:
 	and $-64,%rsp
 	call edlanes_avx2_start_x25519_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
 	vzeroupper
+	lea -3072(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1670,9 +1688,9 @@ edlanes_ed25519_avx2_start_x25519_alone:
 	.size edlanes_ed25519_avx2_start_x25519_alone, . - edlanes_ed25519_avx2_start_x25519_alone
 
 /*
- * void edlanes_ed25519_avx2_start_x25519_key_alone(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_avx2_start_x25519_key_alone(void *pending, void *product, const void *s);
  * Contract: that of start_x25519_key_alone, below.
- * Stack: at most 6856 bytes.
+ * Stack: at most 6856 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_start_x25519_key_alone, "ax", @progbits
 	.p2align 4
@@ -1690,6 +1708,7 @@ edlanes_ed25519_avx2_start_x25519_key_alone:
 	and $-64,%rsp
 	call edlanes_avx2_start_x25519_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
 	vzeroupper
+	lea -6784(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1698,9 +1717,9 @@ edlanes_ed25519_avx2_start_x25519_key_alone:
 	.size edlanes_ed25519_avx2_start_x25519_key_alone, . - edlanes_ed25519_avx2_start_x25519_key_alone
 
 /*
- * void edlanes_ed25519_avx2_secret_term(void *term, const void *a, const void *coefficient);
+ * uintptr_t edlanes_ed25519_avx2_secret_term(void *term, const void *a, const void *coefficient);
  * Contract: that of secret_term, below.
- * Stack: at most 4552 bytes.
+ * Stack: at most 4552 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_secret_term, "ax", @progbits
 	.p2align 4
@@ -1718,6 +1737,7 @@ edlanes_ed25519_avx2_secret_term:
 	and $-64,%rsp
 	call edlanes_avx2_secret_term			/* term = the multiples of a and the digits of coefficient */
 	vzeroupper
+	lea -4480(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1726,9 +1746,9 @@ edlanes_ed25519_avx2_secret_term:
 	.size edlanes_ed25519_avx2_secret_term, . - edlanes_ed25519_avx2_secret_term
 
 /*
- * void edlanes_ed25519_avx2_secret_add(void *total, void *term);
+ * uintptr_t edlanes_ed25519_avx2_secret_add(void *total, void *term);
  * Contract: that of secret_add, below.
- * Stack: at most 4168 bytes.
+ * Stack: at most 4168 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_secret_add, "ax", @progbits
 	.p2align 4
@@ -1746,6 +1766,7 @@ edlanes_ed25519_avx2_secret_add:
 	and $-64,%rsp
 	call edlanes_avx2_secret_add			/* total += the next digit of term times its point, reading every multiple */
 	vzeroupper
+	lea -4096(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1754,9 +1775,9 @@ edlanes_ed25519_avx2_secret_add:
 	.size edlanes_ed25519_avx2_secret_add, . - edlanes_ed25519_avx2_secret_add
 
 /*
- * void edlanes_ed25519_avx2_add_part(void *total, const void *part);
+ * uintptr_t edlanes_ed25519_avx2_add_part(void *total, const void *part);
  * Contract: that of add_part, below.
- * Stack: at most 2952 bytes.
+ * Stack: at most 2952 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_add_part, "ax", @progbits
 	.p2align 4
@@ -1774,6 +1795,7 @@ edlanes_ed25519_avx2_add_part:
 	and $-64,%rsp
 	call edlanes_avx2_add_part			/* total += part */
 	vzeroupper
+	lea -2880(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1782,9 +1804,9 @@ edlanes_ed25519_avx2_add_part:
 	.size edlanes_ed25519_avx2_add_part, . - edlanes_ed25519_avx2_add_part
 
 /*
- * void edlanes_ed25519_avx2_subtract_part(void *total, const void *part);
+ * uintptr_t edlanes_ed25519_avx2_subtract_part(void *total, const void *part);
  * Contract: that of subtract_part, below.
- * Stack: at most 3528 bytes.
+ * Stack: at most 3528 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_subtract_part, "ax", @progbits
 	.p2align 4
@@ -1802,6 +1824,7 @@ edlanes_ed25519_avx2_subtract_part:
 	and $-64,%rsp
 	call edlanes_avx2_subtract_part			/* total -= part */
 	vzeroupper
+	lea -3456(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1810,9 +1833,9 @@ edlanes_ed25519_avx2_subtract_part:
 	.size edlanes_ed25519_avx2_subtract_part, . - edlanes_ed25519_avx2_subtract_part
 
 /*
- * void edlanes_ed25519_avx2_lift_pair(void *points, const void *pair);
+ * uintptr_t edlanes_ed25519_avx2_lift_pair(void *points, const void *pair);
  * Contract: that of lift_pair, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_lift_pair, "ax", @progbits
 	.p2align 4
@@ -1830,6 +1853,7 @@ edlanes_ed25519_avx2_lift_pair:
 	and $-64,%rsp
 	call edlanes_avx2_lift_pair			/* points = pair, as running sums */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1838,9 +1862,9 @@ edlanes_ed25519_avx2_lift_pair:
 	.size edlanes_ed25519_avx2_lift_pair, . - edlanes_ed25519_avx2_lift_pair
 
 /*
- * void edlanes_ed25519_avx2_project_total(void *point, const void *total);
+ * uintptr_t edlanes_ed25519_avx2_project_total(void *point, const void *total);
  * Contract: that of project_total, below.
- * Stack: at most 264 bytes.
+ * Stack: at most 264 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_project_total, "ax", @progbits
 	.p2align 4
@@ -1858,6 +1882,7 @@ edlanes_ed25519_avx2_project_total:
 	and $-64,%rsp
 	call edlanes_avx2_project_total			/* point = total, over one denominator */
 	vzeroupper
+	lea -192(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1866,9 +1891,9 @@ edlanes_ed25519_avx2_project_total:
 	.size edlanes_ed25519_avx2_project_total, . - edlanes_ed25519_avx2_project_total
 
 /*
- * void edlanes_ed25519_avx2_fold_lanes(void *point, const void *total);
+ * uintptr_t edlanes_ed25519_avx2_fold_lanes(void *point, const void *total);
  * Contract: that of fold_lanes, below.
- * Stack: at most 6664 bytes.
+ * Stack: at most 6664 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_fold_lanes, "ax", @progbits
 	.p2align 4
@@ -1886,6 +1911,7 @@ edlanes_ed25519_avx2_fold_lanes:
 	and $-64,%rsp
 	call edlanes_avx2_fold_lanes			/* point = the sum of the lanes of total */
 	vzeroupper
+	lea -6592(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1922,9 +1948,9 @@ edlanes_ed25519_avx2_fold_buckets:
 	.size edlanes_ed25519_avx2_fold_buckets, . - edlanes_ed25519_avx2_fold_buckets
 
 /*
- * void edlanes_ed25519_avx2_decode_edwards(void *valid, void *pair, const void *bytes);
+ * uintptr_t edlanes_ed25519_avx2_decode_edwards(void *valid, void *pair, const void *bytes);
  * Contract: that of decode_edwards, below.
- * Stack: at most 6088 bytes.
+ * Stack: at most 6088 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_decode_edwards, "ax", @progbits
 	.p2align 4
@@ -1942,6 +1968,7 @@ edlanes_ed25519_avx2_decode_edwards:
 	and $-64,%rsp
 	call edlanes_avx2_decode_edwards		/* pair = the two points that bytes encodes, valid = whether each is canonical and on the curve */
 	vzeroupper
+	lea -6016(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1950,9 +1977,9 @@ edlanes_ed25519_avx2_decode_edwards:
 	.size edlanes_ed25519_avx2_decode_edwards, . - edlanes_ed25519_avx2_decode_edwards
 
 /*
- * void edlanes_ed25519_avx2_encode_edwards(void *bytes, const void *point);
+ * uintptr_t edlanes_ed25519_avx2_encode_edwards(void *bytes, const void *point);
  * Contract: that of encode_edwards, below.
- * Stack: at most 1864 bytes.
+ * Stack: at most 1864 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_encode_edwards, "ax", @progbits
 	.p2align 4
@@ -1970,6 +1997,7 @@ edlanes_ed25519_avx2_encode_edwards:
 	and $-64,%rsp
 	call edlanes_avx2_encode_edwards		/* bytes = the encoding of point */
 	vzeroupper
+	lea -1792(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1978,9 +2006,9 @@ edlanes_ed25519_avx2_encode_edwards:
 	.size edlanes_ed25519_avx2_encode_edwards, . - edlanes_ed25519_avx2_encode_edwards
 
 /*
- * void edlanes_ed25519_avx2_validate_edwards(void *valid, const void *pair);
+ * uintptr_t edlanes_ed25519_avx2_validate_edwards(void *valid, const void *pair);
  * Contract: that of validate_edwards, below.
- * Stack: at most 9224 bytes.
+ * Stack: at most 9224 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_validate_edwards, "ax", @progbits
 	.p2align 4
@@ -1998,6 +2026,7 @@ edlanes_ed25519_avx2_validate_edwards:
 	and $-64,%rsp
 	call edlanes_avx2_validate_edwards		/* valid = whether each of pair is canonical and has order l */
 	vzeroupper
+	lea -9152(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2006,9 +2035,9 @@ edlanes_ed25519_avx2_validate_edwards:
 	.size edlanes_ed25519_avx2_validate_edwards, . - edlanes_ed25519_avx2_validate_edwards
 
 /*
- * void edlanes_ed25519_avx2_montgomery_u(void *bytes, const void *encodings);
+ * uintptr_t edlanes_ed25519_avx2_montgomery_u(void *bytes, const void *encodings);
  * Contract: that of montgomery_u, below.
- * Stack: at most 2376 bytes.
+ * Stack: at most 2376 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_montgomery_u, "ax", @progbits
 	.p2align 4
@@ -2026,6 +2055,7 @@ edlanes_ed25519_avx2_montgomery_u:
 	and $-64,%rsp
 	call edlanes_avx2_montgomery_u			/* bytes = the u of the point that encodings holds */
 	vzeroupper
+	lea -2304(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2034,9 +2064,9 @@ edlanes_ed25519_avx2_montgomery_u:
 	.size edlanes_ed25519_avx2_montgomery_u, . - edlanes_ed25519_avx2_montgomery_u
 
 /*
- * void edlanes_ed25519_avx2_decode_ristretto(void *valid, void *pair, const void *bytes);
+ * uintptr_t edlanes_ed25519_avx2_decode_ristretto(void *valid, void *pair, const void *bytes);
  * Contract: that of decode_ristretto, below.
- * Stack: at most 7816 bytes.
+ * Stack: at most 7816 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_decode_ristretto, "ax", @progbits
 	.p2align 4
@@ -2054,6 +2084,7 @@ edlanes_ed25519_avx2_decode_ristretto:
 	and $-64,%rsp
 	call edlanes_avx2_decode_ristretto		/* pair = the two elements that bytes encodes, valid = whether each is one */
 	vzeroupper
+	lea -7744(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2062,9 +2093,9 @@ edlanes_ed25519_avx2_decode_ristretto:
 	.size edlanes_ed25519_avx2_decode_ristretto, . - edlanes_ed25519_avx2_decode_ristretto
 
 /*
- * void edlanes_ed25519_avx2_encode_ristretto(void *bytes, const void *point);
+ * uintptr_t edlanes_ed25519_avx2_encode_ristretto(void *bytes, const void *point);
  * Contract: that of encode_ristretto, below.
- * Stack: at most 4872 bytes.
+ * Stack: at most 4872 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_encode_ristretto, "ax", @progbits
 	.p2align 4
@@ -2082,6 +2113,7 @@ edlanes_ed25519_avx2_encode_ristretto:
 	and $-64,%rsp
 	call edlanes_avx2_encode_ristretto		/* bytes = the ristretto encoding of point */
 	vzeroupper
+	lea -4800(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2090,9 +2122,9 @@ edlanes_ed25519_avx2_encode_ristretto:
 	.size edlanes_ed25519_avx2_encode_ristretto, . - edlanes_ed25519_avx2_encode_ristretto
 
 /*
- * void edlanes_ed25519_avx2_map_ristretto(void *points, const void *bytes);
+ * uintptr_t edlanes_ed25519_avx2_map_ristretto(void *points, const void *bytes);
  * Contract: that of map_ristretto, below.
- * Stack: at most 8264 bytes.
+ * Stack: at most 8264 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_map_ristretto, "ax", @progbits
 	.p2align 4
@@ -2110,6 +2142,7 @@ edlanes_ed25519_avx2_map_ristretto:
 	and $-64,%rsp
 	call edlanes_avx2_map_ristretto			/* points = what RFC 9496's MAP gives for the two numbers in bytes */
 	vzeroupper
+	lea -8192(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8

@@ -433,9 +433,9 @@ edlanes_ed25519_avx2_encode:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_sha512_blocks(void *state, const void *blocks);
+; uintptr_t edlanes_ed25519_avx2_sha512_blocks(void *state, const void *blocks);
 ; Contract: that of sha512_blocks, below.
-; Stack: at most 2952 bytes.
+; Stack: at most 2952 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_sha512_blocks progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_sha512_blocks:function hidden (edlanes_ed25519_avx2_sha512_blocks.end - edlanes_ed25519_avx2_sha512_blocks)
 edlanes_ed25519_avx2_sha512_blocks:
@@ -447,6 +447,7 @@ edlanes_ed25519_avx2_sha512_blocks:
 	and rsp,-64
 	call edlanes_avx2_sha512_blocks			; state = SHA-512's compression of state and blocks
 	vzeroupper
+	lea rax,[rsp-2880]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -467,9 +468,9 @@ edlanes_ed25519_avx2_sha512_blocks:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_reduce_digests(void *out, const void *digests);
+; uintptr_t edlanes_ed25519_avx2_reduce_digests(void *out, const void *digests);
 ; Contract: that of reduce_digests, below.
-; Stack: at most 776 bytes.
+; Stack: at most 776 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_reduce_digests progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_reduce_digests:function hidden (edlanes_ed25519_avx2_reduce_digests.end - edlanes_ed25519_avx2_reduce_digests)
 edlanes_ed25519_avx2_reduce_digests:
@@ -481,6 +482,7 @@ edlanes_ed25519_avx2_reduce_digests:
 	and rsp,-64
 	call edlanes_avx2_reduce_digests		; out = digests mod l
 	vzeroupper
+	lea rax,[rsp-704]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -807,9 +809,9 @@ edlanes_ed25519_avx2_verify_one:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_open_batch(void *product);
+; uintptr_t edlanes_ed25519_avx2_open_batch(void *product);
 ; Contract: that of open_batch, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_open_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_open_batch:function hidden (edlanes_ed25519_avx2_open_batch.end - edlanes_ed25519_avx2_open_batch)
 edlanes_ed25519_avx2_open_batch:
@@ -821,6 +823,7 @@ edlanes_ed25519_avx2_open_batch:
 	and rsp,-64
 	call edlanes_avx2_open_batch			; product = 1
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -841,9 +844,9 @@ edlanes_ed25519_avx2_open_batch:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_invert_batch(void *product);
+; uintptr_t edlanes_ed25519_avx2_invert_batch(void *product);
 ; Contract: that of invert_batch, below.
-; Stack: at most 1544 bytes.
+; Stack: at most 1544 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_invert_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_invert_batch:function hidden (edlanes_ed25519_avx2_invert_batch.end - edlanes_ed25519_avx2_invert_batch)
 edlanes_ed25519_avx2_invert_batch:
@@ -855,6 +858,7 @@ edlanes_ed25519_avx2_invert_batch:
 	and rsp,-64
 	call edlanes_avx2_invert_batch			; product = 1/product
 	vzeroupper
+	lea rax,[rsp-1472]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -875,9 +879,9 @@ edlanes_ed25519_avx2_invert_batch:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_offer_product(void *bytes, const void *product);
+; uintptr_t edlanes_ed25519_avx2_offer_product(void *bytes, const void *product);
 ; Contract: that of offer_product, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_offer_product progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_offer_product:function hidden (edlanes_ed25519_avx2_offer_product.end - edlanes_ed25519_avx2_offer_product)
 edlanes_ed25519_avx2_offer_product:
@@ -889,6 +893,7 @@ edlanes_ed25519_avx2_offer_product:
 	and rsp,-64
 	call edlanes_avx2_offer_product			; bytes = the least residue of product
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -909,9 +914,9 @@ edlanes_ed25519_avx2_offer_product:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_propose_inverse(void *out, const void *a);
+; uintptr_t edlanes_ed25519_avx2_propose_inverse(void *out, const void *a);
 ; Contract: that of propose_inverse, below.
-; Stack: at most 1608 bytes.
+; Stack: at most 1608 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_propose_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_propose_inverse:function hidden (edlanes_ed25519_avx2_propose_inverse.end - edlanes_ed25519_avx2_propose_inverse)
 edlanes_ed25519_avx2_propose_inverse:
@@ -923,6 +928,7 @@ edlanes_ed25519_avx2_propose_inverse:
 	and rsp,-64
 	call edlanes_avx2_propose_inverse		; out = a proposal of 1/a, in the first lane
 	vzeroupper
+	lea rax,[rsp-1536]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -943,9 +949,9 @@ edlanes_ed25519_avx2_propose_inverse:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_accept_inverse(void *right, void *product, const void *bytes);
+; uintptr_t edlanes_ed25519_avx2_accept_inverse(void *right, void *product, const void *bytes);
 ; Contract: that of accept_inverse, below.
-; Stack: at most 904 bytes.
+; Stack: at most 904 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_accept_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_accept_inverse:function hidden (edlanes_ed25519_avx2_accept_inverse.end - edlanes_ed25519_avx2_accept_inverse)
 edlanes_ed25519_avx2_accept_inverse:
@@ -957,6 +963,7 @@ edlanes_ed25519_avx2_accept_inverse:
 	and rsp,-64
 	call edlanes_avx2_accept_inverse		; right = whether bytes is 1/product, and product = bytes
 	vzeroupper
+	lea rax,[rsp-832]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -977,9 +984,9 @@ edlanes_ed25519_avx2_accept_inverse:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_finish_point(void *bytes, void *product, const void *pending);
+; uintptr_t edlanes_ed25519_avx2_finish_point(void *bytes, void *product, const void *pending);
 ; Contract: that of finish_point, below.
-; Stack: at most 1224 bytes.
+; Stack: at most 1224 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_finish_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_finish_point:function hidden (edlanes_ed25519_avx2_finish_point.end - edlanes_ed25519_avx2_finish_point)
 edlanes_ed25519_avx2_finish_point:
@@ -991,6 +998,7 @@ edlanes_ed25519_avx2_finish_point:
 	and rsp,-64
 	call edlanes_avx2_finish_point			; bytes = the encoding of pending, with its 1/z taken from product
 	vzeroupper
+	lea rax,[rsp-1152]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1215,9 +1223,9 @@ edlanes_ed25519_avx2_verify_decoded:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_open_sum(void *sum);
+; uintptr_t edlanes_ed25519_avx2_open_sum(void *sum);
 ; Contract: that of open_sum, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_open_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_open_sum:function hidden (edlanes_ed25519_avx2_open_sum.end - edlanes_ed25519_avx2_open_sum)
 edlanes_ed25519_avx2_open_sum:
@@ -1229,6 +1237,7 @@ edlanes_ed25519_avx2_open_sum:
 	and rsp,-64
 	call edlanes_avx2_open_sum			; sum.total = the neutral point, sum.s = 0
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1249,9 +1258,9 @@ edlanes_ed25519_avx2_open_sum:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_double_sum(void *sum);
+; uintptr_t edlanes_ed25519_avx2_double_sum(void *sum);
 ; Contract: that of double_sum, below.
-; Stack: at most 1992 bytes.
+; Stack: at most 1992 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_double_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_double_sum:function hidden (edlanes_ed25519_avx2_double_sum.end - edlanes_ed25519_avx2_double_sum)
 edlanes_ed25519_avx2_double_sum:
@@ -1263,6 +1272,7 @@ edlanes_ed25519_avx2_double_sum:
 	and rsp,-64
 	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
 	vzeroupper
+	lea rax,[rsp-1920]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1759,9 +1769,9 @@ edlanes_ed25519_avx2_in_subgroup:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_wipe_registers(void);
+; uintptr_t edlanes_ed25519_avx2_wipe_registers(void);
 ; Contract: that of wipe_registers, below.
-; Stack: at most 80 bytes.
+; Stack: at most 80 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_wipe_registers progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_wipe_registers:function hidden (edlanes_ed25519_avx2_wipe_registers.end - edlanes_ed25519_avx2_wipe_registers)
 edlanes_ed25519_avx2_wipe_registers:
@@ -1773,6 +1783,7 @@ edlanes_ed25519_avx2_wipe_registers:
 	and rsp,-64
 	call edlanes_avx2_wipe_registers		; every vector register = 0
 	vzeroupper
+	lea rax,[rsp-8]					; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1793,9 +1804,9 @@ edlanes_ed25519_avx2_wipe_registers:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_start_point(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_avx2_start_point(void *pending, void *product, const void *s);
 ; Contract: that of start_point, below.
-; Stack: at most 6344 bytes.
+; Stack: at most 6344 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_start_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_start_point:function hidden (edlanes_ed25519_avx2_start_point.end - edlanes_ed25519_avx2_start_point)
 edlanes_ed25519_avx2_start_point:
@@ -1807,6 +1818,7 @@ edlanes_ed25519_avx2_start_point:
 	and rsp,-64
 	call edlanes_avx2_start_point			; pending = s*B, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-6272]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1827,9 +1839,9 @@ edlanes_ed25519_avx2_start_point:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_start_point_alone(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_avx2_start_point_alone(void *pending, void *product, const void *s);
 ; Contract: that of start_point_alone, below.
-; Stack: at most 6600 bytes.
+; Stack: at most 6600 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_start_point_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_start_point_alone:function hidden (edlanes_ed25519_avx2_start_point_alone.end - edlanes_ed25519_avx2_start_point_alone)
 edlanes_ed25519_avx2_start_point_alone:
@@ -1841,6 +1853,7 @@ edlanes_ed25519_avx2_start_point_alone:
 	and rsp,-64
 	call edlanes_avx2_start_point_alone		; pending = s*B in the first lane, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-6528]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1861,9 +1874,9 @@ edlanes_ed25519_avx2_start_point_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_respond(void *out, const void *h, const void *a, const void *r);
+; uintptr_t edlanes_ed25519_avx2_respond(void *out, const void *h, const void *a, const void *r);
 ; Contract: that of respond, below.
-; Stack: at most 1864 bytes.
+; Stack: at most 1864 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_respond progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_respond:function hidden (edlanes_ed25519_avx2_respond.end - edlanes_ed25519_avx2_respond)
 edlanes_ed25519_avx2_respond:
@@ -1875,6 +1888,7 @@ edlanes_ed25519_avx2_respond:
 	and rsp,-64
 	call edlanes_avx2_respond			; out = h*a + r mod l
 	vzeroupper
+	lea rax,[rsp-1792]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1895,9 +1909,9 @@ edlanes_ed25519_avx2_respond:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_start_x25519(void *pending, void *product, const void *s, const void *u);
+; uintptr_t edlanes_ed25519_avx2_start_x25519(void *pending, void *product, const void *s, const void *u);
 ; Contract: that of start_x25519, below.
-; Stack: at most 5832 bytes.
+; Stack: at most 5832 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_start_x25519 progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_start_x25519:function hidden (edlanes_ed25519_avx2_start_x25519.end - edlanes_ed25519_avx2_start_x25519)
 edlanes_ed25519_avx2_start_x25519:
@@ -1909,6 +1923,7 @@ edlanes_ed25519_avx2_start_x25519:
 	and rsp,-64
 	call edlanes_avx2_start_x25519			; pending = the u of s*P as y/z, where P has u, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-5760]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1929,9 +1944,9 @@ edlanes_ed25519_avx2_start_x25519:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_start_x25519_key(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_avx2_start_x25519_key(void *pending, void *product, const void *s);
 ; Contract: that of start_x25519_key, below.
-; Stack: at most 6600 bytes.
+; Stack: at most 6600 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_start_x25519_key progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_start_x25519_key:function hidden (edlanes_ed25519_avx2_start_x25519_key.end - edlanes_ed25519_avx2_start_x25519_key)
 edlanes_ed25519_avx2_start_x25519_key:
@@ -1943,6 +1958,7 @@ edlanes_ed25519_avx2_start_x25519_key:
 	and rsp,-64
 	call edlanes_avx2_start_x25519_key		; pending = the u of s*B as y/z, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-6528]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1963,9 +1979,9 @@ edlanes_ed25519_avx2_start_x25519_key:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_finish_x25519(void *bytes, void *product, const void *pending);
+; uintptr_t edlanes_ed25519_avx2_finish_x25519(void *bytes, void *product, const void *pending);
 ; Contract: that of finish_x25519, below.
-; Stack: at most 520 bytes.
+; Stack: at most 520 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_finish_x25519 progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_finish_x25519:function hidden (edlanes_ed25519_avx2_finish_x25519.end - edlanes_ed25519_avx2_finish_x25519)
 edlanes_ed25519_avx2_finish_x25519:
@@ -1977,6 +1993,7 @@ edlanes_ed25519_avx2_finish_x25519:
 	and rsp,-64
 	call edlanes_avx2_finish_x25519			; bytes = pending's y/z, with 1/z taken from product
 	vzeroupper
+	lea rax,[rsp-448]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1997,9 +2014,9 @@ edlanes_ed25519_avx2_finish_x25519:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
+; uintptr_t edlanes_ed25519_avx2_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
 ; Contract: that of start_x25519_alone, below.
-; Stack: at most 3144 bytes.
+; Stack: at most 3144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_start_x25519_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_start_x25519_alone:function hidden (edlanes_ed25519_avx2_start_x25519_alone.end - edlanes_ed25519_avx2_start_x25519_alone)
 edlanes_ed25519_avx2_start_x25519_alone:
@@ -2011,6 +2028,7 @@ edlanes_ed25519_avx2_start_x25519_alone:
 	and rsp,-64
 	call edlanes_avx2_start_x25519_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-3072]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2031,9 +2049,9 @@ edlanes_ed25519_avx2_start_x25519_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_start_x25519_key_alone(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_avx2_start_x25519_key_alone(void *pending, void *product, const void *s);
 ; Contract: that of start_x25519_key_alone, below.
-; Stack: at most 6856 bytes.
+; Stack: at most 6856 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_start_x25519_key_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_start_x25519_key_alone:function hidden (edlanes_ed25519_avx2_start_x25519_key_alone.end - edlanes_ed25519_avx2_start_x25519_key_alone)
 edlanes_ed25519_avx2_start_x25519_key_alone:
@@ -2045,6 +2063,7 @@ edlanes_ed25519_avx2_start_x25519_key_alone:
 	and rsp,-64
 	call edlanes_avx2_start_x25519_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-6784]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2065,9 +2084,9 @@ edlanes_ed25519_avx2_start_x25519_key_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_secret_term(void *term, const void *a, const void *coefficient);
+; uintptr_t edlanes_ed25519_avx2_secret_term(void *term, const void *a, const void *coefficient);
 ; Contract: that of secret_term, below.
-; Stack: at most 4552 bytes.
+; Stack: at most 4552 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_secret_term progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_secret_term:function hidden (edlanes_ed25519_avx2_secret_term.end - edlanes_ed25519_avx2_secret_term)
 edlanes_ed25519_avx2_secret_term:
@@ -2079,6 +2098,7 @@ edlanes_ed25519_avx2_secret_term:
 	and rsp,-64
 	call edlanes_avx2_secret_term			; term = the multiples of a and the digits of coefficient
 	vzeroupper
+	lea rax,[rsp-4480]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2099,9 +2119,9 @@ edlanes_ed25519_avx2_secret_term:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_secret_add(void *total, void *term);
+; uintptr_t edlanes_ed25519_avx2_secret_add(void *total, void *term);
 ; Contract: that of secret_add, below.
-; Stack: at most 4168 bytes.
+; Stack: at most 4168 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_secret_add progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_secret_add:function hidden (edlanes_ed25519_avx2_secret_add.end - edlanes_ed25519_avx2_secret_add)
 edlanes_ed25519_avx2_secret_add:
@@ -2113,6 +2133,7 @@ edlanes_ed25519_avx2_secret_add:
 	and rsp,-64
 	call edlanes_avx2_secret_add			; total += the next digit of term times its point, reading every multiple
 	vzeroupper
+	lea rax,[rsp-4096]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2133,9 +2154,9 @@ edlanes_ed25519_avx2_secret_add:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_add_part(void *total, const void *part);
+; uintptr_t edlanes_ed25519_avx2_add_part(void *total, const void *part);
 ; Contract: that of add_part, below.
-; Stack: at most 2952 bytes.
+; Stack: at most 2952 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_add_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_add_part:function hidden (edlanes_ed25519_avx2_add_part.end - edlanes_ed25519_avx2_add_part)
 edlanes_ed25519_avx2_add_part:
@@ -2147,6 +2168,7 @@ edlanes_ed25519_avx2_add_part:
 	and rsp,-64
 	call edlanes_avx2_add_part			; total += part
 	vzeroupper
+	lea rax,[rsp-2880]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2167,9 +2189,9 @@ edlanes_ed25519_avx2_add_part:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_subtract_part(void *total, const void *part);
+; uintptr_t edlanes_ed25519_avx2_subtract_part(void *total, const void *part);
 ; Contract: that of subtract_part, below.
-; Stack: at most 3528 bytes.
+; Stack: at most 3528 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_subtract_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_subtract_part:function hidden (edlanes_ed25519_avx2_subtract_part.end - edlanes_ed25519_avx2_subtract_part)
 edlanes_ed25519_avx2_subtract_part:
@@ -2181,6 +2203,7 @@ edlanes_ed25519_avx2_subtract_part:
 	and rsp,-64
 	call edlanes_avx2_subtract_part			; total -= part
 	vzeroupper
+	lea rax,[rsp-3456]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2201,9 +2224,9 @@ edlanes_ed25519_avx2_subtract_part:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_lift_pair(void *points, const void *pair);
+; uintptr_t edlanes_ed25519_avx2_lift_pair(void *points, const void *pair);
 ; Contract: that of lift_pair, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_lift_pair progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_lift_pair:function hidden (edlanes_ed25519_avx2_lift_pair.end - edlanes_ed25519_avx2_lift_pair)
 edlanes_ed25519_avx2_lift_pair:
@@ -2215,6 +2238,7 @@ edlanes_ed25519_avx2_lift_pair:
 	and rsp,-64
 	call edlanes_avx2_lift_pair			; points = pair, as running sums
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2235,9 +2259,9 @@ edlanes_ed25519_avx2_lift_pair:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_project_total(void *point, const void *total);
+; uintptr_t edlanes_ed25519_avx2_project_total(void *point, const void *total);
 ; Contract: that of project_total, below.
-; Stack: at most 264 bytes.
+; Stack: at most 264 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_project_total progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_project_total:function hidden (edlanes_ed25519_avx2_project_total.end - edlanes_ed25519_avx2_project_total)
 edlanes_ed25519_avx2_project_total:
@@ -2249,6 +2273,7 @@ edlanes_ed25519_avx2_project_total:
 	and rsp,-64
 	call edlanes_avx2_project_total			; point = total, over one denominator
 	vzeroupper
+	lea rax,[rsp-192]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2269,9 +2294,9 @@ edlanes_ed25519_avx2_project_total:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_fold_lanes(void *point, const void *total);
+; uintptr_t edlanes_ed25519_avx2_fold_lanes(void *point, const void *total);
 ; Contract: that of fold_lanes, below.
-; Stack: at most 6664 bytes.
+; Stack: at most 6664 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_fold_lanes progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_fold_lanes:function hidden (edlanes_ed25519_avx2_fold_lanes.end - edlanes_ed25519_avx2_fold_lanes)
 edlanes_ed25519_avx2_fold_lanes:
@@ -2283,6 +2308,7 @@ edlanes_ed25519_avx2_fold_lanes:
 	and rsp,-64
 	call edlanes_avx2_fold_lanes			; point = the sum of the lanes of total
 	vzeroupper
+	lea rax,[rsp-6592]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2337,9 +2363,9 @@ edlanes_ed25519_avx2_fold_buckets:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_decode_edwards(void *valid, void *pair, const void *bytes);
+; uintptr_t edlanes_ed25519_avx2_decode_edwards(void *valid, void *pair, const void *bytes);
 ; Contract: that of decode_edwards, below.
-; Stack: at most 6088 bytes.
+; Stack: at most 6088 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_decode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_decode_edwards:function hidden (edlanes_ed25519_avx2_decode_edwards.end - edlanes_ed25519_avx2_decode_edwards)
 edlanes_ed25519_avx2_decode_edwards:
@@ -2351,6 +2377,7 @@ edlanes_ed25519_avx2_decode_edwards:
 	and rsp,-64
 	call edlanes_avx2_decode_edwards		; pair = the two points that bytes encodes, valid = whether each is canonical and on the curve
 	vzeroupper
+	lea rax,[rsp-6016]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2371,9 +2398,9 @@ edlanes_ed25519_avx2_decode_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_encode_edwards(void *bytes, const void *point);
+; uintptr_t edlanes_ed25519_avx2_encode_edwards(void *bytes, const void *point);
 ; Contract: that of encode_edwards, below.
-; Stack: at most 1864 bytes.
+; Stack: at most 1864 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_encode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_encode_edwards:function hidden (edlanes_ed25519_avx2_encode_edwards.end - edlanes_ed25519_avx2_encode_edwards)
 edlanes_ed25519_avx2_encode_edwards:
@@ -2385,6 +2412,7 @@ edlanes_ed25519_avx2_encode_edwards:
 	and rsp,-64
 	call edlanes_avx2_encode_edwards		; bytes = the encoding of point
 	vzeroupper
+	lea rax,[rsp-1792]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2405,9 +2433,9 @@ edlanes_ed25519_avx2_encode_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_validate_edwards(void *valid, const void *pair);
+; uintptr_t edlanes_ed25519_avx2_validate_edwards(void *valid, const void *pair);
 ; Contract: that of validate_edwards, below.
-; Stack: at most 9224 bytes.
+; Stack: at most 9224 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_validate_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_validate_edwards:function hidden (edlanes_ed25519_avx2_validate_edwards.end - edlanes_ed25519_avx2_validate_edwards)
 edlanes_ed25519_avx2_validate_edwards:
@@ -2419,6 +2447,7 @@ edlanes_ed25519_avx2_validate_edwards:
 	and rsp,-64
 	call edlanes_avx2_validate_edwards		; valid = whether each of pair is canonical and has order l
 	vzeroupper
+	lea rax,[rsp-9152]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2439,9 +2468,9 @@ edlanes_ed25519_avx2_validate_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_montgomery_u(void *bytes, const void *encodings);
+; uintptr_t edlanes_ed25519_avx2_montgomery_u(void *bytes, const void *encodings);
 ; Contract: that of montgomery_u, below.
-; Stack: at most 2376 bytes.
+; Stack: at most 2376 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_montgomery_u progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_montgomery_u:function hidden (edlanes_ed25519_avx2_montgomery_u.end - edlanes_ed25519_avx2_montgomery_u)
 edlanes_ed25519_avx2_montgomery_u:
@@ -2453,6 +2482,7 @@ edlanes_ed25519_avx2_montgomery_u:
 	and rsp,-64
 	call edlanes_avx2_montgomery_u			; bytes = the u of the point that encodings holds
 	vzeroupper
+	lea rax,[rsp-2304]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2473,9 +2503,9 @@ edlanes_ed25519_avx2_montgomery_u:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_decode_ristretto(void *valid, void *pair, const void *bytes);
+; uintptr_t edlanes_ed25519_avx2_decode_ristretto(void *valid, void *pair, const void *bytes);
 ; Contract: that of decode_ristretto, below.
-; Stack: at most 7816 bytes.
+; Stack: at most 7816 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_decode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_decode_ristretto:function hidden (edlanes_ed25519_avx2_decode_ristretto.end - edlanes_ed25519_avx2_decode_ristretto)
 edlanes_ed25519_avx2_decode_ristretto:
@@ -2487,6 +2517,7 @@ edlanes_ed25519_avx2_decode_ristretto:
 	and rsp,-64
 	call edlanes_avx2_decode_ristretto		; pair = the two elements that bytes encodes, valid = whether each is one
 	vzeroupper
+	lea rax,[rsp-7744]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2507,9 +2538,9 @@ edlanes_ed25519_avx2_decode_ristretto:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_encode_ristretto(void *bytes, const void *point);
+; uintptr_t edlanes_ed25519_avx2_encode_ristretto(void *bytes, const void *point);
 ; Contract: that of encode_ristretto, below.
-; Stack: at most 4872 bytes.
+; Stack: at most 4872 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_encode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_encode_ristretto:function hidden (edlanes_ed25519_avx2_encode_ristretto.end - edlanes_ed25519_avx2_encode_ristretto)
 edlanes_ed25519_avx2_encode_ristretto:
@@ -2521,6 +2552,7 @@ edlanes_ed25519_avx2_encode_ristretto:
 	and rsp,-64
 	call edlanes_avx2_encode_ristretto		; bytes = the ristretto encoding of point
 	vzeroupper
+	lea rax,[rsp-4800]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2541,9 +2573,9 @@ edlanes_ed25519_avx2_encode_ristretto:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_map_ristretto(void *points, const void *bytes);
+; uintptr_t edlanes_ed25519_avx2_map_ristretto(void *points, const void *bytes);
 ; Contract: that of map_ristretto, below.
-; Stack: at most 8264 bytes.
+; Stack: at most 8264 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_map_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_map_ristretto:function hidden (edlanes_ed25519_avx2_map_ristretto.end - edlanes_ed25519_avx2_map_ristretto)
 edlanes_ed25519_avx2_map_ristretto:
@@ -2555,6 +2587,7 @@ edlanes_ed25519_avx2_map_ristretto:
 	and rsp,-64
 	call edlanes_avx2_map_ristretto			; points = what RFC 9496's MAP gives for the two numbers in bytes
 	vzeroupper
+	lea rax,[rsp-8192]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:

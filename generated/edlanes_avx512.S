@@ -357,9 +357,9 @@ edlanes_ed25519_avx512_encode:
 	.size edlanes_ed25519_avx512_encode, . - edlanes_ed25519_avx512_encode
 
 /*
- * void edlanes_ed25519_avx512_sha512_blocks(void *state, const void *blocks);
+ * uintptr_t edlanes_ed25519_avx512_sha512_blocks(void *state, const void *blocks);
  * Contract: that of sha512_blocks, below.
- * Stack: at most 5776 bytes.
+ * Stack: at most 5776 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_sha512_blocks, "ax", @progbits
 	.p2align 4
@@ -379,6 +379,7 @@ edlanes_ed25519_avx512_sha512_blocks:
 	and $-64,%rsp
 	call edlanes_avx512_sha512_blocks		/* state = SHA-512's compression of state and blocks */
 	vzeroupper
+	lea -5696(%rsp),%rax				/* the lowest address that the call has used */
 	lea -8(%rbp),%rsp
 	pop %rbx
 	pop %rbp
@@ -388,9 +389,9 @@ edlanes_ed25519_avx512_sha512_blocks:
 	.size edlanes_ed25519_avx512_sha512_blocks, . - edlanes_ed25519_avx512_sha512_blocks
 
 /*
- * void edlanes_ed25519_avx512_reduce_digests(void *out, const void *digests);
+ * uintptr_t edlanes_ed25519_avx512_reduce_digests(void *out, const void *digests);
  * Contract: that of reduce_digests, below.
- * Stack: at most 912 bytes.
+ * Stack: at most 912 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_reduce_digests, "ax", @progbits
 	.p2align 4
@@ -408,6 +409,7 @@ edlanes_ed25519_avx512_reduce_digests:
 	and $-64,%rsp
 	call edlanes_avx512_reduce_digests		/* out = digests mod l */
 	vzeroupper
+	lea -840(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -695,9 +697,9 @@ edlanes_ed25519_avx512_verify_one:
 	.size edlanes_ed25519_avx512_verify_one, . - edlanes_ed25519_avx512_verify_one
 
 /*
- * void edlanes_ed25519_avx512_open_batch(void *product);
+ * uintptr_t edlanes_ed25519_avx512_open_batch(void *product);
  * Contract: that of open_batch, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_open_batch, "ax", @progbits
 	.p2align 4
@@ -715,6 +717,7 @@ edlanes_ed25519_avx512_open_batch:
 	and $-64,%rsp
 	call edlanes_avx512_open_batch			/* product = 1 */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -723,9 +726,9 @@ edlanes_ed25519_avx512_open_batch:
 	.size edlanes_ed25519_avx512_open_batch, . - edlanes_ed25519_avx512_open_batch
 
 /*
- * void edlanes_ed25519_avx512_invert_batch(void *product);
+ * uintptr_t edlanes_ed25519_avx512_invert_batch(void *product);
  * Contract: that of invert_batch, below.
- * Stack: at most 2632 bytes.
+ * Stack: at most 2632 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_invert_batch, "ax", @progbits
 	.p2align 4
@@ -743,6 +746,7 @@ edlanes_ed25519_avx512_invert_batch:
 	and $-64,%rsp
 	call edlanes_avx512_invert_batch		/* product = 1/product */
 	vzeroupper
+	lea -2560(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -751,9 +755,9 @@ edlanes_ed25519_avx512_invert_batch:
 	.size edlanes_ed25519_avx512_invert_batch, . - edlanes_ed25519_avx512_invert_batch
 
 /*
- * void edlanes_ed25519_avx512_offer_product(void *bytes, const void *product);
+ * uintptr_t edlanes_ed25519_avx512_offer_product(void *bytes, const void *product);
  * Contract: that of offer_product, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_offer_product, "ax", @progbits
 	.p2align 4
@@ -771,6 +775,7 @@ edlanes_ed25519_avx512_offer_product:
 	and $-64,%rsp
 	call edlanes_avx512_offer_product		/* bytes = the least residue of product */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -779,9 +784,9 @@ edlanes_ed25519_avx512_offer_product:
 	.size edlanes_ed25519_avx512_offer_product, . - edlanes_ed25519_avx512_offer_product
 
 /*
- * void edlanes_ed25519_avx512_propose_inverse(void *out, const void *a);
+ * uintptr_t edlanes_ed25519_avx512_propose_inverse(void *out, const void *a);
  * Contract: that of propose_inverse, below.
- * Stack: at most 1352 bytes.
+ * Stack: at most 1352 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_propose_inverse, "ax", @progbits
 	.p2align 4
@@ -799,6 +804,7 @@ edlanes_ed25519_avx512_propose_inverse:
 	and $-64,%rsp
 	call edlanes_avx512_propose_inverse		/* out = a proposal of 1/a, in the first lane */
 	vzeroupper
+	lea -1280(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -807,9 +813,9 @@ edlanes_ed25519_avx512_propose_inverse:
 	.size edlanes_ed25519_avx512_propose_inverse, . - edlanes_ed25519_avx512_propose_inverse
 
 /*
- * void edlanes_ed25519_avx512_accept_inverse(void *right, void *product, const void *bytes);
+ * uintptr_t edlanes_ed25519_avx512_accept_inverse(void *right, void *product, const void *bytes);
  * Contract: that of accept_inverse, below.
- * Stack: at most 1608 bytes.
+ * Stack: at most 1608 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_accept_inverse, "ax", @progbits
 	.p2align 4
@@ -827,6 +833,7 @@ edlanes_ed25519_avx512_accept_inverse:
 	and $-64,%rsp
 	call edlanes_avx512_accept_inverse		/* right = whether bytes is 1/product, and product = bytes */
 	vzeroupper
+	lea -1536(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -835,9 +842,9 @@ edlanes_ed25519_avx512_accept_inverse:
 	.size edlanes_ed25519_avx512_accept_inverse, . - edlanes_ed25519_avx512_accept_inverse
 
 /*
- * void edlanes_ed25519_avx512_finish_point(void *bytes, void *product, const void *pending);
+ * uintptr_t edlanes_ed25519_avx512_finish_point(void *bytes, void *product, const void *pending);
  * Contract: that of finish_point, below.
- * Stack: at most 2248 bytes.
+ * Stack: at most 2248 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_finish_point, "ax", @progbits
 	.p2align 4
@@ -855,6 +862,7 @@ edlanes_ed25519_avx512_finish_point:
 	and $-64,%rsp
 	call edlanes_avx512_finish_point		/* bytes = the encoding of pending, with its 1/z taken from product */
 	vzeroupper
+	lea -2176(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1043,9 +1051,9 @@ edlanes_ed25519_avx512_verify_decoded:
 	.size edlanes_ed25519_avx512_verify_decoded, . - edlanes_ed25519_avx512_verify_decoded
 
 /*
- * void edlanes_ed25519_avx512_open_sum(void *sum);
+ * uintptr_t edlanes_ed25519_avx512_open_sum(void *sum);
  * Contract: that of open_sum, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_open_sum, "ax", @progbits
 	.p2align 4
@@ -1063,6 +1071,7 @@ edlanes_ed25519_avx512_open_sum:
 	and $-64,%rsp
 	call edlanes_avx512_open_sum			/* sum.total = the neutral point, sum.s = 0 */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1071,9 +1080,9 @@ edlanes_ed25519_avx512_open_sum:
 	.size edlanes_ed25519_avx512_open_sum, . - edlanes_ed25519_avx512_open_sum
 
 /*
- * void edlanes_ed25519_avx512_double_sum(void *sum);
+ * uintptr_t edlanes_ed25519_avx512_double_sum(void *sum);
  * Contract: that of double_sum, below.
- * Stack: at most 2824 bytes.
+ * Stack: at most 2824 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_double_sum, "ax", @progbits
 	.p2align 4
@@ -1091,6 +1100,7 @@ edlanes_ed25519_avx512_double_sum:
 	and $-64,%rsp
 	call edlanes_avx512_double_sum			/* sum.total = 16*sum.total */
 	vzeroupper
+	lea -2752(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1524,9 +1534,9 @@ edlanes_ed25519_avx512_in_subgroup:
 	.size edlanes_ed25519_avx512_in_subgroup, . - edlanes_ed25519_avx512_in_subgroup
 
 /*
- * void edlanes_ed25519_avx512_wipe_registers(void);
+ * uintptr_t edlanes_ed25519_avx512_wipe_registers(void);
  * Contract: that of wipe_registers, below.
- * Stack: at most 80 bytes.
+ * Stack: at most 80 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_wipe_registers, "ax", @progbits
 	.p2align 4
@@ -1544,6 +1554,7 @@ edlanes_ed25519_avx512_wipe_registers:
 	and $-64,%rsp
 	call edlanes_avx512_wipe_registers		/* every vector register = 0 */
 	vzeroupper
+	lea -8(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1552,9 +1563,9 @@ edlanes_ed25519_avx512_wipe_registers:
 	.size edlanes_ed25519_avx512_wipe_registers, . - edlanes_ed25519_avx512_wipe_registers
 
 /*
- * void edlanes_ed25519_avx512_start_point(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_avx512_start_point(void *pending, void *product, const void *s);
  * Contract: that of start_point, below.
- * Stack: at most 12296 bytes.
+ * Stack: at most 12296 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_start_point, "ax", @progbits
 	.p2align 4
@@ -1572,6 +1583,7 @@ edlanes_ed25519_avx512_start_point:
 	and $-64,%rsp
 	call edlanes_avx512_start_point			/* pending = s*B, and product takes in its z */
 	vzeroupper
+	lea -12224(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1580,9 +1592,9 @@ edlanes_ed25519_avx512_start_point:
 	.size edlanes_ed25519_avx512_start_point, . - edlanes_ed25519_avx512_start_point
 
 /*
- * void edlanes_ed25519_avx512_start_point_alone(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_avx512_start_point_alone(void *pending, void *product, const void *s);
  * Contract: that of start_point_alone, below.
- * Stack: at most 13720 bytes.
+ * Stack: at most 13720 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_start_point_alone, "ax", @progbits
 	.p2align 4
@@ -1604,6 +1616,7 @@ edlanes_ed25519_avx512_start_point_alone:
 	and $-64,%rsp
 	call edlanes_avx512_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
 	vzeroupper
+	lea -13632(%rsp),%rax				/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
 	pop %r12
 	pop %rbx
@@ -1614,9 +1627,9 @@ edlanes_ed25519_avx512_start_point_alone:
 	.size edlanes_ed25519_avx512_start_point_alone, . - edlanes_ed25519_avx512_start_point_alone
 
 /*
- * void edlanes_ed25519_avx512_respond(void *out, const void *h, const void *a, const void *r);
+ * uintptr_t edlanes_ed25519_avx512_respond(void *out, const void *h, const void *a, const void *r);
  * Contract: that of respond, below.
- * Stack: at most 2128 bytes.
+ * Stack: at most 2128 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_respond, "ax", @progbits
 	.p2align 4
@@ -1634,6 +1647,7 @@ edlanes_ed25519_avx512_respond:
 	and $-64,%rsp
 	call edlanes_avx512_respond			/* out = h*a + r mod l */
 	vzeroupper
+	lea -2056(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1642,9 +1656,9 @@ edlanes_ed25519_avx512_respond:
 	.size edlanes_ed25519_avx512_respond, . - edlanes_ed25519_avx512_respond
 
 /*
- * void edlanes_ed25519_avx512_start_x25519(void *pending, void *product, const void *s, const void *u);
+ * uintptr_t edlanes_ed25519_avx512_start_x25519(void *pending, void *product, const void *s, const void *u);
  * Contract: that of start_x25519, below.
- * Stack: at most 11080 bytes.
+ * Stack: at most 11080 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_start_x25519, "ax", @progbits
 	.p2align 4
@@ -1662,6 +1676,7 @@ edlanes_ed25519_avx512_start_x25519:
 	and $-64,%rsp
 	call edlanes_avx512_start_x25519		/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
 	vzeroupper
+	lea -11008(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1670,9 +1685,9 @@ edlanes_ed25519_avx512_start_x25519:
 	.size edlanes_ed25519_avx512_start_x25519, . - edlanes_ed25519_avx512_start_x25519
 
 /*
- * void edlanes_ed25519_avx512_start_x25519_key(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_avx512_start_x25519_key(void *pending, void *product, const void *s);
  * Contract: that of start_x25519_key, below.
- * Stack: at most 12808 bytes.
+ * Stack: at most 12808 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_start_x25519_key, "ax", @progbits
 	.p2align 4
@@ -1690,6 +1705,7 @@ edlanes_ed25519_avx512_start_x25519_key:
 	and $-64,%rsp
 	call edlanes_avx512_start_x25519_key		/* pending = the u of s*B as y/z, and product takes in its z */
 	vzeroupper
+	lea -12736(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1698,9 +1714,9 @@ edlanes_ed25519_avx512_start_x25519_key:
 	.size edlanes_ed25519_avx512_start_x25519_key, . - edlanes_ed25519_avx512_start_x25519_key
 
 /*
- * void edlanes_ed25519_avx512_finish_x25519(void *bytes, void *product, const void *pending);
+ * uintptr_t edlanes_ed25519_avx512_finish_x25519(void *bytes, void *product, const void *pending);
  * Contract: that of finish_x25519, below.
- * Stack: at most 840 bytes.
+ * Stack: at most 840 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_finish_x25519, "ax", @progbits
 	.p2align 4
@@ -1718,6 +1734,7 @@ edlanes_ed25519_avx512_finish_x25519:
 	and $-64,%rsp
 	call edlanes_avx512_finish_x25519		/* bytes = pending's y/z, with 1/z taken from product */
 	vzeroupper
+	lea -768(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1726,9 +1743,9 @@ edlanes_ed25519_avx512_finish_x25519:
 	.size edlanes_ed25519_avx512_finish_x25519, . - edlanes_ed25519_avx512_finish_x25519
 
 /*
- * void edlanes_ed25519_avx512_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
+ * uintptr_t edlanes_ed25519_avx512_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
  * Contract: that of start_x25519_alone, below.
- * Stack: at most 4872 bytes.
+ * Stack: at most 4872 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_start_x25519_alone, "ax", @progbits
 	.p2align 4
@@ -1746,6 +1763,7 @@ edlanes_ed25519_avx512_start_x25519_alone:
 	and $-64,%rsp
 	call edlanes_avx512_start_x25519_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
 	vzeroupper
+	lea -4800(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1754,9 +1772,9 @@ edlanes_ed25519_avx512_start_x25519_alone:
 	.size edlanes_ed25519_avx512_start_x25519_alone, . - edlanes_ed25519_avx512_start_x25519_alone
 
 /*
- * void edlanes_ed25519_avx512_start_x25519_key_alone(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_avx512_start_x25519_key_alone(void *pending, void *product, const void *s);
  * Contract: that of start_x25519_key_alone, below.
- * Stack: at most 14232 bytes.
+ * Stack: at most 14232 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_start_x25519_key_alone, "ax", @progbits
 	.p2align 4
@@ -1778,6 +1796,7 @@ edlanes_ed25519_avx512_start_x25519_key_alone:
 	and $-64,%rsp
 	call edlanes_avx512_start_x25519_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
 	vzeroupper
+	lea -14144(%rsp),%rax				/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
 	pop %r12
 	pop %rbx
@@ -1788,9 +1807,9 @@ edlanes_ed25519_avx512_start_x25519_key_alone:
 	.size edlanes_ed25519_avx512_start_x25519_key_alone, . - edlanes_ed25519_avx512_start_x25519_key_alone
 
 /*
- * void edlanes_ed25519_avx512_secret_term(void *term, const void *a, const void *coefficient);
+ * uintptr_t edlanes_ed25519_avx512_secret_term(void *term, const void *a, const void *coefficient);
  * Contract: that of secret_term, below.
- * Stack: at most 8648 bytes.
+ * Stack: at most 8648 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_secret_term, "ax", @progbits
 	.p2align 4
@@ -1808,6 +1827,7 @@ edlanes_ed25519_avx512_secret_term:
 	and $-64,%rsp
 	call edlanes_avx512_secret_term			/* term = the multiples of a and the digits of coefficient */
 	vzeroupper
+	lea -8576(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1816,9 +1836,9 @@ edlanes_ed25519_avx512_secret_term:
 	.size edlanes_ed25519_avx512_secret_term, . - edlanes_ed25519_avx512_secret_term
 
 /*
- * void edlanes_ed25519_avx512_secret_add(void *total, void *term);
+ * uintptr_t edlanes_ed25519_avx512_secret_add(void *total, void *term);
  * Contract: that of secret_add, below.
- * Stack: at most 7944 bytes.
+ * Stack: at most 7944 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_secret_add, "ax", @progbits
 	.p2align 4
@@ -1836,6 +1856,7 @@ edlanes_ed25519_avx512_secret_add:
 	and $-64,%rsp
 	call edlanes_avx512_secret_add			/* total += the next digit of term times its point, reading every multiple */
 	vzeroupper
+	lea -7872(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1844,9 +1865,9 @@ edlanes_ed25519_avx512_secret_add:
 	.size edlanes_ed25519_avx512_secret_add, . - edlanes_ed25519_avx512_secret_add
 
 /*
- * void edlanes_ed25519_avx512_add_part(void *total, const void *part);
+ * uintptr_t edlanes_ed25519_avx512_add_part(void *total, const void *part);
  * Contract: that of add_part, below.
- * Stack: at most 5512 bytes.
+ * Stack: at most 5512 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_add_part, "ax", @progbits
 	.p2align 4
@@ -1864,6 +1885,7 @@ edlanes_ed25519_avx512_add_part:
 	and $-64,%rsp
 	call edlanes_avx512_add_part			/* total += part */
 	vzeroupper
+	lea -5440(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1872,9 +1894,9 @@ edlanes_ed25519_avx512_add_part:
 	.size edlanes_ed25519_avx512_add_part, . - edlanes_ed25519_avx512_add_part
 
 /*
- * void edlanes_ed25519_avx512_subtract_part(void *total, const void *part);
+ * uintptr_t edlanes_ed25519_avx512_subtract_part(void *total, const void *part);
  * Contract: that of subtract_part, below.
- * Stack: at most 6664 bytes.
+ * Stack: at most 6664 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_subtract_part, "ax", @progbits
 	.p2align 4
@@ -1892,6 +1914,7 @@ edlanes_ed25519_avx512_subtract_part:
 	and $-64,%rsp
 	call edlanes_avx512_subtract_part		/* total -= part */
 	vzeroupper
+	lea -6592(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1900,9 +1923,9 @@ edlanes_ed25519_avx512_subtract_part:
 	.size edlanes_ed25519_avx512_subtract_part, . - edlanes_ed25519_avx512_subtract_part
 
 /*
- * void edlanes_ed25519_avx512_lift_pair(void *points, const void *pair);
+ * uintptr_t edlanes_ed25519_avx512_lift_pair(void *points, const void *pair);
  * Contract: that of lift_pair, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_lift_pair, "ax", @progbits
 	.p2align 4
@@ -1920,6 +1943,7 @@ edlanes_ed25519_avx512_lift_pair:
 	and $-64,%rsp
 	call edlanes_avx512_lift_pair			/* points = pair, as running sums */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1928,9 +1952,9 @@ edlanes_ed25519_avx512_lift_pair:
 	.size edlanes_ed25519_avx512_lift_pair, . - edlanes_ed25519_avx512_lift_pair
 
 /*
- * void edlanes_ed25519_avx512_project_total(void *point, const void *total);
+ * uintptr_t edlanes_ed25519_avx512_project_total(void *point, const void *total);
  * Contract: that of project_total, below.
- * Stack: at most 264 bytes.
+ * Stack: at most 264 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_project_total, "ax", @progbits
 	.p2align 4
@@ -1948,6 +1972,7 @@ edlanes_ed25519_avx512_project_total:
 	and $-64,%rsp
 	call edlanes_avx512_project_total		/* point = total, over one denominator */
 	vzeroupper
+	lea -192(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1956,9 +1981,9 @@ edlanes_ed25519_avx512_project_total:
 	.size edlanes_ed25519_avx512_project_total, . - edlanes_ed25519_avx512_project_total
 
 /*
- * void edlanes_ed25519_avx512_fold_lanes(void *point, const void *total);
+ * uintptr_t edlanes_ed25519_avx512_fold_lanes(void *point, const void *total);
  * Contract: that of fold_lanes, below.
- * Stack: at most 13136 bytes.
+ * Stack: at most 13136 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_fold_lanes, "ax", @progbits
 	.p2align 4
@@ -1978,6 +2003,7 @@ edlanes_ed25519_avx512_fold_lanes:
 	and $-64,%rsp
 	call edlanes_avx512_fold_lanes			/* point = the sum of the lanes of total */
 	vzeroupper
+	lea -13056(%rsp),%rax				/* the lowest address that the call has used */
 	lea -8(%rbp),%rsp
 	pop %rbx
 	pop %rbp
@@ -2018,9 +2044,9 @@ edlanes_ed25519_avx512_fold_buckets:
 	.size edlanes_ed25519_avx512_fold_buckets, . - edlanes_ed25519_avx512_fold_buckets
 
 /*
- * void edlanes_ed25519_avx512_decode_edwards(void *valid, void *pair, const void *bytes);
+ * uintptr_t edlanes_ed25519_avx512_decode_edwards(void *valid, void *pair, const void *bytes);
  * Contract: that of decode_edwards, below.
- * Stack: at most 11784 bytes.
+ * Stack: at most 11784 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_decode_edwards, "ax", @progbits
 	.p2align 4
@@ -2038,6 +2064,7 @@ edlanes_ed25519_avx512_decode_edwards:
 	and $-64,%rsp
 	call edlanes_avx512_decode_edwards		/* pair = the two points that bytes encodes, valid = whether each is canonical and on the curve */
 	vzeroupper
+	lea -11712(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2046,9 +2073,9 @@ edlanes_ed25519_avx512_decode_edwards:
 	.size edlanes_ed25519_avx512_decode_edwards, . - edlanes_ed25519_avx512_decode_edwards
 
 /*
- * void edlanes_ed25519_avx512_encode_edwards(void *bytes, const void *point);
+ * uintptr_t edlanes_ed25519_avx512_encode_edwards(void *bytes, const void *point);
  * Contract: that of encode_edwards, below.
- * Stack: at most 3272 bytes.
+ * Stack: at most 3272 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_encode_edwards, "ax", @progbits
 	.p2align 4
@@ -2066,6 +2093,7 @@ edlanes_ed25519_avx512_encode_edwards:
 	and $-64,%rsp
 	call edlanes_avx512_encode_edwards		/* bytes = the encoding of point */
 	vzeroupper
+	lea -3200(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2074,9 +2102,9 @@ edlanes_ed25519_avx512_encode_edwards:
 	.size edlanes_ed25519_avx512_encode_edwards, . - edlanes_ed25519_avx512_encode_edwards
 
 /*
- * void edlanes_ed25519_avx512_validate_edwards(void *valid, const void *pair);
+ * uintptr_t edlanes_ed25519_avx512_validate_edwards(void *valid, const void *pair);
  * Contract: that of validate_edwards, below.
- * Stack: at most 17928 bytes.
+ * Stack: at most 17928 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_validate_edwards, "ax", @progbits
 	.p2align 4
@@ -2094,6 +2122,7 @@ edlanes_ed25519_avx512_validate_edwards:
 	and $-64,%rsp
 	call edlanes_avx512_validate_edwards		/* valid = whether each of pair is canonical and has order l */
 	vzeroupper
+	lea -17856(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2102,9 +2131,9 @@ edlanes_ed25519_avx512_validate_edwards:
 	.size edlanes_ed25519_avx512_validate_edwards, . - edlanes_ed25519_avx512_validate_edwards
 
 /*
- * void edlanes_ed25519_avx512_montgomery_u(void *bytes, const void *encodings);
+ * uintptr_t edlanes_ed25519_avx512_montgomery_u(void *bytes, const void *encodings);
  * Contract: that of montgomery_u, below.
- * Stack: at most 4360 bytes.
+ * Stack: at most 4360 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_montgomery_u, "ax", @progbits
 	.p2align 4
@@ -2122,6 +2151,7 @@ edlanes_ed25519_avx512_montgomery_u:
 	and $-64,%rsp
 	call edlanes_avx512_montgomery_u		/* bytes = the u of the point that encodings holds */
 	vzeroupper
+	lea -4288(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2130,9 +2160,9 @@ edlanes_ed25519_avx512_montgomery_u:
 	.size edlanes_ed25519_avx512_montgomery_u, . - edlanes_ed25519_avx512_montgomery_u
 
 /*
- * void edlanes_ed25519_avx512_decode_ristretto(void *valid, void *pair, const void *bytes);
+ * uintptr_t edlanes_ed25519_avx512_decode_ristretto(void *valid, void *pair, const void *bytes);
  * Contract: that of decode_ristretto, below.
- * Stack: at most 15240 bytes.
+ * Stack: at most 15240 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_decode_ristretto, "ax", @progbits
 	.p2align 4
@@ -2150,6 +2180,7 @@ edlanes_ed25519_avx512_decode_ristretto:
 	and $-64,%rsp
 	call edlanes_avx512_decode_ristretto		/* pair = the two elements that bytes encodes, valid = whether each is one */
 	vzeroupper
+	lea -15168(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2158,9 +2189,9 @@ edlanes_ed25519_avx512_decode_ristretto:
 	.size edlanes_ed25519_avx512_decode_ristretto, . - edlanes_ed25519_avx512_decode_ristretto
 
 /*
- * void edlanes_ed25519_avx512_encode_ristretto(void *bytes, const void *point);
+ * uintptr_t edlanes_ed25519_avx512_encode_ristretto(void *bytes, const void *point);
  * Contract: that of encode_ristretto, below.
- * Stack: at most 9416 bytes.
+ * Stack: at most 9416 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_encode_ristretto, "ax", @progbits
 	.p2align 4
@@ -2178,6 +2209,7 @@ edlanes_ed25519_avx512_encode_ristretto:
 	and $-64,%rsp
 	call edlanes_avx512_encode_ristretto		/* bytes = the ristretto encoding of point */
 	vzeroupper
+	lea -9344(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2186,9 +2218,9 @@ edlanes_ed25519_avx512_encode_ristretto:
 	.size edlanes_ed25519_avx512_encode_ristretto, . - edlanes_ed25519_avx512_encode_ristretto
 
 /*
- * void edlanes_ed25519_avx512_map_ristretto(void *points, const void *bytes);
+ * uintptr_t edlanes_ed25519_avx512_map_ristretto(void *points, const void *bytes);
  * Contract: that of map_ristretto, below.
- * Stack: at most 16264 bytes.
+ * Stack: at most 16264 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_map_ristretto, "ax", @progbits
 	.p2align 4
@@ -2206,6 +2238,7 @@ edlanes_ed25519_avx512_map_ristretto:
 	and $-64,%rsp
 	call edlanes_avx512_map_ristretto		/* points = what RFC 9496's MAP gives for the two numbers in bytes */
 	vzeroupper
+	lea -16192(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8

@@ -438,9 +438,9 @@ edlanes_ed25519_avx512_encode:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_sha512_blocks(void *state, const void *blocks);
+; uintptr_t edlanes_ed25519_avx512_sha512_blocks(void *state, const void *blocks);
 ; Contract: that of sha512_blocks, below.
-; Stack: at most 5776 bytes.
+; Stack: at most 5776 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_sha512_blocks progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_sha512_blocks:function hidden (edlanes_ed25519_avx512_sha512_blocks.end - edlanes_ed25519_avx512_sha512_blocks)
 edlanes_ed25519_avx512_sha512_blocks:
@@ -454,6 +454,7 @@ edlanes_ed25519_avx512_sha512_blocks:
 	and rsp,-64
 	call edlanes_avx512_sha512_blocks		; state = SHA-512's compression of state and blocks
 	vzeroupper
+	lea rax,[rsp-5696]				; the lowest address that the call has used
 	lea rsp,[rbp-8]
 	pop rbx
 	pop rbp
@@ -477,9 +478,9 @@ edlanes_ed25519_avx512_sha512_blocks:
 	dd .U3 - .U2
 	db 0xc, 0x7, 0x8
 
-; void edlanes_ed25519_avx512_reduce_digests(void *out, const void *digests);
+; uintptr_t edlanes_ed25519_avx512_reduce_digests(void *out, const void *digests);
 ; Contract: that of reduce_digests, below.
-; Stack: at most 912 bytes.
+; Stack: at most 912 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_reduce_digests progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_reduce_digests:function hidden (edlanes_ed25519_avx512_reduce_digests.end - edlanes_ed25519_avx512_reduce_digests)
 edlanes_ed25519_avx512_reduce_digests:
@@ -491,6 +492,7 @@ edlanes_ed25519_avx512_reduce_digests:
 	and rsp,-64
 	call edlanes_avx512_reduce_digests		; out = digests mod l
 	vzeroupper
+	lea rax,[rsp-840]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -864,9 +866,9 @@ edlanes_ed25519_avx512_verify_one:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_avx512_open_batch(void *product);
+; uintptr_t edlanes_ed25519_avx512_open_batch(void *product);
 ; Contract: that of open_batch, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_open_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_open_batch:function hidden (edlanes_ed25519_avx512_open_batch.end - edlanes_ed25519_avx512_open_batch)
 edlanes_ed25519_avx512_open_batch:
@@ -878,6 +880,7 @@ edlanes_ed25519_avx512_open_batch:
 	and rsp,-64
 	call edlanes_avx512_open_batch			; product = 1
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -898,9 +901,9 @@ edlanes_ed25519_avx512_open_batch:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_invert_batch(void *product);
+; uintptr_t edlanes_ed25519_avx512_invert_batch(void *product);
 ; Contract: that of invert_batch, below.
-; Stack: at most 2632 bytes.
+; Stack: at most 2632 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_invert_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_invert_batch:function hidden (edlanes_ed25519_avx512_invert_batch.end - edlanes_ed25519_avx512_invert_batch)
 edlanes_ed25519_avx512_invert_batch:
@@ -912,6 +915,7 @@ edlanes_ed25519_avx512_invert_batch:
 	and rsp,-64
 	call edlanes_avx512_invert_batch		; product = 1/product
 	vzeroupper
+	lea rax,[rsp-2560]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -932,9 +936,9 @@ edlanes_ed25519_avx512_invert_batch:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_offer_product(void *bytes, const void *product);
+; uintptr_t edlanes_ed25519_avx512_offer_product(void *bytes, const void *product);
 ; Contract: that of offer_product, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_offer_product progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_offer_product:function hidden (edlanes_ed25519_avx512_offer_product.end - edlanes_ed25519_avx512_offer_product)
 edlanes_ed25519_avx512_offer_product:
@@ -946,6 +950,7 @@ edlanes_ed25519_avx512_offer_product:
 	and rsp,-64
 	call edlanes_avx512_offer_product		; bytes = the least residue of product
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -966,9 +971,9 @@ edlanes_ed25519_avx512_offer_product:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_propose_inverse(void *out, const void *a);
+; uintptr_t edlanes_ed25519_avx512_propose_inverse(void *out, const void *a);
 ; Contract: that of propose_inverse, below.
-; Stack: at most 1352 bytes.
+; Stack: at most 1352 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_propose_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_propose_inverse:function hidden (edlanes_ed25519_avx512_propose_inverse.end - edlanes_ed25519_avx512_propose_inverse)
 edlanes_ed25519_avx512_propose_inverse:
@@ -980,6 +985,7 @@ edlanes_ed25519_avx512_propose_inverse:
 	and rsp,-64
 	call edlanes_avx512_propose_inverse		; out = a proposal of 1/a, in the first lane
 	vzeroupper
+	lea rax,[rsp-1280]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1000,9 +1006,9 @@ edlanes_ed25519_avx512_propose_inverse:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_accept_inverse(void *right, void *product, const void *bytes);
+; uintptr_t edlanes_ed25519_avx512_accept_inverse(void *right, void *product, const void *bytes);
 ; Contract: that of accept_inverse, below.
-; Stack: at most 1608 bytes.
+; Stack: at most 1608 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_accept_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_accept_inverse:function hidden (edlanes_ed25519_avx512_accept_inverse.end - edlanes_ed25519_avx512_accept_inverse)
 edlanes_ed25519_avx512_accept_inverse:
@@ -1014,6 +1020,7 @@ edlanes_ed25519_avx512_accept_inverse:
 	and rsp,-64
 	call edlanes_avx512_accept_inverse		; right = whether bytes is 1/product, and product = bytes
 	vzeroupper
+	lea rax,[rsp-1536]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1034,9 +1041,9 @@ edlanes_ed25519_avx512_accept_inverse:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_finish_point(void *bytes, void *product, const void *pending);
+; uintptr_t edlanes_ed25519_avx512_finish_point(void *bytes, void *product, const void *pending);
 ; Contract: that of finish_point, below.
-; Stack: at most 2248 bytes.
+; Stack: at most 2248 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_finish_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_finish_point:function hidden (edlanes_ed25519_avx512_finish_point.end - edlanes_ed25519_avx512_finish_point)
 edlanes_ed25519_avx512_finish_point:
@@ -1048,6 +1055,7 @@ edlanes_ed25519_avx512_finish_point:
 	and rsp,-64
 	call edlanes_avx512_finish_point		; bytes = the encoding of pending, with its 1/z taken from product
 	vzeroupper
+	lea rax,[rsp-2176]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1294,9 +1302,9 @@ edlanes_ed25519_avx512_verify_decoded:
 	dd .U3 - .U2
 	db 0xc, 0x7, 0x8
 
-; void edlanes_ed25519_avx512_open_sum(void *sum);
+; uintptr_t edlanes_ed25519_avx512_open_sum(void *sum);
 ; Contract: that of open_sum, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_open_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_open_sum:function hidden (edlanes_ed25519_avx512_open_sum.end - edlanes_ed25519_avx512_open_sum)
 edlanes_ed25519_avx512_open_sum:
@@ -1308,6 +1316,7 @@ edlanes_ed25519_avx512_open_sum:
 	and rsp,-64
 	call edlanes_avx512_open_sum			; sum.total = the neutral point, sum.s = 0
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1328,9 +1337,9 @@ edlanes_ed25519_avx512_open_sum:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_double_sum(void *sum);
+; uintptr_t edlanes_ed25519_avx512_double_sum(void *sum);
 ; Contract: that of double_sum, below.
-; Stack: at most 2824 bytes.
+; Stack: at most 2824 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_double_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_double_sum:function hidden (edlanes_ed25519_avx512_double_sum.end - edlanes_ed25519_avx512_double_sum)
 edlanes_ed25519_avx512_double_sum:
@@ -1342,6 +1351,7 @@ edlanes_ed25519_avx512_double_sum:
 	and rsp,-64
 	call edlanes_avx512_double_sum			; sum.total = 16*sum.total
 	vzeroupper
+	lea rax,[rsp-2752]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1899,9 +1909,9 @@ edlanes_ed25519_avx512_in_subgroup:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_wipe_registers(void);
+; uintptr_t edlanes_ed25519_avx512_wipe_registers(void);
 ; Contract: that of wipe_registers, below.
-; Stack: at most 80 bytes.
+; Stack: at most 80 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_wipe_registers progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_wipe_registers:function hidden (edlanes_ed25519_avx512_wipe_registers.end - edlanes_ed25519_avx512_wipe_registers)
 edlanes_ed25519_avx512_wipe_registers:
@@ -1913,6 +1923,7 @@ edlanes_ed25519_avx512_wipe_registers:
 	and rsp,-64
 	call edlanes_avx512_wipe_registers		; every vector register = 0
 	vzeroupper
+	lea rax,[rsp-8]					; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1933,9 +1944,9 @@ edlanes_ed25519_avx512_wipe_registers:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_start_point(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_avx512_start_point(void *pending, void *product, const void *s);
 ; Contract: that of start_point, below.
-; Stack: at most 12296 bytes.
+; Stack: at most 12296 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_start_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_start_point:function hidden (edlanes_ed25519_avx512_start_point.end - edlanes_ed25519_avx512_start_point)
 edlanes_ed25519_avx512_start_point:
@@ -1947,6 +1958,7 @@ edlanes_ed25519_avx512_start_point:
 	and rsp,-64
 	call edlanes_avx512_start_point			; pending = s*B, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-12224]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1967,9 +1979,9 @@ edlanes_ed25519_avx512_start_point:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_start_point_alone(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_avx512_start_point_alone(void *pending, void *product, const void *s);
 ; Contract: that of start_point_alone, below.
-; Stack: at most 13720 bytes.
+; Stack: at most 13720 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_start_point_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_start_point_alone:function hidden (edlanes_ed25519_avx512_start_point_alone.end - edlanes_ed25519_avx512_start_point_alone)
 edlanes_ed25519_avx512_start_point_alone:
@@ -1985,6 +1997,7 @@ edlanes_ed25519_avx512_start_point_alone:
 	and rsp,-64
 	call edlanes_avx512_start_point_alone		; pending = s*B in the first lane, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-13632]				; the lowest address that the call has used
 	lea rsp,[rbp-16]
 	pop r12
 	pop rbx
@@ -2013,9 +2026,9 @@ edlanes_ed25519_avx512_start_point_alone:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_avx512_respond(void *out, const void *h, const void *a, const void *r);
+; uintptr_t edlanes_ed25519_avx512_respond(void *out, const void *h, const void *a, const void *r);
 ; Contract: that of respond, below.
-; Stack: at most 2128 bytes.
+; Stack: at most 2128 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_respond progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_respond:function hidden (edlanes_ed25519_avx512_respond.end - edlanes_ed25519_avx512_respond)
 edlanes_ed25519_avx512_respond:
@@ -2027,6 +2040,7 @@ edlanes_ed25519_avx512_respond:
 	and rsp,-64
 	call edlanes_avx512_respond			; out = h*a + r mod l
 	vzeroupper
+	lea rax,[rsp-2056]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2047,9 +2061,9 @@ edlanes_ed25519_avx512_respond:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_start_x25519(void *pending, void *product, const void *s, const void *u);
+; uintptr_t edlanes_ed25519_avx512_start_x25519(void *pending, void *product, const void *s, const void *u);
 ; Contract: that of start_x25519, below.
-; Stack: at most 11080 bytes.
+; Stack: at most 11080 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_start_x25519 progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_start_x25519:function hidden (edlanes_ed25519_avx512_start_x25519.end - edlanes_ed25519_avx512_start_x25519)
 edlanes_ed25519_avx512_start_x25519:
@@ -2061,6 +2075,7 @@ edlanes_ed25519_avx512_start_x25519:
 	and rsp,-64
 	call edlanes_avx512_start_x25519		; pending = the u of s*P as y/z, where P has u, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-11008]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2081,9 +2096,9 @@ edlanes_ed25519_avx512_start_x25519:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_start_x25519_key(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_avx512_start_x25519_key(void *pending, void *product, const void *s);
 ; Contract: that of start_x25519_key, below.
-; Stack: at most 12808 bytes.
+; Stack: at most 12808 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_start_x25519_key progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_start_x25519_key:function hidden (edlanes_ed25519_avx512_start_x25519_key.end - edlanes_ed25519_avx512_start_x25519_key)
 edlanes_ed25519_avx512_start_x25519_key:
@@ -2095,6 +2110,7 @@ edlanes_ed25519_avx512_start_x25519_key:
 	and rsp,-64
 	call edlanes_avx512_start_x25519_key		; pending = the u of s*B as y/z, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-12736]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2115,9 +2131,9 @@ edlanes_ed25519_avx512_start_x25519_key:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_finish_x25519(void *bytes, void *product, const void *pending);
+; uintptr_t edlanes_ed25519_avx512_finish_x25519(void *bytes, void *product, const void *pending);
 ; Contract: that of finish_x25519, below.
-; Stack: at most 840 bytes.
+; Stack: at most 840 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_finish_x25519 progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_finish_x25519:function hidden (edlanes_ed25519_avx512_finish_x25519.end - edlanes_ed25519_avx512_finish_x25519)
 edlanes_ed25519_avx512_finish_x25519:
@@ -2129,6 +2145,7 @@ edlanes_ed25519_avx512_finish_x25519:
 	and rsp,-64
 	call edlanes_avx512_finish_x25519		; bytes = pending's y/z, with 1/z taken from product
 	vzeroupper
+	lea rax,[rsp-768]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2149,9 +2166,9 @@ edlanes_ed25519_avx512_finish_x25519:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
+; uintptr_t edlanes_ed25519_avx512_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
 ; Contract: that of start_x25519_alone, below.
-; Stack: at most 4872 bytes.
+; Stack: at most 4872 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_start_x25519_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_start_x25519_alone:function hidden (edlanes_ed25519_avx512_start_x25519_alone.end - edlanes_ed25519_avx512_start_x25519_alone)
 edlanes_ed25519_avx512_start_x25519_alone:
@@ -2163,6 +2180,7 @@ edlanes_ed25519_avx512_start_x25519_alone:
 	and rsp,-64
 	call edlanes_avx512_start_x25519_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-4800]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2183,9 +2201,9 @@ edlanes_ed25519_avx512_start_x25519_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_start_x25519_key_alone(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_avx512_start_x25519_key_alone(void *pending, void *product, const void *s);
 ; Contract: that of start_x25519_key_alone, below.
-; Stack: at most 14232 bytes.
+; Stack: at most 14232 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_start_x25519_key_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_start_x25519_key_alone:function hidden (edlanes_ed25519_avx512_start_x25519_key_alone.end - edlanes_ed25519_avx512_start_x25519_key_alone)
 edlanes_ed25519_avx512_start_x25519_key_alone:
@@ -2201,6 +2219,7 @@ edlanes_ed25519_avx512_start_x25519_key_alone:
 	and rsp,-64
 	call edlanes_avx512_start_x25519_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-14144]				; the lowest address that the call has used
 	lea rsp,[rbp-16]
 	pop r12
 	pop rbx
@@ -2229,9 +2248,9 @@ edlanes_ed25519_avx512_start_x25519_key_alone:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_avx512_secret_term(void *term, const void *a, const void *coefficient);
+; uintptr_t edlanes_ed25519_avx512_secret_term(void *term, const void *a, const void *coefficient);
 ; Contract: that of secret_term, below.
-; Stack: at most 8648 bytes.
+; Stack: at most 8648 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_secret_term progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_secret_term:function hidden (edlanes_ed25519_avx512_secret_term.end - edlanes_ed25519_avx512_secret_term)
 edlanes_ed25519_avx512_secret_term:
@@ -2243,6 +2262,7 @@ edlanes_ed25519_avx512_secret_term:
 	and rsp,-64
 	call edlanes_avx512_secret_term			; term = the multiples of a and the digits of coefficient
 	vzeroupper
+	lea rax,[rsp-8576]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2263,9 +2283,9 @@ edlanes_ed25519_avx512_secret_term:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_secret_add(void *total, void *term);
+; uintptr_t edlanes_ed25519_avx512_secret_add(void *total, void *term);
 ; Contract: that of secret_add, below.
-; Stack: at most 7944 bytes.
+; Stack: at most 7944 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_secret_add progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_secret_add:function hidden (edlanes_ed25519_avx512_secret_add.end - edlanes_ed25519_avx512_secret_add)
 edlanes_ed25519_avx512_secret_add:
@@ -2277,6 +2297,7 @@ edlanes_ed25519_avx512_secret_add:
 	and rsp,-64
 	call edlanes_avx512_secret_add			; total += the next digit of term times its point, reading every multiple
 	vzeroupper
+	lea rax,[rsp-7872]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2297,9 +2318,9 @@ edlanes_ed25519_avx512_secret_add:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_add_part(void *total, const void *part);
+; uintptr_t edlanes_ed25519_avx512_add_part(void *total, const void *part);
 ; Contract: that of add_part, below.
-; Stack: at most 5512 bytes.
+; Stack: at most 5512 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_add_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_add_part:function hidden (edlanes_ed25519_avx512_add_part.end - edlanes_ed25519_avx512_add_part)
 edlanes_ed25519_avx512_add_part:
@@ -2311,6 +2332,7 @@ edlanes_ed25519_avx512_add_part:
 	and rsp,-64
 	call edlanes_avx512_add_part			; total += part
 	vzeroupper
+	lea rax,[rsp-5440]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2331,9 +2353,9 @@ edlanes_ed25519_avx512_add_part:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_subtract_part(void *total, const void *part);
+; uintptr_t edlanes_ed25519_avx512_subtract_part(void *total, const void *part);
 ; Contract: that of subtract_part, below.
-; Stack: at most 6664 bytes.
+; Stack: at most 6664 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_subtract_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_subtract_part:function hidden (edlanes_ed25519_avx512_subtract_part.end - edlanes_ed25519_avx512_subtract_part)
 edlanes_ed25519_avx512_subtract_part:
@@ -2345,6 +2367,7 @@ edlanes_ed25519_avx512_subtract_part:
 	and rsp,-64
 	call edlanes_avx512_subtract_part		; total -= part
 	vzeroupper
+	lea rax,[rsp-6592]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2365,9 +2388,9 @@ edlanes_ed25519_avx512_subtract_part:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_lift_pair(void *points, const void *pair);
+; uintptr_t edlanes_ed25519_avx512_lift_pair(void *points, const void *pair);
 ; Contract: that of lift_pair, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_lift_pair progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_lift_pair:function hidden (edlanes_ed25519_avx512_lift_pair.end - edlanes_ed25519_avx512_lift_pair)
 edlanes_ed25519_avx512_lift_pair:
@@ -2379,6 +2402,7 @@ edlanes_ed25519_avx512_lift_pair:
 	and rsp,-64
 	call edlanes_avx512_lift_pair			; points = pair, as running sums
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2399,9 +2423,9 @@ edlanes_ed25519_avx512_lift_pair:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_project_total(void *point, const void *total);
+; uintptr_t edlanes_ed25519_avx512_project_total(void *point, const void *total);
 ; Contract: that of project_total, below.
-; Stack: at most 264 bytes.
+; Stack: at most 264 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_project_total progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_project_total:function hidden (edlanes_ed25519_avx512_project_total.end - edlanes_ed25519_avx512_project_total)
 edlanes_ed25519_avx512_project_total:
@@ -2413,6 +2437,7 @@ edlanes_ed25519_avx512_project_total:
 	and rsp,-64
 	call edlanes_avx512_project_total		; point = total, over one denominator
 	vzeroupper
+	lea rax,[rsp-192]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2433,9 +2458,9 @@ edlanes_ed25519_avx512_project_total:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_fold_lanes(void *point, const void *total);
+; uintptr_t edlanes_ed25519_avx512_fold_lanes(void *point, const void *total);
 ; Contract: that of fold_lanes, below.
-; Stack: at most 13136 bytes.
+; Stack: at most 13136 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_fold_lanes progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_fold_lanes:function hidden (edlanes_ed25519_avx512_fold_lanes.end - edlanes_ed25519_avx512_fold_lanes)
 edlanes_ed25519_avx512_fold_lanes:
@@ -2449,6 +2474,7 @@ edlanes_ed25519_avx512_fold_lanes:
 	and rsp,-64
 	call edlanes_avx512_fold_lanes			; point = the sum of the lanes of total
 	vzeroupper
+	lea rax,[rsp-13056]				; the lowest address that the call has used
 	lea rsp,[rbp-8]
 	pop rbx
 	pop rbp
@@ -2511,9 +2537,9 @@ edlanes_ed25519_avx512_fold_buckets:
 	dd .U3 - .U2
 	db 0xc, 0x7, 0x8
 
-; void edlanes_ed25519_avx512_decode_edwards(void *valid, void *pair, const void *bytes);
+; uintptr_t edlanes_ed25519_avx512_decode_edwards(void *valid, void *pair, const void *bytes);
 ; Contract: that of decode_edwards, below.
-; Stack: at most 11784 bytes.
+; Stack: at most 11784 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_decode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_decode_edwards:function hidden (edlanes_ed25519_avx512_decode_edwards.end - edlanes_ed25519_avx512_decode_edwards)
 edlanes_ed25519_avx512_decode_edwards:
@@ -2525,6 +2551,7 @@ edlanes_ed25519_avx512_decode_edwards:
 	and rsp,-64
 	call edlanes_avx512_decode_edwards		; pair = the two points that bytes encodes, valid = whether each is canonical and on the curve
 	vzeroupper
+	lea rax,[rsp-11712]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2545,9 +2572,9 @@ edlanes_ed25519_avx512_decode_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_encode_edwards(void *bytes, const void *point);
+; uintptr_t edlanes_ed25519_avx512_encode_edwards(void *bytes, const void *point);
 ; Contract: that of encode_edwards, below.
-; Stack: at most 3272 bytes.
+; Stack: at most 3272 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_encode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_encode_edwards:function hidden (edlanes_ed25519_avx512_encode_edwards.end - edlanes_ed25519_avx512_encode_edwards)
 edlanes_ed25519_avx512_encode_edwards:
@@ -2559,6 +2586,7 @@ edlanes_ed25519_avx512_encode_edwards:
 	and rsp,-64
 	call edlanes_avx512_encode_edwards		; bytes = the encoding of point
 	vzeroupper
+	lea rax,[rsp-3200]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2579,9 +2607,9 @@ edlanes_ed25519_avx512_encode_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_validate_edwards(void *valid, const void *pair);
+; uintptr_t edlanes_ed25519_avx512_validate_edwards(void *valid, const void *pair);
 ; Contract: that of validate_edwards, below.
-; Stack: at most 17928 bytes.
+; Stack: at most 17928 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_validate_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_validate_edwards:function hidden (edlanes_ed25519_avx512_validate_edwards.end - edlanes_ed25519_avx512_validate_edwards)
 edlanes_ed25519_avx512_validate_edwards:
@@ -2593,6 +2621,7 @@ edlanes_ed25519_avx512_validate_edwards:
 	and rsp,-64
 	call edlanes_avx512_validate_edwards		; valid = whether each of pair is canonical and has order l
 	vzeroupper
+	lea rax,[rsp-17856]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2613,9 +2642,9 @@ edlanes_ed25519_avx512_validate_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_montgomery_u(void *bytes, const void *encodings);
+; uintptr_t edlanes_ed25519_avx512_montgomery_u(void *bytes, const void *encodings);
 ; Contract: that of montgomery_u, below.
-; Stack: at most 4360 bytes.
+; Stack: at most 4360 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_montgomery_u progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_montgomery_u:function hidden (edlanes_ed25519_avx512_montgomery_u.end - edlanes_ed25519_avx512_montgomery_u)
 edlanes_ed25519_avx512_montgomery_u:
@@ -2627,6 +2656,7 @@ edlanes_ed25519_avx512_montgomery_u:
 	and rsp,-64
 	call edlanes_avx512_montgomery_u		; bytes = the u of the point that encodings holds
 	vzeroupper
+	lea rax,[rsp-4288]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2647,9 +2677,9 @@ edlanes_ed25519_avx512_montgomery_u:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_decode_ristretto(void *valid, void *pair, const void *bytes);
+; uintptr_t edlanes_ed25519_avx512_decode_ristretto(void *valid, void *pair, const void *bytes);
 ; Contract: that of decode_ristretto, below.
-; Stack: at most 15240 bytes.
+; Stack: at most 15240 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_decode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_decode_ristretto:function hidden (edlanes_ed25519_avx512_decode_ristretto.end - edlanes_ed25519_avx512_decode_ristretto)
 edlanes_ed25519_avx512_decode_ristretto:
@@ -2661,6 +2691,7 @@ edlanes_ed25519_avx512_decode_ristretto:
 	and rsp,-64
 	call edlanes_avx512_decode_ristretto		; pair = the two elements that bytes encodes, valid = whether each is one
 	vzeroupper
+	lea rax,[rsp-15168]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2681,9 +2712,9 @@ edlanes_ed25519_avx512_decode_ristretto:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_encode_ristretto(void *bytes, const void *point);
+; uintptr_t edlanes_ed25519_avx512_encode_ristretto(void *bytes, const void *point);
 ; Contract: that of encode_ristretto, below.
-; Stack: at most 9416 bytes.
+; Stack: at most 9416 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_encode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_encode_ristretto:function hidden (edlanes_ed25519_avx512_encode_ristretto.end - edlanes_ed25519_avx512_encode_ristretto)
 edlanes_ed25519_avx512_encode_ristretto:
@@ -2695,6 +2726,7 @@ edlanes_ed25519_avx512_encode_ristretto:
 	and rsp,-64
 	call edlanes_avx512_encode_ristretto		; bytes = the ristretto encoding of point
 	vzeroupper
+	lea rax,[rsp-9344]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2715,9 +2747,9 @@ edlanes_ed25519_avx512_encode_ristretto:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx512_map_ristretto(void *points, const void *bytes);
+; uintptr_t edlanes_ed25519_avx512_map_ristretto(void *points, const void *bytes);
 ; Contract: that of map_ristretto, below.
-; Stack: at most 16264 bytes.
+; Stack: at most 16264 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_map_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_map_ristretto:function hidden (edlanes_ed25519_avx512_map_ristretto.end - edlanes_ed25519_avx512_map_ristretto)
 edlanes_ed25519_avx512_map_ristretto:
@@ -2729,6 +2761,7 @@ edlanes_ed25519_avx512_map_ristretto:
 	and rsp,-64
 	call edlanes_avx512_map_ristretto		; points = what RFC 9496's MAP gives for the two numbers in bytes
 	vzeroupper
+	lea rax,[rsp-16192]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:

@@ -358,9 +358,9 @@ edlanes_ed25519_avxifma_encode:
 	.size edlanes_ed25519_avxifma_encode, . - edlanes_ed25519_avxifma_encode
 
 /*
- * void edlanes_ed25519_avxifma_sha512_blocks(void *state, const void *blocks);
+ * uintptr_t edlanes_ed25519_avxifma_sha512_blocks(void *state, const void *blocks);
  * Contract: that of sha512_blocks, below.
- * Stack: at most 2952 bytes.
+ * Stack: at most 2952 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_sha512_blocks, "ax", @progbits
 	.p2align 4
@@ -378,6 +378,7 @@ edlanes_ed25519_avxifma_sha512_blocks:
 	and $-64,%rsp
 	call edlanes_avxifma_sha512_blocks		/* state = SHA-512's compression of state and blocks */
 	vzeroupper
+	lea -2880(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -386,9 +387,9 @@ edlanes_ed25519_avxifma_sha512_blocks:
 	.size edlanes_ed25519_avxifma_sha512_blocks, . - edlanes_ed25519_avxifma_sha512_blocks
 
 /*
- * void edlanes_ed25519_avxifma_reduce_digests(void *out, const void *digests);
+ * uintptr_t edlanes_ed25519_avxifma_reduce_digests(void *out, const void *digests);
  * Contract: that of reduce_digests, below.
- * Stack: at most 776 bytes.
+ * Stack: at most 776 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_reduce_digests, "ax", @progbits
 	.p2align 4
@@ -406,6 +407,7 @@ edlanes_ed25519_avxifma_reduce_digests:
 	and $-64,%rsp
 	call edlanes_avxifma_reduce_digests		/* out = digests mod l */
 	vzeroupper
+	lea -704(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -666,9 +668,9 @@ edlanes_ed25519_avxifma_verify_one:
 	.size edlanes_ed25519_avxifma_verify_one, . - edlanes_ed25519_avxifma_verify_one
 
 /*
- * void edlanes_ed25519_avxifma_open_batch(void *product);
+ * uintptr_t edlanes_ed25519_avxifma_open_batch(void *product);
  * Contract: that of open_batch, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_open_batch, "ax", @progbits
 	.p2align 4
@@ -686,6 +688,7 @@ edlanes_ed25519_avxifma_open_batch:
 	and $-64,%rsp
 	call edlanes_avxifma_open_batch			/* product = 1 */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -694,9 +697,9 @@ edlanes_ed25519_avxifma_open_batch:
 	.size edlanes_ed25519_avxifma_open_batch, . - edlanes_ed25519_avxifma_open_batch
 
 /*
- * void edlanes_ed25519_avxifma_invert_batch(void *product);
+ * uintptr_t edlanes_ed25519_avxifma_invert_batch(void *product);
  * Contract: that of invert_batch, below.
- * Stack: at most 904 bytes.
+ * Stack: at most 904 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_invert_batch, "ax", @progbits
 	.p2align 4
@@ -714,6 +717,7 @@ edlanes_ed25519_avxifma_invert_batch:
 	and $-64,%rsp
 	call edlanes_avxifma_invert_batch		/* product = 1/product */
 	vzeroupper
+	lea -832(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -722,9 +726,9 @@ edlanes_ed25519_avxifma_invert_batch:
 	.size edlanes_ed25519_avxifma_invert_batch, . - edlanes_ed25519_avxifma_invert_batch
 
 /*
- * void edlanes_ed25519_avxifma_offer_product(void *bytes, const void *product);
+ * uintptr_t edlanes_ed25519_avxifma_offer_product(void *bytes, const void *product);
  * Contract: that of offer_product, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_offer_product, "ax", @progbits
 	.p2align 4
@@ -742,6 +746,7 @@ edlanes_ed25519_avxifma_offer_product:
 	and $-64,%rsp
 	call edlanes_avxifma_offer_product		/* bytes = the least residue of product */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -750,9 +755,9 @@ edlanes_ed25519_avxifma_offer_product:
 	.size edlanes_ed25519_avxifma_offer_product, . - edlanes_ed25519_avxifma_offer_product
 
 /*
- * void edlanes_ed25519_avxifma_propose_inverse(void *out, const void *a);
+ * uintptr_t edlanes_ed25519_avxifma_propose_inverse(void *out, const void *a);
  * Contract: that of propose_inverse, below.
- * Stack: at most 840 bytes.
+ * Stack: at most 840 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_propose_inverse, "ax", @progbits
 	.p2align 4
@@ -770,6 +775,7 @@ edlanes_ed25519_avxifma_propose_inverse:
 	and $-64,%rsp
 	call edlanes_avxifma_propose_inverse		/* out = a proposal of 1/a, in the first lane */
 	vzeroupper
+	lea -768(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -778,9 +784,9 @@ edlanes_ed25519_avxifma_propose_inverse:
 	.size edlanes_ed25519_avxifma_propose_inverse, . - edlanes_ed25519_avxifma_propose_inverse
 
 /*
- * void edlanes_ed25519_avxifma_accept_inverse(void *right, void *product, const void *bytes);
+ * uintptr_t edlanes_ed25519_avxifma_accept_inverse(void *right, void *product, const void *bytes);
  * Contract: that of accept_inverse, below.
- * Stack: at most 528 bytes.
+ * Stack: at most 528 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_accept_inverse, "ax", @progbits
 	.p2align 4
@@ -798,6 +804,7 @@ edlanes_ed25519_avxifma_accept_inverse:
 	and $-64,%rsp
 	call edlanes_avxifma_accept_inverse		/* right = whether bytes is 1/product, and product = bytes */
 	vzeroupper
+	lea -456(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -806,9 +813,9 @@ edlanes_ed25519_avxifma_accept_inverse:
 	.size edlanes_ed25519_avxifma_accept_inverse, . - edlanes_ed25519_avxifma_accept_inverse
 
 /*
- * void edlanes_ed25519_avxifma_finish_point(void *bytes, void *product, const void *pending);
+ * uintptr_t edlanes_ed25519_avxifma_finish_point(void *bytes, void *product, const void *pending);
  * Contract: that of finish_point, below.
- * Stack: at most 720 bytes.
+ * Stack: at most 720 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_finish_point, "ax", @progbits
 	.p2align 4
@@ -826,6 +833,7 @@ edlanes_ed25519_avxifma_finish_point:
 	and $-64,%rsp
 	call edlanes_avxifma_finish_point		/* bytes = the encoding of pending, with its 1/z taken from product */
 	vzeroupper
+	lea -648(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1002,9 +1010,9 @@ edlanes_ed25519_avxifma_verify_decoded:
 	.size edlanes_ed25519_avxifma_verify_decoded, . - edlanes_ed25519_avxifma_verify_decoded
 
 /*
- * void edlanes_ed25519_avxifma_open_sum(void *sum);
+ * uintptr_t edlanes_ed25519_avxifma_open_sum(void *sum);
  * Contract: that of open_sum, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_open_sum, "ax", @progbits
 	.p2align 4
@@ -1022,6 +1030,7 @@ edlanes_ed25519_avxifma_open_sum:
 	and $-64,%rsp
 	call edlanes_avxifma_open_sum			/* sum.total = the neutral point, sum.s = 0 */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1030,9 +1039,9 @@ edlanes_ed25519_avxifma_open_sum:
 	.size edlanes_ed25519_avxifma_open_sum, . - edlanes_ed25519_avxifma_open_sum
 
 /*
- * void edlanes_ed25519_avxifma_double_sum(void *sum);
+ * uintptr_t edlanes_ed25519_avxifma_double_sum(void *sum);
  * Contract: that of double_sum, below.
- * Stack: at most 912 bytes.
+ * Stack: at most 912 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_double_sum, "ax", @progbits
 	.p2align 4
@@ -1050,6 +1059,7 @@ edlanes_ed25519_avxifma_double_sum:
 	and $-64,%rsp
 	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
 	vzeroupper
+	lea -840(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1450,9 +1460,9 @@ edlanes_ed25519_avxifma_in_subgroup:
 	.size edlanes_ed25519_avxifma_in_subgroup, . - edlanes_ed25519_avxifma_in_subgroup
 
 /*
- * void edlanes_ed25519_avxifma_wipe_registers(void);
+ * uintptr_t edlanes_ed25519_avxifma_wipe_registers(void);
  * Contract: that of wipe_registers, below.
- * Stack: at most 80 bytes.
+ * Stack: at most 80 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_wipe_registers, "ax", @progbits
 	.p2align 4
@@ -1470,6 +1480,7 @@ edlanes_ed25519_avxifma_wipe_registers:
 	and $-64,%rsp
 	call edlanes_avxifma_wipe_registers		/* every vector register = 0 */
 	vzeroupper
+	lea -8(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1478,9 +1489,9 @@ edlanes_ed25519_avxifma_wipe_registers:
 	.size edlanes_ed25519_avxifma_wipe_registers, . - edlanes_ed25519_avxifma_wipe_registers
 
 /*
- * void edlanes_ed25519_avxifma_start_point(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_avxifma_start_point(void *pending, void *product, const void *s);
  * Contract: that of start_point, below.
- * Stack: at most 4808 bytes.
+ * Stack: at most 4808 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_start_point, "ax", @progbits
 	.p2align 4
@@ -1498,6 +1509,7 @@ edlanes_ed25519_avxifma_start_point:
 	and $-64,%rsp
 	call edlanes_avxifma_start_point		/* pending = s*B, and product takes in its z */
 	vzeroupper
+	lea -4736(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1506,9 +1518,9 @@ edlanes_ed25519_avxifma_start_point:
 	.size edlanes_ed25519_avxifma_start_point, . - edlanes_ed25519_avxifma_start_point
 
 /*
- * void edlanes_ed25519_avxifma_start_point_alone(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_avxifma_start_point_alone(void *pending, void *product, const void *s);
  * Contract: that of start_point_alone, below.
- * Stack: at most 4048 bytes.
+ * Stack: at most 4048 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_start_point_alone, "ax", @progbits
 	.p2align 4
@@ -1526,6 +1538,7 @@ edlanes_ed25519_avxifma_start_point_alone:
 	and $-64,%rsp
 	call edlanes_avxifma_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
 	vzeroupper
+	lea -3976(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1534,9 +1547,9 @@ edlanes_ed25519_avxifma_start_point_alone:
 	.size edlanes_ed25519_avxifma_start_point_alone, . - edlanes_ed25519_avxifma_start_point_alone
 
 /*
- * void edlanes_ed25519_avxifma_respond(void *out, const void *h, const void *a, const void *r);
+ * uintptr_t edlanes_ed25519_avxifma_respond(void *out, const void *h, const void *a, const void *r);
  * Contract: that of respond, below.
- * Stack: at most 1864 bytes.
+ * Stack: at most 1864 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_respond, "ax", @progbits
 	.p2align 4
@@ -1554,6 +1567,7 @@ edlanes_ed25519_avxifma_respond:
 	and $-64,%rsp
 	call edlanes_avxifma_respond			/* out = h*a + r mod l */
 	vzeroupper
+	lea -1792(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1562,9 +1576,9 @@ edlanes_ed25519_avxifma_respond:
 	.size edlanes_ed25519_avxifma_respond, . - edlanes_ed25519_avxifma_respond
 
 /*
- * void edlanes_ed25519_avxifma_start_x25519(void *pending, void *product, const void *s, const void *u);
+ * uintptr_t edlanes_ed25519_avxifma_start_x25519(void *pending, void *product, const void *s, const void *u);
  * Contract: that of start_x25519, below.
- * Stack: at most 3336 bytes.
+ * Stack: at most 3336 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_start_x25519, "ax", @progbits
 	.p2align 4
@@ -1582,6 +1596,7 @@ edlanes_ed25519_avxifma_start_x25519:
 	and $-64,%rsp
 	call edlanes_avxifma_start_x25519		/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
 	vzeroupper
+	lea -3264(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1590,9 +1605,9 @@ edlanes_ed25519_avxifma_start_x25519:
 	.size edlanes_ed25519_avxifma_start_x25519, . - edlanes_ed25519_avxifma_start_x25519
 
 /*
- * void edlanes_ed25519_avxifma_start_x25519_key(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_avxifma_start_x25519_key(void *pending, void *product, const void *s);
  * Contract: that of start_x25519_key, below.
- * Stack: at most 5064 bytes.
+ * Stack: at most 5064 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_start_x25519_key, "ax", @progbits
 	.p2align 4
@@ -1610,6 +1625,7 @@ edlanes_ed25519_avxifma_start_x25519_key:
 	and $-64,%rsp
 	call edlanes_avxifma_start_x25519_key		/* pending = the u of s*B as y/z, and product takes in its z */
 	vzeroupper
+	lea -4992(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1618,9 +1634,9 @@ edlanes_ed25519_avxifma_start_x25519_key:
 	.size edlanes_ed25519_avxifma_start_x25519_key, . - edlanes_ed25519_avxifma_start_x25519_key
 
 /*
- * void edlanes_ed25519_avxifma_finish_x25519(void *bytes, void *product, const void *pending);
+ * uintptr_t edlanes_ed25519_avxifma_finish_x25519(void *bytes, void *product, const void *pending);
  * Contract: that of finish_x25519, below.
- * Stack: at most 272 bytes.
+ * Stack: at most 272 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_finish_x25519, "ax", @progbits
 	.p2align 4
@@ -1638,6 +1654,7 @@ edlanes_ed25519_avxifma_finish_x25519:
 	and $-64,%rsp
 	call edlanes_avxifma_finish_x25519		/* bytes = pending's y/z, with 1/z taken from product */
 	vzeroupper
+	lea -200(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1646,9 +1663,9 @@ edlanes_ed25519_avxifma_finish_x25519:
 	.size edlanes_ed25519_avxifma_finish_x25519, . - edlanes_ed25519_avxifma_finish_x25519
 
 /*
- * void edlanes_ed25519_avxifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
+ * uintptr_t edlanes_ed25519_avxifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
  * Contract: that of start_x25519_alone, below.
- * Stack: at most 1736 bytes.
+ * Stack: at most 1736 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_start_x25519_alone, "ax", @progbits
 	.p2align 4
@@ -1666,6 +1683,7 @@ edlanes_ed25519_avxifma_start_x25519_alone:
 	and $-64,%rsp
 	call edlanes_avxifma_start_x25519_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
 	vzeroupper
+	lea -1664(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1674,9 +1692,9 @@ edlanes_ed25519_avxifma_start_x25519_alone:
 	.size edlanes_ed25519_avxifma_start_x25519_alone, . - edlanes_ed25519_avxifma_start_x25519_alone
 
 /*
- * void edlanes_ed25519_avxifma_start_x25519_key_alone(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_avxifma_start_x25519_key_alone(void *pending, void *product, const void *s);
  * Contract: that of start_x25519_key_alone, below.
- * Stack: at most 4304 bytes.
+ * Stack: at most 4304 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_start_x25519_key_alone, "ax", @progbits
 	.p2align 4
@@ -1694,6 +1712,7 @@ edlanes_ed25519_avxifma_start_x25519_key_alone:
 	and $-64,%rsp
 	call edlanes_avxifma_start_x25519_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
 	vzeroupper
+	lea -4232(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1702,9 +1721,9 @@ edlanes_ed25519_avxifma_start_x25519_key_alone:
 	.size edlanes_ed25519_avxifma_start_x25519_key_alone, . - edlanes_ed25519_avxifma_start_x25519_key_alone
 
 /*
- * void edlanes_ed25519_avxifma_secret_term(void *term, const void *a, const void *coefficient);
+ * uintptr_t edlanes_ed25519_avxifma_secret_term(void *term, const void *a, const void *coefficient);
  * Contract: that of secret_term, below.
- * Stack: at most 2632 bytes.
+ * Stack: at most 2632 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_secret_term, "ax", @progbits
 	.p2align 4
@@ -1722,6 +1741,7 @@ edlanes_ed25519_avxifma_secret_term:
 	and $-64,%rsp
 	call edlanes_avxifma_secret_term		/* term = the multiples of a and the digits of coefficient */
 	vzeroupper
+	lea -2560(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1730,9 +1750,9 @@ edlanes_ed25519_avxifma_secret_term:
 	.size edlanes_ed25519_avxifma_secret_term, . - edlanes_ed25519_avxifma_secret_term
 
 /*
- * void edlanes_ed25519_avxifma_secret_add(void *total, void *term);
+ * uintptr_t edlanes_ed25519_avxifma_secret_add(void *total, void *term);
  * Contract: that of secret_add, below.
- * Stack: at most 2376 bytes.
+ * Stack: at most 2376 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_secret_add, "ax", @progbits
 	.p2align 4
@@ -1750,6 +1770,7 @@ edlanes_ed25519_avxifma_secret_add:
 	and $-64,%rsp
 	call edlanes_avxifma_secret_add			/* total += the next digit of term times its point, reading every multiple */
 	vzeroupper
+	lea -2304(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1758,9 +1779,9 @@ edlanes_ed25519_avxifma_secret_add:
 	.size edlanes_ed25519_avxifma_secret_add, . - edlanes_ed25519_avxifma_secret_add
 
 /*
- * void edlanes_ed25519_avxifma_add_part(void *total, const void *part);
+ * uintptr_t edlanes_ed25519_avxifma_add_part(void *total, const void *part);
  * Contract: that of add_part, below.
- * Stack: at most 1672 bytes.
+ * Stack: at most 1672 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_add_part, "ax", @progbits
 	.p2align 4
@@ -1778,6 +1799,7 @@ edlanes_ed25519_avxifma_add_part:
 	and $-64,%rsp
 	call edlanes_avxifma_add_part			/* total += part */
 	vzeroupper
+	lea -1600(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1786,9 +1808,9 @@ edlanes_ed25519_avxifma_add_part:
 	.size edlanes_ed25519_avxifma_add_part, . - edlanes_ed25519_avxifma_add_part
 
 /*
- * void edlanes_ed25519_avxifma_subtract_part(void *total, const void *part);
+ * uintptr_t edlanes_ed25519_avxifma_subtract_part(void *total, const void *part);
  * Contract: that of subtract_part, below.
- * Stack: at most 1992 bytes.
+ * Stack: at most 1992 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_subtract_part, "ax", @progbits
 	.p2align 4
@@ -1806,6 +1828,7 @@ edlanes_ed25519_avxifma_subtract_part:
 	and $-64,%rsp
 	call edlanes_avxifma_subtract_part		/* total -= part */
 	vzeroupper
+	lea -1920(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1814,9 +1837,9 @@ edlanes_ed25519_avxifma_subtract_part:
 	.size edlanes_ed25519_avxifma_subtract_part, . - edlanes_ed25519_avxifma_subtract_part
 
 /*
- * void edlanes_ed25519_avxifma_lift_pair(void *points, const void *pair);
+ * uintptr_t edlanes_ed25519_avxifma_lift_pair(void *points, const void *pair);
  * Contract: that of lift_pair, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_lift_pair, "ax", @progbits
 	.p2align 4
@@ -1834,6 +1857,7 @@ edlanes_ed25519_avxifma_lift_pair:
 	and $-64,%rsp
 	call edlanes_avxifma_lift_pair			/* points = pair, as running sums */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1842,9 +1866,9 @@ edlanes_ed25519_avxifma_lift_pair:
 	.size edlanes_ed25519_avxifma_lift_pair, . - edlanes_ed25519_avxifma_lift_pair
 
 /*
- * void edlanes_ed25519_avxifma_project_total(void *point, const void *total);
+ * uintptr_t edlanes_ed25519_avxifma_project_total(void *point, const void *total);
  * Contract: that of project_total, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_project_total, "ax", @progbits
 	.p2align 4
@@ -1862,6 +1886,7 @@ edlanes_ed25519_avxifma_project_total:
 	and $-64,%rsp
 	call edlanes_avxifma_project_total		/* point = total, over one denominator */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1870,9 +1895,9 @@ edlanes_ed25519_avxifma_project_total:
 	.size edlanes_ed25519_avxifma_project_total, . - edlanes_ed25519_avxifma_project_total
 
 /*
- * void edlanes_ed25519_avxifma_fold_lanes(void *point, const void *total);
+ * uintptr_t edlanes_ed25519_avxifma_fold_lanes(void *point, const void *total);
  * Contract: that of fold_lanes, below.
- * Stack: at most 4488 bytes.
+ * Stack: at most 4488 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_fold_lanes, "ax", @progbits
 	.p2align 4
@@ -1890,6 +1915,7 @@ edlanes_ed25519_avxifma_fold_lanes:
 	and $-64,%rsp
 	call edlanes_avxifma_fold_lanes			/* point = the sum of the lanes of total */
 	vzeroupper
+	lea -4416(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1926,9 +1952,9 @@ edlanes_ed25519_avxifma_fold_buckets:
 	.size edlanes_ed25519_avxifma_fold_buckets, . - edlanes_ed25519_avxifma_fold_buckets
 
 /*
- * void edlanes_ed25519_avxifma_decode_edwards(void *valid, void *pair, const void *bytes);
+ * uintptr_t edlanes_ed25519_avxifma_decode_edwards(void *valid, void *pair, const void *bytes);
  * Contract: that of decode_edwards, below.
- * Stack: at most 3536 bytes.
+ * Stack: at most 3536 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_decode_edwards, "ax", @progbits
 	.p2align 4
@@ -1946,6 +1972,7 @@ edlanes_ed25519_avxifma_decode_edwards:
 	and $-64,%rsp
 	call edlanes_avxifma_decode_edwards		/* pair = the two points that bytes encodes, valid = whether each is canonical and on the curve */
 	vzeroupper
+	lea -3464(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1954,9 +1981,9 @@ edlanes_ed25519_avxifma_decode_edwards:
 	.size edlanes_ed25519_avxifma_decode_edwards, . - edlanes_ed25519_avxifma_decode_edwards
 
 /*
- * void edlanes_ed25519_avxifma_encode_edwards(void *bytes, const void *point);
+ * uintptr_t edlanes_ed25519_avxifma_encode_edwards(void *bytes, const void *point);
  * Contract: that of encode_edwards, below.
- * Stack: at most 1096 bytes.
+ * Stack: at most 1096 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_encode_edwards, "ax", @progbits
 	.p2align 4
@@ -1974,6 +2001,7 @@ edlanes_ed25519_avxifma_encode_edwards:
 	and $-64,%rsp
 	call edlanes_avxifma_encode_edwards		/* bytes = the encoding of point */
 	vzeroupper
+	lea -1024(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1982,9 +2010,9 @@ edlanes_ed25519_avxifma_encode_edwards:
 	.size edlanes_ed25519_avxifma_encode_edwards, . - edlanes_ed25519_avxifma_encode_edwards
 
 /*
- * void edlanes_ed25519_avxifma_validate_edwards(void *valid, const void *pair);
+ * uintptr_t edlanes_ed25519_avxifma_validate_edwards(void *valid, const void *pair);
  * Contract: that of validate_edwards, below.
- * Stack: at most 5832 bytes.
+ * Stack: at most 5832 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_validate_edwards, "ax", @progbits
 	.p2align 4
@@ -2002,6 +2030,7 @@ edlanes_ed25519_avxifma_validate_edwards:
 	and $-64,%rsp
 	call edlanes_avxifma_validate_edwards		/* valid = whether each of pair is canonical and has order l */
 	vzeroupper
+	lea -5760(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2010,9 +2039,9 @@ edlanes_ed25519_avxifma_validate_edwards:
 	.size edlanes_ed25519_avxifma_validate_edwards, . - edlanes_ed25519_avxifma_validate_edwards
 
 /*
- * void edlanes_ed25519_avxifma_montgomery_u(void *bytes, const void *encodings);
+ * uintptr_t edlanes_ed25519_avxifma_montgomery_u(void *bytes, const void *encodings);
  * Contract: that of montgomery_u, below.
- * Stack: at most 1352 bytes.
+ * Stack: at most 1352 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_montgomery_u, "ax", @progbits
 	.p2align 4
@@ -2030,6 +2059,7 @@ edlanes_ed25519_avxifma_montgomery_u:
 	and $-64,%rsp
 	call edlanes_avxifma_montgomery_u		/* bytes = the u of the point that encodings holds */
 	vzeroupper
+	lea -1280(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2038,9 +2068,9 @@ edlanes_ed25519_avxifma_montgomery_u:
 	.size edlanes_ed25519_avxifma_montgomery_u, . - edlanes_ed25519_avxifma_montgomery_u
 
 /*
- * void edlanes_ed25519_avxifma_decode_ristretto(void *valid, void *pair, const void *bytes);
+ * uintptr_t edlanes_ed25519_avxifma_decode_ristretto(void *valid, void *pair, const void *bytes);
  * Contract: that of decode_ristretto, below.
- * Stack: at most 4496 bytes.
+ * Stack: at most 4496 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_decode_ristretto, "ax", @progbits
 	.p2align 4
@@ -2058,6 +2088,7 @@ edlanes_ed25519_avxifma_decode_ristretto:
 	and $-64,%rsp
 	call edlanes_avxifma_decode_ristretto		/* pair = the two elements that bytes encodes, valid = whether each is one */
 	vzeroupper
+	lea -4424(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2066,9 +2097,9 @@ edlanes_ed25519_avxifma_decode_ristretto:
 	.size edlanes_ed25519_avxifma_decode_ristretto, . - edlanes_ed25519_avxifma_decode_ristretto
 
 /*
- * void edlanes_ed25519_avxifma_encode_ristretto(void *bytes, const void *point);
+ * uintptr_t edlanes_ed25519_avxifma_encode_ristretto(void *bytes, const void *point);
  * Contract: that of encode_ristretto, below.
- * Stack: at most 2832 bytes.
+ * Stack: at most 2832 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_encode_ristretto, "ax", @progbits
 	.p2align 4
@@ -2086,6 +2117,7 @@ edlanes_ed25519_avxifma_encode_ristretto:
 	and $-64,%rsp
 	call edlanes_avxifma_encode_ristretto		/* bytes = the ristretto encoding of point */
 	vzeroupper
+	lea -2760(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2094,9 +2126,9 @@ edlanes_ed25519_avxifma_encode_ristretto:
 	.size edlanes_ed25519_avxifma_encode_ristretto, . - edlanes_ed25519_avxifma_encode_ristretto
 
 /*
- * void edlanes_ed25519_avxifma_map_ristretto(void *points, const void *bytes);
+ * uintptr_t edlanes_ed25519_avxifma_map_ristretto(void *points, const void *bytes);
  * Contract: that of map_ristretto, below.
- * Stack: at most 4816 bytes.
+ * Stack: at most 4816 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_map_ristretto, "ax", @progbits
 	.p2align 4
@@ -2114,6 +2146,7 @@ edlanes_ed25519_avxifma_map_ristretto:
 	and $-64,%rsp
 	call edlanes_avxifma_map_ristretto		/* points = what RFC 9496's MAP gives for the two numbers in bytes */
 	vzeroupper
+	lea -4744(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8

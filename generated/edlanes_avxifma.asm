@@ -437,9 +437,9 @@ edlanes_ed25519_avxifma_encode:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_sha512_blocks(void *state, const void *blocks);
+; uintptr_t edlanes_ed25519_avxifma_sha512_blocks(void *state, const void *blocks);
 ; Contract: that of sha512_blocks, below.
-; Stack: at most 2952 bytes.
+; Stack: at most 2952 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_sha512_blocks progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_sha512_blocks:function hidden (edlanes_ed25519_avxifma_sha512_blocks.end - edlanes_ed25519_avxifma_sha512_blocks)
 edlanes_ed25519_avxifma_sha512_blocks:
@@ -451,6 +451,7 @@ edlanes_ed25519_avxifma_sha512_blocks:
 	and rsp,-64
 	call edlanes_avxifma_sha512_blocks		; state = SHA-512's compression of state and blocks
 	vzeroupper
+	lea rax,[rsp-2880]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -471,9 +472,9 @@ edlanes_ed25519_avxifma_sha512_blocks:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_reduce_digests(void *out, const void *digests);
+; uintptr_t edlanes_ed25519_avxifma_reduce_digests(void *out, const void *digests);
 ; Contract: that of reduce_digests, below.
-; Stack: at most 776 bytes.
+; Stack: at most 776 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_reduce_digests progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_reduce_digests:function hidden (edlanes_ed25519_avxifma_reduce_digests.end - edlanes_ed25519_avxifma_reduce_digests)
 edlanes_ed25519_avxifma_reduce_digests:
@@ -485,6 +486,7 @@ edlanes_ed25519_avxifma_reduce_digests:
 	and rsp,-64
 	call edlanes_avxifma_reduce_digests		; out = digests mod l
 	vzeroupper
+	lea rax,[rsp-704]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -811,9 +813,9 @@ edlanes_ed25519_avxifma_verify_one:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_open_batch(void *product);
+; uintptr_t edlanes_ed25519_avxifma_open_batch(void *product);
 ; Contract: that of open_batch, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_open_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_open_batch:function hidden (edlanes_ed25519_avxifma_open_batch.end - edlanes_ed25519_avxifma_open_batch)
 edlanes_ed25519_avxifma_open_batch:
@@ -825,6 +827,7 @@ edlanes_ed25519_avxifma_open_batch:
 	and rsp,-64
 	call edlanes_avxifma_open_batch			; product = 1
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -845,9 +848,9 @@ edlanes_ed25519_avxifma_open_batch:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_invert_batch(void *product);
+; uintptr_t edlanes_ed25519_avxifma_invert_batch(void *product);
 ; Contract: that of invert_batch, below.
-; Stack: at most 904 bytes.
+; Stack: at most 904 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_invert_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_invert_batch:function hidden (edlanes_ed25519_avxifma_invert_batch.end - edlanes_ed25519_avxifma_invert_batch)
 edlanes_ed25519_avxifma_invert_batch:
@@ -859,6 +862,7 @@ edlanes_ed25519_avxifma_invert_batch:
 	and rsp,-64
 	call edlanes_avxifma_invert_batch		; product = 1/product
 	vzeroupper
+	lea rax,[rsp-832]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -879,9 +883,9 @@ edlanes_ed25519_avxifma_invert_batch:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_offer_product(void *bytes, const void *product);
+; uintptr_t edlanes_ed25519_avxifma_offer_product(void *bytes, const void *product);
 ; Contract: that of offer_product, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_offer_product progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_offer_product:function hidden (edlanes_ed25519_avxifma_offer_product.end - edlanes_ed25519_avxifma_offer_product)
 edlanes_ed25519_avxifma_offer_product:
@@ -893,6 +897,7 @@ edlanes_ed25519_avxifma_offer_product:
 	and rsp,-64
 	call edlanes_avxifma_offer_product		; bytes = the least residue of product
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -913,9 +918,9 @@ edlanes_ed25519_avxifma_offer_product:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_propose_inverse(void *out, const void *a);
+; uintptr_t edlanes_ed25519_avxifma_propose_inverse(void *out, const void *a);
 ; Contract: that of propose_inverse, below.
-; Stack: at most 840 bytes.
+; Stack: at most 840 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_propose_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_propose_inverse:function hidden (edlanes_ed25519_avxifma_propose_inverse.end - edlanes_ed25519_avxifma_propose_inverse)
 edlanes_ed25519_avxifma_propose_inverse:
@@ -927,6 +932,7 @@ edlanes_ed25519_avxifma_propose_inverse:
 	and rsp,-64
 	call edlanes_avxifma_propose_inverse		; out = a proposal of 1/a, in the first lane
 	vzeroupper
+	lea rax,[rsp-768]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -947,9 +953,9 @@ edlanes_ed25519_avxifma_propose_inverse:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_accept_inverse(void *right, void *product, const void *bytes);
+; uintptr_t edlanes_ed25519_avxifma_accept_inverse(void *right, void *product, const void *bytes);
 ; Contract: that of accept_inverse, below.
-; Stack: at most 528 bytes.
+; Stack: at most 528 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_accept_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_accept_inverse:function hidden (edlanes_ed25519_avxifma_accept_inverse.end - edlanes_ed25519_avxifma_accept_inverse)
 edlanes_ed25519_avxifma_accept_inverse:
@@ -961,6 +967,7 @@ edlanes_ed25519_avxifma_accept_inverse:
 	and rsp,-64
 	call edlanes_avxifma_accept_inverse		; right = whether bytes is 1/product, and product = bytes
 	vzeroupper
+	lea rax,[rsp-456]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -981,9 +988,9 @@ edlanes_ed25519_avxifma_accept_inverse:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_finish_point(void *bytes, void *product, const void *pending);
+; uintptr_t edlanes_ed25519_avxifma_finish_point(void *bytes, void *product, const void *pending);
 ; Contract: that of finish_point, below.
-; Stack: at most 720 bytes.
+; Stack: at most 720 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_finish_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_finish_point:function hidden (edlanes_ed25519_avxifma_finish_point.end - edlanes_ed25519_avxifma_finish_point)
 edlanes_ed25519_avxifma_finish_point:
@@ -995,6 +1002,7 @@ edlanes_ed25519_avxifma_finish_point:
 	and rsp,-64
 	call edlanes_avxifma_finish_point		; bytes = the encoding of pending, with its 1/z taken from product
 	vzeroupper
+	lea rax,[rsp-648]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1219,9 +1227,9 @@ edlanes_ed25519_avxifma_verify_decoded:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_open_sum(void *sum);
+; uintptr_t edlanes_ed25519_avxifma_open_sum(void *sum);
 ; Contract: that of open_sum, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_open_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_open_sum:function hidden (edlanes_ed25519_avxifma_open_sum.end - edlanes_ed25519_avxifma_open_sum)
 edlanes_ed25519_avxifma_open_sum:
@@ -1233,6 +1241,7 @@ edlanes_ed25519_avxifma_open_sum:
 	and rsp,-64
 	call edlanes_avxifma_open_sum			; sum.total = the neutral point, sum.s = 0
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1253,9 +1262,9 @@ edlanes_ed25519_avxifma_open_sum:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_double_sum(void *sum);
+; uintptr_t edlanes_ed25519_avxifma_double_sum(void *sum);
 ; Contract: that of double_sum, below.
-; Stack: at most 912 bytes.
+; Stack: at most 912 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_double_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_double_sum:function hidden (edlanes_ed25519_avxifma_double_sum.end - edlanes_ed25519_avxifma_double_sum)
 edlanes_ed25519_avxifma_double_sum:
@@ -1267,6 +1276,7 @@ edlanes_ed25519_avxifma_double_sum:
 	and rsp,-64
 	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
 	vzeroupper
+	lea rax,[rsp-840]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1763,9 +1773,9 @@ edlanes_ed25519_avxifma_in_subgroup:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_wipe_registers(void);
+; uintptr_t edlanes_ed25519_avxifma_wipe_registers(void);
 ; Contract: that of wipe_registers, below.
-; Stack: at most 80 bytes.
+; Stack: at most 80 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_wipe_registers progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_wipe_registers:function hidden (edlanes_ed25519_avxifma_wipe_registers.end - edlanes_ed25519_avxifma_wipe_registers)
 edlanes_ed25519_avxifma_wipe_registers:
@@ -1777,6 +1787,7 @@ edlanes_ed25519_avxifma_wipe_registers:
 	and rsp,-64
 	call edlanes_avxifma_wipe_registers		; every vector register = 0
 	vzeroupper
+	lea rax,[rsp-8]					; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1797,9 +1808,9 @@ edlanes_ed25519_avxifma_wipe_registers:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_start_point(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_avxifma_start_point(void *pending, void *product, const void *s);
 ; Contract: that of start_point, below.
-; Stack: at most 4808 bytes.
+; Stack: at most 4808 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_start_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_start_point:function hidden (edlanes_ed25519_avxifma_start_point.end - edlanes_ed25519_avxifma_start_point)
 edlanes_ed25519_avxifma_start_point:
@@ -1811,6 +1822,7 @@ edlanes_ed25519_avxifma_start_point:
 	and rsp,-64
 	call edlanes_avxifma_start_point		; pending = s*B, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-4736]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1831,9 +1843,9 @@ edlanes_ed25519_avxifma_start_point:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_start_point_alone(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_avxifma_start_point_alone(void *pending, void *product, const void *s);
 ; Contract: that of start_point_alone, below.
-; Stack: at most 4048 bytes.
+; Stack: at most 4048 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_start_point_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_start_point_alone:function hidden (edlanes_ed25519_avxifma_start_point_alone.end - edlanes_ed25519_avxifma_start_point_alone)
 edlanes_ed25519_avxifma_start_point_alone:
@@ -1845,6 +1857,7 @@ edlanes_ed25519_avxifma_start_point_alone:
 	and rsp,-64
 	call edlanes_avxifma_start_point_alone		; pending = s*B in the first lane, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-3976]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1865,9 +1878,9 @@ edlanes_ed25519_avxifma_start_point_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_respond(void *out, const void *h, const void *a, const void *r);
+; uintptr_t edlanes_ed25519_avxifma_respond(void *out, const void *h, const void *a, const void *r);
 ; Contract: that of respond, below.
-; Stack: at most 1864 bytes.
+; Stack: at most 1864 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_respond progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_respond:function hidden (edlanes_ed25519_avxifma_respond.end - edlanes_ed25519_avxifma_respond)
 edlanes_ed25519_avxifma_respond:
@@ -1879,6 +1892,7 @@ edlanes_ed25519_avxifma_respond:
 	and rsp,-64
 	call edlanes_avxifma_respond			; out = h*a + r mod l
 	vzeroupper
+	lea rax,[rsp-1792]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1899,9 +1913,9 @@ edlanes_ed25519_avxifma_respond:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_start_x25519(void *pending, void *product, const void *s, const void *u);
+; uintptr_t edlanes_ed25519_avxifma_start_x25519(void *pending, void *product, const void *s, const void *u);
 ; Contract: that of start_x25519, below.
-; Stack: at most 3336 bytes.
+; Stack: at most 3336 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_start_x25519 progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_start_x25519:function hidden (edlanes_ed25519_avxifma_start_x25519.end - edlanes_ed25519_avxifma_start_x25519)
 edlanes_ed25519_avxifma_start_x25519:
@@ -1913,6 +1927,7 @@ edlanes_ed25519_avxifma_start_x25519:
 	and rsp,-64
 	call edlanes_avxifma_start_x25519		; pending = the u of s*P as y/z, where P has u, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-3264]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1933,9 +1948,9 @@ edlanes_ed25519_avxifma_start_x25519:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_start_x25519_key(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_avxifma_start_x25519_key(void *pending, void *product, const void *s);
 ; Contract: that of start_x25519_key, below.
-; Stack: at most 5064 bytes.
+; Stack: at most 5064 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_start_x25519_key progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_start_x25519_key:function hidden (edlanes_ed25519_avxifma_start_x25519_key.end - edlanes_ed25519_avxifma_start_x25519_key)
 edlanes_ed25519_avxifma_start_x25519_key:
@@ -1947,6 +1962,7 @@ edlanes_ed25519_avxifma_start_x25519_key:
 	and rsp,-64
 	call edlanes_avxifma_start_x25519_key		; pending = the u of s*B as y/z, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-4992]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1967,9 +1983,9 @@ edlanes_ed25519_avxifma_start_x25519_key:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_finish_x25519(void *bytes, void *product, const void *pending);
+; uintptr_t edlanes_ed25519_avxifma_finish_x25519(void *bytes, void *product, const void *pending);
 ; Contract: that of finish_x25519, below.
-; Stack: at most 272 bytes.
+; Stack: at most 272 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_finish_x25519 progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_finish_x25519:function hidden (edlanes_ed25519_avxifma_finish_x25519.end - edlanes_ed25519_avxifma_finish_x25519)
 edlanes_ed25519_avxifma_finish_x25519:
@@ -1981,6 +1997,7 @@ edlanes_ed25519_avxifma_finish_x25519:
 	and rsp,-64
 	call edlanes_avxifma_finish_x25519		; bytes = pending's y/z, with 1/z taken from product
 	vzeroupper
+	lea rax,[rsp-200]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2001,9 +2018,9 @@ edlanes_ed25519_avxifma_finish_x25519:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
+; uintptr_t edlanes_ed25519_avxifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
 ; Contract: that of start_x25519_alone, below.
-; Stack: at most 1736 bytes.
+; Stack: at most 1736 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_start_x25519_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_start_x25519_alone:function hidden (edlanes_ed25519_avxifma_start_x25519_alone.end - edlanes_ed25519_avxifma_start_x25519_alone)
 edlanes_ed25519_avxifma_start_x25519_alone:
@@ -2015,6 +2032,7 @@ edlanes_ed25519_avxifma_start_x25519_alone:
 	and rsp,-64
 	call edlanes_avxifma_start_x25519_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-1664]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2035,9 +2053,9 @@ edlanes_ed25519_avxifma_start_x25519_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_start_x25519_key_alone(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_avxifma_start_x25519_key_alone(void *pending, void *product, const void *s);
 ; Contract: that of start_x25519_key_alone, below.
-; Stack: at most 4304 bytes.
+; Stack: at most 4304 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_start_x25519_key_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_start_x25519_key_alone:function hidden (edlanes_ed25519_avxifma_start_x25519_key_alone.end - edlanes_ed25519_avxifma_start_x25519_key_alone)
 edlanes_ed25519_avxifma_start_x25519_key_alone:
@@ -2049,6 +2067,7 @@ edlanes_ed25519_avxifma_start_x25519_key_alone:
 	and rsp,-64
 	call edlanes_avxifma_start_x25519_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-4232]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2069,9 +2088,9 @@ edlanes_ed25519_avxifma_start_x25519_key_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_secret_term(void *term, const void *a, const void *coefficient);
+; uintptr_t edlanes_ed25519_avxifma_secret_term(void *term, const void *a, const void *coefficient);
 ; Contract: that of secret_term, below.
-; Stack: at most 2632 bytes.
+; Stack: at most 2632 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_secret_term progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_secret_term:function hidden (edlanes_ed25519_avxifma_secret_term.end - edlanes_ed25519_avxifma_secret_term)
 edlanes_ed25519_avxifma_secret_term:
@@ -2083,6 +2102,7 @@ edlanes_ed25519_avxifma_secret_term:
 	and rsp,-64
 	call edlanes_avxifma_secret_term		; term = the multiples of a and the digits of coefficient
 	vzeroupper
+	lea rax,[rsp-2560]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2103,9 +2123,9 @@ edlanes_ed25519_avxifma_secret_term:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_secret_add(void *total, void *term);
+; uintptr_t edlanes_ed25519_avxifma_secret_add(void *total, void *term);
 ; Contract: that of secret_add, below.
-; Stack: at most 2376 bytes.
+; Stack: at most 2376 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_secret_add progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_secret_add:function hidden (edlanes_ed25519_avxifma_secret_add.end - edlanes_ed25519_avxifma_secret_add)
 edlanes_ed25519_avxifma_secret_add:
@@ -2117,6 +2137,7 @@ edlanes_ed25519_avxifma_secret_add:
 	and rsp,-64
 	call edlanes_avxifma_secret_add			; total += the next digit of term times its point, reading every multiple
 	vzeroupper
+	lea rax,[rsp-2304]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2137,9 +2158,9 @@ edlanes_ed25519_avxifma_secret_add:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_add_part(void *total, const void *part);
+; uintptr_t edlanes_ed25519_avxifma_add_part(void *total, const void *part);
 ; Contract: that of add_part, below.
-; Stack: at most 1672 bytes.
+; Stack: at most 1672 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_add_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_add_part:function hidden (edlanes_ed25519_avxifma_add_part.end - edlanes_ed25519_avxifma_add_part)
 edlanes_ed25519_avxifma_add_part:
@@ -2151,6 +2172,7 @@ edlanes_ed25519_avxifma_add_part:
 	and rsp,-64
 	call edlanes_avxifma_add_part			; total += part
 	vzeroupper
+	lea rax,[rsp-1600]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2171,9 +2193,9 @@ edlanes_ed25519_avxifma_add_part:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_subtract_part(void *total, const void *part);
+; uintptr_t edlanes_ed25519_avxifma_subtract_part(void *total, const void *part);
 ; Contract: that of subtract_part, below.
-; Stack: at most 1992 bytes.
+; Stack: at most 1992 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_subtract_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_subtract_part:function hidden (edlanes_ed25519_avxifma_subtract_part.end - edlanes_ed25519_avxifma_subtract_part)
 edlanes_ed25519_avxifma_subtract_part:
@@ -2185,6 +2207,7 @@ edlanes_ed25519_avxifma_subtract_part:
 	and rsp,-64
 	call edlanes_avxifma_subtract_part		; total -= part
 	vzeroupper
+	lea rax,[rsp-1920]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2205,9 +2228,9 @@ edlanes_ed25519_avxifma_subtract_part:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_lift_pair(void *points, const void *pair);
+; uintptr_t edlanes_ed25519_avxifma_lift_pair(void *points, const void *pair);
 ; Contract: that of lift_pair, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_lift_pair progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_lift_pair:function hidden (edlanes_ed25519_avxifma_lift_pair.end - edlanes_ed25519_avxifma_lift_pair)
 edlanes_ed25519_avxifma_lift_pair:
@@ -2219,6 +2242,7 @@ edlanes_ed25519_avxifma_lift_pair:
 	and rsp,-64
 	call edlanes_avxifma_lift_pair			; points = pair, as running sums
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2239,9 +2263,9 @@ edlanes_ed25519_avxifma_lift_pair:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_project_total(void *point, const void *total);
+; uintptr_t edlanes_ed25519_avxifma_project_total(void *point, const void *total);
 ; Contract: that of project_total, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_project_total progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_project_total:function hidden (edlanes_ed25519_avxifma_project_total.end - edlanes_ed25519_avxifma_project_total)
 edlanes_ed25519_avxifma_project_total:
@@ -2253,6 +2277,7 @@ edlanes_ed25519_avxifma_project_total:
 	and rsp,-64
 	call edlanes_avxifma_project_total		; point = total, over one denominator
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2273,9 +2298,9 @@ edlanes_ed25519_avxifma_project_total:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_fold_lanes(void *point, const void *total);
+; uintptr_t edlanes_ed25519_avxifma_fold_lanes(void *point, const void *total);
 ; Contract: that of fold_lanes, below.
-; Stack: at most 4488 bytes.
+; Stack: at most 4488 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_fold_lanes progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_fold_lanes:function hidden (edlanes_ed25519_avxifma_fold_lanes.end - edlanes_ed25519_avxifma_fold_lanes)
 edlanes_ed25519_avxifma_fold_lanes:
@@ -2287,6 +2312,7 @@ edlanes_ed25519_avxifma_fold_lanes:
 	and rsp,-64
 	call edlanes_avxifma_fold_lanes			; point = the sum of the lanes of total
 	vzeroupper
+	lea rax,[rsp-4416]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2341,9 +2367,9 @@ edlanes_ed25519_avxifma_fold_buckets:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_decode_edwards(void *valid, void *pair, const void *bytes);
+; uintptr_t edlanes_ed25519_avxifma_decode_edwards(void *valid, void *pair, const void *bytes);
 ; Contract: that of decode_edwards, below.
-; Stack: at most 3536 bytes.
+; Stack: at most 3536 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_decode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_decode_edwards:function hidden (edlanes_ed25519_avxifma_decode_edwards.end - edlanes_ed25519_avxifma_decode_edwards)
 edlanes_ed25519_avxifma_decode_edwards:
@@ -2355,6 +2381,7 @@ edlanes_ed25519_avxifma_decode_edwards:
 	and rsp,-64
 	call edlanes_avxifma_decode_edwards		; pair = the two points that bytes encodes, valid = whether each is canonical and on the curve
 	vzeroupper
+	lea rax,[rsp-3464]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2375,9 +2402,9 @@ edlanes_ed25519_avxifma_decode_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_encode_edwards(void *bytes, const void *point);
+; uintptr_t edlanes_ed25519_avxifma_encode_edwards(void *bytes, const void *point);
 ; Contract: that of encode_edwards, below.
-; Stack: at most 1096 bytes.
+; Stack: at most 1096 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_encode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_encode_edwards:function hidden (edlanes_ed25519_avxifma_encode_edwards.end - edlanes_ed25519_avxifma_encode_edwards)
 edlanes_ed25519_avxifma_encode_edwards:
@@ -2389,6 +2416,7 @@ edlanes_ed25519_avxifma_encode_edwards:
 	and rsp,-64
 	call edlanes_avxifma_encode_edwards		; bytes = the encoding of point
 	vzeroupper
+	lea rax,[rsp-1024]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2409,9 +2437,9 @@ edlanes_ed25519_avxifma_encode_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_validate_edwards(void *valid, const void *pair);
+; uintptr_t edlanes_ed25519_avxifma_validate_edwards(void *valid, const void *pair);
 ; Contract: that of validate_edwards, below.
-; Stack: at most 5832 bytes.
+; Stack: at most 5832 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_validate_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_validate_edwards:function hidden (edlanes_ed25519_avxifma_validate_edwards.end - edlanes_ed25519_avxifma_validate_edwards)
 edlanes_ed25519_avxifma_validate_edwards:
@@ -2423,6 +2451,7 @@ edlanes_ed25519_avxifma_validate_edwards:
 	and rsp,-64
 	call edlanes_avxifma_validate_edwards		; valid = whether each of pair is canonical and has order l
 	vzeroupper
+	lea rax,[rsp-5760]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2443,9 +2472,9 @@ edlanes_ed25519_avxifma_validate_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_montgomery_u(void *bytes, const void *encodings);
+; uintptr_t edlanes_ed25519_avxifma_montgomery_u(void *bytes, const void *encodings);
 ; Contract: that of montgomery_u, below.
-; Stack: at most 1352 bytes.
+; Stack: at most 1352 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_montgomery_u progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_montgomery_u:function hidden (edlanes_ed25519_avxifma_montgomery_u.end - edlanes_ed25519_avxifma_montgomery_u)
 edlanes_ed25519_avxifma_montgomery_u:
@@ -2457,6 +2486,7 @@ edlanes_ed25519_avxifma_montgomery_u:
 	and rsp,-64
 	call edlanes_avxifma_montgomery_u		; bytes = the u of the point that encodings holds
 	vzeroupper
+	lea rax,[rsp-1280]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2477,9 +2507,9 @@ edlanes_ed25519_avxifma_montgomery_u:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_decode_ristretto(void *valid, void *pair, const void *bytes);
+; uintptr_t edlanes_ed25519_avxifma_decode_ristretto(void *valid, void *pair, const void *bytes);
 ; Contract: that of decode_ristretto, below.
-; Stack: at most 4496 bytes.
+; Stack: at most 4496 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_decode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_decode_ristretto:function hidden (edlanes_ed25519_avxifma_decode_ristretto.end - edlanes_ed25519_avxifma_decode_ristretto)
 edlanes_ed25519_avxifma_decode_ristretto:
@@ -2491,6 +2521,7 @@ edlanes_ed25519_avxifma_decode_ristretto:
 	and rsp,-64
 	call edlanes_avxifma_decode_ristretto		; pair = the two elements that bytes encodes, valid = whether each is one
 	vzeroupper
+	lea rax,[rsp-4424]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2511,9 +2542,9 @@ edlanes_ed25519_avxifma_decode_ristretto:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_encode_ristretto(void *bytes, const void *point);
+; uintptr_t edlanes_ed25519_avxifma_encode_ristretto(void *bytes, const void *point);
 ; Contract: that of encode_ristretto, below.
-; Stack: at most 2832 bytes.
+; Stack: at most 2832 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_encode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_encode_ristretto:function hidden (edlanes_ed25519_avxifma_encode_ristretto.end - edlanes_ed25519_avxifma_encode_ristretto)
 edlanes_ed25519_avxifma_encode_ristretto:
@@ -2525,6 +2556,7 @@ edlanes_ed25519_avxifma_encode_ristretto:
 	and rsp,-64
 	call edlanes_avxifma_encode_ristretto		; bytes = the ristretto encoding of point
 	vzeroupper
+	lea rax,[rsp-2760]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2545,9 +2577,9 @@ edlanes_ed25519_avxifma_encode_ristretto:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_map_ristretto(void *points, const void *bytes);
+; uintptr_t edlanes_ed25519_avxifma_map_ristretto(void *points, const void *bytes);
 ; Contract: that of map_ristretto, below.
-; Stack: at most 4816 bytes.
+; Stack: at most 4816 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_map_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_map_ristretto:function hidden (edlanes_ed25519_avxifma_map_ristretto.end - edlanes_ed25519_avxifma_map_ristretto)
 edlanes_ed25519_avxifma_map_ristretto:
@@ -2559,6 +2591,7 @@ edlanes_ed25519_avxifma_map_ristretto:
 	and rsp,-64
 	call edlanes_avxifma_map_ristretto		; points = what RFC 9496's MAP gives for the two numbers in bytes
 	vzeroupper
+	lea rax,[rsp-4744]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:

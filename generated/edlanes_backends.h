@@ -25,8 +25,8 @@ extern const uint64_t edlanes_sha512_initial[8];
 extern const uint64_t edlanes_sha512_rounds[80];
 
 #ifdef EDLANES_HAS_PORTABLE
-void edlanes_ed25519_portable_sha512_blocks(void *state, const void *blocks);
-void edlanes_ed25519_portable_reduce_digests(void *out, const void *digests);
+uintptr_t edlanes_ed25519_portable_sha512_blocks(void *state, const void *blocks);
+uintptr_t edlanes_ed25519_portable_reduce_digests(void *out, const void *digests);
 void edlanes_ed25519_portable_split(void *splits, const void *h);
 void edlanes_ed25519_portable_verify_half(void *findings, const void *pack, const void *splits);
 void edlanes_ed25519_portable_verify_separate(void *findings, const void *pack);
@@ -35,19 +35,19 @@ void edlanes_ed25519_portable_verify_jsf(void *findings, const void *pack);
 void edlanes_ed25519_portable_multiply_separate(void *out, void *on_curve, const void *pack);
 void edlanes_ed25519_portable_multiply_naf(void *out, void *on_curve, const void *pack);
 void edlanes_ed25519_portable_multiply_jsf(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_portable_open_batch(void *product);
-void edlanes_ed25519_portable_invert_batch(void *product);
-void edlanes_ed25519_portable_offer_product(void *bytes, const void *product);
-void edlanes_ed25519_portable_propose_inverse(void *out, const void *a);
-void edlanes_ed25519_portable_accept_inverse(void *right, void *product, const void *bytes);
-void edlanes_ed25519_portable_finish_point(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_portable_open_batch(void *product);
+uintptr_t edlanes_ed25519_portable_invert_batch(void *product);
+uintptr_t edlanes_ed25519_portable_offer_product(void *bytes, const void *product);
+uintptr_t edlanes_ed25519_portable_propose_inverse(void *out, const void *a);
+uintptr_t edlanes_ed25519_portable_accept_inverse(void *right, void *product, const void *bytes);
+uintptr_t edlanes_ed25519_portable_finish_point(void *bytes, void *product, const void *pending);
 void edlanes_ed25519_portable_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 void edlanes_ed25519_portable_start_known(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_portable_pending_is_small(void *small, const void *pending);
 void edlanes_ed25519_portable_decode_group(void *findings, void *pair, const void *pack);
 void edlanes_ed25519_portable_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
-void edlanes_ed25519_portable_open_sum(void *sum);
-void edlanes_ed25519_portable_double_sum(void *sum);
+uintptr_t edlanes_ed25519_portable_open_sum(void *sum);
+uintptr_t edlanes_ed25519_portable_double_sum(void *sum);
 void edlanes_ed25519_portable_straus_items(void *term, void *sum, const void *r, void *pack);
 void edlanes_ed25519_portable_straus_keys(void *term, const void *a, const void *coefficient);
 void edlanes_ed25519_portable_straus_add(void *sum, void *term);
@@ -62,32 +62,32 @@ void edlanes_ed25519_portable_drain_buckets(void *sum, const void *buckets);
 void edlanes_ed25519_portable_bucket_finish(void *small, const void *sum);
 void edlanes_ed25519_portable_torsion_point(void *point, const void *pair, const void *pack);
 void edlanes_ed25519_portable_in_subgroup(void *odd, const void *points);
-void edlanes_ed25519_portable_wipe_registers(void);
-void edlanes_ed25519_portable_start_point(void *pending, void *product, const void *s);
-void edlanes_ed25519_portable_respond(void *out, const void *h, const void *a, const void *r);
-void edlanes_ed25519_portable_start_x25519(void *pending, void *product, const void *s, const void *u);
-void edlanes_ed25519_portable_start_x25519_key(void *pending, void *product, const void *s);
-void edlanes_ed25519_portable_finish_x25519(void *bytes, void *product, const void *pending);
-void edlanes_ed25519_portable_secret_term(void *term, const void *a, const void *coefficient);
-void edlanes_ed25519_portable_secret_add(void *total, void *term);
-void edlanes_ed25519_portable_add_part(void *total, const void *part);
-void edlanes_ed25519_portable_subtract_part(void *total, const void *part);
-void edlanes_ed25519_portable_lift_pair(void *points, const void *pair);
-void edlanes_ed25519_portable_project_total(void *point, const void *total);
-void edlanes_ed25519_portable_fold_lanes(void *point, const void *total);
+uintptr_t edlanes_ed25519_portable_wipe_registers(void);
+uintptr_t edlanes_ed25519_portable_start_point(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_portable_respond(void *out, const void *h, const void *a, const void *r);
+uintptr_t edlanes_ed25519_portable_start_x25519(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_portable_start_x25519_key(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_portable_finish_x25519(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_portable_secret_term(void *term, const void *a, const void *coefficient);
+uintptr_t edlanes_ed25519_portable_secret_add(void *total, void *term);
+uintptr_t edlanes_ed25519_portable_add_part(void *total, const void *part);
+uintptr_t edlanes_ed25519_portable_subtract_part(void *total, const void *part);
+uintptr_t edlanes_ed25519_portable_lift_pair(void *points, const void *pair);
+uintptr_t edlanes_ed25519_portable_project_total(void *point, const void *total);
+uintptr_t edlanes_ed25519_portable_fold_lanes(void *point, const void *total);
 void edlanes_ed25519_portable_fold_buckets(void *point, const void *total);
-void edlanes_ed25519_portable_decode_edwards(void *valid, void *pair, const void *bytes);
-void edlanes_ed25519_portable_encode_edwards(void *bytes, const void *point);
-void edlanes_ed25519_portable_validate_edwards(void *valid, const void *pair);
-void edlanes_ed25519_portable_montgomery_u(void *bytes, const void *encodings);
-void edlanes_ed25519_portable_decode_ristretto(void *valid, void *pair, const void *bytes);
-void edlanes_ed25519_portable_encode_ristretto(void *bytes, const void *point);
-void edlanes_ed25519_portable_map_ristretto(void *points, const void *bytes);
+uintptr_t edlanes_ed25519_portable_decode_edwards(void *valid, void *pair, const void *bytes);
+uintptr_t edlanes_ed25519_portable_encode_edwards(void *bytes, const void *point);
+uintptr_t edlanes_ed25519_portable_validate_edwards(void *valid, const void *pair);
+uintptr_t edlanes_ed25519_portable_montgomery_u(void *bytes, const void *encodings);
+uintptr_t edlanes_ed25519_portable_decode_ristretto(void *valid, void *pair, const void *bytes);
+uintptr_t edlanes_ed25519_portable_encode_ristretto(void *bytes, const void *point);
+uintptr_t edlanes_ed25519_portable_map_ristretto(void *points, const void *bytes);
 #endif
 
 #ifdef EDLANES_HAS_PORTABLE64
-void edlanes_ed25519_portable64_sha512_blocks(void *state, const void *blocks);
-void edlanes_ed25519_portable64_reduce_digests(void *out, const void *digests);
+uintptr_t edlanes_ed25519_portable64_sha512_blocks(void *state, const void *blocks);
+uintptr_t edlanes_ed25519_portable64_reduce_digests(void *out, const void *digests);
 void edlanes_ed25519_portable64_split(void *splits, const void *h);
 void edlanes_ed25519_portable64_verify_half(void *findings, const void *pack, const void *splits);
 void edlanes_ed25519_portable64_verify_separate(void *findings, const void *pack);
@@ -96,19 +96,19 @@ void edlanes_ed25519_portable64_verify_jsf(void *findings, const void *pack);
 void edlanes_ed25519_portable64_multiply_separate(void *out, void *on_curve, const void *pack);
 void edlanes_ed25519_portable64_multiply_naf(void *out, void *on_curve, const void *pack);
 void edlanes_ed25519_portable64_multiply_jsf(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_portable64_open_batch(void *product);
-void edlanes_ed25519_portable64_invert_batch(void *product);
-void edlanes_ed25519_portable64_offer_product(void *bytes, const void *product);
-void edlanes_ed25519_portable64_propose_inverse(void *out, const void *a);
-void edlanes_ed25519_portable64_accept_inverse(void *right, void *product, const void *bytes);
-void edlanes_ed25519_portable64_finish_point(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_portable64_open_batch(void *product);
+uintptr_t edlanes_ed25519_portable64_invert_batch(void *product);
+uintptr_t edlanes_ed25519_portable64_offer_product(void *bytes, const void *product);
+uintptr_t edlanes_ed25519_portable64_propose_inverse(void *out, const void *a);
+uintptr_t edlanes_ed25519_portable64_accept_inverse(void *right, void *product, const void *bytes);
+uintptr_t edlanes_ed25519_portable64_finish_point(void *bytes, void *product, const void *pending);
 void edlanes_ed25519_portable64_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 void edlanes_ed25519_portable64_start_known(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_portable64_pending_is_small(void *small, const void *pending);
 void edlanes_ed25519_portable64_decode_group(void *findings, void *pair, const void *pack);
 void edlanes_ed25519_portable64_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
-void edlanes_ed25519_portable64_open_sum(void *sum);
-void edlanes_ed25519_portable64_double_sum(void *sum);
+uintptr_t edlanes_ed25519_portable64_open_sum(void *sum);
+uintptr_t edlanes_ed25519_portable64_double_sum(void *sum);
 void edlanes_ed25519_portable64_straus_items(void *term, void *sum, const void *r, void *pack);
 void edlanes_ed25519_portable64_straus_keys(void *term, const void *a, const void *coefficient);
 void edlanes_ed25519_portable64_straus_add(void *sum, void *term);
@@ -123,32 +123,32 @@ void edlanes_ed25519_portable64_drain_buckets(void *sum, const void *buckets);
 void edlanes_ed25519_portable64_bucket_finish(void *small, const void *sum);
 void edlanes_ed25519_portable64_torsion_point(void *point, const void *pair, const void *pack);
 void edlanes_ed25519_portable64_in_subgroup(void *odd, const void *points);
-void edlanes_ed25519_portable64_wipe_registers(void);
-void edlanes_ed25519_portable64_start_point(void *pending, void *product, const void *s);
-void edlanes_ed25519_portable64_respond(void *out, const void *h, const void *a, const void *r);
-void edlanes_ed25519_portable64_start_x25519(void *pending, void *product, const void *s, const void *u);
-void edlanes_ed25519_portable64_start_x25519_key(void *pending, void *product, const void *s);
-void edlanes_ed25519_portable64_finish_x25519(void *bytes, void *product, const void *pending);
-void edlanes_ed25519_portable64_secret_term(void *term, const void *a, const void *coefficient);
-void edlanes_ed25519_portable64_secret_add(void *total, void *term);
-void edlanes_ed25519_portable64_add_part(void *total, const void *part);
-void edlanes_ed25519_portable64_subtract_part(void *total, const void *part);
-void edlanes_ed25519_portable64_lift_pair(void *points, const void *pair);
-void edlanes_ed25519_portable64_project_total(void *point, const void *total);
-void edlanes_ed25519_portable64_fold_lanes(void *point, const void *total);
+uintptr_t edlanes_ed25519_portable64_wipe_registers(void);
+uintptr_t edlanes_ed25519_portable64_start_point(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_portable64_respond(void *out, const void *h, const void *a, const void *r);
+uintptr_t edlanes_ed25519_portable64_start_x25519(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_portable64_start_x25519_key(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_portable64_finish_x25519(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_portable64_secret_term(void *term, const void *a, const void *coefficient);
+uintptr_t edlanes_ed25519_portable64_secret_add(void *total, void *term);
+uintptr_t edlanes_ed25519_portable64_add_part(void *total, const void *part);
+uintptr_t edlanes_ed25519_portable64_subtract_part(void *total, const void *part);
+uintptr_t edlanes_ed25519_portable64_lift_pair(void *points, const void *pair);
+uintptr_t edlanes_ed25519_portable64_project_total(void *point, const void *total);
+uintptr_t edlanes_ed25519_portable64_fold_lanes(void *point, const void *total);
 void edlanes_ed25519_portable64_fold_buckets(void *point, const void *total);
-void edlanes_ed25519_portable64_decode_edwards(void *valid, void *pair, const void *bytes);
-void edlanes_ed25519_portable64_encode_edwards(void *bytes, const void *point);
-void edlanes_ed25519_portable64_validate_edwards(void *valid, const void *pair);
-void edlanes_ed25519_portable64_montgomery_u(void *bytes, const void *encodings);
-void edlanes_ed25519_portable64_decode_ristretto(void *valid, void *pair, const void *bytes);
-void edlanes_ed25519_portable64_encode_ristretto(void *bytes, const void *point);
-void edlanes_ed25519_portable64_map_ristretto(void *points, const void *bytes);
+uintptr_t edlanes_ed25519_portable64_decode_edwards(void *valid, void *pair, const void *bytes);
+uintptr_t edlanes_ed25519_portable64_encode_edwards(void *bytes, const void *point);
+uintptr_t edlanes_ed25519_portable64_validate_edwards(void *valid, const void *pair);
+uintptr_t edlanes_ed25519_portable64_montgomery_u(void *bytes, const void *encodings);
+uintptr_t edlanes_ed25519_portable64_decode_ristretto(void *valid, void *pair, const void *bytes);
+uintptr_t edlanes_ed25519_portable64_encode_ristretto(void *bytes, const void *point);
+uintptr_t edlanes_ed25519_portable64_map_ristretto(void *points, const void *bytes);
 #endif
 
 #ifdef EDLANES_HAS_AVX2
-void edlanes_ed25519_avx2_sha512_blocks(void *state, const void *blocks);
-void edlanes_ed25519_avx2_reduce_digests(void *out, const void *digests);
+uintptr_t edlanes_ed25519_avx2_sha512_blocks(void *state, const void *blocks);
+uintptr_t edlanes_ed25519_avx2_reduce_digests(void *out, const void *digests);
 void edlanes_ed25519_avx2_split(void *splits, const void *h);
 void edlanes_ed25519_avx2_verify_half(void *findings, const void *pack, const void *splits);
 void edlanes_ed25519_avx2_verify_separate(void *findings, const void *pack);
@@ -158,20 +158,20 @@ void edlanes_ed25519_avx2_multiply_separate(void *out, void *on_curve, const voi
 void edlanes_ed25519_avx2_multiply_naf(void *out, void *on_curve, const void *pack);
 void edlanes_ed25519_avx2_multiply_jsf(void *out, void *on_curve, const void *pack);
 void edlanes_ed25519_avx2_verify_one(void *findings, const void *pack, const void *splits);
-void edlanes_ed25519_avx2_open_batch(void *product);
-void edlanes_ed25519_avx2_invert_batch(void *product);
-void edlanes_ed25519_avx2_offer_product(void *bytes, const void *product);
-void edlanes_ed25519_avx2_propose_inverse(void *out, const void *a);
-void edlanes_ed25519_avx2_accept_inverse(void *right, void *product, const void *bytes);
-void edlanes_ed25519_avx2_finish_point(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_avx2_open_batch(void *product);
+uintptr_t edlanes_ed25519_avx2_invert_batch(void *product);
+uintptr_t edlanes_ed25519_avx2_offer_product(void *bytes, const void *product);
+uintptr_t edlanes_ed25519_avx2_propose_inverse(void *out, const void *a);
+uintptr_t edlanes_ed25519_avx2_accept_inverse(void *right, void *product, const void *bytes);
+uintptr_t edlanes_ed25519_avx2_finish_point(void *bytes, void *product, const void *pending);
 void edlanes_ed25519_avx2_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 void edlanes_ed25519_avx2_start_known(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_avx2_pending_is_small(void *small, const void *pending);
 void edlanes_ed25519_avx2_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_avx2_decode_group(void *findings, void *pair, const void *pack);
 void edlanes_ed25519_avx2_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
-void edlanes_ed25519_avx2_open_sum(void *sum);
-void edlanes_ed25519_avx2_double_sum(void *sum);
+uintptr_t edlanes_ed25519_avx2_open_sum(void *sum);
+uintptr_t edlanes_ed25519_avx2_double_sum(void *sum);
 void edlanes_ed25519_avx2_straus_items(void *term, void *sum, const void *r, void *pack);
 void edlanes_ed25519_avx2_straus_keys(void *term, const void *a, const void *coefficient);
 void edlanes_ed25519_avx2_straus_add(void *sum, void *term);
@@ -186,35 +186,35 @@ void edlanes_ed25519_avx2_drain_buckets(void *sum, const void *buckets);
 void edlanes_ed25519_avx2_bucket_finish(void *small, const void *sum);
 void edlanes_ed25519_avx2_torsion_point(void *point, const void *pair, const void *pack);
 void edlanes_ed25519_avx2_in_subgroup(void *odd, const void *points);
-void edlanes_ed25519_avx2_wipe_registers(void);
-void edlanes_ed25519_avx2_start_point(void *pending, void *product, const void *s);
-void edlanes_ed25519_avx2_start_point_alone(void *pending, void *product, const void *s);
-void edlanes_ed25519_avx2_respond(void *out, const void *h, const void *a, const void *r);
-void edlanes_ed25519_avx2_start_x25519(void *pending, void *product, const void *s, const void *u);
-void edlanes_ed25519_avx2_start_x25519_key(void *pending, void *product, const void *s);
-void edlanes_ed25519_avx2_finish_x25519(void *bytes, void *product, const void *pending);
-void edlanes_ed25519_avx2_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
-void edlanes_ed25519_avx2_start_x25519_key_alone(void *pending, void *product, const void *s);
-void edlanes_ed25519_avx2_secret_term(void *term, const void *a, const void *coefficient);
-void edlanes_ed25519_avx2_secret_add(void *total, void *term);
-void edlanes_ed25519_avx2_add_part(void *total, const void *part);
-void edlanes_ed25519_avx2_subtract_part(void *total, const void *part);
-void edlanes_ed25519_avx2_lift_pair(void *points, const void *pair);
-void edlanes_ed25519_avx2_project_total(void *point, const void *total);
-void edlanes_ed25519_avx2_fold_lanes(void *point, const void *total);
+uintptr_t edlanes_ed25519_avx2_wipe_registers(void);
+uintptr_t edlanes_ed25519_avx2_start_point(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avx2_start_point_alone(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avx2_respond(void *out, const void *h, const void *a, const void *r);
+uintptr_t edlanes_ed25519_avx2_start_x25519(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_avx2_start_x25519_key(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avx2_finish_x25519(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_avx2_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_avx2_start_x25519_key_alone(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avx2_secret_term(void *term, const void *a, const void *coefficient);
+uintptr_t edlanes_ed25519_avx2_secret_add(void *total, void *term);
+uintptr_t edlanes_ed25519_avx2_add_part(void *total, const void *part);
+uintptr_t edlanes_ed25519_avx2_subtract_part(void *total, const void *part);
+uintptr_t edlanes_ed25519_avx2_lift_pair(void *points, const void *pair);
+uintptr_t edlanes_ed25519_avx2_project_total(void *point, const void *total);
+uintptr_t edlanes_ed25519_avx2_fold_lanes(void *point, const void *total);
 void edlanes_ed25519_avx2_fold_buckets(void *point, const void *total);
-void edlanes_ed25519_avx2_decode_edwards(void *valid, void *pair, const void *bytes);
-void edlanes_ed25519_avx2_encode_edwards(void *bytes, const void *point);
-void edlanes_ed25519_avx2_validate_edwards(void *valid, const void *pair);
-void edlanes_ed25519_avx2_montgomery_u(void *bytes, const void *encodings);
-void edlanes_ed25519_avx2_decode_ristretto(void *valid, void *pair, const void *bytes);
-void edlanes_ed25519_avx2_encode_ristretto(void *bytes, const void *point);
-void edlanes_ed25519_avx2_map_ristretto(void *points, const void *bytes);
+uintptr_t edlanes_ed25519_avx2_decode_edwards(void *valid, void *pair, const void *bytes);
+uintptr_t edlanes_ed25519_avx2_encode_edwards(void *bytes, const void *point);
+uintptr_t edlanes_ed25519_avx2_validate_edwards(void *valid, const void *pair);
+uintptr_t edlanes_ed25519_avx2_montgomery_u(void *bytes, const void *encodings);
+uintptr_t edlanes_ed25519_avx2_decode_ristretto(void *valid, void *pair, const void *bytes);
+uintptr_t edlanes_ed25519_avx2_encode_ristretto(void *bytes, const void *point);
+uintptr_t edlanes_ed25519_avx2_map_ristretto(void *points, const void *bytes);
 #endif
 
 #ifdef EDLANES_HAS_AVX512
-void edlanes_ed25519_avx512_sha512_blocks(void *state, const void *blocks);
-void edlanes_ed25519_avx512_reduce_digests(void *out, const void *digests);
+uintptr_t edlanes_ed25519_avx512_sha512_blocks(void *state, const void *blocks);
+uintptr_t edlanes_ed25519_avx512_reduce_digests(void *out, const void *digests);
 void edlanes_ed25519_avx512_split(void *splits, const void *h);
 void edlanes_ed25519_avx512_verify_half(void *findings, const void *pack, const void *splits);
 void edlanes_ed25519_avx512_verify_separate(void *findings, const void *pack);
@@ -224,20 +224,20 @@ void edlanes_ed25519_avx512_multiply_separate(void *out, void *on_curve, const v
 void edlanes_ed25519_avx512_multiply_naf(void *out, void *on_curve, const void *pack);
 void edlanes_ed25519_avx512_multiply_jsf(void *out, void *on_curve, const void *pack);
 void edlanes_ed25519_avx512_verify_one(void *findings, const void *pack, const void *splits);
-void edlanes_ed25519_avx512_open_batch(void *product);
-void edlanes_ed25519_avx512_invert_batch(void *product);
-void edlanes_ed25519_avx512_offer_product(void *bytes, const void *product);
-void edlanes_ed25519_avx512_propose_inverse(void *out, const void *a);
-void edlanes_ed25519_avx512_accept_inverse(void *right, void *product, const void *bytes);
-void edlanes_ed25519_avx512_finish_point(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_avx512_open_batch(void *product);
+uintptr_t edlanes_ed25519_avx512_invert_batch(void *product);
+uintptr_t edlanes_ed25519_avx512_offer_product(void *bytes, const void *product);
+uintptr_t edlanes_ed25519_avx512_propose_inverse(void *out, const void *a);
+uintptr_t edlanes_ed25519_avx512_accept_inverse(void *right, void *product, const void *bytes);
+uintptr_t edlanes_ed25519_avx512_finish_point(void *bytes, void *product, const void *pending);
 void edlanes_ed25519_avx512_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 void edlanes_ed25519_avx512_start_known(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_avx512_pending_is_small(void *small, const void *pending);
 void edlanes_ed25519_avx512_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_avx512_decode_group(void *findings, void *pair, const void *pack);
 void edlanes_ed25519_avx512_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
-void edlanes_ed25519_avx512_open_sum(void *sum);
-void edlanes_ed25519_avx512_double_sum(void *sum);
+uintptr_t edlanes_ed25519_avx512_open_sum(void *sum);
+uintptr_t edlanes_ed25519_avx512_double_sum(void *sum);
 void edlanes_ed25519_avx512_straus_items(void *term, void *sum, const void *r, void *pack);
 void edlanes_ed25519_avx512_straus_keys(void *term, const void *a, const void *coefficient);
 void edlanes_ed25519_avx512_straus_add(void *sum, void *term);
@@ -252,35 +252,35 @@ void edlanes_ed25519_avx512_drain_buckets(void *sum, const void *buckets);
 void edlanes_ed25519_avx512_bucket_finish(void *small, const void *sum);
 void edlanes_ed25519_avx512_torsion_point(void *point, const void *pair, const void *pack);
 void edlanes_ed25519_avx512_in_subgroup(void *odd, const void *points);
-void edlanes_ed25519_avx512_wipe_registers(void);
-void edlanes_ed25519_avx512_start_point(void *pending, void *product, const void *s);
-void edlanes_ed25519_avx512_start_point_alone(void *pending, void *product, const void *s);
-void edlanes_ed25519_avx512_respond(void *out, const void *h, const void *a, const void *r);
-void edlanes_ed25519_avx512_start_x25519(void *pending, void *product, const void *s, const void *u);
-void edlanes_ed25519_avx512_start_x25519_key(void *pending, void *product, const void *s);
-void edlanes_ed25519_avx512_finish_x25519(void *bytes, void *product, const void *pending);
-void edlanes_ed25519_avx512_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
-void edlanes_ed25519_avx512_start_x25519_key_alone(void *pending, void *product, const void *s);
-void edlanes_ed25519_avx512_secret_term(void *term, const void *a, const void *coefficient);
-void edlanes_ed25519_avx512_secret_add(void *total, void *term);
-void edlanes_ed25519_avx512_add_part(void *total, const void *part);
-void edlanes_ed25519_avx512_subtract_part(void *total, const void *part);
-void edlanes_ed25519_avx512_lift_pair(void *points, const void *pair);
-void edlanes_ed25519_avx512_project_total(void *point, const void *total);
-void edlanes_ed25519_avx512_fold_lanes(void *point, const void *total);
+uintptr_t edlanes_ed25519_avx512_wipe_registers(void);
+uintptr_t edlanes_ed25519_avx512_start_point(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avx512_start_point_alone(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avx512_respond(void *out, const void *h, const void *a, const void *r);
+uintptr_t edlanes_ed25519_avx512_start_x25519(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_avx512_start_x25519_key(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avx512_finish_x25519(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_avx512_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_avx512_start_x25519_key_alone(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avx512_secret_term(void *term, const void *a, const void *coefficient);
+uintptr_t edlanes_ed25519_avx512_secret_add(void *total, void *term);
+uintptr_t edlanes_ed25519_avx512_add_part(void *total, const void *part);
+uintptr_t edlanes_ed25519_avx512_subtract_part(void *total, const void *part);
+uintptr_t edlanes_ed25519_avx512_lift_pair(void *points, const void *pair);
+uintptr_t edlanes_ed25519_avx512_project_total(void *point, const void *total);
+uintptr_t edlanes_ed25519_avx512_fold_lanes(void *point, const void *total);
 void edlanes_ed25519_avx512_fold_buckets(void *point, const void *total);
-void edlanes_ed25519_avx512_decode_edwards(void *valid, void *pair, const void *bytes);
-void edlanes_ed25519_avx512_encode_edwards(void *bytes, const void *point);
-void edlanes_ed25519_avx512_validate_edwards(void *valid, const void *pair);
-void edlanes_ed25519_avx512_montgomery_u(void *bytes, const void *encodings);
-void edlanes_ed25519_avx512_decode_ristretto(void *valid, void *pair, const void *bytes);
-void edlanes_ed25519_avx512_encode_ristretto(void *bytes, const void *point);
-void edlanes_ed25519_avx512_map_ristretto(void *points, const void *bytes);
+uintptr_t edlanes_ed25519_avx512_decode_edwards(void *valid, void *pair, const void *bytes);
+uintptr_t edlanes_ed25519_avx512_encode_edwards(void *bytes, const void *point);
+uintptr_t edlanes_ed25519_avx512_validate_edwards(void *valid, const void *pair);
+uintptr_t edlanes_ed25519_avx512_montgomery_u(void *bytes, const void *encodings);
+uintptr_t edlanes_ed25519_avx512_decode_ristretto(void *valid, void *pair, const void *bytes);
+uintptr_t edlanes_ed25519_avx512_encode_ristretto(void *bytes, const void *point);
+uintptr_t edlanes_ed25519_avx512_map_ristretto(void *points, const void *bytes);
 #endif
 
 #ifdef EDLANES_HAS_AVXIFMA
-void edlanes_ed25519_avxifma_sha512_blocks(void *state, const void *blocks);
-void edlanes_ed25519_avxifma_reduce_digests(void *out, const void *digests);
+uintptr_t edlanes_ed25519_avxifma_sha512_blocks(void *state, const void *blocks);
+uintptr_t edlanes_ed25519_avxifma_reduce_digests(void *out, const void *digests);
 void edlanes_ed25519_avxifma_split(void *splits, const void *h);
 void edlanes_ed25519_avxifma_verify_half(void *findings, const void *pack, const void *splits);
 void edlanes_ed25519_avxifma_verify_separate(void *findings, const void *pack);
@@ -290,20 +290,20 @@ void edlanes_ed25519_avxifma_multiply_separate(void *out, void *on_curve, const 
 void edlanes_ed25519_avxifma_multiply_naf(void *out, void *on_curve, const void *pack);
 void edlanes_ed25519_avxifma_multiply_jsf(void *out, void *on_curve, const void *pack);
 void edlanes_ed25519_avxifma_verify_one(void *findings, const void *pack, const void *splits);
-void edlanes_ed25519_avxifma_open_batch(void *product);
-void edlanes_ed25519_avxifma_invert_batch(void *product);
-void edlanes_ed25519_avxifma_offer_product(void *bytes, const void *product);
-void edlanes_ed25519_avxifma_propose_inverse(void *out, const void *a);
-void edlanes_ed25519_avxifma_accept_inverse(void *right, void *product, const void *bytes);
-void edlanes_ed25519_avxifma_finish_point(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_avxifma_open_batch(void *product);
+uintptr_t edlanes_ed25519_avxifma_invert_batch(void *product);
+uintptr_t edlanes_ed25519_avxifma_offer_product(void *bytes, const void *product);
+uintptr_t edlanes_ed25519_avxifma_propose_inverse(void *out, const void *a);
+uintptr_t edlanes_ed25519_avxifma_accept_inverse(void *right, void *product, const void *bytes);
+uintptr_t edlanes_ed25519_avxifma_finish_point(void *bytes, void *product, const void *pending);
 void edlanes_ed25519_avxifma_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 void edlanes_ed25519_avxifma_start_known(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_avxifma_pending_is_small(void *small, const void *pending);
 void edlanes_ed25519_avxifma_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_avxifma_decode_group(void *findings, void *pair, const void *pack);
 void edlanes_ed25519_avxifma_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
-void edlanes_ed25519_avxifma_open_sum(void *sum);
-void edlanes_ed25519_avxifma_double_sum(void *sum);
+uintptr_t edlanes_ed25519_avxifma_open_sum(void *sum);
+uintptr_t edlanes_ed25519_avxifma_double_sum(void *sum);
 void edlanes_ed25519_avxifma_straus_items(void *term, void *sum, const void *r, void *pack);
 void edlanes_ed25519_avxifma_straus_keys(void *term, const void *a, const void *coefficient);
 void edlanes_ed25519_avxifma_straus_add(void *sum, void *term);
@@ -318,35 +318,35 @@ void edlanes_ed25519_avxifma_drain_buckets(void *sum, const void *buckets);
 void edlanes_ed25519_avxifma_bucket_finish(void *small, const void *sum);
 void edlanes_ed25519_avxifma_torsion_point(void *point, const void *pair, const void *pack);
 void edlanes_ed25519_avxifma_in_subgroup(void *odd, const void *points);
-void edlanes_ed25519_avxifma_wipe_registers(void);
-void edlanes_ed25519_avxifma_start_point(void *pending, void *product, const void *s);
-void edlanes_ed25519_avxifma_start_point_alone(void *pending, void *product, const void *s);
-void edlanes_ed25519_avxifma_respond(void *out, const void *h, const void *a, const void *r);
-void edlanes_ed25519_avxifma_start_x25519(void *pending, void *product, const void *s, const void *u);
-void edlanes_ed25519_avxifma_start_x25519_key(void *pending, void *product, const void *s);
-void edlanes_ed25519_avxifma_finish_x25519(void *bytes, void *product, const void *pending);
-void edlanes_ed25519_avxifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
-void edlanes_ed25519_avxifma_start_x25519_key_alone(void *pending, void *product, const void *s);
-void edlanes_ed25519_avxifma_secret_term(void *term, const void *a, const void *coefficient);
-void edlanes_ed25519_avxifma_secret_add(void *total, void *term);
-void edlanes_ed25519_avxifma_add_part(void *total, const void *part);
-void edlanes_ed25519_avxifma_subtract_part(void *total, const void *part);
-void edlanes_ed25519_avxifma_lift_pair(void *points, const void *pair);
-void edlanes_ed25519_avxifma_project_total(void *point, const void *total);
-void edlanes_ed25519_avxifma_fold_lanes(void *point, const void *total);
+uintptr_t edlanes_ed25519_avxifma_wipe_registers(void);
+uintptr_t edlanes_ed25519_avxifma_start_point(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avxifma_start_point_alone(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avxifma_respond(void *out, const void *h, const void *a, const void *r);
+uintptr_t edlanes_ed25519_avxifma_start_x25519(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_avxifma_start_x25519_key(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avxifma_finish_x25519(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_avxifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_avxifma_start_x25519_key_alone(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avxifma_secret_term(void *term, const void *a, const void *coefficient);
+uintptr_t edlanes_ed25519_avxifma_secret_add(void *total, void *term);
+uintptr_t edlanes_ed25519_avxifma_add_part(void *total, const void *part);
+uintptr_t edlanes_ed25519_avxifma_subtract_part(void *total, const void *part);
+uintptr_t edlanes_ed25519_avxifma_lift_pair(void *points, const void *pair);
+uintptr_t edlanes_ed25519_avxifma_project_total(void *point, const void *total);
+uintptr_t edlanes_ed25519_avxifma_fold_lanes(void *point, const void *total);
 void edlanes_ed25519_avxifma_fold_buckets(void *point, const void *total);
-void edlanes_ed25519_avxifma_decode_edwards(void *valid, void *pair, const void *bytes);
-void edlanes_ed25519_avxifma_encode_edwards(void *bytes, const void *point);
-void edlanes_ed25519_avxifma_validate_edwards(void *valid, const void *pair);
-void edlanes_ed25519_avxifma_montgomery_u(void *bytes, const void *encodings);
-void edlanes_ed25519_avxifma_decode_ristretto(void *valid, void *pair, const void *bytes);
-void edlanes_ed25519_avxifma_encode_ristretto(void *bytes, const void *point);
-void edlanes_ed25519_avxifma_map_ristretto(void *points, const void *bytes);
+uintptr_t edlanes_ed25519_avxifma_decode_edwards(void *valid, void *pair, const void *bytes);
+uintptr_t edlanes_ed25519_avxifma_encode_edwards(void *bytes, const void *point);
+uintptr_t edlanes_ed25519_avxifma_validate_edwards(void *valid, const void *pair);
+uintptr_t edlanes_ed25519_avxifma_montgomery_u(void *bytes, const void *encodings);
+uintptr_t edlanes_ed25519_avxifma_decode_ristretto(void *valid, void *pair, const void *bytes);
+uintptr_t edlanes_ed25519_avxifma_encode_ristretto(void *bytes, const void *point);
+uintptr_t edlanes_ed25519_avxifma_map_ristretto(void *points, const void *bytes);
 #endif
 
 #ifdef EDLANES_HAS_IFMA
-void edlanes_ed25519_ifma_sha512_blocks(void *state, const void *blocks);
-void edlanes_ed25519_ifma_reduce_digests(void *out, const void *digests);
+uintptr_t edlanes_ed25519_ifma_sha512_blocks(void *state, const void *blocks);
+uintptr_t edlanes_ed25519_ifma_reduce_digests(void *out, const void *digests);
 void edlanes_ed25519_ifma_split(void *splits, const void *h);
 void edlanes_ed25519_ifma_verify_half(void *findings, const void *pack, const void *splits);
 void edlanes_ed25519_ifma_verify_separate(void *findings, const void *pack);
@@ -356,20 +356,20 @@ void edlanes_ed25519_ifma_multiply_separate(void *out, void *on_curve, const voi
 void edlanes_ed25519_ifma_multiply_naf(void *out, void *on_curve, const void *pack);
 void edlanes_ed25519_ifma_multiply_jsf(void *out, void *on_curve, const void *pack);
 void edlanes_ed25519_ifma_verify_one(void *findings, const void *pack, const void *splits);
-void edlanes_ed25519_ifma_open_batch(void *product);
-void edlanes_ed25519_ifma_invert_batch(void *product);
-void edlanes_ed25519_ifma_offer_product(void *bytes, const void *product);
-void edlanes_ed25519_ifma_propose_inverse(void *out, const void *a);
-void edlanes_ed25519_ifma_accept_inverse(void *right, void *product, const void *bytes);
-void edlanes_ed25519_ifma_finish_point(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_ifma_open_batch(void *product);
+uintptr_t edlanes_ed25519_ifma_invert_batch(void *product);
+uintptr_t edlanes_ed25519_ifma_offer_product(void *bytes, const void *product);
+uintptr_t edlanes_ed25519_ifma_propose_inverse(void *out, const void *a);
+uintptr_t edlanes_ed25519_ifma_accept_inverse(void *right, void *product, const void *bytes);
+uintptr_t edlanes_ed25519_ifma_finish_point(void *bytes, void *product, const void *pending);
 void edlanes_ed25519_ifma_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 void edlanes_ed25519_ifma_start_known(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_ifma_pending_is_small(void *small, const void *pending);
 void edlanes_ed25519_ifma_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_ifma_decode_group(void *findings, void *pair, const void *pack);
 void edlanes_ed25519_ifma_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
-void edlanes_ed25519_ifma_open_sum(void *sum);
-void edlanes_ed25519_ifma_double_sum(void *sum);
+uintptr_t edlanes_ed25519_ifma_open_sum(void *sum);
+uintptr_t edlanes_ed25519_ifma_double_sum(void *sum);
 void edlanes_ed25519_ifma_straus_items(void *term, void *sum, const void *r, void *pack);
 void edlanes_ed25519_ifma_straus_keys(void *term, const void *a, const void *coefficient);
 void edlanes_ed25519_ifma_straus_add(void *sum, void *term);
@@ -384,30 +384,30 @@ void edlanes_ed25519_ifma_drain_buckets(void *sum, const void *buckets);
 void edlanes_ed25519_ifma_bucket_finish(void *small, const void *sum);
 void edlanes_ed25519_ifma_torsion_point(void *point, const void *pair, const void *pack);
 void edlanes_ed25519_ifma_in_subgroup(void *odd, const void *points);
-void edlanes_ed25519_ifma_wipe_registers(void);
-void edlanes_ed25519_ifma_start_point(void *pending, void *product, const void *s);
-void edlanes_ed25519_ifma_start_point_alone(void *pending, void *product, const void *s);
-void edlanes_ed25519_ifma_respond(void *out, const void *h, const void *a, const void *r);
-void edlanes_ed25519_ifma_start_x25519(void *pending, void *product, const void *s, const void *u);
-void edlanes_ed25519_ifma_start_x25519_key(void *pending, void *product, const void *s);
-void edlanes_ed25519_ifma_finish_x25519(void *bytes, void *product, const void *pending);
-void edlanes_ed25519_ifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
-void edlanes_ed25519_ifma_start_x25519_key_alone(void *pending, void *product, const void *s);
-void edlanes_ed25519_ifma_secret_term(void *term, const void *a, const void *coefficient);
-void edlanes_ed25519_ifma_secret_add(void *total, void *term);
-void edlanes_ed25519_ifma_add_part(void *total, const void *part);
-void edlanes_ed25519_ifma_subtract_part(void *total, const void *part);
-void edlanes_ed25519_ifma_lift_pair(void *points, const void *pair);
-void edlanes_ed25519_ifma_project_total(void *point, const void *total);
-void edlanes_ed25519_ifma_fold_lanes(void *point, const void *total);
+uintptr_t edlanes_ed25519_ifma_wipe_registers(void);
+uintptr_t edlanes_ed25519_ifma_start_point(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_ifma_start_point_alone(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_ifma_respond(void *out, const void *h, const void *a, const void *r);
+uintptr_t edlanes_ed25519_ifma_start_x25519(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_ifma_start_x25519_key(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_ifma_finish_x25519(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_ifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_ifma_start_x25519_key_alone(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_ifma_secret_term(void *term, const void *a, const void *coefficient);
+uintptr_t edlanes_ed25519_ifma_secret_add(void *total, void *term);
+uintptr_t edlanes_ed25519_ifma_add_part(void *total, const void *part);
+uintptr_t edlanes_ed25519_ifma_subtract_part(void *total, const void *part);
+uintptr_t edlanes_ed25519_ifma_lift_pair(void *points, const void *pair);
+uintptr_t edlanes_ed25519_ifma_project_total(void *point, const void *total);
+uintptr_t edlanes_ed25519_ifma_fold_lanes(void *point, const void *total);
 void edlanes_ed25519_ifma_fold_buckets(void *point, const void *total);
-void edlanes_ed25519_ifma_decode_edwards(void *valid, void *pair, const void *bytes);
-void edlanes_ed25519_ifma_encode_edwards(void *bytes, const void *point);
-void edlanes_ed25519_ifma_validate_edwards(void *valid, const void *pair);
-void edlanes_ed25519_ifma_montgomery_u(void *bytes, const void *encodings);
-void edlanes_ed25519_ifma_decode_ristretto(void *valid, void *pair, const void *bytes);
-void edlanes_ed25519_ifma_encode_ristretto(void *bytes, const void *point);
-void edlanes_ed25519_ifma_map_ristretto(void *points, const void *bytes);
+uintptr_t edlanes_ed25519_ifma_decode_edwards(void *valid, void *pair, const void *bytes);
+uintptr_t edlanes_ed25519_ifma_encode_edwards(void *bytes, const void *point);
+uintptr_t edlanes_ed25519_ifma_validate_edwards(void *valid, const void *pair);
+uintptr_t edlanes_ed25519_ifma_montgomery_u(void *bytes, const void *encodings);
+uintptr_t edlanes_ed25519_ifma_decode_ristretto(void *valid, void *pair, const void *bytes);
+uintptr_t edlanes_ed25519_ifma_encode_ristretto(void *bytes, const void *point);
+uintptr_t edlanes_ed25519_ifma_map_ristretto(void *points, const void *bytes);
 #endif
 
 /* The group order, little-endian. */
@@ -433,10 +433,6 @@ enum {
     EDLANES_MOST_LANES = 8, /* of any backend, like those below */
     EDLANES_MOST_PRODUCT_BYTES = 576, /* of the denominators that share an inversion */
     EDLANES_MOST_PENDING_BYTES = 2304, /* of a group's results, until that inversion */
-    EDLANES_MOST_SECRET_STACK_BYTES = 18648, /* of a kernel for secrets */
-    EDLANES_OPTIMISED_STACK_BYTES = 3192, /* of the first backend's, optimised, but for a key exchange */
-    EDLANES_OPTIMISED_EXCHANGE_STACK_BYTES = 3192, /* the same, with that */
-    EDLANES_LONE_HASH_STACK_BYTES = 3840, /* of the first backend's hash */
 };
 
 /* A verification kernel writes these in order, each as a word a lane: all ones or zero. */
@@ -465,8 +461,8 @@ typedef struct {
     size_t lanes;
     unsigned features; /* that the CPU must have */
     edlanes_method method; /* the CPU model's choice */
-    size_t secret_stack_bytes; /* the most that a kernel for secrets takes */
-    size_t alone_stack_bytes; /* the same, where an item goes alone */
+    size_t index; /* in the table, and in each kernel's array */
+    struct edlanes_stack_watch *watch; /* NULL, but in the copy that a call on secrets makes for itself */
     edlanes_few start_point_alone;
     edlanes_few start_x25519_alone;
     edlanes_few start_x25519_key_alone;
@@ -491,385 +487,388 @@ extern const edlanes_kernels edlanes_backends[];
 /* NULL for a method that was not generated. */
 extern const char *const edlanes_method_names[EDLANES_METHODS];
 
+/* A kernel for secrets returns the lowest address of the stack that it used. The runtime wipes down to there. */
+void edlanes_note_stack(struct edlanes_stack_watch *watch, uintptr_t lowest);
+
 /* Each kernel has its own array, in the order of the backends, so that a linker can drop those that a program never
  * calls. An entry is NULL where the backend has too few lanes for the kernel. */
 
 #define EDLANES_HAS_KERNEL_SHA512_BLOCKS 1
-extern void (*const edlanes_each_sha512_blocks[])(void *state, const void *blocks);
+extern uintptr_t (*const edlanes_each_sha512_blocks[])(void *state, const void *blocks);
 static inline void edlanes_call_sha512_blocks(const edlanes_kernels *backend, void *state, const void *blocks) {
-    edlanes_each_sha512_blocks[backend - edlanes_backends](state, blocks);
+    edlanes_note_stack(backend->watch, edlanes_each_sha512_blocks[backend->index](state, blocks));
 }
 
 #define EDLANES_HAS_KERNEL_REDUCE_DIGESTS 1
-extern void (*const edlanes_each_reduce_digests[])(void *out, const void *digests);
+extern uintptr_t (*const edlanes_each_reduce_digests[])(void *out, const void *digests);
 static inline void edlanes_call_reduce_digests(const edlanes_kernels *backend, void *out, const void *digests) {
-    edlanes_each_reduce_digests[backend - edlanes_backends](out, digests);
+    edlanes_note_stack(backend->watch, edlanes_each_reduce_digests[backend->index](out, digests));
 }
 
 #define EDLANES_HAS_KERNEL_SPLIT 1
 extern void (*const edlanes_each_split[])(void *splits, const void *h);
 static inline void edlanes_call_split(const edlanes_kernels *backend, void *splits, const void *h) {
-    edlanes_each_split[backend - edlanes_backends](splits, h);
+    edlanes_each_split[backend->index](splits, h);
 }
 
 #define EDLANES_HAS_KERNEL_VERIFY_HALF 1
 extern void (*const edlanes_each_verify_half[])(void *findings, const void *pack, const void *splits);
 static inline void edlanes_call_verify_half(const edlanes_kernels *backend, void *findings, const void *pack, const void *splits) {
-    edlanes_each_verify_half[backend - edlanes_backends](findings, pack, splits);
+    edlanes_each_verify_half[backend->index](findings, pack, splits);
 }
 
 #define EDLANES_HAS_KERNEL_VERIFY_SEPARATE 1
 extern void (*const edlanes_each_verify_separate[])(void *findings, const void *pack);
 static inline void edlanes_call_verify_separate(const edlanes_kernels *backend, void *findings, const void *pack) {
-    edlanes_each_verify_separate[backend - edlanes_backends](findings, pack);
+    edlanes_each_verify_separate[backend->index](findings, pack);
 }
 
 #define EDLANES_HAS_KERNEL_VERIFY_NAF 1
 extern void (*const edlanes_each_verify_naf[])(void *findings, const void *pack);
 static inline void edlanes_call_verify_naf(const edlanes_kernels *backend, void *findings, const void *pack) {
-    edlanes_each_verify_naf[backend - edlanes_backends](findings, pack);
+    edlanes_each_verify_naf[backend->index](findings, pack);
 }
 
 #define EDLANES_HAS_KERNEL_VERIFY_JSF 1
 extern void (*const edlanes_each_verify_jsf[])(void *findings, const void *pack);
 static inline void edlanes_call_verify_jsf(const edlanes_kernels *backend, void *findings, const void *pack) {
-    edlanes_each_verify_jsf[backend - edlanes_backends](findings, pack);
+    edlanes_each_verify_jsf[backend->index](findings, pack);
 }
 
 #define EDLANES_HAS_KERNEL_MULTIPLY_SEPARATE 1
 extern void (*const edlanes_each_multiply_separate[])(void *out, void *on_curve, const void *pack);
 static inline void edlanes_call_multiply_separate(const edlanes_kernels *backend, void *out, void *on_curve, const void *pack) {
-    edlanes_each_multiply_separate[backend - edlanes_backends](out, on_curve, pack);
+    edlanes_each_multiply_separate[backend->index](out, on_curve, pack);
 }
 
 #define EDLANES_HAS_KERNEL_MULTIPLY_NAF 1
 extern void (*const edlanes_each_multiply_naf[])(void *out, void *on_curve, const void *pack);
 static inline void edlanes_call_multiply_naf(const edlanes_kernels *backend, void *out, void *on_curve, const void *pack) {
-    edlanes_each_multiply_naf[backend - edlanes_backends](out, on_curve, pack);
+    edlanes_each_multiply_naf[backend->index](out, on_curve, pack);
 }
 
 #define EDLANES_HAS_KERNEL_MULTIPLY_JSF 1
 extern void (*const edlanes_each_multiply_jsf[])(void *out, void *on_curve, const void *pack);
 static inline void edlanes_call_multiply_jsf(const edlanes_kernels *backend, void *out, void *on_curve, const void *pack) {
-    edlanes_each_multiply_jsf[backend - edlanes_backends](out, on_curve, pack);
+    edlanes_each_multiply_jsf[backend->index](out, on_curve, pack);
 }
 
 #define EDLANES_HAS_KERNEL_OPEN_BATCH 1
-extern void (*const edlanes_each_open_batch[])(void *product);
+extern uintptr_t (*const edlanes_each_open_batch[])(void *product);
 static inline void edlanes_call_open_batch(const edlanes_kernels *backend, void *product) {
-    edlanes_each_open_batch[backend - edlanes_backends](product);
+    edlanes_note_stack(backend->watch, edlanes_each_open_batch[backend->index](product));
 }
 
 #define EDLANES_HAS_KERNEL_INVERT_BATCH 1
-extern void (*const edlanes_each_invert_batch[])(void *product);
+extern uintptr_t (*const edlanes_each_invert_batch[])(void *product);
 static inline void edlanes_call_invert_batch(const edlanes_kernels *backend, void *product) {
-    edlanes_each_invert_batch[backend - edlanes_backends](product);
+    edlanes_note_stack(backend->watch, edlanes_each_invert_batch[backend->index](product));
 }
 
 #define EDLANES_HAS_KERNEL_OFFER_PRODUCT 1
-extern void (*const edlanes_each_offer_product[])(void *bytes, const void *product);
+extern uintptr_t (*const edlanes_each_offer_product[])(void *bytes, const void *product);
 static inline void edlanes_call_offer_product(const edlanes_kernels *backend, void *bytes, const void *product) {
-    edlanes_each_offer_product[backend - edlanes_backends](bytes, product);
+    edlanes_note_stack(backend->watch, edlanes_each_offer_product[backend->index](bytes, product));
 }
 
 #define EDLANES_HAS_KERNEL_PROPOSE_INVERSE 1
-extern void (*const edlanes_each_propose_inverse[])(void *out, const void *a);
+extern uintptr_t (*const edlanes_each_propose_inverse[])(void *out, const void *a);
 static inline void edlanes_call_propose_inverse(const edlanes_kernels *backend, void *out, const void *a) {
-    edlanes_each_propose_inverse[backend - edlanes_backends](out, a);
+    edlanes_note_stack(backend->watch, edlanes_each_propose_inverse[backend->index](out, a));
 }
 
 #define EDLANES_HAS_KERNEL_ACCEPT_INVERSE 1
-extern void (*const edlanes_each_accept_inverse[])(void *right, void *product, const void *bytes);
+extern uintptr_t (*const edlanes_each_accept_inverse[])(void *right, void *product, const void *bytes);
 static inline void edlanes_call_accept_inverse(const edlanes_kernels *backend, void *right, void *product, const void *bytes) {
-    edlanes_each_accept_inverse[backend - edlanes_backends](right, product, bytes);
+    edlanes_note_stack(backend->watch, edlanes_each_accept_inverse[backend->index](right, product, bytes));
 }
 
 #define EDLANES_HAS_KERNEL_FINISH_POINT 1
-extern void (*const edlanes_each_finish_point[])(void *bytes, void *product, const void *pending);
+extern uintptr_t (*const edlanes_each_finish_point[])(void *bytes, void *product, const void *pending);
 static inline void edlanes_call_finish_point(const edlanes_kernels *backend, void *bytes, void *product, const void *pending) {
-    edlanes_each_finish_point[backend - edlanes_backends](bytes, product, pending);
+    edlanes_note_stack(backend->watch, edlanes_each_finish_point[backend->index](bytes, product, pending));
 }
 
 #define EDLANES_HAS_KERNEL_BUILD_KEYS 1
 extern void (*const edlanes_each_build_keys[])(void *tables, void *flags, void *scratch, const void *keys);
 static inline void edlanes_call_build_keys(const edlanes_kernels *backend, void *tables, void *flags, void *scratch, const void *keys) {
-    edlanes_each_build_keys[backend - edlanes_backends](tables, flags, scratch, keys);
+    edlanes_each_build_keys[backend->index](tables, flags, scratch, keys);
 }
 
 #define EDLANES_HAS_KERNEL_START_KNOWN 1
 extern void (*const edlanes_each_start_known[])(void *pending, void *product, const void *pack, const void *tables);
 static inline void edlanes_call_start_known(const edlanes_kernels *backend, void *pending, void *product, const void *pack, const void *tables) {
-    edlanes_each_start_known[backend - edlanes_backends](pending, product, pack, tables);
+    edlanes_each_start_known[backend->index](pending, product, pack, tables);
 }
 
 #define EDLANES_HAS_KERNEL_PENDING_IS_SMALL 1
 extern void (*const edlanes_each_pending_is_small[])(void *small, const void *pending);
 static inline void edlanes_call_pending_is_small(const edlanes_kernels *backend, void *small, const void *pending) {
-    edlanes_each_pending_is_small[backend - edlanes_backends](small, pending);
+    edlanes_each_pending_is_small[backend->index](small, pending);
 }
 
 #define EDLANES_HAS_KERNEL_DECODE_GROUP 1
 extern void (*const edlanes_each_decode_group[])(void *findings, void *pair, const void *pack);
 static inline void edlanes_call_decode_group(const edlanes_kernels *backend, void *findings, void *pair, const void *pack) {
-    edlanes_each_decode_group[backend - edlanes_backends](findings, pair, pack);
+    edlanes_each_decode_group[backend->index](findings, pair, pack);
 }
 
 #define EDLANES_HAS_KERNEL_VERIFY_DECODED 1
 extern void (*const edlanes_each_verify_decoded[])(void *findings, const void *pair, const void *pack, const void *splits);
 static inline void edlanes_call_verify_decoded(const edlanes_kernels *backend, void *findings, const void *pair, const void *pack, const void *splits) {
-    edlanes_each_verify_decoded[backend - edlanes_backends](findings, pair, pack, splits);
+    edlanes_each_verify_decoded[backend->index](findings, pair, pack, splits);
 }
 
 #define EDLANES_HAS_KERNEL_OPEN_SUM 1
-extern void (*const edlanes_each_open_sum[])(void *sum);
+extern uintptr_t (*const edlanes_each_open_sum[])(void *sum);
 static inline void edlanes_call_open_sum(const edlanes_kernels *backend, void *sum) {
-    edlanes_each_open_sum[backend - edlanes_backends](sum);
+    edlanes_note_stack(backend->watch, edlanes_each_open_sum[backend->index](sum));
 }
 
 #define EDLANES_HAS_KERNEL_DOUBLE_SUM 1
-extern void (*const edlanes_each_double_sum[])(void *sum);
+extern uintptr_t (*const edlanes_each_double_sum[])(void *sum);
 static inline void edlanes_call_double_sum(const edlanes_kernels *backend, void *sum) {
-    edlanes_each_double_sum[backend - edlanes_backends](sum);
+    edlanes_note_stack(backend->watch, edlanes_each_double_sum[backend->index](sum));
 }
 
 #define EDLANES_HAS_KERNEL_STRAUS_ITEMS 1
 extern void (*const edlanes_each_straus_items[])(void *term, void *sum, const void *r, void *pack);
 static inline void edlanes_call_straus_items(const edlanes_kernels *backend, void *term, void *sum, const void *r, void *pack) {
-    edlanes_each_straus_items[backend - edlanes_backends](term, sum, r, pack);
+    edlanes_each_straus_items[backend->index](term, sum, r, pack);
 }
 
 #define EDLANES_HAS_KERNEL_STRAUS_KEYS 1
 extern void (*const edlanes_each_straus_keys[])(void *term, const void *a, const void *coefficient);
 static inline void edlanes_call_straus_keys(const edlanes_kernels *backend, void *term, const void *a, const void *coefficient) {
-    edlanes_each_straus_keys[backend - edlanes_backends](term, a, coefficient);
+    edlanes_each_straus_keys[backend->index](term, a, coefficient);
 }
 
 #define EDLANES_HAS_KERNEL_STRAUS_ADD 1
 extern void (*const edlanes_each_straus_add[])(void *sum, void *term);
 static inline void edlanes_call_straus_add(const edlanes_kernels *backend, void *sum, void *term) {
-    edlanes_each_straus_add[backend - edlanes_backends](sum, term);
+    edlanes_each_straus_add[backend->index](sum, term);
 }
 
 #define EDLANES_HAS_KERNEL_SUBTRACT_BASE 1
 extern void (*const edlanes_each_subtract_base[])(void *sum);
 static inline void edlanes_call_subtract_base(const edlanes_kernels *backend, void *sum) {
-    edlanes_each_subtract_base[backend - edlanes_backends](sum);
+    edlanes_each_subtract_base[backend->index](sum);
 }
 
 #define EDLANES_HAS_KERNEL_STRAUS_FINISH 1
 extern void (*const edlanes_each_straus_finish[])(void *small, const void *sum);
 static inline void edlanes_call_straus_finish(const edlanes_kernels *backend, void *small, const void *sum) {
-    edlanes_each_straus_finish[backend - edlanes_backends](small, sum);
+    edlanes_each_straus_finish[backend->index](small, sum);
 }
 
 #define EDLANES_HAS_KERNEL_BUCKET_ITEMS 1
 extern void (*const edlanes_each_bucket_items[])(void *points, void *sum, const void *r, void *pack);
 static inline void edlanes_call_bucket_items(const edlanes_kernels *backend, void *points, void *sum, const void *r, void *pack) {
-    edlanes_each_bucket_items[backend - edlanes_backends](points, sum, r, pack);
+    edlanes_each_bucket_items[backend->index](points, sum, r, pack);
 }
 
 #define EDLANES_HAS_KERNEL_BUCKET_KEYS 1
 extern void (*const edlanes_each_bucket_keys[])(void *points, const void *a, void *coefficient);
 static inline void edlanes_call_bucket_keys(const edlanes_kernels *backend, void *points, const void *a, void *coefficient) {
-    edlanes_each_bucket_keys[backend - edlanes_backends](points, a, coefficient);
+    edlanes_each_bucket_keys[backend->index](points, a, coefficient);
 }
 
 #define EDLANES_HAS_KERNEL_BASE_TERM 1
 extern void (*const edlanes_each_base_term[])(void *points, void *digits, const void *sum);
 static inline void edlanes_call_base_term(const edlanes_kernels *backend, void *points, void *digits, const void *sum) {
-    edlanes_each_base_term[backend - edlanes_backends](points, digits, sum);
+    edlanes_each_base_term[backend->index](points, digits, sum);
 }
 
 #define EDLANES_HAS_KERNEL_CLEAR_BUCKETS 1
 extern void (*const edlanes_each_clear_buckets[])(void *buckets);
 static inline void edlanes_call_clear_buckets(const edlanes_kernels *backend, void *buckets) {
-    edlanes_each_clear_buckets[backend - edlanes_backends](buckets);
+    edlanes_each_clear_buckets[backend->index](buckets);
 }
 
 #define EDLANES_HAS_KERNEL_FILL_BUCKETS 1
 extern void (*const edlanes_each_fill_buckets[])(void *buckets, const void *points, const void *digits);
 static inline void edlanes_call_fill_buckets(const edlanes_kernels *backend, void *buckets, const void *points, const void *digits) {
-    edlanes_each_fill_buckets[backend - edlanes_backends](buckets, points, digits);
+    edlanes_each_fill_buckets[backend->index](buckets, points, digits);
 }
 
 #define EDLANES_HAS_KERNEL_DRAIN_BUCKETS 1
 extern void (*const edlanes_each_drain_buckets[])(void *sum, const void *buckets);
 static inline void edlanes_call_drain_buckets(const edlanes_kernels *backend, void *sum, const void *buckets) {
-    edlanes_each_drain_buckets[backend - edlanes_backends](sum, buckets);
+    edlanes_each_drain_buckets[backend->index](sum, buckets);
 }
 
 #define EDLANES_HAS_KERNEL_BUCKET_FINISH 1
 extern void (*const edlanes_each_bucket_finish[])(void *small, const void *sum);
 static inline void edlanes_call_bucket_finish(const edlanes_kernels *backend, void *small, const void *sum) {
-    edlanes_each_bucket_finish[backend - edlanes_backends](small, sum);
+    edlanes_each_bucket_finish[backend->index](small, sum);
 }
 
 #define EDLANES_HAS_KERNEL_TORSION_POINT 1
 extern void (*const edlanes_each_torsion_point[])(void *point, const void *pair, const void *pack);
 static inline void edlanes_call_torsion_point(const edlanes_kernels *backend, void *point, const void *pair, const void *pack) {
-    edlanes_each_torsion_point[backend - edlanes_backends](point, pair, pack);
+    edlanes_each_torsion_point[backend->index](point, pair, pack);
 }
 
 #define EDLANES_HAS_KERNEL_IN_SUBGROUP 1
 extern void (*const edlanes_each_in_subgroup[])(void *odd, const void *points);
 static inline void edlanes_call_in_subgroup(const edlanes_kernels *backend, void *odd, const void *points) {
-    edlanes_each_in_subgroup[backend - edlanes_backends](odd, points);
+    edlanes_each_in_subgroup[backend->index](odd, points);
 }
 
 #define EDLANES_HAS_KERNEL_WIPE_REGISTERS 1
-extern void (*const edlanes_each_wipe_registers[])(void);
+extern uintptr_t (*const edlanes_each_wipe_registers[])(void);
 static inline void edlanes_call_wipe_registers(const edlanes_kernels *backend) {
-    edlanes_each_wipe_registers[backend - edlanes_backends]();
+    edlanes_note_stack(backend->watch, edlanes_each_wipe_registers[backend->index]());
 }
 
 #define EDLANES_HAS_KERNEL_START_POINT 1
-extern void (*const edlanes_each_start_point[])(void *pending, void *product, const void *s);
+extern uintptr_t (*const edlanes_each_start_point[])(void *pending, void *product, const void *s);
 static inline void edlanes_call_start_point(const edlanes_kernels *backend, void *pending, void *product, const void *s) {
-    edlanes_each_start_point[backend - edlanes_backends](pending, product, s);
+    edlanes_note_stack(backend->watch, edlanes_each_start_point[backend->index](pending, product, s));
 }
 
 #define EDLANES_HAS_KERNEL_RESPOND 1
-extern void (*const edlanes_each_respond[])(void *out, const void *h, const void *a, const void *r);
+extern uintptr_t (*const edlanes_each_respond[])(void *out, const void *h, const void *a, const void *r);
 static inline void edlanes_call_respond(const edlanes_kernels *backend, void *out, const void *h, const void *a, const void *r) {
-    edlanes_each_respond[backend - edlanes_backends](out, h, a, r);
+    edlanes_note_stack(backend->watch, edlanes_each_respond[backend->index](out, h, a, r));
 }
 
 #define EDLANES_HAS_KERNEL_START_X25519 1
-extern void (*const edlanes_each_start_x25519[])(void *pending, void *product, const void *s, const void *u);
+extern uintptr_t (*const edlanes_each_start_x25519[])(void *pending, void *product, const void *s, const void *u);
 static inline void edlanes_call_start_x25519(const edlanes_kernels *backend, void *pending, void *product, const void *s, const void *u) {
-    edlanes_each_start_x25519[backend - edlanes_backends](pending, product, s, u);
+    edlanes_note_stack(backend->watch, edlanes_each_start_x25519[backend->index](pending, product, s, u));
 }
 
 #define EDLANES_HAS_KERNEL_START_X25519_KEY 1
-extern void (*const edlanes_each_start_x25519_key[])(void *pending, void *product, const void *s);
+extern uintptr_t (*const edlanes_each_start_x25519_key[])(void *pending, void *product, const void *s);
 static inline void edlanes_call_start_x25519_key(const edlanes_kernels *backend, void *pending, void *product, const void *s) {
-    edlanes_each_start_x25519_key[backend - edlanes_backends](pending, product, s);
+    edlanes_note_stack(backend->watch, edlanes_each_start_x25519_key[backend->index](pending, product, s));
 }
 
 #define EDLANES_HAS_KERNEL_FINISH_X25519 1
-extern void (*const edlanes_each_finish_x25519[])(void *bytes, void *product, const void *pending);
+extern uintptr_t (*const edlanes_each_finish_x25519[])(void *bytes, void *product, const void *pending);
 static inline void edlanes_call_finish_x25519(const edlanes_kernels *backend, void *bytes, void *product, const void *pending) {
-    edlanes_each_finish_x25519[backend - edlanes_backends](bytes, product, pending);
+    edlanes_note_stack(backend->watch, edlanes_each_finish_x25519[backend->index](bytes, product, pending));
 }
 
 #define EDLANES_HAS_KERNEL_SECRET_TERM 1
-extern void (*const edlanes_each_secret_term[])(void *term, const void *a, const void *coefficient);
+extern uintptr_t (*const edlanes_each_secret_term[])(void *term, const void *a, const void *coefficient);
 static inline void edlanes_call_secret_term(const edlanes_kernels *backend, void *term, const void *a, const void *coefficient) {
-    edlanes_each_secret_term[backend - edlanes_backends](term, a, coefficient);
+    edlanes_note_stack(backend->watch, edlanes_each_secret_term[backend->index](term, a, coefficient));
 }
 
 #define EDLANES_HAS_KERNEL_SECRET_ADD 1
-extern void (*const edlanes_each_secret_add[])(void *total, void *term);
+extern uintptr_t (*const edlanes_each_secret_add[])(void *total, void *term);
 static inline void edlanes_call_secret_add(const edlanes_kernels *backend, void *total, void *term) {
-    edlanes_each_secret_add[backend - edlanes_backends](total, term);
+    edlanes_note_stack(backend->watch, edlanes_each_secret_add[backend->index](total, term));
 }
 
 #define EDLANES_HAS_KERNEL_ADD_PART 1
-extern void (*const edlanes_each_add_part[])(void *total, const void *part);
+extern uintptr_t (*const edlanes_each_add_part[])(void *total, const void *part);
 static inline void edlanes_call_add_part(const edlanes_kernels *backend, void *total, const void *part) {
-    edlanes_each_add_part[backend - edlanes_backends](total, part);
+    edlanes_note_stack(backend->watch, edlanes_each_add_part[backend->index](total, part));
 }
 
 #define EDLANES_HAS_KERNEL_SUBTRACT_PART 1
-extern void (*const edlanes_each_subtract_part[])(void *total, const void *part);
+extern uintptr_t (*const edlanes_each_subtract_part[])(void *total, const void *part);
 static inline void edlanes_call_subtract_part(const edlanes_kernels *backend, void *total, const void *part) {
-    edlanes_each_subtract_part[backend - edlanes_backends](total, part);
+    edlanes_note_stack(backend->watch, edlanes_each_subtract_part[backend->index](total, part));
 }
 
 #define EDLANES_HAS_KERNEL_LIFT_PAIR 1
-extern void (*const edlanes_each_lift_pair[])(void *points, const void *pair);
+extern uintptr_t (*const edlanes_each_lift_pair[])(void *points, const void *pair);
 static inline void edlanes_call_lift_pair(const edlanes_kernels *backend, void *points, const void *pair) {
-    edlanes_each_lift_pair[backend - edlanes_backends](points, pair);
+    edlanes_note_stack(backend->watch, edlanes_each_lift_pair[backend->index](points, pair));
 }
 
 #define EDLANES_HAS_KERNEL_PROJECT_TOTAL 1
-extern void (*const edlanes_each_project_total[])(void *point, const void *total);
+extern uintptr_t (*const edlanes_each_project_total[])(void *point, const void *total);
 static inline void edlanes_call_project_total(const edlanes_kernels *backend, void *point, const void *total) {
-    edlanes_each_project_total[backend - edlanes_backends](point, total);
+    edlanes_note_stack(backend->watch, edlanes_each_project_total[backend->index](point, total));
 }
 
 #define EDLANES_HAS_KERNEL_FOLD_LANES 1
-extern void (*const edlanes_each_fold_lanes[])(void *point, const void *total);
+extern uintptr_t (*const edlanes_each_fold_lanes[])(void *point, const void *total);
 static inline void edlanes_call_fold_lanes(const edlanes_kernels *backend, void *point, const void *total) {
-    edlanes_each_fold_lanes[backend - edlanes_backends](point, total);
+    edlanes_note_stack(backend->watch, edlanes_each_fold_lanes[backend->index](point, total));
 }
 
 #define EDLANES_HAS_KERNEL_FOLD_BUCKETS 1
 extern void (*const edlanes_each_fold_buckets[])(void *point, const void *total);
 static inline void edlanes_call_fold_buckets(const edlanes_kernels *backend, void *point, const void *total) {
-    edlanes_each_fold_buckets[backend - edlanes_backends](point, total);
+    edlanes_each_fold_buckets[backend->index](point, total);
 }
 
 #define EDLANES_HAS_KERNEL_DECODE_EDWARDS 1
-extern void (*const edlanes_each_decode_edwards[])(void *valid, void *pair, const void *bytes);
+extern uintptr_t (*const edlanes_each_decode_edwards[])(void *valid, void *pair, const void *bytes);
 static inline void edlanes_call_decode_edwards(const edlanes_kernels *backend, void *valid, void *pair, const void *bytes) {
-    edlanes_each_decode_edwards[backend - edlanes_backends](valid, pair, bytes);
+    edlanes_note_stack(backend->watch, edlanes_each_decode_edwards[backend->index](valid, pair, bytes));
 }
 
 #define EDLANES_HAS_KERNEL_ENCODE_EDWARDS 1
-extern void (*const edlanes_each_encode_edwards[])(void *bytes, const void *point);
+extern uintptr_t (*const edlanes_each_encode_edwards[])(void *bytes, const void *point);
 static inline void edlanes_call_encode_edwards(const edlanes_kernels *backend, void *bytes, const void *point) {
-    edlanes_each_encode_edwards[backend - edlanes_backends](bytes, point);
+    edlanes_note_stack(backend->watch, edlanes_each_encode_edwards[backend->index](bytes, point));
 }
 
 #define EDLANES_HAS_KERNEL_VALIDATE_EDWARDS 1
-extern void (*const edlanes_each_validate_edwards[])(void *valid, const void *pair);
+extern uintptr_t (*const edlanes_each_validate_edwards[])(void *valid, const void *pair);
 static inline void edlanes_call_validate_edwards(const edlanes_kernels *backend, void *valid, const void *pair) {
-    edlanes_each_validate_edwards[backend - edlanes_backends](valid, pair);
+    edlanes_note_stack(backend->watch, edlanes_each_validate_edwards[backend->index](valid, pair));
 }
 
 #define EDLANES_HAS_KERNEL_MONTGOMERY_U 1
-extern void (*const edlanes_each_montgomery_u[])(void *bytes, const void *encodings);
+extern uintptr_t (*const edlanes_each_montgomery_u[])(void *bytes, const void *encodings);
 static inline void edlanes_call_montgomery_u(const edlanes_kernels *backend, void *bytes, const void *encodings) {
-    edlanes_each_montgomery_u[backend - edlanes_backends](bytes, encodings);
+    edlanes_note_stack(backend->watch, edlanes_each_montgomery_u[backend->index](bytes, encodings));
 }
 
 #define EDLANES_HAS_KERNEL_DECODE_RISTRETTO 1
-extern void (*const edlanes_each_decode_ristretto[])(void *valid, void *pair, const void *bytes);
+extern uintptr_t (*const edlanes_each_decode_ristretto[])(void *valid, void *pair, const void *bytes);
 static inline void edlanes_call_decode_ristretto(const edlanes_kernels *backend, void *valid, void *pair, const void *bytes) {
-    edlanes_each_decode_ristretto[backend - edlanes_backends](valid, pair, bytes);
+    edlanes_note_stack(backend->watch, edlanes_each_decode_ristretto[backend->index](valid, pair, bytes));
 }
 
 #define EDLANES_HAS_KERNEL_ENCODE_RISTRETTO 1
-extern void (*const edlanes_each_encode_ristretto[])(void *bytes, const void *point);
+extern uintptr_t (*const edlanes_each_encode_ristretto[])(void *bytes, const void *point);
 static inline void edlanes_call_encode_ristretto(const edlanes_kernels *backend, void *bytes, const void *point) {
-    edlanes_each_encode_ristretto[backend - edlanes_backends](bytes, point);
+    edlanes_note_stack(backend->watch, edlanes_each_encode_ristretto[backend->index](bytes, point));
 }
 
 #define EDLANES_HAS_KERNEL_MAP_RISTRETTO 1
-extern void (*const edlanes_each_map_ristretto[])(void *points, const void *bytes);
+extern uintptr_t (*const edlanes_each_map_ristretto[])(void *points, const void *bytes);
 static inline void edlanes_call_map_ristretto(const edlanes_kernels *backend, void *points, const void *bytes) {
-    edlanes_each_map_ristretto[backend - edlanes_backends](points, bytes);
+    edlanes_note_stack(backend->watch, edlanes_each_map_ristretto[backend->index](points, bytes));
 }
 
 #define EDLANES_HAS_KERNEL_VERIFY_ONE 1
 extern void (*const edlanes_each_verify_one[])(void *findings, const void *pack, const void *splits);
 static inline void edlanes_call_verify_one(const edlanes_kernels *backend, void *findings, const void *pack, const void *splits) {
-    edlanes_each_verify_one[backend - edlanes_backends](findings, pack, splits);
+    edlanes_each_verify_one[backend->index](findings, pack, splits);
 }
 
 #define EDLANES_HAS_KERNEL_START_KNOWN_ALONE 1
 extern void (*const edlanes_each_start_known_alone[])(void *pending, void *product, const void *pack, const void *tables);
 static inline void edlanes_call_start_known_alone(const edlanes_kernels *backend, void *pending, void *product, const void *pack, const void *tables) {
-    edlanes_each_start_known_alone[backend - edlanes_backends](pending, product, pack, tables);
+    edlanes_each_start_known_alone[backend->index](pending, product, pack, tables);
 }
 
 #define EDLANES_HAS_KERNEL_START_POINT_ALONE 1
-extern void (*const edlanes_each_start_point_alone[])(void *pending, void *product, const void *s);
+extern uintptr_t (*const edlanes_each_start_point_alone[])(void *pending, void *product, const void *s);
 static inline void edlanes_call_start_point_alone(const edlanes_kernels *backend, void *pending, void *product, const void *s) {
-    edlanes_each_start_point_alone[backend - edlanes_backends](pending, product, s);
+    edlanes_note_stack(backend->watch, edlanes_each_start_point_alone[backend->index](pending, product, s));
 }
 
 #define EDLANES_HAS_KERNEL_START_X25519_ALONE 1
-extern void (*const edlanes_each_start_x25519_alone[])(void *pending, void *product, const void *s, const void *u);
+extern uintptr_t (*const edlanes_each_start_x25519_alone[])(void *pending, void *product, const void *s, const void *u);
 static inline void edlanes_call_start_x25519_alone(const edlanes_kernels *backend, void *pending, void *product, const void *s, const void *u) {
-    edlanes_each_start_x25519_alone[backend - edlanes_backends](pending, product, s, u);
+    edlanes_note_stack(backend->watch, edlanes_each_start_x25519_alone[backend->index](pending, product, s, u));
 }
 
 #define EDLANES_HAS_KERNEL_START_X25519_KEY_ALONE 1
-extern void (*const edlanes_each_start_x25519_key_alone[])(void *pending, void *product, const void *s);
+extern uintptr_t (*const edlanes_each_start_x25519_key_alone[])(void *pending, void *product, const void *s);
 static inline void edlanes_call_start_x25519_key_alone(const edlanes_kernels *backend, void *pending, void *product, const void *s) {
-    edlanes_each_start_x25519_key_alone[backend - edlanes_backends](pending, product, s);
+    edlanes_note_stack(backend->watch, edlanes_each_start_x25519_key_alone[backend->index](pending, product, s));
 }
 
 /* By that method, or else by separate. */
@@ -945,6 +944,15 @@ static inline void edlanes_call_multiply(const edlanes_kernels *backend, edlanes
 #define EDLANES_IF_IFMA(entry)
 #endif
 
+enum {
+    EDLANES_IF_PORTABLE(EDLANES_AT_PORTABLE)
+    EDLANES_IF_PORTABLE64(EDLANES_AT_PORTABLE64)
+    EDLANES_IF_AVX2(EDLANES_AT_AVX2)
+    EDLANES_IF_AVX512(EDLANES_AT_AVX512)
+    EDLANES_IF_AVXIFMA(EDLANES_AT_AVXIFMA)
+    EDLANES_IF_IFMA(EDLANES_AT_IFMA)
+};
+
 const edlanes_kernels edlanes_backends[] = {
 #ifdef EDLANES_HAS_PORTABLE
     {
@@ -952,8 +960,7 @@ const edlanes_kernels edlanes_backends[] = {
         .lanes = 1,
         .features = 0,
         .method = EDLANES_HALF,
-        .secret_stack_bytes = 18648,
-        .alone_stack_bytes = 18648,
+        .index = EDLANES_AT_PORTABLE,
         .start_point_alone = {1, 0},
         .start_x25519_alone = {1, 0},
         .start_x25519_key_alone = {1, 0},
@@ -978,8 +985,7 @@ const edlanes_kernels edlanes_backends[] = {
         .lanes = 1,
         .features = 0,
         .method = EDLANES_HALF,
-        .secret_stack_bytes = 9944,
-        .alone_stack_bytes = 9944,
+        .index = EDLANES_AT_PORTABLE64,
         .start_point_alone = {1, 0},
         .start_x25519_alone = {1, 0},
         .start_x25519_key_alone = {1, 0},
@@ -1004,8 +1010,7 @@ const edlanes_kernels edlanes_backends[] = {
         .lanes = 4,
         .features = EDLANES_CPU_AVX2 | EDLANES_CPU_FMA,
         .method = EDLANES_HALF,
-        .secret_stack_bytes = 9400,
-        .alone_stack_bytes = 7032,
+        .index = EDLANES_AT_AVX2,
         .start_point_alone = {3, 2},
         .start_x25519_alone = {2, 1},
         .start_x25519_key_alone = {3, 2},
@@ -1030,8 +1035,7 @@ const edlanes_kernels edlanes_backends[] = {
         .lanes = 8,
         .features = EDLANES_CPU_AVX512BW | EDLANES_CPU_AVX512F | EDLANES_CPU_AVX512VL,
         .method = EDLANES_HALF,
-        .secret_stack_bytes = 18104,
-        .alone_stack_bytes = 14408,
+        .index = EDLANES_AT_AVX512,
         .start_point_alone = {4, 3},
         .start_x25519_alone = {2, 2},
         .start_x25519_key_alone = {4, 3},
@@ -1056,8 +1060,7 @@ const edlanes_kernels edlanes_backends[] = {
         .lanes = 4,
         .features = EDLANES_CPU_AVX2 | EDLANES_CPU_AVXIFMA | EDLANES_CPU_FMA,
         .method = EDLANES_HALF,
-        .secret_stack_bytes = 6008,
-        .alone_stack_bytes = 4480,
+        .index = EDLANES_AT_AVXIFMA,
         .start_point_alone = {3, 2},
         .start_x25519_alone = {1, 1},
         .start_x25519_key_alone = {3, 2},
@@ -1082,8 +1085,7 @@ const edlanes_kernels edlanes_backends[] = {
         .lanes = 8,
         .features = EDLANES_CPU_AVX512BW | EDLANES_CPU_AVX512DQ | EDLANES_CPU_AVX512F | EDLANES_CPU_AVX512IFMA | EDLANES_CPU_AVX512VL,
         .method = EDLANES_HALF,
-        .secret_stack_bytes = 11128,
-        .alone_stack_bytes = 8976,
+        .index = EDLANES_AT_IFMA,
         .start_point_alone = {2, 1},
         .start_x25519_alone = {1, 1},
         .start_x25519_key_alone = {2, 1},
@@ -1107,7 +1109,7 @@ const edlanes_kernels edlanes_backends[] = {
 
 const char *const edlanes_method_names[EDLANES_METHODS] = {"half", "separate", "naf", "jsf"};
 
-void (*const edlanes_each_sha512_blocks[])(void *state, const void *blocks) = {
+uintptr_t (*const edlanes_each_sha512_blocks[])(void *state, const void *blocks) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_sha512_blocks)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_sha512_blocks)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_sha512_blocks)
@@ -1116,7 +1118,7 @@ void (*const edlanes_each_sha512_blocks[])(void *state, const void *blocks) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_sha512_blocks)
 };
 
-void (*const edlanes_each_reduce_digests[])(void *out, const void *digests) = {
+uintptr_t (*const edlanes_each_reduce_digests[])(void *out, const void *digests) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_reduce_digests)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_reduce_digests)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_reduce_digests)
@@ -1197,7 +1199,7 @@ void (*const edlanes_each_multiply_jsf[])(void *out, void *on_curve, const void 
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_multiply_jsf)
 };
 
-void (*const edlanes_each_open_batch[])(void *product) = {
+uintptr_t (*const edlanes_each_open_batch[])(void *product) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_open_batch)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_open_batch)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_open_batch)
@@ -1206,7 +1208,7 @@ void (*const edlanes_each_open_batch[])(void *product) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_open_batch)
 };
 
-void (*const edlanes_each_invert_batch[])(void *product) = {
+uintptr_t (*const edlanes_each_invert_batch[])(void *product) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_invert_batch)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_invert_batch)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_invert_batch)
@@ -1215,7 +1217,7 @@ void (*const edlanes_each_invert_batch[])(void *product) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_invert_batch)
 };
 
-void (*const edlanes_each_offer_product[])(void *bytes, const void *product) = {
+uintptr_t (*const edlanes_each_offer_product[])(void *bytes, const void *product) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_offer_product)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_offer_product)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_offer_product)
@@ -1224,7 +1226,7 @@ void (*const edlanes_each_offer_product[])(void *bytes, const void *product) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_offer_product)
 };
 
-void (*const edlanes_each_propose_inverse[])(void *out, const void *a) = {
+uintptr_t (*const edlanes_each_propose_inverse[])(void *out, const void *a) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_propose_inverse)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_propose_inverse)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_propose_inverse)
@@ -1233,7 +1235,7 @@ void (*const edlanes_each_propose_inverse[])(void *out, const void *a) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_propose_inverse)
 };
 
-void (*const edlanes_each_accept_inverse[])(void *right, void *product, const void *bytes) = {
+uintptr_t (*const edlanes_each_accept_inverse[])(void *right, void *product, const void *bytes) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_accept_inverse)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_accept_inverse)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_accept_inverse)
@@ -1242,7 +1244,7 @@ void (*const edlanes_each_accept_inverse[])(void *right, void *product, const vo
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_accept_inverse)
 };
 
-void (*const edlanes_each_finish_point[])(void *bytes, void *product, const void *pending) = {
+uintptr_t (*const edlanes_each_finish_point[])(void *bytes, void *product, const void *pending) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_finish_point)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_finish_point)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_finish_point)
@@ -1296,7 +1298,7 @@ void (*const edlanes_each_verify_decoded[])(void *findings, const void *pair, co
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_verify_decoded)
 };
 
-void (*const edlanes_each_open_sum[])(void *sum) = {
+uintptr_t (*const edlanes_each_open_sum[])(void *sum) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_open_sum)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_open_sum)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_open_sum)
@@ -1305,7 +1307,7 @@ void (*const edlanes_each_open_sum[])(void *sum) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_open_sum)
 };
 
-void (*const edlanes_each_double_sum[])(void *sum) = {
+uintptr_t (*const edlanes_each_double_sum[])(void *sum) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_double_sum)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_double_sum)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_double_sum)
@@ -1440,7 +1442,7 @@ void (*const edlanes_each_in_subgroup[])(void *odd, const void *points) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_in_subgroup)
 };
 
-void (*const edlanes_each_wipe_registers[])(void) = {
+uintptr_t (*const edlanes_each_wipe_registers[])(void) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_wipe_registers)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_wipe_registers)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_wipe_registers)
@@ -1449,7 +1451,7 @@ void (*const edlanes_each_wipe_registers[])(void) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_wipe_registers)
 };
 
-void (*const edlanes_each_start_point[])(void *pending, void *product, const void *s) = {
+uintptr_t (*const edlanes_each_start_point[])(void *pending, void *product, const void *s) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_start_point)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_start_point)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_point)
@@ -1458,7 +1460,7 @@ void (*const edlanes_each_start_point[])(void *pending, void *product, const voi
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_point)
 };
 
-void (*const edlanes_each_respond[])(void *out, const void *h, const void *a, const void *r) = {
+uintptr_t (*const edlanes_each_respond[])(void *out, const void *h, const void *a, const void *r) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_respond)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_respond)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_respond)
@@ -1467,7 +1469,7 @@ void (*const edlanes_each_respond[])(void *out, const void *h, const void *a, co
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_respond)
 };
 
-void (*const edlanes_each_start_x25519[])(void *pending, void *product, const void *s, const void *u) = {
+uintptr_t (*const edlanes_each_start_x25519[])(void *pending, void *product, const void *s, const void *u) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_start_x25519)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_start_x25519)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_x25519)
@@ -1476,7 +1478,7 @@ void (*const edlanes_each_start_x25519[])(void *pending, void *product, const vo
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_x25519)
 };
 
-void (*const edlanes_each_start_x25519_key[])(void *pending, void *product, const void *s) = {
+uintptr_t (*const edlanes_each_start_x25519_key[])(void *pending, void *product, const void *s) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_start_x25519_key)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_start_x25519_key)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_x25519_key)
@@ -1485,7 +1487,7 @@ void (*const edlanes_each_start_x25519_key[])(void *pending, void *product, cons
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_x25519_key)
 };
 
-void (*const edlanes_each_finish_x25519[])(void *bytes, void *product, const void *pending) = {
+uintptr_t (*const edlanes_each_finish_x25519[])(void *bytes, void *product, const void *pending) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_finish_x25519)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_finish_x25519)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_finish_x25519)
@@ -1494,7 +1496,7 @@ void (*const edlanes_each_finish_x25519[])(void *bytes, void *product, const voi
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_finish_x25519)
 };
 
-void (*const edlanes_each_secret_term[])(void *term, const void *a, const void *coefficient) = {
+uintptr_t (*const edlanes_each_secret_term[])(void *term, const void *a, const void *coefficient) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_secret_term)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_secret_term)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_secret_term)
@@ -1503,7 +1505,7 @@ void (*const edlanes_each_secret_term[])(void *term, const void *a, const void *
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_secret_term)
 };
 
-void (*const edlanes_each_secret_add[])(void *total, void *term) = {
+uintptr_t (*const edlanes_each_secret_add[])(void *total, void *term) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_secret_add)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_secret_add)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_secret_add)
@@ -1512,7 +1514,7 @@ void (*const edlanes_each_secret_add[])(void *total, void *term) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_secret_add)
 };
 
-void (*const edlanes_each_add_part[])(void *total, const void *part) = {
+uintptr_t (*const edlanes_each_add_part[])(void *total, const void *part) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_add_part)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_add_part)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_add_part)
@@ -1521,7 +1523,7 @@ void (*const edlanes_each_add_part[])(void *total, const void *part) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_add_part)
 };
 
-void (*const edlanes_each_subtract_part[])(void *total, const void *part) = {
+uintptr_t (*const edlanes_each_subtract_part[])(void *total, const void *part) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_subtract_part)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_subtract_part)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_subtract_part)
@@ -1530,7 +1532,7 @@ void (*const edlanes_each_subtract_part[])(void *total, const void *part) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_subtract_part)
 };
 
-void (*const edlanes_each_lift_pair[])(void *points, const void *pair) = {
+uintptr_t (*const edlanes_each_lift_pair[])(void *points, const void *pair) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_lift_pair)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_lift_pair)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_lift_pair)
@@ -1539,7 +1541,7 @@ void (*const edlanes_each_lift_pair[])(void *points, const void *pair) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_lift_pair)
 };
 
-void (*const edlanes_each_project_total[])(void *point, const void *total) = {
+uintptr_t (*const edlanes_each_project_total[])(void *point, const void *total) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_project_total)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_project_total)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_project_total)
@@ -1548,7 +1550,7 @@ void (*const edlanes_each_project_total[])(void *point, const void *total) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_project_total)
 };
 
-void (*const edlanes_each_fold_lanes[])(void *point, const void *total) = {
+uintptr_t (*const edlanes_each_fold_lanes[])(void *point, const void *total) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_fold_lanes)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_fold_lanes)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_fold_lanes)
@@ -1566,7 +1568,7 @@ void (*const edlanes_each_fold_buckets[])(void *point, const void *total) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_fold_buckets)
 };
 
-void (*const edlanes_each_decode_edwards[])(void *valid, void *pair, const void *bytes) = {
+uintptr_t (*const edlanes_each_decode_edwards[])(void *valid, void *pair, const void *bytes) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_decode_edwards)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_decode_edwards)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_decode_edwards)
@@ -1575,7 +1577,7 @@ void (*const edlanes_each_decode_edwards[])(void *valid, void *pair, const void 
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_decode_edwards)
 };
 
-void (*const edlanes_each_encode_edwards[])(void *bytes, const void *point) = {
+uintptr_t (*const edlanes_each_encode_edwards[])(void *bytes, const void *point) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_encode_edwards)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_encode_edwards)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_encode_edwards)
@@ -1584,7 +1586,7 @@ void (*const edlanes_each_encode_edwards[])(void *bytes, const void *point) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_encode_edwards)
 };
 
-void (*const edlanes_each_validate_edwards[])(void *valid, const void *pair) = {
+uintptr_t (*const edlanes_each_validate_edwards[])(void *valid, const void *pair) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_validate_edwards)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_validate_edwards)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_validate_edwards)
@@ -1593,7 +1595,7 @@ void (*const edlanes_each_validate_edwards[])(void *valid, const void *pair) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_validate_edwards)
 };
 
-void (*const edlanes_each_montgomery_u[])(void *bytes, const void *encodings) = {
+uintptr_t (*const edlanes_each_montgomery_u[])(void *bytes, const void *encodings) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_montgomery_u)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_montgomery_u)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_montgomery_u)
@@ -1602,7 +1604,7 @@ void (*const edlanes_each_montgomery_u[])(void *bytes, const void *encodings) = 
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_montgomery_u)
 };
 
-void (*const edlanes_each_decode_ristretto[])(void *valid, void *pair, const void *bytes) = {
+uintptr_t (*const edlanes_each_decode_ristretto[])(void *valid, void *pair, const void *bytes) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_decode_ristretto)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_decode_ristretto)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_decode_ristretto)
@@ -1611,7 +1613,7 @@ void (*const edlanes_each_decode_ristretto[])(void *valid, void *pair, const voi
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_decode_ristretto)
 };
 
-void (*const edlanes_each_encode_ristretto[])(void *bytes, const void *point) = {
+uintptr_t (*const edlanes_each_encode_ristretto[])(void *bytes, const void *point) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_encode_ristretto)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_encode_ristretto)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_encode_ristretto)
@@ -1620,7 +1622,7 @@ void (*const edlanes_each_encode_ristretto[])(void *bytes, const void *point) = 
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_encode_ristretto)
 };
 
-void (*const edlanes_each_map_ristretto[])(void *points, const void *bytes) = {
+uintptr_t (*const edlanes_each_map_ristretto[])(void *points, const void *bytes) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_map_ristretto)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_map_ristretto)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_map_ristretto)
@@ -1647,7 +1649,7 @@ void (*const edlanes_each_start_known_alone[])(void *pending, void *product, con
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_known_alone)
 };
 
-void (*const edlanes_each_start_point_alone[])(void *pending, void *product, const void *s) = {
+uintptr_t (*const edlanes_each_start_point_alone[])(void *pending, void *product, const void *s) = {
     EDLANES_IF_PORTABLE(NULL)
     EDLANES_IF_PORTABLE64(NULL)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_point_alone)
@@ -1656,7 +1658,7 @@ void (*const edlanes_each_start_point_alone[])(void *pending, void *product, con
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_point_alone)
 };
 
-void (*const edlanes_each_start_x25519_alone[])(void *pending, void *product, const void *s, const void *u) = {
+uintptr_t (*const edlanes_each_start_x25519_alone[])(void *pending, void *product, const void *s, const void *u) = {
     EDLANES_IF_PORTABLE(NULL)
     EDLANES_IF_PORTABLE64(NULL)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_x25519_alone)
@@ -1665,7 +1667,7 @@ void (*const edlanes_each_start_x25519_alone[])(void *pending, void *product, co
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_x25519_alone)
 };
 
-void (*const edlanes_each_start_x25519_key_alone[])(void *pending, void *product, const void *s) = {
+uintptr_t (*const edlanes_each_start_x25519_key_alone[])(void *pending, void *product, const void *s) = {
     EDLANES_IF_PORTABLE(NULL)
     EDLANES_IF_PORTABLE64(NULL)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_x25519_key_alone)

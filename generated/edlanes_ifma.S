@@ -362,9 +362,9 @@ edlanes_ed25519_ifma_encode:
 	.size edlanes_ed25519_ifma_encode, . - edlanes_ed25519_ifma_encode
 
 /*
- * void edlanes_ed25519_ifma_sha512_blocks(void *state, const void *blocks);
+ * uintptr_t edlanes_ed25519_ifma_sha512_blocks(void *state, const void *blocks);
  * Contract: that of sha512_blocks, below.
- * Stack: at most 5776 bytes.
+ * Stack: at most 5776 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_sha512_blocks, "ax", @progbits
 	.p2align 4
@@ -384,6 +384,7 @@ edlanes_ed25519_ifma_sha512_blocks:
 	and $-64,%rsp
 	call edlanes_ifma_sha512_blocks			/* state = SHA-512's compression of state and blocks */
 	vzeroupper
+	lea -5696(%rsp),%rax				/* the lowest address that the call has used */
 	lea -8(%rbp),%rsp
 	pop %rbx
 	pop %rbp
@@ -393,9 +394,9 @@ edlanes_ed25519_ifma_sha512_blocks:
 	.size edlanes_ed25519_ifma_sha512_blocks, . - edlanes_ed25519_ifma_sha512_blocks
 
 /*
- * void edlanes_ed25519_ifma_reduce_digests(void *out, const void *digests);
+ * uintptr_t edlanes_ed25519_ifma_reduce_digests(void *out, const void *digests);
  * Contract: that of reduce_digests, below.
- * Stack: at most 1352 bytes.
+ * Stack: at most 1352 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_reduce_digests, "ax", @progbits
 	.p2align 4
@@ -413,6 +414,7 @@ edlanes_ed25519_ifma_reduce_digests:
 	and $-64,%rsp
 	call edlanes_ifma_reduce_digests		/* out = digests mod l */
 	vzeroupper
+	lea -1280(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -721,9 +723,9 @@ edlanes_ed25519_ifma_verify_one:
 	.size edlanes_ed25519_ifma_verify_one, . - edlanes_ed25519_ifma_verify_one
 
 /*
- * void edlanes_ed25519_ifma_open_batch(void *product);
+ * uintptr_t edlanes_ed25519_ifma_open_batch(void *product);
  * Contract: that of open_batch, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_open_batch, "ax", @progbits
 	.p2align 4
@@ -741,6 +743,7 @@ edlanes_ed25519_ifma_open_batch:
 	and $-64,%rsp
 	call edlanes_ifma_open_batch			/* product = 1 */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -749,9 +752,9 @@ edlanes_ed25519_ifma_open_batch:
 	.size edlanes_ed25519_ifma_open_batch, . - edlanes_ed25519_ifma_open_batch
 
 /*
- * void edlanes_ed25519_ifma_invert_batch(void *product);
+ * uintptr_t edlanes_ed25519_ifma_invert_batch(void *product);
  * Contract: that of invert_batch, below.
- * Stack: at most 1544 bytes.
+ * Stack: at most 1544 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_invert_batch, "ax", @progbits
 	.p2align 4
@@ -769,6 +772,7 @@ edlanes_ed25519_ifma_invert_batch:
 	and $-64,%rsp
 	call edlanes_ifma_invert_batch			/* product = 1/product */
 	vzeroupper
+	lea -1472(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -777,9 +781,9 @@ edlanes_ed25519_ifma_invert_batch:
 	.size edlanes_ed25519_ifma_invert_batch, . - edlanes_ed25519_ifma_invert_batch
 
 /*
- * void edlanes_ed25519_ifma_offer_product(void *bytes, const void *product);
+ * uintptr_t edlanes_ed25519_ifma_offer_product(void *bytes, const void *product);
  * Contract: that of offer_product, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_offer_product, "ax", @progbits
 	.p2align 4
@@ -797,6 +801,7 @@ edlanes_ed25519_ifma_offer_product:
 	and $-64,%rsp
 	call edlanes_ifma_offer_product			/* bytes = the least residue of product */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -805,9 +810,9 @@ edlanes_ed25519_ifma_offer_product:
 	.size edlanes_ed25519_ifma_offer_product, . - edlanes_ed25519_ifma_offer_product
 
 /*
- * void edlanes_ed25519_ifma_propose_inverse(void *out, const void *a);
+ * uintptr_t edlanes_ed25519_ifma_propose_inverse(void *out, const void *a);
  * Contract: that of propose_inverse, below.
- * Stack: at most 1416 bytes.
+ * Stack: at most 1416 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_propose_inverse, "ax", @progbits
 	.p2align 4
@@ -825,6 +830,7 @@ edlanes_ed25519_ifma_propose_inverse:
 	and $-64,%rsp
 	call edlanes_ifma_propose_inverse		/* out = a proposal of 1/a, in the first lane */
 	vzeroupper
+	lea -1344(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -833,9 +839,9 @@ edlanes_ed25519_ifma_propose_inverse:
 	.size edlanes_ed25519_ifma_propose_inverse, . - edlanes_ed25519_ifma_propose_inverse
 
 /*
- * void edlanes_ed25519_ifma_accept_inverse(void *right, void *product, const void *bytes);
+ * uintptr_t edlanes_ed25519_ifma_accept_inverse(void *right, void *product, const void *bytes);
  * Contract: that of accept_inverse, below.
- * Stack: at most 976 bytes.
+ * Stack: at most 976 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_accept_inverse, "ax", @progbits
 	.p2align 4
@@ -853,6 +859,7 @@ edlanes_ed25519_ifma_accept_inverse:
 	and $-64,%rsp
 	call edlanes_ifma_accept_inverse		/* right = whether bytes is 1/product, and product = bytes */
 	vzeroupper
+	lea -904(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -861,9 +868,9 @@ edlanes_ed25519_ifma_accept_inverse:
 	.size edlanes_ed25519_ifma_accept_inverse, . - edlanes_ed25519_ifma_accept_inverse
 
 /*
- * void edlanes_ed25519_ifma_finish_point(void *bytes, void *product, const void *pending);
+ * uintptr_t edlanes_ed25519_ifma_finish_point(void *bytes, void *product, const void *pending);
  * Contract: that of finish_point, below.
- * Stack: at most 1360 bytes.
+ * Stack: at most 1360 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_finish_point, "ax", @progbits
 	.p2align 4
@@ -881,6 +888,7 @@ edlanes_ed25519_ifma_finish_point:
 	and $-64,%rsp
 	call edlanes_ifma_finish_point			/* bytes = the encoding of pending, with its 1/z taken from product */
 	vzeroupper
+	lea -1288(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1075,9 +1083,9 @@ edlanes_ed25519_ifma_verify_decoded:
 	.size edlanes_ed25519_ifma_verify_decoded, . - edlanes_ed25519_ifma_verify_decoded
 
 /*
- * void edlanes_ed25519_ifma_open_sum(void *sum);
+ * uintptr_t edlanes_ed25519_ifma_open_sum(void *sum);
  * Contract: that of open_sum, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_open_sum, "ax", @progbits
 	.p2align 4
@@ -1095,6 +1103,7 @@ edlanes_ed25519_ifma_open_sum:
 	and $-64,%rsp
 	call edlanes_ifma_open_sum			/* sum.total = the neutral point, sum.s = 0 */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1103,9 +1112,9 @@ edlanes_ed25519_ifma_open_sum:
 	.size edlanes_ed25519_ifma_open_sum, . - edlanes_ed25519_ifma_open_sum
 
 /*
- * void edlanes_ed25519_ifma_double_sum(void *sum);
+ * uintptr_t edlanes_ed25519_ifma_double_sum(void *sum);
  * Contract: that of double_sum, below.
- * Stack: at most 1416 bytes.
+ * Stack: at most 1416 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_double_sum, "ax", @progbits
 	.p2align 4
@@ -1123,6 +1132,7 @@ edlanes_ed25519_ifma_double_sum:
 	and $-64,%rsp
 	call edlanes_ifma_double_sum			/* sum.total = 16*sum.total */
 	vzeroupper
+	lea -1344(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1571,9 +1581,9 @@ edlanes_ed25519_ifma_in_subgroup:
 	.size edlanes_ed25519_ifma_in_subgroup, . - edlanes_ed25519_ifma_in_subgroup
 
 /*
- * void edlanes_ed25519_ifma_wipe_registers(void);
+ * uintptr_t edlanes_ed25519_ifma_wipe_registers(void);
  * Contract: that of wipe_registers, below.
- * Stack: at most 80 bytes.
+ * Stack: at most 80 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_wipe_registers, "ax", @progbits
 	.p2align 4
@@ -1591,6 +1601,7 @@ edlanes_ed25519_ifma_wipe_registers:
 	and $-64,%rsp
 	call edlanes_ifma_wipe_registers		/* every vector register = 0 */
 	vzeroupper
+	lea -8(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1599,9 +1610,9 @@ edlanes_ed25519_ifma_wipe_registers:
 	.size edlanes_ed25519_ifma_wipe_registers, . - edlanes_ed25519_ifma_wipe_registers
 
 /*
- * void edlanes_ed25519_ifma_start_point(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_ifma_start_point(void *pending, void *product, const void *s);
  * Contract: that of start_point, below.
- * Stack: at most 8712 bytes.
+ * Stack: at most 8712 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_start_point, "ax", @progbits
 	.p2align 4
@@ -1619,6 +1630,7 @@ edlanes_ed25519_ifma_start_point:
 	and $-64,%rsp
 	call edlanes_ifma_start_point			/* pending = s*B, and product takes in its z */
 	vzeroupper
+	lea -8640(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1627,9 +1639,9 @@ edlanes_ed25519_ifma_start_point:
 	.size edlanes_ed25519_ifma_start_point, . - edlanes_ed25519_ifma_start_point
 
 /*
- * void edlanes_ed25519_ifma_start_point_alone(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_ifma_start_point_alone(void *pending, void *product, const void *s);
  * Contract: that of start_point_alone, below.
- * Stack: at most 8288 bytes.
+ * Stack: at most 8288 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_start_point_alone, "ax", @progbits
 	.p2align 4
@@ -1651,6 +1663,7 @@ edlanes_ed25519_ifma_start_point_alone:
 	and $-64,%rsp
 	call edlanes_ifma_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
 	vzeroupper
+	lea -8200(%rsp),%rax				/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
 	pop %r12
 	pop %rbx
@@ -1661,9 +1674,9 @@ edlanes_ed25519_ifma_start_point_alone:
 	.size edlanes_ed25519_ifma_start_point_alone, . - edlanes_ed25519_ifma_start_point_alone
 
 /*
- * void edlanes_ed25519_ifma_respond(void *out, const void *h, const void *a, const void *r);
+ * uintptr_t edlanes_ed25519_ifma_respond(void *out, const void *h, const void *a, const void *r);
  * Contract: that of respond, below.
- * Stack: at most 3208 bytes.
+ * Stack: at most 3208 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_respond, "ax", @progbits
 	.p2align 4
@@ -1681,6 +1694,7 @@ edlanes_ed25519_ifma_respond:
 	and $-64,%rsp
 	call edlanes_ifma_respond			/* out = h*a + r mod l */
 	vzeroupper
+	lea -3136(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1689,9 +1703,9 @@ edlanes_ed25519_ifma_respond:
 	.size edlanes_ed25519_ifma_respond, . - edlanes_ed25519_ifma_respond
 
 /*
- * void edlanes_ed25519_ifma_start_x25519(void *pending, void *product, const void *s, const void *u);
+ * uintptr_t edlanes_ed25519_ifma_start_x25519(void *pending, void *product, const void *s, const void *u);
  * Contract: that of start_x25519, below.
- * Stack: at most 5960 bytes.
+ * Stack: at most 5960 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_start_x25519, "ax", @progbits
 	.p2align 4
@@ -1709,6 +1723,7 @@ edlanes_ed25519_ifma_start_x25519:
 	and $-64,%rsp
 	call edlanes_ifma_start_x25519			/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
 	vzeroupper
+	lea -5888(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1717,9 +1732,9 @@ edlanes_ed25519_ifma_start_x25519:
 	.size edlanes_ed25519_ifma_start_x25519, . - edlanes_ed25519_ifma_start_x25519
 
 /*
- * void edlanes_ed25519_ifma_start_x25519_key(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_ifma_start_x25519_key(void *pending, void *product, const void *s);
  * Contract: that of start_x25519_key, below.
- * Stack: at most 9224 bytes.
+ * Stack: at most 9224 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_start_x25519_key, "ax", @progbits
 	.p2align 4
@@ -1737,6 +1752,7 @@ edlanes_ed25519_ifma_start_x25519_key:
 	and $-64,%rsp
 	call edlanes_ifma_start_x25519_key		/* pending = the u of s*B as y/z, and product takes in its z */
 	vzeroupper
+	lea -9152(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1745,9 +1761,9 @@ edlanes_ed25519_ifma_start_x25519_key:
 	.size edlanes_ed25519_ifma_start_x25519_key, . - edlanes_ed25519_ifma_start_x25519_key
 
 /*
- * void edlanes_ed25519_ifma_finish_x25519(void *bytes, void *product, const void *pending);
+ * uintptr_t edlanes_ed25519_ifma_finish_x25519(void *bytes, void *product, const void *pending);
  * Contract: that of finish_x25519, below.
- * Stack: at most 464 bytes.
+ * Stack: at most 464 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_finish_x25519, "ax", @progbits
 	.p2align 4
@@ -1765,6 +1781,7 @@ edlanes_ed25519_ifma_finish_x25519:
 	and $-64,%rsp
 	call edlanes_ifma_finish_x25519			/* bytes = pending's y/z, with 1/z taken from product */
 	vzeroupper
+	lea -392(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1773,9 +1790,9 @@ edlanes_ed25519_ifma_finish_x25519:
 	.size edlanes_ed25519_ifma_finish_x25519, . - edlanes_ed25519_ifma_finish_x25519
 
 /*
- * void edlanes_ed25519_ifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
+ * uintptr_t edlanes_ed25519_ifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
  * Contract: that of start_x25519_alone, below.
- * Stack: at most 2896 bytes.
+ * Stack: at most 2896 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_start_x25519_alone, "ax", @progbits
 	.p2align 4
@@ -1793,6 +1810,7 @@ edlanes_ed25519_ifma_start_x25519_alone:
 	and $-64,%rsp
 	call edlanes_ifma_start_x25519_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
 	vzeroupper
+	lea -2824(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1801,9 +1819,9 @@ edlanes_ed25519_ifma_start_x25519_alone:
 	.size edlanes_ed25519_ifma_start_x25519_alone, . - edlanes_ed25519_ifma_start_x25519_alone
 
 /*
- * void edlanes_ed25519_ifma_start_x25519_key_alone(void *pending, void *product, const void *s);
+ * uintptr_t edlanes_ed25519_ifma_start_x25519_key_alone(void *pending, void *product, const void *s);
  * Contract: that of start_x25519_key_alone, below.
- * Stack: at most 8800 bytes.
+ * Stack: at most 8800 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_start_x25519_key_alone, "ax", @progbits
 	.p2align 4
@@ -1825,6 +1843,7 @@ edlanes_ed25519_ifma_start_x25519_key_alone:
 	and $-64,%rsp
 	call edlanes_ifma_start_x25519_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
 	vzeroupper
+	lea -8712(%rsp),%rax				/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
 	pop %r12
 	pop %rbx
@@ -1835,9 +1854,9 @@ edlanes_ed25519_ifma_start_x25519_key_alone:
 	.size edlanes_ed25519_ifma_start_x25519_key_alone, . - edlanes_ed25519_ifma_start_x25519_key_alone
 
 /*
- * void edlanes_ed25519_ifma_secret_term(void *term, const void *a, const void *coefficient);
+ * uintptr_t edlanes_ed25519_ifma_secret_term(void *term, const void *a, const void *coefficient);
  * Contract: that of secret_term, below.
- * Stack: at most 4944 bytes.
+ * Stack: at most 4944 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_secret_term, "ax", @progbits
 	.p2align 4
@@ -1855,6 +1874,7 @@ edlanes_ed25519_ifma_secret_term:
 	and $-64,%rsp
 	call edlanes_ifma_secret_term			/* term = the multiples of a and the digits of coefficient */
 	vzeroupper
+	lea -4872(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1863,9 +1883,9 @@ edlanes_ed25519_ifma_secret_term:
 	.size edlanes_ed25519_ifma_secret_term, . - edlanes_ed25519_ifma_secret_term
 
 /*
- * void edlanes_ed25519_ifma_secret_add(void *total, void *term);
+ * uintptr_t edlanes_ed25519_ifma_secret_add(void *total, void *term);
  * Contract: that of secret_add, below.
- * Stack: at most 4744 bytes.
+ * Stack: at most 4744 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_secret_add, "ax", @progbits
 	.p2align 4
@@ -1883,6 +1903,7 @@ edlanes_ed25519_ifma_secret_add:
 	and $-64,%rsp
 	call edlanes_ifma_secret_add			/* total += the next digit of term times its point, reading every multiple */
 	vzeroupper
+	lea -4672(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1891,9 +1912,9 @@ edlanes_ed25519_ifma_secret_add:
 	.size edlanes_ed25519_ifma_secret_add, . - edlanes_ed25519_ifma_secret_add
 
 /*
- * void edlanes_ed25519_ifma_add_part(void *total, const void *part);
+ * uintptr_t edlanes_ed25519_ifma_add_part(void *total, const void *part);
  * Contract: that of add_part, below.
- * Stack: at most 3336 bytes.
+ * Stack: at most 3336 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_add_part, "ax", @progbits
 	.p2align 4
@@ -1911,6 +1932,7 @@ edlanes_ed25519_ifma_add_part:
 	and $-64,%rsp
 	call edlanes_ifma_add_part			/* total += part */
 	vzeroupper
+	lea -3264(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1919,9 +1941,9 @@ edlanes_ed25519_ifma_add_part:
 	.size edlanes_ed25519_ifma_add_part, . - edlanes_ed25519_ifma_add_part
 
 /*
- * void edlanes_ed25519_ifma_subtract_part(void *total, const void *part);
+ * uintptr_t edlanes_ed25519_ifma_subtract_part(void *total, const void *part);
  * Contract: that of subtract_part, below.
- * Stack: at most 3976 bytes.
+ * Stack: at most 3976 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_subtract_part, "ax", @progbits
 	.p2align 4
@@ -1939,6 +1961,7 @@ edlanes_ed25519_ifma_subtract_part:
 	and $-64,%rsp
 	call edlanes_ifma_subtract_part			/* total -= part */
 	vzeroupper
+	lea -3904(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1947,9 +1970,9 @@ edlanes_ed25519_ifma_subtract_part:
 	.size edlanes_ed25519_ifma_subtract_part, . - edlanes_ed25519_ifma_subtract_part
 
 /*
- * void edlanes_ed25519_ifma_lift_pair(void *points, const void *pair);
+ * uintptr_t edlanes_ed25519_ifma_lift_pair(void *points, const void *pair);
  * Contract: that of lift_pair, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_lift_pair, "ax", @progbits
 	.p2align 4
@@ -1967,6 +1990,7 @@ edlanes_ed25519_ifma_lift_pair:
 	and $-64,%rsp
 	call edlanes_ifma_lift_pair			/* points = pair, as running sums */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1975,9 +1999,9 @@ edlanes_ed25519_ifma_lift_pair:
 	.size edlanes_ed25519_ifma_lift_pair, . - edlanes_ed25519_ifma_lift_pair
 
 /*
- * void edlanes_ed25519_ifma_project_total(void *point, const void *total);
+ * uintptr_t edlanes_ed25519_ifma_project_total(void *point, const void *total);
  * Contract: that of project_total, below.
- * Stack: at most 144 bytes.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_project_total, "ax", @progbits
 	.p2align 4
@@ -1995,6 +2019,7 @@ edlanes_ed25519_ifma_project_total:
 	and $-64,%rsp
 	call edlanes_ifma_project_total			/* point = total, over one denominator */
 	vzeroupper
+	lea -72(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2003,9 +2028,9 @@ edlanes_ed25519_ifma_project_total:
 	.size edlanes_ed25519_ifma_project_total, . - edlanes_ed25519_ifma_project_total
 
 /*
- * void edlanes_ed25519_ifma_fold_lanes(void *point, const void *total);
+ * uintptr_t edlanes_ed25519_ifma_fold_lanes(void *point, const void *total);
  * Contract: that of fold_lanes, below.
- * Stack: at most 9176 bytes.
+ * Stack: at most 9176 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_fold_lanes, "ax", @progbits
 	.p2align 4
@@ -2027,6 +2052,7 @@ edlanes_ed25519_ifma_fold_lanes:
 	and $-64,%rsp
 	call edlanes_ifma_fold_lanes			/* point = the sum of the lanes of total */
 	vzeroupper
+	lea -9088(%rsp),%rax				/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
 	pop %r12
 	pop %rbx
@@ -2071,9 +2097,9 @@ edlanes_ed25519_ifma_fold_buckets:
 	.size edlanes_ed25519_ifma_fold_buckets, . - edlanes_ed25519_ifma_fold_buckets
 
 /*
- * void edlanes_ed25519_ifma_decode_edwards(void *valid, void *pair, const void *bytes);
+ * uintptr_t edlanes_ed25519_ifma_decode_edwards(void *valid, void *pair, const void *bytes);
  * Contract: that of decode_edwards, below.
- * Stack: at most 6800 bytes.
+ * Stack: at most 6800 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_decode_edwards, "ax", @progbits
 	.p2align 4
@@ -2091,6 +2117,7 @@ edlanes_ed25519_ifma_decode_edwards:
 	and $-64,%rsp
 	call edlanes_ifma_decode_edwards		/* pair = the two points that bytes encodes, valid = whether each is canonical and on the curve */
 	vzeroupper
+	lea -6728(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2099,9 +2126,9 @@ edlanes_ed25519_ifma_decode_edwards:
 	.size edlanes_ed25519_ifma_decode_edwards, . - edlanes_ed25519_ifma_decode_edwards
 
 /*
- * void edlanes_ed25519_ifma_encode_edwards(void *bytes, const void *point);
+ * uintptr_t edlanes_ed25519_ifma_encode_edwards(void *bytes, const void *point);
  * Contract: that of encode_edwards, below.
- * Stack: at most 1928 bytes.
+ * Stack: at most 1928 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_encode_edwards, "ax", @progbits
 	.p2align 4
@@ -2119,6 +2146,7 @@ edlanes_ed25519_ifma_encode_edwards:
 	and $-64,%rsp
 	call edlanes_ifma_encode_edwards		/* bytes = the encoding of point */
 	vzeroupper
+	lea -1856(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2127,9 +2155,9 @@ edlanes_ed25519_ifma_encode_edwards:
 	.size edlanes_ed25519_ifma_encode_edwards, . - edlanes_ed25519_ifma_encode_edwards
 
 /*
- * void edlanes_ed25519_ifma_validate_edwards(void *valid, const void *pair);
+ * uintptr_t edlanes_ed25519_ifma_validate_edwards(void *valid, const void *pair);
  * Contract: that of validate_edwards, below.
- * Stack: at most 10952 bytes.
+ * Stack: at most 10952 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_validate_edwards, "ax", @progbits
 	.p2align 4
@@ -2147,6 +2175,7 @@ edlanes_ed25519_ifma_validate_edwards:
 	and $-64,%rsp
 	call edlanes_ifma_validate_edwards		/* valid = whether each of pair is canonical and has order l */
 	vzeroupper
+	lea -10880(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2155,9 +2184,9 @@ edlanes_ed25519_ifma_validate_edwards:
 	.size edlanes_ed25519_ifma_validate_edwards, . - edlanes_ed25519_ifma_validate_edwards
 
 /*
- * void edlanes_ed25519_ifma_montgomery_u(void *bytes, const void *encodings);
+ * uintptr_t edlanes_ed25519_ifma_montgomery_u(void *bytes, const void *encodings);
  * Contract: that of montgomery_u, below.
- * Stack: at most 2504 bytes.
+ * Stack: at most 2504 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_montgomery_u, "ax", @progbits
 	.p2align 4
@@ -2175,6 +2204,7 @@ edlanes_ed25519_ifma_montgomery_u:
 	and $-64,%rsp
 	call edlanes_ifma_montgomery_u			/* bytes = the u of the point that encodings holds */
 	vzeroupper
+	lea -2432(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2183,9 +2213,9 @@ edlanes_ed25519_ifma_montgomery_u:
 	.size edlanes_ed25519_ifma_montgomery_u, . - edlanes_ed25519_ifma_montgomery_u
 
 /*
- * void edlanes_ed25519_ifma_decode_ristretto(void *valid, void *pair, const void *bytes);
+ * uintptr_t edlanes_ed25519_ifma_decode_ristretto(void *valid, void *pair, const void *bytes);
  * Contract: that of decode_ristretto, below.
- * Stack: at most 8720 bytes.
+ * Stack: at most 8720 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_decode_ristretto, "ax", @progbits
 	.p2align 4
@@ -2203,6 +2233,7 @@ edlanes_ed25519_ifma_decode_ristretto:
 	and $-64,%rsp
 	call edlanes_ifma_decode_ristretto		/* pair = the two elements that bytes encodes, valid = whether each is one */
 	vzeroupper
+	lea -8648(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2211,9 +2242,9 @@ edlanes_ed25519_ifma_decode_ristretto:
 	.size edlanes_ed25519_ifma_decode_ristretto, . - edlanes_ed25519_ifma_decode_ristretto
 
 /*
- * void edlanes_ed25519_ifma_encode_ristretto(void *bytes, const void *point);
+ * uintptr_t edlanes_ed25519_ifma_encode_ristretto(void *bytes, const void *point);
  * Contract: that of encode_ristretto, below.
- * Stack: at most 5456 bytes.
+ * Stack: at most 5456 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_encode_ristretto, "ax", @progbits
 	.p2align 4
@@ -2231,6 +2262,7 @@ edlanes_ed25519_ifma_encode_ristretto:
 	and $-64,%rsp
 	call edlanes_ifma_encode_ristretto		/* bytes = the ristretto encoding of point */
 	vzeroupper
+	lea -5384(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2239,9 +2271,9 @@ edlanes_ed25519_ifma_encode_ristretto:
 	.size edlanes_ed25519_ifma_encode_ristretto, . - edlanes_ed25519_ifma_encode_ristretto
 
 /*
- * void edlanes_ed25519_ifma_map_ristretto(void *points, const void *bytes);
+ * uintptr_t edlanes_ed25519_ifma_map_ristretto(void *points, const void *bytes);
  * Contract: that of map_ristretto, below.
- * Stack: at most 9488 bytes.
+ * Stack: at most 9488 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_map_ristretto, "ax", @progbits
 	.p2align 4
@@ -2259,6 +2291,7 @@ edlanes_ed25519_ifma_map_ristretto:
 	and $-64,%rsp
 	call edlanes_ifma_map_ristretto			/* points = what RFC 9496's MAP gives for the two numbers in bytes */
 	vzeroupper
+	lea -9416(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8

@@ -447,9 +447,9 @@ edlanes_ed25519_ifma_encode:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_sha512_blocks(void *state, const void *blocks);
+; uintptr_t edlanes_ed25519_ifma_sha512_blocks(void *state, const void *blocks);
 ; Contract: that of sha512_blocks, below.
-; Stack: at most 5776 bytes.
+; Stack: at most 5776 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_sha512_blocks progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_sha512_blocks:function hidden (edlanes_ed25519_ifma_sha512_blocks.end - edlanes_ed25519_ifma_sha512_blocks)
 edlanes_ed25519_ifma_sha512_blocks:
@@ -463,6 +463,7 @@ edlanes_ed25519_ifma_sha512_blocks:
 	and rsp,-64
 	call edlanes_ifma_sha512_blocks			; state = SHA-512's compression of state and blocks
 	vzeroupper
+	lea rax,[rsp-5696]				; the lowest address that the call has used
 	lea rsp,[rbp-8]
 	pop rbx
 	pop rbp
@@ -486,9 +487,9 @@ edlanes_ed25519_ifma_sha512_blocks:
 	dd .U3 - .U2
 	db 0xc, 0x7, 0x8
 
-; void edlanes_ed25519_ifma_reduce_digests(void *out, const void *digests);
+; uintptr_t edlanes_ed25519_ifma_reduce_digests(void *out, const void *digests);
 ; Contract: that of reduce_digests, below.
-; Stack: at most 1352 bytes.
+; Stack: at most 1352 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_reduce_digests progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_reduce_digests:function hidden (edlanes_ed25519_ifma_reduce_digests.end - edlanes_ed25519_ifma_reduce_digests)
 edlanes_ed25519_ifma_reduce_digests:
@@ -500,6 +501,7 @@ edlanes_ed25519_ifma_reduce_digests:
 	and rsp,-64
 	call edlanes_ifma_reduce_digests		; out = digests mod l
 	vzeroupper
+	lea rax,[rsp-1280]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -922,9 +924,9 @@ edlanes_ed25519_ifma_verify_one:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_open_batch(void *product);
+; uintptr_t edlanes_ed25519_ifma_open_batch(void *product);
 ; Contract: that of open_batch, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_open_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_open_batch:function hidden (edlanes_ed25519_ifma_open_batch.end - edlanes_ed25519_ifma_open_batch)
 edlanes_ed25519_ifma_open_batch:
@@ -936,6 +938,7 @@ edlanes_ed25519_ifma_open_batch:
 	and rsp,-64
 	call edlanes_ifma_open_batch			; product = 1
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -956,9 +959,9 @@ edlanes_ed25519_ifma_open_batch:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_invert_batch(void *product);
+; uintptr_t edlanes_ed25519_ifma_invert_batch(void *product);
 ; Contract: that of invert_batch, below.
-; Stack: at most 1544 bytes.
+; Stack: at most 1544 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_invert_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_invert_batch:function hidden (edlanes_ed25519_ifma_invert_batch.end - edlanes_ed25519_ifma_invert_batch)
 edlanes_ed25519_ifma_invert_batch:
@@ -970,6 +973,7 @@ edlanes_ed25519_ifma_invert_batch:
 	and rsp,-64
 	call edlanes_ifma_invert_batch			; product = 1/product
 	vzeroupper
+	lea rax,[rsp-1472]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -990,9 +994,9 @@ edlanes_ed25519_ifma_invert_batch:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_offer_product(void *bytes, const void *product);
+; uintptr_t edlanes_ed25519_ifma_offer_product(void *bytes, const void *product);
 ; Contract: that of offer_product, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_offer_product progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_offer_product:function hidden (edlanes_ed25519_ifma_offer_product.end - edlanes_ed25519_ifma_offer_product)
 edlanes_ed25519_ifma_offer_product:
@@ -1004,6 +1008,7 @@ edlanes_ed25519_ifma_offer_product:
 	and rsp,-64
 	call edlanes_ifma_offer_product			; bytes = the least residue of product
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1024,9 +1029,9 @@ edlanes_ed25519_ifma_offer_product:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_propose_inverse(void *out, const void *a);
+; uintptr_t edlanes_ed25519_ifma_propose_inverse(void *out, const void *a);
 ; Contract: that of propose_inverse, below.
-; Stack: at most 1416 bytes.
+; Stack: at most 1416 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_propose_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_propose_inverse:function hidden (edlanes_ed25519_ifma_propose_inverse.end - edlanes_ed25519_ifma_propose_inverse)
 edlanes_ed25519_ifma_propose_inverse:
@@ -1038,6 +1043,7 @@ edlanes_ed25519_ifma_propose_inverse:
 	and rsp,-64
 	call edlanes_ifma_propose_inverse		; out = a proposal of 1/a, in the first lane
 	vzeroupper
+	lea rax,[rsp-1344]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1058,9 +1064,9 @@ edlanes_ed25519_ifma_propose_inverse:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_accept_inverse(void *right, void *product, const void *bytes);
+; uintptr_t edlanes_ed25519_ifma_accept_inverse(void *right, void *product, const void *bytes);
 ; Contract: that of accept_inverse, below.
-; Stack: at most 976 bytes.
+; Stack: at most 976 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_accept_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_accept_inverse:function hidden (edlanes_ed25519_ifma_accept_inverse.end - edlanes_ed25519_ifma_accept_inverse)
 edlanes_ed25519_ifma_accept_inverse:
@@ -1072,6 +1078,7 @@ edlanes_ed25519_ifma_accept_inverse:
 	and rsp,-64
 	call edlanes_ifma_accept_inverse		; right = whether bytes is 1/product, and product = bytes
 	vzeroupper
+	lea rax,[rsp-904]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1092,9 +1099,9 @@ edlanes_ed25519_ifma_accept_inverse:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_finish_point(void *bytes, void *product, const void *pending);
+; uintptr_t edlanes_ed25519_ifma_finish_point(void *bytes, void *product, const void *pending);
 ; Contract: that of finish_point, below.
-; Stack: at most 1360 bytes.
+; Stack: at most 1360 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_finish_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_finish_point:function hidden (edlanes_ed25519_ifma_finish_point.end - edlanes_ed25519_ifma_finish_point)
 edlanes_ed25519_ifma_finish_point:
@@ -1106,6 +1113,7 @@ edlanes_ed25519_ifma_finish_point:
 	and rsp,-64
 	call edlanes_ifma_finish_point			; bytes = the encoding of pending, with its 1/z taken from product
 	vzeroupper
+	lea rax,[rsp-1288]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1366,9 +1374,9 @@ edlanes_ed25519_ifma_verify_decoded:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_open_sum(void *sum);
+; uintptr_t edlanes_ed25519_ifma_open_sum(void *sum);
 ; Contract: that of open_sum, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_open_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_open_sum:function hidden (edlanes_ed25519_ifma_open_sum.end - edlanes_ed25519_ifma_open_sum)
 edlanes_ed25519_ifma_open_sum:
@@ -1380,6 +1388,7 @@ edlanes_ed25519_ifma_open_sum:
 	and rsp,-64
 	call edlanes_ifma_open_sum			; sum.total = the neutral point, sum.s = 0
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1400,9 +1409,9 @@ edlanes_ed25519_ifma_open_sum:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_double_sum(void *sum);
+; uintptr_t edlanes_ed25519_ifma_double_sum(void *sum);
 ; Contract: that of double_sum, below.
-; Stack: at most 1416 bytes.
+; Stack: at most 1416 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_double_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_double_sum:function hidden (edlanes_ed25519_ifma_double_sum.end - edlanes_ed25519_ifma_double_sum)
 edlanes_ed25519_ifma_double_sum:
@@ -1414,6 +1423,7 @@ edlanes_ed25519_ifma_double_sum:
 	and rsp,-64
 	call edlanes_ifma_double_sum			; sum.total = 16*sum.total
 	vzeroupper
+	lea rax,[rsp-1344]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2006,9 +2016,9 @@ edlanes_ed25519_ifma_in_subgroup:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_wipe_registers(void);
+; uintptr_t edlanes_ed25519_ifma_wipe_registers(void);
 ; Contract: that of wipe_registers, below.
-; Stack: at most 80 bytes.
+; Stack: at most 80 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_wipe_registers progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_wipe_registers:function hidden (edlanes_ed25519_ifma_wipe_registers.end - edlanes_ed25519_ifma_wipe_registers)
 edlanes_ed25519_ifma_wipe_registers:
@@ -2020,6 +2030,7 @@ edlanes_ed25519_ifma_wipe_registers:
 	and rsp,-64
 	call edlanes_ifma_wipe_registers		; every vector register = 0
 	vzeroupper
+	lea rax,[rsp-8]					; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2040,9 +2051,9 @@ edlanes_ed25519_ifma_wipe_registers:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_start_point(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_ifma_start_point(void *pending, void *product, const void *s);
 ; Contract: that of start_point, below.
-; Stack: at most 8712 bytes.
+; Stack: at most 8712 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_start_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_start_point:function hidden (edlanes_ed25519_ifma_start_point.end - edlanes_ed25519_ifma_start_point)
 edlanes_ed25519_ifma_start_point:
@@ -2054,6 +2065,7 @@ edlanes_ed25519_ifma_start_point:
 	and rsp,-64
 	call edlanes_ifma_start_point			; pending = s*B, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-8640]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2074,9 +2086,9 @@ edlanes_ed25519_ifma_start_point:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_start_point_alone(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_ifma_start_point_alone(void *pending, void *product, const void *s);
 ; Contract: that of start_point_alone, below.
-; Stack: at most 8288 bytes.
+; Stack: at most 8288 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_start_point_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_start_point_alone:function hidden (edlanes_ed25519_ifma_start_point_alone.end - edlanes_ed25519_ifma_start_point_alone)
 edlanes_ed25519_ifma_start_point_alone:
@@ -2092,6 +2104,7 @@ edlanes_ed25519_ifma_start_point_alone:
 	and rsp,-64
 	call edlanes_ifma_start_point_alone		; pending = s*B in the first lane, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-8200]				; the lowest address that the call has used
 	lea rsp,[rbp-16]
 	pop r12
 	pop rbx
@@ -2120,9 +2133,9 @@ edlanes_ed25519_ifma_start_point_alone:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_respond(void *out, const void *h, const void *a, const void *r);
+; uintptr_t edlanes_ed25519_ifma_respond(void *out, const void *h, const void *a, const void *r);
 ; Contract: that of respond, below.
-; Stack: at most 3208 bytes.
+; Stack: at most 3208 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_respond progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_respond:function hidden (edlanes_ed25519_ifma_respond.end - edlanes_ed25519_ifma_respond)
 edlanes_ed25519_ifma_respond:
@@ -2134,6 +2147,7 @@ edlanes_ed25519_ifma_respond:
 	and rsp,-64
 	call edlanes_ifma_respond			; out = h*a + r mod l
 	vzeroupper
+	lea rax,[rsp-3136]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2154,9 +2168,9 @@ edlanes_ed25519_ifma_respond:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_start_x25519(void *pending, void *product, const void *s, const void *u);
+; uintptr_t edlanes_ed25519_ifma_start_x25519(void *pending, void *product, const void *s, const void *u);
 ; Contract: that of start_x25519, below.
-; Stack: at most 5960 bytes.
+; Stack: at most 5960 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_start_x25519 progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_start_x25519:function hidden (edlanes_ed25519_ifma_start_x25519.end - edlanes_ed25519_ifma_start_x25519)
 edlanes_ed25519_ifma_start_x25519:
@@ -2168,6 +2182,7 @@ edlanes_ed25519_ifma_start_x25519:
 	and rsp,-64
 	call edlanes_ifma_start_x25519			; pending = the u of s*P as y/z, where P has u, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-5888]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2188,9 +2203,9 @@ edlanes_ed25519_ifma_start_x25519:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_start_x25519_key(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_ifma_start_x25519_key(void *pending, void *product, const void *s);
 ; Contract: that of start_x25519_key, below.
-; Stack: at most 9224 bytes.
+; Stack: at most 9224 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_start_x25519_key progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_start_x25519_key:function hidden (edlanes_ed25519_ifma_start_x25519_key.end - edlanes_ed25519_ifma_start_x25519_key)
 edlanes_ed25519_ifma_start_x25519_key:
@@ -2202,6 +2217,7 @@ edlanes_ed25519_ifma_start_x25519_key:
 	and rsp,-64
 	call edlanes_ifma_start_x25519_key		; pending = the u of s*B as y/z, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-9152]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2222,9 +2238,9 @@ edlanes_ed25519_ifma_start_x25519_key:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_finish_x25519(void *bytes, void *product, const void *pending);
+; uintptr_t edlanes_ed25519_ifma_finish_x25519(void *bytes, void *product, const void *pending);
 ; Contract: that of finish_x25519, below.
-; Stack: at most 464 bytes.
+; Stack: at most 464 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_finish_x25519 progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_finish_x25519:function hidden (edlanes_ed25519_ifma_finish_x25519.end - edlanes_ed25519_ifma_finish_x25519)
 edlanes_ed25519_ifma_finish_x25519:
@@ -2236,6 +2252,7 @@ edlanes_ed25519_ifma_finish_x25519:
 	and rsp,-64
 	call edlanes_ifma_finish_x25519			; bytes = pending's y/z, with 1/z taken from product
 	vzeroupper
+	lea rax,[rsp-392]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2256,9 +2273,9 @@ edlanes_ed25519_ifma_finish_x25519:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
+; uintptr_t edlanes_ed25519_ifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
 ; Contract: that of start_x25519_alone, below.
-; Stack: at most 2896 bytes.
+; Stack: at most 2896 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_start_x25519_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_start_x25519_alone:function hidden (edlanes_ed25519_ifma_start_x25519_alone.end - edlanes_ed25519_ifma_start_x25519_alone)
 edlanes_ed25519_ifma_start_x25519_alone:
@@ -2270,6 +2287,7 @@ edlanes_ed25519_ifma_start_x25519_alone:
 	and rsp,-64
 	call edlanes_ifma_start_x25519_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-2824]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2290,9 +2308,9 @@ edlanes_ed25519_ifma_start_x25519_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_start_x25519_key_alone(void *pending, void *product, const void *s);
+; uintptr_t edlanes_ed25519_ifma_start_x25519_key_alone(void *pending, void *product, const void *s);
 ; Contract: that of start_x25519_key_alone, below.
-; Stack: at most 8800 bytes.
+; Stack: at most 8800 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_start_x25519_key_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_start_x25519_key_alone:function hidden (edlanes_ed25519_ifma_start_x25519_key_alone.end - edlanes_ed25519_ifma_start_x25519_key_alone)
 edlanes_ed25519_ifma_start_x25519_key_alone:
@@ -2308,6 +2326,7 @@ edlanes_ed25519_ifma_start_x25519_key_alone:
 	and rsp,-64
 	call edlanes_ifma_start_x25519_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
 	vzeroupper
+	lea rax,[rsp-8712]				; the lowest address that the call has used
 	lea rsp,[rbp-16]
 	pop r12
 	pop rbx
@@ -2336,9 +2355,9 @@ edlanes_ed25519_ifma_start_x25519_key_alone:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_secret_term(void *term, const void *a, const void *coefficient);
+; uintptr_t edlanes_ed25519_ifma_secret_term(void *term, const void *a, const void *coefficient);
 ; Contract: that of secret_term, below.
-; Stack: at most 4944 bytes.
+; Stack: at most 4944 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_secret_term progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_secret_term:function hidden (edlanes_ed25519_ifma_secret_term.end - edlanes_ed25519_ifma_secret_term)
 edlanes_ed25519_ifma_secret_term:
@@ -2350,6 +2369,7 @@ edlanes_ed25519_ifma_secret_term:
 	and rsp,-64
 	call edlanes_ifma_secret_term			; term = the multiples of a and the digits of coefficient
 	vzeroupper
+	lea rax,[rsp-4872]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2370,9 +2390,9 @@ edlanes_ed25519_ifma_secret_term:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_secret_add(void *total, void *term);
+; uintptr_t edlanes_ed25519_ifma_secret_add(void *total, void *term);
 ; Contract: that of secret_add, below.
-; Stack: at most 4744 bytes.
+; Stack: at most 4744 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_secret_add progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_secret_add:function hidden (edlanes_ed25519_ifma_secret_add.end - edlanes_ed25519_ifma_secret_add)
 edlanes_ed25519_ifma_secret_add:
@@ -2384,6 +2404,7 @@ edlanes_ed25519_ifma_secret_add:
 	and rsp,-64
 	call edlanes_ifma_secret_add			; total += the next digit of term times its point, reading every multiple
 	vzeroupper
+	lea rax,[rsp-4672]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2404,9 +2425,9 @@ edlanes_ed25519_ifma_secret_add:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_add_part(void *total, const void *part);
+; uintptr_t edlanes_ed25519_ifma_add_part(void *total, const void *part);
 ; Contract: that of add_part, below.
-; Stack: at most 3336 bytes.
+; Stack: at most 3336 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_add_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_add_part:function hidden (edlanes_ed25519_ifma_add_part.end - edlanes_ed25519_ifma_add_part)
 edlanes_ed25519_ifma_add_part:
@@ -2418,6 +2439,7 @@ edlanes_ed25519_ifma_add_part:
 	and rsp,-64
 	call edlanes_ifma_add_part			; total += part
 	vzeroupper
+	lea rax,[rsp-3264]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2438,9 +2460,9 @@ edlanes_ed25519_ifma_add_part:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_subtract_part(void *total, const void *part);
+; uintptr_t edlanes_ed25519_ifma_subtract_part(void *total, const void *part);
 ; Contract: that of subtract_part, below.
-; Stack: at most 3976 bytes.
+; Stack: at most 3976 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_subtract_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_subtract_part:function hidden (edlanes_ed25519_ifma_subtract_part.end - edlanes_ed25519_ifma_subtract_part)
 edlanes_ed25519_ifma_subtract_part:
@@ -2452,6 +2474,7 @@ edlanes_ed25519_ifma_subtract_part:
 	and rsp,-64
 	call edlanes_ifma_subtract_part			; total -= part
 	vzeroupper
+	lea rax,[rsp-3904]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2472,9 +2495,9 @@ edlanes_ed25519_ifma_subtract_part:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_lift_pair(void *points, const void *pair);
+; uintptr_t edlanes_ed25519_ifma_lift_pair(void *points, const void *pair);
 ; Contract: that of lift_pair, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_lift_pair progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_lift_pair:function hidden (edlanes_ed25519_ifma_lift_pair.end - edlanes_ed25519_ifma_lift_pair)
 edlanes_ed25519_ifma_lift_pair:
@@ -2486,6 +2509,7 @@ edlanes_ed25519_ifma_lift_pair:
 	and rsp,-64
 	call edlanes_ifma_lift_pair			; points = pair, as running sums
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2506,9 +2530,9 @@ edlanes_ed25519_ifma_lift_pair:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_project_total(void *point, const void *total);
+; uintptr_t edlanes_ed25519_ifma_project_total(void *point, const void *total);
 ; Contract: that of project_total, below.
-; Stack: at most 144 bytes.
+; Stack: at most 144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_project_total progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_project_total:function hidden (edlanes_ed25519_ifma_project_total.end - edlanes_ed25519_ifma_project_total)
 edlanes_ed25519_ifma_project_total:
@@ -2520,6 +2544,7 @@ edlanes_ed25519_ifma_project_total:
 	and rsp,-64
 	call edlanes_ifma_project_total			; point = total, over one denominator
 	vzeroupper
+	lea rax,[rsp-72]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2540,9 +2565,9 @@ edlanes_ed25519_ifma_project_total:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_fold_lanes(void *point, const void *total);
+; uintptr_t edlanes_ed25519_ifma_fold_lanes(void *point, const void *total);
 ; Contract: that of fold_lanes, below.
-; Stack: at most 9176 bytes.
+; Stack: at most 9176 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_fold_lanes progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_fold_lanes:function hidden (edlanes_ed25519_ifma_fold_lanes.end - edlanes_ed25519_ifma_fold_lanes)
 edlanes_ed25519_ifma_fold_lanes:
@@ -2558,6 +2583,7 @@ edlanes_ed25519_ifma_fold_lanes:
 	and rsp,-64
 	call edlanes_ifma_fold_lanes			; point = the sum of the lanes of total
 	vzeroupper
+	lea rax,[rsp-9088]				; the lowest address that the call has used
 	lea rsp,[rbp-16]
 	pop r12
 	pop rbx
@@ -2632,9 +2658,9 @@ edlanes_ed25519_ifma_fold_buckets:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_decode_edwards(void *valid, void *pair, const void *bytes);
+; uintptr_t edlanes_ed25519_ifma_decode_edwards(void *valid, void *pair, const void *bytes);
 ; Contract: that of decode_edwards, below.
-; Stack: at most 6800 bytes.
+; Stack: at most 6800 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_decode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_decode_edwards:function hidden (edlanes_ed25519_ifma_decode_edwards.end - edlanes_ed25519_ifma_decode_edwards)
 edlanes_ed25519_ifma_decode_edwards:
@@ -2646,6 +2672,7 @@ edlanes_ed25519_ifma_decode_edwards:
 	and rsp,-64
 	call edlanes_ifma_decode_edwards		; pair = the two points that bytes encodes, valid = whether each is canonical and on the curve
 	vzeroupper
+	lea rax,[rsp-6728]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2666,9 +2693,9 @@ edlanes_ed25519_ifma_decode_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_encode_edwards(void *bytes, const void *point);
+; uintptr_t edlanes_ed25519_ifma_encode_edwards(void *bytes, const void *point);
 ; Contract: that of encode_edwards, below.
-; Stack: at most 1928 bytes.
+; Stack: at most 1928 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_encode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_encode_edwards:function hidden (edlanes_ed25519_ifma_encode_edwards.end - edlanes_ed25519_ifma_encode_edwards)
 edlanes_ed25519_ifma_encode_edwards:
@@ -2680,6 +2707,7 @@ edlanes_ed25519_ifma_encode_edwards:
 	and rsp,-64
 	call edlanes_ifma_encode_edwards		; bytes = the encoding of point
 	vzeroupper
+	lea rax,[rsp-1856]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2700,9 +2728,9 @@ edlanes_ed25519_ifma_encode_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_validate_edwards(void *valid, const void *pair);
+; uintptr_t edlanes_ed25519_ifma_validate_edwards(void *valid, const void *pair);
 ; Contract: that of validate_edwards, below.
-; Stack: at most 10952 bytes.
+; Stack: at most 10952 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_validate_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_validate_edwards:function hidden (edlanes_ed25519_ifma_validate_edwards.end - edlanes_ed25519_ifma_validate_edwards)
 edlanes_ed25519_ifma_validate_edwards:
@@ -2714,6 +2742,7 @@ edlanes_ed25519_ifma_validate_edwards:
 	and rsp,-64
 	call edlanes_ifma_validate_edwards		; valid = whether each of pair is canonical and has order l
 	vzeroupper
+	lea rax,[rsp-10880]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2734,9 +2763,9 @@ edlanes_ed25519_ifma_validate_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_montgomery_u(void *bytes, const void *encodings);
+; uintptr_t edlanes_ed25519_ifma_montgomery_u(void *bytes, const void *encodings);
 ; Contract: that of montgomery_u, below.
-; Stack: at most 2504 bytes.
+; Stack: at most 2504 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_montgomery_u progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_montgomery_u:function hidden (edlanes_ed25519_ifma_montgomery_u.end - edlanes_ed25519_ifma_montgomery_u)
 edlanes_ed25519_ifma_montgomery_u:
@@ -2748,6 +2777,7 @@ edlanes_ed25519_ifma_montgomery_u:
 	and rsp,-64
 	call edlanes_ifma_montgomery_u			; bytes = the u of the point that encodings holds
 	vzeroupper
+	lea rax,[rsp-2432]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2768,9 +2798,9 @@ edlanes_ed25519_ifma_montgomery_u:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_decode_ristretto(void *valid, void *pair, const void *bytes);
+; uintptr_t edlanes_ed25519_ifma_decode_ristretto(void *valid, void *pair, const void *bytes);
 ; Contract: that of decode_ristretto, below.
-; Stack: at most 8720 bytes.
+; Stack: at most 8720 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_decode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_decode_ristretto:function hidden (edlanes_ed25519_ifma_decode_ristretto.end - edlanes_ed25519_ifma_decode_ristretto)
 edlanes_ed25519_ifma_decode_ristretto:
@@ -2782,6 +2812,7 @@ edlanes_ed25519_ifma_decode_ristretto:
 	and rsp,-64
 	call edlanes_ifma_decode_ristretto		; pair = the two elements that bytes encodes, valid = whether each is one
 	vzeroupper
+	lea rax,[rsp-8648]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2802,9 +2833,9 @@ edlanes_ed25519_ifma_decode_ristretto:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_encode_ristretto(void *bytes, const void *point);
+; uintptr_t edlanes_ed25519_ifma_encode_ristretto(void *bytes, const void *point);
 ; Contract: that of encode_ristretto, below.
-; Stack: at most 5456 bytes.
+; Stack: at most 5456 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_encode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_encode_ristretto:function hidden (edlanes_ed25519_ifma_encode_ristretto.end - edlanes_ed25519_ifma_encode_ristretto)
 edlanes_ed25519_ifma_encode_ristretto:
@@ -2816,6 +2847,7 @@ edlanes_ed25519_ifma_encode_ristretto:
 	and rsp,-64
 	call edlanes_ifma_encode_ristretto		; bytes = the ristretto encoding of point
 	vzeroupper
+	lea rax,[rsp-5384]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2836,9 +2868,9 @@ edlanes_ed25519_ifma_encode_ristretto:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_map_ristretto(void *points, const void *bytes);
+; uintptr_t edlanes_ed25519_ifma_map_ristretto(void *points, const void *bytes);
 ; Contract: that of map_ristretto, below.
-; Stack: at most 9488 bytes.
+; Stack: at most 9488 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_map_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_map_ristretto:function hidden (edlanes_ed25519_ifma_map_ristretto.end - edlanes_ed25519_ifma_map_ristretto)
 edlanes_ed25519_ifma_map_ristretto:
@@ -2850,6 +2882,7 @@ edlanes_ed25519_ifma_map_ristretto:
 	and rsp,-64
 	call edlanes_ifma_map_ristretto			; points = what RFC 9496's MAP gives for the two numbers in bytes
 	vzeroupper
+	lea rax,[rsp-9416]				; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:

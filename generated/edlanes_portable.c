@@ -55,17 +55,43 @@ static inline uint64_t opaque(uint64_t word) {
 /* All ones if the top bit is set, and otherwise zero. A compiler that saw only two values might branch on them. */
 static inline uint64_t mask_of(uint64_t word) { return opaque(0 - (opaque(word) >> 63)); }
 
+/* An address at or below the end of the caller's frame, wherever the compiler has put that. */
+#if defined(__GNUC__) || defined(__clang__)
+__attribute__((noinline)) static uintptr_t stack_end(void) {
+    const volatile uintptr_t address = (uintptr_t)__builtin_frame_address(0);
+    return address;
+}
+#else
+static uintptr_t stack_local(void) {
+    volatile uintptr_t address = (uintptr_t)&address;
+    return address;
+}
+static uintptr_t (*const volatile stack_end)(void) = stack_local;
+#endif
+
+static inline uintptr_t stack_lower(uintptr_t a, uintptr_t b) { return a < b ? a : b; }
+
+/* Only the split computes in doubles, and its proposals are checked. A build that has no floating-point registers
+ * never calls it, and compiles it with integers that are not zero. */
+#if defined(_SOFT_FLOAT) || (defined(__x86_64__) && !defined(__SSE2_MATH__)) || (defined(__ARM_ARCH) && !defined(__ARM_FP))
+static inline uint32_t real(uint64_t word) { return (uint32_t)word | 1; }
+#else
 static inline double real(uint64_t word) {
     double value;
     memcpy(&value, &word, sizeof value);
     return value;
 }
+#endif
 
+#if defined(_SOFT_FLOAT) || (defined(__x86_64__) && !defined(__SSE2_MATH__)) || (defined(__ARM_ARCH) && !defined(__ARM_FP))
+static inline uint64_t bits(uint32_t value) { return value; }
+#else
 static inline uint64_t bits(double value) {
     uint64_t word;
     memcpy(&word, &value, sizeof word);
     return word;
 }
+#endif
 
 /*
  * out = a*b.
@@ -74,7 +100,8 @@ static inline uint64_t bits(double value) {
  *   in    b: element; limbs up to 2^26.04
  * The output may be the same object as an input.
  */
-static void edlanes_portable_mul(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+static uintptr_t edlanes_portable_mul(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_mul */
 		/* out: r is out */
 		u64 a_0 = load(a);
@@ -165,6 +192,8 @@ static void edlanes_portable_mul(unsigned char *out, const unsigned char *a, con
 		store(out + 8, r_1_kept);
 		store(out + 72, r_9_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -173,7 +202,8 @@ static void edlanes_portable_mul(unsigned char *out, const unsigned char *a, con
  *   in    a: element; limbs up to 2^26.04
  * The output may be the same object as an input.
  */
-static void edlanes_portable_sqr(unsigned char *out, const unsigned char *a) {
+static uintptr_t edlanes_portable_sqr(unsigned char *out, const unsigned char *a) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_sqr */
 		/* out: r is out */
 		u64 a_0 = load(a);
@@ -244,6 +274,8 @@ static void edlanes_portable_sqr(unsigned char *out, const unsigned char *a) {
 		store(out + 8, r_1_kept);
 		store(out + 72, r_9_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -252,7 +284,8 @@ static void edlanes_portable_sqr(unsigned char *out, const unsigned char *a) {
  *   in    a: loose; limbs up to 2^63.00
  * The output may be the same object as an input.
  */
-static void edlanes_portable_carry(unsigned char *out, const unsigned char *a) {
+static uintptr_t edlanes_portable_carry(unsigned char *out, const unsigned char *a) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_copy */
 		/* out: r is out */
 		u64 a_0 = load(a);
@@ -289,6 +322,8 @@ static void edlanes_portable_carry(unsigned char *out, const unsigned char *a) {
 		store(out + 64, a_8_kept);
 		store(out + 72, a_9_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -298,7 +333,8 @@ static void edlanes_portable_carry(unsigned char *out, const unsigned char *a) {
  *   in    b: element; limbs up to 2^26.04
  * The output may be the same object as an input.
  */
-static void edlanes_portable_add(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+static uintptr_t edlanes_portable_add(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_add */
 		/* out: r is out */
 		/* r = a+b */
@@ -334,6 +370,8 @@ static void edlanes_portable_add(unsigned char *out, const unsigned char *a, con
 		store(out, r_0_kept);
 		store(out + 72, r_9_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -343,7 +381,8 @@ static void edlanes_portable_add(unsigned char *out, const unsigned char *a, con
  *   in    b: element; limbs up to 2^26.04
  * The output may be the same object as an input.
  */
-static void edlanes_portable_sub(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+static uintptr_t edlanes_portable_sub(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_sub */
 		/* out: r is out */
 		/* r = a-b */
@@ -379,6 +418,8 @@ static void edlanes_portable_sub(unsigned char *out, const unsigned char *a, con
 		store(out, r_0_kept);
 		store(out + 72, r_9_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -386,7 +427,8 @@ static void edlanes_portable_sub(unsigned char *out, const unsigned char *a, con
  *   out   out: element; limbs up to 2^26.04
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable_from_bytes(unsigned char *out, const unsigned char *bytes) {
+static uintptr_t edlanes_portable_from_bytes(unsigned char *out, const unsigned char *bytes) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_copy */
 		/* in:  a is bytes from bit 0 */
 		/* out: r is out */
@@ -415,6 +457,8 @@ static void edlanes_portable_from_bytes(unsigned char *out, const unsigned char 
 		store(out + 64, a_8);
 		store(out + 72, a_9);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -422,7 +466,8 @@ static void edlanes_portable_from_bytes(unsigned char *out, const unsigned char 
  *   out   bytes: 32 bytes
  *   in    a: element; limbs up to 2^26.04
  */
-static void edlanes_portable_to_bytes(unsigned char *bytes, const unsigned char *a) {
+static uintptr_t edlanes_portable_to_bytes(unsigned char *bytes, const unsigned char *a) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* canonical bytes */
 		u64 a_0 = load(a);
 		u64 a_1 = load(a + 8);
@@ -457,6 +502,8 @@ static void edlanes_portable_to_bytes(unsigned char *bytes, const unsigned char 
 		store_little(bytes + 16, v13);
 		store_little(bytes + 24, v15);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -464,7 +511,8 @@ static void edlanes_portable_to_bytes(unsigned char *bytes, const unsigned char 
  *   inout a: 1 x element; limbs up to 2^26.04
  *   in    rounds: a count, at least 1
  */
-static void edlanes_portable_square_repeatedly_1(unsigned char *a, size_t rounds) {
+static uintptr_t edlanes_portable_square_repeatedly_1(unsigned char *a, size_t rounds) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	for (size_t rounds_left0 = rounds;;) {
 		{ /* field_squarings_1_1 */
 			/* in:  a0 is a */
@@ -539,6 +587,8 @@ static void edlanes_portable_square_repeatedly_1(unsigned char *a, size_t rounds
 		}
 		if (!--rounds_left0) break;
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -547,7 +597,7 @@ static void edlanes_portable_square_repeatedly_1(unsigned char *a, size_t rounds
  *   in    a: element; limbs up to 2^26.04
  * The output may be the same object as an input.
  */
-static void edlanes_portable_invert(unsigned char *out, const unsigned char *a) {
+static uintptr_t edlanes_portable_invert(unsigned char *out, const unsigned char *a) {
 	_Alignas(uint64_t) unsigned char frame[320];
 	enum {
 		at_temporary = 0,
@@ -555,46 +605,50 @@ static void edlanes_portable_invert(unsigned char *out, const unsigned char *a) 
 		at_temporary_3 = 160,
 		at_temporary_4 = 240,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* invert */
 		/* out: r is out */
-		edlanes_portable_sqr(frame + at_temporary, a); /* t0 = a^2 */
-		edlanes_portable_mul(frame + at_temporary, frame + at_temporary, a); /* t1 = t0*a */
-		edlanes_portable_sqr(frame + at_temporary_2, frame + at_temporary); /* t2 = t1^2 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 1); /* t2 = t2^(2^1) */
-		edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary); /* t3 = t2*t1 */
-		edlanes_portable_sqr(frame + at_temporary_3, frame + at_temporary_2); /* t4 = t3^2 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_3, 3); /* t4 = t4^(2^3) */
-		edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary_2); /* t5 = t4*t3 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_3, 2); /* t6 = t5^(2^2) */
-		edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary); /* t7 = t6*t1 */
-		edlanes_portable_sqr(frame + at_temporary_2, frame + at_temporary_3); /* t8 = t7^2 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 9); /* t8 = t8^(2^9) */
-		edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_3); /* t9 = t8*t7 */
-		edlanes_portable_sqr(frame + at_temporary_4, frame + at_temporary_2); /* t10 = t9^2 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_4, 19); /* t10 = t10^(2^19) */
-		edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_4, frame + at_temporary_2); /* t11 = t10*t9 */
-		edlanes_portable_sqr(frame + at_temporary_4, frame + at_temporary_2); /* t12 = t11^2 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_4, 39); /* t12 = t12^(2^39) */
-		edlanes_portable_mul(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary_2); /* t13 = t12*t11 */
-		edlanes_portable_sqr(frame + at_temporary_2, frame + at_temporary_4); /* t14 = t13^2 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 79); /* t14 = t14^(2^79) */
-		edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_4); /* t15 = t14*t13 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 80); /* t16 = t15^(2^80) */
-		edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_4); /* t17 = t16*t13 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 10); /* t18 = t17^(2^10) */
-		edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary_2, frame + at_temporary_3); /* t19 = t18*t7 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_3, 2); /* t20 = t19^(2^2) */
-		edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary_3, a); /* t21 = t20*a */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_3, 3); /* t22 = t21^(2^3) */
-		edlanes_portable_mul(out, frame + at_temporary_3, frame + at_temporary); /* r = t22*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary, a)); /* t0 = a^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, frame + at_temporary, a)); /* t1 = t0*a */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2, frame + at_temporary)); /* t2 = t1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 1)); /* t2 = t2^(2^1) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary)); /* t3 = t2*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3, frame + at_temporary_2)); /* t4 = t3^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_3, 3)); /* t4 = t4^(2^3) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary_2)); /* t5 = t4*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_3, 2)); /* t6 = t5^(2^2) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary)); /* t7 = t6*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2, frame + at_temporary_3)); /* t8 = t7^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 9)); /* t8 = t8^(2^9) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_3)); /* t9 = t8*t7 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_4, frame + at_temporary_2)); /* t10 = t9^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_4, 19)); /* t10 = t10^(2^19) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_4, frame + at_temporary_2)); /* t11 = t10*t9 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_4, frame + at_temporary_2)); /* t12 = t11^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_4, 39)); /* t12 = t12^(2^39) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary_2)); /* t13 = t12*t11 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2, frame + at_temporary_4)); /* t14 = t13^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 79)); /* t14 = t14^(2^79) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_4)); /* t15 = t14*t13 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 80)); /* t16 = t15^(2^80) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_4)); /* t17 = t16*t13 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 10)); /* t18 = t17^(2^10) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary_2, frame + at_temporary_3)); /* t19 = t18*t7 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_3, 2)); /* t20 = t19^(2^2) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary_3, a)); /* t21 = t20*a */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_3, 3)); /* t22 = t21^(2^3) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(out, frame + at_temporary_3, frame + at_temporary)); /* r = t22*t1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * out = the constant in this routine's name.
  *   out   out: element; limbs up to 2^26.04
  */
-static void edlanes_portable_constant_1(unsigned char *out) {
+static uintptr_t edlanes_portable_constant_1(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* constant_1 */
 		/* out: r is out */
 		store(out, 0x1ULL);
@@ -608,13 +662,16 @@ static void edlanes_portable_constant_1(unsigned char *out) {
 		store(out + 64, 0x0ULL);
 		store(out + 72, 0x0ULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * out = the constant in this routine's name.
  *   out   out: element; limbs up to 2^26.04
  */
-static void edlanes_portable_constant_d(unsigned char *out) {
+static uintptr_t edlanes_portable_constant_d(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* constant_d */
 		/* out: r is out */
 		store(out, 0x35978a3ULL);
@@ -628,6 +685,8 @@ static void edlanes_portable_constant_d(unsigned char *out) {
 		store(out + 64, 0x2e2b6ffULL);
 		store(out + 72, 0x1480db3ULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -637,24 +696,27 @@ static void edlanes_portable_constant_d(unsigned char *out) {
  *   out   product: element; limbs up to 2^26.04
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable_decode_start(unsigned char *y, unsigned char *ratio, unsigned char *product, const unsigned char *bytes) {
+static uintptr_t edlanes_portable_decode_start(unsigned char *y, unsigned char *ratio, unsigned char *product, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[240];
 	enum {
 		at_temporary = 0,
 		at_temporary_2 = 80,
 		at_temporary_3 = 160,
 	};
-	edlanes_portable_from_bytes(y, bytes); /* y = the number in bytes */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_from_bytes(y, bytes)); /* y = the number in bytes */
 	{ /* decode_ratio */
 		/* out: n is ratio[0], m is ratio[1], w is product */
-		edlanes_portable_sqr(frame + at_temporary, y); /* t0 = y^2 */
-		edlanes_portable_constant_1(frame + at_temporary_2); /* set up the constant 1 */
-		edlanes_portable_sub(ratio, frame + at_temporary, frame + at_temporary_2); /* n = t0-1 */
-		edlanes_portable_constant_d(frame + at_temporary_3); /* set up the constant d */
-		edlanes_portable_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_3); /* t1 = t0*d */
-		edlanes_portable_add(ratio + 80, frame + at_temporary, frame + at_temporary_2); /* m = t1+1 */
-		edlanes_portable_mul(product, ratio, ratio + 80); /* w = n*m */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary, y)); /* t0 = y^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_temporary_2)); /* set up the constant 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(ratio, frame + at_temporary, frame + at_temporary_2)); /* n = t0-1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_d(frame + at_temporary_3)); /* set up the constant d */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_3)); /* t1 = t0*d */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(ratio + 80, frame + at_temporary, frame + at_temporary_2)); /* m = t1+1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(product, ratio, ratio + 80)); /* w = n*m */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -663,7 +725,8 @@ static void edlanes_portable_decode_start(unsigned char *y, unsigned char *ratio
  *   in    a: element; limbs up to 2^26.04
  * The output may be the same object as an input.
  */
-static void edlanes_portable_copy(unsigned char *out, const unsigned char *a) {
+static uintptr_t edlanes_portable_copy(unsigned char *out, const unsigned char *a) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_copy */
 		/* out: r is out */
 		u64 a_0 = load(a);
@@ -687,6 +750,8 @@ static void edlanes_portable_copy(unsigned char *out, const unsigned char *a) {
 		store(out + 64, a_8);
 		store(out + 72, a_9);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -694,7 +759,8 @@ static void edlanes_portable_copy(unsigned char *out, const unsigned char *a) {
  *   out   facts: facts (zero, odd, reduced)
  *   in    a: element; limbs up to 2^26.04
  */
-static void edlanes_portable_inspect(unsigned char *facts, const unsigned char *a) {
+static uintptr_t edlanes_portable_inspect(unsigned char *facts, const unsigned char *a) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* inspect */
 		u64 a_0 = load(a);
 		u64 a_1 = load(a + 8);
@@ -729,13 +795,16 @@ static void edlanes_portable_inspect(unsigned char *facts, const unsigned char *
 		store(facts + 8, v15);
 		store(facts + 16, v16);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * out = the constant in this routine's name.
  *   out   out: element; limbs up to 2^26.04
  */
-static void edlanes_portable_constant_i(unsigned char *out) {
+static uintptr_t edlanes_portable_constant_i(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* constant_i */
 		/* out: r is out */
 		store(out, 0x20ea0b0ULL);
@@ -749,6 +818,8 @@ static void edlanes_portable_constant_i(unsigned char *out) {
 		store(out + 64, 0x4fc1dULL);
 		store(out + 72, 0xae0c92ULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -759,7 +830,8 @@ static void edlanes_portable_constant_i(unsigned char *out) {
  *   in    b: element; limbs up to 2^26.04
  * The output may be the same object as an input.
  */
-static void edlanes_portable_select(unsigned char *out, const unsigned char *mask, const unsigned char *a, const unsigned char *b) {
+static uintptr_t edlanes_portable_select(unsigned char *out, const unsigned char *mask, const unsigned char *a, const unsigned char *b) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_select */
 		/* out: r is out */
 		u64 a_0 = load(a);
@@ -805,13 +877,16 @@ static void edlanes_portable_select(unsigned char *out, const unsigned char *mas
 		store(out + 64, r_8);
 		store(out + 72, r_9);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * out = the constant in this routine's name.
  *   out   out: element; limbs up to 2^26.04
  */
-static void edlanes_portable_constant_0(unsigned char *out) {
+static uintptr_t edlanes_portable_constant_0(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* constant_0 */
 		/* out: r is out */
 		store(out, 0x0ULL);
@@ -825,6 +900,8 @@ static void edlanes_portable_constant_0(unsigned char *out) {
 		store(out + 64, 0x0ULL);
 		store(out + 72, 0x0ULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -834,7 +911,7 @@ static void edlanes_portable_constant_0(unsigned char *out) {
  *   in    root: element; limbs up to 2^26.04
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable_decode_finish(unsigned char *out, const unsigned char *ratio, const unsigned char *root, const unsigned char *bytes) {
+static uintptr_t edlanes_portable_decode_finish(unsigned char *out, const unsigned char *ratio, const unsigned char *root, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[456];
 	enum {
 		at_tests = 0,
@@ -856,41 +933,42 @@ static void edlanes_portable_decode_finish(unsigned char *out, const unsigned ch
 		at_temporary_3 = 296,
 		at_temporary_4 = 376,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_copy */
 		/* in:  a is root */
 		/* out: r is out.root */
-		edlanes_portable_copy(out + 160, root); /* r = a */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(out + 160, root)); /* r = a */
 	}
 	{ /* decode_candidate */
 		/* in:  n is ratio[0], m is ratio[1] */
 		/* out: x is out.affine.x, plus is tests[0], minus is tests[1] */
-		edlanes_portable_mul(out, ratio, root); /* x = n*root */
-		edlanes_portable_sqr(frame + at_temporary, out); /* t0 = x^2 */
-		edlanes_portable_mul(frame + at_temporary, ratio + 80, frame + at_temporary); /* t1 = m*t0 */
-		edlanes_portable_sub(frame + at_tests + 0*80, frame + at_temporary, ratio); /* plus = t1-n */
-		edlanes_portable_add(frame + at_tests + 1*80, frame + at_temporary, ratio); /* minus = t1+n */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(out, ratio, root)); /* x = n*root */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary, out)); /* t0 = x^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, ratio + 80, frame + at_temporary)); /* t1 = m*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_tests + 0*80, frame + at_temporary, ratio)); /* plus = t1-n */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_tests + 1*80, frame + at_temporary, ratio)); /* minus = t1+n */
 	}
-	edlanes_portable_inspect(frame + at_about_tests_0, frame + at_tests + 0*80); /* about_tests_0 = whether tests[0] is zero, odd, below p */
-	edlanes_portable_inspect(frame + at_about_tests_1, frame + at_tests + 1*80); /* about_tests_1 = whether tests[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_0, frame + at_tests + 0*80)); /* about_tests_0 = whether tests[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_1, frame + at_tests + 1*80)); /* about_tests_1 = whether tests[1] is zero, odd, below p */
 	{ /* decode_choose */
 		/* in:  x is out.affine.x, right is about_tests_0.zero */
 		/* out: r is out.affine.x */
-		edlanes_portable_constant_i(frame + at_temporary_2); /* set up the constant i */
-		edlanes_portable_mul(frame + at_temporary_2, out, frame + at_temporary_2); /* t0 = x*i */
-		edlanes_portable_select(out, frame + at_about_tests_0_zero, out, frame + at_temporary_2); /* r = select(right, x, t0) */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_i(frame + at_temporary_2)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2, out, frame + at_temporary_2)); /* t0 = x*i */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(out, frame + at_about_tests_0_zero, out, frame + at_temporary_2)); /* r = select(right, x, t0) */
 	}
 	{ /* small_affine */
 		/* in:  x1 is out.affine.x, y1 is out.affine.y */
 		/* out: small is tests[0] */
-		edlanes_portable_mul(frame + at_temporary_2, out, out + 80); /* t0 = x1*y1 */
-		edlanes_portable_sqr(frame + at_temporary_3, out); /* t1 = x1^2 */
-		edlanes_portable_sqr(frame + at_temporary_4, out + 80); /* t2 = y1^2 */
-		edlanes_portable_add(frame + at_temporary_4, frame + at_temporary_3, frame + at_temporary_4); /* t3 = t1+t2 */
-		edlanes_portable_mul(frame + at_tests + 0*80, frame + at_temporary_2, frame + at_temporary_4); /* small = t0*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2, out, out + 80)); /* t0 = x1*y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3, out)); /* t1 = x1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_4, out + 80)); /* t2 = y1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_4, frame + at_temporary_3, frame + at_temporary_4)); /* t3 = t1+t2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_tests + 0*80, frame + at_temporary_2, frame + at_temporary_4)); /* small = t0*t3 */
 	}
-	edlanes_portable_inspect(frame + at_about_out_affine_x, out); /* about_out_affine_x = whether out.affine.x is zero, odd, below p */
-	edlanes_portable_inspect(frame + at_about_out_affine_y, out + 80); /* about_out_affine_y = whether out.affine.y is zero, odd, below p */
-	edlanes_portable_inspect(frame + at_about_tests_0_2, frame + at_tests + 0*80); /* about_tests_0_2 = whether tests[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_out_affine_x, out)); /* about_out_affine_x = whether out.affine.x is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_out_affine_y, out + 80)); /* about_out_affine_y = whether out.affine.y is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_0_2, frame + at_tests + 0*80)); /* about_tests_0_2 = whether tests[0] is zero, odd, below p */
 	{ /* flags */
 		/* out.on_curve = plus | minus, where plus is about_tests_0.zero, minus is about_tests_1.zero */
 		/* out.canonical = reduced & ~(zero & sign), where reduced is about_out_affine_y.reduced, zero is about_out_affine_x.zero, sign is bit 255 of bytes */
@@ -914,10 +992,12 @@ static void edlanes_portable_decode_finish(unsigned char *out, const unsigned ch
 	{ /* negate_affine_if */
 		/* in:  x1 is out.affine.x, y1 is out.affine.y, negative is flip */
 		/* out: x3 is out.affine.x, y3 is out.affine.y */
-		edlanes_portable_constant_0(frame + at_temporary_5); /* set up the constant 0 */
-		edlanes_portable_sub(frame + at_temporary_5, frame + at_temporary_5, out); /* t0 = 0-x1 */
-		edlanes_portable_select(out, frame + at_flip, frame + at_temporary_5, out); /* x3 = select(negative, t0, x1) */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_0(frame + at_temporary_5)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary_5, frame + at_temporary_5, out)); /* t0 = 0-x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(out, frame + at_flip, frame + at_temporary_5, out)); /* x3 = select(negative, t0, x1) */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -976,7 +1056,8 @@ static void edlanes_portable_decode(unsigned char *out, const unsigned char *byt
  *   out   out: 4 x vector
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable_load_scalar(unsigned char *out, const unsigned char *bytes) {
+static uintptr_t edlanes_portable_load_scalar(unsigned char *out, const unsigned char *bytes) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* transpose */
 		u64 v0 = load_little(bytes);
 		u64 v1 = load_little(bytes + 8);
@@ -987,6 +1068,8 @@ static void edlanes_portable_load_scalar(unsigned char *out, const unsigned char
 		store(out + 16, v2);
 		store(out + 24, v3);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -1075,7 +1158,8 @@ static void edlanes_portable_prefetch_base_entry(const unsigned char *table, con
  *   in    a: element; limbs up to 2^26.04
  *   in    b: element; limbs up to 2^26.04
  */
-static void edlanes_portable_product(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+static uintptr_t edlanes_portable_product(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_mul */
 		/* out: r is out */
 		u64 a_0 = load(a);
@@ -1166,6 +1250,8 @@ static void edlanes_portable_product(unsigned char *out, const unsigned char *a,
 		store(out + 8, r_1_kept);
 		store(out + 72, r_9_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -1177,7 +1263,8 @@ static void edlanes_portable_product(unsigned char *out, const unsigned char *a,
  *   in    u: negated; limbs up to 2^27.00
  *   in    v: element; limbs up to 2^26.04
  */
-static void edlanes_portable_butterfly(unsigned char *plus, unsigned char *minus, const unsigned char *a, const unsigned char *b, const unsigned char *u, const unsigned char *v) {
+static uintptr_t edlanes_portable_butterfly(unsigned char *plus, unsigned char *minus, const unsigned char *a, const unsigned char *b, const unsigned char *u, const unsigned char *v) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_butterfly */
 		u64 a_0 = load(a);
 		u64 a_1 = load(a + 8);
@@ -1372,6 +1459,8 @@ static void edlanes_portable_butterfly(unsigned char *plus, unsigned char *minus
 		store(minus + 8, minus_1_kept);
 		store(minus + 72, minus_9_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -1379,14 +1468,17 @@ static void edlanes_portable_butterfly(unsigned char *plus, unsigned char *minus
  *   out   out: prepared (p, m, z, t); limbs up to 2^26.04
  *   in    point: completed (e, f, g, h); limbs up to 2^26.04
  */
-static void edlanes_portable_prepare(unsigned char *out, const unsigned char *point) {
+static uintptr_t edlanes_portable_prepare(unsigned char *out, const unsigned char *point) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* prepare */
 		/* in:  E1 is point.e, F1 is point.f, G1 is point.g, H1 is point.h */
 		/* out: P3 is out.p, M3 is out.m, Z3 is out.z, T3 is out.t */
-		edlanes_portable_product(out + 240, point, point + 240); /* T3 = E1*H1 */
-		edlanes_portable_butterfly(out, out + 80, point + 160, point + 240, point, point + 80); /* P3 = G1*H1+E1*F1, M3 = G1*H1-E1*F1 */
-		edlanes_portable_product(out + 160, point + 80, point + 160); /* Z3 = F1*G1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_product(out + 240, point, point + 240)); /* T3 = E1*H1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_butterfly(out, out + 80, point + 160, point + 240, point, point + 80)); /* P3 = G1*H1+E1*F1, M3 = G1*H1-E1*F1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_product(out + 160, point + 80, point + 160)); /* Z3 = F1*G1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -1397,7 +1489,8 @@ static void edlanes_portable_prepare(unsigned char *out, const unsigned char *po
  *   in    u: negated; limbs up to 2^27.00
  *   in    v: element; limbs up to 2^26.04
  */
-static void edlanes_portable_mixed_butterfly(unsigned char *plus, unsigned char *minus, const unsigned char *a, const unsigned char *u, const unsigned char *v) {
+static uintptr_t edlanes_portable_mixed_butterfly(unsigned char *plus, unsigned char *minus, const unsigned char *a, const unsigned char *u, const unsigned char *v) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_mixed_butterfly */
 		u64 a_0 = load(a);
 		u64 a_1 = load(a + 8);
@@ -1549,6 +1642,8 @@ static void edlanes_portable_mixed_butterfly(unsigned char *plus, unsigned char 
 		store(minus + 8, minus_1_kept);
 		store(minus + 72, minus_9_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -1557,13 +1652,16 @@ static void edlanes_portable_mixed_butterfly(unsigned char *plus, unsigned char 
  *   in    left: prepared (p, m, z, t); limbs up to 2^26.04
  *   in    right: niels (p, m, t); limbs up to 2^27.00
  */
-static void edlanes_portable_add_niels(unsigned char *out, const unsigned char *left, const unsigned char *right) {
+static uintptr_t edlanes_portable_add_niels(unsigned char *out, const unsigned char *left, const unsigned char *right) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* add_mixed */
 		/* in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t, P2 is right.p, M2 is right.m, T2 is right.t */
 		/* out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h */
-		edlanes_portable_butterfly(out + 240, out, right, left, right + 80, left + 80); /* H3 = P2*P1+M2*M1, E3 = P2*P1-M2*M1 */
-		edlanes_portable_mixed_butterfly(out + 160, out + 80, left + 160, right + 160, left + 240); /* G3 = 2*Z1+T2*T1, F3 = 2*Z1-T2*T1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_butterfly(out + 240, out, right, left, right + 80, left + 80)); /* H3 = P2*P1+M2*M1, E3 = P2*P1-M2*M1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mixed_butterfly(out + 160, out + 80, left + 160, right + 160, left + 240)); /* G3 = 2*Z1+T2*T1, F3 = 2*Z1-T2*T1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -1710,19 +1808,20 @@ static void edlanes_portable_add_base_entry(unsigned char *point, const unsigned
  * point = 2*point.
  *   inout point: completed (e, f, g, h); limbs up to 2^26.04
  */
-static void edlanes_portable_double(unsigned char *point) {
+static uintptr_t edlanes_portable_double(unsigned char *point) {
 	_Alignas(uint64_t) unsigned char frame[240];
 	enum {
 		at_projective_x = 0,
 		at_projective_y = 80,
 		at_projective_z = 160,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* project */
 		/* in:  E1 is point.e, F1 is point.f, G1 is point.g, H1 is point.h */
 		/* out: X3 is projective.x, Y3 is projective.y, Z3 is projective.z */
-		edlanes_portable_product(frame + at_projective_y, point + 160, point + 240); /* Y3 = G1*H1 */
-		edlanes_portable_product(frame + at_projective_x, point, point + 80); /* X3 = E1*F1 */
-		edlanes_portable_product(frame + at_projective_z, point + 80, point + 160); /* Z3 = F1*G1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_product(frame + at_projective_y, point + 160, point + 240)); /* Y3 = G1*H1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_product(frame + at_projective_x, point, point + 80)); /* X3 = E1*F1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_product(frame + at_projective_z, point + 80, point + 160)); /* Z3 = F1*G1 */
 	}
 	{ /* double_projective */
 		/* in:  X1 is projective.x, Y1 is projective.y, Z1 is projective.z */
@@ -2051,6 +2150,8 @@ static void edlanes_portable_double(unsigned char *point) {
 		store(point + 88, F3_1_kept);
 		store(point + 152, F3_9_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -2098,7 +2199,8 @@ static void edlanes_portable_comb(unsigned char *out, const unsigned char *s) {
  * out = the constant in this routine's name.
  *   out   out: element; limbs up to 2^26.04
  */
-static void edlanes_portable_constant_c(unsigned char *out) {
+static uintptr_t edlanes_portable_constant_c(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* constant_c */
 		/* out: r is out */
 		store(out, 0x3457e06ULL);
@@ -2112,6 +2214,8 @@ static void edlanes_portable_constant_c(unsigned char *out) {
 		store(out + 64, 0x3460a00ULL);
 		store(out + 72, 0x3c9bb7ULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -2121,7 +2225,8 @@ static void edlanes_portable_constant_c(unsigned char *out) {
  *   in    x: element; limbs up to 2^26.04
  *   in    steps: a count, at least 1
  */
-static void edlanes_portable_ladder_steps(unsigned char *state, unsigned char *swaps, const unsigned char *x, size_t steps) {
+static uintptr_t edlanes_portable_ladder_steps(unsigned char *state, unsigned char *swaps, const unsigned char *x, size_t steps) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	for (size_t rounds_left0 = steps;;) {
 		{ /* ladder_step */
 			/* in:  X2 is state[0].x, Z2 is state[0].z, X3 is state[1].x, Z3 is state[1].z, X1 is x, swap is swaps */
@@ -2884,6 +2989,8 @@ static void edlanes_portable_ladder_steps(unsigned char *state, unsigned char *s
 		}
 		if (!--rounds_left0) break;
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -3147,7 +3254,8 @@ static void edlanes_portable_multiply_point(unsigned char *out, const unsigned c
  * out = the constant in this routine's name.
  *   out   out: element; limbs up to 2^26.04
  */
-static void edlanes_portable_constant_k(unsigned char *out) {
+static uintptr_t edlanes_portable_constant_k(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* constant_k */
 		/* out: r is out */
 		store(out, 0x2b2f159ULL);
@@ -3161,6 +3269,8 @@ static void edlanes_portable_constant_k(unsigned char *out) {
 		store(out + 64, 0x1c56dffULL);
 		store(out + 72, 0x901b67ULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -3169,13 +3279,16 @@ static void edlanes_portable_constant_k(unsigned char *out) {
  *   in    left: prepared (p, m, z, t); limbs up to 2^26.04
  *   in    right: cached (p, m, z, t); limbs up to 2^27.00
  */
-static void edlanes_portable_add_cached(unsigned char *out, const unsigned char *left, const unsigned char *right) {
+static uintptr_t edlanes_portable_add_cached(unsigned char *out, const unsigned char *left, const unsigned char *right) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* add */
 		/* in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t, P2 is right.p, M2 is right.m, Z2 is right.z, T2 is right.t */
 		/* out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h */
-		edlanes_portable_butterfly(out + 240, out, right, left, right + 80, left + 80); /* H3 = P2*P1+M2*M1, E3 = P2*P1-M2*M1 */
-		edlanes_portable_butterfly(out + 160, out + 80, right + 160, left + 160, right + 240, left + 240); /* G3 = Z2*Z1+T2*T1, F3 = Z2*Z1-T2*T1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_butterfly(out + 240, out, right, left, right + 80, left + 80)); /* H3 = P2*P1+M2*M1, E3 = P2*P1-M2*M1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_butterfly(out + 160, out + 80, right + 160, left + 160, right + 240, left + 240)); /* G3 = Z2*Z1+T2*T1, F3 = Z2*Z1-T2*T1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -3257,7 +3370,7 @@ static void edlanes_portable_dsm_separate(unsigned char *out, const unsigned cha
  *   in    point: projective (x, y, z); limbs up to 2^26.04
  *   in    inverse: element; limbs up to 2^26.04
  */
-static void edlanes_portable_encode_with_inverse(unsigned char *bytes, const unsigned char *point, const unsigned char *inverse) {
+static uintptr_t edlanes_portable_encode_with_inverse(unsigned char *bytes, const unsigned char *point, const unsigned char *inverse) {
 	_Alignas(uint64_t) unsigned char frame[184];
 	enum {
 		at_affine_x = 0,
@@ -3265,13 +3378,14 @@ static void edlanes_portable_encode_with_inverse(unsigned char *bytes, const uns
 		at_about_affine_x = 160,
 		at_about_affine_x_odd = 168,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* normalize */
 		/* in:  X1 is point.x, Y1 is point.y, Z1 is point.z */
 		/* out: x3 is affine.x, y3 is affine.y */
-		edlanes_portable_mul(frame + at_affine_x, point, inverse); /* x3 = X1*inverse */
-		edlanes_portable_mul(frame + at_affine_y, point + 80, inverse); /* y3 = Y1*inverse */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_affine_x, point, inverse)); /* x3 = X1*inverse */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_affine_y, point + 80, inverse)); /* y3 = Y1*inverse */
 	}
-	edlanes_portable_inspect(frame + at_about_affine_x, frame + at_affine_x); /* about_affine_x = whether affine.x is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_affine_x, frame + at_affine_x)); /* about_affine_x = whether affine.x is zero, odd, below p */
 	{ /* canonical bytes */
 		u64 a_0 = load(frame + at_affine_y + 0*8);
 		u64 a_1 = load(frame + at_affine_y + 1*8);
@@ -3307,6 +3421,8 @@ static void edlanes_portable_encode_with_inverse(unsigned char *bytes, const uns
 		store_little(bytes + 16, v13);
 		store_little(bytes + 24, v16);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -3314,13 +3430,16 @@ static void edlanes_portable_encode_with_inverse(unsigned char *bytes, const uns
  *   out   bytes: 32 bytes
  *   in    point: projective (x, y, z); limbs up to 2^26.04
  */
-static void edlanes_portable_encode(unsigned char *bytes, const unsigned char *point) {
+static uintptr_t edlanes_portable_encode(unsigned char *bytes, const unsigned char *point) {
 	_Alignas(uint64_t) unsigned char frame[80];
 	enum {
 		at_inverse = 0,
 	};
-	edlanes_portable_invert(frame + at_inverse, point + 160); /* inverse = 1/point.z */
-	edlanes_portable_encode_with_inverse(bytes, point, frame + at_inverse); /* bytes = the encoding of point, whose 1/z is inverse */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_invert(frame + at_inverse, point + 160)); /* inverse = 1/point.z */
+	stack_low = stack_lower(stack_low, edlanes_portable_encode_with_inverse(bytes, point, frame + at_inverse)); /* bytes = the encoding of point, whose 1/z is inverse */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -3328,12 +3447,13 @@ static void edlanes_portable_encode(unsigned char *bytes, const unsigned char *p
  *   inout state: 8 x vector
  *   in    blocks: 8 bytes
  */
-static void edlanes_portable_sha512_blocks(unsigned char *state, const unsigned char *blocks) {
+static uintptr_t edlanes_portable_sha512_blocks(unsigned char *state, const unsigned char *blocks) {
 	_Alignas(uint64_t) unsigned char frame[704];
 	enum {
 		at_schedule = 0,
 		at_working = 640,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	/* ======== phase: hash ======== */
 	{ /* read the blocks */
 		u64 v0 = load(state);
@@ -3531,6 +3651,8 @@ static void edlanes_portable_sha512_blocks(unsigned char *state, const unsigned 
 		store(state + 48, v6);
 		store(state + 56, v7);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -3538,7 +3660,8 @@ static void edlanes_portable_sha512_blocks(unsigned char *state, const unsigned 
  *   out   out: 4 x vector
  *   in    wide: 8 x vector
  */
-static void edlanes_portable_scalar_reduce(unsigned char *out, const unsigned char *wide) {
+static uintptr_t edlanes_portable_scalar_reduce(unsigned char *out, const unsigned char *wide) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* reduce mod l */
 		u64 v0 = load(wide);
 		u64 v1 = load(wide + 8);
@@ -3647,6 +3770,8 @@ static void edlanes_portable_scalar_reduce(unsigned char *out, const unsigned ch
 		store(out + 16, v79);
 		store(out + 24, v81);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -3654,12 +3779,13 @@ static void edlanes_portable_scalar_reduce(unsigned char *out, const unsigned ch
  *   out   out: 32 bytes
  *   in    digests: 64 bytes
  */
-static void edlanes_portable_reduce_digests(unsigned char *out, const unsigned char *digests) {
+static uintptr_t edlanes_portable_reduce_digests(unsigned char *out, const unsigned char *digests) {
 	_Alignas(uint64_t) unsigned char frame[96];
 	enum {
 		at_wide = 0,
 		at_result = 64,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	/* ======== phase: hash ======== */
 	{ /* transpose */
 		u64 v0 = load_little(digests);
@@ -3679,7 +3805,7 @@ static void edlanes_portable_reduce_digests(unsigned char *out, const unsigned c
 		store(frame + at_wide + 6*8, v6);
 		store(frame + at_wide + 7*8, v7);
 	}
-	edlanes_portable_scalar_reduce(frame + at_result, frame + at_wide); /* result = wide mod l */
+	stack_low = stack_lower(stack_low, edlanes_portable_scalar_reduce(frame + at_result, frame + at_wide)); /* result = wide mod l */
 	{ /* transpose */
 		u64 v0 = load(frame + at_result + 0*8);
 		u64 v1 = load(frame + at_result + 1*8);
@@ -3690,6 +3816,8 @@ static void edlanes_portable_reduce_digests(unsigned char *out, const unsigned c
 		store_little(out + 16, v2);
 		store_little(out + 24, v3);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -4161,7 +4289,8 @@ static void edlanes_portable_split(unsigned char *splits, const unsigned char *h
  *   inout a: 2 x element; limbs up to 2^26.04
  *   in    rounds: a count, at least 1
  */
-static void edlanes_portable_square_repeatedly_2(unsigned char *a, size_t rounds) {
+static uintptr_t edlanes_portable_square_repeatedly_2(unsigned char *a, size_t rounds) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	for (size_t rounds_left0 = rounds;;) {
 		{ /* field_squarings_1_2 */
 			/* in:  a0 is a[0], a1 is a[1] */
@@ -4303,6 +4432,8 @@ static void edlanes_portable_square_repeatedly_2(unsigned char *a, size_t rounds
 		}
 		if (!--rounds_left0) break;
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -4310,7 +4441,7 @@ static void edlanes_portable_square_repeatedly_2(unsigned char *a, size_t rounds
  *   out   out: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^26.04
  *   in    bytes: 2 x 32 bytes
  */
-static void edlanes_portable_decode_pair(unsigned char *out, const unsigned char *bytes) {
+static uintptr_t edlanes_portable_decode_pair(unsigned char *out, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[1120];
 	enum {
 		at_ratios = 0,
@@ -4320,62 +4451,65 @@ static void edlanes_portable_decode_pair(unsigned char *out, const unsigned char
 		at_temporary_2 = 800,
 		at_temporary_3 = 960,
 	};
-	edlanes_portable_decode_start(out + 80, frame + at_ratios + 0*160, frame + at_products + 0*80, bytes); /* out[0].affine.y = the y in bytes[0], ratios[0] = (n, m) with x^2 = n/m, products[0] = n*m */
-	edlanes_portable_decode_start(out + 344, frame + at_ratios + 1*160, frame + at_products + 1*80, bytes + 32); /* out[1].affine.y = the y in bytes[1], ratios[1] = (n, m) with x^2 = n/m, products[1] = n*m */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_decode_start(out + 80, frame + at_ratios + 0*160, frame + at_products + 0*80, bytes)); /* out[0].affine.y = the y in bytes[0], ratios[0] = (n, m) with x^2 = n/m, products[0] = n*m */
+	stack_low = stack_lower(stack_low, edlanes_portable_decode_start(out + 344, frame + at_ratios + 1*160, frame + at_products + 1*80, bytes + 32)); /* out[1].affine.y = the y in bytes[1], ratios[1] = (n, m) with x^2 = n/m, products[1] = n*m */
 	{ /* root_power */
 		/* in:  a is products[0] */
 		/* out: r is roots[0] */
 		/* in:  a is products[1] */
 		/* out: r is roots[1] */
-		edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_products + 0*80); /* t0 = a^2, for products[0] */
-		edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_products + 1*80); /* t0 = a^2, for products[1] */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_products + 0*80); /* t1 = t0*a, for products[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_products + 1*80); /* t1 = t0*a, for products[1] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t2 = t1^2, for products[0] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t2 = t1^2, for products[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 1); /* t2 = t2^(2^1), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_2 + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t3 = t2*t1, for products[0] */
-		edlanes_portable_mul(frame + at_temporary_2 + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t3 = t2*t1, for products[1] */
-		edlanes_portable_sqr(frame + at_temporary_3 + 0*80, frame + at_temporary_2 + 0*80); /* t4 = t3^2, for products[0] */
-		edlanes_portable_sqr(frame + at_temporary_3 + 1*80, frame + at_temporary_2 + 1*80); /* t4 = t3^2, for products[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 3); /* t4 = t4^(2^3), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary_2 + 0*80); /* t5 = t4*t3, for products[0] */
-		edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary_2 + 1*80); /* t5 = t4*t3, for products[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 2); /* t6 = t5^(2^2), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary + 0*80); /* t7 = t6*t1, for products[0] */
-		edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary + 1*80); /* t7 = t6*t1, for products[1] */
-		edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80); /* t8 = t7^2, for products[0] */
-		edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80); /* t8 = t7^2, for products[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary, 9); /* t8 = t8^(2^9), for all 2 */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80); /* t9 = t8*t7, for products[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80); /* t9 = t8*t7, for products[1] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t10 = t9^2, for products[0] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t10 = t9^2, for products[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 19); /* t10 = t10^(2^19), for all 2 */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t11 = t10*t9, for products[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t11 = t10*t9, for products[1] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t12 = t11^2, for products[0] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t12 = t11^2, for products[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 39); /* t12 = t12^(2^39), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_2 + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t13 = t12*t11, for products[0] */
-		edlanes_portable_mul(frame + at_temporary_2 + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t13 = t12*t11, for products[1] */
-		edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80); /* t14 = t13^2, for products[0] */
-		edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80); /* t14 = t13^2, for products[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary, 79); /* t14 = t14^(2^79), for all 2 */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80); /* t15 = t14*t13, for products[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80); /* t15 = t14*t13, for products[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary, 80); /* t16 = t15^(2^80), for all 2 */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80); /* t17 = t16*t13, for products[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80); /* t17 = t16*t13, for products[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary, 10); /* t18 = t17^(2^10), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80); /* t19 = t18*t7, for products[0] */
-		edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80); /* t19 = t18*t7, for products[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 2); /* t20 = t19^(2^2), for all 2 */
-		edlanes_portable_mul(frame + at_roots + 0*80, frame + at_temporary_3 + 0*80, frame + at_products + 0*80); /* r = t20*a, for products[0] */
-		edlanes_portable_mul(frame + at_roots + 1*80, frame + at_temporary_3 + 1*80, frame + at_products + 1*80); /* r = t20*a, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_products + 0*80)); /* t0 = a^2, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_products + 1*80)); /* t0 = a^2, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_products + 0*80)); /* t1 = t0*a, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_products + 1*80)); /* t1 = t0*a, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t2 = t1^2, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t2 = t1^2, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 1)); /* t2 = t2^(2^1), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2 + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t3 = t2*t1, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2 + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t3 = t2*t1, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3 + 0*80, frame + at_temporary_2 + 0*80)); /* t4 = t3^2, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3 + 1*80, frame + at_temporary_2 + 1*80)); /* t4 = t3^2, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 3)); /* t4 = t4^(2^3), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary_2 + 0*80)); /* t5 = t4*t3, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary_2 + 1*80)); /* t5 = t4*t3, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 2)); /* t6 = t5^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary + 0*80)); /* t7 = t6*t1, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary + 1*80)); /* t7 = t6*t1, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80)); /* t8 = t7^2, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80)); /* t8 = t7^2, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary, 9)); /* t8 = t8^(2^9), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80)); /* t9 = t8*t7, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80)); /* t9 = t8*t7, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t10 = t9^2, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t10 = t9^2, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 19)); /* t10 = t10^(2^19), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t11 = t10*t9, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t11 = t10*t9, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t12 = t11^2, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t12 = t11^2, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 39)); /* t12 = t12^(2^39), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2 + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t13 = t12*t11, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2 + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t13 = t12*t11, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80)); /* t14 = t13^2, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80)); /* t14 = t13^2, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary, 79)); /* t14 = t14^(2^79), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80)); /* t15 = t14*t13, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80)); /* t15 = t14*t13, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary, 80)); /* t16 = t15^(2^80), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80)); /* t17 = t16*t13, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80)); /* t17 = t16*t13, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary, 10)); /* t18 = t17^(2^10), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80)); /* t19 = t18*t7, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80)); /* t19 = t18*t7, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 2)); /* t20 = t19^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_roots + 0*80, frame + at_temporary_3 + 0*80, frame + at_products + 0*80)); /* r = t20*a, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_roots + 1*80, frame + at_temporary_3 + 1*80, frame + at_products + 1*80)); /* r = t20*a, for products[1] */
 	}
-	edlanes_portable_decode_finish(out, frame + at_ratios + 0*160, frame + at_roots + 0*80, bytes); /* out[0] gets its flags and its x, from ratios[0], roots[0] and the sign in bytes[0] */
-	edlanes_portable_decode_finish(out + 264, frame + at_ratios + 1*160, frame + at_roots + 1*80, bytes + 32); /* out[1] gets its flags and its x, from ratios[1], roots[1] and the sign in bytes[1] */
+	stack_low = stack_lower(stack_low, edlanes_portable_decode_finish(out, frame + at_ratios + 0*160, frame + at_roots + 0*80, bytes)); /* out[0] gets its flags and its x, from ratios[0], roots[0] and the sign in bytes[0] */
+	stack_low = stack_lower(stack_low, edlanes_portable_decode_finish(out + 264, frame + at_ratios + 1*160, frame + at_roots + 1*80, bytes + 32)); /* out[1] gets its flags and its x, from ratios[1], roots[1] and the sign in bytes[1] */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -4385,11 +4519,12 @@ static void edlanes_portable_decode_pair(unsigned char *out, const unsigned char
  *   in    b: 4 x vector
  *   in    c: 4 x vector
  */
-static void edlanes_portable_scalar_muladd(unsigned char *out, const unsigned char *a, const unsigned char *b, const unsigned char *c) {
+static uintptr_t edlanes_portable_scalar_muladd(unsigned char *out, const unsigned char *a, const unsigned char *b, const unsigned char *c) {
 	_Alignas(uint64_t) unsigned char frame[64];
 	enum {
 		at_wide = 0,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* a*b + c */
 		u64 v0 = load(a);
 		u64 v1 = load(a + 8);
@@ -4497,7 +4632,9 @@ static void edlanes_portable_scalar_muladd(unsigned char *out, const unsigned ch
 		store(frame + at_wide + 6*8, v72);
 		store(frame + at_wide + 7*8, v76);
 	}
-	edlanes_portable_scalar_reduce(out, frame + at_wide); /* out = wide mod l */
+	stack_low = stack_lower(stack_low, edlanes_portable_scalar_reduce(out, frame + at_wide)); /* out = wide mod l */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -5424,20 +5561,23 @@ static void edlanes_portable_verify_separate(unsigned char *findings, const unsi
  *   out   out: cached (p, m, z, t); limbs up to 2^27.00
  *   in    point: prepared (p, m, z, t); limbs up to 2^26.04
  */
-static void edlanes_portable_cache(unsigned char *out, const unsigned char *point) {
+static uintptr_t edlanes_portable_cache(unsigned char *out, const unsigned char *point) {
 	_Alignas(uint64_t) unsigned char frame[80];
 	enum {
 		at_temporary = 0,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* cache */
 		/* in:  P1 is point.p, M1 is point.m, Z1 is point.z, T1 is point.t */
 		/* out: P3 is out.p, M3 is out.m, Z3 is out.z, T3 is out.t */
-		edlanes_portable_add(out + 160, point + 160, point + 160); /* Z3 = Z1+Z1 */
-		edlanes_portable_constant_k(frame + at_temporary); /* set up the constant k */
-		edlanes_portable_mul(out + 240, point + 240, frame + at_temporary); /* T3 = T1*k */
-		edlanes_portable_copy(out, point); /* P3 = P1 */
-		edlanes_portable_copy(out + 80, point + 80); /* M3 = M1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(out + 160, point + 160, point + 160)); /* Z3 = Z1+Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_k(frame + at_temporary)); /* set up the constant k */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(out + 240, point + 240, frame + at_temporary)); /* T3 = T1*k */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(out, point)); /* P3 = P1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(out + 80, point + 80)); /* M3 = M1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -6035,16 +6175,22 @@ static void edlanes_portable_multiply_jsf(unsigned char *out, unsigned char *on_
  * product = 1.
  *   out   product: element; limbs up to 2^26.04
  */
-static void edlanes_portable_open_batch(unsigned char *product) {
-	edlanes_portable_constant_1(product); /* product = 1 */
+static uintptr_t edlanes_portable_open_batch(unsigned char *product) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_constant_1(product)); /* product = 1 */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * product = 1/product.
  *   inout product: element; limbs up to 2^26.04
  */
-static void edlanes_portable_invert_batch(unsigned char *product) {
-	edlanes_portable_invert(product, product); /* product = 1/product */
+static uintptr_t edlanes_portable_invert_batch(unsigned char *product) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_invert(product, product)); /* product = 1/product */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -6052,8 +6198,11 @@ static void edlanes_portable_invert_batch(unsigned char *product) {
  *   out   bytes: 32 bytes
  *   in    product: element; limbs up to 2^26.04
  */
-static void edlanes_portable_offer_product(unsigned char *bytes, const unsigned char *product) {
-	edlanes_portable_to_bytes(bytes, product); /* bytes = the least residue of product */
+static uintptr_t edlanes_portable_offer_product(unsigned char *bytes, const unsigned char *product) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_to_bytes(bytes, product)); /* bytes = the least residue of product */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -6061,13 +6210,14 @@ static void edlanes_portable_offer_product(unsigned char *bytes, const unsigned 
  *   out   out: 32 bytes
  *   in    a: 32 bytes
  */
-static void edlanes_portable_propose_inverse(unsigned char *out, const unsigned char *a) {
+static uintptr_t edlanes_portable_propose_inverse(unsigned char *out, const unsigned char *a) {
 	_Alignas(uint64_t) unsigned char frame[312];
 	enum {
 		at_state_zeta = 0,
 		at_state_numbers = 8,
 		at_state_elements = 152,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* f = p, g = a, d = 0, and e undoes the powers of two to come */
 		u64 v0 = load_little(a);
 		u64 v1 = load_little(a + 8);
@@ -6710,6 +6860,8 @@ static void edlanes_portable_propose_inverse(unsigned char *out, const unsigned 
 		store_little(out + 16, v54);
 		store_little(out + 24, v55);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -6718,7 +6870,7 @@ static void edlanes_portable_propose_inverse(unsigned char *out, const unsigned 
  *   inout product: element; limbs up to 2^26.04
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable_accept_inverse(unsigned char *right, unsigned char *product, const unsigned char *bytes) {
+static uintptr_t edlanes_portable_accept_inverse(unsigned char *right, unsigned char *product, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[184];
 	enum {
 		at_proposal = 0,
@@ -6726,17 +6878,20 @@ static void edlanes_portable_accept_inverse(unsigned char *right, unsigned char 
 		at_about_test = 160,
 		at_about_test_zero = 160,
 	};
-	edlanes_portable_from_bytes(frame + at_proposal, bytes); /* proposal = the number in bytes */
-	edlanes_portable_mul(product, product, frame + at_proposal); /* product = product*proposal */
-	edlanes_portable_constant_1(frame + at_test); /* test = 1 */
-	edlanes_portable_sub(frame + at_test, product, frame + at_test); /* test = product - test */
-	edlanes_portable_inspect(frame + at_about_test, frame + at_test); /* about_test = whether test is zero, odd, below p */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_from_bytes(frame + at_proposal, bytes)); /* proposal = the number in bytes */
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(product, product, frame + at_proposal)); /* product = product*proposal */
+	stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_test)); /* test = 1 */
+	stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_test, product, frame + at_test)); /* test = product - test */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_test, frame + at_test)); /* about_test = whether test is zero, odd, below p */
 	{ /* zero */
 		/* right = zero, where zero is about_test.zero */
 		u64 v0 = mask_of(load(frame + at_about_test_zero));
 		store(right, v0);
 	}
-	edlanes_portable_copy(product, frame + at_proposal); /* product = proposal */
+	stack_low = stack_lower(stack_low, edlanes_portable_copy(product, frame + at_proposal)); /* product = proposal */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -6745,14 +6900,17 @@ static void edlanes_portable_accept_inverse(unsigned char *right, unsigned char 
  *   inout product: element; limbs up to 2^26.04
  *   in    pending: pending (point, earlier); limbs up to 2^26.04
  */
-static void edlanes_portable_finish_point(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
+static uintptr_t edlanes_portable_finish_point(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
 	_Alignas(uint64_t) unsigned char frame[80];
 	enum {
 		at_inverse = 0,
 	};
-	edlanes_portable_mul(frame + at_inverse, product, pending + 240); /* inverse = product*pending.earlier */
-	edlanes_portable_mul(product, product, pending + 160); /* product = product*pending.point.z */
-	edlanes_portable_encode_with_inverse(bytes, pending, frame + at_inverse); /* bytes = the encoding of pending.point, whose 1/z is inverse */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_inverse, product, pending + 240)); /* inverse = product*pending.earlier */
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(product, product, pending + 160)); /* product = product*pending.point.z */
+	stack_low = stack_lower(stack_low, edlanes_portable_encode_with_inverse(bytes, pending, frame + at_inverse)); /* bytes = the encoding of pending.point, whose 1/z is inverse */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -7011,7 +7169,8 @@ static void edlanes_portable_prefetch_key_entry(const unsigned char *tables, con
  * out = the constant in this routine's name.
  *   out   out: element; limbs up to 2^26.04
  */
-static void edlanes_portable_constant_2(unsigned char *out) {
+static uintptr_t edlanes_portable_constant_2(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* constant_2 */
 		/* out: r is out */
 		store(out, 0x2ULL);
@@ -7025,6 +7184,8 @@ static void edlanes_portable_constant_2(unsigned char *out) {
 		store(out + 64, 0x0ULL);
 		store(out + 72, 0x0ULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -7582,13 +7743,14 @@ static void edlanes_portable_verify_decoded(unsigned char *findings, const unsig
  * Starts the sum from nothing.
  *   out   sum: sum (total, s); limbs up to 2^26.04
  */
-static void edlanes_portable_open_sum(unsigned char *sum) {
+static uintptr_t edlanes_portable_open_sum(unsigned char *sum) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* neutral */
 		/* out: E3 is sum.total.e, F3 is sum.total.f, G3 is sum.total.g, H3 is sum.total.h */
-		edlanes_portable_constant_0(sum); /* E3 = 0 */
-		edlanes_portable_constant_1(sum + 80); /* F3 = 1 */
-		edlanes_portable_constant_1(sum + 160); /* G3 = 1 */
-		edlanes_portable_constant_1(sum + 240); /* H3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_0(sum)); /* E3 = 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(sum + 80)); /* F3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(sum + 160)); /* G3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(sum + 240)); /* H3 = 1 */
 	}
 	{ /* zero */
 		store(sum + 320, 0x0ULL);
@@ -7596,17 +7758,22 @@ static void edlanes_portable_open_sum(unsigned char *sum) {
 		store(sum + 336, 0x0ULL);
 		store(sum + 344, 0x0ULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * Multiplies the sum of the points by 16.
  *   inout sum: sum (total, s); limbs up to 2^26.04
  */
-static void edlanes_portable_double_sum(unsigned char *sum) {
+static uintptr_t edlanes_portable_double_sum(unsigned char *sum) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	for (size_t rounds_left0 = 4;;) {
-		edlanes_portable_double(sum); /* sum.total = 2*sum.total */
+		stack_low = stack_lower(stack_low, edlanes_portable_double(sum)); /* sum.total = 2*sum.total */
 		if (!--rounds_left0) break;
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8547,7 +8714,7 @@ static void edlanes_portable_torsion_point(unsigned char *point, const unsigned 
  *   out   odd: 2 x vector
  *   in    points: 2 x projective (x, y, z); limbs up to 2^26.04
  */
-static void edlanes_portable_in_subgroup(unsigned char *odd, const unsigned char *points) {
+static uintptr_t edlanes_portable_in_subgroup(unsigned char *odd, const unsigned char *points) {
 	_Alignas(uint64_t) unsigned char frame[1920];
 	enum {
 		at_bases = 0,
@@ -8607,84 +8774,85 @@ static void edlanes_portable_in_subgroup(unsigned char *odd, const unsigned char
 		at_temporary_25 = 1760,
 		at_temporary_26 = 1840,
 	};
-	edlanes_portable_constant_1(frame + at_one); /* one = 1 */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_one)); /* one = 1 */
 	{ /* subgroup_radicand */
 		/* in:  X1 is points[0].x, Y1 is points[0].y, Z1 is points[0].z */
 		/* out: r is bases[0] */
-		edlanes_portable_add(frame + at_temporary, points + 160, points + 80); /* t0 = Z1+Y1 */
-		edlanes_portable_sub(frame + at_temporary_2, points + 160, points + 80); /* t1 = Z1-Y1 */
-		edlanes_portable_mul(frame + at_bases + 0*80, frame + at_temporary, frame + at_temporary_2); /* r = t0*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary, points + 160, points + 80)); /* t0 = Z1+Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary_2, points + 160, points + 80)); /* t1 = Z1-Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_bases + 0*80, frame + at_temporary, frame + at_temporary_2)); /* r = t0*t1 */
 	}
 	{ /* subgroup_radicand */
 		/* in:  X1 is points[1].x, Y1 is points[1].y, Z1 is points[1].z */
 		/* out: r is bases[1] */
-		edlanes_portable_add(frame + at_temporary, points + 400, points + 320); /* t0 = Z1+Y1 */
-		edlanes_portable_sub(frame + at_temporary_2, points + 400, points + 320); /* t1 = Z1-Y1 */
-		edlanes_portable_mul(frame + at_bases + 1*80, frame + at_temporary, frame + at_temporary_2); /* r = t0*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary, points + 400, points + 320)); /* t0 = Z1+Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary_2, points + 400, points + 320)); /* t1 = Z1-Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_bases + 1*80, frame + at_temporary, frame + at_temporary_2)); /* r = t0*t1 */
 	}
 	{ /* root_power */
 		/* in:  a is bases[0] */
 		/* out: r is powers[0] */
 		/* in:  a is bases[1] */
 		/* out: r is powers[1] */
-		edlanes_portable_sqr(frame + at_temporary_3 + 0*80, frame + at_bases + 0*80); /* t0 = a^2, for bases[0] */
-		edlanes_portable_sqr(frame + at_temporary_3 + 1*80, frame + at_bases + 1*80); /* t0 = a^2, for bases[1] */
-		edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_bases + 0*80); /* t1 = t0*a, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_bases + 1*80); /* t1 = t0*a, for bases[1] */
-		edlanes_portable_sqr(frame + at_temporary_4 + 0*80, frame + at_temporary_3 + 0*80); /* t2 = t1^2, for bases[0] */
-		edlanes_portable_sqr(frame + at_temporary_4 + 1*80, frame + at_temporary_3 + 1*80); /* t2 = t1^2, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_4, 1); /* t2 = t2^(2^1), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_4 + 0*80, frame + at_temporary_4 + 0*80, frame + at_temporary_3 + 0*80); /* t3 = t2*t1, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_4 + 1*80, frame + at_temporary_4 + 1*80, frame + at_temporary_3 + 1*80); /* t3 = t2*t1, for bases[1] */
-		edlanes_portable_sqr(frame + at_temporary_5 + 0*80, frame + at_temporary_4 + 0*80); /* t4 = t3^2, for bases[0] */
-		edlanes_portable_sqr(frame + at_temporary_5 + 1*80, frame + at_temporary_4 + 1*80); /* t4 = t3^2, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_5, 3); /* t4 = t4^(2^3), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_5 + 0*80, frame + at_temporary_5 + 0*80, frame + at_temporary_4 + 0*80); /* t5 = t4*t3, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_5 + 1*80, frame + at_temporary_5 + 1*80, frame + at_temporary_4 + 1*80); /* t5 = t4*t3, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_5, 2); /* t6 = t5^(2^2), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_5 + 0*80, frame + at_temporary_5 + 0*80, frame + at_temporary_3 + 0*80); /* t7 = t6*t1, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_5 + 1*80, frame + at_temporary_5 + 1*80, frame + at_temporary_3 + 1*80); /* t7 = t6*t1, for bases[1] */
-		edlanes_portable_sqr(frame + at_temporary_3 + 0*80, frame + at_temporary_5 + 0*80); /* t8 = t7^2, for bases[0] */
-		edlanes_portable_sqr(frame + at_temporary_3 + 1*80, frame + at_temporary_5 + 1*80); /* t8 = t7^2, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 9); /* t8 = t8^(2^9), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary_5 + 0*80); /* t9 = t8*t7, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary_5 + 1*80); /* t9 = t8*t7, for bases[1] */
-		edlanes_portable_sqr(frame + at_temporary_4 + 0*80, frame + at_temporary_3 + 0*80); /* t10 = t9^2, for bases[0] */
-		edlanes_portable_sqr(frame + at_temporary_4 + 1*80, frame + at_temporary_3 + 1*80); /* t10 = t9^2, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_4, 19); /* t10 = t10^(2^19), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_4 + 0*80, frame + at_temporary_3 + 0*80); /* t11 = t10*t9, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_4 + 1*80, frame + at_temporary_3 + 1*80); /* t11 = t10*t9, for bases[1] */
-		edlanes_portable_sqr(frame + at_temporary_4 + 0*80, frame + at_temporary_3 + 0*80); /* t12 = t11^2, for bases[0] */
-		edlanes_portable_sqr(frame + at_temporary_4 + 1*80, frame + at_temporary_3 + 1*80); /* t12 = t11^2, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_4, 39); /* t12 = t12^(2^39), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_4 + 0*80, frame + at_temporary_4 + 0*80, frame + at_temporary_3 + 0*80); /* t13 = t12*t11, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_4 + 1*80, frame + at_temporary_4 + 1*80, frame + at_temporary_3 + 1*80); /* t13 = t12*t11, for bases[1] */
-		edlanes_portable_sqr(frame + at_temporary_3 + 0*80, frame + at_temporary_4 + 0*80); /* t14 = t13^2, for bases[0] */
-		edlanes_portable_sqr(frame + at_temporary_3 + 1*80, frame + at_temporary_4 + 1*80); /* t14 = t13^2, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 79); /* t14 = t14^(2^79), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary_4 + 0*80); /* t15 = t14*t13, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary_4 + 1*80); /* t15 = t14*t13, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 80); /* t16 = t15^(2^80), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary_4 + 0*80); /* t17 = t16*t13, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary_4 + 1*80); /* t17 = t16*t13, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 10); /* t18 = t17^(2^10), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_5 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary_5 + 0*80); /* t19 = t18*t7, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_5 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary_5 + 1*80); /* t19 = t18*t7, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_5, 2); /* t20 = t19^(2^2), for all 2 */
-		edlanes_portable_mul(frame + at_powers + 0*80, frame + at_temporary_5 + 0*80, frame + at_bases + 0*80); /* r = t20*a, for bases[0] */
-		edlanes_portable_mul(frame + at_powers + 1*80, frame + at_temporary_5 + 1*80, frame + at_bases + 1*80); /* r = t20*a, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3 + 0*80, frame + at_bases + 0*80)); /* t0 = a^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3 + 1*80, frame + at_bases + 1*80)); /* t0 = a^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_bases + 0*80)); /* t1 = t0*a, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_bases + 1*80)); /* t1 = t0*a, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_4 + 0*80, frame + at_temporary_3 + 0*80)); /* t2 = t1^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_4 + 1*80, frame + at_temporary_3 + 1*80)); /* t2 = t1^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_4, 1)); /* t2 = t2^(2^1), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_4 + 0*80, frame + at_temporary_4 + 0*80, frame + at_temporary_3 + 0*80)); /* t3 = t2*t1, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_4 + 1*80, frame + at_temporary_4 + 1*80, frame + at_temporary_3 + 1*80)); /* t3 = t2*t1, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_5 + 0*80, frame + at_temporary_4 + 0*80)); /* t4 = t3^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_5 + 1*80, frame + at_temporary_4 + 1*80)); /* t4 = t3^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_5, 3)); /* t4 = t4^(2^3), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_5 + 0*80, frame + at_temporary_5 + 0*80, frame + at_temporary_4 + 0*80)); /* t5 = t4*t3, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_5 + 1*80, frame + at_temporary_5 + 1*80, frame + at_temporary_4 + 1*80)); /* t5 = t4*t3, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_5, 2)); /* t6 = t5^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_5 + 0*80, frame + at_temporary_5 + 0*80, frame + at_temporary_3 + 0*80)); /* t7 = t6*t1, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_5 + 1*80, frame + at_temporary_5 + 1*80, frame + at_temporary_3 + 1*80)); /* t7 = t6*t1, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3 + 0*80, frame + at_temporary_5 + 0*80)); /* t8 = t7^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3 + 1*80, frame + at_temporary_5 + 1*80)); /* t8 = t7^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 9)); /* t8 = t8^(2^9), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary_5 + 0*80)); /* t9 = t8*t7, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary_5 + 1*80)); /* t9 = t8*t7, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_4 + 0*80, frame + at_temporary_3 + 0*80)); /* t10 = t9^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_4 + 1*80, frame + at_temporary_3 + 1*80)); /* t10 = t9^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_4, 19)); /* t10 = t10^(2^19), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_4 + 0*80, frame + at_temporary_3 + 0*80)); /* t11 = t10*t9, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_4 + 1*80, frame + at_temporary_3 + 1*80)); /* t11 = t10*t9, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_4 + 0*80, frame + at_temporary_3 + 0*80)); /* t12 = t11^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_4 + 1*80, frame + at_temporary_3 + 1*80)); /* t12 = t11^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_4, 39)); /* t12 = t12^(2^39), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_4 + 0*80, frame + at_temporary_4 + 0*80, frame + at_temporary_3 + 0*80)); /* t13 = t12*t11, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_4 + 1*80, frame + at_temporary_4 + 1*80, frame + at_temporary_3 + 1*80)); /* t13 = t12*t11, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3 + 0*80, frame + at_temporary_4 + 0*80)); /* t14 = t13^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3 + 1*80, frame + at_temporary_4 + 1*80)); /* t14 = t13^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 79)); /* t14 = t14^(2^79), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary_4 + 0*80)); /* t15 = t14*t13, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary_4 + 1*80)); /* t15 = t14*t13, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 80)); /* t16 = t15^(2^80), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary_4 + 0*80)); /* t17 = t16*t13, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary_4 + 1*80)); /* t17 = t16*t13, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 10)); /* t18 = t17^(2^10), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_5 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary_5 + 0*80)); /* t19 = t18*t7, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_5 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary_5 + 1*80)); /* t19 = t18*t7, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_5, 2)); /* t20 = t19^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_powers + 0*80, frame + at_temporary_5 + 0*80, frame + at_bases + 0*80)); /* r = t20*a, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_powers + 1*80, frame + at_temporary_5 + 1*80, frame + at_bases + 1*80)); /* r = t20*a, for bases[1] */
 	}
 	{ /* decode_candidate */
 		/* in:  n is bases[0], m is one, root is powers[0] */
 		/* out: x is root, plus is tests[0], minus is tests[1] */
-		edlanes_portable_mul(frame + at_root, frame + at_bases + 0*80, frame + at_powers + 0*80); /* x = n*root */
-		edlanes_portable_sqr(frame + at_temporary_6, frame + at_root); /* t0 = x^2 */
-		edlanes_portable_mul(frame + at_temporary_6, frame + at_one, frame + at_temporary_6); /* t1 = m*t0 */
-		edlanes_portable_sub(frame + at_tests + 0*80, frame + at_temporary_6, frame + at_bases + 0*80); /* plus = t1-n */
-		edlanes_portable_add(frame + at_tests + 1*80, frame + at_temporary_6, frame + at_bases + 0*80); /* minus = t1+n */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_root, frame + at_bases + 0*80, frame + at_powers + 0*80)); /* x = n*root */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_6, frame + at_root)); /* t0 = x^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_6, frame + at_one, frame + at_temporary_6)); /* t1 = m*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_tests + 0*80, frame + at_temporary_6, frame + at_bases + 0*80)); /* plus = t1-n */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_tests + 1*80, frame + at_temporary_6, frame + at_bases + 0*80)); /* minus = t1+n */
 	}
-	edlanes_portable_inspect(frame + at_about_tests_0, frame + at_tests + 0*80); /* about_tests_0 = whether tests[0] is zero, odd, below p */
-	edlanes_portable_inspect(frame + at_about_tests_1, frame + at_tests + 1*80); /* about_tests_1 = whether tests[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_0, frame + at_tests + 0*80)); /* about_tests_0 = whether tests[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_1, frame + at_tests + 1*80)); /* about_tests_1 = whether tests[1] is zero, odd, below p */
 	{ /* plus | minus */
 		/* odd[0] = plus | minus, where plus is about_tests_0.zero, minus is about_tests_1.zero */
 		u64 v0 = (mask_of(load(frame + at_about_tests_0_zero))) | (mask_of(load(frame + at_about_tests_1_zero)));
@@ -8693,44 +8861,44 @@ static void edlanes_portable_in_subgroup(unsigned char *odd, const unsigned char
 	{ /* decode_choose */
 		/* in:  x is root, right is about_tests_0.zero */
 		/* out: r is root */
-		edlanes_portable_constant_i(frame + at_temporary_7); /* set up the constant i */
-		edlanes_portable_mul(frame + at_temporary_7, frame + at_root, frame + at_temporary_7); /* t0 = x*i */
-		edlanes_portable_select(frame + at_root, frame + at_about_tests_0_zero, frame + at_root, frame + at_temporary_7); /* r = select(right, x, t0) */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_i(frame + at_temporary_7)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_7, frame + at_root, frame + at_temporary_7)); /* t0 = x*i */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(frame + at_root, frame + at_about_tests_0_zero, frame + at_root, frame + at_temporary_7)); /* r = select(right, x, t0) */
 	}
 	{ /* subgroup_pairing */
 		/* in:  X1 is points[0].x, Y1 is points[0].y, Z1 is points[0].z */
 		/* out: r is bases[0] */
-		edlanes_portable_add(frame + at_temporary_7, points, points); /* t0 = X1+X1 */
-		edlanes_portable_constant_c(frame + at_temporary_8); /* set up the constant c */
-		edlanes_portable_mul(frame + at_temporary_8, frame + at_root, frame + at_temporary_8); /* t1 = root*c */
-		edlanes_portable_add(frame + at_temporary_9, frame + at_temporary_7, frame + at_temporary_8); /* t2 = t0+t1 */
-		edlanes_portable_mul(frame + at_temporary_9, frame + at_temporary_9, points + 160); /* t3 = t2*Z1 */
-		edlanes_portable_add(frame + at_temporary_10, frame + at_root, frame + at_root); /* t4 = root+root */
-		edlanes_portable_constant_i(frame + at_temporary_11); /* set up the constant i */
-		edlanes_portable_mul(frame + at_temporary_11, frame + at_temporary_8, frame + at_temporary_11); /* t5 = t1*i */
-		edlanes_portable_add(frame + at_temporary_11, frame + at_temporary_10, frame + at_temporary_11); /* t6 = t4+t5 */
-		edlanes_portable_mul(frame + at_temporary_11, frame + at_temporary_11, points); /* t7 = t6*X1 */
-		edlanes_portable_sub(frame + at_temporary_11, frame + at_temporary_9, frame + at_temporary_11); /* t8 = t3-t7 */
-		edlanes_portable_add(frame + at_temporary_9, points + 160, points + 80); /* t9 = Z1+Y1 */
-		edlanes_portable_mul(frame + at_temporary_9, frame + at_temporary_7, frame + at_temporary_9); /* t10 = t0*t9 */
-		edlanes_portable_mul(frame + at_temporary_7, frame + at_temporary_7, points + 80); /* t11 = t0*Y1 */
-		edlanes_portable_mul(frame + at_temporary_8, frame + at_temporary_8, points + 160); /* t12 = t1*Z1 */
-		edlanes_portable_add(frame + at_temporary_8, frame + at_temporary_7, frame + at_temporary_8); /* t13 = t11+t12 */
-		edlanes_portable_mul(frame + at_temporary_8, frame + at_temporary_9, frame + at_temporary_8); /* t14 = t10*t13 */
-		edlanes_portable_sqr(frame + at_temporary_11, frame + at_temporary_11); /* t15 = t8^2 */
-		edlanes_portable_mul(frame + at_bases + 0*80, frame + at_temporary_8, frame + at_temporary_11); /* r = t14*t15 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_7, points, points)); /* t0 = X1+X1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_c(frame + at_temporary_8)); /* set up the constant c */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_8, frame + at_root, frame + at_temporary_8)); /* t1 = root*c */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_9, frame + at_temporary_7, frame + at_temporary_8)); /* t2 = t0+t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_9, frame + at_temporary_9, points + 160)); /* t3 = t2*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_10, frame + at_root, frame + at_root)); /* t4 = root+root */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_i(frame + at_temporary_11)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_11, frame + at_temporary_8, frame + at_temporary_11)); /* t5 = t1*i */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_11, frame + at_temporary_10, frame + at_temporary_11)); /* t6 = t4+t5 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_11, frame + at_temporary_11, points)); /* t7 = t6*X1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary_11, frame + at_temporary_9, frame + at_temporary_11)); /* t8 = t3-t7 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_9, points + 160, points + 80)); /* t9 = Z1+Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_9, frame + at_temporary_7, frame + at_temporary_9)); /* t10 = t0*t9 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_7, frame + at_temporary_7, points + 80)); /* t11 = t0*Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_8, frame + at_temporary_8, points + 160)); /* t12 = t1*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_8, frame + at_temporary_7, frame + at_temporary_8)); /* t13 = t11+t12 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_8, frame + at_temporary_9, frame + at_temporary_8)); /* t14 = t10*t13 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_11, frame + at_temporary_11)); /* t15 = t8^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_bases + 0*80, frame + at_temporary_8, frame + at_temporary_11)); /* r = t14*t15 */
 	}
 	{ /* decode_candidate */
 		/* in:  n is bases[1], m is one, root is powers[1] */
 		/* out: x is root, plus is tests_2[0], minus is tests_2[1] */
-		edlanes_portable_mul(frame + at_root, frame + at_bases + 1*80, frame + at_powers + 1*80); /* x = n*root */
-		edlanes_portable_sqr(frame + at_temporary_9, frame + at_root); /* t0 = x^2 */
-		edlanes_portable_mul(frame + at_temporary_9, frame + at_one, frame + at_temporary_9); /* t1 = m*t0 */
-		edlanes_portable_sub(frame + at_tests_2 + 0*80, frame + at_temporary_9, frame + at_bases + 1*80); /* plus = t1-n */
-		edlanes_portable_add(frame + at_tests_2 + 1*80, frame + at_temporary_9, frame + at_bases + 1*80); /* minus = t1+n */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_root, frame + at_bases + 1*80, frame + at_powers + 1*80)); /* x = n*root */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_9, frame + at_root)); /* t0 = x^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_9, frame + at_one, frame + at_temporary_9)); /* t1 = m*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_tests_2 + 0*80, frame + at_temporary_9, frame + at_bases + 1*80)); /* plus = t1-n */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_tests_2 + 1*80, frame + at_temporary_9, frame + at_bases + 1*80)); /* minus = t1+n */
 	}
-	edlanes_portable_inspect(frame + at_about_tests_2_0, frame + at_tests_2 + 0*80); /* about_tests_2_0 = whether tests_2[0] is zero, odd, below p */
-	edlanes_portable_inspect(frame + at_about_tests_2_1, frame + at_tests_2 + 1*80); /* about_tests_2_1 = whether tests_2[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_2_0, frame + at_tests_2 + 0*80)); /* about_tests_2_0 = whether tests_2[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_2_1, frame + at_tests_2 + 1*80)); /* about_tests_2_1 = whether tests_2[1] is zero, odd, below p */
 	{ /* plus | minus */
 		/* odd[1] = plus | minus, where plus is about_tests_2_0.zero, minus is about_tests_2_1.zero */
 		u64 v0 = (mask_of(load(frame + at_about_tests_2_0_zero))) | (mask_of(load(frame + at_about_tests_2_1_zero)));
@@ -8739,108 +8907,108 @@ static void edlanes_portable_in_subgroup(unsigned char *odd, const unsigned char
 	{ /* decode_choose */
 		/* in:  x is root, right is about_tests_2_0.zero */
 		/* out: r is root */
-		edlanes_portable_constant_i(frame + at_temporary_12); /* set up the constant i */
-		edlanes_portable_mul(frame + at_temporary_12, frame + at_root, frame + at_temporary_12); /* t0 = x*i */
-		edlanes_portable_select(frame + at_root, frame + at_about_tests_2_0_zero, frame + at_root, frame + at_temporary_12); /* r = select(right, x, t0) */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_i(frame + at_temporary_12)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_12, frame + at_root, frame + at_temporary_12)); /* t0 = x*i */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(frame + at_root, frame + at_about_tests_2_0_zero, frame + at_root, frame + at_temporary_12)); /* r = select(right, x, t0) */
 	}
 	{ /* subgroup_pairing */
 		/* in:  X1 is points[1].x, Y1 is points[1].y, Z1 is points[1].z */
 		/* out: r is bases[1] */
-		edlanes_portable_add(frame + at_temporary_12, points + 240, points + 240); /* t0 = X1+X1 */
-		edlanes_portable_constant_c(frame + at_temporary_13); /* set up the constant c */
-		edlanes_portable_mul(frame + at_temporary_13, frame + at_root, frame + at_temporary_13); /* t1 = root*c */
-		edlanes_portable_add(frame + at_temporary_14, frame + at_temporary_12, frame + at_temporary_13); /* t2 = t0+t1 */
-		edlanes_portable_mul(frame + at_temporary_14, frame + at_temporary_14, points + 400); /* t3 = t2*Z1 */
-		edlanes_portable_add(frame + at_temporary_15, frame + at_root, frame + at_root); /* t4 = root+root */
-		edlanes_portable_constant_i(frame + at_temporary_16); /* set up the constant i */
-		edlanes_portable_mul(frame + at_temporary_16, frame + at_temporary_13, frame + at_temporary_16); /* t5 = t1*i */
-		edlanes_portable_add(frame + at_temporary_16, frame + at_temporary_15, frame + at_temporary_16); /* t6 = t4+t5 */
-		edlanes_portable_mul(frame + at_temporary_16, frame + at_temporary_16, points + 240); /* t7 = t6*X1 */
-		edlanes_portable_sub(frame + at_temporary_16, frame + at_temporary_14, frame + at_temporary_16); /* t8 = t3-t7 */
-		edlanes_portable_add(frame + at_temporary_14, points + 400, points + 320); /* t9 = Z1+Y1 */
-		edlanes_portable_mul(frame + at_temporary_14, frame + at_temporary_12, frame + at_temporary_14); /* t10 = t0*t9 */
-		edlanes_portable_mul(frame + at_temporary_12, frame + at_temporary_12, points + 320); /* t11 = t0*Y1 */
-		edlanes_portable_mul(frame + at_temporary_13, frame + at_temporary_13, points + 400); /* t12 = t1*Z1 */
-		edlanes_portable_add(frame + at_temporary_13, frame + at_temporary_12, frame + at_temporary_13); /* t13 = t11+t12 */
-		edlanes_portable_mul(frame + at_temporary_13, frame + at_temporary_14, frame + at_temporary_13); /* t14 = t10*t13 */
-		edlanes_portable_sqr(frame + at_temporary_16, frame + at_temporary_16); /* t15 = t8^2 */
-		edlanes_portable_mul(frame + at_bases + 1*80, frame + at_temporary_13, frame + at_temporary_16); /* r = t14*t15 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_12, points + 240, points + 240)); /* t0 = X1+X1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_c(frame + at_temporary_13)); /* set up the constant c */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_13, frame + at_root, frame + at_temporary_13)); /* t1 = root*c */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_14, frame + at_temporary_12, frame + at_temporary_13)); /* t2 = t0+t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_14, frame + at_temporary_14, points + 400)); /* t3 = t2*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_15, frame + at_root, frame + at_root)); /* t4 = root+root */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_i(frame + at_temporary_16)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_16, frame + at_temporary_13, frame + at_temporary_16)); /* t5 = t1*i */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_16, frame + at_temporary_15, frame + at_temporary_16)); /* t6 = t4+t5 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_16, frame + at_temporary_16, points + 240)); /* t7 = t6*X1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary_16, frame + at_temporary_14, frame + at_temporary_16)); /* t8 = t3-t7 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_14, points + 400, points + 320)); /* t9 = Z1+Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_14, frame + at_temporary_12, frame + at_temporary_14)); /* t10 = t0*t9 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_12, frame + at_temporary_12, points + 320)); /* t11 = t0*Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_13, frame + at_temporary_13, points + 400)); /* t12 = t1*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_13, frame + at_temporary_12, frame + at_temporary_13)); /* t13 = t11+t12 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_13, frame + at_temporary_14, frame + at_temporary_13)); /* t14 = t10*t13 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_16, frame + at_temporary_16)); /* t15 = t8^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_bases + 1*80, frame + at_temporary_13, frame + at_temporary_16)); /* r = t14*t15 */
 	}
 	{ /* root_power */
 		/* in:  a is bases[0] */
 		/* out: r is powers[0] */
 		/* in:  a is bases[1] */
 		/* out: r is powers[1] */
-		edlanes_portable_sqr(frame + at_temporary_17 + 0*80, frame + at_bases + 0*80); /* t0 = a^2, for bases[0] */
-		edlanes_portable_sqr(frame + at_temporary_17 + 1*80, frame + at_bases + 1*80); /* t0 = a^2, for bases[1] */
-		edlanes_portable_mul(frame + at_temporary_17 + 0*80, frame + at_temporary_17 + 0*80, frame + at_bases + 0*80); /* t1 = t0*a, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_17 + 1*80, frame + at_temporary_17 + 1*80, frame + at_bases + 1*80); /* t1 = t0*a, for bases[1] */
-		edlanes_portable_sqr(frame + at_temporary_18 + 0*80, frame + at_temporary_17 + 0*80); /* t2 = t1^2, for bases[0] */
-		edlanes_portable_sqr(frame + at_temporary_18 + 1*80, frame + at_temporary_17 + 1*80); /* t2 = t1^2, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_18, 1); /* t2 = t2^(2^1), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_18 + 0*80, frame + at_temporary_18 + 0*80, frame + at_temporary_17 + 0*80); /* t3 = t2*t1, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_18 + 1*80, frame + at_temporary_18 + 1*80, frame + at_temporary_17 + 1*80); /* t3 = t2*t1, for bases[1] */
-		edlanes_portable_sqr(frame + at_temporary_19 + 0*80, frame + at_temporary_18 + 0*80); /* t4 = t3^2, for bases[0] */
-		edlanes_portable_sqr(frame + at_temporary_19 + 1*80, frame + at_temporary_18 + 1*80); /* t4 = t3^2, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_19, 3); /* t4 = t4^(2^3), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_19 + 0*80, frame + at_temporary_19 + 0*80, frame + at_temporary_18 + 0*80); /* t5 = t4*t3, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_19 + 1*80, frame + at_temporary_19 + 1*80, frame + at_temporary_18 + 1*80); /* t5 = t4*t3, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_19, 2); /* t6 = t5^(2^2), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_19 + 0*80, frame + at_temporary_19 + 0*80, frame + at_temporary_17 + 0*80); /* t7 = t6*t1, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_19 + 1*80, frame + at_temporary_19 + 1*80, frame + at_temporary_17 + 1*80); /* t7 = t6*t1, for bases[1] */
-		edlanes_portable_sqr(frame + at_temporary_17 + 0*80, frame + at_temporary_19 + 0*80); /* t8 = t7^2, for bases[0] */
-		edlanes_portable_sqr(frame + at_temporary_17 + 1*80, frame + at_temporary_19 + 1*80); /* t8 = t7^2, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_17, 9); /* t8 = t8^(2^9), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_17 + 0*80, frame + at_temporary_17 + 0*80, frame + at_temporary_19 + 0*80); /* t9 = t8*t7, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_17 + 1*80, frame + at_temporary_17 + 1*80, frame + at_temporary_19 + 1*80); /* t9 = t8*t7, for bases[1] */
-		edlanes_portable_sqr(frame + at_temporary_18 + 0*80, frame + at_temporary_17 + 0*80); /* t10 = t9^2, for bases[0] */
-		edlanes_portable_sqr(frame + at_temporary_18 + 1*80, frame + at_temporary_17 + 1*80); /* t10 = t9^2, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_18, 19); /* t10 = t10^(2^19), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_17 + 0*80, frame + at_temporary_18 + 0*80, frame + at_temporary_17 + 0*80); /* t11 = t10*t9, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_17 + 1*80, frame + at_temporary_18 + 1*80, frame + at_temporary_17 + 1*80); /* t11 = t10*t9, for bases[1] */
-		edlanes_portable_sqr(frame + at_temporary_18 + 0*80, frame + at_temporary_17 + 0*80); /* t12 = t11^2, for bases[0] */
-		edlanes_portable_sqr(frame + at_temporary_18 + 1*80, frame + at_temporary_17 + 1*80); /* t12 = t11^2, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_18, 39); /* t12 = t12^(2^39), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_18 + 0*80, frame + at_temporary_18 + 0*80, frame + at_temporary_17 + 0*80); /* t13 = t12*t11, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_18 + 1*80, frame + at_temporary_18 + 1*80, frame + at_temporary_17 + 1*80); /* t13 = t12*t11, for bases[1] */
-		edlanes_portable_sqr(frame + at_temporary_17 + 0*80, frame + at_temporary_18 + 0*80); /* t14 = t13^2, for bases[0] */
-		edlanes_portable_sqr(frame + at_temporary_17 + 1*80, frame + at_temporary_18 + 1*80); /* t14 = t13^2, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_17, 79); /* t14 = t14^(2^79), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_17 + 0*80, frame + at_temporary_17 + 0*80, frame + at_temporary_18 + 0*80); /* t15 = t14*t13, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_17 + 1*80, frame + at_temporary_17 + 1*80, frame + at_temporary_18 + 1*80); /* t15 = t14*t13, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_17, 80); /* t16 = t15^(2^80), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_17 + 0*80, frame + at_temporary_17 + 0*80, frame + at_temporary_18 + 0*80); /* t17 = t16*t13, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_17 + 1*80, frame + at_temporary_17 + 1*80, frame + at_temporary_18 + 1*80); /* t17 = t16*t13, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_17, 10); /* t18 = t17^(2^10), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_19 + 0*80, frame + at_temporary_17 + 0*80, frame + at_temporary_19 + 0*80); /* t19 = t18*t7, for bases[0] */
-		edlanes_portable_mul(frame + at_temporary_19 + 1*80, frame + at_temporary_17 + 1*80, frame + at_temporary_19 + 1*80); /* t19 = t18*t7, for bases[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_19, 2); /* t20 = t19^(2^2), for all 2 */
-		edlanes_portable_mul(frame + at_powers + 0*80, frame + at_temporary_19 + 0*80, frame + at_bases + 0*80); /* r = t20*a, for bases[0] */
-		edlanes_portable_mul(frame + at_powers + 1*80, frame + at_temporary_19 + 1*80, frame + at_bases + 1*80); /* r = t20*a, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_17 + 0*80, frame + at_bases + 0*80)); /* t0 = a^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_17 + 1*80, frame + at_bases + 1*80)); /* t0 = a^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_17 + 0*80, frame + at_temporary_17 + 0*80, frame + at_bases + 0*80)); /* t1 = t0*a, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_17 + 1*80, frame + at_temporary_17 + 1*80, frame + at_bases + 1*80)); /* t1 = t0*a, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_18 + 0*80, frame + at_temporary_17 + 0*80)); /* t2 = t1^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_18 + 1*80, frame + at_temporary_17 + 1*80)); /* t2 = t1^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_18, 1)); /* t2 = t2^(2^1), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_18 + 0*80, frame + at_temporary_18 + 0*80, frame + at_temporary_17 + 0*80)); /* t3 = t2*t1, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_18 + 1*80, frame + at_temporary_18 + 1*80, frame + at_temporary_17 + 1*80)); /* t3 = t2*t1, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_19 + 0*80, frame + at_temporary_18 + 0*80)); /* t4 = t3^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_19 + 1*80, frame + at_temporary_18 + 1*80)); /* t4 = t3^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_19, 3)); /* t4 = t4^(2^3), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_19 + 0*80, frame + at_temporary_19 + 0*80, frame + at_temporary_18 + 0*80)); /* t5 = t4*t3, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_19 + 1*80, frame + at_temporary_19 + 1*80, frame + at_temporary_18 + 1*80)); /* t5 = t4*t3, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_19, 2)); /* t6 = t5^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_19 + 0*80, frame + at_temporary_19 + 0*80, frame + at_temporary_17 + 0*80)); /* t7 = t6*t1, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_19 + 1*80, frame + at_temporary_19 + 1*80, frame + at_temporary_17 + 1*80)); /* t7 = t6*t1, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_17 + 0*80, frame + at_temporary_19 + 0*80)); /* t8 = t7^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_17 + 1*80, frame + at_temporary_19 + 1*80)); /* t8 = t7^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_17, 9)); /* t8 = t8^(2^9), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_17 + 0*80, frame + at_temporary_17 + 0*80, frame + at_temporary_19 + 0*80)); /* t9 = t8*t7, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_17 + 1*80, frame + at_temporary_17 + 1*80, frame + at_temporary_19 + 1*80)); /* t9 = t8*t7, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_18 + 0*80, frame + at_temporary_17 + 0*80)); /* t10 = t9^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_18 + 1*80, frame + at_temporary_17 + 1*80)); /* t10 = t9^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_18, 19)); /* t10 = t10^(2^19), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_17 + 0*80, frame + at_temporary_18 + 0*80, frame + at_temporary_17 + 0*80)); /* t11 = t10*t9, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_17 + 1*80, frame + at_temporary_18 + 1*80, frame + at_temporary_17 + 1*80)); /* t11 = t10*t9, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_18 + 0*80, frame + at_temporary_17 + 0*80)); /* t12 = t11^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_18 + 1*80, frame + at_temporary_17 + 1*80)); /* t12 = t11^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_18, 39)); /* t12 = t12^(2^39), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_18 + 0*80, frame + at_temporary_18 + 0*80, frame + at_temporary_17 + 0*80)); /* t13 = t12*t11, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_18 + 1*80, frame + at_temporary_18 + 1*80, frame + at_temporary_17 + 1*80)); /* t13 = t12*t11, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_17 + 0*80, frame + at_temporary_18 + 0*80)); /* t14 = t13^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_17 + 1*80, frame + at_temporary_18 + 1*80)); /* t14 = t13^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_17, 79)); /* t14 = t14^(2^79), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_17 + 0*80, frame + at_temporary_17 + 0*80, frame + at_temporary_18 + 0*80)); /* t15 = t14*t13, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_17 + 1*80, frame + at_temporary_17 + 1*80, frame + at_temporary_18 + 1*80)); /* t15 = t14*t13, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_17, 80)); /* t16 = t15^(2^80), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_17 + 0*80, frame + at_temporary_17 + 0*80, frame + at_temporary_18 + 0*80)); /* t17 = t16*t13, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_17 + 1*80, frame + at_temporary_17 + 1*80, frame + at_temporary_18 + 1*80)); /* t17 = t16*t13, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_17, 10)); /* t18 = t17^(2^10), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_19 + 0*80, frame + at_temporary_17 + 0*80, frame + at_temporary_19 + 0*80)); /* t19 = t18*t7, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_19 + 1*80, frame + at_temporary_17 + 1*80, frame + at_temporary_19 + 1*80)); /* t19 = t18*t7, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_19, 2)); /* t20 = t19^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_powers + 0*80, frame + at_temporary_19 + 0*80, frame + at_bases + 0*80)); /* r = t20*a, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_powers + 1*80, frame + at_temporary_19 + 1*80, frame + at_bases + 1*80)); /* r = t20*a, for bases[1] */
 	}
 	{ /* decode_candidate */
 		/* in:  n is one, m is bases[0], root is powers[0] */
 		/* out: x is root, plus is tests_3[0], minus is tests_3[1] */
-		edlanes_portable_mul(frame + at_root, frame + at_one, frame + at_powers + 0*80); /* x = n*root */
-		edlanes_portable_sqr(frame + at_temporary_14, frame + at_root); /* t0 = x^2 */
-		edlanes_portable_mul(frame + at_temporary_14, frame + at_bases + 0*80, frame + at_temporary_14); /* t1 = m*t0 */
-		edlanes_portable_sub(frame + at_tests_3 + 0*80, frame + at_temporary_14, frame + at_one); /* plus = t1-n */
-		edlanes_portable_add(frame + at_tests_3 + 1*80, frame + at_temporary_14, frame + at_one); /* minus = t1+n */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_root, frame + at_one, frame + at_powers + 0*80)); /* x = n*root */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_14, frame + at_root)); /* t0 = x^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_14, frame + at_bases + 0*80, frame + at_temporary_14)); /* t1 = m*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_tests_3 + 0*80, frame + at_temporary_14, frame + at_one)); /* plus = t1-n */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_tests_3 + 1*80, frame + at_temporary_14, frame + at_one)); /* minus = t1+n */
 	}
-	edlanes_portable_inspect(frame + at_about_tests_3_0, frame + at_tests_3 + 0*80); /* about_tests_3_0 = whether tests_3[0] is zero, odd, below p */
-	edlanes_portable_inspect(frame + at_about_tests_3_1, frame + at_tests_3 + 1*80); /* about_tests_3_1 = whether tests_3[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_3_0, frame + at_tests_3 + 0*80)); /* about_tests_3_0 = whether tests_3[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_3_1, frame + at_tests_3 + 1*80)); /* about_tests_3_1 = whether tests_3[1] is zero, odd, below p */
 	{ /* classify */
 		/* in:  X1 is points[0].x, Y1 is points[0].y, Z1 is points[0].z */
 		/* out: neutral is tests_4[0], small is tests_4[1] */
-		edlanes_portable_sub(frame + at_tests_4 + 0*80, points + 80, points + 160); /* neutral = Y1-Z1 */
-		edlanes_portable_mul(frame + at_temporary_20, points, points + 80); /* t0 = X1*Y1 */
-		edlanes_portable_sqr(frame + at_temporary_21, points); /* t1 = X1^2 */
-		edlanes_portable_sqr(frame + at_temporary_22, points + 80); /* t2 = Y1^2 */
-		edlanes_portable_add(frame + at_temporary_22, frame + at_temporary_21, frame + at_temporary_22); /* t3 = t1+t2 */
-		edlanes_portable_mul(frame + at_tests_4 + 1*80, frame + at_temporary_20, frame + at_temporary_22); /* small = t0*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_tests_4 + 0*80, points + 80, points + 160)); /* neutral = Y1-Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_20, points, points + 80)); /* t0 = X1*Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_21, points)); /* t1 = X1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_22, points + 80)); /* t2 = Y1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_22, frame + at_temporary_21, frame + at_temporary_22)); /* t3 = t1+t2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_tests_4 + 1*80, frame + at_temporary_20, frame + at_temporary_22)); /* small = t0*t3 */
 	}
-	edlanes_portable_inspect(frame + at_about_tests_4_0, frame + at_tests_4 + 0*80); /* about_tests_4_0 = whether tests_4[0] is zero, odd, below p */
-	edlanes_portable_inspect(frame + at_about_tests_4_1, frame + at_tests_4 + 1*80); /* about_tests_4_1 = whether tests_4[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_4_0, frame + at_tests_4 + 0*80)); /* about_tests_4_0 = whether tests_4[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_4_1, frame + at_tests_4 + 1*80)); /* about_tests_4_1 = whether tests_4[1] is zero, odd, below p */
 	{ /* double & quartic | neutral */
 		/* odd[0] = double & quartic | neutral, where double is odd[0], quartic is about_tests_3_0.zero, neutral is about_tests_4_0.zero */
 		u64 v0 = (mask_of(load(odd))) & (mask_of(load(frame + at_about_tests_3_0_zero)));
@@ -8850,38 +9018,43 @@ static void edlanes_portable_in_subgroup(unsigned char *odd, const unsigned char
 	{ /* decode_candidate */
 		/* in:  n is one, m is bases[1], root is powers[1] */
 		/* out: x is root, plus is tests_5[0], minus is tests_5[1] */
-		edlanes_portable_mul(frame + at_root, frame + at_one, frame + at_powers + 1*80); /* x = n*root */
-		edlanes_portable_sqr(frame + at_temporary_23, frame + at_root); /* t0 = x^2 */
-		edlanes_portable_mul(frame + at_temporary_23, frame + at_bases + 1*80, frame + at_temporary_23); /* t1 = m*t0 */
-		edlanes_portable_sub(frame + at_tests_5 + 0*80, frame + at_temporary_23, frame + at_one); /* plus = t1-n */
-		edlanes_portable_add(frame + at_tests_5 + 1*80, frame + at_temporary_23, frame + at_one); /* minus = t1+n */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_root, frame + at_one, frame + at_powers + 1*80)); /* x = n*root */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_23, frame + at_root)); /* t0 = x^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_23, frame + at_bases + 1*80, frame + at_temporary_23)); /* t1 = m*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_tests_5 + 0*80, frame + at_temporary_23, frame + at_one)); /* plus = t1-n */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_tests_5 + 1*80, frame + at_temporary_23, frame + at_one)); /* minus = t1+n */
 	}
-	edlanes_portable_inspect(frame + at_about_tests_5_0, frame + at_tests_5 + 0*80); /* about_tests_5_0 = whether tests_5[0] is zero, odd, below p */
-	edlanes_portable_inspect(frame + at_about_tests_5_1, frame + at_tests_5 + 1*80); /* about_tests_5_1 = whether tests_5[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_5_0, frame + at_tests_5 + 0*80)); /* about_tests_5_0 = whether tests_5[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_5_1, frame + at_tests_5 + 1*80)); /* about_tests_5_1 = whether tests_5[1] is zero, odd, below p */
 	{ /* classify */
 		/* in:  X1 is points[1].x, Y1 is points[1].y, Z1 is points[1].z */
 		/* out: neutral is tests_6[0], small is tests_6[1] */
-		edlanes_portable_sub(frame + at_tests_6 + 0*80, points + 320, points + 400); /* neutral = Y1-Z1 */
-		edlanes_portable_mul(frame + at_temporary_24, points + 240, points + 320); /* t0 = X1*Y1 */
-		edlanes_portable_sqr(frame + at_temporary_25, points + 240); /* t1 = X1^2 */
-		edlanes_portable_sqr(frame + at_temporary_26, points + 320); /* t2 = Y1^2 */
-		edlanes_portable_add(frame + at_temporary_26, frame + at_temporary_25, frame + at_temporary_26); /* t3 = t1+t2 */
-		edlanes_portable_mul(frame + at_tests_6 + 1*80, frame + at_temporary_24, frame + at_temporary_26); /* small = t0*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_tests_6 + 0*80, points + 320, points + 400)); /* neutral = Y1-Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_24, points + 240, points + 320)); /* t0 = X1*Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_25, points + 240)); /* t1 = X1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_26, points + 320)); /* t2 = Y1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_26, frame + at_temporary_25, frame + at_temporary_26)); /* t3 = t1+t2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_tests_6 + 1*80, frame + at_temporary_24, frame + at_temporary_26)); /* small = t0*t3 */
 	}
-	edlanes_portable_inspect(frame + at_about_tests_6_0, frame + at_tests_6 + 0*80); /* about_tests_6_0 = whether tests_6[0] is zero, odd, below p */
-	edlanes_portable_inspect(frame + at_about_tests_6_1, frame + at_tests_6 + 1*80); /* about_tests_6_1 = whether tests_6[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_6_0, frame + at_tests_6 + 0*80)); /* about_tests_6_0 = whether tests_6[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_6_1, frame + at_tests_6 + 1*80)); /* about_tests_6_1 = whether tests_6[1] is zero, odd, below p */
 	{ /* double & quartic | neutral */
 		/* odd[1] = double & quartic | neutral, where double is odd[1], quartic is about_tests_5_0.zero, neutral is about_tests_6_0.zero */
 		u64 v0 = (mask_of(load(odd + 8))) & (mask_of(load(frame + at_about_tests_5_0_zero)));
 		u64 v1 = v0 | (mask_of(load(frame + at_about_tests_6_0_zero)));
 		store(odd + 8, v1);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * Sets every vector register to zero.
  */
-static void edlanes_portable_wipe_registers(void) {
+static uintptr_t edlanes_portable_wipe_registers(void) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8890,7 +9063,7 @@ static void edlanes_portable_wipe_registers(void) {
  *   in    table: 3 x 4 x 16 x 8 bytes
  *   in    digit: vector
  */
-static void edlanes_portable_take_scanned_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
+static uintptr_t edlanes_portable_take_scanned_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
 	_Alignas(uint64_t) unsigned char frame[336];
 	enum {
 		at_right_p = 0,
@@ -8898,6 +9071,7 @@ static void edlanes_portable_take_scanned_entry(unsigned char *point, const unsi
 		at_right_t = 160,
 		at_chosen = 240,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	const unsigned char *columns0 = table;
 	unsigned char *words1 = frame + at_chosen + 0*32;
 	for (size_t rounds_left2 = 3;;) {
@@ -9164,11 +9338,13 @@ static void edlanes_portable_take_scanned_entry(unsigned char *point, const unsi
 	{ /* lift_niels */
 		/* in:  P1 is right.p, M1 is right.m, T1 is right.t */
 		/* out: E3 is point.e, F3 is point.f, G3 is point.g, H3 is point.h */
-		edlanes_portable_sub(point, frame + at_right_p, frame + at_right_m); /* E3 = P1-M1 */
-		edlanes_portable_add(point + 240, frame + at_right_p, frame + at_right_m); /* H3 = P1+M1 */
-		edlanes_portable_constant_2(point + 80); /* F3 = 2 */
-		edlanes_portable_constant_2(point + 160); /* G3 = 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(point, frame + at_right_p, frame + at_right_m)); /* E3 = P1-M1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(point + 240, frame + at_right_p, frame + at_right_m)); /* H3 = P1+M1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_2(point + 80)); /* F3 = 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_2(point + 160)); /* G3 = 2 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9177,7 +9353,7 @@ static void edlanes_portable_take_scanned_entry(unsigned char *point, const unsi
  *   in    table: 3 x 4 x 16 x 8 bytes
  *   in    digit: vector
  */
-static void edlanes_portable_add_scanned_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
+static uintptr_t edlanes_portable_add_scanned_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
 	_Alignas(uint64_t) unsigned char frame[656];
 	enum {
 		at_right_p = 0,
@@ -9187,6 +9363,7 @@ static void edlanes_portable_add_scanned_entry(unsigned char *point, const unsig
 		at_chosen = 240,
 		at_left = 336,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	const unsigned char *columns0 = table;
 	unsigned char *words1 = frame + at_chosen + 0*32;
 	for (size_t rounds_left2 = 3;;) {
@@ -9450,8 +9627,10 @@ static void edlanes_portable_add_scanned_entry(unsigned char *point, const unsig
 		store(frame + at_right_m + 8*8, M3_8);
 		store(frame + at_right_m + 9*8, M3_9);
 	}
-	edlanes_portable_prepare(frame + at_left, point); /* left = point, prepared to be added to */
-	edlanes_portable_add_niels(point, frame + at_left, frame + at_right); /* point = left + right */
+	stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, point)); /* left = point, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable_add_niels(point, frame + at_left, frame + at_right)); /* point = left + right */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9459,7 +9638,7 @@ static void edlanes_portable_add_scanned_entry(unsigned char *point, const unsig
  *   out   out: projective (x, y, z); limbs up to 2^26.04
  *   in    s: 4 x vector
  */
-static void edlanes_portable_secret_comb(unsigned char *out, const unsigned char *s) {
+static uintptr_t edlanes_portable_secret_comb(unsigned char *out, const unsigned char *s) {
 	_Alignas(uint64_t) unsigned char frame[760];
 	enum {
 		at_digits = 0,
@@ -9470,6 +9649,7 @@ static void edlanes_portable_secret_comb(unsigned char *out, const unsigned char
 		at_total_h = 648,
 		at_rest = 728,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* make it odd, and halve it */
 		u64 v0 = load(s);
 		u64 v1 = load(s + 8);
@@ -9520,11 +9700,11 @@ static void edlanes_portable_secret_comb(unsigned char *out, const unsigned char
 		digit0 += 8;
 		if (!--rounds_left1) break;
 	}
-	edlanes_portable_take_scanned_entry(frame + at_total, (const unsigned char *)edlanes_odd_multiples, frame + at_digits + 0*24 + 2*8); /* total = +-odd_multiples[digits[0][2]], reading every entry */
+	stack_low = stack_lower(stack_low, edlanes_portable_take_scanned_entry(frame + at_total, (const unsigned char *)edlanes_odd_multiples, frame + at_digits + 0*24 + 2*8)); /* total = +-odd_multiples[digits[0][2]], reading every entry */
 	const unsigned char *table2 = (const unsigned char *)edlanes_odd_multiples + 1536;
 	unsigned char *digit3 = frame + at_digits + 1*24 + 2*8;
 	for (size_t rounds_left4 = 16;;) {
-		edlanes_portable_add_scanned_entry(frame + at_total, table2, digit3); /* total += +-table2[digit3], reading every entry */
+		stack_low = stack_lower(stack_low, edlanes_portable_add_scanned_entry(frame + at_total, table2, digit3)); /* total += +-table2[digit3], reading every entry */
 		table2 += 1536;
 		digit3 += 24;
 		if (!--rounds_left4) break;
@@ -9533,13 +9713,13 @@ static void edlanes_portable_secret_comb(unsigned char *out, const unsigned char
 	for (size_t rounds_left10 = 2;;) {
 		turn5 += -8;
 		for (size_t rounds_left6 = 5;;) {
-			edlanes_portable_double(frame + at_total); /* total = 2*total */
+			stack_low = stack_lower(stack_low, edlanes_portable_double(frame + at_total)); /* total = 2*total */
 			if (!--rounds_left6) break;
 		}
 		const unsigned char *table7 = (const unsigned char *)edlanes_odd_multiples;
 		unsigned char *digit8 = turn5;
 		for (size_t rounds_left9 = 17;;) {
-			edlanes_portable_add_scanned_entry(frame + at_total, table7, digit8); /* total += +-table7[digit8], reading every entry */
+			stack_low = stack_lower(stack_low, edlanes_portable_add_scanned_entry(frame + at_total, table7, digit8)); /* total += +-table7[digit8], reading every entry */
 			table7 += 1536;
 			digit8 += 24;
 			if (!--rounds_left9) break;
@@ -9549,10 +9729,12 @@ static void edlanes_portable_secret_comb(unsigned char *out, const unsigned char
 	{ /* project */
 		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 		/* out: X3 is out.x, Y3 is out.y, Z3 is out.z */
-		edlanes_portable_mul(out + 80, frame + at_total_g, frame + at_total_h); /* Y3 = G1*H1 */
-		edlanes_portable_mul(out, frame + at_total_e, frame + at_total_f); /* X3 = E1*F1 */
-		edlanes_portable_mul(out + 160, frame + at_total_f, frame + at_total_g); /* Z3 = F1*G1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(out + 80, frame + at_total_g, frame + at_total_h)); /* Y3 = G1*H1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(out, frame + at_total_e, frame + at_total_f)); /* X3 = E1*F1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(out + 160, frame + at_total_f, frame + at_total_g)); /* Z3 = F1*G1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9561,15 +9743,18 @@ static void edlanes_portable_secret_comb(unsigned char *out, const unsigned char
  *   inout product: element; limbs up to 2^26.04
  *   in    s: 32 bytes
  */
-static void edlanes_portable_start_point(unsigned char *pending, unsigned char *product, const unsigned char *s) {
+static uintptr_t edlanes_portable_start_point(unsigned char *pending, unsigned char *product, const unsigned char *s) {
 	_Alignas(uint64_t) unsigned char frame[32];
 	enum {
 		at_s_2 = 0,
 	};
-	edlanes_portable_load_scalar(frame + at_s_2, s); /* s_2 = the number in s */
-	edlanes_portable_secret_comb(pending, frame + at_s_2); /* pending.point = s_2*B, in constant time */
-	edlanes_portable_copy(pending + 240, product); /* pending.earlier = product */
-	edlanes_portable_mul(product, product, pending + 160); /* product = product*pending.point.z */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_load_scalar(frame + at_s_2, s)); /* s_2 = the number in s */
+	stack_low = stack_lower(stack_low, edlanes_portable_secret_comb(pending, frame + at_s_2)); /* pending.point = s_2*B, in constant time */
+	stack_low = stack_lower(stack_low, edlanes_portable_copy(pending + 240, product)); /* pending.earlier = product */
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(product, product, pending + 160)); /* product = product*pending.point.z */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9579,7 +9764,7 @@ static void edlanes_portable_start_point(unsigned char *pending, unsigned char *
  *   in    a: 32 bytes
  *   in    r: 32 bytes
  */
-static void edlanes_portable_respond(unsigned char *out, const unsigned char *h, const unsigned char *a, const unsigned char *r) {
+static uintptr_t edlanes_portable_respond(unsigned char *out, const unsigned char *h, const unsigned char *a, const unsigned char *r) {
 	_Alignas(uint64_t) unsigned char frame[128];
 	enum {
 		at_result = 0,
@@ -9587,10 +9772,11 @@ static void edlanes_portable_respond(unsigned char *out, const unsigned char *h,
 		at_a_2 = 64,
 		at_r_2 = 96,
 	};
-	edlanes_portable_load_scalar(frame + at_h_2, h); /* h_2 = the number in h */
-	edlanes_portable_load_scalar(frame + at_a_2, a); /* a_2 = the number in a */
-	edlanes_portable_load_scalar(frame + at_r_2, r); /* r_2 = the number in r */
-	edlanes_portable_scalar_muladd(frame + at_result, frame + at_h_2, frame + at_a_2, frame + at_r_2); /* result = h_2*a_2 + r_2 mod l */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_load_scalar(frame + at_h_2, h)); /* h_2 = the number in h */
+	stack_low = stack_lower(stack_low, edlanes_portable_load_scalar(frame + at_a_2, a)); /* a_2 = the number in a */
+	stack_low = stack_lower(stack_low, edlanes_portable_load_scalar(frame + at_r_2, r)); /* r_2 = the number in r */
+	stack_low = stack_lower(stack_low, edlanes_portable_scalar_muladd(frame + at_result, frame + at_h_2, frame + at_a_2, frame + at_r_2)); /* result = h_2*a_2 + r_2 mod l */
 	{ /* transpose */
 		u64 v0 = load(frame + at_result + 0*8);
 		u64 v1 = load(frame + at_result + 1*8);
@@ -9601,6 +9787,8 @@ static void edlanes_portable_respond(unsigned char *out, const unsigned char *h,
 		store_little(out + 16, v2);
 		store_little(out + 24, v3);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9608,20 +9796,23 @@ static void edlanes_portable_respond(unsigned char *out, const unsigned char *h,
  *   inout pending: pending (point, earlier); limbs up to 2^26.04
  *   inout product: element; limbs up to 2^26.04
  */
-static void edlanes_portable_join_ratio(unsigned char *pending, unsigned char *product) {
+static uintptr_t edlanes_portable_join_ratio(unsigned char *pending, unsigned char *product) {
 	_Alignas(uint64_t) unsigned char frame[104];
 	enum {
 		at_about_pending_point_z = 0,
 		at_about_pending_point_z_zero = 0,
 		at_constant = 24,
 	};
-	edlanes_portable_inspect(frame + at_about_pending_point_z, pending + 160); /* about_pending_point_z = whether pending.point.z is zero, odd, below p */
-	edlanes_portable_constant_0(frame + at_constant); /* constant = 0 */
-	edlanes_portable_select(pending + 80, frame + at_about_pending_point_z_zero, frame + at_constant, pending + 80); /* pending.point.y = about_pending_point_z.zero ? constant : pending.point.y */
-	edlanes_portable_constant_1(frame + at_constant); /* constant = 1 */
-	edlanes_portable_select(pending + 160, frame + at_about_pending_point_z_zero, frame + at_constant, pending + 160); /* pending.point.z = about_pending_point_z.zero ? constant : pending.point.z */
-	edlanes_portable_copy(pending + 240, product); /* pending.earlier = product */
-	edlanes_portable_mul(product, product, pending + 160); /* product = product*pending.point.z */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_pending_point_z, pending + 160)); /* about_pending_point_z = whether pending.point.z is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_constant_0(frame + at_constant)); /* constant = 0 */
+	stack_low = stack_lower(stack_low, edlanes_portable_select(pending + 80, frame + at_about_pending_point_z_zero, frame + at_constant, pending + 80)); /* pending.point.y = about_pending_point_z.zero ? constant : pending.point.y */
+	stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_constant)); /* constant = 1 */
+	stack_low = stack_lower(stack_low, edlanes_portable_select(pending + 160, frame + at_about_pending_point_z_zero, frame + at_constant, pending + 160)); /* pending.point.z = about_pending_point_z.zero ? constant : pending.point.z */
+	stack_low = stack_lower(stack_low, edlanes_portable_copy(pending + 240, product)); /* pending.earlier = product */
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(product, product, pending + 160)); /* product = product*pending.point.z */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9631,7 +9822,7 @@ static void edlanes_portable_join_ratio(unsigned char *pending, unsigned char *p
  *   in    s: 32 bytes
  *   in    u: 32 bytes
  */
-static void edlanes_portable_start_x25519(unsigned char *pending, unsigned char *product, const unsigned char *s, const unsigned char *u) {
+static uintptr_t edlanes_portable_start_x25519(unsigned char *pending, unsigned char *product, const unsigned char *s, const unsigned char *u) {
 	_Alignas(uint64_t) unsigned char frame[1032];
 	enum {
 		at_s_2 = 0,
@@ -9651,8 +9842,9 @@ static void edlanes_portable_start_x25519(unsigned char *pending, unsigned char 
 		at_temporary_3 = 872,
 		at_temporary_4 = 952,
 	};
-	edlanes_portable_load_scalar(frame + at_s_2, s); /* s_2 = the number in s */
-	edlanes_portable_from_bytes(pending, u); /* pending.point.x = the number in u */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_load_scalar(frame + at_s_2, s)); /* s_2 = the number in s */
+	stack_low = stack_lower(stack_low, edlanes_portable_from_bytes(pending, u)); /* pending.point.x = the number in u */
 	{ /* swap bits */
 		u64 v0 = load(frame + at_s_2 + 0*8);
 		u64 v1 = load(frame + at_s_2 + 1*8);
@@ -9670,16 +9862,16 @@ static void edlanes_portable_start_x25519(unsigned char *pending, unsigned char 
 	{ /* ladder_start */
 		/* in:  X1 is pending.point.x */
 		/* out: X2 is state_2[0].x, Z2 is state_2[0].z, X3 is state_2[1].x, Z3 is state_2[1].z */
-		edlanes_portable_constant_1(frame + at_state_2_0_x); /* X2 = 1 */
-		edlanes_portable_constant_0(frame + at_state_2_0_z); /* Z2 = 0 */
-		edlanes_portable_copy(frame + at_state_2_1_x, pending); /* X3 = X1 */
-		edlanes_portable_constant_1(frame + at_state_2_1_z); /* Z3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_state_2_0_x)); /* X2 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_0(frame + at_state_2_0_z)); /* Z2 = 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(frame + at_state_2_1_x, pending)); /* X3 = X1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_state_2_1_z)); /* Z3 = 1 */
 	}
 	/* ======== phase: main loop ======== */
-	edlanes_portable_ladder_steps(frame + at_state_2, frame + at_swaps + 3*8, pending, 63); /* state_2 climbs 63 steps on pending.point.x, swapped by the top bits of swaps[3] */
-	edlanes_portable_ladder_steps(frame + at_state_2, frame + at_swaps + 2*8, pending, 64); /* state_2 climbs 64 steps on pending.point.x, swapped by the top bits of swaps[2] */
-	edlanes_portable_ladder_steps(frame + at_state_2, frame + at_swaps + 1*8, pending, 64); /* state_2 climbs 64 steps on pending.point.x, swapped by the top bits of swaps[1] */
-	edlanes_portable_ladder_steps(frame + at_state_2, frame + at_swaps + 0*8, pending, 64); /* state_2 climbs 64 steps on pending.point.x, swapped by the top bits of swaps[0] */
+	stack_low = stack_lower(stack_low, edlanes_portable_ladder_steps(frame + at_state_2, frame + at_swaps + 3*8, pending, 63)); /* state_2 climbs 63 steps on pending.point.x, swapped by the top bits of swaps[3] */
+	stack_low = stack_lower(stack_low, edlanes_portable_ladder_steps(frame + at_state_2, frame + at_swaps + 2*8, pending, 64)); /* state_2 climbs 64 steps on pending.point.x, swapped by the top bits of swaps[2] */
+	stack_low = stack_lower(stack_low, edlanes_portable_ladder_steps(frame + at_state_2, frame + at_swaps + 1*8, pending, 64)); /* state_2 climbs 64 steps on pending.point.x, swapped by the top bits of swaps[1] */
+	stack_low = stack_lower(stack_low, edlanes_portable_ladder_steps(frame + at_state_2, frame + at_swaps + 0*8, pending, 64)); /* state_2 climbs 64 steps on pending.point.x, swapped by the top bits of swaps[0] */
 	/* ======== phase: compare ======== */
 	{ /* lowest bit */
 		u64 v0 = load(frame + at_s_2 + 0*8) << 63;
@@ -9688,18 +9880,20 @@ static void edlanes_portable_start_x25519(unsigned char *pending, unsigned char 
 	{ /* ladder_swap */
 		/* in:  X2 is state_2[0].x, Z2 is state_2[0].z, X3 is state_2[1].x, Z3 is state_2[1].z, swap is odd */
 		/* out: X4 is state[0].x, Z4 is state[0].z, X5 is state[1].x, Z5 is state[1].z */
-		edlanes_portable_carry(frame + at_temporary, frame + at_state_2_1_x); /* carry the limbs of X3 */
-		edlanes_portable_carry(frame + at_temporary_2, frame + at_state_2_0_x); /* carry the limbs of X2 */
-		edlanes_portable_select(frame + at_state_0_x, frame + at_odd, frame + at_temporary, frame + at_temporary_2); /* X4 = select(swap, X3, X2) */
-		edlanes_portable_carry(frame + at_temporary_3, frame + at_state_2_1_z); /* carry the limbs of Z3 */
-		edlanes_portable_carry(frame + at_temporary_4, frame + at_state_2_0_z); /* carry the limbs of Z2 */
-		edlanes_portable_select(frame + at_state_0_z, frame + at_odd, frame + at_temporary_3, frame + at_temporary_4); /* Z4 = select(swap, Z3, Z2) */
-		edlanes_portable_select(frame + at_state_1_x, frame + at_odd, frame + at_temporary_2, frame + at_temporary); /* X5 = select(swap, X2, X3) */
-		edlanes_portable_select(frame + at_state_1_z, frame + at_odd, frame + at_temporary_4, frame + at_temporary_3); /* Z5 = select(swap, Z2, Z3) */
+		stack_low = stack_lower(stack_low, edlanes_portable_carry(frame + at_temporary, frame + at_state_2_1_x)); /* carry the limbs of X3 */
+		stack_low = stack_lower(stack_low, edlanes_portable_carry(frame + at_temporary_2, frame + at_state_2_0_x)); /* carry the limbs of X2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(frame + at_state_0_x, frame + at_odd, frame + at_temporary, frame + at_temporary_2)); /* X4 = select(swap, X3, X2) */
+		stack_low = stack_lower(stack_low, edlanes_portable_carry(frame + at_temporary_3, frame + at_state_2_1_z)); /* carry the limbs of Z3 */
+		stack_low = stack_lower(stack_low, edlanes_portable_carry(frame + at_temporary_4, frame + at_state_2_0_z)); /* carry the limbs of Z2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(frame + at_state_0_z, frame + at_odd, frame + at_temporary_3, frame + at_temporary_4)); /* Z4 = select(swap, Z3, Z2) */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(frame + at_state_1_x, frame + at_odd, frame + at_temporary_2, frame + at_temporary)); /* X5 = select(swap, X2, X3) */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(frame + at_state_1_z, frame + at_odd, frame + at_temporary_4, frame + at_temporary_3)); /* Z5 = select(swap, Z2, Z3) */
 	}
-	edlanes_portable_carry(pending + 80, frame + at_state_0_x); /* pending.point.y = state[0].x, with its limbs carried */
-	edlanes_portable_carry(pending + 160, frame + at_state_0_z); /* pending.point.z = state[0].z, with its limbs carried */
-	edlanes_portable_join_ratio(pending, product); /* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
+	stack_low = stack_lower(stack_low, edlanes_portable_carry(pending + 80, frame + at_state_0_x)); /* pending.point.y = state[0].x, with its limbs carried */
+	stack_low = stack_lower(stack_low, edlanes_portable_carry(pending + 160, frame + at_state_0_z)); /* pending.point.z = state[0].z, with its limbs carried */
+	stack_low = stack_lower(stack_low, edlanes_portable_join_ratio(pending, product)); /* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9708,13 +9902,14 @@ static void edlanes_portable_start_x25519(unsigned char *pending, unsigned char 
  *   inout product: element; limbs up to 2^26.04
  *   in    s: 32 bytes
  */
-static void edlanes_portable_start_x25519_key(unsigned char *pending, unsigned char *product, const unsigned char *s) {
+static uintptr_t edlanes_portable_start_x25519_key(unsigned char *pending, unsigned char *product, const unsigned char *s) {
 	_Alignas(uint64_t) unsigned char frame[96];
 	enum {
 		at_s_2 = 0,
 		at_wide = 32,
 	};
-	edlanes_portable_load_scalar(frame + at_s_2, s); /* s_2 = the number in s */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_load_scalar(frame + at_s_2, s)); /* s_2 = the number in s */
 	{ /* widen */
 		u64 v0 = load(frame + at_s_2 + 0*8);
 		u64 v1 = load(frame + at_s_2 + 1*8);
@@ -9729,12 +9924,14 @@ static void edlanes_portable_start_x25519_key(unsigned char *pending, unsigned c
 		store(frame + at_wide + 6*8, 0x0ULL);
 		store(frame + at_wide + 7*8, 0x0ULL);
 	}
-	edlanes_portable_scalar_reduce(frame + at_s_2, frame + at_wide); /* s_2 = wide mod l */
-	edlanes_portable_secret_comb(pending, frame + at_s_2); /* pending.point = s_2*B, in constant time */
-	edlanes_portable_copy(pending, pending + 80); /* pending.point.x = pending.point.y */
-	edlanes_portable_add(pending + 80, pending + 160, pending); /* pending.point.y = pending.point.z + pending.point.x */
-	edlanes_portable_sub(pending + 160, pending + 160, pending); /* pending.point.z = pending.point.z - pending.point.x */
-	edlanes_portable_join_ratio(pending, product); /* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
+	stack_low = stack_lower(stack_low, edlanes_portable_scalar_reduce(frame + at_s_2, frame + at_wide)); /* s_2 = wide mod l */
+	stack_low = stack_lower(stack_low, edlanes_portable_secret_comb(pending, frame + at_s_2)); /* pending.point = s_2*B, in constant time */
+	stack_low = stack_lower(stack_low, edlanes_portable_copy(pending, pending + 80)); /* pending.point.x = pending.point.y */
+	stack_low = stack_lower(stack_low, edlanes_portable_add(pending + 80, pending + 160, pending)); /* pending.point.y = pending.point.z + pending.point.x */
+	stack_low = stack_lower(stack_low, edlanes_portable_sub(pending + 160, pending + 160, pending)); /* pending.point.z = pending.point.z - pending.point.x */
+	stack_low = stack_lower(stack_low, edlanes_portable_join_ratio(pending, product)); /* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9743,15 +9940,18 @@ static void edlanes_portable_start_x25519_key(unsigned char *pending, unsigned c
  *   inout product: element; limbs up to 2^26.04
  *   in    pending: pending (point, earlier); limbs up to 2^26.04
  */
-static void edlanes_portable_finish_x25519(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
+static uintptr_t edlanes_portable_finish_x25519(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
 	_Alignas(uint64_t) unsigned char frame[80];
 	enum {
 		at_inverse = 0,
 	};
-	edlanes_portable_mul(frame + at_inverse, product, pending + 240); /* inverse = product*pending.earlier */
-	edlanes_portable_mul(product, product, pending + 160); /* product = product*pending.point.z */
-	edlanes_portable_mul(frame + at_inverse, frame + at_inverse, pending + 80); /* inverse = inverse*pending.point.y */
-	edlanes_portable_to_bytes(bytes, frame + at_inverse); /* bytes = the least residue of inverse */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_inverse, product, pending + 240)); /* inverse = product*pending.earlier */
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(product, product, pending + 160)); /* product = product*pending.point.z */
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_inverse, frame + at_inverse, pending + 80)); /* inverse = inverse*pending.point.y */
+	stack_low = stack_lower(stack_low, edlanes_portable_to_bytes(bytes, frame + at_inverse)); /* bytes = the least residue of inverse */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9760,7 +9960,7 @@ static void edlanes_portable_finish_x25519(unsigned char *bytes, unsigned char *
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^26.04
  *   in    coefficient: 32 bytes
  */
-static void edlanes_portable_secret_term(unsigned char *term, const unsigned char *a, const unsigned char *coefficient) {
+static uintptr_t edlanes_portable_secret_term(unsigned char *term, const unsigned char *a, const unsigned char *coefficient) {
 	_Alignas(uint64_t) unsigned char frame[1072];
 	enum {
 		at_scalar = 0,
@@ -9777,7 +9977,8 @@ static void edlanes_portable_secret_term(unsigned char *term, const unsigned cha
 		at_temporary = 912,
 		at_temporary_2 = 992,
 	};
-	edlanes_portable_load_scalar(frame + at_scalar, coefficient); /* scalar = the number in coefficient */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_load_scalar(frame + at_scalar, coefficient)); /* scalar = the number in coefficient */
 	unsigned char *entry0 = term;
 	{ /* raise the digits */
 		u64 v0 = load(frame + at_scalar + 0*8);
@@ -9805,27 +10006,29 @@ static void edlanes_portable_secret_term(unsigned char *term, const unsigned cha
 	{ /* to_niels */
 		/* in:  x1 is a.affine.x, y1 is a.affine.y */
 		/* out: P3 is step.p, M3 is step.m, T3 is step.t */
-		edlanes_portable_add(frame + at_step_p, a + 80, a); /* P3 = y1+x1 */
-		edlanes_portable_sub(frame + at_step_m, a + 80, a); /* M3 = y1-x1 */
-		edlanes_portable_mul(frame + at_temporary, a, a + 80); /* t0 = x1*y1 */
-		edlanes_portable_constant_k(frame + at_temporary_2); /* set up the constant k */
-		edlanes_portable_mul(frame + at_step_t, frame + at_temporary, frame + at_temporary_2); /* T3 = t0*k */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_step_p, a + 80, a)); /* P3 = y1+x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_step_m, a + 80, a)); /* M3 = y1-x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, a, a + 80)); /* t0 = x1*y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_k(frame + at_temporary_2)); /* set up the constant k */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_step_t, frame + at_temporary, frame + at_temporary_2)); /* T3 = t0*k */
 	}
 	{ /* prepare_affine */
 		/* in:  x1 is a.affine.x, y1 is a.affine.y */
 		/* out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
-		edlanes_portable_add(frame + at_left_p, a + 80, a); /* P3 = y1+x1 */
-		edlanes_portable_sub(frame + at_left_m, a + 80, a); /* M3 = y1-x1 */
-		edlanes_portable_mul(frame + at_left_t, a, a + 80); /* T3 = x1*y1 */
-		edlanes_portable_constant_1(frame + at_left_z); /* Z3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_left_p, a + 80, a)); /* P3 = y1+x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_left_m, a + 80, a)); /* M3 = y1-x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_left_t, a, a + 80)); /* T3 = x1*y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_left_z)); /* Z3 = 1 */
 	}
 	for (size_t rounds_left1 = 8;;) {
-		edlanes_portable_cache(entry0, frame + at_left); /* entry0 = left, cached to be added */
+		stack_low = stack_lower(stack_low, edlanes_portable_cache(entry0, frame + at_left)); /* entry0 = left, cached to be added */
 		if (!--rounds_left1) break;
-		edlanes_portable_add_niels(frame + at_total, frame + at_left, frame + at_step); /* total = left + step */
-		edlanes_portable_prepare(frame + at_left, frame + at_total); /* left = total, prepared to be added to */
+		stack_low = stack_lower(stack_low, edlanes_portable_add_niels(frame + at_total, frame + at_left, frame + at_step)); /* total = left + step */
+		stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, frame + at_total)); /* left = total, prepared to be added to */
 		entry0 += 320;
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9833,7 +10036,7 @@ static void edlanes_portable_secret_term(unsigned char *term, const unsigned cha
  *   inout total: completed (e, f, g, h); limbs up to 2^26.04
  *   inout term: secret_term (table, rest); limbs up to 2^26.04
  */
-static void edlanes_portable_secret_add(unsigned char *total, unsigned char *term) {
+static uintptr_t edlanes_portable_secret_add(unsigned char *total, unsigned char *term) {
 	_Alignas(uint64_t) unsigned char frame[976];
 	enum {
 		at_digit = 0,
@@ -9849,6 +10052,7 @@ static void edlanes_portable_secret_add(unsigned char *total, unsigned char *ter
 		at_right_t = 576,
 		at_left = 656,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* next digit */
 		u64 v0 = load(term + 2560);
 		u64 v1 = load(term + 2568);
@@ -10218,8 +10422,10 @@ static void edlanes_portable_secret_add(unsigned char *total, unsigned char *ter
 		store(frame + at_right_z + 8*8, Z1_8);
 		store(frame + at_right_z + 9*8, Z1_9);
 	}
-	edlanes_portable_prepare(frame + at_left, total); /* left = total, prepared to be added to */
-	edlanes_portable_add_cached(total, frame + at_left, frame + at_right); /* total = left + right */
+	stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, total)); /* left = total, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable_add_cached(total, frame + at_left, frame + at_right)); /* total = left + right */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10227,16 +10433,19 @@ static void edlanes_portable_secret_add(unsigned char *total, unsigned char *ter
  *   inout total: completed (e, f, g, h); limbs up to 2^26.04
  *   in    part: completed (e, f, g, h); limbs up to 2^26.04
  */
-static void edlanes_portable_add_part(unsigned char *total, const unsigned char *part) {
+static uintptr_t edlanes_portable_add_part(unsigned char *total, const unsigned char *part) {
 	_Alignas(uint64_t) unsigned char frame[640];
 	enum {
 		at_left = 0,
 		at_right = 320,
 	};
-	edlanes_portable_prepare(frame + at_left, part); /* left = part, prepared to be added to */
-	edlanes_portable_cache(frame + at_right, frame + at_left); /* right = left, cached to be added */
-	edlanes_portable_prepare(frame + at_left, total); /* left = total, prepared to be added to */
-	edlanes_portable_add_cached(total, frame + at_left, frame + at_right); /* total = left + right */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, part)); /* left = part, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable_cache(frame + at_right, frame + at_left)); /* right = left, cached to be added */
+	stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, total)); /* left = total, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable_add_cached(total, frame + at_left, frame + at_right)); /* total = left + right */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10244,7 +10453,7 @@ static void edlanes_portable_add_part(unsigned char *total, const unsigned char 
  *   inout total: completed (e, f, g, h); limbs up to 2^26.04
  *   in    part: completed (e, f, g, h); limbs up to 2^26.04
  */
-static void edlanes_portable_subtract_part(unsigned char *total, const unsigned char *part) {
+static uintptr_t edlanes_portable_subtract_part(unsigned char *total, const unsigned char *part) {
 	_Alignas(uint64_t) unsigned char frame[800];
 	enum {
 		at_left = 0,
@@ -10260,20 +10469,23 @@ static void edlanes_portable_subtract_part(unsigned char *total, const unsigned 
 		at_temporary = 640,
 		at_temporary_2 = 720,
 	};
-	edlanes_portable_prepare(frame + at_left, part); /* left = part, prepared to be added to */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, part)); /* left = part, prepared to be added to */
 	{ /* cache_negated */
 		/* in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
 		/* out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
-		edlanes_portable_add(frame + at_right_z, frame + at_left_z, frame + at_left_z); /* Z3 = Z1+Z1 */
-		edlanes_portable_constant_k(frame + at_temporary); /* set up the constant k */
-		edlanes_portable_mul(frame + at_temporary, frame + at_left_t, frame + at_temporary); /* t0 = T1*k */
-		edlanes_portable_constant_0(frame + at_temporary_2); /* set up the constant 0 */
-		edlanes_portable_sub(frame + at_right_t, frame + at_temporary_2, frame + at_temporary); /* T3 = 0-t0 */
-		edlanes_portable_copy(frame + at_right_p, frame + at_left_m); /* P3 = M1 */
-		edlanes_portable_copy(frame + at_right_m, frame + at_left_p); /* M3 = P1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_right_z, frame + at_left_z, frame + at_left_z)); /* Z3 = Z1+Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_k(frame + at_temporary)); /* set up the constant k */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, frame + at_left_t, frame + at_temporary)); /* t0 = T1*k */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_0(frame + at_temporary_2)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_right_t, frame + at_temporary_2, frame + at_temporary)); /* T3 = 0-t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(frame + at_right_p, frame + at_left_m)); /* P3 = M1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(frame + at_right_m, frame + at_left_p)); /* M3 = P1 */
 	}
-	edlanes_portable_prepare(frame + at_left, total); /* left = total, prepared to be added to */
-	edlanes_portable_add_cached(total, frame + at_left, frame + at_right); /* total = left + right */
+	stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, total)); /* left = total, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable_add_cached(total, frame + at_left, frame + at_right)); /* total = left + right */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10281,23 +10493,26 @@ static void edlanes_portable_subtract_part(unsigned char *total, const unsigned 
  *   out   points: 2 x completed (e, f, g, h); limbs up to 2^26.04
  *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^26.04
  */
-static void edlanes_portable_lift_pair(unsigned char *points, const unsigned char *pair) {
+static uintptr_t edlanes_portable_lift_pair(unsigned char *points, const unsigned char *pair) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* lift */
 		/* in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
 		/* out: E3 is points[0].e, F3 is points[0].f, G3 is points[0].g, H3 is points[0].h */
-		edlanes_portable_copy(points, pair); /* E3 = x1 */
-		edlanes_portable_constant_1(points + 80); /* F3 = 1 */
-		edlanes_portable_constant_1(points + 160); /* G3 = 1 */
-		edlanes_portable_copy(points + 240, pair + 80); /* H3 = y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(points, pair)); /* E3 = x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(points + 80)); /* F3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(points + 160)); /* G3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(points + 240, pair + 80)); /* H3 = y1 */
 	}
 	{ /* lift */
 		/* in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y */
 		/* out: E3 is points[1].e, F3 is points[1].f, G3 is points[1].g, H3 is points[1].h */
-		edlanes_portable_copy(points + 320, pair + 264); /* E3 = x1 */
-		edlanes_portable_constant_1(points + 400); /* F3 = 1 */
-		edlanes_portable_constant_1(points + 480); /* G3 = 1 */
-		edlanes_portable_copy(points + 560, pair + 344); /* H3 = y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(points + 320, pair + 264)); /* E3 = x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(points + 400)); /* F3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(points + 480)); /* G3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(points + 560, pair + 344)); /* H3 = y1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10305,14 +10520,17 @@ static void edlanes_portable_lift_pair(unsigned char *points, const unsigned cha
  *   out   point: projective (x, y, z); limbs up to 2^26.04
  *   in    total: completed (e, f, g, h); limbs up to 2^26.04
  */
-static void edlanes_portable_project_total(unsigned char *point, const unsigned char *total) {
+static uintptr_t edlanes_portable_project_total(unsigned char *point, const unsigned char *total) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* project */
 		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 		/* out: X3 is point.x, Y3 is point.y, Z3 is point.z */
-		edlanes_portable_mul(point + 80, total + 160, total + 240); /* Y3 = G1*H1 */
-		edlanes_portable_mul(point, total, total + 80); /* X3 = E1*F1 */
-		edlanes_portable_mul(point + 160, total + 80, total + 160); /* Z3 = F1*G1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(point + 80, total + 160, total + 240)); /* Y3 = G1*H1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(point, total, total + 80)); /* X3 = E1*F1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(point + 160, total + 80, total + 160)); /* Z3 = F1*G1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10320,14 +10538,17 @@ static void edlanes_portable_project_total(unsigned char *point, const unsigned 
  *   out   point: projective (x, y, z); limbs up to 2^26.04
  *   in    total: completed (e, f, g, h); limbs up to 2^26.04
  */
-static void edlanes_portable_fold_lanes(unsigned char *point, const unsigned char *total) {
+static uintptr_t edlanes_portable_fold_lanes(unsigned char *point, const unsigned char *total) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* project */
 		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 		/* out: X3 is point.x, Y3 is point.y, Z3 is point.z */
-		edlanes_portable_mul(point + 80, total + 160, total + 240); /* Y3 = G1*H1 */
-		edlanes_portable_mul(point, total, total + 80); /* X3 = E1*F1 */
-		edlanes_portable_mul(point + 160, total + 80, total + 160); /* Z3 = F1*G1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(point + 80, total + 160, total + 240)); /* Y3 = G1*H1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(point, total, total + 80)); /* X3 = E1*F1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(point + 160, total + 80, total + 160)); /* Z3 = F1*G1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10351,8 +10572,9 @@ static void edlanes_portable_fold_buckets(unsigned char *point, const unsigned c
  *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^26.04
  *   in    bytes: 2 x 32 bytes
  */
-static void edlanes_portable_decode_edwards(unsigned char *valid, unsigned char *pair, const unsigned char *bytes) {
-	edlanes_portable_decode_pair(pair, bytes); /* pair = the two points that bytes encodes */
+static uintptr_t edlanes_portable_decode_edwards(unsigned char *valid, unsigned char *pair, const unsigned char *bytes) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_decode_pair(pair, bytes)); /* pair = the two points that bytes encodes */
 	{ /* flags */
 		/* valid[0] = on_curve & canonical, where on_curve is pair[0].on_curve, canonical is pair[0].canonical */
 		/* valid[1] = on_curve & canonical, where on_curve is pair[1].on_curve, canonical is pair[1].canonical */
@@ -10362,6 +10584,8 @@ static void edlanes_portable_decode_edwards(unsigned char *valid, unsigned char 
 		store(valid, v0);
 		store(valid + 8, v1);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10369,8 +10593,11 @@ static void edlanes_portable_decode_edwards(unsigned char *valid, unsigned char 
  *   out   bytes: 32 bytes
  *   in    point: projective (x, y, z); limbs up to 2^26.04
  */
-static void edlanes_portable_encode_edwards(unsigned char *bytes, const unsigned char *point) {
-	edlanes_portable_encode(bytes, point); /* bytes = the encoding of point */
+static uintptr_t edlanes_portable_encode_edwards(unsigned char *bytes, const unsigned char *point) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_encode(bytes, point)); /* bytes = the encoding of point */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10378,7 +10605,7 @@ static void edlanes_portable_encode_edwards(unsigned char *bytes, const unsigned
  *   out   valid: 2 x vector
  *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^26.04
  */
-static void edlanes_portable_validate_edwards(unsigned char *valid, const unsigned char *pair) {
+static uintptr_t edlanes_portable_validate_edwards(unsigned char *valid, const unsigned char *pair) {
 	_Alignas(uint64_t) unsigned char frame[496];
 	enum {
 		at_both_0_x = 0,
@@ -10390,21 +10617,22 @@ static void edlanes_portable_validate_edwards(unsigned char *valid, const unsign
 		at_both_1_z = 400,
 		at_odd = 480,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* to_projective */
 		/* in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
 		/* out: X3 is both[0].x, Y3 is both[0].y, Z3 is both[0].z */
-		edlanes_portable_copy(frame + at_both_0_x, pair); /* X3 = x1 */
-		edlanes_portable_copy(frame + at_both_0_y, pair + 80); /* Y3 = y1 */
-		edlanes_portable_constant_1(frame + at_both_0_z); /* Z3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(frame + at_both_0_x, pair)); /* X3 = x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(frame + at_both_0_y, pair + 80)); /* Y3 = y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_both_0_z)); /* Z3 = 1 */
 	}
 	{ /* to_projective */
 		/* in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y */
 		/* out: X3 is both[1].x, Y3 is both[1].y, Z3 is both[1].z */
-		edlanes_portable_copy(frame + at_both_1_x, pair + 264); /* X3 = x1 */
-		edlanes_portable_copy(frame + at_both_1_y, pair + 344); /* Y3 = y1 */
-		edlanes_portable_constant_1(frame + at_both_1_z); /* Z3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(frame + at_both_1_x, pair + 264)); /* X3 = x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(frame + at_both_1_y, pair + 344)); /* Y3 = y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_both_1_z)); /* Z3 = 1 */
 	}
-	edlanes_portable_in_subgroup(frame + at_odd, frame + at_both); /* odd = whether each of both has odd order */
+	stack_low = stack_lower(stack_low, edlanes_portable_in_subgroup(frame + at_odd, frame + at_both)); /* odd = whether each of both has odd order */
 	{ /* flags */
 		/* valid[0] = on_curve & canonical & odd & ~small, where odd is odd[0], on_curve is pair[0].on_curve, canonical is pair[0].canonical, small is pair[0].small_order */
 		/* valid[1] = on_curve & canonical & odd & ~small, where odd is odd[1], on_curve is pair[1].on_curve, canonical is pair[1].canonical, small is pair[1].small_order */
@@ -10416,6 +10644,8 @@ static void edlanes_portable_validate_edwards(unsigned char *valid, const unsign
 		store(valid, v1);
 		store(valid + 8, v3);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10423,20 +10653,23 @@ static void edlanes_portable_validate_edwards(unsigned char *valid, const unsign
  *   out   bytes: 32 bytes
  *   in    encodings: 32 bytes
  */
-static void edlanes_portable_montgomery_u(unsigned char *bytes, const unsigned char *encodings) {
+static uintptr_t edlanes_portable_montgomery_u(unsigned char *bytes, const unsigned char *encodings) {
 	_Alignas(uint64_t) unsigned char frame[240];
 	enum {
 		at_y = 0,
 		at_one = 80,
 		at_u = 160,
 	};
-	edlanes_portable_from_bytes(frame + at_y, encodings); /* y = the number in encodings */
-	edlanes_portable_constant_1(frame + at_one); /* one = 1 */
-	edlanes_portable_sub(frame + at_u, frame + at_one, frame + at_y); /* u = one - y */
-	edlanes_portable_invert(frame + at_u, frame + at_u); /* u = 1/u */
-	edlanes_portable_add(frame + at_y, frame + at_one, frame + at_y); /* y = one + y */
-	edlanes_portable_mul(frame + at_u, frame + at_u, frame + at_y); /* u = u*y */
-	edlanes_portable_to_bytes(bytes, frame + at_u); /* bytes = the least residue of u */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_from_bytes(frame + at_y, encodings)); /* y = the number in encodings */
+	stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_one)); /* one = 1 */
+	stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_u, frame + at_one, frame + at_y)); /* u = one - y */
+	stack_low = stack_lower(stack_low, edlanes_portable_invert(frame + at_u, frame + at_u)); /* u = 1/u */
+	stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_y, frame + at_one, frame + at_y)); /* y = one + y */
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_u, frame + at_u, frame + at_y)); /* u = u*y */
+	stack_low = stack_lower(stack_low, edlanes_portable_to_bytes(bytes, frame + at_u)); /* bytes = the least residue of u */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10445,30 +10678,33 @@ static void edlanes_portable_montgomery_u(unsigned char *bytes, const unsigned c
  *   out   w: element; limbs up to 2^26.04
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable_ristretto_start(unsigned char *state, unsigned char *w, const unsigned char *bytes) {
+static uintptr_t edlanes_portable_ristretto_start(unsigned char *state, unsigned char *w, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[240];
 	enum {
 		at_temporary = 0,
 		at_temporary_2 = 80,
 		at_temporary_3 = 160,
 	};
-	edlanes_portable_from_bytes(state, bytes); /* state[0] = the number in bytes */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_from_bytes(state, bytes)); /* state[0] = the number in bytes */
 	{ /* quartic */
 		/* in:  s is state[0] */
 		/* out: less is state[1], more is state[2], tt is state[3] */
-		edlanes_portable_sqr(frame + at_temporary, state); /* t0 = s^2 */
-		edlanes_portable_constant_1(frame + at_temporary_2); /* set up the constant 1 */
-		edlanes_portable_sub(state + 80, frame + at_temporary_2, frame + at_temporary); /* less = 1-t0 */
-		edlanes_portable_add(state + 160, frame + at_temporary_2, frame + at_temporary); /* more = 1+t0 */
-		edlanes_portable_sqr(frame + at_temporary, state + 160); /* t1 = more^2 */
-		edlanes_portable_sqr(frame + at_temporary_2, state + 80); /* t2 = less^2 */
-		edlanes_portable_constant_d(frame + at_temporary_3); /* set up the constant d */
-		edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_3); /* t3 = t2*d */
-		edlanes_portable_add(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary); /* t4 = t3+t1 */
-		edlanes_portable_constant_0(frame + at_temporary_3); /* set up the constant 0 */
-		edlanes_portable_sub(state + 240, frame + at_temporary_3, frame + at_temporary_2); /* tt = 0-t4 */
-		edlanes_portable_mul(w, state + 240, frame + at_temporary); /* w = tt*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary, state)); /* t0 = s^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_temporary_2)); /* set up the constant 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(state + 80, frame + at_temporary_2, frame + at_temporary)); /* less = 1-t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(state + 160, frame + at_temporary_2, frame + at_temporary)); /* more = 1+t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary, state + 160)); /* t1 = more^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2, state + 80)); /* t2 = less^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_d(frame + at_temporary_3)); /* set up the constant d */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_3)); /* t3 = t2*d */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary)); /* t4 = t3+t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_0(frame + at_temporary_3)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(state + 240, frame + at_temporary_3, frame + at_temporary_2)); /* tt = 0-t4 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(w, state + 240, frame + at_temporary)); /* w = tt*t1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10478,7 +10714,7 @@ static void edlanes_portable_ristretto_start(unsigned char *state, unsigned char
  *   in    w: element; limbs up to 2^26.04
  *   in    power: element; limbs up to 2^26.04
  */
-static void edlanes_portable_inverse_root(unsigned char *root, unsigned char *square, const unsigned char *w, const unsigned char *power) {
+static uintptr_t edlanes_portable_inverse_root(unsigned char *root, unsigned char *square, const unsigned char *w, const unsigned char *power) {
 	_Alignas(uint64_t) unsigned char frame[368];
 	enum {
 		at_tests = 0,
@@ -10490,51 +10726,57 @@ static void edlanes_portable_inverse_root(unsigned char *root, unsigned char *sq
 		at_about_tests_1_zero = 264,
 		at_temporary_2 = 288,
 	};
-	edlanes_portable_constant_1(frame + at_one); /* one = 1 */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_one)); /* one = 1 */
 	{ /* decode_candidate */
 		/* in:  n is one, m is w, root is power */
 		/* out: x is root, plus is tests[0], minus is tests[1] */
-		edlanes_portable_mul(root, frame + at_one, power); /* x = n*root */
-		edlanes_portable_sqr(frame + at_temporary, root); /* t0 = x^2 */
-		edlanes_portable_mul(frame + at_temporary, w, frame + at_temporary); /* t1 = m*t0 */
-		edlanes_portable_sub(frame + at_tests + 0*80, frame + at_temporary, frame + at_one); /* plus = t1-n */
-		edlanes_portable_add(frame + at_tests + 1*80, frame + at_temporary, frame + at_one); /* minus = t1+n */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(root, frame + at_one, power)); /* x = n*root */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary, root)); /* t0 = x^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, w, frame + at_temporary)); /* t1 = m*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_tests + 0*80, frame + at_temporary, frame + at_one)); /* plus = t1-n */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_tests + 1*80, frame + at_temporary, frame + at_one)); /* minus = t1+n */
 	}
-	edlanes_portable_inspect(frame + at_about_tests_0, frame + at_tests + 0*80); /* about_tests_0 = whether tests[0] is zero, odd, below p */
-	edlanes_portable_inspect(frame + at_about_tests_1, frame + at_tests + 1*80); /* about_tests_1 = whether tests[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_0, frame + at_tests + 0*80)); /* about_tests_0 = whether tests[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_1, frame + at_tests + 1*80)); /* about_tests_1 = whether tests[1] is zero, odd, below p */
 	{ /* decode_choose */
 		/* in:  x is root, right is about_tests_0.zero */
 		/* out: r is root */
-		edlanes_portable_constant_i(frame + at_temporary_2); /* set up the constant i */
-		edlanes_portable_mul(frame + at_temporary_2, root, frame + at_temporary_2); /* t0 = x*i */
-		edlanes_portable_select(root, frame + at_about_tests_0_zero, root, frame + at_temporary_2); /* r = select(right, x, t0) */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_i(frame + at_temporary_2)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2, root, frame + at_temporary_2)); /* t0 = x*i */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(root, frame + at_about_tests_0_zero, root, frame + at_temporary_2)); /* r = select(right, x, t0) */
 	}
 	{ /* plus | minus */
 		/* square = plus | minus, where plus is about_tests_0.zero, minus is about_tests_1.zero */
 		u64 v0 = (mask_of(load(frame + at_about_tests_0_zero))) | (mask_of(load(frame + at_about_tests_1_zero)));
 		store(square, v0);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * Of a and -a, keeps the one whose least residue is even.
  *   inout a: element; limbs up to 2^26.04
  */
-static void edlanes_portable_make_even(unsigned char *a) {
+static uintptr_t edlanes_portable_make_even(unsigned char *a) {
 	_Alignas(uint64_t) unsigned char frame[104];
 	enum {
 		at_about_a = 0,
 		at_about_a_odd = 8,
 		at_temporary = 24,
 	};
-	edlanes_portable_inspect(frame + at_about_a, a); /* about_a = whether a is zero, odd, below p */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_a, a)); /* about_a = whether a is zero, odd, below p */
 	{ /* negate_if */
 		/* in:  negative is about_a.odd */
 		/* out: r is a */
-		edlanes_portable_constant_0(frame + at_temporary); /* set up the constant 0 */
-		edlanes_portable_sub(frame + at_temporary, frame + at_temporary, a); /* t0 = 0-a */
-		edlanes_portable_select(a, frame + at_about_a_odd, frame + at_temporary, a); /* r = select(negative, t0, a) */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_0(frame + at_temporary)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary, frame + at_temporary, a)); /* t0 = 0-a */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(a, frame + at_about_a_odd, frame + at_temporary, a)); /* r = select(negative, t0, a) */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10545,7 +10787,7 @@ static void edlanes_portable_make_even(unsigned char *a) {
  *   in    power: element; limbs up to 2^26.04
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable_ristretto_finish(unsigned char *out, const unsigned char *state, const unsigned char *w, const unsigned char *power, const unsigned char *bytes) {
+static uintptr_t edlanes_portable_ristretto_finish(unsigned char *out, const unsigned char *state, const unsigned char *w, const unsigned char *power, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[248];
 	enum {
 		at_product = 0,
@@ -10561,22 +10803,23 @@ static void edlanes_portable_ristretto_finish(unsigned char *out, const unsigned
 		at_about_product_odd = 144,
 		at_temporary_2 = 168,
 	};
-	edlanes_portable_inverse_root(out + 160, frame + at_square, w, power); /* out.root = +-1/sqrt(w) from power, square = whether there is one */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_inverse_root(out + 160, frame + at_square, w, power)); /* out.root = +-1/sqrt(w) from power, square = whether there is one */
 	{ /* quartic_point */
 		/* in:  s is state[0], less is state[1], more is state[2], tt is state[3], root is out.root */
 		/* out: x is out.affine.x, y is out.affine.y */
-		edlanes_portable_mul(frame + at_temporary, out + 160, state + 160); /* t0 = root*more */
-		edlanes_portable_add(frame + at_temporary_2, state, state); /* t1 = s+s */
-		edlanes_portable_mul(out, frame + at_temporary_2, frame + at_temporary); /* x = t1*t0 */
-		edlanes_portable_mul(frame + at_temporary, out + 160, frame + at_temporary); /* t2 = root*t0 */
-		edlanes_portable_mul(frame + at_temporary, frame + at_temporary, state + 240); /* t3 = t2*tt */
-		edlanes_portable_mul(out + 80, state + 80, frame + at_temporary); /* y = less*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, out + 160, state + 160)); /* t0 = root*more */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_2, state, state)); /* t1 = s+s */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(out, frame + at_temporary_2, frame + at_temporary)); /* x = t1*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, out + 160, frame + at_temporary)); /* t2 = root*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, frame + at_temporary, state + 240)); /* t3 = t2*tt */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(out + 80, state + 80, frame + at_temporary)); /* y = less*t3 */
 	}
-	edlanes_portable_make_even(out); /* out.affine.x = whichever of +-out.affine.x is even */
-	edlanes_portable_mul(frame + at_product, out, out + 80); /* product = out.affine.x*out.affine.y */
-	edlanes_portable_inspect(frame + at_about_state_0, state); /* about_state_0 = whether state[0] is zero, odd, below p */
-	edlanes_portable_inspect(frame + at_about_out_affine_y, out + 80); /* about_out_affine_y = whether out.affine.y is zero, odd, below p */
-	edlanes_portable_inspect(frame + at_about_product, frame + at_product); /* about_product = whether product is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_make_even(out)); /* out.affine.x = whichever of +-out.affine.x is even */
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_product, out, out + 80)); /* product = out.affine.x*out.affine.y */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_state_0, state)); /* about_state_0 = whether state[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_out_affine_y, out + 80)); /* about_out_affine_y = whether out.affine.y is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_product, frame + at_product)); /* about_product = whether product is zero, odd, below p */
 	{ /* reduced & ~(top | odd) */
 		/* out.on_curve = reduced & ~(top | odd), where reduced is about_state_0.reduced, top is bit 255 of bytes, odd is about_state_0.odd */
 		u64 v0 = (mask_of(load_little(bytes + 24))) | (mask_of(load(frame + at_about_state_0_odd)));
@@ -10600,6 +10843,8 @@ static void edlanes_portable_ristretto_finish(unsigned char *out, const unsigned
 		store(out + 248, v0);
 		store(out + 256, v1);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10608,7 +10853,7 @@ static void edlanes_portable_ristretto_finish(unsigned char *out, const unsigned
  *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^26.04
  *   in    bytes: 2 x 32 bytes
  */
-static void edlanes_portable_decode_ristretto(unsigned char *valid, unsigned char *pair, const unsigned char *bytes) {
+static uintptr_t edlanes_portable_decode_ristretto(unsigned char *valid, unsigned char *pair, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[1440];
 	enum {
 		at_states = 0,
@@ -10618,62 +10863,63 @@ static void edlanes_portable_decode_ristretto(unsigned char *valid, unsigned cha
 		at_temporary_2 = 1120,
 		at_temporary_3 = 1280,
 	};
-	edlanes_portable_ristretto_start(frame + at_states + 0*320, frame + at_radicands + 0*80, bytes); /* states[0] = (s, 1 - s^2, 1 + s^2, t^2) for the s in bytes[0], radicands[0] = the radicand */
-	edlanes_portable_ristretto_start(frame + at_states + 1*320, frame + at_radicands + 1*80, bytes + 32); /* states[1] = (s, 1 - s^2, 1 + s^2, t^2) for the s in bytes[1], radicands[1] = the radicand */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_ristretto_start(frame + at_states + 0*320, frame + at_radicands + 0*80, bytes)); /* states[0] = (s, 1 - s^2, 1 + s^2, t^2) for the s in bytes[0], radicands[0] = the radicand */
+	stack_low = stack_lower(stack_low, edlanes_portable_ristretto_start(frame + at_states + 1*320, frame + at_radicands + 1*80, bytes + 32)); /* states[1] = (s, 1 - s^2, 1 + s^2, t^2) for the s in bytes[1], radicands[1] = the radicand */
 	{ /* root_power */
 		/* in:  a is radicands[0] */
 		/* out: r is powers[0] */
 		/* in:  a is radicands[1] */
 		/* out: r is powers[1] */
-		edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_radicands + 0*80); /* t0 = a^2, for radicands[0] */
-		edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_radicands + 1*80); /* t0 = a^2, for radicands[1] */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_radicands + 0*80); /* t1 = t0*a, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_radicands + 1*80); /* t1 = t0*a, for radicands[1] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t2 = t1^2, for radicands[0] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t2 = t1^2, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 1); /* t2 = t2^(2^1), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_2 + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t3 = t2*t1, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary_2 + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t3 = t2*t1, for radicands[1] */
-		edlanes_portable_sqr(frame + at_temporary_3 + 0*80, frame + at_temporary_2 + 0*80); /* t4 = t3^2, for radicands[0] */
-		edlanes_portable_sqr(frame + at_temporary_3 + 1*80, frame + at_temporary_2 + 1*80); /* t4 = t3^2, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 3); /* t4 = t4^(2^3), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary_2 + 0*80); /* t5 = t4*t3, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary_2 + 1*80); /* t5 = t4*t3, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 2); /* t6 = t5^(2^2), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary + 0*80); /* t7 = t6*t1, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary + 1*80); /* t7 = t6*t1, for radicands[1] */
-		edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80); /* t8 = t7^2, for radicands[0] */
-		edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80); /* t8 = t7^2, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary, 9); /* t8 = t8^(2^9), for all 2 */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80); /* t9 = t8*t7, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80); /* t9 = t8*t7, for radicands[1] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t10 = t9^2, for radicands[0] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t10 = t9^2, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 19); /* t10 = t10^(2^19), for all 2 */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t11 = t10*t9, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t11 = t10*t9, for radicands[1] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t12 = t11^2, for radicands[0] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t12 = t11^2, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 39); /* t12 = t12^(2^39), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_2 + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t13 = t12*t11, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary_2 + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t13 = t12*t11, for radicands[1] */
-		edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80); /* t14 = t13^2, for radicands[0] */
-		edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80); /* t14 = t13^2, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary, 79); /* t14 = t14^(2^79), for all 2 */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80); /* t15 = t14*t13, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80); /* t15 = t14*t13, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary, 80); /* t16 = t15^(2^80), for all 2 */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80); /* t17 = t16*t13, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80); /* t17 = t16*t13, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary, 10); /* t18 = t17^(2^10), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80); /* t19 = t18*t7, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80); /* t19 = t18*t7, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 2); /* t20 = t19^(2^2), for all 2 */
-		edlanes_portable_mul(frame + at_powers + 0*80, frame + at_temporary_3 + 0*80, frame + at_radicands + 0*80); /* r = t20*a, for radicands[0] */
-		edlanes_portable_mul(frame + at_powers + 1*80, frame + at_temporary_3 + 1*80, frame + at_radicands + 1*80); /* r = t20*a, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_radicands + 0*80)); /* t0 = a^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_radicands + 1*80)); /* t0 = a^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_radicands + 0*80)); /* t1 = t0*a, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_radicands + 1*80)); /* t1 = t0*a, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t2 = t1^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t2 = t1^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 1)); /* t2 = t2^(2^1), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2 + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t3 = t2*t1, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2 + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t3 = t2*t1, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3 + 0*80, frame + at_temporary_2 + 0*80)); /* t4 = t3^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3 + 1*80, frame + at_temporary_2 + 1*80)); /* t4 = t3^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 3)); /* t4 = t4^(2^3), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary_2 + 0*80)); /* t5 = t4*t3, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary_2 + 1*80)); /* t5 = t4*t3, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 2)); /* t6 = t5^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary + 0*80)); /* t7 = t6*t1, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary + 1*80)); /* t7 = t6*t1, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80)); /* t8 = t7^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80)); /* t8 = t7^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary, 9)); /* t8 = t8^(2^9), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80)); /* t9 = t8*t7, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80)); /* t9 = t8*t7, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t10 = t9^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t10 = t9^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 19)); /* t10 = t10^(2^19), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t11 = t10*t9, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t11 = t10*t9, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t12 = t11^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t12 = t11^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 39)); /* t12 = t12^(2^39), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2 + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t13 = t12*t11, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2 + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t13 = t12*t11, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80)); /* t14 = t13^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80)); /* t14 = t13^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary, 79)); /* t14 = t14^(2^79), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80)); /* t15 = t14*t13, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80)); /* t15 = t14*t13, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary, 80)); /* t16 = t15^(2^80), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80)); /* t17 = t16*t13, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80)); /* t17 = t16*t13, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary, 10)); /* t18 = t17^(2^10), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80)); /* t19 = t18*t7, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80)); /* t19 = t18*t7, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 2)); /* t20 = t19^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_powers + 0*80, frame + at_temporary_3 + 0*80, frame + at_radicands + 0*80)); /* r = t20*a, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_powers + 1*80, frame + at_temporary_3 + 1*80, frame + at_radicands + 1*80)); /* r = t20*a, for radicands[1] */
 	}
-	edlanes_portable_ristretto_finish(pair, frame + at_states + 0*320, frame + at_radicands + 0*80, frame + at_powers + 0*80, bytes); /* pair[0] = the point of states[0] and its flags, given radicands[0], powers[0] and bytes[0] */
-	edlanes_portable_ristretto_finish(pair + 264, frame + at_states + 1*320, frame + at_radicands + 1*80, frame + at_powers + 1*80, bytes + 32); /* pair[1] = the point of states[1] and its flags, given radicands[1], powers[1] and bytes[1] */
+	stack_low = stack_lower(stack_low, edlanes_portable_ristretto_finish(pair, frame + at_states + 0*320, frame + at_radicands + 0*80, frame + at_powers + 0*80, bytes)); /* pair[0] = the point of states[0] and its flags, given radicands[0], powers[0] and bytes[0] */
+	stack_low = stack_lower(stack_low, edlanes_portable_ristretto_finish(pair + 264, frame + at_states + 1*320, frame + at_radicands + 1*80, frame + at_powers + 1*80, bytes + 32)); /* pair[1] = the point of states[1] and its flags, given radicands[1], powers[1] and bytes[1] */
 	{ /* flags */
 		/* valid[0] = valid, where valid is pair[0].on_curve */
 		/* valid[1] = valid, where valid is pair[1].on_curve */
@@ -10683,6 +10929,8 @@ static void edlanes_portable_decode_ristretto(unsigned char *valid, unsigned cha
 		store(valid, v0);
 		store(valid + 8, v1);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10690,7 +10938,7 @@ static void edlanes_portable_decode_ristretto(unsigned char *valid, unsigned cha
  *   out   bytes: 32 bytes
  *   in    point: projective (x, y, z); limbs up to 2^26.04
  */
-static void edlanes_portable_encode_ristretto(unsigned char *bytes, const unsigned char *point) {
+static uintptr_t edlanes_portable_encode_ristretto(unsigned char *bytes, const unsigned char *point) {
 	_Alignas(uint64_t) unsigned char frame[888];
 	enum {
 		at_radicand = 0,
@@ -10714,98 +10962,101 @@ static void edlanes_portable_encode_ristretto(unsigned char *bytes, const unsign
 		at_temporary_6 = 728,
 		at_temporary_7 = 808,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* encoding_radicand */
 		/* in:  X1 is point.x, Y1 is point.y, Z1 is point.z */
 		/* out: r is radicand */
-		edlanes_portable_add(frame + at_temporary, point + 160, point + 80); /* t0 = Z1+Y1 */
-		edlanes_portable_sub(frame + at_temporary_2, point + 160, point + 80); /* t1 = Z1-Y1 */
-		edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary, frame + at_temporary_2); /* t2 = t0*t1 */
-		edlanes_portable_add(frame + at_temporary, point, point); /* t3 = X1+X1 */
-		edlanes_portable_mul(frame + at_temporary, frame + at_temporary, point + 80); /* t4 = t3*Y1 */
-		edlanes_portable_mul(frame + at_temporary, frame + at_temporary, point + 160); /* t5 = t4*Z1 */
-		edlanes_portable_sqr(frame + at_temporary, frame + at_temporary); /* t6 = t5^2 */
-		edlanes_portable_mul(frame + at_radicand, frame + at_temporary_2, frame + at_temporary); /* r = t2*t6 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary, point + 160, point + 80)); /* t0 = Z1+Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary_2, point + 160, point + 80)); /* t1 = Z1-Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary, frame + at_temporary_2)); /* t2 = t0*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary, point, point)); /* t3 = X1+X1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, frame + at_temporary, point + 80)); /* t4 = t3*Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, frame + at_temporary, point + 160)); /* t5 = t4*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary, frame + at_temporary)); /* t6 = t5^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_radicand, frame + at_temporary_2, frame + at_temporary)); /* r = t2*t6 */
 	}
 	{ /* root_power */
 		/* in:  a is radicand */
 		/* out: r is power */
-		edlanes_portable_sqr(frame + at_temporary, frame + at_radicand); /* t0 = a^2 */
-		edlanes_portable_mul(frame + at_temporary, frame + at_temporary, frame + at_radicand); /* t1 = t0*a */
-		edlanes_portable_sqr(frame + at_temporary_2, frame + at_temporary); /* t2 = t1^2 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 1); /* t2 = t2^(2^1) */
-		edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary); /* t3 = t2*t1 */
-		edlanes_portable_sqr(frame + at_temporary_3, frame + at_temporary_2); /* t4 = t3^2 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_3, 3); /* t4 = t4^(2^3) */
-		edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary_2); /* t5 = t4*t3 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_3, 2); /* t6 = t5^(2^2) */
-		edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary); /* t7 = t6*t1 */
-		edlanes_portable_sqr(frame + at_temporary, frame + at_temporary_3); /* t8 = t7^2 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary, 9); /* t8 = t8^(2^9) */
-		edlanes_portable_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_3); /* t9 = t8*t7 */
-		edlanes_portable_sqr(frame + at_temporary_2, frame + at_temporary); /* t10 = t9^2 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 19); /* t10 = t10^(2^19) */
-		edlanes_portable_mul(frame + at_temporary, frame + at_temporary_2, frame + at_temporary); /* t11 = t10*t9 */
-		edlanes_portable_sqr(frame + at_temporary_2, frame + at_temporary); /* t12 = t11^2 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 39); /* t12 = t12^(2^39) */
-		edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary); /* t13 = t12*t11 */
-		edlanes_portable_sqr(frame + at_temporary, frame + at_temporary_2); /* t14 = t13^2 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary, 79); /* t14 = t14^(2^79) */
-		edlanes_portable_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_2); /* t15 = t14*t13 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary, 80); /* t16 = t15^(2^80) */
-		edlanes_portable_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_2); /* t17 = t16*t13 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary, 10); /* t18 = t17^(2^10) */
-		edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary, frame + at_temporary_3); /* t19 = t18*t7 */
-		edlanes_portable_square_repeatedly_1(frame + at_temporary_3, 2); /* t20 = t19^(2^2) */
-		edlanes_portable_mul(frame + at_power, frame + at_temporary_3, frame + at_radicand); /* r = t20*a */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary, frame + at_radicand)); /* t0 = a^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, frame + at_temporary, frame + at_radicand)); /* t1 = t0*a */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2, frame + at_temporary)); /* t2 = t1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 1)); /* t2 = t2^(2^1) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary)); /* t3 = t2*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3, frame + at_temporary_2)); /* t4 = t3^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_3, 3)); /* t4 = t4^(2^3) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary_2)); /* t5 = t4*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_3, 2)); /* t6 = t5^(2^2) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary)); /* t7 = t6*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary, frame + at_temporary_3)); /* t8 = t7^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary, 9)); /* t8 = t8^(2^9) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_3)); /* t9 = t8*t7 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2, frame + at_temporary)); /* t10 = t9^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 19)); /* t10 = t10^(2^19) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, frame + at_temporary_2, frame + at_temporary)); /* t11 = t10*t9 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2, frame + at_temporary)); /* t12 = t11^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_2, 39)); /* t12 = t12^(2^39) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary)); /* t13 = t12*t11 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary, frame + at_temporary_2)); /* t14 = t13^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary, 79)); /* t14 = t14^(2^79) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_2)); /* t15 = t14*t13 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary, 80)); /* t16 = t15^(2^80) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_2)); /* t17 = t16*t13 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary, 10)); /* t18 = t17^(2^10) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary, frame + at_temporary_3)); /* t19 = t18*t7 */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_1(frame + at_temporary_3, 2)); /* t20 = t19^(2^2) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_power, frame + at_temporary_3, frame + at_radicand)); /* r = t20*a */
 	}
-	edlanes_portable_inverse_root(frame + at_s, frame + at_square, frame + at_radicand, frame + at_power); /* s = +-1/sqrt(radicand) from power, square = whether there is one */
+	stack_low = stack_lower(stack_low, edlanes_portable_inverse_root(frame + at_s, frame + at_square, frame + at_radicand, frame + at_power)); /* s = +-1/sqrt(radicand) from power, square = whether there is one */
 	{ /* encoding_affine */
 		/* in:  X1 is point.x, Y1 is point.y, Z1 is point.z, root is s */
 		/* out: x is state[0], y is state[1], own is state[2], turned is state[3] */
-		edlanes_portable_add(frame + at_temporary_4, point + 160, point + 80); /* t0 = Z1+Y1 */
-		edlanes_portable_sub(frame + at_temporary_5, point + 160, point + 80); /* t1 = Z1-Y1 */
-		edlanes_portable_mul(frame + at_temporary_5, frame + at_temporary_4, frame + at_temporary_5); /* t2 = t0*t1 */
-		edlanes_portable_add(frame + at_temporary_4, point, point); /* t3 = X1+X1 */
-		edlanes_portable_mul(frame + at_temporary_4, frame + at_temporary_4, point + 80); /* t4 = t3*Y1 */
-		edlanes_portable_mul(frame + at_temporary_4, frame + at_s, frame + at_temporary_4); /* t5 = root*t4 */
-		edlanes_portable_mul(frame + at_temporary_6, frame + at_s, frame + at_temporary_5); /* t6 = root*t2 */
-		edlanes_portable_mul(frame + at_temporary_6, frame + at_temporary_6, point + 160); /* t7 = t6*Z1 */
-		edlanes_portable_mul(frame + at_temporary_7, frame + at_temporary_4, point + 160); /* t8 = t5*Z1 */
-		edlanes_portable_mul(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary_7); /* t9 = t5*t8 */
-		edlanes_portable_mul(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary_5); /* t10 = t9*t2 */
-		edlanes_portable_mul(frame + at_state + 0*80, point, frame + at_temporary_4); /* x = X1*t10 */
-		edlanes_portable_mul(frame + at_state + 1*80, point + 80, frame + at_temporary_4); /* y = Y1*t10 */
-		edlanes_portable_mul(frame + at_state + 2*80, frame + at_temporary_7, point + 160); /* own = t8*Z1 */
-		edlanes_portable_mul(frame + at_temporary_6, frame + at_temporary_6, point + 160); /* t11 = t7*Z1 */
-		edlanes_portable_constant_c(frame + at_temporary_7); /* set up the constant c */
-		edlanes_portable_mul(frame + at_state + 3*80, frame + at_temporary_6, frame + at_temporary_7); /* turned = t11*c */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_4, point + 160, point + 80)); /* t0 = Z1+Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary_5, point + 160, point + 80)); /* t1 = Z1-Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_5, frame + at_temporary_4, frame + at_temporary_5)); /* t2 = t0*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_4, point, point)); /* t3 = X1+X1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_4, frame + at_temporary_4, point + 80)); /* t4 = t3*Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_4, frame + at_s, frame + at_temporary_4)); /* t5 = root*t4 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_6, frame + at_s, frame + at_temporary_5)); /* t6 = root*t2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_6, frame + at_temporary_6, point + 160)); /* t7 = t6*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_7, frame + at_temporary_4, point + 160)); /* t8 = t5*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary_7)); /* t9 = t5*t8 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary_5)); /* t10 = t9*t2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_state + 0*80, point, frame + at_temporary_4)); /* x = X1*t10 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_state + 1*80, point + 80, frame + at_temporary_4)); /* y = Y1*t10 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_state + 2*80, frame + at_temporary_7, point + 160)); /* own = t8*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_6, frame + at_temporary_6, point + 160)); /* t11 = t7*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_c(frame + at_temporary_7)); /* set up the constant c */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_state + 3*80, frame + at_temporary_6, frame + at_temporary_7)); /* turned = t11*c */
 	}
-	edlanes_portable_mul(frame + at_s, frame + at_state + 0*80, frame + at_state + 1*80); /* s = state[0]*state[1] */
-	edlanes_portable_inspect(frame + at_about_s, frame + at_s); /* about_s = whether s is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_s, frame + at_state + 0*80, frame + at_state + 1*80)); /* s = state[0]*state[1] */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_s, frame + at_s)); /* about_s = whether s is zero, odd, below p */
 	{ /* encoding_turn */
 		/* in:  x is state[0], y is state[1], own is state[2], turned is state[3], turn is about_s.odd */
 		/* out: x3 is state[0], y3 is state[1], scale is state[2] */
-		edlanes_portable_constant_i(frame + at_temporary_8); /* set up the constant i */
-		edlanes_portable_mul(frame + at_temporary_9, frame + at_state + 1*80, frame + at_temporary_8); /* t0 = y*i */
-		edlanes_portable_select(frame + at_temporary_9, frame + at_about_s_odd, frame + at_temporary_9, frame + at_state + 0*80); /* x3 = select(turn, t0, x) */
-		edlanes_portable_mul(frame + at_temporary_8, frame + at_state + 0*80, frame + at_temporary_8); /* t1 = x*i */
-		edlanes_portable_select(frame + at_state + 1*80, frame + at_about_s_odd, frame + at_temporary_8, frame + at_state + 1*80); /* y3 = select(turn, t1, y) */
-		edlanes_portable_select(frame + at_state + 2*80, frame + at_about_s_odd, frame + at_state + 3*80, frame + at_state + 2*80); /* scale = select(turn, turned, own) */
-		edlanes_portable_copy(frame + at_state + 0*80, frame + at_temporary_9); /* copy x3 to its place */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_i(frame + at_temporary_8)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_9, frame + at_state + 1*80, frame + at_temporary_8)); /* t0 = y*i */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(frame + at_temporary_9, frame + at_about_s_odd, frame + at_temporary_9, frame + at_state + 0*80)); /* x3 = select(turn, t0, x) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_8, frame + at_state + 0*80, frame + at_temporary_8)); /* t1 = x*i */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(frame + at_state + 1*80, frame + at_about_s_odd, frame + at_temporary_8, frame + at_state + 1*80)); /* y3 = select(turn, t1, y) */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(frame + at_state + 2*80, frame + at_about_s_odd, frame + at_state + 3*80, frame + at_state + 2*80)); /* scale = select(turn, turned, own) */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(frame + at_state + 0*80, frame + at_temporary_9)); /* copy x3 to its place */
 	}
-	edlanes_portable_inspect(frame + at_about_state_0, frame + at_state + 0*80); /* about_state_0 = whether state[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_state_0, frame + at_state + 0*80)); /* about_state_0 = whether state[0] is zero, odd, below p */
 	{ /* encoding_root */
 		/* in:  y is state[1], scale is state[2], negative is about_state_0.odd */
 		/* out: r is s */
-		edlanes_portable_constant_0(frame + at_temporary_10); /* set up the constant 0 */
-		edlanes_portable_sub(frame + at_temporary_10, frame + at_temporary_10, frame + at_state + 1*80); /* t0 = 0-y */
-		edlanes_portable_select(frame + at_temporary_10, frame + at_about_state_0_odd, frame + at_temporary_10, frame + at_state + 1*80); /* t1 = select(negative, t0, y) */
-		edlanes_portable_constant_1(frame + at_temporary_11); /* set up the constant 1 */
-		edlanes_portable_sub(frame + at_temporary_10, frame + at_temporary_11, frame + at_temporary_10); /* t2 = 1-t1 */
-		edlanes_portable_mul(frame + at_s, frame + at_temporary_10, frame + at_state + 2*80); /* r = t2*scale */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_0(frame + at_temporary_10)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary_10, frame + at_temporary_10, frame + at_state + 1*80)); /* t0 = 0-y */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(frame + at_temporary_10, frame + at_about_state_0_odd, frame + at_temporary_10, frame + at_state + 1*80)); /* t1 = select(negative, t0, y) */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_temporary_11)); /* set up the constant 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary_10, frame + at_temporary_11, frame + at_temporary_10)); /* t2 = 1-t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_s, frame + at_temporary_10, frame + at_state + 2*80)); /* r = t2*scale */
 	}
-	edlanes_portable_make_even(frame + at_s); /* s = whichever of +-s is even */
-	edlanes_portable_to_bytes(bytes, frame + at_s); /* bytes = the least residue of s */
+	stack_low = stack_lower(stack_low, edlanes_portable_make_even(frame + at_s)); /* s = whichever of +-s is even */
+	stack_low = stack_lower(stack_low, edlanes_portable_to_bytes(bytes, frame + at_s)); /* bytes = the least residue of s */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10814,7 +11065,7 @@ static void edlanes_portable_encode_ristretto(unsigned char *bytes, const unsign
  *   out   w: element; limbs up to 2^26.04
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable_map_start(unsigned char *state, unsigned char *w, const unsigned char *bytes) {
+static uintptr_t edlanes_portable_map_start(unsigned char *state, unsigned char *w, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[320];
 	enum {
 		at_temporary = 0,
@@ -10822,27 +11073,30 @@ static void edlanes_portable_map_start(unsigned char *state, unsigned char *w, c
 		at_temporary_3 = 160,
 		at_temporary_4 = 240,
 	};
-	edlanes_portable_from_bytes(state, bytes); /* state[0] = the number in bytes */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_from_bytes(state, bytes)); /* state[0] = the number in bytes */
 	{ /* map_ratio */
 		/* in:  t is state[0] */
 		/* out: r is state[1], u is state[2], v is state[3] */
-		edlanes_portable_sqr(frame + at_temporary, state); /* t0 = t^2 */
-		edlanes_portable_constant_i(frame + at_temporary_2); /* set up the constant i */
-		edlanes_portable_mul(state + 80, frame + at_temporary, frame + at_temporary_2); /* r = t0*i */
-		edlanes_portable_constant_1(frame + at_temporary); /* set up the constant 1 */
-		edlanes_portable_add(frame + at_temporary_2, state + 80, frame + at_temporary); /* t1 = r+1 */
-		edlanes_portable_constant_d(frame + at_temporary_3); /* set up the constant d */
-		edlanes_portable_sqr(frame + at_temporary_4, frame + at_temporary_3); /* t2 = d^2 */
-		edlanes_portable_sub(frame + at_temporary_4, frame + at_temporary, frame + at_temporary_4); /* t3 = 1-t2 */
-		edlanes_portable_mul(state + 160, frame + at_temporary_2, frame + at_temporary_4); /* u = t1*t3 */
-		edlanes_portable_mul(frame + at_temporary_4, state + 80, frame + at_temporary_3); /* t4 = r*d */
-		edlanes_portable_add(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary); /* t5 = t4+1 */
-		edlanes_portable_add(frame + at_temporary_3, state + 80, frame + at_temporary_3); /* t6 = r+d */
-		edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary_4, frame + at_temporary_3); /* t7 = t5*t6 */
-		edlanes_portable_constant_0(frame + at_temporary_4); /* set up the constant 0 */
-		edlanes_portable_sub(state + 240, frame + at_temporary_4, frame + at_temporary_3); /* v = 0-t7 */
-		edlanes_portable_mul(w, state + 160, state + 240); /* w = u*v */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary, state)); /* t0 = t^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_i(frame + at_temporary_2)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(state + 80, frame + at_temporary, frame + at_temporary_2)); /* r = t0*i */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_temporary)); /* set up the constant 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_2, state + 80, frame + at_temporary)); /* t1 = r+1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_d(frame + at_temporary_3)); /* set up the constant d */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_4, frame + at_temporary_3)); /* t2 = d^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary_4, frame + at_temporary, frame + at_temporary_4)); /* t3 = 1-t2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(state + 160, frame + at_temporary_2, frame + at_temporary_4)); /* u = t1*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_4, state + 80, frame + at_temporary_3)); /* t4 = r*d */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary)); /* t5 = t4+1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary_3, state + 80, frame + at_temporary_3)); /* t6 = r+d */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3, frame + at_temporary_4, frame + at_temporary_3)); /* t7 = t5*t6 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_0(frame + at_temporary_4)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(state + 240, frame + at_temporary_4, frame + at_temporary_3)); /* v = 0-t7 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(w, state + 160, state + 240)); /* w = u*v */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10851,7 +11105,7 @@ static void edlanes_portable_map_start(unsigned char *state, unsigned char *w, c
  *   in    state: 4 x element; limbs up to 2^26.04
  *   in    power: element; limbs up to 2^26.04
  */
-static void edlanes_portable_map_finish(unsigned char *out, const unsigned char *state, const unsigned char *power) {
+static uintptr_t edlanes_portable_map_finish(unsigned char *out, const unsigned char *state, const unsigned char *power) {
 	_Alignas(uint64_t) unsigned char frame[760];
 	enum {
 		at_s = 0,
@@ -10875,26 +11129,27 @@ static void edlanes_portable_map_finish(unsigned char *out, const unsigned char 
 		at_temporary_6 = 600,
 		at_temporary_7 = 680,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* decode_candidate */
 		/* in:  n is state[2], m is state[3], root is power */
 		/* out: x is s, plus is tests[0], minus is tests[1] */
-		edlanes_portable_mul(frame + at_s, state + 160, power); /* x = n*root */
-		edlanes_portable_sqr(frame + at_temporary, frame + at_s); /* t0 = x^2 */
-		edlanes_portable_mul(frame + at_temporary, state + 240, frame + at_temporary); /* t1 = m*t0 */
-		edlanes_portable_sub(frame + at_tests + 0*80, frame + at_temporary, state + 160); /* plus = t1-n */
-		edlanes_portable_add(frame + at_tests + 1*80, frame + at_temporary, state + 160); /* minus = t1+n */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_s, state + 160, power)); /* x = n*root */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary, frame + at_s)); /* t0 = x^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, state + 240, frame + at_temporary)); /* t1 = m*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_tests + 0*80, frame + at_temporary, state + 160)); /* plus = t1-n */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_tests + 1*80, frame + at_temporary, state + 160)); /* minus = t1+n */
 	}
 	{ /* map_test */
 		/* in:  u is state[2], plus is tests[0] */
 		/* out: r is tests[2] */
-		edlanes_portable_add(frame + at_temporary, frame + at_tests + 0*80, state + 160); /* t0 = plus+u */
-		edlanes_portable_constant_i(frame + at_temporary_2); /* set up the constant i */
-		edlanes_portable_mul(frame + at_temporary_2, state + 160, frame + at_temporary_2); /* t1 = u*i */
-		edlanes_portable_sub(frame + at_tests + 2*80, frame + at_temporary, frame + at_temporary_2); /* r = t0-t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_temporary, frame + at_tests + 0*80, state + 160)); /* t0 = plus+u */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_i(frame + at_temporary_2)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2, state + 160, frame + at_temporary_2)); /* t1 = u*i */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_tests + 2*80, frame + at_temporary, frame + at_temporary_2)); /* r = t0-t1 */
 	}
-	edlanes_portable_inspect(frame + at_about_tests_0, frame + at_tests + 0*80); /* about_tests_0 = whether tests[0] is zero, odd, below p */
-	edlanes_portable_inspect(frame + at_about_tests_1, frame + at_tests + 1*80); /* about_tests_1 = whether tests[1] is zero, odd, below p */
-	edlanes_portable_inspect(frame + at_about_tests_2, frame + at_tests + 2*80); /* about_tests_2 = whether tests[2] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_0, frame + at_tests + 0*80)); /* about_tests_0 = whether tests[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_1, frame + at_tests + 1*80)); /* about_tests_1 = whether tests[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_tests_2, frame + at_tests + 2*80)); /* about_tests_2 = whether tests[2] is zero, odd, below p */
 	{ /* which root */
 		/* masks.square = plus | minus, where plus is about_tests_0.zero, minus is about_tests_1.zero */
 		/* masks.keep = plus | turned, where plus is about_tests_0.zero, turned is about_tests_2.zero */
@@ -10909,17 +11164,17 @@ static void edlanes_portable_map_finish(unsigned char *out, const unsigned char 
 	{ /* decode_choose */
 		/* in:  x is s, right is masks.keep */
 		/* out: r is s */
-		edlanes_portable_constant_i(frame + at_temporary_3); /* set up the constant i */
-		edlanes_portable_mul(frame + at_temporary_3, frame + at_s, frame + at_temporary_3); /* t0 = x*i */
-		edlanes_portable_select(frame + at_s, frame + at_masks_keep, frame + at_s, frame + at_temporary_3); /* r = select(right, x, t0) */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_i(frame + at_temporary_3)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3, frame + at_s, frame + at_temporary_3)); /* t0 = x*i */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(frame + at_s, frame + at_masks_keep, frame + at_s, frame + at_temporary_3)); /* r = select(right, x, t0) */
 	}
 	{ /* map_root */
 		/* in:  t is state[0], root is s, square is masks.square */
 		/* out: r is s */
-		edlanes_portable_mul(frame + at_temporary_3, frame + at_s, state); /* t0 = root*t */
-		edlanes_portable_select(frame + at_s, frame + at_masks_square, frame + at_s, frame + at_temporary_3); /* r = select(square, root, t0) */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3, frame + at_s, state)); /* t0 = root*t */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(frame + at_s, frame + at_masks_square, frame + at_s, frame + at_temporary_3)); /* r = select(square, root, t0) */
 	}
-	edlanes_portable_inspect(frame + at_about_s, frame + at_s); /* about_s = whether s is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_s, frame + at_s)); /* about_s = whether s is zero, odd, below p */
 	{ /* odd ^ ~square */
 		/* masks.flip = odd ^ ~square, where odd is about_s.odd, square is masks.square */
 		u64 v0 = (mask_of(load(frame + at_masks_square))) ^ 0xffffffffffffffffULL;
@@ -10929,31 +11184,33 @@ static void edlanes_portable_map_finish(unsigned char *out, const unsigned char 
 	{ /* negate_if */
 		/* in:  a is s, negative is masks.flip */
 		/* out: r is s */
-		edlanes_portable_constant_0(frame + at_temporary_4); /* set up the constant 0 */
-		edlanes_portable_sub(frame + at_temporary_4, frame + at_temporary_4, frame + at_s); /* t0 = 0-a */
-		edlanes_portable_select(frame + at_s, frame + at_masks_flip, frame + at_temporary_4, frame + at_s); /* r = select(negative, t0, a) */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_0(frame + at_temporary_4)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary_4, frame + at_temporary_4, frame + at_s)); /* t0 = 0-a */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(frame + at_s, frame + at_masks_flip, frame + at_temporary_4, frame + at_s)); /* r = select(negative, t0, a) */
 	}
 	{ /* map_point */
 		/* in:  r is state[1], v is state[3], square is masks.square */
 		/* out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h */
-		edlanes_portable_sqr(frame + at_temporary_4, frame + at_s); /* t0 = s^2 */
-		edlanes_portable_constant_0(frame + at_temporary_5); /* set up the constant 0 */
-		edlanes_portable_constant_1(frame + at_temporary_6); /* set up the constant 1 */
-		edlanes_portable_sub(frame + at_temporary_5, frame + at_temporary_5, frame + at_temporary_6); /* t1 = 0-1 */
-		edlanes_portable_select(frame + at_temporary_5, frame + at_masks_square, frame + at_temporary_5, state + 80); /* t2 = select(square, t1, r) */
-		edlanes_portable_sub(frame + at_temporary_7, state + 80, frame + at_temporary_6); /* t3 = r-1 */
-		edlanes_portable_mul(frame + at_temporary_7, frame + at_temporary_5, frame + at_temporary_7); /* t4 = t2*t3 */
-		edlanes_portable_constant_d(frame + at_temporary_5); /* set up the constant d */
-		edlanes_portable_sub(frame + at_temporary_5, frame + at_temporary_5, frame + at_temporary_6); /* t5 = d-1 */
-		edlanes_portable_sqr(frame + at_temporary_5, frame + at_temporary_5); /* t6 = t5^2 */
-		edlanes_portable_mul(frame + at_temporary_5, frame + at_temporary_7, frame + at_temporary_5); /* t7 = t4*t6 */
-		edlanes_portable_sub(out + 160, frame + at_temporary_5, state + 240); /* G3 = t7-v */
-		edlanes_portable_mul(frame + at_temporary_5, frame + at_s, state + 240); /* t8 = s*v */
-		edlanes_portable_constant_c(frame + at_temporary_7); /* set up the constant c */
-		edlanes_portable_mul(out, frame + at_temporary_5, frame + at_temporary_7); /* E3 = t8*c */
-		edlanes_portable_add(out + 80, frame + at_temporary_6, frame + at_temporary_4); /* F3 = 1+t0 */
-		edlanes_portable_sub(out + 240, frame + at_temporary_6, frame + at_temporary_4); /* H3 = 1-t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_4, frame + at_s)); /* t0 = s^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_0(frame + at_temporary_5)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_temporary_6)); /* set up the constant 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary_5, frame + at_temporary_5, frame + at_temporary_6)); /* t1 = 0-1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_select(frame + at_temporary_5, frame + at_masks_square, frame + at_temporary_5, state + 80)); /* t2 = select(square, t1, r) */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary_7, state + 80, frame + at_temporary_6)); /* t3 = r-1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_7, frame + at_temporary_5, frame + at_temporary_7)); /* t4 = t2*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_d(frame + at_temporary_5)); /* set up the constant d */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_temporary_5, frame + at_temporary_5, frame + at_temporary_6)); /* t5 = d-1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_5, frame + at_temporary_5)); /* t6 = t5^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_5, frame + at_temporary_7, frame + at_temporary_5)); /* t7 = t4*t6 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(out + 160, frame + at_temporary_5, state + 240)); /* G3 = t7-v */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_5, frame + at_s, state + 240)); /* t8 = s*v */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_c(frame + at_temporary_7)); /* set up the constant c */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(out, frame + at_temporary_5, frame + at_temporary_7)); /* E3 = t8*c */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(out + 80, frame + at_temporary_6, frame + at_temporary_4)); /* F3 = 1+t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(out + 240, frame + at_temporary_6, frame + at_temporary_4)); /* H3 = 1-t0 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -10961,7 +11218,7 @@ static void edlanes_portable_map_finish(unsigned char *out, const unsigned char 
  *   out   points: 2 x completed (e, f, g, h); limbs up to 2^26.04
  *   in    bytes: 2 x 32 bytes
  */
-static void edlanes_portable_map_ristretto(unsigned char *points, const unsigned char *bytes) {
+static uintptr_t edlanes_portable_map_ristretto(unsigned char *points, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[1440];
 	enum {
 		at_states = 0,
@@ -10971,62 +11228,65 @@ static void edlanes_portable_map_ristretto(unsigned char *points, const unsigned
 		at_temporary_2 = 1120,
 		at_temporary_3 = 1280,
 	};
-	edlanes_portable_map_start(frame + at_states + 0*320, frame + at_radicands + 0*80, bytes); /* states[0] = (t, r, u, v) for the t in bytes[0], radicands[0] = u*v */
-	edlanes_portable_map_start(frame + at_states + 1*320, frame + at_radicands + 1*80, bytes + 32); /* states[1] = (t, r, u, v) for the t in bytes[1], radicands[1] = u*v */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_map_start(frame + at_states + 0*320, frame + at_radicands + 0*80, bytes)); /* states[0] = (t, r, u, v) for the t in bytes[0], radicands[0] = u*v */
+	stack_low = stack_lower(stack_low, edlanes_portable_map_start(frame + at_states + 1*320, frame + at_radicands + 1*80, bytes + 32)); /* states[1] = (t, r, u, v) for the t in bytes[1], radicands[1] = u*v */
 	{ /* root_power */
 		/* in:  a is radicands[0] */
 		/* out: r is powers[0] */
 		/* in:  a is radicands[1] */
 		/* out: r is powers[1] */
-		edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_radicands + 0*80); /* t0 = a^2, for radicands[0] */
-		edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_radicands + 1*80); /* t0 = a^2, for radicands[1] */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_radicands + 0*80); /* t1 = t0*a, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_radicands + 1*80); /* t1 = t0*a, for radicands[1] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t2 = t1^2, for radicands[0] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t2 = t1^2, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 1); /* t2 = t2^(2^1), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_2 + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t3 = t2*t1, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary_2 + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t3 = t2*t1, for radicands[1] */
-		edlanes_portable_sqr(frame + at_temporary_3 + 0*80, frame + at_temporary_2 + 0*80); /* t4 = t3^2, for radicands[0] */
-		edlanes_portable_sqr(frame + at_temporary_3 + 1*80, frame + at_temporary_2 + 1*80); /* t4 = t3^2, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 3); /* t4 = t4^(2^3), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary_2 + 0*80); /* t5 = t4*t3, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary_2 + 1*80); /* t5 = t4*t3, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 2); /* t6 = t5^(2^2), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary + 0*80); /* t7 = t6*t1, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary + 1*80); /* t7 = t6*t1, for radicands[1] */
-		edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80); /* t8 = t7^2, for radicands[0] */
-		edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80); /* t8 = t7^2, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary, 9); /* t8 = t8^(2^9), for all 2 */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80); /* t9 = t8*t7, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80); /* t9 = t8*t7, for radicands[1] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t10 = t9^2, for radicands[0] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t10 = t9^2, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 19); /* t10 = t10^(2^19), for all 2 */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t11 = t10*t9, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t11 = t10*t9, for radicands[1] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t12 = t11^2, for radicands[0] */
-		edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t12 = t11^2, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 39); /* t12 = t12^(2^39), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_2 + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80); /* t13 = t12*t11, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary_2 + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80); /* t13 = t12*t11, for radicands[1] */
-		edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80); /* t14 = t13^2, for radicands[0] */
-		edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80); /* t14 = t13^2, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary, 79); /* t14 = t14^(2^79), for all 2 */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80); /* t15 = t14*t13, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80); /* t15 = t14*t13, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary, 80); /* t16 = t15^(2^80), for all 2 */
-		edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80); /* t17 = t16*t13, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80); /* t17 = t16*t13, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary, 10); /* t18 = t17^(2^10), for all 2 */
-		edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80); /* t19 = t18*t7, for radicands[0] */
-		edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80); /* t19 = t18*t7, for radicands[1] */
-		edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 2); /* t20 = t19^(2^2), for all 2 */
-		edlanes_portable_mul(frame + at_powers + 0*80, frame + at_temporary_3 + 0*80, frame + at_radicands + 0*80); /* r = t20*a, for radicands[0] */
-		edlanes_portable_mul(frame + at_powers + 1*80, frame + at_temporary_3 + 1*80, frame + at_radicands + 1*80); /* r = t20*a, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_radicands + 0*80)); /* t0 = a^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_radicands + 1*80)); /* t0 = a^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_radicands + 0*80)); /* t1 = t0*a, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_radicands + 1*80)); /* t1 = t0*a, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t2 = t1^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t2 = t1^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 1)); /* t2 = t2^(2^1), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2 + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t3 = t2*t1, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2 + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t3 = t2*t1, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3 + 0*80, frame + at_temporary_2 + 0*80)); /* t4 = t3^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_3 + 1*80, frame + at_temporary_2 + 1*80)); /* t4 = t3^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 3)); /* t4 = t4^(2^3), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary_2 + 0*80)); /* t5 = t4*t3, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary_2 + 1*80)); /* t5 = t4*t3, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 2)); /* t6 = t5^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary_3 + 0*80, frame + at_temporary + 0*80)); /* t7 = t6*t1, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary_3 + 1*80, frame + at_temporary + 1*80)); /* t7 = t6*t1, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80)); /* t8 = t7^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80)); /* t8 = t7^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary, 9)); /* t8 = t8^(2^9), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80)); /* t9 = t8*t7, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80)); /* t9 = t8*t7, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t10 = t9^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t10 = t9^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 19)); /* t10 = t10^(2^19), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t11 = t10*t9, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t11 = t10*t9, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t12 = t11^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t12 = t11^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_2, 39)); /* t12 = t12^(2^39), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2 + 0*80, frame + at_temporary_2 + 0*80, frame + at_temporary + 0*80)); /* t13 = t12*t11, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_2 + 1*80, frame + at_temporary_2 + 1*80, frame + at_temporary + 1*80)); /* t13 = t12*t11, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80)); /* t14 = t13^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_sqr(frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80)); /* t14 = t13^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary, 79)); /* t14 = t14^(2^79), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80)); /* t15 = t14*t13, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80)); /* t15 = t14*t13, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary, 80)); /* t16 = t15^(2^80), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 0*80, frame + at_temporary + 0*80, frame + at_temporary_2 + 0*80)); /* t17 = t16*t13, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary + 1*80, frame + at_temporary + 1*80, frame + at_temporary_2 + 1*80)); /* t17 = t16*t13, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary, 10)); /* t18 = t17^(2^10), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 0*80, frame + at_temporary + 0*80, frame + at_temporary_3 + 0*80)); /* t19 = t18*t7, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary_3 + 1*80, frame + at_temporary + 1*80, frame + at_temporary_3 + 1*80)); /* t19 = t18*t7, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable_square_repeatedly_2(frame + at_temporary_3, 2)); /* t20 = t19^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_powers + 0*80, frame + at_temporary_3 + 0*80, frame + at_radicands + 0*80)); /* r = t20*a, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_powers + 1*80, frame + at_temporary_3 + 1*80, frame + at_radicands + 1*80)); /* r = t20*a, for radicands[1] */
 	}
-	edlanes_portable_map_finish(points, frame + at_states + 0*320, frame + at_powers + 0*80); /* points[0] = Elligator's point for states[0], given powers[0] */
-	edlanes_portable_map_finish(points + 320, frame + at_states + 1*320, frame + at_powers + 1*80); /* points[1] = Elligator's point for states[1], given powers[1] */
+	stack_low = stack_lower(stack_low, edlanes_portable_map_finish(points, frame + at_states + 0*320, frame + at_powers + 0*80)); /* points[0] = Elligator's point for states[0], given powers[0] */
+	stack_low = stack_lower(stack_low, edlanes_portable_map_finish(points + 320, frame + at_states + 1*320, frame + at_powers + 1*80)); /* points[1] = Elligator's point for states[1], given powers[1] */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 void edlanes_p25519_portable_mul(edlanes_p25519_portable_element *out, const edlanes_p25519_portable_element *a, const edlanes_p25519_portable_element *b) {
@@ -11073,12 +11333,12 @@ void edlanes_ed25519_portable_encode(uint8_t *bytes, const edlanes_ed25519_porta
     edlanes_portable_encode((unsigned char *)bytes, (const unsigned char *)point);
 }
 
-void edlanes_ed25519_portable_sha512_blocks(void *state, const void *blocks) {
-    edlanes_portable_sha512_blocks((unsigned char *)state, (const unsigned char *)blocks);
+uintptr_t edlanes_ed25519_portable_sha512_blocks(void *state, const void *blocks) {
+    return edlanes_portable_sha512_blocks((unsigned char *)state, (const unsigned char *)blocks);
 }
 
-void edlanes_ed25519_portable_reduce_digests(void *out, const void *digests) {
-    edlanes_portable_reduce_digests((unsigned char *)out, (const unsigned char *)digests);
+uintptr_t edlanes_ed25519_portable_reduce_digests(void *out, const void *digests) {
+    return edlanes_portable_reduce_digests((unsigned char *)out, (const unsigned char *)digests);
 }
 
 void edlanes_ed25519_portable_split(void *splits, const void *h) {
@@ -11113,28 +11373,28 @@ void edlanes_ed25519_portable_multiply_jsf(void *out, void *on_curve, const void
     edlanes_portable_multiply_jsf((unsigned char *)out, (unsigned char *)on_curve, (const unsigned char *)pack);
 }
 
-void edlanes_ed25519_portable_open_batch(void *product) {
-    edlanes_portable_open_batch((unsigned char *)product);
+uintptr_t edlanes_ed25519_portable_open_batch(void *product) {
+    return edlanes_portable_open_batch((unsigned char *)product);
 }
 
-void edlanes_ed25519_portable_invert_batch(void *product) {
-    edlanes_portable_invert_batch((unsigned char *)product);
+uintptr_t edlanes_ed25519_portable_invert_batch(void *product) {
+    return edlanes_portable_invert_batch((unsigned char *)product);
 }
 
-void edlanes_ed25519_portable_offer_product(void *bytes, const void *product) {
-    edlanes_portable_offer_product((unsigned char *)bytes, (const unsigned char *)product);
+uintptr_t edlanes_ed25519_portable_offer_product(void *bytes, const void *product) {
+    return edlanes_portable_offer_product((unsigned char *)bytes, (const unsigned char *)product);
 }
 
-void edlanes_ed25519_portable_propose_inverse(void *out, const void *a) {
-    edlanes_portable_propose_inverse((unsigned char *)out, (const unsigned char *)a);
+uintptr_t edlanes_ed25519_portable_propose_inverse(void *out, const void *a) {
+    return edlanes_portable_propose_inverse((unsigned char *)out, (const unsigned char *)a);
 }
 
-void edlanes_ed25519_portable_accept_inverse(void *right, void *product, const void *bytes) {
-    edlanes_portable_accept_inverse((unsigned char *)right, (unsigned char *)product, (const unsigned char *)bytes);
+uintptr_t edlanes_ed25519_portable_accept_inverse(void *right, void *product, const void *bytes) {
+    return edlanes_portable_accept_inverse((unsigned char *)right, (unsigned char *)product, (const unsigned char *)bytes);
 }
 
-void edlanes_ed25519_portable_finish_point(void *bytes, void *product, const void *pending) {
-    edlanes_portable_finish_point((unsigned char *)bytes, (unsigned char *)product, (const unsigned char *)pending);
+uintptr_t edlanes_ed25519_portable_finish_point(void *bytes, void *product, const void *pending) {
+    return edlanes_portable_finish_point((unsigned char *)bytes, (unsigned char *)product, (const unsigned char *)pending);
 }
 
 void edlanes_ed25519_portable_build_keys(void *tables, void *flags, void *scratch, const void *keys) {
@@ -11157,12 +11417,12 @@ void edlanes_ed25519_portable_verify_decoded(void *findings, const void *pair, c
     edlanes_portable_verify_decoded((unsigned char *)findings, (const unsigned char *)pair, (const unsigned char *)pack, (const unsigned char *)splits);
 }
 
-void edlanes_ed25519_portable_open_sum(void *sum) {
-    edlanes_portable_open_sum((unsigned char *)sum);
+uintptr_t edlanes_ed25519_portable_open_sum(void *sum) {
+    return edlanes_portable_open_sum((unsigned char *)sum);
 }
 
-void edlanes_ed25519_portable_double_sum(void *sum) {
-    edlanes_portable_double_sum((unsigned char *)sum);
+uintptr_t edlanes_ed25519_portable_double_sum(void *sum) {
+    return edlanes_portable_double_sum((unsigned char *)sum);
 }
 
 void edlanes_ed25519_portable_straus_items(void *term, void *sum, const void *r, void *pack) {
@@ -11221,86 +11481,86 @@ void edlanes_ed25519_portable_in_subgroup(void *odd, const void *points) {
     edlanes_portable_in_subgroup((unsigned char *)odd, (const unsigned char *)points);
 }
 
-void edlanes_ed25519_portable_wipe_registers(void) {
-    edlanes_portable_wipe_registers();
+uintptr_t edlanes_ed25519_portable_wipe_registers(void) {
+    return edlanes_portable_wipe_registers();
 }
 
-void edlanes_ed25519_portable_start_point(void *pending, void *product, const void *s) {
-    edlanes_portable_start_point((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s);
+uintptr_t edlanes_ed25519_portable_start_point(void *pending, void *product, const void *s) {
+    return edlanes_portable_start_point((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s);
 }
 
-void edlanes_ed25519_portable_respond(void *out, const void *h, const void *a, const void *r) {
-    edlanes_portable_respond((unsigned char *)out, (const unsigned char *)h, (const unsigned char *)a, (const unsigned char *)r);
+uintptr_t edlanes_ed25519_portable_respond(void *out, const void *h, const void *a, const void *r) {
+    return edlanes_portable_respond((unsigned char *)out, (const unsigned char *)h, (const unsigned char *)a, (const unsigned char *)r);
 }
 
-void edlanes_ed25519_portable_start_x25519(void *pending, void *product, const void *s, const void *u) {
-    edlanes_portable_start_x25519((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s, (const unsigned char *)u);
+uintptr_t edlanes_ed25519_portable_start_x25519(void *pending, void *product, const void *s, const void *u) {
+    return edlanes_portable_start_x25519((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s, (const unsigned char *)u);
 }
 
-void edlanes_ed25519_portable_start_x25519_key(void *pending, void *product, const void *s) {
-    edlanes_portable_start_x25519_key((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s);
+uintptr_t edlanes_ed25519_portable_start_x25519_key(void *pending, void *product, const void *s) {
+    return edlanes_portable_start_x25519_key((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s);
 }
 
-void edlanes_ed25519_portable_finish_x25519(void *bytes, void *product, const void *pending) {
-    edlanes_portable_finish_x25519((unsigned char *)bytes, (unsigned char *)product, (const unsigned char *)pending);
+uintptr_t edlanes_ed25519_portable_finish_x25519(void *bytes, void *product, const void *pending) {
+    return edlanes_portable_finish_x25519((unsigned char *)bytes, (unsigned char *)product, (const unsigned char *)pending);
 }
 
-void edlanes_ed25519_portable_secret_term(void *term, const void *a, const void *coefficient) {
-    edlanes_portable_secret_term((unsigned char *)term, (const unsigned char *)a, (const unsigned char *)coefficient);
+uintptr_t edlanes_ed25519_portable_secret_term(void *term, const void *a, const void *coefficient) {
+    return edlanes_portable_secret_term((unsigned char *)term, (const unsigned char *)a, (const unsigned char *)coefficient);
 }
 
-void edlanes_ed25519_portable_secret_add(void *total, void *term) {
-    edlanes_portable_secret_add((unsigned char *)total, (unsigned char *)term);
+uintptr_t edlanes_ed25519_portable_secret_add(void *total, void *term) {
+    return edlanes_portable_secret_add((unsigned char *)total, (unsigned char *)term);
 }
 
-void edlanes_ed25519_portable_add_part(void *total, const void *part) {
-    edlanes_portable_add_part((unsigned char *)total, (const unsigned char *)part);
+uintptr_t edlanes_ed25519_portable_add_part(void *total, const void *part) {
+    return edlanes_portable_add_part((unsigned char *)total, (const unsigned char *)part);
 }
 
-void edlanes_ed25519_portable_subtract_part(void *total, const void *part) {
-    edlanes_portable_subtract_part((unsigned char *)total, (const unsigned char *)part);
+uintptr_t edlanes_ed25519_portable_subtract_part(void *total, const void *part) {
+    return edlanes_portable_subtract_part((unsigned char *)total, (const unsigned char *)part);
 }
 
-void edlanes_ed25519_portable_lift_pair(void *points, const void *pair) {
-    edlanes_portable_lift_pair((unsigned char *)points, (const unsigned char *)pair);
+uintptr_t edlanes_ed25519_portable_lift_pair(void *points, const void *pair) {
+    return edlanes_portable_lift_pair((unsigned char *)points, (const unsigned char *)pair);
 }
 
-void edlanes_ed25519_portable_project_total(void *point, const void *total) {
-    edlanes_portable_project_total((unsigned char *)point, (const unsigned char *)total);
+uintptr_t edlanes_ed25519_portable_project_total(void *point, const void *total) {
+    return edlanes_portable_project_total((unsigned char *)point, (const unsigned char *)total);
 }
 
-void edlanes_ed25519_portable_fold_lanes(void *point, const void *total) {
-    edlanes_portable_fold_lanes((unsigned char *)point, (const unsigned char *)total);
+uintptr_t edlanes_ed25519_portable_fold_lanes(void *point, const void *total) {
+    return edlanes_portable_fold_lanes((unsigned char *)point, (const unsigned char *)total);
 }
 
 void edlanes_ed25519_portable_fold_buckets(void *point, const void *total) {
     edlanes_portable_fold_buckets((unsigned char *)point, (const unsigned char *)total);
 }
 
-void edlanes_ed25519_portable_decode_edwards(void *valid, void *pair, const void *bytes) {
-    edlanes_portable_decode_edwards((unsigned char *)valid, (unsigned char *)pair, (const unsigned char *)bytes);
+uintptr_t edlanes_ed25519_portable_decode_edwards(void *valid, void *pair, const void *bytes) {
+    return edlanes_portable_decode_edwards((unsigned char *)valid, (unsigned char *)pair, (const unsigned char *)bytes);
 }
 
-void edlanes_ed25519_portable_encode_edwards(void *bytes, const void *point) {
-    edlanes_portable_encode_edwards((unsigned char *)bytes, (const unsigned char *)point);
+uintptr_t edlanes_ed25519_portable_encode_edwards(void *bytes, const void *point) {
+    return edlanes_portable_encode_edwards((unsigned char *)bytes, (const unsigned char *)point);
 }
 
-void edlanes_ed25519_portable_validate_edwards(void *valid, const void *pair) {
-    edlanes_portable_validate_edwards((unsigned char *)valid, (const unsigned char *)pair);
+uintptr_t edlanes_ed25519_portable_validate_edwards(void *valid, const void *pair) {
+    return edlanes_portable_validate_edwards((unsigned char *)valid, (const unsigned char *)pair);
 }
 
-void edlanes_ed25519_portable_montgomery_u(void *bytes, const void *encodings) {
-    edlanes_portable_montgomery_u((unsigned char *)bytes, (const unsigned char *)encodings);
+uintptr_t edlanes_ed25519_portable_montgomery_u(void *bytes, const void *encodings) {
+    return edlanes_portable_montgomery_u((unsigned char *)bytes, (const unsigned char *)encodings);
 }
 
-void edlanes_ed25519_portable_decode_ristretto(void *valid, void *pair, const void *bytes) {
-    edlanes_portable_decode_ristretto((unsigned char *)valid, (unsigned char *)pair, (const unsigned char *)bytes);
+uintptr_t edlanes_ed25519_portable_decode_ristretto(void *valid, void *pair, const void *bytes) {
+    return edlanes_portable_decode_ristretto((unsigned char *)valid, (unsigned char *)pair, (const unsigned char *)bytes);
 }
 
-void edlanes_ed25519_portable_encode_ristretto(void *bytes, const void *point) {
-    edlanes_portable_encode_ristretto((unsigned char *)bytes, (const unsigned char *)point);
+uintptr_t edlanes_ed25519_portable_encode_ristretto(void *bytes, const void *point) {
+    return edlanes_portable_encode_ristretto((unsigned char *)bytes, (const unsigned char *)point);
 }
 
-void edlanes_ed25519_portable_map_ristretto(void *points, const void *bytes) {
-    edlanes_portable_map_ristretto((unsigned char *)points, (const unsigned char *)bytes);
+uintptr_t edlanes_ed25519_portable_map_ristretto(void *points, const void *bytes) {
+    return edlanes_portable_map_ristretto((unsigned char *)points, (const unsigned char *)bytes);
 }

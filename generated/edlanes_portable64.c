@@ -58,17 +58,43 @@ static inline uint64_t opaque(uint64_t word) {
 /* All ones if the top bit is set, and otherwise zero. A compiler that saw only two values might branch on them. */
 static inline uint64_t mask_of(uint64_t word) { return opaque(0 - (opaque(word) >> 63)); }
 
+/* An address at or below the end of the caller's frame, wherever the compiler has put that. */
+#if defined(__GNUC__) || defined(__clang__)
+__attribute__((noinline)) static uintptr_t stack_end(void) {
+    const volatile uintptr_t address = (uintptr_t)__builtin_frame_address(0);
+    return address;
+}
+#else
+static uintptr_t stack_local(void) {
+    volatile uintptr_t address = (uintptr_t)&address;
+    return address;
+}
+static uintptr_t (*const volatile stack_end)(void) = stack_local;
+#endif
+
+static inline uintptr_t stack_lower(uintptr_t a, uintptr_t b) { return a < b ? a : b; }
+
+/* Only the split computes in doubles, and its proposals are checked. A build that has no floating-point registers
+ * never calls it, and compiles it with integers that are not zero. */
+#if defined(_SOFT_FLOAT) || (defined(__x86_64__) && !defined(__SSE2_MATH__)) || (defined(__ARM_ARCH) && !defined(__ARM_FP))
+static inline uint32_t real(uint64_t word) { return (uint32_t)word | 1; }
+#else
 static inline double real(uint64_t word) {
     double value;
     memcpy(&value, &word, sizeof value);
     return value;
 }
+#endif
 
+#if defined(_SOFT_FLOAT) || (defined(__x86_64__) && !defined(__SSE2_MATH__)) || (defined(__ARM_ARCH) && !defined(__ARM_FP))
+static inline uint64_t bits(uint32_t value) { return value; }
+#else
 static inline uint64_t bits(double value) {
     uint64_t word;
     memcpy(&word, &value, sizeof word);
     return word;
 }
+#endif
 
 /*
  * out = a*b.
@@ -77,7 +103,8 @@ static inline uint64_t bits(double value) {
  *   in    b: element; limbs up to 2^51.04
  * The output may be the same object as an input.
  */
-static void edlanes_portable64_mul(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+static uintptr_t edlanes_portable64_mul(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_mul */
 		/* out: r is out */
 		u64 a_0 = load(a);
@@ -121,6 +148,8 @@ static void edlanes_portable64_mul(unsigned char *out, const unsigned char *a, c
 		store(out, r_0_kept);
 		store(out + 8, r_1_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -129,7 +158,8 @@ static void edlanes_portable64_mul(unsigned char *out, const unsigned char *a, c
  *   in    a: element; limbs up to 2^51.04
  * The output may be the same object as an input.
  */
-static void edlanes_portable64_sqr(unsigned char *out, const unsigned char *a) {
+static uintptr_t edlanes_portable64_sqr(unsigned char *out, const unsigned char *a) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_sqr */
 		/* out: r is out */
 		u64 a_0 = load(a);
@@ -165,6 +195,8 @@ static void edlanes_portable64_sqr(unsigned char *out, const unsigned char *a) {
 		store(out, r_0_kept);
 		store(out + 8, r_1_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -173,7 +205,8 @@ static void edlanes_portable64_sqr(unsigned char *out, const unsigned char *a) {
  *   in    a: loose; limbs up to 2^63.00
  * The output may be the same object as an input.
  */
-static void edlanes_portable64_carry(unsigned char *out, const unsigned char *a) {
+static uintptr_t edlanes_portable64_carry(unsigned char *out, const unsigned char *a) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_copy */
 		/* out: r is out */
 		u64 a_0 = load(a);
@@ -193,6 +226,8 @@ static void edlanes_portable64_carry(unsigned char *out, const unsigned char *a)
 		store(out + 32, a_4_kept);
 		store(out, a_0_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -202,7 +237,8 @@ static void edlanes_portable64_carry(unsigned char *out, const unsigned char *a)
  *   in    b: element; limbs up to 2^51.04
  * The output may be the same object as an input.
  */
-static void edlanes_portable64_add(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+static uintptr_t edlanes_portable64_add(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_add */
 		/* out: r is out */
 		/* r = a+b */
@@ -223,6 +259,8 @@ static void edlanes_portable64_add(unsigned char *out, const unsigned char *a, c
 		store(out, r_0_kept);
 		store(out + 32, r_4_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -232,7 +270,8 @@ static void edlanes_portable64_add(unsigned char *out, const unsigned char *a, c
  *   in    b: element; limbs up to 2^51.04
  * The output may be the same object as an input.
  */
-static void edlanes_portable64_sub(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+static uintptr_t edlanes_portable64_sub(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_sub */
 		/* out: r is out */
 		/* r = a-b */
@@ -253,6 +292,8 @@ static void edlanes_portable64_sub(unsigned char *out, const unsigned char *a, c
 		store(out, r_0_kept);
 		store(out + 32, r_4_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -260,7 +301,8 @@ static void edlanes_portable64_sub(unsigned char *out, const unsigned char *a, c
  *   out   out: element; limbs up to 2^51.04
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable64_from_bytes(unsigned char *out, const unsigned char *bytes) {
+static uintptr_t edlanes_portable64_from_bytes(unsigned char *out, const unsigned char *bytes) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_copy */
 		/* in:  a is bytes from bit 0 */
 		/* out: r is out */
@@ -279,6 +321,8 @@ static void edlanes_portable64_from_bytes(unsigned char *out, const unsigned cha
 		store(out + 24, a_3);
 		store(out + 32, a_4);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -286,7 +330,8 @@ static void edlanes_portable64_from_bytes(unsigned char *out, const unsigned cha
  *   out   bytes: 32 bytes
  *   in    a: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_to_bytes(unsigned char *bytes, const unsigned char *a) {
+static uintptr_t edlanes_portable64_to_bytes(unsigned char *bytes, const unsigned char *a) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* canonical bytes */
 		u64 a_0 = load(a);
 		u64 a_1 = load(a + 8);
@@ -310,6 +355,8 @@ static void edlanes_portable64_to_bytes(unsigned char *bytes, const unsigned cha
 		store_little(bytes + 16, v7);
 		store_little(bytes + 24, v8);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -317,7 +364,8 @@ static void edlanes_portable64_to_bytes(unsigned char *bytes, const unsigned cha
  *   inout a: 1 x element; limbs up to 2^51.04
  *   in    rounds: a count, at least 1
  */
-static void edlanes_portable64_square_repeatedly_1(unsigned char *a, size_t rounds) {
+static uintptr_t edlanes_portable64_square_repeatedly_1(unsigned char *a, size_t rounds) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	for (size_t rounds_left0 = rounds;;) {
 		{ /* field_squarings_1_1 */
 			/* in:  a0 is a */
@@ -357,6 +405,8 @@ static void edlanes_portable64_square_repeatedly_1(unsigned char *a, size_t roun
 		}
 		if (!--rounds_left0) break;
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -365,7 +415,7 @@ static void edlanes_portable64_square_repeatedly_1(unsigned char *a, size_t roun
  *   in    a: element; limbs up to 2^51.04
  * The output may be the same object as an input.
  */
-static void edlanes_portable64_invert(unsigned char *out, const unsigned char *a) {
+static uintptr_t edlanes_portable64_invert(unsigned char *out, const unsigned char *a) {
 	_Alignas(uint64_t) unsigned char frame[160];
 	enum {
 		at_temporary = 0,
@@ -373,46 +423,50 @@ static void edlanes_portable64_invert(unsigned char *out, const unsigned char *a
 		at_temporary_3 = 80,
 		at_temporary_4 = 120,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* invert */
 		/* out: r is out */
-		edlanes_portable64_sqr(frame + at_temporary, a); /* t0 = a^2 */
-		edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, a); /* t1 = t0*a */
-		edlanes_portable64_sqr(frame + at_temporary_2, frame + at_temporary); /* t2 = t1^2 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 1); /* t2 = t2^(2^1) */
-		edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary); /* t3 = t2*t1 */
-		edlanes_portable64_sqr(frame + at_temporary_3, frame + at_temporary_2); /* t4 = t3^2 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_3, 3); /* t4 = t4^(2^3) */
-		edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary_2); /* t5 = t4*t3 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_3, 2); /* t6 = t5^(2^2) */
-		edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary); /* t7 = t6*t1 */
-		edlanes_portable64_sqr(frame + at_temporary_2, frame + at_temporary_3); /* t8 = t7^2 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 9); /* t8 = t8^(2^9) */
-		edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_3); /* t9 = t8*t7 */
-		edlanes_portable64_sqr(frame + at_temporary_4, frame + at_temporary_2); /* t10 = t9^2 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_4, 19); /* t10 = t10^(2^19) */
-		edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_4, frame + at_temporary_2); /* t11 = t10*t9 */
-		edlanes_portable64_sqr(frame + at_temporary_4, frame + at_temporary_2); /* t12 = t11^2 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_4, 39); /* t12 = t12^(2^39) */
-		edlanes_portable64_mul(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary_2); /* t13 = t12*t11 */
-		edlanes_portable64_sqr(frame + at_temporary_2, frame + at_temporary_4); /* t14 = t13^2 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 79); /* t14 = t14^(2^79) */
-		edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_4); /* t15 = t14*t13 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 80); /* t16 = t15^(2^80) */
-		edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_4); /* t17 = t16*t13 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 10); /* t18 = t17^(2^10) */
-		edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary_2, frame + at_temporary_3); /* t19 = t18*t7 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_3, 2); /* t20 = t19^(2^2) */
-		edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary_3, a); /* t21 = t20*a */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_3, 3); /* t22 = t21^(2^3) */
-		edlanes_portable64_mul(out, frame + at_temporary_3, frame + at_temporary); /* r = t22*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary, a)); /* t0 = a^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, a)); /* t1 = t0*a */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2, frame + at_temporary)); /* t2 = t1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 1)); /* t2 = t2^(2^1) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary)); /* t3 = t2*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3, frame + at_temporary_2)); /* t4 = t3^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_3, 3)); /* t4 = t4^(2^3) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary_2)); /* t5 = t4*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_3, 2)); /* t6 = t5^(2^2) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary)); /* t7 = t6*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2, frame + at_temporary_3)); /* t8 = t7^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 9)); /* t8 = t8^(2^9) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_3)); /* t9 = t8*t7 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_4, frame + at_temporary_2)); /* t10 = t9^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_4, 19)); /* t10 = t10^(2^19) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_4, frame + at_temporary_2)); /* t11 = t10*t9 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_4, frame + at_temporary_2)); /* t12 = t11^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_4, 39)); /* t12 = t12^(2^39) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary_2)); /* t13 = t12*t11 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2, frame + at_temporary_4)); /* t14 = t13^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 79)); /* t14 = t14^(2^79) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_4)); /* t15 = t14*t13 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 80)); /* t16 = t15^(2^80) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_4)); /* t17 = t16*t13 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 10)); /* t18 = t17^(2^10) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary_2, frame + at_temporary_3)); /* t19 = t18*t7 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_3, 2)); /* t20 = t19^(2^2) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary_3, a)); /* t21 = t20*a */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_3, 3)); /* t22 = t21^(2^3) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(out, frame + at_temporary_3, frame + at_temporary)); /* r = t22*t1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * out = the constant in this routine's name.
  *   out   out: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_constant_1(unsigned char *out) {
+static uintptr_t edlanes_portable64_constant_1(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* constant_1 */
 		/* out: r is out */
 		store(out, 0x1ULL);
@@ -421,13 +475,16 @@ static void edlanes_portable64_constant_1(unsigned char *out) {
 		store(out + 24, 0x0ULL);
 		store(out + 32, 0x0ULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * out = the constant in this routine's name.
  *   out   out: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_constant_d(unsigned char *out) {
+static uintptr_t edlanes_portable64_constant_d(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* constant_d */
 		/* out: r is out */
 		store(out, 0x34dca135978a3ULL);
@@ -436,6 +493,8 @@ static void edlanes_portable64_constant_d(unsigned char *out) {
 		store(out + 24, 0x739c663a03cbbULL);
 		store(out + 32, 0x52036cee2b6ffULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -445,24 +504,27 @@ static void edlanes_portable64_constant_d(unsigned char *out) {
  *   out   product: element; limbs up to 2^51.04
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable64_decode_start(unsigned char *y, unsigned char *ratio, unsigned char *product, const unsigned char *bytes) {
+static uintptr_t edlanes_portable64_decode_start(unsigned char *y, unsigned char *ratio, unsigned char *product, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[120];
 	enum {
 		at_temporary = 0,
 		at_temporary_2 = 40,
 		at_temporary_3 = 80,
 	};
-	edlanes_portable64_from_bytes(y, bytes); /* y = the number in bytes */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_from_bytes(y, bytes)); /* y = the number in bytes */
 	{ /* decode_ratio */
 		/* out: n is ratio[0], m is ratio[1], w is product */
-		edlanes_portable64_sqr(frame + at_temporary, y); /* t0 = y^2 */
-		edlanes_portable64_constant_1(frame + at_temporary_2); /* set up the constant 1 */
-		edlanes_portable64_sub(ratio, frame + at_temporary, frame + at_temporary_2); /* n = t0-1 */
-		edlanes_portable64_constant_d(frame + at_temporary_3); /* set up the constant d */
-		edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_3); /* t1 = t0*d */
-		edlanes_portable64_add(ratio + 40, frame + at_temporary, frame + at_temporary_2); /* m = t1+1 */
-		edlanes_portable64_mul(product, ratio, ratio + 40); /* w = n*m */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary, y)); /* t0 = y^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_temporary_2)); /* set up the constant 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(ratio, frame + at_temporary, frame + at_temporary_2)); /* n = t0-1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_d(frame + at_temporary_3)); /* set up the constant d */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_3)); /* t1 = t0*d */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(ratio + 40, frame + at_temporary, frame + at_temporary_2)); /* m = t1+1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(product, ratio, ratio + 40)); /* w = n*m */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -471,7 +533,8 @@ static void edlanes_portable64_decode_start(unsigned char *y, unsigned char *rat
  *   in    a: element; limbs up to 2^51.04
  * The output may be the same object as an input.
  */
-static void edlanes_portable64_copy(unsigned char *out, const unsigned char *a) {
+static uintptr_t edlanes_portable64_copy(unsigned char *out, const unsigned char *a) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_copy */
 		/* out: r is out */
 		u64 a_0 = load(a);
@@ -485,6 +548,8 @@ static void edlanes_portable64_copy(unsigned char *out, const unsigned char *a) 
 		store(out + 24, a_3);
 		store(out + 32, a_4);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -492,7 +557,8 @@ static void edlanes_portable64_copy(unsigned char *out, const unsigned char *a) 
  *   out   facts: facts (zero, odd, reduced)
  *   in    a: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_inspect(unsigned char *facts, const unsigned char *a) {
+static uintptr_t edlanes_portable64_inspect(unsigned char *facts, const unsigned char *a) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* inspect */
 		u64 a_0 = load(a);
 		u64 a_1 = load(a + 8);
@@ -515,13 +581,16 @@ static void edlanes_portable64_inspect(unsigned char *facts, const unsigned char
 		store(facts + 8, v8);
 		store(facts + 16, v9);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * out = the constant in this routine's name.
  *   out   out: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_constant_i(unsigned char *out) {
+static uintptr_t edlanes_portable64_constant_i(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* constant_i */
 		/* out: r is out */
 		store(out, 0x61b274a0ea0b0ULL);
@@ -530,6 +599,8 @@ static void edlanes_portable64_constant_i(unsigned char *out) {
 		store(out + 24, 0x78595a6804c9eULL);
 		store(out + 32, 0x2b8324804fc1dULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -540,7 +611,8 @@ static void edlanes_portable64_constant_i(unsigned char *out) {
  *   in    b: element; limbs up to 2^51.04
  * The output may be the same object as an input.
  */
-static void edlanes_portable64_select(unsigned char *out, const unsigned char *mask, const unsigned char *a, const unsigned char *b) {
+static uintptr_t edlanes_portable64_select(unsigned char *out, const unsigned char *mask, const unsigned char *a, const unsigned char *b) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_select */
 		/* out: r is out */
 		u64 a_0 = load(a);
@@ -566,13 +638,16 @@ static void edlanes_portable64_select(unsigned char *out, const unsigned char *m
 		store(out + 24, r_3);
 		store(out + 32, r_4);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * out = the constant in this routine's name.
  *   out   out: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_constant_0(unsigned char *out) {
+static uintptr_t edlanes_portable64_constant_0(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* constant_0 */
 		/* out: r is out */
 		store(out, 0x0ULL);
@@ -581,6 +656,8 @@ static void edlanes_portable64_constant_0(unsigned char *out) {
 		store(out + 24, 0x0ULL);
 		store(out + 32, 0x0ULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -590,7 +667,7 @@ static void edlanes_portable64_constant_0(unsigned char *out) {
  *   in    root: element; limbs up to 2^51.04
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable64_decode_finish(unsigned char *out, const unsigned char *ratio, const unsigned char *root, const unsigned char *bytes) {
+static uintptr_t edlanes_portable64_decode_finish(unsigned char *out, const unsigned char *ratio, const unsigned char *root, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[256];
 	enum {
 		at_tests = 0,
@@ -612,41 +689,42 @@ static void edlanes_portable64_decode_finish(unsigned char *out, const unsigned 
 		at_temporary_5 = 208,
 		at_temporary_4 = 216,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* field_copy */
 		/* in:  a is root */
 		/* out: r is out.root */
-		edlanes_portable64_copy(out + 80, root); /* r = a */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(out + 80, root)); /* r = a */
 	}
 	{ /* decode_candidate */
 		/* in:  n is ratio[0], m is ratio[1] */
 		/* out: x is out.affine.x, plus is tests[0], minus is tests[1] */
-		edlanes_portable64_mul(out, ratio, root); /* x = n*root */
-		edlanes_portable64_sqr(frame + at_temporary, out); /* t0 = x^2 */
-		edlanes_portable64_mul(frame + at_temporary, ratio + 40, frame + at_temporary); /* t1 = m*t0 */
-		edlanes_portable64_sub(frame + at_tests + 0*40, frame + at_temporary, ratio); /* plus = t1-n */
-		edlanes_portable64_add(frame + at_tests + 1*40, frame + at_temporary, ratio); /* minus = t1+n */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(out, ratio, root)); /* x = n*root */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary, out)); /* t0 = x^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, ratio + 40, frame + at_temporary)); /* t1 = m*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_tests + 0*40, frame + at_temporary, ratio)); /* plus = t1-n */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_tests + 1*40, frame + at_temporary, ratio)); /* minus = t1+n */
 	}
-	edlanes_portable64_inspect(frame + at_about_tests_0, frame + at_tests + 0*40); /* about_tests_0 = whether tests[0] is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_tests_1, frame + at_tests + 1*40); /* about_tests_1 = whether tests[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_0, frame + at_tests + 0*40)); /* about_tests_0 = whether tests[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_1, frame + at_tests + 1*40)); /* about_tests_1 = whether tests[1] is zero, odd, below p */
 	{ /* decode_choose */
 		/* in:  x is out.affine.x, right is about_tests_0.zero */
 		/* out: r is out.affine.x */
-		edlanes_portable64_constant_i(frame + at_temporary_2); /* set up the constant i */
-		edlanes_portable64_mul(frame + at_temporary_2, out, frame + at_temporary_2); /* t0 = x*i */
-		edlanes_portable64_select(out, frame + at_about_tests_0_zero, out, frame + at_temporary_2); /* r = select(right, x, t0) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_i(frame + at_temporary_2)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2, out, frame + at_temporary_2)); /* t0 = x*i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(out, frame + at_about_tests_0_zero, out, frame + at_temporary_2)); /* r = select(right, x, t0) */
 	}
 	{ /* small_affine */
 		/* in:  x1 is out.affine.x, y1 is out.affine.y */
 		/* out: small is tests[0] */
-		edlanes_portable64_mul(frame + at_temporary_2, out, out + 40); /* t0 = x1*y1 */
-		edlanes_portable64_sqr(frame + at_temporary_3, out); /* t1 = x1^2 */
-		edlanes_portable64_sqr(frame + at_temporary_4, out + 40); /* t2 = y1^2 */
-		edlanes_portable64_add(frame + at_temporary_4, frame + at_temporary_3, frame + at_temporary_4); /* t3 = t1+t2 */
-		edlanes_portable64_mul(frame + at_tests + 0*40, frame + at_temporary_2, frame + at_temporary_4); /* small = t0*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2, out, out + 40)); /* t0 = x1*y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3, out)); /* t1 = x1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_4, out + 40)); /* t2 = y1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_4, frame + at_temporary_3, frame + at_temporary_4)); /* t3 = t1+t2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_tests + 0*40, frame + at_temporary_2, frame + at_temporary_4)); /* small = t0*t3 */
 	}
-	edlanes_portable64_inspect(frame + at_about_out_affine_x, out); /* about_out_affine_x = whether out.affine.x is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_out_affine_y, out + 40); /* about_out_affine_y = whether out.affine.y is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_tests_0_2, frame + at_tests + 0*40); /* about_tests_0_2 = whether tests[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_out_affine_x, out)); /* about_out_affine_x = whether out.affine.x is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_out_affine_y, out + 40)); /* about_out_affine_y = whether out.affine.y is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_0_2, frame + at_tests + 0*40)); /* about_tests_0_2 = whether tests[0] is zero, odd, below p */
 	{ /* flags */
 		/* out.on_curve = plus | minus, where plus is about_tests_0.zero, minus is about_tests_1.zero */
 		/* out.canonical = reduced & ~(zero & sign), where reduced is about_out_affine_y.reduced, zero is about_out_affine_x.zero, sign is bit 255 of bytes */
@@ -670,10 +748,12 @@ static void edlanes_portable64_decode_finish(unsigned char *out, const unsigned 
 	{ /* negate_affine_if */
 		/* in:  x1 is out.affine.x, y1 is out.affine.y, negative is flip */
 		/* out: x3 is out.affine.x, y3 is out.affine.y */
-		edlanes_portable64_constant_0(frame + at_temporary_5); /* set up the constant 0 */
-		edlanes_portable64_sub(frame + at_temporary_5, frame + at_temporary_5, out); /* t0 = 0-x1 */
-		edlanes_portable64_select(out, frame + at_flip, frame + at_temporary_5, out); /* x3 = select(negative, t0, x1) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_0(frame + at_temporary_5)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary_5, frame + at_temporary_5, out)); /* t0 = 0-x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(out, frame + at_flip, frame + at_temporary_5, out)); /* x3 = select(negative, t0, x1) */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -732,7 +812,8 @@ static void edlanes_portable64_decode(unsigned char *out, const unsigned char *b
  *   out   out: 4 x vector
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable64_load_scalar(unsigned char *out, const unsigned char *bytes) {
+static uintptr_t edlanes_portable64_load_scalar(unsigned char *out, const unsigned char *bytes) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* transpose */
 		u64 v0 = load_little(bytes);
 		u64 v1 = load_little(bytes + 8);
@@ -743,6 +824,8 @@ static void edlanes_portable64_load_scalar(unsigned char *out, const unsigned ch
 		store(out + 16, v2);
 		store(out + 24, v3);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -830,7 +913,8 @@ static void edlanes_portable64_prefetch_base_entry(const unsigned char *table, c
  *   out   out: prepared (p, m, z, t); limbs up to 2^51.04
  *   in    point: completed (e, f, g, h); limbs up to 2^51.04
  */
-static void edlanes_portable64_prepare(unsigned char *out, const unsigned char *point) {
+static uintptr_t edlanes_portable64_prepare(unsigned char *out, const unsigned char *point) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* prepare */
 		/* in:  E1 is point.e, F1 is point.f, G1 is point.g, H1 is point.h */
 		/* out: P3 is out.p, M3 is out.m, Z3 is out.z, T3 is out.t */
@@ -985,6 +1069,8 @@ static void edlanes_portable64_prepare(unsigned char *out, const unsigned char *
 		store(out + 80, Z3_0_kept);
 		store(out + 88, Z3_1_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -993,7 +1079,8 @@ static void edlanes_portable64_prepare(unsigned char *out, const unsigned char *
  *   in    left: prepared (p, m, z, t); limbs up to 2^51.04
  *   in    right: niels (p, m, t); limbs up to 2^52.00
  */
-static void edlanes_portable64_add_niels(unsigned char *out, const unsigned char *left, const unsigned char *right) {
+static uintptr_t edlanes_portable64_add_niels(unsigned char *out, const unsigned char *left, const unsigned char *right) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* add_mixed */
 		/* in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t, P2 is right.p, M2 is right.m, T2 is right.t */
 		/* out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h */
@@ -1164,6 +1251,8 @@ static void edlanes_portable64_add_niels(unsigned char *out, const unsigned char
 		store(out + 80, G3_0_kept);
 		store(out + 112, G3_4_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -1260,7 +1349,8 @@ static void edlanes_portable64_add_base_entry(unsigned char *point, const unsign
  * point = 2*point.
  *   inout point: completed (e, f, g, h); limbs up to 2^51.04
  */
-static void edlanes_portable64_double(unsigned char *point) {
+static uintptr_t edlanes_portable64_double(unsigned char *point) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* double */
 		/* in:  E1 is point.e, F1 is point.f, G1 is point.g, H1 is point.h */
 		/* out: E3 is point.e, F3 is point.f, G3 is point.g, H3 is point.h */
@@ -1500,6 +1590,8 @@ static void edlanes_portable64_double(unsigned char *point) {
 		store(point + 40, F3_0_kept);
 		store(point + 48, F3_1_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -1547,7 +1639,8 @@ static void edlanes_portable64_comb(unsigned char *out, const unsigned char *s) 
  * out = the constant in this routine's name.
  *   out   out: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_constant_c(unsigned char *out) {
+static uintptr_t edlanes_portable64_constant_c(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* constant_c */
 		/* out: r is out */
 		store(out, 0x604aaff457e06ULL);
@@ -1556,6 +1649,8 @@ static void edlanes_portable64_constant_c(unsigned char *out) {
 		store(out + 24, 0x35de93d846e01ULL);
 		store(out + 32, 0xf26edf460a00ULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -1565,7 +1660,8 @@ static void edlanes_portable64_constant_c(unsigned char *out) {
  *   in    x: element; limbs up to 2^51.04
  *   in    steps: a count, at least 1
  */
-static void edlanes_portable64_ladder_steps(unsigned char *state, unsigned char *swaps, const unsigned char *x, size_t steps) {
+static uintptr_t edlanes_portable64_ladder_steps(unsigned char *state, unsigned char *swaps, const unsigned char *x, size_t steps) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	for (size_t rounds_left0 = steps;;) {
 		{ /* ladder_step */
 			/* in:  X2 is state[0].x, Z2 is state[0].z, X3 is state[1].x, Z3 is state[1].z, X1 is x, swap is swaps */
@@ -1915,6 +2011,8 @@ static void edlanes_portable64_ladder_steps(unsigned char *state, unsigned char 
 		}
 		if (!--rounds_left0) break;
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -2173,7 +2271,8 @@ static void edlanes_portable64_multiply_point(unsigned char *out, const unsigned
  * out = the constant in this routine's name.
  *   out   out: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_constant_k(unsigned char *out) {
+static uintptr_t edlanes_portable64_constant_k(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* constant_k */
 		/* out: r is out */
 		store(out, 0x69b9426b2f159ULL);
@@ -2182,6 +2281,8 @@ static void edlanes_portable64_constant_k(unsigned char *out) {
 		store(out + 24, 0x6738cc7407977ULL);
 		store(out + 32, 0x2406d9dc56dffULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -2190,7 +2291,8 @@ static void edlanes_portable64_constant_k(unsigned char *out) {
  *   in    left: prepared (p, m, z, t); limbs up to 2^51.04
  *   in    right: cached (p, m, z, t); limbs up to 2^52.00
  */
-static void edlanes_portable64_add_cached(unsigned char *out, const unsigned char *left, const unsigned char *right) {
+static uintptr_t edlanes_portable64_add_cached(unsigned char *out, const unsigned char *left, const unsigned char *right) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* add */
 		/* in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t, P2 is right.p, M2 is right.m, Z2 is right.z, T2 is right.t */
 		/* out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h */
@@ -2379,6 +2481,8 @@ static void edlanes_portable64_add_cached(unsigned char *out, const unsigned cha
 		store(out + 80, G3_0_kept);
 		store(out + 88, G3_1_kept);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -2460,7 +2564,7 @@ static void edlanes_portable64_dsm_separate(unsigned char *out, const unsigned c
  *   in    point: projective (x, y, z); limbs up to 2^51.04
  *   in    inverse: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_encode_with_inverse(unsigned char *bytes, const unsigned char *point, const unsigned char *inverse) {
+static uintptr_t edlanes_portable64_encode_with_inverse(unsigned char *bytes, const unsigned char *point, const unsigned char *inverse) {
 	_Alignas(uint64_t) unsigned char frame[104];
 	enum {
 		at_affine_x = 0,
@@ -2468,13 +2572,14 @@ static void edlanes_portable64_encode_with_inverse(unsigned char *bytes, const u
 		at_about_affine_x = 80,
 		at_about_affine_x_odd = 88,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* normalize */
 		/* in:  X1 is point.x, Y1 is point.y, Z1 is point.z */
 		/* out: x3 is affine.x, y3 is affine.y */
-		edlanes_portable64_mul(frame + at_affine_x, point, inverse); /* x3 = X1*inverse */
-		edlanes_portable64_mul(frame + at_affine_y, point + 40, inverse); /* y3 = Y1*inverse */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_affine_x, point, inverse)); /* x3 = X1*inverse */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_affine_y, point + 40, inverse)); /* y3 = Y1*inverse */
 	}
-	edlanes_portable64_inspect(frame + at_about_affine_x, frame + at_affine_x); /* about_affine_x = whether affine.x is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_affine_x, frame + at_affine_x)); /* about_affine_x = whether affine.x is zero, odd, below p */
 	{ /* canonical bytes */
 		u64 a_0 = load(frame + at_affine_y + 0*8);
 		u64 a_1 = load(frame + at_affine_y + 1*8);
@@ -2499,6 +2604,8 @@ static void edlanes_portable64_encode_with_inverse(unsigned char *bytes, const u
 		store_little(bytes + 16, v7);
 		store_little(bytes + 24, v9);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -2506,13 +2613,16 @@ static void edlanes_portable64_encode_with_inverse(unsigned char *bytes, const u
  *   out   bytes: 32 bytes
  *   in    point: projective (x, y, z); limbs up to 2^51.04
  */
-static void edlanes_portable64_encode(unsigned char *bytes, const unsigned char *point) {
+static uintptr_t edlanes_portable64_encode(unsigned char *bytes, const unsigned char *point) {
 	_Alignas(uint64_t) unsigned char frame[40];
 	enum {
 		at_inverse = 0,
 	};
-	edlanes_portable64_invert(frame + at_inverse, point + 80); /* inverse = 1/point.z */
-	edlanes_portable64_encode_with_inverse(bytes, point, frame + at_inverse); /* bytes = the encoding of point, whose 1/z is inverse */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_invert(frame + at_inverse, point + 80)); /* inverse = 1/point.z */
+	stack_low = stack_lower(stack_low, edlanes_portable64_encode_with_inverse(bytes, point, frame + at_inverse)); /* bytes = the encoding of point, whose 1/z is inverse */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -2520,12 +2630,13 @@ static void edlanes_portable64_encode(unsigned char *bytes, const unsigned char 
  *   inout state: 8 x vector
  *   in    blocks: 8 bytes
  */
-static void edlanes_portable64_sha512_blocks(unsigned char *state, const unsigned char *blocks) {
+static uintptr_t edlanes_portable64_sha512_blocks(unsigned char *state, const unsigned char *blocks) {
 	_Alignas(uint64_t) unsigned char frame[704];
 	enum {
 		at_schedule = 0,
 		at_working = 640,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	/* ======== phase: hash ======== */
 	{ /* read the blocks */
 		u64 v0 = load(state);
@@ -2723,6 +2834,8 @@ static void edlanes_portable64_sha512_blocks(unsigned char *state, const unsigne
 		store(state + 48, v6);
 		store(state + 56, v7);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -2730,7 +2843,8 @@ static void edlanes_portable64_sha512_blocks(unsigned char *state, const unsigne
  *   out   out: 4 x vector
  *   in    wide: 8 x vector
  */
-static void edlanes_portable64_scalar_reduce(unsigned char *out, const unsigned char *wide) {
+static uintptr_t edlanes_portable64_scalar_reduce(unsigned char *out, const unsigned char *wide) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* reduce mod l */
 		u64 v0 = load(wide);
 		u64 v1 = load(wide + 8);
@@ -2839,6 +2953,8 @@ static void edlanes_portable64_scalar_reduce(unsigned char *out, const unsigned 
 		store(out + 16, v79);
 		store(out + 24, v81);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -2846,12 +2962,13 @@ static void edlanes_portable64_scalar_reduce(unsigned char *out, const unsigned 
  *   out   out: 32 bytes
  *   in    digests: 64 bytes
  */
-static void edlanes_portable64_reduce_digests(unsigned char *out, const unsigned char *digests) {
+static uintptr_t edlanes_portable64_reduce_digests(unsigned char *out, const unsigned char *digests) {
 	_Alignas(uint64_t) unsigned char frame[96];
 	enum {
 		at_wide = 0,
 		at_result = 64,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	/* ======== phase: hash ======== */
 	{ /* transpose */
 		u64 v0 = load_little(digests);
@@ -2871,7 +2988,7 @@ static void edlanes_portable64_reduce_digests(unsigned char *out, const unsigned
 		store(frame + at_wide + 6*8, v6);
 		store(frame + at_wide + 7*8, v7);
 	}
-	edlanes_portable64_scalar_reduce(frame + at_result, frame + at_wide); /* result = wide mod l */
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_reduce(frame + at_result, frame + at_wide)); /* result = wide mod l */
 	{ /* transpose */
 		u64 v0 = load(frame + at_result + 0*8);
 		u64 v1 = load(frame + at_result + 1*8);
@@ -2882,6 +2999,8 @@ static void edlanes_portable64_reduce_digests(unsigned char *out, const unsigned
 		store_little(out + 16, v2);
 		store_little(out + 24, v3);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -3353,7 +3472,8 @@ static void edlanes_portable64_split(unsigned char *splits, const unsigned char 
  *   inout a: 2 x element; limbs up to 2^51.04
  *   in    rounds: a count, at least 1
  */
-static void edlanes_portable64_square_repeatedly_2(unsigned char *a, size_t rounds) {
+static uintptr_t edlanes_portable64_square_repeatedly_2(unsigned char *a, size_t rounds) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	for (size_t rounds_left0 = rounds;;) {
 		{ /* field_squarings_1_2 */
 			/* in:  a0 is a[0], a1 is a[1] */
@@ -3425,6 +3545,8 @@ static void edlanes_portable64_square_repeatedly_2(unsigned char *a, size_t roun
 		}
 		if (!--rounds_left0) break;
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -3432,7 +3554,7 @@ static void edlanes_portable64_square_repeatedly_2(unsigned char *a, size_t roun
  *   out   out: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    bytes: 2 x 32 bytes
  */
-static void edlanes_portable64_decode_pair(unsigned char *out, const unsigned char *bytes) {
+static uintptr_t edlanes_portable64_decode_pair(unsigned char *out, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[560];
 	enum {
 		at_ratios = 0,
@@ -3442,62 +3564,65 @@ static void edlanes_portable64_decode_pair(unsigned char *out, const unsigned ch
 		at_temporary_2 = 400,
 		at_temporary_3 = 480,
 	};
-	edlanes_portable64_decode_start(out + 40, frame + at_ratios + 0*80, frame + at_products + 0*40, bytes); /* out[0].affine.y = the y in bytes[0], ratios[0] = (n, m) with x^2 = n/m, products[0] = n*m */
-	edlanes_portable64_decode_start(out + 184, frame + at_ratios + 1*80, frame + at_products + 1*40, bytes + 32); /* out[1].affine.y = the y in bytes[1], ratios[1] = (n, m) with x^2 = n/m, products[1] = n*m */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_decode_start(out + 40, frame + at_ratios + 0*80, frame + at_products + 0*40, bytes)); /* out[0].affine.y = the y in bytes[0], ratios[0] = (n, m) with x^2 = n/m, products[0] = n*m */
+	stack_low = stack_lower(stack_low, edlanes_portable64_decode_start(out + 184, frame + at_ratios + 1*80, frame + at_products + 1*40, bytes + 32)); /* out[1].affine.y = the y in bytes[1], ratios[1] = (n, m) with x^2 = n/m, products[1] = n*m */
 	{ /* root_power */
 		/* in:  a is products[0] */
 		/* out: r is roots[0] */
 		/* in:  a is products[1] */
 		/* out: r is roots[1] */
-		edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_products + 0*40); /* t0 = a^2, for products[0] */
-		edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_products + 1*40); /* t0 = a^2, for products[1] */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_products + 0*40); /* t1 = t0*a, for products[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_products + 1*40); /* t1 = t0*a, for products[1] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t2 = t1^2, for products[0] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t2 = t1^2, for products[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 1); /* t2 = t2^(2^1), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_2 + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t3 = t2*t1, for products[0] */
-		edlanes_portable64_mul(frame + at_temporary_2 + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t3 = t2*t1, for products[1] */
-		edlanes_portable64_sqr(frame + at_temporary_3 + 0*40, frame + at_temporary_2 + 0*40); /* t4 = t3^2, for products[0] */
-		edlanes_portable64_sqr(frame + at_temporary_3 + 1*40, frame + at_temporary_2 + 1*40); /* t4 = t3^2, for products[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 3); /* t4 = t4^(2^3), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary_2 + 0*40); /* t5 = t4*t3, for products[0] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary_2 + 1*40); /* t5 = t4*t3, for products[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 2); /* t6 = t5^(2^2), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary + 0*40); /* t7 = t6*t1, for products[0] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary + 1*40); /* t7 = t6*t1, for products[1] */
-		edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40); /* t8 = t7^2, for products[0] */
-		edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40); /* t8 = t7^2, for products[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary, 9); /* t8 = t8^(2^9), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40); /* t9 = t8*t7, for products[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40); /* t9 = t8*t7, for products[1] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t10 = t9^2, for products[0] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t10 = t9^2, for products[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 19); /* t10 = t10^(2^19), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t11 = t10*t9, for products[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t11 = t10*t9, for products[1] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t12 = t11^2, for products[0] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t12 = t11^2, for products[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 39); /* t12 = t12^(2^39), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_2 + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t13 = t12*t11, for products[0] */
-		edlanes_portable64_mul(frame + at_temporary_2 + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t13 = t12*t11, for products[1] */
-		edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40); /* t14 = t13^2, for products[0] */
-		edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40); /* t14 = t13^2, for products[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary, 79); /* t14 = t14^(2^79), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40); /* t15 = t14*t13, for products[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40); /* t15 = t14*t13, for products[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary, 80); /* t16 = t15^(2^80), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40); /* t17 = t16*t13, for products[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40); /* t17 = t16*t13, for products[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary, 10); /* t18 = t17^(2^10), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40); /* t19 = t18*t7, for products[0] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40); /* t19 = t18*t7, for products[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 2); /* t20 = t19^(2^2), for all 2 */
-		edlanes_portable64_mul(frame + at_roots + 0*40, frame + at_temporary_3 + 0*40, frame + at_products + 0*40); /* r = t20*a, for products[0] */
-		edlanes_portable64_mul(frame + at_roots + 1*40, frame + at_temporary_3 + 1*40, frame + at_products + 1*40); /* r = t20*a, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_products + 0*40)); /* t0 = a^2, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_products + 1*40)); /* t0 = a^2, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_products + 0*40)); /* t1 = t0*a, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_products + 1*40)); /* t1 = t0*a, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t2 = t1^2, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t2 = t1^2, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 1)); /* t2 = t2^(2^1), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2 + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t3 = t2*t1, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2 + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t3 = t2*t1, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3 + 0*40, frame + at_temporary_2 + 0*40)); /* t4 = t3^2, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3 + 1*40, frame + at_temporary_2 + 1*40)); /* t4 = t3^2, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 3)); /* t4 = t4^(2^3), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary_2 + 0*40)); /* t5 = t4*t3, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary_2 + 1*40)); /* t5 = t4*t3, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 2)); /* t6 = t5^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary + 0*40)); /* t7 = t6*t1, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary + 1*40)); /* t7 = t6*t1, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40)); /* t8 = t7^2, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40)); /* t8 = t7^2, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary, 9)); /* t8 = t8^(2^9), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40)); /* t9 = t8*t7, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40)); /* t9 = t8*t7, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t10 = t9^2, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t10 = t9^2, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 19)); /* t10 = t10^(2^19), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t11 = t10*t9, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t11 = t10*t9, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t12 = t11^2, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t12 = t11^2, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 39)); /* t12 = t12^(2^39), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2 + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t13 = t12*t11, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2 + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t13 = t12*t11, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40)); /* t14 = t13^2, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40)); /* t14 = t13^2, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary, 79)); /* t14 = t14^(2^79), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40)); /* t15 = t14*t13, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40)); /* t15 = t14*t13, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary, 80)); /* t16 = t15^(2^80), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40)); /* t17 = t16*t13, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40)); /* t17 = t16*t13, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary, 10)); /* t18 = t17^(2^10), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40)); /* t19 = t18*t7, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40)); /* t19 = t18*t7, for products[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 2)); /* t20 = t19^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_roots + 0*40, frame + at_temporary_3 + 0*40, frame + at_products + 0*40)); /* r = t20*a, for products[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_roots + 1*40, frame + at_temporary_3 + 1*40, frame + at_products + 1*40)); /* r = t20*a, for products[1] */
 	}
-	edlanes_portable64_decode_finish(out, frame + at_ratios + 0*80, frame + at_roots + 0*40, bytes); /* out[0] gets its flags and its x, from ratios[0], roots[0] and the sign in bytes[0] */
-	edlanes_portable64_decode_finish(out + 144, frame + at_ratios + 1*80, frame + at_roots + 1*40, bytes + 32); /* out[1] gets its flags and its x, from ratios[1], roots[1] and the sign in bytes[1] */
+	stack_low = stack_lower(stack_low, edlanes_portable64_decode_finish(out, frame + at_ratios + 0*80, frame + at_roots + 0*40, bytes)); /* out[0] gets its flags and its x, from ratios[0], roots[0] and the sign in bytes[0] */
+	stack_low = stack_lower(stack_low, edlanes_portable64_decode_finish(out + 144, frame + at_ratios + 1*80, frame + at_roots + 1*40, bytes + 32)); /* out[1] gets its flags and its x, from ratios[1], roots[1] and the sign in bytes[1] */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -3507,11 +3632,12 @@ static void edlanes_portable64_decode_pair(unsigned char *out, const unsigned ch
  *   in    b: 4 x vector
  *   in    c: 4 x vector
  */
-static void edlanes_portable64_scalar_muladd(unsigned char *out, const unsigned char *a, const unsigned char *b, const unsigned char *c) {
+static uintptr_t edlanes_portable64_scalar_muladd(unsigned char *out, const unsigned char *a, const unsigned char *b, const unsigned char *c) {
 	_Alignas(uint64_t) unsigned char frame[64];
 	enum {
 		at_wide = 0,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* a*b + c */
 		u64 v0 = load(a);
 		u64 v1 = load(a + 8);
@@ -3619,7 +3745,9 @@ static void edlanes_portable64_scalar_muladd(unsigned char *out, const unsigned 
 		store(frame + at_wide + 6*8, v72);
 		store(frame + at_wide + 7*8, v76);
 	}
-	edlanes_portable64_scalar_reduce(out, frame + at_wide); /* out = wide mod l */
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_reduce(out, frame + at_wide)); /* out = wide mod l */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -4420,20 +4548,23 @@ static void edlanes_portable64_verify_separate(unsigned char *findings, const un
  *   out   out: cached (p, m, z, t); limbs up to 2^52.00
  *   in    point: prepared (p, m, z, t); limbs up to 2^51.04
  */
-static void edlanes_portable64_cache(unsigned char *out, const unsigned char *point) {
+static uintptr_t edlanes_portable64_cache(unsigned char *out, const unsigned char *point) {
 	_Alignas(uint64_t) unsigned char frame[40];
 	enum {
 		at_temporary = 0,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* cache */
 		/* in:  P1 is point.p, M1 is point.m, Z1 is point.z, T1 is point.t */
 		/* out: P3 is out.p, M3 is out.m, Z3 is out.z, T3 is out.t */
-		edlanes_portable64_add(out + 80, point + 80, point + 80); /* Z3 = Z1+Z1 */
-		edlanes_portable64_constant_k(frame + at_temporary); /* set up the constant k */
-		edlanes_portable64_mul(out + 120, point + 120, frame + at_temporary); /* T3 = T1*k */
-		edlanes_portable64_copy(out, point); /* P3 = P1 */
-		edlanes_portable64_copy(out + 40, point + 40); /* M3 = M1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(out + 80, point + 80, point + 80)); /* Z3 = Z1+Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_k(frame + at_temporary)); /* set up the constant k */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(out + 120, point + 120, frame + at_temporary)); /* T3 = T1*k */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(out, point)); /* P3 = P1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(out + 40, point + 40)); /* M3 = M1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -5021,16 +5152,22 @@ static void edlanes_portable64_multiply_jsf(unsigned char *out, unsigned char *o
  * product = 1.
  *   out   product: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_open_batch(unsigned char *product) {
-	edlanes_portable64_constant_1(product); /* product = 1 */
+static uintptr_t edlanes_portable64_open_batch(unsigned char *product) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(product)); /* product = 1 */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * product = 1/product.
  *   inout product: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_invert_batch(unsigned char *product) {
-	edlanes_portable64_invert(product, product); /* product = 1/product */
+static uintptr_t edlanes_portable64_invert_batch(unsigned char *product) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_invert(product, product)); /* product = 1/product */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -5038,8 +5175,11 @@ static void edlanes_portable64_invert_batch(unsigned char *product) {
  *   out   bytes: 32 bytes
  *   in    product: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_offer_product(unsigned char *bytes, const unsigned char *product) {
-	edlanes_portable64_to_bytes(bytes, product); /* bytes = the least residue of product */
+static uintptr_t edlanes_portable64_offer_product(unsigned char *bytes, const unsigned char *product) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_to_bytes(bytes, product)); /* bytes = the least residue of product */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -5047,13 +5187,14 @@ static void edlanes_portable64_offer_product(unsigned char *bytes, const unsigne
  *   out   out: 32 bytes
  *   in    a: 32 bytes
  */
-static void edlanes_portable64_propose_inverse(unsigned char *out, const unsigned char *a) {
+static uintptr_t edlanes_portable64_propose_inverse(unsigned char *out, const unsigned char *a) {
 	_Alignas(uint64_t) unsigned char frame[232];
 	enum {
 		at_state_zeta = 0,
 		at_state_numbers = 8,
 		at_state_elements = 152,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* f = p, g = a, d = 0, and e undoes the powers of two to come */
 		u64 v0 = load_little(a);
 		u64 v1 = load_little(a + 8);
@@ -5661,6 +5802,8 @@ static void edlanes_portable64_propose_inverse(unsigned char *out, const unsigne
 		store_little(out + 16, v28);
 		store_little(out + 24, v29);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -5669,7 +5812,7 @@ static void edlanes_portable64_propose_inverse(unsigned char *out, const unsigne
  *   inout product: element; limbs up to 2^51.04
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable64_accept_inverse(unsigned char *right, unsigned char *product, const unsigned char *bytes) {
+static uintptr_t edlanes_portable64_accept_inverse(unsigned char *right, unsigned char *product, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[104];
 	enum {
 		at_proposal = 0,
@@ -5677,17 +5820,20 @@ static void edlanes_portable64_accept_inverse(unsigned char *right, unsigned cha
 		at_about_test = 80,
 		at_about_test_zero = 80,
 	};
-	edlanes_portable64_from_bytes(frame + at_proposal, bytes); /* proposal = the number in bytes */
-	edlanes_portable64_mul(product, product, frame + at_proposal); /* product = product*proposal */
-	edlanes_portable64_constant_1(frame + at_test); /* test = 1 */
-	edlanes_portable64_sub(frame + at_test, product, frame + at_test); /* test = product - test */
-	edlanes_portable64_inspect(frame + at_about_test, frame + at_test); /* about_test = whether test is zero, odd, below p */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_from_bytes(frame + at_proposal, bytes)); /* proposal = the number in bytes */
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(product, product, frame + at_proposal)); /* product = product*proposal */
+	stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_test)); /* test = 1 */
+	stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_test, product, frame + at_test)); /* test = product - test */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_test, frame + at_test)); /* about_test = whether test is zero, odd, below p */
 	{ /* zero */
 		/* right = zero, where zero is about_test.zero */
 		u64 v0 = mask_of(load(frame + at_about_test_zero));
 		store(right, v0);
 	}
-	edlanes_portable64_copy(product, frame + at_proposal); /* product = proposal */
+	stack_low = stack_lower(stack_low, edlanes_portable64_copy(product, frame + at_proposal)); /* product = proposal */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -5696,14 +5842,17 @@ static void edlanes_portable64_accept_inverse(unsigned char *right, unsigned cha
  *   inout product: element; limbs up to 2^51.04
  *   in    pending: pending (point, earlier); limbs up to 2^51.04
  */
-static void edlanes_portable64_finish_point(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
+static uintptr_t edlanes_portable64_finish_point(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
 	_Alignas(uint64_t) unsigned char frame[40];
 	enum {
 		at_inverse = 0,
 	};
-	edlanes_portable64_mul(frame + at_inverse, product, pending + 120); /* inverse = product*pending.earlier */
-	edlanes_portable64_mul(product, product, pending + 80); /* product = product*pending.point.z */
-	edlanes_portable64_encode_with_inverse(bytes, pending, frame + at_inverse); /* bytes = the encoding of pending.point, whose 1/z is inverse */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_inverse, product, pending + 120)); /* inverse = product*pending.earlier */
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(product, product, pending + 80)); /* product = product*pending.point.z */
+	stack_low = stack_lower(stack_low, edlanes_portable64_encode_with_inverse(bytes, pending, frame + at_inverse)); /* bytes = the encoding of pending.point, whose 1/z is inverse */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -5957,7 +6106,8 @@ static void edlanes_portable64_prefetch_key_entry(const unsigned char *tables, c
  * out = the constant in this routine's name.
  *   out   out: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_constant_2(unsigned char *out) {
+static uintptr_t edlanes_portable64_constant_2(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* constant_2 */
 		/* out: r is out */
 		store(out, 0x2ULL);
@@ -5966,6 +6116,8 @@ static void edlanes_portable64_constant_2(unsigned char *out) {
 		store(out + 24, 0x0ULL);
 		store(out + 32, 0x0ULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -6408,13 +6560,14 @@ static void edlanes_portable64_verify_decoded(unsigned char *findings, const uns
  * Starts the sum from nothing.
  *   out   sum: sum (total, s); limbs up to 2^51.04
  */
-static void edlanes_portable64_open_sum(unsigned char *sum) {
+static uintptr_t edlanes_portable64_open_sum(unsigned char *sum) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* neutral */
 		/* out: E3 is sum.total.e, F3 is sum.total.f, G3 is sum.total.g, H3 is sum.total.h */
-		edlanes_portable64_constant_0(sum); /* E3 = 0 */
-		edlanes_portable64_constant_1(sum + 40); /* F3 = 1 */
-		edlanes_portable64_constant_1(sum + 80); /* G3 = 1 */
-		edlanes_portable64_constant_1(sum + 120); /* H3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_0(sum)); /* E3 = 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(sum + 40)); /* F3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(sum + 80)); /* G3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(sum + 120)); /* H3 = 1 */
 	}
 	{ /* zero */
 		store(sum + 160, 0x0ULL);
@@ -6422,17 +6575,22 @@ static void edlanes_portable64_open_sum(unsigned char *sum) {
 		store(sum + 176, 0x0ULL);
 		store(sum + 184, 0x0ULL);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * Multiplies the sum of the points by 16.
  *   inout sum: sum (total, s); limbs up to 2^51.04
  */
-static void edlanes_portable64_double_sum(unsigned char *sum) {
+static uintptr_t edlanes_portable64_double_sum(unsigned char *sum) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	for (size_t rounds_left0 = 4;;) {
-		edlanes_portable64_double(sum); /* sum.total = 2*sum.total */
+		stack_low = stack_lower(stack_low, edlanes_portable64_double(sum)); /* sum.total = 2*sum.total */
 		if (!--rounds_left0) break;
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -7242,7 +7400,7 @@ static void edlanes_portable64_torsion_point(unsigned char *point, const unsigne
  *   out   odd: 2 x vector
  *   in    points: 2 x projective (x, y, z); limbs up to 2^51.04
  */
-static void edlanes_portable64_in_subgroup(unsigned char *odd, const unsigned char *points) {
+static uintptr_t edlanes_portable64_in_subgroup(unsigned char *odd, const unsigned char *points) {
 	_Alignas(uint64_t) unsigned char frame[1080];
 	enum {
 		at_bases = 0,
@@ -7302,84 +7460,85 @@ static void edlanes_portable64_in_subgroup(unsigned char *odd, const unsigned ch
 		at_temporary_25 = 1000,
 		at_temporary_26 = 1040,
 	};
-	edlanes_portable64_constant_1(frame + at_one); /* one = 1 */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_one)); /* one = 1 */
 	{ /* subgroup_radicand */
 		/* in:  X1 is points[0].x, Y1 is points[0].y, Z1 is points[0].z */
 		/* out: r is bases[0] */
-		edlanes_portable64_add(frame + at_temporary, points + 80, points + 40); /* t0 = Z1+Y1 */
-		edlanes_portable64_sub(frame + at_temporary_2, points + 80, points + 40); /* t1 = Z1-Y1 */
-		edlanes_portable64_mul(frame + at_bases + 0*40, frame + at_temporary, frame + at_temporary_2); /* r = t0*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary, points + 80, points + 40)); /* t0 = Z1+Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary_2, points + 80, points + 40)); /* t1 = Z1-Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_bases + 0*40, frame + at_temporary, frame + at_temporary_2)); /* r = t0*t1 */
 	}
 	{ /* subgroup_radicand */
 		/* in:  X1 is points[1].x, Y1 is points[1].y, Z1 is points[1].z */
 		/* out: r is bases[1] */
-		edlanes_portable64_add(frame + at_temporary, points + 200, points + 160); /* t0 = Z1+Y1 */
-		edlanes_portable64_sub(frame + at_temporary_2, points + 200, points + 160); /* t1 = Z1-Y1 */
-		edlanes_portable64_mul(frame + at_bases + 1*40, frame + at_temporary, frame + at_temporary_2); /* r = t0*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary, points + 200, points + 160)); /* t0 = Z1+Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary_2, points + 200, points + 160)); /* t1 = Z1-Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_bases + 1*40, frame + at_temporary, frame + at_temporary_2)); /* r = t0*t1 */
 	}
 	{ /* root_power */
 		/* in:  a is bases[0] */
 		/* out: r is powers[0] */
 		/* in:  a is bases[1] */
 		/* out: r is powers[1] */
-		edlanes_portable64_sqr(frame + at_temporary_3 + 0*40, frame + at_bases + 0*40); /* t0 = a^2, for bases[0] */
-		edlanes_portable64_sqr(frame + at_temporary_3 + 1*40, frame + at_bases + 1*40); /* t0 = a^2, for bases[1] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_bases + 0*40); /* t1 = t0*a, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_bases + 1*40); /* t1 = t0*a, for bases[1] */
-		edlanes_portable64_sqr(frame + at_temporary_4 + 0*40, frame + at_temporary_3 + 0*40); /* t2 = t1^2, for bases[0] */
-		edlanes_portable64_sqr(frame + at_temporary_4 + 1*40, frame + at_temporary_3 + 1*40); /* t2 = t1^2, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_4, 1); /* t2 = t2^(2^1), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_4 + 0*40, frame + at_temporary_4 + 0*40, frame + at_temporary_3 + 0*40); /* t3 = t2*t1, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_4 + 1*40, frame + at_temporary_4 + 1*40, frame + at_temporary_3 + 1*40); /* t3 = t2*t1, for bases[1] */
-		edlanes_portable64_sqr(frame + at_temporary_5 + 0*40, frame + at_temporary_4 + 0*40); /* t4 = t3^2, for bases[0] */
-		edlanes_portable64_sqr(frame + at_temporary_5 + 1*40, frame + at_temporary_4 + 1*40); /* t4 = t3^2, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_5, 3); /* t4 = t4^(2^3), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_5 + 0*40, frame + at_temporary_5 + 0*40, frame + at_temporary_4 + 0*40); /* t5 = t4*t3, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_5 + 1*40, frame + at_temporary_5 + 1*40, frame + at_temporary_4 + 1*40); /* t5 = t4*t3, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_5, 2); /* t6 = t5^(2^2), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_5 + 0*40, frame + at_temporary_5 + 0*40, frame + at_temporary_3 + 0*40); /* t7 = t6*t1, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_5 + 1*40, frame + at_temporary_5 + 1*40, frame + at_temporary_3 + 1*40); /* t7 = t6*t1, for bases[1] */
-		edlanes_portable64_sqr(frame + at_temporary_3 + 0*40, frame + at_temporary_5 + 0*40); /* t8 = t7^2, for bases[0] */
-		edlanes_portable64_sqr(frame + at_temporary_3 + 1*40, frame + at_temporary_5 + 1*40); /* t8 = t7^2, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 9); /* t8 = t8^(2^9), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary_5 + 0*40); /* t9 = t8*t7, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary_5 + 1*40); /* t9 = t8*t7, for bases[1] */
-		edlanes_portable64_sqr(frame + at_temporary_4 + 0*40, frame + at_temporary_3 + 0*40); /* t10 = t9^2, for bases[0] */
-		edlanes_portable64_sqr(frame + at_temporary_4 + 1*40, frame + at_temporary_3 + 1*40); /* t10 = t9^2, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_4, 19); /* t10 = t10^(2^19), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_4 + 0*40, frame + at_temporary_3 + 0*40); /* t11 = t10*t9, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_4 + 1*40, frame + at_temporary_3 + 1*40); /* t11 = t10*t9, for bases[1] */
-		edlanes_portable64_sqr(frame + at_temporary_4 + 0*40, frame + at_temporary_3 + 0*40); /* t12 = t11^2, for bases[0] */
-		edlanes_portable64_sqr(frame + at_temporary_4 + 1*40, frame + at_temporary_3 + 1*40); /* t12 = t11^2, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_4, 39); /* t12 = t12^(2^39), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_4 + 0*40, frame + at_temporary_4 + 0*40, frame + at_temporary_3 + 0*40); /* t13 = t12*t11, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_4 + 1*40, frame + at_temporary_4 + 1*40, frame + at_temporary_3 + 1*40); /* t13 = t12*t11, for bases[1] */
-		edlanes_portable64_sqr(frame + at_temporary_3 + 0*40, frame + at_temporary_4 + 0*40); /* t14 = t13^2, for bases[0] */
-		edlanes_portable64_sqr(frame + at_temporary_3 + 1*40, frame + at_temporary_4 + 1*40); /* t14 = t13^2, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 79); /* t14 = t14^(2^79), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary_4 + 0*40); /* t15 = t14*t13, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary_4 + 1*40); /* t15 = t14*t13, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 80); /* t16 = t15^(2^80), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary_4 + 0*40); /* t17 = t16*t13, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary_4 + 1*40); /* t17 = t16*t13, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 10); /* t18 = t17^(2^10), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_5 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary_5 + 0*40); /* t19 = t18*t7, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_5 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary_5 + 1*40); /* t19 = t18*t7, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_5, 2); /* t20 = t19^(2^2), for all 2 */
-		edlanes_portable64_mul(frame + at_powers + 0*40, frame + at_temporary_5 + 0*40, frame + at_bases + 0*40); /* r = t20*a, for bases[0] */
-		edlanes_portable64_mul(frame + at_powers + 1*40, frame + at_temporary_5 + 1*40, frame + at_bases + 1*40); /* r = t20*a, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3 + 0*40, frame + at_bases + 0*40)); /* t0 = a^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3 + 1*40, frame + at_bases + 1*40)); /* t0 = a^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_bases + 0*40)); /* t1 = t0*a, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_bases + 1*40)); /* t1 = t0*a, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_4 + 0*40, frame + at_temporary_3 + 0*40)); /* t2 = t1^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_4 + 1*40, frame + at_temporary_3 + 1*40)); /* t2 = t1^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_4, 1)); /* t2 = t2^(2^1), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_4 + 0*40, frame + at_temporary_4 + 0*40, frame + at_temporary_3 + 0*40)); /* t3 = t2*t1, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_4 + 1*40, frame + at_temporary_4 + 1*40, frame + at_temporary_3 + 1*40)); /* t3 = t2*t1, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_5 + 0*40, frame + at_temporary_4 + 0*40)); /* t4 = t3^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_5 + 1*40, frame + at_temporary_4 + 1*40)); /* t4 = t3^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_5, 3)); /* t4 = t4^(2^3), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_5 + 0*40, frame + at_temporary_5 + 0*40, frame + at_temporary_4 + 0*40)); /* t5 = t4*t3, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_5 + 1*40, frame + at_temporary_5 + 1*40, frame + at_temporary_4 + 1*40)); /* t5 = t4*t3, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_5, 2)); /* t6 = t5^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_5 + 0*40, frame + at_temporary_5 + 0*40, frame + at_temporary_3 + 0*40)); /* t7 = t6*t1, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_5 + 1*40, frame + at_temporary_5 + 1*40, frame + at_temporary_3 + 1*40)); /* t7 = t6*t1, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3 + 0*40, frame + at_temporary_5 + 0*40)); /* t8 = t7^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3 + 1*40, frame + at_temporary_5 + 1*40)); /* t8 = t7^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 9)); /* t8 = t8^(2^9), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary_5 + 0*40)); /* t9 = t8*t7, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary_5 + 1*40)); /* t9 = t8*t7, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_4 + 0*40, frame + at_temporary_3 + 0*40)); /* t10 = t9^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_4 + 1*40, frame + at_temporary_3 + 1*40)); /* t10 = t9^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_4, 19)); /* t10 = t10^(2^19), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_4 + 0*40, frame + at_temporary_3 + 0*40)); /* t11 = t10*t9, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_4 + 1*40, frame + at_temporary_3 + 1*40)); /* t11 = t10*t9, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_4 + 0*40, frame + at_temporary_3 + 0*40)); /* t12 = t11^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_4 + 1*40, frame + at_temporary_3 + 1*40)); /* t12 = t11^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_4, 39)); /* t12 = t12^(2^39), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_4 + 0*40, frame + at_temporary_4 + 0*40, frame + at_temporary_3 + 0*40)); /* t13 = t12*t11, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_4 + 1*40, frame + at_temporary_4 + 1*40, frame + at_temporary_3 + 1*40)); /* t13 = t12*t11, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3 + 0*40, frame + at_temporary_4 + 0*40)); /* t14 = t13^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3 + 1*40, frame + at_temporary_4 + 1*40)); /* t14 = t13^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 79)); /* t14 = t14^(2^79), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary_4 + 0*40)); /* t15 = t14*t13, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary_4 + 1*40)); /* t15 = t14*t13, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 80)); /* t16 = t15^(2^80), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary_4 + 0*40)); /* t17 = t16*t13, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary_4 + 1*40)); /* t17 = t16*t13, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 10)); /* t18 = t17^(2^10), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_5 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary_5 + 0*40)); /* t19 = t18*t7, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_5 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary_5 + 1*40)); /* t19 = t18*t7, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_5, 2)); /* t20 = t19^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_powers + 0*40, frame + at_temporary_5 + 0*40, frame + at_bases + 0*40)); /* r = t20*a, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_powers + 1*40, frame + at_temporary_5 + 1*40, frame + at_bases + 1*40)); /* r = t20*a, for bases[1] */
 	}
 	{ /* decode_candidate */
 		/* in:  n is bases[0], m is one, root is powers[0] */
 		/* out: x is root, plus is tests[0], minus is tests[1] */
-		edlanes_portable64_mul(frame + at_root, frame + at_bases + 0*40, frame + at_powers + 0*40); /* x = n*root */
-		edlanes_portable64_sqr(frame + at_temporary_6, frame + at_root); /* t0 = x^2 */
-		edlanes_portable64_mul(frame + at_temporary_6, frame + at_one, frame + at_temporary_6); /* t1 = m*t0 */
-		edlanes_portable64_sub(frame + at_tests + 0*40, frame + at_temporary_6, frame + at_bases + 0*40); /* plus = t1-n */
-		edlanes_portable64_add(frame + at_tests + 1*40, frame + at_temporary_6, frame + at_bases + 0*40); /* minus = t1+n */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_root, frame + at_bases + 0*40, frame + at_powers + 0*40)); /* x = n*root */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_6, frame + at_root)); /* t0 = x^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_6, frame + at_one, frame + at_temporary_6)); /* t1 = m*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_tests + 0*40, frame + at_temporary_6, frame + at_bases + 0*40)); /* plus = t1-n */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_tests + 1*40, frame + at_temporary_6, frame + at_bases + 0*40)); /* minus = t1+n */
 	}
-	edlanes_portable64_inspect(frame + at_about_tests_0, frame + at_tests + 0*40); /* about_tests_0 = whether tests[0] is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_tests_1, frame + at_tests + 1*40); /* about_tests_1 = whether tests[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_0, frame + at_tests + 0*40)); /* about_tests_0 = whether tests[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_1, frame + at_tests + 1*40)); /* about_tests_1 = whether tests[1] is zero, odd, below p */
 	{ /* plus | minus */
 		/* odd[0] = plus | minus, where plus is about_tests_0.zero, minus is about_tests_1.zero */
 		u64 v0 = (mask_of(load(frame + at_about_tests_0_zero))) | (mask_of(load(frame + at_about_tests_1_zero)));
@@ -7388,44 +7547,44 @@ static void edlanes_portable64_in_subgroup(unsigned char *odd, const unsigned ch
 	{ /* decode_choose */
 		/* in:  x is root, right is about_tests_0.zero */
 		/* out: r is root */
-		edlanes_portable64_constant_i(frame + at_temporary_7); /* set up the constant i */
-		edlanes_portable64_mul(frame + at_temporary_7, frame + at_root, frame + at_temporary_7); /* t0 = x*i */
-		edlanes_portable64_select(frame + at_root, frame + at_about_tests_0_zero, frame + at_root, frame + at_temporary_7); /* r = select(right, x, t0) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_i(frame + at_temporary_7)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_7, frame + at_root, frame + at_temporary_7)); /* t0 = x*i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(frame + at_root, frame + at_about_tests_0_zero, frame + at_root, frame + at_temporary_7)); /* r = select(right, x, t0) */
 	}
 	{ /* subgroup_pairing */
 		/* in:  X1 is points[0].x, Y1 is points[0].y, Z1 is points[0].z */
 		/* out: r is bases[0] */
-		edlanes_portable64_add(frame + at_temporary_7, points, points); /* t0 = X1+X1 */
-		edlanes_portable64_constant_c(frame + at_temporary_8); /* set up the constant c */
-		edlanes_portable64_mul(frame + at_temporary_8, frame + at_root, frame + at_temporary_8); /* t1 = root*c */
-		edlanes_portable64_add(frame + at_temporary_9, frame + at_temporary_7, frame + at_temporary_8); /* t2 = t0+t1 */
-		edlanes_portable64_mul(frame + at_temporary_9, frame + at_temporary_9, points + 80); /* t3 = t2*Z1 */
-		edlanes_portable64_add(frame + at_temporary_10, frame + at_root, frame + at_root); /* t4 = root+root */
-		edlanes_portable64_constant_i(frame + at_temporary_11); /* set up the constant i */
-		edlanes_portable64_mul(frame + at_temporary_11, frame + at_temporary_8, frame + at_temporary_11); /* t5 = t1*i */
-		edlanes_portable64_add(frame + at_temporary_11, frame + at_temporary_10, frame + at_temporary_11); /* t6 = t4+t5 */
-		edlanes_portable64_mul(frame + at_temporary_11, frame + at_temporary_11, points); /* t7 = t6*X1 */
-		edlanes_portable64_sub(frame + at_temporary_11, frame + at_temporary_9, frame + at_temporary_11); /* t8 = t3-t7 */
-		edlanes_portable64_add(frame + at_temporary_9, points + 80, points + 40); /* t9 = Z1+Y1 */
-		edlanes_portable64_mul(frame + at_temporary_9, frame + at_temporary_7, frame + at_temporary_9); /* t10 = t0*t9 */
-		edlanes_portable64_mul(frame + at_temporary_7, frame + at_temporary_7, points + 40); /* t11 = t0*Y1 */
-		edlanes_portable64_mul(frame + at_temporary_8, frame + at_temporary_8, points + 80); /* t12 = t1*Z1 */
-		edlanes_portable64_add(frame + at_temporary_8, frame + at_temporary_7, frame + at_temporary_8); /* t13 = t11+t12 */
-		edlanes_portable64_mul(frame + at_temporary_8, frame + at_temporary_9, frame + at_temporary_8); /* t14 = t10*t13 */
-		edlanes_portable64_sqr(frame + at_temporary_11, frame + at_temporary_11); /* t15 = t8^2 */
-		edlanes_portable64_mul(frame + at_bases + 0*40, frame + at_temporary_8, frame + at_temporary_11); /* r = t14*t15 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_7, points, points)); /* t0 = X1+X1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_c(frame + at_temporary_8)); /* set up the constant c */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_8, frame + at_root, frame + at_temporary_8)); /* t1 = root*c */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_9, frame + at_temporary_7, frame + at_temporary_8)); /* t2 = t0+t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_9, frame + at_temporary_9, points + 80)); /* t3 = t2*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_10, frame + at_root, frame + at_root)); /* t4 = root+root */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_i(frame + at_temporary_11)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_11, frame + at_temporary_8, frame + at_temporary_11)); /* t5 = t1*i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_11, frame + at_temporary_10, frame + at_temporary_11)); /* t6 = t4+t5 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_11, frame + at_temporary_11, points)); /* t7 = t6*X1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary_11, frame + at_temporary_9, frame + at_temporary_11)); /* t8 = t3-t7 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_9, points + 80, points + 40)); /* t9 = Z1+Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_9, frame + at_temporary_7, frame + at_temporary_9)); /* t10 = t0*t9 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_7, frame + at_temporary_7, points + 40)); /* t11 = t0*Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_8, frame + at_temporary_8, points + 80)); /* t12 = t1*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_8, frame + at_temporary_7, frame + at_temporary_8)); /* t13 = t11+t12 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_8, frame + at_temporary_9, frame + at_temporary_8)); /* t14 = t10*t13 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_11, frame + at_temporary_11)); /* t15 = t8^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_bases + 0*40, frame + at_temporary_8, frame + at_temporary_11)); /* r = t14*t15 */
 	}
 	{ /* decode_candidate */
 		/* in:  n is bases[1], m is one, root is powers[1] */
 		/* out: x is root, plus is tests_2[0], minus is tests_2[1] */
-		edlanes_portable64_mul(frame + at_root, frame + at_bases + 1*40, frame + at_powers + 1*40); /* x = n*root */
-		edlanes_portable64_sqr(frame + at_temporary_9, frame + at_root); /* t0 = x^2 */
-		edlanes_portable64_mul(frame + at_temporary_9, frame + at_one, frame + at_temporary_9); /* t1 = m*t0 */
-		edlanes_portable64_sub(frame + at_tests_2 + 0*40, frame + at_temporary_9, frame + at_bases + 1*40); /* plus = t1-n */
-		edlanes_portable64_add(frame + at_tests_2 + 1*40, frame + at_temporary_9, frame + at_bases + 1*40); /* minus = t1+n */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_root, frame + at_bases + 1*40, frame + at_powers + 1*40)); /* x = n*root */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_9, frame + at_root)); /* t0 = x^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_9, frame + at_one, frame + at_temporary_9)); /* t1 = m*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_tests_2 + 0*40, frame + at_temporary_9, frame + at_bases + 1*40)); /* plus = t1-n */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_tests_2 + 1*40, frame + at_temporary_9, frame + at_bases + 1*40)); /* minus = t1+n */
 	}
-	edlanes_portable64_inspect(frame + at_about_tests_2_0, frame + at_tests_2 + 0*40); /* about_tests_2_0 = whether tests_2[0] is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_tests_2_1, frame + at_tests_2 + 1*40); /* about_tests_2_1 = whether tests_2[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_2_0, frame + at_tests_2 + 0*40)); /* about_tests_2_0 = whether tests_2[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_2_1, frame + at_tests_2 + 1*40)); /* about_tests_2_1 = whether tests_2[1] is zero, odd, below p */
 	{ /* plus | minus */
 		/* odd[1] = plus | minus, where plus is about_tests_2_0.zero, minus is about_tests_2_1.zero */
 		u64 v0 = (mask_of(load(frame + at_about_tests_2_0_zero))) | (mask_of(load(frame + at_about_tests_2_1_zero)));
@@ -7434,108 +7593,108 @@ static void edlanes_portable64_in_subgroup(unsigned char *odd, const unsigned ch
 	{ /* decode_choose */
 		/* in:  x is root, right is about_tests_2_0.zero */
 		/* out: r is root */
-		edlanes_portable64_constant_i(frame + at_temporary_12); /* set up the constant i */
-		edlanes_portable64_mul(frame + at_temporary_12, frame + at_root, frame + at_temporary_12); /* t0 = x*i */
-		edlanes_portable64_select(frame + at_root, frame + at_about_tests_2_0_zero, frame + at_root, frame + at_temporary_12); /* r = select(right, x, t0) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_i(frame + at_temporary_12)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_12, frame + at_root, frame + at_temporary_12)); /* t0 = x*i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(frame + at_root, frame + at_about_tests_2_0_zero, frame + at_root, frame + at_temporary_12)); /* r = select(right, x, t0) */
 	}
 	{ /* subgroup_pairing */
 		/* in:  X1 is points[1].x, Y1 is points[1].y, Z1 is points[1].z */
 		/* out: r is bases[1] */
-		edlanes_portable64_add(frame + at_temporary_12, points + 120, points + 120); /* t0 = X1+X1 */
-		edlanes_portable64_constant_c(frame + at_temporary_13); /* set up the constant c */
-		edlanes_portable64_mul(frame + at_temporary_13, frame + at_root, frame + at_temporary_13); /* t1 = root*c */
-		edlanes_portable64_add(frame + at_temporary_14, frame + at_temporary_12, frame + at_temporary_13); /* t2 = t0+t1 */
-		edlanes_portable64_mul(frame + at_temporary_14, frame + at_temporary_14, points + 200); /* t3 = t2*Z1 */
-		edlanes_portable64_add(frame + at_temporary_15, frame + at_root, frame + at_root); /* t4 = root+root */
-		edlanes_portable64_constant_i(frame + at_temporary_16); /* set up the constant i */
-		edlanes_portable64_mul(frame + at_temporary_16, frame + at_temporary_13, frame + at_temporary_16); /* t5 = t1*i */
-		edlanes_portable64_add(frame + at_temporary_16, frame + at_temporary_15, frame + at_temporary_16); /* t6 = t4+t5 */
-		edlanes_portable64_mul(frame + at_temporary_16, frame + at_temporary_16, points + 120); /* t7 = t6*X1 */
-		edlanes_portable64_sub(frame + at_temporary_16, frame + at_temporary_14, frame + at_temporary_16); /* t8 = t3-t7 */
-		edlanes_portable64_add(frame + at_temporary_14, points + 200, points + 160); /* t9 = Z1+Y1 */
-		edlanes_portable64_mul(frame + at_temporary_14, frame + at_temporary_12, frame + at_temporary_14); /* t10 = t0*t9 */
-		edlanes_portable64_mul(frame + at_temporary_12, frame + at_temporary_12, points + 160); /* t11 = t0*Y1 */
-		edlanes_portable64_mul(frame + at_temporary_13, frame + at_temporary_13, points + 200); /* t12 = t1*Z1 */
-		edlanes_portable64_add(frame + at_temporary_13, frame + at_temporary_12, frame + at_temporary_13); /* t13 = t11+t12 */
-		edlanes_portable64_mul(frame + at_temporary_13, frame + at_temporary_14, frame + at_temporary_13); /* t14 = t10*t13 */
-		edlanes_portable64_sqr(frame + at_temporary_16, frame + at_temporary_16); /* t15 = t8^2 */
-		edlanes_portable64_mul(frame + at_bases + 1*40, frame + at_temporary_13, frame + at_temporary_16); /* r = t14*t15 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_12, points + 120, points + 120)); /* t0 = X1+X1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_c(frame + at_temporary_13)); /* set up the constant c */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_13, frame + at_root, frame + at_temporary_13)); /* t1 = root*c */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_14, frame + at_temporary_12, frame + at_temporary_13)); /* t2 = t0+t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_14, frame + at_temporary_14, points + 200)); /* t3 = t2*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_15, frame + at_root, frame + at_root)); /* t4 = root+root */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_i(frame + at_temporary_16)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_16, frame + at_temporary_13, frame + at_temporary_16)); /* t5 = t1*i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_16, frame + at_temporary_15, frame + at_temporary_16)); /* t6 = t4+t5 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_16, frame + at_temporary_16, points + 120)); /* t7 = t6*X1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary_16, frame + at_temporary_14, frame + at_temporary_16)); /* t8 = t3-t7 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_14, points + 200, points + 160)); /* t9 = Z1+Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_14, frame + at_temporary_12, frame + at_temporary_14)); /* t10 = t0*t9 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_12, frame + at_temporary_12, points + 160)); /* t11 = t0*Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_13, frame + at_temporary_13, points + 200)); /* t12 = t1*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_13, frame + at_temporary_12, frame + at_temporary_13)); /* t13 = t11+t12 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_13, frame + at_temporary_14, frame + at_temporary_13)); /* t14 = t10*t13 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_16, frame + at_temporary_16)); /* t15 = t8^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_bases + 1*40, frame + at_temporary_13, frame + at_temporary_16)); /* r = t14*t15 */
 	}
 	{ /* root_power */
 		/* in:  a is bases[0] */
 		/* out: r is powers[0] */
 		/* in:  a is bases[1] */
 		/* out: r is powers[1] */
-		edlanes_portable64_sqr(frame + at_temporary_17 + 0*40, frame + at_bases + 0*40); /* t0 = a^2, for bases[0] */
-		edlanes_portable64_sqr(frame + at_temporary_17 + 1*40, frame + at_bases + 1*40); /* t0 = a^2, for bases[1] */
-		edlanes_portable64_mul(frame + at_temporary_17 + 0*40, frame + at_temporary_17 + 0*40, frame + at_bases + 0*40); /* t1 = t0*a, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_17 + 1*40, frame + at_temporary_17 + 1*40, frame + at_bases + 1*40); /* t1 = t0*a, for bases[1] */
-		edlanes_portable64_sqr(frame + at_temporary_18 + 0*40, frame + at_temporary_17 + 0*40); /* t2 = t1^2, for bases[0] */
-		edlanes_portable64_sqr(frame + at_temporary_18 + 1*40, frame + at_temporary_17 + 1*40); /* t2 = t1^2, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_18, 1); /* t2 = t2^(2^1), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_18 + 0*40, frame + at_temporary_18 + 0*40, frame + at_temporary_17 + 0*40); /* t3 = t2*t1, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_18 + 1*40, frame + at_temporary_18 + 1*40, frame + at_temporary_17 + 1*40); /* t3 = t2*t1, for bases[1] */
-		edlanes_portable64_sqr(frame + at_temporary_19 + 0*40, frame + at_temporary_18 + 0*40); /* t4 = t3^2, for bases[0] */
-		edlanes_portable64_sqr(frame + at_temporary_19 + 1*40, frame + at_temporary_18 + 1*40); /* t4 = t3^2, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_19, 3); /* t4 = t4^(2^3), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_19 + 0*40, frame + at_temporary_19 + 0*40, frame + at_temporary_18 + 0*40); /* t5 = t4*t3, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_19 + 1*40, frame + at_temporary_19 + 1*40, frame + at_temporary_18 + 1*40); /* t5 = t4*t3, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_19, 2); /* t6 = t5^(2^2), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_19 + 0*40, frame + at_temporary_19 + 0*40, frame + at_temporary_17 + 0*40); /* t7 = t6*t1, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_19 + 1*40, frame + at_temporary_19 + 1*40, frame + at_temporary_17 + 1*40); /* t7 = t6*t1, for bases[1] */
-		edlanes_portable64_sqr(frame + at_temporary_17 + 0*40, frame + at_temporary_19 + 0*40); /* t8 = t7^2, for bases[0] */
-		edlanes_portable64_sqr(frame + at_temporary_17 + 1*40, frame + at_temporary_19 + 1*40); /* t8 = t7^2, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_17, 9); /* t8 = t8^(2^9), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_17 + 0*40, frame + at_temporary_17 + 0*40, frame + at_temporary_19 + 0*40); /* t9 = t8*t7, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_17 + 1*40, frame + at_temporary_17 + 1*40, frame + at_temporary_19 + 1*40); /* t9 = t8*t7, for bases[1] */
-		edlanes_portable64_sqr(frame + at_temporary_18 + 0*40, frame + at_temporary_17 + 0*40); /* t10 = t9^2, for bases[0] */
-		edlanes_portable64_sqr(frame + at_temporary_18 + 1*40, frame + at_temporary_17 + 1*40); /* t10 = t9^2, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_18, 19); /* t10 = t10^(2^19), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_17 + 0*40, frame + at_temporary_18 + 0*40, frame + at_temporary_17 + 0*40); /* t11 = t10*t9, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_17 + 1*40, frame + at_temporary_18 + 1*40, frame + at_temporary_17 + 1*40); /* t11 = t10*t9, for bases[1] */
-		edlanes_portable64_sqr(frame + at_temporary_18 + 0*40, frame + at_temporary_17 + 0*40); /* t12 = t11^2, for bases[0] */
-		edlanes_portable64_sqr(frame + at_temporary_18 + 1*40, frame + at_temporary_17 + 1*40); /* t12 = t11^2, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_18, 39); /* t12 = t12^(2^39), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_18 + 0*40, frame + at_temporary_18 + 0*40, frame + at_temporary_17 + 0*40); /* t13 = t12*t11, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_18 + 1*40, frame + at_temporary_18 + 1*40, frame + at_temporary_17 + 1*40); /* t13 = t12*t11, for bases[1] */
-		edlanes_portable64_sqr(frame + at_temporary_17 + 0*40, frame + at_temporary_18 + 0*40); /* t14 = t13^2, for bases[0] */
-		edlanes_portable64_sqr(frame + at_temporary_17 + 1*40, frame + at_temporary_18 + 1*40); /* t14 = t13^2, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_17, 79); /* t14 = t14^(2^79), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_17 + 0*40, frame + at_temporary_17 + 0*40, frame + at_temporary_18 + 0*40); /* t15 = t14*t13, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_17 + 1*40, frame + at_temporary_17 + 1*40, frame + at_temporary_18 + 1*40); /* t15 = t14*t13, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_17, 80); /* t16 = t15^(2^80), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_17 + 0*40, frame + at_temporary_17 + 0*40, frame + at_temporary_18 + 0*40); /* t17 = t16*t13, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_17 + 1*40, frame + at_temporary_17 + 1*40, frame + at_temporary_18 + 1*40); /* t17 = t16*t13, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_17, 10); /* t18 = t17^(2^10), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_19 + 0*40, frame + at_temporary_17 + 0*40, frame + at_temporary_19 + 0*40); /* t19 = t18*t7, for bases[0] */
-		edlanes_portable64_mul(frame + at_temporary_19 + 1*40, frame + at_temporary_17 + 1*40, frame + at_temporary_19 + 1*40); /* t19 = t18*t7, for bases[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_19, 2); /* t20 = t19^(2^2), for all 2 */
-		edlanes_portable64_mul(frame + at_powers + 0*40, frame + at_temporary_19 + 0*40, frame + at_bases + 0*40); /* r = t20*a, for bases[0] */
-		edlanes_portable64_mul(frame + at_powers + 1*40, frame + at_temporary_19 + 1*40, frame + at_bases + 1*40); /* r = t20*a, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_17 + 0*40, frame + at_bases + 0*40)); /* t0 = a^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_17 + 1*40, frame + at_bases + 1*40)); /* t0 = a^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_17 + 0*40, frame + at_temporary_17 + 0*40, frame + at_bases + 0*40)); /* t1 = t0*a, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_17 + 1*40, frame + at_temporary_17 + 1*40, frame + at_bases + 1*40)); /* t1 = t0*a, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_18 + 0*40, frame + at_temporary_17 + 0*40)); /* t2 = t1^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_18 + 1*40, frame + at_temporary_17 + 1*40)); /* t2 = t1^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_18, 1)); /* t2 = t2^(2^1), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_18 + 0*40, frame + at_temporary_18 + 0*40, frame + at_temporary_17 + 0*40)); /* t3 = t2*t1, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_18 + 1*40, frame + at_temporary_18 + 1*40, frame + at_temporary_17 + 1*40)); /* t3 = t2*t1, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_19 + 0*40, frame + at_temporary_18 + 0*40)); /* t4 = t3^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_19 + 1*40, frame + at_temporary_18 + 1*40)); /* t4 = t3^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_19, 3)); /* t4 = t4^(2^3), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_19 + 0*40, frame + at_temporary_19 + 0*40, frame + at_temporary_18 + 0*40)); /* t5 = t4*t3, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_19 + 1*40, frame + at_temporary_19 + 1*40, frame + at_temporary_18 + 1*40)); /* t5 = t4*t3, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_19, 2)); /* t6 = t5^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_19 + 0*40, frame + at_temporary_19 + 0*40, frame + at_temporary_17 + 0*40)); /* t7 = t6*t1, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_19 + 1*40, frame + at_temporary_19 + 1*40, frame + at_temporary_17 + 1*40)); /* t7 = t6*t1, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_17 + 0*40, frame + at_temporary_19 + 0*40)); /* t8 = t7^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_17 + 1*40, frame + at_temporary_19 + 1*40)); /* t8 = t7^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_17, 9)); /* t8 = t8^(2^9), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_17 + 0*40, frame + at_temporary_17 + 0*40, frame + at_temporary_19 + 0*40)); /* t9 = t8*t7, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_17 + 1*40, frame + at_temporary_17 + 1*40, frame + at_temporary_19 + 1*40)); /* t9 = t8*t7, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_18 + 0*40, frame + at_temporary_17 + 0*40)); /* t10 = t9^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_18 + 1*40, frame + at_temporary_17 + 1*40)); /* t10 = t9^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_18, 19)); /* t10 = t10^(2^19), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_17 + 0*40, frame + at_temporary_18 + 0*40, frame + at_temporary_17 + 0*40)); /* t11 = t10*t9, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_17 + 1*40, frame + at_temporary_18 + 1*40, frame + at_temporary_17 + 1*40)); /* t11 = t10*t9, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_18 + 0*40, frame + at_temporary_17 + 0*40)); /* t12 = t11^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_18 + 1*40, frame + at_temporary_17 + 1*40)); /* t12 = t11^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_18, 39)); /* t12 = t12^(2^39), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_18 + 0*40, frame + at_temporary_18 + 0*40, frame + at_temporary_17 + 0*40)); /* t13 = t12*t11, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_18 + 1*40, frame + at_temporary_18 + 1*40, frame + at_temporary_17 + 1*40)); /* t13 = t12*t11, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_17 + 0*40, frame + at_temporary_18 + 0*40)); /* t14 = t13^2, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_17 + 1*40, frame + at_temporary_18 + 1*40)); /* t14 = t13^2, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_17, 79)); /* t14 = t14^(2^79), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_17 + 0*40, frame + at_temporary_17 + 0*40, frame + at_temporary_18 + 0*40)); /* t15 = t14*t13, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_17 + 1*40, frame + at_temporary_17 + 1*40, frame + at_temporary_18 + 1*40)); /* t15 = t14*t13, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_17, 80)); /* t16 = t15^(2^80), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_17 + 0*40, frame + at_temporary_17 + 0*40, frame + at_temporary_18 + 0*40)); /* t17 = t16*t13, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_17 + 1*40, frame + at_temporary_17 + 1*40, frame + at_temporary_18 + 1*40)); /* t17 = t16*t13, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_17, 10)); /* t18 = t17^(2^10), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_19 + 0*40, frame + at_temporary_17 + 0*40, frame + at_temporary_19 + 0*40)); /* t19 = t18*t7, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_19 + 1*40, frame + at_temporary_17 + 1*40, frame + at_temporary_19 + 1*40)); /* t19 = t18*t7, for bases[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_19, 2)); /* t20 = t19^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_powers + 0*40, frame + at_temporary_19 + 0*40, frame + at_bases + 0*40)); /* r = t20*a, for bases[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_powers + 1*40, frame + at_temporary_19 + 1*40, frame + at_bases + 1*40)); /* r = t20*a, for bases[1] */
 	}
 	{ /* decode_candidate */
 		/* in:  n is one, m is bases[0], root is powers[0] */
 		/* out: x is root, plus is tests_3[0], minus is tests_3[1] */
-		edlanes_portable64_mul(frame + at_root, frame + at_one, frame + at_powers + 0*40); /* x = n*root */
-		edlanes_portable64_sqr(frame + at_temporary_14, frame + at_root); /* t0 = x^2 */
-		edlanes_portable64_mul(frame + at_temporary_14, frame + at_bases + 0*40, frame + at_temporary_14); /* t1 = m*t0 */
-		edlanes_portable64_sub(frame + at_tests_3 + 0*40, frame + at_temporary_14, frame + at_one); /* plus = t1-n */
-		edlanes_portable64_add(frame + at_tests_3 + 1*40, frame + at_temporary_14, frame + at_one); /* minus = t1+n */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_root, frame + at_one, frame + at_powers + 0*40)); /* x = n*root */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_14, frame + at_root)); /* t0 = x^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_14, frame + at_bases + 0*40, frame + at_temporary_14)); /* t1 = m*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_tests_3 + 0*40, frame + at_temporary_14, frame + at_one)); /* plus = t1-n */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_tests_3 + 1*40, frame + at_temporary_14, frame + at_one)); /* minus = t1+n */
 	}
-	edlanes_portable64_inspect(frame + at_about_tests_3_0, frame + at_tests_3 + 0*40); /* about_tests_3_0 = whether tests_3[0] is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_tests_3_1, frame + at_tests_3 + 1*40); /* about_tests_3_1 = whether tests_3[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_3_0, frame + at_tests_3 + 0*40)); /* about_tests_3_0 = whether tests_3[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_3_1, frame + at_tests_3 + 1*40)); /* about_tests_3_1 = whether tests_3[1] is zero, odd, below p */
 	{ /* classify */
 		/* in:  X1 is points[0].x, Y1 is points[0].y, Z1 is points[0].z */
 		/* out: neutral is tests_4[0], small is tests_4[1] */
-		edlanes_portable64_sub(frame + at_tests_4 + 0*40, points + 40, points + 80); /* neutral = Y1-Z1 */
-		edlanes_portable64_mul(frame + at_temporary_20, points, points + 40); /* t0 = X1*Y1 */
-		edlanes_portable64_sqr(frame + at_temporary_21, points); /* t1 = X1^2 */
-		edlanes_portable64_sqr(frame + at_temporary_22, points + 40); /* t2 = Y1^2 */
-		edlanes_portable64_add(frame + at_temporary_22, frame + at_temporary_21, frame + at_temporary_22); /* t3 = t1+t2 */
-		edlanes_portable64_mul(frame + at_tests_4 + 1*40, frame + at_temporary_20, frame + at_temporary_22); /* small = t0*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_tests_4 + 0*40, points + 40, points + 80)); /* neutral = Y1-Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_20, points, points + 40)); /* t0 = X1*Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_21, points)); /* t1 = X1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_22, points + 40)); /* t2 = Y1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_22, frame + at_temporary_21, frame + at_temporary_22)); /* t3 = t1+t2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_tests_4 + 1*40, frame + at_temporary_20, frame + at_temporary_22)); /* small = t0*t3 */
 	}
-	edlanes_portable64_inspect(frame + at_about_tests_4_0, frame + at_tests_4 + 0*40); /* about_tests_4_0 = whether tests_4[0] is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_tests_4_1, frame + at_tests_4 + 1*40); /* about_tests_4_1 = whether tests_4[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_4_0, frame + at_tests_4 + 0*40)); /* about_tests_4_0 = whether tests_4[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_4_1, frame + at_tests_4 + 1*40)); /* about_tests_4_1 = whether tests_4[1] is zero, odd, below p */
 	{ /* double & quartic | neutral */
 		/* odd[0] = double & quartic | neutral, where double is odd[0], quartic is about_tests_3_0.zero, neutral is about_tests_4_0.zero */
 		u64 v0 = (mask_of(load(odd))) & (mask_of(load(frame + at_about_tests_3_0_zero)));
@@ -7545,38 +7704,43 @@ static void edlanes_portable64_in_subgroup(unsigned char *odd, const unsigned ch
 	{ /* decode_candidate */
 		/* in:  n is one, m is bases[1], root is powers[1] */
 		/* out: x is root, plus is tests_5[0], minus is tests_5[1] */
-		edlanes_portable64_mul(frame + at_root, frame + at_one, frame + at_powers + 1*40); /* x = n*root */
-		edlanes_portable64_sqr(frame + at_temporary_23, frame + at_root); /* t0 = x^2 */
-		edlanes_portable64_mul(frame + at_temporary_23, frame + at_bases + 1*40, frame + at_temporary_23); /* t1 = m*t0 */
-		edlanes_portable64_sub(frame + at_tests_5 + 0*40, frame + at_temporary_23, frame + at_one); /* plus = t1-n */
-		edlanes_portable64_add(frame + at_tests_5 + 1*40, frame + at_temporary_23, frame + at_one); /* minus = t1+n */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_root, frame + at_one, frame + at_powers + 1*40)); /* x = n*root */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_23, frame + at_root)); /* t0 = x^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_23, frame + at_bases + 1*40, frame + at_temporary_23)); /* t1 = m*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_tests_5 + 0*40, frame + at_temporary_23, frame + at_one)); /* plus = t1-n */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_tests_5 + 1*40, frame + at_temporary_23, frame + at_one)); /* minus = t1+n */
 	}
-	edlanes_portable64_inspect(frame + at_about_tests_5_0, frame + at_tests_5 + 0*40); /* about_tests_5_0 = whether tests_5[0] is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_tests_5_1, frame + at_tests_5 + 1*40); /* about_tests_5_1 = whether tests_5[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_5_0, frame + at_tests_5 + 0*40)); /* about_tests_5_0 = whether tests_5[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_5_1, frame + at_tests_5 + 1*40)); /* about_tests_5_1 = whether tests_5[1] is zero, odd, below p */
 	{ /* classify */
 		/* in:  X1 is points[1].x, Y1 is points[1].y, Z1 is points[1].z */
 		/* out: neutral is tests_6[0], small is tests_6[1] */
-		edlanes_portable64_sub(frame + at_tests_6 + 0*40, points + 160, points + 200); /* neutral = Y1-Z1 */
-		edlanes_portable64_mul(frame + at_temporary_24, points + 120, points + 160); /* t0 = X1*Y1 */
-		edlanes_portable64_sqr(frame + at_temporary_25, points + 120); /* t1 = X1^2 */
-		edlanes_portable64_sqr(frame + at_temporary_26, points + 160); /* t2 = Y1^2 */
-		edlanes_portable64_add(frame + at_temporary_26, frame + at_temporary_25, frame + at_temporary_26); /* t3 = t1+t2 */
-		edlanes_portable64_mul(frame + at_tests_6 + 1*40, frame + at_temporary_24, frame + at_temporary_26); /* small = t0*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_tests_6 + 0*40, points + 160, points + 200)); /* neutral = Y1-Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_24, points + 120, points + 160)); /* t0 = X1*Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_25, points + 120)); /* t1 = X1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_26, points + 160)); /* t2 = Y1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_26, frame + at_temporary_25, frame + at_temporary_26)); /* t3 = t1+t2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_tests_6 + 1*40, frame + at_temporary_24, frame + at_temporary_26)); /* small = t0*t3 */
 	}
-	edlanes_portable64_inspect(frame + at_about_tests_6_0, frame + at_tests_6 + 0*40); /* about_tests_6_0 = whether tests_6[0] is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_tests_6_1, frame + at_tests_6 + 1*40); /* about_tests_6_1 = whether tests_6[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_6_0, frame + at_tests_6 + 0*40)); /* about_tests_6_0 = whether tests_6[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_6_1, frame + at_tests_6 + 1*40)); /* about_tests_6_1 = whether tests_6[1] is zero, odd, below p */
 	{ /* double & quartic | neutral */
 		/* odd[1] = double & quartic | neutral, where double is odd[1], quartic is about_tests_5_0.zero, neutral is about_tests_6_0.zero */
 		u64 v0 = (mask_of(load(odd + 8))) & (mask_of(load(frame + at_about_tests_5_0_zero)));
 		u64 v1 = v0 | (mask_of(load(frame + at_about_tests_6_0_zero)));
 		store(odd + 8, v1);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * Sets every vector register to zero.
  */
-static void edlanes_portable64_wipe_registers(void) {
+static uintptr_t edlanes_portable64_wipe_registers(void) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -7585,7 +7749,7 @@ static void edlanes_portable64_wipe_registers(void) {
  *   in    table: 3 x 4 x 16 x 8 bytes
  *   in    digit: vector
  */
-static void edlanes_portable64_take_scanned_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
+static uintptr_t edlanes_portable64_take_scanned_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
 	_Alignas(uint64_t) unsigned char frame[216];
 	enum {
 		at_right_p = 0,
@@ -7593,6 +7757,7 @@ static void edlanes_portable64_take_scanned_entry(unsigned char *point, const un
 		at_right_t = 80,
 		at_chosen = 120,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	const unsigned char *columns0 = table;
 	unsigned char *words1 = frame + at_chosen + 0*32;
 	for (size_t rounds_left2 = 3;;) {
@@ -7809,11 +7974,13 @@ static void edlanes_portable64_take_scanned_entry(unsigned char *point, const un
 	{ /* lift_niels */
 		/* in:  P1 is right.p, M1 is right.m, T1 is right.t */
 		/* out: E3 is point.e, F3 is point.f, G3 is point.g, H3 is point.h */
-		edlanes_portable64_sub(point, frame + at_right_p, frame + at_right_m); /* E3 = P1-M1 */
-		edlanes_portable64_add(point + 120, frame + at_right_p, frame + at_right_m); /* H3 = P1+M1 */
-		edlanes_portable64_constant_2(point + 40); /* F3 = 2 */
-		edlanes_portable64_constant_2(point + 80); /* G3 = 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(point, frame + at_right_p, frame + at_right_m)); /* E3 = P1-M1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(point + 120, frame + at_right_p, frame + at_right_m)); /* H3 = P1+M1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_2(point + 40)); /* F3 = 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_2(point + 80)); /* G3 = 2 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -7822,7 +7989,7 @@ static void edlanes_portable64_take_scanned_entry(unsigned char *point, const un
  *   in    table: 3 x 4 x 16 x 8 bytes
  *   in    digit: vector
  */
-static void edlanes_portable64_add_scanned_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
+static uintptr_t edlanes_portable64_add_scanned_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
 	_Alignas(uint64_t) unsigned char frame[376];
 	enum {
 		at_right_p = 0,
@@ -7832,6 +7999,7 @@ static void edlanes_portable64_add_scanned_entry(unsigned char *point, const uns
 		at_chosen = 120,
 		at_left = 216,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	const unsigned char *columns0 = table;
 	unsigned char *words1 = frame + at_chosen + 0*32;
 	for (size_t rounds_left2 = 3;;) {
@@ -8045,8 +8213,10 @@ static void edlanes_portable64_add_scanned_entry(unsigned char *point, const uns
 		store(frame + at_right_m + 3*8, M3_3);
 		store(frame + at_right_m + 4*8, M3_4);
 	}
-	edlanes_portable64_prepare(frame + at_left, point); /* left = point, prepared to be added to */
-	edlanes_portable64_add_niels(point, frame + at_left, frame + at_right); /* point = left + right */
+	stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, point)); /* left = point, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable64_add_niels(point, frame + at_left, frame + at_right)); /* point = left + right */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8054,7 +8224,7 @@ static void edlanes_portable64_add_scanned_entry(unsigned char *point, const uns
  *   out   out: projective (x, y, z); limbs up to 2^51.04
  *   in    s: 4 x vector
  */
-static void edlanes_portable64_secret_comb(unsigned char *out, const unsigned char *s) {
+static uintptr_t edlanes_portable64_secret_comb(unsigned char *out, const unsigned char *s) {
 	_Alignas(uint64_t) unsigned char frame[600];
 	enum {
 		at_digits = 0,
@@ -8065,6 +8235,7 @@ static void edlanes_portable64_secret_comb(unsigned char *out, const unsigned ch
 		at_total_h = 528,
 		at_rest = 568,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* make it odd, and halve it */
 		u64 v0 = load(s);
 		u64 v1 = load(s + 8);
@@ -8115,11 +8286,11 @@ static void edlanes_portable64_secret_comb(unsigned char *out, const unsigned ch
 		digit0 += 8;
 		if (!--rounds_left1) break;
 	}
-	edlanes_portable64_take_scanned_entry(frame + at_total, (const unsigned char *)edlanes_odd_multiples, frame + at_digits + 0*24 + 2*8); /* total = +-odd_multiples[digits[0][2]], reading every entry */
+	stack_low = stack_lower(stack_low, edlanes_portable64_take_scanned_entry(frame + at_total, (const unsigned char *)edlanes_odd_multiples, frame + at_digits + 0*24 + 2*8)); /* total = +-odd_multiples[digits[0][2]], reading every entry */
 	const unsigned char *table2 = (const unsigned char *)edlanes_odd_multiples + 1536;
 	unsigned char *digit3 = frame + at_digits + 1*24 + 2*8;
 	for (size_t rounds_left4 = 16;;) {
-		edlanes_portable64_add_scanned_entry(frame + at_total, table2, digit3); /* total += +-table2[digit3], reading every entry */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add_scanned_entry(frame + at_total, table2, digit3)); /* total += +-table2[digit3], reading every entry */
 		table2 += 1536;
 		digit3 += 24;
 		if (!--rounds_left4) break;
@@ -8128,13 +8299,13 @@ static void edlanes_portable64_secret_comb(unsigned char *out, const unsigned ch
 	for (size_t rounds_left10 = 2;;) {
 		turn5 += -8;
 		for (size_t rounds_left6 = 5;;) {
-			edlanes_portable64_double(frame + at_total); /* total = 2*total */
+			stack_low = stack_lower(stack_low, edlanes_portable64_double(frame + at_total)); /* total = 2*total */
 			if (!--rounds_left6) break;
 		}
 		const unsigned char *table7 = (const unsigned char *)edlanes_odd_multiples;
 		unsigned char *digit8 = turn5;
 		for (size_t rounds_left9 = 17;;) {
-			edlanes_portable64_add_scanned_entry(frame + at_total, table7, digit8); /* total += +-table7[digit8], reading every entry */
+			stack_low = stack_lower(stack_low, edlanes_portable64_add_scanned_entry(frame + at_total, table7, digit8)); /* total += +-table7[digit8], reading every entry */
 			table7 += 1536;
 			digit8 += 24;
 			if (!--rounds_left9) break;
@@ -8144,10 +8315,12 @@ static void edlanes_portable64_secret_comb(unsigned char *out, const unsigned ch
 	{ /* project */
 		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 		/* out: X3 is out.x, Y3 is out.y, Z3 is out.z */
-		edlanes_portable64_mul(out + 40, frame + at_total_g, frame + at_total_h); /* Y3 = G1*H1 */
-		edlanes_portable64_mul(out, frame + at_total_e, frame + at_total_f); /* X3 = E1*F1 */
-		edlanes_portable64_mul(out + 80, frame + at_total_f, frame + at_total_g); /* Z3 = F1*G1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(out + 40, frame + at_total_g, frame + at_total_h)); /* Y3 = G1*H1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(out, frame + at_total_e, frame + at_total_f)); /* X3 = E1*F1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(out + 80, frame + at_total_f, frame + at_total_g)); /* Z3 = F1*G1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8156,15 +8329,18 @@ static void edlanes_portable64_secret_comb(unsigned char *out, const unsigned ch
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 32 bytes
  */
-static void edlanes_portable64_start_point(unsigned char *pending, unsigned char *product, const unsigned char *s) {
+static uintptr_t edlanes_portable64_start_point(unsigned char *pending, unsigned char *product, const unsigned char *s) {
 	_Alignas(uint64_t) unsigned char frame[32];
 	enum {
 		at_s_2 = 0,
 	};
-	edlanes_portable64_load_scalar(frame + at_s_2, s); /* s_2 = the number in s */
-	edlanes_portable64_secret_comb(pending, frame + at_s_2); /* pending.point = s_2*B, in constant time */
-	edlanes_portable64_copy(pending + 120, product); /* pending.earlier = product */
-	edlanes_portable64_mul(product, product, pending + 80); /* product = product*pending.point.z */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_s_2, s)); /* s_2 = the number in s */
+	stack_low = stack_lower(stack_low, edlanes_portable64_secret_comb(pending, frame + at_s_2)); /* pending.point = s_2*B, in constant time */
+	stack_low = stack_lower(stack_low, edlanes_portable64_copy(pending + 120, product)); /* pending.earlier = product */
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(product, product, pending + 80)); /* product = product*pending.point.z */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8174,7 +8350,7 @@ static void edlanes_portable64_start_point(unsigned char *pending, unsigned char
  *   in    a: 32 bytes
  *   in    r: 32 bytes
  */
-static void edlanes_portable64_respond(unsigned char *out, const unsigned char *h, const unsigned char *a, const unsigned char *r) {
+static uintptr_t edlanes_portable64_respond(unsigned char *out, const unsigned char *h, const unsigned char *a, const unsigned char *r) {
 	_Alignas(uint64_t) unsigned char frame[128];
 	enum {
 		at_result = 0,
@@ -8182,10 +8358,11 @@ static void edlanes_portable64_respond(unsigned char *out, const unsigned char *
 		at_a_2 = 64,
 		at_r_2 = 96,
 	};
-	edlanes_portable64_load_scalar(frame + at_h_2, h); /* h_2 = the number in h */
-	edlanes_portable64_load_scalar(frame + at_a_2, a); /* a_2 = the number in a */
-	edlanes_portable64_load_scalar(frame + at_r_2, r); /* r_2 = the number in r */
-	edlanes_portable64_scalar_muladd(frame + at_result, frame + at_h_2, frame + at_a_2, frame + at_r_2); /* result = h_2*a_2 + r_2 mod l */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_h_2, h)); /* h_2 = the number in h */
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_a_2, a)); /* a_2 = the number in a */
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_r_2, r)); /* r_2 = the number in r */
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_muladd(frame + at_result, frame + at_h_2, frame + at_a_2, frame + at_r_2)); /* result = h_2*a_2 + r_2 mod l */
 	{ /* transpose */
 		u64 v0 = load(frame + at_result + 0*8);
 		u64 v1 = load(frame + at_result + 1*8);
@@ -8196,6 +8373,8 @@ static void edlanes_portable64_respond(unsigned char *out, const unsigned char *
 		store_little(out + 16, v2);
 		store_little(out + 24, v3);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8203,20 +8382,23 @@ static void edlanes_portable64_respond(unsigned char *out, const unsigned char *
  *   inout pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_join_ratio(unsigned char *pending, unsigned char *product) {
+static uintptr_t edlanes_portable64_join_ratio(unsigned char *pending, unsigned char *product) {
 	_Alignas(uint64_t) unsigned char frame[64];
 	enum {
 		at_about_pending_point_z = 0,
 		at_about_pending_point_z_zero = 0,
 		at_constant = 24,
 	};
-	edlanes_portable64_inspect(frame + at_about_pending_point_z, pending + 80); /* about_pending_point_z = whether pending.point.z is zero, odd, below p */
-	edlanes_portable64_constant_0(frame + at_constant); /* constant = 0 */
-	edlanes_portable64_select(pending + 40, frame + at_about_pending_point_z_zero, frame + at_constant, pending + 40); /* pending.point.y = about_pending_point_z.zero ? constant : pending.point.y */
-	edlanes_portable64_constant_1(frame + at_constant); /* constant = 1 */
-	edlanes_portable64_select(pending + 80, frame + at_about_pending_point_z_zero, frame + at_constant, pending + 80); /* pending.point.z = about_pending_point_z.zero ? constant : pending.point.z */
-	edlanes_portable64_copy(pending + 120, product); /* pending.earlier = product */
-	edlanes_portable64_mul(product, product, pending + 80); /* product = product*pending.point.z */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_pending_point_z, pending + 80)); /* about_pending_point_z = whether pending.point.z is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_constant_0(frame + at_constant)); /* constant = 0 */
+	stack_low = stack_lower(stack_low, edlanes_portable64_select(pending + 40, frame + at_about_pending_point_z_zero, frame + at_constant, pending + 40)); /* pending.point.y = about_pending_point_z.zero ? constant : pending.point.y */
+	stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_constant)); /* constant = 1 */
+	stack_low = stack_lower(stack_low, edlanes_portable64_select(pending + 80, frame + at_about_pending_point_z_zero, frame + at_constant, pending + 80)); /* pending.point.z = about_pending_point_z.zero ? constant : pending.point.z */
+	stack_low = stack_lower(stack_low, edlanes_portable64_copy(pending + 120, product)); /* pending.earlier = product */
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(product, product, pending + 80)); /* product = product*pending.point.z */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8226,7 +8408,7 @@ static void edlanes_portable64_join_ratio(unsigned char *pending, unsigned char 
  *   in    s: 32 bytes
  *   in    u: 32 bytes
  */
-static void edlanes_portable64_start_x25519(unsigned char *pending, unsigned char *product, const unsigned char *s, const unsigned char *u) {
+static uintptr_t edlanes_portable64_start_x25519(unsigned char *pending, unsigned char *product, const unsigned char *s, const unsigned char *u) {
 	_Alignas(uint64_t) unsigned char frame[552];
 	enum {
 		at_s_2 = 0,
@@ -8246,8 +8428,9 @@ static void edlanes_portable64_start_x25519(unsigned char *pending, unsigned cha
 		at_temporary_3 = 472,
 		at_temporary_4 = 512,
 	};
-	edlanes_portable64_load_scalar(frame + at_s_2, s); /* s_2 = the number in s */
-	edlanes_portable64_from_bytes(pending, u); /* pending.point.x = the number in u */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_s_2, s)); /* s_2 = the number in s */
+	stack_low = stack_lower(stack_low, edlanes_portable64_from_bytes(pending, u)); /* pending.point.x = the number in u */
 	{ /* swap bits */
 		u64 v0 = load(frame + at_s_2 + 0*8);
 		u64 v1 = load(frame + at_s_2 + 1*8);
@@ -8265,16 +8448,16 @@ static void edlanes_portable64_start_x25519(unsigned char *pending, unsigned cha
 	{ /* ladder_start */
 		/* in:  X1 is pending.point.x */
 		/* out: X2 is state_2[0].x, Z2 is state_2[0].z, X3 is state_2[1].x, Z3 is state_2[1].z */
-		edlanes_portable64_constant_1(frame + at_state_2_0_x); /* X2 = 1 */
-		edlanes_portable64_constant_0(frame + at_state_2_0_z); /* Z2 = 0 */
-		edlanes_portable64_copy(frame + at_state_2_1_x, pending); /* X3 = X1 */
-		edlanes_portable64_constant_1(frame + at_state_2_1_z); /* Z3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_state_2_0_x)); /* X2 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_0(frame + at_state_2_0_z)); /* Z2 = 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(frame + at_state_2_1_x, pending)); /* X3 = X1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_state_2_1_z)); /* Z3 = 1 */
 	}
 	/* ======== phase: main loop ======== */
-	edlanes_portable64_ladder_steps(frame + at_state_2, frame + at_swaps + 3*8, pending, 63); /* state_2 climbs 63 steps on pending.point.x, swapped by the top bits of swaps[3] */
-	edlanes_portable64_ladder_steps(frame + at_state_2, frame + at_swaps + 2*8, pending, 64); /* state_2 climbs 64 steps on pending.point.x, swapped by the top bits of swaps[2] */
-	edlanes_portable64_ladder_steps(frame + at_state_2, frame + at_swaps + 1*8, pending, 64); /* state_2 climbs 64 steps on pending.point.x, swapped by the top bits of swaps[1] */
-	edlanes_portable64_ladder_steps(frame + at_state_2, frame + at_swaps + 0*8, pending, 64); /* state_2 climbs 64 steps on pending.point.x, swapped by the top bits of swaps[0] */
+	stack_low = stack_lower(stack_low, edlanes_portable64_ladder_steps(frame + at_state_2, frame + at_swaps + 3*8, pending, 63)); /* state_2 climbs 63 steps on pending.point.x, swapped by the top bits of swaps[3] */
+	stack_low = stack_lower(stack_low, edlanes_portable64_ladder_steps(frame + at_state_2, frame + at_swaps + 2*8, pending, 64)); /* state_2 climbs 64 steps on pending.point.x, swapped by the top bits of swaps[2] */
+	stack_low = stack_lower(stack_low, edlanes_portable64_ladder_steps(frame + at_state_2, frame + at_swaps + 1*8, pending, 64)); /* state_2 climbs 64 steps on pending.point.x, swapped by the top bits of swaps[1] */
+	stack_low = stack_lower(stack_low, edlanes_portable64_ladder_steps(frame + at_state_2, frame + at_swaps + 0*8, pending, 64)); /* state_2 climbs 64 steps on pending.point.x, swapped by the top bits of swaps[0] */
 	/* ======== phase: compare ======== */
 	{ /* lowest bit */
 		u64 v0 = load(frame + at_s_2 + 0*8) << 63;
@@ -8283,18 +8466,20 @@ static void edlanes_portable64_start_x25519(unsigned char *pending, unsigned cha
 	{ /* ladder_swap */
 		/* in:  X2 is state_2[0].x, Z2 is state_2[0].z, X3 is state_2[1].x, Z3 is state_2[1].z, swap is odd */
 		/* out: X4 is state[0].x, Z4 is state[0].z, X5 is state[1].x, Z5 is state[1].z */
-		edlanes_portable64_carry(frame + at_temporary, frame + at_state_2_1_x); /* carry the limbs of X3 */
-		edlanes_portable64_carry(frame + at_temporary_2, frame + at_state_2_0_x); /* carry the limbs of X2 */
-		edlanes_portable64_select(frame + at_state_0_x, frame + at_odd, frame + at_temporary, frame + at_temporary_2); /* X4 = select(swap, X3, X2) */
-		edlanes_portable64_carry(frame + at_temporary_3, frame + at_state_2_1_z); /* carry the limbs of Z3 */
-		edlanes_portable64_carry(frame + at_temporary_4, frame + at_state_2_0_z); /* carry the limbs of Z2 */
-		edlanes_portable64_select(frame + at_state_0_z, frame + at_odd, frame + at_temporary_3, frame + at_temporary_4); /* Z4 = select(swap, Z3, Z2) */
-		edlanes_portable64_select(frame + at_state_1_x, frame + at_odd, frame + at_temporary_2, frame + at_temporary); /* X5 = select(swap, X2, X3) */
-		edlanes_portable64_select(frame + at_state_1_z, frame + at_odd, frame + at_temporary_4, frame + at_temporary_3); /* Z5 = select(swap, Z2, Z3) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_carry(frame + at_temporary, frame + at_state_2_1_x)); /* carry the limbs of X3 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_carry(frame + at_temporary_2, frame + at_state_2_0_x)); /* carry the limbs of X2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(frame + at_state_0_x, frame + at_odd, frame + at_temporary, frame + at_temporary_2)); /* X4 = select(swap, X3, X2) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_carry(frame + at_temporary_3, frame + at_state_2_1_z)); /* carry the limbs of Z3 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_carry(frame + at_temporary_4, frame + at_state_2_0_z)); /* carry the limbs of Z2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(frame + at_state_0_z, frame + at_odd, frame + at_temporary_3, frame + at_temporary_4)); /* Z4 = select(swap, Z3, Z2) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(frame + at_state_1_x, frame + at_odd, frame + at_temporary_2, frame + at_temporary)); /* X5 = select(swap, X2, X3) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(frame + at_state_1_z, frame + at_odd, frame + at_temporary_4, frame + at_temporary_3)); /* Z5 = select(swap, Z2, Z3) */
 	}
-	edlanes_portable64_carry(pending + 40, frame + at_state_0_x); /* pending.point.y = state[0].x, with its limbs carried */
-	edlanes_portable64_carry(pending + 80, frame + at_state_0_z); /* pending.point.z = state[0].z, with its limbs carried */
-	edlanes_portable64_join_ratio(pending, product); /* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
+	stack_low = stack_lower(stack_low, edlanes_portable64_carry(pending + 40, frame + at_state_0_x)); /* pending.point.y = state[0].x, with its limbs carried */
+	stack_low = stack_lower(stack_low, edlanes_portable64_carry(pending + 80, frame + at_state_0_z)); /* pending.point.z = state[0].z, with its limbs carried */
+	stack_low = stack_lower(stack_low, edlanes_portable64_join_ratio(pending, product)); /* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8303,13 +8488,14 @@ static void edlanes_portable64_start_x25519(unsigned char *pending, unsigned cha
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 32 bytes
  */
-static void edlanes_portable64_start_x25519_key(unsigned char *pending, unsigned char *product, const unsigned char *s) {
+static uintptr_t edlanes_portable64_start_x25519_key(unsigned char *pending, unsigned char *product, const unsigned char *s) {
 	_Alignas(uint64_t) unsigned char frame[96];
 	enum {
 		at_s_2 = 0,
 		at_wide = 32,
 	};
-	edlanes_portable64_load_scalar(frame + at_s_2, s); /* s_2 = the number in s */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_s_2, s)); /* s_2 = the number in s */
 	{ /* widen */
 		u64 v0 = load(frame + at_s_2 + 0*8);
 		u64 v1 = load(frame + at_s_2 + 1*8);
@@ -8324,12 +8510,14 @@ static void edlanes_portable64_start_x25519_key(unsigned char *pending, unsigned
 		store(frame + at_wide + 6*8, 0x0ULL);
 		store(frame + at_wide + 7*8, 0x0ULL);
 	}
-	edlanes_portable64_scalar_reduce(frame + at_s_2, frame + at_wide); /* s_2 = wide mod l */
-	edlanes_portable64_secret_comb(pending, frame + at_s_2); /* pending.point = s_2*B, in constant time */
-	edlanes_portable64_copy(pending, pending + 40); /* pending.point.x = pending.point.y */
-	edlanes_portable64_add(pending + 40, pending + 80, pending); /* pending.point.y = pending.point.z + pending.point.x */
-	edlanes_portable64_sub(pending + 80, pending + 80, pending); /* pending.point.z = pending.point.z - pending.point.x */
-	edlanes_portable64_join_ratio(pending, product); /* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_reduce(frame + at_s_2, frame + at_wide)); /* s_2 = wide mod l */
+	stack_low = stack_lower(stack_low, edlanes_portable64_secret_comb(pending, frame + at_s_2)); /* pending.point = s_2*B, in constant time */
+	stack_low = stack_lower(stack_low, edlanes_portable64_copy(pending, pending + 40)); /* pending.point.x = pending.point.y */
+	stack_low = stack_lower(stack_low, edlanes_portable64_add(pending + 40, pending + 80, pending)); /* pending.point.y = pending.point.z + pending.point.x */
+	stack_low = stack_lower(stack_low, edlanes_portable64_sub(pending + 80, pending + 80, pending)); /* pending.point.z = pending.point.z - pending.point.x */
+	stack_low = stack_lower(stack_low, edlanes_portable64_join_ratio(pending, product)); /* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8338,15 +8526,18 @@ static void edlanes_portable64_start_x25519_key(unsigned char *pending, unsigned
  *   inout product: element; limbs up to 2^51.04
  *   in    pending: pending (point, earlier); limbs up to 2^51.04
  */
-static void edlanes_portable64_finish_x25519(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
+static uintptr_t edlanes_portable64_finish_x25519(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
 	_Alignas(uint64_t) unsigned char frame[40];
 	enum {
 		at_inverse = 0,
 	};
-	edlanes_portable64_mul(frame + at_inverse, product, pending + 120); /* inverse = product*pending.earlier */
-	edlanes_portable64_mul(product, product, pending + 80); /* product = product*pending.point.z */
-	edlanes_portable64_mul(frame + at_inverse, frame + at_inverse, pending + 40); /* inverse = inverse*pending.point.y */
-	edlanes_portable64_to_bytes(bytes, frame + at_inverse); /* bytes = the least residue of inverse */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_inverse, product, pending + 120)); /* inverse = product*pending.earlier */
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(product, product, pending + 80)); /* product = product*pending.point.z */
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_inverse, frame + at_inverse, pending + 40)); /* inverse = inverse*pending.point.y */
+	stack_low = stack_lower(stack_low, edlanes_portable64_to_bytes(bytes, frame + at_inverse)); /* bytes = the least residue of inverse */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8355,7 +8546,7 @@ static void edlanes_portable64_finish_x25519(unsigned char *bytes, unsigned char
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    coefficient: 32 bytes
  */
-static void edlanes_portable64_secret_term(unsigned char *term, const unsigned char *a, const unsigned char *coefficient) {
+static uintptr_t edlanes_portable64_secret_term(unsigned char *term, const unsigned char *a, const unsigned char *coefficient) {
 	_Alignas(uint64_t) unsigned char frame[552];
 	enum {
 		at_scalar = 0,
@@ -8372,7 +8563,8 @@ static void edlanes_portable64_secret_term(unsigned char *term, const unsigned c
 		at_temporary = 472,
 		at_temporary_2 = 512,
 	};
-	edlanes_portable64_load_scalar(frame + at_scalar, coefficient); /* scalar = the number in coefficient */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_scalar, coefficient)); /* scalar = the number in coefficient */
 	unsigned char *entry0 = term;
 	{ /* raise the digits */
 		u64 v0 = load(frame + at_scalar + 0*8);
@@ -8400,27 +8592,29 @@ static void edlanes_portable64_secret_term(unsigned char *term, const unsigned c
 	{ /* to_niels */
 		/* in:  x1 is a.affine.x, y1 is a.affine.y */
 		/* out: P3 is step.p, M3 is step.m, T3 is step.t */
-		edlanes_portable64_add(frame + at_step_p, a + 40, a); /* P3 = y1+x1 */
-		edlanes_portable64_sub(frame + at_step_m, a + 40, a); /* M3 = y1-x1 */
-		edlanes_portable64_mul(frame + at_temporary, a, a + 40); /* t0 = x1*y1 */
-		edlanes_portable64_constant_k(frame + at_temporary_2); /* set up the constant k */
-		edlanes_portable64_mul(frame + at_step_t, frame + at_temporary, frame + at_temporary_2); /* T3 = t0*k */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_step_p, a + 40, a)); /* P3 = y1+x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_step_m, a + 40, a)); /* M3 = y1-x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, a, a + 40)); /* t0 = x1*y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_k(frame + at_temporary_2)); /* set up the constant k */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_step_t, frame + at_temporary, frame + at_temporary_2)); /* T3 = t0*k */
 	}
 	{ /* prepare_affine */
 		/* in:  x1 is a.affine.x, y1 is a.affine.y */
 		/* out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
-		edlanes_portable64_add(frame + at_left_p, a + 40, a); /* P3 = y1+x1 */
-		edlanes_portable64_sub(frame + at_left_m, a + 40, a); /* M3 = y1-x1 */
-		edlanes_portable64_mul(frame + at_left_t, a, a + 40); /* T3 = x1*y1 */
-		edlanes_portable64_constant_1(frame + at_left_z); /* Z3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_left_p, a + 40, a)); /* P3 = y1+x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_left_m, a + 40, a)); /* M3 = y1-x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_left_t, a, a + 40)); /* T3 = x1*y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_left_z)); /* Z3 = 1 */
 	}
 	for (size_t rounds_left1 = 8;;) {
-		edlanes_portable64_cache(entry0, frame + at_left); /* entry0 = left, cached to be added */
+		stack_low = stack_lower(stack_low, edlanes_portable64_cache(entry0, frame + at_left)); /* entry0 = left, cached to be added */
 		if (!--rounds_left1) break;
-		edlanes_portable64_add_niels(frame + at_total, frame + at_left, frame + at_step); /* total = left + step */
-		edlanes_portable64_prepare(frame + at_left, frame + at_total); /* left = total, prepared to be added to */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add_niels(frame + at_total, frame + at_left, frame + at_step)); /* total = left + step */
+		stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, frame + at_total)); /* left = total, prepared to be added to */
 		entry0 += 160;
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8428,7 +8622,7 @@ static void edlanes_portable64_secret_term(unsigned char *term, const unsigned c
  *   inout total: completed (e, f, g, h); limbs up to 2^51.04
  *   inout term: secret_term (table, rest); limbs up to 2^51.04
  */
-static void edlanes_portable64_secret_add(unsigned char *total, unsigned char *term) {
+static uintptr_t edlanes_portable64_secret_add(unsigned char *total, unsigned char *term) {
 	_Alignas(uint64_t) unsigned char frame[496];
 	enum {
 		at_digit = 0,
@@ -8444,6 +8638,7 @@ static void edlanes_portable64_secret_add(unsigned char *total, unsigned char *t
 		at_right_t = 296,
 		at_left = 336,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* next digit */
 		u64 v0 = load(term + 1280);
 		u64 v1 = load(term + 1288);
@@ -8653,8 +8848,10 @@ static void edlanes_portable64_secret_add(unsigned char *total, unsigned char *t
 		store(frame + at_right_z + 3*8, Z1_3);
 		store(frame + at_right_z + 4*8, Z1_4);
 	}
-	edlanes_portable64_prepare(frame + at_left, total); /* left = total, prepared to be added to */
-	edlanes_portable64_add_cached(total, frame + at_left, frame + at_right); /* total = left + right */
+	stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, total)); /* left = total, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable64_add_cached(total, frame + at_left, frame + at_right)); /* total = left + right */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8662,16 +8859,19 @@ static void edlanes_portable64_secret_add(unsigned char *total, unsigned char *t
  *   inout total: completed (e, f, g, h); limbs up to 2^51.04
  *   in    part: completed (e, f, g, h); limbs up to 2^51.04
  */
-static void edlanes_portable64_add_part(unsigned char *total, const unsigned char *part) {
+static uintptr_t edlanes_portable64_add_part(unsigned char *total, const unsigned char *part) {
 	_Alignas(uint64_t) unsigned char frame[320];
 	enum {
 		at_left = 0,
 		at_right = 160,
 	};
-	edlanes_portable64_prepare(frame + at_left, part); /* left = part, prepared to be added to */
-	edlanes_portable64_cache(frame + at_right, frame + at_left); /* right = left, cached to be added */
-	edlanes_portable64_prepare(frame + at_left, total); /* left = total, prepared to be added to */
-	edlanes_portable64_add_cached(total, frame + at_left, frame + at_right); /* total = left + right */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, part)); /* left = part, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable64_cache(frame + at_right, frame + at_left)); /* right = left, cached to be added */
+	stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, total)); /* left = total, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable64_add_cached(total, frame + at_left, frame + at_right)); /* total = left + right */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8679,7 +8879,7 @@ static void edlanes_portable64_add_part(unsigned char *total, const unsigned cha
  *   inout total: completed (e, f, g, h); limbs up to 2^51.04
  *   in    part: completed (e, f, g, h); limbs up to 2^51.04
  */
-static void edlanes_portable64_subtract_part(unsigned char *total, const unsigned char *part) {
+static uintptr_t edlanes_portable64_subtract_part(unsigned char *total, const unsigned char *part) {
 	_Alignas(uint64_t) unsigned char frame[400];
 	enum {
 		at_left = 0,
@@ -8695,20 +8895,23 @@ static void edlanes_portable64_subtract_part(unsigned char *total, const unsigne
 		at_temporary = 320,
 		at_temporary_2 = 360,
 	};
-	edlanes_portable64_prepare(frame + at_left, part); /* left = part, prepared to be added to */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, part)); /* left = part, prepared to be added to */
 	{ /* cache_negated */
 		/* in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
 		/* out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
-		edlanes_portable64_add(frame + at_right_z, frame + at_left_z, frame + at_left_z); /* Z3 = Z1+Z1 */
-		edlanes_portable64_constant_k(frame + at_temporary); /* set up the constant k */
-		edlanes_portable64_mul(frame + at_temporary, frame + at_left_t, frame + at_temporary); /* t0 = T1*k */
-		edlanes_portable64_constant_0(frame + at_temporary_2); /* set up the constant 0 */
-		edlanes_portable64_sub(frame + at_right_t, frame + at_temporary_2, frame + at_temporary); /* T3 = 0-t0 */
-		edlanes_portable64_copy(frame + at_right_p, frame + at_left_m); /* P3 = M1 */
-		edlanes_portable64_copy(frame + at_right_m, frame + at_left_p); /* M3 = P1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_right_z, frame + at_left_z, frame + at_left_z)); /* Z3 = Z1+Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_k(frame + at_temporary)); /* set up the constant k */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, frame + at_left_t, frame + at_temporary)); /* t0 = T1*k */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_0(frame + at_temporary_2)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_right_t, frame + at_temporary_2, frame + at_temporary)); /* T3 = 0-t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(frame + at_right_p, frame + at_left_m)); /* P3 = M1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(frame + at_right_m, frame + at_left_p)); /* M3 = P1 */
 	}
-	edlanes_portable64_prepare(frame + at_left, total); /* left = total, prepared to be added to */
-	edlanes_portable64_add_cached(total, frame + at_left, frame + at_right); /* total = left + right */
+	stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, total)); /* left = total, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable64_add_cached(total, frame + at_left, frame + at_right)); /* total = left + right */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8716,23 +8919,26 @@ static void edlanes_portable64_subtract_part(unsigned char *total, const unsigne
  *   out   points: 2 x completed (e, f, g, h); limbs up to 2^51.04
  *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  */
-static void edlanes_portable64_lift_pair(unsigned char *points, const unsigned char *pair) {
+static uintptr_t edlanes_portable64_lift_pair(unsigned char *points, const unsigned char *pair) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* lift */
 		/* in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
 		/* out: E3 is points[0].e, F3 is points[0].f, G3 is points[0].g, H3 is points[0].h */
-		edlanes_portable64_copy(points, pair); /* E3 = x1 */
-		edlanes_portable64_constant_1(points + 40); /* F3 = 1 */
-		edlanes_portable64_constant_1(points + 80); /* G3 = 1 */
-		edlanes_portable64_copy(points + 120, pair + 40); /* H3 = y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(points, pair)); /* E3 = x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(points + 40)); /* F3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(points + 80)); /* G3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(points + 120, pair + 40)); /* H3 = y1 */
 	}
 	{ /* lift */
 		/* in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y */
 		/* out: E3 is points[1].e, F3 is points[1].f, G3 is points[1].g, H3 is points[1].h */
-		edlanes_portable64_copy(points + 160, pair + 144); /* E3 = x1 */
-		edlanes_portable64_constant_1(points + 200); /* F3 = 1 */
-		edlanes_portable64_constant_1(points + 240); /* G3 = 1 */
-		edlanes_portable64_copy(points + 280, pair + 184); /* H3 = y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(points + 160, pair + 144)); /* E3 = x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(points + 200)); /* F3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(points + 240)); /* G3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(points + 280, pair + 184)); /* H3 = y1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8740,14 +8946,17 @@ static void edlanes_portable64_lift_pair(unsigned char *points, const unsigned c
  *   out   point: projective (x, y, z); limbs up to 2^51.04
  *   in    total: completed (e, f, g, h); limbs up to 2^51.04
  */
-static void edlanes_portable64_project_total(unsigned char *point, const unsigned char *total) {
+static uintptr_t edlanes_portable64_project_total(unsigned char *point, const unsigned char *total) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* project */
 		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 		/* out: X3 is point.x, Y3 is point.y, Z3 is point.z */
-		edlanes_portable64_mul(point + 40, total + 80, total + 120); /* Y3 = G1*H1 */
-		edlanes_portable64_mul(point, total, total + 40); /* X3 = E1*F1 */
-		edlanes_portable64_mul(point + 80, total + 40, total + 80); /* Z3 = F1*G1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(point + 40, total + 80, total + 120)); /* Y3 = G1*H1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(point, total, total + 40)); /* X3 = E1*F1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(point + 80, total + 40, total + 80)); /* Z3 = F1*G1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8755,14 +8964,17 @@ static void edlanes_portable64_project_total(unsigned char *point, const unsigne
  *   out   point: projective (x, y, z); limbs up to 2^51.04
  *   in    total: completed (e, f, g, h); limbs up to 2^51.04
  */
-static void edlanes_portable64_fold_lanes(unsigned char *point, const unsigned char *total) {
+static uintptr_t edlanes_portable64_fold_lanes(unsigned char *point, const unsigned char *total) {
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* project */
 		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 		/* out: X3 is point.x, Y3 is point.y, Z3 is point.z */
-		edlanes_portable64_mul(point + 40, total + 80, total + 120); /* Y3 = G1*H1 */
-		edlanes_portable64_mul(point, total, total + 40); /* X3 = E1*F1 */
-		edlanes_portable64_mul(point + 80, total + 40, total + 80); /* Z3 = F1*G1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(point + 40, total + 80, total + 120)); /* Y3 = G1*H1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(point, total, total + 40)); /* X3 = E1*F1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(point + 80, total + 40, total + 80)); /* Z3 = F1*G1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8786,8 +8998,9 @@ static void edlanes_portable64_fold_buckets(unsigned char *point, const unsigned
  *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    bytes: 2 x 32 bytes
  */
-static void edlanes_portable64_decode_edwards(unsigned char *valid, unsigned char *pair, const unsigned char *bytes) {
-	edlanes_portable64_decode_pair(pair, bytes); /* pair = the two points that bytes encodes */
+static uintptr_t edlanes_portable64_decode_edwards(unsigned char *valid, unsigned char *pair, const unsigned char *bytes) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_decode_pair(pair, bytes)); /* pair = the two points that bytes encodes */
 	{ /* flags */
 		/* valid[0] = on_curve & canonical, where on_curve is pair[0].on_curve, canonical is pair[0].canonical */
 		/* valid[1] = on_curve & canonical, where on_curve is pair[1].on_curve, canonical is pair[1].canonical */
@@ -8797,6 +9010,8 @@ static void edlanes_portable64_decode_edwards(unsigned char *valid, unsigned cha
 		store(valid, v0);
 		store(valid + 8, v1);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8804,8 +9019,11 @@ static void edlanes_portable64_decode_edwards(unsigned char *valid, unsigned cha
  *   out   bytes: 32 bytes
  *   in    point: projective (x, y, z); limbs up to 2^51.04
  */
-static void edlanes_portable64_encode_edwards(unsigned char *bytes, const unsigned char *point) {
-	edlanes_portable64_encode(bytes, point); /* bytes = the encoding of point */
+static uintptr_t edlanes_portable64_encode_edwards(unsigned char *bytes, const unsigned char *point) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_encode(bytes, point)); /* bytes = the encoding of point */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8813,7 +9031,7 @@ static void edlanes_portable64_encode_edwards(unsigned char *bytes, const unsign
  *   out   valid: 2 x vector
  *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  */
-static void edlanes_portable64_validate_edwards(unsigned char *valid, const unsigned char *pair) {
+static uintptr_t edlanes_portable64_validate_edwards(unsigned char *valid, const unsigned char *pair) {
 	_Alignas(uint64_t) unsigned char frame[256];
 	enum {
 		at_both_0_x = 0,
@@ -8825,21 +9043,22 @@ static void edlanes_portable64_validate_edwards(unsigned char *valid, const unsi
 		at_both_1_z = 200,
 		at_odd = 240,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* to_projective */
 		/* in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
 		/* out: X3 is both[0].x, Y3 is both[0].y, Z3 is both[0].z */
-		edlanes_portable64_copy(frame + at_both_0_x, pair); /* X3 = x1 */
-		edlanes_portable64_copy(frame + at_both_0_y, pair + 40); /* Y3 = y1 */
-		edlanes_portable64_constant_1(frame + at_both_0_z); /* Z3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(frame + at_both_0_x, pair)); /* X3 = x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(frame + at_both_0_y, pair + 40)); /* Y3 = y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_both_0_z)); /* Z3 = 1 */
 	}
 	{ /* to_projective */
 		/* in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y */
 		/* out: X3 is both[1].x, Y3 is both[1].y, Z3 is both[1].z */
-		edlanes_portable64_copy(frame + at_both_1_x, pair + 144); /* X3 = x1 */
-		edlanes_portable64_copy(frame + at_both_1_y, pair + 184); /* Y3 = y1 */
-		edlanes_portable64_constant_1(frame + at_both_1_z); /* Z3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(frame + at_both_1_x, pair + 144)); /* X3 = x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(frame + at_both_1_y, pair + 184)); /* Y3 = y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_both_1_z)); /* Z3 = 1 */
 	}
-	edlanes_portable64_in_subgroup(frame + at_odd, frame + at_both); /* odd = whether each of both has odd order */
+	stack_low = stack_lower(stack_low, edlanes_portable64_in_subgroup(frame + at_odd, frame + at_both)); /* odd = whether each of both has odd order */
 	{ /* flags */
 		/* valid[0] = on_curve & canonical & odd & ~small, where odd is odd[0], on_curve is pair[0].on_curve, canonical is pair[0].canonical, small is pair[0].small_order */
 		/* valid[1] = on_curve & canonical & odd & ~small, where odd is odd[1], on_curve is pair[1].on_curve, canonical is pair[1].canonical, small is pair[1].small_order */
@@ -8851,6 +9070,8 @@ static void edlanes_portable64_validate_edwards(unsigned char *valid, const unsi
 		store(valid, v1);
 		store(valid + 8, v3);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8858,20 +9079,23 @@ static void edlanes_portable64_validate_edwards(unsigned char *valid, const unsi
  *   out   bytes: 32 bytes
  *   in    encodings: 32 bytes
  */
-static void edlanes_portable64_montgomery_u(unsigned char *bytes, const unsigned char *encodings) {
+static uintptr_t edlanes_portable64_montgomery_u(unsigned char *bytes, const unsigned char *encodings) {
 	_Alignas(uint64_t) unsigned char frame[120];
 	enum {
 		at_y = 0,
 		at_one = 40,
 		at_u = 80,
 	};
-	edlanes_portable64_from_bytes(frame + at_y, encodings); /* y = the number in encodings */
-	edlanes_portable64_constant_1(frame + at_one); /* one = 1 */
-	edlanes_portable64_sub(frame + at_u, frame + at_one, frame + at_y); /* u = one - y */
-	edlanes_portable64_invert(frame + at_u, frame + at_u); /* u = 1/u */
-	edlanes_portable64_add(frame + at_y, frame + at_one, frame + at_y); /* y = one + y */
-	edlanes_portable64_mul(frame + at_u, frame + at_u, frame + at_y); /* u = u*y */
-	edlanes_portable64_to_bytes(bytes, frame + at_u); /* bytes = the least residue of u */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_from_bytes(frame + at_y, encodings)); /* y = the number in encodings */
+	stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_one)); /* one = 1 */
+	stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_u, frame + at_one, frame + at_y)); /* u = one - y */
+	stack_low = stack_lower(stack_low, edlanes_portable64_invert(frame + at_u, frame + at_u)); /* u = 1/u */
+	stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_y, frame + at_one, frame + at_y)); /* y = one + y */
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_u, frame + at_u, frame + at_y)); /* u = u*y */
+	stack_low = stack_lower(stack_low, edlanes_portable64_to_bytes(bytes, frame + at_u)); /* bytes = the least residue of u */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8880,30 +9104,33 @@ static void edlanes_portable64_montgomery_u(unsigned char *bytes, const unsigned
  *   out   w: element; limbs up to 2^51.04
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable64_ristretto_start(unsigned char *state, unsigned char *w, const unsigned char *bytes) {
+static uintptr_t edlanes_portable64_ristretto_start(unsigned char *state, unsigned char *w, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[120];
 	enum {
 		at_temporary = 0,
 		at_temporary_2 = 40,
 		at_temporary_3 = 80,
 	};
-	edlanes_portable64_from_bytes(state, bytes); /* state[0] = the number in bytes */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_from_bytes(state, bytes)); /* state[0] = the number in bytes */
 	{ /* quartic */
 		/* in:  s is state[0] */
 		/* out: less is state[1], more is state[2], tt is state[3] */
-		edlanes_portable64_sqr(frame + at_temporary, state); /* t0 = s^2 */
-		edlanes_portable64_constant_1(frame + at_temporary_2); /* set up the constant 1 */
-		edlanes_portable64_sub(state + 40, frame + at_temporary_2, frame + at_temporary); /* less = 1-t0 */
-		edlanes_portable64_add(state + 80, frame + at_temporary_2, frame + at_temporary); /* more = 1+t0 */
-		edlanes_portable64_sqr(frame + at_temporary, state + 80); /* t1 = more^2 */
-		edlanes_portable64_sqr(frame + at_temporary_2, state + 40); /* t2 = less^2 */
-		edlanes_portable64_constant_d(frame + at_temporary_3); /* set up the constant d */
-		edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_3); /* t3 = t2*d */
-		edlanes_portable64_add(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary); /* t4 = t3+t1 */
-		edlanes_portable64_constant_0(frame + at_temporary_3); /* set up the constant 0 */
-		edlanes_portable64_sub(state + 120, frame + at_temporary_3, frame + at_temporary_2); /* tt = 0-t4 */
-		edlanes_portable64_mul(w, state + 120, frame + at_temporary); /* w = tt*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary, state)); /* t0 = s^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_temporary_2)); /* set up the constant 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(state + 40, frame + at_temporary_2, frame + at_temporary)); /* less = 1-t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(state + 80, frame + at_temporary_2, frame + at_temporary)); /* more = 1+t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary, state + 80)); /* t1 = more^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2, state + 40)); /* t2 = less^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_d(frame + at_temporary_3)); /* set up the constant d */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary_3)); /* t3 = t2*d */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary)); /* t4 = t3+t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_0(frame + at_temporary_3)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(state + 120, frame + at_temporary_3, frame + at_temporary_2)); /* tt = 0-t4 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(w, state + 120, frame + at_temporary)); /* w = tt*t1 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8913,7 +9140,7 @@ static void edlanes_portable64_ristretto_start(unsigned char *state, unsigned ch
  *   in    w: element; limbs up to 2^51.04
  *   in    power: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_inverse_root(unsigned char *root, unsigned char *square, const unsigned char *w, const unsigned char *power) {
+static uintptr_t edlanes_portable64_inverse_root(unsigned char *root, unsigned char *square, const unsigned char *w, const unsigned char *power) {
 	_Alignas(uint64_t) unsigned char frame[208];
 	enum {
 		at_tests = 0,
@@ -8925,51 +9152,57 @@ static void edlanes_portable64_inverse_root(unsigned char *root, unsigned char *
 		at_about_tests_1_zero = 144,
 		at_temporary_2 = 168,
 	};
-	edlanes_portable64_constant_1(frame + at_one); /* one = 1 */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_one)); /* one = 1 */
 	{ /* decode_candidate */
 		/* in:  n is one, m is w, root is power */
 		/* out: x is root, plus is tests[0], minus is tests[1] */
-		edlanes_portable64_mul(root, frame + at_one, power); /* x = n*root */
-		edlanes_portable64_sqr(frame + at_temporary, root); /* t0 = x^2 */
-		edlanes_portable64_mul(frame + at_temporary, w, frame + at_temporary); /* t1 = m*t0 */
-		edlanes_portable64_sub(frame + at_tests + 0*40, frame + at_temporary, frame + at_one); /* plus = t1-n */
-		edlanes_portable64_add(frame + at_tests + 1*40, frame + at_temporary, frame + at_one); /* minus = t1+n */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(root, frame + at_one, power)); /* x = n*root */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary, root)); /* t0 = x^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, w, frame + at_temporary)); /* t1 = m*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_tests + 0*40, frame + at_temporary, frame + at_one)); /* plus = t1-n */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_tests + 1*40, frame + at_temporary, frame + at_one)); /* minus = t1+n */
 	}
-	edlanes_portable64_inspect(frame + at_about_tests_0, frame + at_tests + 0*40); /* about_tests_0 = whether tests[0] is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_tests_1, frame + at_tests + 1*40); /* about_tests_1 = whether tests[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_0, frame + at_tests + 0*40)); /* about_tests_0 = whether tests[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_1, frame + at_tests + 1*40)); /* about_tests_1 = whether tests[1] is zero, odd, below p */
 	{ /* decode_choose */
 		/* in:  x is root, right is about_tests_0.zero */
 		/* out: r is root */
-		edlanes_portable64_constant_i(frame + at_temporary_2); /* set up the constant i */
-		edlanes_portable64_mul(frame + at_temporary_2, root, frame + at_temporary_2); /* t0 = x*i */
-		edlanes_portable64_select(root, frame + at_about_tests_0_zero, root, frame + at_temporary_2); /* r = select(right, x, t0) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_i(frame + at_temporary_2)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2, root, frame + at_temporary_2)); /* t0 = x*i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(root, frame + at_about_tests_0_zero, root, frame + at_temporary_2)); /* r = select(right, x, t0) */
 	}
 	{ /* plus | minus */
 		/* square = plus | minus, where plus is about_tests_0.zero, minus is about_tests_1.zero */
 		u64 v0 = (mask_of(load(frame + at_about_tests_0_zero))) | (mask_of(load(frame + at_about_tests_1_zero)));
 		store(square, v0);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
  * Of a and -a, keeps the one whose least residue is even.
  *   inout a: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_make_even(unsigned char *a) {
+static uintptr_t edlanes_portable64_make_even(unsigned char *a) {
 	_Alignas(uint64_t) unsigned char frame[64];
 	enum {
 		at_about_a = 0,
 		at_about_a_odd = 8,
 		at_temporary = 24,
 	};
-	edlanes_portable64_inspect(frame + at_about_a, a); /* about_a = whether a is zero, odd, below p */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_a, a)); /* about_a = whether a is zero, odd, below p */
 	{ /* negate_if */
 		/* in:  negative is about_a.odd */
 		/* out: r is a */
-		edlanes_portable64_constant_0(frame + at_temporary); /* set up the constant 0 */
-		edlanes_portable64_sub(frame + at_temporary, frame + at_temporary, a); /* t0 = 0-a */
-		edlanes_portable64_select(a, frame + at_about_a_odd, frame + at_temporary, a); /* r = select(negative, t0, a) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_0(frame + at_temporary)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary, frame + at_temporary, a)); /* t0 = 0-a */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(a, frame + at_about_a_odd, frame + at_temporary, a)); /* r = select(negative, t0, a) */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -8980,7 +9213,7 @@ static void edlanes_portable64_make_even(unsigned char *a) {
  *   in    power: element; limbs up to 2^51.04
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable64_ristretto_finish(unsigned char *out, const unsigned char *state, const unsigned char *w, const unsigned char *power, const unsigned char *bytes) {
+static uintptr_t edlanes_portable64_ristretto_finish(unsigned char *out, const unsigned char *state, const unsigned char *w, const unsigned char *power, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[128];
 	enum {
 		at_product = 0,
@@ -8996,22 +9229,23 @@ static void edlanes_portable64_ristretto_finish(unsigned char *out, const unsign
 		at_about_product = 96,
 		at_about_product_odd = 104,
 	};
-	edlanes_portable64_inverse_root(out + 80, frame + at_square, w, power); /* out.root = +-1/sqrt(w) from power, square = whether there is one */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_inverse_root(out + 80, frame + at_square, w, power)); /* out.root = +-1/sqrt(w) from power, square = whether there is one */
 	{ /* quartic_point */
 		/* in:  s is state[0], less is state[1], more is state[2], tt is state[3], root is out.root */
 		/* out: x is out.affine.x, y is out.affine.y */
-		edlanes_portable64_mul(frame + at_temporary, out + 80, state + 80); /* t0 = root*more */
-		edlanes_portable64_add(frame + at_temporary_2, state, state); /* t1 = s+s */
-		edlanes_portable64_mul(out, frame + at_temporary_2, frame + at_temporary); /* x = t1*t0 */
-		edlanes_portable64_mul(frame + at_temporary, out + 80, frame + at_temporary); /* t2 = root*t0 */
-		edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, state + 120); /* t3 = t2*tt */
-		edlanes_portable64_mul(out + 40, state + 40, frame + at_temporary); /* y = less*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, out + 80, state + 80)); /* t0 = root*more */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_2, state, state)); /* t1 = s+s */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(out, frame + at_temporary_2, frame + at_temporary)); /* x = t1*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, out + 80, frame + at_temporary)); /* t2 = root*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, state + 120)); /* t3 = t2*tt */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(out + 40, state + 40, frame + at_temporary)); /* y = less*t3 */
 	}
-	edlanes_portable64_make_even(out); /* out.affine.x = whichever of +-out.affine.x is even */
-	edlanes_portable64_mul(frame + at_product, out, out + 40); /* product = out.affine.x*out.affine.y */
-	edlanes_portable64_inspect(frame + at_about_state_0, state); /* about_state_0 = whether state[0] is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_out_affine_y, out + 40); /* about_out_affine_y = whether out.affine.y is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_product, frame + at_product); /* about_product = whether product is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_make_even(out)); /* out.affine.x = whichever of +-out.affine.x is even */
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_product, out, out + 40)); /* product = out.affine.x*out.affine.y */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_state_0, state)); /* about_state_0 = whether state[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_out_affine_y, out + 40)); /* about_out_affine_y = whether out.affine.y is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_product, frame + at_product)); /* about_product = whether product is zero, odd, below p */
 	{ /* reduced & ~(top | odd) */
 		/* out.on_curve = reduced & ~(top | odd), where reduced is about_state_0.reduced, top is bit 255 of bytes, odd is about_state_0.odd */
 		u64 v0 = (mask_of(load_little(bytes + 24))) | (mask_of(load(frame + at_about_state_0_odd)));
@@ -9035,6 +9269,8 @@ static void edlanes_portable64_ristretto_finish(unsigned char *out, const unsign
 		store(out + 128, v0);
 		store(out + 136, v1);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9043,7 +9279,7 @@ static void edlanes_portable64_ristretto_finish(unsigned char *out, const unsign
  *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    bytes: 2 x 32 bytes
  */
-static void edlanes_portable64_decode_ristretto(unsigned char *valid, unsigned char *pair, const unsigned char *bytes) {
+static uintptr_t edlanes_portable64_decode_ristretto(unsigned char *valid, unsigned char *pair, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[720];
 	enum {
 		at_states = 0,
@@ -9053,62 +9289,63 @@ static void edlanes_portable64_decode_ristretto(unsigned char *valid, unsigned c
 		at_temporary_2 = 560,
 		at_temporary_3 = 640,
 	};
-	edlanes_portable64_ristretto_start(frame + at_states + 0*160, frame + at_radicands + 0*40, bytes); /* states[0] = (s, 1 - s^2, 1 + s^2, t^2) for the s in bytes[0], radicands[0] = the radicand */
-	edlanes_portable64_ristretto_start(frame + at_states + 1*160, frame + at_radicands + 1*40, bytes + 32); /* states[1] = (s, 1 - s^2, 1 + s^2, t^2) for the s in bytes[1], radicands[1] = the radicand */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_ristretto_start(frame + at_states + 0*160, frame + at_radicands + 0*40, bytes)); /* states[0] = (s, 1 - s^2, 1 + s^2, t^2) for the s in bytes[0], radicands[0] = the radicand */
+	stack_low = stack_lower(stack_low, edlanes_portable64_ristretto_start(frame + at_states + 1*160, frame + at_radicands + 1*40, bytes + 32)); /* states[1] = (s, 1 - s^2, 1 + s^2, t^2) for the s in bytes[1], radicands[1] = the radicand */
 	{ /* root_power */
 		/* in:  a is radicands[0] */
 		/* out: r is powers[0] */
 		/* in:  a is radicands[1] */
 		/* out: r is powers[1] */
-		edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_radicands + 0*40); /* t0 = a^2, for radicands[0] */
-		edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_radicands + 1*40); /* t0 = a^2, for radicands[1] */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_radicands + 0*40); /* t1 = t0*a, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_radicands + 1*40); /* t1 = t0*a, for radicands[1] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t2 = t1^2, for radicands[0] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t2 = t1^2, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 1); /* t2 = t2^(2^1), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_2 + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t3 = t2*t1, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary_2 + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t3 = t2*t1, for radicands[1] */
-		edlanes_portable64_sqr(frame + at_temporary_3 + 0*40, frame + at_temporary_2 + 0*40); /* t4 = t3^2, for radicands[0] */
-		edlanes_portable64_sqr(frame + at_temporary_3 + 1*40, frame + at_temporary_2 + 1*40); /* t4 = t3^2, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 3); /* t4 = t4^(2^3), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary_2 + 0*40); /* t5 = t4*t3, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary_2 + 1*40); /* t5 = t4*t3, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 2); /* t6 = t5^(2^2), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary + 0*40); /* t7 = t6*t1, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary + 1*40); /* t7 = t6*t1, for radicands[1] */
-		edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40); /* t8 = t7^2, for radicands[0] */
-		edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40); /* t8 = t7^2, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary, 9); /* t8 = t8^(2^9), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40); /* t9 = t8*t7, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40); /* t9 = t8*t7, for radicands[1] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t10 = t9^2, for radicands[0] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t10 = t9^2, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 19); /* t10 = t10^(2^19), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t11 = t10*t9, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t11 = t10*t9, for radicands[1] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t12 = t11^2, for radicands[0] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t12 = t11^2, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 39); /* t12 = t12^(2^39), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_2 + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t13 = t12*t11, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary_2 + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t13 = t12*t11, for radicands[1] */
-		edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40); /* t14 = t13^2, for radicands[0] */
-		edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40); /* t14 = t13^2, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary, 79); /* t14 = t14^(2^79), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40); /* t15 = t14*t13, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40); /* t15 = t14*t13, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary, 80); /* t16 = t15^(2^80), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40); /* t17 = t16*t13, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40); /* t17 = t16*t13, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary, 10); /* t18 = t17^(2^10), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40); /* t19 = t18*t7, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40); /* t19 = t18*t7, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 2); /* t20 = t19^(2^2), for all 2 */
-		edlanes_portable64_mul(frame + at_powers + 0*40, frame + at_temporary_3 + 0*40, frame + at_radicands + 0*40); /* r = t20*a, for radicands[0] */
-		edlanes_portable64_mul(frame + at_powers + 1*40, frame + at_temporary_3 + 1*40, frame + at_radicands + 1*40); /* r = t20*a, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_radicands + 0*40)); /* t0 = a^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_radicands + 1*40)); /* t0 = a^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_radicands + 0*40)); /* t1 = t0*a, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_radicands + 1*40)); /* t1 = t0*a, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t2 = t1^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t2 = t1^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 1)); /* t2 = t2^(2^1), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2 + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t3 = t2*t1, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2 + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t3 = t2*t1, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3 + 0*40, frame + at_temporary_2 + 0*40)); /* t4 = t3^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3 + 1*40, frame + at_temporary_2 + 1*40)); /* t4 = t3^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 3)); /* t4 = t4^(2^3), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary_2 + 0*40)); /* t5 = t4*t3, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary_2 + 1*40)); /* t5 = t4*t3, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 2)); /* t6 = t5^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary + 0*40)); /* t7 = t6*t1, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary + 1*40)); /* t7 = t6*t1, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40)); /* t8 = t7^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40)); /* t8 = t7^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary, 9)); /* t8 = t8^(2^9), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40)); /* t9 = t8*t7, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40)); /* t9 = t8*t7, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t10 = t9^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t10 = t9^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 19)); /* t10 = t10^(2^19), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t11 = t10*t9, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t11 = t10*t9, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t12 = t11^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t12 = t11^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 39)); /* t12 = t12^(2^39), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2 + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t13 = t12*t11, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2 + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t13 = t12*t11, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40)); /* t14 = t13^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40)); /* t14 = t13^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary, 79)); /* t14 = t14^(2^79), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40)); /* t15 = t14*t13, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40)); /* t15 = t14*t13, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary, 80)); /* t16 = t15^(2^80), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40)); /* t17 = t16*t13, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40)); /* t17 = t16*t13, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary, 10)); /* t18 = t17^(2^10), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40)); /* t19 = t18*t7, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40)); /* t19 = t18*t7, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 2)); /* t20 = t19^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_powers + 0*40, frame + at_temporary_3 + 0*40, frame + at_radicands + 0*40)); /* r = t20*a, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_powers + 1*40, frame + at_temporary_3 + 1*40, frame + at_radicands + 1*40)); /* r = t20*a, for radicands[1] */
 	}
-	edlanes_portable64_ristretto_finish(pair, frame + at_states + 0*160, frame + at_radicands + 0*40, frame + at_powers + 0*40, bytes); /* pair[0] = the point of states[0] and its flags, given radicands[0], powers[0] and bytes[0] */
-	edlanes_portable64_ristretto_finish(pair + 144, frame + at_states + 1*160, frame + at_radicands + 1*40, frame + at_powers + 1*40, bytes + 32); /* pair[1] = the point of states[1] and its flags, given radicands[1], powers[1] and bytes[1] */
+	stack_low = stack_lower(stack_low, edlanes_portable64_ristretto_finish(pair, frame + at_states + 0*160, frame + at_radicands + 0*40, frame + at_powers + 0*40, bytes)); /* pair[0] = the point of states[0] and its flags, given radicands[0], powers[0] and bytes[0] */
+	stack_low = stack_lower(stack_low, edlanes_portable64_ristretto_finish(pair + 144, frame + at_states + 1*160, frame + at_radicands + 1*40, frame + at_powers + 1*40, bytes + 32)); /* pair[1] = the point of states[1] and its flags, given radicands[1], powers[1] and bytes[1] */
 	{ /* flags */
 		/* valid[0] = valid, where valid is pair[0].on_curve */
 		/* valid[1] = valid, where valid is pair[1].on_curve */
@@ -9118,6 +9355,8 @@ static void edlanes_portable64_decode_ristretto(unsigned char *valid, unsigned c
 		store(valid, v0);
 		store(valid + 8, v1);
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9125,7 +9364,7 @@ static void edlanes_portable64_decode_ristretto(unsigned char *valid, unsigned c
  *   out   bytes: 32 bytes
  *   in    point: projective (x, y, z); limbs up to 2^51.04
  */
-static void edlanes_portable64_encode_ristretto(unsigned char *bytes, const unsigned char *point) {
+static uintptr_t edlanes_portable64_encode_ristretto(unsigned char *bytes, const unsigned char *point) {
 	_Alignas(uint64_t) unsigned char frame[448];
 	enum {
 		at_radicand = 0,
@@ -9149,98 +9388,101 @@ static void edlanes_portable64_encode_ristretto(unsigned char *bytes, const unsi
 		at_temporary_11 = 376,
 		at_temporary_7 = 408,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* encoding_radicand */
 		/* in:  X1 is point.x, Y1 is point.y, Z1 is point.z */
 		/* out: r is radicand */
-		edlanes_portable64_add(frame + at_temporary, point + 80, point + 40); /* t0 = Z1+Y1 */
-		edlanes_portable64_sub(frame + at_temporary_2, point + 80, point + 40); /* t1 = Z1-Y1 */
-		edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary, frame + at_temporary_2); /* t2 = t0*t1 */
-		edlanes_portable64_add(frame + at_temporary, point, point); /* t3 = X1+X1 */
-		edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, point + 40); /* t4 = t3*Y1 */
-		edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, point + 80); /* t5 = t4*Z1 */
-		edlanes_portable64_sqr(frame + at_temporary, frame + at_temporary); /* t6 = t5^2 */
-		edlanes_portable64_mul(frame + at_radicand, frame + at_temporary_2, frame + at_temporary); /* r = t2*t6 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary, point + 80, point + 40)); /* t0 = Z1+Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary_2, point + 80, point + 40)); /* t1 = Z1-Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary, frame + at_temporary_2)); /* t2 = t0*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary, point, point)); /* t3 = X1+X1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, point + 40)); /* t4 = t3*Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, point + 80)); /* t5 = t4*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary, frame + at_temporary)); /* t6 = t5^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_radicand, frame + at_temporary_2, frame + at_temporary)); /* r = t2*t6 */
 	}
 	{ /* root_power */
 		/* in:  a is radicand */
 		/* out: r is power */
-		edlanes_portable64_sqr(frame + at_temporary, frame + at_radicand); /* t0 = a^2 */
-		edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, frame + at_radicand); /* t1 = t0*a */
-		edlanes_portable64_sqr(frame + at_temporary_2, frame + at_temporary); /* t2 = t1^2 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 1); /* t2 = t2^(2^1) */
-		edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary); /* t3 = t2*t1 */
-		edlanes_portable64_sqr(frame + at_temporary_3, frame + at_temporary_2); /* t4 = t3^2 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_3, 3); /* t4 = t4^(2^3) */
-		edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary_2); /* t5 = t4*t3 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_3, 2); /* t6 = t5^(2^2) */
-		edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary); /* t7 = t6*t1 */
-		edlanes_portable64_sqr(frame + at_temporary, frame + at_temporary_3); /* t8 = t7^2 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary, 9); /* t8 = t8^(2^9) */
-		edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_3); /* t9 = t8*t7 */
-		edlanes_portable64_sqr(frame + at_temporary_2, frame + at_temporary); /* t10 = t9^2 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 19); /* t10 = t10^(2^19) */
-		edlanes_portable64_mul(frame + at_temporary, frame + at_temporary_2, frame + at_temporary); /* t11 = t10*t9 */
-		edlanes_portable64_sqr(frame + at_temporary_2, frame + at_temporary); /* t12 = t11^2 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 39); /* t12 = t12^(2^39) */
-		edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary); /* t13 = t12*t11 */
-		edlanes_portable64_sqr(frame + at_temporary, frame + at_temporary_2); /* t14 = t13^2 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary, 79); /* t14 = t14^(2^79) */
-		edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_2); /* t15 = t14*t13 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary, 80); /* t16 = t15^(2^80) */
-		edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_2); /* t17 = t16*t13 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary, 10); /* t18 = t17^(2^10) */
-		edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary, frame + at_temporary_3); /* t19 = t18*t7 */
-		edlanes_portable64_square_repeatedly_1(frame + at_temporary_3, 2); /* t20 = t19^(2^2) */
-		edlanes_portable64_mul(frame + at_power, frame + at_temporary_3, frame + at_radicand); /* r = t20*a */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary, frame + at_radicand)); /* t0 = a^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, frame + at_radicand)); /* t1 = t0*a */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2, frame + at_temporary)); /* t2 = t1^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 1)); /* t2 = t2^(2^1) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary)); /* t3 = t2*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3, frame + at_temporary_2)); /* t4 = t3^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_3, 3)); /* t4 = t4^(2^3) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary_2)); /* t5 = t4*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_3, 2)); /* t6 = t5^(2^2) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary_3, frame + at_temporary)); /* t7 = t6*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary, frame + at_temporary_3)); /* t8 = t7^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary, 9)); /* t8 = t8^(2^9) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_3)); /* t9 = t8*t7 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2, frame + at_temporary)); /* t10 = t9^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 19)); /* t10 = t10^(2^19) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, frame + at_temporary_2, frame + at_temporary)); /* t11 = t10*t9 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2, frame + at_temporary)); /* t12 = t11^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_2, 39)); /* t12 = t12^(2^39) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2, frame + at_temporary_2, frame + at_temporary)); /* t13 = t12*t11 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary, frame + at_temporary_2)); /* t14 = t13^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary, 79)); /* t14 = t14^(2^79) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_2)); /* t15 = t14*t13 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary, 80)); /* t16 = t15^(2^80) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, frame + at_temporary, frame + at_temporary_2)); /* t17 = t16*t13 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary, 10)); /* t18 = t17^(2^10) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary, frame + at_temporary_3)); /* t19 = t18*t7 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_1(frame + at_temporary_3, 2)); /* t20 = t19^(2^2) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_power, frame + at_temporary_3, frame + at_radicand)); /* r = t20*a */
 	}
-	edlanes_portable64_inverse_root(frame + at_s, frame + at_square, frame + at_radicand, frame + at_power); /* s = +-1/sqrt(radicand) from power, square = whether there is one */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inverse_root(frame + at_s, frame + at_square, frame + at_radicand, frame + at_power)); /* s = +-1/sqrt(radicand) from power, square = whether there is one */
 	{ /* encoding_affine */
 		/* in:  X1 is point.x, Y1 is point.y, Z1 is point.z, root is s */
 		/* out: x is state[0], y is state[1], own is state[2], turned is state[3] */
-		edlanes_portable64_add(frame + at_temporary_4, point + 80, point + 40); /* t0 = Z1+Y1 */
-		edlanes_portable64_sub(frame + at_temporary_5, point + 80, point + 40); /* t1 = Z1-Y1 */
-		edlanes_portable64_mul(frame + at_temporary_5, frame + at_temporary_4, frame + at_temporary_5); /* t2 = t0*t1 */
-		edlanes_portable64_add(frame + at_temporary_4, point, point); /* t3 = X1+X1 */
-		edlanes_portable64_mul(frame + at_temporary_4, frame + at_temporary_4, point + 40); /* t4 = t3*Y1 */
-		edlanes_portable64_mul(frame + at_temporary_4, frame + at_s, frame + at_temporary_4); /* t5 = root*t4 */
-		edlanes_portable64_mul(frame + at_temporary_6, frame + at_s, frame + at_temporary_5); /* t6 = root*t2 */
-		edlanes_portable64_mul(frame + at_temporary_6, frame + at_temporary_6, point + 80); /* t7 = t6*Z1 */
-		edlanes_portable64_mul(frame + at_temporary_7, frame + at_temporary_4, point + 80); /* t8 = t5*Z1 */
-		edlanes_portable64_mul(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary_7); /* t9 = t5*t8 */
-		edlanes_portable64_mul(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary_5); /* t10 = t9*t2 */
-		edlanes_portable64_mul(frame + at_state + 0*40, point, frame + at_temporary_4); /* x = X1*t10 */
-		edlanes_portable64_mul(frame + at_state + 1*40, point + 40, frame + at_temporary_4); /* y = Y1*t10 */
-		edlanes_portable64_mul(frame + at_state + 2*40, frame + at_temporary_7, point + 80); /* own = t8*Z1 */
-		edlanes_portable64_mul(frame + at_temporary_6, frame + at_temporary_6, point + 80); /* t11 = t7*Z1 */
-		edlanes_portable64_constant_c(frame + at_temporary_7); /* set up the constant c */
-		edlanes_portable64_mul(frame + at_state + 3*40, frame + at_temporary_6, frame + at_temporary_7); /* turned = t11*c */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_4, point + 80, point + 40)); /* t0 = Z1+Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary_5, point + 80, point + 40)); /* t1 = Z1-Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_5, frame + at_temporary_4, frame + at_temporary_5)); /* t2 = t0*t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_4, point, point)); /* t3 = X1+X1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_4, frame + at_temporary_4, point + 40)); /* t4 = t3*Y1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_4, frame + at_s, frame + at_temporary_4)); /* t5 = root*t4 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_6, frame + at_s, frame + at_temporary_5)); /* t6 = root*t2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_6, frame + at_temporary_6, point + 80)); /* t7 = t6*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_7, frame + at_temporary_4, point + 80)); /* t8 = t5*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary_7)); /* t9 = t5*t8 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary_5)); /* t10 = t9*t2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_state + 0*40, point, frame + at_temporary_4)); /* x = X1*t10 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_state + 1*40, point + 40, frame + at_temporary_4)); /* y = Y1*t10 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_state + 2*40, frame + at_temporary_7, point + 80)); /* own = t8*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_6, frame + at_temporary_6, point + 80)); /* t11 = t7*Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_c(frame + at_temporary_7)); /* set up the constant c */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_state + 3*40, frame + at_temporary_6, frame + at_temporary_7)); /* turned = t11*c */
 	}
-	edlanes_portable64_mul(frame + at_s, frame + at_state + 0*40, frame + at_state + 1*40); /* s = state[0]*state[1] */
-	edlanes_portable64_inspect(frame + at_about_s, frame + at_s); /* about_s = whether s is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_s, frame + at_state + 0*40, frame + at_state + 1*40)); /* s = state[0]*state[1] */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_s, frame + at_s)); /* about_s = whether s is zero, odd, below p */
 	{ /* encoding_turn */
 		/* in:  x is state[0], y is state[1], own is state[2], turned is state[3], turn is about_s.odd */
 		/* out: x3 is state[0], y3 is state[1], scale is state[2] */
-		edlanes_portable64_constant_i(frame + at_temporary_8); /* set up the constant i */
-		edlanes_portable64_mul(frame + at_temporary_9, frame + at_state + 1*40, frame + at_temporary_8); /* t0 = y*i */
-		edlanes_portable64_select(frame + at_temporary_9, frame + at_about_s_odd, frame + at_temporary_9, frame + at_state + 0*40); /* x3 = select(turn, t0, x) */
-		edlanes_portable64_mul(frame + at_temporary_8, frame + at_state + 0*40, frame + at_temporary_8); /* t1 = x*i */
-		edlanes_portable64_select(frame + at_state + 1*40, frame + at_about_s_odd, frame + at_temporary_8, frame + at_state + 1*40); /* y3 = select(turn, t1, y) */
-		edlanes_portable64_select(frame + at_state + 2*40, frame + at_about_s_odd, frame + at_state + 3*40, frame + at_state + 2*40); /* scale = select(turn, turned, own) */
-		edlanes_portable64_copy(frame + at_state + 0*40, frame + at_temporary_9); /* copy x3 to its place */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_i(frame + at_temporary_8)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_9, frame + at_state + 1*40, frame + at_temporary_8)); /* t0 = y*i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(frame + at_temporary_9, frame + at_about_s_odd, frame + at_temporary_9, frame + at_state + 0*40)); /* x3 = select(turn, t0, x) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_8, frame + at_state + 0*40, frame + at_temporary_8)); /* t1 = x*i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(frame + at_state + 1*40, frame + at_about_s_odd, frame + at_temporary_8, frame + at_state + 1*40)); /* y3 = select(turn, t1, y) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(frame + at_state + 2*40, frame + at_about_s_odd, frame + at_state + 3*40, frame + at_state + 2*40)); /* scale = select(turn, turned, own) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(frame + at_state + 0*40, frame + at_temporary_9)); /* copy x3 to its place */
 	}
-	edlanes_portable64_inspect(frame + at_about_state_0, frame + at_state + 0*40); /* about_state_0 = whether state[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_state_0, frame + at_state + 0*40)); /* about_state_0 = whether state[0] is zero, odd, below p */
 	{ /* encoding_root */
 		/* in:  y is state[1], scale is state[2], negative is about_state_0.odd */
 		/* out: r is s */
-		edlanes_portable64_constant_0(frame + at_temporary_10); /* set up the constant 0 */
-		edlanes_portable64_sub(frame + at_temporary_10, frame + at_temporary_10, frame + at_state + 1*40); /* t0 = 0-y */
-		edlanes_portable64_select(frame + at_temporary_10, frame + at_about_state_0_odd, frame + at_temporary_10, frame + at_state + 1*40); /* t1 = select(negative, t0, y) */
-		edlanes_portable64_constant_1(frame + at_temporary_11); /* set up the constant 1 */
-		edlanes_portable64_sub(frame + at_temporary_10, frame + at_temporary_11, frame + at_temporary_10); /* t2 = 1-t1 */
-		edlanes_portable64_mul(frame + at_s, frame + at_temporary_10, frame + at_state + 2*40); /* r = t2*scale */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_0(frame + at_temporary_10)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary_10, frame + at_temporary_10, frame + at_state + 1*40)); /* t0 = 0-y */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(frame + at_temporary_10, frame + at_about_state_0_odd, frame + at_temporary_10, frame + at_state + 1*40)); /* t1 = select(negative, t0, y) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_temporary_11)); /* set up the constant 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary_10, frame + at_temporary_11, frame + at_temporary_10)); /* t2 = 1-t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_s, frame + at_temporary_10, frame + at_state + 2*40)); /* r = t2*scale */
 	}
-	edlanes_portable64_make_even(frame + at_s); /* s = whichever of +-s is even */
-	edlanes_portable64_to_bytes(bytes, frame + at_s); /* bytes = the least residue of s */
+	stack_low = stack_lower(stack_low, edlanes_portable64_make_even(frame + at_s)); /* s = whichever of +-s is even */
+	stack_low = stack_lower(stack_low, edlanes_portable64_to_bytes(bytes, frame + at_s)); /* bytes = the least residue of s */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9249,7 +9491,7 @@ static void edlanes_portable64_encode_ristretto(unsigned char *bytes, const unsi
  *   out   w: element; limbs up to 2^51.04
  *   in    bytes: 32 bytes
  */
-static void edlanes_portable64_map_start(unsigned char *state, unsigned char *w, const unsigned char *bytes) {
+static uintptr_t edlanes_portable64_map_start(unsigned char *state, unsigned char *w, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[160];
 	enum {
 		at_temporary = 0,
@@ -9257,27 +9499,30 @@ static void edlanes_portable64_map_start(unsigned char *state, unsigned char *w,
 		at_temporary_3 = 80,
 		at_temporary_4 = 120,
 	};
-	edlanes_portable64_from_bytes(state, bytes); /* state[0] = the number in bytes */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_from_bytes(state, bytes)); /* state[0] = the number in bytes */
 	{ /* map_ratio */
 		/* in:  t is state[0] */
 		/* out: r is state[1], u is state[2], v is state[3] */
-		edlanes_portable64_sqr(frame + at_temporary, state); /* t0 = t^2 */
-		edlanes_portable64_constant_i(frame + at_temporary_2); /* set up the constant i */
-		edlanes_portable64_mul(state + 40, frame + at_temporary, frame + at_temporary_2); /* r = t0*i */
-		edlanes_portable64_constant_1(frame + at_temporary); /* set up the constant 1 */
-		edlanes_portable64_add(frame + at_temporary_2, state + 40, frame + at_temporary); /* t1 = r+1 */
-		edlanes_portable64_constant_d(frame + at_temporary_3); /* set up the constant d */
-		edlanes_portable64_sqr(frame + at_temporary_4, frame + at_temporary_3); /* t2 = d^2 */
-		edlanes_portable64_sub(frame + at_temporary_4, frame + at_temporary, frame + at_temporary_4); /* t3 = 1-t2 */
-		edlanes_portable64_mul(state + 80, frame + at_temporary_2, frame + at_temporary_4); /* u = t1*t3 */
-		edlanes_portable64_mul(frame + at_temporary_4, state + 40, frame + at_temporary_3); /* t4 = r*d */
-		edlanes_portable64_add(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary); /* t5 = t4+1 */
-		edlanes_portable64_add(frame + at_temporary_3, state + 40, frame + at_temporary_3); /* t6 = r+d */
-		edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary_4, frame + at_temporary_3); /* t7 = t5*t6 */
-		edlanes_portable64_constant_0(frame + at_temporary_4); /* set up the constant 0 */
-		edlanes_portable64_sub(state + 120, frame + at_temporary_4, frame + at_temporary_3); /* v = 0-t7 */
-		edlanes_portable64_mul(w, state + 80, state + 120); /* w = u*v */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary, state)); /* t0 = t^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_i(frame + at_temporary_2)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(state + 40, frame + at_temporary, frame + at_temporary_2)); /* r = t0*i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_temporary)); /* set up the constant 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_2, state + 40, frame + at_temporary)); /* t1 = r+1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_d(frame + at_temporary_3)); /* set up the constant d */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_4, frame + at_temporary_3)); /* t2 = d^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary_4, frame + at_temporary, frame + at_temporary_4)); /* t3 = 1-t2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(state + 80, frame + at_temporary_2, frame + at_temporary_4)); /* u = t1*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_4, state + 40, frame + at_temporary_3)); /* t4 = r*d */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_4, frame + at_temporary_4, frame + at_temporary)); /* t5 = t4+1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary_3, state + 40, frame + at_temporary_3)); /* t6 = r+d */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3, frame + at_temporary_4, frame + at_temporary_3)); /* t7 = t5*t6 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_0(frame + at_temporary_4)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(state + 120, frame + at_temporary_4, frame + at_temporary_3)); /* v = 0-t7 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(w, state + 80, state + 120)); /* w = u*v */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9286,7 +9531,7 @@ static void edlanes_portable64_map_start(unsigned char *state, unsigned char *w,
  *   in    state: 4 x element; limbs up to 2^51.04
  *   in    power: element; limbs up to 2^51.04
  */
-static void edlanes_portable64_map_finish(unsigned char *out, const unsigned char *state, const unsigned char *power) {
+static uintptr_t edlanes_portable64_map_finish(unsigned char *out, const unsigned char *state, const unsigned char *power) {
 	_Alignas(uint64_t) unsigned char frame[440];
 	enum {
 		at_s = 0,
@@ -9310,26 +9555,27 @@ static void edlanes_portable64_map_finish(unsigned char *out, const unsigned cha
 		at_temporary_6 = 360,
 		at_temporary_7 = 400,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* decode_candidate */
 		/* in:  n is state[2], m is state[3], root is power */
 		/* out: x is s, plus is tests[0], minus is tests[1] */
-		edlanes_portable64_mul(frame + at_s, state + 80, power); /* x = n*root */
-		edlanes_portable64_sqr(frame + at_temporary, frame + at_s); /* t0 = x^2 */
-		edlanes_portable64_mul(frame + at_temporary, state + 120, frame + at_temporary); /* t1 = m*t0 */
-		edlanes_portable64_sub(frame + at_tests + 0*40, frame + at_temporary, state + 80); /* plus = t1-n */
-		edlanes_portable64_add(frame + at_tests + 1*40, frame + at_temporary, state + 80); /* minus = t1+n */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_s, state + 80, power)); /* x = n*root */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary, frame + at_s)); /* t0 = x^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, state + 120, frame + at_temporary)); /* t1 = m*t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_tests + 0*40, frame + at_temporary, state + 80)); /* plus = t1-n */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_tests + 1*40, frame + at_temporary, state + 80)); /* minus = t1+n */
 	}
 	{ /* map_test */
 		/* in:  u is state[2], plus is tests[0] */
 		/* out: r is tests[2] */
-		edlanes_portable64_add(frame + at_temporary, frame + at_tests + 0*40, state + 80); /* t0 = plus+u */
-		edlanes_portable64_constant_i(frame + at_temporary_2); /* set up the constant i */
-		edlanes_portable64_mul(frame + at_temporary_2, state + 80, frame + at_temporary_2); /* t1 = u*i */
-		edlanes_portable64_sub(frame + at_tests + 2*40, frame + at_temporary, frame + at_temporary_2); /* r = t0-t1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_temporary, frame + at_tests + 0*40, state + 80)); /* t0 = plus+u */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_i(frame + at_temporary_2)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2, state + 80, frame + at_temporary_2)); /* t1 = u*i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_tests + 2*40, frame + at_temporary, frame + at_temporary_2)); /* r = t0-t1 */
 	}
-	edlanes_portable64_inspect(frame + at_about_tests_0, frame + at_tests + 0*40); /* about_tests_0 = whether tests[0] is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_tests_1, frame + at_tests + 1*40); /* about_tests_1 = whether tests[1] is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_tests_2, frame + at_tests + 2*40); /* about_tests_2 = whether tests[2] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_0, frame + at_tests + 0*40)); /* about_tests_0 = whether tests[0] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_1, frame + at_tests + 1*40)); /* about_tests_1 = whether tests[1] is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_tests_2, frame + at_tests + 2*40)); /* about_tests_2 = whether tests[2] is zero, odd, below p */
 	{ /* which root */
 		/* masks.square = plus | minus, where plus is about_tests_0.zero, minus is about_tests_1.zero */
 		/* masks.keep = plus | turned, where plus is about_tests_0.zero, turned is about_tests_2.zero */
@@ -9344,17 +9590,17 @@ static void edlanes_portable64_map_finish(unsigned char *out, const unsigned cha
 	{ /* decode_choose */
 		/* in:  x is s, right is masks.keep */
 		/* out: r is s */
-		edlanes_portable64_constant_i(frame + at_temporary_3); /* set up the constant i */
-		edlanes_portable64_mul(frame + at_temporary_3, frame + at_s, frame + at_temporary_3); /* t0 = x*i */
-		edlanes_portable64_select(frame + at_s, frame + at_masks_keep, frame + at_s, frame + at_temporary_3); /* r = select(right, x, t0) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_i(frame + at_temporary_3)); /* set up the constant i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3, frame + at_s, frame + at_temporary_3)); /* t0 = x*i */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(frame + at_s, frame + at_masks_keep, frame + at_s, frame + at_temporary_3)); /* r = select(right, x, t0) */
 	}
 	{ /* map_root */
 		/* in:  t is state[0], root is s, square is masks.square */
 		/* out: r is s */
-		edlanes_portable64_mul(frame + at_temporary_3, frame + at_s, state); /* t0 = root*t */
-		edlanes_portable64_select(frame + at_s, frame + at_masks_square, frame + at_s, frame + at_temporary_3); /* r = select(square, root, t0) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3, frame + at_s, state)); /* t0 = root*t */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(frame + at_s, frame + at_masks_square, frame + at_s, frame + at_temporary_3)); /* r = select(square, root, t0) */
 	}
-	edlanes_portable64_inspect(frame + at_about_s, frame + at_s); /* about_s = whether s is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable64_inspect(frame + at_about_s, frame + at_s)); /* about_s = whether s is zero, odd, below p */
 	{ /* odd ^ ~square */
 		/* masks.flip = odd ^ ~square, where odd is about_s.odd, square is masks.square */
 		u64 v0 = (mask_of(load(frame + at_masks_square))) ^ 0xffffffffffffffffULL;
@@ -9364,31 +9610,33 @@ static void edlanes_portable64_map_finish(unsigned char *out, const unsigned cha
 	{ /* negate_if */
 		/* in:  a is s, negative is masks.flip */
 		/* out: r is s */
-		edlanes_portable64_constant_0(frame + at_temporary_4); /* set up the constant 0 */
-		edlanes_portable64_sub(frame + at_temporary_4, frame + at_temporary_4, frame + at_s); /* t0 = 0-a */
-		edlanes_portable64_select(frame + at_s, frame + at_masks_flip, frame + at_temporary_4, frame + at_s); /* r = select(negative, t0, a) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_0(frame + at_temporary_4)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary_4, frame + at_temporary_4, frame + at_s)); /* t0 = 0-a */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(frame + at_s, frame + at_masks_flip, frame + at_temporary_4, frame + at_s)); /* r = select(negative, t0, a) */
 	}
 	{ /* map_point */
 		/* in:  r is state[1], v is state[3], square is masks.square */
 		/* out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h */
-		edlanes_portable64_sqr(frame + at_temporary_4, frame + at_s); /* t0 = s^2 */
-		edlanes_portable64_constant_0(frame + at_temporary_5); /* set up the constant 0 */
-		edlanes_portable64_constant_1(frame + at_temporary_6); /* set up the constant 1 */
-		edlanes_portable64_sub(frame + at_temporary_5, frame + at_temporary_5, frame + at_temporary_6); /* t1 = 0-1 */
-		edlanes_portable64_select(frame + at_temporary_5, frame + at_masks_square, frame + at_temporary_5, state + 40); /* t2 = select(square, t1, r) */
-		edlanes_portable64_sub(frame + at_temporary_7, state + 40, frame + at_temporary_6); /* t3 = r-1 */
-		edlanes_portable64_mul(frame + at_temporary_7, frame + at_temporary_5, frame + at_temporary_7); /* t4 = t2*t3 */
-		edlanes_portable64_constant_d(frame + at_temporary_5); /* set up the constant d */
-		edlanes_portable64_sub(frame + at_temporary_5, frame + at_temporary_5, frame + at_temporary_6); /* t5 = d-1 */
-		edlanes_portable64_sqr(frame + at_temporary_5, frame + at_temporary_5); /* t6 = t5^2 */
-		edlanes_portable64_mul(frame + at_temporary_5, frame + at_temporary_7, frame + at_temporary_5); /* t7 = t4*t6 */
-		edlanes_portable64_sub(out + 80, frame + at_temporary_5, state + 120); /* G3 = t7-v */
-		edlanes_portable64_mul(frame + at_temporary_5, frame + at_s, state + 120); /* t8 = s*v */
-		edlanes_portable64_constant_c(frame + at_temporary_7); /* set up the constant c */
-		edlanes_portable64_mul(out, frame + at_temporary_5, frame + at_temporary_7); /* E3 = t8*c */
-		edlanes_portable64_add(out + 40, frame + at_temporary_6, frame + at_temporary_4); /* F3 = 1+t0 */
-		edlanes_portable64_sub(out + 120, frame + at_temporary_6, frame + at_temporary_4); /* H3 = 1-t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_4, frame + at_s)); /* t0 = s^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_0(frame + at_temporary_5)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(frame + at_temporary_6)); /* set up the constant 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary_5, frame + at_temporary_5, frame + at_temporary_6)); /* t1 = 0-1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_select(frame + at_temporary_5, frame + at_masks_square, frame + at_temporary_5, state + 40)); /* t2 = select(square, t1, r) */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary_7, state + 40, frame + at_temporary_6)); /* t3 = r-1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_7, frame + at_temporary_5, frame + at_temporary_7)); /* t4 = t2*t3 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_d(frame + at_temporary_5)); /* set up the constant d */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_temporary_5, frame + at_temporary_5, frame + at_temporary_6)); /* t5 = d-1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_5, frame + at_temporary_5)); /* t6 = t5^2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_5, frame + at_temporary_7, frame + at_temporary_5)); /* t7 = t4*t6 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(out + 80, frame + at_temporary_5, state + 120)); /* G3 = t7-v */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_5, frame + at_s, state + 120)); /* t8 = s*v */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_c(frame + at_temporary_7)); /* set up the constant c */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(out, frame + at_temporary_5, frame + at_temporary_7)); /* E3 = t8*c */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(out + 40, frame + at_temporary_6, frame + at_temporary_4)); /* F3 = 1+t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(out + 120, frame + at_temporary_6, frame + at_temporary_4)); /* H3 = 1-t0 */
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -9396,7 +9644,7 @@ static void edlanes_portable64_map_finish(unsigned char *out, const unsigned cha
  *   out   points: 2 x completed (e, f, g, h); limbs up to 2^51.04
  *   in    bytes: 2 x 32 bytes
  */
-static void edlanes_portable64_map_ristretto(unsigned char *points, const unsigned char *bytes) {
+static uintptr_t edlanes_portable64_map_ristretto(unsigned char *points, const unsigned char *bytes) {
 	_Alignas(uint64_t) unsigned char frame[720];
 	enum {
 		at_states = 0,
@@ -9406,62 +9654,65 @@ static void edlanes_portable64_map_ristretto(unsigned char *points, const unsign
 		at_temporary_2 = 560,
 		at_temporary_3 = 640,
 	};
-	edlanes_portable64_map_start(frame + at_states + 0*160, frame + at_radicands + 0*40, bytes); /* states[0] = (t, r, u, v) for the t in bytes[0], radicands[0] = u*v */
-	edlanes_portable64_map_start(frame + at_states + 1*160, frame + at_radicands + 1*40, bytes + 32); /* states[1] = (t, r, u, v) for the t in bytes[1], radicands[1] = u*v */
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_map_start(frame + at_states + 0*160, frame + at_radicands + 0*40, bytes)); /* states[0] = (t, r, u, v) for the t in bytes[0], radicands[0] = u*v */
+	stack_low = stack_lower(stack_low, edlanes_portable64_map_start(frame + at_states + 1*160, frame + at_radicands + 1*40, bytes + 32)); /* states[1] = (t, r, u, v) for the t in bytes[1], radicands[1] = u*v */
 	{ /* root_power */
 		/* in:  a is radicands[0] */
 		/* out: r is powers[0] */
 		/* in:  a is radicands[1] */
 		/* out: r is powers[1] */
-		edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_radicands + 0*40); /* t0 = a^2, for radicands[0] */
-		edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_radicands + 1*40); /* t0 = a^2, for radicands[1] */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_radicands + 0*40); /* t1 = t0*a, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_radicands + 1*40); /* t1 = t0*a, for radicands[1] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t2 = t1^2, for radicands[0] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t2 = t1^2, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 1); /* t2 = t2^(2^1), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_2 + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t3 = t2*t1, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary_2 + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t3 = t2*t1, for radicands[1] */
-		edlanes_portable64_sqr(frame + at_temporary_3 + 0*40, frame + at_temporary_2 + 0*40); /* t4 = t3^2, for radicands[0] */
-		edlanes_portable64_sqr(frame + at_temporary_3 + 1*40, frame + at_temporary_2 + 1*40); /* t4 = t3^2, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 3); /* t4 = t4^(2^3), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary_2 + 0*40); /* t5 = t4*t3, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary_2 + 1*40); /* t5 = t4*t3, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 2); /* t6 = t5^(2^2), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary + 0*40); /* t7 = t6*t1, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary + 1*40); /* t7 = t6*t1, for radicands[1] */
-		edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40); /* t8 = t7^2, for radicands[0] */
-		edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40); /* t8 = t7^2, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary, 9); /* t8 = t8^(2^9), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40); /* t9 = t8*t7, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40); /* t9 = t8*t7, for radicands[1] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t10 = t9^2, for radicands[0] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t10 = t9^2, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 19); /* t10 = t10^(2^19), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t11 = t10*t9, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t11 = t10*t9, for radicands[1] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t12 = t11^2, for radicands[0] */
-		edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t12 = t11^2, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 39); /* t12 = t12^(2^39), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_2 + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40); /* t13 = t12*t11, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary_2 + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40); /* t13 = t12*t11, for radicands[1] */
-		edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40); /* t14 = t13^2, for radicands[0] */
-		edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40); /* t14 = t13^2, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary, 79); /* t14 = t14^(2^79), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40); /* t15 = t14*t13, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40); /* t15 = t14*t13, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary, 80); /* t16 = t15^(2^80), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40); /* t17 = t16*t13, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40); /* t17 = t16*t13, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary, 10); /* t18 = t17^(2^10), for all 2 */
-		edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40); /* t19 = t18*t7, for radicands[0] */
-		edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40); /* t19 = t18*t7, for radicands[1] */
-		edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 2); /* t20 = t19^(2^2), for all 2 */
-		edlanes_portable64_mul(frame + at_powers + 0*40, frame + at_temporary_3 + 0*40, frame + at_radicands + 0*40); /* r = t20*a, for radicands[0] */
-		edlanes_portable64_mul(frame + at_powers + 1*40, frame + at_temporary_3 + 1*40, frame + at_radicands + 1*40); /* r = t20*a, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_radicands + 0*40)); /* t0 = a^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_radicands + 1*40)); /* t0 = a^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_radicands + 0*40)); /* t1 = t0*a, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_radicands + 1*40)); /* t1 = t0*a, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t2 = t1^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t2 = t1^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 1)); /* t2 = t2^(2^1), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2 + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t3 = t2*t1, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2 + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t3 = t2*t1, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3 + 0*40, frame + at_temporary_2 + 0*40)); /* t4 = t3^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_3 + 1*40, frame + at_temporary_2 + 1*40)); /* t4 = t3^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 3)); /* t4 = t4^(2^3), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary_2 + 0*40)); /* t5 = t4*t3, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary_2 + 1*40)); /* t5 = t4*t3, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 2)); /* t6 = t5^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary_3 + 0*40, frame + at_temporary + 0*40)); /* t7 = t6*t1, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary_3 + 1*40, frame + at_temporary + 1*40)); /* t7 = t6*t1, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40)); /* t8 = t7^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40)); /* t8 = t7^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary, 9)); /* t8 = t8^(2^9), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40)); /* t9 = t8*t7, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40)); /* t9 = t8*t7, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t10 = t9^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t10 = t9^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 19)); /* t10 = t10^(2^19), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t11 = t10*t9, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t11 = t10*t9, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t12 = t11^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t12 = t11^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_2, 39)); /* t12 = t12^(2^39), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2 + 0*40, frame + at_temporary_2 + 0*40, frame + at_temporary + 0*40)); /* t13 = t12*t11, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_2 + 1*40, frame + at_temporary_2 + 1*40, frame + at_temporary + 1*40)); /* t13 = t12*t11, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40)); /* t14 = t13^2, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sqr(frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40)); /* t14 = t13^2, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary, 79)); /* t14 = t14^(2^79), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40)); /* t15 = t14*t13, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40)); /* t15 = t14*t13, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary, 80)); /* t16 = t15^(2^80), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 0*40, frame + at_temporary + 0*40, frame + at_temporary_2 + 0*40)); /* t17 = t16*t13, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary + 1*40, frame + at_temporary + 1*40, frame + at_temporary_2 + 1*40)); /* t17 = t16*t13, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary, 10)); /* t18 = t17^(2^10), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 0*40, frame + at_temporary + 0*40, frame + at_temporary_3 + 0*40)); /* t19 = t18*t7, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary_3 + 1*40, frame + at_temporary + 1*40, frame + at_temporary_3 + 1*40)); /* t19 = t18*t7, for radicands[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_square_repeatedly_2(frame + at_temporary_3, 2)); /* t20 = t19^(2^2), for all 2 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_powers + 0*40, frame + at_temporary_3 + 0*40, frame + at_radicands + 0*40)); /* r = t20*a, for radicands[0] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_powers + 1*40, frame + at_temporary_3 + 1*40, frame + at_radicands + 1*40)); /* r = t20*a, for radicands[1] */
 	}
-	edlanes_portable64_map_finish(points, frame + at_states + 0*160, frame + at_powers + 0*40); /* points[0] = Elligator's point for states[0], given powers[0] */
-	edlanes_portable64_map_finish(points + 160, frame + at_states + 1*160, frame + at_powers + 1*40); /* points[1] = Elligator's point for states[1], given powers[1] */
+	stack_low = stack_lower(stack_low, edlanes_portable64_map_finish(points, frame + at_states + 0*160, frame + at_powers + 0*40)); /* points[0] = Elligator's point for states[0], given powers[0] */
+	stack_low = stack_lower(stack_low, edlanes_portable64_map_finish(points + 160, frame + at_states + 1*160, frame + at_powers + 1*40)); /* points[1] = Elligator's point for states[1], given powers[1] */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 void edlanes_p25519_portable64_mul(edlanes_p25519_portable64_element *out, const edlanes_p25519_portable64_element *a, const edlanes_p25519_portable64_element *b) {
@@ -9508,12 +9759,12 @@ void edlanes_ed25519_portable64_encode(uint8_t *bytes, const edlanes_ed25519_por
     edlanes_portable64_encode((unsigned char *)bytes, (const unsigned char *)point);
 }
 
-void edlanes_ed25519_portable64_sha512_blocks(void *state, const void *blocks) {
-    edlanes_portable64_sha512_blocks((unsigned char *)state, (const unsigned char *)blocks);
+uintptr_t edlanes_ed25519_portable64_sha512_blocks(void *state, const void *blocks) {
+    return edlanes_portable64_sha512_blocks((unsigned char *)state, (const unsigned char *)blocks);
 }
 
-void edlanes_ed25519_portable64_reduce_digests(void *out, const void *digests) {
-    edlanes_portable64_reduce_digests((unsigned char *)out, (const unsigned char *)digests);
+uintptr_t edlanes_ed25519_portable64_reduce_digests(void *out, const void *digests) {
+    return edlanes_portable64_reduce_digests((unsigned char *)out, (const unsigned char *)digests);
 }
 
 void edlanes_ed25519_portable64_split(void *splits, const void *h) {
@@ -9548,28 +9799,28 @@ void edlanes_ed25519_portable64_multiply_jsf(void *out, void *on_curve, const vo
     edlanes_portable64_multiply_jsf((unsigned char *)out, (unsigned char *)on_curve, (const unsigned char *)pack);
 }
 
-void edlanes_ed25519_portable64_open_batch(void *product) {
-    edlanes_portable64_open_batch((unsigned char *)product);
+uintptr_t edlanes_ed25519_portable64_open_batch(void *product) {
+    return edlanes_portable64_open_batch((unsigned char *)product);
 }
 
-void edlanes_ed25519_portable64_invert_batch(void *product) {
-    edlanes_portable64_invert_batch((unsigned char *)product);
+uintptr_t edlanes_ed25519_portable64_invert_batch(void *product) {
+    return edlanes_portable64_invert_batch((unsigned char *)product);
 }
 
-void edlanes_ed25519_portable64_offer_product(void *bytes, const void *product) {
-    edlanes_portable64_offer_product((unsigned char *)bytes, (const unsigned char *)product);
+uintptr_t edlanes_ed25519_portable64_offer_product(void *bytes, const void *product) {
+    return edlanes_portable64_offer_product((unsigned char *)bytes, (const unsigned char *)product);
 }
 
-void edlanes_ed25519_portable64_propose_inverse(void *out, const void *a) {
-    edlanes_portable64_propose_inverse((unsigned char *)out, (const unsigned char *)a);
+uintptr_t edlanes_ed25519_portable64_propose_inverse(void *out, const void *a) {
+    return edlanes_portable64_propose_inverse((unsigned char *)out, (const unsigned char *)a);
 }
 
-void edlanes_ed25519_portable64_accept_inverse(void *right, void *product, const void *bytes) {
-    edlanes_portable64_accept_inverse((unsigned char *)right, (unsigned char *)product, (const unsigned char *)bytes);
+uintptr_t edlanes_ed25519_portable64_accept_inverse(void *right, void *product, const void *bytes) {
+    return edlanes_portable64_accept_inverse((unsigned char *)right, (unsigned char *)product, (const unsigned char *)bytes);
 }
 
-void edlanes_ed25519_portable64_finish_point(void *bytes, void *product, const void *pending) {
-    edlanes_portable64_finish_point((unsigned char *)bytes, (unsigned char *)product, (const unsigned char *)pending);
+uintptr_t edlanes_ed25519_portable64_finish_point(void *bytes, void *product, const void *pending) {
+    return edlanes_portable64_finish_point((unsigned char *)bytes, (unsigned char *)product, (const unsigned char *)pending);
 }
 
 void edlanes_ed25519_portable64_build_keys(void *tables, void *flags, void *scratch, const void *keys) {
@@ -9592,12 +9843,12 @@ void edlanes_ed25519_portable64_verify_decoded(void *findings, const void *pair,
     edlanes_portable64_verify_decoded((unsigned char *)findings, (const unsigned char *)pair, (const unsigned char *)pack, (const unsigned char *)splits);
 }
 
-void edlanes_ed25519_portable64_open_sum(void *sum) {
-    edlanes_portable64_open_sum((unsigned char *)sum);
+uintptr_t edlanes_ed25519_portable64_open_sum(void *sum) {
+    return edlanes_portable64_open_sum((unsigned char *)sum);
 }
 
-void edlanes_ed25519_portable64_double_sum(void *sum) {
-    edlanes_portable64_double_sum((unsigned char *)sum);
+uintptr_t edlanes_ed25519_portable64_double_sum(void *sum) {
+    return edlanes_portable64_double_sum((unsigned char *)sum);
 }
 
 void edlanes_ed25519_portable64_straus_items(void *term, void *sum, const void *r, void *pack) {
@@ -9656,88 +9907,88 @@ void edlanes_ed25519_portable64_in_subgroup(void *odd, const void *points) {
     edlanes_portable64_in_subgroup((unsigned char *)odd, (const unsigned char *)points);
 }
 
-void edlanes_ed25519_portable64_wipe_registers(void) {
-    edlanes_portable64_wipe_registers();
+uintptr_t edlanes_ed25519_portable64_wipe_registers(void) {
+    return edlanes_portable64_wipe_registers();
 }
 
-void edlanes_ed25519_portable64_start_point(void *pending, void *product, const void *s) {
-    edlanes_portable64_start_point((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s);
+uintptr_t edlanes_ed25519_portable64_start_point(void *pending, void *product, const void *s) {
+    return edlanes_portable64_start_point((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s);
 }
 
-void edlanes_ed25519_portable64_respond(void *out, const void *h, const void *a, const void *r) {
-    edlanes_portable64_respond((unsigned char *)out, (const unsigned char *)h, (const unsigned char *)a, (const unsigned char *)r);
+uintptr_t edlanes_ed25519_portable64_respond(void *out, const void *h, const void *a, const void *r) {
+    return edlanes_portable64_respond((unsigned char *)out, (const unsigned char *)h, (const unsigned char *)a, (const unsigned char *)r);
 }
 
-void edlanes_ed25519_portable64_start_x25519(void *pending, void *product, const void *s, const void *u) {
-    edlanes_portable64_start_x25519((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s, (const unsigned char *)u);
+uintptr_t edlanes_ed25519_portable64_start_x25519(void *pending, void *product, const void *s, const void *u) {
+    return edlanes_portable64_start_x25519((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s, (const unsigned char *)u);
 }
 
-void edlanes_ed25519_portable64_start_x25519_key(void *pending, void *product, const void *s) {
-    edlanes_portable64_start_x25519_key((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s);
+uintptr_t edlanes_ed25519_portable64_start_x25519_key(void *pending, void *product, const void *s) {
+    return edlanes_portable64_start_x25519_key((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s);
 }
 
-void edlanes_ed25519_portable64_finish_x25519(void *bytes, void *product, const void *pending) {
-    edlanes_portable64_finish_x25519((unsigned char *)bytes, (unsigned char *)product, (const unsigned char *)pending);
+uintptr_t edlanes_ed25519_portable64_finish_x25519(void *bytes, void *product, const void *pending) {
+    return edlanes_portable64_finish_x25519((unsigned char *)bytes, (unsigned char *)product, (const unsigned char *)pending);
 }
 
-void edlanes_ed25519_portable64_secret_term(void *term, const void *a, const void *coefficient) {
-    edlanes_portable64_secret_term((unsigned char *)term, (const unsigned char *)a, (const unsigned char *)coefficient);
+uintptr_t edlanes_ed25519_portable64_secret_term(void *term, const void *a, const void *coefficient) {
+    return edlanes_portable64_secret_term((unsigned char *)term, (const unsigned char *)a, (const unsigned char *)coefficient);
 }
 
-void edlanes_ed25519_portable64_secret_add(void *total, void *term) {
-    edlanes_portable64_secret_add((unsigned char *)total, (unsigned char *)term);
+uintptr_t edlanes_ed25519_portable64_secret_add(void *total, void *term) {
+    return edlanes_portable64_secret_add((unsigned char *)total, (unsigned char *)term);
 }
 
-void edlanes_ed25519_portable64_add_part(void *total, const void *part) {
-    edlanes_portable64_add_part((unsigned char *)total, (const unsigned char *)part);
+uintptr_t edlanes_ed25519_portable64_add_part(void *total, const void *part) {
+    return edlanes_portable64_add_part((unsigned char *)total, (const unsigned char *)part);
 }
 
-void edlanes_ed25519_portable64_subtract_part(void *total, const void *part) {
-    edlanes_portable64_subtract_part((unsigned char *)total, (const unsigned char *)part);
+uintptr_t edlanes_ed25519_portable64_subtract_part(void *total, const void *part) {
+    return edlanes_portable64_subtract_part((unsigned char *)total, (const unsigned char *)part);
 }
 
-void edlanes_ed25519_portable64_lift_pair(void *points, const void *pair) {
-    edlanes_portable64_lift_pair((unsigned char *)points, (const unsigned char *)pair);
+uintptr_t edlanes_ed25519_portable64_lift_pair(void *points, const void *pair) {
+    return edlanes_portable64_lift_pair((unsigned char *)points, (const unsigned char *)pair);
 }
 
-void edlanes_ed25519_portable64_project_total(void *point, const void *total) {
-    edlanes_portable64_project_total((unsigned char *)point, (const unsigned char *)total);
+uintptr_t edlanes_ed25519_portable64_project_total(void *point, const void *total) {
+    return edlanes_portable64_project_total((unsigned char *)point, (const unsigned char *)total);
 }
 
-void edlanes_ed25519_portable64_fold_lanes(void *point, const void *total) {
-    edlanes_portable64_fold_lanes((unsigned char *)point, (const unsigned char *)total);
+uintptr_t edlanes_ed25519_portable64_fold_lanes(void *point, const void *total) {
+    return edlanes_portable64_fold_lanes((unsigned char *)point, (const unsigned char *)total);
 }
 
 void edlanes_ed25519_portable64_fold_buckets(void *point, const void *total) {
     edlanes_portable64_fold_buckets((unsigned char *)point, (const unsigned char *)total);
 }
 
-void edlanes_ed25519_portable64_decode_edwards(void *valid, void *pair, const void *bytes) {
-    edlanes_portable64_decode_edwards((unsigned char *)valid, (unsigned char *)pair, (const unsigned char *)bytes);
+uintptr_t edlanes_ed25519_portable64_decode_edwards(void *valid, void *pair, const void *bytes) {
+    return edlanes_portable64_decode_edwards((unsigned char *)valid, (unsigned char *)pair, (const unsigned char *)bytes);
 }
 
-void edlanes_ed25519_portable64_encode_edwards(void *bytes, const void *point) {
-    edlanes_portable64_encode_edwards((unsigned char *)bytes, (const unsigned char *)point);
+uintptr_t edlanes_ed25519_portable64_encode_edwards(void *bytes, const void *point) {
+    return edlanes_portable64_encode_edwards((unsigned char *)bytes, (const unsigned char *)point);
 }
 
-void edlanes_ed25519_portable64_validate_edwards(void *valid, const void *pair) {
-    edlanes_portable64_validate_edwards((unsigned char *)valid, (const unsigned char *)pair);
+uintptr_t edlanes_ed25519_portable64_validate_edwards(void *valid, const void *pair) {
+    return edlanes_portable64_validate_edwards((unsigned char *)valid, (const unsigned char *)pair);
 }
 
-void edlanes_ed25519_portable64_montgomery_u(void *bytes, const void *encodings) {
-    edlanes_portable64_montgomery_u((unsigned char *)bytes, (const unsigned char *)encodings);
+uintptr_t edlanes_ed25519_portable64_montgomery_u(void *bytes, const void *encodings) {
+    return edlanes_portable64_montgomery_u((unsigned char *)bytes, (const unsigned char *)encodings);
 }
 
-void edlanes_ed25519_portable64_decode_ristretto(void *valid, void *pair, const void *bytes) {
-    edlanes_portable64_decode_ristretto((unsigned char *)valid, (unsigned char *)pair, (const unsigned char *)bytes);
+uintptr_t edlanes_ed25519_portable64_decode_ristretto(void *valid, void *pair, const void *bytes) {
+    return edlanes_portable64_decode_ristretto((unsigned char *)valid, (unsigned char *)pair, (const unsigned char *)bytes);
 }
 
-void edlanes_ed25519_portable64_encode_ristretto(void *bytes, const void *point) {
-    edlanes_portable64_encode_ristretto((unsigned char *)bytes, (const unsigned char *)point);
+uintptr_t edlanes_ed25519_portable64_encode_ristretto(void *bytes, const void *point) {
+    return edlanes_portable64_encode_ristretto((unsigned char *)bytes, (const unsigned char *)point);
 }
 
-void edlanes_ed25519_portable64_map_ristretto(void *points, const void *bytes) {
-    edlanes_portable64_map_ristretto((unsigned char *)points, (const unsigned char *)bytes);
+uintptr_t edlanes_ed25519_portable64_map_ristretto(void *points, const void *bytes) {
+    return edlanes_portable64_map_ristretto((unsigned char *)points, (const unsigned char *)bytes);
 }
 
 #endif

@@ -2,7 +2,8 @@
 /* Ed25519, with one item in each SIMD lane.
  *
  * Every function is reentrant. None aborts, prints or starts a thread. None depends on the floating-point state, or
- * changes it. Buffers need no alignment. An output must not overlap an input, except where a function allows it. */
+ * changes it. Buffers need no alignment. An output must not overlap an input, except where a function allows it.
+ * Each verdict comes from one reading of its key and signature, even if another thread is changing them. */
 #ifndef EDLANES_H
 #define EDLANES_H
 
@@ -124,7 +125,7 @@ EDLANES_API edlanes_status edlanes_dsm_many(const uint8_t *s, const uint8_t *h, 
 /* Key generation, signing and X25519 handle secrets. No branch or address in them depends on a seed, a scalar or a
  * point; counts and message lengths are public. They wipe their stack and the vector registers before they return, and
  * use no heap. With a count of 0 the pointers may be NULL. An error writes nothing, except that
- * EDLANES_ERROR_FAULT leaves zeros for the results that it concerns. */
+ * EDLANES_ERROR_FAULT and EDLANES_ERROR_CHANGED leave zeros for the results that they concern. */
 #endif
 
 #if !defined(EDLANES_WITHOUT_SIGN)
@@ -134,13 +135,13 @@ EDLANES_API edlanes_status edlanes_public_keys(const uint8_t *seeds, size_t coun
 /* Signs each message as RFC 8032 says. A message may be NULL when its length is 0. The public key
  * is always derived from the seed, since signing with a mismatched pair would leak the secret.
  *
- * WARNING: each message is read twice. If it changes during the call, as shared memory or a mapped file can, the
- * signature LEAKS THE KEY: sign a private copy. For the same reason `signatures` must overlap no message and no
- * other argument, or the status is EDLANES_ERROR_OVERLAP. */
+ * A message that another thread or process changes during the call is signed as it was read. Failing that, its
+ * signature is zeros and the status is EDLANES_ERROR_CHANGED; the other signatures are still right. `signatures` must
+ * overlap no message and no other argument, or the status is EDLANES_ERROR_OVERLAP. */
 EDLANES_API edlanes_status edlanes_sign_many(const uint8_t seed[EDLANES_POINT_BYTES], const uint8_t *const *messages,
                                              const size_t *message_lens, size_t count, uint8_t *signatures);
 
-/* The same, and with the same warning, but with a seed for each message. */
+/* The same, but with a seed for each message. */
 EDLANES_API edlanes_status edlanes_sign_each(const uint8_t *seeds, const uint8_t *const *messages,
                                              const size_t *message_lens, size_t count, uint8_t *signatures);
 
@@ -153,7 +154,7 @@ typedef struct {
 /* `seed` may lie inside `signer`. */
 EDLANES_API edlanes_status edlanes_signer_init(edlanes_signer *signer, const uint8_t seed[EDLANES_POINT_BYTES]);
 
-/* The same signature as edlanes_sign_many gives, and with the same warning. `signature` must overlap neither the
+/* The same signature as edlanes_sign_many gives. `signature` must overlap neither the
  * message nor the signer, or the status is EDLANES_ERROR_OVERLAP. */
 EDLANES_API edlanes_status edlanes_sign(const edlanes_signer *signer, const uint8_t *message, size_t message_len,
                                         uint8_t signature[EDLANES_SIGNATURE_BYTES]);

@@ -29,7 +29,7 @@ static edlanes_status check(const edlanes_bulk_call *call, unsigned shape) {
 edlanes_status edlanes_bulk_with(const edlanes_kernels *kernels, const edlanes_encoding *encoding,
                                  const edlanes_operation *operation, const uint8_t *first, const uint8_t *second,
                                  size_t count, uint8_t *out, uint8_t *valid) {
-    const edlanes_bulk_call call = {
+    edlanes_bulk_call call = {
         .common = {.kernels = kernels, .secrets = first, .points = second, .count = count, .out = out},
         .encoding = encoding,
         .valid = operation->shape & EDLANES_GIVES_VALID ? valid : NULL,
@@ -38,8 +38,7 @@ edlanes_status edlanes_bulk_with(const edlanes_kernels *kernels, const edlanes_e
     if (status != EDLANES_OK) {
         return edlanes_fail(status, call.valid, count);
     }
-    return operation->shape & EDLANES_NO_WORKSPACE ? edlanes_run_one_and_wipe(operation->task, &call.common)
-                                                   : edlanes_run_and_wipe(operation->task, &call.common);
+    return edlanes_run_and_wipe(operation->task, &call.common);
 }
 
 edlanes_status edlanes_bulk(const edlanes_encoding *encoding, const edlanes_operation *operation, const uint8_t *first,

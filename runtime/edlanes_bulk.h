@@ -3,7 +3,7 @@
 #ifndef EDLANES_BULK_H
 #define EDLANES_BULK_H
 
-#include "edlanes_secret.h"
+#include "edlanes_wipe.h"
 
 EDLANES_BEGIN_INTERNAL
 
@@ -19,8 +19,7 @@ enum {
     EDLANES_TAKES_SECOND = 1 << 1,
     EDLANES_GIVES_EACH = 1 << 2,
     EDLANES_GIVES_SUM = 1 << 3,
-    EDLANES_GIVES_VALID = 1 << 4,
-    EDLANES_NO_WORKSPACE = 1 << 5
+    EDLANES_GIVES_VALID = 1 << 4
 };
 
 typedef struct {

@@ -18,6 +18,8 @@ void *edlanes_take(edlanes_arena *arena, size_t bytes) {
 
 void edlanes_place_chunk(edlanes_chunk *self, edlanes_arena *arena, size_t packs) {
     const size_t items = packs * self->kernels->lanes;
+    self->items = edlanes_take(arena, items * sizeof *self->items);
+    self->copies = edlanes_take(arena, items * sizeof *self->copies);
     self->key_of = edlanes_take(arena, items * sizeof *self->key_of);
     self->first_with = edlanes_take(arena, items * sizeof *self->first_with);
     self->slots = edlanes_take(arena, (SLOTS_AN_ITEM * items + MOST_PROBES) * sizeof *self->slots);
@@ -77,7 +79,7 @@ static void decode_two_columns(edlanes_chunk *self, size_t first) {
 
 void edlanes_open_chunk(edlanes_chunk *self, const edlanes_item *items, size_t count) {
     const size_t lanes = self->kernels->lanes;
-    self->items = items;
+    edlanes_hold_items(self->items, self->copies, items, count);
     self->count = count;
     self->keys = 0;
     memset(self->slots, 0, (SLOTS_AN_ITEM * count + MOST_PROBES) * sizeof *self->slots);

@@ -12,7 +12,8 @@ enum { EDLANES_LARGEST_CHUNK = 2048 };
 /* The points lie in columns, one in each lane: first `packs` columns of R, then `key_packs` of distinct keys. */
 typedef struct {
     const edlanes_kernels *kernels;
-    const edlanes_item *items;
+    edlanes_item *items; /* with their keys and signatures in `copies` */
+    edlanes_item_copy *copies;
     size_t count, packs, keys, key_packs;
     uint16_t *key_of;     /* for each item, the number of its key */
     uint16_t *first_with; /* for each key, the first item that has it */

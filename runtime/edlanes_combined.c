@@ -10,7 +10,7 @@
 
 /* Below so many packs, a combination that fails would cost too much more than one that holds can save. */
 enum { LEAST_PACKS = 8, LEAST_PACKS_COFACTORLESS = 16 };
-enum { PER_DIGEST = EDLANES_DIGEST_BYTES / EDLANES_COEFFICIENT_BYTES };
+enum { HASHED_TOGETHER = 64, PER_DIGEST = EDLANES_DIGEST_BYTES / EDLANES_COEFFICIENT_BYTES };
 
 typedef struct {
     edlanes_chunk chunk;
@@ -26,12 +26,12 @@ static size_t place(workspace *self, uint8_t *memory, size_t packs) {
     return arena.used;
 }
 
-/* The coefficients of up to EDLANES_HASH_CHUNK positions from `first` on: SHA-512 of the seed and a position. They
+/* The coefficients of up to HASHED_TOGETHER positions from `first` on: SHA-512 of the seed and a position. They
  * depend on nothing in the items, so no two can be made to cancel. */
 static void draw_coefficients(const edlanes_kernels *kernels, const uint8_t *seed, uint64_t first, size_t count,
                               uint8_t *coefficients) {
-    uint64_t positions[EDLANES_HASH_CHUNK / PER_DIGEST];
-    edlanes_hash_job jobs[EDLANES_HASH_CHUNK / PER_DIGEST] = {{NULL, NULL, NULL, 0}};
+    uint64_t positions[HASHED_TOGETHER / PER_DIGEST];
+    edlanes_hash_job jobs[HASHED_TOGETHER / PER_DIGEST] = {{NULL, NULL, NULL, 0}};
     const size_t digests = (count + PER_DIGEST - 1) / PER_DIGEST;
     for (size_t index = 0; index < digests; index++) {
         positions[index] = first + index * PER_DIGEST;
@@ -45,12 +45,12 @@ static void read_items(edlanes_choice choice, const edlanes_chunk *chunk, edlane
                        const uint8_t *seed, size_t position) {
     const edlanes_kernels *kernels = chunk->kernels;
     const size_t lanes = kernels->lanes;
-    uint8_t digests[EDLANES_HASH_CHUNK * EDLANES_DIGEST_BYTES];
-    uint8_t coefficients[EDLANES_HASH_CHUNK * EDLANES_COEFFICIENT_BYTES];
+    uint8_t digests[HASHED_TOGETHER * EDLANES_DIGEST_BYTES];
+    uint8_t coefficients[HASHED_TOGETHER * EDLANES_COEFFICIENT_BYTES];
     for (size_t done = 0; done < chunk->count; done += lanes) {
-        const size_t at = done % EDLANES_HASH_CHUNK;
+        const size_t at = done % HASHED_TOGETHER;
         if (!at) {
-            const size_t ahead = edlanes_smaller(chunk->count - done, EDLANES_HASH_CHUNK);
+            const size_t ahead = edlanes_smaller(chunk->count - done, HASHED_TOGETHER);
             edlanes_challenges(choice, chunk->items + done, ahead, digests);
             draw_coefficients(kernels, seed, position + done, ahead, coefficients);
         }

@@ -33,4 +33,18 @@
 #define EDLANES_OWN_FRAME
 #endif
 
+/* Where the calling function's frame lies, and memory below that frame. Under a sanitizer, a local may lie elsewhere.
+ */
+#if defined(__GNUC__) || defined(__clang__)
+#define EDLANES_FRAME_ADDRESS(local) ((uintptr_t)__builtin_frame_address(0))
+#define EDLANES_TAKE_STACK(name, size) void *const name = __builtin_alloca(size)
+#elif defined(_MSC_VER)
+#include <malloc.h>
+#define EDLANES_FRAME_ADDRESS(local) ((uintptr_t) & (local))
+#define EDLANES_TAKE_STACK(name, size) void *const name = _alloca(size)
+#else
+#define EDLANES_FRAME_ADDRESS(local) ((uintptr_t) & (local))
+#define EDLANES_TAKE_STACK(name, size) char name[size]
+#endif
+
 #endif

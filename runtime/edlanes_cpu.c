@@ -11,11 +11,12 @@ enum { LEAF1_FMA = 12, LEAF1_OSXSAVE = 27, LEAF1_AVX = 28 };
 enum { LEAF7_AVX2 = 5, LEAF7_F = 16, LEAF7_DQ = 17, LEAF7_IFMA = 21, LEAF7_BW = 30, LEAF7_VL = 31 };
 enum { LEAF7_1_IFMA = 23 };
 enum { XCR0_YMM = 0x06, XCR0_ZMM = 0xe6 };
-enum { KNOWN = 1 << 30 };
+enum { LEAF7_2_MCDT_NO = 5 };
+enum { VENDOR_INTEL = 0x756e6547 }; /* "Genu" */
 
 static unsigned feature_if(uint32_t bits, int bit, unsigned feature) { return bits >> bit & 1 ? feature : 0; }
 
-unsigned edlanes_cpu_decode(const edlanes_cpu_report *report) {
+static unsigned vector_features(const edlanes_cpu_report *report) {
     const uint32_t ecx = report->leaf1_ecx;
     const uint32_t ebx = report->leaf7_ebx;
     if (report->highest_leaf < 7 || !(ecx >> LEAF1_OSXSAVE & 1) || !(ecx >> LEAF1_AVX & 1) ||
@@ -33,7 +34,20 @@ unsigned edlanes_cpu_decode(const edlanes_cpu_report *report) {
            feature_if(ebx, LEAF7_IFMA, EDLANES_CPU_AVX512IFMA);
 }
 
+/* Intel's CPUs count as affected unless they say that they are not. */
+static unsigned timing_features(const edlanes_cpu_report *report) {
+    const int is_told = report->highest_leaf >= 7 && report->highest_subleaf7 >= 2;
+    const int is_immune = is_told && report->leaf7_2_edx >> LEAF7_2_MCDT_NO & 1;
+    return report->vendor_ebx == VENDOR_INTEL && !is_immune ? EDLANES_CPU_MXCSR_TIMING : 0;
+}
+
+unsigned edlanes_cpu_decode(const edlanes_cpu_report *report) {
+    return vector_features(report) | timing_features(report);
+}
+
 #if defined(__x86_64__)
+enum { KNOWN = 1 << 30 };
+
 typedef struct {
     uint32_t eax, ebx, ecx, edx;
 } answer;
@@ -48,13 +62,15 @@ static answer cpuid(uint32_t leaf, uint32_t subleaf) {
 }
 
 static edlanes_cpu_report ask_cpu(void) {
-    edlanes_cpu_report report = {.highest_leaf = cpuid(0, 0).eax};
+    const answer leaf0 = cpuid(0, 0);
+    edlanes_cpu_report report = {.highest_leaf = leaf0.eax, .vendor_ebx = leaf0.ebx};
     if (report.highest_leaf >= 7) {
         const answer leaf7 = cpuid(7, 0);
         report.leaf1_ecx = cpuid(1, 0).ecx;
         report.leaf7_ebx = leaf7.ebx;
         report.highest_subleaf7 = leaf7.eax;
         report.leaf7_1_eax = cpuid(7, 1).eax;
+        report.leaf7_2_edx = cpuid(7, 2).edx;
     }
     if (report.leaf1_ecx >> LEAF1_OSXSAVE & 1) {
         __asm__ volatile("xgetbv" : "=a"(report.xcr0) : "c"(0) : "edx");
@@ -68,9 +84,6 @@ static edlanes_cpu_report ask_cpu(void) {
 #endif
     return report;
 }
-#else
-static edlanes_cpu_report ask_cpu(void) { return (edlanes_cpu_report){.highest_leaf = 0}; }
-#endif
 
 unsigned edlanes_cpu_features(void) {
     static EDLANES_SHARED int remembered; /* CPUID is slow in a virtual machine */
@@ -82,3 +95,7 @@ unsigned edlanes_cpu_features(void) {
     }
     return (unsigned)(features & ~KNOWN);
 }
+#else
+/* Nothing is remembered, so a core without atomic instructions needs no library for them. */
+unsigned edlanes_cpu_features(void) { return 0; }
+#endif

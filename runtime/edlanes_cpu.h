@@ -17,7 +17,8 @@ enum {
     EDLANES_CPU_AVX512BW = 1 << 4,
     EDLANES_CPU_AVX512VL = 1 << 5,
     EDLANES_CPU_AVX512IFMA = 1 << 6,
-    EDLANES_CPU_AVXIFMA = 1 << 7
+    EDLANES_CPU_AVXIFMA = 1 << 7,
+    EDLANES_CPU_MXCSR_TIMING = 1 << 8 /* no instructions: the time of a multiplication may depend on MXCSR */
 };
 
 /* What CPUID, XGETBV and the operating system said. */
@@ -29,6 +30,8 @@ typedef struct {
     uint32_t highest_subleaf7;
     uint32_t leaf7_1_eax;
     uint32_t zmm_on_first_use; /* not 0 if the system adds AVX-512 to XCR0 once a thread uses it, as macOS does */
+    uint32_t vendor_ebx;
+    uint32_t leaf7_2_edx;
 } edlanes_cpu_report;
 
 /* The features that are safe to use. A field that the ones before it do not vouch for is ignored. */

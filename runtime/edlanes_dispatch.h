@@ -27,6 +27,13 @@ const edlanes_kernels *edlanes_fastest_kernels(void);
 
 static inline const edlanes_kernels *edlanes_portable_kernels(void) { return &edlanes_backends[0]; }
 
+/* The backend that hashes in general registers, for a call that otherwise runs on `kernels`. */
+static inline edlanes_kernels edlanes_portable_beside(const edlanes_kernels *kernels) {
+    edlanes_kernels portable = *edlanes_portable_kernels();
+    portable.watch = kernels->watch;
+    return portable;
+}
+
 EDLANES_END_INTERNAL
 
 #endif

@@ -7,11 +7,11 @@ const edlanes_encoding edlanes_edwards25519 = {edlanes_call_decode_edwards, edla
                                                edlanes_call_encode_edwards};
 
 /* A key that is refused gives zeros: a point of small order, which X25519 refuses in turn. */
-static edlanes_status convert_keys(const edlanes_secret_call *call, edlanes_workspace *space) {
+static edlanes_status convert_keys(const edlanes_secret_call *call) {
     const size_t lanes = call->kernels->lanes;
     unsigned bad = 0;
     edlanes_desk desk;
-    edlanes_open_desk(&desk, call, space);
+    edlanes_open_desk(&desk, call);
     for (size_t done = 0; done < call->count; done += lanes) {
         const size_t first = done % (2 * lanes);
         if (!first) {
@@ -25,18 +25,19 @@ static edlanes_status convert_keys(const edlanes_secret_call *call, edlanes_work
     return (edlanes_status)bad;
 }
 
-static edlanes_status convert_seeds(const edlanes_secret_call *call, edlanes_workspace *space) {
+static edlanes_status convert_seeds(const edlanes_secret_call *call) {
     edlanes_hash_job jobs[EDLANES_HASH_CHUNK];
+    uint8_t digests[EDLANES_HASH_CHUNK * EDLANES_DIGEST_BYTES];
     for (size_t done = 0; done < call->count; done += EDLANES_HASH_CHUNK) {
         const size_t count = edlanes_smaller(call->count - done, EDLANES_HASH_CHUNK);
         for (size_t index = 0; index < count; index++) {
             jobs[index] = (edlanes_hash_job){.first = call->secrets + (done + index) * EDLANES_BYTES};
         }
-        edlanes_hash_jobs(call->kernels, jobs, count, space->scratch);
+        edlanes_hash_jobs(call->kernels, jobs, count, digests);
         for (size_t index = 0; index < count; index++) {
-            edlanes_clamp(space->scratch + index * EDLANES_DIGEST_BYTES);
+            edlanes_clamp(digests + index * EDLANES_DIGEST_BYTES);
         }
-        edlanes_read_rows(call->out + done * EDLANES_BYTES, count, space->scratch, EDLANES_DIGEST_BYTES, count);
+        edlanes_read_rows(call->out + done * EDLANES_BYTES, count, digests, EDLANES_DIGEST_BYTES, count);
     }
     return EDLANES_OK;
 }

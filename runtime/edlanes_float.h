@@ -9,19 +9,39 @@
 
 #include <stdint.h>
 
-typedef struct {
-    uintptr_t control; /* with the flags, where one register holds both */
-    uintptr_t flags;
-} edlanes_floats;
+#include "edlanes_kernels.h"
 
-/* The value of `control` that rounds to nearest, traps nothing and flushes nothing. */
-#if defined(__x86_64__) || defined(_M_X64)
-enum { EDLANES_QUIET_FLOATS = 0x1f80 };
+#if defined(__x86_64__)
+typedef uint32_t edlanes_float_register;
 #else
-enum { EDLANES_QUIET_FLOATS = 0 };
+typedef uintptr_t edlanes_float_register;
 #endif
 
-#if (defined(__x86_64__) && defined(__SSE2_MATH__)) || defined(_M_X64)
+typedef struct {
+    edlanes_float_register control; /* with the flags, where one register holds both */
+    edlanes_float_register flags;
+} edlanes_floats;
+
+/* The state that rounds to nearest, traps nothing and flushes nothing. */
+static inline edlanes_floats edlanes_quiet_floats(edlanes_floats current) {
+#if defined(__x86_64__) || defined(_M_X64)
+    current.control = 0x1f80;
+#elif defined(__arm__)
+    current.control &= 0x70000; /* on Armv8.1-M these bits are LTPSIZE, which a loop instruction faults without */
+#else
+    current.control = 0;
+#endif
+    current.flags = 0;
+    return current;
+}
+
+/* The kernels in assembly use these registers even where the C may not. */
+#if defined(__x86_64__) && (defined(__SSE2_MATH__) || defined(EDLANES_HAS_AVX2) || defined(EDLANES_HAS_AVX512) ||      \
+                            defined(EDLANES_HAS_AVXIFMA) || defined(EDLANES_HAS_IFMA))
+#define EDLANES_GET_FLOATS(state) __asm__ volatile("stmxcsr %0" : "=m"((state).control))
+#define EDLANES_SET_FLOATS(state) __asm__ volatile("ldmxcsr %0" : : "m"((state).control))
+
+#elif defined(_M_X64)
 #include <xmmintrin.h>
 #define EDLANES_GET_FLOATS(state) ((state).control = _mm_getcsr())
 #define EDLANES_SET_FLOATS(state) _mm_setcsr((unsigned)(state).control)

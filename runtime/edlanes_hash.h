@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
-/* SHA-512 of many messages: padding, and sharing the lanes among messages of any lengths. */
+/* SHA-512 of many messages, which share the lanes whatever their lengths. */
 #ifndef EDLANES_HASH_H
 #define EDLANES_HASH_H
 
@@ -37,7 +37,7 @@ typedef struct {
     edlanes_text between; /* its `second` and its `body` */
 } edlanes_framing;
 
-/* A job may read the place of its own digest. */
+/* A job may read the place of its own digest. A single job takes little stack. */
 void edlanes_hash_framed(const edlanes_kernels *kernels, const edlanes_framing *framing, const edlanes_hash_job *jobs,
                          size_t count, uint8_t *digests);
 
@@ -50,13 +50,6 @@ static inline void edlanes_hash_after(const edlanes_kernels *kernels, const edla
 static inline void edlanes_hash_jobs(const edlanes_kernels *kernels, const edlanes_hash_job *jobs, size_t count,
                                      uint8_t *digests) {
     edlanes_hash_after(kernels, NULL, jobs, count, digests);
-}
-
-/* One message, with little stack. */
-void edlanes_hash_one_after(const edlanes_hash_state *start, const edlanes_hash_job *job, uint8_t *digest);
-
-static inline void edlanes_hash_one(const edlanes_hash_job *job, uint8_t *digest) {
-    edlanes_hash_one_after(NULL, job, digest);
 }
 
 #if !defined(EDLANES_WITHOUT_RULES)
@@ -100,7 +93,7 @@ static inline void edlanes_challenge(edlanes_choice choice, const edlanes_item *
         choice.hashing->run(choice.hashing, choice.kernels, item, 1, digest);
     } else {
         const edlanes_hash_job job = edlanes_job_of(item);
-        edlanes_hash_one_after(edlanes_plain_domain(), &job, digest);
+        edlanes_hash_after(choice.kernels, edlanes_plain_domain(), &job, 1, digest);
     }
 }
 #endif

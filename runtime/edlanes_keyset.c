@@ -9,8 +9,8 @@ enum { FIRST_CAPACITY = 16 };
 
 static edlanes_key key_of(const uint8_t *bytes) {
     edlanes_key key = {{0}, 0, 0};
-    memcpy(key.bytes, bytes, EDLANES_BYTES);
-    key.hash = edlanes_hash_key(bytes);
+    edlanes_read_once(key.bytes, bytes, EDLANES_BYTES);
+    key.hash = edlanes_hash_key(key.bytes);
     return key;
 }
 

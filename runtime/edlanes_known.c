@@ -7,8 +7,8 @@
 #include "edlanes_verify.h"
 
 enum {
-    QUEUE = 2 * EDLANES_HASH_CHUNK, /* the most items that share one inversion in each lane */
-    PENDING_BYTES = 20 * 1024,      /* of stack for their results; the queue is shorter where they would not fit */
+    QUEUE = 128,               /* the most items that share one inversion in each lane */
+    PENDING_BYTES = 20 * 1024, /* of stack for their results; the queue is shorter where they would not fit */
     /* What is known when R is the encoding of s·B - h·A. */
     MATCHED = 1 << EDLANES_FINDING_R_ON_CURVE | EDLANES_CANONICAL_R | EDLANES_COFACTORLESS | EDLANES_COFACTORED,
     SMALL_R = 1 << EDLANES_FINDING_R_SMALL_ORDER
@@ -55,6 +55,17 @@ static void verify_ordinarily(call *self, const edlanes_item *item, uint8_t *ver
     }
 }
 
+/* The item with the set's own copy of its key, and with its signature in `copy`. The kernel needs S in range, so any
+ * other signature is replaced by one whose R is the encoding of no point. */
+static edlanes_item hold_item(const edlanes_item *item, const edlanes_key *key, uint8_t *copy) {
+    edlanes_read_once(copy, item->signature, EDLANES_SIGNATURE_BYTES);
+    if (!edlanes_in_range(copy + EDLANES_BYTES)) {
+        memset(copy, UINT8_MAX, EDLANES_BYTES);
+        memset(copy + EDLANES_BYTES, 0, EDLANES_BYTES);
+    }
+    return (edlanes_item){key->bytes, copy, item->message, item->message_len};
+}
+
 static void aim_lane(edlanes_pack *pack, size_t lane, const edlanes_keyset *set, const edlanes_key *key) {
     const uint64_t offset = (uint64_t)(key - set->keys) * set->key_bytes;
     for (size_t byte = 0; byte < sizeof offset; byte++) {
@@ -63,11 +74,12 @@ static void aim_lane(edlanes_pack *pack, size_t lane, const edlanes_keyset *set,
 }
 
 /* A spare lane borrows the first lane's key: tables of a key off the curve could spoil the shared inversion. */
-static void start_pack(const call *self, size_t first, const uint8_t *digests, void *pending, void *product) {
+static void start_pack(const call *self, size_t first, const edlanes_item *items, const uint8_t *digests, void *pending,
+                       void *product) {
     const edlanes_kernels *kernels = self->set->kernels;
     const size_t count = edlanes_smaller(self->known.count - first, kernels->lanes);
     edlanes_pack pack;
-    edlanes_fill_pack(kernels, &pack, self->known.items + first, count, digests + first * EDLANES_DIGEST_BYTES);
+    edlanes_fill_pack(kernels, &pack, items + first, count, digests + first * EDLANES_DIGEST_BYTES);
     for (size_t lane = 0; lane < kernels->lanes; lane++) {
         aim_lane(&pack, lane, self->set, self->known.keys[first + (lane < count ? lane : 0)]);
     }
@@ -107,17 +119,22 @@ EDLANES_OWN_FRAME static void compare_encodings(const call *self, unsigned *find
     _Alignas(64) uint8_t pending[PENDING_BYTES];
     _Alignas(64) uint8_t product[EDLANES_MOST_PRODUCT_BYTES];
     uint8_t digests[QUEUE * EDLANES_DIGEST_BYTES];
-    edlanes_challenges(self->choice, known->items, known->count, digests);
+    uint8_t signatures[QUEUE][EDLANES_SIGNATURE_BYTES];
+    edlanes_item held[QUEUE];
+    for (size_t index = 0; index < known->count; index++) {
+        held[index] = hold_item(&known->items[index], known->keys[index], signatures[index]);
+    }
+    edlanes_challenges(self->choice, held, known->count, digests);
     edlanes_call_open_batch(kernels, product);
     for (size_t pack = 0; pack < packs; pack++) {
-        start_pack(self, pack * lanes, digests, pending + pack * kernels->pending_bytes, product);
+        start_pack(self, pack * lanes, held, digests, pending + pack * kernels->pending_bytes, product);
     }
     edlanes_call_invert_batch(kernels, product);
     for (size_t pack = packs; pack-- > 0;) {
         results found;
         finish_pack(kernels, self->rule, &found, product, pending + pack * kernels->pending_bytes);
         for (size_t lane = 0, index = pack * lanes; lane < lanes && index < known->count; lane++, index++) {
-            findings[index] = compare(&found, lane, &known->items[index], known->keys[index]);
+            findings[index] = compare(&found, lane, &held[index], known->keys[index]);
         }
     }
 }
@@ -145,8 +162,10 @@ EDLANES_OWN_FRAME static int compare_alone(edlanes_choice choice, const edlanes_
     uint8_t digest[EDLANES_DIGEST_BYTES];
     edlanes_pack pack;
     results found;
-    edlanes_challenge(choice, item, digest);
-    edlanes_fill_pack(kernels, &pack, item, 1, digest);
+    uint8_t signature[EDLANES_SIGNATURE_BYTES];
+    const edlanes_item held = hold_item(item, key, signature);
+    edlanes_challenge(choice, &held, digest);
+    edlanes_fill_pack(kernels, &pack, &held, 1, digest);
     aim_lane(&pack, 0, set, key);
     for (edlanes_column column = EDLANES_COLUMN_A; column < EDLANES_COLUMNS; column++) {
         edlanes_spread(kernels, edlanes_cell(&pack, column, 0), edlanes_cell(&pack, column, 0));
@@ -162,19 +181,19 @@ EDLANES_OWN_FRAME static int compare_alone(edlanes_choice choice, const edlanes_
         return 0;
     }
     finish_pack(kernels, rule, &found, product, pending);
-    const unsigned findings = compare(&found, 0, item, key);
+    const unsigned findings = compare(&found, 0, &held, key);
     *verdict = (uint8_t)edlanes_accepts(rule, findings);
     return is_settled(rule, findings);
 }
 
-static int is_hopeless(edlanes_rule rule, const edlanes_item *item, const edlanes_key *key) {
-    return !edlanes_accepts(rule, key->findings | MATCHED) || !edlanes_in_range(item->signature + EDLANES_BYTES);
+static int is_hopeless(edlanes_rule rule, const edlanes_key *key) {
+    return !edlanes_accepts(rule, key->findings | MATCHED);
 }
 
 static void verify_alone(edlanes_choice choice, const edlanes_keyset *set, edlanes_rule rule, const edlanes_item *item,
                          uint8_t *verdict) {
     const edlanes_key *key = edlanes_find_key(set, item->public_key);
-    if (key && is_hopeless(rule, item, key)) {
+    if (key && is_hopeless(rule, key)) {
         *verdict = 0;
     } else if (!key || !compare_alone(choice, set, rule, item, key, verdict)) {
         edlanes_verify_with(choice, rule, item, 1, verdict);
@@ -191,7 +210,7 @@ EDLANES_OWN_FRAME static void verify_queued(edlanes_choice choice, const edlanes
         const edlanes_key *key = edlanes_find_key(keys, item->public_key);
         if (!key) {
             verify_ordinarily(&self, item, &valid[index]);
-        } else if (is_hopeless(rule, item, key)) {
+        } else if (is_hopeless(rule, key)) {
             valid[index] = 0;
         } else if (enqueue(&self.known, item, &valid[index], key)) {
             flush_known(&self);

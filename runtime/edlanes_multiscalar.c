@@ -54,10 +54,10 @@ static edlanes_status sum_on_desk(edlanes_desk *desk, chunks how) {
     return sum_in_chunks(desk, &how);
 }
 
-static edlanes_status sum_secretly(const edlanes_secret_call *call, edlanes_workspace *space) {
+static edlanes_status sum_secretly(const edlanes_secret_call *call) {
     const size_t term_bytes = call->kernels->secret_term_bytes;
     edlanes_desk desk;
-    edlanes_open_desk(&desk, call, space);
+    edlanes_open_desk(&desk, call);
     return sum_on_desk(&desk,
                        (chunks){.make_term = edlanes_call_secret_term, .sum = sum_by_scans, .term_bytes = term_bytes});
 }
@@ -87,7 +87,7 @@ static void sum_by_buckets(edlanes_desk *desk, const chunks *self, size_t packs)
     }
 }
 
-static edlanes_status sum_publicly(const edlanes_secret_call *call, edlanes_workspace *space) {
+static edlanes_status sum_publicly(const edlanes_secret_call *call) {
     const edlanes_kernels *kernels = call->kernels;
     const size_t packs = (edlanes_smaller(call->count, MOST_IN_BUCKETS) + kernels->lanes - 1) / kernels->lanes;
     const size_t term_bytes = kernels->lanes * EDLANES_BYTES + kernels->points_bytes;
@@ -95,7 +95,7 @@ static edlanes_status sum_publicly(const edlanes_secret_call *call, edlanes_work
     uint8_t *const heap =
         call->count < FEWEST_IN_BUCKETS ? NULL : edlanes_allocate(kernels->buckets_bytes + packs * term_bytes, &block);
     edlanes_desk desk;
-    edlanes_open_desk(&desk, call, space);
+    edlanes_open_desk(&desk, call);
     if (!heap) {
         return sum_on_desk(
             &desk,

@@ -25,6 +25,31 @@ static inline void edlanes_put(edlanes_pack *pack, edlanes_column column, size_t
     memcpy(edlanes_cell(pack, column, lane), bytes, EDLANES_BYTES);
 }
 
+/* Copies bytes that another thread or process may be changing. The compiler cannot tell where they go, so it cannot
+ * read them again in place of the copy. */
+static inline void edlanes_read_once(uint8_t *copy, const uint8_t *bytes, size_t size) {
+    uint8_t *const volatile hidden = copy;
+    memcpy(hidden, bytes, size);
+}
+
+/* The hash and the equation must see the same key and signature, or a forgery could pass by changing between them. */
+typedef struct {
+    uint8_t public_key[EDLANES_BYTES];
+    uint8_t signature[EDLANES_SIGNATURE_BYTES];
+} edlanes_item_copy;
+
+/* Each of `held` is its item, but with the key and the signature in `copies`. */
+static inline void edlanes_hold_items(edlanes_item *held, edlanes_item_copy *copies, const edlanes_item *items,
+                                      size_t count) {
+    for (size_t index = 0; index < count; index++) {
+        held[index] = items[index];
+        edlanes_read_once(copies[index].public_key, held[index].public_key, EDLANES_BYTES);
+        edlanes_read_once(copies[index].signature, held[index].signature, EDLANES_SIGNATURE_BYTES);
+        held[index].public_key = copies[index].public_key;
+        held[index].signature = copies[index].signature;
+    }
+}
+
 static inline size_t edlanes_smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 /* 1 if a little-endian scalar is below the group order, and 0 if not, with no branch. */

@@ -4,17 +4,20 @@
 #include "edlanes_alone.h"
 
 /* A pair, two sums, a point and one secret term have 50 elements, and vectors that are smaller than 5 more. */
-_Static_assert((size_t)55 * EDLANES_MOST_PRODUCT_BYTES <= sizeof(edlanes_workspace), "one term fits");
+_Static_assert((size_t)55 * EDLANES_MOST_PRODUCT_BYTES <= EDLANES_DESK_BYTES, "one term fits");
 
-void edlanes_open_desk(edlanes_desk *self, const edlanes_secret_call *call, edlanes_workspace *space) {
+void edlanes_open_desk(edlanes_desk *self, const edlanes_secret_call *call) {
     const edlanes_kernels *kernels = call->kernels;
-    *self = (edlanes_desk){.call = call, .kernels = kernels, .encoding = ((const edlanes_bulk_call *)call)->encoding};
-    self->pair = (uint8_t *)space;
+    memset(self, 0, offsetof(edlanes_desk, memory));
+    self->call = call;
+    self->kernels = kernels;
+    self->encoding = ((const edlanes_bulk_call *)call)->encoding;
+    self->pair = self->memory;
     self->total = self->pair + kernels->pair_bytes;
     self->part = self->total + kernels->sum_bytes;
     self->point = self->part + kernels->sum_bytes;
     self->spare = self->point + kernels->pending_bytes;
-    self->spare_bytes = sizeof *space - (size_t)(self->spare - self->pair);
+    self->spare_bytes = sizeof self->memory - (size_t)(self->spare - self->pair);
 }
 
 static void read_column(const edlanes_desk *self, uint8_t *rows, size_t packs, const uint8_t *column, size_t done) {
@@ -84,12 +87,12 @@ void edlanes_sum_terms(edlanes_desk *self, void (*add)(const edlanes_kernels *, 
     }
 }
 
-static edlanes_status validate(const edlanes_secret_call *call, edlanes_workspace *space) {
+static edlanes_status validate(const edlanes_secret_call *call) {
     const size_t step = 2 * call->kernels->lanes;
     uint8_t *const valid = ((const edlanes_bulk_call *)call)->valid;
     unsigned all = 1;
     edlanes_desk desk;
-    edlanes_open_desk(&desk, call, space);
+    edlanes_open_desk(&desk, call);
     for (size_t done = 0; done < call->count; done += step) {
         edlanes_validate_two(&desk, call->secrets, done);
         for (size_t index = 0; index < edlanes_smaller(call->count - done, step); index++) {
@@ -100,11 +103,11 @@ static edlanes_status validate(const edlanes_secret_call *call, edlanes_workspac
     return (edlanes_status)(all ^ 1);
 }
 
-static edlanes_status join(const edlanes_secret_call *call, edlanes_workspace *space, int subtract) {
+static edlanes_status join(const edlanes_secret_call *call, int subtract) {
     const size_t lanes = call->kernels->lanes;
     unsigned bad = 0;
     edlanes_desk desk;
-    edlanes_open_desk(&desk, call, space);
+    edlanes_open_desk(&desk, call);
     for (size_t done = 0; done < call->count; done += lanes) {
         read_column(&desk, desk.rows, 1, call->secrets, done);
         read_column(&desk, desk.rows + lanes * EDLANES_BYTES, 1, call->points, done);
@@ -119,17 +122,15 @@ static edlanes_status join(const edlanes_secret_call *call, edlanes_workspace *s
     return (edlanes_status)bad;
 }
 
-static edlanes_status add(const edlanes_secret_call *call, edlanes_workspace *space) { return join(call, space, 0); }
+static edlanes_status add(const edlanes_secret_call *call) { return join(call, 0); }
 
-static edlanes_status subtract(const edlanes_secret_call *call, edlanes_workspace *space) {
-    return join(call, space, 1);
-}
+static edlanes_status subtract(const edlanes_secret_call *call) { return join(call, 1); }
 
-static edlanes_status multiply(const edlanes_secret_call *call, edlanes_workspace *space) {
+static edlanes_status multiply(const edlanes_secret_call *call) {
     const edlanes_kernels *kernels = call->kernels;
     unsigned bad = 0;
     edlanes_desk desk;
-    edlanes_open_desk(&desk, call, space);
+    edlanes_open_desk(&desk, call);
     for (size_t done = 0; done < call->count; done += kernels->lanes) {
         edlanes_call_secret_term(kernels, desk.spare, edlanes_next_terms(&desk, done), desk.scalars);
         edlanes_sum_terms(&desk, edlanes_call_secret_add, desk.spare, kernels->secret_term_bytes, 1);
@@ -154,10 +155,10 @@ static void comb(edlanes_desk *self, size_t items) {
     edlanes_call_start_point(kernels, self->point, self->spare, self->scalars);
 }
 
-static edlanes_status multiply_base(const edlanes_secret_call *call, edlanes_workspace *space) {
+static edlanes_status multiply_base(const edlanes_secret_call *call) {
     unsigned bad = 0;
     edlanes_desk desk;
-    edlanes_open_desk(&desk, call, space);
+    edlanes_open_desk(&desk, call);
     for (size_t done = 0; done < call->count; done += call->kernels->lanes) {
         memset(desk.good, UINT8_MAX, sizeof desk.good);
         read_scalars(&desk, done, desk.good);

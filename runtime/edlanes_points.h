@@ -9,7 +9,9 @@ EDLANES_BEGIN_INTERNAL
 
 enum { EDLANES_NO_POINT = 0xff }; /* every byte of the result of an invalid item. Neither encoding accepts that */
 
-/* A task's memory. The pointers lead into its workspace. */
+enum { EDLANES_DESK_BYTES = 53 * 1024 };
+
+/* A task's memory. The pointers lead into `memory`. */
 typedef struct {
     EDLANES_ALIGNED(64) uint8_t rows[2 * EDLANES_MOST_LANES * EDLANES_BYTES]; /* two packs of encodings */
     uint8_t scalars[EDLANES_MOST_LANES * EDLANES_BYTES];
@@ -20,9 +22,10 @@ typedef struct {
     const edlanes_encoding *encoding;
     uint8_t *pair, *total, *part, *point, *spare;
     size_t spare_bytes;
+    EDLANES_ALIGNED(64) uint8_t memory[EDLANES_DESK_BYTES];
 } edlanes_desk;
 
-void edlanes_open_desk(edlanes_desk *self, const edlanes_secret_call *call, edlanes_workspace *space);
+void edlanes_open_desk(edlanes_desk *self, const edlanes_secret_call *call);
 
 /* Decodes the two packs of `points` that start at the item `done`. */
 void edlanes_decode_two(edlanes_desk *self, const uint8_t *points, size_t done);

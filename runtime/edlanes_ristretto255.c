@@ -4,10 +4,10 @@
 const edlanes_encoding edlanes_ristretto255 = {edlanes_call_decode_ristretto, NULL, edlanes_call_encode_ristretto};
 
 /* An element is the sum of what the two halves of its string are mapped to. */
-static edlanes_status derive(const edlanes_secret_call *call, edlanes_workspace *space) {
+static edlanes_status derive(const edlanes_secret_call *call) {
     const size_t lanes = call->kernels->lanes;
     edlanes_desk desk;
-    edlanes_open_desk(&desk, call, space);
+    edlanes_open_desk(&desk, call);
     memset(desk.good, UINT8_MAX, sizeof desk.good);
     for (size_t done = 0; done < call->count; done += lanes) {
         for (size_t half = 0; half < 2; half++) {

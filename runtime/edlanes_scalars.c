@@ -39,30 +39,19 @@ static edlanes_status multiply_and_add(const edlanes_secret_call *call, operand 
     return EDLANES_OK;
 }
 
-static edlanes_status add(const edlanes_secret_call *call, edlanes_workspace *none) {
-    (void)none;
-    return multiply_and_add(call, ONE, SECOND, FIRST);
-}
+static edlanes_status add(const edlanes_secret_call *call) { return multiply_and_add(call, ONE, SECOND, FIRST); }
 
-static edlanes_status subtract(const edlanes_secret_call *call, edlanes_workspace *none) {
-    (void)none;
+static edlanes_status subtract(const edlanes_secret_call *call) {
     return multiply_and_add(call, MINUS_ONE, SECOND, FIRST);
 }
 
-static edlanes_status negate(const edlanes_secret_call *call, edlanes_workspace *none) {
-    (void)none;
-    return multiply_and_add(call, MINUS_ONE, FIRST, ZERO);
-}
+static edlanes_status negate(const edlanes_secret_call *call) { return multiply_and_add(call, MINUS_ONE, FIRST, ZERO); }
 
-static edlanes_status multiply(const edlanes_secret_call *call, edlanes_workspace *none) {
-    (void)none;
-    return multiply_and_add(call, FIRST, SECOND, ZERO);
-}
+static edlanes_status multiply(const edlanes_secret_call *call) { return multiply_and_add(call, FIRST, SECOND, ZERO); }
 
-static edlanes_status reduce(const edlanes_secret_call *call, edlanes_workspace *none) {
+static edlanes_status reduce(const edlanes_secret_call *call) {
     uint8_t wide[2 * PACK_BYTES];
     uint8_t rows[PACK_BYTES];
-    (void)none;
     for (size_t done = 0; done < call->count; done += call->kernels->lanes) {
         edlanes_read_rows(wide, 2 * call->kernels->lanes, call->secrets + done * 2 * EDLANES_BYTES, EDLANES_BYTES,
                           2 * (call->count - done));
@@ -103,11 +92,11 @@ static uint8_t make_invertible(uint8_t *scalar) {
 
 /* Montgomery's trick, in each lane: a running product on the way up, one inversion, and two products on the way down.
  */
-static unsigned invert_chunk(const edlanes_secret_call *call, uint8_t *scratch, size_t done, size_t count) {
+static unsigned invert_chunk(const edlanes_secret_call *call, size_t done, size_t count) {
     const edlanes_kernels *kernels = call->kernels;
-    uint8_t *const values = scratch;
-    uint8_t *const earlier = values + (size_t)INVERTED_TOGETHER * EDLANES_BYTES;
-    uint8_t *const good = earlier + (size_t)INVERTED_TOGETHER * EDLANES_BYTES;
+    uint8_t values[INVERTED_TOGETHER * EDLANES_BYTES];
+    uint8_t earlier[INVERTED_TOGETHER * EDLANES_BYTES];
+    uint8_t good[INVERTED_TOGETHER];
     uint8_t product[PACK_BYTES];
     uint8_t inverse[PACK_BYTES];
     size_t at = 0;
@@ -137,23 +126,20 @@ static unsigned invert_chunk(const edlanes_secret_call *call, uint8_t *scratch, 
 }
 
 _Static_assert(INVERTED_TOGETHER % EDLANES_MOST_LANES == 0, "a chunk is whole packs");
-_Static_assert(INVERTED_TOGETHER *(2 * EDLANES_BYTES + 1) <= EDLANES_SCRATCH_BYTES, "a chunk fits");
 
-static edlanes_status invert(const edlanes_secret_call *call, edlanes_workspace *space) {
+static edlanes_status invert(const edlanes_secret_call *call) {
     unsigned bad = 0;
     for (size_t done = 0; done < call->count; done += INVERTED_TOGETHER) {
-        bad |= invert_chunk(call, space->scratch, done, edlanes_smaller(call->count - done, INVERTED_TOGETHER));
+        bad |= invert_chunk(call, done, edlanes_smaller(call->count - done, INVERTED_TOGETHER));
     }
     return (edlanes_status)bad;
 }
 
-enum { PLAIN = EDLANES_GIVES_EACH | EDLANES_NO_WORKSPACE };
-
-const edlanes_operation edlanes_scalar_reduction = {reduce, EDLANES_TAKES_WIDE | PLAIN};
-const edlanes_operation edlanes_scalar_addition = {add, EDLANES_TAKES_SECOND | PLAIN};
-const edlanes_operation edlanes_scalar_subtraction = {subtract, EDLANES_TAKES_SECOND | PLAIN};
-const edlanes_operation edlanes_scalar_negation = {negate, PLAIN};
-const edlanes_operation edlanes_scalar_multiplication = {multiply, EDLANES_TAKES_SECOND | PLAIN};
+const edlanes_operation edlanes_scalar_reduction = {reduce, EDLANES_TAKES_WIDE | EDLANES_GIVES_EACH};
+const edlanes_operation edlanes_scalar_addition = {add, EDLANES_TAKES_SECOND | EDLANES_GIVES_EACH};
+const edlanes_operation edlanes_scalar_subtraction = {subtract, EDLANES_TAKES_SECOND | EDLANES_GIVES_EACH};
+const edlanes_operation edlanes_scalar_negation = {negate, EDLANES_GIVES_EACH};
+const edlanes_operation edlanes_scalar_multiplication = {multiply, EDLANES_TAKES_SECOND | EDLANES_GIVES_EACH};
 const edlanes_operation edlanes_scalar_inversion = {invert, EDLANES_GIVES_EACH | EDLANES_GIVES_VALID};
 
 edlanes_status edlanes_scalars_reduce(const uint8_t *wide, size_t count, uint8_t *out) {

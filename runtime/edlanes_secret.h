@@ -1,26 +1,11 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
-/* What key generation, signing and key exchange share: their memory, and the wiping of it. */
+/* What key generation, signing and key exchange share: their arguments, and checks of them. */
 #ifndef EDLANES_SECRET_H
 #define EDLANES_SECRET_H
 
 #include "edlanes_pack.h"
 
 EDLANES_BEGIN_INTERNAL
-
-enum {
-    /* Of scalars. It is whole packs, and 256 messages with their key fit in two batches. */
-    EDLANES_BATCH = EDLANES_TINY ? 2 : 136,
-    /* Of stack for their results. A batch goes in parts where they would not fit. */
-    EDLANES_SCRATCH_BYTES = EDLANES_TINY ? EDLANES_MOST_PRODUCT_BYTES + 2 * EDLANES_MOST_PENDING_BYTES : 44 * 1024
-};
-
-/* The memory of a call that takes many items. The kernels read and write whole packs, so spare lanes hold zeros or
- * earlier data. */
-typedef struct {
-    EDLANES_ALIGNED(64) uint8_t scalars[EDLANES_BATCH + EDLANES_MOST_LANES][EDLANES_ROW_BYTES];
-    uint8_t points[EDLANES_BATCH][EDLANES_ROW_BYTES];
-    EDLANES_ALIGNED(64) uint8_t scratch[EDLANES_SCRATCH_BYTES];
-} edlanes_workspace;
 
 /* The arguments of one call. */
 typedef struct {
@@ -34,17 +19,6 @@ typedef struct {
     uint8_t *out;
     const struct edlanes_hash_state *domain; /* what a signature's two hashes start with, or NULL */
 } edlanes_secret_call;
-
-typedef edlanes_status edlanes_secret_task(const edlanes_secret_call *call, edlanes_workspace *space);
-
-/* Runs the task, and then wipes the workspace, the stack below it and the vector registers. */
-edlanes_status edlanes_run_and_wipe(edlanes_secret_task *task, const edlanes_secret_call *call);
-
-/* The same for items that go alone. The task gets no workspace, and may take 1 KiB for its own variables. */
-edlanes_status edlanes_run_one_and_wipe(edlanes_secret_task *task, const edlanes_secret_call *call);
-
-/* A memset to zero that no compiler leaves out. */
-void edlanes_wipe(void *bytes, size_t size);
 
 /* Checks an input of `width` bytes an item, which may be the very same buffer as the output. */
 edlanes_status edlanes_check_column(const uint8_t *in, const uint8_t *out, size_t count, size_t width);

@@ -3,7 +3,7 @@
 #ifndef EDLANES_SIGN_H
 #define EDLANES_SIGN_H
 
-#include "edlanes_secret.h"
+#include "edlanes_wipe.h"
 
 EDLANES_BEGIN_INTERNAL
 
@@ -19,7 +19,7 @@ edlanes_status edlanes_sign_with(const edlanes_kernels *kernels, const uint8_t *
 edlanes_secret_task edlanes_sign_together;
 
 /* Checks the call, and runs the task that suits its size. */
-edlanes_status edlanes_run_signing(const edlanes_secret_call *call, edlanes_secret_task *alone,
+edlanes_status edlanes_run_signing(edlanes_secret_call *call, edlanes_secret_task *alone,
                                    edlanes_secret_task *together);
 
 EDLANES_END_INTERNAL

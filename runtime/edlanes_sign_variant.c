@@ -4,7 +4,7 @@
 #include "edlanes_signer.h"
 #include "edlanes_variant.h"
 
-/* The digests lie in a task's frames, which are wiped. These many keep within what edlanes_secret.c allows them. */
+/* Of digests at a time. They lie on the stack. */
 enum { FEW = 3, MANY = EDLANES_TINY ? FEW : 48 };
 
 /* Room for the digests of some messages, and for what a call needs to take them as its messages. */
@@ -15,22 +15,17 @@ typedef struct {
     size_t most;
 } room;
 
-static edlanes_hash_job job_of(const edlanes_secret_call *call, size_t index) {
-    return (edlanes_hash_job){NULL, NULL, call->messages[index], call->message_lens[index]};
-}
-
-EDLANES_OWN_FRAME static void prehash_many(const edlanes_secret_call *call, uint8_t *digests) {
+EDLANES_OWN_FRAME static void prehash(const edlanes_secret_call *call, uint8_t *digests) {
     edlanes_hash_job jobs[MANY] = {{NULL, NULL, NULL, 0}};
     for (size_t index = 0; index < call->count; index++) {
-        jobs[index] = job_of(call, index);
+        jobs[index] = (edlanes_hash_job){NULL, NULL, call->messages[index], call->message_lens[index]};
     }
     edlanes_hash_jobs(call->kernels, jobs, call->count, digests);
 }
 
 /* Runs the task on the digests of as many messages at a time as there is room for. */
-static edlanes_status on_digests(edlanes_secret_task *task, const edlanes_secret_call *call, edlanes_workspace *space,
-                                 const room *held) {
-    unsigned status = 0; /* with no branch; all the parts that fail do so in one way */
+static edlanes_status on_digests(edlanes_secret_task *task, const edlanes_secret_call *call, const room *held) {
+    unsigned status = 0; /* with no branch. A digest cannot change, so all the parts that fail do so in one way */
     for (size_t done = 0; done < call->count; done += held->most) {
         edlanes_secret_call part = *call;
         part.secrets += call->each ? done * EDLANES_BYTES : 0;
@@ -38,20 +33,14 @@ static edlanes_status on_digests(edlanes_secret_task *task, const edlanes_secret
         part.message_lens += done;
         part.count = edlanes_smaller(call->count - done, held->most);
         part.out += done * EDLANES_SIGNATURE_BYTES;
-        if (space) {
-            prehash_many(&part, *held->digests);
-        }
+        prehash(&part, *held->digests);
         for (size_t index = 0; index < part.count; index++) {
-            if (!space) {
-                const edlanes_hash_job job = job_of(&part, index);
-                edlanes_hash_one(&job, held->digests[index]);
-            }
             held->starts[index] = held->digests[index];
             held->lengths[index] = EDLANES_PREHASH_BYTES;
         }
         part.messages = held->starts;
         part.message_lens = held->lengths;
-        status |= (unsigned)task(&part, space);
+        status |= (unsigned)task(&part);
     }
     return (edlanes_status)(int)status;
 }
@@ -60,26 +49,23 @@ static edlanes_status on_few_digests(edlanes_secret_task *task, const edlanes_se
     uint8_t digests[FEW][EDLANES_DIGEST_BYTES];
     const uint8_t *starts[FEW];
     size_t lengths[FEW];
-    return on_digests(task, call, NULL, &(room){digests, starts, lengths, FEW});
+    return on_digests(task, call, &(room){digests, starts, lengths, FEW});
 }
 
-static edlanes_status prehash_for_signer(const edlanes_secret_call *call, edlanes_workspace *none) {
-    (void)none;
+static edlanes_status prehash_for_signer(const edlanes_secret_call *call) {
     return on_few_digests(edlanes_use_signer, call);
 }
 
-static edlanes_status prehash_alone(const edlanes_secret_call *call, edlanes_workspace *none) {
-    (void)none;
+static edlanes_status prehash_alone(const edlanes_secret_call *call) {
     return on_few_digests(edlanes_sign_alone, call);
 }
 
 /* A key that all the messages share takes a lane too. */
-static edlanes_status prehash_together(const edlanes_secret_call *call, edlanes_workspace *space) {
+static edlanes_status prehash_together(const edlanes_secret_call *call) {
     uint8_t digests[MANY][EDLANES_DIGEST_BYTES];
     const uint8_t *starts[MANY];
     size_t lengths[MANY];
-    return on_digests(edlanes_sign_together, call, space,
-                      &(room){digests, starts, lengths, call->each ? MANY : MANY - 1});
+    return on_digests(edlanes_sign_together, call, &(room){digests, starts, lengths, call->each ? MANY : MANY - 1});
 }
 
 /* Completes the call. The context is copied into `domain`, so it cannot change between the nonce and the challenge. */

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
 #include "edlanes_signer.h"
 
-#include "edlanes_hash.h"
+#include "edlanes_messages.h"
 
 static const uint32_t READY = 0x5e1f9e27; /* anything that neither wiped nor stray memory is likely to hold */
+
+enum { ROOM_BYTES = (EDLANES_TINY ? 1 : 16) * EDLANES_SHORT_MESSAGE_BYTES }; /* for a copy of the message */
 
 /* What a signer holds. */
 typedef struct {
@@ -38,7 +40,7 @@ EDLANES_OWN_FRAME static void respond(const edlanes_kernels *kernels, uint8_t *s
 static unsigned expand(const edlanes_kernels *kernels, expanded_key *key, const uint8_t *seed) {
     const edlanes_multiplication how = edlanes_base_multiplication(kernels);
     uint8_t digest[EDLANES_DIGEST_BYTES];
-    edlanes_hash_one(&(edlanes_hash_job){seed, NULL, NULL, 0}, digest);
+    edlanes_hash_jobs(kernels, &(edlanes_hash_job){seed, NULL, NULL, 0}, 1, digest);
     *key = (expanded_key){.state = 0};
     memcpy(key->prefix, digest + EDLANES_BYTES, EDLANES_BYTES);
     memset(digest + EDLANES_ROW_BYTES, 0, EDLANES_ROW_BYTES);
@@ -49,30 +51,43 @@ static unsigned expand(const edlanes_kernels *kernels, expanded_key *key, const 
     return fault;
 }
 
-/* R is hashed from a copy, so nothing but the message can change between the nonce and the challenge. */
-static unsigned sign(const edlanes_secret_call *call, size_t index, const expanded_key *key,
-                     uint8_t signature[2][EDLANES_ROW_BYTES]) {
+/* The signature is zeros if anything goes wrong: a response to a wrong R or challenge would give the key away. */
+static edlanes_outcome sign(const edlanes_secret_call *call, size_t index, const expanded_key *key,
+                            uint8_t signature[2][EDLANES_ROW_BYTES]) {
     const edlanes_kernels *kernels = call->kernels;
-    const uint8_t *message = call->messages[index];
-    const size_t length = call->message_lens[index];
     const edlanes_multiplication how = edlanes_base_multiplication(kernels);
+    const edlanes_framing framing = {.start = call->domain};
+    edlanes_hash_job job = {key->prefix, NULL, call->messages[index], call->message_lens[index]};
+    uint8_t room[ROOM_BYTES];
+    edlanes_messages message = {
+        .kernels = kernels,
+        .nonce_framing = &framing,
+        .challenge_framing = &framing,
+        .jobs = &job,
+        .count = 1,
+        .room = room,
+        .room_bytes = sizeof room,
+    };
     uint8_t digest[EDLANES_DIGEST_BYTES];
     uint8_t r[EDLANES_ROW_BYTES];
     uint8_t h[EDLANES_ROW_BYTES];
-    edlanes_hash_one_after(call->domain, &(edlanes_hash_job){key->prefix, NULL, message, length}, digest);
+    uint8_t changed = 0;
+
+    edlanes_hash_nonces(&message, digest);
     reduce(kernels, r, digest);
     memset(signature[0], 0, EDLANES_ROW_BYTES);
     const unsigned fault = edlanes_multiply_one(kernels, &how, signature[0], r);
-    edlanes_hash_one_after(call->domain, &(edlanes_hash_job){signature[0], key->public_key, message, length}, digest);
+
+    edlanes_hash_challenges(&message, &(edlanes_challenge_heads){signature[0], key->public_key, 0}, digest, &changed);
     reduce(kernels, h, digest);
     respond(kernels, signature[1], h, key->scalar, r);
-    edlanes_copy_unless(fault, signature[1], signature[1]); /* a response to a wrong R would give the key away */
-    return fault;
+    edlanes_copy_unless(fault | changed, signature[0], signature[0]);
+    edlanes_copy_unless(fault | changed, signature[1], signature[1]);
+    return (edlanes_outcome){fault, changed};
 }
 
-edlanes_status edlanes_derive_keys_alone(const edlanes_secret_call *call, edlanes_workspace *none) {
+edlanes_status edlanes_derive_keys_alone(const edlanes_secret_call *call) {
     unsigned fault = 0;
-    (void)none;
     for (size_t at = 0; at < call->count * EDLANES_BYTES; at += EDLANES_BYTES) {
         expanded_key key;
         fault |= expand(call->kernels, &key, call->secrets + at);
@@ -81,25 +96,25 @@ edlanes_status edlanes_derive_keys_alone(const edlanes_secret_call *call, edlane
     return edlanes_unless_fault(fault, EDLANES_OK);
 }
 
-edlanes_status edlanes_sign_alone(const edlanes_secret_call *call, edlanes_workspace *none) {
+edlanes_status edlanes_sign_alone(const edlanes_secret_call *call) {
     expanded_key key;
-    unsigned fault = 0;
-    (void)none;
+    edlanes_outcome all = {0, 0};
     for (size_t index = 0; index < call->count; index++) {
         uint8_t signature[2][EDLANES_ROW_BYTES];
         if (call->each || !index) {
-            fault |= expand(call->kernels, &key, call->secrets + index * EDLANES_BYTES);
+            all.fault |= expand(call->kernels, &key, call->secrets + index * EDLANES_BYTES);
         }
-        fault |= sign(call, index, &key, signature);
-        edlanes_copy_unless(fault, call->out + index * EDLANES_SIGNATURE_BYTES, signature[0]);
-        edlanes_copy_unless(fault, call->out + index * EDLANES_SIGNATURE_BYTES + EDLANES_BYTES, signature[1]);
+        const edlanes_outcome outcome = sign(call, index, &key, signature);
+        all.fault |= outcome.fault;
+        all.changed |= outcome.changed;
+        edlanes_copy_unless(all.fault, call->out + index * EDLANES_SIGNATURE_BYTES, signature[0]);
+        edlanes_copy_unless(all.fault, call->out + index * EDLANES_SIGNATURE_BYTES + EDLANES_BYTES, signature[1]);
     }
-    return edlanes_unless_fault(fault, EDLANES_OK);
+    return edlanes_status_of(all, EDLANES_OK);
 }
 
-static edlanes_status make_signer(const edlanes_secret_call *call, edlanes_workspace *none) {
+static edlanes_status make_signer(const edlanes_secret_call *call) {
     expanded_key key;
-    (void)none;
     const unsigned fault = expand(call->kernels, &key, call->secrets);
     memset(call->out, 0, sizeof(edlanes_signer));
     memcpy(call->out, &key, sizeof key);
@@ -115,27 +130,26 @@ static void write_unless(uint8_t mask, uint8_t *out, const uint8_t *bytes) {
 }
 
 /* The signer is read once. No branch depends on any byte of it, not even on its state. */
-edlanes_status edlanes_use_signer(const edlanes_secret_call *call, edlanes_workspace *none) {
+edlanes_status edlanes_use_signer(const edlanes_secret_call *call) {
     uint8_t signature[2][EDLANES_ROW_BYTES];
     expanded_key key;
-    (void)none;
-    memcpy(&key, call->secrets, sizeof key);
-    const unsigned fault = sign(call, 0, &key, signature);
+    edlanes_read_once((uint8_t *)&key, call->secrets, sizeof key);
+    const edlanes_outcome outcome = sign(call, 0, &key, signature);
     const volatile uint8_t unready = (uint8_t)((0 - (uint64_t)(key.state ^ READY)) >> 32); /* all ones or zero */
     write_unless(unready, call->out, signature[0]);
     write_unless(unready, call->out + EDLANES_BYTES, signature[1]);
-    return edlanes_unless_fault(fault, (edlanes_status)(EDLANES_ERROR_SIGNER * (unready & 1)));
+    return edlanes_error_if(unready & 1, EDLANES_ERROR_SIGNER, edlanes_status_of(outcome, EDLANES_OK));
 }
 
 edlanes_status edlanes_signer_init_with(const edlanes_kernels *kernels, edlanes_signer *signer, const uint8_t *seed) {
     if (!kernels) {
         return EDLANES_ERROR_UNSUPPORTED;
     }
-    const edlanes_secret_call call = {.kernels = kernels, .secrets = seed, .out = (uint8_t *)signer};
-    return signer && seed ? edlanes_run_one_and_wipe(make_signer, &call) : EDLANES_ERROR_NULL;
+    edlanes_secret_call call = {.kernels = kernels, .secrets = seed, .out = (uint8_t *)signer};
+    return signer && seed ? edlanes_run_and_wipe(make_signer, &call) : EDLANES_ERROR_NULL;
 }
 
-edlanes_status edlanes_run_signer(const edlanes_secret_call *call, edlanes_secret_task *task) {
+edlanes_status edlanes_run_signer(edlanes_secret_call *call, edlanes_secret_task *task) {
     if (!call->kernels) {
         return EDLANES_ERROR_UNSUPPORTED;
     }
@@ -146,13 +160,13 @@ edlanes_status edlanes_run_signer(const edlanes_secret_call *call, edlanes_secre
         edlanes_overlap(call->out, EDLANES_SIGNATURE_BYTES, call->secrets, sizeof(edlanes_signer))) {
         return EDLANES_ERROR_OVERLAP;
     }
-    return edlanes_run_one_and_wipe(task, call);
+    return edlanes_run_and_wipe(task, call);
 }
 
 edlanes_status edlanes_sign_one_with(const edlanes_kernels *kernels, const edlanes_signer *signer,
                                      const uint8_t *message, size_t message_len, uint8_t *signature) {
-    const edlanes_secret_call call = {kernels,   (const uint8_t *)signer, NULL, &message, &message_len, 0, 1,
-                                      signature, edlanes_plain_domain()};
+    edlanes_secret_call call = {kernels,   (const uint8_t *)signer, NULL, &message, &message_len, 0, 1,
+                                signature, edlanes_plain_domain()};
     return edlanes_run_signer(&call, edlanes_use_signer);
 }
 

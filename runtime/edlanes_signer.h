@@ -19,7 +19,7 @@ edlanes_secret_task edlanes_derive_keys_alone, edlanes_sign_alone;
 edlanes_secret_task edlanes_use_signer;
 
 /* Checks such a call, and runs the task. */
-edlanes_status edlanes_run_signer(const edlanes_secret_call *call, edlanes_secret_task *task);
+edlanes_status edlanes_run_signer(edlanes_secret_call *call, edlanes_secret_task *task);
 
 EDLANES_END_INTERNAL
 

@@ -27,6 +27,10 @@ void edlanes_absorb(edlanes_hash_state *state, const uint8_t *piece, size_t leng
     }
 }
 
+void edlanes_finish_hash(const edlanes_hash_state *state, const uint8_t *piece, size_t length, uint8_t *digest) {
+    edlanes_hash_after(edlanes_portable_kernels(), state, &(edlanes_hash_job){NULL, NULL, piece, length}, 1, digest);
+}
+
 void edlanes_open_hash(edlanes_hash_state *state) {
     *state = (edlanes_hash_state){.length = 0};
     memcpy(state->words, edlanes_sha512_initial, sizeof state->words);
@@ -102,7 +106,7 @@ edlanes_status edlanes_prehash_digest(const edlanes_prehash *prehash, uint8_t di
     const edlanes_status status = digest ? edlanes_read_stream(&stream, prehash) : EDLANES_ERROR_NULL;
     if (status == EDLANES_OK) {
         uint8_t whole[EDLANES_DIGEST_BYTES];
-        edlanes_hash_one_after(&stream.hash, &(edlanes_hash_job){NULL, NULL, NULL, 0}, whole);
+        edlanes_finish_hash(&stream.hash, NULL, 0, whole);
         memcpy(digest, whole, EDLANES_PREHASH_BYTES);
     }
     return status;

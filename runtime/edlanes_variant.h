@@ -16,6 +16,9 @@ edlanes_status edlanes_open_domain(edlanes_hash_state *domain, const edlanes_var
 /* Adds a piece to the message. */
 void edlanes_absorb(edlanes_hash_state *state, const uint8_t *piece, size_t length);
 
+/* The digest of the message, with one last piece. */
+void edlanes_finish_hash(const edlanes_hash_state *state, const uint8_t *piece, size_t length, uint8_t *digest);
+
 static inline int edlanes_has_scheme(const edlanes_variant *variant, edlanes_scheme scheme) {
     return variant && variant->scheme == scheme;
 }

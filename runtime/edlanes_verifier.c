@@ -25,8 +25,8 @@ edlanes_status edlanes_verifier_init(edlanes_verifier *verifier, const edlanes_v
     const edlanes_status status =
         public_key && signature ? edlanes_open_domain(&self.head, variant) : EDLANES_ERROR_NULL;
     if (status == EDLANES_OK) {
-        memcpy(self.public_key, public_key, sizeof self.public_key);
-        memcpy(self.signature, signature, sizeof self.signature);
+        edlanes_read_once(self.public_key, public_key, sizeof self.public_key);
+        edlanes_read_once(self.signature, signature, sizeof self.signature);
         edlanes_absorb(&self.head, self.signature, EDLANES_BYTES);
         edlanes_absorb(&self.head, self.public_key, EDLANES_BYTES);
         edlanes_hash_state empty;
@@ -53,9 +53,9 @@ edlanes_status edlanes_verifier_check(const edlanes_verifier *verifier, edlanes_
         return EDLANES_ERROR_LENGTH;
     }
     uint8_t digest[EDLANES_DIGEST_BYTES];
-    edlanes_hash_one_after(&self.pieces.hash, &(edlanes_hash_job){NULL, NULL, NULL, 0}, digest);
+    edlanes_finish_hash(&self.pieces.hash, NULL, 0, digest);
     if (self.scheme == EDLANES_ED25519PH) {
-        edlanes_hash_one_after(&self.head, &(edlanes_hash_job){NULL, NULL, digest, EDLANES_PREHASH_BYTES}, digest);
+        edlanes_finish_hash(&self.head, digest, EDLANES_PREHASH_BYTES, digest);
     }
     uint8_t valid = 0;
     return edlanes_verify_digests(

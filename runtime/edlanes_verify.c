@@ -6,6 +6,7 @@
 #include "edlanes_hash.h"
 #include "edlanes_rules.h"
 
+enum { CHUNK = EDLANES_TINY ? 1 : 32 }; /* of items that are copied and hashed at a time. It is whole packs */
 enum { ABOUT_R = 1 << EDLANES_FINDING_R_ON_CURVE | EDLANES_CANONICAL_R | 1 << EDLANES_FINDING_R_SMALL_ORDER };
 
 edlanes_status edlanes_check_call(edlanes_choice choice, edlanes_rule rule, const edlanes_item *items, size_t count,
@@ -46,10 +47,10 @@ void edlanes_verdicts(edlanes_rule rule, edlanes_pack *pack, const uint64_t *fin
 void edlanes_propose_splits(const edlanes_kernels *kernels, uint8_t *splits, edlanes_pack *pack) {
 #ifdef EDLANES_GET_FLOATS
     /* Through a volatile pointer, so that no compiler can move its arithmetic past the changes of state. */
-    void (*const volatile split)(void *, const void *) = edlanes_each_split[kernels - edlanes_backends];
-    const edlanes_floats quiet = {EDLANES_QUIET_FLOATS, 0};
+    void (*const volatile split)(void *, const void *) = edlanes_each_split[kernels->index];
     edlanes_floats callers = {0, 0};
     EDLANES_GET_FLOATS(callers);
+    const edlanes_floats quiet = edlanes_quiet_floats(callers);
     EDLANES_SET_FLOATS(quiet);
     split(splits, edlanes_cell(pack, EDLANES_COLUMN_H, 0));
     EDLANES_SET_FLOATS(callers);
@@ -142,14 +143,17 @@ void edlanes_verify_pack(edlanes_choice choice, edlanes_rule rule, const edlanes
 
 EDLANES_OWN_FRAME static void verify_packs(edlanes_choice choice, edlanes_rule rule, const edlanes_item *items,
                                            size_t count, uint8_t *valid) {
-    uint8_t digests[EDLANES_HASH_CHUNK * EDLANES_DIGEST_BYTES];
-    for (size_t done = 0; done < count; done += choice.kernels->lanes) {
-        const size_t in_chunk = done % EDLANES_HASH_CHUNK;
-        if (!in_chunk) {
-            edlanes_challenges(choice, items + done, edlanes_smaller(count - done, EDLANES_HASH_CHUNK), digests);
+    edlanes_item held[CHUNK];
+    edlanes_item_copy copies[CHUNK];
+    uint8_t digests[CHUNK * EDLANES_DIGEST_BYTES];
+    for (size_t done = 0; done < count; done += CHUNK) {
+        const size_t chunk = edlanes_smaller(count - done, CHUNK);
+        edlanes_hold_items(held, copies, items + done, chunk);
+        edlanes_challenges(choice, held, chunk, digests);
+        for (size_t at = 0; at < chunk; at += choice.kernels->lanes) {
+            edlanes_verify_pack(choice, rule, held + at, edlanes_smaller(chunk - at, choice.kernels->lanes),
+                                digests + at * EDLANES_DIGEST_BYTES, NULL, valid + done + at);
         }
-        edlanes_verify_pack(choice, rule, items + done, edlanes_smaller(count - done, choice.kernels->lanes),
-                            digests + in_chunk * EDLANES_DIGEST_BYTES, NULL, valid + done);
     }
 }
 
@@ -162,8 +166,11 @@ edlanes_status edlanes_verify_with(edlanes_choice choice, edlanes_rule rule, con
 #ifdef EDLANES_HAS_KERNEL_VERIFY_ONE
     if (count == 1 && go_alone(choice, count)) { /* on as little stack as can be */
         uint8_t digest[EDLANES_DIGEST_BYTES];
-        edlanes_challenge(choice, items, digest);
-        *valid = verify_alone(choice.kernels, rule, items, digest, NULL);
+        edlanes_item item;
+        edlanes_item_copy copy;
+        edlanes_hold_items(&item, &copy, items, 1);
+        edlanes_challenge(choice, &item, digest);
+        *valid = verify_alone(choice.kernels, rule, &item, digest, NULL);
         return edlanes_summary(valid, count);
     }
 #endif

@@ -54,28 +54,29 @@ static unsigned write_result(const edlanes_secret_call *call, size_t index, cons
 
 _Static_assert(EDLANES_OK == 0 && EDLANES_INVALID == 1, "the status is computed, not chosen");
 
-static edlanes_status multiply(const edlanes_secret_call *call, edlanes_workspace *space) {
+static edlanes_status multiply(const edlanes_secret_call *call) {
+    edlanes_workspace space;
+    edlanes_open_workspace(&space);
     const edlanes_multiplication how = multiplication(call);
     unsigned zeros = 0;
     unsigned fault = 0;
     for (size_t done = 0; done < call->count; done += EDLANES_BATCH) {
         const size_t count = edlanes_smaller(call->count - done, EDLANES_BATCH);
         for (size_t index = 0; index < count; index++) {
-            read_item(call, done + index, space->scalars[index], space->points[index]);
+            read_item(call, done + index, space.scalars[index], space.points[index]);
         }
-        fault |= edlanes_multiply_batch(call->kernels, &how, space, count);
+        fault |= edlanes_multiply_batch(call->kernels, &how, &space, count);
         for (size_t index = 0; index < count; index++) {
-            zeros |= write_result(call, done + index, space->points[index]);
+            zeros |= write_result(call, done + index, space.points[index]);
         }
     }
     return edlanes_unless_fault(fault, (edlanes_status)zeros);
 }
 
-static edlanes_status multiply_alone(const edlanes_secret_call *call, edlanes_workspace *none) {
+static edlanes_status multiply_alone(const edlanes_secret_call *call) {
     const edlanes_multiplication how = multiplication(call);
     unsigned zeros = 0;
     unsigned fault = 0;
-    (void)none;
     for (size_t index = 0; index < call->count; index++) {
         uint8_t scalar[EDLANES_ROW_BYTES];
         uint8_t point[EDLANES_ROW_BYTES] = {0};
@@ -96,8 +97,8 @@ static edlanes_status run(edlanes_secret_call call, edlanes_status status) {
     if (status != EDLANES_OK) {
         return status;
     }
-    return call.count <= multiplication(&call).most_alone.whole ? edlanes_run_one_and_wipe(multiply_alone, &call)
-                                                                : edlanes_run_and_wipe(multiply, &call);
+    const int go_alone = call.count <= multiplication(&call).most_alone.whole;
+    return edlanes_run_and_wipe(go_alone ? multiply_alone : multiply, &call);
 }
 
 edlanes_status edlanes_x25519_with(const edlanes_kernels *kernels, const uint8_t *scalars, const uint8_t *points,

@@ -22,7 +22,7 @@ _HASHES = {
     "sha512": {"HASH_STATE_WORDS": 8, "HASH_BLOCK_BYTES": 128, "HASH_MARKER": 0x80, "HASH_LENGTH_BYTES": 16},
     "shake256": {"HASH_STATE_WORDS": 25, "HASH_BLOCK_BYTES": 136, "HASH_MARKER": 0x1F, "HASH_LENGTH_BYTES": 0},
 }
-_LARGEST = ("lanes", "product_bytes", "pending_bytes", "secret_stack_bytes")
+_LARGEST = ("lanes", "product_bytes", "pending_bytes")
 
 
 def _numbers(text: str | None) -> tuple[int, ...] | None:
@@ -46,7 +46,7 @@ def allowed_features(headers: Headers, backend: str) -> set[str]:
 
 
 def _check_entry(manifest: Manifest, headers: Headers, backend: str, entry: Fields, layout: Layout) -> None:
-    wanted = {"name": f'"{backend}"', "lanes": str(layout.lanes)}
+    wanted = {"name": f'"{backend}"', "lanes": str(layout.lanes), "index": f"{manifest.prefix}_AT_{backend}".upper()}
     for name, value in entry.items():
         kernel = f"{manifest.prefix}_{manifest.families.get('curve')}_{backend}_{name}"
         if f"{kernel}(" in headers.text or re.match(rf"\W*{manifest.prefix}_", value):

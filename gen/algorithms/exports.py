@@ -1,6 +1,6 @@
 """Which routines C can call, in sets by the operation that needs them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -23,7 +23,6 @@ class ExportSet:
     alone: tuple[Definition, ...] = ()  # for one item, spread over the lanes. These need a quad
     hashes: bool = False  # it opens with the kernel of the scheme's hash
     sees_secrets: bool = False  # the runtime must wipe the stack that its kernels take
-    in_bulk: bool = False  # no route for one item calls them, so those need not wipe as deep
 
 
 class HashKernel(NamedTuple):
@@ -68,10 +67,10 @@ ED25519_SETS = {
         (secret.start_x25519_alone, secret.start_x25519_key_alone),
         sees_secrets=True,
     ),
-    "sums": ExportSet("curve", False, arithmetic.EXPORTS, sees_secrets=True, in_bulk=True),
+    "sums": ExportSet("curve", False, arithmetic.EXPORTS, sees_secrets=True),
     "public-sums": ExportSet("curve", False, arithmetic.VARIABLE_TIME_EXPORTS),
-    "points": ExportSet("curve", False, arithmetic.EDWARDS_EXPORTS, sees_secrets=True, in_bulk=True),
-    "ristretto255": ExportSet("curve", False, ristretto.EXPORTS, sees_secrets=True, in_bulk=True),
+    "points": ExportSet("curve", False, arithmetic.EDWARDS_EXPORTS, sees_secrets=True),
+    "ristretto255": ExportSet("curve", False, ristretto.EXPORTS, sees_secrets=True),
 }
 EXPORT_SETS = ED25519_SETS | {
     "commitments": ExportSet(
@@ -92,7 +91,7 @@ def hash_kernels(scheme: Scheme | None) -> list[HashKernel]:
     return [HASHES[scheme.hash]] if scheme and scheme.hash else []
 
 
-def exports(unit: Unit, families: dict[str, str], names: Iterable[str]) -> list[Export]:
+def exports(unit: Unit, families: dict[str, str], names: Collection[str]) -> list[Export]:
     """`families` gives the names of the field and the curve, as they stand in symbols."""
 
     def definitions(chosen: ExportSet) -> tuple[Definition, ...]:
@@ -101,4 +100,9 @@ def exports(unit: Unit, families: dict[str, str], names: Iterable[str]) -> list[
         return *absorb, *chosen.definitions, *(chosen.alone if has_quads else ())
 
     routines = {unit.routine(each): EXPORT_SETS[name] for name in names for each in definitions(EXPORT_SETS[name])}
-    return [Export(families[each.family], routine.name, routine, each.public) for routine, each in routines.items()]
+    secret_sets = [EXPORT_SETS[name] for name in names if EXPORT_SETS[name].sees_secrets] if "secret" in names else []
+    secret_routines = {unit.routine(each) for chosen in secret_sets for each in definitions(chosen)}
+    return [
+        Export(families[chosen.family], routine.name, routine, chosen.public, reports_stack=routine in secret_routines)
+        for routine, chosen in routines.items()
+    ]

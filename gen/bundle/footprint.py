@@ -48,5 +48,5 @@ def _code(target: Target) -> float:
 
 def _stack(target: Target) -> int:
     """The runtime's frames stand above each kernel but the public ones."""
-    calls = (target.stack(each) + (0 if each.public else frames_above(target, each.name)) for each in target.exports)
+    calls = (target.stack(each) + (0 if each.public else frames_above(target, each)) for each in target.exports)
     return max(calls, default=0)

@@ -162,6 +162,7 @@ class Export:
     name: str
     routine: Routine
     public: bool
+    reports_stack: bool = False  # it returns the lowest address of the stack that it used, for the runtime to wipe
 
 
 def walk(body: Sequence[Statement]) -> Iterator[Statement]:

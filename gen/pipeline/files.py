@@ -34,7 +34,9 @@ def files_of(targets: Sequence[Target], options: Options, opening: Sequence[str]
                 text = render(f"kernels{syntax.suffix}", **common, **_assembly(target, target.assembly, syntax))
                 files[syntax.file_name(target.names)] = text
         else:
-            routines = [(contract(each), CPrinter(each, target.names).function()) for each in target.routines]
+            reporters = target.stack_reporters
+            printers = (CPrinter(each, target.names, reports_stack=each in reporters) for each in target.routines)
+            routines = [(contract(each.routine), each.function()) for each in printers]
             values = {"target": target, "routines": routines, "parameter_type": parameter_type}
             files[f"{prefix}_{target.backend.name}.c"] = render("portable.c", **common, **values)
     files[f"{prefix}_tables.c"] = render("tables.c", **common)
@@ -70,7 +72,8 @@ def _assembly(target: Target, assembly: Assembly, syntax: Syntax) -> dict[str, o
         function, stack = assembly.entries[export, syntax.format]
         prototype = target.interface.prototype(export) + ";"
         terms = contract(export.routine) if export.public else [f"Contract: that of {export.routine.name}, below."]
-        return [prototype, *terms, f"Stack: at most {stack} bytes."], function
+        result = " It returns the lowest address of those." * export.reports_stack
+        return [prototype, *terms, f"Stack: at most {stack} bytes.{result}"], function
 
     banners = [entry(export) for export in target.exports]
     banners += [(routine_banner(routine), writer.function) for routine, writer in assembly.writers.items()]

@@ -3,6 +3,7 @@
 from ..descriptions.scheme import Scheme
 from ..errors import LimitError
 from ..ir.memory import ROW_WORDS, WORD
+from ..ir.program import Export
 from .target import Target
 
 _KIB = 1024
@@ -11,10 +12,10 @@ DOUBLE_ODD_STACK_BYTES = 128 * _KIB  # a key exchange scans a table of whole vec
 # The most stack that the runtime's own frames take above a kernel. The tests measure that these hold.
 FRAMES = 12 * _KIB
 KNOWN_QUEUES = 13 * _KIB  # they stay while a key set hands items on to ordinary verification
-KNOWN_FRAMES = 48 * _KIB
-COMMITMENT_FRAMES = 36 * _KIB
+KNOWN_FRAMES = 60 * _KIB
+COMMITMENT_FRAMES = 44 * _KIB
 SECRET_FRAMES = 69 * _KIB
-SECRET_SCRATCH = 44 * _KIB  # the part of those that does not grow
+SECRET_SCRATCH = 48 * _KIB  # the part of those that does not grow
 KEY_BYTES = 48 * _KIB - 256  # for a known key's tables; the rest is for finding it
 
 
@@ -26,9 +27,9 @@ def stack_limit(scheme: Scheme) -> int:
     return DOUBLE_ODD_STACK_BYTES if scheme.protocols else STACK_BYTES * _growth(scheme)
 
 
-def frames_above(target: Target, kernel: str) -> int:
-    growth = _growth(target.options.scheme)
-    if kernel in target.secret_kernels:
+def frames_above(target: Target, export: Export) -> int:
+    growth, kernel = _growth(target.options.scheme), export.name
+    if export.reports_stack:
         return SECRET_SCRATCH + (SECRET_FRAMES - SECRET_SCRATCH) * growth
     if kernel == "start_commitment":
         return COMMITMENT_FRAMES
@@ -44,7 +45,7 @@ def check_limits(target: Target) -> None:
     where = f"with radix {target.unit.choices.radix} for {column.name} on CPU {target.cpu}"
     remedy = "give a radix with fewer limbs, as the shipped models do"
     for name, export in column.kernels.items():
-        stack = target.stack(export) + frames_above(target, name)
+        stack = target.stack(export) + frames_above(target, export)
         if stack > (limit := stack_limit(target.options.scheme)):
             raise LimitError(
                 f"{where}, a call that runs {name} could take {stack:,} bytes of stack, "

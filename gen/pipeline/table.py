@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 
-from ..algorithms.exports import hash_kernels
 from ..algorithms.protocols.half import WIDTH
 from ..descriptions.backends import METHODS
 from ..descriptions.scheme import Scheme
 from ..printers.kernel_table import KernelTable
-from ..printers.portable_stack import optimised_stack
 from .target import Target
 
-_IN_BULK = {"known", "combined", "sums"}  # the runtime needs its whole batches for these
 Sizes = dict[str, tuple[int, str]]  # each constant's value and meaning
 
 
@@ -54,23 +51,11 @@ def _scheme_sizes(scheme: Scheme) -> Sizes:
 
 
 def _kernel_sizes(table: KernelTable, first: Target) -> Sizes:
-    absorbs = {
-        first.unit.routine(each.absorb) for each in hash_kernels(first.unit.scheme) if "hash" in first.options.groups
-    }
-    hashes = [export for export in first.exports if export.routine in absorbs]
-    names = first.secret_kernels
-    secret = {each.name: optimised_stack(each.routine) for each in first.exports if each.name in names}
-    own = [stack for name, stack in secret.items() if name != first.unit.spell("start_x25519")]
-    is_tiny = first.options.tiny and _IN_BULK.isdisjoint(first.options.groups)
     return {
-        "TINY": (int(is_tiny), "whether the runtime saves stack, at the price of time"),
+        "TINY": (int(first.options.tiny), "whether the runtime saves stack, at the price of time"),
         "SPLIT_BYTES": (first.unit.layout.split_bytes, "of one lane's proposal for the half method"),
         "SUM_DIGIT_BITS": (WIDTH, "of Straus's method, and how often double_sum doubles"),
         "MOST_LANES": (max(column.lanes for column in table.columns), "of any backend, like those below"),
         "MOST_PRODUCT_BYTES": (table.most_bytes("product"), "of the denominators that share an inversion"),
         "MOST_PENDING_BYTES": (table.most_bytes("pending"), "of a group's results, until that inversion"),
-        "MOST_SECRET_STACK_BYTES": (max(column.secret_stack for column in table.columns), "of a kernel for secrets"),
-        "OPTIMISED_STACK_BYTES": (max(own, default=0), "of the first backend's, optimised, but for a key exchange"),
-        "OPTIMISED_EXCHANGE_STACK_BYTES": (max(secret.values(), default=0), "the same, with that"),
-        "LONE_HASH_STACK_BYTES": (max(map(first.stack, hashes), default=0), "of the first backend's hash"),
     }

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 
-from ..algorithms.exports import EXPORT_SETS, exports
 from ..cpus.catalog import shipped_model
 from ..descriptions.backends import BACKENDS, LONG_PRODUCT, RADIX_PRIME, Backend, Choices
 from ..descriptions.models import Model
@@ -20,7 +19,7 @@ from ..printers.kernel_table import Column
 from ..printers.portable_stack import stack_in_c
 from ..x86.compile import Assembly
 from .options import Options
-from .routes import ALONE, most_alone
+from .routes import most_alone
 
 
 @dataclass
@@ -78,36 +77,26 @@ class Target:
         return formulas_of(self.exports)
 
     @property
-    def secret_kernels(self) -> set[str]:
-        """The names of those that keys, signing and X25519 call."""
-        sets = self.options.groups
-        chosen = [name for name in sets if EXPORT_SETS[name].sees_secrets] if "secret" in sets else []
-        return {each.name for each in exports(self.unit, self.interface.families, chosen)}
+    def stack_reporters(self) -> set[Routine]:
+        """The routines that a call on secrets can reach. In C, each must say how deep its own frame lies."""
+        return set(reachable([export.routine for export in self.exports if export.reports_stack]))
 
     @property
     def column(self) -> Column:
         """What the runtime's table says of this backend."""
         kernels = {export.name: export for export in self.exports if not export.public}
-        stacks = {name: self.stack(kernels[name]) for name in self.secret_kernels if name in kernels}
-        sets = [name for name in self.options.groups if EXPORT_SETS[name].in_bulk]
-        in_bulk = {each.name for each in exports(self.unit, self.interface.families, sets)}
         return Column(
             self.backend.name,
             self.backend.lanes,
             self.assembly.features() if self.assembly else [],
             self.unit.choices.method,
-            max(stacks.values(), default=0),
-            max(
-                (stack for name, stack in stacks.items() if name + ALONE not in stacks and name not in in_bulk),
-                default=0,
-            ),
             most_alone(kernels, self.assembly, self.unit.spell),
             kernels,
             {name: self.names.export(export) for name, export in kernels.items()},
         )
 
     def stack(self, export: Export) -> int:
-        """The most bytes that a call takes."""
+        """The most bytes that a call takes. For a backend in C that is an estimate, on which no wipe depends."""
         return self.assembly.entry_stack(export) if self.assembly else stack_in_c(export.routine)
 
 

@@ -16,6 +16,10 @@ def declaration(parameter: Parameter, pointee: str = "void") -> str:
     return f"{'const ' * (parameter.direction == 'in')}{pointee} *{parameter.name}"
 
 
+def result_type(export: Export) -> str:
+    return "uintptr_t" if export.reports_stack else "void"
+
+
 class Interface:
     """`families` gives the names of the field and the curve, as they stand in symbols."""
 
@@ -35,7 +39,8 @@ class Interface:
         def declare(parameter: Parameter) -> str:
             return declaration(parameter, self.type_name(parameter.type) if export.public else "void")
 
-        return f"void {self.names.export(export)}({', '.join(map(declare, export.routine.parameters)) or 'void'})"
+        parameters = ", ".join(map(declare, export.routine.parameters)) or "void"
+        return f"{result_type(export)} {self.names.export(export)}({parameters})"
 
     def structs(self, exports: Sequence[Export]) -> dict[str, list[str]]:
         """The members' declarations of each struct in a public prototype, inner ones first."""

@@ -1,11 +1,11 @@
-"""What the C runtime is told of the generated code: its kernels, the sizes of their buffers, and their stack."""
+"""What the C runtime is told of the generated code: its kernels, and the sizes of their buffers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..descriptions.backends import METHODS
 from ..ir.program import Export, Parameter
-from .interface import declaration
+from .interface import declaration, result_type
 
 # Each buffer that the runtime allocates without knowing its type, and the parameters that take one.
 _BUFFERS = {
@@ -32,8 +32,6 @@ class Column:
     lanes: int
     features: Sequence[str]
     preferred_method: str
-    secret_stack: int  # the most bytes that a kernel for secrets takes
-    alone_stack: int  # the same, of those that an item takes which goes alone
     most_alone: dict[str, tuple[int, int]]  # by a kernel for one item: see `pipeline.routes`
     kernels: dict[str, Export]
     symbols: dict[str, str]
@@ -64,7 +62,15 @@ class Row:
     """One kernel, which has the same parameters in every backend."""
 
     name: str
-    parameters: Sequence[Parameter]
+    export: Export  # of any backend
+
+    @property
+    def parameters(self) -> Sequence[Parameter]:
+        return self.export.routine.parameters
+
+    @property
+    def result(self) -> str:
+        return result_type(self.export)
 
     @property
     def declarations(self) -> list[str]:
@@ -74,8 +80,7 @@ class Row:
 class KernelTable:
     def __init__(self, columns: Sequence[Column]) -> None:
         self.columns = columns
-        routines = {name: export.routine for column in columns for name, export in column.kernels.items()}
-        self.rows = {name: Row(name, routine.parameters) for name, routine in routines.items()}
+        self.rows = {name: Row(name, export) for column in columns for name, export in column.kernels.items()}
 
     def by_method(self) -> dict[str, dict[str, Row]]:
         """The kernels that differ in the method alone. That of the half method takes one more argument."""

@@ -27,6 +27,9 @@ _EXPRESSIONS = {
 _NAMED_OPERANDS = EFFECTS | {"choose", "select", "majority", "ror"}  # these repeat an operand, or come last
 _SHORT = 60  # characters
 _SLOT = "at_"  # starts the name of an offset in the frame
+_OPEN_REPORT = "\tuintptr_t stack_low = UINTPTR_MAX;"
+# Without `volatile`, a compiler could free the frame first, and make the measurement a tail call.
+_CLOSE_REPORT = ("\tconst volatile uintptr_t stack_own = stack_end();", "\treturn stack_lower(stack_low, stack_own);")
 
 
 def parameter_type(parameter: Parameter) -> str:
@@ -48,20 +51,25 @@ def _variable(value: Value) -> str:
 
 
 class CPrinter:
-    def __init__(self, routine: Routine, names: Names) -> None:
-        self.routine, self.names = routine, names
+    """With `reports_stack`, the function returns the lowest address of the stack that it or any callee has used."""
+
+    def __init__(self, routine: Routine, names: Names, *, reports_stack: bool = False) -> None:
+        self.routine, self.names, self.reports_stack = routine, names, reports_stack
         self.constant = {*routine.tables, *(each.name for each in routine.parameters if each.direction == "in")}
         self.slots: dict[str, int] = {}
 
     def function(self) -> str:
         routine = self.routine
         parameters = ", ".join(parameter_type(each) + each.name for each in routine.parameters) or "void"
-        lines = [f"static void {self.names.local(routine.name)}({parameters}) {{"]
+        result = "uintptr_t" if self.reports_stack else "void"
+        lines = [f"static {result} {self.names.local(routine.name)}({parameters}) {{"]
         body = self.indented(routine.body) or [f"\t(void){each.name};" for each in routine.parameters]
         if routine.frame_size:
             lines.append(f"\t_Alignas(uint64_t) unsigned char {FRAME}[{routine.frame_size}];")
         if slots := sorted(self.slots.items(), key=lambda slot: slot[1]):
             lines += ["\tenum {", *(f"\t\t{name} = {offset}," for name, offset in slots), "\t};"]
+        if self.reports_stack:
+            body = [_OPEN_REPORT, *body, *_CLOSE_REPORT]
         return "\n".join([*lines, *body, "}"])
 
     def indented(self, body: Sequence[Statement]) -> list[str]:
@@ -84,7 +92,10 @@ class CPrinter:
                 yield from (*_opening(note, claims), *self.indented(body), "}")
             case Call(callee, args):
                 arguments = (str(arg) if isinstance(arg, int) else self.address(arg) for arg in args)
-                yield f"{self.names.local(callee.name)}({', '.join(arguments)}); {_comment(call_caption(statement))}"
+                call = f"{self.names.local(callee.name)}({', '.join(arguments)})"
+                if self.reports_stack:
+                    call = f"stack_low = stack_lower(stack_low, {call})"
+                yield f"{call}; {_comment(call_caption(statement))}"
             case Phase(name):
                 yield _comment(f"======== phase: {name} ========")
             case Assign(pointer, address) if pointer == address.base:

@@ -98,8 +98,8 @@ class Assembly:
             clobbered = {name for each in reachable([routine]) for name in self.writers[each].used_registers}
             for format_ in FORMATS.values():
                 function = Function(self.names.export(export), "public" if export.public else "hidden")
-                own = write_entry(function, format_, symbol, routine, clobbered)
-                self.entries[export, format_] = function, own + self.stack(routine)
+                stack = write_entry(function, format_, symbol, export, clobbered, self.stack(routine))
+                self.entries[export, format_] = function, stack
 
     def entry_stack(self, export: Export) -> int:
         """The most that a call takes, in any format."""

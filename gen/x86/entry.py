@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from ..ir.captions import summary
 from ..ir.memory import WORD
-from ..ir.program import Routine
+from ..ir.program import Export
 from .assembly import Address, Function, Item, Line, Symbol, Unwind
 from .formats import COFF, MACHO, Format
 from .frame import ARGUMENTS
@@ -16,24 +16,28 @@ _WINDOWS_VECTORS = tuple(f"xmm{number}" for number in range(6, 16))
 _XMM_BYTES = 16
 
 
-def write_entry(function: Function, format_: Format, symbol: str, routine: Routine, clobbered: Collection[str]) -> int:
-    """Fills in the function, and gives the most stack that it takes itself, with its return address.
+def write_entry(
+    function: Function, format_: Format, symbol: str, export: Export, clobbered: Collection[str], routine_stack: int
+) -> int:
+    """Fills in the function, and gives the most stack that a call of it takes, with its return address.
 
     For Mach-O every entry has the same frame, which lets one compact unwind record fit every routine below them.
     """
     saved = [register for register in CALLEE_SAVED if register in clobbered or format_ is MACHO]
-    arguments = [each.name for each in routine.parameters]
+    arguments = [each.name for each in export.routine.parameters]
     call = [
         Line("and", ("rsp", -ALIGNMENT)),
-        Line("call", (Symbol(symbol),), summary(routine, arguments)),
+        Line("call", (Symbol(symbol),), summary(export.routine, arguments)),
         Line("vzeroupper"),
     ]
+    if export.reports_stack:
+        call.append(Line("lea", ("rax", Address("rsp", -routine_stack)), "the lowest address that the call has used"))
     function.items.append(Line("endbr64"))
     if format_ is COFF:
         frame = _windows(function, ["rbp", "rdi", "rsi", *saved], call, arguments)
     else:
         frame = _system_v(function.items, saved, call)
-    return frame + ALIGNMENT - WORD
+    return frame + ALIGNMENT - WORD + routine_stack
 
 
 def _push(registers: Sequence[str], depth: int) -> list[Item]:

@@ -55,7 +55,7 @@ static PyObject *sign_tuple(const edlanes_variant *variant, PyObject *seeds, PyO
     const Py_ssize_t count = Py_SIZE(messages);
     for (Py_ssize_t i = 0; i < count; i++) {
         PyObject *message = PyTuple_GetItem(messages, i);
-        starts[i] = data_of(message); /* refuses all but `bytes`: a message that changed would leak the key */
+        starts[i] = data_of(message); /* refuses all but `bytes`, which nobody can free or resize meanwhile */
         if (starts[i] == NULL) {
             return NULL;
         }

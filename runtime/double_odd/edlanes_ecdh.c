@@ -64,14 +64,18 @@ static unsigned write_input(uint8_t *input, const edlanes_workspace *space, size
     return failed;
 }
 
-static edlanes_status exchange(const edlanes_secret_call *call, edlanes_workspace *space) {
+static edlanes_status exchange(const edlanes_secret_call *call) {
+    edlanes_workspace workspace;
+    edlanes_workspace *const space = &workspace;
+    edlanes_open_workspace(space);
     static const edlanes_framing label = {NULL, EDLANES_TEXT(EDLANES_EXCHANGE_LABEL), EDLANES_TEXT("")};
     edlanes_hash_job jobs[PAIRS];
     unsigned failed = 0;
     unsigned fault = 0;
     for (size_t done = 0; done < call->count; done += PAIRS) {
         const size_t count = edlanes_smaller(call->count - done, PAIRS);
-        const uint8_t *peers = call->points + done * EDLANES_BYTES;
+        uint8_t peers[PAIRS * EDLANES_BYTES]; /* they are multiplied, and then hashed */
+        edlanes_read_once(peers, call->points + done * EDLANES_BYTES, count * EDLANES_BYTES);
         fault |= edlanes_make_pairs(call->kernels, space, call->secrets + done * EDLANES_BYTES, count, PAIRS);
         for (size_t index = 0; index < count; index++) {
             memcpy(space->points[index], peers + index * EDLANES_BYTES, EDLANES_BYTES);
@@ -94,7 +98,7 @@ static edlanes_status exchange(const edlanes_secret_call *call, edlanes_workspac
 
 edlanes_status edlanes_ecdh_with(const edlanes_kernels *kernels, const uint8_t *private_keys, const uint8_t *peers,
                                  size_t count, uint8_t *secrets) {
-    const edlanes_secret_call call = {
+    edlanes_secret_call call = {
         .kernels = kernels, .secrets = private_keys, .points = peers, .count = count, .out = secrets};
     edlanes_status status =
         kernels ? edlanes_check_column(peers, secrets, count, EDLANES_BYTES) : EDLANES_ERROR_UNSUPPORTED;

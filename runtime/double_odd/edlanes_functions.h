@@ -14,7 +14,8 @@ EDLANES_API edlanes_status edlanes_verify_many(const edlanes_item *items, size_t
  *
  * No branch or address in these functions depends on a key; counts and message lengths are public. They wipe their
  * stack and the vector registers before they return, and use no heap. With a count of 0 the pointers may be NULL. An
- * error writes nothing, except that EDLANES_ERROR_FAULT leaves zeros for the results that it concerns. */
+ * error writes nothing, except that EDLANES_ERROR_FAULT and EDLANES_ERROR_CHANGED leave zeros for the results that they
+ * concern. */
 
 /* The public key of each private key. `public_keys` may be `private_keys`; any other overlap is refused. */
 EDLANES_API edlanes_status edlanes_public_keys(const uint8_t *private_keys, size_t count, uint8_t *public_keys);
@@ -23,14 +24,14 @@ EDLANES_API edlanes_status edlanes_public_keys(const uint8_t *private_keys, size
 #if !defined(EDLANES_WITHOUT_SIGN)
 /* Signs each message itself, with an empty nonce seed. A message may be NULL when its length is 0.
  *
- * WARNING: each message is read twice. If it changes during the call, as shared memory or a mapped file can, the
- * signature LEAKS THE KEY: sign a private copy. For the same reason `signatures` must overlap no message and no
- * other argument, or the status is EDLANES_ERROR_OVERLAP. */
+ * A message that another thread or process changes during the call is signed as it was read. Failing that, its
+ * signature is zeros and the status is EDLANES_ERROR_CHANGED; the other signatures are still right. `signatures` must
+ * overlap no message and no other argument, or the status is EDLANES_ERROR_OVERLAP. */
 EDLANES_API edlanes_status edlanes_sign_many(const uint8_t private_key[EDLANES_POINT_BYTES],
                                              const uint8_t *const *messages, const size_t *message_lens, size_t count,
                                              uint8_t *signatures);
 
-/* The same, and with the same warning, but with a key for each message. */
+/* The same, but with a key for each message. */
 EDLANES_API edlanes_status edlanes_sign_each(const uint8_t *private_keys, const uint8_t *const *messages,
                                              const size_t *message_lens, size_t count, uint8_t *signatures);
 #endif

@@ -6,7 +6,7 @@ unsigned edlanes_make_pairs(const edlanes_kernels *kernels, edlanes_workspace *s
     const edlanes_multiplication how = edlanes_base_multiplication(kernels);
     for (size_t index = 0; index < count; index++) {
         uint8_t *scalar = space->scalars[index];
-        memcpy(scalar, private_keys + index * EDLANES_BYTES, EDLANES_BYTES);
+        edlanes_read_once(scalar, private_keys + index * EDLANES_BYTES, EDLANES_BYTES);
         edlanes_copy_unless(edlanes_below_order(scalar) ^ 1, scalar, scalar);
     }
     const unsigned fault = edlanes_multiply_batch(kernels, &how, space, count);
@@ -17,7 +17,10 @@ unsigned edlanes_make_pairs(const edlanes_kernels *kernels, edlanes_workspace *s
     return fault;
 }
 
-static edlanes_status derive_keys(const edlanes_secret_call *call, edlanes_workspace *space) {
+static edlanes_status derive_keys(const edlanes_secret_call *call) {
+    edlanes_workspace workspace;
+    edlanes_workspace *const space = &workspace;
+    edlanes_open_workspace(space);
     unsigned refused = 0;
     unsigned fault = 0;
     for (size_t done = 0; done < call->count; done += EDLANES_BATCH) {
@@ -32,7 +35,7 @@ static edlanes_status derive_keys(const edlanes_secret_call *call, edlanes_works
 }
 
 edlanes_status edlanes_public_keys(const uint8_t *private_keys, size_t count, uint8_t *public_keys) {
-    const edlanes_secret_call call = {
+    edlanes_secret_call call = {
         .kernels = edlanes_default_choice().kernels, .secrets = private_keys, .count = count, .out = public_keys};
     const edlanes_status status = call.kernels ? edlanes_check_column(private_keys, public_keys, count, EDLANES_BYTES)
                                                : EDLANES_ERROR_UNSUPPORTED;

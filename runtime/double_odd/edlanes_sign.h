@@ -3,8 +3,8 @@
 #ifndef EDLANES_SIGN_H
 #define EDLANES_SIGN_H
 
-#include "edlanes_secret.h"
 #include "edlanes_texts.h"
+#include "edlanes_wipe.h"
 
 EDLANES_BEGIN_INTERNAL
 

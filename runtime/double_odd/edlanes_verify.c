@@ -13,6 +13,8 @@ typedef struct {
     _Alignas(64) uint8_t product[EDLANES_MOST_PRODUCT_BYTES];
     uint8_t points[CHUNK][EDLANES_ROW_BYTES];
     uint8_t digests[CHUNK][EDLANES_DIGEST_BYTES];
+    edlanes_item items[CHUNK]; /* with their keys and signatures in `copies` */
+    edlanes_item_copy copies[CHUNK];
 } chunk;
 
 EDLANES_OWN_FRAME static void hash(const edlanes_kernels *kernels, const edlanes_framing *challenge,
@@ -88,7 +90,9 @@ edlanes_status edlanes_verify_with(const edlanes_kernels *kernels, const edlanes
     chunk space;
     const size_t most = edlanes_smaller(CHUNK, sizeof space.pending / kernels->pending_bytes * kernels->lanes);
     for (size_t done = 0; done < count; done += most) {
-        verify_chunk(kernels, challenge, items + done, edlanes_smaller(count - done, most), &space, valid + done);
+        const size_t taken = edlanes_smaller(count - done, most);
+        edlanes_hold_items(space.items, space.copies, items + done, taken);
+        verify_chunk(kernels, challenge, space.items, taken, &space, valid + done);
     }
     return edlanes_summary(valid, count);
 }

@@ -96,6 +96,8 @@ static int cpu_features(const request *call) {
         .highest_subleaf7 = little_endian(words + 16),
         .leaf7_1_eax = little_endian(words + 20),
         .zmm_on_first_use = little_endian(words + 24),
+        .vendor_ebx = little_endian(words + 28),
+        .leaf7_2_edx = little_endian(words + 32),
     };
     return (int)edlanes_cpu_decode(&report);
 }

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 FMA, OSXSAVE, AVX = 1 << 12, 1 << 27, 1 << 28
 AVXIFMA = 1 << 23
+MCDT_NO = 1 << 5
+INTEL, AMD = (int.from_bytes(name, "little") for name in (b"Genu", b"Auth"))
 LEAF7 = {"AVX2": 5, "AVX512F": 16, "AVX512DQ": 17, "AVX512IFMA": 21, "AVX512BW": 30, "AVX512VL": 31}
 
 
@@ -15,3 +17,5 @@ class Report(NamedTuple):
     highest_subleaf7: int = 1
     leaf7_1_eax: int = 0
     zmm_on_first_use: int = 0
+    vendor_ebx: int = 0
+    leaf7_2_edx: int = 0

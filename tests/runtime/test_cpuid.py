@@ -7,10 +7,11 @@ import pytest
 
 from ..harness.driver import Request, run_driver
 from ..harness.paths import PROGRAMS, ROOT
-from .cpuid import AVX, AVXIFMA, FMA, LEAF7, OSXSAVE, Report
+from .cpuid import AMD, AVX, AVXIFMA, FMA, INTEL, LEAF7, MCDT_NO, OSXSAVE, Report
 
 NARROW = {"AVX2", "FMA"}
 EVERYTHING = {*LEAF7, "FMA"}
+AFFECTED = EVERYTHING | {"MXCSR_TIMING"}
 
 
 def without(register, bits):
@@ -44,6 +45,11 @@ TABLE = {
     "AVX-IFMA with no YMM state": (Report(xcr0=3, leaf7_1_eax=AVXIFMA), set()),
     "macOS before a thread's first use of AVX-512": (Report(xcr0=7, zmm_on_first_use=1), EVERYTHING),
     "the same promise, on a CPU without it": (having("AVX2")._replace(xcr0=7, zmm_on_first_use=1), NARROW),
+    "Intel, immune to MXCSR's timing": (Report(vendor_ebx=INTEL, highest_subleaf7=2, leaf7_2_edx=MCDT_NO), EVERYTHING),
+    "Intel, not immune": (Report(vendor_ebx=INTEL, highest_subleaf7=2, leaf7_2_edx=2**32 - 1 - MCDT_NO), AFFECTED),
+    "Intel with no leaf 7.2, so its register is junk": (Report(vendor_ebx=INTEL, leaf7_2_edx=MCDT_NO), AFFECTED),
+    "Intel with no AVX, whose compilers use SSE2": (Report(5, 0, 0, 0, vendor_ebx=INTEL), {"MXCSR_TIMING"}),
+    "AMD": (Report(vendor_ebx=AMD), EVERYTHING),
     "like Knights Landing": (having("AVX2", "AVX512F"), NARROW | {"AVX512F"}),
 } | {
     f"{name} masked": (without("leaf7_ebx", 1 << bit), EVERYTHING - {name})
@@ -55,6 +61,6 @@ TABLE = {
 @pytest.mark.parametrize(("report", "expected"), TABLE.values(), ids=TABLE)
 def test_features(report, expected):
     flags = re.findall(r"EDLANES_CPU_(\w+) = 1 << (\d+)", (ROOT / "runtime/edlanes_cpu.h").read_text())
-    request = Request("cpu_features", None, None, b"", [struct.pack("<7I", *report)])
+    request = Request("cpu_features", None, None, b"", [struct.pack("<9I", *report)])
     (reply,) = run_driver(PROGRAMS / "driver_gas", [request])
     assert {name for name, bit in flags if reply.status >> int(bit) & 1} == expected

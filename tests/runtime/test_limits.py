@@ -1,7 +1,6 @@
 """Whatever a CPU model chooses, the library keeps the limits that edlanes.h states, or the model is refused."""
 
 import json
-import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -86,11 +85,9 @@ def test_the_runtimes_frames_are_no_larger_than_the_generator_assumes(manifest):
         assert reply.stack <= stacks[f"edlanes_ed25519_avx2_{kernel}"] + frames, kernel
 
 
-def test_so_are_those_of_the_calls_on_secrets():
-    """The array that wipes the stack is sized for the deepest backend."""
-    header = (ROOT / "generated/edlanes_backends.h").read_text()
-    deepest = int(re.search(r"MOST_SECRET_STACK_BYTES = (\d+)", header)[1])
-    requests = [calls.request("avx2", name, *calls.random_inputs(name, 2)) for name in calls.OPERATIONS]
+def test_so_are_those_of_the_calls_on_secrets(manifest):
+    deepest = manifest["backends"]["avx2"]["exports"]["edlanes_ed25519_avx2_start_point"]["stack"]
+    requests = [calls.request("avx2", name, *calls.random_inputs(name, 9, 9000)) for name in calls.OPERATIONS]
     for reply in Target("avx2").run(requests, measure_stack=True):
         assert reply.stack <= deepest + limits.SECRET_FRAMES
 

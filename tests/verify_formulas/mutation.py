@@ -162,7 +162,7 @@ class PrintedMutator(Mutator):
         return description, self.try_text(routine, text)
 
     def source_of(self, routine):
-        return re.search(rf"(?ms)^(static )?void {routine}\(.*?^\}}$", self.text)[0]
+        return re.search(rf"(?ms)^(static )?\w+ {routine}\(.*?^\}}$", self.text)[0]
 
     def _spliced(self, old, text):
         """The parsed file with one routine read anew, or None if its steps no longer fall in the same places."""

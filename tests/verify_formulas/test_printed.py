@@ -133,7 +133,7 @@ def test_the_helpers_and_directives_must_be_the_known_ones(old, new):
 def edited(tmp_path):
     def audit(backend, routine, old, new):
         text = (GENERATED / f"edlanes_{backend}.c").read_text()
-        start = text.index(f"static void edlanes_{backend}_{routine}(")
+        start = re.search(rf"static \w+ edlanes_{backend}_{routine}\(", text).start()
         end = text.index("\n}", start)
         code = re.sub(r"/\*.*?\*/", "", text[start:end])
         changed = re.sub(old, new, code, count=1)
@@ -203,10 +203,24 @@ def test_a_leak_is_rejected(edited, line, complaint):
     assert re.match(rf"edlanes_portable64_reduce_digests.*line \d+: {complaint}", entry.detail)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (r"stack_low = stack_lower\(stack_low, (.*)\);", r"\1;"),
+        (r"stack_low = stack_lower\(stack_low, (.*)\);", r"stack_low = \1;"),
+        (r"const volatile uintptr_t stack_own", "const uintptr_t stack_own"),
+        (r"return stack_lower\(stack_low, stack_own\)", "return stack_own"),
+    ],
+)
+def test_a_routine_must_report_all_the_stack_below_it(edited, old, new):
+    with pytest.raises(ProofError, match="edlanes_portable64_reduce_digests"):
+        edited("portable64", "reduce_digests", old, new)
+
+
 def test_a_manifest_without_claims_about_the_c_proves_nothing():
     described = MANIFEST.backends["portable"]
     routines = {name: {"parameters": each["parameters"]} for name, each in described["routines"].items()}
     old = replace(MANIFEST, backends={"portable": described | {"routines": routines}})
     report = audit_printed(old, "portable", *inputs())
-    assert [entry.status for entry in report.claims] == [Status.NOT_REACHED]
+    assert [entry.status for entry in report.claims] == [Status.FAILED]
     assert report.kernels

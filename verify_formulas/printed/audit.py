@@ -16,6 +16,7 @@ from ..proofs.unit import Convention
 from ..report import Outcome, Report, Share
 from ..secrecy.contracts import WIPE
 from ..secrecy.flow import Flow
+from ..secrecy.flow import Path as FlowPath
 from ..texts.headers import include, read_headers
 from ..texts.lines import read
 from .code import PrintedCode, PrintedSpans
@@ -41,6 +42,10 @@ class _PrintedFlow(Flow):
 
     def located(self, at: int, fault: object) -> ProofError:
         return ProofError(f"{self.unit.routine_at(at)}: {self.place(at)}: {fault}")
+
+    def reports_stack(self, name: str, path: FlowPath) -> bool:
+        """The grammar lets a routine return nothing else."""
+        return self._code.routines[name].reports_stack
 
     def fixed_time(self, start: int) -> list[int]:
         if line := self._code.steps[start].floating:

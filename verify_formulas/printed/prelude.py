@@ -5,6 +5,10 @@ tests/verify_formulas compiles these and holds the models to them.
 
 from .tokens import Tokens, split
 
+_WITHOUT_DOUBLES = (
+    "#if defined(_SOFT_FLOAT) || (defined(__x86_64__) && !defined(__SSE2_MATH__)) "
+    "|| (defined(__ARM_ARCH) && !defined(__ARM_FP))"
+)
 HELPERS = {
     "builtin": """#if defined(__GNUC__) && !defined(memcpy)
         #define memcpy __builtin_memcpy
@@ -34,10 +38,25 @@ HELPERS = {
         #endif
         }""",
     "mask_of": "static inline uint64_t mask_of(uint64_t word) { return opaque(0 - (opaque(word) >> 63)); }",
-    "real": """static inline double real(uint64_t word) {
-        double value; memcpy(&value, &word, sizeof value); return value; }""",
-    "bits": """static inline uint64_t bits(double value) {
-        uint64_t word; memcpy(&word, &value, sizeof word); return word; }""",
+    "stack_end": """#if defined(__GNUC__) || defined(__clang__)
+        __attribute__((noinline)) static uintptr_t stack_end(void) {
+            const volatile uintptr_t address = (uintptr_t)__builtin_frame_address(0); return address; }
+        #else
+        static uintptr_t stack_local(void) { volatile uintptr_t address = (uintptr_t)&address; return address; }
+        static uintptr_t (*const volatile stack_end)(void) = stack_local;
+        #endif""",
+    "stack_lower": "static inline uintptr_t stack_lower(uintptr_t a, uintptr_t b) { return a < b ? a : b; }",
+    # Nothing is known of what these give, so it does not matter which a build takes. Neither can trap on a division.
+    "real": f"""{_WITHOUT_DOUBLES}
+        static inline uint32_t real(uint64_t word) {{ return (uint32_t)word | 1; }}
+        #else
+        static inline double real(uint64_t word) {{ double value; memcpy(&value, &word, sizeof value); return value; }}
+        #endif""",
+    "bits": f"""{_WITHOUT_DOUBLES}
+        static inline uint64_t bits(uint32_t value) {{ return value; }}
+        #else
+        static inline uint64_t bits(double value) {{ uint64_t word; memcpy(&word, &value, sizeof word); return word; }}
+        #endif""",
 }
 SYSTEM_HEADERS = ("stddef.h", "string.h")
 _SPELLINGS = {name: [token for line in text.split("\n") for token in split(line)] for name, text in HELPERS.items()}

@@ -1,7 +1,7 @@
 """The grammar of a printed file's routines. It cuts them into straight steps, joined by jumps and calls."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -12,7 +12,7 @@ from ..texts.lines import RESERVED, TextError
 from .expressions import Expressions, Kind, Local, Variable
 from .prelude import HELPERS, SYSTEM_HEADERS, read_helpers
 from .steps import Order, Step, frame, variable
-from .tokens import END, Tokens
+from .tokens import END, Tokens, split
 
 ARGUMENTS = tuple(f"argument {index}" for index in range(8))  # the registers in which an export finds its own
 _STORES: dict[str, Order] = {"store": "native", "store_little": "little-endian"}
@@ -23,7 +23,13 @@ _KEYWORDS = (
     "struct switch thread_local true typedef typeof typeof_unqual union unsigned void volatile while"
 )
 _STANDARD = r"memcpy|size_t|uint\d+_t|NULL|[A-Z\d_]+_(MIN|MAX|WIDTH)"  # what the grammar names, and the headers' macros
-_TAKEN = re.compile("|".join([*_KEYWORDS.split(), *HELPERS, RESERVED, _STANDARD]))
+_TAKEN = re.compile("|".join([*_KEYWORDS.split(), *HELPERS, RESERVED, _STANDARD, "uintptr_t|stack_(low|own|local)"]))
+
+# A routine that returns uintptr_t gives the lowest address of the stack that it has used. It has exactly these lines,
+# and keeps the lower address after each call, so no frame of it or of a callee can lie below what it returns.
+_OPEN_REPORT = split("uintptr_t stack_low = UINTPTR_MAX;")
+_KEEP_LOWER = split("stack_low = stack_lower(stack_low,")
+_CLOSE_REPORT = split("const volatile uintptr_t stack_own = stack_end(); return stack_lower(stack_low, stack_own); }")
 
 
 @dataclass
@@ -31,6 +37,7 @@ class Routine:
     name: str
     exported: bool
     start: int
+    reports_stack: bool
     parameters: list[Variable] = field(default_factory=list)
     frame_size: int = 0
     labels: list[int] = field(default_factory=list)  # the steps at which each bare block starts and ends
@@ -59,17 +66,19 @@ class Program:
     def _definition(self) -> None:
         tokens = self._tokens
         exported = not tokens.accept("static")
-        tokens.expect("void")
+        reports_stack = tokens.accept("uintptr_t")
+        if not reports_stack:
+            tokens.expect("void")
         name, self._line = tokens.take(), tokens.line - 1
         fresh = name not in self.routines and name not in self._reader.tables
         tokens.require(fresh and re.fullmatch(rf"{self._prefix}_\w+", name), f"no routine may be called {name}")
-        self._routine = routine = Routine(name, exported, len(self.steps))
+        self._routine = routine = Routine(name, exported, len(self.steps), reports_stack)
         try:
             with self._scope():
                 self._parameters()
                 tokens.expect("{")
                 self._frame()
-                self._statements()
+                self._body()
         except RecursionError:
             raise ProofError(f"{name}: {tokens.error('it nests too deeply')}") from None
         except ProofError as error:
@@ -150,10 +159,29 @@ class Program:
             self._end_step()
         return len(self.steps)
 
-    def _statements(self) -> None:
-        """Up to and with the closing brace."""
+    def _body(self) -> None:
+        tokens = self._tokens
+        if not self._routine.reports_stack:
+            self._statements()
+        elif self._routine.exported:
+            tokens.expect("return")
+            self._reporting_call()
+            tokens.expect(";", "}")
+        else:
+            tokens.expect(*_OPEN_REPORT)
+            self._statements(_CLOSE_REPORT)
+
+    def _reporting_call(self) -> None:
+        callee = self.routines.get(self._tokens.next)
+        if not callee or callee.exported or not callee.reports_stack:
+            raise self._tokens.unexpected("a call of an earlier static routine that reports its stack")
+        self._tokens.take()
+        self._call(callee)
+
+    def _statements(self, end: Sequence[str] = ("}",)) -> None:
+        """Up to and with the tokens of `end`."""
         with self._scope():
-            while not self._tokens.accept("}"):
+            while not self._tokens.accept(*end):
                 self._statement()
 
     def _statement(self) -> None:
@@ -165,7 +193,11 @@ class Program:
             reader.scope[name] = Local(value, reader.step)
         elif token in _STORES and reader.accept_helper(token):
             self._store(_STORES[token])
+        elif self._routine.reports_stack and tokens.accept(*_KEEP_LOWER):
+            self._reporting_call()
+            tokens.expect(")")
         elif token in self.routines and not self.routines[token].exported:
+            tokens.require(not self._routine.reports_stack, f"the stack that {token} takes is left out of its report")
             self._call(self.routines[tokens.take()])
         elif compound := {"{": self._block, "for": self._loop, "if": self._condition}.get(token):
             compound()

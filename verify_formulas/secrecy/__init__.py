@@ -29,8 +29,16 @@ def check(manifest: Manifest, backend: str, registers: int, flow: Flow, record: 
     """Adds a row to the report for each export that may be given a secret."""
     convention, exports = flow.unit.setup.convention, flow.unit.code.binary.exports
 
-    def follow(name: str, start: int) -> str:
-        path = flow.follow(start, convention.arguments, PUBLIC_POINTERS.get(name))
+    def symbol_of(role: str, name: str) -> str:
+        return f"{manifest.prefix}_{manifest.families.get(role)}_{backend}_{name}"
+
+    has_calls_on_secrets = symbol_of("curve", WIPE) in exports
+
+    def follow(role: str, name: str) -> str:
+        symbol = symbol_of(role, name)
+        path = flow.follow(exports[symbol], convention.arguments, PUBLIC_POINTERS.get(name))
+        if role == "curve" and has_calls_on_secrets:
+            require(flow.reports_stack(symbol, path), "it does not return the end of its stack, so a wipe falls short")
         if name == WIPE:
             left = set(range(registers)) - _zeroed(path.runs) - set(convention.saved_vectors)
             require(not left, f"it leaves vector register {min(left, default=0)} as it was")
@@ -39,5 +47,5 @@ def check(manifest: Manifest, backend: str, registers: int, flow: Flow, record: 
     for role, names in CONSTANT_TIME.items():
         own = [name for name, each in flow.unit.setup.formulas.items() if each.constant_time and role == "field"]
         for name in (*names, *own):
-            if (symbol := f"{manifest.prefix}_{manifest.families.get(role)}_{backend}_{name}") in exports:
-                record(symbol, CLAIM, "walk", partial(follow, name, exports[symbol]))
+            if symbol_of(role, name) in exports:
+                record(symbol_of(role, name), CLAIM, "walk", partial(follow, role, name))

@@ -31,6 +31,8 @@ _RETURN = Pointer("the caller", 0)
 class Path(NamedTuple):
     runs: list[Run]
     instructions: int
+    lowest_store: int  # as an offset into the stack
+    result: Value  # what the routine returns
 
 
 class _Step(NamedTuple):
@@ -113,7 +115,12 @@ class Flow:
                 at = public.transfer(step.run)
             except ProofError as error:
                 raise self.located(step.run.transfer.offset if step.run.transfer else step.run.start, error) from None
-        return Path(runs, count)
+        return Path(runs, count, public.lowest_store, public.registers.get("rax"))
+
+    def reports_stack(self, name: str, path: Path) -> bool:
+        """Whether the export returns an address at or below all that its one path has stored on the stack."""
+        result = path.result
+        return isinstance(result, Pointer) and result.region == _STACK and result.offset <= path.lowest_store
 
 
 def _constant_lanes(run: Run) -> Iterator[tuple[Term, int, Term]]:
@@ -147,6 +154,7 @@ class _Public:
         self.registers["rsp"] = Pointer(_STACK, -WORD)
         self.slots: dict[int, int | Pointer] = {-WORD: _RETURN}  # words of the stack
         self.pointers = pointers
+        self.lowest_store = -WORD
 
     def leaf(self, term: Term) -> Value:
         if term.operation == "load":
@@ -172,6 +180,7 @@ class _Public:
     def apply(self, step: _Step, value: Evaluator[Value], written: Mapping[str, set[int]]) -> None:
         require(self.pointers not in written, "it overwrites its public pointers")
         state, stack = step.run.state, written.get(_STACK, set())
+        self.lowest_store = min(self.lowest_store, min(stack, default=0))
         registers = {name: value(term) for name, term in state.scalars.items()}
         if state.result is not entry("flags"):
             registers["flags"] = value(state.result)
@@ -200,6 +209,7 @@ class _Public:
             return None if back == _RETURN else back.offset
         if name == "call":
             top = self._move_stack(-WORD) - WORD
+            self.lowest_store = min(self.lowest_store, top)
             self.slots = {at: old for at, old in self.slots.items() if at >= top + WORD} | {
                 top: Pointer(_CODE, run.end)
             }

@@ -44,7 +44,7 @@ def _from_arrays(headers: Headers) -> dict[str, Fields]:
     places = "".join(rf"{own}_IF_{name.upper()}\((\w+)\)\n" for name in table)
     for kernel in dict.fromkeys(re.findall(rf"\b{prefix}_each_(\w+)", text)):
         arrays = list(re.finditer(rf"\b{prefix}_each_{kernel}\[\]\)\([^()]*\) = \{{\n{places}\}};", text))
-        mentions = len(re.findall(rf"\b{prefix}_each_{kernel}\b(?!\[backend -)", text))
+        mentions = len(re.findall(rf"\b{prefix}_each_{kernel}\b(?!\[backend->)", text))
         require(len(arrays) == 1 and mentions == 2, f"{prefix}_each_{kernel} does not follow the order of the backends")
         for fields, symbol in zip(table.values(), arrays[0].groups(), strict=True):
             fields[kernel] = symbol
@@ -58,7 +58,9 @@ def _check_calls(headers: Headers) -> None:
     def checked(found: re.Match[str]) -> str:
         name, parameters, body = found.groups()
         arguments = [each for each in re.findall(r"(\w+)(?:,|$)", parameters) if each not in ("backend", "method")]
-        direct = re.escape(f"{prefix}_each_{name}[backend - {prefix}_backends]({', '.join(arguments)});\n")
+        call = f"{prefix}_each_{name}[backend->index]({', '.join(arguments)})"
+        reports_stack = f"uintptr_t (*const {prefix}_each_{name}[])" in headers.text
+        direct = re.escape(f"{prefix}_note_stack(backend->watch, {call});\n" if reports_stack else f"{call};\n")
         case = rf"case \w+:\n{prefix}_call_{name}_\w+\({', '.join(['backend', *arguments])}\);\nbreak;\n"
         by_method = rf"switch \(method\) \{{\n(?:{case})*default:\n(?:{case})+\}}\n"
         require(re.fullmatch(f"{direct}|{by_method}", body), f"{prefix}_call_{name} does more than call its kernel")

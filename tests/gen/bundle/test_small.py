@@ -9,7 +9,18 @@ from edlanes.verify_formulas.command import main as audit
 from ...harness.edge_cases import edge_cases
 from ...harness.paths import run
 from ...harness.targets import NATIVE_BACKENDS
-from .support import PROGRAMS, bundle, check_verdicts, linked, made, new_folder, on_x86_64, self_test_of, sources_of
+from .support import (
+    PROGRAMS,
+    STRICTLY,
+    bundle,
+    check_verdicts,
+    linked,
+    made,
+    new_folder,
+    on_x86_64,
+    self_test_of,
+    sources_of,
+)
 
 pytestmark = [on_x86_64, pytest.mark.skipif("avx2" not in NATIVE_BACKENDS, reason="these bundles need AVX2")]
 SMALL = ["--small", "--backend", "avx2"]
@@ -56,6 +67,7 @@ def test_with_no_fallback_it_is_smaller_and_gives_an_error_where_it_cannot_run(s
     assert check_verdicts([linked("gcc", PROGRAMS / "verdicts.c", *objects, folder=folder)], edge_cases()) == "avx2"
     program = linked("gcc -DEDLANES_NO_AVX2", PROGRAMS / "unsupported.c", *sources_of(folder), folder=folder)
     assert run(program) == "refused\n"
+    assert run("clang", *STRICTLY, "-fsyntax-only", *folder.glob("*.c")) == ""
 
 
 def test_a_small_bundle_of_the_other_operations_passes_its_self_test():

@@ -98,6 +98,12 @@ def test_verifying_and_signing_take_at_most_48_kib_of_flash_and_8_kib_of_stack(c
     assert 1024 < figures.stack <= 8 * 1024
 
 
+def test_operations_in_bulk_add_nothing_to_the_stack_of_the_others():
+    _, plain, _ = calls_of("ed25519", "--ops", "verify,sign")
+    _, beside_bulk, _ = calls_of("ed25519", "--ops", "verify,sign,ristretto255,known,combined")
+    assert [each.stack for each in beside_bulk[:3]] == pytest.approx([each.stack for each in plain[:3]], abs=128)
+
+
 @pytest.mark.parametrize("curve", CURVES)
 def test_neither_the_time_nor_what_stays_on_the_stack_depends_on_a_secret(curve):
     _, first, second = calls_of(curve, *every_operation(curve))

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from ...harness.paths import run
+from ...harness.paths import ROOT, run
 from ...harness.reference import CLASSIC, RFC8032, RULES, STRICT, ZIP215
 from ...harness.targets import TARGETS
 from ...harness.vectors import records
@@ -34,6 +34,12 @@ def variant(record):
 @pytest.mark.parametrize("target", NATIVE, ids=str)
 def test_the_self_test_passes(target):
     assert call(target, [request(Operation.SELF_TEST)]) == [(0, b"")]
+
+
+def test_a_message_that_changes_gets_a_right_signature_or_none(tmp_path):
+    folder = bundle_of("ed448")
+    run("cc", "-I", folder, ROOT / "tests/programs/changing.c", *sources_of(folder), "-o", tmp_path / "program")
+    assert run(tmp_path / "program", "sign") == "0 failures\n"
 
 
 def test_public_vectors(target):

@@ -54,6 +54,15 @@ def test_the_kernels_pass(audit, backend):
     assert int(checked["start_x25519"].split()[0]) > 255 * 500, "every step of the ladder is followed"
 
 
+def test_a_kernel_must_return_the_end_of_its_stack(audit):
+    def shortened(text):
+        at = text.index("\nedlanes_ed25519_avx2_respond:\n")
+        return text[:at] + re.sub(r"lea -(\d+)\(%rsp\),%rax", r"lea 64-\1(%rsp),%rax", text[at:], count=1)
+
+    _, failures = audit("avx2", shortened)
+    assert failures == {"respond": "it does not return the end of its stack, so a wipe falls short"}
+
+
 def test_other_spellings_of_the_same_bit_operations_pass(audit):
     def respelled(text):
         assert all(name in text for name in ("vpand ", "vpxor ", "vmovdqu "))

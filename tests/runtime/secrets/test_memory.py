@@ -52,6 +52,11 @@ def test_null_pointers_and_overlaps_are_refused():
     assert run(PROGRAMS / "secret_errors") == "0 failures\n"
 
 
+@pytest.mark.skipif(not IS_X86_64, reason="only x86-64 has MXCSR")
+def test_mxcsr_has_intels_value_during_a_call_only_where_timing_depends_on_it():
+    assert run(PROGRAMS / "mxcsr") == "7f81 7f81 7f81 7f81\n1fbf 1fbf 1fbf 7f81\n"
+
+
 def test_stack(target):
     for reply in target.run([request(target.backend, *call) for call in calls(2)], measure_stack=True):
         assert reply.status == OK
@@ -79,6 +84,8 @@ def test_nothing_that_depends_on_a_secret_is_left(target):
     batches = (
         calls(1)[2::3] if target.is_sampled else [*calls(1), *calls(137), ("signer_init", *random_inputs("sign", 0))]
     )
+    if not target.is_sampled:
+        batches += [(name, *random_inputs(name, count, 9000)) for name, count in [("sign", 3), ("sign_each", 20)]]
     for (name, secrets, _), (first, second) in zip(batches, leftovers(target, batches), strict=True):
         assert not [word for word in secret_words(secrets[-1]) if word in first], name
         assert not [at for at in range(len(first)) if first[at] != second[at]], name

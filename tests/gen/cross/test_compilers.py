@@ -1,0 +1,97 @@
+"""Small bundles as GCC and Clang compile them, at every level and for small cores: what they need, and what they leave.
+
+Each compiler meets every level. EDLANES_TEST_EVERYTHING=1 tries every core at each of those.
+"""
+
+import os
+import subprocess
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+from ...harness.paths import run
+from ..bundle.support import PROGRAMS, STRICTLY, made, new_folder, sources_of
+
+HERE = Path(__file__).parent
+LEVELS = ["-O0", "-Og", "-O1", "-O2", "-O3", "-Os", "-Oz"]
+CORES = ["cortex-m0plus", "cortex-m23", "cortex-m4"]
+BUILDS = [
+    (compiler, level, core)
+    for compiler, (index, level), (turn, core) in product(["gcc", "clang"], enumerate(LEVELS), enumerate(CORES))
+    if "EDLANES_TEST_EVERYTHING" in os.environ or index % len(CORES) == turn or (compiler, level) == ("clang", "-Oz")
+]
+ARM_COMPILERS = {
+    "gcc": ["arm-none-eabi-gcc"],
+    "clang": ["clang", "--target=arm-none-eabi", "-fshort-enums", "-isystem", "/usr/include/newlib"],
+}
+C_LIBRARY = {"memchr", "memcmp", "memcpy", "memmove", "memset", "strcmp"}
+
+
+@cache
+def bundle_of(*options):
+    return made(new_folder(), "--small", *options)
+
+
+def tiny(curve="ed25519", operations="sign,x25519"):
+    return bundle_of("--backend", "portable", "--curve", curve, "--ops", operations)
+
+
+def arm_program(folder, main, compiler, level, *target):
+    """Gives the program, once its objects are found to need no more than the manual says."""
+    objects = new_folder()
+    flags = [*target, "-mthumb", level, "-ffreestanding", "-ffunction-sections", "-fdata-sections", *STRICTLY]
+    run("env", "-C", objects, *ARM_COMPILERS[compiler], *flags, "-I", folder, "-c", main, *sources_of(folder))
+    needed = run("arm-none-eabi-nm", "--undefined-only", "-j", *objects.glob("*.o")).split()
+    assert {name for name in needed if not name.startswith(("edlanes_", "__aeabi_", "__gnu_thumb1"))} <= C_LIBRARY
+    linking = ["-nostdlib", "-static", "-Wl,--gc-sections,-z,noexecstack", "-lc_nano", "-lgcc"]
+    inputs = [HERE / "cortex_m/linux.S", *objects.glob("*.o")]
+    run("arm-none-eabi-gcc", *target, "-mthumb", *inputs, *linking, "-o", objects / "program")
+    return objects / "program"
+
+
+def status_of(*command):
+    return subprocess.run(command, check=False).returncode
+
+
+@pytest.mark.parametrize(("compiler", "level", "core"), BUILDS)
+def test_two_secrets_leave_the_same_stack_on_a_small_core(compiler, level, core):
+    program = arm_program(tiny(), HERE / "residue.c", compiler, level, f"-mcpu={core}")
+    assert status_of("qemu-arm", program) == 0
+
+
+def test_so_do_those_of_a_double_odd_group():
+    program = arm_program(tiny("jq255e"), HERE / "residue.c", "clang", "-Oz", "-mcpu=cortex-m0plus")
+    assert status_of("qemu-arm", program) == 0
+
+
+@pytest.mark.parametrize("level", [*LEVELS, "-O2 -flto"])
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_two_secrets_leave_the_same_stack_on_this_cpu(compiler, level, tmp_path):
+    """The levels take turns between the kernels in assembly and those in C."""
+    folder = bundle_of("--backend", "avx2,portable64", "--ops", "sign,x25519")
+    choice = "-DEDLANES_NO_AVX2" if level in LEVELS[compiler == "gcc" :: 2] else "-DITEMS=9"
+    flags = [*level.split(), *["-fuse-ld=lld"] * (compiler == "clang"), *STRICTLY, choice, "-I", folder]
+    run(compiler, *flags, HERE / "residue.c", *sources_of(folder), "-o", tmp_path / "program")
+    assert status_of(tmp_path / "program") == 0
+
+
+def test_a_cortex_m55_can_still_loop_after_the_split(tmp_path):
+    """Its loop instructions fault unless a field of FPSCR keeps its value."""
+    folder = bundle_of("--backend", "portable", "--method", "half")
+    (tmp_path / "main.c").write_text("int edlanes_self_test(void);\nint main(void) { return edlanes_self_test(); }\n")
+    program = arm_program(folder, tmp_path / "main.c", "clang", "-O2", "-mcpu=cortex-m55", "-mfloat-abi=hard")
+    assert status_of("qemu-arm", "-cpu", "cortex-m55", program) == 0
+
+
+@pytest.mark.parametrize(
+    ("compiler", "emulator"), [("gcc", []), ("clang", []), ("aarch64-linux-gnu-gcc", ["qemu-aarch64"])]
+)
+def test_a_bundle_builds_without_floating_point_registers(compiler, emulator):
+    folder, objects = bundle_of("--backend", "avx2,portable64", "--ops", "verify,sign"), new_folder()
+    flags = ["-O1", "-mgeneral-regs-only", "-ffreestanding", *STRICTLY]
+    run("env", "-C", objects, compiler, *flags, "-c", *sources_of(folder))
+    inputs = [PROGRAMS / "self_test.c", *objects.glob("*.o")]
+    run(compiler, "-static", "-I", folder, *inputs, "-o", objects / "program")
+    assert run(*emulator, objects / "program") == "0\n"
