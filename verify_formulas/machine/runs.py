@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..errors import ProofError, require
-from .decode import Instruction, Target, decode, disassemble
+from .decode import Instruction, Scalar, Target, decode, disassemble
 from .objects import Object
 from .semantics import UnmodelledError, execute
 from .state import State
-from .terms import symbol
+from .terms import signed, symbol
 
 _JUMPS = ("jmp", "call", "je", "jne", "ja", "jae", "jb", "jbe", "jg", "jge", "jl", "jle", "js", "jns")
 TRANSFERS = frozenset({*_JUMPS, "ret"})
@@ -31,6 +31,18 @@ class Run:
         return operand.offset
 
 
+def _may_lower_the_stack(instruction: Instruction) -> bool:
+    return instruction.mnemonic in ("push", "leave") or instruction.operands[:1] == (Scalar("rsp", 8),)
+
+
+def _only_lowers_the_stack(instruction: Instruction) -> bool:
+    """Of an instruction that moves the stack pointer."""
+    if instruction.mnemonic == "sub":
+        amount = instruction.operands[1]
+        return isinstance(amount, int) and signed(amount) >= 0
+    return instruction.mnemonic in ("push", "and")
+
+
 class Code:
     def __init__(self, binary: Object, lanes: int) -> None:
         self.binary = binary
@@ -42,8 +54,12 @@ class Code:
         return ProofError(f"`{disassemble(self.binary, instruction)}` at {instruction.offset:#x} has no model")
 
     def lift(self, start: int, limit: int) -> Run:
-        """From `start` to `limit`, or through the first transfer of control if that comes sooner."""
+        """From `start` to `limit`, or through the first transfer of control if that comes sooner.
+
+        A run also ends where it would take back stack that it has given up, since a signal may have written there.
+        """
         state, at = State(self.lanes, self.constants), start
+        has_given_up_stack = False
         while at < limit:
             instruction = self.instructions.get(at)
             if instruction is None:
@@ -54,10 +70,15 @@ class Code:
                 ):
                     raise self.unmodelled(instruction)
                 return Run(start, instruction.end, state, instruction)
+            if has_given_up_stack and _may_lower_the_stack(instruction):
+                return Run(start, at, state, None)
+            moves = len(state.stack_moves)
             try:
                 execute(state, instruction)
             except UnmodelledError:
                 raise self.unmodelled(instruction) from None
+            if len(state.stack_moves) > moves and not _only_lowers_the_stack(instruction):
+                has_given_up_stack = True
             at = instruction.end
         require(at == limit, f"a label at {limit:#x} is inside an instruction")
         return Run(start, at, state, None)

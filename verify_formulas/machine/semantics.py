@@ -74,7 +74,7 @@ class Step:
     def set_scalar(self, value: Term) -> None:
         operand = self.operands[0]
         if isinstance(operand, Scalar):
-            self.state.scalars[operand.name] = low_bits(value, 8 * operand.size)
+            self.state.set_scalar(operand.name, low_bits(value, 8 * operand.size))
         elif isinstance(operand, VectorRegister):
             self.state.set_vector(operand.number, (value, ZERO))
         else:
@@ -284,14 +284,15 @@ def _arithmetic(operation: str, number: int, step: Step, *, keep: bool = True, b
 
 def push(state: State, value: Term) -> None:
     top = address_of(state.scalar("rsp")).moved(-WORD)
+    state.set_scalar("rsp", top.term())
     state.store(top, (value,), WORD)
-    state.scalars["rsp"] = top.term()
 
 
 def pop(state: State) -> Term:
     top = address_of(state.scalar("rsp"))
-    state.scalars["rsp"] = top.moved(WORD).term()
-    return state.load_scalar(top, WORD)
+    value = state.load_scalar(top, WORD)
+    state.set_scalar("rsp", top.moved(WORD).term())
+    return value
 
 
 def _stack(step: Step, *, pushes: bool) -> None:
@@ -304,7 +305,7 @@ def _stack(step: Step, *, pushes: bool) -> None:
 
 
 def _leave(step: Step) -> None:
-    step.state.scalars["rsp"] = step.state.scalar("rbp")
+    step.state.set_scalar("rsp", step.state.scalar("rbp"))
     step.state.scalars["rbp"] = pop(step.state)
 
 

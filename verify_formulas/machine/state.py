@@ -18,6 +18,11 @@ class Access(NamedTuple):
     alignment: int
 
 
+class StackMove(NamedTuple):
+    accesses: int  # how many came before it
+    to: Term
+
+
 def word_of(vector: Vector, lane: int) -> Term:
     if isinstance(vector, tuple):
         return vector[lane]
@@ -42,10 +47,16 @@ class State:
         self.result: Term = entry("flags")  # zero exactly when the zero flag is set
         self.memory: dict[Address, tuple[Vector, int]] = {}  # each word written, as a lane of a vector
         self.accesses: list[Access] = []
+        self.stack_moves: list[StackMove] = []
         self.prefetches: list[Address] = []  # they cannot fault, but they show in the cache
 
     def scalar(self, register: str) -> Term:
         return self.scalars.get(register) or entry(register)
+
+    def set_scalar(self, register: str, value: Term) -> None:
+        self.scalars[register] = value
+        if register == "rsp":
+            self.stack_moves.append(StackMove(len(self.accesses), value))
 
     def vector(self, register: int, count: int) -> Vector:
         """The first `count` words of a register."""

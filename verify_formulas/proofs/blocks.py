@@ -207,7 +207,7 @@ def check_footprint(run: Run, span: Span) -> None:
     """A block reads its inputs, constants and pointers, and writes its outputs and spills. Nothing else."""
     state, frame = run.state, entry("rsp")
     require(run.transfer is None, "it is not straight-line code")
-    require(state.scalar("rsp") is frame, "it moves the stack pointer")
+    require(state.scalar("rsp") is frame and run.end == span.end, "it moves the stack pointer")
     writable = [
         extent for claim in span.claims for each in claim.outputs.values() for extent in each.extents(state.lanes)
     ]

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ..errors import ProofError
 from ..machine.runs import Run
-from ..machine.state import word_of
+from ..machine.state import StackMove, word_of
 from ..machine.terms import AND, CONCRETE, WORD, Address, Term, entry, signed
 from ..scalars.nodes import LOW_HALF
 from .context import Context, Offsets
@@ -40,6 +41,13 @@ def _merged(ranges: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
     return merged
 
 
+class Stretch(NamedTuple):
+    """A part of a run in which the stack pointer stays where it is."""
+
+    stack_pointer: Term
+    ranges: list[tuple[int, int, int]]  # of its accesses: the index of a base, a start and an end
+
+
 class Effect:
     """A run, boiled down to what a walk needs."""
 
@@ -66,6 +74,21 @@ class Effect:
         self.registers = state.scalars | ({} if state.result is entry("flags") else {"flags": state.result})
         for number in state.vectors.keys() & saved_vectors:
             self.registers |= {f"v{number}.{lane}": word_of(state.vector(number, 2), lane) for lane in (0, 1)}
+
+    @cached_property
+    def stretches(self) -> list[Stretch]:
+        state, stretches = self.run.state, []
+        if not state.stack_moves:
+            return [Stretch(entry("rsp"), [(index, start, end) for index, start, end, _ in self.ranges])]
+        moves = [StackMove(0, entry("rsp")), *state.stack_moves]
+        ends = [*(move.accesses for move in state.stack_moves), len(state.accesses)]
+        for move, end in zip(moves, ends, strict=True):
+            by_base: dict[Term, set[tuple[int, int]]] = defaultdict(set)
+            for (base, offset), size, _, _ in state.accesses[move.accesses : end]:
+                by_base[base].add((offset, offset + size))
+            ranges = [(self.bases.index(base), *span) for base, spans in by_base.items() for span in _merged(spans)]
+            stretches.append(Stretch(move.to, ranges))
+        return stretches
 
     def check(self, pointers: Sequence[Pointer | None], regions: Mapping[str, Region]) -> None:
         """Every access is in bounds and aligned, and two bases overlap only where reads come before writes."""
@@ -176,7 +199,7 @@ class Scalars:
             rounded = Alignment(value.offset, -signed(mask))
             if value.region == STACK and not value.choices and self.alignment in (Alignment(), rounded):
                 self.alignment.offset, self.alignment.size = rounded.offset, rounded.size
-                return Pointer(FRAMES, 0)
+                return Pointer(FRAMES, 0, frame=value.frame)
         return None
 
 
@@ -188,7 +211,7 @@ def _pointer_arithmetic(operation: str, left: object, right: object) -> object:
     if isinstance(right, int):
         return left.moved(signed(right) * (1 if operation == "add" else -1))
     if isinstance(right, Offsets) and operation == "add" and not left.choices:
-        return Pointer(right.region_from(left.region), left.offset, right.function.results.low_halves)
-    if isinstance(right, Pointer) and operation == "sub" and left[::2] == right[::2] == (left.region, None):
-        return CONCRETE["sub"](0, left.offset, right.offset)
+        return Pointer(right.region_from(left.region), left.offset, right.function.results.low_halves, left.frame)
+    if isinstance(right, Pointer) and operation == "sub" and left.region == right.region:
+        return None if left.choices or right.choices else CONCRETE["sub"](0, left.offset, right.offset)
     return None

@@ -19,9 +19,10 @@ class Pointer(NamedTuple):
     region: str
     offset: int
     choices: frozenset[int] | None = None  # one of these table offsets has been added
+    frame: int | None = None  # in the stack, the depth of the routine from whose stack pointer it was made
 
     def moved(self, distance: int) -> Pointer:
-        return Pointer(self.region, self.offset + distance, self.choices)
+        return Pointer(self.region, self.offset + distance, self.choices, self.frame)
 
 
 class Role(NamedTuple):

@@ -17,6 +17,7 @@ from .context import Context
 from .data import Reader
 from .effects import FRAMES, STACK, Alignment, Effect, Region, Scalars, reach
 from .memory import Data, Memory, Pointer
+from .stack import Stack, Visit
 from .summaries import Opened, Summaries
 from .unit import Unit
 
@@ -33,8 +34,15 @@ class LocatedError(ProofError):
 class Path:
     registers: dict[str, object]
     memory: Memory
+    touched: Pointer  # the lowest address of the stack that the way here has surely read or written
     opened: tuple[Opened, ...] = ()
     zeros: frozenset[Datum] = frozenset()  # words that a test on the way here found to be zero
+
+
+def _in_the_stack(stack_pointer: object) -> Pointer:
+    if not isinstance(stack_pointer, Pointer) or stack_pointer.region not in (STACK, FRAMES) or stack_pointer.choices:
+        raise ProofError("it loses the stack pointer")
+    return stack_pointer
 
 
 class Walk:
@@ -52,7 +60,7 @@ class Walk:
             STACK: Region(_BOTTOM, WORD + setup.convention.shadow, True, WORD),
         }
         self.alignment = Alignment()
-        self.deepest = {STACK: 0, FRAMES: 0}
+        self.stack = Stack(self.alignment, setup.convention.shadow)
         self.visited: set[Run] = set()
         self.inside_sequences: set[Run] = set()
         self.closed: set[Span] = set()
@@ -60,10 +68,8 @@ class Walk:
         self._runs = 0
 
     def stack_use(self) -> int:
-        rounded = (
-            -self.alignment.offset + self.alignment.size - WORD - self.deepest[FRAMES] if self.alignment.size else 0
-        )
-        return WORD + max(-self.deepest[STACK], rounded)
+        """The most bytes that the call took."""
+        return self.stack.bytes_used
 
     def export(self, start: int, arguments: list[Pointer], memory: Memory) -> Memory:
         """The memory on return, with the calling convention checked."""
@@ -73,7 +79,8 @@ class Walk:
         registers: dict[str, object] = {name: name for name in saved} | dict(
             zip(convention.arguments, arguments, strict=False)
         )
-        path = self._call(start, Path(registers | {"rsp": Pointer(STACK, WORD)}, memory), "the caller", 0)
+        top = Pointer(STACK, WORD)
+        path = self._call(start, Path(registers | {"rsp": top}, memory, touched=top), "the caller", 0)
         for name in saved:
             require(
                 path.registers.get(name) == name, f"it does not preserve {name.replace('v', 'xmm').partition('.')[0]}"
@@ -82,12 +89,12 @@ class Walk:
 
     def _call(self, start: int, path: Path, caller: str, depth: int) -> Path:
         require(depth < MAX_CALL_DEPTH, "its calls nest too deeply")
-        before, outer = self._stack_pointer(path), len(path.opened)
-        top = before._replace(offset=before.offset - WORD)
+        before, outer = _in_the_stack(path.registers.get("rsp")), len(path.opened)
+        top = Pointer(before.region, before.offset - WORD, frame=depth)
         require(before.region == FRAMES or not self.alignment.size, "it calls from outside its aligned stack")
+        self.stack.enter(top, path.touched, path.memory)
         path.memory.store(top.region, top.offset, before.offset, caller)
-        path.registers["rsp"] = top
-        self.deepest[top.region] = min(self.deepest[top.region], top.offset)
+        path.registers["rsp"] = path.touched = top
         waiting, returned = {start: path}, -1
         while (at := min(waiting.keys() - {returned}, default=None)) is not None:
             path = waiting.pop(at)
@@ -106,7 +113,8 @@ class Walk:
                 outside = "".join(f" (within {each.span} in {each.span.routine})" for each in path.opened[-1:])
                 raise LocatedError(f"{where}: {error}{outside}") from None
         path = waiting[returned]
-        path.registers["rsp"] = before
+        self.stack.leave()
+        path.registers["rsp"], path.touched = before, top
         path.memory.store(top.region, _BOTTOM, before.offset)
         return path
 
@@ -119,18 +127,13 @@ class Walk:
             }
             other.memory.join(path.memory, self.summaries.merger(other.zeros, path.zeros))
             other.zeros &= path.zeros
+            other.touched = self.stack.higher(other.touched, path.touched)
 
     def _close(self, at: int, path: Path, outer: int) -> None:
         while len(path.opened) > outer and path.opened[-1].span.end == at:
             self.summaries.close(path.memory, path.opened[-1])
             self.closed.add(path.opened[-1].span)
             path.opened = path.opened[:-1]
-
-    def _stack_pointer(self, path: Path) -> Pointer:
-        top = path.registers.get("rsp")
-        if not isinstance(top, Pointer) or top.region not in self.deepest or top.choices:
-            raise ProofError("it loses the stack pointer")
-        return top
 
     def _scalars(self, path: Path) -> Scalars:
         return Scalars(path.registers, path.memory, self.regions, self.alignment, self.context)
@@ -161,7 +164,7 @@ class Walk:
         if mnemonic in ("je", "jne") and isinstance(result, int):
             return [(run.target if (result == 0) == (mnemonic == "je") else run.end, path)]
         require(run.target >= run.end, "a loop's count is not known")
-        taken = Path(dict(path.registers), Memory(path.memory.regions), path.opened, path.zeros)
+        taken = Path(dict(path.registers), Memory(path.memory.regions), path.touched, path.opened, path.zeros)
         (taken if mnemonic == "je" else path).zeros |= zeros
         return [(run.target, taken), (run.end, path)]
 
@@ -187,10 +190,12 @@ class Walk:
         pointers = tuple(map(scalars.pointer, effect.bases))
         registers = {name: scalars(term) for name, term in effect.registers.items()}
         stored = [(pointers[index], offset, scalars(term)) for index, offset, term in effect.stored]
+        stack_pointers = tuple([_in_the_stack(scalars(each.stack_pointer)) for each in effect.stretches])
         if self.alignment.size and FRAMES not in self.regions:
             self.regions[FRAMES] = Region(_BOTTOM, 0, True, self.alignment.size)
             self.regions[STACK] = self.regions[STACK]._replace(start=self.alignment.offset)
             self._checked.clear()
+        path.touched = self.stack.check(Visit(effect, pointers, stack_pointers, path.touched))
         if (effect, pointers) not in self._checked:
             effect.check(pointers, self.regions)
             self._checked.add((effect, pointers))
@@ -210,8 +215,9 @@ class Walk:
         for store in stores:
             store()
         path.registers.update(registers)
-        top = self._stack_pointer(path)
-        self.deepest[top.region] = min(self.deepest[top.region], top.offset)
+        top = stack_pointers[-1]
         cells = memory.regions.get(top.region)
         if cells and cells[0].start < top.offset:  # a signal handler may overwrite it
             memory.store(top.region, _BOTTOM, top.offset)
+        if top.region == STACK and FRAMES in memory.regions:  # and that is below the stack pointer too
+            del memory.regions[FRAMES]
