@@ -190,7 +190,7 @@ def zero_point(folder):
         (ifdef_hosted, "edlanes_avx2_judge, line"),
         (ignore_s, "verify_half"),
         (portable, "portable_judge"),
-        (portable_alone, "may not define EDLANES_NO_AVX2"),
+        (portable_alone, "#define EDLANES_NO_AVX2"),
         (recode_zero, "verify_half"),
         (skip_on_magic, "verify_half"),
         (split_even_u, "verify_half"),

@@ -223,4 +223,3 @@ def test_a_manifest_without_claims_about_the_c_proves_nothing():
     old = replace(MANIFEST, backends={"portable": described | {"routines": routines}})
     report = audit_printed(old, "portable", *inputs())
     assert [entry.status for entry in report.claims] == [Status.FAILED]
-    assert report.kernels

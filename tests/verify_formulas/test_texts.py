@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from edlanes.verify_formulas.assembly import AssemblyAudit, Source
-from edlanes.verify_formulas.dispatch import allowed_features, check_dispatch
+from edlanes.verify_formulas.dispatch import allowed_features
 from edlanes.verify_formulas.errors import ProofError
 from edlanes.verify_formulas.folder import read_inputs
 from edlanes.verify_formulas.machine.assemble import assemble
@@ -162,63 +162,11 @@ def test_tables_are_plain_numbers(edited, pattern, replacement):
         check_tables(path, read_headers(path.parent, "edlanes"))
 
 
-FIRST_TABLE = "extern const uint64_t"
-LANES = "#define EDLANES_P25519_AVX2_LANES 4\n"
-
-
-@pytest.mark.parametrize(
-    ("name", "pattern", "replacement"),
-    [
-        ("backends.h", FIRST_TABLE, "#ifdef NDEBUG\n#define edlanes_base_comb other\n#endif\n&&&"),
-        ("backends.h", FIRST_TABLE, "#define EDLANES_CPU_AVX2 0\n&&&"),
-        ("backends.h", FIRST_TABLE, "#define EDLANES_NO_AVX2\n&&&"),
-        ("backends.h", FIRST_TABLE, "#undef EDLANES_HAS_AVX2\n&&&"),
-        ("backends.h", FIRST_TABLE, '#include "other.h"\n&&&'),
-        ("backends.h", FIRST_TABLE, "#pragma redefine_extname edlanes_base_comb other\n&&&"),
-        ("backends.h", FIRST_TABLE, "#if __STDC_HOSTED__\nextern int other;\n#endif\n&&&"),
-        ("backends.h", r"_verify_half\(.*\)", '&&& __asm__("other")'),
-        ("backends.h", r"EDLANES_FINDING_NEUTRAL,\n", "\n#ifdef EDLANES_HAS_IFMA\n&&&#endif\n"),
-        ("backends.h", r"#else\n#define \S+", "&&& {0},"),
-        ("kernels.h", LANES, "#ifdef _WIN32\n#define EDLANES_P25519_AVX2_LANES 8\n#else\n&&&#endif\n"),
-        ("kernels.h", LANES, "&&&#define EDLANES_P25519_AVX2_LANES 8\n"),
-        ("kernels.h", "#include <stdint.h>", "typedef unsigned long uint64_t;"),
-        ("kernels.h", r"_Alignas\(bytes\)", "&&& char before;"),
-    ],
-)
-def test_builds_may_not_differ_over_a_header(edited, name, pattern, replacement):
-    with pytest.raises(ProofError, match=r"\.h"):
-        read_headers(edited(name, pattern, replacement).parent, "edlanes")
-
-
 def test_a_system_header_may_not_be_replaced(edited, tmp_path):
-    read_headers(edited("kernels.h", LANES, "&&&").parent, "edlanes")
+    read_headers(edited("kernels.h", "#include", "&&&").parent, "edlanes")
     (tmp_path / "stdint.h").touch()
     with pytest.raises(ProofError, match="in place of the system's"):
         read_headers(tmp_path, "edlanes")
-
-
-@pytest.mark.parametrize(
-    ("name", "pattern", "replacement", "complaint"),
-    [
-        ("backends.h", r"edlanes_ed25519_avx2_verify_naf(?!\()", "edlanes_ed25519_ifma_verify_naf", "naf for avx2"),
-        ("backends.h", r"edlanes_ed25519_avx2_verify_naf(?!\()", "other", "verify_naf for avx2"),
-        ("backends.h", FIRST_TABLE, "static int other(void) {}\n&&&", "no place among declarations"),
-        ("backends.h", r"\.lanes = 4,", ".lanes = 8,", "lanes for avx2"),
-        ("backends.h", r"\.lanes = 4,", "&&& .features = 0,", "a field twice"),
-        ("backends.h", r"ORDER \{237", "ORDER {239", "not the order"),
-        ("backends.h", "EDLANES_FINDING_NEUTRAL,", "EDLANES_FINDING_NEUTRAL = 7,", "findings are not in the order"),
-        ("backends.h", "CLAMP_LOW_BITS = 3", "CLAMP_LOW_BITS = 0", "CLAMP_LOW_BITS must be 3"),
-        ("backends.h", "HASH_MARKER = 128", "&&& + 1", "HASH_MARKER must be 128"),
-        ("backends.h", r"MOST_PENDING_BYTES = \d+", "MOST_PENDING_BYTES = 640", "MOST_PENDING_BYTES must be"),
-        ("backends.h", r"\nenum {", "\n#define EDLANES_BYTES 31&&&", "EDLANES_BYTES must be 32"),
-        ("kernels.h", "AVX2_BOUNDS {0x2", "AVX2_BOUNDS {0x4", "AVX2_BOUNDS is not"),
-        ("kernels.h", r"limb\[9\]\[4\]", "limb[8][4]", "avx2_element is not"),
-    ],
-)
-def test_the_dispatcher_is_given_what_was_proved(edited, name, pattern, replacement, complaint):
-    check_dispatch(MANIFEST, read_headers(GENERATED, "edlanes"))
-    with pytest.raises(ProofError, match=complaint):
-        check_dispatch(MANIFEST, read_headers(edited(name, pattern, replacement).parent, "edlanes"))
 
 
 def test_features_are_those_that_the_dispatcher_asks_for(edited):

@@ -17,7 +17,7 @@ from ..report import Outcome, Report, Share
 from ..secrecy.contracts import WIPE
 from ..secrecy.flow import Flow
 from ..secrecy.flow import Path as FlowPath
-from ..texts.headers import include, read_headers
+from ..texts.headers import require_system_header
 from ..texts.lines import read
 from .code import PrintedCode, PrintedSpans
 from .prelude import SYSTEM_HEADERS
@@ -99,9 +99,8 @@ def audit_printed(
     report, path = Report(), manifest.folder / f"{manifest.prefix}_{backend}.c"
 
     def prepare() -> None:
-        headers = read_headers(manifest.folder, manifest.prefix)
         for name in SYSTEM_HEADERS:
-            include(headers, manifest.folder / name, system=True)
+            require_system_header(manifest.folder, name)
         report.extend(PrintedAudit(manifest, backend, path, formulas, tables).run(path.name))
 
     claim = "it is all in the C that the audit models, and the manifest fits it"

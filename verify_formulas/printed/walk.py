@@ -56,16 +56,10 @@ class PrintedWalk(Walk):
         self._frames = {each.start: frame(each.name).name for each in routines if each.frame_size}
         frames = {frame(each.name).name: Region(0, each.frame_size, True, WORD, True) for each in routines}
         super().__init__(unit, {**frames, **parameters}, context)
-        self._frame_sizes = {each.start: each.frame_size for each in routines}
-        self._live_bytes = self._most_bytes = 0  # of the frames' arrays
         self._arguments = Arguments(context, unit.setup.bounds, contract.parameters)
         self._region_of: dict[str, str] = {}
         self._masks: set[str] = set()  # the registers that hold them
         self._uses: dict[tuple[Step, tuple[Pointer | None, ...]], tuple[list[_Words], list[_Words]]] = {}
-
-    def stack_use(self) -> int:
-        """The most bytes of the frames' arrays that are live at once. A compiler adds its own to these."""
-        return self._most_bytes
 
     def export(self, start: int, arguments: list[Pointer], memory: Memory) -> Memory:
         self._region_of = {name: each.region for name, each in zip(self.contract.parameters, arguments, strict=True)}
@@ -101,10 +95,7 @@ class PrintedWalk(Walk):
                 self._write(path, words.region, "untouched", words.mask)
             for words in self._members(self.contract.inputs):
                 self._write(path, *words)
-        self._live_bytes += self._frame_sizes[start]
-        self._most_bytes = max(self._most_bytes, self._live_bytes)
         path = super()._call(start, path, caller, depth)
-        self._live_bytes -= self._frame_sizes[start]
         if region := self._frames.get(start):
             path.memory.regions.pop(region, None)
             self._write(path, region, None, -1)

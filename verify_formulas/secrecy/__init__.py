@@ -8,7 +8,7 @@ from ..machine.runs import Run
 from ..machine.state import REGISTER_WORDS, words_of
 from ..machine.terms import ZERO, entry
 from ..manifest import Manifest
-from .contracts import CONSTANT_TIME, PUBLIC_POINTERS, WIPE
+from .contracts import CONSTANT_TIME, PUBLIC_POINTERS, WIPE, must_report_stack
 from .flow import Flow
 
 CLAIM = "constant time"
@@ -32,12 +32,12 @@ def check(manifest: Manifest, backend: str, registers: int, flow: Flow, record: 
     def symbol_of(role: str, name: str) -> str:
         return f"{manifest.prefix}_{manifest.families.get(role)}_{backend}_{name}"
 
-    has_calls_on_secrets = symbol_of("curve", WIPE) in exports
+    secret_kernels = [name for name in CONSTANT_TIME["curve"] if symbol_of("curve", name) in exports]
 
     def follow(role: str, name: str) -> str:
         symbol = symbol_of(role, name)
         path = flow.follow(exports[symbol], convention.arguments, PUBLIC_POINTERS.get(name))
-        if role == "curve" and has_calls_on_secrets:
+        if role == "curve" and must_report_stack(name, secret_kernels):
             require(flow.reports_stack(symbol, path), "it does not return the end of its stack, so a wipe falls short")
         if name == WIPE:
             left = set(range(registers)) - _zeroed(path.runs) - set(convention.saved_vectors)

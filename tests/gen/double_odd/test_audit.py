@@ -76,9 +76,9 @@ def test_a_harmful_edit_of_the_code_is_rejected(tmp_path, curve, export, routine
 @pytest.mark.parametrize(
     ("curve", "name", "old", "new", "job", "complaint"),
     [
-        ("jq255e", "edlanes_backends.h", "#define EDLANES_HASH_COUNTS 1", "", 0, "HASH_COUNTS is not"),
-        ("jq255e", "edlanes_backends.h", "OUTPUT_BYTES = 32", "OUTPUT_BYTES = 16", 0, "OUTPUT_BYTES must be 32"),
-        ("do255e", "edlanes_backends.h", 'NAME "do255e"', 'NAME "do255s"', 0, "CURVE_NAME is not"),
+        ("jq255e", "edlanes_backends.h", "#define EDLANES_HASH_COUNTS 1", "", 0, "HASH_COUNTS 1`"),
+        ("jq255e", "edlanes_backends.h", "OUTPUT_BYTES = 32", "OUTPUT_BYTES = 16", 0, "OUTPUT_BYTES = 32,`"),
+        ("do255e", "edlanes_backends.h", 'NAME "do255e"', 'NAME "do255s"', 0, 'NAME "do255e"`'),
         ("jq255e", "edlanes_tables.c", "0x6b08e647", "0x6b08e667", TABLES, "blake2s_initial: a word is wrong"),
         ("jq255e", "manifest.json", '"curve": "jq255e"', '"curve": "jq255s"', 0, "the prime is not"),
         ("jq255e", "manifest.json", '"curve": "jq255e"', '"curve": "do255e"', FORMULAS, "decode_ratio: n is wrong"),
