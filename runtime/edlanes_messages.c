@@ -21,7 +21,7 @@ typedef struct {
 /* The readers of one pass, and where their results go. */
 typedef struct {
     _Alignas(64) uint64_t words[HASHES][STATE_WORDS * EDLANES_MOST_LANES];
-    reader readers[EDLANES_MOST_LANES];
+    reader *readers; /* one for each lane */
     const edlanes_messages *messages;
     const edlanes_kernels *kernels;
     uint8_t *digests;
@@ -153,23 +153,19 @@ static void compress(pass *self, size_t hash) {
 
 /* The last message goes on in general registers, as the first lane of the portable backend. */
 static void narrow(pass *self, size_t lane, const edlanes_kernels *portable) {
-    reader *only = &self->readers[0];
-    if (lane) {
-        *only = self->readers[lane];
-    }
-    if (only->lanes[CHALLENGE].job) {
-        only->lanes[CHALLENGE].job = &only->challenge;
-    }
     for (size_t hash = 0; hash < HASHES; hash++) {
         edlanes_copy_state((edlanes_lane_state){self->words[hash], 1}, self->words[hash] + lane, self->kernels->lanes);
     }
+    self->readers += lane;
     self->kernels = portable;
 }
 
 EDLANES_OWN_FRAME static void hash_again(const edlanes_messages *messages, const edlanes_challenge_heads *heads,
                                          uint8_t *digests, uint8_t *changed) {
     const edlanes_kernels portable = edlanes_portable_beside(messages->kernels);
-    pass self = {.messages = messages, .kernels = messages->kernels, .digests = digests, .changed = changed};
+    reader readers[EDLANES_MOST_LANES] = {{.is_busy = 0}};
+    pass self = {
+        .readers = readers, .messages = messages, .kernels = messages->kernels, .digests = digests, .changed = changed};
     for (size_t started = 0, left = messages->count; left;) {
         for (size_t lane = 0; lane < self.kernels->lanes; lane++) {
             if (!self.readers[lane].is_busy && started < messages->count) {

@@ -15,6 +15,7 @@ from ...harness.paths import run
 from ..bundle.support import PROGRAMS, STRICTLY, made, new_folder, sources_of
 
 HERE = Path(__file__).parent
+BOARD = HERE / "cortex_m"
 LEVELS = ["-O0", "-Og", "-O1", "-O2", "-O3", "-Os", "-Oz"]
 CORES = ["cortex-m0plus", "cortex-m23", "cortex-m4"]
 BUILDS = [
@@ -38,7 +39,7 @@ def tiny(curve="ed25519", operations="sign,x25519"):
     return bundle_of("--backend", "portable", "--curve", curve, "--ops", operations)
 
 
-def arm_program(folder, main, compiler, level, *target):
+def arm_program(folder, main, compiler, level, *target, start=(BOARD / "linux.S",)):
     """Gives the program, once its objects are found to need no more than the manual says."""
     objects = new_folder()
     flags = [*target, "-mthumb", level, "-ffreestanding", "-ffunction-sections", "-fdata-sections", *STRICTLY]
@@ -46,13 +47,13 @@ def arm_program(folder, main, compiler, level, *target):
     needed = run("arm-none-eabi-nm", "--undefined-only", "-j", *objects.glob("*.o")).split()
     assert {name for name in needed if not name.startswith(("edlanes_", "__aeabi_", "__gnu_thumb1"))} <= C_LIBRARY
     linking = ["-nostdlib", "-static", "-Wl,--gc-sections,-z,noexecstack", "-lc_nano", "-lgcc"]
-    inputs = [HERE / "cortex_m/linux.S", *objects.glob("*.o")]
+    inputs = [*start, *objects.glob("*.o")]
     run("arm-none-eabi-gcc", *target, "-mthumb", *inputs, *linking, "-o", objects / "program")
     return objects / "program"
 
 
 def status_of(*command):
-    return subprocess.run(command, check=False).returncode
+    return subprocess.run(command, check=False, timeout=300).returncode
 
 
 @pytest.mark.parametrize(("compiler", "level", "core"), BUILDS)
@@ -62,7 +63,7 @@ def test_two_secrets_leave_the_same_stack_on_a_small_core(compiler, level, core)
 
 
 def test_so_do_those_of_a_double_odd_group():
-    program = arm_program(tiny("jq255e"), HERE / "residue.c", "clang", "-Oz", "-mcpu=cortex-m0plus")
+    program = arm_program(tiny("jq255e", "sign,ecdh"), HERE / "residue.c", "clang", "-Oz", "-mcpu=cortex-m0plus")
     assert status_of("qemu-arm", program) == 0
 
 
@@ -77,12 +78,19 @@ def test_two_secrets_leave_the_same_stack_on_this_cpu(compiler, level, tmp_path)
     assert status_of(tmp_path / "program") == 0
 
 
-def test_a_cortex_m55_can_still_loop_after_the_split(tmp_path):
-    """Its loop instructions fault unless a field of FPSCR keeps its value."""
+def test_a_cortex_m55_can_still_loop_after_the_split():
+    """Its loop instructions fault unless a field of FPSCR keeps its value. The board has room for the other's layout."""
     folder = bundle_of("--backend", "portable", "--method", "half")
-    (tmp_path / "main.c").write_text("int edlanes_self_test(void);\nint main(void) { return edlanes_self_test(); }\n")
-    program = arm_program(folder, tmp_path / "main.c", "clang", "-O2", "-mcpu=cortex-m55", "-mfloat-abi=hard")
-    assert status_of("qemu-arm", "-cpu", "cortex-m55", program) == 0
+    start = [BOARD / "board.S", "-T", BOARD / "board.ld"]
+    program = arm_program(
+        folder, BOARD / "with_floats.c", "clang", "-O2", "-mcpu=cortex-m55", "-mfloat-abi=hard", start=start
+    )
+    assert (
+        status_of(
+            "qemu-system-arm", "-M", "mps3-an547", "-nographic", "-nodefaults", "-semihosting", "-kernel", program
+        )
+        == 0
+    )
 
 
 @pytest.mark.parametrize(
