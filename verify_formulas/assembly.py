@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import pairwise
@@ -14,10 +14,12 @@ from .backends import ASSEMBLED
 from .dispatch import allowed_features
 from .errors import ProofError, require
 from .formulas.shipped import Formula
+from .headers.described import is_internal
 from .kernels import KernelAudit
-from .machine.assemble import assemble, assemblers
+from .machine.assemble import assemble_unlinked, assemblers
 from .machine.decode import Instruction, VectorRegister
-from .machine.objects import TEXT, Object
+from .machine.linkage import check_linkage
+from .machine.objects import TEXT, Object, link
 from .machine.runs import TRANSFERS, Code
 from .machine.semantics import MODELS
 from .manifest import Manifest
@@ -113,6 +115,15 @@ class AssemblyAudit(KernelAudit):
         return report
 
 
+def checked_object(manifest: Manifest, source: Source, tables: Collection[str]) -> Object:
+    """Assembles a file, whose symbols and notes must ask no more of a linker than its kernels need."""
+    contents = assemble_unlinked(source.path, source.object_format, source.assembler)
+    binary = link(contents)
+    internal = [name for name in binary.exports if is_internal(manifest, source.backend, name)]
+    check_linkage(contents, source.object_format, tables, internal)
+    return binary
+
+
 def audit_assembly(
     manifest: Manifest, sources: Sequence[Source], formulas: Mapping[str, Formula], tables: Mapping[str, bytes]
 ) -> Report:
@@ -123,7 +134,7 @@ def audit_assembly(
     def prove(source: Source) -> None:
         check_assembly(source.path, source.object_format)
         program = source.assembler or assemblers(source.path, source.object_format)[0]
-        binary, file = assemble(source.path, source.object_format, program), source.path.name
+        binary, file = checked_object(manifest, source._replace(assembler=program), tables), source.path.name
         report.tools[program] = program_version(program)
         audit = AssemblyAudit(manifest, source, binary, formulas, tables)
         listing = Listing(audit.unit)
@@ -139,6 +150,6 @@ def audit_assembly(
                 proofs[essence] = found, [listing.numbers(*each) for each in audit.proved]
 
     for source in sources:
-        claim = "every build reads it alike, and the manifest fits it"
+        claim = "every build reads it alike, it has no stray symbol or note, and the manifest fits it"
         report.check(source.path.name, "file", claim, "inspection", partial(prove, source))
     return report

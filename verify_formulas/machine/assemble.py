@@ -10,8 +10,8 @@ from functools import cache
 from pathlib import Path
 
 from ..errors import ProofError, require
-from .formats import ALIAS
-from .objects import Object, read_constants, read_object
+from .formats import ALIAS, Contents, read_contents
+from .objects import Object, link, read_constants
 
 _TRIPLES = {"elf": "x86_64-linux-gnu", "macho": "x86_64-apple-macos", "coff": "x86_64-w64-windows-gnu"}
 NASM_FORMATS = {"elf": "elf64", "macho": "macho64", "coff": "win64"}
@@ -81,8 +81,12 @@ def _translate(source: Path, object_format: str, program: str = "") -> bytes:
         return output.read_bytes()
 
 
+def assemble_unlinked(source: Path, object_format: str, program: str = "") -> Contents:
+    return read_contents(_translate(source, object_format, program))
+
+
 def assemble(source: Path, object_format: str = "elf", program: str = "") -> Object:
-    return read_object(_translate(source, object_format, program))
+    return link(assemble_unlinked(source, object_format, program))
 
 
 def compile_tables(source: Path) -> dict[str, bytes]:

@@ -1,7 +1,7 @@
 """Reads an ELF, COFF or Mach-O object file, with LIEF, into the sections that a linker may place one by one."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,6 +15,7 @@ FORMATS = ("elf", "coff", "macho")
 FIELD = 4  # the bytes that a relative relocation fills
 ALIAS = "alias|"  # starts the audit's own name for a local label; no source may have such a name
 _COFF_RECORD = 18
+_N_EXT, _N_TYPE, _N_PEXT = 0x01, 0x0E, 0x10  # the parts of a Mach-O symbol's type
 lief.logging.disable()
 
 
@@ -25,6 +26,8 @@ class Symbol(NamedTuple):
     size: int = 0  # only ELF gives one
     exported: bool = False
     replaceable: bool = False  # the linker or the loader may put something else in its place
+    undefined: bool = False  # without a section, it is otherwise a plain number or a common block
+    hidden: bool = False  # from other shared libraries
 
 
 @dataclass(eq=False)
@@ -34,6 +37,7 @@ class Section:
     alignment: int
     executable: bool
     writable: bool  # or else a linker may merge, copy or replace it
+    is_note: bool = False
     # At each offset the linker writes the distance to a symbol, plus an addend; or, for None, something else.
     relocations: dict[int, tuple[Symbol, int] | None] = field(default_factory=dict)
 
@@ -47,28 +51,34 @@ class Section:
 class Contents(NamedTuple):
     sections: list[Section]
     symbols: list[Symbol]
+    unloaded: Sequence[Section] = ()  # those of ELF that are only for the linker and other tools
 
 
 def _elf(binary: ELF.Binary) -> Contents:
     require(binary.header.machine_type == ELF.ARCH.X86_64, "the object is not for x86-64")
     flags, kinds = ELF.Section.FLAGS, ELF.Relocation.TYPE
     listed = list(binary.sections)
-    sections = {
-        index: Section(
-            str(each.name),
-            bytes(each.content),
-            each.alignment,
-            each.has(flags.EXECINSTR),
-            any(map(each.has, (flags.WRITE, flags.MERGE, flags.TLS, flags.GROUP))),
+
+    def section(raw: ELF.Section) -> Section:
+        return Section(
+            str(raw.name),
+            bytes(raw.content) if raw.has(flags.ALLOC) else b"",
+            raw.alignment,
+            raw.has(flags.EXECINSTR),
+            any(map(raw.has, (flags.WRITE, flags.MERGE, flags.TLS, flags.GROUP))),
+            is_note=raw.type == ELF.Section.TYPE.NOTE,
         )
-        for index, each in enumerate(listed)
-        if each.has(flags.ALLOC)
-    }
+
+    sections = {index: section(each) for index, each in enumerate(listed) if each.has(flags.ALLOC)}
+    unloaded = [section(each) for each in listed if not each.has(flags.ALLOC)]
 
     def symbol(raw: ELF.Symbol) -> Symbol:
         exported = raw.binding != ELF.Symbol.BINDING.LOCAL
         replaceable = raw.binding == ELF.Symbol.BINDING.WEAK or raw.type == ELF.Symbol.TYPE.GNU_IFUNC
-        return Symbol(str(raw.name), sections.get(raw.shndx), raw.value, raw.size, exported, replaceable)
+        undefined = exported and raw.shndx == 0
+        hidden = raw.visibility in (ELF.Symbol.VISIBILITY.HIDDEN, ELF.Symbol.VISIBILITY.INTERNAL)
+        place = sections.get(raw.shndx)
+        return Symbol(str(raw.name), place, raw.value, raw.size, exported, replaceable, undefined, hidden)
 
     by_place = {listed[index].offset: each for index, each in sections.items() if each.data}
     for patch in binary.object_relocations:
@@ -76,7 +86,7 @@ def _elf(binary: ELF.Binary) -> Contents:
             relative = patch.type in (kinds.X86_64_PC32, kinds.X86_64_PLT32) and patch.is_rela
             target = symbol(patch.symbol) if relative and patch.symbol is not None else None
             by_place[patch.section.offset].relocate(patch.address, target, patch.addend)
-    return Contents(list(sections.values()), [symbol(each) for each in binary.symtab_symbols])
+    return Contents(list(sections.values()), [symbol(each) for each in binary.symtab_symbols], unloaded)
 
 
 def _coff_names(header: COFF.Header, data: bytes) -> Iterator[tuple[int, str]]:
@@ -108,7 +118,8 @@ def _coff(binary: COFF.Binary, data: bytes) -> Contents:
     def symbol(name: str, raw: COFF.Symbol) -> Symbol:
         section = sections[raw.section_idx - 1] if raw.section_idx > 0 else None
         exported = raw.storage_class == COFF.Symbol.STORAGE_CLASS.EXTERNAL
-        return Symbol(name, section, raw.value, 0, exported, raw.is_weak_external)
+        undefined = exported and raw.section_idx == 0 and raw.value == 0
+        return Symbol(name, section, raw.value, 0, exported, raw.is_weak_external, undefined)
 
     pairs = zip(_coff_names(binary.header, data), binary.symbols, strict=True)
     symbols = {index: symbol(name, raw) for (index, name), raw in pairs}
@@ -155,7 +166,9 @@ def _macho(binary: MachO.Binary, data: bytes) -> Contents:
     def symbol(raw: MachO.Symbol) -> Symbol:
         number, name = raw.numberof_sections, str(raw.name).removeprefix("_").removeprefix(ALIAS)
         section, offset = atoms[number - 1].find(raw.value) if number else (None, raw.value)
-        return Symbol(name, section, offset, 0, bool(raw.raw_type & 1), bool(raw.description & weak))
+        exported, hidden = bool(raw.raw_type & _N_EXT), bool(raw.raw_type & _N_PEXT)
+        undefined = exported and not raw.raw_type & _N_TYPE and raw.value == 0
+        return Symbol(name, section, offset, 0, exported, bool(raw.description & weak), undefined, hidden)
 
     symbols = [symbol(each) for each in binary.symbols]
     for raw, each in zip(listed, atoms, strict=True):

@@ -73,16 +73,13 @@ def link(contents: Contents) -> Object:
     return binary
 
 
-def read_object(data: bytes) -> Object:
-    return link(read_contents(data))
-
-
 def read_constants(data: bytes) -> dict[str, bytes]:
     """The bytes of each global symbol of an ELF object, which must all be read-only data."""
     found = {}
-    for name, section, offset, size, exported, replaceable in read_contents(data).symbols:
-        if exported:
-            if not section or section.writable or section.executable or section.relocations or replaceable:
-                raise ProofError(f"{name} is not a constant")
-            found[name] = section.data[offset : offset + size]
+    for symbol in read_contents(data).symbols:
+        if symbol.exported:
+            section = symbol.section
+            if not section or section.writable or section.executable or section.relocations or symbol.replaceable:
+                raise ProofError(f"{symbol.name} is not a constant")
+            found[symbol.name] = section.data[symbol.offset : symbol.offset + symbol.size]
     return found
