@@ -97,7 +97,9 @@ class Program:
         """Nothing is ever hidden, so a name has one meaning even within its own initializer."""
         name = self._tokens.take()
         plain = re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) and not _TAKEN.fullmatch(name)
-        fresh = name not in self._reader.scope and not name.lower().startswith(f"{self._prefix.lower()}_")
+        may_be_macro = name.isupper() and name.startswith(f"{self._prefix.upper()}_")
+        is_global = name == self._routine.name or name in self.routines or name in self._reader.tables
+        fresh = name not in self._reader.scope and not may_be_macro and not is_global
         self._tokens.require(plain and fresh, f"the name {name} is in use, or could mean something else")
         return name
 
