@@ -1,16 +1,21 @@
 """Wherever a forged record is put among valid ones, the status is not 0."""
 
+import base64
+import csv
 import gzip
 import json
+import os
 import random
+import re
 import zlib
 
+import base58
 import pytest
 
 from edlanes.cli import source
 
 from ..harness.reference import sign
-from .support import FIELDS, FORGED, GOOD, record, table
+from .support import FIELDS, FORGED, GOOD, json_lines, record, table
 
 OK, BAD = json.dumps(record(GOOD)), json.dumps(record(FORGED))
 HEADER, ROW, FORGED_ROW = table([record(GOOD), record(FORGED)]).splitlines()
@@ -36,10 +41,16 @@ HIDING_PLACES = {
     "above, with a short signature": f"{FORGED_ROW[:-90]}\n{HEADER}\n{ROW}",
     "above, with other delimiters": f"{FORGED_ROW.replace(',', ' ')}\n{HEADER}\n{ROW}",
     "above, in a comment": f"# {FORGED_ROW}\n{HEADER}\n{ROW}",
+    "above, over two lines": FORGED_ROW.replace(",", " ", 1).replace(",", "\n") + f" x\n{HEADER}\n{ROW}",
     "above, in JSON": f"records: {BAD}\n{HEADER}\n{ROW}",
     "above, in UTF-16": b"Title\n" + f"{FORGED_ROW}\n".encode("utf-16") + f"\n{HEADER}\n{ROW}".encode(),
     "above, compressed": zlib.compress(FORGED_ROW.encode()) + f"\n{HEADER}\n{ROW}".encode(),
     "in the header's line": f"{HEADER},{FORGED_ROW}\n{ROW}",
+    "in the header, after a stray quote": f'{HEADER},"{FORGED_ROW}\n{ROW}',
+    "in a second UTF-16 table": b"\n".join(f"{HEADER},note\r\n{row},a".encode("utf-16") for row in (ROW, FORGED_ROW)),
+    "run on into columns that were left off": f"{HEADER},a,b,c,d\n{ROW},x{FORGED_ROW}",
+    "compressed, in the last cell": f"{HEADER},note\n{ROW},a".encode()
+    + gzip.compress(FORGED_ROW.encode(), mtime=0).translate(None, b",\r\n"),
     "in extra cells": f"{HEADER}\n{ROW},{FORGED_ROW}",
     "after a line separator": f"{HEADER},note\n{ROW},a\u2028{FORGED_ROW},b",
     "in a repeated column": f"message,{HEADER}\n00,{ROW}",
@@ -117,12 +128,98 @@ def test_what_is_above_the_header_is_shown_or_refused(verify):
 
 
 @pytest.mark.parametrize("size", [1, 50, source.BLOCK_BYTES])
-def test_a_change_of_encoding_is_named_after_the_verdicts_so_far(verify, monkeypatch, size):
+@pytest.mark.parametrize(
+    ("first", "second"), [(f"{HEADER}\n{ROW}\n", f"{FORGED_ROW}\n"), (f"{OK}\n", f"{BAD}\n")], ids=["csv", "jsonl"]
+)
+def test_a_change_of_encoding_is_named_after_the_verdicts_so_far(verify, monkeypatch, size, first, second):
     monkeypatch.setattr(source, "BLOCK_BYTES", size)
-    outcome = verify(f"{HEADER}\n{ROW}\n".encode("utf-16") + f"{FORGED_ROW}\n".encode())
-    assert (outcome.status, outcome.lines) == (2, ["valid line 2"])
-    assert "starts as UTF-16 or UTF-32 but goes on as UTF-8" in outcome.err
+    outcome = verify(first.encode("utf-16") + second.encode())
+    assert (outcome.status, outcome.verdicts) == (2, ["valid", "malformed"])
+    assert "changes its encoding" in outcome.lines[1]
 
 
 def test_unnamed_columns_may_hold_an_index_and_notes(verify):
     assert verify(f",{HEADER},\n0,{ROW},a note\n").status == 0
+
+
+HASH, OTHER_SIGNATURE = "5e" * 32, FORGED.signature.hex()
+HONEST_CELLS = {
+    "a second signer": {"cosigner": HASH, "cosignature": OTHER_SIGNATURE},
+    "a list of hashes": {"proof": ",".join([HASH] * 4)},
+    "a link": {"link": f"see https://example.com/tx/{OTHER_SIGNATURE}?block={HASH}, or ask"},
+    "a token": {"token": f"{'e' * 36}.{'y' * 200}.{'s' * 86}"},
+    "a certificate chain": {"chain": f"-----BEGIN CERTIFICATE-----\n{HASH}\n{HASH}\n-----END CERTIFICATE-----\n" * 2},
+    "Japanese": {"note": "これは五月三日の支払いについての覚え書きです、ご確認ください。" * 20},
+    "a long hex dump": {"dump": "ab " * 50_000},
+    "padding": {"note": "café".ljust(200, "\0")},
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("cells", HONEST_CELLS.values(), ids=HONEST_CELLS)
+def test_other_columns_may_hold_what_is_no_record(verify, cells, encoding):
+    text = f"Export with the SHA-512 {OTHER_SIGNATURE}\n" + table([{"": 0} | record(GOOD) | cells])
+    assert verify(text.encode(encoding)).status == 0
+
+
+FILE_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be"]
+FIELD_ENCODINGS = {"hex": lambda data: data.hex().encode(), "base64": base64.b64encode, "base58": base58.b58encode}
+DAMAGED_FILES = int(os.environ.get("EDLANES_TEST_DAMAGED_FILES", 150))
+
+
+def any_table(rng):
+    """A writer of tables with columns in any order, some of them unnamed or left off."""
+    names = rng.sample([*FIELDS, *rng.sample(["name", "note"], rng.randint(0, 2))], k=3)
+    names += [name for name in [*FIELDS, "note"] if name not in names]
+    dialect = {"delimiter": rng.choice(",\t;|"), "quoting": rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])}
+    title, empty_columns = rng.choice(["", "Export\n"]), dialect["delimiter"] * rng.choice([0, 0, 6])
+
+    def write(records):
+        rows = [{name: entry.get(name, "café") for name in names} for entry in records]
+        return title + table(rows, **dialect).replace("\n", empty_columns + "\n", 1)
+
+    return write
+
+
+def any_json(rng):
+    write = rng.choice([json_lines, json.dumps, lambda records: json.dumps(records, indent=1)])
+    return lambda records: write([entry | {"note": "a"} for entry in records])
+
+
+def damaged(rng, text):
+    """With line ends and quotes lost or added around the values. A signature that is cut in two is none."""
+    for _ in range(rng.randint(0, 3)):
+        pattern = rng.choice(["\n", "\n", '"', "(?=\n)", "(?=café)", "(?<=café)", "(?<=[,\t;|\n])", "(?=[,\t;|])"])
+        if places := list(re.finditer(pattern, text)):
+            start, end = rng.choice(places).span()
+            text = text[:start] + rng.choice(["", '"', '"', ',"', "\n", "\r", " ", "\u2028"]) + text[end:]
+    return text.replace("\n", rng.choice(["\n", "\r\n", "\r"]))
+
+
+@pytest.mark.parametrize("any_format", [any_table, any_json])
+@pytest.mark.parametrize("field_encoding", FIELD_ENCODINGS)
+def test_no_damage_to_line_ends_quotes_or_joints_hides_a_forgery(verify, any_format, field_encoding):
+    """The same damage to a file without a forgery often leaves the status 0, so it is not simply always refused."""
+    good, forged = (
+        record(item, lambda data: FIELD_ENCODINGS[field_encoding](data).decode()) for item in (GOOD, FORGED)
+    )
+
+    def outcome(seed, suspect):
+        rng = random.Random(seed)
+        write, encoding = any_format(rng), rng.choice(FILE_ENCODINGS)
+        parts = [[good] * rng.randint(1, 2) for _ in range(rng.randint(1, 2))]
+        part = rng.choice(parts)
+        part[rng.randrange(len(part))] = suspect
+        files = []
+        for records in parts:
+            text = damaged(rng, write(records))
+            files.append(rng.choice([text, text.rstrip("\r\n")]).encode(encoding))
+            encoding = rng.choice([encoding, rng.choice(FILE_ENCODINGS)])
+        contents = rng.choice([b"", b"\n", b"\r\n", b"\n\n\n"]).join(files)
+        return verify(contents, "--threads", 1, "--encoding", field_encoding), contents
+
+    seeds = [f"{field_encoding} {number}" for number in range(DAMAGED_FILES)]
+    for seed in seeds:
+        (status, _, errors), contents = outcome(seed, forged)
+        assert status != 0 and "internal error" not in errors, contents
+    assert any(outcome(seed, good)[0].status == 0 for seed in seeds)

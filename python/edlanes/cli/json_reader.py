@@ -9,6 +9,7 @@ from functools import lru_cache
 from .batch import Batch
 from .errors import RecordError
 from .fields import Schema, json_kind
+from .ignored import MIXED_ENCODINGS, holds_misread_record
 from .json_document import TOO_DEEP, Document
 from .json_events import COMMENT, read_events
 from .json_paths import directions, flattened, parents
@@ -81,7 +82,8 @@ class _Objects:
             if end < len(text):
                 raise json.JSONDecodeError(_MORE, text, end)
         except json.JSONDecodeError as error:
-            batch.refuse(place, _not_json(error, f"column {line.index(text) + error.pos + 1}"))
+            cause = _not_json(error, f"column {line.index(text) + error.pos + 1}")
+            batch.refuse(place, MIXED_ENCODINGS if holds_misread_record(data) else cause)
         except RecursionError:
             batch.refuse(place, TOO_DEEP)
         else:

@@ -21,10 +21,6 @@ LONG_LINE = 1 << 16
 # The most lines that go on together. Short ones would otherwise make verdicts far larger than the block.
 BLOCK_LINES = 4096
 
-# The characters that 64 bytes take in base64, the densest encoding.
-SHORTEST_SIGNATURE = 86
-
-_NARROW_SIGNATURE = re.compile(rb"[0-9A-Za-z+/_-]{%d}" % SHORTEST_SIGNATURE)
 _HEAD_BYTES = 32
 _OTHER_FORMATS = {
     rb"BZh[1-9](1AY&SY|\x17rE8P)": "compressed with bzip2; use `bzip2 -dc FILE | edlanes verify -`",
@@ -40,8 +36,18 @@ _OTHER_FORMATS = {
     b"PAR1": "Parquet; read it in Python and call edlanes.verify_many",
 }
 
-# Bytes that do not decode become a lone surrogate, which spoils only the field that holds it.
-codecs.register_error("edlanes.mark", lambda error: ("\udcff", cast(UnicodeDecodeError, error).end))
+
+def _mark(error: UnicodeError) -> tuple[str, int]:
+    """Bytes that do not decode become a lone surrogate, which spoils only the field that holds it.
+
+    Each then follows as the high byte of a character, where `holds_misread_record` can still see it.
+    """
+    error = cast(UnicodeDecodeError, error)
+    kept = (chr(byte << 8) for byte in error.object[error.start : error.end] if 0 < byte < 0x80)
+    return "\udcff" + "".join(kept), error.end
+
+
+codecs.register_error("edlanes.mark", _mark)
 
 
 def open_input(path: str) -> BufferedReader:
@@ -86,20 +92,7 @@ class Source:
         raw = itertools.chain([head], raw)
         if encoding == "utf-8":
             return raw
-        if encoding != "utf-8-sig":
-            raw = _without_narrow_records(raw)
         return (text.encode(errors="surrogateescape") for text in codecs.iterdecode(raw, encoding, "edlanes.mark"))
-
-
-def _without_narrow_records(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """UTF-8 that was appended to UTF-16 decodes as one long word of Chinese, which a table's last cell would hide."""
-    tail = b""
-    for block in blocks:
-        if found := _NARROW_SIGNATURE.search(tail + block):
-            yield block[: max(0, found.start() - len(tail))]
-            raise InputError("the input starts as UTF-16 or UTF-32 but goes on as UTF-8; save all of it as UTF-8")
-        tail = (tail + block[-SHORTEST_SIGNATURE:])[-SHORTEST_SIGNATURE:]
-        yield block
 
 
 def oversized_cause(limit: int) -> str:

@@ -1,4 +1,4 @@
-"""What the cells of a row show that `csv` does not: spaces around a delimiter, and rows that a quote took in."""
+"""What the cells of a row show that `csv` does not: spaces around a delimiter, and other rows inside it."""
 
 import itertools
 import re
@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from .errors import RecordError
 from .fields import Schema
-from .table_header import SIGNATURE_LIKE, Header
+from .ignored import SHORTEST_RECORD, check_ignored
+from .table_header import Header
 
 QUOTES_ADVICE = "if quotes are plain text in this file, try --no-quotes"
+_REMEDY = "; look for a lost line end or a stray quote, or drop the columns that are not needed"
 _LINE = re.compile(rb"[^\r\n]+")
 
 
@@ -19,7 +21,10 @@ class Cells:
         self._sized_fields = key, signature
         self._is_text = message.encoding == "text"
         self._layout = schema.layout(header.names)
-        self.unnamed = [at for at, name in enumerate(header.names) if not name and at not in self._layout[:3]]
+        self.ignored = [at for at in range(len(header.names)) if at not in self._layout[:3]]
+        # The first column often has no name, and numbers the rows.
+        self._unnamed = [at for at in self.ignored if at and not header.names[at]]
+        self._named_width = max((at + 1 for at, name in enumerate(header.names) if name), default=0)
         delimiter = re.escape(header.delimiter)
         quoted = rf'(?:{" *+" if header.spaced else ""}"(?:[^"]++|"")*+"?)?' if quotes else ""
         self._cell = re.compile(rf"({quoted}[^{delimiter}\r\n]*+)(?:{delimiter}|[\r\n]*\Z)")
@@ -29,11 +34,21 @@ class Cells:
         """Each cell as it is written, in group 1."""
         return self._cell.finditer(text)
 
+    def check_ignored(self, row: list[str]) -> None:
+        """In a row that matches the header, each column vouches for its own cell. Otherwise they are one text."""
+        texts = [row[at] for at in self.ignored if at < len(row)]
+        if sum(map(len, texts)) < SHORTEST_RECORD:
+            return
+        if len(row) < self._named_width or any(row[at].strip() for at in self._unnamed if at < len(row)):
+            texts = [self._header.delimiter.join(texts)]
+        for text in texts:
+            if len(text) >= SHORTEST_RECORD:
+                check_ignored(text.encode("latin-1"), "in cells that are not verified", _REMEDY)
+
     def check_line_breaks(self, row: list[str], written: bytearray) -> None:
         """Two stray quotes make one cell of the end of a row, the start of another, and all that is between.
 
-        That cell then holds a key and a signature. If it is the message, the verdict covers it, and it takes both to
-        refuse the row. Any other cell is ignored, so less will do.
+        This names the cause, and finds what `check_ignored` does not: rows in a message, and parts of rows.
         """
         delimiter, gaps = self._header.delimiter, len(self._header.names) - 1
         for at, cell in enumerate(row):
@@ -45,17 +60,11 @@ class Cells:
             else:
                 swallowed = (
                     has_signature
-                    or (cell.count(delimiter) >= gaps and (has_key or bool(SIGNATURE_LIKE.search(cell))))
+                    or (has_key and cell.count(delimiter) >= gaps)
                     or all(line[0].count(ord(delimiter)) == gaps for line in _LINE.finditer(written))
                 )
             if swallowed:
                 raise RecordError(f"a quoted cell holds what looks like another row ({QUOTES_ADVICE})")
-
-    def check_unnamed(self, row: list[str]) -> None:
-        """A spreadsheet's empty columns leave room for a second record, beside the first or run on from it."""
-        for at in self.unnamed:
-            if row[at] and self._sized_fields[1].fits(row[at]):
-                raise RecordError(f"column {at + 1} has no name but holds a signature; give each record its own row")
 
     def _pieces(self, cell: str) -> Iterator[str]:
         return (found[0].strip('" ') for found in self._field_like.finditer(cell))

@@ -1,7 +1,6 @@
 """Finds a table's header, and accounts for every line above it."""
 
 import csv
-import re
 import sys
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,17 +8,13 @@ from typing import NamedTuple
 from .batch import Batch
 from .errors import InputError, RecordError, quoted
 from .fields import Schema
-from .source import SHORTEST_SIGNATURE, as_text
+from .ignored import SIGNATURE_DIGITS, check_ignored
+from .source import as_text
 
 DELIMITERS = ",\t;|"
 # The header is looked for in this many lines, none of them longer than this.
 HEADER_LINES = 100
 HEADER_LENGTH = 1 << 16
-
-SIGNATURE_LIKE = re.compile(
-    rf"[0-9A-Za-z][0-9A-Za-z+/_-]{{{SHORTEST_SIGNATURE - 1}}}|(?:[0-9a-fA-F]{{2}}[ :]?){{64}}", re.ASCII
-)
-_BINARY = re.compile(r"[\0-\x08\x0e-\x1a\x1c-\x1f]")
 
 
 class Header(NamedTuple):
@@ -70,7 +65,7 @@ def find_header(lines: Iterator[str], schema: Schema, batch: Batch) -> Header | 
             continue
         seen[number] = line
         header = as_header(line, schema)
-        if SIGNATURE_LIKE.search(line) and not header.present:
+        if not header.present and any(len(name) >= SIGNATURE_DIGITS for name in header.names):
             header = Header(0, [], header.delimiter)  # its values are not to be shown as names
         if best is None or _promise(header) > _promise(best):
             best, best_number = header, number
@@ -101,18 +96,26 @@ def _check_header(header: Header, number: int, schema: Schema) -> None:
 def _account_for(seen: dict[int, str], header: Header, schema: Schema, batch: Batch) -> None:
     """`seen` has the lines that are not blank, by number, and the header is the last."""
     *above, header_number = seen
+    for number in above:
+        try:
+            check_ignored(seen[number].encode(errors="surrogateescape"), "above the header")
+            _skip_title(seen[number], number, header, schema)
+        except RecordError as error:
+            batch.refuse(number, str(error))
+    # No column keeps these lines apart, so those that passed are one text with the header.
+    rest = "".join(line for number, line in seen.items() if number not in batch.places)
+    try:
+        check_ignored(rest.encode(errors="surrogateescape"), "in or above the header", "; a line end may be missing")
+    except RecordError as error:
+        batch.refuse(header_number, str(error))
+
+
+def _skip_title(line: str, number: int, header: Header, schema: Schema) -> None:
+    """Raises RecordError for what is left of a row."""
     layout = schema.layout(header.names)
     key, _, signature = schema.fields
-    for number in above:
-        line = seen[number]
-        cells = _cells(line, header.delimiter) + [""] * len(header.names)
-        if _BINARY.search(line):
-            batch.refuse(number, "this is above the header, and is not text in the header's encoding")
-        elif SIGNATURE_LIKE.search(line) or key.fits(cells[layout.key]) or signature.fits(cells[layout.signature]):
-            batch.refuse(number, "this looks like a record, but is above the header")
-        elif any(cells):
-            print(f"edlanes: skipped line {number}, above the header: {quoted(line.strip())}", file=sys.stderr)
-    # A row that runs on from the header has its first cell joined to the last name, and that may be the signature.
-    has_key = any(map(key.fits, header.names))
-    if any(map(signature.fits, header.names)) or (has_key and SIGNATURE_LIKE.search(seen[header_number])):
-        batch.refuse(header_number, "the header holds a signature; a line end may be missing")
+    cells = _cells(line, header.delimiter) + [""] * len(header.names)
+    if key.fits(cells[layout.key]) or signature.fits(cells[layout.signature]):
+        raise RecordError("this looks like part of a record, but is above the header")
+    if any(cells):
+        print(f"edlanes: skipped line {number}, above the header: {quoted(line.strip())}", file=sys.stderr)

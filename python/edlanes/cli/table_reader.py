@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from .batch import Batch
 from .errors import RecordError
 from .fields import Schema
-from .source import LONG_LINE, SHORTEST_SIGNATURE, as_text, line_blocks, oversized_cause
+from .ignored import MIXED_ENCODINGS, SIGNATURE_DIGITS, holds_misread_record
+from .source import LONG_LINE, as_text, line_blocks, oversized_cause
 from .table_cells import QUOTES_ADVICE, Cells
 from .table_header import HEADER_LENGTH, Header, find_header
 
@@ -105,11 +106,13 @@ def read_table(blocks: Iterable[bytes], schema: Schema, limit: int, quotes: bool
                 continue
             if lines.number > number:
                 cells.check_line_breaks(row, lines.row)
+            if not lines.row.isascii() and holds_misread_record(bytes(lines.row)):
+                raise RecordError(MIXED_ENCODINGS)
+            if cells.ignored:
+                cells.check_ignored(row)
             if len(row) != len(names):
                 _check_width(row, names, needed)
                 row += [""] * (len(names) - len(row))
-            if cells.unnamed:
-                cells.check_unnamed(row)
             cells.settle_spaces(row, lines.row)
             if not lines.row.isascii():
                 lines.start_row()
@@ -123,7 +126,7 @@ def read_table(blocks: Iterable[bytes], schema: Schema, limit: int, quotes: bool
 
 def _is_filler(row: list[str], names: list[str], signature_at: int) -> bool:
     """An empty row, or the header again, as where two files were joined."""
-    if len(row) > signature_at and len(row[signature_at]) >= SHORTEST_SIGNATURE:
+    if len(row) > signature_at and len(row[signature_at]) >= SIGNATURE_DIGITS:
         return False
     if any(len(cell) > HEADER_LENGTH for cell in row):
         return False
