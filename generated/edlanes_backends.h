@@ -411,7 +411,7 @@ uintptr_t edlanes_ed25519_ifma_map_ristretto(void *points, const void *bytes);
 #endif
 
 /* The group order, little-endian. */
-#define EDLANES_ORDER {237, 211, 245, 92, 26, 99, 18, 88, 214, 156, 247, 162, 222, 249, 222, 20, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 16}
+#define EDLANES_GROUP_ORDER {237, 211, 245, 92, 26, 99, 18, 88, 214, 156, 247, 162, 222, 249, 222, 20, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 16}
 
 /* The text that dom2 starts with. */
 #define EDLANES_DOMAIN_LABEL {83, 105, 103, 69, 100, 50, 53, 53, 49, 57, 32, 110, 111, 32, 69, 100, 50, 53, 53, 49, 57, 32, 99, 111, 108, 108, 105, 115, 105, 111, 110, 115}

@@ -8,18 +8,29 @@
 
 _Static_assert(EDLANES_POINT_BYTES == EDLANES_BYTES, "the header and the kernels are for one curve");
 
+static int runs_on(const edlanes_kernels *kernels, unsigned features) { return !(kernels->features & ~features); }
+
 static const edlanes_kernels *choose_backend(const char *name) {
     const unsigned features = edlanes_cpu_features();
     const edlanes_kernels *fastest = NULL;
     for (const edlanes_kernels *each = edlanes_backends; each->name; each++) {
-        if (!(each->features & ~features) && (!name || !strcmp(name, each->name))) {
+        if (runs_on(each, features) && (!name || !strcmp(name, each->name))) {
             fastest = each;
         }
     }
     return fastest;
 }
 
-const edlanes_kernels *edlanes_fastest_kernels(void) { return choose_backend(NULL); }
+const edlanes_kernels *edlanes_widest_kernels(void) {
+    const unsigned features = edlanes_cpu_features();
+    const edlanes_kernels *widest = edlanes_portable_kernels();
+    for (const edlanes_kernels *each = edlanes_backends; each->name; each++) {
+        if (runs_on(each, features) && each->lanes > widest->lanes) {
+            widest = each;
+        }
+    }
+    return widest;
+}
 
 edlanes_choice edlanes_choose(const char *backend, const char *method) {
     const edlanes_kernels *kernels = choose_backend(backend);

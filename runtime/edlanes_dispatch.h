@@ -22,8 +22,8 @@ edlanes_choice edlanes_choose(const char *backend, const char *method);
 /* What the public functions use. */
 edlanes_choice edlanes_default_choice(void);
 
-/* The fastest that this CPU runs, even where another was asked for. */
-const edlanes_kernels *edlanes_fastest_kernels(void);
+/* Of those that this CPU runs, one with the most lanes, and so with the most registers. */
+const edlanes_kernels *edlanes_widest_kernels(void);
 
 static inline const edlanes_kernels *edlanes_portable_kernels(void) { return &edlanes_backends[0]; }
 

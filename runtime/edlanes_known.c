@@ -57,7 +57,7 @@ static void verify_ordinarily(call *self, const edlanes_item *item, uint8_t *ver
 
 /* The item with the set's own copy of its key, and with its signature in `copy`. The kernel needs S in range, so any
  * other signature is replaced by one whose R is the encoding of no point. */
-static edlanes_item hold_item(const edlanes_item *item, const edlanes_key *key, uint8_t *copy) {
+static edlanes_item read_known_item(const edlanes_item *item, const edlanes_key *key, uint8_t *copy) {
     edlanes_read_once(copy, item->signature, EDLANES_SIGNATURE_BYTES);
     if (!edlanes_in_range(copy + EDLANES_BYTES)) {
         memset(copy, UINT8_MAX, EDLANES_BYTES);
@@ -122,7 +122,7 @@ EDLANES_OWN_FRAME static void compare_encodings(const call *self, unsigned *find
     uint8_t signatures[QUEUE][EDLANES_SIGNATURE_BYTES];
     edlanes_item held[QUEUE];
     for (size_t index = 0; index < known->count; index++) {
-        held[index] = hold_item(&known->items[index], known->keys[index], signatures[index]);
+        held[index] = read_known_item(&known->items[index], known->keys[index], signatures[index]);
     }
     edlanes_challenges(self->choice, held, known->count, digests);
     edlanes_call_open_batch(kernels, product);
@@ -163,7 +163,7 @@ EDLANES_OWN_FRAME static int compare_alone(edlanes_choice choice, const edlanes_
     edlanes_pack pack;
     results found;
     uint8_t signature[EDLANES_SIGNATURE_BYTES];
-    const edlanes_item held = hold_item(item, key, signature);
+    const edlanes_item held = read_known_item(item, key, signature);
     edlanes_challenge(choice, &held, digest);
     edlanes_fill_pack(kernels, &pack, &held, 1, digest);
     aim_lane(&pack, 0, set, key);

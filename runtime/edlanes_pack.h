@@ -54,7 +54,7 @@ static inline size_t edlanes_smaller(size_t a, size_t b) { return a < b ? a : b;
 
 /* 1 if a little-endian scalar is below the group order, and 0 if not, with no branch. */
 static inline unsigned edlanes_below_order(const uint8_t *scalar) {
-    static const uint8_t order[EDLANES_BYTES] = EDLANES_ORDER;
+    static const uint8_t order[EDLANES_BYTES] = EDLANES_GROUP_ORDER;
     unsigned borrow = 0;
     for (size_t index = 0; index < EDLANES_BYTES; index++) {
         borrow = ((unsigned)scalar[index] - order[index] - borrow) >> 8 & 1;
@@ -64,7 +64,7 @@ static inline unsigned edlanes_below_order(const uint8_t *scalar) {
 
 /* The same in variable time: the top byte nearly always settles it. */
 static inline int edlanes_in_range(const uint8_t *scalar) {
-    static const uint8_t order[EDLANES_BYTES] = EDLANES_ORDER;
+    static const uint8_t order[EDLANES_BYTES] = EDLANES_GROUP_ORDER;
     return scalar[EDLANES_BYTES - 1] < order[EDLANES_BYTES - 1] || edlanes_below_order(scalar);
 }
 

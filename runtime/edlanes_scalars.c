@@ -5,7 +5,7 @@ enum { PACK_BYTES = EDLANES_MOST_LANES * EDLANES_BYTES, INVERTED_TOGETHER = 512 
 
 typedef enum { FIRST, SECOND, ZERO, ONE, MINUS_ONE } operand;
 
-static const uint8_t order[EDLANES_BYTES] = EDLANES_ORDER;
+static const uint8_t order[EDLANES_BYTES] = EDLANES_GROUP_ORDER;
 
 static void load(const edlanes_secret_call *call, uint8_t *rows, operand which, size_t done) {
     static const uint8_t zero[EDLANES_BYTES] = {0};

@@ -5,7 +5,7 @@
 
 static const uint32_t READY = 0x5e1f9e27; /* anything that neither wiped nor stray memory is likely to hold */
 
-enum { ROOM_BYTES = (EDLANES_TINY ? 1 : 16) * EDLANES_SHORT_MESSAGE_BYTES }; /* for a copy of the message */
+enum { LONGEST_COPY = (EDLANES_TINY ? 1 : 16) * EDLANES_SHORT_MESSAGE_BYTES }; /* for a copy of the message */
 
 /* What a signer holds. */
 typedef struct {
@@ -58,7 +58,7 @@ static edlanes_outcome sign(const edlanes_secret_call *call, size_t index, const
     const edlanes_multiplication how = edlanes_base_multiplication(kernels);
     const edlanes_framing framing = {.start = call->domain};
     edlanes_hash_job job = {key->prefix, NULL, call->messages[index], call->message_lens[index]};
-    uint8_t room[ROOM_BYTES];
+    uint8_t room[LONGEST_COPY];
     edlanes_messages message = {
         .kernels = kernels,
         .nonce_framing = &framing,

@@ -7,11 +7,11 @@
 /* The frames of a task and of its kernels are measured as they run. Only code that is not ours goes unmeasured: helpers
  * such as memcpy and a compiler's long multiplication, and a dynamic linker, which saves every vector register when it
  * binds a function of the C library. A microcontroller has no such linker. */
-enum { HELPER_BYTES = 64 * sizeof(void *) };
+enum { HELPERS_DEPTH = 64 * sizeof(void *) };
 #if !__STDC_HOSTED__ || (defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M')
-enum { LINKER_BYTES = 0 };
+enum { LINKER_DEPTH = 0 };
 #else
-enum { LINKER_BYTES = 4096 };
+enum { LINKER_DEPTH = 4096 };
 #endif
 
 #if defined(__has_attribute) && (defined(__x86_64__) || defined(__aarch64__))
@@ -35,7 +35,7 @@ static void lower_to(struct edlanes_stack_watch *watch, uintptr_t address) {
 EDLANES_OWN_FRAME void edlanes_note_stack(struct edlanes_stack_watch *watch, uintptr_t lowest) {
     if (watch) {
         lower_to(watch, lowest);
-        lower_to(watch, EDLANES_FRAME_ADDRESS(watch) - LINKER_BYTES);
+        lower_to(watch, EDLANES_FRAME_ADDRESS(watch) - LINKER_DEPTH);
     }
 }
 
@@ -46,7 +46,7 @@ void edlanes_wipe(void *bytes, size_t size) {
 }
 
 /* The C library may have copied secrets through registers that a forced, narrower backend does not know of. */
-CLEARS_REGISTERS static void wipe_registers(void) { edlanes_call_wipe_registers(edlanes_fastest_kernels()); }
+CLEARS_REGISTERS static void wipe_registers(void) { edlanes_call_wipe_registers(edlanes_widest_kernels()); }
 
 /* Where the caller's frame ends, but for a few words. */
 static uintptr_t stack_end(void) {
@@ -76,7 +76,7 @@ static edlanes_status run_and_wipe(edlanes_secret_task *task, edlanes_secret_cal
     call->kernels = kernels;
 
     clear_registers(); /* first, since a signal would save the registers on the stack */
-    const size_t size = top - watch.lowest + HELPER_BYTES;
+    const size_t size = top - watch.lowest + HELPERS_DEPTH;
     EDLANES_TAKE_STACK(frames, size);
     edlanes_wipe(frames, size);
     return status;

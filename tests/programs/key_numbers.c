@@ -18,7 +18,7 @@ int main(int argc, char **argv) {
         }
         items[item] = (edlanes_item){keys[item], keys[item], NULL, 0};
     }
-    edlanes_chunk chunk = {.kernels = edlanes_fastest_kernels()};
+    edlanes_chunk chunk = {.kernels = edlanes_widest_kernels()};
     const size_t packs = count / chunk.kernels->lanes + 1;
     edlanes_arena arena = {NULL, 0};
     void *block = NULL;

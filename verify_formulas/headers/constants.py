@@ -36,7 +36,7 @@ def buffer_size(backend: Described, buffer: str) -> int:
 
 def macros(domain: Domain) -> Iterator[tuple[str, str]]:
     """Each one's name, without the prefix, and its value."""
-    yield "ORDER", initializer(domain.order.to_bytes(domain.size, "little"))
+    yield "GROUP_ORDER", initializer(domain.order.to_bytes(domain.size, "little"))
     if domain.hash == "shake256":
         yield "HASH_IS_SPONGE", "1"
     if domain.hash == "blake2s":

@@ -45,7 +45,9 @@ def arm_program(folder, main, compiler, level, *target, start=(BOARD / "linux.S"
     flags = [*target, "-mthumb", level, "-ffreestanding", "-ffunction-sections", "-fdata-sections", *STRICTLY]
     run("env", "-C", objects, *ARM_COMPILERS[compiler], *flags, "-I", folder, "-c", main, *sources_of(folder))
     needed = run("arm-none-eabi-nm", "--undefined-only", "-j", *objects.glob("*.o")).split()
-    assert {name for name in needed if not name.startswith(("edlanes_", "__aeabi_", "__gnu_thumb1"))} <= C_LIBRARY
+    assert {
+        name for name in needed if not name.startswith(("edlanes_", "__real_", "__aeabi_", "__gnu_thumb1"))
+    } <= C_LIBRARY
     linking = ["-nostdlib", "-static", "-Wl,--gc-sections,-z,noexecstack", "-lc_nano", "-lgcc"]
     inputs = [*start, *objects.glob("*.o")]
     run("arm-none-eabi-gcc", *target, "-mthumb", *inputs, *linking, "-o", objects / "program")
@@ -81,7 +83,7 @@ def test_two_secrets_leave_the_same_stack_on_this_cpu(compiler, level, tmp_path)
 def test_a_cortex_m55_can_still_loop_after_the_split():
     """Its loop instructions fault unless a field of FPSCR keeps its value. The board has room for the other's layout."""
     folder = bundle_of("--backend", "portable", "--method", "half")
-    start = [BOARD / "board.S", "-T", BOARD / "board.ld"]
+    start = [BOARD / "board.S", "-T", BOARD / "board.ld", "-Wl,--wrap=edlanes_each_split"]
     program = arm_program(
         folder, BOARD / "with_floats.c", "clang", "-O2", "-mcpu=cortex-m55", "-mfloat-abi=hard", start=start
     )
