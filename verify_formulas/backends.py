@@ -1,5 +1,6 @@
 """What the audit takes each backend to be. Nothing here is read from the folder, and no fact follows from another."""
 
+import re
 from typing import NamedTuple
 
 
@@ -18,3 +19,9 @@ ASSEMBLED = {
 }
 PRINTED = ("portable", "portable64")  # as C, with one lane
 NAMES = (*ASSEMBLED, *PRINTED)
+ASSEMBLY_SUFFIXES = (".S", ".s", ".asm")
+
+
+def without_backend(text: str) -> str:
+    """Takes the backend out of each symbol, so that a routine has one name on all backends."""
+    return re.sub(rf"(\b|_)(?:{'|'.join(NAMES)})_", r"\1", text)

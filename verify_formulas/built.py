@@ -9,14 +9,13 @@ from typing import NamedTuple
 from .assembly import Source, audit_assembly
 from .backends import NAMES
 from .errors import InputError, ProofError, require
-from .folder import begin_audit, described_sources, run_jobs
+from .folder import begin_audit, conclude, described_sources, run_jobs
 from .machine.assemble import assemble, assemblers
 from .machine.images import Image, read_image
 from .machine.matching import Matcher
 from .manifest import Manifest
-from .provenance import own_versions, sha256, take_stock
+from .provenance import own_versions, sha256
 from .report import Entry, Outcome, Report, Status
-from .statement import unproved_kernels
 from .texts.assembly import check_assembly
 
 _SAME = "the file has the proved bytes, with all that they call and read"
@@ -127,8 +126,7 @@ def audit_built(path: Path, manifests: Sequence[Manifest]) -> Report:
     if not report.kernels and not report.failures():
         missing = f"it has no {image.object_format} kernel of {folder}; give its own folder as --source"
         report.claims.append(Entry(file, "kernels", _SAME, "comparison", Status.FAILED, missing))
-    report.claims += list(unproved_kernels(report))
-    take_stock(report, folder, [path for each in manifests for path in each.formula_paths().values()])
+    conclude(report, manifests)
     report.claims.append(Entry(file, "the rest of the file", "any", "none", Status.NOT_REACHED, _REST))
     report.files[file] = sha256(path)
     return report

@@ -3,19 +3,27 @@
 import argparse
 import io
 import json
+import shlex
 import sys
 import time
 from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
+from typing import NoReturn
 
 from .backends import NAMES
-from .errors import InputError, OlderFolderError
+from .errors import InputError, OlderFolderError, printable
 from .formulas import user
 from .formulas.named_curves import CURVES
 from .formulas.user import KINDS
+from .report import Entry, Report, Status
 
 VERSION = 1  # of what --json prints
 _DEFAULT = Path("generated")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
 
 
 def _kind(name: str) -> str:
@@ -28,12 +36,13 @@ def _kind(name: str) -> str:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="edlanes audit",
         description="Prove a generated folder's formulas and machine code, or a formula of your own.",
         epilog=f"KIND is one of {', '.join(name for name in KINDS if '/' not in name)}, or a folder of the "
         "Explicit-Formulas Database, such as shortw/jacobian-3/doubling. "
-        "Exit status: 0 no claim failed; 1 one did; 2 bad usage or malformed input.",
+        "Exit status: 0 all that the audit can prove was proved; 1 a claim failed, or the folder is from an "
+        "older release; 2 bad usage or malformed input.",
     )
     what = parser.add_mutually_exclusive_group()
     what.add_argument(
@@ -75,33 +84,43 @@ def _formula(options: argparse.Namespace) -> int:
         curve=options.curve,
         names=options.names,
     )
-    print(json.dumps({"version": VERSION, **verdict}, indent=2) if options.json else user.describe(verdict))
+    if options.json:
+        print(json.dumps({"version": VERSION, **verdict}, indent=2))
+    else:
+        print(*map(printable, user.describe(verdict).split("\n")), sep="\n")
     return 0 if verdict["result"] == "proved" else 1
 
 
-def _folder(options: argparse.Namespace) -> int:
+def _folder(options: argparse.Namespace, command: str) -> int:
     from . import display  # these need iced-x86, LIEF and tabulate, and formulas do not
     from .built import audit_built
     from .folder import audit_folder
-    from .manifest import read_manifests
+    from .manifest import MAIN, read_manifests
+    from .provenance import describe_curve, describe_options
 
     path, started = options.folder or _DEFAULT, time.monotonic()
-    if path.is_file() or options.source:
-        source = options.source or _DEFAULT
-        if not options.source and not source.is_dir():
-            raise InputError(f"{path} is a file; give the folder that it was built from as --source DIR")
-        manifests = read_manifests(source)
-        report = audit_built(path, manifests)
+    is_built = path.is_file() or options.source
+    if is_built and not options.source and not _DEFAULT.is_dir():
+        raise InputError(f"{path} is a file; give the folder that it was built from as --source DIR")
+    try:
+        manifests = read_manifests((options.source or _DEFAULT) if is_built else path)
+    except OlderFolderError as error:
+        manifests = []
+        report = Report([Entry(MAIN, MAIN, "the audit reads its layout", "inspection", Status.FAILED, str(error))])
     else:
-        manifests = read_manifests(path)
         present = [name for name in NAMES if any(name in each.backends for each in manifests)]
         if absent := [name for name in options.backend or () if name not in present]:
             raise InputError(f"{path} has no backend {absent[0]}; it has {', '.join(present)}")
-        report = audit_folder(manifests, options.backend or NAMES, runtime=options.runtime)
+        if is_built:
+            report = audit_built(path, manifests)
+        else:
+            report = audit_folder(manifests, options.backend or NAMES, runtime=options.runtime)
+    curves, made_with = ("; ".join(map(describe, manifests)) for describe in (describe_curve, describe_options))
+    heading = display.Heading(curves, made_with, command)
     if options.json:
-        print(json.dumps({"version": VERSION, **display.as_json(report)}))
+        print(json.dumps({"version": VERSION, **display.as_json(report, heading)}))
     else:
-        print(display.as_text(report, manifests[0].prefix))
+        print(display.as_text(report, heading, manifests[0].prefix if manifests else ""))
     print(f"edlanes audit: {display.summary(report)} ({time.monotonic() - started:.0f} s)", file=sys.stderr)
     return 1 if report.failures() else 0
 
@@ -129,7 +148,7 @@ def main(argv: list[str]) -> int:
             return 0
         if options.formula:
             return _formula(options)
-        return _folder(options)
-    except (InputError, OlderFolderError) as error:
-        print(f"edlanes audit: {error}", file=sys.stderr)
-        return 2 if isinstance(error, InputError) else 1
+        return _folder(options, shlex.join(["edlanes", "audit", *argv]))
+    except InputError as error:
+        print(f"edlanes audit: {printable(str(error))}", file=sys.stderr)
+        return 2

@@ -1,4 +1,4 @@
-"""The ways in which a check ends early."""
+"""The ways in which a check ends early, and how its message is shown."""
 
 
 class InputError(Exception):
@@ -15,6 +15,19 @@ class OlderFolderError(Exception):
 
 class NotReachedError(ProofError):
     """The folder predates something that a proof needs. Nothing is claimed, and the exit status stays 0."""
+
+
+def printable(text: str) -> str:
+    """For the terminal. A file's name or text could otherwise move the cursor, or pass for a line of the report."""
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+
+
+def root_cause(error: BaseException) -> str:
+    """The message of the first failure, before each caller added its own place to it."""
+    message, inner = str(error), error.__context__
+    if isinstance(inner, ProofError) and str(inner) and str(inner) in message:
+        return root_cause(inner)
+    return message
 
 
 def require(condition: object, message: str) -> None:

@@ -4,7 +4,7 @@ import gc
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -13,7 +13,7 @@ from pathlib import Path
 from sympy import isprime
 
 from .assembly import Source, audit_assembly
-from .backends import ASSEMBLED, NAMES, PRINTED
+from .backends import ASSEMBLED, ASSEMBLY_SUFFIXES, NAMES, PRINTED
 from .dispatch import check_dispatch
 from .errors import require
 from .formulas.catalog import prove_formula
@@ -21,6 +21,7 @@ from .formulas.curves import P25519
 from .formulas.domain import ED25519, KNOWN, Domain, EdwardsDomain, QuarticDomain
 from .formulas.shipped import CUSTOM, STAGED, Formula, read_formula
 from .formulas.tables import check_table
+from .inventory import take_stock
 from .kernels import declared_kernels
 from .machine.assemble import compile_tables
 from .machine.formats import FORMATS
@@ -30,13 +31,15 @@ from .proofs.quartic import confirm_encodings
 from .proofs.ristretto import confirm_ristretto
 from .proofs.subgroup import confirm_subgroup
 from .proofs.verdicts import confirm_ladder, confirm_tests
-from .provenance import own_versions, take_stock
-from .report import Report
+from .provenance import own_versions
+from .report import Outcome, Report
 from .runtime.check import begin_runtime
 from .statement import unproved_kernels
 from .texts.headers import check_tables, read_headers
 from .theorem.curve import ORDER
+from .theorem.sets import shared_kernels
 from .theorem.staged import confirm_roots
+from .unchecked import leave_out_runtime
 
 Job = Callable[[], Report]
 _GC_THRESHOLD = 200_000  # lifted code is millions of objects that stay alive, and searching them is slow
@@ -73,9 +76,9 @@ def _check_parameters(manifest: Manifest) -> str:
 
 
 def find_sources(manifest: Manifest) -> list[Source]:
-    """Each assembly file, with the backend and the object format that its name gives."""
+    """Each assembly file that has the prefix, with the backend and the object format that its name gives."""
     sources = []
-    for path in manifest.files(".S", ".s", ".asm"):
+    for path in (path for path in manifest.files(*ASSEMBLY_SUFFIXES) if path.name.startswith(f"{manifest.prefix}_")):
         backend, _, object_format = path.stem.removeprefix(f"{manifest.prefix}_").partition("_")
         sources.append(Source(path, backend, object_format or "elf"))
     return sources
@@ -89,26 +92,32 @@ def _check_files(manifest: Manifest) -> str:
     sources = find_sources(manifest)
     for source in sources:
         require(_is_described(source, manifest), f"the manifest says nothing about {source.path.name}")
-    for backend in ASSEMBLED:
-        if backend in manifest.backends or declared_kernels(manifest, backend):
-            require(any(each.backend == backend for each in sources), f"there is no assembly file for {backend}")
+    require(manifest.backends, "the manifest has no backend")
+    for backend in manifest.backends:
+        require(backend in NAMES, f"the manifest has the backend {backend}, which the audit does not know")
+    for backend in NAMES:
+        is_there = backend in PRINTED and manifest.printed_source(backend).exists()
+        if is_there or declared_kernels(manifest, backend):
+            require(backend in manifest.backends, f"the manifest says nothing about the backend {backend}")
+    for backend in (name for name in manifest.backends if name in ASSEMBLED):
+        require(any(each.backend == backend for each in sources), f"there is no assembly file for {backend}")
     require(manifest.formulas or manifest.formula_paths(), "there are no formulas")
     return f"{len(sources)} assembly files"
 
 
-def _audit_headers(manifest: Manifest, report: Report) -> None:
-    read = partial(read_headers, manifest.folder, manifest.prefix)
-    if report.check(f"{manifest.prefix}_kernels.h", "headers", "every build reads them alike", "inspection", read):
-        claim = "it is given the proved kernels, sizes and bounds"
-        check = partial(check_dispatch, manifest, read())
-        report.check(f"{manifest.prefix}_backends.h", "dispatch", claim, "inspection", check)
+def _check_headers(manifest: Manifest) -> None:
+    check_dispatch(manifest, read_headers(manifest.folder, manifest.prefix))
+
+
+def _as_written(formula: Formula) -> Outcome:
+    return Outcome(trusts=(f"that your formula {formula.name} is the one that you meant, since it claims no law",))
 
 
 def _audit_formulas(formulas: Mapping[str, Formula], prime: int, domain: Domain) -> Report:
     report = Report()
     for formula in formulas.values():
         if formula.kind in (CUSTOM, STAGED):
-            report.check(FORMULAS, formula.name, "none: a custom formula", "inspection", lambda: None)
+            report.check(FORMULAS, formula.name, "none: a custom formula", "inspection", partial(_as_written, formula))
         else:
             report.check(
                 FORMULAS, formula.name, formula.kind, "symbolic", partial(prove_formula, formula, prime, domain)
@@ -164,10 +173,8 @@ def read_inputs(manifest: Manifest, report: Report) -> tuple[dict[str, Formula],
         check_tables(source, headers)
         tables.update(compile_tables(source))
         declared = dict(re.findall(r"\bextern const uint64_t (\w+)\[(\d+)\];", headers.text))
-        hashes = [
-            f"{manifest.prefix}_{name}_initial"
-            for name in re.findall(r"_(sha512|shake256|blake2s)_blocks\(", headers.text)
-        ]
+        curve = manifest.curve
+        hashes = [f"{manifest.prefix}_{curve.hash}_initial"] if curve and "hash" in manifest.options.sets else []
         for name in (*declared, *hashes, *tables):
             require(name in tables and name in declared, f"{name} must be declared, and defined in this file")
 
@@ -179,7 +186,7 @@ def read_inputs(manifest: Manifest, report: Report) -> tuple[dict[str, Formula],
 
 
 def printed_backends(manifest: Manifest) -> list[str]:
-    return [name for name in PRINTED if name in manifest.backends or declared_kernels(manifest, name)]
+    return [name for name in PRINTED if name in manifest.backends]
 
 
 def described_sources(manifest: Manifest) -> list[Source]:
@@ -190,7 +197,8 @@ def begin_audit(manifest: Manifest, report: Report) -> tuple[dict[str, Formula],
     """Makes the quick checks. Gives what every proof of code rests on, and the jobs that prove that."""
     report.check(manifest.name, "parameters", "prime and constants", "recomputed", partial(_check_parameters, manifest))
     report.check(manifest.name, "files", "none is missing or extra", "inspection", partial(_check_files, manifest))
-    _audit_headers(manifest, report)
+    stated = "every size, constant, type and prototype in them is the proved one"
+    report.check(manifest.headers()[0].name, "headers", stated, "inspection", partial(_check_headers, manifest))
     formulas, tables = read_inputs(manifest, report)
     domain = manifest.curve or ED25519
     jobs: list[Job] = [
@@ -200,32 +208,72 @@ def begin_audit(manifest: Manifest, report: Report) -> tuple[dict[str, Formula],
     return formulas, tables, jobs
 
 
-def run_jobs(jobs: Sequence[Job], report: Report) -> None:
-    workers = min(len(jobs), os.cpu_count() or 1)
+def run_jobs(jobs: Sequence[Job], report: Report, then: Sequence[Job] = ()) -> None:
+    """The jobs in `then` rest on `jobs`. If one of those fails, they could only repeat its fault, and are dropped."""
+    workers = min(len(jobs) + len(then), os.cpu_count() or 1)
     with ProcessPoolExecutor(workers, initializer=gc.set_threshold, initargs=(_GC_THRESHOLD,)) as pool:
-        for future in [pool.submit(job) for job in jobs]:
-            report.extend(future.result())
+        first, later = ([pool.submit(job) for job in each] for each in (jobs, then))
+        results = [future.result() for future in first]
+        if any(result.failures() for result in results):
+            pool.shutdown(cancel_futures=True)
+        else:
+            results += (future.result() for future in later)
+    for result in results:
+        report.extend(result)
+
+
+def _code_jobs(
+    manifest: Manifest, backends: Collection[str], formulas: Mapping[str, Formula], tables: Mapping[str, bytes]
+) -> Iterator[Job]:
+    """The proofs of all the code that calls on these backends run."""
+    syntaxes = defaultdict(list)
+    for source in (source for source in described_sources(manifest) if source.backend in backends):
+        syntaxes[source.backend, source.object_format].append(source)
+    yield from (partial(audit_assembly, manifest, sources, formulas, tables) for sources in syntaxes.values())
+    for name in printed_backends(manifest):
+        if name in backends:
+            yield partial(audit_printed, manifest, name, formulas, tables)
+        elif shared := shared_kernels(manifest.curve):
+            yield partial(audit_printed, manifest, name, formulas, tables, shared)
 
 
 def audit_manifest(manifest: Manifest, backends: Collection[str] = NAMES, *, runtime: bool = False) -> Report:
     report = Report()
     formulas, tables, jobs = begin_audit(manifest, report)
-    syntaxes = defaultdict(list)
-    for source in (source for source in described_sources(manifest) if source.backend in backends):
-        syntaxes[source.backend, source.object_format].append(source)
-    jobs += (partial(audit_assembly, manifest, sources, formulas, tables) for sources in syntaxes.values())
-    printed = (name for name in printed_backends(manifest) if name in backends)
-    jobs += (partial(audit_printed, manifest, name, formulas, tables) for name in printed)
-    jobs += begin_runtime(manifest, report, backends, wanted=runtime)
-    run_jobs(jobs, report)
+    if report.failures():
+        return report  # the proofs of code could only repeat that fault
+    later = list(_code_jobs(manifest, backends, formulas, tables))
+    if runtime:
+        later += begin_runtime(manifest, report, backends, wanted=True)
+    else:
+        leave_out_runtime(manifest, report)
+    run_jobs(jobs, report, later)
+    for name in (name for name in manifest.backends if name not in backends):
+        report.leave_out(manifest.name, name, "calls on the backends that --backend leaves out are not checked")
     return report
 
 
+def _code_of(manifest: Manifest, backends: Collection[str]) -> set[Path]:
+    assembled = {source.path for source in find_sources(manifest) if source.backend in backends}
+    return assembled | {manifest.printed_source(name) for name in PRINTED if name in backends}
+
+
+def conclude(report: Report, manifests: Sequence[Manifest], backends: Collection[str] = NAMES) -> None:
+    """The last checks of a run: no kernel went without a proof, and every file is accounted for."""
+    report.claims += list(unproved_kernels(report))
+    proved: set[Path] = set()
+    left_out: set[Path] = set()
+    for manifest in manifests:
+        proved |= {manifest.folder / manifest.name, manifest.folder / f"{manifest.prefix}_tables.c"}
+        proved |= {*manifest.headers(), *manifest.formula_paths().values()}
+        proved |= _code_of(manifest, backends)
+        left_out |= _code_of(manifest, NAMES) - proved
+    take_stock(report, manifests, proved, left_out)
+
+
 def audit_folder(manifests: Sequence[Manifest], backends: Collection[str] = NAMES, *, runtime: bool = False) -> Report:
-    """The files of other backends are reported as not reached."""
     report = Report(tools=own_versions())
     for manifest in manifests:
         report.extend(audit_manifest(manifest, backends, runtime=runtime))
-    report.claims += list(unproved_kernels(report))
-    take_stock(report, manifests[0].folder, [path for each in manifests for path in each.formula_paths().values()])
+    conclude(report, manifests, backends)
     return report

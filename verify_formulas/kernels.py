@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 
 from . import secrecy
@@ -18,14 +18,16 @@ from .proofs.unit import Convention, Setup, Unit
 from .report import Kernel, Outcome, Report, Share
 from .theorem.field import formula_contract
 from .theorem.required import contracts
+from .theorem.sets import required_kernels
 from .theorem.staged import staged_contract
 
-_NOT_REACHED = "no walk that succeeded came through it"
+_NOT_REACHED = "no kernel runs it"
 
 
 def declared_kernels(manifest: Manifest, backend: str) -> list[str]:
-    pattern = rf"\b{re.escape(manifest.prefix)}_\w+_{backend}_\w+(?=\s*\()"
-    headers = "\n".join(path.read_text(encoding="utf-8", errors="replace") for path in manifest.files(".h"))
+    pattern = rf"\b{manifest.prefix}_[a-z0-9]+_{backend}_\w+(?=\s*\()"  # a family's name has no underscore
+    paths = (path for path in manifest.headers() if path.is_file())
+    headers = "\n".join(path.read_text(encoding="utf-8", errors="replace") for path in paths)
     return list(dict.fromkeys(re.findall(pattern, headers)))
 
 
@@ -66,33 +68,38 @@ class KernelAudit(ABC):
     @abstractmethod
     def shares(self, file: str) -> Iterator[Share]: ...
 
-    def own_kernels(self) -> dict[str, Formula]:
-        """The formulas that ask for more than a block's proof, by the symbols of their kernels."""
-        start = f"{self.manifest.prefix}_{self.manifest.families.get('field')}_{self.backend}"
-        formulas = self.unit.setup.formulas.values()
-        return {f"{start}_{each.name}": each for each in formulas if each.kind == STAGED or each.constant_time}
+    def kernel_name(self, symbol: str) -> str:
+        return re.sub(rf"^{self.manifest.prefix}_[a-z0-9]+_{self.backend}_", "", symbol)
+
+    def _own_contracts(self) -> dict[str, Contract | None]:
+        """Of the kernels for a user's own formulas. None stands for a kernel that must be there, and is not.
+
+        Such a kernel has its formula's name, in the field's family. It cannot have the name of one of the audit's
+        contracts, so no formula can stand in for that contract.
+        """
+        taken = {name for family in contracts(self.manifest.curve or ED25519).values() for name in family}
+        found: dict[str, Contract | None] = {}
+        for formula in (each for each in self.unit.setup.formulas.values() if each.name not in taken):
+            symbol = self.manifest.symbol_start("field", self.backend) + formula.name
+            if formula.kind == STAGED:
+                found[symbol] = staged_contract(formula)
+            elif self.sole_formulas.get(symbol) is formula:
+                found[symbol] = formula_contract(formula)
+            elif formula.constant_time:
+                found[symbol] = None
+        return found
 
     def contracts(self) -> dict[str, Contract | None]:
-        """Everything that the code exports, a header declares or the manifest lists."""
-        required = contracts(self.manifest.curve)
+        """Everything that the code exports, a header declares, the manifest lists or its options call for."""
         known = {
-            f"{self.manifest.prefix}_{family}_{self.backend}_{name}": contract
-            for role, family in self.manifest.families.items()
-            for name, contract in required.get(role, {}).items()
+            self.manifest.symbol_start(role, self.backend) + name: contract
+            for role, family in contracts(self.manifest.curve).items()
+            for name, contract in family.items()
         }
-        declared = declared_kernels(self.manifest, self.backend)
-        listed = tuple(
-            f"_{self.backend}_{name}" for group in contracts(self.manifest.curve or ED25519).values() for name in group
-        )
-        own = {
-            name: formula_contract(it) for name, it in self.sole_formulas.items() if it and not name.endswith(listed)
-        }
-        for symbol, formula in self.own_kernels().items():
-            own |= {symbol: staged_contract(formula)} if formula.kind == STAGED and not symbol.endswith(listed) else {}
-        return {
-            name: (own | known).get(name)
-            for name in (*declared, *self.stacks, *self.binary.exports, *self.own_kernels())
-        }
+        wanted = {symbol: known.get(symbol) for symbol in required_kernels(self.manifest, self.backend)}
+        wanted |= self._own_contracts()
+        present = (*declared_kernels(self.manifest, self.backend), *self.stacks, *self.binary.exports)
+        return {symbol: wanted.get(symbol) for symbol in (*present, *wanted)}
 
     def prove_block(self, span: Span) -> None:
         self.unit.prove(span)
@@ -100,7 +107,7 @@ class KernelAudit(ABC):
 
     def prove_export(self, name: str, contract: Contract | None) -> Outcome:
         if contract is None:
-            raise ProofError("the audit holds no contract for it")
+            raise ProofError("it is in none of the manifest's sets of kernels, so the audit holds no contract for it")
         require(name in self.binary.exports and name in self.stacks, "it is missing from the code or the manifest")
         self.record(contract, self.walk(name, contract))
         return Outcome(trusts=contract.lemmas, whole=contract.complete)
@@ -112,18 +119,36 @@ class KernelAudit(ABC):
             self.proved.update((run.start, run.end) for run in runs)
             self.closed |= walk.closed
 
+    def _prove_kernels(self, file: str, chosen: Mapping[str, Contract | None], report: Report) -> None:
+        for symbol, contract in chosen.items():
+            report.kernels.append(Kernel(file, self.backend, symbol, self.kernel_name(symbol)))
+            says = contract.says if contract else "a contract"
+            report.check(file, symbol, says, "walk", partial(self.prove_export, symbol, contract))
+
     def run(self, file: str) -> Report:
         report = Report()
         check = partial(report.check, file)
         for span in self.unit.spans:
             if span.straight:
                 check(span.routine, str(span), "block", partial(self.prove_block, span))
-        for name, contract in self.contracts().items():
-            report.kernels.append(Kernel(file, self.backend, name))
-            check(name, contract.says if contract else "a contract", "walk", partial(self.prove_export, name, contract))
+        self._prove_kernels(file, self.contracts(), report)
+        # A walk that failed stopped short of some regions, which says nothing new about them.
+        has_failed = bool(report.failures())
         for span in self.unit.spans:
-            if not span.straight:
+            if not span.straight and (span in self.closed or not has_failed):
                 check(span.routine, str(span), "walk", partial(require, span in self.closed, _NOT_REACHED))
         self.check_secrecy(check)
         report.routines += self.shares(file)
+        return report
+
+    def run_on(self, file: str, names: Collection[str]) -> Report:
+        """Proves these kernels alone. A walk proves each block that it comes through."""
+        report = Report()
+        chosen = {symbol: each for symbol, each in self.contracts().items() if self.kernel_name(symbol) in names}
+        self._prove_kernels(file, chosen, report)
+
+        def check(symbol: str, claim: str, method: str, prove: Callable[[], object]) -> bool:
+            return symbol in chosen and report.check(file, symbol, claim, method, prove)
+
+        self.check_secrecy(check)
         return report

@@ -44,6 +44,15 @@ class Manifest:
     formulas: Mapping[str, str] = field(default_factory=dict)  # each one's text, where it has no file
     curve: Domain | None = None
 
+    @property
+    def is_bundle(self) -> bool:
+        """Only a bundle's manifest holds the formulas."""
+        return bool(self.formulas)
+
+    def symbol_start(self, role: str, backend: str) -> str:
+        """What stands before a kernel's name in its symbol. `role` is "field" or "curve"."""
+        return f"{self.prefix}_{self.families.get(role)}_{backend}_"
+
     def layout(self, backend: str, lanes: int) -> Layout:
         return Layout(self.prime, lanes, tuple(map(int, self.backends[backend]["positions"])), self.curve)
 
@@ -56,9 +65,15 @@ class Manifest:
 
         return sorted(path for path in self.folder.iterdir() if path.suffix in suffixes and is_own(path.name))
 
+    def headers(self) -> list[Path]:
+        return [self.folder / f"{self.prefix}_{name}.h" for name in ("kernels", "backends")]
+
+    def printed_source(self, backend: str) -> Path:
+        return self.folder / f"{self.prefix}_{backend}.c"
+
     def formula_paths(self) -> dict[str, Path]:
         """formulas/NAME.txt, or for a second prefix PREFIX_formula_NAME.txt. None, if the manifest holds them."""
-        if self.formulas:
+        if self.is_bundle:
             return {}
         flat = f"{self.prefix}_formula_"
         paths = [*(self.folder / FORMULAS).glob("*.txt")] if self.name == MAIN else []
@@ -75,7 +90,7 @@ def read_manifests(folder: Path) -> list[Manifest]:
         except OlderFolderError as error:
             older.append(str(error))
     if older:
-        raise OlderFolderError(". ".join(older))
+        raise OlderFolderError("; and ".join(older))
     prefixes = [each.prefix for each in found]
     if len(set(prefixes)) < len(prefixes):
         raise InputError(f"two manifests in {folder} have the same prefix; remove the stale one")
@@ -111,7 +126,7 @@ def read_manifest(folder: Path, name: str = MAIN) -> Manifest:
         data = json.loads(path.read_text(encoding="utf-8"))
         if data["version"] == 1:
             layout = f"{name} has version 1, and this audit reads version {VERSION}"
-            raise OlderFolderError(f"An older release wrote {folder}: {layout}; {upgrade_advice(folder, data)}")
+            raise OlderFolderError(f"an older release wrote this folder: {layout}; {upgrade_advice(folder, data)}")
         if data["version"] != VERSION:
             raise InputError(f"{path} has version {data['version']}, and this audit reads version {VERSION}")
         return Manifest(

@@ -1,17 +1,20 @@
-"""Exactly what was examined, by what, and what was not."""
+"""Exactly what was examined, and by what."""
 
 import hashlib
 import platform
 import subprocess
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from .report import Entry, Report, Status
+from .errors import ProofError
+from .formulas.domain import KNOWN, EdwardsDomain
+from .manifest import Manifest
+from .record import read_record
 
 _LIBRARIES = ("sympy", "iced-x86", "lief")
-_NO_CODE = ("LICENSE", "*.md", "bundle.json")
 
 
 def sha256(path: Path) -> str:
@@ -39,22 +42,30 @@ def own_versions() -> dict[str, str]:
     }
 
 
-def _contents(folder: Path, examined: Collection[Path]) -> Iterator[Path]:
-    """The folder's files. A subfolder in which nothing was examined stands for all that it holds."""
-    for path in sorted(folder.iterdir()):
-        if any(each.parent == path for each in examined):
-            yield from _contents(path, examined)
-        else:
-            yield path
+def _spell_prime(prime: int) -> str:
+    bits = prime.bit_length()
+    return min(f"2^{bits}-{(1 << bits) - prime}", hex(prime), key=len)
 
 
-def take_stock(report: Report, folder: Path, formulas: Collection[Path]) -> None:
-    """Adds the hash of each file that a claim is about, and a claim that was not reached for each other one."""
-    names = [*report.files, *(entry.file for entry in report.claims if entry.method != "none")]
-    examined = {*formulas, *(folder / name for name in names)}
-    for path in _contents(folder, examined):
-        name = path.relative_to(folder).as_posix()
-        if path in examined and path.is_file():
-            report.files[name] = sha256(path)
-        elif not report.built and not any(path.match(pattern) for pattern in _NO_CODE):
-            report.claims.append(Entry(name, name, "any", "none", Status.NOT_REACHED, "the audit did not examine it"))
+def describe_curve(manifest: Manifest) -> str:
+    """Any name can be given to a curve from a file, so that is described by its parameters."""
+    curve, modulus = manifest.curve, f"modulo p = {_spell_prime(manifest.prime)}"
+    if curve is None:
+        return f"none; the field {modulus}"
+    if curve == KNOWN.get(curve.name) or not isinstance(curve, EdwardsDomain):
+        return f"{curve.name}, {modulus}, whose base point B has the prime order l"
+    a, d = (min(value, value - curve.prime, key=abs) for value in (curve.a, curve.d))
+    return (
+        f"{curve.name}, from a file: a·x² + y² = 1 + d·x²·y² {modulus}, with a = {a}, d = {d}, the base point "
+        f"B = ({curve.base_x:#x}, {curve.base_y:#x}) of order l = {curve.order:#x}, and cofactor {curve.cofactor}"
+    )
+
+
+def describe_options(manifest: Manifest) -> str:
+    """Those of the command that made the folder. A generated folder keeps no record, so its manifest tells."""
+    with suppress(ProofError):
+        return f"edlanes bundle {read_record(manifest.folder).options.spelled}"
+    subject = f"--curve {manifest.curve.name}" if manifest.curve else f"--prime {_spell_prime(manifest.prime)}"
+    flags = f"--prefix {manifest.prefix} {subject} --backend {','.join(manifest.backends)}"
+    models = [f"{name} for {each['cpu']}" for name, each in manifest.backends.items() if each.get("cpu")]
+    return f"edlanes generate {flags}" + (f" (scheduled: {', '.join(models)})" if models else "")

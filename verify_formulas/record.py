@@ -14,8 +14,19 @@ _VERSION = 1
 _PLAIN_NAME = re.compile(r"\w[\w.-]*", re.ASCII)
 
 
+class BundleOptions(NamedTuple):
+    prefix: str
+    backends: tuple[str, ...]
+    prime: str
+    curve: str  # a name or a file; empty for Ed25519, and with a prime
+    ops: tuple[str, ...]
+    small: bool
+    no_fallback: bool
+    spelled: str  # all the options, as they would stand on the command line
+
+
 class Record(NamedTuple):
-    options: Mapping[str, Any]  # by the name of the flag, with underscores for its hyphens
+    options: BundleOptions
     digests: Mapping[str, str]  # by file name
 
     def matches(self, path: Path) -> bool:
@@ -24,18 +35,35 @@ class Record(NamedTuple):
         return hashlib.sha256(text).hexdigest() == self.digests[path.name]
 
 
-def read_record(folder: Path) -> Record | None:
-    """None if the folder has none. Its seal is not checked: whoever can rewrite a digest can rewrite that too."""
-    path = folder / RECORD
-    if not path.is_file():
-        return None
+def _spelled(name: str, value: object) -> str:
+    flag = f"--{name.replace('_', '-')}"
+    if value is True:
+        return flag
+    return f"{flag} {','.join(value) if isinstance(value, list) else value}"
+
+
+def _options(given: Mapping[str, Any]) -> BundleOptions:
+    return BundleOptions(
+        prefix=str(given["prefix"]),
+        backends=tuple(map(str, given["backend"])),
+        prime=str(given["prime"] or ""),
+        curve=str(given["curve"] or ""),
+        ops=tuple(map(str, given["ops"])),
+        small=bool(given["small"]),
+        no_fallback=bool(given["no_fallback"]),
+        spelled=" ".join(_spelled(name, value) for name, value in given.items() if value),
+    )
+
+
+def read_record(folder: Path) -> Record:
+    """Its seal is not checked, since whoever can rewrite a digest can rewrite that too."""
     try:
-        fields = json.loads(path.read_bytes())
+        fields = json.loads((folder / RECORD).read_bytes())
         require(fields["version"] == _VERSION, f"it has version {fields['version']}, and this audit reads {_VERSION}")
-        record = Record(dict(fields["options"]), dict(fields["sha256"]))
+        record = Record(_options(fields["options"]), dict(fields["sha256"]))
         require(all(map(_PLAIN_NAME.fullmatch, record.digests)), "it lists a file outside the folder; restore it")
     except OSError as error:
         raise ProofError(f"it cannot be read: {error.strerror}") from None
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise ProofError(f"it is malformed: {error!r}; restore it") from None
     return record

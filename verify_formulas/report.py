@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from .errors import InputError, NotReachedError, ProofError
+from .errors import InputError, NotReachedError, ProofError, root_cause
 
 
 class Status(StrEnum):
     PROVED = "proved"
     CONDITIONAL = "conditional"  # proved, given what the entry's conditions say
     TESTED = "only tested"  # the audit has no proof of this kind of claim
-    NOT_REACHED = "not reached"  # the audit did not examine it, or lacked what a proof needs
+    NOT_REACHED = "not reached"  # the audit did not examine it. No edit to a folder may lead to this
     FAILED = "FAILED"
 
 
@@ -25,7 +25,7 @@ METHODS = {
     "bounded": "CBMC, with each kernel replaced by its contract; only for calls of the size in the row",
     "inspection": "read from the files",
     "comparison": "the built file's bytes and references against those of the proved object",
-    "none": "edlanes tests its own output, and nothing here shows that this file is such output",
+    "none": "the audit has no proof of it",
 }
 RUNTIME = "the runtime"  # stands for the file in a claim about it
 _EVIDENCE = ("exhaustive", "none")  # methods that prove nothing
@@ -51,6 +51,7 @@ class Entry:
     conditions: tuple[str, ...] = ()
     trusts: tuple[str, ...] = ()
     whole: bool = False
+    cause: str = ""  # of a failure: the end of its detail, which the claims that fail with it share
 
     @property
     def holds(self) -> bool:
@@ -75,10 +76,7 @@ class Kernel(NamedTuple):
     file: str
     backend: str
     symbol: str
-
-    @property
-    def name(self) -> str:
-        return self.symbol.rpartition(f"_{self.backend}_")[2]
+    name: str  # the end of its symbol, such as "mul"
 
 
 @dataclass
@@ -96,7 +94,7 @@ class Report:
             result = prove()
         except (ProofError, InputError) as error:
             status = Status.NOT_REACHED if isinstance(error, NotReachedError) else Status.FAILED
-            self.claims.append(Entry(file, subject, claim, method, status, str(error)))
+            self.claims.append(Entry(file, subject, claim, method, status, str(error), cause=root_cause(error)))
             return False
         outcome = result if isinstance(result, Outcome) else Outcome(result if isinstance(result, str) else "")
         status = Status.TESTED if method in _EVIDENCE else Status.CONDITIONAL if outcome.conditions else Status.PROVED

@@ -72,9 +72,9 @@ def test_the_backends_in_c_are_proved_unless_they_are_left_out(folder, capsys):
     edit(folder / "edlanes_portable64.c", r" \+ \(\(u128\)", " + ((u64)")
     assert main([str(folder), "--backend", "portable"]) == 0
     out = capsys.readouterr().out
-    assert "on portable, the field routines are exact." in out
+    assert "on portable, the kernels give" in out and "- The field routines are exact.\n" in out
     assert "the C compiler" in out
-    assert re.search(r"^Not reached: .*edlanes_avx2\.S.*edlanes_portable64\.c", out, re.MULTILINE)
+    assert "--backend leaves out are not checked (portable64, avx2)" in out
     assert main([str(folder)]) == 1
     assert "FAILED edlanes_portable64.c: edlanes_portable64_mul" in capsys.readouterr().out
     assert main([str(folder), "--backend", "ifma"]) == 2
@@ -175,7 +175,8 @@ def widen_outputs(backend):
 
 
 def widen_bounds(backend):
-    backend["bounds"]["element"] = [2**33] * len(backend["positions"])
+    backend["bounds"]["huge"] = [2**33] * len(backend["positions"])
+    backend["routines"]["edlanes_avx2_mul"]["body"][0]["claims"][0]["in"]["a"]["element"] = "huge"
 
 
 @pytest.mark.parametrize(
@@ -203,9 +204,13 @@ def test_a_missing_file_fails(folder, failures, pattern, complaint):
     assert complaint in failures()
 
 
-def test_a_missing_assembler_fails_the_run(failures, monkeypatch):
-    monkeypatch.setenv("PATH", "")
+def test_a_missing_tool_fails_the_run(failures, monkeypatch, tmp_path):
+    for name in ("cc", "as"):
+        (tmp_path / name).symlink_to(shutil.which(name))
+    monkeypatch.setenv("PATH", str(tmp_path))
     assert "install nasm" in failures()
+    monkeypatch.setenv("PATH", "")
+    assert "install clang" in failures()
 
 
 @pytest.mark.parametrize("text", [None, "{", "[]", '{"version": 99}'])

@@ -1,6 +1,6 @@
 """The audit of one backend that is printed as C."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
@@ -67,10 +67,11 @@ class PrintedAudit(KernelAudit):
 
     def contracts(self) -> dict[str, Contract | None]:
         """C has no way to clear a register."""
-        return {
-            name: replace(contract, says="changes no memory") if contract and name.endswith(WIPE) else contract
-            for name, contract in super().contracts().items()
-        }
+        found = super().contracts()
+        wipe = self.manifest.symbol_start("curve", self.backend) + WIPE
+        if contract := found.get(wipe):
+            found[wipe] = replace(contract, says="changes no memory")
+        return found
 
     def walk(self, name: str, contract: Contract) -> list[Call]:
         return prove_export(self.unit, self.binary.exports[name], contract, partial(PrintedWalk, contract))
@@ -94,14 +95,20 @@ class PrintedAudit(KernelAudit):
 
 
 def audit_printed(
-    manifest: Manifest, backend: str, formulas: Mapping[str, Formula], tables: Mapping[str, bytes]
+    manifest: Manifest,
+    backend: str,
+    formulas: Mapping[str, Formula],
+    tables: Mapping[str, bytes],
+    only: Collection[str] = (),
 ) -> Report:
-    report, path = Report(), manifest.folder / f"{manifest.prefix}_{backend}.c"
+    """Proves the whole file, or `only` the kernels with these names."""
+    report, path = Report(), manifest.printed_source(backend)
 
     def prepare() -> None:
         for name in SYSTEM_HEADERS:
             require_system_header(manifest.folder, name)
-        report.extend(PrintedAudit(manifest, backend, path, formulas, tables).run(path.name))
+        audit = PrintedAudit(manifest, backend, path, formulas, tables)
+        report.extend(audit.run_on(path.name, only) if only else audit.run(path.name))
 
     claim = "it is all in the C that the audit models, and the manifest fits it"
     report.check(path.name, path.name, claim, "inspection", prepare)

@@ -31,7 +31,7 @@ def test_each_operation_works_alone(options, tmp_path):
 
 
 def audited(folder, backend):
-    """The files in which the audit proved some code."""
+    """The files in which the audit proved all the kernels."""
     report = json.loads(run(EDLANES, "audit", "--json", "--backend", backend, folder))
     return {share["file"] for share in report["routines"]}
 

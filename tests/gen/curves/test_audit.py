@@ -8,7 +8,7 @@ import pytest
 from edlanes.verify_formulas.errors import ProofError
 from edlanes.verify_formulas.folder import audit_folder
 from edlanes.verify_formulas.manifest import read_manifests
-from edlanes.verify_formulas.statement import theorem
+from edlanes.verify_formulas.statement import results, theorem
 
 from .calls import FILES, bundle_of
 from .edits import FORMULAS, TABLES, copy_of, prove_edited, quick_failures
@@ -23,8 +23,9 @@ def bundle_for(curve):
 def test_the_theorem_and_constant_time_hold_for_ed448_on_every_backend():
     report = audit_folder(read_manifests(bundle_for("ed448")))
     assert not report.failures()
-    said = theorem(report)
-    assert "on avx2, avx512, avxifma, ifma, portable and portable64, verification (half) gives" in said
+    assert "on avx2, avx512, avxifma, ifma, portable and portable64, the kernels give" in theorem(report)
+    said = " ".join(results(report))
+    assert "Verification (half) tells" in said and "(On " not in said
     assert all(clause in said for clause in ("SHAKE256's absorption", "modulo l", "gives s·B", "X448 gives"))
     timed = {entry.subject for entry in report.claims if entry.claim == "constant time" and entry.holds}
     kernels = ("shake256_blocks", "reduce_digests", "respond", "start_point", "start_x448", "start_x448_key")

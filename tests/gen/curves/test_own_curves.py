@@ -10,7 +10,7 @@ from edlanes.gen.descriptions import curve_file, primes
 from edlanes.gen.limbs import arithmetic
 from edlanes.verify_formulas.folder import audit_folder
 from edlanes.verify_formulas.manifest import read_manifests
-from edlanes.verify_formulas.statement import theorem
+from edlanes.verify_formulas.statement import results
 
 from ...harness.targets import NATIVE_BACKENDS, TARGETS
 from ..bundle.support import new_folder
@@ -74,7 +74,7 @@ def test_the_audit_proves_the_multiplication(path):
     backends = random.Random(path.name).sample(backends_for(path), 2)
     report = audit_folder(read_manifests(bundle_for(path)), backends)
     assert not report.failures()
-    assert "the double-scalar multiplication gives the encoding of s·B - h·A" in theorem(report)
+    assert "The double-scalar multiplication gives the encoding of s·B - h·A" in " ".join(results(report))
 
 
 def tiny_curve(prime, a, generator):

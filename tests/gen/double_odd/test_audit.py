@@ -8,7 +8,7 @@ import pytest
 from edlanes.verify_formulas.errors import ProofError
 from edlanes.verify_formulas.folder import audit_folder
 from edlanes.verify_formulas.manifest import read_manifests
-from edlanes.verify_formulas.statement import theorem
+from edlanes.verify_formulas.statement import results, theorem
 
 from ..curves.calls import bundle_of
 from ..curves.edits import FORMULAS, TABLES, copy_of, prove_edited, quick_failures
@@ -23,10 +23,11 @@ BACKENDS = {
 
 def check_theorem(report, curve, backends):
     assert not report.failures()
-    said, hash_ = theorem(report), "BLAKE2s" if curve.startswith("jq") else "SHAKE256"
-    assert said.count(" on ") == 1
-    assert all(each in said for each in (*backends, hash_, "encoding of s·B - h·A", "key exchange", "gives s·B"))
-    assert "other kernel" not in said
+    said, hash_ = " ".join(results(report)), "BLAKE2s" if curve.startswith("jq") else "SHAKE256"
+    assert all(each in theorem(report) for each in backends)
+    assert all(each in said for each in (hash_, "encoding of s·B - h·A", "key exchange", "gives s·B"))
+    assert "The kernel " not in said
+    assert [each for each in results(report) if "(On " in each and hash_ not in each] == []
     timed = {entry.subject for entry in report.claims if entry.claim == "constant time" and entry.holds}
     kernels = [f"{hash_.lower()}_blocks", "reduce_digests", "respond", "start_point", "finish_point", "start_ecdh"]
     kernels += ["halve_keys"] * curve.endswith("e") + ["finish_ecdh"] * curve.startswith("do")
