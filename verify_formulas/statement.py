@@ -67,7 +67,7 @@ def _results_on(backend: str, report: Report) -> Iterator[Result]:
             yield Result(clause, backend, untimed.isdisjoint(clause.kernels))
     for name in sorted(others):
         says = next(e.claim for e in report.claims if e.whole and e.subject.endswith(f"_{backend}_{name}"))
-        yield Result(Clause(name, f"The kernel {name} gives {says}.", name), backend, name not in untimed)
+        yield Result(Clause(name, f"The kernel {name} meets its contract: {says}.", name), backend, name not in untimed)
 
 
 def _results(report: Report) -> list[Result]:

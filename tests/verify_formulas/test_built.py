@@ -63,7 +63,7 @@ def test_a_faithful_build_passes(audit, kind):
     status, report, claims = audit(kind)
     assert (status, claims[MUL]["status"], claims["the rest of the file"]["status"]) == (0, "proved", "not reached")
     assert claims[SQR]["status"] == ("not reached" if "program" in kind else "proved")
-    assert "on avx2, the field routines are exact" in report["theorem"]
+    assert "on avx2, the kernels give" in report["theorem"]
 
 
 @pytest.mark.parametrize("kind", BUILDS)

@@ -183,7 +183,7 @@ def widen_bounds(backend):
     ("change", "complaint"),
     [
         (drop_claims, "_avx2_mul: what it leaves at offset 0 of out is not proved"),
-        (drop_export, "_avx2_sqr: it is missing"),
+        (drop_export, "knows of no `EDLANES_KERNEL void edlanes_p1305_avx2_sqr("),
         (narrow_inputs, "may be past the bounds that it was proved for"),
         (widen_outputs, "may be past the bounds that it was proved for"),
         (widen_bounds, "a factor may exceed 32 bits"),

@@ -84,7 +84,7 @@ def in_formula(change):
         (in_every_format("vpaddq", "vpaddd"), "has no model"),
         (
             lambda folder: substitute(folder / "t_kernels.h", "\n#include", "\n#define X 1\n#include"),
-            "may not define X",
+            "`#define X 1` should be",
         ),
         (in_formula(lambda line: line.replace("a*b", "a*a")), "it must follow r = a*b"),
         (in_formula(lambda line: line.replace("a*b", "a*")), "formulas: field_mul: it can be read"),

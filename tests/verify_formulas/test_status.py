@@ -79,7 +79,7 @@ SWITCHES = {
     "no bodies": (in_routines(lambda routine: routine.pop("body")), "malformed"),
     "empty bodies": (in_routines(lambda routine: routine["body"].clear()), "is not proved"),
     "no routines": (in_manifest(lambda it: it["backends"]["portable"]["routines"].clear()), "malformed"),
-    "no exports": (in_manifest(lambda it: it["backends"]["portable"]["exports"].clear()), "missing"),
+    "no exports": (in_manifest(lambda it: it["backends"]["portable"]["exports"].clear()), "knows of no"),
     "no backends": (in_manifest(lambda it: it["backends"].clear()), "has no backend"),
     "an unknown backend": (in_manifest(lambda it: it["backends"].update(sse2={})), "does not know"),
     "no formulas": (in_manifest(lambda it: it["formulas"].clear()), "no formulas"),
