@@ -142,6 +142,28 @@ def test_multiplication(both, form):
     assert None in results and any(results)
 
 
+def test_a_product_may_start_inside_its_input(both):
+    for name, others in ("crypto_scalarmult_base", []), ("crypto_scalarmult", [to_bytes(9)]):
+        buffer = create_string_buffer(SCALARS[0], 40)
+        assert both[1][name](byref(buffer, 8), buffer, *others) == 0
+        assert buffer.raw[8:] == call(both[0], name, SCALARS[0], *others)
+
+
+def test_a_state_that_has_ended_verifies_nothing(both):
+    key, secret = key_pair(both[0], "crypto_sign", SCALARS[0])
+
+    def scenario(library):
+        state, signature = (ctypes.c_uint64 * (library.crypto_sign_statebytes() // 8))(), create_string_buffer(64)
+        return [
+            library.crypto_sign_init(state),
+            library.crypto_sign_final_create(state, signature, None, secret),
+            library.crypto_sign_update(state, None, c_ulonglong(0)),
+            library.crypto_sign_final_verify(state, signature, key),
+        ]
+
+    assert agreed(both, scenario) == [0, 0, 0, -1]
+
+
 def test_the_stated_difference(both):
     key, secret = key_pair(both[0], "crypto_sign", SCALARS[0])
     signature = create_string_buffer(64)
