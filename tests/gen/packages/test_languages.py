@@ -1,6 +1,9 @@
 """`bundle --lang rust` and `--lang go`, under their own toolchains. These fetch their few dependencies."""
 
+import hashlib
+import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -9,6 +12,7 @@ from edlanes.gen.bundle.languages import LANGUAGES
 
 from ...harness.edge_cases import edge_cases
 from ...harness.paths import BUILD, VECTORS, run
+from ...harness.reference import B, sign_with
 from ...harness.targets import NATIVE_BACKENDS
 from ...harness.vectors import CRAFTED_FILES, vector_cases
 from ..bundle.support import bundle, check_verdicts, defined, made, on_x86_64
@@ -48,7 +52,7 @@ def go(folder, *words, cgo="1"):
 
 
 def test_the_crate_passes_cargos_checks(crate):
-    assert "a_dropped_key_is_wiped ... ok" in cargo(crate, "test")
+    assert "a_clone_outlives_its_key ... ok" in cargo(crate, "test")
     cargo(crate, "clippy", "--all-targets", "--", "-D", "warnings")
     cargo(crate, "package")
     assert "#![no_std]" in (crate / "lib.rs").read_text()
@@ -57,6 +61,61 @@ def test_the_crate_passes_cargos_checks(crate):
 def test_the_crate_gives_every_verdict_under_a_distributions_flags(crate):
     cargo(crate.with_name("caller"), "build", CFLAGS="-flto=auto")
     assert check_verdicts([BUILD / "crates/debug/caller"], cases()) == FASTEST
+
+
+def writable_memory(process):
+    """The bytes of its stack, and those of all else that it can write."""
+    stack, rest = b"", b""
+    with Path(f"/proc/{process.pid}/mem").open("rb", buffering=0) as memory:
+        for start, end, name in re.findall(r"(?m)^(\w+)-(\w+) rw(.*)", Path(f"/proc/{process.pid}/maps").read_text()):
+            memory.seek(int(start, 16))
+            data = memory.read(int(end, 16) - int(start, 16))
+            stack, rest = (stack + data, rest) if "[stack]" in name else (stack, rest + data)
+    return stack, rest
+
+
+@pytest.mark.parametrize("profile", ["debug", "release"])
+def test_a_rust_key_lies_in_one_place_until_it_is_dropped(crate, profile):
+    caller = crate.with_name("caller")
+    cargo(caller, "build", "--bin", "residue", *["--release"] * (profile == "release"))
+    seed = re.search(rb'SEED.*b"(.*)"', (caller / "residue.rs").read_bytes())[1]
+    secrets = seed + hashlib.sha512(seed).digest()
+    pieces = [secrets[at : at + 8] for at in range(0, len(secrets), 8)]
+    copies = {}
+    program = BUILD / "crates" / profile / "residue"
+    with subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        for step in process.stdout:
+            copies[step.strip()] = tuple(max(map(part.count, pieces)) for part in writable_memory(process))
+            print(file=process.stdin, flush=True)
+    assert copies.pop("copy the seed")[0] > 0, "the search would miss a copy on the stack"
+    one_key = dict.fromkeys(["make", "move", "sign", "sign many", "sign a variant"], (0, 1))
+    assert copies == one_key | {"start": (0, 0), "clone": (0, 2), "drop": (0, 0)}
+
+
+def test_rust_signs_a_changing_message_rightly_or_not_at_all(crate):
+    cargo(crate.with_name("caller"), "run", "--bin", "changing")
+
+
+@pytest.mark.parametrize("cgo", ["1", "0"], ids=["cgo", "no cgo"])
+def test_go_gives_no_wrong_result_for_inputs_that_change(module, cgo):
+    secret, nonce = 5, 7
+    hashed = sign_with((secret * B).encode(), secret, B.encode(), nonce, b"")
+    fitting = (nonce * B).encode() + hashed.signature[32:]
+    caller = module.with_name("caller")
+    go(caller, "mod", "tidy")
+    go(caller, "run", "-mod=mod", "./changing", hashed.public_key.hex(), hashed.signature.hex(), fitting.hex(), cgo=cgo)
+
+
+def test_key_sets_that_are_never_closed_do_not_pile_up(module):
+    """All 200 would take over 600 MiB."""
+    caller = module.with_name("caller")
+    go(caller, "mod", "tidy")
+    assert int(go(caller, "run", "-mod=mod", "./keysets")) < 150
+
+
+def test_the_module_passes_under_gos_strictest_checks_of_races_and_pointers(module):
+    checked = {"CGO_ENABLED": "1", "GOEXPERIMENT": "cgocheck2"}
+    assert run("env", "-C", module, "go", "test", "-race", ".", **checked).startswith("ok")
 
 
 @pytest.mark.parametrize("cgo", ["1", "0"], ids=["cgo", "no cgo"])
