@@ -31,6 +31,7 @@ class Language:
     common: tuple[str, ...] = ()
     wrappers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the files of each operation
     taken_names: str = ""  # keywords, and packages that the wrapper or the toolchain has already
+    taken_first_words: tuple[str, ...] = ()  # that the toolchain reads as its own syntax at the start of a C name
     reports_errors: bool = True  # whether every function can say that the CPU has no backend
 
     @property
@@ -48,6 +49,12 @@ class Language:
         lang, prefix = f"--lang {self.name}", options.prefix
         if prefix in self.taken_names.split():
             raise GeneratorError(f"prefix {prefix!r} cannot name a package for {lang}; give one such as {prefix}_lanes")
+        first_word = prefix.partition("_")[0]
+        if first_word in self.taken_first_words:
+            raise GeneratorError(
+                f"{lang} reads a C name that starts with {first_word}_ as its own syntax; "
+                f"give a prefix such as lanes_{prefix}"
+            )
         if options.syntaxes != ("gas",):
             raise GeneratorError(f"{lang} assembles with the C compiler, so it needs --syntax gas")
         if not options.fallback and not self.reports_errors:
@@ -101,6 +108,7 @@ _GO = Language(
         "sign-variants": (),
     },
     _GO_NAMES,
+    taken_first_words=("enum", "sizeof", "struct", "union"),
     reports_errors=False,
 )
 LANGUAGES = {each.name: each for each in (Language("c"), _RUST, _GO)}

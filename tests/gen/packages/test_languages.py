@@ -143,10 +143,16 @@ def test_a_package_of_one_operation_has_no_loose_ends(operations, tmp_path):
     assert go(module, "test", ".", cgo="0").startswith("ok")
 
 
+def test_a_crate_may_have_the_name_of_a_system_library(tmp_path):
+    options = ["--ops", "verify", "--small", "--backend", "portable", "--format", "elf"]
+    cargo(made(tmp_path, "--lang", "rust", "--prefix", "c", *options), "test", "--lib")
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         ("--lang rust --prefix crate", "cannot name a package"),
+        ("--lang go --prefix union_keys", "its own syntax"),
         ("--lang go --syntax nasm", "needs --syntax gas"),
         ("--lang go --no-fallback", "no room for an error"),
         ("--lang rust --kernels-only", "give --lang c"),
