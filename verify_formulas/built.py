@@ -1,6 +1,7 @@
 """`edlanes audit FILE`: proves the assembly that a built file was made from, and finds those very bytes in the file."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from .assembly import Source, audit_assembly
 from .backends import NAMES
 from .errors import InputError, ProofError, require
 from .folder import begin_audit, conclude, described_sources, run_jobs
+from .holdings import Held, Holdings
 from .machine.assemble import assemble, assemblers
 from .machine.images import Image, read_image
 from .machine.matching import Matcher
@@ -18,8 +20,11 @@ from .provenance import own_versions, sha256
 from .report import Entry, Outcome, Report, Status
 from .texts.assembly import check_assembly
 
+_READ_ALIKE = "every build reads it alike"
 _SAME = "the file has the proved bytes, with all that they call and read"
-_ABSENT = "it is not in the file by its name or by its bytes"
+_ABSENT = "it is not in the file, and nothing there needs it: a build may leave out a backend, or what it never calls"
+_ALL_KERNELS = "it has every kernel that its other kernels, routines and symbols show that it needs"
+_ALL_TABLES = "it has every table that its kernels need, and each table that it has is the folder's"
 _REST = "compiled C, such as the portable kernels and the code that calls the kernels, is not read"
 
 
@@ -32,6 +37,10 @@ class Fit(NamedTuple):
 
     def addresses(self) -> set[int]:
         return {at for places in self.faults.values() for at, fault in places.items() if not fault}
+
+    def held(self) -> Held:
+        right = {name: [at for at, fault in places.items() if not fault] for name, places in self.faults.items()}
+        return Held(self.source.backend, self.matcher, right)
 
 
 def _fits(source: Source, tables: Mapping[str, bytes], image: Image) -> Iterator[Fit]:
@@ -47,16 +56,17 @@ def _fits(source: Source, tables: Mapping[str, bytes], image: Image) -> Iterator
 
 def _best_fits(manifest: Manifest, tables: Mapping[str, bytes], image: Image, report: Report) -> list[Fit]:
     fits: list[Fit] = []
-    attempts = Report()
+    attempts: dict[str, Report] = defaultdict(Report)  # by backend
     for source in described_sources(manifest):
         if source.object_format == image.object_format:
             attempt = partial(fits.extend, _fits(source, tables, image))
-            attempts.check(source.path.name, "file", "every build reads it alike", "inspection", attempt)
+            attempts[source.backend].check(source.path.name, "file", _READ_ALIKE, "inspection", attempt)
     best: dict[str, Fit] = {}
     for fit in sorted(fits, key=lambda fit: -len(fit.addresses())):
         best.setdefault(fit.source.backend, fit)
     found = {fit.source.backend for fit in best.values() if fit.addresses()}
-    report.claims += (e for e in attempts.failures() if not any(f"_{each}" in e.file for each in found))
+    for backend, attempt_report in attempts.items():
+        report.claims += [] if backend in found else attempt_report.failures()
     return [best[name] for name in NAMES if name in best]
 
 
@@ -82,30 +92,32 @@ def _compare(file: str, fit: Fit, taken: set[int], report: Report) -> set[str]:
     return present
 
 
-def _check_symbols(manifest: Manifest, image: Image, fits: Sequence[Fit], tables: Mapping[str, bytes]) -> None:
+def _check_symbols(manifest: Manifest, image: Image, fits: Sequence[Fit]) -> None:
     families = "|".join(manifest.families.values())
     backends = "|".join(name for name in NAMES if not name.startswith("portable"))
-    for name, addresses in image.symbols.items():
+    for name in image.symbols:
         if re.fullmatch(rf"{manifest.prefix}_({families})_({backends})_\w+", name):
             require(
                 any(name in fit.faults for fit in fits), f"no {image.object_format} assembly in the folder has {name}"
             )
-        for at in addresses if name in tables else ():
-            require(image.read(at, len(tables[name]), code=False) == tables[name], f"{name} is not the folder's table")
 
 
 def _audit_manifest(file: str, image: Image, manifest: Manifest) -> Report:
     report, comparison = Report(), Report()
     formulas, tables, jobs = begin_audit(manifest, report)
     fits = _best_fits(manifest, tables, image, report)
-    check = partial(_check_symbols, manifest, image, fits, tables)
-    comparison.check(file, "symbols", "each named kernel and table is the folder's", "comparison", check)
+    check = partial(_check_symbols, manifest, image, fits)
+    comparison.check(file, "symbols", "each named kernel is the folder's", "comparison", check)
     taken = set().union(*(fit.addresses() for fit in fits))
     present: set[str] = set()
     for fit in fits:
         if names := _compare(file, fit, taken, comparison):
             present |= names
             jobs.append(partial(audit_assembly, manifest, [fit.source], formulas, tables))
+    holdings = Holdings(manifest, image, [fit.held() for fit in fits], tables)
+    if not comparison.failures():  # a kernel that differs has its own row, and is not also missing
+        comparison.check(file, "kernels", _ALL_KERNELS, "comparison", holdings.check_kernels)
+    comparison.check(file, "tables", _ALL_TABLES, "comparison", holdings.check_tables)
     if present and not comparison.failures():
         run_jobs(jobs, report)
     report.kernels = [kernel for kernel in report.kernels if kernel.symbol in present]

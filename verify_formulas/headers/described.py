@@ -75,7 +75,9 @@ def _describe(manifest: Manifest, backend: str) -> Described:
         for role, family in manifest.families.items()
         for name, contract in contracts(manifest.curve).get(role, {}).items()
     }
-    public, internal, others = {}, {}, []
+    public: dict[str, Export] = {}
+    internal: dict[str, Export] = {}
+    others = []
     for symbol in manifest.backends[backend]["exports"]:
         if symbol not in known:
             others.append(symbol)

@@ -9,7 +9,7 @@ from ..errors import ProofError, require
 from ..formulas.domain import Domain, EdwardsDomain
 from ..manifest import Manifest
 from ..proofs.contracts import Contract
-from ..secrecy.contracts import must_report_stack
+from ..secrecy.contracts import WIPE, must_report_stack
 from ..texts.dispatcher import Fields, read_table
 from ..texts.headers import Headers
 from ..texts.lines import read
@@ -71,13 +71,20 @@ def _check_order(names: Sequence[str]) -> None:
     require(list(names) == right, f"the backends must be in the order {_commas(right)}")
 
 
+def twin_for_packs(kernel: str) -> str | None:
+    """Of a kernel for one item. Wherever the runtime may call that, it calls this on a backend with one lane."""
+    if kernel == "verify_one":
+        return "verify_half"
+    return kernel.removesuffix(ALONE) if kernel.endswith(ALONE) else None
+
+
 def _is_called(manifest: Manifest, backend: Described, kernel: str) -> bool:
-    """The runtime spreads no item over a single lane. Without a fallback, the backend in C only hashes."""
+    """The runtime spreads no item over a single lane. Without a fallback, the backend in C only hashes and wipes."""
     if backend.name in ASSEMBLED:
         return True
     if not manifest.options.fallback and not (manifest.folder / f"{manifest.prefix}_choice.c").exists():
-        return kernel in hashing.CONTRACTS
-    return not kernel.endswith(ALONE) and kernel != "verify_one"
+        return kernel in hashing.CONTRACTS or kernel == WIPE
+    return twin_for_packs(kernel) is None
 
 
 def _kernels(manifest: Manifest, backends: Sequence[Described]) -> dict[str, Contract]:

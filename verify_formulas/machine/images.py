@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 import ar
@@ -26,13 +27,22 @@ class Region(NamedTuple):
     writable: bool
 
 
+class Kind(Enum):
+    OBJECT = auto()
+    ARCHIVE = auto()
+    LINKED = auto()  # a shared library or a program
+
+
 @dataclass
 class Image:
     object_format: str
+    kind: Kind
     regions: list[Region]  # in order
     symbols: dict[str, set[int]]
     patches: list[int] = field(default_factory=list)  # in order: where a linker or loader writes what is not known here
     undefined: dict[int, str] = field(default_factory=dict)  # the addresses that stand for other files' symbols
+    imported: set[str] = field(default_factory=set)  # what some object of an archive takes from another, or lacks
+    exported: set[str] = field(default_factory=set)  # what a shared library offers to programs
 
     def read(self, address: int, size: int, *, code: bool) -> bytes | None:
         """Bytes that stay together and that nothing changes, or None."""
@@ -42,15 +52,15 @@ class Image:
         fits = address + size <= start + len(data) and not writable and not patched and (executable or not code)
         return data[address - start : address - start + size] if fits else None
 
-    def search(self, code: bytes) -> Iterator[int]:
+    def search(self, data: bytes, *, code: bool) -> Iterator[int]:
         for region in self.regions:
-            at = region.data.find(code) if region.executable else -1
+            at = region.data.find(data) if region.executable or not code else -1
             while at >= 0:
                 yield region.start + at
-                at = region.data.find(code, at + 1)
+                at = region.data.find(data, at + 1)
 
 
-def _linked(object_format: str, members: Sequence[Contents]) -> Image:
+def _linked(object_format: str, members: Sequence[Contents], kind: Kind) -> Image:
     """Each section gets an address that is no more aligned than it asks for."""
     places: dict[Section, int] = {}
     end = 0
@@ -58,12 +68,14 @@ def _linked(object_format: str, members: Sequence[Contents]) -> Image:
         alignment = max(section.alignment, 1)
         places[section] = end + -end % (2 * alignment) + alignment
         end = places[section] + len(section.data) + 1
-    image = Image(object_format, [], defaultdict(set))
+    image = Image(object_format, kind, [], defaultdict(set))
     definitions: dict[str, list[Symbol]] = defaultdict(list)
     for symbol in (symbol for member in members for symbol in member.symbols):
         if symbol.section:
             image.symbols[symbol.name].add(places[symbol.section] + symbol.offset)
             definitions[symbol.name] += [symbol] * symbol.exported
+        elif symbol.undefined:
+            image.imported.add(symbol.name)
     outside: dict[str, int] = {}
 
     def address(symbol: Symbol) -> int | None:
@@ -95,6 +107,7 @@ def _loaded(binary: ELF.Binary | PE.Binary | MachO.Binary) -> Image:
             for it in loads
         ]
         names = [(each.name, each.value) for each in binary.symbols if each.shndx]
+        exported = [] if binary.has_interpreter else [each.name for each in binary.dynamic_symbols if each.shndx]
         patches = [each.address for each in (*binary.dynamic_relocations, *binary.pltgot_relocations)]
     elif isinstance(binary, PE.Binary):
         object_format, is_x86 = "coff", binary.header.machine == PE.Header.MACHINE_TYPES.AMD64
@@ -104,6 +117,7 @@ def _loaded(binary: ELF.Binary | PE.Binary | MachO.Binary) -> Image:
         ]
         names = [(it.name, regions[it.section_idx - 1].start + it.value) for it in binary.symbols if it.section_idx > 0]
         names += [(each.name, each.address) for each in binary.exported_functions]
+        exported = [each.name for each in binary.exported_functions]
         patches = [entry.address for block in binary.relocations for entry in block.entries if entry.size]
     else:
         object_format, is_x86 = "macho", binary.header.cpu_type == MachO.Header.CPU_TYPE.X86_64
@@ -112,9 +126,12 @@ def _loaded(binary: ELF.Binary | PE.Binary | MachO.Binary) -> Image:
             for it in binary.segments
         ]
         names = [(str(it.name).removeprefix("_"), it.value) for it in binary.symbols if it.raw_type & 0xEE == 0x0E]
+        is_library = binary.header.file_type == MachO.Header.FILE_TYPE.DYLIB
+        exported = [str(each.name).removeprefix("_") for each in binary.exported_symbols if is_library]
         patches = [each.address for each in binary.relocations]
     require(is_x86, "it is not for x86-64")
-    image = Image(object_format, sorted(region for region in regions if region.data), defaultdict(set), patches)
+    regions = sorted(region for region in regions if region.data)
+    image = Image(object_format, Kind.LINKED, regions, defaultdict(set), patches, exported=set(map(str, exported)))
     for name, address in names:
         image.symbols[str(name)].add(address)
     return image
@@ -153,6 +170,6 @@ def read_image(data: bytes) -> Image:
         image.patches.sort()
         return image
     require(len(objects) == 1, "it is no x86-64 object, archive, shared library or program")
-    image = _linked(*objects.popitem())
+    image = _linked(*objects.popitem(), Kind.ARCHIVE if data.startswith(_ARCHIVE) else Kind.OBJECT)
     image.patches.sort()
     return image

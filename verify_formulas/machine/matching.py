@@ -8,6 +8,8 @@ from .formats import FIELD
 from .images import Image
 from .objects import TEXT, Object
 
+_DISTINCTIVE_BYTES = 64
+
 
 class Matcher:
     def __init__(self, binary: Object, tables: Mapping[str, bytes], image: Image) -> None:
@@ -60,6 +62,8 @@ class Matcher:
                 if (at := self._difference(section, shift)) is not None:
                     name, routine = self._routine(at)
                     raise ProofError(f"{name} differs from the proved code at its byte {at - routine.start}")
+                is_aligned = (section.start + shift) % self.binary.code_alignments.get(section, 1) == 0
+                require(is_aligned, f"{self._routine(section.start)[0]} does not start where a linker would put it")
                 for at in self._fields_in(section):
                     self._follow(at, shift)
                 self._faults[key] = None
@@ -76,9 +80,29 @@ class Matcher:
             return str(error)
         return None
 
+    def _places(self, routine: range) -> Iterator[int]:
+        """Where the file has a routine's own instructions, whatever they call."""
+        fields = self._fields_in(routine)
+        starts, ends = [routine.start, *(at + FIELD for at in fields)], [*fields, routine.stop]
+        longest = max(map(range, starts, ends), key=len)
+        for found in self.image.search(self.binary.text[longest.start : longest.stop], code=True):
+            if self._difference(routine, shift := found - longest.start) is None:
+                yield routine.start + shift
+
     def candidates(self, export: str) -> Iterator[int]:
-        """Where a file without symbols has the export's own instructions, whatever they call."""
+        """Where a file without symbols may have the export."""
         start = self.binary.exports[export]
-        routine = range(start, self._routine(start)[1].stop)
-        head = self.binary.text[start : min(self._fields_in(routine), default=routine.stop)]
-        return (at for at in self.image.search(head) if self._difference(routine, at - start) is None)
+        return self._places(range(start, self._routine(start)[1].stop))
+
+    def routines_in_image(self) -> Iterator[tuple[str, int]]:
+        """The name and address of each routine that is no export, and is too long to be there by chance."""
+        for start, name in self._routines:
+            routine = self._routine(start)[1]
+            if name not in self.binary.exports and len(routine) >= _DISTINCTIVE_BYTES:
+                yield from ((name, address) for address in self._places(routine))
+
+    def matched(self) -> Iterator[range]:
+        """The addresses of the code that has been found right so far, on the way from an export."""
+        for (section, shift), fault in self._faults.items():
+            if not fault:
+                yield range(section.start + shift, section.stop + shift)

@@ -25,6 +25,7 @@ class Object:
     # At each offset the linker writes the distance to TEXT, a section or an outside symbol, plus an addend.
     relocations: dict[int, tuple[str, int]] = field(default_factory=dict)
     sections: list[range] = field(default_factory=list)  # where each one is in the code
+    code_alignments: dict[range, int] = field(default_factory=dict)  # of each of those
 
     def section_at(self, offset: int) -> range:
         """The last section of code that starts at or before the offset."""
@@ -42,6 +43,7 @@ def link(contents: Contents) -> Object:
             text += _TRAP * (1 + ~len(text) % max(section.alignment, 1) if text else 0)
             places[section] = TEXT, len(text)
             binary.sections.append(range(len(text), len(text) + len(section.data)))
+            binary.code_alignments[binary.sections[-1]] = max(section.alignment, 1)
             text += section.data
         else:
             name = f"section {section.name}"
