@@ -164,6 +164,7 @@ def prove(audit, export):
         ("portable", "from_bytes", "from_bytes", "load_little", "load", "_from_bytes.* may not hold a native word"),
         ("portable", "to_bytes", "to_bytes", "store_little", "store", "may not hold a little-endian word"),
         ("portable", "invert", "invert", r"frame\[\d+\]", "frame[80]", "out of bounds, .* frame of .*_invert"),
+        ("portable", "invert", "invert", r"frame\[\d+\]", "frame[200000]", "take 200000 bytes of stack"),
         ("portable", "invert", "invert", r"\n\t\{", r"\n\ta += 800;\n\ta += -800;\g<0>", "a pointer outside"),
         ("portable", "invert", "invert", r"\n\t\{", r"\n\tu64 x = load(frame);\g<0>", "reads offset 0 of the frame"),
     ],

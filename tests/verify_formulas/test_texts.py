@@ -152,6 +152,7 @@ def test_an_object_holds_only_what_is_called(edited, lines, complaint):
         ("0x6a09e667f3bcc908", "&&& + sizeof(long) - 8"),
         ("uint64_t edlanes_sha512_initial", "unsigned long edlanes_sha512_initial"),
         ("const uint64_t edlanes_sha512_initial", "__attribute__((weak)) &&&"),
+        (r"\Z", "const uint64_t sha512_initial[1] = {0};\n"),
         (r"\Z", '#include "other.c"\n'),
         (r"\Z", "static void __attribute__((constructor)) start(void) {}\n"),
     ],

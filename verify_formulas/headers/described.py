@@ -58,8 +58,10 @@ def _own_formulas(manifest: Manifest, backend: str, layout: Layout, symbols: lis
     sources = manifest.formulas or manifest.formula_paths()
     formulas = {name: read_formula(source, name, manifest.constants) for name, source in sources.items()}
     described, found = manifest.backends[backend], {}
+    start = f"{manifest.prefix}_{manifest.families['field']}_{backend}_"
     for symbol in symbols:
-        formula = formulas.get(symbol.removeprefix(f"{manifest.prefix}_{manifest.families['field']}_{backend}_"))
+        require(symbol.startswith(start), f"the audit holds no contract for {symbol}")
+        formula = formulas.get(symbol.removeprefix(start))
         if formula is None or formula.kind != STAGED:
             formula = SpanReader(described["exports"][symbol]["routine"], described, layout, formulas).sole_formula()
         if formula is None:

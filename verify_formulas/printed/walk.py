@@ -2,6 +2,9 @@
 
 No pointer may leave its object, even unused. No word may be read before it is written. And each word is read in the
 byte order that it was written in, or that the contract gives it, so the results are the same on any target.
+
+Each routine's array is an object of its own. Probing its pages is the compiler's job, so the walk only bounds the
+arrays that are live at once.
 """
 
 from collections import defaultdict
@@ -24,6 +27,7 @@ from .code import PrintedCode
 from .steps import Order, Step, frame
 
 _ORDERS: tuple[Order, ...] = get_args(Order)
+_STACK_PER_ROW_BYTE = 4096  # 128 KiB for rows of 32 bytes, which is the most that any bundle says that a call takes
 
 
 class _Words(NamedTuple):
@@ -56,6 +60,8 @@ class PrintedWalk(Walk):
         self._frames = {each.start: frame(each.name).name for each in routines if each.frame_size}
         frames = {frame(each.name).name: Region(0, each.frame_size, True, WORD, True) for each in routines}
         super().__init__(unit, {**frames, **parameters}, context)
+        self._frame_sizes = {each.start: each.frame_size for each in routines}
+        self._live_bytes = 0  # of the frames' arrays
         self._arguments = Arguments(context, unit.setup.bounds, contract.parameters)
         self._region_of: dict[str, str] = {}
         self._masks: set[str] = set()  # the registers that hold them
@@ -95,7 +101,11 @@ class PrintedWalk(Walk):
                 self._write(path, words.region, "untouched", words.mask)
             for words in self._members(self.contract.inputs):
                 self._write(path, *words)
+        self._live_bytes += self._frame_sizes[start]
+        if self._live_bytes > (limit := _STACK_PER_ROW_BYTE * self.context.layout.number_size):
+            raise ProofError(f"its frames take {self._live_bytes} bytes of stack, and the limit is {limit}")
         path = super()._call(start, path, caller, depth)
+        self._live_bytes -= self._frame_sizes[start]
         if region := self._frames.get(start):
             path.memory.regions.pop(region, None)
             self._write(path, region, None, -1)

@@ -77,7 +77,7 @@ def check_tables(path: Path, headers: Headers) -> None:
     words = r"(?:\s*+(?:0x[0-9a-f]{1,16}+|0)(?:ULL|ull)?+\s*+(?:,|(?=\})))*+\s*+"
     parts = re.compile(
         rf'\s*(?:#include "{headers.prefix}_backends\.h"\s*?\n'
-        rf"|(?:(?:{first})(?:\(\w+\))?\s+)*const uint64_t ([a-z]\w*)\[\d+\] = \{{{words}(\}};)?)"
+        rf"|(?:(?:{first})(?:\(\w+\))?\s+)*const uint64_t ({headers.prefix}_\w+)\[\d+\] = \{{{words}(\}};)?)"
     )
     at, name = 0, ""
     while (found := parts.match(text, at)) and (not name or text[at - 1] == ";"):
