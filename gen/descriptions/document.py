@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
@@ -14,7 +15,8 @@ from ..errors import GeneratorError
 KeyPath = tuple[str, ...]
 _LARGEST_FILE = 1 << 20
 _LONGEST_LINE = 2000  # a longer key or number would take long to read, or be too long to print
-_KEY = re.compile(r"""\s*+(?P<header>\[++)?(?P<key>[\w\s."'-]++)(?(header)\]|=)""")
+_QUOTED = r"""\"(?:\\.|[^"\\])*+"|'[^']*+'"""
+_KEY = re.compile(rf"\s*+(?P<header>\[++)?(?P<key>(?:{_QUOTED}|[\w\s.-])++)(?(header)\]|=)")
 
 
 def names_file(request: str) -> bool:
@@ -37,12 +39,22 @@ def read_document(path: Path, what: str) -> str:
     return text.replace("\r\n", "\n")
 
 
+def _path_of(key: str) -> KeyPath:
+    """Empty for what only looks like a key, as a line inside a long string may."""
+    path: list[str] = []
+    with suppress(ValueError):
+        value = tomllib.loads(f"{key} = 0")
+        while value:
+            name, value = value.popitem()
+            path.append(name)
+    return tuple(path)
+
+
 def _key_lines(text: str) -> Iterator[tuple[KeyPath, int]]:
     """The full path of the table or key that each line opens. tomllib keeps no positions."""
     table: KeyPath = ()
     for number, line in enumerate(text.split("\n"), start=1):
-        if match := _KEY.match(line):
-            path = tuple(part.strip(" \t\"'") for part in match["key"].split("."))
+        if (match := _KEY.match(line)) and (path := _path_of(match["key"])):
             table = path if match["header"] else table
             yield (table if match["header"] else table + path), number
 

@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, ProofError
+from ..errors import InputError, ProofError, printable
 from . import database, kinds
 from .curves import P25519, Quartic
 from .exceptions import find_exceptions
@@ -31,7 +31,7 @@ def _name_maps(lists: Sequence[str], kind: Kind) -> tuple[dict[str, str], dict[s
     names: dict[str, str] = {}
     for pair in (pair for each in lists for pair in each.split(",") if pair.strip()):
         ours, _, theirs = map(str.strip, pair.partition("="))
-        if ours not in (*read, *written) or not theirs:
+        if ours not in (*read, *written) or not theirs or not theirs.isprintable():
             raise InputError(f"--names {pair}: give OURS=THEIRS, where OURS is one of {' '.join([*read, *written])}")
         if ours in names or (ours in read and any(names.get(other) == theirs for other in read)):
             raise InputError(f"--names {pair}: one of the two is given twice")
@@ -127,9 +127,13 @@ def check_file(path: Path, kind: str, assumptions: Sequence[str], **options: Any
 
 def describe(verdict: Mapping[str, Any]) -> str:
     """A verdict, for the terminal."""
+    return "\n".join(map(printable, _lines(verdict)))
+
+
+def _lines(verdict: Mapping[str, Any]) -> list[str]:
     warnings = [f"warning: {each}" for each in verdict["warnings"]]
     if verdict["result"] != "proved":
-        return "\n".join([f"{verdict['result']}: {verdict['reason']}", *warnings])
+        return [*f"{verdict['result']}: {verdict['reason']}".split("\n"), *warnings]
     given = f", given {', '.join(verdict['assumptions'])}" if verdict["assumptions"] else ""
     lines = [f"proved: {verdict['kind']}, {verdict['scope']}{given}", f"outputs: {' '.join(verdict['outputs'])}"]
     lines += [f"not checked: {name}, which is never set" for name in verdict["unset_outputs"]]
@@ -140,4 +144,4 @@ def describe(verdict: Mapping[str, Any]) -> str:
     else:
         lines.append(f"exceptional cases: {cases or 'none was found on a tiny curve'}")
         lines.append(f"in coordinates: {verdict['exceptions']}")
-    return "\n".join([*lines, f"tiny curves: {tiny}"])
+    return [*lines, f"tiny curves: {tiny}"]
