@@ -1,6 +1,7 @@
 """A kernel for a formula of the user's own: a pointer for each operand, the outputs first, and one block if it fits."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,6 +12,7 @@ from ..formulas.graph import Formula, Operand
 from ..formulas.operands import LONE
 from ..formulas.roots import square_root
 from ..formulas.shipped_kinds import SHIPPED_KINDS, check_as_shipped
+from ..ir.captions import as_plain_line
 from ..ir.memory import Struct, Type
 from ..ir.program import Export, formulas_of
 from ..lowering.blocks import fuse
@@ -83,6 +85,7 @@ def _check(formula: Formula, laws: Laws, prime: int) -> None:
         )
     if operands > _MOST_OPERANDS:
         raise GeneratorError(f"formula {name} has {operands} operands; group them into at most {_MOST_OPERANDS}")
+    _check_c_names(formula)
     if not formula.is_plain and formula.kind != _LAWLESS:
         raise GeneratorError(f"formula {name} is more than polynomials, so no law fits it; give the kind {_LAWLESS}")
     if formula.kind != _LAWLESS and any(step.times != 1 for step in formula.steps):
@@ -102,18 +105,33 @@ def _name(operand: Operand) -> str:
     return operand.names[0] if operand.system in LONE else f"point{operand.names[0][-1]}"
 
 
+def _members(point: Operand) -> list[str]:
+    return [name[:-1].lower() for name in point.names]  # without the point's number
+
+
+def _check_c_names(formula: Formula) -> None:
+    groups = [("inputs", [*map(_name, formula.inputs)]), ("outputs", [*map(_name, formula.outputs)])]
+    groups += [("fields", _members(each)) for each in (*formula.inputs, *formula.outputs) if each.system not in LONE]
+    for what, names in groups:
+        for name, count in Counter(names).items():
+            if count > 1:
+                raise GeneratorError(
+                    f"formula {formula.name} has two {what} that C calls {name}; give one another name"
+                )
+
+
 def _type(k: Kernel, operand: Operand) -> Type:
     lone: dict[str, Type] = {"mask": k.types.vector, "element": k.types.element, "bytes": k.types.encodings}
     if operand.system in lone:
         return lone[operand.system]
-    members = tuple((name[:-1].lower(), k.types.element) for name in operand.names)  # without the point's number
+    members = tuple((name, k.types.element) for name in _members(operand))
     return Struct(operand.system.replace("-", "_"), members)
 
 
 def as_recorded(formula: Formula) -> Formula:
     """As its file has it. A run of squarings is a power, and no line of its text may pass for part of the header."""
-    lines = (f"- {line}" if _HEADER_WORD.match(line) else line for line in formula.doc.splitlines())
-    formula = replace(formula, doc="\n".join(lines))
+    lines = map(as_plain_line, formula.doc.splitlines())
+    formula = replace(formula, doc="\n".join(f"- {line}" if _HEADER_WORD.match(line) else line for line in lines))
     if formula.kind != _LAWLESS or not is_staged(formula):
         return formula
     runs = {
@@ -143,5 +161,5 @@ def _export(unit: Unit, family: str, formula: Formula, others: Sequence[Export])
         inputs = [k.input(f"in_{_name(each)}", _type(k, each)) for each in formula.inputs]
         (apply_in_stages if formula.kind == _STAGED else fuse)(k, formula, inputs, outputs)
 
-    define.__name__, define.__doc__ = formula.name, formula.doc.replace("*/", "* /")
+    define.__name__, define.__doc__ = formula.name, formula.doc
     return Export(family, formula.name, unit.routine(define), public=True)

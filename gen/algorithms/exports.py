@@ -8,7 +8,7 @@ from ..descriptions.scheme import BLAKE2S, SHA512, SHAKE256, Scheme
 from ..ir.block import QUAD
 from ..ir.program import Export, Table
 from ..lowering import calls, field
-from ..lowering.kernel import Definition, Unit, Variant
+from ..lowering.kernel import Definition, Unit, Variant, routine_name
 from .curve import batch, codec, ristretto, separate
 from .hashes import blake2s, sha512, shake256
 from .integers import endomorphism, gcd, scalars, split
@@ -84,6 +84,12 @@ EXPORT_SETS = ED25519_SETS | {
 
 def sets_of(scheme: Scheme) -> tuple[str, ...]:
     return scheme.sets or tuple(ED25519_SETS)
+
+
+def kernel_names() -> set[str]:
+    """Of all that a folder for Ed25519 can hold, and of each hash."""
+    definitions = [each for chosen in ED25519_SETS.values() for each in (*chosen.definitions, *chosen.alone)]
+    return {routine_name(each) for each in (*definitions, *(each.absorb for each in HASHES.values()))}
 
 
 def hash_kernels(scheme: Scheme | None) -> list[HashKernel]:

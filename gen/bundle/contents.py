@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from importlib.metadata import distribution, version
 from pathlib import PurePosixPath
 
@@ -10,12 +11,14 @@ from ..descriptions.curve_file import curve_text
 from ..errors import GeneratorError
 from ..pipeline.files import files_of, stamp
 from ..pipeline.manifest import manifest_layout
+from ..pipeline.options import Options
 from ..pipeline.passes import build_target
 from ..pipeline.sharing import MANIFEST
 from ..pipeline.target import Target
 from ..printers.templates import render
 from ..x86.formats import FORMATS
 from . import answers, group_answers
+from .collisions import check_prefix
 from .double_odd_answers import double_odd_answers
 from .footprint import footprint
 from .recipe import Recipe, spell
@@ -30,10 +33,11 @@ def bundle_files(recipe: Recipe) -> dict[str, str]:
     options, opening = recipe.options, bundle_stamp(recipe)
     targets = [build_target(name, options) for name in options.backends]
     files = _flattened(files_of(targets, options, opening), opening)
-    files |= {name: render("stamp", stamp=opening) + text for name, text in runtime_files(recipe).items()}
     common = {"prefix": options.prefix, "stamp": opening, "targets": targets, "recipe": recipe}
     common["spell"] = options.scheme.spell
     checks = common | _self_test(targets[0])
+    check_prefix(options.prefix, _unrenamed(recipe, checks), files)
+    files |= {name: render("stamp", stamp=opening) + text for name, text in runtime_files(recipe).items()}
     files[f"{options.prefix}_self_test.c"] = render("self_test.c", **checks)
     sources = sorted(name for name in files if name.endswith((".c", ".S")))
     files |= recipe.language.files(recipe.operations, checks | {"sources": sources, "release": version("edlanes")})
@@ -49,6 +53,13 @@ def bundle_files(recipe: Recipe) -> dict[str, str]:
 
 def bundle_stamp(recipe: Recipe) -> list[str]:
     return [*stamp(), f"Options: {spell(recipe.settings())}"]
+
+
+def _unrenamed(recipe: Recipe, checks: Mapping[str, object]) -> dict[str, str]:
+    """The runtime and the self-test under the default prefix, which shows the names that take a prefix."""
+    runtime = runtime_files(replace(recipe, options=replace(recipe.options, prefix=Options.prefix)))
+    self_test = render("self_test.c", **{**checks, "prefix": Options.prefix})
+    return runtime | {f"{Options.prefix}_self_test.c": self_test}
 
 
 def _hash_comments(lines: Sequence[str]) -> str:

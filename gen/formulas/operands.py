@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, get_type_hints
 
+from .reserved import member_name
 from .terms import Bytes, Mask, Term, UsageError, element
 
 LONE = ("element", "mask", "bytes")
@@ -36,7 +37,8 @@ def point_operand(system: Any, number: str) -> Operand:
         raise UsageError(f"a point's class cannot be called {system.__name__}; give it another name, in ASCII")
     if not re.fullmatch("[0-9]", number):
         raise UsageError(f"a point cannot have the number {number!r}; give one digit for each")
-    return Operand(name, tuple((each if name.endswith("affine") else each.upper()) + number for each in system._fields))
+    fields = map(member_name, system._fields)
+    return Operand(name, tuple((each if name.endswith("affine") else each.upper()) + number for each in fields))
 
 
 def _hints(owner: object) -> dict[str, Any]:

@@ -1,10 +1,14 @@
 """What every printer says about a statement, in the names of the formulas and of the routine's variables."""
 
+import re
 from collections.abc import Sequence
 
 from .memory import Bytes, Ref
 from .paths import name_of
 from .program import Call, Claim, InLane, Loop, Packed, Place, Routine, When
+
+ASCII_SIGNS = str.maketrans({"·": "*", "²": "^2", "³": "^3", "±": "+-", "≡": "==", "δ": "delta", "⁴": "^4", "μ": "mu"})
+_UNSAFE = re.compile(r"[^ -~]|\\(?= |$)")  # all but printable ASCII, and a backslash that could join two lines
 
 
 def summary(routine: Routine, arguments: Sequence[str]) -> str:
@@ -67,3 +71,10 @@ def bindings(claims: Sequence[Claim]) -> list[str]:
 def as_comment(text: str) -> str:
     """Text that can neither end a C comment nor start another."""
     return text.replace("*/", "* /").replace("/*", "/ *")
+
+
+def as_plain_line(text: str) -> str:
+    """A user's text for a comment in any of our files. An unsafe character becomes its number, such as <U+00E9>."""
+    line = as_comment(" ".join(text.split()).translate(ASCII_SIGNS))
+    line = re.sub(r"\?(?=\?)", "? ", line)  # no trigraph
+    return _UNSAFE.sub(lambda found: f"<U+{ord(found[0]):04X}>", line)

@@ -31,6 +31,12 @@ class Variant:
 Definition = Callable[["Kernel"], None] | Variant
 
 
+def routine_name(definition: Definition) -> str:
+    if isinstance(definition, Variant):
+        return f"{definition.function.__name__}_{definition.argument}"
+    return definition.__name__
+
+
 _Function = TypeVar("_Function", bound=Callable[..., None])
 
 
@@ -67,9 +73,7 @@ class Unit:
             function, arguments = (
                 (definition.function, [definition.argument]) if isinstance(definition, Variant) else (definition, [])
             )
-            kernel = Kernel(
-                self, self.spell("_".join([function.__name__, *map(str, arguments)])), function.__doc__ or ""
-            )
+            kernel = Kernel(self, self.spell(routine_name(definition)), function.__doc__ or "")
             kernel.routine.summary = (
                 vars(function).get("summary", "").replace("{variant}", "".join(map(str, arguments)))
             )

@@ -1,5 +1,6 @@
 """The last pass: from finished backends to the text of each file."""
 
+import re
 from collections.abc import Sequence
 from importlib.metadata import version
 
@@ -37,7 +38,8 @@ def files_of(targets: Sequence[Target], options: Options, opening: Sequence[str]
             reporters = target.stack_reporters
             printers = (CPrinter(each, target.names, reports_stack=each in reporters) for each in target.routines)
             routines = [(contract(each.routine), each.function()) for each in printers]
-            values = {"target": target, "routines": routines, "parameter_type": parameter_type}
+            called = {name for _, text in routines for name in re.findall(r"(\w+)\(", text)}
+            values = {"target": target, "routines": routines, "called": called, "parameter_type": parameter_type}
             files[f"{prefix}_{target.backend.name}.c"] = render("portable.c", **common, **values)
     files[f"{prefix}_tables.c"] = render("tables.c", **common)
     files[f"{prefix}_kernels.h"] = render("kernels.h", **common, syntaxes=options.syntaxes, contract=contract)

@@ -10,6 +10,7 @@ from ..descriptions.backends import BACKENDS
 from ..formulas.check import check
 from ..ir.program import Export
 from ..x86.compile import Assembly
+from .collisions import check_names
 from .files import files_of, stamp
 from .limits import check_limits
 from .options import Options
@@ -100,6 +101,7 @@ PASSES: tuple[Pass, ...] = (
     check_formulas,
     _each_backend(choose_limbs),
     _each_backend(lower_algorithms),
+    _each_backend(check_names),
     _each_backend(leave_out_kernels),
     _each_backend(collect_blocks),
     _each_assembly(Assembly.select_instructions),

@@ -74,7 +74,7 @@ def _describe(type_: Type) -> str:
 
 
 def contract(routine: Routine) -> list[str]:
-    lines = wrap(routine.doc, WIDTH)
+    lines = wrap(routine.doc, WIDTH, break_long_words=False)
     for parameter in routine.parameters:
         text = "a count, at least 1"
         if parameter.type:

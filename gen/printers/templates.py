@@ -5,7 +5,7 @@ from pathlib import Path
 
 import jinja2
 
-_ASCII = str.maketrans({"·": "*", "²": "^2", "³": "^3", "±": "+-", "≡": "==", "δ": "delta", "⁴": "^4", "μ": "mu"})
+from ..ir.captions import ASCII_SIGNS
 
 
 @cache
@@ -22,4 +22,4 @@ def _environment() -> jinja2.Environment:
 def render(template: str, **values: object) -> str:
     """Source files come out as ASCII, which every compiler reads alike."""
     text = _environment().get_template(f"{template}.j2").render(values)
-    return text if template.endswith(".md") else text.translate(_ASCII).encode("ascii").decode()
+    return text if template.endswith(".md") else text.translate(ASCII_SIGNS).encode("ascii").decode()
