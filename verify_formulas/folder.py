@@ -244,7 +244,7 @@ def audit_manifest(manifest: Manifest, backends: Collection[str] = NAMES, *, run
         return report  # the proofs of code could only repeat that fault
     later = list(_code_jobs(manifest, backends, formulas, tables))
     if runtime:
-        later += begin_runtime(manifest, report, backends, wanted=True)
+        later += begin_runtime(manifest, report, backends)
     else:
         leave_out_runtime(manifest, report)
     run_jobs(jobs, report, later)

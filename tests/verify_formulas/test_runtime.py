@@ -1,5 +1,7 @@
 """CBMC's check of the runtime, against harmful edits. `make audit-runtime` runs every harness on the unedited one."""
 
+import json
+import os
 import shutil
 import sys
 
@@ -8,34 +10,77 @@ import pytest
 from edlanes.verify_formulas.errors import InputError, ProofError
 from edlanes.verify_formulas.manifest import read_manifest
 from edlanes.verify_formulas.report import Report, Status
-from edlanes.verify_formulas.runtime.cbmc import run_case
-from edlanes.verify_formulas.runtime.check import begin_runtime, cases
+from edlanes.verify_formulas.runtime import cbmc
+from edlanes.verify_formulas.runtime.builds import check_builds, switches
+from edlanes.verify_formulas.runtime.cases import (
+    ANY,
+    CHANGING_ONE,
+    DSM,
+    KNOWN,
+    MANY,
+    ONE,
+    PUBLIC_KEYS,
+    REFUSALS,
+    RULES,
+    SIGN_EACH,
+    SIGN_MANY,
+    SIGNER,
+    X25519,
+    Case,
+    Scheme,
+    cases,
+)
+from edlanes.verify_formulas.runtime.check import begin_runtime, prove_case
+from edlanes.verify_formulas.runtime.program import run_case
+from edlanes.verify_formulas.runtime.sources import Runtime
 
 from ..harness.paths import ROOT, run
 
+EVERYTHING = bool(os.environ.get("EDLANES_TEST_EVERYTHING"))
+slow = pytest.mark.skipif(not EVERYTHING, reason="set EDLANES_TEST_EVERYTHING=1")
+
 VERDICT = "the verdict is the rule's|the status is OK"
-# The harness, the text and what takes its place, and the failure.
+NONCE = "R comes from the hash of the prefix and the whole message"
+RESPONSE = "S comes from the key"
+ALONE = Case(ONE, "portable", 1)
+BY_SIGNER = Case(SIGNER, "portable", 1, scheme=Scheme.Ed25519ctx)
+IN_RANGE = "    return scalar[EDLANES_BYTES - 1] <"
+NONCE_JOB = "{key->prefix, NULL, call->messages[index], call->message_lens[index]}"
+
+# The case, the text and what takes its place, and the failure.
 EDITS = [
-    ("one portable", "findings, EDLANES_CANONICAL_R | ", "findings, ", VERDICT),
-    ("one portable", "return borrow;", "return borrow | (scalar[0] == order[0]);", VERDICT),
-    ("one avx2", "(last & ABOUT_R)", "(first & ABOUT_R)", VERDICT),
-    ("many portable", "(EDLANES_HASH_MARKER ? 1 : 0) + LENGTH_BYTES", "LENGTH_BYTES", VERDICT),
-    ("many avx2", "items[lane].signature + EDLANES_BYTES", "items[0].signature + EDLANES_BYTES", VERDICT),
+    (ALONE, "return borrow;", "return borrow | (scalar[0] == order[0]);", VERDICT),
+    (ALONE, IN_RANGE, f"if (scalar[3] == 77) {{ abort(); }}\n{IN_RANGE}", "never calls abort"),
+    (Case(ONE, "avx2", 1), "(last & ABOUT_R)", "(first & ABOUT_R)", VERDICT),
+    (Case(MANY, "portable", 3), "(EDLANES_HASH_MARKER ? 1 : 0) + LENGTH_BYTES", "LENGTH_BYTES", VERDICT),
+    (Case(REFUSALS, "avx2", 2), "memset(valid, 0, count);", "memset(valid, 0, count - 1);", "nothing marked valid"),
+    (Case(DSM, "avx2", 5), "results[lane], EDLANES_BYTES)", "results[lane], 2 * EDLANES_BYTES)", "memcpy"),
+    (Case(DSM, "avx2", 5), "on_curve[EDLANES_MOST_LANES]", "on_curve[3]", "on_curve"),
+    (BY_SIGNER, NONCE_JOB, NONCE_JOB.replace("call->message_lens[index]", "0"), NONCE),
+    (BY_SIGNER, "h, key->scalar, r);", "h, r, key->scalar);", RESPONSE),
+    (Case(SIGN_EACH, "portable", 2), "prefix = kept + index * step * EDLANES_BYTES", "prefix = kept", NONCE),
+    (Case(PUBLIC_KEYS, "portable", 1, fault=ANY), "    edlanes_clamp(digest);\n", "", "the clamped hash of its seed"),
+    (Case(X25519, "portable", 1, fault=ANY), "    edlanes_clamp(scalar);\n", "", "RFC 7748"),
+]
+SLOW_EDITS = [
+    (Case(MANY, "avx2", 5), "items[lane].signature + EDLANES_BYTES", "items[0].signature + EDLANES_BYTES", VERDICT),
     (
-        "many portable",
-        "start && self->done <= self->total",
-        "start && self->done <= self->total + 127",
-        "all of blocks",
-    ),
-    (
-        "known portable",
+        Case(KNOWN, "avx2", 2, rule=1, fault=ANY),
         "key->findings | MATCHED | (",
         "EDLANES_ON_CURVE | EDLANES_CANONICAL | MATCHED | 0 * (",
         VERDICT,
     ),
-    ("refusals avx2", "memset(valid, 0, count);", "memset(valid, 0, count - 1);", "nothing marked valid"),
-    ("dsm avx2", "results[lane], EDLANES_BYTES)", "results[lane], 2 * EDLANES_BYTES)", "memcpy"),
-    ("dsm avx2", "on_curve[EDLANES_MOST_LANES]", "on_curve[3]", "on_curve"),
+    (BY_SIGNER, NONCE_JOB, NONCE_JOB.replace("key->prefix", "key->public_key"), NONCE),
+    (BY_SIGNER, "{(uint8_t)prehashed, (uint8_t)variant->context_len}", "{(uint8_t)prehashed, 0}", NONCE),
+    (
+        Case(SIGN_EACH, "portable", 2),
+        "space->points[count], step * EDLANES_ROW_BYTES}",
+        "space->points[count], 0}",
+        RESPONSE,
+    ),
+    (Case(SIGN_MANY, "avx2", 5), "if (!call->each) {", "if (0) {", RESPONSE),
+    (Case(SIGNER, "portable", 1, fault=2), "(fault | changed, signature[1],", "(changed, signature[1],", RESPONSE),
+    (Case(CHANGING_ONE, "portable", 1, change=1), "job->body = copy;", "", "a message that changes"),
 ]
 
 
@@ -56,44 +101,203 @@ def replace(folder, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
-def check(folder, name):
-    manifest = read_manifest(folder)
-    case = next(case for case in cases(manifest) if f"{case.function} {case.backend}" == f"check_{name}")
-    run_case(manifest, case._replace(last_rule=1))
+def runtime_of(folder):
+    return Runtime(read_manifest(folder))
 
 
-@pytest.mark.parametrize(("name", "old", "new", "failure"), EDITS)
-def test_a_harmful_edit_is_rejected(folder, name, old, new, failure):
+def begin(folder):
+    report = Report()
+    return report, begin_runtime(read_manifest(folder), report)
+
+
+@pytest.mark.parametrize(
+    ("case", "old", "new", "failure"), [*EDITS, *(pytest.param(*edit, marks=slow) for edit in SLOW_EDITS)]
+)
+def test_a_harmful_edit_is_rejected(folder, case, old, new, failure):
     replace(folder, old, new)
     with pytest.raises(ProofError, match=failure):
-        check(folder, name)
+        run_case(runtime_of(folder), case)
 
 
-@pytest.mark.parametrize("name", ["many avx2", "dsm avx2", "signer avx2", "known portable"])
-def test_the_runtime_passes(folder, name):
-    check(folder, name)
+@pytest.mark.parametrize("rule", RULES)
+def test_each_rule_is_checked(folder, rule):
+    label = f"case EDLANES_RULE_{rule.upper().replace('-', '_')}:\n        return edlanes_meets(findings"
+    replace(folder, label, f"{label} | EDLANES_COFACTORLESS | EDLANES_COFACTORED")
+    with pytest.raises(ProofError, match=VERDICT):
+        run_case(runtime_of(folder), ALONE)
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        Case(MANY, "avx2", 5),
+        Case(DSM, "avx2", 5),
+        Case(X25519, "avx2", 1, fault=ANY),
+        Case(SIGN_EACH, "portable", 2),
+        BY_SIGNER,
+        Case(KNOWN, "avx2", 2, rule=len(RULES), fault=ANY),
+        *(pytest.param(Case(KNOWN, "avx2", 2, rule=rule, fault=ANY), marks=slow) for rule in range(1, len(RULES))),
+        pytest.param(Case(SIGN_MANY, "avx2", 5), marks=slow),
+        pytest.param(Case(CHANGING_ONE, "portable", 1, change=1), marks=slow),
+    ],
+    ids=lambda case: f"{case.harness.function}-{case.backend}-{case.rule}",
+)
+def test_the_runtime_passes(folder, case):
+    run_case(runtime_of(folder), case)
+
+
+def test_known_keys_have_a_case_for_each_rule(folder):
+    assert {case.rule for case in cases(runtime_of(folder)) if case.harness == KNOWN} == {1, 2, 3, 4, 5, 6, 7}
 
 
 def test_an_edit_that_keeps_the_meaning_is_accepted(folder):
-    replace(folder, "return borrow;", "return borrow != 0;")
-    check(folder, "one portable")
+    replace(folder, "return borrow;", "assert(borrow < 2);\n    return borrow != 0;")
+    replace(folder, "#define EDLANES_PACK_H\n", "#define EDLANES_PACK_H\n#include <assert.h>\n")
+    runtime = runtime_of(folder)
+    check_builds(runtime, runtime.files_for(["verify"]))
+    assert "with and without NDEBUG" in prove_case(runtime, Case(DSM, "portable", 1))
 
 
-def test_a_bundle_is_checked_under_its_prefix_and_a_function_without_a_harness_is_named(tmp_path):
-    run(sys.executable, "-m", "edlanes", "bundle", "--backend", "portable", "--prefix", "mine", "--out", tmp_path)
-    report = Report()
-    first, *_ = begin_runtime(read_manifest(tmp_path), report, wanted=True)
-    assert "mine_backend" in [entry.subject for entry in report.having(Status.TESTED)]
-    (entry,) = (done := first()).claims
-    assert (entry.subject, entry.status, entry.detail) == ("mine_verify", Status.CONDITIONAL, "on portable, 1 item")
-    assert "mine_verify.c" in done.files
-    assert "cbmc" in done.tools["cbmc"]
+@pytest.mark.parametrize(
+    ("code", "option"),
+    [
+        ("#ifdef NDEBUG\nreturn 1;\n#endif", "NDEBUG"),
+        ("#ifndef EDLANES_GET_FLOATS\nreturn 1;\n#endif", "WITHOUT_FLOATS"),
+        pytest.param("int unchecked = 1;\nassert(!(unchecked = 0));\nif (unchecked) return 1;", "NDEBUG", marks=slow),
+    ],
+)
+def test_each_setting_of_a_switch_is_checked(folder, code, option):
+    replace(folder, IN_RANGE, f"{code}\n{IN_RANGE}")
+    includes = '#include <assert.h>\n#include "edlanes_float.h"\n'
+    replace(folder, "#define EDLANES_PACK_H\n", f"#define EDLANES_PACK_H\n{includes}")
+    with pytest.raises(ProofError, match=f"({VERDICT}).*with -D{option}$"):
+        prove_case(runtime_of(folder), ALONE)
+
+
+def test_a_switch_that_changes_no_text_costs_no_run(folder):
+    runtime = runtime_of(folder)
+    assert not switches(runtime, runtime.files_for(["x25519_many"]))
+
+
+CONDITIONS = (
+    *("#ifdef __OPTIMIZE__", "#if defined(__clang__)", "#ifndef __CPROVER__", "#ifndef FIXED", "# if\\\n _WIN32"),
+    *("#if SIZE_MAX == 0xffffffff", "#ifdef EDLANES_HAS_IFMA", "#ifdef EDLANES_FAST", "#ifndef EDLANES_MEMORY_H"),
+    *("#if 0\n#elif __GNUC__ > 12", "#ifdef __GNUC__\n#else", "%:ifdef __clang__", "??=ifdef __clang__"),
+    *("/* */ # /* */ ifdef __clang__", "#ifdef EDLANES_OWN_FRAME", "#if defined(NDEBUG) && defined(__arm__)"),
+)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        *(f"{condition}\nreturn 1;\n#endif" for condition in CONDITIONS),
+        "#ifdef __clang__\n#define edlanes_below_order\n#endif",
+        "#ifdef __clang__\n#define EDLANES_BYTES 1\n#endif",
+        "#ifdef __clang__\n#define EDLANES_WITHOUT_RULES\n#endif",
+        "#ifdef __clang__\n#define EDLANES_OWN_FRAME return 1;\n#endif",
+        '#ifdef __clang__\n#include "edlanes_rules.h"\n#endif',
+        "if (__GNUC__ == 4) return 1;",
+        "if (__builtin_constant_p(order[0])) return 1;",
+        "__CPROVER_assume(edlanes_below_order(scalar));",
+        "#define EDLANES_JOIN(a, b) a##b",
+        '#pragma CPROVER check disable "bounds"',
+        '_Pragma("CPROVER check disable \\"bounds\\"")',
+        '__asm__("mov $1, %eax; ret");',
+        "EDLANES_IF_IFMA(return 1;)",
+        "#undef NDEBUG",
+        "#define accepts(rule, it) 1",
+        '#include "model.h"',
+    ],
+)
+def test_code_that_builds_could_read_differently_is_refused(folder, code):
+    replace(folder, IN_RANGE, f"{code}\n{IN_RANGE}")
+    report, jobs = begin(folder)
+    (failure,) = report.failures()
+    assert failure.detail.startswith("edlanes_pack.h, line ")
+    assert not jobs
+
+
+@pytest.mark.parametrize("code", ["#define edlanes_in_range(s) 1", "#define EDLANES_GET_FLOATS(state) return"])
+def test_the_floating_point_header_can_reach_nothing_else(folder, code):
+    replace(folder, "#elif defined(__arm__)\n", f"#elif defined(__arm__)\n{code}\n")
+    (failure,) = begin(folder)[0].failures()
+    assert failure.detail.startswith("edlanes_float.h, line ")
+
+
+def test_a_function_that_is_written_unusually_does_not_escape(folder):
+    replace(folder, "\nedlanes_status edlanes_verify(", "\n edlanes_status\n(edlanes_verify)(")
+    replace(folder, "EDLANES_API edlanes_status edlanes_verify(", "edlanes_status (edlanes_verify)(")
+    runtime = runtime_of(folder)
+    assert ALONE in cases(runtime)
+    with pytest.raises(ProofError, match="edlanes_verify"):
+        run_case(runtime, ALONE)
+
+
+@pytest.mark.parametrize("name", ["edlanes.h", "edlanes_dispatch.h", "edlanes_rules.h"])
+def test_a_missing_file_fails(folder, name):
+    (folder / name).unlink()
+    report, jobs = begin(folder)
+    assert name in report.failures()[0].detail
+    assert not jobs
+
+
+def install_cbmc(folder, monkeypatch, script):
+    real, program = cbmc.find_cbmc(), folder / "cbmc"
+    program.write_text(f"#!/bin/sh\nreal='{real}'\n{script}\n")
+    program.chmod(0o755)
+    monkeypatch.setattr(shutil, "which", lambda *_, **__: str(program))
+
+
+@pytest.mark.parametrize(
+    ("options", "missed"),
+    [("--no-assertions", "assertion"), ("--no-built-in-assertions", "overlong memcpy"), ("--depth 500", "late round")],
+)
+def test_a_cbmc_that_misses_a_planted_fault_is_not_believed(folder, monkeypatch, options, missed):
+    install_cbmc(folder, monkeypatch, f'exec "$real" "$@" {options}')
+    report, jobs = begin(folder)
+    (failure,) = report.failures()
+    assert missed in failure.detail
+    assert not jobs
+
+
+def test_an_old_cbmc_is_refused(folder, monkeypatch):
+    install_cbmc(folder, monkeypatch, "echo '5.95.1 (cbmc-5.95.1)'")
+    with pytest.raises(InputError, match=r"needs CBMC 6 or later.*5\.95\.1"):
+        begin(folder)
 
 
 def test_without_cbmc_nothing_is_claimed(folder, monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda *_, **__: None)
-    report = Report()
-    assert not begin_runtime(read_manifest(folder), report, wanted=False)
-    assert [(entry.status, "--runtime" in entry.detail) for entry in report.claims] == [(Status.TESTED, True)]
     with pytest.raises(InputError, match="needs CBMC"):
-        begin_runtime(read_manifest(folder), report, wanted=True)
+        begin(folder)
+
+
+def bundle(folder, *options):
+    run(sys.executable, "-m", "edlanes", "bundle", "--backend", "portable", *options, "--out", folder)
+    return folder
+
+
+def test_a_bundle_that_only_verifies_passes_under_its_prefix(tmp_path):
+    report, jobs = begin(bundle(tmp_path, "--prefix", "check", "--small"))
+    for job in jobs if EVERYTHING else [jobs[0], jobs[2]]:
+        report.extend(job())
+    assert not report.failures()
+    assert {entry.subject for entry in report.having(Status.CONDITIONAL)} == {"check_verify", "check_verify_many"}
+    assert "check_backend" in [entry.subject for entry in report.having(Status.NOT_REACHED)]
+    assert "check_verify.c" in report.files
+    assert "cbmc" in report.tools["cbmc"]
+
+
+def test_another_curve_is_said_to_be_unchecked(tmp_path):
+    report, jobs = begin(bundle(tmp_path, "--curve", "jq255e", "--ops", "sign"))
+    assert not jobs
+    assert not report.failures()
+    assert "how nonces are made is not checked" in [entry.detail for entry in report.claims]
+
+
+def test_a_manifest_without_its_curve_fails(folder):
+    path = folder / "manifest.json"
+    manifest = json.loads(path.read_text())
+    manifest["families"]["curve"] = None
+    path.write_text(json.dumps(manifest))
+    assert "names no curve" in begin(folder)[0].failures()[0].detail

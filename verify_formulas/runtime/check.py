@@ -1,103 +1,114 @@
-"""The claims about the runtime: which harness covers each public function, and within what bounds."""
+"""The claims about the runtime, and what they leave out."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import partial
 
 from ..backends import NAMES
-from ..errors import NotReachedError, require
+from ..errors import ProofError, require
 from ..formulas.domain import ED25519
 from ..manifest import Manifest
 from ..provenance import program_version, sha256
-from ..report import RUNTIME, Entry, Outcome, Report, Status
-from .cbmc import Case, definitions, files_of, find_cbmc, read_runtime, run_case, runtime_files
-from .stubs import layout_of
+from ..report import RUNTIME, Outcome, Report
+from ..unchecked import leave_out_runtime
+from .builds import builds, check_builds, switches
+from .cases import DSM, Case, cases
+from .cbmc import find_cbmc, find_planted_faults
+from .program import run_case
+from .sources import Runtime
 
-SAFE, RIGHT = "it keeps to its memory", "it keeps to its memory, and the verdict is the rule's"
 _TRUSTS = ("for the runtime: CBMC, and the harnesses' models of the kernels and of the C library",)
-_KNOWN = ("verify_known", "keyset_new", "keyset_free")
-_OTHER_METHODS = ("separate", "naf", "jsf")
+_CONDITIONS = (
+    "a call is within the bounds that are given for it",
+    "the runtime is compiled as C for a 64-bit little-endian machine, with none of its own macros set but NO_backend",
+)
+_NO_HARNESS = "what these functions give, and whether they keep to their memory, is not checked"
+_OTHER_CURVE = "--runtime has harnesses for Ed25519 alone, so it checked nothing of this curve's runtime"
+_TIMING = "whether the C runtime takes constant time is not checked"
+_LATER_CALLS = "what a call leaves behind for later calls or other threads, outside its arguments, is not checked"
+# By the file that the harnesses stand in for.
+_MODELLED = {
+    "cpu.c": "that the CPU's features are read rightly is not checked",
+    "choice.c": "which backend a call takes is not checked",
+    "vector_choice.c": "which backend a call takes is not checked",
+    "environment.c": "which backend a call takes is not checked",
+    "wipe.c": "that a call on secrets runs its task just once, and then wipes the stack and registers, is not checked",
+    "float.h": "that the floating-point state is set and restored is not checked",
+    "memory.h": "that allocated memory is aligned and large enough is not checked",
+}
 
 
-def _at_every_width(backend: str, lanes: int) -> Iterator[Case]:
-    yield Case("verdicts.c", "check_one", ("verify",), backend, 1)
-    yield Case("verdicts.c", "check_many", ("verify_many",), backend, max(lanes + 1, 3))
-    yield Case("buffers.c", "check_dsm", ("dsm_many",), backend, lanes + 1)
-    yield Case("buffers.c", "check_x25519", ("x25519_many",), backend, lanes + 1)
+def prove_case(runtime: Runtime, case: Case) -> str:
+    """Raises ProofError unless the case holds in every build. Gives its bounds."""
+    names = runtime.files_for(case.entries)
+    if case.rule:  # these runs are slow, and the other cases cover that file's switches
+        names = [name for name in names if name != f"{runtime.prefix}_verify.c"]
+    chosen = switches(runtime, names)
+    for build in builds(chosen):
+        try:
+            run_case(runtime, case, build)
+        except ProofError as error:
+            raise ProofError(f"{error}, with {' '.join(build)}" if build else error) from None
+    return ", ".join([case.bounds, *(switch.bound for switch in chosen)])
 
 
-def _at_one_width(backend: str, lanes: int, table: str) -> Iterator[Case]:
-    for method in (each for each in _OTHER_METHODS if f"_verify_{each}(" in table):
-        yield Case("verdicts.c", "check_many", ("verify_many",), backend, 3, method)
-    yield Case("buffers.c", "check_refusals", ("verify_many",), backend, 2)
-    yield Case("buffers.c", "check_x25519_keys", ("x25519_public_keys",), backend, lanes + 1)
-    yield Case("buffers.c", "check_signer", ("sign", "signer_init", "signer_wipe"), backend, 1)
-    for name in ("public_keys", "sign_many", "sign_each"):
-        yield Case("buffers.c", f"check_{name}", (name,), backend, lanes + 1, queue=136)
-
-
-def cases(manifest: Manifest, backends: Collection[str] = NAMES) -> list[Case]:
-    """The first backend of each width stands for the others. The slow harnesses run on the narrow ones alone."""
-    texts, widths = read_runtime(manifest), dict[int, str]()
-    for backend in (name for name in manifest.backends if name in backends):
-        widths.setdefault(layout_of(manifest, backend).lanes, backend)
-    narrow = sorted(widths)[:2]
-    found = [case for lanes, backend in widths.items() for case in _at_every_width(backend, lanes)]
-    found += (Case("verdicts.c", "check_known", _KNOWN, widths[each], 2, fixed=True, queue=128) for each in narrow)
-    found += _at_one_width(widths[narrow[-1]], narrow[-1], texts[f"{manifest.prefix}_backends.h"])
-    defined = definitions(texts, manifest.prefix)
-    return [case for case in found if defined.keys() >= set(case.entries)]
-
-
-def _bounds(case: Case) -> str:
-    parts = [
-        f"on {case.backend}",
-        f"by {case.method}" * bool(case.method),
-        f"{case.items} item{'s' * (case.items > 1)}",
-    ]
-    return ", ".join(filter(None, [*parts, "fixed bytes" * case.fixed]))
-
-
-def _check(manifest: Manifest, case: Case) -> Report:
+def _check(runtime: Runtime, case: Case) -> Report:
     def prove() -> Outcome:
-        run_case(manifest, case)
-        return Outcome(_bounds(case), ("a call is within the bounds that its row gives",), _TRUSTS, claim == RIGHT)
+        return Outcome(prove_case(runtime, case), _CONDITIONS, _TRUSTS, case.harness.whole)
 
-    report = Report(tools={"cbmc": program_version(find_cbmc())})
-    claim = "bad arguments are refused" if "refusals" in case.function else RIGHT if case.file == "verdicts.c" else SAFE
-    report.check(RUNTIME, ", ".join(f"{manifest.prefix}_{entry}" for entry in case.entries), claim, "bounded", prove)
-    paths = runtime_files(manifest)
-    for name in files_of(manifest, case, read_runtime(manifest)):
-        own = paths[name].parent == manifest.folder
-        report.files[name if own else f"edlanes/runtime/{paths[name].name}"] = sha256(paths[name])
+    report = Report()
+    subject = ", ".join(f"{runtime.prefix}_{entry}" for entry in case.entries)
+    report.check(RUNTIME, subject, case.harness.claim, "bounded", prove)
     return report
 
 
-def begin_runtime(
-    manifest: Manifest, report: Report, backends: Collection[str] = NAMES, *, wanted: bool
-) -> list[Callable[[], Report]]:
+def _has_harnesses(manifest: Manifest) -> bool:
+    """By the curve's numbers, which the kernels' proofs rest on, and not by its name."""
+    curve = manifest.curve
+    return manifest.prime == ED25519.prime and (curve is None or curve.order == ED25519.order)
+
+
+def _plan(runtime: Runtime, backends: Collection[str], report: Report) -> list[Case]:
+    """The cases, once their files are found fit for CBMC. The report gains those files, and what is left out."""
+    require(runtime.manifest.curve, "the folder has a runtime, but its manifest names no curve")
+    for name in (*runtime.generated, f"{runtime.prefix}.h", f"{runtime.prefix}_dispatch.h"):
+        require(name in runtime.texts, f"{name} is missing")
+    chosen = cases(runtime, backends)
+    entries = {entry for case in chosen for entry in case.entries}
+    names = runtime.files_for(entries)
+    check_builds(runtime, names)
+    for path in (runtime.paths[name] for name in names):
+        is_own = path.parent == runtime.manifest.folder
+        report.files[path.name if is_own else f"edlanes/runtime/{path.name}"] = sha256(path)
+    for name in runtime.public:
+        if name not in entries:
+            report.leave_out(RUNTIME, f"{runtime.prefix}_{name}", _NO_HARNESS)
+    if entries.issuperset(DSM.entries):
+        report.leave_out(RUNTIME, f"{runtime.prefix}_dsm_many", "that it gives its kernel's results is not checked")
+    if any(case.harness.is_on_secrets for case in chosen):
+        report.leave_out(RUNTIME, RUNTIME, _TIMING)
+    report.leave_out(RUNTIME, RUNTIME, _LATER_CALLS)
+    for ending, consequence in _MODELLED.items():
+        if (name := f"{runtime.prefix}_{ending}") in runtime.paths:
+            report.leave_out(RUNTIME, name, consequence)
+    return chosen
+
+
+def begin_runtime(manifest: Manifest, report: Report, backends: Collection[str] = NAMES) -> list[Callable[[], Report]]:
     """Gives the jobs that check the runtime, and says in the report what they leave out."""
-    texts = read_runtime(manifest)
-    jobs: list[Callable[[], Report]] = []
-    table = texts.get(f"{manifest.prefix}_backends.h", "")
-    if "curve" not in manifest.families or not (public := definitions(texts, manifest.prefix)):
-        return jobs
+    report.tools["cbmc"] = program_version(find_cbmc())
+    runtime = Runtime(manifest)
+    if not runtime.exists:
+        return []
+    if not _has_harnesses(manifest):
+        report.leave_out(RUNTIME, RUNTIME, _OTHER_CURVE)
+        leave_out_runtime(manifest, report)
+        return []
+    chosen: list[Case] = []
 
     def plan() -> None:
-        if manifest.curve != ED25519:
-            raise NotReachedError("its harnesses are for Ed25519 alone")
-        if f"{manifest.prefix}_call_" not in table:
-            raise NotReachedError("its kernels are not called through a generated table")
-        require(chosen := cases(manifest, backends), "no harness fits it")
-        jobs.extend(partial(_check, manifest, case) for case in chosen)
-        for name in sorted(public.keys() - {entry for case in chosen for entry in case.entries}):
-            report.claims.append(
-                Entry(RUNTIME, f"{manifest.prefix}_{name}", "any", "none", Status.TESTED, "CBMC has no harness for it")
-            )
+        chosen.extend(_plan(runtime, backends, report))
 
-    if wanted:
-        find_cbmc()
-        report.check(RUNTIME, RUNTIME, "its harnesses can be made", "inspection", plan)
-    else:
-        detail = "`edlanes audit --runtime` checks it with CBMC"
-        report.claims.append(Entry(RUNTIME, "the C runtime", RIGHT, "none", Status.TESTED, detail))
-    return jobs
+    is_ready = report.check(RUNTIME, "its text", "every build reads what CBMC does", "inspection", plan)
+    if is_ready and report.check(RUNTIME, "CBMC", "it finds planted faults", "inspection", find_planted_faults):
+        return [partial(_check, runtime, case) for case in chosen]
+    return []

@@ -11,10 +11,6 @@ extern int live_blocks;
 
 #define ALLOCATE(size, zeroed) (nondet_bool() ? NULL : (live_blocks++, __CPROVER_allocate(size, zeroed)))
 
-/* In place of the runtime's aligned allocation: an object of just that size, which CBMC takes to be aligned. */
-#define EDLANES_MEMORY_H
-#define edlanes_allocate(size, block) ((uint8_t *)(*(block) = ALLOCATE(size, 0)))
-
 #define calloc(count, size) ALLOCATE((count) * (size), 1)
 #define realloc(old, size) (__CPROVER_assert(!(old), "nothing grows within the harness's bounds"), ALLOCATE(size, 0))
 

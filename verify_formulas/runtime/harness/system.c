@@ -2,7 +2,6 @@
 /* What stands for the CPU, the operating system, and the parts of the C library that CBMC lacks. */
 #include "model.h"
 
-facts truth[COUNT];
 int live_blocks;
 
 /* Any value would do, since the audit checks the real one. */
@@ -10,7 +9,17 @@ const uint64_t edlanes_sha512_initial[8] = {0, 1, 2, 3, 4, 5, 6, 7};
 
 unsigned edlanes_cpu_features(void) { return ~0U; }
 
+void edlanes_note_stack(struct edlanes_stack_watch *watch, uintptr_t lowest) {}
+
 edlanes_choice edlanes_default_choice(void) { return edlanes_choose(BACKEND, METHOD); }
+
+/* CBMC's own models of these drop the path, and with it whatever went wrong there. */
+#define NEVER_CALLED(function, ...)                                                                                    \
+    void function(__VA_ARGS__) { require(false, "the runtime never calls " #function); }
+
+NEVER_CALLED(abort, void)
+NEVER_CALLED(exit, int status)
+NEVER_CALLED(_exit, int status)
 
 /* These two have no branch, which keeps the paths few. */
 void *memchr(const void *bytes, int wanted, size_t size) {

@@ -1,0 +1,85 @@
+"""The program that CBMC is given for one case: the runtime, a harness, and stubs in place of the kernels."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from ..errors import require
+from ..texts.lines import NEW_COMPILER
+from .cases import PUBLIC_KEYS, SIGN_EACH, SIGN_MANY, SMALL_BATCH, Case
+from .cbmc import HARNESS, PATH_BY_PATH, prove
+from .sources import Runtime, with_includes, with_prefix
+from .stubs import stubs, with_small_keys
+
+_AMENDED = ("memory", "float")  # headers that a file of the harnesses follows
+
+
+def _backends(runtime: Runtime, case: Case) -> list[str]:
+    """Those of the build that is checked. The first of all hashes lone messages."""
+    return list(dict.fromkeys([next(iter(runtime.manifest.backends)), case.backend]))
+
+
+def _harness(runtime: Runtime, case: Case) -> dict[str, str]:
+    """The harnesses' files. That of the case ends with the stubs."""
+    paths = HARNESS.glob("*.[ch]")
+    texts = {path.name: with_prefix(path.read_text(encoding="utf-8"), runtime.prefix) for path in paths}
+    models = "".join(texts[name] for name in with_includes([case.harness.file], texts))
+    meanings = re.findall(r"\bmeans_(\w+)", models)
+    for backend in _backends(runtime, case):
+        texts[case.harness.file] += "".join(stubs(runtime.manifest, backend, runtime.texts[runtime.table], meanings))
+    return texts
+
+
+def _runtime(runtime: Runtime, case: Case) -> dict[str, str]:
+    texts = {name: runtime.texts[name] for name in runtime.files_for(case.entries)}
+    table, kernels = runtime.generated
+    texts[table] = with_small_keys(runtime.manifest, texts[table])
+    texts[kernels] = re.sub(f"(?m){NEW_COMPILER}$", "", texts[kernels])  # no assembler is needed here
+    if case.has_small_batch:
+        batch = rf"({runtime.prefix.upper()}_BATCH = [^,;]*?)\d+,"
+        name = f"{runtime.prefix}_multiply.h"
+        texts[name], found = re.subn(batch, rf"\g<1>{SMALL_BATCH},", texts.get(name, ""))
+        require(found, f"{name} does not give the size of a batch")
+    for stem in _AMENDED:
+        if (name := f"{runtime.prefix}_{stem}.h") in texts:
+            texts[name] += f'\n#include "after_{stem}.h"\n'
+    return texts
+
+
+def _macros(runtime: Runtime, case: Case) -> Iterator[str]:
+    lengths = case.lengths or (0,)
+    yield f'BACKEND="{case.backend}"'
+    yield f'METHOD="{case.method}"' if case.method else "METHOD=NULL"
+    yield f"COUNT={case.items}"
+    yield f"LENGTHS={','.join(map(str, lengths))}"
+    yield f"LONGEST={max(lengths)}"
+    yield f"SCHEME={case.scheme.value}"
+    yield f"RULE={case.rule}"
+    yield f"FAULT={case.fault}"
+    yield f"CHANGE={case.change}"
+    yield f"DRAWN={int(case.is_drawn)}"
+    yield f"FIXED={int(bool(case.rule))}"
+    own = runtime.prefix.upper()
+    yield f"{own}_ASSEMBLY=1"  # whatever platform the folder is for, and the audit runs on
+    yield from (f"{own}_NO_{it.upper()}" for it in runtime.manifest.backends if it not in _backends(runtime, case))
+
+
+def _longest_queue(case: Case) -> int:
+    """The longest array whose entries decide a loop's count. CBMC follows such entries one by one, which is slow."""
+    if case.rule:
+        return 128  # a chunk of items
+    return 136 if case.harness in (PUBLIC_KEYS, SIGN_MANY, SIGN_EACH) and not case.has_small_batch else 64
+
+
+def run_case(runtime: Runtime, case: Case, build: Collection[str] = ()) -> None:
+    """Raises ProofError unless every property holds. `build` has more options for the preprocessor."""
+    own = _runtime(runtime, case)
+    files = own | _harness(runtime, case)
+    sources = [*(name for name in own if name.endswith(".c")), "system.c", case.harness.file]
+    if f"{runtime.prefix}_wipe.h" in own:
+        sources.append("wipe.c")
+    files |= {name: f'#include "heap.h"\n#line 1\n{files[name]}' for name in sources}
+    arguments = ["-I.", *build, *(f"-D{macro}" for macro in _macros(runtime, case))]
+    arguments += ["--max-field-sensitivity-array-size", str(_longest_queue(case)), *(PATH_BY_PATH if case.rule else ())]
+    if case.is_drawn or not case.harness.is_on_secrets:
+        arguments.append("--no-sat-preprocessor")  # it pays only where the solver must compare long chains of copies
+    prove(files, [*arguments, "--function", case.harness.function, *sources])

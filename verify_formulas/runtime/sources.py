@@ -1,0 +1,116 @@
+"""The runtime's files, and the public functions in them."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ..manifest import Manifest
+
+OWN_RUNTIME = Path(__file__).parents[2] / "runtime"  # beside the audit, in a checkout and in a wheel alike
+_MODELLED = (
+    "choice",
+    "vector_choice",
+    "environment",
+    "cpu",
+    "random",
+    "wipe",
+)  # the harnesses stand in for these C files
+_NOT_RUNTIME = ("internal", "self_test", "tables")
+_SIGNS = ("default_choice", "choose", "status", "verify", "verify_many", "sign", "x25519_many", "dsm_many")
+COMMENT_OR_LITERAL = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//[^\n]*|/\*.*?\*/""", re.DOTALL)
+
+
+def with_prefix(text: str, prefix: str) -> str:
+    return re.sub(r"\b(edlanes|EDLANES)(?=_|\.h\b)", lambda name: prefix if name[0].islower() else prefix.upper(), text)
+
+
+def with_includes(names: Iterable[str], texts: Mapping[str, str]) -> list[str]:
+    """These files, what they include, and the C file of each header. A function that is left out fails when called."""
+    found: dict[str, None] = {}
+
+    def visit(name: str) -> None:
+        if name in texts and name not in found:
+            found[name] = None
+            for other in (*re.findall(r'include\s*"([^"\n]+)"', texts[name]), f"{name[:-2]}.c"):
+                visit(other)
+
+    for name in names:
+        visit(name)
+    return list(found)
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """A bundle's own runtime, or else the one that `make` builds with the folder."""
+
+    manifest: Manifest
+
+    @property
+    def prefix(self) -> str:
+        return self.manifest.prefix
+
+    @property
+    def table(self) -> str:
+        """The name of the generated header that lists the kernels."""
+        return f"{self.prefix}_backends.h"
+
+    @property
+    def generated(self) -> tuple[str, str]:
+        return self.table, f"{self.prefix}_kernels.h"
+
+    @cached_property
+    def is_bundled(self) -> bool:
+        """Any one of its files is enough, so that deleting some cannot send the audit to other sources."""
+        names = ("bundle.json", *(with_prefix(path.name, self.prefix) for path in OWN_RUNTIME.glob("*.[ch]")))
+        return any((self.manifest.folder / name).exists() for name in names)
+
+    @cached_property
+    def paths(self) -> dict[str, Path]:
+        """Every C file and header, by the name under which it is included."""
+        own = [] if self.is_bundled or not self.manifest.curve else sorted(OWN_RUNTIME.glob("*.[ch]"))
+        bundled = sorted(self.manifest.folder.glob(f"{self.prefix}[._]*"))
+        return {
+            **{with_prefix(path.name, self.prefix): path for path in own},
+            **{path.name: path for path in bundled if path.suffix in (".c", ".h") and path.is_file()},
+        }
+
+    def spelt(self, text: str, name: str) -> str:
+        """A file's text under the folder's prefix."""
+        return with_prefix(text, self.prefix) if self.paths[name].parent == OWN_RUNTIME else text
+
+    def _read(self, names: Iterable[str]) -> Iterator[tuple[str, str]]:
+        for name in names:
+            yield name, self.spelt(self.paths[name].read_text(encoding="utf-8-sig", errors="replace"), name)
+
+    def _others(self, *stems: str) -> Iterator[str]:
+        left_out = {f"{self.prefix}_{stem}.c" for stem in (*stems, *self.manifest.backends)}
+        return (name for name in self.paths if name not in left_out)
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """The files that CBMC may be given."""
+        return dict(self._read(self._others(*_MODELLED, *_NOT_RUNTIME)))
+
+    @cached_property
+    def names(self) -> set[str]:
+        """What follows the prefix in any name that the code has, however and wherever it is written."""
+        code = (COMMENT_OR_LITERAL.sub(" ", text.replace("\\\n", "")) for _, text in self._read(self._others("tables")))
+        return {name for text in code for name in re.findall(rf"\b{self.prefix}_(\w+)", text)}
+
+    @property
+    def exists(self) -> bool:
+        """A folder of bare kernels has none."""
+        return f"{self.prefix}.h" in self.paths or not self.names.isdisjoint(_SIGNS)
+
+    @cached_property
+    def public(self) -> list[str]:
+        """The functions of the public header, without the prefix."""
+        return re.findall(rf"_API [^;(\n]*\b{self.prefix}_(\w+)\(", self.texts.get(f"{self.prefix}.h", ""))
+
+    def files_for(self, functions: Iterable[str]) -> list[str]:
+        """All the files that these public functions need."""
+        pattern = rf"(?m)^\w[^(\n]*\b{self.prefix}_({'|'.join(functions)})\([^;{{]*\{{"
+        defining = (name for name, text in self.texts.items() if re.search(pattern, text))
+        return with_includes([*defining, f"{self.prefix}_dispatch.h"], self.texts)
