@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from ..formulas import decoding
-from ..formulas.double_odd import encoding, points
+from ..formulas.double_odd import encoding
 from ..formulas.double_odd.curve import E_SHAPE, S_SHAPE, DoubleOdd
 from ..formulas.double_odd.laws import quartic_laws
+from . import fillers
 from .group import Group, PointEncoding
-from .roles import amended
 from .scheme import BLAKE2S, SHAKE256, Protocols, Scheme
 
 JQ255, DO255 = Protocols("jq255", signature_bytes=48), Protocols("do255", signature_bytes=64)
@@ -24,9 +23,9 @@ def _scheme(curve: DoubleOdd, protocols: Protocols) -> Scheme:
         replace(curve, name=protocols.name + curve.name),
         replace(PointEncoding.of_rfc8032(curve.prime), reciprocal=reciprocal),
         quartic_laws(curve.shape),
-        points=amended(points, [*points.shaped(curve.shape), points.as_cached]),
-        decoding=amended(decoding, codec),
-        quartic=amended(points, codec),
+        points=fillers.double_odd_points(curve.shape),
+        decoding=fillers.double_odd_decoding(codec),
+        quartic=fillers.double_odd_quartic(codec),
     )
     sets = ["field", "hash", "secret", "keys", "sign", "commitments", "ecdh"]
     sets += ["ecdh-halves"] * (curve.shape == E_SHAPE) + ["ecdh-ratio"] * reciprocal

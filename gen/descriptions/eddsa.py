@@ -3,11 +3,11 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from ..formulas import decoding, edwards, montgomery, quads, ristretto, subgroup
+from ..formulas import quads, ristretto, subgroup
 from ..formulas.curve import Curve, Twist
 from ..formulas.statements import EDWARDS_LAWS, edwards_laws
+from . import fillers
 from .group import Group, PointEncoding
-from .roles import amended
 from .scheme import SHA512, SHAKE256, Clamping, Domain, Hash, Scheme
 
 
@@ -16,9 +16,9 @@ def eddsa(curve: Curve, hash_: Hash | None, domain: Domain | None = None) -> Sch
         curve,
         PointEncoding.of_rfc8032(curve.prime),
         edwards_laws(curve.twist, has_b=curve.has_b),
-        points=amended(edwards, edwards.twisted(curve.twist)),
-        decoding=amended(decoding, decoding.twisted(curve.twist)),
-        ladder=amended(montgomery, [montgomery.recovery(has_b=curve.has_b)]),
+        points=fillers.edwards_points(curve.twist),
+        decoding=fillers.edwards_decoding(curve.twist),
+        ladder=fillers.montgomery_ladder(has_b=curve.has_b),
         quads=quads if hash_ and curve.twist is Twist.MINUS_ONE else None,
     )
     return Scheme(group, hash_, Clamping(low_bits=group.cofactor_bits, top_bit=curve.prime.bit_length() - 1), domain)

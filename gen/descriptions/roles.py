@@ -1,21 +1,26 @@
-"""The formulas that the algorithms ask a group for, by role. A module of `formulas/` fills each set of roles."""
+"""The formulas that the algorithms ask a group for, by role.
 
-from collections.abc import Callable, Iterable, Iterator
-from types import ModuleType
-from typing import Any, Protocol, get_type_hints
+Roles whose formulas depend on the curve are records, which `fillers` makes. The others are protocols, which a module
+of `formulas/` satisfies as it stands.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol, TypeAlias, get_type_hints
 
 from ..formulas.curve import Curve
 from ..formulas.graph import Formula
 from ..formulas.lanes import QuadFormula
 
-System = Any  # a coordinate system: a NamedTuple of Terms
+System: TypeAlias = type[NamedTuple]  # a coordinate system, whose fields are Terms
+
+# For a role that none of a scheme's algorithms asks for. It has no operands, so applying it to any is an error.
+UNFILLED = Formula("unfilled_role", kind="", doc="", inputs=(), outputs=(), steps=())
 
 
-class Points(Protocol):
-    """The group law. A running sum is Completed; an addition takes a Prepared point, and a Cached or a Niels one.
-
-    A group may leave a role empty if none of its scheme's algorithms asks for it.
-    """
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Points:
+    """The group law. A running sum is Completed; an addition takes a Prepared point, and a Cached or a Niels one."""
 
     SIGNED: str  # the coordinate of a Cached or a Niels point that negation negates
 
@@ -27,7 +32,7 @@ class Points(Protocol):
     Niels: System
 
     double: Formula
-    double_projective: Formula
+    double_projective: Formula = UNFILLED
     add: Formula
     add_mixed: Formula
 
@@ -35,47 +40,49 @@ class Points(Protocol):
     prepare_affine: Formula
     cache: Formula
     project: Formula
-    complete: Formula
-    lift: Formula
+    complete: Formula = UNFILLED
+    lift: Formula = UNFILLED
     lift_niels: Formula
-    to_projective: Formula
+    to_projective: Formula = UNFILLED
     to_niels: Formula
-    copy_prepared: Formula
-    copy_niels: Formula
+    copy_prepared: Formula = UNFILLED
+    copy_niels: Formula = UNFILLED
     normalize: Formula
-    normalize_niels: Formula
+    normalize_niels: Formula = UNFILLED
 
     negate: Formula
-    cache_negated: Formula
-    negate_affine_if: Formula
+    cache_negated: Formula = UNFILLED
+    negate_affine_if: Formula = UNFILLED
     negate_cached_if: Formula
     negate_niels_if: Formula
     select_cached: Formula
 
     neutral: Formula
     neutral_cached: Formula
-    base_point: Formula
-    small_affine: Formula
-    classify: Formula
+    base_point: Formula = UNFILLED
+    small_affine: Formula = UNFILLED
+    classify: Formula = UNFILLED
 
 
-class Decoding(Protocol):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Decoding:
     """The coordinate that an encoding leaves out, from one exponentiation."""
 
     root_power: Callable[[int], Formula]  # given the prime
     decode_ratio: Formula
     decode_candidate: Formula
     decode_choose: Formula
-    map_inverse: Formula
+    map_inverse: Formula = UNFILLED
 
 
-class Quartic(Protocol):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Quartic:
     """What a double-odd curve adds to those two."""
 
     decode_pair: Formula
     decode_keep: Formula
-    square_class: Formula  # with the next, only for an encoding that is reciprocal
-    signed_inverse: Formula
+    square_class: Formula = UNFILLED  # with the next, only for an encoding that is reciprocal
+    signed_inverse: Formula = UNFILLED
     endomorphism: Formula
 
 
@@ -105,7 +112,8 @@ class Ristretto(Protocol):
     map_point: Formula
 
 
-class Ladder(Protocol):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Ladder:
     """The ladder on one coordinate, and the way there and back."""
 
     MontgomeryXZ: System
@@ -142,17 +150,12 @@ class Quads(Protocol):
     quad_ladder_swap: QuadFormula
 
 
-def amended(module: ModuleType, formulas: Iterable[Formula]) -> Any:
-    """What a module fills the roles with, but these formulas in place of their namesakes."""
-    copy = ModuleType(module.__name__)
-    vars(copy).update(vars(module), **{each.name: each for each in formulas})
-    return copy
-
-
-def formulas_in(filler: object, roles: Any) -> Iterator[Formula]:
+def formulas_in(filler: object, roles: type) -> Iterator[Formula]:
     """Every formula that fills one of the roles. For a quad's, that is what one lane computes."""
     for name in get_type_hints(roles):
-        found = getattr(filler, name, None)
+        found = getattr(filler, name)
         for each in found if isinstance(found, tuple) else [found]:
-            if isinstance(each, Formula | QuadFormula):
-                yield each.scalar if isinstance(each, QuadFormula) else each
+            if isinstance(each, QuadFormula):
+                yield each.scalar
+            elif isinstance(each, Formula) and each is not UNFILLED:
+                yield each

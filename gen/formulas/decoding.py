@@ -7,6 +7,7 @@ until that holds too. So n·root is x or i·x, and the same power yields 1/n and
 
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 from .curve import SQRT_MINUS_ONE, TWIST, D, Twist, twos_in
 from .edwards import Affine
@@ -43,10 +44,15 @@ def decode_choose(x: Term, right: Mask) -> Term:
     return right.select(x, x * SQRT_MINUS_ONE)
 
 
-@cache
-def twisted(twist: Twist) -> tuple[Formula, ...]:
+class Twisted(NamedTuple):
     """The formulas that depend on a."""
 
+    decode_ratio: Formula
+    map_inverse: Formula
+
+
+@cache
+def twisted(twist: Twist) -> Twisted:
     @formula("decode-ratio")
     def decode_ratio(y: Term) -> dict[str, Term]:
         """n, m and their product."""
@@ -59,7 +65,7 @@ def twisted(twist: Twist) -> tuple[Formula, ...]:
         _, m = _ratio(p.y, twist)
         return -((ONE + p.y) * p.x * m * (m * root.square()).square())
 
-    return decode_ratio, map_inverse
+    return Twisted(decode_ratio, map_inverse)
 
 
 decode_ratio, map_inverse = twisted(Twist.MINUS_ONE)

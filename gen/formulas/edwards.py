@@ -100,10 +100,19 @@ def _double(p: Projective, twist: Twist) -> Completed:
     return Completed(e=e, f=g + (zz + zz), g=g, h=h)
 
 
-@functools.cache
-def twisted(twist: Twist) -> tuple[Formula, ...]:
+class Twisted(NamedTuple):
     """The formulas that depend on a."""
 
+    double: Formula
+    double_projective: Formula
+    add: Formula
+    add_mixed: Formula
+    small_affine: Formula
+    classify: Formula
+
+
+@functools.cache
+def twisted(twist: Twist) -> Twisted:
     @formula("edwards-double")
     def double(p: Completed) -> Completed:
         """2P."""
@@ -134,7 +143,7 @@ def twisted(twist: Twist) -> tuple[Formula, ...]:
         """`neutral` is zero exactly when P is neutral, since y = 1 there alone; `small` when 8P is."""
         return {"neutral": p.y - p.z, "small": _small(p.x, p.y, twist)}
 
-    return double, double_projective, add, add_mixed, small_affine, classify
+    return Twisted(double, double_projective, add, add_mixed, small_affine, classify)
 
 
 double, double_projective, add, add_mixed, small_affine, classify = twisted(Twist.MINUS_ONE)

@@ -109,7 +109,7 @@ def test_a_quad_formula_with_the_wrong_lanes_fails():
 
 
 def test_a_wrong_formula_stops_generation(monkeypatch, tmp_path, capsys):
-    monkeypatch.setattr(eddsa.ED25519.group.points, "add", next(with_a_sign_turned(edwards.add)))
+    monkeypatch.setitem(vars(eddsa.ED25519.group.points), "add", next(with_a_sign_turned(edwards.add)))
     assert generate.main(["--out", str(tmp_path / "out"), "--backend", "portable"]) == 1
     assert "formula add" in capsys.readouterr().err
     assert not (tmp_path / "out").exists()

@@ -5,6 +5,7 @@ Either way e² = n/m for polynomials n and m in v, and the root is found as for 
 """
 
 from functools import cache
+from typing import NamedTuple
 
 from ..field import exponent_chain
 from ..graph import ONE, ZERO, Formula, Mask, Term, formula
@@ -12,8 +13,18 @@ from .curve import Shape
 from .points import Affine, plus, times
 
 
+class Codec(NamedTuple):
+    """The formulas of one encoding. Only one whose v is 1/u has the last two."""
+
+    decode_ratio: Formula
+    decode_pair: Formula
+    decode_keep: Formula
+    square_class: Formula | None = None
+    signed_inverse: Formula | None = None
+
+
 @cache
-def shaped(shape: Shape, prime: int, *, reciprocal: bool) -> tuple[Formula, ...]:
+def shaped(shape: Shape, prime: int, *, reciprocal: bool) -> Codec:
     @formula("quartic-ratio")
     def decode_ratio(v: Term) -> dict[str, Term]:
         """n, m and their product."""
@@ -44,7 +55,7 @@ def shaped(shape: Shape, prime: int, *, reciprocal: bool) -> tuple[Formula, ...]
         return {"r": m * uu, "f": -(m * u)}
 
     if not reciprocal:
-        return decode_ratio, decode_pair, decode_keep
+        return Codec(decode_ratio, decode_pair, decode_keep)
     doc = "a^((p-3)/2): 1/a for a square, -1/a for any other a, and 0 for 0."
     signed_inverse = exponent_chain("signed_inverse", "power-signed-inverse", doc, (prime - 3) // 2)
-    return decode_ratio, decode_pair, decode_keep, square_class, signed_inverse
+    return Codec(decode_ratio, decode_pair, decode_keep, square_class, signed_inverse)

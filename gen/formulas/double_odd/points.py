@@ -105,10 +105,19 @@ def _extended(p: Completed, shape: Shape) -> Prepared:
     return Prepared(e=plus(times(2, p.x) - z, shape.a, t), u=p.w * p.j, z=z, t=t)
 
 
-@cache
-def shaped(shape: Shape) -> tuple[Formula, ...]:
+class Shaped(NamedTuple):
     """The formulas that depend on a and b."""
 
+    double: Formula
+    add: Formula
+    add_mixed: Formula
+    prepare: Formula
+    project: Formula
+    lift_niels: Formula
+
+
+@cache
+def shaped(shape: Shape) -> Shaped:
     @formula("quartic-double")
     def double(p: Completed) -> Completed:
         """2P."""
@@ -140,7 +149,7 @@ def shaped(shape: Shape) -> tuple[Formula, ...]:
         """A table's P, as a running sum. This saves adding it to the neutral point."""
         return Completed(x=times(2, plus(p.e + ONE, -shape.a, p.t)), w=Term("2"), j=times(2, p.u))
 
-    return double, add, add_mixed, prepare, project, lift_niels
+    return Shaped(double, add, add_mixed, prepare, project, lift_niels)
 
 
 @formula("quartic-convert")
