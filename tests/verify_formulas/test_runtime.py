@@ -174,6 +174,12 @@ def test_each_setting_of_a_switch_is_checked(folder, code, option):
         prove_case(runtime_of(folder), ALONE)
 
 
+def test_the_unedited_text_is_accepted(folder):
+    report, jobs = begin(folder)
+    assert not report.failures()
+    assert len(jobs) == len(cases(runtime_of(folder)))
+
+
 def test_a_switch_that_changes_no_text_costs_no_run(folder):
     runtime = runtime_of(folder)
     assert not switches(runtime, runtime.files_for(["x25519_many"]))
@@ -211,17 +217,17 @@ CONDITIONS = (
 )
 def test_code_that_builds_could_read_differently_is_refused(folder, code):
     replace(folder, IN_RANGE, f"{code}\n{IN_RANGE}")
-    report, jobs = begin(folder)
-    (failure,) = report.failures()
-    assert failure.detail.startswith("edlanes_pack.h, line ")
-    assert not jobs
+    with pytest.raises(ProofError, match=r"^edlanes_pack\.h, line "):
+        check_builds(runtime_of(folder), ["edlanes_pack.h"])
 
 
 @pytest.mark.parametrize("code", ["#define edlanes_in_range(s) 1", "#define EDLANES_GET_FLOATS(state) return"])
 def test_the_floating_point_header_can_reach_nothing_else(folder, code):
     replace(folder, "#elif defined(__arm__)\n", f"#elif defined(__arm__)\n{code}\n")
-    (failure,) = begin(folder)[0].failures()
+    report, jobs = begin(folder)
+    (failure,) = report.failures()
     assert failure.detail.startswith("edlanes_float.h, line ")
+    assert not jobs
 
 
 def test_a_function_that_is_written_unusually_does_not_escape(folder):

@@ -87,7 +87,7 @@ class Case(NamedTuple):
     @property
     def is_drawn(self) -> bool:
         """Whether the kernels give values from a fixed sequence, since any values would take CBMC too long."""
-        return self.harness.claim in (_SIGNATURE, _CHANGED) and (self.items > 1 or self.is_long or bool(self.scheme))
+        return self.harness.claim in (_SIGNATURE, _CHANGED) and self != Case(self.harness, self.backend, 1)
 
     @property
     def entries(self) -> tuple[str, ...]:
@@ -139,7 +139,7 @@ def _at_every_width(backend: str, lanes: int) -> Iterator[Case]:
 def _at_narrow_widths(backend: str, lanes: int) -> Iterator[Case]:
     """A lone secret takes another path than a pack."""
     yield from (Case(KNOWN, backend, 2, rule=rule, fault=ANY) for rule in range(1, len(RULES) + 1))
-    yield Case(SIGNER, backend, 3)
+    yield from (Case(SIGNER, backend, items) for items in (1, 3))
     yield Case(X25519, backend, 1, fault=ANY)
     for items in (1, max(lanes + 1, 3)):
         yield from (Case(harness, backend, items, fault=ANY) for harness in (X25519_KEYS, PUBLIC_KEYS))
