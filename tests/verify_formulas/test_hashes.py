@@ -11,7 +11,7 @@ from edlanes.verify_formulas.assembly import AssemblyAudit, Source
 from edlanes.verify_formulas.errors import ProofError
 from edlanes.verify_formulas.folder import read_inputs
 from edlanes.verify_formulas.hashes import sha512
-from edlanes.verify_formulas.hashes.forms import Bits, Forms
+from edlanes.verify_formulas.hashes.forms import Bitwise, Forms
 from edlanes.verify_formulas.machine.assemble import assemble
 from edlanes.verify_formulas.machine.terms import CONCRETE, ONES
 from edlanes.verify_formulas.manifest import read_manifest
@@ -29,10 +29,12 @@ FORMULAS, TABLES = read_inputs(MANIFEST, Report())
 def test_the_definition_is_sha512(length):
     message, forms = random.Random(length).randbytes(length), Forms()
     padded = message + b"\x80" + bytes(-(length + 17) % 128) + (8 * length).to_bytes(16, "big")
-    state = [Bits.constant(each) for each in sha512.initial_state()]
+    state = [Bitwise.constant(each) for each in sha512.initial_state()]
     for block in struct.iter_unpack("<16Q", padded):
-        state = sha512.compress(forms, state, [Bits.constant(each) for each in block])
-    assert state == [forms.add(Bits.constant(each)) for each in struct.unpack(">8Q", hashlib.sha512(message).digest())]
+        state = sha512.compress(forms, state, [Bitwise.constant(each) for each in block])
+    assert state == [
+        forms.add(Bitwise.constant(each)) for each in struct.unpack(">8Q", hashlib.sha512(message).digest())
+    ]
 
 
 def test_words_with_one_form_are_equal():

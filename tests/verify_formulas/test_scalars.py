@@ -5,7 +5,7 @@ import random
 import pytest
 
 from edlanes.verify_formulas.machine.terms import AND, AND_NOT, CHOOSE, CONCRETE, ONES, OR, XOR
-from edlanes.verify_formulas.scalars.cases import Case
+from edlanes.verify_formulas.scalars.cases import MaskCase
 from edlanes.verify_formulas.scalars.nodes import Node, Nodes
 from edlanes.verify_formulas.scalars.polynomials import Atoms, upper_bound
 
@@ -17,7 +17,7 @@ OPERATIONS = [
 ]
 
 
-class WholeCase(Case):
+class WholeCase(MaskCase):
     def undecided(self, mask):
         pass
 

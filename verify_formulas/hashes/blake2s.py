@@ -1,16 +1,18 @@
 """BLAKE2s's compression function, as RFC 7693 defines it in its sections 2.5 to 3.2.
 
-A word of 32 bits is the lower half of a form. The lower half of a sum or an exclusive or follows from those of its
-operands, so whatever stands above them does no harm, and only a rotation and the result clear it.
+BLAKE2s has words of 32 bits, and each is held in the lower half of a 64-bit form. The lower half of a sum or an
+exclusive or depends only on the lower halves of its operands. So the upper halves may hold anything, and are cleared
+only before a rotation and in the result.
 """
 
 from collections.abc import Sequence
 from math import isqrt
 
-from .forms import Bits, Forms, Word
+from .forms import Bitwise, Forms, Word
 
-STATE_WORDS, BLOCK_WORDS = 10, 8  # the chain value, the count of bytes and the flag; and of 64 bits
-_LOWER = Bits.constant(2**32 - 1)
+STATE_WORDS = 10  # the eight words of the chain value, the count of bytes, and the flag for the last block
+BLOCK_WORDS = 8  # each holds two words of the message
+_LOWER = Bitwise.constant(2**32 - 1)
 _IV = tuple(isqrt(prime << 64) % 2**32 for prime in (2, 3, 5, 7, 11, 13, 17, 19))
 _SIGMA = (
     (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
@@ -24,6 +26,7 @@ _SIGMA = (
     (6, 15, 14, 9, 11, 3, 0, 8, 12, 2, 13, 7, 1, 4, 10, 5),
     (10, 2, 8, 4, 7, 6, 1, 5, 15, 11, 9, 14, 3, 12, 13, 0),
 )
+# The words of v that each call of G mixes: the four columns, and then the four diagonals.
 _PLACES = (
     *((0, 4, 8, 12), (1, 5, 9, 13), (2, 6, 10, 14), (3, 7, 11, 15)),
     *((0, 5, 10, 15), (1, 6, 11, 12), (2, 7, 8, 13), (3, 4, 9, 14)),
@@ -37,14 +40,16 @@ def initial_state() -> tuple[int, ...]:
 
 def compress(forms: Forms, state: Sequence[Word], block: Sequence[Word]) -> list[Word]:
     """The next state. The count and the flag stay as they are."""
-    add, bits, (*h, t, f) = forms.add, forms.bits, state
+    add, bits = forms.add, forms.bits
+    *h, t, f = state
 
-    def rotated(first: Word, second: Word, count: int) -> Bits:
+    def rotated(first: Word, second: Word, count: int) -> Bitwise:
+        """(first ^ second) >>> count, on 32 bits."""
         word = (bits(first) ^ bits(second)) & _LOWER
-        return (word >> count) ^ (word << 32 - count)
+        return (word >> count) ^ (word << (32 - count))
 
     m = [half for word in block for half in (word, bits(word) >> 32)]
-    v: list[Word] = [*h, *map(Bits.constant, _IV)]
+    v: list[Word] = [*h, *map(Bitwise.constant, _IV)]
     for at, extra in ((12, bits(t)), (13, bits(t) >> 32), (14, bits(f))):
         v[at] = bits(v[at]) ^ extra
     for s in _SIGMA:
@@ -57,4 +62,5 @@ def compress(forms: Forms, state: Sequence[Word], block: Sequence[Word]) -> list
             v[d] = rotated(v[d], v[a], 8)
             v[c] = add(v[c], v[d])
             v[b] = rotated(v[b], v[c], 7)
-    return [*((bits(h[i]) ^ bits(v[i]) ^ bits(v[i + 8])) & _LOWER for i in range(8)), t, f]
+    chain_value = [(bits(h[i]) ^ bits(v[i]) ^ bits(v[i + 8])) & _LOWER for i in range(8)]
+    return [*chain_value, t, f]

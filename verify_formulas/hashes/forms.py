@@ -1,7 +1,11 @@
 """Normal forms for words that are made of sums, rotations and Boolean functions. Equal forms are equal words.
 
-A word is a sum of atoms modulo 2^64, or a Boolean function of rotated atoms. Where one kind is an operand of the other,
-it becomes an atom, so a whole hash function stays small however many rounds it has.
+A word is either a sum of atoms modulo 2^64, or a Boolean function of rotated atoms. An atom is an unknown word. Where
+one kind of form is an operand of the other, it is replaced by an atom, and equal forms get the same atom. So the forms
+of a hash function stay small, however many rounds it has.
+
+Replacing a word by an atom only forgets something about it. Two equal words may therefore have different forms, which
+fails a proof, but two different words never have the same form.
 """
 
 from __future__ import annotations
@@ -10,6 +14,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
+from typing import NamedTuple
 
 from ..errors import ProofError, require
 from ..machine.terms import ONES
@@ -17,103 +22,125 @@ from ..proofs.logic import MAX_PRODUCTS, cofactors
 from ..scalars.nodes import Node
 
 _ONE = 0  # the atom that is the number 1
-Product = frozenset[tuple[int, int]]  # the conjunction of some atoms, each rotated right by so many bits
-_EMPTY: Product = frozenset()
+
+
+class Rotated(NamedTuple):
+    """An atom, rotated to the right."""
+
+    atom: int
+    turn: int
+
+
+Product = frozenset[Rotated]  # their bitwise and
+_EMPTY: Product = frozenset()  # the product of no words, which is all ones
 
 
 @dataclass(frozen=True)
 class Sum:
-    terms: frozenset[tuple[int, int]]  # atoms, each with its coefficient
+    """A linear combination of atoms, modulo 2^64."""
+
+    terms: frozenset[tuple[int, int]]  # each atom with its coefficient, which is not zero
 
 
 @dataclass(frozen=True)
-class Bits:
-    """An exclusive or of products, each under a mask: the algebraic normal forms of all 64 bits at once."""
+class Bitwise:
+    """The algebraic normal forms of all 64 bits at once: an exclusive or of products, each under a constant mask."""
 
-    terms: frozenset[tuple[Product, int]]
+    terms: frozenset[tuple[Product, int]]  # each product with its mask, which is not zero
 
     @staticmethod
-    def of(terms: Iterable[tuple[Product, int]]) -> Bits:
+    def of(terms: Iterable[tuple[Product, int]]) -> Bitwise:
         masks: dict[Product, int] = {}
         for product, mask in terms:
             masks[product] = masks.get(product, 0) ^ mask
-        return Bits(frozenset(term for term in masks.items() if term[1]))
+        return Bitwise(frozenset((product, mask) for product, mask in masks.items() if mask))
 
     @staticmethod
-    def constant(value: int) -> Bits:
-        return Bits.of([(_EMPTY, value)])
+    def atom(atom: int) -> Bitwise:
+        return Bitwise.of([(frozenset([Rotated(atom, 0)]), ONES)])
 
-    def __xor__(self, other: Bits) -> Bits:
-        return Bits.of([*self.terms, *other.terms])
+    @staticmethod
+    def constant(value: int) -> Bitwise:
+        return Bitwise.of([(_EMPTY, value)])
 
-    def __and__(self, other: Bits) -> Bits:
+    def __xor__(self, other: Bitwise) -> Bitwise:
+        return Bitwise.of([*self.terms, *other.terms])
+
+    def __and__(self, other: Bitwise) -> Bitwise:
         require(len(self.terms) * len(other.terms) <= MAX_PRODUCTS, "a Boolean function is too large to compare")
-        return Bits.of((left | right, mask & theirs) for left, mask in self.terms for right, theirs in other.terms)
+        return Bitwise.of((left | right, mask & theirs) for left, mask in self.terms for right, theirs in other.terms)
 
-    def __invert__(self) -> Bits:
-        return self ^ Bits.constant(ONES)
+    def __invert__(self) -> Bitwise:
+        return self ^ Bitwise.constant(ONES)
 
-    def rotated(self, count: int) -> Bits:
+    def rotated(self, count: int) -> Bitwise:
         """To the right."""
         count %= 64
-        return Bits.of(
-            (frozenset((atom, (turn + count) % 64) for atom, turn in product), (mask << 64 | mask) >> count & ONES)
-            for product, mask in self.terms
-        )
+        terms = []
+        for product, mask in self.terms:
+            turned = frozenset(Rotated(atom, (turn + count) % 64) for atom, turn in product)
+            terms.append((turned, ((mask >> count) | (mask << (64 - count))) & ONES))
+        return Bitwise.of(terms)
 
-    def __rshift__(self, count: int) -> Bits:
-        return self.rotated(count) & Bits.constant(ONES >> count)
+    def __rshift__(self, count: int) -> Bitwise:
+        return self.rotated(count) & Bitwise.constant(ONES >> count)
 
-    def __lshift__(self, count: int) -> Bits:
-        return self.rotated(-count) & Bits.constant(ONES << count & ONES)
+    def __lshift__(self, count: int) -> Bitwise:
+        return self.rotated(-count) & Bitwise.constant((ONES << count) & ONES)
 
     def support(self) -> int:
         """The bits that may be set."""
         return reduce(or_, (mask for _, mask in self.terms), 0)
 
 
-Word = Sum | Bits
+Word = Sum | Bitwise
 
 
-def _logic(table: int, operands: Sequence[Bits]) -> Bits:
+def _logic(table: int, operands: Sequence[Bitwise]) -> Bitwise:
+    """The function with this truth table, by expansion on its first operand: f = f₀ ^ (x & (f₀ ^ f₁))."""
     if not operands:
-        return Bits.constant(ONES * table)
-    clear, set_ = (_logic(each, operands[1:]) for each in cofactors(table, len(operands)))
-    return clear ^ (operands[0] & (clear ^ set_))
+        return Bitwise.constant(ONES if table else 0)
+    if_clear, if_set = (_logic(each, operands[1:]) for each in cofactors(table, len(operands)))
+    return if_clear ^ (operands[0] & (if_clear ^ if_set))
 
 
 class Forms:
-    """Forms may be compared only if the same object made them, since it names their atoms."""
+    """Makes normal forms. Two forms may be compared only if the same object made them, since it numbers their atoms."""
 
     def __init__(self, *, names_stored: bool = False) -> None:
         self._names_stored = names_stored  # a word that passes through memory becomes an atom
         self._atoms: dict[Hashable, int] = {}
-        self._other: dict[Word, Word] = {}  # each word that has become an atom, in the other kind of form, and back
+        # For a word that has become an atom, the same word in the other kind of form. It holds both directions, so a
+        # word that is converted and converted back has its first form again.
+        self._other: dict[Word, Word] = {}
         self._nodes: dict[Node, Word] = {}
 
     def _atom(self, meaning: Hashable) -> int:
+        """The number of the atom that stands for a leaf or a form."""
         return self._atoms.setdefault(meaning, _ONE + 1 + len(self._atoms))
 
-    def bits(self, word: Word) -> Bits:
-        if isinstance(word, Bits):
+    def bits(self, word: Word) -> Bitwise:
+        """The same word, as an operand for Boolean functions and rotations."""
+        if isinstance(word, Bitwise):
             return word
-        if not isinstance(found := self._other.get(word), Bits):
+        if not isinstance(found := self._other.get(word), Bitwise):
             if all(atom == _ONE for atom, _ in word.terms):
-                return Bits.constant(dict(word.terms).get(_ONE, 0))
-            found = Bits.of([(frozenset([(self._atom(word), 0)]), ONES)])
+                return Bitwise.constant(dict(word.terms).get(_ONE, 0))
+            found = Bitwise.atom(self._atom(word))
             self._other |= {word: found, found: word}
         return found
 
-    def named(self, word: Word) -> Bits:
+    def named(self, word: Word) -> Bitwise:
         """An atom that stands for the word. Equal forms get the same one, and an atom is its own name."""
         bits = self.bits(word)
         if len(bits.terms) == 1:
             ((product, mask),) = bits.terms
-            if mask == ONES and [turn for _, turn in product] == [0]:
+            if mask == ONES and [each.turn for each in product] == [0]:
                 return bits
-        return Bits.of([(frozenset([(self._atom(("named", bits)), 0)]), ONES)])
+        return Bitwise.atom(self._atom(("named", bits)))
 
     def _sum(self, word: Word) -> Sum:
+        """The same word, as an operand for additions."""
         if isinstance(word, Sum):
             return word
         if not isinstance(found := self._other.get(word), Sum):
@@ -125,19 +152,20 @@ class Forms:
 
     def add(self, *words: Word, minus: Sequence[Word] = ()) -> Sum:
         total: dict[int, int] = {}
-        for sign, each in ((1, words), (-1, minus)):
-            for atom, times in (term for word in each for term in self._sum(word).terms):
-                total[atom] = total.get(atom, 0) + sign * times & ONES
-        return Sum(frozenset(term for term in total.items() if term[1]))
+        for sign, summands in ((1, words), (-1, minus)):
+            for word in summands:
+                for atom, times in self._sum(word).terms:
+                    total[atom] = (total.get(atom, 0) + sign * times) & ONES
+        return Sum(frozenset((atom, times) for atom, times in total.items() if times))
 
     def _operate(self, node: Node, operands: list[Word]) -> Word:
         match node.operation, operands:
             case "const", []:
-                return Bits.constant(node.number)
-            case _, []:
+                return Bitwise.constant(node.number)
+            case _, []:  # an argument, or an unknown word
                 return Sum(frozenset([(self._atom(node), 1)]))
-            case "add", [Bits() as left, Bits() as right] if not left.support() & right.support():
-                return left ^ right  # nothing is carried
+            case "add", [Bitwise() as left, Bitwise() as right] if not left.support() & right.support():
+                return left ^ right  # no bit is set in both, so nothing is carried
             case "add", _:
                 return self.add(*operands)
             case "sub", [first, second]:
@@ -151,6 +179,7 @@ class Forms:
         raise ProofError(f"its result depends on `{node.operation}`, which is no sum, shift or Boolean function")
 
     def of(self, root: Node) -> Sum:
+        """The normal form of a word that a kernel computes."""
         known, stack = self._nodes, [root]
         while stack:
             node = stack[-1]

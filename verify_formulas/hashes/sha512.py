@@ -7,16 +7,16 @@ from operator import xor
 from sympy import integer_nthroot, prime
 
 from ..machine.terms import ONES
-from .forms import Bits, Forms, Word
+from .forms import Bitwise, Forms, Word
 
 STATE_WORDS, BLOCK_WORDS, ROUNDS = 8, 16, 80
 
 
 @cache
 def _roots(degree: int, count: int) -> tuple[int, ...]:
-    """The first 64 bits of the fraction of a root of each of the first primes."""
+    """The first 64 bits of the fractional parts of the square or cube roots of the first `count` primes."""
     primes = (int(prime(index + 1)) for index in range(count))
-    return tuple(int(integer_nthroot(each << 64 * degree, degree)[0]) & ONES for each in primes)
+    return tuple(int(integer_nthroot(each << (64 * degree), degree)[0]) & ONES for each in primes)
 
 
 def initial_state() -> tuple[int, ...]:
@@ -27,24 +27,25 @@ def round_constants() -> tuple[int, ...]:
     return _roots(3, ROUNDS)
 
 
-def _big_endian(word: Bits) -> Bits:
-    return reduce(xor, ((word >> at & Bits.constant(0xFF)) << 56 - at for at in range(0, 64, 8)))
+def _big_endian(word: Bitwise) -> Bitwise:
+    byte = Bitwise.constant(0xFF)
+    return reduce(xor, (((word >> at) & byte) << (56 - at) for at in range(0, 64, 8)))
 
 
 def compress(forms: Forms, state: Sequence[Word], block: Sequence[Word]) -> list[Word]:
     """The next state. `block` is the message's bytes, each eight of them as a little-endian number."""
     add, bits = forms.add, forms.bits
 
-    def small_sigma(word: Word, first: int, second: int, shift: int) -> Bits:
-        return bits(word).rotated(first) ^ bits(word).rotated(second) ^ bits(word) >> shift
+    def small_sigma(word: Word, first: int, second: int, shift: int) -> Bitwise:
+        return bits(word).rotated(first) ^ bits(word).rotated(second) ^ (bits(word) >> shift)
 
-    def big_sigma(word: Word, *counts: int) -> Bits:
+    def big_sigma(word: Word, *counts: int) -> Bitwise:
         return reduce(xor, map(bits(word).rotated, counts))
 
-    def choice(x: Bits, y: Bits, z: Bits) -> Bits:
+    def choice(x: Bitwise, y: Bitwise, z: Bitwise) -> Bitwise:
         return (x & y) ^ (~x & z)
 
-    def majority(x: Bits, y: Bits, z: Bits) -> Bits:
+    def majority(x: Bitwise, y: Bitwise, z: Bitwise) -> Bitwise:
         return (x & y) ^ (x & z) ^ (y & z)
 
     w: list[Word] = [_big_endian(bits(each)) for each in block]
@@ -52,7 +53,7 @@ def compress(forms: Forms, state: Sequence[Word], block: Sequence[Word]) -> list
         w.append(add(small_sigma(w[t - 2], 19, 61, 6), w[t - 7], small_sigma(w[t - 15], 1, 8, 7), w[t - 16]))
     a, b, c, d, e, f, g, h = state
     for constant, word in zip(round_constants(), w, strict=True):
-        t1 = add(h, big_sigma(e, 14, 18, 41), choice(*map(bits, (e, f, g))), Bits.constant(constant), word)
+        t1 = add(h, big_sigma(e, 14, 18, 41), choice(*map(bits, (e, f, g))), Bitwise.constant(constant), word)
         t2 = add(big_sigma(a, 28, 34, 39), majority(*map(bits, (a, b, c))))
         a, b, c, d, e, f, g, h = add(t1, t2), a, b, c, add(d, t1), e, f, g
     return list(map(add, state, (a, b, c, d, e, f, g, h)))

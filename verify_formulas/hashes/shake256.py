@@ -5,11 +5,11 @@ from functools import cache, reduce
 from itertools import product
 from operator import xor
 
-from .forms import Bits, Forms, Word
+from .forms import Bitwise, Forms, Word
 
 STATE_WORDS, BLOCK_WORDS, ROUNDS = 25, 17, 24
 _PLACES = [(x, y) for y, x in product(range(5), repeat=2)]  # in the order of the state's words
-State = dict[tuple[int, int], Bits]
+State = dict[tuple[int, int], Bitwise]
 
 
 def initial_state() -> tuple[int, ...]:
@@ -17,7 +17,7 @@ def initial_state() -> tuple[int, ...]:
 
 
 def _rc(t: int) -> int:
-    """Algorithm 5."""
+    """Algorithm 5: bit t of the output of a linear feedback shift register."""
     r = [1, 0, 0, 0, 0, 0, 0, 0]
     for _ in range(t % 255):
         r = [0, *r]
@@ -27,7 +27,7 @@ def _rc(t: int) -> int:
 
 @cache
 def round_constants() -> tuple[int, ...]:
-    return tuple(sum(_rc(j + 7 * index) << 2**j - 1 for j in range(7)) for index in range(ROUNDS))
+    return tuple(sum(_rc(j + 7 * index) << (2**j - 1) for j in range(7)) for index in range(ROUNDS))
 
 
 def _theta(a: State) -> State:
@@ -36,7 +36,8 @@ def _theta(a: State) -> State:
 
 
 def _rho(a: State) -> State:
-    turned, (x, y) = dict(a), (1, 0)
+    turned = dict(a)
+    x, y = 1, 0
     for t in range(24):
         turned[x, y] = a[x, y].rotated(-(t + 1) * (t + 2) // 2)
         x, y = y, (2 * x + 3 * y) % 5
@@ -52,11 +53,16 @@ def _chi(a: State) -> State:
 
 
 def absorb(forms: Forms, state: Sequence[Word], block: Sequence[Word]) -> list[Word]:
-    """The next state. Each round's words get names, as no normal form could hold several rounds."""
+    """The next state.
+
+    The degree doubles in each round, so no normal form could hold several rounds. Each round therefore starts by
+    replacing its words with atoms. A kernel's words get the same atoms where it stores them between rounds.
+    """
     words = [*map(forms.bits, state)]
     words[:BLOCK_WORDS] = map(xor, words, map(forms.bits, block))
     for constant in round_constants():
-        a = _chi(_pi(_rho(_theta(dict(zip(_PLACES, map(forms.named, words), strict=True))))))
-        a[0, 0] ^= Bits.constant(constant)
+        a = dict(zip(_PLACES, map(forms.named, words), strict=True))
+        a = _chi(_pi(_rho(_theta(a))))
+        a[0, 0] ^= Bitwise.constant(constant)  # iota
         words = [a[place] for place in _PLACES]
     return [*words]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..errors import ProofError
 from ..scalars.arithmetic import Arithmetic
-from ..scalars.functions import Column, Function, Variable, apply, as_integer, column
+from ..scalars.functions import Column, Function, SmallVariable, apply, as_integer, column
 from ..scalars.nodes import LOW_HALF, TOP, Node
 from ..scalars.polynomials import Polynomial
 
@@ -98,7 +98,7 @@ NEUTRAL = Form({})
 
 def product_of(factors: Iterable[Factor], arithmetic: Arithmetic) -> Polynomial:
     """A digit's size and its sign depend on the same bits, and are multiplied setting by setting."""
-    alike: dict[tuple[Variable, ...], list[Function]] = defaultdict(list)
+    alike: dict[tuple[SmallVariable, ...], list[Function]] = defaultdict(list)
     for function in (factor.function(arithmetic) for factor in factors):
         alike[function.variables].append(function)
     total = Polynomial.constant(1)

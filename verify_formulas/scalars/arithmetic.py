@@ -1,7 +1,7 @@
-"""Gives each node its exact value: as an integer, as runs of bits, or as a function of a few small integers.
+"""Gives each node its value: as an integer, as runs of bits, or as a function of a few small integers.
 
-Every step is exact, or else gives an atom about which only a range is known. Which form a word takes decides only how
-much can be shown.
+Every step is exact, or else gives an atom about which only a range is known. So the choice of a form for a word decides
+only how much can be shown, and never whether what is shown is true. The limits below are such choices.
 """
 
 from __future__ import annotations
@@ -9,52 +9,93 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 from ..machine.terms import ONES, OR, signed
-from .bits import Bits, bitwise
-from .functions import Column, Function, Variable, apply, as_integer, column
+from .bits import Bits, bitwise, trailing_zeros
+from .functions import Column, Function, SmallVariable, apply, as_integer, column
 from .nodes import SMALL, Node
-from .polynomials import Atoms, Integer
+from .polynomials import Atoms, ExactInteger
 
 _WINDOW = 256  # a stored word that spans no more than this becomes a variable of its own
+# An integer past either of these limits becomes an unknown word.
 _MAX_TERMS = 1 << 14
 _MAX_MAGNITUDE = 1 << 130
 
 
+class Displacement(NamedTuple):
+    """A word that leads to a table's entry: a function with few values, plus the table's `offset` leaf, if any.
+
+    Adding the leaf carries nothing out of the low half, so the high half, with a digit's sign, is the function's.
+    """
+
+    function: Function
+    offset: Node | None
+
+
 @dataclass(slots=True)
-class Word:
-    loose: Integer | None = None  # congruent to the word modulo 2^64
+class WordValue:
+    """What is known of one word. It starts with one of the first three forms, and gains others as they are needed."""
+
+    congruent: ExactInteger | None = None  # congruent to the word modulo 2^64, since sums are left to wrap
     bits: Bits | None = None
     function: Function | None = None
-    aimed: tuple[Function, Node] | None = None  # the word is this function plus this `offset` leaf
+    displacement: Displacement | None = None  # only for a word that depends on an `offset` leaf
 
+    @staticmethod
+    def constant(value: int) -> WordValue:
+        return WordValue(function=Function.constant(value))
 
-def _literal(value: int) -> Word:
-    return Word(function=Function((), column((value,))))
+    @staticmethod
+    def of_bits(bits: Bits) -> WordValue:
+        return WordValue(bits=bits) if bits.runs else WordValue.constant(bits.ones)
 
 
 class Arithmetic:
-    """For all arguments, even those past the bounds that a contract takes for granted."""
+    """The values of nodes for all arguments, even those past the bounds that a contract takes for granted.
+
+    Memory safety is proved with this class. Results are proved with its subclass `MaskCase`, which uses the bounds.
+    """
 
     def __init__(self) -> None:
         self.atoms = Atoms()
-        self._words: dict[Node, Word] = {}
-        self._variables: dict[Hashable, Variable] = {}
+        self._words: dict[Node, WordValue] = {}
+        self._variables: dict[Hashable, SmallVariable] = {}
         self._serials = count()
 
-    def exact(self, node: Node) -> Integer:
-        return self._exact(self.word(node))
+    def exact(self, node: Node) -> ExactInteger:
+        """The word as an unsigned number."""
+        return self._low_bits(self._value(node), 64)
 
     def function(self, node: Node) -> Function | None:
-        return self._small(self.word(node))
+        """The table of the word's values, if it has few enough."""
+        return self._function(self._value(node))
 
-    def digit(self, node: Node) -> tuple[Function, Node | None] | None:
-        """What a word can be, and the `offset` leaf that has been added to that, if any. Adding it carries nothing."""
-        word = self.word(node)
-        function = None if word.aimed else self._small(word)
-        return word.aimed or (function and (function, None))
+    def digit(self, node: Node) -> Displacement | None:
+        """What the word of a look-up can be, if it has few enough values apart from an `offset` leaf."""
+        word = self._value(node)
+        if word.displacement:
+            return word.displacement
+        function = self._function(word)
+        return Displacement(function, None) if function else None
 
-    def word(self, root: Node) -> Word:
+    def assumed(self, node: Node) -> WordValue | None:
+        """The value of a leaf, or of any other node that is not to be worked out from its operands."""
+        if node.operation == "const":
+            return WordValue.constant(node.number)
+        if node.operation == "choice":
+            settings = column(node.values)
+            variable = self._variable(self.atoms.fresh(settings.low, settings.high), settings)
+            return WordValue(function=Function((variable,), settings))
+        if node.operation == "offset":
+            return self._unknown(Displacement(Function.constant(0), node))
+        return None if node.arguments else self._unknown()
+
+    def undecided(self, mask: Node) -> None:
+        """Called where knowing a mask would keep a word from becoming unknown. `MaskCase` splits the proof there."""
+
+    def _value(self, root: Node) -> WordValue:
+        """Evaluates operands first, on a stack of its own, as an unrolled loop is deeper than Python can recurse."""
         known, stack = self._words, [root]
         while stack:
             node = stack[-1]
@@ -66,136 +107,147 @@ class Arithmetic:
                 stack += missing
             else:
                 word = self._operate(node, [known[each] for each in node.arguments])
-                moved = word.bits and (node.operation == "shr" or node.is_logic(OR))  # the rest of a number
-                known[node] = self._cut(word) if node.stored and not moved else word
+                # What is left of a scalar after a shift must keep its runs of bits, however short it has become.
+                is_rest_of_scalar = word.bits and (node.operation == "shr" or node.is_logic(OR))
+                known[node] = self._as_window(word) if node.stored and not is_rest_of_scalar else word
         return known[root]
 
-    def assumed(self, node: Node) -> Word | None:
-        """The value of a leaf, or of any other node that is not to be worked out."""
-        if node.operation == "const":
-            return _literal(node.number)
-        if node.operation == "choice":
-            settings = column(node.values)
-            variable = self._variable(self.atoms.fresh(settings.low, settings.high), settings)
-            return Word(function=Function((variable,), settings))
-        if node.operation == "offset":
-            return Word(self.atoms.fresh(0, ONES), aimed=(Function((), column((0,))), node))
-        return None if node.arguments else Word(self.atoms.fresh(0, ONES))
+    def _unknown(self, displacement: Displacement | None = None) -> WordValue:
+        return WordValue(self.atoms.fresh(0, ONES), displacement=displacement)
 
-    def undecided(self, mask: Node) -> None:
-        """Called where knowing a mask would keep a word from becoming unknown."""
+    def _variable(self, integer: ExactInteger, settings: Column, mask: Node | None = None) -> SmallVariable:
+        """The one variable for this polynomial. Each caller's `settings` has all its values, so the first's serve."""
+        if (key := integer.polynomial.key) not in self._variables:
+            self._variables[key] = SmallVariable(next(self._serials), integer, settings, mask)
+        return self._variables[key]
 
-    def _variable(self, integer: Integer, settings: Column, mask: Node | None = None) -> Variable:
-        if (name := integer.polynomial.name) not in self._variables:
-            self._variables[name] = Variable(next(self._serials), integer, settings, mask)
-        return self._variables[name]
-
-    def _enumerated(self, integer: Integer, settings: Column | None = None) -> Function:
+    def _enumerated(self, integer: ExactInteger, settings: Column | None = None) -> Function:
+        """The integer modulo 2^64, as a function of itself. Its settings are its whole interval, if none are given."""
         if integer.low == integer.high:
-            return Function((), column((integer.low & ONES,)))
+            return Function.constant(integer.low & ONES)
         variable = self._variable(integer, settings or column(tuple(range(integer.low, integer.high + 1))))
         return Function((variable,), column(tuple(value & ONES for value in variable.settings.values)))
 
-    def _small(self, word: Word) -> Function | None:
+    def _as_window(self, word: WordValue) -> WordValue:
+        """Makes a word with a narrow range, such as a recoder's window, a variable of its own.
+
+        Each window depends on the carry from the one before, so its table would otherwise grow with every digit. The
+        variable keeps the word's polynomial, so the digits still add up to the scalar.
+        """
+        if word.function is None:
+            integer = self._congruent(word)
+            return WordValue(function=self._enumerated(integer)) if integer.high - integer.low <= _WINDOW else word
+        settings = word.function.results.distinct
+        has_slope = settings.low + 1 in settings.values[:2]  # without one, `as_integer` would not use the polynomial
+        if settings.high - settings.low > _WINDOW or not has_slope:
+            return word
+        return WordValue(function=self._enumerated(self._congruent(word), settings))
+
+    def _function(self, word: WordValue) -> Function | None:
         if word.function:
             return word.function
-        integer = self._loose(word)
+        integer = self._congruent(word)
         return self._enumerated(integer) if integer.high - integer.low < SMALL else None
 
-    def _cut(self, word: Word) -> Word:
-        """Forgets how a recoder's window came about, but not what integer it is."""
-        if word.function is None:
-            integer = self._loose(word)
-            return Word(function=self._enumerated(integer)) if integer.high - integer.low <= _WINDOW else word
-        settings = word.function.results.distinct
-        if settings.high - settings.low > _WINDOW or settings.values[1:2] != (settings.low + 1,):
-            return word
-        return Word(function=self._enumerated(self._loose(word), settings))
+    def _congruent(self, word: WordValue) -> ExactInteger:
+        if word.congruent is None:
+            function = word.function
+            word.congruent = as_integer(function, self.atoms) if function else self._bits(word).integer(self.atoms)
+        return word.congruent
 
-    def _loose(self, word: Word) -> Integer:
-        if word.loose is None:
-            word.loose = (
-                as_integer(word.function, self.atoms) if word.function else self._bits(word).integer(self.atoms)
-            )
-        return word.loose
-
-    def _exact(self, word: Word, width: int = 64) -> Integer:
-        """The low bits of a word."""
-        integer = self._loose(word)
-        if integer.low >= 0 and not integer.high >> width:
-            return integer
-        return self._bits(word).cut(0, width).integer(self.atoms)
-
-    def _bits(self, word: Word) -> Bits:
+    def _bits(self, word: WordValue) -> Bits:
         if word.bits is None and word.function and word.function.variables:
-            zeros = min((value & -value).bit_length() - 1 for value in word.function.results.distinct.values if value)
+            # Low bits that are clear under every setting stay outside the run, so that an or can fill them exactly.
+            zeros = min(trailing_zeros(value) for value in word.function.results.distinct.values if value)
             shifted = apply("shr", zeros, [word.function])
             assert shifted
             word.bits = Bits.of(as_integer(shifted, self.atoms), zeros)
         elif word.bits is None:
-            word.bits = Bits.of(self._loose(word))
+            word.bits = Bits.of(self._congruent(word))
         return word.bits
 
-    def _from_integer(self, integer: Integer) -> Word:
+    def _low_bits(self, word: WordValue, width: int) -> ExactInteger:
+        """The word modulo 2^width. A congruent integer that lies in that range is this number itself."""
+        integer = self._congruent(word)
+        if integer.low >= 0 and integer.high < (1 << width):
+            return integer
+        return self._bits(word).cut(0, width).integer(self.atoms)
+
+    def _from_integer(self, integer: ExactInteger) -> WordValue:
         if len(integer.polynomial.terms) > _MAX_TERMS or max(-integer.low, integer.high) > _MAX_MAGNITUDE:
-            return Word(self.atoms.fresh(0, ONES))
-        if integer.low == integer.high or (integer.low < 0 and integer.high - integer.low < SMALL):
-            return Word(function=self._enumerated(integer))
-        return Word(integer)
+            return self._unknown()
+        is_signed_digit = integer.low < 0 and integer.high - integer.low < SMALL
+        if integer.low == integer.high or is_signed_digit:
+            return WordValue(function=self._enumerated(integer))
+        return WordValue(integer)
 
-    def _from_bits(self, bits: Bits) -> Word:
-        return Word(bits=bits) if bits.runs else _literal(bits.ones)
+    def _by_enumeration(self, node: Node, operands: Sequence[WordValue]) -> Function | None:
+        """The operation's table of values, if it can be made and is the more useful form.
 
-    def _by_enumeration(self, node: Node, operands: Sequence[Word]) -> Function | None:
-        """Sums and shifts of plain integers are left as they are, since they telescope. Products stay products."""
+        Sums, shifts and bit fields of polynomials are better left as polynomials, which telescope. So is a product of
+        two unknowns, which a contract compares with a product of polynomials.
+        """
         varying = [each for each in operands if not each.function or each.function.variables]
-        plain = [each for each in varying if not each.function]
-        if node.operation in ("add", "sub", "shl", "shr"):
-            wanted = not plain
-        elif node.operation == "mul":
-            wanted = len(varying) < 2
-        else:
-            wanted = node.operation not in ("logic", "sign") or len(plain) < len(varying) or not varying
-        functions = [function for each in operands if wanted and (function := self._small(each))]
+        untabulated = [each for each in varying if not each.function]
+        if node.operation in ("add", "sub", "shl", "shr") and untabulated:
+            return None
+        if node.operation == "mul" and len(varying) >= 2:
+            return None
+        if node.operation in ("logic", "sign") and varying and len(untabulated) == len(varying):
+            return None
+        functions = [function for each in operands if (function := self._function(each))]
         return apply(node.operation, node.number, functions) if len(functions) == len(operands) else None
 
-    def _operate(self, node: Node, operands: list[Word]) -> Word:
+    def _operate(self, node: Node, operands: list[WordValue]) -> WordValue:
         operation, number = node.operation, node.number
         if function := self._by_enumeration(node, operands):
-            return Word(function=function)
-        if operation == "add" and (word := self._aim(*operands) or self._aim(*operands[::-1])):
+            return WordValue(function=function)
+        if operation == "add" and (word := self._displaced(*operands) or self._displaced(*reversed(operands))):
             return word
         if operation in ("add", "sub"):
             left, right = (self._summand(each) for each in operands)
             return self._from_integer(left + (right if operation == "add" else right * -1))
         if operation == "mul":
-            left, right = (self._exact(each, number) for each in operands)
+            left, right = (self._low_bits(each, number) for each in operands)
             if len(left.polynomial.terms) * len(right.polynomial.terms) <= _MAX_TERMS:
                 return self._from_integer(left * right)
         if operation in ("shl", "shr"):
             start, to = (number, 0) if operation == "shr" else (0, number)
-            return self._from_bits(self._bits(operands[0]).cut(start, 64 - number, to))
+            return WordValue.of_bits(self._bits(operands[0]).cut(start, 64 - number, to))
         if operation == "logic":
-            for variables, results in filter(None, (each.function for each in operands)):
+            for variables, results in (each.function for each in operands if each.function):
                 if len(variables) == 1 and variables[0].mask and results.distinct.values == (0, ONES):
                     self.undecided(variables[0].mask)
-            return self._from_bits(bitwise(number, [self._bits(each) for each in operands], self.atoms))
+            return WordValue.of_bits(bitwise(number, [self._bits(each) for each in operands], self.atoms))
         if operation == "sign":
-            return self._mask(self._bits(operands[0]).cut(63, 1).integer(self.atoms), node)
-        return self._mask(self.atoms.fresh(0, 1), node) if operation == "zero" else Word(self.atoms.fresh(0, ONES))
+            top_bit = self._bits(operands[0]).cut(63, 1).integer(self.atoms)
+            return self._mask(top_bit, node)
+        if operation == "zero":
+            return self._mask(self.atoms.fresh(0, 1), node)
+        return self._unknown()
 
-    def _summand(self, word: Word) -> Integer:
-        integer = self._loose(word)
-        return Integer.constant(signed(integer.low & ONES)) if integer.low == integer.high else integer
+    def _summand(self, word: WordValue) -> ExactInteger:
+        """A constant is read as signed, so that adding 2^64 - 1 subtracts 1 and does not wrap."""
+        integer = self._congruent(word)
+        return ExactInteger.constant(signed(integer.low & ONES)) if integer.low == integer.high else integer
 
-    def _aim(self, aimed: Word, addend: Word) -> Word | None:
-        total = aimed.aimed and addend.function and apply("add", 0, [aimed.aimed[0], addend.function])
-        if not (aimed.aimed and total) or max(total.results.low_halves) >= aimed.aimed[1].number:
+    def _displaced(self, base: WordValue, addend: WordValue) -> WordValue | None:
+        """The sum as a displacement, if `base` is one and every low half of the sum stays inside its table.
+
+        The table ends within 2^32 bytes, so adding its offset to such a low half carries nothing.
+        """
+        if not (base.displacement and addend.function):
             return None
-        return Word(self.atoms.fresh(0, ONES), aimed=(total, aimed.aimed[1]))
+        function, offset = base.displacement
+        total = apply("add", 0, [function, addend.function])
+        if not (total and offset) or max(total.results.low_halves) >= offset.number:
+            return None
+        return self._unknown(Displacement(total, offset))
 
-    def _mask(self, bit: Integer, node: Node) -> Word:
+    def _mask(self, bit: ExactInteger, node: Node) -> WordValue:
+        """The word of `node`, which is all ones where `bit` is 1, and zero where it is 0."""
         if bit.low == bit.high:
-            return _literal(ONES * bit.low)
+            return WordValue.constant(ONES * bit.low)
         variable = self._variable(bit, column((0, 1)), node)
-        return Word(function=Function.of((variable,), column(tuple(ONES * each for each in variable.settings.values))))
+        masks = column(tuple(ONES * each for each in variable.settings.values))
+        return WordValue(function=Function.of((variable,), masks))

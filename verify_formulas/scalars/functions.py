@@ -1,4 +1,9 @@
-"""Words that depend on a few small integers, known by their values for every setting of those."""
+"""Words that depend on only a few small integers, known by a table of their values for every setting of those.
+
+A signed digit, its sign and the offset of its table entry are such words. Any operation on them is exact, because it is
+simply done once for each setting. The variables are treated as independent. If they are not, the table has settings
+that cannot occur, and what is shown for all settings still holds for those that can.
+"""
 
 from __future__ import annotations
 
@@ -11,21 +16,25 @@ from typing import NamedTuple
 
 from ..machine.terms import CONCRETE, ONES
 from .nodes import LOW_HALF, SMALL, Node
-from .polynomials import Atoms, Integer, Polynomial
+from .polynomials import Atoms, ExactInteger, Polynomial
 
 MAX_SETTINGS = 2 * SMALL
-_REMEMBERED = 1 << 16
+_CACHE_SIZE = 1 << 16
 _OPERATIONS: dict[str, Callable[..., int]] = CONCRETE | {
-    "sign": lambda _, a: ONES * (a >> 63),
-    "zero": lambda _, a: ONES * (not a),
+    "sign": lambda _, a: ONES if a >> 63 else 0,
+    "zero": lambda _, a: ONES if a == 0 else 0,
     # The last two give integers of any size.
     "product": lambda _, a, b: a * b,
-    "join": lambda width, high, low: high << width | low,
+    "join": lambda width, high, low: (high << width) | low,
 }
 
 
 class Column:
-    """A list of integers. Equal lists are mostly one object, so that a loop works each step out only once."""
+    """A list of integers, which is compared and hashed by identity.
+
+    `column` gives the same object for equal lists, as long as its cache holds them. The caches below can then work out
+    a step of an unrolled loop once, and reuse it in each later round. A miss costs only time.
+    """
 
     def __init__(self, values: tuple[int, ...]) -> None:
         self.values, self.low, self.high = values, min(values), max(values)
@@ -39,83 +48,116 @@ class Column:
         return frozenset(value & LOW_HALF for value in self.values)
 
 
-column = lru_cache(maxsize=_REMEMBERED)(Column)
+column = lru_cache(maxsize=_CACHE_SIZE)(Column)
 
 
 @dataclass(frozen=True, eq=False)
-class Variable:
-    serial: int
-    integer: Integer
+class SmallVariable:
+    """An integer with few enough possible values to list them."""
+
+    serial: int  # fixes the order of a function's variables
+    integer: ExactInteger
     settings: Column  # all that it can be, in ascending order
-    mask: Node | None = None  # the node that is all ones where the variable is 1, if that is how it came about
+    mask: Node | None = None  # if it is the truth value of a mask: the node that is all ones where the variable is 1
 
 
 class Function(NamedTuple):
-    variables: tuple[Variable, ...]
+    variables: tuple[SmallVariable, ...]
     results: Column  # for each setting, with the last variable changing fastest
 
     @staticmethod
-    def of(variables: tuple[Variable, ...], results: Column) -> Function:
-        return Function(variables, results) if results.low < results.high else Function((), column((results.low,)))
+    def constant(value: int) -> Function:
+        return Function((), column((value,)))
+
+    @staticmethod
+    def of(variables: tuple[SmallVariable, ...], results: Column) -> Function:
+        """Drops the variables if all results are equal."""
+        return Function(variables, results) if results.low < results.high else Function.constant(results.low)
+
+
+class _Operand(NamedTuple):
+    """A function without the identity of its variables, so that other rounds of a loop find it in the cache."""
+
+    results: Column
+    axes: tuple[int, ...]  # where its variables stand among those of all the operands
 
 
 def apply(operation: str, number: int, operands: Sequence[Function]) -> Function | None:
-    """None if the result would have too many settings."""
-    variables = tuple(sorted({each for it in operands for each in it.variables}, key=lambda each: each.serial))
+    """An operation, done for each setting of its operands' variables. None if it is unknown or there are too many."""
+    every_variable = {variable for operand in operands for variable in operand.variables}
+    variables = tuple(sorted(every_variable, key=lambda each: each.serial))
     sizes = tuple(len(each.settings.values) for each in variables)
     if prod(sizes) > MAX_SETTINGS or operation not in _OPERATIONS:
         return None
-    shapes = tuple((it.results, tuple(map(variables.index, it.variables))) for it in operands)
-    return Function.of(variables, _apply(operation, number, sizes, shapes))
+    placed = tuple(_Operand(each.results, tuple(map(variables.index, each.variables))) for each in operands)
+    return Function.of(variables, _apply(operation, number, sizes, placed))
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def _apply(
-    operation: str, number: int, sizes: tuple[int, ...], shapes: tuple[tuple[Column, tuple[int, ...]]]
-) -> Column:
-    lists = (map(results.values.__getitem__, _places(sizes, axes)) for results, axes in shapes)
+@lru_cache(maxsize=_CACHE_SIZE)
+def _apply(operation: str, number: int, sizes: tuple[int, ...], operands: tuple[_Operand, ...]) -> Column:
+    lists = (map(each.results.values.__getitem__, _places(sizes, each.axes)) for each in operands)
     return column(tuple(map(_OPERATIONS[operation], repeat(number), *lists)))
 
 
 @lru_cache(maxsize=256)
 def _places(sizes: tuple[int, ...], axes: tuple[int, ...]) -> list[int]:
-    """For each setting of all the variables, where to look in a function of some of them."""
+    """For each setting of all the variables, where to look in the results of a function of those in `axes`."""
     steps = {axis: prod(sizes[later] for later in axes if later > axis) for axis in axes}
     return [sum(setting[axis] * step for axis, step in steps.items()) for setting in product(*map(range, sizes))]
 
 
-Settings = tuple[tuple[int, int], ...]  # some variables, each with the place of one of its settings
+class _Correction(NamedTuple):
+    """An amount to add wherever some of the variables have given settings."""
+
+    places: dict[int, int]  # for each of those variables' axes, the index of its setting, which is never the first
+    amount: int
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def _differences(results: Column, variables: tuple[Column, ...]) -> tuple[list[int], list[tuple[Settings, int]]]:
-    """A slope for each variable, and what is left to add wherever some variables have some settings."""
-    sizes, values = [len(each.values) for each in variables], list(results.values)
-    settings, slopes = list(product(*map(range, sizes))), []
+@lru_cache(maxsize=_CACHE_SIZE)
+def _differences(results: Column, variables: tuple[Column, ...]) -> tuple[list[int], list[_Correction]]:
+    """Splits a function into a slope for each variable, and the corrections that make up the rest."""
+    sizes = [len(each.values) for each in variables]
     steps = [prod(sizes[axis + 1 :]) for axis in range(len(sizes))]
+    settings = list(product(*map(range, sizes)))
+    amounts = list(results.values)
+    # Along each axis in turn, take the difference from that variable's first setting. This is Möbius inversion:
+    # f(x, y) = f(0, 0) + [f(x, 0) - f(0, 0)] + [f(0, y) - f(0, 0)] + [f(x, y) - f(x, 0) - f(0, y) + f(0, 0)].
     for axis, step in enumerate(steps):
-        values = [
-            it - values[at - settings[at][axis] * step] * bool(settings[at][axis]) for at, it in enumerate(values)
+        amounts = [
+            amounts[at] - amounts[at - setting[axis] * step] if setting[axis] else amounts[at]
+            for at, setting in enumerate(settings)
         ]
-    for each, step in zip(variables, steps, strict=True):
-        slopes.append(values[step] if each.values[1] == each.low + 1 else 0)
-        for place, value in enumerate(each.values):
-            values[place * step] -= slopes[-1] * (value - each.low)
-    sparse = (tuple((axis, place) for axis, place in enumerate(setting) if place) for setting in settings)
-    return slopes, [(where, value) for where, value in zip(sparse, values, strict=True) if value]
+    # If a variable's first two settings are consecutive, the difference between them is its slope. Take that line out.
+    slopes = []
+    for variable, step in zip(variables, steps, strict=True):
+        slope = amounts[step] if variable.values[1] == variable.low + 1 else 0
+        for place, value in enumerate(variable.values):
+            amounts[place * step] -= slope * (value - variable.low)
+        slopes.append(slope)
+    corrections = [
+        _Correction({axis: place for axis, place in enumerate(setting) if place}, amount)
+        for setting, amount in zip(settings, amounts, strict=True)
+        if amount
+    ]
+    return slopes, corrections
 
 
-def as_integer(function: Function, atoms: Atoms) -> Integer:
-    """A linear form in the variables, and in atoms that are 1 where variables have given settings and else 0.
+def as_integer(function: Function, atoms: Atoms) -> ExactInteger:
+    """The function as a linear form in its variables, and in indicators: atoms that are 1 at given settings and else 0.
 
-    The form is unique and depends linearly on the function, so a linear relation between functions is one of forms.
+    For example, a window w from 0 to 3 that is recoded to the digits 0, 1, -2, -1 becomes w - 4·[w = 2] - 4·[w = 3],
+    and its carry becomes [w = 2] + [w = 3]. The form is unique, and depends linearly on the function. So a linear
+    relation between functions, such as digit + 4·carry = w, holds between their polynomials too.
     """
     variables, results = function
-    slopes, rest = _differences(results, tuple(each.settings for each in variables))
+    slopes, corrections = _differences(results, tuple(each.settings for each in variables))
     parts = [
-        (slope, it.integer.polynomial - it.settings.low) for slope, it in zip(slopes, variables, strict=True) if slope
+        (slope, variable.integer.polynomial - variable.settings.low)
+        for slope, variable in zip(slopes, variables, strict=True)
+        if slope
     ]
-    for where, value in rest:
-        name = tuple((variables[axis], place) for axis, place in where)
-        parts.append((value, atoms.named(name, 0, 1).polynomial if where else Polynomial.constant(1)))
-    return Integer(Polynomial.combination(parts), results.low, results.high)
+    for places, amount in corrections:
+        condition = tuple((variables[axis], place) for axis, place in places.items())
+        indicator = atoms.named(condition, 0, 1).polynomial if condition else Polynomial.constant(1)
+        parts.append((amount, indicator))
+    return ExactInteger(Polynomial.combination(parts), results.low, results.high)

@@ -14,14 +14,20 @@ from ..machine.terms import AND, AND_NOT, CHOOSE, CONCRETE, ONES, OR, XOR
 TOP = 1 << 63
 LOW_HALF = (1 << 32) - 1
 SMALL = 1 << 12  # a word with at most so many values is worth enumerating
-_PROJECTIONS = {0b1100: 1, 0b1010: 2}  # what is left of a truth table that gives its second or its third operand
+# Once the first of three operands is fixed, these truth tables just copy the operand with this index.
+_COPIED_OPERAND = {0b1100: 1, 0b1010: 2}
 
 
 class Node:
-    """An operation of machine/terms.py, `sign` or `zero` (masks: the top bit is set, no bit is set), or a leaf.
+    """One operation on words, or a leaf. Nodes are compared by identity.
 
-    The leaves are `const`; `given`, an argument that the contract takes to be at most `number`; `choice`, an argument
-    that is one of `values`; and `offset`, an argument that is at most 2^32 - `number`.
+    The operations are those of machine/terms.py, and two that give a mask of all ones or all zeros: `sign` tells
+    whether the top bit is set, and `zero` whether no bit is. The leaves are:
+
+    - `const`, the word `number`;
+    - `given`, an argument that the contract takes to be at most `number`;
+    - `choice`, an argument that is one of `values`;
+    - `offset`, an argument that says where a table of `number` bytes starts, and is at most 2^32 - `number`.
     """
 
     __slots__ = ("arguments", "number", "operation", "own", "stored", "values")
@@ -39,26 +45,30 @@ class Node:
 
 
 class Datum(NamedTuple):
-    """A word: a node, and if that is `own`, the lane in which it is to be read."""
+    """A word: a node, and if that is `own`, the lane whose arguments it is to be read with."""
 
     node: Node
     home: int | None = None
 
     def in_lane(self, lane: int) -> Node | None:
+        """The node, unless it speaks of another lane's arguments."""
         return self.node if self.home in (None, lane) else None
 
 
 def unknown(*, own: bool = False) -> Node:
+    """A word that may be anything, and is related to no other."""
     return Node("given", (), ONES, own=own)
 
 
-def _orders(node: Node, table: int) -> Iterator[tuple[Node, ...]]:
-    """The operands of a symmetric function of two words, both ways round."""
+def _both_orders(node: Node, table: int) -> Iterator[tuple[Node, ...]]:
+    """If the node is this symmetric function of two words, its operands both ways round."""
     if node.is_logic(table):
         yield from (node.arguments, node.arguments[::-1])
 
 
 class Nodes:
+    """Makes the nodes of one walk, so that the same operation on the same operands is always the same object."""
+
     def __init__(self) -> None:
         self._made: dict[tuple[str, tuple[Node, ...], int], Node] = {}
 
@@ -69,65 +79,87 @@ class Nodes:
         key = operation, tuple(arguments), number
         if (node := self._made.get(key)) is None:
             node = Node(*key, own=any(each.own for each in arguments))
-            self._made[key] = node = self._simpler(node) or node if arguments else node
+            if arguments:
+                node = self._simpler(node) or node
+            self._made[key] = node
         return node
 
     def _simpler(self, node: Node) -> Node | None:
-        """One spelling for what different machines write in different ways."""
+        """One spelling for what different backends write in different ways. Each rule is an identity on all words."""
         operation, arguments, first = node.operation, node.arguments, node.arguments[0]
         if operation in CONCRETE and all(each.operation == "const" for each in arguments):
             return self.constant(CONCRETE[operation](node.number, *(each.number for each in arguments)))
+        # An arithmetic shift by 63 and the signed test 0 > x both spread the top bit over the word.
         if (operation == "sar" and node.number >= 63) or (operation == "greater" and first.equals(0)):
             return self.make("sign", arguments[-1:])
         if operation == "equal" and arguments[1].equals(0):
             return self.make("zero", (first,))
-        if operation == "sign" and first.is_logic(AND_NOT):  # ~x & (x - 1)
+        # ~x & (x - 1) has its top bit set only for x = 0.
+        if operation == "sign" and first.is_logic(AND_NOT):
             word, less = first.arguments
             if less.operation == "sub" and less.arguments[0] is word and less.arguments[1].equals(1):
                 return self.make("zero", (word,))
         if operation == "add" and first is arguments[1]:
             return self.make("shl", (first,), 1)
+        # A constant mask picks one half of a truth table, as when it selects between two words.
         if operation == "logic" and len(arguments) == 3 and (first.equals(0) or first.equals(ONES)):
-            rest = node.number >> 4 if first.number else node.number & 15
-            if rest in _PROJECTIONS:
-                return arguments[_PROJECTIONS[rest]]
-        for masked, other in _orders(node, XOR):  # ((a ^ b) & mask) ^ b
-            for both, mask in _orders(masked, AND):
-                for chosen, same in _orders(both, XOR):
+            half = (node.number >> 4) if first.equals(ONES) else (node.number & 0b1111)
+            if half in _COPIED_OPERAND:
+                return arguments[_COPIED_OPERAND[half]]
+        # ((a ^ b) & mask) ^ b has the bits of a under the mask, and those of b elsewhere.
+        for masked, other in _both_orders(node, XOR):
+            for difference, mask in _both_orders(masked, AND):
+                for chosen, same in _both_orders(difference, XOR):
                     if same is other:
                         return self.make("logic", (mask, chosen, other), CHOOSE)
-        for both, mask in _orders(node, AND):  # only a few bits of the operands matter
-            if both.is_logic(XOR) and mask.operation == "const" and mask.number < SMALL:
-                return self.make("logic", [self.make("logic", (each, mask), AND) for each in both.arguments], XOR)
+        # (a ^ b) & mask is (a & mask) ^ (b & mask). With a small mask, those two have few enough values to enumerate.
+        for difference, mask in _both_orders(node, AND):
+            if difference.is_logic(XOR) and mask.operation == "const" and mask.number < SMALL:
+                return self.make("logic", [self.make("logic", (each, mask), AND) for each in difference.arguments], XOR)
         return None
 
 
-def zero_parts(root: Node) -> set[tuple[Node, int]]:
-    """Nodes that are zero wherever `root` is, each after a shift to the right."""
-    found, stack = set(), [(root, 0)]
+class Shifted(NamedTuple):
+    """The word node >> shift."""
+
+    node: Node
+    shift: int
+
+
+def zero_parts(root: Node) -> set[Shifted]:
+    """Words that are zero wherever `root` is. For example, if a | (b >> 8) is zero, then so are a and b >> 8."""
+    found, stack = set(), [Shifted(root, 0)]
     while stack:
-        node, shift = part = stack.pop()
+        part = stack.pop()
         if part not in found:
             found.add(part)
+            node, shift = part
             if node.is_logic(OR):
-                stack += [(each, shift) for each in node.arguments]
+                stack += [Shifted(each, shift) for each in node.arguments]
             elif node.operation == "shr" and shift + node.number < 64:
-                stack.append((node.arguments[0], shift + node.number))
+                stack.append(Shifted(node.arguments[0], shift + node.number))
     return found
 
 
-Parity = frozenset[tuple[Node, int]]
+Parity = frozenset[tuple[Node, int]]  # the exclusive or of some bits, each given by its word and its index
 
 
 def parity_of(node: Node, index: int) -> Parity:
-    """One bit of a word, as the exclusive or of bits of other words. Arguments are taken to be within their bounds."""
+    """One bit of a word, as the exclusive or of bits of other words. Arguments are taken to be within their bounds.
+
+    Bits with equal parities are equal. This shows that a ladder swaps by the exclusive or of two bits of its scalar.
+    """
     while node.operation in ("shl", "shr") and 0 <= index < 64:
-        node, index = node.arguments[0], index + (node.number if node.operation == "shr" else -node.number)
-    clear = (node.operation == "given" and not node.number >> max(index, 0)) or not 0 <= index < 64
-    if clear or (node.operation == "const" and not node.number >> index & 1):
+        index += node.number if node.operation == "shr" else -node.number
+        node = node.arguments[0]
+    if not 0 <= index < 64:  # the bit was shifted in
+        return frozenset()
+    is_past_bound = node.operation == "given" and (node.number >> index) == 0
+    is_clear_constant = node.operation == "const" and ((node.number >> index) & 1) == 0
+    if is_past_bound or is_clear_constant:
         return frozenset()
     if node.is_logic(XOR) or node.is_logic(OR):
         left, right = (parity_of(each, index) for each in node.arguments)
-        if node.number == XOR or not (left and right):
+        if node.number == XOR or not (left and right):  # an or with a clear bit is an exclusive or too
             return left ^ right
     return frozenset([(node, index)])

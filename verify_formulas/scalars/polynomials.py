@@ -1,6 +1,7 @@
-"""Integers, each known exactly as a polynomial in atoms, and by an interval.
+"""Integers, each known exactly as a polynomial in atoms, and bounded by an interval.
 
-An atom is an argument, a quotient floor(x / 2^k), or anything else about which only its range is known.
+An atom is an integer unknown of which only the range is known, such as an argument's word or a quotient floor(x / 2^k).
+A polynomial identity holds for all values of the atoms, and so for the values that they have in any real run.
 """
 
 from __future__ import annotations
@@ -8,12 +9,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from math import gcd, prod
+from math import gcd
+from typing import NamedTuple
 
-Monomial = tuple[int, ...]  # the numbers of its atoms, in order
+Monomial = tuple[int, ...]  # the serial numbers of its atoms, in ascending order; () is the constant term
 
 
 class Polynomial:
+    """A polynomial in atoms with integer coefficients. It is false just when it is the zero polynomial."""
+
     def __init__(self, terms: dict[Monomial, int]) -> None:
         self.terms = terms  # no coefficient is zero
 
@@ -23,6 +27,7 @@ class Polynomial:
 
     @staticmethod
     def combination(parts: Iterable[tuple[int, Polynomial]]) -> Polynomial:
+        """The sum of factor·polynomial over these pairs."""
         total: dict[Monomial, int] = {}
         for factor, part in parts:
             for monomial, coefficient in part.terms.items():
@@ -30,7 +35,8 @@ class Polynomial:
         return Polynomial({monomial: coefficient for monomial, coefficient in total.items() if coefficient})
 
     @cached_property
-    def name(self) -> Hashable:
+    def key(self) -> Hashable:
+        """A dictionary key that equal polynomials share."""
         return frozenset(self.terms.items())
 
     def __bool__(self) -> bool:
@@ -64,59 +70,90 @@ class Polynomial:
 
 
 class Congruences:
-    """What follows, modulo a number, from some polynomials being zero: linear algebra on their monomials."""
+    """What follows, modulo a number, from some polynomials being zero.
+
+    This is Gaussian elimination, with each monomial as an unknown of its own. Reduction only subtracts multiples of the
+    given polynomials, so a value that reduces to zero is a multiple of the modulus wherever those are zero. The
+    converse may fail, which costs a proof and never gives a wrong one.
+    """
 
     def __init__(self, zeros: Iterable[Polynomial], modulus: int) -> None:
         self.modulus = modulus
-        self._pivots: list[tuple[Monomial, Polynomial]] = []
+        self._pivots: dict[Monomial, Polynomial] = {}  # for each, a zero in which it has the coefficient 1
         for zero in map(self.reduce, zeros):
             units = (monomial for monomial, each in zero.terms.items() if monomial and gcd(each, modulus) == 1)
             if pivot := next(units, None):
-                self._pivots.append((pivot, zero * pow(zero.terms[pivot], -1, modulus) % modulus))
+                self._pivots[pivot] = (zero * pow(zero.terms[pivot], -1, modulus)) % modulus
 
     def reduce(self, value: Polynomial) -> Polynomial:
         """A congruent polynomial, which is zero if that can be shown."""
         value %= self.modulus
-        for pivot, zero in self._pivots:
+        for pivot, zero in self._pivots.items():
             if pivot in value.terms:
                 value = (value - zero * value.terms[pivot]) % self.modulus
         return value
 
 
-Parts = Sequence[tuple[int, "Integer"]]  # stands for the sum of some integers, each with a factor
+class Interval(NamedTuple):
+    """The integers from `low` to `high`, with both ends."""
+
+    low: int
+    high: int
 
 
-class Integer:
-    """`parts`, if known, is the same integer as a sum. For a bit field, that is of the quotients at its two ends."""
+def _product_interval(left: Interval | ExactInteger, right: Interval | ExactInteger) -> Interval:
+    corners = [a * b for a in (left.low, left.high) for b in (right.low, right.high)]
+    return Interval(min(corners), max(corners))
+
+
+Parts = Sequence[tuple[int, "ExactInteger"]]  # stands for the sum of factor·integer over these pairs
+
+
+class ExactInteger:
+    """An integer that equals `polynomial`, and lies between `low` and `high`.
+
+    `parts`, if it is not empty, is the same integer as a sum of others. Only `upper_bound` reads it. The two parts of a
+    bit field are the quotients at its two ends: see `Atoms.field`.
+    """
 
     __slots__ = ("high", "is_field", "low", "parts", "polynomial")
 
     def __init__(
         self, polynomial: Polynomial, low: int, high: int, parts: Parts = (), *, is_field: bool = False
     ) -> None:
-        self.polynomial, self.low, self.high, self.parts, self.is_field = polynomial, low, high, parts, is_field
+        self.polynomial, self.low, self.high = polynomial, low, high
+        self.parts, self.is_field = parts, is_field
 
     @staticmethod
-    def constant(value: int) -> Integer:
-        return Integer(Polynomial.constant(value), value, value)
+    def constant(value: int) -> ExactInteger:
+        return ExactInteger(Polynomial.constant(value), value, value)
 
-    def __add__(self, other: Integer) -> Integer:
+    def __add__(self, other: ExactInteger) -> ExactInteger:
         low, high = self.low + other.low, self.high + other.high
-        return Integer(self.polynomial + other.polynomial, low, high, ((1, self), (1, other)))
+        return ExactInteger(self.polynomial + other.polynomial, low, high, parts=((1, self), (1, other)))
 
-    def __mul__(self, other: Integer | int) -> Integer:
+    def __mul__(self, other: ExactInteger | int) -> ExactInteger:
         if isinstance(other, int):
             low, high = sorted((self.low * other, self.high * other))
-            return self if other == 1 else Integer(self.polynomial * other, low, high, ((other, self),))
-        if other.low == other.high or self.low == self.high:
-            return self * other.low if other.low == other.high else other * self.low
-        corners = [a * b for a in (self.low, self.high) for b in (other.low, other.high)]
-        return Integer(self.polynomial * other.polynomial, min(corners), max(corners))
+            return self if other == 1 else ExactInteger(self.polynomial * other, low, high, parts=((other, self),))
+        if other.low == other.high:
+            return self * other.low
+        if self.low == self.high:
+            return other * self.low
+        return ExactInteger(self.polynomial * other.polynomial, *_product_interval(self, other))
 
 
 def upper_bound(parts: Parts) -> int:
-    """Of a sum. A chain of carries only moves bits about, so the sum before it may have the tighter interval."""
-    terms: dict[Integer, int] = defaultdict(int)
+    """An upper bound on a sum, which sees through chains of carries.
+
+    The intervals of a number's digits only show that it fits its digits. But carrying does not change the number, so
+    the sum before the carries may have a tighter interval. For example, (x mod 256) + 256·floor(x / 256) is just x.
+
+    Each round writes the sum in terms of bit fields and of integers without parts, and bounds it by their intervals.
+    It then undoes carries, by replacing bit fields with their parts. Every rewriting is an identity, so every round's
+    bound is valid.
+    """
+    factors: dict[ExactInteger, int] = defaultdict(int)
     bounds = []
     while parts:
         stack = list(parts)
@@ -125,54 +162,74 @@ def upper_bound(parts: Parts) -> int:
             if each.parts and not each.is_field:
                 stack += ((factor * times, part) for times, part in each.parts)
             else:
-                terms[each] += factor
-        bounds.append(sum(factor * (each.high if factor > 0 else each.low) for each, factor in terms.items()))
+                factors[each] += factor
+        bounds.append(sum(factor * (each.high if factor > 0 else each.low) for each, factor in factors.items()))
         parts = []
-        for each, factor in list(terms.items()):
+        for each, factor in list(factors.items()):
             if factor and each.is_field:
-                weight, above = each.parts[1]
-                if above.low == above.high or terms.get(above) == -weight * factor:
+                _, (weight, carry) = each.parts
+                carry_cancels = factors.get(carry) == -weight * factor
+                if carry_cancels or carry.low == carry.high:
                     parts += [(-factor, each), *((factor * times, part) for times, part in each.parts)]
     return min(bounds)
 
 
 class Atoms:
+    """Makes the atoms of one proof. Polynomials may be compared only if their atoms come from the same object."""
+
     def __init__(self) -> None:
-        self._ranges: list[tuple[int, int]] = []
-        self._named: dict[Hashable, Integer] = {}
+        self._ranges: list[Interval] = []  # by serial number
+        self._named: dict[Hashable, ExactInteger] = {}
 
-    def fresh(self, low: int, high: int) -> Integer:
+    def fresh(self, low: int, high: int) -> ExactInteger:
+        """An unknown in this range, which is related to no other."""
         if low == high:
-            return Integer.constant(low)
-        self._ranges.append((low, high))
-        return Integer(Polynomial({(len(self._ranges) - 1,): 1}), low, high)
+            return ExactInteger.constant(low)
+        monomial = (len(self._ranges),)
+        self._ranges.append(Interval(low, high))
+        return ExactInteger(Polynomial({monomial: 1}), low, high)
 
-    def named(self, name: Hashable, low: int, high: int) -> Integer:
+    def named(self, name: Hashable, low: int, high: int) -> ExactInteger:
+        """The same atom for the same name. The name must therefore determine the integer."""
         if name not in self._named:
             self._named[name] = self.fresh(low, high)
         return self._named[name]
 
-    def quotient(self, a: Integer, shift: int) -> Integer:
-        """floor(a / 2^shift): the same atom for the same integer and shift, unless the division can be done."""
-        low, high, terms = a.low >> shift, a.high >> shift, a.polynomial.terms
+    def quotient(self, a: ExactInteger, shift: int) -> ExactInteger:
+        """floor(a / 2^shift).
+
+        If 2^shift divides every coefficient but the constant term, the division is done term by term. Otherwise the
+        quotient is an atom, and the same one whenever the same polynomial is shifted by the same count.
+        """
         if not shift:
             return a
-        if all(not each % (1 << shift) for monomial, each in terms.items() if monomial):
-            return Integer(Polynomial({key: each >> shift for key, each in terms.items() if each >> shift}), low, high)
-        return self.named((a.polynomial.name, shift), low, high)
+        low, high = a.low >> shift, a.high >> shift
+        terms = a.polynomial.terms
+        if all(each % (1 << shift) == 0 for monomial, each in terms.items() if monomial):
+            divided = {monomial: each >> shift for monomial, each in terms.items() if each >> shift}
+            return ExactInteger(Polynomial(divided), low, high)
+        return self.named((a.polynomial.key, shift), low, high)
 
-    def field(self, a: Integer, start: int, width: int) -> Integer:
-        """Bits `start` to `start + width`. Neighbouring fields share quotients, so their weighted sum telescopes."""
-        end, mask = start + width, (1 << width) - 1
-        low, high = (a.low >> start & mask, a.high >> start & mask) if a.low >> end == a.high >> end else (0, mask)
+    def field(self, a: ExactInteger, start: int, width: int) -> ExactInteger:
+        """The `width` bits from bit `start` on, as floor(a / 2^start) - 2^width·floor(a / 2^(start + width)).
+
+        Neighbouring fields share a quotient, so their weighted sum telescopes. That is how the digits of a scalar are
+        shown to add up to it, with no fact about the quotients themselves.
+        """
+        end, radix = start + width, 1 << width
+        low, high = 0, radix - 1
+        if (a.low >> end) == (a.high >> end):  # the bits above the field are constant, so the field grows with `a`
+            low, high = (a.low >> start) % radix, (a.high >> start) % radix
         whole, above = self.quotient(a, start), self.quotient(a, end)
-        polynomial = whole.polynomial + above.polynomial * ~mask if above.polynomial else whole.polynomial
-        return Integer(polynomial, low, high, ((1, whole), (~mask, above)), is_field=True)
+        polynomial = whole.polynomial + above.polynomial * -radix if above.polynomial else whole.polynomial
+        return ExactInteger(polynomial, low, high, parts=((1, whole), (-radix, above)), is_field=True)
 
-    def interval(self, polynomial: Polynomial) -> tuple[int, int]:
+    def interval(self, polynomial: Polynomial) -> Interval:
+        """Bounds on a polynomial, by interval arithmetic on the ranges of its atoms."""
         low = high = 0
         for monomial, coefficient in polynomial.terms.items():
-            ranges = (Integer(Polynomial({}), *self._ranges[atom]) for atom in monomial)
-            term = prod(ranges, start=Integer(Polynomial({}), coefficient, coefficient))
+            term = Interval(coefficient, coefficient)
+            for atom in monomial:
+                term = _product_interval(term, self._ranges[atom])
             low, high = low + term.low, high + term.high
-        return low, high
+        return Interval(low, high)

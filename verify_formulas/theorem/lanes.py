@@ -15,7 +15,7 @@ from ..proofs.memory import Limbs, Row
 from ..proofs.points import BASE, Factor, Form, product_of
 from ..proofs.summaries import QUADS
 from ..proofs.values import Value
-from ..scalars.cases import Case, in_every_case
+from ..scalars.cases import MaskCase, in_every_case
 from ..scalars.nodes import Node
 from ..scalars.polynomials import Polynomial, upper_bound
 
@@ -31,7 +31,7 @@ def require_equal(got: Sequence[Any], wanted: Sequence[Value | Boolean], names: 
 
 
 class Lane:
-    def __init__(self, call: Call, case: Case, index: int, expand: Callable[[Form], Combination]) -> None:
+    def __init__(self, call: Call, case: MaskCase, index: int, expand: Callable[[Form], Combination]) -> None:
         self.call, self.case, self.index, self.expand = call, case, index, expand
 
     @property
@@ -111,7 +111,7 @@ class Lane:
 def in_lanes(call: Call, check: Callable[[Lane], None]) -> None:
     """Holds each lane that the contract speaks of to a check, in every case."""
 
-    def in_case(case: Case) -> None:
+    def in_case(case: MaskCase) -> None:
         expand = cache(lambda form: form.coefficients(case))
         for index in call.lanes:
             check(Lane(call, case, index, expand))
