@@ -1,7 +1,10 @@
-"""What the kernels for points in bulk must do, in both encodings."""
+"""What the kernels for points in bulk must do, in both encodings.
+
+A constant-time sum keeps a running total, and a term for each point A. A term is the table A, 2·A, …, 8·A, followed by
+the digits of A's coefficient that are still to be used. Each digit is from -8 to 7, and is stored with 8 added.
+"""
 
 from collections.abc import Hashable
-from functools import partial
 
 from ..formulas.domain import ED25519
 from ..machine.terms import ONES
@@ -14,14 +17,17 @@ from ..scalars.polynomials import Polynomial
 from . import verification
 from .curve import ENCODINGS, ORDER, ORDERS, PAIRING, SCALAR_BYTES
 from .field import require_bytes
-from .lanes import Lane, in_every_lane, require_equal
+from .lanes import Lane, Wanted, in_every_lane, require_equal, sum_of_lanes
 from .verification import PAIR
 
-_BITS, _DIGIT, _BUCKET = 8 * SCALAR_BYTES, 4, 8
-_LARGEST, _COORDINATES = 1 << _DIGIT - 1, 4
-_TOTAL, _ENTRY = (tuple(f"{system} {index}" for index in range(_COORDINATES)) for system in ("completed", "cached"))
-_TERM: Members = (*_ENTRY * _LARGEST, Scalar(SCALAR_BYTES, in_vectors=True))
-_REST = len(_TERM) - 1
+_BITS = 8 * SCALAR_BYTES
+_DIGIT, _BUCKET = 4, 8  # the bits of a digit in a constant-time sum, and in the bucket method
+_LARGEST = 1 << (_DIGIT - 1)  # the last multiple in a table, and what is added to each digit
+_COORDINATES = 4
+_TOTAL: Members = tuple(f"completed {index}" for index in range(_COORDINATES))
+_ENTRY: Members = tuple(f"cached {index}" for index in range(_COORDINATES))
+_TERM: Members = (*(_ENTRY * _LARGEST), Scalar(SCALAR_BYTES, in_vectors=True))
+_REST = len(_TERM) - 1  # the member of a term that holds its digits, with the next one at the top
 _MASKS: Members = ("mask",) * 2
 _DECODED_NAMES = " ".join(verdicts.Decoded._fields * 2)
 RISTRETTO = (
@@ -30,53 +36,61 @@ RISTRETTO = (
 )
 
 
-def _require(lane: Lane, name: str, wanted: dict[Hashable, Polynomial | int], says: str, first: int = 0) -> None:
+def _require_output(lane: Lane, name: str, wanted: Wanted, says: str, first: int = 0) -> None:
+    """An output must hold the wanted point, from the member `first` on."""
     lane.require_point(lane.form(lane.call.after[name][first : first + _COORDINATES]), wanted, says)
 
 
 def _secret_term(lane: Lane) -> None:
+    """Add 0x88…8 to the coefficient. Each hexadecimal digit of the sum is then a signed digit plus 8."""
     raised = lane.number("coefficient") + sum(_LARGEST << at for at in range(0, _BITS, _DIGIT))
-    lane.require(not lane.number("term", _REST, after=True) - raised, "it does not give the digits of the coefficient")
+    lane.require_exactly(lane.number("term", _REST, after=True), raised, "the digits of the coefficient")
     for entry in range(_LARGEST):
         says = f"the right multiple in entry {entry}"
-        _require(lane, "term", {lane.generator("a"): entry + 1}, says, _COORDINATES * entry)
+        _require_output(lane, "term", {lane.generator("a"): entry + 1}, says, _COORDINATES * entry)
 
 
 def _secret_add(lane: Lane) -> None:
-    """The table's entries are any eight points here. The digit d adds ± the |d|th of them."""
-    left = lane.number("term", _REST) * (1 << _DIGIT) - lane.number("term", _REST, after=True)
+    """A digit d adds entry |d| of the table with the sign of d, or nothing if it is 0. The digits then move up by one.
+
+    The entries are any eight points here. The table comes back unchanged, so they stay what `secret_term` made them.
+    """
+    shifted_out = lane.number("term", _REST) * (1 << _DIGIT) - lane.number("term", _REST, after=True)
     nodes = lane.call.context.nodes
-    top = nodes.make("shr", [lane.call.words("term", _REST, lane.index)[-1]], 64 - _DIGIT)
+    top = nodes.make("shr", [lane.words("term", _REST)[-1]], 64 - _DIGIT)
     digit = nodes.make("sub", [top, nodes.constant(_LARGEST)])
-    lane.require(not left - lane.case.exact(top).polynomial * (1 << _BITS), "the next digits are wrong")
+    lane.require(not (shifted_out - lane.case.exact(top).polynomial * (1 << _BITS)), "the next digits are wrong")
     wanted: dict[Hashable, Polynomial | int] = {lane.generator("total"): 1}
     for size in range(1, _LARGEST + 1):
         entry = lane.generator("term", _COORDINATES * (size - 1))
-        wanted[entry] = lane.weighted(digit, {size: 1, -size & ONES: -1})
-        _require(lane, "term", {entry: 1}, "its table back", _COORDINATES * (size - 1))
-    _require(lane, "total", wanted, "the total plus the digit's multiple")
+        wanted[entry] = lane.weighted(digit, {size: 1, (-size) & ONES: -1})
+        _require_output(lane, "term", {entry: 1}, "its table back", _COORDINATES * (size - 1))
+    _require_output(lane, "total", wanted, "the total plus the digit's multiple")
 
 
 def _join(says: str, sign: int) -> Contract:
     def check(lane: Lane) -> None:
-        _require(lane, "total", {lane.generator("total"): 1, lane.generator("part"): sign}, says)
+        _require_output(lane, "total", {lane.generator("total"): 1, lane.generator("part"): sign}, says)
 
     return Contract(says, {"total": _TOTAL}, {"total": _TOTAL, "part": _TOTAL}, in_every_lane(check))
 
 
 def _lift_pair(lane: Lane) -> None:
     for way in range(2):
-        _require(lane, "points", {lane.generator("pair", way * len(DECODED)): 1}, "both points", way * _COORDINATES)
+        _require_output(
+            lane, "points", {lane.generator("pair", way * len(DECODED)): 1}, "both points", way * _COORDINATES
+        )
 
 
 def _project(lane: Lane) -> None:
-    _require(lane, "point", {lane.generator("total"): 1}, "the same point")
+    _require_output(lane, "point", {lane.generator("total"): 1}, "the same point")
 
 
 def _fold(says: str, shift: int) -> Contract:
+    """Every lane must end with the sum of all the lanes' totals, in which lane j's has the weight 2^(shift·j)."""
+
     def check(lane: Lane) -> None:
-        generator = partial(lane.call.arguments.generator, "total", 0)
-        _require(lane, "point", {generator(each): 1 << shift * each for each in range(lane.call.layout.lanes)}, says)
+        _require_output(lane, "point", sum_of_lanes(lane.call, "total", shift), says)
 
     return Contract(f"{says}, in every lane", {"point": POINT}, {"total": _TOTAL}, in_every_lane(check), joint=True)
 
@@ -89,7 +103,9 @@ def _decode_edwards(call: Call) -> None:
 
 
 def _validate_edwards(call: Call) -> None:
-    wanted, pair = [], call.before["pair"]
+    """A point of odd order has the order l or 1, and the neutral point counts as small."""
+    pair = call.before["pair"]
+    wanted = []
     for x, y, _, on_curve, canonical, small in (pair[: len(DECODED)], pair[len(DECODED) :]):
         odd = has_odd_order(call.values, call.constants, (x.value, y.value, call.values.number(1)), call.root_power)
         wanted.append(logic.conjunction([on_curve.truth, canonical.truth, logic.negation(small.truth), odd]))
@@ -177,7 +193,7 @@ CONSTANT_TIME = {
         lemmas=(RISTRETTO,),
     ),
 }
-BORROWED = (  # from combined verification
+BORROWED = (  # the kernels of combined verification that variable-time sums use too
     *("open_sum", "double_sum", "straus_keys", "straus_add"),
     *("bucket_keys", "clear_buckets", "fill_buckets", "drain_buckets"),
 )

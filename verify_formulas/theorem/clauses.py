@@ -6,6 +6,8 @@ from . import arithmetic, combined
 
 
 class Clause(NamedTuple):
+    """One sentence of the theorem. Lists of kernels are their names, with spaces between them."""
+
     topic: str  # as in "the kernels for hashing take constant time"
     says: str  # clauses that say the same are merged, with their labels in place of {}
     needs: str  # the kernels that a backend must have

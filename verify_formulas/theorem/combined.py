@@ -1,4 +1,9 @@
-"""What the kernels of combined verification must do. docs/theorem.md shows how Σ z·(h·A + R - S·B) follows."""
+"""What the kernels of combined verification must do. docs/theorem.md shows how Σ z·(h·A + R - S·B) follows.
+
+Each lane keeps a sum: a point, and a scalar that gathers the multiples of B. The other points are multiplied by signed
+digits, in Straus's method or in the bucket method. A digit of w bits is stored *raised*, with 2^(w-1) added so that it
+is not negative. The raised digits of a number n are then just the digits of n + `_halves`.
+"""
 
 from collections.abc import Callable, Hashable, Mapping
 
@@ -10,104 +15,119 @@ from ..proofs.points import BASE, NEUTRAL
 from ..proofs.subgroup import has_odd_order
 from ..scalars.polynomials import Polynomial
 from .curve import ANY_SCALAR, COFACTOR, ENCODINGS, ORDER, ORDERS, PAIRING, SCALAR_BYTES
-from .lanes import ZERO, Lane, in_every_lane, in_lanes, require_equal
-from .verification import FLAGS, PAIR, H, S
+from .lanes import ZERO, Lane, Wanted, in_every_lane, in_lanes, require_equal, sum_of_lanes
+from .verification import FLAGS, PAIR, A, H, R, S, flags_of
 
 _BITS, _Z_BITS = 8 * SCALAR_BYTES, 128
-_STRAUS, _BUCKET = 4, 8  # bits of a digit
-_COORDINATES = 4  # of the sum's point, which its scalar follows
+_STRAUS, _BUCKET = 4, 8  # the bits of a digit
+_STRAUS_HALF, _BUCKET_HALF = 1 << (_STRAUS - 1), 1 << (_BUCKET - 1)  # the largest size of a digit
+_COORDINATES = 4
 _SUM: Members = (
     *(f"completed {index}" for index in range(_COORDINATES)),
     Scalar(SCALAR_BYTES, 1 << ORDER.bit_length(), in_vectors=True),
 )
-_GROUP: Members = (ANY_SCALAR,) * 4  # random bytes in A's place, then R's place, S and h
+_SUM_SCALAR = _COORDINATES  # the member that follows the point
+# Once A and R are decoded, their places in the pack are reused. A's holds the random bytes for z, and later z·h.
+_PACK: Members = (ANY_SCALAR,) * 4
 _COEFFICIENT = Scalar(SCALAR_BYTES, 1 << ORDER.bit_length())
-_MULTIPLES = Table("cached", (1 << _STRAUS - 1) + 1, tuple(range((1 << _STRAUS - 1) + 1)))
+_MULTIPLES = Table("cached", _STRAUS_HALF + 1, tuple(range(_STRAUS_HALF + 1)))
+# A term of Straus's method: a point's multiples, its next digit, and the raised digits after that, from the top down.
 _TERM: Members = (_MULTIPLES, Digit(_MULTIPLES), Scalar(SCALAR_BYTES, in_vectors=True))
+_TABLE, _NEXT_DIGIT, _LATER_DIGITS = range(3)
 _ROW = Table("niels", 1, (1,))
-_BUCKETS: Members = (Table("prepared", (1 << _BUCKET - 1) + 1),)
+_BUCKETS: Members = (Table("prepared", _BUCKET_HALF + 1),)
 
 
 def _halves(width: int, bits: int) -> int:
-    """Half the radix in every digit. Adding it to a number raises each of its signed digits by that much."""
+    """The number with half the radix in every digit, such as 0x88…8 for digits of 4 bits."""
     return sum(1 << top for top in range(width - 1, bits, width))
 
 
-def _require_total(lane: Lane, wanted: Mapping[Hashable, Polynomial | int], says: str) -> None:
+def _require_total(lane: Lane, wanted: Wanted, says: str) -> None:
     lane.require_point(lane.form(lane.call.after["sum"][:_COORDINATES]), wanted, says)
 
 
-def _require_more(lane: Lane, added: Mapping[Hashable, Polynomial | int], says: str) -> None:
+def _require_more(lane: Lane, added: Wanted, says: str) -> None:
+    """The sum's point must have grown by these multiples, and its scalar must be unchanged."""
     _require_total(lane, {lane.generator("sum"): 1, **added}, says)
-    lane.require_kept("sum", _COORDINATES)
+    lane.require_kept("sum", _SUM_SCALAR)
 
 
 def _decode_group(call: Call) -> None:
-    a, r = call.decoded("group", 0), call.decoded("group", 1)
+    a, r = call.decoded("group", A), call.decoded("group", R)
     require_equal(call.after["pair"], a + r, " ".join(verdicts.Decoded._fields * 2))
-    require_equal(call.after["findings"][:6], a[3:] + r[3:], f"{FLAGS} {FLAGS}")
+    *flags, _ = call.after["findings"]
+    require_equal(flags, flags_of(a) + flags_of(r), f"{FLAGS} {FLAGS}")
 
 
 def _open_sum(lane: Lane) -> None:
     _require_total(lane, {}, "the neutral point")
-    lane.require(not lane.number("sum", _COORDINATES, after=True), "the sum's scalar is not zero")
+    lane.require(not lane.number("sum", _SUM_SCALAR, after=True), "the sum's scalar is not zero")
 
 
 def _double_sum(lane: Lane) -> None:
-    _require_more(lane, {lane.generator("sum"): 1 << _STRAUS}, f"{1 << _STRAUS} times the sum")
+    _require_total(lane, {lane.generator("sum"): 1 << _STRAUS}, f"{1 << _STRAUS} times the sum")
+    lane.require_kept("sum", _SUM_SCALAR)
 
 
 def _weigh(lane: Lane, width: int) -> Polynomial:
-    """Checks that z·S joins the sum and that z·h is left, and gives z. Its digits are the random bits, signed."""
-    words, case = lane.call.words("group", 0, lane.index), lane.case
-    z = lane.number("group", 0, words=slice(_Z_BITS // 64))
+    """Requires that z·S joins the sum's scalar and that z·h is left in the pack, and returns z.
+
+    The random bits are read as digits of `width` bits, each in two's complement. A digit's top bit thus counts as
+    -2^(width-1) and not as 2^(width-1), so z is the plain number less twice the value of each such bit.
+    """
+    words, case = lane.words("group", A), lane.case
+    z = lane.number("group", A, words=slice(_Z_BITS // 64))
     for top in range(width - 1, _Z_BITS, width):
-        z -= case.atoms.field(case.exact(words[top // 64]), top % 64, 1).polynomial * (2 << top)
-    before, after = (lane.number("sum", _COORDINATES, after=each) for each in (False, True))
+        top_bit = case.atoms.field(case.exact(words[top // 64]), top % 64, 1)
+        z -= top_bit.polynomial * (2 << top)
+    before, after = lane.number("sum", _SUM_SCALAR), lane.number("sum", _SUM_SCALAR, after=True)
     lane.require_congruent(after, before + z * lane.number("group", S), "the sum plus z·S")
     _require_total(lane, {lane.generator("sum"): 1}, "the sum's point back")
-    lane.require_congruent(lane.number("group", 0, after=True), z * lane.number("group", H), "z·h")
-    last = case.exact(lane.call.words("group", 0, lane.index, after=True)[-1])
-    lane.require(not last.high >> ORDER.bit_length() % 64, "z·h may be past the bound of a coefficient")
+    lane.require_congruent(lane.number("group", A, after=True), z * lane.number("group", H), "z·h")
+    top_word = case.exact(lane.words("group", A, after=True)[-1])
+    lane.require(top_word.high < (1 << (ORDER.bit_length() % 64)), "z·h may be past the bound of a coefficient")
     for kept in (S, H):
         lane.require_kept("group", kept)
     return z
 
 
 def _queue(lane: Lane) -> Polynomial:
-    """All the raised digits that a term is left with, as one number with the next digit at its top."""
-    raised = lane.digit("term", 1, after=True) + (1 << _STRAUS - 1)
-    return raised * (1 << _BITS) + lane.number("term", 2, after=True)
+    """All the raised digits that a term is left with, as one number. The next digit stands above bit 256."""
+    raised = lane.digit("term", _NEXT_DIGIT, after=True) + _STRAUS_HALF
+    return raised * (1 << _BITS) + lane.number("term", _LATER_DIGITS, after=True)
 
 
 def _straus_items(lane: Lane) -> None:
-    wanted = (_weigh(lane, _STRAUS) + _halves(_STRAUS, _Z_BITS)) * (1 << _STRAUS + _BITS - _Z_BITS)
-    lane.require(not _queue(lane) - wanted, "it does not give the digits of z")
-    lane.require_table("term", 0, lane.generator("r"))
+    raised = _weigh(lane, _STRAUS) + _halves(_STRAUS, _Z_BITS)
+    lane.require_exactly(_queue(lane), raised * (1 << (_STRAUS + _BITS - _Z_BITS)), "the digits of z")
+    lane.require_table("term", _TABLE, lane.generator("r"))
 
 
 def _straus_keys(lane: Lane) -> None:
-    wanted = (lane.number("coefficient") + _halves(_STRAUS, _BITS)) * (1 << _STRAUS)
-    lane.require(not _queue(lane) - wanted, "it does not give the digits of the coefficient")
-    lane.require_table("term", 0, lane.generator("a"))
+    raised = lane.number("coefficient") + _halves(_STRAUS, _BITS)
+    lane.require_exactly(_queue(lane), raised * (1 << _STRAUS), "the digits of the coefficient")
+    lane.require_table("term", _TABLE, lane.generator("a"))
 
 
 def _straus_add(lane: Lane) -> None:
-    _require_more(lane, {lane.generator("term"): lane.digit("term", 1)}, "the sum plus the digit's multiple")
-    lane.require(not _queue(lane) - lane.number("term", 2) * (1 << _STRAUS), "the next digits are wrong")
-    lane.require_table("term", 0, lane.generator("term"))
+    digit = lane.digit("term", _NEXT_DIGIT)
+    _require_more(lane, {lane.generator("term"): digit}, "the sum plus the digit's multiple")
+    lane.require(not (_queue(lane) - lane.number("term", _LATER_DIGITS) * (1 << _STRAUS)), "the next digits are wrong")
+    lane.require_table("term", _TABLE, lane.generator("term"))
 
 
 def _subtract_base(lane: Lane) -> None:
-    _require_more(lane, {BASE: -lane.number("sum", _COORDINATES)}, "the sum's point less its scalar times B")
+    _require_more(lane, {BASE: -lane.number("sum", _SUM_SCALAR)}, "the sum's point less its scalar times B")
 
 
 def _finish(says: str, shift: int) -> Contract:
+    """The kernel must test the sum of all the lanes' points, in which lane j's has the weight 2^(shift·j)."""
+
     def check(call: Call) -> None:
-        point, lanes = call.given_to("edwards-classify"), range(call.layout.lanes)
-        wanted = {call.arguments.generator("sum", 0, each): 1 << shift * each for each in lanes}
-        require_equal(call.after["small"], [verdicts.is_small(call.values, point[0].value, point[1].value)], "small")
-        in_lanes(call, lambda lane: lane.require_point(lane.form(point), wanted, says))
+        x, y, _ = point = call.given_to("edwards-classify")
+        require_equal(call.after["small"], [verdicts.is_small(call.values, x.value, y.value)], "small")
+        in_lanes(call, lambda lane: lane.require_point(lane.form(point), sum_of_lanes(call, "sum", shift), says))
 
     return Contract(
         f"whether {says} is small", {"small": ("mask",)}, {"sum": _SUM}, check, joint=True, lemmas=(ORDERS,)
@@ -116,21 +136,20 @@ def _finish(says: str, shift: int) -> Contract:
 
 def _bucket_items(lane: Lane) -> None:
     wanted = _weigh(lane, _BUCKET) + _halves(_BUCKET, _Z_BITS)
-    lane.require(not lane.number("group", 1, after=True) - wanted, "it does not give the digits of z")
+    lane.require_exactly(lane.number("group", R, after=True), wanted, "the digits of z")
     lane.require_table("points", 0, lane.generator("r"))
 
 
 def _bucket_keys(lane: Lane) -> None:
     wanted = lane.number("coefficient") + _halves(_BUCKET, _BITS)
-    words = enumerate(lane.call.words("coefficient", 0, lane.index, after=True))  # now past the bound that they had
-    raised = Polynomial.combination((1 << 64 * index, lane.case.exact(word).polynomial) for index, word in words)
-    lane.require(not raised - wanted, "it does not give the digits of the coefficient")
+    raised = lane.number("coefficient", after=True, bounded=False)  # the bound is the input's, which it replaces
+    lane.require_exactly(raised, wanted, "the digits of the coefficient")
     lane.require_table("points", 0, lane.generator("a"))
 
 
 def _base_term(lane: Lane) -> None:
     lane.require_point(lane.entries("points")[0], {BASE: -1}, "-B")
-    wanted = lane.number("sum", _COORDINATES) + _halves(_BUCKET, _BITS)
+    wanted = lane.number("sum", _SUM_SCALAR) + _halves(_BUCKET, _BITS)
     lane.require_congruent(lane.number("digits", after=True), wanted, "the digits of the sum's scalar")
 
 
@@ -140,16 +159,22 @@ def _clear_buckets(lane: Lane) -> None:
 
 
 def _weighted_buckets(lane: Lane) -> dict[Hashable, Polynomial | int]:
-    return {lane.generator("buckets", 0, entry): entry for entry in range((1 << _BUCKET - 1) + 1)}
+    """Σ j·(bucket j), over the buckets that the lane is given."""
+    return {lane.generator("buckets", 0, entry): entry for entry in range(_BUCKET_HALF + 1)}
 
 
 def _fill_buckets(lane: Lane) -> None:
+    """Every lane takes all the pack's points, and lane j takes byte j of each point's run of digits.
+
+    The contract does not say which bucket a point goes to. Draining uses the buckets only through Σ j·(bucket j), so it
+    is enough that this sum grows by each point times its digit.
+    """
     call, wanted = lane.call, _weighted_buckets(lane)
     words = [word for each in range(call.layout.lanes) for word in call.words("digits", 0, each)]
     for point in range(call.layout.lanes):
         word, byte = divmod(SCALAR_BYTES * point + lane.index, WORD)
         raised = lane.case.atoms.field(lane.case.exact(words[word]), 8 * byte, _BUCKET)
-        wanted[call.arguments.generator("points", 0, point)] = raised.polynomial - (1 << _BUCKET - 1)
+        wanted[call.arguments.generator("points", 0, point)] = raised.polynomial - _BUCKET_HALF
     total = sum((form * entry for entry, form in enumerate(lane.entries("buckets"))), NEUTRAL)
     lane.require_point(total, wanted, "each point times its digit more in Σ j·bucket j")
 
@@ -159,7 +184,9 @@ def _drain_buckets(lane: Lane) -> None:
 
 
 def _torsion_point(lane: Lane) -> None:
-    form, a, r = lane.form(lane.call.after["point"]), lane.generator("pair"), lane.generator("pair", len(DECODED))
+    """The result may be R + c·A for any c ≡ h modulo 8, since all of them have the same part of small order."""
+    form = lane.form(lane.call.after["point"])
+    a, r = lane.generator("pair"), lane.generator("pair", len(DECODED))
     factor = lane.expand(form).get(a, ZERO)
     lane.require_point(form, {a: factor, r: 1}, "R plus a multiple of A")
     lane.require(lane.case.divides(COFACTOR, factor - lane.number("group", H)), "A's factor does not follow from h")
@@ -182,14 +209,14 @@ CONTRACTS = {
         {"findings": (*("mask",) * 6, 2 * WORD), "pair": PAIR},
         {"group": (*ENCODINGS, ANY_SCALAR, ANY_SCALAR)},
         _decode_group,
-        decodes={"A": ("group", 0), "R": ("group", 1)},
+        decodes={"A": ("group", A), "R": ("group", R)},
     ),
     "open_sum": _contract("the empty sum", _open_sum, {"sum": _SUM}),
     "double_sum": _contract("16 times the sum's point", _double_sum, {"sum": _SUM}, sum=_SUM),
     "straus_items": Contract(
         "the multiples of R, the digits of z, z·h mod l, and z·S more in the sum's scalar",
-        {"term": _TERM, "sum": _SUM, "group": _GROUP},
-        {"sum": _SUM, "r": DECODED, "group": _GROUP},
+        {"term": _TERM, "sum": _SUM, "group": _PACK},
+        {"sum": _SUM, "r": DECODED, "group": _PACK},
         in_every_lane(_straus_items),
         order=("term", "sum", "r", "group"),
     ),
@@ -217,8 +244,8 @@ CONTRACTS = {
     "straus_finish": _finish("the sum of the lanes' points", 0),
     "bucket_items": Contract(
         "R, the digits of z, z·h mod l, and z·S more in the sum's scalar",
-        {"points": (_ROW,), "sum": _SUM, "group": _GROUP},
-        {"sum": _SUM, "r": DECODED, "group": _GROUP},
+        {"points": (_ROW,), "sum": _SUM, "group": _PACK},
+        {"sum": _SUM, "r": DECODED, "group": _PACK},
         in_every_lane(_bucket_items),
         order=("points", "sum", "r", "group"),
     ),
@@ -245,7 +272,7 @@ CONTRACTS = {
     ),
     "bucket_finish": _finish("Σ 256^j·(lane j's point)", _BUCKET),
     "torsion_point": _contract(
-        "R + c·A, where c is h modulo 8", _torsion_point, {"point": POINT}, pair=PAIR, group=_GROUP
+        "R + c·A, where c is h modulo 8", _torsion_point, {"point": POINT}, pair=PAIR, group=_PACK
     ),
     "in_subgroup": Contract(
         "whether each of two points has odd order",

@@ -9,10 +9,12 @@ def any_scalar(domain: Domain) -> Scalar:
 
 
 def reduced(domain: Domain) -> Scalar:
+    """A scalar below l."""
     return Scalar(domain.row_size, domain.order)
 
 
 def orders(domain: Domain) -> str:
+    """The lemma that lets coefficients be compared modulo l."""
     return f"that the curve has {domain.cofactor}·l points, that l is prime, and that B has order l"
 
 
@@ -22,6 +24,7 @@ ANY_SCALAR, REDUCED, ORDERS = any_scalar(ED25519), reduced(ED25519), orders(ED25
 
 ENCODINGS: Members = ("number", "number")  # of A and R
 
+# Lemmas, in the words in which a report lists them.
 LADDER = (
     "that Montgomery's ladder gives the u of k·P for every u, on the curve or its twist (Bernstein 2006, theorem 2.1)"
 )

@@ -5,8 +5,7 @@ from functools import partial
 
 from ..formulas.domain import QuarticDomain
 from ..proofs.contracts import Call, Contract
-from ..proofs.members import NUMBER, Members
-from ..proofs.points import BASE
+from ..proofs.members import NUMBER, POINT, Members
 from ..proofs.quartic import Codec, Key
 from ..proofs.values import Value
 from ..scalars.polynomials import Polynomial
@@ -15,9 +14,10 @@ from .batches import POINT_PENDING, RATIO_PENDING, start
 from .curve import ENCODINGS, any_scalar, orders, reduced
 from .field import require_bytes
 from .lanes import Lane, in_every_lane, in_lanes, require_equal
-from .verification import H, S
+from .verification import A, require_double_multiple
 
-_LOW, _HIGH, _HALF_BITS = slice(2), slice(2, 4), 128
+_LOW, _HIGH = slice(2), slice(2, 4)  # the words of the two halves of a scalar
+_HALF_BITS = 128
 _ENCODED = "that the valid encodings stand one to one for the elements but the neutral one; tiny curves confirm it"
 _HOMOMORPHISM = "that (e, u) ↦ (e, i·u) is a homomorphism where a is 0"
 
@@ -27,6 +27,7 @@ def _codec(call: Call) -> Codec:
 
 
 def _key(call: Call, name: str, member: int, *, signed: bool = True) -> Key:
+    """The element that a member's bytes encode, by the audit's own definition."""
     value = call.values.atom(call.number(name, member))
     return _codec(call).decode(value, canonical=call.is_canonical(name, member), signed=signed)
 
@@ -36,29 +37,27 @@ def _encode(call: Call, e: Value, u: Value) -> None:
 
 
 def _lemmas(domain: QuarticDomain) -> tuple[str, ...]:
-    return orders(domain), _ENCODED, *([_HOMOMORPHISM] if domain.factor else [])
+    return (orders(domain), _ENCODED, _HOMOMORPHISM) if domain.factor else (orders(domain), _ENCODED)
 
 
 def _commitment(call: Call) -> None:
-    def check(lane: Lane) -> None:
-        wanted = {BASE: lane.number("group", S), "A": -lane.number("group", H)}
-        lane.require_point(lane.form(call.after["pending"][:3]), wanted, "s·B - h·A")
-
-    require_equal(call.after["valid"], [_key(call, "group", 0).valid], "valid")
-    in_lanes(call, check)
+    require_equal(call.after["valid"], [_key(call, "group", A).valid], "valid")
+    in_lanes(call, lambda lane: require_double_multiple(lane, call.after["pending"][: len(POINT)], "A"))
 
 
 def _joined(lane: Lane, name: str, *, after: bool = False) -> Polynomial:
-    """The scalar that a row stands for. With the endomorphism, it holds two halves."""
+    """The scalar that a row stands for. With the endomorphism, it holds two halves and stands for low + μ·high."""
     if not (factor := lane.call.layout.quartic.factor):
         return lane.number(name)
     return lane.number(name, after=after, words=_LOW) + lane.number(name, after=after, words=_HIGH) * factor
 
 
 def _exchange(call: Call) -> None:
-    point = call.after["pending"][:3]
+    """jq255 leaves the point s·A pending. do255 leaves the ratio Z²/U² of its coordinates, which is 1/u²."""
+    point = call.after["pending"][: len(POINT)]
     if call.layout.quartic.reciprocal:
-        _, u, z = point = signing.last_projective(call, "quartic-convert")
+        point = signing.last_projective(call, "quartic-convert")
+        _, u, z = point
         signing.require_ratio(call, z.value * z.value, u.value * u.value)
     in_lanes(call, lambda lane: lane.require_point(lane.form(point), {"A": _joined(lane, "s")}, "s·A"))
 
@@ -92,8 +91,8 @@ def secret_contracts(domain: QuarticDomain) -> dict[str, Contract]:
 
 
 def public_contracts(domain: QuarticDomain) -> dict[str, Contract]:
-    group: Members = (*ENCODINGS, reduced(domain), reduced(domain))
+    pack: Members = (*ENCODINGS, reduced(domain), reduced(domain))
     says = "s·B - h·A, for s and h below l, and tells whether A is a key"
-    contract = start(says, POINT_PENDING, _commitment, _lemmas(domain), group=group)
+    contract = start(says, POINT_PENDING, _commitment, _lemmas(domain), group=pack)
     outputs = {**contract.outputs, "valid": ("mask",)}
-    return {"start_commitment": replace(contract, outputs=outputs, decodes={"A": ("group", 0)}, decoder=_key)}
+    return {"start_commitment": replace(contract, outputs=outputs, decodes={"A": ("group", A)}, decoder=_key)}

@@ -1,6 +1,6 @@
 """What the field routines must do, and the kernels for a user's own formulas."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from ..errors import require
 from ..formulas.shipped import Formula, Slot
@@ -14,8 +14,11 @@ from .lanes import require_equal
 
 
 def _operation(says: str, law: Callable[..., Value], **inputs: Members) -> Contract:
+    """The contract of a routine whose output is `law` of its inputs, even where the output is one of them."""
+
     def check(call: Call) -> None:
-        require_equal(call.after["out"], [law(*(call.before[name][0].value for name in inputs))], "out")
+        operands = [call.before[name][0].value for name in inputs]
+        require_equal(call.after["out"], [law(*operands)], "out")
 
     return Contract(says, {"out": ELEMENT}, inputs, check, in_place=True)
 
@@ -25,6 +28,7 @@ def _from_bytes(call: Call) -> None:
 
 
 def require_bytes(call: Call, value: Value, sign: Boolean = logic.FALSE) -> None:
+    """The output "bytes" must hold the least residue of the value, with this sign bit."""
     (encoding,) = call.after["bytes"]
     same = encoding.value.residue == value.residue and encoding.sign == sign
     require(same, "the bytes are not what the contract says")
@@ -34,26 +38,24 @@ def _to_bytes(call: Call) -> None:
     require_bytes(call, call.before["a"][0].value)
 
 
-def formula_contract(formula: Formula) -> Contract:
-    """For a kernel of a user's own: one pointer for each operand of its formula, the outputs first."""
+def _members(slot: Slot) -> Members:
+    if slot.is_point:
+        return tuple(f"{slot.system} {index}" for index in range(len(slot.names)))
+    return (slot.system,) * len(slot.names)
 
-    def parameters(slots: Sequence[Slot], side: str) -> dict[str, Members]:
-        return {
-            f"{side} {number}": tuple(f"{slot.system} {k}" for k in range(len(slot.names)))
-            if slot.is_point
-            else (slot.system,) * len(slot.names)
-            for number, slot in enumerate(slots, 1)
-        }
+
+def formula_contract(formula: Formula) -> Contract:
+    """The contract for a user's own kernel: one pointer for each operand of its formula, the outputs first."""
 
     def check(call: Call) -> None:
         given = [each for contents in call.before.values() for each in contents]
         values = [each.value if isinstance(each, Limbs) else call.values.mask(each.truth) for each in given]
         wanted = formula.evaluate(dict(zip(formula.input_names, values, strict=True)), call.values.number)
-        require_equal(
-            [each for contents in call.after.values() for each in contents], [*wanted.values()], " ".join(wanted)
-        )
+        got = [each for contents in call.after.values() for each in contents]
+        require_equal(got, list(wanted.values()), " ".join(wanted))
 
-    outputs, inputs = parameters(formula.outputs, "output"), parameters(formula.inputs, "input")
+    outputs = {f"output {number}": _members(slot) for number, slot in enumerate(formula.outputs, 1)}
+    inputs = {f"input {number}": _members(slot) for number, slot in enumerate(formula.inputs, 1)}
     return Contract(f"the formula {formula.name}", outputs, inputs, check, allows=(formula.kind,))
 
 

@@ -1,31 +1,33 @@
-"""What the kernels for known keys must do. One builds a key's tables, and the other takes them to be just that."""
+"""What the kernels for known keys must do.
+
+`build_keys` is proved to leave a key's tables as `_KEY` describes them. The other kernels take their tables to be of
+that same type, so the two proofs join.
+"""
 
 from ..proofs import verdicts
 from ..proofs.contracts import Call, Contract
-from ..proofs.members import NUMBER, Found, Offset, Table
-from ..proofs.points import BASE
+from ..proofs.members import NUMBER, POINT, Found, Offset, Table
 from .batches import POINT_PENDING, start
 from .curve import ORDERS, REDUCED, SCALAR_BYTES
 from .lanes import Lane, alone, in_every_lane, in_lanes, require_equal
-from .verification import FLAGS, H, S
+from .verification import FLAGS, flags_of, require_double_multiple
 
-_ENTRIES, _SPACING, _TABLES = 33, 30, 9
-_MULTIPLES = tuple(-entry << _SPACING * table for table in range(_TABLES) for entry in range(_ENTRIES))
+_ENTRIES, _SPACING, _TABLES = 33, 30, 9  # entry j of table t is -j·2^(30t)·A
+_MULTIPLES = tuple(-entry << (_SPACING * table) for table in range(_TABLES) for entry in range(_ENTRIES))
 _KEY = Table("niels", len(_MULTIPLES), _MULTIPLES, by_lane=True)
 
 
 def _build_keys(call: Call) -> None:
-    require_equal(call.after["flags"], call.decoded("keys")[3:], FLAGS)
+    require_equal(call.after["flags"], flags_of(call.decoded("keys")), FLAGS)
     in_lanes(call, lambda lane: lane.require_table("tables", 0, "A"))
 
 
 def _start_known(lane: Lane) -> None:
-    wanted = {BASE: lane.number("group", S), lane.generator("tables"): -lane.number("group", H)}
-    lane.require_point(lane.form(lane.call.after["pending"][:3]), wanted, "S·B - h·A")
+    require_double_multiple(lane, lane.call.after["pending"][: len(POINT)], lane.generator("tables"), "S·B - h·A")
 
 
 def _pending_is_small(call: Call) -> None:
-    x, y = (each.value for each in call.before["pending"][:2])
+    x, y, *_ = (each.value for each in call.before["pending"])
     require_equal(call.after["small"], [verdicts.is_small(call.values, x, y)], "small")
 
 

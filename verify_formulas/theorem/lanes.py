@@ -1,4 +1,8 @@
-"""A routine's scalars and points as polynomials, in one lane and one case. Contracts are written in these terms."""
+"""A routine's scalars and points as polynomials, in one lane and one case. Contracts are written in these terms.
+
+A parameter is a list of members, such as the coordinates of a point and then a scalar. Methods take the parameter's
+name and the member's index. They read what the routine was given, or with `after` what it leaves.
+"""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
@@ -19,18 +23,22 @@ from ..scalars.cases import MaskCase, in_every_case
 from ..scalars.nodes import Node
 from ..scalars.polynomials import Polynomial, upper_bound
 
-Combination = Mapping[Hashable, Polynomial]  # a point, as the coefficient of each generator
+# A point, as the coefficient of each generator. The generators are B, and the points that the arguments hold.
+Combination = Mapping[Hashable, Polynomial]
+Wanted = Mapping[Any, Polynomial | int]  # the same, as a contract writes it
 ZERO = Polynomial.constant(0)
 
 
 def require_equal(got: Sequence[Any], wanted: Sequence[Value | Boolean], names: str) -> None:
-    """For field elements and masks, which are compared in all lanes at once."""
+    """Compares field elements and masks, in all lanes at once. `names` has a word for each, for the complaint."""
     for content, value, name in zip(got, wanted, names.split(), strict=True):
         same = content.value.residue == value.residue if isinstance(value, Value) else content.truth == value
         require(same, f"{name} is not what the contract says")
 
 
 class Lane:
+    """One lane of a symbolic call, in one case of its masks. `expand` turns a point's form into its coefficients."""
+
     def __init__(self, call: Call, case: MaskCase, index: int, expand: Callable[[Form], Combination]) -> None:
         self.call, self.case, self.index, self.expand = call, case, index, expand
 
@@ -41,75 +49,94 @@ class Lane:
     def require(self, condition: object, message: str) -> None:
         require(condition, f"in lane {self.index}, {message}")
 
-    def number(self, name: str, member: int = 0, *, after: bool = False, words: slice = slice(None)) -> Polynomial:
-        """A little-endian number. One that is left must be within the bound that its type gives."""
-        integers = [self.case.exact(each) for each in self.call.words(name, member, self.index, after=after)]
+    def words(self, name: str, member: int = 0, *, after: bool = False) -> list[Node]:
+        return self.call.words(name, member, self.index, after=after)
+
+    def number(
+        self, name: str, member: int = 0, *, after: bool = False, words: slice = slice(None), bounded: bool = True
+    ) -> Polynomial:
+        """A little-endian number, or some of its words. A result must be below its type's bound, if it is `bounded`."""
+        integers = [self.case.exact(each) for each in self.words(name, member, after=after)]
         type_ = self.call.arguments.parameters[name][member]
-        if after and isinstance(type_, Scalar) and type_.below:
-            most = upper_bound([(1 << 64 * index, each) for index, each in enumerate(integers)])
+        if after and bounded and isinstance(type_, Scalar) and type_.below:
+            most = upper_bound([(1 << (64 * at), each) for at, each in enumerate(integers)])
             self.require(most < type_.below, f"{name} may be past its bound")
-        return Polynomial.combination((1 << 64 * index, each.polynomial) for index, each in enumerate(integers[words]))
+        return Polynomial.combination((1 << (64 * at), each.polynomial) for at, each in enumerate(integers[words]))
 
     def digit(self, name: str, member: int, *, after: bool = False) -> Polynomial:
-        type_, (word,) = (
-            self.call.arguments.parameters[name][member],
-            self.call.words(name, member, self.index, after=after),
-        )
+        """The signed number that a `Digit` stands for."""
+        type_ = self.call.arguments.parameters[name][member]
         assert isinstance(type_, Digit)
+        (word,) = self.words(name, member, after=after)
         return self.weighted(word, self.call.arguments.digit_words(type_))
 
     def weighted(self, word: Node, weights: Mapping[int, int]) -> Polynomial:
-        """The weight of a word's value, and zero where that is not listed."""
+        """The integer that `weights` gives for the word's value, and zero for a value that it does not list."""
         return product_of([Factor(word, ONES, frozenset(weights.items()))], self.case)
 
     def generator(self, name: str, member: int = 0, entry: int = 0) -> Hashable:
+        """The name of the point that this lane is given, from this member on, or in this entry of a table."""
         return self.call.arguments.generator(name, member, self.index, entry)
 
     def form(self, coordinates: Sequence[Limbs]) -> Form:
-        """The point that some coordinates are."""
+        """The point whose coordinates these are. They must all belong to one point that the walk has followed."""
         point, *others = {each.role and each.role.point for each in coordinates}
         if others or point is None or (form := point.forms[self.index]) is None:
             raise ProofError(f"in lane {self.index}, its result is not shown to be a sum of known points")
         return form
 
     def entries(self, name: str, member: int = 0) -> list[Form]:
-        """The points that it leaves in the lane's table."""
-        arguments, forms = self.call.arguments, []
+        """The points that the routine leaves in this lane's table."""
+        arguments = self.call.arguments
         table = arguments.parameters[name][member]
         assert isinstance(table, Table)
+        row_size, _ = arguments.row(table.system)
+        forms = []
         for entry in range(table.entries):
-            row = self.call.exit.content(
-                name, arguments.row_offset(name, member, self.index, entry), arguments.row(table.system)[0]
-            )
+            row = self.call.exit.content(name, arguments.row_offset(name, member, self.index, entry), row_size)
             if not (isinstance(row, Row) and row.form and row.lane == self.index):
                 raise ProofError(f"in lane {self.index}, entry {entry} of {name} is not shown to be a known point")
             forms.append(row.form)
         return forms
 
-    def require_point(self, form: Form, wanted: Mapping[Any, Polynomial | int], says: str) -> None:
-        """Only B's coefficient is taken modulo its order, where other points may have a part of small order."""
-        got, is_prime = self.expand(form), isinstance(self.call.layout.domain, QuarticDomain)
+    def require_point(self, form: Form, wanted: Wanted, says: str) -> None:
+        """Compares a point with the wanted one, coefficient by coefficient.
+
+        B has order l, so its coefficient matters only modulo l. Any other point of an Edwards curve may have a part of
+        small order, so its coefficient must be exact. A double-odd group has order l, so there all are taken modulo l.
+        """
+        got = self.expand(form)
+        has_prime_order = isinstance(self.call.layout.domain, QuarticDomain)
         for generator in {*got, *wanted}:
             excess = got.get(generator, ZERO) - wanted.get(generator, 0)
-            same = self.case.divides(self.order, excess) if is_prime or generator == BASE else not excess
+            same = self.case.divides(self.order, excess) if has_prime_order or generator == BASE else not excess
             self.require(same, f"it does not give {says}")
 
     def require_table(self, name: str, member: int, generator: Hashable) -> None:
+        """Each entry that the routine leaves must be the multiple of this point that the table's type lists."""
         table = self.call.arguments.parameters[name][member]
         assert isinstance(table, Table)
         for entry, (form, times) in enumerate(zip(self.entries(name, member), table.multiples, strict=True)):
             self.require_point(form, {generator: times}, f"the right multiple in entry {entry} of {name}")
 
+    def require_exactly(self, got: Polynomial, wanted: Polynomial, says: str) -> None:
+        self.require(not (got - wanted), f"it does not give {says}")
+
     def require_congruent(self, got: Polynomial, wanted: Polynomial, says: str) -> None:
         self.require(self.case.divides(self.order, got - wanted), f"it does not give {says} modulo l")
 
     def require_kept(self, name: str, member: int) -> None:
-        before, after = (self.call.words(name, member, self.index, after=each) for each in (False, True))
-        self.require(before == after, f"it changes a part of {name} that it must keep")
+        kept = self.words(name, member) == self.words(name, member, after=True)
+        self.require(kept, f"it changes a part of {name} that it must keep")
+
+
+def sum_of_lanes(call: Call, name: str, shift: int) -> Wanted:
+    """Σ 2^(shift·j)·(the point that lane j is given in this parameter). The contract's lanes must be joint."""
+    return {call.arguments.generator(name, 0, lane): 1 << (shift * lane) for lane in range(call.layout.lanes)}
 
 
 def in_lanes(call: Call, check: Callable[[Lane], None]) -> None:
-    """Holds each lane that the contract speaks of to a check, in every case."""
+    """Runs a check on each lane that the contract speaks of, in every case of the masks."""
 
     def in_case(case: MaskCase) -> None:
         expand = cache(lambda form: form.coefficients(case))
@@ -120,11 +147,15 @@ def in_lanes(call: Call, check: Callable[[Lane], None]) -> None:
 
 
 def in_every_lane(check: Callable[[Lane], None]) -> Callable[[Call], None]:
+    """Turns a check of one lane into the check of a contract."""
     return lambda call: in_lanes(call, check)
 
 
 def alone(contract: Contract, given: str = "the same arguments in all") -> Contract:
-    """The same for one item, which is spread over the lanes. Every lane holds its scalars, and the first its result."""
+    """The contract of the kernel that does the same for one item, with its work spread over the lanes.
+
+    Every lane must be given the item's scalars, and only the first lane's result is specified.
+    """
     inputs = {
         name: tuple(each._replace(shared=True) if isinstance(each, Scalar) else each for each in members)
         for name, members in contract.inputs.items()

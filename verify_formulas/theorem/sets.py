@@ -49,12 +49,16 @@ SETS_FOR_OPERATION = {
 
 
 def shared_kernels(domain: Domain | None) -> list[str]:
-    """Those of a backend in C that run whichever backend is chosen: the runtime hashes a lone message in C."""
+    """The kernels in C that run whichever backend is chosen, since the runtime hashes a lone message in C."""
     return [f"{domain.hash}_blocks", _WIPE] if domain and domain.hash else []
 
 
 def _is_left_out(name: str, manifest: Manifest, backend: str) -> bool:
-    """The generator's three reasons to write less than a whole set."""
+    """Whether the generator leaves this kernel of a set out of this backend. It has three reasons to.
+
+    A backend in C that is no fallback has only the shared kernels. The kernels for one item exist only in assembly, for
+    Ed25519, and not in a small bundle. A microcontroller's bundle has no proposed inverse.
+    """
     options, is_assembled = manifest.options, backend in ASSEMBLED
     if not is_assembled and not options.fallback:
         return name not in shared_kernels(manifest.curve)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..errors import require
-from ..formulas.domain import least_non_square
+from ..formulas.domain import least_non_square, twos_in
 from ..formulas.fields import Element, Residue
 from ..formulas.program import OPERATIONS
 from ..formulas.shipped import Formula, Slot
@@ -21,24 +21,37 @@ _LOGIC = {"not": "~a", "and": "a & b", "or": "a | b", "xor": "a ^ b"}
 _SELECT = OPERATIONS["select"]
 
 
+class _Bytes(NamedTuple):
+    """An element's encoding."""
+
+    residue: int
+    sign: logic.Boolean = logic.FALSE
+
+
 def root_of_ratio(u: E, v: E, prime: int, is_zero: Callable[[E], E], is_odd: Callable[[E], E]) -> E:
-    """Tonelli and Shanks's method on 1/√(u·v). The tests give 1 or 0."""
-    odd, levels, z = prime - 1, 0, least_non_square(prime)
-    while odd % 2 == 0:
-        odd, levels = odd // 2, levels + 1
+    """The even root of u/v if that is a square, or else of z·u/v, where z is the least non-square. It is 0 if v is.
+
+    This is Tonelli and Shanks's method for t = 1/√(u·v), without branches. With p - 1 = odd·2^levels, the first guess
+    is off by `error` = t²·u·v, whose order divides 2^levels. Each level halves that bound, by multiplying t by a power
+    of z where it must. The tests give 1 or 0.
+    """
+    levels, z = twos_in(prime), least_non_square(prime)
+    odd = (prime - 1) >> levels
     w = u * v
     t = w ** ((odd - 1) // 2)
     error = t * t * w
     for level in range(levels):
-        fix = pow(z, odd << (level - 1) if level else (odd + 1) // 2, prime)
+        fix = pow(z, (odd << (level - 1)) if level else (odd + 1) // 2, prime)
         right = is_zero(error ** (1 << (levels - 1 - level)) - 1)
-        t, error = _SELECT(right, t, t * fix), _SELECT(right, error, error * pow(z, odd << level, prime))
+        t = _SELECT(right, t, t * fix)
+        error = _SELECT(right, error, error * pow(z, odd << level, prime))
     root = u * t
     even: E = _SELECT(is_odd(root), -root, root)
     return even
 
 
 def confirm_roots() -> str:
+    """Tests `root_of_ratio` against its definition, modulo tiny primes."""
     for prime in _TINY_PRIMES:
         squares, z = {x * x % prime for x in range(prime)}, least_non_square(prime)
         for u, v in product(range(prime), range(min(prime, 12))):
@@ -52,7 +65,7 @@ def confirm_roots() -> str:
 
 
 def _value(call: Call, stage: Stage, operands: list[Any]) -> Any:
-    """Elements are values, masks are truths, and the bytes of an argument are its name."""
+    """What one stage gives. An element is a `Value`, a mask is a `Boolean`, and an argument's bytes are its name."""
     values, prime, first = call.values, call.layout.prime, operands[0]
     if stage.operation in _LOGIC:
         return logic.abbreviated(logic.evaluate(_LOGIC[stage.operation], dict(zip("ab", operands, strict=False))))
@@ -69,7 +82,7 @@ def _value(call: Call, stage: Stage, operands: list[Any]) -> Any:
         "number": lambda: values.atom(call.number(first)),
         "sign": lambda: logic.variable(call.number(first, 0, prime.bit_length())),
         "is_reduced": lambda: logic.variable(("reduced", call.number(first))),
-        "to_bytes": lambda: (first.residue, [*operands, logic.FALSE][1]),
+        "to_bytes": lambda: _Bytes(first.residue, *operands[1:]),
     }
     return rules[stage.operation]() if stage.operation in rules else OPERATIONS[stage.operation](*operands)
 
@@ -86,31 +99,33 @@ def _run(call: Call, stages: Sequence[Stage], known: dict[str, Any]) -> None:
 
 def _agrees(found: object, wanted: Any) -> bool:
     if isinstance(found, Encoding):
-        return bool((found.value.residue, found.sign) == wanted)
+        return bool(_Bytes(found.value.residue, found.sign) == wanted)
     if isinstance(found, Mask):
         return bool(found.truth == wanted)
     return isinstance(found, Limbs) and found.value.residue == wanted.residue
 
 
 def staged_contract(formula: Formula) -> Contract:
-    """One pointer for each operand, the outputs first."""
-    sides = {
-        side: {f"{side} {number}": slot for number, slot in enumerate(slots, 1)}
-        for side, slots in (("output", formula.outputs), ("input", formula.inputs))
-    }
+    """The contract for such a kernel: one pointer for each operand, the outputs first."""
+    output_slots = {f"output {number}": slot for number, slot in enumerate(formula.outputs, 1)}
+    input_slots = {f"input {number}": slot for number, slot in enumerate(formula.inputs, 1)}
 
     def members(slot: Slot) -> Members:
         return ({BYTES: "number", MASK: "mask"}.get(slot.system, "element"),) * len(slot.names)
 
     def check(call: Call) -> None:
         known: dict[str, Any] = {name: call.values.number(value) for name, value in formula.constants.items()}
-        for parameter, slot in sides["input"].items():
+        for parameter, slot in input_slots.items():
             for name, given in zip(slot.names, call.before[parameter], strict=True):
-                known[name] = parameter if slot.system == BYTES else given.truth if slot.system == MASK else given.value
+                if slot.system == BYTES:
+                    known[name] = parameter
+                else:
+                    known[name] = given.truth if slot.system == MASK else given.value
         _run(call, formula.stages, known)
-        for parameter, slot in sides["output"].items():
+        for parameter, slot in output_slots.items():
             for name, found in zip(slot.names, call.after[parameter], strict=True):
                 require(_agrees(found, known[name]), f"{name} is not what the formula says")
 
-    outputs, inputs = ({name: members(slot) for name, slot in slots.items()} for slots in sides.values())
+    outputs = {name: members(slot) for name, slot in output_slots.items()}
+    inputs = {name: members(slot) for name, slot in input_slots.items()}
     return Contract(f"the formula {formula.name}", outputs, inputs, check, abbreviates=True)

@@ -1,6 +1,7 @@
 """What decoding, encoding, the double-scalar multiplications and the verifiers must do.
 
-All that is said of a point holds in the lanes where the encodings are on the curve, as their flags tell.
+A pack has as many signatures as there are lanes. Its members are the encodings of A and R, and the scalars S and h. All
+that is said of a point holds in the lanes where the encodings are on the curve, as their flags tell.
 """
 
 from collections.abc import Hashable, Sequence
@@ -13,25 +14,30 @@ from ..proofs.logic import Boolean
 from ..proofs.members import DECODED, NUMBER, POINT, Members, Scalar
 from ..proofs.memory import Limbs, Mask
 from ..proofs.points import BASE
-from ..proofs.values import Value
 from .curve import ENCODINGS, MENDED, any_scalar, orders, reduced
 from .field import require_bytes
 from .lanes import ZERO, Lane, alone, in_every_lane, in_lanes, require_equal
 
 FLAGS = "on_curve canonical small_order"
-S, H = 2, 3  # their places in a group, after A and R
+A, R, S, H = range(4)  # the members of a pack
 PAIR: Members = DECODED * 2
 _EXACT = ("separate", "naf", "jsf")
-_FINDINGS: Members = ("mask",) * 8
+_FINDINGS: Members = ("mask",) * 8  # the flags of A, those of R, and whether the judged point is neutral, and small
 
 
-def _require_encoding(call: Call, point: Sequence[Value]) -> None:
-    inverse = (point[2].plain() ** (call.layout.prime - 2)).plain()
-    require_bytes(call, point[1] * inverse, call.values.odd(point[0] * inverse))
+def flags_of(point: verdicts.Decoded) -> list[Boolean]:
+    return [point.on_curve, point.canonical, point.small_order]
+
+
+def _require_encoding(call: Call, point: Sequence[Limbs]) -> None:
+    """The bytes must hold y = Y/Z, with the parity of x = X/Z as their sign."""
+    x, y, z = (each.value for each in point)
+    inverse = (z.plain() ** (call.layout.prime - 2)).plain()
+    require_bytes(call, y * inverse, call.values.odd(x * inverse))
 
 
 def _encode(call: Call) -> None:
-    _require_encoding(call, [each.value for each in call.before["point"]])
+    _require_encoding(call, call.before["point"])
 
 
 def _decode(call: Call) -> None:
@@ -43,56 +49,62 @@ def _dsm(lane: Lane) -> None:
     lane.require_point(lane.form(lane.call.after["out"]), wanted, "s·B - h·A")
 
 
+def require_double_multiple(lane: Lane, point: Sequence[Limbs], a: Hashable, says: str = "s·B - h·A") -> None:
+    """The point must be S·B - h·A, for the scalars of the lane's item in the pack."""
+    lane.require_point(lane.form(point), {BASE: lane.number("group", S), a: -lane.number("group", H)}, says)
+
+
 def _multiply(call: Call) -> None:
-    require_equal(call.after["on_curve"], [call.decoded("group").on_curve], "on_curve")
-    point = call.given_to("edwards-normalize")[:3]
-    _require_encoding(call, [each.value for each in point])
-
-    def check(lane: Lane) -> None:
-        lane.require_point(
-            lane.form(point), {BASE: lane.number("group", S), "A": -lane.number("group", H)}, "s·B - h·A"
-        )
-
-    in_lanes(call, check)
+    require_equal(call.after["on_curve"], [call.decoded("group", A).on_curve], "on_curve")
+    point = call.given_to("edwards-normalize")[: len(POINT)]
+    _require_encoding(call, point)
+    in_lanes(call, lambda lane: require_double_multiple(lane, point, "A"))
 
 
 def _require_equation(lane: Lane, point: Sequence[Limbs], a: Hashable, r: Hashable) -> None:
-    """The point is u·(S·B - h·A - R) for an odd u below l. Such a u is a unit modulo the number of points."""
+    """The point that the kernel judges must be u·(S·B - h·A - R), for an odd u below l.
+
+    The exact methods have u = 1. The `half` method takes u from the proposed split, so u is read off R's coefficient.
+    The cofactor is a power of 2 and l is prime, so such a u is coprime to the number of points. Multiplying by it
+    therefore keeps a point's order, and with that whether it is neutral or small.
+
+    B's coefficient matters modulo l. A may have a part of small order, so its coefficient must be right modulo the
+    cofactor too.
+    """
     got, case = lane.expand(lane.form(point)), lane.case
-    u, s, h = -got.get(r, ZERO), lane.number("group", S), lane.number("group", H)
-    low, high = case.atoms.interval(u)
+    u = -got.get(r, ZERO)
+    s, h = lane.number("group", S), lane.number("group", H)
     lane.require(got.keys() <= {BASE, a, r}, "the point that it judges has a term that is not in the equation")
+    low, high = case.atoms.interval(u)
     lane.require(low >= 0 and high < lane.order and case.divides(2, u - 1), "R's factor may be even, or not below l")
     lane.require(case.divides(lane.order, got.get(BASE, ZERO) - u * s), "B's factor does not follow from S")
     excess = got.get(a, ZERO) + u * h
-    lane.require(
-        case.divides(lane.order, excess) and case.divides(lane.call.layout.domain.cofactor, excess),
-        "A's factor does not follow from h",
-    )
+    for modulus in (lane.order, lane.call.layout.domain.cofactor):
+        lane.require(case.divides(modulus, excess), "A's factor does not follow from h")
 
 
-def _findings(call: Call, flags: Sequence[Boolean], points: Sequence[Hashable]) -> None:
+def _require_findings(call: Call, flags: Sequence[Boolean], a: Hashable = "A", r: Hashable = "R") -> None:
+    """The findings must be these flags, and the two tests of the point that was classified last."""
     x, y, z = call.inputs_of("edwards-classify")
-    wanted = [
-        *flags,
-        verdicts.is_neutral(call.values, y, z),
-        verdicts.is_small(call.values, x, y, call.layout.edwards.a),
-    ]
-    require_equal(call.after["findings"], wanted, f"{FLAGS} {FLAGS} neutral small")
-    in_lanes(call, lambda lane: _require_equation(lane, call.given_to("edwards-classify"), *points))
+    neutral = verdicts.is_neutral(call.values, y, z)
+    small = verdicts.is_small(call.values, x, y, call.layout.edwards.a)
+    require_equal(call.after["findings"], [*flags, neutral, small], f"{FLAGS} {FLAGS} neutral small")
+    in_lanes(call, lambda lane: _require_equation(lane, call.given_to("edwards-classify"), a, r))
 
 
 def _verify(call: Call) -> None:
-    _findings(call, call.decoded("group", 0)[3:] + call.decoded("group", 1)[3:], "AR")
+    _require_findings(call, flags_of(call.decoded("group", A)) + flags_of(call.decoded("group", R)))
 
 
 def _verify_one(call: Call) -> None:
-    _findings(call, call.decoded("group")[3:] * 2, "AR")
+    """One decoding serves both points, since the lower lanes hold A and the upper lanes hold R in A's place."""
+    _require_findings(call, flags_of(call.decoded("group", A)) * 2)
 
 
 def _verify_decoded(call: Call) -> None:
     flags = [each.truth for each in call.before["pair"] if isinstance(each, Mask)]
-    _findings(call, flags, [call.arguments.generator("pair", member, 0) for member in (0, len(DECODED))])
+    a, r = (call.arguments.generator("pair", member, 0) for member in (0, len(DECODED)))
+    _require_findings(call, flags, a, r)
 
 
 def _verifier(domain: Domain, method: str) -> Contract:
@@ -101,7 +113,7 @@ def _verifier(domain: Domain, method: str) -> Contract:
     if method == "half":
         inputs = {"group": (*ENCODINGS, any_scalar(domain), reduced(domain)), "splits": (Scalar(2 * domain.row_size),)}
         says = "the findings of S·B - h·A - R, for h below l and any proposed split"
-    decodes = {"A": ("group", 0), "R": ("group", 1)}
+    decodes = {"A": ("group", A), "R": ("group", R)}
     return Contract(says, {"findings": _FINDINGS}, inputs, _verify, decodes=decodes, lemmas=_lemmas(domain, method))
 
 
@@ -111,7 +123,7 @@ def _multiplier(domain: Domain, method: str) -> Contract:
         {"bytes": NUMBER, "on_curve": ("mask",)},
         {"group": (*ENCODINGS, reduced(domain), reduced(domain))},
         _multiply,
-        decodes={"A": ("group", 0)},
+        decodes={"A": ("group", A)},
         lemmas=_lemmas(domain, method),
     )
 
@@ -145,7 +157,7 @@ def contracts(domain: Domain) -> dict[str, Contract]:
         **{f"multiply_{method}": _multiplier(domain, method) for method in _EXACT},
         "verify_decoded": replace(half, inputs={"pair": PAIR, **half.inputs}, check=_verify_decoded, decodes={}),
         "verify_one": alone(
-            replace(half, check=_verify_one, decodes={"A R": ("group", 0)}),
+            replace(half, check=_verify_one, decodes={"A R": ("group", A)}),
             "A in the lower lanes, R in the upper, and the scalars in all",
         ),
     }
