@@ -59,8 +59,9 @@ def test_a_harmful_edit_of_the_code_is_rejected(tmp_path, curve, export, routine
     [
         ("a", lambda a: a * 5, "not complete"),
         ("d", lambda d: d * d, "not complete"),
-        ("base_y", lambda y: 0, "B does not have the order"),
-        ("base_y", lambda y: y + 1, "not on the curve|B does not have the order"),
+        ("base_x", lambda x: x + 1, "not on the curve"),
+        ("base_y", lambda y: y + 1, "not on the curve"),
+        ("base_y", lambda y: -y, "B does not have the order"),
         ("cofactor", lambda cofactor: cofactor + 4, "cofactor does not fit"),
         ("order", lambda order: 3 * order, "not an odd prime"),
         ("order", lambda _: 2**127 - 1, "B does not have the order"),
@@ -73,6 +74,15 @@ def test_the_audit_checks_the_parameters_itself(tmp_path, key, change, complaint
     holder[key] = hex(change(int(holder[key], 16)) % int(manifest["prime"], 16))
     path.write_text(json.dumps(manifest))
     assert re.search(f"parameters: .*({complaint})", quick_failures(path.parent))
+
+
+def test_the_tables_of_minus_b_do_not_pass_for_those_of_b(tmp_path):
+    path = copy_of(bundle_for(DEEP), tmp_path) / "manifest.json"
+    manifest = json.loads(path.read_text())
+    negated = hex(int(manifest["prime"], 16) - int(manifest["curve"]["base_x"], 16))
+    manifest["curve"]["base_x"] = manifest["constants"]["Bx"] = negated
+    path.write_text(json.dumps(manifest))
+    assert "base_comb" in quick_failures(path.parent, TABLES)
 
 
 def test_no_other_curve_passes_for_ed448(tmp_path):
