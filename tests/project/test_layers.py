@@ -1,77 +1,79 @@
-"""The package's imports have no cycle and never point up the layers, and the audit shares no code with `gen/`."""
+"""The package's imports have no cycle and keep the contracts of layers.ini. No test module imports another."""
 
-import ast
-from functools import cache
-from graphlib import TopologicalSorter
-from importlib.util import resolve_name
+import shutil
+import sys
+from graphlib import CycleError, TopologicalSorter
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
+from pathlib import Path
+
+import grimp
+import pytest
+from importlinter.cli import lint_imports
 
 from ..harness.paths import ROOT
 
-FOLDERS = {"edlanes": "python/edlanes", "edlanes.gen": "gen", "edlanes.verify_formulas": "verify_formulas"}
-# From the bottom up, as docs/architecture.md lists them.
-LAYERS = [
-    "errors", "formulas", "ir", "limbs", "descriptions", "lowering", "algorithms", "machine", "x86", "printers", "cpus",
-    "pipeline", "bundle", "timing", "explain", "tune", "library", "commands",
-]  # fmt: skip
+FOLDERS = {"python/edlanes": "edlanes", "gen": "edlanes/gen", "verify_formulas": "edlanes/verify_formulas"}
 
 
-def modules():
-    for package, folder in FOLDERS.items():
-        for path in (ROOT / folder).rglob("*.py"):
-            *inner, last = path.relative_to(ROOT / folder).with_suffix("").parts
-            parent = ".".join([package, *inner])
-            yield parent if last == "__init__" else f"{parent}.{last}", parent, path
+@pytest.fixture
+def tree(tmp_path, monkeypatch):
+    """A copy of the tests, and of the package as the wheel has it. The tools find it in place of the real ones."""
+    for source, target in {**FOLDERS, "tests": "tests"}.items():
+        for path in (ROOT / source).rglob("*.py"):
+            copy = tmp_path / target / path.relative_to(ROOT / source)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.with_name("__init__.py").touch()  # or the folder would be skipped
+            shutil.copy(path, copy)
+    (tmp_path / "edlanes" / "_native.py").touch()  # stands for the extension
+    for name in ("edlanes", "tests"):
+        monkeypatch.setitem(sys.modules, name, module_from_spec(PathFinder.find_spec(name, [str(tmp_path)])))
+    monkeypatch.setattr(sys, "path", [*sys.path])  # import-linter adds to it
+    return tmp_path
 
 
-def named_in(tree, parent):
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from ((alias.name, alias.name) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            source = resolve_name("." * node.level + (node.module or ""), parent)
-            yield from ((f"{source}.{alias.name}", source) for alias in node.names)
+def imports_in(package):
+    graph = grimp.build_graph(package, cache_dir=None)
+    return {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
 
 
-@cache
-def imports():
-    """Each module's, wherever in it they stand."""
-    known = {name for name, *_ in modules()} | {"edlanes._native"}
-    return {
-        name: {full if full in known else source for full, source in named_in(ast.parse(path.read_bytes()), parent)}
-        & known
-        for name, parent, path in modules()
-    }
+def keeps_the_contracts():
+    return lint_imports(str(Path(__file__).with_name("layers.ini")), no_cache=True) == 0
 
 
-def arrows_from(package):
-    inside = [name for name in imports() if name.startswith(f"{package}.")]
-    assert inside
-    return [(name, target) for name in inside for target in imports()[name]]
+def has_no_cycle():
+    """Among modules. The contract that import-linter offers is about folders, and misses one through an __init__.py."""
+    try:
+        TopologicalSorter(imports_in("edlanes")).prepare()
+    except CycleError as error:
+        print(error)
+        return False
+    return True
 
 
-def test_no_cycle():
-    assert set(TopologicalSorter(imports()).static_order()) >= imports().keys()
+def no_test_module_is_imported():
+    imported = [name for names in imports_in("tests").values() for name in names if ".test_" in name]
+    print(imported)
+    return not imported
 
 
-def test_the_generator_imports_only_downwards():
-    def height(name):
-        if name == "edlanes._rules":  # the table of rules lies below everything
-            return -1
-        return LAYERS.index(name.split(".")[2]) if name.startswith("edlanes.gen.") else len(LAYERS)
-
-    assert [(name, target) for name, target in arrows_from("edlanes.gen") if height(target) > height(name)] == []
+@pytest.mark.parametrize("check", [keeps_the_contracts, has_no_cycle, no_test_module_is_imported])
+def test_the_imports_are_in_order(tree, check):
+    assert check()
 
 
-def test_the_audit_imports_nothing_else_of_ours():
-    audit = "edlanes.verify_formulas"
-    assert [(name, target) for name, target in arrows_from(audit) if not target.startswith(audit)] == []
-
-
-def test_no_test_module_imports_another():
-    found = [
-        (str(path.relative_to(ROOT)), full)
-        for path in (ROOT / "tests").rglob("*.py")
-        for full, _ in named_in(ast.parse(path.read_bytes()), ".".join(path.relative_to(ROOT).parts[:-1]))
-        if full.startswith("tests.") and any(part.startswith("test_") for part in full.split("."))
-    ]
-    assert found == []
+@pytest.mark.parametrize(
+    ("check", "path", "line"),
+    [
+        (keeps_the_contracts, "edlanes/gen/ir/new.py", "def late(): from ..x86 import isa"),
+        (keeps_the_contracts, "edlanes/gen/ir/new.py", "from ..._native import anything"),
+        (keeps_the_contracts, "edlanes/gen/unlisted.py", ""),
+        (keeps_the_contracts, "edlanes/verify_formulas/new.py", "import edlanes.gen.errors"),
+        (keeps_the_contracts, "edlanes/verify_formulas/new.py", "from .. import verify"),
+        (has_no_cycle, "edlanes/_rules.py", "from . import verify"),
+        (no_test_module_is_imported, "tests/project/new.py", "from .test_layers import tree"),
+    ],
+)
+def test_a_wrong_import_is_noticed(tree, check, path, line):
+    (tree / path).write_text(line)
+    assert not check()
