@@ -8,7 +8,6 @@ from . import libraries, machine
 
 SIMD_BACKENDS = ("avx2", "avx512", "avxifma", "ifma")
 BACKENDS = ("portable", "portable64", *SIMD_BACKENDS)
-RELEASED_BACKENDS = ("portable", "avx2", "avx512", "ifma")
 METHODS = ("separate", "naf", "jsf", "half")
 # In the order of `edlanes_rule`, which counts from 1.
 RULES = ("strict", "classic", "rfc8032", "rfc8032-cofactorless", "zip215", "strict-cofactored", "algorand")

@@ -19,7 +19,7 @@ BENCH = ROOT / "bench"
 BUILD = ROOT / os.environ.get("BUILD", "build")
 OUT = BUILD / "bench"
 MANIFEST = BENCH / "rust" / "Cargo.toml"
-RELEASE = "ebd957b"
+RELEASE = "c550326"
 IPP_CRYPTO = "2026.2.0"
 INTEL_RUNTIME = "2026.2.1"
 

@@ -8,7 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from . import predictions
 from .markdown import figure, table
 from .results import BenchError
 
@@ -44,11 +43,6 @@ def load(path: Path) -> Json:
     return _backends(path.read_bytes(), path)
 
 
-def predict(backend: str, cpu: str = "zen4") -> Json:
-    """Every kernel and method of one backend."""
-    return dict(_backends(_explain("--backend", backend, "--cpu", cpu, "--seconds=0"), "edlanes explain")[backend])
-
-
 def avxifma_prediction() -> str:
     """Both backends on one model. A call of 256 items is whole packs, so it takes what the half method does."""
     text = _explain("--cpu=arrow-lake", "--method=half", "--seconds=0")
@@ -77,9 +71,8 @@ def _backend(name: str, report: Json) -> str:
 
 
 def predicted(measured: Collection[str]) -> str:
-    """For the backends with IFMA that were not measured."""
-    texts = {"ifma": lambda: predictions.render(predict("ifma")), "avxifma": avxifma_prediction}
-    return "\n\n".join(text() for backend, text in texts.items() if backend not in measured)
+    """The text on `avxifma`, unless that backend is among the measured."""
+    return "" if "avxifma" in measured else avxifma_prediction()
 
 
 def render(backends: Json) -> str:

@@ -81,7 +81,7 @@ def _targets(results: Results) -> str:
     rows = [
         [
             target.what,
-            f"{'≤' if target.at_most else '≥'} {target.limit:.1f}×",
+            f"{'≤' if target.at_most else '≥'} {target.limit:g}×",
             figure(target.ratio(results), "{:.3f}×"),
             target.outcome(results),
         ]

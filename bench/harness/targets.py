@@ -11,7 +11,6 @@ from .contenders import (
     DALEK_NATIVE,
     GRAVIOLA,
     PEERS,
-    RELEASED_BACKENDS,
     RULES,
     SIMD,
     SIMD_BACKENDS,
@@ -151,12 +150,14 @@ def _alone(backend: str, what: str, entry: str, peer: str, limit: float) -> Targ
     return Target(f"`{backend}`, one a call, {what}: speed over `{peer}`", workload, theirs, ours, limit)
 
 
-def _over_release(backend: str, entry: str, limit: float) -> Target:
+def _over_release(backend: str, entry: str) -> Target:
+    """Each call stays within 2% of the release's speed, or is faster."""
     before, now = ({"who": who, "entry": entry} for who in (f"{backend} (release)", backend))
-    return Target(f"`{backend}`, `{entry}`: speed over the release", "release", before, now, limit)
+    return Target(f"`{backend}`, `{entry}`: speed over the release", "release", before, now, 0.98)
 
 
 _HEADLINE = ("avx2", "ifma")
+_RELEASE_ENTRIES = ("verify_many", "verify_known", "dsm_many", "public_keys", "sign_many", "x25519_many")
 _ONE_SECRET = {"signing": "sign", "a public key": "public_keys", "X25519": "x25519_many"}
 _PLAIN: Selector = {"entry": "verify_many"}
 _COMBINED: Selector = {"entry": "verify_combined"}
@@ -293,11 +294,5 @@ TARGETS = (
     _alone("portable64", "verifying", "verify_many", SODIUM, 1.3),
     _alone("portable64", "signing", "sign", SODIUM, 1.2),
     _alone("portable64", "X25519", "x25519_many", DALEK_NATIVE, 1.1),
-    *(_over_release(backend, "verify_many", 1.0) for backend in RELEASED_BACKENDS if backend not in _HEADLINE),
-    *(
-        _over_release(backend, entry, 1.1)
-        for backend in _HEADLINE
-        for entry in ("verify_many", "verify_known", "dsm_many")
-    ),
-    *(_over_release("avx2", entry, 1.1) for entry in ("public_keys", "sign_many", "x25519_many")),
+    *(_over_release(backend, entry) for backend in BACKENDS for entry in _RELEASE_ENTRIES),
 )

@@ -9,7 +9,6 @@ from . import double_odd_work, ed448_work, inputs, machine, patterns, point_work
 from .contenders import (
     DALEK_AVX2,
     METHODS,
-    RELEASED_BACKENDS,
     RULES,
     SIMD,
     SODIUM,
@@ -106,7 +105,7 @@ def _paper() -> Iterable[Case]:
 
 
 def _release() -> Iterable[Case]:
-    for backend in backends(RELEASED_BACKENDS):
+    for backend in backends():
         per_call = FEW if patterns.LANES[backend] == 1 else PER_CALL
         for version in (lambda contender: contender, released):
             known = version(ours(backend, "verify_known", rule="zip215"))
