@@ -21,6 +21,7 @@ from .theorem.required import contracts
 from .theorem.sets import required_kernels
 from .theorem.staged import staged_contract
 
+_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
 _NOT_REACHED = "no kernel runs it"
 
 
@@ -28,7 +29,7 @@ def declared_kernels(manifest: Manifest, backend: str) -> list[str]:
     pattern = rf"\b{manifest.prefix}_[a-z0-9]+_{backend}_\w+(?=\s*\()"  # a family's name has no underscore
     paths = (path for path in manifest.headers() if path.is_file())
     headers = "\n".join(path.read_text(encoding="utf-8", errors="replace") for path in paths)
-    return list(dict.fromkeys(re.findall(pattern, headers)))
+    return list(dict.fromkeys(re.findall(pattern, _COMMENT.sub("", headers))))
 
 
 class KernelAudit(ABC):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ..harness.paths import BUILD, ROOT, run
+from ..harness.paths import ROOT, run
 from ..harness.targets import BACKENDS
 
 EXPECTED = "0 1 49\n"
@@ -14,15 +14,6 @@ API = ["backend", "dsm_many", "verify", "verify_many", "verify_combined", "keyse
 API += ["public_keys", "sign_many", "sign_each", "x25519_many", "x25519_public_keys"]
 FIELD_KERNELS = ["add", "carry", "from_bytes", "invert", "mul", "sqr", "sub", "to_bytes"]
 CURVE_KERNELS = ["decode", "dsm_separate", "encode"]
-
-
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    """Staged with DESTDIR, so everything below also shows that an installed tree can be moved."""
-    stage = tmp_path_factory.mktemp("stage")
-    # `--old-file` keeps make from rebuilding the library under the tests that are running beside this one.
-    run("make", "-C", ROOT, "--old-file=all", "install", f"BUILD={BUILD}", "PREFIX=/opt/lanes", f"DESTDIR={stage}")
-    return stage / "opt/lanes"
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,6 @@
-"""The audit's own list of what each exported routine must do. A new kernel needs an entry in one of these modules.
+"""The audit's own list of what each exported routine must do.
+
+A new kernel needs an entry in one of these modules, and in sets.py.
 
 A manifest cannot shrink this list. If it leaves a block out, the block's outputs are unknown, and whatever reads
 them next fails.

@@ -1,4 +1,4 @@
-"""The release, taken from the repository's history, so that it can run beside today's tree."""
+"""A release, taken from the repository's history, so that it can run beside today's tree."""
 
 import shutil
 import site
@@ -9,19 +9,19 @@ import pytest
 
 from ...harness.paths import ROOT, run
 
-COMMIT = "ebd957b"
-VERSION = "0.1.0"
+COMMITS = ("ebd957b", "c550326")  # the oldest first
+VERSION = "0.1.0"  # of both
 
 
 class Release:
     """`source` is its checkout, and `site` is laid out as its wheel is, but for the extension."""
 
-    def __init__(self, folder):
+    def __init__(self, commit, folder):
         self.source, self.site = folder / "source", folder / "site"
         archive = folder / "release.tar"
-        if subprocess.run(["git", "-C", ROOT, "cat-file", "-e", f"{COMMIT}^{{tree}}"], capture_output=True).returncode:
-            pytest.skip(f"the release, commit {COMMIT}, is not in this checkout's history; use a full clone")
-        run("git", "-C", ROOT, "archive", "--output", archive, COMMIT)
+        if subprocess.run(["git", "-C", ROOT, "cat-file", "-e", f"{commit}^{{tree}}"], capture_output=True).returncode:
+            pytest.skip(f"the release, commit {commit}, is not in this checkout's history; use a full clone")
+        run("git", "-C", ROOT, "archive", "--output", archive, commit)
         self.source.mkdir()
         run("tar", "-xf", archive, "-C", self.source)
         self._install()

@@ -1,4 +1,4 @@
-"""The first promise: a program that was written against the release keeps working."""
+"""The first promise: a program that was written against a release keeps working."""
 
 import json
 import re
@@ -12,6 +12,7 @@ import pytest
 from ...harness.paths import BUILD, ROOT, run
 from ...harness.targets import IS_X86_64
 from .headers import program_using, prototypes
+from .release import COMMITS
 
 SURVEY = Path(__file__).with_name("survey.py")
 HEADERS = ("runtime/edlanes.h", "generated/edlanes_kernels.h")
@@ -20,6 +21,7 @@ KERNELS = {
     "p25519": ("mul", "sqr", "carry", "add", "sub", "invert", "from_bytes", "to_bytes"),
     "ed25519": ("decode", "dsm_separate", "encode"),
 }
+with_one_release = pytest.mark.parametrize("release", COMMITS[:1], indirect=True)  # for the tests of these tests
 
 
 @pytest.fixture(scope="module")
@@ -50,11 +52,21 @@ def test_the_headers_and_the_libraries_keep_all_that_was_declared(old_program, l
 def test_that_covers_the_documented_kernels_and_functions(old_headers):
     kernels = {f"edlanes_{of}_{backend}_{name}" for of in KERNELS for name in KERNELS[of] for backend in BACKENDS}
     functions = set(re.findall(r"\nEDLANES_API [^(]*?(\w+)\(", old_headers[0].read_text()))
-    assert set(prototypes(old_headers)) == kernels | functions
+    later = {name for name in prototypes(old_headers) if re.search("_(portable64|avxifma)_", name)}  # than the first
+    assert set(prototypes(old_headers)) - later == kernels | functions
 
 
 def test_the_shared_library_keeps_its_name():
     assert "[libedlanes.so.0]" in run("readelf", "--dynamic", BUILD / "libedlanes.so")
+
+
+def test_a_cmake_project_that_asks_for_the_release_gets_this_version(last_release, prefix, tmp_path):
+    consumer = last_release.source / "tests/project/consumer"
+    assert "find_package(edlanes 0.1 REQUIRED)" in (consumer / "CMakeLists.txt").read_text()
+    run("cmake", "-S", consumer, "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", tmp_path)
+    assert run(tmp_path / "with_shared") == run(tmp_path / "with_static") == "0 1 49\n"
+    assert "[libedlanes.so.0]" in run("readelf", "--dynamic", tmp_path / "with_shared")
 
 
 @pytest.mark.parametrize(
@@ -67,6 +79,7 @@ def test_the_shared_library_keeps_its_name():
         ("define EDLANES_P25519_PORTABLE_LIMBS", "define EDLANES_P25519_PORTABLE_WORDS"),
     ],
 )
+@with_one_release
 def test_a_break_in_a_header_is_noticed(old_headers, old_program, before, after, tmp_path):
     compile_ = ["cc", "-fsyntax-only", "-I", tmp_path, old_program]
     copies = [Path(shutil.copy(path, tmp_path)) for path in old_headers]
@@ -125,6 +138,7 @@ def test_commands_and_their_flags(surveys):
     assert [name for name in new if new[name]["required"] and name not in old and name.split()[1] in commands] == []
 
 
+@with_one_release
 def test_a_break_in_python_or_a_flag_is_noticed(surveys):
     old, new = surveys[0], json.loads(json.dumps(surveys[0]))
     del new["python"]["edlanes.sign"]

@@ -1,7 +1,8 @@
-"""The second promise: what users stored with the release still opens."""
+"""The second promise: what users stored with a release still opens."""
 
 import json
 import shutil
+import sys
 import tomllib
 from pathlib import Path
 
@@ -22,6 +23,15 @@ from edlanes.gen.tune.session import Session
 flags = frozenset("avx2 fma avx512f avx512dq avx512bw avx512vl avx512ifma".split())
 host = Host("Intel(R) Xeon(R)", "GenuineIntel", 6, 0x6A, flags)
 sys.stdout.write(Session(host, host.backends, 1, print).text())
+"""
+# Prints what each curve's file means.
+CURVES = """
+import sys
+from edlanes.gen.descriptions.curve_file import find_scheme
+
+for path in sys.argv[1:]:
+    curve = find_scheme(path).group.curve
+    print(curve.name, curve.prime, curve.a, curve.d, curve.order, curve.cofactor, curve.base)
 """
 
 
@@ -64,7 +74,7 @@ def check_model(path, capsys):
 
 def test_the_shipped_models(release, capsys):
     paths = sorted((release.source / "gen" / "schedules").glob("*.toml"))
-    assert len(paths) == 8
+    assert len(paths) >= 8
     for path in paths:
         check_model(path, capsys)
         assert cpus([path.stem]) == 0  # bundles record a shipped model by its name
@@ -75,11 +85,27 @@ def test_a_tuned_model(tuned, capsys):
     check_model(tuned, capsys)
 
 
-def test_a_generated_folder_can_be_written_again(release, tmp_path):
-    options = ["--out", tmp_path, "--prime", "2^127-1"]
-    release.edlanes("generate", *options)
-    today("generate", *options)
-    today("audit", tmp_path)
+def test_searched_schedules(last_release, tmp_path, capsys):
+    """A model ends with them, as `edlanes tune` writes it."""
+    folder = last_release.source / "gen" / "schedules"
+    for name in ("zen3.toml", "zen5.toml"):
+        (tmp_path / name).write_text((folder / name).read_text() + (folder / "searched" / name).read_text())
+        check_model(tmp_path / name, capsys)
+
+    def code(model, out):
+        today("generate", "--out", out, "--prime", "2^255-19", "--backend", "portable,avx2", "--cpu", model)
+        return (out / "edlanes_avx2.S").read_text()
+
+    assert code(tmp_path / "zen3.toml", tmp_path / "searched") != code(folder / "zen3.toml", tmp_path / "plain")
+    today("audit", tmp_path / "searched", "--backend", "avx2")
+
+
+def test_curve_files_mean_the_same_curves(last_release):
+    folders = ("examples/curves", "tests/gen/curves/files")
+    paths = sorted(path for folder in folders for path in (last_release.source / folder).glob("*.toml"))
+    before = last_release.python("-c", CURVES, *paths)
+    assert len(before.splitlines()) == 9
+    assert run(sys.executable, "-P", "-c", CURVES, *paths) == before
 
 
 def test_a_bundle_is_upgraded_with_its_options(old_bundle, tmp_path):
