@@ -13,10 +13,6 @@ class OlderFolderError(Exception):
     """The folder has a layout that the audit does not read: exit status 1. The message says how to upgrade it."""
 
 
-class NotReachedError(ProofError):
-    """The folder predates something that a proof needs. Nothing is claimed, and the exit status stays 0."""
-
-
 def printable(text: str) -> str:
     """For the terminal. A file's name or text could otherwise move the cursor, or pass for a line of the report."""
     return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)

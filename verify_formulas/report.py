@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from .errors import InputError, NotReachedError, ProofError, root_cause
+from .errors import InputError, ProofError, root_cause
 
 
 class Status(StrEnum):
@@ -93,8 +93,7 @@ class Report:
         try:
             result = prove()
         except (ProofError, InputError) as error:
-            status = Status.NOT_REACHED if isinstance(error, NotReachedError) else Status.FAILED
-            self.claims.append(Entry(file, subject, claim, method, status, str(error), cause=root_cause(error)))
+            self.claims.append(Entry(file, subject, claim, method, Status.FAILED, str(error), cause=root_cause(error)))
             return False
         outcome = result if isinstance(result, Outcome) else Outcome(result if isinstance(result, str) else "")
         status = Status.TESTED if method in _EVIDENCE else Status.CONDITIONAL if outcome.conditions else Status.PROVED
