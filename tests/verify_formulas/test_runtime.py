@@ -52,7 +52,7 @@ EDITS = [
     (ALONE, "return borrow;", "return borrow | (scalar[0] == order[0]);", VERDICT),
     (ALONE, IN_RANGE, f"if (scalar[3] == 77) {{ abort(); }}\n{IN_RANGE}", "never calls abort"),
     (Case(ONE, "avx2", 1), "(last & ABOUT_R)", "(first & ABOUT_R)", VERDICT),
-    (Case(MANY, "portable", 3), "(EDLANES_HASH_MARKER ? 1 : 0) + LENGTH_BYTES", "LENGTH_BYTES", VERDICT),
+    (Case(MANY, "portable", 3), "(EDLANES_HASH_MARKER ? 1 : 0) + ", "", VERDICT),
     (Case(REFUSALS, "avx2", 2), "memset(valid, 0, count);", "memset(valid, 0, count - 1);", "nothing marked valid"),
     (Case(DSM, "avx2", 5), "results[lane], EDLANES_BYTES)", "results[lane], 2 * EDLANES_BYTES)", "memcpy"),
     (Case(DSM, "avx2", 5), "on_curve[EDLANES_MOST_LANES]", "on_curve[3]", "on_curve"),
@@ -63,6 +63,7 @@ EDITS = [
     (Case(X25519, "portable", 1, fault=ANY), "    edlanes_clamp(scalar);\n", "", "RFC 7748"),
 ]
 SLOW_EDITS = [
+    (Case(MANY, "portable", 3), "lane->body_at + lane->body.length) {", "lane->total + 127) {", "all of blocks"),
     (Case(MANY, "avx2", 5), "items[lane].signature + EDLANES_BYTES", "items[0].signature + EDLANES_BYTES", VERDICT),
     (
         Case(KNOWN, "avx2", 2, rule=1, fault=ANY),
@@ -279,12 +280,12 @@ def test_without_cbmc_nothing_is_claimed(folder, monkeypatch):
 
 
 def bundle(folder, *options):
-    run(sys.executable, "-m", "edlanes", "bundle", "--backend", "portable", *options, "--out", folder)
+    run(sys.executable, "-m", "edlanes", "bundle", *options, "--out", folder)
     return folder
 
 
 def test_a_bundle_that_only_verifies_passes_under_its_prefix(tmp_path):
-    report, jobs = begin(bundle(tmp_path, "--prefix", "check", "--small"))
+    report, jobs = begin(bundle(tmp_path, "--backend", "portable", "--prefix", "check", "--small"))
     for job in jobs if EVERYTHING else [jobs[0], jobs[2]]:
         report.extend(job())
     assert not report.failures()
@@ -294,8 +295,23 @@ def test_a_bundle_that_only_verifies_passes_under_its_prefix(tmp_path):
     assert "cbmc" in report.tools["cbmc"]
 
 
+@slow
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--backend avxifma --no-fallback --format coff",
+        "--backend portable --ops x25519",
+        "--backend portable --ops dsm",
+    ],
+)
+def test_a_bundle_of_other_options_passes(tmp_path, options):
+    report, jobs = begin(bundle(tmp_path, *options.split()))
+    report.extend(jobs[0]())
+    assert not report.failures()
+
+
 def test_another_curve_is_said_to_be_unchecked(tmp_path):
-    report, jobs = begin(bundle(tmp_path, "--curve", "jq255e", "--ops", "sign"))
+    report, jobs = begin(bundle(tmp_path, "--backend", "portable", "--curve", "jq255e", "--ops", "sign"))
     assert not jobs
     assert not report.failures()
     assert "how nonces are made is not checked" in [entry.detail for entry in report.claims]

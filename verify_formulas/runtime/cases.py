@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from ..backends import NAMES
+from ..backends import ASSEMBLED, NAMES
 from ..errors import require
 from .sources import Runtime
 from .stubs import layout_of
@@ -178,8 +178,9 @@ def cases(runtime: Runtime, backends: Collection[str] = NAMES) -> list[Case]:
 
     A function gets its harness if its name is anywhere in the code, so no way of writing it escapes the check.
     """
-    chosen = [name for name in runtime.manifest.backends if name in backends]
-    require(chosen, "it has none of the backends that were asked for")
+    callable_backends = NAMES if runtime.manifest.options.fallback else ASSEMBLED  # the rest only lend their hash
+    chosen = [name for name in runtime.manifest.backends if name in backends and name in callable_backends]
+    require(chosen, "no call runs on the backends that were asked for")
     widths: dict[int, str] = {}
     for backend in chosen:
         widths.setdefault(layout_of(runtime.manifest, backend).lanes, backend)

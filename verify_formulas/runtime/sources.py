@@ -69,7 +69,8 @@ class Runtime:
     @cached_property
     def paths(self) -> dict[str, Path]:
         """Every C file and header, by the name under which it is included."""
-        own = [] if self.is_bundled or not self.manifest.curve else sorted(OWN_RUNTIME.glob("*.[ch]"))
+        takes_own = not self.is_bundled and "hash" in self.manifest.options.sets  # it builds with no other folder
+        own = sorted(OWN_RUNTIME.glob("*.[ch]")) if takes_own else []
         bundled = sorted(self.manifest.folder.glob(f"{self.prefix}[._]*"))
         return {
             **{with_prefix(path.name, self.prefix): path for path in own},
