@@ -1,26 +1,32 @@
-"""What each kind of generated formula must compute, and its proof. A new kind needs an entry in one of the tables."""
+"""What each kind of generated formula must compute, and its proof. A new kind needs an entry in one of the tables.
+
+A formula on points is proved against a group law, and must be complete unless its kind says otherwise. A chain of
+multiplications must give the right exponent. Any other formula must equal the audit's own polynomials.
+"""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
+from typing import NamedTuple
 
 from ..errors import ProofError, require
 from . import ristretto
 from .curves import P25519, QUARTIC_SYSTEMS, SYSTEMS, Constants, Curve, Edwards, Point, Quartic
 from .domain import ED25519, Domain, QuarticDomain, twos_in
 from .exceptions import find_exceptions
-from .fields import Functions
+from .fields import RationalFunctions
 from .grammar import parse
-from .kinds import KINDS, Kind, Operand
+from .kinds import KINDS, FormulaKind, Operand
 from .prove import fitting_setting, prove
 from .published import require_published
 from .quartic_codec import polynomial_kinds
 from .setting import Setting
-from .shipped import Formula, Slot
+from .shipped import Definition, Formula, Slot
 
-DEFINITIONS = {"k": "k = 2*d", "a24": "a24 = (A+2)/4", "a0": "a0 = a", "a1": "a1 = (1+a)/2"}
+# The constants that a formula may read besides the curve's own, as assumptions.
+_DERIVED = {"k": "k = 2*d", "a24": "a24 = (A+2)/4", "a0": "a0 = a", "a1": "a1 = (1+a)/2"}
 
 # Takes the curve, the masks and the free points. Gives the points that go in, then those that come out.
 Rule = Callable[[Curve, Sequence[int], Sequence[Point]], Sequence[Point]]
@@ -28,7 +34,10 @@ Rule = Callable[[Curve, Sequence[int], Sequence[Point]], Sequence[Point]]
 
 @dataclass(frozen=True)
 class _PointKind:
-    """One of the user's kinds, with the names of its points in the order of the operands, or else a rule."""
+    """A kind of formula on points. It takes its curve and constants from `base`, which is one of the kinds in kinds.py.
+
+    `points` names the operands' points in order. They are those of the base's law, unless a `rule` replaces that law.
+    """
 
     base: str
     points: tuple[str, ...] = ()
@@ -48,8 +57,24 @@ def _negate(curve: Curve, masks: Sequence[int], points: Sequence[Point]) -> Sequ
 
 
 def _mend(curve: Curve, masks: Sequence[int], points: Sequence[Point]) -> Sequence[Point]:
-    (neutral, minus_p, order_two), (q, p), (zero, one) = masks, points, curve.neutral
-    return q, p, (zero, one) if neutral else curve.negate(p) if minus_p else (zero, -one) if order_two else q
+    """Replaces the ladder's result Q in each of its three exceptional cases."""
+    (q, p), (is_neutral, is_minus_p, has_order_two) = points, masks
+    zero, one = curve.neutral
+    if is_neutral:
+        return q, p, curve.neutral
+    if is_minus_p:
+        return q, p, curve.negate(p)
+    return q, p, (zero, -one) if has_order_two else q
+
+
+def _select(_curve: Curve, masks: Sequence[int], points: Sequence[Point]) -> Sequence[Point]:
+    p, q = points
+    return p, q, p if masks[0] else q
+
+
+def _swap(_curve: Curve, masks: Sequence[int], points: Sequence[Point]) -> Sequence[Point]:
+    p, q = points
+    return (p, q, q, p) if masks[0] else (p, q, p, q)
 
 
 def _same(_curve: Curve, _masks: Sequence[int], points: Sequence[Point]) -> Sequence[Point]:
@@ -62,14 +87,14 @@ _POINT_KINDS = {
     "edwards-convert": _PointKind("edwards-double", ("P1", "result"), _same),
     "edwards-normalize": _PointKind("edwards-double", ("P1", "result"), _same),
     "edwards-negate": _PointKind("edwards-double", ("P1", "result"), _negate),
-    "edwards-select": _PointKind("edwards-double", ("P", "Q", "result"), lambda _, masks, p: [*p, p[1 - masks[0]]], 2),
-    "edwards-neutral": _PointKind("edwards-double", ("result",), lambda curve, *_: [curve.neutral], 0),
-    "ladder-exceptions": _PointKind("edwards-double", ("Q", "P", "result"), _mend, 2),
-    "montgomery-ladder": _PointKind("montgomery-ladder", ("P2", "P3", "P3 - P2", "2P", "P2 + P3"), _ladder, 2, True),
-    "montgomery-start": _PointKind("montgomery-ladder", ("P", "first", "second"), lambda _, __, p: [p[0], None, p[0]]),
-    "montgomery-swap": _PointKind(
-        "montgomery-ladder", ("P", "Q", "first", "second"), lambda _, masks, p: [*p, *p[:: 1 - 2 * masks[0]]], 2
+    "edwards-select": _PointKind("edwards-double", ("P", "Q", "result"), _select, free_points=2),
+    "edwards-neutral": _PointKind("edwards-double", ("result",), lambda curve, *_: [curve.neutral], free_points=0),
+    "ladder-exceptions": _PointKind("edwards-double", ("Q", "P", "result"), _mend, free_points=2),
+    "montgomery-ladder": _PointKind(
+        "montgomery-ladder", ("P2", "P3", "P3 - P2", "2P", "P2 + P3"), _ladder, free_points=2, partial=True
     ),
+    "montgomery-start": _PointKind("montgomery-ladder", ("P", "first", "second"), lambda _, __, p: [p[0], None, p[0]]),
+    "montgomery-swap": _PointKind("montgomery-ladder", ("P", "Q", "first", "second"), _swap, free_points=2),
     "montgomery-normalize": _PointKind("montgomery-ladder", ("P1", "result"), _same),
     "montgomery-recover": _PointKind("montgomery-recover", ("P", "kP", "kP + P", "kP"), partial=True),
     "edwards-to-montgomery": _PointKind("edwards-to-montgomery", ("P1", "image"), partial=True),
@@ -77,51 +102,56 @@ _POINT_KINDS = {
 }
 
 _QUARTIC_KINDS = {
-    f"quartic-{role}": replace(entry, base=entry.base.replace("edwards", "double-odd"))
-    for role in ("add", "double", "convert", "normalize", "negate", "select", "neutral")
-    if (entry := _POINT_KINDS[f"edwards-{role}"])
+    name.replace("edwards", "quartic"): replace(entry, base=entry.base.replace("edwards", "double-odd"))
+    for name, entry in _POINT_KINDS.items()
+    if name.startswith("edwards-") and name != "edwards-to-montgomery"
 }
 _ON_ANY_CURVE = ("field-", "power-", "decode-candidate", "decode-choose")
 
-# The operands' systems and names, and the assignments that the outputs must equal as polynomials.
-# {a} stands for the curve's a.
+# In these definitions, {a} stands for the curve's a.
 _SMALL = "small = x*y*(y^2 - {a}*x^2)"
 _POLYNOMIAL_KINDS = {
-    "field-add": ("element a, element b -> element r", "r = a + b"),
-    "field-sub": ("element a, element b -> element r", "r = a - b"),
-    "field-mul": ("element a, element b -> element r", "r = a*b"),
-    "field-sqr": ("element a -> element r", "r = a^2"),
-    "field-copy": ("element a -> element r", "r = a"),
-    "field-butterfly": (
+    "field-add": Definition("element a, element b -> element r", "r = a + b"),
+    "field-sub": Definition("element a, element b -> element r", "r = a - b"),
+    "field-mul": Definition("element a, element b -> element r", "r = a*b"),
+    "field-sqr": Definition("element a -> element r", "r = a^2"),
+    "field-copy": Definition("element a -> element r", "r = a"),
+    "field-butterfly": Definition(
         "element a, element b, element u, element v -> element plus, element minus",
         "plus = a*b + u*v; minus = a*b - u*v",
     ),
-    "field-mixed-butterfly": (
+    "field-mixed-butterfly": Definition(
         "element a, element u, element v -> element plus, element minus",
         "plus = 2*a + u*v; minus = 2*a - u*v",
     ),
-    "field-select": ("mask m, element a, element b -> element r", "r = select(m, a, b)"),
-    "edwards-base": (" -> affine x y", "x = Bx; y = By"),
-    "edwards-small": ("affine x y -> element small", _SMALL),
-    "edwards-classify": ("projective x y z -> element neutral, element small", f"neutral = y - z; {_SMALL}"),
-    "decode-ratio": ("element y -> element n, element m, element w", "n = y^2 - 1; m = d*y^2 - {a}; w = n*m"),
-    "decode-candidate": (
+    "field-select": Definition("mask m, element a, element b -> element r", "r = select(m, a, b)"),
+    "edwards-base": Definition(" -> affine x y", "x = Bx; y = By"),
+    "edwards-small": Definition("affine x y -> element small", _SMALL),
+    "edwards-classify": Definition("projective x y z -> element neutral, element small", f"neutral = y - z; {_SMALL}"),
+    "decode-ratio": Definition("element y -> element n, element m, element w", "n = y^2 - 1; m = d*y^2 - {a}; w = n*m"),
+    "decode-candidate": Definition(
         "element n, element m, element root -> element x, element plus, element minus",
         "x = n*root; plus = m*x^2 - n; minus = m*x^2 + n",
     ),
-    "decode-choose": ("element x, mask right -> element r", "r = select(right, x, i*x)"),
-    "subgroup-radicand": ("projective x y z -> element r", "r = z^2 - y^2"),
-    "subgroup-pairing": (
+    "decode-choose": Definition("element x, mask right -> element r", "r = select(right, x, i*x)"),
+    "subgroup-radicand": Definition("projective x y z -> element r", "r = z^2 - y^2"),
+    "subgroup-pairing": Definition(
         "projective x y z, element t -> element r",
         "r = 2*x*(z + y)*(2*x*y + c*t*z)*(2*x*z + c*t*z - (i*c + 2)*x*t)^2",
     ),
     **ristretto.KINDS,
 }
 
-_EXPONENTS: dict[str, tuple[str, Callable[[int], int]]] = {
-    "power-invert": ("p - 2", lambda prime: prime - 2),
-    "power-signed-inverse": ("(p - 3)/2", lambda prime: (prime - 3) // 2),
-    "power-root": ("(q - 1)/2, where q is the odd part of p - 1", lambda prime: prime >> twos_in(prime) + 1),
+
+class _Exponent(NamedTuple):
+    shown: str
+    of_prime: Callable[[int], int]
+
+
+_EXPONENTS = {
+    "power-invert": _Exponent("p - 2", lambda p: p - 2),
+    "power-signed-inverse": _Exponent("(p - 3)/2", lambda p: (p - 3) // 2),
+    "power-root": _Exponent("(q - 1)/2, where q is the odd part of p - 1", lambda p: p >> (twos_in(p) + 1)),
 }
 
 
@@ -130,15 +160,18 @@ def _twist(formula: Formula, prime: int) -> str:
     return {prime - 1: "(-1)", 1: "1"}.get(formula.constants.get("a", prime - 1), "a0")
 
 
-def _operand(point: str, slot: Slot, kind: Kind, *, edwards: bool) -> Operand:
-    name, systems = slot.system.removeprefix("montgomery-"), QUARTIC_SYSTEMS if kind.curve is Quartic else SYSTEMS
-    is_plain = edwards or kind.curve is Quartic
-    fits = name in systems and systems[name].size == len(slot.names) and is_plain == (name == slot.system)
+def _operand(point: str, slot: Slot, kind: FormulaKind, *, edwards: bool) -> Operand:
+    """A slot's system starts with "montgomery-" just when its point lies on the Montgomery curve."""
+    name = slot.system.removeprefix("montgomery-")
+    systems = QUARTIC_SYSTEMS if kind.curve is Quartic else SYSTEMS
+    on_montgomery = not edwards and kind.curve is not Quartic
+    fits = name in systems and systems[name].size == len(slot.names) and on_montgomery == (name != slot.system)
     require(fits, f"{slot.system} {' '.join(slot.names)} is not a point of the right curve")
     return Operand(point, systems[name], slot.names)
 
 
-def _kind(formula: Formula, entry: _PointKind, masks: Sequence[int]) -> Kind:
+def _kind(formula: Formula, entry: _PointKind, masks: Sequence[int]) -> FormulaKind:
+    """The kind that the formula must meet where its masks have these values, with the operands of its header."""
     kind, inputs = KINDS[entry.base], [slot for slot in formula.inputs if slot.is_point]
     require(len(inputs) + len(formula.outputs) == len(entry.points), "it has the wrong number of points")
     sources, results = entry.points[: len(inputs)], entry.points[len(inputs) :]
@@ -164,8 +197,8 @@ def _kind(formula: Formula, entry: _PointKind, masks: Sequence[int]) -> Kind:
 
 def _prove_points(formula: Formula, entry: _PointKind, given: Sequence[str], prime: int, *, any_a: bool = False) -> str:
     """`given` are the assumptions about the curve. It must be complete for some such curve modulo the prime."""
-    assumptions = [*(DEFINITIONS[name] for name in formula.constant_names if name in DEFINITIONS), *given]
-    require({"a", "b", "d", "A", "c", *DEFINITIONS}.isdisjoint(formula.input_names), "an input has a constant's name")
+    assumptions = [*(_DERIVED[name] for name in formula.constant_names if name in _DERIVED), *given]
+    require({"a", "b", "d", "A", "c", *_DERIVED}.isdisjoint(formula.input_names), "an input has a constant's name")
     if formula.kind.endswith("-normalize"):
         require(_systems(formula.inputs)[1:] == [("element", 1)], "it must take a point and the inverse of its Z")
         assumptions.append(f"{formula.input_names[-1]}*{formula.input_names[2]} = 1")
@@ -194,7 +227,7 @@ def _slots(text: str) -> list[Slot]:
 
 
 def _require_signature(formula: Formula, signature: str) -> tuple[list[str], list[str]]:
-    """The signature's names for the inputs and for the outputs."""
+    """The formula's operands must have the signature's types. Returns its names for the inputs and for the outputs."""
     inputs, outputs = map(_slots, signature.split("->"))
     same = _systems(inputs) == _systems(formula.inputs) and _systems(outputs) == _systems(formula.outputs)
     require(same, f"its operands must be: {signature}")
@@ -202,39 +235,44 @@ def _require_signature(formula: Formula, signature: str) -> tuple[list[str], lis
 
 
 def _prove_polynomials(formula: Formula, signature: str, text: str) -> str:
+    """Expands the formula and the definition over the integers, with the constants as variables, and compares them."""
     inputs, outputs = _require_signature(formula, signature)
     formula.program.check_limits()
     law = parse(text)
     constants = sorted({*formula.constant_names, *law.inputs()} - set(inputs))
-    field = Functions([*inputs, *constants, "unused"])
+    field = RationalFunctions([*inputs, *constants, "unused"])
     given = {name: field.variables[own] for name, own in zip(formula.input_names, inputs, strict=True)}
     symbols = {name: field.variables[name] for name in constants}
     got, wanted = formula.evaluate(symbols | given, field.number), law.run(field.variables, field.number)
     for name, own in zip(formula.output_names, outputs, strict=True):
-        require(not got[name] - wanted[own], f"{name} is wrong: it must follow {text}")
+        require(not (got[name] - wanted[own]), f"{name} is wrong: it must follow {text}")
     return text
 
 
 def _prove_power(formula: Formula, shown: str, exponent: int) -> str:
+    """Runs the chain on a variable, which gives its exponent exactly."""
     _require_signature(formula, "element a -> element r")
     program = formula.program
     require(list(program.inputs()) == formula.input_names, "a chain may read its input alone")
     require(all(step.operation in ("input", "*", "^") for step in program.steps), "a chain may only multiply")
-    field = Functions(["a"])
+    field = RationalFunctions(["a"])
     (power,) = formula.evaluate({formula.input_names[0]: field.variables["a"]}, field.number).values()
     require(power.numerator == field.variables["a"].numerator ** exponent, f"the exponent is not {shown}")
     return f"the exponent is {shown}"
 
 
 def _prove_map_inverse(formula: Formula, twist: str) -> str:
-    """r·(1 - y)·x = (root²·n·m)² on the curve. That is 1 wherever x is not 0, as n·m is then a square."""
+    """The formula must give r = 1/((1 - y)·x) from the power `root` that decoding took.
+
+    With x² = n/m, this proves r·(1 - y)·x = (root²·n·m)². Wherever x is not 0, n·m is a non-zero square and root is
+    (n·m)^((p-5)/8), so root²·n·m is ±1 and the right side is 1.
+    """
     _require_signature(formula, "affine x y, element root -> element r")
     formula.program.check_limits()
-    field = Functions(["x", "y", "root", "d", "a0"])
+    field = RationalFunctions(["x", "y", "root", "d", "a0"])
     x, y, root, d, a = field.variables.values()
-    (inverse,) = formula.evaluate(
-        {"d": d, "a0": a, **dict(zip(formula.input_names, (x, y, root), strict=True))}, field.number
-    ).values()
+    inputs = dict(zip(formula.input_names, (x, y, root), strict=True))
+    (inverse,) = formula.evaluate({"d": d, "a0": a, **inputs}, field.number).values()
     n, m = y * y - 1, d * y * y - parse(f"a = {twist}").run({"a0": a}, field.number)["a"]
     require(not (inverse * (1 - y) * x - (root * root * n * m) ** 2).reduced("x", n / m), "it is not 1/((1 - y)·x)")
     return "1/((1 - y)·x) where x is not 0"
@@ -264,12 +302,12 @@ def _prove_on_quartic(formula: Formula, domain: QuarticDomain) -> str:
 
 
 def prove_formula(formula: Formula, prime: int, domain: Domain = ED25519) -> str:
-    """Proves it, or raises. Returns what there is to say about it."""
+    """Proves a formula of a generated folder, or raises. Returns what the report says of it."""
     if isinstance(domain, QuarticDomain) and not formula.kind.startswith(_ON_ANY_CURVE):
         return _prove_on_quartic(formula, domain)
     twist = _twist(formula, prime)
     if entry := _POINT_KINDS.get(formula.kind):
-        given = ["a = 1"] * (twist == "1" and "a" in KINDS[entry.base].constants)
+        given = ["a = 1"] if twist == "1" and "a" in KINDS[entry.base].constants else []
         found = _prove_points(formula, entry, given, P25519, any_a=twist == "a0")
         require_published(formula, prime)
         return found

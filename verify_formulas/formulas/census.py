@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
+from typing import NamedTuple
 
 from sympy import primerange
 
 from ..errors import ProofError
 from .curves import Point, Weierstrass
 from .fields import Residue
-from .program import Program
+from .program import FormulaProgram
 from .prove import find_fault
 from .setting import Instance, Setting
 
@@ -29,29 +30,40 @@ _PHRASES = {
 
 @dataclass
 class Census:
+    """What happened on every input of the tiny curves. A case is a phrase such as "P1 - P2 has order 2"."""
+
     curves: int = 0
     inputs: int = 0
     undefined: int = 0
     cases: list[str] = field(default_factory=list)  # named cases in which every input is undefined
-    partly: list[str] = field(default_factory=list)  # those that hold the other undefined inputs, among right ones
-    unnamed: int = 0  # undefined inputs in none of the first
+    partly: list[str] = field(default_factory=list)  # cases that hold the other undefined inputs, and right ones too
+    unnamed: int = 0  # the undefined inputs that are in none of `cases`
 
     def words(self) -> list[str]:
-        rest = [f"some inputs where {case}" for case in self.partly] or ["others"] * bool(self.unnamed)
+        rest = [f"some inputs where {case}" for case in self.partly]
+        if self.unnamed and not rest:
+            rest = ["others"]
         return [_PHRASES.get(case, case) for case in self.cases] + rest
+
+
+class _TinyCurve(NamedTuple):
+    constants: dict[str, Residue]
+    points: list[Point]
 
 
 def _points(setting: Setting, chosen: dict[str, Residue], prime: int) -> list[Point]:
     points = [point for x in range(prime) for point in setting.points_above(chosen, Residue(x, prime))]
-    return points + [None] * issubclass(setting.kind.curve, Weierstrass)
+    return [*points, None] if issubclass(setting.kind.curve, Weierstrass) else points
 
 
 def _variety(setting: Setting, chosen: dict[str, Residue], points: list[Point]) -> int:
+    """How many different sorts of special point the curve has, among its points and their doubles and triples."""
     curve = setting.kind.curve(chosen)
     seen = set()
     for point in points:
         with suppress(ZeroDivisionError):
-            multiples = point, (twice := curve.add(point, point)), curve.add(twice, point)
+            twice = curve.add(point, point)
+            multiples = point, twice, curve.add(twice, point)
             seen.add(tuple(tuple(curve.describe(each)) for each in multiples))
     return len(seen)
 
@@ -63,22 +75,27 @@ def tiny_curves(setting: Setting, *, complete: bool) -> Iterator[list[Instance]]
     for prime in primerange(TINY_PRIMES.start, TINY_PRIMES.stop):
         rng = random.Random(prime)
         found = (setting.choose_curve(prime, rng, complete=complete) for _ in range(_CANDIDATES if picky else 1))
-        if curves := [(chosen, _points(setting, chosen, prime)) for chosen in found if chosen]:
-            chosen, points = max(curves, key=lambda each: (_variety(setting, *each), -len(each[1])) if picky else ())
+        if curves := [_TinyCurve(chosen, _points(setting, chosen, prime)) for chosen in found if chosen]:
+            if picky:  # the most varied curve comes first, and among those the smallest
+                curves.sort(key=lambda each: (-_variety(setting, *each), len(each.points)))
+            chosen, points = curves[0]
             placed = (setting.place(chosen, free, rng) for free in product(points, repeat=kind.free_points))
             yield [instance for instance in placed if instance]
 
 
 def _cases(setting: Setting, instance: Instance) -> list[str]:
+    """The named cases that this input is in."""
     kind, points = setting.kind, instance.points
     cases = [f"{name} {what}" for name in kind.landmarks for what in instance.curve.describe(points[name])]
     if kind.from_database and (p := points.get("P1")) and (q := points.get("P2")):
-        cases += ["y1 = -y2"] * (not p[1] + q[1])
+        (_, y1), (_, y2) = p, q
+        if not (y1 + y2):
+            cases.append("y1 = -y2")
     return cases
 
 
 def _cover(undefined: list[set[str]], choices: list[str]) -> list[str]:
-    """Few of these cases that between them hold as many of the inputs as all do. Earlier ones are preferred."""
+    """Drops each case whose undefined inputs all lie in another case that is kept. Earlier choices are preferred."""
     kept = list(choices)
     for case in reversed(choices):
         if all(len(cases.intersection(kept)) > 1 for cases in undefined if case in cases):
@@ -86,8 +103,12 @@ def _cover(undefined: list[set[str]], choices: list[str]) -> list[str]:
     return kept
 
 
-def take_census(program: Program, setting: Setting, *, complete: bool) -> Census:
-    """`complete` keeps to Edwards curves and quartics that have no point at infinity."""
+def take_census(program: FormulaProgram, setting: Setting, *, complete: bool) -> Census:
+    """Runs the formula on every input of a few tiny curves, and raises if it ever gives a wrong point.
+
+    This proves nothing about other curves. It cross-checks the algebra, and names the exceptional cases. `complete`
+    keeps to Edwards curves and quartics that have no point at infinity.
+    """
     census, kind = Census(), setting.kind
     undefined: list[set[str]] = []
     harmless: set[str] = set()
@@ -113,10 +134,8 @@ def take_census(program: Program, setting: Setting, *, complete: bool) -> Census
     if kind.from_database:
 
         def rank(case: str) -> int:
-            return next(
-                (at for at, name in enumerate(kind.landmarks) if case.startswith((f"{name} is", f"{name} has"))),
-                len(kind.landmarks),
-            )
+            about = (at for at, name in enumerate(kind.landmarks) if case.startswith((f"{name} is", f"{name} has")))
+            return next(about, len(kind.landmarks))
 
         census.cases = _cover(undefined, sorted(census.cases, key=rank))
         if all(rest):

@@ -8,7 +8,7 @@ from typing import Any
 from sympy import ZZ
 from sympy.polys.galoistools import gf_irreducible_p
 
-from .fields import Element, Residue
+from .fields import Element, as_residue
 
 P25519 = 2**255 - 19
 
@@ -17,7 +17,7 @@ Constants = Mapping[str, Element]
 
 
 class Edwards:
-    """With x and y divided by c, the curve a·x² + y² = c²·(1 + d·x²·y²) is one whose c is 1."""
+    """The curve a·x² + y² = c²·(1 + d·x²·y²). Here c is 1, which makes it twisted. The subclass has a = 1."""
 
     EQUATION = "a*x^2 + y^2 = 1 + d*x^2*y^2"
     COMPLETE = "when a is a square and d is not, as on Ed25519"
@@ -31,6 +31,7 @@ class Edwards:
         return self.d.number(0), self.c
 
     def singular_factors(self) -> list[Element]:
+        """The curve is singular just when one of these is zero."""
         return [self.a, self.c, self.d, self.a - self.d * self.c**4]
 
     def is_complete(self) -> bool:
@@ -41,7 +42,8 @@ class Edwards:
         return (self.c * self.c - self.a * x * x) / (1 - self.c * self.c * self.d * x * x)
 
     def negate(self, p: Point) -> Point:
-        return -p[0], p[1]
+        x, y = p
+        return -x, y
 
     def add(self, p: Point, q: Point) -> Point:
         """Where the usual law gives 0/0, its dual gives the sum. Raises ZeroDivisionError for a sum at infinity."""
@@ -54,9 +56,10 @@ class Edwards:
 
     def describe(self, p: Point) -> list[str]:
         """What is special about a point."""
-        if not p[0]:
-            return ["has order 2" if p[1] - self.c else "is neutral"]
-        return [] if p[1] else ["has order 4"]
+        x, y = p
+        if not x:
+            return ["has order 2" if y - self.c else "is neutral"]
+        return [] if y else ["has order 4"]
 
 
 class UntwistedEdwards(Edwards):
@@ -95,7 +98,8 @@ class Quartic:
         return (self.d * x * x - 2 * self.a) * x * x + 1
 
     def negate(self, p: Point) -> Point:
-        return -p[0], p[1]
+        x, y = p
+        return -x, y
 
     def add(self, p: Point, q: Point) -> Point:
         """Billet and Joye's law. Raises ZeroDivisionError where it is undefined."""
@@ -106,7 +110,8 @@ class Quartic:
         return (x1 * y2 + y1 * x2) / (1 - twist), y3 / ((1 - twist) * (1 - twist))
 
     def describe(self, p: Point) -> list[str]:
-        return [] if p[0] else ["is neutral"]
+        x, _ = p
+        return [] if x else ["is neutral"]
 
 
 class Weierstrass:
@@ -128,14 +133,17 @@ class Weierstrass:
 
     def is_complete(self) -> bool:
         """Whether no point has order 2."""
-        cubic = [_residue(each) for each in (self.b.number(1), self.a2, self.a4, self.a6)]
+        cubic = [as_residue(each) for each in (self.b.number(1), self.a2, self.a4, self.a6)]
         return bool(gf_irreducible_p([each.value for each in cubic], cubic[0].prime, ZZ))
 
     def y_squared(self, x: Element) -> Element:
         return (((x + self.a2) * x + self.a4) * x + self.a6) / self.b
 
     def negate(self, p: Point) -> Point:
-        return p and (p[0], -p[1])
+        if p is None:
+            return None
+        x, y = p
+        return x, -y
 
     def add(self, p: Point, q: Point) -> Point:
         if p is None or q is None:
@@ -153,7 +161,8 @@ class Weierstrass:
     def describe(self, p: Point) -> list[str]:
         if p is None:
             return ["is neutral"]
-        return ["has order 2"] * (not p[1]) + ["has x = 0"] * (not p[0])
+        x, y = p
+        return [what for coordinate, what in ((y, "has order 2"), (x, "has x = 0")) if not coordinate]
 
 
 class ShortWeierstrass(Weierstrass):
@@ -180,9 +189,10 @@ class ScaledMontgomery(Weierstrass):
     def describe(self, p: Point) -> list[str]:
         if p is None:
             return ["is at infinity"]
-        if not p[0]:
+        x, y = p
+        if not x:
             return ["is (0, 0)"]
-        return [] if p[1] else ["has order 2 and x ≠ 0"]
+        return [] if y else ["has order 2 and x ≠ 0"]
 
 
 class Montgomery(ScaledMontgomery):
@@ -195,17 +205,14 @@ class Montgomery(ScaledMontgomery):
 Curve = Edwards | Quartic | Weierstrass
 
 
-def _residue(value: Element) -> Residue:
-    assert isinstance(value, Residue)
-    return value
-
-
 def _has_root(value: Element) -> bool:
-    residue = _residue(value)
+    """Whether it is a square, by Euler's criterion."""
+    residue = as_residue(value)
     return pow(residue.value, (residue.prime - 1) // 2, residue.prime) <= 1
 
 
 def to_montgomery(p: Point, c: Element) -> Point:
+    """The birational map from an Edwards curve. It takes (0, 1) to infinity, and (0, -1) to (0, 0)."""
     x, y = p
     if not x:
         return (x, x) if y - 1 else None
@@ -214,6 +221,7 @@ def to_montgomery(p: Point, c: Element) -> Point:
 
 
 def to_edwards(p: Point, c: Element) -> Point:
+    """The inverse of `to_montgomery`."""
     if p is None:
         return c.number(0), c.number(1)
     u, v = p
@@ -222,15 +230,25 @@ def to_edwards(p: Point, c: Element) -> Point:
 
 @dataclass(frozen=True)
 class System:
-    """A way to write a point. Each group lists coordinates that may be scaled together, its denominator last."""
+    """A coordinate system. `affine` gives a point's coordinates at scale 1, from its x and y and the curve's constants.
+
+    Each of the `scaled_sets` lists coordinates, by index, that may be scaled together without changing the point. The
+    last of a set is its denominator. Projective (X : Y : Z) has one such set, completed ((E : G), (H : F)) has two, and
+    affine coordinates have none.
+    """
 
     name: str
     size: int
     affine: Callable[[Any, Any, Constants], tuple[Any, ...]]
-    groups: tuple[tuple[int, ...], ...] = ()
-    infinity: tuple[int, ...] | None = None
+    scaled_sets: tuple[tuple[int, ...], ...] = ()
+    infinity: tuple[int, ...] | None = None  # the coordinates of the point at infinity, if the system can hold it
     weights: tuple[int, ...] = ()  # the power of the scale that each coordinate takes, if not all are 1
     poles: int = 0  # see systems.toml
+
+    @property
+    def groups(self) -> tuple[tuple[int, ...], ...]:
+        """The name by which proofs/summaries.py reads `scaled_sets`."""
+        return self.scaled_sets
 
     def weight(self, index: int) -> int:
         return self.weights[index] if self.weights else 1
@@ -241,15 +259,19 @@ class System:
         return self.weight(j) // common, self.weight(i) // common
 
     def crossed(self, got: Sequence[Element], right: Sequence[Element], i: int, j: int) -> Element:
-        """Zero for every two coordinates of a group, just if both lists give the same point."""
+        """The cross product of two coordinates, such as X·Z' - Z·X'.
+
+        It is zero for every two coordinates of a scaled set just when both lists are the same point, or one is all
+        zeros.
+        """
         m, n = self.powers(i, j)
         return got[i] ** m * right[j] ** n - got[j] ** n * right[i] ** m
 
-    def partner(self, group: Sequence[int], index: int) -> int:
-        """The later coordinate to compare this one with. It is never zero on a generic point."""
-        last = group[-1]
-        fits = self.weight(index) % self.weight(last) == 0 or index == group[-2]
-        return last if fits else group[-2]
+    def partner(self, scaled: Sequence[int], index: int) -> int:
+        """The later coordinate of the set to compare this one with. It is not zero on a generic point."""
+        last = scaled[-1]
+        fits = self.weight(index) % self.weight(last) == 0 or index == scaled[-2]
+        return last if fits else scaled[-2]
 
     def coordinates(self, point: Point, constants: Constants) -> list[Element]:
         """The coordinates at scale 1. Raises ZeroDivisionError for a point that the system cannot hold."""

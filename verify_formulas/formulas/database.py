@@ -10,7 +10,7 @@ from . import kinds
 from .curves import Constants, Curve, Edwards, Point, ScaledMontgomery, ShortWeierstrass, System, UntwistedEdwards
 from .fields import Element
 from .grammar import parse
-from .kinds import Kind, Law, Operand
+from .kinds import FormulaKind, Law, Operand
 
 SHAPES: dict[str, tuple[type[Curve], tuple[str, ...]]] = {
     "shortw": (ShortWeierstrass, ("a", "b")),
@@ -20,8 +20,8 @@ SHAPES: dict[str, tuple[type[Curve], tuple[str, ...]]] = {
 }
 
 
-class _Operation(NamedTuple):
-    """Each operand is a point of the law, and the digit that its coordinates' names end with."""
+class _Task(NamedTuple):
+    """What the formulas in one folder do. Each operand is a point of the law, with the digit that ends its names."""
 
     law: Law
     inputs: Mapping[str, int]
@@ -32,7 +32,8 @@ class _Operation(NamedTuple):
 
 def _triple(curve: Curve, _: Constants, points: Sequence[Point]) -> dict[str, Point]:
     (p,) = points
-    return {"P1": p, "2·P1": (twice := curve.add(p, p)), "3·P1": curve.add(twice, p)}
+    twice = curve.add(p, p)
+    return {"P1": p, "2·P1": twice, "3·P1": curve.add(twice, p)}
 
 
 def _negate(curve: Curve, _: Constants, points: Sequence[Point]) -> dict[str, Point]:
@@ -40,18 +41,19 @@ def _negate(curve: Curve, _: Constants, points: Sequence[Point]) -> dict[str, Po
 
 
 _PAIR = {"P3 - P2": 1, "P2": 2, "P3": 3}
+# A system holds a whole point, or only half of one: the point up to its sign. These tasks fit either.
 _EITHER = {
-    "doubling": _Operation(kinds.double, {"P1": 1}, {"2·P1": 3}, ("P1", "2·P1"), 2),
-    "scaling": _Operation(_negate, {"P1": 1}, {"P1": 3}, ("P1",)),
+    "doubling": _Task(kinds.double, {"P1": 1}, {"2·P1": 3}, ("P1", "2·P1"), 2),
+    "scaling": _Task(_negate, {"P1": 1}, {"P1": 3}, ("P1",)),
 }
 _WHOLE = _EITHER | {
-    "addition": _Operation(kinds.add, {"P1": 1, "P2": 2}, {"P1 + P2": 3}, ("P1 - P2", "P1 + P2", "P1", "P2")),
-    "tripling": _Operation(_triple, {"P1": 1}, {"3·P1": 3}, ("P1", "2·P1", "3·P1"), 3),
-    "negation": _Operation(_negate, {"P1": 1}, {"-P1": 3}, ("P1",), -1),
+    "addition": _Task(kinds.add, {"P1": 1, "P2": 2}, {"P1 + P2": 3}, ("P1 - P2", "P1 + P2", "P1", "P2")),
+    "tripling": _Task(_triple, {"P1": 1}, {"3·P1": 3}, ("P1", "2·P1", "3·P1"), 3),
+    "negation": _Task(_negate, {"P1": 1}, {"-P1": 3}, ("P1",), -1),
 }
 _HALF = _EITHER | {
-    "diffadd": _Operation(kinds.ladder, _PAIR, {"P2 + P3": 4}, (*_PAIR, "P2 + P3")),
-    "ladder": _Operation(kinds.ladder, _PAIR, {"2·P2": 4, "P2 + P3": 5}, (*_PAIR, "P2 + P3")),
+    "diffadd": _Task(kinds.ladder, _PAIR, {"P2 + P3": 4}, (*_PAIR, "P2 + P3")),
+    "ladder": _Task(kinds.ladder, _PAIR, {"2·P2": 4, "P2 + P3": 5}, (*_PAIR, "P2 + P3")),
 }
 
 
@@ -68,21 +70,24 @@ def _system(name: str, entry: Mapping[str, Any]) -> System:
         return tuple(values[letter] for letter in letters)
 
     last = letters.index(entry.get("denominator", "Z"))
-    group = (*(index for index in range(len(letters)) if index != last), last)
+    scaled = (*(index for index in range(len(letters)) if index != last), last)
     neutral = tuple(entry["neutral"]) if "neutral" in entry else None
-    return System(name, len(letters), affine, (group,), neutral, tuple(entry.get("weights", ())), entry.get("poles", 0))
+    return System(
+        name, len(letters), affine, (scaled,), neutral, tuple(entry.get("weights", ())), entry.get("poles", 0)
+    )
 
 
-def _kinds_of(shape: str, name: str, entry: Mapping[str, Any]) -> Iterator[tuple[str, Kind]]:
-    (curve, constants), system = SHAPES[shape], _system(name, entry)
+def _kinds_of(shape: str, name: str, entry: Mapping[str, Any]) -> Iterator[tuple[str, FormulaKind]]:
+    curve, constants = SHAPES[shape]
+    system = _system(name, entry)
 
     def operands(points: Mapping[str, int], held: System) -> tuple[Operand, ...]:
         names = entry["coordinates"]
         return tuple(Operand(point, held, tuple(f"{each}{digit}" for each in names)) for point, digit in points.items())
 
     for title, operation in sorted((_HALF if entry.get("half") else _WHOLE).items()):
-        result = replace(system, groups=(), infinity=None) if title == "scaling" else system
-        kind = Kind(
+        result = replace(system, scaled_sets=(), infinity=None) if title == "scaling" else system
+        kind = FormulaKind(
             curve,
             (*constants, *entry.get("constants", ())),
             min(len(operation.inputs), 2),
@@ -117,7 +122,8 @@ KINDS = dict(
 
 def template(name: str) -> str:
     """A plain formula of that kind, which makes no attempt to be cheap."""
-    kind, (shape, _, title) = KINDS[name], name.split("/")
+    kind = KINDS[name]
+    shape, _, title = name.split("/")
     parts = _read("templates/database.toml")[shape]
     own = parts[kind.inputs[0].system.name]
     if title == "ladder":

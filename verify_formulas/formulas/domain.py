@@ -12,14 +12,14 @@ from sympy import isprime
 
 from ..errors import require
 from .curves import P25519, QUARTIC_SYSTEMS, SYSTEMS, Edwards, Point, Quartic, System
-from .fields import Residue
+from .fields import Residue, as_residue
 
 ROW_UNIT = 32  # rows are read and written in whole multiples of this many bytes
 
 
 def twos_in(prime: int) -> int:
     """How often 2 divides p - 1."""
-    return next(power for power in count() if prime - 1 >> power & 1)
+    return next(power for power in count() if ((prime - 1) >> power) & 1)
 
 
 def least_non_square(prime: int) -> int:
@@ -37,10 +37,12 @@ def named_constants(d: Residue, a: int = -1, isogenous_a: int | None = None) -> 
     values |= {"A": montgomery, "a24": (montgomery + 2) / 4}
     if (i := d.number(-1).root()) is not None:
         values["i"] = i
-    for level in range(1, twos - 1):
-        values[f"g{level}"] = d.number(least_non_square(prime)) ** ((prime - 1 >> twos) << level - 1)
+    odd_part = (prime - 1) >> twos
+    for level in range(1, twos - 1):  # the corrections of Tonelli and Shanks's square root
+        values[f"g{level}"] = d.number(least_non_square(prime)) ** (odd_part << (level - 1))
     if not isogenous_a:
-        c = (square := 4 / (twist - d)).root()
+        square = 4 / (twist - d)
+        c = square.root()
         values |= {"b": square, "c": d.number(1)} if c is None else {"c": c}
     return values
 
@@ -59,19 +61,22 @@ class Signatures:
 
 @dataclass(frozen=True, kw_only=True)
 class Domain(ABC):
+    """A curve over a prime field, with a base point B of prime order l."""
+
     SYSTEMS: ClassVar[Mapping[str, System]]
     name: str
     prime: int
     order: int  # of B
-    cofactor: int  # the number of points over that
+    cofactor: int  # the number of points, divided by that order
 
     @property
     def size(self) -> int:
-        """Of an encoding, in bytes."""
+        """The bytes of an encoding, which has a bit to spare for the sign."""
         return self.prime.bit_length() // 8 + 1
 
     @property
     def row_size(self) -> int:
+        """The bytes that a kernel reads or writes for an encoding or a scalar."""
         return -(-self.size // ROW_UNIT) * ROW_UNIT
 
     @cached_property
@@ -95,19 +100,26 @@ class Domain(ABC):
         total = curve.neutral
         for bit in f"{scalar:b}":
             total = curve.add(total, total)
-            total = curve.add(total, point) if bit == "1" else total
+            if bit == "1":
+                total = curve.add(total, point)
         return total
 
     @abstractmethod
     def is_neutral(self, point: Point) -> bool: ...
 
     def check(self) -> None:
-        """Hasse's bound leaves one multiple of l for the number of points, if l is above 4·√p."""
+        """Checks the parameters, and with them the number of points.
+
+        B has the prime order l, so l divides the number of points. By Hasse's bound that number is within 2·√p of p +
+        1. If l is above 4·√p, only one multiple of l is in that range, so it must be l times the cofactor. A user's
+        curve may have a smaller l. Its cofactor is then only plausible, and no contract for such a curve depends on it.
+        """
         require(self.prime > 2 and isprime(self.prime), "the modulus is not prime")
         complete = self.law.is_complete() and all(self.law.singular_factors())
         require(complete, "the addition law is not complete on this curve")
         require(self.order > 2 and isprime(self.order), "the order of B is not an odd prime")
-        has_order = self.base[0] and self.is_neutral(self.times(self.order, self.base))
+        base_x, _ = self.base  # the points with x = 0 have order 1 or 2
+        has_order = base_x and self.is_neutral(self.times(self.order, self.base))
         require(has_order, "B does not have the order that is given")
         size = self.cofactor * self.order
         require((size - self.prime - 1) ** 2 <= 4 * self.prime, "the cofactor does not fit the number of points")
@@ -139,12 +151,13 @@ class EdwardsDomain(Domain):
         d, y = Residue(self.d, self.prime), Residue(self.base_y, self.prime)
         square = (y * y - 1) / (d * y * y - self.a)
         x = square.root() if self.base_x is None else Residue(self.base_x, self.prime)
-        require(x is not None and not x * x - square, "the base point is not on the curve")
+        require(x is not None and not (x * x - square), "the base point is not on the curve")
         assert x is not None
         return named_constants(d, self.a, self.isogenous_a) | {"Bx": x, "By": y}
 
     def is_neutral(self, point: Point) -> bool:
-        return not point[1] - 1
+        _, y = point
+        return not (y - 1)
 
     def check(self) -> None:
         super().check()
@@ -172,25 +185,23 @@ class QuarticDomain(Domain):
 
     @property
     def law(self) -> Quartic:
-        return Quartic(
-            {"a": Residue(self.a, self.prime), "b": Residue(self.b.numerator, self.prime) / self.b.denominator}
-        )
+        b = Residue(self.b.numerator, self.prime) / self.b.denominator
+        return Quartic({"a": Residue(self.a, self.prime), "b": b})
 
     @cached_property
     def constants(self) -> Mapping[str, Residue]:
         curve, u = self.law, Residue(self.base_u, self.prime)
-        square = curve.y_squared(u)
-        assert isinstance(square, Residue)
-        e, i = square.root(), u.number(-1).root()
+        e, i = as_residue(curve.y_squared(u)).root(), u.number(-1).root()
         require(e is not None, "the base point is not on the curve")
         values = {"a": curve.a, "b": curve.b, "Bx": u, "By": e, "i": i}
         return {name: each for name, each in values.items() if isinstance(each, Residue)}
 
     def is_neutral(self, point: Point) -> bool:
-        return not point[0]
+        u, _ = point
+        return not u
 
     def check(self) -> None:
-        """A homomorphism of a group of prime order multiplies every element by what it multiplies B."""
+        """Also checks the endomorphism on B. That is enough, since B generates the group."""
         super().check()
         require(self.constants["b"].root() is None, "the curve is not double-odd")
         if self.factor:

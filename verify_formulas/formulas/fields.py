@@ -18,11 +18,12 @@ Polynomial = Any  # SymPy's PolyElement, which has no annotations
 
 
 class Element:
-    """Arithmetic that follows from `number`, `+`, `*` and `inverse`."""
+    """An element of a field. A subclass gives `number`, `+`, `*` and `inverse`, and the other operators follow."""
 
     __slots__ = ()
 
     def number(self, value: int) -> Self:
+        """An integer, as an element of the same field."""
         raise NotImplementedError
 
     def inverse(self) -> Self:
@@ -103,7 +104,7 @@ class Residue(Element):
         return str(self.value)
 
 
-class Functions:
+class RationalFunctions:
     """Rational functions in named variables, with a limit on the work spent expanding them."""
 
     def __init__(self, names: Sequence[str]) -> None:
@@ -144,11 +145,16 @@ class Functions:
 
 
 class Ratio(Element):
-    """A polynomial over a product of polynomials. Nothing is cancelled, so no greatest common divisor is needed."""
+    """A rational function: a polynomial over a product of polynomials. It is false when it is the zero function.
+
+    Nothing is cancelled, so no greatest common divisor is needed. A test for zero reads only the numerator.
+    """
 
     __slots__ = ("denominator", "field", "numerator")
 
-    def __init__(self, field: Functions, numerator: Polynomial, denominator: Counter[Polynomial] | None = None) -> None:
+    def __init__(
+        self, field: RationalFunctions, numerator: Polynomial, denominator: Counter[Polynomial] | None = None
+    ) -> None:
         self.field = field
         self.numerator = numerator
         self.denominator: Counter[Polynomial] = denominator or Counter()
@@ -169,6 +175,7 @@ class Ratio(Element):
         return numerator
 
     def at(self, values: Mapping[str, Element]) -> Element:
+        """The value for these values of the variables. Raises ZeroDivisionError where the denominator is zero."""
         result = self.field.evaluate(self.numerator, values)
         for factor in self.denominator.elements():
             result /= self.field.evaluate(factor, values)
@@ -178,7 +185,7 @@ class Ratio(Element):
         return self.field.used_by(self.numerator).union(*map(self.field.used_by, self.denominator))
 
     def reduced(self, name: str, square: Ratio) -> Ratio:
-        """The same function, of degree at most 1 in a variable whose square is known."""
+        """Replaces each square of one variable in the numerator by its known value, which leaves degree 1 at most."""
         total = self.number(0)
         for power, coefficient in self.field.coefficients(self.numerator, name).items():
             total += coefficient * square ** (power // 2) * self.field.variables[name] ** (power % 2)
@@ -196,3 +203,13 @@ class Ratio(Element):
 
     def __bool__(self) -> bool:
         return bool(self.numerator)
+
+
+def as_residue(value: Element) -> Residue:
+    assert isinstance(value, Residue)
+    return value
+
+
+def as_ratio(value: Element) -> Ratio:
+    assert isinstance(value, Ratio)
+    return value

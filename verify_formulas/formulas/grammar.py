@@ -8,17 +8,18 @@ signed  = {"+" | "-"} power
 power   = atom ["^" integer]
 atom    = name | integer | "(" sum ")" | "select" "(" sum "," sum "," sum ")"
 
-With no sign before it, a factor is an integer only between two that are not, as in `T1 2 d`. Elsewhere, as in `X1 2` or
-`121 666`, it is more likely a lost exponent or a group of digits.
+Factors may stand side by side with no `*`. An integer may follow another factor in that way only if it stands between
+two that are no integers, as in `T1 2 d`. `X1 2` is refused, as it is more likely a lost exponent, and so is `121 666`.
 """
 
 import json
 import re
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import InputError
-from .program import Assignment, Program, Step
+from .program import Assignment, FormulaProgram, FormulaStep
 
 MAX_BYTES = 65536
 MAX_STEPS = 2000
@@ -42,6 +43,11 @@ _PROSE = re.compile(r"\s*((Algorithm\s+\d+|(Require|Ensure|Input|Output)\s*:(?!=
 _STEP_NUMBER = re.compile(r"(?:^|(?<=[\s\ufeff]))\(?([0-9]{1,4})[.:)]\s*(?=[Rr]eturn\b|[^\W\d]\w*'*\s*(?:=|←|:=|<-))")
 _COMMENT = re.compile("#|//|▷")
 _ASSUMPTION = re.compile(r"\s*(?:#\s*assume:|assume\s+(?!=))(.*)")
+
+
+class Line(NamedTuple):
+    number: int  # in the file, from 1
+    text: str
 
 
 def read_text(path: Path) -> str:
@@ -71,45 +77,45 @@ def assumptions_in(text: str) -> list[str]:
     return [part.strip() for match in found if match for part in re.split("[,;]", match[1]) if part.strip()]
 
 
-def parse(text: str) -> Program:
-    parser = _Parser()
+def parse(text: str) -> FormulaProgram:
+    parser = _FormulaParser()
     for line, part in _in_order(text):
         if not (_CITATION.fullmatch(part) or _ASSUMPTION.fullmatch(part) or _PROSE.match(part)):
             parser.start(part, line)
             parser.statements()
-    return Program(tuple(parser.steps), parser.results, tuple(parser.assignments))
+    return FormulaProgram(tuple(parser.steps), parser.results, tuple(parser.assignments))
 
 
-def _in_order(text: str) -> list[tuple[int, str]]:
-    """Each line, or each numbered step, with its line. Papers set steps in columns, so those go by their numbers."""
-    parts: list[tuple[int, str] | None] = []
-    steps: dict[int, tuple[int, str]] = {}
+def _in_order(text: str) -> list[Line]:
+    """The lines, with numbered steps sorted by their numbers, because papers set such steps in columns."""
+    parts: list[Line | None] = []  # None keeps a place for a numbered step
+    steps: dict[int, Line] = {}
     for line, whole in enumerate(lines_of(text), 1):
         first, *rest = _STEP_NUMBER.split(_COMMENT.split(whole, maxsplit=1)[0])
         if first.strip("\ufeff").strip() or not rest:
-            parts.append((line, whole))
+            parts.append(Line(line, whole))
             continue
         for number, step in zip(map(int, rest[::2]), rest[1::2], strict=True):
             if number in steps:
                 raise InputError(f"line {line}: step {number} comes twice; give one algorithm, with no step repeated")
-            steps[number] = line, step
+            steps[number] = Line(line, step)
             parts.append(None)
     for before, number in pairwise(sorted(steps)):
         if number != before + 1:
-            raise InputError(f"line {steps[number][0]}: step {before + 1} is missing before step {number}")
+            raise InputError(f"line {steps[number].number}: step {before + 1} is missing before step {number}")
     ordered = (steps[number] for number in sorted(steps))
     return [part or next(ordered) for part in parts]
 
 
-def parse_equation(text: str) -> Program:
+def parse_equation(text: str) -> FormulaProgram:
     """An equation, as a program with the results `left` and `right`."""
-    parser = _Parser()
+    parser = _FormulaParser()
     parser.start(text, 1)
     left = parser.sum()
     parser.expect("=")
     right = parser.sum()
     parser.expect("")
-    return Program(tuple(parser.steps), {"left": left, "right": right})
+    return FormulaProgram(tuple(parser.steps), {"left": left, "right": right})
 
 
 def _is_name(token: str) -> bool:
@@ -124,21 +130,24 @@ def _is_integer(token: str) -> bool:
     return token.isascii() and token[:1].isdigit()
 
 
-class _Parser:
+class _FormulaParser:
+    """Recursive descent, with a method for each rule of the grammar. Each returns the index of its step."""
+
     def __init__(self) -> None:
-        self.steps: list[Step] = []
+        self.steps: list[FormulaStep] = []
         self.results: dict[str, int] = {}
         self.inputs: dict[str, int] = {}
         self.assignments: list[Assignment] = []
         self.setters: dict[str, int] = {}  # each name's latest assignment
         self.reads: set[int] = set()  # those that this statement has read
         self.tokens: list[str] = []  # the rest of the line, last token first
-        self.left_after_number = -1  # how many tokens the line's latest number left
+        self.left_after_number = -1  # how many tokens followed the latest number, to notice two in a row
         self.line = 0
         self.depth = 0
 
     def start(self, text: str, line: int) -> None:
-        text = re.sub(f"[{_SUPERSCRIPTS}]+", r"^\g<0> ", _COMMENT.split(text, maxsplit=1)[0]).translate(_PLAIN)
+        text = _COMMENT.split(text, maxsplit=1)[0]
+        text = re.sub(f"[{_SUPERSCRIPTS}]+", r"^\g<0> ", text).translate(_PLAIN)
         self.tokens = [_SYNONYMS.get(token, token) for token in reversed(_TOKEN.findall(text))]
         self.line, self.left_after_number = line, -1
 
@@ -162,12 +171,12 @@ class _Parser:
     def emit(self, operation: str, *arguments: int, name: str = "", number: int = 0) -> int:
         if len(self.steps) == MAX_STEPS:
             raise self.error(f"the formula is past the limit of {MAX_STEPS} operations")
-        self.steps.append(Step(operation, self.line, arguments, name, number))
+        self.steps.append(FormulaStep(operation, self.line, arguments, name, number))
         return len(self.steps) - 1
 
     def statements(self) -> None:
         while self.tokens:
-            if self.tokens[-2:-1] != ["="]:
+            if self.tokens[-2:-1] != ["="]:  # before an equals sign, "compute" is a name
                 self.accept("compute")
             if not _is_name(self.peek()):
                 raise self.unexpected("an assignment such as A = X1*X2")

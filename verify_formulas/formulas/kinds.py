@@ -24,9 +24,15 @@ from .curves import (
 
 @dataclass(frozen=True)
 class Operand:
+    """One point that a formula takes or gives, with the names of its coordinates."""
+
     point: str  # which of the law's points it holds
     system: System
     names: tuple[str, ...]
+
+    @property
+    def denominators(self) -> list[str]:
+        return [self.names[scaled[-1]] for scaled in self.system.scaled_sets]
 
 
 TWIN = "the result + N"
@@ -34,8 +40,12 @@ Law = Callable[[Curve, Constants, Sequence[Point]], Mapping[str, Point]]
 
 
 @dataclass(frozen=True)
-class Kind:
-    """`law` takes `free_points` arbitrary points of `curve`, and names every point that the operands hold."""
+class FormulaKind:
+    """What a formula must compute: a law on a shape of curve, and the coordinates of its operands.
+
+    `law` takes `free_points` arbitrary points of `curve`, and returns by name every point that the operands hold. For
+    an addition it takes P1 and P2, and names them and P1 + P2.
+    """
 
     curve: type[Curve]
     constants: tuple[str, ...]
@@ -52,10 +62,11 @@ class Kind:
 
     @property
     def is_map(self) -> bool:
+        """Whether it maps between an Edwards curve and a Montgomery curve."""
         return "c" in self.constants and not self.from_database
 
-    def with_twin(self) -> "Kind":
-        """The same for a formula on a quartic whose result is the other point of the right element."""
+    def with_twin(self) -> "FormulaKind":
+        """The kind of a formula on a quartic that gives the result plus N, which is the same element of the group."""
         (output,) = self.outputs
 
         def law(curve: Curve, constants: Constants, points: Sequence[Point]) -> dict[str, Point]:
@@ -65,7 +76,10 @@ class Kind:
         return replace(self, law=law, outputs=(replace(output, point=TWIN),))
 
     def all_constants(self, free: Constants) -> Constants:
-        """A map's root c ties the two curves together: b·c² = 4/(a - d) = (A + 2)/a. Unless it is given, b is 1."""
+        """The free constants, and those that follow from them.
+
+        A map's constant c ties its two curves together, by b·c² = 4/(a - d) = (A + 2)/a. Unless it is given, b is 1.
+        """
         if not self.is_map:
             return free
         a, square = free["a"], free["c"] * free["c"] * free.get("b", 1)
@@ -77,10 +91,10 @@ class Kind:
     def output_names(self) -> list[str]:
         return [name for operand in self.outputs for name in operand.names]
 
-    def without_t(self) -> "Kind":
+    def without_t(self) -> "FormulaKind":
         """The same kind for a formula that leaves T3 out."""
         (output,) = self.outputs
-        system = PROJECTIVE if output.system.groups else replace(PROJECTIVE, groups=())
+        system = PROJECTIVE if output.system.scaled_sets else replace(PROJECTIVE, scaled_sets=())
         return replace(self, outputs=(Operand(output.point, system, output.names[:3]),))
 
 
@@ -117,29 +131,28 @@ def _numbered(point: str, system: System, number: int) -> Operand:
     return Operand(point, system, tuple(f"{letter}{number}" for letter in letters))
 
 
-def _map(curve: type[Curve], law: Law) -> Kind:
+def _map(curve: type[Curve], law: Law) -> FormulaKind:
     source, image = _numbered("P1", PROJECTIVE, 1), _numbered("image", PROJECTIVE, 3)
-    return Kind(curve, ("a", "c"), 1, law, (source,), (image,), ("P1",), gives_edwards=curve is Montgomery)
+    return FormulaKind(curve, ("a", "c"), 1, law, (source,), (image,), ("P1",), gives_edwards=curve is Montgomery)
 
 
 def same(_curve: Curve, _: Constants, points: Sequence[Point]) -> dict[str, Point]:
     return {"P1": points[0]}
 
 
-def _double_odd(law: Law, inputs: Mapping[str, System], result: str, system: System) -> Kind:
+def _double_odd(law: Law, inputs: Mapping[str, System], result: str, system: System) -> FormulaKind:
     def operand(point: str, held: System, number: int) -> Operand:
-        return Operand(
-            point, held, tuple(f"{each}{number}" for each in ("XWJ" if held is QUARTIC_JACOBIAN else "EUZT"))
-        )
+        letters = "XWJ" if held is QUARTIC_JACOBIAN else "EUZT"
+        return Operand(point, held, tuple(f"{letter}{number}" for letter in letters))
 
     operands = tuple(operand(*pair, number) for number, pair in enumerate(inputs.items(), 1))
     outputs = (operand(result, system, 3),)
-    return Kind(Quartic, ("a", "b"), len(inputs), law, operands, outputs, (*inputs, result), gives_edwards=False)
+    return FormulaKind(Quartic, ("a", "b"), len(inputs), law, operands, outputs, (*inputs, result), gives_edwards=False)
 
 
 _BOTH = dict.fromkeys(("P1", "P2"), QUARTIC_EXTENDED)
 KINDS = {
-    "edwards-add": Kind(
+    "edwards-add": FormulaKind(
         Edwards,
         ("a", "d"),
         2,
@@ -149,7 +162,7 @@ KINDS = {
         ("P1", "P2", "P1 - P2", "P1 + P2"),
         gives_edwards=True,
     ),
-    "edwards-double": Kind(
+    "edwards-double": FormulaKind(
         Edwards,
         ("a", "d"),
         1,
@@ -159,7 +172,7 @@ KINDS = {
         ("P1", "2·P1"),
         gives_edwards=True,
     ),
-    "montgomery-ladder": Kind(
+    "montgomery-ladder": FormulaKind(
         Montgomery,
         ("A",),
         2,
@@ -169,7 +182,7 @@ KINDS = {
         ("P3 - P2", "P2", "P3", "P2 + P3"),
         gives_edwards=False,
     ),
-    "montgomery-recover": Kind(
+    "montgomery-recover": FormulaKind(
         Montgomery,
         ("A",),
         2,

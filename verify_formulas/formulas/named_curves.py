@@ -10,7 +10,7 @@ from ..errors import InputError
 from .curves import Curve, Edwards, Montgomery, Quartic, ScaledMontgomery, ShortWeierstrass, UntwistedEdwards
 from .fields import Residue
 from .grammar import parse
-from .kinds import Kind
+from .kinds import FormulaKind
 
 MAX_PRIME_BITS = 1024
 _P448 = "p = 2^448 - 2^224 - 1"
@@ -37,6 +37,8 @@ CURVES: dict[str, Mapping[type[Curve], str]] = {
 
 
 class Pinned(NamedTuple):
+    """One curve over one prime field, to which a proof is confined."""
+
     prime: int
     constants: Mapping[str, Fraction]  # each of the least size, so that -3 stays -3 and 1/2 stays 1/2
     name: str
@@ -49,7 +51,7 @@ def _plain(name: str) -> str:
     return name.strip().lower().replace("-", "")
 
 
-def _spelt_out(text: str, kind: Kind) -> str:
+def _spelt_out(text: str, kind: FormulaKind) -> str:
     if "=" in text:
         return text
     forms = next((forms for name, forms in CURVES.items() if _plain(name) == _plain(text)), None)
@@ -61,11 +63,12 @@ def _spelt_out(text: str, kind: Kind) -> str:
 
 
 def _least(value: int, prime: int) -> Fraction:
+    """The residue as the integer nearest to zero, or as ±1/2 if it is that."""
     whole, twice = ((each + prime // 2) % prime - prime // 2 for each in (value, 2 * value))
     return Fraction(twice, 2) if abs(twice) == 1 else Fraction(whole)
 
 
-def _pin(text: str, kind: Kind) -> Pinned:
+def _pin(text: str, kind: FormulaKind) -> Pinned:
     program = parse(_spelt_out(text, kind))
     program.check_limits()
     if unknown := [*program.inputs(), *(name for name in program.results if name not in ("p", *kind.constants))]:
@@ -73,14 +76,14 @@ def _pin(text: str, kind: Kind) -> Pinned:
     if "p" not in program.results:
         raise InputError("it lacks the prime, as in p=2^127-1")
     prime = program.run({}, Fraction)["p"]
-    if prime.denominator != 1 or not 3 < prime < 2**MAX_PRIME_BITS or not isprime(prime := int(prime)):
+    if prime.denominator != 1 or not 3 < prime < 2**MAX_PRIME_BITS or not isprime(int(prime)):
         raise InputError(f"p must be a prime above 3, of at most {MAX_PRIME_BITS} bits")
-    values = program.run({}, lambda number: Residue(number, prime))
-    constants = {name: _least(each.value, prime) for name, each in values.items() if name != "p"}
-    return Pinned(prime, constants, text.strip())
+    values = program.run({}, lambda number: Residue(number, int(prime)))
+    constants = {name: _least(each.value, each.prime) for name, each in values.items() if name != "p"}
+    return Pinned(int(prime), constants, text.strip())
 
 
-def pin(text: str, kind: Kind) -> Pinned:
+def pin(text: str, kind: FormulaKind) -> Pinned:
     try:
         return _pin(text, kind)
     except ZeroDivisionError:

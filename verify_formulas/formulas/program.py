@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import InputError
 
 MAX_DEGREE = 256
 MAX_COEFFICIENT_BITS = 8192
+_MAX_GROWTH = 1 << 1024  # keeps the bounds themselves small in a tower of powers
 SMALL_FACTOR = 8  # a product by at most this much counts as additions
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -26,8 +27,10 @@ class TooLargeError(Exception):
 
 
 @dataclass(frozen=True)
-class Step:
-    """One operation on earlier steps. `name` belongs to inputs, and `number` to literals and exponents."""
+class FormulaStep:
+    """One operation on earlier steps, which are given by index. Inputs have a `name`, and literals and powers a
+    `number`.
+    """
 
     operation: str
     line: int
@@ -38,28 +41,38 @@ class Step:
 
 @dataclass(frozen=True)
 class Assignment:
+    """One statement of the text. It is kept only to warn of values that nothing reads."""
+
     name: str
     line: int
     reads: frozenset[int]  # earlier assignments
 
 
+class Growth(NamedTuple):
+    """Upper bounds on a step's degree, and on the bits of its coefficients, once it is multiplied out."""
+
+    degree: int
+    bits: int
+
+
 @dataclass(frozen=True)
-class Program:
-    steps: tuple[Step, ...]
+class FormulaProgram:
+    steps: tuple[FormulaStep, ...]
     results: Mapping[str, int]  # the step that each name was last given
     assignments: tuple[Assignment, ...] = ()
 
-    def renamed(self, inputs: Mapping[str, str], outputs: Mapping[str, str] | None = None) -> "Program":
+    def renamed(self, inputs: Mapping[str, str], outputs: Mapping[str, str] | None = None) -> "FormulaProgram":
         """Each map leads from a new name to the one that the text uses."""
         new = {old: name for name, old in inputs.items()}
         steps = tuple(replace(step, name=new.get(step.name, step.name)) for step in self.steps)
         results = {name: self.results[old] for name, old in (outputs or {}).items() if old in self.results}
         kept = {name: index for name, index in self.results.items() if name not in (outputs or {})}
-        return Program(steps, kept | results, self.assignments)
+        return FormulaProgram(steps, kept | results, self.assignments)
 
     def idle(self, outputs: Collection[str]) -> list[Assignment]:
         """The assignments that no output depends on, also where the name is set again later."""
-        live = set({each.name: index for index, each in enumerate(self.assignments) if each.name in outputs}.values())
+        last = {each.name: index for index, each in enumerate(self.assignments)}
+        live = {last[name] for name in outputs if name in last}
         for index in reversed(range(len(self.assignments))):
             if index in live:
                 live |= self.assignments[index].reads
@@ -91,35 +104,35 @@ class Program:
         done = self.trace(values, number)
         return {**values, **{name: done[index] for name, index in self.results.items()}}
 
-    def sizes(self) -> list[tuple[int, int]]:
-        """Upper bounds on each step's degree and on the bits of its coefficients."""
-        sizes: list[tuple[int, int]] = []
-        fractions = any(step.operation == "/" for step in self.steps)
-        divided: set[int] = set()
+    def growth(self) -> list[Growth]:
+        """How large each step can become, found without expanding it."""
+        found: list[Growth] = []
+        fractions: set[int] = set()  # the steps that depend on a division
         for index, step in enumerate(self.steps):
-            degrees, bits = ([sizes[argument][part] for argument in step.arguments] for part in (0, 1))
-            if fractions and (step.operation == "/" or divided.intersection(step.arguments)):
-                divided.add(index)
+            degrees = [found[argument].degree for argument in step.arguments]
+            lengths = [found[argument].bits for argument in step.arguments]
+            if step.operation == "/" or fractions.intersection(step.arguments):
+                fractions.add(index)
             if not step.arguments:
-                sizes.append((int(step.operation == "input"), max(step.number.bit_length(), 1)))
+                degree, bits = int(step.operation == "input"), max(step.number.bit_length(), 1)
             elif step.operation == "^":
-                sizes.append((degrees[0] * step.number, bits[0] * step.number))
-            elif step.operation in ("*", "/", "select") or divided.issuperset(step.arguments):
-                sizes.append((sum(degrees), sum(bits)))
+                degree, bits = degrees[0] * step.number, lengths[0] * step.number
+            elif step.operation in ("*", "/", "select") or fractions.issuperset(step.arguments):
+                degree, bits = sum(degrees), sum(lengths)  # a sum of fractions multiplies their denominators
             else:
-                sizes.append((max(degrees), max(bits) + 1))
-            sizes[-1] = (min(sizes[-1][0], 1 << 1024), min(sizes[-1][1], 1 << 1024))
-        return sizes
+                degree, bits = max(degrees), max(lengths) + 1
+            found.append(Growth(min(degree, _MAX_GROWTH), min(bits, _MAX_GROWTH)))
+        return found
 
     def check_limits(self) -> None:
-        for step, (degree, bits) in zip(self.steps, self.sizes(), strict=True):
+        for step, (degree, bits) in zip(self.steps, self.growth(), strict=True):
             if degree > MAX_DEGREE:
                 raise InputError(f"line {step.line}: the degree is past the limit of {MAX_DEGREE}")
             if bits > MAX_COEFFICIENT_BITS:
                 raise InputError(f"line {step.line}: a coefficient is past the limit of {MAX_COEFFICIENT_BITS} bits")
 
     def factors(self, roots: Iterable[int]) -> list[int]:
-        """Steps that are no products, of which one is zero wherever one of the roots is."""
+        """The factors of these steps, as the text writes them. Wherever a root is zero, one of the factors is."""
         pending, found = set(roots), []
         for index, step in reversed(list(enumerate(self.steps))):
             if index in pending and (step.operation in ("*", "negate") or (step.operation == "^" and step.number)):
@@ -132,14 +145,16 @@ class Program:
         return [step.arguments[1] for step in self.steps if step.operation == "/"]
 
     def divides_by(self, inputs: Iterable[str]) -> bool:
-        """Whether a divisor depends on one of these."""
-        names, reached = set(inputs), set[int]()
+        """Whether a divisor depends on one of these inputs."""
+        names = set(inputs)
+        reached: set[int] = set()
         for index, step in enumerate(self.steps):
             if step.name in names or reached.intersection(step.arguments):
                 reached.add(index)
         return not reached.isdisjoint(self.divisors())
 
     def _live(self, outputs: Iterable[str]) -> set[int]:
+        """The steps that the outputs depend on."""
         live = {self.results[name] for name in outputs if name in self.results}
         for index in reversed(range(len(self.steps))):
             if index in live:
@@ -163,7 +178,7 @@ class Program:
                     counts.update(self._cost_of(step, varying))
         return " + ".join(f"{counts[unit]}{unit}" for unit in "IMSD" if counts[unit]) or "0M"
 
-    def _cost_of(self, step: Step, varying: set[int]) -> dict[str, int]:
+    def _cost_of(self, step: FormulaStep, varying: set[int]) -> dict[str, int]:
         if step.operation == "^" and step.number:
             return {"S": step.number.bit_length() - 1, "M": step.number.bit_count() - 1}
         if step.operation not in ("*", "/"):
@@ -176,6 +191,7 @@ class Program:
         return self._scaling(right if left in varying else left, varying)
 
     def _scaling(self, factor: int, varying: set[int]) -> dict[str, int]:
+        """The cost of multiplying by this step: M if it varies, D for a constant, and nothing for a small number."""
         if factor in varying:
             return {"M": 1}
         step = self.steps[factor]

@@ -1,16 +1,22 @@
-"""Proves a formula against its kind's law, or refutes it with numbers."""
+"""Proves a formula against its kind's law, or refutes it with numbers.
+
+The formula runs on symbolic inputs. Its outputs must be proportional to the law's, so each of their cross products must
+reduce to zero modulo the curve's equations. This is exact algebra over the integers. Numbers serve only to give a
+counterexample, and to show that the outputs are not all zero, which would be proportional to anything.
+"""
 
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import combinations
+from typing import NamedTuple
 
 from ..errors import InputError, ProofError
 from .curves import P25519, Quartic
 from .fields import Element
-from .kinds import Kind, Operand
-from .program import Program, TooLargeError
+from .kinds import FormulaKind, Operand
+from .program import FormulaProgram, TooLargeError
 from .setting import Instance, Setting
 
 LARGE_PRIMES = (P25519, 2**127 - 1, 2**130 - 5, 2**89 - 1, 2**107 - 1, 2**255 - 31, 2**255 - 735, 2**255 - 765)
@@ -18,8 +24,8 @@ READABLE_PRIMES = (101, 109, 1009, 10009)
 
 
 @dataclass(frozen=True)
-class Fault:
-    """What is wrong with the outputs for one input. An undefined result names no point at all."""
+class Discrepancy:
+    """What is wrong with the outputs for one input. The result is `undefined` if it is no point, such as 0 : 0."""
 
     outputs: tuple[str, ...]
     detail: str
@@ -27,7 +33,7 @@ class Fault:
 
 
 class WrongFormulaError(ProofError):
-    def __init__(self, fault: Fault, instance: Instance, kind: Kind, prime: int) -> None:
+    def __init__(self, fault: Discrepancy, instance: Instance, kind: FormulaKind, prime: int) -> None:
         names = [*instance.constants, *(name for name in instance.values if name not in instance.constants)]
         self.fault = fault
         self.prime = prime
@@ -35,18 +41,17 @@ class WrongFormulaError(ProofError):
         self.inputs = {name: int(str(instance.values[name])) for name in names}
         shown = "2^255-19" if prime == P25519 else prime
         inputs = kind.input_names()
-        listed = (
-            ", ".join(f"{name} = {value}" for name, value in self.inputs.items() if (name in inputs) == wanted)
-            for wanted in (False, True)
-        )
+        constants = ", ".join(f"{name} = {value}" for name, value in self.inputs.items() if name not in inputs)
+        coordinates = ", ".join(f"{name} = {value}" for name, value in self.inputs.items() if name in inputs)
         verb = "is" if len(fault.outputs) == 1 else "are"
         super().__init__(
             f"{', '.join(fault.outputs)} {verb} wrong\n"
-            f"counterexample modulo {shown}, with {next(listed)}:\n  {next(listed)}\n  {fault.detail}"
+            f"counterexample modulo {shown}, with {constants}:\n  {coordinates}\n  {fault.detail}"
         )
 
 
-def check_names(program: Program, setting: Setting) -> None:
+def check_names(program: FormulaProgram, setting: Setting) -> None:
+    """The formula must read only names that the setting gives, and set every output."""
     known = list(setting.generic.values)
     for name, line in program.inputs().items():
         if name not in known:
@@ -61,79 +66,89 @@ def check_names(program: Program, setting: Setting) -> None:
         raise InputError(f"line {line}: {hint}the formula ends without setting the output {', '.join(missing)}")
 
 
-def _run(program: Program, instance: Instance) -> dict[str, Element]:
+def _run(program: FormulaProgram, instance: Instance) -> dict[str, Element]:
     return program.run(instance.values, next(iter(instance.constants.values())).number)
 
 
-def _operands(
-    kind: Kind, instance: Instance, results: Mapping[str, Element]
-) -> Iterator[tuple[Operand, list[Element], list[Element]]]:
+class _Output(NamedTuple):
+    operand: Operand
+    got: list[Element]  # its coordinates by the formula
+    right: list[Element]  # and by the law, at scale 1
+
+
+def _outputs(kind: FormulaKind, instance: Instance, results: Mapping[str, Element]) -> Iterator[_Output]:
     for operand in kind.outputs:
         right = operand.system.coordinates(instance.points[operand.point], instance.constants)
-        yield operand, [results[name] for name in operand.names], right
+        yield _Output(operand, [results[name] for name in operand.names], right)
 
 
-def find_fault(program: Program, kind: Kind, instance: Instance) -> Fault | None:
-    """Run the formula on numbers."""
+def find_fault(program: FormulaProgram, kind: FormulaKind, instance: Instance) -> Discrepancy | None:
+    """Runs the formula on numbers. None if its outputs are the right points."""
     try:
         results = _run(program, instance)
     except ZeroDivisionError:
-        return Fault(tuple(kind.output_names()), "the formula divides by zero", undefined=True)
+        return Discrepancy(tuple(kind.output_names()), "the formula divides by zero", undefined=True)
     try:
-        faults = [fault for operand in _operands(kind, instance, results) for fault in _faults(*operand)]
+        faults = [fault for output in _outputs(kind, instance, results) for fault in _faults(*output)]
     except ZeroDivisionError:
-        return Fault(tuple(kind.output_names()), "these coordinates cannot hold the result", undefined=True)
+        return Discrepancy(tuple(kind.output_names()), "these coordinates cannot hold the result", undefined=True)
     if not faults:
         return None
     outputs = tuple(name for fault in faults for name in fault.outputs)
-    return Fault(outputs, "; ".join(fault.detail for fault in faults), all(fault.undefined for fault in faults))
+    return Discrepancy(outputs, "; ".join(fault.detail for fault in faults), all(fault.undefined for fault in faults))
 
 
-def _faults(operand: Operand, got: list[Element], right: list[Element]) -> Iterator[Fault]:
+def _faults(operand: Operand, got: list[Element], right: list[Element]) -> Iterator[Discrepancy]:
+    """Compares one output with the right point. Most of this only chooses which coordinates to blame."""
     names, system = operand.names, operand.system
-    if not operand.system.groups:
+    if not operand.system.scaled_sets:
         for name, value, wanted in zip(names, got, right, strict=True):
             if value - wanted:
-                yield Fault((name,), f"{name} = {value}, but should be {wanted}")
-    for group in operand.system.groups:
-        *others, last = group
-        if not any(got[index] for index in group):
-            zeros = tuple(names[index] for index in sorted(group))
-            yield Fault(zeros, f"{' = '.join(zeros)} = 0, which is no point", undefined=True)
+                yield Discrepancy((name,), f"{name} = {value}, but should be {wanted}")
+    for scaled in operand.system.scaled_sets:
+        *others, last = scaled
+        if not any(got[index] for index in scaled):
+            zeros = tuple(names[index] for index in sorted(scaled))
+            yield Discrepancy(zeros, f"{' = '.join(zeros)} = 0, which is no point", undefined=True)
             continue
-        crossed = [(i, j) for i, j in combinations(group, 2) if system.crossed(got, right, i, j)]
+        crossed = [(i, j) for i, j in combinations(scaled, 2) if system.crossed(got, right, i, j)]
         if not crossed:
             continue
         if not got[last] or not right[last]:
-            expected = " : ".join(str(right[index]) for index in sorted(group))
-            found = " : ".join(str(got[index]) for index in sorted(group))
-            yield Fault((names[last],), f"the result is ({found}), but should be ({expected})")
+            expected = " : ".join(str(right[index]) for index in sorted(scaled))
+            found = " : ".join(str(got[index]) for index in sorted(scaled))
+            yield Discrepancy((names[last],), f"the result is ({found}), but should be ({expected})")
             continue
-        pairs = [(i, j) for i, j in crossed if j == system.partner(group, i)] or crossed
+        pairs = [(i, j) for i, j in crossed if j == system.partner(scaled, i)] or crossed
         wrong = [i for i, _ in pairs]
         detail = "; ".join(_mismatch(operand, got, right, i, j) for i, j in pairs)
         if len(others) == 1:
-            wrong = list(group)  # a ratio of two cannot tell which is at fault
+            wrong = list(scaled)  # a ratio of two cannot tell which is at fault
         elif all(j == last for _, j in crossed) and any(got[index] for index in others) and len(wrong) > 1:
             wrong = [last]  # the others agree among themselves
-        yield Fault(tuple(names[index] for index in wrong), detail)
+        yield Discrepancy(tuple(names[index] for index in wrong), detail)
 
 
 def _mismatch(operand: Operand, got: list[Element], right: list[Element], i: int, j: int) -> str:
     m, n = operand.system.powers(i, j)
-    shown = "/".join(operand.names[index] + f"^{power}" * (power > 1) for index, power in ((i, m), (j, n)))
+    shown = "/".join(f"{operand.names[at]}^{k}" if k > 1 else operand.names[at] for at, k in ((i, m), (j, n)))
     found, wanted = (each[i] ** m / each[j] ** n if each[j] else "infinite" for each in (got, right))
     return f"{shown} = {found}, but should be {wanted}"
 
 
-def _refute(program: Program, setting: Setting, prime: int, readable: Sequence[int]) -> bool:
-    """Raise a counterexample if random inputs give one. Otherwise, say whether one of them gave a right result."""
+def _refute(program: FormulaProgram, setting: Setting, prime: int, readable: Sequence[int]) -> bool:
+    """Tries random inputs modulo a prime, and returns whether one of them gave a right result.
+
+    It raises a counterexample if one gives a wrong point, or if all give no point. It prefers the same fault modulo one
+    of the `readable` primes, whose numbers are short.
+    """
     rng = random.Random(prime)
     trials = [(find_fault(program, setting.kind, instance), instance) for instance in setting.samples(prime, rng)]
-    faults = sorted(((fault, instance) for fault, instance in trials if fault), key=lambda pair: pair[0].undefined)
-    if not faults or (faults[0][0].undefined and len(faults) < len(trials)):
+    faults = [(fault, instance) for fault, instance in trials if fault]
+    wrong = [(fault, instance) for fault, instance in faults if not fault.undefined]
+    if not trials or (not wrong and len(faults) < len(trials)):
         return bool(trials)
-    fault, instance = faults[0]
+    fault, instance = (wrong or faults)[0]
     for small in readable:
         for smaller in setting.samples(small, rng):
             again = find_fault(program, setting.kind, smaller)
@@ -142,22 +157,24 @@ def _refute(program: Program, setting: Setting, prime: int, readable: Sequence[i
     raise WrongFormulaError(fault, instance, setting.kind, prime)
 
 
-def _differences(program: Program, setting: Setting) -> Iterator[Element]:
+def _differences(program: FormulaProgram, setting: Setting) -> Iterator[Element]:
+    """Rational functions that are all zero on the curve just if the outputs are proportional to the right ones."""
     instance = setting.generic
-    for operand, got, right in _operands(setting.kind, instance, _run(program, instance)):
-        if not operand.system.groups:
+    for operand, got, right in _outputs(setting.kind, instance, _run(program, instance)):
+        if not operand.system.scaled_sets:
             yield from (value - wanted for value, wanted in zip(got, right, strict=True))
         system = operand.system
-        sides = [[setting.reduce(value) for value in values] for values in (got, right)]
-        for group in system.groups:
-            yield from (system.crossed(sides[0], sides[1], index, system.partner(group, index)) for index in group[:-1])
+        got, right = [*map(setting.reduce, got)], [*map(setting.reduce, right)]
+        for scaled in system.scaled_sets:
+            yield from (system.crossed(got, right, index, system.partner(scaled, index)) for index in scaled[:-1])
 
 
-def prove(program: Program, setting: Setting, prime: int | None = None) -> bool:
-    """Prove the formula, or raise. True if it holds over the integers, False if only modulo the prime.
+def prove(program: FormulaProgram, setting: Setting, prime: int | None = None) -> bool:
+    """Proves the formula, or raises. Returns True if it holds over the integers, and False if only modulo the prime.
 
-    That is 2^255-19 where none is given, and then only for a fixed curve. One input with a right, well-defined result
-    shows that neither the result nor any divisor is identically zero.
+    Where no prime is given, that is 2^255-19, and False is possible only if the assumptions fix the curve. One input
+    with a right result shows that neither the result nor any divisor is identically zero modulo the prime that was
+    tried.
     """
     check_names(program, setting)
     program.check_limits()
@@ -179,8 +196,14 @@ def prove(program: Program, setting: Setting, prime: int | None = None) -> bool:
     raise ProofError("the formula could not be proved, though no counterexample was found")
 
 
-def fitting_setting(program: Program, kind: Kind, make: Callable[[Kind], Setting], prime: int | None = None) -> Setting:
-    """On a quartic a formula may give the result plus N, if it always does. Else this is the kind's own setting."""
+def fitting_setting(
+    program: FormulaProgram, kind: FormulaKind, make: Callable[[FormulaKind], Setting], prime: int | None = None
+) -> Setting:
+    """The setting to prove a formula in.
+
+    On a quartic, a formula may give the result plus N, which is the same element, if it always does. Random inputs
+    choose between the two settings. A wrong choice can only make the proof fail.
+    """
     own = make(kind)
     if kind.curve is not Quartic:
         return own

@@ -4,13 +4,14 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from ..errors import InputError
 from .curves import Constants, Curve, Point, Quartic
-from .fields import Element, Functions, Ratio, Residue
+from .fields import Element, Ratio, RationalFunctions, Residue, as_ratio, as_residue
 from .grammar import parse_equation
-from .kinds import Kind
-from .program import Program, TooLargeError
+from .kinds import FormulaKind
+from .program import FormulaProgram, TooLargeError
 
 ATTEMPTS = 40
 
@@ -25,15 +26,28 @@ class Instance:
     values: Mapping[str, Element]  # every name that a formula may read
 
 
-class Setting:
-    """The variables are the constants, each free point's x and y, each input's scale, and the assumed names.
+class _ScalePower(NamedTuple):
+    """An assumption such as ZZ1 = 1, which fixes a power of a scale but not the scale itself."""
 
-    An assumption removes one variable, or fixes its square as the curve does for each y.
+    degree: int
+    value: Ratio
+    text: str
+
+
+class Setting:
+    """The most general inputs of a kind that meet some assumptions.
+
+    The variables are the curve's constants, each free point's x and y, the scale of each input, and the names that the
+    assumptions define. Each assumption is solved for one variable. It either gives that variable's value (`solved`), as
+    Z2 = 1 does for a scale, or its square (`squares`), as the curve's equation does for each y. The other variables
+    stay free, so an identity in them holds for every input that the assumptions allow.
+
+    Unless `symbolic_a` is set, an Edwards curve has a = -1 where no assumption gives a.
     """
 
     def __init__(
         self,
-        kind: Kind,
+        kind: FormulaKind,
         assumptions: Sequence[str],
         *,
         symbolic_a: bool = False,
@@ -44,20 +58,20 @@ class Setting:
         equations = {text: _parse(text) for text in kind.assumptions} | equations
         self.equations = list(equations.values())
         self.coordinates = [(f"x_{index}", f"y_{index}") for index in range(1, kind.free_points + 1)]
-        self.scales = [f"scale_{each.names[group[-1]]}" for each in kind.inputs for group in each.system.groups]
+        self.scales = [f"scale_{name}" for operand in kind.inputs for name in operand.denominators]
         known = {*kind.input_names(), *kind.constants, *(("d", "A") if kind.is_map else ())}
         self.extras = sorted({name for each in equations.values() for name in each.inputs()} - known)
         variables = [*kind.constants, *(name for pair in self.coordinates for name in pair), *self.scales]
         if clashes := set(self.extras) & set(variables):
             raise InputError(f"an assumption may not use the name {min(clashes)}")
-        self.field = Functions(variables + self.extras)
+        self.field = RationalFunctions(variables + self.extras)
         self.solved: dict[str, Ratio] = {}
         self.squares: dict[str, Ratio] = {}
-        self.powers: dict[str, tuple[int, Ratio, str]] = {}  # of scales, until a second power settles the sign
+        self.powers: dict[str, _ScalePower] = {}  # by scale, until a second power settles the sign
         symbolic_a |= kind.from_database or kind.curve is Quartic
         if "a" in kind.constants and not symbolic_a and "a" not in map(_subject, equations.values()):
             self.solved["a"] = self.field.number(-1)
-        while equations:
+        while equations:  # those with the fewest unknown names go first, so the order in the text does not matter
             text = min(equations, key=lambda text: len(equations[text].inputs().keys() - known))
             equation = equations.pop(text)
             try:
@@ -67,10 +81,15 @@ class Setting:
             except (InputError, TooLargeError) as error:
                 raise InputError(f"assumption {text}: {str(error).removeprefix('line 1: ')}") from None
             known.update(equation.inputs())
-        for _, _, text in self.powers.values():
+        if self.powers:
+            text = next(iter(self.powers.values())).text
             raise InputError(f"assumption {text}: it does not fix the scale alone; assume both ZZ1=1 and ZZZ1=1")
 
-    def _assume(self, equation: Program, new: list[str], text: str) -> None:
+    def _assume(self, equation: FormulaProgram, new: list[str], text: str) -> None:
+        """Solves an equation for its `new` name, or else for a scale or a constant.
+
+        That variable v must occur in one power only, so that the equation reads v^degree = value.
+        """
         if len(new) > 1:
             raise InputError(f"{' and '.join(new)} are unknown; an assumption may define one new name, as in k=2*d")
         sides = equation.run(self.generic.values, self.field.number)
@@ -88,7 +107,9 @@ class Setting:
                 continue
             value = -powers.get(0, self.field.number(0)) / powers[degree]
             constant = self.is_constant(value)
-            if degree == 1 and (value if name in self.scales else constant or name in self.extras):
+            # A scale may be anything but zero. A constant of the curve may not depend on the points.
+            allowed = bool(value) if name in self.scales else (constant or name in self.extras)
+            if degree == 1 and allowed:
                 self._substitute(name, value)
                 return
             if value and name in self.scales:
@@ -103,8 +124,9 @@ class Setting:
         )
 
     def _assume_power(self, scale: str, degree: int, value: Ratio, text: str) -> None:
+        """Two consecutive powers of a scale, such as Z² and Z³, give the scale as their quotient."""
         if scale not in self.powers:
-            self.powers[scale] = degree, value, text
+            self.powers[scale] = _ScalePower(degree, value, text)
             return
         other_degree, other, _ = self.powers.pop(scale)
         root = value / other if degree > other_degree else other / value
@@ -115,14 +137,14 @@ class Setting:
     def _substitute(self, name: str, value: Ratio) -> None:
         values = {**self.field.variables, name: value}
         for table in (self.solved, self.squares):
-            table.update({key: _ratio(old.at(values)) for key, old in table.items()})
+            table.update({key: as_ratio(old.at(values)) for key, old in table.items()})
         self.solved[name] = value
-        self.__dict__.pop("generic", None)
+        self.__dict__.pop("generic", None)  # the cached inputs are out of date
         if not all(self.generic.curve.singular_factors()):
             raise InputError("it makes the curve singular")
 
     def is_constant(self, value: Element) -> bool:
-        return _ratio(value).variables() <= {*self.kind.constants, *self.extras}
+        return as_ratio(value).variables() <= {*self.kind.constants, *self.extras}
 
     def fixes_curve(self) -> bool:
         return all(name in self.solved or name in self.squares for name in self.kind.constants)
@@ -134,12 +156,16 @@ class Setting:
         return self._instance(variables, [(variables[x], variables[y]) for x, y in self.coordinates])
 
     def reduce(self, value: Element) -> Ratio:
-        """A normal form modulo the curve equations: its numerator is zero only if `value` is zero on the curve."""
+        """A normal form modulo the curve's equations and the assumed squares.
+
+        Each step replaces a square by an equal value. So if the result is zero, `value` is zero for all points on the
+        curve where it is defined.
+        """
         variables = {**self.field.variables, **self.solved}
         curve = self.kind.curve(self._constants(variables))
-        result = _ratio(value)
+        result = as_ratio(value)
         for x, y in self.coordinates:
-            result = result.reduced(y, _ratio(curve.y_squared(variables[x])))
+            result = result.reduced(y, as_ratio(curve.y_squared(variables[x])))
         for name, square in reversed(self.squares.items()):
             result = result.reduced(name, square)
         return result
@@ -148,21 +174,25 @@ class Setting:
         return self.kind.all_constants({name: variables[name] for name in self.kind.constants})
 
     def _instance(self, variables: Mapping[str, Element], free: Sequence[Point]) -> Instance:
+        """The operands for these free points. Raises ZeroDivisionError if the coordinates cannot hold one of the
+        points.
+        """
         constants = self._constants(variables)
         curve = self.kind.curve(constants)
         points = self.kind.law(curve, constants, free)
         values = {**constants, **{name: variables[name] for name in self.extras}}
         for operand in self.kind.inputs:
             coordinates = operand.system.coordinates(points[operand.point], constants)
-            for group in operand.system.groups:
-                scale = f"scale_{operand.names[group[-1]]}"
-                if not variables[scale] or (scale in self.solved and not coordinates[group[-1]]):
+            for scaled in operand.system.scaled_sets:
+                scale = f"scale_{operand.names[scaled[-1]]}"
+                if not variables[scale] or (scale in self.solved and not coordinates[scaled[-1]]):
                     raise ZeroDivisionError
-                for index in group:
+                for index in scaled:
                     coordinates[index] *= variables[scale] ** operand.system.weight(index)
             values.update(zip(operand.names, coordinates, strict=True))
-        for operand in () if self.kind.from_database else self.kind.outputs:
-            operand.system.coordinates(points[operand.point], constants)  # raises if the system cannot hold it
+        if not self.kind.from_database:
+            for operand in self.kind.outputs:
+                operand.system.coordinates(points[operand.point], constants)  # raises if the system cannot hold it
         return Instance(curve, constants, points, values)
 
     def choose_curve(self, prime: int, rng: random.Random, *, complete: bool = False) -> dict[str, Residue] | None:
@@ -173,7 +203,8 @@ class Setting:
                 for name, square in self.squares.items():
                     chosen[name] = _root(square.at(chosen))
                 for name in self.kind.constants:
-                    chosen[name] = _residue(self.solved[name].at(chosen)) if name in self.solved else chosen[name]
+                    if name in self.solved:
+                        chosen[name] = as_residue(self.solved[name].at(chosen))
                 constants = self._constants(chosen)
             except ZeroDivisionError:
                 continue
@@ -183,6 +214,7 @@ class Setting:
         return None
 
     def points_above(self, chosen: Mapping[str, Residue], x: Residue) -> list[Point]:
+        """The points of the chosen curve that have this x."""
         try:
             y = _root(self.kind.curve(self._constants(chosen)).y_squared(x))
         except ZeroDivisionError:
@@ -199,8 +231,9 @@ class Setting:
         try:
             variables.update({name: value.at(variables) for name, value in self.solved.items()})
             instance = self._instance(variables, free)
-            at_infinity = None in instance.points.values()  # where Z1 = Z2 does not follow from equal scales
-            sides = [each.run(instance.values, lambda n: Residue(n, prime)) for each in self.equations * at_infinity]
+            # At infinity Z is 0 at any scale, so an assumption such as Z1 = Z2 must be checked on the values.
+            doubtful = self.equations if None in instance.points.values() else []
+            sides = [each.run(instance.values, lambda n: Residue(n, prime)) for each in doubtful]
         except (ZeroDivisionError, KeyError):  # KeyError: an assumption needs the x or y of the point at infinity
             return None
         return None if any(each["left"] - each["right"] for each in sides) else instance
@@ -213,14 +246,15 @@ class Setting:
                 return
             free: list[Point] = []
             for _ in range(ATTEMPTS * self.kind.free_points):
-                if len(free) < self.kind.free_points:
-                    above = self.points_above(chosen, Residue(rng.randrange(prime), prime))
-                    free += [rng.choice(above)] if above else []
+                if len(free) == self.kind.free_points:
+                    break
+                if above := self.points_above(chosen, Residue(rng.randrange(prime), prime)):
+                    free.append(rng.choice(above))
             if len(free) == self.kind.free_points and (instance := self.place(chosen, free, rng)):
                 yield instance
 
 
-def _parse(text: str) -> Program:
+def _parse(text: str) -> FormulaProgram:
     try:
         equation = parse_equation(text)
         equation.check_limits()
@@ -229,23 +263,14 @@ def _parse(text: str) -> Program:
     return equation
 
 
-def _subject(equation: Program) -> str:
+def _subject(equation: FormulaProgram) -> str:
     """The left side, if it is a bare name."""
     return equation.steps[equation.results["left"]].name
 
 
 def _root(value: Element) -> Residue:
-    root = _residue(value).root()
+    """A square root. A non-square raises ZeroDivisionError, which callers take to mean that they must draw again."""
+    root = as_residue(value).root()
     if root is None:
         raise ZeroDivisionError
     return root
-
-
-def _ratio(value: Element) -> Ratio:
-    assert isinstance(value, Ratio)
-    return value
-
-
-def _residue(value: Element) -> Residue:
-    assert isinstance(value, Residue)
-    return value

@@ -1,7 +1,7 @@
 """The formula files of a generated folder: three-operand text under a header that names the operands."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from .grammar import MAX_BYTES, lines_of, parse, read_text
-from .program import Program
+from .program import FormulaProgram
 from .stages import BYTES, ELEMENT, MASK, Stage, read_stages
 
 CUSTOM = "custom"  # the kind of a formula that obeys no law: code is only proved to equal it
@@ -28,13 +28,20 @@ class Slot(NamedTuple):
         return self.system not in (ELEMENT, MASK, BYTES)
 
 
+class Definition(NamedTuple):
+    """What the formulas of one kind must equal as polynomials."""
+
+    signature: str  # such as "element a, element b -> element r"
+    text: str  # such as "r = a + b"
+
+
 @dataclass(frozen=True, eq=False)
 class Formula:
     name: str
     kind: str
     inputs: tuple[Slot, ...]
     outputs: tuple[Slot, ...]
-    program: Program
+    program: FormulaProgram
     constants: Mapping[str, int]  # the audit's own values, never the manifest's
     constant_time: bool = False  # its kernel is claimed to run so
     stages: tuple[Stage, ...] = ()  # in place of a program
@@ -49,7 +56,7 @@ class Formula:
 
     @cached_property
     def masks(self) -> list[str]:
-        return [name for slot in self.inputs if slot.system == "mask" for name in slot.names]
+        return [name for slot in self.inputs if slot.system == MASK for name in slot.names]
 
     @cached_property
     def constant_names(self) -> list[str]:
@@ -57,7 +64,7 @@ class Formula:
 
     @cached_property
     def degree(self) -> int:
-        return max((degree for degree, _ in self.program.sizes()), default=0)
+        return max((each.degree for each in self.program.growth()), default=0)
 
     def evaluate(self, inputs: Mapping[str, Any], number: Callable[[int], Any]) -> dict[str, Any]:
         """The outputs. A mask is 0 or 1, and `inputs` may replace the constants."""
@@ -66,32 +73,35 @@ class Formula:
         return {name: results[name] for name in self.output_names}
 
 
+def _types(slots: Iterable[Slot]) -> dict[str, str]:
+    return {name: ELEMENT if slot.is_point else slot.system for slot in slots for name in slot.names}
+
+
 def read_formula(source: Path | str, name: str, constants: Mapping[str, int]) -> Formula:
-    """From its file, or from its text."""
+    """Reads a formula from its file or its text, and checks that its header and its statements fit each other."""
     text = source if isinstance(source, str) else read_text(source)
     if len(text) > MAX_BYTES:
         raise InputError(f"the formula is past the limit of {MAX_BYTES} bytes")
     fields: dict[str, list[Slot]] = {"kind": [], "input": [], "output": [], "claim": []}
     for match in filter(None, map(_HEADER.fullmatch, lines_of(text))):
-        fields[match[1]].append(Slot(match[2], tuple(match[3].split())))
+        key, first, rest = match.groups()
+        fields[key].append(Slot(first, tuple(rest.split())))
     if len(fields["kind"]) != 1 or not fields["output"]:
         raise InputError("the header must give one kind and an output")
     inputs, outputs = tuple(fields["input"]), tuple(fields["output"])
     kind, claims = fields["kind"][0].system, [each.system for each in fields["claim"]]
     if unknown := set(claims) - {"constant-time"}:
         raise InputError(f"the audit knows no claim called {min(unknown)}")
-    formula = Formula(name, kind, inputs, outputs, parse(text * (kind != STAGED)), constants, bool(claims))
+    program = parse("" if kind == STAGED else text)
+    formula = Formula(name, kind, inputs, outputs, program, constants, constant_time=bool(claims))
     for names in (formula.input_names, formula.output_names):
         if len(set(names)) != len(names):
             raise InputError("the header uses a name twice")
     if any(len(slot.names) != 1 and not slot.is_point for slot in (*inputs, *outputs)):
         raise InputError("an element, a mask and bytes each have one name")
     if kind == STAGED:
-        given, wanted = (
-            {each: ELEMENT if slot.is_point else slot.system for slot in side for each in slot.names}
-            for side in (inputs, outputs)
-        )
-        return replace(formula, stages=read_stages(text, dict.fromkeys(constants, ELEMENT) | given, wanted))
+        given = dict.fromkeys(constants, ELEMENT) | _types(inputs)
+        return replace(formula, stages=read_stages(text, given, _types(outputs)))
     if any(slot.system == BYTES for slot in (*inputs, *outputs)):
         raise InputError(f"only the kind {STAGED} takes or gives bytes")
     for name, line in formula.program.inputs().items():

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ..errors import InputError
-from .grammar import MAX_DIGITS, MAX_NESTING, lines_of
+from .grammar import MAX_DIGITS, MAX_NESTING, Line, lines_of
 
 MAX_OPERATIONS = 100_000
 ELEMENT, MASK, BYTES, ENCODING = "element", "mask", "bytes", "encoding"
-# Each operation's operands, and then its result.
+# For each operation, the ways to use it. Each lists the types of the operands, and then that of the result.
 _SIGNATURES = {
     **dict.fromkeys(("+", "-", "*", "sqrt_ratio"), ((ELEMENT, ELEMENT, ELEMENT),)),
     **dict.fromkeys(("negate", "^", "inverse"), ((ELEMENT, ELEMENT),)),
@@ -32,6 +32,8 @@ _STEP = re.compile(
 
 
 class Stage(NamedTuple):
+    """One line of the text, or one loop with the stages of its body."""
+
     operation: str
     target: str = ""
     operands: tuple[str, ...] = ()
@@ -40,22 +42,26 @@ class Stage(NamedTuple):
 
 
 def _stage(text: str, types: dict[str, str]) -> Stage:
+    """Parses one line. `types` has the type of each name so far, and gains that of the line's target."""
     if not (match := _STEP.fullmatch(re.sub(r"\s*([-+*^=,()])\s*", r"\1", text))):
         raise InputError("this is not one operation")
     operands = re.findall(r"\w+", match[0].partition("=")[2])
-    operands = operands[1:] if match["function"] else operands[:1] if match["exponent"] else operands
-    operation = (
-        match["function"] or match["sign"] or "^" * bool(match["exponent"]) or "negate" * bool(match["minus"]) or "copy"
-    )
+    if match["function"]:
+        operation, operands = match["function"], operands[1:]
+    elif match["exponent"]:
+        operation, operands = "^", operands[:1]
+    else:
+        operation = match["sign"] or ("negate" if match["minus"] else "copy")
     given = tuple(ELEMENT if name.isdigit() else types.get(name) for name in operands)
-    results = [each[-1] for each in _SIGNATURES.get(operation, ()) if each[:-1] == given]
+    results = [result for *takes, result in _SIGNATURES.get(operation, ()) if tuple(takes) == given]
     if not results:
         raise InputError(f"{operation} does not go with {', '.join(operands)}")
     types[match["target"]] = results[0]
     return Stage(operation, match["target"], tuple(operands), int(match["exponent"] or 0))
 
 
-def _block(lines: Iterator[tuple[int, str]], types: dict[str, str], depth: int) -> tuple[Stage, ...]:
+def _block(lines: Iterator[Line], types: dict[str, str], depth: int) -> tuple[Stage, ...]:
+    """The stages up to the `end` of the innermost open loop, or at depth 0 up to the end of the text."""
     stages: list[Stage] = []
     for line, text in lines:
         if text == "end" and depth:
@@ -78,14 +84,15 @@ def _block(lines: Iterator[tuple[int, str]], types: dict[str, str], depth: int) 
 
 
 def _length(stages: tuple[Stage, ...]) -> int:
+    """The number of operations once the loops are unrolled."""
     return sum(each.number * max(_length(each.body), 1) if each.operation == "repeat" else 1 for each in stages)
 
 
 def read_stages(text: str, inputs: Mapping[str, str], outputs: Mapping[str, str]) -> tuple[Stage, ...]:
     """The maps give each name's kind of value. Constants count as inputs."""
-    lines = ((number, line.partition("#")[0].strip()) for number, line in enumerate(lines_of(text), 1))
+    lines = (Line(number, line.partition("#")[0].strip()) for number, line in enumerate(lines_of(text), 1))
     types = dict(inputs)
-    stages = _block(((number, line) for number, line in lines if line), types, 0)
+    stages = _block((line for line in lines if line.text), types, 0)
     for name, wanted in outputs.items():
         if types.get(name) != (ENCODING if wanted == BYTES else wanted):
             raise InputError(f"the formula ends without setting the output {name} to {wanted}")

@@ -3,19 +3,30 @@
 import struct
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from math import ceil
+from typing import NamedTuple
 
 from ..errors import ProofError, require
 from ..hashes import blake2s, sha512, shake256
 from .curves import Point
 from .domain import ED25519, Domain
+from .fields import as_residue
 
 _ENTRIES = 16  # of a table of odd multiples
-# How many such tables lie side by side, and the doublings from one to the next. 0 stands for a third of all.
+
+
+class _OddTables(NamedTuple):
+    """The layout of some tables of odd multiples."""
+
+    lanes: int  # so many tables are interleaved word by word, one for each lane
+    spacing: int | None  # the doublings from one table to the next. None stands for a third of a scalar's bits
+
+
 _ODD = {
-    "odd_multiples": (1, 15),
-    "few_odd_multiples": (1, 0),
-    "dealt_multiples_4": (4, 5),
-    "dealt_multiples_8": (8, 5),
+    "odd_multiples": _OddTables(lanes=1, spacing=15),
+    "few_odd_multiples": _OddTables(lanes=1, spacing=None),
+    "dealt_multiples_4": _OddTables(lanes=4, spacing=5),
+    "dealt_multiples_8": _OddTables(lanes=8, spacing=5),
 }
 _WORDS: dict[str, Callable[[], Sequence[int]]] = {
     "blake2s_initial": blake2s.initial_state,
@@ -27,7 +38,7 @@ _WORDS: dict[str, Callable[[], Sequence[int]]] = {
 
 
 def entry_size(domain: Domain) -> int:
-    """A Niels point, with each coordinate in a row."""
+    """The bytes of a table's entry: a point in Niels coordinates, with each coordinate in a row."""
     return domain.SYSTEMS["niels"].size * domain.row_size
 
 
@@ -41,12 +52,16 @@ def _check_words(data: bytes, right: Sequence[int]) -> str:
 
 
 def _written(point: Point, domain: Domain) -> bytes:
+    """The bytes of the entry for a point."""
     coordinates = domain.SYSTEMS["niels"].coordinates(point, domain.constants)
-    return b"".join(int(str(value)).to_bytes(domain.row_size, "little") for value in coordinates)
+    return b"".join(as_residue(value).value.to_bytes(domain.row_size, "little") for value in coordinates)
 
 
 def _check_multiples(data: bytes, domain: Domain, found: dict[bytes, int]) -> str:
-    """Runs of equal length, each 0, P, 2P, …, where P is B, then 2^s·B, then 2^2s·B, …"""
+    """The table must be runs of equal length, each 0, P, 2P, …, where P is B, then 2^s·B, then 2^2s·B, and so on.
+
+    The length and s are read off the table, and then every entry is recomputed. `found` gains the k of each entry k·B.
+    """
     curve, base, size = domain.law, domain.base, entry_size(domain)
     require(len(data) % size == 0, "it is not a whole number of entries")
     entries = [data[at : at + size] for at in range(0, len(data), size)]
@@ -61,29 +76,30 @@ def _check_multiples(data: bytes, domain: Domain, found: dict[bytes, int]) -> st
         point = curve.neutral
         for index in range(start, start + length):
             require(entries[index] == _written(point, domain), f"entry {index} is wrong")
-            found[entries[index]] = index - start << spacing * (start // length)
+            found[entries[index]] = (index - start) << (spacing * (start // length))
             point = curve.add(point, base)
         for _ in range(spacing):
             base = curve.add(base, base)
     return f"j·2^({spacing}t)·B for j < {length} and t < {len(entries) // length}"
 
 
-def _check_odd_multiples(data: bytes, domain: Domain, found: dict[bytes, int], lanes: int, spacing: int) -> str:
-    """Each table holds the first word of all its entries, then the second word of all, and so on."""
+def _check_odd_multiples(data: bytes, domain: Domain, found: dict[bytes, int], layout: _OddTables) -> str:
+    """Table t must be P, 3P, …, 31P for P = 2^(spacing·t)·B. It holds the first word of every entry, then the second
+    word of every entry, and so on.
+    """
     curve, base, size = domain.law, domain.base, entry_size(domain)
-    spacing = spacing or 5 * -(-(domain.order.bit_length() + 2) // 15)
+    third = 5 * ceil((domain.order.bit_length() + 2) / 15)  # in whole digits of 5 bits
+    lanes, spacing = layout.lanes, layout.spacing or third
     tables, rest = divmod(len(data), size * _ENTRIES)
-    require(tables and not rest and not tables % lanes, "it has the wrong length")
-    hands = struct.iter_unpack(f"<{size // 8 * _ENTRIES * lanes}Q", data)
-    for table, words in enumerate(hand[lane::lanes] for hand in hands for lane in range(lanes)):
+    require(tables and rest == 0 and tables % lanes == 0, "it has the wrong length")
+    interleaved = struct.iter_unpack(f"<{size // 8 * _ENTRIES * lanes}Q", data)
+    for table, words in enumerate(each[lane::lanes] for each in interleaved for lane in range(lanes)):
         point, step = base, curve.add(base, base)
         for entry in range(_ENTRIES):
             right = _written(point, domain)
-            require(
-                struct.pack(f"<{size // 8}Q", *words[entry::_ENTRIES]) == right,
-                f"entry {entry} of table {table} is wrong",
-            )
-            found[right] = 2 * entry + 1 << spacing * table
+            stored = struct.pack(f"<{size // 8}Q", *words[entry::_ENTRIES])
+            require(stored == right, f"entry {entry} of table {table} is wrong")
+            found[right] = (2 * entry + 1) << (spacing * table)
             point = curve.add(point, step)
         for _ in range(spacing):
             base = curve.add(base, base)
@@ -91,16 +107,14 @@ def _check_odd_multiples(data: bytes, domain: Domain, found: dict[bytes, int], l
 
 
 def holds_points(name: str) -> bool:
-    """`name` is without the prefix."""
+    """Whether the table with this name, without the prefix, holds multiples of B."""
     return name.startswith("base_") or name in _ODD
 
 
 def _check_points(name: str, data: bytes, domain: Domain, found: dict[bytes, int]) -> str:
-    return (
-        _check_odd_multiples(data, domain, found, *_ODD[name])
-        if name in _ODD
-        else _check_multiples(data, domain, found)
-    )
+    if name in _ODD:
+        return _check_odd_multiples(data, domain, found, _ODD[name])
+    return _check_multiples(data, domain, found)
 
 
 @lru_cache(maxsize=8)

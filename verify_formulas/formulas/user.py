@@ -11,7 +11,7 @@ from . import database, kinds
 from .curves import P25519, Quartic
 from .exceptions import find_exceptions
 from .grammar import assumptions_in, parse, read_text
-from .kinds import Kind
+from .kinds import FormulaKind
 from .named_curves import Pinned, pin
 from .prove import WrongFormulaError, fitting_setting, prove
 from .setting import Setting
@@ -25,8 +25,8 @@ def template(kind: str) -> str:
     return (files(__package__) / "templates" / f"{kind}.txt").read_text(encoding="utf-8")
 
 
-def _name_maps(lists: Sequence[str], kind: Kind) -> tuple[dict[str, str], dict[str, str]]:
-    """From the kind's names to the file's: of what is read, and of the outputs."""
+def _name_maps(lists: Sequence[str], kind: FormulaKind) -> tuple[dict[str, str], dict[str, str]]:
+    """Reads --names into two maps from the kind's names to the file's: of what is read, and of the outputs."""
     read, written = [*kind.input_names(), *kind.constants], kind.output_names()
     names: dict[str, str] = {}
     for pair in (pair for each in lists for pair in each.split(",") if pair.strip()):
@@ -41,17 +41,14 @@ def _name_maps(lists: Sequence[str], kind: Kind) -> tuple[dict[str, str], dict[s
 
 
 def _scope(setting: Setting, pinned: Pinned | None, *, any_field: bool) -> str:
+    """The curves on which the formula was proved, in words."""
     if pinned:
         return f"on {pinned.name}" + ("" if any_field else ", modulo its prime only")
     scope = "on the assumed curve" if setting.fixes_curve() else "on every curve"
+    has_a_minus_one = "a" in setting.solved and not (setting.solved["a"] + 1)
     if setting.kind.assumptions:
         scope += f" with {' and '.join(setting.kind.assumptions)}"
-    elif (
-        setting.kind.curve is not Quartic
-        and "a" in setting.solved
-        and not setting.fixes_curve()
-        and not setting.solved["a"] + 1
-    ):
+    elif has_a_minus_one and setting.kind.curve is not Quartic and not setting.fixes_curve():
         scope += " with a = -1"
     return scope + ("" if any_field else ", modulo 2^255-19 only")
 
@@ -85,22 +82,23 @@ def check_text(
     if kind.gives_edwards and "T3" in kind.output_names() and "T3" not in program.results:
         kind = kind.without_t()
     pinned = pin(curve, kind) if curve else None
+    prime = pinned.prime if pinned else None
     assumptions = [*assumptions_in(text), *assumptions]
     assumptions += (f"{name} = {value}" for name, value in kind.implied if name in program.inputs())
     given = [*(pinned.assumptions() if pinned else ()), *assumptions]
     make = partial(Setting, assumptions=given, symbolic_a=symbolic_a, names=inputs)
-    setting = fitting_setting(program, kind, make, pinned.prime if pinned else None)
+    setting = fitting_setting(program, kind, make, prime)
     idle = program.idle([outputs.get(name, name) for name in kind.output_names()])
     warnings = [f"line {each.line}: no output depends on this value of {each.name}" for each in idle]
     verdict: dict[str, object] = {"kind": kind_name, "assumptions": assumptions, "warnings": warnings}
     try:
-        any_field = prove(program, setting, pinned.prime if pinned else None)
-        exceptions = find_exceptions(program, setting, any_field=any_field, prime=pinned.prime if pinned else P25519)
+        any_field = prove(program, setting, prime)
+        exceptions = find_exceptions(program, setting, any_field=any_field, prime=prime or P25519)
     except WrongFormulaError as error:
         return verdict | _refuted(error)
     except ProofError as error:
         return {**verdict, "result": "not proved", "reason": str(error)}
-    twin = ", as the other point of the element" * (setting.kind.outputs[0].point == kinds.TWIN)
+    twin = ", as the other point of the element" if setting.kind.outputs[0].point == kinds.TWIN else ""
     constants = [name for name, value in setting.generic.values.items() if setting.is_constant(value)]
     return {
         **verdict,
@@ -140,7 +138,8 @@ def _lines(verdict: Mapping[str, Any]) -> list[str]:
     lines += [*warnings, f"cost: {verdict['cost']}"]
     cases, tiny = "; ".join(verdict["cases"]), verdict["tiny_curves"].partition(". Undefined")[0]
     if verdict["complete"]:
-        lines.append(f"exceptional cases: {verdict['exceptions']}" + f"; on others, {cases}" * bool(cases))
+        elsewhere = f"; on others, {cases}" if cases else ""
+        lines.append(f"exceptional cases: {verdict['exceptions']}{elsewhere}")
     else:
         lines.append(f"exceptional cases: {cases or 'none was found on a tiny curve'}")
         lines.append(f"in coordinates: {verdict['exceptions']}")
