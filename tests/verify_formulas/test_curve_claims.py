@@ -3,12 +3,17 @@
 import re
 from dataclasses import replace
 from functools import partial
+from math import prod
 
 import pytest
+from sympy import primerange
 
 from edlanes.verify_formulas.errors import ProofError
 from edlanes.verify_formulas.formulas.catalog import prove_formula
+from edlanes.verify_formulas.formulas.census import TINY_PRIMES
+from edlanes.verify_formulas.formulas.domain import KNOWN
 from edlanes.verify_formulas.formulas.grammar import parse
+from edlanes.verify_formulas.formulas.shipped import read_formula
 from edlanes.verify_formulas.proofs.verdicts import confirm_ladder
 
 from .exports import GENERATED, MANIFEST, inputs, prove_edited
@@ -33,6 +38,32 @@ def test_a_formula_with_a_wrong_output_fails(name):
 def test_an_addition_must_be_complete():
     with pytest.raises(ProofError, match="must be complete"):
         prove_formula(extended("add", "E3 = E3*T1\nG3 = G3*T1"), MANIFEST.prime)
+
+
+def negation(curve, shape, text):
+    header = f"# kind: {shape}-negate\n# input: projective P Q R\n# output: projective X Y Z\n"
+    constants = {name: each.value for name, each in curve.constants.items()}
+    return read_formula(header + text, "negate", constants)
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "text"),
+    [
+        ("ed448", "edwards", "X = -{0}*P; Y = {0}*Q; Z = {0}*R"),
+        ("jq255e", "quartic", "X = {0}*P; Y = -{0}*Q; Z = {0}*R"),
+    ],
+)
+def test_a_formula_may_not_vanish_modulo_its_own_curves_prime(name, shape, text):
+    curve = KNOWN[name]
+    prove_formula(negation(curve, shape, text.format(3)), curve.prime, curve)
+    with pytest.raises(ProofError, match="= 0, which is no point"):
+        prove_formula(negation(curve, shape, text.format(curve.prime)), curve.prime, curve)
+
+
+def test_a_formula_that_is_right_only_modulo_other_primes_is_rejected():
+    curve, error = KNOWN["jq255e"], MANIFEST.prime * prod(primerange(TINY_PRIMES.stop))
+    with pytest.raises(ProofError, match="must hold over the integers"):
+        prove_formula(negation(curve, "quartic", f"X = P; Y = {error}*R - Q; Z = R"), curve.prime, curve)
 
 
 def test_an_exponent_chain_is_counted():

@@ -19,7 +19,7 @@ from .exceptions import find_exceptions
 from .fields import RationalFunctions
 from .grammar import parse
 from .kinds import KINDS, FormulaKind, Operand
-from .prove import fitting_setting, prove
+from .prove import fitting_setting, prove_for_kernels
 from .published import require_published
 from .quartic_codec import polynomial_kinds
 from .setting import Setting
@@ -196,7 +196,11 @@ def _kind(formula: Formula, entry: _PointKind, masks: Sequence[int]) -> FormulaK
 
 
 def _prove_points(formula: Formula, entry: _PointKind, given: Sequence[str], prime: int, *, any_a: bool = False) -> str:
-    """`given` are the assumptions about the curve. It must be complete for some such curve modulo the prime."""
+    """Proves the law and completeness for each value of the masks, under the `given` assumptions about the curve.
+
+    Completeness is shown for every curve on which the usual law is complete. `Domain.check` shows that the folder's
+    curve is one of those.
+    """
     assumptions = [*(_DERIVED[name] for name in formula.constant_names if name in _DERIVED), *given]
     require({"a", "b", "d", "A", "c", *_DERIVED}.isdisjoint(formula.input_names), "an input has a constant's name")
     if formula.kind.endswith("-normalize"):
@@ -208,8 +212,10 @@ def _prove_points(formula: Formula, entry: _PointKind, given: Sequence[str], pri
         cases = [f"{name} = {bit}" for name, bit in zip(formula.masks, masks, strict=True)]
         make = partial(Setting, assumptions=assumptions + cases, symbolic_a=any_a)
         setting = fitting_setting(formula.program, _kind(formula, entry, masks), make)
-        prove(formula.program, setting)
-        exceptions = find_exceptions(formula.program, setting, any_field=True, prime=prime)
+        prove_for_kernels(formula.program, setting, prime)
+        # The assumptions fix a quartic, which is complete only in its own field. An Edwards curve's d stays free.
+        field = prime if setting.kind.curve is Quartic else P25519
+        exceptions = find_exceptions(formula.program, setting, any_field=True, prime=field)
         require(entry.partial or not exceptions.conditions, f"it must be complete, but is {exceptions.summary()}")
         require(exceptions.census.curves, "it could not be run on a tiny curve")
         named = f" ({'; '.join(exceptions.census.cases)})" if exceptions.census.cases else ""
@@ -308,7 +314,7 @@ def prove_formula(formula: Formula, prime: int, domain: Domain = ED25519) -> str
     twist = _twist(formula, prime)
     if entry := _POINT_KINDS.get(formula.kind):
         given = ["a = 1"] if twist == "1" and "a" in KINDS[entry.base].constants else []
-        found = _prove_points(formula, entry, given, P25519, any_a=twist == "a0")
+        found = _prove_points(formula, entry, given, prime, any_a=twist == "a0")
         require_published(formula, prime)
         return found
     if formula.kind in _POLYNOMIAL_KINDS:

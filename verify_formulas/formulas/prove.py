@@ -12,7 +12,7 @@ from difflib import get_close_matches
 from itertools import combinations
 from typing import NamedTuple
 
-from ..errors import InputError, ProofError
+from ..errors import InputError, ProofError, require
 from .curves import P25519, Quartic
 from .fields import Element
 from .kinds import FormulaKind, Operand
@@ -194,6 +194,17 @@ def prove(program: FormulaProgram, setting: Setting, prime: int | None = None) -
     for each in primes:
         _refute(program, setting, each, readable)
     raise ProofError("the formula could not be proved, though no counterexample was found")
+
+
+def prove_for_kernels(program: FormulaProgram, setting: Setting, prime: int) -> None:
+    """Proves a formula that is to run modulo this prime, which need not be one that `prove` tries.
+
+    An identity over the integers holds modulo every prime. But if the prime divides all the outputs, they are no point
+    at all, so one input must give a right result modulo this very prime.
+    """
+    require(prove(program, setting), "it is right only modulo 2^255-19, and must hold over the integers")
+    if prime != P25519:
+        require(_refute(program, setting, prime, readable=()), "no curve over this prime meets its assumptions")
 
 
 def fitting_setting(
