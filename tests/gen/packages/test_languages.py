@@ -51,10 +51,11 @@ def go(folder, *words, cgo="1"):
     return run("env", "-C", folder, "go", *words, CGO_ENABLED=cgo)
 
 
-def test_the_crate_passes_cargos_checks(crate):
+def test_the_crate_passes_cargos_checks(crate, tmp_path):
     assert "a_clone_outlives_its_key ... ok" in cargo(crate, "test")
     cargo(crate, "clippy", "--all-targets", "--", "-D", "warnings")
-    cargo(crate, "package")
+    # In the shared folder, later runs would take its build script for fresh, whatever had changed.
+    cargo(crate, "package", "--target-dir", tmp_path)
     assert "#![no_std]" in (crate / "lib.rs").read_text()
 
 
