@@ -46,7 +46,7 @@ def _vanishes(value: Expr, statement: Statement, laws: Laws) -> bool:
         for each in (value, *statement.equations)
     )
     symbols = {symbol for each in (top, *equations) for symbol in each.free_symbols}
-    unknowns = sorted(symbols - set(laws.parameters) | {x1, y1, x2, y2}, key=str)
+    unknowns = sorted((symbols - set(laws.parameters)) | {x1, y1, x2, y2}, key=str)
     ring = sympy.ring(unknowns, sympy.QQ.frac_field(*laws.parameters))[0]
     remainder = ring(top)
     return not (remainder.rem([ring(each) for each in equations]) if equations else remainder)

@@ -36,7 +36,8 @@ class Twist(Enum):
 
 def twos_in(prime: int) -> int:
     """How often 2 divides p - 1."""
-    return (prime - 1 & 1 - prime).bit_length() - 1
+    lowest_bit = (prime - 1) & -(prime - 1)
+    return lowest_bit.bit_length() - 1
 
 
 class AnyCurve(ABC):
@@ -130,9 +131,10 @@ class Curve(AnyCurve):
             values |= {"a0": a, "a1": (1 + a) / 2}
         if twos > 1:
             values["i"] = self.even_root(Fraction(-1))
-        other = next(each for each in count(2) if not self.is_square(Fraction(each)))
+        non_square = next(each for each in count(2) if not self.is_square(Fraction(each)))
+        odd_part = self.prime >> twos  # of p - 1
         for level in range(1, twos - 1):  # roots of unity, whose orders halve from 2^twos to 8
-            values[f"g{level}"] = pow(other, self.prime >> twos << level - 1, self.prime)
+            values[f"g{level}"] = pow(non_square, odd_part << (level - 1), self.prime)
         values |= {"A": montgomery, "a24": (montgomery + 2) / 4}
         if not self.isogenous_a:
             values |= {"b": 4 / (a - d), "c": 1} if self.has_b else {"c": self.even_root(4 / (a - d))}
@@ -145,10 +147,13 @@ class Curve(AnyCurve):
         return self.constants["Bx"], self.constants["By"]
 
     def add(self, first: Point, second: Point) -> Point:
-        (x1, y1), (x2, y2), p, a = first, second, self.prime, self.reduce(self.a)
+        (x1, y1), (x2, y2) = first, second
+        p, a = self.prime, self.reduce(self.a)
         t = self.constants["d"] * x1 * x2 * y1 * y2 % p
         inverse = pow(1 - t * t, -1, p)
-        return (x1 * y2 + y1 * x2) * (1 - t) * inverse % p, (y1 * y2 - a * x1 * x2) * (1 + t) * inverse % p
+        x = (x1 * y2 + y1 * x2) * (1 - t) * inverse
+        y = (y1 * y2 - a * x1 * x2) * (1 + t) * inverse
+        return x % p, y % p
 
     def niels(self, point: Point) -> Sequence[int]:
         x, y = point

@@ -27,7 +27,10 @@ root_power: Callable[[int], Formula] = _root_power
 
 def _ratio(y: Term, twist: Twist) -> tuple[Term, Term]:
     yy = y.square()
-    return yy - ONE, yy * D + ONE if twist is Twist.MINUS_ONE else yy * D - (ONE if twist is Twist.ONE else TWIST)
+    n = yy - ONE
+    if twist is Twist.MINUS_ONE:
+        return n, yy * D + ONE
+    return n, yy * D - (ONE if twist is Twist.ONE else TWIST)
 
 
 @formula("decode-candidate")

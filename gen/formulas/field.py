@@ -95,7 +95,8 @@ def _power(a: Term, exponent: int) -> Term:
     while "1" in rest:
         zeros = rest.index("1")
         length = max(each for each in runs if rest.startswith("1" * each, zeros))
-        result, rest = result.square(zeros + length) * runs[length], rest[zeros + length :]
+        result = result.square(zeros + length) * runs[length]
+        rest = rest[zeros + length :]
     return result.square(len(rest)) if rest else result
 
 

@@ -18,7 +18,17 @@ from .operands import Operand, check_names, point_operand, read_parameters, read
 from .terms import ONE, ZERO, Mask, PlainOp, StepOp, Term, UsageError
 
 __all__ = [
-    "ONE", "ZERO", "Formula", "Mask", "Operand", "Step", "Term", "evaluate", "formula", "point_operand", "steps_of",
+    "ONE",
+    "ZERO",
+    "Formula",
+    "Mask",
+    "Operand",
+    "Term",
+    "TracedStep",
+    "evaluate",
+    "formula",
+    "point_operand",
+    "steps_of",
 ]  # fmt: skip
 
 T = TypeVar("T")
@@ -27,12 +37,14 @@ _PLAIN = get_args(PlainOp)
 
 
 @dataclass(frozen=True)
-class Step:
+class TracedStep:
+    """One operation of a formula, such as t0 = X1*Y1. Values are known by name."""
+
     target: str
     op: StepOp
     args: tuple[str, ...]
-    times: int = 1
-    lanes: tuple[int, ...] = ()
+    times: int = 1  # squarings in a row, a power's exponent, or a loop's rounds
+    lanes: tuple[int, ...] = ()  # of a permutation or a blend
 
     def __str__(self) -> str:
         if self.lanes:
@@ -55,7 +67,7 @@ class Formula:
     doc: str
     inputs: tuple[Operand, ...]
     outputs: tuple[Operand, ...]
-    steps: tuple[Step, ...]
+    steps: tuple[TracedStep, ...]
     constant_time: bool = False  # the audit is to prove that too
     origin: str = field(default="", compare=False)  # the file and line of its function, for errors
 
@@ -134,7 +146,8 @@ def formula(
         raise UsageError('formula() takes the kind and its other arguments as text, as in @formula("custom")')
 
     def trace(function: Callable[..., Any]) -> Formula:
-        title, digits = name or function.__name__, iter(numbers)
+        title = name or function.__name__
+        digits = iter(numbers)
         code = getattr(inspect.unwrap(function), "__code__", None)
         origin = f"{code.co_filename}, line {code.co_firstlineno}" if code else title
         try:
@@ -166,27 +179,32 @@ def _behind(outputs: Sequence[Term]) -> list[Term]:
     return sorted(found, key=lambda term: term.serial)
 
 
-def steps_of(output_names: Sequence[str], outputs: Sequence[Term], input_names: Sequence[str] = ()) -> tuple[Step, ...]:
+def steps_of(
+    output_names: Sequence[str], outputs: Sequence[Term], input_names: Sequence[str] = ()
+) -> tuple[TracedStep, ...]:
     """An output that has an input's name is set last, when nothing needs that input any more."""
-    terms, named = _behind(outputs), list(zip(output_names, outputs, strict=True))
+    terms = _behind(outputs)
+    named = list(zip(output_names, outputs, strict=True))
     taken = {*input_names, *output_names, *(term.name for term in terms)}
     temporaries: Iterator[str] = (name for index in itertools.count() if (name := f"t{index}") not in taken)
     names = {term: name for name, term in reversed(named) if term.op and name not in input_names}
     steps = []
     for term in terms:
         if term.op in ("repeat", "end"):
-            steps.append(Step("", term.op, (), term.times))
+            steps.append(TracedStep("", term.op, (), term.times))
         elif term.op == "update":
-            steps.append(Step(names[term.args[0]], "copy", (names[term.args[1]],)))
+            steps.append(TracedStep(names[term.args[0]], "copy", (names[term.args[1]],)))
         elif term.op in ("state", "after"):
             names[term] = names.get(term) or next(temporaries)
-            steps.append(Step(names[term], "copy", (names[term.args[0]],)))
+            steps.append(TracedStep(names[term], "copy", (names[term.args[0]],)))
         elif term.op:
             names[term] = names.get(term) or next(temporaries)
-            steps.append(Step(names[term], term.op, tuple(names[arg] for arg in term.args), term.times, term.lanes))
+            steps.append(
+                TracedStep(names[term], term.op, tuple(names[arg] for arg in term.args), term.times, term.lanes)
+            )
         elif term.name in output_names:
             names[term] = next(temporaries)
-            steps.append(Step(names[term], "copy", (term.name,)))
+            steps.append(TracedStep(names[term], "copy", (term.name,)))
         else:
             names[term] = term.name
-    return (*steps, *(Step(name, "copy", (names[term],)) for name, term in named if name != names[term]))
+    return (*steps, *(TracedStep(name, "copy", (names[term],)) for name, term in named if name != names[term]))

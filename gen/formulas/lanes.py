@@ -6,23 +6,30 @@ through it gives an ordinary formula, and that is what SymPy checks and the audi
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from .graph import Formula, Operand, Step, Term, formula, point_operand, steps_of
+from .graph import Formula, Operand, Term, TracedStep, formula, point_operand, steps_of
 
 Quad = Sequence[Term]
 # A coordinate system, and for each coordinate the name of its quad and its lane there.
 Arrangement = tuple[Any, Sequence[tuple[str, int]]]
 
 
+class QuadLane(NamedTuple):
+    """Where one coordinate lies: the name of its quad, and its lane there."""
+
+    quad: str
+    lane: int
+
+
 @dataclass(frozen=True)
 class QuadFormula:
     vector: Formula
     scalar: Formula
-    lanes: Mapping[str, tuple[str, int]]  # for each of the scalar formula's names, the quad and the lane
+    lanes: Mapping[str, QuadLane]  # for each of the scalar formula's names
 
 
-def _follow(step: Step, args: Sequence[Quad]) -> Quad:
+def _follow(step: TracedStep, args: Sequence[Quad]) -> Quad:
     if step.op == "permute":
         return [args[0][lane] for lane in step.lanes]
     if step.op == "blend":
@@ -44,20 +51,21 @@ def quad_formula(
         digits = numbers or [*map(str, range(1, len(inputs) + 1)), "3"]
         operands = [point_operand(system, number) for (system, _), number in zip(points, digits, strict=True)]
         lanes = {
-            coordinate: place
+            coordinate: QuadLane(*place)
             for operand, (_, places) in zip(operands, points, strict=True)
             for coordinate, place in zip(operand.names, places, strict=True)
         }
         masks: list[Operand] = [operand for operand in vector.inputs if operand.system == "mask"]
-        lanes |= {operand.names[0]: (operand.names[0], 0) for operand in masks}
+        lanes |= {operand.names[0]: QuadLane(operand.names[0], 0) for operand in masks}
         names = {place: coordinate for coordinate, place in lanes.items()}
         quads: dict[str, Quad] = {
-            quad: [Term(names.get((quad, lane), "unused")) for lane in range(4)] for quad in vector.input_names
+            quad: [Term(names.get(QuadLane(quad, lane), "unused")) for lane in range(4)] for quad in vector.input_names
         }
         quads |= {same: [Term(same)] * 4 for same in (*vector.constants, *(operand.names[0] for operand in masks))}
         for step in vector.steps:
             quads[step.target] = _follow(step, [quads[arg] for arg in step.args])
-        given, results = (*operands[: len(inputs)], *masks), tuple(operands[len(inputs) :])
+        given = (*operands[: len(inputs)], *masks)
+        results = tuple(operands[len(inputs) :])
         wanted = [name for operand in results for name in operand.names]
         steps = steps_of(wanted, [quads[quad][lane] for quad, lane in map(lanes.__getitem__, wanted)])
         return QuadFormula(vector, Formula(vector.name, kind, vector.doc, given, results, steps), lanes)

@@ -15,12 +15,13 @@ def repeat(count: int, step: Callable[..., Any], *state: Term | int) -> Any:
     if not is_whole(count) or count < 1 or not callable(step) or not state:
         raise UsageError("repeat() takes a whole count of 1 or more, a function, and the values that it starts from")
     variables = [type(each)(op="state", args=(each,)) for each in map(_value, state)]
-    start, result = Term(op="repeat", times=int(count)), step(*variables)
+    start = Term(op="repeat", times=int(count))
+    result = step(*variables)
     results = [*map(_value, result if isinstance(result, tuple | list) else [result])]
     if [*map(type, results)] != [*map(type, variables)]:
         kinds = ", ".join(type(each).__name__ for each in variables)
         raise UsageError(f"the function of repeat() must return what it takes: {kinds}")
-    # One that is a variable itself is saved first, so that no update overwrites what a later one reads.
+    # Variables are updated one after another. A result that is itself a variable, as in a swap, is copied beforehand.
     saved = [type(each)(op="copy", args=(each,)) if each in set(variables) else each for each in results]
     end = Term(op="end", args=(start, *(Term(op="update", args=pair) for pair in zip(variables, saved, strict=True))))
     final = [type(each)(op="after", args=(each, end)) for each in variables]

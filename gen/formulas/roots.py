@@ -8,12 +8,13 @@ and the root is u·t. The first step's test tells a non-square, for which w beco
 from functools import cache
 from itertools import count
 
+from .curve import twos_in
 from .graph import Formula, Term, formula
 
 
 @cache
 def square_root(prime: int) -> Formula:
-    twos = ((prime - 1) & (1 - prime)).bit_length() - 1
+    twos = twos_in(prime)
     odd = (prime - 1) >> twos
     z = next(each for each in count(2) if pow(each, prime // 2, prime) != 1)
 
@@ -24,7 +25,7 @@ def square_root(prime: int) -> Formula:
         b = t.square() * w
         for_t, for_b = pow(z, (odd + 1) // 2, prime), pow(z, odd, prime)
         for bit in reversed(range(twos)):
-            done = (b**2**bit).equals(1)
+            done = (b ** (2**bit)).equals(1)
             t, b = done.select(t, t * for_t), done.select(b, b * for_b)
             for_t, for_b = for_b, for_b * for_b % prime
         root = u * t

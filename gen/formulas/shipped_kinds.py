@@ -14,7 +14,7 @@ import sympy
 from ..errors import FormulaError
 from . import decoding, edwards, field, montgomery
 from .check import Statement, check_case
-from .graph import Formula, Operand, Step, evaluate
+from .graph import Formula, Operand, TracedStep, evaluate
 from .laws import edwards_equation, x1, x2, y1, y2
 from .statements import EDWARDS_LAWS
 
@@ -47,7 +47,7 @@ def _shipped(formula: Formula, prime: int) -> Formula:
     if formula.kind in _POWERS:
         return _POWERS[formula.kind](prime)
     if formula.kind == "field-constant":
-        step = Step("r", "copy", (formula.name.removeprefix("constant_"),))
+        step = TracedStep("r", "copy", (formula.name.removeprefix("constant_"),))
         return replace(formula, inputs=(), outputs=(Operand("element", ("r",)),), steps=(step,))
     if counts := re.fullmatch("field_squarings_([1-9])_([1-9])", formula.name):
         return field.field_squarings(*map(int, counts.groups()))
@@ -101,11 +101,13 @@ def _check_start(formula: Formula) -> None:
 
 
 def _check_exceptions(formula: Formula) -> None:
-    masks, results = _masks(formula), [(0, 1), (-x2, y2), (0, -1), _P]  # for the first mask that is set, or for none
+    masks = _masks(formula)
+    results = [(0, 1), (-x2, y2), (0, -1), _P]  # for the first mask that is set, or for none
     if len(masks) != len(results) - 1:
         raise _refusal(formula, "takes three masks")
     for case in product((0, 1), repeat=len(masks)):
-        statement = Statement([_P, _Q], [results[(*case, 1).index(1)]], [edwards_equation(*_P), edwards_equation(*_Q)])
+        first_set = case.index(1) if any(case) else len(masks)
+        statement = Statement([_P, _Q], [results[first_set]], [edwards_equation(*_P), edwards_equation(*_Q)])
         check_case(formula, statement, dict(zip(masks, case, strict=True)), EDWARDS_LAWS)
 
 

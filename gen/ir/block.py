@@ -12,7 +12,7 @@ import struct
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..errors import BoundError
 from .memory import ROW_WORDS, WORD, Ref, Rows
@@ -37,6 +37,13 @@ _WIDENING = frozenset({"mul_wide", "add_wide"})
 _LEAVES = frozenset({"const", "load"})
 
 
+class Rank(NamedTuple):
+    """An operation's place in program order, which is the order of these pairs."""
+
+    anchor: int  # its own serial number, or that of the operation which it has moved up to
+    serial: int
+
+
 @dataclass(eq=False, slots=True)
 class Value:
     """One operation, and the vector that it yields."""
@@ -49,7 +56,7 @@ class Value:
     low: int
     high: int
     note: str  # the formula step that it belongs to
-    rank: tuple[int, int]  # its place in program order
+    rank: Rank
     name: str = ""  # what comments call it
 
     def named(self, name: str) -> Value:
@@ -75,7 +82,7 @@ class Value:
         return self.wrapping_sub(other)
 
     def __lshift__(self, count: int) -> Value:
-        if self.high << count > ONES:
+        if (self.high << count) > ONES:
             raise BoundError("a shift may exceed 64 bits")
         return self + self if count == 1 else self.wrapping_shl(count)
 
@@ -99,7 +106,7 @@ class Value:
     def __rshift__(self, count: int) -> Value:
         if not count:
             return self
-        if self.high >> count > ONES:
+        if (self.high >> count) > ONES:
             raise BoundError("what is left of a wide value may exceed 64 bits")
         return self.block.emit(
             "shr_wide" if self.wide else "shr", self, number=count, span=(self.low >> count, self.high >> count)
@@ -153,7 +160,7 @@ class Value:
 
     def permute(self, lanes: Sequence[int]) -> Value:
         """In each quad of four lanes, lane i takes the word of lanes[i]."""
-        order = sum(lane << 2 * index for index, lane in enumerate(lanes))
+        order = sum(lane << (2 * index) for index, lane in enumerate(lanes))
         return self.block.emit("permute", self, number=order, span=(self.low, self.high))
 
     def blend(self, other: Value | int, lanes: Iterable[int]) -> Value:
@@ -184,17 +191,17 @@ class Value:
 
     def mul_wide(self, other: Value) -> Value:
         """The whole product of two words."""
-        span = self.low * other.low, self.high * other.high
-        return self.block.emit("mul_wide" if span[1] > ONES else "mul64", self, other, span=span)
+        low, high = self.low * other.low, self.high * other.high
+        return self.block.emit("mul_wide" if high > ONES else "mul64", self, other, span=(low, high))
 
     def add_wide(self, other: Value) -> Value:
         """The whole sum. Either may be wide."""
-        span = self.low + other.low, self.high + other.high
-        if span[1] > _WIDEST:
+        low, high = self.low + other.low, self.high + other.high
+        if high > _WIDEST:
             raise BoundError("a sum may exceed 128 bits")
-        if span[1] <= ONES or not self.high or not other.high:
+        if high <= ONES or not self.high or not other.high:
             return self.wrapping_add(other)
-        return self.block.emit("add_wide", self, other, span=span)
+        return self.block.emit("add_wide", self, other, span=(low, high))
 
     def mad52(self, a: Value, b: Value, *, upper: bool) -> Value:
         """self plus the lower or the upper 52 bits of a·b."""
@@ -225,15 +232,17 @@ class Block:
     def emit(
         self, op: Op, *args: Value, number: int = 0, place: Ref | Rows | None = None, span: tuple[int, int] = (0, ONES)
     ) -> Value:
-        low, high = span if span[0] >= 0 and (span[1] <= ONES or op in _WIDENING) else (0, ONES)
+        low, high = span
+        if low < 0 or (high > ONES and op not in _WIDENING):  # it may wrap, and then be any word
+            low, high = 0, ONES
         if low == high and op != "const":
             return self.value(low)
         key = (op, args, number, place)
         if key not in self._values:
             serial = anchor = len(self._values)
             if self._eager:
-                anchor = max((arg.rank[0] for arg in args if arg.op not in _LEAVES), default=serial)
-            self._values[key] = Value(self, op, args, number, place, low, high, self.note, (anchor, serial))
+                anchor = max((arg.rank.anchor for arg in args if arg.op not in _LEAVES), default=serial)
+            self._values[key] = Value(self, op, args, number, place, low, high, self.note, Rank(anchor, serial))
         return self._values[key]
 
     @contextmanager

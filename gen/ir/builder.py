@@ -108,7 +108,8 @@ class RoutineBuilder:
     def block(self, note: str, *claims: Claim) -> Iterator[Block]:
         """Straight-line code. Blocks opened inside another join it, and must not depend on each other."""
         outermost = self._open is None
-        block, made = self._open = self._open or (Block(), [])
+        self._open = self._open or (Block(), [])
+        block, made = self._open
         block.note = note
         made.extend(claims)
         yield block

@@ -50,7 +50,7 @@ def _place(place: Place | InLane) -> str:
         return f"lane {place.lane} of {_place(place.place)}"
     rows = place.rows
     where = name_of(rows.start) + (f" at {name_of(rows.offsets)}" if rows.offsets else "")
-    return f"{where} from bit {place.fields[0][0]}" if isinstance(place, Packed) else f"bit {place.bit} of {where}"
+    return f"{where} from bit {place.fields[0].start}" if isinstance(place, Packed) else f"bit {place.bit} of {where}"
 
 
 def bindings(claims: Sequence[Claim]) -> list[str]:

@@ -30,19 +30,19 @@ SEMANTICS: dict[str, Callable[..., int]] = {
     "add_wide": operator.add,
     "shr_wide": operator.rshift,
     "narrow": int,
-    "mad52lo": lambda total, a, b: total + ((a & MASK52) * (b & MASK52) & MASK52),
-    "mad52hi": lambda total, a, b: total + ((a & MASK52) * (b & MASK52) >> 52),
+    "mad52lo": lambda total, a, b: total + (((a & MASK52) * (b & MASK52)) & MASK52),
+    "mad52hi": lambda total, a, b: total + (((a & MASK52) * (b & MASK52)) >> 52),
     "and": operator.and_,
     "or": operator.or_,
     "xor": operator.xor,
     "andnot": lambda a, b: ~a & b,
     "xor3": lambda a, b, c: a ^ b ^ c,
-    "choose": lambda a, b, c: a & b | ~a & c,
-    "majority": lambda a, b, c: a & b | a & c | b & c,
-    "select": lambda a, b, c: a & b | ~a & c,
+    "choose": lambda a, b, c: (a & b) | (~a & c),
+    "majority": lambda a, b, c: (a & b) | (a & c) | (b & c),
+    "select": lambda a, b, c: (a & b) | (~a & c),
     "shl": operator.lshift,
     "shr": operator.rshift,
-    "ror": lambda a, count: a >> count | a << 64 - count,
+    "ror": lambda a, count: (a >> count) | (a << (64 - count)),
     "bswap": lambda a: int.from_bytes(a.to_bytes(WORD, "little"), "big"),
     "sign": lambda a: -(a >> 63),
     "fadd": _on_doubles(operator.add),
@@ -156,9 +156,11 @@ class Activation:
         if value.op == "const":
             return value.number
         if value.op == "permute":
-            return args[0][lane - lane % QUAD + (value.number >> 2 * (lane % QUAD) & 3)]
+            within_quad = lane % QUAD
+            source = (value.number >> (2 * within_quad)) & 3
+            return args[0][lane - within_quad + source]
         if value.op == "blend":
-            return args[value.number >> lane & 1][lane]
+            return args[(value.number >> lane) & 1][lane]
         if value.op == "pick":
             return (self.locate(value, 0) + WORD * (args[0][lane] % 16)).read()
         if value.place:

@@ -41,9 +41,12 @@ class Path:
         The name reaches as far as the last member. The indices after that are written out, so that names stay few.
         """
         cut = max((at + 1 for at, step in enumerate(self.steps) if isinstance(step, Member)), default=0)
-        named, indices = self.steps[:cut], [step for step in self.steps[cut:] if isinstance(step, Index)]
-        terms = "".join(f"{number:+}*{stride}" for number, stride in indices) + f"+{self.rest}" * bool(self.rest)
-        name = "_".join([self.variable.name, *(str(step[0]) for step in named)])
+        named = self.steps[:cut]
+        parts = (step.name if isinstance(step, Member) else str(step.number) for step in named)
+        name = "_".join([self.variable.name, *parts])
+        terms = "".join(f"{step.number:+}*{step.stride}" for step in self.steps[cut:] if isinstance(step, Index))
+        if self.rest:
+            terms += f"+{self.rest}"
         return name, self.variable.offset + sum(step.offset for step in named), terms
 
     @property

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from ..formulas.graph import Formula
 from .block import Value
 from .memory import Ref, Rows, Type
 
 
+class BitField(NamedTuple):
+    start: int
+    width: int
+
+
 @dataclass(frozen=True)
 class Packed:
-    """A field element inside rows: the first bit, the width and the bound of each limb."""
+    """A field element inside rows, with the bits and the bound of each limb."""
 
     rows: Rows
-    fields: tuple[tuple[int, int], ...]
+    fields: tuple[BitField, ...]
     bounds: tuple[int, ...]
 
 

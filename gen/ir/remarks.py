@@ -59,16 +59,21 @@ def remarks_of(code: Sequence[Value], constants: Mapping[Value, str]) -> dict[Va
         elif name or len(text) > _LONGEST:
             numbered += not name
             name = name or f"v{numbered}"
-            grows = value.op in _SUMS and text.startswith((f"{name} + ", f"{name} - "))
-            remarks[value] = Remark(
-                name, f"{name} {text[len(name) + 1]}={text[len(name) + 2 :]}" if grows else f"{name} = {text}"
-            )
+            remarks[value] = Remark(name, _assignment(name, text, is_sum=value.op in _SUMS))
         else:
             remarks[value] = Remark(text, text)
             operands[value] = text if value.op in _FUNCTIONS else f"({text})"
         if name:
             operands[value] = name
     return remarks
+
+
+def _assignment(name: str, expression: str, *, is_sum: bool) -> str:
+    """x = x + y is written as x += y."""
+    for sign in "+-":
+        if is_sum and expression.startswith(start := f"{name} {sign} "):
+            return f"{name} {sign}= {expression.removeprefix(start)}"
+    return f"{name} = {expression}"
 
 
 def _doubles(value: Value) -> bool:
@@ -102,8 +107,8 @@ def _expression(value: Value, operands: dict[Value, str]) -> str:
 def _lanes(value: Value) -> str:
     """As in `formulas/quads.py`: where a permutation's lanes come from, or which a blend takes from its second."""
     if value.op == "permute":
-        return "".join("ABCD"[value.number >> 2 * lane & 3] for lane in range(QUAD))
-    return "".join(name for lane, name in enumerate("ABCD") if value.number >> lane & 1)
+        return "".join("ABCD"[(value.number >> (2 * lane)) & 3] for lane in range(QUAD))
+    return "".join(name for lane, name in enumerate("ABCD") if (value.number >> lane) & 1)
 
 
 def _names(code: Sequence[Value]) -> dict[Value, str]:
@@ -120,7 +125,7 @@ def _names(code: Sequence[Value]) -> dict[Value, str]:
 
 
 def _is_mask(number: int) -> bool:
-    return number > 0 and not number & number + 1
+    return number > 0 and (number + 1).bit_count() == 1
 
 
 def constant_names(code: Sequence[Value]) -> dict[Value, str]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import count, cycle, islice
 
 from ..errors import BoundError
-from ..formulas.graph import Formula, Step
+from ..formulas.graph import Formula, TracedStep
 from ..ir.bits import carry_of, propagate, remainder
 from ..ir.block import QUAD, Block, Value
 from .multiply import Limbs, Multiplier
@@ -38,7 +38,7 @@ def name_limbs(name: str, limbs: Limbs) -> Limbs:
 
 
 def _constants(block: Block, name: str, numbers: Iterable[int]) -> list[int]:
-    """Numbers that the same role takes at many sizes, so that each is named by its value too."""
+    """Names each number by its purpose and its value, as in bias_3ffffffe, since one block may need several."""
     return [block.means(f"{name}_{number:x}", number) for number in numbers]
 
 
@@ -52,7 +52,7 @@ def unknowns(block: Block, bounds: Mapping[str, Bounds]) -> dict[str, Limbs]:
 
 
 def _doubled_squares(formula: Formula) -> dict[str, str]:
-    """For each step that doubles a square which nothing else needs, what is squared."""
+    """Finds each t = s + s where s = x² has no other use, and maps t to x."""
     uses = Counter([*formula.output_names, *(name for step in formula.steps for name in step.args)])
     squared = {step.target: step.args[0] for step in formula.steps if step.op == "square" and uses[step.target] == 2}
     sums = (step for step in formula.steps if step.op == "add" and step.args[0] == step.args[1])
@@ -78,7 +78,8 @@ class Field:
 
     def constant(self, block: Block, name: str) -> Limbs:
         value = int(name) if name.isdigit() else self.constants[name]
-        digits, title = self.radix.digits(value % self.radix.prime), f"number_{name}" if name.isdigit() else name
+        digits = self.radix.digits(value % self.radix.prime)
+        title = f"number_{name}" if name.isdigit() else name
         return tuple(block.value(block.means(f"{title}_limb{index}", each)) for index, each in enumerate(digits))
 
     def compile(self, block: Block, formula: Formula, inputs: Mapping[str, Limbs]) -> dict[str, Limbs]:
@@ -110,9 +111,11 @@ class Field:
         return limbs if limbs and max(bounds_of(limbs)) <= _CARRIABLE else None
 
     def _floors(self, formula: Formula, inputs: Mapping[str, Limbs]) -> dict[str, Bounds]:
-        """For products that something is subtracted from, a floor that saves the subtraction its bias.
+        """Lower bounds, or floors, for the limbs of products that something is subtracted from.
 
-        Where a product does not start from an accumulator, its floor is an addition, which pays if it saves two.
+        A subtraction first adds a multiple of the prime, its bias, so that no limb goes negative. In a·b - c, the
+        product can include that bias from the start. That is free with IFMA, whose columns start from an accumulator.
+        Elsewhere it costs an addition a limb, so it pays only if two subtractions share the product.
         A floor raises later bounds, so each is found by a trial run with the earlier ones in place.
         """
         sources: dict[str, str] = {}  # for a product, or a sum that starts with one, that product
@@ -131,7 +134,7 @@ class Field:
                     floors[product] = tuple(map(max, needed, floors.get(product, needed)))
         return floors
 
-    def _step(self, step: Step, known: dict[str, Limbs], floor: Bounds) -> Limbs:
+    def _step(self, step: TracedStep, known: dict[str, Limbs], floor: Bounds) -> Limbs:
         """Tries the operation, and carries its largest operand for as long as it does not fit."""
         while True:
             try:
@@ -149,12 +152,12 @@ class Field:
             name = max(loose, key=lambda each: max(bounds_of(known[each])))
             known[name] = self.carry(known[name])
 
-    def _operate(self, step: Step, args: list[Limbs], floor: Bounds) -> Limbs:
+    def _operate(self, step: TracedStep, args: list[Limbs], floor: Bounds) -> Limbs:
         if step.op in _PRODUCTS:
             assert step.times == 1, "a run of squarings is a loop of calls"
             return self.multiplier.multiply(args[0], args[-1], floor)
         block = args[0][0].block
-        if step.op == "select":  # of wide limbs, it would leave one more element to carry
+        if step.op == "select":  # selecting from uncarried limbs would leave one more element to carry
             if not all(within(arg, self.radix.bias(self.radix.tight)) for arg in args[1:]):
                 raise BoundError("select comes after the carry")
             return tuple(map(args[0][0].select, args[1], args[2]))

@@ -51,15 +51,15 @@ def fits(prime: int, bits: Fraction, multiplier: type[Multiplier], fold_by_multi
 
 def choose_field(prime: int, multiplier: type[Multiplier], fold_by_multiply: bool) -> Field:
     """The field whose limbs fit with the least work. The choice depends on the arguments alone."""
-    fitting: list[tuple[int, Field]] = []
+    work: dict[Field, int] = {}  # of each field that fits
     for radix in _radices(prime, multiplier.bits):
-        if fitting and radix.count > fitting[0][1].radix.count + 2:
+        if work and radix.count > min(each.radix.count for each in work) + 2:
             break
         field = Field(multiplier(radix, fold_by_multiply), {})
         try:
-            fitting.append((_work(field), field))
+            work[field] = _work(field)
         except BoundError:
             continue
-    if not fitting:
+    if not work:
         raise BoundError(f"no radix fits the prime {prime:#x} to a multiplier of {multiplier.bits} bits")
-    return min(fitting, key=lambda each: each[0])[1]
+    return min(work, key=work.__getitem__)

@@ -44,17 +44,21 @@ class HalfProducts(Multiplier):
         """The lowest column needs no doubling, so it goes on top of what folds into it, which saves an addition."""
         if self.radix.halves_are_alike:
             return golden_product(self.radix, partial(self._column, start=0), a, b, floor)
-        starts, value = defaultdict(int, enumerate(self._starts(floor))), a[0].block.value
-        a[0].block.means(f"bias_{starts[0]:x}", starts[0])
-        lowest, *others = self.fold(
-            lambda column: self._column(a, b, column, starts[column]) if column else value(starts[0]), value(0)
-        )
+        block = a[0].block
+        starts = defaultdict(int, enumerate(self._starts(floor)))
+        block.means(f"bias_{starts[0]:x}", starts[0])
+
+        def column_at(column: int) -> Value:
+            return self._column(a, b, column, starts[column]) if column else block.value(starts[0])
+
+        lowest, *others = self.fold(column_at, block.value(0))
         return lowest.mad52(a[0], b[0], upper=False), *others
 
     def _starts(self, floor: Bounds) -> Bounds:
         """A multiple of the prime, whose limbs stay whole when they are divided by a column's doublings."""
         doublings = self.bits - int(self.radix.bits) + 3
-        return tuple(limb << doublings for limb in self.radix.bias(tuple(-(-each >> doublings) for each in floor)))
+        divided = tuple(-(-each >> doublings) for each in floor)  # rounded up
+        return tuple(limb << doublings for limb in self.radix.bias(divided))
 
     def _column(self, a: Limbs, b: Limbs, column: int, start: int) -> Value:
         """`start`, a column's lower halves and the upper halves from below it, doubled into place."""
@@ -64,7 +68,8 @@ class HalfProducts(Multiplier):
             for term in self.products(a, b, column - upper, position - self.bits * upper):
                 by_shift[term.shift + term.twice].append((term, upper))
         block = a[0].block
-        previous, name = max(by_shift, default=0), f"{block.target}.col{column}"
+        name = f"{block.target}.col{column}"
+        previous = max(by_shift, default=0)  # the doublings that the total has yet to get
 
         def chain(total: Value, shift: int) -> Value:
             for term, upper in by_shift[shift]:
@@ -77,5 +82,6 @@ class HalfProducts(Multiplier):
             parts = (chain(total if shift == previous else block.value(0), shift) << shift for shift in by_shift)
             return reduce(Value.__add__, parts).named(name)
         for shift in sorted(by_shift, reverse=True):
-            total, previous = chain(total << previous - shift, shift), shift
+            total = chain(total << (previous - shift), shift)
+            previous = shift
         return (total << previous).named(name)

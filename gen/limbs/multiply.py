@@ -28,7 +28,7 @@ from typing import ClassVar
 
 from ..ir.bits import carry_of, remainder
 from ..ir.block import Value
-from .radix import Bounds, Radix
+from .radix import Bounds, Fold, Radix
 
 Limbs = tuple[Value, ...]
 _FOLD_LIMIT = 1 << 61  # a column that would fold to more than this is split first
@@ -53,14 +53,14 @@ class Multiplier:
 
     radix: Radix
     fold_by_multiply: bool  # a wide word times a small constant: one 64-bit multiplication, or shifts and additions
-    shifted_folds: int = 0  # so many upper columns, the longest, fold by shifts in any case, and are ready sooner
+    shifted_folds: int = 0  # how many of the longest upper columns fold by shifts regardless, to be ready sooner
     fold_halves: bool = False  # see WholeProducts
     split_columns: bool = False  # see HalfProducts
 
     @property
     def has_room_for_sums(self) -> bool:
         """Whether a difference of two carried elements is still a factor."""
-        return not 4 * max(self.radix.tight) >> self.bits
+        return 4 * max(self.radix.tight) < (1 << self.bits)
 
     def multiply(self, a: Limbs, b: Limbs, floor: Bounds = ()) -> Limbs:
         """a·b, with no limb below `floor`. The same limbs twice are squared, with each cross product made once."""
@@ -68,7 +68,8 @@ class Multiplier:
 
     def raised(self, limbs: Limbs, floor: Bounds) -> Limbs:
         """The same element, with no limb below `floor`."""
-        block, biases = limbs[0].block, self.radix.bias(floor) if floor else [0] * len(limbs)
+        block = limbs[0].block
+        biases = self.radix.bias(floor) if floor else [0] * len(limbs)
         with block.eagerly():
             return tuple(x + block.means(f"bias_{bias:x}", bias) for x, bias in zip(limbs, biases, strict=True))
 
@@ -87,7 +88,7 @@ class Multiplier:
     def accumulate(self, total: Value, x: Value, factor: int) -> Value:
         """total + x·factor, by the cheapest means."""
         if factor.bit_count() == 1:
-            return total + (x << factor.bit_length() - 1)
+            return total + (x << (factor.bit_length() - 1))
         x.block.means(f"fold_{factor}", factor)
         if result := self.add_product(total, x, factor):
             return result
@@ -95,7 +96,7 @@ class Multiplier:
             while x.op == "add" and x.args[0] is x.args[1]:  # the constant takes over a last doubling
                 x, factor = x.args[0], x.block.means(f"fold_{2 * factor}", 2 * factor)
             return total + x.mul64(factor)
-        return reduce(Value.__add__, (x << bit for bit in range(factor.bit_length()) if factor >> bit & 1), total)
+        return reduce(Value.__add__, (x << bit for bit in range(factor.bit_length()) if (factor >> bit) & 1), total)
 
     def fold_in(self, limbs: list[Value], limb: int, column: Value, factor: int) -> None:
         limbs[limb] = self.accumulate(limbs[limb], column, factor)
@@ -108,7 +109,7 @@ class Multiplier:
             Product(i, j, starts[i] + starts[j] - position, square and i < j) for i, j in pairs if not square or i <= j
         ]
 
-    def upper_fold(self, column: int) -> Sequence[tuple[int, int]]:
+    def upper_fold(self, column: int) -> Sequence[Fold]:
         return self.radix.fold(self.radix.position(column))
 
     def fold(self, column_at: Callable[[int], Value], zero: Value) -> Limbs:
@@ -116,8 +117,10 @@ class Multiplier:
         count, position = self.radix.count, self.radix.position
         limbs, carry, column = [zero] * count, zero, count
         while column < 2 * count or carry.high:
-            x, carry, fold = column_at(column) + carry, zero, self.upper_fold(column)
-            factor = max(coefficient for _, coefficient in fold)
+            x = column_at(column) + carry
+            carry = zero
+            folds = self.upper_fold(column)
+            factor = max(fold.factor for fold in folds)
             x.named(f"{x.block.target}.col{column}")
             if factor > 1 and self.splits_to_fold(x, factor):
                 width = position(column + 1) - position(column)
@@ -125,7 +128,7 @@ class Multiplier:
             if column < 2 * count:
                 limbs[column - count] += column_at(column - count)
             folder = replace(self, fold_by_multiply=False) if column - count < self.shifted_folds else self
-            for limb, coefficient in fold:
-                folder.fold_in(limbs, limb, x, coefficient)
+            for fold in folds:
+                folder.fold_in(limbs, fold.limb, x, fold.factor)
             column += 1
         return tuple(limbs)

@@ -5,15 +5,23 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 from math import ceil
+from typing import NamedTuple
 
 Bounds = tuple[int, ...]
 _SLACK = 5  # a carried limb may be 2^-5 over its width, so that a carry need not ripple on
 _SMALL = 1 << 32
 
 
+class Fold(NamedTuple):
+    """A share of some bits beyond the prime: they are multiplied by `factor` and added to the limb `limb`."""
+
+    limb: int
+    factor: int
+
+
 def is_golden(prime: int) -> bool:
     """Whether it is φ² - φ - 1 for a power of two φ, as 2^448 - 2^224 - 1 is."""
-    phi = 1 << prime.bit_length() // 2
+    phi = 1 << (prime.bit_length() // 2)
     return prime == phi * phi - phi - 1
 
 
@@ -53,7 +61,7 @@ class Radix:
     @cached_property
     def tight(self) -> Bounds:
         """The bounds of a carried element."""
-        return tuple((1 << width) + (1 << width - _SLACK) for width in self.widths)
+        return tuple((1 << width) + (1 << (width - _SLACK)) for width in self.widths)
 
     @cached_property
     def loose(self) -> Bounds:
@@ -62,7 +70,7 @@ class Radix:
 
     def digits(self, value: int) -> Bounds:
         return tuple(
-            value >> start & (1 << width) - 1 for start, width in zip(self.positions, self.widths, strict=True)
+            (value >> start) & ((1 << width) - 1) for start, width in zip(self.positions, self.widths, strict=True)
         )
 
     def value(self, limbs: Bounds) -> int:
@@ -75,8 +83,8 @@ class Radix:
         floors = tuple(map(round_up, bounds))
         return tuple(map(sum, zip(floors, self.digits(-self.value(floors) % self.prime), strict=True)))
 
-    def fold(self, position: int) -> tuple[tuple[int, int], ...]:
-        """2^position mod the prime, as pairs of a limb and its coefficient."""
+    def fold(self, position: int) -> tuple[Fold, ...]:
+        """Where a bit at this position goes. Modulo 2^255 - 19, bit 255 goes to limb 0 with the factor 19."""
         return _fold(self, position)
 
 
@@ -87,14 +95,14 @@ def round_up(bound: int) -> int:
 
 
 @cache
-def _fold(radix: Radix, position: int) -> tuple[tuple[int, int], ...]:
+def _fold(radix: Radix, position: int) -> tuple[Fold, ...]:
     if position < radix.prime_bits:
         limb = max(index for index, start in enumerate(radix.positions) if start <= position)
-        return ((limb, 1 << position - radix.positions[limb]),)
+        return (Fold(limb, 1 << (position - radix.positions[limb])),)
     excess = (1 << radix.prime_bits) - radix.prime
-    sparse = [(0, excess)] if excess < _SMALL else [(bit, 1) for bit in range(radix.prime_bits) if excess >> bit & 1]
+    sparse = [(0, excess)] if excess < _SMALL else [(bit, 1) for bit in range(radix.prime_bits) if (excess >> bit) & 1]
     total: Counter[int] = Counter()
     for shift, factor in sparse:
         for limb, coefficient in _fold(radix, position - radix.prime_bits + shift):
             total[limb] += factor * coefficient
-    return tuple(sorted(total.items()))
+    return tuple(Fold(limb, factor) for limb, factor in sorted(total.items()))

@@ -78,7 +78,7 @@ class WholeProducts(Multiplier):
                     limbs[limb] = self.accumulate(limbs[limb], x, factor)
 
         limbs[top] = column_at(top)
-        if limbs[top].high >> radix.widths[top] + self.bits:
+        if limbs[top].high >> (radix.widths[top] + self.bits):
             add(carry_of(limbs[top], self.bits), radix.position(top) + self.bits)
             limbs[top] = remainder(limbs[top], self.bits)
         for limb in range(top):
@@ -108,8 +108,10 @@ class WholeProducts(Multiplier):
             left, right = (term.twice, term.shift) if a is b else (term.shift, 0)
             if doubled:
                 left, right = 1, right + term.twice
-            twos = (factor & -factor).bit_length() - 1 if self.fold_halves else 0
-            total += (a[term.i] << left + twos).mul32(self.accumulate(zero, b[term.j], factor >> twos << right))
+            twos = (factor & -factor).bit_length() - 1 if self.fold_halves else 0  # these go to a, and the rest to b
+            from_a = a[term.i] << (left + twos)
+            from_b = self.accumulate(zero, b[term.j], (factor >> twos) << right)
+            total += from_a.mul32(from_b)
         return total.named(f"{total.block.target}.{'col' if factor == 1 else 'fold'}{column}")
 
     def _folds_first(self) -> bool:
@@ -117,13 +119,13 @@ class WholeProducts(Multiplier):
         count, largest = self.radix.count, 2 * max(self.radix.tight)
         folds = [self.upper_fold(count + limb) for limb in range(count - 1)]
         return all(
-            len(fold) == 1 and fold[0][0] == limb and not largest * fold[0][1] >> self.bits
+            len(fold) == 1 and fold[0].limb == limb and largest * fold[0].factor < (1 << self.bits)
             for limb, fold in enumerate(folds)
         )
 
     def _fold_first(self, a: Limbs, b: Limbs) -> Limbs:
         count = self.radix.count
         return tuple(
-            self._column(a, b, limb, 1) + self._column(a, b, count + limb, self.upper_fold(count + limb)[0][1])
+            self._column(a, b, limb, 1) + self._column(a, b, count + limb, self.upper_fold(count + limb)[0].factor)
             for limb in range(count)
         )

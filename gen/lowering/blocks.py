@@ -34,7 +34,8 @@ def _words_up_to(bit: int) -> int:
 def load(block: Block, place: Place) -> Limbs:
     """An element's limbs, or a mask as one word of all ones or zero."""
     if isinstance(place, Packed):
-        words = block.load_rows(place.rows, _words_up_to(sum(place.fields[-1])))
+        last = place.fields[-1]
+        words = block.load_rows(place.rows, _words_up_to(last.start + last.width))
         return tuple(cut(words, *field).assume(bound) for field, bound in zip(place.fields, place.bounds, strict=True))
     if isinstance(place, RowBit):
         word = block.load_rows(place.rows, _words_up_to(place.bit + 1))[-1]
@@ -66,7 +67,7 @@ def fuse_quads(k: Kernel, quad: QuadFormula, inputs: Sequence[Place], outputs: S
     vector, scalar = quad.vector, quad.scalar
     places = _named(vector.input_names, inputs) | _named(vector.output_names, outputs)
     sources, results = (
-        {name: InLane(places[quad.lanes[name][0]], quad.lanes[name][1]) for name in names}
+        {name: InLane(places[quad.lanes[name].quad], quad.lanes[name].lane) for name in names}
         for names in (scalar.input_names, scalar.output_names)
     )
     choices = k.unit.choices
@@ -94,7 +95,7 @@ def _compile(
                 for part, limb in zip(place.parts(), limbs, strict=True):
                     block.store(part, limb)
             elif isinstance(place, Packed):
-                fields[place.rows] += [(at, limb) for (at, _), limb in zip(place.fields, limbs, strict=True)]
+                fields[place.rows] += [(bits.start, limb) for bits, limb in zip(place.fields, limbs, strict=True)]
         for rows, pieces in fields.items():
             store_fields(block, rows, pieces)
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from ..formulas.graph import Formula, Step
+from ..formulas.graph import Formula, TracedStep
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Butterfly:
         return *self.left, *self.right
 
 
-def with_butterflies(formula: Formula) -> list[Step | Butterfly]:
+def with_butterflies(formula: Formula) -> list[TracedStep | Butterfly]:
     """A butterfly stands where its subtraction stood. Every step that no butterfly does stays as it is."""
     inputs, outputs = set(formula.input_names), set(formula.output_names)
     made = {step.target: step for step in formula.steps}
@@ -32,9 +32,11 @@ def with_butterflies(formula: Formula) -> list[Step | Butterfly]:
         step = made.get(name)
         if not step or name in outputs or uses[name] != 2 or not inputs.issuperset(step.args):
             return ()
-        return step.args if step.op == "mul" else step.args[:1] * (step.op == "add" and len(set(step.args)) == 1)
+        if step.op == "add" and step.args[0] == step.args[1]:  # a doubling
+            return step.args[:1]
+        return step.args if step.op == "mul" else ()
 
-    steps: dict[str, Step | Butterfly] = dict(made)
+    steps: dict[str, TracedStep | Butterfly] = dict(made)
     for step in formula.steps:
         if step.op == "sub" and (plus := sums.get(step.args)) and {plus, step.target} <= outputs and not uses[plus]:
             left, right = map(side, step.args)

@@ -1,10 +1,11 @@
 """A formula as a sequence of calls to the field routines: small code, for everything outside the hot loops."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..errors import GeneratorError
 from ..formulas.field import inversion
-from ..formulas.graph import Formula, Step
+from ..formulas.graph import Formula, TracedStep
 from ..ir.memory import Array, Element, Ref
 from ..ir.paths import name_of
 from . import field
@@ -31,7 +32,8 @@ def _apply(k: Kernel, formula: Formula, inputs: Sequence[Ref], outputs: Sequence
     for step in formula.steps:
         if step.op not in (*ROUTINES, "neg"):
             raise GeneratorError(f"{formula.name} has the step {step}, which no field routine does; fuse the formula")
-    steps, claim = with_butterflies(formula) if hot else formula.steps, claim_of(formula, inputs, outputs)
+    steps = with_butterflies(formula) if hot else formula.steps
+    claim = claim_of(formula, inputs, outputs)
     sources, targets = ({name: [place] for name, place in side.items() if isinstance(place, Ref)}
                         for side in (claim.inputs, claim.outputs))  # fmt: skip
     with k.region(formula.name, claim), k.scope():
@@ -75,14 +77,22 @@ def invert(k: Kernel) -> None:
 
 
 Cells = list[Ref]  # where one name is, for each of the ways
-Named = tuple[str, Cells]
+
+
+class Named(NamedTuple):
+    """An argument of a call, and the formula's name for it."""
+
+    name: str
+    cells: Cells
 
 
 class _Caller:
+    """Makes the calls for some steps. With several `ways`, each step is done for so many elements in turn."""
+
     def __init__(
         self,
         k: Kernel,
-        steps: Sequence[Step | Butterfly],
+        steps: Sequence[TracedStep | Butterfly],
         ways: int,
         sources: dict[str, Cells],
         targets: dict[str, Cells],
@@ -91,14 +101,16 @@ class _Caller:
     ) -> None:
         self.k, self.ways, self.hot = k, ways, hot
         self.steps = [
-            Step(step.target, "sub", ("0", *step.args)) if isinstance(step, Step) and step.op == "neg" else step
+            TracedStep(step.target, "sub", ("0", *step.args))
+            if isinstance(step, TracedStep) and step.op == "neg"
+            else step
             for step in steps
         ]
         self.where = dict(sources)
         self.bases = sources.get("a", [])  # what tells the ways of a chain apart
         self.targets = {name: [cell.view(k.types.element) for cell in cells] for name, cells in targets.items()}
-        self.owned: set[str] = set()
-        self.spare: list[Cells] = []
+        self.owned: set[str] = set()  # the names that live in temporaries
+        self.spare: list[Cells] = []  # temporaries to use again
 
     def run(self) -> None:
         for index, step in enumerate(self.steps):
@@ -109,20 +121,19 @@ class _Caller:
                 self.step(step, later)
         for name, cells in self.targets.items():
             if self.where[name] != cells:
-                self.each(field.copy, f"copy {name} to its place", (name, cells), (name, self.where[name]))
+                self.each(field.copy, f"copy {name} to its place", Named(name, cells), Named(name, self.where[name]))
 
-    def step(self, step: Step, later: set[str]) -> None:
+    def step(self, step: TracedStep, later: set[str]) -> None:
         if step.op == "copy" and step.args[0] not in self.where:
-            self.each(
-                Variant(field.constant, step.args[0]), str(step), (step.target, self.destination(step.target, later))
-            )
+            result = Named(step.target, self.destination(step.target, later))
+            self.each(Variant(field.constant, step.args[0]), str(step), result)
             return
-        args = [(name, self.operand(name)) for name in step.args]
+        args = [Named(name, self.operand(name)) for name in step.args]
         for name in sorted(self.owned - later - self.targets.keys()):
             self.owned.remove(name)
             self.spare.append(self.where.pop(name))
-        result = step.target, self.destination(step.target, later)
-        if step.op == "copy" and result[1] == args[0][1]:
+        result = Named(step.target, self.destination(step.target, later))
+        if step.op == "copy" and result.cells == args[0].cells:
             return
         if step.times > 1:
             self.square(result, args[0], step.times)
@@ -133,11 +144,12 @@ class _Caller:
 
     def butterfly(self, step: Butterfly, later: set[str]) -> None:
         """The first factor of each product may be a negated element, with no carry. No result overwrites a factor."""
-        args = [(name, self.destination(name, {*later, *step.args})) for name in (step.plus, step.minus)]
+        args = [Named(name, self.destination(name, {*later, *step.args})) for name in (step.plus, step.minus)]
         for *first, last in (step.left, step.right):
-            args += [(name, self.factor(name)) for name in first]
-            args.append((last, self.operand(last)))
-        left, right = "*".join(step.left if len(step.left) == 2 else ("2", *step.left)), "*".join(step.right)
+            args += [Named(name, self.factor(name)) for name in first]
+            args.append(Named(last, self.operand(last)))
+        left = "*".join(step.left if len(step.left) == 2 else ("2", *step.left))
+        right = "*".join(step.right)
         says = f"{step.plus} = {left}+{right}, {step.minus} = {left}-{right}"
         self.each(field.butterfly if len(step.left) == 2 else field.mixed_butterfly, says, *args)
 
@@ -146,26 +158,28 @@ class _Caller:
         return [cell.view(negated) for cell in (cells if cells[0].type == negated else self.operand(name))]
 
     def square(self, result: Named, source: Named, times: int) -> None:
-        """The loop works in place, and in whole rounds. Single squarings before it see to both."""
+        """The loop squares in place, `unroll` times a round. Single squarings first move the value and do the rest."""
         unroll = self.k.unit.choices.unroll_squarings
-        rounds = (times - (result[1] != source[1])) // unroll
+        rounds = (times - (result.cells != source.cells)) // unroll
         for _ in range(times - rounds * unroll):
-            self.each(field.sqr, f"{result[0]} = {source[0]}^2", result, source)
+            self.each(field.sqr, f"{result.name} = {source.name}^2", result, source)
             source = result
         if rounds:
-            together = result[1][0].view(Array(self.k.types.element, self.ways))
-            says = f"{result[0]} = {source[0]}^(2^{rounds * unroll})" + f", for all {self.ways}" * (self.ways > 1)
+            together = result.cells[0].view(Array(self.k.types.element, self.ways))
+            says = f"{result.name} = {source.name}^(2^{rounds * unroll})"
+            if self.ways > 1:
+                says += f", for all {self.ways}"
             routine = self.k.unit.routine(Variant(field.square_repeatedly, self.ways))
-            self.k.invoke(routine, together, rounds, step=says, roles=(source[0], f"rounds of {unroll}"))
+            self.k.invoke(routine, together, rounds, step=says, roles=(source.name, f"rounds of {unroll}"))
 
     def operand(self, name: str) -> Cells:
         """Makes a constant, or carries an input, the first time that it is used."""
         if name not in self.where:
-            self.each(Variant(field.constant, name), f"set up the constant {name}", (name, self.temporary(name)))
+            self.each(Variant(field.constant, name), f"set up the constant {name}", Named(name, self.temporary(name)))
         cells = self.where[name]
         if isinstance(cells[0].type, Element) and cells[0].type != self.k.types.element:
-            loose = [cell.view(self.k.types.loose) for cell in cells]
-            self.each(field.carry, f"carry the limbs of {name}", (name, self.temporary(name)), (name, loose))
+            loose = Named(name, [cell.view(self.k.types.loose) for cell in cells])
+            self.each(field.carry, f"carry the limbs of {name}", Named(name, self.temporary(name)), loose)
         return self.where[name]
 
     def destination(self, name: str, later: set[str]) -> Cells:
@@ -180,9 +194,8 @@ class _Caller:
     def temporary(self, name: str) -> Cells:
         if not self.spare:
             element = self.k.types.element
-            self.spare.append(
-                list(self.k.local("temporary", Array(element, self.ways) if self.ways > 1 else element).leaves())
-            )
+            local = self.k.local("temporary", Array(element, self.ways) if self.ways > 1 else element)
+            self.spare.append(list(local.leaves()))
         self.owned.add(name)
         self.where[name] = self.spare.pop()
         return self.where[name]

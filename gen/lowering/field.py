@@ -3,7 +3,7 @@
 from functools import reduce
 
 from ..formulas import field
-from ..formulas.graph import Formula, Operand, Step
+from ..formulas.graph import Formula, Operand, TracedStep
 from ..ir.block import Value
 from ..ir.memory import Array, Ref, Type
 from ..ir.paths import identifier, name_of
@@ -92,7 +92,9 @@ def carry(k: Kernel) -> None:
 def constant(k: Kernel, name: str) -> None:
     """out = the constant in this routine's name."""
     result = Operand("element", ("r",))
-    formula = Formula(f"constant_{name}", "field-constant", f"{name}.", (), (result,), (Step("r", "copy", (name,)),))
+    formula = Formula(
+        f"constant_{name}", "field-constant", f"{name}.", (), (result,), (TracedStep("r", "copy", (name,)),)
+    )
     fuse(k, formula, [], [k.output("out", k.types.element)])
 
 

@@ -4,7 +4,7 @@ from ..descriptions.backends import Backend, Choices
 from ..descriptions.roles import System
 from ..descriptions.scheme import Scheme
 from ..ir.memory import Array, Bytes, Element, Ref, Rows, Struct, Type, Vector, whole_rows
-from ..ir.program import Packed
+from ..ir.program import BitField, Packed
 from ..limbs.arithmetic import Field
 
 
@@ -44,7 +44,7 @@ class Layout:
         self.decoded = Struct("decoded", (("affine", self.affine), ("root", self.element), *self.flags.members))
 
         # A lane's own table holds its limbs as they are, two to a word where they fit.
-        self._slot_bits = 32 if max(tight) >> 32 == 0 else 64
+        self._slot_bits = 32 if (max(tight) >> 32) == 0 else 64
         self.lane_row, self.niels_row = (
             whole_rows(len(each.members) * len(tight) * self._slot_bits) for each in (self.cached, self.niels)
         )
@@ -71,7 +71,8 @@ class Layout:
     def number(self, rows: Rows, index: int = 0) -> Packed:
         """The `index`th little-endian number of each row, without the bits above the prime's."""
         first = 8 * self.encoding_bytes * index
-        fields = tuple((first + at, width) for at, width in zip(self.radix.positions, self.radix.widths, strict=True))
+        starts = [first + position for position in self.radix.positions]
+        fields = tuple(map(BitField, starts, self.radix.widths))
         return Packed(rows, fields, tuple((1 << width) - 1 for width in self.radix.widths))
 
     def base_row(self, table: Ref, digit: Ref) -> Rows:
@@ -91,5 +92,5 @@ class Layout:
 
     def slotted(self, rows: Rows, elements: int) -> list[Packed]:
         count = self.radix.count
-        slots = [(slot * self._slot_bits, self._slot_bits) for slot in range(elements * count)]
+        slots = [BitField(slot * self._slot_bits, self._slot_bits) for slot in range(elements * count)]
         return [Packed(rows, tuple(slots[at : at + count]), self.radix.tight) for at in range(0, len(slots), count)]

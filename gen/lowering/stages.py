@@ -9,7 +9,7 @@ from zlib import crc32
 
 from ..errors import GeneratorError
 from ..formulas.field import exponent_chain
-from ..formulas.graph import Formula, Step
+from ..formulas.graph import Formula, TracedStep
 from ..formulas.roots import square_root
 from ..ir.memory import Ref, Type
 from ..ir.program import RowBit
@@ -25,7 +25,8 @@ _FACTS = {"is_zero": "zero", "is_odd": "odd", "is_reduced": "reduced"}
 @cache
 def _power(exponent: int) -> Definition:
     def power(k: Kernel) -> None:
-        out, chain = k.output("out", k.types.element), exponent_chain("power", "power", "", exponent)
+        out = k.output("out", k.types.element)
+        chain = exponent_chain("power", "power", "", exponent)
         apply_unclaimed(k, chain, k.input("a", k.types.element), out)
 
     power.__name__, power.__doc__ = f"power_{crc32(hex(exponent).encode()):08x}", f"out = a^{exponent:#x}."
@@ -39,8 +40,8 @@ def root_of_ratio(k: Kernel) -> None:
     apply_in_stages(k, square_root(k.field.radix.prime), [u, v], [out])
 
 
-def _last_uses(steps: Sequence[Step]) -> dict[str, int]:
-    """What is made before a loop and used in it lives to that loop's end."""
+def _last_uses(steps: Sequence[TracedStep]) -> dict[str, int]:
+    """The index of the last step that needs each name. A value from before a loop, if used in it, lasts to its end."""
     made: dict[str, int] = {}
     last: dict[str, int] = {}
     starts: list[int] = []
@@ -66,7 +67,7 @@ def apply_in_stages(k: Kernel, formula: Formula, inputs: Sequence[Ref], outputs:
 
 class _Stager:
     def __init__(
-        self, k: Kernel, steps: Sequence[Step], sources: Mapping[str, Ref], targets: Mapping[str, Ref]
+        self, k: Kernel, steps: Sequence[TracedStep], sources: Mapping[str, Ref], targets: Mapping[str, Ref]
     ) -> None:
         self.k, self.steps, self.targets, self.where = k, steps, targets, dict(sources)
         self.last = _last_uses(steps)
@@ -76,7 +77,7 @@ class _Stager:
         self.encoded: set[str] = set()
         self.facts = cache(lambda: k.local("facts", k.types.facts))
 
-    def run(self, steps: Iterator[tuple[int, Step]]) -> None:
+    def run(self, steps: Iterator[tuple[int, TracedStep]]) -> None:
         for index, step in steps:
             if step.op == "end":
                 return
@@ -91,7 +92,7 @@ class _Stager:
                 self.owned.remove(name)
                 self.spare.append(self.where.pop(name))
 
-    def step(self, step: Step) -> None:
+    def step(self, step: TracedStep) -> None:
         k, types, prime = self.k, self.k.types, self.k.field.radix.prime
         if step.op == "copy" and step.args[0] in self.encoded:
             return
@@ -107,7 +108,8 @@ class _Stager:
             self.mask(step, "a", a=RowBit(types.rows_of(args[0]), self.sign_bit()))
         elif step.op in _FACTS:
             if step.op == "is_reduced":
-                self.borrowed.append(number := self.temporary(types.element))
+                number = self.temporary(types.element)
+                self.borrowed.append(number)
                 k.call(field.from_bytes, number, args.pop())
                 args.append(number)
             k.invoke(k.unit.routine(field.inspect), self.facts(), *args, step=str(step), roles=("facts", *names))
@@ -119,7 +121,7 @@ class _Stager:
             out = self.destination(step.target, types.element)
             k.invoke(routine, out, *args, step=f"{step!s:.60}", roles=(step.target, *names))
 
-    def mask(self, step: Step, expression: str, **masks: Ref | RowBit) -> None:
+    def mask(self, step: TracedStep, expression: str, **masks: Ref | RowBit) -> None:
         logic(self.k, self.destination(step.target, self.k.types.vector), expression, **masks)
 
     def sign_bit(self) -> int:
@@ -128,7 +130,7 @@ class _Stager:
             raise GeneratorError(f"a prime of {bits} bits leaves no bit of the bytes for a sign")
         return bits
 
-    def write_bytes(self, step: Step, element: Ref, sign: Ref | None = None) -> None:
+    def write_bytes(self, step: TracedStep, element: Ref, sign: Ref | None = None) -> None:
         """Only an output can take bytes, by itself or as a copy."""
         self.encoded.add(step.target)
         copies = [each.target for each in self.steps if each.op == "copy" and each.args == (step.target,)]
@@ -139,7 +141,8 @@ class _Stager:
         """A constant is set up for each use, so that none takes room through a loop."""
         if name in self.where:
             return self.where[name]
-        self.borrowed.append(place := self.temporary(self.k.types.element))
+        place = self.temporary(self.k.types.element)
+        self.borrowed.append(place)
         routine = self.k.unit.routine(Variant(field.constant, name))
         self.k.invoke(routine, place, step=f"set up the constant {name}", roles=("constant",))
         return place

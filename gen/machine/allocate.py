@@ -26,8 +26,21 @@ def overlaps(stored: Memory, other: Memory, *, in_place: bool) -> bool:
 
 
 def cell_of(place: Memory, *, in_place: bool) -> tuple[str, int]:
-    """The same for just the places that may overlap."""
-    return "" if in_place and place.base not in (FRAME, POOL, SPILL) else place.base, place.offset
+    """A key that two places share exactly when they may overlap. If `in_place`, all pointers count as one base."""
+    may_alias = in_place and place.base not in (FRAME, POOL, SPILL)
+    return ("" if may_alias else place.base), place.offset
+
+
+def _reordered_table(table: int, order: Sequence[int]) -> int:
+    """The truth table of the same function, once the source that was at order[i] stands at i.
+
+    A row's number has a bit for each of the three sources, with the first source's at the top.
+    """
+    reordered = 0
+    for row in range(8):
+        old_row = sum(((row >> (2 - new)) & 1) << (2 - old) for new, old in enumerate(order))
+        reordered |= ((table >> old_row) & 1) << row
+    return reordered
 
 
 def orderings(instruction: Instruction) -> Iterator[tuple[tuple[Register, ...], int | None]]:
@@ -35,8 +48,7 @@ def orderings(instruction: Instruction) -> Iterator[tuple[tuple[Register, ...], 
     sources, table = instruction.sources, instruction.immediate
     if instruction.opcode.tabled and table is not None:
         for order in permutations(range(3)):
-            rows = (sum((row >> 2 - new & 1) << 2 - old for new, old in enumerate(order)) for row in range(8))
-            yield tuple(sources[old] for old in order), sum((table >> old & 1) << row for row, old in enumerate(rows))
+            yield tuple(sources[old] for old in order), _reordered_table(table, order)
         return
     yield sources, table
     if instruction.opcode.commutes:
@@ -73,6 +85,7 @@ class _Allocator:
         return self.free.pop(0)
 
     def dispensability(self, value: Register) -> int:
+        """The distance to its next use, doubled if it is in memory already and so needs no store."""
         return (self.next_use(value) - self.position) * (2 if value in self.homes else 1)
 
     def evict(self, value: Register) -> None:
@@ -146,7 +159,8 @@ class _Allocator:
             self.free = [register for register in self.free if register != result]
         elif instruction.result:
             result = self.take_register()
-        self.free_slots += [home for source in dead if (home := self.homes.pop(source, None)) and home.base == SPILL]
+        vacated = [self.homes.pop(source) for source in dead if source in self.homes]
+        self.free_slots += [home for home in vacated if home.base == SPILL]
 
         memory = instruction.memory
         self.placed.append(

@@ -41,7 +41,7 @@ def latency_bound(code: Sequence[Placed], core: Core) -> int:
         waits = [ready.get(source, 0) for source in each.sources if isinstance(source, int)]
         waits += [ready.get(source, 0) + load.latency for source in memory_sources(each)]
         done = max(waits, default=0) + (0 if each.opcode.unit == "load" else core.units[each.opcode.unit].latency)
-        if (target := each.memory if each.result is None else each.result) is not None:
-            ready[target] = done
+        if each.destination is not None:
+            ready[each.destination] = done
         longest = max(longest, done)
     return longest

@@ -70,3 +70,8 @@ class Placed:
     origin: Instruction | None = None
     moved: Register | None = None  # what the allocator's own instruction moves
     remark: str = ""  # in place of the origin's, for an addition whose terms have changed
+
+    @property
+    def destination(self) -> int | Memory | None:
+        """The register or the memory that it writes."""
+        return self.memory if self.result is None else self.result

@@ -9,7 +9,8 @@ from .verify import partial_sums
 
 def _sum_names(code: Sequence[Instruction]) -> dict[Instruction, str]:
     """For each partial sum, a name that says which sum it grows into."""
-    partial, user = partial_sums(code), {source: each for each in code for source in each.sources}
+    partial = partial_sums(code)
+    user = {source: each for each in code for source in each.sources}
     names: dict[Instruction, str] = {}
     for each in reversed(code):
         if each in partial and each.result:
@@ -24,7 +25,8 @@ def with_names(code: Sequence[Instruction], placed: Sequence[Placed]) -> list[Pl
     inputs = [source for each in code for source in each.sources if source.home]
     contents: dict[int | Memory | None, Register] = {source.home: source for source in inputs}
     contents[None] = next((source for source in inputs if source.zero), Register())
-    parts, named = _sum_names(code), []
+    parts = _sum_names(code)
+    named = []
     for each in placed:
         sources, origin = [contents[source] for source in each.sources], each.origin
         value = origin.result if origin else (sources[0] if sources else contents[each.memory])

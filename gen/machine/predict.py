@@ -41,7 +41,10 @@ class _Port:
         return len(self.starts)
 
     def take(self, cost: Cost, cycle: int) -> int:
-        """A cycle that is refused stays so. `retries` notes where its search ended, so that none is made twice."""
+        """Books the first cycle from `cycle` on in which the port is free and its result meets no other.
+
+        A cycle that is refused once is refused for ever. So `retries` remembers where the search from it ended.
+        """
         retries, refused = self.retries[cost.latency, cost.cycles], []
         while True:
             at = bisect_left(self.begins, cycle + cost.cycles)
@@ -91,8 +94,8 @@ class _Machine:
             if unit != "load" or each.result is None:
                 start = self.start(each, unit, start)
                 done = start + core.units[unit].latency
-            if (target := each.memory if each.result is None else each.result) is not None:
-                ready[target] = done
+            if each.destination is not None:
+                ready[each.destination] = done
             self.end = max(self.end, start)
             if len(self.waiting) < core.window:
                 heappush(self.waiting, start)

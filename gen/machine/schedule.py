@@ -25,7 +25,8 @@ def schedule(code: Sequence[Instruction], core: Core, lookahead: int, slack: int
     whole = len(code) <= lookahead
     if not whole and (cost := core.units.get("multiply64")):
         core = replace(core, units={**core.units, "multiply64": replace(cost, latency=_MULTIPLY64_WAIT)})
-    scheduler, cycle = _Scheduler(code, core, slack), 0
+    scheduler = _Scheduler(code, core, slack)
+    cycle = 0
     heights = scheduler.heights() if whole else [0] * len(code)
     while len(scheduler.order) < len(code):
         reach = scheduler.oldest + lookahead
@@ -54,7 +55,7 @@ class _Scheduler:
         self.order: list[Instruction] = []
         self.oldest = 0  # the first instruction that has not been issued
         self.early: dict[int, int] = {}  # those issued before it, and how many live values each added
-        self.extra = 0
+        self.extra = 0  # their sum
 
     def heights(self) -> list[int]:
         """For each instruction, the latency of the longest chain that starts with it."""

@@ -28,7 +28,9 @@ SPILLS = 128  # places
 _MOST_BYTES = 1 << 20
 
 
-class Step(NamedTuple):
+class ScheduleRow(NamedTuple):
+    """One instruction of a stored schedule, with its operands."""
+
     instruction: int
     immediate: int
     result: int
@@ -83,10 +85,10 @@ class Numbering:
         text = repr((self.vectors.encoding, self.vectors.bits, self.vectors.registers, places, rows))
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
-    def steps(self, placed: Sequence[Placed]) -> list[Step]:
+    def steps(self, placed: Sequence[Placed]) -> list[ScheduleRow]:
         indices = {each: len(OWN) + index for index, each in enumerate(self.code)}
         return [
-            Step(
+            ScheduleRow(
                 indices[each.origin] if each.origin else OWN.index(each.opcode),
                 or_none(each.immediate),
                 or_none(each.result),
@@ -96,9 +98,10 @@ class Numbering:
             for each in placed
         ]
 
-    def placed(self, steps: Sequence[Step]) -> list[Placed]:
+    def placed(self, steps: Sequence[ScheduleRow]) -> list[Placed]:
         """Raises LookupError for a number that means nothing. Whether the code is right is for `verify` to say."""
-        registers, instructions = range(self.vectors.registers), dict(enumerate(self.code, len(OWN)))
+        registers = range(self.vectors.registers)
+        instructions = dict(enumerate(self.code, len(OWN)))
         results: dict[int, int | None] = {NONE: None, **{each: each for each in registers}}
         places: dict[int, Memory | None] = {NONE: None, **dict(enumerate(self.places))}
         operands: dict[int, int | Memory] = {**dict(enumerate(registers)), **dict(enumerate(self.places, IN_MEMORY))}
@@ -107,7 +110,8 @@ class Numbering:
         for step in reversed(steps):  # a load or a spill is for the instruction that follows it
             sources = tuple(operands[each] for each in (step.first, step.second, step.third) if each != NONE)
             immediate = None if step.immediate == NONE else step.immediate
-            if origin := instructions.get(step.instruction) if step.memory == NONE else None:
+            origin = instructions.get(step.instruction) if step.memory == NONE else None
+            if origin:
                 opcode, memory, note = origin.opcode, origin.memory, origin.note
             else:
                 opcode, memory = dict(enumerate(OWN))[step.instruction], places[step.memory]
@@ -115,16 +119,16 @@ class Numbering:
         return placed[::-1]
 
 
-def pack(steps: Sequence[Step]) -> bytes:
+def pack(steps: Sequence[ScheduleRow]) -> bytes:
     """Column by column, which compresses better, and with the difference between neighbouring instructions."""
     first, *others = zip(*steps, strict=True)
     numbers = [*(after - before for before, after in pairwise((0, *first))), *chain.from_iterable(others)]
     return zlib.compress(struct.pack(f"<{len(numbers)}h", *numbers), level=9)
 
 
-def unpack(data: bytes) -> list[Step]:
+def unpack(data: bytes) -> list[ScheduleRow]:
     """Raises ValueError if it is not what `pack` gives."""
-    inflater, width = zlib.decompressobj(), len(Step._fields)
+    inflater, width = zlib.decompressobj(), len(ScheduleRow._fields)
     try:
         raw = inflater.decompress(data, _MOST_BYTES)
     except zlib.error as error:
@@ -134,7 +138,7 @@ def unpack(data: bytes) -> list[Step]:
         raise ValueError("it holds no whole steps")
     numbers = struct.unpack(f"<{count * width}h", raw)
     first, *others = (numbers[at : at + count] for at in range(0, len(numbers), count))
-    return [Step(*row) for row in zip(accumulate(first), *others, strict=True)]
+    return [ScheduleRow(*row) for row in zip(accumulate(first), *others, strict=True)]
 
 
 def restore(numbering: Numbering, schedule: Schedule) -> list[Placed]:

@@ -65,9 +65,12 @@ def verify_allocation(code: Sequence[Instruction], placed: Sequence[Placed], *, 
     for each in placed:
         if not _is_encodable(each):
             raise GeneratorError(f"internal error: {each.opcode.name} in '{each.note}' has operands of the wrong kind")
-        sources, origin = [*map(contents.get, each.sources)], each.origin
-        if not origin:
-            result = zero if each.opcode is ZERO else contents.get(each.memory) if each.opcode is LOAD else sources[0]
+        sources = [*map(contents.get, each.sources)]
+        origin = each.origin
+        if not origin and each.opcode is ZERO:
+            result = zero
+        elif not origin:
+            result = contents.get(each.memory) if each.opcode is LOAD else sources[0]
         elif origin.opcode.sums:
             result = None if None in sources else sum(filter(None, sources))
         else:

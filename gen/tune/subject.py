@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, cycle
 
 from ..machine.instructions import LOAD, POOL, STORE, Instruction, Memory, Placed
-from ..machine.stored import NONE, OWN, Numbering, Step, or_none, padded
+from ..machine.stored import NONE, OWN, Numbering, ScheduleRow, or_none, padded
 from ..machine.verify import partial_sums
 from .forms import FIRST, MEMORY, RESULT, form
 
@@ -102,7 +102,7 @@ class Subject:
         rows = []
         for at in range(0, len(steps), STEP_INTS):
             origin, own, *operands = steps[at : at + STEP_INTS]
-            step = Step(own % _BROADCAST, *operands)
+            step = ScheduleRow(own % _BROADCAST, *operands)
             rows.append(step if origin == NONE else step._replace(instruction=len(OWN) + origin, memory=NONE))
         return self.numbering.placed(rows)
 

@@ -8,7 +8,7 @@ import pytest
 from edlanes.gen.descriptions.backends import BACKENDS
 from edlanes.gen.descriptions.eddsa import ED25519
 from edlanes.gen.errors import GeneratorError
-from edlanes.gen.formulas.graph import Formula, Operand, Step
+from edlanes.gen.formulas.graph import Formula, Operand, TracedStep
 from edlanes.gen.ir.interpret import run
 from edlanes.gen.ir.memory import Array
 from edlanes.gen.lowering.butterflies import Butterfly, with_butterflies
@@ -31,14 +31,14 @@ def formula_of(name, steps):
 def random_formula(name, rng):
     """A sum and a difference of two products, or nearly that, among other steps."""
     plus, minus, *others = rng.sample(OUTPUTS, 4)
-    doubled = Step("l", "add", (rng.choice(INPUTS),) * 2)
-    left, right = (Step(side, "mul", tuple(rng.choices(INPUTS, k=2))) for side in "lr")
-    pair = [Step(plus, "add", ("l", "r")), Step(minus, "sub", ("l", "r"))]
+    doubled = TracedStep("l", "add", (rng.choice(INPUTS),) * 2)
+    left, right = (TracedStep(side, "mul", tuple(rng.choices(INPUTS, k=2))) for side in "lr")
+    pair = [TracedStep(plus, "add", ("l", "r")), TracedStep(minus, "sub", ("l", "r"))]
     steps = [rng.choice([left, doubled]), right, *rng.sample(pair, 2)]
     for target in others:
         at, op = rng.randrange(len(steps) + 1), rng.choice(list(OPERATIONS))
         known = [*INPUTS, *(step.target for step in steps[:at])]
-        steps.insert(at, Step(target, op, tuple(rng.choices(known, k=1 if op in ("neg", "copy") else 2))))
+        steps.insert(at, TracedStep(target, op, tuple(rng.choices(known, k=1 if op in ("neg", "copy") else 2))))
     return formula_of(name, steps)
 
 
@@ -71,6 +71,6 @@ def test_no_step_is_lost_and_no_input_is_overwritten_early(in_place):
 
 
 def test_a_step_that_no_routine_does_is_refused():
-    formula = formula_of("shuffled", [Step(name, "permute", ("a",), lanes=(1, 0, 3, 2)) for name in OUTPUTS])
+    formula = formula_of("shuffled", [TracedStep(name, "permute", ("a",), lanes=(1, 0, 3, 2)) for name in OUTPUTS])
     with pytest.raises(GeneratorError, match=r"shuffled has the step .* which no field routine does"):
         computed(formula, [1, 2, 3, 4], in_place=False)

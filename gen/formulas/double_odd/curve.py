@@ -63,7 +63,8 @@ class DoubleOdd(AnyCurve):
         return self.even_root(self.e_squared(self.base_u)), self.base_u % self.prime
 
     def add(self, first: Point, second: Point) -> Point:
-        (e1, u1), (e2, u2), p, shape = first, second, self.prime, self.shape
+        (e1, u1), (e2, u2) = first, second
+        p, shape = self.prime, self.shape
         twist = shape.quartic * (u1 * u2) ** 2 % p
         inverse = pow(1 - twist, -1, p)
         e = (1 + twist) * (e1 * e2 + shape.quadratic * u1 * u2) + 2 * shape.quartic * u1 * u2 * (u1 * u1 + u2 * u2)
@@ -77,10 +78,13 @@ class DoubleOdd(AnyCurve):
         """Euclid's algorithm on l and a root of -1 meets x and y first below √l (Cornacchia)."""
         if self.shape.a:
             return None
-        order, (e, u) = self.order, self.base
-        root = next(each for base in range(2, order) if (each := pow(base, order // 4, order)) ** 2 % order > 1)
-        image = self.times(root, self.base)
-        factor = order - root if (image[1] * e - self.constants["i"] * u * image[0]) % self.prime else root
+        order = self.order
+        fourth_roots_of_one = (pow(base, order // 4, order) for base in range(2, order))
+        root = next(each for each in fourth_roots_of_one if each**2 % order > 1)
+        # Of the two roots of -1, the factor is the one that takes B to (e, i·u), or to that point's pair.
+        e, u = self.base
+        image_e, image_u = self.times(root, self.base)
+        factor = order - root if (image_u * e - self.constants["i"] * u * image_e) % self.prime else root
         larger, x = order, factor
         while x > isqrt(order):
             larger, x = x, larger % x

@@ -71,14 +71,17 @@ def times(factor: int, x: Term) -> Term:
 
 def plus(x: Term, factor: int, y: Term) -> Term:
     """x + factor·y, where the factor is 0 or ± a power of two."""
-    return x + times(factor, y) if factor > 0 else x - times(-factor, y) if factor else x
+    if factor == 0:
+        return x
+    return x + times(factor, y) if factor > 0 else x - times(-factor, y)
 
 
 def _sum(p: Prepared, q: Cached | Niels, zz: Term, mixed: Term, tt: Term, shape: Shape) -> Completed:
     """`mixed` is Z1·T2 + T1·Z2."""
     ee, uu = p.e * q.e, p.u * q.u
     j = (p.e + p.u) * (q.e + q.u) - (ee + uu)
-    twist, sign = times(abs(shape.quartic), tt), 1 if shape.quartic > 0 else -1
+    twist = times(abs(shape.quartic), tt)
+    sign = 1 if shape.quartic > 0 else -1
     w, twice = plus(zz, -sign, twist), uu + uu
     first = plus(plus(zz, sign, twist) + ee, shape.quadratic // 2, twice)
     return Completed(x=plus(first.square(), -shape.quartic, (mixed - twice).square()), w=w + w, j=j + j)

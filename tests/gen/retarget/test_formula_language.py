@@ -12,7 +12,7 @@ import pytest
 from edlanes.gen.algorithms.custom import check_custom
 from edlanes.gen.descriptions.eddsa import ED25519
 from edlanes.gen.formulas import decoding, edwards, field, montgomery
-from edlanes.gen.formulas.graph import Formula, Step, evaluate
+from edlanes.gen.formulas.graph import Formula, TracedStep, evaluate
 from edlanes.gen.formulas.shipped_kinds import SHIPPED_KINDS
 from edlanes.gen.library import (
     Affine,
@@ -228,7 +228,7 @@ def one_squaring_a_step(chain):
     for step in chain.steps:
         names = [*(f"{step.target}_{turn}" for turn in range(1, step.times)), step.target]
         arguments = [step.args, *((name,) for name in names[:-1])]
-        steps += [Step(name, step.op, args) for name, args in zip(names, arguments, strict=True)]
+        steps += [TracedStep(name, step.op, args) for name, args in zip(names, arguments, strict=True)]
     return replace(chain, steps=tuple(steps))
 
 
@@ -247,7 +247,7 @@ def test_each_shipped_kind_is_open_to_users_and_is_checked(kind):
     right = OF_KIND[kind]
     check_custom(right, ED25519.group.laws, PRIME)
     for name in right.output_names[-2:]:
-        wrong = replace(right, steps=(*right.steps, Step(name, "add", (name, "1"))))
+        wrong = replace(right, steps=(*right.steps, TracedStep(name, "add", (name, "1"))))
         with pytest.raises(FormulaError, match=f"differs from the law of its kind, {kind}"):
             check_custom(wrong, ED25519.group.laws, PRIME)
 
