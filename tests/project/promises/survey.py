@@ -30,6 +30,9 @@ def describe(name, value):
     """Yields the name and those of its members, each with what callers may rely on."""
     if isinstance(value, enum.Enum):
         yield name, {}
+    elif inspect.ismodule(value):
+        for member in value.__all__:
+            yield from describe(f"{name}.{member}", getattr(value, member))
     elif inspect.isclass(value) and issubclass(value, BaseException):
         yield name, {"values": [base.__name__ for base in value.__mro__]}
     elif inspect.isclass(value):
@@ -47,9 +50,8 @@ def describe(name, value):
 
 
 def python_names():
-    for module in map(importlib.import_module, MODULES):
-        for name in module.__all__:
-            yield from describe(f"{module.__name__}.{name}", getattr(module, name))
+    for name in MODULES:
+        yield from describe(name, importlib.import_module(name))
 
 
 def parser_of(*words):

@@ -127,6 +127,7 @@ def breaks(old, new, compare):
 def test_python_names_and_their_parameters(surveys):
     old, new = (survey["python"] for survey in surveys)
     assert {"edlanes.KeySet.verify_many", "edlanes.Reason.EQUATION", "edlanes.gen.library.Options.formats"} < set(old)
+    assert "edlanes.ristretto255.mul" in new  # the survey goes into modules that are exported
     assert breaks(old, new, name_breaks) == []
 
 
