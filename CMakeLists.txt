@@ -1,9 +1,9 @@
 cmake_minimum_required(VERSION 3.20)
 
-file(STRINGS runtime/edlanes.h version REGEX "^#define EDLANES_VERSION_")
+file(STRINGS generated/edlanes.h version REGEX "^#define EDLANES_VERSION_")
 string(REGEX MATCHALL "[0-9]+" version "${version}")
 list(JOIN version . version)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS runtime/edlanes.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS generated/edlanes.h)
 project(edlanes VERSION ${version} DESCRIPTION "Ed25519 verification with one signature in each SIMD lane" LANGUAGES C)
 
 option(EDLANES_TESTS "Define the tests; `make test` turns this on" OFF)

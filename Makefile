@@ -117,7 +117,7 @@ lint: setup
 format: setup
 	@tools/require lint
 	$(VENV)/bin/ruff format
-	git ls-files '*.c' '*.h' ':!generated' | xargs clang-format -i
+	git ls-files '*.c' '*.h' ':!generated' ':!runtime/edlanes.h' | xargs clang-format -i
 
 clean:
 	rm -rf $(BUILD)

@@ -7,7 +7,7 @@ include(GNUInstallDirs)
 set_target_properties(edlanes_shared PROPERTIES EXPORT_NAME edlanes)
 set_target_properties(edlanes_static PROPERTIES EXPORT_NAME static)
 install(TARGETS edlanes_shared edlanes_static EXPORT edlanes INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(FILES runtime/edlanes.h "${generated}/edlanes_kernels.h" TYPE INCLUDE)
+install(FILES "${generated}/edlanes.h" "${generated}/edlanes_kernels.h" TYPE INCLUDE)
 install(FILES LICENSE LICENSE-APACHE LICENSE-MIT TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/edlanes)

@@ -4,9 +4,13 @@ enable_language(ASM)
 
 get_filename_component(generated "${EDLANES_GENERATED}" ABSOLUTE BASE_DIR "${PROJECT_SOURCE_DIR}")
 
-file(GLOB c_sources CONFIGURE_DEPENDS runtime/*.c "${generated}/*.c")
+# The other folders of runtime/ are for bundles.
+set(runtime_folders host hash secrets eddsa batches points)
+list(TRANSFORM runtime_folders PREPEND "${PROJECT_SOURCE_DIR}/runtime/")
+list(TRANSFORM runtime_folders APPEND /*.c OUTPUT_VARIABLE runtime_sources)
+file(GLOB c_sources CONFIGURE_DEPENDS ${runtime_sources} "${generated}/*.c")
 file(GLOB gas_sources CONFIGURE_DEPENDS "${generated}/*.S") # off x86-64 these assemble to nothing
-set(header_folders "${PROJECT_SOURCE_DIR}/runtime" "${generated}")
+set(header_folders ${runtime_folders} "${generated}")
 
 # The header leaves avxifma out for an old compiler, but cannot see an old assembler behind a new one.
 try_compile(has_avxifma ${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_LIST_DIR}/avxifma.c

@@ -354,16 +354,16 @@ edlanes_ed25519_avx2_encode:
 	.size edlanes_ed25519_avx2_encode, . - edlanes_ed25519_avx2_encode
 
 /*
- * uintptr_t edlanes_ed25519_avx2_sha512_blocks(void *state, const void *blocks);
+ * uintptr_t edlanes_ed25519_avx2_hash_blocks(void *state, const void *blocks);
  * Contract: that of sha512_blocks, below.
  * Stack: at most 2952 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_sha512_blocks, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_hash_blocks, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_sha512_blocks
-	.hidden edlanes_ed25519_avx2_sha512_blocks
-	.type edlanes_ed25519_avx2_sha512_blocks, @function
-edlanes_ed25519_avx2_sha512_blocks:
+	.globl edlanes_ed25519_avx2_hash_blocks
+	.hidden edlanes_ed25519_avx2_hash_blocks
+	.type edlanes_ed25519_avx2_hash_blocks, @function
+edlanes_ed25519_avx2_hash_blocks:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -380,7 +380,7 @@ edlanes_ed25519_avx2_sha512_blocks:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_sha512_blocks, . - edlanes_ed25519_avx2_sha512_blocks
+	.size edlanes_ed25519_avx2_hash_blocks, . - edlanes_ed25519_avx2_hash_blocks
 
 /*
  * uintptr_t edlanes_ed25519_avx2_reduce_digests(void *out, const void *digests);
@@ -950,16 +950,16 @@ edlanes_ed25519_avx2_start_known_alone:
 	.size edlanes_ed25519_avx2_start_known_alone, . - edlanes_ed25519_avx2_start_known_alone
 
 /*
- * void edlanes_ed25519_avx2_decode_group(void *findings, void *pair, const void *pack);
- * Contract: that of decode_group, below.
+ * void edlanes_ed25519_avx2_decode_pack(void *findings, void *pair, const void *pack);
+ * Contract: that of decode_pack, below.
  * Stack: at most 6088 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_decode_group, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_decode_pack, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_decode_group
-	.hidden edlanes_ed25519_avx2_decode_group
-	.type edlanes_ed25519_avx2_decode_group, @function
-edlanes_ed25519_avx2_decode_group:
+	.globl edlanes_ed25519_avx2_decode_pack
+	.hidden edlanes_ed25519_avx2_decode_pack
+	.type edlanes_ed25519_avx2_decode_pack, @function
+edlanes_ed25519_avx2_decode_pack:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -968,14 +968,14 @@ edlanes_ed25519_avx2_decode_group:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_decode_group			/* pair = the A and R of pack, findings = their flags */
+	call edlanes_avx2_decode_pack			/* pair = the A and R of pack, findings = their flags */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_decode_group, . - edlanes_ed25519_avx2_decode_group
+	.size edlanes_ed25519_avx2_decode_pack, . - edlanes_ed25519_avx2_decode_pack
 
 /*
  * void edlanes_ed25519_avx2_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
@@ -1572,16 +1572,16 @@ edlanes_ed25519_avx2_respond:
 	.size edlanes_ed25519_avx2_respond, . - edlanes_ed25519_avx2_respond
 
 /*
- * uintptr_t edlanes_ed25519_avx2_start_x25519(void *pending, void *product, const void *s, const void *u);
- * Contract: that of start_x25519, below.
+ * uintptr_t edlanes_ed25519_avx2_start_ladder(void *pending, void *product, const void *s, const void *u);
+ * Contract: that of start_ladder, below.
  * Stack: at most 5832 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_start_x25519, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_start_ladder, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_start_x25519
-	.hidden edlanes_ed25519_avx2_start_x25519
-	.type edlanes_ed25519_avx2_start_x25519, @function
-edlanes_ed25519_avx2_start_x25519:
+	.globl edlanes_ed25519_avx2_start_ladder
+	.hidden edlanes_ed25519_avx2_start_ladder
+	.type edlanes_ed25519_avx2_start_ladder, @function
+edlanes_ed25519_avx2_start_ladder:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1590,7 +1590,7 @@ edlanes_ed25519_avx2_start_x25519:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_start_x25519			/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
+	call edlanes_avx2_start_ladder			/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
 	vzeroupper
 	lea -5760(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1598,19 +1598,19 @@ edlanes_ed25519_avx2_start_x25519:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_start_x25519, . - edlanes_ed25519_avx2_start_x25519
+	.size edlanes_ed25519_avx2_start_ladder, . - edlanes_ed25519_avx2_start_ladder
 
 /*
- * uintptr_t edlanes_ed25519_avx2_start_x25519_key(void *pending, void *product, const void *s);
- * Contract: that of start_x25519_key, below.
+ * uintptr_t edlanes_ed25519_avx2_start_ladder_key(void *pending, void *product, const void *s);
+ * Contract: that of start_ladder_key, below.
  * Stack: at most 6600 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_start_x25519_key, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_start_ladder_key, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_start_x25519_key
-	.hidden edlanes_ed25519_avx2_start_x25519_key
-	.type edlanes_ed25519_avx2_start_x25519_key, @function
-edlanes_ed25519_avx2_start_x25519_key:
+	.globl edlanes_ed25519_avx2_start_ladder_key
+	.hidden edlanes_ed25519_avx2_start_ladder_key
+	.type edlanes_ed25519_avx2_start_ladder_key, @function
+edlanes_ed25519_avx2_start_ladder_key:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1619,7 +1619,7 @@ edlanes_ed25519_avx2_start_x25519_key:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_start_x25519_key		/* pending = the u of s*B as y/z, and product takes in its z */
+	call edlanes_avx2_start_ladder_key		/* pending = the u of s*B as y/z, and product takes in its z */
 	vzeroupper
 	lea -6528(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1627,19 +1627,19 @@ edlanes_ed25519_avx2_start_x25519_key:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_start_x25519_key, . - edlanes_ed25519_avx2_start_x25519_key
+	.size edlanes_ed25519_avx2_start_ladder_key, . - edlanes_ed25519_avx2_start_ladder_key
 
 /*
- * uintptr_t edlanes_ed25519_avx2_finish_x25519(void *bytes, void *product, const void *pending);
- * Contract: that of finish_x25519, below.
+ * uintptr_t edlanes_ed25519_avx2_finish_ratio(void *bytes, void *product, const void *pending);
+ * Contract: that of finish_ratio, below.
  * Stack: at most 520 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_finish_x25519, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_finish_ratio, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_finish_x25519
-	.hidden edlanes_ed25519_avx2_finish_x25519
-	.type edlanes_ed25519_avx2_finish_x25519, @function
-edlanes_ed25519_avx2_finish_x25519:
+	.globl edlanes_ed25519_avx2_finish_ratio
+	.hidden edlanes_ed25519_avx2_finish_ratio
+	.type edlanes_ed25519_avx2_finish_ratio, @function
+edlanes_ed25519_avx2_finish_ratio:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1648,7 +1648,7 @@ edlanes_ed25519_avx2_finish_x25519:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_finish_x25519			/* bytes = pending's y/z, with 1/z taken from product */
+	call edlanes_avx2_finish_ratio			/* bytes = pending's y/z, with 1/z taken from product */
 	vzeroupper
 	lea -448(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1656,19 +1656,19 @@ edlanes_ed25519_avx2_finish_x25519:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_finish_x25519, . - edlanes_ed25519_avx2_finish_x25519
+	.size edlanes_ed25519_avx2_finish_ratio, . - edlanes_ed25519_avx2_finish_ratio
 
 /*
- * uintptr_t edlanes_ed25519_avx2_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
- * Contract: that of start_x25519_alone, below.
+ * uintptr_t edlanes_ed25519_avx2_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
+ * Contract: that of start_ladder_alone, below.
  * Stack: at most 3144 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_start_x25519_alone, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_start_ladder_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_start_x25519_alone
-	.hidden edlanes_ed25519_avx2_start_x25519_alone
-	.type edlanes_ed25519_avx2_start_x25519_alone, @function
-edlanes_ed25519_avx2_start_x25519_alone:
+	.globl edlanes_ed25519_avx2_start_ladder_alone
+	.hidden edlanes_ed25519_avx2_start_ladder_alone
+	.type edlanes_ed25519_avx2_start_ladder_alone, @function
+edlanes_ed25519_avx2_start_ladder_alone:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1677,7 +1677,7 @@ edlanes_ed25519_avx2_start_x25519_alone:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_start_x25519_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
+	call edlanes_avx2_start_ladder_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
 	vzeroupper
 	lea -3072(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1685,19 +1685,19 @@ edlanes_ed25519_avx2_start_x25519_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_start_x25519_alone, . - edlanes_ed25519_avx2_start_x25519_alone
+	.size edlanes_ed25519_avx2_start_ladder_alone, . - edlanes_ed25519_avx2_start_ladder_alone
 
 /*
- * uintptr_t edlanes_ed25519_avx2_start_x25519_key_alone(void *pending, void *product, const void *s);
- * Contract: that of start_x25519_key_alone, below.
+ * uintptr_t edlanes_ed25519_avx2_start_ladder_key_alone(void *pending, void *product, const void *s);
+ * Contract: that of start_ladder_key_alone, below.
  * Stack: at most 6856 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_start_x25519_key_alone, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_start_ladder_key_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_start_x25519_key_alone
-	.hidden edlanes_ed25519_avx2_start_x25519_key_alone
-	.type edlanes_ed25519_avx2_start_x25519_key_alone, @function
-edlanes_ed25519_avx2_start_x25519_key_alone:
+	.globl edlanes_ed25519_avx2_start_ladder_key_alone
+	.hidden edlanes_ed25519_avx2_start_ladder_key_alone
+	.type edlanes_ed25519_avx2_start_ladder_key_alone, @function
+edlanes_ed25519_avx2_start_ladder_key_alone:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1706,7 +1706,7 @@ edlanes_ed25519_avx2_start_x25519_key_alone:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_start_x25519_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
+	call edlanes_avx2_start_ladder_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
 	vzeroupper
 	lea -6784(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1714,7 +1714,7 @@ edlanes_ed25519_avx2_start_x25519_key_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_start_x25519_key_alone, . - edlanes_ed25519_avx2_start_x25519_key_alone
+	.size edlanes_ed25519_avx2_start_ladder_key_alone, . - edlanes_ed25519_avx2_start_ladder_key_alone
 
 /*
  * uintptr_t edlanes_ed25519_avx2_secret_term(void *term, const void *a, const void *coefficient);
@@ -23780,17 +23780,17 @@ edlanes_avx2_start_known_alone:
 	.size edlanes_avx2_start_known_alone, . - edlanes_avx2_start_known_alone
 
 /*
- * decode_group(findings, pair, pack)
+ * decode_pack(findings, pair, pack)
  * Decodes A and R, and writes the findings about them alone.
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
  * Stack: 6016 bytes. Instructions: 24. Predicted on zen3: 25694 cycles.
  */
-	.section .text.edlanes_avx2_decode_group, "ax", @progbits
+	.section .text.edlanes_avx2_decode_pack, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_decode_group, @function
-edlanes_avx2_decode_group:
+	.type edlanes_avx2_decode_pack, @function
+edlanes_avx2_decode_pack:
 	.set .L_findings, 0
 	.set .L_pair, 8
 	.set .L_pack, 16
@@ -23811,7 +23811,7 @@ edlanes_avx2_decode_group:
 	/*   findings.r_on_curve = on_curve, where on_curve is pair[1].on_curve */
 	/*   findings.r_canonical = canonical, where canonical is pair[1].canonical */
 	/*   findings.r_small_order = small_order, where small_order is pair[1].small_order */
-.Ledlanes_avx2_decode_group.0:
+.Ledlanes_avx2_decode_pack.0:
 	mov .L_pair(%rsp),%rdi
 	mov .L_findings(%rsp),%rsi
 	/* on_curve */
@@ -23830,12 +23830,12 @@ edlanes_avx2_decode_group:
 	vmovdqu %ymm4,96(%rsi)				/* findings.r_on_curve = sign(pair[1].on_curve) */
 	vmovdqu %ymm5,128(%rsi)				/* findings.r_canonical = sign(pair[1].canonical) */
 	vmovdqu %ymm6,160(%rsi)				/* findings.r_small_order = sign(pair[1].small_order) */
-.Ledlanes_avx2_decode_group.1:
+.Ledlanes_avx2_decode_pack.1:
 	add $56,%rsp
 	.cfi_adjust_cfa_offset -56
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_decode_group, . - edlanes_avx2_decode_group
+	.size edlanes_avx2_decode_pack, . - edlanes_avx2_decode_pack
 
 /*
  * verify_decoded(findings, pair, pack, splits)
@@ -29212,7 +29212,7 @@ edlanes_avx2_join_ratio:
 	.size edlanes_avx2_join_ratio, . - edlanes_avx2_join_ratio
 
 /*
- * start_x25519(pending, product, s, u)
+ * start_ladder(pending, product, s, u)
  * Leaves the u of s*P pending, for s no longer than p and any u of P, on the curve or its twist.
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
@@ -29220,10 +29220,10 @@ edlanes_avx2_join_ratio:
  *   in    u: 128 bytes
  * Stack: 5760 bytes. Instructions: 112. Predicted on zen3: 142087 cycles.
  */
-	.section .text.edlanes_avx2_start_x25519, "ax", @progbits
+	.section .text.edlanes_avx2_start_ladder, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_start_x25519, @function
-edlanes_avx2_start_x25519:
+	.type edlanes_avx2_start_ladder, @function
+edlanes_avx2_start_ladder:
 	.set .L_s_2, 0
 	.set .L_state_0_x, 128
 	.set .L_state_0_z, 416
@@ -29260,7 +29260,7 @@ edlanes_avx2_start_x25519:
 	call edlanes_avx2_from_bytes			/* pending.point.x = the number in u */
 
 	/* block: swap bits */
-.Ledlanes_avx2_start_x25519.0:
+.Ledlanes_avx2_start_ladder.0:
 	vmovdqu .L_s_2+0*32(%rsp),%ymm0			/* s_2[0] */
 	vpsrlq $1,%ymm0,%ymm1				/* s_2[0] >> 1 */
 	vmovdqu .L_s_2+1*32(%rsp),%ymm2			/* s_2[1] */
@@ -29284,12 +29284,12 @@ edlanes_avx2_start_x25519:
 	vpsllq $1,%ymm1,%ymm4				/* (s_2[3] ^ (s_2[3] >> 1)) << 1 */
 	vmovdqu %ymm3,.L_swaps+2*32(%rsp)		/* swaps[2] = v3 */
 	vmovdqu %ymm4,.L_swaps+3*32(%rsp)		/* swaps[3] = (s_2[3] ^ (s_2[3] >> 1)) << 1 */
-.Ledlanes_avx2_start_x25519.1:
+.Ledlanes_avx2_start_ladder.1:
 
 	/* formula: ladder_start */
 	/*   in:  X1 is pending.point.x */
 	/*   out: X2 is state_2[0].x, Z2 is state_2[0].z, X3 is state_2[1].x, Z3 is state_2[1].z */
-.Ledlanes_avx2_start_x25519.2:
+.Ledlanes_avx2_start_ladder.2:
 	lea .L_state_2_0_x(%rsp),%rdi			/* X2 */
 	call edlanes_avx2_constant_1			/* X2 = 1 */
 	lea .L_state_2_0_z(%rsp),%rdi			/* Z2 */
@@ -29299,7 +29299,7 @@ edlanes_avx2_start_x25519:
 	call edlanes_avx2_copy				/* X3 = X1 */
 	lea .L_state_2_1_z(%rsp),%rdi			/* Z3 */
 	call edlanes_avx2_constant_1			/* Z3 = 1 */
-.Ledlanes_avx2_start_x25519.3:
+.Ledlanes_avx2_start_ladder.3:
 	/* end of ladder_start */
 
 	/* ======== phase: main loop ======== */
@@ -29327,16 +29327,16 @@ edlanes_avx2_start_x25519:
 	/* ======== phase: compare ======== */
 
 	/* block: lowest bit */
-.Ledlanes_avx2_start_x25519.4:
+.Ledlanes_avx2_start_ladder.4:
 	vmovdqu .L_s_2+0*32(%rsp),%ymm0			/* s_2[0] */
 	vpsllq $63,%ymm0,%ymm1				/* s_2[0] << 63 */
 	vmovdqu %ymm1,.L_odd(%rsp)			/* odd = s_2[0] << 63 */
-.Ledlanes_avx2_start_x25519.5:
+.Ledlanes_avx2_start_ladder.5:
 
 	/* formula: ladder_swap */
 	/*   in:  X2 is state_2[0].x, Z2 is state_2[0].z, X3 is state_2[1].x, Z3 is state_2[1].z, swap is odd */
 	/*   out: X4 is state[0].x, Z4 is state[0].z, X5 is state[1].x, Z5 is state[1].z */
-.Ledlanes_avx2_start_x25519.6:
+.Ledlanes_avx2_start_ladder.6:
 	lea .L_temporary(%rsp),%rdi			/* X3 */
 	lea .L_state_2_1_x(%rsp),%rsi			/* X3 */
 	call edlanes_avx2_carry				/* carry the limbs of X3 */
@@ -29369,7 +29369,7 @@ edlanes_avx2_start_x25519:
 	lea .L_temporary_4(%rsp),%rdx			/* Z2 */
 	lea .L_temporary_3(%rsp),%rcx			/* Z3 */
 	call edlanes_avx2_select			/* Z5 = select(swap, Z2, Z3) */
-.Ledlanes_avx2_start_x25519.7:
+.Ledlanes_avx2_start_ladder.7:
 	/* end of ladder_swap */
 	mov .L_pending(%rsp),%rdi
 	add $288,%rdi					/* pending.point.y */
@@ -29386,20 +29386,20 @@ edlanes_avx2_start_x25519:
 	.cfi_adjust_cfa_offset -3832
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_start_x25519, . - edlanes_avx2_start_x25519
+	.size edlanes_avx2_start_ladder, . - edlanes_avx2_start_ladder
 
 /*
- * start_x25519_key(pending, product, s)
+ * start_ladder_key(pending, product, s)
  * Leaves the u of s*B pending, for any s.
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    s: 128 bytes
  * Stack: 6528 bytes. Instructions: 47. Predicted on zen3: 35612 cycles.
  */
-	.section .text.edlanes_avx2_start_x25519_key, "ax", @progbits
+	.section .text.edlanes_avx2_start_ladder_key, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_start_x25519_key, @function
-edlanes_avx2_start_x25519_key:
+	.type edlanes_avx2_start_ladder_key, @function
+edlanes_avx2_start_ladder_key:
 	.set .L_s_2, 0
 	.set .L_wide, 128
 	.set .L_pending, 384
@@ -29416,7 +29416,7 @@ edlanes_avx2_start_x25519_key:
 	call edlanes_avx2_load_scalar			/* s_2 = the number in s */
 
 	/* block: widen */
-.Ledlanes_avx2_start_x25519_key.0:
+.Ledlanes_avx2_start_ladder_key.0:
 	vmovdqu .L_s_2+0*32(%rsp),%ymm0			/* s_2[0] */
 	vmovdqu %ymm0,.L_wide+0*32(%rsp)		/* wide[0] = s_2[0] */
 	vmovdqu .L_s_2+1*32(%rsp),%ymm1			/* s_2[1] */
@@ -29430,7 +29430,7 @@ edlanes_avx2_start_x25519_key:
 	vmovdqu %ymm4,.L_wide+5*32(%rsp)		/* wide[5] = 0 */
 	vmovdqu %ymm4,.L_wide+6*32(%rsp)		/* wide[6] = 0 */
 	vmovdqu %ymm4,.L_wide+7*32(%rsp)		/* wide[7] = 0 */
-.Ledlanes_avx2_start_x25519_key.1:
+.Ledlanes_avx2_start_ladder_key.1:
 	lea .L_s_2(%rsp),%rdi
 	lea .L_wide(%rsp),%rsi
 	call edlanes_avx2_scalar_reduce			/* s_2 = wide mod l */
@@ -29460,20 +29460,20 @@ edlanes_avx2_start_x25519_key:
 	.cfi_adjust_cfa_offset -440
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_start_x25519_key, . - edlanes_avx2_start_x25519_key
+	.size edlanes_avx2_start_ladder_key, . - edlanes_avx2_start_ladder_key
 
 /*
- * finish_x25519(bytes, product, pending)
+ * finish_ratio(bytes, product, pending)
  * Writes a pending u.
  *   out   bytes: 128 bytes
  *   inout product: element; limbs up to 2^29.04
  *   in    pending: pending (point, earlier); limbs up to 2^29.04
  * Stack: 448 bytes. Instructions: 24. Predicted on zen3: 237 cycles.
  */
-	.section .text.edlanes_avx2_finish_x25519, "ax", @progbits
+	.section .text.edlanes_avx2_finish_ratio, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_finish_x25519, @function
-edlanes_avx2_finish_x25519:
+	.type edlanes_avx2_finish_ratio, @function
+edlanes_avx2_finish_ratio:
 	.set .L_inverse, 0
 	.set .L_bytes, 288
 	.set .L_product, 296
@@ -29506,7 +29506,7 @@ edlanes_avx2_finish_x25519:
 	.cfi_adjust_cfa_offset -312
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_finish_x25519, . - edlanes_avx2_finish_x25519
+	.size edlanes_avx2_finish_ratio, . - edlanes_avx2_finish_ratio
 
 /*
  * quad_ladder_steps(state, swaps, x, steps)
@@ -30638,7 +30638,7 @@ edlanes_avx2_quad_ladder_steps:
 	.size edlanes_avx2_quad_ladder_steps, . - edlanes_avx2_quad_ladder_steps
 
 /*
- * start_x25519_alone(pending, product, s, u)
+ * start_ladder_alone(pending, product, s, u)
  * Leaves the u of s*P pending in the first lane, for one s no longer than p and one u, which every lane holds.
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
@@ -30646,10 +30646,10 @@ edlanes_avx2_quad_ladder_steps:
  *   in    u: 128 bytes
  * Stack: 3072 bytes. Instructions: 223. Predicted on zen3: 66290 cycles.
  */
-	.section .text.edlanes_avx2_start_x25519_alone, "ax", @progbits
+	.section .text.edlanes_avx2_start_ladder_alone, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_start_x25519_alone, @function
-edlanes_avx2_start_x25519_alone:
+	.type edlanes_avx2_start_ladder_alone, @function
+edlanes_avx2_start_ladder_alone:
 	.set .L_s_2, 0
 	.set .L_state_0_x, 128
 	.set .L_state_0_z, 416
@@ -30677,7 +30677,7 @@ edlanes_avx2_start_x25519_alone:
 	call edlanes_avx2_from_bytes			/* pending.point.x = the number in u */
 
 	/* block: swap bits */
-.Ledlanes_avx2_start_x25519_alone.0:
+.Ledlanes_avx2_start_ladder_alone.0:
 	vmovdqu .L_s_2+0*32(%rsp),%ymm0			/* s_2[0] */
 	vpsrlq $1,%ymm0,%ymm1				/* s_2[0] >> 1 */
 	vmovdqu .L_s_2+1*32(%rsp),%ymm2			/* s_2[1] */
@@ -30701,12 +30701,12 @@ edlanes_avx2_start_x25519_alone:
 	vpsllq $1,%ymm1,%ymm4				/* (s_2[3] ^ (s_2[3] >> 1)) << 1 */
 	vmovdqu %ymm3,.L_swaps+2*32(%rsp)		/* swaps[2] = v3 */
 	vmovdqu %ymm4,.L_swaps+3*32(%rsp)		/* swaps[3] = (s_2[3] ^ (s_2[3] >> 1)) << 1 */
-.Ledlanes_avx2_start_x25519_alone.1:
+.Ledlanes_avx2_start_ladder_alone.1:
 
 	/* block: quad_ladder_start */
 	/*   in:  X1 is lane 3 of pending.point.x */
 	/*   out: X2 is lane 0 of state_2, Z2 is lane 1 of state_2, X3 is lane 2 of state_2, Z3 is lane 3 of state_2 */
-.Ledlanes_avx2_start_x25519_alone.2:
+.Ledlanes_avx2_start_ladder_alone.2:
 	mov .L_pending(%rsp),%rdi
 	/* t1 = permute(x; 3 3 3 3) */
 	vpermq $255,(%rdi),%ymm0			/* t1[0] = x[0].DDDD */
@@ -30742,7 +30742,7 @@ edlanes_avx2_start_x25519_alone:
 	vmovdqu %ymm4,.L_state_2+7*32(%rsp)		/* state_2[7] = r[7] */
 	vpblendd $48,%ymm3,%ymm2,%ymm7			/* r[8] = blend(0, t1[8] in C) */
 	vmovdqu %ymm7,.L_state_2+8*32(%rsp)		/* state_2[8] = r[8] */
-.Ledlanes_avx2_start_x25519_alone.3:
+.Ledlanes_avx2_start_ladder_alone.3:
 	lea .L_state_2(%rsp),%rdi
 	lea .L_swaps+3*32(%rsp),%rsi
 	mov .L_pending(%rsp),%rdx
@@ -30765,18 +30765,18 @@ edlanes_avx2_start_x25519_alone:
 	call edlanes_avx2_quad_ladder_steps		/* the quad state_2 climbs 64 steps on pending.point.x, swapped by the top bits of swaps[0] */
 
 	/* block: lowest bit */
-.Ledlanes_avx2_start_x25519_alone.4:
+.Ledlanes_avx2_start_ladder_alone.4:
 	vmovdqu .L_s_2+0*32(%rsp),%ymm0			/* s_2[0] */
 	vpsllq $63,%ymm0,%ymm1				/* s_2[0] << 63 */
 	vmovdqu %ymm1,.L_odd(%rsp)			/* odd = s_2[0] << 63 */
-.Ledlanes_avx2_start_x25519_alone.5:
+.Ledlanes_avx2_start_ladder_alone.5:
 
 	/* block: quad_ladder_swap */
 	/*   in:  X2 is lane 0 of state_2, Z2 is lane 1 of state_2, X3 is lane 2 of state_2, Z3 is lane 3 of state_2, */
 	/*        swap is lane 0 of odd */
 	/*   out: X4 is lane 0 of state[0].x, Z4 is lane 0 of state[0].z, X5 is lane 0 of state[1].x, Z5 is lane 0 of */
 	/*        state[1].z */
-.Ledlanes_avx2_start_x25519_alone.6:
+.Ledlanes_avx2_start_ladder_alone.6:
 	vpxor %ymm0,%ymm0,%ymm0
 	vpcmpgtq .L_odd(%rsp),%ymm0,%ymm1		/* swap = sign(odd) */
 	/* t0 = permute(p; 2 3 0 1) */
@@ -30909,7 +30909,7 @@ edlanes_avx2_start_x25519_alone:
 	vmovdqu %ymm13,.L_state_1_z+7*32(%rsp)		/* state[1].z[7] = z5[7] */
 	vmovdqu %ymm7,.L_state_1_x+8*32(%rsp)		/* state[1].x[8] = x5[8] */
 	vmovdqu %ymm12,.L_state_1_z+8*32(%rsp)		/* state[1].z[8] = z5[8] */
-.Ledlanes_avx2_start_x25519_alone.7:
+.Ledlanes_avx2_start_ladder_alone.7:
 	mov .L_pending(%rsp),%rdi
 	add $288,%rdi					/* pending.point.y */
 	lea .L_state_0_x(%rsp),%rsi
@@ -30925,20 +30925,20 @@ edlanes_avx2_start_x25519_alone:
 	.cfi_adjust_cfa_offset -1784
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_start_x25519_alone, . - edlanes_avx2_start_x25519_alone
+	.size edlanes_avx2_start_ladder_alone, . - edlanes_avx2_start_ladder_alone
 
 /*
- * start_x25519_key_alone(pending, product, s)
+ * start_ladder_key_alone(pending, product, s)
  * Leaves the u of s*B pending in the first lane, for any one s, which every lane holds.
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    s: 128 bytes
  * Stack: 6784 bytes. Instructions: 47. Predicted on zen3: 9198 cycles.
  */
-	.section .text.edlanes_avx2_start_x25519_key_alone, "ax", @progbits
+	.section .text.edlanes_avx2_start_ladder_key_alone, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_start_x25519_key_alone, @function
-edlanes_avx2_start_x25519_key_alone:
+	.type edlanes_avx2_start_ladder_key_alone, @function
+edlanes_avx2_start_ladder_key_alone:
 	.set .L_s_2, 0
 	.set .L_wide, 128
 	.set .L_pending, 384
@@ -30955,7 +30955,7 @@ edlanes_avx2_start_x25519_key_alone:
 	call edlanes_avx2_load_scalar			/* s_2 = the number in s */
 
 	/* block: widen */
-.Ledlanes_avx2_start_x25519_key_alone.0:
+.Ledlanes_avx2_start_ladder_key_alone.0:
 	vmovdqu .L_s_2+0*32(%rsp),%ymm0			/* s_2[0] */
 	vmovdqu %ymm0,.L_wide+0*32(%rsp)		/* wide[0] = s_2[0] */
 	vmovdqu .L_s_2+1*32(%rsp),%ymm1			/* s_2[1] */
@@ -30969,7 +30969,7 @@ edlanes_avx2_start_x25519_key_alone:
 	vmovdqu %ymm4,.L_wide+5*32(%rsp)		/* wide[5] = 0 */
 	vmovdqu %ymm4,.L_wide+6*32(%rsp)		/* wide[6] = 0 */
 	vmovdqu %ymm4,.L_wide+7*32(%rsp)		/* wide[7] = 0 */
-.Ledlanes_avx2_start_x25519_key_alone.1:
+.Ledlanes_avx2_start_ladder_key_alone.1:
 	lea .L_s_2(%rsp),%rdi
 	lea .L_wide(%rsp),%rsi
 	call edlanes_avx2_scalar_reduce			/* s_2 = wide mod l */
@@ -30999,7 +30999,7 @@ edlanes_avx2_start_x25519_key_alone:
 	.cfi_adjust_cfa_offset -440
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_start_x25519_key_alone, . - edlanes_avx2_start_x25519_key_alone
+	.size edlanes_avx2_start_ladder_key_alone, . - edlanes_avx2_start_ladder_key_alone
 
 /*
  * secret_term(term, a, coefficient)

@@ -433,12 +433,12 @@ edlanes_ed25519_avx2_encode:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_sha512_blocks(void *state, const void *blocks);
+; uintptr_t edlanes_ed25519_avx2_hash_blocks(void *state, const void *blocks);
 ; Contract: that of sha512_blocks, below.
 ; Stack: at most 2952 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_sha512_blocks progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_sha512_blocks:function hidden (edlanes_ed25519_avx2_sha512_blocks.end - edlanes_ed25519_avx2_sha512_blocks)
-edlanes_ed25519_avx2_sha512_blocks:
+	section .text.edlanes_ed25519_avx2_hash_blocks progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_hash_blocks:function hidden (edlanes_ed25519_avx2_hash_blocks.end - edlanes_ed25519_avx2_hash_blocks)
+edlanes_ed25519_avx2_hash_blocks:
 	endbr64
 	push rbp
 .U0:
@@ -455,10 +455,10 @@ edlanes_ed25519_avx2_sha512_blocks:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_sha512_blocks - $, .end - edlanes_ed25519_avx2_sha512_blocks
+	dd edlanes_ed25519_avx2_hash_blocks - $, .end - edlanes_ed25519_avx2_hash_blocks
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_sha512_blocks
+	dd .U0 - edlanes_ed25519_avx2_hash_blocks
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1155,19 +1155,19 @@ edlanes_ed25519_avx2_start_known_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_decode_group(void *findings, void *pair, const void *pack);
-; Contract: that of decode_group, below.
+; void edlanes_ed25519_avx2_decode_pack(void *findings, void *pair, const void *pack);
+; Contract: that of decode_pack, below.
 ; Stack: at most 6088 bytes.
-	section .text.edlanes_ed25519_avx2_decode_group progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_decode_group:function hidden (edlanes_ed25519_avx2_decode_group.end - edlanes_ed25519_avx2_decode_group)
-edlanes_ed25519_avx2_decode_group:
+	section .text.edlanes_ed25519_avx2_decode_pack progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_decode_pack:function hidden (edlanes_ed25519_avx2_decode_pack.end - edlanes_ed25519_avx2_decode_pack)
+edlanes_ed25519_avx2_decode_pack:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_decode_group			; pair = the A and R of pack, findings = their flags
+	call edlanes_avx2_decode_pack			; pair = the A and R of pack, findings = their flags
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1176,10 +1176,10 @@ edlanes_ed25519_avx2_decode_group:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_decode_group - $, .end - edlanes_ed25519_avx2_decode_group
+	dd edlanes_ed25519_avx2_decode_pack - $, .end - edlanes_ed25519_avx2_decode_pack
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_decode_group
+	dd .U0 - edlanes_ed25519_avx2_decode_pack
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1909,19 +1909,19 @@ edlanes_ed25519_avx2_respond:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_start_x25519(void *pending, void *product, const void *s, const void *u);
-; Contract: that of start_x25519, below.
+; uintptr_t edlanes_ed25519_avx2_start_ladder(void *pending, void *product, const void *s, const void *u);
+; Contract: that of start_ladder, below.
 ; Stack: at most 5832 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_start_x25519 progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_start_x25519:function hidden (edlanes_ed25519_avx2_start_x25519.end - edlanes_ed25519_avx2_start_x25519)
-edlanes_ed25519_avx2_start_x25519:
+	section .text.edlanes_ed25519_avx2_start_ladder progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_start_ladder:function hidden (edlanes_ed25519_avx2_start_ladder.end - edlanes_ed25519_avx2_start_ladder)
+edlanes_ed25519_avx2_start_ladder:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_start_x25519			; pending = the u of s*P as y/z, where P has u, and product takes in its z
+	call edlanes_avx2_start_ladder			; pending = the u of s*P as y/z, where P has u, and product takes in its z
 	vzeroupper
 	lea rax,[rsp-5760]				; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1931,10 +1931,10 @@ edlanes_ed25519_avx2_start_x25519:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_start_x25519 - $, .end - edlanes_ed25519_avx2_start_x25519
+	dd edlanes_ed25519_avx2_start_ladder - $, .end - edlanes_ed25519_avx2_start_ladder
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_start_x25519
+	dd .U0 - edlanes_ed25519_avx2_start_ladder
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1944,19 +1944,19 @@ edlanes_ed25519_avx2_start_x25519:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_start_x25519_key(void *pending, void *product, const void *s);
-; Contract: that of start_x25519_key, below.
+; uintptr_t edlanes_ed25519_avx2_start_ladder_key(void *pending, void *product, const void *s);
+; Contract: that of start_ladder_key, below.
 ; Stack: at most 6600 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_start_x25519_key progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_start_x25519_key:function hidden (edlanes_ed25519_avx2_start_x25519_key.end - edlanes_ed25519_avx2_start_x25519_key)
-edlanes_ed25519_avx2_start_x25519_key:
+	section .text.edlanes_ed25519_avx2_start_ladder_key progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_start_ladder_key:function hidden (edlanes_ed25519_avx2_start_ladder_key.end - edlanes_ed25519_avx2_start_ladder_key)
+edlanes_ed25519_avx2_start_ladder_key:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_start_x25519_key		; pending = the u of s*B as y/z, and product takes in its z
+	call edlanes_avx2_start_ladder_key		; pending = the u of s*B as y/z, and product takes in its z
 	vzeroupper
 	lea rax,[rsp-6528]				; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1966,10 +1966,10 @@ edlanes_ed25519_avx2_start_x25519_key:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_start_x25519_key - $, .end - edlanes_ed25519_avx2_start_x25519_key
+	dd edlanes_ed25519_avx2_start_ladder_key - $, .end - edlanes_ed25519_avx2_start_ladder_key
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_start_x25519_key
+	dd .U0 - edlanes_ed25519_avx2_start_ladder_key
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1979,19 +1979,19 @@ edlanes_ed25519_avx2_start_x25519_key:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_finish_x25519(void *bytes, void *product, const void *pending);
-; Contract: that of finish_x25519, below.
+; uintptr_t edlanes_ed25519_avx2_finish_ratio(void *bytes, void *product, const void *pending);
+; Contract: that of finish_ratio, below.
 ; Stack: at most 520 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_finish_x25519 progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_finish_x25519:function hidden (edlanes_ed25519_avx2_finish_x25519.end - edlanes_ed25519_avx2_finish_x25519)
-edlanes_ed25519_avx2_finish_x25519:
+	section .text.edlanes_ed25519_avx2_finish_ratio progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_finish_ratio:function hidden (edlanes_ed25519_avx2_finish_ratio.end - edlanes_ed25519_avx2_finish_ratio)
+edlanes_ed25519_avx2_finish_ratio:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_finish_x25519			; bytes = pending's y/z, with 1/z taken from product
+	call edlanes_avx2_finish_ratio			; bytes = pending's y/z, with 1/z taken from product
 	vzeroupper
 	lea rax,[rsp-448]				; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2001,10 +2001,10 @@ edlanes_ed25519_avx2_finish_x25519:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_finish_x25519 - $, .end - edlanes_ed25519_avx2_finish_x25519
+	dd edlanes_ed25519_avx2_finish_ratio - $, .end - edlanes_ed25519_avx2_finish_ratio
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_finish_x25519
+	dd .U0 - edlanes_ed25519_avx2_finish_ratio
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2014,19 +2014,19 @@ edlanes_ed25519_avx2_finish_x25519:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
-; Contract: that of start_x25519_alone, below.
+; uintptr_t edlanes_ed25519_avx2_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
+; Contract: that of start_ladder_alone, below.
 ; Stack: at most 3144 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_start_x25519_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_start_x25519_alone:function hidden (edlanes_ed25519_avx2_start_x25519_alone.end - edlanes_ed25519_avx2_start_x25519_alone)
-edlanes_ed25519_avx2_start_x25519_alone:
+	section .text.edlanes_ed25519_avx2_start_ladder_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_start_ladder_alone:function hidden (edlanes_ed25519_avx2_start_ladder_alone.end - edlanes_ed25519_avx2_start_ladder_alone)
+edlanes_ed25519_avx2_start_ladder_alone:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_start_x25519_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
+	call edlanes_avx2_start_ladder_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
 	vzeroupper
 	lea rax,[rsp-3072]				; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2036,10 +2036,10 @@ edlanes_ed25519_avx2_start_x25519_alone:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_start_x25519_alone - $, .end - edlanes_ed25519_avx2_start_x25519_alone
+	dd edlanes_ed25519_avx2_start_ladder_alone - $, .end - edlanes_ed25519_avx2_start_ladder_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_start_x25519_alone
+	dd .U0 - edlanes_ed25519_avx2_start_ladder_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2049,19 +2049,19 @@ edlanes_ed25519_avx2_start_x25519_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_start_x25519_key_alone(void *pending, void *product, const void *s);
-; Contract: that of start_x25519_key_alone, below.
+; uintptr_t edlanes_ed25519_avx2_start_ladder_key_alone(void *pending, void *product, const void *s);
+; Contract: that of start_ladder_key_alone, below.
 ; Stack: at most 6856 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_start_x25519_key_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_start_x25519_key_alone:function hidden (edlanes_ed25519_avx2_start_x25519_key_alone.end - edlanes_ed25519_avx2_start_x25519_key_alone)
-edlanes_ed25519_avx2_start_x25519_key_alone:
+	section .text.edlanes_ed25519_avx2_start_ladder_key_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_start_ladder_key_alone:function hidden (edlanes_ed25519_avx2_start_ladder_key_alone.end - edlanes_ed25519_avx2_start_ladder_key_alone)
+edlanes_ed25519_avx2_start_ladder_key_alone:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_start_x25519_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
+	call edlanes_avx2_start_ladder_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
 	vzeroupper
 	lea rax,[rsp-6784]				; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2071,10 +2071,10 @@ edlanes_ed25519_avx2_start_x25519_key_alone:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_start_x25519_key_alone - $, .end - edlanes_ed25519_avx2_start_x25519_key_alone
+	dd edlanes_ed25519_avx2_start_ladder_key_alone - $, .end - edlanes_ed25519_avx2_start_ladder_key_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_start_x25519_key_alone
+	dd .U0 - edlanes_ed25519_avx2_start_ladder_key_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -24722,15 +24722,15 @@ edlanes_avx2_start_known_alone:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; decode_group(findings, pair, pack)
+; decode_pack(findings, pair, pack)
 ; Decodes A and R, and writes the findings about them alone.
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    pack: pack (points, scalars)
 ; Stack: 6016 bytes. Instructions: 24. Predicted on zen3: 25694 cycles.
-	section .text.edlanes_avx2_decode_group progbits alloc exec nowrite align=64
-	static edlanes_avx2_decode_group:function (edlanes_avx2_decode_group.end - edlanes_avx2_decode_group)
-edlanes_avx2_decode_group:
+	section .text.edlanes_avx2_decode_pack progbits alloc exec nowrite align=64
+	static edlanes_avx2_decode_pack:function (edlanes_avx2_decode_pack.end - edlanes_avx2_decode_pack)
+edlanes_avx2_decode_pack:
 	.findings equ 0
 	.pair equ 8
 	.pack equ 16
@@ -24776,10 +24776,10 @@ edlanes_avx2_decode_group:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_decode_group - $, .end - edlanes_avx2_decode_group
+	dd edlanes_avx2_decode_pack - $, .end - edlanes_avx2_decode_pack
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_decode_group
+	dd .U0 - edlanes_avx2_decode_pack
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
@@ -30315,16 +30315,16 @@ edlanes_avx2_join_ratio:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; start_x25519(pending, product, s, u)
+; start_ladder(pending, product, s, u)
 ; Leaves the u of s*P pending, for s no longer than p and any u of P, on the curve or its twist.
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 128 bytes
 ;   in    u: 128 bytes
 ; Stack: 5760 bytes. Instructions: 112. Predicted on zen3: 142087 cycles.
-	section .text.edlanes_avx2_start_x25519 progbits alloc exec nowrite align=64
-	static edlanes_avx2_start_x25519:function (edlanes_avx2_start_x25519.end - edlanes_avx2_start_x25519)
-edlanes_avx2_start_x25519:
+	section .text.edlanes_avx2_start_ladder progbits alloc exec nowrite align=64
+	static edlanes_avx2_start_ladder:function (edlanes_avx2_start_ladder.end - edlanes_avx2_start_ladder)
+edlanes_avx2_start_ladder:
 	.s_2 equ 0
 	.state_0_x equ 128
 	.state_0_z equ 416
@@ -30488,24 +30488,24 @@ edlanes_avx2_start_x25519:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_start_x25519 - $, .end - edlanes_avx2_start_x25519
+	dd edlanes_avx2_start_ladder - $, .end - edlanes_avx2_start_ladder
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_start_x25519
+	dd .U0 - edlanes_avx2_start_ladder
 	db 0xe, 0x80, 0x1e
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; start_x25519_key(pending, product, s)
+; start_ladder_key(pending, product, s)
 ; Leaves the u of s*B pending, for any s.
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 128 bytes
 ; Stack: 6528 bytes. Instructions: 47. Predicted on zen3: 35612 cycles.
-	section .text.edlanes_avx2_start_x25519_key progbits alloc exec nowrite align=64
-	static edlanes_avx2_start_x25519_key:function (edlanes_avx2_start_x25519_key.end - edlanes_avx2_start_x25519_key)
-edlanes_avx2_start_x25519_key:
+	section .text.edlanes_avx2_start_ladder_key progbits alloc exec nowrite align=64
+	static edlanes_avx2_start_ladder_key:function (edlanes_avx2_start_ladder_key.end - edlanes_avx2_start_ladder_key)
+edlanes_avx2_start_ladder_key:
 	.s_2 equ 0
 	.wide equ 128
 	.pending equ 384
@@ -30567,24 +30567,24 @@ edlanes_avx2_start_x25519_key:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_start_x25519_key - $, .end - edlanes_avx2_start_x25519_key
+	dd edlanes_avx2_start_ladder_key - $, .end - edlanes_avx2_start_ladder_key
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_start_x25519_key
+	dd .U0 - edlanes_avx2_start_ladder_key
 	db 0xe, 0xc0, 0x3
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; finish_x25519(bytes, product, pending)
+; finish_ratio(bytes, product, pending)
 ; Writes a pending u.
 ;   out   bytes: 128 bytes
 ;   inout product: element; limbs up to 2^29.04
 ;   in    pending: pending (point, earlier); limbs up to 2^29.04
 ; Stack: 448 bytes. Instructions: 24. Predicted on zen3: 237 cycles.
-	section .text.edlanes_avx2_finish_x25519 progbits alloc exec nowrite align=64
-	static edlanes_avx2_finish_x25519:function (edlanes_avx2_finish_x25519.end - edlanes_avx2_finish_x25519)
-edlanes_avx2_finish_x25519:
+	section .text.edlanes_avx2_finish_ratio progbits alloc exec nowrite align=64
+	static edlanes_avx2_finish_ratio:function (edlanes_avx2_finish_ratio.end - edlanes_avx2_finish_ratio)
+edlanes_avx2_finish_ratio:
 	.inverse equ 0
 	.bytes equ 288
 	.product equ 296
@@ -30618,10 +30618,10 @@ edlanes_avx2_finish_x25519:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_finish_x25519 - $, .end - edlanes_avx2_finish_x25519
+	dd edlanes_avx2_finish_ratio - $, .end - edlanes_avx2_finish_ratio
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_finish_x25519
+	dd .U0 - edlanes_avx2_finish_ratio
 	db 0xe, 0xc0, 0x2
 	db 4
 	dd .U1 - .U0
@@ -31761,16 +31761,16 @@ edlanes_avx2_quad_ladder_steps:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; start_x25519_alone(pending, product, s, u)
+; start_ladder_alone(pending, product, s, u)
 ; Leaves the u of s*P pending in the first lane, for one s no longer than p and one u, which every lane holds.
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 128 bytes
 ;   in    u: 128 bytes
 ; Stack: 3072 bytes. Instructions: 223. Predicted on zen3: 66290 cycles.
-	section .text.edlanes_avx2_start_x25519_alone progbits alloc exec nowrite align=64
-	static edlanes_avx2_start_x25519_alone:function (edlanes_avx2_start_x25519_alone.end - edlanes_avx2_start_x25519_alone)
-edlanes_avx2_start_x25519_alone:
+	section .text.edlanes_avx2_start_ladder_alone progbits alloc exec nowrite align=64
+	static edlanes_avx2_start_ladder_alone:function (edlanes_avx2_start_ladder_alone.end - edlanes_avx2_start_ladder_alone)
+edlanes_avx2_start_ladder_alone:
 	.s_2 equ 0
 	.state_0_x equ 128
 	.state_0_z equ 416
@@ -32047,24 +32047,24 @@ edlanes_avx2_start_x25519_alone:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_start_x25519_alone - $, .end - edlanes_avx2_start_x25519_alone
+	dd edlanes_avx2_start_ladder_alone - $, .end - edlanes_avx2_start_ladder_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_start_x25519_alone
+	dd .U0 - edlanes_avx2_start_ladder_alone
 	db 0xe, 0x80, 0xe
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; start_x25519_key_alone(pending, product, s)
+; start_ladder_key_alone(pending, product, s)
 ; Leaves the u of s*B pending in the first lane, for any one s, which every lane holds.
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 128 bytes
 ; Stack: 6784 bytes. Instructions: 47. Predicted on zen3: 9198 cycles.
-	section .text.edlanes_avx2_start_x25519_key_alone progbits alloc exec nowrite align=64
-	static edlanes_avx2_start_x25519_key_alone:function (edlanes_avx2_start_x25519_key_alone.end - edlanes_avx2_start_x25519_key_alone)
-edlanes_avx2_start_x25519_key_alone:
+	section .text.edlanes_avx2_start_ladder_key_alone progbits alloc exec nowrite align=64
+	static edlanes_avx2_start_ladder_key_alone:function (edlanes_avx2_start_ladder_key_alone.end - edlanes_avx2_start_ladder_key_alone)
+edlanes_avx2_start_ladder_key_alone:
 	.s_2 equ 0
 	.wide equ 128
 	.pending equ 384
@@ -32126,10 +32126,10 @@ edlanes_avx2_start_x25519_key_alone:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_start_x25519_key_alone - $, .end - edlanes_avx2_start_x25519_key_alone
+	dd edlanes_avx2_start_ladder_key_alone - $, .end - edlanes_avx2_start_ladder_key_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_start_x25519_key_alone
+	dd .U0 - edlanes_avx2_start_ladder_key_alone
 	db 0xe, 0xc0, 0x3
 	db 4
 	dd .U1 - .U0

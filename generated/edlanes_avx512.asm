@@ -438,12 +438,12 @@ edlanes_ed25519_avx512_encode:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx512_sha512_blocks(void *state, const void *blocks);
+; uintptr_t edlanes_ed25519_avx512_hash_blocks(void *state, const void *blocks);
 ; Contract: that of sha512_blocks, below.
 ; Stack: at most 5776 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx512_sha512_blocks progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx512_sha512_blocks:function hidden (edlanes_ed25519_avx512_sha512_blocks.end - edlanes_ed25519_avx512_sha512_blocks)
-edlanes_ed25519_avx512_sha512_blocks:
+	section .text.edlanes_ed25519_avx512_hash_blocks progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx512_hash_blocks:function hidden (edlanes_ed25519_avx512_hash_blocks.end - edlanes_ed25519_avx512_hash_blocks)
+edlanes_ed25519_avx512_hash_blocks:
 	endbr64
 	push rbp
 .U0:
@@ -463,10 +463,10 @@ edlanes_ed25519_avx512_sha512_blocks:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_ed25519_avx512_sha512_blocks - $, .end - edlanes_ed25519_avx512_sha512_blocks
+	dd edlanes_ed25519_avx512_hash_blocks - $, .end - edlanes_ed25519_avx512_hash_blocks
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx512_sha512_blocks
+	dd .U0 - edlanes_ed25519_avx512_hash_blocks
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1229,19 +1229,19 @@ edlanes_ed25519_avx512_start_known_alone:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_avx512_decode_group(void *findings, void *pair, const void *pack);
-; Contract: that of decode_group, below.
+; void edlanes_ed25519_avx512_decode_pack(void *findings, void *pair, const void *pack);
+; Contract: that of decode_pack, below.
 ; Stack: at most 11784 bytes.
-	section .text.edlanes_ed25519_avx512_decode_group progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx512_decode_group:function hidden (edlanes_ed25519_avx512_decode_group.end - edlanes_ed25519_avx512_decode_group)
-edlanes_ed25519_avx512_decode_group:
+	section .text.edlanes_ed25519_avx512_decode_pack progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx512_decode_pack:function hidden (edlanes_ed25519_avx512_decode_pack.end - edlanes_ed25519_avx512_decode_pack)
+edlanes_ed25519_avx512_decode_pack:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx512_decode_group		; pair = the A and R of pack, findings = their flags
+	call edlanes_avx512_decode_pack			; pair = the A and R of pack, findings = their flags
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1250,10 +1250,10 @@ edlanes_ed25519_avx512_decode_group:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_ed25519_avx512_decode_group - $, .end - edlanes_ed25519_avx512_decode_group
+	dd edlanes_ed25519_avx512_decode_pack - $, .end - edlanes_ed25519_avx512_decode_pack
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx512_decode_group
+	dd .U0 - edlanes_ed25519_avx512_decode_pack
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2061,19 +2061,19 @@ edlanes_ed25519_avx512_respond:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx512_start_x25519(void *pending, void *product, const void *s, const void *u);
-; Contract: that of start_x25519, below.
+; uintptr_t edlanes_ed25519_avx512_start_ladder(void *pending, void *product, const void *s, const void *u);
+; Contract: that of start_ladder, below.
 ; Stack: at most 11080 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx512_start_x25519 progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx512_start_x25519:function hidden (edlanes_ed25519_avx512_start_x25519.end - edlanes_ed25519_avx512_start_x25519)
-edlanes_ed25519_avx512_start_x25519:
+	section .text.edlanes_ed25519_avx512_start_ladder progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx512_start_ladder:function hidden (edlanes_ed25519_avx512_start_ladder.end - edlanes_ed25519_avx512_start_ladder)
+edlanes_ed25519_avx512_start_ladder:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx512_start_x25519		; pending = the u of s*P as y/z, where P has u, and product takes in its z
+	call edlanes_avx512_start_ladder		; pending = the u of s*P as y/z, where P has u, and product takes in its z
 	vzeroupper
 	lea rax,[rsp-11008]				; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2083,10 +2083,10 @@ edlanes_ed25519_avx512_start_x25519:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_ed25519_avx512_start_x25519 - $, .end - edlanes_ed25519_avx512_start_x25519
+	dd edlanes_ed25519_avx512_start_ladder - $, .end - edlanes_ed25519_avx512_start_ladder
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx512_start_x25519
+	dd .U0 - edlanes_ed25519_avx512_start_ladder
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2096,19 +2096,19 @@ edlanes_ed25519_avx512_start_x25519:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx512_start_x25519_key(void *pending, void *product, const void *s);
-; Contract: that of start_x25519_key, below.
+; uintptr_t edlanes_ed25519_avx512_start_ladder_key(void *pending, void *product, const void *s);
+; Contract: that of start_ladder_key, below.
 ; Stack: at most 12808 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx512_start_x25519_key progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx512_start_x25519_key:function hidden (edlanes_ed25519_avx512_start_x25519_key.end - edlanes_ed25519_avx512_start_x25519_key)
-edlanes_ed25519_avx512_start_x25519_key:
+	section .text.edlanes_ed25519_avx512_start_ladder_key progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx512_start_ladder_key:function hidden (edlanes_ed25519_avx512_start_ladder_key.end - edlanes_ed25519_avx512_start_ladder_key)
+edlanes_ed25519_avx512_start_ladder_key:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx512_start_x25519_key		; pending = the u of s*B as y/z, and product takes in its z
+	call edlanes_avx512_start_ladder_key		; pending = the u of s*B as y/z, and product takes in its z
 	vzeroupper
 	lea rax,[rsp-12736]				; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2118,10 +2118,10 @@ edlanes_ed25519_avx512_start_x25519_key:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_ed25519_avx512_start_x25519_key - $, .end - edlanes_ed25519_avx512_start_x25519_key
+	dd edlanes_ed25519_avx512_start_ladder_key - $, .end - edlanes_ed25519_avx512_start_ladder_key
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx512_start_x25519_key
+	dd .U0 - edlanes_ed25519_avx512_start_ladder_key
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2131,19 +2131,19 @@ edlanes_ed25519_avx512_start_x25519_key:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx512_finish_x25519(void *bytes, void *product, const void *pending);
-; Contract: that of finish_x25519, below.
+; uintptr_t edlanes_ed25519_avx512_finish_ratio(void *bytes, void *product, const void *pending);
+; Contract: that of finish_ratio, below.
 ; Stack: at most 840 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx512_finish_x25519 progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx512_finish_x25519:function hidden (edlanes_ed25519_avx512_finish_x25519.end - edlanes_ed25519_avx512_finish_x25519)
-edlanes_ed25519_avx512_finish_x25519:
+	section .text.edlanes_ed25519_avx512_finish_ratio progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx512_finish_ratio:function hidden (edlanes_ed25519_avx512_finish_ratio.end - edlanes_ed25519_avx512_finish_ratio)
+edlanes_ed25519_avx512_finish_ratio:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx512_finish_x25519		; bytes = pending's y/z, with 1/z taken from product
+	call edlanes_avx512_finish_ratio		; bytes = pending's y/z, with 1/z taken from product
 	vzeroupper
 	lea rax,[rsp-768]				; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2153,10 +2153,10 @@ edlanes_ed25519_avx512_finish_x25519:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_ed25519_avx512_finish_x25519 - $, .end - edlanes_ed25519_avx512_finish_x25519
+	dd edlanes_ed25519_avx512_finish_ratio - $, .end - edlanes_ed25519_avx512_finish_ratio
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx512_finish_x25519
+	dd .U0 - edlanes_ed25519_avx512_finish_ratio
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2166,19 +2166,19 @@ edlanes_ed25519_avx512_finish_x25519:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx512_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
-; Contract: that of start_x25519_alone, below.
+; uintptr_t edlanes_ed25519_avx512_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
+; Contract: that of start_ladder_alone, below.
 ; Stack: at most 4872 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx512_start_x25519_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx512_start_x25519_alone:function hidden (edlanes_ed25519_avx512_start_x25519_alone.end - edlanes_ed25519_avx512_start_x25519_alone)
-edlanes_ed25519_avx512_start_x25519_alone:
+	section .text.edlanes_ed25519_avx512_start_ladder_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx512_start_ladder_alone:function hidden (edlanes_ed25519_avx512_start_ladder_alone.end - edlanes_ed25519_avx512_start_ladder_alone)
+edlanes_ed25519_avx512_start_ladder_alone:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx512_start_x25519_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
+	call edlanes_avx512_start_ladder_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
 	vzeroupper
 	lea rax,[rsp-4800]				; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2188,10 +2188,10 @@ edlanes_ed25519_avx512_start_x25519_alone:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_ed25519_avx512_start_x25519_alone - $, .end - edlanes_ed25519_avx512_start_x25519_alone
+	dd edlanes_ed25519_avx512_start_ladder_alone - $, .end - edlanes_ed25519_avx512_start_ladder_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx512_start_x25519_alone
+	dd .U0 - edlanes_ed25519_avx512_start_ladder_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2201,12 +2201,12 @@ edlanes_ed25519_avx512_start_x25519_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx512_start_x25519_key_alone(void *pending, void *product, const void *s);
-; Contract: that of start_x25519_key_alone, below.
+; uintptr_t edlanes_ed25519_avx512_start_ladder_key_alone(void *pending, void *product, const void *s);
+; Contract: that of start_ladder_key_alone, below.
 ; Stack: at most 14232 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx512_start_x25519_key_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx512_start_x25519_key_alone:function hidden (edlanes_ed25519_avx512_start_x25519_key_alone.end - edlanes_ed25519_avx512_start_x25519_key_alone)
-edlanes_ed25519_avx512_start_x25519_key_alone:
+	section .text.edlanes_ed25519_avx512_start_ladder_key_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx512_start_ladder_key_alone:function hidden (edlanes_ed25519_avx512_start_ladder_key_alone.end - edlanes_ed25519_avx512_start_ladder_key_alone)
+edlanes_ed25519_avx512_start_ladder_key_alone:
 	endbr64
 	push rbp
 .U0:
@@ -2217,7 +2217,7 @@ edlanes_ed25519_avx512_start_x25519_key_alone:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_avx512_start_x25519_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
+	call edlanes_avx512_start_ladder_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
 	vzeroupper
 	lea rax,[rsp-14144]				; the lowest address that the call has used
 	lea rsp,[rbp-16]
@@ -2229,10 +2229,10 @@ edlanes_ed25519_avx512_start_x25519_key_alone:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_ed25519_avx512_start_x25519_key_alone - $, .end - edlanes_ed25519_avx512_start_x25519_key_alone
+	dd edlanes_ed25519_avx512_start_ladder_key_alone - $, .end - edlanes_ed25519_avx512_start_ladder_key_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx512_start_x25519_key_alone
+	dd .U0 - edlanes_ed25519_avx512_start_ladder_key_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -24630,15 +24630,15 @@ edlanes_avx512_start_known_alone:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; decode_group(findings, pair, pack)
+; decode_pack(findings, pair, pack)
 ; Decodes A and R, and writes the findings about them alone.
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    pack: pack (points, scalars)
 ; Stack: 11712 bytes. Instructions: 23. Predicted on skylake-sp: 51514 cycles.
-	section .text.edlanes_avx512_decode_group progbits alloc exec nowrite align=64
-	static edlanes_avx512_decode_group:function (edlanes_avx512_decode_group.end - edlanes_avx512_decode_group)
-edlanes_avx512_decode_group:
+	section .text.edlanes_avx512_decode_pack progbits alloc exec nowrite align=64
+	static edlanes_avx512_decode_pack:function (edlanes_avx512_decode_pack.end - edlanes_avx512_decode_pack)
+edlanes_avx512_decode_pack:
 	.findings equ 0
 	.pair equ 8
 	.pack equ 16
@@ -24683,10 +24683,10 @@ edlanes_avx512_decode_group:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_decode_group - $, .end - edlanes_avx512_decode_group
+	dd edlanes_avx512_decode_pack - $, .end - edlanes_avx512_decode_pack
 	db 0
 	db 4
-	dd .U0 - edlanes_avx512_decode_group
+	dd .U0 - edlanes_avx512_decode_pack
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
@@ -30181,16 +30181,16 @@ edlanes_avx512_join_ratio:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; start_x25519(pending, product, s, u)
+; start_ladder(pending, product, s, u)
 ; Leaves the u of s*P pending, for s no longer than p and any u of P, on the curve or its twist.
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 256 bytes
 ;   in    u: 256 bytes
 ; Stack: 11008 bytes. Instructions: 112. Predicted on skylake-sp: 285779 cycles.
-	section .text.edlanes_avx512_start_x25519 progbits alloc exec nowrite align=64
-	static edlanes_avx512_start_x25519:function (edlanes_avx512_start_x25519.end - edlanes_avx512_start_x25519)
-edlanes_avx512_start_x25519:
+	section .text.edlanes_avx512_start_ladder progbits alloc exec nowrite align=64
+	static edlanes_avx512_start_ladder:function (edlanes_avx512_start_ladder.end - edlanes_avx512_start_ladder)
+edlanes_avx512_start_ladder:
 	.s_2 equ 0
 	.state_0_x equ 256
 	.state_0_z equ 832
@@ -30355,10 +30355,10 @@ edlanes_avx512_start_x25519:
 .end:
 	section .eh_frame
 	dd 36, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_start_x25519 - $, .end - edlanes_avx512_start_x25519
+	dd edlanes_avx512_start_ladder - $, .end - edlanes_avx512_start_ladder
 	db 0
 	db 4
-	dd .U0 - edlanes_avx512_start_x25519
+	dd .U0 - edlanes_avx512_start_ladder
 	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
@@ -30367,15 +30367,15 @@ edlanes_avx512_start_x25519:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
-; start_x25519_key(pending, product, s)
+; start_ladder_key(pending, product, s)
 ; Leaves the u of s*B pending, for any s.
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 256 bytes
 ; Stack: 12736 bytes. Instructions: 47. Predicted on skylake-sp: 62159 cycles.
-	section .text.edlanes_avx512_start_x25519_key progbits alloc exec nowrite align=64
-	static edlanes_avx512_start_x25519_key:function (edlanes_avx512_start_x25519_key.end - edlanes_avx512_start_x25519_key)
-edlanes_avx512_start_x25519_key:
+	section .text.edlanes_avx512_start_ladder_key progbits alloc exec nowrite align=64
+	static edlanes_avx512_start_ladder_key:function (edlanes_avx512_start_ladder_key.end - edlanes_avx512_start_ladder_key)
+edlanes_avx512_start_ladder_key:
 	.s_2 equ 0
 	.wide equ 256
 	.pending equ 768
@@ -30437,24 +30437,24 @@ edlanes_avx512_start_x25519_key:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_start_x25519_key - $, .end - edlanes_avx512_start_x25519_key
+	dd edlanes_avx512_start_ladder_key - $, .end - edlanes_avx512_start_ladder_key
 	db 0
 	db 4
-	dd .U0 - edlanes_avx512_start_x25519_key
+	dd .U0 - edlanes_avx512_start_ladder_key
 	db 0xe, 0xc0, 0x6
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; finish_x25519(bytes, product, pending)
+; finish_ratio(bytes, product, pending)
 ; Writes a pending u.
 ;   out   bytes: 256 bytes
 ;   inout product: element; limbs up to 2^29.04
 ;   in    pending: pending (point, earlier); limbs up to 2^29.04
 ; Stack: 768 bytes. Instructions: 24. Predicted on skylake-sp: 458 cycles.
-	section .text.edlanes_avx512_finish_x25519 progbits alloc exec nowrite align=64
-	static edlanes_avx512_finish_x25519:function (edlanes_avx512_finish_x25519.end - edlanes_avx512_finish_x25519)
-edlanes_avx512_finish_x25519:
+	section .text.edlanes_avx512_finish_ratio progbits alloc exec nowrite align=64
+	static edlanes_avx512_finish_ratio:function (edlanes_avx512_finish_ratio.end - edlanes_avx512_finish_ratio)
+edlanes_avx512_finish_ratio:
 	.inverse equ 0
 	.bytes equ 576
 	.product equ 584
@@ -30488,10 +30488,10 @@ edlanes_avx512_finish_x25519:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_finish_x25519 - $, .end - edlanes_avx512_finish_x25519
+	dd edlanes_avx512_finish_ratio - $, .end - edlanes_avx512_finish_ratio
 	db 0
 	db 4
-	dd .U0 - edlanes_avx512_finish_x25519
+	dd .U0 - edlanes_avx512_finish_ratio
 	db 0xe, 0x80, 0x5
 	db 4
 	dd .U1 - .U0
@@ -31546,16 +31546,16 @@ edlanes_avx512_quad_ladder_steps:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; start_x25519_alone(pending, product, s, u)
+; start_ladder_alone(pending, product, s, u)
 ; Leaves the u of s*P pending in the first lane, for one s no longer than p and one u, which every lane holds.
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 256 bytes
 ;   in    u: 256 bytes
 ; Stack: 4800 bytes. Instructions: 192. Predicted on skylake-sp: 130137 cycles.
-	section .text.edlanes_avx512_start_x25519_alone progbits alloc exec nowrite align=64
-	static edlanes_avx512_start_x25519_alone:function (edlanes_avx512_start_x25519_alone.end - edlanes_avx512_start_x25519_alone)
-edlanes_avx512_start_x25519_alone:
+	section .text.edlanes_avx512_start_ladder_alone progbits alloc exec nowrite align=64
+	static edlanes_avx512_start_ladder_alone:function (edlanes_avx512_start_ladder_alone.end - edlanes_avx512_start_ladder_alone)
+edlanes_avx512_start_ladder_alone:
 	.s_2 equ 0
 	.state_0_x equ 256
 	.state_0_z equ 832
@@ -31801,24 +31801,24 @@ edlanes_avx512_start_x25519_alone:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_start_x25519_alone - $, .end - edlanes_avx512_start_x25519_alone
+	dd edlanes_avx512_start_ladder_alone - $, .end - edlanes_avx512_start_ladder_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_avx512_start_x25519_alone
+	dd .U0 - edlanes_avx512_start_ladder_alone
 	db 0xe, 0xc0, 0x1b
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; start_x25519_key_alone(pending, product, s)
+; start_ladder_key_alone(pending, product, s)
 ; Leaves the u of s*B pending in the first lane, for any one s, which every lane holds.
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 256 bytes
 ; Stack: 14144 bytes. Instructions: 47. Predicted on skylake-sp: 10813 cycles.
-	section .text.edlanes_avx512_start_x25519_key_alone progbits alloc exec nowrite align=64
-	static edlanes_avx512_start_x25519_key_alone:function (edlanes_avx512_start_x25519_key_alone.end - edlanes_avx512_start_x25519_key_alone)
-edlanes_avx512_start_x25519_key_alone:
+	section .text.edlanes_avx512_start_ladder_key_alone progbits alloc exec nowrite align=64
+	static edlanes_avx512_start_ladder_key_alone:function (edlanes_avx512_start_ladder_key_alone.end - edlanes_avx512_start_ladder_key_alone)
+edlanes_avx512_start_ladder_key_alone:
 	.s_2 equ 0
 	.wide equ 256
 	.pending equ 768
@@ -31880,10 +31880,10 @@ edlanes_avx512_start_x25519_key_alone:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_start_x25519_key_alone - $, .end - edlanes_avx512_start_x25519_key_alone
+	dd edlanes_avx512_start_ladder_key_alone - $, .end - edlanes_avx512_start_ladder_key_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_avx512_start_x25519_key_alone
+	dd .U0 - edlanes_avx512_start_ladder_key_alone
 	db 0xe, 0xc0, 0x6
 	db 4
 	dd .U1 - .U0

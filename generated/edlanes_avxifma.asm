@@ -437,12 +437,12 @@ edlanes_ed25519_avxifma_encode:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_sha512_blocks(void *state, const void *blocks);
+; uintptr_t edlanes_ed25519_avxifma_hash_blocks(void *state, const void *blocks);
 ; Contract: that of sha512_blocks, below.
 ; Stack: at most 2952 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_sha512_blocks progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_sha512_blocks:function hidden (edlanes_ed25519_avxifma_sha512_blocks.end - edlanes_ed25519_avxifma_sha512_blocks)
-edlanes_ed25519_avxifma_sha512_blocks:
+	section .text.edlanes_ed25519_avxifma_hash_blocks progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_hash_blocks:function hidden (edlanes_ed25519_avxifma_hash_blocks.end - edlanes_ed25519_avxifma_hash_blocks)
+edlanes_ed25519_avxifma_hash_blocks:
 	endbr64
 	push rbp
 .U0:
@@ -459,10 +459,10 @@ edlanes_ed25519_avxifma_sha512_blocks:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_sha512_blocks - $, .end - edlanes_ed25519_avxifma_sha512_blocks
+	dd edlanes_ed25519_avxifma_hash_blocks - $, .end - edlanes_ed25519_avxifma_hash_blocks
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_sha512_blocks
+	dd .U0 - edlanes_ed25519_avxifma_hash_blocks
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1159,19 +1159,19 @@ edlanes_ed25519_avxifma_start_known_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_decode_group(void *findings, void *pair, const void *pack);
-; Contract: that of decode_group, below.
+; void edlanes_ed25519_avxifma_decode_pack(void *findings, void *pair, const void *pack);
+; Contract: that of decode_pack, below.
 ; Stack: at most 3536 bytes.
-	section .text.edlanes_ed25519_avxifma_decode_group progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_decode_group:function hidden (edlanes_ed25519_avxifma_decode_group.end - edlanes_ed25519_avxifma_decode_group)
-edlanes_ed25519_avxifma_decode_group:
+	section .text.edlanes_ed25519_avxifma_decode_pack progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_decode_pack:function hidden (edlanes_ed25519_avxifma_decode_pack.end - edlanes_ed25519_avxifma_decode_pack)
+edlanes_ed25519_avxifma_decode_pack:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_decode_group		; pair = the A and R of pack, findings = their flags
+	call edlanes_avxifma_decode_pack		; pair = the A and R of pack, findings = their flags
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1180,10 +1180,10 @@ edlanes_ed25519_avxifma_decode_group:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_decode_group - $, .end - edlanes_ed25519_avxifma_decode_group
+	dd edlanes_ed25519_avxifma_decode_pack - $, .end - edlanes_ed25519_avxifma_decode_pack
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_decode_group
+	dd .U0 - edlanes_ed25519_avxifma_decode_pack
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1913,19 +1913,19 @@ edlanes_ed25519_avxifma_respond:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_start_x25519(void *pending, void *product, const void *s, const void *u);
-; Contract: that of start_x25519, below.
+; uintptr_t edlanes_ed25519_avxifma_start_ladder(void *pending, void *product, const void *s, const void *u);
+; Contract: that of start_ladder, below.
 ; Stack: at most 3336 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_start_x25519 progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_start_x25519:function hidden (edlanes_ed25519_avxifma_start_x25519.end - edlanes_ed25519_avxifma_start_x25519)
-edlanes_ed25519_avxifma_start_x25519:
+	section .text.edlanes_ed25519_avxifma_start_ladder progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_start_ladder:function hidden (edlanes_ed25519_avxifma_start_ladder.end - edlanes_ed25519_avxifma_start_ladder)
+edlanes_ed25519_avxifma_start_ladder:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_start_x25519		; pending = the u of s*P as y/z, where P has u, and product takes in its z
+	call edlanes_avxifma_start_ladder		; pending = the u of s*P as y/z, where P has u, and product takes in its z
 	vzeroupper
 	lea rax,[rsp-3264]				; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1935,10 +1935,10 @@ edlanes_ed25519_avxifma_start_x25519:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_start_x25519 - $, .end - edlanes_ed25519_avxifma_start_x25519
+	dd edlanes_ed25519_avxifma_start_ladder - $, .end - edlanes_ed25519_avxifma_start_ladder
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_start_x25519
+	dd .U0 - edlanes_ed25519_avxifma_start_ladder
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1948,19 +1948,19 @@ edlanes_ed25519_avxifma_start_x25519:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_start_x25519_key(void *pending, void *product, const void *s);
-; Contract: that of start_x25519_key, below.
+; uintptr_t edlanes_ed25519_avxifma_start_ladder_key(void *pending, void *product, const void *s);
+; Contract: that of start_ladder_key, below.
 ; Stack: at most 5064 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_start_x25519_key progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_start_x25519_key:function hidden (edlanes_ed25519_avxifma_start_x25519_key.end - edlanes_ed25519_avxifma_start_x25519_key)
-edlanes_ed25519_avxifma_start_x25519_key:
+	section .text.edlanes_ed25519_avxifma_start_ladder_key progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_start_ladder_key:function hidden (edlanes_ed25519_avxifma_start_ladder_key.end - edlanes_ed25519_avxifma_start_ladder_key)
+edlanes_ed25519_avxifma_start_ladder_key:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_start_x25519_key		; pending = the u of s*B as y/z, and product takes in its z
+	call edlanes_avxifma_start_ladder_key		; pending = the u of s*B as y/z, and product takes in its z
 	vzeroupper
 	lea rax,[rsp-4992]				; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1970,10 +1970,10 @@ edlanes_ed25519_avxifma_start_x25519_key:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_start_x25519_key - $, .end - edlanes_ed25519_avxifma_start_x25519_key
+	dd edlanes_ed25519_avxifma_start_ladder_key - $, .end - edlanes_ed25519_avxifma_start_ladder_key
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_start_x25519_key
+	dd .U0 - edlanes_ed25519_avxifma_start_ladder_key
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1983,19 +1983,19 @@ edlanes_ed25519_avxifma_start_x25519_key:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_finish_x25519(void *bytes, void *product, const void *pending);
-; Contract: that of finish_x25519, below.
+; uintptr_t edlanes_ed25519_avxifma_finish_ratio(void *bytes, void *product, const void *pending);
+; Contract: that of finish_ratio, below.
 ; Stack: at most 272 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_finish_x25519 progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_finish_x25519:function hidden (edlanes_ed25519_avxifma_finish_x25519.end - edlanes_ed25519_avxifma_finish_x25519)
-edlanes_ed25519_avxifma_finish_x25519:
+	section .text.edlanes_ed25519_avxifma_finish_ratio progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_finish_ratio:function hidden (edlanes_ed25519_avxifma_finish_ratio.end - edlanes_ed25519_avxifma_finish_ratio)
+edlanes_ed25519_avxifma_finish_ratio:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_finish_x25519		; bytes = pending's y/z, with 1/z taken from product
+	call edlanes_avxifma_finish_ratio		; bytes = pending's y/z, with 1/z taken from product
 	vzeroupper
 	lea rax,[rsp-200]				; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2005,10 +2005,10 @@ edlanes_ed25519_avxifma_finish_x25519:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_finish_x25519 - $, .end - edlanes_ed25519_avxifma_finish_x25519
+	dd edlanes_ed25519_avxifma_finish_ratio - $, .end - edlanes_ed25519_avxifma_finish_ratio
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_finish_x25519
+	dd .U0 - edlanes_ed25519_avxifma_finish_ratio
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2018,19 +2018,19 @@ edlanes_ed25519_avxifma_finish_x25519:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
-; Contract: that of start_x25519_alone, below.
+; uintptr_t edlanes_ed25519_avxifma_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
+; Contract: that of start_ladder_alone, below.
 ; Stack: at most 1736 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_start_x25519_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_start_x25519_alone:function hidden (edlanes_ed25519_avxifma_start_x25519_alone.end - edlanes_ed25519_avxifma_start_x25519_alone)
-edlanes_ed25519_avxifma_start_x25519_alone:
+	section .text.edlanes_ed25519_avxifma_start_ladder_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_start_ladder_alone:function hidden (edlanes_ed25519_avxifma_start_ladder_alone.end - edlanes_ed25519_avxifma_start_ladder_alone)
+edlanes_ed25519_avxifma_start_ladder_alone:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_start_x25519_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
+	call edlanes_avxifma_start_ladder_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
 	vzeroupper
 	lea rax,[rsp-1664]				; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2040,10 +2040,10 @@ edlanes_ed25519_avxifma_start_x25519_alone:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_start_x25519_alone - $, .end - edlanes_ed25519_avxifma_start_x25519_alone
+	dd edlanes_ed25519_avxifma_start_ladder_alone - $, .end - edlanes_ed25519_avxifma_start_ladder_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_start_x25519_alone
+	dd .U0 - edlanes_ed25519_avxifma_start_ladder_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2053,19 +2053,19 @@ edlanes_ed25519_avxifma_start_x25519_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_start_x25519_key_alone(void *pending, void *product, const void *s);
-; Contract: that of start_x25519_key_alone, below.
+; uintptr_t edlanes_ed25519_avxifma_start_ladder_key_alone(void *pending, void *product, const void *s);
+; Contract: that of start_ladder_key_alone, below.
 ; Stack: at most 4304 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_start_x25519_key_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_start_x25519_key_alone:function hidden (edlanes_ed25519_avxifma_start_x25519_key_alone.end - edlanes_ed25519_avxifma_start_x25519_key_alone)
-edlanes_ed25519_avxifma_start_x25519_key_alone:
+	section .text.edlanes_ed25519_avxifma_start_ladder_key_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_start_ladder_key_alone:function hidden (edlanes_ed25519_avxifma_start_ladder_key_alone.end - edlanes_ed25519_avxifma_start_ladder_key_alone)
+edlanes_ed25519_avxifma_start_ladder_key_alone:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_start_x25519_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
+	call edlanes_avxifma_start_ladder_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
 	vzeroupper
 	lea rax,[rsp-4232]				; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2075,10 +2075,10 @@ edlanes_ed25519_avxifma_start_x25519_key_alone:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_start_x25519_key_alone - $, .end - edlanes_ed25519_avxifma_start_x25519_key_alone
+	dd edlanes_ed25519_avxifma_start_ladder_key_alone - $, .end - edlanes_ed25519_avxifma_start_ladder_key_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_start_x25519_key_alone
+	dd .U0 - edlanes_ed25519_avxifma_start_ladder_key_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -20844,15 +20844,15 @@ edlanes_avxifma_start_known_alone:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; decode_group(findings, pair, pack)
+; decode_pack(findings, pair, pack)
 ; Decodes A and R, and writes the findings about them alone.
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
 ;   in    pack: pack (points, scalars)
 ; Stack: 3464 bytes. Instructions: 24. Predicted on arrow-lake: 15749 cycles.
-	section .text.edlanes_avxifma_decode_group progbits alloc exec nowrite align=64
-	static edlanes_avxifma_decode_group:function (edlanes_avxifma_decode_group.end - edlanes_avxifma_decode_group)
-edlanes_avxifma_decode_group:
+	section .text.edlanes_avxifma_decode_pack progbits alloc exec nowrite align=64
+	static edlanes_avxifma_decode_pack:function (edlanes_avxifma_decode_pack.end - edlanes_avxifma_decode_pack)
+edlanes_avxifma_decode_pack:
 	.findings equ 0
 	.pair equ 8
 	.pack equ 16
@@ -20898,10 +20898,10 @@ edlanes_avxifma_decode_group:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_decode_group - $, .end - edlanes_avxifma_decode_group
+	dd edlanes_avxifma_decode_pack - $, .end - edlanes_avxifma_decode_pack
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_decode_group
+	dd .U0 - edlanes_avxifma_decode_pack
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
@@ -26099,16 +26099,16 @@ edlanes_avxifma_join_ratio:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; start_x25519(pending, product, s, u)
+; start_ladder(pending, product, s, u)
 ; Leaves the u of s*P pending, for s no longer than p and any u of P, on the curve or its twist.
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    s: 128 bytes
 ;   in    u: 128 bytes
 ; Stack: 3264 bytes. Instructions: 112. Predicted on arrow-lake: 89118 cycles.
-	section .text.edlanes_avxifma_start_x25519 progbits alloc exec nowrite align=64
-	static edlanes_avxifma_start_x25519:function (edlanes_avxifma_start_x25519.end - edlanes_avxifma_start_x25519)
-edlanes_avxifma_start_x25519:
+	section .text.edlanes_avxifma_start_ladder progbits alloc exec nowrite align=64
+	static edlanes_avxifma_start_ladder:function (edlanes_avxifma_start_ladder.end - edlanes_avxifma_start_ladder)
+edlanes_avxifma_start_ladder:
 	.s_2 equ 0
 	.state_0_x equ 128
 	.state_0_z equ 288
@@ -26272,24 +26272,24 @@ edlanes_avxifma_start_x25519:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_start_x25519 - $, .end - edlanes_avxifma_start_x25519
+	dd edlanes_avxifma_start_ladder - $, .end - edlanes_avxifma_start_ladder
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_start_x25519
+	dd .U0 - edlanes_avxifma_start_ladder
 	db 0xe, 0x80, 0x12
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; start_x25519_key(pending, product, s)
+; start_ladder_key(pending, product, s)
 ; Leaves the u of s*B pending, for any s.
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    s: 128 bytes
 ; Stack: 4992 bytes. Instructions: 47. Predicted on arrow-lake: 24664 cycles.
-	section .text.edlanes_avxifma_start_x25519_key progbits alloc exec nowrite align=64
-	static edlanes_avxifma_start_x25519_key:function (edlanes_avxifma_start_x25519_key.end - edlanes_avxifma_start_x25519_key)
-edlanes_avxifma_start_x25519_key:
+	section .text.edlanes_avxifma_start_ladder_key progbits alloc exec nowrite align=64
+	static edlanes_avxifma_start_ladder_key:function (edlanes_avxifma_start_ladder_key.end - edlanes_avxifma_start_ladder_key)
+edlanes_avxifma_start_ladder_key:
 	.s_2 equ 0
 	.wide equ 128
 	.pending equ 384
@@ -26351,24 +26351,24 @@ edlanes_avxifma_start_x25519_key:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_start_x25519_key - $, .end - edlanes_avxifma_start_x25519_key
+	dd edlanes_avxifma_start_ladder_key - $, .end - edlanes_avxifma_start_ladder_key
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_start_x25519_key
+	dd .U0 - edlanes_avxifma_start_ladder_key
 	db 0xe, 0xc0, 0x3
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; finish_x25519(bytes, product, pending)
+; finish_ratio(bytes, product, pending)
 ; Writes a pending u.
 ;   out   bytes: 128 bytes
 ;   inout product: element; limbs up to 2^51.04
 ;   in    pending: pending (point, earlier); limbs up to 2^51.04
 ; Stack: 200 bytes. Instructions: 24. Predicted on arrow-lake: 114 cycles.
-	section .text.edlanes_avxifma_finish_x25519 progbits alloc exec nowrite align=64
-	static edlanes_avxifma_finish_x25519:function (edlanes_avxifma_finish_x25519.end - edlanes_avxifma_finish_x25519)
-edlanes_avxifma_finish_x25519:
+	section .text.edlanes_avxifma_finish_ratio progbits alloc exec nowrite align=64
+	static edlanes_avxifma_finish_ratio:function (edlanes_avxifma_finish_ratio.end - edlanes_avxifma_finish_ratio)
+edlanes_avxifma_finish_ratio:
 	.inverse equ 0
 	.bytes equ 160
 	.product equ 168
@@ -26402,10 +26402,10 @@ edlanes_avxifma_finish_x25519:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_finish_x25519 - $, .end - edlanes_avxifma_finish_x25519
+	dd edlanes_avxifma_finish_ratio - $, .end - edlanes_avxifma_finish_ratio
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_finish_x25519
+	dd .U0 - edlanes_avxifma_finish_ratio
 	db 0xe, 0xc0, 0x1
 	db 4
 	dd .U1 - .U0
@@ -27029,16 +27029,16 @@ edlanes_avxifma_quad_ladder_steps:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; start_x25519_alone(pending, product, s, u)
+; start_ladder_alone(pending, product, s, u)
 ; Leaves the u of s*P pending in the first lane, for one s no longer than p and one u, which every lane holds.
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    s: 128 bytes
 ;   in    u: 128 bytes
 ; Stack: 1664 bytes. Instructions: 146. Predicted on arrow-lake: 60276 cycles.
-	section .text.edlanes_avxifma_start_x25519_alone progbits alloc exec nowrite align=64
-	static edlanes_avxifma_start_x25519_alone:function (edlanes_avxifma_start_x25519_alone.end - edlanes_avxifma_start_x25519_alone)
-edlanes_avxifma_start_x25519_alone:
+	section .text.edlanes_avxifma_start_ladder_alone progbits alloc exec nowrite align=64
+	static edlanes_avxifma_start_ladder_alone:function (edlanes_avxifma_start_ladder_alone.end - edlanes_avxifma_start_ladder_alone)
+edlanes_avxifma_start_ladder_alone:
 	.s_2 equ 0
 	.state_0_x equ 128
 	.state_0_z equ 288
@@ -27238,24 +27238,24 @@ edlanes_avxifma_start_x25519_alone:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_start_x25519_alone - $, .end - edlanes_avxifma_start_x25519_alone
+	dd edlanes_avxifma_start_ladder_alone - $, .end - edlanes_avxifma_start_ladder_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_start_x25519_alone
+	dd .U0 - edlanes_avxifma_start_ladder_alone
 	db 0xe, 0x80, 0x9
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; start_x25519_key_alone(pending, product, s)
+; start_ladder_key_alone(pending, product, s)
 ; Leaves the u of s*B pending in the first lane, for any one s, which every lane holds.
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    s: 128 bytes
 ; Stack: 4232 bytes. Instructions: 47. Predicted on arrow-lake: 6150 cycles.
-	section .text.edlanes_avxifma_start_x25519_key_alone progbits alloc exec nowrite align=64
-	static edlanes_avxifma_start_x25519_key_alone:function (edlanes_avxifma_start_x25519_key_alone.end - edlanes_avxifma_start_x25519_key_alone)
-edlanes_avxifma_start_x25519_key_alone:
+	section .text.edlanes_avxifma_start_ladder_key_alone progbits alloc exec nowrite align=64
+	static edlanes_avxifma_start_ladder_key_alone:function (edlanes_avxifma_start_ladder_key_alone.end - edlanes_avxifma_start_ladder_key_alone)
+edlanes_avxifma_start_ladder_key_alone:
 	.s_2 equ 0
 	.wide equ 128
 	.pending equ 384
@@ -27317,10 +27317,10 @@ edlanes_avxifma_start_x25519_key_alone:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_start_x25519_key_alone - $, .end - edlanes_avxifma_start_x25519_key_alone
+	dd edlanes_avxifma_start_ladder_key_alone - $, .end - edlanes_avxifma_start_ladder_key_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_start_x25519_key_alone
+	dd .U0 - edlanes_avxifma_start_ladder_key_alone
 	db 0xe, 0xc0, 0x3
 	db 4
 	dd .U1 - .U0

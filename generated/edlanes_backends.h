@@ -20,12 +20,12 @@ extern const uint64_t edlanes_base_comb[12384];
 extern const uint64_t edlanes_base_halves[49176];
 extern const uint64_t edlanes_dealt_multiples_4[9984];
 extern const uint64_t edlanes_dealt_multiples_8[10752];
+extern const uint64_t edlanes_hash_initial[8];
 extern const uint64_t edlanes_odd_multiples[3264];
-extern const uint64_t edlanes_sha512_initial[8];
 extern const uint64_t edlanes_sha512_rounds[80];
 
 #ifdef EDLANES_HAS_PORTABLE
-uintptr_t edlanes_ed25519_portable_sha512_blocks(void *state, const void *blocks);
+uintptr_t edlanes_ed25519_portable_hash_blocks(void *state, const void *blocks);
 uintptr_t edlanes_ed25519_portable_reduce_digests(void *out, const void *digests);
 void edlanes_ed25519_portable_split(void *splits, const void *h);
 void edlanes_ed25519_portable_verify_half(void *findings, const void *pack, const void *splits);
@@ -44,7 +44,7 @@ uintptr_t edlanes_ed25519_portable_finish_point(void *bytes, void *product, cons
 void edlanes_ed25519_portable_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 void edlanes_ed25519_portable_start_known(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_portable_pending_is_small(void *small, const void *pending);
-void edlanes_ed25519_portable_decode_group(void *findings, void *pair, const void *pack);
+void edlanes_ed25519_portable_decode_pack(void *findings, void *pair, const void *pack);
 void edlanes_ed25519_portable_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
 uintptr_t edlanes_ed25519_portable_open_sum(void *sum);
 uintptr_t edlanes_ed25519_portable_double_sum(void *sum);
@@ -65,9 +65,9 @@ void edlanes_ed25519_portable_in_subgroup(void *odd, const void *points);
 uintptr_t edlanes_ed25519_portable_wipe_registers(void);
 uintptr_t edlanes_ed25519_portable_start_point(void *pending, void *product, const void *s);
 uintptr_t edlanes_ed25519_portable_respond(void *out, const void *h, const void *a, const void *r);
-uintptr_t edlanes_ed25519_portable_start_x25519(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_portable_start_x25519_key(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_portable_finish_x25519(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_portable_start_ladder(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_portable_start_ladder_key(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_portable_finish_ratio(void *bytes, void *product, const void *pending);
 uintptr_t edlanes_ed25519_portable_secret_term(void *term, const void *a, const void *coefficient);
 uintptr_t edlanes_ed25519_portable_secret_add(void *total, void *term);
 uintptr_t edlanes_ed25519_portable_add_part(void *total, const void *part);
@@ -86,7 +86,7 @@ uintptr_t edlanes_ed25519_portable_map_ristretto(void *points, const void *bytes
 #endif
 
 #ifdef EDLANES_HAS_PORTABLE64
-uintptr_t edlanes_ed25519_portable64_sha512_blocks(void *state, const void *blocks);
+uintptr_t edlanes_ed25519_portable64_hash_blocks(void *state, const void *blocks);
 uintptr_t edlanes_ed25519_portable64_reduce_digests(void *out, const void *digests);
 void edlanes_ed25519_portable64_split(void *splits, const void *h);
 void edlanes_ed25519_portable64_verify_half(void *findings, const void *pack, const void *splits);
@@ -105,7 +105,7 @@ uintptr_t edlanes_ed25519_portable64_finish_point(void *bytes, void *product, co
 void edlanes_ed25519_portable64_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 void edlanes_ed25519_portable64_start_known(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_portable64_pending_is_small(void *small, const void *pending);
-void edlanes_ed25519_portable64_decode_group(void *findings, void *pair, const void *pack);
+void edlanes_ed25519_portable64_decode_pack(void *findings, void *pair, const void *pack);
 void edlanes_ed25519_portable64_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
 uintptr_t edlanes_ed25519_portable64_open_sum(void *sum);
 uintptr_t edlanes_ed25519_portable64_double_sum(void *sum);
@@ -126,9 +126,9 @@ void edlanes_ed25519_portable64_in_subgroup(void *odd, const void *points);
 uintptr_t edlanes_ed25519_portable64_wipe_registers(void);
 uintptr_t edlanes_ed25519_portable64_start_point(void *pending, void *product, const void *s);
 uintptr_t edlanes_ed25519_portable64_respond(void *out, const void *h, const void *a, const void *r);
-uintptr_t edlanes_ed25519_portable64_start_x25519(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_portable64_start_x25519_key(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_portable64_finish_x25519(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_portable64_start_ladder(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_portable64_start_ladder_key(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_portable64_finish_ratio(void *bytes, void *product, const void *pending);
 uintptr_t edlanes_ed25519_portable64_secret_term(void *term, const void *a, const void *coefficient);
 uintptr_t edlanes_ed25519_portable64_secret_add(void *total, void *term);
 uintptr_t edlanes_ed25519_portable64_add_part(void *total, const void *part);
@@ -147,7 +147,7 @@ uintptr_t edlanes_ed25519_portable64_map_ristretto(void *points, const void *byt
 #endif
 
 #ifdef EDLANES_HAS_AVX2
-uintptr_t edlanes_ed25519_avx2_sha512_blocks(void *state, const void *blocks);
+uintptr_t edlanes_ed25519_avx2_hash_blocks(void *state, const void *blocks);
 uintptr_t edlanes_ed25519_avx2_reduce_digests(void *out, const void *digests);
 void edlanes_ed25519_avx2_split(void *splits, const void *h);
 void edlanes_ed25519_avx2_verify_half(void *findings, const void *pack, const void *splits);
@@ -168,7 +168,7 @@ void edlanes_ed25519_avx2_build_keys(void *tables, void *flags, void *scratch, c
 void edlanes_ed25519_avx2_start_known(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_avx2_pending_is_small(void *small, const void *pending);
 void edlanes_ed25519_avx2_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
-void edlanes_ed25519_avx2_decode_group(void *findings, void *pair, const void *pack);
+void edlanes_ed25519_avx2_decode_pack(void *findings, void *pair, const void *pack);
 void edlanes_ed25519_avx2_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
 uintptr_t edlanes_ed25519_avx2_open_sum(void *sum);
 uintptr_t edlanes_ed25519_avx2_double_sum(void *sum);
@@ -190,11 +190,11 @@ uintptr_t edlanes_ed25519_avx2_wipe_registers(void);
 uintptr_t edlanes_ed25519_avx2_start_point(void *pending, void *product, const void *s);
 uintptr_t edlanes_ed25519_avx2_start_point_alone(void *pending, void *product, const void *s);
 uintptr_t edlanes_ed25519_avx2_respond(void *out, const void *h, const void *a, const void *r);
-uintptr_t edlanes_ed25519_avx2_start_x25519(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_avx2_start_x25519_key(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avx2_finish_x25519(void *bytes, void *product, const void *pending);
-uintptr_t edlanes_ed25519_avx2_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_avx2_start_x25519_key_alone(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avx2_start_ladder(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_avx2_start_ladder_key(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avx2_finish_ratio(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_avx2_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_avx2_start_ladder_key_alone(void *pending, void *product, const void *s);
 uintptr_t edlanes_ed25519_avx2_secret_term(void *term, const void *a, const void *coefficient);
 uintptr_t edlanes_ed25519_avx2_secret_add(void *total, void *term);
 uintptr_t edlanes_ed25519_avx2_add_part(void *total, const void *part);
@@ -213,7 +213,7 @@ uintptr_t edlanes_ed25519_avx2_map_ristretto(void *points, const void *bytes);
 #endif
 
 #ifdef EDLANES_HAS_AVX512
-uintptr_t edlanes_ed25519_avx512_sha512_blocks(void *state, const void *blocks);
+uintptr_t edlanes_ed25519_avx512_hash_blocks(void *state, const void *blocks);
 uintptr_t edlanes_ed25519_avx512_reduce_digests(void *out, const void *digests);
 void edlanes_ed25519_avx512_split(void *splits, const void *h);
 void edlanes_ed25519_avx512_verify_half(void *findings, const void *pack, const void *splits);
@@ -234,7 +234,7 @@ void edlanes_ed25519_avx512_build_keys(void *tables, void *flags, void *scratch,
 void edlanes_ed25519_avx512_start_known(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_avx512_pending_is_small(void *small, const void *pending);
 void edlanes_ed25519_avx512_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
-void edlanes_ed25519_avx512_decode_group(void *findings, void *pair, const void *pack);
+void edlanes_ed25519_avx512_decode_pack(void *findings, void *pair, const void *pack);
 void edlanes_ed25519_avx512_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
 uintptr_t edlanes_ed25519_avx512_open_sum(void *sum);
 uintptr_t edlanes_ed25519_avx512_double_sum(void *sum);
@@ -256,11 +256,11 @@ uintptr_t edlanes_ed25519_avx512_wipe_registers(void);
 uintptr_t edlanes_ed25519_avx512_start_point(void *pending, void *product, const void *s);
 uintptr_t edlanes_ed25519_avx512_start_point_alone(void *pending, void *product, const void *s);
 uintptr_t edlanes_ed25519_avx512_respond(void *out, const void *h, const void *a, const void *r);
-uintptr_t edlanes_ed25519_avx512_start_x25519(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_avx512_start_x25519_key(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avx512_finish_x25519(void *bytes, void *product, const void *pending);
-uintptr_t edlanes_ed25519_avx512_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_avx512_start_x25519_key_alone(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avx512_start_ladder(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_avx512_start_ladder_key(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avx512_finish_ratio(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_avx512_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_avx512_start_ladder_key_alone(void *pending, void *product, const void *s);
 uintptr_t edlanes_ed25519_avx512_secret_term(void *term, const void *a, const void *coefficient);
 uintptr_t edlanes_ed25519_avx512_secret_add(void *total, void *term);
 uintptr_t edlanes_ed25519_avx512_add_part(void *total, const void *part);
@@ -279,7 +279,7 @@ uintptr_t edlanes_ed25519_avx512_map_ristretto(void *points, const void *bytes);
 #endif
 
 #ifdef EDLANES_HAS_AVXIFMA
-uintptr_t edlanes_ed25519_avxifma_sha512_blocks(void *state, const void *blocks);
+uintptr_t edlanes_ed25519_avxifma_hash_blocks(void *state, const void *blocks);
 uintptr_t edlanes_ed25519_avxifma_reduce_digests(void *out, const void *digests);
 void edlanes_ed25519_avxifma_split(void *splits, const void *h);
 void edlanes_ed25519_avxifma_verify_half(void *findings, const void *pack, const void *splits);
@@ -300,7 +300,7 @@ void edlanes_ed25519_avxifma_build_keys(void *tables, void *flags, void *scratch
 void edlanes_ed25519_avxifma_start_known(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_avxifma_pending_is_small(void *small, const void *pending);
 void edlanes_ed25519_avxifma_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
-void edlanes_ed25519_avxifma_decode_group(void *findings, void *pair, const void *pack);
+void edlanes_ed25519_avxifma_decode_pack(void *findings, void *pair, const void *pack);
 void edlanes_ed25519_avxifma_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
 uintptr_t edlanes_ed25519_avxifma_open_sum(void *sum);
 uintptr_t edlanes_ed25519_avxifma_double_sum(void *sum);
@@ -322,11 +322,11 @@ uintptr_t edlanes_ed25519_avxifma_wipe_registers(void);
 uintptr_t edlanes_ed25519_avxifma_start_point(void *pending, void *product, const void *s);
 uintptr_t edlanes_ed25519_avxifma_start_point_alone(void *pending, void *product, const void *s);
 uintptr_t edlanes_ed25519_avxifma_respond(void *out, const void *h, const void *a, const void *r);
-uintptr_t edlanes_ed25519_avxifma_start_x25519(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_avxifma_start_x25519_key(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avxifma_finish_x25519(void *bytes, void *product, const void *pending);
-uintptr_t edlanes_ed25519_avxifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_avxifma_start_x25519_key_alone(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avxifma_start_ladder(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_avxifma_start_ladder_key(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_avxifma_finish_ratio(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_avxifma_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_avxifma_start_ladder_key_alone(void *pending, void *product, const void *s);
 uintptr_t edlanes_ed25519_avxifma_secret_term(void *term, const void *a, const void *coefficient);
 uintptr_t edlanes_ed25519_avxifma_secret_add(void *total, void *term);
 uintptr_t edlanes_ed25519_avxifma_add_part(void *total, const void *part);
@@ -345,7 +345,7 @@ uintptr_t edlanes_ed25519_avxifma_map_ristretto(void *points, const void *bytes)
 #endif
 
 #ifdef EDLANES_HAS_IFMA
-uintptr_t edlanes_ed25519_ifma_sha512_blocks(void *state, const void *blocks);
+uintptr_t edlanes_ed25519_ifma_hash_blocks(void *state, const void *blocks);
 uintptr_t edlanes_ed25519_ifma_reduce_digests(void *out, const void *digests);
 void edlanes_ed25519_ifma_split(void *splits, const void *h);
 void edlanes_ed25519_ifma_verify_half(void *findings, const void *pack, const void *splits);
@@ -366,7 +366,7 @@ void edlanes_ed25519_ifma_build_keys(void *tables, void *flags, void *scratch, c
 void edlanes_ed25519_ifma_start_known(void *pending, void *product, const void *pack, const void *tables);
 void edlanes_ed25519_ifma_pending_is_small(void *small, const void *pending);
 void edlanes_ed25519_ifma_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
-void edlanes_ed25519_ifma_decode_group(void *findings, void *pair, const void *pack);
+void edlanes_ed25519_ifma_decode_pack(void *findings, void *pair, const void *pack);
 void edlanes_ed25519_ifma_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
 uintptr_t edlanes_ed25519_ifma_open_sum(void *sum);
 uintptr_t edlanes_ed25519_ifma_double_sum(void *sum);
@@ -388,11 +388,11 @@ uintptr_t edlanes_ed25519_ifma_wipe_registers(void);
 uintptr_t edlanes_ed25519_ifma_start_point(void *pending, void *product, const void *s);
 uintptr_t edlanes_ed25519_ifma_start_point_alone(void *pending, void *product, const void *s);
 uintptr_t edlanes_ed25519_ifma_respond(void *out, const void *h, const void *a, const void *r);
-uintptr_t edlanes_ed25519_ifma_start_x25519(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_ifma_start_x25519_key(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_ifma_finish_x25519(void *bytes, void *product, const void *pending);
-uintptr_t edlanes_ed25519_ifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_ifma_start_x25519_key_alone(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_ifma_start_ladder(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_ifma_start_ladder_key(void *pending, void *product, const void *s);
+uintptr_t edlanes_ed25519_ifma_finish_ratio(void *bytes, void *product, const void *pending);
+uintptr_t edlanes_ed25519_ifma_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
+uintptr_t edlanes_ed25519_ifma_start_ladder_key_alone(void *pending, void *product, const void *s);
 uintptr_t edlanes_ed25519_ifma_secret_term(void *term, const void *a, const void *coefficient);
 uintptr_t edlanes_ed25519_ifma_secret_add(void *total, void *term);
 uintptr_t edlanes_ed25519_ifma_add_part(void *total, const void *part);
@@ -464,8 +464,8 @@ typedef struct {
     size_t index; /* in the table, and in each kernel's array */
     struct edlanes_stack_watch *watch; /* NULL, but in the copy that a call on secrets makes for itself */
     edlanes_few start_point_alone;
-    edlanes_few start_x25519_alone;
-    edlanes_few start_x25519_key_alone;
+    edlanes_few start_ladder_alone;
+    edlanes_few start_ladder_key_alone;
     edlanes_few start_known_alone;
     size_t product_bytes;
     size_t pending_bytes;
@@ -493,10 +493,10 @@ void edlanes_note_stack(struct edlanes_stack_watch *watch, uintptr_t lowest);
 /* Each kernel has its own array, in the order of the backends, so that a linker can drop those that a program never
  * calls. An entry is NULL where the backend has too few lanes for the kernel. */
 
-#define EDLANES_HAS_KERNEL_SHA512_BLOCKS 1
-extern uintptr_t (*const edlanes_each_sha512_blocks[])(void *state, const void *blocks);
-static inline void edlanes_call_sha512_blocks(const edlanes_kernels *backend, void *state, const void *blocks) {
-    edlanes_note_stack(backend->watch, edlanes_each_sha512_blocks[backend->index](state, blocks));
+#define EDLANES_HAS_KERNEL_HASH_BLOCKS 1
+extern uintptr_t (*const edlanes_each_hash_blocks[])(void *state, const void *blocks);
+static inline void edlanes_call_hash_blocks(const edlanes_kernels *backend, void *state, const void *blocks) {
+    edlanes_note_stack(backend->watch, edlanes_each_hash_blocks[backend->index](state, blocks));
 }
 
 #define EDLANES_HAS_KERNEL_REDUCE_DIGESTS 1
@@ -607,10 +607,10 @@ static inline void edlanes_call_pending_is_small(const edlanes_kernels *backend,
     edlanes_each_pending_is_small[backend->index](small, pending);
 }
 
-#define EDLANES_HAS_KERNEL_DECODE_GROUP 1
-extern void (*const edlanes_each_decode_group[])(void *findings, void *pair, const void *pack);
-static inline void edlanes_call_decode_group(const edlanes_kernels *backend, void *findings, void *pair, const void *pack) {
-    edlanes_each_decode_group[backend->index](findings, pair, pack);
+#define EDLANES_HAS_KERNEL_DECODE_PACK 1
+extern void (*const edlanes_each_decode_pack[])(void *findings, void *pair, const void *pack);
+static inline void edlanes_call_decode_pack(const edlanes_kernels *backend, void *findings, void *pair, const void *pack) {
+    edlanes_each_decode_pack[backend->index](findings, pair, pack);
 }
 
 #define EDLANES_HAS_KERNEL_VERIFY_DECODED 1
@@ -733,22 +733,22 @@ static inline void edlanes_call_respond(const edlanes_kernels *backend, void *ou
     edlanes_note_stack(backend->watch, edlanes_each_respond[backend->index](out, h, a, r));
 }
 
-#define EDLANES_HAS_KERNEL_START_X25519 1
-extern uintptr_t (*const edlanes_each_start_x25519[])(void *pending, void *product, const void *s, const void *u);
-static inline void edlanes_call_start_x25519(const edlanes_kernels *backend, void *pending, void *product, const void *s, const void *u) {
-    edlanes_note_stack(backend->watch, edlanes_each_start_x25519[backend->index](pending, product, s, u));
+#define EDLANES_HAS_KERNEL_START_LADDER 1
+extern uintptr_t (*const edlanes_each_start_ladder[])(void *pending, void *product, const void *s, const void *u);
+static inline void edlanes_call_start_ladder(const edlanes_kernels *backend, void *pending, void *product, const void *s, const void *u) {
+    edlanes_note_stack(backend->watch, edlanes_each_start_ladder[backend->index](pending, product, s, u));
 }
 
-#define EDLANES_HAS_KERNEL_START_X25519_KEY 1
-extern uintptr_t (*const edlanes_each_start_x25519_key[])(void *pending, void *product, const void *s);
-static inline void edlanes_call_start_x25519_key(const edlanes_kernels *backend, void *pending, void *product, const void *s) {
-    edlanes_note_stack(backend->watch, edlanes_each_start_x25519_key[backend->index](pending, product, s));
+#define EDLANES_HAS_KERNEL_START_LADDER_KEY 1
+extern uintptr_t (*const edlanes_each_start_ladder_key[])(void *pending, void *product, const void *s);
+static inline void edlanes_call_start_ladder_key(const edlanes_kernels *backend, void *pending, void *product, const void *s) {
+    edlanes_note_stack(backend->watch, edlanes_each_start_ladder_key[backend->index](pending, product, s));
 }
 
-#define EDLANES_HAS_KERNEL_FINISH_X25519 1
-extern uintptr_t (*const edlanes_each_finish_x25519[])(void *bytes, void *product, const void *pending);
-static inline void edlanes_call_finish_x25519(const edlanes_kernels *backend, void *bytes, void *product, const void *pending) {
-    edlanes_note_stack(backend->watch, edlanes_each_finish_x25519[backend->index](bytes, product, pending));
+#define EDLANES_HAS_KERNEL_FINISH_RATIO 1
+extern uintptr_t (*const edlanes_each_finish_ratio[])(void *bytes, void *product, const void *pending);
+static inline void edlanes_call_finish_ratio(const edlanes_kernels *backend, void *bytes, void *product, const void *pending) {
+    edlanes_note_stack(backend->watch, edlanes_each_finish_ratio[backend->index](bytes, product, pending));
 }
 
 #define EDLANES_HAS_KERNEL_SECRET_TERM 1
@@ -859,16 +859,16 @@ static inline void edlanes_call_start_point_alone(const edlanes_kernels *backend
     edlanes_note_stack(backend->watch, edlanes_each_start_point_alone[backend->index](pending, product, s));
 }
 
-#define EDLANES_HAS_KERNEL_START_X25519_ALONE 1
-extern uintptr_t (*const edlanes_each_start_x25519_alone[])(void *pending, void *product, const void *s, const void *u);
-static inline void edlanes_call_start_x25519_alone(const edlanes_kernels *backend, void *pending, void *product, const void *s, const void *u) {
-    edlanes_note_stack(backend->watch, edlanes_each_start_x25519_alone[backend->index](pending, product, s, u));
+#define EDLANES_HAS_KERNEL_START_LADDER_ALONE 1
+extern uintptr_t (*const edlanes_each_start_ladder_alone[])(void *pending, void *product, const void *s, const void *u);
+static inline void edlanes_call_start_ladder_alone(const edlanes_kernels *backend, void *pending, void *product, const void *s, const void *u) {
+    edlanes_note_stack(backend->watch, edlanes_each_start_ladder_alone[backend->index](pending, product, s, u));
 }
 
-#define EDLANES_HAS_KERNEL_START_X25519_KEY_ALONE 1
-extern uintptr_t (*const edlanes_each_start_x25519_key_alone[])(void *pending, void *product, const void *s);
-static inline void edlanes_call_start_x25519_key_alone(const edlanes_kernels *backend, void *pending, void *product, const void *s) {
-    edlanes_note_stack(backend->watch, edlanes_each_start_x25519_key_alone[backend->index](pending, product, s));
+#define EDLANES_HAS_KERNEL_START_LADDER_KEY_ALONE 1
+extern uintptr_t (*const edlanes_each_start_ladder_key_alone[])(void *pending, void *product, const void *s);
+static inline void edlanes_call_start_ladder_key_alone(const edlanes_kernels *backend, void *pending, void *product, const void *s) {
+    edlanes_note_stack(backend->watch, edlanes_each_start_ladder_key_alone[backend->index](pending, product, s));
 }
 
 /* By that method, or else by separate. */
@@ -962,8 +962,8 @@ const edlanes_kernels edlanes_backends[] = {
         .method = EDLANES_HALF,
         .index = EDLANES_AT_PORTABLE,
         .start_point_alone = {1, 0},
-        .start_x25519_alone = {1, 0},
-        .start_x25519_key_alone = {1, 0},
+        .start_ladder_alone = {1, 0},
+        .start_ladder_key_alone = {1, 0},
         .start_known_alone = {1, 0},
         .product_bytes = 80,
         .pending_bytes = 320,
@@ -987,8 +987,8 @@ const edlanes_kernels edlanes_backends[] = {
         .method = EDLANES_HALF,
         .index = EDLANES_AT_PORTABLE64,
         .start_point_alone = {1, 0},
-        .start_x25519_alone = {1, 0},
-        .start_x25519_key_alone = {1, 0},
+        .start_ladder_alone = {1, 0},
+        .start_ladder_key_alone = {1, 0},
         .start_known_alone = {1, 0},
         .product_bytes = 40,
         .pending_bytes = 160,
@@ -1012,8 +1012,8 @@ const edlanes_kernels edlanes_backends[] = {
         .method = EDLANES_HALF,
         .index = EDLANES_AT_AVX2,
         .start_point_alone = {3, 2},
-        .start_x25519_alone = {2, 1},
-        .start_x25519_key_alone = {3, 2},
+        .start_ladder_alone = {2, 1},
+        .start_ladder_key_alone = {3, 2},
         .start_known_alone = {2, 1},
         .product_bytes = 288,
         .pending_bytes = 1152,
@@ -1037,8 +1037,8 @@ const edlanes_kernels edlanes_backends[] = {
         .method = EDLANES_HALF,
         .index = EDLANES_AT_AVX512,
         .start_point_alone = {4, 3},
-        .start_x25519_alone = {2, 2},
-        .start_x25519_key_alone = {4, 3},
+        .start_ladder_alone = {2, 2},
+        .start_ladder_key_alone = {4, 3},
         .start_known_alone = {2, 2},
         .product_bytes = 576,
         .pending_bytes = 2304,
@@ -1062,8 +1062,8 @@ const edlanes_kernels edlanes_backends[] = {
         .method = EDLANES_HALF,
         .index = EDLANES_AT_AVXIFMA,
         .start_point_alone = {3, 2},
-        .start_x25519_alone = {1, 1},
-        .start_x25519_key_alone = {3, 2},
+        .start_ladder_alone = {1, 1},
+        .start_ladder_key_alone = {3, 2},
         .start_known_alone = {2, 1},
         .product_bytes = 160,
         .pending_bytes = 640,
@@ -1087,8 +1087,8 @@ const edlanes_kernels edlanes_backends[] = {
         .method = EDLANES_HALF,
         .index = EDLANES_AT_IFMA,
         .start_point_alone = {2, 1},
-        .start_x25519_alone = {1, 1},
-        .start_x25519_key_alone = {2, 1},
+        .start_ladder_alone = {1, 1},
+        .start_ladder_key_alone = {2, 1},
         .start_known_alone = {2, 1},
         .product_bytes = 320,
         .pending_bytes = 1280,
@@ -1109,13 +1109,13 @@ const edlanes_kernels edlanes_backends[] = {
 
 const char *const edlanes_method_names[EDLANES_METHODS] = {"half", "separate", "naf", "jsf"};
 
-uintptr_t (*const edlanes_each_sha512_blocks[])(void *state, const void *blocks) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_sha512_blocks)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_sha512_blocks)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_sha512_blocks)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_sha512_blocks)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_sha512_blocks)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_sha512_blocks)
+uintptr_t (*const edlanes_each_hash_blocks[])(void *state, const void *blocks) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_hash_blocks)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_hash_blocks)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_hash_blocks)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_hash_blocks)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_hash_blocks)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_hash_blocks)
 };
 
 uintptr_t (*const edlanes_each_reduce_digests[])(void *out, const void *digests) = {
@@ -1280,13 +1280,13 @@ void (*const edlanes_each_pending_is_small[])(void *small, const void *pending) 
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_pending_is_small)
 };
 
-void (*const edlanes_each_decode_group[])(void *findings, void *pair, const void *pack) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_decode_group)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_decode_group)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_decode_group)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_decode_group)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_decode_group)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_decode_group)
+void (*const edlanes_each_decode_pack[])(void *findings, void *pair, const void *pack) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_decode_pack)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_decode_pack)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_decode_pack)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_decode_pack)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_decode_pack)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_decode_pack)
 };
 
 void (*const edlanes_each_verify_decoded[])(void *findings, const void *pair, const void *pack, const void *splits) = {
@@ -1469,31 +1469,31 @@ uintptr_t (*const edlanes_each_respond[])(void *out, const void *h, const void *
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_respond)
 };
 
-uintptr_t (*const edlanes_each_start_x25519[])(void *pending, void *product, const void *s, const void *u) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_start_x25519)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_start_x25519)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_x25519)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_x25519)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_x25519)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_x25519)
+uintptr_t (*const edlanes_each_start_ladder[])(void *pending, void *product, const void *s, const void *u) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_start_ladder)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_start_ladder)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_ladder)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_ladder)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_ladder)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_ladder)
 };
 
-uintptr_t (*const edlanes_each_start_x25519_key[])(void *pending, void *product, const void *s) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_start_x25519_key)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_start_x25519_key)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_x25519_key)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_x25519_key)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_x25519_key)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_x25519_key)
+uintptr_t (*const edlanes_each_start_ladder_key[])(void *pending, void *product, const void *s) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_start_ladder_key)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_start_ladder_key)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_ladder_key)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_ladder_key)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_ladder_key)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_ladder_key)
 };
 
-uintptr_t (*const edlanes_each_finish_x25519[])(void *bytes, void *product, const void *pending) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_finish_x25519)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_finish_x25519)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_finish_x25519)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_finish_x25519)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_finish_x25519)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_finish_x25519)
+uintptr_t (*const edlanes_each_finish_ratio[])(void *bytes, void *product, const void *pending) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_finish_ratio)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_finish_ratio)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_finish_ratio)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_finish_ratio)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_finish_ratio)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_finish_ratio)
 };
 
 uintptr_t (*const edlanes_each_secret_term[])(void *term, const void *a, const void *coefficient) = {
@@ -1658,22 +1658,22 @@ uintptr_t (*const edlanes_each_start_point_alone[])(void *pending, void *product
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_point_alone)
 };
 
-uintptr_t (*const edlanes_each_start_x25519_alone[])(void *pending, void *product, const void *s, const void *u) = {
+uintptr_t (*const edlanes_each_start_ladder_alone[])(void *pending, void *product, const void *s, const void *u) = {
     EDLANES_IF_PORTABLE(NULL)
     EDLANES_IF_PORTABLE64(NULL)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_x25519_alone)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_x25519_alone)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_x25519_alone)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_x25519_alone)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_ladder_alone)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_ladder_alone)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_ladder_alone)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_ladder_alone)
 };
 
-uintptr_t (*const edlanes_each_start_x25519_key_alone[])(void *pending, void *product, const void *s) = {
+uintptr_t (*const edlanes_each_start_ladder_key_alone[])(void *pending, void *product, const void *s) = {
     EDLANES_IF_PORTABLE(NULL)
     EDLANES_IF_PORTABLE64(NULL)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_x25519_key_alone)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_x25519_key_alone)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_x25519_key_alone)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_x25519_key_alone)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_ladder_key_alone)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_ladder_key_alone)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_ladder_key_alone)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_ladder_key_alone)
 };
 #endif
 

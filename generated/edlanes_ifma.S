@@ -362,16 +362,16 @@ edlanes_ed25519_ifma_encode:
 	.size edlanes_ed25519_ifma_encode, . - edlanes_ed25519_ifma_encode
 
 /*
- * uintptr_t edlanes_ed25519_ifma_sha512_blocks(void *state, const void *blocks);
+ * uintptr_t edlanes_ed25519_ifma_hash_blocks(void *state, const void *blocks);
  * Contract: that of sha512_blocks, below.
  * Stack: at most 5776 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_sha512_blocks, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_hash_blocks, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_sha512_blocks
-	.hidden edlanes_ed25519_ifma_sha512_blocks
-	.type edlanes_ed25519_ifma_sha512_blocks, @function
-edlanes_ed25519_ifma_sha512_blocks:
+	.globl edlanes_ed25519_ifma_hash_blocks
+	.hidden edlanes_ed25519_ifma_hash_blocks
+	.type edlanes_ed25519_ifma_hash_blocks, @function
+edlanes_ed25519_ifma_hash_blocks:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -391,7 +391,7 @@ edlanes_ed25519_ifma_sha512_blocks:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_sha512_blocks, . - edlanes_ed25519_ifma_sha512_blocks
+	.size edlanes_ed25519_ifma_hash_blocks, . - edlanes_ed25519_ifma_hash_blocks
 
 /*
  * uintptr_t edlanes_ed25519_ifma_reduce_digests(void *out, const void *digests);
@@ -1021,16 +1021,16 @@ edlanes_ed25519_ifma_start_known_alone:
 	.size edlanes_ed25519_ifma_start_known_alone, . - edlanes_ed25519_ifma_start_known_alone
 
 /*
- * void edlanes_ed25519_ifma_decode_group(void *findings, void *pair, const void *pack);
- * Contract: that of decode_group, below.
+ * void edlanes_ed25519_ifma_decode_pack(void *findings, void *pair, const void *pack);
+ * Contract: that of decode_pack, below.
  * Stack: at most 6800 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_decode_group, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_decode_pack, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_decode_group
-	.hidden edlanes_ed25519_ifma_decode_group
-	.type edlanes_ed25519_ifma_decode_group, @function
-edlanes_ed25519_ifma_decode_group:
+	.globl edlanes_ed25519_ifma_decode_pack
+	.hidden edlanes_ed25519_ifma_decode_pack
+	.type edlanes_ed25519_ifma_decode_pack, @function
+edlanes_ed25519_ifma_decode_pack:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1039,14 +1039,14 @@ edlanes_ed25519_ifma_decode_group:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_decode_group			/* pair = the A and R of pack, findings = their flags */
+	call edlanes_ifma_decode_pack			/* pair = the A and R of pack, findings = their flags */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_decode_group, . - edlanes_ed25519_ifma_decode_group
+	.size edlanes_ed25519_ifma_decode_pack, . - edlanes_ed25519_ifma_decode_pack
 
 /*
  * void edlanes_ed25519_ifma_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
@@ -1703,16 +1703,16 @@ edlanes_ed25519_ifma_respond:
 	.size edlanes_ed25519_ifma_respond, . - edlanes_ed25519_ifma_respond
 
 /*
- * uintptr_t edlanes_ed25519_ifma_start_x25519(void *pending, void *product, const void *s, const void *u);
- * Contract: that of start_x25519, below.
+ * uintptr_t edlanes_ed25519_ifma_start_ladder(void *pending, void *product, const void *s, const void *u);
+ * Contract: that of start_ladder, below.
  * Stack: at most 5960 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_start_x25519, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_start_ladder, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_start_x25519
-	.hidden edlanes_ed25519_ifma_start_x25519
-	.type edlanes_ed25519_ifma_start_x25519, @function
-edlanes_ed25519_ifma_start_x25519:
+	.globl edlanes_ed25519_ifma_start_ladder
+	.hidden edlanes_ed25519_ifma_start_ladder
+	.type edlanes_ed25519_ifma_start_ladder, @function
+edlanes_ed25519_ifma_start_ladder:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1721,7 +1721,7 @@ edlanes_ed25519_ifma_start_x25519:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_start_x25519			/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
+	call edlanes_ifma_start_ladder			/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
 	vzeroupper
 	lea -5888(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1729,19 +1729,19 @@ edlanes_ed25519_ifma_start_x25519:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_start_x25519, . - edlanes_ed25519_ifma_start_x25519
+	.size edlanes_ed25519_ifma_start_ladder, . - edlanes_ed25519_ifma_start_ladder
 
 /*
- * uintptr_t edlanes_ed25519_ifma_start_x25519_key(void *pending, void *product, const void *s);
- * Contract: that of start_x25519_key, below.
+ * uintptr_t edlanes_ed25519_ifma_start_ladder_key(void *pending, void *product, const void *s);
+ * Contract: that of start_ladder_key, below.
  * Stack: at most 9224 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_start_x25519_key, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_start_ladder_key, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_start_x25519_key
-	.hidden edlanes_ed25519_ifma_start_x25519_key
-	.type edlanes_ed25519_ifma_start_x25519_key, @function
-edlanes_ed25519_ifma_start_x25519_key:
+	.globl edlanes_ed25519_ifma_start_ladder_key
+	.hidden edlanes_ed25519_ifma_start_ladder_key
+	.type edlanes_ed25519_ifma_start_ladder_key, @function
+edlanes_ed25519_ifma_start_ladder_key:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1750,7 +1750,7 @@ edlanes_ed25519_ifma_start_x25519_key:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_start_x25519_key		/* pending = the u of s*B as y/z, and product takes in its z */
+	call edlanes_ifma_start_ladder_key		/* pending = the u of s*B as y/z, and product takes in its z */
 	vzeroupper
 	lea -9152(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1758,19 +1758,19 @@ edlanes_ed25519_ifma_start_x25519_key:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_start_x25519_key, . - edlanes_ed25519_ifma_start_x25519_key
+	.size edlanes_ed25519_ifma_start_ladder_key, . - edlanes_ed25519_ifma_start_ladder_key
 
 /*
- * uintptr_t edlanes_ed25519_ifma_finish_x25519(void *bytes, void *product, const void *pending);
- * Contract: that of finish_x25519, below.
+ * uintptr_t edlanes_ed25519_ifma_finish_ratio(void *bytes, void *product, const void *pending);
+ * Contract: that of finish_ratio, below.
  * Stack: at most 464 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_finish_x25519, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_finish_ratio, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_finish_x25519
-	.hidden edlanes_ed25519_ifma_finish_x25519
-	.type edlanes_ed25519_ifma_finish_x25519, @function
-edlanes_ed25519_ifma_finish_x25519:
+	.globl edlanes_ed25519_ifma_finish_ratio
+	.hidden edlanes_ed25519_ifma_finish_ratio
+	.type edlanes_ed25519_ifma_finish_ratio, @function
+edlanes_ed25519_ifma_finish_ratio:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1779,7 +1779,7 @@ edlanes_ed25519_ifma_finish_x25519:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_finish_x25519			/* bytes = pending's y/z, with 1/z taken from product */
+	call edlanes_ifma_finish_ratio			/* bytes = pending's y/z, with 1/z taken from product */
 	vzeroupper
 	lea -392(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1787,19 +1787,19 @@ edlanes_ed25519_ifma_finish_x25519:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_finish_x25519, . - edlanes_ed25519_ifma_finish_x25519
+	.size edlanes_ed25519_ifma_finish_ratio, . - edlanes_ed25519_ifma_finish_ratio
 
 /*
- * uintptr_t edlanes_ed25519_ifma_start_x25519_alone(void *pending, void *product, const void *s, const void *u);
- * Contract: that of start_x25519_alone, below.
+ * uintptr_t edlanes_ed25519_ifma_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
+ * Contract: that of start_ladder_alone, below.
  * Stack: at most 2896 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_start_x25519_alone, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_start_ladder_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_start_x25519_alone
-	.hidden edlanes_ed25519_ifma_start_x25519_alone
-	.type edlanes_ed25519_ifma_start_x25519_alone, @function
-edlanes_ed25519_ifma_start_x25519_alone:
+	.globl edlanes_ed25519_ifma_start_ladder_alone
+	.hidden edlanes_ed25519_ifma_start_ladder_alone
+	.type edlanes_ed25519_ifma_start_ladder_alone, @function
+edlanes_ed25519_ifma_start_ladder_alone:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1808,7 +1808,7 @@ edlanes_ed25519_ifma_start_x25519_alone:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_start_x25519_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
+	call edlanes_ifma_start_ladder_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
 	vzeroupper
 	lea -2824(%rsp),%rax				/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1816,19 +1816,19 @@ edlanes_ed25519_ifma_start_x25519_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_start_x25519_alone, . - edlanes_ed25519_ifma_start_x25519_alone
+	.size edlanes_ed25519_ifma_start_ladder_alone, . - edlanes_ed25519_ifma_start_ladder_alone
 
 /*
- * uintptr_t edlanes_ed25519_ifma_start_x25519_key_alone(void *pending, void *product, const void *s);
- * Contract: that of start_x25519_key_alone, below.
+ * uintptr_t edlanes_ed25519_ifma_start_ladder_key_alone(void *pending, void *product, const void *s);
+ * Contract: that of start_ladder_key_alone, below.
  * Stack: at most 8800 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_start_x25519_key_alone, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_start_ladder_key_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_start_x25519_key_alone
-	.hidden edlanes_ed25519_ifma_start_x25519_key_alone
-	.type edlanes_ed25519_ifma_start_x25519_key_alone, @function
-edlanes_ed25519_ifma_start_x25519_key_alone:
+	.globl edlanes_ed25519_ifma_start_ladder_key_alone
+	.hidden edlanes_ed25519_ifma_start_ladder_key_alone
+	.type edlanes_ed25519_ifma_start_ladder_key_alone, @function
+edlanes_ed25519_ifma_start_ladder_key_alone:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1841,7 +1841,7 @@ edlanes_ed25519_ifma_start_x25519_key_alone:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_start_x25519_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
+	call edlanes_ifma_start_ladder_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
 	vzeroupper
 	lea -8712(%rsp),%rax				/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
@@ -1851,7 +1851,7 @@ edlanes_ed25519_ifma_start_x25519_key_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_start_x25519_key_alone, . - edlanes_ed25519_ifma_start_x25519_key_alone
+	.size edlanes_ed25519_ifma_start_ladder_key_alone, . - edlanes_ed25519_ifma_start_ladder_key_alone
 
 /*
  * uintptr_t edlanes_ed25519_ifma_secret_term(void *term, const void *a, const void *coefficient);
@@ -21857,17 +21857,17 @@ edlanes_ifma_start_known_alone:
 	.size edlanes_ifma_start_known_alone, . - edlanes_ifma_start_known_alone
 
 /*
- * decode_group(findings, pair, pack)
+ * decode_pack(findings, pair, pack)
  * Decodes A and R, and writes the findings about them alone.
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    pack: pack (points, scalars)
  * Stack: 6728 bytes. Instructions: 23. Predicted on zen5: 14172 cycles.
  */
-	.section .text.edlanes_ifma_decode_group, "ax", @progbits
+	.section .text.edlanes_ifma_decode_pack, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_decode_group, @function
-edlanes_ifma_decode_group:
+	.type edlanes_ifma_decode_pack, @function
+edlanes_ifma_decode_pack:
 	.set .L_findings, 0
 	.set .L_pair, 8
 	.set .L_pack, 16
@@ -21888,7 +21888,7 @@ edlanes_ifma_decode_group:
 	/*   findings.r_on_curve = on_curve, where on_curve is pair[1].on_curve */
 	/*   findings.r_canonical = canonical, where canonical is pair[1].canonical */
 	/*   findings.r_small_order = small_order, where small_order is pair[1].small_order */
-.Ledlanes_ifma_decode_group.0:
+.Ledlanes_ifma_decode_pack.0:
 	mov .L_pair(%rsp),%rdi
 	mov .L_findings(%rsp),%rsi
 	/* on_curve */
@@ -21906,12 +21906,12 @@ edlanes_ifma_decode_group:
 	vmovdqu64 %zmm3,192(%rsi)			/* findings.r_on_curve = sign(pair[1].on_curve) */
 	vmovdqu64 %zmm4,256(%rsi)			/* findings.r_canonical = sign(pair[1].canonical) */
 	vmovdqu64 %zmm5,320(%rsi)			/* findings.r_small_order = sign(pair[1].small_order) */
-.Ledlanes_ifma_decode_group.1:
+.Ledlanes_ifma_decode_pack.1:
 	add $56,%rsp
 	.cfi_adjust_cfa_offset -56
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_decode_group, . - edlanes_ifma_decode_group
+	.size edlanes_ifma_decode_pack, . - edlanes_ifma_decode_pack
 
 /*
  * verify_decoded(findings, pair, pack, splits)
@@ -26808,7 +26808,7 @@ edlanes_ifma_join_ratio:
 	.size edlanes_ifma_join_ratio, . - edlanes_ifma_join_ratio
 
 /*
- * start_x25519(pending, product, s, u)
+ * start_ladder(pending, product, s, u)
  * Leaves the u of s*P pending, for s no longer than p and any u of P, on the curve or its twist.
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
@@ -26816,10 +26816,10 @@ edlanes_ifma_join_ratio:
  *   in    u: 256 bytes
  * Stack: 5888 bytes. Instructions: 112. Predicted on zen5: 73609 cycles.
  */
-	.section .text.edlanes_ifma_start_x25519, "ax", @progbits
+	.section .text.edlanes_ifma_start_ladder, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_start_x25519, @function
-edlanes_ifma_start_x25519:
+	.type edlanes_ifma_start_ladder, @function
+edlanes_ifma_start_ladder:
 	.set .L_s_2, 0
 	.set .L_state_0_x, 256
 	.set .L_state_0_z, 576
@@ -26859,7 +26859,7 @@ edlanes_ifma_start_x25519:
 	call edlanes_ifma_from_bytes			/* pending.point.x = the number in u */
 
 	/* block: swap bits */
-.Ledlanes_ifma_start_x25519.0:
+.Ledlanes_ifma_start_ladder.0:
 	vpsrlq $1,.L_s_2+0*64(%rsp),%zmm0		/* s_2[0] >> 1 */
 	vmovdqu64 .L_s_2+1*64(%rsp),%zmm1		/* s_2[1] */
 	vpsllq $63,%zmm1,%zmm2				/* s_2[1] << 63 */
@@ -26882,12 +26882,12 @@ edlanes_ifma_start_x25519:
 	vmovdqu64 %zmm15,.L_swaps+1*64(%rsp)		/* swaps[1] = v2 */
 	vmovdqu64 %zmm16,.L_swaps+2*64(%rsp)		/* swaps[2] = v3 */
 	vmovdqu64 %zmm17,.L_swaps+3*64(%rsp)		/* swaps[3] = (s_2[3] ^ (s_2[3] >> 1)) << 1 */
-.Ledlanes_ifma_start_x25519.1:
+.Ledlanes_ifma_start_ladder.1:
 
 	/* formula: ladder_start */
 	/*   in:  X1 is pending.point.x */
 	/*   out: X2 is state_2[0].x, Z2 is state_2[0].z, X3 is state_2[1].x, Z3 is state_2[1].z */
-.Ledlanes_ifma_start_x25519.2:
+.Ledlanes_ifma_start_ladder.2:
 	lea .L_state_2_0_x(%rsp),%rdi			/* X2 */
 	call edlanes_ifma_constant_1			/* X2 = 1 */
 	lea .L_state_2_0_z(%rsp),%rdi			/* Z2 */
@@ -26897,7 +26897,7 @@ edlanes_ifma_start_x25519:
 	call edlanes_ifma_copy				/* X3 = X1 */
 	lea .L_state_2_1_z(%rsp),%rdi			/* Z3 */
 	call edlanes_ifma_constant_1			/* Z3 = 1 */
-.Ledlanes_ifma_start_x25519.3:
+.Ledlanes_ifma_start_ladder.3:
 	/* end of ladder_start */
 
 	/* ======== phase: main loop ======== */
@@ -26925,15 +26925,15 @@ edlanes_ifma_start_x25519:
 	/* ======== phase: compare ======== */
 
 	/* block: lowest bit */
-.Ledlanes_ifma_start_x25519.4:
+.Ledlanes_ifma_start_ladder.4:
 	vpsllq $63,.L_s_2+0*64(%rsp),%zmm0		/* s_2[0] << 63 */
 	vmovdqu64 %zmm0,.L_odd(%rsp)			/* odd = s_2[0] << 63 */
-.Ledlanes_ifma_start_x25519.5:
+.Ledlanes_ifma_start_ladder.5:
 
 	/* formula: ladder_swap */
 	/*   in:  X2 is state_2[0].x, Z2 is state_2[0].z, X3 is state_2[1].x, Z3 is state_2[1].z, swap is odd */
 	/*   out: X4 is state[0].x, Z4 is state[0].z, X5 is state[1].x, Z5 is state[1].z */
-.Ledlanes_ifma_start_x25519.6:
+.Ledlanes_ifma_start_ladder.6:
 	lea .L_temporary(%rsp),%rdi			/* X3 */
 	lea .L_state_2_1_x(%rsp),%rsi			/* X3 */
 	call edlanes_ifma_carry				/* carry the limbs of X3 */
@@ -26966,7 +26966,7 @@ edlanes_ifma_start_x25519:
 	lea .L_temporary_4(%rsp),%rdx			/* Z2 */
 	lea .L_temporary_3(%rsp),%rcx			/* Z3 */
 	call edlanes_ifma_select			/* Z5 = select(swap, Z2, Z3) */
-.Ledlanes_ifma_start_x25519.7:
+.Ledlanes_ifma_start_ladder.7:
 	/* end of ladder_swap */
 	mov .L_pending(%rsp),%rdi
 	add $320,%rdi					/* pending.point.y */
@@ -26983,20 +26983,20 @@ edlanes_ifma_start_x25519:
 	.cfi_adjust_cfa_offset -4472
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_start_x25519, . - edlanes_ifma_start_x25519
+	.size edlanes_ifma_start_ladder, . - edlanes_ifma_start_ladder
 
 /*
- * start_x25519_key(pending, product, s)
+ * start_ladder_key(pending, product, s)
  * Leaves the u of s*B pending, for any s.
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 256 bytes
  * Stack: 9152 bytes. Instructions: 47. Predicted on zen5: 15907 cycles.
  */
-	.section .text.edlanes_ifma_start_x25519_key, "ax", @progbits
+	.section .text.edlanes_ifma_start_ladder_key, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_start_x25519_key, @function
-edlanes_ifma_start_x25519_key:
+	.type edlanes_ifma_start_ladder_key, @function
+edlanes_ifma_start_ladder_key:
 	.set .L_s_2, 0
 	.set .L_wide, 256
 	.set .L_pending, 768
@@ -27013,7 +27013,7 @@ edlanes_ifma_start_x25519_key:
 	call edlanes_ifma_load_scalar			/* s_2 = the number in s */
 
 	/* block: widen */
-.Ledlanes_ifma_start_x25519_key.0:
+.Ledlanes_ifma_start_ladder_key.0:
 	vmovdqu64 .L_s_2+0*64(%rsp),%zmm0		/* s_2[0] */
 	vmovdqu64 %zmm0,.L_wide+0*64(%rsp)		/* wide[0] = s_2[0] */
 	vmovdqu64 .L_s_2+1*64(%rsp),%zmm1		/* s_2[1] */
@@ -27027,7 +27027,7 @@ edlanes_ifma_start_x25519_key:
 	vmovdqu64 %zmm4,.L_wide+5*64(%rsp)		/* wide[5] = 0 */
 	vmovdqu64 %zmm4,.L_wide+6*64(%rsp)		/* wide[6] = 0 */
 	vmovdqu64 %zmm4,.L_wide+7*64(%rsp)		/* wide[7] = 0 */
-.Ledlanes_ifma_start_x25519_key.1:
+.Ledlanes_ifma_start_ladder_key.1:
 	lea .L_s_2(%rsp),%rdi
 	lea .L_wide(%rsp),%rsi
 	call edlanes_ifma_scalar_reduce			/* s_2 = wide mod l */
@@ -27057,20 +27057,20 @@ edlanes_ifma_start_x25519_key:
 	.cfi_adjust_cfa_offset -824
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_start_x25519_key, . - edlanes_ifma_start_x25519_key
+	.size edlanes_ifma_start_ladder_key, . - edlanes_ifma_start_ladder_key
 
 /*
- * finish_x25519(bytes, product, pending)
+ * finish_ratio(bytes, product, pending)
  * Writes a pending u.
  *   out   bytes: 256 bytes
  *   inout product: element; limbs up to 2^51.04
  *   in    pending: pending (point, earlier); limbs up to 2^51.04
  * Stack: 392 bytes. Instructions: 24. Predicted on zen5: 118 cycles.
  */
-	.section .text.edlanes_ifma_finish_x25519, "ax", @progbits
+	.section .text.edlanes_ifma_finish_ratio, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_finish_x25519, @function
-edlanes_ifma_finish_x25519:
+	.type edlanes_ifma_finish_ratio, @function
+edlanes_ifma_finish_ratio:
 	.set .L_inverse, 0
 	.set .L_bytes, 320
 	.set .L_product, 328
@@ -27103,7 +27103,7 @@ edlanes_ifma_finish_x25519:
 	.cfi_adjust_cfa_offset -376
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_finish_x25519, . - edlanes_ifma_finish_x25519
+	.size edlanes_ifma_finish_ratio, . - edlanes_ifma_finish_ratio
 
 /*
  * quad_ladder_steps(state, swaps, x, steps)
@@ -27698,7 +27698,7 @@ edlanes_ifma_quad_ladder_steps:
 	.size edlanes_ifma_quad_ladder_steps, . - edlanes_ifma_quad_ladder_steps
 
 /*
- * start_x25519_alone(pending, product, s, u)
+ * start_ladder_alone(pending, product, s, u)
  * Leaves the u of s*P pending in the first lane, for one s no longer than p and one u, which every lane holds.
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
@@ -27706,10 +27706,10 @@ edlanes_ifma_quad_ladder_steps:
  *   in    u: 256 bytes
  * Stack: 2824 bytes. Instructions: 140. Predicted on zen5: 49086 cycles.
  */
-	.section .text.edlanes_ifma_start_x25519_alone, "ax", @progbits
+	.section .text.edlanes_ifma_start_ladder_alone, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_start_x25519_alone, @function
-edlanes_ifma_start_x25519_alone:
+	.type edlanes_ifma_start_ladder_alone, @function
+edlanes_ifma_start_ladder_alone:
 	.set .L_s_2, 0
 	.set .L_state_0_x, 256
 	.set .L_state_0_z, 576
@@ -27738,7 +27738,7 @@ edlanes_ifma_start_x25519_alone:
 	call edlanes_ifma_from_bytes			/* pending.point.x = the number in u */
 
 	/* block: swap bits */
-.Ledlanes_ifma_start_x25519_alone.0:
+.Ledlanes_ifma_start_ladder_alone.0:
 	vpsrlq $1,.L_s_2+0*64(%rsp),%zmm0		/* s_2[0] >> 1 */
 	vmovdqu64 .L_s_2+1*64(%rsp),%zmm1		/* s_2[1] */
 	vpsllq $63,%zmm1,%zmm2				/* s_2[1] << 63 */
@@ -27761,12 +27761,12 @@ edlanes_ifma_start_x25519_alone:
 	vmovdqu64 %zmm15,.L_swaps+1*64(%rsp)		/* swaps[1] = v2 */
 	vmovdqu64 %zmm16,.L_swaps+2*64(%rsp)		/* swaps[2] = v3 */
 	vmovdqu64 %zmm17,.L_swaps+3*64(%rsp)		/* swaps[3] = (s_2[3] ^ (s_2[3] >> 1)) << 1 */
-.Ledlanes_ifma_start_x25519_alone.1:
+.Ledlanes_ifma_start_ladder_alone.1:
 
 	/* block: quad_ladder_start */
 	/*   in:  X1 is lane 3 of pending.point.x */
 	/*   out: X2 is lane 0 of state_2, Z2 is lane 1 of state_2, X3 is lane 2 of state_2, Z3 is lane 3 of state_2 */
-.Ledlanes_ifma_start_x25519_alone.2:
+.Ledlanes_ifma_start_ladder_alone.2:
 	mov .L_pending(%rsp),%rdi
 	/* t1 = permute(x; 3 3 3 3) */
 	vpermq $255,(%rdi),%zmm0			/* t1[0] = x[0].DDDD */
@@ -27791,7 +27791,7 @@ edlanes_ifma_start_x25519_alone:
 	vmovdqu64 %zmm4,.L_state_2+2*64(%rsp)		/* state_2[2] = r[2] */
 	vmovdqu64 %zmm5,.L_state_2+3*64(%rsp)		/* state_2[3] = r[3] */
 	vmovdqu64 %zmm7,.L_state_2+4*64(%rsp)		/* state_2[4] = r[4] */
-.Ledlanes_ifma_start_x25519_alone.3:
+.Ledlanes_ifma_start_ladder_alone.3:
 	lea .L_state_2(%rsp),%rdi
 	lea .L_swaps+3*64(%rsp),%rsi
 	mov .L_pending(%rsp),%rdx
@@ -27814,17 +27814,17 @@ edlanes_ifma_start_x25519_alone:
 	call edlanes_ifma_quad_ladder_steps		/* the quad state_2 climbs 64 steps on pending.point.x, swapped by the top bits of swaps[0] */
 
 	/* block: lowest bit */
-.Ledlanes_ifma_start_x25519_alone.4:
+.Ledlanes_ifma_start_ladder_alone.4:
 	vpsllq $63,.L_s_2+0*64(%rsp),%zmm0		/* s_2[0] << 63 */
 	vmovdqu64 %zmm0,.L_odd(%rsp)			/* odd = s_2[0] << 63 */
-.Ledlanes_ifma_start_x25519_alone.5:
+.Ledlanes_ifma_start_ladder_alone.5:
 
 	/* block: quad_ladder_swap */
 	/*   in:  X2 is lane 0 of state_2, Z2 is lane 1 of state_2, X3 is lane 2 of state_2, Z3 is lane 3 of state_2, */
 	/*        swap is lane 0 of odd */
 	/*   out: X4 is lane 0 of state[0].x, Z4 is lane 0 of state[0].z, X5 is lane 0 of state[1].x, Z5 is lane 0 of */
 	/*        state[1].z */
-.Ledlanes_ifma_start_x25519_alone.6:
+.Ledlanes_ifma_start_ladder_alone.6:
 	/* t0 = permute(p; 2 3 0 1) */
 	vpermq $78,.L_state_2+0*64(%rsp),%zmm0		/* t0[0] = p[0].CDAB */
 	vpermq $78,.L_state_2+1*64(%rsp),%zmm1		/* t0[1] = p[1].CDAB */
@@ -27886,7 +27886,7 @@ edlanes_ifma_start_x25519_alone:
 	vmovdqu64 %zmm23,.L_state_0_z+4*64(%rsp)	/* state[0].z[4] = z4[4] */
 	vmovdqu64 %zmm24,.L_state_1_x+4*64(%rsp)	/* state[1].x[4] = x5[4] */
 	vmovdqu64 %zmm25,.L_state_1_z+4*64(%rsp)	/* state[1].z[4] = z5[4] */
-.Ledlanes_ifma_start_x25519_alone.7:
+.Ledlanes_ifma_start_ladder_alone.7:
 	mov .L_pending(%rsp),%rdi
 	add $320,%rdi					/* pending.point.y */
 	lea .L_state_0_x(%rsp),%rsi
@@ -27902,20 +27902,20 @@ edlanes_ifma_start_x25519_alone:
 	.cfi_adjust_cfa_offset -2232
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_start_x25519_alone, . - edlanes_ifma_start_x25519_alone
+	.size edlanes_ifma_start_ladder_alone, . - edlanes_ifma_start_ladder_alone
 
 /*
- * start_x25519_key_alone(pending, product, s)
+ * start_ladder_key_alone(pending, product, s)
  * Leaves the u of s*B pending in the first lane, for any one s, which every lane holds.
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 256 bytes
  * Stack: 8712 bytes. Instructions: 47. Predicted on zen5: 3340 cycles.
  */
-	.section .text.edlanes_ifma_start_x25519_key_alone, "ax", @progbits
+	.section .text.edlanes_ifma_start_ladder_key_alone, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_start_x25519_key_alone, @function
-edlanes_ifma_start_x25519_key_alone:
+	.type edlanes_ifma_start_ladder_key_alone, @function
+edlanes_ifma_start_ladder_key_alone:
 	.set .L_s_2, 0
 	.set .L_wide, 256
 	.set .L_pending, 768
@@ -27932,7 +27932,7 @@ edlanes_ifma_start_x25519_key_alone:
 	call edlanes_ifma_load_scalar			/* s_2 = the number in s */
 
 	/* block: widen */
-.Ledlanes_ifma_start_x25519_key_alone.0:
+.Ledlanes_ifma_start_ladder_key_alone.0:
 	vmovdqu64 .L_s_2+0*64(%rsp),%zmm0		/* s_2[0] */
 	vmovdqu64 %zmm0,.L_wide+0*64(%rsp)		/* wide[0] = s_2[0] */
 	vmovdqu64 .L_s_2+1*64(%rsp),%zmm1		/* s_2[1] */
@@ -27946,7 +27946,7 @@ edlanes_ifma_start_x25519_key_alone:
 	vmovdqu64 %zmm4,.L_wide+5*64(%rsp)		/* wide[5] = 0 */
 	vmovdqu64 %zmm4,.L_wide+6*64(%rsp)		/* wide[6] = 0 */
 	vmovdqu64 %zmm4,.L_wide+7*64(%rsp)		/* wide[7] = 0 */
-.Ledlanes_ifma_start_x25519_key_alone.1:
+.Ledlanes_ifma_start_ladder_key_alone.1:
 	lea .L_s_2(%rsp),%rdi
 	lea .L_wide(%rsp),%rsi
 	call edlanes_ifma_scalar_reduce			/* s_2 = wide mod l */
@@ -27976,7 +27976,7 @@ edlanes_ifma_start_x25519_key_alone:
 	.cfi_adjust_cfa_offset -824
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_start_x25519_key_alone, . - edlanes_ifma_start_x25519_key_alone
+	.size edlanes_ifma_start_ladder_key_alone, . - edlanes_ifma_start_ladder_key_alone
 
 /*
  * secret_term(term, a, coefficient)

@@ -7696,7 +7696,7 @@ static void edlanes_portable_pending_is_small(unsigned char *small, const unsign
  *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^26.04
  *   in    pack: pack (points, scalars)
  */
-static void edlanes_portable_decode_group(unsigned char *findings, unsigned char *pair, const unsigned char *pack) {
+static void edlanes_portable_decode_pack(unsigned char *findings, unsigned char *pair, const unsigned char *pack) {
 	edlanes_portable_decode_pair(pair, pack); /* pair = the two points that pack.points encodes */
 	{ /* findings */
 		/* findings.a_on_curve = on_curve, where on_curve is pair[0].on_curve */
@@ -9822,7 +9822,7 @@ static uintptr_t edlanes_portable_join_ratio(unsigned char *pending, unsigned ch
  *   in    s: 32 bytes
  *   in    u: 32 bytes
  */
-static uintptr_t edlanes_portable_start_x25519(unsigned char *pending, unsigned char *product, const unsigned char *s, const unsigned char *u) {
+static uintptr_t edlanes_portable_start_ladder(unsigned char *pending, unsigned char *product, const unsigned char *s, const unsigned char *u) {
 	_Alignas(uint64_t) unsigned char frame[1032];
 	enum {
 		at_s_2 = 0,
@@ -9902,7 +9902,7 @@ static uintptr_t edlanes_portable_start_x25519(unsigned char *pending, unsigned 
  *   inout product: element; limbs up to 2^26.04
  *   in    s: 32 bytes
  */
-static uintptr_t edlanes_portable_start_x25519_key(unsigned char *pending, unsigned char *product, const unsigned char *s) {
+static uintptr_t edlanes_portable_start_ladder_key(unsigned char *pending, unsigned char *product, const unsigned char *s) {
 	_Alignas(uint64_t) unsigned char frame[96];
 	enum {
 		at_s_2 = 0,
@@ -9940,7 +9940,7 @@ static uintptr_t edlanes_portable_start_x25519_key(unsigned char *pending, unsig
  *   inout product: element; limbs up to 2^26.04
  *   in    pending: pending (point, earlier); limbs up to 2^26.04
  */
-static uintptr_t edlanes_portable_finish_x25519(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
+static uintptr_t edlanes_portable_finish_ratio(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
 	_Alignas(uint64_t) unsigned char frame[80];
 	enum {
 		at_inverse = 0,
@@ -11333,7 +11333,7 @@ void edlanes_ed25519_portable_encode(uint8_t *bytes, const edlanes_ed25519_porta
     edlanes_portable_encode((unsigned char *)bytes, (const unsigned char *)point);
 }
 
-uintptr_t edlanes_ed25519_portable_sha512_blocks(void *state, const void *blocks) {
+uintptr_t edlanes_ed25519_portable_hash_blocks(void *state, const void *blocks) {
     return edlanes_portable_sha512_blocks((unsigned char *)state, (const unsigned char *)blocks);
 }
 
@@ -11409,8 +11409,8 @@ void edlanes_ed25519_portable_pending_is_small(void *small, const void *pending)
     edlanes_portable_pending_is_small((unsigned char *)small, (const unsigned char *)pending);
 }
 
-void edlanes_ed25519_portable_decode_group(void *findings, void *pair, const void *pack) {
-    edlanes_portable_decode_group((unsigned char *)findings, (unsigned char *)pair, (const unsigned char *)pack);
+void edlanes_ed25519_portable_decode_pack(void *findings, void *pair, const void *pack) {
+    edlanes_portable_decode_pack((unsigned char *)findings, (unsigned char *)pair, (const unsigned char *)pack);
 }
 
 void edlanes_ed25519_portable_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits) {
@@ -11493,16 +11493,16 @@ uintptr_t edlanes_ed25519_portable_respond(void *out, const void *h, const void 
     return edlanes_portable_respond((unsigned char *)out, (const unsigned char *)h, (const unsigned char *)a, (const unsigned char *)r);
 }
 
-uintptr_t edlanes_ed25519_portable_start_x25519(void *pending, void *product, const void *s, const void *u) {
-    return edlanes_portable_start_x25519((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s, (const unsigned char *)u);
+uintptr_t edlanes_ed25519_portable_start_ladder(void *pending, void *product, const void *s, const void *u) {
+    return edlanes_portable_start_ladder((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s, (const unsigned char *)u);
 }
 
-uintptr_t edlanes_ed25519_portable_start_x25519_key(void *pending, void *product, const void *s) {
-    return edlanes_portable_start_x25519_key((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s);
+uintptr_t edlanes_ed25519_portable_start_ladder_key(void *pending, void *product, const void *s) {
+    return edlanes_portable_start_ladder_key((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s);
 }
 
-uintptr_t edlanes_ed25519_portable_finish_x25519(void *bytes, void *product, const void *pending) {
-    return edlanes_portable_finish_x25519((unsigned char *)bytes, (unsigned char *)product, (const unsigned char *)pending);
+uintptr_t edlanes_ed25519_portable_finish_ratio(void *bytes, void *product, const void *pending) {
+    return edlanes_portable_finish_ratio((unsigned char *)bytes, (unsigned char *)product, (const unsigned char *)pending);
 }
 
 uintptr_t edlanes_ed25519_portable_secret_term(void *term, const void *a, const void *coefficient) {

@@ -6513,7 +6513,7 @@ static void edlanes_portable64_pending_is_small(unsigned char *small, const unsi
  *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    pack: pack (points, scalars)
  */
-static void edlanes_portable64_decode_group(unsigned char *findings, unsigned char *pair, const unsigned char *pack) {
+static void edlanes_portable64_decode_pack(unsigned char *findings, unsigned char *pair, const unsigned char *pack) {
 	edlanes_portable64_decode_pair(pair, pack); /* pair = the two points that pack.points encodes */
 	{ /* findings */
 		/* findings.a_on_curve = on_curve, where on_curve is pair[0].on_curve */
@@ -8408,7 +8408,7 @@ static uintptr_t edlanes_portable64_join_ratio(unsigned char *pending, unsigned 
  *   in    s: 32 bytes
  *   in    u: 32 bytes
  */
-static uintptr_t edlanes_portable64_start_x25519(unsigned char *pending, unsigned char *product, const unsigned char *s, const unsigned char *u) {
+static uintptr_t edlanes_portable64_start_ladder(unsigned char *pending, unsigned char *product, const unsigned char *s, const unsigned char *u) {
 	_Alignas(uint64_t) unsigned char frame[552];
 	enum {
 		at_s_2 = 0,
@@ -8488,7 +8488,7 @@ static uintptr_t edlanes_portable64_start_x25519(unsigned char *pending, unsigne
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 32 bytes
  */
-static uintptr_t edlanes_portable64_start_x25519_key(unsigned char *pending, unsigned char *product, const unsigned char *s) {
+static uintptr_t edlanes_portable64_start_ladder_key(unsigned char *pending, unsigned char *product, const unsigned char *s) {
 	_Alignas(uint64_t) unsigned char frame[96];
 	enum {
 		at_s_2 = 0,
@@ -8526,7 +8526,7 @@ static uintptr_t edlanes_portable64_start_x25519_key(unsigned char *pending, uns
  *   inout product: element; limbs up to 2^51.04
  *   in    pending: pending (point, earlier); limbs up to 2^51.04
  */
-static uintptr_t edlanes_portable64_finish_x25519(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
+static uintptr_t edlanes_portable64_finish_ratio(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
 	_Alignas(uint64_t) unsigned char frame[40];
 	enum {
 		at_inverse = 0,
@@ -9759,7 +9759,7 @@ void edlanes_ed25519_portable64_encode(uint8_t *bytes, const edlanes_ed25519_por
     edlanes_portable64_encode((unsigned char *)bytes, (const unsigned char *)point);
 }
 
-uintptr_t edlanes_ed25519_portable64_sha512_blocks(void *state, const void *blocks) {
+uintptr_t edlanes_ed25519_portable64_hash_blocks(void *state, const void *blocks) {
     return edlanes_portable64_sha512_blocks((unsigned char *)state, (const unsigned char *)blocks);
 }
 
@@ -9835,8 +9835,8 @@ void edlanes_ed25519_portable64_pending_is_small(void *small, const void *pendin
     edlanes_portable64_pending_is_small((unsigned char *)small, (const unsigned char *)pending);
 }
 
-void edlanes_ed25519_portable64_decode_group(void *findings, void *pair, const void *pack) {
-    edlanes_portable64_decode_group((unsigned char *)findings, (unsigned char *)pair, (const unsigned char *)pack);
+void edlanes_ed25519_portable64_decode_pack(void *findings, void *pair, const void *pack) {
+    edlanes_portable64_decode_pack((unsigned char *)findings, (unsigned char *)pair, (const unsigned char *)pack);
 }
 
 void edlanes_ed25519_portable64_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits) {
@@ -9919,16 +9919,16 @@ uintptr_t edlanes_ed25519_portable64_respond(void *out, const void *h, const voi
     return edlanes_portable64_respond((unsigned char *)out, (const unsigned char *)h, (const unsigned char *)a, (const unsigned char *)r);
 }
 
-uintptr_t edlanes_ed25519_portable64_start_x25519(void *pending, void *product, const void *s, const void *u) {
-    return edlanes_portable64_start_x25519((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s, (const unsigned char *)u);
+uintptr_t edlanes_ed25519_portable64_start_ladder(void *pending, void *product, const void *s, const void *u) {
+    return edlanes_portable64_start_ladder((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s, (const unsigned char *)u);
 }
 
-uintptr_t edlanes_ed25519_portable64_start_x25519_key(void *pending, void *product, const void *s) {
-    return edlanes_portable64_start_x25519_key((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s);
+uintptr_t edlanes_ed25519_portable64_start_ladder_key(void *pending, void *product, const void *s) {
+    return edlanes_portable64_start_ladder_key((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s);
 }
 
-uintptr_t edlanes_ed25519_portable64_finish_x25519(void *bytes, void *product, const void *pending) {
-    return edlanes_portable64_finish_x25519((unsigned char *)bytes, (unsigned char *)product, (const unsigned char *)pending);
+uintptr_t edlanes_ed25519_portable64_finish_ratio(void *bytes, void *product, const void *pending) {
+    return edlanes_portable64_finish_ratio((unsigned char *)bytes, (unsigned char *)product, (const unsigned char *)pending);
 }
 
 uintptr_t edlanes_ed25519_portable64_secret_term(void *term, const void *a, const void *coefficient) {

@@ -10335,6 +10335,12 @@ _Alignas(64) const uint64_t edlanes_dealt_multiples_8[10752] = {
 0x5931fd0305cbd5d5,0x347a1ca76c8ed09c,0x11090e98f8f3bb81,0x90b54044b9e827,
 };
 
+/* 64 bits of the fraction of p^(1/2), for the first 8 primes. */
+_Alignas(64) const uint64_t edlanes_hash_initial[8] = {
+0x6a09e667f3bcc908,0xbb67ae8584caa73b,0x3c6ef372fe94f82b,0xa54ff53a5f1d36f1,
+0x510e527fade682d1,0x9b05688c2b3e6c1f,0x1f83d9abfb41bd6b,0x5be0cd19137e2179,
+};
+
 /* (y+x, y-x, 2dxy) of (2j+1)*2^(15*t)*B: for each t below 17, each word in turn for every j below 16. */
 _Alignas(64) const uint64_t edlanes_odd_multiples[3264] = {
 0x2fbc93c6f58c3b85,0xaf25b0a84cee9730,0xa212bc4408a5bb33,0x6b1a5cd0944ea3bf,
@@ -11153,12 +11159,6 @@ _Alignas(64) const uint64_t edlanes_odd_multiples[3264] = {
 0x5b875f2667ba28b0,0x5132d1e91054c04d,0x3cd13f5c96468dd1,0x1a031e6df8015ac8,
 0x440a9d31a1cd88b5,0x392ca44a3991f929,0x584df1e607b3e6e1,0x1b1cf95588441450,
 0x17dbc53a6a25566d,0x321800f88a6e9043,0x215d63d45b9b06e4,0x4108230823d5aa9d,
-};
-
-/* 64 bits of the fraction of p^(1/2), for the first 8 primes. */
-_Alignas(64) const uint64_t edlanes_sha512_initial[8] = {
-0x6a09e667f3bcc908,0xbb67ae8584caa73b,0x3c6ef372fe94f82b,0xa54ff53a5f1d36f1,
-0x510e527fade682d1,0x9b05688c2b3e6c1f,0x1f83d9abfb41bd6b,0x5be0cd19137e2179,
 };
 
 /* 64 bits of the fraction of p^(1/3), for the first 80 primes. */

@@ -14,7 +14,7 @@ endif()
 python_add_library(_native MODULE ${stable_abi} WITH_SOABI native/column.c native/module.c native/secrets.c
                    native/points.c native/variants.c)
 set_target_properties(_native PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET hidden)
-target_include_directories(_native PRIVATE ../runtime)
+target_include_directories(_native PRIVATE ../generated)
 
 if(TARGET edlanes_static)
   target_link_libraries(_native PRIVATE edlanes_static)

@@ -16,7 +16,7 @@ function(add_test_program name)
   add_dependencies(test_programs ${name})
 endfunction()
 
-set(driver_sources driver.c kernels.c points.c request.c schemes.c secrets.c)
+set(driver_sources driver.c internal.c kernels.c points.c request.c schemes.c secrets.c)
 
 # See emulate/twin.c. The twin's object comes first, so the linker leaves the real one in the library.
 function(add_twin_driver syntax suffix library)
@@ -30,13 +30,13 @@ endfunction()
 if(EDLANES_SANITIZE) # configured by integration/test_sanitizers.py, and never emulated
   add_test_program(driver_gas SOURCES ${driver_sources} LINK edlanes_static)
   if(EDLANES_SANITIZE MATCHES fuzzer)
-    add_test_program(fuzzer SOURCES fuzzer.c LINK edlanes_static -fsanitize=fuzzer)
+    add_test_program(fuzzer SOURCES fuzzer.c internal.c LINK edlanes_static -fsanitize=fuzzer)
   endif()
   return()
 endif()
 
 add_test_program(driver_gas SOURCES ${driver_sources} LINK edlanes_static -static)
-add_test_program(differential SOURCES differential.c samples.c LINK edlanes_static PkgConfig::peers)
+add_test_program(differential SOURCES differential.c internal.c samples.c LINK edlanes_static PkgConfig::peers)
 add_test_program(threads SOURCES threads.c samples.c LINK edlanes_shared PkgConfig::peers Threads::Threads)
 add_test_program(secret_errors SOURCES secret_errors.c LINK edlanes_shared)
 add_test_program(variant_errors SOURCES variant_errors.c LINK edlanes_shared)

@@ -174,7 +174,7 @@ def read_inputs(manifest: Manifest, report: Report) -> tuple[dict[str, Formula],
         tables.update(compile_tables(source))
         declared = dict(re.findall(r"\bextern const uint64_t (\w+)\[(\d+)\];", headers.text))
         curve = manifest.curve
-        hashes = [f"{manifest.prefix}_{curve.hash}_initial"] if curve and "hash" in manifest.options.sets else []
+        hashes = [f"{manifest.prefix}_hash_initial"] if curve and "hash" in manifest.options.sets else []
         for name in (*declared, *hashes, *tables):
             require(name in tables and name in declared, f"{name} must be declared, and defined in this file")
 
@@ -268,6 +268,8 @@ def conclude(report: Report, manifests: Sequence[Manifest], backends: Collection
         proved |= {*manifest.headers(), *manifest.formula_paths().values()}
         proved |= _code_of(manifest, backends)
         left_out |= _code_of(manifest, NAMES) - proved
+        if not manifest.is_bundle:
+            left_out.add(manifest.folder / f"{manifest.prefix}.h")  # the library's interface is part of the runtime
     take_stock(report, manifests, proved, left_out)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .report import RUNTIME, Entry, Kernel, Report, Status
 from .secrecy import CLAIM as CONSTANT_TIME
-from .theorem.clauses import CLAUSES, HASHING, Clause
+from .theorem.clauses import CLAUSES, CONTRACT, HASHING, Clause
 
 TRUSTED = (
     "this audit and the tools whose versions it gives",
@@ -61,13 +61,18 @@ def _results_on(backend: str, report: Report) -> Iterator[Result]:
     unproved = {kernel.name for kernel in _lacking(kernels, (e for e in report.claims if e.whole))}
     untimed = {kernel.name for kernel in _lacking(kernels, (e for e in report.claims if e.claim == CONSTANT_TIME))}
     others = present - unproved - set(_NO_RESULT)
+
+    def contract_of(name: str) -> str:
+        return next(each.claim for each in report.claims if each.whole and each.subject.endswith(f"_{backend}_{name}"))
+
     for clause in CLAUSES:
         if present.issuperset(clause.needs.split()) and unproved.isdisjoint(clause.kernels):
             others -= clause.kernels
-            yield Result(clause, backend, untimed.isdisjoint(clause.kernels))
+            says = clause.says.replace(CONTRACT, contract_of(clause.needs)) if CONTRACT in clause.says else clause.says
+            yield Result(clause._replace(says=says), backend, untimed.isdisjoint(clause.kernels))
     for name in sorted(others):
-        says = next(e.claim for e in report.claims if e.whole and e.subject.endswith(f"_{backend}_{name}"))
-        yield Result(Clause(name, f"The kernel {name} meets its contract: {says}.", name), backend, name not in untimed)
+        says = f"The kernel {name} meets its contract: {contract_of(name)}."
+        yield Result(Clause(name, says, name), backend, name not in untimed)
 
 
 def _results(report: Report) -> list[Result]:

@@ -14,7 +14,7 @@ _CONSEQUENCES = {
     "whether a verdict follows from the kernels' results as its rule says is not checked": SETS_FOR_OPERATION["verify"],
     "how combined verification draws its coefficients is not checked": ("combined",),
     "how nonces are made is not checked": ("sign",),
-    "how a key exchange prepares its scalar, and treats a weak key, is not checked": ("x25519", "ecdh"),
+    "how a key exchange prepares its scalar, and treats a weak key, is not checked": ("ladder", "ecdh"),
     "whether the C runtime takes constant time, and wipes secrets, is not checked": ("secret",),
 }
 _WRAPPERS = {".rs": "Rust", ".go": "Go"}

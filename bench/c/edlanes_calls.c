@@ -6,10 +6,10 @@
 #include <malloc.h>
 #include <string.h>
 
-#include "edlanes_internal.h"
 #include "edlanes_kernels.h"
 #include "edlanes_random.h"
 #include "edlanes_ristretto255.h"
+#include "internal.h"
 
 enum { ELEMENT_BYTES = 32, MAX_DSM_COUNT = 4096 };
 

@@ -3,7 +3,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "call.h"
 
-#include "edlanes_internal.h"
+#include "internal.h"
 
 void bench_verify_many_by_twin(bench_call *call) {
     edlanes_internal_verify_many("avxifma", call->method, call->rule, call->columns[0], call->count, call->out);

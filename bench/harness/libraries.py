@@ -19,6 +19,7 @@ BENCH = ROOT / "bench"
 BUILD = ROOT / os.environ.get("BUILD", "build")
 OUT = BUILD / "bench"
 MANIFEST = BENCH / "rust" / "Cargo.toml"
+ENTRIES = ROOT / "tests/programs/internal.c"  # they take the backend as an argument
 RELEASE = "c550326"
 IPP_CRYPTO = "2026.2.0"
 INTEL_RUNTIME = "2026.2.1"
@@ -35,7 +36,8 @@ def _compile(name: str, inputs: list[str | Path], advice: str, tree: Path = ROOT
     OUT.mkdir(parents=True, exist_ok=True)
     library = (OUT if tree == ROOT else tree) / f"lib{name}{suffix}.so"
     flags = ["-std=c11", "-O2", "-Wall", "-Wextra", "-shared", "-fPIC", "-pthread", "-Wl,--no-undefined"]
-    includes = [f"-I{tree / folder}" for folder in ("runtime", "generated")]
+    folders = [tree / "generated", tree / "runtime", *sorted(tree.glob("runtime/*/")), tree / "tests/programs"]
+    includes = [f"-I{folder}" for folder in folders]
     compiler = shlex.split(os.environ.get("CC", "cc"))
     _run([*compiler, *flags, *includes, "-o", library, tree / "bench" / "c" / f"{name}.c", *inputs], advice)
     return CDLL(str(library))
@@ -60,7 +62,7 @@ def timer() -> CDLL:
 
 @cache
 def edlanes() -> CDLL:
-    return _compile("edlanes_calls", [BUILD / "libedlanes.a"], "build the library first: make")
+    return _compile("edlanes_calls", [ENTRIES, BUILD / "libedlanes.a"], "build the library first: make")
 
 
 @cache
@@ -70,7 +72,7 @@ def twin() -> CDLL:
     OUT.mkdir(parents=True, exist_ok=True)
     source.write_text((ROOT / "generated/edlanes_avxifma.S").read_text().replace("{vex}", "{evex}"))
     dispatch: list[str | Path] = [ROOT / "tests/emulate/twin.c", "-Wl,--wrap=edlanes_cpu_features"]
-    return _compile("twin_calls", [source, *dispatch, BUILD / "libedlanes.a"], "build the library first: make")
+    return _compile("twin_calls", [source, *dispatch, ENTRIES, BUILD / "libedlanes.a"], "build the library first: make")
 
 
 @cache

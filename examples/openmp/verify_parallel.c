@@ -2,7 +2,7 @@
 /* Verifies a large batch on every core. edlanes starts no threads and is reentrant, so OpenMP simply shares out slices.
  *
  *     make
- *     cc -O2 -fopenmp -Iruntime examples/openmp/verify_parallel.c build/libedlanes.a -o build/verify_parallel
+ *     cc -O2 -fopenmp -Igenerated examples/openmp/verify_parallel.c build/libedlanes.a -o build/verify_parallel
  *     OMP_PLACES=cores OMP_PROC_BIND=spread build/verify_parallel
  *
  * One thread for each physical core is enough: a core's two hardware threads share its vector multiplier. */

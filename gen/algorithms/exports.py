@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ..descriptions.scheme import BLAKE2S, SHA512, SHAKE256, Scheme
 from ..ir.block import QUAD
-from ..ir.program import Export, Table
+from ..ir.program import Export, Routine, Table
 from ..lowering import calls, field
 from ..lowering.kernel import Definition, Unit, Variant, routine_name
 from .curve import batch, codec, ristretto, separate
@@ -30,6 +30,7 @@ class HashKernel(NamedTuple):
     initial_state: Callable[[], Table]
 
 
+HASH_KERNEL = "hash_blocks"  # as the runtime calls it, whichever hash that is
 HASHES = {
     SHA512: HashKernel(sha512.sha512_blocks, sha512.initial_state),
     SHAKE256: HashKernel(shake256.shake256_blocks, shake256.initial_state),
@@ -43,7 +44,7 @@ _SHARED_INVERSION = (
     gcd.propose_inverse,
     batch.accept_inverse,
 )
-ED25519_SETS = {
+EXPORT_SETS = {
     "field": ExportSet("field", True, _FIELD),
     "dsm": ExportSet("curve", True, (codec.decode, separate.dsm_separate, codec.encode)),
     "hash": ExportSet("curve", False, (scalars.reduce_digests,), hashes=True, sees_secrets=True),
@@ -60,36 +61,30 @@ ED25519_SETS = {
         "curve", False, (secret.start_point, batch.finish_point), (secret.start_point_alone,), sees_secrets=True
     ),
     "sign": ExportSet("curve", False, (secret.respond,), sees_secrets=True),
-    "x25519": ExportSet(
+    "ladder": ExportSet(
         "curve",
         False,
-        (secret.start_x25519, secret.start_x25519_key, secret.finish_x25519),
-        (secret.start_x25519_alone, secret.start_x25519_key_alone),
+        (secret.start_ladder, secret.start_ladder_key, secret.finish_ratio),
+        (secret.start_ladder_alone, secret.start_ladder_key_alone),
         sees_secrets=True,
     ),
     "sums": ExportSet("curve", False, arithmetic.EXPORTS, sees_secrets=True),
     "public-sums": ExportSet("curve", False, arithmetic.VARIABLE_TIME_EXPORTS),
     "points": ExportSet("curve", False, arithmetic.EDWARDS_EXPORTS, sees_secrets=True),
     "ristretto255": ExportSet("curve", False, ristretto.EXPORTS, sees_secrets=True),
-}
-EXPORT_SETS = ED25519_SETS | {
     "commitments": ExportSet(
         "curve", False, (batch.open_batch, batch.invert_batch, double_odd.start_commitment, batch.finish_point)
     ),
     "ecdh": ExportSet("curve", False, (double_odd.start_ecdh,), sees_secrets=True),
     "ecdh-halves": ExportSet("curve", False, (endomorphism.halve_keys,), sees_secrets=True),
-    "ecdh-ratio": ExportSet("curve", False, (secret.finish_x25519,), sees_secrets=True),
+    "ecdh-ratio": ExportSet("curve", False, (secret.finish_ratio,), sees_secrets=True),
 }
 
 
-def sets_of(scheme: Scheme) -> tuple[str, ...]:
-    return scheme.sets or tuple(ED25519_SETS)
-
-
 def kernel_names() -> set[str]:
-    """Of all that a folder for Ed25519 can hold, and of each hash."""
-    definitions = [each for chosen in ED25519_SETS.values() for each in (*chosen.definitions, *chosen.alone)]
-    return {routine_name(each) for each in (*definitions, *(each.absorb for each in HASHES.values()))}
+    """Of all that any folder can hold, and of each hash."""
+    definitions = [each for chosen in EXPORT_SETS.values() for each in (*chosen.definitions, *chosen.alone)]
+    return {HASH_KERNEL, *map(routine_name, definitions), *(routine_name(each.absorb) for each in HASHES.values())}
 
 
 def hash_kernels(scheme: Scheme | None) -> list[HashKernel]:
@@ -106,9 +101,12 @@ def exports(unit: Unit, families: dict[str, str], names: Collection[str]) -> lis
         return *absorb, *chosen.definitions, *(chosen.alone if has_quads else ())
 
     routines = {unit.routine(each): EXPORT_SETS[name] for name in names for each in definitions(EXPORT_SETS[name])}
+    hashes = [unit.routine(each.absorb) for each in hash_kernels(unit.scheme) if "hash" in names]
     secret_sets = [EXPORT_SETS[name] for name in names if EXPORT_SETS[name].sees_secrets] if "secret" in names else []
     secret_routines = {unit.routine(each) for chosen in secret_sets for each in definitions(chosen)}
-    return [
-        Export(families[chosen.family], routine.name, routine, chosen.public, reports_stack=routine in secret_routines)
-        for routine, chosen in routines.items()
-    ]
+
+    def export(routine: Routine, chosen: ExportSet) -> Export:
+        name = HASH_KERNEL if routine in hashes else routine.name
+        return Export(families[chosen.family], name, routine, chosen.public, reports_stack=routine in secret_routines)
+
+    return [export(routine, chosen) for routine, chosen in routines.items()]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from importlib.metadata import distribution, version
 from pathlib import PurePosixPath
 
-from ..descriptions.curve_file import curve_text
+from ..descriptions.scheme import SelfTest
 from ..errors import GeneratorError
 from ..pipeline.files import files_of, stamp
 from ..pipeline.manifest import manifest_layout
@@ -16,10 +16,10 @@ from ..pipeline.passes import build_target
 from ..pipeline.sharing import MANIFEST
 from ..pipeline.target import Target
 from ..printers.templates import render
+from ..schemes.answers import kernels, points
+from ..schemes.curve_file import curve_text
 from ..x86.formats import FORMATS
-from . import answers, group_answers
 from .collisions import check_prefix
-from .double_odd_answers import double_odd_answers
 from .footprint import footprint
 from .recipe import Recipe, spell
 from .runtime import runtime_files
@@ -34,7 +34,6 @@ def bundle_files(recipe: Recipe) -> dict[str, str]:
     targets = [build_target(name, options) for name in options.backends]
     files = _flattened(files_of(targets, options, opening), opening)
     common = {"prefix": options.prefix, "stamp": opening, "targets": targets, "recipe": recipe}
-    common["spell"] = options.scheme.spell
     checks = common | _self_test(targets[0])
     check_prefix(options.prefix, _unrenamed(recipe, checks), files)
     files |= {name: render("stamp", stamp=opening) + text for name, text in runtime_files(recipe).items()}
@@ -76,22 +75,16 @@ def _flattened(generated: dict[str, str], opening: Sequence[str]) -> dict[str, s
 
 def _self_test(target: Target) -> dict[str, object]:
     unit, size = target.unit, target.unit.layout.encoding_bytes
-    columns = answers.field_answers(unit.field.radix.prime, size)
-    rules: dict[str, object] = {}
+    columns = kernels.field_answers(unit.field.radix.prime, size)
+    own = unit.scheme.self_test() if unit.scheme else SelfTest({}, {})
     if unit.curve and any(name == "dsm" or name.startswith("multiply-") for name in target.options.groups):
-        columns |= answers.dsm_answers(target.options.scheme.group.edwards)
+        columns |= kernels.dsm_answers(target.options.scheme.group.edwards)
         rows = {name: columns[name] for name in "ASHR"}
         columns |= {f"{name}_ROWS": [each.ljust(size, b"\0") for each in it] for name, it in rows.items()}
-    if (scheme := unit.scheme) and scheme.protocols:
-        columns |= double_odd_answers(scheme)
-    elif scheme and scheme.hash:
-        columns |= answers.signature_answers(scheme) | answers.exchange_answers(scheme)
-        columns |= answers.crafted_answers(scheme) | answers.variant_answers(scheme)
-        rules = answers.rule_answers(scheme)
     if unit.curve and "sums" in target.options.groups:
-        columns |= group_answers.group_answers(target.options.scheme.group.edwards)
-    sizes = {"lengths": answers.MESSAGE_LENGTHS, "repeats": group_answers.REPEATS}
-    return {"answers": columns, **sizes, "words_of": _C_WORDS.findall, **rules}
+        columns |= points.group_answers(target.options.scheme.group.edwards)
+    sizes = {"lengths": kernels.MESSAGE_LENGTHS, "repeats": points.REPEATS}
+    return {"answers": columns | own.answers, **sizes, "words_of": _C_WORDS.findall, **own.values}
 
 
 def _licence(opening: Sequence[str]) -> str:

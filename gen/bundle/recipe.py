@@ -5,17 +5,17 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..algorithms.exports import sets_of
 from ..descriptions.backends import BACKENDS, METHODS
-from ..descriptions.eddsa import ED25519
 from ..descriptions.primes import spell_prime
-from ..descriptions.scheme import Scheme
+from ..descriptions.scheme import Operation, Scheme
 from ..errors import GeneratorError
 from ..pipeline.options import Options
+from ..schemes.eddsa import ED25519
+from ..schemes.sources import FIELD
 from ..x86.formats import FORMATS
 from ..x86.syntax import SYNTAXES
 from .languages import LANGUAGES, Language
-from .operations import KERNEL_OPERATIONS, OPERATIONS, Operation, groups_of, operations_of
+from .operations import OPERATION_NAMES, kernel_operations, sets_for
 
 _LONGEST_PREFIX = 48
 # PREFIX.h would hide a system header of that name from any build that has the bundle on its include path.
@@ -55,7 +55,7 @@ class Recipe:
             "cpu": self.model_copy or (options.model and options.model.name),
             "prime": options.prime and spell_prime(options.prime),
             "curve": None if scheme is ED25519 else self.curve_copy or scheme.group.curve.name,
-            "ops": [*map(scheme.spell, self.operations)],
+            "ops": list(self.operations),
             "method": self.method,
             "kernels_only": self.kernels_only,
             "syntax": options.syntaxes[0],
@@ -93,7 +93,7 @@ def make_recipe(base: Options, settings: Mapping[str, Any]) -> Recipe:
     options = replace(
         options,
         fallback=not settings["no_fallback"],
-        groups=groups_of(operations.values(), method),
+        groups=sets_for(operations.values(), method),
         syntaxes=_chosen("syntax", [settings["syntax"] or "gas"], SYNTAXES),
         formats=_chosen("format", settings["format"] or language.default_formats, FORMATS),
     )
@@ -103,7 +103,7 @@ def make_recipe(base: Options, settings: Mapping[str, Any]) -> Recipe:
 
 def _method(request: str | None, options: Options) -> str | None:
     """The joint sparse form needs no table of B and no floating point, so it suits a microcontroller."""
-    offered = [name for name in METHODS if f"verify-{name}" in sets_of(options.scheme)]
+    offered = [name for name in METHODS if f"verify-{name}" in options.scheme.sets]
     if not offered:
         if request:
             raise GeneratorError(f"--method cannot go with {options.scheme.group.curve.name}, which has only one")
@@ -130,21 +130,18 @@ def _backends(offered: Sequence[str], settings: Mapping[str, Any], *, kernels_on
 def _operations(
     requests: Sequence[str] | None, scheme: Scheme, *, kernels_only: bool, has_curve: bool
 ) -> dict[str, Operation]:
-    table, where = operations_of(scheme, OPERATIONS), f"the curve {scheme.group.curve.name}"
-    defaults = ["verify"] if scheme is ED25519 else [name for name, each in table.items() if each.sources]
+    table, where = scheme.operations, f"the curve {scheme.group.curve.name}"
     if not has_curve:
-        table, where = {"field": OPERATIONS["field"]}, "--prime, which gives field kernels alone"
+        table, where = {"field": FIELD}, "--prime, which gives field kernels alone"
     elif kernels_only:
-        table, where = operations_of(scheme, KERNEL_OPERATIONS), "--kernels-only, which leaves the runtime out"
-    known = {scheme.spell(name): name for name in OPERATIONS}
+        table, where = kernel_operations(scheme), "--kernels-only, which leaves the runtime out"
     if requests:
-        names = [known[name] for name in _chosen("operation", requests, known)]
+        names = list(_chosen("operation", requests, OPERATION_NAMES))
     else:
-        names = list(table) if kernels_only else defaults
+        names = list(table) if kernels_only else scheme.default_operations
     for name in names:
         if name not in table:
-            offered = " or ".join(map(scheme.spell, table))
-            raise GeneratorError(f"--ops {scheme.spell(name)} cannot go with {where}; give {offered}")
+            raise GeneratorError(f"--ops {name} cannot go with {where}; give {' or '.join(table)}")
     needed = {*names, *(other for name in names for other in table[name].needs)}
     return {name: operation for name, operation in table.items() if name in needed}
 

@@ -5,16 +5,15 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..algorithms.exports import sets_of
 from ..cpus.catalog import find_model
 from ..cpus.shipped import shipped_names
 from ..descriptions.backends import BACKENDS
-from ..descriptions.catalog import SCHEMES
-from ..descriptions.curve_file import find_scheme
-from ..descriptions.eddsa import ED25519
 from ..descriptions.primes import parse_prime
 from ..errors import GeneratorError
 from ..pipeline.options import Options, chosen_backends
+from ..schemes.catalog import SCHEMES
+from ..schemes.curve_file import find_scheme
+from ..schemes.eddsa import ED25519
 from .terminal import note
 
 _MOST_SECONDS = 86_400
@@ -49,7 +48,7 @@ def options_from(arguments: argparse.Namespace, sets: Sequence[str] | None = Non
     scheme = ED25519 if getattr(arguments, "curve", None) is None else find_scheme(arguments.curve)
     return Options(
         backends=chosen_backends(arguments.backend, model),
-        groups=tuple(sets or (("field",) if prime else sets_of(scheme))),
+        groups=tuple(sets or (("field",) if prime else scheme.sets)),
         prefix=getattr(arguments, "prefix", Options.prefix),
         model=model,
         prime=prime,

@@ -9,18 +9,18 @@ from typing import Any
 from ..bundle.changes import Difference, differences, update
 from ..bundle.contents import bundle_files, bundle_stamp
 from ..bundle.languages import LANGUAGES
-from ..bundle.operations import KERNEL_OPERATIONS, OPERATIONS
+from ..bundle.operations import KERNEL_OPERATIONS
 from ..bundle.recipe import Recipe, make_recipe, spell
 from ..bundle.record import Record, read_record, record_text
 from ..descriptions.backends import BACKENDS, METHODS
-from ..descriptions.catalog import SCHEMES
-from ..descriptions.curve_file import find_scheme
-from ..descriptions.eddsa import ED25519
 from ..errors import GeneratorError
 from ..pipeline.disk import locked
 from ..pipeline.folder import BUNDLE_RECORD
 from ..pipeline.journal import is_unfinished, updating
 from ..pipeline.options import Options
+from ..schemes.catalog import SCHEMES
+from ..schemes.curve_file import find_scheme
+from ..schemes.eddsa import ED25519
 from ..x86.formats import FORMATS
 from ..x86.syntax import SYNTAXES
 from .arguments import add_generator_arguments, options_from
@@ -41,7 +41,7 @@ def _parser() -> argparse.ArgumentParser:
         "--ops",
         action="append",
         metavar="NAME",
-        help=f"{', '.join(OPERATIONS)}; may be repeated (default: verify; for Rust and Go also sign; "
+        help=f"{', '.join(ED25519.operations)}; may be repeated (default: verify; for Rust and Go also sign; "
         "for another curve, all that it has, where x448 or ecdh takes the place of x25519)",
     )
     parser.add_argument(

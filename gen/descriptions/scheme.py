@@ -1,7 +1,9 @@
-"""What a signature scheme is: a group, a hash, the clamping of secret scalars, and the findings behind a verdict."""
+"""What a signature scheme is: a group, a hash, the operations that it offers, and the findings behind a verdict."""
 
-import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
 
 from .group import Group
 
@@ -32,43 +34,55 @@ BLAKE2S = Hash("blake2s", "BLAKE2s", block_bytes=64, state_words=10, marker=0, l
 
 
 @dataclass(frozen=True)
-class Clamping:
-    """A secret scalar loses its lowest bits, and gains a top bit above which it has none."""
+class Operation:
+    """What `--ops` can pick. In the name of a set of kernels, {method} is the method of verification, and {dsm} the
+    multiplication that goes with it."""
 
-    low_bits: int
-    top_bit: int
+    summary: str
+    sets: tuple[str, ...]
+    sources: tuple[str, ...] = ()  # every file of runtime/ that it needs, besides those of the operations in `needs`
+    needs: tuple[str, ...] = ()
+
+
+class Macro(NamedTuple):
+    """A fact about a scheme, as the runtime is told it."""
+
+    name: str
+    value: str
+    comment: str = ""
+
+
+Columns = dict[str, Sequence[bytes]]  # arrays, each as its rows
+
+
+class SelfTest(NamedTuple):
+    """What a scheme's part of the self-test is filled in with."""
+
+    answers: Columns
+    values: dict[str, object]
 
 
 @dataclass(frozen=True)
-class Domain:
-    """What keeps apart the signatures under different contexts."""
-
-    name: str  # in RFC 8032
-    label: bytes
-    always: bool  # even a signature with no context has it
-
-
-@dataclass(frozen=True)
-class Protocols:
-    """How a double-odd group signs and exchanges keys. Its private keys are scalars, and its digests as long."""
-
-    name: str  # of the specification, and of the runtime's folder for it
-    signature_bytes: int
-
-
-@dataclass(frozen=True)
-class Scheme:
-    """Without a hash, there is only the group."""
+class Scheme(ABC):
+    """A group, and what is done in it. `gen/schemes/` has the kinds, and nothing else asks which one it has."""
 
     group: Group
     hash: Hash | None
-    clamping: Clamping | None
-    domain: Domain | None = None
-    sets: tuple[str, ...] | None = None  # of exports, unless it has them all
-    exchange: str = "x25519"  # what its key exchange is called
-    point_findings: tuple[str, ...] = ("on_curve", "canonical", "small_order")  # about each of A and R
-    equation_findings: tuple[str, ...] = ("neutral", "small")  # about s·B - h·A - R
-    protocols: Protocols | None = None  # without them, it is EdDSA
+    sets: tuple[str, ...]  # of kernels
+
+    templates: ClassVar[str]  # the name of its parts of the public header and of the self-test
+    errors: ClassVar[tuple[str, ...]]  # the statuses that its functions can give
+    point_findings: ClassVar[tuple[str, ...]] = ("on_curve", "canonical", "small_order")  # about each of A and R
+    equation_findings: ClassVar[tuple[str, ...]] = ("neutral", "small")  # about s·B - h·A - R
+
+    @property
+    @abstractmethod
+    def operations(self) -> Mapping[str, Operation]:
+        """By the name that `--ops` takes."""
+
+    @property
+    def default_operations(self) -> list[str]:
+        return [name for name, operation in self.operations.items() if operation.sources]
 
     @property
     def findings(self) -> tuple[str, ...]:
@@ -77,17 +91,28 @@ class Scheme:
 
     @property
     def signature_bytes(self) -> int:
-        return self.protocols.signature_bytes if self.protocols else 2 * self.group.encoding.size
+        return 2 * self.group.encoding.size
 
     @property
     def digest_bytes(self) -> int:
-        return self.group.encoding.size if self.protocols else self.signature_bytes
+        return self.signature_bytes
 
-    def spell(self, text: str) -> str:
-        """The algorithms and the runtime are written in Ed25519's names. This puts the scheme's own in their place."""
-        name = self.group.curve.name
-        words = {"Ed25519": name if self.protocols else name.capitalize(), "ed25519": name, "x25519": self.exchange}
-        words |= {"sha512": self.hash.name, "SHA-512": self.hash.title} if self.hash else {}
-        words |= {"dom2": self.domain.name} if self.domain else {}
-        words = {old.upper(): new.upper() for old, new in words.items()} | words
-        return re.sub("|".join(words), lambda found: words[found[0]], text)
+    @property
+    def growth(self) -> int:
+        """How many times 32 bytes a row has. The runtime's frames grow in step with that."""
+        return self.group.row_bytes // 32
+
+    @property
+    def stack_limit(self) -> int:
+        """The most bytes that a call may take."""
+        return 96 * 1024 * self.growth
+
+    def macros(self) -> list[Macro]:
+        return []
+
+    def constants(self) -> dict[str, tuple[int, str]]:
+        """Those for the runtime that only this kind has, each with its meaning."""
+        return {}
+
+    def self_test(self) -> SelfTest:
+        return SelfTest({}, {})

@@ -60,9 +60,6 @@ class Unit:
         self.layout = Layout(backend, choices, field, scheme)
         self._routines: dict[Definition, Routine] = {}
 
-    def spell(self, name: str) -> str:
-        return name.replace("x25519", self.scheme.exchange) if self.scheme else name
-
     def has_routine(self, name: str) -> bool:
         return any(routine.name == name for routine in self._routines.values())
 
@@ -73,7 +70,7 @@ class Unit:
             function, arguments = (
                 (definition.function, [definition.argument]) if isinstance(definition, Variant) else (definition, [])
             )
-            kernel = Kernel(self, self.spell(routine_name(definition)), function.__doc__ or "")
+            kernel = Kernel(self, routine_name(definition), function.__doc__ or "")
             kernel.routine.summary = (
                 vars(function).get("summary", "").replace("{variant}", "".join(map(str, arguments)))
             )

@@ -1,14 +1,10 @@
 """The limits that edlanes.h promises. A CPU model's choices can make kernels that would break them."""
 
-from ..descriptions.scheme import Scheme
 from ..errors import LimitError
-from ..ir.memory import ROW_WORDS, WORD
 from ..ir.program import Export
 from .target import Target
 
 _KIB = 1024
-STACK_BYTES = 96 * _KIB  # for rows of 32 bytes. It grows in step with them, and so do the frames below
-DOUBLE_ODD_STACK_BYTES = 128 * _KIB  # a key exchange scans a table of whole vectors
 # The most stack that the runtime's own frames take above a kernel. The tests measure that these hold.
 FRAMES = 12 * _KIB
 KNOWN_QUEUES = 13 * _KIB  # they stay while a key set hands items on to ordinary verification
@@ -19,16 +15,8 @@ SECRET_SCRATCH = 48 * _KIB  # the part of those that does not grow
 KEY_BYTES = 48 * _KIB - 256  # for a known key's tables; the rest is for finding it
 
 
-def _growth(scheme: Scheme) -> int:
-    return scheme.group.row_bytes // (WORD * ROW_WORDS)
-
-
-def stack_limit(scheme: Scheme) -> int:
-    return DOUBLE_ODD_STACK_BYTES if scheme.protocols else STACK_BYTES * _growth(scheme)
-
-
 def frames_above(target: Target, export: Export) -> int:
-    growth, kernel = _growth(target.options.scheme), export.name
+    growth, kernel = target.options.scheme.growth, export.name
     if export.reports_stack:
         return SECRET_SCRATCH + (SECRET_FRAMES - SECRET_SCRATCH) * growth
     if kernel == "start_commitment":
@@ -46,7 +34,7 @@ def check_limits(target: Target) -> None:
     remedy = "give a radix with fewer limbs, as the shipped models do"
     for name, export in column.kernels.items():
         stack = target.stack(export) + frames_above(target, export)
-        if stack > (limit := stack_limit(target.options.scheme)):
+        if stack > (limit := target.options.scheme.stack_limit):
             raise LimitError(
                 f"{where}, a call that runs {name} could take {stack:,} bytes of stack, "
                 f"and the limit is {limit:,}; {remedy}"

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..algorithms.exports import ED25519_SETS, EXPORT_SETS, sets_of
+from ..algorithms.exports import EXPORT_SETS
 from ..descriptions.backends import BACKENDS
-from ..descriptions.eddsa import ED25519
 from ..descriptions.models import Model
 from ..descriptions.primes import check_prime
 from ..descriptions.scheme import Scheme
 from ..errors import GeneratorError
 from ..formulas.graph import Formula
+from ..schemes.eddsa import ED25519
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Options:
     """The defaults give exactly what `generated/` holds."""
 
     backends: tuple[str, ...] = tuple(BACKENDS)
-    groups: tuple[str, ...] = tuple(ED25519_SETS)  # sets of exports
+    groups: tuple[str, ...] = ED25519.sets  # sets of exports
     prefix: str = "edlanes"
     model: Model | None = None  # None schedules each backend for its own default CPU
     prime: int | None = None  # a field without a curve, in place of the scheme's
@@ -35,6 +35,11 @@ class Options:
         """Small, and in C alone: for a microcontroller, where flash and stack count for more than time."""
         return self.small and not any(BACKENDS[name].vectors for name in self.backends)
 
+    @property
+    def is_for_library(self) -> bool:
+        """Whether `make` can build the library from these files, which then include its public header."""
+        return (self.scheme, self.groups, self.prefix, self.prime) == (ED25519, ED25519.sets, "edlanes", None)
+
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", self.prefix):
             raise GeneratorError(
@@ -49,7 +54,7 @@ class Options:
                 raise GeneratorError(f"a prime gives field kernels alone, so it cannot go with the curve {name}")
             if self.formulas:
                 raise GeneratorError(f"a formula of your own cannot go with the curve {name}; give its prime")
-            if lacking := [each for each in self.groups if each not in sets_of(self.scheme)]:
+            if lacking := [each for each in self.groups if each not in self.scheme.sets]:
                 raise GeneratorError(f"{name} has no kernels for {', '.join(lacking)}")
         if self.prime is not None:
             check_prime(self.prime, hex(self.prime))

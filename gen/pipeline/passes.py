@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..algorithms.custom import check_custom, custom_export
-from ..algorithms.exports import exports, hash_kernels
+from ..algorithms.exports import HASH_KERNEL, exports
 from ..cpus.catalog import shipped_model
 from ..descriptions.backends import BACKENDS
 from ..formulas.check import check
 from ..ir.program import Export
+from ..printers.public import public_header
+from ..printers.templates import render
 from ..x86.compile import Assembly
 from .collisions import check_names
 from .files import files_of, stamp
@@ -61,8 +63,7 @@ def leave_out_kernels(target: Target) -> None:
     if target.options.tiny:
         target.exports = [each for each in target.exports if each.name not in GCD]
     if not target.can_be_chosen:
-        absorbs = {target.unit.routine(each.absorb) for each in hash_kernels(target.unit.scheme)}
-        target.exports = [each for each in target.exports if each.routine in absorbs or each.name == "wipe_registers"]
+        target.exports = [each for each in target.exports if each.name in (HASH_KERNEL, "wipe_registers")]
 
 
 def collect_blocks(target: Target) -> None:
@@ -81,7 +82,11 @@ def restore_schedules(target: Target) -> None:
 
 
 def print_files(build: Build) -> None:
-    build.files = files_of(build.targets, build.options, stamp())
+    options = build.options
+    build.files = files_of(build.targets, options, stamp())
+    if options.is_for_library:
+        header = public_header(options.scheme, options.scheme.operations, reads_environment=True)
+        build.files["edlanes.h"] = render("stamp", stamp=stamp()) + header
 
 
 def _each_backend(step: Callable[[Target], None]) -> Pass:

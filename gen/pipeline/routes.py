@@ -1,12 +1,12 @@
 """How many items go alone, each spread over the lanes, before a pack is quicker. The CPU model's predictions decide."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from ..ir.program import Export
 from ..x86.compile import Assembly
 
 ALONE = "_alone"  # ends the name of a kernel's twin for one item
-_STARTS = ("start_point", "start_x25519", "start_x25519_key", "start_known")
+_STARTS = ("start_point", "start_ladder", "start_ladder_key", "start_known")
 GCD = ("offer_product", "propose_inverse", "accept_inverse")
 
 
@@ -15,9 +15,7 @@ def is_for_one_item(kernel: str) -> bool:
     return kernel.endswith(ALONE) or kernel == "verify_one"
 
 
-def most_alone(
-    kernels: Mapping[str, Export], assembly: Assembly | None, spell: Callable[[str], str]
-) -> dict[str, tuple[int, int]]:
+def most_alone(kernels: Mapping[str, Export], assembly: Assembly | None) -> dict[str, tuple[int, int]]:
     """For each twin, the most items as a whole call and as the tail of one. A tail's pack would share an inversion.
 
     A backend in C has no twins, but one item still gains from the gcd.
@@ -33,4 +31,4 @@ def most_alone(
         one = cycles(start + ALONE, *GCD)
         return max(1, cycles(start, "invert_batch") // one), cycles(start) // one
 
-    return {start + ALONE: limits(start) for start in map(spell, _STARTS) if start in kernels}
+    return {start + ALONE: limits(start) for start in _STARTS if start in kernels}

@@ -42,12 +42,7 @@ def _scheme_sizes(scheme: Scheme) -> Sizes:
         "HASH_MARKER": (scheme.hash.marker, "the first byte of the padding"),
         "HASH_LENGTH_BYTES": (scheme.hash.length_bytes, "which end it with the message's length in bits"),
     }
-    if not scheme.clamping:
-        return sizes
-    return sizes | {
-        "CLAMP_LOW_BITS": (scheme.clamping.low_bits, "that a secret scalar loses"),
-        "CLAMP_TOP_BIT": (scheme.clamping.top_bit, "that it gains, with none above"),
-    }
+    return sizes | scheme.constants()
 
 
 def _kernel_sizes(table: KernelTable, first: Target) -> Sizes:

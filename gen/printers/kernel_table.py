@@ -10,10 +10,10 @@ from .interface import declaration, result_type
 # Each buffer that the runtime allocates without knowing its type, and the parameters that take one.
 _BUFFERS = {
     "product": ("open_batch.product",),
-    "pending": ("finish_point.pending", "finish_x25519.pending", "finish_x448.pending"),
+    "pending": ("finish_point.pending", "finish_ratio.pending"),
     "key_tables": ("build_keys.tables",),
     "key_scratch": ("build_keys.scratch",),
-    "pair": ("decode_group.pair", "lift_pair.pair"),
+    "pair": ("decode_pack.pair", "lift_pair.pair"),
     "sum": ("open_sum.sum",),
     "term": ("straus_add.term",),
     "points": ("bucket_keys.points",),

@@ -11,10 +11,10 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from ..algorithms.hashes.sha512 import initial_state
-from ..descriptions.eddsa import ED25519
 from ..descriptions.scheme import SHA512
 from ..ir.memory import WORD
 from ..printers.kernel_table import Column
+from ..schemes.eddsa import ED25519
 from .native import Arena, Call, Job, Library
 
 _HASH, _FINDINGS = SHA512, ED25519.findings
@@ -76,7 +76,7 @@ class Batch:
 
     def __init__(self, items: Sequence[Item], backend: Column, method: str) -> None:
         self.items, self.lanes, self.memory = items, backend.lanes, bytearray()
-        steps = ["sha512_blocks", "reduce_digests", *["split"] * (method == "half"), f"verify_{method}"]
+        steps = ["hash_blocks", "reduce_digests", *["split"] * (method == "half"), f"verify_{method}"]
         self._steps = {name: backend.kernels[name].routine.parameters for name in steps}
         self.calls: list[Call] = []
         self._pointers: list[int] = []

@@ -10,7 +10,7 @@ def test_the_example_finds_exactly_the_altered_items(tmp_path):
         os.environ.get("CC", "cc"),
         "-O2",
         "-fopenmp",
-        f"-I{ROOT}/runtime",
+        f"-I{ROOT}/generated",
         source,
         BUILD / "libedlanes.a",
         "-o",

@@ -25,7 +25,7 @@ def both(tmp_path_factory):
     path = tmp_path_factory.mktemp("libsodium") / "libshim.so"
     flags = ["-std=c11", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "-Wl,-Bsymbolic,--no-undefined"]
     source = ROOT / "examples/libsodium/sodium_edlanes.c"
-    run("cc", *flags, "-I", ROOT / "runtime", source, BUILD / "libedlanes.a", "-o", path)
+    run("cc", *flags, "-I", ROOT / "generated", source, BUILD / "libedlanes.a", "-o", path)
     sodium = ctypes.CDLL(ctypes.util.find_library("sodium"))
     assert sodium.sodium_init() >= 0
     return sodium, ctypes.CDLL(str(path))

@@ -40,7 +40,7 @@ int __wrap_edlanes_sign_many_variant(void *variant, void *seed, void **messages,
 @pytest.fixture(scope="module")
 def stand_in(tmp_path_factory):
     path = tmp_path_factory.mktemp("stand-in") / "sodium_edlanes.o"
-    run("cc", "-O2", "-c", "-I", ROOT / "runtime", ROOT / "examples/libsodium/sodium_edlanes.c", "-o", path)
+    run("cc", "-O2", "-c", "-I", ROOT / "generated", ROOT / "examples/libsodium/sodium_edlanes.c", "-o", path)
     return [path, BUILD / "libedlanes.a"]
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from edlanes.gen.descriptions.backends import BACKENDS
-from edlanes.gen.descriptions.eddsa import ED25519
 from edlanes.gen.errors import GeneratorError
 from edlanes.gen.formulas.graph import Formula, Operand, TracedStep
 from edlanes.gen.ir.interpret import run
@@ -14,6 +13,7 @@ from edlanes.gen.ir.memory import Array
 from edlanes.gen.lowering.butterflies import Butterfly, with_butterflies
 from edlanes.gen.lowering.calls import apply_products
 from edlanes.gen.pipeline.target import build_unit
+from edlanes.gen.schemes.eddsa import ED25519
 
 from .units import numbers_of, rows
 

@@ -11,11 +11,11 @@ from edlanes.gen.algorithms.curve import codec, scan
 from edlanes.gen.algorithms.integers import scalars, split
 from edlanes.gen.algorithms.protocols import verify
 from edlanes.gen.descriptions.backends import BACKENDS, Choices
-from edlanes.gen.descriptions.eddsa import ED25519, eddsa
-from edlanes.gen.descriptions.scheme import SHA512
 from edlanes.gen.formulas.curve import Curve
 from edlanes.gen.lowering.kernel import Variant
 from edlanes.gen.pipeline.target import build_unit
+from edlanes.gen.schemes.eddsa import ED25519
+from edlanes.gen.schemes.edwards import edwards_group
 
 from .units import call, numbers_of, rows, scalar_vectors
 
@@ -34,6 +34,10 @@ def times(curve, scalar, point):
     return total
 
 
+def eddsa_on(curve):
+    return replace(ED25519, group=edwards_group(curve, signs=True))
+
+
 @cache
 def unit_on(name):
     prime, a, order = OTHERS[name]
@@ -42,7 +46,7 @@ def unit_on(name):
         curve = Curve(name, prime, d, order, 8, y)
         on_curve = pow(curve.reduce((y * y - 1) / (d * y * y + 1)), prime // 2, prime) == 1
         if on_curve and times(curve, order, curve.base) == (0, 1):
-            return build_unit(BACKENDS["portable"], Choices(base_window=8), eddsa(curve, SHA512))
+            return build_unit(BACKENDS["portable"], Choices(base_window=8), eddsa_on(curve))
     raise AssertionError("no base point")
 
 
@@ -99,7 +103,7 @@ def test_another_curve_multiplies_its_base_by_a_secret(name):
 def test_scalars_reduce_wherever_the_top_bit_of_the_order_falls(prime, order):
     curve = replace(ED25519.group.curve, prime=prime, order=order)
     vars(curve)["constants"] = {}  # only the order matters here
-    unit, generator = build_unit(BACKENDS["portable"], Choices(), eddsa(curve, SHA512)), random.Random(6)
+    unit, generator = build_unit(BACKENDS["portable"], Choices(), eddsa_on(curve)), random.Random(6)
     words = unit.scheme.group.scalar_words
     top, power = 2 ** (128 * words) - 1, 1 << order.bit_length()
     cases = [0, order - 1, order, order + 1, power - 1, power, power // 2, top, top // order * order]

@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from edlanes.gen.commands import generate
-from edlanes.gen.descriptions import eddsa
 from edlanes.gen.errors import FormulaError
 from edlanes.gen.formulas import check as checker
 from edlanes.gen.formulas import edwards, montgomery, quads, subgroup
@@ -16,6 +15,7 @@ from edlanes.gen.formulas.field import exponent_of, inversion
 from edlanes.gen.formulas.graph import ZERO, Term, formula
 from edlanes.gen.formulas.lanes import quad_formula
 from edlanes.gen.formulas.montgomery import MontgomeryAffine, MontgomeryProjective, MontgomeryXZ
+from edlanes.gen.schemes import eddsa
 
 from ..harness import reference
 

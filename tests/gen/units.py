@@ -3,10 +3,10 @@
 from functools import cache
 
 from edlanes.gen.descriptions.backends import BACKENDS
-from edlanes.gen.descriptions.eddsa import ED25519
 from edlanes.gen.ir.interpret import run
 from edlanes.gen.pipeline.options import Options
 from edlanes.gen.pipeline.target import build_unit, model_for
+from edlanes.gen.schemes.eddsa import ED25519
 
 
 @cache

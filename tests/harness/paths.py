@@ -7,6 +7,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("EDLANES_BUILD", ROOT / "build"))
 PROGRAMS = BUILD / "tests"
+GENERATED = ROOT / "generated"
+# As in cmake/libraries.cmake.
+LIBRARY_FOLDERS = [ROOT / "runtime" / name for name in ("host", "hash", "secrets", "eddsa", "batches", "points")]
+LIBRARY_INCLUDES = [f"-I{folder}" for folder in (*LIBRARY_FOLDERS, GENERATED)]
 VECTORS = ROOT.parent / "shared" / "vectors"
 
 

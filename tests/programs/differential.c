@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "edlanes_internal.h"
+#include "internal.h"
 #include "samples.h"
 #include "variants.h"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "edlanes_cpu.h"
-#include "edlanes_internal.h"
+#include "internal.h"
 #include "request.h"
 
 static edlanes_rule rule(const request *call) { return (edlanes_rule)(int32_t)little_endian(call->arguments[0].data); }

@@ -7,14 +7,15 @@
 
 enum { ITEMS = 9, SIGNATURE_BYTES = 2 * EDLANES_BYTES };
 
-typedef void proposer(void *, const void *);
+typedef uintptr_t proposer(void *, const void *);
 extern proposer *const real_proposers[] __asm__("__real_edlanes_each_propose_inverse");
 static int spoiling;
 static int failures;
 
-static void propose(void *out, const void *number) {
-    real_proposers[edlanes_default_choice().kernels - edlanes_backends](out, number);
+static uintptr_t propose(void *out, const void *number) {
+    const uintptr_t stack_end = real_proposers[edlanes_default_choice().kernels->index](out, number);
     *(uint8_t *)out ^= (uint8_t)spoiling;
+    return stack_end;
 }
 
 proposer *const proposers[] __asm__("__wrap_edlanes_each_propose_inverse") = {propose, propose, propose,

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "edlanes_internal.h"
 #include "edlanes_rules.h"
+#include "internal.h"
 #include "variants.h"
 
 enum { MOST_ITEMS = 9, FEW_COMBINED = 67, MANY_COMBINED = 131, HEADER = 32 + 64 + 1 };

@@ -1,7 +1,7 @@
 /* The driver's commands for keys, signing and X25519. The first argument is always the secret. */
 #include <string.h>
 
-#include "edlanes_internal.h"
+#include "internal.h"
 #include "request.h"
 
 /* It lies apart from the stack, which the tests search for what a call leaves there. */

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from edlanes.gen.descriptions.catalog import SCHEMES
+from edlanes.gen.schemes.catalog import SCHEMES
 
 from ..gen.bundle.support import PROGRAMS
 from ..harness.paths import ROOT, run

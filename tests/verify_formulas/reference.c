@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "edlanes_edwards25519.h"
-#include "edlanes_internal.h"
 #include "edlanes_kernels.h"
 #include "edlanes_ristretto255.h"
+#include "internal.h"
 
 #ifndef BACKEND
 #define BACKEND portable

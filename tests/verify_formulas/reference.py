@@ -7,13 +7,12 @@ from functools import cached_property
 
 from elftools.elf.elffile import ELFFile
 
-from ..harness.paths import BUILD, ROOT, run
+from ..harness.paths import BUILD, GENERATED, LIBRARY_INCLUDES, ROOT, run
 from ..harness.targets import NATIVE_BACKENDS
 
-GENERATED = ROOT / "generated"
 SAME, ERROR, DIFFERS = "same results", "an error status", "OTHER RESULTS"
 _FAULT = 3  # reference.c's exit status if the library gave an error
-_CC = "cc", "-static", "-no-pie", f"-I{GENERATED}", f"-I{ROOT / 'runtime'}"
+_CC = "cc", "-static", "-no-pie", *LIBRARY_INCLUDES, f"-I{ROOT / 'tests/programs'}"
 
 
 class Reference:
@@ -22,6 +21,7 @@ class Reference:
         self.main = self._compile(
             ROOT / "tests/verify_formulas/reference.c", f"-DBACKEND={backend}", f"-DCAPITALS={backend.upper()}"
         )
+        self.entries = self._compile(ROOT / "tests/programs/internal.c")
         self._link()
         self.image = self.program.read_bytes()
         self.expected = self._run()
@@ -33,7 +33,7 @@ class Reference:
         return path
 
     def _link(self, *objects):
-        run(*_CC, "-o", self.program, self.main, *objects, BUILD / "libedlanes.a")
+        run(*_CC, "-o", self.program, self.main, self.entries, *objects, BUILD / "libedlanes.a")
 
     def _run(self):
         native = self.backend in NATIVE_BACKENDS

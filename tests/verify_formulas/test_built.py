@@ -145,7 +145,7 @@ LINKS = {
     "archive": "ar rc out *.o",
 }
 WRONG_WORD = "sed -i s/0x6a09e667f3bcc908/0x6a09e667f3bcc909/ edlanes_tables.c"
-WRONG_WORDS = r"sed -i '/sha512_initial/,/^}/s/0x[0-9a-f]/0x1/g' edlanes_tables.c"
+WRONG_WORDS = r"sed -i '/hash_initial/,/^}/s/0x[0-9a-f]/0x1/g' edlanes_tables.c"
 EARLY_RETURN = "sed -i '/^edlanes_ed25519_avx2_verify_half:/a ret' edlanes_avx2.S"
 OTHER_ENTRY = "sed -i '/^edlanes_ed25519_avx2_verify_half:/,/call/s/call.*//' edlanes_avx2.S"
 COMPILE = "cc -c -fPIC -ffunction-sections -fdata-sections"
@@ -190,10 +190,10 @@ def test_only_a_linker_may_drop_what_is_never_called(compare, kind):
 @pytest.mark.parametrize(
     ("kind", "edit", "then", "subject", "complaint"),
     [
-        ("program", WRONG_WORD, "true", "tables", "sha512_initial is not the folder's table"),
-        ("library", WRONG_WORD, "true", "tables", "sha512_initial is not the folder's table"),
-        ("archive", WRONG_WORD, "true", "tables", "sha512_initial is not the folder's table"),
-        ("library", WRONG_WORDS, "true", "tables", "lacks the table edlanes_sha512_initial"),
+        ("program", WRONG_WORD, "true", "tables", "hash_initial is not the folder's table"),
+        ("library", WRONG_WORD, "true", "tables", "hash_initial is not the folder's table"),
+        ("archive", WRONG_WORD, "true", "tables", "hash_initial is not the folder's table"),
+        ("library", WRONG_WORDS, "true", "tables", "lacks the table edlanes_hash_initial"),
         ("program", OTHER_ENTRY, "true", "kernels", "verify_half, though whatever calls split"),
         ("program", EARLY_RETURN, "true", "edlanes_ed25519_avx2_verify_half", "does not start where a linker"),
         ("archive", "true", "rm edlanes_tables.o", "kernels", "which its code uses"),

@@ -157,7 +157,7 @@ def split_even_u(folder):
 
 def table_moved(folder):
     """SHA-512's initial words go to another file, with one of them wrong."""
-    table = re.search(r"(?s)[^\n]*edlanes_sha512_initial\[.*?};", (folder / "edlanes_tables.c").read_text())[0]
+    table = re.search(r"(?s)[^\n]*edlanes_hash_initial\[.*?};", (folder / "edlanes_tables.c").read_text())[0]
     replace(folder / "edlanes_tables.c", table, "")
     (folder / "edlanes_extra.c").write_text(f'#include "edlanes_backends.h"\n{table.replace("c908", "c909")}\n')
 
@@ -194,7 +194,7 @@ def zero_point(folder):
         (recode_zero, "verify_half"),
         (skip_on_magic, "verify_half"),
         (split_even_u, "verify_half"),
-        (table_moved, "edlanes_sha512_initial must be"),
+        (table_moved, "edlanes_hash_initial must be"),
         (table_spacing, "verify_half|base_halves"),
         (wild_read, "edlanes_avx2_verify_half"),
         (zero_point, "verify_half"),

@@ -64,7 +64,7 @@ def prove(tmp_path):
         source = Source(tmp_path / f"edlanes_{backend}.S", backend, "elf")
         source.path.write_text(text[:start] + re.sub(old, new, text[start:], count=1))
         audit = AssemblyAudit(MANIFEST, source, assemble(source.path), FORMULAS, tables)
-        symbol = f"edlanes_ed25519_{backend}_sha512_blocks"
+        symbol = f"edlanes_ed25519_{backend}_hash_blocks"
         return audit.prove_export(symbol, audit.contracts()[symbol])
 
     return run

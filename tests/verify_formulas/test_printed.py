@@ -156,8 +156,8 @@ def prove(audit, export):
         ("portable64", "mul", "mul", r"\(\(u128\)(\w+) \* ", r"(\1 * ", "_mul, block .* not what the formula says"),
         ("portable64", "sqr", "sqr", ">> 51", ">> 52", "_sqr, block .* not what the formula says"),
         ("portable64", "invert", "invert", r", 79\)", ", 78)", "_invert: .* not what the formula says"),
-        ("portable", "sha512_blocks", "sha512_blocks", "= 10;;", "= 9;;", "not what SHA-512 gives"),
-        ("portable64", "sha512_blocks", "sha512_blocks", r"reversed\(", "(", "not what SHA-512 gives"),
+        ("portable", "hash_blocks", "sha512_blocks", "= 10;;", "= 9;;", "not what SHA-512 gives"),
+        ("portable64", "hash_blocks", "sha512_blocks", r"reversed\(", "(", "not what SHA-512 gives"),
         ("portable64", "respond", "scalar_muladd", r" \+ mul32", " - mul32", "modulo l|past its bound"),
         ("portable64", "dsm_separate", "comb", "= 8;;", "= 7;;", "does not give s·B - h·A"),
         # These change nothing on a little-endian machine, or are undefined in C.
@@ -180,11 +180,11 @@ def test_a_harmful_edit_is_rejected(edited, backend, export, routine, old, new, 
         ("portable", "mul", r"mul32\((\w+), (\w+)\)", r"mul32(\2, \1)"),
         ("portable64", "mul", r"\* 0x13ULL", "* 19 // folded\n"),
         ("portable64", "invert", r"frame\[\d+\]", "frame[4096]"),
-        ("portable", "sha512_blocks", r" \| ", " ^ "),
+        ("portable", "hash_blocks", r" \| ", " ^ "),
     ],
 )
 def test_a_harmless_edit_is_accepted_and_rests_on_the_compiler(edited, backend, export, old, new):
-    outcome = prove(edited(backend, export, old, new), export)
+    outcome = prove(edited(backend, "sha512_blocks" if export == "hash_blocks" else export, old, new), export)
     assert outcome.whole
     assert COMPILER in outcome.trusts
 

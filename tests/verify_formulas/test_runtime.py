@@ -34,7 +34,7 @@ from edlanes.verify_formulas.runtime.check import begin_runtime, prove_case
 from edlanes.verify_formulas.runtime.program import run_case
 from edlanes.verify_formulas.runtime.sources import Runtime
 
-from ..harness.paths import ROOT, run
+from ..harness.paths import LIBRARY_FOLDERS, ROOT, run
 
 EVERYTHING = bool(os.environ.get("EDLANES_TEST_EVERYTHING"))
 slow = pytest.mark.skipif(not EVERYTHING, reason="set EDLANES_TEST_EVERYTHING=1")
@@ -45,7 +45,8 @@ RESPONSE = "S comes from the key"
 ALONE = Case(ONE, "portable", 1)
 BY_SIGNER = Case(SIGNER, "portable", 1, scheme=Scheme.Ed25519ctx)
 IN_RANGE = "    return scalar[EDLANES_BYTES - 1] <"
-NONCE_JOB = "{key->prefix, NULL, call->messages[index], call->message_lens[index]}"
+NONCE_JOB = "call->messages[done + index], call->message_lens[done + index]}"
+PREFIX = "self->kept + key * EDLANES_BYTES, public_key"
 
 # The case, the text and what takes its place, and the failure.
 EDITS = [
@@ -56,11 +57,11 @@ EDITS = [
     (Case(REFUSALS, "avx2", 2), "memset(valid, 0, count);", "memset(valid, 0, count - 1);", "nothing marked valid"),
     (Case(DSM, "avx2", 5), "results[lane], EDLANES_BYTES)", "results[lane], 2 * EDLANES_BYTES)", "memcpy"),
     (Case(DSM, "avx2", 5), "on_curve[EDLANES_MOST_LANES]", "on_curve[3]", "on_curve"),
-    (BY_SIGNER, NONCE_JOB, NONCE_JOB.replace("call->message_lens[index]", "0"), NONCE),
-    (BY_SIGNER, "h, key->scalar, r);", "h, r, key->scalar);", RESPONSE),
-    (Case(SIGN_EACH, "portable", 2), "prefix = kept + index * step * EDLANES_BYTES", "prefix = kept", NONCE),
-    (Case(PUBLIC_KEYS, "portable", 1, fault=ANY), "    edlanes_clamp(digest);\n", "", "the clamped hash of its seed"),
-    (Case(X25519, "portable", 1, fault=ANY), "    edlanes_clamp(scalar);\n", "", "RFC 7748"),
+    (BY_SIGNER, NONCE_JOB, NONCE_JOB.replace("call->message_lens[done + index]", "0"), NONCE),
+    (BY_SIGNER, "h, a, space->scalars[nonces + first]);", "h, space->scalars[nonces + first], a);", RESPONSE),
+    (Case(SIGN_EACH, "portable", 2), PREFIX, "self->kept, public_key", NONCE),
+    (Case(PUBLIC_KEYS, "portable", 1, fault=ANY), "edlanes_clamp(digests[lane]);", "", "the clamped hash of its seed"),
+    (Case(X25519, "portable", 1, fault=ANY), "edlanes_clamp(space->scalars[index]);", "", "RFC 7748"),
 ]
 SLOW_EDITS = [
     (Case(MANY, "portable", 3), "lane->body_at + lane->body.length) {", "lane->total + 127) {", "all of blocks"),
@@ -71,16 +72,16 @@ SLOW_EDITS = [
         "EDLANES_ON_CURVE | EDLANES_CANONICAL | MATCHED | 0 * (",
         VERDICT,
     ),
-    (BY_SIGNER, NONCE_JOB, NONCE_JOB.replace("key->prefix", "key->public_key"), NONCE),
+    (BY_SIGNER, PREFIX, "space->points[key], public_key", NONCE),
     (BY_SIGNER, "{(uint8_t)prehashed, (uint8_t)variant->context_len}", "{(uint8_t)prehashed, 0}", NONCE),
     (
         Case(SIGN_EACH, "portable", 2),
-        "space->points[count], step * EDLANES_ROW_BYTES}",
-        "space->points[count], 0}",
+        "key_row(self, 1) * EDLANES_ROW_BYTES}",
+        "0}",
         RESPONSE,
     ),
-    (Case(SIGN_MANY, "avx2", 5), "if (!call->each) {", "if (0) {", RESPONSE),
-    (Case(SIGNER, "portable", 1, fault=2), "(fault | changed, signature[1],", "(changed, signature[1],", RESPONSE),
+    (Case(SIGN_MANY, "avx2", 5), "key_row(self, first + lane)]", "first + lane]", RESPONSE),
+    (Case(SIGNER, "portable", 1, fault=2), "withheld = fault | no_key", "withheld = no_key", RESPONSE),
     (Case(CHANGING_ONE, "portable", 1, change=1), "job->body = copy;", "", "a message that changes"),
 ]
 
@@ -90,7 +91,7 @@ def folder(tmp_path):
     """Headers and runtime side by side, as in a bundle."""
     for path in (
         *(ROOT / "generated").glob("*.h"),
-        *(ROOT / "runtime").glob("*.[ch]"),
+        *(path for each in LIBRARY_FOLDERS for path in each.glob("*.[ch]")),
         ROOT / "generated/manifest.json",
     ):
         shutil.copy(path, tmp_path)
@@ -200,7 +201,7 @@ CONDITIONS = (
         *(f"{condition}\nreturn 1;\n#endif" for condition in CONDITIONS),
         "#ifdef __clang__\n#define edlanes_below_order\n#endif",
         "#ifdef __clang__\n#define EDLANES_BYTES 1\n#endif",
-        "#ifdef __clang__\n#define EDLANES_WITHOUT_RULES\n#endif",
+        "#ifdef __clang__\n#define EDLANES_HAS_KERNEL_SPLIT\n#endif",
         "#ifdef __clang__\n#define EDLANES_OWN_FRAME return 1;\n#endif",
         '#ifdef __clang__\n#include "edlanes_rules.h"\n#endif',
         "if (__GNUC__ == 4) return 1;",

@@ -28,11 +28,13 @@ _ODD = {
     "dealt_multiples_4": _OddTables(lanes=4, spacing=5),
     "dealt_multiples_8": _OddTables(lanes=8, spacing=5),
 }
+_INITIAL_STATES: dict[str | None, Callable[[], Sequence[int]]] = {
+    "blake2s": blake2s.initial_state,
+    "sha512": sha512.initial_state,
+    "shake256": shake256.initial_state,
+}
 _WORDS: dict[str, Callable[[], Sequence[int]]] = {
-    "blake2s_initial": blake2s.initial_state,
-    "sha512_initial": sha512.initial_state,
     "sha512_rounds": sha512.round_constants,
-    "shake256_initial": shake256.initial_state,
     "shake256_rounds": shake256.round_constants,
 }
 
@@ -126,6 +128,8 @@ def multiples(name: str, data: bytes, domain: Domain) -> Mapping[bytes, int]:
 
 
 def check_table(name: str, data: bytes, domain: Domain = ED25519) -> str:
+    if name == "hash_initial" and domain.hash in _INITIAL_STATES:
+        return _check_words(data, _INITIAL_STATES[domain.hash]())
     if name in _WORDS:
         return _check_words(data, _WORDS[name]())
     if holds_points(name):

@@ -15,10 +15,10 @@ HASHES = {
 # Each buffer that the runtime allocates by a size in the table, with the kernels and the parameters that define it.
 BUFFERS = {
     "product": {"open_batch": "product"},
-    "pending": dict.fromkeys(("finish_point", "finish_x25519", "finish_x448", "finish_ecdh"), "pending"),
+    "pending": {"finish_point": "pending", "finish_ratio": "pending"},
     "key_tables": {"build_keys": "tables"},
     "key_scratch": {"build_keys": "scratch"},
-    "pair": {"decode_group": "pair", "lift_pair": "pair"},
+    "pair": {"decode_pack": "pair", "lift_pair": "pair"},
     "sum": {"open_sum": "sum"},
     "term": {"straus_add": "term"},
     "points": {"bucket_keys": "points"},

@@ -1,4 +1,4 @@
-"""The numbers in a bundle's own headers that the generated code rests on. Other folders have no such headers.
+"""The numbers in the runtime's headers that the generated code rests on, if the folder has those headers.
 
 The runtime's static assertions hold its opaque structs to these sizes.
 """
@@ -32,7 +32,8 @@ def _sizes(domain: Domain) -> dict[str, int]:
         if not domain.reciprocal:
             sizes["SIGNATURE_BYTES"] = _SHORT_CHALLENGE + domain.size
     if isinstance(domain, EdwardsDomain) and domain.signatures:
-        sizes[f"{domain.signatures.exchange.upper()}_BYTES"] = -(-domain.prime.bit_length() // 8)
+        sizes["EXCHANGE_BYTES"] = -(-domain.prime.bit_length() // 8)
+        sizes[f"{domain.signatures.exchange.upper()}_BYTES"] = sizes["EXCHANGE_BYTES"]
     if domain.hash:
         facts = HASHES[domain.hash]
         sizes["HASH_WORDS"] = facts["HASH_STATE_WORDS"] + facts["HASH_BLOCK_BYTES"] // WORD + _STREAM_WORDS

@@ -23,7 +23,7 @@ FEATURES = ("AVX2", "FMA", "AVX512F", "AVX512DQ", "AVX512BW", "AVX512VL", "AVX51
 ALONE = "_alone"  # ends the name of a kernel's twin for one item
 _WIDEST_LAST = (*PRINTED, "avx2", "avx512", "avxifma", "ifma")
 _METHODS = ("half", "separate", "naf", "jsf")
-_STARTS = re.compile(r"start_(point|known|ecdh|x\d+|x\d+_key)")  # the runtime asks of each how many items go alone
+_STARTS = re.compile(r"start_(point|known|ladder|ladder_key)")  # the runtime asks of each how many items go alone
 _FLAGS = ("ON_CURVE", "CANONICAL", "SMALL_ORDER")
 _FINDINGS = (*(f"{point}_{flag}" for point in "AR" for flag in _FLAGS), "NEUTRAL", "SMALL")
 _COUNT = r"(?:0|[1-9]\d{0,8})"
@@ -83,7 +83,7 @@ def _is_called(manifest: Manifest, backend: Described, kernel: str) -> bool:
     if backend.name in ASSEMBLED:
         return True
     if not manifest.options.fallback and not (manifest.folder / f"{manifest.prefix}_choice.c").exists():
-        return kernel in hashing.CONTRACTS or kernel == WIPE
+        return kernel in (hashing.KERNEL, WIPE)
     return twin_for_packs(kernel) is None
 
 

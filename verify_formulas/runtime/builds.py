@@ -18,7 +18,7 @@ from .sources import COMMENT_OR_LITERAL, Runtime, with_prefix
 
 # The patterns are written for the prefix `edlanes`.
 _SETTLED = (
-    r"EDLANES_(?:HAS_KERNEL_\w+|WITHOUT_\w+|HASH_COUNTS|HASH_IS_SPONGE|ALWAYS_HAS_DOMAIN)"
+    r"EDLANES_(?:HAS_KERNEL_\w+|HASH_COUNTS|HASH_IS_SPONGE|ALWAYS_HAS_DOMAIN)"
     r"|NDEBUG|EDLANES_GET_FLOATS"  # the switches
 )
 _PLATFORM = r"\bEDLANES_(?:ASSEMBLY|(?:HAS_(?!KERNEL_)|NO_|IF_|AT_|BACKEND_)\w+|SPELL|QUOTE)\b"

@@ -9,6 +9,7 @@ from pathlib import Path
 from ..manifest import Manifest
 
 OWN_RUNTIME = Path(__file__).parents[2] / "runtime"  # beside the audit, in a checkout and in a wheel alike
+_LIBRARY_FOLDERS = ("host", "hash", "secrets", "eddsa", "batches", "points")
 _MODELLED = (
     "choice",
     "vector_choice",
@@ -17,13 +18,18 @@ _MODELLED = (
     "random",
     "wipe",
 )  # the harnesses stand in for these C files
-_NOT_RUNTIME = ("internal", "self_test", "tables")
+_NOT_RUNTIME = ("self_test", "tables")
 _SIGNS = ("default_choice", "choose", "status", "verify", "verify_many", "sign", "x25519_many", "dsm_many")
 COMMENT_OR_LITERAL = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//[^\n]*|/\*.*?\*/""", re.DOTALL)
 
 
 def with_prefix(text: str, prefix: str) -> str:
     return re.sub(r"\b(edlanes|EDLANES)(?=_|\.h\b)", lambda name: prefix if name[0].islower() else prefix.upper(), text)
+
+
+def _library_files() -> list[Path]:
+    """The library's runtime, without its public header."""
+    return sorted(path for folder in _LIBRARY_FOLDERS for path in (OWN_RUNTIME / folder).glob("*.[ch]"))
 
 
 def with_includes(names: Iterable[str], texts: Mapping[str, str]) -> list[str]:
@@ -63,14 +69,14 @@ class Runtime:
     @cached_property
     def is_bundled(self) -> bool:
         """Any one of its files is enough, so that deleting some cannot send the audit to other sources."""
-        names = ("bundle.json", *(with_prefix(path.name, self.prefix) for path in OWN_RUNTIME.glob("*.[ch]")))
+        names = ("bundle.json", *(with_prefix(path.name, self.prefix) for path in _library_files()))
         return any((self.manifest.folder / name).exists() for name in names)
 
     @cached_property
     def paths(self) -> dict[str, Path]:
         """Every C file and header, by the name under which it is included."""
         takes_own = not self.is_bundled and "hash" in self.manifest.options.sets  # it builds with no other folder
-        own = sorted(OWN_RUNTIME.glob("*.[ch]")) if takes_own else []
+        own = [OWN_RUNTIME / "edlanes.h", *_library_files()] if takes_own else []
         bundled = sorted(self.manifest.folder.glob(f"{self.prefix}[._]*"))
         return {
             **{with_prefix(path.name, self.prefix): path for path in own},
@@ -79,7 +85,7 @@ class Runtime:
 
     def spelt(self, text: str, name: str) -> str:
         """A file's text under the folder's prefix."""
-        return with_prefix(text, self.prefix) if self.paths[name].parent == OWN_RUNTIME else text
+        return with_prefix(text, self.prefix) if self.paths[name].is_relative_to(OWN_RUNTIME) else text
 
     def _read(self, names: Iterable[str]) -> Iterator[tuple[str, str]]:
         for name in names:
@@ -110,8 +116,21 @@ class Runtime:
         """The functions of the public header, without the prefix."""
         return re.findall(rf"_API [^;(\n]*\b{self.prefix}_(\w+)\(", self.texts.get(f"{self.prefix}.h", ""))
 
+    @cached_property
+    def _defining_files(self) -> dict[str, str]:
+        """The C file that defines each function, by its name without the prefix."""
+        definition = rf"(?m)^\w[^(\n]*\b{self.prefix}_(\w+)\([^;{{]*\{{"
+        sources = ((name, text) for name, text in self.texts.items() if name.endswith(".c"))
+        return {function: name for name, text in sources for function in re.findall(definition, text)}
+
     def files_for(self, functions: Iterable[str]) -> list[str]:
-        """All the files that these public functions need."""
-        pattern = rf"(?m)^\w[^(\n]*\b{self.prefix}_({'|'.join(functions)})\([^;{{]*\{{"
-        defining = (name for name, text in self.texts.items() if re.search(pattern, text))
-        return with_includes([*defining, f"{self.prefix}_dispatch.h"], self.texts)
+        """All the files that these public functions need: those that they include, and those that they call into."""
+        wanted, files = set(functions), list[str]()
+        while True:
+            defining = [self._defining_files[each] for each in sorted(wanted) if each in self._defining_files]
+            found = with_includes([*defining, f"{self.prefix}_dispatch.h"], self.texts)
+            if len(found) == len(files):
+                return found
+            files = found
+            for name in files:
+                wanted.update(re.findall(rf"\b{self.prefix}_(\w+)", self.texts[name]) if name.endswith(".c") else ())

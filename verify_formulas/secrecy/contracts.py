@@ -16,7 +16,7 @@ CONSTANT_TIME = {
         "double_sum",
     ),
 }
-PUBLIC_POINTERS = dict.fromkeys(hashing.CONTRACTS, 1)  # this argument points to pointers, which are no secret
+PUBLIC_POINTERS = {hashing.KERNEL: 1}  # this argument points to pointers, which are no secret
 # Verification calls these too. They get secrets only in a folder that has the kernel beside each.
 _SHARED_WITH_VERIFICATION = {"open_sum": "secret_add", "double_sum": "secret_add", "finish_point": "start_point"}
 

@@ -65,7 +65,7 @@ def _edwards_point(call: Call, x: Value, y: Value) -> None:
     require_bytes(call, y, call.values.odd(x))
 
 
-def contracts(domain: Domain, exchange: str, encode: Encoder = _edwards_point) -> dict[str, Contract]:
+def contracts(domain: Domain, encode: Encoder = _edwards_point) -> dict[str, Contract]:
     return {
         "open_batch": _product_becomes("1", lambda call: call.values.number(1)),
         "invert_batch": _product_becomes("a^(p-2)", _inverse, product=ELEMENT),
@@ -83,5 +83,5 @@ def contracts(domain: Domain, exchange: str, encode: Encoder = _edwards_point) -
             _accept,
         ),
         "finish_point": _finish(POINT_PENDING, encode),
-        f"finish_{exchange}": _finish(RATIO_PENDING, lambda call, _, ratio: require_bytes(call, ratio)),
+        "finish_ratio": _finish(RATIO_PENDING, lambda call, _, ratio: require_bytes(call, ratio)),
     }

@@ -20,6 +20,7 @@ class Clause(NamedTuple):
 
 
 HASHING = "hashing"
+CONTRACT = "{contract}"  # stands for what the contract of a clause's one kernel says
 _VERIFYING, _KEYS, _EXCHANGE = "verification", "signing", "key exchange"
 _MULTIPLYING = "double-scalar multiplication"
 _FINDINGS = (
@@ -50,12 +51,10 @@ CLAUSES = (
     Clause(
         _VERIFYING,
         "Each step of combined verification meets its contract.",
-        "decode_group",
+        "decode_pack",
         " ".join(["verify_decoded", *combined.CONTRACTS]),
     ),
-    Clause(HASHING, "Hashing is SHA-512's compression.", "sha512_blocks"),
-    Clause(HASHING, "Hashing is SHAKE256's absorption.", "shake256_blocks"),
-    Clause(HASHING, "Hashing is BLAKE2s's compression.", "blake2s_blocks"),
+    Clause(HASHING, f"Hashing is {CONTRACT}.", "hash_blocks"),
     Clause("scalars", "Scalars are computed modulo l.", "reduce_digests", "respond"),
     Clause(
         _KEYS,
@@ -67,16 +66,13 @@ CLAUSES = (
         _EXCHANGE,
         "The key exchange multiplies the peer's key by the private key, or by the halves that stand for it.",
         f"start_ecdh finish_point {_BATCH}",
-        f"halve_keys finish_ecdh wipe_registers {_CHECKED}",
+        f"halve_keys finish_ratio wipe_registers {_CHECKED}",
     ),
-    *(
-        Clause(
-            _EXCHANGE,
-            f"{name.upper()} gives the ladder's result.",
-            f"start_{name} finish_{name} {_BATCH}",
-            f"start_{name}_key wipe_registers {_CHECKED}",
-        )
-        for name in ("x25519", "x448")
+    Clause(
+        _EXCHANGE,
+        "The key exchange gives the result of Montgomery's ladder.",
+        f"start_ladder finish_ratio {_BATCH}",
+        f"start_ladder_key wipe_registers {_CHECKED}",
     ),
     *(Clause(_MULTIPLYING, _PRODUCT, f"multiply_{method}", label=method) for method in _METHODS),
     Clause(_MULTIPLYING, "Decoding, s·B - h·A and encoding are each exact.", "decode dsm_separate encode"),
@@ -84,7 +80,11 @@ CLAUSES = (
     Clause(_VERIFYING, _ALONE, f"build_keys start_known_alone finish_point {_BATCH} {_CHECKED}", label="a known key"),
     Clause(_KEYS, _ALONE, f"start_point_alone finish_point {_BATCH} {_CHECKED}", label="the comb"),
     Clause(
-        _EXCHANGE, _ALONE, f"start_x25519_alone finish_x25519 {_BATCH} {_CHECKED}", "start_x25519_key_alone", "X25519"
+        _EXCHANGE,
+        _ALONE,
+        f"start_ladder_alone finish_ratio {_BATCH} {_CHECKED}",
+        "start_ladder_key_alone",
+        "the ladder",
     ),
     Clause(
         "points in bulk",

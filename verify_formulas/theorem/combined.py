@@ -53,7 +53,7 @@ def _require_more(lane: Lane, added: Wanted, says: str) -> None:
     lane.require_kept("sum", _SUM_SCALAR)
 
 
-def _decode_group(call: Call) -> None:
+def _decode_pack(call: Call) -> None:
     a, r = call.decoded("group", A), call.decoded("group", R)
     require_equal(call.after["pair"], a + r, " ".join(verdicts.Decoded._fields * 2))
     *flags, _ = call.after["findings"]
@@ -204,11 +204,11 @@ def _contract(says: str, check: Callable[[Lane], None], outputs: Mapping[str, Me
 
 
 CONTRACTS = {
-    "decode_group": Contract(
+    "decode_pack": Contract(
         "both points and their flags",
         {"findings": (*("mask",) * 6, 2 * WORD), "pair": PAIR},
         {"group": (*ENCODINGS, ANY_SCALAR, ANY_SCALAR)},
-        _decode_group,
+        _decode_pack,
         decodes={"A": ("group", A), "R": ("group", R)},
     ),
     "open_sum": _contract("the empty sum", _open_sum, {"sum": _SUM}),

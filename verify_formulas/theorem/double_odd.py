@@ -80,7 +80,7 @@ def secret_contracts(domain: QuarticDomain) -> dict[str, Contract]:
         in_every_lane(_halve),
     )
     return {
-        **batches.contracts(domain, "ecdh", _encode),
+        **batches.contracts(domain, _encode),
         "start_point": signing.start_point(domain),
         "start_ecdh": replace(
             exchange, decodes={"A": ("peers", 0)}, decoder=partial(_key, signed=not domain.reciprocal)

@@ -38,14 +38,16 @@ def _absorbs(title: str, part: str, step: Step, state_words: int, block_words: i
     return Contract(f"{title}'s {part}, on each lane's state and block", {"state": (state,)}, inputs, check)
 
 
+KERNEL = "hash_blocks"
+# What that kernel must do, by the name of the curve's hash.
 CONTRACTS = {
-    "blake2s_blocks": _absorbs(
+    "blake2s": _absorbs(
         "BLAKE2s", "compression function", blake2s.compress, blake2s.STATE_WORDS, blake2s.BLOCK_WORDS, has_sums=True
     ),
-    "sha512_blocks": _absorbs(
+    "sha512": _absorbs(
         "SHA-512", "compression function", sha512.compress, sha512.STATE_WORDS, sha512.BLOCK_WORDS, has_sums=True
     ),
-    "shake256_blocks": _absorbs(
+    "shake256": _absorbs(
         "SHAKE256", "absorption", shake256.absorb, shake256.STATE_WORDS, shake256.BLOCK_WORDS, has_sums=False
     ),
 }

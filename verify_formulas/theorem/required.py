@@ -19,11 +19,10 @@ def secret_contracts(domain: Domain) -> dict[str, Contract]:
     if isinstance(domain, QuarticDomain):
         own = double_odd.secret_contracts(domain)
     elif isinstance(domain, EdwardsDomain) and domain.signatures:
-        own = signing.contracts(domain, domain.signatures.exchange)
+        own = signing.contracts(domain)
     else:
         return {}
-    absorb = f"{domain.hash}_blocks"
-    return {absorb: hashing.CONTRACTS[absorb], **scalars.contracts(domain), **own}
+    return {hashing.KERNEL: hashing.CONTRACTS[str(domain.hash)], **scalars.contracts(domain), **own}
 
 
 @cache

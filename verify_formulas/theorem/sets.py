@@ -7,17 +7,16 @@ from collections.abc import Iterator
 
 from ..backends import ASSEMBLED
 from ..errors import require
-from ..formulas.domain import ED25519, Domain, EdwardsDomain
+from ..formulas.domain import ED25519, Domain
 from ..manifest import Manifest
-from . import arithmetic, combined, field
+from . import arithmetic, combined, field, hashing
 
 _PROPOSED_INVERSE = "offer_product propose_inverse accept_inverse"
 _SHARED_INVERSION = f"open_batch invert_batch {_PROPOSED_INVERSE}"
 _WIPE = "wipe_registers"
-# The curve's hash stands for {hash}, and the name of its key exchange for {exchange}.
 _CURVE_SETS = {
     "dsm": "decode dsm_separate encode",
-    "hash": "{hash}_blocks reduce_digests",
+    "hash": "hash_blocks reduce_digests",
     "verify-half": "split verify_half",
     **{f"verify-{method}": f"verify_{method}" for method in ("separate", "naf", "jsf")},
     **{f"multiply-{method}": f"multiply_{method}" for method in ("separate", "naf", "jsf")},
@@ -27,8 +26,7 @@ _CURVE_SETS = {
     "secret": f"{_SHARED_INVERSION} {_WIPE}",
     "keys": "start_point finish_point start_point_alone",
     "sign": "respond",
-    "x25519": "start_{exchange} start_{exchange}_key finish_{exchange} start_{exchange}_alone "
-    "start_{exchange}_key_alone",
+    "ladder": "start_ladder start_ladder_key finish_ratio start_ladder_alone start_ladder_key_alone",
     "sums": "open_sum double_sum secret_term secret_add add_part subtract_part lift_pair project_total fold_lanes",
     "public-sums": " ".join(["fold_buckets", *arithmetic.BORROWED]),
     "points": "decode_edwards encode_edwards validate_edwards montgomery_u",
@@ -36,21 +34,22 @@ _CURVE_SETS = {
     "commitments": "open_batch invert_batch start_commitment finish_point",
     "ecdh": "start_ecdh",
     "ecdh-halves": "halve_keys",
-    "ecdh-ratio": "finish_ecdh",
+    "ecdh-ratio": "finish_ratio",
 }
 # For each of a bundle's --ops, the sets of which it needs one. The other operations bring no kernels of their own.
 SETS_FOR_OPERATION = {
     "field": ("field",),
     "verify": ("verify-half", "verify-separate", "verify-naf", "verify-jsf", "commitments"),
     "dsm": ("dsm", "multiply-separate", "multiply-naf", "multiply-jsf"),
-    "x448": ("x25519",),
-    **{name: (name,) for name in ("known", "combined", "sign", "x25519", "ecdh", "points", "ristretto255")},
+    "x25519": ("ladder",),
+    "x448": ("ladder",),
+    **{name: (name,) for name in ("known", "combined", "sign", "ecdh", "points", "ristretto255")},
 }
 
 
 def shared_kernels(domain: Domain | None) -> list[str]:
     """The kernels in C that run whichever backend is chosen, since the runtime hashes a lone message in C."""
-    return [f"{domain.hash}_blocks", _WIPE] if domain and domain.hash else []
+    return [hashing.KERNEL, _WIPE] if domain and domain.hash else []
 
 
 def _is_left_out(name: str, manifest: Manifest, backend: str) -> bool:
@@ -73,9 +72,7 @@ def _kernels_of(name: str, domain: Domain | None) -> list[str]:
         return list(field.CONTRACTS)
     require(name in _CURVE_SETS, f"the manifest names the set of kernels {name}, which the audit does not know")
     require(domain, f"the manifest names the set of kernels {name}, and no curve")
-    assert domain
-    signatures = domain.signatures if isinstance(domain, EdwardsDomain) else None
-    return _CURVE_SETS[name].format(hash=domain.hash, exchange=signatures and signatures.exchange).split()
+    return _CURVE_SETS[name].split()
 
 
 def required_kernels(manifest: Manifest, backend: str) -> Iterator[str]:

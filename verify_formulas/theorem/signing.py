@@ -68,18 +68,18 @@ def start_point(domain: Domain) -> Contract:
 WIPE = Contract("changes no memory; its claim of constant time shows that it clears the registers", {}, {})
 
 
-def contracts(domain: EdwardsDomain, exchange: str) -> dict[str, Contract]:
+def contracts(domain: EdwardsDomain) -> dict[str, Contract]:
     any_, bits, lemmas = (any_scalar(domain),), domain.prime.bit_length(), (orders(domain),)
     key_lemmas, clamped = (*lemmas, ISOGENY) if domain.isogenous_a else lemmas, (Scalar(domain.row_size, 1 << bits),)
     starts = {
         "start_point": start_point(domain),
-        f"start_{exchange}_key": start("the u of s·B", RATIO_PENDING, _start_key, key_lemmas, s=any_),
-        f"start_{exchange}": start(
+        "start_ladder_key": start("the u of s·B", RATIO_PENDING, _start_key, key_lemmas, s=any_),
+        "start_ladder": start(
             f"the u of s·P, for s below 2^{bits}", RATIO_PENDING, _start_ladder, (LADDER,), s=clamped, u=any_
         ),
     }
     return {
-        **batches.contracts(domain, exchange),
+        **batches.contracts(domain),
         **starts,
         **{f"{name}_alone": alone(contract) for name, contract in starts.items()},
         "wipe_registers": WIPE,

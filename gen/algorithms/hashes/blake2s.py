@@ -29,7 +29,7 @@ def _roots() -> list[int]:
 def initial_state() -> Table:
     first, *others = _roots()
     doc = "The chain value for a digest of 32 bytes, the count of bytes, and the flag of the last block."
-    return Table("blake2s_initial", doc, 5, (first ^ _PARAMETERS, *others, 0, 0))
+    return Table("hash_initial", doc, 5, (first ^ _PARAMETERS, *others, 0, 0))
 
 
 def _rotated(word: Value, count: int) -> Value:

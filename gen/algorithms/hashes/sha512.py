@@ -22,7 +22,7 @@ def _roots(name: str, degree: int, count: int) -> Table:
 
 
 def initial_state() -> Table:
-    return _roots("sha512_initial", 2, _STATE_WORDS)
+    return _roots("hash_initial", 2, _STATE_WORDS)
 
 
 def _mix(name: str, x: Value, first: int, second: int, last: Value) -> Value:

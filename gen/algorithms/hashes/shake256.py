@@ -15,7 +15,7 @@ _ROUNDS, _BLOCK_WORDS, _SIDE = 24, SHAKE256.block_bytes // WORD, range(5)
 
 @cache
 def initial_state() -> Table:
-    return Table("shake256_initial", "The empty sponge.", 5, (0,) * SHAKE256.state_words)
+    return Table("hash_initial", "The empty sponge.", 5, (0,) * SHAKE256.state_words)
 
 
 def _register_bits() -> Iterator[int]:

@@ -36,7 +36,7 @@ def sum_type(k: Kernel) -> Type:
 
 
 @computes("{pair} = the A and R of {pack}, {findings} = their flags")
-def decode_group(k: Kernel) -> None:
+def decode_pack(k: Kernel) -> None:
     """Decodes A and R, and writes the findings about them alone."""
     findings, pair = k.output("findings", k.types.findings), k.output("pair", pair_type(k))
     k.call(codec.decode_pair, pair, k.input("pack", pack_type(k))["points"])
@@ -178,6 +178,6 @@ def straus_finish(k: Kernel) -> None:
 
 
 EXPORTS = (
-    *(decode_group, split, verify_decoded, open_sum, double_sum),
+    *(decode_pack, split, verify_decoded, open_sum, double_sum),
     *(straus_items, straus_keys, straus_add, subtract_base, straus_finish),
 )

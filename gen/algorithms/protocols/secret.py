@@ -43,7 +43,7 @@ def join_ratio(k: Kernel) -> None:
     join_inversion(k, pending, product)
 
 
-def _start_x25519(k: Kernel, climb: Callable[[Kernel, Ref, Ref, Ref, int], None]) -> None:
+def _start_ladder(k: Kernel, climb: Callable[[Kernel, Ref, Ref, Ref, int], None]) -> None:
     pending, product = pending_parameters(k)
     scalar, state = scalar_from(k, "s", k.input("s", k.types.scalars)), k.local("state", k.types.ladder)
     x, y, z = pending["point"].parts()
@@ -55,18 +55,18 @@ def _start_x25519(k: Kernel, climb: Callable[[Kernel, Ref, Ref, Ref, int], None]
 
 
 @computes("{pending} = the u of {s}·P as y/z, where P has {u}, and {product} takes in its z")
-def start_x25519(k: Kernel) -> None:
+def start_ladder(k: Kernel) -> None:
     """Leaves the u of s·P pending, for s no longer than p and any u of P, on the curve or its twist."""
-    _start_x25519(k, ladder.climb)
+    _start_ladder(k, ladder.climb)
 
 
 @computes("{pending} = the u of {s}·P as y/z in the first lane, where P has {u}, and {product} takes in its z")
-def start_x25519_alone(k: Kernel) -> None:
+def start_ladder_alone(k: Kernel) -> None:
     """Leaves the u of s·P pending in the first lane, for one s no longer than p and one u, which every lane holds."""
-    _start_x25519(k, ladder.climb_in_quads)
+    _start_ladder(k, ladder.climb_in_quads)
 
 
-def _start_x25519_key(k: Kernel, comb: Definition) -> None:
+def _start_ladder_key(k: Kernel, comb: Definition) -> None:
     """u is (1+y)/(1-y), or on an isogenous curve y²/x², from the comb."""
     pending, product = pending_parameters(k)
     scalar, wide = scalar_from(k, "s", k.input("s", k.types.scalars)), k.local("wide", wide_type(k))
@@ -86,19 +86,19 @@ def _start_x25519_key(k: Kernel, comb: Definition) -> None:
 
 
 @computes("{pending} = the u of {s}·B as y/z, and {product} takes in its z")
-def start_x25519_key(k: Kernel) -> None:
+def start_ladder_key(k: Kernel) -> None:
     """Leaves the u of s·B pending, for any s."""
-    _start_x25519_key(k, secret_comb)
+    _start_ladder_key(k, secret_comb)
 
 
 @computes("{pending} = the u of {s}·B as y/z in the first lane, and {product} takes in its z")
-def start_x25519_key_alone(k: Kernel) -> None:
+def start_ladder_key_alone(k: Kernel) -> None:
     """Leaves the u of s·B pending in the first lane, for any one s, which every lane holds."""
-    _start_x25519_key(k, dealt_comb)
+    _start_ladder_key(k, dealt_comb)
 
 
 @computes("{bytes} = {pending}'s y/z, with 1/z taken from {product}")
-def finish_x25519(k: Kernel) -> None:
+def finish_ratio(k: Kernel) -> None:
     """Writes a pending u."""
     out, point, inverse = leave_inversion(k)
     k.call(field.mul, inverse, inverse, point[1])

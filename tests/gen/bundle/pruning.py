@@ -8,7 +8,7 @@ ONE_CALL = PROGRAMS / "one_call.c"
 SECTIONS = ["-ffunction-sections", "-fdata-sections"]
 
 _SECRETS = "start_point|secret_comb|respond|x25519|wipe_registers|odd_multiples"
-_OTHER_WORK = "build_keys|start_known|straus|bucket|decode_group|multiply_(separate|naf|jsf)|p25519"
+_OTHER_WORK = "build_keys|start_known|straus|bucket|decode_pack|multiply_(separate|naf|jsf)|p25519"
 
 
 def check_verifier(symbols, backends):

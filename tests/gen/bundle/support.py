@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from edlanes.gen.bundle import contents
-from edlanes.gen.bundle.operations import OPERATIONS
 from edlanes.gen.commands.bundle import main
 from edlanes.gen.pipeline.passes import build_target
+from edlanes.gen.schemes.eddsa import ED25519
 from edlanes.verify_formulas.machine.assemble import assemblers
 
 from ...harness.paths import ROOT, environment, run
@@ -22,6 +22,7 @@ from ...harness.targets import IS_X86_64
 
 EDLANES = Path(sys.executable).with_name("edlanes")
 PROGRAMS = Path(__file__).with_name("programs")
+OPERATIONS = list(ED25519.operations)
 SIMD = ["avx2", "avx512", "avxifma", "ifma"]
 SYNTAXES = {"gas": ".S", "nasm": ".asm"}
 TAGS = {"elf": "", "macho": "_macho", "coff": "_coff"}

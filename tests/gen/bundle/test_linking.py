@@ -74,7 +74,7 @@ def test_a_shared_library_exports_what_the_public_headers_declare():
 
 
 def test_the_operations_cover_the_whole_interface():
-    assert declared(everything() / "edlanes.h") == declared(ROOT / "runtime/edlanes.h")
+    assert declared(everything() / "edlanes.h") == declared(ROOT / "generated/edlanes.h")
 
 
 def test_a_header_declares_only_the_operations_that_the_bundle_has(tmp_path):
@@ -110,7 +110,7 @@ def test_clang_builds_a_working_bundle_when_it_is_set_to_intels_syntax(tmp_path)
 
 def test_no_file_needs_c11s_optional_headers():
     """MSVC has neither by default."""
-    sources = [*everything().glob("*.[ch]"), *ROOT.glob("runtime/*.[ch]")]
+    sources = [*everything().glob("*.[ch]"), *ROOT.glob("runtime/*/*.[ch]")]
     assert not [path for path in sources if re.search(r"<(stdatomic|threads)\.h>", path.read_text())]
 
 

@@ -9,14 +9,19 @@ from typing import NamedTuple
 import pytest
 
 from edlanes.gen.bundle.collisions import check_prefix
-from edlanes.gen.bundle.operations import OPERATIONS
 from edlanes.gen.bundle.runtime import with_prefix
 from edlanes.gen.library import GeneratorError, Options, Projective, Term, formula, generate, write_folder
 from edlanes.verify_formulas.command import main as audit
 
 from ...harness.paths import run
-from .support import STRICTLY, bundle, made, new_folder, on_x86_64
+from .support import OPERATIONS, STRICTLY, bundle, made, new_folder, on_x86_64
 
+# With these prefixes, some bundle of release 0.1.0 did not compile. No other may be refused for a collision.
+NEVER_WORKED = (
+    "add_to add_up_by bad check check_portable choose digests finish first give input invert key large_stack "
+    "lean_frame least_packs length make many_frame mixed multiply one_frame open pack pending point prehash_for read "
+    "run_and sign small_stack start sum_on verify without write"
+)
 GENERATED = re.compile(r"_(kernels|backends|tables|portable)\.[ch]")
 
 
@@ -70,6 +75,7 @@ def test_a_prefix_is_refused_just_when_it_does_not_compile(tmp_path, options):
         done = subprocess.run(["cc", *STRICTLY, "-fsyntax-only", *sources], cwd=folder, capture_output=True, text=True)
         assert bool(done.returncode) == (prefix in refused), f"{prefix}: {done.stderr}"
     assert refused
+    assert [message for prefix, message in refused.items() if prefix not in NEVER_WORKED.split()] == []
 
 
 def test_the_command_refuses_a_prefix_only_for_what_the_bundle_holds(tmp_path, capsys):

@@ -15,7 +15,7 @@ pytestmark = on_x86_64
 @pytest.mark.parametrize(("call", "check"), [("VERIFIES", check_verifier), ("SIGNS", check_signer)])
 def test_only_what_is_reached_is_kept(source, call, check):
     if source == "library":
-        inputs, folder = [BUILD / "libedlanes.a"], ROOT / "runtime"
+        inputs, folder = [BUILD / "libedlanes.a"], ROOT / "generated"
     else:
         inputs, folder = [*c_objects("gcc", "-O0", *SECTIONS), *assembly_objects(source)], None
     program = linked(f"gcc -D{call} -Wl,--gc-sections", ONE_CALL, *inputs, folder=folder)

@@ -6,8 +6,8 @@ from functools import cache
 
 import pytest
 
-from edlanes.gen.bundle.crafted import Flaw, crafted_signatures
-from edlanes.gen.descriptions.eddsa import ED25519
+from edlanes.gen.schemes.answers.crafted import Flaw, crafted_signatures
+from edlanes.gen.schemes.eddsa import ED25519
 
 from ...harness.paths import run
 from ...harness.reference import RULES, Item, accepting_rules

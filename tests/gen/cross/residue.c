@@ -41,6 +41,12 @@ __attribute__((noinline)) static void take_stack(uint8_t *copy) {
     __asm__ volatile("" : : "r"(area) : "memory");
 }
 
+/* Apart from main, so that no secret stays in a register which a call would save. */
+__attribute__((noinline)) static void choose_secrets(size_t round) {
+    for (size_t at = 0; at < SECRET_BYTES; at++)
+        secrets[at] = (uint8_t)((at + 1) * (round + 3) % 61);
+}
+
 /* Its variables are not in registers, since a call would save those on its stack. */
 int main(void) {
     static int (*const volatile calls[])(void) = {make_keys, sign_one, sign_one_long, sign_each, exchange, leak};
@@ -58,8 +64,7 @@ int main(void) {
     for (call = 0; call <= LEAK; call++) {
         for (round = 0; round < 3; round++) { /* the first lets a dynamic linker bind what it must */
             memcpy(before, now, sizeof now);
-            for (at = 0; at < SECRET_BYTES; at++)
-                secrets[at] = (uint8_t)((at + 1) * (round + 3) % 61);
+            choose_secrets(round);
             take_stack(now);
             if (calls[call]() != EDLANES_OK)
                 return FAILED;

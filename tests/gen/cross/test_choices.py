@@ -5,11 +5,10 @@ import subprocess
 
 import pytest
 
-from edlanes.gen.bundle.operations import OPERATIONS
 from edlanes.gen.descriptions.backends import METHODS
 
 from ...harness.paths import run
-from ..bundle.support import EDLANES, SYNTAXES, TAGS, declared, defined, everything, made, self_test_of
+from ..bundle.support import EDLANES, OPERATIONS, SYNTAXES, TAGS, declared, defined, everything, made, self_test_of
 
 CHOICES = [
     *(f"--ops {name}" for name in OPERATIONS),

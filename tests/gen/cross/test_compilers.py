@@ -81,7 +81,7 @@ def test_two_secrets_leave_the_same_stack_on_this_cpu(compiler, level, tmp_path)
 
 
 def test_a_cortex_m55_can_still_loop_after_the_split():
-    """Its loop instructions fault unless a field of FPSCR keeps its value. The board has room for the other's layout."""
+    """Its loop instructions fault unless a field of FPSCR keeps its value."""
     folder = bundle_of("--backend", "portable", "--method", "half")
     start = [BOARD / "board.S", "-T", BOARD / "board.ld", "-Wl,--wrap=edlanes_each_split"]
     program = arm_program(

@@ -101,7 +101,7 @@ def test_verifying_and_signing_take_at_most_48_kib_of_flash_and_8_kib_of_stack(c
 def test_operations_in_bulk_add_nothing_to_the_stack_of_the_others():
     _, plain, _ = calls_of("ed25519", "--ops", "verify,sign")
     _, beside_bulk, _ = calls_of("ed25519", "--ops", "verify,sign,ristretto255,known,combined")
-    assert [each.stack for each in beside_bulk[:3]] == pytest.approx([each.stack for each in plain[:3]], abs=128)
+    assert all(both.stack <= alone.stack + 128 for both, alone in zip(beside_bulk[:3], plain[:3], strict=True))
 
 
 @pytest.mark.parametrize("curve", CURVES)

@@ -30,7 +30,7 @@ def bundle_of(curve, *options):
 def driver_of(bundle, *, twin=False, flags=("-static",)):
     """The environment picks its backend, as it does the library's."""
     folder = Path(shutil.copytree(bundle, new_folder() / "bundle"))
-    shutil.copy(ROOT / "runtime" / "edlanes_environment.c", folder / "edlanes_choice.c")
+    shutil.copy(ROOT / "runtime/host/edlanes_environment.c", folder / "edlanes_choice.c")
     sources = [Path(__file__).with_name("driver.c"), *sources_of(folder)]
     if twin:
         (path := folder / "edlanes_avxifma.S").write_text(path.read_text().replace("{vex}", "{evex}"))

@@ -20,50 +20,56 @@ static size_t out_length;
 static int32_t status;
 
 /* The items' strings start at 2. Those of fixed length come as whole columns. */
-#if defined(EDLANES_ECDH_BYTES)
-#include "edlanes_protocol.h"
-#include "edlanes_sign.h"
-#include "edlanes_verify.h"
+#if defined(EDLANES_ECDH_BYTES) || defined(EDLANES_X448_BYTES)
+static edlanes_status sign(const edlanes_variant *variant) {
+    const uint8_t *const *messages = (const uint8_t *const *)strings + 3;
+    out_length = (count - 3) * EDLANES_SIGNATURE_BYTES;
+    if (heading.operation == SIGN_ONE) {
+        edlanes_signer signer;
+        edlanes_signer_init(&signer, strings[2]);
+        const edlanes_status result = variant ? edlanes_sign_variant(variant, &signer, *messages, lengths[3], out)
+                                              : edlanes_sign(&signer, *messages, lengths[3], out);
+        edlanes_signer_wipe(&signer);
+        return result;
+    }
+    const int each = heading.operation == SIGN_EACH;
+    if (variant) {
+        return (each ? edlanes_sign_each_variant : edlanes_sign_many_variant)(variant, strings[2], messages,
+                                                                              lengths + 3, count - 3, out);
+    }
+    return (each ? edlanes_sign_each : edlanes_sign_many)(strings[2], messages, lengths + 3, count - 3, out);
+}
+#endif
 
-/* A context stands before the message in both hashes: its last `rule` bytes in the challenge, and all in the nonce. */
-static edlanes_texts texts(void) {
-    edlanes_texts both = {EDLANES_NONCE_FRAMING, EDLANES_CHALLENGE_FRAMING};
-    both.nonce.between = (edlanes_text){strings[1], lengths[1]};
-    both.challenge.between = (edlanes_text){strings[1] + lengths[1] - heading.rule, heading.rule};
-    return both;
+#if defined(EDLANES_ECDH_BYTES)
+/* A context is the nonce seed. With `scheme`, each message is a digest by the specification's default hash. */
+static const edlanes_variant *variant_of_request(void) {
+    static edlanes_variant given;
+    given = (edlanes_variant){heading.scheme ? EDLANES_DEFAULT_PREHASH : NULL, strings[1], lengths[1]};
+    return heading.scheme || lengths[1] ? &given : NULL;
 }
 
-static edlanes_status verify(void) {
+static edlanes_status verify(const edlanes_variant *variant) {
     static edlanes_item items[MOST_STRINGS];
     out_length = count - 4;
     for (size_t i = 0; i < out_length; i++) {
         items[i] = (edlanes_item){strings[2] + i * EDLANES_POINT_BYTES, strings[3] + i * EDLANES_SIGNATURE_BYTES,
                                   strings[4 + i], lengths[4 + i]};
-        out[i] = heading.operation == VERIFY_ONE && edlanes_verify(&items[i]) == EDLANES_OK;
     }
-    if (lengths[1]) {
-        const edlanes_texts given = texts();
-        return edlanes_verify_with(edlanes_default_choice().kernels, &given.challenge, items, out_length, out);
+    if (heading.operation == VERIFY) {
+        return variant ? edlanes_verify_many_variant(variant, items, out_length, out)
+                       : edlanes_verify_many(items, out_length, out);
     }
-    return heading.operation == VERIFY ? edlanes_verify_many(items, out_length, out) : EDLANES_OK;
-}
-
-static edlanes_status sign(void) {
-    const uint8_t *const *messages = (const uint8_t *const *)strings + 3;
-    const int each = heading.operation == SIGN_EACH;
-    out_length = (count - 3) * EDLANES_SIGNATURE_BYTES;
-    if (lengths[1]) {
-        const edlanes_texts given = texts();
-        return edlanes_sign_with(edlanes_default_choice().kernels, &given, strings[2], each, messages, lengths + 3,
-                                 count - 3, out);
+    for (size_t i = 0; i < out_length; i++) {
+        out[i] = (variant ? edlanes_verify_variant(variant, &items[i]) : edlanes_verify(&items[i])) == EDLANES_OK;
     }
-    return (each ? edlanes_sign_each : edlanes_sign_many)(strings[2], messages, lengths + 3, count - 3, out);
+    return EDLANES_OK;
 }
 
 /* Keys and secrets take the place of the private keys. */
 static edlanes_status operate(void) {
     if (heading.operation != KEYS && heading.operation != EXCHANGE) {
-        return heading.operation < KEYS ? verify() : sign();
+        return heading.operation < KEYS ? verify(variant_of_request()) : sign(variant_of_request());
     }
     const size_t items = lengths[2] / EDLANES_POINT_BYTES;
     for (out_length = 0; out_length < lengths[2]; out_length++) {
@@ -94,25 +100,6 @@ static edlanes_status verify(const edlanes_variant *variant) {
         out[i] = whole == edlanes_verifier_check(&stream, rule) ? whole == EDLANES_OK : 2;
     }
     return EDLANES_OK;
-}
-
-static edlanes_status sign(const edlanes_variant *variant) {
-    const uint8_t *const *messages = (const uint8_t *const *)strings + 3;
-    out_length = (count - 3) * EDLANES_SIGNATURE_BYTES;
-    if (heading.operation == SIGN_ONE) {
-        edlanes_signer signer;
-        edlanes_signer_init(&signer, strings[2]);
-        const edlanes_status result = variant ? edlanes_sign_variant(variant, &signer, *messages, lengths[3], out)
-                                              : edlanes_sign(&signer, *messages, lengths[3], out);
-        edlanes_signer_wipe(&signer);
-        return result;
-    }
-    const int each = heading.operation == SIGN_EACH;
-    if (variant) {
-        return (each ? edlanes_sign_each_variant : edlanes_sign_many_variant)(variant, strings[2], messages,
-                                                                              lengths + 3, count - 3, out);
-    }
-    return (each ? edlanes_sign_each : edlanes_sign_many)(strings[2], messages, lengths + 3, count - 3, out);
 }
 
 static edlanes_status operate(void) {

@@ -26,23 +26,23 @@ def test_the_theorem_and_constant_time_hold_for_ed448_on_every_backend():
     assert "on avx2, avx512, avxifma, ifma, portable and portable64, the kernels give" in theorem(report)
     said = " ".join(results(report))
     assert "Verification (half) tells" in said and "(On " not in said
-    assert all(clause in said for clause in ("SHAKE256's absorption", "modulo l", "gives s·B", "X448 gives"))
+    assert all(clause in said for clause in ("SHAKE256's absorption", "modulo l", "gives s·B", "Montgomery's ladder"))
     timed = {entry.subject for entry in report.claims if entry.claim == "constant time" and entry.holds}
-    kernels = ("shake256_blocks", "reduce_digests", "respond", "start_point", "start_x448", "start_x448_key")
+    kernels = ("hash_blocks", "reduce_digests", "respond", "start_point", "start_ladder", "start_ladder_key")
     assert timed >= {f"edlanes_ed448_{backend}_{name}" for backend in ("avx2", "ifma", "portable") for name in kernels}
 
 
 @pytest.mark.parametrize(
     ("curve", "export", "routine", "pattern", "replacement", "complaint"),
     [
-        ("ed448", "shake256_blocks", "shake256_blocks", r"vpandn", "vpand", "not what SHAKE256 gives"),
-        ("ed448", "shake256_blocks", "shake256_blocks", r"vpsllq \$44", "vpsllq $45", "not what SHAKE256 gives"),
-        ("ed448", "shake256_blocks", "shake256_blocks", r"\$24,", "$23,", "not what SHAKE256 gives"),
-        ("ed448", "shake256_blocks", "shake256_blocks", r"\b120\(", "128(", "out of bounds"),
+        ("ed448", "hash_blocks", "shake256_blocks", r"vpandn", "vpand", "not what SHAKE256 gives"),
+        ("ed448", "hash_blocks", "shake256_blocks", r"vpsllq \$44", "vpsllq $45", "not what SHAKE256 gives"),
+        ("ed448", "hash_blocks", "shake256_blocks", r"\$24,", "$23,", "not what SHAKE256 gives"),
+        ("ed448", "hash_blocks", "shake256_blocks", r"\b120\(", "128(", "out of bounds"),
         ("ed448", "reduce_digests", "scalar_reduce", r"vpsubq", "vpaddq", "modulo l|past its bound"),
         ("ed448", "respond", "scalar_reduce", r"two_quarters", "l_limb3", "modulo l|past its bound"),
-        ("ed448", "start_x448_key", "start_x448_key", r"avx2_sqr", "avx2_copy", "numerator is not"),
-        ("ed448", "start_x448", "mul", r"vpsubq", "vpaddq", "not what the formula says"),
+        ("ed448", "start_ladder_key", "start_ladder_key", r"avx2_sqr", "avx2_copy", "numerator is not"),
+        ("ed448", "start_ladder", "mul", r"vpsubq", "vpaddq", "not what the formula says"),
         ("ed448", "verify_half", "decode_finish", r"vpsllq \$62,", "vpsllq $61,", "mask r is wrong"),
         (DEEP, "multiply_separate", "decode_finish", r"constant_g3", "constant_g2", "not the decoding"),
         (DEEP, "multiply_separate", "multiply_point", r"constant_b\b", "constant_c", "not what the formula says"),

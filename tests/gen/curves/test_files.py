@@ -5,8 +5,8 @@ import json
 import pytest
 
 from edlanes.gen.commands import generate
-from edlanes.gen.descriptions.curve_file import curve_text, find_scheme, read_curve
 from edlanes.gen.errors import GeneratorError
+from edlanes.gen.schemes.curve_file import curve_text, find_scheme, read_curve
 
 from ..bundle.support import bundle, made
 from .calls import EXAMPLES, FILES
@@ -89,7 +89,7 @@ def test_other_spellings_give_the_same_curve(tmp_path, text):
         (["--curve", "none.toml"], "cannot read the curve none.toml"),
         (["--curve", "ed448", "--prime", "2^130-5"], "cannot go with the curve ed448"),
         (["--curve", "ed448", "--ops", "known"], "--ops known cannot go with the curve ed448; give verify or"),
-        (["--curve", "ed448", "--ops", "x25519"], "unknown operation 'x25519'"),
+        (["--curve", "ed448", "--ops", "x25519"], "--ops x25519 cannot go with the curve ed448"),
         (["--curve", "ed448", "--method", "naf"], "--method naf cannot go with ed448"),
         (["--curve", "ed448", "--lang", "go"], "--lang go wraps Ed25519 alone"),
         (["--curve", SMALL, "--ops", "verify"], "--ops verify cannot go with the curve twisted; give dsm or field"),

@@ -6,8 +6,8 @@ from itertools import product
 import pytest
 from sympy import primefactors
 
-from edlanes.gen.descriptions import curve_file, primes
 from edlanes.gen.limbs import arithmetic
+from edlanes.gen.schemes import curve_file, primes
 from edlanes.verify_formulas.folder import audit_folder
 from edlanes.verify_formulas.manifest import read_manifests
 from edlanes.verify_formulas.statement import results

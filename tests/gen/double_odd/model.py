@@ -90,10 +90,11 @@ class Model:
         digest = self.digest("sign-e", commitment + key + (mark or (b"R" if self.is_jq else b":")) + message)
         return digest[:16] if self.is_jq else digest
 
-    def sign(self, private, message, nonce=None):
+    def sign(self, private, message, nonce=None, seed=b""):
         key = self.public_key(private)
         if nonce is None:
-            data = private + key * self.is_jq + bytes(8) + (b"R" if self.is_jq else b":") + message
+            data = private + key * self.is_jq + len(seed).to_bytes(8, "little") + seed
+            data += (b"R" if self.is_jq else b":") + message
             nonce = number(self.digest("sign-k", data))
         challenge = self.challenge(commitment := self.encode(self.times(nonce, self.base)), key, message)
         response = encoded((nonce + number(challenge) * number(private)) % self.order)

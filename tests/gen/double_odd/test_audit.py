@@ -29,8 +29,8 @@ def check_theorem(report, curve, backends):
     assert "The kernel " not in said
     assert [each for each in results(report) if "(On " in each and hash_ not in each] == []
     timed = {entry.subject for entry in report.claims if entry.claim == "constant time" and entry.holds}
-    kernels = [f"{hash_.lower()}_blocks", "reduce_digests", "respond", "start_point", "finish_point", "start_ecdh"]
-    kernels += ["halve_keys"] * curve.endswith("e") + ["finish_ecdh"] * curve.startswith("do")
+    kernels = ["hash_blocks", "reduce_digests", "respond", "start_point", "finish_point", "start_ecdh"]
+    kernels += ["halve_keys"] * curve.endswith("e") + ["finish_ratio"] * curve.startswith("do")
     assert timed >= {f"edlanes_{curve}_{backend}_{name}" for backend in backends for name in kernels}
 
 
@@ -47,8 +47,8 @@ def test_they_hold_for_a_microcontrollers_bundle():
 @pytest.mark.parametrize(
     ("curve", "export", "routine", "pattern", "replacement", "complaint"),
     [
-        ("jq255e", "blake2s_blocks", "blake2s_blocks", r"vpsrlq \$12", "vpsrlq $13", "not what BLAKE2s gives"),
-        ("jq255e", "blake2s_blocks", "blake2s_blocks", r"root_6", "root_7", "not what BLAKE2s gives"),
+        ("jq255e", "hash_blocks", "blake2s_blocks", r"vpsrlq \$12", "vpsrlq $13", "not what BLAKE2s gives"),
+        ("jq255e", "hash_blocks", "blake2s_blocks", r"root_6", "root_7", "not what BLAKE2s gives"),
         ("jq255e", "start_commitment", "decode_key", r"vpcmpgtq", "vpcmpeqq", "mask r is wrong"),
         ("jq255e", "start_commitment", "decode_key", r"avx2_encoded_number", "avx2_add", "not the decoding"),
         ("jq255e", "start_commitment", "commitment_sum", r"\$11,", "$10,", "does not give s·B - h·A"),
@@ -80,7 +80,7 @@ def test_a_harmful_edit_of_the_code_is_rejected(tmp_path, curve, export, routine
         ("jq255e", "edlanes_backends.h", "#define EDLANES_HASH_COUNTS 1", "", 0, "HASH_COUNTS 1`"),
         ("jq255e", "edlanes_backends.h", "OUTPUT_BYTES = 32", "OUTPUT_BYTES = 16", 0, "OUTPUT_BYTES = 32,`"),
         ("do255e", "edlanes_backends.h", 'NAME "do255e"', 'NAME "do255s"', 0, 'NAME "do255e"`'),
-        ("jq255e", "edlanes_tables.c", "0x6b08e647", "0x6b08e667", TABLES, "blake2s_initial: a word is wrong"),
+        ("jq255e", "edlanes_tables.c", "0x6b08e647", "0x6b08e667", TABLES, "hash_initial: a word is wrong"),
         ("jq255e", "manifest.json", '"curve": "jq255e"', '"curve": "jq255s"', 0, "the prime is not"),
         ("jq255e", "manifest.json", '"curve": "jq255e"', '"curve": "do255e"', FORMULAS, "decode_ratio: n is wrong"),
         ("jq255e", "manifest.json", '"T3 = -T1"', '"T3 = T1"', FORMULAS, "endomorphism: T3 is wrong"),

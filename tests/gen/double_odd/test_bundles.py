@@ -10,13 +10,14 @@ from ...harness.paths import run
 from ...harness.targets import TARGETS
 from ...harness.vectors import records_in
 from ..bundle.support import STRICTLY, bundle, made, self_test_of, sources_of
-from ..curves.calls import STACK_PAINT, Operation, bundle_of, replies, request, rows
+from ..curves.calls import PREHASH, STACK_PAINT, Operation, bundle_of, replies, request, rows
 from .checks import Round, call, private_keys, verification
 from .model import MODELS, encoded, number
 
 NATIVE = [target for target in TARGETS if not target.emulated]
 JQ255E, _, DO255E, _ = MODELS
 MARKS = {"blake2s": b"Hblake2s\0", "sha3-256": b"2.16.840.1.101.3.4.2.8:"}
+ERROR_SIGNER, ERROR_VARIANT = -5, -7
 each_model = pytest.mark.parametrize("model", MODELS, ids=str)
 
 
@@ -41,7 +42,7 @@ def test_the_model_passes_the_vectors(model):
 @each_model
 @pytest.mark.parametrize("target", NATIVE, ids=str)
 def test_public_vectors(model, target):
-    """Their signatures are on prehashes, with nonce seeds. The driver gives the runtime those texts."""
+    """Their signatures are on digests, with nonce seeds."""
     wanted = [(request(Operation.SELF_TEST), 0, b"")]
     wanted += [(request(Operation.KEYS, a), 0, key) for a, key in vectors(model, "keygen", "private_key", "public_key")]
     for private, peer, secret, invalid, substitute in vectors(
@@ -55,14 +56,29 @@ def test_public_vectors(model, target):
         is_key = expected == "valid" and any(peer)
         secret = model.secret(encoded(1), peer, peer if is_key else None)
         wanted.append((request(Operation.EXCHANGE, encoded(1), peer), int(not is_key), secret))
-    mark = MARKS["blake2s" if model.is_jq else "sha3-256"]
     for private, key, seed, message, signature in vectors(
         model, "sign", "private_key", "public_key", "nonce_seed", "message", "signature"
     ):
-        texts = {"context": len(seed).to_bytes(8, "little") + seed + mark, "rule": len(mark)}
-        wanted.append((request(Operation.SIGN_MANY, private, message, **texts), 0, signature))
-        wanted.append((verification([(key, signature, message), (key, signature, b"")], **texts), 1, b"\1\0"))
+        for operation in (Operation.SIGN_MANY, Operation.SIGN_EACH, Operation.SIGN_ONE):
+            wanted.append((request(operation, private, message, scheme=PREHASH, context=seed), 0, signature))
+        wanted.append((verification([(key, signature, message), (key, signature, b"")], scheme=PREHASH), 1, b"\1\0"))
+        wanted.append((verification([(key, signature, message)]), 1, b"\0"))
     assert call(model, target, *(each[0] for each in wanted)) == [each[1:] for each in wanted]
+
+
+@pytest.mark.parametrize("model", [JQ255E, DO255E], ids=str)
+def test_a_signer_and_a_nonce_seed_on_messages_of_any_length(model):
+    private, seed, target = encoded(7**80), bytes(range(56)), NATIVE[-1]
+    messages = [bytes(length) for length in (0, 1024, 1025, 1100, 9000)]
+    seeded = [model.sign(private, each, seed=seed) for each in messages]
+    wanted = [(request(Operation.SIGN_ONE, private, each), 0, model.sign(private, each)) for each in messages]
+    wanted.append((request(Operation.SIGN_MANY, private, *messages, context=seed), 0, b"".join(seeded)))
+    wanted.append((request(Operation.SIGN_ONE, private, messages[-1], context=seed), 0, seeded[-1]))
+    assert call(model, target, *(each[0] for each in wanted)) == [each[1:] for each in wanted]
+
+    too_long = request(Operation.SIGN_MANY, private, b"", context=seed + b"!")
+    no_key = request(Operation.SIGN_ONE, encoded(model.order), b"")
+    assert [status for status, _ in call(model, target, too_long, no_key)] == [ERROR_VARIANT, ERROR_SIGNER]
 
 
 @cache

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from edlanes.gen.descriptions.catalog import SCHEMES
 from edlanes.gen.errors import FormulaError
 from edlanes.gen.formulas.check import check
+from edlanes.gen.schemes.catalog import SCHEMES
 from edlanes.verify_formulas.formulas.domain import KNOWN
 from edlanes.verify_formulas.formulas.user import KINDS, check_text, template
 

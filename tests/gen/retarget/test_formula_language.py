@@ -10,7 +10,6 @@ from typing import NamedTuple
 import pytest
 
 from edlanes.gen.algorithms.custom import check_custom
-from edlanes.gen.descriptions.eddsa import ED25519
 from edlanes.gen.formulas import decoding, edwards, field, montgomery
 from edlanes.gen.formulas.graph import Formula, TracedStep, evaluate
 from edlanes.gen.formulas.shipped_kinds import SHIPPED_KINDS
@@ -27,6 +26,7 @@ from edlanes.gen.library import (
     generate,
     write_folder,
 )
+from edlanes.gen.schemes.eddsa import ED25519
 
 from .support import assert_audit_passes
 

@@ -14,7 +14,7 @@ from edlanes.verify_formulas.secrecy.contracts import CONSTANT_TIME
 from ...harness.paths import ROOT
 
 GENERATED = ROOT / "generated"
-COMB = {"start_point", "start_x25519_key"}
+COMB = {"start_point", "start_ladder_key"}
 
 
 @pytest.fixture(scope="module")
@@ -50,8 +50,8 @@ def planted(routine, code):
 def test_the_kernels_pass(audit, backend):
     checked, failures = audit(backend)
     assert not failures
-    assert checked.keys() >= {*COMB, "start_x25519", "sha512_blocks", "reduce_digests", "respond", "wipe_registers"}
-    assert int(checked["start_x25519"].split()[0]) > 255 * 500, "every step of the ladder is followed"
+    assert checked.keys() >= {*COMB, "start_ladder", "hash_blocks", "reduce_digests", "respond", "wipe_registers"}
+    assert int(checked["start_ladder"].split()[0]) > 255 * 500, "every step of the ladder is followed"
 
 
 def test_a_kernel_must_return_the_end_of_its_stack(audit):

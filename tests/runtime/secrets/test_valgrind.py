@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from ...harness.paths import BUILD, ROOT, environment, run
+from ...harness.paths import BUILD, LIBRARY_FOLDERS, LIBRARY_INCLUDES, ROOT, environment, run
 from ...harness.targets import C_BACKENDS, NATIVE_BACKENDS
 
 LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os"] if "EDLANES_TEST_EVERYTHING" in os.environ else ["-O3"]
@@ -17,8 +17,9 @@ REPORTED = 99
 @cache
 def program(compiler, level):
     path = BUILD / "tests" / f"undefined_secrets_{compiler}{level}"
-    sources = [ROOT / "tests/programs/undefined_secrets.c", *ROOT.glob("runtime/*.c"), *ROOT.glob("generated/*.[cS]")]
-    run(compiler, "-std=c11", level, "-fPIC", f"-I{ROOT}/runtime", f"-I{ROOT}/generated", *sources, "-o", path)
+    sources = [ROOT / "tests/programs/undefined_secrets.c", *ROOT.glob("generated/*.[cS]")]
+    sources += (each for folder in LIBRARY_FOLDERS for each in folder.glob("*.c"))
+    run(compiler, "-std=c11", level, "-fPIC", *LIBRARY_INCLUDES, *sources, "-o", path)
     return path
 
 

@@ -71,7 +71,7 @@ static void leave_batch(size_t lanes, number *bytes, const void *product, const 
 }
 
 #define means_finish_point(lanes, bytes, product, pending) leave_batch(lanes, bytes, product, pending, false)
-#define means_finish_x25519(lanes, bytes, product, pending) leave_batch(lanes, bytes, product, pending, true)
+#define means_finish_ratio(lanes, bytes, product, pending) leave_batch(lanes, bytes, product, pending, true)
 
 END_KERNELS
 

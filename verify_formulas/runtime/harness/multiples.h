@@ -57,10 +57,10 @@ static void start(size_t lanes, bool alone, multiplicand of, void *pending, void
 
 #define means_start_point(lanes, ...) start(lanes, false, EDWARDS_BASE, __VA_ARGS__, NULL)
 #define means_start_point_alone(lanes, ...) start(lanes, true, EDWARDS_BASE, __VA_ARGS__, NULL)
-#define means_start_x25519_key(lanes, ...) start(lanes, false, MONTGOMERY_BASE, __VA_ARGS__, NULL)
-#define means_start_x25519_key_alone(lanes, ...) start(lanes, true, MONTGOMERY_BASE, __VA_ARGS__, NULL)
-#define means_start_x25519(lanes, ...) start(lanes, false, MONTGOMERY_POINT, __VA_ARGS__)
-#define means_start_x25519_alone(lanes, ...) start(lanes, true, MONTGOMERY_POINT, __VA_ARGS__)
+#define means_start_ladder_key(lanes, ...) start(lanes, false, MONTGOMERY_BASE, __VA_ARGS__, NULL)
+#define means_start_ladder_key_alone(lanes, ...) start(lanes, true, MONTGOMERY_BASE, __VA_ARGS__, NULL)
+#define means_start_ladder(lanes, ...) start(lanes, false, MONTGOMERY_POINT, __VA_ARGS__)
+#define means_start_ladder_alone(lanes, ...) start(lanes, true, MONTGOMERY_POINT, __VA_ARGS__)
 
 END_KERNELS
 

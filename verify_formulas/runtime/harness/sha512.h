@@ -48,7 +48,7 @@ static digest sha512(const piece *pieces, size_t count) {
     padded[total] = 0x80;
     padded[blocks * sizeof(block) - 2] = (uint8_t)(total >> 5);
     padded[blocks * sizeof(block) - 1] = (uint8_t)(total << 3);
-    digest state = *(const digest *)edlanes_sha512_initial;
+    digest state = *(const digest *)edlanes_hash_initial;
     for (size_t at = 0; at < blocks; at++) {
         state = compress(state, ((const block *)padded)[at]);
     }
@@ -99,9 +99,9 @@ static struct {
 
 BEGIN_KERNELS
 
-static void means_sha512_blocks(size_t lanes, void *states, const block *const *blocks) {
+static void means_hash_blocks(size_t lanes, void *states, const block *const *blocks) {
     EACH_LANE(lane) {
-        READS(sha512_blocks, blocks[lane], sizeof(block), 1);
+        READS(hash_blocks, blocks[lane], sizeof(block), 1);
         const block given = *blocks[lane];
         digest before = 0, after = any_result();
         for (size_t index = 0; index < STATE_WORDS; index++) {

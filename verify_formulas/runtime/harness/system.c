@@ -5,7 +5,7 @@
 int live_blocks;
 
 /* Any value would do, since the audit checks the real one. */
-const uint64_t edlanes_sha512_initial[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+const uint64_t edlanes_hash_initial[8] = {0, 1, 2, 3, 4, 5, 6, 7};
 
 unsigned edlanes_cpu_features(void) { return ~0U; }
 

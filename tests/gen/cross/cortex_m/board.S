@@ -44,6 +44,7 @@ measure:
     str r2, [r5, #8]
     movs r2, #5
     str r2, [r5]
+    movs r3, #0 /* a call may push it as padding */
     blx r0
     ldr r2, [r5, #8]
     negs r2, r2

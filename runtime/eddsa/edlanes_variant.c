@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: MIT OR Apache-2.0 */
+#include "edlanes_variant.h"
+
+#include "edlanes_pack.h"
+
+enum { BLOCK = EDLANES_HASH_BLOCK_BYTES, LONGEST_CONTEXT = 255 };
+static const uint64_t BEGUN = 0x6d1c93a7e0f45b28; /* anything that neither zeroed nor stray memory is likely to hold */
+
+_Static_assert(sizeof(edlanes_stream) <= sizeof(edlanes_prehash), "a prehash holds a stream");
+
+/* A block that lies wholly in the piece is read where it is. */
+void edlanes_absorb(edlanes_hash_state *state, const uint8_t *piece, size_t length) {
+    while (length) {
+        const size_t waiting = (size_t)(state->length % BLOCK);
+        const size_t taken = edlanes_smaller(length, BLOCK - waiting);
+        const uint8_t *block = piece;
+        if (taken < BLOCK) {
+            memcpy(state->block + waiting, piece, taken);
+            block = state->block;
+        }
+        if (waiting + taken == BLOCK) {
+            edlanes_call_hash_blocks(edlanes_portable_kernels(), state->words, &block);
+        }
+        state->length += taken;
+        piece += taken;
+        length -= taken;
+    }
+}
+
+void edlanes_finish_hash(const edlanes_hash_state *state, const uint8_t *piece, size_t length, uint8_t *digest) {
+    edlanes_hash_after(edlanes_portable_kernels(), state, &(edlanes_hash_job){NULL, NULL, piece, length}, 1, digest);
+}
+
+void edlanes_open_hash(edlanes_hash_state *state) {
+    *state = (edlanes_hash_state){.length = 0};
+    memcpy(state->words, edlanes_hash_initial, sizeof state->words);
+}
+
+edlanes_status edlanes_open_domain(edlanes_hash_state *domain, const edlanes_variant *variant) {
+    static const uint8_t label[] = EDLANES_DOMAIN_LABEL;
+    edlanes_open_hash(domain);
+    if (!variant) {
+        const edlanes_hash_state *plain = edlanes_plain_domain();
+        *domain = plain ? *plain : *domain;
+        return EDLANES_OK;
+    }
+    const int prehashed = variant->scheme == EDLANES_SCHEME_PH || variant->scheme == EDLANES_SCHEME_PH_DIGEST;
+    if ((!prehashed && variant->scheme != EDLANES_SCHEME_CTX) || variant->context_len > LONGEST_CONTEXT) {
+        return EDLANES_ERROR_VARIANT;
+    }
+    if (!variant->context && variant->context_len) {
+        return EDLANES_ERROR_NULL;
+    }
+    const uint8_t flag_and_length[] = {(uint8_t)prehashed, (uint8_t)variant->context_len};
+    edlanes_absorb(domain, label, sizeof label);
+    edlanes_absorb(domain, flag_and_length, sizeof flag_and_length);
+    edlanes_absorb(domain, variant->context, variant->context_len);
+    return EDLANES_OK;
+}
+
+edlanes_status edlanes_read_stream(edlanes_stream *stream, const void *opaque) {
+    if (!opaque) {
+        return EDLANES_ERROR_NULL;
+    }
+    memcpy(stream, opaque, sizeof *stream);
+    return stream->mark == BEGUN ? EDLANES_OK : EDLANES_ERROR_STREAM;
+}
+
+void edlanes_write_stream(void *opaque, const edlanes_hash_state *hash) {
+    const edlanes_stream stream = {*hash, BEGUN};
+    memcpy(opaque, &stream, sizeof stream);
+}
+
+/* A refused piece spoils the stream, so that a caller who checks only the last status is safe. */
+edlanes_status edlanes_feed_stream(void *opaque, const uint8_t *piece, size_t length) {
+    edlanes_stream stream;
+    const edlanes_status status = edlanes_read_stream(&stream, opaque);
+    if (status != EDLANES_OK) {
+        return status;
+    }
+    if (!piece && length) {
+        memset(opaque, 0, sizeof stream);
+        return EDLANES_ERROR_NULL;
+    }
+    edlanes_absorb(&stream.hash, piece, length);
+    edlanes_write_stream(opaque, &stream.hash);
+    return EDLANES_OK;
+}
+
+edlanes_status edlanes_prehash_init(edlanes_prehash *prehash) {
+    if (!prehash) {
+        return EDLANES_ERROR_NULL;
+    }
+    edlanes_hash_state empty;
+    edlanes_open_hash(&empty);
+    edlanes_write_stream(prehash, &empty);
+    return EDLANES_OK;
+}
+
+edlanes_status edlanes_prehash_update(edlanes_prehash *prehash, const uint8_t *piece, size_t piece_len) {
+    return edlanes_feed_stream(prehash, piece, piece_len);
+}
+
+edlanes_status edlanes_prehash_digest(const edlanes_prehash *prehash, uint8_t digest[64]) {
+    edlanes_stream stream;
+    const edlanes_status status = digest ? edlanes_read_stream(&stream, prehash) : EDLANES_ERROR_NULL;
+    if (status == EDLANES_OK) {
+        uint8_t whole[EDLANES_DIGEST_BYTES];
+        edlanes_finish_hash(&stream.hash, NULL, 0, whole);
+        memcpy(digest, whole, EDLANES_PREHASH_BYTES);
+    }
+    return status;
+}

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: MIT OR Apache-2.0 */
+/* The scheme's hash of many messages, which share the lanes whatever their lengths. */
+#ifndef EDLANES_HASH_H
+#define EDLANES_HASH_H
+
+#include "edlanes_dispatch.h"
+
+EDLANES_BEGIN_INTERNAL
+
+/* Zeros follow a digest, to fill its EDLANES_DIGEST_BYTES. */
+enum { EDLANES_HASH_CHUNK = EDLANES_TINY ? 1 : 64 };
+
+/* The message is `first`, `second` and `body` in turn. The first two have EDLANES_BYTES each, or are NULL. */
+typedef struct {
+    const uint8_t *first;
+    const uint8_t *second;
+    const uint8_t *body;
+    size_t body_len;
+} edlanes_hash_job;
+
+/* The start of a message: its whole blocks are in `words`, and the rest waits in `block`. */
+typedef struct edlanes_hash_state {
+    uint64_t words[EDLANES_HASH_STATE_WORDS];
+    uint64_t length;
+    uint8_t block[EDLANES_HASH_BLOCK_BYTES];
+} edlanes_hash_state;
+
+typedef struct {
+    const void *bytes;
+    size_t length;
+} edlanes_text;
+
+/* What the messages of one call have in common. Each goes on from `start`, unless that is NULL. */
+typedef struct {
+    const edlanes_hash_state *start;
+    edlanes_text before;  /* a job's `first` */
+    edlanes_text between; /* its `second` and its `body` */
+} edlanes_framing;
+
+/* What stands around the keys and R in a signature's two hashes. What comes before the message in the one may be longer
+ * than in the other by at most a block. */
+typedef struct {
+    edlanes_framing nonce;
+    edlanes_framing challenge;
+    int nonce_has_key; /* whether the public key follows the prefix there */
+} edlanes_texts;
+
+/* Each scheme defines this, for a signature with no variant. */
+edlanes_texts edlanes_plain_texts(void);
+
+/* A job may read the place of its own digest. A single job takes little stack. */
+void edlanes_hash_framed(const edlanes_kernels *kernels, const edlanes_framing *framing, const edlanes_hash_job *jobs,
+                         size_t count, uint8_t *digests);
+
+static inline void edlanes_hash_after(const edlanes_kernels *kernels, const edlanes_hash_state *start,
+                                      const edlanes_hash_job *jobs, size_t count, uint8_t *digests) {
+    const edlanes_framing framing = {start, {NULL, 0}, {NULL, 0}};
+    edlanes_hash_framed(kernels, &framing, jobs, count, digests);
+}
+
+static inline void edlanes_hash_jobs(const edlanes_kernels *kernels, const edlanes_hash_job *jobs, size_t count,
+                                     uint8_t *digests) {
+    edlanes_hash_after(kernels, NULL, jobs, count, digests);
+}
+
+EDLANES_END_INTERNAL
+
+#endif

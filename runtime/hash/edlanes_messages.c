@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: MIT OR Apache-2.0 */
+#include "edlanes_messages.h"
+
+#include "edlanes_padding.h"
+#include "edlanes_secret.h"
+
+enum { BLOCK = EDLANES_HASH_BLOCK_BYTES, STATE_WORDS = EDLANES_HASH_STATE_WORDS };
+enum { NONCE, CHALLENGE, HASHES };
+
+/* One long message, on its way through both hashes. They take a block each in every round. The one with less before the
+ * message is ahead by at most a block, so a window of two blocks serves both. */
+typedef struct {
+    edlanes_lane lanes[HASHES];
+    edlanes_hash_job challenge;
+    int is_busy;
+    size_t index;
+    int64_t window_at; /* in the message. It starts before the message does */
+    uint8_t window[2 * BLOCK];
+} reader;
+
+/* The readers of one pass, and where their results go. */
+typedef struct {
+    _Alignas(64) uint64_t words[HASHES][STATE_WORDS * EDLANES_MOST_LANES];
+    reader *readers; /* one for each lane */
+    const edlanes_messages *messages;
+    const edlanes_kernels *kernels;
+    uint8_t *digests;
+    uint8_t *changed;
+} pass;
+
+static int fit_their_room(const edlanes_messages *self) {
+    size_t left = self->room_bytes;
+    for (size_t index = 0; index < self->count; index++) {
+        if (self->jobs[index].body_len > left) {
+            return 0;
+        }
+        left -= self->jobs[index].body_len;
+    }
+    return 1;
+}
+
+static uint8_t *nonce_check(const edlanes_messages *self, size_t index) {
+    return self->room + index * EDLANES_NONCE_CHECK_BYTES;
+}
+
+void edlanes_hash_nonces(edlanes_messages *self, uint8_t *digests) {
+    self->are_copied = fit_their_room(self);
+    uint8_t *copy = self->room;
+    for (size_t index = 0; self->are_copied && index < self->count; index++) {
+        edlanes_hash_job *job = &self->jobs[index];
+        if (job->body_len) {
+            edlanes_read_once(copy, job->body, job->body_len);
+        }
+        job->body = copy;
+        copy += job->body_len;
+    }
+    edlanes_hash_framed(self->kernels, &self->texts->nonce, self->jobs, self->count, digests);
+    for (size_t index = 0; !self->are_copied && index < self->count; index++) {
+        memcpy(nonce_check(self, index), digests + index * EDLANES_DIGEST_BYTES, EDLANES_NONCE_CHECK_BYTES);
+    }
+}
+
+static edlanes_hash_job challenge_job(const edlanes_messages *self, const edlanes_challenge_heads *heads,
+                                      size_t index) {
+    edlanes_hash_job job = self->jobs[index];
+    job.first = heads->commitments + index * EDLANES_ROW_BYTES;
+    job.second = heads->keys + index * heads->key_stride;
+    return job;
+}
+
+static edlanes_lane_state state_of(pass *self, size_t hash, size_t lane) {
+    return (edlanes_lane_state){self->words[hash] + lane, self->kernels->lanes};
+}
+
+/* Where a hash's next block starts, counted from the start of the message. */
+static int64_t position(const edlanes_lane *lane) { return (int64_t)lane->done - (int64_t)lane->body_at; }
+
+static void begin(pass *self, size_t lane, const edlanes_challenge_heads *heads, size_t index) {
+    const edlanes_messages *messages = self->messages;
+    reader *own = &self->readers[lane];
+    own->is_busy = 1;
+    own->index = index;
+    own->challenge = challenge_job(messages, heads, index);
+    edlanes_begin_message(&own->lanes[NONCE], state_of(self, NONCE, lane), &messages->texts->nonce,
+                          &messages->jobs[index]);
+    edlanes_begin_message(&own->lanes[CHALLENGE], state_of(self, CHALLENGE, lane), &messages->texts->challenge,
+                          &own->challenge);
+    const int64_t nonce_at = position(&own->lanes[NONCE]);
+    const int64_t challenge_at = position(&own->lanes[CHALLENGE]);
+    own->window_at = (nonce_at > challenge_at ? nonce_at : challenge_at) - (int64_t)sizeof own->window;
+}
+
+static int64_t within(int64_t at, size_t length) {
+    const int64_t end = (int64_t)length;
+    return at < 0 ? 0 : at < end ? at : end;
+}
+
+/* Moves the window on by a block, and lets both hashes read it in place of the message. */
+static void slide(reader *self) {
+    const size_t length = self->challenge.body_len;
+    self->window_at += BLOCK;
+    const int64_t first = within(self->window_at, length);
+    const int64_t fresh = within(self->window_at + BLOCK, length);
+    const int64_t end = within(self->window_at + (int64_t)sizeof self->window, length);
+    if (first < fresh) {
+        memcpy(self->window, self->window + BLOCK, BLOCK);
+    }
+    if (fresh < end) {
+        edlanes_read_once(self->window + (fresh - self->window_at), self->challenge.body + fresh,
+                          (size_t)(end - fresh));
+    }
+    const edlanes_text seen = {first < end ? self->window + (first - self->window_at) : NULL, (size_t)(end - first)};
+    for (size_t hash = 0; hash < HASHES; hash++) {
+        self->lanes[hash].body = seen;
+        self->lanes[hash].body_at = self->lanes[hash].total - length + (uint64_t)first;
+    }
+}
+
+static void finish(pass *self, size_t hash, size_t lane) {
+    reader *own = &self->readers[lane];
+    own->lanes[hash].job = NULL;
+    if (hash == CHALLENGE) {
+        edlanes_write_digest(self->digests + own->index * EDLANES_DIGEST_BYTES, state_of(self, hash, lane));
+        return;
+    }
+    uint8_t difference[EDLANES_DIGEST_BYTES];
+    edlanes_write_digest(difference, state_of(self, hash, lane));
+    for (size_t at = 0; at < EDLANES_NONCE_CHECK_BYTES; at++) {
+        difference[at] ^= nonce_check(self->messages, own->index)[at];
+    }
+    self->changed[own->index] = (uint8_t)(edlanes_is_zero(difference, EDLANES_NONCE_CHECK_BYTES) ^ 1);
+}
+
+/* One block of one of the hashes, in every lane that has not finished it. */
+static void compress(pass *self, size_t hash) {
+    const uint8_t *blocks[EDLANES_MOST_LANES] = {NULL};
+    int any = 0;
+    for (size_t lane = 0; lane < self->kernels->lanes; lane++) {
+        edlanes_lane *own = &self->readers[lane].lanes[hash];
+        blocks[lane] = own->job ? edlanes_next_block(own, state_of(self, hash, lane)) : edlanes_idle_block;
+        any |= own->job != NULL;
+    }
+    if (any) {
+        edlanes_call_hash_blocks(self->kernels, self->words[hash], blocks);
+    }
+    for (size_t lane = 0; lane < self->kernels->lanes; lane++) {
+        const edlanes_lane *own = &self->readers[lane].lanes[hash];
+        if (own->job && edlanes_is_finished(own)) {
+            finish(self, hash, lane);
+        }
+    }
+}
+
+/* The last message goes on in general registers, as the first lane of the portable backend. */
+static void narrow(pass *self, size_t lane, const edlanes_kernels *portable) {
+    for (size_t hash = 0; hash < HASHES; hash++) {
+        edlanes_copy_state((edlanes_lane_state){self->words[hash], 1}, self->words[hash] + lane, self->kernels->lanes);
+    }
+    self->readers += lane;
+    self->kernels = portable;
+}
+
+EDLANES_OWN_FRAME static void hash_again(const edlanes_messages *messages, const edlanes_challenge_heads *heads,
+                                         uint8_t *digests, uint8_t *changed) {
+    const edlanes_kernels portable = edlanes_portable_beside(messages->kernels);
+    reader readers[EDLANES_MOST_LANES] = {{.is_busy = 0}};
+    pass self = {
+        .readers = readers, .messages = messages, .kernels = messages->kernels, .digests = digests, .changed = changed};
+    for (size_t started = 0, left = messages->count; left;) {
+        for (size_t lane = 0; lane < self.kernels->lanes; lane++) {
+            if (!self.readers[lane].is_busy && started < messages->count) {
+                begin(&self, lane, heads, started++);
+            }
+            if (self.readers[lane].is_busy && left == 1 && self.kernels->lanes > 1) {
+                narrow(&self, lane, &portable);
+            }
+        }
+        for (size_t lane = 0; lane < self.kernels->lanes; lane++) {
+            if (self.readers[lane].is_busy) {
+                slide(&self.readers[lane]);
+            }
+        }
+        compress(&self, NONCE);
+        compress(&self, CHALLENGE);
+        for (size_t lane = 0; lane < self.kernels->lanes; lane++) {
+            reader *own = &self.readers[lane];
+            if (own->is_busy && !own->lanes[NONCE].job && !own->lanes[CHALLENGE].job) {
+                own->is_busy = 0;
+                left--;
+            }
+        }
+    }
+}
+
+void edlanes_hash_challenges(const edlanes_messages *self, const edlanes_challenge_heads *heads, uint8_t *digests,
+                             uint8_t *changed) {
+    if (!self->are_copied) {
+        hash_again(self, heads, digests, changed);
+        return;
+    }
+    for (size_t index = 0; index < self->count; index++) {
+        self->jobs[index] = challenge_job(self, heads, index);
+        changed[index] = 0;
+    }
+    edlanes_hash_framed(self->kernels, &self->texts->challenge, self->jobs, self->count, digests);
+}

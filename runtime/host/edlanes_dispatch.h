@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT OR Apache-2.0 */
+/* The backends that this build has, and the choice of one. */
+#ifndef EDLANES_DISPATCH_H
+#define EDLANES_DISPATCH_H
+
+#include "edlanes.h"
+#include "edlanes_backends.h"
+#include "edlanes_compiler.h"
+
+EDLANES_BEGIN_INTERNAL
+
+/* `kernels` is NULL when what was asked for is unknown, or will not run here. */
+typedef struct {
+    const edlanes_kernels *kernels;
+    edlanes_method method;
+    const struct edlanes_hashing *hashing; /* NULL but for a variant of EdDSA; see edlanes_verify.h */
+} edlanes_choice;
+
+/* NULL for either name picks the fastest. */
+edlanes_choice edlanes_choose(const char *backend, const char *method);
+
+/* What the public functions use. */
+edlanes_choice edlanes_default_choice(void);
+
+/* Of those that this CPU runs, one with the most lanes, and so with the most registers. */
+const edlanes_kernels *edlanes_widest_kernels(void);
+
+static inline const edlanes_kernels *edlanes_portable_kernels(void) { return &edlanes_backends[0]; }
+
+/* The backend that hashes in general registers, for a call that otherwise runs on `kernels`. */
+static inline edlanes_kernels edlanes_portable_beside(const edlanes_kernels *kernels) {
+    edlanes_kernels portable = *edlanes_portable_kernels();
+    portable.watch = kernels->watch;
+    return portable;
+}
+
+EDLANES_END_INTERNAL
+
+#endif

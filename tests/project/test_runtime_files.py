@@ -1,0 +1,41 @@
+"""The files that the operations list are just those in runtime/, and Ed25519's are the library's."""
+
+import re
+
+import pytest
+
+from edlanes.gen.schemes.catalog import SCHEMES
+from edlanes.gen.schemes.sources import CPU
+
+from ..harness.paths import LIBRARY_FOLDERS, ROOT
+
+RUNTIME = ROOT / "runtime"
+ENVIRONMENT = RUNTIME / "host/edlanes_environment.c"  # the library's own choice of a backend
+GENERATED = {"edlanes.h", "edlanes_backends.h", "edlanes_kernels.h"}
+# These are included only where the bundle has their kernels.
+OPTIONAL = {"edlanes_combined.h", "edlanes_known.h"}
+
+
+def listed(operations):
+    return {RUNTIME / path for path in (*CPU, *(path for each in operations for path in each.sources))}
+
+
+def test_the_library_has_the_files_of_ed25519():
+    built = {path for folder in LIBRARY_FOLDERS for path in folder.iterdir()}
+    assert built == {*listed(SCHEMES["ed25519"].operations.values()), ENVIRONMENT}
+
+
+def test_every_file_is_listed_and_has_a_name_of_its_own():
+    present = [path for path in RUNTIME.glob("*/*") if path.parent.name != "bundle"]
+    everything = listed(each for scheme in SCHEMES.values() for each in scheme.operations.values())
+    assert set(present) == {*everything, ENVIRONMENT}
+    assert len({path.name for path in present}) == len(present)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES.values(), ids=SCHEMES)
+def test_an_operation_lists_each_header_that_it_includes_with_its_c_file(scheme):
+    for name, operation in scheme.operations.items():
+        paths = listed([operation, *(scheme.operations[each] for each in operation.needs)])
+        included = {each for path in paths for each in re.findall(r'#include "(.+)"', path.read_text())}
+        assert included <= {path.name for path in paths} | GENERATED | OPTIONAL, name
+        assert {path.with_suffix(".c") for path in paths if path.with_suffix(".c").exists()} <= paths, name
