@@ -27,7 +27,7 @@ sys.stdout.write(Session(host, host.backends, 1, print).text())
 # Prints what each curve's file means.
 CURVES = """
 import sys
-from edlanes.gen.descriptions.curve_file import find_scheme
+from edlanes.gen.{folder}.curve_file import find_scheme
 
 for path in sys.argv[1:]:
     curve = find_scheme(path).group.curve
@@ -103,9 +103,9 @@ def test_searched_schedules(last_release, tmp_path, capsys):
 def test_curve_files_mean_the_same_curves(last_release):
     folders = ("examples/curves", "tests/gen/curves/files")
     paths = sorted(path for folder in folders for path in (last_release.source / folder).glob("*.toml"))
-    before = last_release.python("-c", CURVES, *paths)
+    before = last_release.python("-c", CURVES.format(folder="descriptions"), *paths)
     assert len(before.splitlines()) == 9
-    assert run(sys.executable, "-P", "-c", CURVES, *paths) == before
+    assert run(sys.executable, "-P", "-c", CURVES.format(folder="schemes"), *paths) == before
 
 
 def test_a_bundle_is_upgraded_with_its_options(old_bundle, tmp_path):
