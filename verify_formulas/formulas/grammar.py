@@ -45,7 +45,7 @@ _COMMENT = re.compile("#|//|▷")
 _ASSUMPTION = re.compile(r"\s*(?:#\s*assume:|assume\s+(?!=))(.*)")
 
 
-class Line(NamedTuple):
+class FormulaLine(NamedTuple):
     number: int  # in the file, from 1
     text: str
 
@@ -86,19 +86,19 @@ def parse(text: str) -> FormulaProgram:
     return FormulaProgram(tuple(parser.steps), parser.results, tuple(parser.assignments))
 
 
-def _in_order(text: str) -> list[Line]:
+def _in_order(text: str) -> list[FormulaLine]:
     """The lines, with numbered steps sorted by their numbers, because papers set such steps in columns."""
-    parts: list[Line | None] = []  # None keeps a place for a numbered step
-    steps: dict[int, Line] = {}
+    parts: list[FormulaLine | None] = []  # None keeps a place for a numbered step
+    steps: dict[int, FormulaLine] = {}
     for line, whole in enumerate(lines_of(text), 1):
         first, *rest = _STEP_NUMBER.split(_COMMENT.split(whole, maxsplit=1)[0])
         if first.strip("\ufeff").strip() or not rest:
-            parts.append(Line(line, whole))
+            parts.append(FormulaLine(line, whole))
             continue
         for number, step in zip(map(int, rest[::2]), rest[1::2], strict=True):
             if number in steps:
                 raise InputError(f"line {line}: step {number} comes twice; give one algorithm, with no step repeated")
-            steps[number] = Line(line, step)
+            steps[number] = FormulaLine(line, step)
             parts.append(None)
     for before, number in pairwise(sorted(steps)):
         if number != before + 1:

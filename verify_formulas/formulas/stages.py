@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ..errors import InputError
-from .grammar import MAX_DIGITS, MAX_NESTING, Line, lines_of
+from .grammar import MAX_DIGITS, MAX_NESTING, FormulaLine, lines_of
 
 MAX_OPERATIONS = 100_000
 ELEMENT, MASK, BYTES, ENCODING = "element", "mask", "bytes", "encoding"
@@ -60,7 +60,7 @@ def _stage(text: str, types: dict[str, str]) -> Stage:
     return Stage(operation, match["target"], tuple(operands), int(match["exponent"] or 0))
 
 
-def _block(lines: Iterator[Line], types: dict[str, str], depth: int) -> tuple[Stage, ...]:
+def _block(lines: Iterator[FormulaLine], types: dict[str, str], depth: int) -> tuple[Stage, ...]:
     """The stages up to the `end` of the innermost open loop, or at depth 0 up to the end of the text."""
     stages: list[Stage] = []
     for line, text in lines:
@@ -90,7 +90,7 @@ def _length(stages: tuple[Stage, ...]) -> int:
 
 def read_stages(text: str, inputs: Mapping[str, str], outputs: Mapping[str, str]) -> tuple[Stage, ...]:
     """The maps give each name's kind of value. Constants count as inputs."""
-    lines = (Line(number, line.partition("#")[0].strip()) for number, line in enumerate(lines_of(text), 1))
+    lines = (FormulaLine(number, line.partition("#")[0].strip()) for number, line in enumerate(lines_of(text), 1))
     types = dict(inputs)
     stages = _block((line for line in lines if line.text), types, 0)
     for name, wanted in outputs.items():
