@@ -8,7 +8,7 @@ only before a rotation and in the result.
 from collections.abc import Sequence
 from math import isqrt
 
-from .forms import Bitwise, Forms, Word
+from .forms import Bitwise, Forms, NormalForm
 
 STATE_WORDS = 10  # the eight words of the chain value, the count of bytes, and the flag for the last block
 BLOCK_WORDS = 8  # each holds two words of the message
@@ -38,18 +38,18 @@ def initial_state() -> tuple[int, ...]:
     return _IV[0] ^ 0x01010000 ^ 32, *_IV[1:], 0, 0
 
 
-def compress(forms: Forms, state: Sequence[Word], block: Sequence[Word]) -> list[Word]:
+def compress(forms: Forms, state: Sequence[NormalForm], block: Sequence[NormalForm]) -> list[NormalForm]:
     """The next state. The count and the flag stay as they are."""
     add, bits = forms.add, forms.bits
     *h, t, f = state
 
-    def rotated(first: Word, second: Word, count: int) -> Bitwise:
+    def rotated(first: NormalForm, second: NormalForm, count: int) -> Bitwise:
         """(first ^ second) >>> count, on 32 bits."""
         word = (bits(first) ^ bits(second)) & _LOWER
         return (word >> count) ^ (word << (32 - count))
 
     m = [half for word in block for half in (word, bits(word) >> 32)]
-    v: list[Word] = [*h, *map(Bitwise.constant, _IV)]
+    v: list[NormalForm] = [*h, *map(Bitwise.constant, _IV)]
     for at, extra in ((12, bits(t)), (13, bits(t) >> 32), (14, bits(f))):
         v[at] = bits(v[at]) ^ extra
     for s in _SIGMA:

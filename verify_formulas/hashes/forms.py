@@ -93,7 +93,7 @@ class Bitwise:
         return reduce(or_, (mask for _, mask in self.terms), 0)
 
 
-Word = Sum | Bitwise
+NormalForm = Sum | Bitwise
 
 
 def _logic(table: int, operands: Sequence[Bitwise]) -> Bitwise:
@@ -112,14 +112,14 @@ class Forms:
         self._atoms: dict[Hashable, int] = {}
         # For a word that has become an atom, the same word in the other kind of form. It holds both directions, so a
         # word that is converted and converted back has its first form again.
-        self._other: dict[Word, Word] = {}
-        self._nodes: dict[Node, Word] = {}
+        self._other: dict[NormalForm, NormalForm] = {}
+        self._nodes: dict[Node, NormalForm] = {}
 
     def _atom(self, meaning: Hashable) -> int:
         """The number of the atom that stands for a leaf or a form."""
         return self._atoms.setdefault(meaning, _ONE + 1 + len(self._atoms))
 
-    def bits(self, word: Word) -> Bitwise:
+    def bits(self, word: NormalForm) -> Bitwise:
         """The same word, as an operand for Boolean functions and rotations."""
         if isinstance(word, Bitwise):
             return word
@@ -130,7 +130,7 @@ class Forms:
             self._other |= {word: found, found: word}
         return found
 
-    def named(self, word: Word) -> Bitwise:
+    def named(self, word: NormalForm) -> Bitwise:
         """An atom that stands for the word. Equal forms get the same one, and an atom is its own name."""
         bits = self.bits(word)
         if len(bits.terms) == 1:
@@ -139,7 +139,7 @@ class Forms:
                 return bits
         return Bitwise.atom(self._atom(("named", bits)))
 
-    def _sum(self, word: Word) -> Sum:
+    def _sum(self, word: NormalForm) -> Sum:
         """The same word, as an operand for additions."""
         if isinstance(word, Sum):
             return word
@@ -150,7 +150,7 @@ class Forms:
             self._other |= {word: found, found: word}
         return found
 
-    def add(self, *words: Word, minus: Sequence[Word] = ()) -> Sum:
+    def add(self, *words: NormalForm, minus: Sequence[NormalForm] = ()) -> Sum:
         total: dict[int, int] = {}
         for sign, summands in ((1, words), (-1, minus)):
             for word in summands:
@@ -158,7 +158,7 @@ class Forms:
                     total[atom] = (total.get(atom, 0) + sign * times) & ONES
         return Sum(frozenset((atom, times) for atom, times in total.items() if times))
 
-    def _operate(self, node: Node, operands: list[Word]) -> Word:
+    def _operate(self, node: Node, operands: list[NormalForm]) -> NormalForm:
         match node.operation, operands:
             case "const", []:
                 return Bitwise.constant(node.number)

@@ -7,7 +7,7 @@ from operator import xor
 from sympy import integer_nthroot, prime
 
 from ..machine.terms import ONES
-from .forms import Bitwise, Forms, Word
+from .forms import Bitwise, Forms, NormalForm
 
 STATE_WORDS, BLOCK_WORDS, ROUNDS = 8, 16, 80
 
@@ -32,14 +32,14 @@ def _big_endian(word: Bitwise) -> Bitwise:
     return reduce(xor, (((word >> at) & byte) << (56 - at) for at in range(0, 64, 8)))
 
 
-def compress(forms: Forms, state: Sequence[Word], block: Sequence[Word]) -> list[Word]:
+def compress(forms: Forms, state: Sequence[NormalForm], block: Sequence[NormalForm]) -> list[NormalForm]:
     """The next state. `block` is the message's bytes, each eight of them as a little-endian number."""
     add, bits = forms.add, forms.bits
 
-    def small_sigma(word: Word, first: int, second: int, shift: int) -> Bitwise:
+    def small_sigma(word: NormalForm, first: int, second: int, shift: int) -> Bitwise:
         return bits(word).rotated(first) ^ bits(word).rotated(second) ^ (bits(word) >> shift)
 
-    def big_sigma(word: Word, *counts: int) -> Bitwise:
+    def big_sigma(word: NormalForm, *counts: int) -> Bitwise:
         return reduce(xor, map(bits(word).rotated, counts))
 
     def choice(x: Bitwise, y: Bitwise, z: Bitwise) -> Bitwise:
@@ -48,7 +48,7 @@ def compress(forms: Forms, state: Sequence[Word], block: Sequence[Word]) -> list
     def majority(x: Bitwise, y: Bitwise, z: Bitwise) -> Bitwise:
         return (x & y) ^ (x & z) ^ (y & z)
 
-    w: list[Word] = [_big_endian(bits(each)) for each in block]
+    w: list[NormalForm] = [_big_endian(bits(each)) for each in block]
     for t in range(BLOCK_WORDS, ROUNDS):
         w.append(add(small_sigma(w[t - 2], 19, 61, 6), w[t - 7], small_sigma(w[t - 15], 1, 8, 7), w[t - 16]))
     a, b, c, d, e, f, g, h = state

@@ -5,7 +5,7 @@ from functools import cache, reduce
 from itertools import product
 from operator import xor
 
-from .forms import Bitwise, Forms, Word
+from .forms import Bitwise, Forms, NormalForm
 
 STATE_WORDS, BLOCK_WORDS, ROUNDS = 25, 17, 24
 _PLACES = [(x, y) for y, x in product(range(5), repeat=2)]  # in the order of the state's words
@@ -52,7 +52,7 @@ def _chi(a: State) -> State:
     return {(x, y): a[x, y] ^ (~a[(x + 1) % 5, y] & a[(x + 2) % 5, y]) for x, y in _PLACES}
 
 
-def absorb(forms: Forms, state: Sequence[Word], block: Sequence[Word]) -> list[Word]:
+def absorb(forms: Forms, state: Sequence[NormalForm], block: Sequence[NormalForm]) -> list[NormalForm]:
     """The next state.
 
     The degree doubles in each round, so no normal form could hold several rounds. Each round therefore starts by

@@ -1,4 +1,10 @@
-"""What the kernels that share an inversion must do. A result is left pending, and its denominator joins a product."""
+"""What the kernels that share an inversion must do.
+
+This is Montgomery's trick, run in each lane over a batch of packs. A `start` kernel leaves its result pending, with the
+product of all earlier denominators, and multiplies the running product by its own denominator Z. The product is then
+inverted once. The `finish` kernels go through the packs in reverse. For each, the inverse times the earlier product is
+1/Z, and the inverse times Z is the inverse for the pack before.
+"""
 
 from collections.abc import Callable
 
@@ -12,8 +18,8 @@ from .field import require_bytes
 from .lanes import require_equal
 
 POINT_PENDING: Members = (*POINT, *ELEMENT)  # X, Y, Z, and the product of the denominators before it
-RATIO_PENDING: Members = ELEMENT * 4
-Encoder = Callable[[Call, Value, Value], None]  # holds the bytes to two affine coordinates
+RATIO_PENDING: Members = ELEMENT * 4  # the same for a ratio, whose numerator is in Y's place. X is not used
+Encoder = Callable[[Call, Value, Value], None]  # requires that the bytes encode these affine coordinates
 
 
 def _product_becomes(says: str, law: Callable[[Call], Value], **inputs: Members) -> Contract:
@@ -41,8 +47,14 @@ def _accept(call: Call) -> None:
 def start(
     says: str, pending: Members, result: Callable[[Call], None], lemmas: tuple[str, ...], **inputs: Members
 ) -> Contract:
+    """The contract of a kernel that leaves a result pending, and multiplies the product by its denominator.
+
+    `result` checks the pending result itself.
+    """
+
     def check(call: Call) -> None:
-        before, (*_, z, earlier) = call.before["product"][0].value, call.after["pending"]
+        before = call.before["product"][0].value
+        *_, z, earlier = call.after["pending"]
         require_equal([earlier, *call.after["product"]], [before, before * z.value], "earlier product")
         result(call)
 
@@ -52,12 +64,13 @@ def start(
 
 def _finish(pending: Members, encode: Encoder) -> Contract:
     def check(call: Call) -> None:
-        product, x, y, z, earlier = (each.value for each in (*call.before["product"], *call.before["pending"]))
+        product = call.before["product"][0].value
+        x, y, z, earlier = (each.value for each in call.before["pending"])
         inverse = product * earlier
         require_equal(call.after["product"], [product * z], "product")
         encode(call, x * inverse, y * inverse)
 
-    says = "the encoding, and the inverse for the group before"
+    says = "the encoding, and the inverse for the pack before"
     return Contract(says, {"bytes": NUMBER, "product": ELEMENT}, {"product": ELEMENT, "pending": pending}, check)
 
 

@@ -15,7 +15,7 @@ from . import arithmetic, combined, double_odd, field, hashing, known, scalars, 
 
 
 def secret_contracts(domain: Domain) -> dict[str, Contract]:
-    """Those of the kernels for hashing, keys, signing and key exchange."""
+    """The contracts of the kernels for hashing, keys, signing and key exchange."""
     if isinstance(domain, QuarticDomain):
         own = double_odd.secret_contracts(domain)
     elif isinstance(domain, EdwardsDomain) and domain.signatures:
@@ -27,13 +27,14 @@ def secret_contracts(domain: Domain) -> dict[str, Contract]:
 
 @cache
 def contracts(domain: Domain | None) -> Mapping[str, Mapping[str, Contract]]:
-    """By family, and then by name."""
+    """The contracts for a curve, or for a bare field: by family ("field" or "curve"), and then by kernel."""
     if domain is None:
         return {"field": field.CONTRACTS}
     public = (
         double_odd.public_contracts(domain) if isinstance(domain, QuarticDomain) else verification.contracts(domain)
     )
-    if not domain.hash:  # an odd u need be no unit modulo its cofactor, so it has no verifier
+    # A user's curve has no verifier. Its cofactor may have an odd factor, which `half`'s odd multiplier could share.
+    if not domain.hash:
         public = {name: each for name, each in public.items() if not name.startswith("verify_")}
     own = {**known.CONTRACTS, **combined.CONTRACTS, **arithmetic.CONTRACTS} if domain == ED25519 else {}
     return {"field": field.CONTRACTS, "curve": public | secret_contracts(domain) | own}

@@ -6,7 +6,7 @@ from ..errors import require
 from ..formulas.domain import Domain, EdwardsDomain
 from ..proofs.contracts import Call, Contract
 from ..proofs.ladder import Ladder
-from ..proofs.members import Scalar
+from ..proofs.members import POINT, Scalar
 from ..proofs.memory import Limbs
 from ..proofs.points import BASE, Form
 from ..proofs.values import Value
@@ -21,17 +21,19 @@ def _require_base_multiple(call: Call, point: Sequence[Limbs]) -> None:
 
 
 def _start_point(call: Call) -> None:
-    _require_base_multiple(call, call.after["pending"][:3])
+    _require_base_multiple(call, call.after["pending"][: len(POINT)])
 
 
 def require_ratio(call: Call, y: Value, z: Value) -> None:
-    """Where z is 0, the ratio is left as 0/1."""
+    """The ratio y/z must be left pending. Where z is 0 it is left as 0/1, so that it cannot zero the shared product."""
     zero = call.values.mask(call.values.zero(z))
-    require_equal(call.after["pending"][1:3], [y - zero * y, z + zero * (1 - z)], "numerator denominator")
+    _, numerator, denominator, _ = call.after["pending"]
+    require_equal([numerator, denominator], [y - zero * y, z + zero * (1 - z)], "numerator denominator")
 
 
 def _last(call: Call, kind: str) -> list[Limbs]:
-    call.given_to(kind)
+    """The outputs of the last formula of this kind that the routine applied."""
+    call.given_to(kind)  # raises if there was none
     return call.produced[kind]
 
 
@@ -42,13 +44,18 @@ def last_projective(call: Call, kind: str) -> list[Limbs]:
 
 
 def _start_key(call: Call) -> None:
+    """The key is the u of s·B on the Montgomery curve: y²/x² by Ed448's isogeny, and otherwise (1 + y)/(1 - y)."""
     point = last_projective(call, "edwards-convert")
     _require_base_multiple(call, point)
     x, y, z = (each.value for each in point)
-    require_ratio(call, *((y * y, x * x) if call.layout.edwards.isogenous_a else (z + y, z - y)))
+    if call.layout.edwards.isogenous_a:
+        require_ratio(call, y * y, x * x)
+    else:
+        require_ratio(call, z + y, z - y)
 
 
 def _start_ladder(call: Call) -> None:
+    """The result must come from a ladder on the given u, whose swaps follow the bits of s."""
     x, z, *_ = _last(call, "montgomery-swap")
     ladder = Ladder.ending_in(x)
     require_equal([ladder.x], [call.values.atom(call.number("u"))], "u")
@@ -56,7 +63,8 @@ def _start_ladder(call: Call) -> None:
     forms = ladder.times([Form.of("P")] * call.layout.lanes, call.context.nodes)
 
     def check(lane: Lane) -> None:
-        lane.require_point(forms[lane.index] or Form.of(None), {"P": lane.number("s")}, "s·P")
+        unknown = Form.of(None)  # equals no wanted point
+        lane.require_point(forms[lane.index] or unknown, {"P": lane.number("s")}, "s·P")
 
     in_lanes(call, check)
 
@@ -69,8 +77,9 @@ WIPE = Contract("changes no memory; its claim of constant time shows that it cle
 
 
 def contracts(domain: EdwardsDomain) -> dict[str, Contract]:
-    any_, bits, lemmas = (any_scalar(domain),), domain.prime.bit_length(), (orders(domain),)
-    key_lemmas, clamped = (*lemmas, ISOGENY) if domain.isogenous_a else lemmas, (Scalar(domain.row_size, 1 << bits),)
+    bits = domain.prime.bit_length()
+    any_, clamped = (any_scalar(domain),), (Scalar(domain.row_size, 1 << bits),)
+    key_lemmas = (orders(domain), ISOGENY) if domain.isogenous_a else (orders(domain),)
     starts = {
         "start_point": start_point(domain),
         "start_ladder_key": start("the u of s·B", RATIO_PENDING, _start_key, key_lemmas, s=any_),
