@@ -64,13 +64,19 @@ def _results(files: Mapping[str, str], arguments: Sequence[str]) -> list[Result]
     return results
 
 
+def _distance_from_cause(result: Result) -> tuple[bool, ...]:
+    """A missing function or a bad access explains a wrong result, and that explains a wrong status."""
+    is_about_results = result.function.startswith("require_")
+    return result.status != "FAILURE", "no body" not in result.claim, is_about_results, "status" in result.claim
+
+
 def prove(files: Mapping[str, str], arguments: Sequence[str]) -> None:
     """Raises ProofError unless every property holds, and all that the harness says can happen does."""
     results = _results(files, arguments)
     witnesses = [each for each in results if each.claim.startswith(_WITNESS)]
     unproved = [each for each in results if each.status != "SUCCESS" and not each.claim.startswith(_WITNESS)]
     if unproved:
-        first = min(unproved, key=lambda each: (each.status != "FAILURE", "no body" not in each.claim))
+        first = min(unproved, key=_distance_from_cause)
         raise ProofError(f"in {first.function}, `{first.claim}`: {first.status.lower()}")
     require(witnesses and all(each.status == "FAILURE" for each in witnesses), "it can never succeed")
 
