@@ -286,13 +286,13 @@ def bundle(folder, *options):
 
 
 def test_a_bundle_that_only_verifies_passes_under_its_prefix(tmp_path):
-    report, jobs = begin(bundle(tmp_path, "--backend", "portable", "--prefix", "check", "--small"))
+    report, jobs = begin(bundle(tmp_path, "--backend", "portable", "--prefix", "mine", "--small"))
     for job in jobs if EVERYTHING else [jobs[0], jobs[2]]:
         report.extend(job())
     assert not report.failures()
-    assert {entry.subject for entry in report.having(Status.CONDITIONAL)} == {"check_verify", "check_verify_many"}
-    assert "check_backend" in [entry.subject for entry in report.having(Status.NOT_REACHED)]
-    assert "check_verify.c" in report.files
+    assert {entry.subject for entry in report.having(Status.CONDITIONAL)} == {"mine_verify", "mine_verify_many"}
+    assert "mine_backend" in [entry.subject for entry in report.having(Status.NOT_REACHED)]
+    assert "mine_verify.c" in report.files
     assert "cbmc" in report.tools["cbmc"]
 
 
