@@ -23,7 +23,7 @@ _NO_RESULT = (*_PROPOSALS, "wipe_registers")
 _PHYSICS = "whether secrets leak through power, speculation or the CPU's own timing of an instruction is not checked"
 
 
-class Result(NamedTuple):
+class StatedResult(NamedTuple):
     """A clause that holds on one backend."""
 
     clause: Clause
@@ -55,7 +55,7 @@ def unproved_kernels(report: Report) -> Iterator[Entry]:
             yield Entry(kernel.file, kernel.symbol, "its whole result", "walk", Status.FAILED, "no proof gives it")
 
 
-def _results_on(backend: str, report: Report) -> Iterator[Result]:
+def _results_on(backend: str, report: Report) -> Iterator[StatedResult]:
     kernels = [kernel for kernel in report.kernels if kernel.backend == backend]
     present = {kernel.name for kernel in kernels}
     unproved = {kernel.name for kernel in _lacking(kernels, (e for e in report.claims if e.whole))}
@@ -69,24 +69,24 @@ def _results_on(backend: str, report: Report) -> Iterator[Result]:
         if present.issuperset(clause.needs.split()) and unproved.isdisjoint(clause.kernels):
             others -= clause.kernels
             says = clause.says.replace(CONTRACT, contract_of(clause.needs)) if CONTRACT in clause.says else clause.says
-            yield Result(clause._replace(says=says), backend, untimed.isdisjoint(clause.kernels))
+            yield StatedResult(clause._replace(says=says), backend, untimed.isdisjoint(clause.kernels))
     for name in sorted(others):
         says = f"The kernel {name} meets its contract: {contract_of(name)}."
-        yield Result(Clause(name, says, name), backend, name not in untimed)
+        yield StatedResult(Clause(name, says, name), backend, name not in untimed)
 
 
-def _results(report: Report) -> list[Result]:
+def _results(report: Report) -> list[StatedResult]:
     backends = _unique(kernel.backend for kernel in report.kernels)
     return [] if report.failures() else [result for backend in backends for result in _results_on(backend, report)]
 
 
-def _backends(found: Collection[Result]) -> list[str]:
+def _backends(found: Collection[StatedResult]) -> list[str]:
     """One that only lends its hash to the others is not named among them."""
     whole = _unique(each.backend for each in found if each.clause.topic != HASHING)
     return whole or _unique(each.backend for each in found)
 
 
-def _variable_time(found: Iterable[Result]) -> list[str]:
+def _variable_time(found: Iterable[StatedResult]) -> list[str]:
     return _unique(each.clause.topic for each in found if not each.is_constant_time)
 
 
@@ -112,7 +112,7 @@ def theorem(report: Report) -> str:
 def results(report: Report) -> list[str]:
     """A sentence for each clause. It names its backends if those are not the theorem's."""
     found = _results(report)
-    by_sentence: dict[str, list[Result]] = defaultdict(list)
+    by_sentence: dict[str, list[StatedResult]] = defaultdict(list)
     for each in found:
         by_sentence[each.clause.says].append(each)
     sentences = []

@@ -20,7 +20,7 @@ from edlanes.verify_formulas.machine.terms import symbol
 from edlanes.verify_formulas.printed.audit import PrintedAudit
 from edlanes.verify_formulas.printed.code import PrintedCode
 from edlanes.verify_formulas.printed.routines import Program
-from edlanes.verify_formulas.printed.steps import Step
+from edlanes.verify_formulas.printed.steps import PrintedStep
 from edlanes.verify_formulas.printed.tokens import Tokens
 
 from .exports import GENERATED, MANIFEST, inputs
@@ -169,7 +169,12 @@ class PrintedMutator(Mutator):
         program, steps = copy.copy(self.program), self.program.steps
         program._reader = reader = copy.copy(program._reader)
         program._tokens = reader.tokens = Tokens(text)
-        program.steps, program._breaks, reader.step, reader.scope = steps[: old.start], [], Step(), reader.scope.copy()
+        program.steps, program._breaks, reader.step, reader.scope = (
+            steps[: old.start],
+            [],
+            PrintedStep(),
+            reader.scope.copy(),
+        )
         program.routines = {name: each for name, each in program.routines.items() if each.start < old.start}
         program._definition()
         new = program.routines[old.name]

@@ -19,7 +19,7 @@ def _names(enumeration: ModuleType) -> dict[int, str]:
 _MNEMONICS, _REGISTERS, _KINDS, _FEATURES = map(_names, (iced.Mnemonic, iced.Register, iced.OpKind, iced.CpuidFeature))
 
 
-class Scalar(NamedTuple):
+class ScalarRegister(NamedTuple):
     name: str  # of the whole 64-bit register
     size: int
 
@@ -29,7 +29,7 @@ class VectorRegister(NamedTuple):
     size: int
 
 
-class Memory(NamedTuple):
+class MemoryOperand(NamedTuple):
     base: str  # a register, or ""
     scaled: str  # the index register, or ""
     scale: int
@@ -49,7 +49,7 @@ class Other(NamedTuple):
     name: str
 
 
-Operand = Scalar | VectorRegister | Memory | Target | Other | int
+Operand = ScalarRegister | VectorRegister | MemoryOperand | Target | Other | int
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,21 +73,21 @@ def _register(register: int) -> Operand:
     if name[1:3] == "mm":
         return VectorRegister(info.number, info.size)
     if iced.RegisterExt.is_gpr(info.register) and info.size >= 4:
-        return Scalar(_REGISTERS[info.full_register], info.size)
+        return ScalarRegister(_REGISTERS[info.full_register], info.size)
     return Other(name)
 
 
 def _memory(raw: iced.Instruction, linked: tuple[str, int] | None) -> Operand:
     size = iced.MemorySizeExt.size(raw.memory_size)
     if raw.memory_base == iced.Register.RIP:
-        return Memory("", "", 1, *(linked or (TEXT, signed(raw.memory_displacement))), size, raw.is_broadcast)
-    registers = [_register(each) if each else Scalar("", 8) for each in (raw.memory_base, raw.memory_index)]
+        return MemoryOperand("", "", 1, *(linked or (TEXT, signed(raw.memory_displacement))), size, raw.is_broadcast)
+    registers = [_register(each) if each else ScalarRegister("", 8) for each in (raw.memory_base, raw.memory_index)]
     base, index = registers
-    wide = isinstance(base, Scalar) and isinstance(index, Scalar) and base.size == index.size == 8
-    if not (wide and isinstance(base, Scalar) and isinstance(index, Scalar) and base.name + index.name):
+    wide = isinstance(base, ScalarRegister) and isinstance(index, ScalarRegister) and base.size == index.size == 8
+    if not (wide and isinstance(base, ScalarRegister) and isinstance(index, ScalarRegister) and base.name + index.name):
         return Other("address")
     displacement = signed(raw.memory_displacement)
-    return Memory(base.name, index.name, raw.memory_index_scale, "", displacement, size, raw.is_broadcast)
+    return MemoryOperand(base.name, index.name, raw.memory_index_scale, "", displacement, size, raw.is_broadcast)
 
 
 def _operand(raw: iced.Instruction, index: int, linked: tuple[str, int] | None) -> Operand:

@@ -108,7 +108,7 @@ def _coff(binary: COFF.Binary, data: bytes) -> Contents:
         Section(
             str(each.coff_string.string if each.coff_string else each.name),
             bytes(each.content),
-            1 << (each.characteristics >> 20 & 15) >> 1,
+            (1 << ((each.characteristics >> 20) & 15)) >> 1,
             each.has_characteristic(flags.MEM_EXECUTE),
             each.has_characteristic(flags.MEM_WRITE),
         )
@@ -140,7 +140,7 @@ class _Atoms:
         executable = raw.has(flags.PURE_INSTRUCTIONS) or raw.has(flags.SOME_INSTRUCTIONS)
         writable = raw.segment_name != "__TEXT" or raw.type != MachO.Section.TYPE.REGULAR
         self.pieces = [
-            Section(str(raw.name), data[start:end], _lowest_bit(start | 1 << raw.alignment), executable, writable)
+            Section(str(raw.name), data[start:end], _lowest_bit(start | (1 << raw.alignment)), executable, writable)
             for start, end in pairwise([*self.starts, len(data)])
         ]
 
@@ -175,7 +175,7 @@ def _macho(binary: MachO.Binary, data: bytes) -> Contents:
         for index, patch in enumerate(raw.relocations):
             # LIEF takes symbol 0 for no symbol at all, so the target comes from the record itself.
             info = int.from_bytes(memoryview(data)[raw.relocation_offset + 8 * index :][4:8], "little")
-            number, is_symbol = info & 0xFF_FFFF, info >> 27 & 1
+            number, is_symbol = info & 0xFF_FFFF, (info >> 27) & 1
             address = each.address + patch.address - raw.offset
             section, offset = each.find(address)
             target, addend = None, section.addend_at(offset)

@@ -20,7 +20,7 @@ _ARCHIVE = b"!<arch>\n"
 _WIDEST_PATCH = 8
 
 
-class Region(NamedTuple):
+class LoadedRegion(NamedTuple):
     start: int
     data: bytes
     executable: bool
@@ -37,7 +37,7 @@ class Kind(Enum):
 class Image:
     object_format: str
     kind: Kind
-    regions: list[Region]  # in order
+    regions: list[LoadedRegion]  # in order
     symbols: dict[str, set[int]]
     patches: list[int] = field(default_factory=list)  # in order: where a linker or loader writes what is not known here
     undefined: dict[int, str] = field(default_factory=dict)  # the addresses that stand for other files' symbols
@@ -47,7 +47,7 @@ class Image:
     def read(self, address: int, size: int, *, code: bool) -> bytes | None:
         """Bytes that stay together and that nothing changes, or None."""
         index = bisect_right(self.regions, address, key=lambda region: region.start)
-        start, data, executable, writable = self.regions[index - 1] if index else Region(0, b"", False, True)
+        start, data, executable, writable = self.regions[index - 1] if index else LoadedRegion(0, b"", False, True)
         patched = bisect_right(self.patches, address - _WIDEST_PATCH) < bisect_right(self.patches, address + size - 1)
         fits = address + size <= start + len(data) and not writable and not patched and (executable or not code)
         return data[address - start : address - start + size] if fits else None
@@ -92,7 +92,7 @@ def _linked(object_format: str, members: Sequence[Contents], kind: Kind) -> Imag
                 data[offset : offset + FIELD] = ((target + patch[1] - start - offset) % 2**32).to_bytes(FIELD, "little")
             else:
                 image.patches.append(start + offset)
-        image.regions.append(Region(start, bytes(data), section.executable, section.writable))
+        image.regions.append(LoadedRegion(start, bytes(data), section.executable, section.writable))
     image.undefined = {at: name for name, at in outside.items()}
     return image
 
@@ -103,7 +103,9 @@ def _loaded(binary: ELF.Binary | PE.Binary | MachO.Binary) -> Image:
         object_format, is_x86 = "elf", binary.header.machine_type == ELF.ARCH.X86_64
         loads = (each for each in binary.segments if each.type == ELF.Segment.TYPE.LOAD)
         regions = [
-            Region(it.virtual_address, bytes(it.content), it.has(ELF.Segment.FLAGS.X), it.has(ELF.Segment.FLAGS.W))
+            LoadedRegion(
+                it.virtual_address, bytes(it.content), it.has(ELF.Segment.FLAGS.X), it.has(ELF.Segment.FLAGS.W)
+            )
             for it in loads
         ]
         names = [(each.name, each.value) for each in binary.symbols if each.shndx]
@@ -113,7 +115,8 @@ def _loaded(binary: ELF.Binary | PE.Binary | MachO.Binary) -> Image:
         object_format, is_x86 = "coff", binary.header.machine == PE.Header.MACHINE_TYPES.AMD64
         flags = PE.Section.CHARACTERISTICS.MEM_EXECUTE, PE.Section.CHARACTERISTICS.MEM_WRITE
         regions = [
-            Region(it.virtual_address, bytes(it.content), *map(it.has_characteristic, flags)) for it in binary.sections
+            LoadedRegion(it.virtual_address, bytes(it.content), *map(it.has_characteristic, flags))
+            for it in binary.sections
         ]
         names = [(it.name, regions[it.section_idx - 1].start + it.value) for it in binary.symbols if it.section_idx > 0]
         names += [(each.name, each.address) for each in binary.exported_functions]
@@ -122,10 +125,12 @@ def _loaded(binary: ELF.Binary | PE.Binary | MachO.Binary) -> Image:
     else:
         object_format, is_x86 = "macho", binary.header.cpu_type == MachO.Header.CPU_TYPE.X86_64
         regions = [
-            Region(it.virtual_address, bytes(it.content), bool(it.init_protection & 4), bool(it.init_protection & 2))
+            LoadedRegion(
+                it.virtual_address, bytes(it.content), bool(it.init_protection & 4), bool(it.init_protection & 2)
+            )
             for it in binary.segments
         ]
-        names = [(str(it.name).removeprefix("_"), it.value) for it in binary.symbols if it.raw_type & 0xEE == 0x0E]
+        names = [(str(it.name).removeprefix("_"), it.value) for it in binary.symbols if (it.raw_type & 0xEE) == 0x0E]
         is_library = binary.header.file_type == MachO.Header.FILE_TYPE.DYLIB
         exported = [str(each.name).removeprefix("_") for each in binary.exported_symbols if is_library]
         patches = [each.address for each in binary.relocations]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..errors import ProofError, require
-from .decode import Instruction, Scalar, Target, decode, disassemble
+from .decode import Instruction, ScalarRegister, Target, decode, disassemble
 from .objects import Object
 from .semantics import UnmodelledError, execute
 from .state import State
@@ -32,7 +32,7 @@ class Run:
 
 
 def _may_lower_the_stack(instruction: Instruction) -> bool:
-    return instruction.mnemonic in ("push", "leave") or instruction.operands[:1] == (Scalar("rsp", 8),)
+    return instruction.mnemonic in ("push", "leave") or instruction.operands[:1] == (ScalarRegister("rsp", 8),)
 
 
 def _only_lowers_the_stack(instruction: Instruction) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 from ..errors import ProofError
-from .decode import Instruction, Memory, Operand, Other, Scalar, VectorRegister
+from .decode import Instruction, MemoryOperand, Operand, Other, ScalarRegister, VectorRegister
 from .state import REGISTER_WORDS, State, Vector, word_of, words_of
 from .terms import (
     AND,
@@ -31,7 +31,7 @@ class UnmodelledError(ProofError):
     pass
 
 
-class Step:
+class MachineStep:
     """One instruction's access to its operands."""
 
     def __init__(self, state: State, instruction: Instruction) -> None:
@@ -40,7 +40,7 @@ class Step:
         self.aligned = instruction.mnemonic.startswith(("vmovdqa", "vmovap", "movdqa", "movap"))
 
     def address(self, operand: Operand) -> Address:
-        if not isinstance(operand, Memory):
+        if not isinstance(operand, MemoryOperand):
             raise UnmodelledError
         total = symbol(operand.symbol) if operand.symbol else self.state.scalar(operand.base) if operand.base else ZERO
         if operand.scaled:
@@ -50,7 +50,7 @@ class Step:
 
     def size(self, index: int) -> int:
         operand = self.operands[index]
-        if not isinstance(operand, Scalar | VectorRegister | Memory):
+        if not isinstance(operand, ScalarRegister | VectorRegister | MemoryOperand):
             raise UnmodelledError
         return operand.size
 
@@ -63,7 +63,7 @@ class Step:
         operand = self.operands[index]
         if isinstance(operand, int):
             return constant(operand)
-        if isinstance(operand, Scalar):
+        if isinstance(operand, ScalarRegister):
             return low_bits(self.state.scalar(operand.name), 8 * operand.size)
         if isinstance(operand, VectorRegister):
             return word_of(self.state.vector(operand.number, 2), 0)
@@ -73,7 +73,7 @@ class Step:
 
     def set_scalar(self, value: Term) -> None:
         operand = self.operands[0]
-        if isinstance(operand, Scalar):
+        if isinstance(operand, ScalarRegister):
             self.state.set_scalar(operand.name, low_bits(value, 8 * operand.size))
         elif isinstance(operand, VectorRegister):
             self.state.set_vector(operand.number, (value, ZERO))
@@ -84,7 +84,7 @@ class Step:
         operand, count = self.operands[index], self.size(index) // WORD
         if isinstance(operand, VectorRegister):
             return self.state.vector(operand.number, count)
-        if isinstance(operand, Memory) and operand.broadcast:
+        if isinstance(operand, MemoryOperand) and operand.broadcast:
             if not count:
                 raise UnmodelledError
             return self.spread(self.scalar(index))
@@ -122,66 +122,66 @@ def _add(a: Term, b: Term) -> Term:
     return Term("shl", (a,), 1) if a is b else Term("add", (a, b))
 
 
-def _binary(operation: str, number: int, step: Step) -> None:
+def _binary(operation: str, number: int, step: MachineStep) -> None:
     if operation == "logic" and number in (XOR, AND_NOT) and step.operands[1] == step.operands[2]:
         step.set_vector(step.spread(ZERO))
     else:
         step.each_lane(lambda a, b: Term(operation, (a, b), number), 1, 2)
 
 
-def _shift(operation: str, step: Step) -> None:
+def _shift(operation: str, step: MachineStep) -> None:
     step.each_lane(lambda a: Term(operation, (a,), step.immediate()), 1)
 
 
-def _rotate(direction: int, step: Step) -> None:
+def _rotate(direction: int, step: MachineStep) -> None:
     count = direction * step.immediate() % 64
     step.each_lane(lambda a: _logic(OR, Term("shr", (a,), count), Term("shl", (a,), 64 - count)), 1)
 
 
-def _multiply_add(start: int, step: Step) -> None:
+def _multiply_add(start: int, step: MachineStep) -> None:
     step.each_lane(lambda total, a, b: Term("add", (total, Term("mul52", (a, b), start))), 0, 1, 2)
 
 
-def _blend(widen: str, step: Step) -> None:
+def _blend(widen: str, step: MachineStep) -> None:
     step.each_lane(lambda a, b, mask: _logic(CHOOSE, Term(widen, (mask,), 63), b, a), 1, 2, 3)
 
 
-def _interleave(half: int, step: Step) -> None:
+def _interleave(half: int, step: MachineStep) -> None:
     pairs = zip(step.words(1)[half::2], step.words(2)[half::2], strict=True)
     step.set_vector(tuple(word for pair in pairs for word in pair))
 
 
-def _insert(step: Step) -> None:
+def _insert(step: MachineStep) -> None:
     whole, part = step.words(1), step.words(2)
     start = step.immediate() * len(part) % len(whole)
     step.set_vector(whole[:start] + part + whole[start + len(part) :])
 
 
-def _extract(step: Step) -> None:
+def _extract(step: MachineStep) -> None:
     whole, count = step.words(1), step.size(0) // WORD
     start = step.immediate() * count % len(whole)
     step.set_vector(whole[start : start + count])
 
 
-def _shuffle_pairs(step: Step) -> None:
+def _shuffle_pairs(step: MachineStep) -> None:
     sources = step.words(1), step.words(2)
     pairs = len(sources[0]) // 2
-    starts = [2 * (step.immediate() >> pair * pairs // 2 & pairs - 1) for pair in range(pairs)]
+    starts = [2 * ((step.immediate() >> (pair * pairs // 2)) & (pairs - 1)) for pair in range(pairs)]
     step.set_vector(tuple(sources[2 * pair // pairs][start + k] for pair, start in enumerate(starts) for k in (0, 1)))
 
 
-def _permute_halves(step: Step) -> None:
+def _permute_halves(step: MachineStep) -> None:
     words = step.words(1) + step.words(2)
     controls = step.immediate(), step.immediate() >> 4
     step.set_vector(tuple(ZERO if each & 8 else words[2 * (each & 3) + k] for each in controls for k in (0, 1)))
 
 
-def _permute_words(step: Step) -> None:
+def _permute_words(step: MachineStep) -> None:
     control, words = step.immediate(), step.words(1)
-    step.set_vector(tuple(words[lane & 4 | control >> 2 * (lane & 3) & 3] for lane in range(len(words))))
+    step.set_vector(tuple(words[(lane & 4) | ((control >> (2 * (lane & 3))) & 3)] for lane in range(len(words))))
 
 
-def _from_halves(step: Step, sources: Words, picks: list[int]) -> None:
+def _from_halves(step: MachineStep, sources: Words, picks: list[int]) -> None:
     """Each 32-bit half of the result is the half of `sources` that `picks` names."""
 
     def half(index: int) -> Term:
@@ -194,29 +194,29 @@ def _from_halves(step: Step, sources: Words, picks: list[int]) -> None:
     step.set_vector(tuple(map(word, picks[::2], picks[1::2])))
 
 
-def _shuffle_halves(step: Step) -> None:
+def _shuffle_halves(step: MachineStep) -> None:
     control, words = step.immediate(), step.words(1)
-    _from_halves(step, words, [at & ~3 | control >> 2 * (at & 3) & 3 for at in range(2 * len(words))])
+    _from_halves(step, words, [(at & ~3) | ((control >> (2 * (at & 3))) & 3) for at in range(2 * len(words))])
 
 
-def _blend_halves(step: Step) -> None:
+def _blend_halves(step: MachineStep) -> None:
     control, words = step.immediate(), step.words(1) + step.words(2)
-    _from_halves(step, words, [at + len(words) * (control >> at & 1) for at in range(len(words))])
+    _from_halves(step, words, [at + len(words) * ((control >> at) & 1) for at in range(len(words))])
 
 
-def _legacy_move(step: Step) -> None:
+def _legacy_move(step: MachineStep) -> None:
     """Without a VEX prefix, a move leaves the rest of its destination alone."""
     target = step.operands[0]
     rest = step.state.vector(target.number, REGISTER_WORDS) if isinstance(target, VectorRegister) else ()
     step.set_vector(step.words(1) + words_of(rest, REGISTER_WORDS)[2:])
 
 
-def _zero_upper(step: Step) -> None:
+def _zero_upper(step: MachineStep) -> None:
     for register in range(16):
         step.state.set_vector(register, step.state.vector(register, 2))
 
 
-def _unknown_vector(step: Step) -> None:
+def _unknown_vector(step: MachineStep) -> None:
     """The operands are read, and the destination could be anything."""
     for index, operand in enumerate(step.operands):
         if not isinstance(operand, int):
@@ -225,7 +225,7 @@ def _unknown_vector(step: Step) -> None:
     step.set_vector(Term("unknown") if count == step.state.lanes else tuple(Term("unknown") for _ in range(count)))
 
 
-def _shuffle_bytes(step: Step) -> None:
+def _shuffle_bytes(step: MachineStep) -> None:
     """Each byte comes from its own 128 bits, or is zero. Only a constant control gives a known result."""
     words, controls = step.words(1), step.words(2)
 
@@ -233,46 +233,46 @@ def _shuffle_bytes(step: Step) -> None:
         if control.operation != "const":
             return Term("unknown")
         picks = enumerate(control.number.to_bytes(WORD, "little"))
-        moved = (move_byte(words[index & ~1 | pick >> 3 & 1], pick & 7, to) for to, pick in picks if pick < 0x80)
+        moved = (move_byte(words[(index & ~1) | ((pick >> 3) & 1)], pick & 7, to) for to, pick in picks if pick < 0x80)
         return reduce(partial(_logic, OR), moved, ZERO)
 
     step.set_vector(tuple(word(index, control) for index, control in enumerate(controls)))
 
 
-def _pick(step: Step) -> None:
+def _pick(step: MachineStep) -> None:
     words = step.words(0) + step.words(2)
     step.set_vector(tuple(Term("pick", (index, *words)) for index in step.words(1)))
 
 
-def _common_bits(step: Step, first: int) -> Term:
+def _common_bits(step: MachineStep, first: int) -> Term:
     """A word that is zero exactly when two vectors have no set bit in common."""
     left, right = step.words(first), step.words(first + 1)
     same = step.operands[first] == step.operands[first + 1]
     return reduce(partial(_logic, OR), left if same else map(partial(_logic, AND), left, right))
 
 
-def _mask_register(step: Step, index: int) -> str:
+def _mask_register(step: MachineStep, index: int) -> str:
     operand = step.operands[index]
     if not (isinstance(operand, Other) and operand.name.startswith("k")):
         raise UnmodelledError
     return operand.name
 
 
-def _test_vectors(step: Step) -> None:
+def _test_vectors(step: MachineStep) -> None:
     step.state.result = _common_bits(step, 0)
 
 
-def _test_lanes(step: Step) -> None:
+def _test_lanes(step: MachineStep) -> None:
     """Only the low 8 bits of the mask can be set. No modelled instruction turns a mask register into data."""
     step.state.masks[_mask_register(step, 0)] = _common_bits(step, 1)
 
 
-def _test_masks(step: Step) -> None:
+def _test_masks(step: MachineStep) -> None:
     masks = (step.state.masks.get(_mask_register(step, index)) or Term("unknown") for index in (0, 1))
     step.state.result = _logic(OR, *masks)
 
 
-def _arithmetic(operation: str, number: int, step: Step, *, keep: bool = True, by_one: bool = False) -> None:
+def _arithmetic(operation: str, number: int, step: MachineStep, *, keep: bool = True, by_one: bool = False) -> None:
     left, right = step.scalar(0), constant(1) if by_one else step.scalar(1)
     result = scalar(operation, left, right, number=number)
     if operation == "logic" and left is right:
@@ -295,8 +295,8 @@ def pop(state: State) -> Term:
     return value
 
 
-def _stack(step: Step, *, pushes: bool) -> None:
-    if not isinstance(step.operands[0], Scalar):
+def _stack(step: MachineStep, *, pushes: bool) -> None:
+    if not isinstance(step.operands[0], ScalarRegister):
         raise UnmodelledError
     if pushes:
         push(step.state, step.scalar(0))
@@ -304,12 +304,12 @@ def _stack(step: Step, *, pushes: bool) -> None:
         step.set_scalar(pop(step.state))
 
 
-def _leave(step: Step) -> None:
+def _leave(step: MachineStep) -> None:
     step.state.set_scalar("rsp", step.state.scalar("rbp"))
     step.state.scalars["rbp"] = pop(step.state)
 
 
-_MODELS: dict[str, Callable[[Step], None]] = {
+_MODELS: dict[str, Callable[[MachineStep], None]] = {
     "vmovdqa vmovdqu vmovdqa32 vmovdqu32 vmovdqa64 vmovdqu64 vmovaps vmovups vmovapd vmovupd": lambda step: (
         step.set_vector(step.vector(1))
     ),
@@ -379,4 +379,4 @@ def execute(state: State, instruction: Instruction) -> None:
     model = MODELS.get(instruction.mnemonic)
     if model is None or not instruction.plain:
         raise UnmodelledError
-    model(Step(state, instruction))
+    model(MachineStep(state, instruction))

@@ -53,7 +53,7 @@ ZERO = constant(0)
 
 
 def signed(value: int) -> int:
-    return value - (value >> 63 << 64)
+    return value - ((value >> 63) << 64)
 
 
 class Address(NamedTuple):
@@ -94,7 +94,7 @@ def scalar(operation: str, *arguments: Term, number: int = 0) -> Term:
     left, right = map(address_of, arguments)
     bases = sorted((base for base in (left.base, right.base) if base is not ZERO), key=id)
     base = shared("add", tuple(bases), 0, "") if len(bases) == 2 else bases[0]
-    return Address(base, signed(left.offset + right.offset & ONES)).term()
+    return Address(base, signed((left.offset + right.offset) & ONES)).term()
 
 
 def low_bits(term: Term, count: int) -> Term:
@@ -115,32 +115,32 @@ def _logic(table: int, *words: int) -> int:
         return _COMMON[table](*words) & ONES
     result = 0
     for row in range(1 << len(words)):
-        if table >> row & 1:
+        if (table >> row) & 1:
             match = ONES
             for place, word in enumerate(reversed(words)):
-                match &= word if row >> place & 1 else ~word
+                match &= word if (row >> place) & 1 else ~word
             result |= match
     return result
 
 
 def _low(word: int, bits: int) -> int:
-    return word & (1 << bits) - 1
+    return word & ((1 << bits) - 1)
 
 
 # What each operation means, given the term's number and its operands.
 CONCRETE: dict[str, Callable[..., int]] = {
-    "add": lambda _, a, b: a + b & ONES,
-    "sub": lambda _, a, b: a - b & ONES,
-    "mul": lambda bits, a, b: _low(a, bits) * _low(b, bits) & ONES,
-    "mul52": lambda start, a, b: _low(_low(a, 52) * _low(b, 52) >> start, 52),
-    "products": lambda start, *words: _low(sum(map(mul, words[::2], words[1::2])), 128) >> start & ONES,
-    "shl": lambda count, a: a << count & ONES,
+    "add": lambda _, a, b: (a + b) & ONES,
+    "sub": lambda _, a, b: (a - b) & ONES,
+    "mul": lambda bits, a, b: (_low(a, bits) * _low(b, bits)) & ONES,
+    "mul52": lambda start, a, b: _low((_low(a, 52) * _low(b, 52)) >> start, 52),
+    "products": lambda start, *words: (_low(sum(map(mul, words[::2], words[1::2])), 128) >> start) & ONES,
+    "shl": lambda count, a: (a << count) & ONES,
     "shr": lambda count, a: a >> count,
-    "sar": lambda count, a: signed(a) >> count & ONES,
+    "sar": lambda count, a: (signed(a) >> count) & ONES,
     "logic": _logic,
     "greater": lambda _, a, b: ONES * (signed(a) > signed(b)),
     "equal": lambda _, a, b: ONES * (a == b),
-    "byte_signs": lambda _, a: (a >> 7 & 0x0101010101010101) * 0xFF,
+    "byte_signs": lambda _, a: ((a >> 7) & 0x0101010101010101) * 0xFF,
     "pick": lambda _, index, *words: words[index % len(words)],
 }
 _LEAVES = frozenset({"const", "entry", "symbol", "load", "unknown"})

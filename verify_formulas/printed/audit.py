@@ -15,8 +15,7 @@ from ..proofs.contracts import Call, Contract, prove_export
 from ..proofs.unit import Convention
 from ..report import Outcome, Report, Share
 from ..secrecy.contracts import WIPE
-from ..secrecy.flow import Flow
-from ..secrecy.flow import Path as FlowPath
+from ..secrecy.flow import Flow, PublicPath
 from ..texts.headers import require_system_header
 from ..texts.lines import read
 from .code import PrintedCode, PrintedSpans
@@ -43,7 +42,7 @@ class _PrintedFlow(Flow):
     def located(self, at: int, fault: object) -> ProofError:
         return ProofError(f"{self.unit.routine_at(at)}: {self.place(at)}: {fault}")
 
-    def reports_stack(self, name: str, path: FlowPath) -> bool:
+    def reports_stack(self, name: str, path: PublicPath) -> bool:
         """The grammar lets a routine return nothing else."""
         return self._code.routines[name].reports_stack
 

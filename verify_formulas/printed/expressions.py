@@ -29,7 +29,7 @@ from ..machine.terms import (
     scalar,
     symbol,
 )
-from .steps import Order, Step
+from .steps import Order, PrintedStep
 from .tokens import MAX_INT, Tokens
 
 _PRECEDENCE = {"|": 1, "^": 2, "&": 3, "<<": 4, ">>": 4, "+": 5, "-": 5, "*": 6, "/": 6}
@@ -42,7 +42,7 @@ _MAX_FACTORS = 1 << 10
 _ONE = constant(1)
 
 
-class Kind(Enum):
+class VariableKind(Enum):
     BYTES = "a pointer to bytes"
     FOREIGN = "a pointer to another type"
     ARRAY = "an array"
@@ -50,7 +50,7 @@ class Kind(Enum):
 
 
 class Variable(NamedTuple):
-    kind: Kind
+    kind: VariableKind
     term: Term  # its register, or an array's symbol
 
 
@@ -74,7 +74,7 @@ Value = Term | Wide | Real | int
 
 class Local(NamedTuple):
     value: Term | Wide
-    step: Step  # its terms mean something only there
+    step: PrintedStep  # its terms mean something only there
 
 
 def _orders(term: Term, table: int) -> tuple[tuple[Term, ...], ...]:
@@ -96,13 +96,13 @@ class Expressions:
     def __init__(self, tokens: Tokens, helpers: Collection[str], tables: Collection[str]) -> None:
         self.tokens, self.helpers, self.tables = tokens, helpers, tables
         self.scope: ChainMap[str, Variable | Local | int] = ChainMap()
-        self.step = Step()
+        self.step = PrintedStep()
         self._complements: dict[Term, Term] = {}
 
     def accept_helper(self, name: str) -> bool:
         return name in self.helpers and self.tokens.accept(name)
 
-    def variable(self, *kinds: Kind) -> Variable:
+    def variable(self, *kinds: VariableKind) -> Variable:
         found = self.scope.get(self.tokens.next)
         if not isinstance(found, Variable) or found.kind not in kinds:
             raise self.tokens.unexpected(kinds[0].value)
@@ -110,15 +110,15 @@ class Expressions:
         return found
 
     def current(self, variable: Variable) -> Term:
-        return variable.term if variable.kind == Kind.ARRAY else self.step.state.scalar(variable.term.name)
+        return variable.term if variable.kind == VariableKind.ARRAY else self.step.state.scalar(variable.term.name)
 
     def count(self) -> Term:
         if self.tokens.next.isdigit():
             return constant(self.tokens.number())
-        return self.current(self.variable(Kind.COUNT))
+        return self.current(self.variable(VariableKind.COUNT))
 
     def _base(self) -> Term:
-        tokens, kinds = self.tokens, [Kind.BYTES, Kind.ARRAY]
+        tokens, kinds = self.tokens, [VariableKind.BYTES, VariableKind.ARRAY]
         if self.accept_helper("pointer_at"):
             return word_of(self.loaded("pointer"), 0)
         if tokens.accept("("):
@@ -126,7 +126,7 @@ class Expressions:
             tokens.expect("unsigned", "char", "*", ")")
             if tokens.next in self.tables:
                 return symbol(tokens.take())
-            kinds.append(Kind.FOREIGN)
+            kinds.append(VariableKind.FOREIGN)
         return self.current(self.variable(*kinds))
 
     def _distance(self) -> int:

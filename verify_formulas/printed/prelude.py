@@ -67,7 +67,7 @@ def read_helpers(tokens: Tokens) -> set[str]:
     defined: set[str] = set()
     while name := next((name for name, spelling in _SPELLINGS.items() if tokens.accept(*spelling)), None):
         defined.add(name)
-        tokens.require(defined >= HELPERS.keys() & _SPELLINGS[name], f"{name} uses a helper that is not defined")
+        tokens.require(defined >= (HELPERS.keys() & _SPELLINGS[name]), f"{name} uses a helper that is not defined")
     if tokens.next in ("typedef", "__extension__") or tokens.accept("static", "inline"):
         tokens.take()
         raise tokens.error("a helper or a type is not the one that the audit models")

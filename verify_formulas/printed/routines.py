@@ -9,9 +9,9 @@ from ..errors import ProofError
 from ..machine.state import word_of
 from ..machine.terms import Address, Term, address_of, constant, entry, scalar
 from ..texts.lines import RESERVED, TextError
-from .expressions import Expressions, Kind, Local, Variable
+from .expressions import Expressions, Local, Variable, VariableKind
 from .prelude import HELPERS, SYSTEM_HEADERS, read_helpers
-from .steps import Order, Step, frame, variable
+from .steps import Order, PrintedStep, frame, variable
 from .tokens import END, Tokens, split
 
 ARGUMENTS = tuple(f"argument {index}" for index in range(8))  # the registers in which an export finds its own
@@ -48,14 +48,14 @@ class Program:
     """Raises ProofError, with the routine and the line, at the first thing that is outside the grammar."""
 
     def __init__(self, text: str, prefix: str, backend: str, tables: Collection[str]) -> None:
-        self.steps: list[Step] = []
+        self.steps: list[PrintedStep] = []
         self.routines: dict[str, Routine] = {}
         self._prefix, self._tokens = prefix, (tokens := Tokens(text))
         tokens.expect(*(f"#include <{name}>" for name in SYSTEM_HEADERS), f'#include "{prefix}_backends.h"')
         guarded = tokens.accept(f"#ifdef {prefix.upper()}_HAS_{backend.upper()}")
         self._reader = Expressions(tokens, read_helpers(tokens), tables)
         self._line = 0  # the last that belongs to a step
-        self._breaks: list[list[Step]] = []  # for each loop that is open
+        self._breaks: list[list[PrintedStep]] = []  # for each loop that is open
         while tokens.next not in (END, "#endif"):
             self._definition()
         if guarded:
@@ -103,22 +103,22 @@ class Program:
         self._tokens.require(plain and fresh, f"the name {name} is in use, or could mean something else")
         return name
 
-    def _declare(self, name: str, kind: Kind, register: Term | None = None) -> Variable:
+    def _declare(self, name: str, kind: VariableKind, register: Term | None = None) -> Variable:
         self._reader.scope[name] = declared = Variable(kind, register or variable(self._routine.name, name))
         return declared
 
-    def _parameter_kind(self) -> Kind:
+    def _parameter_kind(self) -> VariableKind:
         tokens = self._tokens
         if not self._routine.exported and tokens.accept("size_t"):
-            return Kind.COUNT
+            return VariableKind.COUNT
         tokens.accept("const")
         if tokens.accept("unsigned", "char", "*"):
-            return Kind.BYTES
+            return VariableKind.BYTES
         if not (self._routine.exported and re.fullmatch(rf"void|uint(8|64)_t|{self._prefix}_\w+", tokens.next)):
             raise tokens.unexpected("a parameter's type")
         tokens.take()
         tokens.expect("*")
-        return Kind.FOREIGN
+        return VariableKind.FOREIGN
 
     def _parameters(self) -> None:
         tokens, parameters = self._tokens, self._routine.parameters
@@ -135,7 +135,7 @@ class Program:
         tokens = self._tokens
         if tokens.accept("_Alignas"):
             tokens.expect("(", "uint64_t", ")", "unsigned", "char")
-            self._declare(self._new_name(), Kind.ARRAY, frame(self._routine.name))
+            self._declare(self._new_name(), VariableKind.ARRAY, frame(self._routine.name))
             tokens.expect("[")
             self._routine.frame_size = tokens.number(_MAX_FRAME)
             tokens.expect("]", ";")
@@ -147,8 +147,8 @@ class Program:
                 if tokens.next != "}":
                     tokens.expect(",")
 
-    def _end_step(self, transfer: str = "", target: int = 0) -> Step:
-        step, self._reader.step = self._reader.step, Step()
+    def _end_step(self, transfer: str = "", target: int = 0) -> PrintedStep:
+        step, self._reader.step = self._reader.step, PrintedStep()
         step.transfer, step.target = transfer, target
         step.lines, self._line = range(self._line + 1, self._tokens.line + 1), self._tokens.line
         self.steps.append(step)
@@ -205,7 +205,7 @@ class Program:
             compound()
             return
         elif tokens.accept("(", "void", ")"):
-            reader.variable(*Kind)
+            reader.variable(*VariableKind)
         else:
             self._assignment()
         tokens.expect(";")
@@ -229,9 +229,9 @@ class Program:
             name = self._new_name()
             tokens.expect("=")
             address = reader.address()
-            self._set(self._declare(name, Kind.BYTES), address)
+            self._set(self._declare(name, VariableKind.BYTES), address)
         elif tokens.next in reader.scope:
-            pointer = reader.variable(Kind.BYTES)
+            pointer = reader.variable(VariableKind.BYTES)
             tokens.expect("+=")
             distance = -tokens.number() if tokens.accept("-") else tokens.number()
             self._set(pointer, address_of(reader.current(pointer)).moved(distance))
@@ -242,7 +242,9 @@ class Program:
         self._tokens.expect("(")
         for index, parameter in enumerate(callee.parameters):
             self._tokens.expect(*[","][:index])
-            self._set(parameter, self._reader.count() if parameter.kind == Kind.COUNT else self._reader.address())
+            self._set(
+                parameter, self._reader.count() if parameter.kind == VariableKind.COUNT else self._reader.address()
+            )
         self._tokens.expect(")")
         self._end_step("call", callee.start)
 
@@ -260,7 +262,7 @@ class Program:
             name = self._new_name()
             tokens.expect("=")
             rounds = self._reader.count()
-            self._set(self._declare(name, Kind.COUNT), rounds)
+            self._set(self._declare(name, VariableKind.COUNT), rounds)
             tokens.expect(";", ";", ")", "{")
             top = self._label()
             self._breaks.append([])
@@ -269,7 +271,7 @@ class Program:
         for step in self._breaks.pop():
             step.target = len(self.steps)
 
-    def _jump_if_zero(self, word: Term) -> Step:
+    def _jump_if_zero(self, word: Term) -> PrintedStep:
         self._reader.step.state.result = word
         return self._end_step("je")
 
@@ -278,7 +280,7 @@ class Program:
         tokens.expect("if", "(")
         if tokens.accept("!", "--"):
             tokens.require(self._breaks, "it breaks outside a loop")
-            counter = reader.variable(Kind.COUNT)
+            counter = reader.variable(VariableKind.COUNT)
             self._set(counter, left := scalar("sub", reader.current(counter), constant(1)))
             self._breaks[-1].append(self._jump_if_zero(left))
             if tokens.accept("||", "!"):

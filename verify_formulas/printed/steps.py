@@ -26,7 +26,7 @@ class Use(NamedTuple):
 
 
 @dataclass(eq=False)
-class Step:
+class PrintedStep:
     state: State = field(default_factory=lambda: State(1, {}))
     reads: set[Use] = field(default_factory=set)  # of memory as it is on entry
     writes: dict[Address, Order] = field(default_factory=dict)

@@ -22,15 +22,15 @@ from ..proofs.effects import Effect, Region, Scalars
 from ..proofs.members import Found, Member, Offset, Pointers, Scalar
 from ..proofs.memory import Memory, Pointer
 from ..proofs.unit import Unit
-from ..proofs.walk import Path, Walk
+from ..proofs.walk import Walk, WalkPath
 from .code import PrintedCode
-from .steps import Order, Step, frame
+from .steps import Order, PrintedStep, frame
 
 _ORDERS: tuple[Order, ...] = get_args(Order)
 _STACK_PER_ROW_BYTE = 4096  # 128 KiB for rows of 32 bytes, which is the most that any bundle says that a call takes
 
 
-class _Words(NamedTuple):
+class _WordSet(NamedTuple):
     region: str
     order: Order
     mask: int  # a bit for each word
@@ -43,7 +43,7 @@ def _register(region: str, order: Order) -> str:
 
 
 def _mask(start: int, end: int) -> int:
-    return (1 << end // WORD) - (1 << start // WORD)
+    return (1 << (end // WORD)) - (1 << (start // WORD))
 
 
 def _order(member: Member) -> Order:
@@ -65,37 +65,37 @@ class PrintedWalk(Walk):
         self._arguments = Arguments(context, unit.setup.bounds, contract.parameters)
         self._region_of: dict[str, str] = {}
         self._masks: set[str] = set()  # the registers that hold them
-        self._uses: dict[tuple[Step, tuple[Pointer | None, ...]], tuple[list[_Words], list[_Words]]] = {}
+        self._uses: dict[tuple[PrintedStep, tuple[Pointer | None, ...]], tuple[list[_WordSet], list[_WordSet]]] = {}
 
     def export(self, start: int, arguments: list[Pointer], memory: Memory) -> Memory:
         self._region_of = {name: each.region for name, each in zip(self.contract.parameters, arguments, strict=True)}
         return super().export(start, arguments, memory)
 
-    def _members(self, names: Mapping[str, object]) -> Iterator[_Words]:
+    def _members(self, names: Mapping[str, object]) -> Iterator[_WordSet]:
         for name in names:
             for member, extent in zip(self.contract.parameters[name], self._arguments.extents[name], strict=True):
                 if member != "scratch":
-                    yield _Words(self._region_of[name], _order(member), _mask(*extent))
+                    yield _WordSet(self._region_of[name], _order(member), _mask(*extent))
                 if isinstance(member, Found | Pointers):
                     target = region_of_lane(name, 0)
                     order: Order = "native" if isinstance(member, Found) else "little-endian"
-                    yield _Words(target, order, _mask(0, self.regions[target].end))
+                    yield _WordSet(target, order, _mask(0, self.regions[target].end))
 
-    def _known(self, path: Path, region: str, order: Order) -> int:
+    def _known(self, path: WalkPath, region: str, order: Order) -> int:
         return cast("int", path.registers.get(_register(region, order), 0))
 
-    def _write(self, path: Path, region: str, order: Order | None, mask: int) -> None:
+    def _write(self, path: WalkPath, region: str, order: Order | None, mask: int) -> None:
         for each in _ORDERS:
             if (known := self._known(path, region, each)) or each == order:
                 self._masks.add(register := _register(region, each))
                 path.registers[register] = known | mask if each == order else known & ~mask
 
-    def _require_order(self, path: Path, words: _Words, verb: str) -> None:
+    def _require_order(self, path: WalkPath, words: _WordSet, verb: str) -> None:
         if missing := words.mask & ~self._known(path, words.region, words.order):
             offset = WORD * ((missing & -missing).bit_length() - 1)
             raise ProofError(f"it {verb} offset {offset} of {words.region}, which may not hold a {words.order} word")
 
-    def _call(self, start: int, path: Path, caller: str, depth: int) -> Path:
+    def _call(self, start: int, path: WalkPath, caller: str, depth: int) -> WalkPath:
         if not depth:
             for words in self._members(self.contract.outputs):
                 self._write(path, words.region, "untouched", words.mask)
@@ -114,14 +114,14 @@ class PrintedWalk(Walk):
             self._require_order(path, words._replace(mask=written), "returns")
         return path
 
-    def _arrive(self, waiting: dict[int, Path], target: int, path: Path, outer: int) -> None:
+    def _arrive(self, waiting: dict[int, WalkPath], target: int, path: WalkPath, outer: int) -> None:
         if other := waiting.get(target):
             for name in self._masks:
                 first, second = (cast("int", each.registers.get(name, 0)) for each in (path, other))
                 path.registers[name] = other.registers[name] = first & second
         super()._arrive(waiting, target, path, outer)
 
-    def _apply(self, effect: Effect, path: Path, scalars: Scalars, span: Span | None) -> None:
+    def _apply(self, effect: Effect, path: WalkPath, scalars: Scalars, span: Span | None) -> None:
         step = self.code.steps[effect.run.start]
         for base, offset in step.pointers:
             self._require_inside(scalars.pointer(base), offset)
@@ -145,8 +145,8 @@ class PrintedWalk(Walk):
         require(0 <= offset <= end, f"it forms a pointer outside its object, at {offset} in {region}")
 
     def _words(
-        self, step: Step, bases: Sequence[Term], pointers: Sequence[Pointer | None]
-    ) -> tuple[list[_Words], list[_Words]]:
+        self, step: PrintedStep, bases: Sequence[Term], pointers: Sequence[Pointer | None]
+    ) -> tuple[list[_WordSet], list[_WordSet]]:
         """What a step needs and what it sets. A word that it may or may not write must keep its order."""
         places = dict(zip(bases, cast("Sequence[Pointer]", pointers), strict=True))
         masks: dict[tuple[Pointer, Order, bool], int] = defaultdict(int)
@@ -154,8 +154,8 @@ class PrintedWalk(Walk):
             for (base, offset), order in uses:
                 pointer = places[base]
                 first = pointer.offset + offset + min(pointer.choices or (0,))
-                masks[pointer, order, writes] |= 1 << first // WORD
-        found: tuple[list[_Words], list[_Words]] = [], []
+                masks[pointer, order, writes] |= 1 << (first // WORD)
+        found: tuple[list[_WordSet], list[_WordSet]] = [], []
         for ((region, start, choices, _), order, writes), mask in masks.items():
             offsets, every = sorted(choices or (0,)), 0
             require(not any((start + each) % WORD for each in offsets), "it reads or writes across two words")
@@ -163,6 +163,6 @@ class PrintedWalk(Walk):
                 require(order == "native", f"it reads {region} in another order than it is written in")
                 continue
             for each in offsets:
-                every |= mask << (each - offsets[0]) // WORD
-            found[writes and len(offsets) == 1].append(_Words(region, order, every))
+                every |= mask << ((each - offsets[0]) // WORD)
+            found[writes and len(offsets) == 1].append(_WordSet(region, order, every))
         return found

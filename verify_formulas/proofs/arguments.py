@@ -91,7 +91,7 @@ class Arguments:
     def digit_words(self, digit: Digit) -> dict[int, int]:
         """Each word that it may be, with the number that this stands for."""
         step = self.row(digit.table.system)[0] * self.layout.lanes
-        return {top | step * k: sign * k for top, sign in ((0, 1), (TOP, -1)) for k in range(digit.table.entries)}
+        return {top | (step * k): sign * k for top, sign in ((0, 1), (TOP, -1)) for k in range(digit.table.entries)}
 
     def fill(self, memory: Memory, name: str, region: str) -> None:
         lanes, values = range(self.layout.lanes), self.context.values
@@ -144,7 +144,7 @@ class Arguments:
             nodes = [Node("given", (), ONES, own=own) for _ in range(self._size(member) // WORD)]
             if isinstance(member, Scalar) and member.below:
                 for index, node in enumerate(nodes):
-                    node.number = min(member.below - 1 >> 64 * index, ONES)
+                    node.number = min((member.below - 1) >> (64 * index), ONES)
             elif isinstance(member, Offset):
                 nodes[0] = Node("offset", (), self._size(member.table), own=own)
             elif isinstance(member, Digit):

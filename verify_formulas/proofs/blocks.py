@@ -36,7 +36,7 @@ def _words_of(bits: BitField) -> Iterable[tuple[Address, int]]:
         yield address.moved(step * index), 64 * index - start
 
 
-class Lane:
+class BlockLane:
     """One lane of a block, or the quad that starts at it, run on symbolic inputs. A quad's lanes share each mask."""
 
     def __init__(self, state: State, layout: Layout, lane: int, claim: Claim, masks: Mapping[str, int]) -> None:
@@ -116,7 +116,9 @@ class Lane:
             """Each column of x + factor·c with its carry from below, and its width."""
             columns, carry = [], words.constant(0)
             for limb, (position, width) in zip(limbs, layout.number_fields(0), strict=True):
-                total = words.add(words.add(limb, carry), words.scale(factor, excess >> position & (1 << width) - 1))
+                total = words.add(
+                    words.add(limb, carry), words.scale(factor, (excess >> position) & ((1 << width) - 1))
+                )
                 columns.append((total, width))
                 carry = words.quotient(total, width)
             return columns
@@ -125,7 +127,7 @@ class Lane:
         return [whole(total, width=width) for total, width in chain(words.quotient(top, top_width))], top.bit(top_width)
 
 
-def _formula(lane: Lane, formula: Formula, findings: Findings) -> None:
+def _formula(lane: BlockLane, formula: Formula, findings: Findings) -> None:
     prime = lane.layout.prime
     values = {
         name: Residue(limbs[0].residue, prime) if name in formula.masks else lane.residue(limbs)
@@ -143,7 +145,7 @@ def _formula(lane: Lane, formula: Formula, findings: Findings) -> None:
             findings.changed.add(name)
 
 
-def _canonical(lane: Lane, _: Findings) -> None:
+def _canonical(lane: BlockLane, _: Findings) -> None:
     """Each whole row is the least residue, and then zeros, but for the sign if there is one."""
     place, bits = lane.claim.outputs["r"], lane.layout.prime.bit_length()
     if not isinstance(place, Packed) or place.fields != lane.layout.number_fields(0) or place.stride != place.row_size:
@@ -161,7 +163,7 @@ def _canonical(lane: Lane, _: Findings) -> None:
     lane.check(zeros and bit_of(rest, at) == sign, "the top bits are wrong")
 
 
-def _inspect(lane: Lane, findings: Findings) -> None:
+def _inspect(lane: BlockLane, findings: Findings) -> None:
     digits, over = lane.canonical(lane.inputs["a"])
     facts = {
         "zero": logic.conjunction(map(is_zero, digits)),
@@ -172,12 +174,16 @@ def _inspect(lane: Lane, findings: Findings) -> None:
         lane.check_mask(name, facts[name], findings)
 
 
-def _logic(lane: Lane, findings: Findings) -> None:
+def _logic(lane: BlockLane, findings: Findings) -> None:
     wanted = logic.evaluate(lane.claim.what, {name: limbs[0].bit(0) for name, limbs in lane.inputs.items()})
     lane.check_mask("r", wanted, findings)
 
 
-_PROVERS: dict[str, Callable[[Lane, Findings], None]] = {"canonical": _canonical, "inspect": _inspect, "logic": _logic}
+_PROVERS: dict[str, Callable[[BlockLane, Findings], None]] = {
+    "canonical": _canonical,
+    "inspect": _inspect,
+    "logic": _logic,
+}
 
 
 def _lanes_alike(state: State, claim: Claim) -> bool:
@@ -194,12 +200,16 @@ def prove_claim(state: State, claim: Claim, layout: Layout, formulas: Mapping[st
     findings = Findings()
     for lane in range(0, 1 if _lanes_alike(state, claim) else layout.lanes, claim.width):
         if claim.kind != "formula":
-            _PROVERS[claim.kind](Lane(state, layout, lane, claim, {}), findings)
+            _PROVERS[claim.kind](BlockLane(state, layout, lane, claim, {}), findings)
             continue
         formula = formulas[claim.what]
-        require(formula.degree <= 1 << 10 and len(formula.masks) <= MAX_MASKS, "the formula is too large for one block")
+        require(
+            formula.degree <= (1 << 10) and len(formula.masks) <= MAX_MASKS, "the formula is too large for one block"
+        )
         for case in product((0, 1), repeat=len(formula.masks)):
-            _formula(Lane(state, layout, lane, claim, dict(zip(formula.masks, case, strict=True))), formula, findings)
+            _formula(
+                BlockLane(state, layout, lane, claim, dict(zip(formula.masks, case, strict=True))), formula, findings
+            )
     return findings
 
 

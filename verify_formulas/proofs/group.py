@@ -7,7 +7,7 @@ from ..errors import ProofError
 from ..formulas.shipped import Formula, Slot
 from ..scalars.nodes import Datum, Node, Nodes
 from .claims import QUAD, Layout
-from .ladder import Decoding, Result, Step, mended
+from .ladder import Application, Decoding, OutputOf, mended
 from .memory import Limbs, Mask, Operand
 from .points import BASE, NEUTRAL, Form, Point, lane_by_lane, sign_of, top_bit_of
 from .values import Value, Values
@@ -55,14 +55,14 @@ class Group:
         points = [self._operand(slot, inputs) for slot in formula.inputs if slot.is_point and len(slot.names) > 1]
         if not any(slot.is_point for slot in formula.outputs) and formula.kind != "decode-inverse":
             return [None] * len(formula.outputs)
-        step = Step(formula.kind, [inputs[name] for name in formula.input_names])
-        forms = self._forms(step, [each.forms for each in points], width) or [None] * self.lanes
+        application = Application(formula.kind, [inputs[name] for name in formula.input_names])
+        forms = self._forms(application, [each.forms for each in points], width) or [None] * self.lanes
         keeps = not formula.kind.startswith(("edwards-", "quartic-")) or formula.kind == "edwards-to-montgomery"
-        return [Point(forms, Result(step, slot) if keeps else None) for slot in range(len(formula.outputs))]
+        return [Point(forms, OutputOf(application, slot) if keeps else None) for slot in range(len(formula.outputs))]
 
-    def _forms(self, step: Step, points: Sequence[Forms], width: int) -> Forms | None:
+    def _forms(self, application: Application, points: Sequence[Forms], width: int) -> Forms | None:
         """A formula is proved only on a curve of the shape that its kind names, so the shapes can share their rules."""
-        match step.kind:
+        match application.kind:
             case "edwards-neutral" | "quartic-neutral":
                 return [NEUTRAL] * self.lanes
             case "edwards-base":
@@ -74,18 +74,18 @@ class Group:
             case "edwards-double" | "quartic-double":
                 return lane_by_lane(lambda form: form * 2, *points)
             case "edwards-negate" | "quartic-negate":
-                return self._negated(points[0], [each for each in step.inputs if isinstance(each, Mask)], width)
+                return self._negated(points[0], [each for each in application.inputs if isinstance(each, Mask)], width)
             case "edwards-select" | "quartic-select":
-                words = step.inputs[-1].words if isinstance(step.inputs[-1], Mask) and width == 1 else ()
+                words = application.inputs[-1].words if isinstance(application.inputs[-1], Mask) and width == 1 else ()
                 return lane_by_lane(_selected, *points, words) if words else None
             case "edwards-normalize" | "quartic-normalize":
-                z, inverse = step.inputs[2], step.inputs[-1]
+                z, inverse = application.inputs[2], application.inputs[-1]
                 assert isinstance(z, Limbs) and isinstance(inverse, Limbs)
                 return points[0] if self.values.are_inverses(z.value, inverse.value) else None
             case "quartic-endomorphism" if factor := self.layout.quartic.factor:
                 return lane_by_lane(lambda form: form * factor, *points)
             case "ladder-exceptions":
-                return mended(step, self.values, self.nodes)
+                return mended(application, self.values, self.nodes)
         return None
 
     def _negated(self, forms: Forms, masks: Sequence[Mask], width: int) -> Forms | None:

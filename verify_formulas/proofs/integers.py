@@ -30,8 +30,8 @@ class Integer:
 
     def bit(self, index: int) -> Boolean:
         """One bit, in two's complement. A variable stands for a clear bit, so that a test for zero is one term."""
-        if self.low >> index == self.high >> index:
-            return TRUE if self.low >> index & 1 else FALSE
+        if (self.low >> index) == (self.high >> index):
+            return TRUE if (self.low >> index) & 1 else FALSE
         return self.bits(index) if self.bits else negation(variable((self.residue, index)))
 
 
@@ -81,5 +81,7 @@ class Integers:
         if a.low >= 0 and not a.high >> end:
             return upper
         above, mask = self.quotient(a, end), (1 << width) - 1
-        low, high = (a.low >> start & mask, a.high >> start & mask) if a.low >> end == a.high >> end else (0, mask)
+        low, high = (
+            ((a.low >> start) & mask, (a.high >> start) & mask) if (a.low >> end) == (a.high >> end) else (0, mask)
+        )
         return Integer(low, high, (upper.residue - (above.residue << width)) % self.prime, max(upper.degree, 1))

@@ -11,15 +11,15 @@ from .points import NEUTRAL, Form, Point, lane_by_lane, top_bit_of
 from .values import Values
 
 
-class Step(NamedTuple):
+class Application(NamedTuple):
     """One use of a formula."""
 
     kind: str
     inputs: Sequence[Operand]
 
 
-class Result(NamedTuple):
-    step: Step
+class OutputOf(NamedTuple):
+    application: Application
     slot: int  # which of its outputs
 
 
@@ -31,19 +31,19 @@ def _point(operand: Operand) -> Point | None:
     return operand.role.point if isinstance(operand, Limbs) and operand.role else None
 
 
-def _step(kind: str, *operands: Operand) -> Step:
+def _source(kind: str, *operands: Operand) -> Application:
     """The step whose outputs the operands begin, in order."""
     origins = [(point := _point(each)) and point.origin for each in operands]
     first = origins[0]
     if (
-        isinstance(first, Result)
-        and first.step.kind == kind
+        isinstance(first, OutputOf)
+        and first.application.kind == kind
         and all(
-            isinstance(each, Result) and each.step is first.step and each.slot == slot
+            isinstance(each, OutputOf) and each.application is first.application and each.slot == slot
             for slot, each in enumerate(origins)
         )
     ):
-        return first.step
+        return first.application
     raise ProofError(f"the ladder's result does not come from a proved {kind}")
 
 
@@ -56,17 +56,18 @@ def _same(first: Operand, second: Operand) -> bool:
 class Ladder:
     """The pair (k·P, k·P + P) that a final swap leaves. Before it, the pair is swapped where k's last bit is set."""
 
-    def __init__(self, swap: Step) -> None:
+    def __init__(self, swap: Application) -> None:
         require(swap.kind == "montgomery-swap", "the ladder does not end with a swap")
         pair, masks, differences = swap.inputs[:4:2], [swap.inputs[4]], []
         while (
-            isinstance(it := (point := _point(pair[0])) and point.origin, Result) and it.step.kind != "montgomery-start"
+            isinstance(it := (point := _point(pair[0])) and point.origin, OutputOf)
+            and it.application.kind != "montgomery-start"
         ):
-            *points, difference, mask = _step("montgomery-ladder", *pair).inputs
+            *points, difference, mask = _source("montgomery-ladder", *pair).inputs
             pair = points[::2]
             masks.append(mask)
             differences.append(difference)
-        (x,) = _step("montgomery-start", *pair).inputs
+        (x,) = _source("montgomery-start", *pair).inputs
         require(all(_same(x, each) for each in differences), "the ladder's steps are not all for one point")
         assert isinstance(x, Limbs)
         self.x, self.last_mask = x, masks[0]
@@ -75,7 +76,7 @@ class Ladder:
 
     @staticmethod
     def ending_in(first: Operand, *others: Operand) -> "Ladder":
-        return Ladder(_step("montgomery-swap", first, *others))
+        return Ladder(_source("montgomery-swap", first, *others))
 
     def times(self, forms: Sequence[Form | None], nodes: Nodes) -> tuple[Form | None, ...]:
         """k times each lane's point."""
@@ -96,16 +97,16 @@ class Ladder:
         return lane_by_lane(multiply, forms, *self._masks)
 
 
-def mended(step: Step, values: Values, nodes: Nodes) -> tuple[Form | None, ...]:
+def mended(application: Application, values: Values, nodes: Nodes) -> tuple[Form | None, ...]:
     """The forms of k·P, if this ends the very sequence of formulas and tests that verdicts.confirm_ladder runs."""
-    result, (x, _), masks = step.inputs[0], step.inputs[4:6], step.inputs[6:]
-    base, _, *pair = _step("montgomery-recover", _step("montgomery-to-edwards", result).inputs[0]).inputs
+    result, (x, _), masks = application.inputs[0], application.inputs[4:6], application.inputs[6:]
+    base, _, *pair = _source("montgomery-recover", _source("montgomery-to-edwards", result).inputs[0]).inputs
     ladder = Ladder.ending_in(*pair[::2])
     require(_same(ladder.x, base), "the ladder is not for the point whose y is recovered")
-    image, *_, inverse = _step("montgomery-normalize", base).inputs
+    image, *_, inverse = _source("montgomery-normalize", base).inputs
     mapped, (inverted, _, root) = (
-        _step("edwards-to-montgomery", image).inputs[0],
-        _step("decode-inverse", inverse).inputs,
+        _source("edwards-to-montgomery", image).inputs[0],
+        _source("decode-inverse", inverse).inputs,
     )
     point = _point(x)
     assert point and isinstance(x, Limbs) and isinstance(root, Limbs) and isinstance(ladder.last_mask, Mask)

@@ -44,8 +44,8 @@ def abbreviated(value: Boolean) -> Boolean:
 
 def cofactors(table: int, count: int) -> tuple[int, int]:
     """The truth tables that are left when the first of `count` operands is 0, and when it is 1."""
-    half = 1 << count - 1
-    return table & (1 << half) - 1, table >> half
+    half = 1 << (count - 1)
+    return table & ((1 << half) - 1), table >> half
 
 
 def apply(table: int, operands: Sequence[Boolean]) -> Boolean:

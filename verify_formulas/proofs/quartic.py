@@ -48,7 +48,7 @@ class Codec(NamedTuple):
         a, b, prime, vv = self.constants["a"], self.constants["b"], self.facts.prime, v * v
         d = a * a - 4 * b
         n, m = ((vv - 2 * a) * vv + d, vv * vv) if self.reciprocal else ((d * vv - 2 * a) * vv + 1, 1)
-        root = self._power(n * m, prime >> twos_in(prime) + 1)
+        root = self._power(n * m, prime >> (twos_in(prime) + 1))
         square = m * n * n * root * root
         roots = [self.facts.zero(square - n)]
         if "i" in self.constants:

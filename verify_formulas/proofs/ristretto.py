@@ -18,7 +18,7 @@ from .verdicts import Facts, NumericCurve, select, tiny_curves
 _TINY_PRIMES = (29, 37, 53, 61)
 
 
-class Element(NamedTuple):
+class DecodedElement(NamedTuple):
     x: Any
     y: Any
     root: Any
@@ -44,13 +44,13 @@ class Ristretto:
         plus, minus, _ = self._tests(1, radicand, root)
         return logic.disjunction([plus, minus]), select(self.facts, plus, root, self.constants["i"] * root)
 
-    def decode(self, s: Any, *, canonical: Boolean) -> Element:
+    def decode(self, s: Any, *, canonical: Boolean) -> DecodedElement:
         u1, u2 = 1 - s * s, 1 + s * s
         v = -(self.constants["d"] * u1 * u1) - u2 * u2
         square, root = self._inverse_root(v * u2 * u2)
         x, y = self._even(2 * s * root * u2), u1 * root * root * u2 * v
         refusals = self.facts.odd(s), self.facts.odd(x * y), self.facts.zero(y)
-        return Element(x, y, root, logic.conjunction([canonical, square, *map(logic.negation, refusals)]))
+        return DecodedElement(x, y, root, logic.conjunction([canonical, square, *map(logic.negation, refusals)]))
 
     def encode(self, x: Any, y: Any, z: Any) -> Any:
         """The point is projective. The root's radicand has a factor 4·Z² more, which stands in for T and for 1/2."""

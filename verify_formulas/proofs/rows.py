@@ -34,7 +34,7 @@ class _Choice(NamedTuple):
     function: Function
 
 
-class _Found(NamedTuple):
+class _LookUp(NamedTuple):
     """What one lane's look-up gives."""
 
     coordinates: frozenset[tuple[str, int] | None]  # the system and the coordinate of all that it may read
@@ -46,7 +46,7 @@ class Rows:
     def __init__(self, context: Context) -> None:
         self.context, self.layout, self.values = context, context.layout, context.values
         self._coordinate, self._entry = self.layout.number_size, _NIELS.size * self.layout.number_size  # in bytes
-        self._constants: dict[Hashable, _Found] = {}
+        self._constants: dict[Hashable, _LookUp] = {}
         self._picked: dict[Hashable, Form | None] = {}
         self._choices: dict[Hashable, list[_Choice]] = {}
         self._rows: dict[_Choice, dict[int, Row]] = {}
@@ -92,7 +92,7 @@ class Rows:
         return self._choices[key]
 
     def _look_up(
-        self, memory: Memory, resolve: Resolve, place: Packed, find: Callable[[_Choice, Packed, int], _Found]
+        self, memory: Memory, resolve: Resolve, place: Packed, find: Callable[[_Choice, Packed, int], _LookUp]
     ) -> Limbs:
         """A quad's lanes each read one coordinate. Those are one point if every digit takes them to the same entry."""
         choices, width = self._choices_of(memory, resolve, place), 1 if place.lane is None else QUAD
@@ -112,7 +112,7 @@ class Rows:
         point = self._points.setdefault((width, name), Point([each.form for each in found for _ in range(width)]))
         return Limbs(self.values.fresh(), bounds, Role(point, *coordinate))
 
-    def _constant(self, choice: _Choice, place: Packed, _lane: int) -> _Found:
+    def _constant(self, choice: _Choice, place: Packed, _lane: int) -> _LookUp:
         (skip, skew), name = divmod(place.fields[0][0], 8), choice.region
         if (key := (name, choice.start + skip, choice.word, choice.function)) not in self._constants or skew:
             table = self.context.point_table(name)
@@ -123,7 +123,7 @@ class Rows:
             require(fits and not skew, "a look-up may miss the table's entries")
             entries = {offset: table[index] for offset, (index, _) in places.items()}
             coordinates = frozenset((_NIELS.name, rest // self._coordinate) for _, rest in places.values())
-            self._constants[key] = _Found(coordinates, picked(choice.word, entries), entries)
+            self._constants[key] = _LookUp(coordinates, picked(choice.word, entries), entries)
         return self._constants[key]
 
     def _rows_of(self, memory: Memory, choice: _Choice) -> dict[int, Row]:
@@ -146,10 +146,10 @@ class Rows:
             self._picked[key] = picked(choice.word, forms)
         return self._picked[key]
 
-    def _written(self, memory: Memory, choice: _Choice, place: Packed, lane: int) -> _Found:
+    def _written(self, memory: Memory, choice: _Choice, place: Packed, lane: int) -> _LookUp:
         coordinates = frozenset(each.role and each.role[1:] for each in self._elements(memory, choice, place))
         entries = {offset: (row.point, row.lane) for offset, row in self._rows_of(memory, choice).items()}
-        return _Found(coordinates, self._form(memory, choice, lane), entries)
+        return _LookUp(coordinates, self._form(memory, choice, lane), entries)
 
     def _scanned(self, memory: Memory, at: Pointer, place: Packed) -> Limbs | None:
         """Words that were selected from a table: for each setting of the digit, they must be one of its entries."""
@@ -206,7 +206,7 @@ class Rows:
             yield offset, Row(old.elements, old.form and share and old.form + share, object(), lane)
 
 
-def _signature(choice: _Choice, found: _Found) -> Hashable:
+def _signature(choice: _Choice, found: _LookUp) -> Hashable:
     variables, words = choice.function
     return variables, tuple(found.entries[word & LOW_HALF] for word in words.values)
 

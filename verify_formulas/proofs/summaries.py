@@ -131,8 +131,8 @@ class Summaries:
                     role = operands[0].role
                 results[name] = Limbs(values[name], claim.outputs[name].bounds or (), role)
             if point and None not in point.forms and claim.width == 1:
-                groups = self.layout.systems[slot.system].groups
-                self.values.nonzero.update(values[slot.names[each[-1]]].residue for each in groups)
+                scaled_sets = self.layout.systems[slot.system].scaled_sets
+                self.values.nonzero.update(values[slot.names[each[-1]]].residue for each in scaled_sets)
         self.produced[formula.kind] = [*results.values()]
         self._note_units(formula.kind, [each.value for each in operands if isinstance(each, Limbs)], values)
         return results

@@ -58,7 +58,7 @@ def _turned(facts: Facts, constants: Mapping[str, Any], root: Any, square: Any) 
     twos = twos_in(facts.prime)
     for level in range(1, twos - 1):
         root = root + 0  # as a symbol, it is no longer seen as a power
-        error = (root**2 * square) ** (1 << twos - 1 - level)
+        error = (root**2 * square) ** (1 << (twos - 1 - level))
         turned = root * constants[f"g{level}"]
         root = select(facts, facts.zero(error - 1), root, turned)
     return root
@@ -66,7 +66,7 @@ def _turned(facts: Facts, constants: Mapping[str, Any], root: Any, square: Any) 
 
 def decode(facts: Facts, constants: Mapping[str, Any], y: Any, *, reduced: Boolean, sign: Boolean) -> Decoded:
     n, m = y * y - 1, constants["d"] * y * y - constants["a"]
-    root = _turned(facts, constants, (n * m) ** (facts.prime >> twos_in(facts.prime) + 1), n * m)
+    root = _turned(facts, constants, (n * m) ** (facts.prime >> (twos_in(facts.prime) + 1)), n * m)
     x = n * root
     roots = [facts.zero(m * x * x - n)]
     if "i" in constants:
@@ -149,7 +149,7 @@ def confirm_tests(domain: EdwardsDomain = ED25519) -> str:
             roots = [(x, y) for x, y in tiny.points if y.value == value]
             require(got.on_curve == _truth(roots), "decoding is wrong about what is on the curve")
             if roots:
-                signed = [point for point in roots if point[0].value & 1 == sign]
+                signed = [point for point in roots if (point[0].value & 1) == sign]
                 point, neutral, scale = (signed or roots)[0], tiny.curve.neutral, tiny.number(3)
                 small = _truth(_same(tiny.multiples(point, 8)[8], neutral))
                 require(_same(got, point) and got.canonical == _truth(signed), "decoding gives the wrong point")
@@ -185,7 +185,7 @@ def _multiply(tiny: NumericCurve, formulas: Mapping[str, Formula], point: Point,
     inverse = run("decode-inverse", *point, tiny.decode(point[1], 0).root)
     base = run("montgomery-normalize", *run("edwards-to-montgomery", *point), *inverse)
     pair = run("montgomery-start", base[0])
-    for bit in f"0{h ^ h >> 1:b}":
+    for bit in f"0{h ^ (h >> 1):b}":
         pair = run("montgomery-ladder", *pair, base[0], tiny.number(int(bit)))
     pair = run("montgomery-swap", *pair, tiny.number(h & 1))
     result = run("montgomery-to-edwards", *run("montgomery-recover", *base, *pair))

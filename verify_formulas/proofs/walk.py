@@ -31,7 +31,7 @@ class LocatedError(ProofError):
 
 
 @dataclass
-class Path:
+class WalkPath:
     registers: dict[str, object]
     memory: Memory
     touched: Pointer  # the lowest address of the stack that the way here has surely read or written
@@ -80,14 +80,14 @@ class Walk:
             zip(convention.arguments, arguments, strict=False)
         )
         top = Pointer(STACK, WORD)
-        path = self._call(start, Path(registers | {"rsp": top}, memory, touched=top), "the caller", 0)
+        path = self._call(start, WalkPath(registers | {"rsp": top}, memory, touched=top), "the caller", 0)
         for name in saved:
             require(
                 path.registers.get(name) == name, f"it does not preserve {name.replace('v', 'xmm').partition('.')[0]}"
             )
         return path.memory
 
-    def _call(self, start: int, path: Path, caller: str, depth: int) -> Path:
+    def _call(self, start: int, path: WalkPath, caller: str, depth: int) -> WalkPath:
         require(depth < MAX_CALL_DEPTH, "its calls nest too deeply")
         before, outer = _in_the_stack(path.registers.get("rsp")), len(path.opened)
         top = Pointer(before.region, before.offset - WORD, frame=depth)
@@ -118,7 +118,7 @@ class Walk:
         path.memory.store(top.region, _BOTTOM, before.offset)
         return path
 
-    def _arrive(self, waiting: dict[int, Path], target: int, path: Path, outer: int) -> None:
+    def _arrive(self, waiting: dict[int, WalkPath], target: int, path: WalkPath, outer: int) -> None:
         self._close(target, path, outer)
         if (other := waiting.setdefault(target, path)) is not path:
             require(other.opened == path.opened, "a branch enters or leaves a formula")
@@ -129,20 +129,20 @@ class Walk:
             other.zeros &= path.zeros
             other.touched = self.stack.higher(other.touched, path.touched)
 
-    def _close(self, at: int, path: Path, outer: int) -> None:
+    def _close(self, at: int, path: WalkPath, outer: int) -> None:
         while len(path.opened) > outer and path.opened[-1].span.end == at:
             self.summaries.close(path.memory, path.opened[-1])
             self.closed.add(path.opened[-1].span)
             path.opened = path.opened[:-1]
 
-    def _scalars(self, path: Path) -> Scalars:
+    def _scalars(self, path: WalkPath) -> Scalars:
         return Scalars(path.registers, path.memory, self.regions, self.alignment, self.context)
 
     def _reader(self, scalars: Scalars) -> Reader:
         context = self.context
         return Reader(context.nodes, context.layout.lanes, scalars.memory, context.tables, scalars)
 
-    def _step(self, at: int, path: Path, depth: int, outer: int) -> list[tuple[int | None, Path]]:
+    def _step(self, at: int, path: WalkPath, depth: int, outer: int) -> list[tuple[int | None, WalkPath]]:
         """Runs the code at one place. Gives where control goes next, with None for a return."""
         self._runs += 1
         require(self._runs <= MAX_RUNS, f"it does not end within {MAX_RUNS} straight runs")
@@ -164,11 +164,11 @@ class Walk:
         if mnemonic in ("je", "jne") and isinstance(result, int):
             return [(run.target if (result == 0) == (mnemonic == "je") else run.end, path)]
         require(run.target >= run.end, "a loop's count is not known")
-        taken = Path(dict(path.registers), Memory(path.memory.regions), path.touched, path.opened, path.zeros)
+        taken = WalkPath(dict(path.registers), Memory(path.memory.regions), path.touched, path.opened, path.zeros)
         (taken if mnemonic == "je" else path).zeros |= zeros
         return [(run.target, taken), (run.end, path)]
 
-    def _summarize(self, span: Span, path: Path, scalars: Scalars) -> list[Callable[[], None]]:
+    def _summarize(self, span: Span, path: WalkPath, scalars: Scalars) -> list[Callable[[], None]]:
         results: dict[Place, object] = {}
         for claim, findings in zip(span.claims, self.unit.prove(span), strict=True):
             contents = self.summaries.outputs(path.memory, scalars.resolve, claim, findings)
@@ -185,7 +185,7 @@ class Walk:
                 words[index][pointer.offset + offset] = reader.word(vector, lane)
         return {index: Data(each) for index, each in words.items()}
 
-    def _apply(self, effect: Effect, path: Path, scalars: Scalars, span: Span | None) -> None:
+    def _apply(self, effect: Effect, path: WalkPath, scalars: Scalars, span: Span | None) -> None:
         memory = path.memory
         pointers = tuple(map(scalars.pointer, effect.bases))
         registers = {name: scalars(term) for name, term in effect.registers.items()}

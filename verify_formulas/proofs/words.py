@@ -152,7 +152,7 @@ class Words(Integers):
             if all(low.position + low.width <= high.position for low, high in pairwise(pieces)):
                 return Word(pieces=tuple(pieces))
         left, right = self.loose(a), self.loose(b)
-        if right.low == right.high and right.low >> 63 == 1:  # a negative constant
+        if right.low == right.high and (right.low >> 63) == 1:  # a negative constant
             right = self.constant(right.low - (1 << 64))
         right = self.scale(right, -1) if subtract else right
         total = self.add(left, right)
@@ -221,7 +221,7 @@ class Words(Integers):
             if piece.source.low != piece.source.high:
                 result.append(piece)
                 continue
-            bits = (piece.source.low >> piece.start & (1 << piece.width) - 1) << piece.position
+            bits = ((piece.source.low >> piece.start) & ((1 << piece.width) - 1)) << piece.position
             while bits:
                 lowest = bits & -bits
                 run = bits & ~(bits + lowest)
@@ -256,8 +256,8 @@ def _restricted(table: int, shape: tuple[int, ...], count: int) -> int:
     """`shape` has 0 or 1 for a constant operand, and -1 - i for the ith free one."""
     result = 0
     for row in range(1 << count):
-        bits = [each if each >= 0 else row >> count + each & 1 for each in shape]
-        result |= (table >> sum(bit << place for place, bit in enumerate(reversed(bits))) & 1) << row
+        bits = [each if each >= 0 else (row >> (count + each)) & 1 for each in shape]
+        result |= ((table >> sum(bit << place for place, bit in enumerate(reversed(bits)))) & 1) << row
     return result
 
 
@@ -265,4 +265,6 @@ def _restricted(table: int, shape: tuple[int, ...], count: int) -> int:
 def _projection(table: int, count: int) -> int | None:
     """Which operand the function simply returns, if any."""
     rows = range(1 << count)
-    return next((i for i in range(count) if all(table >> row & 1 == row >> count - 1 - i & 1 for row in rows)), None)
+    return next(
+        (i for i in range(count) if all(((table >> row) & 1) == ((row >> (count - 1 - i)) & 1) for row in rows)), None
+    )

@@ -19,23 +19,23 @@ MAX_RUNS = 1_000_000
 _STACK, _CODE = "the stack", "the code"
 
 
-class Pointer(NamedTuple):
+class PublicPointer(NamedTuple):
     region: str
     offset: int
 
 
-Value = int | Pointer | None  # None is a secret
-_RETURN = Pointer("the caller", 0)
+PublicValue = int | PublicPointer | None  # None is a secret
+_RETURN = PublicPointer("the caller", 0)
 
 
-class Path(NamedTuple):
+class PublicPath(NamedTuple):
     runs: list[Run]
     instructions: int
     lowest_store: int  # as an offset into the stack
-    result: Value  # what the routine returns
+    result: PublicValue  # what the routine returns
 
 
-class _Step(NamedTuple):
+class _RunFacts(NamedTuple):
     run: Run
     instructions: int
     bases: tuple[Term, ...]  # of every address that it reads, writes or prefetches
@@ -47,8 +47,8 @@ class Flow:
 
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
-        self._steps: dict[int, _Step] = {}
-        self._writes: dict[tuple[Run, tuple[Pointer, ...]], Mapping[str, set[int]]] = {}
+        self._facts: dict[int, _RunFacts] = {}
+        self._writes: dict[tuple[Run, tuple[PublicPointer, ...]], Mapping[str, set[int]]] = {}
 
     def place(self, at: int) -> str:
         return f"{at:#x}"
@@ -68,22 +68,24 @@ class Flow:
                 break
         return ends
 
-    def _step(self, start: int) -> _Step:
-        if start not in self._steps:
+    def _facts_of(self, start: int) -> _RunFacts:
+        if start not in self._facts:
             ends, run = self.fixed_time(start), self.unit.effect(start).run
             addresses = [*(access.address for access in run.state.accesses), *run.state.prefetches]
             stored = run.state.memory.items()
             words = [(*place, value[0]) for place, (value, _) in stored if isinstance(value, tuple) and len(value) == 1]
             words += _constant_lanes(run)
-            self._steps[start] = _Step(run, ends.index(run.end) + 1, (*dict.fromkeys(b for b, _ in addresses),), words)
-        return self._steps[start]
+            self._facts[start] = _RunFacts(
+                run, ends.index(run.end) + 1, (*dict.fromkeys(b for b, _ in addresses),), words
+            )
+        return self._facts[start]
 
-    def _written(self, step: _Step, pointers: tuple[Pointer, ...]) -> Mapping[str, set[int]]:
+    def _written(self, facts: _RunFacts, pointers: tuple[PublicPointer, ...]) -> Mapping[str, set[int]]:
         """The bytes written in each region. The lifter took different bases not to overlap, so that is checked."""
-        if (key := (step.run, pointers)) not in self._writes:
-            places = dict(zip(step.bases, pointers, strict=True))
+        if (key := (facts.run, pointers)) not in self._writes:
+            places = dict(zip(facts.bases, pointers, strict=True))
             written: dict[Term, set[int]] = {}
-            for (base, offset), size, writes, _ in step.run.state.accesses:
+            for (base, offset), size, writes, _ in facts.run.state.accesses:
                 region, origin = places[base]
                 span = range(origin + offset, origin + offset + size)
                 others = (each for other, each in written.items() if other is not base and places[other][0] == region)
@@ -96,31 +98,33 @@ class Flow:
             self._writes[key] = regions
         return self._writes[key]
 
-    def follow(self, start: int, arguments: Sequence[str], pointers: int | None = None) -> Path:
+    def follow(self, start: int, arguments: Sequence[str], pointers: int | None = None) -> PublicPath:
         """Raises ProofError at the first leak. The argument at index `pointers` points to public pointers."""
         public, count = _Public(arguments, None if pointers is None else arguments[pointers]), 0
         runs: list[Run] = []
         at: int | None = start
         while at is not None:
             require(len(runs) < MAX_RUNS, f"it does not end within {MAX_RUNS} straight runs")
-            step = self._step(at)
-            runs.append(step.run)
-            count += step.instructions
+            facts = self._facts_of(at)
+            runs.append(facts.run)
+            count += facts.instructions
             try:
                 value = Evaluator(public.leaf, _operate)
-                public.apply(step, value, self._written(step, public.addresses(step, value)))
+                public.apply(facts, value, self._written(facts, public.addresses(facts, value)))
             except ProofError as error:
                 raise ProofError(f"{self.unit.routine_at(at)}, from {self.place(at)}: {error}") from None
             try:
-                at = public.transfer(step.run)
+                at = public.transfer(facts.run)
             except ProofError as error:
-                raise self.located(step.run.transfer.offset if step.run.transfer else step.run.start, error) from None
-        return Path(runs, count, public.lowest_store, public.registers.get("rax"))
+                raise self.located(
+                    facts.run.transfer.offset if facts.run.transfer else facts.run.start, error
+                ) from None
+        return PublicPath(runs, count, public.lowest_store, public.registers.get("rax"))
 
-    def reports_stack(self, name: str, path: Path) -> bool:
+    def reports_stack(self, name: str, path: PublicPath) -> bool:
         """Whether the export returns an address at or below all that its one path has stored on the stack."""
         result = path.result
-        return isinstance(result, Pointer) and result.region == _STACK and result.offset <= path.lowest_store
+        return isinstance(result, PublicPointer) and result.region == _STACK and result.offset <= path.lowest_store
 
 
 def _constant_lanes(run: Run) -> Iterator[tuple[Term, int, Term]]:
@@ -132,17 +136,17 @@ def _constant_lanes(run: Run) -> Iterator[tuple[Term, int, Term]]:
             yield *place, constant(known)
 
 
-def _operate(term: Term, operands: list[Value]) -> Value:
+def _operate(term: Term, operands: list[PublicValue]) -> PublicValue:
     """A pointer may be moved, and the stack's rounded down. Whatever else is made of one counts as a secret."""
     if all(isinstance(each, int) for each in operands):
         return CONCRETE[term.operation](term.number, *operands)
     match term.operation, operands:
-        case "add", [Pointer(region, offset), int(number)] | [int(number), Pointer(region, offset)]:
-            return Pointer(region, offset + signed(number))
-        case "sub", [Pointer(region, offset), int(number)]:
-            return Pointer(region, offset - signed(number))
-        case "logic", [Pointer(region, offset), int(mask)] if (term.number, region) == (AND, _STACK):
-            return Pointer(region, offset & signed(mask)) if -signed(mask) in (16, 32, 64) else None
+        case "add", [PublicPointer(region, offset), int(number)] | [int(number), PublicPointer(region, offset)]:
+            return PublicPointer(region, offset + signed(number))
+        case "sub", [PublicPointer(region, offset), int(number)]:
+            return PublicPointer(region, offset - signed(number))
+        case "logic", [PublicPointer(region, offset), int(mask)] if (term.number, region) == (AND, _STACK):
+            return PublicPointer(region, offset & signed(mask)) if -signed(mask) in (16, 32, 64) else None
     return None
 
 
@@ -150,53 +154,53 @@ class _Public:
     """All that is public between two runs."""
 
     def __init__(self, arguments: Sequence[str], pointers: str | None) -> None:
-        self.registers: dict[str, Value] = {name: Pointer(name, 0) for name in arguments}
-        self.registers["rsp"] = Pointer(_STACK, -WORD)
-        self.slots: dict[int, int | Pointer] = {-WORD: _RETURN}  # words of the stack
+        self.registers: dict[str, PublicValue] = {name: PublicPointer(name, 0) for name in arguments}
+        self.registers["rsp"] = PublicPointer(_STACK, -WORD)
+        self.slots: dict[int, int | PublicPointer] = {-WORD: _RETURN}  # words of the stack
         self.pointers = pointers
         self.lowest_store = -WORD
 
-    def leaf(self, term: Term) -> Value:
+    def leaf(self, term: Term) -> PublicValue:
         if term.operation == "load":
             base = Evaluator(self.leaf, _operate)(term.arguments[0])
-            if not isinstance(base, Pointer):
+            if not isinstance(base, PublicPointer):
                 return None
             if base.region == self.pointers:
-                return Pointer(f"{base.region}[{base.offset + term.number}]", 0)
+                return PublicPointer(f"{base.region}[{base.offset + term.number}]", 0)
             return self.slots.get(base.offset + term.number) if base.region == _STACK else None
         if term.operation == "entry":
             return self.registers.get(term.name)
         if term.operation == "symbol":
-            return Pointer(term.name, 0)
+            return PublicPointer(term.name, 0)
         return term.number if term.operation == "const" else None
 
-    def addresses(self, step: _Step, value: Evaluator[Value]) -> tuple[Pointer, ...]:
-        bases = [value(base) for base in step.bases]
+    def addresses(self, facts: _RunFacts, value: Evaluator[PublicValue]) -> tuple[PublicPointer, ...]:
+        bases = [value(base) for base in facts.bases]
         require(None not in bases, "a secret reaches an address")
-        pointers = tuple(base for base in bases if isinstance(base, Pointer))
+        pointers = tuple(base for base in bases if isinstance(base, PublicPointer))
         require(len(pointers) == len(bases), "an address is not a pointer plus a number")
         return pointers
 
-    def apply(self, step: _Step, value: Evaluator[Value], written: Mapping[str, set[int]]) -> None:
+    def apply(self, facts: _RunFacts, value: Evaluator[PublicValue], written: Mapping[str, set[int]]) -> None:
         require(self.pointers not in written, "it overwrites its public pointers")
-        state, stack = step.run.state, written.get(_STACK, set())
+        state, stack = facts.run.state, written.get(_STACK, set())
         self.lowest_store = min(self.lowest_store, min(stack, default=0))
         registers = {name: value(term) for name, term in state.scalars.items()}
         if state.result is not entry("flags"):
             registers["flags"] = value(state.result)
         slots = {at: old for at, old in self.slots.items() if stack.isdisjoint(range(at, at + WORD))}
-        for base, offset, word in step.words:
+        for base, offset, word in facts.words:
             place = value(base)
-            if isinstance(place, Pointer) and place.region == _STACK and (known := value(word)) is not None:
+            if isinstance(place, PublicPointer) and place.region == _STACK and (known := value(word)) is not None:
                 slots[place.offset + offset] = known
         self.slots = slots
         self.registers |= registers
 
     def _move_stack(self, distance: int) -> int:
         top = self.registers["rsp"]
-        if not isinstance(top, Pointer) or top.region != _STACK:
+        if not isinstance(top, PublicPointer) or top.region != _STACK:
             raise ProofError("a secret reaches an address")
-        self.registers["rsp"] = Pointer(_STACK, top.offset + distance)
+        self.registers["rsp"] = PublicPointer(_STACK, top.offset + distance)
         return top.offset
 
     def transfer(self, run: Run) -> int | None:
@@ -204,14 +208,14 @@ class _Public:
         name = run.transfer.mnemonic if run.transfer else ""
         if name == "ret":
             back = self.slots.get(self._move_stack(WORD))
-            if not (isinstance(back, Pointer) and (back == _RETURN or back.region == _CODE)):
+            if not (isinstance(back, PublicPointer) and (back == _RETURN or back.region == _CODE)):
                 raise ProofError("a secret may reach a branch, as its return address")
             return None if back == _RETURN else back.offset
         if name == "call":
             top = self._move_stack(-WORD) - WORD
             self.lowest_store = min(self.lowest_store, top)
             self.slots = {at: old for at, old in self.slots.items() if at >= top + WORD} | {
-                top: Pointer(_CODE, run.end)
+                top: PublicPointer(_CODE, run.end)
             }
         elif name != "jmp":
             flags = self.registers.get("flags")

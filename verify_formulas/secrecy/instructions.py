@@ -1,6 +1,6 @@
 """The instructions that may be given a secret. What they compute is the lifter's business."""
 
-from ..machine.decode import Instruction, Memory, Other, Target, VectorRegister
+from ..machine.decode import Instruction, MemoryOperand, Other, Target, VectorRegister
 from ..machine.runs import TRANSFERS
 
 # Integer and move instructions whose time does not depend on their operands, on any CPU that we know of.
@@ -32,7 +32,7 @@ def fault_of(instruction: Instruction) -> str | None:
     name, operands = instruction.mnemonic, instruction.operands
     if "gather" in name or "scatter" in name:
         return "a secret reaches a gather or a scatter"
-    in_memory = any(isinstance(each, Memory) for each in operands)
+    in_memory = any(isinstance(each, MemoryOperand) for each in operands)
     is_vector = any(isinstance(each, VectorRegister) for each in operands)
     if "maskmov" in name or (in_memory and is_vector and not instruction.plain):
         return "a secret reaches a memory operand's mask"

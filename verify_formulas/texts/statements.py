@@ -21,7 +21,7 @@ _LINKAGE = ('extern "C" {', "}")
 _END_OF_DIRECTIVE = "\n"
 
 
-class Line(NamedTuple):
+class LogicalLine(NamedTuple):
     number: int
     text: str
 
@@ -30,7 +30,7 @@ class Line(NamedTuple):
 class Statement:
     conditions: tuple[str, ...]  # the outermost first. That of an #else has the directives before it too
     tokens: list[str] = field(default_factory=list)  # each parameter's name is replaced by its place
-    lines: list[Line] = field(default_factory=list)  # of each token
+    lines: list[LogicalLine] = field(default_factory=list)  # of each token
     parameters: list[str] = field(default_factory=list)
 
     @property
@@ -50,12 +50,12 @@ def _tokens(text: str) -> list[str]:
     return [str(int(token, 16)) if _HEXADECIMAL.fullmatch(token) else token for token in _TOKEN.findall(text)]
 
 
-def logical_lines(text: str) -> Iterator[Line]:
+def logical_lines(text: str) -> Iterator[LogicalLine]:
     """Those that are not empty, with single spaces. The text has no comments."""
     number = 1
     for physical in re.split(r"(?<!\\)\n", text):
         if line := " ".join(physical.replace("\\\n", "").split()):
-            yield Line(number, line)
+            yield LogicalLine(number, line)
         number += 1 + physical.count("\n")
 
 
@@ -66,7 +66,7 @@ class _Cutter:
         self.open: Statement | None = None
         self.braces = 0
 
-    def read(self, line: Line) -> None:
+    def read(self, line: LogicalLine) -> None:
         tokens = _tokens(line.text)
         is_directive = line.text.startswith("#")
         if self.open and is_directive:
@@ -80,7 +80,7 @@ class _Cutter:
             for token in tokens:
                 self._declare(token, line)
 
-    def _condition(self, line: Line, directive: str) -> None:
+    def _condition(self, line: LogicalLine, directive: str) -> None:
         if line.text.startswith("#if"):
             if self.statements and not self.conditions:
                 raise TextError(line.number, f"`{line.text}` is outside the header's guard")
@@ -92,13 +92,13 @@ class _Cutter:
         else:
             self.conditions[-1] += f" {directive}"
 
-    def _add(self, tokens: Sequence[str], line: Line) -> Statement:
+    def _add(self, tokens: Sequence[str], line: LogicalLine) -> Statement:
         self.open = self.open or Statement(tuple(self.conditions))
         self.open.tokens += tokens
         self.open.lines += [line] * len(tokens)
         return self.open
 
-    def _declare(self, token: str, line: Line) -> None:
+    def _declare(self, token: str, line: LogicalLine) -> None:
         statement = self._add([token], line)
         self.braces += {"{": 1, "}": -1}.get(token, 0)
         last = "}" if statement.tokens[0] == "static" else ";"
@@ -126,7 +126,7 @@ def _shared_tokens(one: Statement, other: Statement) -> int:
     return len(commonprefix([one.tokens, other.tokens]))
 
 
-def _shown(line: Line) -> str:
+def _shown(line: LogicalLine) -> str:
     return f"`{line.text}`"
 
 
