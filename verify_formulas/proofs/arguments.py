@@ -3,13 +3,13 @@
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cache
 from itertools import accumulate, pairwise, product
+from typing import NamedTuple
 
 from ..errors import ProofError
-from ..formulas.domain import ROW_UNIT
 from ..machine.terms import ONES, WORD
 from ..scalars.nodes import TOP, Datum, Node
 from . import logic
-from .claims import Bounds
+from .claims import BitRanges, Bounds, row_size_for
 from .context import Context, region_of_lane
 from .effects import Region
 from .ladder import Decoding
@@ -19,42 +19,56 @@ from .points import Form, Point
 from .rows import number_name
 from .summaries import within
 
-Elements = Mapping[tuple[tuple[int, int], ...], Limbs]
+
+class Extent(NamedTuple):
+    """The bytes that a member takes, as offsets from its parameter."""
+
+    start: int
+    end: int
+
+
+class RowShape(NamedTuple):
+    """The size in bytes of a table's entry, and where its coordinates lie."""
+
+    size: int
+    elements: Mapping[BitRanges, Limbs]
 
 
 class Arguments:
+    """The arguments of one call. `fill` assumes the inputs' types, and `holds` checks those of the outputs.
+
+    The two must agree, because what one kernel is proved to leave is what the next one may assume.
+    """
+
     def __init__(self, context: Context, bounds: Mapping[str, Bounds], parameters: Mapping[str, Members]) -> None:
         self.context, self.layout, self.parameters, self._named_bounds = context, context.layout, parameters, bounds
         self.number_size = self.layout.number_size
         self.row = cache(self._row)
-        sizes = {name: [self._size(each) * self.layout.lanes for each in it] for name, it in parameters.items()}
-        self.extents = {name: list(pairwise(accumulate(each, initial=0))) for name, each in sizes.items()}
+        self.extents: dict[str, list[Extent]] = {}
+        for name, members in parameters.items():
+            edges = accumulate((self._size(each) * self.layout.lanes for each in members), initial=0)
+            self.extents[name] = [Extent(start, end) for start, end in pairwise(edges)]
 
     def _bounds(self, name: str = "element") -> Bounds:
         if name not in self._named_bounds:
             raise ProofError(f"the manifest gives no bounds called {name}")
         return self._named_bounds[name]
 
-    def _row(self, system: str) -> tuple[int, Elements]:
-        """The size of a table's row, and what it holds."""
+    def _row(self, system: str) -> RowShape:
         bounds, point = self._bounds(), Point(())
-        width, count, coordinates = (
-            64 if max(bounds) >> 32 else 32,
-            len(bounds),
-            range(self.layout.systems[system].size),
-        )
-        fields = [tuple(((index * count + limb) * width, width) for limb in range(count)) for index in coordinates]
-        elements = {
-            each: Limbs(self.context.values.fresh(), bounds, Role(point, system, index))
-            for index, each in enumerate(fields)
-        }
-        return -(-len(fields) * count * width // (8 * ROW_UNIT)) * ROW_UNIT, elements
+        width = 64 if max(bounds) >> 32 else 32
+        limbs, coordinates = len(bounds), self.layout.systems[system].size
+        elements: dict[BitRanges, Limbs] = {}
+        for index in range(coordinates):
+            fields = tuple(((index * limbs + limb) * width, width) for limb in range(limbs))
+            elements[fields] = Limbs(self.context.values.fresh(), bounds, Role(point, system, index))
+        return RowShape(row_size_for(coordinates * limbs * width), elements)
 
     def _size(self, member: Member) -> int:
-        """In bytes a lane."""
+        """The bytes that a member takes for each lane."""
         match member:
             case Table(system, entries):
-                return self.row(system)[0] * entries
+                return self.row(system).size * entries
             case Found():
                 return 0
             case Digit() | Pointers() | "mask":
@@ -64,22 +78,23 @@ class Arguments:
         return self.number_size if member == "number" else WORD * len(self.layout.positions)
 
     def regions(self, name: str, *, writable: bool) -> Iterator[tuple[str, Region]]:
+        """The memory that a parameter opens: its own bytes, and any that a lane's offset or pointer reaches."""
         first = self.parameters[name][0]
         aligned = isinstance(first, str) and first not in ("number", "mask")
-        yield name, Region(0, self.extents[name][-1][1], writable, self.layout.vector_size if aligned else 1)
+        yield name, Region(0, self.extents[name][-1].end, writable, self.layout.vector_size if aligned else 1)
         if isinstance(first, Found | Pointers):
             size = self._size(first.table if isinstance(first, Found) else first.size)
             yield from ((region_of_lane(name, lane), Region(0, size, False, 1)) for lane in range(self.layout.lanes))
 
     def generator(self, name: str, index: int, lane: int, entry: int = 0) -> Hashable:
-        """The point that a member holds on entry."""
+        """A name for the unknown point that a member holds on entry."""
         return name, index, lane if self.context.joint else None, entry
 
     def row_offset(self, name: str, index: int, lane: int, entry: int) -> int:
         table = self.parameters[name][index]
         assert isinstance(table, Table)
         place = lane * table.entries + entry if table.by_lane else entry * self.layout.lanes + lane
-        return self.extents[name][index][0] + place * self.row(table.system)[0]
+        return self.extents[name][index].start + place * self.row(table.system).size
 
     def word_offsets(self, name: str, index: int, lane: int) -> range:
         member, (start, end) = self.parameters[name][index], self.extents[name][index]
@@ -89,11 +104,12 @@ class Arguments:
         return range(start + size * lane, start + size * (lane + 1), WORD)
 
     def digit_words(self, digit: Digit) -> dict[int, int]:
-        """Each word that it may be, with the number that this stands for."""
-        step = self.row(digit.table.system)[0] * self.layout.lanes
+        """Maps each word that a digit may be to the signed number that it stands for."""
+        step = self.row(digit.table.system).size * self.layout.lanes
         return {top | (step * k): sign * k for top, sign in ((0, 1), (TOP, -1)) for k in range(digit.table.entries)}
 
     def fill(self, memory: Memory, name: str, region: str) -> None:
+        """Stores new symbols in each member of an input, so that a proof about them holds for all inputs."""
         lanes, values = range(self.layout.lanes), self.context.values
         for index, (member, (start, end)) in enumerate(zip(self.parameters[name], self.extents[name], strict=True)):
             if isinstance(member, Table | Found):
@@ -102,21 +118,20 @@ class Arguments:
                 for lane, words in enumerate(self._words(member.size)):
                     target, at = region_of_lane(name, lane), start + WORD * lane
                     memory.store(region, at, at + WORD, Pointer(target, 0))
-                    memory.store(
-                        target, 0, member.size, Data(dict(zip(range(0, member.size, WORD), words, strict=True)))
-                    )
+                    by_offset = dict(zip(range(0, member.size, WORD), words, strict=True))
+                    memory.store(target, 0, member.size, Data(by_offset))
             elif not isinstance(member, str) or member == "number":
-                pairs = (
-                    zip(self.word_offsets(name, index, j), it, strict=True) for j, it in enumerate(self._words(member))
-                )
-                memory.store(region, start, end, Data({at: word for each in pairs for at, word in each}, given=True))
+                by_offset = {}
+                for lane, words in enumerate(self._words(member)):
+                    by_offset.update(zip(self.word_offsets(name, index, lane), words, strict=True))
+                memory.store(region, start, end, Data(by_offset, given=True))
                 if isinstance(member, Scalar) and member.shared:
                     values.shared.add(values.atom(number_name(region, 8 * start, member.size)).residue)
             elif member == "mask":
                 memory.store(region, start, end, Mask(logic.variable(object()), wide=True))
             else:
                 system, _, number = member.partition(" ")
-                if number == "0":
+                if number == "0":  # a new point begins, and the next members are its other coordinates
                     forms = cache(Form.of)
                     point = Point([forms(self.generator(name, index, lane)) for lane in lanes])
                 role = Role(point, system, int(number)) if number else None
@@ -136,7 +151,12 @@ class Arguments:
             memory.store(region, start, start + size, row)
 
     def _words(self, member: Member) -> list[list[Datum]]:
-        """Each lane's words."""
+        """The symbolic words of a member, lane by lane.
+
+        Lanes that are proved one at a time share their nodes, which are marked `own`: each lane reads them as its own
+        arguments. Lanes that are proved jointly get separate nodes, unless the contract says that they hold the same
+        number.
+        """
         shared = member.shared if isinstance(member, Scalar) else isinstance(member, Offset) and self.context.joint
         own = not (shared or self.context.joint)
 
@@ -164,20 +184,22 @@ class Arguments:
             starts = (self.row_offset(name, index, *each) for each in product(lanes, range(member.entries)))
             return all(self._is_row(memory.content(region, at, size), wanted, member.system) for at in starts)
         if isinstance(member, Digit):
+            allowed = self.digit_words(member).keys()
             words = (memory.word(region, start + WORD * lane) for lane in lanes)
             functions = (isinstance(each, Datum) and self.context.arithmetic.function(each.node) for each in words)
-            return all(it and self.digit_words(member).keys() >= set(it.results.values) for it in functions)
+            return all(each and allowed >= set(each.results.values) for each in functions)
         if member == "mask":
             return isinstance(content, Mask) and content.wide
         if member == "number":
             return isinstance(content, Encoding)
         return not isinstance(member, str) or member == "scratch" or self._is_element(content, member)
 
-    def _is_row(self, content: object, wanted: Elements, system: str) -> bool:
+    def _is_row(self, content: object, wanted: Mapping[BitRanges, Limbs], system: str) -> bool:
         found = content.elements if isinstance(content, Row) else {}
         return all(self._is_element(found.get(fields), f"{system} {index}") for index, fields in enumerate(wanted))
 
     def _is_element(self, content: object, member: str) -> bool:
         if not isinstance(content, Limbs) or content.parts or not within(content.bounds, self._bounds()):
             return False
-        return " " not in member or (content.role is not None and member == "{1} {2}".format(*content.role))
+        is_coordinate, role = " " in member, content.role
+        return not is_coordinate or (role is not None and member == f"{role.system} {role.coordinate}")

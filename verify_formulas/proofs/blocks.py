@@ -1,4 +1,10 @@
-"""Proves that one straight block makes good its claims, for all inputs within their bounds, in every lane."""
+"""Proves that one straight block makes good its claims, for all inputs within their bounds, in every lane.
+
+Each input limb becomes an `Integer` with an interval and a random residue, and the block's terms are evaluated on
+those. The output limbs, weighted by their positions, must then give the same residue modulo p as the formula does on
+the inputs. The quotients of carries cancel in that sum just when the carries are right. The outputs' intervals must lie
+within the claimed bounds.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -17,7 +23,7 @@ from .integers import Integer
 from .logic import Boolean
 from .words import Piece, Pieces, Word, Words, bit_of, cut, is_zero, whole
 
-MAX_MASKS = 4
+MAX_MASKS = 4  # a formula is proved once for each setting of its masks
 
 
 @dataclass
@@ -47,11 +53,13 @@ class BlockLane:
         made: dict[Place, list[list[Integer]]] = {}
         self.inputs: dict[str, list[Integer]] = {}
         for name, place in claim.inputs.items():
-            if (shared := replace(place, lane=None)) not in made:
+            shared = replace(place, lane=None)  # the inputs in the lanes of one quad have this in common
+            if shared not in made:
                 made[shared] = [self._make(place, lane + each, masks.get(name)) for each in range(claim.width)]
             self.inputs[name] = made[shared][place.lane or 0]
 
     def _make(self, place: Place, lane: int, truth: int | None) -> list[Integer]:
+        """Symbols for one input's limbs, recorded as bits of the words that hold them. `truth` fixes a mask."""
         highs = place.bounds or (1,)
         limbs = [self.words.fresh(0, high) if truth is None else self.words.constant(truth) for high in highs]
         for limb, bits in zip(limbs, place.bit_fields(lane, self.layout.lanes), strict=True):
@@ -61,6 +69,7 @@ class BlockLane:
         return limbs
 
     def _leaf(self, term: Term) -> Word:
+        """A word as the block finds it. Its bits that belong to no declared input could be anything."""
         if term.operation == "const":
             return self.words.literal(term.number)
         junk = self.words.unknown()
@@ -86,6 +95,7 @@ class BlockLane:
         return [self.words.value(self.stored(bits)) for bits in bit_fields]
 
     def residue(self, limbs: Sequence[Integer]) -> Residue:
+        """The field element that these limbs stand for, at the random point."""
         weighted = (limb.residue << position for limb, position in zip(limbs, self.layout.positions, strict=True))
         return Residue(sum(weighted), self.layout.prime)
 
@@ -116,18 +126,20 @@ class BlockLane:
             """Each column of x + factor·c with its carry from below, and its width."""
             columns, carry = [], words.constant(0)
             for limb, (position, width) in zip(limbs, layout.number_fields(0), strict=True):
-                total = words.add(
-                    words.add(limb, carry), words.scale(factor, (excess >> position) & ((1 << width) - 1))
-                )
+                digit = (excess >> position) & ((1 << width) - 1)
+                total = words.add(words.add(limb, carry), words.scale(factor, digit))
                 columns.append((total, width))
                 carry = words.quotient(total, width)
             return columns
 
         top, top_width = chain(words.constant(1))[-1]
-        return [whole(total, width=width) for total, width in chain(words.quotient(top, top_width))], top.bit(top_width)
+        q = words.quotient(top, top_width)
+        digits = [whole(total, width=width) for total, width in chain(q)]
+        return digits, top.bit(top_width)
 
 
 def _formula(lane: BlockLane, formula: Formula, findings: Findings) -> None:
+    """Each output is congruent to the formula's, and each of its limbs is within its bound."""
     prime = lane.layout.prime
     values = {
         name: Residue(limbs[0].residue, prime) if name in formula.masks else lane.residue(limbs)
@@ -135,7 +147,8 @@ def _formula(lane: BlockLane, formula: Formula, findings: Findings) -> None:
     }
     first = [limb.residue for limb in next(iter(lane.inputs.values()), [])]
     for name, wanted in formula.evaluate(values, Residue(0, prime).number).items():
-        place, outputs = lane.claim.outputs[name], [lane.output(name, each) for each in range(lane.claim.width)]
+        place = lane.claim.outputs[name]
+        outputs = [lane.output(name, each) for each in range(lane.claim.width)]
         limbs = outputs[place.lane or 0]
         lane.check(not lane.residue(limbs) - wanted, f"{name} is not what the formula says")
         for index, (bound, *found) in enumerate(zip(place.bounds or (), *outputs, strict=True)):
@@ -150,20 +163,21 @@ def _canonical(lane: BlockLane, _: Findings) -> None:
     place, bits = lane.claim.outputs["r"], lane.layout.prime.bit_length()
     if not isinstance(place, Packed) or place.fields != lane.layout.number_fields(0) or place.stride != place.row_size:
         raise ProofError("the output is not a little-endian number")
-    for got, digit in zip(lane.output("r"), lane.canonical(lane.inputs["a"])[0], strict=True):
-        lane.check(got.residue == lane.words.value(digit).residue, "the bytes are not the least residue")
-    rest = (
-        lane.stored(BitField(place.row(lane.lane), bits, 8 * place.row_size - bits))
-        if bits < 8 * place.row_size
-        else ()
-    )
+    limbs = lane.output("r")
+    digits, _over = lane.canonical(lane.inputs["a"])
+    for limb, digit in zip(limbs, digits, strict=True):
+        lane.check(limb.residue == lane.words.value(digit).residue, "the bytes are not the least residue")
+    spare_bits = 8 * place.row_size - bits
+    rest = lane.stored(BitField(place.row(lane.lane), bits, spare_bits)) if spare_bits > 0 else ()
     sign = lane.inputs["sign"][0].bit(0) if "sign" in lane.inputs else logic.FALSE
-    at = lane.layout.sign_bit - bits
-    zeros = is_zero(cut(rest, 0, at)) == is_zero(cut(rest, at + 1, 1 << 16)) == logic.TRUE
-    lane.check(zeros and bit_of(rest, at) == sign, "the top bits are wrong")
+    sign_at = lane.layout.sign_bit - bits
+    below_sign, above_sign = cut(rest, 0, sign_at), cut(rest, sign_at + 1, 1 << 16)
+    are_zeros = is_zero(below_sign) == is_zero(above_sign) == logic.TRUE
+    lane.check(are_zeros and bit_of(rest, sign_at) == sign, "the top bits are wrong")
 
 
 def _inspect(lane: BlockLane, findings: Findings) -> None:
+    """Each mask tells whether the input's least residue is zero, or is odd, or whether the input is below p."""
     digits, over = lane.canonical(lane.inputs["a"])
     facts = {
         "zero": logic.conjunction(map(is_zero, digits)),
@@ -197,6 +211,10 @@ def _lanes_alike(state: State, claim: Claim) -> bool:
 
 
 def prove_claim(state: State, claim: Claim, layout: Layout, formulas: Mapping[str, Formula]) -> Findings:
+    """Proves a claim about the state that a block leaves, or raises ProofError.
+
+    A mask is no polynomial in the limbs, so a formula with masks is proved separately for each setting of them.
+    """
     findings = Findings()
     for lane in range(0, 1 if _lanes_alike(state, claim) else layout.lanes, claim.width):
         if claim.kind != "formula":
@@ -207,14 +225,17 @@ def prove_claim(state: State, claim: Claim, layout: Layout, formulas: Mapping[st
             formula.degree <= (1 << 10) and len(formula.masks) <= MAX_MASKS, "the formula is too large for one block"
         )
         for case in product((0, 1), repeat=len(formula.masks)):
-            _formula(
-                BlockLane(state, layout, lane, claim, dict(zip(formula.masks, case, strict=True))), formula, findings
-            )
+            masks = dict(zip(formula.masks, case, strict=True))
+            _formula(BlockLane(state, layout, lane, claim, masks), formula, findings)
     return findings
 
 
 def check_footprint(run: Run, span: Span) -> None:
-    """A block reads its inputs, constants and pointers, and writes its outputs and spills. Nothing else."""
+    """A block reads only its inputs, constants and pointers, and writes only its outputs and spills.
+
+    That is what lets a walk put the block's claims in its place: nothing else affects the outputs, and nothing else
+    changes.
+    """
     state, frame = run.state, entry("rsp")
     require(run.transfer is None, "it is not straight-line code")
     require(state.scalar("rsp") is frame and run.end == span.end, "it moves the stack pointer")

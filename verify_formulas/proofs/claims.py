@@ -12,7 +12,13 @@ from ..formulas.domain import ROW_UNIT, Domain, EdwardsDomain, QuarticDomain
 from ..machine.terms import WORD, Address, low_bits, scalar
 
 QUAD = 4  # lanes that may hold the coordinates of one point
-Bounds = tuple[int, ...]
+Bounds = tuple[int, ...]  # the largest value of each limb
+BitRanges = tuple[tuple[int, int], ...]  # the first bit and the width of each limb in a row
+
+
+def row_size_for(bits: int) -> int:
+    """The size in bytes of the shortest row that holds so many bits."""
+    return -(-bits // (8 * ROW_UNIT)) * ROW_UNIT
 
 
 class BitField(NamedTuple):
@@ -30,7 +36,7 @@ class Layout:
 
     prime: int
     lanes: int
-    positions: tuple[int, ...]
+    positions: tuple[int, ...]  # limb i has the weight 2^positions[i]
     curve: Domain | None = None
 
     def __post_init__(self) -> None:
@@ -68,8 +74,8 @@ class Layout:
 
     @property
     def number_size(self) -> int:
-        """Of a lane's row of bytes."""
-        return self.curve.row_size if self.curve else -(-self.prime.bit_length() // (8 * ROW_UNIT)) * ROW_UNIT
+        """The size in bytes of the row that holds one lane's encoded number."""
+        return self.curve.row_size if self.curve else row_size_for(self.prime.bit_length())
 
     @property
     def sign_bit(self) -> int:
@@ -83,14 +89,17 @@ class Layout:
     def element_size(self) -> int:
         return self.vector_size * len(self.positions)
 
-    def number_fields(self, first_bit: int) -> tuple[tuple[int, int], ...]:
-        """The limbs of a little-endian number."""
+    def number_fields(self, first_bit: int) -> BitRanges:
+        """Where the limbs lie in a little-endian number that starts at this bit."""
         return tuple((first_bit + at, width) for at, width in zip(self.positions, self.widths, strict=True))
 
 
 @dataclass(frozen=True)
 class Vectors:
-    """An element as one vector a limb, or without bounds, a mask: the top bit of each word of a vector."""
+    """A place that holds a field element, with one vector for each limb.
+
+    If it has no bounds, it holds a mask instead, which is the top bit of each word of one vector.
+    """
 
     address: Address
     bounds: Bounds | None
@@ -119,15 +128,21 @@ class Packed:
     address: Address
     stride: int
     offsets: Address | None
-    fields: tuple[tuple[int, int], ...]
+    fields: BitRanges
     bounds: Bounds | None
     step: int = WORD  # from one word of a row to the next
     lane: int | None = None
     least_size: int = 0  # of a row, where it goes on past the fields
 
+    @property
+    def first_bit(self) -> int:
+        """Where the lowest limb starts in its row."""
+        start, _ = self.fields[0]
+        return start
+
     @cached_property
     def row_size(self) -> int:
-        used = -(-max(start + width for start, width in self.fields) // (8 * ROW_UNIT)) * ROW_UNIT
+        used = row_size_for(max(start + width for start, width in self.fields))
         return max(used, self.least_size)
 
     def row(self, lane: int) -> Address:
@@ -149,6 +164,8 @@ Place = Vectors | Packed
 
 @dataclass(frozen=True, eq=False)
 class Claim:
+    """The manifest's statement that some code computes these outputs from these inputs."""
+
     kind: str  # formula, canonical, inspect or logic
     what: str  # a formula's name, or a Boolean expression
     inputs: Mapping[str, Place]

@@ -22,7 +22,7 @@ def region_of_lane(region: str, lane: int) -> str:
 
 
 class Offsets(NamedTuple):
-    """What the low half of a word can be, perhaps with one lane's `offset` argument added."""
+    """The values that the low half of a word can have. If `lane` is set, that lane's `offset` argument is added."""
 
     function: Function
     lane: int | None
@@ -41,7 +41,11 @@ def _entries(name: str, data: bytes, domain: Domain) -> list[Form]:
 
 
 class Context:
-    """Lanes are `joint` if the contract names each lane's arguments apart, so that points may pass between lanes."""
+    """The symbols and tables of one walk.
+
+    Most contracts speak of each lane by itself, so one symbol can stand for every lane's own argument. Where points
+    pass between lanes, the lanes are `joint`, and each lane's arguments get symbols of their own.
+    """
 
     def __init__(
         self, layout: Layout, tables: Mapping[str, bytes], point_tables: Mapping[str, str], *, joint: bool
@@ -50,13 +54,17 @@ class Context:
         self.values, self.nodes, self.arithmetic = Values(self.layout.prime), Nodes(), Arithmetic()
         self.zero = Datum(self.nodes.constant(0))
         self.abbreviates = False  # see Contract
-        self.seen: Counter[str] = Counter()  # kinds of claim and of formula
+        self.seen: Counter[str] = Counter()  # how often the walk has met each kind of claim and of formula
 
     def offsets(self, word: Datum | None) -> Offsets | None:
-        digit = word and self.arithmetic.digit(word.node)
-        return Offsets(digit[0], None if digit[1] is None else word.home or 0) if word and digit else None
+        """The table offsets that a word may hold, or None if they cannot be listed."""
+        if word is None or (digit := self.arithmetic.digit(word.node)) is None:
+            return None
+        lane = None if digit.offset is None else word.home or 0
+        return Offsets(digit.function, lane)
 
     def point_table(self, symbol: str) -> list[Form]:
+        """Each entry of a constant table, as a multiple of B."""
         return _entries(self.point_tables[symbol], self.tables[symbol], self.layout.domain)
 
     def multiple(self, entry: int) -> int | None:

@@ -24,6 +24,8 @@ from .walk import Walk
 
 @dataclass(frozen=True)
 class Contract:
+    """The types of a kernel's parameters, and a `check` of one symbolic call. `says` puts it into words."""
+
     says: str
     outputs: Mapping[str, Members]  # the parameters, in order
     inputs: Mapping[str, Members]
@@ -31,10 +33,10 @@ class Contract:
     complete: bool = True  # `check` pins its whole result down, so even its calls and loops are proved
     # Names for the points that members encode. Several names, such as "A R", share the lanes out among them.
     decodes: Mapping[str, tuple[str, int]] = field(default_factory=dict)
-    decoder: Callable[["Call", str, int], Sequence[Any]] | None = None  # for those, if they are no Edwards points
-    allows: tuple[str, ...] = ()  # QUADS or CUSTOM: formulas that others may not rest on
+    decoder: Callable[["Call", str, int], Sequence[Any]] | None = None  # replaces Edwards decoding
+    allows: tuple[str, ...] = ()  # QUADS or CUSTOM, which a kernel may use only if they are named here
     joint: bool = False  # it speaks of all lanes together, and not of each lane by itself
-    lanes: tuple[int, ...] = ()  # that it gives points and scalars for, unless that is all of them
+    lanes: tuple[int, ...] = ()  # if given, it promises points and scalars only in these lanes
     in_place: bool = False  # the output may be an input
     lemmas: tuple[str, ...] = ()  # mathematics that takes `check` to `says`
     abbreviates: bool = False  # `check` goes one logical operation at a time, and keeps each result short
@@ -50,25 +52,29 @@ Walker = Callable[[Unit, Mapping[str, Region], Context], Walk]
 
 
 class Call:
-    """One walk through an exported routine, on symbolic arguments."""
+    """One walk through an exported routine, on symbolic arguments. Making it proves the contract, or raises ProofError.
+
+    The inputs are filled with symbols, the walk gives the memory on return, and each output must have its type. The
+    contract then compares `after` with `before`. The inputs in `aliases` share the memory of the first parameter.
+    """
 
     def __init__(self, unit: Unit, start: int, contract: Contract, aliases: Sequence[str], walker: Walker) -> None:
-        self.context = context = Context(
-            unit.setup.layout, unit.setup.tables, unit.setup.point_tables, joint=contract.joint
-        )
+        setup = unit.setup
+        self.context = context = Context(setup.layout, setup.tables, setup.point_tables, joint=contract.joint)
         context.abbreviates = contract.abbreviates
         self.layout, self.values = context.layout, context.values
         self.lanes = contract.lanes or range(self.layout.lanes)
         parameters = contract.parameters
-        self.arguments = arguments = Arguments(context, unit.setup.bounds, parameters)
+        self.arguments = arguments = Arguments(context, setup.bounds, parameters)
         self.region_of = {name: next(iter(parameters)) if name in aliases else name for name in parameters}
         regions = (arguments.regions(name, writable=name in contract.outputs) for name in parameters)
         self.walk = walker(unit, {name: region for each in regions for name, region in each}, context)
         self.latest, self.produced = self.walk.summaries.latest, self.walk.summaries.produced
-        for names, place in contract.decodes.items():
+        decoder = contract.decoder or Call.decoded
+        for names, (parameter, member) in contract.decodes.items():
             forms, lanes = [Form.of(name) for name in names.split()], self.layout.lanes
             shares = [forms[lane * len(forms) // lanes] for lane in range(lanes)]
-            self.walk.summaries.group.name_decoding((contract.decoder or Call.decoded)(self, *place), shares)
+            self.walk.summaries.group.name_decoding(decoder(self, parameter, member), shares)
         self.entry = Memory()
         for name in contract.inputs:
             arguments.fill(self.entry, name, self.region_of[name])
@@ -93,14 +99,15 @@ class Call:
         memory, nodes = self.exit if after else self.entry, []
         for offset in self.arguments.word_offsets(name, member, lane):
             datum = datum_at(memory, self.context.nodes, self.region_of[name], offset)
-            if (node := datum and datum.in_lane(lane)) is None or (node.own and self.context.joint):
+            node = datum.in_lane(lane) if datum else None
+            if node is None or (node.own and self.context.joint):
                 raise ProofError(f"the word at offset {offset} of {name} is not known from its own lane's arguments")
             nodes.append(node)
         return nodes
 
     def number(self, name: str, member: int = 0, bit: int = 0) -> object:
         """The name of a number in the caller's bytes, or of one of its bits."""
-        return number_name(name, 8 * self.arguments.extents[name][member][0] + bit, self.arguments.number_size)
+        return number_name(name, 8 * self.arguments.extents[name][member].start + bit, self.arguments.number_size)
 
     def is_canonical(self, name: str, member: int) -> logic.Boolean:
         """Whether a number in the caller's bytes is below p, with no bit set above p's."""
@@ -115,6 +122,7 @@ class Call:
         return (value.plain() ** ((self.layout.prime - 5) // 8)).plain()
 
     def decoded(self, name: str, member: int = 0) -> verdicts.Decoded:
+        """The audit's own decoding of an Edwards point from the caller's bytes, for comparison with the kernel's."""
         number = self.number(name, member)
         above = range(self.layout.prime.bit_length(), self.layout.sign_bit + 1)
         *spare, sign = (logic.variable(self.number(name, member, bit)) for bit in above)
@@ -128,7 +136,7 @@ class Call:
         return self.latest[kind]
 
     def inputs_of(self, kind: str) -> list[Any]:
-        """The same as values and truths."""
+        """What the last formula of a kind was given, as field values and truth values."""
         return [each.value if isinstance(each, Limbs) else each.truth for each in self.given_to(kind)]
 
 

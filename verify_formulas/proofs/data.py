@@ -1,4 +1,8 @@
-"""What a run without claims stores and tests, as nodes over the routine's arguments."""
+"""Code outside the claimed blocks, such as the recoding of a scalar: what it stores and tests.
+
+Each word becomes a `Node`, an exact expression in the kernel's arguments. A word that cannot be expressed becomes a new
+unknown, about which nothing can be proved.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
@@ -19,6 +23,11 @@ class Reader:
         self._alike = True  # each vector that was read so far is one node, in its lanes' own meanings
 
     def word(self, vector: Vector, lane: int) -> Datum:
+        """One lane of a vector.
+
+        While every vector that was read holds the same node in all lanes, each about its own lane's arguments, the same
+        operations give the same node in all lanes. Lane 0 is then evaluated for all of them.
+        """
         if isinstance(vector, tuple):
             return self._evaluate(vector[lane], None)
         node, home = first = self._evaluate(vector, 0)
@@ -28,7 +37,7 @@ class Reader:
 
     def zeros(self, test: Term) -> frozenset[Datum]:
         """Words that are zero wherever the term is."""
-        words = (self._evaluate(each, None) for each in _either(test))
+        words = (self._evaluate(each, None) for each in _or_operands(test))
         return frozenset(
             Datum(part, home if part.own else None)
             for node, home in words
@@ -40,7 +49,8 @@ class Reader:
         at = self._scalars(base)
         if isinstance(at, Pointer) and not at.choices:
             start = at.offset + offset
-            if len(data := self._tables.get(at.region, b"")) - WORD >= start >= 0:
+            data = self._tables.get(at.region, b"")
+            if 0 <= start <= len(data) - WORD:
                 return Datum(self._nodes.constant(int.from_bytes(data[start : start + WORD], "little")))
             if found := datum_at(self._memory, self._nodes, at.region, start):
                 found.node.stored = True
@@ -83,6 +93,7 @@ class Reader:
         return known[root]
 
     def _operate(self, term: Term, operands: list[Datum], lane: int | None) -> Datum:
+        """A node can speak of only one lane's own arguments, so a mix of two lanes' words is unknown."""
         homes = {home for _, home in operands if home is not None}
         if len(homes) > 1:
             return Datum(unknown(own=lane is not None), lane)
@@ -90,7 +101,8 @@ class Reader:
         return Datum(node, homes.pop() if node.own else None)
 
 
-def _either(root: Term) -> Iterator[Term]:
+def _or_operands(root: Term) -> Iterator[Term]:
+    """The leaves of a tree of ORs. If the root is zero, so is each of them."""
     stack, seen = [root], {root}
     while stack:
         term = stack.pop()
@@ -107,7 +119,10 @@ def datum_at(memory: Memory, nodes: Nodes, region: str, offset: int) -> Datum | 
 
 
 def in_own_lanes(words: Iterable[Datum | None], *, joint: bool) -> tuple[Node | None, ...]:
-    """Each lane's node, if that is to be read in this lane. Where the lanes are joint, only absolute nodes count."""
+    """Each lane's node, or None where its word comes from another lane's arguments.
+
+    Where the lanes are joint, a node that is relative to its lane has no meaning, and gives None too.
+    """
     return tuple(
         None if each is None or (joint and each.node.own) else each.in_lane(lane) for lane, each in enumerate(words)
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import ProofError
 from ..machine.runs import Run
-from ..machine.state import StackMove, word_of
+from ..machine.state import StackMove, Vector, word_of
 from ..machine.terms import AND, CONCRETE, WORD, Address, Term, entry, signed
 from ..scalars.nodes import LOW_HALF
 from .context import Context, Offsets
@@ -20,6 +20,8 @@ FRAMES = "the aligned stack"  # offset 0 is the stack pointer, rounded down
 
 
 class Region(NamedTuple):
+    """An object in memory, with the offsets at which it may be accessed."""
+
     start: int
     end: int
     writable: bool
@@ -28,28 +30,46 @@ class Region(NamedTuple):
 
 
 def reach(pointer: Pointer) -> int:
+    """The largest table offset that may have been added to a pointer."""
     return max(pointer.choices) if pointer.choices else 0
 
 
-def _merged(ranges: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    merged: list[tuple[int, int]] = []
+def _merged(ranges: Iterable[tuple[int, int]]) -> list[range]:
+    merged: list[range] = []
     for start, end in sorted(ranges):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        if merged and start <= merged[-1].stop:
+            merged[-1] = range(merged[-1].start, max(end, merged[-1].stop))
         else:
-            merged.append((start, end))
+            merged.append(range(start, end))
     return merged
+
+
+class Accessed(NamedTuple):
+    """Bytes that a run reads or writes, as offsets from one of its base pointers."""
+
+    base: int  # an index into `Effect.bases`
+    start: int
+    end: int
+
+
+class StoredWord(NamedTuple):
+    """A word that a run leaves in memory. It is one lane of a vector."""
+
+    base: int
+    offset: int
+    vector: Vector
+    lane: int
 
 
 class Stretch(NamedTuple):
     """A part of a run in which the stack pointer stays where it is."""
 
     stack_pointer: Term
-    ranges: list[tuple[int, int, int]]  # of its accesses: the index of a base, a start and an end
+    ranges: list[Accessed]
 
 
 class Effect:
-    """A run, boiled down to what a walk needs."""
+    """What a walk needs to know of a run: its base pointers, the bytes that it accesses, and what it leaves."""
 
     def __init__(self, run: Run, saved_vectors: Sequence[int]) -> None:
         self.run, state = run, run.state
@@ -58,18 +78,21 @@ class Effect:
             ranges[base, writes].append((offset, offset + size))
         self.bases = list(dict.fromkeys(base for base, _ in ranges))
         self.ranges = [
-            (self.bases.index(base), start, end, writes)
+            (Accessed(self.bases.index(base), span.start, span.stop), writes)
             for (base, writes), each in ranges.items()
-            for start, end in _merged(each)
+            for span in _merged(each)
         ]
-        self.writes = [each[:3] for each in self.ranges if each[3]]
+        self.writes = [accessed for accessed, writes in self.ranges if writes]
         self.aligned = {(each.address, each.alignment) for each in state.accesses if each.alignment > 1}
+        self.words = [
+            StoredWord(self.bases.index(base), offset, vector, lane)
+            for (base, offset), (vector, lane) in state.memory.items()
+        ]
         self.stored = [
-            (self.bases.index(address.base), address.offset, vector[lane])
-            for address, (vector, lane) in state.memory.items()
+            (base, offset, vector[lane])
+            for base, offset, vector, lane in self.words
             if isinstance(vector, tuple) and len(vector) <= 2  # scalars, and the registers that Windows preserves
         ]
-        self.words = [(self.bases.index(base), offset, *word) for (base, offset), word in state.memory.items()]
         self.stores_vectors = len(self.words) > len(self.stored)
         self.registers = state.scalars | ({} if state.result is entry("flags") else {"flags": state.result})
         for number in state.vectors.keys() & saved_vectors:
@@ -79,24 +102,29 @@ class Effect:
     def stretches(self) -> list[Stretch]:
         state, stretches = self.run.state, []
         if not state.stack_moves:
-            return [Stretch(entry("rsp"), [(index, start, end) for index, start, end, _ in self.ranges])]
+            return [Stretch(entry("rsp"), [accessed for accessed, _ in self.ranges])]
         moves = [StackMove(0, entry("rsp")), *state.stack_moves]
         ends = [*(move.accesses for move in state.stack_moves), len(state.accesses)]
         for move, end in zip(moves, ends, strict=True):
             by_base: dict[Term, set[tuple[int, int]]] = defaultdict(set)
             for (base, offset), size, _, _ in state.accesses[move.accesses : end]:
                 by_base[base].add((offset, offset + size))
-            ranges = [(self.bases.index(base), *span) for base, spans in by_base.items() for span in _merged(spans)]
+            ranges = [
+                Accessed(self.bases.index(base), span.start, span.stop)
+                for base, spans in by_base.items()
+                for span in _merged(spans)
+            ]
             stretches.append(Stretch(move.to, ranges))
         return stretches
 
     def check(self, pointers: Sequence[Pointer | None], regions: Mapping[str, Region]) -> None:
         """Every access is in bounds and aligned, and two bases overlap only where reads come before writes."""
         spans = []
-        for index, start, end, writes in self.ranges:
+        for (index, first, last), writes in self.ranges:
             if (pointer := pointers[index]) is None or pointer.region not in regions:
                 raise ProofError(f"it {'writes' if writes else 'reads'} through a pointer that could be anything")
-            region, start, end = regions[pointer.region], pointer.offset + start, pointer.offset + reach(pointer) + end
+            region = regions[pointer.region]
+            start, end = pointer.offset + first, pointer.offset + reach(pointer) + last
             if start < region.start or end > region.end or (writes and not region.writable):
                 raise ProofError(
                     f"it may {'write' if writes else 'read'} out of bounds, at {start} in {pointer.region}"
@@ -119,6 +147,11 @@ class Effect:
             self._check_order(dict(zip(self.bases, pointers, strict=True)))
 
     def _check_order(self, pointers: Mapping[Term, Pointer | None]) -> None:
+        """No word is accessed through one base after it was written through another.
+
+        The run was lifted as if different bases never overlapped. Under this condition each read still sees what the
+        lifter took it to see, so the terms are right even when an output is in an input's place.
+        """
         writers: dict[tuple[str, int], Term] = {}
         for (base, offset), size, writes, _ in self.run.state.accesses:
             if (pointer := pointers[base]) is None:
@@ -140,7 +173,10 @@ class Alignment:
 
 
 class Scalars:
-    """Evaluates a run's scalar terms to a number, a Pointer, table Offsets, a saved value's name, or None."""
+    """Evaluates the terms of a run's general registers, given the state on entry to it.
+
+    A value is a number, a `Pointer`, table `Offsets`, the name of a value that must be preserved, or None for unknown.
+    """
 
     def __init__(
         self,
@@ -193,6 +229,10 @@ class Scalars:
         return _pointer_arithmetic(operation, *operands) if operation != "shl" else None
 
     def _masked(self, term: Term, value: object, mask: object) -> object:
+        """The two uses of AND that are followed: taking a digit's table offset, and aligning the stack pointer.
+
+        How far the stack pointer drops when it is rounded down is unknown, so the aligned stack is a region of its own.
+        """
         if mask == LOW_HALF and term.operation == "load" and (at := self.pointer(term.arguments[0])) and not at.choices:
             return self.context.offsets(datum_at(self.memory, self.context.nodes, at.region, at.offset + term.number))
         if isinstance(value, Pointer) and isinstance(mask, int) and -signed(mask) in (16, 32, 64):

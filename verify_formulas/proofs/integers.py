@@ -19,6 +19,8 @@ MAX_DEGREE = 1 << 10
 
 
 class Integer:
+    """An integer between `low` and `high`. It is a polynomial of at most this degree, with this residue."""
+
     __slots__ = ("bits", "degree", "high", "low", "residue")
 
     def __init__(self, low: int, high: int, residue: int, degree: int) -> None:
@@ -75,13 +77,17 @@ class Integers:
         return self._quotients[key]
 
     def field(self, a: Integer, start: int, width: int) -> Integer:
-        """Bits `start` to `start + width`. Neighbouring fields share quotients, so their weighted sum telescopes."""
+        """Bits `start` to `start + width`, which are floor(a / 2^start) - 2^width·floor(a / 2^(start + width)).
+
+        Neighbouring fields share a quotient, so their weighted sum telescopes. That is how a limb and its carry add up
+        to the column that they came from, whatever the quotient's value is.
+        """
         end = start + width
         upper = self.quotient(a, start)
         if a.low >= 0 and not a.high >> end:
             return upper
         above, mask = self.quotient(a, end), (1 << width) - 1
-        low, high = (
-            ((a.low >> start) & mask, (a.high >> start) & mask) if (a.low >> end) == (a.high >> end) else (0, mask)
-        )
+        low, high = 0, mask
+        if (a.low >> end) == (a.high >> end):  # the bits above the field are fixed, so it grows with a
+            low, high = (a.low >> start) & mask, (a.high >> start) & mask
         return Integer(low, high, (upper.residue - (above.residue << width)) % self.prime, max(upper.degree, 1))

@@ -1,4 +1,8 @@
-"""Montgomery's ladder, read back from its result: which steps led to it, and which scalar their masks spell."""
+"""Montgomery's ladder, read back from its result: which steps led to it, and which scalar their masks spell.
+
+The ladder's points have no y, so they cannot be added as forms. Each one remembers the formula that made it instead. If
+that history is one start, a chain of ladder steps for the same point, and a last swap, then the result is k·P.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,11 +23,15 @@ class Application(NamedTuple):
 
 
 class OutputOf(NamedTuple):
+    """The origin of a point that a formula made."""
+
     application: Application
     slot: int  # which of its outputs
 
 
 class Decoding(NamedTuple):
+    """The origin of a point that was decoded from bytes."""
+
     root: int  # the residue of the power that decoding the point took
 
 
@@ -31,9 +39,14 @@ def _point(operand: Operand) -> Point | None:
     return operand.role.point if isinstance(operand, Limbs) and operand.role else None
 
 
+def _origin(operand: Operand) -> object:
+    point = _point(operand)
+    return point.origin if point else None
+
+
 def _source(kind: str, *operands: Operand) -> Application:
-    """The step whose outputs the operands begin, in order."""
-    origins = [(point := _point(each)) and point.origin for each in operands]
+    """The one use of a formula of this kind that made the operands: operand i belongs to its ith output point."""
+    origins = [_origin(each) for each in operands]
     first = origins[0]
     if (
         isinstance(first, OutputOf)
@@ -58,11 +71,9 @@ class Ladder:
 
     def __init__(self, swap: Application) -> None:
         require(swap.kind == "montgomery-swap", "the ladder does not end with a swap")
-        pair, masks, differences = swap.inputs[:4:2], [swap.inputs[4]], []
-        while (
-            isinstance(it := (point := _point(pair[0])) and point.origin, OutputOf)
-            and it.application.kind != "montgomery-start"
-        ):
+        pair = swap.inputs[:4:2]  # the X of each of the two points
+        masks, differences = [swap.inputs[4]], []
+        while isinstance(origin := _origin(pair[0]), OutputOf) and origin.application.kind != "montgomery-start":
             *points, difference, mask = _source("montgomery-ladder", *pair).inputs
             pair = points[::2]
             masks.append(mask)
@@ -79,7 +90,12 @@ class Ladder:
         return Ladder(_source("montgomery-swap", first, *others))
 
     def times(self, forms: Sequence[Form | None], nodes: Nodes) -> tuple[Form | None, ...]:
-        """k times each lane's point."""
+        """k times each lane's point.
+
+        Each step swaps the pair if its bit of k differs from the bit before, so the XOR of the masks so far is the
+        current bit. `parity` is that XOR, as a set of bits of words. It must come to a single bit or none, and Horner's
+        rule then gives k. The last swap must undo the one that is still in force.
+        """
 
         def multiply(form: Form, *words: Node) -> Form | None:
             total, parity = NEUTRAL, parity_of(nodes.constant(0), 0)
@@ -98,16 +114,19 @@ class Ladder:
 
 
 def mended(application: Application, values: Values, nodes: Nodes) -> tuple[Form | None, ...]:
-    """The forms of k·P, if this ends the very sequence of formulas and tests that verdicts.confirm_ladder runs."""
-    result, (x, _), masks = application.inputs[0], application.inputs[4:6], application.inputs[6:]
-    base, _, *pair = _source("montgomery-recover", _source("montgomery-to-edwards", result).inputs[0]).inputs
+    """The forms of k·P, for the formula that mends the ladder's exceptional cases.
+
+    `verdicts.confirm_ladder` confirms one sequence of formulas and tests: map a decoded point to the Montgomery curve,
+    run the ladder, recover y, map back, and mend. This traces the operands back, and requires exactly that sequence.
+    """
+    result, x, masks = application.inputs[0], application.inputs[4], application.inputs[6:]
+    recovered = _source("montgomery-to-edwards", result).inputs[0]
+    base, _, *pair = _source("montgomery-recover", recovered).inputs
     ladder = Ladder.ending_in(*pair[::2])
     require(_same(ladder.x, base), "the ladder is not for the point whose y is recovered")
     image, *_, inverse = _source("montgomery-normalize", base).inputs
-    mapped, (inverted, _, root) = (
-        _source("edwards-to-montgomery", image).inputs[0],
-        _source("decode-inverse", inverse).inputs,
-    )
+    mapped = _source("edwards-to-montgomery", image).inputs[0]
+    inverted, _, root = _source("decode-inverse", inverse).inputs
     point = _point(x)
     assert point and isinstance(x, Limbs) and isinstance(root, Limbs) and isinstance(ladder.last_mask, Mask)
     same = point is _point(mapped) is _point(inverted) and point.origin == Decoding(root.value.residue)

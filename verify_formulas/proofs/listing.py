@@ -23,6 +23,7 @@ class Listing:
         return self._starts[numbers[0]], self._unit.code.instructions[self._starts[numbers[-1]]].end
 
     def _place(self, offset: int) -> Hashable:
+        """An offset as an instruction's number, and whether an instruction starts there, and whether one ends."""
         return bisect_left(self._starts, offset), offset in self._unit.code.instructions, offset in self._ends
 
     def _meaning(self, instruction: Instruction) -> Hashable:
@@ -30,7 +31,7 @@ class Listing:
         return replace(instruction, offset=0, size=0, operands=()), operands, self._place(instruction.end)
 
     def essence(self) -> Hashable:
-        """All that a claim takes from the file. Under one manifest, files that agree in it have the same claims."""
+        """All that the proofs read from the file. Under one manifest, files that agree in it can share a proof."""
         unit, binary = self._unit, self._unit.code.binary
         linked = sorted({target for target, _ in binary.relocations.values()})
         return (

@@ -22,6 +22,7 @@ def negation(value: Boolean) -> Boolean:
 
 
 def conjunction(values: Iterable[Boolean]) -> Boolean:
+    """Multiplies the polynomials out over GF(2), where x·x = x and equal terms cancel."""
     result = TRUE
     for value in values:
         require(len(result) * len(value) <= MAX_PRODUCTS, "a Boolean function is too large to compare")
@@ -38,7 +39,11 @@ def disjunction(values: Iterable[Boolean]) -> Boolean:
 
 
 def abbreviated(value: Boolean) -> Boolean:
-    """A large function as a variable of its own, so that no chain of operations makes one too large to compare."""
+    """Replaces a large function by a variable that is named after it, to keep later functions small.
+
+    Equal functions get the same variable. An identity that holds for a free variable holds for the function too, so
+    this can lose a proof, and cannot make a false one.
+    """
     return variable(("large", value)) if len(value) ** 2 > MAX_PRODUCTS // 2 else value
 
 
@@ -49,6 +54,7 @@ def cofactors(table: int, count: int) -> tuple[int, int]:
 
 
 def apply(table: int, operands: Sequence[Boolean]) -> Boolean:
+    """The function with this truth table, by Shannon's expansion on the first operand: f = f0 ^ x·(f0 ^ f1)."""
     if not operands:
         return TRUE if table else FALSE
     clear, set_ = (apply(each, operands[1:]) for each in cofactors(table, len(operands)))

@@ -1,14 +1,15 @@
-"""What a contract says that a parameter points to, member by member.
+"""The types of a contract's parameters. A parameter points to a list of members, like a C struct.
 
-A member is an "element", a "loose" one, a coordinate such as "affine 0", room for an element as "scratch", a "mask", a
-"number" of the prime's length a lane, so many bytes a lane, or one of the classes here.
+A member is one of the classes here, an integer that gives a count of plain bytes for each lane, or a string. "element"
+is a field element, and "loose" is one with wider bounds on its limbs. "affine 0" and the like name a coordinate of a
+point. "scratch" is room for an element, "mask" is a truth value, and "number" is the bytes of an encoded element.
 """
 
 from typing import NamedTuple
 
 
 class Scalar(NamedTuple):
-    """A little-endian number a lane. Safety is proved for any bytes, and the result for those below the bound."""
+    """A little-endian number in each lane. Safety is proved for any bytes, and the result for those `below`."""
 
     size: int
     below: int | None = None
@@ -17,22 +18,22 @@ class Scalar(NamedTuple):
 
 
 class Table(NamedTuple):
-    """So many points a lane, each as a row of limbs. Two limbs share a word if they fit."""
+    """A table of points for each lane. Each entry is a row of limbs, and two limbs share a word if they fit."""
 
     system: str
     entries: int
-    multiples: tuple[int, ...] = ()  # of one point, if the entries are that
+    multiples: tuple[int, ...] = ()  # if given, entry i is multiples[i] times one point
     by_lane: bool = False  # each lane's entries lie together, and not each entry's lanes
 
 
 class Digit(NamedTuple):
-    """A word a lane: the offset of an entry of its own table in the low half, and a minus sign in the top bit."""
+    """A word for each lane. Its low half is the offset of an entry of the table, and its top bit a minus sign."""
 
     table: Table
 
 
 class Offset(NamedTuple):
-    """A row a lane, whose first word says where that lane's table is. The table ends within 2^32 bytes.
+    """A row for each lane, whose first word says where its table is. The table ends within 2^32 bytes.
 
     Lanes that are joint all hold the same offset, and so share the first lane's table.
     """
@@ -42,13 +43,13 @@ class Offset(NamedTuple):
 
 
 class Found(NamedTuple):
-    """One table a lane, to be found only by that lane's `Offset`."""
+    """A table for each lane, which may be reached only through that lane's `Offset`."""
 
     table: Table
 
 
 class Pointers(NamedTuple):
-    """A pointer a lane, to so many bytes."""
+    """A pointer for each lane, to `size` bytes."""
 
     size: int
 

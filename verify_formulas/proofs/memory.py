@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 from ..machine.terms import WORD
 from ..scalars.nodes import Datum, Node
-from .claims import Bounds
+from .claims import BitRanges, Bounds
 from .logic import Boolean
 from .points import Form, Point
 from .values import Value
 
 
 class Pointer(NamedTuple):
+    """An address, as an offset into a named region such as an argument, a table or the stack."""
+
     region: str
     offset: int
     choices: frozenset[int] | None = None  # one of these table offsets has been added
@@ -26,15 +28,22 @@ class Pointer(NamedTuple):
 
 
 class Role(NamedTuple):
-    """Which coordinate of which point."""
+    """Says that a field element is one coordinate of a point, in some coordinate system."""
 
     point: Point
     system: str
     coordinate: int
 
+    @property
+    def label(self) -> tuple[str, int]:
+        """The system and the coordinate, whatever the point is."""
+        return self.system, self.coordinate
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Limbs:
+    """A field element in every lane: its value modulo p, and an upper bound for each limb."""
+
     value: Value
     bounds: Bounds
     role: Role | None = None
@@ -44,9 +53,11 @@ class Limbs:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Mask:
+    """A truth value in every lane."""
+
     truth: Boolean
     wide: bool  # all ones or zero, and not just a top bit
-    words: tuple[Node | None, ...] = ()  # whose top bits it is, lane by lane, if no claim made it
+    words: tuple[Node | None, ...] = ()  # if no block made it, each lane's word, whose top bit is the truth value
 
 
 Operand = Limbs | Mask
@@ -56,7 +67,7 @@ Operand = Limbs | Mask
 class Row:
     """One lane's entry of a table that a kernel wrote."""
 
-    elements: Mapping[tuple[tuple[int, int], ...], Limbs]  # by their bit fields
+    elements: Mapping[BitRanges, Limbs]  # by their bit fields
     form: Form | None
     point: Hashable  # with `lane`, the same only for rows that hold parts of one set of coordinates
     lane: int  # that wrote it, or the first of the quad that did
@@ -79,12 +90,16 @@ class Data:
 
 
 class Cell(NamedTuple):
+    """A range of bytes, and what they hold: one of the classes above, a number, or a saved register's name."""
+
     start: int
     end: int
     content: object
 
 
 class Memory:
+    """The cells of each region, in ascending order. No two of them overlap."""
+
     def __init__(self, regions: Mapping[str, list[Cell]] | None = None) -> None:
         self.regions = {name: list(cells) for name, cells in (regions or {}).items()}
 
@@ -107,6 +122,11 @@ class Memory:
         return cell.content if isinstance(cell.content, int) and cell.start == offset else None
 
     def store(self, region: str, start: int, end: int, content: object = None) -> None:
+        """Puts `content` in these bytes, or with None forgets what they hold.
+
+        A cell that is overwritten in part is forgotten whole, since half an element means nothing. Only `Data` keeps
+        its other words, which do not depend on each other.
+        """
         cells = self.regions.setdefault(region, [])
         first, last = bisect_left(cells, (start,)), bisect_left(cells, (end,))
         if first and cells[first - 1].end > start:
@@ -121,11 +141,15 @@ class Memory:
         cells[first:last] = kept
 
     def join(self, other: Memory, merge: Callable[[object, object], object]) -> None:
-        """Keep what holds on both paths."""
+        """Keeps what holds on both paths. `merge` says what is still known of a cell in which they differ."""
         for region, cells in self.regions.items():
             theirs = other.regions.get(region, [])
             if cells != theirs:
-                contents = {cell[:2]: cell.content for cell in theirs}
-                pairs = ((cell, contents.get(cell[:2])) for cell in cells)
-                merged = (c if c.content == it else c._replace(content=merge(c.content, it)) for c, it in pairs)
+                contents = {(start, end): content for start, end, content in theirs}
+                merged = []
+                for cell in cells:
+                    content = contents.get((cell.start, cell.end))
+                    merged.append(
+                        cell if cell.content == content else cell._replace(content=merge(cell.content, content))
+                    )
                 cells[:] = [cell for cell in merged if cell.content is not None]

@@ -18,7 +18,10 @@ Weights = frozenset[tuple[int, int]]
 
 
 class Factor(NamedTuple):
-    """An integer that some bits of a word decide. It is zero wherever `weights` does not list them."""
+    """An integer that depends on a word: the weight that `weights` gives to `word & bits`, or 0 if it gives none.
+
+    For example, the sign of a digit has the top bit as `bits`, and the weights 1 for clear and -1 for set.
+    """
 
     word: Node
     bits: int
@@ -27,7 +30,7 @@ class Factor(NamedTuple):
     def function(self, arithmetic: Arithmetic) -> Function:
         if (digit := arithmetic.digit(self.word)) is None:
             raise ProofError("a digit or its sign depends on too much")
-        return Function.of(digit[0].variables, _weighted(digit[0].results, self.bits, self.weights))
+        return Function.of(digit.function.variables, _weighted(digit.function.results, self.bits, self.weights))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -48,7 +51,11 @@ Product = tuple[Hashable, frozenset[Factor]]  # a generator, and what it is mult
 
 
 class Form:
-    """A sum of products with whole coefficients. No relation between generators is used, not even their order."""
+    """A point as a formal sum. Each term is an integer, times some factors, times a generator such as A or B.
+
+    No relation between generators is used, not even their order. So equal forms are the same point, whatever points the
+    generators are.
+    """
 
     __slots__ = ("terms",)
 
@@ -73,6 +80,7 @@ class Form:
         return Form({product: times * coefficient for product, coefficient in self.terms.items() if times})
 
     def times(self, factor: Factor) -> Form | None:
+        """None if a term has this factor already, because a set of factors cannot hold a square."""
         if factor.word.operation == "const":
             return self * dict(factor.weights).get(factor.word.number & factor.bits, 0)
         if any(factor in factors for _, factors in self.terms):
@@ -80,13 +88,17 @@ class Form:
         return Form({(generator, factors | {factor}): each for (generator, factors), each in self.terms.items()})
 
     def vanishes(self, zeros: Collection[Node]) -> bool:
-        """Whether it is the neutral point wherever these words are zero."""
+        """Whether it is the neutral point wherever these words are zero.
+
+        It is if each term has a factor on one of those words that gives no weight to the value 0.
+        """
         return all(
             any(each.word in zeros and all(bits for bits, _ in each.weights) for each in factors)
             for _, factors in self.terms
         )
 
     def coefficients(self, arithmetic: Arithmetic) -> dict[Hashable, Polynomial]:
+        """The integer by which each generator is multiplied, as a polynomial. Zeros are left out."""
         parts: dict[Hashable, list[tuple[int, Polynomial]]] = defaultdict(list)
         for (generator, factors), coefficient in self.terms.items():
             parts[generator].append((coefficient, product_of(factors, arithmetic)))
@@ -97,7 +109,11 @@ NEUTRAL = Form({})
 
 
 def product_of(factors: Iterable[Factor], arithmetic: Arithmetic) -> Polynomial:
-    """A digit's size and its sign depend on the same bits, and are multiplied setting by setting."""
+    """The product of some factors, as a polynomial.
+
+    Factors that depend on the same variables, such as a digit's size and its sign, are multiplied value by value first.
+    That gives the signed digit itself, and not a product of two polynomials.
+    """
     alike: dict[tuple[SmallVariable, ...], list[Function]] = defaultdict(list)
     for function in (factor.function(arithmetic) for factor in factors):
         alike[function.variables].append(function)
@@ -112,7 +128,11 @@ def product_of(factors: Iterable[Factor], arithmetic: Arithmetic) -> Polynomial:
 
 
 def picked(word: Node | None, entries: Mapping[int, Form | None], bits: int = LOW_HALF) -> Form | None:
-    """The entry that some bits of a word name. `entries` has all that those can be."""
+    """The result of a look-up: the sum over j of [word & bits = j]·entries[j].
+
+    `entries` must have every value that those bits can take. The sum is gathered by generator, so a table of the
+    multiples of P gives a single term, whose factor maps each offset to its multiple.
+    """
     if len(entries) == 1:
         return next(iter(entries.values()))
     if word is None:
@@ -139,13 +159,17 @@ def lane_by_lane(function: Callable[..., Form | None], *operands: Sequence[Any])
 
 
 class Point:
-    """One set of coordinates a lane. Where a lane has a form, they are a point of the curve, and it is that point."""
+    """One set of coordinates in each lane.
+
+    Where a lane has a form, its coordinates are a point of the curve, and the form says which. Points are compared by
+    identity, so coordinates belong together only if their roles name the same object.
+    """
 
     __slots__ = ("_views", "forms", "origin")
 
     def __init__(self, forms: Sequence[Form | None], origin: object = None) -> None:
         self.forms = tuple(forms)
-        self.origin = origin  # what else is known of how it came about
+        self.origin = origin  # how it was made, for ladder.py
         self._views: dict[tuple[int | None, ...], Point] = {}
 
     def seen_from(self, sources: tuple[int | None, ...]) -> Point:

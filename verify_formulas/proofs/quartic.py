@@ -22,7 +22,7 @@ _TINY_CURVES = 6
 
 
 class Key(NamedTuple):
-    """It is the neutral point where it is not valid."""
+    """A decoded public key (e, u). If the encoding is not valid, it is the neutral point."""
 
     e: Any
     u: Any
@@ -35,7 +35,7 @@ class Codec(NamedTuple):
     reciprocal: bool
 
     def _power(self, value: Any, exponent: int) -> Any:
-        return (value + 0) ** exponent + 0  # as symbols, neither is then seen as a power of anything
+        return (value + 0) ** exponent + 0  # adding 0 makes a symbol forget which power it is: see Value.plain
 
     def encode(self, e: Any, u: Any) -> Any:
         if not self.reciprocal:
@@ -44,7 +44,7 @@ class Codec(NamedTuple):
         return -m * u * self._power(m * u * u, (self.facts.prime - 3) // 2)
 
     def decode(self, v: Any, *, canonical: Boolean, signed: bool = True) -> Key:
-        """Unless it is `signed`, it gives the key or its opposite."""
+        """Solves the curve's equation e² = n/m for e. Unless it is `signed`, it gives the key or its opposite."""
         a, b, prime, vv = self.constants["a"], self.constants["b"], self.facts.prime, v * v
         d = a * a - 4 * b
         n, m = ((vv - 2 * a) * vv + d, vv * vv) if self.reciprocal else ((d * vv - 2 * a) * vv + 1, 1)
@@ -65,8 +65,10 @@ class Codec(NamedTuple):
 def _tiny_curves(like: QuarticDomain) -> Iterator[tuple[Codec, list[tuple[Residue, Residue]]]]:
     """Double-odd curves with the same a and b, and the same way to take roots. Each comes with its points (e, u)."""
     for prime in (each for each in primerange(11, 1000) if each % 8 == like.prime % 8):
-        tiny, numbers = replace(like, prime=prime, base_u=0), [Residue(each, prime) for each in range(prime)]
-        points = [(e, u) for u in numbers for square in [tiny.law.y_squared(u)] for e in numbers if not e * e - square]
+        tiny = replace(like, prime=prime, base_u=0)
+        numbers = [Residue(each, prime) for each in range(prime)]
+        squares = [(u, tiny.law.y_squared(u)) for u in numbers]
+        points = [(e, u) for u, square in squares for e in numbers if not e * e - square]
         yield Codec(Numbers(prime), tiny.constants, like.reciprocal), points
 
 

@@ -39,7 +39,7 @@ class Ristretto:
         return [self.facts.zero(v * root * root - each) for each in (u, -u, self.constants["i"] * u)]
 
     def _inverse_root(self, radicand: Any) -> tuple[Boolean, Any]:
-        """Its sign is left open, and so is its value for a number that is no square."""
+        """Whether the radicand is a nonzero square, and if it is, one of the two values of 1/√radicand."""
         root = self.power(radicand)
         plus, minus, _ = self._tests(1, radicand, root)
         return logic.disjunction([plus, minus]), select(self.facts, plus, root, self.constants["i"] * root)
@@ -87,8 +87,9 @@ def _confirm(tiny: NumericCurve) -> None:
     group = Ristretto(tiny, tiny.constants, lambda value: value ** ((tiny.prime - 5) // 8))
     numbers, add = [tiny.number(value) for value in range(tiny.prime)], tiny.curve.add
     doubles = {_name(double): double for double in (add(each, each) for each in tiny.points)}
-    small = [each for each in tiny.points if not each[0] * each[1]]  # of order 1, 2 or 4
-    elements = {s.value: each[:2] for s in numbers if (each := group.decode(s, canonical=TRUE)).valid == TRUE}
+    small = [(x, y) for x, y in tiny.points if not x * y]  # of order 1, 2 or 4
+    decoded = {s.value: group.decode(s, canonical=TRUE) for s in numbers}
+    elements = {s: (each.x, each.y) for s, each in decoded.items() if each.valid == TRUE}
     require(len(elements) * len(small) == len(doubles), f"mod {tiny.prime}, not every element has one encoding")
     for (s, point), offset, z in product(elements.items(), small, numbers[1:3]):
         x, y = add(point, offset)

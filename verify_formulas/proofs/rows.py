@@ -1,4 +1,8 @@
-"""Elements that lie in rows: the caller's bytes, the constant tables, and the tables that kernels write."""
+"""Elements that lie in rows: the caller's bytes, the constant tables, and the tables that kernels write.
+
+A look-up reads the row that a digit names. The digit is symbolic, so every row that it could name is examined. The
+result has the largest of their bounds, and its point is the sum over j of [digit = j]·(point in row j).
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
@@ -45,7 +49,8 @@ class _LookUp(NamedTuple):
 class Rows:
     def __init__(self, context: Context) -> None:
         self.context, self.layout, self.values = context, context.layout, context.values
-        self._coordinate, self._entry = self.layout.number_size, _NIELS.size * self.layout.number_size  # in bytes
+        self._coordinate_size = self.layout.number_size  # in bytes, in a constant table
+        self._entry_size = _NIELS.size * self._coordinate_size
         self._constants: dict[Hashable, _LookUp] = {}
         self._picked: dict[Hashable, Form | None] = {}
         self._choices: dict[Hashable, list[_Choice]] = {}
@@ -58,18 +63,16 @@ class Rows:
             known.clear()
 
     def read(self, memory: Memory, resolve: Resolve, place: Packed) -> Limbs | Mask | None:
-        at, first = resolve(place.address), place.fields[0][0]
+        """What a block's input holds, if that is known: a scan's result, a table's entry, or the caller's bytes."""
+        at, first = resolve(place.address), place.first_bit
         is_number = place.fields == self.layout.number_fields(first)
         if place.step != WORD or place.stride == WORD:  # a vector for each word, even where that has one lane
             return self._scanned(memory, at, place) if is_number and not place.offsets and place.lane is None else None
         if at.region in self.context.point_tables:
             return self._look_up(memory, resolve, place, self._constant) if is_number else None
         cell = memory.cell(at.region, at.offset, place.stride * (self.layout.lanes - 1) + place.row_size)
-        if (
-            not (cell and isinstance(cell.content, Data) and cell.content.given)
-            or place.offsets
-            or place.lane is not None
-        ):
+        is_given = cell is not None and isinstance(cell.content, Data) and cell.content.given
+        if not is_given or place.offsets or place.lane is not None:
             return self._look_up(memory, resolve, place, partial(self._written, memory)) if place.bounds else None
         name = number_name(at.region, 8 * at.offset + first, place.stride)
         if place.bounds is None:
@@ -77,7 +80,8 @@ class Rows:
         return Limbs(self.values.atom(name), self.layout.digit_bounds, number=name) if is_number else None
 
     def _choices_of(self, memory: Memory, resolve: Resolve, place: Packed) -> list[_Choice]:
-        at, digits, context = resolve(place.address), place.offsets and resolve(place.offsets), self.context
+        context, at = self.context, resolve(place.address)
+        digits = resolve(place.offsets) if place.offsets else None
         if (key := (at, place.stride, digits)) not in self._choices:
             data = [
                 datum_at(memory, context.nodes, digits.region, digits.offset + WORD * lane) if digits else context.zero
@@ -94,8 +98,15 @@ class Rows:
     def _look_up(
         self, memory: Memory, resolve: Resolve, place: Packed, find: Callable[[_Choice, Packed, int], _LookUp]
     ) -> Limbs:
-        """A quad's lanes each read one coordinate. Those are one point if every digit takes them to the same entry."""
-        choices, width = self._choices_of(memory, resolve, place), 1 if place.lane is None else QUAD
+        """One coordinate of the entry that each lane's digit names.
+
+        A block reads each coordinate by itself, so they must be recognised as one point. They get the same `Point` if
+        their `name` is the same, which means that for every value of the digit they come from the same entry. In a
+        quad, each lane reads one coordinate through an offset of its own, so there the name lists the entries
+        themselves.
+        """
+        choices = self._choices_of(memory, resolve, place)
+        width = 1 if place.lane is None else QUAD
         lanes = range(place.lane or 0, self.layout.lanes, width)
         found = [find(choices[lane], place, lane) for lane in lanes]
         if constant := choices[0].region in self.context.point_tables:
@@ -106,23 +117,29 @@ class Rows:
         coordinate, *others = frozenset().union(*(each.coordinates for each in found))
         if others or coordinate is None:
             return Limbs(self.values.fresh(), bounds)
-        name: Hashable = tuple(choices), constant and place.fields[0][0] - 8 * self._coordinate * coordinate[1]
+        system, index = coordinate
+        name: Hashable
         if width > 1:
             name = tuple(_signature(choices[lane], each) for lane, each in zip(lanes, found, strict=True))
+        else:
+            # In a constant table, the bit fields could reach into another entry, so the entry's first bit counts too.
+            entry_bit = place.first_bit - 8 * self._coordinate_size * index if constant else 0
+            name = tuple(choices), entry_bit
         point = self._points.setdefault((width, name), Point([each.form for each in found for _ in range(width)]))
-        return Limbs(self.values.fresh(), bounds, Role(point, *coordinate))
+        return Limbs(self.values.fresh(), bounds, Role(point, system, index))
 
     def _constant(self, choice: _Choice, place: Packed, _lane: int) -> _LookUp:
-        (skip, skew), name = divmod(place.fields[0][0], 8), choice.region
-        if (key := (name, choice.start + skip, choice.word, choice.function)) not in self._constants or skew:
-            table = self.context.point_table(name)
-            places = {
-                each: divmod(choice.start + skip + each, self._entry) for each in choice.function.results.low_halves
-            }
-            fits = all(0 <= index < len(table) and not rest % self._coordinate for index, rest in places.values())
+        """One lane's look-up in a constant table. Every offset must land on the start of a coordinate."""
+        skip, skew = divmod(place.first_bit, 8)
+        start = choice.start + skip
+        key = choice.region, start, choice.word, choice.function
+        if key not in self._constants or skew:
+            table = self.context.point_table(choice.region)
+            places = {each: divmod(start + each, self._entry_size) for each in choice.function.results.low_halves}
+            fits = all(0 <= index < len(table) and not rest % self._coordinate_size for index, rest in places.values())
             require(fits and not skew, "a look-up may miss the table's entries")
             entries = {offset: table[index] for offset, (index, _) in places.items()}
-            coordinates = frozenset((_NIELS.name, rest // self._coordinate) for _, rest in places.values())
+            coordinates = frozenset((_NIELS.name, rest // self._coordinate_size) for _, rest in places.values())
             self._constants[key] = _LookUp(coordinates, picked(choice.word, entries), entries)
         return self._constants[key]
 
@@ -147,18 +164,20 @@ class Rows:
         return self._picked[key]
 
     def _written(self, memory: Memory, choice: _Choice, place: Packed, lane: int) -> _LookUp:
-        coordinates = frozenset(each.role and each.role[1:] for each in self._elements(memory, choice, place))
+        """One lane's look-up in a table that a kernel wrote, or that the contract gives."""
+        coordinates = frozenset(each.role and each.role.label for each in self._elements(memory, choice, place))
         entries = {offset: (row.point, row.lane) for offset, row in self._rows_of(memory, choice).items()}
         return _LookUp(coordinates, self._form(memory, choice, lane), entries)
 
     def _scanned(self, memory: Memory, at: Pointer, place: Packed) -> Limbs | None:
         """Words that were selected from a table: for each setting of the digit, they must be one of its entries."""
-        context, (coordinate, skew) = self.context, divmod(place.fields[0][0], 8 * self._coordinate)
+        context = self.context
+        coordinate, skew = divmod(place.first_bit, 8 * self._coordinate_size)
         if (key := (at, place.stride, place.step)) not in self._points:
             starts = [at.offset + place.stride * lane for lane in range(self.layout.lanes)]
             data = (
                 [datum_at(memory, context.nodes, at.region, start + place.step * index) for start in starts]
-                for index in range(self._entry // WORD)
+                for index in range(self._entry_size // WORD)
             )
             forms = lane_by_lane(self._scan, *(in_own_lanes(each, joint=context.joint) for each in data))
             require(None not in forms, "a scan may leave what is no entry of a table")
@@ -167,10 +186,16 @@ class Rows:
         return None if skew else Limbs(self.values.fresh(), self.layout.digit_bounds, role)
 
     def _scan(self, *words: Node) -> Form | None:
+        """The multiple of B that a constant-time scan leaves in these words, or None if they may be no entry.
+
+        The words are joined into one long number for each value of the digit, and each such number must be an entry of
+        a checked table. The lowest word must tell the entries apart, since it then stands for the digit.
+        """
         entry = Function((), column((0,)))
         for word in reversed(words):
             function = self.context.arithmetic.function(word)
-            if (longer := function and apply("join", 64, [entry, function])) is None:
+            longer = apply("join", 64, [entry, function]) if function else None
+            if longer is None:
                 return None
             entry = longer
         multiples = {value: self.context.multiple(value) for value in entry.results.distinct.values}
@@ -186,7 +211,7 @@ class Rows:
             row, offsets = _new_row(results, lane), choice.function.results.low_halves
             changed = self._one_of(memory, choice, row, lane) if len(offsets) > 1 else [(min(offsets), row)]
             rows += [(choice.region, choice.start + offset, each) for offset, each in changed]
-        require(len({each[:2] for each in rows}) == len(rows), "two lanes may write the same row")
+        require(len({(region, start) for region, start, _ in rows}) == len(rows), "two lanes may write the same row")
 
         def store() -> None:
             for region, start, row in rows:
@@ -195,18 +220,22 @@ class Rows:
         return store
 
     def _one_of(self, memory: Memory, choice: _Choice, new: Row, lane: int) -> Iterable[tuple[int, Row]]:
-        """Each row that the word may name gains, where it is named, the new point less the one that was named."""
+        """The rows after a write to the one that a digit d names, as when a point is added to a bucket.
+
+        Which row changes is not known, so each row j that d could name becomes old[j] + [d = j]·(new - old[d]). That is
+        the new point where d = j, and the old one elsewhere.
+        """
         named = self._form(memory, choice, lane)
         gain = new.form and named and new.form - named
         for offset, old in self._rows_of(memory, choice).items():
             require(_covers(old, new), "it may write a row where there is no such entry")
-            share = (
-                gain.times(Factor(choice.word, LOW_HALF, frozenset([(offset, 1)]))) if gain and choice.word else None
-            )
+            is_named = Factor(choice.word, LOW_HALF, frozenset([(offset, 1)])) if choice.word else None
+            share = gain.times(is_named) if gain and is_named else None
             yield offset, Row(old.elements, old.form and share and old.form + share, object(), lane)
 
 
 def _signature(choice: _Choice, found: _LookUp) -> Hashable:
+    """The entry that a lane reads, for each setting of the variables that its digit depends on."""
     variables, words = choice.function
     return variables, tuple(found.entries[word & LOW_HALF] for word in words.values)
 
@@ -216,14 +245,18 @@ def _new_row(results: Mapping[Packed, Limbs], lane: int) -> Row:
     point, *others = {each.role and each.role.point for each in elements.values()}
     require(not others, "it writes more than one point into a row")
     in_quad = {bool(each.parts) for each in results.values()} == {True}
-    return Row(elements, point.forms[lane] if point else None, point, lane - lane % QUAD * in_quad)
+    writer = lane - lane % QUAD if in_quad else lane
+    return Row(elements, point.forms[lane] if point else None, point, writer)
 
 
 def _covers(old: Row, new: Row) -> bool:
-    """A look-up takes only the bounds of a row's elements, and the parts that they play."""
+    """Whether the old row's elements may go on describing a row that may have been replaced by the new one.
+
+    A look-up takes only their bounds and which coordinates they are, so those must be the same.
+    """
 
     def shape(elements: Sequence[Limbs]) -> list[object]:
-        return [(each.bounds, each.role and each.role[1:]) for each in elements]
+        return [(each.bounds, each.role and each.role.label) for each in elements]
 
     same = old.elements.keys() == new.elements.keys()
     return same and shape([old.elements[each] for each in new.elements]) == shape([*new.elements.values()])

@@ -42,7 +42,7 @@ class Stack:
 
     @property
     def bytes_used(self) -> int:
-        """With the export's return address."""
+        """The most stack that the call has taken so far, with the export's return address."""
         return WORD - self._lowest
 
     def _least(self, pointer: Pointer) -> int:
@@ -87,7 +87,7 @@ class Stack:
         self._lowest = min(self._lowest, self._least(stack_pointer))
 
     def check(self, visit: Visit) -> Pointer:
-        """Gives the lowest address that is touched after the run."""
+        """Checks a run's use of the stack, and gives the lowest address that has surely been touched after it."""
         if (touched := self._checked.get(visit)) is None:
             touched = self._checked[visit] = self._follow(visit)
         return touched
@@ -106,7 +106,11 @@ class Stack:
         return touched
 
     def _is_in_frame(self, stack_pointer: Pointer) -> bool:
-        """Above the place to which it was rounded down, it could be over anything that was pushed before."""
+        """Whether the stack pointer is at or below the current routine's return address.
+
+        Once it has been rounded down, it may not rise within the aligned stack above that place, since how far it is
+        from what was pushed before is unknown.
+        """
         own = self._return_addresses[-1]
         is_above_rounding = stack_pointer.region == FRAMES and stack_pointer.offset > 0
         return stack_pointer.frame == own.frame and self._rise(stack_pointer, own) >= 0 and not is_above_rounding

@@ -21,7 +21,8 @@ def has_odd_order(
     facts: Facts, constants: Mapping[str, Any], point: tuple[Any, ...], power: Callable[[Any], Any]
 ) -> Boolean:
     """The point is projective, and `power` raises to (p - 5)/8."""
-    (x, y, z), c, i = point, constants["c"], constants["i"]
+    x, y, z = point
+    c, i = constants["c"], constants["i"]
     radicand = z * z - y * y
     t = radicand * power(radicand)
     plus, minus = facts.zero(t * t - radicand), facts.zero(t * t + radicand)
@@ -42,7 +43,7 @@ def _times(curve: NumericCurve, scalar: int, point: Point) -> Point:
 
 
 def _require_test(curve: NumericCurve, constants: Mapping[str, Residue], point: Point, *, odd: bool) -> None:
-    """Over these scales, both roots t come up."""
+    """The test must give `odd` for the point. It is tried at two projective scales, so that both roots t come up."""
     assert point
     for scale in map(curve.number, (3, -3)):
         scaled = point[0] * scale, point[1] * scale, scale
@@ -51,12 +52,18 @@ def _require_test(curve: NumericCurve, constants: Mapping[str, Residue], point: 
 
 
 def confirm_subgroup(order: int) -> str:
-    """On Ed25519: each point of small order, and B plus each. A character of the group is fixed by the latter."""
+    """Tries the test on each small point of Ed25519, on B plus each of them, and on every point of some tiny curves.
+
+    The pairing is a character of the group, so its values on the eight cosets of B's subgroup fix it everywhere. The
+    small points are tried as well, because the formula's factors can vanish there.
+    """
     curve = NumericCurve(ED25519.constants["d"])
     constants, base = curve.constants, ED25519.base
     decoded = (curve.decode(curve.number(y), 0) for y in range(2, 100))
-    smalls = (curve.multiples(_times(curve, order, each[:2]), 7) for each in decoded if each.on_curve == TRUE)
-    for index, small in enumerate(next(each for each in smalls if each[4] and each[4][1] - 1)):
+    smalls = (curve.multiples(_times(curve, order, (each.x, each.y)), 7) for each in decoded if each.on_curve == TRUE)
+    # The multiples of a small point are all eight if four times it is not neutral, that is, if its y is not 1.
+    torsion = next(each for each in smalls if each[4] and each[4][1] - 1)
+    for index, small in enumerate(torsion):
         _require_test(curve, constants, small, odd=not index)
         _require_test(curve, constants, curve.curve.add(base, small), odd=not index)
 
@@ -65,5 +72,6 @@ def confirm_subgroup(order: int) -> str:
         i, c = each.constants["i"], each.constants["c"]
         fitting = each.constants | {"c": c if (i * c * (i * c + 2)).root() is None else -c}
         for point in each.points:
-            _require_test(each, fitting, point, odd=not _times(each, len(each.points) // 8, point)[1] - 1)
+            multiple = _times(each, len(each.points) // 8, point)  # neutral just if the point has odd order
+            _require_test(each, fitting, point, odd=not multiple[1] - 1)
     return f"every coset and every small point of Ed25519, and every point of {len(tiny)} tiny curves"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
 from ..errors import ProofError, require
 from ..formulas.shipped import Formula
@@ -24,7 +25,8 @@ from .values import Value
 
 QUADS = "quad"
 _FORGOTTEN_DEGREE = 64  # a sequence of calls is checked on inputs of at most this degree
-# In a long sum, no contract needs the coordinates after the first few steps. They are slow to work out.
+# After a few uses of these kinds, their outputs become new unknowns, which is faster and only loses knowledge.
+# Contracts judge a long sum by its form, and not by its coordinates.
 _HOT = {
     "montgomery-ladder",
     *(f"{shape}-{it}" for shape in ("edwards", "quartic") for it in ("add", "double", "convert")),
@@ -36,12 +38,22 @@ def within(bounds: Bounds, limits: Bounds) -> bool:
     return all(bound <= limit for bound, limit in zip(bounds, limits, strict=True))
 
 
+class Promise(NamedTuple):
+    """One output of a sequence of calls."""
+
+    name: str
+    at: Pointer
+    place: Vectors
+    wanted: Value  # what the calls must leave there
+    limbs: Limbs  # what later code may then assume of it
+
+
 @dataclass(frozen=True, eq=False)
 class Opened:
     """A sequence of calls that has begun."""
 
     span: Span
-    outputs: list[tuple[str, Pointer, Vectors, Value, Limbs]]  # what it must leave where, and what that then is
+    outputs: list[Promise]
     scratch: set[Pointer]  # where proved blocks have written since
 
 
@@ -54,6 +66,7 @@ class Summaries:
         self.rows, self.group = Rows(context), Group(self.layout, self.values, context.nodes)
 
     def read(self, memory: Memory, resolve: Resolve, name: str, place: Place) -> Operand:
+        """What a block's input holds. It must be known, and within the bounds that the block was proved for."""
         if isinstance(place, Vectors):
             found = self._vectors(memory, resolve(place.address), place)
         else:
@@ -65,6 +78,7 @@ class Summaries:
         return found
 
     def _vectors(self, memory: Memory, at: Pointer, place: Vectors) -> Operand | None:
+        """An element must fill its cell exactly. A mask may also be the top bits of plain words."""
         cell = memory.cell(at.region, at.offset, size := place.size(self.layout.lanes))
         if cell is None:
             return None
@@ -78,7 +92,11 @@ class Summaries:
         return None if None in data else Mask(logic.variable(data), False, in_own_lanes(data, joint=self.context.joint))
 
     def _lane(self, limbs: Limbs, lane: int | None) -> Limbs | None:
-        """Code that knows no quads may go on from their first lanes. Its results then mean something only there."""
+        """An element as a block sees it: in all lanes, or if `lane` is given, in that lane of each quad.
+
+        A block that knows nothing of quads may read an element that only their first lanes hold. Its point is then
+        known in those lanes alone.
+        """
         if not limbs.parts:
             if lane is None:
                 return limbs
@@ -89,11 +107,11 @@ class Summaries:
             return limbs.parts.get(lane)
         if (first := limbs.parts.get(0)) is None or len(limbs.parts) > 1:
             return None
-        return replace(
-            first, role=first.role and first.role._replace(point=self.group.in_first_lanes(first.role.point))
-        )
+        role = first.role and first.role._replace(point=self.group.in_first_lanes(first.role.point))
+        return replace(first, role=role)
 
     def _same_sign(self, first: Node | None, second: Node | None) -> bool:
+        """Whether two words have the same top bit for all inputs."""
         if first is None or second is None or first is second:
             return first is second is not None
         functions = [self.context.arithmetic.function(each) for each in (first, second)]
@@ -114,6 +132,10 @@ class Summaries:
     def _formula(
         self, claim: Claim, inputs: Mapping[str, Operand], values: Mapping[str, Value] | None = None
     ) -> dict[str, Limbs]:
+        """The outputs of a proved formula: each one's value, its bounds, and the point that it is a coordinate of.
+
+        The formula's proof also shows that a point's denominators are not zero, which is noted for a later inversion.
+        """
         formula = self.formulas[claim.what]
         self.seen[formula.kind] += 1
         if claim.width > 1:
@@ -138,6 +160,7 @@ class Summaries:
         return results
 
     def _note_units(self, kind: str, inputs: list[Value], outputs: Mapping[str, Value]) -> None:
+        """A product of nonzero elements is nonzero, and for a nonzero x, x^(p - 2) is its inverse."""
         if kind == "field-mul" and all(each.residue in self.values.nonzero for each in inputs):
             self.values.nonzero.update(each.residue for each in outputs.values())
         elif kind == "power-invert":
@@ -180,23 +203,26 @@ class Summaries:
         for place, content in self._gathered(results).items():
             at = resolve(place.address)
             if isinstance(place, Vectors):
-                stores.append(partial(memory.store, *at[:2], at.offset + place.size(self.layout.lanes), content))
+                end = at.offset + place.size(self.layout.lanes)
+                stores.append(partial(memory.store, at.region, at.offset, end, content))
             elif isinstance(content, Limbs):
                 rows[place.address, place.stride, place.offsets, place.step][place] = content
             else:
                 require(place.offsets is None and place.step == WORD, "its bytes are not in plain rows")
-                stores.append(partial(memory.store, *at[:2], at.offset + place.stride * self.layout.lanes, content))
+                end = at.offset + place.stride * self.layout.lanes
+                stores.append(partial(memory.store, at.region, at.offset, end, content))
         return stores + [self.rows.write(memory, resolve, each) for each in rows.values()]
 
     def _gathered(self, results: Mapping[Place, object]) -> dict[Place, object]:
-        """The same, with what goes into the lanes of one quad as one element."""
+        """The results, with those that go into the lanes of one quad joined into one element."""
         gathered: dict[Place, object] = {}
         quads: dict[Place, dict[int, Limbs]] = defaultdict(dict)
         for place, content in results.items():
             if place.lane is None or not isinstance(content, Limbs):
                 gathered[place] = content
             else:
-                quads[whole := replace(place, lane=None)][place.lane] = content
+                whole = replace(place, lane=None)
+                quads[whole][place.lane] = content
                 gathered[whole] = Limbs(self.values.fresh(), content.bounds, parts=quads[whole])
         return gathered
 
@@ -204,6 +230,12 @@ class Summaries:
         memory.store(at.region, at.offset, at.offset + self.layout.element_size, limbs)
 
     def open(self, memory: Memory, resolve: Resolve, span: Span) -> Opened:
+        """Begins a sequence of calls that is claimed to compute a formula, and works out what it must leave.
+
+        The walk then goes through the calls, and `close` compares. An input of high degree is first replaced by a new
+        unknown, so that the comparison stays within the limit on degrees. What holds for any value holds for that input
+        too.
+        """
         outputs = []
         for claim in span.claims:
             for name, place in claim.inputs.items():
@@ -216,7 +248,7 @@ class Summaries:
             for name, limbs in self._formula(claim, inputs, plain).items():
                 place = claim.outputs[name]
                 assert isinstance(place, Vectors)
-                outputs.append((name, resolve(place.address), place, wanted[name], limbs))
+                outputs.append(Promise(name, resolve(place.address), place, wanted[name], limbs))
         return Opened(span, outputs, set())
 
     def close(self, memory: Memory, opened: Opened) -> None:
@@ -234,7 +266,11 @@ class Summaries:
             self._put(memory, at, limbs)
 
     def merger(self, *zeros: frozenset[Datum]) -> Callable[[object, object], object]:
-        """Gives what is known of a cell that differs between two paths, on each of which some words are zero."""
+        """Gives the function that merges a cell in which two paths differ. `zeros` has the words that are zero on each.
+
+        The merged element has an unknown value and the larger bounds. It keeps a point only if `Group.either` finds
+        one.
+        """
 
         @cache
         def either(*points: Point) -> Point:
@@ -244,7 +280,7 @@ class Summaries:
             if not (isinstance(first, Limbs) and isinstance(second, Limbs)):
                 return None
             role = None
-            if first.role and second.role and first.role[1:] == second.role[1:]:
+            if first.role and second.role and first.role.label == second.role.label:
                 role = first.role._replace(point=either(first.role.point, second.role.point))
             pairs = {lane: merge(part, (second.parts or {}).get(lane)) for lane, part in (first.parts or {}).items()}
             parts = {lane: part for lane, part in pairs.items() if part}

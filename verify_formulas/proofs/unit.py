@@ -15,6 +15,8 @@ from .effects import Effect
 
 @dataclass(frozen=True)
 class Convention:
+    """A calling convention: the registers that hold arguments, and those that a routine must preserve."""
+
     arguments: tuple[str, ...]
     saved: tuple[str, ...]
     saved_vectors: tuple[int, ...]  # the low 128 bits of each
@@ -38,6 +40,8 @@ class Setup:
 
 
 class Unit:
+    """A file's code and the manifest's claims about it. Each run is lifted once, and each block is proved once."""
+
     def __init__(self, code: Code, spans: Sequence[Span], routines: Mapping[str, int], setup: Setup) -> None:
         self.code, self.spans, self.setup = code, spans, setup
         self.routines = sorted((start, name) for name, start in routines.items())
@@ -55,7 +59,7 @@ class Unit:
         return self.routines[index - 1][1] if index else "the start of the code"
 
     def effect(self, start: int) -> Effect:
-        """Of the claimed block that starts here, or else of the run up to the next label."""
+        """The effect of the claimed block that starts here, or else of the run up to the next label."""
         if start not in self._effects:
             if not 0 <= start < self._stops[-1]:
                 raise ProofError("control leaves the code")

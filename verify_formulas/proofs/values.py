@@ -1,6 +1,8 @@
 """Field elements along a whole routine, each known by its value at one random point.
 
-A value is a polynomial of low degree in atoms. An atom stands for an input, a mask, a huge power, or anything else.
+A value is a polynomial of low degree in atoms. An atom is a variable with a random residue, and stands for an input, a
+mask, a huge power, or anything else. By the Schwartz-Zippel lemma, two different polynomials have the same residue with
+probability at most degree/p. Treating something as an atom only forgets relations, so it cannot prove a false identity.
 """
 
 from __future__ import annotations
@@ -17,15 +19,22 @@ _HUGE_EXPONENT = 16
 
 
 class Value(Element):
-    """`exponent` and `base` say exactly which power of an earlier value it is."""
+    """A polynomial in atoms, as its residue and a bound on its degree.
+
+    It is also exactly `base` to the power `exponent`. A power such as x^(p - 2) has too high a degree for a test at a
+    random point, so exponents are added up as integers, and a huge power is an atom that is named by its base and
+    exponent.
+    """
 
     __slots__ = ("base", "degree", "exponent", "residue", "world")
 
     def __init__(self, world: Values, residue: int, degree: int) -> None:
         self.world = world
         self.residue = residue % world.prime
-        if degree > MAX_DEGREE:  # equal residues still mean equal polynomials, up to twice that degree
-            self.residue = world.atom(("large", self.residue) if degree <= 2 * MAX_DEGREE else object()).residue
+        if degree > MAX_DEGREE:
+            # It becomes an atom. Up to twice the limit, the residue still identifies the polynomial, and can name it.
+            name = ("large", self.residue) if degree <= 2 * MAX_DEGREE else object()
+            self.residue = world.atom(name).residue
         self.degree = degree if degree <= MAX_DEGREE else 1
         self.base, self.exponent = self, 1
 
@@ -47,7 +56,8 @@ class Value(Element):
         return Value(self.world, self.residue * other.residue, self.degree + other.degree)
 
     def __pow__(self, exponent: int) -> Value:
-        world, base, exponent = self.world, self.base, self.exponent * exponent
+        world, base = self.world, self.base
+        exponent *= self.exponent
         if exponent >= _HUGE_EXPONENT or base.degree * exponent > MAX_DEGREE:
             power = world.atom(("power", base.residue, exponent))
         else:
@@ -80,12 +90,16 @@ class Values:
         return Value(self, self._atoms[name], 1)
 
     def mask(self, truth: Boolean) -> Value:
-        """1 where it is true, and 0 elsewhere."""
+        """The field element that is 1 where `truth` holds, and 0 elsewhere.
+
+        A function and its negation share one atom m, as m and 1 - m. The negated one is the one with the constant term.
+        """
         if frozenset() in truth:
             return 1 - self.mask(negation(truth))
         return self.number(0) if truth == FALSE else self.atom(truth)
 
     def note_inversion(self, value: Value, power: Value) -> None:
+        """Records that `power` is value^(p - 2), which by Fermat is the inverse of any nonzero value."""
         if value.residue in self.nonzero:
             self._ones.add(value.residue * power.residue % self.prime)
 
@@ -93,6 +107,7 @@ class Values:
         return first.residue * second.residue % self.prime in self._ones
 
     def zero(self, value: Value) -> Boolean:
+        """Whether the value is zero, as a Boolean variable that equal values share."""
         return variable(("zero", value.residue))
 
     def odd(self, value: Value) -> Boolean:

@@ -24,6 +24,8 @@ _CURVES_PER_PRIME = 2
 
 
 class Facts(Protocol):
+    """The tests that a definition may make. `Values` answers them for symbols, and `Numbers` for numbers."""
+
     prime: int
 
     def zero(self, value: Any) -> Boolean: ...
@@ -45,7 +47,10 @@ def select(facts: Facts, truth: Boolean, chosen: Any, otherwise: Any) -> Any:
 
 
 def is_small(facts: Facts, x: Any, y: Any, a: Any = -1) -> Boolean:
-    """8P is neutral. The coordinates may be projective."""
+    """Whether 8P is neutral. The coordinates may be projective.
+
+    x·y is zero for the points of order 1, 2 and 4, and y² = a·x² for those of order 8.
+    """
     return facts.zero(x * y * (y * y - a * x * x))
 
 
@@ -65,6 +70,11 @@ def _turned(facts: Facts, constants: Mapping[str, Any], root: Any, square: Any) 
 
 
 def decode(facts: Facts, constants: Mapping[str, Any], y: Any, *, reduced: Boolean, sign: Boolean) -> Decoded:
+    """Recovers x from y and a sign, where x² = n/m by the curve's equation.
+
+    One exponentiation gives a candidate for 1/√(n·m), and x is n times that. The point is on the curve if m·x² is n, or
+    if it is -n and the field has i = √-1 to mend it. `reduced` says whether y was encoded below p.
+    """
     n, m = y * y - 1, constants["d"] * y * y - constants["a"]
     root = _turned(facts, constants, (n * m) ** (facts.prime >> (twos_in(facts.prime) + 1)), n * m)
     x = n * root
@@ -78,7 +88,10 @@ def decode(facts: Facts, constants: Mapping[str, Any], y: Any, *, reduced: Boole
 
 
 def ladder_cases(facts: Facts, x: Any, pair: Sequence[Any], odd: Boolean) -> list[Boolean]:
-    """Whether h·A is neutral, else -A, else of order 2, from A's x, the ladder's two points and h's parity."""
+    """The three cases in which y cannot be recovered: h·A is neutral, or else -A, or else of order 2.
+
+    They are told from A's x, the ladder's two points, and whether h is odd. `tiny` means that A has order 1 or 2.
+    """
     names = dict(zip(("tiny", "x1", "z1", "x2", "z2"), map(facts.zero, (x, *pair)), strict=True))
     return [logic.evaluate(each, names | {"odd": odd}) for each in ("tiny & ~odd | ~tiny & z1", "tiny | z2", "x1")]
 
@@ -112,7 +125,8 @@ class NumericCurve(Numbers):
     @cached_property
     def points(self) -> list[tuple[Residue, Residue]]:
         """For a tiny prime."""
-        (a, d), values = (self.constants[name].value for name in "ad"), range(self.prime)
+        a, d = self.constants["a"].value, self.constants["d"].value
+        values = range(self.prime)
         pairs = ((x, y) for x in values for y in values if not (a * x * x + y * y - 1 - d * x * x * y * y) % self.prime)
         return [(self.number(x), self.number(y)) for x, y in pairs]
 
@@ -150,7 +164,8 @@ def confirm_tests(domain: EdwardsDomain = ED25519) -> str:
             require(got.on_curve == _truth(roots), "decoding is wrong about what is on the curve")
             if roots:
                 signed = [point for point in roots if (point[0].value & 1) == sign]
-                point, neutral, scale = (signed or roots)[0], tiny.curve.neutral, tiny.number(3)
+                point = (signed or roots)[0]
+                neutral, scale = tiny.curve.neutral, tiny.number(3)
                 small = _truth(_same(tiny.multiples(point, 8)[8], neutral))
                 require(_same(got, point) and got.canonical == _truth(signed), "decoding gives the wrong point")
                 require(
@@ -176,6 +191,8 @@ def confirm_ladder(formulas: Mapping[str, Formula], domain: EdwardsDomain = ED25
 
 
 def _multiply(tiny: NumericCurve, formulas: Mapping[str, Formula], point: Point, h: int) -> list[Residue]:
+    """h times the point in completed coordinates, by the folder's own formulas. `ladder.mended` requires this order."""
+
     def run(kind: str, *inputs: Residue) -> list[Residue]:
         require(kind in formulas, f"there is no formula of the kind {kind}")
         formula = formulas[kind]
@@ -185,7 +202,7 @@ def _multiply(tiny: NumericCurve, formulas: Mapping[str, Formula], point: Point,
     inverse = run("decode-inverse", *point, tiny.decode(point[1], 0).root)
     base = run("montgomery-normalize", *run("edwards-to-montgomery", *point), *inverse)
     pair = run("montgomery-start", base[0])
-    for bit in f"0{h ^ (h >> 1):b}":
+    for bit in f"0{h ^ (h >> 1):b}":  # each step swaps where a bit of h differs from the one before
         pair = run("montgomery-ladder", *pair, base[0], tiny.number(int(bit)))
     pair = run("montgomery-swap", *pair, tiny.number(h & 1))
     result = run("montgomery-to-edwards", *run("montgomery-recover", *base, *pair))

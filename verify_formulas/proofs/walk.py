@@ -23,6 +23,7 @@ from .unit import Unit
 
 MAX_RUNS = 200_000
 MAX_CALL_DEPTH = 32
+_RETURNED = -1  # stands for the offset of the code that a routine returns to
 _BOTTOM = -(1 << 20)  # no routine has a larger stack
 
 
@@ -32,6 +33,8 @@ class LocatedError(ProofError):
 
 @dataclass
 class WalkPath:
+    """What is known on one path through the code, or on several that have met."""
+
     registers: dict[str, object]
     memory: Memory
     touched: Pointer  # the lowest address of the stack that the way here has surely read or written
@@ -76,18 +79,22 @@ class Walk:
         convention = self.unit.setup.convention
         saved = [*convention.saved, *(f"v{number}.{lane}" for number in convention.saved_vectors for lane in (0, 1))]
         require(len(arguments) <= len(convention.arguments), "it takes arguments on the stack")
-        registers: dict[str, object] = {name: name for name in saved} | dict(
-            zip(convention.arguments, arguments, strict=False)
-        )
+        # Each saved register starts with its own name as its value, and must end with it.
+        registers: dict[str, object] = {name: name for name in saved}
+        registers.update(zip(convention.arguments, arguments, strict=False))
         top = Pointer(STACK, WORD)
         path = self._call(start, WalkPath(registers | {"rsp": top}, memory, touched=top), "the caller", 0)
         for name in saved:
-            require(
-                path.registers.get(name) == name, f"it does not preserve {name.replace('v', 'xmm').partition('.')[0]}"
-            )
+            register, _, _ = name.replace("v", "xmm").partition(".")
+            require(path.registers.get(name) == name, f"it does not preserve {register}")
         return path.memory
 
     def _call(self, start: int, path: WalkPath, caller: str, depth: int) -> WalkPath:
+        """Walks one routine, and gives what is known when it has returned.
+
+        Paths wait at their next offset, and the lowest goes first. A branch that depends on data may only jump
+        forwards, so both of its paths reach the place where they meet, and are merged, before the walk goes past it.
+        """
         require(depth < MAX_CALL_DEPTH, "its calls nest too deeply")
         before, outer = _in_the_stack(path.registers.get("rsp")), len(path.opened)
         top = Pointer(before.region, before.offset - WORD, frame=depth)
@@ -95,16 +102,17 @@ class Walk:
         self.stack.enter(top, path.touched, path.memory)
         path.memory.store(top.region, top.offset, before.offset, caller)
         path.registers["rsp"] = path.touched = top
-        waiting, returned = {start: path}, -1
-        while (at := min(waiting.keys() - {returned}, default=None)) is not None:
+        waiting = {start: path}
+        while (at := min(waiting.keys() - {_RETURNED}, default=None)) is not None:
             path = waiting.pop(at)
             try:
                 for target, each in self._step(at, path, depth, outer):
                     if target is None:
                         require(each.registers["rsp"] == top, "it returns with the stack pointer moved")
-                        require(each.memory.content(*top[:2], WORD) == caller, "it overwrites its return address")
+                        return_address = each.memory.content(top.region, top.offset, WORD)
+                        require(return_address == caller, "it overwrites its return address")
                         require(len(each.opened) == outer, "it returns in the middle of a formula")
-                    self._arrive(waiting, returned if target is None else target, each, outer)
+                    self._arrive(waiting, _RETURNED if target is None else target, each, outer)
             except LocatedError:
                 raise
             except ProofError as error:
@@ -112,13 +120,14 @@ class Walk:
                 where = self.unit.routine_at(at) + (f", block {span}" if span else "")
                 outside = "".join(f" (within {each.span} in {each.span.routine})" for each in path.opened[-1:])
                 raise LocatedError(f"{where}: {error}{outside}") from None
-        path = waiting[returned]
+        path = waiting[_RETURNED]
         self.stack.leave()
         path.registers["rsp"], path.touched = before, top
         path.memory.store(top.region, _BOTTOM, before.offset)
         return path
 
     def _arrive(self, waiting: dict[int, WalkPath], target: int, path: WalkPath, outer: int) -> None:
+        """Lets a path wait at `target`. If another waits there, only what holds on both is kept."""
         self._close(target, path, outer)
         if (other := waiting.setdefault(target, path)) is not path:
             require(other.opened == path.opened, "a branch enters or leaves a formula")
@@ -130,6 +139,7 @@ class Walk:
             other.touched = self.stack.higher(other.touched, path.touched)
 
     def _close(self, at: int, path: WalkPath, outer: int) -> None:
+        """Checks the sequences that end here. The first `outer` open ones belong to callers."""
         while len(path.opened) > outer and path.opened[-1].span.end == at:
             self.summaries.close(path.memory, path.opened[-1])
             self.closed.add(path.opened[-1].span)
@@ -152,23 +162,30 @@ class Walk:
         effect = self.unit.effect(at)
         run = effect.run
         (self.inside_sequences if path.opened else self.visited).add(run)
-        mnemonic, scalars = run.transfer.mnemonic if run.transfer else "", self._scalars(path)
+        mnemonic = run.transfer.mnemonic if run.transfer else ""
+        scalars = self._scalars(path)
         tests = mnemonic in ("je", "jne") and not isinstance(scalars(run.state.result), int)
         zeros = self._reader(scalars).zeros(run.state.result) if tests else frozenset()
         self._apply(effect, path, scalars, self.unit.blocks.get(at))
         if mnemonic == "call":
             return [(run.end, self._call(run.target, path, f"return to {run.end}", depth + 1))]
-        if mnemonic in ("", "jmp", "ret"):
-            return [(None if mnemonic == "ret" else run.target if mnemonic else run.end, path)]
+        if mnemonic == "ret":
+            return [(None, path)]
+        if mnemonic in ("", "jmp"):
+            return [(run.target if mnemonic else run.end, path)]
         result = path.registers.get("flags")
         if mnemonic in ("je", "jne") and isinstance(result, int):
-            return [(run.target if (result == 0) == (mnemonic == "je") else run.end, path)]
+            jumps = (result == 0) == (mnemonic == "je")
+            return [(run.target if jumps else run.end, path)]
+        # The branch depends on data, so both ways are followed.
         require(run.target >= run.end, "a loop's count is not known")
         taken = WalkPath(dict(path.registers), Memory(path.memory.regions), path.touched, path.opened, path.zeros)
-        (taken if mnemonic == "je" else path).zeros |= zeros
+        where_zero = taken if mnemonic == "je" else path
+        where_zero.zeros |= zeros
         return [(run.target, taken), (run.end, path)]
 
     def _summarize(self, span: Span, path: WalkPath, scalars: Scalars) -> list[Callable[[], None]]:
+        """Proves a block, if that has not been done, and gives the functions that store its results."""
         results: dict[Place, object] = {}
         for claim, findings in zip(span.claims, self.unit.prove(span), strict=True):
             contents = self.summaries.outputs(path.memory, scalars.resolve, claim, findings)
@@ -186,6 +203,11 @@ class Walk:
         return {index: Data(each) for index, each in words.items()}
 
     def _apply(self, effect: Effect, path: WalkPath, scalars: Scalars, span: Span | None) -> None:
+        """Checks a run's accesses, and brings the path's registers and memory up to date.
+
+        A run's terms speak of the state on entry, so all are evaluated before anything is stored. Then all the bytes
+        that the run may write are forgotten, and only what is known of them is put back.
+        """
         memory = path.memory
         pointers = tuple(map(scalars.pointer, effect.bases))
         registers = {name: scalars(term) for name, term in effect.registers.items()}
@@ -206,9 +228,8 @@ class Walk:
             pointer = pointers[index]
             assert pointer is not None
             if not (span and pointer.choices):  # a claimed block writes just its rows there, and `stores` sees to those
-                memory.store(
-                    pointer.region, pointer.offset + start, pointer.offset + reach(pointer) + end, data.get(index)
-                )
+                highest = pointer.offset + reach(pointer) + end
+                memory.store(pointer.region, pointer.offset + start, highest, data.get(index))
         for pointer, offset, value in stored:
             if pointer and not pointer.choices and isinstance(value, int | str | Pointer):
                 memory.store(pointer.region, pointer.offset + offset, pointer.offset + offset + WORD, value)

@@ -28,7 +28,11 @@ Pieces = tuple[Piece, ...]  # in ascending order, with zeros between them
 
 
 class Word:
-    """Known as pieces, as an integer that is congruent to it modulo 2^64, or as both."""
+    """A 64-bit word, known as `pieces` of integers, as an `integer` that is congruent to it modulo 2^64, or as both.
+
+    Addition works on the integer, which may leave 64 bits for a while. Shifts and masks work on the pieces, which are
+    the exact bits. Each form is made from the other when it is needed. A word is `assembled` if it began as pieces.
+    """
 
     __slots__ = ("assembled", "integer", "pieces")
 
@@ -46,6 +50,12 @@ def cut(pieces: Iterable[Piece], start: int, width: int, to: int = 0) -> Pieces:
         if low < high:
             result.append(Piece(low - start + to, source, first + low - position, high - low))
     return tuple(result)
+
+
+def _continues(low: Piece, high: Piece) -> bool:
+    """Whether two pieces are neighbours both in the word and in their source."""
+    touch = high.position == low.position + low.width
+    return touch and high.source is low.source and high.start == low.start + low.width
 
 
 def bit_of(pieces: Pieces, index: int) -> Boolean:
@@ -76,6 +86,7 @@ class Words(Integers):
         return Word(self.constant(value))
 
     def pieces(self, word: Word) -> Pieces:
+        """The word's exact bits. If its integer may lie outside 64 bits, they are the low 64, as on the machine."""
         if word.pieces is None:
             assert word.integer is not None
             if word.integer.low < 0 or word.integer.high > ONES:
@@ -84,13 +95,11 @@ class Words(Integers):
         return word.pieces
 
     def value(self, pieces: Pieces) -> Integer:
+        """The integer that these pieces spell."""
         merged: list[Piece] = []
         for piece in pieces:
             last = merged[-1] if merged else None
-            if (
-                last
-                and last._replace(position=last.position + last.width, start=last.start + last.width)[:3] == piece[:3]
-            ):
+            if last and _continues(last, piece):
                 merged[-1] = last._replace(width=last.width + piece.width)
             else:
                 merged.append(piece)
@@ -102,6 +111,7 @@ class Words(Integers):
         return total or self.constant(0)
 
     def loose(self, word: Word) -> Integer:
+        """An integer that is congruent to the word modulo 2^64."""
         if word.integer is None:
             word.integer = self.value(self.pieces(word))
         return word.integer
@@ -144,9 +154,15 @@ class Words(Integers):
         return Word(pieces=cut(whole(total, width=128), start, 64)) if 4 * total.high < self.prime else self.unknown()
 
     def _bounded(self, integer: Integer) -> Word:
+        """Gives up on an integer past LIMIT, where equal residues might not mean equal integers."""
         return Word(integer) if max(-integer.low, integer.high) < LIMIT else self.unknown()
 
     def sum(self, a: Word, b: Word, *, subtract: bool = False) -> Word:
+        """a + b, or a - b. Pieces that do not overlap are added by putting them side by side.
+
+        Code tests for zero by subtracting 1 and taking the sign. So the bits of a - 1 are kept too: each is a's bit,
+        flipped if all the bits below it are zero.
+        """
         if a.assembled and b.assembled and not subtract:
             pieces = sorted((*self.pieces(a), *self.pieces(b)), key=lambda piece: piece.position)
             if all(low.position + low.width <= high.position for low, high in pairwise(pieces)):
@@ -195,12 +211,16 @@ class Words(Integers):
         return self.unknown()
 
     def bitwise(self, table: int, operands: Sequence[Word]) -> Word:
-        """Works through the stretches of bits in which each operand is all zeros, all ones, or one piece."""
+        """Applies a truth table to each bit of the operands.
+
+        The word is cut into stretches in which each operand is all zeros, all ones, or one piece. Where the table then
+        just copies a piece, as under a constant mask, the result keeps that piece and its algebra. Any other stretch is
+        a new integer, of which only the bits are known.
+        """
         values = [self.known(word) for word in operands]
         if all(value in (None, 0, ONES) for value in values):
-            rest, free = _restrict(
-                table, [word if v is None else bool(v) for word, v in zip(operands, values, strict=True)]
-            )
+            fixed = [word if value is None else bool(value) for word, value in zip(operands, values, strict=True)]
+            rest, free = _restrict(table, fixed)
             if (index := _projection(rest, len(free))) is not None:
                 return free[index]
         columns = [self._runs(word) for word in operands]
@@ -265,6 +285,8 @@ def _restricted(table: int, shape: tuple[int, ...], count: int) -> int:
 def _projection(table: int, count: int) -> int | None:
     """Which operand the function simply returns, if any."""
     rows = range(1 << count)
-    return next(
-        (i for i in range(count) if all(((table >> row) & 1) == ((row >> (count - 1 - i)) & 1) for row in rows)), None
-    )
+    for index in range(count):
+        place = count - 1 - index  # the first operand is the highest bit of a row's number
+        if all(((table >> row) & 1) == ((row >> place) & 1) for row in rows):
+            return index
+    return None
