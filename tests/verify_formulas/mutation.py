@@ -169,12 +169,8 @@ class PrintedMutator(Mutator):
         program, steps = copy.copy(self.program), self.program.steps
         program._reader = reader = copy.copy(program._reader)
         program._tokens = reader.tokens = Tokens(text)
-        program.steps, program._breaks, reader.step, reader.scope = (
-            steps[: old.start],
-            [],
-            PrintedStep(),
-            reader.scope.copy(),
-        )
+        program.steps, program._breaks = steps[: old.start], []
+        reader.step, reader.scope = PrintedStep(), reader.scope.copy()
         program.routines = {name: each for name, each in program.routines.items() if each.start < old.start}
         program._definition()
         new = program.routines[old.name]

@@ -22,7 +22,7 @@ _CLANGS = ("clang", *(f"clang-{version}" for version in range(16, 40)))  # Debia
 
 @cache
 def _takes_avxifma(compiler: str) -> bool:
-    """As the guard of a file with such instructions decides it."""
+    """Whether a compiler is recent enough for AVX-IFMA, by the same test as the guard in a generated file."""
     if not shutil.which(compiler):
         return False
     command = [compiler, "-dM", "-E", "-x", "assembler-with-cpp", "-"]
@@ -38,12 +38,18 @@ def assemblers(source: Path, object_format: str) -> list[str]:
         return ["nasm"]
     is_native = (object_format, sys.platform, platform.machine()) == ("elf", "linux", "x86_64")
     programs: tuple[str, ...]
-    programs = ("cc", "gcc", "clang") if is_native else ("clang", _MINGW) if object_format == "coff" else ("clang",)
+    if is_native:
+        programs = "cc", "gcc", "clang"
+    elif object_format == "coff":
+        programs = "clang", _MINGW
+    else:
+        programs = ("clang",)
     advice = "Clang; install clang"
     if b"\t{vex} " in source.read_bytes():
         clang = next(filter(_takes_avxifma, _CLANGS), "clang")
         programs = tuple(filter(_takes_avxifma, (clang if name == "clang" else name for name in programs)))
         advice = "Clang 16 or later; install clang-16"
+    # Where several names lead to one program, the first stands for it.
     found = {Path(path).resolve(): name for name in reversed(programs) if (path := shutil.which(name))}
     require(found, f"it cannot be assembled for {object_format} here without {advice}")
     return [name for name in programs if name in found.values()]

@@ -40,6 +40,8 @@ class MemoryOperand(NamedTuple):
 
 
 class Target(NamedTuple):
+    """Where a direct jump or call goes, as an offset into the code."""
+
     offset: int
 
 
@@ -78,13 +80,14 @@ def _register(register: int) -> Operand:
 
 
 def _memory(raw: iced.Instruction, linked: tuple[str, int] | None) -> Operand:
+    """An address is modelled if it is relative to RIP, or is made of 64-bit general registers."""
     size = iced.MemorySizeExt.size(raw.memory_size)
     if raw.memory_base == iced.Register.RIP:
         return MemoryOperand("", "", 1, *(linked or (TEXT, signed(raw.memory_displacement))), size, raw.is_broadcast)
-    registers = [_register(each) if each else ScalarRegister("", 8) for each in (raw.memory_base, raw.memory_index)]
-    base, index = registers
-    wide = isinstance(base, ScalarRegister) and isinstance(index, ScalarRegister) and base.size == index.size == 8
-    if not (wide and isinstance(base, ScalarRegister) and isinstance(index, ScalarRegister) and base.name + index.name):
+    base, index = (_register(each) if each else ScalarRegister("", 8) for each in (raw.memory_base, raw.memory_index))
+    if not (isinstance(base, ScalarRegister) and isinstance(index, ScalarRegister)):
+        return Other("address")
+    if not (base.size == index.size == 8 and (base.name or index.name)):
         return Other("address")
     displacement = signed(raw.memory_displacement)
     return MemoryOperand(base.name, index.name, raw.memory_index_scale, "", displacement, size, raw.is_broadcast)
@@ -103,7 +106,11 @@ def _operand(raw: iced.Instruction, index: int, linked: tuple[str, int] | None) 
 
 
 def decode(binary: Object, part: range | None = None) -> dict[int, Instruction]:
-    """Every instruction, or those in a part of the code, by its offset."""
+    """Every instruction, or those in a part of the code, by its offset.
+
+    Each relocation must be the RIP-relative displacement or the branch target of an instruction. Anywhere else, the
+    linker would change bytes that the proof has read.
+    """
     if part is None:
         parts = binary.sections or [range(len(binary.text))]
         return {at: instruction for each in parts for at, instruction in decode(binary, each).items()}

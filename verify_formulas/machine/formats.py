@@ -30,6 +30,13 @@ class Symbol(NamedTuple):
     hidden: bool = False  # from other shared libraries
 
 
+class Relocation(NamedTuple):
+    """The linker fills a field with the distance from it to the symbol, plus the addend."""
+
+    symbol: Symbol
+    addend: int
+
+
 @dataclass(eq=False)
 class Section:
     name: str
@@ -38,11 +45,11 @@ class Section:
     executable: bool
     writable: bool  # or else a linker may merge, copy or replace it
     is_note: bool = False
-    # At each offset the linker writes the distance to a symbol, plus an addend; or, for None, something else.
-    relocations: dict[int, tuple[Symbol, int] | None] = field(default_factory=dict)
+    relocations: dict[int, Relocation | None] = field(default_factory=dict)  # by offset; None is of any other kind
 
     def relocate(self, offset: int, symbol: Symbol | None, addend: int) -> None:
-        self.relocations[offset] = (symbol, addend) if symbol and offset not in self.relocations else None
+        """Two relocations of one field have no model, and neither has one without a symbol."""
+        self.relocations[offset] = Relocation(symbol, addend) if symbol and offset not in self.relocations else None
 
     def addend_at(self, offset: int) -> int:
         return int.from_bytes(self.data[offset : offset + FIELD], "little", signed=True)
@@ -94,11 +101,12 @@ def _coff_names(header: COFF.Header, data: bytes) -> Iterator[tuple[int, str]]:
     require(header.kind == COFF.Header.KIND.REGULAR, "it is a big COFF object, which the audit does not read")
     index, strings = 0, header.pointerto_symbol_table + _COFF_RECORD * header.nb_symbols
     while index < header.nb_symbols:
-        record = data[(at := header.pointerto_symbol_table + _COFF_RECORD * index) : at + _COFF_RECORD]
+        at = header.pointerto_symbol_table + _COFF_RECORD * index
+        record = data[at : at + _COFF_RECORD]
         start = strings + int.from_bytes(record[4:8], "little")
         name = record[:8].rstrip(b"\0") if record[0] else data[start : data.index(0, start)]
         yield index, name.decode(errors="replace")
-        index += 1 + record[-1]
+        index += 1 + record[-1]  # the last byte counts the auxiliary records that follow
 
 
 def _coff(binary: COFF.Binary, data: bytes) -> Contents:
@@ -108,7 +116,7 @@ def _coff(binary: COFF.Binary, data: bytes) -> Contents:
         Section(
             str(each.coff_string.string if each.coff_string else each.name),
             bytes(each.content),
-            (1 << ((each.characteristics >> 20) & 15)) >> 1,
+            (1 << ((each.characteristics >> 20) & 15)) >> 1,  # the field holds 1 + log2 of the alignment, or 0
             each.has_characteristic(flags.MEM_EXECUTE),
             each.has_characteristic(flags.MEM_WRITE),
         )
@@ -131,7 +139,7 @@ def _coff(binary: COFF.Binary, data: bytes) -> Contents:
     return Contents(sections, list(symbols.values()))
 
 
-class _Atoms:
+class _CutSection:
     """A Mach-O section. With `.subsections_via_symbols` the linker cuts it at each symbol that is no local label."""
 
     def __init__(self, raw: MachO.Section, cuts: set[int]) -> None:
@@ -161,7 +169,7 @@ def _macho(binary: MachO.Binary, data: bytes) -> Contents:
     placed = (each for each in binary.symbols if is_cut and each.numberof_sections)
     cuts = {each.value for each in placed if not str(each.name).startswith(("L", ALIAS))}
     listed = list(binary.sections)
-    atoms = [_Atoms(each, cuts) for each in listed]
+    atoms = [_CutSection(each, cuts) for each in listed]
 
     def symbol(raw: MachO.Symbol) -> Symbol:
         number, name = raw.numberof_sections, str(raw.name).removeprefix("_").removeprefix(ALIAS)

@@ -45,9 +45,11 @@ class Image:
     exported: set[str] = field(default_factory=set)  # what a shared library offers to programs
 
     def read(self, address: int, size: int, *, code: bool) -> bytes | None:
-        """Bytes that stay together and that nothing changes, or None."""
+        """These bytes, if they lie in one read-only region and no linker or loader patches them. Otherwise None."""
         index = bisect_right(self.regions, address, key=lambda region: region.start)
-        start, data, executable, writable = self.regions[index - 1] if index else LoadedRegion(0, b"", False, True)
+        if not index:
+            return None
+        start, data, executable, writable = self.regions[index - 1]
         patched = bisect_right(self.patches, address - _WIDEST_PATCH) < bisect_right(self.patches, address + size - 1)
         fits = address + size <= start + len(data) and not writable and not patched and (executable or not code)
         return data[address - start : address - start + size] if fits else None
@@ -61,7 +63,11 @@ class Image:
 
 
 def _linked(object_format: str, members: Sequence[Contents], kind: Kind) -> Image:
-    """Each section gets an address that is no more aligned than it asks for."""
+    """Links objects into one image.
+
+    Each section starts at an odd multiple of its alignment, so code that needs more alignment than it asks for is
+    noticed.
+    """
     places: dict[Section, int] = {}
     end = 0
     for section in (section for member in members for section in member.sections):
@@ -88,8 +94,9 @@ def _linked(object_format: str, members: Sequence[Contents], kind: Kind) -> Imag
     for section, start in places.items():
         data = bytearray(section.data)
         for offset, patch in section.relocations.items():
-            if patch and (target := address(patch[0])) is not None:
-                data[offset : offset + FIELD] = ((target + patch[1] - start - offset) % 2**32).to_bytes(FIELD, "little")
+            if patch and (target := address(patch.symbol)) is not None:
+                distance = target + patch.addend - (start + offset)
+                data[offset : offset + FIELD] = (distance % 2**32).to_bytes(FIELD, "little")
             else:
                 image.patches.append(start + offset)
         image.regions.append(LoadedRegion(start, bytes(data), section.executable, section.writable))

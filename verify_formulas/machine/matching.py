@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from ..errors import ProofError, require
 from .formats import FIELD
@@ -11,7 +12,19 @@ from .objects import TEXT, Object
 _DISTINCTIVE_BYTES = 64
 
 
+class _Located(NamedTuple):
+    name: str
+    extent: range
+
+
 class Matcher:
+    """Compares a proved object with a built file.
+
+    A section matches at some `shift`, the distance from its offset in the object to its address in the file, if its
+    bytes are the same apart from the fields that a linker fills in. Each such field must then lead to code that matches
+    too, or to the same constants. So all that an export can reach is what was proved.
+    """
+
     def __init__(self, binary: Object, tables: Mapping[str, bytes], image: Image) -> None:
         self.binary, self.tables, self.image = binary, tables, image
         self.elsewhere: set[str] = set()  # the tables that the file leaves to another one
@@ -19,11 +32,11 @@ class Matcher:
         self._routines = sorted((at, name) for name, at in binary.labels.items() if "." not in name)
         self._faults: dict[tuple[range, int], str | None] = {}
 
-    def _routine(self, offset: int) -> tuple[str, range]:
+    def _routine(self, offset: int) -> _Located:
         index = bisect_right(self._routines, offset, key=lambda pair: pair[0])
         start, name = self._routines[index - 1] if index else (0, "the code")
         end = self._routines[index][0] if index < len(self._routines) else len(self.binary.text)
-        return name, range(start, min(end, self.binary.section_at(offset).stop))
+        return _Located(name, range(start, min(end, self.binary.section_at(offset).stop)))
 
     def _fields_in(self, part: range) -> list[int]:
         return self._fields[bisect_left(self._fields, part.start) : bisect_left(self._fields, part.stop)]
@@ -40,6 +53,7 @@ class Matcher:
         return None if same else next(at for at in part if filled[at - part.start] != text[at])
 
     def _follow(self, at: int, shift: int) -> None:
+        """Checks what the field at this offset leads to in the file."""
         target, addend = self.binary.relocations[at]
         distance = int.from_bytes(self.image.read(at + shift, FIELD, code=True) or b"", "little", signed=True)
         origin = at + shift + distance - addend
@@ -53,7 +67,7 @@ class Matcher:
             data = self.binary.constants.get(target) or self.tables.get(target, b"")
             aligned = origin % max(self.binary.alignments.get(target, 1), 1) == 0
             same = data and aligned and self.image.read(origin, len(data), code=False) == data
-            require(same, f"{self._routine(at)[0]} reads other bytes than those of {target}")
+            require(same, f"{self._routine(at).name} reads other bytes than those of {target}")
 
     def _section(self, section: range, shift: int) -> None:
         if (key := (section, shift)) not in self._faults:
@@ -63,7 +77,7 @@ class Matcher:
                     name, routine = self._routine(at)
                     raise ProofError(f"{name} differs from the proved code at its byte {at - routine.start}")
                 is_aligned = (section.start + shift) % self.binary.code_alignments.get(section, 1) == 0
-                require(is_aligned, f"{self._routine(section.start)[0]} does not start where a linker would put it")
+                require(is_aligned, f"{self._routine(section.start).name} does not start where a linker would put it")
                 for at in self._fields_in(section):
                     self._follow(at, shift)
                 self._faults[key] = None
@@ -72,7 +86,7 @@ class Matcher:
         require(not self._faults[key], self._faults[key] or "")
 
     def fault(self, export: str, address: int) -> str | None:
-        """Why the code at an address is not the export."""
+        """Why the code at an address is not the export, or None if it is."""
         start = self.binary.exports[export]
         try:
             self._section(self.binary.section_at(start), address - start)
@@ -92,12 +106,12 @@ class Matcher:
     def candidates(self, export: str) -> Iterator[int]:
         """Where a file without symbols may have the export."""
         start = self.binary.exports[export]
-        return self._places(range(start, self._routine(start)[1].stop))
+        return self._places(range(start, self._routine(start).extent.stop))
 
     def routines_in_image(self) -> Iterator[tuple[str, int]]:
         """The name and address of each routine that is no export, and is too long to be there by chance."""
         for start, name in self._routines:
-            routine = self._routine(start)[1]
+            routine = self._routine(start).extent
             if name not in self.binary.exports and len(routine) >= _DISTINCTIVE_BYTES:
                 yield from ((name, address) for address in self._places(routine))
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..errors import ProofError, require
 from .formats import FIELD, Contents, Section, read_contents
@@ -33,30 +34,44 @@ class Object:
         return self.sections[index - 1] if index else range(len(self.text))
 
 
+class _Placement(NamedTuple):
+    name: str  # TEXT, or the name of a section of data
+    start: int
+
+
 def link(contents: Contents) -> Object:
+    """Puts all the code into one text, and resolves the symbols and relocations in it.
+
+    A real linker may put the sections anywhere. So at least one trap lies between two sections here, and a reference to
+    code must stay inside its section. No proof can then depend on which section follows which.
+    """
     binary, text = Object(), bytearray()
-    places: dict[Section, tuple[str, int]] = {}
+    places: dict[Section, _Placement] = {}
     for section in contents.sections:
         require(not section.data or _PASSIVE.fullmatch(section.name), f"it may not have a section {section.name}")
         if section.executable and section.data:
             require(not section.writable, f"the code in {section.name} could be changed after it is assembled")
-            text += _TRAP * (1 + ~len(text) % max(section.alignment, 1) if text else 0)
-            places[section] = TEXT, len(text)
+            alignment = max(section.alignment, 1)
+            if text:
+                text += _TRAP * (alignment - len(text) % alignment)
+            places[section] = _Placement(TEXT, len(text))
             binary.sections.append(range(len(text), len(text) + len(section.data)))
-            binary.code_alignments[binary.sections[-1]] = max(section.alignment, 1)
+            binary.code_alignments[binary.sections[-1]] = alignment
             text += section.data
         else:
             name = f"section {section.name}"
-            name += f" ({len(binary.alignments)})" * (name in binary.alignments)
+            if name in binary.alignments:
+                name += f" ({len(binary.alignments)})"
             require(name not in binary.alignments, f"two sections are called {section.name}")
-            places[section], binary.alignments[name] = (name, 0), section.alignment
+            places[section] = _Placement(name, 0)
+            binary.alignments[name] = section.alignment
             if not section.writable and not section.relocations:
                 binary.constants[name] = section.data
     binary.text = bytes(text)
     for symbol in contents.symbols:
         require(not symbol.replaceable, f"a linker may replace {symbol.name}")
-        if symbol.section and places[symbol.section][0] == TEXT:
-            binary.labels[symbol.name] = places[symbol.section][1] + symbol.offset
+        if symbol.section and places[symbol.section].name == TEXT:
+            binary.labels[symbol.name] = places[symbol.section].start + symbol.offset
             if symbol.exported:
                 binary.exports[symbol.name] = binary.labels[symbol.name]
         else:

@@ -36,7 +36,7 @@ def _may_lower_the_stack(instruction: Instruction) -> bool:
 
 
 def _only_lowers_the_stack(instruction: Instruction) -> bool:
-    """Of an instruction that moves the stack pointer."""
+    """Whether an instruction that moves the stack pointer is sure not to raise it."""
     if instruction.mnemonic == "sub":
         amount = instruction.operands[1]
         return isinstance(amount, int) and signed(amount) >= 0
@@ -65,9 +65,8 @@ class Code:
             if instruction is None:
                 raise ProofError(f"control reaches {at:#x}, where no instruction starts")
             if instruction.mnemonic in TRANSFERS:
-                if not instruction.plain or not all(
-                    isinstance(each, Target) and each.offset >= 0 for each in instruction.operands
-                ):
+                is_direct = all(isinstance(each, Target) and each.offset >= 0 for each in instruction.operands)
+                if not (instruction.plain and is_direct):
                     raise self.unmodelled(instruction)
                 return Run(start, instruction.end, state, instruction)
             if has_given_up_stack and _may_lower_the_stack(instruction):

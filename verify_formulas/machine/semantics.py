@@ -1,4 +1,7 @@
-"""What each modelled x86-64 instruction does to a State. tests/verify_formulas checks every one against a CPU."""
+"""What each modelled x86-64 instruction does to a State. tests/verify_formulas checks every one against a CPU.
+
+Operands are numbered in Intel's order, so operand 0 is the destination. `_MODELS`, at the end, lists the instructions.
+"""
 
 from collections.abc import Callable
 from functools import partial, reduce
@@ -106,6 +109,7 @@ class MachineStep:
             self.state.store(self.address(operand), value, self.size(0), self.size(0) if self.aligned else 1)
 
     def each_lane(self, function: Callable[..., Term], *indices: int) -> None:
+        """Sets the destination to a function of these operands, lane by lane. One term serves all lanes if it can."""
         vectors = [self.vector(index) for index in indices]
         if all(isinstance(vector, Term) for vector in vectors):
             self.set_vector(function(*vectors))
@@ -119,6 +123,7 @@ def _logic(table: int, *words: Term) -> Term:
 
 
 def _add(a: Term, b: Term) -> Term:
+    """a + a is taken as a shift, which keeps what is known of a's bits."""
     return Term("shl", (a,), 1) if a is b else Term("add", (a, b))
 
 
@@ -164,6 +169,7 @@ def _extract(step: MachineStep) -> None:
 
 
 def _shuffle_pairs(step: MachineStep) -> None:
+    """The low half of the result takes 128-bit pairs from the first source, and the high half from the second."""
     sources = step.words(1), step.words(2)
     pairs = len(sources[0]) // 2
     starts = [2 * ((step.immediate() >> (pair * pairs // 2)) & (pairs - 1)) for pair in range(pairs)]
@@ -171,12 +177,14 @@ def _shuffle_pairs(step: MachineStep) -> None:
 
 
 def _permute_halves(step: MachineStep) -> None:
+    """Each 128-bit half of the result has four bits of control: two choose a half, and the top one gives zero."""
     words = step.words(1) + step.words(2)
     controls = step.immediate(), step.immediate() >> 4
     step.set_vector(tuple(ZERO if each & 8 else words[2 * (each & 3) + k] for each in controls for k in (0, 1)))
 
 
 def _permute_words(step: MachineStep) -> None:
+    """Within each 256 bits, two bits of control choose each word."""
     control, words = step.immediate(), step.words(1)
     step.set_vector(tuple(words[(lane & 4) | ((control >> (2 * (lane & 3))) & 3)] for lane in range(len(words))))
 
@@ -273,6 +281,7 @@ def _test_masks(step: MachineStep) -> None:
 
 
 def _arithmetic(operation: str, number: int, step: MachineStep, *, keep: bool = True, by_one: bool = False) -> None:
+    """Of the flags, only the zero flag is modelled. A comparison or a test does not `keep` its result."""
     left, right = step.scalar(0), constant(1) if by_one else step.scalar(1)
     result = scalar(operation, left, right, number=number)
     if operation == "logic" and left is right:

@@ -36,7 +36,11 @@ def words_of(vector: Vector, count: int) -> tuple[Term, ...]:
 
 
 class State:
-    """Addresses with different bases are taken not to overlap. Whoever knows the pointers checks that in `accesses`."""
+    """What a run has done so far to the registers and to memory.
+
+    Addresses with different bases are taken not to overlap. That is an assumption, so every access is recorded in
+    `accesses`, and `Effect.check` in proofs/effects.py confirms it once the pointers are known.
+    """
 
     def __init__(self, lanes: int, constants: Mapping[Term, bytes]) -> None:
         self.lanes = lanes
@@ -72,10 +76,14 @@ class State:
         self.vectors[register] = self._compact(value)
 
     def _compact(self, value: Vector) -> Vector:
+        """A vector that holds one constant in every lane becomes that single term."""
         if isinstance(value, Term) or len(value) > self.lanes:
             return value
-        same = value[0].operation == "const" and (value + (ZERO,) * self.lanes)[: self.lanes].count(value[0])
-        return value[0] if same == self.lanes else value
+        first = value[0]
+        if first.operation != "const":
+            return value
+        in_lanes = (value + (ZERO,) * self.lanes)[: self.lanes]
+        return first if in_lanes.count(first) == self.lanes else value
 
     def word(self, address: Address) -> Term:
         """The word that memory now holds at an address."""
@@ -113,6 +121,7 @@ class State:
         return value if isinstance(value, Term) and cells == [(value, lane) for lane in range(self.lanes)] else None
 
     def store(self, address: Address, value: Vector, size: int, alignment: int = 1) -> None:
+        """A store that is not of whole, aligned words leaves every word that it touches unknown."""
         self._record(Access(address, size, True, alignment))
         base, offset = address
         if offset % WORD or size % WORD:

@@ -22,6 +22,8 @@ T = TypeVar("T")
 
 
 class Term:
+    """An operation of `CONCRETE` on other terms, or a leaf. Terms are compared by identity."""
+
     __slots__ = ("arguments", "name", "number", "operation")
 
     def __init__(self, operation: str, arguments: tuple[Term, ...] = (), number: int = 0, name: str = "") -> None:
@@ -53,10 +55,13 @@ ZERO = constant(0)
 
 
 def signed(value: int) -> int:
+    """A word, read in two's complement."""
     return value - ((value >> 63) << 64)
 
 
 class Address(NamedTuple):
+    """A base and a constant displacement. Two addresses are known to be related only if they have the same base."""
+
     base: Term
     offset: int
 
@@ -111,6 +116,7 @@ def move_byte(word: Term, source: int, target: int) -> Term:
 
 
 def _logic(table: int, *words: int) -> int:
+    """Applies a truth table to each bit, as the OR of one conjunction for each row of the table that is true."""
     if len(words) == 2 and table in _COMMON:
         return _COMMON[table](*words) & ONES
     result = 0

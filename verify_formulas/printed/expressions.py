@@ -62,11 +62,12 @@ class Wide(NamedTuple):
 
     @property
     def word(self) -> Term | None:
+        """The word that this is, if it is just one word that was widened."""
         return self.factors[0] if self.factors[1:] == (_ONE,) and not self.shift else None
 
 
 class Real:
-    pass
+    """A floating-point value, of which nothing is known."""
 
 
 Value = Term | Wide | Real | int
@@ -78,6 +79,7 @@ class Local(NamedTuple):
 
 
 def _orders(term: Term, table: int) -> tuple[tuple[Term, ...], ...]:
+    """The operands in both orders, if the term is this operation on two words."""
     fits = (term.operation, term.number, len(term.arguments)) == ("logic", table, 2)
     return (term.arguments, term.arguments[::-1]) if fits else ()
 
@@ -138,7 +140,11 @@ class Expressions:
         return number * tokens.number(MAX_INT // max(number, 1)) if tokens.accept("*") else number
 
     def address(self, *, indexed: bool = False) -> Address:
-        """Nothing is subtracted, so every pointer on the way lies between the first and the last."""
+        """A pointer plus constants, and if it is `indexed`, perhaps a loaded 32-bit offset.
+
+        C forbids even forming a pointer outside its object. Nothing is subtracted here, so if the first and the last
+        pointer are inside, so is each one on the way.
+        """
         tokens, address = self.tokens, address_of(self._base())
         while tokens.accept("+"):
             if indexed and tokens.accept("(", "uint32_t", ")"):
@@ -168,6 +174,7 @@ class Expressions:
         return value if isinstance(value, Wide) else Wide((self.as_word(value), _ONE))
 
     def value(self, least: int = 1) -> Value:
+        """Parses an expression whose operators have at least this precedence."""
         left = self._operand()
         while (level := _PRECEDENCE.get(self.tokens.next, 0)) >= least:
             operator = self.tokens.take()
@@ -190,7 +197,8 @@ class Expressions:
         if tokens.accept("~"):
             if not isinstance(word := self._operand(), Term):
                 raise tokens.error("only a word may be complemented")
-            self._complements[complement := Term("logic", (word, constant(ONES)), XOR)] = word
+            complement = Term("logic", (word, constant(ONES)), XOR)
+            self._complements[complement] = word
             return complement
         if token.isdigit():
             return tokens.number()
@@ -242,12 +250,9 @@ class Expressions:
                 return left._replace(shift=right)
             case (Wide(), "+" | "*", Wide() | Term()) | (Term(), "+" | "*", Wide()):
                 first, second = self.as_wide(left), self.as_wide(right)
-                if (
-                    operator == "+"
-                    and not (first.shift or second.shift)
-                    and len(first.factors + second.factors) < _MAX_FACTORS
-                ):
-                    return Wide(first.factors + second.factors)
+                factors = first.factors + second.factors
+                if operator == "+" and not (first.shift or second.shift) and len(factors) < _MAX_FACTORS:
+                    return Wide(factors)
                 if operator == "*" and first.word and second.word:
                     return Wide((first.word, second.word))
             case Real(), "+" | "-" | "*" | "/", Real():
@@ -255,6 +260,7 @@ class Expressions:
         raise self.tokens.error(f"`{operator}` has no model for such operands, or C does not define it for them")
 
     def _on_words(self, operator: str, left: Term, right: Term) -> Term:
+        """C spells some single instructions with several operators. Those become the terms that assembly gives."""
         if operator == "&" and left in self._complements:
             return Term("logic", (self._complements[left], right), AND_NOT)
         if operator == "+" and left is right:

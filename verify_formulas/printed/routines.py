@@ -50,7 +50,8 @@ class Program:
     def __init__(self, text: str, prefix: str, backend: str, tables: Collection[str]) -> None:
         self.steps: list[PrintedStep] = []
         self.routines: dict[str, Routine] = {}
-        self._prefix, self._tokens = prefix, (tokens := Tokens(text))
+        self._prefix = prefix
+        self._tokens = tokens = Tokens(text)
         tokens.expect(*(f"#include <{name}>" for name in SYSTEM_HEADERS), f'#include "{prefix}_backends.h"')
         guarded = tokens.accept(f"#ifdef {prefix.upper()}_HAS_{backend.upper()}")
         self._reader = Expressions(tokens, read_helpers(tokens), tables)
@@ -94,7 +95,7 @@ class Program:
         del self._reader.scope.maps[0]
 
     def _new_name(self) -> str:
-        """Nothing is ever hidden, so a name has one meaning even within its own initializer."""
+        """Takes a name for a declaration. It may shadow nothing, so it has one meaning even in its own initializer."""
         name = self._tokens.take()
         plain = re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) and not _TAKEN.fullmatch(name)
         may_be_macro = name.isupper() and name.startswith(f"{self._prefix.upper()}_")
@@ -155,7 +156,7 @@ class Program:
         return step
 
     def _label(self) -> int:
-        """The step that comes next."""
+        """Ends the current step if it does anything, and gives the number of the step that comes next."""
         state = self._reader.step.state
         if state.accesses or state.scalars or self._reader.step.floating:
             self._end_step()
@@ -181,7 +182,7 @@ class Program:
         self._call(callee)
 
     def _statements(self, end: Sequence[str] = ("}",)) -> None:
-        """Up to and with the tokens of `end`."""
+        """Parses statements in a new scope, and then the tokens of `end`."""
         with self._scope():
             while not self._tokens.accept(*end):
                 self._statement()
@@ -241,14 +242,15 @@ class Program:
     def _call(self, callee: Routine) -> None:
         self._tokens.expect("(")
         for index, parameter in enumerate(callee.parameters):
-            self._tokens.expect(*[","][:index])
-            self._set(
-                parameter, self._reader.count() if parameter.kind == VariableKind.COUNT else self._reader.address()
-            )
+            if index:
+                self._tokens.expect(",")
+            is_count = parameter.kind == VariableKind.COUNT
+            self._set(parameter, self._reader.count() if is_count else self._reader.address())
         self._tokens.expect(")")
         self._end_step("call", callee.start)
 
     def _block(self) -> None:
+        """Bare braces mark where a claimed block or sequence starts and ends, as labels do in assembly."""
         labels, index = self._routine.labels, len(self._routine.labels)
         labels += [self._label(), 0]
         self._tokens.expect("{")
@@ -276,12 +278,14 @@ class Program:
         return self._end_step("je")
 
     def _condition(self) -> None:
+        """Parses `if (!--count) break;`, perhaps with `|| !load(...)`, or else `if (load(...)) { ... }`."""
         tokens, reader = self._tokens, self._reader
         tokens.expect("if", "(")
         if tokens.accept("!", "--"):
             tokens.require(self._breaks, "it breaks outside a loop")
             counter = reader.variable(VariableKind.COUNT)
-            self._set(counter, left := scalar("sub", reader.current(counter), constant(1)))
+            left = scalar("sub", reader.current(counter), constant(1))
+            self._set(counter, left)
             self._breaks[-1].append(self._jump_if_zero(left))
             if tokens.accept("||", "!"):
                 self._breaks[-1].append(self._jump_if_zero(word_of(reader.load(), 0)))

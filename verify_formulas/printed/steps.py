@@ -27,16 +27,21 @@ class Use(NamedTuple):
 
 @dataclass(eq=False)
 class PrintedStep:
+    """Statements without a jump or a call between them, and the transfer of control that ends them."""
+
     state: State = field(default_factory=lambda: State(1, {}))
     reads: set[Use] = field(default_factory=set)  # of memory as it is on entry
     writes: dict[Address, Order] = field(default_factory=dict)
-    pointers: list[Address] = field(default_factory=list)  # that it forms without using them
+    pointers: list[Address] = field(
+        default_factory=list
+    )  # those that it computes, which must stay inside their objects
     floating: int = 0  # the line of its first floating-point operation
     transfer: str = ""  # named as x86's are
     target: int = 0
     lines: range = range(0)
 
     def load(self, address: Address, order: Order) -> Term:
+        """A word that this step wrote must be read in the same order. For any other, the walk checks that."""
         require(address.offset % WORD == 0, "it reads across two words")
         if address in self.writes:
             require(self.writes[address] == order, f"it reads a {self.writes[address]} word as a {order} one")

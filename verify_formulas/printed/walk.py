@@ -31,14 +31,24 @@ _STACK_PER_ROW_BYTE = 4096  # 128 KiB for rows of 32 bytes, which is the most th
 
 
 class _WordSet(NamedTuple):
+    """Some words of a region, and the byte order that they are in."""
+
     region: str
     order: Order
     mask: int  # a bit for each word
 
 
+class _Uses(NamedTuple):
+    needs: list[_WordSet]
+    sets: list[_WordSet]
+
+
 @cache
 def _register(region: str, order: Order) -> str:
-    """A path keeps here the mask of the region's words that are known to be in this order."""
+    """The name under which a path keeps the mask of a region's words that are known to be in this order.
+
+    It is kept among the registers, so that it is copied with them at a branch.
+    """
     return f"the {order} words of {region}"
 
 
@@ -65,7 +75,7 @@ class PrintedWalk(Walk):
         self._arguments = Arguments(context, unit.setup.bounds, contract.parameters)
         self._region_of: dict[str, str] = {}
         self._masks: set[str] = set()  # the registers that hold them
-        self._uses: dict[tuple[PrintedStep, tuple[Pointer | None, ...]], tuple[list[_WordSet], list[_WordSet]]] = {}
+        self._uses: dict[tuple[PrintedStep, tuple[Pointer | None, ...]], _Uses] = {}
 
     def export(self, start: int, arguments: list[Pointer], memory: Memory) -> Memory:
         self._region_of = {name: each.region for name, each in zip(self.contract.parameters, arguments, strict=True)}
@@ -85,6 +95,7 @@ class PrintedWalk(Walk):
         return cast("int", path.registers.get(_register(region, order), 0))
 
     def _write(self, path: WalkPath, region: str, order: Order | None, mask: int) -> None:
+        """Records that these words are in this order and in no other. None makes them uninitialised."""
         for each in _ORDERS:
             if (known := self._known(path, region, each)) or each == order:
                 self._masks.add(register := _register(region, each))
@@ -115,6 +126,7 @@ class PrintedWalk(Walk):
         return path
 
     def _arrive(self, waiting: dict[int, WalkPath], target: int, path: WalkPath, outer: int) -> None:
+        """Where two paths meet, a word is known to be in an order only if it is so on both."""
         if other := waiting.get(target):
             for name in self._masks:
                 first, second = (cast("int", each.registers.get(name, 0)) for each in (path, other))
@@ -137,17 +149,22 @@ class PrintedWalk(Walk):
                 self._write(path, *words)
 
     def _require_inside(self, pointer: Pointer | None, distance: int) -> None:
-        """Just past the end is inside. A table that an offset leads to lies within the object, and ends no sooner."""
+        """A pointer that the code computes must lie within its object, or just past the end.
+
+        Where each lane's offset leads to a table, the object's size is unknown, but it is at least that of one table.
+        """
         if pointer is None or pointer.choices:
             raise ProofError("it forms a pointer that could be anything")
         region, offset = pointer.region, pointer.offset + distance
         end = self.regions[region].end or self.regions.get(region_of_lane(region, 0), self.regions[region]).end
         require(0 <= offset <= end, f"it forms a pointer outside its object, at {offset} in {region}")
 
-    def _words(
-        self, step: PrintedStep, bases: Sequence[Term], pointers: Sequence[Pointer | None]
-    ) -> tuple[list[_WordSet], list[_WordSet]]:
-        """What a step needs and what it sets. A word that it may or may not write must keep its order."""
+    def _words(self, step: PrintedStep, bases: Sequence[Term], pointers: Sequence[Pointer | None]) -> _Uses:
+        """The words that a step needs to be in some order, and those that it sets.
+
+        A write through a digit's offset may miss any one of its possible words. So it sets none of them, and needs them
+        all to be in its order already.
+        """
         places = dict(zip(bases, cast("Sequence[Pointer]", pointers), strict=True))
         masks: dict[tuple[Pointer, Order, bool], int] = defaultdict(int)
         for writes, uses in ((False, step.reads), (True, step.writes.items())):
@@ -155,7 +172,7 @@ class PrintedWalk(Walk):
                 pointer = places[base]
                 first = pointer.offset + offset + min(pointer.choices or (0,))
                 masks[pointer, order, writes] |= 1 << (first // WORD)
-        found: tuple[list[_WordSet], list[_WordSet]] = [], []
+        found = _Uses([], [])
         for ((region, start, choices, _), order, writes), mask in masks.items():
             offsets, every = sorted(choices or (0,)), 0
             require(not any((start + each) % WORD for each in offsets), "it reads or writes across two words")
@@ -164,5 +181,6 @@ class PrintedWalk(Walk):
                 continue
             for each in offsets:
                 every |= mask << ((each - offsets[0]) // WORD)
-            found[writes and len(offsets) == 1].append(_WordSet(region, order, every))
+            is_surely_written = writes and len(offsets) == 1
+            (found.sets if is_surely_written else found.needs).append(_WordSet(region, order, every))
         return found

@@ -21,7 +21,8 @@ def _zeroed(runs: Iterable[Run]) -> set[int]:
     for state in (run.state for run in runs):
         zeros = {ZERO, *(entry(f"v{number}.{lane}") for number in zeroed for lane in range(REGISTER_WORDS))}
         now = {number for number, vector in state.vectors.items() if zeros.issuperset(words_of(vector, state.lanes))}
-        zeroed = (zeroed - state.vectors.keys()) | now
+        untouched = zeroed - state.vectors.keys()
+        zeroed = untouched | now
     return zeroed
 
 

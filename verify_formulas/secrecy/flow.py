@@ -29,20 +29,30 @@ _RETURN = PublicPointer("the caller", 0)
 
 
 class PublicPath(NamedTuple):
+    """The one path that a routine takes for all inputs."""
+
     runs: list[Run]
     instructions: int
     lowest_store: int  # as an offset into the stack
     result: PublicValue  # what the routine returns
 
 
+class _Store(NamedTuple):
+    base: Term
+    offset: int
+    word: Term
+
+
 class _RunFacts(NamedTuple):
     run: Run
     instructions: int
     bases: tuple[Term, ...]  # of every address that it reads, writes or prefetches
-    words: list[tuple[Term, int, Term]]  # the single words that it stores, each after its base and offset
+    words: list[_Store]  # the stored words that could be public
 
 
 class Flow:
+    """The check for constant time on one file. printed/audit.py adapts it to C."""
+
     UNIT = "instructions"
 
     def __init__(self, unit: Unit) -> None:
@@ -63,21 +73,25 @@ class Flow:
         while each := self.unit.code.instructions.get(at):
             if fault := fault_of(each):
                 raise self.located(at, fault)
-            ends.append(at := each.end)
+            at = each.end
+            ends.append(at)
             if each.mnemonic in TRANSFERS:
                 break
         return ends
 
     def _facts_of(self, start: int) -> _RunFacts:
         if start not in self._facts:
-            ends, run = self.fixed_time(start), self.unit.effect(start).run
+            ends = self.fixed_time(start)
+            run = self.unit.effect(start).run
             addresses = [*(access.address for access in run.state.accesses), *run.state.prefetches]
-            stored = run.state.memory.items()
-            words = [(*place, value[0]) for place, (value, _) in stored if isinstance(value, tuple) and len(value) == 1]
+            bases = tuple(dict.fromkeys(address.base for address in addresses))
+            words = [
+                _Store(place.base, place.offset, value[0])
+                for place, (value, _) in run.state.memory.items()
+                if isinstance(value, tuple) and len(value) == 1
+            ]
             words += _constant_lanes(run)
-            self._facts[start] = _RunFacts(
-                run, ends.index(run.end) + 1, (*dict.fromkeys(b for b, _ in addresses),), words
-            )
+            self._facts[start] = _RunFacts(run, ends.index(run.end) + 1, bases, words)
         return self._facts[start]
 
     def _written(self, facts: _RunFacts, pointers: tuple[PublicPointer, ...]) -> Mapping[str, set[int]]:
@@ -88,7 +102,9 @@ class Flow:
             for (base, offset), size, writes, _ in facts.run.state.accesses:
                 region, origin = places[base]
                 span = range(origin + offset, origin + offset + size)
-                others = (each for other, each in written.items() if other is not base and places[other][0] == region)
+                others = (
+                    each for other, each in written.items() if other is not base and places[other].region == region
+                )
                 require(all(each.isdisjoint(span) for each in others), "it uses memory through two pointers")
                 if writes:
                     written.setdefault(base, set()).update(span)
@@ -100,7 +116,8 @@ class Flow:
 
     def follow(self, start: int, arguments: Sequence[str], pointers: int | None = None) -> PublicPath:
         """Raises ProofError at the first leak. The argument at index `pointers` points to public pointers."""
-        public, count = _Public(arguments, None if pointers is None else arguments[pointers]), 0
+        public = _Public(arguments, None if pointers is None else arguments[pointers])
+        count = 0
         runs: list[Run] = []
         at: int | None = start
         while at is not None:
@@ -116,9 +133,8 @@ class Flow:
             try:
                 at = public.transfer(facts.run)
             except ProofError as error:
-                raise self.located(
-                    facts.run.transfer.offset if facts.run.transfer else facts.run.start, error
-                ) from None
+                run = facts.run
+                raise self.located(run.transfer.offset if run.transfer else run.start, error) from None
         return PublicPath(runs, count, public.lowest_store, public.registers.get("rax"))
 
     def reports_stack(self, name: str, path: PublicPath) -> bool:
@@ -127,13 +143,13 @@ class Flow:
         return isinstance(result, PublicPointer) and result.region == _STACK and result.offset <= path.lowest_store
 
 
-def _constant_lanes(run: Run) -> Iterator[tuple[Term, int, Term]]:
+def _constant_lanes(run: Run) -> Iterator[_Store]:
     """The words of stored vectors that are made of constants alone, such as a fixed digit."""
     value = Evaluator(lambda term: term.number if term.operation == "const" else None, _operate)
     for place, (vector, lane) in run.state.memory.items():
         is_listed = len(vector) > 1 if isinstance(vector, tuple) else vector.operation == "const"
         if is_listed and isinstance(known := value(word_of(vector, lane)), int):
-            yield *place, constant(known)
+            yield _Store(place.base, place.offset, constant(known))
 
 
 def _operate(term: Term, operands: list[PublicValue]) -> PublicValue:
@@ -161,6 +177,7 @@ class _Public:
         self.lowest_store = -WORD
 
     def leaf(self, term: Term) -> PublicValue:
+        """A loaded word is secret, unless it is a public word of the stack or one of the public pointers."""
         if term.operation == "load":
             base = Evaluator(self.leaf, _operate)(term.arguments[0])
             if not isinstance(base, PublicPointer):
@@ -182,6 +199,7 @@ class _Public:
         return pointers
 
     def apply(self, facts: _RunFacts, value: Evaluator[PublicValue], written: Mapping[str, set[int]]) -> None:
+        """Moves past a run. A word of the stack that it overwrites is secret, unless a public value is stored there."""
         require(self.pointers not in written, "it overwrites its public pointers")
         state, stack = facts.run.state, written.get(_STACK, set())
         self.lowest_store = min(self.lowest_store, min(stack, default=0))
@@ -197,6 +215,7 @@ class _Public:
         self.registers |= registers
 
     def _move_stack(self, distance: int) -> int:
+        """Moves the stack pointer, and gives the offset that it had before."""
         top = self.registers["rsp"]
         if not isinstance(top, PublicPointer) or top.region != _STACK:
             raise ProofError("a secret reaches an address")
@@ -214,9 +233,8 @@ class _Public:
         if name == "call":
             top = self._move_stack(-WORD) - WORD
             self.lowest_store = min(self.lowest_store, top)
-            self.slots = {at: old for at, old in self.slots.items() if at >= top + WORD} | {
-                top: PublicPointer(_CODE, run.end)
-            }
+            self.slots = {at: old for at, old in self.slots.items() if at >= top + WORD}
+            self.slots[top] = PublicPointer(_CODE, run.end)
         elif name != "jmp":
             flags = self.registers.get("flags")
             require(not name or flags is not None, "a secret reaches a branch")

@@ -28,7 +28,7 @@ _FIXED_TIME = TRANSFERS.union(" ".join([_MOVES, _ARITHMETIC, _LOGIC, _SHUFFLES, 
 
 
 def fault_of(instruction: Instruction) -> str | None:
-    """What is wrong with the instruction, whatever its operands hold."""
+    """Why the instruction may leak a secret whatever its operands hold, or None if it cannot."""
     name, operands = instruction.mnemonic, instruction.operands
     if "gather" in name or "scatter" in name:
         return "a secret reaches a gather or a scatter"
