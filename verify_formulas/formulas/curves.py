@@ -245,11 +245,6 @@ class System:
     weights: tuple[int, ...] = ()  # the power of the scale that each coordinate takes, if not all are 1
     poles: int = 0  # see systems.toml
 
-    @property
-    def groups(self) -> tuple[tuple[int, ...], ...]:
-        """The name by which proofs/summaries.py reads `scaled_sets`."""
-        return self.scaled_sets
-
     def weight(self, index: int) -> int:
         return self.weights[index] if self.weights else 1
 
