@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..errors import GeneratorError
-from .runtime import with_prefix
+from ..printers.public import with_prefix
 
 _INCLUDE = re.compile(r'^#\s*include "(.+)"', re.MULTILINE)
 _COMMENT_OR_STRING = re.compile(r'/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"', re.DOTALL)

@@ -76,8 +76,9 @@ class Batch:
 
     def __init__(self, items: Sequence[Item], backend: Column, method: str) -> None:
         self.items, self.lanes, self.memory = items, backend.lanes, bytearray()
-        steps = ["hash_blocks", "reduce_digests", *["split"] * (method == "half"), f"verify_{method}"]
-        self._steps = {name: backend.kernels[name].routine.parameters for name in steps}
+        routines = ["sha512_blocks", "reduce_digests", *["split"] * (method == "half"), f"verify_{method}"]
+        exports = {export.routine.name: export for export in backend.kernels.values()}
+        self._steps = {exports[name].name: exports[name].routine.parameters for name in routines}
         self.calls: list[Call] = []
         self._pointers: list[int] = []
         self._results: list[tuple[int, int]] = []

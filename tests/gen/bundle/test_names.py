@@ -9,8 +9,8 @@ from typing import NamedTuple
 import pytest
 
 from edlanes.gen.bundle.collisions import check_prefix
-from edlanes.gen.bundle.runtime import with_prefix
 from edlanes.gen.library import GeneratorError, Options, Projective, Term, formula, generate, write_folder
+from edlanes.gen.printers.public import with_prefix
 from edlanes.verify_formulas.command import main as audit
 
 from ...harness.paths import run
