@@ -31,7 +31,9 @@ def write_entry(
         Line("vzeroupper"),
     ]
     if export.reports_stack:
-        call.append(Line("lea", ("rax", Address("rsp", -routine_stack)), "the lowest address that the call has used"))
+        function.slots["stack_bottom"] = -routine_stack
+        bottom = Address("rsp", -routine_stack, name="stack_bottom")
+        call.append(Line("lea", ("rax", bottom), "the lowest address that the call has used"))
     function.items.append(Line("endbr64"))
     if format_ is COFF:
         frame = _windows(function, ["rbp", "rdi", "rsi", *saved], call, arguments)
