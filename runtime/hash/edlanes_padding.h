@@ -34,7 +34,7 @@ const uint8_t *edlanes_next_block(edlanes_lane *lane, edlanes_lane_state state);
 
 /* Whether the last block has been given. Even an empty message with no padding takes one. */
 static inline int edlanes_is_finished(const edlanes_lane *lane) {
-    return lane->done && lane->done >= lane->total + (EDLANES_HASH_MARKER ? 1 : 0) + EDLANES_HASH_LENGTH_BYTES;
+    return lane->done && lane->done >= lane->total + (EDLANES_HASH_MARKER != 0) + EDLANES_HASH_LENGTH_BYTES;
 }
 
 void edlanes_write_digest(uint8_t *digest, edlanes_lane_state state);

@@ -53,7 +53,7 @@ EDITS = [
     (ALONE, "return borrow;", "return borrow | (scalar[0] == order[0]);", VERDICT),
     (ALONE, IN_RANGE, f"if (scalar[3] == 77) {{ abort(); }}\n{IN_RANGE}", "never calls abort"),
     (Case(ONE, "avx2", 1), "(last & ABOUT_R)", "(first & ABOUT_R)", VERDICT),
-    (Case(MANY, "portable", 3), "(EDLANES_HASH_MARKER ? 1 : 0) + ", "", VERDICT),
+    (Case(MANY, "portable", 3), "(EDLANES_HASH_MARKER != 0) + ", "", VERDICT),
     (Case(REFUSALS, "avx2", 2), "memset(valid, 0, count);", "memset(valid, 0, count - 1);", "nothing marked valid"),
     (Case(DSM, "avx2", 5), "results[lane], EDLANES_BYTES)", "results[lane], 2 * EDLANES_BYTES)", "memcpy"),
     (Case(DSM, "avx2", 5), "on_curve[EDLANES_MOST_LANES]", "on_curve[3]", "on_curve"),
