@@ -67,8 +67,8 @@ EDLANES_OWN_FRAME static edlanes_status sign_many_digests(const edlanes_kernels 
     return sign_digests(kernels, space, call, &(room){digests, starts, lengths, most});
 }
 
-static edlanes_status prehash_and_sign(const edlanes_kernels *kernels, const edlanes_workspace *space,
-                                       const void *arguments) {
+static edlanes_status sign_after_prehashing(const edlanes_kernels *kernels, const edlanes_workspace *space,
+                                            const void *arguments) {
     return (space->scratch ? sign_many_digests : sign_few_digests)(kernels, space, arguments);
 }
 
@@ -89,6 +89,7 @@ edlanes_status edlanes_sign_under(const struct edlanes_variant *variant, edlanes
     }
     const edlanes_signing call = {
         edlanes_texts_after(&domain), signatory, keys, messages, message_lens, count, signatures};
-    edlanes_batched_task *task = edlanes_has_scheme(variant, EDLANES_SCHEME_PH) ? prehash_and_sign : task_of(&call);
+    edlanes_batched_task *task =
+        edlanes_has_scheme(variant, EDLANES_SCHEME_PH) ? sign_after_prehashing : task_of(&call);
     return edlanes_run_signing(task, edlanes_default_choice().kernels, &call);
 }

@@ -5,21 +5,21 @@ _Static_assert(EDLANES_BATCH % EDLANES_MOST_LANES == 0, "a batch is whole packs"
 _Static_assert(EDLANES_MOST_PRODUCT_BYTES + EDLANES_MOST_PENDING_BYTES <= EDLANES_SCRATCH_BYTES, "one pack fits");
 
 /* One row may hold a key beside a whole batch, and a pack may start at the last. */
-enum { SPARE_ROWS = EDLANES_MOST_LANES, LONE_BATCH = 1 };
+enum { SPARE_ROWS = EDLANES_MOST_LANES, BATCH_OF_ONE = 1 };
 
 typedef struct {
     edlanes_batched_task *task;
     const void *arguments;
 } batched_call;
 
-static edlanes_status with_small_workspace(const edlanes_kernels *kernels, const void *arguments) {
+static edlanes_status run_in_small_space(const edlanes_kernels *kernels, const void *arguments) {
     const batched_call *call = arguments;
-    edlanes_row scalars[LONE_BATCH + SPARE_ROWS] = {{0}};
-    edlanes_row points[LONE_BATCH + SPARE_ROWS] = {{0}};
-    return call->task(kernels, &(edlanes_workspace){scalars, points, NULL, LONE_BATCH}, call->arguments);
+    edlanes_row scalars[BATCH_OF_ONE + SPARE_ROWS] = {{0}};
+    edlanes_row points[BATCH_OF_ONE + SPARE_ROWS] = {{0}};
+    return call->task(kernels, &(edlanes_workspace){scalars, points, NULL, BATCH_OF_ONE}, call->arguments);
 }
 
-static edlanes_status with_large_workspace(const edlanes_kernels *kernels, const void *arguments) {
+static edlanes_status run_in_large_space(const edlanes_kernels *kernels, const void *arguments) {
     const batched_call *call = arguments;
     _Alignas(64) edlanes_row scalars[EDLANES_BATCH + SPARE_ROWS] = {{0}};
     edlanes_row points[EDLANES_BATCH + SPARE_ROWS] = {{0}};
@@ -30,7 +30,7 @@ static edlanes_status with_large_workspace(const edlanes_kernels *kernels, const
 edlanes_status edlanes_run_batched(edlanes_batched_task *task, const edlanes_kernels *kernels, const void *arguments,
                                    int goes_alone) {
     const batched_call call = {task, arguments};
-    return edlanes_run_and_wipe(goes_alone ? with_small_workspace : with_large_workspace, kernels, &call);
+    return edlanes_run_and_wipe(goes_alone ? run_in_small_space : run_in_large_space, kernels, &call);
 }
 
 EDLANES_OWN_FRAME static unsigned multiply_one(const edlanes_kernels *kernels, const edlanes_multiplication *how,
