@@ -45,7 +45,7 @@ def failures(name, edit, users=None):
 
 
 def test_the_answers_agree_with_the_reference():
-    cases = crafted_signatures(ED25519)
+    cases = crafted_signatures(ED25519.instance)
     assert set().union(*(case.flaws for case in cases)) == set(Flaw)
     for case in cases:
         accepted = accepting_rules(Item(case.key, case.signature, case.message))
@@ -159,14 +159,17 @@ EDITS = {
     "dsm: h < l": ("dsm.c", replacing("edlanes_in_range(edlanes_cell(&pack, EDLANES_COLUMN_H, lane))", "1")),
     "dsm: on the curve": ("dsm.c", replacing("on_curve[lane]", "1")),
     "signer: the wipe": ("signer.c", ignoring("edlanes_wipe(bytes, size)", "0")),
-    "signer: clamping": ("signer.c", ignoring("edlanes_clamp(scalar)", "0")),
+    "seeds: clamping": ("seeds.c", ignoring("edlanes_clamp(scalar)", "0")),
     "digests: the length": ("digests.c", replacing("!= length", "> length")),
     "variants: the flag": ("variant.c", replacing("(uint8_t)prehashed", "0")),
     "variants: the domain, to verify": ("verify_variant.c", replacing("kernels, &self->domain", "kernels, NULL")),
-    "variants: the domain, to sign": ("sign_variant.c", replacing("call->domain = domain;", "")),
+    "variants: the domain, to sign": (
+        "sign_context.c",
+        replacing("edlanes_texts_after(&domain)", "edlanes_plain_texts()"),
+    ),
     "variants: a piece": ("verifier.c", ignoring("edlanes_feed_stream(...)", "EDLANES_OK")),
-    "x25519: small order": ("x25519.c", replacing("zeros |= ", "")),
-    "x25519: clamping": ("x25519.c", ignoring("edlanes_clamp(scalar)", "0")),
+    "x25519: small order": ("ladder.c", replacing("outcome.invalid |= ", "")),
+    "x25519: clamping": ("ladder.c", ignoring("edlanes_clamp(scalar)", "0")),
     "points: s < l": ("points.c", replacing("others[lane] & in_range", "others[lane] & 1")),
     "points: the subgroup": ("points.c", replacing("if (self->encoding->validate)", "if (0)")),
     "points: the buckets": ("multiscalar.c", replacing("byte && bits <", "bits <")),

@@ -9,7 +9,7 @@ from edlanes.verify_formulas.folder import read_inputs
 from edlanes.verify_formulas.machine.assemble import assemble
 from edlanes.verify_formulas.manifest import read_manifest
 from edlanes.verify_formulas.report import Report
-from edlanes.verify_formulas.secrecy.contracts import CONSTANT_TIME
+from edlanes.verify_formulas.secrecy.contracts import CONSTANT_TIME, WIPE
 
 from ...harness.paths import ROOT
 
@@ -57,7 +57,7 @@ def test_the_kernels_pass(audit, backend):
 def test_a_kernel_must_return_the_end_of_its_stack(audit):
     def shortened(text):
         at = text.index("\nedlanes_ed25519_avx2_respond:\n")
-        return text[:at] + re.sub(r"lea -(\d+)\(%rsp\),%rax", r"lea 64-\1(%rsp),%rax", text[at:], count=1)
+        return text[:at] + text[at:].replace("stack_bottom(%rsp),%rax", "stack_bottom+64(%rsp),%rax", 1)
 
     _, failures = audit("avx2", shortened)
     assert failures == {"respond": "it does not return the end of its stack, so a wipe falls short"}
@@ -142,12 +142,12 @@ def test_a_fixed_digit_is_public_only_while_it_is_constant(audit):
 
 
 def test_every_kernel_that_the_runtime_gives_a_secret_is_checked():
-    sources = "".join(
-        (ROOT / f"runtime/edlanes_{name}.c").read_text() for name in ("sign", "signer", "x25519", "multiply")
-    )
+    paths = [*ROOT.glob("runtime/secrets/*.[ch]")]
+    paths += (ROOT / f"runtime/eddsa/edlanes_{name}.c" for name in ("seeds", "sign_context", "ladder"))
+    sources = "".join(path.read_text() for path in paths)
     called = set(re.findall(r"edlanes_call_(\w+)\(", sources))
-    assert "respond" in called
-    assert called <= set(CONSTANT_TIME["curve"])
+    assert {"respond", "start_point", "start_ladder"} <= called
+    assert called - {WIPE} <= set(CONSTANT_TIME["curve"])  # the wipe takes no arguments, and has a check of its own
 
 
 def test_a_register_left_unwiped_is_caught(audit):
