@@ -46,7 +46,7 @@ def test_a_bundle_keeps_its_options(release, tmp_path):
     commands, report = upgrade_and_audit(tmp_path)
     assert commands == [f"bundle --out {tmp_path}"]
     assert "--prefix old --backend portable --ops x25519" in report["options"]
-    assert report["results"] == ["X25519 gives the ladder's result."]
+    assert report["results"] == ["The key exchange gives the result of Montgomery's ladder."]
 
 
 def test_each_prefix_of_a_folder_gets_its_command(last_release, tmp_path):
