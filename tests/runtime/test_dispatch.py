@@ -18,7 +18,7 @@ from ..harness.driver import (
     verify_many,
 )
 from ..harness.layout import layout_of
-from ..harness.paths import BUILD, PROGRAMS, ROOT, run
+from ..harness.paths import BUILD, LIBRARY_INCLUDES, PROGRAMS, run
 from ..harness.reference import STRICT, dsm
 from ..harness.targets import BACKENDS, IS_X86_64, NATIVE_BACKENDS
 
@@ -87,7 +87,7 @@ def test_the_method_that_the_environment_names_is_the_one_chosen(tmp_path):
     source, program = tmp_path / "main.c", tmp_path / "main"
     prints = (f'if (edlanes_default_choice().method == EDLANES_{each.upper()}) puts("{each}");' for each in METHODS)
     source.write_text(f'#include <stdio.h>\n#include "edlanes_dispatch.h"\nint main(void) {{ {" ".join(prints)} }}\n')
-    run("cc", f"-I{ROOT}/runtime", f"-I{ROOT}/generated", source, BUILD / "libedlanes.a", "-o", program)
+    run("cc", *LIBRARY_INCLUDES, source, BUILD / "libedlanes.a", "-o", program)
     assert [run(program, EDLANES_METHOD=method).strip() for method in METHODS] == list(METHODS)
 
 
