@@ -8,6 +8,7 @@ import iced_x86 as iced
 from edlanes.verify_formulas.machine.decode import disassemble
 
 NOP = b"\x90"
+_MOST_TRIES = 10_000
 _OPERATORS = {"+": "-", "-": "+", "*": "+", "&": "|", "|": "&", "^": "|", "<<": ">>", ">>": "<<"}
 
 
@@ -96,21 +97,22 @@ def _other_token(token, before, rng):
 
 
 def is_editable(text):
-    """Wiping registers and prefetching come to nothing in C."""
-    return any(not re.match(r"\s*($|/\*|\(void\)|[{}])", line) for line in text.split("\n")[1:])
+    """Wiping registers and prefetching come to nothing in C, but for the lines that report the stack's depth."""
+    idle = r"\s*($|/\*|\(void\)|[{}]|(const volatile )?uintptr_t stack_|return stack_lower)"
+    return any(not re.match(idle, line) for line in text.split("\n")[1:])
 
 
 def edit_routine(text, rng):
     """The routine with a statement deleted or one token changed, so that it is still C. And what was done."""
     lines = text.split("\n")
-    while True:
+    for _ in range(_MOST_TRIES):
         index = rng.randrange(1, len(lines))
         line = lines[index].partition(" /*")[0]
         start = line.find("=") + 1
         tokens = list(re.finditer(r"\w+|(?<= )(?:<<|>>|[-+*&|^])(?= )", line[start:]))
         if not tokens or line.lstrip().startswith(("/*", "(void)")):
             continue
-        if re.match(r"\s*(store|edlanes_|\w+ \+=)", line) and rng.random() < 0.25:
+        if re.match(r"\s*(store|(return )?edlanes_|stack_low = |\w+ \+=)", line) and rng.random() < 0.25:
             new = ""
         else:
             token = rng.choice(tokens)
@@ -118,3 +120,4 @@ def edit_routine(text, rng):
             new = line[: start + token.start()] + other + line[start + token.end() :]
         if new != line:
             return "\n".join([*lines[:index], new, *lines[index + 1 :]]), f"{index}: {line.strip()} -> {new.strip()}"
+    raise AssertionError(f"no edit changes this routine:\n{text}")

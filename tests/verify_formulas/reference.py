@@ -12,6 +12,7 @@ from ..harness.targets import NATIVE_BACKENDS
 
 SAME, ERROR, DIFFERS = "same results", "an error status", "OTHER RESULTS"
 _FAULT = 3  # reference.c's exit status if the library gave an error
+_ROUTINE = "(?:void|uintptr_t) edlanes_"
 _CC = "cc", "-static", "-no-pie", *LIBRARY_INCLUDES, f"-I{ROOT / 'tests/programs'}"
 
 
@@ -64,11 +65,9 @@ class Reference:
     @cached_property
     def _printed(self):
         """The backend's C with every routine weak, so that one can be replaced alone. And what that one must follow."""
-        text = re.sub(r"(?m)^static (?=void edlanes_)", "", (GENERATED / f"edlanes_{self.backend}.c").read_text())
-        heads = re.findall(r"(?m)^(void edlanes_.*) \{$", text)
-        (source := self.folder / "weak.c").write_text(
-            re.sub(r"(?m)^void edlanes_", r"__attribute__((weak)) \g<0>", text)
-        )
+        text = re.sub(rf"(?m)^static (?={_ROUTINE})", "", (GENERATED / f"edlanes_{self.backend}.c").read_text())
+        heads = re.findall(rf"(?m)^({_ROUTINE}.*) \{{$", text)
+        (source := self.folder / "weak.c").write_text(re.sub(rf"(?m)^{_ROUTINE}", r"__attribute__((weak)) \g<0>", text))
         start = re.sub(r"(?m)^#ifdef EDLANES_HAS_\w+$", "", text[: text.index(heads[0])])
         return self._compile(source, "-Og"), start + "".join(f"{head};\n" for head in heads)
 

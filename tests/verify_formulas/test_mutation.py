@@ -1,12 +1,13 @@
 """A seeded sample of mutants. `make test-mutants` draws thousands."""
 
+import random
 import re
 from functools import cache
 
 import pytest
 
 from ..harness.targets import IS_X86_64
-from .mutants import NOP, Patch
+from .mutants import NOP, Patch, edit_routine
 from .mutation import REJECTED, draw, mutator_of
 from .reference import DIFFERS, SAME
 
@@ -23,6 +24,12 @@ def test_no_mutant_that_changes_a_result_is_accepted(mutators, part, count):
     drawn = [draw(mutators(part), part, "sample", number) for number in range(count)]
     assert [each for each in drawn if each[-1] == DIFFERS] == []
     assert sum(outcome == REJECTED for *_, outcome in drawn) > count / 2
+
+
+def test_every_routine_in_c_has_a_mutant(mutators):
+    mutator = mutators("portable64")
+    for source in map(mutator.source_of, mutator.routines):
+        assert edit_routine(source, random.Random(0))[0] != source
 
 
 def test_assembly_is_rejected_for_its_edit_alone_and_running_tells_the_difference(mutators):
