@@ -4,62 +4,56 @@
 #include "call.h"
 #include "edlanes_dispatch.h"
 
-#if defined(EDLANES_X448_BYTES) || defined(EDLANES_ECDH_BYTES)
-#include "edlanes_sign.h"
-#include "edlanes_verify.h"
+static _Thread_local edlanes_choice chosen;
 
+/* This stands in for the bundle's edlanes_choice.c, so that the public functions run on the call's backend. */
+edlanes_choice edlanes_default_choice(void) { return chosen; }
+
+static void choose(const bench_call *call) { chosen = edlanes_choose(call->backend, NULL); }
+
+#if defined(EDLANES_X448_BYTES) || defined(EDLANES_ECDH_BYTES)
 enum { MOST_MESSAGES = 256 };
 
 #ifdef EDLANES_ECDH_BYTES
-#include "edlanes_ecdh.h"
-#include "edlanes_protocol.h"
-
-static const edlanes_texts TEXTS = {EDLANES_NONCE_FRAMING, EDLANES_CHALLENGE_FRAMING};
-#define SIGN_WITH(kernels, ...) edlanes_sign_with(kernels, &TEXTS, __VA_ARGS__)
-
 void bench_verify(bench_call *call) {
-    edlanes_verify_with(edlanes_choose(call->backend, NULL).kernels, &TEXTS.challenge, call->columns[0], call->count,
-                        call->out);
+    choose(call);
+    edlanes_verify_many(call->columns[0], call->count, call->out);
 }
 
 void bench_ecdh(bench_call *call) {
-    edlanes_ecdh_with(edlanes_choose(call->backend, NULL).kernels, call->columns[0], call->columns[1], call->count,
-                      call->out);
+    choose(call);
+    edlanes_ecdh_many(call->columns[0], call->columns[1], call->count, call->out);
 }
 #else
-#include "edlanes_x448.h"
-
-#define SIGN_WITH edlanes_sign_with
-
 void bench_verify(bench_call *call) {
-    edlanes_verify_with(edlanes_choose(call->backend, NULL), (edlanes_rule)call->rule, call->columns[0], call->count,
-                        call->out);
+    choose(call);
+    edlanes_verify_many((edlanes_rule)call->rule, call->columns[0], call->count, call->out);
 }
 
 void bench_x448(bench_call *call) {
-    edlanes_x448_with(edlanes_choose(call->backend, NULL).kernels, call->columns[0], call->columns[1], call->count,
-                      call->out);
+    choose(call);
+    edlanes_x448_many(call->columns[0], call->columns[1], call->count, call->out);
 }
 #endif
 
 void bench_sign(bench_call *call) {
     const uint8_t *messages[MOST_MESSAGES];
     size_t lengths[MOST_MESSAGES];
-    const size_t count = edlanes_smaller(call->count, MOST_MESSAGES);
+    const size_t count = call->count < MOST_MESSAGES ? call->count : MOST_MESSAGES;
     for (size_t index = 0; index < count; index++) {
         messages[index] = bench_cell(call, 1, index, BENCH_MESSAGE_BYTES);
         lengths[index] = BENCH_MESSAGE_BYTES;
     }
-    SIGN_WITH(edlanes_choose(call->backend, NULL).kernels, call->columns[0], 0, messages, lengths, count, call->out);
+    choose(call);
+    edlanes_sign_many(call->columns[0], messages, lengths, count, call->out);
 }
 #else
-#include "edlanes_dsm.h"
-
 enum { MOST_POINTS = 256 };
 
 void bench_dsm(bench_call *call) {
     uint8_t valid[MOST_POINTS];
-    edlanes_dsm_with(edlanes_choose(call->backend, NULL), call->columns[0], call->columns[1], call->columns[2],
+    choose(call);
+    edlanes_dsm_many(call->columns[0], call->columns[1], call->columns[2],
                      call->count < MOST_POINTS ? call->count : MOST_POINTS, call->out, valid);
 }
 #endif

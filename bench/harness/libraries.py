@@ -88,7 +88,8 @@ def curve_bundle(curve: str) -> CDLL:
     folder = OUT / f"curve-{Path(curve).name}"
     advice = f"remove {folder} and try again"
     _run([Path(sys.executable).with_name("edlanes"), "bundle", "--out", folder, "--curve", curve], advice)
-    sources: list[str | Path] = ["-iquote", folder, "-Wl,-Bsymbolic", *sorted(folder.glob("*.[cS]"))]
+    files = [path for path in sorted(folder.glob("*.[cS]")) if path.name != "edlanes_choice.c"]  # see curve_calls.c
+    sources: list[str | Path] = ["-iquote", folder, "-Wl,-Bsymbolic", *files]
     return _compile("curve_calls", sources, advice, suffix=f"-{folder.name}")
 
 
