@@ -364,6 +364,7 @@ edlanes_ed25519_avx2_encode:
 	.hidden edlanes_ed25519_avx2_hash_blocks
 	.type edlanes_ed25519_avx2_hash_blocks, @function
 edlanes_ed25519_avx2_hash_blocks:
+	.set .L_stack_bottom, -2880
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -374,7 +375,7 @@ edlanes_ed25519_avx2_hash_blocks:
 	and $-64,%rsp
 	call edlanes_avx2_sha512_blocks			/* state = SHA-512's compression of state and blocks */
 	vzeroupper
-	lea -2880(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -393,6 +394,7 @@ edlanes_ed25519_avx2_hash_blocks:
 	.hidden edlanes_ed25519_avx2_reduce_digests
 	.type edlanes_ed25519_avx2_reduce_digests, @function
 edlanes_ed25519_avx2_reduce_digests:
+	.set .L_stack_bottom, -704
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -403,7 +405,7 @@ edlanes_ed25519_avx2_reduce_digests:
 	and $-64,%rsp
 	call edlanes_avx2_reduce_digests		/* out = digests mod l */
 	vzeroupper
-	lea -704(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -674,6 +676,7 @@ edlanes_ed25519_avx2_verify_one:
 	.hidden edlanes_ed25519_avx2_open_batch
 	.type edlanes_ed25519_avx2_open_batch, @function
 edlanes_ed25519_avx2_open_batch:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -684,7 +687,7 @@ edlanes_ed25519_avx2_open_batch:
 	and $-64,%rsp
 	call edlanes_avx2_open_batch			/* product = 1 */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -703,6 +706,7 @@ edlanes_ed25519_avx2_open_batch:
 	.hidden edlanes_ed25519_avx2_invert_batch
 	.type edlanes_ed25519_avx2_invert_batch, @function
 edlanes_ed25519_avx2_invert_batch:
+	.set .L_stack_bottom, -1472
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -713,7 +717,7 @@ edlanes_ed25519_avx2_invert_batch:
 	and $-64,%rsp
 	call edlanes_avx2_invert_batch			/* product = 1/product */
 	vzeroupper
-	lea -1472(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -732,6 +736,7 @@ edlanes_ed25519_avx2_invert_batch:
 	.hidden edlanes_ed25519_avx2_offer_product
 	.type edlanes_ed25519_avx2_offer_product, @function
 edlanes_ed25519_avx2_offer_product:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -742,7 +747,7 @@ edlanes_ed25519_avx2_offer_product:
 	and $-64,%rsp
 	call edlanes_avx2_offer_product			/* bytes = the least residue of product */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -761,6 +766,7 @@ edlanes_ed25519_avx2_offer_product:
 	.hidden edlanes_ed25519_avx2_propose_inverse
 	.type edlanes_ed25519_avx2_propose_inverse, @function
 edlanes_ed25519_avx2_propose_inverse:
+	.set .L_stack_bottom, -1536
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -771,7 +777,7 @@ edlanes_ed25519_avx2_propose_inverse:
 	and $-64,%rsp
 	call edlanes_avx2_propose_inverse		/* out = a proposal of 1/a, in the first lane */
 	vzeroupper
-	lea -1536(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -790,6 +796,7 @@ edlanes_ed25519_avx2_propose_inverse:
 	.hidden edlanes_ed25519_avx2_accept_inverse
 	.type edlanes_ed25519_avx2_accept_inverse, @function
 edlanes_ed25519_avx2_accept_inverse:
+	.set .L_stack_bottom, -832
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -800,7 +807,7 @@ edlanes_ed25519_avx2_accept_inverse:
 	and $-64,%rsp
 	call edlanes_avx2_accept_inverse		/* right = whether bytes is 1/product, and product = bytes */
 	vzeroupper
-	lea -832(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -819,6 +826,7 @@ edlanes_ed25519_avx2_accept_inverse:
 	.hidden edlanes_ed25519_avx2_finish_point
 	.type edlanes_ed25519_avx2_finish_point, @function
 edlanes_ed25519_avx2_finish_point:
+	.set .L_stack_bottom, -1152
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -829,7 +837,7 @@ edlanes_ed25519_avx2_finish_point:
 	and $-64,%rsp
 	call edlanes_avx2_finish_point			/* bytes = the encoding of pending, with its 1/z taken from product */
 	vzeroupper
-	lea -1152(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1016,6 +1024,7 @@ edlanes_ed25519_avx2_verify_decoded:
 	.hidden edlanes_ed25519_avx2_open_sum
 	.type edlanes_ed25519_avx2_open_sum, @function
 edlanes_ed25519_avx2_open_sum:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1026,7 +1035,7 @@ edlanes_ed25519_avx2_open_sum:
 	and $-64,%rsp
 	call edlanes_avx2_open_sum			/* sum.total = the neutral point, sum.s = 0 */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1045,6 +1054,7 @@ edlanes_ed25519_avx2_open_sum:
 	.hidden edlanes_ed25519_avx2_double_sum
 	.type edlanes_ed25519_avx2_double_sum, @function
 edlanes_ed25519_avx2_double_sum:
+	.set .L_stack_bottom, -1920
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1055,7 +1065,7 @@ edlanes_ed25519_avx2_double_sum:
 	and $-64,%rsp
 	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
 	vzeroupper
-	lea -1920(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1466,6 +1476,7 @@ edlanes_ed25519_avx2_in_subgroup:
 	.hidden edlanes_ed25519_avx2_wipe_registers
 	.type edlanes_ed25519_avx2_wipe_registers, @function
 edlanes_ed25519_avx2_wipe_registers:
+	.set .L_stack_bottom, -8
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1476,7 +1487,7 @@ edlanes_ed25519_avx2_wipe_registers:
 	and $-64,%rsp
 	call edlanes_avx2_wipe_registers		/* every vector register = 0 */
 	vzeroupper
-	lea -8(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1495,6 +1506,7 @@ edlanes_ed25519_avx2_wipe_registers:
 	.hidden edlanes_ed25519_avx2_start_point
 	.type edlanes_ed25519_avx2_start_point, @function
 edlanes_ed25519_avx2_start_point:
+	.set .L_stack_bottom, -6272
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1505,7 +1517,7 @@ edlanes_ed25519_avx2_start_point:
 	and $-64,%rsp
 	call edlanes_avx2_start_point			/* pending = s*B, and product takes in its z */
 	vzeroupper
-	lea -6272(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1524,6 +1536,7 @@ edlanes_ed25519_avx2_start_point:
 	.hidden edlanes_ed25519_avx2_start_point_alone
 	.type edlanes_ed25519_avx2_start_point_alone, @function
 edlanes_ed25519_avx2_start_point_alone:
+	.set .L_stack_bottom, -6528
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1534,7 +1547,7 @@ edlanes_ed25519_avx2_start_point_alone:
 	and $-64,%rsp
 	call edlanes_avx2_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
 	vzeroupper
-	lea -6528(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1553,6 +1566,7 @@ edlanes_ed25519_avx2_start_point_alone:
 	.hidden edlanes_ed25519_avx2_respond
 	.type edlanes_ed25519_avx2_respond, @function
 edlanes_ed25519_avx2_respond:
+	.set .L_stack_bottom, -1792
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1563,7 +1577,7 @@ edlanes_ed25519_avx2_respond:
 	and $-64,%rsp
 	call edlanes_avx2_respond			/* out = h*a + r mod l */
 	vzeroupper
-	lea -1792(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1582,6 +1596,7 @@ edlanes_ed25519_avx2_respond:
 	.hidden edlanes_ed25519_avx2_start_ladder
 	.type edlanes_ed25519_avx2_start_ladder, @function
 edlanes_ed25519_avx2_start_ladder:
+	.set .L_stack_bottom, -5760
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1592,7 +1607,7 @@ edlanes_ed25519_avx2_start_ladder:
 	and $-64,%rsp
 	call edlanes_avx2_start_ladder			/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
 	vzeroupper
-	lea -5760(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1611,6 +1626,7 @@ edlanes_ed25519_avx2_start_ladder:
 	.hidden edlanes_ed25519_avx2_start_ladder_key
 	.type edlanes_ed25519_avx2_start_ladder_key, @function
 edlanes_ed25519_avx2_start_ladder_key:
+	.set .L_stack_bottom, -6528
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1621,7 +1637,7 @@ edlanes_ed25519_avx2_start_ladder_key:
 	and $-64,%rsp
 	call edlanes_avx2_start_ladder_key		/* pending = the u of s*B as y/z, and product takes in its z */
 	vzeroupper
-	lea -6528(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1640,6 +1656,7 @@ edlanes_ed25519_avx2_start_ladder_key:
 	.hidden edlanes_ed25519_avx2_finish_ratio
 	.type edlanes_ed25519_avx2_finish_ratio, @function
 edlanes_ed25519_avx2_finish_ratio:
+	.set .L_stack_bottom, -448
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1650,7 +1667,7 @@ edlanes_ed25519_avx2_finish_ratio:
 	and $-64,%rsp
 	call edlanes_avx2_finish_ratio			/* bytes = pending's y/z, with 1/z taken from product */
 	vzeroupper
-	lea -448(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1669,6 +1686,7 @@ edlanes_ed25519_avx2_finish_ratio:
 	.hidden edlanes_ed25519_avx2_start_ladder_alone
 	.type edlanes_ed25519_avx2_start_ladder_alone, @function
 edlanes_ed25519_avx2_start_ladder_alone:
+	.set .L_stack_bottom, -3072
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1679,7 +1697,7 @@ edlanes_ed25519_avx2_start_ladder_alone:
 	and $-64,%rsp
 	call edlanes_avx2_start_ladder_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
 	vzeroupper
-	lea -3072(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1698,6 +1716,7 @@ edlanes_ed25519_avx2_start_ladder_alone:
 	.hidden edlanes_ed25519_avx2_start_ladder_key_alone
 	.type edlanes_ed25519_avx2_start_ladder_key_alone, @function
 edlanes_ed25519_avx2_start_ladder_key_alone:
+	.set .L_stack_bottom, -6784
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1708,7 +1727,7 @@ edlanes_ed25519_avx2_start_ladder_key_alone:
 	and $-64,%rsp
 	call edlanes_avx2_start_ladder_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
 	vzeroupper
-	lea -6784(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1727,6 +1746,7 @@ edlanes_ed25519_avx2_start_ladder_key_alone:
 	.hidden edlanes_ed25519_avx2_secret_term
 	.type edlanes_ed25519_avx2_secret_term, @function
 edlanes_ed25519_avx2_secret_term:
+	.set .L_stack_bottom, -4480
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1737,7 +1757,7 @@ edlanes_ed25519_avx2_secret_term:
 	and $-64,%rsp
 	call edlanes_avx2_secret_term			/* term = the multiples of a and the digits of coefficient */
 	vzeroupper
-	lea -4480(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1756,6 +1776,7 @@ edlanes_ed25519_avx2_secret_term:
 	.hidden edlanes_ed25519_avx2_secret_add
 	.type edlanes_ed25519_avx2_secret_add, @function
 edlanes_ed25519_avx2_secret_add:
+	.set .L_stack_bottom, -4096
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1766,7 +1787,7 @@ edlanes_ed25519_avx2_secret_add:
 	and $-64,%rsp
 	call edlanes_avx2_secret_add			/* total += the next digit of term times its point, reading every multiple */
 	vzeroupper
-	lea -4096(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1785,6 +1806,7 @@ edlanes_ed25519_avx2_secret_add:
 	.hidden edlanes_ed25519_avx2_add_part
 	.type edlanes_ed25519_avx2_add_part, @function
 edlanes_ed25519_avx2_add_part:
+	.set .L_stack_bottom, -2880
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1795,7 +1817,7 @@ edlanes_ed25519_avx2_add_part:
 	and $-64,%rsp
 	call edlanes_avx2_add_part			/* total += part */
 	vzeroupper
-	lea -2880(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1814,6 +1836,7 @@ edlanes_ed25519_avx2_add_part:
 	.hidden edlanes_ed25519_avx2_subtract_part
 	.type edlanes_ed25519_avx2_subtract_part, @function
 edlanes_ed25519_avx2_subtract_part:
+	.set .L_stack_bottom, -3456
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1824,7 +1847,7 @@ edlanes_ed25519_avx2_subtract_part:
 	and $-64,%rsp
 	call edlanes_avx2_subtract_part			/* total -= part */
 	vzeroupper
-	lea -3456(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1843,6 +1866,7 @@ edlanes_ed25519_avx2_subtract_part:
 	.hidden edlanes_ed25519_avx2_lift_pair
 	.type edlanes_ed25519_avx2_lift_pair, @function
 edlanes_ed25519_avx2_lift_pair:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1853,7 +1877,7 @@ edlanes_ed25519_avx2_lift_pair:
 	and $-64,%rsp
 	call edlanes_avx2_lift_pair			/* points = pair, as running sums */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1872,6 +1896,7 @@ edlanes_ed25519_avx2_lift_pair:
 	.hidden edlanes_ed25519_avx2_project_total
 	.type edlanes_ed25519_avx2_project_total, @function
 edlanes_ed25519_avx2_project_total:
+	.set .L_stack_bottom, -192
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1882,7 +1907,7 @@ edlanes_ed25519_avx2_project_total:
 	and $-64,%rsp
 	call edlanes_avx2_project_total			/* point = total, over one denominator */
 	vzeroupper
-	lea -192(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1901,6 +1926,7 @@ edlanes_ed25519_avx2_project_total:
 	.hidden edlanes_ed25519_avx2_fold_lanes
 	.type edlanes_ed25519_avx2_fold_lanes, @function
 edlanes_ed25519_avx2_fold_lanes:
+	.set .L_stack_bottom, -6592
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1911,7 +1937,7 @@ edlanes_ed25519_avx2_fold_lanes:
 	and $-64,%rsp
 	call edlanes_avx2_fold_lanes			/* point = the sum of the lanes of total */
 	vzeroupper
-	lea -6592(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1958,6 +1984,7 @@ edlanes_ed25519_avx2_fold_buckets:
 	.hidden edlanes_ed25519_avx2_decode_edwards
 	.type edlanes_ed25519_avx2_decode_edwards, @function
 edlanes_ed25519_avx2_decode_edwards:
+	.set .L_stack_bottom, -6016
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1968,7 +1995,7 @@ edlanes_ed25519_avx2_decode_edwards:
 	and $-64,%rsp
 	call edlanes_avx2_decode_edwards		/* pair = the two points that bytes encodes, valid = whether each is canonical and on the curve */
 	vzeroupper
-	lea -6016(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1987,6 +2014,7 @@ edlanes_ed25519_avx2_decode_edwards:
 	.hidden edlanes_ed25519_avx2_encode_edwards
 	.type edlanes_ed25519_avx2_encode_edwards, @function
 edlanes_ed25519_avx2_encode_edwards:
+	.set .L_stack_bottom, -1792
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1997,7 +2025,7 @@ edlanes_ed25519_avx2_encode_edwards:
 	and $-64,%rsp
 	call edlanes_avx2_encode_edwards		/* bytes = the encoding of point */
 	vzeroupper
-	lea -1792(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2016,6 +2044,7 @@ edlanes_ed25519_avx2_encode_edwards:
 	.hidden edlanes_ed25519_avx2_validate_edwards
 	.type edlanes_ed25519_avx2_validate_edwards, @function
 edlanes_ed25519_avx2_validate_edwards:
+	.set .L_stack_bottom, -9152
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2026,7 +2055,7 @@ edlanes_ed25519_avx2_validate_edwards:
 	and $-64,%rsp
 	call edlanes_avx2_validate_edwards		/* valid = whether each of pair is canonical and has order l */
 	vzeroupper
-	lea -9152(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2045,6 +2074,7 @@ edlanes_ed25519_avx2_validate_edwards:
 	.hidden edlanes_ed25519_avx2_montgomery_u
 	.type edlanes_ed25519_avx2_montgomery_u, @function
 edlanes_ed25519_avx2_montgomery_u:
+	.set .L_stack_bottom, -2304
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2055,7 +2085,7 @@ edlanes_ed25519_avx2_montgomery_u:
 	and $-64,%rsp
 	call edlanes_avx2_montgomery_u			/* bytes = the u of the point that encodings holds */
 	vzeroupper
-	lea -2304(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2074,6 +2104,7 @@ edlanes_ed25519_avx2_montgomery_u:
 	.hidden edlanes_ed25519_avx2_decode_ristretto
 	.type edlanes_ed25519_avx2_decode_ristretto, @function
 edlanes_ed25519_avx2_decode_ristretto:
+	.set .L_stack_bottom, -7744
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2084,7 +2115,7 @@ edlanes_ed25519_avx2_decode_ristretto:
 	and $-64,%rsp
 	call edlanes_avx2_decode_ristretto		/* pair = the two elements that bytes encodes, valid = whether each is one */
 	vzeroupper
-	lea -7744(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2103,6 +2134,7 @@ edlanes_ed25519_avx2_decode_ristretto:
 	.hidden edlanes_ed25519_avx2_encode_ristretto
 	.type edlanes_ed25519_avx2_encode_ristretto, @function
 edlanes_ed25519_avx2_encode_ristretto:
+	.set .L_stack_bottom, -4800
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2113,7 +2145,7 @@ edlanes_ed25519_avx2_encode_ristretto:
 	and $-64,%rsp
 	call edlanes_avx2_encode_ristretto		/* bytes = the ristretto encoding of point */
 	vzeroupper
-	lea -4800(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2132,6 +2164,7 @@ edlanes_ed25519_avx2_encode_ristretto:
 	.hidden edlanes_ed25519_avx2_map_ristretto
 	.type edlanes_ed25519_avx2_map_ristretto, @function
 edlanes_ed25519_avx2_map_ristretto:
+	.set .L_stack_bottom, -8192
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2142,7 +2175,7 @@ edlanes_ed25519_avx2_map_ristretto:
 	and $-64,%rsp
 	call edlanes_avx2_map_ristretto			/* points = what RFC 9496's MAP gives for the two numbers in bytes */
 	vzeroupper
-	lea -8192(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8

@@ -439,6 +439,7 @@ edlanes_ed25519_avx2_encode:
 	section .text.edlanes_ed25519_avx2_hash_blocks progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_hash_blocks:function hidden (edlanes_ed25519_avx2_hash_blocks.end - edlanes_ed25519_avx2_hash_blocks)
 edlanes_ed25519_avx2_hash_blocks:
+	.stack_bottom equ -2880
 	endbr64
 	push rbp
 .U0:
@@ -447,7 +448,7 @@ edlanes_ed25519_avx2_hash_blocks:
 	and rsp,-64
 	call edlanes_avx2_sha512_blocks			; state = SHA-512's compression of state and blocks
 	vzeroupper
-	lea rax,[rsp-2880]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -474,6 +475,7 @@ edlanes_ed25519_avx2_hash_blocks:
 	section .text.edlanes_ed25519_avx2_reduce_digests progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_reduce_digests:function hidden (edlanes_ed25519_avx2_reduce_digests.end - edlanes_ed25519_avx2_reduce_digests)
 edlanes_ed25519_avx2_reduce_digests:
+	.stack_bottom equ -704
 	endbr64
 	push rbp
 .U0:
@@ -482,7 +484,7 @@ edlanes_ed25519_avx2_reduce_digests:
 	and rsp,-64
 	call edlanes_avx2_reduce_digests		; out = digests mod l
 	vzeroupper
-	lea rax,[rsp-704]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -815,6 +817,7 @@ edlanes_ed25519_avx2_verify_one:
 	section .text.edlanes_ed25519_avx2_open_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_open_batch:function hidden (edlanes_ed25519_avx2_open_batch.end - edlanes_ed25519_avx2_open_batch)
 edlanes_ed25519_avx2_open_batch:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -823,7 +826,7 @@ edlanes_ed25519_avx2_open_batch:
 	and rsp,-64
 	call edlanes_avx2_open_batch			; product = 1
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -850,6 +853,7 @@ edlanes_ed25519_avx2_open_batch:
 	section .text.edlanes_ed25519_avx2_invert_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_invert_batch:function hidden (edlanes_ed25519_avx2_invert_batch.end - edlanes_ed25519_avx2_invert_batch)
 edlanes_ed25519_avx2_invert_batch:
+	.stack_bottom equ -1472
 	endbr64
 	push rbp
 .U0:
@@ -858,7 +862,7 @@ edlanes_ed25519_avx2_invert_batch:
 	and rsp,-64
 	call edlanes_avx2_invert_batch			; product = 1/product
 	vzeroupper
-	lea rax,[rsp-1472]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -885,6 +889,7 @@ edlanes_ed25519_avx2_invert_batch:
 	section .text.edlanes_ed25519_avx2_offer_product progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_offer_product:function hidden (edlanes_ed25519_avx2_offer_product.end - edlanes_ed25519_avx2_offer_product)
 edlanes_ed25519_avx2_offer_product:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -893,7 +898,7 @@ edlanes_ed25519_avx2_offer_product:
 	and rsp,-64
 	call edlanes_avx2_offer_product			; bytes = the least residue of product
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -920,6 +925,7 @@ edlanes_ed25519_avx2_offer_product:
 	section .text.edlanes_ed25519_avx2_propose_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_propose_inverse:function hidden (edlanes_ed25519_avx2_propose_inverse.end - edlanes_ed25519_avx2_propose_inverse)
 edlanes_ed25519_avx2_propose_inverse:
+	.stack_bottom equ -1536
 	endbr64
 	push rbp
 .U0:
@@ -928,7 +934,7 @@ edlanes_ed25519_avx2_propose_inverse:
 	and rsp,-64
 	call edlanes_avx2_propose_inverse		; out = a proposal of 1/a, in the first lane
 	vzeroupper
-	lea rax,[rsp-1536]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -955,6 +961,7 @@ edlanes_ed25519_avx2_propose_inverse:
 	section .text.edlanes_ed25519_avx2_accept_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_accept_inverse:function hidden (edlanes_ed25519_avx2_accept_inverse.end - edlanes_ed25519_avx2_accept_inverse)
 edlanes_ed25519_avx2_accept_inverse:
+	.stack_bottom equ -832
 	endbr64
 	push rbp
 .U0:
@@ -963,7 +970,7 @@ edlanes_ed25519_avx2_accept_inverse:
 	and rsp,-64
 	call edlanes_avx2_accept_inverse		; right = whether bytes is 1/product, and product = bytes
 	vzeroupper
-	lea rax,[rsp-832]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -990,6 +997,7 @@ edlanes_ed25519_avx2_accept_inverse:
 	section .text.edlanes_ed25519_avx2_finish_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_finish_point:function hidden (edlanes_ed25519_avx2_finish_point.end - edlanes_ed25519_avx2_finish_point)
 edlanes_ed25519_avx2_finish_point:
+	.stack_bottom equ -1152
 	endbr64
 	push rbp
 .U0:
@@ -998,7 +1006,7 @@ edlanes_ed25519_avx2_finish_point:
 	and rsp,-64
 	call edlanes_avx2_finish_point			; bytes = the encoding of pending, with its 1/z taken from product
 	vzeroupper
-	lea rax,[rsp-1152]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1229,6 +1237,7 @@ edlanes_ed25519_avx2_verify_decoded:
 	section .text.edlanes_ed25519_avx2_open_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_open_sum:function hidden (edlanes_ed25519_avx2_open_sum.end - edlanes_ed25519_avx2_open_sum)
 edlanes_ed25519_avx2_open_sum:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -1237,7 +1246,7 @@ edlanes_ed25519_avx2_open_sum:
 	and rsp,-64
 	call edlanes_avx2_open_sum			; sum.total = the neutral point, sum.s = 0
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1264,6 +1273,7 @@ edlanes_ed25519_avx2_open_sum:
 	section .text.edlanes_ed25519_avx2_double_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_double_sum:function hidden (edlanes_ed25519_avx2_double_sum.end - edlanes_ed25519_avx2_double_sum)
 edlanes_ed25519_avx2_double_sum:
+	.stack_bottom equ -1920
 	endbr64
 	push rbp
 .U0:
@@ -1272,7 +1282,7 @@ edlanes_ed25519_avx2_double_sum:
 	and rsp,-64
 	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
 	vzeroupper
-	lea rax,[rsp-1920]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1775,6 +1785,7 @@ edlanes_ed25519_avx2_in_subgroup:
 	section .text.edlanes_ed25519_avx2_wipe_registers progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_wipe_registers:function hidden (edlanes_ed25519_avx2_wipe_registers.end - edlanes_ed25519_avx2_wipe_registers)
 edlanes_ed25519_avx2_wipe_registers:
+	.stack_bottom equ -8
 	endbr64
 	push rbp
 .U0:
@@ -1783,7 +1794,7 @@ edlanes_ed25519_avx2_wipe_registers:
 	and rsp,-64
 	call edlanes_avx2_wipe_registers		; every vector register = 0
 	vzeroupper
-	lea rax,[rsp-8]					; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1810,6 +1821,7 @@ edlanes_ed25519_avx2_wipe_registers:
 	section .text.edlanes_ed25519_avx2_start_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_start_point:function hidden (edlanes_ed25519_avx2_start_point.end - edlanes_ed25519_avx2_start_point)
 edlanes_ed25519_avx2_start_point:
+	.stack_bottom equ -6272
 	endbr64
 	push rbp
 .U0:
@@ -1818,7 +1830,7 @@ edlanes_ed25519_avx2_start_point:
 	and rsp,-64
 	call edlanes_avx2_start_point			; pending = s*B, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-6272]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1845,6 +1857,7 @@ edlanes_ed25519_avx2_start_point:
 	section .text.edlanes_ed25519_avx2_start_point_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_start_point_alone:function hidden (edlanes_ed25519_avx2_start_point_alone.end - edlanes_ed25519_avx2_start_point_alone)
 edlanes_ed25519_avx2_start_point_alone:
+	.stack_bottom equ -6528
 	endbr64
 	push rbp
 .U0:
@@ -1853,7 +1866,7 @@ edlanes_ed25519_avx2_start_point_alone:
 	and rsp,-64
 	call edlanes_avx2_start_point_alone		; pending = s*B in the first lane, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-6528]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1880,6 +1893,7 @@ edlanes_ed25519_avx2_start_point_alone:
 	section .text.edlanes_ed25519_avx2_respond progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_respond:function hidden (edlanes_ed25519_avx2_respond.end - edlanes_ed25519_avx2_respond)
 edlanes_ed25519_avx2_respond:
+	.stack_bottom equ -1792
 	endbr64
 	push rbp
 .U0:
@@ -1888,7 +1902,7 @@ edlanes_ed25519_avx2_respond:
 	and rsp,-64
 	call edlanes_avx2_respond			; out = h*a + r mod l
 	vzeroupper
-	lea rax,[rsp-1792]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1915,6 +1929,7 @@ edlanes_ed25519_avx2_respond:
 	section .text.edlanes_ed25519_avx2_start_ladder progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_start_ladder:function hidden (edlanes_ed25519_avx2_start_ladder.end - edlanes_ed25519_avx2_start_ladder)
 edlanes_ed25519_avx2_start_ladder:
+	.stack_bottom equ -5760
 	endbr64
 	push rbp
 .U0:
@@ -1923,7 +1938,7 @@ edlanes_ed25519_avx2_start_ladder:
 	and rsp,-64
 	call edlanes_avx2_start_ladder			; pending = the u of s*P as y/z, where P has u, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-5760]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1950,6 +1965,7 @@ edlanes_ed25519_avx2_start_ladder:
 	section .text.edlanes_ed25519_avx2_start_ladder_key progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_start_ladder_key:function hidden (edlanes_ed25519_avx2_start_ladder_key.end - edlanes_ed25519_avx2_start_ladder_key)
 edlanes_ed25519_avx2_start_ladder_key:
+	.stack_bottom equ -6528
 	endbr64
 	push rbp
 .U0:
@@ -1958,7 +1974,7 @@ edlanes_ed25519_avx2_start_ladder_key:
 	and rsp,-64
 	call edlanes_avx2_start_ladder_key		; pending = the u of s*B as y/z, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-6528]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1985,6 +2001,7 @@ edlanes_ed25519_avx2_start_ladder_key:
 	section .text.edlanes_ed25519_avx2_finish_ratio progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_finish_ratio:function hidden (edlanes_ed25519_avx2_finish_ratio.end - edlanes_ed25519_avx2_finish_ratio)
 edlanes_ed25519_avx2_finish_ratio:
+	.stack_bottom equ -448
 	endbr64
 	push rbp
 .U0:
@@ -1993,7 +2010,7 @@ edlanes_ed25519_avx2_finish_ratio:
 	and rsp,-64
 	call edlanes_avx2_finish_ratio			; bytes = pending's y/z, with 1/z taken from product
 	vzeroupper
-	lea rax,[rsp-448]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2020,6 +2037,7 @@ edlanes_ed25519_avx2_finish_ratio:
 	section .text.edlanes_ed25519_avx2_start_ladder_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_start_ladder_alone:function hidden (edlanes_ed25519_avx2_start_ladder_alone.end - edlanes_ed25519_avx2_start_ladder_alone)
 edlanes_ed25519_avx2_start_ladder_alone:
+	.stack_bottom equ -3072
 	endbr64
 	push rbp
 .U0:
@@ -2028,7 +2046,7 @@ edlanes_ed25519_avx2_start_ladder_alone:
 	and rsp,-64
 	call edlanes_avx2_start_ladder_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-3072]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2055,6 +2073,7 @@ edlanes_ed25519_avx2_start_ladder_alone:
 	section .text.edlanes_ed25519_avx2_start_ladder_key_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_start_ladder_key_alone:function hidden (edlanes_ed25519_avx2_start_ladder_key_alone.end - edlanes_ed25519_avx2_start_ladder_key_alone)
 edlanes_ed25519_avx2_start_ladder_key_alone:
+	.stack_bottom equ -6784
 	endbr64
 	push rbp
 .U0:
@@ -2063,7 +2082,7 @@ edlanes_ed25519_avx2_start_ladder_key_alone:
 	and rsp,-64
 	call edlanes_avx2_start_ladder_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-6784]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2090,6 +2109,7 @@ edlanes_ed25519_avx2_start_ladder_key_alone:
 	section .text.edlanes_ed25519_avx2_secret_term progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_secret_term:function hidden (edlanes_ed25519_avx2_secret_term.end - edlanes_ed25519_avx2_secret_term)
 edlanes_ed25519_avx2_secret_term:
+	.stack_bottom equ -4480
 	endbr64
 	push rbp
 .U0:
@@ -2098,7 +2118,7 @@ edlanes_ed25519_avx2_secret_term:
 	and rsp,-64
 	call edlanes_avx2_secret_term			; term = the multiples of a and the digits of coefficient
 	vzeroupper
-	lea rax,[rsp-4480]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2125,6 +2145,7 @@ edlanes_ed25519_avx2_secret_term:
 	section .text.edlanes_ed25519_avx2_secret_add progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_secret_add:function hidden (edlanes_ed25519_avx2_secret_add.end - edlanes_ed25519_avx2_secret_add)
 edlanes_ed25519_avx2_secret_add:
+	.stack_bottom equ -4096
 	endbr64
 	push rbp
 .U0:
@@ -2133,7 +2154,7 @@ edlanes_ed25519_avx2_secret_add:
 	and rsp,-64
 	call edlanes_avx2_secret_add			; total += the next digit of term times its point, reading every multiple
 	vzeroupper
-	lea rax,[rsp-4096]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2160,6 +2181,7 @@ edlanes_ed25519_avx2_secret_add:
 	section .text.edlanes_ed25519_avx2_add_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_add_part:function hidden (edlanes_ed25519_avx2_add_part.end - edlanes_ed25519_avx2_add_part)
 edlanes_ed25519_avx2_add_part:
+	.stack_bottom equ -2880
 	endbr64
 	push rbp
 .U0:
@@ -2168,7 +2190,7 @@ edlanes_ed25519_avx2_add_part:
 	and rsp,-64
 	call edlanes_avx2_add_part			; total += part
 	vzeroupper
-	lea rax,[rsp-2880]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2195,6 +2217,7 @@ edlanes_ed25519_avx2_add_part:
 	section .text.edlanes_ed25519_avx2_subtract_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_subtract_part:function hidden (edlanes_ed25519_avx2_subtract_part.end - edlanes_ed25519_avx2_subtract_part)
 edlanes_ed25519_avx2_subtract_part:
+	.stack_bottom equ -3456
 	endbr64
 	push rbp
 .U0:
@@ -2203,7 +2226,7 @@ edlanes_ed25519_avx2_subtract_part:
 	and rsp,-64
 	call edlanes_avx2_subtract_part			; total -= part
 	vzeroupper
-	lea rax,[rsp-3456]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2230,6 +2253,7 @@ edlanes_ed25519_avx2_subtract_part:
 	section .text.edlanes_ed25519_avx2_lift_pair progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_lift_pair:function hidden (edlanes_ed25519_avx2_lift_pair.end - edlanes_ed25519_avx2_lift_pair)
 edlanes_ed25519_avx2_lift_pair:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -2238,7 +2262,7 @@ edlanes_ed25519_avx2_lift_pair:
 	and rsp,-64
 	call edlanes_avx2_lift_pair			; points = pair, as running sums
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2265,6 +2289,7 @@ edlanes_ed25519_avx2_lift_pair:
 	section .text.edlanes_ed25519_avx2_project_total progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_project_total:function hidden (edlanes_ed25519_avx2_project_total.end - edlanes_ed25519_avx2_project_total)
 edlanes_ed25519_avx2_project_total:
+	.stack_bottom equ -192
 	endbr64
 	push rbp
 .U0:
@@ -2273,7 +2298,7 @@ edlanes_ed25519_avx2_project_total:
 	and rsp,-64
 	call edlanes_avx2_project_total			; point = total, over one denominator
 	vzeroupper
-	lea rax,[rsp-192]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2300,6 +2325,7 @@ edlanes_ed25519_avx2_project_total:
 	section .text.edlanes_ed25519_avx2_fold_lanes progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_fold_lanes:function hidden (edlanes_ed25519_avx2_fold_lanes.end - edlanes_ed25519_avx2_fold_lanes)
 edlanes_ed25519_avx2_fold_lanes:
+	.stack_bottom equ -6592
 	endbr64
 	push rbp
 .U0:
@@ -2308,7 +2334,7 @@ edlanes_ed25519_avx2_fold_lanes:
 	and rsp,-64
 	call edlanes_avx2_fold_lanes			; point = the sum of the lanes of total
 	vzeroupper
-	lea rax,[rsp-6592]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2369,6 +2395,7 @@ edlanes_ed25519_avx2_fold_buckets:
 	section .text.edlanes_ed25519_avx2_decode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_decode_edwards:function hidden (edlanes_ed25519_avx2_decode_edwards.end - edlanes_ed25519_avx2_decode_edwards)
 edlanes_ed25519_avx2_decode_edwards:
+	.stack_bottom equ -6016
 	endbr64
 	push rbp
 .U0:
@@ -2377,7 +2404,7 @@ edlanes_ed25519_avx2_decode_edwards:
 	and rsp,-64
 	call edlanes_avx2_decode_edwards		; pair = the two points that bytes encodes, valid = whether each is canonical and on the curve
 	vzeroupper
-	lea rax,[rsp-6016]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2404,6 +2431,7 @@ edlanes_ed25519_avx2_decode_edwards:
 	section .text.edlanes_ed25519_avx2_encode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_encode_edwards:function hidden (edlanes_ed25519_avx2_encode_edwards.end - edlanes_ed25519_avx2_encode_edwards)
 edlanes_ed25519_avx2_encode_edwards:
+	.stack_bottom equ -1792
 	endbr64
 	push rbp
 .U0:
@@ -2412,7 +2440,7 @@ edlanes_ed25519_avx2_encode_edwards:
 	and rsp,-64
 	call edlanes_avx2_encode_edwards		; bytes = the encoding of point
 	vzeroupper
-	lea rax,[rsp-1792]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2439,6 +2467,7 @@ edlanes_ed25519_avx2_encode_edwards:
 	section .text.edlanes_ed25519_avx2_validate_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_validate_edwards:function hidden (edlanes_ed25519_avx2_validate_edwards.end - edlanes_ed25519_avx2_validate_edwards)
 edlanes_ed25519_avx2_validate_edwards:
+	.stack_bottom equ -9152
 	endbr64
 	push rbp
 .U0:
@@ -2447,7 +2476,7 @@ edlanes_ed25519_avx2_validate_edwards:
 	and rsp,-64
 	call edlanes_avx2_validate_edwards		; valid = whether each of pair is canonical and has order l
 	vzeroupper
-	lea rax,[rsp-9152]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2474,6 +2503,7 @@ edlanes_ed25519_avx2_validate_edwards:
 	section .text.edlanes_ed25519_avx2_montgomery_u progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_montgomery_u:function hidden (edlanes_ed25519_avx2_montgomery_u.end - edlanes_ed25519_avx2_montgomery_u)
 edlanes_ed25519_avx2_montgomery_u:
+	.stack_bottom equ -2304
 	endbr64
 	push rbp
 .U0:
@@ -2482,7 +2512,7 @@ edlanes_ed25519_avx2_montgomery_u:
 	and rsp,-64
 	call edlanes_avx2_montgomery_u			; bytes = the u of the point that encodings holds
 	vzeroupper
-	lea rax,[rsp-2304]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2509,6 +2539,7 @@ edlanes_ed25519_avx2_montgomery_u:
 	section .text.edlanes_ed25519_avx2_decode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_decode_ristretto:function hidden (edlanes_ed25519_avx2_decode_ristretto.end - edlanes_ed25519_avx2_decode_ristretto)
 edlanes_ed25519_avx2_decode_ristretto:
+	.stack_bottom equ -7744
 	endbr64
 	push rbp
 .U0:
@@ -2517,7 +2548,7 @@ edlanes_ed25519_avx2_decode_ristretto:
 	and rsp,-64
 	call edlanes_avx2_decode_ristretto		; pair = the two elements that bytes encodes, valid = whether each is one
 	vzeroupper
-	lea rax,[rsp-7744]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2544,6 +2575,7 @@ edlanes_ed25519_avx2_decode_ristretto:
 	section .text.edlanes_ed25519_avx2_encode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_encode_ristretto:function hidden (edlanes_ed25519_avx2_encode_ristretto.end - edlanes_ed25519_avx2_encode_ristretto)
 edlanes_ed25519_avx2_encode_ristretto:
+	.stack_bottom equ -4800
 	endbr64
 	push rbp
 .U0:
@@ -2552,7 +2584,7 @@ edlanes_ed25519_avx2_encode_ristretto:
 	and rsp,-64
 	call edlanes_avx2_encode_ristretto		; bytes = the ristretto encoding of point
 	vzeroupper
-	lea rax,[rsp-4800]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2579,6 +2611,7 @@ edlanes_ed25519_avx2_encode_ristretto:
 	section .text.edlanes_ed25519_avx2_map_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_map_ristretto:function hidden (edlanes_ed25519_avx2_map_ristretto.end - edlanes_ed25519_avx2_map_ristretto)
 edlanes_ed25519_avx2_map_ristretto:
+	.stack_bottom equ -8192
 	endbr64
 	push rbp
 .U0:
@@ -2587,7 +2620,7 @@ edlanes_ed25519_avx2_map_ristretto:
 	and rsp,-64
 	call edlanes_avx2_map_ristretto			; points = what RFC 9496's MAP gives for the two numbers in bytes
 	vzeroupper
-	lea rax,[rsp-8192]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:

@@ -367,6 +367,7 @@ edlanes_ed25519_avx512_encode:
 	.hidden edlanes_ed25519_avx512_hash_blocks
 	.type edlanes_ed25519_avx512_hash_blocks, @function
 edlanes_ed25519_avx512_hash_blocks:
+	.set .L_stack_bottom, -5696
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -379,7 +380,7 @@ edlanes_ed25519_avx512_hash_blocks:
 	and $-64,%rsp
 	call edlanes_avx512_sha512_blocks		/* state = SHA-512's compression of state and blocks */
 	vzeroupper
-	lea -5696(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea -8(%rbp),%rsp
 	pop %rbx
 	pop %rbp
@@ -399,6 +400,7 @@ edlanes_ed25519_avx512_hash_blocks:
 	.hidden edlanes_ed25519_avx512_reduce_digests
 	.type edlanes_ed25519_avx512_reduce_digests, @function
 edlanes_ed25519_avx512_reduce_digests:
+	.set .L_stack_bottom, -840
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -409,7 +411,7 @@ edlanes_ed25519_avx512_reduce_digests:
 	and $-64,%rsp
 	call edlanes_avx512_reduce_digests		/* out = digests mod l */
 	vzeroupper
-	lea -840(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -707,6 +709,7 @@ edlanes_ed25519_avx512_verify_one:
 	.hidden edlanes_ed25519_avx512_open_batch
 	.type edlanes_ed25519_avx512_open_batch, @function
 edlanes_ed25519_avx512_open_batch:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -717,7 +720,7 @@ edlanes_ed25519_avx512_open_batch:
 	and $-64,%rsp
 	call edlanes_avx512_open_batch			/* product = 1 */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -736,6 +739,7 @@ edlanes_ed25519_avx512_open_batch:
 	.hidden edlanes_ed25519_avx512_invert_batch
 	.type edlanes_ed25519_avx512_invert_batch, @function
 edlanes_ed25519_avx512_invert_batch:
+	.set .L_stack_bottom, -2560
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -746,7 +750,7 @@ edlanes_ed25519_avx512_invert_batch:
 	and $-64,%rsp
 	call edlanes_avx512_invert_batch		/* product = 1/product */
 	vzeroupper
-	lea -2560(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -765,6 +769,7 @@ edlanes_ed25519_avx512_invert_batch:
 	.hidden edlanes_ed25519_avx512_offer_product
 	.type edlanes_ed25519_avx512_offer_product, @function
 edlanes_ed25519_avx512_offer_product:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -775,7 +780,7 @@ edlanes_ed25519_avx512_offer_product:
 	and $-64,%rsp
 	call edlanes_avx512_offer_product		/* bytes = the least residue of product */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -794,6 +799,7 @@ edlanes_ed25519_avx512_offer_product:
 	.hidden edlanes_ed25519_avx512_propose_inverse
 	.type edlanes_ed25519_avx512_propose_inverse, @function
 edlanes_ed25519_avx512_propose_inverse:
+	.set .L_stack_bottom, -1280
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -804,7 +810,7 @@ edlanes_ed25519_avx512_propose_inverse:
 	and $-64,%rsp
 	call edlanes_avx512_propose_inverse		/* out = a proposal of 1/a, in the first lane */
 	vzeroupper
-	lea -1280(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -823,6 +829,7 @@ edlanes_ed25519_avx512_propose_inverse:
 	.hidden edlanes_ed25519_avx512_accept_inverse
 	.type edlanes_ed25519_avx512_accept_inverse, @function
 edlanes_ed25519_avx512_accept_inverse:
+	.set .L_stack_bottom, -1536
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -833,7 +840,7 @@ edlanes_ed25519_avx512_accept_inverse:
 	and $-64,%rsp
 	call edlanes_avx512_accept_inverse		/* right = whether bytes is 1/product, and product = bytes */
 	vzeroupper
-	lea -1536(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -852,6 +859,7 @@ edlanes_ed25519_avx512_accept_inverse:
 	.hidden edlanes_ed25519_avx512_finish_point
 	.type edlanes_ed25519_avx512_finish_point, @function
 edlanes_ed25519_avx512_finish_point:
+	.set .L_stack_bottom, -2176
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -862,7 +870,7 @@ edlanes_ed25519_avx512_finish_point:
 	and $-64,%rsp
 	call edlanes_avx512_finish_point		/* bytes = the encoding of pending, with its 1/z taken from product */
 	vzeroupper
-	lea -2176(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1061,6 +1069,7 @@ edlanes_ed25519_avx512_verify_decoded:
 	.hidden edlanes_ed25519_avx512_open_sum
 	.type edlanes_ed25519_avx512_open_sum, @function
 edlanes_ed25519_avx512_open_sum:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1071,7 +1080,7 @@ edlanes_ed25519_avx512_open_sum:
 	and $-64,%rsp
 	call edlanes_avx512_open_sum			/* sum.total = the neutral point, sum.s = 0 */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1090,6 +1099,7 @@ edlanes_ed25519_avx512_open_sum:
 	.hidden edlanes_ed25519_avx512_double_sum
 	.type edlanes_ed25519_avx512_double_sum, @function
 edlanes_ed25519_avx512_double_sum:
+	.set .L_stack_bottom, -2752
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1100,7 +1110,7 @@ edlanes_ed25519_avx512_double_sum:
 	and $-64,%rsp
 	call edlanes_avx512_double_sum			/* sum.total = 16*sum.total */
 	vzeroupper
-	lea -2752(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1544,6 +1554,7 @@ edlanes_ed25519_avx512_in_subgroup:
 	.hidden edlanes_ed25519_avx512_wipe_registers
 	.type edlanes_ed25519_avx512_wipe_registers, @function
 edlanes_ed25519_avx512_wipe_registers:
+	.set .L_stack_bottom, -8
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1554,7 +1565,7 @@ edlanes_ed25519_avx512_wipe_registers:
 	and $-64,%rsp
 	call edlanes_avx512_wipe_registers		/* every vector register = 0 */
 	vzeroupper
-	lea -8(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1573,6 +1584,7 @@ edlanes_ed25519_avx512_wipe_registers:
 	.hidden edlanes_ed25519_avx512_start_point
 	.type edlanes_ed25519_avx512_start_point, @function
 edlanes_ed25519_avx512_start_point:
+	.set .L_stack_bottom, -12224
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1583,7 +1595,7 @@ edlanes_ed25519_avx512_start_point:
 	and $-64,%rsp
 	call edlanes_avx512_start_point			/* pending = s*B, and product takes in its z */
 	vzeroupper
-	lea -12224(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1602,6 +1614,7 @@ edlanes_ed25519_avx512_start_point:
 	.hidden edlanes_ed25519_avx512_start_point_alone
 	.type edlanes_ed25519_avx512_start_point_alone, @function
 edlanes_ed25519_avx512_start_point_alone:
+	.set .L_stack_bottom, -13632
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1616,7 +1629,7 @@ edlanes_ed25519_avx512_start_point_alone:
 	and $-64,%rsp
 	call edlanes_avx512_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
 	vzeroupper
-	lea -13632(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
 	pop %r12
 	pop %rbx
@@ -1637,6 +1650,7 @@ edlanes_ed25519_avx512_start_point_alone:
 	.hidden edlanes_ed25519_avx512_respond
 	.type edlanes_ed25519_avx512_respond, @function
 edlanes_ed25519_avx512_respond:
+	.set .L_stack_bottom, -2056
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1647,7 +1661,7 @@ edlanes_ed25519_avx512_respond:
 	and $-64,%rsp
 	call edlanes_avx512_respond			/* out = h*a + r mod l */
 	vzeroupper
-	lea -2056(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1666,6 +1680,7 @@ edlanes_ed25519_avx512_respond:
 	.hidden edlanes_ed25519_avx512_start_ladder
 	.type edlanes_ed25519_avx512_start_ladder, @function
 edlanes_ed25519_avx512_start_ladder:
+	.set .L_stack_bottom, -11008
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1676,7 +1691,7 @@ edlanes_ed25519_avx512_start_ladder:
 	and $-64,%rsp
 	call edlanes_avx512_start_ladder		/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
 	vzeroupper
-	lea -11008(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1695,6 +1710,7 @@ edlanes_ed25519_avx512_start_ladder:
 	.hidden edlanes_ed25519_avx512_start_ladder_key
 	.type edlanes_ed25519_avx512_start_ladder_key, @function
 edlanes_ed25519_avx512_start_ladder_key:
+	.set .L_stack_bottom, -12736
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1705,7 +1721,7 @@ edlanes_ed25519_avx512_start_ladder_key:
 	and $-64,%rsp
 	call edlanes_avx512_start_ladder_key		/* pending = the u of s*B as y/z, and product takes in its z */
 	vzeroupper
-	lea -12736(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1724,6 +1740,7 @@ edlanes_ed25519_avx512_start_ladder_key:
 	.hidden edlanes_ed25519_avx512_finish_ratio
 	.type edlanes_ed25519_avx512_finish_ratio, @function
 edlanes_ed25519_avx512_finish_ratio:
+	.set .L_stack_bottom, -768
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1734,7 +1751,7 @@ edlanes_ed25519_avx512_finish_ratio:
 	and $-64,%rsp
 	call edlanes_avx512_finish_ratio		/* bytes = pending's y/z, with 1/z taken from product */
 	vzeroupper
-	lea -768(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1753,6 +1770,7 @@ edlanes_ed25519_avx512_finish_ratio:
 	.hidden edlanes_ed25519_avx512_start_ladder_alone
 	.type edlanes_ed25519_avx512_start_ladder_alone, @function
 edlanes_ed25519_avx512_start_ladder_alone:
+	.set .L_stack_bottom, -4800
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1763,7 +1781,7 @@ edlanes_ed25519_avx512_start_ladder_alone:
 	and $-64,%rsp
 	call edlanes_avx512_start_ladder_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
 	vzeroupper
-	lea -4800(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1782,6 +1800,7 @@ edlanes_ed25519_avx512_start_ladder_alone:
 	.hidden edlanes_ed25519_avx512_start_ladder_key_alone
 	.type edlanes_ed25519_avx512_start_ladder_key_alone, @function
 edlanes_ed25519_avx512_start_ladder_key_alone:
+	.set .L_stack_bottom, -14144
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1796,7 +1815,7 @@ edlanes_ed25519_avx512_start_ladder_key_alone:
 	and $-64,%rsp
 	call edlanes_avx512_start_ladder_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
 	vzeroupper
-	lea -14144(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
 	pop %r12
 	pop %rbx
@@ -1817,6 +1836,7 @@ edlanes_ed25519_avx512_start_ladder_key_alone:
 	.hidden edlanes_ed25519_avx512_secret_term
 	.type edlanes_ed25519_avx512_secret_term, @function
 edlanes_ed25519_avx512_secret_term:
+	.set .L_stack_bottom, -8576
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1827,7 +1847,7 @@ edlanes_ed25519_avx512_secret_term:
 	and $-64,%rsp
 	call edlanes_avx512_secret_term			/* term = the multiples of a and the digits of coefficient */
 	vzeroupper
-	lea -8576(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1846,6 +1866,7 @@ edlanes_ed25519_avx512_secret_term:
 	.hidden edlanes_ed25519_avx512_secret_add
 	.type edlanes_ed25519_avx512_secret_add, @function
 edlanes_ed25519_avx512_secret_add:
+	.set .L_stack_bottom, -7872
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1856,7 +1877,7 @@ edlanes_ed25519_avx512_secret_add:
 	and $-64,%rsp
 	call edlanes_avx512_secret_add			/* total += the next digit of term times its point, reading every multiple */
 	vzeroupper
-	lea -7872(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1875,6 +1896,7 @@ edlanes_ed25519_avx512_secret_add:
 	.hidden edlanes_ed25519_avx512_add_part
 	.type edlanes_ed25519_avx512_add_part, @function
 edlanes_ed25519_avx512_add_part:
+	.set .L_stack_bottom, -5440
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1885,7 +1907,7 @@ edlanes_ed25519_avx512_add_part:
 	and $-64,%rsp
 	call edlanes_avx512_add_part			/* total += part */
 	vzeroupper
-	lea -5440(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1904,6 +1926,7 @@ edlanes_ed25519_avx512_add_part:
 	.hidden edlanes_ed25519_avx512_subtract_part
 	.type edlanes_ed25519_avx512_subtract_part, @function
 edlanes_ed25519_avx512_subtract_part:
+	.set .L_stack_bottom, -6592
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1914,7 +1937,7 @@ edlanes_ed25519_avx512_subtract_part:
 	and $-64,%rsp
 	call edlanes_avx512_subtract_part		/* total -= part */
 	vzeroupper
-	lea -6592(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1933,6 +1956,7 @@ edlanes_ed25519_avx512_subtract_part:
 	.hidden edlanes_ed25519_avx512_lift_pair
 	.type edlanes_ed25519_avx512_lift_pair, @function
 edlanes_ed25519_avx512_lift_pair:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1943,7 +1967,7 @@ edlanes_ed25519_avx512_lift_pair:
 	and $-64,%rsp
 	call edlanes_avx512_lift_pair			/* points = pair, as running sums */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1962,6 +1986,7 @@ edlanes_ed25519_avx512_lift_pair:
 	.hidden edlanes_ed25519_avx512_project_total
 	.type edlanes_ed25519_avx512_project_total, @function
 edlanes_ed25519_avx512_project_total:
+	.set .L_stack_bottom, -192
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1972,7 +1997,7 @@ edlanes_ed25519_avx512_project_total:
 	and $-64,%rsp
 	call edlanes_avx512_project_total		/* point = total, over one denominator */
 	vzeroupper
-	lea -192(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1991,6 +2016,7 @@ edlanes_ed25519_avx512_project_total:
 	.hidden edlanes_ed25519_avx512_fold_lanes
 	.type edlanes_ed25519_avx512_fold_lanes, @function
 edlanes_ed25519_avx512_fold_lanes:
+	.set .L_stack_bottom, -13056
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2003,7 +2029,7 @@ edlanes_ed25519_avx512_fold_lanes:
 	and $-64,%rsp
 	call edlanes_avx512_fold_lanes			/* point = the sum of the lanes of total */
 	vzeroupper
-	lea -13056(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea -8(%rbp),%rsp
 	pop %rbx
 	pop %rbp
@@ -2054,6 +2080,7 @@ edlanes_ed25519_avx512_fold_buckets:
 	.hidden edlanes_ed25519_avx512_decode_edwards
 	.type edlanes_ed25519_avx512_decode_edwards, @function
 edlanes_ed25519_avx512_decode_edwards:
+	.set .L_stack_bottom, -11712
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2064,7 +2091,7 @@ edlanes_ed25519_avx512_decode_edwards:
 	and $-64,%rsp
 	call edlanes_avx512_decode_edwards		/* pair = the two points that bytes encodes, valid = whether each is canonical and on the curve */
 	vzeroupper
-	lea -11712(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2083,6 +2110,7 @@ edlanes_ed25519_avx512_decode_edwards:
 	.hidden edlanes_ed25519_avx512_encode_edwards
 	.type edlanes_ed25519_avx512_encode_edwards, @function
 edlanes_ed25519_avx512_encode_edwards:
+	.set .L_stack_bottom, -3200
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2093,7 +2121,7 @@ edlanes_ed25519_avx512_encode_edwards:
 	and $-64,%rsp
 	call edlanes_avx512_encode_edwards		/* bytes = the encoding of point */
 	vzeroupper
-	lea -3200(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2112,6 +2140,7 @@ edlanes_ed25519_avx512_encode_edwards:
 	.hidden edlanes_ed25519_avx512_validate_edwards
 	.type edlanes_ed25519_avx512_validate_edwards, @function
 edlanes_ed25519_avx512_validate_edwards:
+	.set .L_stack_bottom, -17856
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2122,7 +2151,7 @@ edlanes_ed25519_avx512_validate_edwards:
 	and $-64,%rsp
 	call edlanes_avx512_validate_edwards		/* valid = whether each of pair is canonical and has order l */
 	vzeroupper
-	lea -17856(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2141,6 +2170,7 @@ edlanes_ed25519_avx512_validate_edwards:
 	.hidden edlanes_ed25519_avx512_montgomery_u
 	.type edlanes_ed25519_avx512_montgomery_u, @function
 edlanes_ed25519_avx512_montgomery_u:
+	.set .L_stack_bottom, -4288
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2151,7 +2181,7 @@ edlanes_ed25519_avx512_montgomery_u:
 	and $-64,%rsp
 	call edlanes_avx512_montgomery_u		/* bytes = the u of the point that encodings holds */
 	vzeroupper
-	lea -4288(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2170,6 +2200,7 @@ edlanes_ed25519_avx512_montgomery_u:
 	.hidden edlanes_ed25519_avx512_decode_ristretto
 	.type edlanes_ed25519_avx512_decode_ristretto, @function
 edlanes_ed25519_avx512_decode_ristretto:
+	.set .L_stack_bottom, -15168
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2180,7 +2211,7 @@ edlanes_ed25519_avx512_decode_ristretto:
 	and $-64,%rsp
 	call edlanes_avx512_decode_ristretto		/* pair = the two elements that bytes encodes, valid = whether each is one */
 	vzeroupper
-	lea -15168(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2199,6 +2230,7 @@ edlanes_ed25519_avx512_decode_ristretto:
 	.hidden edlanes_ed25519_avx512_encode_ristretto
 	.type edlanes_ed25519_avx512_encode_ristretto, @function
 edlanes_ed25519_avx512_encode_ristretto:
+	.set .L_stack_bottom, -9344
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2209,7 +2241,7 @@ edlanes_ed25519_avx512_encode_ristretto:
 	and $-64,%rsp
 	call edlanes_avx512_encode_ristretto		/* bytes = the ristretto encoding of point */
 	vzeroupper
-	lea -9344(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2228,6 +2260,7 @@ edlanes_ed25519_avx512_encode_ristretto:
 	.hidden edlanes_ed25519_avx512_map_ristretto
 	.type edlanes_ed25519_avx512_map_ristretto, @function
 edlanes_ed25519_avx512_map_ristretto:
+	.set .L_stack_bottom, -16192
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2238,7 +2271,7 @@ edlanes_ed25519_avx512_map_ristretto:
 	and $-64,%rsp
 	call edlanes_avx512_map_ristretto		/* points = what RFC 9496's MAP gives for the two numbers in bytes */
 	vzeroupper
-	lea -16192(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8

@@ -444,6 +444,7 @@ edlanes_ed25519_avx512_encode:
 	section .text.edlanes_ed25519_avx512_hash_blocks progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_hash_blocks:function hidden (edlanes_ed25519_avx512_hash_blocks.end - edlanes_ed25519_avx512_hash_blocks)
 edlanes_ed25519_avx512_hash_blocks:
+	.stack_bottom equ -5696
 	endbr64
 	push rbp
 .U0:
@@ -454,7 +455,7 @@ edlanes_ed25519_avx512_hash_blocks:
 	and rsp,-64
 	call edlanes_avx512_sha512_blocks		; state = SHA-512's compression of state and blocks
 	vzeroupper
-	lea rax,[rsp-5696]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp-8]
 	pop rbx
 	pop rbp
@@ -484,6 +485,7 @@ edlanes_ed25519_avx512_hash_blocks:
 	section .text.edlanes_ed25519_avx512_reduce_digests progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_reduce_digests:function hidden (edlanes_ed25519_avx512_reduce_digests.end - edlanes_ed25519_avx512_reduce_digests)
 edlanes_ed25519_avx512_reduce_digests:
+	.stack_bottom equ -840
 	endbr64
 	push rbp
 .U0:
@@ -492,7 +494,7 @@ edlanes_ed25519_avx512_reduce_digests:
 	and rsp,-64
 	call edlanes_avx512_reduce_digests		; out = digests mod l
 	vzeroupper
-	lea rax,[rsp-840]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -872,6 +874,7 @@ edlanes_ed25519_avx512_verify_one:
 	section .text.edlanes_ed25519_avx512_open_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_open_batch:function hidden (edlanes_ed25519_avx512_open_batch.end - edlanes_ed25519_avx512_open_batch)
 edlanes_ed25519_avx512_open_batch:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -880,7 +883,7 @@ edlanes_ed25519_avx512_open_batch:
 	and rsp,-64
 	call edlanes_avx512_open_batch			; product = 1
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -907,6 +910,7 @@ edlanes_ed25519_avx512_open_batch:
 	section .text.edlanes_ed25519_avx512_invert_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_invert_batch:function hidden (edlanes_ed25519_avx512_invert_batch.end - edlanes_ed25519_avx512_invert_batch)
 edlanes_ed25519_avx512_invert_batch:
+	.stack_bottom equ -2560
 	endbr64
 	push rbp
 .U0:
@@ -915,7 +919,7 @@ edlanes_ed25519_avx512_invert_batch:
 	and rsp,-64
 	call edlanes_avx512_invert_batch		; product = 1/product
 	vzeroupper
-	lea rax,[rsp-2560]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -942,6 +946,7 @@ edlanes_ed25519_avx512_invert_batch:
 	section .text.edlanes_ed25519_avx512_offer_product progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_offer_product:function hidden (edlanes_ed25519_avx512_offer_product.end - edlanes_ed25519_avx512_offer_product)
 edlanes_ed25519_avx512_offer_product:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -950,7 +955,7 @@ edlanes_ed25519_avx512_offer_product:
 	and rsp,-64
 	call edlanes_avx512_offer_product		; bytes = the least residue of product
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -977,6 +982,7 @@ edlanes_ed25519_avx512_offer_product:
 	section .text.edlanes_ed25519_avx512_propose_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_propose_inverse:function hidden (edlanes_ed25519_avx512_propose_inverse.end - edlanes_ed25519_avx512_propose_inverse)
 edlanes_ed25519_avx512_propose_inverse:
+	.stack_bottom equ -1280
 	endbr64
 	push rbp
 .U0:
@@ -985,7 +991,7 @@ edlanes_ed25519_avx512_propose_inverse:
 	and rsp,-64
 	call edlanes_avx512_propose_inverse		; out = a proposal of 1/a, in the first lane
 	vzeroupper
-	lea rax,[rsp-1280]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1012,6 +1018,7 @@ edlanes_ed25519_avx512_propose_inverse:
 	section .text.edlanes_ed25519_avx512_accept_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_accept_inverse:function hidden (edlanes_ed25519_avx512_accept_inverse.end - edlanes_ed25519_avx512_accept_inverse)
 edlanes_ed25519_avx512_accept_inverse:
+	.stack_bottom equ -1536
 	endbr64
 	push rbp
 .U0:
@@ -1020,7 +1027,7 @@ edlanes_ed25519_avx512_accept_inverse:
 	and rsp,-64
 	call edlanes_avx512_accept_inverse		; right = whether bytes is 1/product, and product = bytes
 	vzeroupper
-	lea rax,[rsp-1536]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1047,6 +1054,7 @@ edlanes_ed25519_avx512_accept_inverse:
 	section .text.edlanes_ed25519_avx512_finish_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_finish_point:function hidden (edlanes_ed25519_avx512_finish_point.end - edlanes_ed25519_avx512_finish_point)
 edlanes_ed25519_avx512_finish_point:
+	.stack_bottom equ -2176
 	endbr64
 	push rbp
 .U0:
@@ -1055,7 +1063,7 @@ edlanes_ed25519_avx512_finish_point:
 	and rsp,-64
 	call edlanes_avx512_finish_point		; bytes = the encoding of pending, with its 1/z taken from product
 	vzeroupper
-	lea rax,[rsp-2176]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1308,6 +1316,7 @@ edlanes_ed25519_avx512_verify_decoded:
 	section .text.edlanes_ed25519_avx512_open_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_open_sum:function hidden (edlanes_ed25519_avx512_open_sum.end - edlanes_ed25519_avx512_open_sum)
 edlanes_ed25519_avx512_open_sum:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -1316,7 +1325,7 @@ edlanes_ed25519_avx512_open_sum:
 	and rsp,-64
 	call edlanes_avx512_open_sum			; sum.total = the neutral point, sum.s = 0
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1343,6 +1352,7 @@ edlanes_ed25519_avx512_open_sum:
 	section .text.edlanes_ed25519_avx512_double_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_double_sum:function hidden (edlanes_ed25519_avx512_double_sum.end - edlanes_ed25519_avx512_double_sum)
 edlanes_ed25519_avx512_double_sum:
+	.stack_bottom equ -2752
 	endbr64
 	push rbp
 .U0:
@@ -1351,7 +1361,7 @@ edlanes_ed25519_avx512_double_sum:
 	and rsp,-64
 	call edlanes_avx512_double_sum			; sum.total = 16*sum.total
 	vzeroupper
-	lea rax,[rsp-2752]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1915,6 +1925,7 @@ edlanes_ed25519_avx512_in_subgroup:
 	section .text.edlanes_ed25519_avx512_wipe_registers progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_wipe_registers:function hidden (edlanes_ed25519_avx512_wipe_registers.end - edlanes_ed25519_avx512_wipe_registers)
 edlanes_ed25519_avx512_wipe_registers:
+	.stack_bottom equ -8
 	endbr64
 	push rbp
 .U0:
@@ -1923,7 +1934,7 @@ edlanes_ed25519_avx512_wipe_registers:
 	and rsp,-64
 	call edlanes_avx512_wipe_registers		; every vector register = 0
 	vzeroupper
-	lea rax,[rsp-8]					; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1950,6 +1961,7 @@ edlanes_ed25519_avx512_wipe_registers:
 	section .text.edlanes_ed25519_avx512_start_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_start_point:function hidden (edlanes_ed25519_avx512_start_point.end - edlanes_ed25519_avx512_start_point)
 edlanes_ed25519_avx512_start_point:
+	.stack_bottom equ -12224
 	endbr64
 	push rbp
 .U0:
@@ -1958,7 +1970,7 @@ edlanes_ed25519_avx512_start_point:
 	and rsp,-64
 	call edlanes_avx512_start_point			; pending = s*B, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-12224]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1985,6 +1997,7 @@ edlanes_ed25519_avx512_start_point:
 	section .text.edlanes_ed25519_avx512_start_point_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_start_point_alone:function hidden (edlanes_ed25519_avx512_start_point_alone.end - edlanes_ed25519_avx512_start_point_alone)
 edlanes_ed25519_avx512_start_point_alone:
+	.stack_bottom equ -13632
 	endbr64
 	push rbp
 .U0:
@@ -1997,7 +2010,7 @@ edlanes_ed25519_avx512_start_point_alone:
 	and rsp,-64
 	call edlanes_avx512_start_point_alone		; pending = s*B in the first lane, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-13632]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp-16]
 	pop r12
 	pop rbx
@@ -2032,6 +2045,7 @@ edlanes_ed25519_avx512_start_point_alone:
 	section .text.edlanes_ed25519_avx512_respond progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_respond:function hidden (edlanes_ed25519_avx512_respond.end - edlanes_ed25519_avx512_respond)
 edlanes_ed25519_avx512_respond:
+	.stack_bottom equ -2056
 	endbr64
 	push rbp
 .U0:
@@ -2040,7 +2054,7 @@ edlanes_ed25519_avx512_respond:
 	and rsp,-64
 	call edlanes_avx512_respond			; out = h*a + r mod l
 	vzeroupper
-	lea rax,[rsp-2056]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2067,6 +2081,7 @@ edlanes_ed25519_avx512_respond:
 	section .text.edlanes_ed25519_avx512_start_ladder progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_start_ladder:function hidden (edlanes_ed25519_avx512_start_ladder.end - edlanes_ed25519_avx512_start_ladder)
 edlanes_ed25519_avx512_start_ladder:
+	.stack_bottom equ -11008
 	endbr64
 	push rbp
 .U0:
@@ -2075,7 +2090,7 @@ edlanes_ed25519_avx512_start_ladder:
 	and rsp,-64
 	call edlanes_avx512_start_ladder		; pending = the u of s*P as y/z, where P has u, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-11008]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2102,6 +2117,7 @@ edlanes_ed25519_avx512_start_ladder:
 	section .text.edlanes_ed25519_avx512_start_ladder_key progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_start_ladder_key:function hidden (edlanes_ed25519_avx512_start_ladder_key.end - edlanes_ed25519_avx512_start_ladder_key)
 edlanes_ed25519_avx512_start_ladder_key:
+	.stack_bottom equ -12736
 	endbr64
 	push rbp
 .U0:
@@ -2110,7 +2126,7 @@ edlanes_ed25519_avx512_start_ladder_key:
 	and rsp,-64
 	call edlanes_avx512_start_ladder_key		; pending = the u of s*B as y/z, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-12736]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2137,6 +2153,7 @@ edlanes_ed25519_avx512_start_ladder_key:
 	section .text.edlanes_ed25519_avx512_finish_ratio progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_finish_ratio:function hidden (edlanes_ed25519_avx512_finish_ratio.end - edlanes_ed25519_avx512_finish_ratio)
 edlanes_ed25519_avx512_finish_ratio:
+	.stack_bottom equ -768
 	endbr64
 	push rbp
 .U0:
@@ -2145,7 +2162,7 @@ edlanes_ed25519_avx512_finish_ratio:
 	and rsp,-64
 	call edlanes_avx512_finish_ratio		; bytes = pending's y/z, with 1/z taken from product
 	vzeroupper
-	lea rax,[rsp-768]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2172,6 +2189,7 @@ edlanes_ed25519_avx512_finish_ratio:
 	section .text.edlanes_ed25519_avx512_start_ladder_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_start_ladder_alone:function hidden (edlanes_ed25519_avx512_start_ladder_alone.end - edlanes_ed25519_avx512_start_ladder_alone)
 edlanes_ed25519_avx512_start_ladder_alone:
+	.stack_bottom equ -4800
 	endbr64
 	push rbp
 .U0:
@@ -2180,7 +2198,7 @@ edlanes_ed25519_avx512_start_ladder_alone:
 	and rsp,-64
 	call edlanes_avx512_start_ladder_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-4800]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2207,6 +2225,7 @@ edlanes_ed25519_avx512_start_ladder_alone:
 	section .text.edlanes_ed25519_avx512_start_ladder_key_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_start_ladder_key_alone:function hidden (edlanes_ed25519_avx512_start_ladder_key_alone.end - edlanes_ed25519_avx512_start_ladder_key_alone)
 edlanes_ed25519_avx512_start_ladder_key_alone:
+	.stack_bottom equ -14144
 	endbr64
 	push rbp
 .U0:
@@ -2219,7 +2238,7 @@ edlanes_ed25519_avx512_start_ladder_key_alone:
 	and rsp,-64
 	call edlanes_avx512_start_ladder_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-14144]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp-16]
 	pop r12
 	pop rbx
@@ -2254,6 +2273,7 @@ edlanes_ed25519_avx512_start_ladder_key_alone:
 	section .text.edlanes_ed25519_avx512_secret_term progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_secret_term:function hidden (edlanes_ed25519_avx512_secret_term.end - edlanes_ed25519_avx512_secret_term)
 edlanes_ed25519_avx512_secret_term:
+	.stack_bottom equ -8576
 	endbr64
 	push rbp
 .U0:
@@ -2262,7 +2282,7 @@ edlanes_ed25519_avx512_secret_term:
 	and rsp,-64
 	call edlanes_avx512_secret_term			; term = the multiples of a and the digits of coefficient
 	vzeroupper
-	lea rax,[rsp-8576]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2289,6 +2309,7 @@ edlanes_ed25519_avx512_secret_term:
 	section .text.edlanes_ed25519_avx512_secret_add progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_secret_add:function hidden (edlanes_ed25519_avx512_secret_add.end - edlanes_ed25519_avx512_secret_add)
 edlanes_ed25519_avx512_secret_add:
+	.stack_bottom equ -7872
 	endbr64
 	push rbp
 .U0:
@@ -2297,7 +2318,7 @@ edlanes_ed25519_avx512_secret_add:
 	and rsp,-64
 	call edlanes_avx512_secret_add			; total += the next digit of term times its point, reading every multiple
 	vzeroupper
-	lea rax,[rsp-7872]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2324,6 +2345,7 @@ edlanes_ed25519_avx512_secret_add:
 	section .text.edlanes_ed25519_avx512_add_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_add_part:function hidden (edlanes_ed25519_avx512_add_part.end - edlanes_ed25519_avx512_add_part)
 edlanes_ed25519_avx512_add_part:
+	.stack_bottom equ -5440
 	endbr64
 	push rbp
 .U0:
@@ -2332,7 +2354,7 @@ edlanes_ed25519_avx512_add_part:
 	and rsp,-64
 	call edlanes_avx512_add_part			; total += part
 	vzeroupper
-	lea rax,[rsp-5440]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2359,6 +2381,7 @@ edlanes_ed25519_avx512_add_part:
 	section .text.edlanes_ed25519_avx512_subtract_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_subtract_part:function hidden (edlanes_ed25519_avx512_subtract_part.end - edlanes_ed25519_avx512_subtract_part)
 edlanes_ed25519_avx512_subtract_part:
+	.stack_bottom equ -6592
 	endbr64
 	push rbp
 .U0:
@@ -2367,7 +2390,7 @@ edlanes_ed25519_avx512_subtract_part:
 	and rsp,-64
 	call edlanes_avx512_subtract_part		; total -= part
 	vzeroupper
-	lea rax,[rsp-6592]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2394,6 +2417,7 @@ edlanes_ed25519_avx512_subtract_part:
 	section .text.edlanes_ed25519_avx512_lift_pair progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_lift_pair:function hidden (edlanes_ed25519_avx512_lift_pair.end - edlanes_ed25519_avx512_lift_pair)
 edlanes_ed25519_avx512_lift_pair:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -2402,7 +2426,7 @@ edlanes_ed25519_avx512_lift_pair:
 	and rsp,-64
 	call edlanes_avx512_lift_pair			; points = pair, as running sums
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2429,6 +2453,7 @@ edlanes_ed25519_avx512_lift_pair:
 	section .text.edlanes_ed25519_avx512_project_total progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_project_total:function hidden (edlanes_ed25519_avx512_project_total.end - edlanes_ed25519_avx512_project_total)
 edlanes_ed25519_avx512_project_total:
+	.stack_bottom equ -192
 	endbr64
 	push rbp
 .U0:
@@ -2437,7 +2462,7 @@ edlanes_ed25519_avx512_project_total:
 	and rsp,-64
 	call edlanes_avx512_project_total		; point = total, over one denominator
 	vzeroupper
-	lea rax,[rsp-192]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2464,6 +2489,7 @@ edlanes_ed25519_avx512_project_total:
 	section .text.edlanes_ed25519_avx512_fold_lanes progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_fold_lanes:function hidden (edlanes_ed25519_avx512_fold_lanes.end - edlanes_ed25519_avx512_fold_lanes)
 edlanes_ed25519_avx512_fold_lanes:
+	.stack_bottom equ -13056
 	endbr64
 	push rbp
 .U0:
@@ -2474,7 +2500,7 @@ edlanes_ed25519_avx512_fold_lanes:
 	and rsp,-64
 	call edlanes_avx512_fold_lanes			; point = the sum of the lanes of total
 	vzeroupper
-	lea rax,[rsp-13056]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp-8]
 	pop rbx
 	pop rbp
@@ -2543,6 +2569,7 @@ edlanes_ed25519_avx512_fold_buckets:
 	section .text.edlanes_ed25519_avx512_decode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_decode_edwards:function hidden (edlanes_ed25519_avx512_decode_edwards.end - edlanes_ed25519_avx512_decode_edwards)
 edlanes_ed25519_avx512_decode_edwards:
+	.stack_bottom equ -11712
 	endbr64
 	push rbp
 .U0:
@@ -2551,7 +2578,7 @@ edlanes_ed25519_avx512_decode_edwards:
 	and rsp,-64
 	call edlanes_avx512_decode_edwards		; pair = the two points that bytes encodes, valid = whether each is canonical and on the curve
 	vzeroupper
-	lea rax,[rsp-11712]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2578,6 +2605,7 @@ edlanes_ed25519_avx512_decode_edwards:
 	section .text.edlanes_ed25519_avx512_encode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_encode_edwards:function hidden (edlanes_ed25519_avx512_encode_edwards.end - edlanes_ed25519_avx512_encode_edwards)
 edlanes_ed25519_avx512_encode_edwards:
+	.stack_bottom equ -3200
 	endbr64
 	push rbp
 .U0:
@@ -2586,7 +2614,7 @@ edlanes_ed25519_avx512_encode_edwards:
 	and rsp,-64
 	call edlanes_avx512_encode_edwards		; bytes = the encoding of point
 	vzeroupper
-	lea rax,[rsp-3200]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2613,6 +2641,7 @@ edlanes_ed25519_avx512_encode_edwards:
 	section .text.edlanes_ed25519_avx512_validate_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_validate_edwards:function hidden (edlanes_ed25519_avx512_validate_edwards.end - edlanes_ed25519_avx512_validate_edwards)
 edlanes_ed25519_avx512_validate_edwards:
+	.stack_bottom equ -17856
 	endbr64
 	push rbp
 .U0:
@@ -2621,7 +2650,7 @@ edlanes_ed25519_avx512_validate_edwards:
 	and rsp,-64
 	call edlanes_avx512_validate_edwards		; valid = whether each of pair is canonical and has order l
 	vzeroupper
-	lea rax,[rsp-17856]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2648,6 +2677,7 @@ edlanes_ed25519_avx512_validate_edwards:
 	section .text.edlanes_ed25519_avx512_montgomery_u progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_montgomery_u:function hidden (edlanes_ed25519_avx512_montgomery_u.end - edlanes_ed25519_avx512_montgomery_u)
 edlanes_ed25519_avx512_montgomery_u:
+	.stack_bottom equ -4288
 	endbr64
 	push rbp
 .U0:
@@ -2656,7 +2686,7 @@ edlanes_ed25519_avx512_montgomery_u:
 	and rsp,-64
 	call edlanes_avx512_montgomery_u		; bytes = the u of the point that encodings holds
 	vzeroupper
-	lea rax,[rsp-4288]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2683,6 +2713,7 @@ edlanes_ed25519_avx512_montgomery_u:
 	section .text.edlanes_ed25519_avx512_decode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_decode_ristretto:function hidden (edlanes_ed25519_avx512_decode_ristretto.end - edlanes_ed25519_avx512_decode_ristretto)
 edlanes_ed25519_avx512_decode_ristretto:
+	.stack_bottom equ -15168
 	endbr64
 	push rbp
 .U0:
@@ -2691,7 +2722,7 @@ edlanes_ed25519_avx512_decode_ristretto:
 	and rsp,-64
 	call edlanes_avx512_decode_ristretto		; pair = the two elements that bytes encodes, valid = whether each is one
 	vzeroupper
-	lea rax,[rsp-15168]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2718,6 +2749,7 @@ edlanes_ed25519_avx512_decode_ristretto:
 	section .text.edlanes_ed25519_avx512_encode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_encode_ristretto:function hidden (edlanes_ed25519_avx512_encode_ristretto.end - edlanes_ed25519_avx512_encode_ristretto)
 edlanes_ed25519_avx512_encode_ristretto:
+	.stack_bottom equ -9344
 	endbr64
 	push rbp
 .U0:
@@ -2726,7 +2758,7 @@ edlanes_ed25519_avx512_encode_ristretto:
 	and rsp,-64
 	call edlanes_avx512_encode_ristretto		; bytes = the ristretto encoding of point
 	vzeroupper
-	lea rax,[rsp-9344]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2753,6 +2785,7 @@ edlanes_ed25519_avx512_encode_ristretto:
 	section .text.edlanes_ed25519_avx512_map_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_map_ristretto:function hidden (edlanes_ed25519_avx512_map_ristretto.end - edlanes_ed25519_avx512_map_ristretto)
 edlanes_ed25519_avx512_map_ristretto:
+	.stack_bottom equ -16192
 	endbr64
 	push rbp
 .U0:
@@ -2761,7 +2794,7 @@ edlanes_ed25519_avx512_map_ristretto:
 	and rsp,-64
 	call edlanes_avx512_map_ristretto		; points = what RFC 9496's MAP gives for the two numbers in bytes
 	vzeroupper
-	lea rax,[rsp-16192]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:

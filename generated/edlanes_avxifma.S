@@ -368,6 +368,7 @@ edlanes_ed25519_avxifma_encode:
 	.hidden edlanes_ed25519_avxifma_hash_blocks
 	.type edlanes_ed25519_avxifma_hash_blocks, @function
 edlanes_ed25519_avxifma_hash_blocks:
+	.set .L_stack_bottom, -2880
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -378,7 +379,7 @@ edlanes_ed25519_avxifma_hash_blocks:
 	and $-64,%rsp
 	call edlanes_avxifma_sha512_blocks		/* state = SHA-512's compression of state and blocks */
 	vzeroupper
-	lea -2880(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -397,6 +398,7 @@ edlanes_ed25519_avxifma_hash_blocks:
 	.hidden edlanes_ed25519_avxifma_reduce_digests
 	.type edlanes_ed25519_avxifma_reduce_digests, @function
 edlanes_ed25519_avxifma_reduce_digests:
+	.set .L_stack_bottom, -704
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -407,7 +409,7 @@ edlanes_ed25519_avxifma_reduce_digests:
 	and $-64,%rsp
 	call edlanes_avxifma_reduce_digests		/* out = digests mod l */
 	vzeroupper
-	lea -704(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -678,6 +680,7 @@ edlanes_ed25519_avxifma_verify_one:
 	.hidden edlanes_ed25519_avxifma_open_batch
 	.type edlanes_ed25519_avxifma_open_batch, @function
 edlanes_ed25519_avxifma_open_batch:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -688,7 +691,7 @@ edlanes_ed25519_avxifma_open_batch:
 	and $-64,%rsp
 	call edlanes_avxifma_open_batch			/* product = 1 */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -707,6 +710,7 @@ edlanes_ed25519_avxifma_open_batch:
 	.hidden edlanes_ed25519_avxifma_invert_batch
 	.type edlanes_ed25519_avxifma_invert_batch, @function
 edlanes_ed25519_avxifma_invert_batch:
+	.set .L_stack_bottom, -832
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -717,7 +721,7 @@ edlanes_ed25519_avxifma_invert_batch:
 	and $-64,%rsp
 	call edlanes_avxifma_invert_batch		/* product = 1/product */
 	vzeroupper
-	lea -832(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -736,6 +740,7 @@ edlanes_ed25519_avxifma_invert_batch:
 	.hidden edlanes_ed25519_avxifma_offer_product
 	.type edlanes_ed25519_avxifma_offer_product, @function
 edlanes_ed25519_avxifma_offer_product:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -746,7 +751,7 @@ edlanes_ed25519_avxifma_offer_product:
 	and $-64,%rsp
 	call edlanes_avxifma_offer_product		/* bytes = the least residue of product */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -765,6 +770,7 @@ edlanes_ed25519_avxifma_offer_product:
 	.hidden edlanes_ed25519_avxifma_propose_inverse
 	.type edlanes_ed25519_avxifma_propose_inverse, @function
 edlanes_ed25519_avxifma_propose_inverse:
+	.set .L_stack_bottom, -768
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -775,7 +781,7 @@ edlanes_ed25519_avxifma_propose_inverse:
 	and $-64,%rsp
 	call edlanes_avxifma_propose_inverse		/* out = a proposal of 1/a, in the first lane */
 	vzeroupper
-	lea -768(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -794,6 +800,7 @@ edlanes_ed25519_avxifma_propose_inverse:
 	.hidden edlanes_ed25519_avxifma_accept_inverse
 	.type edlanes_ed25519_avxifma_accept_inverse, @function
 edlanes_ed25519_avxifma_accept_inverse:
+	.set .L_stack_bottom, -456
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -804,7 +811,7 @@ edlanes_ed25519_avxifma_accept_inverse:
 	and $-64,%rsp
 	call edlanes_avxifma_accept_inverse		/* right = whether bytes is 1/product, and product = bytes */
 	vzeroupper
-	lea -456(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -823,6 +830,7 @@ edlanes_ed25519_avxifma_accept_inverse:
 	.hidden edlanes_ed25519_avxifma_finish_point
 	.type edlanes_ed25519_avxifma_finish_point, @function
 edlanes_ed25519_avxifma_finish_point:
+	.set .L_stack_bottom, -648
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -833,7 +841,7 @@ edlanes_ed25519_avxifma_finish_point:
 	and $-64,%rsp
 	call edlanes_avxifma_finish_point		/* bytes = the encoding of pending, with its 1/z taken from product */
 	vzeroupper
-	lea -648(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1020,6 +1028,7 @@ edlanes_ed25519_avxifma_verify_decoded:
 	.hidden edlanes_ed25519_avxifma_open_sum
 	.type edlanes_ed25519_avxifma_open_sum, @function
 edlanes_ed25519_avxifma_open_sum:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1030,7 +1039,7 @@ edlanes_ed25519_avxifma_open_sum:
 	and $-64,%rsp
 	call edlanes_avxifma_open_sum			/* sum.total = the neutral point, sum.s = 0 */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1049,6 +1058,7 @@ edlanes_ed25519_avxifma_open_sum:
 	.hidden edlanes_ed25519_avxifma_double_sum
 	.type edlanes_ed25519_avxifma_double_sum, @function
 edlanes_ed25519_avxifma_double_sum:
+	.set .L_stack_bottom, -840
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1059,7 +1069,7 @@ edlanes_ed25519_avxifma_double_sum:
 	and $-64,%rsp
 	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
 	vzeroupper
-	lea -840(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1470,6 +1480,7 @@ edlanes_ed25519_avxifma_in_subgroup:
 	.hidden edlanes_ed25519_avxifma_wipe_registers
 	.type edlanes_ed25519_avxifma_wipe_registers, @function
 edlanes_ed25519_avxifma_wipe_registers:
+	.set .L_stack_bottom, -8
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1480,7 +1491,7 @@ edlanes_ed25519_avxifma_wipe_registers:
 	and $-64,%rsp
 	call edlanes_avxifma_wipe_registers		/* every vector register = 0 */
 	vzeroupper
-	lea -8(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1499,6 +1510,7 @@ edlanes_ed25519_avxifma_wipe_registers:
 	.hidden edlanes_ed25519_avxifma_start_point
 	.type edlanes_ed25519_avxifma_start_point, @function
 edlanes_ed25519_avxifma_start_point:
+	.set .L_stack_bottom, -4736
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1509,7 +1521,7 @@ edlanes_ed25519_avxifma_start_point:
 	and $-64,%rsp
 	call edlanes_avxifma_start_point		/* pending = s*B, and product takes in its z */
 	vzeroupper
-	lea -4736(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1528,6 +1540,7 @@ edlanes_ed25519_avxifma_start_point:
 	.hidden edlanes_ed25519_avxifma_start_point_alone
 	.type edlanes_ed25519_avxifma_start_point_alone, @function
 edlanes_ed25519_avxifma_start_point_alone:
+	.set .L_stack_bottom, -3976
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1538,7 +1551,7 @@ edlanes_ed25519_avxifma_start_point_alone:
 	and $-64,%rsp
 	call edlanes_avxifma_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
 	vzeroupper
-	lea -3976(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1557,6 +1570,7 @@ edlanes_ed25519_avxifma_start_point_alone:
 	.hidden edlanes_ed25519_avxifma_respond
 	.type edlanes_ed25519_avxifma_respond, @function
 edlanes_ed25519_avxifma_respond:
+	.set .L_stack_bottom, -1792
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1567,7 +1581,7 @@ edlanes_ed25519_avxifma_respond:
 	and $-64,%rsp
 	call edlanes_avxifma_respond			/* out = h*a + r mod l */
 	vzeroupper
-	lea -1792(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1586,6 +1600,7 @@ edlanes_ed25519_avxifma_respond:
 	.hidden edlanes_ed25519_avxifma_start_ladder
 	.type edlanes_ed25519_avxifma_start_ladder, @function
 edlanes_ed25519_avxifma_start_ladder:
+	.set .L_stack_bottom, -3264
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1596,7 +1611,7 @@ edlanes_ed25519_avxifma_start_ladder:
 	and $-64,%rsp
 	call edlanes_avxifma_start_ladder		/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
 	vzeroupper
-	lea -3264(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1615,6 +1630,7 @@ edlanes_ed25519_avxifma_start_ladder:
 	.hidden edlanes_ed25519_avxifma_start_ladder_key
 	.type edlanes_ed25519_avxifma_start_ladder_key, @function
 edlanes_ed25519_avxifma_start_ladder_key:
+	.set .L_stack_bottom, -4992
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1625,7 +1641,7 @@ edlanes_ed25519_avxifma_start_ladder_key:
 	and $-64,%rsp
 	call edlanes_avxifma_start_ladder_key		/* pending = the u of s*B as y/z, and product takes in its z */
 	vzeroupper
-	lea -4992(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1644,6 +1660,7 @@ edlanes_ed25519_avxifma_start_ladder_key:
 	.hidden edlanes_ed25519_avxifma_finish_ratio
 	.type edlanes_ed25519_avxifma_finish_ratio, @function
 edlanes_ed25519_avxifma_finish_ratio:
+	.set .L_stack_bottom, -200
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1654,7 +1671,7 @@ edlanes_ed25519_avxifma_finish_ratio:
 	and $-64,%rsp
 	call edlanes_avxifma_finish_ratio		/* bytes = pending's y/z, with 1/z taken from product */
 	vzeroupper
-	lea -200(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1673,6 +1690,7 @@ edlanes_ed25519_avxifma_finish_ratio:
 	.hidden edlanes_ed25519_avxifma_start_ladder_alone
 	.type edlanes_ed25519_avxifma_start_ladder_alone, @function
 edlanes_ed25519_avxifma_start_ladder_alone:
+	.set .L_stack_bottom, -1664
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1683,7 +1701,7 @@ edlanes_ed25519_avxifma_start_ladder_alone:
 	and $-64,%rsp
 	call edlanes_avxifma_start_ladder_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
 	vzeroupper
-	lea -1664(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1702,6 +1720,7 @@ edlanes_ed25519_avxifma_start_ladder_alone:
 	.hidden edlanes_ed25519_avxifma_start_ladder_key_alone
 	.type edlanes_ed25519_avxifma_start_ladder_key_alone, @function
 edlanes_ed25519_avxifma_start_ladder_key_alone:
+	.set .L_stack_bottom, -4232
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1712,7 +1731,7 @@ edlanes_ed25519_avxifma_start_ladder_key_alone:
 	and $-64,%rsp
 	call edlanes_avxifma_start_ladder_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
 	vzeroupper
-	lea -4232(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1731,6 +1750,7 @@ edlanes_ed25519_avxifma_start_ladder_key_alone:
 	.hidden edlanes_ed25519_avxifma_secret_term
 	.type edlanes_ed25519_avxifma_secret_term, @function
 edlanes_ed25519_avxifma_secret_term:
+	.set .L_stack_bottom, -2560
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1741,7 +1761,7 @@ edlanes_ed25519_avxifma_secret_term:
 	and $-64,%rsp
 	call edlanes_avxifma_secret_term		/* term = the multiples of a and the digits of coefficient */
 	vzeroupper
-	lea -2560(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1760,6 +1780,7 @@ edlanes_ed25519_avxifma_secret_term:
 	.hidden edlanes_ed25519_avxifma_secret_add
 	.type edlanes_ed25519_avxifma_secret_add, @function
 edlanes_ed25519_avxifma_secret_add:
+	.set .L_stack_bottom, -2304
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1770,7 +1791,7 @@ edlanes_ed25519_avxifma_secret_add:
 	and $-64,%rsp
 	call edlanes_avxifma_secret_add			/* total += the next digit of term times its point, reading every multiple */
 	vzeroupper
-	lea -2304(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1789,6 +1810,7 @@ edlanes_ed25519_avxifma_secret_add:
 	.hidden edlanes_ed25519_avxifma_add_part
 	.type edlanes_ed25519_avxifma_add_part, @function
 edlanes_ed25519_avxifma_add_part:
+	.set .L_stack_bottom, -1600
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1799,7 +1821,7 @@ edlanes_ed25519_avxifma_add_part:
 	and $-64,%rsp
 	call edlanes_avxifma_add_part			/* total += part */
 	vzeroupper
-	lea -1600(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1818,6 +1840,7 @@ edlanes_ed25519_avxifma_add_part:
 	.hidden edlanes_ed25519_avxifma_subtract_part
 	.type edlanes_ed25519_avxifma_subtract_part, @function
 edlanes_ed25519_avxifma_subtract_part:
+	.set .L_stack_bottom, -1920
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1828,7 +1851,7 @@ edlanes_ed25519_avxifma_subtract_part:
 	and $-64,%rsp
 	call edlanes_avxifma_subtract_part		/* total -= part */
 	vzeroupper
-	lea -1920(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1847,6 +1870,7 @@ edlanes_ed25519_avxifma_subtract_part:
 	.hidden edlanes_ed25519_avxifma_lift_pair
 	.type edlanes_ed25519_avxifma_lift_pair, @function
 edlanes_ed25519_avxifma_lift_pair:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1857,7 +1881,7 @@ edlanes_ed25519_avxifma_lift_pair:
 	and $-64,%rsp
 	call edlanes_avxifma_lift_pair			/* points = pair, as running sums */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1876,6 +1900,7 @@ edlanes_ed25519_avxifma_lift_pair:
 	.hidden edlanes_ed25519_avxifma_project_total
 	.type edlanes_ed25519_avxifma_project_total, @function
 edlanes_ed25519_avxifma_project_total:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1886,7 +1911,7 @@ edlanes_ed25519_avxifma_project_total:
 	and $-64,%rsp
 	call edlanes_avxifma_project_total		/* point = total, over one denominator */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1905,6 +1930,7 @@ edlanes_ed25519_avxifma_project_total:
 	.hidden edlanes_ed25519_avxifma_fold_lanes
 	.type edlanes_ed25519_avxifma_fold_lanes, @function
 edlanes_ed25519_avxifma_fold_lanes:
+	.set .L_stack_bottom, -4416
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1915,7 +1941,7 @@ edlanes_ed25519_avxifma_fold_lanes:
 	and $-64,%rsp
 	call edlanes_avxifma_fold_lanes			/* point = the sum of the lanes of total */
 	vzeroupper
-	lea -4416(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1962,6 +1988,7 @@ edlanes_ed25519_avxifma_fold_buckets:
 	.hidden edlanes_ed25519_avxifma_decode_edwards
 	.type edlanes_ed25519_avxifma_decode_edwards, @function
 edlanes_ed25519_avxifma_decode_edwards:
+	.set .L_stack_bottom, -3464
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1972,7 +1999,7 @@ edlanes_ed25519_avxifma_decode_edwards:
 	and $-64,%rsp
 	call edlanes_avxifma_decode_edwards		/* pair = the two points that bytes encodes, valid = whether each is canonical and on the curve */
 	vzeroupper
-	lea -3464(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1991,6 +2018,7 @@ edlanes_ed25519_avxifma_decode_edwards:
 	.hidden edlanes_ed25519_avxifma_encode_edwards
 	.type edlanes_ed25519_avxifma_encode_edwards, @function
 edlanes_ed25519_avxifma_encode_edwards:
+	.set .L_stack_bottom, -1024
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2001,7 +2029,7 @@ edlanes_ed25519_avxifma_encode_edwards:
 	and $-64,%rsp
 	call edlanes_avxifma_encode_edwards		/* bytes = the encoding of point */
 	vzeroupper
-	lea -1024(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2020,6 +2048,7 @@ edlanes_ed25519_avxifma_encode_edwards:
 	.hidden edlanes_ed25519_avxifma_validate_edwards
 	.type edlanes_ed25519_avxifma_validate_edwards, @function
 edlanes_ed25519_avxifma_validate_edwards:
+	.set .L_stack_bottom, -5760
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2030,7 +2059,7 @@ edlanes_ed25519_avxifma_validate_edwards:
 	and $-64,%rsp
 	call edlanes_avxifma_validate_edwards		/* valid = whether each of pair is canonical and has order l */
 	vzeroupper
-	lea -5760(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2049,6 +2078,7 @@ edlanes_ed25519_avxifma_validate_edwards:
 	.hidden edlanes_ed25519_avxifma_montgomery_u
 	.type edlanes_ed25519_avxifma_montgomery_u, @function
 edlanes_ed25519_avxifma_montgomery_u:
+	.set .L_stack_bottom, -1280
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2059,7 +2089,7 @@ edlanes_ed25519_avxifma_montgomery_u:
 	and $-64,%rsp
 	call edlanes_avxifma_montgomery_u		/* bytes = the u of the point that encodings holds */
 	vzeroupper
-	lea -1280(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2078,6 +2108,7 @@ edlanes_ed25519_avxifma_montgomery_u:
 	.hidden edlanes_ed25519_avxifma_decode_ristretto
 	.type edlanes_ed25519_avxifma_decode_ristretto, @function
 edlanes_ed25519_avxifma_decode_ristretto:
+	.set .L_stack_bottom, -4424
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2088,7 +2119,7 @@ edlanes_ed25519_avxifma_decode_ristretto:
 	and $-64,%rsp
 	call edlanes_avxifma_decode_ristretto		/* pair = the two elements that bytes encodes, valid = whether each is one */
 	vzeroupper
-	lea -4424(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2107,6 +2138,7 @@ edlanes_ed25519_avxifma_decode_ristretto:
 	.hidden edlanes_ed25519_avxifma_encode_ristretto
 	.type edlanes_ed25519_avxifma_encode_ristretto, @function
 edlanes_ed25519_avxifma_encode_ristretto:
+	.set .L_stack_bottom, -2760
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2117,7 +2149,7 @@ edlanes_ed25519_avxifma_encode_ristretto:
 	and $-64,%rsp
 	call edlanes_avxifma_encode_ristretto		/* bytes = the ristretto encoding of point */
 	vzeroupper
-	lea -2760(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2136,6 +2168,7 @@ edlanes_ed25519_avxifma_encode_ristretto:
 	.hidden edlanes_ed25519_avxifma_map_ristretto
 	.type edlanes_ed25519_avxifma_map_ristretto, @function
 edlanes_ed25519_avxifma_map_ristretto:
+	.set .L_stack_bottom, -4744
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2146,7 +2179,7 @@ edlanes_ed25519_avxifma_map_ristretto:
 	and $-64,%rsp
 	call edlanes_avxifma_map_ristretto		/* points = what RFC 9496's MAP gives for the two numbers in bytes */
 	vzeroupper
-	lea -4744(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8

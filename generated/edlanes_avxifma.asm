@@ -443,6 +443,7 @@ edlanes_ed25519_avxifma_encode:
 	section .text.edlanes_ed25519_avxifma_hash_blocks progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_hash_blocks:function hidden (edlanes_ed25519_avxifma_hash_blocks.end - edlanes_ed25519_avxifma_hash_blocks)
 edlanes_ed25519_avxifma_hash_blocks:
+	.stack_bottom equ -2880
 	endbr64
 	push rbp
 .U0:
@@ -451,7 +452,7 @@ edlanes_ed25519_avxifma_hash_blocks:
 	and rsp,-64
 	call edlanes_avxifma_sha512_blocks		; state = SHA-512's compression of state and blocks
 	vzeroupper
-	lea rax,[rsp-2880]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -478,6 +479,7 @@ edlanes_ed25519_avxifma_hash_blocks:
 	section .text.edlanes_ed25519_avxifma_reduce_digests progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_reduce_digests:function hidden (edlanes_ed25519_avxifma_reduce_digests.end - edlanes_ed25519_avxifma_reduce_digests)
 edlanes_ed25519_avxifma_reduce_digests:
+	.stack_bottom equ -704
 	endbr64
 	push rbp
 .U0:
@@ -486,7 +488,7 @@ edlanes_ed25519_avxifma_reduce_digests:
 	and rsp,-64
 	call edlanes_avxifma_reduce_digests		; out = digests mod l
 	vzeroupper
-	lea rax,[rsp-704]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -819,6 +821,7 @@ edlanes_ed25519_avxifma_verify_one:
 	section .text.edlanes_ed25519_avxifma_open_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_open_batch:function hidden (edlanes_ed25519_avxifma_open_batch.end - edlanes_ed25519_avxifma_open_batch)
 edlanes_ed25519_avxifma_open_batch:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -827,7 +830,7 @@ edlanes_ed25519_avxifma_open_batch:
 	and rsp,-64
 	call edlanes_avxifma_open_batch			; product = 1
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -854,6 +857,7 @@ edlanes_ed25519_avxifma_open_batch:
 	section .text.edlanes_ed25519_avxifma_invert_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_invert_batch:function hidden (edlanes_ed25519_avxifma_invert_batch.end - edlanes_ed25519_avxifma_invert_batch)
 edlanes_ed25519_avxifma_invert_batch:
+	.stack_bottom equ -832
 	endbr64
 	push rbp
 .U0:
@@ -862,7 +866,7 @@ edlanes_ed25519_avxifma_invert_batch:
 	and rsp,-64
 	call edlanes_avxifma_invert_batch		; product = 1/product
 	vzeroupper
-	lea rax,[rsp-832]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -889,6 +893,7 @@ edlanes_ed25519_avxifma_invert_batch:
 	section .text.edlanes_ed25519_avxifma_offer_product progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_offer_product:function hidden (edlanes_ed25519_avxifma_offer_product.end - edlanes_ed25519_avxifma_offer_product)
 edlanes_ed25519_avxifma_offer_product:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -897,7 +902,7 @@ edlanes_ed25519_avxifma_offer_product:
 	and rsp,-64
 	call edlanes_avxifma_offer_product		; bytes = the least residue of product
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -924,6 +929,7 @@ edlanes_ed25519_avxifma_offer_product:
 	section .text.edlanes_ed25519_avxifma_propose_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_propose_inverse:function hidden (edlanes_ed25519_avxifma_propose_inverse.end - edlanes_ed25519_avxifma_propose_inverse)
 edlanes_ed25519_avxifma_propose_inverse:
+	.stack_bottom equ -768
 	endbr64
 	push rbp
 .U0:
@@ -932,7 +938,7 @@ edlanes_ed25519_avxifma_propose_inverse:
 	and rsp,-64
 	call edlanes_avxifma_propose_inverse		; out = a proposal of 1/a, in the first lane
 	vzeroupper
-	lea rax,[rsp-768]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -959,6 +965,7 @@ edlanes_ed25519_avxifma_propose_inverse:
 	section .text.edlanes_ed25519_avxifma_accept_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_accept_inverse:function hidden (edlanes_ed25519_avxifma_accept_inverse.end - edlanes_ed25519_avxifma_accept_inverse)
 edlanes_ed25519_avxifma_accept_inverse:
+	.stack_bottom equ -456
 	endbr64
 	push rbp
 .U0:
@@ -967,7 +974,7 @@ edlanes_ed25519_avxifma_accept_inverse:
 	and rsp,-64
 	call edlanes_avxifma_accept_inverse		; right = whether bytes is 1/product, and product = bytes
 	vzeroupper
-	lea rax,[rsp-456]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -994,6 +1001,7 @@ edlanes_ed25519_avxifma_accept_inverse:
 	section .text.edlanes_ed25519_avxifma_finish_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_finish_point:function hidden (edlanes_ed25519_avxifma_finish_point.end - edlanes_ed25519_avxifma_finish_point)
 edlanes_ed25519_avxifma_finish_point:
+	.stack_bottom equ -648
 	endbr64
 	push rbp
 .U0:
@@ -1002,7 +1010,7 @@ edlanes_ed25519_avxifma_finish_point:
 	and rsp,-64
 	call edlanes_avxifma_finish_point		; bytes = the encoding of pending, with its 1/z taken from product
 	vzeroupper
-	lea rax,[rsp-648]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1233,6 +1241,7 @@ edlanes_ed25519_avxifma_verify_decoded:
 	section .text.edlanes_ed25519_avxifma_open_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_open_sum:function hidden (edlanes_ed25519_avxifma_open_sum.end - edlanes_ed25519_avxifma_open_sum)
 edlanes_ed25519_avxifma_open_sum:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -1241,7 +1250,7 @@ edlanes_ed25519_avxifma_open_sum:
 	and rsp,-64
 	call edlanes_avxifma_open_sum			; sum.total = the neutral point, sum.s = 0
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1268,6 +1277,7 @@ edlanes_ed25519_avxifma_open_sum:
 	section .text.edlanes_ed25519_avxifma_double_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_double_sum:function hidden (edlanes_ed25519_avxifma_double_sum.end - edlanes_ed25519_avxifma_double_sum)
 edlanes_ed25519_avxifma_double_sum:
+	.stack_bottom equ -840
 	endbr64
 	push rbp
 .U0:
@@ -1276,7 +1286,7 @@ edlanes_ed25519_avxifma_double_sum:
 	and rsp,-64
 	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
 	vzeroupper
-	lea rax,[rsp-840]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1779,6 +1789,7 @@ edlanes_ed25519_avxifma_in_subgroup:
 	section .text.edlanes_ed25519_avxifma_wipe_registers progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_wipe_registers:function hidden (edlanes_ed25519_avxifma_wipe_registers.end - edlanes_ed25519_avxifma_wipe_registers)
 edlanes_ed25519_avxifma_wipe_registers:
+	.stack_bottom equ -8
 	endbr64
 	push rbp
 .U0:
@@ -1787,7 +1798,7 @@ edlanes_ed25519_avxifma_wipe_registers:
 	and rsp,-64
 	call edlanes_avxifma_wipe_registers		; every vector register = 0
 	vzeroupper
-	lea rax,[rsp-8]					; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1814,6 +1825,7 @@ edlanes_ed25519_avxifma_wipe_registers:
 	section .text.edlanes_ed25519_avxifma_start_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_start_point:function hidden (edlanes_ed25519_avxifma_start_point.end - edlanes_ed25519_avxifma_start_point)
 edlanes_ed25519_avxifma_start_point:
+	.stack_bottom equ -4736
 	endbr64
 	push rbp
 .U0:
@@ -1822,7 +1834,7 @@ edlanes_ed25519_avxifma_start_point:
 	and rsp,-64
 	call edlanes_avxifma_start_point		; pending = s*B, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-4736]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1849,6 +1861,7 @@ edlanes_ed25519_avxifma_start_point:
 	section .text.edlanes_ed25519_avxifma_start_point_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_start_point_alone:function hidden (edlanes_ed25519_avxifma_start_point_alone.end - edlanes_ed25519_avxifma_start_point_alone)
 edlanes_ed25519_avxifma_start_point_alone:
+	.stack_bottom equ -3976
 	endbr64
 	push rbp
 .U0:
@@ -1857,7 +1870,7 @@ edlanes_ed25519_avxifma_start_point_alone:
 	and rsp,-64
 	call edlanes_avxifma_start_point_alone		; pending = s*B in the first lane, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-3976]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1884,6 +1897,7 @@ edlanes_ed25519_avxifma_start_point_alone:
 	section .text.edlanes_ed25519_avxifma_respond progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_respond:function hidden (edlanes_ed25519_avxifma_respond.end - edlanes_ed25519_avxifma_respond)
 edlanes_ed25519_avxifma_respond:
+	.stack_bottom equ -1792
 	endbr64
 	push rbp
 .U0:
@@ -1892,7 +1906,7 @@ edlanes_ed25519_avxifma_respond:
 	and rsp,-64
 	call edlanes_avxifma_respond			; out = h*a + r mod l
 	vzeroupper
-	lea rax,[rsp-1792]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1919,6 +1933,7 @@ edlanes_ed25519_avxifma_respond:
 	section .text.edlanes_ed25519_avxifma_start_ladder progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_start_ladder:function hidden (edlanes_ed25519_avxifma_start_ladder.end - edlanes_ed25519_avxifma_start_ladder)
 edlanes_ed25519_avxifma_start_ladder:
+	.stack_bottom equ -3264
 	endbr64
 	push rbp
 .U0:
@@ -1927,7 +1942,7 @@ edlanes_ed25519_avxifma_start_ladder:
 	and rsp,-64
 	call edlanes_avxifma_start_ladder		; pending = the u of s*P as y/z, where P has u, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-3264]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1954,6 +1969,7 @@ edlanes_ed25519_avxifma_start_ladder:
 	section .text.edlanes_ed25519_avxifma_start_ladder_key progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_start_ladder_key:function hidden (edlanes_ed25519_avxifma_start_ladder_key.end - edlanes_ed25519_avxifma_start_ladder_key)
 edlanes_ed25519_avxifma_start_ladder_key:
+	.stack_bottom equ -4992
 	endbr64
 	push rbp
 .U0:
@@ -1962,7 +1978,7 @@ edlanes_ed25519_avxifma_start_ladder_key:
 	and rsp,-64
 	call edlanes_avxifma_start_ladder_key		; pending = the u of s*B as y/z, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-4992]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1989,6 +2005,7 @@ edlanes_ed25519_avxifma_start_ladder_key:
 	section .text.edlanes_ed25519_avxifma_finish_ratio progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_finish_ratio:function hidden (edlanes_ed25519_avxifma_finish_ratio.end - edlanes_ed25519_avxifma_finish_ratio)
 edlanes_ed25519_avxifma_finish_ratio:
+	.stack_bottom equ -200
 	endbr64
 	push rbp
 .U0:
@@ -1997,7 +2014,7 @@ edlanes_ed25519_avxifma_finish_ratio:
 	and rsp,-64
 	call edlanes_avxifma_finish_ratio		; bytes = pending's y/z, with 1/z taken from product
 	vzeroupper
-	lea rax,[rsp-200]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2024,6 +2041,7 @@ edlanes_ed25519_avxifma_finish_ratio:
 	section .text.edlanes_ed25519_avxifma_start_ladder_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_start_ladder_alone:function hidden (edlanes_ed25519_avxifma_start_ladder_alone.end - edlanes_ed25519_avxifma_start_ladder_alone)
 edlanes_ed25519_avxifma_start_ladder_alone:
+	.stack_bottom equ -1664
 	endbr64
 	push rbp
 .U0:
@@ -2032,7 +2050,7 @@ edlanes_ed25519_avxifma_start_ladder_alone:
 	and rsp,-64
 	call edlanes_avxifma_start_ladder_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-1664]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2059,6 +2077,7 @@ edlanes_ed25519_avxifma_start_ladder_alone:
 	section .text.edlanes_ed25519_avxifma_start_ladder_key_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_start_ladder_key_alone:function hidden (edlanes_ed25519_avxifma_start_ladder_key_alone.end - edlanes_ed25519_avxifma_start_ladder_key_alone)
 edlanes_ed25519_avxifma_start_ladder_key_alone:
+	.stack_bottom equ -4232
 	endbr64
 	push rbp
 .U0:
@@ -2067,7 +2086,7 @@ edlanes_ed25519_avxifma_start_ladder_key_alone:
 	and rsp,-64
 	call edlanes_avxifma_start_ladder_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-4232]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2094,6 +2113,7 @@ edlanes_ed25519_avxifma_start_ladder_key_alone:
 	section .text.edlanes_ed25519_avxifma_secret_term progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_secret_term:function hidden (edlanes_ed25519_avxifma_secret_term.end - edlanes_ed25519_avxifma_secret_term)
 edlanes_ed25519_avxifma_secret_term:
+	.stack_bottom equ -2560
 	endbr64
 	push rbp
 .U0:
@@ -2102,7 +2122,7 @@ edlanes_ed25519_avxifma_secret_term:
 	and rsp,-64
 	call edlanes_avxifma_secret_term		; term = the multiples of a and the digits of coefficient
 	vzeroupper
-	lea rax,[rsp-2560]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2129,6 +2149,7 @@ edlanes_ed25519_avxifma_secret_term:
 	section .text.edlanes_ed25519_avxifma_secret_add progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_secret_add:function hidden (edlanes_ed25519_avxifma_secret_add.end - edlanes_ed25519_avxifma_secret_add)
 edlanes_ed25519_avxifma_secret_add:
+	.stack_bottom equ -2304
 	endbr64
 	push rbp
 .U0:
@@ -2137,7 +2158,7 @@ edlanes_ed25519_avxifma_secret_add:
 	and rsp,-64
 	call edlanes_avxifma_secret_add			; total += the next digit of term times its point, reading every multiple
 	vzeroupper
-	lea rax,[rsp-2304]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2164,6 +2185,7 @@ edlanes_ed25519_avxifma_secret_add:
 	section .text.edlanes_ed25519_avxifma_add_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_add_part:function hidden (edlanes_ed25519_avxifma_add_part.end - edlanes_ed25519_avxifma_add_part)
 edlanes_ed25519_avxifma_add_part:
+	.stack_bottom equ -1600
 	endbr64
 	push rbp
 .U0:
@@ -2172,7 +2194,7 @@ edlanes_ed25519_avxifma_add_part:
 	and rsp,-64
 	call edlanes_avxifma_add_part			; total += part
 	vzeroupper
-	lea rax,[rsp-1600]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2199,6 +2221,7 @@ edlanes_ed25519_avxifma_add_part:
 	section .text.edlanes_ed25519_avxifma_subtract_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_subtract_part:function hidden (edlanes_ed25519_avxifma_subtract_part.end - edlanes_ed25519_avxifma_subtract_part)
 edlanes_ed25519_avxifma_subtract_part:
+	.stack_bottom equ -1920
 	endbr64
 	push rbp
 .U0:
@@ -2207,7 +2230,7 @@ edlanes_ed25519_avxifma_subtract_part:
 	and rsp,-64
 	call edlanes_avxifma_subtract_part		; total -= part
 	vzeroupper
-	lea rax,[rsp-1920]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2234,6 +2257,7 @@ edlanes_ed25519_avxifma_subtract_part:
 	section .text.edlanes_ed25519_avxifma_lift_pair progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_lift_pair:function hidden (edlanes_ed25519_avxifma_lift_pair.end - edlanes_ed25519_avxifma_lift_pair)
 edlanes_ed25519_avxifma_lift_pair:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -2242,7 +2266,7 @@ edlanes_ed25519_avxifma_lift_pair:
 	and rsp,-64
 	call edlanes_avxifma_lift_pair			; points = pair, as running sums
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2269,6 +2293,7 @@ edlanes_ed25519_avxifma_lift_pair:
 	section .text.edlanes_ed25519_avxifma_project_total progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_project_total:function hidden (edlanes_ed25519_avxifma_project_total.end - edlanes_ed25519_avxifma_project_total)
 edlanes_ed25519_avxifma_project_total:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -2277,7 +2302,7 @@ edlanes_ed25519_avxifma_project_total:
 	and rsp,-64
 	call edlanes_avxifma_project_total		; point = total, over one denominator
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2304,6 +2329,7 @@ edlanes_ed25519_avxifma_project_total:
 	section .text.edlanes_ed25519_avxifma_fold_lanes progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_fold_lanes:function hidden (edlanes_ed25519_avxifma_fold_lanes.end - edlanes_ed25519_avxifma_fold_lanes)
 edlanes_ed25519_avxifma_fold_lanes:
+	.stack_bottom equ -4416
 	endbr64
 	push rbp
 .U0:
@@ -2312,7 +2338,7 @@ edlanes_ed25519_avxifma_fold_lanes:
 	and rsp,-64
 	call edlanes_avxifma_fold_lanes			; point = the sum of the lanes of total
 	vzeroupper
-	lea rax,[rsp-4416]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2373,6 +2399,7 @@ edlanes_ed25519_avxifma_fold_buckets:
 	section .text.edlanes_ed25519_avxifma_decode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_decode_edwards:function hidden (edlanes_ed25519_avxifma_decode_edwards.end - edlanes_ed25519_avxifma_decode_edwards)
 edlanes_ed25519_avxifma_decode_edwards:
+	.stack_bottom equ -3464
 	endbr64
 	push rbp
 .U0:
@@ -2381,7 +2408,7 @@ edlanes_ed25519_avxifma_decode_edwards:
 	and rsp,-64
 	call edlanes_avxifma_decode_edwards		; pair = the two points that bytes encodes, valid = whether each is canonical and on the curve
 	vzeroupper
-	lea rax,[rsp-3464]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2408,6 +2435,7 @@ edlanes_ed25519_avxifma_decode_edwards:
 	section .text.edlanes_ed25519_avxifma_encode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_encode_edwards:function hidden (edlanes_ed25519_avxifma_encode_edwards.end - edlanes_ed25519_avxifma_encode_edwards)
 edlanes_ed25519_avxifma_encode_edwards:
+	.stack_bottom equ -1024
 	endbr64
 	push rbp
 .U0:
@@ -2416,7 +2444,7 @@ edlanes_ed25519_avxifma_encode_edwards:
 	and rsp,-64
 	call edlanes_avxifma_encode_edwards		; bytes = the encoding of point
 	vzeroupper
-	lea rax,[rsp-1024]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2443,6 +2471,7 @@ edlanes_ed25519_avxifma_encode_edwards:
 	section .text.edlanes_ed25519_avxifma_validate_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_validate_edwards:function hidden (edlanes_ed25519_avxifma_validate_edwards.end - edlanes_ed25519_avxifma_validate_edwards)
 edlanes_ed25519_avxifma_validate_edwards:
+	.stack_bottom equ -5760
 	endbr64
 	push rbp
 .U0:
@@ -2451,7 +2480,7 @@ edlanes_ed25519_avxifma_validate_edwards:
 	and rsp,-64
 	call edlanes_avxifma_validate_edwards		; valid = whether each of pair is canonical and has order l
 	vzeroupper
-	lea rax,[rsp-5760]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2478,6 +2507,7 @@ edlanes_ed25519_avxifma_validate_edwards:
 	section .text.edlanes_ed25519_avxifma_montgomery_u progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_montgomery_u:function hidden (edlanes_ed25519_avxifma_montgomery_u.end - edlanes_ed25519_avxifma_montgomery_u)
 edlanes_ed25519_avxifma_montgomery_u:
+	.stack_bottom equ -1280
 	endbr64
 	push rbp
 .U0:
@@ -2486,7 +2516,7 @@ edlanes_ed25519_avxifma_montgomery_u:
 	and rsp,-64
 	call edlanes_avxifma_montgomery_u		; bytes = the u of the point that encodings holds
 	vzeroupper
-	lea rax,[rsp-1280]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2513,6 +2543,7 @@ edlanes_ed25519_avxifma_montgomery_u:
 	section .text.edlanes_ed25519_avxifma_decode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_decode_ristretto:function hidden (edlanes_ed25519_avxifma_decode_ristretto.end - edlanes_ed25519_avxifma_decode_ristretto)
 edlanes_ed25519_avxifma_decode_ristretto:
+	.stack_bottom equ -4424
 	endbr64
 	push rbp
 .U0:
@@ -2521,7 +2552,7 @@ edlanes_ed25519_avxifma_decode_ristretto:
 	and rsp,-64
 	call edlanes_avxifma_decode_ristretto		; pair = the two elements that bytes encodes, valid = whether each is one
 	vzeroupper
-	lea rax,[rsp-4424]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2548,6 +2579,7 @@ edlanes_ed25519_avxifma_decode_ristretto:
 	section .text.edlanes_ed25519_avxifma_encode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_encode_ristretto:function hidden (edlanes_ed25519_avxifma_encode_ristretto.end - edlanes_ed25519_avxifma_encode_ristretto)
 edlanes_ed25519_avxifma_encode_ristretto:
+	.stack_bottom equ -2760
 	endbr64
 	push rbp
 .U0:
@@ -2556,7 +2588,7 @@ edlanes_ed25519_avxifma_encode_ristretto:
 	and rsp,-64
 	call edlanes_avxifma_encode_ristretto		; bytes = the ristretto encoding of point
 	vzeroupper
-	lea rax,[rsp-2760]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2583,6 +2615,7 @@ edlanes_ed25519_avxifma_encode_ristretto:
 	section .text.edlanes_ed25519_avxifma_map_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_map_ristretto:function hidden (edlanes_ed25519_avxifma_map_ristretto.end - edlanes_ed25519_avxifma_map_ristretto)
 edlanes_ed25519_avxifma_map_ristretto:
+	.stack_bottom equ -4744
 	endbr64
 	push rbp
 .U0:
@@ -2591,7 +2624,7 @@ edlanes_ed25519_avxifma_map_ristretto:
 	and rsp,-64
 	call edlanes_avxifma_map_ristretto		; points = what RFC 9496's MAP gives for the two numbers in bytes
 	vzeroupper
-	lea rax,[rsp-4744]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:

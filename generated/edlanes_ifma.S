@@ -372,6 +372,7 @@ edlanes_ed25519_ifma_encode:
 	.hidden edlanes_ed25519_ifma_hash_blocks
 	.type edlanes_ed25519_ifma_hash_blocks, @function
 edlanes_ed25519_ifma_hash_blocks:
+	.set .L_stack_bottom, -5696
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -384,7 +385,7 @@ edlanes_ed25519_ifma_hash_blocks:
 	and $-64,%rsp
 	call edlanes_ifma_sha512_blocks			/* state = SHA-512's compression of state and blocks */
 	vzeroupper
-	lea -5696(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea -8(%rbp),%rsp
 	pop %rbx
 	pop %rbp
@@ -404,6 +405,7 @@ edlanes_ed25519_ifma_hash_blocks:
 	.hidden edlanes_ed25519_ifma_reduce_digests
 	.type edlanes_ed25519_ifma_reduce_digests, @function
 edlanes_ed25519_ifma_reduce_digests:
+	.set .L_stack_bottom, -1280
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -414,7 +416,7 @@ edlanes_ed25519_ifma_reduce_digests:
 	and $-64,%rsp
 	call edlanes_ifma_reduce_digests		/* out = digests mod l */
 	vzeroupper
-	lea -1280(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -733,6 +735,7 @@ edlanes_ed25519_ifma_verify_one:
 	.hidden edlanes_ed25519_ifma_open_batch
 	.type edlanes_ed25519_ifma_open_batch, @function
 edlanes_ed25519_ifma_open_batch:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -743,7 +746,7 @@ edlanes_ed25519_ifma_open_batch:
 	and $-64,%rsp
 	call edlanes_ifma_open_batch			/* product = 1 */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -762,6 +765,7 @@ edlanes_ed25519_ifma_open_batch:
 	.hidden edlanes_ed25519_ifma_invert_batch
 	.type edlanes_ed25519_ifma_invert_batch, @function
 edlanes_ed25519_ifma_invert_batch:
+	.set .L_stack_bottom, -1472
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -772,7 +776,7 @@ edlanes_ed25519_ifma_invert_batch:
 	and $-64,%rsp
 	call edlanes_ifma_invert_batch			/* product = 1/product */
 	vzeroupper
-	lea -1472(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -791,6 +795,7 @@ edlanes_ed25519_ifma_invert_batch:
 	.hidden edlanes_ed25519_ifma_offer_product
 	.type edlanes_ed25519_ifma_offer_product, @function
 edlanes_ed25519_ifma_offer_product:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -801,7 +806,7 @@ edlanes_ed25519_ifma_offer_product:
 	and $-64,%rsp
 	call edlanes_ifma_offer_product			/* bytes = the least residue of product */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -820,6 +825,7 @@ edlanes_ed25519_ifma_offer_product:
 	.hidden edlanes_ed25519_ifma_propose_inverse
 	.type edlanes_ed25519_ifma_propose_inverse, @function
 edlanes_ed25519_ifma_propose_inverse:
+	.set .L_stack_bottom, -1344
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -830,7 +836,7 @@ edlanes_ed25519_ifma_propose_inverse:
 	and $-64,%rsp
 	call edlanes_ifma_propose_inverse		/* out = a proposal of 1/a, in the first lane */
 	vzeroupper
-	lea -1344(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -849,6 +855,7 @@ edlanes_ed25519_ifma_propose_inverse:
 	.hidden edlanes_ed25519_ifma_accept_inverse
 	.type edlanes_ed25519_ifma_accept_inverse, @function
 edlanes_ed25519_ifma_accept_inverse:
+	.set .L_stack_bottom, -904
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -859,7 +866,7 @@ edlanes_ed25519_ifma_accept_inverse:
 	and $-64,%rsp
 	call edlanes_ifma_accept_inverse		/* right = whether bytes is 1/product, and product = bytes */
 	vzeroupper
-	lea -904(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -878,6 +885,7 @@ edlanes_ed25519_ifma_accept_inverse:
 	.hidden edlanes_ed25519_ifma_finish_point
 	.type edlanes_ed25519_ifma_finish_point, @function
 edlanes_ed25519_ifma_finish_point:
+	.set .L_stack_bottom, -1288
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -888,7 +896,7 @@ edlanes_ed25519_ifma_finish_point:
 	and $-64,%rsp
 	call edlanes_ifma_finish_point			/* bytes = the encoding of pending, with its 1/z taken from product */
 	vzeroupper
-	lea -1288(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1093,6 +1101,7 @@ edlanes_ed25519_ifma_verify_decoded:
 	.hidden edlanes_ed25519_ifma_open_sum
 	.type edlanes_ed25519_ifma_open_sum, @function
 edlanes_ed25519_ifma_open_sum:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1103,7 +1112,7 @@ edlanes_ed25519_ifma_open_sum:
 	and $-64,%rsp
 	call edlanes_ifma_open_sum			/* sum.total = the neutral point, sum.s = 0 */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1122,6 +1131,7 @@ edlanes_ed25519_ifma_open_sum:
 	.hidden edlanes_ed25519_ifma_double_sum
 	.type edlanes_ed25519_ifma_double_sum, @function
 edlanes_ed25519_ifma_double_sum:
+	.set .L_stack_bottom, -1344
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1132,7 +1142,7 @@ edlanes_ed25519_ifma_double_sum:
 	and $-64,%rsp
 	call edlanes_ifma_double_sum			/* sum.total = 16*sum.total */
 	vzeroupper
-	lea -1344(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1591,6 +1601,7 @@ edlanes_ed25519_ifma_in_subgroup:
 	.hidden edlanes_ed25519_ifma_wipe_registers
 	.type edlanes_ed25519_ifma_wipe_registers, @function
 edlanes_ed25519_ifma_wipe_registers:
+	.set .L_stack_bottom, -8
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1601,7 +1612,7 @@ edlanes_ed25519_ifma_wipe_registers:
 	and $-64,%rsp
 	call edlanes_ifma_wipe_registers		/* every vector register = 0 */
 	vzeroupper
-	lea -8(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1620,6 +1631,7 @@ edlanes_ed25519_ifma_wipe_registers:
 	.hidden edlanes_ed25519_ifma_start_point
 	.type edlanes_ed25519_ifma_start_point, @function
 edlanes_ed25519_ifma_start_point:
+	.set .L_stack_bottom, -8640
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1630,7 +1642,7 @@ edlanes_ed25519_ifma_start_point:
 	and $-64,%rsp
 	call edlanes_ifma_start_point			/* pending = s*B, and product takes in its z */
 	vzeroupper
-	lea -8640(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1649,6 +1661,7 @@ edlanes_ed25519_ifma_start_point:
 	.hidden edlanes_ed25519_ifma_start_point_alone
 	.type edlanes_ed25519_ifma_start_point_alone, @function
 edlanes_ed25519_ifma_start_point_alone:
+	.set .L_stack_bottom, -8200
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1663,7 +1676,7 @@ edlanes_ed25519_ifma_start_point_alone:
 	and $-64,%rsp
 	call edlanes_ifma_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
 	vzeroupper
-	lea -8200(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
 	pop %r12
 	pop %rbx
@@ -1684,6 +1697,7 @@ edlanes_ed25519_ifma_start_point_alone:
 	.hidden edlanes_ed25519_ifma_respond
 	.type edlanes_ed25519_ifma_respond, @function
 edlanes_ed25519_ifma_respond:
+	.set .L_stack_bottom, -3136
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1694,7 +1708,7 @@ edlanes_ed25519_ifma_respond:
 	and $-64,%rsp
 	call edlanes_ifma_respond			/* out = h*a + r mod l */
 	vzeroupper
-	lea -3136(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1713,6 +1727,7 @@ edlanes_ed25519_ifma_respond:
 	.hidden edlanes_ed25519_ifma_start_ladder
 	.type edlanes_ed25519_ifma_start_ladder, @function
 edlanes_ed25519_ifma_start_ladder:
+	.set .L_stack_bottom, -5888
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1723,7 +1738,7 @@ edlanes_ed25519_ifma_start_ladder:
 	and $-64,%rsp
 	call edlanes_ifma_start_ladder			/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
 	vzeroupper
-	lea -5888(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1742,6 +1757,7 @@ edlanes_ed25519_ifma_start_ladder:
 	.hidden edlanes_ed25519_ifma_start_ladder_key
 	.type edlanes_ed25519_ifma_start_ladder_key, @function
 edlanes_ed25519_ifma_start_ladder_key:
+	.set .L_stack_bottom, -9152
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1752,7 +1768,7 @@ edlanes_ed25519_ifma_start_ladder_key:
 	and $-64,%rsp
 	call edlanes_ifma_start_ladder_key		/* pending = the u of s*B as y/z, and product takes in its z */
 	vzeroupper
-	lea -9152(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1771,6 +1787,7 @@ edlanes_ed25519_ifma_start_ladder_key:
 	.hidden edlanes_ed25519_ifma_finish_ratio
 	.type edlanes_ed25519_ifma_finish_ratio, @function
 edlanes_ed25519_ifma_finish_ratio:
+	.set .L_stack_bottom, -392
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1781,7 +1798,7 @@ edlanes_ed25519_ifma_finish_ratio:
 	and $-64,%rsp
 	call edlanes_ifma_finish_ratio			/* bytes = pending's y/z, with 1/z taken from product */
 	vzeroupper
-	lea -392(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1800,6 +1817,7 @@ edlanes_ed25519_ifma_finish_ratio:
 	.hidden edlanes_ed25519_ifma_start_ladder_alone
 	.type edlanes_ed25519_ifma_start_ladder_alone, @function
 edlanes_ed25519_ifma_start_ladder_alone:
+	.set .L_stack_bottom, -2824
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1810,7 +1828,7 @@ edlanes_ed25519_ifma_start_ladder_alone:
 	and $-64,%rsp
 	call edlanes_ifma_start_ladder_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
 	vzeroupper
-	lea -2824(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1829,6 +1847,7 @@ edlanes_ed25519_ifma_start_ladder_alone:
 	.hidden edlanes_ed25519_ifma_start_ladder_key_alone
 	.type edlanes_ed25519_ifma_start_ladder_key_alone, @function
 edlanes_ed25519_ifma_start_ladder_key_alone:
+	.set .L_stack_bottom, -8712
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1843,7 +1862,7 @@ edlanes_ed25519_ifma_start_ladder_key_alone:
 	and $-64,%rsp
 	call edlanes_ifma_start_ladder_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
 	vzeroupper
-	lea -8712(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
 	pop %r12
 	pop %rbx
@@ -1864,6 +1883,7 @@ edlanes_ed25519_ifma_start_ladder_key_alone:
 	.hidden edlanes_ed25519_ifma_secret_term
 	.type edlanes_ed25519_ifma_secret_term, @function
 edlanes_ed25519_ifma_secret_term:
+	.set .L_stack_bottom, -4872
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1874,7 +1894,7 @@ edlanes_ed25519_ifma_secret_term:
 	and $-64,%rsp
 	call edlanes_ifma_secret_term			/* term = the multiples of a and the digits of coefficient */
 	vzeroupper
-	lea -4872(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1893,6 +1913,7 @@ edlanes_ed25519_ifma_secret_term:
 	.hidden edlanes_ed25519_ifma_secret_add
 	.type edlanes_ed25519_ifma_secret_add, @function
 edlanes_ed25519_ifma_secret_add:
+	.set .L_stack_bottom, -4672
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1903,7 +1924,7 @@ edlanes_ed25519_ifma_secret_add:
 	and $-64,%rsp
 	call edlanes_ifma_secret_add			/* total += the next digit of term times its point, reading every multiple */
 	vzeroupper
-	lea -4672(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1922,6 +1943,7 @@ edlanes_ed25519_ifma_secret_add:
 	.hidden edlanes_ed25519_ifma_add_part
 	.type edlanes_ed25519_ifma_add_part, @function
 edlanes_ed25519_ifma_add_part:
+	.set .L_stack_bottom, -3264
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1932,7 +1954,7 @@ edlanes_ed25519_ifma_add_part:
 	and $-64,%rsp
 	call edlanes_ifma_add_part			/* total += part */
 	vzeroupper
-	lea -3264(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1951,6 +1973,7 @@ edlanes_ed25519_ifma_add_part:
 	.hidden edlanes_ed25519_ifma_subtract_part
 	.type edlanes_ed25519_ifma_subtract_part, @function
 edlanes_ed25519_ifma_subtract_part:
+	.set .L_stack_bottom, -3904
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1961,7 +1984,7 @@ edlanes_ed25519_ifma_subtract_part:
 	and $-64,%rsp
 	call edlanes_ifma_subtract_part			/* total -= part */
 	vzeroupper
-	lea -3904(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -1980,6 +2003,7 @@ edlanes_ed25519_ifma_subtract_part:
 	.hidden edlanes_ed25519_ifma_lift_pair
 	.type edlanes_ed25519_ifma_lift_pair, @function
 edlanes_ed25519_ifma_lift_pair:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1990,7 +2014,7 @@ edlanes_ed25519_ifma_lift_pair:
 	and $-64,%rsp
 	call edlanes_ifma_lift_pair			/* points = pair, as running sums */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2009,6 +2033,7 @@ edlanes_ed25519_ifma_lift_pair:
 	.hidden edlanes_ed25519_ifma_project_total
 	.type edlanes_ed25519_ifma_project_total, @function
 edlanes_ed25519_ifma_project_total:
+	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2019,7 +2044,7 @@ edlanes_ed25519_ifma_project_total:
 	and $-64,%rsp
 	call edlanes_ifma_project_total			/* point = total, over one denominator */
 	vzeroupper
-	lea -72(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2038,6 +2063,7 @@ edlanes_ed25519_ifma_project_total:
 	.hidden edlanes_ed25519_ifma_fold_lanes
 	.type edlanes_ed25519_ifma_fold_lanes, @function
 edlanes_ed25519_ifma_fold_lanes:
+	.set .L_stack_bottom, -9088
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2052,7 +2078,7 @@ edlanes_ed25519_ifma_fold_lanes:
 	and $-64,%rsp
 	call edlanes_ifma_fold_lanes			/* point = the sum of the lanes of total */
 	vzeroupper
-	lea -9088(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
 	pop %r12
 	pop %rbx
@@ -2107,6 +2133,7 @@ edlanes_ed25519_ifma_fold_buckets:
 	.hidden edlanes_ed25519_ifma_decode_edwards
 	.type edlanes_ed25519_ifma_decode_edwards, @function
 edlanes_ed25519_ifma_decode_edwards:
+	.set .L_stack_bottom, -6728
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2117,7 +2144,7 @@ edlanes_ed25519_ifma_decode_edwards:
 	and $-64,%rsp
 	call edlanes_ifma_decode_edwards		/* pair = the two points that bytes encodes, valid = whether each is canonical and on the curve */
 	vzeroupper
-	lea -6728(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2136,6 +2163,7 @@ edlanes_ed25519_ifma_decode_edwards:
 	.hidden edlanes_ed25519_ifma_encode_edwards
 	.type edlanes_ed25519_ifma_encode_edwards, @function
 edlanes_ed25519_ifma_encode_edwards:
+	.set .L_stack_bottom, -1856
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2146,7 +2174,7 @@ edlanes_ed25519_ifma_encode_edwards:
 	and $-64,%rsp
 	call edlanes_ifma_encode_edwards		/* bytes = the encoding of point */
 	vzeroupper
-	lea -1856(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2165,6 +2193,7 @@ edlanes_ed25519_ifma_encode_edwards:
 	.hidden edlanes_ed25519_ifma_validate_edwards
 	.type edlanes_ed25519_ifma_validate_edwards, @function
 edlanes_ed25519_ifma_validate_edwards:
+	.set .L_stack_bottom, -10880
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2175,7 +2204,7 @@ edlanes_ed25519_ifma_validate_edwards:
 	and $-64,%rsp
 	call edlanes_ifma_validate_edwards		/* valid = whether each of pair is canonical and has order l */
 	vzeroupper
-	lea -10880(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2194,6 +2223,7 @@ edlanes_ed25519_ifma_validate_edwards:
 	.hidden edlanes_ed25519_ifma_montgomery_u
 	.type edlanes_ed25519_ifma_montgomery_u, @function
 edlanes_ed25519_ifma_montgomery_u:
+	.set .L_stack_bottom, -2432
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2204,7 +2234,7 @@ edlanes_ed25519_ifma_montgomery_u:
 	and $-64,%rsp
 	call edlanes_ifma_montgomery_u			/* bytes = the u of the point that encodings holds */
 	vzeroupper
-	lea -2432(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2223,6 +2253,7 @@ edlanes_ed25519_ifma_montgomery_u:
 	.hidden edlanes_ed25519_ifma_decode_ristretto
 	.type edlanes_ed25519_ifma_decode_ristretto, @function
 edlanes_ed25519_ifma_decode_ristretto:
+	.set .L_stack_bottom, -8648
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2233,7 +2264,7 @@ edlanes_ed25519_ifma_decode_ristretto:
 	and $-64,%rsp
 	call edlanes_ifma_decode_ristretto		/* pair = the two elements that bytes encodes, valid = whether each is one */
 	vzeroupper
-	lea -8648(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2252,6 +2283,7 @@ edlanes_ed25519_ifma_decode_ristretto:
 	.hidden edlanes_ed25519_ifma_encode_ristretto
 	.type edlanes_ed25519_ifma_encode_ristretto, @function
 edlanes_ed25519_ifma_encode_ristretto:
+	.set .L_stack_bottom, -5384
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2262,7 +2294,7 @@ edlanes_ed25519_ifma_encode_ristretto:
 	and $-64,%rsp
 	call edlanes_ifma_encode_ristretto		/* bytes = the ristretto encoding of point */
 	vzeroupper
-	lea -5384(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
@@ -2281,6 +2313,7 @@ edlanes_ed25519_ifma_encode_ristretto:
 	.hidden edlanes_ed25519_ifma_map_ristretto
 	.type edlanes_ed25519_ifma_map_ristretto, @function
 edlanes_ed25519_ifma_map_ristretto:
+	.set .L_stack_bottom, -9416
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2291,7 +2324,7 @@ edlanes_ed25519_ifma_map_ristretto:
 	and $-64,%rsp
 	call edlanes_ifma_map_ristretto			/* points = what RFC 9496's MAP gives for the two numbers in bytes */
 	vzeroupper
-	lea -9416(%rsp),%rax				/* the lowest address that the call has used */
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8

@@ -453,6 +453,7 @@ edlanes_ed25519_ifma_encode:
 	section .text.edlanes_ed25519_ifma_hash_blocks progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_hash_blocks:function hidden (edlanes_ed25519_ifma_hash_blocks.end - edlanes_ed25519_ifma_hash_blocks)
 edlanes_ed25519_ifma_hash_blocks:
+	.stack_bottom equ -5696
 	endbr64
 	push rbp
 .U0:
@@ -463,7 +464,7 @@ edlanes_ed25519_ifma_hash_blocks:
 	and rsp,-64
 	call edlanes_ifma_sha512_blocks			; state = SHA-512's compression of state and blocks
 	vzeroupper
-	lea rax,[rsp-5696]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp-8]
 	pop rbx
 	pop rbp
@@ -493,6 +494,7 @@ edlanes_ed25519_ifma_hash_blocks:
 	section .text.edlanes_ed25519_ifma_reduce_digests progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_reduce_digests:function hidden (edlanes_ed25519_ifma_reduce_digests.end - edlanes_ed25519_ifma_reduce_digests)
 edlanes_ed25519_ifma_reduce_digests:
+	.stack_bottom equ -1280
 	endbr64
 	push rbp
 .U0:
@@ -501,7 +503,7 @@ edlanes_ed25519_ifma_reduce_digests:
 	and rsp,-64
 	call edlanes_ifma_reduce_digests		; out = digests mod l
 	vzeroupper
-	lea rax,[rsp-1280]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -930,6 +932,7 @@ edlanes_ed25519_ifma_verify_one:
 	section .text.edlanes_ed25519_ifma_open_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_open_batch:function hidden (edlanes_ed25519_ifma_open_batch.end - edlanes_ed25519_ifma_open_batch)
 edlanes_ed25519_ifma_open_batch:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -938,7 +941,7 @@ edlanes_ed25519_ifma_open_batch:
 	and rsp,-64
 	call edlanes_ifma_open_batch			; product = 1
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -965,6 +968,7 @@ edlanes_ed25519_ifma_open_batch:
 	section .text.edlanes_ed25519_ifma_invert_batch progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_invert_batch:function hidden (edlanes_ed25519_ifma_invert_batch.end - edlanes_ed25519_ifma_invert_batch)
 edlanes_ed25519_ifma_invert_batch:
+	.stack_bottom equ -1472
 	endbr64
 	push rbp
 .U0:
@@ -973,7 +977,7 @@ edlanes_ed25519_ifma_invert_batch:
 	and rsp,-64
 	call edlanes_ifma_invert_batch			; product = 1/product
 	vzeroupper
-	lea rax,[rsp-1472]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1000,6 +1004,7 @@ edlanes_ed25519_ifma_invert_batch:
 	section .text.edlanes_ed25519_ifma_offer_product progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_offer_product:function hidden (edlanes_ed25519_ifma_offer_product.end - edlanes_ed25519_ifma_offer_product)
 edlanes_ed25519_ifma_offer_product:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -1008,7 +1013,7 @@ edlanes_ed25519_ifma_offer_product:
 	and rsp,-64
 	call edlanes_ifma_offer_product			; bytes = the least residue of product
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1035,6 +1040,7 @@ edlanes_ed25519_ifma_offer_product:
 	section .text.edlanes_ed25519_ifma_propose_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_propose_inverse:function hidden (edlanes_ed25519_ifma_propose_inverse.end - edlanes_ed25519_ifma_propose_inverse)
 edlanes_ed25519_ifma_propose_inverse:
+	.stack_bottom equ -1344
 	endbr64
 	push rbp
 .U0:
@@ -1043,7 +1049,7 @@ edlanes_ed25519_ifma_propose_inverse:
 	and rsp,-64
 	call edlanes_ifma_propose_inverse		; out = a proposal of 1/a, in the first lane
 	vzeroupper
-	lea rax,[rsp-1344]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1070,6 +1076,7 @@ edlanes_ed25519_ifma_propose_inverse:
 	section .text.edlanes_ed25519_ifma_accept_inverse progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_accept_inverse:function hidden (edlanes_ed25519_ifma_accept_inverse.end - edlanes_ed25519_ifma_accept_inverse)
 edlanes_ed25519_ifma_accept_inverse:
+	.stack_bottom equ -904
 	endbr64
 	push rbp
 .U0:
@@ -1078,7 +1085,7 @@ edlanes_ed25519_ifma_accept_inverse:
 	and rsp,-64
 	call edlanes_ifma_accept_inverse		; right = whether bytes is 1/product, and product = bytes
 	vzeroupper
-	lea rax,[rsp-904]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1105,6 +1112,7 @@ edlanes_ed25519_ifma_accept_inverse:
 	section .text.edlanes_ed25519_ifma_finish_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_finish_point:function hidden (edlanes_ed25519_ifma_finish_point.end - edlanes_ed25519_ifma_finish_point)
 edlanes_ed25519_ifma_finish_point:
+	.stack_bottom equ -1288
 	endbr64
 	push rbp
 .U0:
@@ -1113,7 +1121,7 @@ edlanes_ed25519_ifma_finish_point:
 	and rsp,-64
 	call edlanes_ifma_finish_point			; bytes = the encoding of pending, with its 1/z taken from product
 	vzeroupper
-	lea rax,[rsp-1288]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1380,6 +1388,7 @@ edlanes_ed25519_ifma_verify_decoded:
 	section .text.edlanes_ed25519_ifma_open_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_open_sum:function hidden (edlanes_ed25519_ifma_open_sum.end - edlanes_ed25519_ifma_open_sum)
 edlanes_ed25519_ifma_open_sum:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -1388,7 +1397,7 @@ edlanes_ed25519_ifma_open_sum:
 	and rsp,-64
 	call edlanes_ifma_open_sum			; sum.total = the neutral point, sum.s = 0
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -1415,6 +1424,7 @@ edlanes_ed25519_ifma_open_sum:
 	section .text.edlanes_ed25519_ifma_double_sum progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_double_sum:function hidden (edlanes_ed25519_ifma_double_sum.end - edlanes_ed25519_ifma_double_sum)
 edlanes_ed25519_ifma_double_sum:
+	.stack_bottom equ -1344
 	endbr64
 	push rbp
 .U0:
@@ -1423,7 +1433,7 @@ edlanes_ed25519_ifma_double_sum:
 	and rsp,-64
 	call edlanes_ifma_double_sum			; sum.total = 16*sum.total
 	vzeroupper
-	lea rax,[rsp-1344]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2022,6 +2032,7 @@ edlanes_ed25519_ifma_in_subgroup:
 	section .text.edlanes_ed25519_ifma_wipe_registers progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_wipe_registers:function hidden (edlanes_ed25519_ifma_wipe_registers.end - edlanes_ed25519_ifma_wipe_registers)
 edlanes_ed25519_ifma_wipe_registers:
+	.stack_bottom equ -8
 	endbr64
 	push rbp
 .U0:
@@ -2030,7 +2041,7 @@ edlanes_ed25519_ifma_wipe_registers:
 	and rsp,-64
 	call edlanes_ifma_wipe_registers		; every vector register = 0
 	vzeroupper
-	lea rax,[rsp-8]					; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2057,6 +2068,7 @@ edlanes_ed25519_ifma_wipe_registers:
 	section .text.edlanes_ed25519_ifma_start_point progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_start_point:function hidden (edlanes_ed25519_ifma_start_point.end - edlanes_ed25519_ifma_start_point)
 edlanes_ed25519_ifma_start_point:
+	.stack_bottom equ -8640
 	endbr64
 	push rbp
 .U0:
@@ -2065,7 +2077,7 @@ edlanes_ed25519_ifma_start_point:
 	and rsp,-64
 	call edlanes_ifma_start_point			; pending = s*B, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-8640]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2092,6 +2104,7 @@ edlanes_ed25519_ifma_start_point:
 	section .text.edlanes_ed25519_ifma_start_point_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_start_point_alone:function hidden (edlanes_ed25519_ifma_start_point_alone.end - edlanes_ed25519_ifma_start_point_alone)
 edlanes_ed25519_ifma_start_point_alone:
+	.stack_bottom equ -8200
 	endbr64
 	push rbp
 .U0:
@@ -2104,7 +2117,7 @@ edlanes_ed25519_ifma_start_point_alone:
 	and rsp,-64
 	call edlanes_ifma_start_point_alone		; pending = s*B in the first lane, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-8200]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp-16]
 	pop r12
 	pop rbx
@@ -2139,6 +2152,7 @@ edlanes_ed25519_ifma_start_point_alone:
 	section .text.edlanes_ed25519_ifma_respond progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_respond:function hidden (edlanes_ed25519_ifma_respond.end - edlanes_ed25519_ifma_respond)
 edlanes_ed25519_ifma_respond:
+	.stack_bottom equ -3136
 	endbr64
 	push rbp
 .U0:
@@ -2147,7 +2161,7 @@ edlanes_ed25519_ifma_respond:
 	and rsp,-64
 	call edlanes_ifma_respond			; out = h*a + r mod l
 	vzeroupper
-	lea rax,[rsp-3136]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2174,6 +2188,7 @@ edlanes_ed25519_ifma_respond:
 	section .text.edlanes_ed25519_ifma_start_ladder progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_start_ladder:function hidden (edlanes_ed25519_ifma_start_ladder.end - edlanes_ed25519_ifma_start_ladder)
 edlanes_ed25519_ifma_start_ladder:
+	.stack_bottom equ -5888
 	endbr64
 	push rbp
 .U0:
@@ -2182,7 +2197,7 @@ edlanes_ed25519_ifma_start_ladder:
 	and rsp,-64
 	call edlanes_ifma_start_ladder			; pending = the u of s*P as y/z, where P has u, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-5888]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2209,6 +2224,7 @@ edlanes_ed25519_ifma_start_ladder:
 	section .text.edlanes_ed25519_ifma_start_ladder_key progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_start_ladder_key:function hidden (edlanes_ed25519_ifma_start_ladder_key.end - edlanes_ed25519_ifma_start_ladder_key)
 edlanes_ed25519_ifma_start_ladder_key:
+	.stack_bottom equ -9152
 	endbr64
 	push rbp
 .U0:
@@ -2217,7 +2233,7 @@ edlanes_ed25519_ifma_start_ladder_key:
 	and rsp,-64
 	call edlanes_ifma_start_ladder_key		; pending = the u of s*B as y/z, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-9152]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2244,6 +2260,7 @@ edlanes_ed25519_ifma_start_ladder_key:
 	section .text.edlanes_ed25519_ifma_finish_ratio progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_finish_ratio:function hidden (edlanes_ed25519_ifma_finish_ratio.end - edlanes_ed25519_ifma_finish_ratio)
 edlanes_ed25519_ifma_finish_ratio:
+	.stack_bottom equ -392
 	endbr64
 	push rbp
 .U0:
@@ -2252,7 +2269,7 @@ edlanes_ed25519_ifma_finish_ratio:
 	and rsp,-64
 	call edlanes_ifma_finish_ratio			; bytes = pending's y/z, with 1/z taken from product
 	vzeroupper
-	lea rax,[rsp-392]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2279,6 +2296,7 @@ edlanes_ed25519_ifma_finish_ratio:
 	section .text.edlanes_ed25519_ifma_start_ladder_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_start_ladder_alone:function hidden (edlanes_ed25519_ifma_start_ladder_alone.end - edlanes_ed25519_ifma_start_ladder_alone)
 edlanes_ed25519_ifma_start_ladder_alone:
+	.stack_bottom equ -2824
 	endbr64
 	push rbp
 .U0:
@@ -2287,7 +2305,7 @@ edlanes_ed25519_ifma_start_ladder_alone:
 	and rsp,-64
 	call edlanes_ifma_start_ladder_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-2824]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2314,6 +2332,7 @@ edlanes_ed25519_ifma_start_ladder_alone:
 	section .text.edlanes_ed25519_ifma_start_ladder_key_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_start_ladder_key_alone:function hidden (edlanes_ed25519_ifma_start_ladder_key_alone.end - edlanes_ed25519_ifma_start_ladder_key_alone)
 edlanes_ed25519_ifma_start_ladder_key_alone:
+	.stack_bottom equ -8712
 	endbr64
 	push rbp
 .U0:
@@ -2326,7 +2345,7 @@ edlanes_ed25519_ifma_start_ladder_key_alone:
 	and rsp,-64
 	call edlanes_ifma_start_ladder_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
 	vzeroupper
-	lea rax,[rsp-8712]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp-16]
 	pop r12
 	pop rbx
@@ -2361,6 +2380,7 @@ edlanes_ed25519_ifma_start_ladder_key_alone:
 	section .text.edlanes_ed25519_ifma_secret_term progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_secret_term:function hidden (edlanes_ed25519_ifma_secret_term.end - edlanes_ed25519_ifma_secret_term)
 edlanes_ed25519_ifma_secret_term:
+	.stack_bottom equ -4872
 	endbr64
 	push rbp
 .U0:
@@ -2369,7 +2389,7 @@ edlanes_ed25519_ifma_secret_term:
 	and rsp,-64
 	call edlanes_ifma_secret_term			; term = the multiples of a and the digits of coefficient
 	vzeroupper
-	lea rax,[rsp-4872]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2396,6 +2416,7 @@ edlanes_ed25519_ifma_secret_term:
 	section .text.edlanes_ed25519_ifma_secret_add progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_secret_add:function hidden (edlanes_ed25519_ifma_secret_add.end - edlanes_ed25519_ifma_secret_add)
 edlanes_ed25519_ifma_secret_add:
+	.stack_bottom equ -4672
 	endbr64
 	push rbp
 .U0:
@@ -2404,7 +2425,7 @@ edlanes_ed25519_ifma_secret_add:
 	and rsp,-64
 	call edlanes_ifma_secret_add			; total += the next digit of term times its point, reading every multiple
 	vzeroupper
-	lea rax,[rsp-4672]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2431,6 +2452,7 @@ edlanes_ed25519_ifma_secret_add:
 	section .text.edlanes_ed25519_ifma_add_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_add_part:function hidden (edlanes_ed25519_ifma_add_part.end - edlanes_ed25519_ifma_add_part)
 edlanes_ed25519_ifma_add_part:
+	.stack_bottom equ -3264
 	endbr64
 	push rbp
 .U0:
@@ -2439,7 +2461,7 @@ edlanes_ed25519_ifma_add_part:
 	and rsp,-64
 	call edlanes_ifma_add_part			; total += part
 	vzeroupper
-	lea rax,[rsp-3264]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2466,6 +2488,7 @@ edlanes_ed25519_ifma_add_part:
 	section .text.edlanes_ed25519_ifma_subtract_part progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_subtract_part:function hidden (edlanes_ed25519_ifma_subtract_part.end - edlanes_ed25519_ifma_subtract_part)
 edlanes_ed25519_ifma_subtract_part:
+	.stack_bottom equ -3904
 	endbr64
 	push rbp
 .U0:
@@ -2474,7 +2497,7 @@ edlanes_ed25519_ifma_subtract_part:
 	and rsp,-64
 	call edlanes_ifma_subtract_part			; total -= part
 	vzeroupper
-	lea rax,[rsp-3904]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2501,6 +2524,7 @@ edlanes_ed25519_ifma_subtract_part:
 	section .text.edlanes_ed25519_ifma_lift_pair progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_lift_pair:function hidden (edlanes_ed25519_ifma_lift_pair.end - edlanes_ed25519_ifma_lift_pair)
 edlanes_ed25519_ifma_lift_pair:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -2509,7 +2533,7 @@ edlanes_ed25519_ifma_lift_pair:
 	and rsp,-64
 	call edlanes_ifma_lift_pair			; points = pair, as running sums
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2536,6 +2560,7 @@ edlanes_ed25519_ifma_lift_pair:
 	section .text.edlanes_ed25519_ifma_project_total progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_project_total:function hidden (edlanes_ed25519_ifma_project_total.end - edlanes_ed25519_ifma_project_total)
 edlanes_ed25519_ifma_project_total:
+	.stack_bottom equ -72
 	endbr64
 	push rbp
 .U0:
@@ -2544,7 +2569,7 @@ edlanes_ed25519_ifma_project_total:
 	and rsp,-64
 	call edlanes_ifma_project_total			; point = total, over one denominator
 	vzeroupper
-	lea rax,[rsp-72]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2571,6 +2596,7 @@ edlanes_ed25519_ifma_project_total:
 	section .text.edlanes_ed25519_ifma_fold_lanes progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_fold_lanes:function hidden (edlanes_ed25519_ifma_fold_lanes.end - edlanes_ed25519_ifma_fold_lanes)
 edlanes_ed25519_ifma_fold_lanes:
+	.stack_bottom equ -9088
 	endbr64
 	push rbp
 .U0:
@@ -2583,7 +2609,7 @@ edlanes_ed25519_ifma_fold_lanes:
 	and rsp,-64
 	call edlanes_ifma_fold_lanes			; point = the sum of the lanes of total
 	vzeroupper
-	lea rax,[rsp-9088]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp-16]
 	pop r12
 	pop rbx
@@ -2664,6 +2690,7 @@ edlanes_ed25519_ifma_fold_buckets:
 	section .text.edlanes_ed25519_ifma_decode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_decode_edwards:function hidden (edlanes_ed25519_ifma_decode_edwards.end - edlanes_ed25519_ifma_decode_edwards)
 edlanes_ed25519_ifma_decode_edwards:
+	.stack_bottom equ -6728
 	endbr64
 	push rbp
 .U0:
@@ -2672,7 +2699,7 @@ edlanes_ed25519_ifma_decode_edwards:
 	and rsp,-64
 	call edlanes_ifma_decode_edwards		; pair = the two points that bytes encodes, valid = whether each is canonical and on the curve
 	vzeroupper
-	lea rax,[rsp-6728]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2699,6 +2726,7 @@ edlanes_ed25519_ifma_decode_edwards:
 	section .text.edlanes_ed25519_ifma_encode_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_encode_edwards:function hidden (edlanes_ed25519_ifma_encode_edwards.end - edlanes_ed25519_ifma_encode_edwards)
 edlanes_ed25519_ifma_encode_edwards:
+	.stack_bottom equ -1856
 	endbr64
 	push rbp
 .U0:
@@ -2707,7 +2735,7 @@ edlanes_ed25519_ifma_encode_edwards:
 	and rsp,-64
 	call edlanes_ifma_encode_edwards		; bytes = the encoding of point
 	vzeroupper
-	lea rax,[rsp-1856]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2734,6 +2762,7 @@ edlanes_ed25519_ifma_encode_edwards:
 	section .text.edlanes_ed25519_ifma_validate_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_validate_edwards:function hidden (edlanes_ed25519_ifma_validate_edwards.end - edlanes_ed25519_ifma_validate_edwards)
 edlanes_ed25519_ifma_validate_edwards:
+	.stack_bottom equ -10880
 	endbr64
 	push rbp
 .U0:
@@ -2742,7 +2771,7 @@ edlanes_ed25519_ifma_validate_edwards:
 	and rsp,-64
 	call edlanes_ifma_validate_edwards		; valid = whether each of pair is canonical and has order l
 	vzeroupper
-	lea rax,[rsp-10880]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2769,6 +2798,7 @@ edlanes_ed25519_ifma_validate_edwards:
 	section .text.edlanes_ed25519_ifma_montgomery_u progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_montgomery_u:function hidden (edlanes_ed25519_ifma_montgomery_u.end - edlanes_ed25519_ifma_montgomery_u)
 edlanes_ed25519_ifma_montgomery_u:
+	.stack_bottom equ -2432
 	endbr64
 	push rbp
 .U0:
@@ -2777,7 +2807,7 @@ edlanes_ed25519_ifma_montgomery_u:
 	and rsp,-64
 	call edlanes_ifma_montgomery_u			; bytes = the u of the point that encodings holds
 	vzeroupper
-	lea rax,[rsp-2432]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2804,6 +2834,7 @@ edlanes_ed25519_ifma_montgomery_u:
 	section .text.edlanes_ed25519_ifma_decode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_decode_ristretto:function hidden (edlanes_ed25519_ifma_decode_ristretto.end - edlanes_ed25519_ifma_decode_ristretto)
 edlanes_ed25519_ifma_decode_ristretto:
+	.stack_bottom equ -8648
 	endbr64
 	push rbp
 .U0:
@@ -2812,7 +2843,7 @@ edlanes_ed25519_ifma_decode_ristretto:
 	and rsp,-64
 	call edlanes_ifma_decode_ristretto		; pair = the two elements that bytes encodes, valid = whether each is one
 	vzeroupper
-	lea rax,[rsp-8648]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2839,6 +2870,7 @@ edlanes_ed25519_ifma_decode_ristretto:
 	section .text.edlanes_ed25519_ifma_encode_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_encode_ristretto:function hidden (edlanes_ed25519_ifma_encode_ristretto.end - edlanes_ed25519_ifma_encode_ristretto)
 edlanes_ed25519_ifma_encode_ristretto:
+	.stack_bottom equ -5384
 	endbr64
 	push rbp
 .U0:
@@ -2847,7 +2879,7 @@ edlanes_ed25519_ifma_encode_ristretto:
 	and rsp,-64
 	call edlanes_ifma_encode_ristretto		; bytes = the ristretto encoding of point
 	vzeroupper
-	lea rax,[rsp-5384]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -2874,6 +2906,7 @@ edlanes_ed25519_ifma_encode_ristretto:
 	section .text.edlanes_ed25519_ifma_map_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_map_ristretto:function hidden (edlanes_ed25519_ifma_map_ristretto.end - edlanes_ed25519_ifma_map_ristretto)
 edlanes_ed25519_ifma_map_ristretto:
+	.stack_bottom equ -9416
 	endbr64
 	push rbp
 .U0:
@@ -2882,7 +2915,7 @@ edlanes_ed25519_ifma_map_ristretto:
 	and rsp,-64
 	call edlanes_ifma_map_ristretto			; points = what RFC 9496's MAP gives for the two numbers in bytes
 	vzeroupper
-	lea rax,[rsp-9416]				; the lowest address that the call has used
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
