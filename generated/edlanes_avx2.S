@@ -384,17 +384,16 @@ edlanes_ed25519_avx2_hash_blocks:
 	.size edlanes_ed25519_avx2_hash_blocks, . - edlanes_ed25519_avx2_hash_blocks
 
 /*
- * uintptr_t edlanes_ed25519_avx2_reduce_digests(void *out, const void *digests);
- * Contract: that of reduce_digests, below.
- * Stack: at most 776 bytes. It returns the lowest address of those.
+ * void edlanes_ed25519_avx2_propose_splits(void *splits, const void *items, size_t packs);
+ * Contract: that of propose_splits, below.
+ * Stack: at most 2120 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_reduce_digests, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_propose_splits, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_reduce_digests
-	.hidden edlanes_ed25519_avx2_reduce_digests
-	.type edlanes_ed25519_avx2_reduce_digests, @function
-edlanes_ed25519_avx2_reduce_digests:
-	.set .L_stack_bottom, -704
+	.globl edlanes_ed25519_avx2_propose_splits
+	.hidden edlanes_ed25519_avx2_propose_splits
+	.type edlanes_ed25519_avx2_propose_splits, @function
+edlanes_ed25519_avx2_propose_splits:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -403,27 +402,26 @@ edlanes_ed25519_avx2_reduce_digests:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_reduce_digests		/* out = digests mod l */
+	call edlanes_avx2_propose_splits		/* splits = a proposal for each of items */
 	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_reduce_digests, . - edlanes_ed25519_avx2_reduce_digests
+	.size edlanes_ed25519_avx2_propose_splits, . - edlanes_ed25519_avx2_propose_splits
 
 /*
- * void edlanes_ed25519_avx2_split(void *splits, const void *h);
- * Contract: that of split, below.
- * Stack: at most 1480 bytes.
+ * void edlanes_ed25519_avx2_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+ * Contract: that of verdicts_half, below.
+ * Stack: at most 26760 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_split, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_verdicts_half, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_split
-	.hidden edlanes_ed25519_avx2_split
-	.type edlanes_ed25519_avx2_split, @function
-edlanes_ed25519_avx2_split:
+	.globl edlanes_ed25519_avx2_verdicts_half
+	.hidden edlanes_ed25519_avx2_verdicts_half
+	.type edlanes_ed25519_avx2_verdicts_half, @function
+edlanes_ed25519_avx2_verdicts_half:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -432,26 +430,26 @@ edlanes_ed25519_avx2_split:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_split				/* splits = a proposal of short (u, v) with v == u*h */
+	call edlanes_avx2_verdicts_half			/* verdicts = what each rule says of items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_split, . - edlanes_ed25519_avx2_split
+	.size edlanes_ed25519_avx2_verdicts_half, . - edlanes_ed25519_avx2_verdicts_half
 
 /*
- * void edlanes_ed25519_avx2_verify_half(void *findings, const void *pack, const void *splits);
- * Contract: that of verify_half, below.
- * Stack: at most 25864 bytes.
+ * void edlanes_ed25519_avx2_verdicts_separate(void *verdicts, const void *items, size_t packs);
+ * Contract: that of verdicts_separate, below.
+ * Stack: at most 19720 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_verify_half, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_verdicts_separate, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_verify_half
-	.hidden edlanes_ed25519_avx2_verify_half
-	.type edlanes_ed25519_avx2_verify_half, @function
-edlanes_ed25519_avx2_verify_half:
+	.globl edlanes_ed25519_avx2_verdicts_separate
+	.hidden edlanes_ed25519_avx2_verdicts_separate
+	.type edlanes_ed25519_avx2_verdicts_separate, @function
+edlanes_ed25519_avx2_verdicts_separate:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -460,26 +458,26 @@ edlanes_ed25519_avx2_verify_half:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_verify_half			/* findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits */
+	call edlanes_avx2_verdicts_separate		/* verdicts = what each rule says of items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_verify_half, . - edlanes_ed25519_avx2_verify_half
+	.size edlanes_ed25519_avx2_verdicts_separate, . - edlanes_ed25519_avx2_verdicts_separate
 
 /*
- * void edlanes_ed25519_avx2_verify_separate(void *findings, const void *pack);
- * Contract: that of verify_separate, below.
- * Stack: at most 18824 bytes.
+ * void edlanes_ed25519_avx2_verdicts_naf(void *verdicts, const void *items, size_t packs);
+ * Contract: that of verdicts_naf, below.
+ * Stack: at most 32584 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_verify_separate, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_verdicts_naf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_verify_separate
-	.hidden edlanes_ed25519_avx2_verify_separate
-	.type edlanes_ed25519_avx2_verify_separate, @function
-edlanes_ed25519_avx2_verify_separate:
+	.globl edlanes_ed25519_avx2_verdicts_naf
+	.hidden edlanes_ed25519_avx2_verdicts_naf
+	.type edlanes_ed25519_avx2_verdicts_naf, @function
+edlanes_ed25519_avx2_verdicts_naf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -488,26 +486,26 @@ edlanes_ed25519_avx2_verify_separate:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_verify_separate		/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	call edlanes_avx2_verdicts_naf			/* verdicts = what each rule says of items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_verify_separate, . - edlanes_ed25519_avx2_verify_separate
+	.size edlanes_ed25519_avx2_verdicts_naf, . - edlanes_ed25519_avx2_verdicts_naf
 
 /*
- * void edlanes_ed25519_avx2_verify_naf(void *findings, const void *pack);
- * Contract: that of verify_naf, below.
- * Stack: at most 31688 bytes.
+ * void edlanes_ed25519_avx2_verdicts_jsf(void *verdicts, const void *items, size_t packs);
+ * Contract: that of verdicts_jsf, below.
+ * Stack: at most 21896 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_verify_naf, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_verdicts_jsf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_verify_naf
-	.hidden edlanes_ed25519_avx2_verify_naf
-	.type edlanes_ed25519_avx2_verify_naf, @function
-edlanes_ed25519_avx2_verify_naf:
+	.globl edlanes_ed25519_avx2_verdicts_jsf
+	.hidden edlanes_ed25519_avx2_verdicts_jsf
+	.type edlanes_ed25519_avx2_verdicts_jsf, @function
+edlanes_ed25519_avx2_verdicts_jsf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -516,26 +514,26 @@ edlanes_ed25519_avx2_verify_naf:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_verify_naf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	call edlanes_avx2_verdicts_jsf			/* verdicts = what each rule says of items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_verify_naf, . - edlanes_ed25519_avx2_verify_naf
+	.size edlanes_ed25519_avx2_verdicts_jsf, . - edlanes_ed25519_avx2_verdicts_jsf
 
 /*
- * void edlanes_ed25519_avx2_verify_jsf(void *findings, const void *pack);
- * Contract: that of verify_jsf, below.
- * Stack: at most 21000 bytes.
+ * void edlanes_ed25519_avx2_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * Contract: that of differences_separate, below.
+ * Stack: at most 15752 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_verify_jsf, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_differences_separate, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_verify_jsf
-	.hidden edlanes_ed25519_avx2_verify_jsf
-	.type edlanes_ed25519_avx2_verify_jsf, @function
-edlanes_ed25519_avx2_verify_jsf:
+	.globl edlanes_ed25519_avx2_differences_separate
+	.hidden edlanes_ed25519_avx2_differences_separate
+	.type edlanes_ed25519_avx2_differences_separate, @function
+edlanes_ed25519_avx2_differences_separate:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -544,26 +542,26 @@ edlanes_ed25519_avx2_verify_jsf:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_verify_jsf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	call edlanes_avx2_differences_separate		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_verify_jsf, . - edlanes_ed25519_avx2_verify_jsf
+	.size edlanes_ed25519_avx2_differences_separate, . - edlanes_ed25519_avx2_differences_separate
 
 /*
- * void edlanes_ed25519_avx2_multiply_separate(void *out, void *on_curve, const void *pack);
- * Contract: that of multiply_separate, below.
- * Stack: at most 15560 bytes.
+ * void edlanes_ed25519_avx2_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * Contract: that of differences_naf, below.
+ * Stack: at most 28616 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_multiply_separate, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_differences_naf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_multiply_separate
-	.hidden edlanes_ed25519_avx2_multiply_separate
-	.type edlanes_ed25519_avx2_multiply_separate, @function
-edlanes_ed25519_avx2_multiply_separate:
+	.globl edlanes_ed25519_avx2_differences_naf
+	.hidden edlanes_ed25519_avx2_differences_naf
+	.type edlanes_ed25519_avx2_differences_naf, @function
+edlanes_ed25519_avx2_differences_naf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -572,26 +570,26 @@ edlanes_ed25519_avx2_multiply_separate:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_multiply_separate		/* out = the encoding of s*B - h*A from pack, on_curve = whether A decodes */
+	call edlanes_avx2_differences_naf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_multiply_separate, . - edlanes_ed25519_avx2_multiply_separate
+	.size edlanes_ed25519_avx2_differences_naf, . - edlanes_ed25519_avx2_differences_naf
 
 /*
- * void edlanes_ed25519_avx2_multiply_naf(void *out, void *on_curve, const void *pack);
- * Contract: that of multiply_naf, below.
- * Stack: at most 28424 bytes.
+ * void edlanes_ed25519_avx2_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * Contract: that of differences_jsf, below.
+ * Stack: at most 17928 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_multiply_naf, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_differences_jsf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_multiply_naf
-	.hidden edlanes_ed25519_avx2_multiply_naf
-	.type edlanes_ed25519_avx2_multiply_naf, @function
-edlanes_ed25519_avx2_multiply_naf:
+	.globl edlanes_ed25519_avx2_differences_jsf
+	.hidden edlanes_ed25519_avx2_differences_jsf
+	.type edlanes_ed25519_avx2_differences_jsf, @function
+edlanes_ed25519_avx2_differences_jsf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -600,26 +598,26 @@ edlanes_ed25519_avx2_multiply_naf:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_multiply_naf			/* out = the encoding of s*B - h*A from pack, on_curve = whether A decodes */
+	call edlanes_avx2_differences_jsf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_multiply_naf, . - edlanes_ed25519_avx2_multiply_naf
+	.size edlanes_ed25519_avx2_differences_jsf, . - edlanes_ed25519_avx2_differences_jsf
 
 /*
- * void edlanes_ed25519_avx2_multiply_jsf(void *out, void *on_curve, const void *pack);
- * Contract: that of multiply_jsf, below.
- * Stack: at most 17736 bytes.
+ * void edlanes_ed25519_avx2_verdicts_half_alone(void *verdicts, const void *item, const void *split);
+ * Contract: that of verdicts_half_alone, below.
+ * Stack: at most 14344 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_multiply_jsf, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_verdicts_half_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_multiply_jsf
-	.hidden edlanes_ed25519_avx2_multiply_jsf
-	.type edlanes_ed25519_avx2_multiply_jsf, @function
-edlanes_ed25519_avx2_multiply_jsf:
+	.globl edlanes_ed25519_avx2_verdicts_half_alone
+	.hidden edlanes_ed25519_avx2_verdicts_half_alone
+	.type edlanes_ed25519_avx2_verdicts_half_alone, @function
+edlanes_ed25519_avx2_verdicts_half_alone:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -628,222 +626,14 @@ edlanes_ed25519_avx2_multiply_jsf:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_multiply_jsf			/* out = the encoding of s*B - h*A from pack, on_curve = whether A decodes */
+	call edlanes_avx2_verdicts_half_alone		/* the first lane of verdicts = what each rule says of item */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_multiply_jsf, . - edlanes_ed25519_avx2_multiply_jsf
-
-/*
- * void edlanes_ed25519_avx2_verify_one(void *findings, const void *pack, const void *splits);
- * Contract: that of verify_one, below.
- * Stack: at most 13256 bytes.
- */
-	.section .text.edlanes_ed25519_avx2_verify_one, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_verify_one
-	.hidden edlanes_ed25519_avx2_verify_one
-	.type edlanes_ed25519_avx2_verify_one, @function
-edlanes_ed25519_avx2_verify_one:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_verify_one			/* findings = the facts about one signature, from pack and splits */
-	vzeroupper
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_verify_one, . - edlanes_ed25519_avx2_verify_one
-
-/*
- * uintptr_t edlanes_ed25519_avx2_open_batch(void *product);
- * Contract: that of open_batch, below.
- * Stack: at most 144 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx2_open_batch, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_open_batch
-	.hidden edlanes_ed25519_avx2_open_batch
-	.type edlanes_ed25519_avx2_open_batch, @function
-edlanes_ed25519_avx2_open_batch:
-	.set .L_stack_bottom, -72
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_open_batch			/* product = 1 */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_open_batch, . - edlanes_ed25519_avx2_open_batch
-
-/*
- * uintptr_t edlanes_ed25519_avx2_invert_batch(void *product);
- * Contract: that of invert_batch, below.
- * Stack: at most 1544 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx2_invert_batch, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_invert_batch
-	.hidden edlanes_ed25519_avx2_invert_batch
-	.type edlanes_ed25519_avx2_invert_batch, @function
-edlanes_ed25519_avx2_invert_batch:
-	.set .L_stack_bottom, -1472
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_invert_batch			/* product = 1/product */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_invert_batch, . - edlanes_ed25519_avx2_invert_batch
-
-/*
- * uintptr_t edlanes_ed25519_avx2_offer_product(void *bytes, const void *product);
- * Contract: that of offer_product, below.
- * Stack: at most 144 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx2_offer_product, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_offer_product
-	.hidden edlanes_ed25519_avx2_offer_product
-	.type edlanes_ed25519_avx2_offer_product, @function
-edlanes_ed25519_avx2_offer_product:
-	.set .L_stack_bottom, -72
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_offer_product			/* bytes = the least residue of product */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_offer_product, . - edlanes_ed25519_avx2_offer_product
-
-/*
- * uintptr_t edlanes_ed25519_avx2_propose_inverse(void *out, const void *a);
- * Contract: that of propose_inverse, below.
- * Stack: at most 1608 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx2_propose_inverse, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_propose_inverse
-	.hidden edlanes_ed25519_avx2_propose_inverse
-	.type edlanes_ed25519_avx2_propose_inverse, @function
-edlanes_ed25519_avx2_propose_inverse:
-	.set .L_stack_bottom, -1536
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_propose_inverse		/* out = a proposal of 1/a, in the first lane */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_propose_inverse, . - edlanes_ed25519_avx2_propose_inverse
-
-/*
- * uintptr_t edlanes_ed25519_avx2_accept_inverse(void *right, void *product, const void *bytes);
- * Contract: that of accept_inverse, below.
- * Stack: at most 904 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx2_accept_inverse, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_accept_inverse
-	.hidden edlanes_ed25519_avx2_accept_inverse
-	.type edlanes_ed25519_avx2_accept_inverse, @function
-edlanes_ed25519_avx2_accept_inverse:
-	.set .L_stack_bottom, -832
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_accept_inverse		/* right = whether bytes is 1/product, and product = bytes */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_accept_inverse, . - edlanes_ed25519_avx2_accept_inverse
-
-/*
- * uintptr_t edlanes_ed25519_avx2_finish_point(void *bytes, void *product, const void *pending);
- * Contract: that of finish_point, below.
- * Stack: at most 1224 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx2_finish_point, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_finish_point
-	.hidden edlanes_ed25519_avx2_finish_point
-	.type edlanes_ed25519_avx2_finish_point, @function
-edlanes_ed25519_avx2_finish_point:
-	.set .L_stack_bottom, -1152
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_finish_point			/* bytes = the encoding of pending, with its 1/z taken from product */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_finish_point, . - edlanes_ed25519_avx2_finish_point
+	.size edlanes_ed25519_avx2_verdicts_half_alone, . - edlanes_ed25519_avx2_verdicts_half_alone
 
 /*
  * void edlanes_ed25519_avx2_build_keys(void *tables, void *flags, void *scratch, const void *keys);
@@ -874,16 +664,16 @@ edlanes_ed25519_avx2_build_keys:
 	.size edlanes_ed25519_avx2_build_keys, . - edlanes_ed25519_avx2_build_keys
 
 /*
- * void edlanes_ed25519_avx2_start_known(void *pending, void *product, const void *pack, const void *tables);
- * Contract: that of start_known, below.
- * Stack: at most 8712 bytes.
+ * void edlanes_ed25519_avx2_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+ * Contract: that of verdicts_known, below.
+ * Stack: at most 9992 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_start_known, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_verdicts_known, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_start_known
-	.hidden edlanes_ed25519_avx2_start_known
-	.type edlanes_ed25519_avx2_start_known, @function
-edlanes_ed25519_avx2_start_known:
+	.globl edlanes_ed25519_avx2_verdicts_known
+	.hidden edlanes_ed25519_avx2_verdicts_known
+	.type edlanes_ed25519_avx2_verdicts_known, @function
+edlanes_ed25519_avx2_verdicts_known:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -892,26 +682,26 @@ edlanes_ed25519_avx2_start_known:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_start_known			/* pending = s*B - h*A from pack and tables, and product takes in its z */
+	call edlanes_avx2_verdicts_known		/* verdicts = what each rule says of items, if R must be the encoding of s*B - h*A */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_start_known, . - edlanes_ed25519_avx2_start_known
+	.size edlanes_ed25519_avx2_verdicts_known, . - edlanes_ed25519_avx2_verdicts_known
 
 /*
- * void edlanes_ed25519_avx2_pending_is_small(void *small, const void *pending);
- * Contract: that of pending_is_small, below.
- * Stack: at most 1736 bytes.
+ * void edlanes_ed25519_avx2_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
+ * Contract: that of verdicts_known_alone, below.
+ * Stack: at most 9480 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_pending_is_small, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_verdicts_known_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_pending_is_small
-	.hidden edlanes_ed25519_avx2_pending_is_small
-	.type edlanes_ed25519_avx2_pending_is_small, @function
-edlanes_ed25519_avx2_pending_is_small:
+	.globl edlanes_ed25519_avx2_verdicts_known_alone
+	.hidden edlanes_ed25519_avx2_verdicts_known_alone
+	.type edlanes_ed25519_avx2_verdicts_known_alone, @function
+edlanes_ed25519_avx2_verdicts_known_alone:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -920,54 +710,26 @@ edlanes_ed25519_avx2_pending_is_small:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_pending_is_small		/* small = whether pending.point has small order */
+	call edlanes_avx2_verdicts_known_alone		/* the first lane of verdicts = what each rule says of the first of items, as for verdicts_known */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_pending_is_small, . - edlanes_ed25519_avx2_pending_is_small
+	.size edlanes_ed25519_avx2_verdicts_known_alone, . - edlanes_ed25519_avx2_verdicts_known_alone
 
 /*
- * void edlanes_ed25519_avx2_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
- * Contract: that of start_known_alone, below.
- * Stack: at most 6728 bytes.
- */
-	.section .text.edlanes_ed25519_avx2_start_known_alone, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_start_known_alone
-	.hidden edlanes_ed25519_avx2_start_known_alone
-	.type edlanes_ed25519_avx2_start_known_alone, @function
-edlanes_ed25519_avx2_start_known_alone:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_start_known_alone		/* pending = s*B - h*A from pack and tables in the first lane, and product takes in its z */
-	vzeroupper
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_start_known_alone, . - edlanes_ed25519_avx2_start_known_alone
-
-/*
- * void edlanes_ed25519_avx2_decode_pack(void *findings, void *pair, const void *pack);
- * Contract: that of decode_pack, below.
+ * void edlanes_ed25519_avx2_decode_pairs(void *points, const void *bytes, size_t pairs);
+ * Contract: that of decode_pairs, below.
  * Stack: at most 6088 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_decode_pack, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_decode_pairs, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_decode_pack
-	.hidden edlanes_ed25519_avx2_decode_pack
-	.type edlanes_ed25519_avx2_decode_pack, @function
-edlanes_ed25519_avx2_decode_pack:
+	.globl edlanes_ed25519_avx2_decode_pairs
+	.hidden edlanes_ed25519_avx2_decode_pairs
+	.type edlanes_ed25519_avx2_decode_pairs, @function
+edlanes_ed25519_avx2_decode_pairs:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -976,26 +738,26 @@ edlanes_ed25519_avx2_decode_pack:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_decode_pack			/* pair = the A and R of pack, findings = their flags */
+	call edlanes_avx2_decode_pairs			/* points = the points that bytes encodes */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_decode_pack, . - edlanes_ed25519_avx2_decode_pack
+	.size edlanes_ed25519_avx2_decode_pairs, . - edlanes_ed25519_avx2_decode_pairs
 
 /*
- * void edlanes_ed25519_avx2_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
- * Contract: that of verify_decoded, below.
- * Stack: at most 24008 bytes.
+ * void edlanes_ed25519_avx2_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
+ * Contract: that of admit_items, below.
+ * Stack: at most 464 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_verify_decoded, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_admit_items, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_verify_decoded
-	.hidden edlanes_ed25519_avx2_verify_decoded
-	.type edlanes_ed25519_avx2_verify_decoded, @function
-edlanes_ed25519_avx2_verify_decoded:
+	.globl edlanes_ed25519_avx2_admit_items
+	.hidden edlanes_ed25519_avx2_admit_items
+	.type edlanes_ed25519_avx2_admit_items, @function
+edlanes_ed25519_avx2_admit_items:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1004,14 +766,14 @@ edlanes_ed25519_avx2_verify_decoded:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_verify_decoded		/* findings = the facts about pair and u*(s*B - h*A - R), from pack and splits */
+	call edlanes_avx2_admit_items			/* verdicts = what each rule would say of items, if their equations held */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_verify_decoded, . - edlanes_ed25519_avx2_verify_decoded
+	.size edlanes_ed25519_avx2_admit_items, . - edlanes_ed25519_avx2_admit_items
 
 /*
  * uintptr_t edlanes_ed25519_avx2_open_sum(void *sum);
@@ -1044,17 +806,17 @@ edlanes_ed25519_avx2_open_sum:
 	.size edlanes_ed25519_avx2_open_sum, . - edlanes_ed25519_avx2_open_sum
 
 /*
- * uintptr_t edlanes_ed25519_avx2_double_sum(void *sum);
- * Contract: that of double_sum, below.
- * Stack: at most 1992 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx2_add_scalars(void *a, const void *b, size_t packs);
+ * Contract: that of add_scalars, below.
+ * Stack: at most 968 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_double_sum, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_add_scalars, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_double_sum
-	.hidden edlanes_ed25519_avx2_double_sum
-	.type edlanes_ed25519_avx2_double_sum, @function
-edlanes_ed25519_avx2_double_sum:
-	.set .L_stack_bottom, -1920
+	.globl edlanes_ed25519_avx2_add_scalars
+	.hidden edlanes_ed25519_avx2_add_scalars
+	.type edlanes_ed25519_avx2_add_scalars, @function
+edlanes_ed25519_avx2_add_scalars:
+	.set .L_stack_bottom, -896
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1063,7 +825,7 @@ edlanes_ed25519_avx2_double_sum:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
+	call edlanes_avx2_add_scalars			/* a = a + b mod l */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1071,19 +833,19 @@ edlanes_ed25519_avx2_double_sum:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_double_sum, . - edlanes_ed25519_avx2_double_sum
+	.size edlanes_ed25519_avx2_add_scalars, . - edlanes_ed25519_avx2_add_scalars
 
 /*
- * void edlanes_ed25519_avx2_straus_items(void *term, void *sum, const void *r, void *pack);
- * Contract: that of straus_items, below.
- * Stack: at most 4552 bytes.
+ * void edlanes_ed25519_avx2_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+ * Contract: that of weigh_for_straus, below.
+ * Stack: at most 5192 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_straus_items, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_weigh_for_straus, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_straus_items
-	.hidden edlanes_ed25519_avx2_straus_items
-	.type edlanes_ed25519_avx2_straus_items, @function
-edlanes_ed25519_avx2_straus_items:
+	.globl edlanes_ed25519_avx2_weigh_for_straus
+	.hidden edlanes_ed25519_avx2_weigh_for_straus
+	.type edlanes_ed25519_avx2_weigh_for_straus, @function
+edlanes_ed25519_avx2_weigh_for_straus:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1092,26 +854,26 @@ edlanes_ed25519_avx2_straus_items:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_straus_items			/* term = the multiples of r and the digits of z, sum.s += z*s, pack gets z*h */
+	call edlanes_avx2_weigh_for_straus		/* terms = z*R, weights = z*h, and sum.s takes in z*s, for items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_straus_items, . - edlanes_ed25519_avx2_straus_items
+	.size edlanes_ed25519_avx2_weigh_for_straus, . - edlanes_ed25519_avx2_weigh_for_straus
 
 /*
- * void edlanes_ed25519_avx2_straus_keys(void *term, const void *a, const void *coefficient);
- * Contract: that of straus_keys, below.
- * Stack: at most 4040 bytes.
+ * void edlanes_ed25519_avx2_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
+ * Contract: that of make_straus_terms, below.
+ * Stack: at most 4104 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_straus_keys, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_make_straus_terms, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_straus_keys
-	.hidden edlanes_ed25519_avx2_straus_keys
-	.type edlanes_ed25519_avx2_straus_keys, @function
-edlanes_ed25519_avx2_straus_keys:
+	.globl edlanes_ed25519_avx2_make_straus_terms
+	.hidden edlanes_ed25519_avx2_make_straus_terms
+	.type edlanes_ed25519_avx2_make_straus_terms, @function
+edlanes_ed25519_avx2_make_straus_terms:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1120,26 +882,26 @@ edlanes_ed25519_avx2_straus_keys:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_straus_keys			/* term = the multiples of a and the digits of coefficient */
+	call edlanes_avx2_make_straus_terms		/* terms = scalars times points, for Straus's method */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_straus_keys, . - edlanes_ed25519_avx2_straus_keys
+	.size edlanes_ed25519_avx2_make_straus_terms, . - edlanes_ed25519_avx2_make_straus_terms
 
 /*
- * void edlanes_ed25519_avx2_straus_add(void *sum, void *term);
- * Contract: that of straus_add, below.
- * Stack: at most 3016 bytes.
+ * void edlanes_ed25519_avx2_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
+ * Contract: that of combine_by_straus, below.
+ * Stack: at most 6856 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_straus_add, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_combine_by_straus, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_straus_add
-	.hidden edlanes_ed25519_avx2_straus_add
-	.type edlanes_ed25519_avx2_straus_add, @function
-edlanes_ed25519_avx2_straus_add:
+	.globl edlanes_ed25519_avx2_combine_by_straus
+	.hidden edlanes_ed25519_avx2_combine_by_straus
+	.type edlanes_ed25519_avx2_combine_by_straus, @function
+edlanes_ed25519_avx2_combine_by_straus:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1148,42 +910,14 @@ edlanes_ed25519_avx2_straus_add:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_straus_add			/* sum.total += +-term.table[term.digit], and on to the next digit */
+	call edlanes_avx2_combine_by_straus		/* sum.total = key_terms + terms - sum.s*B, in each lane */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_straus_add, . - edlanes_ed25519_avx2_straus_add
-
-/*
- * void edlanes_ed25519_avx2_subtract_base(void *sum);
- * Contract: that of subtract_base, below.
- * Stack: at most 6728 bytes.
- */
-	.section .text.edlanes_ed25519_avx2_subtract_base, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_subtract_base
-	.hidden edlanes_ed25519_avx2_subtract_base
-	.type edlanes_ed25519_avx2_subtract_base, @function
-edlanes_ed25519_avx2_subtract_base:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_subtract_base			/* sum.total -= sum.s*B */
-	vzeroupper
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_subtract_base, . - edlanes_ed25519_avx2_subtract_base
+	.size edlanes_ed25519_avx2_combine_by_straus, . - edlanes_ed25519_avx2_combine_by_straus
 
 /*
  * void edlanes_ed25519_avx2_straus_finish(void *small, const void *sum);
@@ -1214,16 +948,16 @@ edlanes_ed25519_avx2_straus_finish:
 	.size edlanes_ed25519_avx2_straus_finish, . - edlanes_ed25519_avx2_straus_finish
 
 /*
- * void edlanes_ed25519_avx2_bucket_items(void *points, void *sum, const void *r, void *pack);
- * Contract: that of bucket_items, below.
- * Stack: at most 2376 bytes.
+ * void edlanes_ed25519_avx2_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+ * Contract: that of weigh_for_buckets, below.
+ * Stack: at most 3016 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_bucket_items, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_weigh_for_buckets, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_bucket_items
-	.hidden edlanes_ed25519_avx2_bucket_items
-	.type edlanes_ed25519_avx2_bucket_items, @function
-edlanes_ed25519_avx2_bucket_items:
+	.globl edlanes_ed25519_avx2_weigh_for_buckets
+	.hidden edlanes_ed25519_avx2_weigh_for_buckets
+	.type edlanes_ed25519_avx2_weigh_for_buckets, @function
+edlanes_ed25519_avx2_weigh_for_buckets:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1232,26 +966,26 @@ edlanes_ed25519_avx2_bucket_items:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_bucket_items			/* points = r as rows, sum.s += z*s, pack gets z*h and the digits of z */
+	call edlanes_avx2_weigh_for_buckets		/* terms = z*R, weights = z*h, and sum.s takes in z*s, for items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_bucket_items, . - edlanes_ed25519_avx2_bucket_items
+	.size edlanes_ed25519_avx2_weigh_for_buckets, . - edlanes_ed25519_avx2_weigh_for_buckets
 
 /*
- * void edlanes_ed25519_avx2_bucket_keys(void *points, const void *a, void *coefficient);
- * Contract: that of bucket_keys, below.
- * Stack: at most 1864 bytes.
+ * void edlanes_ed25519_avx2_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
+ * Contract: that of make_bucket_terms, below.
+ * Stack: at most 1928 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_bucket_keys, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_make_bucket_terms, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_bucket_keys
-	.hidden edlanes_ed25519_avx2_bucket_keys
-	.type edlanes_ed25519_avx2_bucket_keys, @function
-edlanes_ed25519_avx2_bucket_keys:
+	.globl edlanes_ed25519_avx2_make_bucket_terms
+	.hidden edlanes_ed25519_avx2_make_bucket_terms
+	.type edlanes_ed25519_avx2_make_bucket_terms, @function
+edlanes_ed25519_avx2_make_bucket_terms:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1260,17 +994,73 @@ edlanes_ed25519_avx2_bucket_keys:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_bucket_keys			/* points = a as rows, coefficient gets its digits raised */
+	call edlanes_avx2_make_bucket_terms		/* terms = scalars times points, for Pippenger's method */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_bucket_keys, . - edlanes_ed25519_avx2_bucket_keys
+	.size edlanes_ed25519_avx2_make_bucket_terms, . - edlanes_ed25519_avx2_make_bucket_terms
 
 /*
- * void edlanes_ed25519_avx2_base_term(void *points, void *digits, const void *sum);
+ * void edlanes_ed25519_avx2_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+ * Contract: that of combine_by_buckets, below.
+ * Stack: at most 5448 bytes.
+ */
+	.section .text.edlanes_ed25519_avx2_combine_by_buckets, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_combine_by_buckets
+	.hidden edlanes_ed25519_avx2_combine_by_buckets
+	.type edlanes_ed25519_avx2_combine_by_buckets, @function
+edlanes_ed25519_avx2_combine_by_buckets:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_combine_by_buckets		/* sum.total = key_terms + terms - sum.s*B, where lane j counts 256^j times */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_combine_by_buckets, . - edlanes_ed25519_avx2_combine_by_buckets
+
+/*
+ * void edlanes_ed25519_avx2_bucket_finish(void *small, const void *sum);
+ * Contract: that of bucket_finish, below.
+ * Stack: at most 7496 bytes.
+ */
+	.section .text.edlanes_ed25519_avx2_bucket_finish, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_bucket_finish
+	.hidden edlanes_ed25519_avx2_bucket_finish
+	.type edlanes_ed25519_avx2_bucket_finish, @function
+edlanes_ed25519_avx2_bucket_finish:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_bucket_finish			/* small = whether the lanes of sum.total, lane j times 256^j, add up to a small point */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_bucket_finish, . - edlanes_ed25519_avx2_bucket_finish
+
+/*
+ * void edlanes_ed25519_avx2_base_term(void *term, const void *sum);
  * Contract: that of base_term, below.
  * Stack: at most 2568 bytes.
  */
@@ -1288,7 +1078,7 @@ edlanes_ed25519_avx2_base_term:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_base_term			/* points = -B, digits = the raised digits of sum.s */
+	call edlanes_avx2_base_term			/* term = -B and the digits of sum.s */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
@@ -1326,16 +1116,16 @@ edlanes_ed25519_avx2_clear_buckets:
 	.size edlanes_ed25519_avx2_clear_buckets, . - edlanes_ed25519_avx2_clear_buckets
 
 /*
- * void edlanes_ed25519_avx2_fill_buckets(void *buckets, const void *points, const void *digits);
- * Contract: that of fill_buckets, below.
- * Stack: at most 4488 bytes.
+ * void edlanes_ed25519_avx2_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
+ * Contract: that of fill_some_buckets, below.
+ * Stack: at most 4552 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_fill_buckets, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_fill_some_buckets, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_fill_buckets
-	.hidden edlanes_ed25519_avx2_fill_buckets
-	.type edlanes_ed25519_avx2_fill_buckets, @function
-edlanes_ed25519_avx2_fill_buckets:
+	.globl edlanes_ed25519_avx2_fill_some_buckets
+	.hidden edlanes_ed25519_avx2_fill_some_buckets
+	.type edlanes_ed25519_avx2_fill_some_buckets, @function
+edlanes_ed25519_avx2_fill_some_buckets:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1344,26 +1134,26 @@ edlanes_ed25519_avx2_fill_buckets:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-points[i], where d is the lane's digit in digits[i] */
+	call edlanes_avx2_fill_some_buckets		/* buckets take in terms, by the bytes at digits */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_fill_buckets, . - edlanes_ed25519_avx2_fill_buckets
+	.size edlanes_ed25519_avx2_fill_some_buckets, . - edlanes_ed25519_avx2_fill_some_buckets
 
 /*
- * void edlanes_ed25519_avx2_drain_buckets(void *sum, const void *buckets);
- * Contract: that of drain_buckets, below.
- * Stack: at most 4168 bytes.
+ * void edlanes_ed25519_avx2_end_bucket_pass(void *sum, void *buckets);
+ * Contract: that of end_bucket_pass, below.
+ * Stack: at most 4232 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_drain_buckets, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_end_bucket_pass, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_drain_buckets
-	.hidden edlanes_ed25519_avx2_drain_buckets
-	.type edlanes_ed25519_avx2_drain_buckets, @function
-edlanes_ed25519_avx2_drain_buckets:
+	.globl edlanes_ed25519_avx2_end_bucket_pass
+	.hidden edlanes_ed25519_avx2_end_bucket_pass
+	.type edlanes_ed25519_avx2_end_bucket_pass, @function
+edlanes_ed25519_avx2_end_bucket_pass:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1372,26 +1162,26 @@ edlanes_ed25519_avx2_drain_buckets:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_drain_buckets			/* sum.total += j*buckets[j], for each j */
+	call edlanes_avx2_end_bucket_pass		/* sum makes room for one pass and takes in buckets, which are then empty */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_drain_buckets, . - edlanes_ed25519_avx2_drain_buckets
+	.size edlanes_ed25519_avx2_end_bucket_pass, . - edlanes_ed25519_avx2_end_bucket_pass
 
 /*
- * void edlanes_ed25519_avx2_bucket_finish(void *small, const void *sum);
- * Contract: that of bucket_finish, below.
- * Stack: at most 7496 bytes.
+ * void edlanes_ed25519_avx2_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+ * Contract: that of test_torsion, below.
+ * Stack: at most 13064 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_bucket_finish, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_test_torsion, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_bucket_finish
-	.hidden edlanes_ed25519_avx2_bucket_finish
-	.type edlanes_ed25519_avx2_bucket_finish, @function
-edlanes_ed25519_avx2_bucket_finish:
+	.globl edlanes_ed25519_avx2_test_torsion
+	.hidden edlanes_ed25519_avx2_test_torsion
+	.type edlanes_ed25519_avx2_test_torsion, @function
+edlanes_ed25519_avx2_test_torsion:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1400,26 +1190,26 @@ edlanes_ed25519_avx2_bucket_finish:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_bucket_finish			/* small = whether the lanes of sum.total, lane j times 256^j, add up to a small point */
+	call edlanes_avx2_test_torsion			/* odd = whether R + c*A has odd order, for items and a c that is h modulo the cofactor */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_bucket_finish, . - edlanes_ed25519_avx2_bucket_finish
+	.size edlanes_ed25519_avx2_test_torsion, . - edlanes_ed25519_avx2_test_torsion
 
 /*
- * void edlanes_ed25519_avx2_torsion_point(void *point, const void *pair, const void *pack);
- * Contract: that of torsion_point, below.
- * Stack: at most 10696 bytes.
+ * void edlanes_ed25519_avx2_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
+ * Contract: that of verdicts_decoded, below.
+ * Stack: at most 24904 bytes.
  */
-	.section .text.edlanes_ed25519_avx2_torsion_point, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_verdicts_decoded, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_torsion_point
-	.hidden edlanes_ed25519_avx2_torsion_point
-	.type edlanes_ed25519_avx2_torsion_point, @function
-edlanes_ed25519_avx2_torsion_point:
+	.globl edlanes_ed25519_avx2_verdicts_decoded
+	.hidden edlanes_ed25519_avx2_verdicts_decoded
+	.type edlanes_ed25519_avx2_verdicts_decoded, @function
+edlanes_ed25519_avx2_verdicts_decoded:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1428,42 +1218,14 @@ edlanes_ed25519_avx2_torsion_point:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_torsion_point			/* point = R + c*A, from pair and the h of pack */
+	call edlanes_avx2_verdicts_decoded		/* verdicts = what each rule says of items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_torsion_point, . - edlanes_ed25519_avx2_torsion_point
-
-/*
- * void edlanes_ed25519_avx2_in_subgroup(void *odd, const void *points);
- * Contract: that of in_subgroup, below.
- * Stack: at most 7368 bytes.
- */
-	.section .text.edlanes_ed25519_avx2_in_subgroup, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_in_subgroup
-	.hidden edlanes_ed25519_avx2_in_subgroup
-	.type edlanes_ed25519_avx2_in_subgroup, @function
-edlanes_ed25519_avx2_in_subgroup:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_in_subgroup			/* odd = whether each of points has odd order */
-	vzeroupper
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_in_subgroup, . - edlanes_ed25519_avx2_in_subgroup
+	.size edlanes_ed25519_avx2_verdicts_decoded, . - edlanes_ed25519_avx2_verdicts_decoded
 
 /*
  * uintptr_t edlanes_ed25519_avx2_wipe_registers(void);
@@ -1496,17 +1258,17 @@ edlanes_ed25519_avx2_wipe_registers:
 	.size edlanes_ed25519_avx2_wipe_registers, . - edlanes_ed25519_avx2_wipe_registers
 
 /*
- * uintptr_t edlanes_ed25519_avx2_start_point(void *pending, void *product, const void *s);
- * Contract: that of start_point, below.
- * Stack: at most 6344 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx2_base_multiples(void *entries, void *pending, size_t packs);
+ * Contract: that of base_multiples, below.
+ * Stack: at most 6984 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_start_point, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_base_multiples, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_start_point
-	.hidden edlanes_ed25519_avx2_start_point
-	.type edlanes_ed25519_avx2_start_point, @function
-edlanes_ed25519_avx2_start_point:
-	.set .L_stack_bottom, -6272
+	.globl edlanes_ed25519_avx2_base_multiples
+	.hidden edlanes_ed25519_avx2_base_multiples
+	.type edlanes_ed25519_avx2_base_multiples, @function
+edlanes_ed25519_avx2_base_multiples:
+	.set .L_stack_bottom, -6912
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1515,7 +1277,7 @@ edlanes_ed25519_avx2_start_point:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_start_point			/* pending = s*B, and product takes in its z */
+	call edlanes_avx2_base_multiples		/* each digest in entries becomes its residue s, and the encoding of s*B */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1523,19 +1285,79 @@ edlanes_ed25519_avx2_start_point:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_start_point, . - edlanes_ed25519_avx2_start_point
+	.size edlanes_ed25519_avx2_base_multiples, . - edlanes_ed25519_avx2_base_multiples
 
 /*
- * uintptr_t edlanes_ed25519_avx2_start_point_alone(void *pending, void *product, const void *s);
- * Contract: that of start_point_alone, below.
+ * uintptr_t edlanes_ed25519_avx2_base_multiples_alone(void *entries, void *right, const void *entry);
+ * Contract: that of base_multiples_alone, below.
+ * Stack: at most 8584 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx2_base_multiples_alone, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_base_multiples_alone
+	.hidden edlanes_ed25519_avx2_base_multiples_alone
+	.type edlanes_ed25519_avx2_base_multiples_alone, @function
+edlanes_ed25519_avx2_base_multiples_alone:
+	.set .L_stack_bottom, -8512
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_base_multiples_alone		/* the first of entries = the residue s of the digest in entry, and the encoding of s*B */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_base_multiples_alone, . - edlanes_ed25519_avx2_base_multiples_alone
+
+/*
+ * uintptr_t edlanes_ed25519_avx2_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces);
+ * Contract: that of sign_pack, below.
+ * Stack: at most 1928 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx2_sign_pack, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_sign_pack
+	.hidden edlanes_ed25519_avx2_sign_pack
+	.type edlanes_ed25519_avx2_sign_pack, @function
+edlanes_ed25519_avx2_sign_pack:
+	.set .L_stack_bottom, -1856
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_sign_pack			/* signatures = those for the challenges in digests, by keys with nonces */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_sign_pack, . - edlanes_ed25519_avx2_sign_pack
+
+/*
+ * uintptr_t edlanes_ed25519_avx2_ladder_multiples(void *entries, void *pending, size_t packs);
+ * Contract: that of ladder_multiples, below.
  * Stack: at most 6600 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_start_point_alone, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_ladder_multiples, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_start_point_alone
-	.hidden edlanes_ed25519_avx2_start_point_alone
-	.type edlanes_ed25519_avx2_start_point_alone, @function
-edlanes_ed25519_avx2_start_point_alone:
+	.globl edlanes_ed25519_avx2_ladder_multiples
+	.hidden edlanes_ed25519_avx2_ladder_multiples
+	.type edlanes_ed25519_avx2_ladder_multiples, @function
+edlanes_ed25519_avx2_ladder_multiples:
 	.set .L_stack_bottom, -6528
 	.cfi_startproc
 	endbr64
@@ -1545,7 +1367,7 @@ edlanes_ed25519_avx2_start_point_alone:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
+	call edlanes_avx2_ladder_multiples		/* the u of P in each of entries becomes that of s*P */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1553,20 +1375,20 @@ edlanes_ed25519_avx2_start_point_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_start_point_alone, . - edlanes_ed25519_avx2_start_point_alone
+	.size edlanes_ed25519_avx2_ladder_multiples, . - edlanes_ed25519_avx2_ladder_multiples
 
 /*
- * uintptr_t edlanes_ed25519_avx2_respond(void *out, const void *h, const void *a, const void *r);
- * Contract: that of respond, below.
- * Stack: at most 1864 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx2_ladder_multiples_alone(void *entries, void *right, const void *entry);
+ * Contract: that of ladder_multiples_alone, below.
+ * Stack: at most 5256 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_respond, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_ladder_multiples_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_respond
-	.hidden edlanes_ed25519_avx2_respond
-	.type edlanes_ed25519_avx2_respond, @function
-edlanes_ed25519_avx2_respond:
-	.set .L_stack_bottom, -1792
+	.globl edlanes_ed25519_avx2_ladder_multiples_alone
+	.hidden edlanes_ed25519_avx2_ladder_multiples_alone
+	.type edlanes_ed25519_avx2_ladder_multiples_alone, @function
+edlanes_ed25519_avx2_ladder_multiples_alone:
+	.set .L_stack_bottom, -5184
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1575,7 +1397,7 @@ edlanes_ed25519_avx2_respond:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_respond			/* out = h*a + r mod l */
+	call edlanes_avx2_ladder_multiples_alone	/* the first of entries = the s of entry, and the u of s times its point */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1583,20 +1405,20 @@ edlanes_ed25519_avx2_respond:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_respond, . - edlanes_ed25519_avx2_respond
+	.size edlanes_ed25519_avx2_ladder_multiples_alone, . - edlanes_ed25519_avx2_ladder_multiples_alone
 
 /*
- * uintptr_t edlanes_ed25519_avx2_start_ladder(void *pending, void *product, const void *s, const void *u);
- * Contract: that of start_ladder, below.
- * Stack: at most 5832 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx2_ladder_keys(void *entries, void *pending, size_t packs);
+ * Contract: that of ladder_keys, below.
+ * Stack: at most 7368 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_start_ladder, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_ladder_keys, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_start_ladder
-	.hidden edlanes_ed25519_avx2_start_ladder
-	.type edlanes_ed25519_avx2_start_ladder, @function
-edlanes_ed25519_avx2_start_ladder:
-	.set .L_stack_bottom, -5760
+	.globl edlanes_ed25519_avx2_ladder_keys
+	.hidden edlanes_ed25519_avx2_ladder_keys
+	.type edlanes_ed25519_avx2_ladder_keys, @function
+edlanes_ed25519_avx2_ladder_keys:
+	.set .L_stack_bottom, -7296
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1605,7 +1427,7 @@ edlanes_ed25519_avx2_start_ladder:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_start_ladder			/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
+	call edlanes_avx2_ladder_keys			/* each of entries gets the u of s*B */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1613,20 +1435,20 @@ edlanes_ed25519_avx2_start_ladder:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_start_ladder, . - edlanes_ed25519_avx2_start_ladder
+	.size edlanes_ed25519_avx2_ladder_keys, . - edlanes_ed25519_avx2_ladder_keys
 
 /*
- * uintptr_t edlanes_ed25519_avx2_start_ladder_key(void *pending, void *product, const void *s);
- * Contract: that of start_ladder_key, below.
- * Stack: at most 6600 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx2_ladder_keys_alone(void *entries, void *right, const void *entry);
+ * Contract: that of ladder_keys_alone, below.
+ * Stack: at most 8968 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_start_ladder_key, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_ladder_keys_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_start_ladder_key
-	.hidden edlanes_ed25519_avx2_start_ladder_key
-	.type edlanes_ed25519_avx2_start_ladder_key, @function
-edlanes_ed25519_avx2_start_ladder_key:
-	.set .L_stack_bottom, -6528
+	.globl edlanes_ed25519_avx2_ladder_keys_alone
+	.hidden edlanes_ed25519_avx2_ladder_keys_alone
+	.type edlanes_ed25519_avx2_ladder_keys_alone, @function
+edlanes_ed25519_avx2_ladder_keys_alone:
+	.set .L_stack_bottom, -8896
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1635,7 +1457,7 @@ edlanes_ed25519_avx2_start_ladder_key:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_start_ladder_key		/* pending = the u of s*B as y/z, and product takes in its z */
+	call edlanes_avx2_ladder_keys_alone		/* the first of entries = the s of entry, and the u of s*B */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1643,229 +1465,19 @@ edlanes_ed25519_avx2_start_ladder_key:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_start_ladder_key, . - edlanes_ed25519_avx2_start_ladder_key
+	.size edlanes_ed25519_avx2_ladder_keys_alone, . - edlanes_ed25519_avx2_ladder_keys_alone
 
 /*
- * uintptr_t edlanes_ed25519_avx2_finish_ratio(void *bytes, void *product, const void *pending);
- * Contract: that of finish_ratio, below.
- * Stack: at most 520 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx2_finish_ratio, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_finish_ratio
-	.hidden edlanes_ed25519_avx2_finish_ratio
-	.type edlanes_ed25519_avx2_finish_ratio, @function
-edlanes_ed25519_avx2_finish_ratio:
-	.set .L_stack_bottom, -448
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_finish_ratio			/* bytes = pending's y/z, with 1/z taken from product */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_finish_ratio, . - edlanes_ed25519_avx2_finish_ratio
-
-/*
- * uintptr_t edlanes_ed25519_avx2_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
- * Contract: that of start_ladder_alone, below.
- * Stack: at most 3144 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx2_start_ladder_alone, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_start_ladder_alone
-	.hidden edlanes_ed25519_avx2_start_ladder_alone
-	.type edlanes_ed25519_avx2_start_ladder_alone, @function
-edlanes_ed25519_avx2_start_ladder_alone:
-	.set .L_stack_bottom, -3072
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_start_ladder_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_start_ladder_alone, . - edlanes_ed25519_avx2_start_ladder_alone
-
-/*
- * uintptr_t edlanes_ed25519_avx2_start_ladder_key_alone(void *pending, void *product, const void *s);
- * Contract: that of start_ladder_key_alone, below.
- * Stack: at most 6856 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx2_start_ladder_key_alone, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_start_ladder_key_alone
-	.hidden edlanes_ed25519_avx2_start_ladder_key_alone
-	.type edlanes_ed25519_avx2_start_ladder_key_alone, @function
-edlanes_ed25519_avx2_start_ladder_key_alone:
-	.set .L_stack_bottom, -6784
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_start_ladder_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_start_ladder_key_alone, . - edlanes_ed25519_avx2_start_ladder_key_alone
-
-/*
- * uintptr_t edlanes_ed25519_avx2_secret_term(void *term, const void *a, const void *coefficient);
- * Contract: that of secret_term, below.
- * Stack: at most 4552 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx2_secret_term, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_secret_term
-	.hidden edlanes_ed25519_avx2_secret_term
-	.type edlanes_ed25519_avx2_secret_term, @function
-edlanes_ed25519_avx2_secret_term:
-	.set .L_stack_bottom, -4480
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_secret_term			/* term = the multiples of a and the digits of coefficient */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_secret_term, . - edlanes_ed25519_avx2_secret_term
-
-/*
- * uintptr_t edlanes_ed25519_avx2_secret_add(void *total, void *term);
- * Contract: that of secret_add, below.
- * Stack: at most 4168 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx2_secret_add, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_secret_add
-	.hidden edlanes_ed25519_avx2_secret_add
-	.type edlanes_ed25519_avx2_secret_add, @function
-edlanes_ed25519_avx2_secret_add:
-	.set .L_stack_bottom, -4096
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_secret_add			/* total += the next digit of term times its point, reading every multiple */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_secret_add, . - edlanes_ed25519_avx2_secret_add
-
-/*
- * uintptr_t edlanes_ed25519_avx2_add_part(void *total, const void *part);
- * Contract: that of add_part, below.
- * Stack: at most 2952 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx2_add_part, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_add_part
-	.hidden edlanes_ed25519_avx2_add_part
-	.type edlanes_ed25519_avx2_add_part, @function
-edlanes_ed25519_avx2_add_part:
-	.set .L_stack_bottom, -2880
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_add_part			/* total += part */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_add_part, . - edlanes_ed25519_avx2_add_part
-
-/*
- * uintptr_t edlanes_ed25519_avx2_subtract_part(void *total, const void *part);
- * Contract: that of subtract_part, below.
- * Stack: at most 3528 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx2_subtract_part, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx2_subtract_part
-	.hidden edlanes_ed25519_avx2_subtract_part
-	.type edlanes_ed25519_avx2_subtract_part, @function
-edlanes_ed25519_avx2_subtract_part:
-	.set .L_stack_bottom, -3456
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx2_subtract_part			/* total -= part */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx2_subtract_part, . - edlanes_ed25519_avx2_subtract_part
-
-/*
- * uintptr_t edlanes_ed25519_avx2_lift_pair(void *points, const void *pair);
- * Contract: that of lift_pair, below.
+ * uintptr_t edlanes_ed25519_avx2_check_scalars(void *good, void *scalars, size_t packs);
+ * Contract: that of check_scalars, below.
  * Stack: at most 144 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_lift_pair, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_check_scalars, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_lift_pair
-	.hidden edlanes_ed25519_avx2_lift_pair
-	.type edlanes_ed25519_avx2_lift_pair, @function
-edlanes_ed25519_avx2_lift_pair:
+	.globl edlanes_ed25519_avx2_check_scalars
+	.hidden edlanes_ed25519_avx2_check_scalars
+	.type edlanes_ed25519_avx2_check_scalars, @function
+edlanes_ed25519_avx2_check_scalars:
 	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
@@ -1875,7 +1487,7 @@ edlanes_ed25519_avx2_lift_pair:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_lift_pair			/* points = pair, as running sums */
+	call edlanes_avx2_check_scalars			/* good = whether each of scalars is below l, and if not, it becomes 0 */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1883,20 +1495,20 @@ edlanes_ed25519_avx2_lift_pair:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_lift_pair, . - edlanes_ed25519_avx2_lift_pair
+	.size edlanes_ed25519_avx2_check_scalars, . - edlanes_ed25519_avx2_check_scalars
 
 /*
- * uintptr_t edlanes_ed25519_avx2_project_total(void *point, const void *total);
- * Contract: that of project_total, below.
- * Stack: at most 264 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx2_reduce_scalars(void *out, const void *wide, size_t packs);
+ * Contract: that of reduce_scalars, below.
+ * Stack: at most 840 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_project_total, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_reduce_scalars, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_project_total
-	.hidden edlanes_ed25519_avx2_project_total
-	.type edlanes_ed25519_avx2_project_total, @function
-edlanes_ed25519_avx2_project_total:
-	.set .L_stack_bottom, -192
+	.globl edlanes_ed25519_avx2_reduce_scalars
+	.hidden edlanes_ed25519_avx2_reduce_scalars
+	.type edlanes_ed25519_avx2_reduce_scalars, @function
+edlanes_ed25519_avx2_reduce_scalars:
+	.set .L_stack_bottom, -768
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1905,7 +1517,7 @@ edlanes_ed25519_avx2_project_total:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_project_total			/* point = total, over one denominator */
+	call edlanes_avx2_reduce_scalars		/* out = wide mod l */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1913,7 +1525,307 @@ edlanes_ed25519_avx2_project_total:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_project_total, . - edlanes_ed25519_avx2_project_total
+	.size edlanes_ed25519_avx2_reduce_scalars, . - edlanes_ed25519_avx2_reduce_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_avx2_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs);
+ * Contract: that of invert_scalars, below.
+ * Stack: at most 2824 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx2_invert_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_invert_scalars
+	.hidden edlanes_ed25519_avx2_invert_scalars
+	.type edlanes_ed25519_avx2_invert_scalars, @function
+edlanes_ed25519_avx2_invert_scalars:
+	.set .L_stack_bottom, -2752
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_invert_scalars		/* scalars = 1/scalars mod l, except where one is_zero */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_invert_scalars, . - edlanes_ed25519_avx2_invert_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_avx2_subtract_scalars(void *a, const void *b, size_t packs);
+ * Contract: that of subtract_scalars, below.
+ * Stack: at most 1800 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx2_subtract_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_subtract_scalars
+	.hidden edlanes_ed25519_avx2_subtract_scalars
+	.type edlanes_ed25519_avx2_subtract_scalars, @function
+edlanes_ed25519_avx2_subtract_scalars:
+	.set .L_stack_bottom, -1728
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_subtract_scalars		/* a = a - b mod l */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_subtract_scalars, . - edlanes_ed25519_avx2_subtract_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_avx2_multiply_scalars(void *a, const void *b, size_t packs);
+ * Contract: that of multiply_scalars, below.
+ * Stack: at most 1864 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx2_multiply_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_multiply_scalars
+	.hidden edlanes_ed25519_avx2_multiply_scalars
+	.type edlanes_ed25519_avx2_multiply_scalars, @function
+edlanes_ed25519_avx2_multiply_scalars:
+	.set .L_stack_bottom, -1792
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_multiply_scalars		/* a = a*b mod l */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_multiply_scalars, . - edlanes_ed25519_avx2_multiply_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_avx2_add_points(void *out, const void *a, const void *b, size_t packs);
+ * Contract: that of add_points, below.
+ * Stack: at most 5320 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx2_add_points, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_add_points
+	.hidden edlanes_ed25519_avx2_add_points
+	.type edlanes_ed25519_avx2_add_points, @function
+edlanes_ed25519_avx2_add_points:
+	.set .L_stack_bottom, -5248
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_add_points			/* out = a + b */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_add_points, . - edlanes_ed25519_avx2_add_points
+
+/*
+ * uintptr_t edlanes_ed25519_avx2_subtract_points(void *out, const void *a, const void *b, size_t packs);
+ * Contract: that of subtract_points, below.
+ * Stack: at most 5896 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx2_subtract_points, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_subtract_points
+	.hidden edlanes_ed25519_avx2_subtract_points
+	.type edlanes_ed25519_avx2_subtract_points, @function
+edlanes_ed25519_avx2_subtract_points:
+	.set .L_stack_bottom, -5824
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_subtract_points		/* out = a - b */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_subtract_points, . - edlanes_ed25519_avx2_subtract_points
+
+/*
+ * uintptr_t edlanes_ed25519_avx2_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
+ * Contract: that of multiply_points, below.
+ * Stack: at most 15240 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx2_multiply_points, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_multiply_points
+	.hidden edlanes_ed25519_avx2_multiply_points
+	.type edlanes_ed25519_avx2_multiply_points, @function
+edlanes_ed25519_avx2_multiply_points:
+	.set .L_stack_bottom, -15168
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_multiply_points		/* out = scalars times points */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_multiply_points, . - edlanes_ed25519_avx2_multiply_points
+
+/*
+ * uintptr_t edlanes_ed25519_avx2_base_points(void *out, const void *scalars, size_t packs);
+ * Contract: that of base_points, below.
+ * Stack: at most 6408 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx2_base_points, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_base_points
+	.hidden edlanes_ed25519_avx2_base_points
+	.type edlanes_ed25519_avx2_base_points, @function
+edlanes_ed25519_avx2_base_points:
+	.set .L_stack_bottom, -6336
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_base_points			/* out = scalars times B */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_base_points, . - edlanes_ed25519_avx2_base_points
+
+/*
+ * uintptr_t edlanes_ed25519_avx2_base_points_alone(void *out, const void *scalars);
+ * Contract: that of base_points_alone, below.
+ * Stack: at most 6664 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx2_base_points_alone, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_base_points_alone
+	.hidden edlanes_ed25519_avx2_base_points_alone
+	.type edlanes_ed25519_avx2_base_points_alone, @function
+edlanes_ed25519_avx2_base_points_alone:
+	.set .L_stack_bottom, -6592
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_base_points_alone		/* the first lane of out = the first of scalars times B */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_base_points_alone, . - edlanes_ed25519_avx2_base_points_alone
+
+/*
+ * uintptr_t edlanes_ed25519_avx2_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
+ * Contract: that of make_secret_terms, below.
+ * Stack: at most 4616 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx2_make_secret_terms, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_make_secret_terms
+	.hidden edlanes_ed25519_avx2_make_secret_terms
+	.type edlanes_ed25519_avx2_make_secret_terms, @function
+edlanes_ed25519_avx2_make_secret_terms:
+	.set .L_stack_bottom, -4544
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_make_secret_terms		/* terms = scalars times points, for sum_secret_terms */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_make_secret_terms, . - edlanes_ed25519_avx2_make_secret_terms
+
+/*
+ * uintptr_t edlanes_ed25519_avx2_sum_secret_terms(void *sum, void *terms, size_t packs);
+ * Contract: that of sum_secret_terms, below.
+ * Stack: at most 5512 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx2_sum_secret_terms, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_sum_secret_terms
+	.hidden edlanes_ed25519_avx2_sum_secret_terms
+	.type edlanes_ed25519_avx2_sum_secret_terms, @function
+edlanes_ed25519_avx2_sum_secret_terms:
+	.set .L_stack_bottom, -5440
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_sum_secret_terms		/* sum += terms, in each lane */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_sum_secret_terms, . - edlanes_ed25519_avx2_sum_secret_terms
 
 /*
  * uintptr_t edlanes_ed25519_avx2_fold_lanes(void *point, const void *total);
@@ -1946,6 +1858,62 @@ edlanes_ed25519_avx2_fold_lanes:
 	.size edlanes_ed25519_avx2_fold_lanes, . - edlanes_ed25519_avx2_fold_lanes
 
 /*
+ * void edlanes_ed25519_avx2_sum_straus_terms(void *sum, void *terms, size_t packs);
+ * Contract: that of sum_straus_terms, below.
+ * Stack: at most 4360 bytes.
+ */
+	.section .text.edlanes_ed25519_avx2_sum_straus_terms, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_sum_straus_terms
+	.hidden edlanes_ed25519_avx2_sum_straus_terms
+	.type edlanes_ed25519_avx2_sum_straus_terms, @function
+edlanes_ed25519_avx2_sum_straus_terms:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_sum_straus_terms		/* sum += terms, in each lane */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_sum_straus_terms, . - edlanes_ed25519_avx2_sum_straus_terms
+
+/*
+ * void edlanes_ed25519_avx2_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
+ * Contract: that of sum_bucket_terms, below.
+ * Stack: at most 6024 bytes.
+ */
+	.section .text.edlanes_ed25519_avx2_sum_bucket_terms, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx2_sum_bucket_terms
+	.hidden edlanes_ed25519_avx2_sum_bucket_terms
+	.type edlanes_ed25519_avx2_sum_bucket_terms, @function
+edlanes_ed25519_avx2_sum_bucket_terms:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx2_sum_bucket_terms		/* sum += terms, where lane j counts 256^j times */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx2_sum_bucket_terms, . - edlanes_ed25519_avx2_sum_bucket_terms
+
+/*
  * void edlanes_ed25519_avx2_fold_buckets(void *point, const void *total);
  * Contract: that of fold_buckets, below.
  * Stack: at most 6664 bytes.
@@ -1974,17 +1942,17 @@ edlanes_ed25519_avx2_fold_buckets:
 	.size edlanes_ed25519_avx2_fold_buckets, . - edlanes_ed25519_avx2_fold_buckets
 
 /*
- * uintptr_t edlanes_ed25519_avx2_decode_edwards(void *valid, void *pair, const void *bytes);
- * Contract: that of decode_edwards, below.
- * Stack: at most 6088 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx2_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
+ * Contract: that of read_edwards, below.
+ * Stack: at most 6152 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_decode_edwards, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_read_edwards, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_decode_edwards
-	.hidden edlanes_ed25519_avx2_decode_edwards
-	.type edlanes_ed25519_avx2_decode_edwards, @function
-edlanes_ed25519_avx2_decode_edwards:
-	.set .L_stack_bottom, -6016
+	.globl edlanes_ed25519_avx2_read_edwards
+	.hidden edlanes_ed25519_avx2_read_edwards
+	.type edlanes_ed25519_avx2_read_edwards, @function
+edlanes_ed25519_avx2_read_edwards:
+	.set .L_stack_bottom, -6080
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1993,7 +1961,7 @@ edlanes_ed25519_avx2_decode_edwards:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_decode_edwards		/* pair = the two points that bytes encodes, valid = whether each is canonical and on the curve */
+	call edlanes_avx2_read_edwards			/* points = what bytes encodes, good = whether that is canonical and on the curve */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2001,20 +1969,20 @@ edlanes_ed25519_avx2_decode_edwards:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_decode_edwards, . - edlanes_ed25519_avx2_decode_edwards
+	.size edlanes_ed25519_avx2_read_edwards, . - edlanes_ed25519_avx2_read_edwards
 
 /*
- * uintptr_t edlanes_ed25519_avx2_encode_edwards(void *bytes, const void *point);
- * Contract: that of encode_edwards, below.
- * Stack: at most 1864 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx2_write_edwards(void *bytes, const void *points, size_t packs);
+ * Contract: that of write_edwards, below.
+ * Stack: at most 1928 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_encode_edwards, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_write_edwards, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_encode_edwards
-	.hidden edlanes_ed25519_avx2_encode_edwards
-	.type edlanes_ed25519_avx2_encode_edwards, @function
-edlanes_ed25519_avx2_encode_edwards:
-	.set .L_stack_bottom, -1792
+	.globl edlanes_ed25519_avx2_write_edwards
+	.hidden edlanes_ed25519_avx2_write_edwards
+	.type edlanes_ed25519_avx2_write_edwards, @function
+edlanes_ed25519_avx2_write_edwards:
+	.set .L_stack_bottom, -1856
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2023,7 +1991,7 @@ edlanes_ed25519_avx2_encode_edwards:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_encode_edwards		/* bytes = the encoding of point */
+	call edlanes_avx2_write_edwards			/* bytes = the encodings of points */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2031,20 +1999,20 @@ edlanes_ed25519_avx2_encode_edwards:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_encode_edwards, . - edlanes_ed25519_avx2_encode_edwards
+	.size edlanes_ed25519_avx2_write_edwards, . - edlanes_ed25519_avx2_write_edwards
 
 /*
- * uintptr_t edlanes_ed25519_avx2_validate_edwards(void *valid, const void *pair);
- * Contract: that of validate_edwards, below.
- * Stack: at most 9224 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx2_validate_points(void *good, const void *points, size_t pairs);
+ * Contract: that of validate_points, below.
+ * Stack: at most 9288 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_validate_edwards, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_validate_points, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_validate_edwards
-	.hidden edlanes_ed25519_avx2_validate_edwards
-	.type edlanes_ed25519_avx2_validate_edwards, @function
-edlanes_ed25519_avx2_validate_edwards:
-	.set .L_stack_bottom, -9152
+	.globl edlanes_ed25519_avx2_validate_points
+	.hidden edlanes_ed25519_avx2_validate_points
+	.type edlanes_ed25519_avx2_validate_points, @function
+edlanes_ed25519_avx2_validate_points:
+	.set .L_stack_bottom, -9216
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2053,7 +2021,7 @@ edlanes_ed25519_avx2_validate_edwards:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_validate_edwards		/* valid = whether each of pair is canonical and has order l */
+	call edlanes_avx2_validate_points		/* good = whether each of points is canonical and has order l */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2061,20 +2029,20 @@ edlanes_ed25519_avx2_validate_edwards:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_validate_edwards, . - edlanes_ed25519_avx2_validate_edwards
+	.size edlanes_ed25519_avx2_validate_points, . - edlanes_ed25519_avx2_validate_points
 
 /*
- * uintptr_t edlanes_ed25519_avx2_montgomery_u(void *bytes, const void *encodings);
- * Contract: that of montgomery_u, below.
- * Stack: at most 2376 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx2_convert_keys(void *out, const void *bytes, size_t packs);
+ * Contract: that of convert_keys, below.
+ * Stack: at most 2440 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_montgomery_u, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_convert_keys, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_montgomery_u
-	.hidden edlanes_ed25519_avx2_montgomery_u
-	.type edlanes_ed25519_avx2_montgomery_u, @function
-edlanes_ed25519_avx2_montgomery_u:
-	.set .L_stack_bottom, -2304
+	.globl edlanes_ed25519_avx2_convert_keys
+	.hidden edlanes_ed25519_avx2_convert_keys
+	.type edlanes_ed25519_avx2_convert_keys, @function
+edlanes_ed25519_avx2_convert_keys:
+	.set .L_stack_bottom, -2368
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2083,7 +2051,7 @@ edlanes_ed25519_avx2_montgomery_u:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_montgomery_u			/* bytes = the u of the point that encodings holds */
+	call edlanes_avx2_convert_keys			/* out = the u of each point that bytes encodes */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2091,20 +2059,20 @@ edlanes_ed25519_avx2_montgomery_u:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_montgomery_u, . - edlanes_ed25519_avx2_montgomery_u
+	.size edlanes_ed25519_avx2_convert_keys, . - edlanes_ed25519_avx2_convert_keys
 
 /*
- * uintptr_t edlanes_ed25519_avx2_decode_ristretto(void *valid, void *pair, const void *bytes);
- * Contract: that of decode_ristretto, below.
- * Stack: at most 7816 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx2_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
+ * Contract: that of read_ristretto, below.
+ * Stack: at most 7880 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_decode_ristretto, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_read_ristretto, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_decode_ristretto
-	.hidden edlanes_ed25519_avx2_decode_ristretto
-	.type edlanes_ed25519_avx2_decode_ristretto, @function
-edlanes_ed25519_avx2_decode_ristretto:
-	.set .L_stack_bottom, -7744
+	.globl edlanes_ed25519_avx2_read_ristretto
+	.hidden edlanes_ed25519_avx2_read_ristretto
+	.type edlanes_ed25519_avx2_read_ristretto, @function
+edlanes_ed25519_avx2_read_ristretto:
+	.set .L_stack_bottom, -7808
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2113,7 +2081,7 @@ edlanes_ed25519_avx2_decode_ristretto:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_decode_ristretto		/* pair = the two elements that bytes encodes, valid = whether each is one */
+	call edlanes_avx2_read_ristretto		/* points = what bytes encodes, good = whether that is an element */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2121,20 +2089,20 @@ edlanes_ed25519_avx2_decode_ristretto:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_decode_ristretto, . - edlanes_ed25519_avx2_decode_ristretto
+	.size edlanes_ed25519_avx2_read_ristretto, . - edlanes_ed25519_avx2_read_ristretto
 
 /*
- * uintptr_t edlanes_ed25519_avx2_encode_ristretto(void *bytes, const void *point);
- * Contract: that of encode_ristretto, below.
- * Stack: at most 4872 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx2_write_ristretto(void *bytes, const void *points, size_t packs);
+ * Contract: that of write_ristretto, below.
+ * Stack: at most 4936 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_encode_ristretto, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_write_ristretto, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_encode_ristretto
-	.hidden edlanes_ed25519_avx2_encode_ristretto
-	.type edlanes_ed25519_avx2_encode_ristretto, @function
-edlanes_ed25519_avx2_encode_ristretto:
-	.set .L_stack_bottom, -4800
+	.globl edlanes_ed25519_avx2_write_ristretto
+	.hidden edlanes_ed25519_avx2_write_ristretto
+	.type edlanes_ed25519_avx2_write_ristretto, @function
+edlanes_ed25519_avx2_write_ristretto:
+	.set .L_stack_bottom, -4864
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2143,7 +2111,7 @@ edlanes_ed25519_avx2_encode_ristretto:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_encode_ristretto		/* bytes = the ristretto encoding of point */
+	call edlanes_avx2_write_ristretto		/* bytes = the encodings of points */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2151,20 +2119,20 @@ edlanes_ed25519_avx2_encode_ristretto:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_encode_ristretto, . - edlanes_ed25519_avx2_encode_ristretto
+	.size edlanes_ed25519_avx2_write_ristretto, . - edlanes_ed25519_avx2_write_ristretto
 
 /*
- * uintptr_t edlanes_ed25519_avx2_map_ristretto(void *points, const void *bytes);
- * Contract: that of map_ristretto, below.
- * Stack: at most 8264 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx2_derive_elements(void *out, const void *strings, size_t packs);
+ * Contract: that of derive_elements, below.
+ * Stack: at most 10888 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx2_map_ristretto, "ax", @progbits
+	.section .text.edlanes_ed25519_avx2_derive_elements, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx2_map_ristretto
-	.hidden edlanes_ed25519_avx2_map_ristretto
-	.type edlanes_ed25519_avx2_map_ristretto, @function
-edlanes_ed25519_avx2_map_ristretto:
-	.set .L_stack_bottom, -8192
+	.globl edlanes_ed25519_avx2_derive_elements
+	.hidden edlanes_ed25519_avx2_derive_elements
+	.type edlanes_ed25519_avx2_derive_elements, @function
+edlanes_ed25519_avx2_derive_elements:
+	.set .L_stack_bottom, -10816
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2173,7 +2141,7 @@ edlanes_ed25519_avx2_map_ristretto:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_map_ristretto			/* points = what RFC 9496's MAP gives for the two numbers in bytes */
+	call edlanes_avx2_derive_elements		/* out = the sum of what the two halves of strings are mapped to */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2181,7 +2149,7 @@ edlanes_ed25519_avx2_map_ristretto:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx2_map_ristretto, . - edlanes_ed25519_avx2_map_ristretto
+	.size edlanes_ed25519_avx2_derive_elements, . - edlanes_ed25519_avx2_derive_elements
 
 /*
  * mul(out, a, b)
@@ -11572,91 +11540,221 @@ edlanes_avx2_scalar_reduce:
 	.size edlanes_avx2_scalar_reduce, . - edlanes_avx2_scalar_reduce
 
 /*
- * reduce_digests(out, digests)
- * Each lane's digest mod l, as a scalar's bytes.
- *   out   out: 128 bytes
- *   in    digests: 256 bytes
- * Stack: 704 bytes. Instructions: 56. Predicted on zen3: 142 cycles.
+ * read_items(pack, in_range, items)
+ * One item a lane. h is the digest modulo l, and an s that is out of range becomes 0.
+ *   out   pack: pack (points, scalars)
+ *   out   in_range: vector
+ *   in    items: 640 bytes
+ * Stack: 704 bytes. Instructions: 184. Predicted on zen3: 176 cycles.
  */
-	.section .text.edlanes_avx2_reduce_digests, "ax", @progbits
+	.section .text.edlanes_avx2_read_items, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_reduce_digests, @function
-edlanes_avx2_reduce_digests:
+	.type edlanes_avx2_read_items, @function
+edlanes_avx2_read_items:
 	.set .L_wide, 0
-	.set .L_result, 256
-	.set .L_out, 384
-	.set .L_digests, 392
+	.set .L_h, 256
+	.set .L_pack, 384
+	.set .L_in_range, 392
+	.set .L_items, 400
 	.cfi_startproc
 	sub $440,%rsp
 	.cfi_adjust_cfa_offset 440
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_digests(%rsp)
+	mov %rdi,.L_pack(%rsp)
+	mov %rsi,.L_in_range(%rsp)
+	mov %rdx,.L_items(%rsp)
 
 	/* ======== phase: hash ======== */
 
-	/* block: transpose */
-.Ledlanes_avx2_reduce_digests.0:
-	mov .L_digests(%rsp),%rdi
+	/* block: deal the item's rows out to the columns */
+.Ledlanes_avx2_read_items.0:
+	mov .L_items(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	mov .L_in_range(%rsp),%rdx
 	vmovdqu (%rdi),%xmm0
-	vmovdqu 64(%rdi),%xmm1
+	vmovdqu 160(%rdi),%xmm1
 	vmovdqu 16(%rdi),%xmm2
-	vmovdqu 80(%rdi),%xmm3
-	vinserti128 $1,128(%rdi),%ymm0,%ymm4
+	vmovdqu 176(%rdi),%xmm3
+	vinserti128 $1,320(%rdi),%ymm0,%ymm4
 	vmovdqu 32(%rdi),%xmm5
-	vinserti128 $1,192(%rdi),%ymm1,%ymm6
-	vinserti128 $1,144(%rdi),%ymm2,%ymm7
-	vpunpcklqdq %ymm6,%ymm4,%ymm8
-	vinserti128 $1,208(%rdi),%ymm3,%ymm9
-	vpunpckhqdq %ymm6,%ymm4,%ymm10
-	vmovdqu %ymm8,.L_wide+0*32(%rsp)		/* store wide[0] */
-	vmovdqu %ymm10,.L_wide+1*32(%rsp)		/* store wide[1] */
-	vmovdqu 96(%rdi),%xmm11
-	vmovdqu 48(%rdi),%xmm12
-	vpunpcklqdq %ymm9,%ymm7,%ymm13
-	vpunpckhqdq %ymm9,%ymm7,%ymm14
+	vinserti128 $1,480(%rdi),%ymm1,%ymm6
+	vpunpcklqdq %ymm6,%ymm4,%ymm7
+	vpunpckhqdq %ymm6,%ymm4,%ymm8
+	vmovdqu 192(%rdi),%xmm9
+	vinserti128 $1,336(%rdi),%ymm2,%ymm10
+	vpunpcklqdq %ymm8,%ymm7,%ymm11
+	vinserti128 $1,496(%rdi),%ymm3,%ymm12
+	vmovdqu %xmm11,(%rsi)
+	vpunpckhqdq %ymm8,%ymm7,%ymm13
+	vmovdqu 48(%rdi),%xmm14
+	vpunpcklqdq %ymm12,%ymm10,%ymm15
+	vpunpckhqdq %ymm12,%ymm10,%ymm0
+	vextracti128 $1,%ymm11,64(%rsi)
+	vmovdqu %xmm13,32(%rsi)
+	vextracti128 $1,%ymm13,96(%rsi)
+	vpunpcklqdq %ymm0,%ymm15,%ymm1
+	vpunpckhqdq %ymm0,%ymm15,%ymm4
+	vmovdqu 208(%rdi),%xmm6
+	vmovdqu %xmm1,16(%rsi)
+	vinserti128 $1,352(%rdi),%ymm5,%ymm2
+	vextracti128 $1,%ymm1,80(%rsi)
+	vmovdqu %xmm4,48(%rsi)
+	vinserti128 $1,512(%rdi),%ymm9,%ymm3
+	vextracti128 $1,%ymm4,112(%rsi)
+	vpunpcklqdq %ymm3,%ymm2,%ymm7
+	vpunpckhqdq %ymm3,%ymm2,%ymm8
+	vmovdqu 64(%rdi),%xmm10
+	vmovdqu 224(%rdi),%xmm12
+	vinserti128 $1,368(%rdi),%ymm14,%ymm11
+	vpunpcklqdq %ymm8,%ymm7,%ymm13
+	vmovdqu %xmm13,128(%rsi)
+	vpunpckhqdq %ymm8,%ymm7,%ymm15
+	vmovdqu 80(%rdi),%xmm0
+	vextracti128 $1,%ymm13,192(%rsi)
+	vmovdqu 240(%rdi),%xmm5
+	vinserti128 $1,528(%rdi),%ymm6,%ymm1
+	vmovdqu %xmm15,160(%rsi)
+	vpunpcklqdq %ymm1,%ymm11,%ymm9
+	vpunpckhqdq %ymm1,%ymm11,%ymm4
+	vextracti128 $1,%ymm15,224(%rsi)
+	vpunpcklqdq %ymm4,%ymm9,%ymm2
+	vpunpckhqdq %ymm4,%ymm9,%ymm3
+	vmovdqu %xmm2,144(%rsi)
+	vextracti128 $1,%ymm2,208(%rsi)
+	vinserti128 $1,384(%rdi),%ymm10,%ymm14
+	vmovdqu %xmm3,176(%rsi)
+	vinserti128 $1,544(%rdi),%ymm12,%ymm7
+	vextracti128 $1,%ymm3,240(%rsi)
+	vpunpcklqdq %ymm7,%ymm14,%ymm8
+	vpunpckhqdq %ymm7,%ymm14,%ymm13
+	vmovdqu 96(%rdi),%xmm6
+	vmovdqu 256(%rdi),%xmm11
+	vinserti128 $1,400(%rdi),%ymm0,%ymm1
 	vmovdqu 112(%rdi),%xmm15
-	vmovdqu %ymm13,.L_wide+2*32(%rsp)		/* store wide[2] */
-	vmovdqu %ymm14,.L_wide+3*32(%rsp)		/* store wide[3] */
-	vinserti128 $1,160(%rdi),%ymm5,%ymm0
-	vinserti128 $1,224(%rdi),%ymm11,%ymm1
-	vinserti128 $1,176(%rdi),%ymm12,%ymm2
-	vpunpcklqdq %ymm1,%ymm0,%ymm3
-	vinserti128 $1,240(%rdi),%ymm15,%ymm4
-	vpunpckhqdq %ymm1,%ymm0,%ymm6
-	vmovdqu %ymm3,.L_wide+4*32(%rsp)		/* store wide[4] */
-	vpunpcklqdq %ymm4,%ymm2,%ymm8
-	vpunpckhqdq %ymm4,%ymm2,%ymm10
-	vmovdqu %ymm6,.L_wide+5*32(%rsp)		/* store wide[5] */
-	vmovdqu %ymm8,.L_wide+6*32(%rsp)		/* store wide[6] */
-	vmovdqu %ymm10,.L_wide+7*32(%rsp)		/* store wide[7] */
-.Ledlanes_avx2_reduce_digests.1:
-	lea .L_result(%rsp),%rdi
+	vinserti128 $1,560(%rdi),%ymm5,%ymm9
+	vpunpcklqdq %ymm9,%ymm1,%ymm4
+	vpunpckhqdq %ymm9,%ymm1,%ymm2
+	vmovdqu 272(%rdi),%xmm10
+	vinserti128 $1,416(%rdi),%ymm6,%ymm12
+	vmovdqu 128(%rdi),%xmm3
+	vinserti128 $1,576(%rdi),%ymm11,%ymm14
+	vpunpcklqdq %ymm14,%ymm12,%ymm7
+	vpunpckhqdq %ymm14,%ymm12,%ymm0
+	vmovdqu 288(%rdi),%xmm5
+	vmovdqu %ymm7,.L_wide+0*32(%rsp)		/* store wide[0] */
+	vinserti128 $1,432(%rdi),%ymm15,%ymm1
+	vmovdqu %ymm0,.L_wide+1*32(%rsp)		/* store wide[1] */
+	vinserti128 $1,592(%rdi),%ymm10,%ymm9
+	vmovdqu 144(%rdi),%xmm6
+	vpunpcklqdq %ymm9,%ymm1,%ymm11
+	vpunpckhqdq %ymm9,%ymm1,%ymm12
+	vmovdqu 304(%rdi),%xmm14
+	vmovdqu %ymm11,.L_wide+2*32(%rsp)		/* store wide[2] */
+	vmovdqu %ymm12,.L_wide+3*32(%rsp)		/* store wide[3] */
+	vinserti128 $1,448(%rdi),%ymm3,%ymm7
+	vmovdqu .Ledlanes_avx2_pool.mask_32_bits(%rip),%ymm15
+	vpand %ymm15,%ymm8,%ymm0
+	vpsrlq $32,%ymm8,%ymm10
+	vinserti128 $1,608(%rdi),%ymm5,%ymm1
+	vpunpcklqdq %ymm1,%ymm7,%ymm9
+	vpunpckhqdq %ymm1,%ymm7,%ymm11
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_0(%rip),%ymm0,%ymm12
+	vmovdqu %ymm9,.L_wide+4*32(%rsp)		/* store wide[4] */
+	vinserti128 $1,464(%rdi),%ymm6,%ymm3
+	vpsrlq $32,%ymm12,%ymm8
+	vmovdqu %ymm11,.L_wide+5*32(%rsp)		/* store wide[5] */
+	vinserti128 $1,624(%rdi),%ymm14,%ymm5
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_32(%rip),%ymm10,%ymm7
+	vpunpcklqdq %ymm5,%ymm3,%ymm1
+	vpunpckhqdq %ymm5,%ymm3,%ymm9
+	vpaddq %ymm8,%ymm7,%ymm6
+	vpand %ymm15,%ymm13,%ymm12
+	vmovdqu %ymm1,.L_wide+6*32(%rsp)		/* store wide[6] */
+	vpsrlq $32,%ymm6,%ymm11
+	vpsrlq $32,%ymm13,%ymm14
+	vmovdqu %ymm9,.L_wide+7*32(%rsp)		/* store wide[7] */
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_64(%rip),%ymm12,%ymm3
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_96(%rip),%ymm14,%ymm5
+	vpand %ymm15,%ymm4,%ymm7
+	vpand %ymm15,%ymm2,%ymm8
+	vpaddq %ymm11,%ymm3,%ymm1
+	vpsrlq $32,%ymm4,%ymm6
+	vpsrlq $32,%ymm1,%ymm13
+	vpaddq %ymm15,%ymm7,%ymm9
+	vpaddq %ymm13,%ymm5,%ymm3
+	vpsrlq $32,%ymm2,%ymm11
+	vpsrlq $32,%ymm3,%ymm4
+	vpaddq %ymm15,%ymm6,%ymm1
+	vpaddq %ymm15,%ymm8,%ymm5
+	vpaddq %ymm4,%ymm9,%ymm13
+	vpsrlq $32,%ymm13,%ymm2
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_224(%rip),%ymm11,%ymm3
+	vpaddq %ymm2,%ymm1,%ymm15
+	vpsrlq $32,%ymm15,%ymm9
+	vpaddq %ymm9,%ymm5,%ymm4
+	vpsrlq $32,%ymm4,%ymm13
+	vpaddq %ymm13,%ymm3,%ymm1
+	vpsrlq $32,%ymm1,%ymm2
+	vmovdqu .Ledlanes_avx2_pool.one(%rip),%ymm15
+	vpsubq %ymm2,%ymm15,%ymm5			/* is_below */
+	vpmuludq %ymm5,%ymm0,%ymm9
+	vpmuludq %ymm5,%ymm10,%ymm4
+	vpxor %ymm3,%ymm3,%ymm3				/* 0 */
+	vpsubq %ymm5,%ymm3,%ymm13			/* 0 - is_below */
+	vpmuludq %ymm5,%ymm12,%ymm1
+	vpmuludq %ymm5,%ymm14,%ymm15
+	vmovdqu %ymm13,(%rdx)				/* in_range = 0 - is_below */
+	vpmuludq %ymm5,%ymm7,%ymm2
+	vpmuludq %ymm5,%ymm6,%ymm0
+	vpmuludq %ymm5,%ymm8,%ymm10
+	vpmuludq %ymm5,%ymm11,%ymm3
+	vpsllq $32,%ymm4,%ymm12
+	vpaddq %ymm12,%ymm9,%ymm14
+	vpsllq $32,%ymm15,%ymm13
+	vpaddq %ymm13,%ymm1,%ymm7
+	vpsllq $32,%ymm0,%ymm6
+	vpaddq %ymm6,%ymm2,%ymm8
+	vpsllq $32,%ymm3,%ymm11
+	vpaddq %ymm11,%ymm10,%ymm5
+	vpunpcklqdq %ymm7,%ymm14,%ymm4
+	vmovdqu %xmm4,256(%rsi)
+	vpunpckhqdq %ymm7,%ymm14,%ymm9
+	vpunpcklqdq %ymm5,%ymm8,%ymm12
+	vextracti128 $1,%ymm4,320(%rsi)
+	vpunpckhqdq %ymm5,%ymm8,%ymm15
+	vmovdqu %xmm9,288(%rsi)
+	vextracti128 $1,%ymm9,352(%rsi)
+	vmovdqu %xmm12,272(%rsi)
+	vextracti128 $1,%ymm12,336(%rsi)
+	vmovdqu %xmm15,304(%rsi)
+	vextracti128 $1,%ymm15,368(%rsi)
+.Ledlanes_avx2_read_items.1:
+	lea .L_h(%rsp),%rdi
 	lea .L_wide(%rsp),%rsi
-	call edlanes_avx2_scalar_reduce			/* result = wide mod l */
+	call edlanes_avx2_scalar_reduce			/* h = wide mod l */
 
 	/* block: transpose */
-.Ledlanes_avx2_reduce_digests.2:
-	mov .L_out(%rsp),%rdi
-	vmovdqu .L_result+0*32(%rsp),%ymm0		/* result[0] */
-	vpunpcklqdq .L_result+1*32(%rsp),%ymm0,%ymm1
-	vpunpckhqdq .L_result+1*32(%rsp),%ymm0,%ymm2
-	vmovdqu .L_result+2*32(%rsp),%ymm3		/* result[2] */
-	vpunpcklqdq .L_result+3*32(%rsp),%ymm3,%ymm4
-	vpunpckhqdq .L_result+3*32(%rsp),%ymm3,%ymm5
-	vmovdqu %xmm1,(%rdi)
-	vextracti128 $1,%ymm1,64(%rdi)
-	vmovdqu %xmm2,32(%rdi)
-	vextracti128 $1,%ymm2,96(%rdi)
-	vmovdqu %xmm4,16(%rdi)
-	vextracti128 $1,%ymm4,80(%rdi)
-	vmovdqu %xmm5,48(%rdi)
-	vextracti128 $1,%ymm5,112(%rdi)
-.Ledlanes_avx2_reduce_digests.3:
+.Ledlanes_avx2_read_items.2:
+	mov .L_pack(%rsp),%rdi
+	vmovdqu .L_h+0*32(%rsp),%ymm0			/* h[0] */
+	vpunpcklqdq .L_h+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_h+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_h+2*32(%rsp),%ymm3			/* h[2] */
+	vpunpcklqdq .L_h+3*32(%rsp),%ymm3,%ymm4
+	vpunpckhqdq .L_h+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm1,384(%rdi)
+	vextracti128 $1,%ymm1,448(%rdi)
+	vmovdqu %xmm2,416(%rdi)
+	vextracti128 $1,%ymm2,480(%rdi)
+	vmovdqu %xmm4,400(%rdi)
+	vextracti128 $1,%ymm4,464(%rdi)
+	vmovdqu %xmm5,432(%rdi)
+	vextracti128 $1,%ymm5,496(%rdi)
+.Ledlanes_avx2_read_items.3:
 	add $440,%rsp
 	.cfi_adjust_cfa_offset -440
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_reduce_digests, . - edlanes_avx2_reduce_digests
+	.size edlanes_avx2_read_items, . - edlanes_avx2_read_items
 
 /*
  * split(splits, h)
@@ -12436,6 +12534,55 @@ edlanes_avx2_split:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_split, . - edlanes_avx2_split
+
+/*
+ * propose_splits(splits, items, packs)
+ * For the half method. It computes in doubles, which must round to nearest and trap nothing.
+ *   out   splits, for each of packs: 256 bytes
+ *   in    items, for each of packs: 640 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 2048 bytes. Instructions: 20.
+ */
+	.section .text.edlanes_avx2_propose_splits, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_propose_splits, @function
+edlanes_avx2_propose_splits:
+	.set .L_pack, 0
+	.set .L_pack_scalars, 256
+	.set .L_in_range, 512
+	.set .L_splits, 544
+	.set .L_items, 552
+	.set .L_packs, 560
+	.set .L_rounds_left0, 568
+	.cfi_startproc
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_splits(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_propose_splits.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx2_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_splits(%rsp),%rdi
+	lea .L_pack_scalars+1*128(%rsp),%rsi
+	call edlanes_avx2_split				/* splits = a proposal of short (u, v) with v == u*pack.scalars[1] */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_propose_splits.1		/* the last round ends here */
+	addq $256,.L_splits(%rsp)			/* on to splits[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avx2_propose_splits.0		/* end of the loop */
+.Ledlanes_avx2_propose_splits.1:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_propose_splits, . - edlanes_avx2_propose_splits
 
 /*
  * square_repeatedly_2(a, rounds)
@@ -14956,10 +15103,11 @@ edlanes_avx2_add_lane_entry:
 	.size edlanes_avx2_add_lane_entry, . - edlanes_avx2_add_lane_entry
 
 /*
- * half_sum(out, points, scalars, splits)
- * out = u*(s*B - h*A - R), where `points` holds A and R.
+ * half_sum(out, a, r, scalars, splits)
+ * out = u*(s*B - h*A - R).
  *   out   out: projective (x, y, z); limbs up to 2^29.04
- *   in    points: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    scalars: 2 x 128 bytes
  *   in    splits: 256 bytes
  * Stack: 22976 bytes. Instructions: 168.
@@ -14987,19 +15135,20 @@ edlanes_avx2_half_sum:
 	.set .L_base_digits, 18272
 	.set .L_started, 19040
 	.set .L_out, 19072
-	.set .L_points, 19080
-	.set .L_scalars, 19088
-	.set .L_splits, 19096
-	.set .L_digit0, 19104
-	.set .L_digit1, 19112
-	.set .L_base_digit2, 19120
-	.set .L_base_digit3, 19128
-	.set .L_rounds_left4, 19136
-	.set .L_rounds_left5, 19144
-	.set .L_rounds_left6, 19152
-	.set .L_rounds_left7, 19160
-	.set .L_rounds_left8, 19168
-	.set .L_rounds_left9, 19176
+	.set .L_a, 19080
+	.set .L_r, 19088
+	.set .L_scalars, 19096
+	.set .L_splits, 19104
+	.set .L_digit0, 19112
+	.set .L_digit1, 19120
+	.set .L_base_digit2, 19128
+	.set .L_base_digit3, 19136
+	.set .L_rounds_left4, 19144
+	.set .L_rounds_left5, 19152
+	.set .L_rounds_left6, 19160
+	.set .L_rounds_left7, 19168
+	.set .L_rounds_left8, 19176
+	.set .L_rounds_left9, 19184
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
@@ -15017,9 +15166,10 @@ edlanes_avx2_half_sum:
 	.cfi_adjust_cfa_offset 2808
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_points(%rsp)
-	mov %rdx,.L_scalars(%rsp)
-	mov %rcx,.L_splits(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_r(%rsp)
+	mov %rcx,.L_scalars(%rsp)
+	mov %r8,.L_splits(%rsp)
 
 	/* ======== phase: split ======== */
 	lea .L_split(%rsp),%rdi
@@ -15037,23 +15187,23 @@ edlanes_avx2_half_sum:
 	/* ======== phase: tables ======== */
 
 	/* formula: negate_affine_if */
-	/*   in:  x1 is points[0].affine.x, y1 is points[0].affine.y, negative is split.v_positive */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive */
 	/*   out: x3 is negated.x, y3 is negated.y */
 .Ledlanes_avx2_half_sum.0:
 	lea .L_temporary(%rsp),%rdi			/* 0 */
 	call edlanes_avx2_constant_0			/* set up the constant 0 */
 	lea .L_temporary(%rsp),%rdi			/* t0 */
 	lea .L_temporary(%rsp),%rsi			/* 0 */
-	mov .L_points(%rsp),%rdx			/* x1 */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avx2_sub				/* t0 = 0-x1 */
 	lea .L_negated_x(%rsp),%rdi			/* x3 */
 	lea .L_split_v_positive(%rsp),%rsi		/* negative */
 	lea .L_temporary(%rsp),%rdx			/* t0 */
-	mov .L_points(%rsp),%rcx			/* x1 */
+	mov .L_a(%rsp),%rcx				/* x1 */
 	call edlanes_avx2_select			/* x3 = select(negative, t0, x1) */
 	lea .L_negated_y(%rsp),%rdi			/* y3 */
-	mov .L_points(%rsp),%rsi
-	add $288,%rsi					/* y1, in points[0].affine.y */
+	mov .L_a(%rsp),%rsi
+	add $288,%rsi					/* y1, in a.affine.y */
 	call edlanes_avx2_copy				/* y3 = y1 */
 .Ledlanes_avx2_half_sum.1:
 	/* end of negate_affine_if */
@@ -15062,19 +15212,18 @@ edlanes_avx2_half_sum:
 	call edlanes_avx2_build_multiples		/* tables[0][j] = j*negated */
 
 	/* formula: negate */
-	/*   in:  x1 is points[1].affine.x, y1 is points[1].affine.y */
+	/*   in:  x1 is r.affine.x, y1 is r.affine.y */
 	/*   out: x3 is negated.x, y3 is negated.y */
 .Ledlanes_avx2_half_sum.2:
 	lea .L_temporary(%rsp),%rdi			/* 0 */
 	call edlanes_avx2_constant_0			/* set up the constant 0 */
 	lea .L_negated_x(%rsp),%rdi			/* x3 */
 	lea .L_temporary(%rsp),%rsi			/* 0 */
-	mov .L_points(%rsp),%rdx
-	add $960,%rdx					/* x1, in points[1].affine.x */
+	mov .L_r(%rsp),%rdx				/* x1 */
 	call edlanes_avx2_sub				/* x3 = 0-x1 */
 	lea .L_negated_y(%rsp),%rdi			/* y3 */
-	mov .L_points(%rsp),%rsi
-	add $1248,%rsi					/* y1, in points[1].affine.y */
+	mov .L_r(%rsp),%rsi
+	add $288,%rsi					/* y1, in r.affine.y */
 	call edlanes_avx2_copy				/* y3 = y1 */
 .Ledlanes_avx2_half_sum.3:
 	/* end of negate */
@@ -15372,7 +15521,7 @@ edlanes_avx2_judge:
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
  *   in    splits: 256 bytes
- * Stack: 25792 bytes. Instructions: 21.
+ * Stack: 25792 bytes. Instructions: 22.
  */
 	.section .text.edlanes_avx2_verify_half, "ax", @progbits
 	.p2align 6
@@ -15396,11 +15545,12 @@ edlanes_avx2_verify_half:
 	mov .L_pack(%rsp),%rsi
 	call edlanes_avx2_decode_pair			/* points = the two points that pack.points encodes */
 	lea .L_difference(%rsp),%rdi
-	lea .L_points(%rsp),%rsi
-	mov .L_pack(%rsp),%rdx
-	add $256,%rdx					/* pack.scalars */
-	mov .L_splits(%rsp),%rcx
-	call edlanes_avx2_half_sum			/* difference = u*(s*B - h*A - R), for (A, R) = points, (s, h) = pack.scalars */
+	lea .L_points+0*960(%rsp),%rsi
+	lea .L_points+1*960(%rsp),%rdx
+	mov .L_pack(%rsp),%rcx
+	add $256,%rcx					/* pack.scalars */
+	mov .L_splits(%rsp),%r8
+	call edlanes_avx2_half_sum			/* difference = u*(s*B - h*A - R), for A = points[0], R = points[1], (s, h) = pack.scalars */
 	mov .L_findings(%rsp),%rdi
 	lea .L_points+0*960(%rsp),%rsi
 	lea .L_points+1*960(%rsp),%rdx
@@ -15411,6 +15561,150 @@ edlanes_avx2_verify_half:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_verify_half, . - edlanes_avx2_verify_half
+
+/*
+ * apply_rules(verdicts, findings, in_range)
+ * A mask for each rule, in the order of their numbers.
+ *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    in_range: vector
+ * Stack: 8 bytes. Instructions: 34. Predicted on zen3: 7 cycles.
+ */
+	.section .text.edlanes_avx2_apply_rules, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_apply_rules, @function
+edlanes_avx2_apply_rules:
+	.cfi_startproc
+
+	/* block: the rules */
+	/*   verdicts.strict = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & */
+	/*        ~r_small_order & neutral, where a_on_curve is findings.a_on_curve, r_on_curve is */
+	/*        findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical, */
+	/*        a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, neutral is */
+	/*        findings.neutral */
+	/*   verdicts.classic = in_range & a_on_curve & r_on_curve & r_canonical & neutral, where a_on_curve is */
+	/*        findings.a_on_curve, r_on_curve is findings.r_on_curve, r_canonical is findings.r_canonical, */
+	/*        neutral is findings.neutral */
+	/*   verdicts.rfc8032 = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small, where */
+	/*        a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is */
+	/*        findings.a_canonical, r_canonical is findings.r_canonical, small is findings.small */
+	/*   verdicts.rfc8032_cofactorless = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & */
+	/*        neutral, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is */
+	/*        findings.a_canonical, r_canonical is findings.r_canonical, neutral is findings.neutral */
+	/*   verdicts.zip215 = in_range & a_on_curve & r_on_curve & small, where a_on_curve is findings.a_on_curve, */
+	/*        r_on_curve is findings.r_on_curve, small is findings.small */
+	/*   verdicts.strict_cofactored = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & */
+	/*        ~a_small_order & ~r_small_order & small, where a_on_curve is findings.a_on_curve, r_on_curve is */
+	/*        findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical, */
+	/*        a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, small is */
+	/*        findings.small */
+	/*   verdicts.algorand = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & */
+	/*        small, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is */
+	/*        findings.a_canonical, r_canonical is findings.r_canonical, a_small_order is findings.a_small_order, */
+	/*        small is findings.small */
+.Ledlanes_avx2_apply_rules.0:
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & neutral */
+	vpxor %ymm0,%ymm0,%ymm0
+	vpcmpgtq (%rdx),%ymm0,%ymm1			/* sign(in_range) */
+	vpcmpgtq (%rsi),%ymm0,%ymm2			/* sign(findings.a_on_curve) */
+	vpcmpgtq 96(%rsi),%ymm0,%ymm3			/* sign(findings.r_on_curve) */
+	vpcmpgtq 32(%rsi),%ymm0,%ymm4			/* sign(findings.a_canonical) */
+	vpand %ymm2,%ymm1,%ymm5				/* v1 = sign(in_range) & sign(findings.a_on_curve) */
+	vpcmpgtq 128(%rsi),%ymm0,%ymm6			/* sign(findings.r_canonical) */
+	vpcmpgtq 64(%rsi),%ymm0,%ymm7			/* sign(findings.a_small_order) */
+	vpand %ymm3,%ymm5,%ymm8				/* v1 & sign(findings.r_on_curve) */
+	vpxor .Ledlanes_avx2_pool.all_ones(%rip),%ymm7,%ymm9	/* sign(findings.a_small_order) ^ all_ones */
+	vpcmpgtq 160(%rsi),%ymm0,%ymm10			/* sign(findings.r_small_order) */
+	vpand %ymm4,%ymm8,%ymm11			/* v2 = (v1 & sign(findings.r_on_curve)) & sign(findings.a_canonical) */
+	vpxor .Ledlanes_avx2_pool.all_ones(%rip),%ymm10,%ymm12	/* sign(findings.r_small_order) ^ all_ones */
+	vpcmpgtq 192(%rsi),%ymm0,%ymm13			/* sign(findings.neutral) */
+	vpand %ymm6,%ymm11,%ymm14			/* v2 & sign(findings.r_canonical) */
+	/* in_range & a_on_curve & r_on_curve & r_canonical & neutral */
+	vpand %ymm6,%ymm8,%ymm15			/* v5 = (v1 & sign(findings.r_on_curve)) & sign(findings.r_canonical) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small */
+	vpcmpgtq 224(%rsi),%ymm0,%ymm1			/* sign(findings.small) */
+	vpand %ymm9,%ymm14,%ymm2			/* v3 = (v2 & sign(findings.r_canonical)) & (sign(findings.a_small_order) ^ all_ones) */
+	vpand %ymm13,%ymm15,%ymm5			/* v5 & sign(findings.neutral) */
+	vpand %ymm1,%ymm14,%ymm3			/* v6 = (v2 & sign(findings.r_canonical)) & sign(findings.small) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & neutral */
+	vpand %ymm13,%ymm14,%ymm7			/* v7 = (v2 & sign(findings.r_canonical)) & sign(findings.neutral) */
+	vpand %ymm12,%ymm2,%ymm4			/* v4 = v3 & (sign(findings.r_small_order) ^ all_ones) */
+	/* in_range & a_on_curve & r_on_curve & small */
+	vpand %ymm1,%ymm8,%ymm10			/* v8 = (v1 & sign(findings.r_on_curve)) & sign(findings.small) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & small */
+	vpand %ymm1,%ymm2,%ymm11			/* v3 & sign(findings.small) */
+	vmovdqu %ymm5,32(%rdi)				/* verdicts.classic = v5 & sign(findings.neutral) */
+	vpand %ymm13,%ymm4,%ymm6			/* v4 & sign(findings.neutral) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & small */
+	vpand %ymm1,%ymm4,%ymm0				/* v4 & sign(findings.small) */
+	vmovdqu %ymm3,64(%rdi)				/* verdicts.rfc8032 = v6 */
+	vmovdqu %ymm6,(%rdi)				/* verdicts.strict = v4 & sign(findings.neutral) */
+	vmovdqu %ymm7,96(%rdi)				/* verdicts.rfc8032_cofactorless = v7 */
+	vmovdqu %ymm10,128(%rdi)			/* verdicts.zip215 = v8 */
+	vmovdqu %ymm0,160(%rdi)				/* verdicts.strict_cofactored = v4 & sign(findings.small) */
+	vmovdqu %ymm11,192(%rdi)			/* verdicts.algorand = v3 & sign(findings.small) */
+.Ledlanes_avx2_apply_rules.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_apply_rules, . - edlanes_avx2_apply_rules
+
+/*
+ * verdicts_half(verdicts, items, splits, packs)
+ * Verifies with half-size scalars. `splits` may hold anything.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 640 bytes
+ *   in    splits, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 26688 bytes. Instructions: 27.
+ */
+	.section .text.edlanes_avx2_verdicts_half, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_verdicts_half, @function
+edlanes_avx2_verdicts_half:
+	.set .L_findings, 0
+	.set .L_pack, 256
+	.set .L_in_range, 768
+	.set .L_verdicts, 800
+	.set .L_items, 808
+	.set .L_splits, 816
+	.set .L_packs, 824
+	.set .L_rounds_left0, 832
+	.cfi_startproc
+	sub $888,%rsp
+	.cfi_adjust_cfa_offset 888
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_verdicts_half.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx2_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	mov .L_splits(%rsp),%rdx
+	call edlanes_avx2_verify_half			/* findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx2_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_verdicts_half.1		/* the last round ends here */
+	addq $224,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	addq $256,.L_splits(%rsp)			/* on to splits[1] */
+	jmp .Ledlanes_avx2_verdicts_half.0		/* end of the loop */
+.Ledlanes_avx2_verdicts_half.1:
+	add $888,%rsp
+	.cfi_adjust_cfa_offset -888
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_verdicts_half, . - edlanes_avx2_verdicts_half
 
 /*
  * verify_separate(findings, pack)
@@ -15513,6 +15807,59 @@ edlanes_avx2_verify_separate:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_verify_separate, . - edlanes_avx2_verify_separate
+
+/*
+ * verdicts_separate(verdicts, items, packs)
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 640 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 19648 bytes. Instructions: 24.
+ */
+	.section .text.edlanes_avx2_verdicts_separate, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_verdicts_separate, @function
+edlanes_avx2_verdicts_separate:
+	.set .L_findings, 0
+	.set .L_pack, 256
+	.set .L_in_range, 768
+	.set .L_verdicts, 800
+	.set .L_items, 808
+	.set .L_packs, 816
+	.set .L_rounds_left0, 824
+	.cfi_startproc
+	sub $888,%rsp
+	.cfi_adjust_cfa_offset 888
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_verdicts_separate.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx2_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	call edlanes_avx2_verify_separate		/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx2_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_verdicts_separate.1		/* the last round ends here */
+	addq $224,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avx2_verdicts_separate.0		/* end of the loop */
+.Ledlanes_avx2_verdicts_separate.1:
+	add $888,%rsp
+	.cfi_adjust_cfa_offset -888
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_verdicts_separate, . - edlanes_avx2_verdicts_separate
 
 /*
  * cache(out, point)
@@ -16062,6 +16409,59 @@ edlanes_avx2_verify_naf:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_verify_naf, . - edlanes_avx2_verify_naf
+
+/*
+ * verdicts_naf(verdicts, items, packs)
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 640 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 32512 bytes. Instructions: 24.
+ */
+	.section .text.edlanes_avx2_verdicts_naf, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_verdicts_naf, @function
+edlanes_avx2_verdicts_naf:
+	.set .L_findings, 0
+	.set .L_pack, 256
+	.set .L_in_range, 768
+	.set .L_verdicts, 800
+	.set .L_items, 808
+	.set .L_packs, 816
+	.set .L_rounds_left0, 824
+	.cfi_startproc
+	sub $888,%rsp
+	.cfi_adjust_cfa_offset 888
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_verdicts_naf.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx2_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	call edlanes_avx2_verify_naf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx2_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_verdicts_naf.1		/* the last round ends here */
+	addq $224,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avx2_verdicts_naf.0		/* end of the loop */
+.Ledlanes_avx2_verdicts_naf.1:
+	add $888,%rsp
+	.cfi_adjust_cfa_offset -888
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_verdicts_naf, . - edlanes_avx2_verdicts_naf
 
 /*
  * constant_Bx(out)
@@ -16694,12 +17094,164 @@ edlanes_avx2_verify_jsf:
 	.size edlanes_avx2_verify_jsf, . - edlanes_avx2_verify_jsf
 
 /*
- * multiply_separate(out, on_curve, pack)
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * verdicts_jsf(verdicts, items, packs)
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 640 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 21824 bytes. Instructions: 24.
+ */
+	.section .text.edlanes_avx2_verdicts_jsf, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_verdicts_jsf, @function
+edlanes_avx2_verdicts_jsf:
+	.set .L_findings, 0
+	.set .L_pack, 256
+	.set .L_in_range, 768
+	.set .L_verdicts, 800
+	.set .L_items, 808
+	.set .L_packs, 816
+	.set .L_rounds_left0, 824
+	.cfi_startproc
+	sub $888,%rsp
+	.cfi_adjust_cfa_offset 888
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_verdicts_jsf.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx2_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	call edlanes_avx2_verify_jsf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx2_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_verdicts_jsf.1		/* the last round ends here */
+	addq $224,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avx2_verdicts_jsf.0		/* end of the loop */
+.Ledlanes_avx2_verdicts_jsf.1:
+	add $888,%rsp
+	.cfi_adjust_cfa_offset -888
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_verdicts_jsf, . - edlanes_avx2_verdicts_jsf
+
+/*
+ * check_range(in_range, scalars)
+ * Leaves a scalar that the other routines can take.
+ *   out   in_range: vector
+ *   inout scalars: 128 bytes
+ * Stack: 8 bytes. Instructions: 78. Predicted on zen3: 47 cycles.
+ */
+	.section .text.edlanes_avx2_check_range, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_check_range, @function
+edlanes_avx2_check_range:
+	.cfi_startproc
+
+	/* block: compare with l */
+.Ledlanes_avx2_check_range.0:
+	vmovdqu (%rsi),%xmm0
+	vmovdqu 32(%rsi),%xmm1
+	vmovdqu 16(%rsi),%xmm2
+	vmovdqu 48(%rsi),%xmm3
+	vinserti128 $1,64(%rsi),%ymm0,%ymm4
+	vinserti128 $1,96(%rsi),%ymm1,%ymm5
+	vpunpcklqdq %ymm5,%ymm4,%ymm6
+	vpunpckhqdq %ymm5,%ymm4,%ymm7
+	vinserti128 $1,80(%rsi),%ymm2,%ymm8
+	vmovdqu .Ledlanes_avx2_pool.mask_32_bits(%rip),%ymm9
+	vpand %ymm9,%ymm6,%ymm10
+	vpand %ymm9,%ymm7,%ymm11
+	vinserti128 $1,112(%rsi),%ymm3,%ymm12
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_0(%rip),%ymm10,%ymm13
+	vpunpcklqdq %ymm12,%ymm8,%ymm14
+	vpunpckhqdq %ymm12,%ymm8,%ymm15
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_64(%rip),%ymm11,%ymm0
+	vpsrlq $32,%ymm13,%ymm1
+	vpsrlq $32,%ymm6,%ymm4
+	vpand %ymm9,%ymm14,%ymm5
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_32(%rip),%ymm4,%ymm2
+	vpsrlq $32,%ymm7,%ymm3
+	vpaddq %ymm1,%ymm2,%ymm8
+	vpsrlq $32,%ymm14,%ymm12
+	vpsrlq $32,%ymm8,%ymm13
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_96(%rip),%ymm3,%ymm6
+	vpaddq %ymm9,%ymm5,%ymm7
+	vpaddq %ymm13,%ymm0,%ymm2
+	vpsrlq $32,%ymm2,%ymm1
+	vpaddq %ymm9,%ymm12,%ymm14
+	vpaddq %ymm1,%ymm6,%ymm8
+	vpsrlq $32,%ymm8,%ymm0
+	vpand %ymm9,%ymm15,%ymm13
+	vpaddq %ymm0,%ymm7,%ymm2
+	vpaddq %ymm9,%ymm13,%ymm6
+	vpsrlq $32,%ymm2,%ymm1
+	vpsrlq $32,%ymm15,%ymm8
+	vpaddq %ymm1,%ymm14,%ymm7
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_224(%rip),%ymm8,%ymm0
+	vpsrlq $32,%ymm7,%ymm9
+	vpaddq %ymm9,%ymm6,%ymm2
+	vpsrlq $32,%ymm2,%ymm15
+	vpaddq %ymm15,%ymm0,%ymm14
+	vpsrlq $32,%ymm14,%ymm1
+	vmovdqu .Ledlanes_avx2_pool.one(%rip),%ymm7
+	vpsubq %ymm1,%ymm7,%ymm6			/* is_below */
+	vpmuludq %ymm6,%ymm10,%ymm9
+	vpmuludq %ymm6,%ymm4,%ymm2
+	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
+	vpsubq %ymm6,%ymm0,%ymm15			/* 0 - is_below */
+	vpmuludq %ymm6,%ymm11,%ymm14
+	vpmuludq %ymm6,%ymm3,%ymm7
+	vmovdqu %ymm15,(%rdi)				/* in_range = 0 - is_below */
+	vpmuludq %ymm6,%ymm5,%ymm1
+	vpmuludq %ymm6,%ymm12,%ymm10
+	vpmuludq %ymm6,%ymm13,%ymm4
+	vpmuludq %ymm6,%ymm8,%ymm0
+	vpsllq $32,%ymm2,%ymm11
+	vpaddq %ymm11,%ymm9,%ymm3
+	vpsllq $32,%ymm7,%ymm15
+	vpaddq %ymm15,%ymm14,%ymm5
+	vpsllq $32,%ymm10,%ymm12
+	vpaddq %ymm12,%ymm1,%ymm13
+	vpsllq $32,%ymm0,%ymm8
+	vpaddq %ymm8,%ymm4,%ymm6
+	vpunpcklqdq %ymm5,%ymm3,%ymm2
+	vmovdqu %xmm2,(%rsi)
+	vpunpckhqdq %ymm5,%ymm3,%ymm9
+	vpunpcklqdq %ymm6,%ymm13,%ymm11
+	vextracti128 $1,%ymm2,64(%rsi)
+	vpunpckhqdq %ymm6,%ymm13,%ymm7
+	vmovdqu %xmm9,32(%rsi)
+	vextracti128 $1,%ymm9,96(%rsi)
+	vmovdqu %xmm11,16(%rsi)
+	vextracti128 $1,%ymm11,80(%rsi)
+	vmovdqu %xmm7,48(%rsi)
+	vextracti128 $1,%ymm7,112(%rsi)
+.Ledlanes_avx2_check_range.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_check_range, . - edlanes_avx2_check_range
+
+/*
+ * multiply_separate(out, on_curve, s, h, a)
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 128 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
- * Stack: 15488 bytes. Instructions: 23. Predicted on zen3: 198324 cycles.
+ *   in    s: 128 bytes
+ *   in    h: 128 bytes
+ *   in    a: 128 bytes
+ * Stack: 15552 bytes. Instructions: 23. Predicted on zen3: 198324 cycles.
  */
 	.section .text.edlanes_avx2_multiply_separate, "ax", @progbits
 	.p2align 6
@@ -16710,23 +17262,25 @@ edlanes_avx2_multiply_separate:
 	.set .L_result, 960
 	.set .L_out, 1824
 	.set .L_on_curve, 1832
-	.set .L_pack, 1840
+	.set .L_s, 1840
+	.set .L_h, 1848
+	.set .L_a, 1856
 	.cfi_startproc
-	sub $1848,%rsp
-	.cfi_adjust_cfa_offset 1848
+	sub $1912,%rsp
+	.cfi_adjust_cfa_offset 1912
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avx2_decode			/* point = the point that pack.points[0] encodes */
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx2_decode			/* point = the point that a encodes */
 	lea .L_result(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	add $256,%rsi					/* pack.scalars[0] */
-	mov .L_pack(%rsp),%rdx
-	add $384,%rdx					/* pack.scalars[1] */
+	mov .L_s(%rsp),%rsi
+	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avx2_dsm_separate			/* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	call edlanes_avx2_dsm_separate			/* result = s*B - h*point */
 	mov .L_out(%rsp),%rdi
 	lea .L_result(%rsp),%rsi
 	call edlanes_avx2_encode			/* out = the encoding of result */
@@ -16739,19 +17293,118 @@ edlanes_avx2_multiply_separate:
 	vpcmpgtq .L_point_on_curve(%rsp),%ymm0,%ymm1	/* sign(point.on_curve) */
 	vmovdqu %ymm1,(%rdi)				/* on_curve = sign(point.on_curve) */
 .Ledlanes_avx2_multiply_separate.1:
-	add $1848,%rsp
-	.cfi_adjust_cfa_offset -1848
+	add $1912,%rsp
+	.cfi_adjust_cfa_offset -1912
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_multiply_separate, . - edlanes_avx2_multiply_separate
 
 /*
- * multiply_naf(out, on_curve, pack)
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * require_also(good, other)
+ * Clears the mask where the other one is clear.
+ *   inout good: vector
+ *   in    other: vector
+ * Stack: 8 bytes. Instructions: 6. Predicted on zen3: 12 cycles.
+ */
+	.section .text.edlanes_avx2_require_also, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_require_also, @function
+edlanes_avx2_require_also:
+	.cfi_startproc
+
+	/* block: good & other */
+	/*   good = good & other */
+.Ledlanes_avx2_require_also.0:
+	vpxor %ymm0,%ymm0,%ymm0
+	vpcmpgtq (%rdi),%ymm0,%ymm1			/* sign(good) */
+	vpcmpgtq (%rsi),%ymm0,%ymm2			/* sign(other) */
+	vpand %ymm2,%ymm1,%ymm3				/* sign(good) & sign(other) */
+	vmovdqu %ymm3,(%rdi)				/* good = sign(good) & sign(other) */
+.Ledlanes_avx2_require_also.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_require_also, . - edlanes_avx2_require_also
+
+/*
+ * differences_separate(out, good, s, h, a, packs)
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 128 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 128 bytes
+ *   inout h, for each of packs: 128 bytes
+ *   in    a, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 15680 bytes. Instructions: 37.
+ */
+	.section .text.edlanes_avx2_differences_separate, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_differences_separate, @function
+edlanes_avx2_differences_separate:
+	.set .L_in_range_s, 0
+	.set .L_in_range_h, 32
+	.set .L_out, 64
+	.set .L_good, 72
+	.set .L_s, 80
+	.set .L_h, 88
+	.set .L_a, 96
+	.set .L_packs, 104
+	.set .L_rounds_left0, 112
+	.cfi_startproc
+	sub $120,%rsp
+	.cfi_adjust_cfa_offset 120
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_good(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_differences_separate.0:
+	lea .L_in_range_s(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avx2_check_range			/* in_range.s = whether s is below l, and if not, s = 0 */
+	lea .L_in_range_h(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_avx2_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
+	mov .L_out(%rsp),%rdi
+	mov .L_good(%rsp),%rsi
+	mov .L_s(%rsp),%rdx
+	mov .L_h(%rsp),%rcx
+	mov .L_a(%rsp),%r8
+	call edlanes_avx2_multiply_separate		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_s(%rsp),%rsi
+	call edlanes_avx2_require_also			/* good = good and in_range.s */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_h(%rsp),%rsi
+	call edlanes_avx2_require_also			/* good = good and in_range.h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_differences_separate.1	/* the last round ends here */
+	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $32,.L_good(%rsp)				/* on to good[1] */
+	addq $128,.L_s(%rsp)				/* on to s[1] */
+	addq $128,.L_h(%rsp)				/* on to h[1] */
+	addq $128,.L_a(%rsp)				/* on to a[1] */
+	jmp .Ledlanes_avx2_differences_separate.0	/* end of the loop */
+.Ledlanes_avx2_differences_separate.1:
+	add $120,%rsp
+	.cfi_adjust_cfa_offset -120
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_differences_separate, . - edlanes_avx2_differences_separate
+
+/*
+ * multiply_naf(out, on_curve, s, h, a)
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 128 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
- * Stack: 28352 bytes. Instructions: 23.
+ *   in    s: 128 bytes
+ *   in    h: 128 bytes
+ *   in    a: 128 bytes
+ * Stack: 28416 bytes. Instructions: 23.
  */
 	.section .text.edlanes_avx2_multiply_naf, "ax", @progbits
 	.p2align 6
@@ -16762,23 +17415,25 @@ edlanes_avx2_multiply_naf:
 	.set .L_result, 960
 	.set .L_out, 1824
 	.set .L_on_curve, 1832
-	.set .L_pack, 1840
+	.set .L_s, 1840
+	.set .L_h, 1848
+	.set .L_a, 1856
 	.cfi_startproc
-	sub $1848,%rsp
-	.cfi_adjust_cfa_offset 1848
+	sub $1912,%rsp
+	.cfi_adjust_cfa_offset 1912
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avx2_decode			/* point = the point that pack.points[0] encodes */
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx2_decode			/* point = the point that a encodes */
 	lea .L_result(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	add $256,%rsi					/* pack.scalars[0] */
-	mov .L_pack(%rsp),%rdx
-	add $384,%rdx					/* pack.scalars[1] */
+	mov .L_s(%rsp),%rsi
+	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avx2_dsm_naf			/* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	call edlanes_avx2_dsm_naf			/* result = s*B - h*point */
 	mov .L_out(%rsp),%rdi
 	lea .L_result(%rsp),%rsi
 	call edlanes_avx2_encode			/* out = the encoding of result */
@@ -16791,19 +17446,92 @@ edlanes_avx2_multiply_naf:
 	vpcmpgtq .L_point_on_curve(%rsp),%ymm0,%ymm1	/* sign(point.on_curve) */
 	vmovdqu %ymm1,(%rdi)				/* on_curve = sign(point.on_curve) */
 .Ledlanes_avx2_multiply_naf.1:
-	add $1848,%rsp
-	.cfi_adjust_cfa_offset -1848
+	add $1912,%rsp
+	.cfi_adjust_cfa_offset -1912
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_multiply_naf, . - edlanes_avx2_multiply_naf
 
 /*
- * multiply_jsf(out, on_curve, pack)
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * differences_naf(out, good, s, h, a, packs)
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 128 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 128 bytes
+ *   inout h, for each of packs: 128 bytes
+ *   in    a, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 28544 bytes. Instructions: 37.
+ */
+	.section .text.edlanes_avx2_differences_naf, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_differences_naf, @function
+edlanes_avx2_differences_naf:
+	.set .L_in_range_s, 0
+	.set .L_in_range_h, 32
+	.set .L_out, 64
+	.set .L_good, 72
+	.set .L_s, 80
+	.set .L_h, 88
+	.set .L_a, 96
+	.set .L_packs, 104
+	.set .L_rounds_left0, 112
+	.cfi_startproc
+	sub $120,%rsp
+	.cfi_adjust_cfa_offset 120
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_good(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_differences_naf.0:
+	lea .L_in_range_s(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avx2_check_range			/* in_range.s = whether s is below l, and if not, s = 0 */
+	lea .L_in_range_h(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_avx2_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
+	mov .L_out(%rsp),%rdi
+	mov .L_good(%rsp),%rsi
+	mov .L_s(%rsp),%rdx
+	mov .L_h(%rsp),%rcx
+	mov .L_a(%rsp),%r8
+	call edlanes_avx2_multiply_naf			/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_s(%rsp),%rsi
+	call edlanes_avx2_require_also			/* good = good and in_range.s */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_h(%rsp),%rsi
+	call edlanes_avx2_require_also			/* good = good and in_range.h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_differences_naf.1		/* the last round ends here */
+	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $32,.L_good(%rsp)				/* on to good[1] */
+	addq $128,.L_s(%rsp)				/* on to s[1] */
+	addq $128,.L_h(%rsp)				/* on to h[1] */
+	addq $128,.L_a(%rsp)				/* on to a[1] */
+	jmp .Ledlanes_avx2_differences_naf.0		/* end of the loop */
+.Ledlanes_avx2_differences_naf.1:
+	add $120,%rsp
+	.cfi_adjust_cfa_offset -120
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_differences_naf, . - edlanes_avx2_differences_naf
+
+/*
+ * multiply_jsf(out, on_curve, s, h, a)
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 128 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
- * Stack: 17664 bytes. Instructions: 23.
+ *   in    s: 128 bytes
+ *   in    h: 128 bytes
+ *   in    a: 128 bytes
+ * Stack: 17728 bytes. Instructions: 23.
  */
 	.section .text.edlanes_avx2_multiply_jsf, "ax", @progbits
 	.p2align 6
@@ -16814,23 +17542,25 @@ edlanes_avx2_multiply_jsf:
 	.set .L_result, 960
 	.set .L_out, 1824
 	.set .L_on_curve, 1832
-	.set .L_pack, 1840
+	.set .L_s, 1840
+	.set .L_h, 1848
+	.set .L_a, 1856
 	.cfi_startproc
-	sub $1848,%rsp
-	.cfi_adjust_cfa_offset 1848
+	sub $1912,%rsp
+	.cfi_adjust_cfa_offset 1912
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avx2_decode			/* point = the point that pack.points[0] encodes */
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx2_decode			/* point = the point that a encodes */
 	lea .L_result(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	add $256,%rsi					/* pack.scalars[0] */
-	mov .L_pack(%rsp),%rdx
-	add $384,%rdx					/* pack.scalars[1] */
+	mov .L_s(%rsp),%rsi
+	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avx2_dsm_jsf			/* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	call edlanes_avx2_dsm_jsf			/* result = s*B - h*point */
 	mov .L_out(%rsp),%rdi
 	lea .L_result(%rsp),%rsi
 	call edlanes_avx2_encode			/* out = the encoding of result */
@@ -16843,11 +17573,315 @@ edlanes_avx2_multiply_jsf:
 	vpcmpgtq .L_point_on_curve(%rsp),%ymm0,%ymm1	/* sign(point.on_curve) */
 	vmovdqu %ymm1,(%rdi)				/* on_curve = sign(point.on_curve) */
 .Ledlanes_avx2_multiply_jsf.1:
-	add $1848,%rsp
-	.cfi_adjust_cfa_offset -1848
+	add $1912,%rsp
+	.cfi_adjust_cfa_offset -1912
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_multiply_jsf, . - edlanes_avx2_multiply_jsf
+
+/*
+ * differences_jsf(out, good, s, h, a, packs)
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 128 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 128 bytes
+ *   inout h, for each of packs: 128 bytes
+ *   in    a, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 17856 bytes. Instructions: 37.
+ */
+	.section .text.edlanes_avx2_differences_jsf, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_differences_jsf, @function
+edlanes_avx2_differences_jsf:
+	.set .L_in_range_s, 0
+	.set .L_in_range_h, 32
+	.set .L_out, 64
+	.set .L_good, 72
+	.set .L_s, 80
+	.set .L_h, 88
+	.set .L_a, 96
+	.set .L_packs, 104
+	.set .L_rounds_left0, 112
+	.cfi_startproc
+	sub $120,%rsp
+	.cfi_adjust_cfa_offset 120
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_good(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_differences_jsf.0:
+	lea .L_in_range_s(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avx2_check_range			/* in_range.s = whether s is below l, and if not, s = 0 */
+	lea .L_in_range_h(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_avx2_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
+	mov .L_out(%rsp),%rdi
+	mov .L_good(%rsp),%rsi
+	mov .L_s(%rsp),%rdx
+	mov .L_h(%rsp),%rcx
+	mov .L_a(%rsp),%r8
+	call edlanes_avx2_multiply_jsf			/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_s(%rsp),%rsi
+	call edlanes_avx2_require_also			/* good = good and in_range.s */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_h(%rsp),%rsi
+	call edlanes_avx2_require_also			/* good = good and in_range.h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_differences_jsf.1		/* the last round ends here */
+	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $32,.L_good(%rsp)				/* on to good[1] */
+	addq $128,.L_s(%rsp)				/* on to s[1] */
+	addq $128,.L_h(%rsp)				/* on to h[1] */
+	addq $128,.L_a(%rsp)				/* on to a[1] */
+	jmp .Ledlanes_avx2_differences_jsf.0		/* end of the loop */
+.Ledlanes_avx2_differences_jsf.1:
+	add $120,%rsp
+	.cfi_adjust_cfa_offset -120
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_differences_jsf, . - edlanes_avx2_differences_jsf
+
+/*
+ * read_item_in_halves(pack, in_range, item)
+ * As read_item, but the upper half of the lanes has R in A's place.
+ *   out   pack: pack (points, scalars)
+ *   out   in_range: vector
+ *   in    item: 160 bytes
+ * Stack: 704 bytes. Instructions: 148. Predicted on zen3: 167 cycles.
+ */
+	.section .text.edlanes_avx2_read_item_in_halves, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_read_item_in_halves, @function
+edlanes_avx2_read_item_in_halves:
+	.set .L_wide, 0
+	.set .L_h, 256
+	.set .L_pack, 384
+	.set .L_in_range, 392
+	.set .L_item, 400
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_pack(%rsp)
+	mov %rsi,.L_in_range(%rsp)
+	mov %rdx,.L_item(%rsp)
+
+	/* ======== phase: hash ======== */
+
+	/* block: deal the item's rows out to the columns */
+.Ledlanes_avx2_read_item_in_halves.0:
+	mov .L_item(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	mov .L_in_range(%rsp),%rdx
+	vpbroadcastq (%rdi),%ymm0
+	vpbroadcastq 8(%rdi),%ymm1
+	vpbroadcastq 16(%rdi),%ymm2
+	vpbroadcastq 24(%rdi),%ymm3
+	vpbroadcastq 32(%rdi),%ymm4
+	vpbroadcastq 40(%rdi),%ymm5
+	vpbroadcastq 48(%rdi),%ymm6
+	vpbroadcastq 56(%rdi),%ymm7
+	vpbroadcastq 64(%rdi),%ymm8
+	vpbroadcastq 72(%rdi),%ymm9
+	vpbroadcastq 80(%rdi),%ymm10
+	vpunpcklqdq %ymm5,%ymm4,%ymm11
+	vpblendd $240,%ymm4,%ymm0,%ymm12
+	vmovdqu %xmm11,128(%rsi)
+	vpunpckhqdq %ymm5,%ymm4,%ymm13
+	vpblendd $240,%ymm5,%ymm1,%ymm14
+	vextracti128 $1,%ymm11,192(%rsi)
+	vpunpcklqdq %ymm7,%ymm6,%ymm15
+	vpblendd $240,%ymm6,%ymm2,%ymm0
+	vmovdqu %xmm13,160(%rsi)
+	vpunpckhqdq %ymm7,%ymm6,%ymm4
+	vpblendd $240,%ymm7,%ymm3,%ymm1
+	vextracti128 $1,%ymm13,224(%rsi)
+	vpbroadcastq 88(%rdi),%ymm5
+	vpbroadcastq 96(%rdi),%ymm11
+	vmovdqu %xmm15,144(%rsi)
+	vextracti128 $1,%ymm15,208(%rsi)
+	vmovdqu %xmm4,176(%rsi)
+	vextracti128 $1,%ymm4,240(%rsi)
+	vpbroadcastq 104(%rdi),%ymm2
+	vpbroadcastq 112(%rdi),%ymm6
+	vpunpcklqdq %ymm14,%ymm12,%ymm3
+	vpunpckhqdq %ymm14,%ymm12,%ymm7
+	vpbroadcastq 120(%rdi),%ymm13
+	vpbroadcastq 128(%rdi),%ymm15
+	vmovdqu %xmm3,(%rsi)
+	vpunpcklqdq %ymm1,%ymm0,%ymm4
+	vpunpckhqdq %ymm1,%ymm0,%ymm12
+	vpand .Ledlanes_avx2_pool.mask_32_bits(%rip),%ymm8,%ymm14
+	vextracti128 $1,%ymm3,64(%rsi)
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_0(%rip),%ymm14,%ymm0
+	vmovdqu %xmm7,32(%rsi)
+	vmovdqu %ymm11,.L_wide+0*32(%rsp)		/* store wide[0] */
+	vpbroadcastq 136(%rdi),%ymm1
+	vextracti128 $1,%ymm7,96(%rsi)
+	vpsrlq $32,%ymm0,%ymm3
+	vpsrlq $32,%ymm8,%ymm11
+	vpbroadcastq 144(%rdi),%ymm7
+	vmovdqu %xmm4,16(%rsi)
+	vextracti128 $1,%ymm4,80(%rsi)
+	vmovdqu %ymm2,.L_wide+1*32(%rsp)		/* store wide[1] */
+	vpbroadcastq 152(%rdi),%ymm0
+	vmovdqu %ymm6,.L_wide+2*32(%rsp)		/* store wide[2] */
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_32(%rip),%ymm11,%ymm8
+	vmovdqu %ymm13,.L_wide+3*32(%rsp)		/* store wide[3] */
+	vpaddq %ymm3,%ymm8,%ymm4
+	vmovdqu .Ledlanes_avx2_pool.mask_32_bits(%rip),%ymm2
+	vpand %ymm2,%ymm9,%ymm6
+	vmovdqu %ymm15,.L_wide+4*32(%rsp)		/* store wide[4] */
+	vpsrlq $32,%ymm4,%ymm13
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_64(%rip),%ymm6,%ymm8
+	vmovdqu %ymm1,.L_wide+5*32(%rsp)		/* store wide[5] */
+	vpaddq %ymm13,%ymm8,%ymm3
+	vpsrlq $32,%ymm9,%ymm15
+	vmovdqu %xmm12,48(%rsi)
+	vpsrlq $32,%ymm3,%ymm4
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_96(%rip),%ymm15,%ymm1
+	vmovdqu %ymm7,.L_wide+6*32(%rsp)		/* store wide[6] */
+	vpaddq %ymm4,%ymm1,%ymm8
+	vextracti128 $1,%ymm12,112(%rsi)
+	vpsrlq $32,%ymm8,%ymm13
+	vpand %ymm2,%ymm10,%ymm9
+	vmovdqu %ymm0,.L_wide+7*32(%rsp)		/* store wide[7] */
+	vpaddq %ymm2,%ymm9,%ymm3
+	vpsrlq $32,%ymm10,%ymm7
+	vpand %ymm2,%ymm5,%ymm1
+	vpaddq %ymm13,%ymm3,%ymm4
+	vpaddq %ymm2,%ymm7,%ymm12
+	vpaddq %ymm2,%ymm1,%ymm8
+	vpsrlq $32,%ymm4,%ymm0
+	vpsrlq $32,%ymm5,%ymm10
+	vpaddq %ymm0,%ymm12,%ymm3
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_224(%rip),%ymm10,%ymm13
+	vpsrlq $32,%ymm3,%ymm2
+	vpaddq %ymm2,%ymm8,%ymm4
+	vpsrlq $32,%ymm4,%ymm5
+	vpaddq %ymm5,%ymm13,%ymm12
+	vpsrlq $32,%ymm12,%ymm0
+	vmovdqu .Ledlanes_avx2_pool.one(%rip),%ymm3
+	vpsubq %ymm0,%ymm3,%ymm8			/* is_below */
+	vpmuludq %ymm8,%ymm14,%ymm2
+	vpmuludq %ymm8,%ymm11,%ymm4
+	vpxor %ymm13,%ymm13,%ymm13			/* 0 */
+	vpsubq %ymm8,%ymm13,%ymm5			/* 0 - is_below */
+	vpmuludq %ymm8,%ymm6,%ymm12
+	vpmuludq %ymm8,%ymm15,%ymm3
+	vmovdqu %ymm5,(%rdx)				/* in_range = 0 - is_below */
+	vpmuludq %ymm8,%ymm9,%ymm0
+	vpmuludq %ymm8,%ymm7,%ymm14
+	vpmuludq %ymm8,%ymm1,%ymm11
+	vpmuludq %ymm8,%ymm10,%ymm13
+	vpsllq $32,%ymm4,%ymm6
+	vpaddq %ymm6,%ymm2,%ymm15
+	vpsllq $32,%ymm3,%ymm5
+	vpaddq %ymm5,%ymm12,%ymm9
+	vpsllq $32,%ymm14,%ymm7
+	vpaddq %ymm7,%ymm0,%ymm1
+	vpsllq $32,%ymm13,%ymm10
+	vpaddq %ymm10,%ymm11,%ymm8
+	vpunpcklqdq %ymm9,%ymm15,%ymm4
+	vmovdqu %xmm4,256(%rsi)
+	vpunpckhqdq %ymm9,%ymm15,%ymm2
+	vpunpcklqdq %ymm8,%ymm1,%ymm6
+	vextracti128 $1,%ymm4,320(%rsi)
+	vpunpckhqdq %ymm8,%ymm1,%ymm3
+	vmovdqu %xmm2,288(%rsi)
+	vextracti128 $1,%ymm2,352(%rsi)
+	vmovdqu %xmm6,272(%rsi)
+	vextracti128 $1,%ymm6,336(%rsi)
+	vmovdqu %xmm3,304(%rsi)
+	vextracti128 $1,%ymm3,368(%rsi)
+.Ledlanes_avx2_read_item_in_halves.1:
+	lea .L_h(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avx2_scalar_reduce			/* h = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avx2_read_item_in_halves.2:
+	mov .L_pack(%rsp),%rdi
+	vmovdqu .L_h+0*32(%rsp),%ymm0			/* h[0] */
+	vpunpcklqdq .L_h+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_h+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_h+2*32(%rsp),%ymm3			/* h[2] */
+	vpunpcklqdq .L_h+3*32(%rsp),%ymm3,%ymm4
+	vpunpckhqdq .L_h+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm1,384(%rdi)
+	vextracti128 $1,%ymm1,448(%rdi)
+	vmovdqu %xmm2,416(%rdi)
+	vextracti128 $1,%ymm2,480(%rdi)
+	vmovdqu %xmm4,400(%rdi)
+	vextracti128 $1,%ymm4,464(%rdi)
+	vmovdqu %xmm5,432(%rdi)
+	vextracti128 $1,%ymm5,496(%rdi)
+.Ledlanes_avx2_read_item_in_halves.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_read_item_in_halves, . - edlanes_avx2_read_item_in_halves
+
+/*
+ * spread_entry(entries, entry)
+ * Gives every lane the same two rows.
+ *   out   entries: 256 bytes
+ *   in    entry: 64 bytes
+ * Stack: 8 bytes. Instructions: 33. Predicted on zen3: 16 cycles.
+ */
+	.section .text.edlanes_avx2_spread_entry, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_spread_entry, @function
+edlanes_avx2_spread_entry:
+	.cfi_startproc
+
+	/* block: copy */
+.Ledlanes_avx2_spread_entry.0:
+	vpbroadcastq (%rsi),%ymm0
+	vpbroadcastq 8(%rsi),%ymm1
+	vpbroadcastq 16(%rsi),%ymm2
+	vpbroadcastq 24(%rsi),%ymm3
+	vpbroadcastq 32(%rsi),%ymm4
+	vpbroadcastq 40(%rsi),%ymm5
+	vpbroadcastq 48(%rsi),%ymm6
+	vpunpcklqdq %ymm1,%ymm0,%ymm7
+	vpunpckhqdq %ymm1,%ymm0,%ymm8
+	vpbroadcastq 56(%rsi),%ymm9
+	vmovdqu %xmm7,(%rdi)
+	vextracti128 $1,%ymm7,128(%rdi)
+	vmovdqu %xmm8,64(%rdi)
+	vextracti128 $1,%ymm8,192(%rdi)
+	vpunpcklqdq %ymm3,%ymm2,%ymm10
+	vpunpckhqdq %ymm3,%ymm2,%ymm11
+	vmovdqu %xmm10,16(%rdi)
+	vextracti128 $1,%ymm10,144(%rdi)
+	vmovdqu %xmm11,80(%rdi)
+	vextracti128 $1,%ymm11,208(%rdi)
+	vpunpcklqdq %ymm5,%ymm4,%ymm12
+	vpunpckhqdq %ymm5,%ymm4,%ymm13
+	vpunpcklqdq %ymm9,%ymm6,%ymm14
+	vpunpckhqdq %ymm9,%ymm6,%ymm15
+	vmovdqu %xmm12,32(%rdi)
+	vextracti128 $1,%ymm12,160(%rdi)
+	vmovdqu %xmm13,96(%rdi)
+	vextracti128 $1,%ymm13,224(%rdi)
+	vmovdqu %xmm14,48(%rdi)
+	vextracti128 $1,%ymm14,176(%rdi)
+	vmovdqu %xmm15,112(%rdi)
+	vextracti128 $1,%ymm15,240(%rdi)
+.Ledlanes_avx2_spread_entry.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_spread_entry, . - edlanes_avx2_spread_entry
 
 /*
  * recode_for_quads(digits, scalar)
@@ -20047,1178 +21081,77 @@ edlanes_avx2_verify_one:
 	.size edlanes_avx2_verify_one, . - edlanes_avx2_verify_one
 
 /*
- * open_batch(product)
- * product = 1.
- *   out   product: element; limbs up to 2^29.04
- * Stack: 72 bytes. Instructions: 6. Predicted on zen3: 9 cycles.
+ * gather_findings(findings)
+ * Where one signature was spread over the lanes, this brings all its findings to the first.
+ *   inout findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ * Stack: 8 bytes. Instructions: 7. Predicted on zen3: 3 cycles.
  */
-	.section .text.edlanes_avx2_open_batch, "ax", @progbits
+	.section .text.edlanes_avx2_gather_findings, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_open_batch, @function
-edlanes_avx2_open_batch:
-	.set .L_product, 0
+	.type edlanes_avx2_gather_findings, @function
+edlanes_avx2_gather_findings:
 	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	call edlanes_avx2_constant_1			/* product = 1 */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
+
+	/* block: the flags of R */
+.Ledlanes_avx2_gather_findings.0:
+	vpbroadcastq 120(%rdi),%ymm0			/* findings.r_on_curve+24 */
+	vpbroadcastq 152(%rdi),%ymm1			/* findings.r_canonical+24 */
+	vpbroadcastq 184(%rdi),%ymm2			/* findings.r_small_order+24 */
+	vmovdqu %ymm0,96(%rdi)				/* findings.r_on_curve = findings.r_on_curve+24 */
+	vmovdqu %ymm1,128(%rdi)				/* findings.r_canonical = findings.r_canonical+24 */
+	vmovdqu %ymm2,160(%rdi)				/* findings.r_small_order = findings.r_small_order+24 */
+.Ledlanes_avx2_gather_findings.1:
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_open_batch, . - edlanes_avx2_open_batch
+	.size edlanes_avx2_gather_findings, . - edlanes_avx2_gather_findings
 
 /*
- * invert_batch(product)
- * product = 1/product.
- *   inout product: element; limbs up to 2^29.04
- * Stack: 1472 bytes. Instructions: 7. Predicted on zen3: 13474 cycles.
+ * verdicts_half_alone(verdicts, item, split)
+ * Verifies one signature, which is spread over all the lanes. `split` may hold anything.
+ *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    item: 160 bytes
+ *   in    split: 64 bytes
+ * Stack: 14272 bytes. Instructions: 23.
  */
-	.section .text.edlanes_avx2_invert_batch, "ax", @progbits
+	.section .text.edlanes_avx2_verdicts_half_alone, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_invert_batch, @function
-edlanes_avx2_invert_batch:
-	.set .L_product, 0
+	.type edlanes_avx2_verdicts_half_alone, @function
+edlanes_avx2_verdicts_half_alone:
+	.set .L_findings, 0
+	.set .L_splits, 256
+	.set .L_pack, 512
+	.set .L_in_range, 1024
+	.set .L_verdicts, 1056
+	.set .L_item, 1064
+	.set .L_split, 1072
 	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_avx2_invert			/* product = 1/product */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
+	sub $1080,%rsp
+	.cfi_adjust_cfa_offset 1080
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_item(%rsp)
+	mov %rdx,.L_split(%rsp)
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_item(%rsp),%rdx
+	call edlanes_avx2_read_item_in_halves		/* every lane of pack and in_range = the s and h of item, with A or R, and whether s is below l */
+	lea .L_splits(%rsp),%rdi
+	mov .L_split(%rsp),%rsi
+	call edlanes_avx2_spread_entry			/* every lane of splits = split */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	lea .L_splits(%rsp),%rdx
+	call edlanes_avx2_verify_one			/* findings = the facts about one signature, from pack and splits */
+	lea .L_findings(%rsp),%rdi
+	call edlanes_avx2_gather_findings		/* findings gets the flags of R from its last lane */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx2_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	add $1080,%rsp
+	.cfi_adjust_cfa_offset -1080
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_invert_batch, . - edlanes_avx2_invert_batch
-
-/*
- * offer_product(bytes, product)
- * Writes the product as bytes, for `propose_inverse`.
- *   out   bytes: 128 bytes
- *   in    product: element; limbs up to 2^29.04
- * Stack: 72 bytes. Instructions: 8. Predicted on zen3: 33 cycles.
- */
-	.section .text.edlanes_avx2_offer_product, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx2_offer_product, @function
-edlanes_avx2_offer_product:
-	.set .L_bytes, 0
-	.set .L_product, 8
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_bytes(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov .L_bytes(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_avx2_to_bytes			/* bytes = the least residue of product */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_avx2_offer_product, . - edlanes_avx2_offer_product
-
-/*
- * propose_inverse(out, a)
- * Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
- *   out   out: 128 bytes
- *   in    a: 128 bytes
- * Stack: 1536 bytes. Instructions: 922. Predicted on zen3: 5025 cycles.
- */
-	.section .text.edlanes_avx2_propose_inverse, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx2_propose_inverse, @function
-edlanes_avx2_propose_inverse:
-	.set .L_spill, 0
-	.set .L_state_zeta, 896
-	.set .L_state_numbers, 928
-	.set .L_state_elements, 1216
-	.set .L_out, 1504
-	.set .L_a, 1512
-	.set .L_rounds_left0, 1520
-	.cfi_startproc
-	sub $1528,%rsp
-	.cfi_adjust_cfa_offset 1528
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_a(%rsp)
-
-	/* block: f = p, g = a, d = 0, and e undoes the powers of two to come */
-.Ledlanes_avx2_propose_inverse.0:
-	mov .L_a(%rsp),%rdi
-	vpbroadcastq (%rdi),%ymm0
-	vpbroadcastq 8(%rdi),%ymm1
-	vmovdqu .Ledlanes_avx2_pool.all_ones(%rip),%ymm2
-	vmovdqu %ymm2,.L_state_zeta(%rsp)		/* state.zeta = all_ones */
-	vpbroadcastq 16(%rdi),%ymm3
-	vpbroadcastq 24(%rdi),%ymm4
-	vmovdqu .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm5
-	vpand %ymm5,%ymm0,%ymm6
-	vpsrlq $30,%ymm0,%ymm7
-	vpand %ymm5,%ymm7,%ymm8
-	vpsrlq $60,%ymm0,%ymm9
-	vmovdqu .Ledlanes_avx2_pool.prime_from_bit_0(%rip),%ymm10
-	vpblendd $204,%ymm6,%ymm10,%ymm11
-	vpsllq $4,%ymm1,%ymm12
-	vpsrlq $26,%ymm1,%ymm13
-	vmovdqu %ymm11,.L_state_numbers+0*288+0*32(%rsp)	/* store state.numbers[0][0] */
-	vpblendd $204,%ymm8,%ymm5,%ymm14
-	vpor %ymm12,%ymm9,%ymm15
-	vpand %ymm5,%ymm13,%ymm2
-	vmovdqu %ymm14,.L_state_numbers+0*288+1*32(%rsp)	/* store state.numbers[0][1] */
-	vpand %ymm5,%ymm15,%ymm7
-	vpsrlq $56,%ymm1,%ymm0
-	vpblendd $204,%ymm2,%ymm5,%ymm10
-	vpsllq $8,%ymm3,%ymm6
-	vpsrlq $22,%ymm3,%ymm11
-	vpblendd $204,%ymm7,%ymm5,%ymm8
-	vmovdqu %ymm10,.L_state_numbers+0*288+3*32(%rsp)	/* store state.numbers[0][3] */
-	vpxor %ymm9,%ymm9,%ymm9				/* 0 */
-	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb0(%rip),%ymm9,%ymm12	/* blend(0, first_e_limb0 in BD) */
-	vpor %ymm6,%ymm0,%ymm13
-	vpand %ymm5,%ymm11,%ymm14
-	vmovdqu %ymm8,.L_state_numbers+0*288+2*32(%rsp)	/* store state.numbers[0][2] */
-	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb1(%rip),%ymm9,%ymm15	/* blend(0, first_e_limb1 in BD) */
-	vpand %ymm5,%ymm13,%ymm1
-	vpsrlq $52,%ymm3,%ymm2
-	vpblendd $204,%ymm14,%ymm5,%ymm7
-	vmovdqu %ymm12,.L_state_elements+0*288+0*32(%rsp)	/* state.elements[0][0] = blend(0, first_e_limb0 in BD) */
-	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb2(%rip),%ymm9,%ymm10	/* blend(0, first_e_limb2 in BD) */
-	vpsllq $12,%ymm4,%ymm0
-	vpsrlq $18,%ymm4,%ymm6
-	vpblendd $204,%ymm1,%ymm5,%ymm11
-	vmovdqu %ymm7,.L_state_numbers+0*288+5*32(%rsp)	/* store state.numbers[0][5] */
-	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb3(%rip),%ymm9,%ymm8	/* blend(0, first_e_limb3 in BD) */
-	vpor %ymm0,%ymm2,%ymm13
-	vpand %ymm5,%ymm6,%ymm3
-	vmovdqu %ymm11,.L_state_numbers+0*288+4*32(%rsp)	/* store state.numbers[0][4] */
-	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb4(%rip),%ymm9,%ymm14	/* blend(0, first_e_limb4 in BD) */
-	vpand %ymm5,%ymm13,%ymm12
-	vpsrlq $48,%ymm4,%ymm1
-	vpblendd $204,%ymm3,%ymm5,%ymm7
-	vmovdqu %ymm15,.L_state_elements+0*288+1*32(%rsp)	/* state.elements[0][1] = blend(0, first_e_limb1 in BD) */
-	vpblendd $204,%ymm12,%ymm5,%ymm2
-	vmovdqu %ymm7,.L_state_numbers+0*288+7*32(%rsp)	/* store state.numbers[0][7] */
-	vmovdqu .Ledlanes_avx2_pool.prime_from_bit_240(%rip),%ymm0
-	vpblendd $204,%ymm1,%ymm0,%ymm6
-	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb5(%rip),%ymm9,%ymm11	/* blend(0, first_e_limb5 in BD) */
-	vmovdqu %ymm2,.L_state_numbers+0*288+6*32(%rsp)	/* store state.numbers[0][6] */
-	vmovdqu %ymm6,.L_state_numbers+0*288+8*32(%rsp)	/* store state.numbers[0][8] */
-	vmovdqu %ymm10,.L_state_elements+0*288+2*32(%rsp)	/* state.elements[0][2] = blend(0, first_e_limb2 in BD) */
-	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb6(%rip),%ymm9,%ymm13	/* blend(0, first_e_limb6 in BD) */
-	vmovdqu %ymm8,.L_state_elements+0*288+3*32(%rsp)	/* state.elements[0][3] = blend(0, first_e_limb3 in BD) */
-	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb7(%rip),%ymm9,%ymm4	/* blend(0, first_e_limb7 in BD) */
-	vmovdqu %ymm14,.L_state_elements+0*288+4*32(%rsp)	/* state.elements[0][4] = blend(0, first_e_limb4 in BD) */
-	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb8(%rip),%ymm9,%ymm3	/* blend(0, first_e_limb8 in BD) */
-	vmovdqu %ymm11,.L_state_elements+0*288+5*32(%rsp)	/* state.elements[0][5] = blend(0, first_e_limb5 in BD) */
-	vmovdqu %ymm13,.L_state_elements+0*288+6*32(%rsp)	/* state.elements[0][6] = blend(0, first_e_limb6 in BD) */
-	vmovdqu %ymm4,.L_state_elements+0*288+7*32(%rsp)	/* state.elements[0][7] = blend(0, first_e_limb7 in BD) */
-	vmovdqu %ymm3,.L_state_elements+0*288+8*32(%rsp)	/* state.elements[0][8] = blend(0, first_e_limb8 in BD) */
-.Ledlanes_avx2_propose_inverse.1:
-
-	/* loop, 20 times */
-	movq $20,.L_rounds_left0(%rsp)
-.Ledlanes_avx2_propose_inverse.2:
-
-	/* block: a round of divsteps */
-.Ledlanes_avx2_propose_inverse.3:
-	vmovdqu .L_state_numbers+0*288+0*32(%rsp),%ymm0	/* state.numbers[0][0] */
-	vpshufd $238,%ymm0,%ymm1			/* state.numbers[0][0].BBDD */
-	vpblendd $204,.Ledlanes_avx2_pool.bit_32(%rip),%ymm1,%ymm1	/* v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD) */
-	/* divstep 0 */
-	vpshufd $68,%ymm1,%ymm2				/* v1.AACC */
-	vpsllq $63,%ymm2,%ymm2				/* v1.AACC << 63 */
-	vpshufd $68,%ymm0,%ymm3				/* state.numbers[0][0].AACC */
-	vpxor %ymm4,%ymm4,%ymm4
-	vmovdqu .L_state_zeta(%rsp),%ymm5		/* state.zeta */
-	vpcmpgtq %ymm5,%ymm4,%ymm6			/* sign(state.zeta) */
-	vpblendd $204,.Ledlanes_avx2_pool.one(%rip),%ymm3,%ymm3	/* blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpxor %ymm3,%ymm6,%ymm7				/* v3 = blend(state.numbers[0][0].AACC, 1 in BD) ^ sign(state.zeta) */
-	vpcmpgtq %ymm2,%ymm4,%ymm2			/* sign((v1.AACC << 63)) */
-	vpand %ymm6,%ymm2,%ymm8				/* sign(state.zeta) & sign((v1.AACC << 63)) */
-	vpblendvb %ymm8,%ymm1,%ymm3,%ymm3		/* v5 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpxor %ymm5,%ymm8,%ymm5				/* v2 = state.zeta ^ (sign(state.zeta) & sign((v1.AACC << 63))) */
-	vpaddq %ymm3,%ymm3,%ymm3			/* 2*v5 */
-	vpsubq .Ledlanes_avx2_pool.one(%rip),%ymm5,%ymm5	/* v2 - 1 */
-	vpsubq %ymm6,%ymm7,%ymm6			/* v3 - sign(state.zeta) */
-	/* divstep 1 */
-	vpcmpgtq %ymm5,%ymm4,%ymm7			/* sign((v2 - 1)) */
-	vpxor %ymm3,%ymm7,%ymm8				/* (2*v5) ^ sign((v2 - 1)) */
-	vpsubq %ymm7,%ymm8,%ymm8			/* v7 = ((2*v5) ^ sign((v2 - 1))) - sign((v2 - 1)) */
-	vpand %ymm2,%ymm6,%ymm2				/* v4 = (v3 - sign(state.zeta)) & sign((v1.AACC << 63)) */
-	vpaddq %ymm1,%ymm2,%ymm1			/* v1 + v4 */
-	vpshufd $68,%ymm1,%ymm2				/* (v1 + v4).AACC */
-	vpsllq $62,%ymm2,%ymm2				/* (v1 + v4).AACC << 62 */
-	vpcmpgtq %ymm2,%ymm4,%ymm2			/* sign(((v1 + v4).AACC << 62)) */
-	vpand %ymm2,%ymm7,%ymm6				/* v6 = sign((v2 - 1)) & sign(((v1 + v4).AACC << 62)) */
-	vpxor %ymm5,%ymm6,%ymm5				/* (v2 - 1) ^ v6 */
-	vpand %ymm2,%ymm8,%ymm2				/* v7 & sign(((v1 + v4).AACC << 62)) */
-	vpaddq %ymm1,%ymm2,%ymm2			/* v8 = (v1 + v4) + (v7 & sign(((v1 + v4).AACC << 62))) */
-	/* divstep 2 */
-	vpshufd $68,%ymm2,%ymm7				/* v8.AACC */
-	vpsllq $61,%ymm7,%ymm7				/* v8.AACC << 61 */
-	vpblendvb %ymm6,%ymm1,%ymm3,%ymm1		/* v6 ? (v1 + v4) : (2*v5) */
-	vpsubq .Ledlanes_avx2_pool.one(%rip),%ymm5,%ymm3	/* ((v2 - 1) ^ v6) - 1 */
-	vpcmpgtq %ymm7,%ymm4,%ymm5			/* sign((v8.AACC << 61)) */
-	vpcmpgtq %ymm3,%ymm4,%ymm6			/* sign((((v2 - 1) ^ v6) - 1)) */
-	vpaddq %ymm1,%ymm1,%ymm1			/* 2*(v6 ? (v1 + v4) : (2*v5)) */
-	vpxor %ymm1,%ymm6,%ymm7				/* v10 = (2*(v6 ? (v1 + v4) : (2*v5))) ^ sign((((v2 - 1) ^ v6) - 1)) */
-	vpsubq %ymm6,%ymm7,%ymm7			/* v10 - sign((((v2 - 1) ^ v6) - 1)) */
-	vpand %ymm5,%ymm7,%ymm7				/* v11 = (v10 - sign((((v2 - 1) ^ v6) - 1))) & sign((v8.AACC << 61)) */
-	vpaddq %ymm2,%ymm7,%ymm7			/* v8 + v11 */
-	/* divstep 3 */
-	vpshufd $68,%ymm7,%ymm8				/* (v8 + v11).AACC */
-	vpsllq $60,%ymm8,%ymm8				/* (v8 + v11).AACC << 60 */
-	vpcmpgtq %ymm8,%ymm4,%ymm8			/* sign(((v8 + v11).AACC << 60)) */
-	vpand %ymm5,%ymm6,%ymm5				/* v9 = sign((((v2 - 1) ^ v6) - 1)) & sign((v8.AACC << 61)) */
-	vpblendvb %ymm5,%ymm2,%ymm1,%ymm1		/* v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5))) */
-	vpaddq %ymm1,%ymm1,%ymm1			/* v12 = 2*(v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5)))) */
-	vpxor %ymm5,%ymm3,%ymm2				/* (((v2 - 1) ^ v6) - 1) ^ v9 */
-	vpsubq .Ledlanes_avx2_pool.one(%rip),%ymm2,%ymm2	/* ((((v2 - 1) ^ v6) - 1) ^ v9) - 1 */
-	vpcmpgtq %ymm2,%ymm4,%ymm3			/* sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) */
-	vpxor %ymm1,%ymm3,%ymm5				/* v15 = v12 ^ sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) */
-	vpsubq %ymm3,%ymm5,%ymm5			/* v16 = v15 - sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) */
-	vpand %ymm8,%ymm5,%ymm5				/* v16 & sign(((v8 + v11).AACC << 60)) */
-	vpand %ymm3,%ymm8,%ymm3				/* v13 = sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) & sign(((v8 + v11).AACC << 60)) */
-	vpxor %ymm2,%ymm3,%ymm2				/* (((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13 */
-	vmovdqu .Ledlanes_avx2_pool.one(%rip),%ymm6
-	vpsubq %ymm6,%ymm2,%ymm2			/* v14 = ((((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13) - 1 */
-	/* divstep 4 */
-	vpcmpgtq %ymm2,%ymm4,%ymm8			/* sign(v14) */
-	vpaddq %ymm7,%ymm5,%ymm5			/* v17 = (v8 + v11) + (v16 & sign(((v8 + v11).AACC << 60))) */
-	vpshufd $68,%ymm5,%ymm9				/* v17.AACC */
-	vpsllq $59,%ymm9,%ymm9				/* v17.AACC << 59 */
-	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v17.AACC << 59)) */
-	vpblendvb %ymm3,%ymm7,%ymm1,%ymm1		/* v13 ? (v8 + v11) : v12 */
-	vpaddq %ymm1,%ymm1,%ymm1			/* 2*(v13 ? (v8 + v11) : v12) */
-	vpxor %ymm8,%ymm1,%ymm3				/* (2*(v13 ? (v8 + v11) : v12)) ^ sign(v14) */
-	vpsubq %ymm8,%ymm3,%ymm3			/* v19 = ((2*(v13 ? (v8 + v11) : v12)) ^ sign(v14)) - sign(v14) */
-	vpand %ymm9,%ymm3,%ymm3				/* v19 & sign((v17.AACC << 59)) */
-	vpaddq %ymm5,%ymm3,%ymm3			/* v17 + (v19 & sign((v17.AACC << 59))) */
-	/* divstep 5 */
-	vpshufd $68,%ymm3,%ymm7				/* v21 = (v17 + (v19 & sign((v17.AACC << 59)))).AACC */
-	vpsllq $58,%ymm7,%ymm7				/* v21 << 58 */
-	vpcmpgtq %ymm7,%ymm4,%ymm7			/* sign((v21 << 58)) */
-	vpand %ymm9,%ymm8,%ymm8				/* sign(v14) & sign((v17.AACC << 59)) */
-	vpxor %ymm8,%ymm2,%ymm2				/* v18 = v14 ^ (sign(v14) & sign((v17.AACC << 59))) */
-	vpsubq %ymm6,%ymm2,%ymm2			/* v18 - 1 */
-	vpcmpgtq %ymm2,%ymm4,%ymm9			/* sign((v18 - 1)) */
-	vpblendvb %ymm8,%ymm5,%ymm1,%ymm1		/* v20 = (sign(v14) & sign((v17.AACC << 59))) ? v17 : (2*(v13 ? (v8 + v11) : v12)) */
-	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v20 */
-	vpand %ymm9,%ymm7,%ymm5				/* sign((v18 - 1)) & sign((v21 << 58)) */
-	vpblendvb %ymm5,%ymm3,%ymm1,%ymm8		/* v25 = (sign((v18 - 1)) & sign((v21 << 58))) ? (v17 + (v19 & sign((v17.AACC << 59)))) : (2*v20) */
-	vpxor %ymm9,%ymm1,%ymm1				/* (2*v20) ^ sign((v18 - 1)) */
-	vpsubq %ymm9,%ymm1,%ymm1			/* v23 = ((2*v20) ^ sign((v18 - 1))) - sign((v18 - 1)) */
-	vpand %ymm1,%ymm7,%ymm1				/* v23 & sign((v21 << 58)) */
-	vpaddq %ymm1,%ymm3,%ymm1			/* v24 = (v17 + (v19 & sign((v17.AACC << 59)))) + (v23 & sign((v21 << 58))) */
-	/* divstep 6 */
-	vpshufd $68,%ymm1,%ymm3				/* v24.AACC */
-	vpsllq $57,%ymm3,%ymm3				/* v24.AACC << 57 */
-	vpxor %ymm2,%ymm5,%ymm2				/* v22 = (v18 - 1) ^ (sign((v18 - 1)) & sign((v21 << 58))) */
-	vpsubq %ymm6,%ymm2,%ymm2			/* v22 - 1 */
-	vpcmpgtq %ymm2,%ymm4,%ymm5			/* sign((v22 - 1)) */
-	vpcmpgtq %ymm3,%ymm4,%ymm3			/* sign((v24.AACC << 57)) */
-	vpaddq %ymm8,%ymm8,%ymm7			/* 2*v25 */
-	vpxor %ymm5,%ymm7,%ymm8				/* (2*v25) ^ sign((v22 - 1)) */
-	vpsubq %ymm5,%ymm8,%ymm8			/* v27 = ((2*v25) ^ sign((v22 - 1))) - sign((v22 - 1)) */
-	vpand %ymm5,%ymm3,%ymm5				/* sign((v22 - 1)) & sign((v24.AACC << 57)) */
-	vpand %ymm8,%ymm3,%ymm3				/* v27 & sign((v24.AACC << 57)) */
-	vpaddq %ymm3,%ymm1,%ymm3			/* v24 + (v27 & sign((v24.AACC << 57))) */
-	/* divstep 7 */
-	vpshufd $68,%ymm3,%ymm8				/* v29 = (v24 + (v27 & sign((v24.AACC << 57)))).AACC */
-	vpsllq $56,%ymm8,%ymm8				/* v29 << 56 */
-	vpcmpgtq %ymm8,%ymm4,%ymm8			/* sign((v29 << 56)) */
-	vpblendvb %ymm5,%ymm1,%ymm7,%ymm1		/* v28 = (sign((v22 - 1)) & sign((v24.AACC << 57))) ? v24 : (2*v25) */
-	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v28 */
-	vpxor %ymm2,%ymm5,%ymm2				/* v26 = (v22 - 1) ^ (sign((v22 - 1)) & sign((v24.AACC << 57))) */
-	vpsubq %ymm6,%ymm2,%ymm2			/* v26 - 1 */
-	vpcmpgtq %ymm2,%ymm4,%ymm5			/* sign((v26 - 1)) */
-	vpxor %ymm1,%ymm5,%ymm7				/* (2*v28) ^ sign((v26 - 1)) */
-	vpsubq %ymm5,%ymm7,%ymm7			/* v31 = ((2*v28) ^ sign((v26 - 1))) - sign((v26 - 1)) */
-	vpand %ymm7,%ymm8,%ymm7				/* v31 & sign((v29 << 56)) */
-	vpaddq %ymm3,%ymm7,%ymm7			/* v32 = (v24 + (v27 & sign((v24.AACC << 57)))) + (v31 & sign((v29 << 56))) */
-	/* divstep 8 */
-	vpshufd $68,%ymm7,%ymm9				/* v32.AACC */
-	vpsllq $55,%ymm9,%ymm9				/* v32.AACC << 55 */
-	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v32.AACC << 55)) */
-	vpand %ymm8,%ymm5,%ymm5				/* sign((v26 - 1)) & sign((v29 << 56)) */
-	vpxor %ymm2,%ymm5,%ymm2				/* v30 = (v26 - 1) ^ (sign((v26 - 1)) & sign((v29 << 56))) */
-	vpblendvb %ymm5,%ymm3,%ymm1,%ymm1		/* v33 = (sign((v26 - 1)) & sign((v29 << 56))) ? (v24 + (v27 & sign((v24.AACC << 57)))) : (2*v28) */
-	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v33 */
-	vpsubq %ymm6,%ymm2,%ymm2			/* v30 - 1 */
-	vpcmpgtq %ymm2,%ymm4,%ymm3			/* sign((v30 - 1)) */
-	vpxor %ymm1,%ymm3,%ymm5				/* (2*v33) ^ sign((v30 - 1)) */
-	/* (f, g) = M*(f, g) / 2^30 */
-	vmovdqu .L_state_numbers+0*288+2*32(%rsp),%ymm8	/* state.numbers[0][2] */
-	vpshufd $78,%ymm8,%ymm10			/* state.numbers[0][2].BADC */
-	vpaddq %ymm10,%ymm8,%ymm11			/* v126 = state.numbers[0][2] + state.numbers[0][2].BADC */
-	vpsllq $30,%ymm11,%ymm11			/* v126 << 30 */
-	vpsubq .Ledlanes_avx2_pool.column_bias(%rip),%ymm11,%ymm11	/* (v126 << 30) - column_bias */
-	vpshufd $78,.L_state_numbers+0*288+6*32(%rsp),%ymm12	/* state.numbers[0][6].BADC */
-	vmovdqu .L_state_numbers+0*288+8*32(%rsp),%ymm13	/* state.numbers[0][8] */
-	vpsllq $34,%ymm13,%ymm14			/* state.numbers[0][8] << 34 */
-	vmovdqu .L_state_elements+0*288+1*32(%rsp),%ymm15	/* state.elements[0][1] */
-	vpshufd $78,%ymm15,%ymm8			/* state.elements[0][1].BADC */
-	vpsubq %ymm3,%ymm5,%ymm5			/* v35 = ((2*v33) ^ sign((v30 - 1))) - sign((v30 - 1)) */
-	vpand %ymm5,%ymm9,%ymm5				/* v35 & sign((v32.AACC << 55)) */
-	vpaddq %ymm5,%ymm7,%ymm5			/* v32 + (v35 & sign((v32.AACC << 55))) */
-	vpand %ymm3,%ymm9,%ymm3				/* sign((v30 - 1)) & sign((v32.AACC << 55)) */
-	vpxor %ymm2,%ymm3,%ymm2				/* v34 = (v30 - 1) ^ (sign((v30 - 1)) & sign((v32.AACC << 55))) */
-	/* divstep 9 */
-	vpshufd $68,%ymm5,%ymm9				/* v37 = (v32 + (v35 & sign((v32.AACC << 55)))).AACC */
-	vpsllq $54,%ymm9,%ymm9				/* v37 << 54 */
-	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v37 << 54)) */
-	vpblendvb %ymm3,%ymm7,%ymm1,%ymm1		/* v36 = (sign((v30 - 1)) & sign((v32.AACC << 55))) ? v32 : (2*v33) */
-	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v36 */
-	vpshufd $78,.L_state_numbers+0*288+3*32(%rsp),%ymm3	/* state.numbers[0][3].BADC */
-	vmovdqu .L_state_numbers+0*288+3*32(%rsp),%ymm7	/* state.numbers[0][3] */
-	vpaddq %ymm7,%ymm3,%ymm15			/* v127 = state.numbers[0][3] + state.numbers[0][3].BADC */
-	vmovdqu .L_state_numbers+0*288+5*32(%rsp),%ymm7	/* state.numbers[0][5] */
-	vpshufd $78,%ymm7,%ymm0				/* state.numbers[0][5].BADC */
-	vmovdqu %ymm11,.L_spill+0*32(%rsp)		/* spill (v126 << 30) - column_bias */
-	vmovdqu .L_state_elements+0*288+2*32(%rsp),%ymm11	/* state.elements[0][2] */
-	vmovdqu %ymm3,.L_spill+1*32(%rsp)		/* spill state.numbers[0][3].BADC */
-	vpshufd $78,%ymm11,%ymm3			/* state.elements[0][2].BADC */
-	vpshufd $78,.L_state_numbers+0*288+7*32(%rsp),%ymm11	/* state.numbers[0][7].BADC */
-	vmovdqu %ymm3,.L_spill+2*32(%rsp)		/* spill state.elements[0][2].BADC */
-	vmovdqu .L_state_numbers+0*288+7*32(%rsp),%ymm3	/* state.numbers[0][7] */
-	vmovdqu %ymm8,.L_spill+3*32(%rsp)		/* spill state.elements[0][1].BADC */
-	vpaddq %ymm3,%ymm11,%ymm8			/* v131 = state.numbers[0][7] + state.numbers[0][7].BADC */
-	vpaddq %ymm7,%ymm0,%ymm3			/* v129 = state.numbers[0][5] + state.numbers[0][5].BADC */
-	vmovdqu .L_state_elements+0*288+5*32(%rsp),%ymm7	/* state.elements[0][5] */
-	vmovdqu %ymm0,.L_spill+4*32(%rsp)		/* spill state.numbers[0][5].BADC */
-	vpshufd $78,%ymm7,%ymm0				/* state.elements[0][5].BADC */
-	vpaddq .L_state_numbers+0*288+6*32(%rsp),%ymm12,%ymm7	/* v130 = state.numbers[0][6] + state.numbers[0][6].BADC */
-	vmovdqu %ymm0,.L_spill+5*32(%rsp)		/* spill state.elements[0][5].BADC */
-	vpshufd $78,.L_state_elements+0*288+4*32(%rsp),%ymm0	/* state.elements[0][4].BADC */
-	vmovdqu %ymm0,.L_spill+6*32(%rsp)		/* spill state.elements[0][4].BADC */
-	vpshufd $78,%ymm13,%ymm0			/* state.numbers[0][8].BADC */
-	vmovdqu %ymm10,.L_spill+7*32(%rsp)		/* spill state.numbers[0][2].BADC */
-	vpaddq %ymm0,%ymm13,%ymm10			/* v132 = state.numbers[0][8] + state.numbers[0][8].BADC */
-	vpshufd $78,.L_state_numbers+0*288+0*32(%rsp),%ymm13	/* state.numbers[0][0].BADC */
-	vmovdqu %ymm11,.L_spill+8*32(%rsp)		/* spill state.numbers[0][7].BADC */
-	vpsllq $34,%ymm0,%ymm11				/* state.numbers[0][8].BADC << 34 */
-	vpcmpgtq %ymm14,%ymm4,%ymm14			/* sign((state.numbers[0][8] << 34)) */
-	vpsubq %ymm6,%ymm2,%ymm2			/* v34 - 1 */
-	vmovdqu %ymm14,.L_spill+9*32(%rsp)		/* spill sign((state.numbers[0][8] << 34)) */
-	vpcmpgtq %ymm2,%ymm4,%ymm14			/* sign((v34 - 1)) */
-	vmovdqu %ymm0,.L_spill+10*32(%rsp)		/* spill state.numbers[0][8].BADC */
-	vpxor %ymm14,%ymm1,%ymm0			/* (2*v36) ^ sign((v34 - 1)) */
-	vpsubq %ymm14,%ymm0,%ymm0			/* v39 = ((2*v36) ^ sign((v34 - 1))) - sign((v34 - 1)) */
-	vpand %ymm9,%ymm0,%ymm0				/* v39 & sign((v37 << 54)) */
-	vpaddq %ymm5,%ymm0,%ymm0			/* v40 = (v32 + (v35 & sign((v32.AACC << 55)))) + (v39 & sign((v37 << 54))) */
-	vpand %ymm14,%ymm9,%ymm9			/* sign((v34 - 1)) & sign((v37 << 54)) */
-	vpxor %ymm2,%ymm9,%ymm2				/* v38 = (v34 - 1) ^ (sign((v34 - 1)) & sign((v37 << 54))) */
-	vpsubq %ymm6,%ymm2,%ymm2			/* v38 - 1 */
-	/* divstep 10 */
-	vpshufd $68,%ymm0,%ymm14			/* v40.AACC */
-	vpblendvb %ymm9,%ymm5,%ymm1,%ymm1		/* v41 = (sign((v34 - 1)) & sign((v37 << 54))) ? (v32 + (v35 & sign((v32.AACC << 55)))) : (2*v36) */
-	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v41 */
-	vpcmpgtq %ymm2,%ymm4,%ymm5			/* sign((v38 - 1)) */
-	vpsllq $53,%ymm14,%ymm9				/* v40.AACC << 53 */
-	vpxor %ymm5,%ymm1,%ymm14			/* (2*v41) ^ sign((v38 - 1)) */
-	vpsubq %ymm5,%ymm14,%ymm14			/* v43 = ((2*v41) ^ sign((v38 - 1))) - sign((v38 - 1)) */
-	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v40.AACC << 53)) */
-	vpand %ymm9,%ymm14,%ymm14			/* v43 & sign((v40.AACC << 53)) */
-	vpaddq %ymm14,%ymm0,%ymm14			/* v40 + (v43 & sign((v40.AACC << 53))) */
-	vpand %ymm9,%ymm5,%ymm5				/* sign((v38 - 1)) & sign((v40.AACC << 53)) */
-	vpxor %ymm2,%ymm5,%ymm2				/* v42 = (v38 - 1) ^ (sign((v38 - 1)) & sign((v40.AACC << 53))) */
-	/* divstep 11 */
-	vpshufd $68,%ymm14,%ymm9			/* v45 = (v40 + (v43 & sign((v40.AACC << 53)))).AACC */
-	vpsubq %ymm6,%ymm2,%ymm2			/* v42 - 1 */
-	vmovdqu %ymm12,.L_spill+11*32(%rsp)		/* spill state.numbers[0][6].BADC */
-	vpcmpgtq %ymm2,%ymm4,%ymm12			/* sign((v42 - 1)) */
-	vpsllq $52,%ymm9,%ymm9				/* v45 << 52 */
-	vpblendvb %ymm5,%ymm0,%ymm1,%ymm0		/* v44 = (sign((v38 - 1)) & sign((v40.AACC << 53))) ? v40 : (2*v41) */
-	vpcmpgtq %ymm9,%ymm4,%ymm1			/* sign((v45 << 52)) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v44 */
-	vpxor %ymm12,%ymm0,%ymm5			/* (2*v44) ^ sign((v42 - 1)) */
-	vpand %ymm1,%ymm12,%ymm9			/* sign((v42 - 1)) & sign((v45 << 52)) */
-	vpsubq %ymm12,%ymm5,%ymm5			/* v47 = ((2*v44) ^ sign((v42 - 1))) - sign((v42 - 1)) */
-	vpand %ymm1,%ymm5,%ymm1				/* v47 & sign((v45 << 52)) */
-	vpaddq %ymm1,%ymm14,%ymm1			/* v48 = (v40 + (v43 & sign((v40.AACC << 53)))) + (v47 & sign((v45 << 52))) */
-	/* divstep 12 */
-	vpshufd $68,%ymm1,%ymm5				/* v48.AACC */
-	vpblendvb %ymm9,%ymm14,%ymm0,%ymm0		/* v49 = (sign((v42 - 1)) & sign((v45 << 52))) ? (v40 + (v43 & sign((v40.AACC << 53)))) : (2*v44) */
-	vpsllq $51,%ymm5,%ymm5				/* v48.AACC << 51 */
-	vpxor %ymm9,%ymm2,%ymm2				/* v46 = (v42 - 1) ^ (sign((v42 - 1)) & sign((v45 << 52))) */
-	vpsubq %ymm6,%ymm2,%ymm2			/* v46 - 1 */
-	vpcmpgtq %ymm2,%ymm4,%ymm9			/* sign((v46 - 1)) */
-	vpcmpgtq %ymm5,%ymm4,%ymm5			/* sign((v48.AACC << 51)) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v49 */
-	vpxor %ymm0,%ymm9,%ymm12			/* (2*v49) ^ sign((v46 - 1)) */
-	vpsubq %ymm9,%ymm12,%ymm12			/* v51 = ((2*v49) ^ sign((v46 - 1))) - sign((v46 - 1)) */
-	vpand %ymm5,%ymm12,%ymm12			/* v51 & sign((v48.AACC << 51)) */
-	vpaddq %ymm1,%ymm12,%ymm12			/* v48 + (v51 & sign((v48.AACC << 51))) */
-	vpand %ymm9,%ymm5,%ymm5				/* sign((v46 - 1)) & sign((v48.AACC << 51)) */
-	vpxor %ymm2,%ymm5,%ymm2				/* v50 = (v46 - 1) ^ (sign((v46 - 1)) & sign((v48.AACC << 51))) */
-	vpsubq %ymm6,%ymm2,%ymm2			/* v50 - 1 */
-	/* divstep 13 */
-	vpshufd $68,%ymm12,%ymm9			/* v53 = (v48 + (v51 & sign((v48.AACC << 51)))).AACC */
-	vpblendvb %ymm5,%ymm1,%ymm0,%ymm0		/* v52 = (sign((v46 - 1)) & sign((v48.AACC << 51))) ? v48 : (2*v49) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v52 */
-	vpsllq $50,%ymm9,%ymm1				/* v53 << 50 */
-	vpcmpgtq %ymm1,%ymm4,%ymm1			/* sign((v53 << 50)) */
-	vpcmpgtq %ymm2,%ymm4,%ymm5			/* sign((v50 - 1)) */
-	vpxor %ymm0,%ymm5,%ymm9				/* (2*v52) ^ sign((v50 - 1)) */
-	vpsubq %ymm5,%ymm9,%ymm9			/* v55 = ((2*v52) ^ sign((v50 - 1))) - sign((v50 - 1)) */
-	vpand %ymm1,%ymm5,%ymm5				/* sign((v50 - 1)) & sign((v53 << 50)) */
-	vpand %ymm1,%ymm9,%ymm1				/* v55 & sign((v53 << 50)) */
-	vpaddq %ymm1,%ymm12,%ymm1			/* v56 = (v48 + (v51 & sign((v48.AACC << 51)))) + (v55 & sign((v53 << 50))) */
-	vpblendvb %ymm5,%ymm12,%ymm0,%ymm0		/* v57 = (sign((v50 - 1)) & sign((v53 << 50))) ? (v48 + (v51 & sign((v48.AACC << 51)))) : (2*v52) */
-	/* divstep 14 */
-	vpshufd $68,%ymm1,%ymm9				/* v56.AACC */
-	vpxor %ymm5,%ymm2,%ymm2				/* v54 = (v50 - 1) ^ (sign((v50 - 1)) & sign((v53 << 50))) */
-	vpsubq %ymm6,%ymm2,%ymm2			/* v54 - 1 */
-	vpsllq $49,%ymm9,%ymm5				/* v56.AACC << 49 */
-	vpcmpgtq %ymm5,%ymm4,%ymm5			/* sign((v56.AACC << 49)) */
-	vpcmpgtq %ymm2,%ymm4,%ymm9			/* sign((v54 - 1)) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v57 */
-	vpxor %ymm9,%ymm0,%ymm12			/* (2*v57) ^ sign((v54 - 1)) */
-	vpand %ymm5,%ymm9,%ymm14			/* sign((v54 - 1)) & sign((v56.AACC << 49)) */
-	vpsubq %ymm9,%ymm12,%ymm9			/* v59 = ((2*v57) ^ sign((v54 - 1))) - sign((v54 - 1)) */
-	vpand %ymm9,%ymm5,%ymm5				/* v59 & sign((v56.AACC << 49)) */
-	vpaddq %ymm1,%ymm5,%ymm5			/* v56 + (v59 & sign((v56.AACC << 49))) */
-	vpblendvb %ymm14,%ymm1,%ymm0,%ymm0		/* v60 = (sign((v54 - 1)) & sign((v56.AACC << 49))) ? v56 : (2*v57) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v60 */
-	vpxor %ymm2,%ymm14,%ymm1			/* v58 = (v54 - 1) ^ (sign((v54 - 1)) & sign((v56.AACC << 49))) */
-	vpsubq %ymm6,%ymm1,%ymm1			/* v58 - 1 */
-	/* divstep 15 */
-	vpcmpgtq %ymm1,%ymm4,%ymm2			/* sign((v58 - 1)) */
-	vpshufd $68,%ymm5,%ymm9				/* v61 = (v56 + (v59 & sign((v56.AACC << 49)))).AACC */
-	vpxor %ymm2,%ymm0,%ymm12			/* (2*v60) ^ sign((v58 - 1)) */
-	vpsubq %ymm2,%ymm12,%ymm12			/* v63 = ((2*v60) ^ sign((v58 - 1))) - sign((v58 - 1)) */
-	vpsllq $48,%ymm9,%ymm9				/* v61 << 48 */
-	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v61 << 48)) */
-	vpand %ymm12,%ymm9,%ymm12			/* v63 & sign((v61 << 48)) */
-	vpaddq %ymm12,%ymm5,%ymm12			/* v64 = (v56 + (v59 & sign((v56.AACC << 49)))) + (v63 & sign((v61 << 48))) */
-	vpand %ymm9,%ymm2,%ymm2				/* sign((v58 - 1)) & sign((v61 << 48)) */
-	vpxor %ymm2,%ymm1,%ymm1				/* v62 = (v58 - 1) ^ (sign((v58 - 1)) & sign((v61 << 48))) */
-	vpsubq %ymm6,%ymm1,%ymm1			/* v62 - 1 */
-	/* divstep 16 */
-	vpcmpgtq %ymm1,%ymm4,%ymm9			/* sign((v62 - 1)) */
-	vpshufd $68,%ymm12,%ymm14			/* v64.AACC */
-	vpsllq $47,%ymm14,%ymm14			/* v64.AACC << 47 */
-	vpcmpgtq %ymm14,%ymm4,%ymm14			/* sign((v64.AACC << 47)) */
-	vmovdqu %ymm13,.L_spill+12*32(%rsp)		/* spill state.numbers[0][0].BADC */
-	vpand %ymm9,%ymm14,%ymm13			/* sign((v62 - 1)) & sign((v64.AACC << 47)) */
-	vpblendvb %ymm2,%ymm5,%ymm0,%ymm0		/* v65 = (sign((v58 - 1)) & sign((v61 << 48))) ? (v56 + (v59 & sign((v56.AACC << 49)))) : (2*v60) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v65 */
-	vpxor %ymm9,%ymm0,%ymm2				/* (2*v65) ^ sign((v62 - 1)) */
-	vpsubq %ymm9,%ymm2,%ymm2			/* v67 = ((2*v65) ^ sign((v62 - 1))) - sign((v62 - 1)) */
-	vpand %ymm14,%ymm2,%ymm2			/* v67 & sign((v64.AACC << 47)) */
-	vpaddq %ymm2,%ymm12,%ymm2			/* v64 + (v67 & sign((v64.AACC << 47))) */
-	vpblendvb %ymm13,%ymm12,%ymm0,%ymm0		/* v68 = (sign((v62 - 1)) & sign((v64.AACC << 47))) ? v64 : (2*v65) */
-	/* divstep 17 */
-	vpshufd $68,%ymm2,%ymm5				/* v69 = (v64 + (v67 & sign((v64.AACC << 47)))).AACC */
-	vpsllq $46,%ymm5,%ymm5				/* v69 << 46 */
-	vpxor %ymm1,%ymm13,%ymm1			/* v66 = (v62 - 1) ^ (sign((v62 - 1)) & sign((v64.AACC << 47))) */
-	vpsubq %ymm6,%ymm1,%ymm1			/* v66 - 1 */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v68 */
-	vpcmpgtq %ymm1,%ymm4,%ymm9			/* sign((v66 - 1)) */
-	vpcmpgtq %ymm5,%ymm4,%ymm5			/* sign((v69 << 46)) */
-	vpand %ymm9,%ymm5,%ymm12			/* sign((v66 - 1)) & sign((v69 << 46)) */
-	vpxor %ymm1,%ymm12,%ymm1			/* v70 = (v66 - 1) ^ (sign((v66 - 1)) & sign((v69 << 46))) */
-	vpsubq %ymm6,%ymm1,%ymm1			/* v70 - 1 */
-	vpxor %ymm9,%ymm0,%ymm13			/* (2*v68) ^ sign((v66 - 1)) */
-	vpsubq %ymm9,%ymm13,%ymm9			/* v71 = ((2*v68) ^ sign((v66 - 1))) - sign((v66 - 1)) */
-	vpand %ymm5,%ymm9,%ymm5				/* v71 & sign((v69 << 46)) */
-	vpaddq %ymm2,%ymm5,%ymm5			/* v72 = (v64 + (v67 & sign((v64.AACC << 47)))) + (v71 & sign((v69 << 46))) */
-	/* divstep 18 */
-	vpshufd $68,%ymm5,%ymm9				/* v72.AACC */
-	vpsllq $45,%ymm9,%ymm9				/* v72.AACC << 45 */
-	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v72.AACC << 45)) */
-	vpcmpgtq %ymm1,%ymm4,%ymm13			/* sign((v70 - 1)) */
-	vpand %ymm9,%ymm13,%ymm14			/* sign((v70 - 1)) & sign((v72.AACC << 45)) */
-	vpblendvb %ymm12,%ymm2,%ymm0,%ymm0		/* v73 = (sign((v66 - 1)) & sign((v69 << 46))) ? (v64 + (v67 & sign((v64.AACC << 47)))) : (2*v68) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v73 */
-	vpxor %ymm0,%ymm13,%ymm2			/* (2*v73) ^ sign((v70 - 1)) */
-	vpsubq %ymm13,%ymm2,%ymm2			/* v75 = ((2*v73) ^ sign((v70 - 1))) - sign((v70 - 1)) */
-	vpand %ymm9,%ymm2,%ymm2				/* v75 & sign((v72.AACC << 45)) */
-	vpxor %ymm1,%ymm14,%ymm1			/* v74 = (v70 - 1) ^ (sign((v70 - 1)) & sign((v72.AACC << 45))) */
-	vpsubq %ymm6,%ymm1,%ymm1			/* v74 - 1 */
-	/* divstep 19 */
-	vpcmpgtq %ymm1,%ymm4,%ymm9			/* sign((v74 - 1)) */
-	vpaddq %ymm2,%ymm5,%ymm2			/* v72 + (v75 & sign((v72.AACC << 45))) */
-	vpshufd $68,%ymm2,%ymm12			/* v77 = (v72 + (v75 & sign((v72.AACC << 45)))).AACC */
-	vpblendvb %ymm14,%ymm5,%ymm0,%ymm0		/* v76 = (sign((v70 - 1)) & sign((v72.AACC << 45))) ? v72 : (2*v73) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v76 */
-	vpsllq $44,%ymm12,%ymm5				/* v77 << 44 */
-	vpcmpgtq %ymm5,%ymm4,%ymm5			/* sign((v77 << 44)) */
-	vpxor %ymm9,%ymm0,%ymm12			/* (2*v76) ^ sign((v74 - 1)) */
-	vpsubq %ymm9,%ymm12,%ymm12			/* v79 = ((2*v76) ^ sign((v74 - 1))) - sign((v74 - 1)) */
-	vpand %ymm12,%ymm5,%ymm12			/* v79 & sign((v77 << 44)) */
-	vpaddq %ymm12,%ymm2,%ymm12			/* v80 = (v72 + (v75 & sign((v72.AACC << 45)))) + (v79 & sign((v77 << 44))) */
-	/* divstep 20 */
-	vpshufd $68,%ymm12,%ymm13			/* v80.AACC */
-	vpand %ymm9,%ymm5,%ymm5				/* sign((v74 - 1)) & sign((v77 << 44)) */
-	vpxor %ymm5,%ymm1,%ymm1				/* v78 = (v74 - 1) ^ (sign((v74 - 1)) & sign((v77 << 44))) */
-	vpsubq %ymm6,%ymm1,%ymm1			/* v78 - 1 */
-	vpcmpgtq %ymm1,%ymm4,%ymm9			/* sign((v78 - 1)) */
-	vpsllq $43,%ymm13,%ymm13			/* v80.AACC << 43 */
-	vpblendvb %ymm5,%ymm2,%ymm0,%ymm0		/* v81 = (sign((v74 - 1)) & sign((v77 << 44))) ? (v72 + (v75 & sign((v72.AACC << 45)))) : (2*v76) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v81 */
-	vpcmpgtq %ymm13,%ymm4,%ymm2			/* sign((v80.AACC << 43)) */
-	vpxor %ymm9,%ymm0,%ymm5				/* (2*v81) ^ sign((v78 - 1)) */
-	vpsubq %ymm9,%ymm5,%ymm5			/* v83 = ((2*v81) ^ sign((v78 - 1))) - sign((v78 - 1)) */
-	vpand %ymm5,%ymm2,%ymm5				/* v83 & sign((v80.AACC << 43)) */
-	vpaddq %ymm12,%ymm5,%ymm5			/* v80 + (v83 & sign((v80.AACC << 43))) */
-	vpsllq $30,%ymm3,%ymm3				/* v129 << 30 */
-	vmovdqu .L_state_numbers+0*288+1*32(%rsp),%ymm13	/* state.numbers[0][1] */
-	vpshufd $78,%ymm13,%ymm14			/* state.numbers[0][1].BADC */
-	vpshufd $78,.L_state_numbers+0*288+4*32(%rsp),%ymm6	/* state.numbers[0][4].BADC */
-	vpsllq $30,%ymm8,%ymm8				/* v131 << 30 */
-	vpand %ymm9,%ymm2,%ymm2				/* sign((v78 - 1)) & sign((v80.AACC << 43)) */
-	vpsllq $30,%ymm15,%ymm9				/* v127 << 30 */
-	vpsubq .Ledlanes_avx2_pool.column_bias(%rip),%ymm9,%ymm9	/* (v127 << 30) - column_bias */
-	vpsllq $30,%ymm10,%ymm10			/* v132 << 30 */
-	vpxor %ymm2,%ymm1,%ymm1				/* v82 = (v78 - 1) ^ (sign((v78 - 1)) & sign((v80.AACC << 43))) */
-	/* divstep 21 */
-	vpshufd $68,%ymm5,%ymm15			/* v85 = (v80 + (v83 & sign((v80.AACC << 43)))).AACC */
-	vpsllq $42,%ymm15,%ymm15			/* v85 << 42 */
-	vpsubq .Ledlanes_avx2_pool.one(%rip),%ymm1,%ymm1	/* v82 - 1 */
-	vmovdqu %ymm9,.L_spill+13*32(%rsp)		/* spill (v127 << 30) - column_bias */
-	vpcmpgtq %ymm1,%ymm4,%ymm9			/* sign((v82 - 1)) */
-	vpsubq .Ledlanes_avx2_pool.column_bias(%rip),%ymm10,%ymm10	/* (v132 << 30) - column_bias */
-	vpcmpgtq %ymm15,%ymm4,%ymm15			/* sign((v85 << 42)) */
-	vmovdqu %ymm10,.L_spill+14*32(%rsp)		/* spill (v132 << 30) - column_bias */
-	vpand %ymm15,%ymm9,%ymm10			/* sign((v82 - 1)) & sign((v85 << 42)) */
-	vpblendvb %ymm2,%ymm12,%ymm0,%ymm0		/* v84 = (sign((v78 - 1)) & sign((v80.AACC << 43))) ? v80 : (2*v81) */
-	vpshufd $78,.L_state_elements+0*288+8*32(%rsp),%ymm2	/* state.elements[0][8].BADC */
-	vmovdqu .Ledlanes_avx2_pool.column_bias(%rip),%ymm12
-	vpsubq %ymm12,%ymm3,%ymm3			/* (v129 << 30) - column_bias */
-	vpcmpgtq %ymm11,%ymm4,%ymm11			/* sign((state.numbers[0][8].BADC << 34)) */
-	vpsllq $30,%ymm7,%ymm7				/* v130 << 30 */
-	vmovdqu %ymm3,.L_spill+15*32(%rsp)		/* spill (v129 << 30) - column_bias */
-	vpshufd $78,.L_state_elements+0*288+7*32(%rsp),%ymm3	/* state.elements[0][7].BADC */
-	vpsubq %ymm12,%ymm7,%ymm7			/* (v130 << 30) - column_bias */
-	vmovdqu %ymm11,.L_spill+16*32(%rsp)		/* spill sign((state.numbers[0][8].BADC << 34)) */
-	vmovdqu .L_state_elements+0*288+0*32(%rsp),%ymm11	/* state.elements[0][0] */
-	vmovdqu %ymm7,.L_spill+17*32(%rsp)		/* spill (v130 << 30) - column_bias */
-	vpshufd $78,%ymm11,%ymm7			/* state.elements[0][0].BADC */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v84 */
-	vpxor %ymm0,%ymm9,%ymm12			/* (2*v84) ^ sign((v82 - 1)) */
-	vpsubq %ymm9,%ymm12,%ymm9			/* v87 = ((2*v84) ^ sign((v82 - 1))) - sign((v82 - 1)) */
-	vpxor %ymm1,%ymm10,%ymm1			/* v86 = (v82 - 1) ^ (sign((v82 - 1)) & sign((v85 << 42))) */
-	vpaddq %ymm14,%ymm13,%ymm12			/* v125 = state.numbers[0][1] + state.numbers[0][1].BADC */
-	vpsllq $30,%ymm12,%ymm12			/* v125 << 30 */
-	vpshufd $78,.L_state_elements+0*288+3*32(%rsp),%ymm13	/* state.elements[0][3].BADC */
-	vpand %ymm9,%ymm15,%ymm9			/* v87 & sign((v85 << 42)) */
-	vpaddq %ymm9,%ymm5,%ymm9			/* v88 = (v80 + (v83 & sign((v80.AACC << 43)))) + (v87 & sign((v85 << 42))) */
-	vpsubq .Ledlanes_avx2_pool.column_bias(%rip),%ymm12,%ymm12	/* (v125 << 30) - column_bias */
-	/* divstep 22 */
-	vpshufd $68,%ymm9,%ymm15			/* v88.AACC */
-	vmovdqu %ymm12,.L_spill+18*32(%rsp)		/* spill (v125 << 30) - column_bias */
-	vpshufd $78,.L_state_elements+0*288+6*32(%rsp),%ymm12	/* state.elements[0][6].BADC */
-	vpsubq .Ledlanes_avx2_pool.column_bias(%rip),%ymm8,%ymm8	/* (v131 << 30) - column_bias */
-	/* t3 = own+other */
-	vmovdqu %ymm12,.L_spill+19*32(%rsp)		/* spill state.elements[0][6].BADC */
-	vpaddq %ymm11,%ymm7,%ymm12			/* t3[0] = state.elements[0][0] + state.elements[0][0].BADC */
-	vmovdqu .L_spill+12*32(%rsp),%ymm11		/* reload state.numbers[0][0].BADC */
-	vmovdqu %ymm8,.L_spill+20*32(%rsp)		/* spill (v131 << 30) - column_bias */
-	vpaddq .L_state_numbers+0*288+0*32(%rsp),%ymm11,%ymm8	/* v124 = state.numbers[0][0] + state.numbers[0][0].BADC */
-	vpsllq $30,%ymm8,%ymm8				/* v124 << 30 */
-	vpsubq .Ledlanes_avx2_pool.column_bias(%rip),%ymm8,%ymm8	/* (v124 << 30) - column_bias */
-	vpsubq .Ledlanes_avx2_pool.one(%rip),%ymm1,%ymm1	/* v86 - 1 */
-	vpblendvb %ymm10,%ymm5,%ymm0,%ymm0		/* v89 = (sign((v82 - 1)) & sign((v85 << 42))) ? (v80 + (v83 & sign((v80.AACC << 43)))) : (2*v84) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v89 */
-	vpcmpgtq %ymm1,%ymm4,%ymm5			/* sign((v86 - 1)) */
-	vpaddq .L_state_elements+0*288+3*32(%rsp),%ymm13,%ymm10	/* t3[3] = state.elements[0][3] + state.elements[0][3].BADC */
-	vpxor %ymm0,%ymm5,%ymm11			/* (2*v89) ^ sign((v86 - 1)) */
-	vpsubq %ymm5,%ymm11,%ymm11			/* v91 = ((2*v89) ^ sign((v86 - 1))) - sign((v86 - 1)) */
-	vpsllq $41,%ymm15,%ymm15			/* v88.AACC << 41 */
-	vmovdqu %ymm10,.L_spill+21*32(%rsp)		/* spill t3[3] */
-	vpaddq .L_state_elements+0*288+8*32(%rsp),%ymm2,%ymm10	/* t3[8] = state.elements[0][8] + state.elements[0][8].BADC */
-	/* t4 = t3*raised */
-	vmovdqu %ymm2,.L_spill+22*32(%rsp)		/* spill state.elements[0][8].BADC */
-	vmovdqu .Ledlanes_avx2_pool.bit_30(%rip),%ymm2
-	vpmuludq %ymm12,%ymm2,%ymm12			/* t4[0] = bit_30*t3[0] */
-	vpcmpgtq %ymm15,%ymm4,%ymm15			/* sign((v88.AACC << 41)) */
-	vpand %ymm15,%ymm11,%ymm11			/* v91 & sign((v88.AACC << 41)) */
-	vpand %ymm15,%ymm5,%ymm5			/* sign((v86 - 1)) & sign((v88.AACC << 41)) */
-	vpxor %ymm1,%ymm5,%ymm1				/* v90 = (v86 - 1) ^ (sign((v86 - 1)) & sign((v88.AACC << 41))) */
-	vpsubq .Ledlanes_avx2_pool.one(%rip),%ymm1,%ymm1	/* v90 - 1 */
-	/* divstep 23 */
-	vpcmpgtq %ymm1,%ymm4,%ymm15			/* sign((v90 - 1)) */
-	vpblendvb %ymm5,%ymm9,%ymm0,%ymm0		/* v92 = (sign((v86 - 1)) & sign((v88.AACC << 41))) ? v88 : (2*v89) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v92 */
-	vpxor %ymm0,%ymm15,%ymm5			/* (2*v92) ^ sign((v90 - 1)) */
-	vpsubq %ymm15,%ymm5,%ymm5			/* v95 = ((2*v92) ^ sign((v90 - 1))) - sign((v90 - 1)) */
-	vpaddq %ymm9,%ymm11,%ymm9			/* v88 + (v91 & sign((v88.AACC << 41))) */
-	vpshufd $68,%ymm9,%ymm11			/* v93 = (v88 + (v91 & sign((v88.AACC << 41)))).AACC */
-	vpsllq $40,%ymm11,%ymm11			/* v93 << 40 */
-	vpcmpgtq %ymm11,%ymm4,%ymm11			/* sign((v93 << 40)) */
-	vpand %ymm11,%ymm15,%ymm15			/* sign((v90 - 1)) & sign((v93 << 40)) */
-	vpblendvb %ymm15,%ymm9,%ymm0,%ymm0		/* v97 = (sign((v90 - 1)) & sign((v93 << 40))) ? (v88 + (v91 & sign((v88.AACC << 41)))) : (2*v92) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v97 */
-	vpand %ymm5,%ymm11,%ymm5			/* v95 & sign((v93 << 40)) */
-	vpaddq %ymm5,%ymm9,%ymm5			/* v96 = (v88 + (v91 & sign((v88.AACC << 41)))) + (v95 & sign((v93 << 40))) */
-	/* divstep 24 */
-	vpshufd $68,%ymm5,%ymm9				/* v96.AACC */
-	vpsllq $39,%ymm9,%ymm9				/* v96.AACC << 39 */
-	vpxor %ymm15,%ymm1,%ymm1			/* v94 = (v90 - 1) ^ (sign((v90 - 1)) & sign((v93 << 40))) */
-	vpaddq .L_state_numbers+0*288+4*32(%rsp),%ymm6,%ymm11	/* v128 = state.numbers[0][4] + state.numbers[0][4].BADC */
-	vpsllq $30,%ymm11,%ymm11			/* v128 << 30 */
-	vpsubq .Ledlanes_avx2_pool.column_bias(%rip),%ymm11,%ymm11	/* (v128 << 30) - column_bias */
-	vmovdqu .Ledlanes_avx2_pool.one(%rip),%ymm15
-	vpsubq %ymm15,%ymm1,%ymm1			/* v94 - 1 */
-	vmovdqu %ymm11,.L_spill+23*32(%rsp)		/* spill (v128 << 30) - column_bias */
-	vpcmpgtq %ymm1,%ymm4,%ymm11			/* sign((v94 - 1)) */
-	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v96.AACC << 39)) */
-	vmovdqu %ymm6,.L_spill+24*32(%rsp)		/* spill state.numbers[0][4].BADC */
-	vpxor %ymm0,%ymm11,%ymm6			/* (2*v97) ^ sign((v94 - 1)) */
-	vpsubq %ymm11,%ymm6,%ymm6			/* v99 = ((2*v97) ^ sign((v94 - 1))) - sign((v94 - 1)) */
-	vpand %ymm6,%ymm9,%ymm6				/* v99 & sign((v96.AACC << 39)) */
-	vpaddq %ymm5,%ymm6,%ymm6			/* v96 + (v99 & sign((v96.AACC << 39))) */
-	vmovdqu %ymm12,.L_spill+25*32(%rsp)		/* spill t4[0] */
-	vpaddq .L_state_elements+0*288+7*32(%rsp),%ymm3,%ymm12	/* t3[7] = state.elements[0][7] + state.elements[0][7].BADC */
-	/* divstep 25 */
-	vmovdqu %ymm12,.L_spill+26*32(%rsp)		/* spill t3[7] */
-	vpshufd $68,%ymm6,%ymm12			/* v101 = (v96 + (v99 & sign((v96.AACC << 39)))).AACC */
-	vpand %ymm9,%ymm11,%ymm9			/* sign((v94 - 1)) & sign((v96.AACC << 39)) */
-	vpxor %ymm1,%ymm9,%ymm1				/* v98 = (v94 - 1) ^ (sign((v94 - 1)) & sign((v96.AACC << 39))) */
-	vpsubq %ymm15,%ymm1,%ymm1			/* v98 - 1 */
-	vpcmpgtq %ymm1,%ymm4,%ymm11			/* sign((v98 - 1)) */
-	vpblendvb %ymm9,%ymm5,%ymm0,%ymm0		/* v100 = (sign((v94 - 1)) & sign((v96.AACC << 39))) ? v96 : (2*v97) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v100 */
-	vpsllq $38,%ymm12,%ymm5				/* v101 << 38 */
-	vpxor %ymm11,%ymm0,%ymm9			/* (2*v100) ^ sign((v98 - 1)) */
-	vpcmpgtq %ymm5,%ymm4,%ymm5			/* sign((v101 << 38)) */
-	vpand %ymm11,%ymm5,%ymm12			/* sign((v98 - 1)) & sign((v101 << 38)) */
-	vpxor %ymm12,%ymm1,%ymm1			/* v102 = (v98 - 1) ^ (sign((v98 - 1)) & sign((v101 << 38))) */
-	vpsubq %ymm11,%ymm9,%ymm9			/* v103 = ((2*v100) ^ sign((v98 - 1))) - sign((v98 - 1)) */
-	vpand %ymm5,%ymm9,%ymm5				/* v103 & sign((v101 << 38)) */
-	vpaddq %ymm5,%ymm6,%ymm5			/* v104 = (v96 + (v99 & sign((v96.AACC << 39)))) + (v103 & sign((v101 << 38))) */
-	/* divstep 26 */
-	vpshufd $68,%ymm5,%ymm9				/* v104.AACC */
-	vpsubq %ymm15,%ymm1,%ymm1			/* v102 - 1 */
-	vpcmpgtq %ymm1,%ymm4,%ymm11			/* sign((v102 - 1)) */
-	vpsllq $37,%ymm9,%ymm9				/* v104.AACC << 37 */
-	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v104.AACC << 37)) */
-	vmovdqu %ymm3,.L_spill+27*32(%rsp)		/* spill state.elements[0][7].BADC */
-	vpand %ymm11,%ymm9,%ymm3			/* v106 = sign((v102 - 1)) & sign((v104.AACC << 37)) */
-	vpblendvb %ymm12,%ymm6,%ymm0,%ymm0		/* v105 = (sign((v98 - 1)) & sign((v101 << 38))) ? (v96 + (v99 & sign((v96.AACC << 39)))) : (2*v100) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v105 */
-	vpxor %ymm11,%ymm0,%ymm6			/* (2*v105) ^ sign((v102 - 1)) */
-	vpsubq %ymm11,%ymm6,%ymm6			/* v107 = ((2*v105) ^ sign((v102 - 1))) - sign((v102 - 1)) */
-	vpand %ymm6,%ymm9,%ymm6				/* v107 & sign((v104.AACC << 37)) */
-	vpaddq %ymm6,%ymm5,%ymm6			/* v104 + (v107 & sign((v104.AACC << 37))) */
-	vpmuludq %ymm10,%ymm2,%ymm9			/* t4[8] = bit_30*t3[8] */
-	vpxor %ymm1,%ymm3,%ymm1				/* (v102 - 1) ^ v106 */
-	vpblendvb %ymm3,%ymm5,%ymm0,%ymm0		/* v106 ? v104 : (2*v105) */
-	vpsubq %ymm15,%ymm1,%ymm1			/* ((v102 - 1) ^ v106) - 1 */
-	/* divstep 27 */
-	vpshufd $68,%ymm6,%ymm3				/* v108 = (v104 + (v107 & sign((v104.AACC << 37)))).AACC */
-	vpcmpgtq %ymm1,%ymm4,%ymm5			/* sign((((v102 - 1) ^ v106) - 1)) */
-	vpsllq $36,%ymm3,%ymm3				/* v108 << 36 */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*(v106 ? v104 : (2*v105)) */
-	vpcmpgtq %ymm3,%ymm4,%ymm3			/* sign((v108 << 36)) */
-	vpxor %ymm0,%ymm5,%ymm10			/* v110 = (2*(v106 ? v104 : (2*v105))) ^ sign((((v102 - 1) ^ v106) - 1)) */
-	vpand %ymm3,%ymm5,%ymm11			/* v109 = sign((((v102 - 1) ^ v106) - 1)) & sign((v108 << 36)) */
-	vpsubq %ymm5,%ymm10,%ymm5			/* v110 - sign((((v102 - 1) ^ v106) - 1)) */
-	vpand %ymm3,%ymm5,%ymm3				/* v111 = (v110 - sign((((v102 - 1) ^ v106) - 1))) & sign((v108 << 36)) */
-	vpxor %ymm11,%ymm1,%ymm1			/* (((v102 - 1) ^ v106) - 1) ^ v109 */
-	vpblendvb %ymm11,%ymm6,%ymm0,%ymm0		/* v113 = v109 ? (v104 + (v107 & sign((v104.AACC << 37)))) : (2*(v106 ? v104 : (2*v105))) */
-	vpsubq %ymm15,%ymm1,%ymm1			/* ((((v102 - 1) ^ v106) - 1) ^ v109) - 1 */
-	vpaddq %ymm3,%ymm6,%ymm3			/* v112 = (v104 + (v107 & sign((v104.AACC << 37)))) + v111 */
-	/* divstep 28 */
-	vpshufd $68,%ymm3,%ymm5				/* v112.AACC */
-	vpcmpgtq %ymm1,%ymm4,%ymm6			/* v114 = sign((((((v102 - 1) ^ v106) - 1) ^ v109) - 1)) */
-	vpsllq $35,%ymm5,%ymm5				/* v112.AACC << 35 */
-	vpcmpgtq %ymm5,%ymm4,%ymm5			/* sign((v112.AACC << 35)) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v113 */
-	vpxor %ymm6,%ymm0,%ymm10			/* (2*v113) ^ v114 */
-	vpsubq %ymm6,%ymm10,%ymm10			/* ((2*v113) ^ v114) - v114 */
-	vpand %ymm5,%ymm10,%ymm10			/* v116 = (((2*v113) ^ v114) - v114) & sign((v112.AACC << 35)) */
-	vpaddq %ymm3,%ymm10,%ymm10			/* v112 + v116 */
-	/* divstep 29 */
-	vpshufd $68,%ymm10,%ymm11			/* (v112 + v116).AACC */
-	vpand %ymm6,%ymm5,%ymm5				/* v114 & sign((v112.AACC << 35)) */
-	vpxor %ymm1,%ymm5,%ymm1				/* v115 = (((((v102 - 1) ^ v106) - 1) ^ v109) - 1) ^ (v114 & sign((v112.AACC << 35))) */
-	vpsubq %ymm15,%ymm1,%ymm1			/* v115 - 1 */
-	vpblendvb %ymm5,%ymm3,%ymm0,%ymm0		/* v117 = (v114 & sign((v112.AACC << 35))) ? v112 : (2*v113) */
-	vpcmpgtq %ymm1,%ymm4,%ymm3			/* sign((v115 - 1)) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v117 */
-	vpxor %ymm3,%ymm0,%ymm5				/* (2*v117) ^ sign((v115 - 1)) */
-	vpsubq %ymm3,%ymm5,%ymm5			/* v119 = ((2*v117) ^ sign((v115 - 1))) - sign((v115 - 1)) */
-	vpsllq $34,%ymm11,%ymm6				/* (v112 + v116).AACC << 34 */
-	vpcmpgtq %ymm6,%ymm4,%ymm4			/* sign(((v112 + v116).AACC << 34)) */
-	vpand %ymm5,%ymm4,%ymm5				/* v119 & sign(((v112 + v116).AACC << 34)) */
-	vpaddq %ymm10,%ymm5,%ymm5			/* v120 = (v112 + v116) + (v119 & sign(((v112 + v116).AACC << 34))) */
-	/* the entries of M */
-	vpshufd $238,%ymm5,%ymm5			/* v120.BBDD */
-	vmovdqu .Ledlanes_avx2_pool.raise_both(%rip),%ymm6
-	vpaddq %ymm6,%ymm5,%ymm5			/* v120.BBDD + raise_both */
-	vpsrlq $32,%ymm5,%ymm11				/* (v120.BBDD + raise_both) >> 32 */
-	vpand %ymm3,%ymm4,%ymm3				/* v118 = sign((v115 - 1)) & sign(((v112 + v116).AACC << 34)) */
-	vpblendvb %ymm3,%ymm10,%ymm0,%ymm0		/* v118 ? (v112 + v116) : (2*v117) */
-	vpaddq %ymm0,%ymm0,%ymm0			/* 2*(v118 ? (v112 + v116) : (2*v117)) */
-	vpshufd $238,%ymm0,%ymm0			/* v121 = (2*(v118 ? (v112 + v116) : (2*v117))).BBDD */
-	vpaddq %ymm0,%ymm6,%ymm0			/* v121 + raise_both */
-	vmovdqu .Ledlanes_avx2_pool.mask_32_bits(%rip),%ymm4
-	vpand %ymm4,%ymm0,%ymm6				/* (v121 + raise_both) mod 2^32 */
-	vpblendd $204,%ymm11,%ymm6,%ymm6		/* v122 = blend(((v121 + raise_both) mod 2^32), ((v120.BBDD + raise_both) >> 32) in BD) */
-	vpmuludq .L_state_numbers+0*288+0*32(%rsp),%ymm6,%ymm10	/* v122*state.numbers[0][0] */
-	vpand %ymm4,%ymm5,%ymm4				/* (v120.BBDD + raise_both) mod 2^32 */
-	vpsrlq $32,%ymm0,%ymm0				/* (v121 + raise_both) >> 32 */
-	vpblendd $204,%ymm4,%ymm0,%ymm0			/* v123 = blend(((v121 + raise_both) >> 32), ((v120.BBDD + raise_both) mod 2^32) in BD) */
-	vpmuludq .L_spill+12*32(%rsp),%ymm0,%ymm4	/* v123*state.numbers[0][0].BADC */
-	vpaddq %ymm4,%ymm10,%ymm4			/* v133 = v122*state.numbers[0][0] + v123*state.numbers[0][0].BADC */
-	/* t0 = own*diagonal */
-	vpmuludq .L_state_elements+0*288+0*32(%rsp),%ymm6,%ymm5	/* t0[0] = state.elements[0][0]*v122 */
-	/* t1 = other*beside */
-	vpmuludq %ymm13,%ymm0,%ymm10			/* t1[3] = state.elements[0][3].BADC*v123 */
-	vpsubq %ymm8,%ymm4,%ymm4			/* v133 - ((v124 << 30) - column_bias) */
-	vpmuludq .L_state_numbers+0*288+6*32(%rsp),%ymm6,%ymm8	/* v122*state.numbers[0][6] */
-	vpmuludq %ymm0,%ymm14,%ymm11			/* v123*state.numbers[0][1].BADC */
-	vpmuludq .L_spill+11*32(%rsp),%ymm0,%ymm12	/* v123*state.numbers[0][6].BADC */
-	vpmuludq .L_spill+8*32(%rsp),%ymm0,%ymm13	/* v123*state.numbers[0][7].BADC */
-	vpmuludq .L_state_elements+0*288+3*32(%rsp),%ymm6,%ymm14	/* t0[3] = state.elements[0][3]*v122 */
-	/* t2 = t0+t1 */
-	vpaddq %ymm14,%ymm10,%ymm10			/* t2[3] = t0[3] + t1[3] */
-	vpmuludq .L_state_numbers+0*288+1*32(%rsp),%ymm6,%ymm14	/* v122*state.numbers[0][1] */
-	vpmuludq %ymm0,%ymm7,%ymm7			/* t1[0] = state.elements[0][0].BADC*v123 */
-	vpaddq %ymm7,%ymm5,%ymm5			/* t2[0] = t0[0] + t1[0] */
-	vpmuludq .L_spill+7*32(%rsp),%ymm0,%ymm7	/* v123*state.numbers[0][2].BADC */
-	vmovdqu %ymm9,.L_spill+7*32(%rsp)		/* spill t4[8] */
-	vpmuludq .L_state_numbers+0*288+7*32(%rsp),%ymm6,%ymm9	/* v122*state.numbers[0][7] */
-	vpaddq %ymm13,%ymm9,%ymm9			/* v147 = v122*state.numbers[0][7] + v123*state.numbers[0][7].BADC */
-	vmovdqu .L_state_elements+0*288+1*32(%rsp),%ymm13	/* state.elements[0][1] */
-	vmovdqu %ymm10,.L_spill+8*32(%rsp)		/* spill t2[3] */
-	vpaddq .L_spill+3*32(%rsp),%ymm13,%ymm10	/* t3[1] = state.elements[0][1] + state.elements[0][1].BADC */
-	vpmuludq %ymm10,%ymm2,%ymm10			/* t4[1] = bit_30*t3[1] */
-	vpaddq %ymm12,%ymm8,%ymm8			/* v145 = v122*state.numbers[0][6] + v123*state.numbers[0][6].BADC */
-	vpaddq %ymm11,%ymm14,%ymm11			/* v135 = v122*state.numbers[0][1] + v123*state.numbers[0][1].BADC */
-	vpsubq .L_spill+17*32(%rsp),%ymm8,%ymm8		/* v145 - ((v130 << 30) - column_bias) */
-	vpxor %ymm1,%ymm3,%ymm1				/* (v115 - 1) ^ v118 */
-	vpsubq %ymm15,%ymm1,%ymm1			/* ((v115 - 1) ^ v118) - 1 */
-	vpmuludq .L_state_numbers+0*288+2*32(%rsp),%ymm6,%ymm3	/* v122*state.numbers[0][2] */
-	vpmuludq .L_spill+1*32(%rsp),%ymm0,%ymm12	/* v123*state.numbers[0][3].BADC */
-	/* r = t2-t4 */
-	vpaddq .Ledlanes_avx2_pool.bias_1080000013ffec55(%rip),%ymm5,%ymm5	/* r[0] = t2[0] + bias_1080000013ffec55 */
-	vpaddq .Ledlanes_avx2_pool.bit_32(%rip),%ymm4,%ymm4	/* v134 = (v133 - ((v124 << 30) - column_bias)) + bit_32 */
-	vpsubq .L_spill+25*32(%rsp),%ymm5,%ymm5		/* r[0] -= t4[0] */
-	vpmuludq .L_state_numbers+0*288+4*32(%rsp),%ymm6,%ymm14	/* v122*state.numbers[0][4] */
-	vpaddq %ymm3,%ymm7,%ymm3			/* v137 = v122*state.numbers[0][2] + v123*state.numbers[0][2].BADC */
-	vpsubq .L_spill+0*32(%rsp),%ymm3,%ymm3		/* v137 - ((v126 << 30) - column_bias) */
-	vpmuludq .L_spill+2*32(%rsp),%ymm0,%ymm7	/* t1[2] = state.elements[0][2].BADC*v123 */
-	vpsrlq $30,%ymm4,%ymm4				/* v134 >> 30 */
-	vpmuludq .L_spill+24*32(%rsp),%ymm0,%ymm15	/* v123*state.numbers[0][4].BADC */
-	vpmuludq .L_spill+27*32(%rsp),%ymm0,%ymm13	/* t1[7] = state.elements[0][7].BADC*v123 */
-	vpmuludq .L_spill+3*32(%rsp),%ymm0,%ymm2	/* t1[1] = state.elements[0][1].BADC*v123 */
-	vpaddq %ymm14,%ymm15,%ymm14			/* v141 = v122*state.numbers[0][4] + v123*state.numbers[0][4].BADC */
-	vpmuludq .L_state_elements+0*288+1*32(%rsp),%ymm6,%ymm15	/* t0[1] = state.elements[0][1]*v122 */
-	vmovdqu %ymm1,.L_spill+0*32(%rsp)		/* spill ((v115 - 1) ^ v118) - 1 */
-	vpmuludq .L_state_numbers+0*288+3*32(%rsp),%ymm6,%ymm1	/* v122*state.numbers[0][3] */
-	vpsubq .L_spill+18*32(%rsp),%ymm11,%ymm11	/* v135 - ((v125 << 30) - column_bias) */
-	vpaddq %ymm11,%ymm4,%ymm4			/* v136 = (v135 - ((v125 << 30) - column_bias)) + (v134 >> 30) */
-	vpaddq %ymm1,%ymm12,%ymm1			/* v139 = v122*state.numbers[0][3] + v123*state.numbers[0][3].BADC */
-	vpsrlq $30,%ymm4,%ymm11				/* v136 >> 30 */
-	vpaddq %ymm11,%ymm3,%ymm3			/* v138 = (v137 - ((v126 << 30) - column_bias)) + (v136 >> 30) */
-	vpsrlq $30,%ymm3,%ymm11				/* v138 >> 30 */
-	vpsubq .L_spill+13*32(%rsp),%ymm1,%ymm1		/* v139 - ((v127 << 30) - column_bias) */
-	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm3,%ymm3	/* v138 mod 2^30 */
-	vpmuludq .L_state_numbers+0*288+8*32(%rsp),%ymm6,%ymm12	/* v122*state.numbers[0][8] */
-	vmovdqu %ymm3,.L_state_numbers+0*288+1*32(%rsp)	/* state.numbers[0][1] = v138 mod 2^30 */
-	vpsubq .L_spill+23*32(%rsp),%ymm14,%ymm3	/* v141 - ((v128 << 30) - column_bias) */
-	vpmuludq .L_state_elements+0*288+7*32(%rsp),%ymm6,%ymm14	/* t0[7] = state.elements[0][7]*v122 */
-	vpaddq %ymm14,%ymm13,%ymm13			/* t2[7] = t0[7] + t1[7] */
-	vpaddq .Ledlanes_avx2_pool.bias_108000001bffffb1(%rip),%ymm15,%ymm14	/* part of r[1] = t0[1] + bias_108000001bffffb1 */
-	vpaddq %ymm2,%ymm14,%ymm2			/* r[1] = part of r[1] + t1[1] */
-	vpsubq %ymm10,%ymm2,%ymm2			/* r[1] -= t4[1] */
-	vpand .L_spill+16*32(%rsp),%ymm0,%ymm10		/* v152 = v123 & sign((state.numbers[0][8].BADC << 34)) */
-	vpmuludq .L_spill+4*32(%rsp),%ymm0,%ymm14	/* v123*state.numbers[0][5].BADC */
-	vpmuludq .L_state_numbers+0*288+5*32(%rsp),%ymm6,%ymm15	/* v122*state.numbers[0][5] */
-	vpsubq .L_spill+20*32(%rsp),%ymm9,%ymm9		/* v147 - ((v131 << 30) - column_bias) */
-	vmovdqu %ymm13,.L_spill+1*32(%rsp)		/* spill t2[7] */
-	vmovdqu .L_state_elements+0*288+2*32(%rsp),%ymm13	/* state.elements[0][2] */
-	vmovdqu %ymm10,.L_spill+3*32(%rsp)		/* spill v152 */
-	vpaddq .L_spill+2*32(%rsp),%ymm13,%ymm10	/* t3[2] = state.elements[0][2] + state.elements[0][2].BADC */
-	vpaddq %ymm11,%ymm1,%ymm1			/* v140 = (v139 - ((v127 << 30) - column_bias)) + (v138 >> 30) */
-	vpsrlq $30,%ymm1,%ymm11				/* v140 >> 30 */
-	vpaddq %ymm3,%ymm11,%ymm3			/* v142 = (v141 - ((v128 << 30) - column_bias)) + (v140 >> 30) */
-	vpsrlq $29,%ymm5,%ymm11				/* carry(r[0]) = r[0] >> 29 */
-	vpmuludq .L_spill+10*32(%rsp),%ymm0,%ymm13	/* v123*state.numbers[0][8].BADC */
-	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm4,%ymm4	/* v136 mod 2^30 */
-	vpaddq %ymm2,%ymm11,%ymm2			/* r[1] += carry(r[0]) */
-	vpaddq %ymm13,%ymm12,%ymm11			/* v149 = v122*state.numbers[0][8] + v123*state.numbers[0][8].BADC */
-	vmovdqu .Ledlanes_avx2_pool.bias_108000001bfffffb(%rip),%ymm12
-	vpaddq %ymm12,%ymm7,%ymm7			/* part of r[2] = t1[2] + bias_108000001bfffffb */
-	vpsubq .L_spill+14*32(%rsp),%ymm11,%ymm11	/* v149 - ((v132 << 30) - column_bias) */
-	vpand .L_spill+9*32(%rsp),%ymm6,%ymm13		/* v122 & sign((state.numbers[0][8] << 34)) */
-	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm1,%ymm1	/* v140 mod 2^30 */
-	vpmuludq .Ledlanes_avx2_pool.bit_30(%rip),%ymm10,%ymm10	/* t4[2] = bit_30*t3[2] */
-	vpaddq %ymm14,%ymm15,%ymm14			/* v143 = v122*state.numbers[0][5] + v123*state.numbers[0][5].BADC */
-	vpsubq .L_spill+15*32(%rsp),%ymm14,%ymm14	/* v143 - ((v129 << 30) - column_bias) */
-	vpaddq .L_spill+8*32(%rsp),%ymm12,%ymm15	/* r[3] = t2[3] + bias_108000001bfffffb */
-	vmovdqu %ymm5,.L_spill+2*32(%rsp)		/* spill r[0] */
-	vpmuludq .L_state_elements+0*288+2*32(%rsp),%ymm6,%ymm5	/* t0[2] = state.elements[0][2]*v122 */
-	vmovdqu %ymm1,.L_spill+4*32(%rsp)		/* spill v140 mod 2^30 */
-	vpsrlq $29,%ymm2,%ymm1				/* carry(r[1]) = r[1] >> 29 */
-	vpaddq %ymm7,%ymm5,%ymm5			/* r[2] = t0[2] + part of r[2] */
-	vpsubq %ymm10,%ymm5,%ymm5			/* r[2] -= t4[2] */
-	vpaddq %ymm5,%ymm1,%ymm1			/* r[2] += carry(r[1]) */
-	vmovdqu .L_state_elements+0*288+6*32(%rsp),%ymm5	/* state.elements[0][6] */
-	vpaddq .L_spill+19*32(%rsp),%ymm5,%ymm7		/* t3[6] = state.elements[0][6] + state.elements[0][6].BADC */
-	vmovdqu .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm10
-	vpand %ymm10,%ymm3,%ymm5			/* v142 mod 2^30 */
-	vpmuludq .L_spill+19*32(%rsp),%ymm0,%ymm10	/* t1[6] = state.elements[0][6].BADC*v123 */
-	vpmuludq .Ledlanes_avx2_pool.bit_30(%rip),%ymm7,%ymm7	/* t4[6] = bit_30*t3[6] */
-	vmovdqu %ymm2,.L_spill+8*32(%rsp)		/* spill r[1] */
-	vmovdqu .Ledlanes_avx2_pool.bit_30(%rip),%ymm2
-	vmovdqu %ymm13,.L_spill+9*32(%rsp)		/* spill v122 & sign((state.numbers[0][8] << 34)) */
-	vpmuludq .L_spill+21*32(%rsp),%ymm2,%ymm13	/* t4[3] = bit_30*t3[3] */
-	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm1,%ymm2	/* r[2]' = r[2] mod 2^29 */
-	vpsubq %ymm13,%ymm15,%ymm13			/* r[3] -= t4[3] */
-	vmovdqu %ymm2,.L_state_elements+0*288+2*32(%rsp)	/* state.elements[0][2] = r[2]' */
-	vpmuludq .L_state_elements+0*288+6*32(%rsp),%ymm6,%ymm2	/* t0[6] = state.elements[0][6]*v122 */
-	vmovdqu %ymm4,.L_state_numbers+0*288+0*32(%rsp)	/* state.numbers[0][0] = v136 mod 2^30 */
-	vpmuludq .L_state_elements+0*288+4*32(%rsp),%ymm6,%ymm4	/* t0[4] = state.elements[0][4]*v122 */
-	vpsrlq $29,%ymm1,%ymm1				/* carry(r[2]) = r[2] >> 29 */
-	vpsrlq $30,%ymm3,%ymm3				/* v142 >> 30 */
-	vpaddq %ymm14,%ymm3,%ymm3			/* v144 = (v143 - ((v129 << 30) - column_bias)) + (v142 >> 30) */
-	vpaddq %ymm2,%ymm10,%ymm2			/* t2[6] = t0[6] + t1[6] */
-	vpmuludq .L_state_elements+0*288+5*32(%rsp),%ymm6,%ymm10	/* t0[5] = state.elements[0][5]*v122 */
-	vpaddq %ymm2,%ymm12,%ymm2			/* r[6] = t2[6] + bias_108000001bfffffb */
-	vpsubq %ymm7,%ymm2,%ymm2			/* r[6] -= t4[6] */
-	vmovdqu %ymm5,.L_state_numbers+0*288+3*32(%rsp)	/* state.numbers[0][3] = v142 mod 2^30 */
-	vmovdqu .L_state_elements+0*288+5*32(%rsp),%ymm5	/* state.elements[0][5] */
-	vpaddq .L_spill+5*32(%rsp),%ymm5,%ymm5		/* t3[5] = state.elements[0][5] + state.elements[0][5].BADC */
-	vmovdqu .L_state_elements+0*288+4*32(%rsp),%ymm7	/* state.elements[0][4] */
-	vpaddq .L_spill+6*32(%rsp),%ymm7,%ymm7		/* t3[4] = state.elements[0][4] + state.elements[0][4].BADC */
-	vpsrlq $30,%ymm3,%ymm14				/* v144 >> 30 */
-	vpaddq %ymm8,%ymm14,%ymm8			/* v146 = (v145 - ((v130 << 30) - column_bias)) + (v144 >> 30) */
-	vpaddq %ymm13,%ymm1,%ymm1			/* r[3] += carry(r[2]) */
-	vpmuludq .L_spill+5*32(%rsp),%ymm0,%ymm13	/* t1[5] = state.elements[0][5].BADC*v123 */
-	vpsrlq $30,%ymm8,%ymm14				/* v146 >> 30 */
-	vpaddq %ymm9,%ymm14,%ymm9			/* v148 = (v147 - ((v131 << 30) - column_bias)) + (v146 >> 30) */
-	vpsrlq $30,%ymm9,%ymm14				/* v148 >> 30 */
-	vpaddq %ymm11,%ymm14,%ymm11			/* v150 = (v149 - ((v132 << 30) - column_bias)) + (v148 >> 30) */
-	vpsrlq $30,%ymm11,%ymm14			/* v150 >> 30 */
-	vpaddq %ymm12,%ymm13,%ymm13			/* part of r[5] = t1[5] + bias_108000001bfffffb */
-	vpaddq %ymm10,%ymm13,%ymm10			/* r[5] = part of r[5] + t0[5] */
-	vpsubq .L_spill+9*32(%rsp),%ymm14,%ymm13	/* v151 = (v150 >> 30) - (v122 & sign((state.numbers[0][8] << 34))) */
-	vpsubq .L_spill+3*32(%rsp),%ymm13,%ymm13	/* v151 - v152 */
-	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm9,%ymm9	/* v148 mod 2^30 */
-	vpmuludq .Ledlanes_avx2_pool.bit_30(%rip),%ymm7,%ymm7	/* t4[4] = bit_30*t3[4] */
-	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm11,%ymm11	/* v150 mod 2^30 */
-	vmovdqu %ymm11,.L_state_numbers+0*288+7*32(%rsp)	/* state.numbers[0][7] = v150 mod 2^30 */
-	vpsrlq $29,%ymm1,%ymm11				/* carry(r[3]) = r[3] >> 29 */
-	vpmuludq .Ledlanes_avx2_pool.bit_30(%rip),%ymm5,%ymm5	/* t4[5] = bit_30*t3[5] */
-	vpmuludq .L_spill+22*32(%rsp),%ymm0,%ymm14	/* t1[8] = state.elements[0][8].BADC*v123 */
-	vpmuludq .L_state_elements+0*288+8*32(%rsp),%ymm6,%ymm6	/* t0[8] = state.elements[0][8]*v122 */
-	vpaddq .Ledlanes_avx2_pool.bias_420000007ffffb(%rip),%ymm6,%ymm6	/* part of r[8] = t0[8] + bias_420000007ffffb */
-	vpaddq .L_spill+1*32(%rsp),%ymm12,%ymm15	/* r[7] = t2[7] + bias_108000001bfffffb */
-	vmovdqu .L_spill+26*32(%rsp),%ymm12		/* reload t3[7] */
-	vpmuludq .Ledlanes_avx2_pool.bit_30(%rip),%ymm12,%ymm12	/* t4[7] = bit_30*t3[7] */
-	vpsubq %ymm12,%ymm15,%ymm12			/* r[7] -= t4[7] */
-	vpsubq %ymm5,%ymm10,%ymm5			/* r[5] -= t4[5] */
-	vpaddq %ymm6,%ymm14,%ymm6			/* r[8] = t1[8] + part of r[8] */
-	vpsubq .L_spill+7*32(%rsp),%ymm6,%ymm6		/* r[8] -= t4[8] */
-	vmovdqu .L_spill+0*32(%rsp),%ymm10		/* reload ((v115 - 1) ^ v118) - 1 */
-	vmovdqu %ymm10,.L_state_zeta(%rsp)		/* state.zeta = ((v115 - 1) ^ v118) - 1 */
-	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm8,%ymm8	/* v146 mod 2^30 */
-	vmovdqu .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm10
-	vpand %ymm10,%ymm1,%ymm1			/* r[3]' = r[3] mod 2^29 */
-	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm3,%ymm3	/* v144 mod 2^30 */
-	vmovdqu %ymm1,.L_state_elements+0*288+3*32(%rsp)	/* state.elements[0][3] = r[3]' */
-	vmovdqu %ymm3,.L_state_numbers+0*288+4*32(%rsp)	/* state.numbers[0][4] = v144 mod 2^30 */
-	vmovdqu %ymm8,.L_state_numbers+0*288+5*32(%rsp)	/* state.numbers[0][5] = v146 mod 2^30 */
-	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm13,%ymm1	/* (v151 - v152) mod 2^30 */
-	vmovdqu %ymm1,.L_state_numbers+0*288+8*32(%rsp)	/* state.numbers[0][8] = (v151 - v152) mod 2^30 */
-	vpand .L_spill+8*32(%rsp),%ymm10,%ymm1		/* r[1]' = r[1] mod 2^29 */
-	vmovdqu .L_spill+4*32(%rsp),%ymm3		/* reload v140 mod 2^30 */
-	vmovdqu %ymm3,.L_state_numbers+0*288+2*32(%rsp)	/* state.numbers[0][2] = v140 mod 2^30 */
-	vmovdqu %ymm9,.L_state_numbers+0*288+6*32(%rsp)	/* state.numbers[0][6] = v148 mod 2^30 */
-	vpmuludq .L_spill+6*32(%rsp),%ymm0,%ymm0	/* t1[4] = state.elements[0][4].BADC*v123 */
-	vpaddq .Ledlanes_avx2_pool.bias_108000001bfffffb(%rip),%ymm0,%ymm0	/* part of r[4] = t1[4] + bias_108000001bfffffb */
-	vpaddq %ymm4,%ymm0,%ymm0			/* r[4] = part of r[4] + t0[4] */
-	vpsubq %ymm7,%ymm0,%ymm0			/* r[4] -= t4[4] */
-	vpaddq %ymm0,%ymm11,%ymm0			/* r[4] += carry(r[3]) */
-	vpsrlq $29,%ymm0,%ymm3				/* carry(r[4]) = r[4] >> 29 */
-	vpaddq %ymm3,%ymm5,%ymm3			/* r[5] += carry(r[4]) */
-	vpsrlq $29,%ymm3,%ymm4				/* carry(r[5]) = r[5] >> 29 */
-	vpaddq %ymm4,%ymm2,%ymm2			/* r[6] += carry(r[5]) */
-	vpsrlq $29,%ymm2,%ymm4				/* carry(r[6]) = r[6] >> 29 */
-	vpaddq %ymm4,%ymm12,%ymm4			/* r[7] += carry(r[6]) */
-	vpsrlq $29,%ymm4,%ymm5				/* carry(r[7]) = r[7] >> 29 */
-	vpand %ymm10,%ymm3,%ymm3			/* r[5]' = r[5] mod 2^29 */
-	vpand .L_spill+2*32(%rsp),%ymm10,%ymm7		/* r[0]' = r[0] mod 2^29 */
-	vpaddq %ymm5,%ymm6,%ymm5			/* r[8] += carry(r[7]) */
-	vpand .Ledlanes_avx2_pool.mask_23_bits(%rip),%ymm5,%ymm6	/* r[8]' = r[8] mod 2^23 */
-	vmovdqu %ymm6,.L_state_elements+0*288+8*32(%rsp)	/* state.elements[0][8] = r[8]' */
-	vpsrlq $23,%ymm5,%ymm5				/* carry(r[8]) = r[8] >> 23 */
-	vpsllq $4,%ymm5,%ymm6				/* carry(r[8]) << 4 */
-	vpaddq %ymm5,%ymm6,%ymm6			/* part of r[0]' = carry(r[8]) << 4 + carry(r[8]) */
-	vpaddq %ymm7,%ymm6,%ymm6			/* part of r[0]' += r[0]' */
-	vpand %ymm2,%ymm10,%ymm2			/* r[6]' = r[6] mod 2^29 */
-	vmovdqu %ymm2,.L_state_elements+0*288+6*32(%rsp)	/* state.elements[0][6] = r[6]' */
-	vpand %ymm10,%ymm4,%ymm2			/* r[7]' = r[7] mod 2^29 */
-	vpaddq %ymm6,%ymm5,%ymm4			/* part of r[0]' += carry(r[8]) */
-	vpaddq %ymm5,%ymm4,%ymm4			/* r[0]' = part of r[0]' + carry(r[8]) */
-	vpsrlq $29,%ymm4,%ymm5				/* carry(r[0]') = r[0]' >> 29 */
-	vpand %ymm4,%ymm10,%ymm4			/* r[0]'' = r[0]' mod 2^29 */
-	vpand %ymm0,%ymm10,%ymm0			/* r[4]' = r[4] mod 2^29 */
-	vmovdqu %ymm3,.L_state_elements+0*288+5*32(%rsp)	/* state.elements[0][5] = r[5]' */
-	vmovdqu %ymm4,.L_state_elements+0*288+0*32(%rsp)	/* state.elements[0][0] = r[0]'' */
-	vpaddq %ymm1,%ymm5,%ymm1			/* r[1]' += carry(r[0]') */
-	vmovdqu %ymm0,.L_state_elements+0*288+4*32(%rsp)	/* state.elements[0][4] = r[4]' */
-	vmovdqu %ymm1,.L_state_elements+0*288+1*32(%rsp)	/* state.elements[0][1] = r[1]' */
-	vmovdqu %ymm2,.L_state_elements+0*288+7*32(%rsp)	/* state.elements[0][7] = r[7]' */
-.Ledlanes_avx2_propose_inverse.4:
-	subq $1,.L_rounds_left0(%rsp)
-	jnz .Ledlanes_avx2_propose_inverse.2		/* end of the loop */
-
-	/* block: the least residue of d*f */
-.Ledlanes_avx2_propose_inverse.5:
-	mov .L_out(%rsp),%rdi
-	vmovdqu .L_state_numbers+0*288+8*32(%rsp),%ymm0	/* state.numbers[0][8] */
-	vpsllq $34,%ymm0,%ymm0				/* state.numbers[0][8] << 34 */
-	vpxor %ymm1,%ymm1,%ymm1
-	vpcmpgtq %ymm0,%ymm1,%ymm0			/* sign((state.numbers[0][8] << 34)) */
-	vmovdqu .Ledlanes_avx2_pool.bias_fffffe(%rip),%ymm1
-	vpsubq .L_state_elements+0*288+8*32(%rsp),%ymm1,%ymm1	/* bias_fffffe - state.elements[0][8] */
-	vmovdqu .L_state_elements+0*288+8*32(%rsp),%ymm2	/* state.elements[0][8] */
-	vpblendvb %ymm0,%ymm1,%ymm2,%ymm1		/* v9 = sign((state.numbers[0][8] << 34)) ? (bias_fffffe - state.elements[0][8]) : state.elements[0][8] */
-	vpsrlq $23,%ymm1,%ymm2				/* v9 >> 23 */
-	vmovdqu .Ledlanes_avx2_pool.bias_3ffffffe(%rip),%ymm3
-	vmovdqu .L_state_elements+0*288+1*32(%rsp),%ymm4	/* state.elements[0][1] */
-	vpsubq %ymm4,%ymm3,%ymm5			/* bias_3ffffffe - state.elements[0][1] */
-	vmovdqu .Ledlanes_avx2_pool.bias_3fffffda(%rip),%ymm6
-	vmovdqu .L_state_elements+0*288+0*32(%rsp),%ymm7	/* state.elements[0][0] */
-	vpsubq %ymm7,%ymm6,%ymm6			/* bias_3fffffda - state.elements[0][0] */
-	vpblendvb %ymm0,%ymm6,%ymm7,%ymm6		/* v1 = sign((state.numbers[0][8] << 34)) ? (bias_3fffffda - state.elements[0][0]) : state.elements[0][0] */
-	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm6,%ymm7	/* v1 mod 2^29 */
-	vpmuludq .Ledlanes_avx2_pool.fold_19(%rip),%ymm2,%ymm2	/* 19*(v9 >> 23) */
-	vpaddq %ymm7,%ymm2,%ymm2			/* (v1 mod 2^29) + 19*(v9 >> 23) */
-	vpaddq .Ledlanes_avx2_pool.fold_19(%rip),%ymm2,%ymm7	/* sum0 = ((v1 mod 2^29) + 19*(v9 >> 23)) + 19 */
-	vmovdqu .L_state_elements+0*288+4*32(%rsp),%ymm8	/* state.elements[0][4] */
-	vpsubq %ymm8,%ymm3,%ymm9			/* bias_3ffffffe - state.elements[0][4] */
-	vpsubq .L_state_elements+0*288+3*32(%rsp),%ymm3,%ymm10	/* bias_3ffffffe - state.elements[0][3] */
-	vmovdqu .L_state_elements+0*288+7*32(%rsp),%ymm11	/* state.elements[0][7] */
-	vpsubq %ymm11,%ymm3,%ymm12			/* bias_3ffffffe - state.elements[0][7] */
-	vpsrlq $29,%ymm7,%ymm7				/* carry(sum0) = sum0 >> 29 */
-	vmovdqu .L_state_elements+0*288+2*32(%rsp),%ymm13	/* state.elements[0][2] */
-	vpsubq %ymm13,%ymm3,%ymm14			/* bias_3ffffffe - state.elements[0][2] */
-	vpblendvb %ymm0,%ymm14,%ymm13,%ymm13		/* v3 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][2]) : state.elements[0][2] */
-	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm13,%ymm14	/* v3 mod 2^29 */
-	vpblendvb %ymm0,%ymm12,%ymm11,%ymm11		/* v8 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][7]) : state.elements[0][7] */
-	vpblendvb %ymm0,%ymm5,%ymm4,%ymm4		/* v2 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][1]) : state.elements[0][1] */
-	vpsrlq $29,%ymm4,%ymm5				/* v2 >> 29 */
-	vpaddq %ymm5,%ymm14,%ymm5			/* (v3 mod 2^29) + (v2 >> 29) */
-	vpsrlq $29,%ymm6,%ymm6				/* v1 >> 29 */
-	vmovdqu .L_state_elements+0*288+5*32(%rsp),%ymm12	/* state.elements[0][5] */
-	vpsubq %ymm12,%ymm3,%ymm14			/* bias_3ffffffe - state.elements[0][5] */
-	vpsrlq $29,%ymm13,%ymm13			/* v3 >> 29 */
-	vpblendvb %ymm0,%ymm9,%ymm8,%ymm8		/* v5 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][4]) : state.elements[0][4] */
-	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm8,%ymm9	/* v5 mod 2^29 */
-	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm4,%ymm4	/* v2 mod 2^29 */
-	vmovdqu .L_state_elements+0*288+3*32(%rsp),%ymm15	/* state.elements[0][3] */
-	vpblendvb %ymm0,%ymm10,%ymm15,%ymm10		/* v4 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][3]) : state.elements[0][3] */
-	vpsrlq $29,%ymm8,%ymm8				/* v5 >> 29 */
-	vpsrlq $29,%ymm10,%ymm15			/* v4 >> 29 */
-	vpaddq %ymm4,%ymm6,%ymm4			/* (v2 mod 2^29) + (v1 >> 29) */
-	vpaddq %ymm4,%ymm7,%ymm6			/* sum1 = carry(sum0) + ((v2 mod 2^29) + (v1 >> 29)) */
-	vpsrlq $29,%ymm6,%ymm6				/* carry(sum1) = sum1 >> 29 */
-	vpaddq %ymm6,%ymm5,%ymm6			/* sum2 = carry(sum1) + ((v3 mod 2^29) + (v2 >> 29)) */
-	vpsrlq $29,%ymm6,%ymm6				/* carry(sum2) = sum2 >> 29 */
-	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm10,%ymm7	/* v4 mod 2^29 */
-	vpaddq %ymm13,%ymm7,%ymm7			/* (v4 mod 2^29) + (v3 >> 29) */
-	vpaddq %ymm7,%ymm6,%ymm6			/* sum3 = carry(sum2) + ((v4 mod 2^29) + (v3 >> 29)) */
-	vpsrlq $29,%ymm6,%ymm6				/* carry(sum3) = sum3 >> 29 */
-	vpaddq %ymm9,%ymm15,%ymm9			/* (v5 mod 2^29) + (v4 >> 29) */
-	vpblendvb %ymm0,%ymm14,%ymm12,%ymm10		/* v6 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][5]) : state.elements[0][5] */
-	vpsrlq $29,%ymm10,%ymm12			/* v6 >> 29 */
-	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm11,%ymm13	/* v8 mod 2^29 */
-	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm10,%ymm10	/* v6 mod 2^29 */
-	vpaddq %ymm10,%ymm8,%ymm8			/* (v6 mod 2^29) + (v5 >> 29) */
-	vpsubq .L_state_elements+0*288+6*32(%rsp),%ymm3,%ymm3	/* bias_3ffffffe - state.elements[0][6] */
-	vmovdqu .L_state_elements+0*288+6*32(%rsp),%ymm10	/* state.elements[0][6] */
-	vpblendvb %ymm0,%ymm3,%ymm10,%ymm0		/* v7 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][6]) : state.elements[0][6] */
-	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm0,%ymm3	/* v7 mod 2^29 */
-	vpsrlq $29,%ymm0,%ymm0				/* v7 >> 29 */
-	vpaddq %ymm0,%ymm13,%ymm0			/* (v8 mod 2^29) + (v7 >> 29) */
-	vpaddq %ymm12,%ymm3,%ymm3			/* (v7 mod 2^29) + (v6 >> 29) */
-	vpaddq %ymm9,%ymm6,%ymm6			/* sum4 = carry(sum3) + ((v5 mod 2^29) + (v4 >> 29)) */
-	vpsrlq $29,%ymm6,%ymm6				/* carry(sum4) = sum4 >> 29 */
-	vpaddq %ymm8,%ymm6,%ymm6			/* sum5 = carry(sum4) + ((v6 mod 2^29) + (v5 >> 29)) */
-	vpand .Ledlanes_avx2_pool.mask_23_bits(%rip),%ymm1,%ymm1	/* v9 mod 2^23 */
-	vpsrlq $29,%ymm11,%ymm10			/* v8 >> 29 */
-	vpaddq %ymm1,%ymm10,%ymm1			/* (v9 mod 2^23) + (v8 >> 29) */
-	vpsrlq $29,%ymm6,%ymm6				/* carry(sum5) = sum5 >> 29 */
-	vpaddq %ymm3,%ymm6,%ymm6			/* sum6 = carry(sum5) + ((v7 mod 2^29) + (v6 >> 29)) */
-	vpsrlq $29,%ymm6,%ymm6				/* carry(sum6) = sum6 >> 29 */
-	vpaddq %ymm0,%ymm6,%ymm6			/* sum7 = carry(sum6) + ((v8 mod 2^29) + (v7 >> 29)) */
-	vpsrlq $29,%ymm6,%ymm6				/* carry(sum7) = sum7 >> 29 */
-	vpaddq %ymm6,%ymm1,%ymm6			/* sum8 = carry(sum7) + ((v9 mod 2^23) + (v8 >> 29)) */
-	vpsrlq $23,%ymm6,%ymm6				/* carry(sum8) = sum8 >> 23 */
-	vpmuludq .Ledlanes_avx2_pool.fold_19(%rip),%ymm6,%ymm6	/* 19*carry(sum8) */
-	vpaddq %ymm2,%ymm6,%ymm2			/* sum0 = ((v1 mod 2^29) + 19*(v9 >> 23)) + 19*carry(sum8) */
-	vpsrlq $29,%ymm2,%ymm6				/* carry(sum0) = sum0 >> 29 */
-	vpaddq %ymm6,%ymm4,%ymm4			/* sum1 = carry(sum0) + ((v2 mod 2^29) + (v1 >> 29)) */
-	vpsrlq $29,%ymm4,%ymm6				/* carry(sum1) = sum1 >> 29 */
-	vpaddq %ymm5,%ymm6,%ymm5			/* sum2 = carry(sum1) + ((v3 mod 2^29) + (v2 >> 29)) */
-	vmovdqu .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm6
-	vpand %ymm6,%ymm5,%ymm10			/* digit[2] = sum2 mod 2^29 */
-	vpsrlq $29,%ymm5,%ymm5				/* carry(sum2) = sum2 >> 29 */
-	vpaddq %ymm5,%ymm7,%ymm5			/* sum3 = carry(sum2) + ((v4 mod 2^29) + (v3 >> 29)) */
-	vpsrlq $29,%ymm5,%ymm7				/* carry(sum3) = sum3 >> 29 */
-	vpaddq %ymm9,%ymm7,%ymm7			/* sum4 = carry(sum3) + ((v5 mod 2^29) + (v4 >> 29)) */
-	vpsrlq $29,%ymm7,%ymm9				/* carry(sum4) = sum4 >> 29 */
-	vpand %ymm7,%ymm6,%ymm7				/* digit[4] = sum4 mod 2^29 */
-	vpand %ymm6,%ymm4,%ymm4				/* digit[1] = sum1 mod 2^29 */
-	vpsllq $52,%ymm7,%ymm11				/* digit[4] << 52 */
-	vpsllq $58,%ymm10,%ymm12			/* digit[2] << 58 */
-	vpsllq $29,%ymm4,%ymm4				/* digit[1] << 29 */
-	vpand %ymm6,%ymm5,%ymm5				/* digit[3] = sum3 mod 2^29 */
-	vpsllq $23,%ymm5,%ymm5				/* digit[3] << 23 */
-	vpsrlq $12,%ymm7,%ymm7				/* digit[4] >> 12 */
-	vpsrlq $6,%ymm10,%ymm10				/* digit[2] >> 6 */
-	vpor %ymm10,%ymm5,%ymm5				/* (digit[2] >> 6) | (digit[3] << 23) */
-	vpaddq %ymm9,%ymm8,%ymm8			/* sum5 = carry(sum4) + ((v6 mod 2^29) + (v5 >> 29)) */
-	vpsrlq $29,%ymm8,%ymm9				/* carry(sum5) = sum5 >> 29 */
-	vpaddq %ymm3,%ymm9,%ymm3			/* sum6 = carry(sum5) + ((v7 mod 2^29) + (v6 >> 29)) */
-	vpand %ymm3,%ymm6,%ymm9				/* digit[6] = sum6 mod 2^29 */
-	vpsrlq $18,%ymm9,%ymm10				/* digit[6] >> 18 */
-	vpand %ymm6,%ymm8,%ymm8				/* digit[5] = sum5 mod 2^29 */
-	vpsllq $17,%ymm8,%ymm8				/* digit[5] << 17 */
-	vpsllq $46,%ymm9,%ymm9				/* digit[6] << 46 */
-	vpsrlq $29,%ymm3,%ymm3				/* carry(sum6) = sum6 >> 29 */
-	vpor %ymm8,%ymm7,%ymm7				/* (digit[4] >> 12) | (digit[5] << 17) */
-	vpor %ymm7,%ymm9,%ymm7				/* v12 = ((digit[4] >> 12) | (digit[5] << 17)) | (digit[6] << 46) */
-	vpand %ymm2,%ymm6,%ymm2				/* digit[0] = sum0 mod 2^29 */
-	vpor %ymm2,%ymm4,%ymm2				/* digit[0] | (digit[1] << 29) */
-	vpor %ymm12,%ymm2,%ymm2				/* v10 = (digit[0] | (digit[1] << 29)) | (digit[2] << 58) */
-	vpaddq %ymm0,%ymm3,%ymm0			/* sum7 = carry(sum6) + ((v8 mod 2^29) + (v7 >> 29)) */
-	vpand %ymm0,%ymm6,%ymm3				/* digit[7] = sum7 mod 2^29 */
-	vpsllq $11,%ymm3,%ymm3				/* digit[7] << 11 */
-	vpor %ymm10,%ymm3,%ymm3				/* (digit[6] >> 18) | (digit[7] << 11) */
-	vpsrlq $29,%ymm0,%ymm0				/* carry(sum7) = sum7 >> 29 */
-	vpor %ymm11,%ymm5,%ymm4				/* v11 = ((digit[2] >> 6) | (digit[3] << 23)) | (digit[4] << 52) */
-	vpunpckhqdq %ymm4,%ymm2,%ymm5
-	vpaddq %ymm1,%ymm0,%ymm0			/* sum8 = carry(sum7) + ((v9 mod 2^23) + (v8 >> 29)) */
-	vpand .Ledlanes_avx2_pool.mask_23_bits(%rip),%ymm0,%ymm0	/* digit[8] = sum8 mod 2^23 */
-	vpsllq $40,%ymm0,%ymm0				/* digit[8] << 40 */
-	vpor %ymm3,%ymm0,%ymm0				/* v13 = ((digit[6] >> 18) | (digit[7] << 11)) | (digit[8] << 40) */
-	vpunpcklqdq %ymm0,%ymm7,%ymm1
-	vmovdqu %xmm1,16(%rdi)
-	vpunpcklqdq %ymm4,%ymm2,%ymm2
-	vmovdqu %xmm2,(%rdi)
-	vmovdqu %xmm5,32(%rdi)
-	vextracti128 $1,%ymm5,96(%rdi)
-	vextracti128 $1,%ymm2,64(%rdi)
-	vpunpckhqdq %ymm0,%ymm7,%ymm0
-	vextracti128 $1,%ymm1,80(%rdi)
-	vextracti128 $1,%ymm0,112(%rdi)
-	vmovdqu %xmm0,48(%rdi)
-.Ledlanes_avx2_propose_inverse.6:
-	add $1528,%rsp
-	.cfi_adjust_cfa_offset -1528
-	ret
-	.cfi_endproc
-	.size edlanes_avx2_propose_inverse, . - edlanes_avx2_propose_inverse
-
-/*
- * accept_inverse(right, product, bytes)
- * Replaces the product by the number proposed, and sets a mask where that was its inverse.
- *   out   right: vector
- *   inout product: element; limbs up to 2^29.04
- *   in    bytes: 128 bytes
- * Stack: 832 bytes. Instructions: 29. Predicted on zen3: 135 cycles.
- */
-	.section .text.edlanes_avx2_accept_inverse, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx2_accept_inverse, @function
-edlanes_avx2_accept_inverse:
-	.set .L_proposal, 0
-	.set .L_test, 288
-	.set .L_about_test, 576
-	.set .L_about_test_zero, 576
-	.set .L_right, 672
-	.set .L_product, 680
-	.set .L_bytes, 688
-	.cfi_startproc
-	sub $696,%rsp
-	.cfi_adjust_cfa_offset 696
-	mov %rdi,.L_right(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_bytes(%rsp)
-	lea .L_proposal(%rsp),%rdi
-	mov .L_bytes(%rsp),%rsi
-	call edlanes_avx2_from_bytes			/* proposal = the number in bytes */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	lea .L_proposal(%rsp),%rdx
-	call edlanes_avx2_mul				/* product = product*proposal */
-	lea .L_test(%rsp),%rdi
-	call edlanes_avx2_constant_1			/* test = 1 */
-	lea .L_test(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	lea .L_test(%rsp),%rdx
-	call edlanes_avx2_sub				/* test = product - test */
-	lea .L_about_test(%rsp),%rdi
-	lea .L_test(%rsp),%rsi
-	call edlanes_avx2_inspect			/* about_test = whether test is zero, odd, below p */
-
-	/* block: zero */
-	/*   right = zero, where zero is about_test.zero */
-.Ledlanes_avx2_accept_inverse.0:
-	mov .L_right(%rsp),%rdi
-	vpxor %ymm0,%ymm0,%ymm0
-	vpcmpgtq .L_about_test_zero(%rsp),%ymm0,%ymm1	/* sign(about_test.zero) */
-	vmovdqu %ymm1,(%rdi)				/* right = sign(about_test.zero) */
-.Ledlanes_avx2_accept_inverse.1:
-	mov .L_product(%rsp),%rdi
-	lea .L_proposal(%rsp),%rsi
-	call edlanes_avx2_copy				/* product = proposal */
-	add $696,%rsp
-	.cfi_adjust_cfa_offset -696
-	ret
-	.cfi_endproc
-	.size edlanes_avx2_accept_inverse, . - edlanes_avx2_accept_inverse
-
-/*
- * finish_point(bytes, product, pending)
- * Encodes a pending Edwards point.
- *   out   bytes: 128 bytes
- *   inout product: element; limbs up to 2^29.04
- *   in    pending: pending (point, earlier); limbs up to 2^29.04
- * Stack: 1152 bytes. Instructions: 20. Predicted on zen3: 330 cycles.
- */
-	.section .text.edlanes_avx2_finish_point, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx2_finish_point, @function
-edlanes_avx2_finish_point:
-	.set .L_inverse, 0
-	.set .L_bytes, 288
-	.set .L_product, 296
-	.set .L_pending, 304
-	.cfi_startproc
-	sub $312,%rsp
-	.cfi_adjust_cfa_offset 312
-	mov %rdi,.L_bytes(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_pending(%rsp)
-	lea .L_inverse(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $864,%rdx					/* pending.earlier */
-	call edlanes_avx2_mul				/* inverse = product*pending.earlier */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $576,%rdx					/* pending.point.z */
-	call edlanes_avx2_mul				/* product = product*pending.point.z */
-	mov .L_bytes(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	lea .L_inverse(%rsp),%rdx
-	call edlanes_avx2_encode_with_inverse		/* bytes = the encoding of pending.point, whose 1/z is inverse */
-	add $312,%rsp
-	.cfi_adjust_cfa_offset -312
-	ret
-	.cfi_endproc
-	.size edlanes_avx2_finish_point, . - edlanes_avx2_finish_point
+	.size edlanes_avx2_verdicts_half_alone, . - edlanes_avx2_verdicts_half_alone
 
 /*
  * store_key_entry(entry, point)
@@ -21601,6 +21534,29 @@ edlanes_avx2_build_keys:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_build_keys, . - edlanes_avx2_build_keys
+
+/*
+ * open_batch(product)
+ * product = 1.
+ *   out   product: element; limbs up to 2^29.04
+ * Stack: 72 bytes. Instructions: 6. Predicted on zen3: 9 cycles.
+ */
+	.section .text.edlanes_avx2_open_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_open_batch, @function
+edlanes_avx2_open_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	call edlanes_avx2_constant_1			/* product = 1 */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_open_batch, . - edlanes_avx2_open_batch
 
 /*
  * recode_key(digits, scalar)
@@ -22696,6 +22652,72 @@ edlanes_avx2_start_known:
 	.size edlanes_avx2_start_known, . - edlanes_avx2_start_known
 
 /*
+ * invert_batch(product)
+ * product = 1/product.
+ *   inout product: element; limbs up to 2^29.04
+ * Stack: 1472 bytes. Instructions: 7. Predicted on zen3: 13474 cycles.
+ */
+	.section .text.edlanes_avx2_invert_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_invert_batch, @function
+edlanes_avx2_invert_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx2_invert			/* product = 1/product */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_invert_batch, . - edlanes_avx2_invert_batch
+
+/*
+ * finish_point(bytes, product, pending)
+ * Encodes a pending Edwards point.
+ *   out   bytes: 128 bytes
+ *   inout product: element; limbs up to 2^29.04
+ *   in    pending: pending (point, earlier); limbs up to 2^29.04
+ * Stack: 1152 bytes. Instructions: 20. Predicted on zen3: 330 cycles.
+ */
+	.section .text.edlanes_avx2_finish_point, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_finish_point, @function
+edlanes_avx2_finish_point:
+	.set .L_inverse, 0
+	.set .L_bytes, 288
+	.set .L_product, 296
+	.set .L_pending, 304
+	.cfi_startproc
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	lea .L_inverse(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $864,%rdx					/* pending.earlier */
+	call edlanes_avx2_mul				/* inverse = product*pending.earlier */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $576,%rdx					/* pending.point.z */
+	call edlanes_avx2_mul				/* product = product*pending.point.z */
+	mov .L_bytes(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_encode_with_inverse		/* bytes = the encoding of pending.point, whose 1/z is inverse */
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_finish_point, . - edlanes_avx2_finish_point
+
+/*
  * is_small(small, point)
  * small = whether 8*point is neutral.
  *   out   small: vector
@@ -22800,6 +22822,357 @@ edlanes_avx2_pending_is_small:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_pending_is_small, . - edlanes_avx2_pending_is_small
+
+/*
+ * match_commitments(findings, bytes, small, items)
+ * The findings with a known key, given the encoding of s*B - h*A. If R has those bytes, it is on the curve and
+ * canonical, and the equation holds. Otherwise no rule accepts these findings. The key's row holds the offset of
+ * its tables, and then its flags.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    bytes: 128 bytes
+ *   in    small: vector
+ *   in    items: 640 bytes
+ * Stack: 8 bytes. Instructions: 56. Predicted on zen3: 13 cycles.
+ */
+	.section .text.edlanes_avx2_match_commitments, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_match_commitments, @function
+edlanes_avx2_match_commitments:
+	.cfi_startproc
+
+	/* block: compare with R */
+.Ledlanes_avx2_match_commitments.0:
+	vmovdqu (%rcx),%xmm0
+	vmovdqu 160(%rcx),%xmm1
+	vmovdqu 16(%rcx),%xmm2
+	vmovdqu 176(%rcx),%xmm3
+	vinserti128 $1,320(%rcx),%ymm0,%ymm4
+	vmovdqu 32(%rcx),%xmm5
+	vinserti128 $1,480(%rcx),%ymm1,%ymm6
+	vpunpckhqdq %ymm6,%ymm4,%ymm7
+	vmovdqu %ymm7,(%rdi)				/* store findings.a_on_curve */
+	vinserti128 $1,336(%rcx),%ymm2,%ymm8
+	vmovdqu 192(%rcx),%xmm9
+	vmovdqu 48(%rcx),%xmm10
+	vinserti128 $1,496(%rcx),%ymm3,%ymm11
+	vpunpcklqdq %ymm11,%ymm8,%ymm12
+	vpunpckhqdq %ymm11,%ymm8,%ymm13
+	vmovdqu 208(%rcx),%xmm14
+	vmovdqu %ymm12,32(%rdi)				/* store findings.a_canonical */
+	vmovdqu %ymm13,64(%rdi)				/* store findings.a_small_order */
+	vinserti128 $1,352(%rcx),%ymm5,%ymm15
+	vmovdqu (%rsi),%xmm0
+	vinserti128 $1,512(%rcx),%ymm9,%ymm1
+	vpunpcklqdq %ymm1,%ymm15,%ymm4
+	vpunpckhqdq %ymm1,%ymm15,%ymm6
+	vmovdqu 32(%rsi),%xmm7
+	vinserti128 $1,368(%rcx),%ymm10,%ymm2
+	vmovdqu 16(%rsi),%xmm3
+	vmovdqu (%rdx),%ymm8				/* small */
+	vmovdqu %ymm8,160(%rdi)				/* findings.r_small_order = small */
+	vinserti128 $1,528(%rcx),%ymm14,%ymm11
+	vpunpcklqdq %ymm11,%ymm2,%ymm12
+	vpunpckhqdq %ymm11,%ymm2,%ymm13
+	vmovdqu 48(%rsi),%xmm5
+	vinserti128 $1,64(%rsi),%ymm0,%ymm9
+	vinserti128 $1,96(%rsi),%ymm7,%ymm15
+	vpunpcklqdq %ymm15,%ymm9,%ymm1
+	vpunpckhqdq %ymm15,%ymm9,%ymm10
+	vinserti128 $1,80(%rsi),%ymm3,%ymm8
+	vpxor %ymm4,%ymm1,%ymm14
+	vpxor %ymm6,%ymm10,%ymm2
+	vinserti128 $1,112(%rsi),%ymm5,%ymm11
+	vpor %ymm2,%ymm14,%ymm0
+	vpunpcklqdq %ymm11,%ymm8,%ymm7
+	vpunpckhqdq %ymm11,%ymm8,%ymm9
+	vpxor %ymm12,%ymm7,%ymm15
+	vpxor %ymm13,%ymm9,%ymm3
+	vpor %ymm15,%ymm0,%ymm1
+	vpor %ymm3,%ymm1,%ymm4
+	vpsubq .Ledlanes_avx2_pool.one(%rip),%ymm4,%ymm10
+	vpandn %ymm10,%ymm4,%ymm6
+	vpxor %ymm5,%ymm5,%ymm5
+	vpcmpgtq %ymm6,%ymm5,%ymm14
+	vmovdqu %ymm14,96(%rdi)				/* store findings.r_on_curve */
+	vmovdqu %ymm14,128(%rdi)			/* store findings.r_canonical */
+	vmovdqu %ymm14,192(%rdi)			/* store findings.neutral */
+	vmovdqu %ymm14,224(%rdi)			/* store findings.small */
+.Ledlanes_avx2_match_commitments.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_match_commitments, . - edlanes_avx2_match_commitments
+
+/*
+ * verdicts_known(verdicts, items, waiting, tables, packs)
+ * Verifies with known keys. A rule with the cofactor may still accept an item that this rejects.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 640 bytes
+ *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^29.04
+ *   in    tables: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 9920 bytes. Instructions: 55.
+ */
+	.section .text.edlanes_avx2_verdicts_known, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_verdicts_known, @function
+edlanes_avx2_verdicts_known:
+	.set .L_product, 0
+	.set .L_pack, 288
+	.set .L_bytes, 800
+	.set .L_small, 928
+	.set .L_findings, 960
+	.set .L_verdicts, 1216
+	.set .L_items, 1224
+	.set .L_waiting, 1232
+	.set .L_tables, 1240
+	.set .L_packs, 1248
+	.set .L_rounds_left0, 1256
+	.set .L_rounds_left1, 1264
+	.cfi_startproc
+	sub $1272,%rsp
+	.cfi_adjust_cfa_offset 1272
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_waiting(%rsp)
+	mov %rcx,.L_tables(%rsp)
+	mov %r8,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_verdicts_known.0:
+	lea .L_pack(%rsp),%rdi
+	mov .L_waiting(%rsp),%rsi
+	add $1152,%rsi					/* waiting.in_range */
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx2_read_items			/* pack = the A, R, s and h of items, waiting.in_range = whether s is below l */
+	mov .L_waiting(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pack(%rsp),%rdx
+	mov .L_tables(%rsp),%rcx
+	call edlanes_avx2_start_known			/* waiting.pending = s*B - h*A from pack and tables, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_verdicts_known.1		/* the last round ends here */
+	addq $224,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	addq $1184,.L_waiting(%rsp)			/* on to waiting[1] */
+	jmp .Ledlanes_avx2_verdicts_known.0		/* end of the loop */
+.Ledlanes_avx2_verdicts_known.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_invert_batch			/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx2_verdicts_known.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_waiting(%rsp),%rdx
+	call edlanes_avx2_finish_point			/* bytes = the encoding of waiting.pending, with its 1/z taken from product */
+	lea .L_small(%rsp),%rdi
+	mov .L_waiting(%rsp),%rsi
+	call edlanes_avx2_pending_is_small		/* small = whether waiting.pending.point has small order */
+	lea .L_findings(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	lea .L_small(%rsp),%rdx
+	mov .L_items(%rsp),%rcx
+	call edlanes_avx2_match_commitments		/* findings = what follows for items if R is bytes, a point that may be small */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	mov .L_waiting(%rsp),%rdx
+	add $1152,%rdx					/* waiting.in_range */
+	call edlanes_avx2_apply_rules			/* verdicts = whether each rule accepts these findings, with s waiting.in_range */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx2_verdicts_known.3		/* the last round ends here */
+	addq $-224,.L_verdicts(%rsp)			/* on to verdicts[-1] */
+	addq $-640,.L_items(%rsp)			/* on to items[-1] */
+	addq $-1184,.L_waiting(%rsp)			/* on to waiting[-1] */
+	jmp .Ledlanes_avx2_verdicts_known.2		/* end of the loop */
+.Ledlanes_avx2_verdicts_known.3:
+	add $1272,%rsp
+	.cfi_adjust_cfa_offset -1272
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_verdicts_known, . - edlanes_avx2_verdicts_known
+
+/*
+ * read_item(pack, in_range, item)
+ * As read_items, with the same item in every lane.
+ *   out   pack: pack (points, scalars)
+ *   out   in_range: vector
+ *   in    item: 160 bytes
+ * Stack: 704 bytes. Instructions: 144. Predicted on zen3: 167 cycles.
+ */
+	.section .text.edlanes_avx2_read_item, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_read_item, @function
+edlanes_avx2_read_item:
+	.set .L_wide, 0
+	.set .L_h, 256
+	.set .L_pack, 384
+	.set .L_in_range, 392
+	.set .L_item, 400
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_pack(%rsp)
+	mov %rsi,.L_in_range(%rsp)
+	mov %rdx,.L_item(%rsp)
+
+	/* ======== phase: hash ======== */
+
+	/* block: deal the item's rows out to the columns */
+.Ledlanes_avx2_read_item.0:
+	mov .L_item(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	mov .L_in_range(%rsp),%rdx
+	vpbroadcastq (%rdi),%ymm0
+	vpbroadcastq 8(%rdi),%ymm1
+	vpbroadcastq 16(%rdi),%ymm2
+	vpbroadcastq 24(%rdi),%ymm3
+	vpbroadcastq 32(%rdi),%ymm4
+	vpbroadcastq 40(%rdi),%ymm5
+	vpbroadcastq 48(%rdi),%ymm6
+	vpunpcklqdq %ymm1,%ymm0,%ymm7
+	vpunpckhqdq %ymm1,%ymm0,%ymm8
+	vpbroadcastq 56(%rdi),%ymm9
+	vmovdqu %xmm7,(%rsi)
+	vextracti128 $1,%ymm7,64(%rsi)
+	vmovdqu %xmm8,32(%rsi)
+	vextracti128 $1,%ymm8,96(%rsi)
+	vpunpcklqdq %ymm3,%ymm2,%ymm10
+	vpunpckhqdq %ymm3,%ymm2,%ymm11
+	vmovdqu %xmm10,16(%rsi)
+	vextracti128 $1,%ymm10,80(%rsi)
+	vmovdqu %xmm11,48(%rsi)
+	vextracti128 $1,%ymm11,112(%rsi)
+	vpunpcklqdq %ymm5,%ymm4,%ymm12
+	vpunpckhqdq %ymm5,%ymm4,%ymm13
+	vpbroadcastq 64(%rdi),%ymm14
+	vpbroadcastq 72(%rdi),%ymm15
+	vmovdqu %xmm12,128(%rsi)
+	vpunpcklqdq %ymm9,%ymm6,%ymm0
+	vpunpckhqdq %ymm9,%ymm6,%ymm1
+	vpbroadcastq 80(%rdi),%ymm7
+	vpbroadcastq 88(%rdi),%ymm8
+	vextracti128 $1,%ymm12,192(%rsi)
+	vmovdqu %xmm13,160(%rsi)
+	vextracti128 $1,%ymm13,224(%rsi)
+	vmovdqu %xmm0,144(%rsi)
+	vextracti128 $1,%ymm0,208(%rsi)
+	vmovdqu %xmm1,176(%rsi)
+	vextracti128 $1,%ymm1,240(%rsi)
+	vpbroadcastq 96(%rdi),%ymm2
+	vpbroadcastq 104(%rdi),%ymm3
+	vmovdqu .Ledlanes_avx2_pool.mask_32_bits(%rip),%ymm10
+	vpand %ymm10,%ymm14,%ymm11
+	vpsrlq $32,%ymm14,%ymm4
+	vpand %ymm10,%ymm15,%ymm5
+	vpsrlq $32,%ymm15,%ymm6
+	vmovdqu %ymm2,.L_wide+0*32(%rsp)		/* store wide[0] */
+	vpbroadcastq 112(%rdi),%ymm9
+	vmovdqu %ymm3,.L_wide+1*32(%rsp)		/* store wide[1] */
+	vpbroadcastq 120(%rdi),%ymm12
+	vmovdqu %ymm9,.L_wide+2*32(%rsp)		/* store wide[2] */
+	vpbroadcastq 128(%rdi),%ymm13
+	vmovdqu %ymm12,.L_wide+3*32(%rsp)		/* store wide[3] */
+	vpbroadcastq 136(%rdi),%ymm0
+	vmovdqu %ymm13,.L_wide+4*32(%rsp)		/* store wide[4] */
+	vpbroadcastq 144(%rdi),%ymm1
+	vmovdqu %ymm0,.L_wide+5*32(%rsp)		/* store wide[5] */
+	vpbroadcastq 152(%rdi),%ymm14
+	vmovdqu %ymm1,.L_wide+6*32(%rsp)		/* store wide[6] */
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_0(%rip),%ymm11,%ymm15
+	vmovdqu %ymm14,.L_wide+7*32(%rsp)		/* store wide[7] */
+	vpsrlq $32,%ymm15,%ymm2
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_32(%rip),%ymm4,%ymm3
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_64(%rip),%ymm5,%ymm9
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_96(%rip),%ymm6,%ymm12
+	vpaddq %ymm2,%ymm3,%ymm13
+	vpsrlq $32,%ymm13,%ymm0
+	vpand %ymm10,%ymm7,%ymm1
+	vpand %ymm10,%ymm8,%ymm14
+	vpaddq %ymm0,%ymm9,%ymm15
+	vpsrlq $32,%ymm7,%ymm3
+	vpsrlq $32,%ymm15,%ymm2
+	vpaddq %ymm10,%ymm1,%ymm13
+	vpaddq %ymm2,%ymm12,%ymm9
+	vpsrlq $32,%ymm8,%ymm0
+	vpsrlq $32,%ymm9,%ymm7
+	vpaddq %ymm10,%ymm3,%ymm15
+	vpaddq %ymm10,%ymm14,%ymm12
+	vpaddq %ymm7,%ymm13,%ymm2
+	vpsrlq $32,%ymm2,%ymm8
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_224(%rip),%ymm0,%ymm9
+	vpaddq %ymm8,%ymm15,%ymm10
+	vpsrlq $32,%ymm10,%ymm13
+	vpaddq %ymm13,%ymm12,%ymm7
+	vpsrlq $32,%ymm7,%ymm2
+	vpaddq %ymm2,%ymm9,%ymm15
+	vpsrlq $32,%ymm15,%ymm8
+	vmovdqu .Ledlanes_avx2_pool.one(%rip),%ymm10
+	vpsubq %ymm8,%ymm10,%ymm12			/* is_below */
+	vpmuludq %ymm12,%ymm11,%ymm13
+	vpmuludq %ymm12,%ymm4,%ymm7
+	vpxor %ymm9,%ymm9,%ymm9				/* 0 */
+	vpsubq %ymm12,%ymm9,%ymm2			/* 0 - is_below */
+	vpmuludq %ymm12,%ymm5,%ymm15
+	vpmuludq %ymm12,%ymm6,%ymm10
+	vmovdqu %ymm2,(%rdx)				/* in_range = 0 - is_below */
+	vpmuludq %ymm12,%ymm1,%ymm8
+	vpmuludq %ymm12,%ymm3,%ymm11
+	vpmuludq %ymm12,%ymm14,%ymm4
+	vpmuludq %ymm12,%ymm0,%ymm9
+	vpsllq $32,%ymm7,%ymm5
+	vpaddq %ymm5,%ymm13,%ymm6
+	vpsllq $32,%ymm10,%ymm2
+	vpaddq %ymm2,%ymm15,%ymm1
+	vpsllq $32,%ymm11,%ymm3
+	vpaddq %ymm3,%ymm8,%ymm14
+	vpsllq $32,%ymm9,%ymm0
+	vpaddq %ymm0,%ymm4,%ymm12
+	vpunpcklqdq %ymm1,%ymm6,%ymm7
+	vmovdqu %xmm7,256(%rsi)
+	vpunpckhqdq %ymm1,%ymm6,%ymm13
+	vpunpcklqdq %ymm12,%ymm14,%ymm5
+	vextracti128 $1,%ymm7,320(%rsi)
+	vpunpckhqdq %ymm12,%ymm14,%ymm10
+	vmovdqu %xmm13,288(%rsi)
+	vextracti128 $1,%ymm13,352(%rsi)
+	vmovdqu %xmm5,272(%rsi)
+	vextracti128 $1,%ymm5,336(%rsi)
+	vmovdqu %xmm10,304(%rsi)
+	vextracti128 $1,%ymm10,368(%rsi)
+.Ledlanes_avx2_read_item.1:
+	lea .L_h(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avx2_scalar_reduce			/* h = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avx2_read_item.2:
+	mov .L_pack(%rsp),%rdi
+	vmovdqu .L_h+0*32(%rsp),%ymm0			/* h[0] */
+	vpunpcklqdq .L_h+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_h+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_h+2*32(%rsp),%ymm3			/* h[2] */
+	vpunpcklqdq .L_h+3*32(%rsp),%ymm3,%ymm4
+	vpunpckhqdq .L_h+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm1,384(%rdi)
+	vextracti128 $1,%ymm1,448(%rdi)
+	vmovdqu %xmm2,416(%rdi)
+	vextracti128 $1,%ymm2,480(%rdi)
+	vmovdqu %xmm4,400(%rdi)
+	vextracti128 $1,%ymm4,464(%rdi)
+	vmovdqu %xmm5,432(%rdi)
+	vextracti128 $1,%ymm5,496(%rdi)
+.Ledlanes_avx2_read_item.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_read_item, . - edlanes_avx2_read_item
 
 /*
  * deal_digits(hands, pack)
@@ -23813,105 +24186,1379 @@ edlanes_avx2_start_known_alone:
 	.size edlanes_avx2_start_known_alone, . - edlanes_avx2_start_known_alone
 
 /*
- * decode_pack(findings, pair, pack)
- * Decodes A and R, and writes the findings about them alone.
- *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
- *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- *   in    pack: pack (points, scalars)
- * Stack: 6016 bytes. Instructions: 24. Predicted on zen3: 25694 cycles.
+ * offer_product(bytes, product)
+ * Writes the product as bytes, for `propose_inverse`.
+ *   out   bytes: 128 bytes
+ *   in    product: element; limbs up to 2^29.04
+ * Stack: 72 bytes. Instructions: 8. Predicted on zen3: 33 cycles.
  */
-	.section .text.edlanes_avx2_decode_pack, "ax", @progbits
+	.section .text.edlanes_avx2_offer_product, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_decode_pack, @function
-edlanes_avx2_decode_pack:
-	.set .L_findings, 0
-	.set .L_pair, 8
-	.set .L_pack, 16
+	.type edlanes_avx2_offer_product, @function
+edlanes_avx2_offer_product:
+	.set .L_bytes, 0
+	.set .L_product, 8
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_findings(%rsp)
-	mov %rsi,.L_pair(%rsp)
-	mov %rdx,.L_pack(%rsp)
-	mov .L_pair(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avx2_decode_pair			/* pair = the two points that pack.points encodes */
-
-	/* block: findings */
-	/*   findings.a_on_curve = on_curve, where on_curve is pair[0].on_curve */
-	/*   findings.a_canonical = canonical, where canonical is pair[0].canonical */
-	/*   findings.a_small_order = small_order, where small_order is pair[0].small_order */
-	/*   findings.r_on_curve = on_curve, where on_curve is pair[1].on_curve */
-	/*   findings.r_canonical = canonical, where canonical is pair[1].canonical */
-	/*   findings.r_small_order = small_order, where small_order is pair[1].small_order */
-.Ledlanes_avx2_decode_pack.0:
-	mov .L_pair(%rsp),%rdi
-	mov .L_findings(%rsp),%rsi
-	/* on_curve */
-	vpxor %ymm0,%ymm0,%ymm0
-	vpcmpgtq 864(%rdi),%ymm0,%ymm1			/* sign(pair[0].on_curve) */
-	/* canonical */
-	vpcmpgtq 896(%rdi),%ymm0,%ymm2			/* sign(pair[0].canonical) */
-	/* small_order */
-	vpcmpgtq 928(%rdi),%ymm0,%ymm3			/* sign(pair[0].small_order) */
-	vpcmpgtq 1824(%rdi),%ymm0,%ymm4			/* sign(pair[1].on_curve) */
-	vmovdqu %ymm1,(%rsi)				/* findings.a_on_curve = sign(pair[0].on_curve) */
-	vpcmpgtq 1856(%rdi),%ymm0,%ymm5			/* sign(pair[1].canonical) */
-	vmovdqu %ymm2,32(%rsi)				/* findings.a_canonical = sign(pair[0].canonical) */
-	vpcmpgtq 1888(%rdi),%ymm0,%ymm6			/* sign(pair[1].small_order) */
-	vmovdqu %ymm3,64(%rsi)				/* findings.a_small_order = sign(pair[0].small_order) */
-	vmovdqu %ymm4,96(%rsi)				/* findings.r_on_curve = sign(pair[1].on_curve) */
-	vmovdqu %ymm5,128(%rsi)				/* findings.r_canonical = sign(pair[1].canonical) */
-	vmovdqu %ymm6,160(%rsi)				/* findings.r_small_order = sign(pair[1].small_order) */
-.Ledlanes_avx2_decode_pack.1:
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov .L_bytes(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx2_to_bytes			/* bytes = the least residue of product */
 	add $56,%rsp
 	.cfi_adjust_cfa_offset -56
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_decode_pack, . - edlanes_avx2_decode_pack
+	.size edlanes_avx2_offer_product, . - edlanes_avx2_offer_product
 
 /*
- * verify_decoded(findings, pair, pack, splits)
- * verify_half, on points that are decoded already.
- *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- *   in    pack: pack (points, scalars)
- *   in    splits: 256 bytes
- * Stack: 23936 bytes. Instructions: 19.
+ * propose_inverse(out, a)
+ * Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
+ *   out   out: 128 bytes
+ *   in    a: 128 bytes
+ * Stack: 1536 bytes. Instructions: 922. Predicted on zen3: 5025 cycles.
  */
-	.section .text.edlanes_avx2_verify_decoded, "ax", @progbits
+	.section .text.edlanes_avx2_propose_inverse, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_verify_decoded, @function
-edlanes_avx2_verify_decoded:
-	.set .L_difference, 0
-	.set .L_findings, 864
-	.set .L_pair, 872
-	.set .L_pack, 880
-	.set .L_splits, 888
+	.type edlanes_avx2_propose_inverse, @function
+edlanes_avx2_propose_inverse:
+	.set .L_spill, 0
+	.set .L_state_zeta, 896
+	.set .L_state_numbers, 928
+	.set .L_state_elements, 1216
+	.set .L_out, 1504
+	.set .L_a, 1512
+	.set .L_rounds_left0, 1520
 	.cfi_startproc
-	sub $952,%rsp
-	.cfi_adjust_cfa_offset 952
-	mov %rdi,.L_findings(%rsp)
-	mov %rsi,.L_pair(%rsp)
-	mov %rdx,.L_pack(%rsp)
-	mov %rcx,.L_splits(%rsp)
-	lea .L_difference(%rsp),%rdi
-	mov .L_pair(%rsp),%rsi
-	mov .L_pack(%rsp),%rdx
-	add $256,%rdx					/* pack.scalars */
-	mov .L_splits(%rsp),%rcx
-	call edlanes_avx2_half_sum			/* difference = u*(s*B - h*A - R), for (A, R) = pair, (s, h) = pack.scalars */
-	mov .L_findings(%rsp),%rdi
-	mov .L_pair(%rsp),%rsi
-	mov .L_pair(%rsp),%rdx
-	add $960,%rdx					/* pair[1] */
-	lea .L_difference(%rsp),%rcx
-	call edlanes_avx2_judge				/* findings = the flags of pair[0] and pair[1], and whether difference is neutral, or small */
-	add $952,%rsp
-	.cfi_adjust_cfa_offset -952
+	sub $1528,%rsp
+	.cfi_adjust_cfa_offset 1528
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+
+	/* block: f = p, g = a, d = 0, and e undoes the powers of two to come */
+.Ledlanes_avx2_propose_inverse.0:
+	mov .L_a(%rsp),%rdi
+	vpbroadcastq (%rdi),%ymm0
+	vpbroadcastq 8(%rdi),%ymm1
+	vmovdqu .Ledlanes_avx2_pool.all_ones(%rip),%ymm2
+	vmovdqu %ymm2,.L_state_zeta(%rsp)		/* state.zeta = all_ones */
+	vpbroadcastq 16(%rdi),%ymm3
+	vpbroadcastq 24(%rdi),%ymm4
+	vmovdqu .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm5
+	vpand %ymm5,%ymm0,%ymm6
+	vpsrlq $30,%ymm0,%ymm7
+	vpand %ymm5,%ymm7,%ymm8
+	vpsrlq $60,%ymm0,%ymm9
+	vmovdqu .Ledlanes_avx2_pool.prime_from_bit_0(%rip),%ymm10
+	vpblendd $204,%ymm6,%ymm10,%ymm11
+	vpsllq $4,%ymm1,%ymm12
+	vpsrlq $26,%ymm1,%ymm13
+	vmovdqu %ymm11,.L_state_numbers+0*288+0*32(%rsp)	/* store state.numbers[0][0] */
+	vpblendd $204,%ymm8,%ymm5,%ymm14
+	vpor %ymm12,%ymm9,%ymm15
+	vpand %ymm5,%ymm13,%ymm2
+	vmovdqu %ymm14,.L_state_numbers+0*288+1*32(%rsp)	/* store state.numbers[0][1] */
+	vpand %ymm5,%ymm15,%ymm7
+	vpsrlq $56,%ymm1,%ymm0
+	vpblendd $204,%ymm2,%ymm5,%ymm10
+	vpsllq $8,%ymm3,%ymm6
+	vpsrlq $22,%ymm3,%ymm11
+	vpblendd $204,%ymm7,%ymm5,%ymm8
+	vmovdqu %ymm10,.L_state_numbers+0*288+3*32(%rsp)	/* store state.numbers[0][3] */
+	vpxor %ymm9,%ymm9,%ymm9				/* 0 */
+	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb0(%rip),%ymm9,%ymm12	/* blend(0, first_e_limb0 in BD) */
+	vpor %ymm6,%ymm0,%ymm13
+	vpand %ymm5,%ymm11,%ymm14
+	vmovdqu %ymm8,.L_state_numbers+0*288+2*32(%rsp)	/* store state.numbers[0][2] */
+	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb1(%rip),%ymm9,%ymm15	/* blend(0, first_e_limb1 in BD) */
+	vpand %ymm5,%ymm13,%ymm1
+	vpsrlq $52,%ymm3,%ymm2
+	vpblendd $204,%ymm14,%ymm5,%ymm7
+	vmovdqu %ymm12,.L_state_elements+0*288+0*32(%rsp)	/* state.elements[0][0] = blend(0, first_e_limb0 in BD) */
+	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb2(%rip),%ymm9,%ymm10	/* blend(0, first_e_limb2 in BD) */
+	vpsllq $12,%ymm4,%ymm0
+	vpsrlq $18,%ymm4,%ymm6
+	vpblendd $204,%ymm1,%ymm5,%ymm11
+	vmovdqu %ymm7,.L_state_numbers+0*288+5*32(%rsp)	/* store state.numbers[0][5] */
+	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb3(%rip),%ymm9,%ymm8	/* blend(0, first_e_limb3 in BD) */
+	vpor %ymm0,%ymm2,%ymm13
+	vpand %ymm5,%ymm6,%ymm3
+	vmovdqu %ymm11,.L_state_numbers+0*288+4*32(%rsp)	/* store state.numbers[0][4] */
+	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb4(%rip),%ymm9,%ymm14	/* blend(0, first_e_limb4 in BD) */
+	vpand %ymm5,%ymm13,%ymm12
+	vpsrlq $48,%ymm4,%ymm1
+	vpblendd $204,%ymm3,%ymm5,%ymm7
+	vmovdqu %ymm15,.L_state_elements+0*288+1*32(%rsp)	/* state.elements[0][1] = blend(0, first_e_limb1 in BD) */
+	vpblendd $204,%ymm12,%ymm5,%ymm2
+	vmovdqu %ymm7,.L_state_numbers+0*288+7*32(%rsp)	/* store state.numbers[0][7] */
+	vmovdqu .Ledlanes_avx2_pool.prime_from_bit_240(%rip),%ymm0
+	vpblendd $204,%ymm1,%ymm0,%ymm6
+	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb5(%rip),%ymm9,%ymm11	/* blend(0, first_e_limb5 in BD) */
+	vmovdqu %ymm2,.L_state_numbers+0*288+6*32(%rsp)	/* store state.numbers[0][6] */
+	vmovdqu %ymm6,.L_state_numbers+0*288+8*32(%rsp)	/* store state.numbers[0][8] */
+	vmovdqu %ymm10,.L_state_elements+0*288+2*32(%rsp)	/* state.elements[0][2] = blend(0, first_e_limb2 in BD) */
+	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb6(%rip),%ymm9,%ymm13	/* blend(0, first_e_limb6 in BD) */
+	vmovdqu %ymm8,.L_state_elements+0*288+3*32(%rsp)	/* state.elements[0][3] = blend(0, first_e_limb3 in BD) */
+	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb7(%rip),%ymm9,%ymm4	/* blend(0, first_e_limb7 in BD) */
+	vmovdqu %ymm14,.L_state_elements+0*288+4*32(%rsp)	/* state.elements[0][4] = blend(0, first_e_limb4 in BD) */
+	vpblendd $204,.Ledlanes_avx2_pool.first_e_limb8(%rip),%ymm9,%ymm3	/* blend(0, first_e_limb8 in BD) */
+	vmovdqu %ymm11,.L_state_elements+0*288+5*32(%rsp)	/* state.elements[0][5] = blend(0, first_e_limb5 in BD) */
+	vmovdqu %ymm13,.L_state_elements+0*288+6*32(%rsp)	/* state.elements[0][6] = blend(0, first_e_limb6 in BD) */
+	vmovdqu %ymm4,.L_state_elements+0*288+7*32(%rsp)	/* state.elements[0][7] = blend(0, first_e_limb7 in BD) */
+	vmovdqu %ymm3,.L_state_elements+0*288+8*32(%rsp)	/* state.elements[0][8] = blend(0, first_e_limb8 in BD) */
+.Ledlanes_avx2_propose_inverse.1:
+
+	/* loop, 20 times */
+	movq $20,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_propose_inverse.2:
+
+	/* block: a round of divsteps */
+.Ledlanes_avx2_propose_inverse.3:
+	vmovdqu .L_state_numbers+0*288+0*32(%rsp),%ymm0	/* state.numbers[0][0] */
+	vpshufd $238,%ymm0,%ymm1			/* state.numbers[0][0].BBDD */
+	vpblendd $204,.Ledlanes_avx2_pool.bit_32(%rip),%ymm1,%ymm1	/* v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD) */
+	/* divstep 0 */
+	vpshufd $68,%ymm1,%ymm2				/* v1.AACC */
+	vpsllq $63,%ymm2,%ymm2				/* v1.AACC << 63 */
+	vpshufd $68,%ymm0,%ymm3				/* state.numbers[0][0].AACC */
+	vpxor %ymm4,%ymm4,%ymm4
+	vmovdqu .L_state_zeta(%rsp),%ymm5		/* state.zeta */
+	vpcmpgtq %ymm5,%ymm4,%ymm6			/* sign(state.zeta) */
+	vpblendd $204,.Ledlanes_avx2_pool.one(%rip),%ymm3,%ymm3	/* blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpxor %ymm3,%ymm6,%ymm7				/* v3 = blend(state.numbers[0][0].AACC, 1 in BD) ^ sign(state.zeta) */
+	vpcmpgtq %ymm2,%ymm4,%ymm2			/* sign((v1.AACC << 63)) */
+	vpand %ymm6,%ymm2,%ymm8				/* sign(state.zeta) & sign((v1.AACC << 63)) */
+	vpblendvb %ymm8,%ymm1,%ymm3,%ymm3		/* v5 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpxor %ymm5,%ymm8,%ymm5				/* v2 = state.zeta ^ (sign(state.zeta) & sign((v1.AACC << 63))) */
+	vpaddq %ymm3,%ymm3,%ymm3			/* 2*v5 */
+	vpsubq .Ledlanes_avx2_pool.one(%rip),%ymm5,%ymm5	/* v2 - 1 */
+	vpsubq %ymm6,%ymm7,%ymm6			/* v3 - sign(state.zeta) */
+	/* divstep 1 */
+	vpcmpgtq %ymm5,%ymm4,%ymm7			/* sign((v2 - 1)) */
+	vpxor %ymm3,%ymm7,%ymm8				/* (2*v5) ^ sign((v2 - 1)) */
+	vpsubq %ymm7,%ymm8,%ymm8			/* v7 = ((2*v5) ^ sign((v2 - 1))) - sign((v2 - 1)) */
+	vpand %ymm2,%ymm6,%ymm2				/* v4 = (v3 - sign(state.zeta)) & sign((v1.AACC << 63)) */
+	vpaddq %ymm1,%ymm2,%ymm1			/* v1 + v4 */
+	vpshufd $68,%ymm1,%ymm2				/* (v1 + v4).AACC */
+	vpsllq $62,%ymm2,%ymm2				/* (v1 + v4).AACC << 62 */
+	vpcmpgtq %ymm2,%ymm4,%ymm2			/* sign(((v1 + v4).AACC << 62)) */
+	vpand %ymm2,%ymm7,%ymm6				/* v6 = sign((v2 - 1)) & sign(((v1 + v4).AACC << 62)) */
+	vpxor %ymm5,%ymm6,%ymm5				/* (v2 - 1) ^ v6 */
+	vpand %ymm2,%ymm8,%ymm2				/* v7 & sign(((v1 + v4).AACC << 62)) */
+	vpaddq %ymm1,%ymm2,%ymm2			/* v8 = (v1 + v4) + (v7 & sign(((v1 + v4).AACC << 62))) */
+	/* divstep 2 */
+	vpshufd $68,%ymm2,%ymm7				/* v8.AACC */
+	vpsllq $61,%ymm7,%ymm7				/* v8.AACC << 61 */
+	vpblendvb %ymm6,%ymm1,%ymm3,%ymm1		/* v6 ? (v1 + v4) : (2*v5) */
+	vpsubq .Ledlanes_avx2_pool.one(%rip),%ymm5,%ymm3	/* ((v2 - 1) ^ v6) - 1 */
+	vpcmpgtq %ymm7,%ymm4,%ymm5			/* sign((v8.AACC << 61)) */
+	vpcmpgtq %ymm3,%ymm4,%ymm6			/* sign((((v2 - 1) ^ v6) - 1)) */
+	vpaddq %ymm1,%ymm1,%ymm1			/* 2*(v6 ? (v1 + v4) : (2*v5)) */
+	vpxor %ymm1,%ymm6,%ymm7				/* v10 = (2*(v6 ? (v1 + v4) : (2*v5))) ^ sign((((v2 - 1) ^ v6) - 1)) */
+	vpsubq %ymm6,%ymm7,%ymm7			/* v10 - sign((((v2 - 1) ^ v6) - 1)) */
+	vpand %ymm5,%ymm7,%ymm7				/* v11 = (v10 - sign((((v2 - 1) ^ v6) - 1))) & sign((v8.AACC << 61)) */
+	vpaddq %ymm2,%ymm7,%ymm7			/* v8 + v11 */
+	/* divstep 3 */
+	vpshufd $68,%ymm7,%ymm8				/* (v8 + v11).AACC */
+	vpsllq $60,%ymm8,%ymm8				/* (v8 + v11).AACC << 60 */
+	vpcmpgtq %ymm8,%ymm4,%ymm8			/* sign(((v8 + v11).AACC << 60)) */
+	vpand %ymm5,%ymm6,%ymm5				/* v9 = sign((((v2 - 1) ^ v6) - 1)) & sign((v8.AACC << 61)) */
+	vpblendvb %ymm5,%ymm2,%ymm1,%ymm1		/* v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5))) */
+	vpaddq %ymm1,%ymm1,%ymm1			/* v12 = 2*(v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5)))) */
+	vpxor %ymm5,%ymm3,%ymm2				/* (((v2 - 1) ^ v6) - 1) ^ v9 */
+	vpsubq .Ledlanes_avx2_pool.one(%rip),%ymm2,%ymm2	/* ((((v2 - 1) ^ v6) - 1) ^ v9) - 1 */
+	vpcmpgtq %ymm2,%ymm4,%ymm3			/* sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) */
+	vpxor %ymm1,%ymm3,%ymm5				/* v15 = v12 ^ sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) */
+	vpsubq %ymm3,%ymm5,%ymm5			/* v16 = v15 - sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) */
+	vpand %ymm8,%ymm5,%ymm5				/* v16 & sign(((v8 + v11).AACC << 60)) */
+	vpand %ymm3,%ymm8,%ymm3				/* v13 = sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) & sign(((v8 + v11).AACC << 60)) */
+	vpxor %ymm2,%ymm3,%ymm2				/* (((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13 */
+	vmovdqu .Ledlanes_avx2_pool.one(%rip),%ymm6
+	vpsubq %ymm6,%ymm2,%ymm2			/* v14 = ((((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13) - 1 */
+	/* divstep 4 */
+	vpcmpgtq %ymm2,%ymm4,%ymm8			/* sign(v14) */
+	vpaddq %ymm7,%ymm5,%ymm5			/* v17 = (v8 + v11) + (v16 & sign(((v8 + v11).AACC << 60))) */
+	vpshufd $68,%ymm5,%ymm9				/* v17.AACC */
+	vpsllq $59,%ymm9,%ymm9				/* v17.AACC << 59 */
+	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v17.AACC << 59)) */
+	vpblendvb %ymm3,%ymm7,%ymm1,%ymm1		/* v13 ? (v8 + v11) : v12 */
+	vpaddq %ymm1,%ymm1,%ymm1			/* 2*(v13 ? (v8 + v11) : v12) */
+	vpxor %ymm8,%ymm1,%ymm3				/* (2*(v13 ? (v8 + v11) : v12)) ^ sign(v14) */
+	vpsubq %ymm8,%ymm3,%ymm3			/* v19 = ((2*(v13 ? (v8 + v11) : v12)) ^ sign(v14)) - sign(v14) */
+	vpand %ymm9,%ymm3,%ymm3				/* v19 & sign((v17.AACC << 59)) */
+	vpaddq %ymm5,%ymm3,%ymm3			/* v17 + (v19 & sign((v17.AACC << 59))) */
+	/* divstep 5 */
+	vpshufd $68,%ymm3,%ymm7				/* v21 = (v17 + (v19 & sign((v17.AACC << 59)))).AACC */
+	vpsllq $58,%ymm7,%ymm7				/* v21 << 58 */
+	vpcmpgtq %ymm7,%ymm4,%ymm7			/* sign((v21 << 58)) */
+	vpand %ymm9,%ymm8,%ymm8				/* sign(v14) & sign((v17.AACC << 59)) */
+	vpxor %ymm8,%ymm2,%ymm2				/* v18 = v14 ^ (sign(v14) & sign((v17.AACC << 59))) */
+	vpsubq %ymm6,%ymm2,%ymm2			/* v18 - 1 */
+	vpcmpgtq %ymm2,%ymm4,%ymm9			/* sign((v18 - 1)) */
+	vpblendvb %ymm8,%ymm5,%ymm1,%ymm1		/* v20 = (sign(v14) & sign((v17.AACC << 59))) ? v17 : (2*(v13 ? (v8 + v11) : v12)) */
+	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v20 */
+	vpand %ymm9,%ymm7,%ymm5				/* sign((v18 - 1)) & sign((v21 << 58)) */
+	vpblendvb %ymm5,%ymm3,%ymm1,%ymm8		/* v25 = (sign((v18 - 1)) & sign((v21 << 58))) ? (v17 + (v19 & sign((v17.AACC << 59)))) : (2*v20) */
+	vpxor %ymm9,%ymm1,%ymm1				/* (2*v20) ^ sign((v18 - 1)) */
+	vpsubq %ymm9,%ymm1,%ymm1			/* v23 = ((2*v20) ^ sign((v18 - 1))) - sign((v18 - 1)) */
+	vpand %ymm1,%ymm7,%ymm1				/* v23 & sign((v21 << 58)) */
+	vpaddq %ymm1,%ymm3,%ymm1			/* v24 = (v17 + (v19 & sign((v17.AACC << 59)))) + (v23 & sign((v21 << 58))) */
+	/* divstep 6 */
+	vpshufd $68,%ymm1,%ymm3				/* v24.AACC */
+	vpsllq $57,%ymm3,%ymm3				/* v24.AACC << 57 */
+	vpxor %ymm2,%ymm5,%ymm2				/* v22 = (v18 - 1) ^ (sign((v18 - 1)) & sign((v21 << 58))) */
+	vpsubq %ymm6,%ymm2,%ymm2			/* v22 - 1 */
+	vpcmpgtq %ymm2,%ymm4,%ymm5			/* sign((v22 - 1)) */
+	vpcmpgtq %ymm3,%ymm4,%ymm3			/* sign((v24.AACC << 57)) */
+	vpaddq %ymm8,%ymm8,%ymm7			/* 2*v25 */
+	vpxor %ymm5,%ymm7,%ymm8				/* (2*v25) ^ sign((v22 - 1)) */
+	vpsubq %ymm5,%ymm8,%ymm8			/* v27 = ((2*v25) ^ sign((v22 - 1))) - sign((v22 - 1)) */
+	vpand %ymm5,%ymm3,%ymm5				/* sign((v22 - 1)) & sign((v24.AACC << 57)) */
+	vpand %ymm8,%ymm3,%ymm3				/* v27 & sign((v24.AACC << 57)) */
+	vpaddq %ymm3,%ymm1,%ymm3			/* v24 + (v27 & sign((v24.AACC << 57))) */
+	/* divstep 7 */
+	vpshufd $68,%ymm3,%ymm8				/* v29 = (v24 + (v27 & sign((v24.AACC << 57)))).AACC */
+	vpsllq $56,%ymm8,%ymm8				/* v29 << 56 */
+	vpcmpgtq %ymm8,%ymm4,%ymm8			/* sign((v29 << 56)) */
+	vpblendvb %ymm5,%ymm1,%ymm7,%ymm1		/* v28 = (sign((v22 - 1)) & sign((v24.AACC << 57))) ? v24 : (2*v25) */
+	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v28 */
+	vpxor %ymm2,%ymm5,%ymm2				/* v26 = (v22 - 1) ^ (sign((v22 - 1)) & sign((v24.AACC << 57))) */
+	vpsubq %ymm6,%ymm2,%ymm2			/* v26 - 1 */
+	vpcmpgtq %ymm2,%ymm4,%ymm5			/* sign((v26 - 1)) */
+	vpxor %ymm1,%ymm5,%ymm7				/* (2*v28) ^ sign((v26 - 1)) */
+	vpsubq %ymm5,%ymm7,%ymm7			/* v31 = ((2*v28) ^ sign((v26 - 1))) - sign((v26 - 1)) */
+	vpand %ymm7,%ymm8,%ymm7				/* v31 & sign((v29 << 56)) */
+	vpaddq %ymm3,%ymm7,%ymm7			/* v32 = (v24 + (v27 & sign((v24.AACC << 57)))) + (v31 & sign((v29 << 56))) */
+	/* divstep 8 */
+	vpshufd $68,%ymm7,%ymm9				/* v32.AACC */
+	vpsllq $55,%ymm9,%ymm9				/* v32.AACC << 55 */
+	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v32.AACC << 55)) */
+	vpand %ymm8,%ymm5,%ymm5				/* sign((v26 - 1)) & sign((v29 << 56)) */
+	vpxor %ymm2,%ymm5,%ymm2				/* v30 = (v26 - 1) ^ (sign((v26 - 1)) & sign((v29 << 56))) */
+	vpblendvb %ymm5,%ymm3,%ymm1,%ymm1		/* v33 = (sign((v26 - 1)) & sign((v29 << 56))) ? (v24 + (v27 & sign((v24.AACC << 57)))) : (2*v28) */
+	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v33 */
+	vpsubq %ymm6,%ymm2,%ymm2			/* v30 - 1 */
+	vpcmpgtq %ymm2,%ymm4,%ymm3			/* sign((v30 - 1)) */
+	vpxor %ymm1,%ymm3,%ymm5				/* (2*v33) ^ sign((v30 - 1)) */
+	/* (f, g) = M*(f, g) / 2^30 */
+	vmovdqu .L_state_numbers+0*288+2*32(%rsp),%ymm8	/* state.numbers[0][2] */
+	vpshufd $78,%ymm8,%ymm10			/* state.numbers[0][2].BADC */
+	vpaddq %ymm10,%ymm8,%ymm11			/* v126 = state.numbers[0][2] + state.numbers[0][2].BADC */
+	vpsllq $30,%ymm11,%ymm11			/* v126 << 30 */
+	vpsubq .Ledlanes_avx2_pool.column_bias(%rip),%ymm11,%ymm11	/* (v126 << 30) - column_bias */
+	vpshufd $78,.L_state_numbers+0*288+6*32(%rsp),%ymm12	/* state.numbers[0][6].BADC */
+	vmovdqu .L_state_numbers+0*288+8*32(%rsp),%ymm13	/* state.numbers[0][8] */
+	vpsllq $34,%ymm13,%ymm14			/* state.numbers[0][8] << 34 */
+	vmovdqu .L_state_elements+0*288+1*32(%rsp),%ymm15	/* state.elements[0][1] */
+	vpshufd $78,%ymm15,%ymm8			/* state.elements[0][1].BADC */
+	vpsubq %ymm3,%ymm5,%ymm5			/* v35 = ((2*v33) ^ sign((v30 - 1))) - sign((v30 - 1)) */
+	vpand %ymm5,%ymm9,%ymm5				/* v35 & sign((v32.AACC << 55)) */
+	vpaddq %ymm5,%ymm7,%ymm5			/* v32 + (v35 & sign((v32.AACC << 55))) */
+	vpand %ymm3,%ymm9,%ymm3				/* sign((v30 - 1)) & sign((v32.AACC << 55)) */
+	vpxor %ymm2,%ymm3,%ymm2				/* v34 = (v30 - 1) ^ (sign((v30 - 1)) & sign((v32.AACC << 55))) */
+	/* divstep 9 */
+	vpshufd $68,%ymm5,%ymm9				/* v37 = (v32 + (v35 & sign((v32.AACC << 55)))).AACC */
+	vpsllq $54,%ymm9,%ymm9				/* v37 << 54 */
+	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v37 << 54)) */
+	vpblendvb %ymm3,%ymm7,%ymm1,%ymm1		/* v36 = (sign((v30 - 1)) & sign((v32.AACC << 55))) ? v32 : (2*v33) */
+	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v36 */
+	vpshufd $78,.L_state_numbers+0*288+3*32(%rsp),%ymm3	/* state.numbers[0][3].BADC */
+	vmovdqu .L_state_numbers+0*288+3*32(%rsp),%ymm7	/* state.numbers[0][3] */
+	vpaddq %ymm7,%ymm3,%ymm15			/* v127 = state.numbers[0][3] + state.numbers[0][3].BADC */
+	vmovdqu .L_state_numbers+0*288+5*32(%rsp),%ymm7	/* state.numbers[0][5] */
+	vpshufd $78,%ymm7,%ymm0				/* state.numbers[0][5].BADC */
+	vmovdqu %ymm11,.L_spill+0*32(%rsp)		/* spill (v126 << 30) - column_bias */
+	vmovdqu .L_state_elements+0*288+2*32(%rsp),%ymm11	/* state.elements[0][2] */
+	vmovdqu %ymm3,.L_spill+1*32(%rsp)		/* spill state.numbers[0][3].BADC */
+	vpshufd $78,%ymm11,%ymm3			/* state.elements[0][2].BADC */
+	vpshufd $78,.L_state_numbers+0*288+7*32(%rsp),%ymm11	/* state.numbers[0][7].BADC */
+	vmovdqu %ymm3,.L_spill+2*32(%rsp)		/* spill state.elements[0][2].BADC */
+	vmovdqu .L_state_numbers+0*288+7*32(%rsp),%ymm3	/* state.numbers[0][7] */
+	vmovdqu %ymm8,.L_spill+3*32(%rsp)		/* spill state.elements[0][1].BADC */
+	vpaddq %ymm3,%ymm11,%ymm8			/* v131 = state.numbers[0][7] + state.numbers[0][7].BADC */
+	vpaddq %ymm7,%ymm0,%ymm3			/* v129 = state.numbers[0][5] + state.numbers[0][5].BADC */
+	vmovdqu .L_state_elements+0*288+5*32(%rsp),%ymm7	/* state.elements[0][5] */
+	vmovdqu %ymm0,.L_spill+4*32(%rsp)		/* spill state.numbers[0][5].BADC */
+	vpshufd $78,%ymm7,%ymm0				/* state.elements[0][5].BADC */
+	vpaddq .L_state_numbers+0*288+6*32(%rsp),%ymm12,%ymm7	/* v130 = state.numbers[0][6] + state.numbers[0][6].BADC */
+	vmovdqu %ymm0,.L_spill+5*32(%rsp)		/* spill state.elements[0][5].BADC */
+	vpshufd $78,.L_state_elements+0*288+4*32(%rsp),%ymm0	/* state.elements[0][4].BADC */
+	vmovdqu %ymm0,.L_spill+6*32(%rsp)		/* spill state.elements[0][4].BADC */
+	vpshufd $78,%ymm13,%ymm0			/* state.numbers[0][8].BADC */
+	vmovdqu %ymm10,.L_spill+7*32(%rsp)		/* spill state.numbers[0][2].BADC */
+	vpaddq %ymm0,%ymm13,%ymm10			/* v132 = state.numbers[0][8] + state.numbers[0][8].BADC */
+	vpshufd $78,.L_state_numbers+0*288+0*32(%rsp),%ymm13	/* state.numbers[0][0].BADC */
+	vmovdqu %ymm11,.L_spill+8*32(%rsp)		/* spill state.numbers[0][7].BADC */
+	vpsllq $34,%ymm0,%ymm11				/* state.numbers[0][8].BADC << 34 */
+	vpcmpgtq %ymm14,%ymm4,%ymm14			/* sign((state.numbers[0][8] << 34)) */
+	vpsubq %ymm6,%ymm2,%ymm2			/* v34 - 1 */
+	vmovdqu %ymm14,.L_spill+9*32(%rsp)		/* spill sign((state.numbers[0][8] << 34)) */
+	vpcmpgtq %ymm2,%ymm4,%ymm14			/* sign((v34 - 1)) */
+	vmovdqu %ymm0,.L_spill+10*32(%rsp)		/* spill state.numbers[0][8].BADC */
+	vpxor %ymm14,%ymm1,%ymm0			/* (2*v36) ^ sign((v34 - 1)) */
+	vpsubq %ymm14,%ymm0,%ymm0			/* v39 = ((2*v36) ^ sign((v34 - 1))) - sign((v34 - 1)) */
+	vpand %ymm9,%ymm0,%ymm0				/* v39 & sign((v37 << 54)) */
+	vpaddq %ymm5,%ymm0,%ymm0			/* v40 = (v32 + (v35 & sign((v32.AACC << 55)))) + (v39 & sign((v37 << 54))) */
+	vpand %ymm14,%ymm9,%ymm9			/* sign((v34 - 1)) & sign((v37 << 54)) */
+	vpxor %ymm2,%ymm9,%ymm2				/* v38 = (v34 - 1) ^ (sign((v34 - 1)) & sign((v37 << 54))) */
+	vpsubq %ymm6,%ymm2,%ymm2			/* v38 - 1 */
+	/* divstep 10 */
+	vpshufd $68,%ymm0,%ymm14			/* v40.AACC */
+	vpblendvb %ymm9,%ymm5,%ymm1,%ymm1		/* v41 = (sign((v34 - 1)) & sign((v37 << 54))) ? (v32 + (v35 & sign((v32.AACC << 55)))) : (2*v36) */
+	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v41 */
+	vpcmpgtq %ymm2,%ymm4,%ymm5			/* sign((v38 - 1)) */
+	vpsllq $53,%ymm14,%ymm9				/* v40.AACC << 53 */
+	vpxor %ymm5,%ymm1,%ymm14			/* (2*v41) ^ sign((v38 - 1)) */
+	vpsubq %ymm5,%ymm14,%ymm14			/* v43 = ((2*v41) ^ sign((v38 - 1))) - sign((v38 - 1)) */
+	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v40.AACC << 53)) */
+	vpand %ymm9,%ymm14,%ymm14			/* v43 & sign((v40.AACC << 53)) */
+	vpaddq %ymm14,%ymm0,%ymm14			/* v40 + (v43 & sign((v40.AACC << 53))) */
+	vpand %ymm9,%ymm5,%ymm5				/* sign((v38 - 1)) & sign((v40.AACC << 53)) */
+	vpxor %ymm2,%ymm5,%ymm2				/* v42 = (v38 - 1) ^ (sign((v38 - 1)) & sign((v40.AACC << 53))) */
+	/* divstep 11 */
+	vpshufd $68,%ymm14,%ymm9			/* v45 = (v40 + (v43 & sign((v40.AACC << 53)))).AACC */
+	vpsubq %ymm6,%ymm2,%ymm2			/* v42 - 1 */
+	vmovdqu %ymm12,.L_spill+11*32(%rsp)		/* spill state.numbers[0][6].BADC */
+	vpcmpgtq %ymm2,%ymm4,%ymm12			/* sign((v42 - 1)) */
+	vpsllq $52,%ymm9,%ymm9				/* v45 << 52 */
+	vpblendvb %ymm5,%ymm0,%ymm1,%ymm0		/* v44 = (sign((v38 - 1)) & sign((v40.AACC << 53))) ? v40 : (2*v41) */
+	vpcmpgtq %ymm9,%ymm4,%ymm1			/* sign((v45 << 52)) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v44 */
+	vpxor %ymm12,%ymm0,%ymm5			/* (2*v44) ^ sign((v42 - 1)) */
+	vpand %ymm1,%ymm12,%ymm9			/* sign((v42 - 1)) & sign((v45 << 52)) */
+	vpsubq %ymm12,%ymm5,%ymm5			/* v47 = ((2*v44) ^ sign((v42 - 1))) - sign((v42 - 1)) */
+	vpand %ymm1,%ymm5,%ymm1				/* v47 & sign((v45 << 52)) */
+	vpaddq %ymm1,%ymm14,%ymm1			/* v48 = (v40 + (v43 & sign((v40.AACC << 53)))) + (v47 & sign((v45 << 52))) */
+	/* divstep 12 */
+	vpshufd $68,%ymm1,%ymm5				/* v48.AACC */
+	vpblendvb %ymm9,%ymm14,%ymm0,%ymm0		/* v49 = (sign((v42 - 1)) & sign((v45 << 52))) ? (v40 + (v43 & sign((v40.AACC << 53)))) : (2*v44) */
+	vpsllq $51,%ymm5,%ymm5				/* v48.AACC << 51 */
+	vpxor %ymm9,%ymm2,%ymm2				/* v46 = (v42 - 1) ^ (sign((v42 - 1)) & sign((v45 << 52))) */
+	vpsubq %ymm6,%ymm2,%ymm2			/* v46 - 1 */
+	vpcmpgtq %ymm2,%ymm4,%ymm9			/* sign((v46 - 1)) */
+	vpcmpgtq %ymm5,%ymm4,%ymm5			/* sign((v48.AACC << 51)) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v49 */
+	vpxor %ymm0,%ymm9,%ymm12			/* (2*v49) ^ sign((v46 - 1)) */
+	vpsubq %ymm9,%ymm12,%ymm12			/* v51 = ((2*v49) ^ sign((v46 - 1))) - sign((v46 - 1)) */
+	vpand %ymm5,%ymm12,%ymm12			/* v51 & sign((v48.AACC << 51)) */
+	vpaddq %ymm1,%ymm12,%ymm12			/* v48 + (v51 & sign((v48.AACC << 51))) */
+	vpand %ymm9,%ymm5,%ymm5				/* sign((v46 - 1)) & sign((v48.AACC << 51)) */
+	vpxor %ymm2,%ymm5,%ymm2				/* v50 = (v46 - 1) ^ (sign((v46 - 1)) & sign((v48.AACC << 51))) */
+	vpsubq %ymm6,%ymm2,%ymm2			/* v50 - 1 */
+	/* divstep 13 */
+	vpshufd $68,%ymm12,%ymm9			/* v53 = (v48 + (v51 & sign((v48.AACC << 51)))).AACC */
+	vpblendvb %ymm5,%ymm1,%ymm0,%ymm0		/* v52 = (sign((v46 - 1)) & sign((v48.AACC << 51))) ? v48 : (2*v49) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v52 */
+	vpsllq $50,%ymm9,%ymm1				/* v53 << 50 */
+	vpcmpgtq %ymm1,%ymm4,%ymm1			/* sign((v53 << 50)) */
+	vpcmpgtq %ymm2,%ymm4,%ymm5			/* sign((v50 - 1)) */
+	vpxor %ymm0,%ymm5,%ymm9				/* (2*v52) ^ sign((v50 - 1)) */
+	vpsubq %ymm5,%ymm9,%ymm9			/* v55 = ((2*v52) ^ sign((v50 - 1))) - sign((v50 - 1)) */
+	vpand %ymm1,%ymm5,%ymm5				/* sign((v50 - 1)) & sign((v53 << 50)) */
+	vpand %ymm1,%ymm9,%ymm1				/* v55 & sign((v53 << 50)) */
+	vpaddq %ymm1,%ymm12,%ymm1			/* v56 = (v48 + (v51 & sign((v48.AACC << 51)))) + (v55 & sign((v53 << 50))) */
+	vpblendvb %ymm5,%ymm12,%ymm0,%ymm0		/* v57 = (sign((v50 - 1)) & sign((v53 << 50))) ? (v48 + (v51 & sign((v48.AACC << 51)))) : (2*v52) */
+	/* divstep 14 */
+	vpshufd $68,%ymm1,%ymm9				/* v56.AACC */
+	vpxor %ymm5,%ymm2,%ymm2				/* v54 = (v50 - 1) ^ (sign((v50 - 1)) & sign((v53 << 50))) */
+	vpsubq %ymm6,%ymm2,%ymm2			/* v54 - 1 */
+	vpsllq $49,%ymm9,%ymm5				/* v56.AACC << 49 */
+	vpcmpgtq %ymm5,%ymm4,%ymm5			/* sign((v56.AACC << 49)) */
+	vpcmpgtq %ymm2,%ymm4,%ymm9			/* sign((v54 - 1)) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v57 */
+	vpxor %ymm9,%ymm0,%ymm12			/* (2*v57) ^ sign((v54 - 1)) */
+	vpand %ymm5,%ymm9,%ymm14			/* sign((v54 - 1)) & sign((v56.AACC << 49)) */
+	vpsubq %ymm9,%ymm12,%ymm9			/* v59 = ((2*v57) ^ sign((v54 - 1))) - sign((v54 - 1)) */
+	vpand %ymm9,%ymm5,%ymm5				/* v59 & sign((v56.AACC << 49)) */
+	vpaddq %ymm1,%ymm5,%ymm5			/* v56 + (v59 & sign((v56.AACC << 49))) */
+	vpblendvb %ymm14,%ymm1,%ymm0,%ymm0		/* v60 = (sign((v54 - 1)) & sign((v56.AACC << 49))) ? v56 : (2*v57) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v60 */
+	vpxor %ymm2,%ymm14,%ymm1			/* v58 = (v54 - 1) ^ (sign((v54 - 1)) & sign((v56.AACC << 49))) */
+	vpsubq %ymm6,%ymm1,%ymm1			/* v58 - 1 */
+	/* divstep 15 */
+	vpcmpgtq %ymm1,%ymm4,%ymm2			/* sign((v58 - 1)) */
+	vpshufd $68,%ymm5,%ymm9				/* v61 = (v56 + (v59 & sign((v56.AACC << 49)))).AACC */
+	vpxor %ymm2,%ymm0,%ymm12			/* (2*v60) ^ sign((v58 - 1)) */
+	vpsubq %ymm2,%ymm12,%ymm12			/* v63 = ((2*v60) ^ sign((v58 - 1))) - sign((v58 - 1)) */
+	vpsllq $48,%ymm9,%ymm9				/* v61 << 48 */
+	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v61 << 48)) */
+	vpand %ymm12,%ymm9,%ymm12			/* v63 & sign((v61 << 48)) */
+	vpaddq %ymm12,%ymm5,%ymm12			/* v64 = (v56 + (v59 & sign((v56.AACC << 49)))) + (v63 & sign((v61 << 48))) */
+	vpand %ymm9,%ymm2,%ymm2				/* sign((v58 - 1)) & sign((v61 << 48)) */
+	vpxor %ymm2,%ymm1,%ymm1				/* v62 = (v58 - 1) ^ (sign((v58 - 1)) & sign((v61 << 48))) */
+	vpsubq %ymm6,%ymm1,%ymm1			/* v62 - 1 */
+	/* divstep 16 */
+	vpcmpgtq %ymm1,%ymm4,%ymm9			/* sign((v62 - 1)) */
+	vpshufd $68,%ymm12,%ymm14			/* v64.AACC */
+	vpsllq $47,%ymm14,%ymm14			/* v64.AACC << 47 */
+	vpcmpgtq %ymm14,%ymm4,%ymm14			/* sign((v64.AACC << 47)) */
+	vmovdqu %ymm13,.L_spill+12*32(%rsp)		/* spill state.numbers[0][0].BADC */
+	vpand %ymm9,%ymm14,%ymm13			/* sign((v62 - 1)) & sign((v64.AACC << 47)) */
+	vpblendvb %ymm2,%ymm5,%ymm0,%ymm0		/* v65 = (sign((v58 - 1)) & sign((v61 << 48))) ? (v56 + (v59 & sign((v56.AACC << 49)))) : (2*v60) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v65 */
+	vpxor %ymm9,%ymm0,%ymm2				/* (2*v65) ^ sign((v62 - 1)) */
+	vpsubq %ymm9,%ymm2,%ymm2			/* v67 = ((2*v65) ^ sign((v62 - 1))) - sign((v62 - 1)) */
+	vpand %ymm14,%ymm2,%ymm2			/* v67 & sign((v64.AACC << 47)) */
+	vpaddq %ymm2,%ymm12,%ymm2			/* v64 + (v67 & sign((v64.AACC << 47))) */
+	vpblendvb %ymm13,%ymm12,%ymm0,%ymm0		/* v68 = (sign((v62 - 1)) & sign((v64.AACC << 47))) ? v64 : (2*v65) */
+	/* divstep 17 */
+	vpshufd $68,%ymm2,%ymm5				/* v69 = (v64 + (v67 & sign((v64.AACC << 47)))).AACC */
+	vpsllq $46,%ymm5,%ymm5				/* v69 << 46 */
+	vpxor %ymm1,%ymm13,%ymm1			/* v66 = (v62 - 1) ^ (sign((v62 - 1)) & sign((v64.AACC << 47))) */
+	vpsubq %ymm6,%ymm1,%ymm1			/* v66 - 1 */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v68 */
+	vpcmpgtq %ymm1,%ymm4,%ymm9			/* sign((v66 - 1)) */
+	vpcmpgtq %ymm5,%ymm4,%ymm5			/* sign((v69 << 46)) */
+	vpand %ymm9,%ymm5,%ymm12			/* sign((v66 - 1)) & sign((v69 << 46)) */
+	vpxor %ymm1,%ymm12,%ymm1			/* v70 = (v66 - 1) ^ (sign((v66 - 1)) & sign((v69 << 46))) */
+	vpsubq %ymm6,%ymm1,%ymm1			/* v70 - 1 */
+	vpxor %ymm9,%ymm0,%ymm13			/* (2*v68) ^ sign((v66 - 1)) */
+	vpsubq %ymm9,%ymm13,%ymm9			/* v71 = ((2*v68) ^ sign((v66 - 1))) - sign((v66 - 1)) */
+	vpand %ymm5,%ymm9,%ymm5				/* v71 & sign((v69 << 46)) */
+	vpaddq %ymm2,%ymm5,%ymm5			/* v72 = (v64 + (v67 & sign((v64.AACC << 47)))) + (v71 & sign((v69 << 46))) */
+	/* divstep 18 */
+	vpshufd $68,%ymm5,%ymm9				/* v72.AACC */
+	vpsllq $45,%ymm9,%ymm9				/* v72.AACC << 45 */
+	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v72.AACC << 45)) */
+	vpcmpgtq %ymm1,%ymm4,%ymm13			/* sign((v70 - 1)) */
+	vpand %ymm9,%ymm13,%ymm14			/* sign((v70 - 1)) & sign((v72.AACC << 45)) */
+	vpblendvb %ymm12,%ymm2,%ymm0,%ymm0		/* v73 = (sign((v66 - 1)) & sign((v69 << 46))) ? (v64 + (v67 & sign((v64.AACC << 47)))) : (2*v68) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v73 */
+	vpxor %ymm0,%ymm13,%ymm2			/* (2*v73) ^ sign((v70 - 1)) */
+	vpsubq %ymm13,%ymm2,%ymm2			/* v75 = ((2*v73) ^ sign((v70 - 1))) - sign((v70 - 1)) */
+	vpand %ymm9,%ymm2,%ymm2				/* v75 & sign((v72.AACC << 45)) */
+	vpxor %ymm1,%ymm14,%ymm1			/* v74 = (v70 - 1) ^ (sign((v70 - 1)) & sign((v72.AACC << 45))) */
+	vpsubq %ymm6,%ymm1,%ymm1			/* v74 - 1 */
+	/* divstep 19 */
+	vpcmpgtq %ymm1,%ymm4,%ymm9			/* sign((v74 - 1)) */
+	vpaddq %ymm2,%ymm5,%ymm2			/* v72 + (v75 & sign((v72.AACC << 45))) */
+	vpshufd $68,%ymm2,%ymm12			/* v77 = (v72 + (v75 & sign((v72.AACC << 45)))).AACC */
+	vpblendvb %ymm14,%ymm5,%ymm0,%ymm0		/* v76 = (sign((v70 - 1)) & sign((v72.AACC << 45))) ? v72 : (2*v73) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v76 */
+	vpsllq $44,%ymm12,%ymm5				/* v77 << 44 */
+	vpcmpgtq %ymm5,%ymm4,%ymm5			/* sign((v77 << 44)) */
+	vpxor %ymm9,%ymm0,%ymm12			/* (2*v76) ^ sign((v74 - 1)) */
+	vpsubq %ymm9,%ymm12,%ymm12			/* v79 = ((2*v76) ^ sign((v74 - 1))) - sign((v74 - 1)) */
+	vpand %ymm12,%ymm5,%ymm12			/* v79 & sign((v77 << 44)) */
+	vpaddq %ymm12,%ymm2,%ymm12			/* v80 = (v72 + (v75 & sign((v72.AACC << 45)))) + (v79 & sign((v77 << 44))) */
+	/* divstep 20 */
+	vpshufd $68,%ymm12,%ymm13			/* v80.AACC */
+	vpand %ymm9,%ymm5,%ymm5				/* sign((v74 - 1)) & sign((v77 << 44)) */
+	vpxor %ymm5,%ymm1,%ymm1				/* v78 = (v74 - 1) ^ (sign((v74 - 1)) & sign((v77 << 44))) */
+	vpsubq %ymm6,%ymm1,%ymm1			/* v78 - 1 */
+	vpcmpgtq %ymm1,%ymm4,%ymm9			/* sign((v78 - 1)) */
+	vpsllq $43,%ymm13,%ymm13			/* v80.AACC << 43 */
+	vpblendvb %ymm5,%ymm2,%ymm0,%ymm0		/* v81 = (sign((v74 - 1)) & sign((v77 << 44))) ? (v72 + (v75 & sign((v72.AACC << 45)))) : (2*v76) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v81 */
+	vpcmpgtq %ymm13,%ymm4,%ymm2			/* sign((v80.AACC << 43)) */
+	vpxor %ymm9,%ymm0,%ymm5				/* (2*v81) ^ sign((v78 - 1)) */
+	vpsubq %ymm9,%ymm5,%ymm5			/* v83 = ((2*v81) ^ sign((v78 - 1))) - sign((v78 - 1)) */
+	vpand %ymm5,%ymm2,%ymm5				/* v83 & sign((v80.AACC << 43)) */
+	vpaddq %ymm12,%ymm5,%ymm5			/* v80 + (v83 & sign((v80.AACC << 43))) */
+	vpsllq $30,%ymm3,%ymm3				/* v129 << 30 */
+	vmovdqu .L_state_numbers+0*288+1*32(%rsp),%ymm13	/* state.numbers[0][1] */
+	vpshufd $78,%ymm13,%ymm14			/* state.numbers[0][1].BADC */
+	vpshufd $78,.L_state_numbers+0*288+4*32(%rsp),%ymm6	/* state.numbers[0][4].BADC */
+	vpsllq $30,%ymm8,%ymm8				/* v131 << 30 */
+	vpand %ymm9,%ymm2,%ymm2				/* sign((v78 - 1)) & sign((v80.AACC << 43)) */
+	vpsllq $30,%ymm15,%ymm9				/* v127 << 30 */
+	vpsubq .Ledlanes_avx2_pool.column_bias(%rip),%ymm9,%ymm9	/* (v127 << 30) - column_bias */
+	vpsllq $30,%ymm10,%ymm10			/* v132 << 30 */
+	vpxor %ymm2,%ymm1,%ymm1				/* v82 = (v78 - 1) ^ (sign((v78 - 1)) & sign((v80.AACC << 43))) */
+	/* divstep 21 */
+	vpshufd $68,%ymm5,%ymm15			/* v85 = (v80 + (v83 & sign((v80.AACC << 43)))).AACC */
+	vpsllq $42,%ymm15,%ymm15			/* v85 << 42 */
+	vpsubq .Ledlanes_avx2_pool.one(%rip),%ymm1,%ymm1	/* v82 - 1 */
+	vmovdqu %ymm9,.L_spill+13*32(%rsp)		/* spill (v127 << 30) - column_bias */
+	vpcmpgtq %ymm1,%ymm4,%ymm9			/* sign((v82 - 1)) */
+	vpsubq .Ledlanes_avx2_pool.column_bias(%rip),%ymm10,%ymm10	/* (v132 << 30) - column_bias */
+	vpcmpgtq %ymm15,%ymm4,%ymm15			/* sign((v85 << 42)) */
+	vmovdqu %ymm10,.L_spill+14*32(%rsp)		/* spill (v132 << 30) - column_bias */
+	vpand %ymm15,%ymm9,%ymm10			/* sign((v82 - 1)) & sign((v85 << 42)) */
+	vpblendvb %ymm2,%ymm12,%ymm0,%ymm0		/* v84 = (sign((v78 - 1)) & sign((v80.AACC << 43))) ? v80 : (2*v81) */
+	vpshufd $78,.L_state_elements+0*288+8*32(%rsp),%ymm2	/* state.elements[0][8].BADC */
+	vmovdqu .Ledlanes_avx2_pool.column_bias(%rip),%ymm12
+	vpsubq %ymm12,%ymm3,%ymm3			/* (v129 << 30) - column_bias */
+	vpcmpgtq %ymm11,%ymm4,%ymm11			/* sign((state.numbers[0][8].BADC << 34)) */
+	vpsllq $30,%ymm7,%ymm7				/* v130 << 30 */
+	vmovdqu %ymm3,.L_spill+15*32(%rsp)		/* spill (v129 << 30) - column_bias */
+	vpshufd $78,.L_state_elements+0*288+7*32(%rsp),%ymm3	/* state.elements[0][7].BADC */
+	vpsubq %ymm12,%ymm7,%ymm7			/* (v130 << 30) - column_bias */
+	vmovdqu %ymm11,.L_spill+16*32(%rsp)		/* spill sign((state.numbers[0][8].BADC << 34)) */
+	vmovdqu .L_state_elements+0*288+0*32(%rsp),%ymm11	/* state.elements[0][0] */
+	vmovdqu %ymm7,.L_spill+17*32(%rsp)		/* spill (v130 << 30) - column_bias */
+	vpshufd $78,%ymm11,%ymm7			/* state.elements[0][0].BADC */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v84 */
+	vpxor %ymm0,%ymm9,%ymm12			/* (2*v84) ^ sign((v82 - 1)) */
+	vpsubq %ymm9,%ymm12,%ymm9			/* v87 = ((2*v84) ^ sign((v82 - 1))) - sign((v82 - 1)) */
+	vpxor %ymm1,%ymm10,%ymm1			/* v86 = (v82 - 1) ^ (sign((v82 - 1)) & sign((v85 << 42))) */
+	vpaddq %ymm14,%ymm13,%ymm12			/* v125 = state.numbers[0][1] + state.numbers[0][1].BADC */
+	vpsllq $30,%ymm12,%ymm12			/* v125 << 30 */
+	vpshufd $78,.L_state_elements+0*288+3*32(%rsp),%ymm13	/* state.elements[0][3].BADC */
+	vpand %ymm9,%ymm15,%ymm9			/* v87 & sign((v85 << 42)) */
+	vpaddq %ymm9,%ymm5,%ymm9			/* v88 = (v80 + (v83 & sign((v80.AACC << 43)))) + (v87 & sign((v85 << 42))) */
+	vpsubq .Ledlanes_avx2_pool.column_bias(%rip),%ymm12,%ymm12	/* (v125 << 30) - column_bias */
+	/* divstep 22 */
+	vpshufd $68,%ymm9,%ymm15			/* v88.AACC */
+	vmovdqu %ymm12,.L_spill+18*32(%rsp)		/* spill (v125 << 30) - column_bias */
+	vpshufd $78,.L_state_elements+0*288+6*32(%rsp),%ymm12	/* state.elements[0][6].BADC */
+	vpsubq .Ledlanes_avx2_pool.column_bias(%rip),%ymm8,%ymm8	/* (v131 << 30) - column_bias */
+	/* t3 = own+other */
+	vmovdqu %ymm12,.L_spill+19*32(%rsp)		/* spill state.elements[0][6].BADC */
+	vpaddq %ymm11,%ymm7,%ymm12			/* t3[0] = state.elements[0][0] + state.elements[0][0].BADC */
+	vmovdqu .L_spill+12*32(%rsp),%ymm11		/* reload state.numbers[0][0].BADC */
+	vmovdqu %ymm8,.L_spill+20*32(%rsp)		/* spill (v131 << 30) - column_bias */
+	vpaddq .L_state_numbers+0*288+0*32(%rsp),%ymm11,%ymm8	/* v124 = state.numbers[0][0] + state.numbers[0][0].BADC */
+	vpsllq $30,%ymm8,%ymm8				/* v124 << 30 */
+	vpsubq .Ledlanes_avx2_pool.column_bias(%rip),%ymm8,%ymm8	/* (v124 << 30) - column_bias */
+	vpsubq .Ledlanes_avx2_pool.one(%rip),%ymm1,%ymm1	/* v86 - 1 */
+	vpblendvb %ymm10,%ymm5,%ymm0,%ymm0		/* v89 = (sign((v82 - 1)) & sign((v85 << 42))) ? (v80 + (v83 & sign((v80.AACC << 43)))) : (2*v84) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v89 */
+	vpcmpgtq %ymm1,%ymm4,%ymm5			/* sign((v86 - 1)) */
+	vpaddq .L_state_elements+0*288+3*32(%rsp),%ymm13,%ymm10	/* t3[3] = state.elements[0][3] + state.elements[0][3].BADC */
+	vpxor %ymm0,%ymm5,%ymm11			/* (2*v89) ^ sign((v86 - 1)) */
+	vpsubq %ymm5,%ymm11,%ymm11			/* v91 = ((2*v89) ^ sign((v86 - 1))) - sign((v86 - 1)) */
+	vpsllq $41,%ymm15,%ymm15			/* v88.AACC << 41 */
+	vmovdqu %ymm10,.L_spill+21*32(%rsp)		/* spill t3[3] */
+	vpaddq .L_state_elements+0*288+8*32(%rsp),%ymm2,%ymm10	/* t3[8] = state.elements[0][8] + state.elements[0][8].BADC */
+	/* t4 = t3*raised */
+	vmovdqu %ymm2,.L_spill+22*32(%rsp)		/* spill state.elements[0][8].BADC */
+	vmovdqu .Ledlanes_avx2_pool.bit_30(%rip),%ymm2
+	vpmuludq %ymm12,%ymm2,%ymm12			/* t4[0] = bit_30*t3[0] */
+	vpcmpgtq %ymm15,%ymm4,%ymm15			/* sign((v88.AACC << 41)) */
+	vpand %ymm15,%ymm11,%ymm11			/* v91 & sign((v88.AACC << 41)) */
+	vpand %ymm15,%ymm5,%ymm5			/* sign((v86 - 1)) & sign((v88.AACC << 41)) */
+	vpxor %ymm1,%ymm5,%ymm1				/* v90 = (v86 - 1) ^ (sign((v86 - 1)) & sign((v88.AACC << 41))) */
+	vpsubq .Ledlanes_avx2_pool.one(%rip),%ymm1,%ymm1	/* v90 - 1 */
+	/* divstep 23 */
+	vpcmpgtq %ymm1,%ymm4,%ymm15			/* sign((v90 - 1)) */
+	vpblendvb %ymm5,%ymm9,%ymm0,%ymm0		/* v92 = (sign((v86 - 1)) & sign((v88.AACC << 41))) ? v88 : (2*v89) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v92 */
+	vpxor %ymm0,%ymm15,%ymm5			/* (2*v92) ^ sign((v90 - 1)) */
+	vpsubq %ymm15,%ymm5,%ymm5			/* v95 = ((2*v92) ^ sign((v90 - 1))) - sign((v90 - 1)) */
+	vpaddq %ymm9,%ymm11,%ymm9			/* v88 + (v91 & sign((v88.AACC << 41))) */
+	vpshufd $68,%ymm9,%ymm11			/* v93 = (v88 + (v91 & sign((v88.AACC << 41)))).AACC */
+	vpsllq $40,%ymm11,%ymm11			/* v93 << 40 */
+	vpcmpgtq %ymm11,%ymm4,%ymm11			/* sign((v93 << 40)) */
+	vpand %ymm11,%ymm15,%ymm15			/* sign((v90 - 1)) & sign((v93 << 40)) */
+	vpblendvb %ymm15,%ymm9,%ymm0,%ymm0		/* v97 = (sign((v90 - 1)) & sign((v93 << 40))) ? (v88 + (v91 & sign((v88.AACC << 41)))) : (2*v92) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v97 */
+	vpand %ymm5,%ymm11,%ymm5			/* v95 & sign((v93 << 40)) */
+	vpaddq %ymm5,%ymm9,%ymm5			/* v96 = (v88 + (v91 & sign((v88.AACC << 41)))) + (v95 & sign((v93 << 40))) */
+	/* divstep 24 */
+	vpshufd $68,%ymm5,%ymm9				/* v96.AACC */
+	vpsllq $39,%ymm9,%ymm9				/* v96.AACC << 39 */
+	vpxor %ymm15,%ymm1,%ymm1			/* v94 = (v90 - 1) ^ (sign((v90 - 1)) & sign((v93 << 40))) */
+	vpaddq .L_state_numbers+0*288+4*32(%rsp),%ymm6,%ymm11	/* v128 = state.numbers[0][4] + state.numbers[0][4].BADC */
+	vpsllq $30,%ymm11,%ymm11			/* v128 << 30 */
+	vpsubq .Ledlanes_avx2_pool.column_bias(%rip),%ymm11,%ymm11	/* (v128 << 30) - column_bias */
+	vmovdqu .Ledlanes_avx2_pool.one(%rip),%ymm15
+	vpsubq %ymm15,%ymm1,%ymm1			/* v94 - 1 */
+	vmovdqu %ymm11,.L_spill+23*32(%rsp)		/* spill (v128 << 30) - column_bias */
+	vpcmpgtq %ymm1,%ymm4,%ymm11			/* sign((v94 - 1)) */
+	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v96.AACC << 39)) */
+	vmovdqu %ymm6,.L_spill+24*32(%rsp)		/* spill state.numbers[0][4].BADC */
+	vpxor %ymm0,%ymm11,%ymm6			/* (2*v97) ^ sign((v94 - 1)) */
+	vpsubq %ymm11,%ymm6,%ymm6			/* v99 = ((2*v97) ^ sign((v94 - 1))) - sign((v94 - 1)) */
+	vpand %ymm6,%ymm9,%ymm6				/* v99 & sign((v96.AACC << 39)) */
+	vpaddq %ymm5,%ymm6,%ymm6			/* v96 + (v99 & sign((v96.AACC << 39))) */
+	vmovdqu %ymm12,.L_spill+25*32(%rsp)		/* spill t4[0] */
+	vpaddq .L_state_elements+0*288+7*32(%rsp),%ymm3,%ymm12	/* t3[7] = state.elements[0][7] + state.elements[0][7].BADC */
+	/* divstep 25 */
+	vmovdqu %ymm12,.L_spill+26*32(%rsp)		/* spill t3[7] */
+	vpshufd $68,%ymm6,%ymm12			/* v101 = (v96 + (v99 & sign((v96.AACC << 39)))).AACC */
+	vpand %ymm9,%ymm11,%ymm9			/* sign((v94 - 1)) & sign((v96.AACC << 39)) */
+	vpxor %ymm1,%ymm9,%ymm1				/* v98 = (v94 - 1) ^ (sign((v94 - 1)) & sign((v96.AACC << 39))) */
+	vpsubq %ymm15,%ymm1,%ymm1			/* v98 - 1 */
+	vpcmpgtq %ymm1,%ymm4,%ymm11			/* sign((v98 - 1)) */
+	vpblendvb %ymm9,%ymm5,%ymm0,%ymm0		/* v100 = (sign((v94 - 1)) & sign((v96.AACC << 39))) ? v96 : (2*v97) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v100 */
+	vpsllq $38,%ymm12,%ymm5				/* v101 << 38 */
+	vpxor %ymm11,%ymm0,%ymm9			/* (2*v100) ^ sign((v98 - 1)) */
+	vpcmpgtq %ymm5,%ymm4,%ymm5			/* sign((v101 << 38)) */
+	vpand %ymm11,%ymm5,%ymm12			/* sign((v98 - 1)) & sign((v101 << 38)) */
+	vpxor %ymm12,%ymm1,%ymm1			/* v102 = (v98 - 1) ^ (sign((v98 - 1)) & sign((v101 << 38))) */
+	vpsubq %ymm11,%ymm9,%ymm9			/* v103 = ((2*v100) ^ sign((v98 - 1))) - sign((v98 - 1)) */
+	vpand %ymm5,%ymm9,%ymm5				/* v103 & sign((v101 << 38)) */
+	vpaddq %ymm5,%ymm6,%ymm5			/* v104 = (v96 + (v99 & sign((v96.AACC << 39)))) + (v103 & sign((v101 << 38))) */
+	/* divstep 26 */
+	vpshufd $68,%ymm5,%ymm9				/* v104.AACC */
+	vpsubq %ymm15,%ymm1,%ymm1			/* v102 - 1 */
+	vpcmpgtq %ymm1,%ymm4,%ymm11			/* sign((v102 - 1)) */
+	vpsllq $37,%ymm9,%ymm9				/* v104.AACC << 37 */
+	vpcmpgtq %ymm9,%ymm4,%ymm9			/* sign((v104.AACC << 37)) */
+	vmovdqu %ymm3,.L_spill+27*32(%rsp)		/* spill state.elements[0][7].BADC */
+	vpand %ymm11,%ymm9,%ymm3			/* v106 = sign((v102 - 1)) & sign((v104.AACC << 37)) */
+	vpblendvb %ymm12,%ymm6,%ymm0,%ymm0		/* v105 = (sign((v98 - 1)) & sign((v101 << 38))) ? (v96 + (v99 & sign((v96.AACC << 39)))) : (2*v100) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v105 */
+	vpxor %ymm11,%ymm0,%ymm6			/* (2*v105) ^ sign((v102 - 1)) */
+	vpsubq %ymm11,%ymm6,%ymm6			/* v107 = ((2*v105) ^ sign((v102 - 1))) - sign((v102 - 1)) */
+	vpand %ymm6,%ymm9,%ymm6				/* v107 & sign((v104.AACC << 37)) */
+	vpaddq %ymm6,%ymm5,%ymm6			/* v104 + (v107 & sign((v104.AACC << 37))) */
+	vpmuludq %ymm10,%ymm2,%ymm9			/* t4[8] = bit_30*t3[8] */
+	vpxor %ymm1,%ymm3,%ymm1				/* (v102 - 1) ^ v106 */
+	vpblendvb %ymm3,%ymm5,%ymm0,%ymm0		/* v106 ? v104 : (2*v105) */
+	vpsubq %ymm15,%ymm1,%ymm1			/* ((v102 - 1) ^ v106) - 1 */
+	/* divstep 27 */
+	vpshufd $68,%ymm6,%ymm3				/* v108 = (v104 + (v107 & sign((v104.AACC << 37)))).AACC */
+	vpcmpgtq %ymm1,%ymm4,%ymm5			/* sign((((v102 - 1) ^ v106) - 1)) */
+	vpsllq $36,%ymm3,%ymm3				/* v108 << 36 */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*(v106 ? v104 : (2*v105)) */
+	vpcmpgtq %ymm3,%ymm4,%ymm3			/* sign((v108 << 36)) */
+	vpxor %ymm0,%ymm5,%ymm10			/* v110 = (2*(v106 ? v104 : (2*v105))) ^ sign((((v102 - 1) ^ v106) - 1)) */
+	vpand %ymm3,%ymm5,%ymm11			/* v109 = sign((((v102 - 1) ^ v106) - 1)) & sign((v108 << 36)) */
+	vpsubq %ymm5,%ymm10,%ymm5			/* v110 - sign((((v102 - 1) ^ v106) - 1)) */
+	vpand %ymm3,%ymm5,%ymm3				/* v111 = (v110 - sign((((v102 - 1) ^ v106) - 1))) & sign((v108 << 36)) */
+	vpxor %ymm11,%ymm1,%ymm1			/* (((v102 - 1) ^ v106) - 1) ^ v109 */
+	vpblendvb %ymm11,%ymm6,%ymm0,%ymm0		/* v113 = v109 ? (v104 + (v107 & sign((v104.AACC << 37)))) : (2*(v106 ? v104 : (2*v105))) */
+	vpsubq %ymm15,%ymm1,%ymm1			/* ((((v102 - 1) ^ v106) - 1) ^ v109) - 1 */
+	vpaddq %ymm3,%ymm6,%ymm3			/* v112 = (v104 + (v107 & sign((v104.AACC << 37)))) + v111 */
+	/* divstep 28 */
+	vpshufd $68,%ymm3,%ymm5				/* v112.AACC */
+	vpcmpgtq %ymm1,%ymm4,%ymm6			/* v114 = sign((((((v102 - 1) ^ v106) - 1) ^ v109) - 1)) */
+	vpsllq $35,%ymm5,%ymm5				/* v112.AACC << 35 */
+	vpcmpgtq %ymm5,%ymm4,%ymm5			/* sign((v112.AACC << 35)) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v113 */
+	vpxor %ymm6,%ymm0,%ymm10			/* (2*v113) ^ v114 */
+	vpsubq %ymm6,%ymm10,%ymm10			/* ((2*v113) ^ v114) - v114 */
+	vpand %ymm5,%ymm10,%ymm10			/* v116 = (((2*v113) ^ v114) - v114) & sign((v112.AACC << 35)) */
+	vpaddq %ymm3,%ymm10,%ymm10			/* v112 + v116 */
+	/* divstep 29 */
+	vpshufd $68,%ymm10,%ymm11			/* (v112 + v116).AACC */
+	vpand %ymm6,%ymm5,%ymm5				/* v114 & sign((v112.AACC << 35)) */
+	vpxor %ymm1,%ymm5,%ymm1				/* v115 = (((((v102 - 1) ^ v106) - 1) ^ v109) - 1) ^ (v114 & sign((v112.AACC << 35))) */
+	vpsubq %ymm15,%ymm1,%ymm1			/* v115 - 1 */
+	vpblendvb %ymm5,%ymm3,%ymm0,%ymm0		/* v117 = (v114 & sign((v112.AACC << 35))) ? v112 : (2*v113) */
+	vpcmpgtq %ymm1,%ymm4,%ymm3			/* sign((v115 - 1)) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v117 */
+	vpxor %ymm3,%ymm0,%ymm5				/* (2*v117) ^ sign((v115 - 1)) */
+	vpsubq %ymm3,%ymm5,%ymm5			/* v119 = ((2*v117) ^ sign((v115 - 1))) - sign((v115 - 1)) */
+	vpsllq $34,%ymm11,%ymm6				/* (v112 + v116).AACC << 34 */
+	vpcmpgtq %ymm6,%ymm4,%ymm4			/* sign(((v112 + v116).AACC << 34)) */
+	vpand %ymm5,%ymm4,%ymm5				/* v119 & sign(((v112 + v116).AACC << 34)) */
+	vpaddq %ymm10,%ymm5,%ymm5			/* v120 = (v112 + v116) + (v119 & sign(((v112 + v116).AACC << 34))) */
+	/* the entries of M */
+	vpshufd $238,%ymm5,%ymm5			/* v120.BBDD */
+	vmovdqu .Ledlanes_avx2_pool.raise_both(%rip),%ymm6
+	vpaddq %ymm6,%ymm5,%ymm5			/* v120.BBDD + raise_both */
+	vpsrlq $32,%ymm5,%ymm11				/* (v120.BBDD + raise_both) >> 32 */
+	vpand %ymm3,%ymm4,%ymm3				/* v118 = sign((v115 - 1)) & sign(((v112 + v116).AACC << 34)) */
+	vpblendvb %ymm3,%ymm10,%ymm0,%ymm0		/* v118 ? (v112 + v116) : (2*v117) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*(v118 ? (v112 + v116) : (2*v117)) */
+	vpshufd $238,%ymm0,%ymm0			/* v121 = (2*(v118 ? (v112 + v116) : (2*v117))).BBDD */
+	vpaddq %ymm0,%ymm6,%ymm0			/* v121 + raise_both */
+	vmovdqu .Ledlanes_avx2_pool.mask_32_bits(%rip),%ymm4
+	vpand %ymm4,%ymm0,%ymm6				/* (v121 + raise_both) mod 2^32 */
+	vpblendd $204,%ymm11,%ymm6,%ymm6		/* v122 = blend(((v121 + raise_both) mod 2^32), ((v120.BBDD + raise_both) >> 32) in BD) */
+	vpmuludq .L_state_numbers+0*288+0*32(%rsp),%ymm6,%ymm10	/* v122*state.numbers[0][0] */
+	vpand %ymm4,%ymm5,%ymm4				/* (v120.BBDD + raise_both) mod 2^32 */
+	vpsrlq $32,%ymm0,%ymm0				/* (v121 + raise_both) >> 32 */
+	vpblendd $204,%ymm4,%ymm0,%ymm0			/* v123 = blend(((v121 + raise_both) >> 32), ((v120.BBDD + raise_both) mod 2^32) in BD) */
+	vpmuludq .L_spill+12*32(%rsp),%ymm0,%ymm4	/* v123*state.numbers[0][0].BADC */
+	vpaddq %ymm4,%ymm10,%ymm4			/* v133 = v122*state.numbers[0][0] + v123*state.numbers[0][0].BADC */
+	/* t0 = own*diagonal */
+	vpmuludq .L_state_elements+0*288+0*32(%rsp),%ymm6,%ymm5	/* t0[0] = state.elements[0][0]*v122 */
+	/* t1 = other*beside */
+	vpmuludq %ymm13,%ymm0,%ymm10			/* t1[3] = state.elements[0][3].BADC*v123 */
+	vpsubq %ymm8,%ymm4,%ymm4			/* v133 - ((v124 << 30) - column_bias) */
+	vpmuludq .L_state_numbers+0*288+6*32(%rsp),%ymm6,%ymm8	/* v122*state.numbers[0][6] */
+	vpmuludq %ymm0,%ymm14,%ymm11			/* v123*state.numbers[0][1].BADC */
+	vpmuludq .L_spill+11*32(%rsp),%ymm0,%ymm12	/* v123*state.numbers[0][6].BADC */
+	vpmuludq .L_spill+8*32(%rsp),%ymm0,%ymm13	/* v123*state.numbers[0][7].BADC */
+	vpmuludq .L_state_elements+0*288+3*32(%rsp),%ymm6,%ymm14	/* t0[3] = state.elements[0][3]*v122 */
+	/* t2 = t0+t1 */
+	vpaddq %ymm14,%ymm10,%ymm10			/* t2[3] = t0[3] + t1[3] */
+	vpmuludq .L_state_numbers+0*288+1*32(%rsp),%ymm6,%ymm14	/* v122*state.numbers[0][1] */
+	vpmuludq %ymm0,%ymm7,%ymm7			/* t1[0] = state.elements[0][0].BADC*v123 */
+	vpaddq %ymm7,%ymm5,%ymm5			/* t2[0] = t0[0] + t1[0] */
+	vpmuludq .L_spill+7*32(%rsp),%ymm0,%ymm7	/* v123*state.numbers[0][2].BADC */
+	vmovdqu %ymm9,.L_spill+7*32(%rsp)		/* spill t4[8] */
+	vpmuludq .L_state_numbers+0*288+7*32(%rsp),%ymm6,%ymm9	/* v122*state.numbers[0][7] */
+	vpaddq %ymm13,%ymm9,%ymm9			/* v147 = v122*state.numbers[0][7] + v123*state.numbers[0][7].BADC */
+	vmovdqu .L_state_elements+0*288+1*32(%rsp),%ymm13	/* state.elements[0][1] */
+	vmovdqu %ymm10,.L_spill+8*32(%rsp)		/* spill t2[3] */
+	vpaddq .L_spill+3*32(%rsp),%ymm13,%ymm10	/* t3[1] = state.elements[0][1] + state.elements[0][1].BADC */
+	vpmuludq %ymm10,%ymm2,%ymm10			/* t4[1] = bit_30*t3[1] */
+	vpaddq %ymm12,%ymm8,%ymm8			/* v145 = v122*state.numbers[0][6] + v123*state.numbers[0][6].BADC */
+	vpaddq %ymm11,%ymm14,%ymm11			/* v135 = v122*state.numbers[0][1] + v123*state.numbers[0][1].BADC */
+	vpsubq .L_spill+17*32(%rsp),%ymm8,%ymm8		/* v145 - ((v130 << 30) - column_bias) */
+	vpxor %ymm1,%ymm3,%ymm1				/* (v115 - 1) ^ v118 */
+	vpsubq %ymm15,%ymm1,%ymm1			/* ((v115 - 1) ^ v118) - 1 */
+	vpmuludq .L_state_numbers+0*288+2*32(%rsp),%ymm6,%ymm3	/* v122*state.numbers[0][2] */
+	vpmuludq .L_spill+1*32(%rsp),%ymm0,%ymm12	/* v123*state.numbers[0][3].BADC */
+	/* r = t2-t4 */
+	vpaddq .Ledlanes_avx2_pool.bias_1080000013ffec55(%rip),%ymm5,%ymm5	/* r[0] = t2[0] + bias_1080000013ffec55 */
+	vpaddq .Ledlanes_avx2_pool.bit_32(%rip),%ymm4,%ymm4	/* v134 = (v133 - ((v124 << 30) - column_bias)) + bit_32 */
+	vpsubq .L_spill+25*32(%rsp),%ymm5,%ymm5		/* r[0] -= t4[0] */
+	vpmuludq .L_state_numbers+0*288+4*32(%rsp),%ymm6,%ymm14	/* v122*state.numbers[0][4] */
+	vpaddq %ymm3,%ymm7,%ymm3			/* v137 = v122*state.numbers[0][2] + v123*state.numbers[0][2].BADC */
+	vpsubq .L_spill+0*32(%rsp),%ymm3,%ymm3		/* v137 - ((v126 << 30) - column_bias) */
+	vpmuludq .L_spill+2*32(%rsp),%ymm0,%ymm7	/* t1[2] = state.elements[0][2].BADC*v123 */
+	vpsrlq $30,%ymm4,%ymm4				/* v134 >> 30 */
+	vpmuludq .L_spill+24*32(%rsp),%ymm0,%ymm15	/* v123*state.numbers[0][4].BADC */
+	vpmuludq .L_spill+27*32(%rsp),%ymm0,%ymm13	/* t1[7] = state.elements[0][7].BADC*v123 */
+	vpmuludq .L_spill+3*32(%rsp),%ymm0,%ymm2	/* t1[1] = state.elements[0][1].BADC*v123 */
+	vpaddq %ymm14,%ymm15,%ymm14			/* v141 = v122*state.numbers[0][4] + v123*state.numbers[0][4].BADC */
+	vpmuludq .L_state_elements+0*288+1*32(%rsp),%ymm6,%ymm15	/* t0[1] = state.elements[0][1]*v122 */
+	vmovdqu %ymm1,.L_spill+0*32(%rsp)		/* spill ((v115 - 1) ^ v118) - 1 */
+	vpmuludq .L_state_numbers+0*288+3*32(%rsp),%ymm6,%ymm1	/* v122*state.numbers[0][3] */
+	vpsubq .L_spill+18*32(%rsp),%ymm11,%ymm11	/* v135 - ((v125 << 30) - column_bias) */
+	vpaddq %ymm11,%ymm4,%ymm4			/* v136 = (v135 - ((v125 << 30) - column_bias)) + (v134 >> 30) */
+	vpaddq %ymm1,%ymm12,%ymm1			/* v139 = v122*state.numbers[0][3] + v123*state.numbers[0][3].BADC */
+	vpsrlq $30,%ymm4,%ymm11				/* v136 >> 30 */
+	vpaddq %ymm11,%ymm3,%ymm3			/* v138 = (v137 - ((v126 << 30) - column_bias)) + (v136 >> 30) */
+	vpsrlq $30,%ymm3,%ymm11				/* v138 >> 30 */
+	vpsubq .L_spill+13*32(%rsp),%ymm1,%ymm1		/* v139 - ((v127 << 30) - column_bias) */
+	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm3,%ymm3	/* v138 mod 2^30 */
+	vpmuludq .L_state_numbers+0*288+8*32(%rsp),%ymm6,%ymm12	/* v122*state.numbers[0][8] */
+	vmovdqu %ymm3,.L_state_numbers+0*288+1*32(%rsp)	/* state.numbers[0][1] = v138 mod 2^30 */
+	vpsubq .L_spill+23*32(%rsp),%ymm14,%ymm3	/* v141 - ((v128 << 30) - column_bias) */
+	vpmuludq .L_state_elements+0*288+7*32(%rsp),%ymm6,%ymm14	/* t0[7] = state.elements[0][7]*v122 */
+	vpaddq %ymm14,%ymm13,%ymm13			/* t2[7] = t0[7] + t1[7] */
+	vpaddq .Ledlanes_avx2_pool.bias_108000001bffffb1(%rip),%ymm15,%ymm14	/* part of r[1] = t0[1] + bias_108000001bffffb1 */
+	vpaddq %ymm2,%ymm14,%ymm2			/* r[1] = part of r[1] + t1[1] */
+	vpsubq %ymm10,%ymm2,%ymm2			/* r[1] -= t4[1] */
+	vpand .L_spill+16*32(%rsp),%ymm0,%ymm10		/* v152 = v123 & sign((state.numbers[0][8].BADC << 34)) */
+	vpmuludq .L_spill+4*32(%rsp),%ymm0,%ymm14	/* v123*state.numbers[0][5].BADC */
+	vpmuludq .L_state_numbers+0*288+5*32(%rsp),%ymm6,%ymm15	/* v122*state.numbers[0][5] */
+	vpsubq .L_spill+20*32(%rsp),%ymm9,%ymm9		/* v147 - ((v131 << 30) - column_bias) */
+	vmovdqu %ymm13,.L_spill+1*32(%rsp)		/* spill t2[7] */
+	vmovdqu .L_state_elements+0*288+2*32(%rsp),%ymm13	/* state.elements[0][2] */
+	vmovdqu %ymm10,.L_spill+3*32(%rsp)		/* spill v152 */
+	vpaddq .L_spill+2*32(%rsp),%ymm13,%ymm10	/* t3[2] = state.elements[0][2] + state.elements[0][2].BADC */
+	vpaddq %ymm11,%ymm1,%ymm1			/* v140 = (v139 - ((v127 << 30) - column_bias)) + (v138 >> 30) */
+	vpsrlq $30,%ymm1,%ymm11				/* v140 >> 30 */
+	vpaddq %ymm3,%ymm11,%ymm3			/* v142 = (v141 - ((v128 << 30) - column_bias)) + (v140 >> 30) */
+	vpsrlq $29,%ymm5,%ymm11				/* carry(r[0]) = r[0] >> 29 */
+	vpmuludq .L_spill+10*32(%rsp),%ymm0,%ymm13	/* v123*state.numbers[0][8].BADC */
+	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm4,%ymm4	/* v136 mod 2^30 */
+	vpaddq %ymm2,%ymm11,%ymm2			/* r[1] += carry(r[0]) */
+	vpaddq %ymm13,%ymm12,%ymm11			/* v149 = v122*state.numbers[0][8] + v123*state.numbers[0][8].BADC */
+	vmovdqu .Ledlanes_avx2_pool.bias_108000001bfffffb(%rip),%ymm12
+	vpaddq %ymm12,%ymm7,%ymm7			/* part of r[2] = t1[2] + bias_108000001bfffffb */
+	vpsubq .L_spill+14*32(%rsp),%ymm11,%ymm11	/* v149 - ((v132 << 30) - column_bias) */
+	vpand .L_spill+9*32(%rsp),%ymm6,%ymm13		/* v122 & sign((state.numbers[0][8] << 34)) */
+	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm1,%ymm1	/* v140 mod 2^30 */
+	vpmuludq .Ledlanes_avx2_pool.bit_30(%rip),%ymm10,%ymm10	/* t4[2] = bit_30*t3[2] */
+	vpaddq %ymm14,%ymm15,%ymm14			/* v143 = v122*state.numbers[0][5] + v123*state.numbers[0][5].BADC */
+	vpsubq .L_spill+15*32(%rsp),%ymm14,%ymm14	/* v143 - ((v129 << 30) - column_bias) */
+	vpaddq .L_spill+8*32(%rsp),%ymm12,%ymm15	/* r[3] = t2[3] + bias_108000001bfffffb */
+	vmovdqu %ymm5,.L_spill+2*32(%rsp)		/* spill r[0] */
+	vpmuludq .L_state_elements+0*288+2*32(%rsp),%ymm6,%ymm5	/* t0[2] = state.elements[0][2]*v122 */
+	vmovdqu %ymm1,.L_spill+4*32(%rsp)		/* spill v140 mod 2^30 */
+	vpsrlq $29,%ymm2,%ymm1				/* carry(r[1]) = r[1] >> 29 */
+	vpaddq %ymm7,%ymm5,%ymm5			/* r[2] = t0[2] + part of r[2] */
+	vpsubq %ymm10,%ymm5,%ymm5			/* r[2] -= t4[2] */
+	vpaddq %ymm5,%ymm1,%ymm1			/* r[2] += carry(r[1]) */
+	vmovdqu .L_state_elements+0*288+6*32(%rsp),%ymm5	/* state.elements[0][6] */
+	vpaddq .L_spill+19*32(%rsp),%ymm5,%ymm7		/* t3[6] = state.elements[0][6] + state.elements[0][6].BADC */
+	vmovdqu .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm10
+	vpand %ymm10,%ymm3,%ymm5			/* v142 mod 2^30 */
+	vpmuludq .L_spill+19*32(%rsp),%ymm0,%ymm10	/* t1[6] = state.elements[0][6].BADC*v123 */
+	vpmuludq .Ledlanes_avx2_pool.bit_30(%rip),%ymm7,%ymm7	/* t4[6] = bit_30*t3[6] */
+	vmovdqu %ymm2,.L_spill+8*32(%rsp)		/* spill r[1] */
+	vmovdqu .Ledlanes_avx2_pool.bit_30(%rip),%ymm2
+	vmovdqu %ymm13,.L_spill+9*32(%rsp)		/* spill v122 & sign((state.numbers[0][8] << 34)) */
+	vpmuludq .L_spill+21*32(%rsp),%ymm2,%ymm13	/* t4[3] = bit_30*t3[3] */
+	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm1,%ymm2	/* r[2]' = r[2] mod 2^29 */
+	vpsubq %ymm13,%ymm15,%ymm13			/* r[3] -= t4[3] */
+	vmovdqu %ymm2,.L_state_elements+0*288+2*32(%rsp)	/* state.elements[0][2] = r[2]' */
+	vpmuludq .L_state_elements+0*288+6*32(%rsp),%ymm6,%ymm2	/* t0[6] = state.elements[0][6]*v122 */
+	vmovdqu %ymm4,.L_state_numbers+0*288+0*32(%rsp)	/* state.numbers[0][0] = v136 mod 2^30 */
+	vpmuludq .L_state_elements+0*288+4*32(%rsp),%ymm6,%ymm4	/* t0[4] = state.elements[0][4]*v122 */
+	vpsrlq $29,%ymm1,%ymm1				/* carry(r[2]) = r[2] >> 29 */
+	vpsrlq $30,%ymm3,%ymm3				/* v142 >> 30 */
+	vpaddq %ymm14,%ymm3,%ymm3			/* v144 = (v143 - ((v129 << 30) - column_bias)) + (v142 >> 30) */
+	vpaddq %ymm2,%ymm10,%ymm2			/* t2[6] = t0[6] + t1[6] */
+	vpmuludq .L_state_elements+0*288+5*32(%rsp),%ymm6,%ymm10	/* t0[5] = state.elements[0][5]*v122 */
+	vpaddq %ymm2,%ymm12,%ymm2			/* r[6] = t2[6] + bias_108000001bfffffb */
+	vpsubq %ymm7,%ymm2,%ymm2			/* r[6] -= t4[6] */
+	vmovdqu %ymm5,.L_state_numbers+0*288+3*32(%rsp)	/* state.numbers[0][3] = v142 mod 2^30 */
+	vmovdqu .L_state_elements+0*288+5*32(%rsp),%ymm5	/* state.elements[0][5] */
+	vpaddq .L_spill+5*32(%rsp),%ymm5,%ymm5		/* t3[5] = state.elements[0][5] + state.elements[0][5].BADC */
+	vmovdqu .L_state_elements+0*288+4*32(%rsp),%ymm7	/* state.elements[0][4] */
+	vpaddq .L_spill+6*32(%rsp),%ymm7,%ymm7		/* t3[4] = state.elements[0][4] + state.elements[0][4].BADC */
+	vpsrlq $30,%ymm3,%ymm14				/* v144 >> 30 */
+	vpaddq %ymm8,%ymm14,%ymm8			/* v146 = (v145 - ((v130 << 30) - column_bias)) + (v144 >> 30) */
+	vpaddq %ymm13,%ymm1,%ymm1			/* r[3] += carry(r[2]) */
+	vpmuludq .L_spill+5*32(%rsp),%ymm0,%ymm13	/* t1[5] = state.elements[0][5].BADC*v123 */
+	vpsrlq $30,%ymm8,%ymm14				/* v146 >> 30 */
+	vpaddq %ymm9,%ymm14,%ymm9			/* v148 = (v147 - ((v131 << 30) - column_bias)) + (v146 >> 30) */
+	vpsrlq $30,%ymm9,%ymm14				/* v148 >> 30 */
+	vpaddq %ymm11,%ymm14,%ymm11			/* v150 = (v149 - ((v132 << 30) - column_bias)) + (v148 >> 30) */
+	vpsrlq $30,%ymm11,%ymm14			/* v150 >> 30 */
+	vpaddq %ymm12,%ymm13,%ymm13			/* part of r[5] = t1[5] + bias_108000001bfffffb */
+	vpaddq %ymm10,%ymm13,%ymm10			/* r[5] = part of r[5] + t0[5] */
+	vpsubq .L_spill+9*32(%rsp),%ymm14,%ymm13	/* v151 = (v150 >> 30) - (v122 & sign((state.numbers[0][8] << 34))) */
+	vpsubq .L_spill+3*32(%rsp),%ymm13,%ymm13	/* v151 - v152 */
+	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm9,%ymm9	/* v148 mod 2^30 */
+	vpmuludq .Ledlanes_avx2_pool.bit_30(%rip),%ymm7,%ymm7	/* t4[4] = bit_30*t3[4] */
+	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm11,%ymm11	/* v150 mod 2^30 */
+	vmovdqu %ymm11,.L_state_numbers+0*288+7*32(%rsp)	/* state.numbers[0][7] = v150 mod 2^30 */
+	vpsrlq $29,%ymm1,%ymm11				/* carry(r[3]) = r[3] >> 29 */
+	vpmuludq .Ledlanes_avx2_pool.bit_30(%rip),%ymm5,%ymm5	/* t4[5] = bit_30*t3[5] */
+	vpmuludq .L_spill+22*32(%rsp),%ymm0,%ymm14	/* t1[8] = state.elements[0][8].BADC*v123 */
+	vpmuludq .L_state_elements+0*288+8*32(%rsp),%ymm6,%ymm6	/* t0[8] = state.elements[0][8]*v122 */
+	vpaddq .Ledlanes_avx2_pool.bias_420000007ffffb(%rip),%ymm6,%ymm6	/* part of r[8] = t0[8] + bias_420000007ffffb */
+	vpaddq .L_spill+1*32(%rsp),%ymm12,%ymm15	/* r[7] = t2[7] + bias_108000001bfffffb */
+	vmovdqu .L_spill+26*32(%rsp),%ymm12		/* reload t3[7] */
+	vpmuludq .Ledlanes_avx2_pool.bit_30(%rip),%ymm12,%ymm12	/* t4[7] = bit_30*t3[7] */
+	vpsubq %ymm12,%ymm15,%ymm12			/* r[7] -= t4[7] */
+	vpsubq %ymm5,%ymm10,%ymm5			/* r[5] -= t4[5] */
+	vpaddq %ymm6,%ymm14,%ymm6			/* r[8] = t1[8] + part of r[8] */
+	vpsubq .L_spill+7*32(%rsp),%ymm6,%ymm6		/* r[8] -= t4[8] */
+	vmovdqu .L_spill+0*32(%rsp),%ymm10		/* reload ((v115 - 1) ^ v118) - 1 */
+	vmovdqu %ymm10,.L_state_zeta(%rsp)		/* state.zeta = ((v115 - 1) ^ v118) - 1 */
+	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm8,%ymm8	/* v146 mod 2^30 */
+	vmovdqu .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm10
+	vpand %ymm10,%ymm1,%ymm1			/* r[3]' = r[3] mod 2^29 */
+	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm3,%ymm3	/* v144 mod 2^30 */
+	vmovdqu %ymm1,.L_state_elements+0*288+3*32(%rsp)	/* state.elements[0][3] = r[3]' */
+	vmovdqu %ymm3,.L_state_numbers+0*288+4*32(%rsp)	/* state.numbers[0][4] = v144 mod 2^30 */
+	vmovdqu %ymm8,.L_state_numbers+0*288+5*32(%rsp)	/* state.numbers[0][5] = v146 mod 2^30 */
+	vpand .Ledlanes_avx2_pool.mask_30_bits(%rip),%ymm13,%ymm1	/* (v151 - v152) mod 2^30 */
+	vmovdqu %ymm1,.L_state_numbers+0*288+8*32(%rsp)	/* state.numbers[0][8] = (v151 - v152) mod 2^30 */
+	vpand .L_spill+8*32(%rsp),%ymm10,%ymm1		/* r[1]' = r[1] mod 2^29 */
+	vmovdqu .L_spill+4*32(%rsp),%ymm3		/* reload v140 mod 2^30 */
+	vmovdqu %ymm3,.L_state_numbers+0*288+2*32(%rsp)	/* state.numbers[0][2] = v140 mod 2^30 */
+	vmovdqu %ymm9,.L_state_numbers+0*288+6*32(%rsp)	/* state.numbers[0][6] = v148 mod 2^30 */
+	vpmuludq .L_spill+6*32(%rsp),%ymm0,%ymm0	/* t1[4] = state.elements[0][4].BADC*v123 */
+	vpaddq .Ledlanes_avx2_pool.bias_108000001bfffffb(%rip),%ymm0,%ymm0	/* part of r[4] = t1[4] + bias_108000001bfffffb */
+	vpaddq %ymm4,%ymm0,%ymm0			/* r[4] = part of r[4] + t0[4] */
+	vpsubq %ymm7,%ymm0,%ymm0			/* r[4] -= t4[4] */
+	vpaddq %ymm0,%ymm11,%ymm0			/* r[4] += carry(r[3]) */
+	vpsrlq $29,%ymm0,%ymm3				/* carry(r[4]) = r[4] >> 29 */
+	vpaddq %ymm3,%ymm5,%ymm3			/* r[5] += carry(r[4]) */
+	vpsrlq $29,%ymm3,%ymm4				/* carry(r[5]) = r[5] >> 29 */
+	vpaddq %ymm4,%ymm2,%ymm2			/* r[6] += carry(r[5]) */
+	vpsrlq $29,%ymm2,%ymm4				/* carry(r[6]) = r[6] >> 29 */
+	vpaddq %ymm4,%ymm12,%ymm4			/* r[7] += carry(r[6]) */
+	vpsrlq $29,%ymm4,%ymm5				/* carry(r[7]) = r[7] >> 29 */
+	vpand %ymm10,%ymm3,%ymm3			/* r[5]' = r[5] mod 2^29 */
+	vpand .L_spill+2*32(%rsp),%ymm10,%ymm7		/* r[0]' = r[0] mod 2^29 */
+	vpaddq %ymm5,%ymm6,%ymm5			/* r[8] += carry(r[7]) */
+	vpand .Ledlanes_avx2_pool.mask_23_bits(%rip),%ymm5,%ymm6	/* r[8]' = r[8] mod 2^23 */
+	vmovdqu %ymm6,.L_state_elements+0*288+8*32(%rsp)	/* state.elements[0][8] = r[8]' */
+	vpsrlq $23,%ymm5,%ymm5				/* carry(r[8]) = r[8] >> 23 */
+	vpsllq $4,%ymm5,%ymm6				/* carry(r[8]) << 4 */
+	vpaddq %ymm5,%ymm6,%ymm6			/* part of r[0]' = carry(r[8]) << 4 + carry(r[8]) */
+	vpaddq %ymm7,%ymm6,%ymm6			/* part of r[0]' += r[0]' */
+	vpand %ymm2,%ymm10,%ymm2			/* r[6]' = r[6] mod 2^29 */
+	vmovdqu %ymm2,.L_state_elements+0*288+6*32(%rsp)	/* state.elements[0][6] = r[6]' */
+	vpand %ymm10,%ymm4,%ymm2			/* r[7]' = r[7] mod 2^29 */
+	vpaddq %ymm6,%ymm5,%ymm4			/* part of r[0]' += carry(r[8]) */
+	vpaddq %ymm5,%ymm4,%ymm4			/* r[0]' = part of r[0]' + carry(r[8]) */
+	vpsrlq $29,%ymm4,%ymm5				/* carry(r[0]') = r[0]' >> 29 */
+	vpand %ymm4,%ymm10,%ymm4			/* r[0]'' = r[0]' mod 2^29 */
+	vpand %ymm0,%ymm10,%ymm0			/* r[4]' = r[4] mod 2^29 */
+	vmovdqu %ymm3,.L_state_elements+0*288+5*32(%rsp)	/* state.elements[0][5] = r[5]' */
+	vmovdqu %ymm4,.L_state_elements+0*288+0*32(%rsp)	/* state.elements[0][0] = r[0]'' */
+	vpaddq %ymm1,%ymm5,%ymm1			/* r[1]' += carry(r[0]') */
+	vmovdqu %ymm0,.L_state_elements+0*288+4*32(%rsp)	/* state.elements[0][4] = r[4]' */
+	vmovdqu %ymm1,.L_state_elements+0*288+1*32(%rsp)	/* state.elements[0][1] = r[1]' */
+	vmovdqu %ymm2,.L_state_elements+0*288+7*32(%rsp)	/* state.elements[0][7] = r[7]' */
+.Ledlanes_avx2_propose_inverse.4:
+	subq $1,.L_rounds_left0(%rsp)
+	jnz .Ledlanes_avx2_propose_inverse.2		/* end of the loop */
+
+	/* block: the least residue of d*f */
+.Ledlanes_avx2_propose_inverse.5:
+	mov .L_out(%rsp),%rdi
+	vmovdqu .L_state_numbers+0*288+8*32(%rsp),%ymm0	/* state.numbers[0][8] */
+	vpsllq $34,%ymm0,%ymm0				/* state.numbers[0][8] << 34 */
+	vpxor %ymm1,%ymm1,%ymm1
+	vpcmpgtq %ymm0,%ymm1,%ymm0			/* sign((state.numbers[0][8] << 34)) */
+	vmovdqu .Ledlanes_avx2_pool.bias_fffffe(%rip),%ymm1
+	vpsubq .L_state_elements+0*288+8*32(%rsp),%ymm1,%ymm1	/* bias_fffffe - state.elements[0][8] */
+	vmovdqu .L_state_elements+0*288+8*32(%rsp),%ymm2	/* state.elements[0][8] */
+	vpblendvb %ymm0,%ymm1,%ymm2,%ymm1		/* v9 = sign((state.numbers[0][8] << 34)) ? (bias_fffffe - state.elements[0][8]) : state.elements[0][8] */
+	vpsrlq $23,%ymm1,%ymm2				/* v9 >> 23 */
+	vmovdqu .Ledlanes_avx2_pool.bias_3ffffffe(%rip),%ymm3
+	vmovdqu .L_state_elements+0*288+1*32(%rsp),%ymm4	/* state.elements[0][1] */
+	vpsubq %ymm4,%ymm3,%ymm5			/* bias_3ffffffe - state.elements[0][1] */
+	vmovdqu .Ledlanes_avx2_pool.bias_3fffffda(%rip),%ymm6
+	vmovdqu .L_state_elements+0*288+0*32(%rsp),%ymm7	/* state.elements[0][0] */
+	vpsubq %ymm7,%ymm6,%ymm6			/* bias_3fffffda - state.elements[0][0] */
+	vpblendvb %ymm0,%ymm6,%ymm7,%ymm6		/* v1 = sign((state.numbers[0][8] << 34)) ? (bias_3fffffda - state.elements[0][0]) : state.elements[0][0] */
+	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm6,%ymm7	/* v1 mod 2^29 */
+	vpmuludq .Ledlanes_avx2_pool.fold_19(%rip),%ymm2,%ymm2	/* 19*(v9 >> 23) */
+	vpaddq %ymm7,%ymm2,%ymm2			/* (v1 mod 2^29) + 19*(v9 >> 23) */
+	vpaddq .Ledlanes_avx2_pool.fold_19(%rip),%ymm2,%ymm7	/* sum0 = ((v1 mod 2^29) + 19*(v9 >> 23)) + 19 */
+	vmovdqu .L_state_elements+0*288+4*32(%rsp),%ymm8	/* state.elements[0][4] */
+	vpsubq %ymm8,%ymm3,%ymm9			/* bias_3ffffffe - state.elements[0][4] */
+	vpsubq .L_state_elements+0*288+3*32(%rsp),%ymm3,%ymm10	/* bias_3ffffffe - state.elements[0][3] */
+	vmovdqu .L_state_elements+0*288+7*32(%rsp),%ymm11	/* state.elements[0][7] */
+	vpsubq %ymm11,%ymm3,%ymm12			/* bias_3ffffffe - state.elements[0][7] */
+	vpsrlq $29,%ymm7,%ymm7				/* carry(sum0) = sum0 >> 29 */
+	vmovdqu .L_state_elements+0*288+2*32(%rsp),%ymm13	/* state.elements[0][2] */
+	vpsubq %ymm13,%ymm3,%ymm14			/* bias_3ffffffe - state.elements[0][2] */
+	vpblendvb %ymm0,%ymm14,%ymm13,%ymm13		/* v3 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][2]) : state.elements[0][2] */
+	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm13,%ymm14	/* v3 mod 2^29 */
+	vpblendvb %ymm0,%ymm12,%ymm11,%ymm11		/* v8 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][7]) : state.elements[0][7] */
+	vpblendvb %ymm0,%ymm5,%ymm4,%ymm4		/* v2 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][1]) : state.elements[0][1] */
+	vpsrlq $29,%ymm4,%ymm5				/* v2 >> 29 */
+	vpaddq %ymm5,%ymm14,%ymm5			/* (v3 mod 2^29) + (v2 >> 29) */
+	vpsrlq $29,%ymm6,%ymm6				/* v1 >> 29 */
+	vmovdqu .L_state_elements+0*288+5*32(%rsp),%ymm12	/* state.elements[0][5] */
+	vpsubq %ymm12,%ymm3,%ymm14			/* bias_3ffffffe - state.elements[0][5] */
+	vpsrlq $29,%ymm13,%ymm13			/* v3 >> 29 */
+	vpblendvb %ymm0,%ymm9,%ymm8,%ymm8		/* v5 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][4]) : state.elements[0][4] */
+	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm8,%ymm9	/* v5 mod 2^29 */
+	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm4,%ymm4	/* v2 mod 2^29 */
+	vmovdqu .L_state_elements+0*288+3*32(%rsp),%ymm15	/* state.elements[0][3] */
+	vpblendvb %ymm0,%ymm10,%ymm15,%ymm10		/* v4 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][3]) : state.elements[0][3] */
+	vpsrlq $29,%ymm8,%ymm8				/* v5 >> 29 */
+	vpsrlq $29,%ymm10,%ymm15			/* v4 >> 29 */
+	vpaddq %ymm4,%ymm6,%ymm4			/* (v2 mod 2^29) + (v1 >> 29) */
+	vpaddq %ymm4,%ymm7,%ymm6			/* sum1 = carry(sum0) + ((v2 mod 2^29) + (v1 >> 29)) */
+	vpsrlq $29,%ymm6,%ymm6				/* carry(sum1) = sum1 >> 29 */
+	vpaddq %ymm6,%ymm5,%ymm6			/* sum2 = carry(sum1) + ((v3 mod 2^29) + (v2 >> 29)) */
+	vpsrlq $29,%ymm6,%ymm6				/* carry(sum2) = sum2 >> 29 */
+	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm10,%ymm7	/* v4 mod 2^29 */
+	vpaddq %ymm13,%ymm7,%ymm7			/* (v4 mod 2^29) + (v3 >> 29) */
+	vpaddq %ymm7,%ymm6,%ymm6			/* sum3 = carry(sum2) + ((v4 mod 2^29) + (v3 >> 29)) */
+	vpsrlq $29,%ymm6,%ymm6				/* carry(sum3) = sum3 >> 29 */
+	vpaddq %ymm9,%ymm15,%ymm9			/* (v5 mod 2^29) + (v4 >> 29) */
+	vpblendvb %ymm0,%ymm14,%ymm12,%ymm10		/* v6 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][5]) : state.elements[0][5] */
+	vpsrlq $29,%ymm10,%ymm12			/* v6 >> 29 */
+	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm11,%ymm13	/* v8 mod 2^29 */
+	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm10,%ymm10	/* v6 mod 2^29 */
+	vpaddq %ymm10,%ymm8,%ymm8			/* (v6 mod 2^29) + (v5 >> 29) */
+	vpsubq .L_state_elements+0*288+6*32(%rsp),%ymm3,%ymm3	/* bias_3ffffffe - state.elements[0][6] */
+	vmovdqu .L_state_elements+0*288+6*32(%rsp),%ymm10	/* state.elements[0][6] */
+	vpblendvb %ymm0,%ymm3,%ymm10,%ymm0		/* v7 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][6]) : state.elements[0][6] */
+	vpand .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm0,%ymm3	/* v7 mod 2^29 */
+	vpsrlq $29,%ymm0,%ymm0				/* v7 >> 29 */
+	vpaddq %ymm0,%ymm13,%ymm0			/* (v8 mod 2^29) + (v7 >> 29) */
+	vpaddq %ymm12,%ymm3,%ymm3			/* (v7 mod 2^29) + (v6 >> 29) */
+	vpaddq %ymm9,%ymm6,%ymm6			/* sum4 = carry(sum3) + ((v5 mod 2^29) + (v4 >> 29)) */
+	vpsrlq $29,%ymm6,%ymm6				/* carry(sum4) = sum4 >> 29 */
+	vpaddq %ymm8,%ymm6,%ymm6			/* sum5 = carry(sum4) + ((v6 mod 2^29) + (v5 >> 29)) */
+	vpand .Ledlanes_avx2_pool.mask_23_bits(%rip),%ymm1,%ymm1	/* v9 mod 2^23 */
+	vpsrlq $29,%ymm11,%ymm10			/* v8 >> 29 */
+	vpaddq %ymm1,%ymm10,%ymm1			/* (v9 mod 2^23) + (v8 >> 29) */
+	vpsrlq $29,%ymm6,%ymm6				/* carry(sum5) = sum5 >> 29 */
+	vpaddq %ymm3,%ymm6,%ymm6			/* sum6 = carry(sum5) + ((v7 mod 2^29) + (v6 >> 29)) */
+	vpsrlq $29,%ymm6,%ymm6				/* carry(sum6) = sum6 >> 29 */
+	vpaddq %ymm0,%ymm6,%ymm6			/* sum7 = carry(sum6) + ((v8 mod 2^29) + (v7 >> 29)) */
+	vpsrlq $29,%ymm6,%ymm6				/* carry(sum7) = sum7 >> 29 */
+	vpaddq %ymm6,%ymm1,%ymm6			/* sum8 = carry(sum7) + ((v9 mod 2^23) + (v8 >> 29)) */
+	vpsrlq $23,%ymm6,%ymm6				/* carry(sum8) = sum8 >> 23 */
+	vpmuludq .Ledlanes_avx2_pool.fold_19(%rip),%ymm6,%ymm6	/* 19*carry(sum8) */
+	vpaddq %ymm2,%ymm6,%ymm2			/* sum0 = ((v1 mod 2^29) + 19*(v9 >> 23)) + 19*carry(sum8) */
+	vpsrlq $29,%ymm2,%ymm6				/* carry(sum0) = sum0 >> 29 */
+	vpaddq %ymm6,%ymm4,%ymm4			/* sum1 = carry(sum0) + ((v2 mod 2^29) + (v1 >> 29)) */
+	vpsrlq $29,%ymm4,%ymm6				/* carry(sum1) = sum1 >> 29 */
+	vpaddq %ymm5,%ymm6,%ymm5			/* sum2 = carry(sum1) + ((v3 mod 2^29) + (v2 >> 29)) */
+	vmovdqu .Ledlanes_avx2_pool.mask_29_bits(%rip),%ymm6
+	vpand %ymm6,%ymm5,%ymm10			/* digit[2] = sum2 mod 2^29 */
+	vpsrlq $29,%ymm5,%ymm5				/* carry(sum2) = sum2 >> 29 */
+	vpaddq %ymm5,%ymm7,%ymm5			/* sum3 = carry(sum2) + ((v4 mod 2^29) + (v3 >> 29)) */
+	vpsrlq $29,%ymm5,%ymm7				/* carry(sum3) = sum3 >> 29 */
+	vpaddq %ymm9,%ymm7,%ymm7			/* sum4 = carry(sum3) + ((v5 mod 2^29) + (v4 >> 29)) */
+	vpsrlq $29,%ymm7,%ymm9				/* carry(sum4) = sum4 >> 29 */
+	vpand %ymm7,%ymm6,%ymm7				/* digit[4] = sum4 mod 2^29 */
+	vpand %ymm6,%ymm4,%ymm4				/* digit[1] = sum1 mod 2^29 */
+	vpsllq $52,%ymm7,%ymm11				/* digit[4] << 52 */
+	vpsllq $58,%ymm10,%ymm12			/* digit[2] << 58 */
+	vpsllq $29,%ymm4,%ymm4				/* digit[1] << 29 */
+	vpand %ymm6,%ymm5,%ymm5				/* digit[3] = sum3 mod 2^29 */
+	vpsllq $23,%ymm5,%ymm5				/* digit[3] << 23 */
+	vpsrlq $12,%ymm7,%ymm7				/* digit[4] >> 12 */
+	vpsrlq $6,%ymm10,%ymm10				/* digit[2] >> 6 */
+	vpor %ymm10,%ymm5,%ymm5				/* (digit[2] >> 6) | (digit[3] << 23) */
+	vpaddq %ymm9,%ymm8,%ymm8			/* sum5 = carry(sum4) + ((v6 mod 2^29) + (v5 >> 29)) */
+	vpsrlq $29,%ymm8,%ymm9				/* carry(sum5) = sum5 >> 29 */
+	vpaddq %ymm3,%ymm9,%ymm3			/* sum6 = carry(sum5) + ((v7 mod 2^29) + (v6 >> 29)) */
+	vpand %ymm3,%ymm6,%ymm9				/* digit[6] = sum6 mod 2^29 */
+	vpsrlq $18,%ymm9,%ymm10				/* digit[6] >> 18 */
+	vpand %ymm6,%ymm8,%ymm8				/* digit[5] = sum5 mod 2^29 */
+	vpsllq $17,%ymm8,%ymm8				/* digit[5] << 17 */
+	vpsllq $46,%ymm9,%ymm9				/* digit[6] << 46 */
+	vpsrlq $29,%ymm3,%ymm3				/* carry(sum6) = sum6 >> 29 */
+	vpor %ymm8,%ymm7,%ymm7				/* (digit[4] >> 12) | (digit[5] << 17) */
+	vpor %ymm7,%ymm9,%ymm7				/* v12 = ((digit[4] >> 12) | (digit[5] << 17)) | (digit[6] << 46) */
+	vpand %ymm2,%ymm6,%ymm2				/* digit[0] = sum0 mod 2^29 */
+	vpor %ymm2,%ymm4,%ymm2				/* digit[0] | (digit[1] << 29) */
+	vpor %ymm12,%ymm2,%ymm2				/* v10 = (digit[0] | (digit[1] << 29)) | (digit[2] << 58) */
+	vpaddq %ymm0,%ymm3,%ymm0			/* sum7 = carry(sum6) + ((v8 mod 2^29) + (v7 >> 29)) */
+	vpand %ymm0,%ymm6,%ymm3				/* digit[7] = sum7 mod 2^29 */
+	vpsllq $11,%ymm3,%ymm3				/* digit[7] << 11 */
+	vpor %ymm10,%ymm3,%ymm3				/* (digit[6] >> 18) | (digit[7] << 11) */
+	vpsrlq $29,%ymm0,%ymm0				/* carry(sum7) = sum7 >> 29 */
+	vpor %ymm11,%ymm5,%ymm4				/* v11 = ((digit[2] >> 6) | (digit[3] << 23)) | (digit[4] << 52) */
+	vpunpckhqdq %ymm4,%ymm2,%ymm5
+	vpaddq %ymm1,%ymm0,%ymm0			/* sum8 = carry(sum7) + ((v9 mod 2^23) + (v8 >> 29)) */
+	vpand .Ledlanes_avx2_pool.mask_23_bits(%rip),%ymm0,%ymm0	/* digit[8] = sum8 mod 2^23 */
+	vpsllq $40,%ymm0,%ymm0				/* digit[8] << 40 */
+	vpor %ymm3,%ymm0,%ymm0				/* v13 = ((digit[6] >> 18) | (digit[7] << 11)) | (digit[8] << 40) */
+	vpunpcklqdq %ymm0,%ymm7,%ymm1
+	vmovdqu %xmm1,16(%rdi)
+	vpunpcklqdq %ymm4,%ymm2,%ymm2
+	vmovdqu %xmm2,(%rdi)
+	vmovdqu %xmm5,32(%rdi)
+	vextracti128 $1,%ymm5,96(%rdi)
+	vextracti128 $1,%ymm2,64(%rdi)
+	vpunpckhqdq %ymm0,%ymm7,%ymm0
+	vextracti128 $1,%ymm1,80(%rdi)
+	vextracti128 $1,%ymm0,112(%rdi)
+	vmovdqu %xmm0,48(%rdi)
+.Ledlanes_avx2_propose_inverse.6:
+	add $1528,%rsp
+	.cfi_adjust_cfa_offset -1528
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_verify_decoded, . - edlanes_avx2_verify_decoded
+	.size edlanes_avx2_propose_inverse, . - edlanes_avx2_propose_inverse
+
+/*
+ * accept_inverse(right, product, bytes)
+ * Replaces the product by the proposal if that is its inverse, and else by 0, which makes each result zeros.
+ *   out   right: vector
+ *   inout product: element; limbs up to 2^29.04
+ *   in    bytes: 128 bytes
+ * Stack: 832 bytes. Instructions: 33. Predicted on zen3: 145 cycles.
+ */
+	.section .text.edlanes_avx2_accept_inverse, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_accept_inverse, @function
+edlanes_avx2_accept_inverse:
+	.set .L_proposal, 0
+	.set .L_test, 288
+	.set .L_about_test, 576
+	.set .L_about_test_zero, 576
+	.set .L_right, 672
+	.set .L_product, 680
+	.set .L_bytes, 688
+	.cfi_startproc
+	sub $696,%rsp
+	.cfi_adjust_cfa_offset 696
+	mov %rdi,.L_right(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_bytes(%rsp)
+	lea .L_proposal(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	call edlanes_avx2_from_bytes			/* proposal = the number in bytes */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	lea .L_proposal(%rsp),%rdx
+	call edlanes_avx2_mul				/* product = product*proposal */
+	lea .L_test(%rsp),%rdi
+	call edlanes_avx2_constant_1			/* test = 1 */
+	lea .L_test(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	lea .L_test(%rsp),%rdx
+	call edlanes_avx2_sub				/* test = product - test */
+	lea .L_about_test(%rsp),%rdi
+	lea .L_test(%rsp),%rsi
+	call edlanes_avx2_inspect			/* about_test = whether test is zero, odd, below p */
+
+	/* block: zero */
+	/*   right = zero, where zero is about_test.zero */
+.Ledlanes_avx2_accept_inverse.0:
+	mov .L_right(%rsp),%rdi
+	vpxor %ymm0,%ymm0,%ymm0
+	vpcmpgtq .L_about_test_zero(%rsp),%ymm0,%ymm1	/* sign(about_test.zero) */
+	vmovdqu %ymm1,(%rdi)				/* right = sign(about_test.zero) */
+.Ledlanes_avx2_accept_inverse.1:
+	lea .L_test(%rsp),%rdi
+	call edlanes_avx2_constant_0			/* test = 0 */
+	mov .L_product(%rsp),%rdi
+	mov .L_right(%rsp),%rsi
+	lea .L_proposal(%rsp),%rdx
+	lea .L_test(%rsp),%rcx
+	call edlanes_avx2_select			/* product = right ? proposal : test */
+	add $696,%rsp
+	.cfi_adjust_cfa_offset -696
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_accept_inverse, . - edlanes_avx2_accept_inverse
+
+/*
+ * verdicts_known_alone(verdicts, right, items, tables)
+ * Verifies the first item of a pack, spread over all the lanes. Unless `right` is set, that means nothing.
+ *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   out   right: vector
+ *   in    items: 640 bytes
+ *   in    tables: 128 bytes
+ * Stack: 9408 bytes. Instructions: 45. Predicted on zen3: 27605 cycles.
+ */
+	.section .text.edlanes_avx2_verdicts_known_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_verdicts_known_alone, @function
+edlanes_avx2_verdicts_known_alone:
+	.set .L_waiting_pending, 0
+	.set .L_waiting_in_range, 1152
+	.set .L_product, 1184
+	.set .L_pack, 1472
+	.set .L_number, 1984
+	.set .L_inverse, 2112
+	.set .L_bytes, 2240
+	.set .L_small, 2368
+	.set .L_findings, 2400
+	.set .L_verdicts, 2656
+	.set .L_right, 2664
+	.set .L_items, 2672
+	.set .L_tables, 2680
+	.cfi_startproc
+	sub $2744,%rsp
+	.cfi_adjust_cfa_offset 2744
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_items(%rsp)
+	mov %rcx,.L_tables(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_open_batch			/* product = 1 */
+	lea .L_pack(%rsp),%rdi
+	lea .L_waiting_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx2_read_item			/* every lane of pack and waiting.in_range = the A, R, s and h of items, and whether s is below l */
+	lea .L_waiting_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pack(%rsp),%rdx
+	mov .L_tables(%rsp),%rcx
+	call edlanes_avx2_start_known_alone		/* waiting.pending = s*B - h*A from pack and tables in the first lane, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avx2_offer_product			/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_avx2_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_waiting_pending(%rsp),%rdx
+	call edlanes_avx2_finish_point			/* bytes = the encoding of waiting.pending, with its 1/z taken from product */
+	lea .L_small(%rsp),%rdi
+	lea .L_waiting_pending(%rsp),%rsi
+	call edlanes_avx2_pending_is_small		/* small = whether waiting.pending.point has small order */
+	lea .L_findings(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	lea .L_small(%rsp),%rdx
+	mov .L_items(%rsp),%rcx
+	call edlanes_avx2_match_commitments		/* findings = what follows for items if R is bytes, a point that may be small */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_waiting_in_range(%rsp),%rdx
+	call edlanes_avx2_apply_rules			/* verdicts = whether each rule accepts these findings, with s waiting.in_range */
+	add $2744,%rsp
+	.cfi_adjust_cfa_offset -2744
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_verdicts_known_alone, . - edlanes_avx2_verdicts_known_alone
+
+/*
+ * decode_pairs(points, bytes, pairs)
+ * Decodes two packs at a time, non-canonical encodings too.
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    bytes, for each of pairs: 2 x 128 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 6016 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx2_decode_pairs, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_decode_pairs, @function
+edlanes_avx2_decode_pairs:
+	.set .L_points, 0
+	.set .L_bytes, 8
+	.set .L_pairs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_points(%rsp)
+	mov %rsi,.L_bytes(%rsp)
+	mov %rdx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_decode_pairs.0:
+	mov .L_points(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	call edlanes_avx2_decode_pair			/* points = the two points that bytes encodes */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_decode_pairs.1		/* the last round ends here */
+	addq $1920,.L_points(%rsp)			/* on to points[1] */
+	addq $256,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_avx2_decode_pairs.0		/* end of the loop */
+.Ledlanes_avx2_decode_pairs.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_decode_pairs, . - edlanes_avx2_decode_pairs
+
+/*
+ * check_responses(in_range, items)
+ * The part of read_items that needs no digest.
+ *   out   in_range: vector
+ *   in    items: 640 bytes
+ * Stack: 8 bytes. Instructions: 50. Predicted on zen3: 12 cycles.
+ */
+	.section .text.edlanes_avx2_check_responses, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_check_responses, @function
+edlanes_avx2_check_responses:
+	.cfi_startproc
+
+	/* block: compare s with l */
+.Ledlanes_avx2_check_responses.0:
+	vmovdqu 64(%rsi),%xmm0
+	vmovdqu 224(%rsi),%xmm1
+	vmovdqu 80(%rsi),%xmm2
+	vmovdqu 240(%rsi),%xmm3
+	vinserti128 $1,384(%rsi),%ymm0,%ymm4
+	vinserti128 $1,544(%rsi),%ymm1,%ymm5
+	vpunpcklqdq %ymm5,%ymm4,%ymm6
+	vpunpckhqdq %ymm5,%ymm4,%ymm7
+	vinserti128 $1,400(%rsi),%ymm2,%ymm8
+	vmovdqu .Ledlanes_avx2_pool.mask_32_bits(%rip),%ymm9
+	vpand %ymm9,%ymm6,%ymm10
+	vpand %ymm9,%ymm7,%ymm11
+	vinserti128 $1,560(%rsi),%ymm3,%ymm12
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_0(%rip),%ymm10,%ymm13
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_64(%rip),%ymm11,%ymm14
+	vpunpcklqdq %ymm12,%ymm8,%ymm15
+	vpunpckhqdq %ymm12,%ymm8,%ymm0
+	vpsrlq $32,%ymm13,%ymm1
+	vpsrlq $32,%ymm6,%ymm4
+	vpand %ymm9,%ymm15,%ymm5
+	vpand %ymm9,%ymm0,%ymm2
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_32(%rip),%ymm4,%ymm3
+	vpsrlq $32,%ymm7,%ymm10
+	vpaddq %ymm9,%ymm5,%ymm11
+	vpaddq %ymm9,%ymm2,%ymm8
+	vpaddq %ymm1,%ymm3,%ymm12
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_96(%rip),%ymm10,%ymm13
+	vpsrlq $32,%ymm12,%ymm6
+	vpsrlq $32,%ymm15,%ymm4
+	vpaddq %ymm6,%ymm14,%ymm7
+	vpaddq %ymm9,%ymm4,%ymm5
+	vpsrlq $32,%ymm7,%ymm2
+	vpsrlq $32,%ymm0,%ymm3
+	vpaddq %ymm2,%ymm13,%ymm1
+	vpaddq .Ledlanes_avx2_pool.minus_l_from_bit_224(%rip),%ymm3,%ymm10
+	vpsrlq $32,%ymm1,%ymm12
+	vpaddq %ymm12,%ymm11,%ymm15
+	vpsrlq $32,%ymm15,%ymm14
+	vpaddq %ymm14,%ymm5,%ymm6
+	vpsrlq $32,%ymm6,%ymm4
+	vpaddq %ymm4,%ymm8,%ymm9
+	vpsrlq $32,%ymm9,%ymm7
+	vpaddq %ymm7,%ymm10,%ymm0
+	vpsrlq $32,%ymm0,%ymm13
+	vmovdqu .Ledlanes_avx2_pool.one(%rip),%ymm2
+	vpsubq %ymm13,%ymm2,%ymm3			/* is_below */
+	vpxor %ymm1,%ymm1,%ymm1				/* 0 */
+	vpsubq %ymm3,%ymm1,%ymm11			/* 0 - is_below */
+	vmovdqu %ymm11,(%rdi)				/* in_range = 0 - is_below */
+.Ledlanes_avx2_check_responses.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_check_responses, . - edlanes_avx2_check_responses
+
+/*
+ * assume_equation(findings, a, r)
+ * The findings of a signature whose equation is left to a combination.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    a: flags (on_curve, canonical, small_order)
+ *   in    r: flags (on_curve, canonical, small_order)
+ * Stack: 8 bytes. Instructions: 16. Predicted on zen3: 8 cycles.
+ */
+	.section .text.edlanes_avx2_assume_equation, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_assume_equation, @function
+edlanes_avx2_assume_equation:
+	.cfi_startproc
+
+	/* block: findings */
+.Ledlanes_avx2_assume_equation.0:
+	vmovdqu (%rsi),%ymm0				/* a.on_curve */
+	vmovdqu %ymm0,(%rdi)				/* findings.a_on_curve = a.on_curve */
+	vmovdqu 32(%rsi),%ymm1				/* a.canonical */
+	vmovdqu %ymm1,32(%rdi)				/* findings.a_canonical = a.canonical */
+	vmovdqu 64(%rsi),%ymm2				/* a.small_order */
+	vmovdqu %ymm2,64(%rdi)				/* findings.a_small_order = a.small_order */
+	vmovdqu (%rdx),%ymm3				/* r.on_curve */
+	vmovdqu %ymm3,96(%rdi)				/* findings.r_on_curve = r.on_curve */
+	vmovdqu 32(%rdx),%ymm4				/* r.canonical */
+	vmovdqu %ymm4,128(%rdi)				/* findings.r_canonical = r.canonical */
+	vmovdqu 64(%rdx),%ymm5				/* r.small_order */
+	vmovdqu %ymm5,160(%rdi)				/* findings.r_small_order = r.small_order */
+	vmovdqu .Ledlanes_avx2_pool.all_ones(%rip),%ymm6
+	vmovdqu %ymm6,192(%rdi)				/* findings.neutral = all_ones */
+	vmovdqu %ymm6,224(%rdi)				/* findings.small = all_ones */
+.Ledlanes_avx2_assume_equation.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_assume_equation, . - edlanes_avx2_assume_equation
+
+/*
+ * admit_items(verdicts, items, keys, commitments, packs)
+ * Of the decoded keys and commitments, it reads only the flags.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 640 bytes
+ *   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 392 bytes. Instructions: 30.
+ */
+	.section .text.edlanes_avx2_admit_items, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_admit_items, @function
+edlanes_avx2_admit_items:
+	.set .L_findings, 0
+	.set .L_in_range, 256
+	.set .L_verdicts, 288
+	.set .L_items, 296
+	.set .L_keys, 304
+	.set .L_commitments, 312
+	.set .L_packs, 320
+	.set .L_rounds_left0, 328
+	.cfi_startproc
+	sub $376,%rsp
+	.cfi_adjust_cfa_offset 376
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_admit_items.0:
+	lea .L_in_range(%rsp),%rdi
+	mov .L_items(%rsp),%rsi
+	call edlanes_avx2_check_responses		/* in_range = whether the s of items is below l */
+	lea .L_findings(%rsp),%rdi
+	mov .L_keys(%rsp),%rsi
+	add $864,%rsi					/* keys.on_curve */
+	mov .L_commitments(%rsp),%rdx
+	add $864,%rdx					/* commitments.on_curve */
+	call edlanes_avx2_assume_equation		/* findings = the flags keys.on_curve and commitments.on_curve, as if the equation held */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx2_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_admit_items.1			/* the last round ends here */
+	addq $224,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	addq $960,.L_keys(%rsp)				/* on to keys[1] */
+	addq $960,.L_commitments(%rsp)			/* on to commitments[1] */
+	jmp .Ledlanes_avx2_admit_items.0		/* end of the loop */
+.Ledlanes_avx2_admit_items.1:
+	add $376,%rsp
+	.cfi_adjust_cfa_offset -376
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_admit_items, . - edlanes_avx2_admit_items
 
 /*
  * open_sum(sum)
@@ -23962,43 +25609,194 @@ edlanes_avx2_open_sum:
 	.size edlanes_avx2_open_sum, . - edlanes_avx2_open_sum
 
 /*
- * double_sum(sum)
- * Multiplies the sum of the points by 16.
- *   inout sum: sum (total, s); limbs up to 2^29.04
- * Stack: 1920 bytes. Instructions: 9. Predicted on zen3: 1560 cycles.
+ * scalar_sum(out, a, b)
+ * For any two numbers.
+ *   out   out: 128 bytes
+ *   in    a: 128 bytes
+ *   in    b: 128 bytes
+ * The output may be the same object as an input.
+ * Stack: 832 bytes. Instructions: 104. Predicted on zen3: 157 cycles.
  */
-	.section .text.edlanes_avx2_double_sum, "ax", @progbits
+	.section .text.edlanes_avx2_scalar_sum, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_double_sum, @function
-edlanes_avx2_double_sum:
-	.set .L_sum, 0
-	.set .L_rounds_left0, 8
+	.type edlanes_avx2_scalar_sum, @function
+edlanes_avx2_scalar_sum:
+	.set .L_a_2, 0
+	.set .L_b_2, 128
+	.set .L_wide, 256
+	.set .L_out, 512
+	.set .L_a, 520
+	.set .L_b, 528
+	.cfi_startproc
+	sub $568,%rsp
+	.cfi_adjust_cfa_offset 568
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx2_load_scalar			/* a_2 = the number in a */
+	lea .L_b_2(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avx2_load_scalar			/* b_2 = the number in b */
+
+	/* block: a + b */
+.Ledlanes_avx2_scalar_sum.0:
+	vmovdqu .L_a_2+0*32(%rsp),%ymm0			/* a_2[0] */
+	vmovdqu .Ledlanes_avx2_pool.mask_48_bits(%rip),%ymm1
+	vpand %ymm1,%ymm0,%ymm2				/* a_2[0] mod 2^48 */
+	vpand .L_b_2+0*32(%rsp),%ymm1,%ymm3		/* b_2[0] mod 2^48 */
+	vpand .L_a_2+3*32(%rsp),%ymm1,%ymm4		/* a_2[3] mod 2^48 */
+	vpand .L_b_2+3*32(%rsp),%ymm1,%ymm5		/* b_2[3] mod 2^48 */
+	vpaddq %ymm3,%ymm2,%ymm6			/* sum0 = (a_2[0] mod 2^48) + (b_2[0] mod 2^48) */
+	vpsrlq $48,%ymm0,%ymm7				/* a_2[0] >> 48 */
+	vpaddq %ymm5,%ymm4,%ymm8			/* (a_2[3] mod 2^48) + (b_2[3] mod 2^48) */
+	vmovdqu .L_a_2+1*32(%rsp),%ymm9			/* a_2[1] */
+	vpsllq $16,%ymm9,%ymm10				/* a_2[1] << 16 */
+	vmovdqu .L_b_2+0*32(%rsp),%ymm11		/* b_2[0] */
+	vpsrlq $48,%ymm11,%ymm12			/* b_2[0] >> 48 */
+	vpand %ymm1,%ymm6,%ymm13			/* sum0 mod 2^48 */
+	vpor %ymm10,%ymm7,%ymm14			/* (a_2[0] >> 48) | (a_2[1] << 16) */
+	vpsrlq $48,%ymm6,%ymm15				/* carry(sum0) = sum0 >> 48 */
+	vpand %ymm1,%ymm14,%ymm2			/* v1 = ((a_2[0] >> 48) | (a_2[1] << 16)) mod 2^48 */
+	vmovdqu .L_b_2+1*32(%rsp),%ymm3			/* b_2[1] */
+	vpsllq $16,%ymm3,%ymm0				/* b_2[1] << 16 */
+	vpor %ymm0,%ymm12,%ymm4				/* (b_2[0] >> 48) | (b_2[1] << 16) */
+	vpsrlq $32,%ymm9,%ymm5				/* a_2[1] >> 32 */
+	vpand %ymm1,%ymm4,%ymm11			/* v2 = ((b_2[0] >> 48) | (b_2[1] << 16)) mod 2^48 */
+	vpaddq %ymm11,%ymm2,%ymm7			/* v1 + v2 */
+	vmovdqu .L_a_2+2*32(%rsp),%ymm10		/* a_2[2] */
+	vpsllq $32,%ymm10,%ymm6				/* a_2[2] << 32 */
+	vpor %ymm6,%ymm5,%ymm14				/* (a_2[1] >> 32) | (a_2[2] << 32) */
+	vpsrlq $32,%ymm3,%ymm12				/* b_2[1] >> 32 */
+	vpaddq %ymm7,%ymm15,%ymm0			/* sum1 = carry(sum0) + (v1 + v2) */
+	vpand %ymm1,%ymm14,%ymm9			/* v3 = ((a_2[1] >> 32) | (a_2[2] << 32)) mod 2^48 */
+	vmovdqu .L_b_2+2*32(%rsp),%ymm4			/* b_2[2] */
+	vpsllq $32,%ymm4,%ymm2				/* b_2[2] << 32 */
+	vpand %ymm1,%ymm0,%ymm11			/* sum1 mod 2^48 */
+	vpor %ymm2,%ymm12,%ymm5				/* (b_2[1] >> 32) | (b_2[2] << 32) */
+	vpsrlq $16,%ymm10,%ymm6				/* a_2[2] >> 16 */
+	vpand %ymm1,%ymm5,%ymm3				/* v4 = ((b_2[1] >> 32) | (b_2[2] << 32)) mod 2^48 */
+	vpsrlq $48,%ymm0,%ymm15				/* carry(sum1) = sum1 >> 48 */
+	vpaddq %ymm3,%ymm9,%ymm7			/* v3 + v4 */
+	vpsrlq $16,%ymm4,%ymm14				/* b_2[2] >> 16 */
+	vpaddq %ymm14,%ymm6,%ymm12			/* (a_2[2] >> 16) + (b_2[2] >> 16) */
+	vmovdqu .L_a_2+3*32(%rsp),%ymm2			/* a_2[3] */
+	vpsrlq $48,%ymm2,%ymm10				/* a_2[3] >> 48 */
+	vpaddq %ymm7,%ymm15,%ymm5			/* sum2 = carry(sum1) + (v3 + v4) */
+	vmovdqu .L_b_2+3*32(%rsp),%ymm0			/* b_2[3] */
+	vpsrlq $48,%ymm0,%ymm9				/* b_2[3] >> 48 */
+	vpand %ymm1,%ymm5,%ymm3				/* sum2 mod 2^48 */
+	vpaddq %ymm9,%ymm10,%ymm4			/* (a_2[3] >> 48) + (b_2[3] >> 48) */
+	vpsrlq $48,%ymm5,%ymm6				/* carry(sum2) = sum2 >> 48 */
+	vpxor %ymm14,%ymm14,%ymm14			/* 0 */
+	vmovdqu %ymm14,.L_wide+5*32(%rsp)		/* wide[5] = 0 */
+	vpaddq %ymm12,%ymm6,%ymm2			/* sum3 = carry(sum2) + ((a_2[2] >> 16) + (b_2[2] >> 16)) */
+	vpsllq $48,%ymm11,%ymm15			/* (sum1 mod 2^48) << 48 */
+	vmovdqu %ymm14,.L_wide+6*32(%rsp)		/* wide[6] = 0 */
+	vpand %ymm1,%ymm2,%ymm7				/* sum3 mod 2^48 */
+	vpsrlq $48,%ymm2,%ymm0				/* carry(sum3) = sum3 >> 48 */
+	vpor %ymm15,%ymm13,%ymm10			/* v5 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48) */
+	vmovdqu %ymm14,.L_wide+7*32(%rsp)		/* wide[7] = 0 */
+	vpaddq %ymm8,%ymm0,%ymm9			/* sum4 = carry(sum3) + ((a_2[3] mod 2^48) + (b_2[3] mod 2^48)) */
+	vmovdqu %ymm10,.L_wide+0*32(%rsp)		/* wide[0] = v5 */
+	vpsrlq $16,%ymm11,%ymm5				/* (sum1 mod 2^48) >> 16 */
+	vpand %ymm1,%ymm9,%ymm6				/* sum4 mod 2^48 */
+	vpsrlq $48,%ymm9,%ymm12				/* carry(sum4) = sum4 >> 48 */
+	vpaddq %ymm4,%ymm12,%ymm2			/* sum5 = carry(sum4) + ((a_2[3] >> 48) + (b_2[3] >> 48)) */
+	vpsllq $32,%ymm3,%ymm13				/* (sum2 mod 2^48) << 32 */
+	vpor %ymm13,%ymm5,%ymm15			/* v6 = ((sum1 mod 2^48) >> 16) | ((sum2 mod 2^48) << 32) */
+	vpsrlq $32,%ymm3,%ymm14				/* (sum2 mod 2^48) >> 32 */
+	vmovdqu %ymm15,.L_wide+1*32(%rsp)		/* wide[1] = v6 */
+	vpsllq $16,%ymm7,%ymm0				/* (sum3 mod 2^48) << 16 */
+	vpsllq $48,%ymm2,%ymm8				/* sum5 << 48 */
+	vpor %ymm0,%ymm14,%ymm10			/* v7 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16) */
+	vpor %ymm8,%ymm6,%ymm11				/* (sum4 mod 2^48) | (sum5 << 48) */
+	vmovdqu %ymm10,.L_wide+2*32(%rsp)		/* wide[2] = v7 */
+	vpsrlq $16,%ymm2,%ymm1				/* sum5 >> 16 */
+	vmovdqu %ymm11,.L_wide+3*32(%rsp)		/* wide[3] = (sum4 mod 2^48) | (sum5 << 48) */
+	vmovdqu %ymm1,.L_wide+4*32(%rsp)		/* wide[4] = sum5 >> 16 */
+.Ledlanes_avx2_scalar_sum.1:
+	lea .L_a_2(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avx2_scalar_reduce			/* a_2 = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avx2_scalar_sum.2:
+	mov .L_out(%rsp),%rdi
+	vmovdqu .L_a_2+0*32(%rsp),%ymm0			/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_a_2+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_a_2+2*32(%rsp),%ymm3			/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*32(%rsp),%ymm3,%ymm4
+	vpunpckhqdq .L_a_2+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm1,(%rdi)
+	vextracti128 $1,%ymm1,64(%rdi)
+	vmovdqu %xmm2,32(%rdi)
+	vextracti128 $1,%ymm2,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
+.Ledlanes_avx2_scalar_sum.3:
+	add $568,%rsp
+	.cfi_adjust_cfa_offset -568
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_scalar_sum, . - edlanes_avx2_scalar_sum
+
+/*
+ * add_scalars(a, b, packs)
+ * For any numbers.
+ *   inout a, for each of packs: 128 bytes
+ *   in    b, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 896 bytes. Instructions: 17.
+ */
+	.section .text.edlanes_avx2_add_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_add_scalars, @function
+edlanes_avx2_add_scalars:
+	.set .L_a, 0
+	.set .L_b, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_sum(%rsp)
+	mov %rdi,.L_a(%rsp)
+	mov %rsi,.L_b(%rsp)
+	mov %rdx,.L_packs(%rsp)
 
-	/* loop, 4 times */
-	movq $4,.L_rounds_left0(%rsp)
-.Ledlanes_avx2_double_sum.0:
-	mov .L_sum(%rsp),%rdi
-	call edlanes_avx2_double			/* sum.total = 2*sum.total */
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_add_scalars.0:
+	mov .L_a(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_b(%rsp),%rdx
+	call edlanes_avx2_scalar_sum			/* a = a + b mod l */
 	subq $1,.L_rounds_left0(%rsp)
-	jnz .Ledlanes_avx2_double_sum.0			/* end of the loop */
+	jz .Ledlanes_avx2_add_scalars.1			/* the last round ends here */
+	addq $128,.L_a(%rsp)				/* on to a[1] */
+	addq $128,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avx2_add_scalars.0		/* end of the loop */
+.Ledlanes_avx2_add_scalars.1:
 	add $56,%rsp
 	.cfi_adjust_cfa_offset -56
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_double_sum, . - edlanes_avx2_double_sum
+	.size edlanes_avx2_add_scalars, . - edlanes_avx2_add_scalars
 
 /*
- * straus_items(term, sum, r, pack)
+ * straus_items(term, weights, sum, r, pack)
  * The term z*R, which has 32 digits.
  *   out   term: term (table, digit, rest)
+ *   inout weights: 128 bytes
  *   inout sum: sum (total, s); limbs up to 2^29.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- *   inout pack: pack (points, scalars)
- * Stack: 4480 bytes. Instructions: 116. Predicted on zen3: 4958 cycles.
+ *   in    pack: pack (points, scalars)
+ * Stack: 4480 bytes. Instructions: 117. Predicted on zen3: 4958 cycles.
  */
 	.section .text.edlanes_avx2_straus_items, "ax", @progbits
 	.p2align 6
@@ -24010,19 +25808,21 @@ edlanes_avx2_straus_items:
 	.set .L_s, 384
 	.set .L_h, 512
 	.set .L_term, 640
-	.set .L_sum, 648
-	.set .L_r, 656
-	.set .L_pack, 664
+	.set .L_weights, 648
+	.set .L_sum, 656
+	.set .L_r, 664
+	.set .L_pack, 672
 	.cfi_startproc
 	sub $696,%rsp
 	.cfi_adjust_cfa_offset 696
 	mov %rdi,.L_term(%rsp)
-	mov %rsi,.L_sum(%rsp)
-	mov %rdx,.L_r(%rsp)
-	mov %rcx,.L_pack(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_r(%rsp)
+	mov %r8,.L_pack(%rsp)
 	lea .L_for_r(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avx2_load_scalar			/* for_r = the number in pack.points[0] */
+	mov .L_weights(%rsp),%rsi
+	call edlanes_avx2_load_scalar			/* for_r = the number in weights */
 
 	/* block: z, and z + l */
 .Ledlanes_avx2_straus_items.0:
@@ -24097,7 +25897,7 @@ edlanes_avx2_straus_items:
 
 	/* block: transpose */
 .Ledlanes_avx2_straus_items.2:
-	mov .L_pack(%rsp),%rdi
+	mov .L_weights(%rsp),%rdi
 	vmovdqu .L_for_a+0*32(%rsp),%ymm0		/* for_a[0] */
 	vpunpcklqdq .L_for_a+1*32(%rsp),%ymm0,%ymm1
 	vpunpckhqdq .L_for_a+1*32(%rsp),%ymm0,%ymm2
@@ -24146,6 +25946,68 @@ edlanes_avx2_straus_items:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_straus_items, . - edlanes_avx2_straus_items
+
+/*
+ * weigh_for_straus(terms, weights, sum, commitments, items, packs)
+ * Each weight holds the random bytes of a z beforehand.
+ *   out   terms, for each of packs: term (table, digit, rest)
+ *   inout weights, for each of packs: 128 bytes
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    items, for each of packs: 640 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 5120 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_avx2_weigh_for_straus, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_weigh_for_straus, @function
+edlanes_avx2_weigh_for_straus:
+	.set .L_pack, 0
+	.set .L_in_range, 512
+	.set .L_terms, 544
+	.set .L_weights, 552
+	.set .L_sum, 560
+	.set .L_commitments, 568
+	.set .L_items, 576
+	.set .L_packs, 584
+	.set .L_rounds_left0, 592
+	.cfi_startproc
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_items(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_weigh_for_straus.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx2_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_terms(%rsp),%rdi
+	mov .L_weights(%rsp),%rsi
+	mov .L_sum(%rsp),%rdx
+	mov .L_commitments(%rsp),%rcx
+	lea .L_pack(%rsp),%r8
+	call edlanes_avx2_straus_items			/* terms = the multiples of commitments and the digits of z, sum.s += z*s, weights = z*h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_weigh_for_straus.1		/* the last round ends here */
+	addq $5920,.L_terms(%rsp)			/* on to terms[1] */
+	addq $128,.L_weights(%rsp)			/* on to weights[1] */
+	addq $960,.L_commitments(%rsp)			/* on to commitments[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avx2_weigh_for_straus.0		/* end of the loop */
+.Ledlanes_avx2_weigh_for_straus.1:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_weigh_for_straus, . - edlanes_avx2_weigh_for_straus
 
 /*
  * straus_keys(term, a, coefficient)
@@ -24260,9 +26122,56 @@ edlanes_avx2_straus_keys:
 	.size edlanes_avx2_straus_keys, . - edlanes_avx2_straus_keys
 
 /*
- * straus_add(sum, term)
+ * make_straus_terms(terms, points, scalars, packs)
+ * The scalars are below l.
+ *   out   terms, for each of packs: term (table, digit, rest)
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    scalars, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 4032 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avx2_make_straus_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_make_straus_terms, @function
+edlanes_avx2_make_straus_terms:
+	.set .L_terms, 0
+	.set .L_points, 8
+	.set .L_scalars, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_make_straus_terms.0:
+	mov .L_terms(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avx2_straus_keys			/* terms = the multiples of points and the digits of scalars */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_make_straus_terms.1		/* the last round ends here */
+	addq $5920,.L_terms(%rsp)			/* on to terms[1] */
+	addq $960,.L_points(%rsp)			/* on to points[1] */
+	addq $128,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avx2_make_straus_terms.0		/* end of the loop */
+.Ledlanes_avx2_make_straus_terms.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_make_straus_terms, . - edlanes_avx2_make_straus_terms
+
+/*
+ * straus_add(total, term)
  * Adds the multiple that the term's digit picks, and moves on to its next digit.
- *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   inout total: completed (e, f, g, h); limbs up to 2^29.04
  *   inout term: term (table, digit, rest)
  * Stack: 2944 bytes. Instructions: 39. Predicted on zen3: 579 cycles.
  */
@@ -24270,18 +26179,18 @@ edlanes_avx2_straus_keys:
 	.p2align 6
 	.type edlanes_avx2_straus_add, @function
 edlanes_avx2_straus_add:
-	.set .L_sum, 0
+	.set .L_total, 0
 	.set .L_term, 8
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_sum(%rsp)
+	mov %rdi,.L_total(%rsp)
 	mov %rsi,.L_term(%rsp)
-	mov .L_sum(%rsp),%rdi
+	mov .L_total(%rsp),%rdi
 	mov .L_term(%rsp),%rsi
 	mov .L_term(%rsp),%rdx
 	add $5760,%rdx					/* term.digit */
-	call edlanes_avx2_add_lane_entry		/* sum.total += +-term.table[term.digit] */
+	call edlanes_avx2_add_lane_entry		/* total += +-term.table[term.digit] */
 
 	/* block: next digit */
 .Ledlanes_avx2_straus_add.0:
@@ -24320,6 +26229,36 @@ edlanes_avx2_straus_add:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_straus_add, . - edlanes_avx2_straus_add
+
+/*
+ * double_sum(sum)
+ * Multiplies the sum of the points by 16.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ * Stack: 1920 bytes. Instructions: 9. Predicted on zen3: 1560 cycles.
+ */
+	.section .text.edlanes_avx2_double_sum, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_double_sum, @function
+edlanes_avx2_double_sum:
+	.set .L_sum, 0
+	.set .L_rounds_left0, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_sum(%rsp)
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_double_sum.0:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx2_double			/* sum.total = 2*sum.total */
+	subq $1,.L_rounds_left0(%rsp)
+	jnz .Ledlanes_avx2_double_sum.0			/* end of the loop */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_double_sum, . - edlanes_avx2_double_sum
 
 /*
  * subtract_base(sum)
@@ -24376,6 +26315,116 @@ edlanes_avx2_subtract_base:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_subtract_base, . - edlanes_avx2_subtract_base
+
+/*
+ * combine_by_straus(sum, key_terms, terms, key_packs, packs)
+ * The sum's point must still be neutral. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   inout key_terms, for each of key_packs: term (table, digit, rest)
+ *   inout terms, for each of packs: term (table, digit, rest)
+ *   in    key_packs: a count, at least 1
+ *   in    packs: a count, at least 1
+ * Stack: 6784 bytes. Instructions: 57.
+ */
+	.section .text.edlanes_avx2_combine_by_straus, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_combine_by_straus, @function
+edlanes_avx2_combine_by_straus:
+	.set .L_sum, 0
+	.set .L_key_terms, 8
+	.set .L_terms, 16
+	.set .L_key_packs, 24
+	.set .L_packs, 32
+	.set .L_term0, 40
+	.set .L_rounds_left1, 48
+	.set .L_rounds_left2, 56
+	.set .L_term3, 64
+	.set .L_rounds_left4, 72
+	.set .L_term5, 80
+	.set .L_rounds_left6, 88
+	.set .L_rounds_left7, 96
+	.cfi_startproc
+	sub $120,%rsp
+	.cfi_adjust_cfa_offset 120
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_key_terms(%rsp)
+	mov %rdx,.L_terms(%rsp)
+	mov %rcx,.L_key_packs(%rsp)
+	mov %r8,.L_packs(%rsp)
+
+	/* loop, 32 times */
+	movq $32,.L_rounds_left2(%rsp)
+.Ledlanes_avx2_combine_by_straus.0:
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx2_combine_by_straus.1:
+	mov .L_sum(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	call edlanes_avx2_straus_add			/* sum.total += +-term0.table[term0.digit], and on to the next digit */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx2_combine_by_straus.2		/* the last round ends here */
+	addq $5920,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avx2_combine_by_straus.1		/* end of the loop */
+.Ledlanes_avx2_combine_by_straus.2:
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_avx2_combine_by_straus.3		/* the last round ends here */
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
+	jmp .Ledlanes_avx2_combine_by_straus.0		/* end of the loop */
+.Ledlanes_avx2_combine_by_straus.3:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
+
+	/* loop, 32 times */
+	movq $32,.L_rounds_left7(%rsp)
+.Ledlanes_avx2_combine_by_straus.4:
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_avx2_combine_by_straus.5:
+	mov .L_sum(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	call edlanes_avx2_straus_add			/* sum.total += +-term3.table[term3.digit], and on to the next digit */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_avx2_combine_by_straus.6		/* the last round ends here */
+	addq $5920,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_avx2_combine_by_straus.5		/* end of the loop */
+.Ledlanes_avx2_combine_by_straus.6:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term5(%rsp)				/* term5 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left6(%rsp)
+.Ledlanes_avx2_combine_by_straus.7:
+	mov .L_sum(%rsp),%rdi
+	mov .L_term5(%rsp),%rsi
+	call edlanes_avx2_straus_add			/* sum.total += +-term5.table[term5.digit], and on to the next digit */
+	subq $1,.L_rounds_left6(%rsp)
+	jz .Ledlanes_avx2_combine_by_straus.8		/* the last round ends here */
+	addq $5920,.L_term5(%rsp)			/* on to term5[1] */
+	jmp .Ledlanes_avx2_combine_by_straus.7		/* end of the loop */
+.Ledlanes_avx2_combine_by_straus.8:
+	subq $1,.L_rounds_left7(%rsp)
+	jz .Ledlanes_avx2_combine_by_straus.9		/* the last round ends here */
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
+	jmp .Ledlanes_avx2_combine_by_straus.4		/* end of the loop */
+.Ledlanes_avx2_combine_by_straus.9:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx2_subtract_base			/* sum.total -= sum.s*B */
+	add $120,%rsp
+	.cfi_adjust_cfa_offset -120
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_combine_by_straus, . - edlanes_avx2_combine_by_straus
 
 /*
  * straus_finish(small, sum)
@@ -24674,13 +26723,14 @@ edlanes_avx2_store_points:
 	.size edlanes_avx2_store_points, . - edlanes_avx2_store_points
 
 /*
- * bucket_items(points, sum, r, pack)
- * Writes R as rows, and the 16 raised digits of z into the pack's second column.
- *   out   points: 4 x 128 bytes
+ * bucket_items(term, weights, sum, r, pack)
+ * The term z*R, which has 16 digits.
+ *   out   term: bucket_term (digits, points)
+ *   inout weights: 128 bytes
  *   inout sum: sum (total, s); limbs up to 2^29.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- *   inout pack: pack (points, scalars)
- * Stack: 2304 bytes. Instructions: 110. Predicted on zen3: 718 cycles.
+ *   in    pack: pack (points, scalars)
+ * Stack: 2304 bytes. Instructions: 112. Predicted on zen3: 718 cycles.
  */
 	.section .text.edlanes_avx2_bucket_items, "ax", @progbits
 	.p2align 6
@@ -24691,20 +26741,22 @@ edlanes_avx2_bucket_items:
 	.set .L_for_a, 256
 	.set .L_s, 384
 	.set .L_h, 512
-	.set .L_points, 640
-	.set .L_sum, 648
-	.set .L_r, 656
-	.set .L_pack, 664
+	.set .L_term, 640
+	.set .L_weights, 648
+	.set .L_sum, 656
+	.set .L_r, 664
+	.set .L_pack, 672
 	.cfi_startproc
 	sub $696,%rsp
 	.cfi_adjust_cfa_offset 696
-	mov %rdi,.L_points(%rsp)
-	mov %rsi,.L_sum(%rsp)
-	mov %rdx,.L_r(%rsp)
-	mov %rcx,.L_pack(%rsp)
+	mov %rdi,.L_term(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_r(%rsp)
+	mov %r8,.L_pack(%rsp)
 	lea .L_for_r(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avx2_load_scalar			/* for_r = the number in pack.points[0] */
+	mov .L_weights(%rsp),%rsi
+	call edlanes_avx2_load_scalar			/* for_r = the number in weights */
 
 	/* block: z, and z + l */
 .Ledlanes_avx2_bucket_items.0:
@@ -24779,7 +26831,7 @@ edlanes_avx2_bucket_items:
 
 	/* block: transpose */
 .Ledlanes_avx2_bucket_items.2:
-	mov .L_pack(%rsp),%rdi
+	mov .L_weights(%rsp),%rdi
 	vmovdqu .L_for_a+0*32(%rsp),%ymm0		/* for_a[0] */
 	vpunpcklqdq .L_for_a+1*32(%rsp),%ymm0,%ymm1
 	vpunpckhqdq .L_for_a+1*32(%rsp),%ymm0,%ymm2
@@ -24795,27 +26847,28 @@ edlanes_avx2_bucket_items:
 	vmovdqu %xmm5,48(%rdi)
 	vextracti128 $1,%ymm5,112(%rdi)
 .Ledlanes_avx2_bucket_items.3:
-	mov .L_points(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
+	add $128,%rdi					/* term.points */
 	mov .L_r(%rsp),%rsi
-	call edlanes_avx2_store_points			/* points = r.affine, as a row for each lane */
+	call edlanes_avx2_store_points			/* term.points = r.affine, as a row for each lane */
 
 	/* block: transpose */
 .Ledlanes_avx2_bucket_items.4:
-	mov .L_pack(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
 	vmovdqu .L_for_r+0*32(%rsp),%ymm0		/* for_r[0] */
 	vpunpcklqdq .L_for_r+1*32(%rsp),%ymm0,%ymm1
 	vpunpckhqdq .L_for_r+1*32(%rsp),%ymm0,%ymm2
 	vmovdqu .L_for_r+2*32(%rsp),%ymm3		/* for_r[2] */
 	vpunpcklqdq .L_for_r+3*32(%rsp),%ymm3,%ymm4
 	vpunpckhqdq .L_for_r+3*32(%rsp),%ymm3,%ymm5
-	vmovdqu %xmm1,128(%rdi)
-	vextracti128 $1,%ymm1,192(%rdi)
-	vmovdqu %xmm2,160(%rdi)
-	vextracti128 $1,%ymm2,224(%rdi)
-	vmovdqu %xmm4,144(%rdi)
-	vextracti128 $1,%ymm4,208(%rdi)
-	vmovdqu %xmm5,176(%rdi)
-	vextracti128 $1,%ymm5,240(%rdi)
+	vmovdqu %xmm1,(%rdi)
+	vextracti128 $1,%ymm1,64(%rdi)
+	vmovdqu %xmm2,32(%rdi)
+	vextracti128 $1,%ymm2,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
 .Ledlanes_avx2_bucket_items.5:
 	add $696,%rsp
 	.cfi_adjust_cfa_offset -696
@@ -24824,37 +26877,100 @@ edlanes_avx2_bucket_items:
 	.size edlanes_avx2_bucket_items, . - edlanes_avx2_bucket_items
 
 /*
- * bucket_keys(points, a, coefficient)
- * Writes A as rows, and raises the digits of its coefficient, which is below l.
- *   out   points: 4 x 128 bytes
+ * weigh_for_buckets(terms, weights, sum, commitments, items, packs)
+ * Each weight holds the random bytes of a z beforehand.
+ *   out   terms, for each of packs: bucket_term (digits, points)
+ *   inout weights, for each of packs: 128 bytes
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    items, for each of packs: 640 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 2944 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_avx2_weigh_for_buckets, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_weigh_for_buckets, @function
+edlanes_avx2_weigh_for_buckets:
+	.set .L_pack, 0
+	.set .L_in_range, 512
+	.set .L_terms, 544
+	.set .L_weights, 552
+	.set .L_sum, 560
+	.set .L_commitments, 568
+	.set .L_items, 576
+	.set .L_packs, 584
+	.set .L_rounds_left0, 592
+	.cfi_startproc
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_items(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_weigh_for_buckets.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx2_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_terms(%rsp),%rdi
+	mov .L_weights(%rsp),%rsi
+	mov .L_sum(%rsp),%rdx
+	mov .L_commitments(%rsp),%rcx
+	lea .L_pack(%rsp),%r8
+	call edlanes_avx2_bucket_items			/* terms = commitments and the digits of z, sum.s += z*s, weights = z*h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_weigh_for_buckets.1		/* the last round ends here */
+	addq $640,.L_terms(%rsp)			/* on to terms[1] */
+	addq $128,.L_weights(%rsp)			/* on to weights[1] */
+	addq $960,.L_commitments(%rsp)			/* on to commitments[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avx2_weigh_for_buckets.0		/* end of the loop */
+.Ledlanes_avx2_weigh_for_buckets.1:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_weigh_for_buckets, . - edlanes_avx2_weigh_for_buckets
+
+/*
+ * bucket_keys(term, a, coefficient)
+ * The term in A, whose digits fill a scalar. The coefficient is below l.
+ *   out   term: bucket_term (digits, points)
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- *   inout coefficient: 128 bytes
- * Stack: 1792 bytes. Instructions: 74. Predicted on zen3: 218 cycles.
+ *   in    coefficient: 128 bytes
+ * Stack: 1792 bytes. Instructions: 75. Predicted on zen3: 218 cycles.
  */
 	.section .text.edlanes_avx2_bucket_keys, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx2_bucket_keys, @function
 edlanes_avx2_bucket_keys:
 	.set .L_scalar, 0
-	.set .L_points, 128
+	.set .L_term, 128
 	.set .L_a, 136
 	.set .L_coefficient, 144
 	.cfi_startproc
 	sub $184,%rsp
 	.cfi_adjust_cfa_offset 184
-	mov %rdi,.L_points(%rsp)
+	mov %rdi,.L_term(%rsp)
 	mov %rsi,.L_a(%rsp)
 	mov %rdx,.L_coefficient(%rsp)
 	lea .L_scalar(%rsp),%rdi
 	mov .L_coefficient(%rsp),%rsi
 	call edlanes_avx2_load_scalar			/* scalar = the number in coefficient */
-	mov .L_points(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
+	add $128,%rdi					/* term.points */
 	mov .L_a(%rsp),%rsi
-	call edlanes_avx2_store_points			/* points = a.affine, as a row for each lane */
+	call edlanes_avx2_store_points			/* term.points = a.affine, as a row for each lane */
 
 	/* block: raise the digits */
 .Ledlanes_avx2_bucket_keys.0:
-	mov .L_coefficient(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
 	vmovdqu .L_scalar+0*32(%rsp),%ymm0		/* scalar[0] */
 	vmovdqu .Ledlanes_avx2_pool.mask_48_bits(%rip),%ymm1
 	vpand %ymm1,%ymm0,%ymm2				/* scalar[0] mod 2^48 */
@@ -24924,10 +27040,56 @@ edlanes_avx2_bucket_keys:
 	.size edlanes_avx2_bucket_keys, . - edlanes_avx2_bucket_keys
 
 /*
- * base_term(points, digits, sum)
- * Writes -B as a row for each lane, and the raised digits of that lane's sum of z*s.
- *   out   points: 4 x 128 bytes
- *   out   digits: 128 bytes
+ * make_bucket_terms(terms, points, scalars, packs)
+ * The scalars are below l.
+ *   out   terms, for each of packs: bucket_term (digits, points)
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    scalars, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 1856 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avx2_make_bucket_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_make_bucket_terms, @function
+edlanes_avx2_make_bucket_terms:
+	.set .L_terms, 0
+	.set .L_points, 8
+	.set .L_scalars, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_make_bucket_terms.0:
+	mov .L_terms(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avx2_bucket_keys			/* terms = points and the digits of scalars */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_make_bucket_terms.1		/* the last round ends here */
+	addq $640,.L_terms(%rsp)			/* on to terms[1] */
+	addq $960,.L_points(%rsp)			/* on to points[1] */
+	addq $128,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avx2_make_bucket_terms.0		/* end of the loop */
+.Ledlanes_avx2_make_bucket_terms.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_make_bucket_terms, . - edlanes_avx2_make_bucket_terms
+
+/*
+ * base_term(term, sum)
+ * The term in B, for each lane's sum of z*s.
+ *   out   term: bucket_term (digits, points)
  *   in    sum: sum (total, s); limbs up to 2^29.04
  * Stack: 2496 bytes. Instructions: 82. Predicted on zen3: 254 cycles.
  */
@@ -24939,15 +27101,13 @@ edlanes_avx2_base_term:
 	.set .L_base, 0
 	.set .L_base_y, 288
 	.set .L_temporary, 576
-	.set .L_points, 864
-	.set .L_digits, 872
-	.set .L_sum, 880
+	.set .L_term, 864
+	.set .L_sum, 872
 	.cfi_startproc
 	sub $888,%rsp
 	.cfi_adjust_cfa_offset 888
-	mov %rdi,.L_points(%rsp)
-	mov %rsi,.L_digits(%rsp)
-	mov %rdx,.L_sum(%rsp)
+	mov %rdi,.L_term(%rsp)
+	mov %rsi,.L_sum(%rsp)
 
 	/* formula: base_point */
 	/*   out: x3 is base.x, y3 is base.y */
@@ -24971,14 +27131,15 @@ edlanes_avx2_base_term:
 	call edlanes_avx2_sub				/* x3 = 0-x1 */
 .Ledlanes_avx2_base_term.3:
 	/* end of negate */
-	mov .L_points(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
+	add $128,%rdi					/* term.points */
 	lea .L_base(%rsp),%rsi
-	call edlanes_avx2_store_points			/* points = base, as a row for each lane */
+	call edlanes_avx2_store_points			/* term.points = base, as a row for each lane */
 
 	/* block: raise the digits */
 .Ledlanes_avx2_base_term.4:
 	mov .L_sum(%rsp),%rdi
-	mov .L_digits(%rsp),%rsi
+	mov .L_term(%rsp),%rsi
 	vmovdqu 1152(%rdi),%ymm0			/* sum.s[0] */
 	vmovdqu .Ledlanes_avx2_pool.mask_48_bits(%rip),%ymm1
 	vpand %ymm1,%ymm0,%ymm2				/* sum.s[0] mod 2^48 */
@@ -25770,6 +27931,421 @@ edlanes_avx2_drain_buckets:
 	.size edlanes_avx2_drain_buckets, . - edlanes_avx2_drain_buckets
 
 /*
+ * combine_by_buckets(sum, buckets, key_terms, terms, key_packs, packs)
+ * The sum's point must still be neutral.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   out   buckets: 129 x 640 bytes
+ *   in    key_terms, for each of key_packs: bucket_term (digits, points)
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    key_packs: a count, at least 1
+ *   in    packs: a count, at least 1
+ * Stack: 5376 bytes. Instructions: 285.
+ */
+	.section .text.edlanes_avx2_combine_by_buckets, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_combine_by_buckets, @function
+edlanes_avx2_combine_by_buckets:
+	.set .L_base, 0
+	.set .L_base_digits, 0
+	.set .L_base_points, 128
+	.set .L_sum, 640
+	.set .L_buckets, 648
+	.set .L_key_terms, 656
+	.set .L_terms, 664
+	.set .L_key_packs, 672
+	.set .L_packs, 680
+	.set .L_term0, 688
+	.set .L_rounds_left1, 696
+	.set .L_rounds_left2, 704
+	.set .L_term3, 712
+	.set .L_rounds_left4, 720
+	.set .L_rounds_left5, 728
+	.set .L_term6, 736
+	.set .L_rounds_left7, 744
+	.set .L_rounds_left8, 752
+	.set .L_term9, 760
+	.set .L_rounds_left10, 768
+	.set .L_rounds_left11, 776
+	.set .L_term12, 784
+	.set .L_rounds_left13, 792
+	.set .L_term14, 800
+	.set .L_rounds_left15, 808
+	.set .L_rounds_left16, 816
+	.set .L_term17, 824
+	.set .L_rounds_left18, 832
+	.set .L_term19, 840
+	.set .L_rounds_left20, 848
+	.set .L_rounds_left21, 856
+	.set .L_term22, 864
+	.set .L_rounds_left23, 872
+	.set .L_term24, 880
+	.set .L_rounds_left25, 888
+	.set .L_rounds_left26, 896
+	.set .L_term27, 904
+	.set .L_rounds_left28, 912
+	.set .L_term29, 920
+	.set .L_rounds_left30, 928
+	.cfi_startproc
+	sub $952,%rsp
+	.cfi_adjust_cfa_offset 952
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+	mov %rdx,.L_key_terms(%rsp)
+	mov %rcx,.L_terms(%rsp)
+	mov %r8,.L_key_packs(%rsp)
+	mov %r9,.L_packs(%rsp)
+	lea .L_base(%rsp),%rdi
+	mov .L_sum(%rsp),%rsi
+	call edlanes_avx2_base_term			/* base = -B and the digits of sum.s */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx2_combine_by_buckets.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	add $128,%rsi					/* term0.points */
+	mov .L_term0(%rsp),%rdx
+	add $28,%rdx					/* term0.digits+28 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+28[i] */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx2_combine_by_buckets.1		/* the last round ends here */
+	addq $640,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avx2_combine_by_buckets.0		/* end of the loop */
+.Ledlanes_avx2_combine_by_buckets.1:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+28(%rsp),%rdx
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+28[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left2(%rsp)
+.Ledlanes_avx2_combine_by_buckets.2:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_avx2_combine_by_buckets.2		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_avx2_combine_by_buckets.3:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	add $128,%rsi					/* term3.points */
+	mov .L_term3(%rsp),%rdx
+	add $24,%rdx					/* term3.digits+24 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+24[i] */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_avx2_combine_by_buckets.4		/* the last round ends here */
+	addq $640,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_avx2_combine_by_buckets.3		/* end of the loop */
+.Ledlanes_avx2_combine_by_buckets.4:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+24(%rsp),%rdx
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left5(%rsp)
+.Ledlanes_avx2_combine_by_buckets.5:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_avx2_combine_by_buckets.5		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term6(%rsp)				/* term6 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left7(%rsp)
+.Ledlanes_avx2_combine_by_buckets.6:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term6(%rsp),%rsi
+	add $128,%rsi					/* term6.points */
+	mov .L_term6(%rsp),%rdx
+	add $20,%rdx					/* term6.digits+20 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+20[i] */
+	subq $1,.L_rounds_left7(%rsp)
+	jz .Ledlanes_avx2_combine_by_buckets.7		/* the last round ends here */
+	addq $640,.L_term6(%rsp)			/* on to term6[1] */
+	jmp .Ledlanes_avx2_combine_by_buckets.6		/* end of the loop */
+.Ledlanes_avx2_combine_by_buckets.7:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+20(%rsp),%rdx
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+20[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left8(%rsp)
+.Ledlanes_avx2_combine_by_buckets.8:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left8(%rsp)
+	jnz .Ledlanes_avx2_combine_by_buckets.8		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term9(%rsp)				/* term9 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left10(%rsp)
+.Ledlanes_avx2_combine_by_buckets.9:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term9(%rsp),%rsi
+	add $128,%rsi					/* term9.points */
+	mov .L_term9(%rsp),%rdx
+	add $16,%rdx					/* term9.digits+16 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits+16[i] */
+	subq $1,.L_rounds_left10(%rsp)
+	jz .Ledlanes_avx2_combine_by_buckets.10		/* the last round ends here */
+	addq $640,.L_term9(%rsp)			/* on to term9[1] */
+	jmp .Ledlanes_avx2_combine_by_buckets.9		/* end of the loop */
+.Ledlanes_avx2_combine_by_buckets.10:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+16(%rsp),%rdx
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left11(%rsp)
+.Ledlanes_avx2_combine_by_buckets.11:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left11(%rsp)
+	jnz .Ledlanes_avx2_combine_by_buckets.11	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term12(%rsp)			/* term12 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left13(%rsp)
+.Ledlanes_avx2_combine_by_buckets.12:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term12(%rsp),%rsi
+	add $128,%rsi					/* term12.points */
+	mov .L_term12(%rsp),%rdx
+	add $12,%rdx					/* term12.digits+12 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term12.points[i], where d is the lane's digit in term12.digits+12[i] */
+	subq $1,.L_rounds_left13(%rsp)
+	jz .Ledlanes_avx2_combine_by_buckets.13		/* the last round ends here */
+	addq $640,.L_term12(%rsp)			/* on to term12[1] */
+	jmp .Ledlanes_avx2_combine_by_buckets.12	/* end of the loop */
+.Ledlanes_avx2_combine_by_buckets.13:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term14(%rsp)			/* term14 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left15(%rsp)
+.Ledlanes_avx2_combine_by_buckets.14:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term14(%rsp),%rsi
+	add $128,%rsi					/* term14.points */
+	mov .L_term14(%rsp),%rdx
+	add $12,%rdx					/* term14.digits+12 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term14.points[i], where d is the lane's digit in term14.digits+12[i] */
+	subq $1,.L_rounds_left15(%rsp)
+	jz .Ledlanes_avx2_combine_by_buckets.15		/* the last round ends here */
+	addq $640,.L_term14(%rsp)			/* on to term14[1] */
+	jmp .Ledlanes_avx2_combine_by_buckets.14	/* end of the loop */
+.Ledlanes_avx2_combine_by_buckets.15:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+12(%rsp),%rdx
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+12[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left16(%rsp)
+.Ledlanes_avx2_combine_by_buckets.16:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left16(%rsp)
+	jnz .Ledlanes_avx2_combine_by_buckets.16	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term17(%rsp)			/* term17 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left18(%rsp)
+.Ledlanes_avx2_combine_by_buckets.17:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term17(%rsp),%rsi
+	add $128,%rsi					/* term17.points */
+	mov .L_term17(%rsp),%rdx
+	add $8,%rdx					/* term17.digits+8 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term17.points[i], where d is the lane's digit in term17.digits+8[i] */
+	subq $1,.L_rounds_left18(%rsp)
+	jz .Ledlanes_avx2_combine_by_buckets.18		/* the last round ends here */
+	addq $640,.L_term17(%rsp)			/* on to term17[1] */
+	jmp .Ledlanes_avx2_combine_by_buckets.17	/* end of the loop */
+.Ledlanes_avx2_combine_by_buckets.18:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term19(%rsp)			/* term19 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left20(%rsp)
+.Ledlanes_avx2_combine_by_buckets.19:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term19(%rsp),%rsi
+	add $128,%rsi					/* term19.points */
+	mov .L_term19(%rsp),%rdx
+	add $8,%rdx					/* term19.digits+8 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term19.points[i], where d is the lane's digit in term19.digits+8[i] */
+	subq $1,.L_rounds_left20(%rsp)
+	jz .Ledlanes_avx2_combine_by_buckets.20		/* the last round ends here */
+	addq $640,.L_term19(%rsp)			/* on to term19[1] */
+	jmp .Ledlanes_avx2_combine_by_buckets.19	/* end of the loop */
+.Ledlanes_avx2_combine_by_buckets.20:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+8(%rsp),%rdx
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left21(%rsp)
+.Ledlanes_avx2_combine_by_buckets.21:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left21(%rsp)
+	jnz .Ledlanes_avx2_combine_by_buckets.21	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term22(%rsp)			/* term22 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left23(%rsp)
+.Ledlanes_avx2_combine_by_buckets.22:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term22(%rsp),%rsi
+	add $128,%rsi					/* term22.points */
+	mov .L_term22(%rsp),%rdx
+	add $4,%rdx					/* term22.digits+4 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term22.points[i], where d is the lane's digit in term22.digits+4[i] */
+	subq $1,.L_rounds_left23(%rsp)
+	jz .Ledlanes_avx2_combine_by_buckets.23		/* the last round ends here */
+	addq $640,.L_term22(%rsp)			/* on to term22[1] */
+	jmp .Ledlanes_avx2_combine_by_buckets.22	/* end of the loop */
+.Ledlanes_avx2_combine_by_buckets.23:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term24(%rsp)			/* term24 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left25(%rsp)
+.Ledlanes_avx2_combine_by_buckets.24:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term24(%rsp),%rsi
+	add $128,%rsi					/* term24.points */
+	mov .L_term24(%rsp),%rdx
+	add $4,%rdx					/* term24.digits+4 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term24.points[i], where d is the lane's digit in term24.digits+4[i] */
+	subq $1,.L_rounds_left25(%rsp)
+	jz .Ledlanes_avx2_combine_by_buckets.25		/* the last round ends here */
+	addq $640,.L_term24(%rsp)			/* on to term24[1] */
+	jmp .Ledlanes_avx2_combine_by_buckets.24	/* end of the loop */
+.Ledlanes_avx2_combine_by_buckets.25:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+4(%rsp),%rdx
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+4[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left26(%rsp)
+.Ledlanes_avx2_combine_by_buckets.26:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left26(%rsp)
+	jnz .Ledlanes_avx2_combine_by_buckets.26	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term27(%rsp)			/* term27 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left28(%rsp)
+.Ledlanes_avx2_combine_by_buckets.27:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term27(%rsp),%rsi
+	add $128,%rsi					/* term27.points */
+	mov .L_term27(%rsp),%rdx
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term27.points[i], where d is the lane's digit in term27.digits[i] */
+	subq $1,.L_rounds_left28(%rsp)
+	jz .Ledlanes_avx2_combine_by_buckets.28		/* the last round ends here */
+	addq $640,.L_term27(%rsp)			/* on to term27[1] */
+	jmp .Ledlanes_avx2_combine_by_buckets.27	/* end of the loop */
+.Ledlanes_avx2_combine_by_buckets.28:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term29(%rsp)			/* term29 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left30(%rsp)
+.Ledlanes_avx2_combine_by_buckets.29:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term29(%rsp),%rsi
+	add $128,%rsi					/* term29.points */
+	mov .L_term29(%rsp),%rdx
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term29.points[i], where d is the lane's digit in term29.digits[i] */
+	subq $1,.L_rounds_left30(%rsp)
+	jz .Ledlanes_avx2_combine_by_buckets.30		/* the last round ends here */
+	addq $640,.L_term29(%rsp)			/* on to term29[1] */
+	jmp .Ledlanes_avx2_combine_by_buckets.29	/* end of the loop */
+.Ledlanes_avx2_combine_by_buckets.30:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits(%rsp),%rdx
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* sum.total += j*buckets[j], for each j */
+	add $952,%rsp
+	.cfi_adjust_cfa_offset -952
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_combine_by_buckets, . - edlanes_avx2_combine_by_buckets
+
+/*
  * bucket_finish(small, sum)
  * small = whether the lanes' sums, lane j's times 256^j, add up to a small point. Every lane gets the answer.
  *   out   small: vector
@@ -25888,10 +28464,96 @@ edlanes_avx2_bucket_finish:
 	.size edlanes_avx2_bucket_finish, . - edlanes_avx2_bucket_finish
 
 /*
- * torsion_point(point, pair, pack)
+ * fill_some_buckets(buckets, terms, digits, packs)
+ * A part of one pass, for a host that must keep its calls short. `digits` points into the first term's digits.
+ *   inout buckets: 129 x 640 bytes
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    digits, for each of packs: bucket_term (digits, points)
+ *   in    packs: a count, at least 1
+ * Stack: 4480 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avx2_fill_some_buckets, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_fill_some_buckets, @function
+edlanes_avx2_fill_some_buckets:
+	.set .L_buckets, 0
+	.set .L_terms, 8
+	.set .L_digits, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_buckets(%rsp)
+	mov %rsi,.L_terms(%rsp)
+	mov %rdx,.L_digits(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_fill_some_buckets.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_terms(%rsp),%rsi
+	add $128,%rsi					/* terms.points */
+	mov .L_digits(%rsp),%rdx
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-terms.points[i], where d is the lane's digit in digits.digits[i] */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_fill_some_buckets.1		/* the last round ends here */
+	addq $640,.L_terms(%rsp)			/* on to terms[1] */
+	addq $640,.L_digits(%rsp)			/* on to digits[1] */
+	jmp .Ledlanes_avx2_fill_some_buckets.0		/* end of the loop */
+.Ledlanes_avx2_fill_some_buckets.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_fill_some_buckets, . - edlanes_avx2_fill_some_buckets
+
+/*
+ * end_bucket_pass(sum, buckets)
+ * Follows the calls of fill_some_buckets for one pass.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   inout buckets: 129 x 640 bytes
+ * Stack: 4160 bytes. Instructions: 15. Predicted on zen3: 171832 cycles.
+ */
+	.section .text.edlanes_avx2_end_bucket_pass, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_end_bucket_pass, @function
+edlanes_avx2_end_bucket_pass:
+	.set .L_sum, 0
+	.set .L_buckets, 8
+	.set .L_rounds_left0, 16
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_end_bucket_pass.0:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left0(%rsp)
+	jnz .Ledlanes_avx2_end_bucket_pass.0		/* end of the loop */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* sum.total += j*buckets[j], for each j */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_end_bucket_pass, . - edlanes_avx2_end_bucket_pass
+
+/*
+ * torsion_point(point, a, r, pack)
  * point = R + c*A, for the c nearest zero that is congruent to h modulo the cofactor.
  *   out   point: projective (x, y, z); limbs up to 2^29.04
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
  * Stack: 10624 bytes. Instructions: 112. Predicted on zen3: 2949 cycles.
  */
@@ -25920,10 +28582,11 @@ edlanes_avx2_torsion_point:
 	.set .L_left_t, 6240
 	.set .L_total_2, 6528
 	.set .L_point, 7680
-	.set .L_pair, 7688
-	.set .L_pack, 7696
-	.set .L_entry0, 7704
-	.set .L_rounds_left1, 7712
+	.set .L_a, 7688
+	.set .L_r, 7696
+	.set .L_pack, 7704
+	.set .L_entry0, 7712
+	.set .L_rounds_left1, 7720
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
@@ -25932,8 +28595,9 @@ edlanes_avx2_torsion_point:
 	.cfi_adjust_cfa_offset 3640
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_point(%rsp)
-	mov %rsi,.L_pair(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_r(%rsp)
+	mov %rcx,.L_pack(%rsp)
 	lea .L_h(%rsp),%rdi
 	mov .L_pack(%rsp),%rsi
 	add $384,%rsi					/* pack.scalars[1] */
@@ -25956,23 +28620,23 @@ edlanes_avx2_torsion_point:
 .Ledlanes_avx2_torsion_point.1:
 
 	/* formula: to_niels */
-	/*   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y */
 	/*   out: P3 is step.p, M3 is step.m, T3 is step.t */
 .Ledlanes_avx2_torsion_point.2:
 	lea .L_step_p(%rsp),%rdi			/* P3 */
-	mov .L_pair(%rsp),%rsi
-	add $288,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $288,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avx2_add				/* P3 = y1+x1 */
 	lea .L_step_m(%rsp),%rdi			/* M3 */
-	mov .L_pair(%rsp),%rsi
-	add $288,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $288,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avx2_sub				/* M3 = y1-x1 */
 	lea .L_temporary(%rsp),%rdi			/* t0 */
-	mov .L_pair(%rsp),%rsi				/* x1 */
-	mov .L_pair(%rsp),%rdx
-	add $288,%rdx					/* y1, in pair[0].affine.y */
+	mov .L_a(%rsp),%rsi				/* x1 */
+	mov .L_a(%rsp),%rdx
+	add $288,%rdx					/* y1, in a.affine.y */
 	call edlanes_avx2_mul				/* t0 = x1*y1 */
 	lea .L_temporary_2(%rsp),%rdi			/* k */
 	call edlanes_avx2_constant_k			/* set up the constant k */
@@ -25986,23 +28650,23 @@ edlanes_avx2_torsion_point:
 	call edlanes_avx2_store_neutral			/* table[0] = the neutral point */
 
 	/* formula: prepare_affine */
-	/*   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y */
 	/*   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
 .Ledlanes_avx2_torsion_point.4:
 	lea .L_left_p(%rsp),%rdi			/* P3 */
-	mov .L_pair(%rsp),%rsi
-	add $288,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $288,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avx2_add				/* P3 = y1+x1 */
 	lea .L_left_m(%rsp),%rdi			/* M3 */
-	mov .L_pair(%rsp),%rsi
-	add $288,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $288,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avx2_sub				/* M3 = y1-x1 */
 	lea .L_left_t(%rsp),%rdi			/* T3 */
-	mov .L_pair(%rsp),%rsi				/* x1 */
-	mov .L_pair(%rsp),%rdx
-	add $288,%rdx					/* y1, in pair[0].affine.y */
+	mov .L_a(%rsp),%rsi				/* x1 */
+	mov .L_a(%rsp),%rdx
+	add $288,%rdx					/* y1, in a.affine.y */
 	call edlanes_avx2_mul				/* T3 = x1*y1 */
 	lea .L_left_z(%rsp),%rdi			/* Z3 */
 	call edlanes_avx2_constant_1			/* Z3 = 1 */
@@ -26031,20 +28695,19 @@ edlanes_avx2_torsion_point:
 .Ledlanes_avx2_torsion_point.7:
 
 	/* formula: lift */
-	/*   in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y */
+	/*   in:  x1 is r.affine.x, y1 is r.affine.y */
 	/*   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
 .Ledlanes_avx2_torsion_point.8:
 	lea .L_total_e(%rsp),%rdi			/* E3 */
-	mov .L_pair(%rsp),%rsi
-	add $960,%rsi					/* x1, in pair[1].affine.x */
+	mov .L_r(%rsp),%rsi				/* x1 */
 	call edlanes_avx2_copy				/* E3 = x1 */
 	lea .L_total_f(%rsp),%rdi			/* F3 */
 	call edlanes_avx2_constant_1			/* F3 = 1 */
 	lea .L_total_g(%rsp),%rdi			/* G3 */
 	call edlanes_avx2_constant_1			/* G3 = 1 */
 	lea .L_total_h(%rsp),%rdi			/* H3 */
-	mov .L_pair(%rsp),%rsi
-	add $1248,%rsi					/* y1, in pair[1].affine.y */
+	mov .L_r(%rsp),%rsi
+	add $288,%rsi					/* y1, in r.affine.y */
 	call edlanes_avx2_copy				/* H3 = y1 */
 .Ledlanes_avx2_torsion_point.9:
 	/* end of lift */
@@ -27013,6 +29676,195 @@ edlanes_avx2_in_subgroup:
 	.size edlanes_avx2_in_subgroup, . - edlanes_avx2_in_subgroup
 
 /*
+ * test_torsion(odd, items, keys, commitments, pairs)
+ * Where the equation holds with the cofactor, this tells whether it holds without.
+ *   out   odd, for each of pairs: 2 x vector
+ *   in    items, for each of pairs: 2 x 640 bytes
+ *   in    keys, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    commitments, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    pairs: a count, at least 1
+ * Stack: 12992 bytes. Instructions: 42.
+ */
+	.section .text.edlanes_avx2_test_torsion, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_test_torsion, @function
+edlanes_avx2_test_torsion:
+	.set .L_points, 0
+	.set .L_pack, 1728
+	.set .L_in_range, 2240
+	.set .L_odd, 2272
+	.set .L_items, 2280
+	.set .L_keys, 2288
+	.set .L_commitments, 2296
+	.set .L_pairs, 2304
+	.set .L_rounds_left0, 2312
+	.cfi_startproc
+	sub $2360,%rsp
+	.cfi_adjust_cfa_offset 2360
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_odd(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_test_torsion.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx2_read_items			/* pack = the A, R, s and h of items[0], in_range = whether s is below l */
+	lea .L_points+0*864(%rsp),%rdi
+	mov .L_keys(%rsp),%rsi
+	mov .L_commitments(%rsp),%rdx
+	lea .L_pack(%rsp),%rcx
+	call edlanes_avx2_torsion_point			/* points[0] = R + c*A, for A = keys[0], R = commitments[0] and the h of pack */
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	add $640,%rdx					/* items[1] */
+	call edlanes_avx2_read_items			/* pack = the A, R, s and h of items[1], in_range = whether s is below l */
+	lea .L_points+1*864(%rsp),%rdi
+	mov .L_keys(%rsp),%rsi
+	add $960,%rsi					/* keys[1] */
+	mov .L_commitments(%rsp),%rdx
+	add $960,%rdx					/* commitments[1] */
+	lea .L_pack(%rsp),%rcx
+	call edlanes_avx2_torsion_point			/* points[1] = R + c*A, for A = keys[1], R = commitments[1] and the h of pack */
+	mov .L_odd(%rsp),%rdi
+	lea .L_points(%rsp),%rsi
+	call edlanes_avx2_in_subgroup			/* odd = whether each of points has odd order */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_test_torsion.1		/* the last round ends here */
+	addq $64,.L_odd(%rsp)				/* on to odd[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	addq $1920,.L_keys(%rsp)			/* on to keys[1] */
+	addq $1920,.L_commitments(%rsp)			/* on to commitments[1] */
+	jmp .Ledlanes_avx2_test_torsion.0		/* end of the loop */
+.Ledlanes_avx2_test_torsion.1:
+	add $2360,%rsp
+	.cfi_adjust_cfa_offset -2360
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_test_torsion, . - edlanes_avx2_test_torsion
+
+/*
+ * verify_decoded(findings, pack, splits, a, r)
+ * verify_half, on points that are decoded already.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    pack: pack (points, scalars)
+ *   in    splits: 256 bytes
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ * Stack: 23936 bytes. Instructions: 20.
+ */
+	.section .text.edlanes_avx2_verify_decoded, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_verify_decoded, @function
+edlanes_avx2_verify_decoded:
+	.set .L_difference, 0
+	.set .L_findings, 864
+	.set .L_pack, 872
+	.set .L_splits, 880
+	.set .L_a, 888
+	.set .L_r, 896
+	.cfi_startproc
+	sub $952,%rsp
+	.cfi_adjust_cfa_offset 952
+	mov %rdi,.L_findings(%rsp)
+	mov %rsi,.L_pack(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_a(%rsp)
+	mov %r8,.L_r(%rsp)
+	lea .L_difference(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_r(%rsp),%rdx
+	mov .L_pack(%rsp),%rcx
+	add $256,%rcx					/* pack.scalars */
+	mov .L_splits(%rsp),%r8
+	call edlanes_avx2_half_sum			/* difference = u*(s*B - h*A - R), for A = a, R = r, (s, h) = pack.scalars */
+	mov .L_findings(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_r(%rsp),%rdx
+	lea .L_difference(%rsp),%rcx
+	call edlanes_avx2_judge				/* findings = the flags of a and r, and whether difference is neutral, or small */
+	add $952,%rsp
+	.cfi_adjust_cfa_offset -952
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_verify_decoded, . - edlanes_avx2_verify_decoded
+
+/*
+ * verdicts_decoded(verdicts, items, splits, keys, commitments, packs)
+ * As verdicts_half, for items whose keys and commitments are decoded already.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 640 bytes
+ *   in    splits, for each of packs: 256 bytes
+ *   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 24832 bytes. Instructions: 33.
+ */
+	.section .text.edlanes_avx2_verdicts_decoded, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_verdicts_decoded, @function
+edlanes_avx2_verdicts_decoded:
+	.set .L_findings, 0
+	.set .L_pack, 256
+	.set .L_in_range, 768
+	.set .L_verdicts, 800
+	.set .L_items, 808
+	.set .L_splits, 816
+	.set .L_keys, 824
+	.set .L_commitments, 832
+	.set .L_packs, 840
+	.set .L_rounds_left0, 848
+	.cfi_startproc
+	sub $888,%rsp
+	.cfi_adjust_cfa_offset 888
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_keys(%rsp)
+	mov %r8,.L_commitments(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_verdicts_decoded.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx2_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	mov .L_splits(%rsp),%rdx
+	mov .L_keys(%rsp),%rcx
+	mov .L_commitments(%rsp),%r8
+	call edlanes_avx2_verify_decoded		/* findings = the facts about keys, commitments and u*(s*B - h*A - R), from pack and splits */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx2_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_verdicts_decoded.1		/* the last round ends here */
+	addq $224,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	addq $256,.L_splits(%rsp)			/* on to splits[1] */
+	addq $960,.L_keys(%rsp)				/* on to keys[1] */
+	addq $960,.L_commitments(%rsp)			/* on to commitments[1] */
+	jmp .Ledlanes_avx2_verdicts_decoded.0		/* end of the loop */
+.Ledlanes_avx2_verdicts_decoded.1:
+	add $888,%rsp
+	.cfi_adjust_cfa_offset -888
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_verdicts_decoded, . - edlanes_avx2_verdicts_decoded
+
+/*
  * wipe_registers()
  * Sets every vector register to zero.
  * Stack: 8 bytes. Instructions: 17. Predicted on zen3: 3 cycles.
@@ -27045,6 +29897,100 @@ edlanes_avx2_wipe_registers:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_wipe_registers, . - edlanes_avx2_wipe_registers
+
+/*
+ * reduce_entries(s, entries)
+ * Replaces the start of each digest by the digest's least residue.
+ *   out   s: 128 bytes
+ *   inout entries: 256 bytes
+ * Stack: 704 bytes. Instructions: 65. Predicted on zen3: 150 cycles.
+ */
+	.section .text.edlanes_avx2_reduce_entries, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_reduce_entries, @function
+edlanes_avx2_reduce_entries:
+	.set .L_wide, 0
+	.set .L_scalar, 256
+	.set .L_s, 384
+	.set .L_entries, 392
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_s(%rsp)
+	mov %rsi,.L_entries(%rsp)
+
+	/* block: transpose */
+.Ledlanes_avx2_reduce_entries.0:
+	mov .L_entries(%rsp),%rdi
+	vmovdqu (%rdi),%xmm0
+	vmovdqu 64(%rdi),%xmm1
+	vmovdqu 16(%rdi),%xmm2
+	vmovdqu 80(%rdi),%xmm3
+	vinserti128 $1,128(%rdi),%ymm0,%ymm4
+	vmovdqu 32(%rdi),%xmm5
+	vinserti128 $1,192(%rdi),%ymm1,%ymm6
+	vinserti128 $1,144(%rdi),%ymm2,%ymm7
+	vpunpcklqdq %ymm6,%ymm4,%ymm8
+	vinserti128 $1,208(%rdi),%ymm3,%ymm9
+	vpunpckhqdq %ymm6,%ymm4,%ymm10
+	vmovdqu %ymm8,.L_wide+0*32(%rsp)		/* store wide[0] */
+	vmovdqu %ymm10,.L_wide+1*32(%rsp)		/* store wide[1] */
+	vmovdqu 96(%rdi),%xmm11
+	vmovdqu 48(%rdi),%xmm12
+	vpunpcklqdq %ymm9,%ymm7,%ymm13
+	vpunpckhqdq %ymm9,%ymm7,%ymm14
+	vmovdqu 112(%rdi),%xmm15
+	vmovdqu %ymm13,.L_wide+2*32(%rsp)		/* store wide[2] */
+	vmovdqu %ymm14,.L_wide+3*32(%rsp)		/* store wide[3] */
+	vinserti128 $1,160(%rdi),%ymm5,%ymm0
+	vinserti128 $1,224(%rdi),%ymm11,%ymm1
+	vinserti128 $1,176(%rdi),%ymm12,%ymm2
+	vpunpcklqdq %ymm1,%ymm0,%ymm3
+	vinserti128 $1,240(%rdi),%ymm15,%ymm4
+	vpunpckhqdq %ymm1,%ymm0,%ymm6
+	vmovdqu %ymm3,.L_wide+4*32(%rsp)		/* store wide[4] */
+	vpunpcklqdq %ymm4,%ymm2,%ymm8
+	vpunpckhqdq %ymm4,%ymm2,%ymm10
+	vmovdqu %ymm6,.L_wide+5*32(%rsp)		/* store wide[5] */
+	vmovdqu %ymm8,.L_wide+6*32(%rsp)		/* store wide[6] */
+	vmovdqu %ymm10,.L_wide+7*32(%rsp)		/* store wide[7] */
+.Ledlanes_avx2_reduce_entries.1:
+	lea .L_scalar(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avx2_scalar_reduce			/* scalar = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avx2_reduce_entries.2:
+	mov .L_s(%rsp),%rdi
+	mov .L_entries(%rsp),%rsi
+	vmovdqu .L_scalar+0*32(%rsp),%ymm0		/* scalar[0] */
+	vpunpcklqdq .L_scalar+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_scalar+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_scalar+2*32(%rsp),%ymm3		/* scalar[2] */
+	vpunpcklqdq .L_scalar+3*32(%rsp),%ymm3,%ymm4
+	vpunpckhqdq .L_scalar+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm1,(%rdi)
+	vextracti128 $1,%ymm1,64(%rdi)
+	vmovdqu %xmm2,32(%rdi)
+	vextracti128 $1,%ymm2,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
+	vmovdqu %xmm1,(%rsi)
+	vextracti128 $1,%ymm1,128(%rsi)
+	vmovdqu %xmm2,64(%rsi)
+	vextracti128 $1,%ymm2,192(%rsi)
+	vmovdqu %xmm4,16(%rsi)
+	vextracti128 $1,%ymm4,144(%rsi)
+	vmovdqu %xmm5,80(%rsi)
+	vextracti128 $1,%ymm5,208(%rsi)
+.Ledlanes_avx2_reduce_entries.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_reduce_entries, . - edlanes_avx2_reduce_entries
 
 /*
  * take_scanned_entry(point, table, digit)
@@ -28074,6 +31020,122 @@ edlanes_avx2_start_point:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_start_point, . - edlanes_avx2_start_point
+
+/*
+ * write_results(entries, bytes)
+ * Puts each lane's point beside its scalar.
+ *   inout entries: 256 bytes
+ *   in    bytes: 128 bytes
+ * Stack: 8 bytes. Instructions: 25. Predicted on zen3: 8 cycles.
+ */
+	.section .text.edlanes_avx2_write_results, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_write_results, @function
+edlanes_avx2_write_results:
+	.cfi_startproc
+
+	/* block: copy */
+.Ledlanes_avx2_write_results.0:
+	vmovdqu (%rsi),%xmm0
+	vmovdqu 32(%rsi),%xmm1
+	vmovdqu 16(%rsi),%xmm2
+	vmovdqu 48(%rsi),%xmm3
+	vinserti128 $1,64(%rsi),%ymm0,%ymm4
+	vinserti128 $1,96(%rsi),%ymm1,%ymm5
+	vinserti128 $1,80(%rsi),%ymm2,%ymm6
+	vpunpcklqdq %ymm5,%ymm4,%ymm7
+	vinserti128 $1,112(%rsi),%ymm3,%ymm8
+	vpunpckhqdq %ymm5,%ymm4,%ymm9
+	vpunpcklqdq %ymm8,%ymm6,%ymm10
+	vpunpckhqdq %ymm8,%ymm6,%ymm11
+	vpunpcklqdq %ymm9,%ymm7,%ymm12
+	vpunpckhqdq %ymm9,%ymm7,%ymm13
+	vpunpcklqdq %ymm11,%ymm10,%ymm14
+	vpunpckhqdq %ymm11,%ymm10,%ymm15
+	vmovdqu %xmm12,32(%rdi)
+	vextracti128 $1,%ymm12,160(%rdi)
+	vmovdqu %xmm13,96(%rdi)
+	vextracti128 $1,%ymm13,224(%rdi)
+	vmovdqu %xmm14,48(%rdi)
+	vextracti128 $1,%ymm14,176(%rdi)
+	vmovdqu %xmm15,112(%rdi)
+	vextracti128 $1,%ymm15,240(%rdi)
+.Ledlanes_avx2_write_results.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_write_results, . - edlanes_avx2_write_results
+
+/*
+ * base_multiples(entries, pending, packs)
+ * For keys and for nonces.
+ *   inout entries, for each of packs: 256 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 6912 bytes. Instructions: 38.
+ */
+	.section .text.edlanes_avx2_base_multiples, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_base_multiples, @function
+edlanes_avx2_base_multiples:
+	.set .L_product, 0
+	.set .L_s, 288
+	.set .L_bytes, 416
+	.set .L_entries, 544
+	.set .L_pending, 552
+	.set .L_packs, 560
+	.set .L_rounds_left0, 568
+	.set .L_rounds_left1, 576
+	.cfi_startproc
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_pending(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_base_multiples.0:
+	lea .L_s(%rsp),%rdi
+	mov .L_entries(%rsp),%rsi
+	call edlanes_avx2_reduce_entries		/* s = the digest in entries mod l, which becomes its first row */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_avx2_start_point			/* pending = s*B, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_base_multiples.1		/* the last round ends here */
+	addq $256,.L_entries(%rsp)			/* on to entries[1] */
+	addq $1152,.L_pending(%rsp)			/* on to pending[1] */
+	jmp .Ledlanes_avx2_base_multiples.0		/* end of the loop */
+.Ledlanes_avx2_base_multiples.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_invert_batch			/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx2_base_multiples.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx2_finish_point			/* bytes = the encoding of pending, with its 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avx2_write_results			/* the second row of entries = bytes */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx2_base_multiples.3		/* the last round ends here */
+	addq $-256,.L_entries(%rsp)			/* on to entries[-1] */
+	addq $-1152,.L_pending(%rsp)			/* on to pending[-1] */
+	jmp .Ledlanes_avx2_base_multiples.2		/* end of the loop */
+.Ledlanes_avx2_base_multiples.3:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_base_multiples, . - edlanes_avx2_base_multiples
 
 /*
  * take_dealt_entry(point, table, digit)
@@ -29120,50 +32182,132 @@ edlanes_avx2_start_point_alone:
 	.size edlanes_avx2_start_point_alone, . - edlanes_avx2_start_point_alone
 
 /*
- * respond(out, h, a, r)
- * out = h*a + r mod l: the second half of a signature.
- *   out   out: 128 bytes
- *   in    h: 128 bytes
- *   in    a: 128 bytes
- *   in    r: 128 bytes
- * Stack: 1792 bytes. Instructions: 36. Predicted on zen3: 256 cycles.
+ * base_multiples_alone(entries, right, entry)
+ * Unless `right` is set, the encoding is zeros.
+ *   out   entries: 256 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ * Stack: 8512 bytes. Instructions: 35. Predicted on zen3: 14684 cycles.
  */
-	.section .text.edlanes_avx2_respond, "ax", @progbits
+	.section .text.edlanes_avx2_base_multiples_alone, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_respond, @function
-edlanes_avx2_respond:
-	.set .L_result, 0
-	.set .L_h_2, 128
-	.set .L_a_2, 256
-	.set .L_r_2, 384
-	.set .L_out, 512
-	.set .L_h, 520
-	.set .L_a, 528
-	.set .L_r, 536
+	.type edlanes_avx2_base_multiples_alone, @function
+edlanes_avx2_base_multiples_alone:
+	.set .L_pending, 0
+	.set .L_product, 1152
+	.set .L_s, 1440
+	.set .L_number, 1568
+	.set .L_inverse, 1696
+	.set .L_bytes, 1824
+	.set .L_entries, 1952
+	.set .L_right, 1960
+	.set .L_entry, 1968
 	.cfi_startproc
-	sub $568,%rsp
-	.cfi_adjust_cfa_offset 568
+	sub $1976,%rsp
+	.cfi_adjust_cfa_offset 1976
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_entry(%rsp)
+	mov .L_entries(%rsp),%rdi
+	mov .L_entry(%rsp),%rsi
+	call edlanes_avx2_spread_entry			/* every lane of entries = entry */
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_open_batch			/* product = 1 */
+	lea .L_s(%rsp),%rdi
+	mov .L_entries(%rsp),%rsi
+	call edlanes_avx2_reduce_entries		/* s = the digest in entries mod l, which becomes its first row */
+	lea .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_avx2_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avx2_offer_product			/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_avx2_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pending(%rsp),%rdx
+	call edlanes_avx2_finish_point			/* bytes = the encoding of pending, with its 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avx2_write_results			/* the second row of entries = bytes */
+	add $1976,%rsp
+	.cfi_adjust_cfa_offset -1976
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_base_multiples_alone, . - edlanes_avx2_base_multiples_alone
+
+/*
+ * reduce_digests(out, digests)
+ * Each lane's digest mod l, as a scalar's bytes.
+ *   out   out: 128 bytes
+ *   in    digests: 256 bytes
+ * Stack: 704 bytes. Instructions: 56. Predicted on zen3: 142 cycles.
+ */
+	.section .text.edlanes_avx2_reduce_digests, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_reduce_digests, @function
+edlanes_avx2_reduce_digests:
+	.set .L_wide, 0
+	.set .L_result, 256
+	.set .L_out, 384
+	.set .L_digests, 392
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
 	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_h(%rsp)
-	mov %rdx,.L_a(%rsp)
-	mov %rcx,.L_r(%rsp)
-	lea .L_h_2(%rsp),%rdi
-	mov .L_h(%rsp),%rsi
-	call edlanes_avx2_load_scalar			/* h_2 = the number in h */
-	lea .L_a_2(%rsp),%rdi
-	mov .L_a(%rsp),%rsi
-	call edlanes_avx2_load_scalar			/* a_2 = the number in a */
-	lea .L_r_2(%rsp),%rdi
-	mov .L_r(%rsp),%rsi
-	call edlanes_avx2_load_scalar			/* r_2 = the number in r */
-	lea .L_result(%rsp),%rdi
-	lea .L_h_2(%rsp),%rsi
-	lea .L_a_2(%rsp),%rdx
-	lea .L_r_2(%rsp),%rcx
-	call edlanes_avx2_scalar_muladd			/* result = h_2*a_2 + r_2 mod l */
+	mov %rsi,.L_digests(%rsp)
+
+	/* ======== phase: hash ======== */
 
 	/* block: transpose */
-.Ledlanes_avx2_respond.0:
+.Ledlanes_avx2_reduce_digests.0:
+	mov .L_digests(%rsp),%rdi
+	vmovdqu (%rdi),%xmm0
+	vmovdqu 64(%rdi),%xmm1
+	vmovdqu 16(%rdi),%xmm2
+	vmovdqu 80(%rdi),%xmm3
+	vinserti128 $1,128(%rdi),%ymm0,%ymm4
+	vmovdqu 32(%rdi),%xmm5
+	vinserti128 $1,192(%rdi),%ymm1,%ymm6
+	vinserti128 $1,144(%rdi),%ymm2,%ymm7
+	vpunpcklqdq %ymm6,%ymm4,%ymm8
+	vinserti128 $1,208(%rdi),%ymm3,%ymm9
+	vpunpckhqdq %ymm6,%ymm4,%ymm10
+	vmovdqu %ymm8,.L_wide+0*32(%rsp)		/* store wide[0] */
+	vmovdqu %ymm10,.L_wide+1*32(%rsp)		/* store wide[1] */
+	vmovdqu 96(%rdi),%xmm11
+	vmovdqu 48(%rdi),%xmm12
+	vpunpcklqdq %ymm9,%ymm7,%ymm13
+	vpunpckhqdq %ymm9,%ymm7,%ymm14
+	vmovdqu 112(%rdi),%xmm15
+	vmovdqu %ymm13,.L_wide+2*32(%rsp)		/* store wide[2] */
+	vmovdqu %ymm14,.L_wide+3*32(%rsp)		/* store wide[3] */
+	vinserti128 $1,160(%rdi),%ymm5,%ymm0
+	vinserti128 $1,224(%rdi),%ymm11,%ymm1
+	vinserti128 $1,176(%rdi),%ymm12,%ymm2
+	vpunpcklqdq %ymm1,%ymm0,%ymm3
+	vinserti128 $1,240(%rdi),%ymm15,%ymm4
+	vpunpckhqdq %ymm1,%ymm0,%ymm6
+	vmovdqu %ymm3,.L_wide+4*32(%rsp)		/* store wide[4] */
+	vpunpcklqdq %ymm4,%ymm2,%ymm8
+	vpunpckhqdq %ymm4,%ymm2,%ymm10
+	vmovdqu %ymm6,.L_wide+5*32(%rsp)		/* store wide[5] */
+	vmovdqu %ymm8,.L_wide+6*32(%rsp)		/* store wide[6] */
+	vmovdqu %ymm10,.L_wide+7*32(%rsp)		/* store wide[7] */
+.Ledlanes_avx2_reduce_digests.1:
+	lea .L_result(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avx2_scalar_reduce			/* result = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avx2_reduce_digests.2:
 	mov .L_out(%rsp),%rdi
 	vmovdqu .L_result+0*32(%rsp),%ymm0		/* result[0] */
 	vpunpcklqdq .L_result+1*32(%rsp),%ymm0,%ymm1
@@ -29179,12 +32323,243 @@ edlanes_avx2_respond:
 	vextracti128 $1,%ymm4,80(%rdi)
 	vmovdqu %xmm5,48(%rdi)
 	vextracti128 $1,%ymm5,112(%rdi)
+.Ledlanes_avx2_reduce_digests.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_reduce_digests, . - edlanes_avx2_reduce_digests
+
+/*
+ * respond(signatures, h, keys, nonces)
+ * Each signature, as two rows.
+ *   out   signatures: 256 bytes
+ *   in    h: 128 bytes
+ *   in    keys: 256 bytes
+ *   in    nonces: 256 bytes
+ * Stack: 1664 bytes. Instructions: 89. Predicted on zen3: 264 cycles.
+ */
+	.section .text.edlanes_avx2_respond, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_respond, @function
+edlanes_avx2_respond:
+	.set .L_h_2, 0
+	.set .L_a, 128
+	.set .L_s, 256
+	.set .L_signatures, 384
+	.set .L_h, 392
+	.set .L_keys, 400
+	.set .L_nonces, 408
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_signatures(%rsp)
+	mov %rsi,.L_h(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_nonces(%rsp)
+	lea .L_h_2(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_avx2_load_scalar			/* h_2 = the number in h */
+
+	/* block: transpose */
+.Ledlanes_avx2_respond.0:
+	mov .L_keys(%rsp),%rdi
+	mov .L_nonces(%rsp),%rsi
+	vmovdqu (%rdi),%xmm0
+	vmovdqu 64(%rdi),%xmm1
+	vmovdqu 16(%rdi),%xmm2
+	vmovdqu 80(%rdi),%xmm3
+	vinserti128 $1,128(%rdi),%ymm0,%ymm4
+	vmovdqu (%rsi),%xmm5
+	vinserti128 $1,192(%rdi),%ymm1,%ymm6
+	vinserti128 $1,144(%rdi),%ymm2,%ymm7
+	vpunpcklqdq %ymm6,%ymm4,%ymm8
+	vinserti128 $1,208(%rdi),%ymm3,%ymm9
+	vpunpckhqdq %ymm6,%ymm4,%ymm10
+	vmovdqu %ymm8,.L_a+0*32(%rsp)			/* store a[0] */
+	vmovdqu %ymm10,.L_a+1*32(%rsp)			/* store a[1] */
+	vmovdqu 64(%rsi),%xmm11
+	vmovdqu 16(%rsi),%xmm12
+	vpunpcklqdq %ymm9,%ymm7,%ymm13
+	vpunpckhqdq %ymm9,%ymm7,%ymm14
+	vmovdqu 80(%rsi),%xmm15
+	vmovdqu %ymm13,.L_a+2*32(%rsp)			/* store a[2] */
+	vmovdqu %ymm14,.L_a+3*32(%rsp)			/* store a[3] */
+	vinserti128 $1,128(%rsi),%ymm5,%ymm0
+	vinserti128 $1,192(%rsi),%ymm11,%ymm1
+	vinserti128 $1,144(%rsi),%ymm12,%ymm2
+	vpunpcklqdq %ymm1,%ymm0,%ymm3
+	vinserti128 $1,208(%rsi),%ymm15,%ymm4
+	vpunpckhqdq %ymm1,%ymm0,%ymm6
+	vmovdqu %ymm3,.L_s+0*32(%rsp)			/* store s[0] */
+	vpunpcklqdq %ymm4,%ymm2,%ymm8
+	vpunpckhqdq %ymm4,%ymm2,%ymm10
+	vmovdqu %ymm6,.L_s+1*32(%rsp)			/* store s[1] */
+	vmovdqu %ymm8,.L_s+2*32(%rsp)			/* store s[2] */
+	vmovdqu %ymm10,.L_s+3*32(%rsp)			/* store s[3] */
 .Ledlanes_avx2_respond.1:
-	add $568,%rsp
-	.cfi_adjust_cfa_offset -568
+	lea .L_s(%rsp),%rdi
+	lea .L_h_2(%rsp),%rsi
+	lea .L_a(%rsp),%rdx
+	lea .L_s(%rsp),%rcx
+	call edlanes_avx2_scalar_muladd			/* s = h_2*a + s mod l */
+
+	/* block: transpose */
+.Ledlanes_avx2_respond.2:
+	mov .L_nonces(%rsp),%rdi
+	mov .L_signatures(%rsp),%rsi
+	vmovdqu 32(%rdi),%xmm0
+	vmovdqu 96(%rdi),%xmm1
+	vmovdqu .L_s+0*32(%rsp),%ymm2			/* s[0] */
+	vpunpcklqdq .L_s+1*32(%rsp),%ymm2,%ymm3
+	vpunpckhqdq .L_s+1*32(%rsp),%ymm2,%ymm4
+	vmovdqu %xmm3,32(%rsi)
+	vextracti128 $1,%ymm3,160(%rsi)
+	vmovdqu .L_s+2*32(%rsp),%ymm5			/* s[2] */
+	vpunpcklqdq .L_s+3*32(%rsp),%ymm5,%ymm6
+	vmovdqu %xmm4,96(%rsi)
+	vextracti128 $1,%ymm4,224(%rsi)
+	vpunpckhqdq .L_s+3*32(%rsp),%ymm5,%ymm7
+	vmovdqu %xmm6,48(%rsi)
+	vextracti128 $1,%ymm6,176(%rsi)
+	vmovdqu 48(%rdi),%xmm8
+	vinserti128 $1,160(%rdi),%ymm0,%ymm9
+	vmovdqu 112(%rdi),%xmm10
+	vinserti128 $1,224(%rdi),%ymm1,%ymm11
+	vmovdqu %xmm7,112(%rsi)
+	vpunpcklqdq %ymm11,%ymm9,%ymm12
+	vpunpckhqdq %ymm11,%ymm9,%ymm13
+	vextracti128 $1,%ymm7,240(%rsi)
+	vpunpcklqdq %ymm13,%ymm12,%ymm14
+	vpunpckhqdq %ymm13,%ymm12,%ymm15
+	vmovdqu %xmm14,(%rsi)
+	vextracti128 $1,%ymm14,128(%rsi)
+	vmovdqu %xmm15,64(%rsi)
+	vinserti128 $1,176(%rdi),%ymm8,%ymm2
+	vextracti128 $1,%ymm15,192(%rsi)
+	vinserti128 $1,240(%rdi),%ymm10,%ymm3
+	vpunpcklqdq %ymm3,%ymm2,%ymm4
+	vpunpckhqdq %ymm3,%ymm2,%ymm5
+	vpunpcklqdq %ymm5,%ymm4,%ymm6
+	vpunpckhqdq %ymm5,%ymm4,%ymm0
+	vmovdqu %xmm6,16(%rsi)
+	vextracti128 $1,%ymm6,144(%rsi)
+	vmovdqu %xmm0,80(%rsi)
+	vextracti128 $1,%ymm0,208(%rsi)
+.Ledlanes_avx2_respond.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_respond, . - edlanes_avx2_respond
+
+/*
+ * sign_pack(signatures, digests, keys, nonces)
+ * The keys and the nonces are entries as base_multiples leaves them. A signature is two rows.
+ *   out   signatures: 256 bytes
+ *   in    digests: 256 bytes
+ *   in    keys: 256 bytes
+ *   in    nonces: 256 bytes
+ * Stack: 1856 bytes. Instructions: 15. Predicted on zen3: 406 cycles.
+ */
+	.section .text.edlanes_avx2_sign_pack, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_sign_pack, @function
+edlanes_avx2_sign_pack:
+	.set .L_h, 0
+	.set .L_signatures, 128
+	.set .L_digests, 136
+	.set .L_keys, 144
+	.set .L_nonces, 152
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_signatures(%rsp)
+	mov %rsi,.L_digests(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_nonces(%rsp)
+	lea .L_h(%rsp),%rdi
+	mov .L_digests(%rsp),%rsi
+	call edlanes_avx2_reduce_digests		/* h = digests mod l */
+	mov .L_signatures(%rsp),%rdi
+	lea .L_h(%rsp),%rsi
+	mov .L_keys(%rsp),%rdx
+	mov .L_nonces(%rsp),%rcx
+	call edlanes_avx2_respond			/* signatures = (R or h, h*a + r mod l), for the a of keys and the (r, R) of nonces */
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_sign_pack, . - edlanes_avx2_sign_pack
+
+/*
+ * read_entries(first, second, entries)
+ * Makes a column of each row.
+ *   out   first: 128 bytes
+ *   out   second: 128 bytes
+ *   in    entries: 256 bytes
+ * Stack: 8 bytes. Instructions: 49. Predicted on zen3: 16 cycles.
+ */
+	.section .text.edlanes_avx2_read_entries, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_read_entries, @function
+edlanes_avx2_read_entries:
+	.cfi_startproc
+
+	/* block: copy */
+.Ledlanes_avx2_read_entries.0:
+	vmovdqu (%rdx),%xmm0
+	vmovdqu 64(%rdx),%xmm1
+	vmovdqu 16(%rdx),%xmm2
+	vmovdqu 80(%rdx),%xmm3
+	vinserti128 $1,128(%rdx),%ymm0,%ymm4
+	vmovdqu 32(%rdx),%xmm5
+	vinserti128 $1,192(%rdx),%ymm1,%ymm6
+	vpunpcklqdq %ymm6,%ymm4,%ymm7
+	vpunpckhqdq %ymm6,%ymm4,%ymm8
+	vmovdqu 96(%rdx),%xmm9
+	vinserti128 $1,144(%rdx),%ymm2,%ymm10
+	vpunpcklqdq %ymm8,%ymm7,%ymm11
+	vinserti128 $1,208(%rdx),%ymm3,%ymm12
+	vmovdqu %xmm11,(%rdi)
+	vpunpckhqdq %ymm8,%ymm7,%ymm13
+	vmovdqu 48(%rdx),%xmm14
+	vpunpcklqdq %ymm12,%ymm10,%ymm15
+	vpunpckhqdq %ymm12,%ymm10,%ymm0
+	vextracti128 $1,%ymm11,64(%rdi)
+	vmovdqu %xmm13,32(%rdi)
+	vextracti128 $1,%ymm13,96(%rdi)
+	vpunpcklqdq %ymm0,%ymm15,%ymm1
+	vpunpckhqdq %ymm0,%ymm15,%ymm4
+	vmovdqu 112(%rdx),%xmm6
+	vmovdqu %xmm1,16(%rdi)
+	vinserti128 $1,160(%rdx),%ymm5,%ymm2
+	vextracti128 $1,%ymm1,80(%rdi)
+	vmovdqu %xmm4,48(%rdi)
+	vinserti128 $1,224(%rdx),%ymm9,%ymm3
+	vextracti128 $1,%ymm4,112(%rdi)
+	vpunpcklqdq %ymm3,%ymm2,%ymm7
+	vpunpckhqdq %ymm3,%ymm2,%ymm8
+	vinserti128 $1,176(%rdx),%ymm14,%ymm10
+	vpunpcklqdq %ymm8,%ymm7,%ymm12
+	vmovdqu %xmm12,(%rsi)
+	vpunpckhqdq %ymm8,%ymm7,%ymm11
+	vextracti128 $1,%ymm12,64(%rsi)
+	vinserti128 $1,240(%rdx),%ymm6,%ymm13
+	vmovdqu %xmm11,32(%rsi)
+	vpunpcklqdq %ymm13,%ymm10,%ymm15
+	vpunpckhqdq %ymm13,%ymm10,%ymm0
+	vextracti128 $1,%ymm11,96(%rsi)
+	vpunpcklqdq %ymm0,%ymm15,%ymm5
+	vpunpckhqdq %ymm0,%ymm15,%ymm1
+	vmovdqu %xmm5,16(%rsi)
+	vextracti128 $1,%ymm5,80(%rsi)
+	vmovdqu %xmm1,48(%rsi)
+	vextracti128 $1,%ymm1,112(%rsi)
+.Ledlanes_avx2_read_entries.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_read_entries, . - edlanes_avx2_read_entries
 
 /*
  * join_ratio(pending, product)
@@ -29422,80 +32797,6 @@ edlanes_avx2_start_ladder:
 	.size edlanes_avx2_start_ladder, . - edlanes_avx2_start_ladder
 
 /*
- * start_ladder_key(pending, product, s)
- * Leaves the u of s*B pending, for any s.
- *   out   pending: pending (point, earlier); limbs up to 2^29.04
- *   inout product: element; limbs up to 2^29.04
- *   in    s: 128 bytes
- * Stack: 6528 bytes. Instructions: 47. Predicted on zen3: 35612 cycles.
- */
-	.section .text.edlanes_avx2_start_ladder_key, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx2_start_ladder_key, @function
-edlanes_avx2_start_ladder_key:
-	.set .L_s_2, 0
-	.set .L_wide, 128
-	.set .L_pending, 384
-	.set .L_product, 392
-	.set .L_s, 400
-	.cfi_startproc
-	sub $440,%rsp
-	.cfi_adjust_cfa_offset 440
-	mov %rdi,.L_pending(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_s(%rsp)
-	lea .L_s_2(%rsp),%rdi
-	mov .L_s(%rsp),%rsi
-	call edlanes_avx2_load_scalar			/* s_2 = the number in s */
-
-	/* block: widen */
-.Ledlanes_avx2_start_ladder_key.0:
-	vmovdqu .L_s_2+0*32(%rsp),%ymm0			/* s_2[0] */
-	vmovdqu %ymm0,.L_wide+0*32(%rsp)		/* wide[0] = s_2[0] */
-	vmovdqu .L_s_2+1*32(%rsp),%ymm1			/* s_2[1] */
-	vmovdqu %ymm1,.L_wide+1*32(%rsp)		/* wide[1] = s_2[1] */
-	vmovdqu .L_s_2+2*32(%rsp),%ymm2			/* s_2[2] */
-	vmovdqu %ymm2,.L_wide+2*32(%rsp)		/* wide[2] = s_2[2] */
-	vmovdqu .L_s_2+3*32(%rsp),%ymm3			/* s_2[3] */
-	vmovdqu %ymm3,.L_wide+3*32(%rsp)		/* wide[3] = s_2[3] */
-	vpxor %ymm4,%ymm4,%ymm4				/* 0 */
-	vmovdqu %ymm4,.L_wide+4*32(%rsp)		/* wide[4] = 0 */
-	vmovdqu %ymm4,.L_wide+5*32(%rsp)		/* wide[5] = 0 */
-	vmovdqu %ymm4,.L_wide+6*32(%rsp)		/* wide[6] = 0 */
-	vmovdqu %ymm4,.L_wide+7*32(%rsp)		/* wide[7] = 0 */
-.Ledlanes_avx2_start_ladder_key.1:
-	lea .L_s_2(%rsp),%rdi
-	lea .L_wide(%rsp),%rsi
-	call edlanes_avx2_scalar_reduce			/* s_2 = wide mod l */
-	mov .L_pending(%rsp),%rdi
-	lea .L_s_2(%rsp),%rsi
-	call edlanes_avx2_secret_comb			/* pending.point = s_2*B, in constant time */
-	mov .L_pending(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	add $288,%rsi					/* pending.point.y */
-	call edlanes_avx2_copy				/* pending.point.x = pending.point.y */
-	mov .L_pending(%rsp),%rdi
-	add $288,%rdi					/* pending.point.y */
-	mov .L_pending(%rsp),%rsi
-	add $576,%rsi					/* pending.point.z */
-	mov .L_pending(%rsp),%rdx
-	call edlanes_avx2_add				/* pending.point.y = pending.point.z + pending.point.x */
-	mov .L_pending(%rsp),%rdi
-	add $576,%rdi					/* pending.point.z */
-	mov .L_pending(%rsp),%rsi
-	add $576,%rsi					/* pending.point.z */
-	mov .L_pending(%rsp),%rdx
-	call edlanes_avx2_sub				/* pending.point.z = pending.point.z - pending.point.x */
-	mov .L_pending(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_avx2_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
-	add $440,%rsp
-	.cfi_adjust_cfa_offset -440
-	ret
-	.cfi_endproc
-	.size edlanes_avx2_start_ladder_key, . - edlanes_avx2_start_ladder_key
-
-/*
  * finish_ratio(bytes, product, pending)
  * Writes a pending u.
  *   out   bytes: 128 bytes
@@ -29540,6 +32841,81 @@ edlanes_avx2_finish_ratio:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_finish_ratio, . - edlanes_avx2_finish_ratio
+
+/*
+ * ladder_multiples(entries, pending, packs)
+ * For scalars no longer than p.
+ *   inout entries, for each of packs: 256 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 6528 bytes. Instructions: 40.
+ */
+	.section .text.edlanes_avx2_ladder_multiples, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_ladder_multiples, @function
+edlanes_avx2_ladder_multiples:
+	.set .L_product, 0
+	.set .L_s, 288
+	.set .L_point, 416
+	.set .L_bytes, 544
+	.set .L_entries, 672
+	.set .L_pending, 680
+	.set .L_packs, 688
+	.set .L_rounds_left0, 696
+	.set .L_rounds_left1, 704
+	.cfi_startproc
+	sub $760,%rsp
+	.cfi_adjust_cfa_offset 760
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_pending(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_ladder_multiples.0:
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_avx2_read_entries			/* s, point = the two rows of entries */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	lea .L_point(%rsp),%rcx
+	call edlanes_avx2_start_ladder			/* pending = the u of s*P as y/z, where P has point, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_ladder_multiples.1		/* the last round ends here */
+	addq $256,.L_entries(%rsp)			/* on to entries[1] */
+	addq $1152,.L_pending(%rsp)			/* on to pending[1] */
+	jmp .Ledlanes_avx2_ladder_multiples.0		/* end of the loop */
+.Ledlanes_avx2_ladder_multiples.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_invert_batch			/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx2_ladder_multiples.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx2_finish_ratio			/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avx2_write_results			/* the second row of entries = bytes */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx2_ladder_multiples.3		/* the last round ends here */
+	addq $-256,.L_entries(%rsp)			/* on to entries[-1] */
+	addq $-1152,.L_pending(%rsp)			/* on to pending[-1] */
+	jmp .Ledlanes_avx2_ladder_multiples.2		/* end of the loop */
+.Ledlanes_avx2_ladder_multiples.3:
+	add $760,%rsp
+	.cfi_adjust_cfa_offset -760
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_ladder_multiples, . - edlanes_avx2_ladder_multiples
 
 /*
  * quad_ladder_steps(state, swaps, x, steps)
@@ -30961,6 +34337,220 @@ edlanes_avx2_start_ladder_alone:
 	.size edlanes_avx2_start_ladder_alone, . - edlanes_avx2_start_ladder_alone
 
 /*
+ * ladder_multiples_alone(entries, right, entry)
+ * For a scalar no longer than p. Unless `right` is set, the u is zeros.
+ *   out   entries: 256 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ * Stack: 5184 bytes. Instructions: 38. Predicted on zen3: 71779 cycles.
+ */
+	.section .text.edlanes_avx2_ladder_multiples_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_ladder_multiples_alone, @function
+edlanes_avx2_ladder_multiples_alone:
+	.set .L_pending, 0
+	.set .L_product, 1152
+	.set .L_s, 1440
+	.set .L_point, 1568
+	.set .L_number, 1696
+	.set .L_inverse, 1824
+	.set .L_bytes, 1952
+	.set .L_entries, 2080
+	.set .L_right, 2088
+	.set .L_entry, 2096
+	.cfi_startproc
+	sub $2104,%rsp
+	.cfi_adjust_cfa_offset 2104
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_entry(%rsp)
+	mov .L_entries(%rsp),%rdi
+	mov .L_entry(%rsp),%rsi
+	call edlanes_avx2_spread_entry			/* every lane of entries = entry */
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_open_batch			/* product = 1 */
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_avx2_read_entries			/* s, point = the two rows of entries */
+	lea .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	lea .L_point(%rsp),%rcx
+	call edlanes_avx2_start_ladder_alone		/* pending = the u of s*P as y/z in the first lane, where P has point, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avx2_offer_product			/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_avx2_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pending(%rsp),%rdx
+	call edlanes_avx2_finish_ratio			/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avx2_write_results			/* the second row of entries = bytes */
+	add $2104,%rsp
+	.cfi_adjust_cfa_offset -2104
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_ladder_multiples_alone, . - edlanes_avx2_ladder_multiples_alone
+
+/*
+ * start_ladder_key(pending, product, s)
+ * Leaves the u of s*B pending, for any s.
+ *   out   pending: pending (point, earlier); limbs up to 2^29.04
+ *   inout product: element; limbs up to 2^29.04
+ *   in    s: 128 bytes
+ * Stack: 6528 bytes. Instructions: 47. Predicted on zen3: 35612 cycles.
+ */
+	.section .text.edlanes_avx2_start_ladder_key, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_start_ladder_key, @function
+edlanes_avx2_start_ladder_key:
+	.set .L_s_2, 0
+	.set .L_wide, 128
+	.set .L_pending, 384
+	.set .L_product, 392
+	.set .L_s, 400
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_s(%rsp)
+	lea .L_s_2(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avx2_load_scalar			/* s_2 = the number in s */
+
+	/* block: widen */
+.Ledlanes_avx2_start_ladder_key.0:
+	vmovdqu .L_s_2+0*32(%rsp),%ymm0			/* s_2[0] */
+	vmovdqu %ymm0,.L_wide+0*32(%rsp)		/* wide[0] = s_2[0] */
+	vmovdqu .L_s_2+1*32(%rsp),%ymm1			/* s_2[1] */
+	vmovdqu %ymm1,.L_wide+1*32(%rsp)		/* wide[1] = s_2[1] */
+	vmovdqu .L_s_2+2*32(%rsp),%ymm2			/* s_2[2] */
+	vmovdqu %ymm2,.L_wide+2*32(%rsp)		/* wide[2] = s_2[2] */
+	vmovdqu .L_s_2+3*32(%rsp),%ymm3			/* s_2[3] */
+	vmovdqu %ymm3,.L_wide+3*32(%rsp)		/* wide[3] = s_2[3] */
+	vpxor %ymm4,%ymm4,%ymm4				/* 0 */
+	vmovdqu %ymm4,.L_wide+4*32(%rsp)		/* wide[4] = 0 */
+	vmovdqu %ymm4,.L_wide+5*32(%rsp)		/* wide[5] = 0 */
+	vmovdqu %ymm4,.L_wide+6*32(%rsp)		/* wide[6] = 0 */
+	vmovdqu %ymm4,.L_wide+7*32(%rsp)		/* wide[7] = 0 */
+.Ledlanes_avx2_start_ladder_key.1:
+	lea .L_s_2(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avx2_scalar_reduce			/* s_2 = wide mod l */
+	mov .L_pending(%rsp),%rdi
+	lea .L_s_2(%rsp),%rsi
+	call edlanes_avx2_secret_comb			/* pending.point = s_2*B, in constant time */
+	mov .L_pending(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	add $288,%rsi					/* pending.point.y */
+	call edlanes_avx2_copy				/* pending.point.x = pending.point.y */
+	mov .L_pending(%rsp),%rdi
+	add $288,%rdi					/* pending.point.y */
+	mov .L_pending(%rsp),%rsi
+	add $576,%rsi					/* pending.point.z */
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx2_add				/* pending.point.y = pending.point.z + pending.point.x */
+	mov .L_pending(%rsp),%rdi
+	add $576,%rdi					/* pending.point.z */
+	mov .L_pending(%rsp),%rsi
+	add $576,%rsi					/* pending.point.z */
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx2_sub				/* pending.point.z = pending.point.z - pending.point.x */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx2_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_start_ladder_key, . - edlanes_avx2_start_ladder_key
+
+/*
+ * ladder_keys(entries, pending, packs)
+ * For any scalars.
+ *   inout entries, for each of packs: 256 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 7296 bytes. Instructions: 39.
+ */
+	.section .text.edlanes_avx2_ladder_keys, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_ladder_keys, @function
+edlanes_avx2_ladder_keys:
+	.set .L_product, 0
+	.set .L_s, 288
+	.set .L_point, 416
+	.set .L_bytes, 544
+	.set .L_entries, 672
+	.set .L_pending, 680
+	.set .L_packs, 688
+	.set .L_rounds_left0, 696
+	.set .L_rounds_left1, 704
+	.cfi_startproc
+	sub $760,%rsp
+	.cfi_adjust_cfa_offset 760
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_pending(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_ladder_keys.0:
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_avx2_read_entries			/* s, point = the two rows of entries */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_avx2_start_ladder_key		/* pending = the u of s*B as y/z, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_ladder_keys.1			/* the last round ends here */
+	addq $256,.L_entries(%rsp)			/* on to entries[1] */
+	addq $1152,.L_pending(%rsp)			/* on to pending[1] */
+	jmp .Ledlanes_avx2_ladder_keys.0		/* end of the loop */
+.Ledlanes_avx2_ladder_keys.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_invert_batch			/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx2_ladder_keys.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx2_finish_ratio			/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avx2_write_results			/* the second row of entries = bytes */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx2_ladder_keys.3			/* the last round ends here */
+	addq $-256,.L_entries(%rsp)			/* on to entries[-1] */
+	addq $-1152,.L_pending(%rsp)			/* on to pending[-1] */
+	jmp .Ledlanes_avx2_ladder_keys.2		/* end of the loop */
+.Ledlanes_avx2_ladder_keys.3:
+	add $760,%rsp
+	.cfi_adjust_cfa_offset -760
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_ladder_keys, . - edlanes_avx2_ladder_keys
+
+/*
  * start_ladder_key_alone(pending, product, s)
  * Leaves the u of s*B pending in the first lane, for any one s, which every lane holds.
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
@@ -31033,6 +34623,2002 @@ edlanes_avx2_start_ladder_key_alone:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_start_ladder_key_alone, . - edlanes_avx2_start_ladder_key_alone
+
+/*
+ * ladder_keys_alone(entries, right, entry)
+ * Unless `right` is set, the u is zeros.
+ *   out   entries: 256 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ * Stack: 8896 bytes. Instructions: 37. Predicted on zen3: 14687 cycles.
+ */
+	.section .text.edlanes_avx2_ladder_keys_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_ladder_keys_alone, @function
+edlanes_avx2_ladder_keys_alone:
+	.set .L_pending, 0
+	.set .L_product, 1152
+	.set .L_s, 1440
+	.set .L_point, 1568
+	.set .L_number, 1696
+	.set .L_inverse, 1824
+	.set .L_bytes, 1952
+	.set .L_entries, 2080
+	.set .L_right, 2088
+	.set .L_entry, 2096
+	.cfi_startproc
+	sub $2104,%rsp
+	.cfi_adjust_cfa_offset 2104
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_entry(%rsp)
+	mov .L_entries(%rsp),%rdi
+	mov .L_entry(%rsp),%rsi
+	call edlanes_avx2_spread_entry			/* every lane of entries = entry */
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_open_batch			/* product = 1 */
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_avx2_read_entries			/* s, point = the two rows of entries */
+	lea .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_avx2_start_ladder_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avx2_offer_product			/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_avx2_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pending(%rsp),%rdx
+	call edlanes_avx2_finish_ratio			/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avx2_write_results			/* the second row of entries = bytes */
+	add $2104,%rsp
+	.cfi_adjust_cfa_offset -2104
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_ladder_keys_alone, . - edlanes_avx2_ladder_keys_alone
+
+/*
+ * check_scalars(good, scalars, packs)
+ * Leaves scalars by which points can be multiplied.
+ *   out   good, for each of packs: vector
+ *   inout scalars, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 72 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx2_check_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_check_scalars, @function
+edlanes_avx2_check_scalars:
+	.set .L_good, 0
+	.set .L_scalars, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_check_scalars.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_avx2_check_range			/* good = whether scalars is below l, and if not, scalars = 0 */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_check_scalars.1		/* the last round ends here */
+	addq $32,.L_good(%rsp)				/* on to good[1] */
+	addq $128,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avx2_check_scalars.0		/* end of the loop */
+.Ledlanes_avx2_check_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_check_scalars, . - edlanes_avx2_check_scalars
+
+/*
+ * reduce_scalars(out, wide, packs)
+ * For numbers of two rows.
+ *   out   out, for each of packs: 128 bytes
+ *   in    wide, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 768 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx2_reduce_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_reduce_scalars, @function
+edlanes_avx2_reduce_scalars:
+	.set .L_out, 0
+	.set .L_wide, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_wide(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_reduce_scalars.0:
+	mov .L_out(%rsp),%rdi
+	mov .L_wide(%rsp),%rsi
+	call edlanes_avx2_reduce_digests		/* out = wide mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_reduce_scalars.1		/* the last round ends here */
+	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $256,.L_wide(%rsp)				/* on to wide[1] */
+	jmp .Ledlanes_avx2_reduce_scalars.0		/* end of the loop */
+.Ledlanes_avx2_reduce_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_reduce_scalars, . - edlanes_avx2_reduce_scalars
+
+/*
+ * scalar_one(out)
+ * out = 1.
+ *   out   out: 128 bytes
+ * Stack: 8 bytes. Instructions: 15. Predicted on zen3: 8 cycles.
+ */
+	.section .text.edlanes_avx2_scalar_one, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_scalar_one, @function
+edlanes_avx2_scalar_one:
+	.cfi_startproc
+
+	/* block: one */
+.Ledlanes_avx2_scalar_one.0:
+	vmovdqu .Ledlanes_avx2_pool.one(%rip),%ymm0
+	vpxor %ymm1,%ymm1,%ymm1				/* 0 */
+	vpunpcklqdq %ymm1,%ymm0,%ymm2
+	vpunpckhqdq %ymm1,%ymm0,%ymm3
+	vpunpcklqdq %ymm1,%ymm1,%ymm4
+	vpunpckhqdq %ymm1,%ymm1,%ymm5
+	vmovdqu %xmm2,(%rdi)
+	vextracti128 $1,%ymm2,64(%rdi)
+	vmovdqu %xmm3,32(%rdi)
+	vextracti128 $1,%ymm3,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
+.Ledlanes_avx2_scalar_one.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_scalar_one, . - edlanes_avx2_scalar_one
+
+/*
+ * scalar_product(out, a, b)
+ * For any two numbers.
+ *   out   out: 128 bytes
+ *   in    a: 128 bytes
+ *   in    b: 128 bytes
+ * The output may be the same object as an input.
+ * Stack: 1728 bytes. Instructions: 31. Predicted on zen3: 256 cycles.
+ */
+	.section .text.edlanes_avx2_scalar_product, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_scalar_product, @function
+edlanes_avx2_scalar_product:
+	.set .L_a_2, 0
+	.set .L_b_2, 128
+	.set .L_out, 256
+	.set .L_a, 264
+	.set .L_b, 272
+	.cfi_startproc
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx2_load_scalar			/* a_2 = the number in a */
+	lea .L_b_2(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avx2_load_scalar			/* b_2 = the number in b */
+	lea .L_a_2(%rsp),%rdi
+	lea .L_a_2(%rsp),%rsi
+	lea .L_b_2(%rsp),%rdx
+	call edlanes_avx2_scalar_mul			/* a_2 = a_2*b_2 mod l */
+
+	/* block: transpose */
+.Ledlanes_avx2_scalar_product.0:
+	mov .L_out(%rsp),%rdi
+	vmovdqu .L_a_2+0*32(%rsp),%ymm0			/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_a_2+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_a_2+2*32(%rsp),%ymm3			/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*32(%rsp),%ymm3,%ymm4
+	vpunpckhqdq .L_a_2+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm1,(%rdi)
+	vextracti128 $1,%ymm1,64(%rdi)
+	vmovdqu %xmm2,32(%rdi)
+	vextracti128 $1,%ymm2,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
+.Ledlanes_avx2_scalar_product.1:
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_scalar_product, . - edlanes_avx2_scalar_product
+
+/*
+ * make_invertible(is_zero, scalars)
+ * A zero would spoil a product that is to be inverted.
+ *   out   is_zero: vector
+ *   inout scalars: 128 bytes
+ * Stack: 8 bytes. Instructions: 35. Predicted on zen3: 24 cycles.
+ */
+	.section .text.edlanes_avx2_make_invertible, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_make_invertible, @function
+edlanes_avx2_make_invertible:
+	.cfi_startproc
+
+	/* block: 0 becomes 1 */
+.Ledlanes_avx2_make_invertible.0:
+	vmovdqu (%rsi),%xmm0
+	vmovdqu 32(%rsi),%xmm1
+	vmovdqu 16(%rsi),%xmm2
+	vmovdqu 48(%rsi),%xmm3
+	vinserti128 $1,64(%rsi),%ymm0,%ymm4
+	vinserti128 $1,96(%rsi),%ymm1,%ymm5
+	vpunpcklqdq %ymm5,%ymm4,%ymm6
+	vpunpckhqdq %ymm5,%ymm4,%ymm7
+	vinserti128 $1,80(%rsi),%ymm2,%ymm8
+	vpor %ymm7,%ymm6,%ymm9
+	vinserti128 $1,112(%rsi),%ymm3,%ymm10
+	vpunpcklqdq %ymm10,%ymm8,%ymm11
+	vpunpckhqdq %ymm10,%ymm8,%ymm12
+	vpor %ymm11,%ymm9,%ymm13
+	vpunpcklqdq %ymm12,%ymm11,%ymm14
+	vpor %ymm12,%ymm13,%ymm15
+	vpunpckhqdq %ymm12,%ymm11,%ymm0
+	vmovdqu %xmm14,16(%rsi)
+	vpsubq .Ledlanes_avx2_pool.one(%rip),%ymm15,%ymm1
+	vextracti128 $1,%ymm14,80(%rsi)
+	vpandn %ymm1,%ymm15,%ymm4
+	vmovdqu %xmm0,48(%rsi)
+	vpxor %ymm5,%ymm5,%ymm5
+	vpcmpgtq %ymm4,%ymm5,%ymm2
+	vextracti128 $1,%ymm0,112(%rsi)
+	vmovdqu .Ledlanes_avx2_pool.one(%rip),%ymm3
+	vpblendvb %ymm2,%ymm3,%ymm6,%ymm8
+	vmovdqu %ymm2,(%rdi)				/* store is_zero */
+	vpunpcklqdq %ymm7,%ymm8,%ymm10
+	vpunpckhqdq %ymm7,%ymm8,%ymm9
+	vmovdqu %xmm10,(%rsi)
+	vextracti128 $1,%ymm10,64(%rsi)
+	vmovdqu %xmm9,32(%rsi)
+	vextracti128 $1,%ymm9,96(%rsi)
+.Ledlanes_avx2_make_invertible.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_make_invertible, . - edlanes_avx2_make_invertible
+
+/*
+ * scalar_copy(out, a)
+ * out = a.
+ *   out   out: 128 bytes
+ *   in    a: 128 bytes
+ * Stack: 200 bytes. Instructions: 23. Predicted on zen3: 12 cycles.
+ */
+	.section .text.edlanes_avx2_scalar_copy, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_scalar_copy, @function
+edlanes_avx2_scalar_copy:
+	.set .L_a_2, 0
+	.set .L_out, 128
+	.set .L_a, 136
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx2_load_scalar			/* a_2 = the number in a */
+
+	/* block: transpose */
+.Ledlanes_avx2_scalar_copy.0:
+	mov .L_out(%rsp),%rdi
+	vmovdqu .L_a_2+0*32(%rsp),%ymm0			/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_a_2+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_a_2+2*32(%rsp),%ymm3			/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*32(%rsp),%ymm3,%ymm4
+	vpunpckhqdq .L_a_2+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm1,(%rdi)
+	vextracti128 $1,%ymm1,64(%rdi)
+	vmovdqu %xmm2,32(%rdi)
+	vextracti128 $1,%ymm2,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
+.Ledlanes_avx2_scalar_copy.1:
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_scalar_copy, . - edlanes_avx2_scalar_copy
+
+/*
+ * invert_scalars(is_zero, scalars, earlier, packs)
+ * Montgomery's trick in each lane, with Fermat's power. A multiple of l gives 1.
+ *   out   is_zero, for each of packs: vector
+ *   inout scalars, for each of packs: 128 bytes
+ *   out   earlier, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 2752 bytes. Instructions: 846.
+ */
+	.section .text.edlanes_avx2_invert_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_invert_scalars, @function
+edlanes_avx2_invert_scalars:
+	.set .L_one, 0
+	.set .L_product, 128
+	.set .L_inverse, 256
+	.set .L_is_zero, 384
+	.set .L_scalars, 392
+	.set .L_earlier, 400
+	.set .L_packs, 408
+	.set .L_rounds_left0, 416
+	.set .L_rounds_left1, 424
+	.set .L_rounds_left2, 432
+	.set .L_rounds_left3, 440
+	.set .L_rounds_left4, 448
+	.set .L_rounds_left5, 456
+	.set .L_rounds_left6, 464
+	.set .L_rounds_left7, 472
+	.set .L_rounds_left8, 480
+	.set .L_rounds_left9, 488
+	.set .L_rounds_left10, 496
+	.set .L_rounds_left11, 504
+	.set .L_rounds_left12, 512
+	.set .L_rounds_left13, 520
+	.set .L_rounds_left14, 528
+	.set .L_rounds_left15, 536
+	.set .L_rounds_left16, 544
+	.set .L_rounds_left17, 552
+	.set .L_rounds_left18, 560
+	.set .L_rounds_left19, 568
+	.set .L_rounds_left20, 576
+	.set .L_rounds_left21, 584
+	.set .L_rounds_left22, 592
+	.set .L_rounds_left23, 600
+	.set .L_rounds_left24, 608
+	.set .L_rounds_left25, 616
+	.set .L_rounds_left26, 624
+	.set .L_rounds_left27, 632
+	.set .L_rounds_left28, 640
+	.set .L_rounds_left29, 648
+	.set .L_rounds_left30, 656
+	.set .L_rounds_left31, 664
+	.set .L_rounds_left32, 672
+	.set .L_rounds_left33, 680
+	.set .L_rounds_left34, 688
+	.set .L_rounds_left35, 696
+	.set .L_rounds_left36, 704
+	.set .L_rounds_left37, 712
+	.set .L_rounds_left38, 720
+	.set .L_rounds_left39, 728
+	.set .L_rounds_left40, 736
+	.set .L_rounds_left41, 744
+	.set .L_rounds_left42, 752
+	.set .L_rounds_left43, 760
+	.set .L_rounds_left44, 768
+	.set .L_rounds_left45, 776
+	.set .L_rounds_left46, 784
+	.set .L_rounds_left47, 792
+	.set .L_rounds_left48, 800
+	.set .L_rounds_left49, 808
+	.set .L_rounds_left50, 816
+	.set .L_rounds_left51, 824
+	.set .L_rounds_left52, 832
+	.set .L_rounds_left53, 840
+	.set .L_rounds_left54, 848
+	.set .L_rounds_left55, 856
+	.set .L_rounds_left56, 864
+	.set .L_rounds_left57, 872
+	.set .L_rounds_left58, 880
+	.set .L_rounds_left59, 888
+	.set .L_rounds_left60, 896
+	.set .L_rounds_left61, 904
+	.set .L_rounds_left62, 912
+	.set .L_rounds_left63, 920
+	.set .L_rounds_left64, 928
+	.set .L_rounds_left65, 936
+	.set .L_rounds_left66, 944
+	.set .L_rounds_left67, 952
+	.set .L_rounds_left68, 960
+	.set .L_rounds_left69, 968
+	.set .L_rounds_left70, 976
+	.set .L_rounds_left71, 984
+	.set .L_rounds_left72, 992
+	.set .L_rounds_left73, 1000
+	.cfi_startproc
+	sub $1016,%rsp
+	.cfi_adjust_cfa_offset 1016
+	mov %rdi,.L_is_zero(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov %rdx,.L_earlier(%rsp)
+	mov %rcx,.L_packs(%rsp)
+	lea .L_one(%rsp),%rdi
+	call edlanes_avx2_scalar_one			/* one = 1 */
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_scalar_one			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_invert_scalars.0:
+	mov .L_scalars(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	lea .L_one(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* scalars = scalars*one mod l */
+	mov .L_is_zero(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_avx2_make_invertible		/* is_zero = whether scalars is 0, and if so, scalars = 1 */
+	mov .L_earlier(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avx2_scalar_copy			/* earlier = product */
+	lea .L_product(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* product = product*scalars mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_invert_scalars.1		/* the last round ends here */
+	addq $32,.L_is_zero(%rsp)			/* on to is_zero[1] */
+	addq $128,.L_scalars(%rsp)			/* on to scalars[1] */
+	addq $128,.L_earlier(%rsp)			/* on to earlier[1] */
+	jmp .Ledlanes_avx2_invert_scalars.0		/* end of the loop */
+.Ledlanes_avx2_invert_scalars.1:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avx2_scalar_copy			/* inverse = product */
+
+	/* loop, 128 times */
+	movq $128,.L_rounds_left1(%rsp)
+.Ledlanes_avx2_invert_scalars.2:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left1(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.2		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left2(%rsp)
+.Ledlanes_avx2_invert_scalars.3:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.3		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left3(%rsp)
+.Ledlanes_avx2_invert_scalars.4:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left3(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.4		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left4(%rsp)
+.Ledlanes_avx2_invert_scalars.5:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left4(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.5		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left5(%rsp)
+.Ledlanes_avx2_invert_scalars.6:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.6		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left6(%rsp)
+.Ledlanes_avx2_invert_scalars.7:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left6(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.7		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left7(%rsp)
+.Ledlanes_avx2_invert_scalars.8:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left7(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.8		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left8(%rsp)
+.Ledlanes_avx2_invert_scalars.9:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left8(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.9		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left9(%rsp)
+.Ledlanes_avx2_invert_scalars.10:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left9(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.10		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left10(%rsp)
+.Ledlanes_avx2_invert_scalars.11:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left10(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.11		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left11(%rsp)
+.Ledlanes_avx2_invert_scalars.12:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left11(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.12		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left12(%rsp)
+.Ledlanes_avx2_invert_scalars.13:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left12(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.13		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left13(%rsp)
+.Ledlanes_avx2_invert_scalars.14:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left13(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.14		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left14(%rsp)
+.Ledlanes_avx2_invert_scalars.15:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left14(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.15		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left15(%rsp)
+.Ledlanes_avx2_invert_scalars.16:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left15(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.16		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left16(%rsp)
+.Ledlanes_avx2_invert_scalars.17:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left16(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.17		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left17(%rsp)
+.Ledlanes_avx2_invert_scalars.18:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left17(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.18		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left18(%rsp)
+.Ledlanes_avx2_invert_scalars.19:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left18(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.19		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left19(%rsp)
+.Ledlanes_avx2_invert_scalars.20:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left19(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.20		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left20(%rsp)
+.Ledlanes_avx2_invert_scalars.21:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left20(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.21		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left21(%rsp)
+.Ledlanes_avx2_invert_scalars.22:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left21(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.22		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left22(%rsp)
+.Ledlanes_avx2_invert_scalars.23:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left22(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.23		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left23(%rsp)
+.Ledlanes_avx2_invert_scalars.24:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left23(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.24		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left24(%rsp)
+.Ledlanes_avx2_invert_scalars.25:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left24(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.25		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left25(%rsp)
+.Ledlanes_avx2_invert_scalars.26:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left25(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.26		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left26(%rsp)
+.Ledlanes_avx2_invert_scalars.27:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left26(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.27		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left27(%rsp)
+.Ledlanes_avx2_invert_scalars.28:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left27(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.28		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left28(%rsp)
+.Ledlanes_avx2_invert_scalars.29:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left28(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.29		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left29(%rsp)
+.Ledlanes_avx2_invert_scalars.30:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left29(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.30		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left30(%rsp)
+.Ledlanes_avx2_invert_scalars.31:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left30(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.31		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left31(%rsp)
+.Ledlanes_avx2_invert_scalars.32:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left31(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.32		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left32(%rsp)
+.Ledlanes_avx2_invert_scalars.33:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left32(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.33		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left33(%rsp)
+.Ledlanes_avx2_invert_scalars.34:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left33(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.34		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left34(%rsp)
+.Ledlanes_avx2_invert_scalars.35:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left34(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.35		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left35(%rsp)
+.Ledlanes_avx2_invert_scalars.36:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left35(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.36		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left36(%rsp)
+.Ledlanes_avx2_invert_scalars.37:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left36(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.37		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left37(%rsp)
+.Ledlanes_avx2_invert_scalars.38:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left37(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.38		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left38(%rsp)
+.Ledlanes_avx2_invert_scalars.39:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left38(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.39		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left39(%rsp)
+.Ledlanes_avx2_invert_scalars.40:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left39(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.40		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left40(%rsp)
+.Ledlanes_avx2_invert_scalars.41:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left40(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.41		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left41(%rsp)
+.Ledlanes_avx2_invert_scalars.42:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left41(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.42		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left42(%rsp)
+.Ledlanes_avx2_invert_scalars.43:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left42(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.43		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 7 times */
+	movq $7,.L_rounds_left43(%rsp)
+.Ledlanes_avx2_invert_scalars.44:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left43(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.44		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left44(%rsp)
+.Ledlanes_avx2_invert_scalars.45:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left44(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.45		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left45(%rsp)
+.Ledlanes_avx2_invert_scalars.46:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left45(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.46		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left46(%rsp)
+.Ledlanes_avx2_invert_scalars.47:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left46(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.47		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left47(%rsp)
+.Ledlanes_avx2_invert_scalars.48:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left47(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.48		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left48(%rsp)
+.Ledlanes_avx2_invert_scalars.49:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left48(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.49		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left49(%rsp)
+.Ledlanes_avx2_invert_scalars.50:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left49(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.50		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left50(%rsp)
+.Ledlanes_avx2_invert_scalars.51:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left50(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.51		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left51(%rsp)
+.Ledlanes_avx2_invert_scalars.52:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left51(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.52		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left52(%rsp)
+.Ledlanes_avx2_invert_scalars.53:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left52(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.53		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left53(%rsp)
+.Ledlanes_avx2_invert_scalars.54:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left53(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.54		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left54(%rsp)
+.Ledlanes_avx2_invert_scalars.55:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left54(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.55		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left55(%rsp)
+.Ledlanes_avx2_invert_scalars.56:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left55(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.56		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left56(%rsp)
+.Ledlanes_avx2_invert_scalars.57:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left56(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.57		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left57(%rsp)
+.Ledlanes_avx2_invert_scalars.58:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left57(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.58		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left58(%rsp)
+.Ledlanes_avx2_invert_scalars.59:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left58(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.59		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left59(%rsp)
+.Ledlanes_avx2_invert_scalars.60:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left59(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.60		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left60(%rsp)
+.Ledlanes_avx2_invert_scalars.61:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left60(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.61		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left61(%rsp)
+.Ledlanes_avx2_invert_scalars.62:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left61(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.62		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left62(%rsp)
+.Ledlanes_avx2_invert_scalars.63:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left62(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.63		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left63(%rsp)
+.Ledlanes_avx2_invert_scalars.64:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left63(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.64		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left64(%rsp)
+.Ledlanes_avx2_invert_scalars.65:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left64(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.65		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left65(%rsp)
+.Ledlanes_avx2_invert_scalars.66:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left65(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.66		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left66(%rsp)
+.Ledlanes_avx2_invert_scalars.67:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left66(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.67		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left67(%rsp)
+.Ledlanes_avx2_invert_scalars.68:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left67(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.68		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left68(%rsp)
+.Ledlanes_avx2_invert_scalars.69:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left68(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.69		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left69(%rsp)
+.Ledlanes_avx2_invert_scalars.70:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left69(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.70		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left70(%rsp)
+.Ledlanes_avx2_invert_scalars.71:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left70(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.71		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left71(%rsp)
+.Ledlanes_avx2_invert_scalars.72:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left71(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.72		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left72(%rsp)
+.Ledlanes_avx2_invert_scalars.73:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left72(%rsp)
+	jnz .Ledlanes_avx2_invert_scalars.73		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left73(%rsp)
+.Ledlanes_avx2_invert_scalars.74:
+	mov .L_earlier(%rsp),%rdi
+	mov .L_earlier(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* earlier = earlier*inverse mod l */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* inverse = inverse*scalars mod l */
+	mov .L_scalars(%rsp),%rdi
+	mov .L_earlier(%rsp),%rsi
+	call edlanes_avx2_scalar_copy			/* scalars = earlier */
+	subq $1,.L_rounds_left73(%rsp)
+	jz .Ledlanes_avx2_invert_scalars.75		/* the last round ends here */
+	addq $-128,.L_scalars(%rsp)			/* on to scalars[-1] */
+	addq $-128,.L_earlier(%rsp)			/* on to earlier[-1] */
+	jmp .Ledlanes_avx2_invert_scalars.74		/* end of the loop */
+.Ledlanes_avx2_invert_scalars.75:
+	add $1016,%rsp
+	.cfi_adjust_cfa_offset -1016
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_invert_scalars, . - edlanes_avx2_invert_scalars
+
+/*
+ * scalar_difference(out, a, b)
+ * For any two numbers.
+ *   out   out: 128 bytes
+ *   in    a: 128 bytes
+ *   in    b: 128 bytes
+ * The output may be the same object as an input.
+ * Stack: 1664 bytes. Instructions: 40. Predicted on zen3: 256 cycles.
+ */
+	.section .text.edlanes_avx2_scalar_difference, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_scalar_difference, @function
+edlanes_avx2_scalar_difference:
+	.set .L_a_2, 0
+	.set .L_b_2, 128
+	.set .L_minus_one, 256
+	.set .L_out, 384
+	.set .L_a, 392
+	.set .L_b, 400
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx2_load_scalar			/* a_2 = the number in a */
+	lea .L_b_2(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avx2_load_scalar			/* b_2 = the number in b */
+
+	/* block: l - 1 */
+.Ledlanes_avx2_scalar_difference.0:
+	vmovdqu .Ledlanes_avx2_pool.l_less_1_word0(%rip),%ymm0
+	vmovdqu %ymm0,.L_minus_one+0*32(%rsp)		/* minus_one[0] = l_less_1_word0 */
+	vmovdqu .Ledlanes_avx2_pool.l_less_1_word1(%rip),%ymm1
+	vmovdqu %ymm1,.L_minus_one+1*32(%rsp)		/* minus_one[1] = l_less_1_word1 */
+	vpxor %ymm2,%ymm2,%ymm2				/* 0 */
+	vmovdqu %ymm2,.L_minus_one+2*32(%rsp)		/* minus_one[2] = 0 */
+	vmovdqu .Ledlanes_avx2_pool.l_less_1_word3(%rip),%ymm3
+	vmovdqu %ymm3,.L_minus_one+3*32(%rsp)		/* minus_one[3] = l_less_1_word3 */
+.Ledlanes_avx2_scalar_difference.1:
+	lea .L_a_2(%rsp),%rdi
+	lea .L_minus_one(%rsp),%rsi
+	lea .L_b_2(%rsp),%rdx
+	lea .L_a_2(%rsp),%rcx
+	call edlanes_avx2_scalar_muladd			/* a_2 = minus_one*b_2 + a_2 mod l */
+
+	/* block: transpose */
+.Ledlanes_avx2_scalar_difference.2:
+	mov .L_out(%rsp),%rdi
+	vmovdqu .L_a_2+0*32(%rsp),%ymm0			/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_a_2+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_a_2+2*32(%rsp),%ymm3			/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*32(%rsp),%ymm3,%ymm4
+	vpunpckhqdq .L_a_2+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm1,(%rdi)
+	vextracti128 $1,%ymm1,64(%rdi)
+	vmovdqu %xmm2,32(%rdi)
+	vextracti128 $1,%ymm2,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
+.Ledlanes_avx2_scalar_difference.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_scalar_difference, . - edlanes_avx2_scalar_difference
+
+/*
+ * subtract_scalars(a, b, packs)
+ * For any numbers.
+ *   inout a, for each of packs: 128 bytes
+ *   in    b, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 1728 bytes. Instructions: 17.
+ */
+	.section .text.edlanes_avx2_subtract_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_subtract_scalars, @function
+edlanes_avx2_subtract_scalars:
+	.set .L_a, 0
+	.set .L_b, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_a(%rsp)
+	mov %rsi,.L_b(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_subtract_scalars.0:
+	mov .L_a(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_b(%rsp),%rdx
+	call edlanes_avx2_scalar_difference		/* a = a - b mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_subtract_scalars.1		/* the last round ends here */
+	addq $128,.L_a(%rsp)				/* on to a[1] */
+	addq $128,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avx2_subtract_scalars.0		/* end of the loop */
+.Ledlanes_avx2_subtract_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_subtract_scalars, . - edlanes_avx2_subtract_scalars
+
+/*
+ * multiply_scalars(a, b, packs)
+ * For any numbers.
+ *   inout a, for each of packs: 128 bytes
+ *   in    b, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 1792 bytes. Instructions: 17.
+ */
+	.section .text.edlanes_avx2_multiply_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_multiply_scalars, @function
+edlanes_avx2_multiply_scalars:
+	.set .L_a, 0
+	.set .L_b, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_a(%rsp)
+	mov %rsi,.L_b(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_multiply_scalars.0:
+	mov .L_a(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_b(%rsp),%rdx
+	call edlanes_avx2_scalar_product		/* a = a*b mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_multiply_scalars.1		/* the last round ends here */
+	addq $128,.L_a(%rsp)				/* on to a[1] */
+	addq $128,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avx2_multiply_scalars.0		/* end of the loop */
+.Ledlanes_avx2_multiply_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_multiply_scalars, . - edlanes_avx2_multiply_scalars
+
+/*
+ * lift_point(total, a)
+ * total = a.
+ *   out   total: completed (e, f, g, h); limbs up to 2^29.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ * Stack: 72 bytes. Instructions: 19. Predicted on zen3: 36 cycles.
+ */
+	.section .text.edlanes_avx2_lift_point, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_lift_point, @function
+edlanes_avx2_lift_point:
+	.set .L_total, 0
+	.set .L_a, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_a(%rsp)
+
+	/* formula: lift */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y */
+	/*   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
+.Ledlanes_avx2_lift_point.0:
+	mov .L_total(%rsp),%rdi				/* E3 */
+	mov .L_a(%rsp),%rsi				/* x1 */
+	call edlanes_avx2_copy				/* E3 = x1 */
+	mov .L_total(%rsp),%rdi
+	add $288,%rdi					/* F3, in total.f */
+	call edlanes_avx2_constant_1			/* F3 = 1 */
+	mov .L_total(%rsp),%rdi
+	add $576,%rdi					/* G3, in total.g */
+	call edlanes_avx2_constant_1			/* G3 = 1 */
+	mov .L_total(%rsp),%rdi
+	add $864,%rdi					/* H3, in total.h */
+	mov .L_a(%rsp),%rsi
+	add $288,%rsi					/* y1, in a.affine.y */
+	call edlanes_avx2_copy				/* H3 = y1 */
+.Ledlanes_avx2_lift_point.1:
+	/* end of lift */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_lift_point, . - edlanes_avx2_lift_point
+
+/*
+ * add_part(total, part)
+ * total += part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^29.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^29.04
+ * Stack: 2880 bytes. Instructions: 19. Predicted on zen3: 898 cycles.
+ */
+	.section .text.edlanes_avx2_add_part, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_add_part, @function
+edlanes_avx2_add_part:
+	.set .L_left, 0
+	.set .L_right, 1152
+	.set .L_total, 2304
+	.set .L_part, 2312
+	.cfi_startproc
+	sub $2360,%rsp
+	.cfi_adjust_cfa_offset 2360
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_part(%rsp)
+	lea .L_left(%rsp),%rdi
+	mov .L_part(%rsp),%rsi
+	call edlanes_avx2_prepare			/* left = part, prepared to be added to */
+	lea .L_right(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_avx2_cache				/* right = left, cached to be added */
+	lea .L_left(%rsp),%rdi
+	mov .L_total(%rsp),%rsi
+	call edlanes_avx2_prepare			/* left = total, prepared to be added to */
+	mov .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_right(%rsp),%rdx
+	call edlanes_avx2_add_cached			/* total = left + right */
+	add $2360,%rsp
+	.cfi_adjust_cfa_offset -2360
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_add_part, . - edlanes_avx2_add_part
+
+/*
+ * project_total(point, total)
+ * point = total, ready to be encoded.
+ *   out   point: projective (x, y, z); limbs up to 2^29.04
+ *   in    total: completed (e, f, g, h); limbs up to 2^29.04
+ * Stack: 192 bytes. Instructions: 24. Predicted on zen3: 204 cycles.
+ */
+	.section .text.edlanes_avx2_project_total, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_project_total, @function
+edlanes_avx2_project_total:
+	.set .L_point, 0
+	.set .L_total, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_total(%rsp)
+
+	/* formula: project */
+	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
+	/*   out: X3 is point.x, Y3 is point.y, Z3 is point.z */
+.Ledlanes_avx2_project_total.0:
+	mov .L_point(%rsp),%rdi
+	add $288,%rdi					/* Y3, in point.y */
+	mov .L_total(%rsp),%rsi
+	add $576,%rsi					/* G1, in total.g */
+	mov .L_total(%rsp),%rdx
+	add $864,%rdx					/* H1, in total.h */
+	call edlanes_avx2_mul				/* Y3 = G1*H1 */
+	mov .L_point(%rsp),%rdi				/* X3 */
+	mov .L_total(%rsp),%rsi				/* E1 */
+	mov .L_total(%rsp),%rdx
+	add $288,%rdx					/* F1, in total.f */
+	call edlanes_avx2_mul				/* X3 = E1*F1 */
+	mov .L_point(%rsp),%rdi
+	add $576,%rdi					/* Z3, in point.z */
+	mov .L_total(%rsp),%rsi
+	add $288,%rsi					/* F1, in total.f */
+	mov .L_total(%rsp),%rdx
+	add $576,%rdx					/* G1, in total.g */
+	call edlanes_avx2_mul				/* Z3 = F1*G1 */
+.Ledlanes_avx2_project_total.1:
+	/* end of project */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_project_total, . - edlanes_avx2_project_total
+
+/*
+ * add_points(out, a, b, packs)
+ * out = a + b.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+ *   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 5248 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_avx2_add_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_add_points, @function
+edlanes_avx2_add_points:
+	.set .L_totals, 0
+	.set .L_out, 2304
+	.set .L_a, 2312
+	.set .L_b, 2320
+	.set .L_packs, 2328
+	.set .L_rounds_left0, 2336
+	.cfi_startproc
+	sub $2360,%rsp
+	.cfi_adjust_cfa_offset 2360
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_add_points.0:
+	lea .L_totals+0*1152(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx2_lift_point			/* totals[0] = a, as a running sum */
+	lea .L_totals+1*1152(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avx2_lift_point			/* totals[1] = b, as a running sum */
+	lea .L_totals+0*1152(%rsp),%rdi
+	lea .L_totals+1*1152(%rsp),%rsi
+	call edlanes_avx2_add_part			/* totals[0] += totals[1] */
+	mov .L_out(%rsp),%rdi
+	lea .L_totals+0*1152(%rsp),%rsi
+	call edlanes_avx2_project_total			/* out = totals[0], over one denominator */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_add_points.1			/* the last round ends here */
+	addq $864,.L_out(%rsp)				/* on to out[1] */
+	addq $960,.L_a(%rsp)				/* on to a[1] */
+	addq $960,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avx2_add_points.0			/* end of the loop */
+.Ledlanes_avx2_add_points.1:
+	add $2360,%rsp
+	.cfi_adjust_cfa_offset -2360
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_add_points, . - edlanes_avx2_add_points
+
+/*
+ * subtract_part(total, part)
+ * total -= part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^29.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^29.04
+ * Stack: 3456 bytes. Instructions: 38. Predicted on zen3: 920 cycles.
+ */
+	.section .text.edlanes_avx2_subtract_part, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_subtract_part, @function
+edlanes_avx2_subtract_part:
+	.set .L_left, 0
+	.set .L_left_p, 0
+	.set .L_left_m, 288
+	.set .L_left_z, 576
+	.set .L_left_t, 864
+	.set .L_right_p, 1152
+	.set .L_right, 1152
+	.set .L_right_m, 1440
+	.set .L_right_z, 1728
+	.set .L_right_t, 2016
+	.set .L_temporary, 2304
+	.set .L_temporary_2, 2592
+	.set .L_total, 2880
+	.set .L_part, 2888
+	.cfi_startproc
+	sub $2936,%rsp
+	.cfi_adjust_cfa_offset 2936
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_part(%rsp)
+	lea .L_left(%rsp),%rdi
+	mov .L_part(%rsp),%rsi
+	call edlanes_avx2_prepare			/* left = part, prepared to be added to */
+
+	/* formula: cache_negated */
+	/*   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
+	/*   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
+.Ledlanes_avx2_subtract_part.0:
+	lea .L_right_z(%rsp),%rdi			/* Z3 */
+	lea .L_left_z(%rsp),%rsi			/* Z1 */
+	lea .L_left_z(%rsp),%rdx			/* Z1 */
+	call edlanes_avx2_add				/* Z3 = Z1+Z1 */
+	lea .L_temporary(%rsp),%rdi			/* k */
+	call edlanes_avx2_constant_k			/* set up the constant k */
+	lea .L_temporary(%rsp),%rdi			/* t0 */
+	lea .L_left_t(%rsp),%rsi			/* T1 */
+	lea .L_temporary(%rsp),%rdx			/* k */
+	call edlanes_avx2_mul				/* t0 = T1*k */
+	lea .L_temporary_2(%rsp),%rdi			/* 0 */
+	call edlanes_avx2_constant_0			/* set up the constant 0 */
+	lea .L_right_t(%rsp),%rdi			/* T3 */
+	lea .L_temporary_2(%rsp),%rsi			/* 0 */
+	lea .L_temporary(%rsp),%rdx			/* t0 */
+	call edlanes_avx2_sub				/* T3 = 0-t0 */
+	lea .L_right_p(%rsp),%rdi			/* P3 */
+	lea .L_left_m(%rsp),%rsi			/* M1 */
+	call edlanes_avx2_copy				/* P3 = M1 */
+	lea .L_right_m(%rsp),%rdi			/* M3 */
+	lea .L_left_p(%rsp),%rsi			/* P1 */
+	call edlanes_avx2_copy				/* M3 = P1 */
+.Ledlanes_avx2_subtract_part.1:
+	/* end of cache_negated */
+	lea .L_left(%rsp),%rdi
+	mov .L_total(%rsp),%rsi
+	call edlanes_avx2_prepare			/* left = total, prepared to be added to */
+	mov .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_right(%rsp),%rdx
+	call edlanes_avx2_add_cached			/* total = left + right */
+	add $2936,%rsp
+	.cfi_adjust_cfa_offset -2936
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_subtract_part, . - edlanes_avx2_subtract_part
+
+/*
+ * subtract_points(out, a, b, packs)
+ * out = a - b.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+ *   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 5824 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_avx2_subtract_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_subtract_points, @function
+edlanes_avx2_subtract_points:
+	.set .L_totals, 0
+	.set .L_out, 2304
+	.set .L_a, 2312
+	.set .L_b, 2320
+	.set .L_packs, 2328
+	.set .L_rounds_left0, 2336
+	.cfi_startproc
+	sub $2360,%rsp
+	.cfi_adjust_cfa_offset 2360
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_subtract_points.0:
+	lea .L_totals+0*1152(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx2_lift_point			/* totals[0] = a, as a running sum */
+	lea .L_totals+1*1152(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avx2_lift_point			/* totals[1] = b, as a running sum */
+	lea .L_totals+0*1152(%rsp),%rdi
+	lea .L_totals+1*1152(%rsp),%rsi
+	call edlanes_avx2_subtract_part			/* totals[0] -= totals[1] */
+	mov .L_out(%rsp),%rdi
+	lea .L_totals+0*1152(%rsp),%rsi
+	call edlanes_avx2_project_total			/* out = totals[0], over one denominator */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_subtract_points.1		/* the last round ends here */
+	addq $864,.L_out(%rsp)				/* on to out[1] */
+	addq $960,.L_a(%rsp)				/* on to a[1] */
+	addq $960,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avx2_subtract_points.0		/* end of the loop */
+.Ledlanes_avx2_subtract_points.1:
+	add $2360,%rsp
+	.cfi_adjust_cfa_offset -2360
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_subtract_points, . - edlanes_avx2_subtract_points
 
 /*
  * secret_term(term, a, coefficient)
@@ -31650,238 +37236,320 @@ edlanes_avx2_secret_add:
 	.size edlanes_avx2_secret_add, . - edlanes_avx2_secret_add
 
 /*
- * add_part(total, part)
- * total += part.
- *   inout total: completed (e, f, g, h); limbs up to 2^29.04
- *   in    part: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 2880 bytes. Instructions: 19. Predicted on zen3: 898 cycles.
+ * multiply_points(out, points, scalars, packs)
+ * Straus's method with one term, whose scalar is below l.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    scalars, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 15168 bytes. Instructions: 38.
  */
-	.section .text.edlanes_avx2_add_part, "ax", @progbits
+	.section .text.edlanes_avx2_multiply_points, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_add_part, @function
-edlanes_avx2_add_part:
-	.set .L_left, 0
-	.set .L_right, 1152
-	.set .L_total, 2304
-	.set .L_part, 2312
+	.type edlanes_avx2_multiply_points, @function
+edlanes_avx2_multiply_points:
+	.set .L_term, 0
+	.set .L_sum, 9344
+	.set .L_sum_total, 9344
+	.set .L_out, 10624
+	.set .L_points, 10632
+	.set .L_scalars, 10640
+	.set .L_packs, 10648
+	.set .L_rounds_left0, 10656
+	.set .L_rounds_left1, 10664
 	.cfi_startproc
-	sub $2360,%rsp
-	.cfi_adjust_cfa_offset 2360
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_total(%rsp)
-	mov %rsi,.L_part(%rsp)
-	lea .L_left(%rsp),%rdi
-	mov .L_part(%rsp),%rsi
-	call edlanes_avx2_prepare			/* left = part, prepared to be added to */
-	lea .L_right(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	call edlanes_avx2_cache				/* right = left, cached to be added */
-	lea .L_left(%rsp),%rdi
-	mov .L_total(%rsp),%rsi
-	call edlanes_avx2_prepare			/* left = total, prepared to be added to */
-	mov .L_total(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	lea .L_right(%rsp),%rdx
-	call edlanes_avx2_add_cached			/* total = left + right */
-	add $2360,%rsp
-	.cfi_adjust_cfa_offset -2360
-	ret
-	.cfi_endproc
-	.size edlanes_avx2_add_part, . - edlanes_avx2_add_part
-
-/*
- * subtract_part(total, part)
- * total -= part.
- *   inout total: completed (e, f, g, h); limbs up to 2^29.04
- *   in    part: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 3456 bytes. Instructions: 38. Predicted on zen3: 920 cycles.
- */
-	.section .text.edlanes_avx2_subtract_part, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx2_subtract_part, @function
-edlanes_avx2_subtract_part:
-	.set .L_left, 0
-	.set .L_left_p, 0
-	.set .L_left_m, 288
-	.set .L_left_z, 576
-	.set .L_left_t, 864
-	.set .L_right_p, 1152
-	.set .L_right, 1152
-	.set .L_right_m, 1440
-	.set .L_right_z, 1728
-	.set .L_right_t, 2016
-	.set .L_temporary, 2304
-	.set .L_temporary_2, 2592
-	.set .L_total, 2880
-	.set .L_part, 2888
-	.cfi_startproc
-	sub $2936,%rsp
-	.cfi_adjust_cfa_offset 2936
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_total(%rsp)
-	mov %rsi,.L_part(%rsp)
-	lea .L_left(%rsp),%rdi
-	mov .L_part(%rsp),%rsi
-	call edlanes_avx2_prepare			/* left = part, prepared to be added to */
+	sub $2488,%rsp
+	.cfi_adjust_cfa_offset 2488
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
 
-	/* formula: cache_negated */
-	/*   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
-	/*   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
-.Ledlanes_avx2_subtract_part.0:
-	lea .L_right_z(%rsp),%rdi			/* Z3 */
-	lea .L_left_z(%rsp),%rsi			/* Z1 */
-	lea .L_left_z(%rsp),%rdx			/* Z1 */
-	call edlanes_avx2_add				/* Z3 = Z1+Z1 */
-	lea .L_temporary(%rsp),%rdi			/* k */
-	call edlanes_avx2_constant_k			/* set up the constant k */
-	lea .L_temporary(%rsp),%rdi			/* t0 */
-	lea .L_left_t(%rsp),%rsi			/* T1 */
-	lea .L_temporary(%rsp),%rdx			/* k */
-	call edlanes_avx2_mul				/* t0 = T1*k */
-	lea .L_temporary_2(%rsp),%rdi			/* 0 */
-	call edlanes_avx2_constant_0			/* set up the constant 0 */
-	lea .L_right_t(%rsp),%rdi			/* T3 */
-	lea .L_temporary_2(%rsp),%rsi			/* 0 */
-	lea .L_temporary(%rsp),%rdx			/* t0 */
-	call edlanes_avx2_sub				/* T3 = 0-t0 */
-	lea .L_right_p(%rsp),%rdi			/* P3 */
-	lea .L_left_m(%rsp),%rsi			/* M1 */
-	call edlanes_avx2_copy				/* P3 = M1 */
-	lea .L_right_m(%rsp),%rdi			/* M3 */
-	lea .L_left_p(%rsp),%rsi			/* P1 */
-	call edlanes_avx2_copy				/* M3 = P1 */
-.Ledlanes_avx2_subtract_part.1:
-	/* end of cache_negated */
-	lea .L_left(%rsp),%rdi
-	mov .L_total(%rsp),%rsi
-	call edlanes_avx2_prepare			/* left = total, prepared to be added to */
-	mov .L_total(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	lea .L_right(%rsp),%rdx
-	call edlanes_avx2_add_cached			/* total = left + right */
-	add $2936,%rsp
-	.cfi_adjust_cfa_offset -2936
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx2_multiply_points.0:
+	lea .L_term(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avx2_secret_term			/* term = the multiples of points and the digits of scalars */
+	lea .L_sum(%rsp),%rdi
+	call edlanes_avx2_open_sum			/* sum.total = the neutral point, sum.s = 0 */
+
+	/* loop, 64 times */
+	movq $64,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_multiply_points.1:
+	lea .L_sum_total(%rsp),%rdi
+	lea .L_term(%rsp),%rsi
+	call edlanes_avx2_secret_add			/* sum.total += the next digit of term times its point, reading every multiple */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_multiply_points.2		/* the last round ends here */
+	lea .L_sum(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* sum.total = 16*sum.total */
+	jmp .Ledlanes_avx2_multiply_points.1		/* end of the loop */
+.Ledlanes_avx2_multiply_points.2:
+	mov .L_out(%rsp),%rdi
+	lea .L_sum_total(%rsp),%rsi
+	call edlanes_avx2_project_total			/* out = sum.total, over one denominator */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx2_multiply_points.3		/* the last round ends here */
+	addq $864,.L_out(%rsp)				/* on to out[1] */
+	addq $960,.L_points(%rsp)			/* on to points[1] */
+	addq $128,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avx2_multiply_points.0		/* end of the loop */
+.Ledlanes_avx2_multiply_points.3:
+	add $10680,%rsp
+	.cfi_adjust_cfa_offset -10680
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_subtract_part, . - edlanes_avx2_subtract_part
+	.size edlanes_avx2_multiply_points, . - edlanes_avx2_multiply_points
 
 /*
- * lift_pair(points, pair)
- * Two decoded points a lane, as running sums.
- *   out   points: 2 x completed (e, f, g, h); limbs up to 2^29.04
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- * Stack: 72 bytes. Instructions: 35. Predicted on zen3: 72 cycles.
- */
-	.section .text.edlanes_avx2_lift_pair, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx2_lift_pair, @function
-edlanes_avx2_lift_pair:
-	.set .L_points, 0
-	.set .L_pair, 8
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_points(%rsp)
-	mov %rsi,.L_pair(%rsp)
-
-	/* formula: lift */
-	/*   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
-	/*   out: E3 is points[0].e, F3 is points[0].f, G3 is points[0].g, H3 is points[0].h */
-.Ledlanes_avx2_lift_pair.0:
-	mov .L_points(%rsp),%rdi			/* E3 */
-	mov .L_pair(%rsp),%rsi				/* x1 */
-	call edlanes_avx2_copy				/* E3 = x1 */
-	mov .L_points(%rsp),%rdi
-	add $288,%rdi					/* F3, in points[0].f */
-	call edlanes_avx2_constant_1			/* F3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $576,%rdi					/* G3, in points[0].g */
-	call edlanes_avx2_constant_1			/* G3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $864,%rdi					/* H3, in points[0].h */
-	mov .L_pair(%rsp),%rsi
-	add $288,%rsi					/* y1, in pair[0].affine.y */
-	call edlanes_avx2_copy				/* H3 = y1 */
-.Ledlanes_avx2_lift_pair.1:
-	/* end of lift */
-
-	/* formula: lift */
-	/*   in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y */
-	/*   out: E3 is points[1].e, F3 is points[1].f, G3 is points[1].g, H3 is points[1].h */
-.Ledlanes_avx2_lift_pair.2:
-	mov .L_points(%rsp),%rdi
-	add $1152,%rdi					/* E3, in points[1].e */
-	mov .L_pair(%rsp),%rsi
-	add $960,%rsi					/* x1, in pair[1].affine.x */
-	call edlanes_avx2_copy				/* E3 = x1 */
-	mov .L_points(%rsp),%rdi
-	add $1440,%rdi					/* F3, in points[1].f */
-	call edlanes_avx2_constant_1			/* F3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $1728,%rdi					/* G3, in points[1].g */
-	call edlanes_avx2_constant_1			/* G3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $2016,%rdi					/* H3, in points[1].h */
-	mov .L_pair(%rsp),%rsi
-	add $1248,%rsi					/* y1, in pair[1].affine.y */
-	call edlanes_avx2_copy				/* H3 = y1 */
-.Ledlanes_avx2_lift_pair.3:
-	/* end of lift */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_avx2_lift_pair, . - edlanes_avx2_lift_pair
-
-/*
- * project_total(point, total)
- * point = total, ready to be encoded.
+ * comb_point(point, s)
+ * For s below l.
  *   out   point: projective (x, y, z); limbs up to 2^29.04
- *   in    total: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 192 bytes. Instructions: 24. Predicted on zen3: 204 cycles.
+ *   in    s: 128 bytes
+ * Stack: 6272 bytes. Instructions: 11. Predicted on zen3: 35305 cycles.
  */
-	.section .text.edlanes_avx2_project_total, "ax", @progbits
+	.section .text.edlanes_avx2_comb_point, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_project_total, @function
-edlanes_avx2_project_total:
-	.set .L_point, 0
-	.set .L_total, 8
+	.type edlanes_avx2_comb_point, @function
+edlanes_avx2_comb_point:
+	.set .L_s_2, 0
+	.set .L_point, 128
+	.set .L_s, 136
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_s(%rsp)
+	lea .L_s_2(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avx2_load_scalar			/* s_2 = the number in s */
+	mov .L_point(%rsp),%rdi
+	lea .L_s_2(%rsp),%rsi
+	call edlanes_avx2_secret_comb			/* point = s_2*B, in constant time */
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_comb_point, . - edlanes_avx2_comb_point
+
+/*
+ * base_points(out, scalars, packs)
+ * For scalars below l.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+ *   in    scalars, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 6336 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx2_base_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_base_points, @function
+edlanes_avx2_base_points:
+	.set .L_out, 0
+	.set .L_scalars, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_point(%rsp)
-	mov %rsi,.L_total(%rsp)
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov %rdx,.L_packs(%rsp)
 
-	/* formula: project */
-	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
-	/*   out: X3 is point.x, Y3 is point.y, Z3 is point.z */
-.Ledlanes_avx2_project_total.0:
-	mov .L_point(%rsp),%rdi
-	add $288,%rdi					/* Y3, in point.y */
-	mov .L_total(%rsp),%rsi
-	add $576,%rsi					/* G1, in total.g */
-	mov .L_total(%rsp),%rdx
-	add $864,%rdx					/* H1, in total.h */
-	call edlanes_avx2_mul				/* Y3 = G1*H1 */
-	mov .L_point(%rsp),%rdi				/* X3 */
-	mov .L_total(%rsp),%rsi				/* E1 */
-	mov .L_total(%rsp),%rdx
-	add $288,%rdx					/* F1, in total.f */
-	call edlanes_avx2_mul				/* X3 = E1*F1 */
-	mov .L_point(%rsp),%rdi
-	add $576,%rdi					/* Z3, in point.z */
-	mov .L_total(%rsp),%rsi
-	add $288,%rsi					/* F1, in total.f */
-	mov .L_total(%rsp),%rdx
-	add $576,%rdx					/* G1, in total.g */
-	call edlanes_avx2_mul				/* Z3 = F1*G1 */
-.Ledlanes_avx2_project_total.1:
-	/* end of project */
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_base_points.0:
+	mov .L_out(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_avx2_comb_point			/* out = scalars*B */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_base_points.1			/* the last round ends here */
+	addq $864,.L_out(%rsp)				/* on to out[1] */
+	addq $128,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avx2_base_points.0		/* end of the loop */
+.Ledlanes_avx2_base_points.1:
 	add $56,%rsp
 	.cfi_adjust_cfa_offset -56
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_project_total, . - edlanes_avx2_project_total
+	.size edlanes_avx2_base_points, . - edlanes_avx2_base_points
+
+/*
+ * comb_point_alone(point, s)
+ * For one s below l, which every lane holds.
+ *   out   point: projective (x, y, z); limbs up to 2^29.04
+ *   in    s: 128 bytes
+ * Stack: 6528 bytes. Instructions: 11. Predicted on zen3: 8891 cycles.
+ */
+	.section .text.edlanes_avx2_comb_point_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_comb_point_alone, @function
+edlanes_avx2_comb_point_alone:
+	.set .L_s_2, 0
+	.set .L_point, 128
+	.set .L_s, 136
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_s(%rsp)
+	lea .L_s_2(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avx2_load_scalar			/* s_2 = the number in s */
+	mov .L_point(%rsp),%rdi
+	lea .L_s_2(%rsp),%rsi
+	call edlanes_avx2_dealt_comb			/* point = s_2*B in the first lane, in constant time */
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_comb_point_alone, . - edlanes_avx2_comb_point_alone
+
+/*
+ * base_points_alone(out, scalars)
+ * For one scalar below l, which every lane holds.
+ *   out   out: projective (x, y, z); limbs up to 2^29.04
+ *   in    scalars: 128 bytes
+ * Stack: 6592 bytes. Instructions: 8. Predicted on zen3: 8891 cycles.
+ */
+	.section .text.edlanes_avx2_base_points_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_base_points_alone, @function
+edlanes_avx2_base_points_alone:
+	.set .L_out, 0
+	.set .L_scalars, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov .L_out(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_avx2_comb_point_alone		/* out = scalars*B in the first lane */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_base_points_alone, . - edlanes_avx2_base_points_alone
+
+/*
+ * make_secret_terms(terms, points, scalars, packs)
+ * The scalars are below l. No branch or address depends on the data.
+ *   out   terms, for each of packs: secret_term (table, rest); limbs up to 2^29.04
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    scalars, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 4544 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avx2_make_secret_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_make_secret_terms, @function
+edlanes_avx2_make_secret_terms:
+	.set .L_terms, 0
+	.set .L_points, 8
+	.set .L_scalars, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_make_secret_terms.0:
+	mov .L_terms(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avx2_secret_term			/* terms = the multiples of points and the digits of scalars */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_make_secret_terms.1		/* the last round ends here */
+	addq $9344,.L_terms(%rsp)			/* on to terms[1] */
+	addq $960,.L_points(%rsp)			/* on to points[1] */
+	addq $128,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avx2_make_secret_terms.0		/* end of the loop */
+.Ledlanes_avx2_make_secret_terms.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_make_secret_terms, . - edlanes_avx2_make_secret_terms
+
+/*
+ * sum_secret_terms(sum, terms, packs)
+ * Straus's method, reading whole tables. No branch or address depends on the data. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   inout terms, for each of packs: secret_term (table, rest); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 5440 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_avx2_sum_secret_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_sum_secret_terms, @function
+edlanes_avx2_sum_secret_terms:
+	.set .L_part, 0
+	.set .L_part_total, 0
+	.set .L_sum, 1280
+	.set .L_terms, 1288
+	.set .L_packs, 1296
+	.set .L_term0, 1304
+	.set .L_rounds_left1, 1312
+	.set .L_rounds_left2, 1320
+	.cfi_startproc
+	sub $1336,%rsp
+	.cfi_adjust_cfa_offset 1336
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_terms(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx2_open_sum			/* part.total = the neutral point, part.s = 0 */
+
+	/* loop, 64 times */
+	movq $64,.L_rounds_left2(%rsp)
+.Ledlanes_avx2_sum_secret_terms.0:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx2_sum_secret_terms.1:
+	lea .L_part_total(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	call edlanes_avx2_secret_add			/* part.total += the next digit of term0 times its point, reading every multiple */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx2_sum_secret_terms.2		/* the last round ends here */
+	addq $9344,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avx2_sum_secret_terms.1		/* end of the loop */
+.Ledlanes_avx2_sum_secret_terms.2:
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_avx2_sum_secret_terms.3		/* the last round ends here */
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* part.total = 16*part.total */
+	jmp .Ledlanes_avx2_sum_secret_terms.0		/* end of the loop */
+.Ledlanes_avx2_sum_secret_terms.3:
+	mov .L_sum(%rsp),%rdi
+	lea .L_part_total(%rsp),%rsi
+	call edlanes_avx2_add_part			/* sum.total += part.total */
+	add $1336,%rsp
+	.cfi_adjust_cfa_offset -1336
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_sum_secret_terms, . - edlanes_avx2_sum_secret_terms
 
 /*
  * fold_lanes(point, total)
@@ -31983,6 +37651,367 @@ edlanes_avx2_fold_lanes:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_fold_lanes, . - edlanes_avx2_fold_lanes
+
+/*
+ * sum_straus_terms(sum, terms, packs)
+ * Straus's method. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   inout terms, for each of packs: term (table, digit, rest)
+ *   in    packs: a count, at least 1
+ * Stack: 4288 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_avx2_sum_straus_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_sum_straus_terms, @function
+edlanes_avx2_sum_straus_terms:
+	.set .L_part, 0
+	.set .L_part_total, 0
+	.set .L_sum, 1280
+	.set .L_terms, 1288
+	.set .L_packs, 1296
+	.set .L_term0, 1304
+	.set .L_rounds_left1, 1312
+	.set .L_rounds_left2, 1320
+	.cfi_startproc
+	sub $1336,%rsp
+	.cfi_adjust_cfa_offset 1336
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_terms(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx2_open_sum			/* part.total = the neutral point, part.s = 0 */
+
+	/* loop, 64 times */
+	movq $64,.L_rounds_left2(%rsp)
+.Ledlanes_avx2_sum_straus_terms.0:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx2_sum_straus_terms.1:
+	lea .L_part_total(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	call edlanes_avx2_straus_add			/* part.total += +-term0.table[term0.digit], and on to the next digit */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx2_sum_straus_terms.2		/* the last round ends here */
+	addq $5920,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avx2_sum_straus_terms.1		/* end of the loop */
+.Ledlanes_avx2_sum_straus_terms.2:
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_avx2_sum_straus_terms.3		/* the last round ends here */
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* part.total = 16*part.total */
+	jmp .Ledlanes_avx2_sum_straus_terms.0		/* end of the loop */
+.Ledlanes_avx2_sum_straus_terms.3:
+	mov .L_sum(%rsp),%rdi
+	lea .L_part_total(%rsp),%rsi
+	call edlanes_avx2_add_part			/* sum.total += part.total */
+	add $1336,%rsp
+	.cfi_adjust_cfa_offset -1336
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_sum_straus_terms, . - edlanes_avx2_sum_straus_terms
+
+/*
+ * sum_bucket_terms(sum, buckets, terms, packs)
+ * Pippenger's method.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   out   buckets: 129 x 640 bytes
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    packs: a count, at least 1
+ * Stack: 5952 bytes. Instructions: 198.
+ */
+	.section .text.edlanes_avx2_sum_bucket_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_sum_bucket_terms, @function
+edlanes_avx2_sum_bucket_terms:
+	.set .L_part, 0
+	.set .L_part_total, 0
+	.set .L_sum, 1280
+	.set .L_buckets, 1288
+	.set .L_terms, 1296
+	.set .L_packs, 1304
+	.set .L_term0, 1312
+	.set .L_rounds_left1, 1320
+	.set .L_rounds_left2, 1328
+	.set .L_term3, 1336
+	.set .L_rounds_left4, 1344
+	.set .L_rounds_left5, 1352
+	.set .L_term6, 1360
+	.set .L_rounds_left7, 1368
+	.set .L_rounds_left8, 1376
+	.set .L_term9, 1384
+	.set .L_rounds_left10, 1392
+	.set .L_rounds_left11, 1400
+	.set .L_term12, 1408
+	.set .L_rounds_left13, 1416
+	.set .L_rounds_left14, 1424
+	.set .L_term15, 1432
+	.set .L_rounds_left16, 1440
+	.set .L_rounds_left17, 1448
+	.set .L_term18, 1456
+	.set .L_rounds_left19, 1464
+	.set .L_rounds_left20, 1472
+	.set .L_term21, 1480
+	.set .L_rounds_left22, 1488
+	.cfi_startproc
+	sub $1528,%rsp
+	.cfi_adjust_cfa_offset 1528
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+	mov %rdx,.L_terms(%rsp)
+	mov %rcx,.L_packs(%rsp)
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx2_open_sum			/* part.total = the neutral point, part.s = 0 */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	add $128,%rsi					/* term0.points */
+	mov .L_term0(%rsp),%rdx
+	add $28,%rdx					/* term0.digits+28 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+28[i] */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx2_sum_bucket_terms.1		/* the last round ends here */
+	addq $640,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avx2_sum_bucket_terms.0		/* end of the loop */
+.Ledlanes_avx2_sum_bucket_terms.1:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* part.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left2(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.2:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_avx2_sum_bucket_terms.2		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.3:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	add $128,%rsi					/* term3.points */
+	mov .L_term3(%rsp),%rdx
+	add $24,%rdx					/* term3.digits+24 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+24[i] */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_avx2_sum_bucket_terms.4		/* the last round ends here */
+	addq $640,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_avx2_sum_bucket_terms.3		/* end of the loop */
+.Ledlanes_avx2_sum_bucket_terms.4:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* part.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left5(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.5:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_avx2_sum_bucket_terms.5		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term6(%rsp)				/* term6 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left7(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.6:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term6(%rsp),%rsi
+	add $128,%rsi					/* term6.points */
+	mov .L_term6(%rsp),%rdx
+	add $20,%rdx					/* term6.digits+20 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+20[i] */
+	subq $1,.L_rounds_left7(%rsp)
+	jz .Ledlanes_avx2_sum_bucket_terms.7		/* the last round ends here */
+	addq $640,.L_term6(%rsp)			/* on to term6[1] */
+	jmp .Ledlanes_avx2_sum_bucket_terms.6		/* end of the loop */
+.Ledlanes_avx2_sum_bucket_terms.7:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* part.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left8(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.8:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left8(%rsp)
+	jnz .Ledlanes_avx2_sum_bucket_terms.8		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term9(%rsp)				/* term9 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left10(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.9:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term9(%rsp),%rsi
+	add $128,%rsi					/* term9.points */
+	mov .L_term9(%rsp),%rdx
+	add $16,%rdx					/* term9.digits+16 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits+16[i] */
+	subq $1,.L_rounds_left10(%rsp)
+	jz .Ledlanes_avx2_sum_bucket_terms.10		/* the last round ends here */
+	addq $640,.L_term9(%rsp)			/* on to term9[1] */
+	jmp .Ledlanes_avx2_sum_bucket_terms.9		/* end of the loop */
+.Ledlanes_avx2_sum_bucket_terms.10:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* part.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left11(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.11:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left11(%rsp)
+	jnz .Ledlanes_avx2_sum_bucket_terms.11		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term12(%rsp)			/* term12 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left13(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.12:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term12(%rsp),%rsi
+	add $128,%rsi					/* term12.points */
+	mov .L_term12(%rsp),%rdx
+	add $12,%rdx					/* term12.digits+12 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term12.points[i], where d is the lane's digit in term12.digits+12[i] */
+	subq $1,.L_rounds_left13(%rsp)
+	jz .Ledlanes_avx2_sum_bucket_terms.13		/* the last round ends here */
+	addq $640,.L_term12(%rsp)			/* on to term12[1] */
+	jmp .Ledlanes_avx2_sum_bucket_terms.12		/* end of the loop */
+.Ledlanes_avx2_sum_bucket_terms.13:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* part.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left14(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.14:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left14(%rsp)
+	jnz .Ledlanes_avx2_sum_bucket_terms.14		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term15(%rsp)			/* term15 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left16(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.15:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term15(%rsp),%rsi
+	add $128,%rsi					/* term15.points */
+	mov .L_term15(%rsp),%rdx
+	add $8,%rdx					/* term15.digits+8 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term15.points[i], where d is the lane's digit in term15.digits+8[i] */
+	subq $1,.L_rounds_left16(%rsp)
+	jz .Ledlanes_avx2_sum_bucket_terms.16		/* the last round ends here */
+	addq $640,.L_term15(%rsp)			/* on to term15[1] */
+	jmp .Ledlanes_avx2_sum_bucket_terms.15		/* end of the loop */
+.Ledlanes_avx2_sum_bucket_terms.16:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* part.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left17(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.17:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left17(%rsp)
+	jnz .Ledlanes_avx2_sum_bucket_terms.17		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term18(%rsp)			/* term18 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left19(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.18:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term18(%rsp),%rsi
+	add $128,%rsi					/* term18.points */
+	mov .L_term18(%rsp),%rdx
+	add $4,%rdx					/* term18.digits+4 */
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term18.points[i], where d is the lane's digit in term18.digits+4[i] */
+	subq $1,.L_rounds_left19(%rsp)
+	jz .Ledlanes_avx2_sum_bucket_terms.19		/* the last round ends here */
+	addq $640,.L_term18(%rsp)			/* on to term18[1] */
+	jmp .Ledlanes_avx2_sum_bucket_terms.18		/* end of the loop */
+.Ledlanes_avx2_sum_bucket_terms.19:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* part.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left20(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.20:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx2_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left20(%rsp)
+	jnz .Ledlanes_avx2_sum_bucket_terms.20		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx2_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term21(%rsp)			/* term21 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left22(%rsp)
+.Ledlanes_avx2_sum_bucket_terms.21:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term21(%rsp),%rsi
+	add $128,%rsi					/* term21.points */
+	mov .L_term21(%rsp),%rdx
+	call edlanes_avx2_fill_buckets			/* buckets[|d|] += +-term21.points[i], where d is the lane's digit in term21.digits[i] */
+	subq $1,.L_rounds_left22(%rsp)
+	jz .Ledlanes_avx2_sum_bucket_terms.22		/* the last round ends here */
+	addq $640,.L_term21(%rsp)			/* on to term21[1] */
+	jmp .Ledlanes_avx2_sum_bucket_terms.21		/* end of the loop */
+.Ledlanes_avx2_sum_bucket_terms.22:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx2_drain_buckets			/* part.total += j*buckets[j], for each j */
+	mov .L_sum(%rsp),%rdi
+	lea .L_part_total(%rsp),%rsi
+	call edlanes_avx2_add_part			/* sum.total += part.total */
+	add $1528,%rsp
+	.cfi_adjust_cfa_offset -1528
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_sum_bucket_terms, . - edlanes_avx2_sum_bucket_terms
 
 /*
  * fold_buckets(point, total)
@@ -32143,6 +38172,53 @@ edlanes_avx2_decode_edwards:
 	.size edlanes_avx2_decode_edwards, . - edlanes_avx2_decode_edwards
 
 /*
+ * read_edwards(good, points, bytes, pairs)
+ * Decodes two packs at a time.
+ *   out   good, for each of pairs: 2 x vector
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    bytes, for each of pairs: 2 x 128 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 6080 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avx2_read_edwards, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_read_edwards, @function
+edlanes_avx2_read_edwards:
+	.set .L_good, 0
+	.set .L_points, 8
+	.set .L_bytes, 16
+	.set .L_pairs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_bytes(%rsp)
+	mov %rcx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_read_edwards.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_bytes(%rsp),%rdx
+	call edlanes_avx2_decode_edwards		/* points = the two points that bytes encodes, good = whether each is canonical and on the curve */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_read_edwards.1		/* the last round ends here */
+	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $1920,.L_points(%rsp)			/* on to points[1] */
+	addq $256,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_avx2_read_edwards.0		/* end of the loop */
+.Ledlanes_avx2_read_edwards.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_read_edwards, . - edlanes_avx2_read_edwards
+
+/*
  * encode_edwards(bytes, point)
  * Writes each lane's point in its canonical encoding.
  *   out   bytes: 128 bytes
@@ -32168,6 +38244,48 @@ edlanes_avx2_encode_edwards:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_encode_edwards, . - edlanes_avx2_encode_edwards
+
+/*
+ * write_edwards(bytes, points, packs)
+ * As RFC 8032 has them.
+ *   out   bytes, for each of packs: 128 bytes
+ *   in    points, for each of packs: projective (x, y, z); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 1856 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx2_write_edwards, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_write_edwards, @function
+edlanes_avx2_write_edwards:
+	.set .L_bytes, 0
+	.set .L_points, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_write_edwards.0:
+	mov .L_bytes(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	call edlanes_avx2_encode_edwards		/* bytes = the encoding of points */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_write_edwards.1		/* the last round ends here */
+	addq $128,.L_bytes(%rsp)			/* on to bytes[1] */
+	addq $864,.L_points(%rsp)			/* on to points[1] */
+	jmp .Ledlanes_avx2_write_edwards.0		/* end of the loop */
+.Ledlanes_avx2_write_edwards.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_write_edwards, . - edlanes_avx2_write_edwards
 
 /*
  * validate_edwards(valid, pair)
@@ -32268,6 +38386,48 @@ edlanes_avx2_validate_edwards:
 	.size edlanes_avx2_validate_edwards, . - edlanes_avx2_validate_edwards
 
 /*
+ * validate_points(good, points, pairs)
+ * For what read_edwards has decoded.
+ *   out   good, for each of pairs: 2 x vector
+ *   in    points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    pairs: a count, at least 1
+ * Stack: 9216 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx2_validate_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_validate_points, @function
+edlanes_avx2_validate_points:
+	.set .L_good, 0
+	.set .L_points, 8
+	.set .L_pairs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_validate_points.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	call edlanes_avx2_validate_edwards		/* good = whether each of points is canonical and has order l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_validate_points.1		/* the last round ends here */
+	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $1920,.L_points(%rsp)			/* on to points[1] */
+	jmp .Ledlanes_avx2_validate_points.0		/* end of the loop */
+.Ledlanes_avx2_validate_points.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_validate_points, . - edlanes_avx2_validate_points
+
+/*
  * montgomery_u(bytes, encodings)
  * Writes u = (1 + y)/(1 - y), for the y of each lane's encoding.
  *   out   bytes: 128 bytes
@@ -32316,6 +38476,48 @@ edlanes_avx2_montgomery_u:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_montgomery_u, . - edlanes_avx2_montgomery_u
+
+/*
+ * convert_keys(out, bytes, packs)
+ * From Ed25519's keys to those of X25519.
+ *   out   out, for each of packs: 128 bytes
+ *   in    bytes, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 2368 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx2_convert_keys, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_convert_keys, @function
+edlanes_avx2_convert_keys:
+	.set .L_out, 0
+	.set .L_bytes, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_bytes(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_convert_keys.0:
+	mov .L_out(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	call edlanes_avx2_montgomery_u			/* out = the u of the point that bytes holds */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_convert_keys.1		/* the last round ends here */
+	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $128,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_avx2_convert_keys.0		/* end of the loop */
+.Ledlanes_avx2_convert_keys.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_convert_keys, . - edlanes_avx2_convert_keys
 
 /*
  * ristretto_start(state, w, bytes)
@@ -32949,6 +39151,53 @@ edlanes_avx2_decode_ristretto:
 	.size edlanes_avx2_decode_ristretto, . - edlanes_avx2_decode_ristretto
 
 /*
+ * read_ristretto(good, points, bytes, pairs)
+ * Decodes two packs at a time.
+ *   out   good, for each of pairs: 2 x vector
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    bytes, for each of pairs: 2 x 128 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 7808 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avx2_read_ristretto, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_read_ristretto, @function
+edlanes_avx2_read_ristretto:
+	.set .L_good, 0
+	.set .L_points, 8
+	.set .L_bytes, 16
+	.set .L_pairs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_bytes(%rsp)
+	mov %rcx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_read_ristretto.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_bytes(%rsp),%rdx
+	call edlanes_avx2_decode_ristretto		/* points = the two elements that bytes encodes, good = whether each is one */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_read_ristretto.1		/* the last round ends here */
+	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $1920,.L_points(%rsp)			/* on to points[1] */
+	addq $256,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_avx2_read_ristretto.0		/* end of the loop */
+.Ledlanes_avx2_read_ristretto.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_read_ristretto, . - edlanes_avx2_read_ristretto
+
+/*
  * encode_ristretto(bytes, point)
  * Writes the encoding of each lane's element, given any point that stands for it.
  *   out   bytes: 128 bytes
@@ -33304,6 +39553,48 @@ edlanes_avx2_encode_ristretto:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_encode_ristretto, . - edlanes_avx2_encode_ristretto
+
+/*
+ * write_ristretto(bytes, points, packs)
+ * As RFC 9496 has them.
+ *   out   bytes, for each of packs: 128 bytes
+ *   in    points, for each of packs: projective (x, y, z); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 4864 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx2_write_ristretto, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_write_ristretto, @function
+edlanes_avx2_write_ristretto:
+	.set .L_bytes, 0
+	.set .L_points, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_write_ristretto.0:
+	mov .L_bytes(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	call edlanes_avx2_encode_ristretto		/* bytes = the ristretto encoding of points */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_write_ristretto.1		/* the last round ends here */
+	addq $128,.L_bytes(%rsp)			/* on to bytes[1] */
+	addq $864,.L_points(%rsp)			/* on to points[1] */
+	jmp .Ledlanes_avx2_write_ristretto.0		/* end of the loop */
+.Ledlanes_avx2_write_ristretto.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_write_ristretto, . - edlanes_avx2_write_ristretto
 
 /*
  * map_start(state, w, bytes)
@@ -33893,6 +40184,61 @@ edlanes_avx2_map_ristretto:
 	.cfi_endproc
 	.size edlanes_avx2_map_ristretto, . - edlanes_avx2_map_ristretto
 
+/*
+ * derive_elements(out, strings, packs)
+ * RFC 9496's way from 64 uniform bytes to an element.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+ *   in    strings, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 10816 bytes. Instructions: 27.
+ */
+	.section .text.edlanes_avx2_derive_elements, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_derive_elements, @function
+edlanes_avx2_derive_elements:
+	.set .L_halves, 0
+	.set .L_totals, 256
+	.set .L_out, 2560
+	.set .L_strings, 2568
+	.set .L_packs, 2576
+	.set .L_rounds_left0, 2584
+	.cfi_startproc
+	sub $2616,%rsp
+	.cfi_adjust_cfa_offset 2616
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_strings(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx2_derive_elements.0:
+	lea .L_halves+0*128(%rsp),%rdi
+	lea .L_halves+1*128(%rsp),%rsi
+	mov .L_strings(%rsp),%rdx
+	call edlanes_avx2_read_entries			/* halves[0], halves[1] = the two rows of strings */
+	lea .L_totals(%rsp),%rdi
+	lea .L_halves(%rsp),%rsi
+	call edlanes_avx2_map_ristretto			/* totals = what RFC 9496's MAP gives for the two numbers in halves */
+	lea .L_totals+0*1152(%rsp),%rdi
+	lea .L_totals+1*1152(%rsp),%rsi
+	call edlanes_avx2_add_part			/* totals[0] += totals[1] */
+	mov .L_out(%rsp),%rdi
+	lea .L_totals+0*1152(%rsp),%rsi
+	call edlanes_avx2_project_total			/* out = totals[0], over one denominator */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx2_derive_elements.1		/* the last round ends here */
+	addq $864,.L_out(%rsp)				/* on to out[1] */
+	addq $256,.L_strings(%rsp)			/* on to strings[1] */
+	jmp .Ledlanes_avx2_derive_elements.0		/* end of the loop */
+.Ledlanes_avx2_derive_elements.1:
+	add $2616,%rsp
+	.cfi_adjust_cfa_offset -2616
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_derive_elements, . - edlanes_avx2_derive_elements
+
 	.section .rodata.edlanes_avx2_pool, "a", @progbits
 	.p2align 6
 edlanes_avx2_pool:
@@ -34183,6 +40529,16 @@ edlanes_avx2_pool:
 	.quad 0x73d217f, 0x73d217f, 0x73d217f, 0x73d217f
 .Ledlanes_avx2_pool.delta_limb4:
 	.quad 0x14de, 0x14de, 0x14de, 0x14de
+.Ledlanes_avx2_pool.minus_l_from_bit_0:
+	.quad 0xa30a2c13, 0xa30a2c13, 0xa30a2c13, 0xa30a2c13
+.Ledlanes_avx2_pool.minus_l_from_bit_32:
+	.quad 0xa7ed9ce5, 0xa7ed9ce5, 0xa7ed9ce5, 0xa7ed9ce5
+.Ledlanes_avx2_pool.minus_l_from_bit_64:
+	.quad 0x5d086329, 0x5d086329, 0x5d086329, 0x5d086329
+.Ledlanes_avx2_pool.minus_l_from_bit_96:
+	.quad 0xeb210621, 0xeb210621, 0xeb210621, 0xeb210621
+.Ledlanes_avx2_pool.minus_l_from_bit_224:
+	.quad 0xefffffff, 0xefffffff, 0xefffffff, 0xefffffff
 .Ledlanes_avx2_pool.double_2_to_52:
 	.quad 0x4330000000000000, 0x4330000000000000, 0x4330000000000000, 0x4330000000000000
 .Ledlanes_avx2_pool.double_n_from_bit_0:
@@ -34331,44 +40687,6 @@ edlanes_avx2_pool:
 	.quad 0x4400000017fffff3, 0x4400000017fffff3, 0x4400000017fffff3, 0x4400000017fffff3
 .Ledlanes_avx2_pool.bias_2107ffff1:
 	.quad 0x2107ffff1, 0x2107ffff1, 0x2107ffff1, 0x2107ffff1
-.Ledlanes_avx2_pool.mask_30_bits:
-	.quad 0x3fffffff, 0x3fffffff, 0x3fffffff, 0x3fffffff
-.Ledlanes_avx2_pool.prime_from_bit_0:
-	.quad 0x3fffffed, 0x3fffffed, 0x3fffffed, 0x3fffffed
-.Ledlanes_avx2_pool.prime_from_bit_240:
-	.quad 0x7fff, 0x7fff, 0x7fff, 0x7fff
-.Ledlanes_avx2_pool.first_e_limb0:
-	.quad 0x8dd407e, 0x8dd407e, 0x8dd407e, 0x8dd407e
-.Ledlanes_avx2_pool.first_e_limb1:
-	.quad 0xb41f33c, 0xb41f33c, 0xb41f33c, 0xb41f33c
-.Ledlanes_avx2_pool.first_e_limb2:
-	.quad 0x11d13259, 0x11d13259, 0x11d13259, 0x11d13259
-.Ledlanes_avx2_pool.first_e_limb3:
-	.quad 0x1463479f, 0x1463479f, 0x1463479f, 0x1463479f
-.Ledlanes_avx2_pool.first_e_limb4:
-	.quad 0x16b1490a, 0x16b1490a, 0x16b1490a, 0x16b1490a
-.Ledlanes_avx2_pool.first_e_limb5:
-	.quad 0xd912700, 0xd912700, 0xd912700, 0xd912700
-.Ledlanes_avx2_pool.first_e_limb6:
-	.quad 0x1706156c, 0x1706156c, 0x1706156c, 0x1706156c
-.Ledlanes_avx2_pool.first_e_limb7:
-	.quad 0x845920b, 0x845920b, 0x845920b, 0x845920b
-.Ledlanes_avx2_pool.first_e_limb8:
-	.quad 0x4469d9, 0x4469d9, 0x4469d9, 0x4469d9
-.Ledlanes_avx2_pool.raise_both:
-	.quad 0x4000000040000000, 0x4000000040000000, 0x4000000040000000, 0x4000000040000000
-.Ledlanes_avx2_pool.column_bias:
-	.quad 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000
-.Ledlanes_avx2_pool.bit_30:
-	.quad 0x40000000, 0x40000000, 0x40000000, 0x40000000
-.Ledlanes_avx2_pool.bias_1080000013ffec55:
-	.quad 0x1080000013ffec55, 0x1080000013ffec55, 0x1080000013ffec55, 0x1080000013ffec55
-.Ledlanes_avx2_pool.bias_108000001bffffb1:
-	.quad 0x108000001bffffb1, 0x108000001bffffb1, 0x108000001bffffb1, 0x108000001bffffb1
-.Ledlanes_avx2_pool.bias_108000001bfffffb:
-	.quad 0x108000001bfffffb, 0x108000001bfffffb, 0x108000001bfffffb, 0x108000001bfffffb
-.Ledlanes_avx2_pool.bias_420000007ffffb:
-	.quad 0x420000007ffffb, 0x420000007ffffb, 0x420000007ffffb, 0x420000007ffffb
 .Ledlanes_avx2_pool.halves_of_6_bits:
 	.quad 0x820820820820, 0x820820820820, 0x820820820820, 0x820820820820
 .Ledlanes_avx2_pool.mask_6_bits:
@@ -34411,6 +40729,44 @@ edlanes_avx2_pool:
 	.quad 0x12240, 0x12240, 0x12240, 0x12240
 .Ledlanes_avx2_pool.table_at_86688:
 	.quad 0x152a0, 0x152a0, 0x152a0, 0x152a0
+.Ledlanes_avx2_pool.mask_30_bits:
+	.quad 0x3fffffff, 0x3fffffff, 0x3fffffff, 0x3fffffff
+.Ledlanes_avx2_pool.prime_from_bit_0:
+	.quad 0x3fffffed, 0x3fffffed, 0x3fffffed, 0x3fffffed
+.Ledlanes_avx2_pool.prime_from_bit_240:
+	.quad 0x7fff, 0x7fff, 0x7fff, 0x7fff
+.Ledlanes_avx2_pool.first_e_limb0:
+	.quad 0x8dd407e, 0x8dd407e, 0x8dd407e, 0x8dd407e
+.Ledlanes_avx2_pool.first_e_limb1:
+	.quad 0xb41f33c, 0xb41f33c, 0xb41f33c, 0xb41f33c
+.Ledlanes_avx2_pool.first_e_limb2:
+	.quad 0x11d13259, 0x11d13259, 0x11d13259, 0x11d13259
+.Ledlanes_avx2_pool.first_e_limb3:
+	.quad 0x1463479f, 0x1463479f, 0x1463479f, 0x1463479f
+.Ledlanes_avx2_pool.first_e_limb4:
+	.quad 0x16b1490a, 0x16b1490a, 0x16b1490a, 0x16b1490a
+.Ledlanes_avx2_pool.first_e_limb5:
+	.quad 0xd912700, 0xd912700, 0xd912700, 0xd912700
+.Ledlanes_avx2_pool.first_e_limb6:
+	.quad 0x1706156c, 0x1706156c, 0x1706156c, 0x1706156c
+.Ledlanes_avx2_pool.first_e_limb7:
+	.quad 0x845920b, 0x845920b, 0x845920b, 0x845920b
+.Ledlanes_avx2_pool.first_e_limb8:
+	.quad 0x4469d9, 0x4469d9, 0x4469d9, 0x4469d9
+.Ledlanes_avx2_pool.raise_both:
+	.quad 0x4000000040000000, 0x4000000040000000, 0x4000000040000000, 0x4000000040000000
+.Ledlanes_avx2_pool.column_bias:
+	.quad 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000
+.Ledlanes_avx2_pool.bit_30:
+	.quad 0x40000000, 0x40000000, 0x40000000, 0x40000000
+.Ledlanes_avx2_pool.bias_1080000013ffec55:
+	.quad 0x1080000013ffec55, 0x1080000013ffec55, 0x1080000013ffec55, 0x1080000013ffec55
+.Ledlanes_avx2_pool.bias_108000001bffffb1:
+	.quad 0x108000001bffffb1, 0x108000001bffffb1, 0x108000001bffffb1, 0x108000001bffffb1
+.Ledlanes_avx2_pool.bias_108000001bfffffb:
+	.quad 0x108000001bfffffb, 0x108000001bfffffb, 0x108000001bfffffb, 0x108000001bfffffb
+.Ledlanes_avx2_pool.bias_420000007ffffb:
+	.quad 0x420000007ffffb, 0x420000007ffffb, 0x420000007ffffb, 0x420000007ffffb
 .Ledlanes_avx2_pool.top_of_each_4_bits:
 	.quad 0x8888888888888888, 0x8888888888888888, 0x8888888888888888, 0x8888888888888888
 .Ledlanes_avx2_pool.l_less_halves_of_4_bits_from_bit_0:
@@ -34467,6 +40823,12 @@ edlanes_avx2_pool:
 	.quad 0x660000000fffffed, 0x660000000fffffed, 0x660000000fffffed, 0x660000000fffffed
 .Ledlanes_avx2_pool.bias_1007fffea:
 	.quad 0x1007fffea, 0x1007fffea, 0x1007fffea, 0x1007fffea
+.Ledlanes_avx2_pool.l_less_1_word0:
+	.quad 0x5812631a5cf5d3ec, 0x5812631a5cf5d3ec, 0x5812631a5cf5d3ec, 0x5812631a5cf5d3ec
+.Ledlanes_avx2_pool.l_less_1_word1:
+	.quad 0x14def9dea2f79cd6, 0x14def9dea2f79cd6, 0x14def9dea2f79cd6, 0x14def9dea2f79cd6
+.Ledlanes_avx2_pool.l_less_1_word3:
+	.quad 0x1000000000000000, 0x1000000000000000, 0x1000000000000000, 0x1000000000000000
 
 /* This code works with indirect-branch tracking and a shadow stack, and needs no executable stack. */
 	.section .note.gnu.property, "a", %note

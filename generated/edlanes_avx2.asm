@@ -469,22 +469,20 @@ edlanes_ed25519_avx2_hash_blocks:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_reduce_digests(void *out, const void *digests);
-; Contract: that of reduce_digests, below.
-; Stack: at most 776 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_reduce_digests progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_reduce_digests:function hidden (edlanes_ed25519_avx2_reduce_digests.end - edlanes_ed25519_avx2_reduce_digests)
-edlanes_ed25519_avx2_reduce_digests:
-	.stack_bottom equ -704
+; void edlanes_ed25519_avx2_propose_splits(void *splits, const void *items, size_t packs);
+; Contract: that of propose_splits, below.
+; Stack: at most 2120 bytes.
+	section .text.edlanes_ed25519_avx2_propose_splits progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_propose_splits:function hidden (edlanes_ed25519_avx2_propose_splits.end - edlanes_ed25519_avx2_propose_splits)
+edlanes_ed25519_avx2_propose_splits:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_reduce_digests		; out = digests mod l
+	call edlanes_avx2_propose_splits		; splits = a proposal for each of items
 	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -492,10 +490,10 @@ edlanes_ed25519_avx2_reduce_digests:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_reduce_digests - $, .end - edlanes_ed25519_avx2_reduce_digests
+	dd edlanes_ed25519_avx2_propose_splits - $, .end - edlanes_ed25519_avx2_propose_splits
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_reduce_digests
+	dd .U0 - edlanes_ed25519_avx2_propose_splits
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -505,19 +503,19 @@ edlanes_ed25519_avx2_reduce_digests:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_split(void *splits, const void *h);
-; Contract: that of split, below.
-; Stack: at most 1480 bytes.
-	section .text.edlanes_ed25519_avx2_split progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_split:function hidden (edlanes_ed25519_avx2_split.end - edlanes_ed25519_avx2_split)
-edlanes_ed25519_avx2_split:
+; void edlanes_ed25519_avx2_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+; Contract: that of verdicts_half, below.
+; Stack: at most 26760 bytes.
+	section .text.edlanes_ed25519_avx2_verdicts_half progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_verdicts_half:function hidden (edlanes_ed25519_avx2_verdicts_half.end - edlanes_ed25519_avx2_verdicts_half)
+edlanes_ed25519_avx2_verdicts_half:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_split				; splits = a proposal of short (u, v) with v == u*h
+	call edlanes_avx2_verdicts_half			; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -526,10 +524,10 @@ edlanes_ed25519_avx2_split:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_split - $, .end - edlanes_ed25519_avx2_split
+	dd edlanes_ed25519_avx2_verdicts_half - $, .end - edlanes_ed25519_avx2_verdicts_half
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_split
+	dd .U0 - edlanes_ed25519_avx2_verdicts_half
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -539,19 +537,19 @@ edlanes_ed25519_avx2_split:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_verify_half(void *findings, const void *pack, const void *splits);
-; Contract: that of verify_half, below.
-; Stack: at most 25864 bytes.
-	section .text.edlanes_ed25519_avx2_verify_half progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_verify_half:function hidden (edlanes_ed25519_avx2_verify_half.end - edlanes_ed25519_avx2_verify_half)
-edlanes_ed25519_avx2_verify_half:
+; void edlanes_ed25519_avx2_verdicts_separate(void *verdicts, const void *items, size_t packs);
+; Contract: that of verdicts_separate, below.
+; Stack: at most 19720 bytes.
+	section .text.edlanes_ed25519_avx2_verdicts_separate progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_verdicts_separate:function hidden (edlanes_ed25519_avx2_verdicts_separate.end - edlanes_ed25519_avx2_verdicts_separate)
+edlanes_ed25519_avx2_verdicts_separate:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_verify_half			; findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits
+	call edlanes_avx2_verdicts_separate		; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -560,10 +558,10 @@ edlanes_ed25519_avx2_verify_half:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_verify_half - $, .end - edlanes_ed25519_avx2_verify_half
+	dd edlanes_ed25519_avx2_verdicts_separate - $, .end - edlanes_ed25519_avx2_verdicts_separate
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_verify_half
+	dd .U0 - edlanes_ed25519_avx2_verdicts_separate
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -573,19 +571,19 @@ edlanes_ed25519_avx2_verify_half:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_verify_separate(void *findings, const void *pack);
-; Contract: that of verify_separate, below.
-; Stack: at most 18824 bytes.
-	section .text.edlanes_ed25519_avx2_verify_separate progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_verify_separate:function hidden (edlanes_ed25519_avx2_verify_separate.end - edlanes_ed25519_avx2_verify_separate)
-edlanes_ed25519_avx2_verify_separate:
+; void edlanes_ed25519_avx2_verdicts_naf(void *verdicts, const void *items, size_t packs);
+; Contract: that of verdicts_naf, below.
+; Stack: at most 32584 bytes.
+	section .text.edlanes_ed25519_avx2_verdicts_naf progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_verdicts_naf:function hidden (edlanes_ed25519_avx2_verdicts_naf.end - edlanes_ed25519_avx2_verdicts_naf)
+edlanes_ed25519_avx2_verdicts_naf:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_verify_separate		; findings = the facts about A, R and s*B - h*A - R, from pack
+	call edlanes_avx2_verdicts_naf			; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -594,10 +592,10 @@ edlanes_ed25519_avx2_verify_separate:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_verify_separate - $, .end - edlanes_ed25519_avx2_verify_separate
+	dd edlanes_ed25519_avx2_verdicts_naf - $, .end - edlanes_ed25519_avx2_verdicts_naf
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_verify_separate
+	dd .U0 - edlanes_ed25519_avx2_verdicts_naf
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -607,19 +605,19 @@ edlanes_ed25519_avx2_verify_separate:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_verify_naf(void *findings, const void *pack);
-; Contract: that of verify_naf, below.
-; Stack: at most 31688 bytes.
-	section .text.edlanes_ed25519_avx2_verify_naf progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_verify_naf:function hidden (edlanes_ed25519_avx2_verify_naf.end - edlanes_ed25519_avx2_verify_naf)
-edlanes_ed25519_avx2_verify_naf:
+; void edlanes_ed25519_avx2_verdicts_jsf(void *verdicts, const void *items, size_t packs);
+; Contract: that of verdicts_jsf, below.
+; Stack: at most 21896 bytes.
+	section .text.edlanes_ed25519_avx2_verdicts_jsf progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_verdicts_jsf:function hidden (edlanes_ed25519_avx2_verdicts_jsf.end - edlanes_ed25519_avx2_verdicts_jsf)
+edlanes_ed25519_avx2_verdicts_jsf:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_verify_naf			; findings = the facts about A, R and s*B - h*A - R, from pack
+	call edlanes_avx2_verdicts_jsf			; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -628,10 +626,10 @@ edlanes_ed25519_avx2_verify_naf:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_verify_naf - $, .end - edlanes_ed25519_avx2_verify_naf
+	dd edlanes_ed25519_avx2_verdicts_jsf - $, .end - edlanes_ed25519_avx2_verdicts_jsf
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_verify_naf
+	dd .U0 - edlanes_ed25519_avx2_verdicts_jsf
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -641,19 +639,19 @@ edlanes_ed25519_avx2_verify_naf:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_verify_jsf(void *findings, const void *pack);
-; Contract: that of verify_jsf, below.
-; Stack: at most 21000 bytes.
-	section .text.edlanes_ed25519_avx2_verify_jsf progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_verify_jsf:function hidden (edlanes_ed25519_avx2_verify_jsf.end - edlanes_ed25519_avx2_verify_jsf)
-edlanes_ed25519_avx2_verify_jsf:
+; void edlanes_ed25519_avx2_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; Contract: that of differences_separate, below.
+; Stack: at most 15752 bytes.
+	section .text.edlanes_ed25519_avx2_differences_separate progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_differences_separate:function hidden (edlanes_ed25519_avx2_differences_separate.end - edlanes_ed25519_avx2_differences_separate)
+edlanes_ed25519_avx2_differences_separate:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_verify_jsf			; findings = the facts about A, R and s*B - h*A - R, from pack
+	call edlanes_avx2_differences_separate		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -662,10 +660,10 @@ edlanes_ed25519_avx2_verify_jsf:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_verify_jsf - $, .end - edlanes_ed25519_avx2_verify_jsf
+	dd edlanes_ed25519_avx2_differences_separate - $, .end - edlanes_ed25519_avx2_differences_separate
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_verify_jsf
+	dd .U0 - edlanes_ed25519_avx2_differences_separate
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -675,19 +673,19 @@ edlanes_ed25519_avx2_verify_jsf:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_multiply_separate(void *out, void *on_curve, const void *pack);
-; Contract: that of multiply_separate, below.
-; Stack: at most 15560 bytes.
-	section .text.edlanes_ed25519_avx2_multiply_separate progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_multiply_separate:function hidden (edlanes_ed25519_avx2_multiply_separate.end - edlanes_ed25519_avx2_multiply_separate)
-edlanes_ed25519_avx2_multiply_separate:
+; void edlanes_ed25519_avx2_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; Contract: that of differences_naf, below.
+; Stack: at most 28616 bytes.
+	section .text.edlanes_ed25519_avx2_differences_naf progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_differences_naf:function hidden (edlanes_ed25519_avx2_differences_naf.end - edlanes_ed25519_avx2_differences_naf)
+edlanes_ed25519_avx2_differences_naf:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_multiply_separate		; out = the encoding of s*B - h*A from pack, on_curve = whether A decodes
+	call edlanes_avx2_differences_naf		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -696,10 +694,10 @@ edlanes_ed25519_avx2_multiply_separate:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_multiply_separate - $, .end - edlanes_ed25519_avx2_multiply_separate
+	dd edlanes_ed25519_avx2_differences_naf - $, .end - edlanes_ed25519_avx2_differences_naf
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_multiply_separate
+	dd .U0 - edlanes_ed25519_avx2_differences_naf
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -709,19 +707,19 @@ edlanes_ed25519_avx2_multiply_separate:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_multiply_naf(void *out, void *on_curve, const void *pack);
-; Contract: that of multiply_naf, below.
-; Stack: at most 28424 bytes.
-	section .text.edlanes_ed25519_avx2_multiply_naf progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_multiply_naf:function hidden (edlanes_ed25519_avx2_multiply_naf.end - edlanes_ed25519_avx2_multiply_naf)
-edlanes_ed25519_avx2_multiply_naf:
+; void edlanes_ed25519_avx2_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; Contract: that of differences_jsf, below.
+; Stack: at most 17928 bytes.
+	section .text.edlanes_ed25519_avx2_differences_jsf progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_differences_jsf:function hidden (edlanes_ed25519_avx2_differences_jsf.end - edlanes_ed25519_avx2_differences_jsf)
+edlanes_ed25519_avx2_differences_jsf:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_multiply_naf			; out = the encoding of s*B - h*A from pack, on_curve = whether A decodes
+	call edlanes_avx2_differences_jsf		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -730,10 +728,10 @@ edlanes_ed25519_avx2_multiply_naf:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_multiply_naf - $, .end - edlanes_ed25519_avx2_multiply_naf
+	dd edlanes_ed25519_avx2_differences_jsf - $, .end - edlanes_ed25519_avx2_differences_jsf
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_multiply_naf
+	dd .U0 - edlanes_ed25519_avx2_differences_jsf
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -743,19 +741,19 @@ edlanes_ed25519_avx2_multiply_naf:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_multiply_jsf(void *out, void *on_curve, const void *pack);
-; Contract: that of multiply_jsf, below.
-; Stack: at most 17736 bytes.
-	section .text.edlanes_ed25519_avx2_multiply_jsf progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_multiply_jsf:function hidden (edlanes_ed25519_avx2_multiply_jsf.end - edlanes_ed25519_avx2_multiply_jsf)
-edlanes_ed25519_avx2_multiply_jsf:
+; void edlanes_ed25519_avx2_verdicts_half_alone(void *verdicts, const void *item, const void *split);
+; Contract: that of verdicts_half_alone, below.
+; Stack: at most 14344 bytes.
+	section .text.edlanes_ed25519_avx2_verdicts_half_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_verdicts_half_alone:function hidden (edlanes_ed25519_avx2_verdicts_half_alone.end - edlanes_ed25519_avx2_verdicts_half_alone)
+edlanes_ed25519_avx2_verdicts_half_alone:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_multiply_jsf			; out = the encoding of s*B - h*A from pack, on_curve = whether A decodes
+	call edlanes_avx2_verdicts_half_alone		; the first lane of verdicts = what each rule says of item
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -764,260 +762,10 @@ edlanes_ed25519_avx2_multiply_jsf:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_multiply_jsf - $, .end - edlanes_ed25519_avx2_multiply_jsf
+	dd edlanes_ed25519_avx2_verdicts_half_alone - $, .end - edlanes_ed25519_avx2_verdicts_half_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_multiply_jsf
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; void edlanes_ed25519_avx2_verify_one(void *findings, const void *pack, const void *splits);
-; Contract: that of verify_one, below.
-; Stack: at most 13256 bytes.
-	section .text.edlanes_ed25519_avx2_verify_one progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_verify_one:function hidden (edlanes_ed25519_avx2_verify_one.end - edlanes_ed25519_avx2_verify_one)
-edlanes_ed25519_avx2_verify_one:
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_verify_one			; findings = the facts about one signature, from pack and splits
-	vzeroupper
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_verify_one - $, .end - edlanes_ed25519_avx2_verify_one
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_verify_one
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avx2_open_batch(void *product);
-; Contract: that of open_batch, below.
-; Stack: at most 144 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_open_batch progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_open_batch:function hidden (edlanes_ed25519_avx2_open_batch.end - edlanes_ed25519_avx2_open_batch)
-edlanes_ed25519_avx2_open_batch:
-	.stack_bottom equ -72
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_open_batch			; product = 1
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_open_batch - $, .end - edlanes_ed25519_avx2_open_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_open_batch
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avx2_invert_batch(void *product);
-; Contract: that of invert_batch, below.
-; Stack: at most 1544 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_invert_batch progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_invert_batch:function hidden (edlanes_ed25519_avx2_invert_batch.end - edlanes_ed25519_avx2_invert_batch)
-edlanes_ed25519_avx2_invert_batch:
-	.stack_bottom equ -1472
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_invert_batch			; product = 1/product
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_invert_batch - $, .end - edlanes_ed25519_avx2_invert_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_invert_batch
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avx2_offer_product(void *bytes, const void *product);
-; Contract: that of offer_product, below.
-; Stack: at most 144 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_offer_product progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_offer_product:function hidden (edlanes_ed25519_avx2_offer_product.end - edlanes_ed25519_avx2_offer_product)
-edlanes_ed25519_avx2_offer_product:
-	.stack_bottom equ -72
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_offer_product			; bytes = the least residue of product
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_offer_product - $, .end - edlanes_ed25519_avx2_offer_product
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_offer_product
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avx2_propose_inverse(void *out, const void *a);
-; Contract: that of propose_inverse, below.
-; Stack: at most 1608 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_propose_inverse progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_propose_inverse:function hidden (edlanes_ed25519_avx2_propose_inverse.end - edlanes_ed25519_avx2_propose_inverse)
-edlanes_ed25519_avx2_propose_inverse:
-	.stack_bottom equ -1536
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_propose_inverse		; out = a proposal of 1/a, in the first lane
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_propose_inverse - $, .end - edlanes_ed25519_avx2_propose_inverse
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_propose_inverse
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avx2_accept_inverse(void *right, void *product, const void *bytes);
-; Contract: that of accept_inverse, below.
-; Stack: at most 904 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_accept_inverse progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_accept_inverse:function hidden (edlanes_ed25519_avx2_accept_inverse.end - edlanes_ed25519_avx2_accept_inverse)
-edlanes_ed25519_avx2_accept_inverse:
-	.stack_bottom equ -832
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_accept_inverse		; right = whether bytes is 1/product, and product = bytes
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_accept_inverse - $, .end - edlanes_ed25519_avx2_accept_inverse
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_accept_inverse
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avx2_finish_point(void *bytes, void *product, const void *pending);
-; Contract: that of finish_point, below.
-; Stack: at most 1224 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_finish_point progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_finish_point:function hidden (edlanes_ed25519_avx2_finish_point.end - edlanes_ed25519_avx2_finish_point)
-edlanes_ed25519_avx2_finish_point:
-	.stack_bottom equ -1152
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_finish_point			; bytes = the encoding of pending, with its 1/z taken from product
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_finish_point - $, .end - edlanes_ed25519_avx2_finish_point
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_finish_point
+	dd .U0 - edlanes_ed25519_avx2_verdicts_half_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1061,19 +809,19 @@ edlanes_ed25519_avx2_build_keys:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_start_known(void *pending, void *product, const void *pack, const void *tables);
-; Contract: that of start_known, below.
-; Stack: at most 8712 bytes.
-	section .text.edlanes_ed25519_avx2_start_known progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_start_known:function hidden (edlanes_ed25519_avx2_start_known.end - edlanes_ed25519_avx2_start_known)
-edlanes_ed25519_avx2_start_known:
+; void edlanes_ed25519_avx2_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+; Contract: that of verdicts_known, below.
+; Stack: at most 9992 bytes.
+	section .text.edlanes_ed25519_avx2_verdicts_known progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_verdicts_known:function hidden (edlanes_ed25519_avx2_verdicts_known.end - edlanes_ed25519_avx2_verdicts_known)
+edlanes_ed25519_avx2_verdicts_known:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_start_known			; pending = s*B - h*A from pack and tables, and product takes in its z
+	call edlanes_avx2_verdicts_known		; verdicts = what each rule says of items, if R must be the encoding of s*B - h*A
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1082,10 +830,10 @@ edlanes_ed25519_avx2_start_known:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_start_known - $, .end - edlanes_ed25519_avx2_start_known
+	dd edlanes_ed25519_avx2_verdicts_known - $, .end - edlanes_ed25519_avx2_verdicts_known
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_start_known
+	dd .U0 - edlanes_ed25519_avx2_verdicts_known
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1095,19 +843,19 @@ edlanes_ed25519_avx2_start_known:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_pending_is_small(void *small, const void *pending);
-; Contract: that of pending_is_small, below.
-; Stack: at most 1736 bytes.
-	section .text.edlanes_ed25519_avx2_pending_is_small progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_pending_is_small:function hidden (edlanes_ed25519_avx2_pending_is_small.end - edlanes_ed25519_avx2_pending_is_small)
-edlanes_ed25519_avx2_pending_is_small:
+; void edlanes_ed25519_avx2_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
+; Contract: that of verdicts_known_alone, below.
+; Stack: at most 9480 bytes.
+	section .text.edlanes_ed25519_avx2_verdicts_known_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_verdicts_known_alone:function hidden (edlanes_ed25519_avx2_verdicts_known_alone.end - edlanes_ed25519_avx2_verdicts_known_alone)
+edlanes_ed25519_avx2_verdicts_known_alone:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_pending_is_small		; small = whether pending.point has small order
+	call edlanes_avx2_verdicts_known_alone		; the first lane of verdicts = what each rule says of the first of items, as for verdicts_known
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1116,10 +864,10 @@ edlanes_ed25519_avx2_pending_is_small:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_pending_is_small - $, .end - edlanes_ed25519_avx2_pending_is_small
+	dd edlanes_ed25519_avx2_verdicts_known_alone - $, .end - edlanes_ed25519_avx2_verdicts_known_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_pending_is_small
+	dd .U0 - edlanes_ed25519_avx2_verdicts_known_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1129,53 +877,19 @@ edlanes_ed25519_avx2_pending_is_small:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
-; Contract: that of start_known_alone, below.
-; Stack: at most 6728 bytes.
-	section .text.edlanes_ed25519_avx2_start_known_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_start_known_alone:function hidden (edlanes_ed25519_avx2_start_known_alone.end - edlanes_ed25519_avx2_start_known_alone)
-edlanes_ed25519_avx2_start_known_alone:
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_start_known_alone		; pending = s*B - h*A from pack and tables in the first lane, and product takes in its z
-	vzeroupper
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_start_known_alone - $, .end - edlanes_ed25519_avx2_start_known_alone
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_start_known_alone
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; void edlanes_ed25519_avx2_decode_pack(void *findings, void *pair, const void *pack);
-; Contract: that of decode_pack, below.
+; void edlanes_ed25519_avx2_decode_pairs(void *points, const void *bytes, size_t pairs);
+; Contract: that of decode_pairs, below.
 ; Stack: at most 6088 bytes.
-	section .text.edlanes_ed25519_avx2_decode_pack progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_decode_pack:function hidden (edlanes_ed25519_avx2_decode_pack.end - edlanes_ed25519_avx2_decode_pack)
-edlanes_ed25519_avx2_decode_pack:
+	section .text.edlanes_ed25519_avx2_decode_pairs progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_decode_pairs:function hidden (edlanes_ed25519_avx2_decode_pairs.end - edlanes_ed25519_avx2_decode_pairs)
+edlanes_ed25519_avx2_decode_pairs:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_decode_pack			; pair = the A and R of pack, findings = their flags
+	call edlanes_avx2_decode_pairs			; points = the points that bytes encodes
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1184,10 +898,10 @@ edlanes_ed25519_avx2_decode_pack:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_decode_pack - $, .end - edlanes_ed25519_avx2_decode_pack
+	dd edlanes_ed25519_avx2_decode_pairs - $, .end - edlanes_ed25519_avx2_decode_pairs
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_decode_pack
+	dd .U0 - edlanes_ed25519_avx2_decode_pairs
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1197,19 +911,19 @@ edlanes_ed25519_avx2_decode_pack:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
-; Contract: that of verify_decoded, below.
-; Stack: at most 24008 bytes.
-	section .text.edlanes_ed25519_avx2_verify_decoded progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_verify_decoded:function hidden (edlanes_ed25519_avx2_verify_decoded.end - edlanes_ed25519_avx2_verify_decoded)
-edlanes_ed25519_avx2_verify_decoded:
+; void edlanes_ed25519_avx2_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
+; Contract: that of admit_items, below.
+; Stack: at most 464 bytes.
+	section .text.edlanes_ed25519_avx2_admit_items progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_admit_items:function hidden (edlanes_ed25519_avx2_admit_items.end - edlanes_ed25519_avx2_admit_items)
+edlanes_ed25519_avx2_admit_items:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_verify_decoded		; findings = the facts about pair and u*(s*B - h*A - R), from pack and splits
+	call edlanes_avx2_admit_items			; verdicts = what each rule would say of items, if their equations held
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1218,10 +932,10 @@ edlanes_ed25519_avx2_verify_decoded:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_verify_decoded - $, .end - edlanes_ed25519_avx2_verify_decoded
+	dd edlanes_ed25519_avx2_admit_items - $, .end - edlanes_ed25519_avx2_admit_items
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_verify_decoded
+	dd .U0 - edlanes_ed25519_avx2_admit_items
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1267,20 +981,20 @@ edlanes_ed25519_avx2_open_sum:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_double_sum(void *sum);
-; Contract: that of double_sum, below.
-; Stack: at most 1992 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_double_sum progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_double_sum:function hidden (edlanes_ed25519_avx2_double_sum.end - edlanes_ed25519_avx2_double_sum)
-edlanes_ed25519_avx2_double_sum:
-	.stack_bottom equ -1920
+; uintptr_t edlanes_ed25519_avx2_add_scalars(void *a, const void *b, size_t packs);
+; Contract: that of add_scalars, below.
+; Stack: at most 968 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_add_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_add_scalars:function hidden (edlanes_ed25519_avx2_add_scalars.end - edlanes_ed25519_avx2_add_scalars)
+edlanes_ed25519_avx2_add_scalars:
+	.stack_bottom equ -896
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
+	call edlanes_avx2_add_scalars			; a = a + b mod l
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1290,10 +1004,10 @@ edlanes_ed25519_avx2_double_sum:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_double_sum - $, .end - edlanes_ed25519_avx2_double_sum
+	dd edlanes_ed25519_avx2_add_scalars - $, .end - edlanes_ed25519_avx2_add_scalars
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_double_sum
+	dd .U0 - edlanes_ed25519_avx2_add_scalars
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1303,19 +1017,19 @@ edlanes_ed25519_avx2_double_sum:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_straus_items(void *term, void *sum, const void *r, void *pack);
-; Contract: that of straus_items, below.
-; Stack: at most 4552 bytes.
-	section .text.edlanes_ed25519_avx2_straus_items progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_straus_items:function hidden (edlanes_ed25519_avx2_straus_items.end - edlanes_ed25519_avx2_straus_items)
-edlanes_ed25519_avx2_straus_items:
+; void edlanes_ed25519_avx2_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+; Contract: that of weigh_for_straus, below.
+; Stack: at most 5192 bytes.
+	section .text.edlanes_ed25519_avx2_weigh_for_straus progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_weigh_for_straus:function hidden (edlanes_ed25519_avx2_weigh_for_straus.end - edlanes_ed25519_avx2_weigh_for_straus)
+edlanes_ed25519_avx2_weigh_for_straus:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_straus_items			; term = the multiples of r and the digits of z, sum.s += z*s, pack gets z*h
+	call edlanes_avx2_weigh_for_straus		; terms = z*R, weights = z*h, and sum.s takes in z*s, for items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1324,10 +1038,10 @@ edlanes_ed25519_avx2_straus_items:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_straus_items - $, .end - edlanes_ed25519_avx2_straus_items
+	dd edlanes_ed25519_avx2_weigh_for_straus - $, .end - edlanes_ed25519_avx2_weigh_for_straus
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_straus_items
+	dd .U0 - edlanes_ed25519_avx2_weigh_for_straus
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1337,19 +1051,19 @@ edlanes_ed25519_avx2_straus_items:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_straus_keys(void *term, const void *a, const void *coefficient);
-; Contract: that of straus_keys, below.
-; Stack: at most 4040 bytes.
-	section .text.edlanes_ed25519_avx2_straus_keys progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_straus_keys:function hidden (edlanes_ed25519_avx2_straus_keys.end - edlanes_ed25519_avx2_straus_keys)
-edlanes_ed25519_avx2_straus_keys:
+; void edlanes_ed25519_avx2_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
+; Contract: that of make_straus_terms, below.
+; Stack: at most 4104 bytes.
+	section .text.edlanes_ed25519_avx2_make_straus_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_make_straus_terms:function hidden (edlanes_ed25519_avx2_make_straus_terms.end - edlanes_ed25519_avx2_make_straus_terms)
+edlanes_ed25519_avx2_make_straus_terms:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_straus_keys			; term = the multiples of a and the digits of coefficient
+	call edlanes_avx2_make_straus_terms		; terms = scalars times points, for Straus's method
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1358,10 +1072,10 @@ edlanes_ed25519_avx2_straus_keys:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_straus_keys - $, .end - edlanes_ed25519_avx2_straus_keys
+	dd edlanes_ed25519_avx2_make_straus_terms - $, .end - edlanes_ed25519_avx2_make_straus_terms
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_straus_keys
+	dd .U0 - edlanes_ed25519_avx2_make_straus_terms
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1371,19 +1085,19 @@ edlanes_ed25519_avx2_straus_keys:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_straus_add(void *sum, void *term);
-; Contract: that of straus_add, below.
-; Stack: at most 3016 bytes.
-	section .text.edlanes_ed25519_avx2_straus_add progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_straus_add:function hidden (edlanes_ed25519_avx2_straus_add.end - edlanes_ed25519_avx2_straus_add)
-edlanes_ed25519_avx2_straus_add:
+; void edlanes_ed25519_avx2_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
+; Contract: that of combine_by_straus, below.
+; Stack: at most 6856 bytes.
+	section .text.edlanes_ed25519_avx2_combine_by_straus progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_combine_by_straus:function hidden (edlanes_ed25519_avx2_combine_by_straus.end - edlanes_ed25519_avx2_combine_by_straus)
+edlanes_ed25519_avx2_combine_by_straus:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_straus_add			; sum.total += +-term.table[term.digit], and on to the next digit
+	call edlanes_avx2_combine_by_straus		; sum.total = key_terms + terms - sum.s*B, in each lane
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1392,44 +1106,10 @@ edlanes_ed25519_avx2_straus_add:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_straus_add - $, .end - edlanes_ed25519_avx2_straus_add
+	dd edlanes_ed25519_avx2_combine_by_straus - $, .end - edlanes_ed25519_avx2_combine_by_straus
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_straus_add
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; void edlanes_ed25519_avx2_subtract_base(void *sum);
-; Contract: that of subtract_base, below.
-; Stack: at most 6728 bytes.
-	section .text.edlanes_ed25519_avx2_subtract_base progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_subtract_base:function hidden (edlanes_ed25519_avx2_subtract_base.end - edlanes_ed25519_avx2_subtract_base)
-edlanes_ed25519_avx2_subtract_base:
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_subtract_base			; sum.total -= sum.s*B
-	vzeroupper
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_subtract_base - $, .end - edlanes_ed25519_avx2_subtract_base
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_subtract_base
+	dd .U0 - edlanes_ed25519_avx2_combine_by_straus
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1473,19 +1153,19 @@ edlanes_ed25519_avx2_straus_finish:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_bucket_items(void *points, void *sum, const void *r, void *pack);
-; Contract: that of bucket_items, below.
-; Stack: at most 2376 bytes.
-	section .text.edlanes_ed25519_avx2_bucket_items progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_bucket_items:function hidden (edlanes_ed25519_avx2_bucket_items.end - edlanes_ed25519_avx2_bucket_items)
-edlanes_ed25519_avx2_bucket_items:
+; void edlanes_ed25519_avx2_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+; Contract: that of weigh_for_buckets, below.
+; Stack: at most 3016 bytes.
+	section .text.edlanes_ed25519_avx2_weigh_for_buckets progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_weigh_for_buckets:function hidden (edlanes_ed25519_avx2_weigh_for_buckets.end - edlanes_ed25519_avx2_weigh_for_buckets)
+edlanes_ed25519_avx2_weigh_for_buckets:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_bucket_items			; points = r as rows, sum.s += z*s, pack gets z*h and the digits of z
+	call edlanes_avx2_weigh_for_buckets		; terms = z*R, weights = z*h, and sum.s takes in z*s, for items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1494,10 +1174,10 @@ edlanes_ed25519_avx2_bucket_items:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_bucket_items - $, .end - edlanes_ed25519_avx2_bucket_items
+	dd edlanes_ed25519_avx2_weigh_for_buckets - $, .end - edlanes_ed25519_avx2_weigh_for_buckets
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_bucket_items
+	dd .U0 - edlanes_ed25519_avx2_weigh_for_buckets
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1507,19 +1187,19 @@ edlanes_ed25519_avx2_bucket_items:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_bucket_keys(void *points, const void *a, void *coefficient);
-; Contract: that of bucket_keys, below.
-; Stack: at most 1864 bytes.
-	section .text.edlanes_ed25519_avx2_bucket_keys progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_bucket_keys:function hidden (edlanes_ed25519_avx2_bucket_keys.end - edlanes_ed25519_avx2_bucket_keys)
-edlanes_ed25519_avx2_bucket_keys:
+; void edlanes_ed25519_avx2_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
+; Contract: that of make_bucket_terms, below.
+; Stack: at most 1928 bytes.
+	section .text.edlanes_ed25519_avx2_make_bucket_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_make_bucket_terms:function hidden (edlanes_ed25519_avx2_make_bucket_terms.end - edlanes_ed25519_avx2_make_bucket_terms)
+edlanes_ed25519_avx2_make_bucket_terms:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_bucket_keys			; points = a as rows, coefficient gets its digits raised
+	call edlanes_avx2_make_bucket_terms		; terms = scalars times points, for Pippenger's method
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1528,10 +1208,10 @@ edlanes_ed25519_avx2_bucket_keys:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_bucket_keys - $, .end - edlanes_ed25519_avx2_bucket_keys
+	dd edlanes_ed25519_avx2_make_bucket_terms - $, .end - edlanes_ed25519_avx2_make_bucket_terms
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_bucket_keys
+	dd .U0 - edlanes_ed25519_avx2_make_bucket_terms
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1541,7 +1221,75 @@ edlanes_ed25519_avx2_bucket_keys:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_base_term(void *points, void *digits, const void *sum);
+; void edlanes_ed25519_avx2_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+; Contract: that of combine_by_buckets, below.
+; Stack: at most 5448 bytes.
+	section .text.edlanes_ed25519_avx2_combine_by_buckets progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_combine_by_buckets:function hidden (edlanes_ed25519_avx2_combine_by_buckets.end - edlanes_ed25519_avx2_combine_by_buckets)
+edlanes_ed25519_avx2_combine_by_buckets:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_combine_by_buckets		; sum.total = key_terms + terms - sum.s*B, where lane j counts 256^j times
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_combine_by_buckets - $, .end - edlanes_ed25519_avx2_combine_by_buckets
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_combine_by_buckets
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_avx2_bucket_finish(void *small, const void *sum);
+; Contract: that of bucket_finish, below.
+; Stack: at most 7496 bytes.
+	section .text.edlanes_ed25519_avx2_bucket_finish progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_bucket_finish:function hidden (edlanes_ed25519_avx2_bucket_finish.end - edlanes_ed25519_avx2_bucket_finish)
+edlanes_ed25519_avx2_bucket_finish:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_bucket_finish			; small = whether the lanes of sum.total, lane j times 256^j, add up to a small point
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_bucket_finish - $, .end - edlanes_ed25519_avx2_bucket_finish
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_bucket_finish
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_avx2_base_term(void *term, const void *sum);
 ; Contract: that of base_term, below.
 ; Stack: at most 2568 bytes.
 	section .text.edlanes_ed25519_avx2_base_term progbits alloc exec nowrite align=16
@@ -1553,7 +1301,7 @@ edlanes_ed25519_avx2_base_term:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_base_term			; points = -B, digits = the raised digits of sum.s
+	call edlanes_avx2_base_term			; term = -B and the digits of sum.s
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1609,19 +1357,19 @@ edlanes_ed25519_avx2_clear_buckets:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_fill_buckets(void *buckets, const void *points, const void *digits);
-; Contract: that of fill_buckets, below.
-; Stack: at most 4488 bytes.
-	section .text.edlanes_ed25519_avx2_fill_buckets progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_fill_buckets:function hidden (edlanes_ed25519_avx2_fill_buckets.end - edlanes_ed25519_avx2_fill_buckets)
-edlanes_ed25519_avx2_fill_buckets:
+; void edlanes_ed25519_avx2_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
+; Contract: that of fill_some_buckets, below.
+; Stack: at most 4552 bytes.
+	section .text.edlanes_ed25519_avx2_fill_some_buckets progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_fill_some_buckets:function hidden (edlanes_ed25519_avx2_fill_some_buckets.end - edlanes_ed25519_avx2_fill_some_buckets)
+edlanes_ed25519_avx2_fill_some_buckets:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-points[i], where d is the lane's digit in digits[i]
+	call edlanes_avx2_fill_some_buckets		; buckets take in terms, by the bytes at digits
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1630,10 +1378,10 @@ edlanes_ed25519_avx2_fill_buckets:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_fill_buckets - $, .end - edlanes_ed25519_avx2_fill_buckets
+	dd edlanes_ed25519_avx2_fill_some_buckets - $, .end - edlanes_ed25519_avx2_fill_some_buckets
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_fill_buckets
+	dd .U0 - edlanes_ed25519_avx2_fill_some_buckets
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1643,19 +1391,19 @@ edlanes_ed25519_avx2_fill_buckets:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_drain_buckets(void *sum, const void *buckets);
-; Contract: that of drain_buckets, below.
-; Stack: at most 4168 bytes.
-	section .text.edlanes_ed25519_avx2_drain_buckets progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_drain_buckets:function hidden (edlanes_ed25519_avx2_drain_buckets.end - edlanes_ed25519_avx2_drain_buckets)
-edlanes_ed25519_avx2_drain_buckets:
+; void edlanes_ed25519_avx2_end_bucket_pass(void *sum, void *buckets);
+; Contract: that of end_bucket_pass, below.
+; Stack: at most 4232 bytes.
+	section .text.edlanes_ed25519_avx2_end_bucket_pass progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_end_bucket_pass:function hidden (edlanes_ed25519_avx2_end_bucket_pass.end - edlanes_ed25519_avx2_end_bucket_pass)
+edlanes_ed25519_avx2_end_bucket_pass:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_drain_buckets			; sum.total += j*buckets[j], for each j
+	call edlanes_avx2_end_bucket_pass		; sum makes room for one pass and takes in buckets, which are then empty
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1664,10 +1412,10 @@ edlanes_ed25519_avx2_drain_buckets:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_drain_buckets - $, .end - edlanes_ed25519_avx2_drain_buckets
+	dd edlanes_ed25519_avx2_end_bucket_pass - $, .end - edlanes_ed25519_avx2_end_bucket_pass
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_drain_buckets
+	dd .U0 - edlanes_ed25519_avx2_end_bucket_pass
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1677,19 +1425,19 @@ edlanes_ed25519_avx2_drain_buckets:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_bucket_finish(void *small, const void *sum);
-; Contract: that of bucket_finish, below.
-; Stack: at most 7496 bytes.
-	section .text.edlanes_ed25519_avx2_bucket_finish progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_bucket_finish:function hidden (edlanes_ed25519_avx2_bucket_finish.end - edlanes_ed25519_avx2_bucket_finish)
-edlanes_ed25519_avx2_bucket_finish:
+; void edlanes_ed25519_avx2_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+; Contract: that of test_torsion, below.
+; Stack: at most 13064 bytes.
+	section .text.edlanes_ed25519_avx2_test_torsion progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_test_torsion:function hidden (edlanes_ed25519_avx2_test_torsion.end - edlanes_ed25519_avx2_test_torsion)
+edlanes_ed25519_avx2_test_torsion:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_bucket_finish			; small = whether the lanes of sum.total, lane j times 256^j, add up to a small point
+	call edlanes_avx2_test_torsion			; odd = whether R + c*A has odd order, for items and a c that is h modulo the cofactor
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1698,10 +1446,10 @@ edlanes_ed25519_avx2_bucket_finish:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_bucket_finish - $, .end - edlanes_ed25519_avx2_bucket_finish
+	dd edlanes_ed25519_avx2_test_torsion - $, .end - edlanes_ed25519_avx2_test_torsion
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_bucket_finish
+	dd .U0 - edlanes_ed25519_avx2_test_torsion
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1711,19 +1459,19 @@ edlanes_ed25519_avx2_bucket_finish:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_torsion_point(void *point, const void *pair, const void *pack);
-; Contract: that of torsion_point, below.
-; Stack: at most 10696 bytes.
-	section .text.edlanes_ed25519_avx2_torsion_point progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_torsion_point:function hidden (edlanes_ed25519_avx2_torsion_point.end - edlanes_ed25519_avx2_torsion_point)
-edlanes_ed25519_avx2_torsion_point:
+; void edlanes_ed25519_avx2_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
+; Contract: that of verdicts_decoded, below.
+; Stack: at most 24904 bytes.
+	section .text.edlanes_ed25519_avx2_verdicts_decoded progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_verdicts_decoded:function hidden (edlanes_ed25519_avx2_verdicts_decoded.end - edlanes_ed25519_avx2_verdicts_decoded)
+edlanes_ed25519_avx2_verdicts_decoded:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_torsion_point			; point = R + c*A, from pair and the h of pack
+	call edlanes_avx2_verdicts_decoded		; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1732,44 +1480,10 @@ edlanes_ed25519_avx2_torsion_point:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_torsion_point - $, .end - edlanes_ed25519_avx2_torsion_point
+	dd edlanes_ed25519_avx2_verdicts_decoded - $, .end - edlanes_ed25519_avx2_verdicts_decoded
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_torsion_point
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; void edlanes_ed25519_avx2_in_subgroup(void *odd, const void *points);
-; Contract: that of in_subgroup, below.
-; Stack: at most 7368 bytes.
-	section .text.edlanes_ed25519_avx2_in_subgroup progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_in_subgroup:function hidden (edlanes_ed25519_avx2_in_subgroup.end - edlanes_ed25519_avx2_in_subgroup)
-edlanes_ed25519_avx2_in_subgroup:
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_in_subgroup			; odd = whether each of points has odd order
-	vzeroupper
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_in_subgroup - $, .end - edlanes_ed25519_avx2_in_subgroup
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_in_subgroup
+	dd .U0 - edlanes_ed25519_avx2_verdicts_decoded
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1815,20 +1529,20 @@ edlanes_ed25519_avx2_wipe_registers:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_start_point(void *pending, void *product, const void *s);
-; Contract: that of start_point, below.
-; Stack: at most 6344 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_start_point progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_start_point:function hidden (edlanes_ed25519_avx2_start_point.end - edlanes_ed25519_avx2_start_point)
-edlanes_ed25519_avx2_start_point:
-	.stack_bottom equ -6272
+; uintptr_t edlanes_ed25519_avx2_base_multiples(void *entries, void *pending, size_t packs);
+; Contract: that of base_multiples, below.
+; Stack: at most 6984 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_base_multiples progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_base_multiples:function hidden (edlanes_ed25519_avx2_base_multiples.end - edlanes_ed25519_avx2_base_multiples)
+edlanes_ed25519_avx2_base_multiples:
+	.stack_bottom equ -6912
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_start_point			; pending = s*B, and product takes in its z
+	call edlanes_avx2_base_multiples		; each digest in entries becomes its residue s, and the encoding of s*B
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1838,10 +1552,10 @@ edlanes_ed25519_avx2_start_point:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_start_point - $, .end - edlanes_ed25519_avx2_start_point
+	dd edlanes_ed25519_avx2_base_multiples - $, .end - edlanes_ed25519_avx2_base_multiples
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_start_point
+	dd .U0 - edlanes_ed25519_avx2_base_multiples
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1851,12 +1565,84 @@ edlanes_ed25519_avx2_start_point:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_start_point_alone(void *pending, void *product, const void *s);
-; Contract: that of start_point_alone, below.
+; uintptr_t edlanes_ed25519_avx2_base_multiples_alone(void *entries, void *right, const void *entry);
+; Contract: that of base_multiples_alone, below.
+; Stack: at most 8584 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_base_multiples_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_base_multiples_alone:function hidden (edlanes_ed25519_avx2_base_multiples_alone.end - edlanes_ed25519_avx2_base_multiples_alone)
+edlanes_ed25519_avx2_base_multiples_alone:
+	.stack_bottom equ -8512
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_base_multiples_alone		; the first of entries = the residue s of the digest in entry, and the encoding of s*B
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_base_multiples_alone - $, .end - edlanes_ed25519_avx2_base_multiples_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_base_multiples_alone
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avx2_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces);
+; Contract: that of sign_pack, below.
+; Stack: at most 1928 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_sign_pack progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_sign_pack:function hidden (edlanes_ed25519_avx2_sign_pack.end - edlanes_ed25519_avx2_sign_pack)
+edlanes_ed25519_avx2_sign_pack:
+	.stack_bottom equ -1856
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_sign_pack			; signatures = those for the challenges in digests, by keys with nonces
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_sign_pack - $, .end - edlanes_ed25519_avx2_sign_pack
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_sign_pack
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avx2_ladder_multiples(void *entries, void *pending, size_t packs);
+; Contract: that of ladder_multiples, below.
 ; Stack: at most 6600 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_start_point_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_start_point_alone:function hidden (edlanes_ed25519_avx2_start_point_alone.end - edlanes_ed25519_avx2_start_point_alone)
-edlanes_ed25519_avx2_start_point_alone:
+	section .text.edlanes_ed25519_avx2_ladder_multiples progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_ladder_multiples:function hidden (edlanes_ed25519_avx2_ladder_multiples.end - edlanes_ed25519_avx2_ladder_multiples)
+edlanes_ed25519_avx2_ladder_multiples:
 	.stack_bottom equ -6528
 	endbr64
 	push rbp
@@ -1864,7 +1650,7 @@ edlanes_ed25519_avx2_start_point_alone:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_start_point_alone		; pending = s*B in the first lane, and product takes in its z
+	call edlanes_avx2_ladder_multiples		; the u of P in each of entries becomes that of s*P
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1874,10 +1660,10 @@ edlanes_ed25519_avx2_start_point_alone:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_start_point_alone - $, .end - edlanes_ed25519_avx2_start_point_alone
+	dd edlanes_ed25519_avx2_ladder_multiples - $, .end - edlanes_ed25519_avx2_ladder_multiples
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_start_point_alone
+	dd .U0 - edlanes_ed25519_avx2_ladder_multiples
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1887,20 +1673,20 @@ edlanes_ed25519_avx2_start_point_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_respond(void *out, const void *h, const void *a, const void *r);
-; Contract: that of respond, below.
-; Stack: at most 1864 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_respond progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_respond:function hidden (edlanes_ed25519_avx2_respond.end - edlanes_ed25519_avx2_respond)
-edlanes_ed25519_avx2_respond:
-	.stack_bottom equ -1792
+; uintptr_t edlanes_ed25519_avx2_ladder_multiples_alone(void *entries, void *right, const void *entry);
+; Contract: that of ladder_multiples_alone, below.
+; Stack: at most 5256 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_ladder_multiples_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_ladder_multiples_alone:function hidden (edlanes_ed25519_avx2_ladder_multiples_alone.end - edlanes_ed25519_avx2_ladder_multiples_alone)
+edlanes_ed25519_avx2_ladder_multiples_alone:
+	.stack_bottom equ -5184
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_respond			; out = h*a + r mod l
+	call edlanes_avx2_ladder_multiples_alone	; the first of entries = the s of entry, and the u of s times its point
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1910,10 +1696,10 @@ edlanes_ed25519_avx2_respond:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_respond - $, .end - edlanes_ed25519_avx2_respond
+	dd edlanes_ed25519_avx2_ladder_multiples_alone - $, .end - edlanes_ed25519_avx2_ladder_multiples_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_respond
+	dd .U0 - edlanes_ed25519_avx2_ladder_multiples_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1923,20 +1709,20 @@ edlanes_ed25519_avx2_respond:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_start_ladder(void *pending, void *product, const void *s, const void *u);
-; Contract: that of start_ladder, below.
-; Stack: at most 5832 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_start_ladder progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_start_ladder:function hidden (edlanes_ed25519_avx2_start_ladder.end - edlanes_ed25519_avx2_start_ladder)
-edlanes_ed25519_avx2_start_ladder:
-	.stack_bottom equ -5760
+; uintptr_t edlanes_ed25519_avx2_ladder_keys(void *entries, void *pending, size_t packs);
+; Contract: that of ladder_keys, below.
+; Stack: at most 7368 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_ladder_keys progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_ladder_keys:function hidden (edlanes_ed25519_avx2_ladder_keys.end - edlanes_ed25519_avx2_ladder_keys)
+edlanes_ed25519_avx2_ladder_keys:
+	.stack_bottom equ -7296
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_start_ladder			; pending = the u of s*P as y/z, where P has u, and product takes in its z
+	call edlanes_avx2_ladder_keys			; each of entries gets the u of s*B
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1946,10 +1732,10 @@ edlanes_ed25519_avx2_start_ladder:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_start_ladder - $, .end - edlanes_ed25519_avx2_start_ladder
+	dd edlanes_ed25519_avx2_ladder_keys - $, .end - edlanes_ed25519_avx2_ladder_keys
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_start_ladder
+	dd .U0 - edlanes_ed25519_avx2_ladder_keys
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1959,20 +1745,20 @@ edlanes_ed25519_avx2_start_ladder:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_start_ladder_key(void *pending, void *product, const void *s);
-; Contract: that of start_ladder_key, below.
-; Stack: at most 6600 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_start_ladder_key progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_start_ladder_key:function hidden (edlanes_ed25519_avx2_start_ladder_key.end - edlanes_ed25519_avx2_start_ladder_key)
-edlanes_ed25519_avx2_start_ladder_key:
-	.stack_bottom equ -6528
+; uintptr_t edlanes_ed25519_avx2_ladder_keys_alone(void *entries, void *right, const void *entry);
+; Contract: that of ladder_keys_alone, below.
+; Stack: at most 8968 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_ladder_keys_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_ladder_keys_alone:function hidden (edlanes_ed25519_avx2_ladder_keys_alone.end - edlanes_ed25519_avx2_ladder_keys_alone)
+edlanes_ed25519_avx2_ladder_keys_alone:
+	.stack_bottom equ -8896
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_start_ladder_key		; pending = the u of s*B as y/z, and product takes in its z
+	call edlanes_avx2_ladder_keys_alone		; the first of entries = the s of entry, and the u of s*B
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1982,10 +1768,10 @@ edlanes_ed25519_avx2_start_ladder_key:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_start_ladder_key - $, .end - edlanes_ed25519_avx2_start_ladder_key
+	dd edlanes_ed25519_avx2_ladder_keys_alone - $, .end - edlanes_ed25519_avx2_ladder_keys_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_start_ladder_key
+	dd .U0 - edlanes_ed25519_avx2_ladder_keys_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1995,264 +1781,12 @@ edlanes_ed25519_avx2_start_ladder_key:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_finish_ratio(void *bytes, void *product, const void *pending);
-; Contract: that of finish_ratio, below.
-; Stack: at most 520 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_finish_ratio progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_finish_ratio:function hidden (edlanes_ed25519_avx2_finish_ratio.end - edlanes_ed25519_avx2_finish_ratio)
-edlanes_ed25519_avx2_finish_ratio:
-	.stack_bottom equ -448
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_finish_ratio			; bytes = pending's y/z, with 1/z taken from product
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_finish_ratio - $, .end - edlanes_ed25519_avx2_finish_ratio
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_finish_ratio
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avx2_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
-; Contract: that of start_ladder_alone, below.
-; Stack: at most 3144 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_start_ladder_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_start_ladder_alone:function hidden (edlanes_ed25519_avx2_start_ladder_alone.end - edlanes_ed25519_avx2_start_ladder_alone)
-edlanes_ed25519_avx2_start_ladder_alone:
-	.stack_bottom equ -3072
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_start_ladder_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_start_ladder_alone - $, .end - edlanes_ed25519_avx2_start_ladder_alone
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_start_ladder_alone
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avx2_start_ladder_key_alone(void *pending, void *product, const void *s);
-; Contract: that of start_ladder_key_alone, below.
-; Stack: at most 6856 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_start_ladder_key_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_start_ladder_key_alone:function hidden (edlanes_ed25519_avx2_start_ladder_key_alone.end - edlanes_ed25519_avx2_start_ladder_key_alone)
-edlanes_ed25519_avx2_start_ladder_key_alone:
-	.stack_bottom equ -6784
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_start_ladder_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_start_ladder_key_alone - $, .end - edlanes_ed25519_avx2_start_ladder_key_alone
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_start_ladder_key_alone
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avx2_secret_term(void *term, const void *a, const void *coefficient);
-; Contract: that of secret_term, below.
-; Stack: at most 4552 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_secret_term progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_secret_term:function hidden (edlanes_ed25519_avx2_secret_term.end - edlanes_ed25519_avx2_secret_term)
-edlanes_ed25519_avx2_secret_term:
-	.stack_bottom equ -4480
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_secret_term			; term = the multiples of a and the digits of coefficient
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_secret_term - $, .end - edlanes_ed25519_avx2_secret_term
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_secret_term
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avx2_secret_add(void *total, void *term);
-; Contract: that of secret_add, below.
-; Stack: at most 4168 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_secret_add progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_secret_add:function hidden (edlanes_ed25519_avx2_secret_add.end - edlanes_ed25519_avx2_secret_add)
-edlanes_ed25519_avx2_secret_add:
-	.stack_bottom equ -4096
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_secret_add			; total += the next digit of term times its point, reading every multiple
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_secret_add - $, .end - edlanes_ed25519_avx2_secret_add
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_secret_add
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avx2_add_part(void *total, const void *part);
-; Contract: that of add_part, below.
-; Stack: at most 2952 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_add_part progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_add_part:function hidden (edlanes_ed25519_avx2_add_part.end - edlanes_ed25519_avx2_add_part)
-edlanes_ed25519_avx2_add_part:
-	.stack_bottom equ -2880
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_add_part			; total += part
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_add_part - $, .end - edlanes_ed25519_avx2_add_part
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_add_part
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avx2_subtract_part(void *total, const void *part);
-; Contract: that of subtract_part, below.
-; Stack: at most 3528 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_subtract_part progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_subtract_part:function hidden (edlanes_ed25519_avx2_subtract_part.end - edlanes_ed25519_avx2_subtract_part)
-edlanes_ed25519_avx2_subtract_part:
-	.stack_bottom equ -3456
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avx2_subtract_part			; total -= part
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_subtract_part - $, .end - edlanes_ed25519_avx2_subtract_part
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avx2_subtract_part
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avx2_lift_pair(void *points, const void *pair);
-; Contract: that of lift_pair, below.
+; uintptr_t edlanes_ed25519_avx2_check_scalars(void *good, void *scalars, size_t packs);
+; Contract: that of check_scalars, below.
 ; Stack: at most 144 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_lift_pair progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_lift_pair:function hidden (edlanes_ed25519_avx2_lift_pair.end - edlanes_ed25519_avx2_lift_pair)
-edlanes_ed25519_avx2_lift_pair:
+	section .text.edlanes_ed25519_avx2_check_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_check_scalars:function hidden (edlanes_ed25519_avx2_check_scalars.end - edlanes_ed25519_avx2_check_scalars)
+edlanes_ed25519_avx2_check_scalars:
 	.stack_bottom equ -72
 	endbr64
 	push rbp
@@ -2260,7 +1794,7 @@ edlanes_ed25519_avx2_lift_pair:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_lift_pair			; points = pair, as running sums
+	call edlanes_avx2_check_scalars			; good = whether each of scalars is below l, and if not, it becomes 0
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2270,10 +1804,10 @@ edlanes_ed25519_avx2_lift_pair:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_lift_pair - $, .end - edlanes_ed25519_avx2_lift_pair
+	dd edlanes_ed25519_avx2_check_scalars - $, .end - edlanes_ed25519_avx2_check_scalars
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_lift_pair
+	dd .U0 - edlanes_ed25519_avx2_check_scalars
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2283,20 +1817,20 @@ edlanes_ed25519_avx2_lift_pair:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_project_total(void *point, const void *total);
-; Contract: that of project_total, below.
-; Stack: at most 264 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_project_total progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_project_total:function hidden (edlanes_ed25519_avx2_project_total.end - edlanes_ed25519_avx2_project_total)
-edlanes_ed25519_avx2_project_total:
-	.stack_bottom equ -192
+; uintptr_t edlanes_ed25519_avx2_reduce_scalars(void *out, const void *wide, size_t packs);
+; Contract: that of reduce_scalars, below.
+; Stack: at most 840 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_reduce_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_reduce_scalars:function hidden (edlanes_ed25519_avx2_reduce_scalars.end - edlanes_ed25519_avx2_reduce_scalars)
+edlanes_ed25519_avx2_reduce_scalars:
+	.stack_bottom equ -768
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_project_total			; point = total, over one denominator
+	call edlanes_avx2_reduce_scalars		; out = wide mod l
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2306,10 +1840,370 @@ edlanes_ed25519_avx2_project_total:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_project_total - $, .end - edlanes_ed25519_avx2_project_total
+	dd edlanes_ed25519_avx2_reduce_scalars - $, .end - edlanes_ed25519_avx2_reduce_scalars
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_project_total
+	dd .U0 - edlanes_ed25519_avx2_reduce_scalars
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avx2_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs);
+; Contract: that of invert_scalars, below.
+; Stack: at most 2824 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_invert_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_invert_scalars:function hidden (edlanes_ed25519_avx2_invert_scalars.end - edlanes_ed25519_avx2_invert_scalars)
+edlanes_ed25519_avx2_invert_scalars:
+	.stack_bottom equ -2752
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_invert_scalars		; scalars = 1/scalars mod l, except where one is_zero
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_invert_scalars - $, .end - edlanes_ed25519_avx2_invert_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_invert_scalars
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avx2_subtract_scalars(void *a, const void *b, size_t packs);
+; Contract: that of subtract_scalars, below.
+; Stack: at most 1800 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_subtract_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_subtract_scalars:function hidden (edlanes_ed25519_avx2_subtract_scalars.end - edlanes_ed25519_avx2_subtract_scalars)
+edlanes_ed25519_avx2_subtract_scalars:
+	.stack_bottom equ -1728
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_subtract_scalars		; a = a - b mod l
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_subtract_scalars - $, .end - edlanes_ed25519_avx2_subtract_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_subtract_scalars
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avx2_multiply_scalars(void *a, const void *b, size_t packs);
+; Contract: that of multiply_scalars, below.
+; Stack: at most 1864 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_multiply_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_multiply_scalars:function hidden (edlanes_ed25519_avx2_multiply_scalars.end - edlanes_ed25519_avx2_multiply_scalars)
+edlanes_ed25519_avx2_multiply_scalars:
+	.stack_bottom equ -1792
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_multiply_scalars		; a = a*b mod l
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_multiply_scalars - $, .end - edlanes_ed25519_avx2_multiply_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_multiply_scalars
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avx2_add_points(void *out, const void *a, const void *b, size_t packs);
+; Contract: that of add_points, below.
+; Stack: at most 5320 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_add_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_add_points:function hidden (edlanes_ed25519_avx2_add_points.end - edlanes_ed25519_avx2_add_points)
+edlanes_ed25519_avx2_add_points:
+	.stack_bottom equ -5248
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_add_points			; out = a + b
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_add_points - $, .end - edlanes_ed25519_avx2_add_points
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_add_points
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avx2_subtract_points(void *out, const void *a, const void *b, size_t packs);
+; Contract: that of subtract_points, below.
+; Stack: at most 5896 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_subtract_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_subtract_points:function hidden (edlanes_ed25519_avx2_subtract_points.end - edlanes_ed25519_avx2_subtract_points)
+edlanes_ed25519_avx2_subtract_points:
+	.stack_bottom equ -5824
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_subtract_points		; out = a - b
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_subtract_points - $, .end - edlanes_ed25519_avx2_subtract_points
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_subtract_points
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avx2_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
+; Contract: that of multiply_points, below.
+; Stack: at most 15240 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_multiply_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_multiply_points:function hidden (edlanes_ed25519_avx2_multiply_points.end - edlanes_ed25519_avx2_multiply_points)
+edlanes_ed25519_avx2_multiply_points:
+	.stack_bottom equ -15168
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_multiply_points		; out = scalars times points
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_multiply_points - $, .end - edlanes_ed25519_avx2_multiply_points
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_multiply_points
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avx2_base_points(void *out, const void *scalars, size_t packs);
+; Contract: that of base_points, below.
+; Stack: at most 6408 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_base_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_base_points:function hidden (edlanes_ed25519_avx2_base_points.end - edlanes_ed25519_avx2_base_points)
+edlanes_ed25519_avx2_base_points:
+	.stack_bottom equ -6336
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_base_points			; out = scalars times B
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_base_points - $, .end - edlanes_ed25519_avx2_base_points
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_base_points
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avx2_base_points_alone(void *out, const void *scalars);
+; Contract: that of base_points_alone, below.
+; Stack: at most 6664 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_base_points_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_base_points_alone:function hidden (edlanes_ed25519_avx2_base_points_alone.end - edlanes_ed25519_avx2_base_points_alone)
+edlanes_ed25519_avx2_base_points_alone:
+	.stack_bottom equ -6592
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_base_points_alone		; the first lane of out = the first of scalars times B
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_base_points_alone - $, .end - edlanes_ed25519_avx2_base_points_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_base_points_alone
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avx2_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
+; Contract: that of make_secret_terms, below.
+; Stack: at most 4616 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_make_secret_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_make_secret_terms:function hidden (edlanes_ed25519_avx2_make_secret_terms.end - edlanes_ed25519_avx2_make_secret_terms)
+edlanes_ed25519_avx2_make_secret_terms:
+	.stack_bottom equ -4544
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_make_secret_terms		; terms = scalars times points, for sum_secret_terms
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_make_secret_terms - $, .end - edlanes_ed25519_avx2_make_secret_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_make_secret_terms
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avx2_sum_secret_terms(void *sum, void *terms, size_t packs);
+; Contract: that of sum_secret_terms, below.
+; Stack: at most 5512 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_sum_secret_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_sum_secret_terms:function hidden (edlanes_ed25519_avx2_sum_secret_terms.end - edlanes_ed25519_avx2_sum_secret_terms)
+edlanes_ed25519_avx2_sum_secret_terms:
+	.stack_bottom equ -5440
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_sum_secret_terms		; sum += terms, in each lane
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_sum_secret_terms - $, .end - edlanes_ed25519_avx2_sum_secret_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_sum_secret_terms
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2355,6 +2249,74 @@ edlanes_ed25519_avx2_fold_lanes:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
+; void edlanes_ed25519_avx2_sum_straus_terms(void *sum, void *terms, size_t packs);
+; Contract: that of sum_straus_terms, below.
+; Stack: at most 4360 bytes.
+	section .text.edlanes_ed25519_avx2_sum_straus_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_sum_straus_terms:function hidden (edlanes_ed25519_avx2_sum_straus_terms.end - edlanes_ed25519_avx2_sum_straus_terms)
+edlanes_ed25519_avx2_sum_straus_terms:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_sum_straus_terms		; sum += terms, in each lane
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_sum_straus_terms - $, .end - edlanes_ed25519_avx2_sum_straus_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_sum_straus_terms
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_avx2_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
+; Contract: that of sum_bucket_terms, below.
+; Stack: at most 6024 bytes.
+	section .text.edlanes_ed25519_avx2_sum_bucket_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_sum_bucket_terms:function hidden (edlanes_ed25519_avx2_sum_bucket_terms.end - edlanes_ed25519_avx2_sum_bucket_terms)
+edlanes_ed25519_avx2_sum_bucket_terms:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx2_sum_bucket_terms		; sum += terms, where lane j counts 256^j times
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_ed25519_avx2_sum_bucket_terms - $, .end - edlanes_ed25519_avx2_sum_bucket_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx2_sum_bucket_terms
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
 ; void edlanes_ed25519_avx2_fold_buckets(void *point, const void *total);
 ; Contract: that of fold_buckets, below.
 ; Stack: at most 6664 bytes.
@@ -2389,20 +2351,20 @@ edlanes_ed25519_avx2_fold_buckets:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_decode_edwards(void *valid, void *pair, const void *bytes);
-; Contract: that of decode_edwards, below.
-; Stack: at most 6088 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_decode_edwards progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_decode_edwards:function hidden (edlanes_ed25519_avx2_decode_edwards.end - edlanes_ed25519_avx2_decode_edwards)
-edlanes_ed25519_avx2_decode_edwards:
-	.stack_bottom equ -6016
+; uintptr_t edlanes_ed25519_avx2_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
+; Contract: that of read_edwards, below.
+; Stack: at most 6152 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_read_edwards progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_read_edwards:function hidden (edlanes_ed25519_avx2_read_edwards.end - edlanes_ed25519_avx2_read_edwards)
+edlanes_ed25519_avx2_read_edwards:
+	.stack_bottom equ -6080
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_decode_edwards		; pair = the two points that bytes encodes, valid = whether each is canonical and on the curve
+	call edlanes_avx2_read_edwards			; points = what bytes encodes, good = whether that is canonical and on the curve
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2412,10 +2374,10 @@ edlanes_ed25519_avx2_decode_edwards:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_decode_edwards - $, .end - edlanes_ed25519_avx2_decode_edwards
+	dd edlanes_ed25519_avx2_read_edwards - $, .end - edlanes_ed25519_avx2_read_edwards
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_decode_edwards
+	dd .U0 - edlanes_ed25519_avx2_read_edwards
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2425,20 +2387,20 @@ edlanes_ed25519_avx2_decode_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_encode_edwards(void *bytes, const void *point);
-; Contract: that of encode_edwards, below.
-; Stack: at most 1864 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_encode_edwards progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_encode_edwards:function hidden (edlanes_ed25519_avx2_encode_edwards.end - edlanes_ed25519_avx2_encode_edwards)
-edlanes_ed25519_avx2_encode_edwards:
-	.stack_bottom equ -1792
+; uintptr_t edlanes_ed25519_avx2_write_edwards(void *bytes, const void *points, size_t packs);
+; Contract: that of write_edwards, below.
+; Stack: at most 1928 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_write_edwards progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_write_edwards:function hidden (edlanes_ed25519_avx2_write_edwards.end - edlanes_ed25519_avx2_write_edwards)
+edlanes_ed25519_avx2_write_edwards:
+	.stack_bottom equ -1856
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_encode_edwards		; bytes = the encoding of point
+	call edlanes_avx2_write_edwards			; bytes = the encodings of points
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2448,10 +2410,10 @@ edlanes_ed25519_avx2_encode_edwards:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_encode_edwards - $, .end - edlanes_ed25519_avx2_encode_edwards
+	dd edlanes_ed25519_avx2_write_edwards - $, .end - edlanes_ed25519_avx2_write_edwards
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_encode_edwards
+	dd .U0 - edlanes_ed25519_avx2_write_edwards
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2461,20 +2423,20 @@ edlanes_ed25519_avx2_encode_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_validate_edwards(void *valid, const void *pair);
-; Contract: that of validate_edwards, below.
-; Stack: at most 9224 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_validate_edwards progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_validate_edwards:function hidden (edlanes_ed25519_avx2_validate_edwards.end - edlanes_ed25519_avx2_validate_edwards)
-edlanes_ed25519_avx2_validate_edwards:
-	.stack_bottom equ -9152
+; uintptr_t edlanes_ed25519_avx2_validate_points(void *good, const void *points, size_t pairs);
+; Contract: that of validate_points, below.
+; Stack: at most 9288 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_validate_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_validate_points:function hidden (edlanes_ed25519_avx2_validate_points.end - edlanes_ed25519_avx2_validate_points)
+edlanes_ed25519_avx2_validate_points:
+	.stack_bottom equ -9216
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_validate_edwards		; valid = whether each of pair is canonical and has order l
+	call edlanes_avx2_validate_points		; good = whether each of points is canonical and has order l
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2484,10 +2446,10 @@ edlanes_ed25519_avx2_validate_edwards:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_validate_edwards - $, .end - edlanes_ed25519_avx2_validate_edwards
+	dd edlanes_ed25519_avx2_validate_points - $, .end - edlanes_ed25519_avx2_validate_points
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_validate_edwards
+	dd .U0 - edlanes_ed25519_avx2_validate_points
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2497,20 +2459,20 @@ edlanes_ed25519_avx2_validate_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_montgomery_u(void *bytes, const void *encodings);
-; Contract: that of montgomery_u, below.
-; Stack: at most 2376 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_montgomery_u progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_montgomery_u:function hidden (edlanes_ed25519_avx2_montgomery_u.end - edlanes_ed25519_avx2_montgomery_u)
-edlanes_ed25519_avx2_montgomery_u:
-	.stack_bottom equ -2304
+; uintptr_t edlanes_ed25519_avx2_convert_keys(void *out, const void *bytes, size_t packs);
+; Contract: that of convert_keys, below.
+; Stack: at most 2440 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_convert_keys progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_convert_keys:function hidden (edlanes_ed25519_avx2_convert_keys.end - edlanes_ed25519_avx2_convert_keys)
+edlanes_ed25519_avx2_convert_keys:
+	.stack_bottom equ -2368
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_montgomery_u			; bytes = the u of the point that encodings holds
+	call edlanes_avx2_convert_keys			; out = the u of each point that bytes encodes
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2520,10 +2482,10 @@ edlanes_ed25519_avx2_montgomery_u:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_montgomery_u - $, .end - edlanes_ed25519_avx2_montgomery_u
+	dd edlanes_ed25519_avx2_convert_keys - $, .end - edlanes_ed25519_avx2_convert_keys
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_montgomery_u
+	dd .U0 - edlanes_ed25519_avx2_convert_keys
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2533,20 +2495,20 @@ edlanes_ed25519_avx2_montgomery_u:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_decode_ristretto(void *valid, void *pair, const void *bytes);
-; Contract: that of decode_ristretto, below.
-; Stack: at most 7816 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_decode_ristretto progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_decode_ristretto:function hidden (edlanes_ed25519_avx2_decode_ristretto.end - edlanes_ed25519_avx2_decode_ristretto)
-edlanes_ed25519_avx2_decode_ristretto:
-	.stack_bottom equ -7744
+; uintptr_t edlanes_ed25519_avx2_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
+; Contract: that of read_ristretto, below.
+; Stack: at most 7880 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_read_ristretto progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_read_ristretto:function hidden (edlanes_ed25519_avx2_read_ristretto.end - edlanes_ed25519_avx2_read_ristretto)
+edlanes_ed25519_avx2_read_ristretto:
+	.stack_bottom equ -7808
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_decode_ristretto		; pair = the two elements that bytes encodes, valid = whether each is one
+	call edlanes_avx2_read_ristretto		; points = what bytes encodes, good = whether that is an element
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2556,10 +2518,10 @@ edlanes_ed25519_avx2_decode_ristretto:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_decode_ristretto - $, .end - edlanes_ed25519_avx2_decode_ristretto
+	dd edlanes_ed25519_avx2_read_ristretto - $, .end - edlanes_ed25519_avx2_read_ristretto
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_decode_ristretto
+	dd .U0 - edlanes_ed25519_avx2_read_ristretto
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2569,20 +2531,20 @@ edlanes_ed25519_avx2_decode_ristretto:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_encode_ristretto(void *bytes, const void *point);
-; Contract: that of encode_ristretto, below.
-; Stack: at most 4872 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_encode_ristretto progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_encode_ristretto:function hidden (edlanes_ed25519_avx2_encode_ristretto.end - edlanes_ed25519_avx2_encode_ristretto)
-edlanes_ed25519_avx2_encode_ristretto:
-	.stack_bottom equ -4800
+; uintptr_t edlanes_ed25519_avx2_write_ristretto(void *bytes, const void *points, size_t packs);
+; Contract: that of write_ristretto, below.
+; Stack: at most 4936 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_write_ristretto progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_write_ristretto:function hidden (edlanes_ed25519_avx2_write_ristretto.end - edlanes_ed25519_avx2_write_ristretto)
+edlanes_ed25519_avx2_write_ristretto:
+	.stack_bottom equ -4864
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_encode_ristretto		; bytes = the ristretto encoding of point
+	call edlanes_avx2_write_ristretto		; bytes = the encodings of points
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2592,10 +2554,10 @@ edlanes_ed25519_avx2_encode_ristretto:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_encode_ristretto - $, .end - edlanes_ed25519_avx2_encode_ristretto
+	dd edlanes_ed25519_avx2_write_ristretto - $, .end - edlanes_ed25519_avx2_write_ristretto
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_encode_ristretto
+	dd .U0 - edlanes_ed25519_avx2_write_ristretto
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2605,20 +2567,20 @@ edlanes_ed25519_avx2_encode_ristretto:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avx2_map_ristretto(void *points, const void *bytes);
-; Contract: that of map_ristretto, below.
-; Stack: at most 8264 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avx2_map_ristretto progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avx2_map_ristretto:function hidden (edlanes_ed25519_avx2_map_ristretto.end - edlanes_ed25519_avx2_map_ristretto)
-edlanes_ed25519_avx2_map_ristretto:
-	.stack_bottom equ -8192
+; uintptr_t edlanes_ed25519_avx2_derive_elements(void *out, const void *strings, size_t packs);
+; Contract: that of derive_elements, below.
+; Stack: at most 10888 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avx2_derive_elements progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx2_derive_elements:function hidden (edlanes_ed25519_avx2_derive_elements.end - edlanes_ed25519_avx2_derive_elements)
+edlanes_ed25519_avx2_derive_elements:
+	.stack_bottom equ -10816
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_map_ristretto			; points = what RFC 9496's MAP gives for the two numbers in bytes
+	call edlanes_avx2_derive_elements		; out = the sum of what the two halves of strings are mapped to
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2628,10 +2590,10 @@ edlanes_ed25519_avx2_map_ristretto:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_ed25519_avx2_map_ristretto - $, .end - edlanes_ed25519_avx2_map_ristretto
+	dd edlanes_ed25519_avx2_derive_elements - $, .end - edlanes_ed25519_avx2_derive_elements
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avx2_map_ristretto
+	dd .U0 - edlanes_ed25519_avx2_derive_elements
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -12165,82 +12127,212 @@ edlanes_avx2_scalar_reduce:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; reduce_digests(out, digests)
-; Each lane's digest mod l, as a scalar's bytes.
-;   out   out: 128 bytes
-;   in    digests: 256 bytes
-; Stack: 704 bytes. Instructions: 56. Predicted on zen3: 142 cycles.
-	section .text.edlanes_avx2_reduce_digests progbits alloc exec nowrite align=64
-	static edlanes_avx2_reduce_digests:function (edlanes_avx2_reduce_digests.end - edlanes_avx2_reduce_digests)
-edlanes_avx2_reduce_digests:
+; read_items(pack, in_range, items)
+; One item a lane. h is the digest modulo l, and an s that is out of range becomes 0.
+;   out   pack: pack (points, scalars)
+;   out   in_range: vector
+;   in    items: 640 bytes
+; Stack: 704 bytes. Instructions: 184. Predicted on zen3: 176 cycles.
+	section .text.edlanes_avx2_read_items progbits alloc exec nowrite align=64
+	static edlanes_avx2_read_items:function (edlanes_avx2_read_items.end - edlanes_avx2_read_items)
+edlanes_avx2_read_items:
 	.wide equ 0
-	.result equ 256
-	.out equ 384
-	.digests equ 392
+	.h equ 256
+	.pack equ 384
+	.in_range equ 392
+	.items equ 400
 	sub rsp,440
 .U0:
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.digests],rsi
+	mov qword [rsp+.pack],rdi
+	mov qword [rsp+.in_range],rsi
+	mov qword [rsp+.items],rdx
 
 	; ======== phase: hash ========
 
-	; block: transpose
+	; block: deal the item's rows out to the columns
 .L0:
-	mov rdi,qword [rsp+.digests]
+	mov rdi,qword [rsp+.items]
+	mov rsi,qword [rsp+.pack]
+	mov rdx,qword [rsp+.in_range]
 	vmovdqu xmm0,[rdi]
-	vmovdqu xmm1,[rdi+64]
+	vmovdqu xmm1,[rdi+160]
 	vmovdqu xmm2,[rdi+16]
-	vmovdqu xmm3,[rdi+80]
-	vinserti128 ymm4,ymm0,[rdi+128],1
+	vmovdqu xmm3,[rdi+176]
+	vinserti128 ymm4,ymm0,[rdi+320],1
 	vmovdqu xmm5,[rdi+32]
-	vinserti128 ymm6,ymm1,[rdi+192],1
-	vinserti128 ymm7,ymm2,[rdi+144],1
-	vpunpcklqdq ymm8,ymm4,ymm6
-	vinserti128 ymm9,ymm3,[rdi+208],1
-	vpunpckhqdq ymm10,ymm4,ymm6
-	vmovdqu [rsp+.wide+0*32],ymm8			; store wide[0]
-	vmovdqu [rsp+.wide+1*32],ymm10			; store wide[1]
-	vmovdqu xmm11,[rdi+96]
-	vmovdqu xmm12,[rdi+48]
-	vpunpcklqdq ymm13,ymm7,ymm9
-	vpunpckhqdq ymm14,ymm7,ymm9
+	vinserti128 ymm6,ymm1,[rdi+480],1
+	vpunpcklqdq ymm7,ymm4,ymm6
+	vpunpckhqdq ymm8,ymm4,ymm6
+	vmovdqu xmm9,[rdi+192]
+	vinserti128 ymm10,ymm2,[rdi+336],1
+	vpunpcklqdq ymm11,ymm7,ymm8
+	vinserti128 ymm12,ymm3,[rdi+496],1
+	vmovdqu [rsi],xmm11
+	vpunpckhqdq ymm13,ymm7,ymm8
+	vmovdqu xmm14,[rdi+48]
+	vpunpcklqdq ymm15,ymm10,ymm12
+	vpunpckhqdq ymm0,ymm10,ymm12
+	vextracti128 [rsi+64],ymm11,1
+	vmovdqu [rsi+32],xmm13
+	vextracti128 [rsi+96],ymm13,1
+	vpunpcklqdq ymm1,ymm15,ymm0
+	vpunpckhqdq ymm4,ymm15,ymm0
+	vmovdqu xmm6,[rdi+208]
+	vmovdqu [rsi+16],xmm1
+	vinserti128 ymm2,ymm5,[rdi+352],1
+	vextracti128 [rsi+80],ymm1,1
+	vmovdqu [rsi+48],xmm4
+	vinserti128 ymm3,ymm9,[rdi+512],1
+	vextracti128 [rsi+112],ymm4,1
+	vpunpcklqdq ymm7,ymm2,ymm3
+	vpunpckhqdq ymm8,ymm2,ymm3
+	vmovdqu xmm10,[rdi+64]
+	vmovdqu xmm12,[rdi+224]
+	vinserti128 ymm11,ymm14,[rdi+368],1
+	vpunpcklqdq ymm13,ymm7,ymm8
+	vmovdqu [rsi+128],xmm13
+	vpunpckhqdq ymm15,ymm7,ymm8
+	vmovdqu xmm0,[rdi+80]
+	vextracti128 [rsi+192],ymm13,1
+	vmovdqu xmm5,[rdi+240]
+	vinserti128 ymm1,ymm6,[rdi+528],1
+	vmovdqu [rsi+160],xmm15
+	vpunpcklqdq ymm9,ymm11,ymm1
+	vpunpckhqdq ymm4,ymm11,ymm1
+	vextracti128 [rsi+224],ymm15,1
+	vpunpcklqdq ymm2,ymm9,ymm4
+	vpunpckhqdq ymm3,ymm9,ymm4
+	vmovdqu [rsi+144],xmm2
+	vextracti128 [rsi+208],ymm2,1
+	vinserti128 ymm14,ymm10,[rdi+384],1
+	vmovdqu [rsi+176],xmm3
+	vinserti128 ymm7,ymm12,[rdi+544],1
+	vextracti128 [rsi+240],ymm3,1
+	vpunpcklqdq ymm8,ymm14,ymm7
+	vpunpckhqdq ymm13,ymm14,ymm7
+	vmovdqu xmm6,[rdi+96]
+	vmovdqu xmm11,[rdi+256]
+	vinserti128 ymm1,ymm0,[rdi+400],1
 	vmovdqu xmm15,[rdi+112]
-	vmovdqu [rsp+.wide+2*32],ymm13			; store wide[2]
-	vmovdqu [rsp+.wide+3*32],ymm14			; store wide[3]
-	vinserti128 ymm0,ymm5,[rdi+160],1
-	vinserti128 ymm1,ymm11,[rdi+224],1
-	vinserti128 ymm2,ymm12,[rdi+176],1
-	vpunpcklqdq ymm3,ymm0,ymm1
-	vinserti128 ymm4,ymm15,[rdi+240],1
-	vpunpckhqdq ymm6,ymm0,ymm1
-	vmovdqu [rsp+.wide+4*32],ymm3			; store wide[4]
-	vpunpcklqdq ymm8,ymm2,ymm4
-	vpunpckhqdq ymm10,ymm2,ymm4
-	vmovdqu [rsp+.wide+5*32],ymm6			; store wide[5]
-	vmovdqu [rsp+.wide+6*32],ymm8			; store wide[6]
-	vmovdqu [rsp+.wide+7*32],ymm10			; store wide[7]
+	vinserti128 ymm9,ymm5,[rdi+560],1
+	vpunpcklqdq ymm4,ymm1,ymm9
+	vpunpckhqdq ymm2,ymm1,ymm9
+	vmovdqu xmm10,[rdi+272]
+	vinserti128 ymm12,ymm6,[rdi+416],1
+	vmovdqu xmm3,[rdi+128]
+	vinserti128 ymm14,ymm11,[rdi+576],1
+	vpunpcklqdq ymm7,ymm12,ymm14
+	vpunpckhqdq ymm0,ymm12,ymm14
+	vmovdqu xmm5,[rdi+288]
+	vmovdqu [rsp+.wide+0*32],ymm7			; store wide[0]
+	vinserti128 ymm1,ymm15,[rdi+432],1
+	vmovdqu [rsp+.wide+1*32],ymm0			; store wide[1]
+	vinserti128 ymm9,ymm10,[rdi+592],1
+	vmovdqu xmm6,[rdi+144]
+	vpunpcklqdq ymm11,ymm1,ymm9
+	vpunpckhqdq ymm12,ymm1,ymm9
+	vmovdqu xmm14,[rdi+304]
+	vmovdqu [rsp+.wide+2*32],ymm11			; store wide[2]
+	vmovdqu [rsp+.wide+3*32],ymm12			; store wide[3]
+	vinserti128 ymm7,ymm3,[rdi+448],1
+	vmovdqu ymm15,[edlanes_avx2_pool.mask_32_bits]
+	vpand ymm0,ymm8,ymm15
+	vpsrlq ymm10,ymm8,32
+	vinserti128 ymm1,ymm5,[rdi+608],1
+	vpunpcklqdq ymm9,ymm7,ymm1
+	vpunpckhqdq ymm11,ymm7,ymm1
+	vpaddq ymm12,ymm0,[edlanes_avx2_pool.minus_l_from_bit_0]
+	vmovdqu [rsp+.wide+4*32],ymm9			; store wide[4]
+	vinserti128 ymm3,ymm6,[rdi+464],1
+	vpsrlq ymm8,ymm12,32
+	vmovdqu [rsp+.wide+5*32],ymm11			; store wide[5]
+	vinserti128 ymm5,ymm14,[rdi+624],1
+	vpaddq ymm7,ymm10,[edlanes_avx2_pool.minus_l_from_bit_32]
+	vpunpcklqdq ymm1,ymm3,ymm5
+	vpunpckhqdq ymm9,ymm3,ymm5
+	vpaddq ymm6,ymm7,ymm8
+	vpand ymm12,ymm13,ymm15
+	vmovdqu [rsp+.wide+6*32],ymm1			; store wide[6]
+	vpsrlq ymm11,ymm6,32
+	vpsrlq ymm14,ymm13,32
+	vmovdqu [rsp+.wide+7*32],ymm9			; store wide[7]
+	vpaddq ymm3,ymm12,[edlanes_avx2_pool.minus_l_from_bit_64]
+	vpaddq ymm5,ymm14,[edlanes_avx2_pool.minus_l_from_bit_96]
+	vpand ymm7,ymm4,ymm15
+	vpand ymm8,ymm2,ymm15
+	vpaddq ymm1,ymm3,ymm11
+	vpsrlq ymm6,ymm4,32
+	vpsrlq ymm13,ymm1,32
+	vpaddq ymm9,ymm7,ymm15
+	vpaddq ymm3,ymm5,ymm13
+	vpsrlq ymm11,ymm2,32
+	vpsrlq ymm4,ymm3,32
+	vpaddq ymm1,ymm6,ymm15
+	vpaddq ymm5,ymm8,ymm15
+	vpaddq ymm13,ymm9,ymm4
+	vpsrlq ymm2,ymm13,32
+	vpaddq ymm3,ymm11,[edlanes_avx2_pool.minus_l_from_bit_224]
+	vpaddq ymm15,ymm1,ymm2
+	vpsrlq ymm9,ymm15,32
+	vpaddq ymm4,ymm5,ymm9
+	vpsrlq ymm13,ymm4,32
+	vpaddq ymm1,ymm3,ymm13
+	vpsrlq ymm2,ymm1,32
+	vmovdqu ymm15,[edlanes_avx2_pool.one]
+	vpsubq ymm5,ymm15,ymm2				; is_below
+	vpmuludq ymm9,ymm0,ymm5
+	vpmuludq ymm4,ymm10,ymm5
+	vpxor ymm3,ymm3,ymm3				; 0
+	vpsubq ymm13,ymm3,ymm5				; 0 - is_below
+	vpmuludq ymm1,ymm12,ymm5
+	vpmuludq ymm15,ymm14,ymm5
+	vmovdqu [rdx],ymm13				; in_range = 0 - is_below
+	vpmuludq ymm2,ymm7,ymm5
+	vpmuludq ymm0,ymm6,ymm5
+	vpmuludq ymm10,ymm8,ymm5
+	vpmuludq ymm3,ymm11,ymm5
+	vpsllq ymm12,ymm4,32
+	vpaddq ymm14,ymm9,ymm12
+	vpsllq ymm13,ymm15,32
+	vpaddq ymm7,ymm1,ymm13
+	vpsllq ymm6,ymm0,32
+	vpaddq ymm8,ymm2,ymm6
+	vpsllq ymm11,ymm3,32
+	vpaddq ymm5,ymm10,ymm11
+	vpunpcklqdq ymm4,ymm14,ymm7
+	vmovdqu [rsi+256],xmm4
+	vpunpckhqdq ymm9,ymm14,ymm7
+	vpunpcklqdq ymm12,ymm8,ymm5
+	vextracti128 [rsi+320],ymm4,1
+	vpunpckhqdq ymm15,ymm8,ymm5
+	vmovdqu [rsi+288],xmm9
+	vextracti128 [rsi+352],ymm9,1
+	vmovdqu [rsi+272],xmm12
+	vextracti128 [rsi+336],ymm12,1
+	vmovdqu [rsi+304],xmm15
+	vextracti128 [rsi+368],ymm15,1
 .L1:
-	lea rdi,[rsp+.result]
+	lea rdi,[rsp+.h]
 	lea rsi,[rsp+.wide]
-	call edlanes_avx2_scalar_reduce			; result = wide mod l
+	call edlanes_avx2_scalar_reduce			; h = wide mod l
 
 	; block: transpose
 .L2:
-	mov rdi,qword [rsp+.out]
-	vmovdqu ymm0,[rsp+.result+0*32]			; result[0]
-	vpunpcklqdq ymm1,ymm0,[rsp+.result+1*32]
-	vpunpckhqdq ymm2,ymm0,[rsp+.result+1*32]
-	vmovdqu ymm3,[rsp+.result+2*32]			; result[2]
-	vpunpcklqdq ymm4,ymm3,[rsp+.result+3*32]
-	vpunpckhqdq ymm5,ymm3,[rsp+.result+3*32]
-	vmovdqu [rdi],xmm1
-	vextracti128 [rdi+64],ymm1,1
-	vmovdqu [rdi+32],xmm2
-	vextracti128 [rdi+96],ymm2,1
-	vmovdqu [rdi+16],xmm4
-	vextracti128 [rdi+80],ymm4,1
-	vmovdqu [rdi+48],xmm5
-	vextracti128 [rdi+112],ymm5,1
+	mov rdi,qword [rsp+.pack]
+	vmovdqu ymm0,[rsp+.h+0*32]			; h[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.h+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.h+1*32]
+	vmovdqu ymm3,[rsp+.h+2*32]			; h[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.h+3*32]
+	vpunpckhqdq ymm5,ymm3,[rsp+.h+3*32]
+	vmovdqu [rdi+384],xmm1
+	vextracti128 [rdi+448],ymm1,1
+	vmovdqu [rdi+416],xmm2
+	vextracti128 [rdi+480],ymm2,1
+	vmovdqu [rdi+400],xmm4
+	vextracti128 [rdi+464],ymm4,1
+	vmovdqu [rdi+432],xmm5
+	vextracti128 [rdi+496],ymm5,1
 .L3:
 	add rsp,440
 .U1:
@@ -12248,10 +12340,10 @@ edlanes_avx2_reduce_digests:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_reduce_digests - $, .end - edlanes_avx2_reduce_digests
+	dd edlanes_avx2_read_items - $, .end - edlanes_avx2_read_items
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_reduce_digests
+	dd .U0 - edlanes_avx2_read_items
 	db 0xe, 0xc0, 0x3
 	db 4
 	dd .U1 - .U0
@@ -13037,6 +13129,60 @@ edlanes_avx2_split:
 	db 4
 	dd .U0 - edlanes_avx2_split
 	db 0xe, 0x80, 0xb
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; propose_splits(splits, items, packs)
+; For the half method. It computes in doubles, which must round to nearest and trap nothing.
+;   out   splits, for each of packs: 256 bytes
+;   in    items, for each of packs: 640 bytes
+;   in    packs: a count, at least 1
+; Stack: 2048 bytes. Instructions: 20.
+	section .text.edlanes_avx2_propose_splits progbits alloc exec nowrite align=64
+	static edlanes_avx2_propose_splits:function (edlanes_avx2_propose_splits.end - edlanes_avx2_propose_splits)
+edlanes_avx2_propose_splits:
+	.pack equ 0
+	.pack_scalars equ 256
+	.in_range equ 512
+	.splits equ 544
+	.items equ 552
+	.packs equ 560
+	.rounds_left0 equ 568
+	sub rsp,632
+.U0:
+	mov qword [rsp+.splits],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avx2_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	mov rdi,qword [rsp+.splits]
+	lea rsi,[rsp+.pack_scalars+1*128]
+	call edlanes_avx2_split				; splits = a proposal of short (u, v) with v == u*pack.scalars[1]
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.splits],256			; on to splits[1]
+	add qword [rsp+.items],640			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,632
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_propose_splits - $, .end - edlanes_avx2_propose_splits
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_propose_splits
+	db 0xe, 0x80, 0x5
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -15614,10 +15760,11 @@ edlanes_avx2_add_lane_entry:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; half_sum(out, points, scalars, splits)
-; out = u*(s*B - h*A - R), where `points` holds A and R.
+; half_sum(out, a, r, scalars, splits)
+; out = u*(s*B - h*A - R).
 ;   out   out: projective (x, y, z); limbs up to 2^29.04
-;   in    points: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    scalars: 2 x 128 bytes
 ;   in    splits: 256 bytes
 ; Stack: 22976 bytes. Instructions: 168.
@@ -15643,19 +15790,20 @@ edlanes_avx2_half_sum:
 	.base_digits equ 18272
 	.started equ 19040
 	.out equ 19072
-	.points equ 19080
-	.scalars equ 19088
-	.splits equ 19096
-	.digit0 equ 19104
-	.digit1 equ 19112
-	.base_digit2 equ 19120
-	.base_digit3 equ 19128
-	.rounds_left4 equ 19136
-	.rounds_left5 equ 19144
-	.rounds_left6 equ 19152
-	.rounds_left7 equ 19160
-	.rounds_left8 equ 19168
-	.rounds_left9 equ 19176
+	.a equ 19080
+	.r equ 19088
+	.scalars equ 19096
+	.splits equ 19104
+	.digit0 equ 19112
+	.digit1 equ 19120
+	.base_digit2 equ 19128
+	.base_digit3 equ 19136
+	.rounds_left4 equ 19144
+	.rounds_left5 equ 19152
+	.rounds_left6 equ 19160
+	.rounds_left7 equ 19168
+	.rounds_left8 equ 19176
+	.rounds_left9 equ 19184
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
@@ -15672,9 +15820,10 @@ edlanes_avx2_half_sum:
 .U4:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
-	mov qword [rsp+.points],rsi
-	mov qword [rsp+.scalars],rdx
-	mov qword [rsp+.splits],rcx
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.r],rdx
+	mov qword [rsp+.scalars],rcx
+	mov qword [rsp+.splits],r8
 
 	; ======== phase: split ========
 	lea rdi,[rsp+.split]
@@ -15692,23 +15841,23 @@ edlanes_avx2_half_sum:
 	; ======== phase: tables ========
 
 	; formula: negate_affine_if
-	;   in:  x1 is points[0].affine.x, y1 is points[0].affine.y, negative is split.v_positive
+	;   in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive
 	;   out: x3 is negated.x, y3 is negated.y
 .L0:
 	lea rdi,[rsp+.temporary]			; 0
 	call edlanes_avx2_constant_0			; set up the constant 0
 	lea rdi,[rsp+.temporary]			; t0
 	lea rsi,[rsp+.temporary]			; 0
-	mov rdx,qword [rsp+.points]			; x1
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_avx2_sub				; t0 = 0-x1
 	lea rdi,[rsp+.negated_x]			; x3
 	lea rsi,[rsp+.split_v_positive]			; negative
 	lea rdx,[rsp+.temporary]			; t0
-	mov rcx,qword [rsp+.points]			; x1
+	mov rcx,qword [rsp+.a]				; x1
 	call edlanes_avx2_select			; x3 = select(negative, t0, x1)
 	lea rdi,[rsp+.negated_y]			; y3
-	mov rsi,qword [rsp+.points]
-	add rsi,288					; y1, in points[0].affine.y
+	mov rsi,qword [rsp+.a]
+	add rsi,288					; y1, in a.affine.y
 	call edlanes_avx2_copy				; y3 = y1
 .L1:
 	; end of negate_affine_if
@@ -15717,19 +15866,18 @@ edlanes_avx2_half_sum:
 	call edlanes_avx2_build_multiples		; tables[0][j] = j*negated
 
 	; formula: negate
-	;   in:  x1 is points[1].affine.x, y1 is points[1].affine.y
+	;   in:  x1 is r.affine.x, y1 is r.affine.y
 	;   out: x3 is negated.x, y3 is negated.y
 .L2:
 	lea rdi,[rsp+.temporary]			; 0
 	call edlanes_avx2_constant_0			; set up the constant 0
 	lea rdi,[rsp+.negated_x]			; x3
 	lea rsi,[rsp+.temporary]			; 0
-	mov rdx,qword [rsp+.points]
-	add rdx,960					; x1, in points[1].affine.x
+	mov rdx,qword [rsp+.r]				; x1
 	call edlanes_avx2_sub				; x3 = 0-x1
 	lea rdi,[rsp+.negated_y]			; y3
-	mov rsi,qword [rsp+.points]
-	add rsi,1248					; y1, in points[1].affine.y
+	mov rsi,qword [rsp+.r]
+	add rsi,288					; y1, in r.affine.y
 	call edlanes_avx2_copy				; y3 = y1
 .L3:
 	; end of negate
@@ -16053,7 +16201,7 @@ edlanes_avx2_judge:
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   in    pack: pack (points, scalars)
 ;   in    splits: 256 bytes
-; Stack: 25792 bytes. Instructions: 21.
+; Stack: 25792 bytes. Instructions: 22.
 	section .text.edlanes_avx2_verify_half progbits alloc exec nowrite align=64
 	static edlanes_avx2_verify_half:function (edlanes_avx2_verify_half.end - edlanes_avx2_verify_half)
 edlanes_avx2_verify_half:
@@ -16074,11 +16222,12 @@ edlanes_avx2_verify_half:
 	mov rsi,qword [rsp+.pack]
 	call edlanes_avx2_decode_pair			; points = the two points that pack.points encodes
 	lea rdi,[rsp+.difference]
-	lea rsi,[rsp+.points]
-	mov rdx,qword [rsp+.pack]
-	add rdx,256					; pack.scalars
-	mov rcx,qword [rsp+.splits]
-	call edlanes_avx2_half_sum			; difference = u*(s*B - h*A - R), for (A, R) = points, (s, h) = pack.scalars
+	lea rsi,[rsp+.points+0*960]
+	lea rdx,[rsp+.points+1*960]
+	mov rcx,qword [rsp+.pack]
+	add rcx,256					; pack.scalars
+	mov r8,qword [rsp+.splits]
+	call edlanes_avx2_half_sum			; difference = u*(s*B - h*A - R), for A = points[0], R = points[1], (s, h) = pack.scalars
 	mov rdi,qword [rsp+.findings]
 	lea rsi,[rsp+.points+0*960]
 	lea rdx,[rsp+.points+1*960]
@@ -16095,6 +16244,155 @@ edlanes_avx2_verify_half:
 	db 4
 	dd .U0 - edlanes_avx2_verify_half
 	db 0xe, 0x80, 0x16
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; apply_rules(verdicts, findings, in_range)
+; A mask for each rule, in the order of their numbers.
+;   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+;   in    in_range: vector
+; Stack: 8 bytes. Instructions: 34. Predicted on zen3: 7 cycles.
+	section .text.edlanes_avx2_apply_rules progbits alloc exec nowrite align=64
+	static edlanes_avx2_apply_rules:function (edlanes_avx2_apply_rules.end - edlanes_avx2_apply_rules)
+edlanes_avx2_apply_rules:
+
+	; block: the rules
+	;   verdicts.strict = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order &
+	;        ~r_small_order & neutral, where a_on_curve is findings.a_on_curve, r_on_curve is
+	;        findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical,
+	;        a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, neutral is
+	;        findings.neutral
+	;   verdicts.classic = in_range & a_on_curve & r_on_curve & r_canonical & neutral, where a_on_curve is
+	;        findings.a_on_curve, r_on_curve is findings.r_on_curve, r_canonical is findings.r_canonical,
+	;        neutral is findings.neutral
+	;   verdicts.rfc8032 = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small, where
+	;        a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is
+	;        findings.a_canonical, r_canonical is findings.r_canonical, small is findings.small
+	;   verdicts.rfc8032_cofactorless = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical &
+	;        neutral, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is
+	;        findings.a_canonical, r_canonical is findings.r_canonical, neutral is findings.neutral
+	;   verdicts.zip215 = in_range & a_on_curve & r_on_curve & small, where a_on_curve is findings.a_on_curve,
+	;        r_on_curve is findings.r_on_curve, small is findings.small
+	;   verdicts.strict_cofactored = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical &
+	;        ~a_small_order & ~r_small_order & small, where a_on_curve is findings.a_on_curve, r_on_curve is
+	;        findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical,
+	;        a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, small is
+	;        findings.small
+	;   verdicts.algorand = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order &
+	;        small, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is
+	;        findings.a_canonical, r_canonical is findings.r_canonical, a_small_order is findings.a_small_order,
+	;        small is findings.small
+.L0:
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & neutral
+	vpxor ymm0,ymm0,ymm0
+	vpcmpgtq ymm1,ymm0,[rdx]			; sign(in_range)
+	vpcmpgtq ymm2,ymm0,[rsi]			; sign(findings.a_on_curve)
+	vpcmpgtq ymm3,ymm0,[rsi+96]			; sign(findings.r_on_curve)
+	vpcmpgtq ymm4,ymm0,[rsi+32]			; sign(findings.a_canonical)
+	vpand ymm5,ymm1,ymm2				; v1 = sign(in_range) & sign(findings.a_on_curve)
+	vpcmpgtq ymm6,ymm0,[rsi+128]			; sign(findings.r_canonical)
+	vpcmpgtq ymm7,ymm0,[rsi+64]			; sign(findings.a_small_order)
+	vpand ymm8,ymm5,ymm3				; v1 & sign(findings.r_on_curve)
+	vpxor ymm9,ymm7,[edlanes_avx2_pool.all_ones]	; sign(findings.a_small_order) ^ all_ones
+	vpcmpgtq ymm10,ymm0,[rsi+160]			; sign(findings.r_small_order)
+	vpand ymm11,ymm8,ymm4				; v2 = (v1 & sign(findings.r_on_curve)) & sign(findings.a_canonical)
+	vpxor ymm12,ymm10,[edlanes_avx2_pool.all_ones]	; sign(findings.r_small_order) ^ all_ones
+	vpcmpgtq ymm13,ymm0,[rsi+192]			; sign(findings.neutral)
+	vpand ymm14,ymm11,ymm6				; v2 & sign(findings.r_canonical)
+	; in_range & a_on_curve & r_on_curve & r_canonical & neutral
+	vpand ymm15,ymm8,ymm6				; v5 = (v1 & sign(findings.r_on_curve)) & sign(findings.r_canonical)
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small
+	vpcmpgtq ymm1,ymm0,[rsi+224]			; sign(findings.small)
+	vpand ymm2,ymm14,ymm9				; v3 = (v2 & sign(findings.r_canonical)) & (sign(findings.a_small_order) ^ all_ones)
+	vpand ymm5,ymm15,ymm13				; v5 & sign(findings.neutral)
+	vpand ymm3,ymm14,ymm1				; v6 = (v2 & sign(findings.r_canonical)) & sign(findings.small)
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & neutral
+	vpand ymm7,ymm14,ymm13				; v7 = (v2 & sign(findings.r_canonical)) & sign(findings.neutral)
+	vpand ymm4,ymm2,ymm12				; v4 = v3 & (sign(findings.r_small_order) ^ all_ones)
+	; in_range & a_on_curve & r_on_curve & small
+	vpand ymm10,ymm8,ymm1				; v8 = (v1 & sign(findings.r_on_curve)) & sign(findings.small)
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & small
+	vpand ymm11,ymm2,ymm1				; v3 & sign(findings.small)
+	vmovdqu [rdi+32],ymm5				; verdicts.classic = v5 & sign(findings.neutral)
+	vpand ymm6,ymm4,ymm13				; v4 & sign(findings.neutral)
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & small
+	vpand ymm0,ymm4,ymm1				; v4 & sign(findings.small)
+	vmovdqu [rdi+64],ymm3				; verdicts.rfc8032 = v6
+	vmovdqu [rdi],ymm6				; verdicts.strict = v4 & sign(findings.neutral)
+	vmovdqu [rdi+96],ymm7				; verdicts.rfc8032_cofactorless = v7
+	vmovdqu [rdi+128],ymm10				; verdicts.zip215 = v8
+	vmovdqu [rdi+160],ymm0				; verdicts.strict_cofactored = v4 & sign(findings.small)
+	vmovdqu [rdi+192],ymm11				; verdicts.algorand = v3 & sign(findings.small)
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_apply_rules - $, .end - edlanes_avx2_apply_rules
+	db 0
+	times 7 db 0
+
+; verdicts_half(verdicts, items, splits, packs)
+; Verifies with half-size scalars. `splits` may hold anything.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 640 bytes
+;   in    splits, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 26688 bytes. Instructions: 27.
+	section .text.edlanes_avx2_verdicts_half progbits alloc exec nowrite align=64
+	static edlanes_avx2_verdicts_half:function (edlanes_avx2_verdicts_half.end - edlanes_avx2_verdicts_half)
+edlanes_avx2_verdicts_half:
+	.findings equ 0
+	.pack equ 256
+	.in_range equ 768
+	.verdicts equ 800
+	.items equ 808
+	.splits equ 816
+	.packs equ 824
+	.rounds_left0 equ 832
+	sub rsp,888
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.splits],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avx2_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	mov rdx,qword [rsp+.splits]
+	call edlanes_avx2_verify_half			; findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avx2_apply_rules			; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],224			; on to verdicts[1]
+	add qword [rsp+.items],640			; on to items[1]
+	add qword [rsp+.splits],256			; on to splits[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,888
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_verdicts_half - $, .end - edlanes_avx2_verdicts_half
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_verdicts_half
+	db 0xe, 0x80, 0x7
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -16207,6 +16505,64 @@ edlanes_avx2_verify_separate:
 	db 0xe, 0x80, 0x28
 	db 4
 	dd .U2 - .U1
+	db 0xe, 0x8
+
+; verdicts_separate(verdicts, items, packs)
+; Verifies through a double-scalar multiplication.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 640 bytes
+;   in    packs: a count, at least 1
+; Stack: 19648 bytes. Instructions: 24.
+	section .text.edlanes_avx2_verdicts_separate progbits alloc exec nowrite align=64
+	static edlanes_avx2_verdicts_separate:function (edlanes_avx2_verdicts_separate.end - edlanes_avx2_verdicts_separate)
+edlanes_avx2_verdicts_separate:
+	.findings equ 0
+	.pack equ 256
+	.in_range equ 768
+	.verdicts equ 800
+	.items equ 808
+	.packs equ 816
+	.rounds_left0 equ 824
+	sub rsp,888
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avx2_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	call edlanes_avx2_verify_separate		; findings = the facts about A, R and s*B - h*A - R, from pack
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avx2_apply_rules			; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],224			; on to verdicts[1]
+	add qword [rsp+.items],640			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,888
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_verdicts_separate - $, .end - edlanes_avx2_verdicts_separate
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_verdicts_separate
+	db 0xe, 0x80, 0x7
+	db 4
+	dd .U1 - .U0
 	db 0xe, 0x8
 
 ; cache(out, point)
@@ -16790,6 +17146,64 @@ edlanes_avx2_verify_naf:
 	db 0xe, 0x80, 0x28
 	db 4
 	dd .U2 - .U1
+	db 0xe, 0x8
+
+; verdicts_naf(verdicts, items, packs)
+; Verifies through a double-scalar multiplication.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 640 bytes
+;   in    packs: a count, at least 1
+; Stack: 32512 bytes. Instructions: 24.
+	section .text.edlanes_avx2_verdicts_naf progbits alloc exec nowrite align=64
+	static edlanes_avx2_verdicts_naf:function (edlanes_avx2_verdicts_naf.end - edlanes_avx2_verdicts_naf)
+edlanes_avx2_verdicts_naf:
+	.findings equ 0
+	.pack equ 256
+	.in_range equ 768
+	.verdicts equ 800
+	.items equ 808
+	.packs equ 816
+	.rounds_left0 equ 824
+	sub rsp,888
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avx2_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	call edlanes_avx2_verify_naf			; findings = the facts about A, R and s*B - h*A - R, from pack
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avx2_apply_rules			; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],224			; on to verdicts[1]
+	add qword [rsp+.items],640			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,888
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_verdicts_naf - $, .end - edlanes_avx2_verdicts_naf
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_verdicts_naf
+	db 0xe, 0x80, 0x7
+	db 4
+	dd .U1 - .U0
 	db 0xe, 0x8
 
 ; constant_Bx(out)
@@ -17444,12 +17858,169 @@ edlanes_avx2_verify_jsf:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
-; multiply_separate(out, on_curve, pack)
-; Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+; verdicts_jsf(verdicts, items, packs)
+; Verifies through a double-scalar multiplication.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 640 bytes
+;   in    packs: a count, at least 1
+; Stack: 21824 bytes. Instructions: 24.
+	section .text.edlanes_avx2_verdicts_jsf progbits alloc exec nowrite align=64
+	static edlanes_avx2_verdicts_jsf:function (edlanes_avx2_verdicts_jsf.end - edlanes_avx2_verdicts_jsf)
+edlanes_avx2_verdicts_jsf:
+	.findings equ 0
+	.pack equ 256
+	.in_range equ 768
+	.verdicts equ 800
+	.items equ 808
+	.packs equ 816
+	.rounds_left0 equ 824
+	sub rsp,888
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avx2_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	call edlanes_avx2_verify_jsf			; findings = the facts about A, R and s*B - h*A - R, from pack
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avx2_apply_rules			; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],224			; on to verdicts[1]
+	add qword [rsp+.items],640			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,888
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_verdicts_jsf - $, .end - edlanes_avx2_verdicts_jsf
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_verdicts_jsf
+	db 0xe, 0x80, 0x7
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; check_range(in_range, scalars)
+; Leaves a scalar that the other routines can take.
+;   out   in_range: vector
+;   inout scalars: 128 bytes
+; Stack: 8 bytes. Instructions: 78. Predicted on zen3: 47 cycles.
+	section .text.edlanes_avx2_check_range progbits alloc exec nowrite align=64
+	static edlanes_avx2_check_range:function (edlanes_avx2_check_range.end - edlanes_avx2_check_range)
+edlanes_avx2_check_range:
+
+	; block: compare with l
+.L0:
+	vmovdqu xmm0,[rsi]
+	vmovdqu xmm1,[rsi+32]
+	vmovdqu xmm2,[rsi+16]
+	vmovdqu xmm3,[rsi+48]
+	vinserti128 ymm4,ymm0,[rsi+64],1
+	vinserti128 ymm5,ymm1,[rsi+96],1
+	vpunpcklqdq ymm6,ymm4,ymm5
+	vpunpckhqdq ymm7,ymm4,ymm5
+	vinserti128 ymm8,ymm2,[rsi+80],1
+	vmovdqu ymm9,[edlanes_avx2_pool.mask_32_bits]
+	vpand ymm10,ymm6,ymm9
+	vpand ymm11,ymm7,ymm9
+	vinserti128 ymm12,ymm3,[rsi+112],1
+	vpaddq ymm13,ymm10,[edlanes_avx2_pool.minus_l_from_bit_0]
+	vpunpcklqdq ymm14,ymm8,ymm12
+	vpunpckhqdq ymm15,ymm8,ymm12
+	vpaddq ymm0,ymm11,[edlanes_avx2_pool.minus_l_from_bit_64]
+	vpsrlq ymm1,ymm13,32
+	vpsrlq ymm4,ymm6,32
+	vpand ymm5,ymm14,ymm9
+	vpaddq ymm2,ymm4,[edlanes_avx2_pool.minus_l_from_bit_32]
+	vpsrlq ymm3,ymm7,32
+	vpaddq ymm8,ymm2,ymm1
+	vpsrlq ymm12,ymm14,32
+	vpsrlq ymm13,ymm8,32
+	vpaddq ymm6,ymm3,[edlanes_avx2_pool.minus_l_from_bit_96]
+	vpaddq ymm7,ymm5,ymm9
+	vpaddq ymm2,ymm0,ymm13
+	vpsrlq ymm1,ymm2,32
+	vpaddq ymm14,ymm12,ymm9
+	vpaddq ymm8,ymm6,ymm1
+	vpsrlq ymm0,ymm8,32
+	vpand ymm13,ymm15,ymm9
+	vpaddq ymm2,ymm7,ymm0
+	vpaddq ymm6,ymm13,ymm9
+	vpsrlq ymm1,ymm2,32
+	vpsrlq ymm8,ymm15,32
+	vpaddq ymm7,ymm14,ymm1
+	vpaddq ymm0,ymm8,[edlanes_avx2_pool.minus_l_from_bit_224]
+	vpsrlq ymm9,ymm7,32
+	vpaddq ymm2,ymm6,ymm9
+	vpsrlq ymm15,ymm2,32
+	vpaddq ymm14,ymm0,ymm15
+	vpsrlq ymm1,ymm14,32
+	vmovdqu ymm7,[edlanes_avx2_pool.one]
+	vpsubq ymm6,ymm7,ymm1				; is_below
+	vpmuludq ymm9,ymm10,ymm6
+	vpmuludq ymm2,ymm4,ymm6
+	vpxor ymm0,ymm0,ymm0				; 0
+	vpsubq ymm15,ymm0,ymm6				; 0 - is_below
+	vpmuludq ymm14,ymm11,ymm6
+	vpmuludq ymm7,ymm3,ymm6
+	vmovdqu [rdi],ymm15				; in_range = 0 - is_below
+	vpmuludq ymm1,ymm5,ymm6
+	vpmuludq ymm10,ymm12,ymm6
+	vpmuludq ymm4,ymm13,ymm6
+	vpmuludq ymm0,ymm8,ymm6
+	vpsllq ymm11,ymm2,32
+	vpaddq ymm3,ymm9,ymm11
+	vpsllq ymm15,ymm7,32
+	vpaddq ymm5,ymm14,ymm15
+	vpsllq ymm12,ymm10,32
+	vpaddq ymm13,ymm1,ymm12
+	vpsllq ymm8,ymm0,32
+	vpaddq ymm6,ymm4,ymm8
+	vpunpcklqdq ymm2,ymm3,ymm5
+	vmovdqu [rsi],xmm2
+	vpunpckhqdq ymm9,ymm3,ymm5
+	vpunpcklqdq ymm11,ymm13,ymm6
+	vextracti128 [rsi+64],ymm2,1
+	vpunpckhqdq ymm7,ymm13,ymm6
+	vmovdqu [rsi+32],xmm9
+	vextracti128 [rsi+96],ymm9,1
+	vmovdqu [rsi+16],xmm11
+	vextracti128 [rsi+80],ymm11,1
+	vmovdqu [rsi+48],xmm7
+	vextracti128 [rsi+112],ymm7,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_check_range - $, .end - edlanes_avx2_check_range
+	db 0
+	times 7 db 0
+
+; multiply_separate(out, on_curve, s, h, a)
+; Encodes s*B - h*A, for s and h below l.
 ;   out   out: 128 bytes
 ;   out   on_curve: vector
-;   in    pack: pack (points, scalars)
-; Stack: 15488 bytes. Instructions: 23. Predicted on zen3: 198324 cycles.
+;   in    s: 128 bytes
+;   in    h: 128 bytes
+;   in    a: 128 bytes
+; Stack: 15552 bytes. Instructions: 23. Predicted on zen3: 198324 cycles.
 	section .text.edlanes_avx2_multiply_separate progbits alloc exec nowrite align=64
 	static edlanes_avx2_multiply_separate:function (edlanes_avx2_multiply_separate.end - edlanes_avx2_multiply_separate)
 edlanes_avx2_multiply_separate:
@@ -17458,22 +18029,24 @@ edlanes_avx2_multiply_separate:
 	.result equ 960
 	.out equ 1824
 	.on_curve equ 1832
-	.pack equ 1840
-	sub rsp,1848
+	.s equ 1840
+	.h equ 1848
+	.a equ 1856
+	sub rsp,1912
 .U0:
 	mov qword [rsp+.out],rdi
 	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.pack],rdx
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
 	lea rdi,[rsp+.point]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_avx2_decode			; point = the point that pack.points[0] encodes
+	mov rsi,qword [rsp+.a]
+	call edlanes_avx2_decode			; point = the point that a encodes
 	lea rdi,[rsp+.result]
-	mov rsi,qword [rsp+.pack]
-	add rsi,256					; pack.scalars[0]
-	mov rdx,qword [rsp+.pack]
-	add rdx,384					; pack.scalars[1]
+	mov rsi,qword [rsp+.s]
+	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avx2_dsm_separate			; result = pack.scalars[0]*B - pack.scalars[1]*point
+	call edlanes_avx2_dsm_separate			; result = s*B - h*point
 	mov rdi,qword [rsp+.out]
 	lea rsi,[rsp+.result]
 	call edlanes_avx2_encode			; out = the encoding of result
@@ -17486,7 +18059,7 @@ edlanes_avx2_multiply_separate:
 	vpcmpgtq ymm1,ymm0,[rsp+.point_on_curve]	; sign(point.on_curve)
 	vmovdqu [rdi],ymm1				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,1848
+	add rsp,1912
 .U1:
 	ret
 .end:
@@ -17496,17 +18069,121 @@ edlanes_avx2_multiply_separate:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx2_multiply_separate
-	db 0xe, 0xc0, 0xe
+	db 0xe, 0x80, 0xf
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_naf(out, on_curve, pack)
-; Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+; require_also(good, other)
+; Clears the mask where the other one is clear.
+;   inout good: vector
+;   in    other: vector
+; Stack: 8 bytes. Instructions: 6. Predicted on zen3: 12 cycles.
+	section .text.edlanes_avx2_require_also progbits alloc exec nowrite align=64
+	static edlanes_avx2_require_also:function (edlanes_avx2_require_also.end - edlanes_avx2_require_also)
+edlanes_avx2_require_also:
+
+	; block: good & other
+	;   good = good & other
+.L0:
+	vpxor ymm0,ymm0,ymm0
+	vpcmpgtq ymm1,ymm0,[rdi]			; sign(good)
+	vpcmpgtq ymm2,ymm0,[rsi]			; sign(other)
+	vpand ymm3,ymm1,ymm2				; sign(good) & sign(other)
+	vmovdqu [rdi],ymm3				; good = sign(good) & sign(other)
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_require_also - $, .end - edlanes_avx2_require_also
+	db 0
+	times 7 db 0
+
+; differences_separate(out, good, s, h, a, packs)
+; Where an item is not good, its result means nothing.
+;   out   out, for each of packs: 128 bytes
+;   out   good, for each of packs: vector
+;   inout s, for each of packs: 128 bytes
+;   inout h, for each of packs: 128 bytes
+;   in    a, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 15680 bytes. Instructions: 37.
+	section .text.edlanes_avx2_differences_separate progbits alloc exec nowrite align=64
+	static edlanes_avx2_differences_separate:function (edlanes_avx2_differences_separate.end - edlanes_avx2_differences_separate)
+edlanes_avx2_differences_separate:
+	.in_range_s equ 0
+	.in_range_h equ 32
+	.out equ 64
+	.good equ 72
+	.s equ 80
+	.h equ 88
+	.a equ 96
+	.packs equ 104
+	.rounds_left0 equ 112
+	sub rsp,120
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.good],rsi
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.in_range_s]
+	mov rsi,qword [rsp+.s]
+	call edlanes_avx2_check_range			; in_range.s = whether s is below l, and if not, s = 0
+	lea rdi,[rsp+.in_range_h]
+	mov rsi,qword [rsp+.h]
+	call edlanes_avx2_check_range			; in_range.h = whether h is below l, and if not, h = 0
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.good]
+	mov rdx,qword [rsp+.s]
+	mov rcx,qword [rsp+.h]
+	mov r8,qword [rsp+.a]
+	call edlanes_avx2_multiply_separate		; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_s]
+	call edlanes_avx2_require_also			; good = good and in_range.s
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_h]
+	call edlanes_avx2_require_also			; good = good and in_range.h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.good],32			; on to good[1]
+	add qword [rsp+.s],128				; on to s[1]
+	add qword [rsp+.h],128				; on to h[1]
+	add qword [rsp+.a],128				; on to a[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,120
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_differences_separate - $, .end - edlanes_avx2_differences_separate
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_differences_separate
+	db 0xe, 0x80, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; multiply_naf(out, on_curve, s, h, a)
+; Encodes s*B - h*A, for s and h below l.
 ;   out   out: 128 bytes
 ;   out   on_curve: vector
-;   in    pack: pack (points, scalars)
-; Stack: 28352 bytes. Instructions: 23.
+;   in    s: 128 bytes
+;   in    h: 128 bytes
+;   in    a: 128 bytes
+; Stack: 28416 bytes. Instructions: 23.
 	section .text.edlanes_avx2_multiply_naf progbits alloc exec nowrite align=64
 	static edlanes_avx2_multiply_naf:function (edlanes_avx2_multiply_naf.end - edlanes_avx2_multiply_naf)
 edlanes_avx2_multiply_naf:
@@ -17515,22 +18192,24 @@ edlanes_avx2_multiply_naf:
 	.result equ 960
 	.out equ 1824
 	.on_curve equ 1832
-	.pack equ 1840
-	sub rsp,1848
+	.s equ 1840
+	.h equ 1848
+	.a equ 1856
+	sub rsp,1912
 .U0:
 	mov qword [rsp+.out],rdi
 	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.pack],rdx
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
 	lea rdi,[rsp+.point]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_avx2_decode			; point = the point that pack.points[0] encodes
+	mov rsi,qword [rsp+.a]
+	call edlanes_avx2_decode			; point = the point that a encodes
 	lea rdi,[rsp+.result]
-	mov rsi,qword [rsp+.pack]
-	add rsi,256					; pack.scalars[0]
-	mov rdx,qword [rsp+.pack]
-	add rdx,384					; pack.scalars[1]
+	mov rsi,qword [rsp+.s]
+	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avx2_dsm_naf			; result = pack.scalars[0]*B - pack.scalars[1]*point
+	call edlanes_avx2_dsm_naf			; result = s*B - h*point
 	mov rdi,qword [rsp+.out]
 	lea rsi,[rsp+.result]
 	call edlanes_avx2_encode			; out = the encoding of result
@@ -17543,7 +18222,7 @@ edlanes_avx2_multiply_naf:
 	vpcmpgtq ymm1,ymm0,[rsp+.point_on_curve]	; sign(point.on_curve)
 	vmovdqu [rdi],ymm1				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,1848
+	add rsp,1912
 .U1:
 	ret
 .end:
@@ -17553,17 +18232,95 @@ edlanes_avx2_multiply_naf:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx2_multiply_naf
-	db 0xe, 0xc0, 0xe
+	db 0xe, 0x80, 0xf
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_jsf(out, on_curve, pack)
-; Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+; differences_naf(out, good, s, h, a, packs)
+; Where an item is not good, its result means nothing.
+;   out   out, for each of packs: 128 bytes
+;   out   good, for each of packs: vector
+;   inout s, for each of packs: 128 bytes
+;   inout h, for each of packs: 128 bytes
+;   in    a, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 28544 bytes. Instructions: 37.
+	section .text.edlanes_avx2_differences_naf progbits alloc exec nowrite align=64
+	static edlanes_avx2_differences_naf:function (edlanes_avx2_differences_naf.end - edlanes_avx2_differences_naf)
+edlanes_avx2_differences_naf:
+	.in_range_s equ 0
+	.in_range_h equ 32
+	.out equ 64
+	.good equ 72
+	.s equ 80
+	.h equ 88
+	.a equ 96
+	.packs equ 104
+	.rounds_left0 equ 112
+	sub rsp,120
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.good],rsi
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.in_range_s]
+	mov rsi,qword [rsp+.s]
+	call edlanes_avx2_check_range			; in_range.s = whether s is below l, and if not, s = 0
+	lea rdi,[rsp+.in_range_h]
+	mov rsi,qword [rsp+.h]
+	call edlanes_avx2_check_range			; in_range.h = whether h is below l, and if not, h = 0
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.good]
+	mov rdx,qword [rsp+.s]
+	mov rcx,qword [rsp+.h]
+	mov r8,qword [rsp+.a]
+	call edlanes_avx2_multiply_naf			; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_s]
+	call edlanes_avx2_require_also			; good = good and in_range.s
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_h]
+	call edlanes_avx2_require_also			; good = good and in_range.h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.good],32			; on to good[1]
+	add qword [rsp+.s],128				; on to s[1]
+	add qword [rsp+.h],128				; on to h[1]
+	add qword [rsp+.a],128				; on to a[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,120
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_differences_naf - $, .end - edlanes_avx2_differences_naf
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_differences_naf
+	db 0xe, 0x80, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; multiply_jsf(out, on_curve, s, h, a)
+; Encodes s*B - h*A, for s and h below l.
 ;   out   out: 128 bytes
 ;   out   on_curve: vector
-;   in    pack: pack (points, scalars)
-; Stack: 17664 bytes. Instructions: 23.
+;   in    s: 128 bytes
+;   in    h: 128 bytes
+;   in    a: 128 bytes
+; Stack: 17728 bytes. Instructions: 23.
 	section .text.edlanes_avx2_multiply_jsf progbits alloc exec nowrite align=64
 	static edlanes_avx2_multiply_jsf:function (edlanes_avx2_multiply_jsf.end - edlanes_avx2_multiply_jsf)
 edlanes_avx2_multiply_jsf:
@@ -17572,22 +18329,24 @@ edlanes_avx2_multiply_jsf:
 	.result equ 960
 	.out equ 1824
 	.on_curve equ 1832
-	.pack equ 1840
-	sub rsp,1848
+	.s equ 1840
+	.h equ 1848
+	.a equ 1856
+	sub rsp,1912
 .U0:
 	mov qword [rsp+.out],rdi
 	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.pack],rdx
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
 	lea rdi,[rsp+.point]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_avx2_decode			; point = the point that pack.points[0] encodes
+	mov rsi,qword [rsp+.a]
+	call edlanes_avx2_decode			; point = the point that a encodes
 	lea rdi,[rsp+.result]
-	mov rsi,qword [rsp+.pack]
-	add rsi,256					; pack.scalars[0]
-	mov rdx,qword [rsp+.pack]
-	add rdx,384					; pack.scalars[1]
+	mov rsi,qword [rsp+.s]
+	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avx2_dsm_jsf			; result = pack.scalars[0]*B - pack.scalars[1]*point
+	call edlanes_avx2_dsm_jsf			; result = s*B - h*point
 	mov rdi,qword [rsp+.out]
 	lea rsi,[rsp+.result]
 	call edlanes_avx2_encode			; out = the encoding of result
@@ -17600,7 +18359,7 @@ edlanes_avx2_multiply_jsf:
 	vpcmpgtq ymm1,ymm0,[rsp+.point_on_curve]	; sign(point.on_curve)
 	vmovdqu [rdi],ymm1				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,1848
+	add rsp,1912
 .U1:
 	ret
 .end:
@@ -17610,10 +18369,324 @@ edlanes_avx2_multiply_jsf:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx2_multiply_jsf
-	db 0xe, 0xc0, 0xe
+	db 0xe, 0x80, 0xf
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
+
+; differences_jsf(out, good, s, h, a, packs)
+; Where an item is not good, its result means nothing.
+;   out   out, for each of packs: 128 bytes
+;   out   good, for each of packs: vector
+;   inout s, for each of packs: 128 bytes
+;   inout h, for each of packs: 128 bytes
+;   in    a, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 17856 bytes. Instructions: 37.
+	section .text.edlanes_avx2_differences_jsf progbits alloc exec nowrite align=64
+	static edlanes_avx2_differences_jsf:function (edlanes_avx2_differences_jsf.end - edlanes_avx2_differences_jsf)
+edlanes_avx2_differences_jsf:
+	.in_range_s equ 0
+	.in_range_h equ 32
+	.out equ 64
+	.good equ 72
+	.s equ 80
+	.h equ 88
+	.a equ 96
+	.packs equ 104
+	.rounds_left0 equ 112
+	sub rsp,120
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.good],rsi
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.in_range_s]
+	mov rsi,qword [rsp+.s]
+	call edlanes_avx2_check_range			; in_range.s = whether s is below l, and if not, s = 0
+	lea rdi,[rsp+.in_range_h]
+	mov rsi,qword [rsp+.h]
+	call edlanes_avx2_check_range			; in_range.h = whether h is below l, and if not, h = 0
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.good]
+	mov rdx,qword [rsp+.s]
+	mov rcx,qword [rsp+.h]
+	mov r8,qword [rsp+.a]
+	call edlanes_avx2_multiply_jsf			; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_s]
+	call edlanes_avx2_require_also			; good = good and in_range.s
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_h]
+	call edlanes_avx2_require_also			; good = good and in_range.h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.good],32			; on to good[1]
+	add qword [rsp+.s],128				; on to s[1]
+	add qword [rsp+.h],128				; on to h[1]
+	add qword [rsp+.a],128				; on to a[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,120
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_differences_jsf - $, .end - edlanes_avx2_differences_jsf
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_differences_jsf
+	db 0xe, 0x80, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; read_item_in_halves(pack, in_range, item)
+; As read_item, but the upper half of the lanes has R in A's place.
+;   out   pack: pack (points, scalars)
+;   out   in_range: vector
+;   in    item: 160 bytes
+; Stack: 704 bytes. Instructions: 148. Predicted on zen3: 167 cycles.
+	section .text.edlanes_avx2_read_item_in_halves progbits alloc exec nowrite align=64
+	static edlanes_avx2_read_item_in_halves:function (edlanes_avx2_read_item_in_halves.end - edlanes_avx2_read_item_in_halves)
+edlanes_avx2_read_item_in_halves:
+	.wide equ 0
+	.h equ 256
+	.pack equ 384
+	.in_range equ 392
+	.item equ 400
+	sub rsp,440
+.U0:
+	mov qword [rsp+.pack],rdi
+	mov qword [rsp+.in_range],rsi
+	mov qword [rsp+.item],rdx
+
+	; ======== phase: hash ========
+
+	; block: deal the item's rows out to the columns
+.L0:
+	mov rdi,qword [rsp+.item]
+	mov rsi,qword [rsp+.pack]
+	mov rdx,qword [rsp+.in_range]
+	vpbroadcastq ymm0,[rdi]
+	vpbroadcastq ymm1,[rdi+8]
+	vpbroadcastq ymm2,[rdi+16]
+	vpbroadcastq ymm3,[rdi+24]
+	vpbroadcastq ymm4,[rdi+32]
+	vpbroadcastq ymm5,[rdi+40]
+	vpbroadcastq ymm6,[rdi+48]
+	vpbroadcastq ymm7,[rdi+56]
+	vpbroadcastq ymm8,[rdi+64]
+	vpbroadcastq ymm9,[rdi+72]
+	vpbroadcastq ymm10,[rdi+80]
+	vpunpcklqdq ymm11,ymm4,ymm5
+	vpblendd ymm12,ymm0,ymm4,240
+	vmovdqu [rsi+128],xmm11
+	vpunpckhqdq ymm13,ymm4,ymm5
+	vpblendd ymm14,ymm1,ymm5,240
+	vextracti128 [rsi+192],ymm11,1
+	vpunpcklqdq ymm15,ymm6,ymm7
+	vpblendd ymm0,ymm2,ymm6,240
+	vmovdqu [rsi+160],xmm13
+	vpunpckhqdq ymm4,ymm6,ymm7
+	vpblendd ymm1,ymm3,ymm7,240
+	vextracti128 [rsi+224],ymm13,1
+	vpbroadcastq ymm5,[rdi+88]
+	vpbroadcastq ymm11,[rdi+96]
+	vmovdqu [rsi+144],xmm15
+	vextracti128 [rsi+208],ymm15,1
+	vmovdqu [rsi+176],xmm4
+	vextracti128 [rsi+240],ymm4,1
+	vpbroadcastq ymm2,[rdi+104]
+	vpbroadcastq ymm6,[rdi+112]
+	vpunpcklqdq ymm3,ymm12,ymm14
+	vpunpckhqdq ymm7,ymm12,ymm14
+	vpbroadcastq ymm13,[rdi+120]
+	vpbroadcastq ymm15,[rdi+128]
+	vmovdqu [rsi],xmm3
+	vpunpcklqdq ymm4,ymm0,ymm1
+	vpunpckhqdq ymm12,ymm0,ymm1
+	vpand ymm14,ymm8,[edlanes_avx2_pool.mask_32_bits]
+	vextracti128 [rsi+64],ymm3,1
+	vpaddq ymm0,ymm14,[edlanes_avx2_pool.minus_l_from_bit_0]
+	vmovdqu [rsi+32],xmm7
+	vmovdqu [rsp+.wide+0*32],ymm11			; store wide[0]
+	vpbroadcastq ymm1,[rdi+136]
+	vextracti128 [rsi+96],ymm7,1
+	vpsrlq ymm3,ymm0,32
+	vpsrlq ymm11,ymm8,32
+	vpbroadcastq ymm7,[rdi+144]
+	vmovdqu [rsi+16],xmm4
+	vextracti128 [rsi+80],ymm4,1
+	vmovdqu [rsp+.wide+1*32],ymm2			; store wide[1]
+	vpbroadcastq ymm0,[rdi+152]
+	vmovdqu [rsp+.wide+2*32],ymm6			; store wide[2]
+	vpaddq ymm8,ymm11,[edlanes_avx2_pool.minus_l_from_bit_32]
+	vmovdqu [rsp+.wide+3*32],ymm13			; store wide[3]
+	vpaddq ymm4,ymm8,ymm3
+	vmovdqu ymm2,[edlanes_avx2_pool.mask_32_bits]
+	vpand ymm6,ymm9,ymm2
+	vmovdqu [rsp+.wide+4*32],ymm15			; store wide[4]
+	vpsrlq ymm13,ymm4,32
+	vpaddq ymm8,ymm6,[edlanes_avx2_pool.minus_l_from_bit_64]
+	vmovdqu [rsp+.wide+5*32],ymm1			; store wide[5]
+	vpaddq ymm3,ymm8,ymm13
+	vpsrlq ymm15,ymm9,32
+	vmovdqu [rsi+48],xmm12
+	vpsrlq ymm4,ymm3,32
+	vpaddq ymm1,ymm15,[edlanes_avx2_pool.minus_l_from_bit_96]
+	vmovdqu [rsp+.wide+6*32],ymm7			; store wide[6]
+	vpaddq ymm8,ymm1,ymm4
+	vextracti128 [rsi+112],ymm12,1
+	vpsrlq ymm13,ymm8,32
+	vpand ymm9,ymm10,ymm2
+	vmovdqu [rsp+.wide+7*32],ymm0			; store wide[7]
+	vpaddq ymm3,ymm9,ymm2
+	vpsrlq ymm7,ymm10,32
+	vpand ymm1,ymm5,ymm2
+	vpaddq ymm4,ymm3,ymm13
+	vpaddq ymm12,ymm7,ymm2
+	vpaddq ymm8,ymm1,ymm2
+	vpsrlq ymm0,ymm4,32
+	vpsrlq ymm10,ymm5,32
+	vpaddq ymm3,ymm12,ymm0
+	vpaddq ymm13,ymm10,[edlanes_avx2_pool.minus_l_from_bit_224]
+	vpsrlq ymm2,ymm3,32
+	vpaddq ymm4,ymm8,ymm2
+	vpsrlq ymm5,ymm4,32
+	vpaddq ymm12,ymm13,ymm5
+	vpsrlq ymm0,ymm12,32
+	vmovdqu ymm3,[edlanes_avx2_pool.one]
+	vpsubq ymm8,ymm3,ymm0				; is_below
+	vpmuludq ymm2,ymm14,ymm8
+	vpmuludq ymm4,ymm11,ymm8
+	vpxor ymm13,ymm13,ymm13				; 0
+	vpsubq ymm5,ymm13,ymm8				; 0 - is_below
+	vpmuludq ymm12,ymm6,ymm8
+	vpmuludq ymm3,ymm15,ymm8
+	vmovdqu [rdx],ymm5				; in_range = 0 - is_below
+	vpmuludq ymm0,ymm9,ymm8
+	vpmuludq ymm14,ymm7,ymm8
+	vpmuludq ymm11,ymm1,ymm8
+	vpmuludq ymm13,ymm10,ymm8
+	vpsllq ymm6,ymm4,32
+	vpaddq ymm15,ymm2,ymm6
+	vpsllq ymm5,ymm3,32
+	vpaddq ymm9,ymm12,ymm5
+	vpsllq ymm7,ymm14,32
+	vpaddq ymm1,ymm0,ymm7
+	vpsllq ymm10,ymm13,32
+	vpaddq ymm8,ymm11,ymm10
+	vpunpcklqdq ymm4,ymm15,ymm9
+	vmovdqu [rsi+256],xmm4
+	vpunpckhqdq ymm2,ymm15,ymm9
+	vpunpcklqdq ymm6,ymm1,ymm8
+	vextracti128 [rsi+320],ymm4,1
+	vpunpckhqdq ymm3,ymm1,ymm8
+	vmovdqu [rsi+288],xmm2
+	vextracti128 [rsi+352],ymm2,1
+	vmovdqu [rsi+272],xmm6
+	vextracti128 [rsi+336],ymm6,1
+	vmovdqu [rsi+304],xmm3
+	vextracti128 [rsi+368],ymm3,1
+.L1:
+	lea rdi,[rsp+.h]
+	lea rsi,[rsp+.wide]
+	call edlanes_avx2_scalar_reduce			; h = wide mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.pack]
+	vmovdqu ymm0,[rsp+.h+0*32]			; h[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.h+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.h+1*32]
+	vmovdqu ymm3,[rsp+.h+2*32]			; h[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.h+3*32]
+	vpunpckhqdq ymm5,ymm3,[rsp+.h+3*32]
+	vmovdqu [rdi+384],xmm1
+	vextracti128 [rdi+448],ymm1,1
+	vmovdqu [rdi+416],xmm2
+	vextracti128 [rdi+480],ymm2,1
+	vmovdqu [rdi+400],xmm4
+	vextracti128 [rdi+464],ymm4,1
+	vmovdqu [rdi+432],xmm5
+	vextracti128 [rdi+496],ymm5,1
+.L3:
+	add rsp,440
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_read_item_in_halves - $, .end - edlanes_avx2_read_item_in_halves
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_read_item_in_halves
+	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; spread_entry(entries, entry)
+; Gives every lane the same two rows.
+;   out   entries: 256 bytes
+;   in    entry: 64 bytes
+; Stack: 8 bytes. Instructions: 33. Predicted on zen3: 16 cycles.
+	section .text.edlanes_avx2_spread_entry progbits alloc exec nowrite align=64
+	static edlanes_avx2_spread_entry:function (edlanes_avx2_spread_entry.end - edlanes_avx2_spread_entry)
+edlanes_avx2_spread_entry:
+
+	; block: copy
+.L0:
+	vpbroadcastq ymm0,[rsi]
+	vpbroadcastq ymm1,[rsi+8]
+	vpbroadcastq ymm2,[rsi+16]
+	vpbroadcastq ymm3,[rsi+24]
+	vpbroadcastq ymm4,[rsi+32]
+	vpbroadcastq ymm5,[rsi+40]
+	vpbroadcastq ymm6,[rsi+48]
+	vpunpcklqdq ymm7,ymm0,ymm1
+	vpunpckhqdq ymm8,ymm0,ymm1
+	vpbroadcastq ymm9,[rsi+56]
+	vmovdqu [rdi],xmm7
+	vextracti128 [rdi+128],ymm7,1
+	vmovdqu [rdi+64],xmm8
+	vextracti128 [rdi+192],ymm8,1
+	vpunpcklqdq ymm10,ymm2,ymm3
+	vpunpckhqdq ymm11,ymm2,ymm3
+	vmovdqu [rdi+16],xmm10
+	vextracti128 [rdi+144],ymm10,1
+	vmovdqu [rdi+80],xmm11
+	vextracti128 [rdi+208],ymm11,1
+	vpunpcklqdq ymm12,ymm4,ymm5
+	vpunpckhqdq ymm13,ymm4,ymm5
+	vpunpcklqdq ymm14,ymm6,ymm9
+	vpunpckhqdq ymm15,ymm6,ymm9
+	vmovdqu [rdi+32],xmm12
+	vextracti128 [rdi+160],ymm12,1
+	vmovdqu [rdi+96],xmm13
+	vextracti128 [rdi+224],ymm13,1
+	vmovdqu [rdi+48],xmm14
+	vextracti128 [rdi+176],ymm14,1
+	vmovdqu [rdi+112],xmm15
+	vextracti128 [rdi+240],ymm15,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_spread_entry - $, .end - edlanes_avx2_spread_entry
+	db 0
+	times 7 db 0
 
 ; recode_for_quads(digits, scalar)
 ; Digits for a quad's own table, lowest first.
@@ -20899,1209 +21972,80 @@ edlanes_avx2_verify_one:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
-; open_batch(product)
-; product = 1.
-;   out   product: element; limbs up to 2^29.04
-; Stack: 72 bytes. Instructions: 6. Predicted on zen3: 9 cycles.
-	section .text.edlanes_avx2_open_batch progbits alloc exec nowrite align=64
-	static edlanes_avx2_open_batch:function (edlanes_avx2_open_batch.end - edlanes_avx2_open_batch)
-edlanes_avx2_open_batch:
-	.product equ 0
-	sub rsp,56
-.U0:
-	mov qword [rsp+.product],rdi
-	mov rdi,qword [rsp+.product]
-	call edlanes_avx2_constant_1			; product = 1
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_open_batch - $, .end - edlanes_avx2_open_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_avx2_open_batch
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
+; gather_findings(findings)
+; Where one signature was spread over the lanes, this brings all its findings to the first.
+;   inout findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+; Stack: 8 bytes. Instructions: 7. Predicted on zen3: 3 cycles.
+	section .text.edlanes_avx2_gather_findings progbits alloc exec nowrite align=64
+	static edlanes_avx2_gather_findings:function (edlanes_avx2_gather_findings.end - edlanes_avx2_gather_findings)
+edlanes_avx2_gather_findings:
 
-; invert_batch(product)
-; product = 1/product.
-;   inout product: element; limbs up to 2^29.04
-; Stack: 1472 bytes. Instructions: 7. Predicted on zen3: 13474 cycles.
-	section .text.edlanes_avx2_invert_batch progbits alloc exec nowrite align=64
-	static edlanes_avx2_invert_batch:function (edlanes_avx2_invert_batch.end - edlanes_avx2_invert_batch)
-edlanes_avx2_invert_batch:
-	.product equ 0
-	sub rsp,56
-.U0:
-	mov qword [rsp+.product],rdi
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	call edlanes_avx2_invert			; product = 1/product
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_invert_batch - $, .end - edlanes_avx2_invert_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_avx2_invert_batch
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
-; offer_product(bytes, product)
-; Writes the product as bytes, for `propose_inverse`.
-;   out   bytes: 128 bytes
-;   in    product: element; limbs up to 2^29.04
-; Stack: 72 bytes. Instructions: 8. Predicted on zen3: 33 cycles.
-	section .text.edlanes_avx2_offer_product progbits alloc exec nowrite align=64
-	static edlanes_avx2_offer_product:function (edlanes_avx2_offer_product.end - edlanes_avx2_offer_product)
-edlanes_avx2_offer_product:
-	.bytes equ 0
-	.product equ 8
-	sub rsp,56
-.U0:
-	mov qword [rsp+.bytes],rdi
-	mov qword [rsp+.product],rsi
-	mov rdi,qword [rsp+.bytes]
-	mov rsi,qword [rsp+.product]
-	call edlanes_avx2_to_bytes			; bytes = the least residue of product
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_offer_product - $, .end - edlanes_avx2_offer_product
-	db 0
-	db 4
-	dd .U0 - edlanes_avx2_offer_product
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
-; propose_inverse(out, a)
-; Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
-;   out   out: 128 bytes
-;   in    a: 128 bytes
-; Stack: 1536 bytes. Instructions: 922. Predicted on zen3: 5025 cycles.
-	section .text.edlanes_avx2_propose_inverse progbits alloc exec nowrite align=64
-	static edlanes_avx2_propose_inverse:function (edlanes_avx2_propose_inverse.end - edlanes_avx2_propose_inverse)
-edlanes_avx2_propose_inverse:
-	.spill equ 0
-	.state_zeta equ 896
-	.state_numbers equ 928
-	.state_elements equ 1216
-	.out equ 1504
-	.a equ 1512
-	.rounds_left0 equ 1520
-	sub rsp,1528
-.U0:
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.a],rsi
-
-	; block: f = p, g = a, d = 0, and e undoes the powers of two to come
+	; block: the flags of R
 .L0:
-	mov rdi,qword [rsp+.a]
-	vpbroadcastq ymm0,[rdi]
-	vpbroadcastq ymm1,[rdi+8]
-	vmovdqu ymm2,[edlanes_avx2_pool.all_ones]
-	vmovdqu [rsp+.state_zeta],ymm2			; state.zeta = all_ones
-	vpbroadcastq ymm3,[rdi+16]
-	vpbroadcastq ymm4,[rdi+24]
-	vmovdqu ymm5,[edlanes_avx2_pool.mask_30_bits]
-	vpand ymm6,ymm0,ymm5
-	vpsrlq ymm7,ymm0,30
-	vpand ymm8,ymm7,ymm5
-	vpsrlq ymm9,ymm0,60
-	vmovdqu ymm10,[edlanes_avx2_pool.prime_from_bit_0]
-	vpblendd ymm11,ymm10,ymm6,204
-	vpsllq ymm12,ymm1,4
-	vpsrlq ymm13,ymm1,26
-	vmovdqu [rsp+.state_numbers+0*288+0*32],ymm11	; store state.numbers[0][0]
-	vpblendd ymm14,ymm5,ymm8,204
-	vpor ymm15,ymm9,ymm12
-	vpand ymm2,ymm13,ymm5
-	vmovdqu [rsp+.state_numbers+0*288+1*32],ymm14	; store state.numbers[0][1]
-	vpand ymm7,ymm15,ymm5
-	vpsrlq ymm0,ymm1,56
-	vpblendd ymm10,ymm5,ymm2,204
-	vpsllq ymm6,ymm3,8
-	vpsrlq ymm11,ymm3,22
-	vpblendd ymm8,ymm5,ymm7,204
-	vmovdqu [rsp+.state_numbers+0*288+3*32],ymm10	; store state.numbers[0][3]
-	vpxor ymm9,ymm9,ymm9				; 0
-	vpblendd ymm12,ymm9,[edlanes_avx2_pool.first_e_limb0],204	; blend(0, first_e_limb0 in BD)
-	vpor ymm13,ymm0,ymm6
-	vpand ymm14,ymm11,ymm5
-	vmovdqu [rsp+.state_numbers+0*288+2*32],ymm8	; store state.numbers[0][2]
-	vpblendd ymm15,ymm9,[edlanes_avx2_pool.first_e_limb1],204	; blend(0, first_e_limb1 in BD)
-	vpand ymm1,ymm13,ymm5
-	vpsrlq ymm2,ymm3,52
-	vpblendd ymm7,ymm5,ymm14,204
-	vmovdqu [rsp+.state_elements+0*288+0*32],ymm12	; state.elements[0][0] = blend(0, first_e_limb0 in BD)
-	vpblendd ymm10,ymm9,[edlanes_avx2_pool.first_e_limb2],204	; blend(0, first_e_limb2 in BD)
-	vpsllq ymm0,ymm4,12
-	vpsrlq ymm6,ymm4,18
-	vpblendd ymm11,ymm5,ymm1,204
-	vmovdqu [rsp+.state_numbers+0*288+5*32],ymm7	; store state.numbers[0][5]
-	vpblendd ymm8,ymm9,[edlanes_avx2_pool.first_e_limb3],204	; blend(0, first_e_limb3 in BD)
-	vpor ymm13,ymm2,ymm0
-	vpand ymm3,ymm6,ymm5
-	vmovdqu [rsp+.state_numbers+0*288+4*32],ymm11	; store state.numbers[0][4]
-	vpblendd ymm14,ymm9,[edlanes_avx2_pool.first_e_limb4],204	; blend(0, first_e_limb4 in BD)
-	vpand ymm12,ymm13,ymm5
-	vpsrlq ymm1,ymm4,48
-	vpblendd ymm7,ymm5,ymm3,204
-	vmovdqu [rsp+.state_elements+0*288+1*32],ymm15	; state.elements[0][1] = blend(0, first_e_limb1 in BD)
-	vpblendd ymm2,ymm5,ymm12,204
-	vmovdqu [rsp+.state_numbers+0*288+7*32],ymm7	; store state.numbers[0][7]
-	vmovdqu ymm0,[edlanes_avx2_pool.prime_from_bit_240]
-	vpblendd ymm6,ymm0,ymm1,204
-	vpblendd ymm11,ymm9,[edlanes_avx2_pool.first_e_limb5],204	; blend(0, first_e_limb5 in BD)
-	vmovdqu [rsp+.state_numbers+0*288+6*32],ymm2	; store state.numbers[0][6]
-	vmovdqu [rsp+.state_numbers+0*288+8*32],ymm6	; store state.numbers[0][8]
-	vmovdqu [rsp+.state_elements+0*288+2*32],ymm10	; state.elements[0][2] = blend(0, first_e_limb2 in BD)
-	vpblendd ymm13,ymm9,[edlanes_avx2_pool.first_e_limb6],204	; blend(0, first_e_limb6 in BD)
-	vmovdqu [rsp+.state_elements+0*288+3*32],ymm8	; state.elements[0][3] = blend(0, first_e_limb3 in BD)
-	vpblendd ymm4,ymm9,[edlanes_avx2_pool.first_e_limb7],204	; blend(0, first_e_limb7 in BD)
-	vmovdqu [rsp+.state_elements+0*288+4*32],ymm14	; state.elements[0][4] = blend(0, first_e_limb4 in BD)
-	vpblendd ymm3,ymm9,[edlanes_avx2_pool.first_e_limb8],204	; blend(0, first_e_limb8 in BD)
-	vmovdqu [rsp+.state_elements+0*288+5*32],ymm11	; state.elements[0][5] = blend(0, first_e_limb5 in BD)
-	vmovdqu [rsp+.state_elements+0*288+6*32],ymm13	; state.elements[0][6] = blend(0, first_e_limb6 in BD)
-	vmovdqu [rsp+.state_elements+0*288+7*32],ymm4	; state.elements[0][7] = blend(0, first_e_limb7 in BD)
-	vmovdqu [rsp+.state_elements+0*288+8*32],ymm3	; state.elements[0][8] = blend(0, first_e_limb8 in BD)
+	vpbroadcastq ymm0,[rdi+120]			; findings.r_on_curve+24
+	vpbroadcastq ymm1,[rdi+152]			; findings.r_canonical+24
+	vpbroadcastq ymm2,[rdi+184]			; findings.r_small_order+24
+	vmovdqu [rdi+96],ymm0				; findings.r_on_curve = findings.r_on_curve+24
+	vmovdqu [rdi+128],ymm1				; findings.r_canonical = findings.r_canonical+24
+	vmovdqu [rdi+160],ymm2				; findings.r_small_order = findings.r_small_order+24
 .L1:
-
-	; loop, 20 times
-	mov qword [rsp+.rounds_left0],20
-.L2:
-
-	; block: a round of divsteps
-.L3:
-	vmovdqu ymm0,[rsp+.state_numbers+0*288+0*32]	; state.numbers[0][0]
-	vpshufd ymm1,ymm0,238				; state.numbers[0][0].BBDD
-	vpblendd ymm1,ymm1,[edlanes_avx2_pool.bit_32],204	; v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD)
-	; divstep 0
-	vpshufd ymm2,ymm1,68				; v1.AACC
-	vpsllq ymm2,ymm2,63				; v1.AACC << 63
-	vpshufd ymm3,ymm0,68				; state.numbers[0][0].AACC
-	vpxor ymm4,ymm4,ymm4
-	vmovdqu ymm5,[rsp+.state_zeta]			; state.zeta
-	vpcmpgtq ymm6,ymm4,ymm5				; sign(state.zeta)
-	vpblendd ymm3,ymm3,[edlanes_avx2_pool.one],204	; blend(state.numbers[0][0].AACC, 1 in BD)
-	vpxor ymm7,ymm6,ymm3				; v3 = blend(state.numbers[0][0].AACC, 1 in BD) ^ sign(state.zeta)
-	vpcmpgtq ymm2,ymm4,ymm2				; sign((v1.AACC << 63))
-	vpand ymm8,ymm2,ymm6				; sign(state.zeta) & sign((v1.AACC << 63))
-	vpblendvb ymm3,ymm3,ymm1,ymm8			; v5 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD)
-	vpxor ymm5,ymm8,ymm5				; v2 = state.zeta ^ (sign(state.zeta) & sign((v1.AACC << 63)))
-	vpaddq ymm3,ymm3,ymm3				; 2*v5
-	vpsubq ymm5,ymm5,[edlanes_avx2_pool.one]	; v2 - 1
-	vpsubq ymm6,ymm7,ymm6				; v3 - sign(state.zeta)
-	; divstep 1
-	vpcmpgtq ymm7,ymm4,ymm5				; sign((v2 - 1))
-	vpxor ymm8,ymm7,ymm3				; (2*v5) ^ sign((v2 - 1))
-	vpsubq ymm8,ymm8,ymm7				; v7 = ((2*v5) ^ sign((v2 - 1))) - sign((v2 - 1))
-	vpand ymm2,ymm6,ymm2				; v4 = (v3 - sign(state.zeta)) & sign((v1.AACC << 63))
-	vpaddq ymm1,ymm2,ymm1				; v1 + v4
-	vpshufd ymm2,ymm1,68				; (v1 + v4).AACC
-	vpsllq ymm2,ymm2,62				; (v1 + v4).AACC << 62
-	vpcmpgtq ymm2,ymm4,ymm2				; sign(((v1 + v4).AACC << 62))
-	vpand ymm6,ymm7,ymm2				; v6 = sign((v2 - 1)) & sign(((v1 + v4).AACC << 62))
-	vpxor ymm5,ymm6,ymm5				; (v2 - 1) ^ v6
-	vpand ymm2,ymm8,ymm2				; v7 & sign(((v1 + v4).AACC << 62))
-	vpaddq ymm2,ymm2,ymm1				; v8 = (v1 + v4) + (v7 & sign(((v1 + v4).AACC << 62)))
-	; divstep 2
-	vpshufd ymm7,ymm2,68				; v8.AACC
-	vpsllq ymm7,ymm7,61				; v8.AACC << 61
-	vpblendvb ymm1,ymm3,ymm1,ymm6			; v6 ? (v1 + v4) : (2*v5)
-	vpsubq ymm3,ymm5,[edlanes_avx2_pool.one]	; ((v2 - 1) ^ v6) - 1
-	vpcmpgtq ymm5,ymm4,ymm7				; sign((v8.AACC << 61))
-	vpcmpgtq ymm6,ymm4,ymm3				; sign((((v2 - 1) ^ v6) - 1))
-	vpaddq ymm1,ymm1,ymm1				; 2*(v6 ? (v1 + v4) : (2*v5))
-	vpxor ymm7,ymm6,ymm1				; v10 = (2*(v6 ? (v1 + v4) : (2*v5))) ^ sign((((v2 - 1) ^ v6) - 1))
-	vpsubq ymm7,ymm7,ymm6				; v10 - sign((((v2 - 1) ^ v6) - 1))
-	vpand ymm7,ymm7,ymm5				; v11 = (v10 - sign((((v2 - 1) ^ v6) - 1))) & sign((v8.AACC << 61))
-	vpaddq ymm7,ymm7,ymm2				; v8 + v11
-	; divstep 3
-	vpshufd ymm8,ymm7,68				; (v8 + v11).AACC
-	vpsllq ymm8,ymm8,60				; (v8 + v11).AACC << 60
-	vpcmpgtq ymm8,ymm4,ymm8				; sign(((v8 + v11).AACC << 60))
-	vpand ymm5,ymm6,ymm5				; v9 = sign((((v2 - 1) ^ v6) - 1)) & sign((v8.AACC << 61))
-	vpblendvb ymm1,ymm1,ymm2,ymm5			; v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5)))
-	vpaddq ymm1,ymm1,ymm1				; v12 = 2*(v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5))))
-	vpxor ymm2,ymm3,ymm5				; (((v2 - 1) ^ v6) - 1) ^ v9
-	vpsubq ymm2,ymm2,[edlanes_avx2_pool.one]	; ((((v2 - 1) ^ v6) - 1) ^ v9) - 1
-	vpcmpgtq ymm3,ymm4,ymm2				; sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1))
-	vpxor ymm5,ymm3,ymm1				; v15 = v12 ^ sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1))
-	vpsubq ymm5,ymm5,ymm3				; v16 = v15 - sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1))
-	vpand ymm5,ymm5,ymm8				; v16 & sign(((v8 + v11).AACC << 60))
-	vpand ymm3,ymm8,ymm3				; v13 = sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) & sign(((v8 + v11).AACC << 60))
-	vpxor ymm2,ymm3,ymm2				; (((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13
-	vmovdqu ymm6,[edlanes_avx2_pool.one]
-	vpsubq ymm2,ymm2,ymm6				; v14 = ((((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13) - 1
-	; divstep 4
-	vpcmpgtq ymm8,ymm4,ymm2				; sign(v14)
-	vpaddq ymm5,ymm5,ymm7				; v17 = (v8 + v11) + (v16 & sign(((v8 + v11).AACC << 60)))
-	vpshufd ymm9,ymm5,68				; v17.AACC
-	vpsllq ymm9,ymm9,59				; v17.AACC << 59
-	vpcmpgtq ymm9,ymm4,ymm9				; sign((v17.AACC << 59))
-	vpblendvb ymm1,ymm1,ymm7,ymm3			; v13 ? (v8 + v11) : v12
-	vpaddq ymm1,ymm1,ymm1				; 2*(v13 ? (v8 + v11) : v12)
-	vpxor ymm3,ymm1,ymm8				; (2*(v13 ? (v8 + v11) : v12)) ^ sign(v14)
-	vpsubq ymm3,ymm3,ymm8				; v19 = ((2*(v13 ? (v8 + v11) : v12)) ^ sign(v14)) - sign(v14)
-	vpand ymm3,ymm3,ymm9				; v19 & sign((v17.AACC << 59))
-	vpaddq ymm3,ymm3,ymm5				; v17 + (v19 & sign((v17.AACC << 59)))
-	; divstep 5
-	vpshufd ymm7,ymm3,68				; v21 = (v17 + (v19 & sign((v17.AACC << 59)))).AACC
-	vpsllq ymm7,ymm7,58				; v21 << 58
-	vpcmpgtq ymm7,ymm4,ymm7				; sign((v21 << 58))
-	vpand ymm8,ymm8,ymm9				; sign(v14) & sign((v17.AACC << 59))
-	vpxor ymm2,ymm2,ymm8				; v18 = v14 ^ (sign(v14) & sign((v17.AACC << 59)))
-	vpsubq ymm2,ymm2,ymm6				; v18 - 1
-	vpcmpgtq ymm9,ymm4,ymm2				; sign((v18 - 1))
-	vpblendvb ymm1,ymm1,ymm5,ymm8			; v20 = (sign(v14) & sign((v17.AACC << 59))) ? v17 : (2*(v13 ? (v8 + v11) : v12))
-	vpaddq ymm1,ymm1,ymm1				; 2*v20
-	vpand ymm5,ymm7,ymm9				; sign((v18 - 1)) & sign((v21 << 58))
-	vpblendvb ymm8,ymm1,ymm3,ymm5			; v25 = (sign((v18 - 1)) & sign((v21 << 58))) ? (v17 + (v19 & sign((v17.AACC << 59)))) : (2*v20)
-	vpxor ymm1,ymm1,ymm9				; (2*v20) ^ sign((v18 - 1))
-	vpsubq ymm1,ymm1,ymm9				; v23 = ((2*v20) ^ sign((v18 - 1))) - sign((v18 - 1))
-	vpand ymm1,ymm7,ymm1				; v23 & sign((v21 << 58))
-	vpaddq ymm1,ymm3,ymm1				; v24 = (v17 + (v19 & sign((v17.AACC << 59)))) + (v23 & sign((v21 << 58)))
-	; divstep 6
-	vpshufd ymm3,ymm1,68				; v24.AACC
-	vpsllq ymm3,ymm3,57				; v24.AACC << 57
-	vpxor ymm2,ymm5,ymm2				; v22 = (v18 - 1) ^ (sign((v18 - 1)) & sign((v21 << 58)))
-	vpsubq ymm2,ymm2,ymm6				; v22 - 1
-	vpcmpgtq ymm5,ymm4,ymm2				; sign((v22 - 1))
-	vpcmpgtq ymm3,ymm4,ymm3				; sign((v24.AACC << 57))
-	vpaddq ymm7,ymm8,ymm8				; 2*v25
-	vpxor ymm8,ymm7,ymm5				; (2*v25) ^ sign((v22 - 1))
-	vpsubq ymm8,ymm8,ymm5				; v27 = ((2*v25) ^ sign((v22 - 1))) - sign((v22 - 1))
-	vpand ymm5,ymm3,ymm5				; sign((v22 - 1)) & sign((v24.AACC << 57))
-	vpand ymm3,ymm3,ymm8				; v27 & sign((v24.AACC << 57))
-	vpaddq ymm3,ymm1,ymm3				; v24 + (v27 & sign((v24.AACC << 57)))
-	; divstep 7
-	vpshufd ymm8,ymm3,68				; v29 = (v24 + (v27 & sign((v24.AACC << 57)))).AACC
-	vpsllq ymm8,ymm8,56				; v29 << 56
-	vpcmpgtq ymm8,ymm4,ymm8				; sign((v29 << 56))
-	vpblendvb ymm1,ymm7,ymm1,ymm5			; v28 = (sign((v22 - 1)) & sign((v24.AACC << 57))) ? v24 : (2*v25)
-	vpaddq ymm1,ymm1,ymm1				; 2*v28
-	vpxor ymm2,ymm5,ymm2				; v26 = (v22 - 1) ^ (sign((v22 - 1)) & sign((v24.AACC << 57)))
-	vpsubq ymm2,ymm2,ymm6				; v26 - 1
-	vpcmpgtq ymm5,ymm4,ymm2				; sign((v26 - 1))
-	vpxor ymm7,ymm5,ymm1				; (2*v28) ^ sign((v26 - 1))
-	vpsubq ymm7,ymm7,ymm5				; v31 = ((2*v28) ^ sign((v26 - 1))) - sign((v26 - 1))
-	vpand ymm7,ymm8,ymm7				; v31 & sign((v29 << 56))
-	vpaddq ymm7,ymm7,ymm3				; v32 = (v24 + (v27 & sign((v24.AACC << 57)))) + (v31 & sign((v29 << 56)))
-	; divstep 8
-	vpshufd ymm9,ymm7,68				; v32.AACC
-	vpsllq ymm9,ymm9,55				; v32.AACC << 55
-	vpcmpgtq ymm9,ymm4,ymm9				; sign((v32.AACC << 55))
-	vpand ymm5,ymm5,ymm8				; sign((v26 - 1)) & sign((v29 << 56))
-	vpxor ymm2,ymm5,ymm2				; v30 = (v26 - 1) ^ (sign((v26 - 1)) & sign((v29 << 56)))
-	vpblendvb ymm1,ymm1,ymm3,ymm5			; v33 = (sign((v26 - 1)) & sign((v29 << 56))) ? (v24 + (v27 & sign((v24.AACC << 57)))) : (2*v28)
-	vpaddq ymm1,ymm1,ymm1				; 2*v33
-	vpsubq ymm2,ymm2,ymm6				; v30 - 1
-	vpcmpgtq ymm3,ymm4,ymm2				; sign((v30 - 1))
-	vpxor ymm5,ymm3,ymm1				; (2*v33) ^ sign((v30 - 1))
-	; (f, g) = M*(f, g) / 2^30
-	vmovdqu ymm8,[rsp+.state_numbers+0*288+2*32]	; state.numbers[0][2]
-	vpshufd ymm10,ymm8,78				; state.numbers[0][2].BADC
-	vpaddq ymm11,ymm8,ymm10				; v126 = state.numbers[0][2] + state.numbers[0][2].BADC
-	vpsllq ymm11,ymm11,30				; v126 << 30
-	vpsubq ymm11,ymm11,[edlanes_avx2_pool.column_bias]	; (v126 << 30) - column_bias
-	vpshufd ymm12,[rsp+.state_numbers+0*288+6*32],78	; state.numbers[0][6].BADC
-	vmovdqu ymm13,[rsp+.state_numbers+0*288+8*32]	; state.numbers[0][8]
-	vpsllq ymm14,ymm13,34				; state.numbers[0][8] << 34
-	vmovdqu ymm15,[rsp+.state_elements+0*288+1*32]	; state.elements[0][1]
-	vpshufd ymm8,ymm15,78				; state.elements[0][1].BADC
-	vpsubq ymm5,ymm5,ymm3				; v35 = ((2*v33) ^ sign((v30 - 1))) - sign((v30 - 1))
-	vpand ymm5,ymm9,ymm5				; v35 & sign((v32.AACC << 55))
-	vpaddq ymm5,ymm7,ymm5				; v32 + (v35 & sign((v32.AACC << 55)))
-	vpand ymm3,ymm9,ymm3				; sign((v30 - 1)) & sign((v32.AACC << 55))
-	vpxor ymm2,ymm3,ymm2				; v34 = (v30 - 1) ^ (sign((v30 - 1)) & sign((v32.AACC << 55)))
-	; divstep 9
-	vpshufd ymm9,ymm5,68				; v37 = (v32 + (v35 & sign((v32.AACC << 55)))).AACC
-	vpsllq ymm9,ymm9,54				; v37 << 54
-	vpcmpgtq ymm9,ymm4,ymm9				; sign((v37 << 54))
-	vpblendvb ymm1,ymm1,ymm7,ymm3			; v36 = (sign((v30 - 1)) & sign((v32.AACC << 55))) ? v32 : (2*v33)
-	vpaddq ymm1,ymm1,ymm1				; 2*v36
-	vpshufd ymm3,[rsp+.state_numbers+0*288+3*32],78	; state.numbers[0][3].BADC
-	vmovdqu ymm7,[rsp+.state_numbers+0*288+3*32]	; state.numbers[0][3]
-	vpaddq ymm15,ymm3,ymm7				; v127 = state.numbers[0][3] + state.numbers[0][3].BADC
-	vmovdqu ymm7,[rsp+.state_numbers+0*288+5*32]	; state.numbers[0][5]
-	vpshufd ymm0,ymm7,78				; state.numbers[0][5].BADC
-	vmovdqu [rsp+.spill+0*32],ymm11			; spill (v126 << 30) - column_bias
-	vmovdqu ymm11,[rsp+.state_elements+0*288+2*32]	; state.elements[0][2]
-	vmovdqu [rsp+.spill+1*32],ymm3			; spill state.numbers[0][3].BADC
-	vpshufd ymm3,ymm11,78				; state.elements[0][2].BADC
-	vpshufd ymm11,[rsp+.state_numbers+0*288+7*32],78	; state.numbers[0][7].BADC
-	vmovdqu [rsp+.spill+2*32],ymm3			; spill state.elements[0][2].BADC
-	vmovdqu ymm3,[rsp+.state_numbers+0*288+7*32]	; state.numbers[0][7]
-	vmovdqu [rsp+.spill+3*32],ymm8			; spill state.elements[0][1].BADC
-	vpaddq ymm8,ymm11,ymm3				; v131 = state.numbers[0][7] + state.numbers[0][7].BADC
-	vpaddq ymm3,ymm0,ymm7				; v129 = state.numbers[0][5] + state.numbers[0][5].BADC
-	vmovdqu ymm7,[rsp+.state_elements+0*288+5*32]	; state.elements[0][5]
-	vmovdqu [rsp+.spill+4*32],ymm0			; spill state.numbers[0][5].BADC
-	vpshufd ymm0,ymm7,78				; state.elements[0][5].BADC
-	vpaddq ymm7,ymm12,[rsp+.state_numbers+0*288+6*32]	; v130 = state.numbers[0][6] + state.numbers[0][6].BADC
-	vmovdqu [rsp+.spill+5*32],ymm0			; spill state.elements[0][5].BADC
-	vpshufd ymm0,[rsp+.state_elements+0*288+4*32],78	; state.elements[0][4].BADC
-	vmovdqu [rsp+.spill+6*32],ymm0			; spill state.elements[0][4].BADC
-	vpshufd ymm0,ymm13,78				; state.numbers[0][8].BADC
-	vmovdqu [rsp+.spill+7*32],ymm10			; spill state.numbers[0][2].BADC
-	vpaddq ymm10,ymm13,ymm0				; v132 = state.numbers[0][8] + state.numbers[0][8].BADC
-	vpshufd ymm13,[rsp+.state_numbers+0*288+0*32],78	; state.numbers[0][0].BADC
-	vmovdqu [rsp+.spill+8*32],ymm11			; spill state.numbers[0][7].BADC
-	vpsllq ymm11,ymm0,34				; state.numbers[0][8].BADC << 34
-	vpcmpgtq ymm14,ymm4,ymm14			; sign((state.numbers[0][8] << 34))
-	vpsubq ymm2,ymm2,ymm6				; v34 - 1
-	vmovdqu [rsp+.spill+9*32],ymm14			; spill sign((state.numbers[0][8] << 34))
-	vpcmpgtq ymm14,ymm4,ymm2			; sign((v34 - 1))
-	vmovdqu [rsp+.spill+10*32],ymm0			; spill state.numbers[0][8].BADC
-	vpxor ymm0,ymm1,ymm14				; (2*v36) ^ sign((v34 - 1))
-	vpsubq ymm0,ymm0,ymm14				; v39 = ((2*v36) ^ sign((v34 - 1))) - sign((v34 - 1))
-	vpand ymm0,ymm0,ymm9				; v39 & sign((v37 << 54))
-	vpaddq ymm0,ymm0,ymm5				; v40 = (v32 + (v35 & sign((v32.AACC << 55)))) + (v39 & sign((v37 << 54)))
-	vpand ymm9,ymm9,ymm14				; sign((v34 - 1)) & sign((v37 << 54))
-	vpxor ymm2,ymm9,ymm2				; v38 = (v34 - 1) ^ (sign((v34 - 1)) & sign((v37 << 54)))
-	vpsubq ymm2,ymm2,ymm6				; v38 - 1
-	; divstep 10
-	vpshufd ymm14,ymm0,68				; v40.AACC
-	vpblendvb ymm1,ymm1,ymm5,ymm9			; v41 = (sign((v34 - 1)) & sign((v37 << 54))) ? (v32 + (v35 & sign((v32.AACC << 55)))) : (2*v36)
-	vpaddq ymm1,ymm1,ymm1				; 2*v41
-	vpcmpgtq ymm5,ymm4,ymm2				; sign((v38 - 1))
-	vpsllq ymm9,ymm14,53				; v40.AACC << 53
-	vpxor ymm14,ymm1,ymm5				; (2*v41) ^ sign((v38 - 1))
-	vpsubq ymm14,ymm14,ymm5				; v43 = ((2*v41) ^ sign((v38 - 1))) - sign((v38 - 1))
-	vpcmpgtq ymm9,ymm4,ymm9				; sign((v40.AACC << 53))
-	vpand ymm14,ymm14,ymm9				; v43 & sign((v40.AACC << 53))
-	vpaddq ymm14,ymm0,ymm14				; v40 + (v43 & sign((v40.AACC << 53)))
-	vpand ymm5,ymm5,ymm9				; sign((v38 - 1)) & sign((v40.AACC << 53))
-	vpxor ymm2,ymm5,ymm2				; v42 = (v38 - 1) ^ (sign((v38 - 1)) & sign((v40.AACC << 53)))
-	; divstep 11
-	vpshufd ymm9,ymm14,68				; v45 = (v40 + (v43 & sign((v40.AACC << 53)))).AACC
-	vpsubq ymm2,ymm2,ymm6				; v42 - 1
-	vmovdqu [rsp+.spill+11*32],ymm12		; spill state.numbers[0][6].BADC
-	vpcmpgtq ymm12,ymm4,ymm2			; sign((v42 - 1))
-	vpsllq ymm9,ymm9,52				; v45 << 52
-	vpblendvb ymm0,ymm1,ymm0,ymm5			; v44 = (sign((v38 - 1)) & sign((v40.AACC << 53))) ? v40 : (2*v41)
-	vpcmpgtq ymm1,ymm4,ymm9				; sign((v45 << 52))
-	vpaddq ymm0,ymm0,ymm0				; 2*v44
-	vpxor ymm5,ymm0,ymm12				; (2*v44) ^ sign((v42 - 1))
-	vpand ymm9,ymm12,ymm1				; sign((v42 - 1)) & sign((v45 << 52))
-	vpsubq ymm5,ymm5,ymm12				; v47 = ((2*v44) ^ sign((v42 - 1))) - sign((v42 - 1))
-	vpand ymm1,ymm5,ymm1				; v47 & sign((v45 << 52))
-	vpaddq ymm1,ymm14,ymm1				; v48 = (v40 + (v43 & sign((v40.AACC << 53)))) + (v47 & sign((v45 << 52)))
-	; divstep 12
-	vpshufd ymm5,ymm1,68				; v48.AACC
-	vpblendvb ymm0,ymm0,ymm14,ymm9			; v49 = (sign((v42 - 1)) & sign((v45 << 52))) ? (v40 + (v43 & sign((v40.AACC << 53)))) : (2*v44)
-	vpsllq ymm5,ymm5,51				; v48.AACC << 51
-	vpxor ymm2,ymm2,ymm9				; v46 = (v42 - 1) ^ (sign((v42 - 1)) & sign((v45 << 52)))
-	vpsubq ymm2,ymm2,ymm6				; v46 - 1
-	vpcmpgtq ymm9,ymm4,ymm2				; sign((v46 - 1))
-	vpcmpgtq ymm5,ymm4,ymm5				; sign((v48.AACC << 51))
-	vpaddq ymm0,ymm0,ymm0				; 2*v49
-	vpxor ymm12,ymm9,ymm0				; (2*v49) ^ sign((v46 - 1))
-	vpsubq ymm12,ymm12,ymm9				; v51 = ((2*v49) ^ sign((v46 - 1))) - sign((v46 - 1))
-	vpand ymm12,ymm12,ymm5				; v51 & sign((v48.AACC << 51))
-	vpaddq ymm12,ymm12,ymm1				; v48 + (v51 & sign((v48.AACC << 51)))
-	vpand ymm5,ymm5,ymm9				; sign((v46 - 1)) & sign((v48.AACC << 51))
-	vpxor ymm2,ymm5,ymm2				; v50 = (v46 - 1) ^ (sign((v46 - 1)) & sign((v48.AACC << 51)))
-	vpsubq ymm2,ymm2,ymm6				; v50 - 1
-	; divstep 13
-	vpshufd ymm9,ymm12,68				; v53 = (v48 + (v51 & sign((v48.AACC << 51)))).AACC
-	vpblendvb ymm0,ymm0,ymm1,ymm5			; v52 = (sign((v46 - 1)) & sign((v48.AACC << 51))) ? v48 : (2*v49)
-	vpaddq ymm0,ymm0,ymm0				; 2*v52
-	vpsllq ymm1,ymm9,50				; v53 << 50
-	vpcmpgtq ymm1,ymm4,ymm1				; sign((v53 << 50))
-	vpcmpgtq ymm5,ymm4,ymm2				; sign((v50 - 1))
-	vpxor ymm9,ymm5,ymm0				; (2*v52) ^ sign((v50 - 1))
-	vpsubq ymm9,ymm9,ymm5				; v55 = ((2*v52) ^ sign((v50 - 1))) - sign((v50 - 1))
-	vpand ymm5,ymm5,ymm1				; sign((v50 - 1)) & sign((v53 << 50))
-	vpand ymm1,ymm9,ymm1				; v55 & sign((v53 << 50))
-	vpaddq ymm1,ymm12,ymm1				; v56 = (v48 + (v51 & sign((v48.AACC << 51)))) + (v55 & sign((v53 << 50)))
-	vpblendvb ymm0,ymm0,ymm12,ymm5			; v57 = (sign((v50 - 1)) & sign((v53 << 50))) ? (v48 + (v51 & sign((v48.AACC << 51)))) : (2*v52)
-	; divstep 14
-	vpshufd ymm9,ymm1,68				; v56.AACC
-	vpxor ymm2,ymm2,ymm5				; v54 = (v50 - 1) ^ (sign((v50 - 1)) & sign((v53 << 50)))
-	vpsubq ymm2,ymm2,ymm6				; v54 - 1
-	vpsllq ymm5,ymm9,49				; v56.AACC << 49
-	vpcmpgtq ymm5,ymm4,ymm5				; sign((v56.AACC << 49))
-	vpcmpgtq ymm9,ymm4,ymm2				; sign((v54 - 1))
-	vpaddq ymm0,ymm0,ymm0				; 2*v57
-	vpxor ymm12,ymm0,ymm9				; (2*v57) ^ sign((v54 - 1))
-	vpand ymm14,ymm9,ymm5				; sign((v54 - 1)) & sign((v56.AACC << 49))
-	vpsubq ymm9,ymm12,ymm9				; v59 = ((2*v57) ^ sign((v54 - 1))) - sign((v54 - 1))
-	vpand ymm5,ymm5,ymm9				; v59 & sign((v56.AACC << 49))
-	vpaddq ymm5,ymm5,ymm1				; v56 + (v59 & sign((v56.AACC << 49)))
-	vpblendvb ymm0,ymm0,ymm1,ymm14			; v60 = (sign((v54 - 1)) & sign((v56.AACC << 49))) ? v56 : (2*v57)
-	vpaddq ymm0,ymm0,ymm0				; 2*v60
-	vpxor ymm1,ymm14,ymm2				; v58 = (v54 - 1) ^ (sign((v54 - 1)) & sign((v56.AACC << 49)))
-	vpsubq ymm1,ymm1,ymm6				; v58 - 1
-	; divstep 15
-	vpcmpgtq ymm2,ymm4,ymm1				; sign((v58 - 1))
-	vpshufd ymm9,ymm5,68				; v61 = (v56 + (v59 & sign((v56.AACC << 49)))).AACC
-	vpxor ymm12,ymm0,ymm2				; (2*v60) ^ sign((v58 - 1))
-	vpsubq ymm12,ymm12,ymm2				; v63 = ((2*v60) ^ sign((v58 - 1))) - sign((v58 - 1))
-	vpsllq ymm9,ymm9,48				; v61 << 48
-	vpcmpgtq ymm9,ymm4,ymm9				; sign((v61 << 48))
-	vpand ymm12,ymm9,ymm12				; v63 & sign((v61 << 48))
-	vpaddq ymm12,ymm5,ymm12				; v64 = (v56 + (v59 & sign((v56.AACC << 49)))) + (v63 & sign((v61 << 48)))
-	vpand ymm2,ymm2,ymm9				; sign((v58 - 1)) & sign((v61 << 48))
-	vpxor ymm1,ymm1,ymm2				; v62 = (v58 - 1) ^ (sign((v58 - 1)) & sign((v61 << 48)))
-	vpsubq ymm1,ymm1,ymm6				; v62 - 1
-	; divstep 16
-	vpcmpgtq ymm9,ymm4,ymm1				; sign((v62 - 1))
-	vpshufd ymm14,ymm12,68				; v64.AACC
-	vpsllq ymm14,ymm14,47				; v64.AACC << 47
-	vpcmpgtq ymm14,ymm4,ymm14			; sign((v64.AACC << 47))
-	vmovdqu [rsp+.spill+12*32],ymm13		; spill state.numbers[0][0].BADC
-	vpand ymm13,ymm14,ymm9				; sign((v62 - 1)) & sign((v64.AACC << 47))
-	vpblendvb ymm0,ymm0,ymm5,ymm2			; v65 = (sign((v58 - 1)) & sign((v61 << 48))) ? (v56 + (v59 & sign((v56.AACC << 49)))) : (2*v60)
-	vpaddq ymm0,ymm0,ymm0				; 2*v65
-	vpxor ymm2,ymm0,ymm9				; (2*v65) ^ sign((v62 - 1))
-	vpsubq ymm2,ymm2,ymm9				; v67 = ((2*v65) ^ sign((v62 - 1))) - sign((v62 - 1))
-	vpand ymm2,ymm2,ymm14				; v67 & sign((v64.AACC << 47))
-	vpaddq ymm2,ymm12,ymm2				; v64 + (v67 & sign((v64.AACC << 47)))
-	vpblendvb ymm0,ymm0,ymm12,ymm13			; v68 = (sign((v62 - 1)) & sign((v64.AACC << 47))) ? v64 : (2*v65)
-	; divstep 17
-	vpshufd ymm5,ymm2,68				; v69 = (v64 + (v67 & sign((v64.AACC << 47)))).AACC
-	vpsllq ymm5,ymm5,46				; v69 << 46
-	vpxor ymm1,ymm13,ymm1				; v66 = (v62 - 1) ^ (sign((v62 - 1)) & sign((v64.AACC << 47)))
-	vpsubq ymm1,ymm1,ymm6				; v66 - 1
-	vpaddq ymm0,ymm0,ymm0				; 2*v68
-	vpcmpgtq ymm9,ymm4,ymm1				; sign((v66 - 1))
-	vpcmpgtq ymm5,ymm4,ymm5				; sign((v69 << 46))
-	vpand ymm12,ymm5,ymm9				; sign((v66 - 1)) & sign((v69 << 46))
-	vpxor ymm1,ymm12,ymm1				; v70 = (v66 - 1) ^ (sign((v66 - 1)) & sign((v69 << 46)))
-	vpsubq ymm1,ymm1,ymm6				; v70 - 1
-	vpxor ymm13,ymm0,ymm9				; (2*v68) ^ sign((v66 - 1))
-	vpsubq ymm9,ymm13,ymm9				; v71 = ((2*v68) ^ sign((v66 - 1))) - sign((v66 - 1))
-	vpand ymm5,ymm9,ymm5				; v71 & sign((v69 << 46))
-	vpaddq ymm5,ymm5,ymm2				; v72 = (v64 + (v67 & sign((v64.AACC << 47)))) + (v71 & sign((v69 << 46)))
-	; divstep 18
-	vpshufd ymm9,ymm5,68				; v72.AACC
-	vpsllq ymm9,ymm9,45				; v72.AACC << 45
-	vpcmpgtq ymm9,ymm4,ymm9				; sign((v72.AACC << 45))
-	vpcmpgtq ymm13,ymm4,ymm1			; sign((v70 - 1))
-	vpand ymm14,ymm13,ymm9				; sign((v70 - 1)) & sign((v72.AACC << 45))
-	vpblendvb ymm0,ymm0,ymm2,ymm12			; v73 = (sign((v66 - 1)) & sign((v69 << 46))) ? (v64 + (v67 & sign((v64.AACC << 47)))) : (2*v68)
-	vpaddq ymm0,ymm0,ymm0				; 2*v73
-	vpxor ymm2,ymm13,ymm0				; (2*v73) ^ sign((v70 - 1))
-	vpsubq ymm2,ymm2,ymm13				; v75 = ((2*v73) ^ sign((v70 - 1))) - sign((v70 - 1))
-	vpand ymm2,ymm2,ymm9				; v75 & sign((v72.AACC << 45))
-	vpxor ymm1,ymm14,ymm1				; v74 = (v70 - 1) ^ (sign((v70 - 1)) & sign((v72.AACC << 45)))
-	vpsubq ymm1,ymm1,ymm6				; v74 - 1
-	; divstep 19
-	vpcmpgtq ymm9,ymm4,ymm1				; sign((v74 - 1))
-	vpaddq ymm2,ymm5,ymm2				; v72 + (v75 & sign((v72.AACC << 45)))
-	vpshufd ymm12,ymm2,68				; v77 = (v72 + (v75 & sign((v72.AACC << 45)))).AACC
-	vpblendvb ymm0,ymm0,ymm5,ymm14			; v76 = (sign((v70 - 1)) & sign((v72.AACC << 45))) ? v72 : (2*v73)
-	vpaddq ymm0,ymm0,ymm0				; 2*v76
-	vpsllq ymm5,ymm12,44				; v77 << 44
-	vpcmpgtq ymm5,ymm4,ymm5				; sign((v77 << 44))
-	vpxor ymm12,ymm0,ymm9				; (2*v76) ^ sign((v74 - 1))
-	vpsubq ymm12,ymm12,ymm9				; v79 = ((2*v76) ^ sign((v74 - 1))) - sign((v74 - 1))
-	vpand ymm12,ymm5,ymm12				; v79 & sign((v77 << 44))
-	vpaddq ymm12,ymm2,ymm12				; v80 = (v72 + (v75 & sign((v72.AACC << 45)))) + (v79 & sign((v77 << 44)))
-	; divstep 20
-	vpshufd ymm13,ymm12,68				; v80.AACC
-	vpand ymm5,ymm5,ymm9				; sign((v74 - 1)) & sign((v77 << 44))
-	vpxor ymm1,ymm1,ymm5				; v78 = (v74 - 1) ^ (sign((v74 - 1)) & sign((v77 << 44)))
-	vpsubq ymm1,ymm1,ymm6				; v78 - 1
-	vpcmpgtq ymm9,ymm4,ymm1				; sign((v78 - 1))
-	vpsllq ymm13,ymm13,43				; v80.AACC << 43
-	vpblendvb ymm0,ymm0,ymm2,ymm5			; v81 = (sign((v74 - 1)) & sign((v77 << 44))) ? (v72 + (v75 & sign((v72.AACC << 45)))) : (2*v76)
-	vpaddq ymm0,ymm0,ymm0				; 2*v81
-	vpcmpgtq ymm2,ymm4,ymm13			; sign((v80.AACC << 43))
-	vpxor ymm5,ymm0,ymm9				; (2*v81) ^ sign((v78 - 1))
-	vpsubq ymm5,ymm5,ymm9				; v83 = ((2*v81) ^ sign((v78 - 1))) - sign((v78 - 1))
-	vpand ymm5,ymm2,ymm5				; v83 & sign((v80.AACC << 43))
-	vpaddq ymm5,ymm5,ymm12				; v80 + (v83 & sign((v80.AACC << 43)))
-	vpsllq ymm3,ymm3,30				; v129 << 30
-	vmovdqu ymm13,[rsp+.state_numbers+0*288+1*32]	; state.numbers[0][1]
-	vpshufd ymm14,ymm13,78				; state.numbers[0][1].BADC
-	vpshufd ymm6,[rsp+.state_numbers+0*288+4*32],78	; state.numbers[0][4].BADC
-	vpsllq ymm8,ymm8,30				; v131 << 30
-	vpand ymm2,ymm2,ymm9				; sign((v78 - 1)) & sign((v80.AACC << 43))
-	vpsllq ymm9,ymm15,30				; v127 << 30
-	vpsubq ymm9,ymm9,[edlanes_avx2_pool.column_bias]	; (v127 << 30) - column_bias
-	vpsllq ymm10,ymm10,30				; v132 << 30
-	vpxor ymm1,ymm1,ymm2				; v82 = (v78 - 1) ^ (sign((v78 - 1)) & sign((v80.AACC << 43)))
-	; divstep 21
-	vpshufd ymm15,ymm5,68				; v85 = (v80 + (v83 & sign((v80.AACC << 43)))).AACC
-	vpsllq ymm15,ymm15,42				; v85 << 42
-	vpsubq ymm1,ymm1,[edlanes_avx2_pool.one]	; v82 - 1
-	vmovdqu [rsp+.spill+13*32],ymm9			; spill (v127 << 30) - column_bias
-	vpcmpgtq ymm9,ymm4,ymm1				; sign((v82 - 1))
-	vpsubq ymm10,ymm10,[edlanes_avx2_pool.column_bias]	; (v132 << 30) - column_bias
-	vpcmpgtq ymm15,ymm4,ymm15			; sign((v85 << 42))
-	vmovdqu [rsp+.spill+14*32],ymm10		; spill (v132 << 30) - column_bias
-	vpand ymm10,ymm9,ymm15				; sign((v82 - 1)) & sign((v85 << 42))
-	vpblendvb ymm0,ymm0,ymm12,ymm2			; v84 = (sign((v78 - 1)) & sign((v80.AACC << 43))) ? v80 : (2*v81)
-	vpshufd ymm2,[rsp+.state_elements+0*288+8*32],78	; state.elements[0][8].BADC
-	vmovdqu ymm12,[edlanes_avx2_pool.column_bias]
-	vpsubq ymm3,ymm3,ymm12				; (v129 << 30) - column_bias
-	vpcmpgtq ymm11,ymm4,ymm11			; sign((state.numbers[0][8].BADC << 34))
-	vpsllq ymm7,ymm7,30				; v130 << 30
-	vmovdqu [rsp+.spill+15*32],ymm3			; spill (v129 << 30) - column_bias
-	vpshufd ymm3,[rsp+.state_elements+0*288+7*32],78	; state.elements[0][7].BADC
-	vpsubq ymm7,ymm7,ymm12				; (v130 << 30) - column_bias
-	vmovdqu [rsp+.spill+16*32],ymm11		; spill sign((state.numbers[0][8].BADC << 34))
-	vmovdqu ymm11,[rsp+.state_elements+0*288+0*32]	; state.elements[0][0]
-	vmovdqu [rsp+.spill+17*32],ymm7			; spill (v130 << 30) - column_bias
-	vpshufd ymm7,ymm11,78				; state.elements[0][0].BADC
-	vpaddq ymm0,ymm0,ymm0				; 2*v84
-	vpxor ymm12,ymm9,ymm0				; (2*v84) ^ sign((v82 - 1))
-	vpsubq ymm9,ymm12,ymm9				; v87 = ((2*v84) ^ sign((v82 - 1))) - sign((v82 - 1))
-	vpxor ymm1,ymm10,ymm1				; v86 = (v82 - 1) ^ (sign((v82 - 1)) & sign((v85 << 42)))
-	vpaddq ymm12,ymm13,ymm14			; v125 = state.numbers[0][1] + state.numbers[0][1].BADC
-	vpsllq ymm12,ymm12,30				; v125 << 30
-	vpshufd ymm13,[rsp+.state_elements+0*288+3*32],78	; state.elements[0][3].BADC
-	vpand ymm9,ymm15,ymm9				; v87 & sign((v85 << 42))
-	vpaddq ymm9,ymm5,ymm9				; v88 = (v80 + (v83 & sign((v80.AACC << 43)))) + (v87 & sign((v85 << 42)))
-	vpsubq ymm12,ymm12,[edlanes_avx2_pool.column_bias]	; (v125 << 30) - column_bias
-	; divstep 22
-	vpshufd ymm15,ymm9,68				; v88.AACC
-	vmovdqu [rsp+.spill+18*32],ymm12		; spill (v125 << 30) - column_bias
-	vpshufd ymm12,[rsp+.state_elements+0*288+6*32],78	; state.elements[0][6].BADC
-	vpsubq ymm8,ymm8,[edlanes_avx2_pool.column_bias]	; (v131 << 30) - column_bias
-	; t3 = own+other
-	vmovdqu [rsp+.spill+19*32],ymm12		; spill state.elements[0][6].BADC
-	vpaddq ymm12,ymm7,ymm11				; t3[0] = state.elements[0][0] + state.elements[0][0].BADC
-	vmovdqu ymm11,[rsp+.spill+12*32]		; reload state.numbers[0][0].BADC
-	vmovdqu [rsp+.spill+20*32],ymm8			; spill (v131 << 30) - column_bias
-	vpaddq ymm8,ymm11,[rsp+.state_numbers+0*288+0*32]	; v124 = state.numbers[0][0] + state.numbers[0][0].BADC
-	vpsllq ymm8,ymm8,30				; v124 << 30
-	vpsubq ymm8,ymm8,[edlanes_avx2_pool.column_bias]	; (v124 << 30) - column_bias
-	vpsubq ymm1,ymm1,[edlanes_avx2_pool.one]	; v86 - 1
-	vpblendvb ymm0,ymm0,ymm5,ymm10			; v89 = (sign((v82 - 1)) & sign((v85 << 42))) ? (v80 + (v83 & sign((v80.AACC << 43)))) : (2*v84)
-	vpaddq ymm0,ymm0,ymm0				; 2*v89
-	vpcmpgtq ymm5,ymm4,ymm1				; sign((v86 - 1))
-	vpaddq ymm10,ymm13,[rsp+.state_elements+0*288+3*32]	; t3[3] = state.elements[0][3] + state.elements[0][3].BADC
-	vpxor ymm11,ymm5,ymm0				; (2*v89) ^ sign((v86 - 1))
-	vpsubq ymm11,ymm11,ymm5				; v91 = ((2*v89) ^ sign((v86 - 1))) - sign((v86 - 1))
-	vpsllq ymm15,ymm15,41				; v88.AACC << 41
-	vmovdqu [rsp+.spill+21*32],ymm10		; spill t3[3]
-	vpaddq ymm10,ymm2,[rsp+.state_elements+0*288+8*32]	; t3[8] = state.elements[0][8] + state.elements[0][8].BADC
-	; t4 = t3*raised
-	vmovdqu [rsp+.spill+22*32],ymm2			; spill state.elements[0][8].BADC
-	vmovdqu ymm2,[edlanes_avx2_pool.bit_30]
-	vpmuludq ymm12,ymm2,ymm12			; t4[0] = bit_30*t3[0]
-	vpcmpgtq ymm15,ymm4,ymm15			; sign((v88.AACC << 41))
-	vpand ymm11,ymm11,ymm15				; v91 & sign((v88.AACC << 41))
-	vpand ymm5,ymm5,ymm15				; sign((v86 - 1)) & sign((v88.AACC << 41))
-	vpxor ymm1,ymm5,ymm1				; v90 = (v86 - 1) ^ (sign((v86 - 1)) & sign((v88.AACC << 41)))
-	vpsubq ymm1,ymm1,[edlanes_avx2_pool.one]	; v90 - 1
-	; divstep 23
-	vpcmpgtq ymm15,ymm4,ymm1			; sign((v90 - 1))
-	vpblendvb ymm0,ymm0,ymm9,ymm5			; v92 = (sign((v86 - 1)) & sign((v88.AACC << 41))) ? v88 : (2*v89)
-	vpaddq ymm0,ymm0,ymm0				; 2*v92
-	vpxor ymm5,ymm15,ymm0				; (2*v92) ^ sign((v90 - 1))
-	vpsubq ymm5,ymm5,ymm15				; v95 = ((2*v92) ^ sign((v90 - 1))) - sign((v90 - 1))
-	vpaddq ymm9,ymm11,ymm9				; v88 + (v91 & sign((v88.AACC << 41)))
-	vpshufd ymm11,ymm9,68				; v93 = (v88 + (v91 & sign((v88.AACC << 41)))).AACC
-	vpsllq ymm11,ymm11,40				; v93 << 40
-	vpcmpgtq ymm11,ymm4,ymm11			; sign((v93 << 40))
-	vpand ymm15,ymm15,ymm11				; sign((v90 - 1)) & sign((v93 << 40))
-	vpblendvb ymm0,ymm0,ymm9,ymm15			; v97 = (sign((v90 - 1)) & sign((v93 << 40))) ? (v88 + (v91 & sign((v88.AACC << 41)))) : (2*v92)
-	vpaddq ymm0,ymm0,ymm0				; 2*v97
-	vpand ymm5,ymm11,ymm5				; v95 & sign((v93 << 40))
-	vpaddq ymm5,ymm9,ymm5				; v96 = (v88 + (v91 & sign((v88.AACC << 41)))) + (v95 & sign((v93 << 40)))
-	; divstep 24
-	vpshufd ymm9,ymm5,68				; v96.AACC
-	vpsllq ymm9,ymm9,39				; v96.AACC << 39
-	vpxor ymm1,ymm1,ymm15				; v94 = (v90 - 1) ^ (sign((v90 - 1)) & sign((v93 << 40)))
-	vpaddq ymm11,ymm6,[rsp+.state_numbers+0*288+4*32]	; v128 = state.numbers[0][4] + state.numbers[0][4].BADC
-	vpsllq ymm11,ymm11,30				; v128 << 30
-	vpsubq ymm11,ymm11,[edlanes_avx2_pool.column_bias]	; (v128 << 30) - column_bias
-	vmovdqu ymm15,[edlanes_avx2_pool.one]
-	vpsubq ymm1,ymm1,ymm15				; v94 - 1
-	vmovdqu [rsp+.spill+23*32],ymm11		; spill (v128 << 30) - column_bias
-	vpcmpgtq ymm11,ymm4,ymm1			; sign((v94 - 1))
-	vpcmpgtq ymm9,ymm4,ymm9				; sign((v96.AACC << 39))
-	vmovdqu [rsp+.spill+24*32],ymm6			; spill state.numbers[0][4].BADC
-	vpxor ymm6,ymm11,ymm0				; (2*v97) ^ sign((v94 - 1))
-	vpsubq ymm6,ymm6,ymm11				; v99 = ((2*v97) ^ sign((v94 - 1))) - sign((v94 - 1))
-	vpand ymm6,ymm9,ymm6				; v99 & sign((v96.AACC << 39))
-	vpaddq ymm6,ymm6,ymm5				; v96 + (v99 & sign((v96.AACC << 39)))
-	vmovdqu [rsp+.spill+25*32],ymm12		; spill t4[0]
-	vpaddq ymm12,ymm3,[rsp+.state_elements+0*288+7*32]	; t3[7] = state.elements[0][7] + state.elements[0][7].BADC
-	; divstep 25
-	vmovdqu [rsp+.spill+26*32],ymm12		; spill t3[7]
-	vpshufd ymm12,ymm6,68				; v101 = (v96 + (v99 & sign((v96.AACC << 39)))).AACC
-	vpand ymm9,ymm11,ymm9				; sign((v94 - 1)) & sign((v96.AACC << 39))
-	vpxor ymm1,ymm9,ymm1				; v98 = (v94 - 1) ^ (sign((v94 - 1)) & sign((v96.AACC << 39)))
-	vpsubq ymm1,ymm1,ymm15				; v98 - 1
-	vpcmpgtq ymm11,ymm4,ymm1			; sign((v98 - 1))
-	vpblendvb ymm0,ymm0,ymm5,ymm9			; v100 = (sign((v94 - 1)) & sign((v96.AACC << 39))) ? v96 : (2*v97)
-	vpaddq ymm0,ymm0,ymm0				; 2*v100
-	vpsllq ymm5,ymm12,38				; v101 << 38
-	vpxor ymm9,ymm0,ymm11				; (2*v100) ^ sign((v98 - 1))
-	vpcmpgtq ymm5,ymm4,ymm5				; sign((v101 << 38))
-	vpand ymm12,ymm5,ymm11				; sign((v98 - 1)) & sign((v101 << 38))
-	vpxor ymm1,ymm1,ymm12				; v102 = (v98 - 1) ^ (sign((v98 - 1)) & sign((v101 << 38)))
-	vpsubq ymm9,ymm9,ymm11				; v103 = ((2*v100) ^ sign((v98 - 1))) - sign((v98 - 1))
-	vpand ymm5,ymm9,ymm5				; v103 & sign((v101 << 38))
-	vpaddq ymm5,ymm6,ymm5				; v104 = (v96 + (v99 & sign((v96.AACC << 39)))) + (v103 & sign((v101 << 38)))
-	; divstep 26
-	vpshufd ymm9,ymm5,68				; v104.AACC
-	vpsubq ymm1,ymm1,ymm15				; v102 - 1
-	vpcmpgtq ymm11,ymm4,ymm1			; sign((v102 - 1))
-	vpsllq ymm9,ymm9,37				; v104.AACC << 37
-	vpcmpgtq ymm9,ymm4,ymm9				; sign((v104.AACC << 37))
-	vmovdqu [rsp+.spill+27*32],ymm3			; spill state.elements[0][7].BADC
-	vpand ymm3,ymm9,ymm11				; v106 = sign((v102 - 1)) & sign((v104.AACC << 37))
-	vpblendvb ymm0,ymm0,ymm6,ymm12			; v105 = (sign((v98 - 1)) & sign((v101 << 38))) ? (v96 + (v99 & sign((v96.AACC << 39)))) : (2*v100)
-	vpaddq ymm0,ymm0,ymm0				; 2*v105
-	vpxor ymm6,ymm0,ymm11				; (2*v105) ^ sign((v102 - 1))
-	vpsubq ymm6,ymm6,ymm11				; v107 = ((2*v105) ^ sign((v102 - 1))) - sign((v102 - 1))
-	vpand ymm6,ymm9,ymm6				; v107 & sign((v104.AACC << 37))
-	vpaddq ymm6,ymm5,ymm6				; v104 + (v107 & sign((v104.AACC << 37)))
-	vpmuludq ymm9,ymm2,ymm10			; t4[8] = bit_30*t3[8]
-	vpxor ymm1,ymm3,ymm1				; (v102 - 1) ^ v106
-	vpblendvb ymm0,ymm0,ymm5,ymm3			; v106 ? v104 : (2*v105)
-	vpsubq ymm1,ymm1,ymm15				; ((v102 - 1) ^ v106) - 1
-	; divstep 27
-	vpshufd ymm3,ymm6,68				; v108 = (v104 + (v107 & sign((v104.AACC << 37)))).AACC
-	vpcmpgtq ymm5,ymm4,ymm1				; sign((((v102 - 1) ^ v106) - 1))
-	vpsllq ymm3,ymm3,36				; v108 << 36
-	vpaddq ymm0,ymm0,ymm0				; 2*(v106 ? v104 : (2*v105))
-	vpcmpgtq ymm3,ymm4,ymm3				; sign((v108 << 36))
-	vpxor ymm10,ymm5,ymm0				; v110 = (2*(v106 ? v104 : (2*v105))) ^ sign((((v102 - 1) ^ v106) - 1))
-	vpand ymm11,ymm5,ymm3				; v109 = sign((((v102 - 1) ^ v106) - 1)) & sign((v108 << 36))
-	vpsubq ymm5,ymm10,ymm5				; v110 - sign((((v102 - 1) ^ v106) - 1))
-	vpand ymm3,ymm5,ymm3				; v111 = (v110 - sign((((v102 - 1) ^ v106) - 1))) & sign((v108 << 36))
-	vpxor ymm1,ymm1,ymm11				; (((v102 - 1) ^ v106) - 1) ^ v109
-	vpblendvb ymm0,ymm0,ymm6,ymm11			; v113 = v109 ? (v104 + (v107 & sign((v104.AACC << 37)))) : (2*(v106 ? v104 : (2*v105)))
-	vpsubq ymm1,ymm1,ymm15				; ((((v102 - 1) ^ v106) - 1) ^ v109) - 1
-	vpaddq ymm3,ymm6,ymm3				; v112 = (v104 + (v107 & sign((v104.AACC << 37)))) + v111
-	; divstep 28
-	vpshufd ymm5,ymm3,68				; v112.AACC
-	vpcmpgtq ymm6,ymm4,ymm1				; v114 = sign((((((v102 - 1) ^ v106) - 1) ^ v109) - 1))
-	vpsllq ymm5,ymm5,35				; v112.AACC << 35
-	vpcmpgtq ymm5,ymm4,ymm5				; sign((v112.AACC << 35))
-	vpaddq ymm0,ymm0,ymm0				; 2*v113
-	vpxor ymm10,ymm0,ymm6				; (2*v113) ^ v114
-	vpsubq ymm10,ymm10,ymm6				; ((2*v113) ^ v114) - v114
-	vpand ymm10,ymm10,ymm5				; v116 = (((2*v113) ^ v114) - v114) & sign((v112.AACC << 35))
-	vpaddq ymm10,ymm10,ymm3				; v112 + v116
-	; divstep 29
-	vpshufd ymm11,ymm10,68				; (v112 + v116).AACC
-	vpand ymm5,ymm5,ymm6				; v114 & sign((v112.AACC << 35))
-	vpxor ymm1,ymm5,ymm1				; v115 = (((((v102 - 1) ^ v106) - 1) ^ v109) - 1) ^ (v114 & sign((v112.AACC << 35)))
-	vpsubq ymm1,ymm1,ymm15				; v115 - 1
-	vpblendvb ymm0,ymm0,ymm3,ymm5			; v117 = (v114 & sign((v112.AACC << 35))) ? v112 : (2*v113)
-	vpcmpgtq ymm3,ymm4,ymm1				; sign((v115 - 1))
-	vpaddq ymm0,ymm0,ymm0				; 2*v117
-	vpxor ymm5,ymm0,ymm3				; (2*v117) ^ sign((v115 - 1))
-	vpsubq ymm5,ymm5,ymm3				; v119 = ((2*v117) ^ sign((v115 - 1))) - sign((v115 - 1))
-	vpsllq ymm6,ymm11,34				; (v112 + v116).AACC << 34
-	vpcmpgtq ymm4,ymm4,ymm6				; sign(((v112 + v116).AACC << 34))
-	vpand ymm5,ymm4,ymm5				; v119 & sign(((v112 + v116).AACC << 34))
-	vpaddq ymm5,ymm5,ymm10				; v120 = (v112 + v116) + (v119 & sign(((v112 + v116).AACC << 34)))
-	; the entries of M
-	vpshufd ymm5,ymm5,238				; v120.BBDD
-	vmovdqu ymm6,[edlanes_avx2_pool.raise_both]
-	vpaddq ymm5,ymm5,ymm6				; v120.BBDD + raise_both
-	vpsrlq ymm11,ymm5,32				; (v120.BBDD + raise_both) >> 32
-	vpand ymm3,ymm4,ymm3				; v118 = sign((v115 - 1)) & sign(((v112 + v116).AACC << 34))
-	vpblendvb ymm0,ymm0,ymm10,ymm3			; v118 ? (v112 + v116) : (2*v117)
-	vpaddq ymm0,ymm0,ymm0				; 2*(v118 ? (v112 + v116) : (2*v117))
-	vpshufd ymm0,ymm0,238				; v121 = (2*(v118 ? (v112 + v116) : (2*v117))).BBDD
-	vpaddq ymm0,ymm6,ymm0				; v121 + raise_both
-	vmovdqu ymm4,[edlanes_avx2_pool.mask_32_bits]
-	vpand ymm6,ymm0,ymm4				; (v121 + raise_both) mod 2^32
-	vpblendd ymm6,ymm6,ymm11,204			; v122 = blend(((v121 + raise_both) mod 2^32), ((v120.BBDD + raise_both) >> 32) in BD)
-	vpmuludq ymm10,ymm6,[rsp+.state_numbers+0*288+0*32]	; v122*state.numbers[0][0]
-	vpand ymm4,ymm5,ymm4				; (v120.BBDD + raise_both) mod 2^32
-	vpsrlq ymm0,ymm0,32				; (v121 + raise_both) >> 32
-	vpblendd ymm0,ymm0,ymm4,204			; v123 = blend(((v121 + raise_both) >> 32), ((v120.BBDD + raise_both) mod 2^32) in BD)
-	vpmuludq ymm4,ymm0,[rsp+.spill+12*32]		; v123*state.numbers[0][0].BADC
-	vpaddq ymm4,ymm10,ymm4				; v133 = v122*state.numbers[0][0] + v123*state.numbers[0][0].BADC
-	; t0 = own*diagonal
-	vpmuludq ymm5,ymm6,[rsp+.state_elements+0*288+0*32]	; t0[0] = state.elements[0][0]*v122
-	; t1 = other*beside
-	vpmuludq ymm10,ymm0,ymm13			; t1[3] = state.elements[0][3].BADC*v123
-	vpsubq ymm4,ymm4,ymm8				; v133 - ((v124 << 30) - column_bias)
-	vpmuludq ymm8,ymm6,[rsp+.state_numbers+0*288+6*32]	; v122*state.numbers[0][6]
-	vpmuludq ymm11,ymm14,ymm0			; v123*state.numbers[0][1].BADC
-	vpmuludq ymm12,ymm0,[rsp+.spill+11*32]		; v123*state.numbers[0][6].BADC
-	vpmuludq ymm13,ymm0,[rsp+.spill+8*32]		; v123*state.numbers[0][7].BADC
-	vpmuludq ymm14,ymm6,[rsp+.state_elements+0*288+3*32]	; t0[3] = state.elements[0][3]*v122
-	; t2 = t0+t1
-	vpaddq ymm10,ymm10,ymm14			; t2[3] = t0[3] + t1[3]
-	vpmuludq ymm14,ymm6,[rsp+.state_numbers+0*288+1*32]	; v122*state.numbers[0][1]
-	vpmuludq ymm7,ymm7,ymm0				; t1[0] = state.elements[0][0].BADC*v123
-	vpaddq ymm5,ymm5,ymm7				; t2[0] = t0[0] + t1[0]
-	vpmuludq ymm7,ymm0,[rsp+.spill+7*32]		; v123*state.numbers[0][2].BADC
-	vmovdqu [rsp+.spill+7*32],ymm9			; spill t4[8]
-	vpmuludq ymm9,ymm6,[rsp+.state_numbers+0*288+7*32]	; v122*state.numbers[0][7]
-	vpaddq ymm9,ymm9,ymm13				; v147 = v122*state.numbers[0][7] + v123*state.numbers[0][7].BADC
-	vmovdqu ymm13,[rsp+.state_elements+0*288+1*32]	; state.elements[0][1]
-	vmovdqu [rsp+.spill+8*32],ymm10			; spill t2[3]
-	vpaddq ymm10,ymm13,[rsp+.spill+3*32]		; t3[1] = state.elements[0][1] + state.elements[0][1].BADC
-	vpmuludq ymm10,ymm2,ymm10			; t4[1] = bit_30*t3[1]
-	vpaddq ymm8,ymm8,ymm12				; v145 = v122*state.numbers[0][6] + v123*state.numbers[0][6].BADC
-	vpaddq ymm11,ymm14,ymm11			; v135 = v122*state.numbers[0][1] + v123*state.numbers[0][1].BADC
-	vpsubq ymm8,ymm8,[rsp+.spill+17*32]		; v145 - ((v130 << 30) - column_bias)
-	vpxor ymm1,ymm3,ymm1				; (v115 - 1) ^ v118
-	vpsubq ymm1,ymm1,ymm15				; ((v115 - 1) ^ v118) - 1
-	vpmuludq ymm3,ymm6,[rsp+.state_numbers+0*288+2*32]	; v122*state.numbers[0][2]
-	vpmuludq ymm12,ymm0,[rsp+.spill+1*32]		; v123*state.numbers[0][3].BADC
-	; r = t2-t4
-	vpaddq ymm5,ymm5,[edlanes_avx2_pool.bias_1080000013ffec55]	; r[0] = t2[0] + bias_1080000013ffec55
-	vpaddq ymm4,ymm4,[edlanes_avx2_pool.bit_32]	; v134 = (v133 - ((v124 << 30) - column_bias)) + bit_32
-	vpsubq ymm5,ymm5,[rsp+.spill+25*32]		; r[0] -= t4[0]
-	vpmuludq ymm14,ymm6,[rsp+.state_numbers+0*288+4*32]	; v122*state.numbers[0][4]
-	vpaddq ymm3,ymm7,ymm3				; v137 = v122*state.numbers[0][2] + v123*state.numbers[0][2].BADC
-	vpsubq ymm3,ymm3,[rsp+.spill+0*32]		; v137 - ((v126 << 30) - column_bias)
-	vpmuludq ymm7,ymm0,[rsp+.spill+2*32]		; t1[2] = state.elements[0][2].BADC*v123
-	vpsrlq ymm4,ymm4,30				; v134 >> 30
-	vpmuludq ymm15,ymm0,[rsp+.spill+24*32]		; v123*state.numbers[0][4].BADC
-	vpmuludq ymm13,ymm0,[rsp+.spill+27*32]		; t1[7] = state.elements[0][7].BADC*v123
-	vpmuludq ymm2,ymm0,[rsp+.spill+3*32]		; t1[1] = state.elements[0][1].BADC*v123
-	vpaddq ymm14,ymm15,ymm14			; v141 = v122*state.numbers[0][4] + v123*state.numbers[0][4].BADC
-	vpmuludq ymm15,ymm6,[rsp+.state_elements+0*288+1*32]	; t0[1] = state.elements[0][1]*v122
-	vmovdqu [rsp+.spill+0*32],ymm1			; spill ((v115 - 1) ^ v118) - 1
-	vpmuludq ymm1,ymm6,[rsp+.state_numbers+0*288+3*32]	; v122*state.numbers[0][3]
-	vpsubq ymm11,ymm11,[rsp+.spill+18*32]		; v135 - ((v125 << 30) - column_bias)
-	vpaddq ymm4,ymm4,ymm11				; v136 = (v135 - ((v125 << 30) - column_bias)) + (v134 >> 30)
-	vpaddq ymm1,ymm12,ymm1				; v139 = v122*state.numbers[0][3] + v123*state.numbers[0][3].BADC
-	vpsrlq ymm11,ymm4,30				; v136 >> 30
-	vpaddq ymm3,ymm3,ymm11				; v138 = (v137 - ((v126 << 30) - column_bias)) + (v136 >> 30)
-	vpsrlq ymm11,ymm3,30				; v138 >> 30
-	vpsubq ymm1,ymm1,[rsp+.spill+13*32]		; v139 - ((v127 << 30) - column_bias)
-	vpand ymm3,ymm3,[edlanes_avx2_pool.mask_30_bits]	; v138 mod 2^30
-	vpmuludq ymm12,ymm6,[rsp+.state_numbers+0*288+8*32]	; v122*state.numbers[0][8]
-	vmovdqu [rsp+.state_numbers+0*288+1*32],ymm3	; state.numbers[0][1] = v138 mod 2^30
-	vpsubq ymm3,ymm14,[rsp+.spill+23*32]		; v141 - ((v128 << 30) - column_bias)
-	vpmuludq ymm14,ymm6,[rsp+.state_elements+0*288+7*32]	; t0[7] = state.elements[0][7]*v122
-	vpaddq ymm13,ymm13,ymm14			; t2[7] = t0[7] + t1[7]
-	vpaddq ymm14,ymm15,[edlanes_avx2_pool.bias_108000001bffffb1]	; part of r[1] = t0[1] + bias_108000001bffffb1
-	vpaddq ymm2,ymm14,ymm2				; r[1] = part of r[1] + t1[1]
-	vpsubq ymm2,ymm2,ymm10				; r[1] -= t4[1]
-	vpand ymm10,ymm0,[rsp+.spill+16*32]		; v152 = v123 & sign((state.numbers[0][8].BADC << 34))
-	vpmuludq ymm14,ymm0,[rsp+.spill+4*32]		; v123*state.numbers[0][5].BADC
-	vpmuludq ymm15,ymm6,[rsp+.state_numbers+0*288+5*32]	; v122*state.numbers[0][5]
-	vpsubq ymm9,ymm9,[rsp+.spill+20*32]		; v147 - ((v131 << 30) - column_bias)
-	vmovdqu [rsp+.spill+1*32],ymm13			; spill t2[7]
-	vmovdqu ymm13,[rsp+.state_elements+0*288+2*32]	; state.elements[0][2]
-	vmovdqu [rsp+.spill+3*32],ymm10			; spill v152
-	vpaddq ymm10,ymm13,[rsp+.spill+2*32]		; t3[2] = state.elements[0][2] + state.elements[0][2].BADC
-	vpaddq ymm1,ymm1,ymm11				; v140 = (v139 - ((v127 << 30) - column_bias)) + (v138 >> 30)
-	vpsrlq ymm11,ymm1,30				; v140 >> 30
-	vpaddq ymm3,ymm11,ymm3				; v142 = (v141 - ((v128 << 30) - column_bias)) + (v140 >> 30)
-	vpsrlq ymm11,ymm5,29				; carry(r[0]) = r[0] >> 29
-	vpmuludq ymm13,ymm0,[rsp+.spill+10*32]		; v123*state.numbers[0][8].BADC
-	vpand ymm4,ymm4,[edlanes_avx2_pool.mask_30_bits]	; v136 mod 2^30
-	vpaddq ymm2,ymm11,ymm2				; r[1] += carry(r[0])
-	vpaddq ymm11,ymm12,ymm13			; v149 = v122*state.numbers[0][8] + v123*state.numbers[0][8].BADC
-	vmovdqu ymm12,[edlanes_avx2_pool.bias_108000001bfffffb]
-	vpaddq ymm7,ymm7,ymm12				; part of r[2] = t1[2] + bias_108000001bfffffb
-	vpsubq ymm11,ymm11,[rsp+.spill+14*32]		; v149 - ((v132 << 30) - column_bias)
-	vpand ymm13,ymm6,[rsp+.spill+9*32]		; v122 & sign((state.numbers[0][8] << 34))
-	vpand ymm1,ymm1,[edlanes_avx2_pool.mask_30_bits]	; v140 mod 2^30
-	vpmuludq ymm10,ymm10,[edlanes_avx2_pool.bit_30]	; t4[2] = bit_30*t3[2]
-	vpaddq ymm14,ymm15,ymm14			; v143 = v122*state.numbers[0][5] + v123*state.numbers[0][5].BADC
-	vpsubq ymm14,ymm14,[rsp+.spill+15*32]		; v143 - ((v129 << 30) - column_bias)
-	vpaddq ymm15,ymm12,[rsp+.spill+8*32]		; r[3] = t2[3] + bias_108000001bfffffb
-	vmovdqu [rsp+.spill+2*32],ymm5			; spill r[0]
-	vpmuludq ymm5,ymm6,[rsp+.state_elements+0*288+2*32]	; t0[2] = state.elements[0][2]*v122
-	vmovdqu [rsp+.spill+4*32],ymm1			; spill v140 mod 2^30
-	vpsrlq ymm1,ymm2,29				; carry(r[1]) = r[1] >> 29
-	vpaddq ymm5,ymm5,ymm7				; r[2] = t0[2] + part of r[2]
-	vpsubq ymm5,ymm5,ymm10				; r[2] -= t4[2]
-	vpaddq ymm1,ymm1,ymm5				; r[2] += carry(r[1])
-	vmovdqu ymm5,[rsp+.state_elements+0*288+6*32]	; state.elements[0][6]
-	vpaddq ymm7,ymm5,[rsp+.spill+19*32]		; t3[6] = state.elements[0][6] + state.elements[0][6].BADC
-	vmovdqu ymm10,[edlanes_avx2_pool.mask_30_bits]
-	vpand ymm5,ymm3,ymm10				; v142 mod 2^30
-	vpmuludq ymm10,ymm0,[rsp+.spill+19*32]		; t1[6] = state.elements[0][6].BADC*v123
-	vpmuludq ymm7,ymm7,[edlanes_avx2_pool.bit_30]	; t4[6] = bit_30*t3[6]
-	vmovdqu [rsp+.spill+8*32],ymm2			; spill r[1]
-	vmovdqu ymm2,[edlanes_avx2_pool.bit_30]
-	vmovdqu [rsp+.spill+9*32],ymm13			; spill v122 & sign((state.numbers[0][8] << 34))
-	vpmuludq ymm13,ymm2,[rsp+.spill+21*32]		; t4[3] = bit_30*t3[3]
-	vpand ymm2,ymm1,[edlanes_avx2_pool.mask_29_bits]	; r[2]' = r[2] mod 2^29
-	vpsubq ymm13,ymm15,ymm13			; r[3] -= t4[3]
-	vmovdqu [rsp+.state_elements+0*288+2*32],ymm2	; state.elements[0][2] = r[2]'
-	vpmuludq ymm2,ymm6,[rsp+.state_elements+0*288+6*32]	; t0[6] = state.elements[0][6]*v122
-	vmovdqu [rsp+.state_numbers+0*288+0*32],ymm4	; state.numbers[0][0] = v136 mod 2^30
-	vpmuludq ymm4,ymm6,[rsp+.state_elements+0*288+4*32]	; t0[4] = state.elements[0][4]*v122
-	vpsrlq ymm1,ymm1,29				; carry(r[2]) = r[2] >> 29
-	vpsrlq ymm3,ymm3,30				; v142 >> 30
-	vpaddq ymm3,ymm3,ymm14				; v144 = (v143 - ((v129 << 30) - column_bias)) + (v142 >> 30)
-	vpaddq ymm2,ymm10,ymm2				; t2[6] = t0[6] + t1[6]
-	vpmuludq ymm10,ymm6,[rsp+.state_elements+0*288+5*32]	; t0[5] = state.elements[0][5]*v122
-	vpaddq ymm2,ymm12,ymm2				; r[6] = t2[6] + bias_108000001bfffffb
-	vpsubq ymm2,ymm2,ymm7				; r[6] -= t4[6]
-	vmovdqu [rsp+.state_numbers+0*288+3*32],ymm5	; state.numbers[0][3] = v142 mod 2^30
-	vmovdqu ymm5,[rsp+.state_elements+0*288+5*32]	; state.elements[0][5]
-	vpaddq ymm5,ymm5,[rsp+.spill+5*32]		; t3[5] = state.elements[0][5] + state.elements[0][5].BADC
-	vmovdqu ymm7,[rsp+.state_elements+0*288+4*32]	; state.elements[0][4]
-	vpaddq ymm7,ymm7,[rsp+.spill+6*32]		; t3[4] = state.elements[0][4] + state.elements[0][4].BADC
-	vpsrlq ymm14,ymm3,30				; v144 >> 30
-	vpaddq ymm8,ymm14,ymm8				; v146 = (v145 - ((v130 << 30) - column_bias)) + (v144 >> 30)
-	vpaddq ymm1,ymm1,ymm13				; r[3] += carry(r[2])
-	vpmuludq ymm13,ymm0,[rsp+.spill+5*32]		; t1[5] = state.elements[0][5].BADC*v123
-	vpsrlq ymm14,ymm8,30				; v146 >> 30
-	vpaddq ymm9,ymm14,ymm9				; v148 = (v147 - ((v131 << 30) - column_bias)) + (v146 >> 30)
-	vpsrlq ymm14,ymm9,30				; v148 >> 30
-	vpaddq ymm11,ymm14,ymm11			; v150 = (v149 - ((v132 << 30) - column_bias)) + (v148 >> 30)
-	vpsrlq ymm14,ymm11,30				; v150 >> 30
-	vpaddq ymm13,ymm13,ymm12			; part of r[5] = t1[5] + bias_108000001bfffffb
-	vpaddq ymm10,ymm13,ymm10			; r[5] = part of r[5] + t0[5]
-	vpsubq ymm13,ymm14,[rsp+.spill+9*32]		; v151 = (v150 >> 30) - (v122 & sign((state.numbers[0][8] << 34)))
-	vpsubq ymm13,ymm13,[rsp+.spill+3*32]		; v151 - v152
-	vpand ymm9,ymm9,[edlanes_avx2_pool.mask_30_bits]	; v148 mod 2^30
-	vpmuludq ymm7,ymm7,[edlanes_avx2_pool.bit_30]	; t4[4] = bit_30*t3[4]
-	vpand ymm11,ymm11,[edlanes_avx2_pool.mask_30_bits]	; v150 mod 2^30
-	vmovdqu [rsp+.state_numbers+0*288+7*32],ymm11	; state.numbers[0][7] = v150 mod 2^30
-	vpsrlq ymm11,ymm1,29				; carry(r[3]) = r[3] >> 29
-	vpmuludq ymm5,ymm5,[edlanes_avx2_pool.bit_30]	; t4[5] = bit_30*t3[5]
-	vpmuludq ymm14,ymm0,[rsp+.spill+22*32]		; t1[8] = state.elements[0][8].BADC*v123
-	vpmuludq ymm6,ymm6,[rsp+.state_elements+0*288+8*32]	; t0[8] = state.elements[0][8]*v122
-	vpaddq ymm6,ymm6,[edlanes_avx2_pool.bias_420000007ffffb]	; part of r[8] = t0[8] + bias_420000007ffffb
-	vpaddq ymm15,ymm12,[rsp+.spill+1*32]		; r[7] = t2[7] + bias_108000001bfffffb
-	vmovdqu ymm12,[rsp+.spill+26*32]		; reload t3[7]
-	vpmuludq ymm12,ymm12,[edlanes_avx2_pool.bit_30]	; t4[7] = bit_30*t3[7]
-	vpsubq ymm12,ymm15,ymm12			; r[7] -= t4[7]
-	vpsubq ymm5,ymm10,ymm5				; r[5] -= t4[5]
-	vpaddq ymm6,ymm14,ymm6				; r[8] = t1[8] + part of r[8]
-	vpsubq ymm6,ymm6,[rsp+.spill+7*32]		; r[8] -= t4[8]
-	vmovdqu ymm10,[rsp+.spill+0*32]			; reload ((v115 - 1) ^ v118) - 1
-	vmovdqu [rsp+.state_zeta],ymm10			; state.zeta = ((v115 - 1) ^ v118) - 1
-	vpand ymm8,ymm8,[edlanes_avx2_pool.mask_30_bits]	; v146 mod 2^30
-	vmovdqu ymm10,[edlanes_avx2_pool.mask_29_bits]
-	vpand ymm1,ymm1,ymm10				; r[3]' = r[3] mod 2^29
-	vpand ymm3,ymm3,[edlanes_avx2_pool.mask_30_bits]	; v144 mod 2^30
-	vmovdqu [rsp+.state_elements+0*288+3*32],ymm1	; state.elements[0][3] = r[3]'
-	vmovdqu [rsp+.state_numbers+0*288+4*32],ymm3	; state.numbers[0][4] = v144 mod 2^30
-	vmovdqu [rsp+.state_numbers+0*288+5*32],ymm8	; state.numbers[0][5] = v146 mod 2^30
-	vpand ymm1,ymm13,[edlanes_avx2_pool.mask_30_bits]	; (v151 - v152) mod 2^30
-	vmovdqu [rsp+.state_numbers+0*288+8*32],ymm1	; state.numbers[0][8] = (v151 - v152) mod 2^30
-	vpand ymm1,ymm10,[rsp+.spill+8*32]		; r[1]' = r[1] mod 2^29
-	vmovdqu ymm3,[rsp+.spill+4*32]			; reload v140 mod 2^30
-	vmovdqu [rsp+.state_numbers+0*288+2*32],ymm3	; state.numbers[0][2] = v140 mod 2^30
-	vmovdqu [rsp+.state_numbers+0*288+6*32],ymm9	; state.numbers[0][6] = v148 mod 2^30
-	vpmuludq ymm0,ymm0,[rsp+.spill+6*32]		; t1[4] = state.elements[0][4].BADC*v123
-	vpaddq ymm0,ymm0,[edlanes_avx2_pool.bias_108000001bfffffb]	; part of r[4] = t1[4] + bias_108000001bfffffb
-	vpaddq ymm0,ymm0,ymm4				; r[4] = part of r[4] + t0[4]
-	vpsubq ymm0,ymm0,ymm7				; r[4] -= t4[4]
-	vpaddq ymm0,ymm11,ymm0				; r[4] += carry(r[3])
-	vpsrlq ymm3,ymm0,29				; carry(r[4]) = r[4] >> 29
-	vpaddq ymm3,ymm5,ymm3				; r[5] += carry(r[4])
-	vpsrlq ymm4,ymm3,29				; carry(r[5]) = r[5] >> 29
-	vpaddq ymm2,ymm2,ymm4				; r[6] += carry(r[5])
-	vpsrlq ymm4,ymm2,29				; carry(r[6]) = r[6] >> 29
-	vpaddq ymm4,ymm12,ymm4				; r[7] += carry(r[6])
-	vpsrlq ymm5,ymm4,29				; carry(r[7]) = r[7] >> 29
-	vpand ymm3,ymm3,ymm10				; r[5]' = r[5] mod 2^29
-	vpand ymm7,ymm10,[rsp+.spill+2*32]		; r[0]' = r[0] mod 2^29
-	vpaddq ymm5,ymm6,ymm5				; r[8] += carry(r[7])
-	vpand ymm6,ymm5,[edlanes_avx2_pool.mask_23_bits]	; r[8]' = r[8] mod 2^23
-	vmovdqu [rsp+.state_elements+0*288+8*32],ymm6	; state.elements[0][8] = r[8]'
-	vpsrlq ymm5,ymm5,23				; carry(r[8]) = r[8] >> 23
-	vpsllq ymm6,ymm5,4				; carry(r[8]) << 4
-	vpaddq ymm6,ymm6,ymm5				; part of r[0]' = carry(r[8]) << 4 + carry(r[8])
-	vpaddq ymm6,ymm6,ymm7				; part of r[0]' += r[0]'
-	vpand ymm2,ymm10,ymm2				; r[6]' = r[6] mod 2^29
-	vmovdqu [rsp+.state_elements+0*288+6*32],ymm2	; state.elements[0][6] = r[6]'
-	vpand ymm2,ymm4,ymm10				; r[7]' = r[7] mod 2^29
-	vpaddq ymm4,ymm5,ymm6				; part of r[0]' += carry(r[8])
-	vpaddq ymm4,ymm4,ymm5				; r[0]' = part of r[0]' + carry(r[8])
-	vpsrlq ymm5,ymm4,29				; carry(r[0]') = r[0]' >> 29
-	vpand ymm4,ymm10,ymm4				; r[0]'' = r[0]' mod 2^29
-	vpand ymm0,ymm10,ymm0				; r[4]' = r[4] mod 2^29
-	vmovdqu [rsp+.state_elements+0*288+5*32],ymm3	; state.elements[0][5] = r[5]'
-	vmovdqu [rsp+.state_elements+0*288+0*32],ymm4	; state.elements[0][0] = r[0]''
-	vpaddq ymm1,ymm5,ymm1				; r[1]' += carry(r[0]')
-	vmovdqu [rsp+.state_elements+0*288+4*32],ymm0	; state.elements[0][4] = r[4]'
-	vmovdqu [rsp+.state_elements+0*288+1*32],ymm1	; state.elements[0][1] = r[1]'
-	vmovdqu [rsp+.state_elements+0*288+7*32],ymm2	; state.elements[0][7] = r[7]'
-.L4:
-	sub qword [rsp+.rounds_left0],1
-	jnz .L2						; end of the loop
-
-	; block: the least residue of d*f
-.L5:
-	mov rdi,qword [rsp+.out]
-	vmovdqu ymm0,[rsp+.state_numbers+0*288+8*32]	; state.numbers[0][8]
-	vpsllq ymm0,ymm0,34				; state.numbers[0][8] << 34
-	vpxor ymm1,ymm1,ymm1
-	vpcmpgtq ymm0,ymm1,ymm0				; sign((state.numbers[0][8] << 34))
-	vmovdqu ymm1,[edlanes_avx2_pool.bias_fffffe]
-	vpsubq ymm1,ymm1,[rsp+.state_elements+0*288+8*32]	; bias_fffffe - state.elements[0][8]
-	vmovdqu ymm2,[rsp+.state_elements+0*288+8*32]	; state.elements[0][8]
-	vpblendvb ymm1,ymm2,ymm1,ymm0			; v9 = sign((state.numbers[0][8] << 34)) ? (bias_fffffe - state.elements[0][8]) : state.elements[0][8]
-	vpsrlq ymm2,ymm1,23				; v9 >> 23
-	vmovdqu ymm3,[edlanes_avx2_pool.bias_3ffffffe]
-	vmovdqu ymm4,[rsp+.state_elements+0*288+1*32]	; state.elements[0][1]
-	vpsubq ymm5,ymm3,ymm4				; bias_3ffffffe - state.elements[0][1]
-	vmovdqu ymm6,[edlanes_avx2_pool.bias_3fffffda]
-	vmovdqu ymm7,[rsp+.state_elements+0*288+0*32]	; state.elements[0][0]
-	vpsubq ymm6,ymm6,ymm7				; bias_3fffffda - state.elements[0][0]
-	vpblendvb ymm6,ymm7,ymm6,ymm0			; v1 = sign((state.numbers[0][8] << 34)) ? (bias_3fffffda - state.elements[0][0]) : state.elements[0][0]
-	vpand ymm7,ymm6,[edlanes_avx2_pool.mask_29_bits]	; v1 mod 2^29
-	vpmuludq ymm2,ymm2,[edlanes_avx2_pool.fold_19]	; 19*(v9 >> 23)
-	vpaddq ymm2,ymm2,ymm7				; (v1 mod 2^29) + 19*(v9 >> 23)
-	vpaddq ymm7,ymm2,[edlanes_avx2_pool.fold_19]	; sum0 = ((v1 mod 2^29) + 19*(v9 >> 23)) + 19
-	vmovdqu ymm8,[rsp+.state_elements+0*288+4*32]	; state.elements[0][4]
-	vpsubq ymm9,ymm3,ymm8				; bias_3ffffffe - state.elements[0][4]
-	vpsubq ymm10,ymm3,[rsp+.state_elements+0*288+3*32]	; bias_3ffffffe - state.elements[0][3]
-	vmovdqu ymm11,[rsp+.state_elements+0*288+7*32]	; state.elements[0][7]
-	vpsubq ymm12,ymm3,ymm11				; bias_3ffffffe - state.elements[0][7]
-	vpsrlq ymm7,ymm7,29				; carry(sum0) = sum0 >> 29
-	vmovdqu ymm13,[rsp+.state_elements+0*288+2*32]	; state.elements[0][2]
-	vpsubq ymm14,ymm3,ymm13				; bias_3ffffffe - state.elements[0][2]
-	vpblendvb ymm13,ymm13,ymm14,ymm0		; v3 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][2]) : state.elements[0][2]
-	vpand ymm14,ymm13,[edlanes_avx2_pool.mask_29_bits]	; v3 mod 2^29
-	vpblendvb ymm11,ymm11,ymm12,ymm0		; v8 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][7]) : state.elements[0][7]
-	vpblendvb ymm4,ymm4,ymm5,ymm0			; v2 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][1]) : state.elements[0][1]
-	vpsrlq ymm5,ymm4,29				; v2 >> 29
-	vpaddq ymm5,ymm14,ymm5				; (v3 mod 2^29) + (v2 >> 29)
-	vpsrlq ymm6,ymm6,29				; v1 >> 29
-	vmovdqu ymm12,[rsp+.state_elements+0*288+5*32]	; state.elements[0][5]
-	vpsubq ymm14,ymm3,ymm12				; bias_3ffffffe - state.elements[0][5]
-	vpsrlq ymm13,ymm13,29				; v3 >> 29
-	vpblendvb ymm8,ymm8,ymm9,ymm0			; v5 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][4]) : state.elements[0][4]
-	vpand ymm9,ymm8,[edlanes_avx2_pool.mask_29_bits]	; v5 mod 2^29
-	vpand ymm4,ymm4,[edlanes_avx2_pool.mask_29_bits]	; v2 mod 2^29
-	vmovdqu ymm15,[rsp+.state_elements+0*288+3*32]	; state.elements[0][3]
-	vpblendvb ymm10,ymm15,ymm10,ymm0		; v4 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][3]) : state.elements[0][3]
-	vpsrlq ymm8,ymm8,29				; v5 >> 29
-	vpsrlq ymm15,ymm10,29				; v4 >> 29
-	vpaddq ymm4,ymm6,ymm4				; (v2 mod 2^29) + (v1 >> 29)
-	vpaddq ymm6,ymm7,ymm4				; sum1 = carry(sum0) + ((v2 mod 2^29) + (v1 >> 29))
-	vpsrlq ymm6,ymm6,29				; carry(sum1) = sum1 >> 29
-	vpaddq ymm6,ymm5,ymm6				; sum2 = carry(sum1) + ((v3 mod 2^29) + (v2 >> 29))
-	vpsrlq ymm6,ymm6,29				; carry(sum2) = sum2 >> 29
-	vpand ymm7,ymm10,[edlanes_avx2_pool.mask_29_bits]	; v4 mod 2^29
-	vpaddq ymm7,ymm7,ymm13				; (v4 mod 2^29) + (v3 >> 29)
-	vpaddq ymm6,ymm6,ymm7				; sum3 = carry(sum2) + ((v4 mod 2^29) + (v3 >> 29))
-	vpsrlq ymm6,ymm6,29				; carry(sum3) = sum3 >> 29
-	vpaddq ymm9,ymm15,ymm9				; (v5 mod 2^29) + (v4 >> 29)
-	vpblendvb ymm10,ymm12,ymm14,ymm0		; v6 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][5]) : state.elements[0][5]
-	vpsrlq ymm12,ymm10,29				; v6 >> 29
-	vpand ymm13,ymm11,[edlanes_avx2_pool.mask_29_bits]	; v8 mod 2^29
-	vpand ymm10,ymm10,[edlanes_avx2_pool.mask_29_bits]	; v6 mod 2^29
-	vpaddq ymm8,ymm8,ymm10				; (v6 mod 2^29) + (v5 >> 29)
-	vpsubq ymm3,ymm3,[rsp+.state_elements+0*288+6*32]	; bias_3ffffffe - state.elements[0][6]
-	vmovdqu ymm10,[rsp+.state_elements+0*288+6*32]	; state.elements[0][6]
-	vpblendvb ymm0,ymm10,ymm3,ymm0			; v7 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][6]) : state.elements[0][6]
-	vpand ymm3,ymm0,[edlanes_avx2_pool.mask_29_bits]	; v7 mod 2^29
-	vpsrlq ymm0,ymm0,29				; v7 >> 29
-	vpaddq ymm0,ymm13,ymm0				; (v8 mod 2^29) + (v7 >> 29)
-	vpaddq ymm3,ymm3,ymm12				; (v7 mod 2^29) + (v6 >> 29)
-	vpaddq ymm6,ymm6,ymm9				; sum4 = carry(sum3) + ((v5 mod 2^29) + (v4 >> 29))
-	vpsrlq ymm6,ymm6,29				; carry(sum4) = sum4 >> 29
-	vpaddq ymm6,ymm6,ymm8				; sum5 = carry(sum4) + ((v6 mod 2^29) + (v5 >> 29))
-	vpand ymm1,ymm1,[edlanes_avx2_pool.mask_23_bits]	; v9 mod 2^23
-	vpsrlq ymm10,ymm11,29				; v8 >> 29
-	vpaddq ymm1,ymm10,ymm1				; (v9 mod 2^23) + (v8 >> 29)
-	vpsrlq ymm6,ymm6,29				; carry(sum5) = sum5 >> 29
-	vpaddq ymm6,ymm6,ymm3				; sum6 = carry(sum5) + ((v7 mod 2^29) + (v6 >> 29))
-	vpsrlq ymm6,ymm6,29				; carry(sum6) = sum6 >> 29
-	vpaddq ymm6,ymm6,ymm0				; sum7 = carry(sum6) + ((v8 mod 2^29) + (v7 >> 29))
-	vpsrlq ymm6,ymm6,29				; carry(sum7) = sum7 >> 29
-	vpaddq ymm6,ymm1,ymm6				; sum8 = carry(sum7) + ((v9 mod 2^23) + (v8 >> 29))
-	vpsrlq ymm6,ymm6,23				; carry(sum8) = sum8 >> 23
-	vpmuludq ymm6,ymm6,[edlanes_avx2_pool.fold_19]	; 19*carry(sum8)
-	vpaddq ymm2,ymm6,ymm2				; sum0 = ((v1 mod 2^29) + 19*(v9 >> 23)) + 19*carry(sum8)
-	vpsrlq ymm6,ymm2,29				; carry(sum0) = sum0 >> 29
-	vpaddq ymm4,ymm4,ymm6				; sum1 = carry(sum0) + ((v2 mod 2^29) + (v1 >> 29))
-	vpsrlq ymm6,ymm4,29				; carry(sum1) = sum1 >> 29
-	vpaddq ymm5,ymm6,ymm5				; sum2 = carry(sum1) + ((v3 mod 2^29) + (v2 >> 29))
-	vmovdqu ymm6,[edlanes_avx2_pool.mask_29_bits]
-	vpand ymm10,ymm5,ymm6				; digit[2] = sum2 mod 2^29
-	vpsrlq ymm5,ymm5,29				; carry(sum2) = sum2 >> 29
-	vpaddq ymm5,ymm7,ymm5				; sum3 = carry(sum2) + ((v4 mod 2^29) + (v3 >> 29))
-	vpsrlq ymm7,ymm5,29				; carry(sum3) = sum3 >> 29
-	vpaddq ymm7,ymm7,ymm9				; sum4 = carry(sum3) + ((v5 mod 2^29) + (v4 >> 29))
-	vpsrlq ymm9,ymm7,29				; carry(sum4) = sum4 >> 29
-	vpand ymm7,ymm6,ymm7				; digit[4] = sum4 mod 2^29
-	vpand ymm4,ymm4,ymm6				; digit[1] = sum1 mod 2^29
-	vpsllq ymm11,ymm7,52				; digit[4] << 52
-	vpsllq ymm12,ymm10,58				; digit[2] << 58
-	vpsllq ymm4,ymm4,29				; digit[1] << 29
-	vpand ymm5,ymm5,ymm6				; digit[3] = sum3 mod 2^29
-	vpsllq ymm5,ymm5,23				; digit[3] << 23
-	vpsrlq ymm7,ymm7,12				; digit[4] >> 12
-	vpsrlq ymm10,ymm10,6				; digit[2] >> 6
-	vpor ymm5,ymm5,ymm10				; (digit[2] >> 6) | (digit[3] << 23)
-	vpaddq ymm8,ymm8,ymm9				; sum5 = carry(sum4) + ((v6 mod 2^29) + (v5 >> 29))
-	vpsrlq ymm9,ymm8,29				; carry(sum5) = sum5 >> 29
-	vpaddq ymm3,ymm9,ymm3				; sum6 = carry(sum5) + ((v7 mod 2^29) + (v6 >> 29))
-	vpand ymm9,ymm6,ymm3				; digit[6] = sum6 mod 2^29
-	vpsrlq ymm10,ymm9,18				; digit[6] >> 18
-	vpand ymm8,ymm8,ymm6				; digit[5] = sum5 mod 2^29
-	vpsllq ymm8,ymm8,17				; digit[5] << 17
-	vpsllq ymm9,ymm9,46				; digit[6] << 46
-	vpsrlq ymm3,ymm3,29				; carry(sum6) = sum6 >> 29
-	vpor ymm7,ymm7,ymm8				; (digit[4] >> 12) | (digit[5] << 17)
-	vpor ymm7,ymm9,ymm7				; v12 = ((digit[4] >> 12) | (digit[5] << 17)) | (digit[6] << 46)
-	vpand ymm2,ymm6,ymm2				; digit[0] = sum0 mod 2^29
-	vpor ymm2,ymm4,ymm2				; digit[0] | (digit[1] << 29)
-	vpor ymm2,ymm2,ymm12				; v10 = (digit[0] | (digit[1] << 29)) | (digit[2] << 58)
-	vpaddq ymm0,ymm3,ymm0				; sum7 = carry(sum6) + ((v8 mod 2^29) + (v7 >> 29))
-	vpand ymm3,ymm6,ymm0				; digit[7] = sum7 mod 2^29
-	vpsllq ymm3,ymm3,11				; digit[7] << 11
-	vpor ymm3,ymm3,ymm10				; (digit[6] >> 18) | (digit[7] << 11)
-	vpsrlq ymm0,ymm0,29				; carry(sum7) = sum7 >> 29
-	vpor ymm4,ymm5,ymm11				; v11 = ((digit[2] >> 6) | (digit[3] << 23)) | (digit[4] << 52)
-	vpunpckhqdq ymm5,ymm2,ymm4
-	vpaddq ymm0,ymm0,ymm1				; sum8 = carry(sum7) + ((v9 mod 2^23) + (v8 >> 29))
-	vpand ymm0,ymm0,[edlanes_avx2_pool.mask_23_bits]	; digit[8] = sum8 mod 2^23
-	vpsllq ymm0,ymm0,40				; digit[8] << 40
-	vpor ymm0,ymm0,ymm3				; v13 = ((digit[6] >> 18) | (digit[7] << 11)) | (digit[8] << 40)
-	vpunpcklqdq ymm1,ymm7,ymm0
-	vmovdqu [rdi+16],xmm1
-	vpunpcklqdq ymm2,ymm2,ymm4
-	vmovdqu [rdi],xmm2
-	vmovdqu [rdi+32],xmm5
-	vextracti128 [rdi+96],ymm5,1
-	vextracti128 [rdi+64],ymm2,1
-	vpunpckhqdq ymm0,ymm7,ymm0
-	vextracti128 [rdi+80],ymm1,1
-	vextracti128 [rdi+112],ymm0,1
-	vmovdqu [rdi+48],xmm0
-.L6:
-	add rsp,1528
-.U1:
 	ret
 .end:
 	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_propose_inverse - $, .end - edlanes_avx2_propose_inverse
+	dd 20, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_gather_findings - $, .end - edlanes_avx2_gather_findings
 	db 0
-	db 4
-	dd .U0 - edlanes_avx2_propose_inverse
-	db 0xe, 0x80, 0xc
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
+	times 7 db 0
 
-; accept_inverse(right, product, bytes)
-; Replaces the product by the number proposed, and sets a mask where that was its inverse.
-;   out   right: vector
-;   inout product: element; limbs up to 2^29.04
-;   in    bytes: 128 bytes
-; Stack: 832 bytes. Instructions: 29. Predicted on zen3: 135 cycles.
-	section .text.edlanes_avx2_accept_inverse progbits alloc exec nowrite align=64
-	static edlanes_avx2_accept_inverse:function (edlanes_avx2_accept_inverse.end - edlanes_avx2_accept_inverse)
-edlanes_avx2_accept_inverse:
-	.proposal equ 0
-	.test equ 288
-	.about_test equ 576
-	.about_test_zero equ 576
-	.right equ 672
-	.product equ 680
-	.bytes equ 688
-	sub rsp,696
+; verdicts_half_alone(verdicts, item, split)
+; Verifies one signature, which is spread over all the lanes. `split` may hold anything.
+;   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    item: 160 bytes
+;   in    split: 64 bytes
+; Stack: 14272 bytes. Instructions: 23.
+	section .text.edlanes_avx2_verdicts_half_alone progbits alloc exec nowrite align=64
+	static edlanes_avx2_verdicts_half_alone:function (edlanes_avx2_verdicts_half_alone.end - edlanes_avx2_verdicts_half_alone)
+edlanes_avx2_verdicts_half_alone:
+	.findings equ 0
+	.splits equ 256
+	.pack equ 512
+	.in_range equ 1024
+	.verdicts equ 1056
+	.item equ 1064
+	.split equ 1072
+	sub rsp,1080
 .U0:
-	mov qword [rsp+.right],rdi
-	mov qword [rsp+.product],rsi
-	mov qword [rsp+.bytes],rdx
-	lea rdi,[rsp+.proposal]
-	mov rsi,qword [rsp+.bytes]
-	call edlanes_avx2_from_bytes			; proposal = the number in bytes
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	lea rdx,[rsp+.proposal]
-	call edlanes_avx2_mul				; product = product*proposal
-	lea rdi,[rsp+.test]
-	call edlanes_avx2_constant_1			; test = 1
-	lea rdi,[rsp+.test]
-	mov rsi,qword [rsp+.product]
-	lea rdx,[rsp+.test]
-	call edlanes_avx2_sub				; test = product - test
-	lea rdi,[rsp+.about_test]
-	lea rsi,[rsp+.test]
-	call edlanes_avx2_inspect			; about_test = whether test is zero, odd, below p
-
-	; block: zero
-	;   right = zero, where zero is about_test.zero
-.L0:
-	mov rdi,qword [rsp+.right]
-	vpxor ymm0,ymm0,ymm0
-	vpcmpgtq ymm1,ymm0,[rsp+.about_test_zero]	; sign(about_test.zero)
-	vmovdqu [rdi],ymm1				; right = sign(about_test.zero)
-.L1:
-	mov rdi,qword [rsp+.product]
-	lea rsi,[rsp+.proposal]
-	call edlanes_avx2_copy				; product = proposal
-	add rsp,696
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.item],rsi
+	mov qword [rsp+.split],rdx
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.item]
+	call edlanes_avx2_read_item_in_halves		; every lane of pack and in_range = the s and h of item, with A or R, and whether s is below l
+	lea rdi,[rsp+.splits]
+	mov rsi,qword [rsp+.split]
+	call edlanes_avx2_spread_entry			; every lane of splits = split
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	lea rdx,[rsp+.splits]
+	call edlanes_avx2_verify_one			; findings = the facts about one signature, from pack and splits
+	lea rdi,[rsp+.findings]
+	call edlanes_avx2_gather_findings		; findings gets the flags of R from its last lane
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avx2_apply_rules			; verdicts = whether each rule accepts these findings, with s in_range
+	add rsp,1080
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_accept_inverse - $, .end - edlanes_avx2_accept_inverse
+	dd edlanes_avx2_verdicts_half_alone - $, .end - edlanes_avx2_verdicts_half_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_accept_inverse
-	db 0xe, 0xc0, 0x5
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
-; finish_point(bytes, product, pending)
-; Encodes a pending Edwards point.
-;   out   bytes: 128 bytes
-;   inout product: element; limbs up to 2^29.04
-;   in    pending: pending (point, earlier); limbs up to 2^29.04
-; Stack: 1152 bytes. Instructions: 20. Predicted on zen3: 330 cycles.
-	section .text.edlanes_avx2_finish_point progbits alloc exec nowrite align=64
-	static edlanes_avx2_finish_point:function (edlanes_avx2_finish_point.end - edlanes_avx2_finish_point)
-edlanes_avx2_finish_point:
-	.inverse equ 0
-	.bytes equ 288
-	.product equ 296
-	.pending equ 304
-	sub rsp,312
-.U0:
-	mov qword [rsp+.bytes],rdi
-	mov qword [rsp+.product],rsi
-	mov qword [rsp+.pending],rdx
-	lea rdi,[rsp+.inverse]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,864					; pending.earlier
-	call edlanes_avx2_mul				; inverse = product*pending.earlier
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,576					; pending.point.z
-	call edlanes_avx2_mul				; product = product*pending.point.z
-	mov rdi,qword [rsp+.bytes]
-	mov rsi,qword [rsp+.pending]
-	lea rdx,[rsp+.inverse]
-	call edlanes_avx2_encode_with_inverse		; bytes = the encoding of pending.point, whose 1/z is inverse
-	add rsp,312
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_finish_point - $, .end - edlanes_avx2_finish_point
-	db 0
-	db 4
-	dd .U0 - edlanes_avx2_finish_point
-	db 0xe, 0xc0, 0x2
+	dd .U0 - edlanes_avx2_verdicts_half_alone
+	db 0xe, 0xc0, 0x8
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -22495,6 +22439,35 @@ edlanes_avx2_build_keys:
 	db 4
 	dd .U2 - .U1
 	db 0xe, 0x8
+
+; open_batch(product)
+; product = 1.
+;   out   product: element; limbs up to 2^29.04
+; Stack: 72 bytes. Instructions: 6. Predicted on zen3: 9 cycles.
+	section .text.edlanes_avx2_open_batch progbits alloc exec nowrite align=64
+	static edlanes_avx2_open_batch:function (edlanes_avx2_open_batch.end - edlanes_avx2_open_batch)
+edlanes_avx2_open_batch:
+	.product equ 0
+	sub rsp,56
+.U0:
+	mov qword [rsp+.product],rdi
+	mov rdi,qword [rsp+.product]
+	call edlanes_avx2_constant_1			; product = 1
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_open_batch - $, .end - edlanes_avx2_open_batch
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_open_batch
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
 
 ; recode_key(digits, scalar)
 ; Digits for a key's tables, lowest first.
@@ -23612,6 +23585,83 @@ edlanes_avx2_start_known:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
+; invert_batch(product)
+; product = 1/product.
+;   inout product: element; limbs up to 2^29.04
+; Stack: 1472 bytes. Instructions: 7. Predicted on zen3: 13474 cycles.
+	section .text.edlanes_avx2_invert_batch progbits alloc exec nowrite align=64
+	static edlanes_avx2_invert_batch:function (edlanes_avx2_invert_batch.end - edlanes_avx2_invert_batch)
+edlanes_avx2_invert_batch:
+	.product equ 0
+	sub rsp,56
+.U0:
+	mov qword [rsp+.product],rdi
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avx2_invert			; product = 1/product
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_invert_batch - $, .end - edlanes_avx2_invert_batch
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_invert_batch
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; finish_point(bytes, product, pending)
+; Encodes a pending Edwards point.
+;   out   bytes: 128 bytes
+;   inout product: element; limbs up to 2^29.04
+;   in    pending: pending (point, earlier); limbs up to 2^29.04
+; Stack: 1152 bytes. Instructions: 20. Predicted on zen3: 330 cycles.
+	section .text.edlanes_avx2_finish_point progbits alloc exec nowrite align=64
+	static edlanes_avx2_finish_point:function (edlanes_avx2_finish_point.end - edlanes_avx2_finish_point)
+edlanes_avx2_finish_point:
+	.inverse equ 0
+	.bytes equ 288
+	.product equ 296
+	.pending equ 304
+	sub rsp,312
+.U0:
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.pending],rdx
+	lea rdi,[rsp+.inverse]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,864					; pending.earlier
+	call edlanes_avx2_mul				; inverse = product*pending.earlier
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,576					; pending.point.z
+	call edlanes_avx2_mul				; product = product*pending.point.z
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.pending]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_encode_with_inverse		; bytes = the encoding of pending.point, whose 1/z is inverse
+	add rsp,312
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_finish_point - $, .end - edlanes_avx2_finish_point
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_finish_point
+	db 0xe, 0xc0, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; is_small(small, point)
 ; small = whether 8*point is neutral.
 ;   out   small: vector
@@ -23728,6 +23778,367 @@ edlanes_avx2_pending_is_small:
 	dd .U1 - .U0
 	db 0xe, 0x8
 	times 1 db 0
+
+; match_commitments(findings, bytes, small, items)
+; The findings with a known key, given the encoding of s*B - h*A. If R has those bytes, it is on the curve and
+; canonical, and the equation holds. Otherwise no rule accepts these findings. The key's row holds the offset of
+; its tables, and then its flags.
+;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+;   in    bytes: 128 bytes
+;   in    small: vector
+;   in    items: 640 bytes
+; Stack: 8 bytes. Instructions: 56. Predicted on zen3: 13 cycles.
+	section .text.edlanes_avx2_match_commitments progbits alloc exec nowrite align=64
+	static edlanes_avx2_match_commitments:function (edlanes_avx2_match_commitments.end - edlanes_avx2_match_commitments)
+edlanes_avx2_match_commitments:
+
+	; block: compare with R
+.L0:
+	vmovdqu xmm0,[rcx]
+	vmovdqu xmm1,[rcx+160]
+	vmovdqu xmm2,[rcx+16]
+	vmovdqu xmm3,[rcx+176]
+	vinserti128 ymm4,ymm0,[rcx+320],1
+	vmovdqu xmm5,[rcx+32]
+	vinserti128 ymm6,ymm1,[rcx+480],1
+	vpunpckhqdq ymm7,ymm4,ymm6
+	vmovdqu [rdi],ymm7				; store findings.a_on_curve
+	vinserti128 ymm8,ymm2,[rcx+336],1
+	vmovdqu xmm9,[rcx+192]
+	vmovdqu xmm10,[rcx+48]
+	vinserti128 ymm11,ymm3,[rcx+496],1
+	vpunpcklqdq ymm12,ymm8,ymm11
+	vpunpckhqdq ymm13,ymm8,ymm11
+	vmovdqu xmm14,[rcx+208]
+	vmovdqu [rdi+32],ymm12				; store findings.a_canonical
+	vmovdqu [rdi+64],ymm13				; store findings.a_small_order
+	vinserti128 ymm15,ymm5,[rcx+352],1
+	vmovdqu xmm0,[rsi]
+	vinserti128 ymm1,ymm9,[rcx+512],1
+	vpunpcklqdq ymm4,ymm15,ymm1
+	vpunpckhqdq ymm6,ymm15,ymm1
+	vmovdqu xmm7,[rsi+32]
+	vinserti128 ymm2,ymm10,[rcx+368],1
+	vmovdqu xmm3,[rsi+16]
+	vmovdqu ymm8,[rdx]				; small
+	vmovdqu [rdi+160],ymm8				; findings.r_small_order = small
+	vinserti128 ymm11,ymm14,[rcx+528],1
+	vpunpcklqdq ymm12,ymm2,ymm11
+	vpunpckhqdq ymm13,ymm2,ymm11
+	vmovdqu xmm5,[rsi+48]
+	vinserti128 ymm9,ymm0,[rsi+64],1
+	vinserti128 ymm15,ymm7,[rsi+96],1
+	vpunpcklqdq ymm1,ymm9,ymm15
+	vpunpckhqdq ymm10,ymm9,ymm15
+	vinserti128 ymm8,ymm3,[rsi+80],1
+	vpxor ymm14,ymm1,ymm4
+	vpxor ymm2,ymm10,ymm6
+	vinserti128 ymm11,ymm5,[rsi+112],1
+	vpor ymm0,ymm14,ymm2
+	vpunpcklqdq ymm7,ymm8,ymm11
+	vpunpckhqdq ymm9,ymm8,ymm11
+	vpxor ymm15,ymm7,ymm12
+	vpxor ymm3,ymm9,ymm13
+	vpor ymm1,ymm0,ymm15
+	vpor ymm4,ymm1,ymm3
+	vpsubq ymm10,ymm4,[edlanes_avx2_pool.one]
+	vpandn ymm6,ymm4,ymm10
+	vpxor ymm5,ymm5,ymm5
+	vpcmpgtq ymm14,ymm5,ymm6
+	vmovdqu [rdi+96],ymm14				; store findings.r_on_curve
+	vmovdqu [rdi+128],ymm14				; store findings.r_canonical
+	vmovdqu [rdi+192],ymm14				; store findings.neutral
+	vmovdqu [rdi+224],ymm14				; store findings.small
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_match_commitments - $, .end - edlanes_avx2_match_commitments
+	db 0
+	times 7 db 0
+
+; verdicts_known(verdicts, items, waiting, tables, packs)
+; Verifies with known keys. A rule with the cofactor may still accept an item that this rejects.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 640 bytes
+;   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^29.04
+;   in    tables: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 9920 bytes. Instructions: 55.
+	section .text.edlanes_avx2_verdicts_known progbits alloc exec nowrite align=64
+	static edlanes_avx2_verdicts_known:function (edlanes_avx2_verdicts_known.end - edlanes_avx2_verdicts_known)
+edlanes_avx2_verdicts_known:
+	.product equ 0
+	.pack equ 288
+	.bytes equ 800
+	.small equ 928
+	.findings equ 960
+	.verdicts equ 1216
+	.items equ 1224
+	.waiting equ 1232
+	.tables equ 1240
+	.packs equ 1248
+	.rounds_left0 equ 1256
+	.rounds_left1 equ 1264
+	sub rsp,1272
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.waiting],rdx
+	mov qword [rsp+.tables],rcx
+	mov qword [rsp+.packs],r8
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_open_batch			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	mov rsi,qword [rsp+.waiting]
+	add rsi,1152					; waiting.in_range
+	mov rdx,qword [rsp+.items]
+	call edlanes_avx2_read_items			; pack = the A, R, s and h of items, waiting.in_range = whether s is below l
+	mov rdi,qword [rsp+.waiting]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pack]
+	mov rcx,qword [rsp+.tables]
+	call edlanes_avx2_start_known			; waiting.pending = s*B - h*A from pack and tables, and product takes in its z
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],224			; on to verdicts[1]
+	add qword [rsp+.items],640			; on to items[1]
+	add qword [rsp+.waiting],1184			; on to waiting[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_invert_batch			; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.waiting]
+	call edlanes_avx2_finish_point			; bytes = the encoding of waiting.pending, with its 1/z taken from product
+	lea rdi,[rsp+.small]
+	mov rsi,qword [rsp+.waiting]
+	call edlanes_avx2_pending_is_small		; small = whether waiting.pending.point has small order
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.bytes]
+	lea rdx,[rsp+.small]
+	mov rcx,qword [rsp+.items]
+	call edlanes_avx2_match_commitments		; findings = what follows for items if R is bytes, a point that may be small
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	mov rdx,qword [rsp+.waiting]
+	add rdx,1152					; waiting.in_range
+	call edlanes_avx2_apply_rules			; verdicts = whether each rule accepts these findings, with s waiting.in_range
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.verdicts],-224			; on to verdicts[-1]
+	add qword [rsp+.items],-640			; on to items[-1]
+	add qword [rsp+.waiting],-1184			; on to waiting[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,1272
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_verdicts_known - $, .end - edlanes_avx2_verdicts_known
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_verdicts_known
+	db 0xe, 0x80, 0xa
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; read_item(pack, in_range, item)
+; As read_items, with the same item in every lane.
+;   out   pack: pack (points, scalars)
+;   out   in_range: vector
+;   in    item: 160 bytes
+; Stack: 704 bytes. Instructions: 144. Predicted on zen3: 167 cycles.
+	section .text.edlanes_avx2_read_item progbits alloc exec nowrite align=64
+	static edlanes_avx2_read_item:function (edlanes_avx2_read_item.end - edlanes_avx2_read_item)
+edlanes_avx2_read_item:
+	.wide equ 0
+	.h equ 256
+	.pack equ 384
+	.in_range equ 392
+	.item equ 400
+	sub rsp,440
+.U0:
+	mov qword [rsp+.pack],rdi
+	mov qword [rsp+.in_range],rsi
+	mov qword [rsp+.item],rdx
+
+	; ======== phase: hash ========
+
+	; block: deal the item's rows out to the columns
+.L0:
+	mov rdi,qword [rsp+.item]
+	mov rsi,qword [rsp+.pack]
+	mov rdx,qword [rsp+.in_range]
+	vpbroadcastq ymm0,[rdi]
+	vpbroadcastq ymm1,[rdi+8]
+	vpbroadcastq ymm2,[rdi+16]
+	vpbroadcastq ymm3,[rdi+24]
+	vpbroadcastq ymm4,[rdi+32]
+	vpbroadcastq ymm5,[rdi+40]
+	vpbroadcastq ymm6,[rdi+48]
+	vpunpcklqdq ymm7,ymm0,ymm1
+	vpunpckhqdq ymm8,ymm0,ymm1
+	vpbroadcastq ymm9,[rdi+56]
+	vmovdqu [rsi],xmm7
+	vextracti128 [rsi+64],ymm7,1
+	vmovdqu [rsi+32],xmm8
+	vextracti128 [rsi+96],ymm8,1
+	vpunpcklqdq ymm10,ymm2,ymm3
+	vpunpckhqdq ymm11,ymm2,ymm3
+	vmovdqu [rsi+16],xmm10
+	vextracti128 [rsi+80],ymm10,1
+	vmovdqu [rsi+48],xmm11
+	vextracti128 [rsi+112],ymm11,1
+	vpunpcklqdq ymm12,ymm4,ymm5
+	vpunpckhqdq ymm13,ymm4,ymm5
+	vpbroadcastq ymm14,[rdi+64]
+	vpbroadcastq ymm15,[rdi+72]
+	vmovdqu [rsi+128],xmm12
+	vpunpcklqdq ymm0,ymm6,ymm9
+	vpunpckhqdq ymm1,ymm6,ymm9
+	vpbroadcastq ymm7,[rdi+80]
+	vpbroadcastq ymm8,[rdi+88]
+	vextracti128 [rsi+192],ymm12,1
+	vmovdqu [rsi+160],xmm13
+	vextracti128 [rsi+224],ymm13,1
+	vmovdqu [rsi+144],xmm0
+	vextracti128 [rsi+208],ymm0,1
+	vmovdqu [rsi+176],xmm1
+	vextracti128 [rsi+240],ymm1,1
+	vpbroadcastq ymm2,[rdi+96]
+	vpbroadcastq ymm3,[rdi+104]
+	vmovdqu ymm10,[edlanes_avx2_pool.mask_32_bits]
+	vpand ymm11,ymm14,ymm10
+	vpsrlq ymm4,ymm14,32
+	vpand ymm5,ymm15,ymm10
+	vpsrlq ymm6,ymm15,32
+	vmovdqu [rsp+.wide+0*32],ymm2			; store wide[0]
+	vpbroadcastq ymm9,[rdi+112]
+	vmovdqu [rsp+.wide+1*32],ymm3			; store wide[1]
+	vpbroadcastq ymm12,[rdi+120]
+	vmovdqu [rsp+.wide+2*32],ymm9			; store wide[2]
+	vpbroadcastq ymm13,[rdi+128]
+	vmovdqu [rsp+.wide+3*32],ymm12			; store wide[3]
+	vpbroadcastq ymm0,[rdi+136]
+	vmovdqu [rsp+.wide+4*32],ymm13			; store wide[4]
+	vpbroadcastq ymm1,[rdi+144]
+	vmovdqu [rsp+.wide+5*32],ymm0			; store wide[5]
+	vpbroadcastq ymm14,[rdi+152]
+	vmovdqu [rsp+.wide+6*32],ymm1			; store wide[6]
+	vpaddq ymm15,ymm11,[edlanes_avx2_pool.minus_l_from_bit_0]
+	vmovdqu [rsp+.wide+7*32],ymm14			; store wide[7]
+	vpsrlq ymm2,ymm15,32
+	vpaddq ymm3,ymm4,[edlanes_avx2_pool.minus_l_from_bit_32]
+	vpaddq ymm9,ymm5,[edlanes_avx2_pool.minus_l_from_bit_64]
+	vpaddq ymm12,ymm6,[edlanes_avx2_pool.minus_l_from_bit_96]
+	vpaddq ymm13,ymm3,ymm2
+	vpsrlq ymm0,ymm13,32
+	vpand ymm1,ymm7,ymm10
+	vpand ymm14,ymm8,ymm10
+	vpaddq ymm15,ymm9,ymm0
+	vpsrlq ymm3,ymm7,32
+	vpsrlq ymm2,ymm15,32
+	vpaddq ymm13,ymm1,ymm10
+	vpaddq ymm9,ymm12,ymm2
+	vpsrlq ymm0,ymm8,32
+	vpsrlq ymm7,ymm9,32
+	vpaddq ymm15,ymm3,ymm10
+	vpaddq ymm12,ymm14,ymm10
+	vpaddq ymm2,ymm13,ymm7
+	vpsrlq ymm8,ymm2,32
+	vpaddq ymm9,ymm0,[edlanes_avx2_pool.minus_l_from_bit_224]
+	vpaddq ymm10,ymm15,ymm8
+	vpsrlq ymm13,ymm10,32
+	vpaddq ymm7,ymm12,ymm13
+	vpsrlq ymm2,ymm7,32
+	vpaddq ymm15,ymm9,ymm2
+	vpsrlq ymm8,ymm15,32
+	vmovdqu ymm10,[edlanes_avx2_pool.one]
+	vpsubq ymm12,ymm10,ymm8				; is_below
+	vpmuludq ymm13,ymm11,ymm12
+	vpmuludq ymm7,ymm4,ymm12
+	vpxor ymm9,ymm9,ymm9				; 0
+	vpsubq ymm2,ymm9,ymm12				; 0 - is_below
+	vpmuludq ymm15,ymm5,ymm12
+	vpmuludq ymm10,ymm6,ymm12
+	vmovdqu [rdx],ymm2				; in_range = 0 - is_below
+	vpmuludq ymm8,ymm1,ymm12
+	vpmuludq ymm11,ymm3,ymm12
+	vpmuludq ymm4,ymm14,ymm12
+	vpmuludq ymm9,ymm0,ymm12
+	vpsllq ymm5,ymm7,32
+	vpaddq ymm6,ymm13,ymm5
+	vpsllq ymm2,ymm10,32
+	vpaddq ymm1,ymm15,ymm2
+	vpsllq ymm3,ymm11,32
+	vpaddq ymm14,ymm8,ymm3
+	vpsllq ymm0,ymm9,32
+	vpaddq ymm12,ymm4,ymm0
+	vpunpcklqdq ymm7,ymm6,ymm1
+	vmovdqu [rsi+256],xmm7
+	vpunpckhqdq ymm13,ymm6,ymm1
+	vpunpcklqdq ymm5,ymm14,ymm12
+	vextracti128 [rsi+320],ymm7,1
+	vpunpckhqdq ymm10,ymm14,ymm12
+	vmovdqu [rsi+288],xmm13
+	vextracti128 [rsi+352],ymm13,1
+	vmovdqu [rsi+272],xmm5
+	vextracti128 [rsi+336],ymm5,1
+	vmovdqu [rsi+304],xmm10
+	vextracti128 [rsi+368],ymm10,1
+.L1:
+	lea rdi,[rsp+.h]
+	lea rsi,[rsp+.wide]
+	call edlanes_avx2_scalar_reduce			; h = wide mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.pack]
+	vmovdqu ymm0,[rsp+.h+0*32]			; h[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.h+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.h+1*32]
+	vmovdqu ymm3,[rsp+.h+2*32]			; h[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.h+3*32]
+	vpunpckhqdq ymm5,ymm3,[rsp+.h+3*32]
+	vmovdqu [rdi+384],xmm1
+	vextracti128 [rdi+448],ymm1,1
+	vmovdqu [rdi+416],xmm2
+	vextracti128 [rdi+480],ymm2,1
+	vmovdqu [rdi+400],xmm4
+	vextracti128 [rdi+464],ymm4,1
+	vmovdqu [rdi+432],xmm5
+	vextracti128 [rdi+496],ymm5,1
+.L3:
+	add rsp,440
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_read_item - $, .end - edlanes_avx2_read_item
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_read_item
+	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
 
 ; deal_digits(hands, pack)
 ; For one signature: each round's digits, with a table to a lane.
@@ -24755,53 +25166,1224 @@ edlanes_avx2_start_known_alone:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; decode_pack(findings, pair, pack)
-; Decodes A and R, and writes the findings about them alone.
-;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
-;   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
-;   in    pack: pack (points, scalars)
-; Stack: 6016 bytes. Instructions: 24. Predicted on zen3: 25694 cycles.
-	section .text.edlanes_avx2_decode_pack progbits alloc exec nowrite align=64
-	static edlanes_avx2_decode_pack:function (edlanes_avx2_decode_pack.end - edlanes_avx2_decode_pack)
-edlanes_avx2_decode_pack:
-	.findings equ 0
-	.pair equ 8
-	.pack equ 16
+; offer_product(bytes, product)
+; Writes the product as bytes, for `propose_inverse`.
+;   out   bytes: 128 bytes
+;   in    product: element; limbs up to 2^29.04
+; Stack: 72 bytes. Instructions: 8. Predicted on zen3: 33 cycles.
+	section .text.edlanes_avx2_offer_product progbits alloc exec nowrite align=64
+	static edlanes_avx2_offer_product:function (edlanes_avx2_offer_product.end - edlanes_avx2_offer_product)
+edlanes_avx2_offer_product:
+	.bytes equ 0
+	.product equ 8
 	sub rsp,56
 .U0:
-	mov qword [rsp+.findings],rdi
-	mov qword [rsp+.pair],rsi
-	mov qword [rsp+.pack],rdx
-	mov rdi,qword [rsp+.pair]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_avx2_decode_pair			; pair = the two points that pack.points encodes
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.product],rsi
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avx2_to_bytes			; bytes = the least residue of product
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_offer_product - $, .end - edlanes_avx2_offer_product
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_offer_product
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
 
-	; block: findings
-	;   findings.a_on_curve = on_curve, where on_curve is pair[0].on_curve
-	;   findings.a_canonical = canonical, where canonical is pair[0].canonical
-	;   findings.a_small_order = small_order, where small_order is pair[0].small_order
-	;   findings.r_on_curve = on_curve, where on_curve is pair[1].on_curve
-	;   findings.r_canonical = canonical, where canonical is pair[1].canonical
-	;   findings.r_small_order = small_order, where small_order is pair[1].small_order
+; propose_inverse(out, a)
+; Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
+;   out   out: 128 bytes
+;   in    a: 128 bytes
+; Stack: 1536 bytes. Instructions: 922. Predicted on zen3: 5025 cycles.
+	section .text.edlanes_avx2_propose_inverse progbits alloc exec nowrite align=64
+	static edlanes_avx2_propose_inverse:function (edlanes_avx2_propose_inverse.end - edlanes_avx2_propose_inverse)
+edlanes_avx2_propose_inverse:
+	.spill equ 0
+	.state_zeta equ 896
+	.state_numbers equ 928
+	.state_elements equ 1216
+	.out equ 1504
+	.a equ 1512
+	.rounds_left0 equ 1520
+	sub rsp,1528
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+
+	; block: f = p, g = a, d = 0, and e undoes the powers of two to come
 .L0:
-	mov rdi,qword [rsp+.pair]
-	mov rsi,qword [rsp+.findings]
-	; on_curve
+	mov rdi,qword [rsp+.a]
+	vpbroadcastq ymm0,[rdi]
+	vpbroadcastq ymm1,[rdi+8]
+	vmovdqu ymm2,[edlanes_avx2_pool.all_ones]
+	vmovdqu [rsp+.state_zeta],ymm2			; state.zeta = all_ones
+	vpbroadcastq ymm3,[rdi+16]
+	vpbroadcastq ymm4,[rdi+24]
+	vmovdqu ymm5,[edlanes_avx2_pool.mask_30_bits]
+	vpand ymm6,ymm0,ymm5
+	vpsrlq ymm7,ymm0,30
+	vpand ymm8,ymm7,ymm5
+	vpsrlq ymm9,ymm0,60
+	vmovdqu ymm10,[edlanes_avx2_pool.prime_from_bit_0]
+	vpblendd ymm11,ymm10,ymm6,204
+	vpsllq ymm12,ymm1,4
+	vpsrlq ymm13,ymm1,26
+	vmovdqu [rsp+.state_numbers+0*288+0*32],ymm11	; store state.numbers[0][0]
+	vpblendd ymm14,ymm5,ymm8,204
+	vpor ymm15,ymm9,ymm12
+	vpand ymm2,ymm13,ymm5
+	vmovdqu [rsp+.state_numbers+0*288+1*32],ymm14	; store state.numbers[0][1]
+	vpand ymm7,ymm15,ymm5
+	vpsrlq ymm0,ymm1,56
+	vpblendd ymm10,ymm5,ymm2,204
+	vpsllq ymm6,ymm3,8
+	vpsrlq ymm11,ymm3,22
+	vpblendd ymm8,ymm5,ymm7,204
+	vmovdqu [rsp+.state_numbers+0*288+3*32],ymm10	; store state.numbers[0][3]
+	vpxor ymm9,ymm9,ymm9				; 0
+	vpblendd ymm12,ymm9,[edlanes_avx2_pool.first_e_limb0],204	; blend(0, first_e_limb0 in BD)
+	vpor ymm13,ymm0,ymm6
+	vpand ymm14,ymm11,ymm5
+	vmovdqu [rsp+.state_numbers+0*288+2*32],ymm8	; store state.numbers[0][2]
+	vpblendd ymm15,ymm9,[edlanes_avx2_pool.first_e_limb1],204	; blend(0, first_e_limb1 in BD)
+	vpand ymm1,ymm13,ymm5
+	vpsrlq ymm2,ymm3,52
+	vpblendd ymm7,ymm5,ymm14,204
+	vmovdqu [rsp+.state_elements+0*288+0*32],ymm12	; state.elements[0][0] = blend(0, first_e_limb0 in BD)
+	vpblendd ymm10,ymm9,[edlanes_avx2_pool.first_e_limb2],204	; blend(0, first_e_limb2 in BD)
+	vpsllq ymm0,ymm4,12
+	vpsrlq ymm6,ymm4,18
+	vpblendd ymm11,ymm5,ymm1,204
+	vmovdqu [rsp+.state_numbers+0*288+5*32],ymm7	; store state.numbers[0][5]
+	vpblendd ymm8,ymm9,[edlanes_avx2_pool.first_e_limb3],204	; blend(0, first_e_limb3 in BD)
+	vpor ymm13,ymm2,ymm0
+	vpand ymm3,ymm6,ymm5
+	vmovdqu [rsp+.state_numbers+0*288+4*32],ymm11	; store state.numbers[0][4]
+	vpblendd ymm14,ymm9,[edlanes_avx2_pool.first_e_limb4],204	; blend(0, first_e_limb4 in BD)
+	vpand ymm12,ymm13,ymm5
+	vpsrlq ymm1,ymm4,48
+	vpblendd ymm7,ymm5,ymm3,204
+	vmovdqu [rsp+.state_elements+0*288+1*32],ymm15	; state.elements[0][1] = blend(0, first_e_limb1 in BD)
+	vpblendd ymm2,ymm5,ymm12,204
+	vmovdqu [rsp+.state_numbers+0*288+7*32],ymm7	; store state.numbers[0][7]
+	vmovdqu ymm0,[edlanes_avx2_pool.prime_from_bit_240]
+	vpblendd ymm6,ymm0,ymm1,204
+	vpblendd ymm11,ymm9,[edlanes_avx2_pool.first_e_limb5],204	; blend(0, first_e_limb5 in BD)
+	vmovdqu [rsp+.state_numbers+0*288+6*32],ymm2	; store state.numbers[0][6]
+	vmovdqu [rsp+.state_numbers+0*288+8*32],ymm6	; store state.numbers[0][8]
+	vmovdqu [rsp+.state_elements+0*288+2*32],ymm10	; state.elements[0][2] = blend(0, first_e_limb2 in BD)
+	vpblendd ymm13,ymm9,[edlanes_avx2_pool.first_e_limb6],204	; blend(0, first_e_limb6 in BD)
+	vmovdqu [rsp+.state_elements+0*288+3*32],ymm8	; state.elements[0][3] = blend(0, first_e_limb3 in BD)
+	vpblendd ymm4,ymm9,[edlanes_avx2_pool.first_e_limb7],204	; blend(0, first_e_limb7 in BD)
+	vmovdqu [rsp+.state_elements+0*288+4*32],ymm14	; state.elements[0][4] = blend(0, first_e_limb4 in BD)
+	vpblendd ymm3,ymm9,[edlanes_avx2_pool.first_e_limb8],204	; blend(0, first_e_limb8 in BD)
+	vmovdqu [rsp+.state_elements+0*288+5*32],ymm11	; state.elements[0][5] = blend(0, first_e_limb5 in BD)
+	vmovdqu [rsp+.state_elements+0*288+6*32],ymm13	; state.elements[0][6] = blend(0, first_e_limb6 in BD)
+	vmovdqu [rsp+.state_elements+0*288+7*32],ymm4	; state.elements[0][7] = blend(0, first_e_limb7 in BD)
+	vmovdqu [rsp+.state_elements+0*288+8*32],ymm3	; state.elements[0][8] = blend(0, first_e_limb8 in BD)
+.L1:
+
+	; loop, 20 times
+	mov qword [rsp+.rounds_left0],20
+.L2:
+
+	; block: a round of divsteps
+.L3:
+	vmovdqu ymm0,[rsp+.state_numbers+0*288+0*32]	; state.numbers[0][0]
+	vpshufd ymm1,ymm0,238				; state.numbers[0][0].BBDD
+	vpblendd ymm1,ymm1,[edlanes_avx2_pool.bit_32],204	; v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD)
+	; divstep 0
+	vpshufd ymm2,ymm1,68				; v1.AACC
+	vpsllq ymm2,ymm2,63				; v1.AACC << 63
+	vpshufd ymm3,ymm0,68				; state.numbers[0][0].AACC
+	vpxor ymm4,ymm4,ymm4
+	vmovdqu ymm5,[rsp+.state_zeta]			; state.zeta
+	vpcmpgtq ymm6,ymm4,ymm5				; sign(state.zeta)
+	vpblendd ymm3,ymm3,[edlanes_avx2_pool.one],204	; blend(state.numbers[0][0].AACC, 1 in BD)
+	vpxor ymm7,ymm6,ymm3				; v3 = blend(state.numbers[0][0].AACC, 1 in BD) ^ sign(state.zeta)
+	vpcmpgtq ymm2,ymm4,ymm2				; sign((v1.AACC << 63))
+	vpand ymm8,ymm2,ymm6				; sign(state.zeta) & sign((v1.AACC << 63))
+	vpblendvb ymm3,ymm3,ymm1,ymm8			; v5 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD)
+	vpxor ymm5,ymm8,ymm5				; v2 = state.zeta ^ (sign(state.zeta) & sign((v1.AACC << 63)))
+	vpaddq ymm3,ymm3,ymm3				; 2*v5
+	vpsubq ymm5,ymm5,[edlanes_avx2_pool.one]	; v2 - 1
+	vpsubq ymm6,ymm7,ymm6				; v3 - sign(state.zeta)
+	; divstep 1
+	vpcmpgtq ymm7,ymm4,ymm5				; sign((v2 - 1))
+	vpxor ymm8,ymm7,ymm3				; (2*v5) ^ sign((v2 - 1))
+	vpsubq ymm8,ymm8,ymm7				; v7 = ((2*v5) ^ sign((v2 - 1))) - sign((v2 - 1))
+	vpand ymm2,ymm6,ymm2				; v4 = (v3 - sign(state.zeta)) & sign((v1.AACC << 63))
+	vpaddq ymm1,ymm2,ymm1				; v1 + v4
+	vpshufd ymm2,ymm1,68				; (v1 + v4).AACC
+	vpsllq ymm2,ymm2,62				; (v1 + v4).AACC << 62
+	vpcmpgtq ymm2,ymm4,ymm2				; sign(((v1 + v4).AACC << 62))
+	vpand ymm6,ymm7,ymm2				; v6 = sign((v2 - 1)) & sign(((v1 + v4).AACC << 62))
+	vpxor ymm5,ymm6,ymm5				; (v2 - 1) ^ v6
+	vpand ymm2,ymm8,ymm2				; v7 & sign(((v1 + v4).AACC << 62))
+	vpaddq ymm2,ymm2,ymm1				; v8 = (v1 + v4) + (v7 & sign(((v1 + v4).AACC << 62)))
+	; divstep 2
+	vpshufd ymm7,ymm2,68				; v8.AACC
+	vpsllq ymm7,ymm7,61				; v8.AACC << 61
+	vpblendvb ymm1,ymm3,ymm1,ymm6			; v6 ? (v1 + v4) : (2*v5)
+	vpsubq ymm3,ymm5,[edlanes_avx2_pool.one]	; ((v2 - 1) ^ v6) - 1
+	vpcmpgtq ymm5,ymm4,ymm7				; sign((v8.AACC << 61))
+	vpcmpgtq ymm6,ymm4,ymm3				; sign((((v2 - 1) ^ v6) - 1))
+	vpaddq ymm1,ymm1,ymm1				; 2*(v6 ? (v1 + v4) : (2*v5))
+	vpxor ymm7,ymm6,ymm1				; v10 = (2*(v6 ? (v1 + v4) : (2*v5))) ^ sign((((v2 - 1) ^ v6) - 1))
+	vpsubq ymm7,ymm7,ymm6				; v10 - sign((((v2 - 1) ^ v6) - 1))
+	vpand ymm7,ymm7,ymm5				; v11 = (v10 - sign((((v2 - 1) ^ v6) - 1))) & sign((v8.AACC << 61))
+	vpaddq ymm7,ymm7,ymm2				; v8 + v11
+	; divstep 3
+	vpshufd ymm8,ymm7,68				; (v8 + v11).AACC
+	vpsllq ymm8,ymm8,60				; (v8 + v11).AACC << 60
+	vpcmpgtq ymm8,ymm4,ymm8				; sign(((v8 + v11).AACC << 60))
+	vpand ymm5,ymm6,ymm5				; v9 = sign((((v2 - 1) ^ v6) - 1)) & sign((v8.AACC << 61))
+	vpblendvb ymm1,ymm1,ymm2,ymm5			; v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5)))
+	vpaddq ymm1,ymm1,ymm1				; v12 = 2*(v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5))))
+	vpxor ymm2,ymm3,ymm5				; (((v2 - 1) ^ v6) - 1) ^ v9
+	vpsubq ymm2,ymm2,[edlanes_avx2_pool.one]	; ((((v2 - 1) ^ v6) - 1) ^ v9) - 1
+	vpcmpgtq ymm3,ymm4,ymm2				; sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1))
+	vpxor ymm5,ymm3,ymm1				; v15 = v12 ^ sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1))
+	vpsubq ymm5,ymm5,ymm3				; v16 = v15 - sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1))
+	vpand ymm5,ymm5,ymm8				; v16 & sign(((v8 + v11).AACC << 60))
+	vpand ymm3,ymm8,ymm3				; v13 = sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) & sign(((v8 + v11).AACC << 60))
+	vpxor ymm2,ymm3,ymm2				; (((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13
+	vmovdqu ymm6,[edlanes_avx2_pool.one]
+	vpsubq ymm2,ymm2,ymm6				; v14 = ((((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13) - 1
+	; divstep 4
+	vpcmpgtq ymm8,ymm4,ymm2				; sign(v14)
+	vpaddq ymm5,ymm5,ymm7				; v17 = (v8 + v11) + (v16 & sign(((v8 + v11).AACC << 60)))
+	vpshufd ymm9,ymm5,68				; v17.AACC
+	vpsllq ymm9,ymm9,59				; v17.AACC << 59
+	vpcmpgtq ymm9,ymm4,ymm9				; sign((v17.AACC << 59))
+	vpblendvb ymm1,ymm1,ymm7,ymm3			; v13 ? (v8 + v11) : v12
+	vpaddq ymm1,ymm1,ymm1				; 2*(v13 ? (v8 + v11) : v12)
+	vpxor ymm3,ymm1,ymm8				; (2*(v13 ? (v8 + v11) : v12)) ^ sign(v14)
+	vpsubq ymm3,ymm3,ymm8				; v19 = ((2*(v13 ? (v8 + v11) : v12)) ^ sign(v14)) - sign(v14)
+	vpand ymm3,ymm3,ymm9				; v19 & sign((v17.AACC << 59))
+	vpaddq ymm3,ymm3,ymm5				; v17 + (v19 & sign((v17.AACC << 59)))
+	; divstep 5
+	vpshufd ymm7,ymm3,68				; v21 = (v17 + (v19 & sign((v17.AACC << 59)))).AACC
+	vpsllq ymm7,ymm7,58				; v21 << 58
+	vpcmpgtq ymm7,ymm4,ymm7				; sign((v21 << 58))
+	vpand ymm8,ymm8,ymm9				; sign(v14) & sign((v17.AACC << 59))
+	vpxor ymm2,ymm2,ymm8				; v18 = v14 ^ (sign(v14) & sign((v17.AACC << 59)))
+	vpsubq ymm2,ymm2,ymm6				; v18 - 1
+	vpcmpgtq ymm9,ymm4,ymm2				; sign((v18 - 1))
+	vpblendvb ymm1,ymm1,ymm5,ymm8			; v20 = (sign(v14) & sign((v17.AACC << 59))) ? v17 : (2*(v13 ? (v8 + v11) : v12))
+	vpaddq ymm1,ymm1,ymm1				; 2*v20
+	vpand ymm5,ymm7,ymm9				; sign((v18 - 1)) & sign((v21 << 58))
+	vpblendvb ymm8,ymm1,ymm3,ymm5			; v25 = (sign((v18 - 1)) & sign((v21 << 58))) ? (v17 + (v19 & sign((v17.AACC << 59)))) : (2*v20)
+	vpxor ymm1,ymm1,ymm9				; (2*v20) ^ sign((v18 - 1))
+	vpsubq ymm1,ymm1,ymm9				; v23 = ((2*v20) ^ sign((v18 - 1))) - sign((v18 - 1))
+	vpand ymm1,ymm7,ymm1				; v23 & sign((v21 << 58))
+	vpaddq ymm1,ymm3,ymm1				; v24 = (v17 + (v19 & sign((v17.AACC << 59)))) + (v23 & sign((v21 << 58)))
+	; divstep 6
+	vpshufd ymm3,ymm1,68				; v24.AACC
+	vpsllq ymm3,ymm3,57				; v24.AACC << 57
+	vpxor ymm2,ymm5,ymm2				; v22 = (v18 - 1) ^ (sign((v18 - 1)) & sign((v21 << 58)))
+	vpsubq ymm2,ymm2,ymm6				; v22 - 1
+	vpcmpgtq ymm5,ymm4,ymm2				; sign((v22 - 1))
+	vpcmpgtq ymm3,ymm4,ymm3				; sign((v24.AACC << 57))
+	vpaddq ymm7,ymm8,ymm8				; 2*v25
+	vpxor ymm8,ymm7,ymm5				; (2*v25) ^ sign((v22 - 1))
+	vpsubq ymm8,ymm8,ymm5				; v27 = ((2*v25) ^ sign((v22 - 1))) - sign((v22 - 1))
+	vpand ymm5,ymm3,ymm5				; sign((v22 - 1)) & sign((v24.AACC << 57))
+	vpand ymm3,ymm3,ymm8				; v27 & sign((v24.AACC << 57))
+	vpaddq ymm3,ymm1,ymm3				; v24 + (v27 & sign((v24.AACC << 57)))
+	; divstep 7
+	vpshufd ymm8,ymm3,68				; v29 = (v24 + (v27 & sign((v24.AACC << 57)))).AACC
+	vpsllq ymm8,ymm8,56				; v29 << 56
+	vpcmpgtq ymm8,ymm4,ymm8				; sign((v29 << 56))
+	vpblendvb ymm1,ymm7,ymm1,ymm5			; v28 = (sign((v22 - 1)) & sign((v24.AACC << 57))) ? v24 : (2*v25)
+	vpaddq ymm1,ymm1,ymm1				; 2*v28
+	vpxor ymm2,ymm5,ymm2				; v26 = (v22 - 1) ^ (sign((v22 - 1)) & sign((v24.AACC << 57)))
+	vpsubq ymm2,ymm2,ymm6				; v26 - 1
+	vpcmpgtq ymm5,ymm4,ymm2				; sign((v26 - 1))
+	vpxor ymm7,ymm5,ymm1				; (2*v28) ^ sign((v26 - 1))
+	vpsubq ymm7,ymm7,ymm5				; v31 = ((2*v28) ^ sign((v26 - 1))) - sign((v26 - 1))
+	vpand ymm7,ymm8,ymm7				; v31 & sign((v29 << 56))
+	vpaddq ymm7,ymm7,ymm3				; v32 = (v24 + (v27 & sign((v24.AACC << 57)))) + (v31 & sign((v29 << 56)))
+	; divstep 8
+	vpshufd ymm9,ymm7,68				; v32.AACC
+	vpsllq ymm9,ymm9,55				; v32.AACC << 55
+	vpcmpgtq ymm9,ymm4,ymm9				; sign((v32.AACC << 55))
+	vpand ymm5,ymm5,ymm8				; sign((v26 - 1)) & sign((v29 << 56))
+	vpxor ymm2,ymm5,ymm2				; v30 = (v26 - 1) ^ (sign((v26 - 1)) & sign((v29 << 56)))
+	vpblendvb ymm1,ymm1,ymm3,ymm5			; v33 = (sign((v26 - 1)) & sign((v29 << 56))) ? (v24 + (v27 & sign((v24.AACC << 57)))) : (2*v28)
+	vpaddq ymm1,ymm1,ymm1				; 2*v33
+	vpsubq ymm2,ymm2,ymm6				; v30 - 1
+	vpcmpgtq ymm3,ymm4,ymm2				; sign((v30 - 1))
+	vpxor ymm5,ymm3,ymm1				; (2*v33) ^ sign((v30 - 1))
+	; (f, g) = M*(f, g) / 2^30
+	vmovdqu ymm8,[rsp+.state_numbers+0*288+2*32]	; state.numbers[0][2]
+	vpshufd ymm10,ymm8,78				; state.numbers[0][2].BADC
+	vpaddq ymm11,ymm8,ymm10				; v126 = state.numbers[0][2] + state.numbers[0][2].BADC
+	vpsllq ymm11,ymm11,30				; v126 << 30
+	vpsubq ymm11,ymm11,[edlanes_avx2_pool.column_bias]	; (v126 << 30) - column_bias
+	vpshufd ymm12,[rsp+.state_numbers+0*288+6*32],78	; state.numbers[0][6].BADC
+	vmovdqu ymm13,[rsp+.state_numbers+0*288+8*32]	; state.numbers[0][8]
+	vpsllq ymm14,ymm13,34				; state.numbers[0][8] << 34
+	vmovdqu ymm15,[rsp+.state_elements+0*288+1*32]	; state.elements[0][1]
+	vpshufd ymm8,ymm15,78				; state.elements[0][1].BADC
+	vpsubq ymm5,ymm5,ymm3				; v35 = ((2*v33) ^ sign((v30 - 1))) - sign((v30 - 1))
+	vpand ymm5,ymm9,ymm5				; v35 & sign((v32.AACC << 55))
+	vpaddq ymm5,ymm7,ymm5				; v32 + (v35 & sign((v32.AACC << 55)))
+	vpand ymm3,ymm9,ymm3				; sign((v30 - 1)) & sign((v32.AACC << 55))
+	vpxor ymm2,ymm3,ymm2				; v34 = (v30 - 1) ^ (sign((v30 - 1)) & sign((v32.AACC << 55)))
+	; divstep 9
+	vpshufd ymm9,ymm5,68				; v37 = (v32 + (v35 & sign((v32.AACC << 55)))).AACC
+	vpsllq ymm9,ymm9,54				; v37 << 54
+	vpcmpgtq ymm9,ymm4,ymm9				; sign((v37 << 54))
+	vpblendvb ymm1,ymm1,ymm7,ymm3			; v36 = (sign((v30 - 1)) & sign((v32.AACC << 55))) ? v32 : (2*v33)
+	vpaddq ymm1,ymm1,ymm1				; 2*v36
+	vpshufd ymm3,[rsp+.state_numbers+0*288+3*32],78	; state.numbers[0][3].BADC
+	vmovdqu ymm7,[rsp+.state_numbers+0*288+3*32]	; state.numbers[0][3]
+	vpaddq ymm15,ymm3,ymm7				; v127 = state.numbers[0][3] + state.numbers[0][3].BADC
+	vmovdqu ymm7,[rsp+.state_numbers+0*288+5*32]	; state.numbers[0][5]
+	vpshufd ymm0,ymm7,78				; state.numbers[0][5].BADC
+	vmovdqu [rsp+.spill+0*32],ymm11			; spill (v126 << 30) - column_bias
+	vmovdqu ymm11,[rsp+.state_elements+0*288+2*32]	; state.elements[0][2]
+	vmovdqu [rsp+.spill+1*32],ymm3			; spill state.numbers[0][3].BADC
+	vpshufd ymm3,ymm11,78				; state.elements[0][2].BADC
+	vpshufd ymm11,[rsp+.state_numbers+0*288+7*32],78	; state.numbers[0][7].BADC
+	vmovdqu [rsp+.spill+2*32],ymm3			; spill state.elements[0][2].BADC
+	vmovdqu ymm3,[rsp+.state_numbers+0*288+7*32]	; state.numbers[0][7]
+	vmovdqu [rsp+.spill+3*32],ymm8			; spill state.elements[0][1].BADC
+	vpaddq ymm8,ymm11,ymm3				; v131 = state.numbers[0][7] + state.numbers[0][7].BADC
+	vpaddq ymm3,ymm0,ymm7				; v129 = state.numbers[0][5] + state.numbers[0][5].BADC
+	vmovdqu ymm7,[rsp+.state_elements+0*288+5*32]	; state.elements[0][5]
+	vmovdqu [rsp+.spill+4*32],ymm0			; spill state.numbers[0][5].BADC
+	vpshufd ymm0,ymm7,78				; state.elements[0][5].BADC
+	vpaddq ymm7,ymm12,[rsp+.state_numbers+0*288+6*32]	; v130 = state.numbers[0][6] + state.numbers[0][6].BADC
+	vmovdqu [rsp+.spill+5*32],ymm0			; spill state.elements[0][5].BADC
+	vpshufd ymm0,[rsp+.state_elements+0*288+4*32],78	; state.elements[0][4].BADC
+	vmovdqu [rsp+.spill+6*32],ymm0			; spill state.elements[0][4].BADC
+	vpshufd ymm0,ymm13,78				; state.numbers[0][8].BADC
+	vmovdqu [rsp+.spill+7*32],ymm10			; spill state.numbers[0][2].BADC
+	vpaddq ymm10,ymm13,ymm0				; v132 = state.numbers[0][8] + state.numbers[0][8].BADC
+	vpshufd ymm13,[rsp+.state_numbers+0*288+0*32],78	; state.numbers[0][0].BADC
+	vmovdqu [rsp+.spill+8*32],ymm11			; spill state.numbers[0][7].BADC
+	vpsllq ymm11,ymm0,34				; state.numbers[0][8].BADC << 34
+	vpcmpgtq ymm14,ymm4,ymm14			; sign((state.numbers[0][8] << 34))
+	vpsubq ymm2,ymm2,ymm6				; v34 - 1
+	vmovdqu [rsp+.spill+9*32],ymm14			; spill sign((state.numbers[0][8] << 34))
+	vpcmpgtq ymm14,ymm4,ymm2			; sign((v34 - 1))
+	vmovdqu [rsp+.spill+10*32],ymm0			; spill state.numbers[0][8].BADC
+	vpxor ymm0,ymm1,ymm14				; (2*v36) ^ sign((v34 - 1))
+	vpsubq ymm0,ymm0,ymm14				; v39 = ((2*v36) ^ sign((v34 - 1))) - sign((v34 - 1))
+	vpand ymm0,ymm0,ymm9				; v39 & sign((v37 << 54))
+	vpaddq ymm0,ymm0,ymm5				; v40 = (v32 + (v35 & sign((v32.AACC << 55)))) + (v39 & sign((v37 << 54)))
+	vpand ymm9,ymm9,ymm14				; sign((v34 - 1)) & sign((v37 << 54))
+	vpxor ymm2,ymm9,ymm2				; v38 = (v34 - 1) ^ (sign((v34 - 1)) & sign((v37 << 54)))
+	vpsubq ymm2,ymm2,ymm6				; v38 - 1
+	; divstep 10
+	vpshufd ymm14,ymm0,68				; v40.AACC
+	vpblendvb ymm1,ymm1,ymm5,ymm9			; v41 = (sign((v34 - 1)) & sign((v37 << 54))) ? (v32 + (v35 & sign((v32.AACC << 55)))) : (2*v36)
+	vpaddq ymm1,ymm1,ymm1				; 2*v41
+	vpcmpgtq ymm5,ymm4,ymm2				; sign((v38 - 1))
+	vpsllq ymm9,ymm14,53				; v40.AACC << 53
+	vpxor ymm14,ymm1,ymm5				; (2*v41) ^ sign((v38 - 1))
+	vpsubq ymm14,ymm14,ymm5				; v43 = ((2*v41) ^ sign((v38 - 1))) - sign((v38 - 1))
+	vpcmpgtq ymm9,ymm4,ymm9				; sign((v40.AACC << 53))
+	vpand ymm14,ymm14,ymm9				; v43 & sign((v40.AACC << 53))
+	vpaddq ymm14,ymm0,ymm14				; v40 + (v43 & sign((v40.AACC << 53)))
+	vpand ymm5,ymm5,ymm9				; sign((v38 - 1)) & sign((v40.AACC << 53))
+	vpxor ymm2,ymm5,ymm2				; v42 = (v38 - 1) ^ (sign((v38 - 1)) & sign((v40.AACC << 53)))
+	; divstep 11
+	vpshufd ymm9,ymm14,68				; v45 = (v40 + (v43 & sign((v40.AACC << 53)))).AACC
+	vpsubq ymm2,ymm2,ymm6				; v42 - 1
+	vmovdqu [rsp+.spill+11*32],ymm12		; spill state.numbers[0][6].BADC
+	vpcmpgtq ymm12,ymm4,ymm2			; sign((v42 - 1))
+	vpsllq ymm9,ymm9,52				; v45 << 52
+	vpblendvb ymm0,ymm1,ymm0,ymm5			; v44 = (sign((v38 - 1)) & sign((v40.AACC << 53))) ? v40 : (2*v41)
+	vpcmpgtq ymm1,ymm4,ymm9				; sign((v45 << 52))
+	vpaddq ymm0,ymm0,ymm0				; 2*v44
+	vpxor ymm5,ymm0,ymm12				; (2*v44) ^ sign((v42 - 1))
+	vpand ymm9,ymm12,ymm1				; sign((v42 - 1)) & sign((v45 << 52))
+	vpsubq ymm5,ymm5,ymm12				; v47 = ((2*v44) ^ sign((v42 - 1))) - sign((v42 - 1))
+	vpand ymm1,ymm5,ymm1				; v47 & sign((v45 << 52))
+	vpaddq ymm1,ymm14,ymm1				; v48 = (v40 + (v43 & sign((v40.AACC << 53)))) + (v47 & sign((v45 << 52)))
+	; divstep 12
+	vpshufd ymm5,ymm1,68				; v48.AACC
+	vpblendvb ymm0,ymm0,ymm14,ymm9			; v49 = (sign((v42 - 1)) & sign((v45 << 52))) ? (v40 + (v43 & sign((v40.AACC << 53)))) : (2*v44)
+	vpsllq ymm5,ymm5,51				; v48.AACC << 51
+	vpxor ymm2,ymm2,ymm9				; v46 = (v42 - 1) ^ (sign((v42 - 1)) & sign((v45 << 52)))
+	vpsubq ymm2,ymm2,ymm6				; v46 - 1
+	vpcmpgtq ymm9,ymm4,ymm2				; sign((v46 - 1))
+	vpcmpgtq ymm5,ymm4,ymm5				; sign((v48.AACC << 51))
+	vpaddq ymm0,ymm0,ymm0				; 2*v49
+	vpxor ymm12,ymm9,ymm0				; (2*v49) ^ sign((v46 - 1))
+	vpsubq ymm12,ymm12,ymm9				; v51 = ((2*v49) ^ sign((v46 - 1))) - sign((v46 - 1))
+	vpand ymm12,ymm12,ymm5				; v51 & sign((v48.AACC << 51))
+	vpaddq ymm12,ymm12,ymm1				; v48 + (v51 & sign((v48.AACC << 51)))
+	vpand ymm5,ymm5,ymm9				; sign((v46 - 1)) & sign((v48.AACC << 51))
+	vpxor ymm2,ymm5,ymm2				; v50 = (v46 - 1) ^ (sign((v46 - 1)) & sign((v48.AACC << 51)))
+	vpsubq ymm2,ymm2,ymm6				; v50 - 1
+	; divstep 13
+	vpshufd ymm9,ymm12,68				; v53 = (v48 + (v51 & sign((v48.AACC << 51)))).AACC
+	vpblendvb ymm0,ymm0,ymm1,ymm5			; v52 = (sign((v46 - 1)) & sign((v48.AACC << 51))) ? v48 : (2*v49)
+	vpaddq ymm0,ymm0,ymm0				; 2*v52
+	vpsllq ymm1,ymm9,50				; v53 << 50
+	vpcmpgtq ymm1,ymm4,ymm1				; sign((v53 << 50))
+	vpcmpgtq ymm5,ymm4,ymm2				; sign((v50 - 1))
+	vpxor ymm9,ymm5,ymm0				; (2*v52) ^ sign((v50 - 1))
+	vpsubq ymm9,ymm9,ymm5				; v55 = ((2*v52) ^ sign((v50 - 1))) - sign((v50 - 1))
+	vpand ymm5,ymm5,ymm1				; sign((v50 - 1)) & sign((v53 << 50))
+	vpand ymm1,ymm9,ymm1				; v55 & sign((v53 << 50))
+	vpaddq ymm1,ymm12,ymm1				; v56 = (v48 + (v51 & sign((v48.AACC << 51)))) + (v55 & sign((v53 << 50)))
+	vpblendvb ymm0,ymm0,ymm12,ymm5			; v57 = (sign((v50 - 1)) & sign((v53 << 50))) ? (v48 + (v51 & sign((v48.AACC << 51)))) : (2*v52)
+	; divstep 14
+	vpshufd ymm9,ymm1,68				; v56.AACC
+	vpxor ymm2,ymm2,ymm5				; v54 = (v50 - 1) ^ (sign((v50 - 1)) & sign((v53 << 50)))
+	vpsubq ymm2,ymm2,ymm6				; v54 - 1
+	vpsllq ymm5,ymm9,49				; v56.AACC << 49
+	vpcmpgtq ymm5,ymm4,ymm5				; sign((v56.AACC << 49))
+	vpcmpgtq ymm9,ymm4,ymm2				; sign((v54 - 1))
+	vpaddq ymm0,ymm0,ymm0				; 2*v57
+	vpxor ymm12,ymm0,ymm9				; (2*v57) ^ sign((v54 - 1))
+	vpand ymm14,ymm9,ymm5				; sign((v54 - 1)) & sign((v56.AACC << 49))
+	vpsubq ymm9,ymm12,ymm9				; v59 = ((2*v57) ^ sign((v54 - 1))) - sign((v54 - 1))
+	vpand ymm5,ymm5,ymm9				; v59 & sign((v56.AACC << 49))
+	vpaddq ymm5,ymm5,ymm1				; v56 + (v59 & sign((v56.AACC << 49)))
+	vpblendvb ymm0,ymm0,ymm1,ymm14			; v60 = (sign((v54 - 1)) & sign((v56.AACC << 49))) ? v56 : (2*v57)
+	vpaddq ymm0,ymm0,ymm0				; 2*v60
+	vpxor ymm1,ymm14,ymm2				; v58 = (v54 - 1) ^ (sign((v54 - 1)) & sign((v56.AACC << 49)))
+	vpsubq ymm1,ymm1,ymm6				; v58 - 1
+	; divstep 15
+	vpcmpgtq ymm2,ymm4,ymm1				; sign((v58 - 1))
+	vpshufd ymm9,ymm5,68				; v61 = (v56 + (v59 & sign((v56.AACC << 49)))).AACC
+	vpxor ymm12,ymm0,ymm2				; (2*v60) ^ sign((v58 - 1))
+	vpsubq ymm12,ymm12,ymm2				; v63 = ((2*v60) ^ sign((v58 - 1))) - sign((v58 - 1))
+	vpsllq ymm9,ymm9,48				; v61 << 48
+	vpcmpgtq ymm9,ymm4,ymm9				; sign((v61 << 48))
+	vpand ymm12,ymm9,ymm12				; v63 & sign((v61 << 48))
+	vpaddq ymm12,ymm5,ymm12				; v64 = (v56 + (v59 & sign((v56.AACC << 49)))) + (v63 & sign((v61 << 48)))
+	vpand ymm2,ymm2,ymm9				; sign((v58 - 1)) & sign((v61 << 48))
+	vpxor ymm1,ymm1,ymm2				; v62 = (v58 - 1) ^ (sign((v58 - 1)) & sign((v61 << 48)))
+	vpsubq ymm1,ymm1,ymm6				; v62 - 1
+	; divstep 16
+	vpcmpgtq ymm9,ymm4,ymm1				; sign((v62 - 1))
+	vpshufd ymm14,ymm12,68				; v64.AACC
+	vpsllq ymm14,ymm14,47				; v64.AACC << 47
+	vpcmpgtq ymm14,ymm4,ymm14			; sign((v64.AACC << 47))
+	vmovdqu [rsp+.spill+12*32],ymm13		; spill state.numbers[0][0].BADC
+	vpand ymm13,ymm14,ymm9				; sign((v62 - 1)) & sign((v64.AACC << 47))
+	vpblendvb ymm0,ymm0,ymm5,ymm2			; v65 = (sign((v58 - 1)) & sign((v61 << 48))) ? (v56 + (v59 & sign((v56.AACC << 49)))) : (2*v60)
+	vpaddq ymm0,ymm0,ymm0				; 2*v65
+	vpxor ymm2,ymm0,ymm9				; (2*v65) ^ sign((v62 - 1))
+	vpsubq ymm2,ymm2,ymm9				; v67 = ((2*v65) ^ sign((v62 - 1))) - sign((v62 - 1))
+	vpand ymm2,ymm2,ymm14				; v67 & sign((v64.AACC << 47))
+	vpaddq ymm2,ymm12,ymm2				; v64 + (v67 & sign((v64.AACC << 47)))
+	vpblendvb ymm0,ymm0,ymm12,ymm13			; v68 = (sign((v62 - 1)) & sign((v64.AACC << 47))) ? v64 : (2*v65)
+	; divstep 17
+	vpshufd ymm5,ymm2,68				; v69 = (v64 + (v67 & sign((v64.AACC << 47)))).AACC
+	vpsllq ymm5,ymm5,46				; v69 << 46
+	vpxor ymm1,ymm13,ymm1				; v66 = (v62 - 1) ^ (sign((v62 - 1)) & sign((v64.AACC << 47)))
+	vpsubq ymm1,ymm1,ymm6				; v66 - 1
+	vpaddq ymm0,ymm0,ymm0				; 2*v68
+	vpcmpgtq ymm9,ymm4,ymm1				; sign((v66 - 1))
+	vpcmpgtq ymm5,ymm4,ymm5				; sign((v69 << 46))
+	vpand ymm12,ymm5,ymm9				; sign((v66 - 1)) & sign((v69 << 46))
+	vpxor ymm1,ymm12,ymm1				; v70 = (v66 - 1) ^ (sign((v66 - 1)) & sign((v69 << 46)))
+	vpsubq ymm1,ymm1,ymm6				; v70 - 1
+	vpxor ymm13,ymm0,ymm9				; (2*v68) ^ sign((v66 - 1))
+	vpsubq ymm9,ymm13,ymm9				; v71 = ((2*v68) ^ sign((v66 - 1))) - sign((v66 - 1))
+	vpand ymm5,ymm9,ymm5				; v71 & sign((v69 << 46))
+	vpaddq ymm5,ymm5,ymm2				; v72 = (v64 + (v67 & sign((v64.AACC << 47)))) + (v71 & sign((v69 << 46)))
+	; divstep 18
+	vpshufd ymm9,ymm5,68				; v72.AACC
+	vpsllq ymm9,ymm9,45				; v72.AACC << 45
+	vpcmpgtq ymm9,ymm4,ymm9				; sign((v72.AACC << 45))
+	vpcmpgtq ymm13,ymm4,ymm1			; sign((v70 - 1))
+	vpand ymm14,ymm13,ymm9				; sign((v70 - 1)) & sign((v72.AACC << 45))
+	vpblendvb ymm0,ymm0,ymm2,ymm12			; v73 = (sign((v66 - 1)) & sign((v69 << 46))) ? (v64 + (v67 & sign((v64.AACC << 47)))) : (2*v68)
+	vpaddq ymm0,ymm0,ymm0				; 2*v73
+	vpxor ymm2,ymm13,ymm0				; (2*v73) ^ sign((v70 - 1))
+	vpsubq ymm2,ymm2,ymm13				; v75 = ((2*v73) ^ sign((v70 - 1))) - sign((v70 - 1))
+	vpand ymm2,ymm2,ymm9				; v75 & sign((v72.AACC << 45))
+	vpxor ymm1,ymm14,ymm1				; v74 = (v70 - 1) ^ (sign((v70 - 1)) & sign((v72.AACC << 45)))
+	vpsubq ymm1,ymm1,ymm6				; v74 - 1
+	; divstep 19
+	vpcmpgtq ymm9,ymm4,ymm1				; sign((v74 - 1))
+	vpaddq ymm2,ymm5,ymm2				; v72 + (v75 & sign((v72.AACC << 45)))
+	vpshufd ymm12,ymm2,68				; v77 = (v72 + (v75 & sign((v72.AACC << 45)))).AACC
+	vpblendvb ymm0,ymm0,ymm5,ymm14			; v76 = (sign((v70 - 1)) & sign((v72.AACC << 45))) ? v72 : (2*v73)
+	vpaddq ymm0,ymm0,ymm0				; 2*v76
+	vpsllq ymm5,ymm12,44				; v77 << 44
+	vpcmpgtq ymm5,ymm4,ymm5				; sign((v77 << 44))
+	vpxor ymm12,ymm0,ymm9				; (2*v76) ^ sign((v74 - 1))
+	vpsubq ymm12,ymm12,ymm9				; v79 = ((2*v76) ^ sign((v74 - 1))) - sign((v74 - 1))
+	vpand ymm12,ymm5,ymm12				; v79 & sign((v77 << 44))
+	vpaddq ymm12,ymm2,ymm12				; v80 = (v72 + (v75 & sign((v72.AACC << 45)))) + (v79 & sign((v77 << 44)))
+	; divstep 20
+	vpshufd ymm13,ymm12,68				; v80.AACC
+	vpand ymm5,ymm5,ymm9				; sign((v74 - 1)) & sign((v77 << 44))
+	vpxor ymm1,ymm1,ymm5				; v78 = (v74 - 1) ^ (sign((v74 - 1)) & sign((v77 << 44)))
+	vpsubq ymm1,ymm1,ymm6				; v78 - 1
+	vpcmpgtq ymm9,ymm4,ymm1				; sign((v78 - 1))
+	vpsllq ymm13,ymm13,43				; v80.AACC << 43
+	vpblendvb ymm0,ymm0,ymm2,ymm5			; v81 = (sign((v74 - 1)) & sign((v77 << 44))) ? (v72 + (v75 & sign((v72.AACC << 45)))) : (2*v76)
+	vpaddq ymm0,ymm0,ymm0				; 2*v81
+	vpcmpgtq ymm2,ymm4,ymm13			; sign((v80.AACC << 43))
+	vpxor ymm5,ymm0,ymm9				; (2*v81) ^ sign((v78 - 1))
+	vpsubq ymm5,ymm5,ymm9				; v83 = ((2*v81) ^ sign((v78 - 1))) - sign((v78 - 1))
+	vpand ymm5,ymm2,ymm5				; v83 & sign((v80.AACC << 43))
+	vpaddq ymm5,ymm5,ymm12				; v80 + (v83 & sign((v80.AACC << 43)))
+	vpsllq ymm3,ymm3,30				; v129 << 30
+	vmovdqu ymm13,[rsp+.state_numbers+0*288+1*32]	; state.numbers[0][1]
+	vpshufd ymm14,ymm13,78				; state.numbers[0][1].BADC
+	vpshufd ymm6,[rsp+.state_numbers+0*288+4*32],78	; state.numbers[0][4].BADC
+	vpsllq ymm8,ymm8,30				; v131 << 30
+	vpand ymm2,ymm2,ymm9				; sign((v78 - 1)) & sign((v80.AACC << 43))
+	vpsllq ymm9,ymm15,30				; v127 << 30
+	vpsubq ymm9,ymm9,[edlanes_avx2_pool.column_bias]	; (v127 << 30) - column_bias
+	vpsllq ymm10,ymm10,30				; v132 << 30
+	vpxor ymm1,ymm1,ymm2				; v82 = (v78 - 1) ^ (sign((v78 - 1)) & sign((v80.AACC << 43)))
+	; divstep 21
+	vpshufd ymm15,ymm5,68				; v85 = (v80 + (v83 & sign((v80.AACC << 43)))).AACC
+	vpsllq ymm15,ymm15,42				; v85 << 42
+	vpsubq ymm1,ymm1,[edlanes_avx2_pool.one]	; v82 - 1
+	vmovdqu [rsp+.spill+13*32],ymm9			; spill (v127 << 30) - column_bias
+	vpcmpgtq ymm9,ymm4,ymm1				; sign((v82 - 1))
+	vpsubq ymm10,ymm10,[edlanes_avx2_pool.column_bias]	; (v132 << 30) - column_bias
+	vpcmpgtq ymm15,ymm4,ymm15			; sign((v85 << 42))
+	vmovdqu [rsp+.spill+14*32],ymm10		; spill (v132 << 30) - column_bias
+	vpand ymm10,ymm9,ymm15				; sign((v82 - 1)) & sign((v85 << 42))
+	vpblendvb ymm0,ymm0,ymm12,ymm2			; v84 = (sign((v78 - 1)) & sign((v80.AACC << 43))) ? v80 : (2*v81)
+	vpshufd ymm2,[rsp+.state_elements+0*288+8*32],78	; state.elements[0][8].BADC
+	vmovdqu ymm12,[edlanes_avx2_pool.column_bias]
+	vpsubq ymm3,ymm3,ymm12				; (v129 << 30) - column_bias
+	vpcmpgtq ymm11,ymm4,ymm11			; sign((state.numbers[0][8].BADC << 34))
+	vpsllq ymm7,ymm7,30				; v130 << 30
+	vmovdqu [rsp+.spill+15*32],ymm3			; spill (v129 << 30) - column_bias
+	vpshufd ymm3,[rsp+.state_elements+0*288+7*32],78	; state.elements[0][7].BADC
+	vpsubq ymm7,ymm7,ymm12				; (v130 << 30) - column_bias
+	vmovdqu [rsp+.spill+16*32],ymm11		; spill sign((state.numbers[0][8].BADC << 34))
+	vmovdqu ymm11,[rsp+.state_elements+0*288+0*32]	; state.elements[0][0]
+	vmovdqu [rsp+.spill+17*32],ymm7			; spill (v130 << 30) - column_bias
+	vpshufd ymm7,ymm11,78				; state.elements[0][0].BADC
+	vpaddq ymm0,ymm0,ymm0				; 2*v84
+	vpxor ymm12,ymm9,ymm0				; (2*v84) ^ sign((v82 - 1))
+	vpsubq ymm9,ymm12,ymm9				; v87 = ((2*v84) ^ sign((v82 - 1))) - sign((v82 - 1))
+	vpxor ymm1,ymm10,ymm1				; v86 = (v82 - 1) ^ (sign((v82 - 1)) & sign((v85 << 42)))
+	vpaddq ymm12,ymm13,ymm14			; v125 = state.numbers[0][1] + state.numbers[0][1].BADC
+	vpsllq ymm12,ymm12,30				; v125 << 30
+	vpshufd ymm13,[rsp+.state_elements+0*288+3*32],78	; state.elements[0][3].BADC
+	vpand ymm9,ymm15,ymm9				; v87 & sign((v85 << 42))
+	vpaddq ymm9,ymm5,ymm9				; v88 = (v80 + (v83 & sign((v80.AACC << 43)))) + (v87 & sign((v85 << 42)))
+	vpsubq ymm12,ymm12,[edlanes_avx2_pool.column_bias]	; (v125 << 30) - column_bias
+	; divstep 22
+	vpshufd ymm15,ymm9,68				; v88.AACC
+	vmovdqu [rsp+.spill+18*32],ymm12		; spill (v125 << 30) - column_bias
+	vpshufd ymm12,[rsp+.state_elements+0*288+6*32],78	; state.elements[0][6].BADC
+	vpsubq ymm8,ymm8,[edlanes_avx2_pool.column_bias]	; (v131 << 30) - column_bias
+	; t3 = own+other
+	vmovdqu [rsp+.spill+19*32],ymm12		; spill state.elements[0][6].BADC
+	vpaddq ymm12,ymm7,ymm11				; t3[0] = state.elements[0][0] + state.elements[0][0].BADC
+	vmovdqu ymm11,[rsp+.spill+12*32]		; reload state.numbers[0][0].BADC
+	vmovdqu [rsp+.spill+20*32],ymm8			; spill (v131 << 30) - column_bias
+	vpaddq ymm8,ymm11,[rsp+.state_numbers+0*288+0*32]	; v124 = state.numbers[0][0] + state.numbers[0][0].BADC
+	vpsllq ymm8,ymm8,30				; v124 << 30
+	vpsubq ymm8,ymm8,[edlanes_avx2_pool.column_bias]	; (v124 << 30) - column_bias
+	vpsubq ymm1,ymm1,[edlanes_avx2_pool.one]	; v86 - 1
+	vpblendvb ymm0,ymm0,ymm5,ymm10			; v89 = (sign((v82 - 1)) & sign((v85 << 42))) ? (v80 + (v83 & sign((v80.AACC << 43)))) : (2*v84)
+	vpaddq ymm0,ymm0,ymm0				; 2*v89
+	vpcmpgtq ymm5,ymm4,ymm1				; sign((v86 - 1))
+	vpaddq ymm10,ymm13,[rsp+.state_elements+0*288+3*32]	; t3[3] = state.elements[0][3] + state.elements[0][3].BADC
+	vpxor ymm11,ymm5,ymm0				; (2*v89) ^ sign((v86 - 1))
+	vpsubq ymm11,ymm11,ymm5				; v91 = ((2*v89) ^ sign((v86 - 1))) - sign((v86 - 1))
+	vpsllq ymm15,ymm15,41				; v88.AACC << 41
+	vmovdqu [rsp+.spill+21*32],ymm10		; spill t3[3]
+	vpaddq ymm10,ymm2,[rsp+.state_elements+0*288+8*32]	; t3[8] = state.elements[0][8] + state.elements[0][8].BADC
+	; t4 = t3*raised
+	vmovdqu [rsp+.spill+22*32],ymm2			; spill state.elements[0][8].BADC
+	vmovdqu ymm2,[edlanes_avx2_pool.bit_30]
+	vpmuludq ymm12,ymm2,ymm12			; t4[0] = bit_30*t3[0]
+	vpcmpgtq ymm15,ymm4,ymm15			; sign((v88.AACC << 41))
+	vpand ymm11,ymm11,ymm15				; v91 & sign((v88.AACC << 41))
+	vpand ymm5,ymm5,ymm15				; sign((v86 - 1)) & sign((v88.AACC << 41))
+	vpxor ymm1,ymm5,ymm1				; v90 = (v86 - 1) ^ (sign((v86 - 1)) & sign((v88.AACC << 41)))
+	vpsubq ymm1,ymm1,[edlanes_avx2_pool.one]	; v90 - 1
+	; divstep 23
+	vpcmpgtq ymm15,ymm4,ymm1			; sign((v90 - 1))
+	vpblendvb ymm0,ymm0,ymm9,ymm5			; v92 = (sign((v86 - 1)) & sign((v88.AACC << 41))) ? v88 : (2*v89)
+	vpaddq ymm0,ymm0,ymm0				; 2*v92
+	vpxor ymm5,ymm15,ymm0				; (2*v92) ^ sign((v90 - 1))
+	vpsubq ymm5,ymm5,ymm15				; v95 = ((2*v92) ^ sign((v90 - 1))) - sign((v90 - 1))
+	vpaddq ymm9,ymm11,ymm9				; v88 + (v91 & sign((v88.AACC << 41)))
+	vpshufd ymm11,ymm9,68				; v93 = (v88 + (v91 & sign((v88.AACC << 41)))).AACC
+	vpsllq ymm11,ymm11,40				; v93 << 40
+	vpcmpgtq ymm11,ymm4,ymm11			; sign((v93 << 40))
+	vpand ymm15,ymm15,ymm11				; sign((v90 - 1)) & sign((v93 << 40))
+	vpblendvb ymm0,ymm0,ymm9,ymm15			; v97 = (sign((v90 - 1)) & sign((v93 << 40))) ? (v88 + (v91 & sign((v88.AACC << 41)))) : (2*v92)
+	vpaddq ymm0,ymm0,ymm0				; 2*v97
+	vpand ymm5,ymm11,ymm5				; v95 & sign((v93 << 40))
+	vpaddq ymm5,ymm9,ymm5				; v96 = (v88 + (v91 & sign((v88.AACC << 41)))) + (v95 & sign((v93 << 40)))
+	; divstep 24
+	vpshufd ymm9,ymm5,68				; v96.AACC
+	vpsllq ymm9,ymm9,39				; v96.AACC << 39
+	vpxor ymm1,ymm1,ymm15				; v94 = (v90 - 1) ^ (sign((v90 - 1)) & sign((v93 << 40)))
+	vpaddq ymm11,ymm6,[rsp+.state_numbers+0*288+4*32]	; v128 = state.numbers[0][4] + state.numbers[0][4].BADC
+	vpsllq ymm11,ymm11,30				; v128 << 30
+	vpsubq ymm11,ymm11,[edlanes_avx2_pool.column_bias]	; (v128 << 30) - column_bias
+	vmovdqu ymm15,[edlanes_avx2_pool.one]
+	vpsubq ymm1,ymm1,ymm15				; v94 - 1
+	vmovdqu [rsp+.spill+23*32],ymm11		; spill (v128 << 30) - column_bias
+	vpcmpgtq ymm11,ymm4,ymm1			; sign((v94 - 1))
+	vpcmpgtq ymm9,ymm4,ymm9				; sign((v96.AACC << 39))
+	vmovdqu [rsp+.spill+24*32],ymm6			; spill state.numbers[0][4].BADC
+	vpxor ymm6,ymm11,ymm0				; (2*v97) ^ sign((v94 - 1))
+	vpsubq ymm6,ymm6,ymm11				; v99 = ((2*v97) ^ sign((v94 - 1))) - sign((v94 - 1))
+	vpand ymm6,ymm9,ymm6				; v99 & sign((v96.AACC << 39))
+	vpaddq ymm6,ymm6,ymm5				; v96 + (v99 & sign((v96.AACC << 39)))
+	vmovdqu [rsp+.spill+25*32],ymm12		; spill t4[0]
+	vpaddq ymm12,ymm3,[rsp+.state_elements+0*288+7*32]	; t3[7] = state.elements[0][7] + state.elements[0][7].BADC
+	; divstep 25
+	vmovdqu [rsp+.spill+26*32],ymm12		; spill t3[7]
+	vpshufd ymm12,ymm6,68				; v101 = (v96 + (v99 & sign((v96.AACC << 39)))).AACC
+	vpand ymm9,ymm11,ymm9				; sign((v94 - 1)) & sign((v96.AACC << 39))
+	vpxor ymm1,ymm9,ymm1				; v98 = (v94 - 1) ^ (sign((v94 - 1)) & sign((v96.AACC << 39)))
+	vpsubq ymm1,ymm1,ymm15				; v98 - 1
+	vpcmpgtq ymm11,ymm4,ymm1			; sign((v98 - 1))
+	vpblendvb ymm0,ymm0,ymm5,ymm9			; v100 = (sign((v94 - 1)) & sign((v96.AACC << 39))) ? v96 : (2*v97)
+	vpaddq ymm0,ymm0,ymm0				; 2*v100
+	vpsllq ymm5,ymm12,38				; v101 << 38
+	vpxor ymm9,ymm0,ymm11				; (2*v100) ^ sign((v98 - 1))
+	vpcmpgtq ymm5,ymm4,ymm5				; sign((v101 << 38))
+	vpand ymm12,ymm5,ymm11				; sign((v98 - 1)) & sign((v101 << 38))
+	vpxor ymm1,ymm1,ymm12				; v102 = (v98 - 1) ^ (sign((v98 - 1)) & sign((v101 << 38)))
+	vpsubq ymm9,ymm9,ymm11				; v103 = ((2*v100) ^ sign((v98 - 1))) - sign((v98 - 1))
+	vpand ymm5,ymm9,ymm5				; v103 & sign((v101 << 38))
+	vpaddq ymm5,ymm6,ymm5				; v104 = (v96 + (v99 & sign((v96.AACC << 39)))) + (v103 & sign((v101 << 38)))
+	; divstep 26
+	vpshufd ymm9,ymm5,68				; v104.AACC
+	vpsubq ymm1,ymm1,ymm15				; v102 - 1
+	vpcmpgtq ymm11,ymm4,ymm1			; sign((v102 - 1))
+	vpsllq ymm9,ymm9,37				; v104.AACC << 37
+	vpcmpgtq ymm9,ymm4,ymm9				; sign((v104.AACC << 37))
+	vmovdqu [rsp+.spill+27*32],ymm3			; spill state.elements[0][7].BADC
+	vpand ymm3,ymm9,ymm11				; v106 = sign((v102 - 1)) & sign((v104.AACC << 37))
+	vpblendvb ymm0,ymm0,ymm6,ymm12			; v105 = (sign((v98 - 1)) & sign((v101 << 38))) ? (v96 + (v99 & sign((v96.AACC << 39)))) : (2*v100)
+	vpaddq ymm0,ymm0,ymm0				; 2*v105
+	vpxor ymm6,ymm0,ymm11				; (2*v105) ^ sign((v102 - 1))
+	vpsubq ymm6,ymm6,ymm11				; v107 = ((2*v105) ^ sign((v102 - 1))) - sign((v102 - 1))
+	vpand ymm6,ymm9,ymm6				; v107 & sign((v104.AACC << 37))
+	vpaddq ymm6,ymm5,ymm6				; v104 + (v107 & sign((v104.AACC << 37)))
+	vpmuludq ymm9,ymm2,ymm10			; t4[8] = bit_30*t3[8]
+	vpxor ymm1,ymm3,ymm1				; (v102 - 1) ^ v106
+	vpblendvb ymm0,ymm0,ymm5,ymm3			; v106 ? v104 : (2*v105)
+	vpsubq ymm1,ymm1,ymm15				; ((v102 - 1) ^ v106) - 1
+	; divstep 27
+	vpshufd ymm3,ymm6,68				; v108 = (v104 + (v107 & sign((v104.AACC << 37)))).AACC
+	vpcmpgtq ymm5,ymm4,ymm1				; sign((((v102 - 1) ^ v106) - 1))
+	vpsllq ymm3,ymm3,36				; v108 << 36
+	vpaddq ymm0,ymm0,ymm0				; 2*(v106 ? v104 : (2*v105))
+	vpcmpgtq ymm3,ymm4,ymm3				; sign((v108 << 36))
+	vpxor ymm10,ymm5,ymm0				; v110 = (2*(v106 ? v104 : (2*v105))) ^ sign((((v102 - 1) ^ v106) - 1))
+	vpand ymm11,ymm5,ymm3				; v109 = sign((((v102 - 1) ^ v106) - 1)) & sign((v108 << 36))
+	vpsubq ymm5,ymm10,ymm5				; v110 - sign((((v102 - 1) ^ v106) - 1))
+	vpand ymm3,ymm5,ymm3				; v111 = (v110 - sign((((v102 - 1) ^ v106) - 1))) & sign((v108 << 36))
+	vpxor ymm1,ymm1,ymm11				; (((v102 - 1) ^ v106) - 1) ^ v109
+	vpblendvb ymm0,ymm0,ymm6,ymm11			; v113 = v109 ? (v104 + (v107 & sign((v104.AACC << 37)))) : (2*(v106 ? v104 : (2*v105)))
+	vpsubq ymm1,ymm1,ymm15				; ((((v102 - 1) ^ v106) - 1) ^ v109) - 1
+	vpaddq ymm3,ymm6,ymm3				; v112 = (v104 + (v107 & sign((v104.AACC << 37)))) + v111
+	; divstep 28
+	vpshufd ymm5,ymm3,68				; v112.AACC
+	vpcmpgtq ymm6,ymm4,ymm1				; v114 = sign((((((v102 - 1) ^ v106) - 1) ^ v109) - 1))
+	vpsllq ymm5,ymm5,35				; v112.AACC << 35
+	vpcmpgtq ymm5,ymm4,ymm5				; sign((v112.AACC << 35))
+	vpaddq ymm0,ymm0,ymm0				; 2*v113
+	vpxor ymm10,ymm0,ymm6				; (2*v113) ^ v114
+	vpsubq ymm10,ymm10,ymm6				; ((2*v113) ^ v114) - v114
+	vpand ymm10,ymm10,ymm5				; v116 = (((2*v113) ^ v114) - v114) & sign((v112.AACC << 35))
+	vpaddq ymm10,ymm10,ymm3				; v112 + v116
+	; divstep 29
+	vpshufd ymm11,ymm10,68				; (v112 + v116).AACC
+	vpand ymm5,ymm5,ymm6				; v114 & sign((v112.AACC << 35))
+	vpxor ymm1,ymm5,ymm1				; v115 = (((((v102 - 1) ^ v106) - 1) ^ v109) - 1) ^ (v114 & sign((v112.AACC << 35)))
+	vpsubq ymm1,ymm1,ymm15				; v115 - 1
+	vpblendvb ymm0,ymm0,ymm3,ymm5			; v117 = (v114 & sign((v112.AACC << 35))) ? v112 : (2*v113)
+	vpcmpgtq ymm3,ymm4,ymm1				; sign((v115 - 1))
+	vpaddq ymm0,ymm0,ymm0				; 2*v117
+	vpxor ymm5,ymm0,ymm3				; (2*v117) ^ sign((v115 - 1))
+	vpsubq ymm5,ymm5,ymm3				; v119 = ((2*v117) ^ sign((v115 - 1))) - sign((v115 - 1))
+	vpsllq ymm6,ymm11,34				; (v112 + v116).AACC << 34
+	vpcmpgtq ymm4,ymm4,ymm6				; sign(((v112 + v116).AACC << 34))
+	vpand ymm5,ymm4,ymm5				; v119 & sign(((v112 + v116).AACC << 34))
+	vpaddq ymm5,ymm5,ymm10				; v120 = (v112 + v116) + (v119 & sign(((v112 + v116).AACC << 34)))
+	; the entries of M
+	vpshufd ymm5,ymm5,238				; v120.BBDD
+	vmovdqu ymm6,[edlanes_avx2_pool.raise_both]
+	vpaddq ymm5,ymm5,ymm6				; v120.BBDD + raise_both
+	vpsrlq ymm11,ymm5,32				; (v120.BBDD + raise_both) >> 32
+	vpand ymm3,ymm4,ymm3				; v118 = sign((v115 - 1)) & sign(((v112 + v116).AACC << 34))
+	vpblendvb ymm0,ymm0,ymm10,ymm3			; v118 ? (v112 + v116) : (2*v117)
+	vpaddq ymm0,ymm0,ymm0				; 2*(v118 ? (v112 + v116) : (2*v117))
+	vpshufd ymm0,ymm0,238				; v121 = (2*(v118 ? (v112 + v116) : (2*v117))).BBDD
+	vpaddq ymm0,ymm6,ymm0				; v121 + raise_both
+	vmovdqu ymm4,[edlanes_avx2_pool.mask_32_bits]
+	vpand ymm6,ymm0,ymm4				; (v121 + raise_both) mod 2^32
+	vpblendd ymm6,ymm6,ymm11,204			; v122 = blend(((v121 + raise_both) mod 2^32), ((v120.BBDD + raise_both) >> 32) in BD)
+	vpmuludq ymm10,ymm6,[rsp+.state_numbers+0*288+0*32]	; v122*state.numbers[0][0]
+	vpand ymm4,ymm5,ymm4				; (v120.BBDD + raise_both) mod 2^32
+	vpsrlq ymm0,ymm0,32				; (v121 + raise_both) >> 32
+	vpblendd ymm0,ymm0,ymm4,204			; v123 = blend(((v121 + raise_both) >> 32), ((v120.BBDD + raise_both) mod 2^32) in BD)
+	vpmuludq ymm4,ymm0,[rsp+.spill+12*32]		; v123*state.numbers[0][0].BADC
+	vpaddq ymm4,ymm10,ymm4				; v133 = v122*state.numbers[0][0] + v123*state.numbers[0][0].BADC
+	; t0 = own*diagonal
+	vpmuludq ymm5,ymm6,[rsp+.state_elements+0*288+0*32]	; t0[0] = state.elements[0][0]*v122
+	; t1 = other*beside
+	vpmuludq ymm10,ymm0,ymm13			; t1[3] = state.elements[0][3].BADC*v123
+	vpsubq ymm4,ymm4,ymm8				; v133 - ((v124 << 30) - column_bias)
+	vpmuludq ymm8,ymm6,[rsp+.state_numbers+0*288+6*32]	; v122*state.numbers[0][6]
+	vpmuludq ymm11,ymm14,ymm0			; v123*state.numbers[0][1].BADC
+	vpmuludq ymm12,ymm0,[rsp+.spill+11*32]		; v123*state.numbers[0][6].BADC
+	vpmuludq ymm13,ymm0,[rsp+.spill+8*32]		; v123*state.numbers[0][7].BADC
+	vpmuludq ymm14,ymm6,[rsp+.state_elements+0*288+3*32]	; t0[3] = state.elements[0][3]*v122
+	; t2 = t0+t1
+	vpaddq ymm10,ymm10,ymm14			; t2[3] = t0[3] + t1[3]
+	vpmuludq ymm14,ymm6,[rsp+.state_numbers+0*288+1*32]	; v122*state.numbers[0][1]
+	vpmuludq ymm7,ymm7,ymm0				; t1[0] = state.elements[0][0].BADC*v123
+	vpaddq ymm5,ymm5,ymm7				; t2[0] = t0[0] + t1[0]
+	vpmuludq ymm7,ymm0,[rsp+.spill+7*32]		; v123*state.numbers[0][2].BADC
+	vmovdqu [rsp+.spill+7*32],ymm9			; spill t4[8]
+	vpmuludq ymm9,ymm6,[rsp+.state_numbers+0*288+7*32]	; v122*state.numbers[0][7]
+	vpaddq ymm9,ymm9,ymm13				; v147 = v122*state.numbers[0][7] + v123*state.numbers[0][7].BADC
+	vmovdqu ymm13,[rsp+.state_elements+0*288+1*32]	; state.elements[0][1]
+	vmovdqu [rsp+.spill+8*32],ymm10			; spill t2[3]
+	vpaddq ymm10,ymm13,[rsp+.spill+3*32]		; t3[1] = state.elements[0][1] + state.elements[0][1].BADC
+	vpmuludq ymm10,ymm2,ymm10			; t4[1] = bit_30*t3[1]
+	vpaddq ymm8,ymm8,ymm12				; v145 = v122*state.numbers[0][6] + v123*state.numbers[0][6].BADC
+	vpaddq ymm11,ymm14,ymm11			; v135 = v122*state.numbers[0][1] + v123*state.numbers[0][1].BADC
+	vpsubq ymm8,ymm8,[rsp+.spill+17*32]		; v145 - ((v130 << 30) - column_bias)
+	vpxor ymm1,ymm3,ymm1				; (v115 - 1) ^ v118
+	vpsubq ymm1,ymm1,ymm15				; ((v115 - 1) ^ v118) - 1
+	vpmuludq ymm3,ymm6,[rsp+.state_numbers+0*288+2*32]	; v122*state.numbers[0][2]
+	vpmuludq ymm12,ymm0,[rsp+.spill+1*32]		; v123*state.numbers[0][3].BADC
+	; r = t2-t4
+	vpaddq ymm5,ymm5,[edlanes_avx2_pool.bias_1080000013ffec55]	; r[0] = t2[0] + bias_1080000013ffec55
+	vpaddq ymm4,ymm4,[edlanes_avx2_pool.bit_32]	; v134 = (v133 - ((v124 << 30) - column_bias)) + bit_32
+	vpsubq ymm5,ymm5,[rsp+.spill+25*32]		; r[0] -= t4[0]
+	vpmuludq ymm14,ymm6,[rsp+.state_numbers+0*288+4*32]	; v122*state.numbers[0][4]
+	vpaddq ymm3,ymm7,ymm3				; v137 = v122*state.numbers[0][2] + v123*state.numbers[0][2].BADC
+	vpsubq ymm3,ymm3,[rsp+.spill+0*32]		; v137 - ((v126 << 30) - column_bias)
+	vpmuludq ymm7,ymm0,[rsp+.spill+2*32]		; t1[2] = state.elements[0][2].BADC*v123
+	vpsrlq ymm4,ymm4,30				; v134 >> 30
+	vpmuludq ymm15,ymm0,[rsp+.spill+24*32]		; v123*state.numbers[0][4].BADC
+	vpmuludq ymm13,ymm0,[rsp+.spill+27*32]		; t1[7] = state.elements[0][7].BADC*v123
+	vpmuludq ymm2,ymm0,[rsp+.spill+3*32]		; t1[1] = state.elements[0][1].BADC*v123
+	vpaddq ymm14,ymm15,ymm14			; v141 = v122*state.numbers[0][4] + v123*state.numbers[0][4].BADC
+	vpmuludq ymm15,ymm6,[rsp+.state_elements+0*288+1*32]	; t0[1] = state.elements[0][1]*v122
+	vmovdqu [rsp+.spill+0*32],ymm1			; spill ((v115 - 1) ^ v118) - 1
+	vpmuludq ymm1,ymm6,[rsp+.state_numbers+0*288+3*32]	; v122*state.numbers[0][3]
+	vpsubq ymm11,ymm11,[rsp+.spill+18*32]		; v135 - ((v125 << 30) - column_bias)
+	vpaddq ymm4,ymm4,ymm11				; v136 = (v135 - ((v125 << 30) - column_bias)) + (v134 >> 30)
+	vpaddq ymm1,ymm12,ymm1				; v139 = v122*state.numbers[0][3] + v123*state.numbers[0][3].BADC
+	vpsrlq ymm11,ymm4,30				; v136 >> 30
+	vpaddq ymm3,ymm3,ymm11				; v138 = (v137 - ((v126 << 30) - column_bias)) + (v136 >> 30)
+	vpsrlq ymm11,ymm3,30				; v138 >> 30
+	vpsubq ymm1,ymm1,[rsp+.spill+13*32]		; v139 - ((v127 << 30) - column_bias)
+	vpand ymm3,ymm3,[edlanes_avx2_pool.mask_30_bits]	; v138 mod 2^30
+	vpmuludq ymm12,ymm6,[rsp+.state_numbers+0*288+8*32]	; v122*state.numbers[0][8]
+	vmovdqu [rsp+.state_numbers+0*288+1*32],ymm3	; state.numbers[0][1] = v138 mod 2^30
+	vpsubq ymm3,ymm14,[rsp+.spill+23*32]		; v141 - ((v128 << 30) - column_bias)
+	vpmuludq ymm14,ymm6,[rsp+.state_elements+0*288+7*32]	; t0[7] = state.elements[0][7]*v122
+	vpaddq ymm13,ymm13,ymm14			; t2[7] = t0[7] + t1[7]
+	vpaddq ymm14,ymm15,[edlanes_avx2_pool.bias_108000001bffffb1]	; part of r[1] = t0[1] + bias_108000001bffffb1
+	vpaddq ymm2,ymm14,ymm2				; r[1] = part of r[1] + t1[1]
+	vpsubq ymm2,ymm2,ymm10				; r[1] -= t4[1]
+	vpand ymm10,ymm0,[rsp+.spill+16*32]		; v152 = v123 & sign((state.numbers[0][8].BADC << 34))
+	vpmuludq ymm14,ymm0,[rsp+.spill+4*32]		; v123*state.numbers[0][5].BADC
+	vpmuludq ymm15,ymm6,[rsp+.state_numbers+0*288+5*32]	; v122*state.numbers[0][5]
+	vpsubq ymm9,ymm9,[rsp+.spill+20*32]		; v147 - ((v131 << 30) - column_bias)
+	vmovdqu [rsp+.spill+1*32],ymm13			; spill t2[7]
+	vmovdqu ymm13,[rsp+.state_elements+0*288+2*32]	; state.elements[0][2]
+	vmovdqu [rsp+.spill+3*32],ymm10			; spill v152
+	vpaddq ymm10,ymm13,[rsp+.spill+2*32]		; t3[2] = state.elements[0][2] + state.elements[0][2].BADC
+	vpaddq ymm1,ymm1,ymm11				; v140 = (v139 - ((v127 << 30) - column_bias)) + (v138 >> 30)
+	vpsrlq ymm11,ymm1,30				; v140 >> 30
+	vpaddq ymm3,ymm11,ymm3				; v142 = (v141 - ((v128 << 30) - column_bias)) + (v140 >> 30)
+	vpsrlq ymm11,ymm5,29				; carry(r[0]) = r[0] >> 29
+	vpmuludq ymm13,ymm0,[rsp+.spill+10*32]		; v123*state.numbers[0][8].BADC
+	vpand ymm4,ymm4,[edlanes_avx2_pool.mask_30_bits]	; v136 mod 2^30
+	vpaddq ymm2,ymm11,ymm2				; r[1] += carry(r[0])
+	vpaddq ymm11,ymm12,ymm13			; v149 = v122*state.numbers[0][8] + v123*state.numbers[0][8].BADC
+	vmovdqu ymm12,[edlanes_avx2_pool.bias_108000001bfffffb]
+	vpaddq ymm7,ymm7,ymm12				; part of r[2] = t1[2] + bias_108000001bfffffb
+	vpsubq ymm11,ymm11,[rsp+.spill+14*32]		; v149 - ((v132 << 30) - column_bias)
+	vpand ymm13,ymm6,[rsp+.spill+9*32]		; v122 & sign((state.numbers[0][8] << 34))
+	vpand ymm1,ymm1,[edlanes_avx2_pool.mask_30_bits]	; v140 mod 2^30
+	vpmuludq ymm10,ymm10,[edlanes_avx2_pool.bit_30]	; t4[2] = bit_30*t3[2]
+	vpaddq ymm14,ymm15,ymm14			; v143 = v122*state.numbers[0][5] + v123*state.numbers[0][5].BADC
+	vpsubq ymm14,ymm14,[rsp+.spill+15*32]		; v143 - ((v129 << 30) - column_bias)
+	vpaddq ymm15,ymm12,[rsp+.spill+8*32]		; r[3] = t2[3] + bias_108000001bfffffb
+	vmovdqu [rsp+.spill+2*32],ymm5			; spill r[0]
+	vpmuludq ymm5,ymm6,[rsp+.state_elements+0*288+2*32]	; t0[2] = state.elements[0][2]*v122
+	vmovdqu [rsp+.spill+4*32],ymm1			; spill v140 mod 2^30
+	vpsrlq ymm1,ymm2,29				; carry(r[1]) = r[1] >> 29
+	vpaddq ymm5,ymm5,ymm7				; r[2] = t0[2] + part of r[2]
+	vpsubq ymm5,ymm5,ymm10				; r[2] -= t4[2]
+	vpaddq ymm1,ymm1,ymm5				; r[2] += carry(r[1])
+	vmovdqu ymm5,[rsp+.state_elements+0*288+6*32]	; state.elements[0][6]
+	vpaddq ymm7,ymm5,[rsp+.spill+19*32]		; t3[6] = state.elements[0][6] + state.elements[0][6].BADC
+	vmovdqu ymm10,[edlanes_avx2_pool.mask_30_bits]
+	vpand ymm5,ymm3,ymm10				; v142 mod 2^30
+	vpmuludq ymm10,ymm0,[rsp+.spill+19*32]		; t1[6] = state.elements[0][6].BADC*v123
+	vpmuludq ymm7,ymm7,[edlanes_avx2_pool.bit_30]	; t4[6] = bit_30*t3[6]
+	vmovdqu [rsp+.spill+8*32],ymm2			; spill r[1]
+	vmovdqu ymm2,[edlanes_avx2_pool.bit_30]
+	vmovdqu [rsp+.spill+9*32],ymm13			; spill v122 & sign((state.numbers[0][8] << 34))
+	vpmuludq ymm13,ymm2,[rsp+.spill+21*32]		; t4[3] = bit_30*t3[3]
+	vpand ymm2,ymm1,[edlanes_avx2_pool.mask_29_bits]	; r[2]' = r[2] mod 2^29
+	vpsubq ymm13,ymm15,ymm13			; r[3] -= t4[3]
+	vmovdqu [rsp+.state_elements+0*288+2*32],ymm2	; state.elements[0][2] = r[2]'
+	vpmuludq ymm2,ymm6,[rsp+.state_elements+0*288+6*32]	; t0[6] = state.elements[0][6]*v122
+	vmovdqu [rsp+.state_numbers+0*288+0*32],ymm4	; state.numbers[0][0] = v136 mod 2^30
+	vpmuludq ymm4,ymm6,[rsp+.state_elements+0*288+4*32]	; t0[4] = state.elements[0][4]*v122
+	vpsrlq ymm1,ymm1,29				; carry(r[2]) = r[2] >> 29
+	vpsrlq ymm3,ymm3,30				; v142 >> 30
+	vpaddq ymm3,ymm3,ymm14				; v144 = (v143 - ((v129 << 30) - column_bias)) + (v142 >> 30)
+	vpaddq ymm2,ymm10,ymm2				; t2[6] = t0[6] + t1[6]
+	vpmuludq ymm10,ymm6,[rsp+.state_elements+0*288+5*32]	; t0[5] = state.elements[0][5]*v122
+	vpaddq ymm2,ymm12,ymm2				; r[6] = t2[6] + bias_108000001bfffffb
+	vpsubq ymm2,ymm2,ymm7				; r[6] -= t4[6]
+	vmovdqu [rsp+.state_numbers+0*288+3*32],ymm5	; state.numbers[0][3] = v142 mod 2^30
+	vmovdqu ymm5,[rsp+.state_elements+0*288+5*32]	; state.elements[0][5]
+	vpaddq ymm5,ymm5,[rsp+.spill+5*32]		; t3[5] = state.elements[0][5] + state.elements[0][5].BADC
+	vmovdqu ymm7,[rsp+.state_elements+0*288+4*32]	; state.elements[0][4]
+	vpaddq ymm7,ymm7,[rsp+.spill+6*32]		; t3[4] = state.elements[0][4] + state.elements[0][4].BADC
+	vpsrlq ymm14,ymm3,30				; v144 >> 30
+	vpaddq ymm8,ymm14,ymm8				; v146 = (v145 - ((v130 << 30) - column_bias)) + (v144 >> 30)
+	vpaddq ymm1,ymm1,ymm13				; r[3] += carry(r[2])
+	vpmuludq ymm13,ymm0,[rsp+.spill+5*32]		; t1[5] = state.elements[0][5].BADC*v123
+	vpsrlq ymm14,ymm8,30				; v146 >> 30
+	vpaddq ymm9,ymm14,ymm9				; v148 = (v147 - ((v131 << 30) - column_bias)) + (v146 >> 30)
+	vpsrlq ymm14,ymm9,30				; v148 >> 30
+	vpaddq ymm11,ymm14,ymm11			; v150 = (v149 - ((v132 << 30) - column_bias)) + (v148 >> 30)
+	vpsrlq ymm14,ymm11,30				; v150 >> 30
+	vpaddq ymm13,ymm13,ymm12			; part of r[5] = t1[5] + bias_108000001bfffffb
+	vpaddq ymm10,ymm13,ymm10			; r[5] = part of r[5] + t0[5]
+	vpsubq ymm13,ymm14,[rsp+.spill+9*32]		; v151 = (v150 >> 30) - (v122 & sign((state.numbers[0][8] << 34)))
+	vpsubq ymm13,ymm13,[rsp+.spill+3*32]		; v151 - v152
+	vpand ymm9,ymm9,[edlanes_avx2_pool.mask_30_bits]	; v148 mod 2^30
+	vpmuludq ymm7,ymm7,[edlanes_avx2_pool.bit_30]	; t4[4] = bit_30*t3[4]
+	vpand ymm11,ymm11,[edlanes_avx2_pool.mask_30_bits]	; v150 mod 2^30
+	vmovdqu [rsp+.state_numbers+0*288+7*32],ymm11	; state.numbers[0][7] = v150 mod 2^30
+	vpsrlq ymm11,ymm1,29				; carry(r[3]) = r[3] >> 29
+	vpmuludq ymm5,ymm5,[edlanes_avx2_pool.bit_30]	; t4[5] = bit_30*t3[5]
+	vpmuludq ymm14,ymm0,[rsp+.spill+22*32]		; t1[8] = state.elements[0][8].BADC*v123
+	vpmuludq ymm6,ymm6,[rsp+.state_elements+0*288+8*32]	; t0[8] = state.elements[0][8]*v122
+	vpaddq ymm6,ymm6,[edlanes_avx2_pool.bias_420000007ffffb]	; part of r[8] = t0[8] + bias_420000007ffffb
+	vpaddq ymm15,ymm12,[rsp+.spill+1*32]		; r[7] = t2[7] + bias_108000001bfffffb
+	vmovdqu ymm12,[rsp+.spill+26*32]		; reload t3[7]
+	vpmuludq ymm12,ymm12,[edlanes_avx2_pool.bit_30]	; t4[7] = bit_30*t3[7]
+	vpsubq ymm12,ymm15,ymm12			; r[7] -= t4[7]
+	vpsubq ymm5,ymm10,ymm5				; r[5] -= t4[5]
+	vpaddq ymm6,ymm14,ymm6				; r[8] = t1[8] + part of r[8]
+	vpsubq ymm6,ymm6,[rsp+.spill+7*32]		; r[8] -= t4[8]
+	vmovdqu ymm10,[rsp+.spill+0*32]			; reload ((v115 - 1) ^ v118) - 1
+	vmovdqu [rsp+.state_zeta],ymm10			; state.zeta = ((v115 - 1) ^ v118) - 1
+	vpand ymm8,ymm8,[edlanes_avx2_pool.mask_30_bits]	; v146 mod 2^30
+	vmovdqu ymm10,[edlanes_avx2_pool.mask_29_bits]
+	vpand ymm1,ymm1,ymm10				; r[3]' = r[3] mod 2^29
+	vpand ymm3,ymm3,[edlanes_avx2_pool.mask_30_bits]	; v144 mod 2^30
+	vmovdqu [rsp+.state_elements+0*288+3*32],ymm1	; state.elements[0][3] = r[3]'
+	vmovdqu [rsp+.state_numbers+0*288+4*32],ymm3	; state.numbers[0][4] = v144 mod 2^30
+	vmovdqu [rsp+.state_numbers+0*288+5*32],ymm8	; state.numbers[0][5] = v146 mod 2^30
+	vpand ymm1,ymm13,[edlanes_avx2_pool.mask_30_bits]	; (v151 - v152) mod 2^30
+	vmovdqu [rsp+.state_numbers+0*288+8*32],ymm1	; state.numbers[0][8] = (v151 - v152) mod 2^30
+	vpand ymm1,ymm10,[rsp+.spill+8*32]		; r[1]' = r[1] mod 2^29
+	vmovdqu ymm3,[rsp+.spill+4*32]			; reload v140 mod 2^30
+	vmovdqu [rsp+.state_numbers+0*288+2*32],ymm3	; state.numbers[0][2] = v140 mod 2^30
+	vmovdqu [rsp+.state_numbers+0*288+6*32],ymm9	; state.numbers[0][6] = v148 mod 2^30
+	vpmuludq ymm0,ymm0,[rsp+.spill+6*32]		; t1[4] = state.elements[0][4].BADC*v123
+	vpaddq ymm0,ymm0,[edlanes_avx2_pool.bias_108000001bfffffb]	; part of r[4] = t1[4] + bias_108000001bfffffb
+	vpaddq ymm0,ymm0,ymm4				; r[4] = part of r[4] + t0[4]
+	vpsubq ymm0,ymm0,ymm7				; r[4] -= t4[4]
+	vpaddq ymm0,ymm11,ymm0				; r[4] += carry(r[3])
+	vpsrlq ymm3,ymm0,29				; carry(r[4]) = r[4] >> 29
+	vpaddq ymm3,ymm5,ymm3				; r[5] += carry(r[4])
+	vpsrlq ymm4,ymm3,29				; carry(r[5]) = r[5] >> 29
+	vpaddq ymm2,ymm2,ymm4				; r[6] += carry(r[5])
+	vpsrlq ymm4,ymm2,29				; carry(r[6]) = r[6] >> 29
+	vpaddq ymm4,ymm12,ymm4				; r[7] += carry(r[6])
+	vpsrlq ymm5,ymm4,29				; carry(r[7]) = r[7] >> 29
+	vpand ymm3,ymm3,ymm10				; r[5]' = r[5] mod 2^29
+	vpand ymm7,ymm10,[rsp+.spill+2*32]		; r[0]' = r[0] mod 2^29
+	vpaddq ymm5,ymm6,ymm5				; r[8] += carry(r[7])
+	vpand ymm6,ymm5,[edlanes_avx2_pool.mask_23_bits]	; r[8]' = r[8] mod 2^23
+	vmovdqu [rsp+.state_elements+0*288+8*32],ymm6	; state.elements[0][8] = r[8]'
+	vpsrlq ymm5,ymm5,23				; carry(r[8]) = r[8] >> 23
+	vpsllq ymm6,ymm5,4				; carry(r[8]) << 4
+	vpaddq ymm6,ymm6,ymm5				; part of r[0]' = carry(r[8]) << 4 + carry(r[8])
+	vpaddq ymm6,ymm6,ymm7				; part of r[0]' += r[0]'
+	vpand ymm2,ymm10,ymm2				; r[6]' = r[6] mod 2^29
+	vmovdqu [rsp+.state_elements+0*288+6*32],ymm2	; state.elements[0][6] = r[6]'
+	vpand ymm2,ymm4,ymm10				; r[7]' = r[7] mod 2^29
+	vpaddq ymm4,ymm5,ymm6				; part of r[0]' += carry(r[8])
+	vpaddq ymm4,ymm4,ymm5				; r[0]' = part of r[0]' + carry(r[8])
+	vpsrlq ymm5,ymm4,29				; carry(r[0]') = r[0]' >> 29
+	vpand ymm4,ymm10,ymm4				; r[0]'' = r[0]' mod 2^29
+	vpand ymm0,ymm10,ymm0				; r[4]' = r[4] mod 2^29
+	vmovdqu [rsp+.state_elements+0*288+5*32],ymm3	; state.elements[0][5] = r[5]'
+	vmovdqu [rsp+.state_elements+0*288+0*32],ymm4	; state.elements[0][0] = r[0]''
+	vpaddq ymm1,ymm5,ymm1				; r[1]' += carry(r[0]')
+	vmovdqu [rsp+.state_elements+0*288+4*32],ymm0	; state.elements[0][4] = r[4]'
+	vmovdqu [rsp+.state_elements+0*288+1*32],ymm1	; state.elements[0][1] = r[1]'
+	vmovdqu [rsp+.state_elements+0*288+7*32],ymm2	; state.elements[0][7] = r[7]'
+.L4:
+	sub qword [rsp+.rounds_left0],1
+	jnz .L2						; end of the loop
+
+	; block: the least residue of d*f
+.L5:
+	mov rdi,qword [rsp+.out]
+	vmovdqu ymm0,[rsp+.state_numbers+0*288+8*32]	; state.numbers[0][8]
+	vpsllq ymm0,ymm0,34				; state.numbers[0][8] << 34
+	vpxor ymm1,ymm1,ymm1
+	vpcmpgtq ymm0,ymm1,ymm0				; sign((state.numbers[0][8] << 34))
+	vmovdqu ymm1,[edlanes_avx2_pool.bias_fffffe]
+	vpsubq ymm1,ymm1,[rsp+.state_elements+0*288+8*32]	; bias_fffffe - state.elements[0][8]
+	vmovdqu ymm2,[rsp+.state_elements+0*288+8*32]	; state.elements[0][8]
+	vpblendvb ymm1,ymm2,ymm1,ymm0			; v9 = sign((state.numbers[0][8] << 34)) ? (bias_fffffe - state.elements[0][8]) : state.elements[0][8]
+	vpsrlq ymm2,ymm1,23				; v9 >> 23
+	vmovdqu ymm3,[edlanes_avx2_pool.bias_3ffffffe]
+	vmovdqu ymm4,[rsp+.state_elements+0*288+1*32]	; state.elements[0][1]
+	vpsubq ymm5,ymm3,ymm4				; bias_3ffffffe - state.elements[0][1]
+	vmovdqu ymm6,[edlanes_avx2_pool.bias_3fffffda]
+	vmovdqu ymm7,[rsp+.state_elements+0*288+0*32]	; state.elements[0][0]
+	vpsubq ymm6,ymm6,ymm7				; bias_3fffffda - state.elements[0][0]
+	vpblendvb ymm6,ymm7,ymm6,ymm0			; v1 = sign((state.numbers[0][8] << 34)) ? (bias_3fffffda - state.elements[0][0]) : state.elements[0][0]
+	vpand ymm7,ymm6,[edlanes_avx2_pool.mask_29_bits]	; v1 mod 2^29
+	vpmuludq ymm2,ymm2,[edlanes_avx2_pool.fold_19]	; 19*(v9 >> 23)
+	vpaddq ymm2,ymm2,ymm7				; (v1 mod 2^29) + 19*(v9 >> 23)
+	vpaddq ymm7,ymm2,[edlanes_avx2_pool.fold_19]	; sum0 = ((v1 mod 2^29) + 19*(v9 >> 23)) + 19
+	vmovdqu ymm8,[rsp+.state_elements+0*288+4*32]	; state.elements[0][4]
+	vpsubq ymm9,ymm3,ymm8				; bias_3ffffffe - state.elements[0][4]
+	vpsubq ymm10,ymm3,[rsp+.state_elements+0*288+3*32]	; bias_3ffffffe - state.elements[0][3]
+	vmovdqu ymm11,[rsp+.state_elements+0*288+7*32]	; state.elements[0][7]
+	vpsubq ymm12,ymm3,ymm11				; bias_3ffffffe - state.elements[0][7]
+	vpsrlq ymm7,ymm7,29				; carry(sum0) = sum0 >> 29
+	vmovdqu ymm13,[rsp+.state_elements+0*288+2*32]	; state.elements[0][2]
+	vpsubq ymm14,ymm3,ymm13				; bias_3ffffffe - state.elements[0][2]
+	vpblendvb ymm13,ymm13,ymm14,ymm0		; v3 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][2]) : state.elements[0][2]
+	vpand ymm14,ymm13,[edlanes_avx2_pool.mask_29_bits]	; v3 mod 2^29
+	vpblendvb ymm11,ymm11,ymm12,ymm0		; v8 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][7]) : state.elements[0][7]
+	vpblendvb ymm4,ymm4,ymm5,ymm0			; v2 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][1]) : state.elements[0][1]
+	vpsrlq ymm5,ymm4,29				; v2 >> 29
+	vpaddq ymm5,ymm14,ymm5				; (v3 mod 2^29) + (v2 >> 29)
+	vpsrlq ymm6,ymm6,29				; v1 >> 29
+	vmovdqu ymm12,[rsp+.state_elements+0*288+5*32]	; state.elements[0][5]
+	vpsubq ymm14,ymm3,ymm12				; bias_3ffffffe - state.elements[0][5]
+	vpsrlq ymm13,ymm13,29				; v3 >> 29
+	vpblendvb ymm8,ymm8,ymm9,ymm0			; v5 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][4]) : state.elements[0][4]
+	vpand ymm9,ymm8,[edlanes_avx2_pool.mask_29_bits]	; v5 mod 2^29
+	vpand ymm4,ymm4,[edlanes_avx2_pool.mask_29_bits]	; v2 mod 2^29
+	vmovdqu ymm15,[rsp+.state_elements+0*288+3*32]	; state.elements[0][3]
+	vpblendvb ymm10,ymm15,ymm10,ymm0		; v4 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][3]) : state.elements[0][3]
+	vpsrlq ymm8,ymm8,29				; v5 >> 29
+	vpsrlq ymm15,ymm10,29				; v4 >> 29
+	vpaddq ymm4,ymm6,ymm4				; (v2 mod 2^29) + (v1 >> 29)
+	vpaddq ymm6,ymm7,ymm4				; sum1 = carry(sum0) + ((v2 mod 2^29) + (v1 >> 29))
+	vpsrlq ymm6,ymm6,29				; carry(sum1) = sum1 >> 29
+	vpaddq ymm6,ymm5,ymm6				; sum2 = carry(sum1) + ((v3 mod 2^29) + (v2 >> 29))
+	vpsrlq ymm6,ymm6,29				; carry(sum2) = sum2 >> 29
+	vpand ymm7,ymm10,[edlanes_avx2_pool.mask_29_bits]	; v4 mod 2^29
+	vpaddq ymm7,ymm7,ymm13				; (v4 mod 2^29) + (v3 >> 29)
+	vpaddq ymm6,ymm6,ymm7				; sum3 = carry(sum2) + ((v4 mod 2^29) + (v3 >> 29))
+	vpsrlq ymm6,ymm6,29				; carry(sum3) = sum3 >> 29
+	vpaddq ymm9,ymm15,ymm9				; (v5 mod 2^29) + (v4 >> 29)
+	vpblendvb ymm10,ymm12,ymm14,ymm0		; v6 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][5]) : state.elements[0][5]
+	vpsrlq ymm12,ymm10,29				; v6 >> 29
+	vpand ymm13,ymm11,[edlanes_avx2_pool.mask_29_bits]	; v8 mod 2^29
+	vpand ymm10,ymm10,[edlanes_avx2_pool.mask_29_bits]	; v6 mod 2^29
+	vpaddq ymm8,ymm8,ymm10				; (v6 mod 2^29) + (v5 >> 29)
+	vpsubq ymm3,ymm3,[rsp+.state_elements+0*288+6*32]	; bias_3ffffffe - state.elements[0][6]
+	vmovdqu ymm10,[rsp+.state_elements+0*288+6*32]	; state.elements[0][6]
+	vpblendvb ymm0,ymm10,ymm3,ymm0			; v7 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][6]) : state.elements[0][6]
+	vpand ymm3,ymm0,[edlanes_avx2_pool.mask_29_bits]	; v7 mod 2^29
+	vpsrlq ymm0,ymm0,29				; v7 >> 29
+	vpaddq ymm0,ymm13,ymm0				; (v8 mod 2^29) + (v7 >> 29)
+	vpaddq ymm3,ymm3,ymm12				; (v7 mod 2^29) + (v6 >> 29)
+	vpaddq ymm6,ymm6,ymm9				; sum4 = carry(sum3) + ((v5 mod 2^29) + (v4 >> 29))
+	vpsrlq ymm6,ymm6,29				; carry(sum4) = sum4 >> 29
+	vpaddq ymm6,ymm6,ymm8				; sum5 = carry(sum4) + ((v6 mod 2^29) + (v5 >> 29))
+	vpand ymm1,ymm1,[edlanes_avx2_pool.mask_23_bits]	; v9 mod 2^23
+	vpsrlq ymm10,ymm11,29				; v8 >> 29
+	vpaddq ymm1,ymm10,ymm1				; (v9 mod 2^23) + (v8 >> 29)
+	vpsrlq ymm6,ymm6,29				; carry(sum5) = sum5 >> 29
+	vpaddq ymm6,ymm6,ymm3				; sum6 = carry(sum5) + ((v7 mod 2^29) + (v6 >> 29))
+	vpsrlq ymm6,ymm6,29				; carry(sum6) = sum6 >> 29
+	vpaddq ymm6,ymm6,ymm0				; sum7 = carry(sum6) + ((v8 mod 2^29) + (v7 >> 29))
+	vpsrlq ymm6,ymm6,29				; carry(sum7) = sum7 >> 29
+	vpaddq ymm6,ymm1,ymm6				; sum8 = carry(sum7) + ((v9 mod 2^23) + (v8 >> 29))
+	vpsrlq ymm6,ymm6,23				; carry(sum8) = sum8 >> 23
+	vpmuludq ymm6,ymm6,[edlanes_avx2_pool.fold_19]	; 19*carry(sum8)
+	vpaddq ymm2,ymm6,ymm2				; sum0 = ((v1 mod 2^29) + 19*(v9 >> 23)) + 19*carry(sum8)
+	vpsrlq ymm6,ymm2,29				; carry(sum0) = sum0 >> 29
+	vpaddq ymm4,ymm4,ymm6				; sum1 = carry(sum0) + ((v2 mod 2^29) + (v1 >> 29))
+	vpsrlq ymm6,ymm4,29				; carry(sum1) = sum1 >> 29
+	vpaddq ymm5,ymm6,ymm5				; sum2 = carry(sum1) + ((v3 mod 2^29) + (v2 >> 29))
+	vmovdqu ymm6,[edlanes_avx2_pool.mask_29_bits]
+	vpand ymm10,ymm5,ymm6				; digit[2] = sum2 mod 2^29
+	vpsrlq ymm5,ymm5,29				; carry(sum2) = sum2 >> 29
+	vpaddq ymm5,ymm7,ymm5				; sum3 = carry(sum2) + ((v4 mod 2^29) + (v3 >> 29))
+	vpsrlq ymm7,ymm5,29				; carry(sum3) = sum3 >> 29
+	vpaddq ymm7,ymm7,ymm9				; sum4 = carry(sum3) + ((v5 mod 2^29) + (v4 >> 29))
+	vpsrlq ymm9,ymm7,29				; carry(sum4) = sum4 >> 29
+	vpand ymm7,ymm6,ymm7				; digit[4] = sum4 mod 2^29
+	vpand ymm4,ymm4,ymm6				; digit[1] = sum1 mod 2^29
+	vpsllq ymm11,ymm7,52				; digit[4] << 52
+	vpsllq ymm12,ymm10,58				; digit[2] << 58
+	vpsllq ymm4,ymm4,29				; digit[1] << 29
+	vpand ymm5,ymm5,ymm6				; digit[3] = sum3 mod 2^29
+	vpsllq ymm5,ymm5,23				; digit[3] << 23
+	vpsrlq ymm7,ymm7,12				; digit[4] >> 12
+	vpsrlq ymm10,ymm10,6				; digit[2] >> 6
+	vpor ymm5,ymm5,ymm10				; (digit[2] >> 6) | (digit[3] << 23)
+	vpaddq ymm8,ymm8,ymm9				; sum5 = carry(sum4) + ((v6 mod 2^29) + (v5 >> 29))
+	vpsrlq ymm9,ymm8,29				; carry(sum5) = sum5 >> 29
+	vpaddq ymm3,ymm9,ymm3				; sum6 = carry(sum5) + ((v7 mod 2^29) + (v6 >> 29))
+	vpand ymm9,ymm6,ymm3				; digit[6] = sum6 mod 2^29
+	vpsrlq ymm10,ymm9,18				; digit[6] >> 18
+	vpand ymm8,ymm8,ymm6				; digit[5] = sum5 mod 2^29
+	vpsllq ymm8,ymm8,17				; digit[5] << 17
+	vpsllq ymm9,ymm9,46				; digit[6] << 46
+	vpsrlq ymm3,ymm3,29				; carry(sum6) = sum6 >> 29
+	vpor ymm7,ymm7,ymm8				; (digit[4] >> 12) | (digit[5] << 17)
+	vpor ymm7,ymm9,ymm7				; v12 = ((digit[4] >> 12) | (digit[5] << 17)) | (digit[6] << 46)
+	vpand ymm2,ymm6,ymm2				; digit[0] = sum0 mod 2^29
+	vpor ymm2,ymm4,ymm2				; digit[0] | (digit[1] << 29)
+	vpor ymm2,ymm2,ymm12				; v10 = (digit[0] | (digit[1] << 29)) | (digit[2] << 58)
+	vpaddq ymm0,ymm3,ymm0				; sum7 = carry(sum6) + ((v8 mod 2^29) + (v7 >> 29))
+	vpand ymm3,ymm6,ymm0				; digit[7] = sum7 mod 2^29
+	vpsllq ymm3,ymm3,11				; digit[7] << 11
+	vpor ymm3,ymm3,ymm10				; (digit[6] >> 18) | (digit[7] << 11)
+	vpsrlq ymm0,ymm0,29				; carry(sum7) = sum7 >> 29
+	vpor ymm4,ymm5,ymm11				; v11 = ((digit[2] >> 6) | (digit[3] << 23)) | (digit[4] << 52)
+	vpunpckhqdq ymm5,ymm2,ymm4
+	vpaddq ymm0,ymm0,ymm1				; sum8 = carry(sum7) + ((v9 mod 2^23) + (v8 >> 29))
+	vpand ymm0,ymm0,[edlanes_avx2_pool.mask_23_bits]	; digit[8] = sum8 mod 2^23
+	vpsllq ymm0,ymm0,40				; digit[8] << 40
+	vpor ymm0,ymm0,ymm3				; v13 = ((digit[6] >> 18) | (digit[7] << 11)) | (digit[8] << 40)
+	vpunpcklqdq ymm1,ymm7,ymm0
+	vmovdqu [rdi+16],xmm1
+	vpunpcklqdq ymm2,ymm2,ymm4
+	vmovdqu [rdi],xmm2
+	vmovdqu [rdi+32],xmm5
+	vextracti128 [rdi+96],ymm5,1
+	vextracti128 [rdi+64],ymm2,1
+	vpunpckhqdq ymm0,ymm7,ymm0
+	vextracti128 [rdi+80],ymm1,1
+	vextracti128 [rdi+112],ymm0,1
+	vmovdqu [rdi+48],xmm0
+.L6:
+	add rsp,1528
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_propose_inverse - $, .end - edlanes_avx2_propose_inverse
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_propose_inverse
+	db 0xe, 0x80, 0xc
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; accept_inverse(right, product, bytes)
+; Replaces the product by the proposal if that is its inverse, and else by 0, which makes each result zeros.
+;   out   right: vector
+;   inout product: element; limbs up to 2^29.04
+;   in    bytes: 128 bytes
+; Stack: 832 bytes. Instructions: 33. Predicted on zen3: 145 cycles.
+	section .text.edlanes_avx2_accept_inverse progbits alloc exec nowrite align=64
+	static edlanes_avx2_accept_inverse:function (edlanes_avx2_accept_inverse.end - edlanes_avx2_accept_inverse)
+edlanes_avx2_accept_inverse:
+	.proposal equ 0
+	.test equ 288
+	.about_test equ 576
+	.about_test_zero equ 576
+	.right equ 672
+	.product equ 680
+	.bytes equ 688
+	sub rsp,696
+.U0:
+	mov qword [rsp+.right],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.bytes],rdx
+	lea rdi,[rsp+.proposal]
+	mov rsi,qword [rsp+.bytes]
+	call edlanes_avx2_from_bytes			; proposal = the number in bytes
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	lea rdx,[rsp+.proposal]
+	call edlanes_avx2_mul				; product = product*proposal
+	lea rdi,[rsp+.test]
+	call edlanes_avx2_constant_1			; test = 1
+	lea rdi,[rsp+.test]
+	mov rsi,qword [rsp+.product]
+	lea rdx,[rsp+.test]
+	call edlanes_avx2_sub				; test = product - test
+	lea rdi,[rsp+.about_test]
+	lea rsi,[rsp+.test]
+	call edlanes_avx2_inspect			; about_test = whether test is zero, odd, below p
+
+	; block: zero
+	;   right = zero, where zero is about_test.zero
+.L0:
+	mov rdi,qword [rsp+.right]
 	vpxor ymm0,ymm0,ymm0
-	vpcmpgtq ymm1,ymm0,[rdi+864]			; sign(pair[0].on_curve)
-	; canonical
-	vpcmpgtq ymm2,ymm0,[rdi+896]			; sign(pair[0].canonical)
-	; small_order
-	vpcmpgtq ymm3,ymm0,[rdi+928]			; sign(pair[0].small_order)
-	vpcmpgtq ymm4,ymm0,[rdi+1824]			; sign(pair[1].on_curve)
-	vmovdqu [rsi],ymm1				; findings.a_on_curve = sign(pair[0].on_curve)
-	vpcmpgtq ymm5,ymm0,[rdi+1856]			; sign(pair[1].canonical)
-	vmovdqu [rsi+32],ymm2				; findings.a_canonical = sign(pair[0].canonical)
-	vpcmpgtq ymm6,ymm0,[rdi+1888]			; sign(pair[1].small_order)
-	vmovdqu [rsi+64],ymm3				; findings.a_small_order = sign(pair[0].small_order)
-	vmovdqu [rsi+96],ymm4				; findings.r_on_curve = sign(pair[1].on_curve)
-	vmovdqu [rsi+128],ymm5				; findings.r_canonical = sign(pair[1].canonical)
-	vmovdqu [rsi+160],ymm6				; findings.r_small_order = sign(pair[1].small_order)
+	vpcmpgtq ymm1,ymm0,[rsp+.about_test_zero]	; sign(about_test.zero)
+	vmovdqu [rdi],ymm1				; right = sign(about_test.zero)
+.L1:
+	lea rdi,[rsp+.test]
+	call edlanes_avx2_constant_0			; test = 0
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.right]
+	lea rdx,[rsp+.proposal]
+	lea rcx,[rsp+.test]
+	call edlanes_avx2_select			; product = right ? proposal : test
+	add rsp,696
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_accept_inverse - $, .end - edlanes_avx2_accept_inverse
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_accept_inverse
+	db 0xe, 0xc0, 0x5
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; verdicts_known_alone(verdicts, right, items, tables)
+; Verifies the first item of a pack, spread over all the lanes. Unless `right` is set, that means nothing.
+;   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   out   right: vector
+;   in    items: 640 bytes
+;   in    tables: 128 bytes
+; Stack: 9408 bytes. Instructions: 45. Predicted on zen3: 27605 cycles.
+	section .text.edlanes_avx2_verdicts_known_alone progbits alloc exec nowrite align=64
+	static edlanes_avx2_verdicts_known_alone:function (edlanes_avx2_verdicts_known_alone.end - edlanes_avx2_verdicts_known_alone)
+edlanes_avx2_verdicts_known_alone:
+	.waiting_pending equ 0
+	.waiting_in_range equ 1152
+	.product equ 1184
+	.pack equ 1472
+	.number equ 1984
+	.inverse equ 2112
+	.bytes equ 2240
+	.small equ 2368
+	.findings equ 2400
+	.verdicts equ 2656
+	.right equ 2664
+	.items equ 2672
+	.tables equ 2680
+	sub rsp,2744
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.right],rsi
+	mov qword [rsp+.items],rdx
+	mov qword [rsp+.tables],rcx
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_open_batch			; product = 1
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.waiting_in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avx2_read_item			; every lane of pack and waiting.in_range = the A, R, s and h of items, and whether s is below l
+	lea rdi,[rsp+.waiting_pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pack]
+	mov rcx,qword [rsp+.tables]
+	call edlanes_avx2_start_known_alone		; waiting.pending = s*B - h*A from pack and tables in the first lane, and product takes in its z
+	lea rdi,[rsp+.number]
+	lea rsi,[rsp+.product]
+	call edlanes_avx2_offer_product			; number = the least residue of product
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.number]
+	call edlanes_avx2_propose_inverse		; inverse = a proposal of 1/number, in the first lane
+	mov rdi,qword [rsp+.right]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_accept_inverse		; right = whether inverse is 1/product, and product = inverse if so, else 0
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.waiting_pending]
+	call edlanes_avx2_finish_point			; bytes = the encoding of waiting.pending, with its 1/z taken from product
+	lea rdi,[rsp+.small]
+	lea rsi,[rsp+.waiting_pending]
+	call edlanes_avx2_pending_is_small		; small = whether waiting.pending.point has small order
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.bytes]
+	lea rdx,[rsp+.small]
+	mov rcx,qword [rsp+.items]
+	call edlanes_avx2_match_commitments		; findings = what follows for items if R is bytes, a point that may be small
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.waiting_in_range]
+	call edlanes_avx2_apply_rules			; verdicts = whether each rule accepts these findings, with s waiting.in_range
+	add rsp,2744
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_verdicts_known_alone - $, .end - edlanes_avx2_verdicts_known_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_verdicts_known_alone
+	db 0xe, 0xc0, 0x15
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; decode_pairs(points, bytes, pairs)
+; Decodes two packs at a time, non-canonical encodings too.
+;   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    bytes, for each of pairs: 2 x 128 bytes
+;   in    pairs: a count, at least 1
+; Stack: 6016 bytes. Instructions: 16.
+	section .text.edlanes_avx2_decode_pairs progbits alloc exec nowrite align=64
+	static edlanes_avx2_decode_pairs:function (edlanes_avx2_decode_pairs.end - edlanes_avx2_decode_pairs)
+edlanes_avx2_decode_pairs:
+	.points equ 0
+	.bytes equ 8
+	.pairs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.points],rdi
+	mov qword [rsp+.bytes],rsi
+	mov qword [rsp+.pairs],rdx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.points]
+	mov rsi,qword [rsp+.bytes]
+	call edlanes_avx2_decode_pair			; points = the two points that bytes encodes
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.points],1920			; on to points[1]
+	add qword [rsp+.bytes],256			; on to bytes[1]
+	jmp .L0						; end of the loop
 .L1:
 	add rsp,56
 .U1:
@@ -24809,60 +26391,184 @@ edlanes_avx2_decode_pack:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_decode_pack - $, .end - edlanes_avx2_decode_pack
+	dd edlanes_avx2_decode_pairs - $, .end - edlanes_avx2_decode_pairs
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_decode_pack
+	dd .U0 - edlanes_avx2_decode_pairs
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 	times 1 db 0
 
-; verify_decoded(findings, pair, pack, splits)
-; verify_half, on points that are decoded already.
+; check_responses(in_range, items)
+; The part of read_items that needs no digest.
+;   out   in_range: vector
+;   in    items: 640 bytes
+; Stack: 8 bytes. Instructions: 50. Predicted on zen3: 12 cycles.
+	section .text.edlanes_avx2_check_responses progbits alloc exec nowrite align=64
+	static edlanes_avx2_check_responses:function (edlanes_avx2_check_responses.end - edlanes_avx2_check_responses)
+edlanes_avx2_check_responses:
+
+	; block: compare s with l
+.L0:
+	vmovdqu xmm0,[rsi+64]
+	vmovdqu xmm1,[rsi+224]
+	vmovdqu xmm2,[rsi+80]
+	vmovdqu xmm3,[rsi+240]
+	vinserti128 ymm4,ymm0,[rsi+384],1
+	vinserti128 ymm5,ymm1,[rsi+544],1
+	vpunpcklqdq ymm6,ymm4,ymm5
+	vpunpckhqdq ymm7,ymm4,ymm5
+	vinserti128 ymm8,ymm2,[rsi+400],1
+	vmovdqu ymm9,[edlanes_avx2_pool.mask_32_bits]
+	vpand ymm10,ymm6,ymm9
+	vpand ymm11,ymm7,ymm9
+	vinserti128 ymm12,ymm3,[rsi+560],1
+	vpaddq ymm13,ymm10,[edlanes_avx2_pool.minus_l_from_bit_0]
+	vpaddq ymm14,ymm11,[edlanes_avx2_pool.minus_l_from_bit_64]
+	vpunpcklqdq ymm15,ymm8,ymm12
+	vpunpckhqdq ymm0,ymm8,ymm12
+	vpsrlq ymm1,ymm13,32
+	vpsrlq ymm4,ymm6,32
+	vpand ymm5,ymm15,ymm9
+	vpand ymm2,ymm0,ymm9
+	vpaddq ymm3,ymm4,[edlanes_avx2_pool.minus_l_from_bit_32]
+	vpsrlq ymm10,ymm7,32
+	vpaddq ymm11,ymm5,ymm9
+	vpaddq ymm8,ymm2,ymm9
+	vpaddq ymm12,ymm3,ymm1
+	vpaddq ymm13,ymm10,[edlanes_avx2_pool.minus_l_from_bit_96]
+	vpsrlq ymm6,ymm12,32
+	vpsrlq ymm4,ymm15,32
+	vpaddq ymm7,ymm14,ymm6
+	vpaddq ymm5,ymm4,ymm9
+	vpsrlq ymm2,ymm7,32
+	vpsrlq ymm3,ymm0,32
+	vpaddq ymm1,ymm13,ymm2
+	vpaddq ymm10,ymm3,[edlanes_avx2_pool.minus_l_from_bit_224]
+	vpsrlq ymm12,ymm1,32
+	vpaddq ymm15,ymm11,ymm12
+	vpsrlq ymm14,ymm15,32
+	vpaddq ymm6,ymm5,ymm14
+	vpsrlq ymm4,ymm6,32
+	vpaddq ymm9,ymm8,ymm4
+	vpsrlq ymm7,ymm9,32
+	vpaddq ymm0,ymm10,ymm7
+	vpsrlq ymm13,ymm0,32
+	vmovdqu ymm2,[edlanes_avx2_pool.one]
+	vpsubq ymm3,ymm2,ymm13				; is_below
+	vpxor ymm1,ymm1,ymm1				; 0
+	vpsubq ymm11,ymm1,ymm3				; 0 - is_below
+	vmovdqu [rdi],ymm11				; in_range = 0 - is_below
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_check_responses - $, .end - edlanes_avx2_check_responses
+	db 0
+	times 7 db 0
+
+; assume_equation(findings, a, r)
+; The findings of a signature whose equation is left to a combination.
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
-;   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
-;   in    pack: pack (points, scalars)
-;   in    splits: 256 bytes
-; Stack: 23936 bytes. Instructions: 19.
-	section .text.edlanes_avx2_verify_decoded progbits alloc exec nowrite align=64
-	static edlanes_avx2_verify_decoded:function (edlanes_avx2_verify_decoded.end - edlanes_avx2_verify_decoded)
-edlanes_avx2_verify_decoded:
-	.difference equ 0
-	.findings equ 864
-	.pair equ 872
-	.pack equ 880
-	.splits equ 888
-	sub rsp,952
+;   in    a: flags (on_curve, canonical, small_order)
+;   in    r: flags (on_curve, canonical, small_order)
+; Stack: 8 bytes. Instructions: 16. Predicted on zen3: 8 cycles.
+	section .text.edlanes_avx2_assume_equation progbits alloc exec nowrite align=64
+	static edlanes_avx2_assume_equation:function (edlanes_avx2_assume_equation.end - edlanes_avx2_assume_equation)
+edlanes_avx2_assume_equation:
+
+	; block: findings
+.L0:
+	vmovdqu ymm0,[rsi]				; a.on_curve
+	vmovdqu [rdi],ymm0				; findings.a_on_curve = a.on_curve
+	vmovdqu ymm1,[rsi+32]				; a.canonical
+	vmovdqu [rdi+32],ymm1				; findings.a_canonical = a.canonical
+	vmovdqu ymm2,[rsi+64]				; a.small_order
+	vmovdqu [rdi+64],ymm2				; findings.a_small_order = a.small_order
+	vmovdqu ymm3,[rdx]				; r.on_curve
+	vmovdqu [rdi+96],ymm3				; findings.r_on_curve = r.on_curve
+	vmovdqu ymm4,[rdx+32]				; r.canonical
+	vmovdqu [rdi+128],ymm4				; findings.r_canonical = r.canonical
+	vmovdqu ymm5,[rdx+64]				; r.small_order
+	vmovdqu [rdi+160],ymm5				; findings.r_small_order = r.small_order
+	vmovdqu ymm6,[edlanes_avx2_pool.all_ones]
+	vmovdqu [rdi+192],ymm6				; findings.neutral = all_ones
+	vmovdqu [rdi+224],ymm6				; findings.small = all_ones
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_assume_equation - $, .end - edlanes_avx2_assume_equation
+	db 0
+	times 7 db 0
+
+; admit_items(verdicts, items, keys, commitments, packs)
+; Of the decoded keys and commitments, it reads only the flags.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 640 bytes
+;   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    packs: a count, at least 1
+; Stack: 392 bytes. Instructions: 30.
+	section .text.edlanes_avx2_admit_items progbits alloc exec nowrite align=64
+	static edlanes_avx2_admit_items:function (edlanes_avx2_admit_items.end - edlanes_avx2_admit_items)
+edlanes_avx2_admit_items:
+	.findings equ 0
+	.in_range equ 256
+	.verdicts equ 288
+	.items equ 296
+	.keys equ 304
+	.commitments equ 312
+	.packs equ 320
+	.rounds_left0 equ 328
+	sub rsp,376
 .U0:
-	mov qword [rsp+.findings],rdi
-	mov qword [rsp+.pair],rsi
-	mov qword [rsp+.pack],rdx
-	mov qword [rsp+.splits],rcx
-	lea rdi,[rsp+.difference]
-	mov rsi,qword [rsp+.pair]
-	mov rdx,qword [rsp+.pack]
-	add rdx,256					; pack.scalars
-	mov rcx,qword [rsp+.splits]
-	call edlanes_avx2_half_sum			; difference = u*(s*B - h*A - R), for (A, R) = pair, (s, h) = pack.scalars
-	mov rdi,qword [rsp+.findings]
-	mov rsi,qword [rsp+.pair]
-	mov rdx,qword [rsp+.pair]
-	add rdx,960					; pair[1]
-	lea rcx,[rsp+.difference]
-	call edlanes_avx2_judge				; findings = the flags of pair[0] and pair[1], and whether difference is neutral, or small
-	add rsp,952
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.keys],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.packs],r8
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.in_range]
+	mov rsi,qword [rsp+.items]
+	call edlanes_avx2_check_responses		; in_range = whether the s of items is below l
+	lea rdi,[rsp+.findings]
+	mov rsi,qword [rsp+.keys]
+	add rsi,864					; keys.on_curve
+	mov rdx,qword [rsp+.commitments]
+	add rdx,864					; commitments.on_curve
+	call edlanes_avx2_assume_equation		; findings = the flags keys.on_curve and commitments.on_curve, as if the equation held
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avx2_apply_rules			; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],224			; on to verdicts[1]
+	add qword [rsp+.items],640			; on to items[1]
+	add qword [rsp+.keys],960			; on to keys[1]
+	add qword [rsp+.commitments],960		; on to commitments[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,376
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_verify_decoded - $, .end - edlanes_avx2_verify_decoded
+	dd edlanes_avx2_admit_items - $, .end - edlanes_avx2_admit_items
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_verify_decoded
-	db 0xe, 0xc0, 0x7
+	dd .U0 - edlanes_avx2_admit_items
+	db 0xe, 0x80, 0x3
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -24921,49 +26627,205 @@ edlanes_avx2_open_sum:
 	db 0xe, 0x8
 	times 1 db 0
 
-; double_sum(sum)
-; Multiplies the sum of the points by 16.
-;   inout sum: sum (total, s); limbs up to 2^29.04
-; Stack: 1920 bytes. Instructions: 9. Predicted on zen3: 1560 cycles.
-	section .text.edlanes_avx2_double_sum progbits alloc exec nowrite align=64
-	static edlanes_avx2_double_sum:function (edlanes_avx2_double_sum.end - edlanes_avx2_double_sum)
-edlanes_avx2_double_sum:
-	.sum equ 0
-	.rounds_left0 equ 8
+; scalar_sum(out, a, b)
+; For any two numbers.
+;   out   out: 128 bytes
+;   in    a: 128 bytes
+;   in    b: 128 bytes
+; The output may be the same object as an input.
+; Stack: 832 bytes. Instructions: 104. Predicted on zen3: 157 cycles.
+	section .text.edlanes_avx2_scalar_sum progbits alloc exec nowrite align=64
+	static edlanes_avx2_scalar_sum:function (edlanes_avx2_scalar_sum.end - edlanes_avx2_scalar_sum)
+edlanes_avx2_scalar_sum:
+	.a_2 equ 0
+	.b_2 equ 128
+	.wide equ 256
+	.out equ 512
+	.a equ 520
+	.b equ 528
+	sub rsp,568
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	lea rdi,[rsp+.a_2]
+	mov rsi,qword [rsp+.a]
+	call edlanes_avx2_load_scalar			; a_2 = the number in a
+	lea rdi,[rsp+.b_2]
+	mov rsi,qword [rsp+.b]
+	call edlanes_avx2_load_scalar			; b_2 = the number in b
+
+	; block: a + b
+.L0:
+	vmovdqu ymm0,[rsp+.a_2+0*32]			; a_2[0]
+	vmovdqu ymm1,[edlanes_avx2_pool.mask_48_bits]
+	vpand ymm2,ymm0,ymm1				; a_2[0] mod 2^48
+	vpand ymm3,ymm1,[rsp+.b_2+0*32]			; b_2[0] mod 2^48
+	vpand ymm4,ymm1,[rsp+.a_2+3*32]			; a_2[3] mod 2^48
+	vpand ymm5,ymm1,[rsp+.b_2+3*32]			; b_2[3] mod 2^48
+	vpaddq ymm6,ymm2,ymm3				; sum0 = (a_2[0] mod 2^48) + (b_2[0] mod 2^48)
+	vpsrlq ymm7,ymm0,48				; a_2[0] >> 48
+	vpaddq ymm8,ymm4,ymm5				; (a_2[3] mod 2^48) + (b_2[3] mod 2^48)
+	vmovdqu ymm9,[rsp+.a_2+1*32]			; a_2[1]
+	vpsllq ymm10,ymm9,16				; a_2[1] << 16
+	vmovdqu ymm11,[rsp+.b_2+0*32]			; b_2[0]
+	vpsrlq ymm12,ymm11,48				; b_2[0] >> 48
+	vpand ymm13,ymm6,ymm1				; sum0 mod 2^48
+	vpor ymm14,ymm7,ymm10				; (a_2[0] >> 48) | (a_2[1] << 16)
+	vpsrlq ymm15,ymm6,48				; carry(sum0) = sum0 >> 48
+	vpand ymm2,ymm14,ymm1				; v1 = ((a_2[0] >> 48) | (a_2[1] << 16)) mod 2^48
+	vmovdqu ymm3,[rsp+.b_2+1*32]			; b_2[1]
+	vpsllq ymm0,ymm3,16				; b_2[1] << 16
+	vpor ymm4,ymm12,ymm0				; (b_2[0] >> 48) | (b_2[1] << 16)
+	vpsrlq ymm5,ymm9,32				; a_2[1] >> 32
+	vpand ymm11,ymm4,ymm1				; v2 = ((b_2[0] >> 48) | (b_2[1] << 16)) mod 2^48
+	vpaddq ymm7,ymm2,ymm11				; v1 + v2
+	vmovdqu ymm10,[rsp+.a_2+2*32]			; a_2[2]
+	vpsllq ymm6,ymm10,32				; a_2[2] << 32
+	vpor ymm14,ymm5,ymm6				; (a_2[1] >> 32) | (a_2[2] << 32)
+	vpsrlq ymm12,ymm3,32				; b_2[1] >> 32
+	vpaddq ymm0,ymm15,ymm7				; sum1 = carry(sum0) + (v1 + v2)
+	vpand ymm9,ymm14,ymm1				; v3 = ((a_2[1] >> 32) | (a_2[2] << 32)) mod 2^48
+	vmovdqu ymm4,[rsp+.b_2+2*32]			; b_2[2]
+	vpsllq ymm2,ymm4,32				; b_2[2] << 32
+	vpand ymm11,ymm0,ymm1				; sum1 mod 2^48
+	vpor ymm5,ymm12,ymm2				; (b_2[1] >> 32) | (b_2[2] << 32)
+	vpsrlq ymm6,ymm10,16				; a_2[2] >> 16
+	vpand ymm3,ymm5,ymm1				; v4 = ((b_2[1] >> 32) | (b_2[2] << 32)) mod 2^48
+	vpsrlq ymm15,ymm0,48				; carry(sum1) = sum1 >> 48
+	vpaddq ymm7,ymm9,ymm3				; v3 + v4
+	vpsrlq ymm14,ymm4,16				; b_2[2] >> 16
+	vpaddq ymm12,ymm6,ymm14				; (a_2[2] >> 16) + (b_2[2] >> 16)
+	vmovdqu ymm2,[rsp+.a_2+3*32]			; a_2[3]
+	vpsrlq ymm10,ymm2,48				; a_2[3] >> 48
+	vpaddq ymm5,ymm15,ymm7				; sum2 = carry(sum1) + (v3 + v4)
+	vmovdqu ymm0,[rsp+.b_2+3*32]			; b_2[3]
+	vpsrlq ymm9,ymm0,48				; b_2[3] >> 48
+	vpand ymm3,ymm5,ymm1				; sum2 mod 2^48
+	vpaddq ymm4,ymm10,ymm9				; (a_2[3] >> 48) + (b_2[3] >> 48)
+	vpsrlq ymm6,ymm5,48				; carry(sum2) = sum2 >> 48
+	vpxor ymm14,ymm14,ymm14				; 0
+	vmovdqu [rsp+.wide+5*32],ymm14			; wide[5] = 0
+	vpaddq ymm2,ymm6,ymm12				; sum3 = carry(sum2) + ((a_2[2] >> 16) + (b_2[2] >> 16))
+	vpsllq ymm15,ymm11,48				; (sum1 mod 2^48) << 48
+	vmovdqu [rsp+.wide+6*32],ymm14			; wide[6] = 0
+	vpand ymm7,ymm2,ymm1				; sum3 mod 2^48
+	vpsrlq ymm0,ymm2,48				; carry(sum3) = sum3 >> 48
+	vpor ymm10,ymm13,ymm15				; v5 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48)
+	vmovdqu [rsp+.wide+7*32],ymm14			; wide[7] = 0
+	vpaddq ymm9,ymm0,ymm8				; sum4 = carry(sum3) + ((a_2[3] mod 2^48) + (b_2[3] mod 2^48))
+	vmovdqu [rsp+.wide+0*32],ymm10			; wide[0] = v5
+	vpsrlq ymm5,ymm11,16				; (sum1 mod 2^48) >> 16
+	vpand ymm6,ymm9,ymm1				; sum4 mod 2^48
+	vpsrlq ymm12,ymm9,48				; carry(sum4) = sum4 >> 48
+	vpaddq ymm2,ymm12,ymm4				; sum5 = carry(sum4) + ((a_2[3] >> 48) + (b_2[3] >> 48))
+	vpsllq ymm13,ymm3,32				; (sum2 mod 2^48) << 32
+	vpor ymm15,ymm5,ymm13				; v6 = ((sum1 mod 2^48) >> 16) | ((sum2 mod 2^48) << 32)
+	vpsrlq ymm14,ymm3,32				; (sum2 mod 2^48) >> 32
+	vmovdqu [rsp+.wide+1*32],ymm15			; wide[1] = v6
+	vpsllq ymm0,ymm7,16				; (sum3 mod 2^48) << 16
+	vpsllq ymm8,ymm2,48				; sum5 << 48
+	vpor ymm10,ymm14,ymm0				; v7 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16)
+	vpor ymm11,ymm6,ymm8				; (sum4 mod 2^48) | (sum5 << 48)
+	vmovdqu [rsp+.wide+2*32],ymm10			; wide[2] = v7
+	vpsrlq ymm1,ymm2,16				; sum5 >> 16
+	vmovdqu [rsp+.wide+3*32],ymm11			; wide[3] = (sum4 mod 2^48) | (sum5 << 48)
+	vmovdqu [rsp+.wide+4*32],ymm1			; wide[4] = sum5 >> 16
+.L1:
+	lea rdi,[rsp+.a_2]
+	lea rsi,[rsp+.wide]
+	call edlanes_avx2_scalar_reduce			; a_2 = wide mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.out]
+	vmovdqu ymm0,[rsp+.a_2+0*32]			; a_2[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.a_2+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.a_2+1*32]
+	vmovdqu ymm3,[rsp+.a_2+2*32]			; a_2[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.a_2+3*32]
+	vpunpckhqdq ymm5,ymm3,[rsp+.a_2+3*32]
+	vmovdqu [rdi],xmm1
+	vextracti128 [rdi+64],ymm1,1
+	vmovdqu [rdi+32],xmm2
+	vextracti128 [rdi+96],ymm2,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
+.L3:
+	add rsp,568
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_scalar_sum - $, .end - edlanes_avx2_scalar_sum
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_scalar_sum
+	db 0xe, 0xc0, 0x4
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; add_scalars(a, b, packs)
+; For any numbers.
+;   inout a, for each of packs: 128 bytes
+;   in    b, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 896 bytes. Instructions: 17.
+	section .text.edlanes_avx2_add_scalars progbits alloc exec nowrite align=64
+	static edlanes_avx2_add_scalars:function (edlanes_avx2_add_scalars.end - edlanes_avx2_add_scalars)
+edlanes_avx2_add_scalars:
+	.a equ 0
+	.b equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
 	sub rsp,56
 .U0:
-	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.a],rdi
+	mov qword [rsp+.b],rsi
+	mov qword [rsp+.packs],rdx
 
-	; loop, 4 times
-	mov qword [rsp+.rounds_left0],4
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
 .L0:
-	mov rdi,qword [rsp+.sum]
-	call edlanes_avx2_double			; sum.total = 2*sum.total
+	mov rdi,qword [rsp+.a]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.b]
+	call edlanes_avx2_scalar_sum			; a = a + b mod l
 	sub qword [rsp+.rounds_left0],1
-	jnz .L0						; end of the loop
+	jz .L1						; the last round ends here
+	add qword [rsp+.a],128				; on to a[1]
+	add qword [rsp+.b],128				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
 	add rsp,56
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_double_sum - $, .end - edlanes_avx2_double_sum
+	dd edlanes_avx2_add_scalars - $, .end - edlanes_avx2_add_scalars
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_double_sum
+	dd .U0 - edlanes_avx2_add_scalars
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 	times 1 db 0
 
-; straus_items(term, sum, r, pack)
+; straus_items(term, weights, sum, r, pack)
 ; The term z*R, which has 32 digits.
 ;   out   term: term (table, digit, rest)
+;   inout weights: 128 bytes
 ;   inout sum: sum (total, s); limbs up to 2^29.04
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
-;   inout pack: pack (points, scalars)
-; Stack: 4480 bytes. Instructions: 116. Predicted on zen3: 4958 cycles.
+;   in    pack: pack (points, scalars)
+; Stack: 4480 bytes. Instructions: 117. Predicted on zen3: 4958 cycles.
 	section .text.edlanes_avx2_straus_items progbits alloc exec nowrite align=64
 	static edlanes_avx2_straus_items:function (edlanes_avx2_straus_items.end - edlanes_avx2_straus_items)
 edlanes_avx2_straus_items:
@@ -24973,18 +26835,20 @@ edlanes_avx2_straus_items:
 	.s equ 384
 	.h equ 512
 	.term equ 640
-	.sum equ 648
-	.r equ 656
-	.pack equ 664
+	.weights equ 648
+	.sum equ 656
+	.r equ 664
+	.pack equ 672
 	sub rsp,696
 .U0:
 	mov qword [rsp+.term],rdi
-	mov qword [rsp+.sum],rsi
-	mov qword [rsp+.r],rdx
-	mov qword [rsp+.pack],rcx
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.r],rcx
+	mov qword [rsp+.pack],r8
 	lea rdi,[rsp+.for_r]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_avx2_load_scalar			; for_r = the number in pack.points[0]
+	mov rsi,qword [rsp+.weights]
+	call edlanes_avx2_load_scalar			; for_r = the number in weights
 
 	; block: z, and z + l
 .L0:
@@ -25059,7 +26923,7 @@ edlanes_avx2_straus_items:
 
 	; block: transpose
 .L2:
-	mov rdi,qword [rsp+.pack]
+	mov rdi,qword [rsp+.weights]
 	vmovdqu ymm0,[rsp+.for_a+0*32]			; for_a[0]
 	vpunpcklqdq ymm1,ymm0,[rsp+.for_a+1*32]
 	vpunpckhqdq ymm2,ymm0,[rsp+.for_a+1*32]
@@ -25114,6 +26978,73 @@ edlanes_avx2_straus_items:
 	db 4
 	dd .U0 - edlanes_avx2_straus_items
 	db 0xe, 0xc0, 0x5
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; weigh_for_straus(terms, weights, sum, commitments, items, packs)
+; Each weight holds the random bytes of a z beforehand.
+;   out   terms, for each of packs: term (table, digit, rest)
+;   inout weights, for each of packs: 128 bytes
+;   inout sum: sum (total, s); limbs up to 2^29.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    items, for each of packs: 640 bytes
+;   in    packs: a count, at least 1
+; Stack: 5120 bytes. Instructions: 28.
+	section .text.edlanes_avx2_weigh_for_straus progbits alloc exec nowrite align=64
+	static edlanes_avx2_weigh_for_straus:function (edlanes_avx2_weigh_for_straus.end - edlanes_avx2_weigh_for_straus)
+edlanes_avx2_weigh_for_straus:
+	.pack equ 0
+	.in_range equ 512
+	.terms equ 544
+	.weights equ 552
+	.sum equ 560
+	.commitments equ 568
+	.items equ 576
+	.packs equ 584
+	.rounds_left0 equ 592
+	sub rsp,632
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.items],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avx2_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.weights]
+	mov rdx,qword [rsp+.sum]
+	mov rcx,qword [rsp+.commitments]
+	lea r8,[rsp+.pack]
+	call edlanes_avx2_straus_items			; terms = the multiples of commitments and the digits of z, sum.s += z*s, weights = z*h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],5920			; on to terms[1]
+	add qword [rsp+.weights],128			; on to weights[1]
+	add qword [rsp+.commitments],960		; on to commitments[1]
+	add qword [rsp+.items],640			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,632
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_weigh_for_straus - $, .end - edlanes_avx2_weigh_for_straus
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_weigh_for_straus
+	db 0xe, 0x80, 0x5
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -25235,25 +27166,78 @@ edlanes_avx2_straus_keys:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; straus_add(sum, term)
+; make_straus_terms(terms, points, scalars, packs)
+; The scalars are below l.
+;   out   terms, for each of packs: term (table, digit, rest)
+;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    scalars, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 4032 bytes. Instructions: 19.
+	section .text.edlanes_avx2_make_straus_terms progbits alloc exec nowrite align=64
+	static edlanes_avx2_make_straus_terms:function (edlanes_avx2_make_straus_terms.end - edlanes_avx2_make_straus_terms)
+edlanes_avx2_make_straus_terms:
+	.terms equ 0
+	.points equ 8
+	.scalars equ 16
+	.packs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.scalars],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_avx2_straus_keys			; terms = the multiples of points and the digits of scalars
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],5920			; on to terms[1]
+	add qword [rsp+.points],960			; on to points[1]
+	add qword [rsp+.scalars],128			; on to scalars[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_make_straus_terms - $, .end - edlanes_avx2_make_straus_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_make_straus_terms
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; straus_add(total, term)
 ; Adds the multiple that the term's digit picks, and moves on to its next digit.
-;   inout sum: sum (total, s); limbs up to 2^29.04
+;   inout total: completed (e, f, g, h); limbs up to 2^29.04
 ;   inout term: term (table, digit, rest)
 ; Stack: 2944 bytes. Instructions: 39. Predicted on zen3: 579 cycles.
 	section .text.edlanes_avx2_straus_add progbits alloc exec nowrite align=64
 	static edlanes_avx2_straus_add:function (edlanes_avx2_straus_add.end - edlanes_avx2_straus_add)
 edlanes_avx2_straus_add:
-	.sum equ 0
+	.total equ 0
 	.term equ 8
 	sub rsp,56
 .U0:
-	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.total],rdi
 	mov qword [rsp+.term],rsi
-	mov rdi,qword [rsp+.sum]
+	mov rdi,qword [rsp+.total]
 	mov rsi,qword [rsp+.term]
 	mov rdx,qword [rsp+.term]
 	add rdx,5760					; term.digit
-	call edlanes_avx2_add_lane_entry		; sum.total += +-term.table[term.digit]
+	call edlanes_avx2_add_lane_entry		; total += +-term.table[term.digit]
 
 	; block: next digit
 .L0:
@@ -25297,6 +27281,42 @@ edlanes_avx2_straus_add:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx2_straus_add
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; double_sum(sum)
+; Multiplies the sum of the points by 16.
+;   inout sum: sum (total, s); limbs up to 2^29.04
+; Stack: 1920 bytes. Instructions: 9. Predicted on zen3: 1560 cycles.
+	section .text.edlanes_avx2_double_sum progbits alloc exec nowrite align=64
+	static edlanes_avx2_double_sum:function (edlanes_avx2_double_sum.end - edlanes_avx2_double_sum)
+edlanes_avx2_double_sum:
+	.sum equ 0
+	.rounds_left0 equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.sum],rdi
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left0],4
+.L0:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx2_double			; sum.total = 2*sum.total
+	sub qword [rsp+.rounds_left0],1
+	jnz .L0						; end of the loop
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_double_sum - $, .end - edlanes_avx2_double_sum
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_double_sum
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
@@ -25360,6 +27380,121 @@ edlanes_avx2_subtract_base:
 	db 4
 	dd .U0 - edlanes_avx2_subtract_base
 	db 0xe, 0x80, 0x10
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; combine_by_straus(sum, key_terms, terms, key_packs, packs)
+; The sum's point must still be neutral. It uses the terms up.
+;   inout sum: sum (total, s); limbs up to 2^29.04
+;   inout key_terms, for each of key_packs: term (table, digit, rest)
+;   inout terms, for each of packs: term (table, digit, rest)
+;   in    key_packs: a count, at least 1
+;   in    packs: a count, at least 1
+; Stack: 6784 bytes. Instructions: 57.
+	section .text.edlanes_avx2_combine_by_straus progbits alloc exec nowrite align=64
+	static edlanes_avx2_combine_by_straus:function (edlanes_avx2_combine_by_straus.end - edlanes_avx2_combine_by_straus)
+edlanes_avx2_combine_by_straus:
+	.sum equ 0
+	.key_terms equ 8
+	.terms equ 16
+	.key_packs equ 24
+	.packs equ 32
+	.term0 equ 40
+	.rounds_left1 equ 48
+	.rounds_left2 equ 56
+	.term3 equ 64
+	.rounds_left4 equ 72
+	.term5 equ 80
+	.rounds_left6 equ 88
+	.rounds_left7 equ 96
+	sub rsp,120
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.key_terms],rsi
+	mov qword [rsp+.terms],rdx
+	mov qword [rsp+.key_packs],rcx
+	mov qword [rsp+.packs],r8
+
+	; loop, 32 times
+	mov qword [rsp+.rounds_left2],32
+.L0:
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term0],rax			; term0 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left1],rax
+.L1:
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.term0]
+	call edlanes_avx2_straus_add			; sum.total += +-term0.table[term0.digit], and on to the next digit
+	sub qword [rsp+.rounds_left1],1
+	jz .L2						; the last round ends here
+	add qword [rsp+.term0],5920			; on to term0[1]
+	jmp .L1						; end of the loop
+.L2:
+	sub qword [rsp+.rounds_left2],1
+	jz .L3						; the last round ends here
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
+	jmp .L0						; end of the loop
+.L3:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
+
+	; loop, 32 times
+	mov qword [rsp+.rounds_left7],32
+.L4:
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term3],rax			; term3 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left4],rax
+.L5:
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.term3]
+	call edlanes_avx2_straus_add			; sum.total += +-term3.table[term3.digit], and on to the next digit
+	sub qword [rsp+.rounds_left4],1
+	jz .L6						; the last round ends here
+	add qword [rsp+.term3],5920			; on to term3[1]
+	jmp .L5						; end of the loop
+.L6:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term5],rax			; term5 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left6],rax
+.L7:
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.term5]
+	call edlanes_avx2_straus_add			; sum.total += +-term5.table[term5.digit], and on to the next digit
+	sub qword [rsp+.rounds_left6],1
+	jz .L8						; the last round ends here
+	add qword [rsp+.term5],5920			; on to term5[1]
+	jmp .L7						; end of the loop
+.L8:
+	sub qword [rsp+.rounds_left7],1
+	jz .L9						; the last round ends here
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
+	jmp .L4						; end of the loop
+.L9:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx2_subtract_base			; sum.total -= sum.s*B
+	add rsp,120
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_combine_by_straus - $, .end - edlanes_avx2_combine_by_straus
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_combine_by_straus
+	db 0xe, 0x80, 0x1
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -25673,13 +27808,14 @@ edlanes_avx2_store_points:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; bucket_items(points, sum, r, pack)
-; Writes R as rows, and the 16 raised digits of z into the pack's second column.
-;   out   points: 4 x 128 bytes
+; bucket_items(term, weights, sum, r, pack)
+; The term z*R, which has 16 digits.
+;   out   term: bucket_term (digits, points)
+;   inout weights: 128 bytes
 ;   inout sum: sum (total, s); limbs up to 2^29.04
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
-;   inout pack: pack (points, scalars)
-; Stack: 2304 bytes. Instructions: 110. Predicted on zen3: 718 cycles.
+;   in    pack: pack (points, scalars)
+; Stack: 2304 bytes. Instructions: 112. Predicted on zen3: 718 cycles.
 	section .text.edlanes_avx2_bucket_items progbits alloc exec nowrite align=64
 	static edlanes_avx2_bucket_items:function (edlanes_avx2_bucket_items.end - edlanes_avx2_bucket_items)
 edlanes_avx2_bucket_items:
@@ -25688,19 +27824,21 @@ edlanes_avx2_bucket_items:
 	.for_a equ 256
 	.s equ 384
 	.h equ 512
-	.points equ 640
-	.sum equ 648
-	.r equ 656
-	.pack equ 664
+	.term equ 640
+	.weights equ 648
+	.sum equ 656
+	.r equ 664
+	.pack equ 672
 	sub rsp,696
 .U0:
-	mov qword [rsp+.points],rdi
-	mov qword [rsp+.sum],rsi
-	mov qword [rsp+.r],rdx
-	mov qword [rsp+.pack],rcx
+	mov qword [rsp+.term],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.r],rcx
+	mov qword [rsp+.pack],r8
 	lea rdi,[rsp+.for_r]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_avx2_load_scalar			; for_r = the number in pack.points[0]
+	mov rsi,qword [rsp+.weights]
+	call edlanes_avx2_load_scalar			; for_r = the number in weights
 
 	; block: z, and z + l
 .L0:
@@ -25775,7 +27913,7 @@ edlanes_avx2_bucket_items:
 
 	; block: transpose
 .L2:
-	mov rdi,qword [rsp+.pack]
+	mov rdi,qword [rsp+.weights]
 	vmovdqu ymm0,[rsp+.for_a+0*32]			; for_a[0]
 	vpunpcklqdq ymm1,ymm0,[rsp+.for_a+1*32]
 	vpunpckhqdq ymm2,ymm0,[rsp+.for_a+1*32]
@@ -25791,27 +27929,28 @@ edlanes_avx2_bucket_items:
 	vmovdqu [rdi+48],xmm5
 	vextracti128 [rdi+112],ymm5,1
 .L3:
-	mov rdi,qword [rsp+.points]
+	mov rdi,qword [rsp+.term]
+	add rdi,128					; term.points
 	mov rsi,qword [rsp+.r]
-	call edlanes_avx2_store_points			; points = r.affine, as a row for each lane
+	call edlanes_avx2_store_points			; term.points = r.affine, as a row for each lane
 
 	; block: transpose
 .L4:
-	mov rdi,qword [rsp+.pack]
+	mov rdi,qword [rsp+.term]
 	vmovdqu ymm0,[rsp+.for_r+0*32]			; for_r[0]
 	vpunpcklqdq ymm1,ymm0,[rsp+.for_r+1*32]
 	vpunpckhqdq ymm2,ymm0,[rsp+.for_r+1*32]
 	vmovdqu ymm3,[rsp+.for_r+2*32]			; for_r[2]
 	vpunpcklqdq ymm4,ymm3,[rsp+.for_r+3*32]
 	vpunpckhqdq ymm5,ymm3,[rsp+.for_r+3*32]
-	vmovdqu [rdi+128],xmm1
-	vextracti128 [rdi+192],ymm1,1
-	vmovdqu [rdi+160],xmm2
-	vextracti128 [rdi+224],ymm2,1
-	vmovdqu [rdi+144],xmm4
-	vextracti128 [rdi+208],ymm4,1
-	vmovdqu [rdi+176],xmm5
-	vextracti128 [rdi+240],ymm5,1
+	vmovdqu [rdi],xmm1
+	vextracti128 [rdi+64],ymm1,1
+	vmovdqu [rdi+32],xmm2
+	vextracti128 [rdi+96],ymm2,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
 .L5:
 	add rsp,696
 .U1:
@@ -25828,34 +27967,102 @@ edlanes_avx2_bucket_items:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; bucket_keys(points, a, coefficient)
-; Writes A as rows, and raises the digits of its coefficient, which is below l.
-;   out   points: 4 x 128 bytes
+; weigh_for_buckets(terms, weights, sum, commitments, items, packs)
+; Each weight holds the random bytes of a z beforehand.
+;   out   terms, for each of packs: bucket_term (digits, points)
+;   inout weights, for each of packs: 128 bytes
+;   inout sum: sum (total, s); limbs up to 2^29.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    items, for each of packs: 640 bytes
+;   in    packs: a count, at least 1
+; Stack: 2944 bytes. Instructions: 28.
+	section .text.edlanes_avx2_weigh_for_buckets progbits alloc exec nowrite align=64
+	static edlanes_avx2_weigh_for_buckets:function (edlanes_avx2_weigh_for_buckets.end - edlanes_avx2_weigh_for_buckets)
+edlanes_avx2_weigh_for_buckets:
+	.pack equ 0
+	.in_range equ 512
+	.terms equ 544
+	.weights equ 552
+	.sum equ 560
+	.commitments equ 568
+	.items equ 576
+	.packs equ 584
+	.rounds_left0 equ 592
+	sub rsp,632
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.items],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avx2_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.weights]
+	mov rdx,qword [rsp+.sum]
+	mov rcx,qword [rsp+.commitments]
+	lea r8,[rsp+.pack]
+	call edlanes_avx2_bucket_items			; terms = commitments and the digits of z, sum.s += z*s, weights = z*h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],640			; on to terms[1]
+	add qword [rsp+.weights],128			; on to weights[1]
+	add qword [rsp+.commitments],960		; on to commitments[1]
+	add qword [rsp+.items],640			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,632
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_weigh_for_buckets - $, .end - edlanes_avx2_weigh_for_buckets
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_weigh_for_buckets
+	db 0xe, 0x80, 0x5
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; bucket_keys(term, a, coefficient)
+; The term in A, whose digits fill a scalar. The coefficient is below l.
+;   out   term: bucket_term (digits, points)
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
-;   inout coefficient: 128 bytes
-; Stack: 1792 bytes. Instructions: 74. Predicted on zen3: 218 cycles.
+;   in    coefficient: 128 bytes
+; Stack: 1792 bytes. Instructions: 75. Predicted on zen3: 218 cycles.
 	section .text.edlanes_avx2_bucket_keys progbits alloc exec nowrite align=64
 	static edlanes_avx2_bucket_keys:function (edlanes_avx2_bucket_keys.end - edlanes_avx2_bucket_keys)
 edlanes_avx2_bucket_keys:
 	.scalar equ 0
-	.points equ 128
+	.term equ 128
 	.a equ 136
 	.coefficient equ 144
 	sub rsp,184
 .U0:
-	mov qword [rsp+.points],rdi
+	mov qword [rsp+.term],rdi
 	mov qword [rsp+.a],rsi
 	mov qword [rsp+.coefficient],rdx
 	lea rdi,[rsp+.scalar]
 	mov rsi,qword [rsp+.coefficient]
 	call edlanes_avx2_load_scalar			; scalar = the number in coefficient
-	mov rdi,qword [rsp+.points]
+	mov rdi,qword [rsp+.term]
+	add rdi,128					; term.points
 	mov rsi,qword [rsp+.a]
-	call edlanes_avx2_store_points			; points = a.affine, as a row for each lane
+	call edlanes_avx2_store_points			; term.points = a.affine, as a row for each lane
 
 	; block: raise the digits
 .L0:
-	mov rdi,qword [rsp+.coefficient]
+	mov rdi,qword [rsp+.term]
 	vmovdqu ymm0,[rsp+.scalar+0*32]			; scalar[0]
 	vmovdqu ymm1,[edlanes_avx2_pool.mask_48_bits]
 	vpand ymm2,ymm0,ymm1				; scalar[0] mod 2^48
@@ -25933,10 +28140,62 @@ edlanes_avx2_bucket_keys:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; base_term(points, digits, sum)
-; Writes -B as a row for each lane, and the raised digits of that lane's sum of z*s.
-;   out   points: 4 x 128 bytes
-;   out   digits: 128 bytes
+; make_bucket_terms(terms, points, scalars, packs)
+; The scalars are below l.
+;   out   terms, for each of packs: bucket_term (digits, points)
+;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    scalars, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 1856 bytes. Instructions: 19.
+	section .text.edlanes_avx2_make_bucket_terms progbits alloc exec nowrite align=64
+	static edlanes_avx2_make_bucket_terms:function (edlanes_avx2_make_bucket_terms.end - edlanes_avx2_make_bucket_terms)
+edlanes_avx2_make_bucket_terms:
+	.terms equ 0
+	.points equ 8
+	.scalars equ 16
+	.packs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.scalars],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_avx2_bucket_keys			; terms = points and the digits of scalars
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],640			; on to terms[1]
+	add qword [rsp+.points],960			; on to points[1]
+	add qword [rsp+.scalars],128			; on to scalars[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_make_bucket_terms - $, .end - edlanes_avx2_make_bucket_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_make_bucket_terms
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; base_term(term, sum)
+; The term in B, for each lane's sum of z*s.
+;   out   term: bucket_term (digits, points)
 ;   in    sum: sum (total, s); limbs up to 2^29.04
 ; Stack: 2496 bytes. Instructions: 82. Predicted on zen3: 254 cycles.
 	section .text.edlanes_avx2_base_term progbits alloc exec nowrite align=64
@@ -25946,14 +28205,12 @@ edlanes_avx2_base_term:
 	.base equ 0
 	.base_y equ 288
 	.temporary equ 576
-	.points equ 864
-	.digits equ 872
-	.sum equ 880
+	.term equ 864
+	.sum equ 872
 	sub rsp,888
 .U0:
-	mov qword [rsp+.points],rdi
-	mov qword [rsp+.digits],rsi
-	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.term],rdi
+	mov qword [rsp+.sum],rsi
 
 	; formula: base_point
 	;   out: x3 is base.x, y3 is base.y
@@ -25977,14 +28234,15 @@ edlanes_avx2_base_term:
 	call edlanes_avx2_sub				; x3 = 0-x1
 .L3:
 	; end of negate
-	mov rdi,qword [rsp+.points]
+	mov rdi,qword [rsp+.term]
+	add rdi,128					; term.points
 	lea rsi,[rsp+.base]
-	call edlanes_avx2_store_points			; points = base, as a row for each lane
+	call edlanes_avx2_store_points			; term.points = base, as a row for each lane
 
 	; block: raise the digits
 .L4:
 	mov rdi,qword [rsp+.sum]
-	mov rsi,qword [rsp+.digits]
+	mov rsi,qword [rsp+.term]
 	vmovdqu ymm0,[rdi+1152]				; sum.s[0]
 	vmovdqu ymm1,[edlanes_avx2_pool.mask_48_bits]
 	vpand ymm2,ymm0,ymm1				; sum.s[0] mod 2^48
@@ -26799,6 +29057,426 @@ edlanes_avx2_drain_buckets:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; combine_by_buckets(sum, buckets, key_terms, terms, key_packs, packs)
+; The sum's point must still be neutral.
+;   inout sum: sum (total, s); limbs up to 2^29.04
+;   out   buckets: 129 x 640 bytes
+;   in    key_terms, for each of key_packs: bucket_term (digits, points)
+;   in    terms, for each of packs: bucket_term (digits, points)
+;   in    key_packs: a count, at least 1
+;   in    packs: a count, at least 1
+; Stack: 5376 bytes. Instructions: 285.
+	section .text.edlanes_avx2_combine_by_buckets progbits alloc exec nowrite align=64
+	static edlanes_avx2_combine_by_buckets:function (edlanes_avx2_combine_by_buckets.end - edlanes_avx2_combine_by_buckets)
+edlanes_avx2_combine_by_buckets:
+	.base equ 0
+	.base_digits equ 0
+	.base_points equ 128
+	.sum equ 640
+	.buckets equ 648
+	.key_terms equ 656
+	.terms equ 664
+	.key_packs equ 672
+	.packs equ 680
+	.term0 equ 688
+	.rounds_left1 equ 696
+	.rounds_left2 equ 704
+	.term3 equ 712
+	.rounds_left4 equ 720
+	.rounds_left5 equ 728
+	.term6 equ 736
+	.rounds_left7 equ 744
+	.rounds_left8 equ 752
+	.term9 equ 760
+	.rounds_left10 equ 768
+	.rounds_left11 equ 776
+	.term12 equ 784
+	.rounds_left13 equ 792
+	.term14 equ 800
+	.rounds_left15 equ 808
+	.rounds_left16 equ 816
+	.term17 equ 824
+	.rounds_left18 equ 832
+	.term19 equ 840
+	.rounds_left20 equ 848
+	.rounds_left21 equ 856
+	.term22 equ 864
+	.rounds_left23 equ 872
+	.term24 equ 880
+	.rounds_left25 equ 888
+	.rounds_left26 equ 896
+	.term27 equ 904
+	.rounds_left28 equ 912
+	.term29 equ 920
+	.rounds_left30 equ 928
+	sub rsp,952
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.buckets],rsi
+	mov qword [rsp+.key_terms],rdx
+	mov qword [rsp+.terms],rcx
+	mov qword [rsp+.key_packs],r8
+	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.base]
+	mov rsi,qword [rsp+.sum]
+	call edlanes_avx2_base_term			; base = -B and the digits of sum.s
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term0],rax			; term0 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left1],rax
+.L0:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term0]
+	add rsi,128					; term0.points
+	mov rdx,qword [rsp+.term0]
+	add rdx,28					; term0.digits+28
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+28[i]
+	sub qword [rsp+.rounds_left1],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.term0],640			; on to term0[1]
+	jmp .L0						; end of the loop
+.L1:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+28]
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+28[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left2],8
+.L2:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left2],1
+	jnz .L2						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term3],rax			; term3 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left4],rax
+.L3:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term3]
+	add rsi,128					; term3.points
+	mov rdx,qword [rsp+.term3]
+	add rdx,24					; term3.digits+24
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+24[i]
+	sub qword [rsp+.rounds_left4],1
+	jz .L4						; the last round ends here
+	add qword [rsp+.term3],640			; on to term3[1]
+	jmp .L3						; end of the loop
+.L4:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+24]
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left5],8
+.L5:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left5],1
+	jnz .L5						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term6],rax			; term6 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left7],rax
+.L6:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term6]
+	add rsi,128					; term6.points
+	mov rdx,qword [rsp+.term6]
+	add rdx,20					; term6.digits+20
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+20[i]
+	sub qword [rsp+.rounds_left7],1
+	jz .L7						; the last round ends here
+	add qword [rsp+.term6],640			; on to term6[1]
+	jmp .L6						; end of the loop
+.L7:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+20]
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+20[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left8],8
+.L8:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left8],1
+	jnz .L8						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term9],rax			; term9 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left10],rax
+.L9:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term9]
+	add rsi,128					; term9.points
+	mov rdx,qword [rsp+.term9]
+	add rdx,16					; term9.digits+16
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits+16[i]
+	sub qword [rsp+.rounds_left10],1
+	jz .L10						; the last round ends here
+	add qword [rsp+.term9],640			; on to term9[1]
+	jmp .L9						; end of the loop
+.L10:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+16]
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left11],8
+.L11:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left11],1
+	jnz .L11					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term12],rax			; term12 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left13],rax
+.L12:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term12]
+	add rsi,128					; term12.points
+	mov rdx,qword [rsp+.term12]
+	add rdx,12					; term12.digits+12
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term12.points[i], where d is the lane's digit in term12.digits+12[i]
+	sub qword [rsp+.rounds_left13],1
+	jz .L13						; the last round ends here
+	add qword [rsp+.term12],640			; on to term12[1]
+	jmp .L12					; end of the loop
+.L13:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term14],rax			; term14 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left15],rax
+.L14:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term14]
+	add rsi,128					; term14.points
+	mov rdx,qword [rsp+.term14]
+	add rdx,12					; term14.digits+12
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term14.points[i], where d is the lane's digit in term14.digits+12[i]
+	sub qword [rsp+.rounds_left15],1
+	jz .L15						; the last round ends here
+	add qword [rsp+.term14],640			; on to term14[1]
+	jmp .L14					; end of the loop
+.L15:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+12]
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+12[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left16],8
+.L16:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left16],1
+	jnz .L16					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term17],rax			; term17 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left18],rax
+.L17:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term17]
+	add rsi,128					; term17.points
+	mov rdx,qword [rsp+.term17]
+	add rdx,8					; term17.digits+8
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term17.points[i], where d is the lane's digit in term17.digits+8[i]
+	sub qword [rsp+.rounds_left18],1
+	jz .L18						; the last round ends here
+	add qword [rsp+.term17],640			; on to term17[1]
+	jmp .L17					; end of the loop
+.L18:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term19],rax			; term19 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left20],rax
+.L19:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term19]
+	add rsi,128					; term19.points
+	mov rdx,qword [rsp+.term19]
+	add rdx,8					; term19.digits+8
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term19.points[i], where d is the lane's digit in term19.digits+8[i]
+	sub qword [rsp+.rounds_left20],1
+	jz .L20						; the last round ends here
+	add qword [rsp+.term19],640			; on to term19[1]
+	jmp .L19					; end of the loop
+.L20:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+8]
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left21],8
+.L21:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left21],1
+	jnz .L21					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term22],rax			; term22 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left23],rax
+.L22:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term22]
+	add rsi,128					; term22.points
+	mov rdx,qword [rsp+.term22]
+	add rdx,4					; term22.digits+4
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term22.points[i], where d is the lane's digit in term22.digits+4[i]
+	sub qword [rsp+.rounds_left23],1
+	jz .L23						; the last round ends here
+	add qword [rsp+.term22],640			; on to term22[1]
+	jmp .L22					; end of the loop
+.L23:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term24],rax			; term24 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left25],rax
+.L24:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term24]
+	add rsi,128					; term24.points
+	mov rdx,qword [rsp+.term24]
+	add rdx,4					; term24.digits+4
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term24.points[i], where d is the lane's digit in term24.digits+4[i]
+	sub qword [rsp+.rounds_left25],1
+	jz .L25						; the last round ends here
+	add qword [rsp+.term24],640			; on to term24[1]
+	jmp .L24					; end of the loop
+.L25:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+4]
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+4[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left26],8
+.L26:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left26],1
+	jnz .L26					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term27],rax			; term27 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left28],rax
+.L27:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term27]
+	add rsi,128					; term27.points
+	mov rdx,qword [rsp+.term27]
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term27.points[i], where d is the lane's digit in term27.digits[i]
+	sub qword [rsp+.rounds_left28],1
+	jz .L28						; the last round ends here
+	add qword [rsp+.term27],640			; on to term27[1]
+	jmp .L27					; end of the loop
+.L28:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term29],rax			; term29 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left30],rax
+.L29:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term29]
+	add rsi,128					; term29.points
+	mov rdx,qword [rsp+.term29]
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term29.points[i], where d is the lane's digit in term29.digits[i]
+	sub qword [rsp+.rounds_left30],1
+	jz .L30						; the last round ends here
+	add qword [rsp+.term29],640			; on to term29[1]
+	jmp .L29					; end of the loop
+.L30:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits]
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; sum.total += j*buckets[j], for each j
+	add rsp,952
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_combine_by_buckets - $, .end - edlanes_avx2_combine_by_buckets
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_combine_by_buckets
+	db 0xe, 0xc0, 0x7
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; bucket_finish(small, sum)
 ; small = whether the lanes' sums, lane j's times 256^j, add up to a small point. Every lane gets the answer.
 ;   out   small: vector
@@ -26925,10 +29603,108 @@ edlanes_avx2_bucket_finish:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
-; torsion_point(point, pair, pack)
+; fill_some_buckets(buckets, terms, digits, packs)
+; A part of one pass, for a host that must keep its calls short. `digits` points into the first term's digits.
+;   inout buckets: 129 x 640 bytes
+;   in    terms, for each of packs: bucket_term (digits, points)
+;   in    digits, for each of packs: bucket_term (digits, points)
+;   in    packs: a count, at least 1
+; Stack: 4480 bytes. Instructions: 19.
+	section .text.edlanes_avx2_fill_some_buckets progbits alloc exec nowrite align=64
+	static edlanes_avx2_fill_some_buckets:function (edlanes_avx2_fill_some_buckets.end - edlanes_avx2_fill_some_buckets)
+edlanes_avx2_fill_some_buckets:
+	.buckets equ 0
+	.terms equ 8
+	.digits equ 16
+	.packs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.buckets],rdi
+	mov qword [rsp+.terms],rsi
+	mov qword [rsp+.digits],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.terms]
+	add rsi,128					; terms.points
+	mov rdx,qword [rsp+.digits]
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-terms.points[i], where d is the lane's digit in digits.digits[i]
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],640			; on to terms[1]
+	add qword [rsp+.digits],640			; on to digits[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_fill_some_buckets - $, .end - edlanes_avx2_fill_some_buckets
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_fill_some_buckets
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; end_bucket_pass(sum, buckets)
+; Follows the calls of fill_some_buckets for one pass.
+;   inout sum: sum (total, s); limbs up to 2^29.04
+;   inout buckets: 129 x 640 bytes
+; Stack: 4160 bytes. Instructions: 15. Predicted on zen3: 171832 cycles.
+	section .text.edlanes_avx2_end_bucket_pass progbits alloc exec nowrite align=64
+	static edlanes_avx2_end_bucket_pass:function (edlanes_avx2_end_bucket_pass.end - edlanes_avx2_end_bucket_pass)
+edlanes_avx2_end_bucket_pass:
+	.sum equ 0
+	.buckets equ 8
+	.rounds_left0 equ 16
+	sub rsp,56
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.buckets],rsi
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left0],8
+.L0:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left0],1
+	jnz .L0						; end of the loop
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; sum.total += j*buckets[j], for each j
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_end_bucket_pass - $, .end - edlanes_avx2_end_bucket_pass
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_end_bucket_pass
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; torsion_point(point, a, r, pack)
 ; point = R + c*A, for the c nearest zero that is congruent to h modulo the cofactor.
 ;   out   point: projective (x, y, z); limbs up to 2^29.04
-;   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    pack: pack (points, scalars)
 ; Stack: 10624 bytes. Instructions: 112. Predicted on zen3: 2949 cycles.
 	section .text.edlanes_avx2_torsion_point progbits alloc exec nowrite align=64
@@ -26955,10 +29731,11 @@ edlanes_avx2_torsion_point:
 	.left_t equ 6240
 	.total_2 equ 6528
 	.point equ 7680
-	.pair equ 7688
-	.pack equ 7696
-	.entry0 equ 7704
-	.rounds_left1 equ 7712
+	.a equ 7688
+	.r equ 7696
+	.pack equ 7704
+	.entry0 equ 7712
+	.rounds_left1 equ 7720
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
@@ -26966,8 +29743,9 @@ edlanes_avx2_torsion_point:
 .U1:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.point],rdi
-	mov qword [rsp+.pair],rsi
-	mov qword [rsp+.pack],rdx
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.r],rdx
+	mov qword [rsp+.pack],rcx
 	lea rdi,[rsp+.h]
 	mov rsi,qword [rsp+.pack]
 	add rsi,384					; pack.scalars[1]
@@ -26990,23 +29768,23 @@ edlanes_avx2_torsion_point:
 .L1:
 
 	; formula: to_niels
-	;   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y
+	;   in:  x1 is a.affine.x, y1 is a.affine.y
 	;   out: P3 is step.p, M3 is step.m, T3 is step.t
 .L2:
 	lea rdi,[rsp+.step_p]				; P3
-	mov rsi,qword [rsp+.pair]
-	add rsi,288					; y1, in pair[0].affine.y
-	mov rdx,qword [rsp+.pair]			; x1
+	mov rsi,qword [rsp+.a]
+	add rsi,288					; y1, in a.affine.y
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_avx2_add				; P3 = y1+x1
 	lea rdi,[rsp+.step_m]				; M3
-	mov rsi,qword [rsp+.pair]
-	add rsi,288					; y1, in pair[0].affine.y
-	mov rdx,qword [rsp+.pair]			; x1
+	mov rsi,qword [rsp+.a]
+	add rsi,288					; y1, in a.affine.y
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_avx2_sub				; M3 = y1-x1
 	lea rdi,[rsp+.temporary]			; t0
-	mov rsi,qword [rsp+.pair]			; x1
-	mov rdx,qword [rsp+.pair]
-	add rdx,288					; y1, in pair[0].affine.y
+	mov rsi,qword [rsp+.a]				; x1
+	mov rdx,qword [rsp+.a]
+	add rdx,288					; y1, in a.affine.y
 	call edlanes_avx2_mul				; t0 = x1*y1
 	lea rdi,[rsp+.temporary_2]			; k
 	call edlanes_avx2_constant_k			; set up the constant k
@@ -27020,23 +29798,23 @@ edlanes_avx2_torsion_point:
 	call edlanes_avx2_store_neutral			; table[0] = the neutral point
 
 	; formula: prepare_affine
-	;   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y
+	;   in:  x1 is a.affine.x, y1 is a.affine.y
 	;   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t
 .L4:
 	lea rdi,[rsp+.left_p]				; P3
-	mov rsi,qword [rsp+.pair]
-	add rsi,288					; y1, in pair[0].affine.y
-	mov rdx,qword [rsp+.pair]			; x1
+	mov rsi,qword [rsp+.a]
+	add rsi,288					; y1, in a.affine.y
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_avx2_add				; P3 = y1+x1
 	lea rdi,[rsp+.left_m]				; M3
-	mov rsi,qword [rsp+.pair]
-	add rsi,288					; y1, in pair[0].affine.y
-	mov rdx,qword [rsp+.pair]			; x1
+	mov rsi,qword [rsp+.a]
+	add rsi,288					; y1, in a.affine.y
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_avx2_sub				; M3 = y1-x1
 	lea rdi,[rsp+.left_t]				; T3
-	mov rsi,qword [rsp+.pair]			; x1
-	mov rdx,qword [rsp+.pair]
-	add rdx,288					; y1, in pair[0].affine.y
+	mov rsi,qword [rsp+.a]				; x1
+	mov rdx,qword [rsp+.a]
+	add rdx,288					; y1, in a.affine.y
 	call edlanes_avx2_mul				; T3 = x1*y1
 	lea rdi,[rsp+.left_z]				; Z3
 	call edlanes_avx2_constant_1			; Z3 = 1
@@ -27065,20 +29843,19 @@ edlanes_avx2_torsion_point:
 .L7:
 
 	; formula: lift
-	;   in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y
+	;   in:  x1 is r.affine.x, y1 is r.affine.y
 	;   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h
 .L8:
 	lea rdi,[rsp+.total_e]				; E3
-	mov rsi,qword [rsp+.pair]
-	add rsi,960					; x1, in pair[1].affine.x
+	mov rsi,qword [rsp+.r]				; x1
 	call edlanes_avx2_copy				; E3 = x1
 	lea rdi,[rsp+.total_f]				; F3
 	call edlanes_avx2_constant_1			; F3 = 1
 	lea rdi,[rsp+.total_g]				; G3
 	call edlanes_avx2_constant_1			; G3 = 1
 	lea rdi,[rsp+.total_h]				; H3
-	mov rsi,qword [rsp+.pair]
-	add rsi,1248					; y1, in pair[1].affine.y
+	mov rsi,qword [rsp+.r]
+	add rsi,288					; y1, in r.affine.y
 	call edlanes_avx2_copy				; H3 = y1
 .L9:
 	; end of lift
@@ -28066,6 +30843,210 @@ edlanes_avx2_in_subgroup:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
+; test_torsion(odd, items, keys, commitments, pairs)
+; Where the equation holds with the cofactor, this tells whether it holds without.
+;   out   odd, for each of pairs: 2 x vector
+;   in    items, for each of pairs: 2 x 640 bytes
+;   in    keys, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    commitments, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    pairs: a count, at least 1
+; Stack: 12992 bytes. Instructions: 42.
+	section .text.edlanes_avx2_test_torsion progbits alloc exec nowrite align=64
+	static edlanes_avx2_test_torsion:function (edlanes_avx2_test_torsion.end - edlanes_avx2_test_torsion)
+edlanes_avx2_test_torsion:
+	.points equ 0
+	.pack equ 1728
+	.in_range equ 2240
+	.odd equ 2272
+	.items equ 2280
+	.keys equ 2288
+	.commitments equ 2296
+	.pairs equ 2304
+	.rounds_left0 equ 2312
+	sub rsp,2360
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.odd],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.keys],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.pairs],r8
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avx2_read_items			; pack = the A, R, s and h of items[0], in_range = whether s is below l
+	lea rdi,[rsp+.points+0*864]
+	mov rsi,qword [rsp+.keys]
+	mov rdx,qword [rsp+.commitments]
+	lea rcx,[rsp+.pack]
+	call edlanes_avx2_torsion_point			; points[0] = R + c*A, for A = keys[0], R = commitments[0] and the h of pack
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	add rdx,640					; items[1]
+	call edlanes_avx2_read_items			; pack = the A, R, s and h of items[1], in_range = whether s is below l
+	lea rdi,[rsp+.points+1*864]
+	mov rsi,qword [rsp+.keys]
+	add rsi,960					; keys[1]
+	mov rdx,qword [rsp+.commitments]
+	add rdx,960					; commitments[1]
+	lea rcx,[rsp+.pack]
+	call edlanes_avx2_torsion_point			; points[1] = R + c*A, for A = keys[1], R = commitments[1] and the h of pack
+	mov rdi,qword [rsp+.odd]
+	lea rsi,[rsp+.points]
+	call edlanes_avx2_in_subgroup			; odd = whether each of points has odd order
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.odd],64				; on to odd[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	add qword [rsp+.keys],1920			; on to keys[1]
+	add qword [rsp+.commitments],1920		; on to commitments[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,2360
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_test_torsion - $, .end - edlanes_avx2_test_torsion
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_test_torsion
+	db 0xe, 0xc0, 0x12
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; verify_decoded(findings, pack, splits, a, r)
+; verify_half, on points that are decoded already.
+;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+;   in    pack: pack (points, scalars)
+;   in    splits: 256 bytes
+;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+; Stack: 23936 bytes. Instructions: 20.
+	section .text.edlanes_avx2_verify_decoded progbits alloc exec nowrite align=64
+	static edlanes_avx2_verify_decoded:function (edlanes_avx2_verify_decoded.end - edlanes_avx2_verify_decoded)
+edlanes_avx2_verify_decoded:
+	.difference equ 0
+	.findings equ 864
+	.pack equ 872
+	.splits equ 880
+	.a equ 888
+	.r equ 896
+	sub rsp,952
+.U0:
+	mov qword [rsp+.findings],rdi
+	mov qword [rsp+.pack],rsi
+	mov qword [rsp+.splits],rdx
+	mov qword [rsp+.a],rcx
+	mov qword [rsp+.r],r8
+	lea rdi,[rsp+.difference]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.r]
+	mov rcx,qword [rsp+.pack]
+	add rcx,256					; pack.scalars
+	mov r8,qword [rsp+.splits]
+	call edlanes_avx2_half_sum			; difference = u*(s*B - h*A - R), for A = a, R = r, (s, h) = pack.scalars
+	mov rdi,qword [rsp+.findings]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.r]
+	lea rcx,[rsp+.difference]
+	call edlanes_avx2_judge				; findings = the flags of a and r, and whether difference is neutral, or small
+	add rsp,952
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_verify_decoded - $, .end - edlanes_avx2_verify_decoded
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_verify_decoded
+	db 0xe, 0xc0, 0x7
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; verdicts_decoded(verdicts, items, splits, keys, commitments, packs)
+; As verdicts_half, for items whose keys and commitments are decoded already.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 640 bytes
+;   in    splits, for each of packs: 256 bytes
+;   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    packs: a count, at least 1
+; Stack: 24832 bytes. Instructions: 33.
+	section .text.edlanes_avx2_verdicts_decoded progbits alloc exec nowrite align=64
+	static edlanes_avx2_verdicts_decoded:function (edlanes_avx2_verdicts_decoded.end - edlanes_avx2_verdicts_decoded)
+edlanes_avx2_verdicts_decoded:
+	.findings equ 0
+	.pack equ 256
+	.in_range equ 768
+	.verdicts equ 800
+	.items equ 808
+	.splits equ 816
+	.keys equ 824
+	.commitments equ 832
+	.packs equ 840
+	.rounds_left0 equ 848
+	sub rsp,888
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.splits],rdx
+	mov qword [rsp+.keys],rcx
+	mov qword [rsp+.commitments],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avx2_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	mov rdx,qword [rsp+.splits]
+	mov rcx,qword [rsp+.keys]
+	mov r8,qword [rsp+.commitments]
+	call edlanes_avx2_verify_decoded		; findings = the facts about keys, commitments and u*(s*B - h*A - R), from pack and splits
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avx2_apply_rules			; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],224			; on to verdicts[1]
+	add qword [rsp+.items],640			; on to items[1]
+	add qword [rsp+.splits],256			; on to splits[1]
+	add qword [rsp+.keys],960			; on to keys[1]
+	add qword [rsp+.commitments],960		; on to commitments[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,888
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_verdicts_decoded - $, .end - edlanes_avx2_verdicts_decoded
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_verdicts_decoded
+	db 0xe, 0x80, 0x7
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; wipe_registers()
 ; Sets every vector register to zero.
 ; Stack: 8 bytes. Instructions: 17. Predicted on zen3: 3 cycles.
@@ -28099,6 +31080,105 @@ edlanes_avx2_wipe_registers:
 	dd edlanes_avx2_wipe_registers - $, .end - edlanes_avx2_wipe_registers
 	db 0
 	times 7 db 0
+
+; reduce_entries(s, entries)
+; Replaces the start of each digest by the digest's least residue.
+;   out   s: 128 bytes
+;   inout entries: 256 bytes
+; Stack: 704 bytes. Instructions: 65. Predicted on zen3: 150 cycles.
+	section .text.edlanes_avx2_reduce_entries progbits alloc exec nowrite align=64
+	static edlanes_avx2_reduce_entries:function (edlanes_avx2_reduce_entries.end - edlanes_avx2_reduce_entries)
+edlanes_avx2_reduce_entries:
+	.wide equ 0
+	.scalar equ 256
+	.s equ 384
+	.entries equ 392
+	sub rsp,440
+.U0:
+	mov qword [rsp+.s],rdi
+	mov qword [rsp+.entries],rsi
+
+	; block: transpose
+.L0:
+	mov rdi,qword [rsp+.entries]
+	vmovdqu xmm0,[rdi]
+	vmovdqu xmm1,[rdi+64]
+	vmovdqu xmm2,[rdi+16]
+	vmovdqu xmm3,[rdi+80]
+	vinserti128 ymm4,ymm0,[rdi+128],1
+	vmovdqu xmm5,[rdi+32]
+	vinserti128 ymm6,ymm1,[rdi+192],1
+	vinserti128 ymm7,ymm2,[rdi+144],1
+	vpunpcklqdq ymm8,ymm4,ymm6
+	vinserti128 ymm9,ymm3,[rdi+208],1
+	vpunpckhqdq ymm10,ymm4,ymm6
+	vmovdqu [rsp+.wide+0*32],ymm8			; store wide[0]
+	vmovdqu [rsp+.wide+1*32],ymm10			; store wide[1]
+	vmovdqu xmm11,[rdi+96]
+	vmovdqu xmm12,[rdi+48]
+	vpunpcklqdq ymm13,ymm7,ymm9
+	vpunpckhqdq ymm14,ymm7,ymm9
+	vmovdqu xmm15,[rdi+112]
+	vmovdqu [rsp+.wide+2*32],ymm13			; store wide[2]
+	vmovdqu [rsp+.wide+3*32],ymm14			; store wide[3]
+	vinserti128 ymm0,ymm5,[rdi+160],1
+	vinserti128 ymm1,ymm11,[rdi+224],1
+	vinserti128 ymm2,ymm12,[rdi+176],1
+	vpunpcklqdq ymm3,ymm0,ymm1
+	vinserti128 ymm4,ymm15,[rdi+240],1
+	vpunpckhqdq ymm6,ymm0,ymm1
+	vmovdqu [rsp+.wide+4*32],ymm3			; store wide[4]
+	vpunpcklqdq ymm8,ymm2,ymm4
+	vpunpckhqdq ymm10,ymm2,ymm4
+	vmovdqu [rsp+.wide+5*32],ymm6			; store wide[5]
+	vmovdqu [rsp+.wide+6*32],ymm8			; store wide[6]
+	vmovdqu [rsp+.wide+7*32],ymm10			; store wide[7]
+.L1:
+	lea rdi,[rsp+.scalar]
+	lea rsi,[rsp+.wide]
+	call edlanes_avx2_scalar_reduce			; scalar = wide mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.s]
+	mov rsi,qword [rsp+.entries]
+	vmovdqu ymm0,[rsp+.scalar+0*32]			; scalar[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.scalar+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.scalar+1*32]
+	vmovdqu ymm3,[rsp+.scalar+2*32]			; scalar[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.scalar+3*32]
+	vpunpckhqdq ymm5,ymm3,[rsp+.scalar+3*32]
+	vmovdqu [rdi],xmm1
+	vextracti128 [rdi+64],ymm1,1
+	vmovdqu [rdi+32],xmm2
+	vextracti128 [rdi+96],ymm2,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
+	vmovdqu [rsi],xmm1
+	vextracti128 [rsi+128],ymm1,1
+	vmovdqu [rsi+64],xmm2
+	vextracti128 [rsi+192],ymm2,1
+	vmovdqu [rsi+16],xmm4
+	vextracti128 [rsi+144],ymm4,1
+	vmovdqu [rsi+80],xmm5
+	vextracti128 [rsi+208],ymm5,1
+.L3:
+	add rsp,440
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_reduce_entries - $, .end - edlanes_avx2_reduce_entries
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_reduce_entries
+	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
 
 ; take_scanned_entry(point, table, digit)
 ; Starts a sum with the entry that `add_scanned_entry` would add. Constant time.
@@ -29145,6 +32225,127 @@ edlanes_avx2_start_point:
 	db 4
 	dd .U0 - edlanes_avx2_start_point
 	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; write_results(entries, bytes)
+; Puts each lane's point beside its scalar.
+;   inout entries: 256 bytes
+;   in    bytes: 128 bytes
+; Stack: 8 bytes. Instructions: 25. Predicted on zen3: 8 cycles.
+	section .text.edlanes_avx2_write_results progbits alloc exec nowrite align=64
+	static edlanes_avx2_write_results:function (edlanes_avx2_write_results.end - edlanes_avx2_write_results)
+edlanes_avx2_write_results:
+
+	; block: copy
+.L0:
+	vmovdqu xmm0,[rsi]
+	vmovdqu xmm1,[rsi+32]
+	vmovdqu xmm2,[rsi+16]
+	vmovdqu xmm3,[rsi+48]
+	vinserti128 ymm4,ymm0,[rsi+64],1
+	vinserti128 ymm5,ymm1,[rsi+96],1
+	vinserti128 ymm6,ymm2,[rsi+80],1
+	vpunpcklqdq ymm7,ymm4,ymm5
+	vinserti128 ymm8,ymm3,[rsi+112],1
+	vpunpckhqdq ymm9,ymm4,ymm5
+	vpunpcklqdq ymm10,ymm6,ymm8
+	vpunpckhqdq ymm11,ymm6,ymm8
+	vpunpcklqdq ymm12,ymm7,ymm9
+	vpunpckhqdq ymm13,ymm7,ymm9
+	vpunpcklqdq ymm14,ymm10,ymm11
+	vpunpckhqdq ymm15,ymm10,ymm11
+	vmovdqu [rdi+32],xmm12
+	vextracti128 [rdi+160],ymm12,1
+	vmovdqu [rdi+96],xmm13
+	vextracti128 [rdi+224],ymm13,1
+	vmovdqu [rdi+48],xmm14
+	vextracti128 [rdi+176],ymm14,1
+	vmovdqu [rdi+112],xmm15
+	vextracti128 [rdi+240],ymm15,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_write_results - $, .end - edlanes_avx2_write_results
+	db 0
+	times 7 db 0
+
+; base_multiples(entries, pending, packs)
+; For keys and for nonces.
+;   inout entries, for each of packs: 256 bytes
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
+;   in    packs: a count, at least 1
+; Stack: 6912 bytes. Instructions: 38.
+	section .text.edlanes_avx2_base_multiples progbits alloc exec nowrite align=64
+	static edlanes_avx2_base_multiples:function (edlanes_avx2_base_multiples.end - edlanes_avx2_base_multiples)
+edlanes_avx2_base_multiples:
+	.product equ 0
+	.s equ 288
+	.bytes equ 416
+	.entries equ 544
+	.pending equ 552
+	.packs equ 560
+	.rounds_left0 equ 568
+	.rounds_left1 equ 576
+	sub rsp,632
+.U0:
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.pending],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_open_batch			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.s]
+	mov rsi,qword [rsp+.entries]
+	call edlanes_avx2_reduce_entries		; s = the digest in entries mod l, which becomes its first row
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	call edlanes_avx2_start_point			; pending = s*B, and product takes in its z
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.entries],256			; on to entries[1]
+	add qword [rsp+.pending],1152			; on to pending[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_invert_batch			; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avx2_finish_point			; bytes = the encoding of pending, with its 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_avx2_write_results			; the second row of entries = bytes
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.entries],-256			; on to entries[-1]
+	add qword [rsp+.pending],-1152			; on to pending[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,632
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_base_multiples - $, .end - edlanes_avx2_base_multiples
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_base_multiples
+	db 0xe, 0x80, 0x5
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -30213,47 +33414,134 @@ edlanes_avx2_start_point_alone:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; respond(out, h, a, r)
-; out = h*a + r mod l: the second half of a signature.
+; base_multiples_alone(entries, right, entry)
+; Unless `right` is set, the encoding is zeros.
+;   out   entries: 256 bytes
+;   out   right: vector
+;   in    entry: 64 bytes
+; Stack: 8512 bytes. Instructions: 35. Predicted on zen3: 14684 cycles.
+	section .text.edlanes_avx2_base_multiples_alone progbits alloc exec nowrite align=64
+	static edlanes_avx2_base_multiples_alone:function (edlanes_avx2_base_multiples_alone.end - edlanes_avx2_base_multiples_alone)
+edlanes_avx2_base_multiples_alone:
+	.pending equ 0
+	.product equ 1152
+	.s equ 1440
+	.number equ 1568
+	.inverse equ 1696
+	.bytes equ 1824
+	.entries equ 1952
+	.right equ 1960
+	.entry equ 1968
+	sub rsp,1976
+.U0:
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.right],rsi
+	mov qword [rsp+.entry],rdx
+	mov rdi,qword [rsp+.entries]
+	mov rsi,qword [rsp+.entry]
+	call edlanes_avx2_spread_entry			; every lane of entries = entry
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_open_batch			; product = 1
+	lea rdi,[rsp+.s]
+	mov rsi,qword [rsp+.entries]
+	call edlanes_avx2_reduce_entries		; s = the digest in entries mod l, which becomes its first row
+	lea rdi,[rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	call edlanes_avx2_start_point_alone		; pending = s*B in the first lane, and product takes in its z
+	lea rdi,[rsp+.number]
+	lea rsi,[rsp+.product]
+	call edlanes_avx2_offer_product			; number = the least residue of product
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.number]
+	call edlanes_avx2_propose_inverse		; inverse = a proposal of 1/number, in the first lane
+	mov rdi,qword [rsp+.right]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_accept_inverse		; right = whether inverse is 1/product, and product = inverse if so, else 0
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pending]
+	call edlanes_avx2_finish_point			; bytes = the encoding of pending, with its 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_avx2_write_results			; the second row of entries = bytes
+	add rsp,1976
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_base_multiples_alone - $, .end - edlanes_avx2_base_multiples_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_base_multiples_alone
+	db 0xe, 0xc0, 0xf
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; reduce_digests(out, digests)
+; Each lane's digest mod l, as a scalar's bytes.
 ;   out   out: 128 bytes
-;   in    h: 128 bytes
-;   in    a: 128 bytes
-;   in    r: 128 bytes
-; Stack: 1792 bytes. Instructions: 36. Predicted on zen3: 256 cycles.
-	section .text.edlanes_avx2_respond progbits alloc exec nowrite align=64
-	static edlanes_avx2_respond:function (edlanes_avx2_respond.end - edlanes_avx2_respond)
-edlanes_avx2_respond:
-	.result equ 0
-	.h_2 equ 128
-	.a_2 equ 256
-	.r_2 equ 384
-	.out equ 512
-	.h equ 520
-	.a equ 528
-	.r equ 536
-	sub rsp,568
+;   in    digests: 256 bytes
+; Stack: 704 bytes. Instructions: 56. Predicted on zen3: 142 cycles.
+	section .text.edlanes_avx2_reduce_digests progbits alloc exec nowrite align=64
+	static edlanes_avx2_reduce_digests:function (edlanes_avx2_reduce_digests.end - edlanes_avx2_reduce_digests)
+edlanes_avx2_reduce_digests:
+	.wide equ 0
+	.result equ 256
+	.out equ 384
+	.digests equ 392
+	sub rsp,440
 .U0:
 	mov qword [rsp+.out],rdi
-	mov qword [rsp+.h],rsi
-	mov qword [rsp+.a],rdx
-	mov qword [rsp+.r],rcx
-	lea rdi,[rsp+.h_2]
-	mov rsi,qword [rsp+.h]
-	call edlanes_avx2_load_scalar			; h_2 = the number in h
-	lea rdi,[rsp+.a_2]
-	mov rsi,qword [rsp+.a]
-	call edlanes_avx2_load_scalar			; a_2 = the number in a
-	lea rdi,[rsp+.r_2]
-	mov rsi,qword [rsp+.r]
-	call edlanes_avx2_load_scalar			; r_2 = the number in r
-	lea rdi,[rsp+.result]
-	lea rsi,[rsp+.h_2]
-	lea rdx,[rsp+.a_2]
-	lea rcx,[rsp+.r_2]
-	call edlanes_avx2_scalar_muladd			; result = h_2*a_2 + r_2 mod l
+	mov qword [rsp+.digests],rsi
+
+	; ======== phase: hash ========
 
 	; block: transpose
 .L0:
+	mov rdi,qword [rsp+.digests]
+	vmovdqu xmm0,[rdi]
+	vmovdqu xmm1,[rdi+64]
+	vmovdqu xmm2,[rdi+16]
+	vmovdqu xmm3,[rdi+80]
+	vinserti128 ymm4,ymm0,[rdi+128],1
+	vmovdqu xmm5,[rdi+32]
+	vinserti128 ymm6,ymm1,[rdi+192],1
+	vinserti128 ymm7,ymm2,[rdi+144],1
+	vpunpcklqdq ymm8,ymm4,ymm6
+	vinserti128 ymm9,ymm3,[rdi+208],1
+	vpunpckhqdq ymm10,ymm4,ymm6
+	vmovdqu [rsp+.wide+0*32],ymm8			; store wide[0]
+	vmovdqu [rsp+.wide+1*32],ymm10			; store wide[1]
+	vmovdqu xmm11,[rdi+96]
+	vmovdqu xmm12,[rdi+48]
+	vpunpcklqdq ymm13,ymm7,ymm9
+	vpunpckhqdq ymm14,ymm7,ymm9
+	vmovdqu xmm15,[rdi+112]
+	vmovdqu [rsp+.wide+2*32],ymm13			; store wide[2]
+	vmovdqu [rsp+.wide+3*32],ymm14			; store wide[3]
+	vinserti128 ymm0,ymm5,[rdi+160],1
+	vinserti128 ymm1,ymm11,[rdi+224],1
+	vinserti128 ymm2,ymm12,[rdi+176],1
+	vpunpcklqdq ymm3,ymm0,ymm1
+	vinserti128 ymm4,ymm15,[rdi+240],1
+	vpunpckhqdq ymm6,ymm0,ymm1
+	vmovdqu [rsp+.wide+4*32],ymm3			; store wide[4]
+	vpunpcklqdq ymm8,ymm2,ymm4
+	vpunpckhqdq ymm10,ymm2,ymm4
+	vmovdqu [rsp+.wide+5*32],ymm6			; store wide[5]
+	vmovdqu [rsp+.wide+6*32],ymm8			; store wide[6]
+	vmovdqu [rsp+.wide+7*32],ymm10			; store wide[7]
+.L1:
+	lea rdi,[rsp+.result]
+	lea rsi,[rsp+.wide]
+	call edlanes_avx2_scalar_reduce			; result = wide mod l
+
+	; block: transpose
+.L2:
 	mov rdi,qword [rsp+.out]
 	vmovdqu ymm0,[rsp+.result+0*32]			; result[0]
 	vpunpcklqdq ymm1,ymm0,[rsp+.result+1*32]
@@ -30269,8 +33557,136 @@ edlanes_avx2_respond:
 	vextracti128 [rdi+80],ymm4,1
 	vmovdqu [rdi+48],xmm5
 	vextracti128 [rdi+112],ymm5,1
+.L3:
+	add rsp,440
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_reduce_digests - $, .end - edlanes_avx2_reduce_digests
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_reduce_digests
+	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; respond(signatures, h, keys, nonces)
+; Each signature, as two rows.
+;   out   signatures: 256 bytes
+;   in    h: 128 bytes
+;   in    keys: 256 bytes
+;   in    nonces: 256 bytes
+; Stack: 1664 bytes. Instructions: 89. Predicted on zen3: 264 cycles.
+	section .text.edlanes_avx2_respond progbits alloc exec nowrite align=64
+	static edlanes_avx2_respond:function (edlanes_avx2_respond.end - edlanes_avx2_respond)
+edlanes_avx2_respond:
+	.h_2 equ 0
+	.a equ 128
+	.s equ 256
+	.signatures equ 384
+	.h equ 392
+	.keys equ 400
+	.nonces equ 408
+	sub rsp,440
+.U0:
+	mov qword [rsp+.signatures],rdi
+	mov qword [rsp+.h],rsi
+	mov qword [rsp+.keys],rdx
+	mov qword [rsp+.nonces],rcx
+	lea rdi,[rsp+.h_2]
+	mov rsi,qword [rsp+.h]
+	call edlanes_avx2_load_scalar			; h_2 = the number in h
+
+	; block: transpose
+.L0:
+	mov rdi,qword [rsp+.keys]
+	mov rsi,qword [rsp+.nonces]
+	vmovdqu xmm0,[rdi]
+	vmovdqu xmm1,[rdi+64]
+	vmovdqu xmm2,[rdi+16]
+	vmovdqu xmm3,[rdi+80]
+	vinserti128 ymm4,ymm0,[rdi+128],1
+	vmovdqu xmm5,[rsi]
+	vinserti128 ymm6,ymm1,[rdi+192],1
+	vinserti128 ymm7,ymm2,[rdi+144],1
+	vpunpcklqdq ymm8,ymm4,ymm6
+	vinserti128 ymm9,ymm3,[rdi+208],1
+	vpunpckhqdq ymm10,ymm4,ymm6
+	vmovdqu [rsp+.a+0*32],ymm8			; store a[0]
+	vmovdqu [rsp+.a+1*32],ymm10			; store a[1]
+	vmovdqu xmm11,[rsi+64]
+	vmovdqu xmm12,[rsi+16]
+	vpunpcklqdq ymm13,ymm7,ymm9
+	vpunpckhqdq ymm14,ymm7,ymm9
+	vmovdqu xmm15,[rsi+80]
+	vmovdqu [rsp+.a+2*32],ymm13			; store a[2]
+	vmovdqu [rsp+.a+3*32],ymm14			; store a[3]
+	vinserti128 ymm0,ymm5,[rsi+128],1
+	vinserti128 ymm1,ymm11,[rsi+192],1
+	vinserti128 ymm2,ymm12,[rsi+144],1
+	vpunpcklqdq ymm3,ymm0,ymm1
+	vinserti128 ymm4,ymm15,[rsi+208],1
+	vpunpckhqdq ymm6,ymm0,ymm1
+	vmovdqu [rsp+.s+0*32],ymm3			; store s[0]
+	vpunpcklqdq ymm8,ymm2,ymm4
+	vpunpckhqdq ymm10,ymm2,ymm4
+	vmovdqu [rsp+.s+1*32],ymm6			; store s[1]
+	vmovdqu [rsp+.s+2*32],ymm8			; store s[2]
+	vmovdqu [rsp+.s+3*32],ymm10			; store s[3]
 .L1:
-	add rsp,568
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.h_2]
+	lea rdx,[rsp+.a]
+	lea rcx,[rsp+.s]
+	call edlanes_avx2_scalar_muladd			; s = h_2*a + s mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.nonces]
+	mov rsi,qword [rsp+.signatures]
+	vmovdqu xmm0,[rdi+32]
+	vmovdqu xmm1,[rdi+96]
+	vmovdqu ymm2,[rsp+.s+0*32]			; s[0]
+	vpunpcklqdq ymm3,ymm2,[rsp+.s+1*32]
+	vpunpckhqdq ymm4,ymm2,[rsp+.s+1*32]
+	vmovdqu [rsi+32],xmm3
+	vextracti128 [rsi+160],ymm3,1
+	vmovdqu ymm5,[rsp+.s+2*32]			; s[2]
+	vpunpcklqdq ymm6,ymm5,[rsp+.s+3*32]
+	vmovdqu [rsi+96],xmm4
+	vextracti128 [rsi+224],ymm4,1
+	vpunpckhqdq ymm7,ymm5,[rsp+.s+3*32]
+	vmovdqu [rsi+48],xmm6
+	vextracti128 [rsi+176],ymm6,1
+	vmovdqu xmm8,[rdi+48]
+	vinserti128 ymm9,ymm0,[rdi+160],1
+	vmovdqu xmm10,[rdi+112]
+	vinserti128 ymm11,ymm1,[rdi+224],1
+	vmovdqu [rsi+112],xmm7
+	vpunpcklqdq ymm12,ymm9,ymm11
+	vpunpckhqdq ymm13,ymm9,ymm11
+	vextracti128 [rsi+240],ymm7,1
+	vpunpcklqdq ymm14,ymm12,ymm13
+	vpunpckhqdq ymm15,ymm12,ymm13
+	vmovdqu [rsi],xmm14
+	vextracti128 [rsi+128],ymm14,1
+	vmovdqu [rsi+64],xmm15
+	vinserti128 ymm2,ymm8,[rdi+176],1
+	vextracti128 [rsi+192],ymm15,1
+	vinserti128 ymm3,ymm10,[rdi+240],1
+	vpunpcklqdq ymm4,ymm2,ymm3
+	vpunpckhqdq ymm5,ymm2,ymm3
+	vpunpcklqdq ymm6,ymm4,ymm5
+	vpunpckhqdq ymm0,ymm4,ymm5
+	vmovdqu [rsi+16],xmm6
+	vextracti128 [rsi+144],ymm6,1
+	vmovdqu [rsi+80],xmm0
+	vextracti128 [rsi+208],ymm0,1
+.L3:
+	add rsp,440
 .U1:
 	ret
 .end:
@@ -30280,10 +33696,123 @@ edlanes_avx2_respond:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx2_respond
-	db 0xe, 0xc0, 0x4
+	db 0xe, 0xc0, 0x3
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
+
+; sign_pack(signatures, digests, keys, nonces)
+; The keys and the nonces are entries as base_multiples leaves them. A signature is two rows.
+;   out   signatures: 256 bytes
+;   in    digests: 256 bytes
+;   in    keys: 256 bytes
+;   in    nonces: 256 bytes
+; Stack: 1856 bytes. Instructions: 15. Predicted on zen3: 406 cycles.
+	section .text.edlanes_avx2_sign_pack progbits alloc exec nowrite align=64
+	static edlanes_avx2_sign_pack:function (edlanes_avx2_sign_pack.end - edlanes_avx2_sign_pack)
+edlanes_avx2_sign_pack:
+	.h equ 0
+	.signatures equ 128
+	.digests equ 136
+	.keys equ 144
+	.nonces equ 152
+	sub rsp,184
+.U0:
+	mov qword [rsp+.signatures],rdi
+	mov qword [rsp+.digests],rsi
+	mov qword [rsp+.keys],rdx
+	mov qword [rsp+.nonces],rcx
+	lea rdi,[rsp+.h]
+	mov rsi,qword [rsp+.digests]
+	call edlanes_avx2_reduce_digests		; h = digests mod l
+	mov rdi,qword [rsp+.signatures]
+	lea rsi,[rsp+.h]
+	mov rdx,qword [rsp+.keys]
+	mov rcx,qword [rsp+.nonces]
+	call edlanes_avx2_respond			; signatures = (R or h, h*a + r mod l), for the a of keys and the (r, R) of nonces
+	add rsp,184
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_sign_pack - $, .end - edlanes_avx2_sign_pack
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_sign_pack
+	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; read_entries(first, second, entries)
+; Makes a column of each row.
+;   out   first: 128 bytes
+;   out   second: 128 bytes
+;   in    entries: 256 bytes
+; Stack: 8 bytes. Instructions: 49. Predicted on zen3: 16 cycles.
+	section .text.edlanes_avx2_read_entries progbits alloc exec nowrite align=64
+	static edlanes_avx2_read_entries:function (edlanes_avx2_read_entries.end - edlanes_avx2_read_entries)
+edlanes_avx2_read_entries:
+
+	; block: copy
+.L0:
+	vmovdqu xmm0,[rdx]
+	vmovdqu xmm1,[rdx+64]
+	vmovdqu xmm2,[rdx+16]
+	vmovdqu xmm3,[rdx+80]
+	vinserti128 ymm4,ymm0,[rdx+128],1
+	vmovdqu xmm5,[rdx+32]
+	vinserti128 ymm6,ymm1,[rdx+192],1
+	vpunpcklqdq ymm7,ymm4,ymm6
+	vpunpckhqdq ymm8,ymm4,ymm6
+	vmovdqu xmm9,[rdx+96]
+	vinserti128 ymm10,ymm2,[rdx+144],1
+	vpunpcklqdq ymm11,ymm7,ymm8
+	vinserti128 ymm12,ymm3,[rdx+208],1
+	vmovdqu [rdi],xmm11
+	vpunpckhqdq ymm13,ymm7,ymm8
+	vmovdqu xmm14,[rdx+48]
+	vpunpcklqdq ymm15,ymm10,ymm12
+	vpunpckhqdq ymm0,ymm10,ymm12
+	vextracti128 [rdi+64],ymm11,1
+	vmovdqu [rdi+32],xmm13
+	vextracti128 [rdi+96],ymm13,1
+	vpunpcklqdq ymm1,ymm15,ymm0
+	vpunpckhqdq ymm4,ymm15,ymm0
+	vmovdqu xmm6,[rdx+112]
+	vmovdqu [rdi+16],xmm1
+	vinserti128 ymm2,ymm5,[rdx+160],1
+	vextracti128 [rdi+80],ymm1,1
+	vmovdqu [rdi+48],xmm4
+	vinserti128 ymm3,ymm9,[rdx+224],1
+	vextracti128 [rdi+112],ymm4,1
+	vpunpcklqdq ymm7,ymm2,ymm3
+	vpunpckhqdq ymm8,ymm2,ymm3
+	vinserti128 ymm10,ymm14,[rdx+176],1
+	vpunpcklqdq ymm12,ymm7,ymm8
+	vmovdqu [rsi],xmm12
+	vpunpckhqdq ymm11,ymm7,ymm8
+	vextracti128 [rsi+64],ymm12,1
+	vinserti128 ymm13,ymm6,[rdx+240],1
+	vmovdqu [rsi+32],xmm11
+	vpunpcklqdq ymm15,ymm10,ymm13
+	vpunpckhqdq ymm0,ymm10,ymm13
+	vextracti128 [rsi+96],ymm11,1
+	vpunpcklqdq ymm5,ymm15,ymm0
+	vpunpckhqdq ymm1,ymm15,ymm0
+	vmovdqu [rsi+16],xmm5
+	vextracti128 [rsi+80],ymm5,1
+	vmovdqu [rsi+48],xmm1
+	vextracti128 [rsi+112],ymm1,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_read_entries - $, .end - edlanes_avx2_read_entries
+	db 0
+	times 7 db 0
 
 ; join_ratio(pending, product)
 ; Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
@@ -30530,85 +34059,6 @@ edlanes_avx2_start_ladder:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; start_ladder_key(pending, product, s)
-; Leaves the u of s*B pending, for any s.
-;   out   pending: pending (point, earlier); limbs up to 2^29.04
-;   inout product: element; limbs up to 2^29.04
-;   in    s: 128 bytes
-; Stack: 6528 bytes. Instructions: 47. Predicted on zen3: 35612 cycles.
-	section .text.edlanes_avx2_start_ladder_key progbits alloc exec nowrite align=64
-	static edlanes_avx2_start_ladder_key:function (edlanes_avx2_start_ladder_key.end - edlanes_avx2_start_ladder_key)
-edlanes_avx2_start_ladder_key:
-	.s_2 equ 0
-	.wide equ 128
-	.pending equ 384
-	.product equ 392
-	.s equ 400
-	sub rsp,440
-.U0:
-	mov qword [rsp+.pending],rdi
-	mov qword [rsp+.product],rsi
-	mov qword [rsp+.s],rdx
-	lea rdi,[rsp+.s_2]
-	mov rsi,qword [rsp+.s]
-	call edlanes_avx2_load_scalar			; s_2 = the number in s
-
-	; block: widen
-.L0:
-	vmovdqu ymm0,[rsp+.s_2+0*32]			; s_2[0]
-	vmovdqu [rsp+.wide+0*32],ymm0			; wide[0] = s_2[0]
-	vmovdqu ymm1,[rsp+.s_2+1*32]			; s_2[1]
-	vmovdqu [rsp+.wide+1*32],ymm1			; wide[1] = s_2[1]
-	vmovdqu ymm2,[rsp+.s_2+2*32]			; s_2[2]
-	vmovdqu [rsp+.wide+2*32],ymm2			; wide[2] = s_2[2]
-	vmovdqu ymm3,[rsp+.s_2+3*32]			; s_2[3]
-	vmovdqu [rsp+.wide+3*32],ymm3			; wide[3] = s_2[3]
-	vpxor ymm4,ymm4,ymm4				; 0
-	vmovdqu [rsp+.wide+4*32],ymm4			; wide[4] = 0
-	vmovdqu [rsp+.wide+5*32],ymm4			; wide[5] = 0
-	vmovdqu [rsp+.wide+6*32],ymm4			; wide[6] = 0
-	vmovdqu [rsp+.wide+7*32],ymm4			; wide[7] = 0
-.L1:
-	lea rdi,[rsp+.s_2]
-	lea rsi,[rsp+.wide]
-	call edlanes_avx2_scalar_reduce			; s_2 = wide mod l
-	mov rdi,qword [rsp+.pending]
-	lea rsi,[rsp+.s_2]
-	call edlanes_avx2_secret_comb			; pending.point = s_2*B, in constant time
-	mov rdi,qword [rsp+.pending]
-	mov rsi,qword [rsp+.pending]
-	add rsi,288					; pending.point.y
-	call edlanes_avx2_copy				; pending.point.x = pending.point.y
-	mov rdi,qword [rsp+.pending]
-	add rdi,288					; pending.point.y
-	mov rsi,qword [rsp+.pending]
-	add rsi,576					; pending.point.z
-	mov rdx,qword [rsp+.pending]
-	call edlanes_avx2_add				; pending.point.y = pending.point.z + pending.point.x
-	mov rdi,qword [rsp+.pending]
-	add rdi,576					; pending.point.z
-	mov rsi,qword [rsp+.pending]
-	add rsi,576					; pending.point.z
-	mov rdx,qword [rsp+.pending]
-	call edlanes_avx2_sub				; pending.point.z = pending.point.z - pending.point.x
-	mov rdi,qword [rsp+.pending]
-	mov rsi,qword [rsp+.product]
-	call edlanes_avx2_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
-	add rsp,440
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_start_ladder_key - $, .end - edlanes_avx2_start_ladder_key
-	db 0
-	db 4
-	dd .U0 - edlanes_avx2_start_ladder_key
-	db 0xe, 0xc0, 0x3
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
 ; finish_ratio(bytes, product, pending)
 ; Writes a pending u.
 ;   out   bytes: 128 bytes
@@ -30656,6 +34106,86 @@ edlanes_avx2_finish_ratio:
 	db 4
 	dd .U0 - edlanes_avx2_finish_ratio
 	db 0xe, 0xc0, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; ladder_multiples(entries, pending, packs)
+; For scalars no longer than p.
+;   inout entries, for each of packs: 256 bytes
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
+;   in    packs: a count, at least 1
+; Stack: 6528 bytes. Instructions: 40.
+	section .text.edlanes_avx2_ladder_multiples progbits alloc exec nowrite align=64
+	static edlanes_avx2_ladder_multiples:function (edlanes_avx2_ladder_multiples.end - edlanes_avx2_ladder_multiples)
+edlanes_avx2_ladder_multiples:
+	.product equ 0
+	.s equ 288
+	.point equ 416
+	.bytes equ 544
+	.entries equ 672
+	.pending equ 680
+	.packs equ 688
+	.rounds_left0 equ 696
+	.rounds_left1 equ 704
+	sub rsp,760
+.U0:
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.pending],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_open_batch			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.point]
+	mov rdx,qword [rsp+.entries]
+	call edlanes_avx2_read_entries			; s, point = the two rows of entries
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	lea rcx,[rsp+.point]
+	call edlanes_avx2_start_ladder			; pending = the u of s*P as y/z, where P has point, and product takes in its z
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.entries],256			; on to entries[1]
+	add qword [rsp+.pending],1152			; on to pending[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_invert_batch			; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avx2_finish_ratio			; bytes = pending's y/z, with 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_avx2_write_results			; the second row of entries = bytes
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.entries],-256			; on to entries[-1]
+	add qword [rsp+.pending],-1152			; on to pending[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,760
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_ladder_multiples - $, .end - edlanes_avx2_ladder_multiples
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_ladder_multiples
+	db 0xe, 0x80, 0x6
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -32089,6 +35619,235 @@ edlanes_avx2_start_ladder_alone:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; ladder_multiples_alone(entries, right, entry)
+; For a scalar no longer than p. Unless `right` is set, the u is zeros.
+;   out   entries: 256 bytes
+;   out   right: vector
+;   in    entry: 64 bytes
+; Stack: 5184 bytes. Instructions: 38. Predicted on zen3: 71779 cycles.
+	section .text.edlanes_avx2_ladder_multiples_alone progbits alloc exec nowrite align=64
+	static edlanes_avx2_ladder_multiples_alone:function (edlanes_avx2_ladder_multiples_alone.end - edlanes_avx2_ladder_multiples_alone)
+edlanes_avx2_ladder_multiples_alone:
+	.pending equ 0
+	.product equ 1152
+	.s equ 1440
+	.point equ 1568
+	.number equ 1696
+	.inverse equ 1824
+	.bytes equ 1952
+	.entries equ 2080
+	.right equ 2088
+	.entry equ 2096
+	sub rsp,2104
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.right],rsi
+	mov qword [rsp+.entry],rdx
+	mov rdi,qword [rsp+.entries]
+	mov rsi,qword [rsp+.entry]
+	call edlanes_avx2_spread_entry			; every lane of entries = entry
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_open_batch			; product = 1
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.point]
+	mov rdx,qword [rsp+.entries]
+	call edlanes_avx2_read_entries			; s, point = the two rows of entries
+	lea rdi,[rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	lea rcx,[rsp+.point]
+	call edlanes_avx2_start_ladder_alone		; pending = the u of s*P as y/z in the first lane, where P has point, and product takes in its z
+	lea rdi,[rsp+.number]
+	lea rsi,[rsp+.product]
+	call edlanes_avx2_offer_product			; number = the least residue of product
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.number]
+	call edlanes_avx2_propose_inverse		; inverse = a proposal of 1/number, in the first lane
+	mov rdi,qword [rsp+.right]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_accept_inverse		; right = whether inverse is 1/product, and product = inverse if so, else 0
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pending]
+	call edlanes_avx2_finish_ratio			; bytes = pending's y/z, with 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_avx2_write_results			; the second row of entries = bytes
+	add rsp,2104
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_ladder_multiples_alone - $, .end - edlanes_avx2_ladder_multiples_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_ladder_multiples_alone
+	db 0xe, 0xc0, 0x10
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; start_ladder_key(pending, product, s)
+; Leaves the u of s*B pending, for any s.
+;   out   pending: pending (point, earlier); limbs up to 2^29.04
+;   inout product: element; limbs up to 2^29.04
+;   in    s: 128 bytes
+; Stack: 6528 bytes. Instructions: 47. Predicted on zen3: 35612 cycles.
+	section .text.edlanes_avx2_start_ladder_key progbits alloc exec nowrite align=64
+	static edlanes_avx2_start_ladder_key:function (edlanes_avx2_start_ladder_key.end - edlanes_avx2_start_ladder_key)
+edlanes_avx2_start_ladder_key:
+	.s_2 equ 0
+	.wide equ 128
+	.pending equ 384
+	.product equ 392
+	.s equ 400
+	sub rsp,440
+.U0:
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.s],rdx
+	lea rdi,[rsp+.s_2]
+	mov rsi,qword [rsp+.s]
+	call edlanes_avx2_load_scalar			; s_2 = the number in s
+
+	; block: widen
+.L0:
+	vmovdqu ymm0,[rsp+.s_2+0*32]			; s_2[0]
+	vmovdqu [rsp+.wide+0*32],ymm0			; wide[0] = s_2[0]
+	vmovdqu ymm1,[rsp+.s_2+1*32]			; s_2[1]
+	vmovdqu [rsp+.wide+1*32],ymm1			; wide[1] = s_2[1]
+	vmovdqu ymm2,[rsp+.s_2+2*32]			; s_2[2]
+	vmovdqu [rsp+.wide+2*32],ymm2			; wide[2] = s_2[2]
+	vmovdqu ymm3,[rsp+.s_2+3*32]			; s_2[3]
+	vmovdqu [rsp+.wide+3*32],ymm3			; wide[3] = s_2[3]
+	vpxor ymm4,ymm4,ymm4				; 0
+	vmovdqu [rsp+.wide+4*32],ymm4			; wide[4] = 0
+	vmovdqu [rsp+.wide+5*32],ymm4			; wide[5] = 0
+	vmovdqu [rsp+.wide+6*32],ymm4			; wide[6] = 0
+	vmovdqu [rsp+.wide+7*32],ymm4			; wide[7] = 0
+.L1:
+	lea rdi,[rsp+.s_2]
+	lea rsi,[rsp+.wide]
+	call edlanes_avx2_scalar_reduce			; s_2 = wide mod l
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.s_2]
+	call edlanes_avx2_secret_comb			; pending.point = s_2*B, in constant time
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.pending]
+	add rsi,288					; pending.point.y
+	call edlanes_avx2_copy				; pending.point.x = pending.point.y
+	mov rdi,qword [rsp+.pending]
+	add rdi,288					; pending.point.y
+	mov rsi,qword [rsp+.pending]
+	add rsi,576					; pending.point.z
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avx2_add				; pending.point.y = pending.point.z + pending.point.x
+	mov rdi,qword [rsp+.pending]
+	add rdi,576					; pending.point.z
+	mov rsi,qword [rsp+.pending]
+	add rsi,576					; pending.point.z
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avx2_sub				; pending.point.z = pending.point.z - pending.point.x
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avx2_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
+	add rsp,440
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_start_ladder_key - $, .end - edlanes_avx2_start_ladder_key
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_start_ladder_key
+	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; ladder_keys(entries, pending, packs)
+; For any scalars.
+;   inout entries, for each of packs: 256 bytes
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
+;   in    packs: a count, at least 1
+; Stack: 7296 bytes. Instructions: 39.
+	section .text.edlanes_avx2_ladder_keys progbits alloc exec nowrite align=64
+	static edlanes_avx2_ladder_keys:function (edlanes_avx2_ladder_keys.end - edlanes_avx2_ladder_keys)
+edlanes_avx2_ladder_keys:
+	.product equ 0
+	.s equ 288
+	.point equ 416
+	.bytes equ 544
+	.entries equ 672
+	.pending equ 680
+	.packs equ 688
+	.rounds_left0 equ 696
+	.rounds_left1 equ 704
+	sub rsp,760
+.U0:
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.pending],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_open_batch			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.point]
+	mov rdx,qword [rsp+.entries]
+	call edlanes_avx2_read_entries			; s, point = the two rows of entries
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	call edlanes_avx2_start_ladder_key		; pending = the u of s*B as y/z, and product takes in its z
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.entries],256			; on to entries[1]
+	add qword [rsp+.pending],1152			; on to pending[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_invert_batch			; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avx2_finish_ratio			; bytes = pending's y/z, with 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_avx2_write_results			; the second row of entries = bytes
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.entries],-256			; on to entries[-1]
+	add qword [rsp+.pending],-1152			; on to pending[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,760
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_ladder_keys - $, .end - edlanes_avx2_ladder_keys
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_ladder_keys
+	db 0xe, 0x80, 0x6
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; start_ladder_key_alone(pending, product, s)
 ; Leaves the u of s*B pending in the first lane, for any one s, which every lane holds.
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
@@ -32164,6 +35923,2083 @@ edlanes_avx2_start_ladder_key_alone:
 	db 4
 	dd .U0 - edlanes_avx2_start_ladder_key_alone
 	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; ladder_keys_alone(entries, right, entry)
+; Unless `right` is set, the u is zeros.
+;   out   entries: 256 bytes
+;   out   right: vector
+;   in    entry: 64 bytes
+; Stack: 8896 bytes. Instructions: 37. Predicted on zen3: 14687 cycles.
+	section .text.edlanes_avx2_ladder_keys_alone progbits alloc exec nowrite align=64
+	static edlanes_avx2_ladder_keys_alone:function (edlanes_avx2_ladder_keys_alone.end - edlanes_avx2_ladder_keys_alone)
+edlanes_avx2_ladder_keys_alone:
+	.pending equ 0
+	.product equ 1152
+	.s equ 1440
+	.point equ 1568
+	.number equ 1696
+	.inverse equ 1824
+	.bytes equ 1952
+	.entries equ 2080
+	.right equ 2088
+	.entry equ 2096
+	sub rsp,2104
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.right],rsi
+	mov qword [rsp+.entry],rdx
+	mov rdi,qword [rsp+.entries]
+	mov rsi,qword [rsp+.entry]
+	call edlanes_avx2_spread_entry			; every lane of entries = entry
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_open_batch			; product = 1
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.point]
+	mov rdx,qword [rsp+.entries]
+	call edlanes_avx2_read_entries			; s, point = the two rows of entries
+	lea rdi,[rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	call edlanes_avx2_start_ladder_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
+	lea rdi,[rsp+.number]
+	lea rsi,[rsp+.product]
+	call edlanes_avx2_offer_product			; number = the least residue of product
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.number]
+	call edlanes_avx2_propose_inverse		; inverse = a proposal of 1/number, in the first lane
+	mov rdi,qword [rsp+.right]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_accept_inverse		; right = whether inverse is 1/product, and product = inverse if so, else 0
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pending]
+	call edlanes_avx2_finish_ratio			; bytes = pending's y/z, with 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_avx2_write_results			; the second row of entries = bytes
+	add rsp,2104
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_ladder_keys_alone - $, .end - edlanes_avx2_ladder_keys_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_ladder_keys_alone
+	db 0xe, 0xc0, 0x10
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; check_scalars(good, scalars, packs)
+; Leaves scalars by which points can be multiplied.
+;   out   good, for each of packs: vector
+;   inout scalars, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 72 bytes. Instructions: 16.
+	section .text.edlanes_avx2_check_scalars progbits alloc exec nowrite align=64
+	static edlanes_avx2_check_scalars:function (edlanes_avx2_check_scalars.end - edlanes_avx2_check_scalars)
+edlanes_avx2_check_scalars:
+	.good equ 0
+	.scalars equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.good],rdi
+	mov qword [rsp+.scalars],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.good]
+	mov rsi,qword [rsp+.scalars]
+	call edlanes_avx2_check_range			; good = whether scalars is below l, and if not, scalars = 0
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.good],32			; on to good[1]
+	add qword [rsp+.scalars],128			; on to scalars[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_check_scalars - $, .end - edlanes_avx2_check_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_check_scalars
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; reduce_scalars(out, wide, packs)
+; For numbers of two rows.
+;   out   out, for each of packs: 128 bytes
+;   in    wide, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 768 bytes. Instructions: 16.
+	section .text.edlanes_avx2_reduce_scalars progbits alloc exec nowrite align=64
+	static edlanes_avx2_reduce_scalars:function (edlanes_avx2_reduce_scalars.end - edlanes_avx2_reduce_scalars)
+edlanes_avx2_reduce_scalars:
+	.out equ 0
+	.wide equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.wide],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.wide]
+	call edlanes_avx2_reduce_digests		; out = wide mod l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.wide],256			; on to wide[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_reduce_scalars - $, .end - edlanes_avx2_reduce_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_reduce_scalars
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; scalar_one(out)
+; out = 1.
+;   out   out: 128 bytes
+; Stack: 8 bytes. Instructions: 15. Predicted on zen3: 8 cycles.
+	section .text.edlanes_avx2_scalar_one progbits alloc exec nowrite align=64
+	static edlanes_avx2_scalar_one:function (edlanes_avx2_scalar_one.end - edlanes_avx2_scalar_one)
+edlanes_avx2_scalar_one:
+
+	; block: one
+.L0:
+	vmovdqu ymm0,[edlanes_avx2_pool.one]
+	vpxor ymm1,ymm1,ymm1				; 0
+	vpunpcklqdq ymm2,ymm0,ymm1
+	vpunpckhqdq ymm3,ymm0,ymm1
+	vpunpcklqdq ymm4,ymm1,ymm1
+	vpunpckhqdq ymm5,ymm1,ymm1
+	vmovdqu [rdi],xmm2
+	vextracti128 [rdi+64],ymm2,1
+	vmovdqu [rdi+32],xmm3
+	vextracti128 [rdi+96],ymm3,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_scalar_one - $, .end - edlanes_avx2_scalar_one
+	db 0
+	times 7 db 0
+
+; scalar_product(out, a, b)
+; For any two numbers.
+;   out   out: 128 bytes
+;   in    a: 128 bytes
+;   in    b: 128 bytes
+; The output may be the same object as an input.
+; Stack: 1728 bytes. Instructions: 31. Predicted on zen3: 256 cycles.
+	section .text.edlanes_avx2_scalar_product progbits alloc exec nowrite align=64
+	static edlanes_avx2_scalar_product:function (edlanes_avx2_scalar_product.end - edlanes_avx2_scalar_product)
+edlanes_avx2_scalar_product:
+	.a_2 equ 0
+	.b_2 equ 128
+	.out equ 256
+	.a equ 264
+	.b equ 272
+	sub rsp,312
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	lea rdi,[rsp+.a_2]
+	mov rsi,qword [rsp+.a]
+	call edlanes_avx2_load_scalar			; a_2 = the number in a
+	lea rdi,[rsp+.b_2]
+	mov rsi,qword [rsp+.b]
+	call edlanes_avx2_load_scalar			; b_2 = the number in b
+	lea rdi,[rsp+.a_2]
+	lea rsi,[rsp+.a_2]
+	lea rdx,[rsp+.b_2]
+	call edlanes_avx2_scalar_mul			; a_2 = a_2*b_2 mod l
+
+	; block: transpose
+.L0:
+	mov rdi,qword [rsp+.out]
+	vmovdqu ymm0,[rsp+.a_2+0*32]			; a_2[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.a_2+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.a_2+1*32]
+	vmovdqu ymm3,[rsp+.a_2+2*32]			; a_2[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.a_2+3*32]
+	vpunpckhqdq ymm5,ymm3,[rsp+.a_2+3*32]
+	vmovdqu [rdi],xmm1
+	vextracti128 [rdi+64],ymm1,1
+	vmovdqu [rdi+32],xmm2
+	vextracti128 [rdi+96],ymm2,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
+.L1:
+	add rsp,312
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_scalar_product - $, .end - edlanes_avx2_scalar_product
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_scalar_product
+	db 0xe, 0xc0, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; make_invertible(is_zero, scalars)
+; A zero would spoil a product that is to be inverted.
+;   out   is_zero: vector
+;   inout scalars: 128 bytes
+; Stack: 8 bytes. Instructions: 35. Predicted on zen3: 24 cycles.
+	section .text.edlanes_avx2_make_invertible progbits alloc exec nowrite align=64
+	static edlanes_avx2_make_invertible:function (edlanes_avx2_make_invertible.end - edlanes_avx2_make_invertible)
+edlanes_avx2_make_invertible:
+
+	; block: 0 becomes 1
+.L0:
+	vmovdqu xmm0,[rsi]
+	vmovdqu xmm1,[rsi+32]
+	vmovdqu xmm2,[rsi+16]
+	vmovdqu xmm3,[rsi+48]
+	vinserti128 ymm4,ymm0,[rsi+64],1
+	vinserti128 ymm5,ymm1,[rsi+96],1
+	vpunpcklqdq ymm6,ymm4,ymm5
+	vpunpckhqdq ymm7,ymm4,ymm5
+	vinserti128 ymm8,ymm2,[rsi+80],1
+	vpor ymm9,ymm6,ymm7
+	vinserti128 ymm10,ymm3,[rsi+112],1
+	vpunpcklqdq ymm11,ymm8,ymm10
+	vpunpckhqdq ymm12,ymm8,ymm10
+	vpor ymm13,ymm9,ymm11
+	vpunpcklqdq ymm14,ymm11,ymm12
+	vpor ymm15,ymm13,ymm12
+	vpunpckhqdq ymm0,ymm11,ymm12
+	vmovdqu [rsi+16],xmm14
+	vpsubq ymm1,ymm15,[edlanes_avx2_pool.one]
+	vextracti128 [rsi+80],ymm14,1
+	vpandn ymm4,ymm15,ymm1
+	vmovdqu [rsi+48],xmm0
+	vpxor ymm5,ymm5,ymm5
+	vpcmpgtq ymm2,ymm5,ymm4
+	vextracti128 [rsi+112],ymm0,1
+	vmovdqu ymm3,[edlanes_avx2_pool.one]
+	vpblendvb ymm8,ymm6,ymm3,ymm2
+	vmovdqu [rdi],ymm2				; store is_zero
+	vpunpcklqdq ymm10,ymm8,ymm7
+	vpunpckhqdq ymm9,ymm8,ymm7
+	vmovdqu [rsi],xmm10
+	vextracti128 [rsi+64],ymm10,1
+	vmovdqu [rsi+32],xmm9
+	vextracti128 [rsi+96],ymm9,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_make_invertible - $, .end - edlanes_avx2_make_invertible
+	db 0
+	times 7 db 0
+
+; scalar_copy(out, a)
+; out = a.
+;   out   out: 128 bytes
+;   in    a: 128 bytes
+; Stack: 200 bytes. Instructions: 23. Predicted on zen3: 12 cycles.
+	section .text.edlanes_avx2_scalar_copy progbits alloc exec nowrite align=64
+	static edlanes_avx2_scalar_copy:function (edlanes_avx2_scalar_copy.end - edlanes_avx2_scalar_copy)
+edlanes_avx2_scalar_copy:
+	.a_2 equ 0
+	.out equ 128
+	.a equ 136
+	sub rsp,184
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	lea rdi,[rsp+.a_2]
+	mov rsi,qword [rsp+.a]
+	call edlanes_avx2_load_scalar			; a_2 = the number in a
+
+	; block: transpose
+.L0:
+	mov rdi,qword [rsp+.out]
+	vmovdqu ymm0,[rsp+.a_2+0*32]			; a_2[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.a_2+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.a_2+1*32]
+	vmovdqu ymm3,[rsp+.a_2+2*32]			; a_2[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.a_2+3*32]
+	vpunpckhqdq ymm5,ymm3,[rsp+.a_2+3*32]
+	vmovdqu [rdi],xmm1
+	vextracti128 [rdi+64],ymm1,1
+	vmovdqu [rdi+32],xmm2
+	vextracti128 [rdi+96],ymm2,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
+.L1:
+	add rsp,184
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_scalar_copy - $, .end - edlanes_avx2_scalar_copy
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_scalar_copy
+	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; invert_scalars(is_zero, scalars, earlier, packs)
+; Montgomery's trick in each lane, with Fermat's power. A multiple of l gives 1.
+;   out   is_zero, for each of packs: vector
+;   inout scalars, for each of packs: 128 bytes
+;   out   earlier, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 2752 bytes. Instructions: 846.
+	section .text.edlanes_avx2_invert_scalars progbits alloc exec nowrite align=64
+	static edlanes_avx2_invert_scalars:function (edlanes_avx2_invert_scalars.end - edlanes_avx2_invert_scalars)
+edlanes_avx2_invert_scalars:
+	.one equ 0
+	.product equ 128
+	.inverse equ 256
+	.is_zero equ 384
+	.scalars equ 392
+	.earlier equ 400
+	.packs equ 408
+	.rounds_left0 equ 416
+	.rounds_left1 equ 424
+	.rounds_left2 equ 432
+	.rounds_left3 equ 440
+	.rounds_left4 equ 448
+	.rounds_left5 equ 456
+	.rounds_left6 equ 464
+	.rounds_left7 equ 472
+	.rounds_left8 equ 480
+	.rounds_left9 equ 488
+	.rounds_left10 equ 496
+	.rounds_left11 equ 504
+	.rounds_left12 equ 512
+	.rounds_left13 equ 520
+	.rounds_left14 equ 528
+	.rounds_left15 equ 536
+	.rounds_left16 equ 544
+	.rounds_left17 equ 552
+	.rounds_left18 equ 560
+	.rounds_left19 equ 568
+	.rounds_left20 equ 576
+	.rounds_left21 equ 584
+	.rounds_left22 equ 592
+	.rounds_left23 equ 600
+	.rounds_left24 equ 608
+	.rounds_left25 equ 616
+	.rounds_left26 equ 624
+	.rounds_left27 equ 632
+	.rounds_left28 equ 640
+	.rounds_left29 equ 648
+	.rounds_left30 equ 656
+	.rounds_left31 equ 664
+	.rounds_left32 equ 672
+	.rounds_left33 equ 680
+	.rounds_left34 equ 688
+	.rounds_left35 equ 696
+	.rounds_left36 equ 704
+	.rounds_left37 equ 712
+	.rounds_left38 equ 720
+	.rounds_left39 equ 728
+	.rounds_left40 equ 736
+	.rounds_left41 equ 744
+	.rounds_left42 equ 752
+	.rounds_left43 equ 760
+	.rounds_left44 equ 768
+	.rounds_left45 equ 776
+	.rounds_left46 equ 784
+	.rounds_left47 equ 792
+	.rounds_left48 equ 800
+	.rounds_left49 equ 808
+	.rounds_left50 equ 816
+	.rounds_left51 equ 824
+	.rounds_left52 equ 832
+	.rounds_left53 equ 840
+	.rounds_left54 equ 848
+	.rounds_left55 equ 856
+	.rounds_left56 equ 864
+	.rounds_left57 equ 872
+	.rounds_left58 equ 880
+	.rounds_left59 equ 888
+	.rounds_left60 equ 896
+	.rounds_left61 equ 904
+	.rounds_left62 equ 912
+	.rounds_left63 equ 920
+	.rounds_left64 equ 928
+	.rounds_left65 equ 936
+	.rounds_left66 equ 944
+	.rounds_left67 equ 952
+	.rounds_left68 equ 960
+	.rounds_left69 equ 968
+	.rounds_left70 equ 976
+	.rounds_left71 equ 984
+	.rounds_left72 equ 992
+	.rounds_left73 equ 1000
+	sub rsp,1016
+.U0:
+	mov qword [rsp+.is_zero],rdi
+	mov qword [rsp+.scalars],rsi
+	mov qword [rsp+.earlier],rdx
+	mov qword [rsp+.packs],rcx
+	lea rdi,[rsp+.one]
+	call edlanes_avx2_scalar_one			; one = 1
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_scalar_one			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.scalars]
+	mov rsi,qword [rsp+.scalars]
+	lea rdx,[rsp+.one]
+	call edlanes_avx2_scalar_product		; scalars = scalars*one mod l
+	mov rdi,qword [rsp+.is_zero]
+	mov rsi,qword [rsp+.scalars]
+	call edlanes_avx2_make_invertible		; is_zero = whether scalars is 0, and if so, scalars = 1
+	mov rdi,qword [rsp+.earlier]
+	lea rsi,[rsp+.product]
+	call edlanes_avx2_scalar_copy			; earlier = product
+	lea rdi,[rsp+.product]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_avx2_scalar_product		; product = product*scalars mod l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.is_zero],32			; on to is_zero[1]
+	add qword [rsp+.scalars],128			; on to scalars[1]
+	add qword [rsp+.earlier],128			; on to earlier[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.product]
+	call edlanes_avx2_scalar_copy			; inverse = product
+
+	; loop, 128 times
+	mov qword [rsp+.rounds_left1],128
+.L2:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left1],1
+	jnz .L2						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left2],2
+.L3:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left2],1
+	jnz .L3						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left3],3
+.L4:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left3],1
+	jnz .L4						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left4],1
+.L5:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left4],1
+	jnz .L5						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left5],2
+.L6:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left5],1
+	jnz .L6						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left6],1
+.L7:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left6],1
+	jnz .L7						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left7],1
+.L8:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left7],1
+	jnz .L8						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left8],1
+.L9:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left8],1
+	jnz .L9						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left9],2
+.L10:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left9],1
+	jnz .L10					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left10],1
+.L11:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left10],1
+	jnz .L11					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left11],1
+.L12:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left11],1
+	jnz .L12					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left12],1
+.L13:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left12],1
+	jnz .L13					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left13],1
+.L14:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left13],1
+	jnz .L14					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left14],3
+.L15:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left14],1
+	jnz .L15					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left15],1
+.L16:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left15],1
+	jnz .L16					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left16],1
+.L17:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left16],1
+	jnz .L17					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left17],2
+.L18:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left17],1
+	jnz .L18					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left18],1
+.L19:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left18],1
+	jnz .L19					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left19],1
+.L20:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left19],1
+	jnz .L20					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left20],1
+.L21:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left20],1
+	jnz .L21					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left21],2
+.L22:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left21],1
+	jnz .L22					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left22],2
+.L23:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left22],1
+	jnz .L23					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left23],4
+.L24:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left23],1
+	jnz .L24					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left24],2
+.L25:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left24],1
+	jnz .L25					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left25],1
+.L26:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left25],1
+	jnz .L26					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left26],1
+.L27:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left26],1
+	jnz .L27					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left27],1
+.L28:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left27],1
+	jnz .L28					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left28],2
+.L29:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left28],1
+	jnz .L29					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left29],1
+.L30:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left29],1
+	jnz .L30					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left30],1
+.L31:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left30],1
+	jnz .L31					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left31],1
+.L32:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left31],1
+	jnz .L32					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left32],3
+.L33:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left32],1
+	jnz .L33					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left33],1
+.L34:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left33],1
+	jnz .L34					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left34],1
+.L35:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left34],1
+	jnz .L35					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left35],3
+.L36:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left35],1
+	jnz .L36					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left36],1
+.L37:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left36],1
+	jnz .L37					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left37],2
+.L38:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left37],1
+	jnz .L38					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left38],2
+.L39:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left38],1
+	jnz .L39					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left39],1
+.L40:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left39],1
+	jnz .L40					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left40],3
+.L41:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left40],1
+	jnz .L41					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left41],2
+.L42:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left41],1
+	jnz .L42					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left42],1
+.L43:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left42],1
+	jnz .L43					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 7 times
+	mov qword [rsp+.rounds_left43],7
+.L44:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left43],1
+	jnz .L44					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left44],3
+.L45:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left44],1
+	jnz .L45					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left45],3
+.L46:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left45],1
+	jnz .L46					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left46],1
+.L47:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left46],1
+	jnz .L47					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left47],4
+.L48:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left47],1
+	jnz .L48					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left48],1
+.L49:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left48],1
+	jnz .L49					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left49],4
+.L50:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left49],1
+	jnz .L50					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left50],1
+.L51:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left50],1
+	jnz .L51					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left51],2
+.L52:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left51],1
+	jnz .L52					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left52],3
+.L53:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left52],1
+	jnz .L53					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left53],2
+.L54:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left53],1
+	jnz .L54					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left54],1
+.L55:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left54],1
+	jnz .L55					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left55],1
+.L56:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left55],1
+	jnz .L56					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left56],3
+.L57:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left56],1
+	jnz .L57					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left57],1
+.L58:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left57],1
+	jnz .L58					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left58],1
+.L59:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left58],1
+	jnz .L59					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left59],1
+.L60:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left59],1
+	jnz .L60					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left60],2
+.L61:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left60],1
+	jnz .L61					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left61],2
+.L62:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left61],1
+	jnz .L62					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left62],1
+.L63:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left62],1
+	jnz .L63					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left63],1
+.L64:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left63],1
+	jnz .L64					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left64],2
+.L65:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left64],1
+	jnz .L65					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left65],3
+.L66:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left65],1
+	jnz .L66					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left66],1
+.L67:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left66],1
+	jnz .L67					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left67],1
+.L68:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left67],1
+	jnz .L68					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left68],1
+.L69:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left68],1
+	jnz .L69					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left69],1
+.L70:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left69],1
+	jnz .L70					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left70],2
+.L71:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left70],1
+	jnz .L71					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left71],2
+.L72:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left71],1
+	jnz .L72					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left72],1
+.L73:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left72],1
+	jnz .L73					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avx2_scalar_product		; inverse = inverse*product mod l
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left73],rax
+.L74:
+	mov rdi,qword [rsp+.earlier]
+	mov rsi,qword [rsp+.earlier]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_scalar_product		; earlier = earlier*inverse mod l
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_avx2_scalar_product		; inverse = inverse*scalars mod l
+	mov rdi,qword [rsp+.scalars]
+	mov rsi,qword [rsp+.earlier]
+	call edlanes_avx2_scalar_copy			; scalars = earlier
+	sub qword [rsp+.rounds_left73],1
+	jz .L75						; the last round ends here
+	add qword [rsp+.scalars],-128			; on to scalars[-1]
+	add qword [rsp+.earlier],-128			; on to earlier[-1]
+	jmp .L74					; end of the loop
+.L75:
+	add rsp,1016
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_invert_scalars - $, .end - edlanes_avx2_invert_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_invert_scalars
+	db 0xe, 0x80, 0x8
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; scalar_difference(out, a, b)
+; For any two numbers.
+;   out   out: 128 bytes
+;   in    a: 128 bytes
+;   in    b: 128 bytes
+; The output may be the same object as an input.
+; Stack: 1664 bytes. Instructions: 40. Predicted on zen3: 256 cycles.
+	section .text.edlanes_avx2_scalar_difference progbits alloc exec nowrite align=64
+	static edlanes_avx2_scalar_difference:function (edlanes_avx2_scalar_difference.end - edlanes_avx2_scalar_difference)
+edlanes_avx2_scalar_difference:
+	.a_2 equ 0
+	.b_2 equ 128
+	.minus_one equ 256
+	.out equ 384
+	.a equ 392
+	.b equ 400
+	sub rsp,440
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	lea rdi,[rsp+.a_2]
+	mov rsi,qword [rsp+.a]
+	call edlanes_avx2_load_scalar			; a_2 = the number in a
+	lea rdi,[rsp+.b_2]
+	mov rsi,qword [rsp+.b]
+	call edlanes_avx2_load_scalar			; b_2 = the number in b
+
+	; block: l - 1
+.L0:
+	vmovdqu ymm0,[edlanes_avx2_pool.l_less_1_word0]
+	vmovdqu [rsp+.minus_one+0*32],ymm0		; minus_one[0] = l_less_1_word0
+	vmovdqu ymm1,[edlanes_avx2_pool.l_less_1_word1]
+	vmovdqu [rsp+.minus_one+1*32],ymm1		; minus_one[1] = l_less_1_word1
+	vpxor ymm2,ymm2,ymm2				; 0
+	vmovdqu [rsp+.minus_one+2*32],ymm2		; minus_one[2] = 0
+	vmovdqu ymm3,[edlanes_avx2_pool.l_less_1_word3]
+	vmovdqu [rsp+.minus_one+3*32],ymm3		; minus_one[3] = l_less_1_word3
+.L1:
+	lea rdi,[rsp+.a_2]
+	lea rsi,[rsp+.minus_one]
+	lea rdx,[rsp+.b_2]
+	lea rcx,[rsp+.a_2]
+	call edlanes_avx2_scalar_muladd			; a_2 = minus_one*b_2 + a_2 mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.out]
+	vmovdqu ymm0,[rsp+.a_2+0*32]			; a_2[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.a_2+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.a_2+1*32]
+	vmovdqu ymm3,[rsp+.a_2+2*32]			; a_2[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.a_2+3*32]
+	vpunpckhqdq ymm5,ymm3,[rsp+.a_2+3*32]
+	vmovdqu [rdi],xmm1
+	vextracti128 [rdi+64],ymm1,1
+	vmovdqu [rdi+32],xmm2
+	vextracti128 [rdi+96],ymm2,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
+.L3:
+	add rsp,440
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_scalar_difference - $, .end - edlanes_avx2_scalar_difference
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_scalar_difference
+	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; subtract_scalars(a, b, packs)
+; For any numbers.
+;   inout a, for each of packs: 128 bytes
+;   in    b, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 1728 bytes. Instructions: 17.
+	section .text.edlanes_avx2_subtract_scalars progbits alloc exec nowrite align=64
+	static edlanes_avx2_subtract_scalars:function (edlanes_avx2_subtract_scalars.end - edlanes_avx2_subtract_scalars)
+edlanes_avx2_subtract_scalars:
+	.a equ 0
+	.b equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.a],rdi
+	mov qword [rsp+.b],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.a]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.b]
+	call edlanes_avx2_scalar_difference		; a = a - b mod l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.a],128				; on to a[1]
+	add qword [rsp+.b],128				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_subtract_scalars - $, .end - edlanes_avx2_subtract_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_subtract_scalars
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; multiply_scalars(a, b, packs)
+; For any numbers.
+;   inout a, for each of packs: 128 bytes
+;   in    b, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 1792 bytes. Instructions: 17.
+	section .text.edlanes_avx2_multiply_scalars progbits alloc exec nowrite align=64
+	static edlanes_avx2_multiply_scalars:function (edlanes_avx2_multiply_scalars.end - edlanes_avx2_multiply_scalars)
+edlanes_avx2_multiply_scalars:
+	.a equ 0
+	.b equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.a],rdi
+	mov qword [rsp+.b],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.a]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.b]
+	call edlanes_avx2_scalar_product		; a = a*b mod l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.a],128				; on to a[1]
+	add qword [rsp+.b],128				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_multiply_scalars - $, .end - edlanes_avx2_multiply_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_multiply_scalars
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; lift_point(total, a)
+; total = a.
+;   out   total: completed (e, f, g, h); limbs up to 2^29.04
+;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+; Stack: 72 bytes. Instructions: 19. Predicted on zen3: 36 cycles.
+	section .text.edlanes_avx2_lift_point progbits alloc exec nowrite align=64
+	static edlanes_avx2_lift_point:function (edlanes_avx2_lift_point.end - edlanes_avx2_lift_point)
+edlanes_avx2_lift_point:
+	.total equ 0
+	.a equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.a],rsi
+
+	; formula: lift
+	;   in:  x1 is a.affine.x, y1 is a.affine.y
+	;   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h
+.L0:
+	mov rdi,qword [rsp+.total]			; E3
+	mov rsi,qword [rsp+.a]				; x1
+	call edlanes_avx2_copy				; E3 = x1
+	mov rdi,qword [rsp+.total]
+	add rdi,288					; F3, in total.f
+	call edlanes_avx2_constant_1			; F3 = 1
+	mov rdi,qword [rsp+.total]
+	add rdi,576					; G3, in total.g
+	call edlanes_avx2_constant_1			; G3 = 1
+	mov rdi,qword [rsp+.total]
+	add rdi,864					; H3, in total.h
+	mov rsi,qword [rsp+.a]
+	add rsi,288					; y1, in a.affine.y
+	call edlanes_avx2_copy				; H3 = y1
+.L1:
+	; end of lift
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_lift_point - $, .end - edlanes_avx2_lift_point
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_lift_point
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; add_part(total, part)
+; total += part.
+;   inout total: completed (e, f, g, h); limbs up to 2^29.04
+;   in    part: completed (e, f, g, h); limbs up to 2^29.04
+; Stack: 2880 bytes. Instructions: 19. Predicted on zen3: 898 cycles.
+	section .text.edlanes_avx2_add_part progbits alloc exec nowrite align=64
+	static edlanes_avx2_add_part:function (edlanes_avx2_add_part.end - edlanes_avx2_add_part)
+edlanes_avx2_add_part:
+	.left equ 0
+	.right equ 1152
+	.total equ 2304
+	.part equ 2312
+	sub rsp,2360
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.part],rsi
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.part]
+	call edlanes_avx2_prepare			; left = part, prepared to be added to
+	lea rdi,[rsp+.right]
+	lea rsi,[rsp+.left]
+	call edlanes_avx2_cache				; right = left, cached to be added
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.total]
+	call edlanes_avx2_prepare			; left = total, prepared to be added to
+	mov rdi,qword [rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.right]
+	call edlanes_avx2_add_cached			; total = left + right
+	add rsp,2360
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_add_part - $, .end - edlanes_avx2_add_part
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_add_part
+	db 0xe, 0xc0, 0x12
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; project_total(point, total)
+; point = total, ready to be encoded.
+;   out   point: projective (x, y, z); limbs up to 2^29.04
+;   in    total: completed (e, f, g, h); limbs up to 2^29.04
+; Stack: 192 bytes. Instructions: 24. Predicted on zen3: 204 cycles.
+	section .text.edlanes_avx2_project_total progbits alloc exec nowrite align=64
+	static edlanes_avx2_project_total:function (edlanes_avx2_project_total.end - edlanes_avx2_project_total)
+edlanes_avx2_project_total:
+	.point equ 0
+	.total equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.point],rdi
+	mov qword [rsp+.total],rsi
+
+	; formula: project
+	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
+	;   out: X3 is point.x, Y3 is point.y, Z3 is point.z
+.L0:
+	mov rdi,qword [rsp+.point]
+	add rdi,288					; Y3, in point.y
+	mov rsi,qword [rsp+.total]
+	add rsi,576					; G1, in total.g
+	mov rdx,qword [rsp+.total]
+	add rdx,864					; H1, in total.h
+	call edlanes_avx2_mul				; Y3 = G1*H1
+	mov rdi,qword [rsp+.point]			; X3
+	mov rsi,qword [rsp+.total]			; E1
+	mov rdx,qword [rsp+.total]
+	add rdx,288					; F1, in total.f
+	call edlanes_avx2_mul				; X3 = E1*F1
+	mov rdi,qword [rsp+.point]
+	add rdi,576					; Z3, in point.z
+	mov rsi,qword [rsp+.total]
+	add rsi,288					; F1, in total.f
+	mov rdx,qword [rsp+.total]
+	add rdx,576					; G1, in total.g
+	call edlanes_avx2_mul				; Z3 = F1*G1
+.L1:
+	; end of project
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_project_total - $, .end - edlanes_avx2_project_total
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_project_total
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; add_points(out, a, b, packs)
+; out = a + b.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+;   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    packs: a count, at least 1
+; Stack: 5248 bytes. Instructions: 28.
+	section .text.edlanes_avx2_add_points progbits alloc exec nowrite align=64
+	static edlanes_avx2_add_points:function (edlanes_avx2_add_points.end - edlanes_avx2_add_points)
+edlanes_avx2_add_points:
+	.totals equ 0
+	.out equ 2304
+	.a equ 2312
+	.b equ 2320
+	.packs equ 2328
+	.rounds_left0 equ 2336
+	sub rsp,2360
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.totals+0*1152]
+	mov rsi,qword [rsp+.a]
+	call edlanes_avx2_lift_point			; totals[0] = a, as a running sum
+	lea rdi,[rsp+.totals+1*1152]
+	mov rsi,qword [rsp+.b]
+	call edlanes_avx2_lift_point			; totals[1] = b, as a running sum
+	lea rdi,[rsp+.totals+0*1152]
+	lea rsi,[rsp+.totals+1*1152]
+	call edlanes_avx2_add_part			; totals[0] += totals[1]
+	mov rdi,qword [rsp+.out]
+	lea rsi,[rsp+.totals+0*1152]
+	call edlanes_avx2_project_total			; out = totals[0], over one denominator
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],864			; on to out[1]
+	add qword [rsp+.a],960				; on to a[1]
+	add qword [rsp+.b],960				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,2360
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_add_points - $, .end - edlanes_avx2_add_points
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_add_points
+	db 0xe, 0xc0, 0x12
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; subtract_part(total, part)
+; total -= part.
+;   inout total: completed (e, f, g, h); limbs up to 2^29.04
+;   in    part: completed (e, f, g, h); limbs up to 2^29.04
+; Stack: 3456 bytes. Instructions: 38. Predicted on zen3: 920 cycles.
+	section .text.edlanes_avx2_subtract_part progbits alloc exec nowrite align=64
+	static edlanes_avx2_subtract_part:function (edlanes_avx2_subtract_part.end - edlanes_avx2_subtract_part)
+edlanes_avx2_subtract_part:
+	.left equ 0
+	.left_p equ 0
+	.left_m equ 288
+	.left_z equ 576
+	.left_t equ 864
+	.right_p equ 1152
+	.right equ 1152
+	.right_m equ 1440
+	.right_z equ 1728
+	.right_t equ 2016
+	.temporary equ 2304
+	.temporary_2 equ 2592
+	.total equ 2880
+	.part equ 2888
+	sub rsp,2936
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.part],rsi
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.part]
+	call edlanes_avx2_prepare			; left = part, prepared to be added to
+
+	; formula: cache_negated
+	;   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t
+	;   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t
+.L0:
+	lea rdi,[rsp+.right_z]				; Z3
+	lea rsi,[rsp+.left_z]				; Z1
+	lea rdx,[rsp+.left_z]				; Z1
+	call edlanes_avx2_add				; Z3 = Z1+Z1
+	lea rdi,[rsp+.temporary]			; k
+	call edlanes_avx2_constant_k			; set up the constant k
+	lea rdi,[rsp+.temporary]			; t0
+	lea rsi,[rsp+.left_t]				; T1
+	lea rdx,[rsp+.temporary]			; k
+	call edlanes_avx2_mul				; t0 = T1*k
+	lea rdi,[rsp+.temporary_2]			; 0
+	call edlanes_avx2_constant_0			; set up the constant 0
+	lea rdi,[rsp+.right_t]				; T3
+	lea rsi,[rsp+.temporary_2]			; 0
+	lea rdx,[rsp+.temporary]			; t0
+	call edlanes_avx2_sub				; T3 = 0-t0
+	lea rdi,[rsp+.right_p]				; P3
+	lea rsi,[rsp+.left_m]				; M1
+	call edlanes_avx2_copy				; P3 = M1
+	lea rdi,[rsp+.right_m]				; M3
+	lea rsi,[rsp+.left_p]				; P1
+	call edlanes_avx2_copy				; M3 = P1
+.L1:
+	; end of cache_negated
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.total]
+	call edlanes_avx2_prepare			; left = total, prepared to be added to
+	mov rdi,qword [rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.right]
+	call edlanes_avx2_add_cached			; total = left + right
+	add rsp,2936
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_subtract_part - $, .end - edlanes_avx2_subtract_part
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_subtract_part
+	db 0xe, 0x80, 0x17
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; subtract_points(out, a, b, packs)
+; out = a - b.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+;   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    packs: a count, at least 1
+; Stack: 5824 bytes. Instructions: 28.
+	section .text.edlanes_avx2_subtract_points progbits alloc exec nowrite align=64
+	static edlanes_avx2_subtract_points:function (edlanes_avx2_subtract_points.end - edlanes_avx2_subtract_points)
+edlanes_avx2_subtract_points:
+	.totals equ 0
+	.out equ 2304
+	.a equ 2312
+	.b equ 2320
+	.packs equ 2328
+	.rounds_left0 equ 2336
+	sub rsp,2360
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.totals+0*1152]
+	mov rsi,qword [rsp+.a]
+	call edlanes_avx2_lift_point			; totals[0] = a, as a running sum
+	lea rdi,[rsp+.totals+1*1152]
+	mov rsi,qword [rsp+.b]
+	call edlanes_avx2_lift_point			; totals[1] = b, as a running sum
+	lea rdi,[rsp+.totals+0*1152]
+	lea rsi,[rsp+.totals+1*1152]
+	call edlanes_avx2_subtract_part			; totals[0] -= totals[1]
+	mov rdi,qword [rsp+.out]
+	lea rsi,[rsp+.totals+0*1152]
+	call edlanes_avx2_project_total			; out = totals[0], over one denominator
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],864			; on to out[1]
+	add qword [rsp+.a],960				; on to a[1]
+	add qword [rsp+.b],960				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,2360
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_subtract_points - $, .end - edlanes_avx2_subtract_points
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_subtract_points
+	db 0xe, 0xc0, 0x12
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -32793,261 +38629,365 @@ edlanes_avx2_secret_add:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; add_part(total, part)
-; total += part.
-;   inout total: completed (e, f, g, h); limbs up to 2^29.04
-;   in    part: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 2880 bytes. Instructions: 19. Predicted on zen3: 898 cycles.
-	section .text.edlanes_avx2_add_part progbits alloc exec nowrite align=64
-	static edlanes_avx2_add_part:function (edlanes_avx2_add_part.end - edlanes_avx2_add_part)
-edlanes_avx2_add_part:
-	.left equ 0
-	.right equ 1152
-	.total equ 2304
-	.part equ 2312
-	sub rsp,2360
+; multiply_points(out, points, scalars, packs)
+; Straus's method with one term, whose scalar is below l.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    scalars, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 15168 bytes. Instructions: 38.
+	section .text.edlanes_avx2_multiply_points progbits alloc exec nowrite align=64
+	static edlanes_avx2_multiply_points:function (edlanes_avx2_multiply_points.end - edlanes_avx2_multiply_points)
+edlanes_avx2_multiply_points:
+	.term equ 0
+	.sum equ 9344
+	.sum_total equ 9344
+	.out equ 10624
+	.points equ 10632
+	.scalars equ 10640
+	.packs equ 10648
+	.rounds_left0 equ 10656
+	.rounds_left1 equ 10664
+	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.total],rdi
-	mov qword [rsp+.part],rsi
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.part]
-	call edlanes_avx2_prepare			; left = part, prepared to be added to
-	lea rdi,[rsp+.right]
-	lea rsi,[rsp+.left]
-	call edlanes_avx2_cache				; right = left, cached to be added
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.total]
-	call edlanes_avx2_prepare			; left = total, prepared to be added to
-	mov rdi,qword [rsp+.total]
-	lea rsi,[rsp+.left]
-	lea rdx,[rsp+.right]
-	call edlanes_avx2_add_cached			; total = left + right
-	add rsp,2360
+	sub rsp,4096
 .U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_add_part - $, .end - edlanes_avx2_add_part
-	db 0
-	db 4
-	dd .U0 - edlanes_avx2_add_part
-	db 0xe, 0xc0, 0x12
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
-; subtract_part(total, part)
-; total -= part.
-;   inout total: completed (e, f, g, h); limbs up to 2^29.04
-;   in    part: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 3456 bytes. Instructions: 38. Predicted on zen3: 920 cycles.
-	section .text.edlanes_avx2_subtract_part progbits alloc exec nowrite align=64
-	static edlanes_avx2_subtract_part:function (edlanes_avx2_subtract_part.end - edlanes_avx2_subtract_part)
-edlanes_avx2_subtract_part:
-	.left equ 0
-	.left_p equ 0
-	.left_m equ 288
-	.left_z equ 576
-	.left_t equ 864
-	.right_p equ 1152
-	.right equ 1152
-	.right_m equ 1440
-	.right_z equ 1728
-	.right_t equ 2016
-	.temporary equ 2304
-	.temporary_2 equ 2592
-	.total equ 2880
-	.part equ 2888
-	sub rsp,2936
-.U0:
 	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.total],rdi
-	mov qword [rsp+.part],rsi
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.part]
-	call edlanes_avx2_prepare			; left = part, prepared to be added to
+	sub rsp,2488
+.U2:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.scalars],rdx
+	mov qword [rsp+.packs],rcx
 
-	; formula: cache_negated
-	;   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t
-	;   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
 .L0:
-	lea rdi,[rsp+.right_z]				; Z3
-	lea rsi,[rsp+.left_z]				; Z1
-	lea rdx,[rsp+.left_z]				; Z1
-	call edlanes_avx2_add				; Z3 = Z1+Z1
-	lea rdi,[rsp+.temporary]			; k
-	call edlanes_avx2_constant_k			; set up the constant k
-	lea rdi,[rsp+.temporary]			; t0
-	lea rsi,[rsp+.left_t]				; T1
-	lea rdx,[rsp+.temporary]			; k
-	call edlanes_avx2_mul				; t0 = T1*k
-	lea rdi,[rsp+.temporary_2]			; 0
-	call edlanes_avx2_constant_0			; set up the constant 0
-	lea rdi,[rsp+.right_t]				; T3
-	lea rsi,[rsp+.temporary_2]			; 0
-	lea rdx,[rsp+.temporary]			; t0
-	call edlanes_avx2_sub				; T3 = 0-t0
-	lea rdi,[rsp+.right_p]				; P3
-	lea rsi,[rsp+.left_m]				; M1
-	call edlanes_avx2_copy				; P3 = M1
-	lea rdi,[rsp+.right_m]				; M3
-	lea rsi,[rsp+.left_p]				; P1
-	call edlanes_avx2_copy				; M3 = P1
+	lea rdi,[rsp+.term]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_avx2_secret_term			; term = the multiples of points and the digits of scalars
+	lea rdi,[rsp+.sum]
+	call edlanes_avx2_open_sum			; sum.total = the neutral point, sum.s = 0
+
+	; loop, 64 times
+	mov qword [rsp+.rounds_left0],64
 .L1:
-	; end of cache_negated
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.total]
-	call edlanes_avx2_prepare			; left = total, prepared to be added to
-	mov rdi,qword [rsp+.total]
-	lea rsi,[rsp+.left]
-	lea rdx,[rsp+.right]
-	call edlanes_avx2_add_cached			; total = left + right
-	add rsp,2936
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_subtract_part - $, .end - edlanes_avx2_subtract_part
-	db 0
-	db 4
-	dd .U0 - edlanes_avx2_subtract_part
-	db 0xe, 0x80, 0x17
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
-; lift_pair(points, pair)
-; Two decoded points a lane, as running sums.
-;   out   points: 2 x completed (e, f, g, h); limbs up to 2^29.04
-;   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
-; Stack: 72 bytes. Instructions: 35. Predicted on zen3: 72 cycles.
-	section .text.edlanes_avx2_lift_pair progbits alloc exec nowrite align=64
-	static edlanes_avx2_lift_pair:function (edlanes_avx2_lift_pair.end - edlanes_avx2_lift_pair)
-edlanes_avx2_lift_pair:
-	.points equ 0
-	.pair equ 8
-	sub rsp,56
-.U0:
-	mov qword [rsp+.points],rdi
-	mov qword [rsp+.pair],rsi
-
-	; formula: lift
-	;   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y
-	;   out: E3 is points[0].e, F3 is points[0].f, G3 is points[0].g, H3 is points[0].h
-.L0:
-	mov rdi,qword [rsp+.points]			; E3
-	mov rsi,qword [rsp+.pair]			; x1
-	call edlanes_avx2_copy				; E3 = x1
-	mov rdi,qword [rsp+.points]
-	add rdi,288					; F3, in points[0].f
-	call edlanes_avx2_constant_1			; F3 = 1
-	mov rdi,qword [rsp+.points]
-	add rdi,576					; G3, in points[0].g
-	call edlanes_avx2_constant_1			; G3 = 1
-	mov rdi,qword [rsp+.points]
-	add rdi,864					; H3, in points[0].h
-	mov rsi,qword [rsp+.pair]
-	add rsi,288					; y1, in pair[0].affine.y
-	call edlanes_avx2_copy				; H3 = y1
-.L1:
-	; end of lift
-
-	; formula: lift
-	;   in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y
-	;   out: E3 is points[1].e, F3 is points[1].f, G3 is points[1].g, H3 is points[1].h
+	lea rdi,[rsp+.sum_total]
+	lea rsi,[rsp+.term]
+	call edlanes_avx2_secret_add			; sum.total += the next digit of term times its point, reading every multiple
+	sub qword [rsp+.rounds_left0],1
+	jz .L2						; the last round ends here
+	lea rdi,[rsp+.sum]
+	call edlanes_avx2_double_sum			; sum.total = 16*sum.total
+	jmp .L1						; end of the loop
 .L2:
-	mov rdi,qword [rsp+.points]
-	add rdi,1152					; E3, in points[1].e
-	mov rsi,qword [rsp+.pair]
-	add rsi,960					; x1, in pair[1].affine.x
-	call edlanes_avx2_copy				; E3 = x1
-	mov rdi,qword [rsp+.points]
-	add rdi,1440					; F3, in points[1].f
-	call edlanes_avx2_constant_1			; F3 = 1
-	mov rdi,qword [rsp+.points]
-	add rdi,1728					; G3, in points[1].g
-	call edlanes_avx2_constant_1			; G3 = 1
-	mov rdi,qword [rsp+.points]
-	add rdi,2016					; H3, in points[1].h
-	mov rsi,qword [rsp+.pair]
-	add rsi,1248					; y1, in pair[1].affine.y
-	call edlanes_avx2_copy				; H3 = y1
+	mov rdi,qword [rsp+.out]
+	lea rsi,[rsp+.sum_total]
+	call edlanes_avx2_project_total			; out = sum.total, over one denominator
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.out],864			; on to out[1]
+	add qword [rsp+.points],960			; on to points[1]
+	add qword [rsp+.scalars],128			; on to scalars[1]
+	jmp .L0						; end of the loop
 .L3:
-	; end of lift
-	add rsp,56
-.U1:
+	add rsp,10680
+.U3:
 	ret
 .end:
 	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_lift_pair - $, .end - edlanes_avx2_lift_pair
+	dd 44, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_multiply_points - $, .end - edlanes_avx2_multiply_points
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_lift_pair
-	db 0xe, 0x40
+	dd .U0 - edlanes_avx2_multiply_points
+	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
+	db 0xe, 0x88, 0x40
+	db 4
+	dd .U2 - .U1
+	db 0xe, 0xc0, 0x53
+	db 4
+	dd .U3 - .U2
 	db 0xe, 0x8
-	times 1 db 0
 
-; project_total(point, total)
-; point = total, ready to be encoded.
+; comb_point(point, s)
+; For s below l.
 ;   out   point: projective (x, y, z); limbs up to 2^29.04
-;   in    total: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 192 bytes. Instructions: 24. Predicted on zen3: 204 cycles.
-	section .text.edlanes_avx2_project_total progbits alloc exec nowrite align=64
-	static edlanes_avx2_project_total:function (edlanes_avx2_project_total.end - edlanes_avx2_project_total)
-edlanes_avx2_project_total:
-	.point equ 0
-	.total equ 8
-	sub rsp,56
+;   in    s: 128 bytes
+; Stack: 6272 bytes. Instructions: 11. Predicted on zen3: 35305 cycles.
+	section .text.edlanes_avx2_comb_point progbits alloc exec nowrite align=64
+	static edlanes_avx2_comb_point:function (edlanes_avx2_comb_point.end - edlanes_avx2_comb_point)
+edlanes_avx2_comb_point:
+	.s_2 equ 0
+	.point equ 128
+	.s equ 136
+	sub rsp,184
 .U0:
 	mov qword [rsp+.point],rdi
-	mov qword [rsp+.total],rsi
+	mov qword [rsp+.s],rsi
+	lea rdi,[rsp+.s_2]
+	mov rsi,qword [rsp+.s]
+	call edlanes_avx2_load_scalar			; s_2 = the number in s
+	mov rdi,qword [rsp+.point]
+	lea rsi,[rsp+.s_2]
+	call edlanes_avx2_secret_comb			; point = s_2*B, in constant time
+	add rsp,184
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_comb_point - $, .end - edlanes_avx2_comb_point
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_comb_point
+	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
 
-	; formula: project
-	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
-	;   out: X3 is point.x, Y3 is point.y, Z3 is point.z
+; base_points(out, scalars, packs)
+; For scalars below l.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+;   in    scalars, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 6336 bytes. Instructions: 16.
+	section .text.edlanes_avx2_base_points progbits alloc exec nowrite align=64
+	static edlanes_avx2_base_points:function (edlanes_avx2_base_points.end - edlanes_avx2_base_points)
+edlanes_avx2_base_points:
+	.out equ 0
+	.scalars equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.scalars],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
 .L0:
-	mov rdi,qword [rsp+.point]
-	add rdi,288					; Y3, in point.y
-	mov rsi,qword [rsp+.total]
-	add rsi,576					; G1, in total.g
-	mov rdx,qword [rsp+.total]
-	add rdx,864					; H1, in total.h
-	call edlanes_avx2_mul				; Y3 = G1*H1
-	mov rdi,qword [rsp+.point]			; X3
-	mov rsi,qword [rsp+.total]			; E1
-	mov rdx,qword [rsp+.total]
-	add rdx,288					; F1, in total.f
-	call edlanes_avx2_mul				; X3 = E1*F1
-	mov rdi,qword [rsp+.point]
-	add rdi,576					; Z3, in point.z
-	mov rsi,qword [rsp+.total]
-	add rsi,288					; F1, in total.f
-	mov rdx,qword [rsp+.total]
-	add rdx,576					; G1, in total.g
-	call edlanes_avx2_mul				; Z3 = F1*G1
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.scalars]
+	call edlanes_avx2_comb_point			; out = scalars*B
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],864			; on to out[1]
+	add qword [rsp+.scalars],128			; on to scalars[1]
+	jmp .L0						; end of the loop
 .L1:
-	; end of project
 	add rsp,56
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_project_total - $, .end - edlanes_avx2_project_total
+	dd edlanes_avx2_base_points - $, .end - edlanes_avx2_base_points
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_project_total
+	dd .U0 - edlanes_avx2_base_points
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 	times 1 db 0
+
+; comb_point_alone(point, s)
+; For one s below l, which every lane holds.
+;   out   point: projective (x, y, z); limbs up to 2^29.04
+;   in    s: 128 bytes
+; Stack: 6528 bytes. Instructions: 11. Predicted on zen3: 8891 cycles.
+	section .text.edlanes_avx2_comb_point_alone progbits alloc exec nowrite align=64
+	static edlanes_avx2_comb_point_alone:function (edlanes_avx2_comb_point_alone.end - edlanes_avx2_comb_point_alone)
+edlanes_avx2_comb_point_alone:
+	.s_2 equ 0
+	.point equ 128
+	.s equ 136
+	sub rsp,184
+.U0:
+	mov qword [rsp+.point],rdi
+	mov qword [rsp+.s],rsi
+	lea rdi,[rsp+.s_2]
+	mov rsi,qword [rsp+.s]
+	call edlanes_avx2_load_scalar			; s_2 = the number in s
+	mov rdi,qword [rsp+.point]
+	lea rsi,[rsp+.s_2]
+	call edlanes_avx2_dealt_comb			; point = s_2*B in the first lane, in constant time
+	add rsp,184
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_comb_point_alone - $, .end - edlanes_avx2_comb_point_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_comb_point_alone
+	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; base_points_alone(out, scalars)
+; For one scalar below l, which every lane holds.
+;   out   out: projective (x, y, z); limbs up to 2^29.04
+;   in    scalars: 128 bytes
+; Stack: 6592 bytes. Instructions: 8. Predicted on zen3: 8891 cycles.
+	section .text.edlanes_avx2_base_points_alone progbits alloc exec nowrite align=64
+	static edlanes_avx2_base_points_alone:function (edlanes_avx2_base_points_alone.end - edlanes_avx2_base_points_alone)
+edlanes_avx2_base_points_alone:
+	.out equ 0
+	.scalars equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.scalars],rsi
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.scalars]
+	call edlanes_avx2_comb_point_alone		; out = scalars*B in the first lane
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_base_points_alone - $, .end - edlanes_avx2_base_points_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_base_points_alone
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; make_secret_terms(terms, points, scalars, packs)
+; The scalars are below l. No branch or address depends on the data.
+;   out   terms, for each of packs: secret_term (table, rest); limbs up to 2^29.04
+;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    scalars, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 4544 bytes. Instructions: 19.
+	section .text.edlanes_avx2_make_secret_terms progbits alloc exec nowrite align=64
+	static edlanes_avx2_make_secret_terms:function (edlanes_avx2_make_secret_terms.end - edlanes_avx2_make_secret_terms)
+edlanes_avx2_make_secret_terms:
+	.terms equ 0
+	.points equ 8
+	.scalars equ 16
+	.packs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.scalars],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_avx2_secret_term			; terms = the multiples of points and the digits of scalars
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],9344			; on to terms[1]
+	add qword [rsp+.points],960			; on to points[1]
+	add qword [rsp+.scalars],128			; on to scalars[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_make_secret_terms - $, .end - edlanes_avx2_make_secret_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_make_secret_terms
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; sum_secret_terms(sum, terms, packs)
+; Straus's method, reading whole tables. No branch or address depends on the data. It uses the terms up.
+;   inout sum: sum (total, s); limbs up to 2^29.04
+;   inout terms, for each of packs: secret_term (table, rest); limbs up to 2^29.04
+;   in    packs: a count, at least 1
+; Stack: 5440 bytes. Instructions: 28.
+	section .text.edlanes_avx2_sum_secret_terms progbits alloc exec nowrite align=64
+	static edlanes_avx2_sum_secret_terms:function (edlanes_avx2_sum_secret_terms.end - edlanes_avx2_sum_secret_terms)
+edlanes_avx2_sum_secret_terms:
+	.part equ 0
+	.part_total equ 0
+	.sum equ 1280
+	.terms equ 1288
+	.packs equ 1296
+	.term0 equ 1304
+	.rounds_left1 equ 1312
+	.rounds_left2 equ 1320
+	sub rsp,1336
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.terms],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.part]
+	call edlanes_avx2_open_sum			; part.total = the neutral point, part.s = 0
+
+	; loop, 64 times
+	mov qword [rsp+.rounds_left2],64
+.L0:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term0],rax			; term0 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L1:
+	lea rdi,[rsp+.part_total]
+	mov rsi,qword [rsp+.term0]
+	call edlanes_avx2_secret_add			; part.total += the next digit of term0 times its point, reading every multiple
+	sub qword [rsp+.rounds_left1],1
+	jz .L2						; the last round ends here
+	add qword [rsp+.term0],9344			; on to term0[1]
+	jmp .L1						; end of the loop
+.L2:
+	sub qword [rsp+.rounds_left2],1
+	jz .L3						; the last round ends here
+	lea rdi,[rsp+.part]
+	call edlanes_avx2_double_sum			; part.total = 16*part.total
+	jmp .L0						; end of the loop
+.L3:
+	mov rdi,qword [rsp+.sum]
+	lea rsi,[rsp+.part_total]
+	call edlanes_avx2_add_part			; sum.total += part.total
+	add rsp,1336
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_sum_secret_terms - $, .end - edlanes_avx2_sum_secret_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_sum_secret_terms
+	db 0xe, 0xc0, 0xa
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
 
 ; fold_lanes(point, total)
 ; Every lane gets the sum of the lanes' points.
@@ -33151,6 +39091,377 @@ edlanes_avx2_fold_lanes:
 	db 4
 	dd .U0 - edlanes_avx2_fold_lanes
 	db 0xe, 0x80, 0x1d
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; sum_straus_terms(sum, terms, packs)
+; Straus's method. It uses the terms up.
+;   inout sum: sum (total, s); limbs up to 2^29.04
+;   inout terms, for each of packs: term (table, digit, rest)
+;   in    packs: a count, at least 1
+; Stack: 4288 bytes. Instructions: 28.
+	section .text.edlanes_avx2_sum_straus_terms progbits alloc exec nowrite align=64
+	static edlanes_avx2_sum_straus_terms:function (edlanes_avx2_sum_straus_terms.end - edlanes_avx2_sum_straus_terms)
+edlanes_avx2_sum_straus_terms:
+	.part equ 0
+	.part_total equ 0
+	.sum equ 1280
+	.terms equ 1288
+	.packs equ 1296
+	.term0 equ 1304
+	.rounds_left1 equ 1312
+	.rounds_left2 equ 1320
+	sub rsp,1336
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.terms],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.part]
+	call edlanes_avx2_open_sum			; part.total = the neutral point, part.s = 0
+
+	; loop, 64 times
+	mov qword [rsp+.rounds_left2],64
+.L0:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term0],rax			; term0 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L1:
+	lea rdi,[rsp+.part_total]
+	mov rsi,qword [rsp+.term0]
+	call edlanes_avx2_straus_add			; part.total += +-term0.table[term0.digit], and on to the next digit
+	sub qword [rsp+.rounds_left1],1
+	jz .L2						; the last round ends here
+	add qword [rsp+.term0],5920			; on to term0[1]
+	jmp .L1						; end of the loop
+.L2:
+	sub qword [rsp+.rounds_left2],1
+	jz .L3						; the last round ends here
+	lea rdi,[rsp+.part]
+	call edlanes_avx2_double_sum			; part.total = 16*part.total
+	jmp .L0						; end of the loop
+.L3:
+	mov rdi,qword [rsp+.sum]
+	lea rsi,[rsp+.part_total]
+	call edlanes_avx2_add_part			; sum.total += part.total
+	add rsp,1336
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_sum_straus_terms - $, .end - edlanes_avx2_sum_straus_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_sum_straus_terms
+	db 0xe, 0xc0, 0xa
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; sum_bucket_terms(sum, buckets, terms, packs)
+; Pippenger's method.
+;   inout sum: sum (total, s); limbs up to 2^29.04
+;   out   buckets: 129 x 640 bytes
+;   in    terms, for each of packs: bucket_term (digits, points)
+;   in    packs: a count, at least 1
+; Stack: 5952 bytes. Instructions: 198.
+	section .text.edlanes_avx2_sum_bucket_terms progbits alloc exec nowrite align=64
+	static edlanes_avx2_sum_bucket_terms:function (edlanes_avx2_sum_bucket_terms.end - edlanes_avx2_sum_bucket_terms)
+edlanes_avx2_sum_bucket_terms:
+	.part equ 0
+	.part_total equ 0
+	.sum equ 1280
+	.buckets equ 1288
+	.terms equ 1296
+	.packs equ 1304
+	.term0 equ 1312
+	.rounds_left1 equ 1320
+	.rounds_left2 equ 1328
+	.term3 equ 1336
+	.rounds_left4 equ 1344
+	.rounds_left5 equ 1352
+	.term6 equ 1360
+	.rounds_left7 equ 1368
+	.rounds_left8 equ 1376
+	.term9 equ 1384
+	.rounds_left10 equ 1392
+	.rounds_left11 equ 1400
+	.term12 equ 1408
+	.rounds_left13 equ 1416
+	.rounds_left14 equ 1424
+	.term15 equ 1432
+	.rounds_left16 equ 1440
+	.rounds_left17 equ 1448
+	.term18 equ 1456
+	.rounds_left19 equ 1464
+	.rounds_left20 equ 1472
+	.term21 equ 1480
+	.rounds_left22 equ 1488
+	sub rsp,1528
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.buckets],rsi
+	mov qword [rsp+.terms],rdx
+	mov qword [rsp+.packs],rcx
+	lea rdi,[rsp+.part]
+	call edlanes_avx2_open_sum			; part.total = the neutral point, part.s = 0
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term0],rax			; term0 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L0:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term0]
+	add rsi,128					; term0.points
+	mov rdx,qword [rsp+.term0]
+	add rdx,28					; term0.digits+28
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+28[i]
+	sub qword [rsp+.rounds_left1],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.term0],640			; on to term0[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; part.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left2],8
+.L2:
+	lea rdi,[rsp+.part]
+	call edlanes_avx2_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left2],1
+	jnz .L2						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term3],rax			; term3 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left4],rax
+.L3:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term3]
+	add rsi,128					; term3.points
+	mov rdx,qword [rsp+.term3]
+	add rdx,24					; term3.digits+24
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+24[i]
+	sub qword [rsp+.rounds_left4],1
+	jz .L4						; the last round ends here
+	add qword [rsp+.term3],640			; on to term3[1]
+	jmp .L3						; end of the loop
+.L4:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; part.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left5],8
+.L5:
+	lea rdi,[rsp+.part]
+	call edlanes_avx2_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left5],1
+	jnz .L5						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term6],rax			; term6 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left7],rax
+.L6:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term6]
+	add rsi,128					; term6.points
+	mov rdx,qword [rsp+.term6]
+	add rdx,20					; term6.digits+20
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+20[i]
+	sub qword [rsp+.rounds_left7],1
+	jz .L7						; the last round ends here
+	add qword [rsp+.term6],640			; on to term6[1]
+	jmp .L6						; end of the loop
+.L7:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; part.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left8],8
+.L8:
+	lea rdi,[rsp+.part]
+	call edlanes_avx2_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left8],1
+	jnz .L8						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term9],rax			; term9 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left10],rax
+.L9:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term9]
+	add rsi,128					; term9.points
+	mov rdx,qword [rsp+.term9]
+	add rdx,16					; term9.digits+16
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits+16[i]
+	sub qword [rsp+.rounds_left10],1
+	jz .L10						; the last round ends here
+	add qword [rsp+.term9],640			; on to term9[1]
+	jmp .L9						; end of the loop
+.L10:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; part.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left11],8
+.L11:
+	lea rdi,[rsp+.part]
+	call edlanes_avx2_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left11],1
+	jnz .L11					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term12],rax			; term12 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left13],rax
+.L12:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term12]
+	add rsi,128					; term12.points
+	mov rdx,qword [rsp+.term12]
+	add rdx,12					; term12.digits+12
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term12.points[i], where d is the lane's digit in term12.digits+12[i]
+	sub qword [rsp+.rounds_left13],1
+	jz .L13						; the last round ends here
+	add qword [rsp+.term12],640			; on to term12[1]
+	jmp .L12					; end of the loop
+.L13:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; part.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left14],8
+.L14:
+	lea rdi,[rsp+.part]
+	call edlanes_avx2_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left14],1
+	jnz .L14					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term15],rax			; term15 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left16],rax
+.L15:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term15]
+	add rsi,128					; term15.points
+	mov rdx,qword [rsp+.term15]
+	add rdx,8					; term15.digits+8
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term15.points[i], where d is the lane's digit in term15.digits+8[i]
+	sub qword [rsp+.rounds_left16],1
+	jz .L16						; the last round ends here
+	add qword [rsp+.term15],640			; on to term15[1]
+	jmp .L15					; end of the loop
+.L16:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; part.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left17],8
+.L17:
+	lea rdi,[rsp+.part]
+	call edlanes_avx2_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left17],1
+	jnz .L17					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term18],rax			; term18 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left19],rax
+.L18:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term18]
+	add rsi,128					; term18.points
+	mov rdx,qword [rsp+.term18]
+	add rdx,4					; term18.digits+4
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term18.points[i], where d is the lane's digit in term18.digits+4[i]
+	sub qword [rsp+.rounds_left19],1
+	jz .L19						; the last round ends here
+	add qword [rsp+.term18],640			; on to term18[1]
+	jmp .L18					; end of the loop
+.L19:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; part.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left20],8
+.L20:
+	lea rdi,[rsp+.part]
+	call edlanes_avx2_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left20],1
+	jnz .L20					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx2_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term21],rax			; term21 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left22],rax
+.L21:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term21]
+	add rsi,128					; term21.points
+	mov rdx,qword [rsp+.term21]
+	call edlanes_avx2_fill_buckets			; buckets[|d|] += +-term21.points[i], where d is the lane's digit in term21.digits[i]
+	sub qword [rsp+.rounds_left22],1
+	jz .L22						; the last round ends here
+	add qword [rsp+.term21],640			; on to term21[1]
+	jmp .L21					; end of the loop
+.L22:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx2_drain_buckets			; part.total += j*buckets[j], for each j
+	mov rdi,qword [rsp+.sum]
+	lea rsi,[rsp+.part_total]
+	call edlanes_avx2_add_part			; sum.total += part.total
+	add rsp,1528
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_sum_bucket_terms - $, .end - edlanes_avx2_sum_bucket_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_sum_bucket_terms
+	db 0xe, 0x80, 0xc
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -33324,6 +39635,59 @@ edlanes_avx2_decode_edwards:
 	db 0xe, 0x8
 	times 1 db 0
 
+; read_edwards(good, points, bytes, pairs)
+; Decodes two packs at a time.
+;   out   good, for each of pairs: 2 x vector
+;   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    bytes, for each of pairs: 2 x 128 bytes
+;   in    pairs: a count, at least 1
+; Stack: 6080 bytes. Instructions: 19.
+	section .text.edlanes_avx2_read_edwards progbits alloc exec nowrite align=64
+	static edlanes_avx2_read_edwards:function (edlanes_avx2_read_edwards.end - edlanes_avx2_read_edwards)
+edlanes_avx2_read_edwards:
+	.good equ 0
+	.points equ 8
+	.bytes equ 16
+	.pairs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.good],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.bytes],rdx
+	mov qword [rsp+.pairs],rcx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.good]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.bytes]
+	call edlanes_avx2_decode_edwards		; points = the two points that bytes encodes, good = whether each is canonical and on the curve
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.points],1920			; on to points[1]
+	add qword [rsp+.bytes],256			; on to bytes[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_read_edwards - $, .end - edlanes_avx2_read_edwards
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_read_edwards
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; encode_edwards(bytes, point)
 ; Writes each lane's point in its canonical encoding.
 ;   out   bytes: 128 bytes
@@ -33351,6 +39715,54 @@ edlanes_avx2_encode_edwards:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx2_encode_edwards
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; write_edwards(bytes, points, packs)
+; As RFC 8032 has them.
+;   out   bytes, for each of packs: 128 bytes
+;   in    points, for each of packs: projective (x, y, z); limbs up to 2^29.04
+;   in    packs: a count, at least 1
+; Stack: 1856 bytes. Instructions: 16.
+	section .text.edlanes_avx2_write_edwards progbits alloc exec nowrite align=64
+	static edlanes_avx2_write_edwards:function (edlanes_avx2_write_edwards.end - edlanes_avx2_write_edwards)
+edlanes_avx2_write_edwards:
+	.bytes equ 0
+	.points equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.points]
+	call edlanes_avx2_encode_edwards		; bytes = the encoding of points
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.bytes],128			; on to bytes[1]
+	add qword [rsp+.points],864			; on to points[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_write_edwards - $, .end - edlanes_avx2_write_edwards
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_write_edwards
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
@@ -33460,6 +39872,54 @@ edlanes_avx2_validate_edwards:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; validate_points(good, points, pairs)
+; For what read_edwards has decoded.
+;   out   good, for each of pairs: 2 x vector
+;   in    points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    pairs: a count, at least 1
+; Stack: 9216 bytes. Instructions: 16.
+	section .text.edlanes_avx2_validate_points progbits alloc exec nowrite align=64
+	static edlanes_avx2_validate_points:function (edlanes_avx2_validate_points.end - edlanes_avx2_validate_points)
+edlanes_avx2_validate_points:
+	.good equ 0
+	.points equ 8
+	.pairs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.good],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.pairs],rdx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.good]
+	mov rsi,qword [rsp+.points]
+	call edlanes_avx2_validate_edwards		; good = whether each of points is canonical and has order l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.points],1920			; on to points[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_validate_points - $, .end - edlanes_avx2_validate_points
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_validate_points
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; montgomery_u(bytes, encodings)
 ; Writes u = (1 + y)/(1 - y), for the y of each lane's encoding.
 ;   out   bytes: 128 bytes
@@ -33514,6 +39974,54 @@ edlanes_avx2_montgomery_u:
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
+
+; convert_keys(out, bytes, packs)
+; From Ed25519's keys to those of X25519.
+;   out   out, for each of packs: 128 bytes
+;   in    bytes, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 2368 bytes. Instructions: 16.
+	section .text.edlanes_avx2_convert_keys progbits alloc exec nowrite align=64
+	static edlanes_avx2_convert_keys:function (edlanes_avx2_convert_keys.end - edlanes_avx2_convert_keys)
+edlanes_avx2_convert_keys:
+	.out equ 0
+	.bytes equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.bytes],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.bytes]
+	call edlanes_avx2_montgomery_u			; out = the u of the point that bytes holds
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.bytes],128			; on to bytes[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_convert_keys - $, .end - edlanes_avx2_convert_keys
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_convert_keys
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
 
 ; ristretto_start(state, w, bytes)
 ; Reads s, and makes the radicand.
@@ -34174,6 +40682,59 @@ edlanes_avx2_decode_ristretto:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
+; read_ristretto(good, points, bytes, pairs)
+; Decodes two packs at a time.
+;   out   good, for each of pairs: 2 x vector
+;   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    bytes, for each of pairs: 2 x 128 bytes
+;   in    pairs: a count, at least 1
+; Stack: 7808 bytes. Instructions: 19.
+	section .text.edlanes_avx2_read_ristretto progbits alloc exec nowrite align=64
+	static edlanes_avx2_read_ristretto:function (edlanes_avx2_read_ristretto.end - edlanes_avx2_read_ristretto)
+edlanes_avx2_read_ristretto:
+	.good equ 0
+	.points equ 8
+	.bytes equ 16
+	.pairs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.good],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.bytes],rdx
+	mov qword [rsp+.pairs],rcx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.good]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.bytes]
+	call edlanes_avx2_decode_ristretto		; points = the two elements that bytes encodes, good = whether each is one
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.points],1920			; on to points[1]
+	add qword [rsp+.bytes],256			; on to bytes[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_read_ristretto - $, .end - edlanes_avx2_read_ristretto
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_read_ristretto
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; encode_ristretto(bytes, point)
 ; Writes the encoding of each lane's element, given any point that stands for it.
 ;   out   bytes: 128 bytes
@@ -34535,6 +41096,54 @@ edlanes_avx2_encode_ristretto:
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
+
+; write_ristretto(bytes, points, packs)
+; As RFC 9496 has them.
+;   out   bytes, for each of packs: 128 bytes
+;   in    points, for each of packs: projective (x, y, z); limbs up to 2^29.04
+;   in    packs: a count, at least 1
+; Stack: 4864 bytes. Instructions: 16.
+	section .text.edlanes_avx2_write_ristretto progbits alloc exec nowrite align=64
+	static edlanes_avx2_write_ristretto:function (edlanes_avx2_write_ristretto.end - edlanes_avx2_write_ristretto)
+edlanes_avx2_write_ristretto:
+	.bytes equ 0
+	.points equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.points]
+	call edlanes_avx2_encode_ristretto		; bytes = the ristretto encoding of points
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.bytes],128			; on to bytes[1]
+	add qword [rsp+.points],864			; on to points[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_write_ristretto - $, .end - edlanes_avx2_write_ristretto
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_write_ristretto
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
 
 ; map_start(state, w, bytes)
 ; Reads t, and makes Elligator's ratio.
@@ -35142,6 +41751,66 @@ edlanes_avx2_map_ristretto:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
+; derive_elements(out, strings, packs)
+; RFC 9496's way from 64 uniform bytes to an element.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+;   in    strings, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 10816 bytes. Instructions: 27.
+	section .text.edlanes_avx2_derive_elements progbits alloc exec nowrite align=64
+	static edlanes_avx2_derive_elements:function (edlanes_avx2_derive_elements.end - edlanes_avx2_derive_elements)
+edlanes_avx2_derive_elements:
+	.halves equ 0
+	.totals equ 256
+	.out equ 2560
+	.strings equ 2568
+	.packs equ 2576
+	.rounds_left0 equ 2584
+	sub rsp,2616
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.strings],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.halves+0*128]
+	lea rsi,[rsp+.halves+1*128]
+	mov rdx,qword [rsp+.strings]
+	call edlanes_avx2_read_entries			; halves[0], halves[1] = the two rows of strings
+	lea rdi,[rsp+.totals]
+	lea rsi,[rsp+.halves]
+	call edlanes_avx2_map_ristretto			; totals = what RFC 9496's MAP gives for the two numbers in halves
+	lea rdi,[rsp+.totals+0*1152]
+	lea rsi,[rsp+.totals+1*1152]
+	call edlanes_avx2_add_part			; totals[0] += totals[1]
+	mov rdi,qword [rsp+.out]
+	lea rsi,[rsp+.totals+0*1152]
+	call edlanes_avx2_project_total			; out = totals[0], over one denominator
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],864			; on to out[1]
+	add qword [rsp+.strings],256			; on to strings[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,2616
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_derive_elements - $, .end - edlanes_avx2_derive_elements
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_derive_elements
+	db 0xe, 0xc0, 0x14
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 	section .rodata.edlanes_avx2_pool progbits alloc noexec nowrite align=64
 edlanes_avx2_pool:
 .fold_9728:
@@ -35431,6 +42100,16 @@ edlanes_avx2_pool:
 	dq 0x73d217f, 0x73d217f, 0x73d217f, 0x73d217f
 .delta_limb4:
 	dq 0x14de, 0x14de, 0x14de, 0x14de
+.minus_l_from_bit_0:
+	dq 0xa30a2c13, 0xa30a2c13, 0xa30a2c13, 0xa30a2c13
+.minus_l_from_bit_32:
+	dq 0xa7ed9ce5, 0xa7ed9ce5, 0xa7ed9ce5, 0xa7ed9ce5
+.minus_l_from_bit_64:
+	dq 0x5d086329, 0x5d086329, 0x5d086329, 0x5d086329
+.minus_l_from_bit_96:
+	dq 0xeb210621, 0xeb210621, 0xeb210621, 0xeb210621
+.minus_l_from_bit_224:
+	dq 0xefffffff, 0xefffffff, 0xefffffff, 0xefffffff
 .double_2_to_52:
 	dq 0x4330000000000000, 0x4330000000000000, 0x4330000000000000, 0x4330000000000000
 .double_n_from_bit_0:
@@ -35579,44 +42258,6 @@ edlanes_avx2_pool:
 	dq 0x4400000017fffff3, 0x4400000017fffff3, 0x4400000017fffff3, 0x4400000017fffff3
 .bias_2107ffff1:
 	dq 0x2107ffff1, 0x2107ffff1, 0x2107ffff1, 0x2107ffff1
-.mask_30_bits:
-	dq 0x3fffffff, 0x3fffffff, 0x3fffffff, 0x3fffffff
-.prime_from_bit_0:
-	dq 0x3fffffed, 0x3fffffed, 0x3fffffed, 0x3fffffed
-.prime_from_bit_240:
-	dq 0x7fff, 0x7fff, 0x7fff, 0x7fff
-.first_e_limb0:
-	dq 0x8dd407e, 0x8dd407e, 0x8dd407e, 0x8dd407e
-.first_e_limb1:
-	dq 0xb41f33c, 0xb41f33c, 0xb41f33c, 0xb41f33c
-.first_e_limb2:
-	dq 0x11d13259, 0x11d13259, 0x11d13259, 0x11d13259
-.first_e_limb3:
-	dq 0x1463479f, 0x1463479f, 0x1463479f, 0x1463479f
-.first_e_limb4:
-	dq 0x16b1490a, 0x16b1490a, 0x16b1490a, 0x16b1490a
-.first_e_limb5:
-	dq 0xd912700, 0xd912700, 0xd912700, 0xd912700
-.first_e_limb6:
-	dq 0x1706156c, 0x1706156c, 0x1706156c, 0x1706156c
-.first_e_limb7:
-	dq 0x845920b, 0x845920b, 0x845920b, 0x845920b
-.first_e_limb8:
-	dq 0x4469d9, 0x4469d9, 0x4469d9, 0x4469d9
-.raise_both:
-	dq 0x4000000040000000, 0x4000000040000000, 0x4000000040000000, 0x4000000040000000
-.column_bias:
-	dq 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000
-.bit_30:
-	dq 0x40000000, 0x40000000, 0x40000000, 0x40000000
-.bias_1080000013ffec55:
-	dq 0x1080000013ffec55, 0x1080000013ffec55, 0x1080000013ffec55, 0x1080000013ffec55
-.bias_108000001bffffb1:
-	dq 0x108000001bffffb1, 0x108000001bffffb1, 0x108000001bffffb1, 0x108000001bffffb1
-.bias_108000001bfffffb:
-	dq 0x108000001bfffffb, 0x108000001bfffffb, 0x108000001bfffffb, 0x108000001bfffffb
-.bias_420000007ffffb:
-	dq 0x420000007ffffb, 0x420000007ffffb, 0x420000007ffffb, 0x420000007ffffb
 .halves_of_6_bits:
 	dq 0x820820820820, 0x820820820820, 0x820820820820, 0x820820820820
 .mask_6_bits:
@@ -35659,6 +42300,44 @@ edlanes_avx2_pool:
 	dq 0x12240, 0x12240, 0x12240, 0x12240
 .table_at_86688:
 	dq 0x152a0, 0x152a0, 0x152a0, 0x152a0
+.mask_30_bits:
+	dq 0x3fffffff, 0x3fffffff, 0x3fffffff, 0x3fffffff
+.prime_from_bit_0:
+	dq 0x3fffffed, 0x3fffffed, 0x3fffffed, 0x3fffffed
+.prime_from_bit_240:
+	dq 0x7fff, 0x7fff, 0x7fff, 0x7fff
+.first_e_limb0:
+	dq 0x8dd407e, 0x8dd407e, 0x8dd407e, 0x8dd407e
+.first_e_limb1:
+	dq 0xb41f33c, 0xb41f33c, 0xb41f33c, 0xb41f33c
+.first_e_limb2:
+	dq 0x11d13259, 0x11d13259, 0x11d13259, 0x11d13259
+.first_e_limb3:
+	dq 0x1463479f, 0x1463479f, 0x1463479f, 0x1463479f
+.first_e_limb4:
+	dq 0x16b1490a, 0x16b1490a, 0x16b1490a, 0x16b1490a
+.first_e_limb5:
+	dq 0xd912700, 0xd912700, 0xd912700, 0xd912700
+.first_e_limb6:
+	dq 0x1706156c, 0x1706156c, 0x1706156c, 0x1706156c
+.first_e_limb7:
+	dq 0x845920b, 0x845920b, 0x845920b, 0x845920b
+.first_e_limb8:
+	dq 0x4469d9, 0x4469d9, 0x4469d9, 0x4469d9
+.raise_both:
+	dq 0x4000000040000000, 0x4000000040000000, 0x4000000040000000, 0x4000000040000000
+.column_bias:
+	dq 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000
+.bit_30:
+	dq 0x40000000, 0x40000000, 0x40000000, 0x40000000
+.bias_1080000013ffec55:
+	dq 0x1080000013ffec55, 0x1080000013ffec55, 0x1080000013ffec55, 0x1080000013ffec55
+.bias_108000001bffffb1:
+	dq 0x108000001bffffb1, 0x108000001bffffb1, 0x108000001bffffb1, 0x108000001bffffb1
+.bias_108000001bfffffb:
+	dq 0x108000001bfffffb, 0x108000001bfffffb, 0x108000001bfffffb, 0x108000001bfffffb
+.bias_420000007ffffb:
+	dq 0x420000007ffffb, 0x420000007ffffb, 0x420000007ffffb, 0x420000007ffffb
 .top_of_each_4_bits:
 	dq 0x8888888888888888, 0x8888888888888888, 0x8888888888888888, 0x8888888888888888
 .l_less_halves_of_4_bits_from_bit_0:
@@ -35715,6 +42394,12 @@ edlanes_avx2_pool:
 	dq 0x660000000fffffed, 0x660000000fffffed, 0x660000000fffffed, 0x660000000fffffed
 .bias_1007fffea:
 	dq 0x1007fffea, 0x1007fffea, 0x1007fffea, 0x1007fffea
+.l_less_1_word0:
+	dq 0x5812631a5cf5d3ec, 0x5812631a5cf5d3ec, 0x5812631a5cf5d3ec, 0x5812631a5cf5d3ec
+.l_less_1_word1:
+	dq 0x14def9dea2f79cd6, 0x14def9dea2f79cd6, 0x14def9dea2f79cd6, 0x14def9dea2f79cd6
+.l_less_1_word3:
+	dq 0x1000000000000000, 0x1000000000000000, 0x1000000000000000, 0x1000000000000000
 
 ; This code works with indirect-branch tracking and a shadow stack, and needs no executable stack.
 	section .note.gnu.property note alloc noexec nowrite align=8

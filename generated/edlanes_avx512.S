@@ -390,17 +390,16 @@ edlanes_ed25519_avx512_hash_blocks:
 	.size edlanes_ed25519_avx512_hash_blocks, . - edlanes_ed25519_avx512_hash_blocks
 
 /*
- * uintptr_t edlanes_ed25519_avx512_reduce_digests(void *out, const void *digests);
- * Contract: that of reduce_digests, below.
- * Stack: at most 912 bytes. It returns the lowest address of those.
+ * void edlanes_ed25519_avx512_propose_splits(void *splits, const void *items, size_t packs);
+ * Contract: that of propose_splits, below.
+ * Stack: at most 3912 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_reduce_digests, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_propose_splits, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_reduce_digests
-	.hidden edlanes_ed25519_avx512_reduce_digests
-	.type edlanes_ed25519_avx512_reduce_digests, @function
-edlanes_ed25519_avx512_reduce_digests:
-	.set .L_stack_bottom, -840
+	.globl edlanes_ed25519_avx512_propose_splits
+	.hidden edlanes_ed25519_avx512_propose_splits
+	.type edlanes_ed25519_avx512_propose_splits, @function
+edlanes_ed25519_avx512_propose_splits:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -409,55 +408,26 @@ edlanes_ed25519_avx512_reduce_digests:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_reduce_digests		/* out = digests mod l */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_reduce_digests, . - edlanes_ed25519_avx512_reduce_digests
-
-/*
- * void edlanes_ed25519_avx512_split(void *splits, const void *h);
- * Contract: that of split, below.
- * Stack: at most 2760 bytes.
- */
-	.section .text.edlanes_ed25519_avx512_split, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_split
-	.hidden edlanes_ed25519_avx512_split
-	.type edlanes_ed25519_avx512_split, @function
-edlanes_ed25519_avx512_split:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_split			/* splits = a proposal of short (u, v) with v == u*h */
+	call edlanes_avx512_propose_splits		/* splits = a proposal for each of items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_split, . - edlanes_ed25519_avx512_split
+	.size edlanes_ed25519_avx512_propose_splits, . - edlanes_ed25519_avx512_propose_splits
 
 /*
- * void edlanes_ed25519_avx512_verify_half(void *findings, const void *pack, const void *splits);
- * Contract: that of verify_half, below.
- * Stack: at most 51152 bytes.
+ * void edlanes_ed25519_avx512_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+ * Contract: that of verdicts_half, below.
+ * Stack: at most 52816 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_verify_half, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_verdicts_half, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_verify_half
-	.hidden edlanes_ed25519_avx512_verify_half
-	.type edlanes_ed25519_avx512_verify_half, @function
-edlanes_ed25519_avx512_verify_half:
+	.globl edlanes_ed25519_avx512_verdicts_half
+	.hidden edlanes_ed25519_avx512_verdicts_half
+	.type edlanes_ed25519_avx512_verdicts_half, @function
+edlanes_ed25519_avx512_verdicts_half:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -468,7 +438,7 @@ edlanes_ed25519_avx512_verify_half:
 	push %rbx
 	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_verify_half			/* findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits */
+	call edlanes_avx512_verdicts_half		/* verdicts = what each rule says of items */
 	vzeroupper
 	lea -8(%rbp),%rsp
 	pop %rbx
@@ -476,19 +446,19 @@ edlanes_ed25519_avx512_verify_half:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_verify_half, . - edlanes_ed25519_avx512_verify_half
+	.size edlanes_ed25519_avx512_verdicts_half, . - edlanes_ed25519_avx512_verdicts_half
 
 /*
- * void edlanes_ed25519_avx512_verify_separate(void *findings, const void *pack);
- * Contract: that of verify_separate, below.
- * Stack: at most 37136 bytes.
+ * void edlanes_ed25519_avx512_verdicts_separate(void *verdicts, const void *items, size_t packs);
+ * Contract: that of verdicts_separate, below.
+ * Stack: at most 38800 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_verify_separate, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_verdicts_separate, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_verify_separate
-	.hidden edlanes_ed25519_avx512_verify_separate
-	.type edlanes_ed25519_avx512_verify_separate, @function
-edlanes_ed25519_avx512_verify_separate:
+	.globl edlanes_ed25519_avx512_verdicts_separate
+	.hidden edlanes_ed25519_avx512_verdicts_separate
+	.type edlanes_ed25519_avx512_verdicts_separate, @function
+edlanes_ed25519_avx512_verdicts_separate:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -499,7 +469,7 @@ edlanes_ed25519_avx512_verify_separate:
 	push %rbx
 	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_verify_separate		/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	call edlanes_avx512_verdicts_separate		/* verdicts = what each rule says of items */
 	vzeroupper
 	lea -8(%rbp),%rsp
 	pop %rbx
@@ -507,19 +477,19 @@ edlanes_ed25519_avx512_verify_separate:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_verify_separate, . - edlanes_ed25519_avx512_verify_separate
+	.size edlanes_ed25519_avx512_verdicts_separate, . - edlanes_ed25519_avx512_verdicts_separate
 
 /*
- * void edlanes_ed25519_avx512_verify_naf(void *findings, const void *pack);
- * Contract: that of verify_naf, below.
- * Stack: at most 63184 bytes.
+ * void edlanes_ed25519_avx512_verdicts_naf(void *verdicts, const void *items, size_t packs);
+ * Contract: that of verdicts_naf, below.
+ * Stack: at most 64848 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_verify_naf, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_verdicts_naf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_verify_naf
-	.hidden edlanes_ed25519_avx512_verify_naf
-	.type edlanes_ed25519_avx512_verify_naf, @function
-edlanes_ed25519_avx512_verify_naf:
+	.globl edlanes_ed25519_avx512_verdicts_naf
+	.hidden edlanes_ed25519_avx512_verdicts_naf
+	.type edlanes_ed25519_avx512_verdicts_naf, @function
+edlanes_ed25519_avx512_verdicts_naf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -530,7 +500,7 @@ edlanes_ed25519_avx512_verify_naf:
 	push %rbx
 	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_verify_naf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	call edlanes_avx512_verdicts_naf		/* verdicts = what each rule says of items */
 	vzeroupper
 	lea -8(%rbp),%rsp
 	pop %rbx
@@ -538,19 +508,19 @@ edlanes_ed25519_avx512_verify_naf:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_verify_naf, . - edlanes_ed25519_avx512_verify_naf
+	.size edlanes_ed25519_avx512_verdicts_naf, . - edlanes_ed25519_avx512_verdicts_naf
 
 /*
- * void edlanes_ed25519_avx512_verify_jsf(void *findings, const void *pack);
- * Contract: that of verify_jsf, below.
- * Stack: at most 41808 bytes.
+ * void edlanes_ed25519_avx512_verdicts_jsf(void *verdicts, const void *items, size_t packs);
+ * Contract: that of verdicts_jsf, below.
+ * Stack: at most 43472 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_verify_jsf, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_verdicts_jsf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_verify_jsf
-	.hidden edlanes_ed25519_avx512_verify_jsf
-	.type edlanes_ed25519_avx512_verify_jsf, @function
-edlanes_ed25519_avx512_verify_jsf:
+	.globl edlanes_ed25519_avx512_verdicts_jsf
+	.hidden edlanes_ed25519_avx512_verdicts_jsf
+	.type edlanes_ed25519_avx512_verdicts_jsf, @function
+edlanes_ed25519_avx512_verdicts_jsf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -561,7 +531,7 @@ edlanes_ed25519_avx512_verify_jsf:
 	push %rbx
 	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_verify_jsf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	call edlanes_avx512_verdicts_jsf		/* verdicts = what each rule says of items */
 	vzeroupper
 	lea -8(%rbp),%rsp
 	pop %rbx
@@ -569,19 +539,19 @@ edlanes_ed25519_avx512_verify_jsf:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_verify_jsf, . - edlanes_ed25519_avx512_verify_jsf
+	.size edlanes_ed25519_avx512_verdicts_jsf, . - edlanes_ed25519_avx512_verdicts_jsf
 
 /*
- * void edlanes_ed25519_avx512_multiply_separate(void *out, void *on_curve, const void *pack);
- * Contract: that of multiply_separate, below.
- * Stack: at most 30608 bytes.
+ * void edlanes_ed25519_avx512_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * Contract: that of differences_separate, below.
+ * Stack: at most 30800 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_multiply_separate, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_differences_separate, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_multiply_separate
-	.hidden edlanes_ed25519_avx512_multiply_separate
-	.type edlanes_ed25519_avx512_multiply_separate, @function
-edlanes_ed25519_avx512_multiply_separate:
+	.globl edlanes_ed25519_avx512_differences_separate
+	.hidden edlanes_ed25519_avx512_differences_separate
+	.type edlanes_ed25519_avx512_differences_separate, @function
+edlanes_ed25519_avx512_differences_separate:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -592,7 +562,7 @@ edlanes_ed25519_avx512_multiply_separate:
 	push %rbx
 	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_multiply_separate		/* out = the encoding of s*B - h*A from pack, on_curve = whether A decodes */
+	call edlanes_avx512_differences_separate	/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
 	vzeroupper
 	lea -8(%rbp),%rsp
 	pop %rbx
@@ -600,19 +570,19 @@ edlanes_ed25519_avx512_multiply_separate:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_multiply_separate, . - edlanes_ed25519_avx512_multiply_separate
+	.size edlanes_ed25519_avx512_differences_separate, . - edlanes_ed25519_avx512_differences_separate
 
 /*
- * void edlanes_ed25519_avx512_multiply_naf(void *out, void *on_curve, const void *pack);
- * Contract: that of multiply_naf, below.
- * Stack: at most 56656 bytes.
+ * void edlanes_ed25519_avx512_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * Contract: that of differences_naf, below.
+ * Stack: at most 56848 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_multiply_naf, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_differences_naf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_multiply_naf
-	.hidden edlanes_ed25519_avx512_multiply_naf
-	.type edlanes_ed25519_avx512_multiply_naf, @function
-edlanes_ed25519_avx512_multiply_naf:
+	.globl edlanes_ed25519_avx512_differences_naf
+	.hidden edlanes_ed25519_avx512_differences_naf
+	.type edlanes_ed25519_avx512_differences_naf, @function
+edlanes_ed25519_avx512_differences_naf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -623,7 +593,7 @@ edlanes_ed25519_avx512_multiply_naf:
 	push %rbx
 	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_multiply_naf		/* out = the encoding of s*B - h*A from pack, on_curve = whether A decodes */
+	call edlanes_avx512_differences_naf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
 	vzeroupper
 	lea -8(%rbp),%rsp
 	pop %rbx
@@ -631,19 +601,19 @@ edlanes_ed25519_avx512_multiply_naf:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_multiply_naf, . - edlanes_ed25519_avx512_multiply_naf
+	.size edlanes_ed25519_avx512_differences_naf, . - edlanes_ed25519_avx512_differences_naf
 
 /*
- * void edlanes_ed25519_avx512_multiply_jsf(void *out, void *on_curve, const void *pack);
- * Contract: that of multiply_jsf, below.
- * Stack: at most 35280 bytes.
+ * void edlanes_ed25519_avx512_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * Contract: that of differences_jsf, below.
+ * Stack: at most 35472 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_multiply_jsf, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_differences_jsf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_multiply_jsf
-	.hidden edlanes_ed25519_avx512_multiply_jsf
-	.type edlanes_ed25519_avx512_multiply_jsf, @function
-edlanes_ed25519_avx512_multiply_jsf:
+	.globl edlanes_ed25519_avx512_differences_jsf
+	.hidden edlanes_ed25519_avx512_differences_jsf
+	.type edlanes_ed25519_avx512_differences_jsf, @function
+edlanes_ed25519_avx512_differences_jsf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -654,7 +624,7 @@ edlanes_ed25519_avx512_multiply_jsf:
 	push %rbx
 	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_multiply_jsf		/* out = the encoding of s*B - h*A from pack, on_curve = whether A decodes */
+	call edlanes_avx512_differences_jsf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
 	vzeroupper
 	lea -8(%rbp),%rsp
 	pop %rbx
@@ -662,19 +632,19 @@ edlanes_ed25519_avx512_multiply_jsf:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_multiply_jsf, . - edlanes_ed25519_avx512_multiply_jsf
+	.size edlanes_ed25519_avx512_differences_jsf, . - edlanes_ed25519_avx512_differences_jsf
 
 /*
- * void edlanes_ed25519_avx512_verify_one(void *findings, const void *pack, const void *splits);
- * Contract: that of verify_one, below.
- * Stack: at most 15576 bytes.
+ * void edlanes_ed25519_avx512_verdicts_half_alone(void *verdicts, const void *item, const void *split);
+ * Contract: that of verdicts_half_alone, below.
+ * Stack: at most 17752 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_verify_one, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_verdicts_half_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_verify_one
-	.hidden edlanes_ed25519_avx512_verify_one
-	.type edlanes_ed25519_avx512_verify_one, @function
-edlanes_ed25519_avx512_verify_one:
+	.globl edlanes_ed25519_avx512_verdicts_half_alone
+	.hidden edlanes_ed25519_avx512_verdicts_half_alone
+	.type edlanes_ed25519_avx512_verdicts_half_alone, @function
+edlanes_ed25519_avx512_verdicts_half_alone:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -687,7 +657,7 @@ edlanes_ed25519_avx512_verify_one:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_avx512_verify_one			/* findings = the facts about one signature, from pack and splits */
+	call edlanes_avx512_verdicts_half_alone		/* the first lane of verdicts = what each rule says of item */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -696,187 +666,7 @@ edlanes_ed25519_avx512_verify_one:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_verify_one, . - edlanes_ed25519_avx512_verify_one
-
-/*
- * uintptr_t edlanes_ed25519_avx512_open_batch(void *product);
- * Contract: that of open_batch, below.
- * Stack: at most 144 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx512_open_batch, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_open_batch
-	.hidden edlanes_ed25519_avx512_open_batch
-	.type edlanes_ed25519_avx512_open_batch, @function
-edlanes_ed25519_avx512_open_batch:
-	.set .L_stack_bottom, -72
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_open_batch			/* product = 1 */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_open_batch, . - edlanes_ed25519_avx512_open_batch
-
-/*
- * uintptr_t edlanes_ed25519_avx512_invert_batch(void *product);
- * Contract: that of invert_batch, below.
- * Stack: at most 2632 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx512_invert_batch, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_invert_batch
-	.hidden edlanes_ed25519_avx512_invert_batch
-	.type edlanes_ed25519_avx512_invert_batch, @function
-edlanes_ed25519_avx512_invert_batch:
-	.set .L_stack_bottom, -2560
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_invert_batch		/* product = 1/product */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_invert_batch, . - edlanes_ed25519_avx512_invert_batch
-
-/*
- * uintptr_t edlanes_ed25519_avx512_offer_product(void *bytes, const void *product);
- * Contract: that of offer_product, below.
- * Stack: at most 144 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx512_offer_product, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_offer_product
-	.hidden edlanes_ed25519_avx512_offer_product
-	.type edlanes_ed25519_avx512_offer_product, @function
-edlanes_ed25519_avx512_offer_product:
-	.set .L_stack_bottom, -72
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_offer_product		/* bytes = the least residue of product */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_offer_product, . - edlanes_ed25519_avx512_offer_product
-
-/*
- * uintptr_t edlanes_ed25519_avx512_propose_inverse(void *out, const void *a);
- * Contract: that of propose_inverse, below.
- * Stack: at most 1352 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx512_propose_inverse, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_propose_inverse
-	.hidden edlanes_ed25519_avx512_propose_inverse
-	.type edlanes_ed25519_avx512_propose_inverse, @function
-edlanes_ed25519_avx512_propose_inverse:
-	.set .L_stack_bottom, -1280
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_propose_inverse		/* out = a proposal of 1/a, in the first lane */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_propose_inverse, . - edlanes_ed25519_avx512_propose_inverse
-
-/*
- * uintptr_t edlanes_ed25519_avx512_accept_inverse(void *right, void *product, const void *bytes);
- * Contract: that of accept_inverse, below.
- * Stack: at most 1608 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx512_accept_inverse, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_accept_inverse
-	.hidden edlanes_ed25519_avx512_accept_inverse
-	.type edlanes_ed25519_avx512_accept_inverse, @function
-edlanes_ed25519_avx512_accept_inverse:
-	.set .L_stack_bottom, -1536
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_accept_inverse		/* right = whether bytes is 1/product, and product = bytes */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_accept_inverse, . - edlanes_ed25519_avx512_accept_inverse
-
-/*
- * uintptr_t edlanes_ed25519_avx512_finish_point(void *bytes, void *product, const void *pending);
- * Contract: that of finish_point, below.
- * Stack: at most 2248 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx512_finish_point, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_finish_point
-	.hidden edlanes_ed25519_avx512_finish_point
-	.type edlanes_ed25519_avx512_finish_point, @function
-edlanes_ed25519_avx512_finish_point:
-	.set .L_stack_bottom, -2176
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_finish_point		/* bytes = the encoding of pending, with its 1/z taken from product */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_finish_point, . - edlanes_ed25519_avx512_finish_point
+	.size edlanes_ed25519_avx512_verdicts_half_alone, . - edlanes_ed25519_avx512_verdicts_half_alone
 
 /*
  * void edlanes_ed25519_avx512_build_keys(void *tables, void *flags, void *scratch, const void *keys);
@@ -907,16 +697,16 @@ edlanes_ed25519_avx512_build_keys:
 	.size edlanes_ed25519_avx512_build_keys, . - edlanes_ed25519_avx512_build_keys
 
 /*
- * void edlanes_ed25519_avx512_start_known(void *pending, void *product, const void *pack, const void *tables);
- * Contract: that of start_known, below.
- * Stack: at most 17040 bytes.
+ * void edlanes_ed25519_avx512_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+ * Contract: that of verdicts_known, below.
+ * Stack: at most 19536 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_start_known, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_verdicts_known, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_start_known
-	.hidden edlanes_ed25519_avx512_start_known
-	.type edlanes_ed25519_avx512_start_known, @function
-edlanes_ed25519_avx512_start_known:
+	.globl edlanes_ed25519_avx512_verdicts_known
+	.hidden edlanes_ed25519_avx512_verdicts_known
+	.type edlanes_ed25519_avx512_verdicts_known, @function
+edlanes_ed25519_avx512_verdicts_known:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -927,7 +717,7 @@ edlanes_ed25519_avx512_start_known:
 	push %rbx
 	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_start_known			/* pending = s*B - h*A from pack and tables, and product takes in its z */
+	call edlanes_avx512_verdicts_known		/* verdicts = what each rule says of items, if R must be the encoding of s*B - h*A */
 	vzeroupper
 	lea -8(%rbp),%rsp
 	pop %rbx
@@ -935,47 +725,19 @@ edlanes_ed25519_avx512_start_known:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_start_known, . - edlanes_ed25519_avx512_start_known
+	.size edlanes_ed25519_avx512_verdicts_known, . - edlanes_ed25519_avx512_verdicts_known
 
 /*
- * void edlanes_ed25519_avx512_pending_is_small(void *small, const void *pending);
- * Contract: that of pending_is_small, below.
- * Stack: at most 3208 bytes.
+ * void edlanes_ed25519_avx512_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
+ * Contract: that of verdicts_known_alone, below.
+ * Stack: at most 19032 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_pending_is_small, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_verdicts_known_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_pending_is_small
-	.hidden edlanes_ed25519_avx512_pending_is_small
-	.type edlanes_ed25519_avx512_pending_is_small, @function
-edlanes_ed25519_avx512_pending_is_small:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_pending_is_small		/* small = whether pending.point has small order */
-	vzeroupper
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_pending_is_small, . - edlanes_ed25519_avx512_pending_is_small
-
-/*
- * void edlanes_ed25519_avx512_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
- * Contract: that of start_known_alone, below.
- * Stack: at most 13656 bytes.
- */
-	.section .text.edlanes_ed25519_avx512_start_known_alone, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_start_known_alone
-	.hidden edlanes_ed25519_avx512_start_known_alone
-	.type edlanes_ed25519_avx512_start_known_alone, @function
-edlanes_ed25519_avx512_start_known_alone:
+	.globl edlanes_ed25519_avx512_verdicts_known_alone
+	.hidden edlanes_ed25519_avx512_verdicts_known_alone
+	.type edlanes_ed25519_avx512_verdicts_known_alone, @function
+edlanes_ed25519_avx512_verdicts_known_alone:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -988,7 +750,7 @@ edlanes_ed25519_avx512_start_known_alone:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_avx512_start_known_alone		/* pending = s*B - h*A from pack and tables in the first lane, and product takes in its z */
+	call edlanes_avx512_verdicts_known_alone	/* the first lane of verdicts = what each rule says of the first of items, as for verdicts_known */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -997,19 +759,19 @@ edlanes_ed25519_avx512_start_known_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_start_known_alone, . - edlanes_ed25519_avx512_start_known_alone
+	.size edlanes_ed25519_avx512_verdicts_known_alone, . - edlanes_ed25519_avx512_verdicts_known_alone
 
 /*
- * void edlanes_ed25519_avx512_decode_pack(void *findings, void *pair, const void *pack);
- * Contract: that of decode_pack, below.
+ * void edlanes_ed25519_avx512_decode_pairs(void *points, const void *bytes, size_t pairs);
+ * Contract: that of decode_pairs, below.
  * Stack: at most 11784 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_decode_pack, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_decode_pairs, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_decode_pack
-	.hidden edlanes_ed25519_avx512_decode_pack
-	.type edlanes_ed25519_avx512_decode_pack, @function
-edlanes_ed25519_avx512_decode_pack:
+	.globl edlanes_ed25519_avx512_decode_pairs
+	.hidden edlanes_ed25519_avx512_decode_pairs
+	.type edlanes_ed25519_avx512_decode_pairs, @function
+edlanes_ed25519_avx512_decode_pairs:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1018,26 +780,26 @@ edlanes_ed25519_avx512_decode_pack:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_decode_pack			/* pair = the A and R of pack, findings = their flags */
+	call edlanes_avx512_decode_pairs		/* points = the points that bytes encodes */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_decode_pack, . - edlanes_ed25519_avx512_decode_pack
+	.size edlanes_ed25519_avx512_decode_pairs, . - edlanes_ed25519_avx512_decode_pairs
 
 /*
- * void edlanes_ed25519_avx512_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
- * Contract: that of verify_decoded, below.
- * Stack: at most 47312 bytes.
+ * void edlanes_ed25519_avx512_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
+ * Contract: that of admit_items, below.
+ * Stack: at most 720 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_verify_decoded, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_admit_items, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_verify_decoded
-	.hidden edlanes_ed25519_avx512_verify_decoded
-	.type edlanes_ed25519_avx512_verify_decoded, @function
-edlanes_ed25519_avx512_verify_decoded:
+	.globl edlanes_ed25519_avx512_admit_items
+	.hidden edlanes_ed25519_avx512_admit_items
+	.type edlanes_ed25519_avx512_admit_items, @function
+edlanes_ed25519_avx512_admit_items:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1045,18 +807,15 @@ edlanes_ed25519_avx512_verify_decoded:
 	.cfi_offset %rbp, -16
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
-	push %rbx
-	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_verify_decoded		/* findings = the facts about pair and u*(s*B - h*A - R), from pack and splits */
+	call edlanes_avx512_admit_items			/* verdicts = what each rule would say of items, if their equations held */
 	vzeroupper
-	lea -8(%rbp),%rsp
-	pop %rbx
+	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_verify_decoded, . - edlanes_ed25519_avx512_verify_decoded
+	.size edlanes_ed25519_avx512_admit_items, . - edlanes_ed25519_avx512_admit_items
 
 /*
  * uintptr_t edlanes_ed25519_avx512_open_sum(void *sum);
@@ -1089,17 +848,17 @@ edlanes_ed25519_avx512_open_sum:
 	.size edlanes_ed25519_avx512_open_sum, . - edlanes_ed25519_avx512_open_sum
 
 /*
- * uintptr_t edlanes_ed25519_avx512_double_sum(void *sum);
- * Contract: that of double_sum, below.
- * Stack: at most 2824 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_add_scalars(void *a, const void *b, size_t packs);
+ * Contract: that of add_scalars, below.
+ * Stack: at most 1232 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_double_sum, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_add_scalars, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_double_sum
-	.hidden edlanes_ed25519_avx512_double_sum
-	.type edlanes_ed25519_avx512_double_sum, @function
-edlanes_ed25519_avx512_double_sum:
-	.set .L_stack_bottom, -2752
+	.globl edlanes_ed25519_avx512_add_scalars
+	.hidden edlanes_ed25519_avx512_add_scalars
+	.type edlanes_ed25519_avx512_add_scalars, @function
+edlanes_ed25519_avx512_add_scalars:
+	.set .L_stack_bottom, -1160
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1108,7 +867,7 @@ edlanes_ed25519_avx512_double_sum:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_double_sum			/* sum.total = 16*sum.total */
+	call edlanes_avx512_add_scalars			/* a = a + b mod l */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1116,19 +875,19 @@ edlanes_ed25519_avx512_double_sum:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_double_sum, . - edlanes_ed25519_avx512_double_sum
+	.size edlanes_ed25519_avx512_add_scalars, . - edlanes_ed25519_avx512_add_scalars
 
 /*
- * void edlanes_ed25519_avx512_straus_items(void *term, void *sum, const void *r, void *pack);
- * Contract: that of straus_items, below.
- * Stack: at most 8584 bytes.
+ * void edlanes_ed25519_avx512_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+ * Contract: that of weigh_for_straus, below.
+ * Stack: at most 9736 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_straus_items, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_weigh_for_straus, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_straus_items
-	.hidden edlanes_ed25519_avx512_straus_items
-	.type edlanes_ed25519_avx512_straus_items, @function
-edlanes_ed25519_avx512_straus_items:
+	.globl edlanes_ed25519_avx512_weigh_for_straus
+	.hidden edlanes_ed25519_avx512_weigh_for_straus
+	.type edlanes_ed25519_avx512_weigh_for_straus, @function
+edlanes_ed25519_avx512_weigh_for_straus:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1137,26 +896,26 @@ edlanes_ed25519_avx512_straus_items:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_straus_items		/* term = the multiples of r and the digits of z, sum.s += z*s, pack gets z*h */
+	call edlanes_avx512_weigh_for_straus		/* terms = z*R, weights = z*h, and sum.s takes in z*s, for items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_straus_items, . - edlanes_ed25519_avx512_straus_items
+	.size edlanes_ed25519_avx512_weigh_for_straus, . - edlanes_ed25519_avx512_weigh_for_straus
 
 /*
- * void edlanes_ed25519_avx512_straus_keys(void *term, const void *a, const void *coefficient);
- * Contract: that of straus_keys, below.
- * Stack: at most 7560 bytes.
+ * void edlanes_ed25519_avx512_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
+ * Contract: that of make_straus_terms, below.
+ * Stack: at most 7624 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_straus_keys, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_make_straus_terms, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_straus_keys
-	.hidden edlanes_ed25519_avx512_straus_keys
-	.type edlanes_ed25519_avx512_straus_keys, @function
-edlanes_ed25519_avx512_straus_keys:
+	.globl edlanes_ed25519_avx512_make_straus_terms
+	.hidden edlanes_ed25519_avx512_make_straus_terms
+	.type edlanes_ed25519_avx512_make_straus_terms, @function
+edlanes_ed25519_avx512_make_straus_terms:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1165,26 +924,26 @@ edlanes_ed25519_avx512_straus_keys:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_straus_keys			/* term = the multiples of a and the digits of coefficient */
+	call edlanes_avx512_make_straus_terms		/* terms = scalars times points, for Straus's method */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_straus_keys, . - edlanes_ed25519_avx512_straus_keys
+	.size edlanes_ed25519_avx512_make_straus_terms, . - edlanes_ed25519_avx512_make_straus_terms
 
 /*
- * void edlanes_ed25519_avx512_straus_add(void *sum, void *term);
- * Contract: that of straus_add, below.
- * Stack: at most 5904 bytes.
+ * void edlanes_ed25519_avx512_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
+ * Contract: that of combine_by_straus, below.
+ * Stack: at most 13200 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_straus_add, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_combine_by_straus, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_straus_add
-	.hidden edlanes_ed25519_avx512_straus_add
-	.type edlanes_ed25519_avx512_straus_add, @function
-edlanes_ed25519_avx512_straus_add:
+	.globl edlanes_ed25519_avx512_combine_by_straus
+	.hidden edlanes_ed25519_avx512_combine_by_straus
+	.type edlanes_ed25519_avx512_combine_by_straus, @function
+edlanes_ed25519_avx512_combine_by_straus:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1195,7 +954,7 @@ edlanes_ed25519_avx512_straus_add:
 	push %rbx
 	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_straus_add			/* sum.total += +-term.table[term.digit], and on to the next digit */
+	call edlanes_avx512_combine_by_straus		/* sum.total = key_terms + terms - sum.s*B, in each lane */
 	vzeroupper
 	lea -8(%rbp),%rsp
 	pop %rbx
@@ -1203,38 +962,7 @@ edlanes_ed25519_avx512_straus_add:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_straus_add, . - edlanes_ed25519_avx512_straus_add
-
-/*
- * void edlanes_ed25519_avx512_subtract_base(void *sum);
- * Contract: that of subtract_base, below.
- * Stack: at most 13072 bytes.
- */
-	.section .text.edlanes_ed25519_avx512_subtract_base, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_subtract_base
-	.hidden edlanes_ed25519_avx512_subtract_base
-	.type edlanes_ed25519_avx512_subtract_base, @function
-edlanes_ed25519_avx512_subtract_base:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	push %rbx
-	.cfi_offset %rbx, -24
-	and $-64,%rsp
-	call edlanes_avx512_subtract_base		/* sum.total -= sum.s*B */
-	vzeroupper
-	lea -8(%rbp),%rsp
-	pop %rbx
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_subtract_base, . - edlanes_ed25519_avx512_subtract_base
+	.size edlanes_ed25519_avx512_combine_by_straus, . - edlanes_ed25519_avx512_combine_by_straus
 
 /*
  * void edlanes_ed25519_avx512_straus_finish(void *small, const void *sum);
@@ -1268,16 +996,16 @@ edlanes_ed25519_avx512_straus_finish:
 	.size edlanes_ed25519_avx512_straus_finish, . - edlanes_ed25519_avx512_straus_finish
 
 /*
- * void edlanes_ed25519_avx512_bucket_items(void *points, void *sum, const void *r, void *pack);
- * Contract: that of bucket_items, below.
- * Stack: at most 4488 bytes.
+ * void edlanes_ed25519_avx512_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+ * Contract: that of weigh_for_buckets, below.
+ * Stack: at most 5640 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_bucket_items, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_weigh_for_buckets, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_bucket_items
-	.hidden edlanes_ed25519_avx512_bucket_items
-	.type edlanes_ed25519_avx512_bucket_items, @function
-edlanes_ed25519_avx512_bucket_items:
+	.globl edlanes_ed25519_avx512_weigh_for_buckets
+	.hidden edlanes_ed25519_avx512_weigh_for_buckets
+	.type edlanes_ed25519_avx512_weigh_for_buckets, @function
+edlanes_ed25519_avx512_weigh_for_buckets:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1286,26 +1014,26 @@ edlanes_ed25519_avx512_bucket_items:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_bucket_items		/* points = r as rows, sum.s += z*s, pack gets z*h and the digits of z */
+	call edlanes_avx512_weigh_for_buckets		/* terms = z*R, weights = z*h, and sum.s takes in z*s, for items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_bucket_items, . - edlanes_ed25519_avx512_bucket_items
+	.size edlanes_ed25519_avx512_weigh_for_buckets, . - edlanes_ed25519_avx512_weigh_for_buckets
 
 /*
- * void edlanes_ed25519_avx512_bucket_keys(void *points, const void *a, void *coefficient);
- * Contract: that of bucket_keys, below.
- * Stack: at most 3464 bytes.
+ * void edlanes_ed25519_avx512_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
+ * Contract: that of make_bucket_terms, below.
+ * Stack: at most 3528 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_bucket_keys, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_make_bucket_terms, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_bucket_keys
-	.hidden edlanes_ed25519_avx512_bucket_keys
-	.type edlanes_ed25519_avx512_bucket_keys, @function
-edlanes_ed25519_avx512_bucket_keys:
+	.globl edlanes_ed25519_avx512_make_bucket_terms
+	.hidden edlanes_ed25519_avx512_make_bucket_terms
+	.type edlanes_ed25519_avx512_make_bucket_terms, @function
+edlanes_ed25519_avx512_make_bucket_terms:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1314,17 +1042,82 @@ edlanes_ed25519_avx512_bucket_keys:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_bucket_keys			/* points = a as rows, coefficient gets its digits raised */
+	call edlanes_avx512_make_bucket_terms		/* terms = scalars times points, for Pippenger's method */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_bucket_keys, . - edlanes_ed25519_avx512_bucket_keys
+	.size edlanes_ed25519_avx512_make_bucket_terms, . - edlanes_ed25519_avx512_make_bucket_terms
 
 /*
- * void edlanes_ed25519_avx512_base_term(void *points, void *digits, const void *sum);
+ * void edlanes_ed25519_avx512_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+ * Contract: that of combine_by_buckets, below.
+ * Stack: at most 9624 bytes.
+ */
+	.section .text.edlanes_ed25519_avx512_combine_by_buckets, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_combine_by_buckets
+	.hidden edlanes_ed25519_avx512_combine_by_buckets
+	.type edlanes_ed25519_avx512_combine_by_buckets, @function
+edlanes_ed25519_avx512_combine_by_buckets:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	push %r12
+	.cfi_offset %r12, -32
+	and $-64,%rsp
+	call edlanes_avx512_combine_by_buckets		/* sum.total = key_terms + terms - sum.s*B, where lane j counts 256^j times */
+	vzeroupper
+	lea -16(%rbp),%rsp
+	pop %r12
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_combine_by_buckets, . - edlanes_ed25519_avx512_combine_by_buckets
+
+/*
+ * void edlanes_ed25519_avx512_bucket_finish(void *small, const void *sum);
+ * Contract: that of bucket_finish, below.
+ * Stack: at most 14864 bytes.
+ */
+	.section .text.edlanes_ed25519_avx512_bucket_finish, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_bucket_finish
+	.hidden edlanes_ed25519_avx512_bucket_finish
+	.type edlanes_ed25519_avx512_bucket_finish, @function
+edlanes_ed25519_avx512_bucket_finish:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	and $-64,%rsp
+	call edlanes_avx512_bucket_finish		/* small = whether the lanes of sum.total, lane j times 256^j, add up to a small point */
+	vzeroupper
+	lea -8(%rbp),%rsp
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_bucket_finish, . - edlanes_ed25519_avx512_bucket_finish
+
+/*
+ * void edlanes_ed25519_avx512_base_term(void *term, const void *sum);
  * Contract: that of base_term, below.
  * Stack: at most 4936 bytes.
  */
@@ -1342,7 +1135,7 @@ edlanes_ed25519_avx512_base_term:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_base_term			/* points = -B, digits = the raised digits of sum.s */
+	call edlanes_avx512_base_term			/* term = -B and the digits of sum.s */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
@@ -1386,16 +1179,16 @@ edlanes_ed25519_avx512_clear_buckets:
 	.size edlanes_ed25519_avx512_clear_buckets, . - edlanes_ed25519_avx512_clear_buckets
 
 /*
- * void edlanes_ed25519_avx512_fill_buckets(void *buckets, const void *points, const void *digits);
- * Contract: that of fill_buckets, below.
- * Stack: at most 8152 bytes.
+ * void edlanes_ed25519_avx512_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
+ * Contract: that of fill_some_buckets, below.
+ * Stack: at most 8216 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_fill_buckets, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_fill_some_buckets, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_fill_buckets
-	.hidden edlanes_ed25519_avx512_fill_buckets
-	.type edlanes_ed25519_avx512_fill_buckets, @function
-edlanes_ed25519_avx512_fill_buckets:
+	.globl edlanes_ed25519_avx512_fill_some_buckets
+	.hidden edlanes_ed25519_avx512_fill_some_buckets
+	.type edlanes_ed25519_avx512_fill_some_buckets, @function
+edlanes_ed25519_avx512_fill_some_buckets:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1408,7 +1201,7 @@ edlanes_ed25519_avx512_fill_buckets:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-points[i], where d is the lane's digit in digits[i] */
+	call edlanes_avx512_fill_some_buckets		/* buckets take in terms, by the bytes at digits */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -1417,19 +1210,19 @@ edlanes_ed25519_avx512_fill_buckets:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_fill_buckets, . - edlanes_ed25519_avx512_fill_buckets
+	.size edlanes_ed25519_avx512_fill_some_buckets, . - edlanes_ed25519_avx512_fill_some_buckets
 
 /*
- * void edlanes_ed25519_avx512_drain_buckets(void *sum, const void *buckets);
- * Contract: that of drain_buckets, below.
- * Stack: at most 7896 bytes.
+ * void edlanes_ed25519_avx512_end_bucket_pass(void *sum, void *buckets);
+ * Contract: that of end_bucket_pass, below.
+ * Stack: at most 7960 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_drain_buckets, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_end_bucket_pass, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_drain_buckets
-	.hidden edlanes_ed25519_avx512_drain_buckets
-	.type edlanes_ed25519_avx512_drain_buckets, @function
-edlanes_ed25519_avx512_drain_buckets:
+	.globl edlanes_ed25519_avx512_end_bucket_pass
+	.hidden edlanes_ed25519_avx512_end_bucket_pass
+	.type edlanes_ed25519_avx512_end_bucket_pass, @function
+edlanes_ed25519_avx512_end_bucket_pass:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1442,7 +1235,7 @@ edlanes_ed25519_avx512_drain_buckets:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_avx512_drain_buckets		/* sum.total += j*buckets[j], for each j */
+	call edlanes_avx512_end_bucket_pass		/* sum makes room for one pass and takes in buckets, which are then empty */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -1451,19 +1244,19 @@ edlanes_ed25519_avx512_drain_buckets:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_drain_buckets, . - edlanes_ed25519_avx512_drain_buckets
+	.size edlanes_ed25519_avx512_end_bucket_pass, . - edlanes_ed25519_avx512_end_bucket_pass
 
 /*
- * void edlanes_ed25519_avx512_bucket_finish(void *small, const void *sum);
- * Contract: that of bucket_finish, below.
- * Stack: at most 14864 bytes.
+ * void edlanes_ed25519_avx512_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+ * Contract: that of test_torsion, below.
+ * Stack: at most 25872 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_bucket_finish, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_test_torsion, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_bucket_finish
-	.hidden edlanes_ed25519_avx512_bucket_finish
-	.type edlanes_ed25519_avx512_bucket_finish, @function
-edlanes_ed25519_avx512_bucket_finish:
+	.globl edlanes_ed25519_avx512_test_torsion
+	.hidden edlanes_ed25519_avx512_test_torsion
+	.type edlanes_ed25519_avx512_test_torsion, @function
+edlanes_ed25519_avx512_test_torsion:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1474,7 +1267,7 @@ edlanes_ed25519_avx512_bucket_finish:
 	push %rbx
 	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_bucket_finish		/* small = whether the lanes of sum.total, lane j times 256^j, add up to a small point */
+	call edlanes_avx512_test_torsion		/* odd = whether R + c*A has odd order, for items and a c that is h modulo the cofactor */
 	vzeroupper
 	lea -8(%rbp),%rsp
 	pop %rbx
@@ -1482,19 +1275,19 @@ edlanes_ed25519_avx512_bucket_finish:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_bucket_finish, . - edlanes_ed25519_avx512_bucket_finish
+	.size edlanes_ed25519_avx512_test_torsion, . - edlanes_ed25519_avx512_test_torsion
 
 /*
- * void edlanes_ed25519_avx512_torsion_point(void *point, const void *pair, const void *pack);
- * Contract: that of torsion_point, below.
- * Stack: at most 21264 bytes.
+ * void edlanes_ed25519_avx512_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
+ * Contract: that of verdicts_decoded, below.
+ * Stack: at most 48976 bytes.
  */
-	.section .text.edlanes_ed25519_avx512_torsion_point, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_verdicts_decoded, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_torsion_point
-	.hidden edlanes_ed25519_avx512_torsion_point
-	.type edlanes_ed25519_avx512_torsion_point, @function
-edlanes_ed25519_avx512_torsion_point:
+	.globl edlanes_ed25519_avx512_verdicts_decoded
+	.hidden edlanes_ed25519_avx512_verdicts_decoded
+	.type edlanes_ed25519_avx512_verdicts_decoded, @function
+edlanes_ed25519_avx512_verdicts_decoded:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1505,7 +1298,7 @@ edlanes_ed25519_avx512_torsion_point:
 	push %rbx
 	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_torsion_point		/* point = R + c*A, from pair and the h of pack */
+	call edlanes_avx512_verdicts_decoded		/* verdicts = what each rule says of items */
 	vzeroupper
 	lea -8(%rbp),%rsp
 	pop %rbx
@@ -1513,35 +1306,7 @@ edlanes_ed25519_avx512_torsion_point:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_torsion_point, . - edlanes_ed25519_avx512_torsion_point
-
-/*
- * void edlanes_ed25519_avx512_in_subgroup(void *odd, const void *points);
- * Contract: that of in_subgroup, below.
- * Stack: at most 14280 bytes.
- */
-	.section .text.edlanes_ed25519_avx512_in_subgroup, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_in_subgroup
-	.hidden edlanes_ed25519_avx512_in_subgroup
-	.type edlanes_ed25519_avx512_in_subgroup, @function
-edlanes_ed25519_avx512_in_subgroup:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_in_subgroup			/* odd = whether each of points has odd order */
-	vzeroupper
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_in_subgroup, . - edlanes_ed25519_avx512_in_subgroup
+	.size edlanes_ed25519_avx512_verdicts_decoded, . - edlanes_ed25519_avx512_verdicts_decoded
 
 /*
  * uintptr_t edlanes_ed25519_avx512_wipe_registers(void);
@@ -1574,17 +1339,17 @@ edlanes_ed25519_avx512_wipe_registers:
 	.size edlanes_ed25519_avx512_wipe_registers, . - edlanes_ed25519_avx512_wipe_registers
 
 /*
- * uintptr_t edlanes_ed25519_avx512_start_point(void *pending, void *product, const void *s);
- * Contract: that of start_point, below.
- * Stack: at most 12296 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_base_multiples(void *entries, void *pending, size_t packs);
+ * Contract: that of base_multiples, below.
+ * Stack: at most 13448 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_start_point, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_base_multiples, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_start_point
-	.hidden edlanes_ed25519_avx512_start_point
-	.type edlanes_ed25519_avx512_start_point, @function
-edlanes_ed25519_avx512_start_point:
-	.set .L_stack_bottom, -12224
+	.globl edlanes_ed25519_avx512_base_multiples
+	.hidden edlanes_ed25519_avx512_base_multiples
+	.type edlanes_ed25519_avx512_base_multiples, @function
+edlanes_ed25519_avx512_base_multiples:
+	.set .L_stack_bottom, -13376
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1593,7 +1358,7 @@ edlanes_ed25519_avx512_start_point:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_start_point			/* pending = s*B, and product takes in its z */
+	call edlanes_avx512_base_multiples		/* each digest in entries becomes its residue s, and the encoding of s*B */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1601,20 +1366,20 @@ edlanes_ed25519_avx512_start_point:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_start_point, . - edlanes_ed25519_avx512_start_point
+	.size edlanes_ed25519_avx512_base_multiples, . - edlanes_ed25519_avx512_base_multiples
 
 /*
- * uintptr_t edlanes_ed25519_avx512_start_point_alone(void *pending, void *product, const void *s);
- * Contract: that of start_point_alone, below.
- * Stack: at most 13720 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_base_multiples_alone(void *entries, void *right, const void *entry);
+ * Contract: that of base_multiples_alone, below.
+ * Stack: at most 17688 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_start_point_alone, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_base_multiples_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_start_point_alone
-	.hidden edlanes_ed25519_avx512_start_point_alone
-	.type edlanes_ed25519_avx512_start_point_alone, @function
-edlanes_ed25519_avx512_start_point_alone:
-	.set .L_stack_bottom, -13632
+	.globl edlanes_ed25519_avx512_base_multiples_alone
+	.hidden edlanes_ed25519_avx512_base_multiples_alone
+	.type edlanes_ed25519_avx512_base_multiples_alone, @function
+edlanes_ed25519_avx512_base_multiples_alone:
+	.set .L_stack_bottom, -17600
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1627,7 +1392,7 @@ edlanes_ed25519_avx512_start_point_alone:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_avx512_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
+	call edlanes_avx512_base_multiples_alone	/* the first of entries = the residue s of the digest in entry, and the encoding of s*B */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
@@ -1637,20 +1402,20 @@ edlanes_ed25519_avx512_start_point_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_start_point_alone, . - edlanes_ed25519_avx512_start_point_alone
+	.size edlanes_ed25519_avx512_base_multiples_alone, . - edlanes_ed25519_avx512_base_multiples_alone
 
 /*
- * uintptr_t edlanes_ed25519_avx512_respond(void *out, const void *h, const void *a, const void *r);
- * Contract: that of respond, below.
- * Stack: at most 2128 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces);
+ * Contract: that of sign_pack, below.
+ * Stack: at most 2192 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_respond, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_sign_pack, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_respond
-	.hidden edlanes_ed25519_avx512_respond
-	.type edlanes_ed25519_avx512_respond, @function
-edlanes_ed25519_avx512_respond:
-	.set .L_stack_bottom, -2056
+	.globl edlanes_ed25519_avx512_sign_pack
+	.hidden edlanes_ed25519_avx512_sign_pack
+	.type edlanes_ed25519_avx512_sign_pack, @function
+edlanes_ed25519_avx512_sign_pack:
+	.set .L_stack_bottom, -2120
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1659,7 +1424,7 @@ edlanes_ed25519_avx512_respond:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_respond			/* out = h*a + r mod l */
+	call edlanes_avx512_sign_pack			/* signatures = those for the challenges in digests, by keys with nonces */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1667,20 +1432,20 @@ edlanes_ed25519_avx512_respond:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_respond, . - edlanes_ed25519_avx512_respond
+	.size edlanes_ed25519_avx512_sign_pack, . - edlanes_ed25519_avx512_sign_pack
 
 /*
- * uintptr_t edlanes_ed25519_avx512_start_ladder(void *pending, void *product, const void *s, const void *u);
- * Contract: that of start_ladder, below.
- * Stack: at most 11080 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_ladder_multiples(void *entries, void *pending, size_t packs);
+ * Contract: that of ladder_multiples, below.
+ * Stack: at most 12488 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_start_ladder, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_ladder_multiples, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_start_ladder
-	.hidden edlanes_ed25519_avx512_start_ladder
-	.type edlanes_ed25519_avx512_start_ladder, @function
-edlanes_ed25519_avx512_start_ladder:
-	.set .L_stack_bottom, -11008
+	.globl edlanes_ed25519_avx512_ladder_multiples
+	.hidden edlanes_ed25519_avx512_ladder_multiples
+	.type edlanes_ed25519_avx512_ladder_multiples, @function
+edlanes_ed25519_avx512_ladder_multiples:
+	.set .L_stack_bottom, -12416
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1689,7 +1454,7 @@ edlanes_ed25519_avx512_start_ladder:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_start_ladder		/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
+	call edlanes_avx512_ladder_multiples		/* the u of P in each of entries becomes that of s*P */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1697,20 +1462,20 @@ edlanes_ed25519_avx512_start_ladder:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_start_ladder, . - edlanes_ed25519_avx512_start_ladder
+	.size edlanes_ed25519_avx512_ladder_multiples, . - edlanes_ed25519_avx512_ladder_multiples
 
 /*
- * uintptr_t edlanes_ed25519_avx512_start_ladder_key(void *pending, void *product, const void *s);
- * Contract: that of start_ladder_key, below.
- * Stack: at most 12808 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_ladder_multiples_alone(void *entries, void *right, const void *entry);
+ * Contract: that of ladder_multiples_alone, below.
+ * Stack: at most 9096 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_start_ladder_key, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_ladder_multiples_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_start_ladder_key
-	.hidden edlanes_ed25519_avx512_start_ladder_key
-	.type edlanes_ed25519_avx512_start_ladder_key, @function
-edlanes_ed25519_avx512_start_ladder_key:
-	.set .L_stack_bottom, -12736
+	.globl edlanes_ed25519_avx512_ladder_multiples_alone
+	.hidden edlanes_ed25519_avx512_ladder_multiples_alone
+	.type edlanes_ed25519_avx512_ladder_multiples_alone, @function
+edlanes_ed25519_avx512_ladder_multiples_alone:
+	.set .L_stack_bottom, -9024
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1719,7 +1484,7 @@ edlanes_ed25519_avx512_start_ladder_key:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_start_ladder_key		/* pending = the u of s*B as y/z, and product takes in its z */
+	call edlanes_avx512_ladder_multiples_alone	/* the first of entries = the s of entry, and the u of s times its point */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1727,79 +1492,19 @@ edlanes_ed25519_avx512_start_ladder_key:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_start_ladder_key, . - edlanes_ed25519_avx512_start_ladder_key
+	.size edlanes_ed25519_avx512_ladder_multiples_alone, . - edlanes_ed25519_avx512_ladder_multiples_alone
 
 /*
- * uintptr_t edlanes_ed25519_avx512_finish_ratio(void *bytes, void *product, const void *pending);
- * Contract: that of finish_ratio, below.
- * Stack: at most 840 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_ladder_keys(void *entries, void *pending, size_t packs);
+ * Contract: that of ladder_keys, below.
+ * Stack: at most 14216 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_finish_ratio, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_ladder_keys, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_finish_ratio
-	.hidden edlanes_ed25519_avx512_finish_ratio
-	.type edlanes_ed25519_avx512_finish_ratio, @function
-edlanes_ed25519_avx512_finish_ratio:
-	.set .L_stack_bottom, -768
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_finish_ratio		/* bytes = pending's y/z, with 1/z taken from product */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_finish_ratio, . - edlanes_ed25519_avx512_finish_ratio
-
-/*
- * uintptr_t edlanes_ed25519_avx512_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
- * Contract: that of start_ladder_alone, below.
- * Stack: at most 4872 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx512_start_ladder_alone, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_start_ladder_alone
-	.hidden edlanes_ed25519_avx512_start_ladder_alone
-	.type edlanes_ed25519_avx512_start_ladder_alone, @function
-edlanes_ed25519_avx512_start_ladder_alone:
-	.set .L_stack_bottom, -4800
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_start_ladder_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_start_ladder_alone, . - edlanes_ed25519_avx512_start_ladder_alone
-
-/*
- * uintptr_t edlanes_ed25519_avx512_start_ladder_key_alone(void *pending, void *product, const void *s);
- * Contract: that of start_ladder_key_alone, below.
- * Stack: at most 14232 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx512_start_ladder_key_alone, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_start_ladder_key_alone
-	.hidden edlanes_ed25519_avx512_start_ladder_key_alone
-	.type edlanes_ed25519_avx512_start_ladder_key_alone, @function
-edlanes_ed25519_avx512_start_ladder_key_alone:
+	.globl edlanes_ed25519_avx512_ladder_keys
+	.hidden edlanes_ed25519_avx512_ladder_keys
+	.type edlanes_ed25519_avx512_ladder_keys, @function
+edlanes_ed25519_avx512_ladder_keys:
 	.set .L_stack_bottom, -14144
 	.cfi_startproc
 	endbr64
@@ -1808,12 +1513,42 @@ edlanes_ed25519_avx512_start_ladder_key_alone:
 	.cfi_offset %rbp, -16
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx512_ladder_keys			/* each of entries gets the u of s*B */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_ladder_keys, . - edlanes_ed25519_avx512_ladder_keys
+
+/*
+ * uintptr_t edlanes_ed25519_avx512_ladder_keys_alone(void *entries, void *right, const void *entry);
+ * Contract: that of ladder_keys_alone, below.
+ * Stack: at most 18456 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx512_ladder_keys_alone, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_ladder_keys_alone
+	.hidden edlanes_ed25519_avx512_ladder_keys_alone
+	.type edlanes_ed25519_avx512_ladder_keys_alone, @function
+edlanes_ed25519_avx512_ladder_keys_alone:
+	.set .L_stack_bottom, -18368
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
 	push %rbx
 	.cfi_offset %rbx, -24
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_avx512_start_ladder_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
+	call edlanes_avx512_ladder_keys_alone		/* the first of entries = the s of entry, and the u of s*B */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
@@ -1823,139 +1558,19 @@ edlanes_ed25519_avx512_start_ladder_key_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_start_ladder_key_alone, . - edlanes_ed25519_avx512_start_ladder_key_alone
+	.size edlanes_ed25519_avx512_ladder_keys_alone, . - edlanes_ed25519_avx512_ladder_keys_alone
 
 /*
- * uintptr_t edlanes_ed25519_avx512_secret_term(void *term, const void *a, const void *coefficient);
- * Contract: that of secret_term, below.
- * Stack: at most 8648 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx512_secret_term, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_secret_term
-	.hidden edlanes_ed25519_avx512_secret_term
-	.type edlanes_ed25519_avx512_secret_term, @function
-edlanes_ed25519_avx512_secret_term:
-	.set .L_stack_bottom, -8576
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_secret_term			/* term = the multiples of a and the digits of coefficient */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_secret_term, . - edlanes_ed25519_avx512_secret_term
-
-/*
- * uintptr_t edlanes_ed25519_avx512_secret_add(void *total, void *term);
- * Contract: that of secret_add, below.
- * Stack: at most 7944 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx512_secret_add, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_secret_add
-	.hidden edlanes_ed25519_avx512_secret_add
-	.type edlanes_ed25519_avx512_secret_add, @function
-edlanes_ed25519_avx512_secret_add:
-	.set .L_stack_bottom, -7872
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_secret_add			/* total += the next digit of term times its point, reading every multiple */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_secret_add, . - edlanes_ed25519_avx512_secret_add
-
-/*
- * uintptr_t edlanes_ed25519_avx512_add_part(void *total, const void *part);
- * Contract: that of add_part, below.
- * Stack: at most 5512 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx512_add_part, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_add_part
-	.hidden edlanes_ed25519_avx512_add_part
-	.type edlanes_ed25519_avx512_add_part, @function
-edlanes_ed25519_avx512_add_part:
-	.set .L_stack_bottom, -5440
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_add_part			/* total += part */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_add_part, . - edlanes_ed25519_avx512_add_part
-
-/*
- * uintptr_t edlanes_ed25519_avx512_subtract_part(void *total, const void *part);
- * Contract: that of subtract_part, below.
- * Stack: at most 6664 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avx512_subtract_part, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avx512_subtract_part
-	.hidden edlanes_ed25519_avx512_subtract_part
-	.type edlanes_ed25519_avx512_subtract_part, @function
-edlanes_ed25519_avx512_subtract_part:
-	.set .L_stack_bottom, -6592
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avx512_subtract_part		/* total -= part */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avx512_subtract_part, . - edlanes_ed25519_avx512_subtract_part
-
-/*
- * uintptr_t edlanes_ed25519_avx512_lift_pair(void *points, const void *pair);
- * Contract: that of lift_pair, below.
+ * uintptr_t edlanes_ed25519_avx512_check_scalars(void *good, void *scalars, size_t packs);
+ * Contract: that of check_scalars, below.
  * Stack: at most 144 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_lift_pair, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_check_scalars, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_lift_pair
-	.hidden edlanes_ed25519_avx512_lift_pair
-	.type edlanes_ed25519_avx512_lift_pair, @function
-edlanes_ed25519_avx512_lift_pair:
+	.globl edlanes_ed25519_avx512_check_scalars
+	.hidden edlanes_ed25519_avx512_check_scalars
+	.type edlanes_ed25519_avx512_check_scalars, @function
+edlanes_ed25519_avx512_check_scalars:
 	.set .L_stack_bottom, -72
 	.cfi_startproc
 	endbr64
@@ -1965,7 +1580,7 @@ edlanes_ed25519_avx512_lift_pair:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_lift_pair			/* points = pair, as running sums */
+	call edlanes_avx512_check_scalars		/* good = whether each of scalars is below l, and if not, it becomes 0 */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1973,20 +1588,20 @@ edlanes_ed25519_avx512_lift_pair:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_lift_pair, . - edlanes_ed25519_avx512_lift_pair
+	.size edlanes_ed25519_avx512_check_scalars, . - edlanes_ed25519_avx512_check_scalars
 
 /*
- * uintptr_t edlanes_ed25519_avx512_project_total(void *point, const void *total);
- * Contract: that of project_total, below.
- * Stack: at most 264 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_reduce_scalars(void *out, const void *wide, size_t packs);
+ * Contract: that of reduce_scalars, below.
+ * Stack: at most 976 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_project_total, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_reduce_scalars, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_project_total
-	.hidden edlanes_ed25519_avx512_project_total
-	.type edlanes_ed25519_avx512_project_total, @function
-edlanes_ed25519_avx512_project_total:
-	.set .L_stack_bottom, -192
+	.globl edlanes_ed25519_avx512_reduce_scalars
+	.hidden edlanes_ed25519_avx512_reduce_scalars
+	.type edlanes_ed25519_avx512_reduce_scalars, @function
+edlanes_ed25519_avx512_reduce_scalars:
+	.set .L_stack_bottom, -904
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1995,7 +1610,7 @@ edlanes_ed25519_avx512_project_total:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_project_total		/* point = total, over one denominator */
+	call edlanes_avx512_reduce_scalars		/* out = wide mod l */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2003,7 +1618,313 @@ edlanes_ed25519_avx512_project_total:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_project_total, . - edlanes_ed25519_avx512_project_total
+	.size edlanes_ed25519_avx512_reduce_scalars, . - edlanes_ed25519_avx512_reduce_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_avx512_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs);
+ * Contract: that of invert_scalars, below.
+ * Stack: at most 3344 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx512_invert_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_invert_scalars
+	.hidden edlanes_ed25519_avx512_invert_scalars
+	.type edlanes_ed25519_avx512_invert_scalars, @function
+edlanes_ed25519_avx512_invert_scalars:
+	.set .L_stack_bottom, -3272
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx512_invert_scalars		/* scalars = 1/scalars mod l, except where one is_zero */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_invert_scalars, . - edlanes_ed25519_avx512_invert_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_avx512_subtract_scalars(void *a, const void *b, size_t packs);
+ * Contract: that of subtract_scalars, below.
+ * Stack: at most 1936 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx512_subtract_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_subtract_scalars
+	.hidden edlanes_ed25519_avx512_subtract_scalars
+	.type edlanes_ed25519_avx512_subtract_scalars, @function
+edlanes_ed25519_avx512_subtract_scalars:
+	.set .L_stack_bottom, -1864
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx512_subtract_scalars		/* a = a - b mod l */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_subtract_scalars, . - edlanes_ed25519_avx512_subtract_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_avx512_multiply_scalars(void *a, const void *b, size_t packs);
+ * Contract: that of multiply_scalars, below.
+ * Stack: at most 2000 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx512_multiply_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_multiply_scalars
+	.hidden edlanes_ed25519_avx512_multiply_scalars
+	.type edlanes_ed25519_avx512_multiply_scalars, @function
+edlanes_ed25519_avx512_multiply_scalars:
+	.set .L_stack_bottom, -1928
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx512_multiply_scalars		/* a = a*b mod l */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_multiply_scalars, . - edlanes_ed25519_avx512_multiply_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_avx512_add_points(void *out, const void *a, const void *b, size_t packs);
+ * Contract: that of add_points, below.
+ * Stack: at most 10184 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx512_add_points, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_add_points
+	.hidden edlanes_ed25519_avx512_add_points
+	.type edlanes_ed25519_avx512_add_points, @function
+edlanes_ed25519_avx512_add_points:
+	.set .L_stack_bottom, -10112
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx512_add_points			/* out = a + b */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_add_points, . - edlanes_ed25519_avx512_add_points
+
+/*
+ * uintptr_t edlanes_ed25519_avx512_subtract_points(void *out, const void *a, const void *b, size_t packs);
+ * Contract: that of subtract_points, below.
+ * Stack: at most 11336 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx512_subtract_points, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_subtract_points
+	.hidden edlanes_ed25519_avx512_subtract_points
+	.type edlanes_ed25519_avx512_subtract_points, @function
+edlanes_ed25519_avx512_subtract_points:
+	.set .L_stack_bottom, -11264
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx512_subtract_points		/* out = a - b */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_subtract_points, . - edlanes_ed25519_avx512_subtract_points
+
+/*
+ * uintptr_t edlanes_ed25519_avx512_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
+ * Contract: that of multiply_points, below.
+ * Stack: at most 29960 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx512_multiply_points, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_multiply_points
+	.hidden edlanes_ed25519_avx512_multiply_points
+	.type edlanes_ed25519_avx512_multiply_points, @function
+edlanes_ed25519_avx512_multiply_points:
+	.set .L_stack_bottom, -29888
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx512_multiply_points		/* out = scalars times points */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_multiply_points, . - edlanes_ed25519_avx512_multiply_points
+
+/*
+ * uintptr_t edlanes_ed25519_avx512_base_points(void *out, const void *scalars, size_t packs);
+ * Contract: that of base_points, below.
+ * Stack: at most 12360 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx512_base_points, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_base_points
+	.hidden edlanes_ed25519_avx512_base_points
+	.type edlanes_ed25519_avx512_base_points, @function
+edlanes_ed25519_avx512_base_points:
+	.set .L_stack_bottom, -12288
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx512_base_points			/* out = scalars times B */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_base_points, . - edlanes_ed25519_avx512_base_points
+
+/*
+ * uintptr_t edlanes_ed25519_avx512_base_points_alone(void *out, const void *scalars);
+ * Contract: that of base_points_alone, below.
+ * Stack: at most 13784 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx512_base_points_alone, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_base_points_alone
+	.hidden edlanes_ed25519_avx512_base_points_alone
+	.type edlanes_ed25519_avx512_base_points_alone, @function
+edlanes_ed25519_avx512_base_points_alone:
+	.set .L_stack_bottom, -13696
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	push %r12
+	.cfi_offset %r12, -32
+	and $-64,%rsp
+	call edlanes_avx512_base_points_alone		/* the first lane of out = the first of scalars times B */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea -16(%rbp),%rsp
+	pop %r12
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_base_points_alone, . - edlanes_ed25519_avx512_base_points_alone
+
+/*
+ * uintptr_t edlanes_ed25519_avx512_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
+ * Contract: that of make_secret_terms, below.
+ * Stack: at most 8712 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx512_make_secret_terms, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_make_secret_terms
+	.hidden edlanes_ed25519_avx512_make_secret_terms
+	.type edlanes_ed25519_avx512_make_secret_terms, @function
+edlanes_ed25519_avx512_make_secret_terms:
+	.set .L_stack_bottom, -8640
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx512_make_secret_terms		/* terms = scalars times points, for sum_secret_terms */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_make_secret_terms, . - edlanes_ed25519_avx512_make_secret_terms
+
+/*
+ * uintptr_t edlanes_ed25519_avx512_sum_secret_terms(void *sum, void *terms, size_t packs);
+ * Contract: that of sum_secret_terms, below.
+ * Stack: at most 10568 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avx512_sum_secret_terms, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_sum_secret_terms
+	.hidden edlanes_ed25519_avx512_sum_secret_terms
+	.type edlanes_ed25519_avx512_sum_secret_terms, @function
+edlanes_ed25519_avx512_sum_secret_terms:
+	.set .L_stack_bottom, -10496
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx512_sum_secret_terms		/* sum += terms, in each lane */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_sum_secret_terms, . - edlanes_ed25519_avx512_sum_secret_terms
 
 /*
  * uintptr_t edlanes_ed25519_avx512_fold_lanes(void *point, const void *total);
@@ -2039,6 +1960,71 @@ edlanes_ed25519_avx512_fold_lanes:
 	.size edlanes_ed25519_avx512_fold_lanes, . - edlanes_ed25519_avx512_fold_lanes
 
 /*
+ * void edlanes_ed25519_avx512_sum_straus_terms(void *sum, void *terms, size_t packs);
+ * Contract: that of sum_straus_terms, below.
+ * Stack: at most 8528 bytes.
+ */
+	.section .text.edlanes_ed25519_avx512_sum_straus_terms, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_sum_straus_terms
+	.hidden edlanes_ed25519_avx512_sum_straus_terms
+	.type edlanes_ed25519_avx512_sum_straus_terms, @function
+edlanes_ed25519_avx512_sum_straus_terms:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	and $-64,%rsp
+	call edlanes_avx512_sum_straus_terms		/* sum += terms, in each lane */
+	vzeroupper
+	lea -8(%rbp),%rsp
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_sum_straus_terms, . - edlanes_ed25519_avx512_sum_straus_terms
+
+/*
+ * void edlanes_ed25519_avx512_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
+ * Contract: that of sum_bucket_terms, below.
+ * Stack: at most 10840 bytes.
+ */
+	.section .text.edlanes_ed25519_avx512_sum_bucket_terms, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_sum_bucket_terms
+	.hidden edlanes_ed25519_avx512_sum_bucket_terms
+	.type edlanes_ed25519_avx512_sum_bucket_terms, @function
+edlanes_ed25519_avx512_sum_bucket_terms:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	push %r12
+	.cfi_offset %r12, -32
+	and $-64,%rsp
+	call edlanes_avx512_sum_bucket_terms		/* sum += terms, where lane j counts 256^j times */
+	vzeroupper
+	lea -16(%rbp),%rsp
+	pop %r12
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_sum_bucket_terms, . - edlanes_ed25519_avx512_sum_bucket_terms
+
+/*
  * void edlanes_ed25519_avx512_fold_buckets(void *point, const void *total);
  * Contract: that of fold_buckets, below.
  * Stack: at most 13136 bytes.
@@ -2070,17 +2056,17 @@ edlanes_ed25519_avx512_fold_buckets:
 	.size edlanes_ed25519_avx512_fold_buckets, . - edlanes_ed25519_avx512_fold_buckets
 
 /*
- * uintptr_t edlanes_ed25519_avx512_decode_edwards(void *valid, void *pair, const void *bytes);
- * Contract: that of decode_edwards, below.
- * Stack: at most 11784 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
+ * Contract: that of read_edwards, below.
+ * Stack: at most 11848 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_decode_edwards, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_read_edwards, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_decode_edwards
-	.hidden edlanes_ed25519_avx512_decode_edwards
-	.type edlanes_ed25519_avx512_decode_edwards, @function
-edlanes_ed25519_avx512_decode_edwards:
-	.set .L_stack_bottom, -11712
+	.globl edlanes_ed25519_avx512_read_edwards
+	.hidden edlanes_ed25519_avx512_read_edwards
+	.type edlanes_ed25519_avx512_read_edwards, @function
+edlanes_ed25519_avx512_read_edwards:
+	.set .L_stack_bottom, -11776
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2089,7 +2075,7 @@ edlanes_ed25519_avx512_decode_edwards:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_decode_edwards		/* pair = the two points that bytes encodes, valid = whether each is canonical and on the curve */
+	call edlanes_avx512_read_edwards		/* points = what bytes encodes, good = whether that is canonical and on the curve */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2097,20 +2083,20 @@ edlanes_ed25519_avx512_decode_edwards:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_decode_edwards, . - edlanes_ed25519_avx512_decode_edwards
+	.size edlanes_ed25519_avx512_read_edwards, . - edlanes_ed25519_avx512_read_edwards
 
 /*
- * uintptr_t edlanes_ed25519_avx512_encode_edwards(void *bytes, const void *point);
- * Contract: that of encode_edwards, below.
- * Stack: at most 3272 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_write_edwards(void *bytes, const void *points, size_t packs);
+ * Contract: that of write_edwards, below.
+ * Stack: at most 3336 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_encode_edwards, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_write_edwards, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_encode_edwards
-	.hidden edlanes_ed25519_avx512_encode_edwards
-	.type edlanes_ed25519_avx512_encode_edwards, @function
-edlanes_ed25519_avx512_encode_edwards:
-	.set .L_stack_bottom, -3200
+	.globl edlanes_ed25519_avx512_write_edwards
+	.hidden edlanes_ed25519_avx512_write_edwards
+	.type edlanes_ed25519_avx512_write_edwards, @function
+edlanes_ed25519_avx512_write_edwards:
+	.set .L_stack_bottom, -3264
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2119,7 +2105,7 @@ edlanes_ed25519_avx512_encode_edwards:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_encode_edwards		/* bytes = the encoding of point */
+	call edlanes_avx512_write_edwards		/* bytes = the encodings of points */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2127,20 +2113,20 @@ edlanes_ed25519_avx512_encode_edwards:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_encode_edwards, . - edlanes_ed25519_avx512_encode_edwards
+	.size edlanes_ed25519_avx512_write_edwards, . - edlanes_ed25519_avx512_write_edwards
 
 /*
- * uintptr_t edlanes_ed25519_avx512_validate_edwards(void *valid, const void *pair);
- * Contract: that of validate_edwards, below.
- * Stack: at most 17928 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_validate_points(void *good, const void *points, size_t pairs);
+ * Contract: that of validate_points, below.
+ * Stack: at most 17992 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_validate_edwards, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_validate_points, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_validate_edwards
-	.hidden edlanes_ed25519_avx512_validate_edwards
-	.type edlanes_ed25519_avx512_validate_edwards, @function
-edlanes_ed25519_avx512_validate_edwards:
-	.set .L_stack_bottom, -17856
+	.globl edlanes_ed25519_avx512_validate_points
+	.hidden edlanes_ed25519_avx512_validate_points
+	.type edlanes_ed25519_avx512_validate_points, @function
+edlanes_ed25519_avx512_validate_points:
+	.set .L_stack_bottom, -17920
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2149,7 +2135,7 @@ edlanes_ed25519_avx512_validate_edwards:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_validate_edwards		/* valid = whether each of pair is canonical and has order l */
+	call edlanes_avx512_validate_points		/* good = whether each of points is canonical and has order l */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2157,20 +2143,20 @@ edlanes_ed25519_avx512_validate_edwards:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_validate_edwards, . - edlanes_ed25519_avx512_validate_edwards
+	.size edlanes_ed25519_avx512_validate_points, . - edlanes_ed25519_avx512_validate_points
 
 /*
- * uintptr_t edlanes_ed25519_avx512_montgomery_u(void *bytes, const void *encodings);
- * Contract: that of montgomery_u, below.
- * Stack: at most 4360 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_convert_keys(void *out, const void *bytes, size_t packs);
+ * Contract: that of convert_keys, below.
+ * Stack: at most 4424 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_montgomery_u, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_convert_keys, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_montgomery_u
-	.hidden edlanes_ed25519_avx512_montgomery_u
-	.type edlanes_ed25519_avx512_montgomery_u, @function
-edlanes_ed25519_avx512_montgomery_u:
-	.set .L_stack_bottom, -4288
+	.globl edlanes_ed25519_avx512_convert_keys
+	.hidden edlanes_ed25519_avx512_convert_keys
+	.type edlanes_ed25519_avx512_convert_keys, @function
+edlanes_ed25519_avx512_convert_keys:
+	.set .L_stack_bottom, -4352
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2179,7 +2165,7 @@ edlanes_ed25519_avx512_montgomery_u:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_montgomery_u		/* bytes = the u of the point that encodings holds */
+	call edlanes_avx512_convert_keys		/* out = the u of each point that bytes encodes */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2187,20 +2173,20 @@ edlanes_ed25519_avx512_montgomery_u:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_montgomery_u, . - edlanes_ed25519_avx512_montgomery_u
+	.size edlanes_ed25519_avx512_convert_keys, . - edlanes_ed25519_avx512_convert_keys
 
 /*
- * uintptr_t edlanes_ed25519_avx512_decode_ristretto(void *valid, void *pair, const void *bytes);
- * Contract: that of decode_ristretto, below.
- * Stack: at most 15240 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
+ * Contract: that of read_ristretto, below.
+ * Stack: at most 15304 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_decode_ristretto, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_read_ristretto, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_decode_ristretto
-	.hidden edlanes_ed25519_avx512_decode_ristretto
-	.type edlanes_ed25519_avx512_decode_ristretto, @function
-edlanes_ed25519_avx512_decode_ristretto:
-	.set .L_stack_bottom, -15168
+	.globl edlanes_ed25519_avx512_read_ristretto
+	.hidden edlanes_ed25519_avx512_read_ristretto
+	.type edlanes_ed25519_avx512_read_ristretto, @function
+edlanes_ed25519_avx512_read_ristretto:
+	.set .L_stack_bottom, -15232
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2209,7 +2195,7 @@ edlanes_ed25519_avx512_decode_ristretto:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_decode_ristretto		/* pair = the two elements that bytes encodes, valid = whether each is one */
+	call edlanes_avx512_read_ristretto		/* points = what bytes encodes, good = whether that is an element */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2217,20 +2203,20 @@ edlanes_ed25519_avx512_decode_ristretto:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_decode_ristretto, . - edlanes_ed25519_avx512_decode_ristretto
+	.size edlanes_ed25519_avx512_read_ristretto, . - edlanes_ed25519_avx512_read_ristretto
 
 /*
- * uintptr_t edlanes_ed25519_avx512_encode_ristretto(void *bytes, const void *point);
- * Contract: that of encode_ristretto, below.
- * Stack: at most 9416 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_write_ristretto(void *bytes, const void *points, size_t packs);
+ * Contract: that of write_ristretto, below.
+ * Stack: at most 9480 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_encode_ristretto, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_write_ristretto, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_encode_ristretto
-	.hidden edlanes_ed25519_avx512_encode_ristretto
-	.type edlanes_ed25519_avx512_encode_ristretto, @function
-edlanes_ed25519_avx512_encode_ristretto:
-	.set .L_stack_bottom, -9344
+	.globl edlanes_ed25519_avx512_write_ristretto
+	.hidden edlanes_ed25519_avx512_write_ristretto
+	.type edlanes_ed25519_avx512_write_ristretto, @function
+edlanes_ed25519_avx512_write_ristretto:
+	.set .L_stack_bottom, -9408
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2239,7 +2225,7 @@ edlanes_ed25519_avx512_encode_ristretto:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_encode_ristretto		/* bytes = the ristretto encoding of point */
+	call edlanes_avx512_write_ristretto		/* bytes = the encodings of points */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2247,20 +2233,20 @@ edlanes_ed25519_avx512_encode_ristretto:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_encode_ristretto, . - edlanes_ed25519_avx512_encode_ristretto
+	.size edlanes_ed25519_avx512_write_ristretto, . - edlanes_ed25519_avx512_write_ristretto
 
 /*
- * uintptr_t edlanes_ed25519_avx512_map_ristretto(void *points, const void *bytes);
- * Contract: that of map_ristretto, below.
- * Stack: at most 16264 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avx512_derive_elements(void *out, const void *strings, size_t packs);
+ * Contract: that of derive_elements, below.
+ * Stack: at most 21448 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avx512_map_ristretto, "ax", @progbits
+	.section .text.edlanes_ed25519_avx512_derive_elements, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avx512_map_ristretto
-	.hidden edlanes_ed25519_avx512_map_ristretto
-	.type edlanes_ed25519_avx512_map_ristretto, @function
-edlanes_ed25519_avx512_map_ristretto:
-	.set .L_stack_bottom, -16192
+	.globl edlanes_ed25519_avx512_derive_elements
+	.hidden edlanes_ed25519_avx512_derive_elements
+	.type edlanes_ed25519_avx512_derive_elements, @function
+edlanes_ed25519_avx512_derive_elements:
+	.set .L_stack_bottom, -21376
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2269,7 +2255,7 @@ edlanes_ed25519_avx512_map_ristretto:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx512_map_ristretto		/* points = what RFC 9496's MAP gives for the two numbers in bytes */
+	call edlanes_avx512_derive_elements		/* out = the sum of what the two halves of strings are mapped to */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2277,7 +2263,7 @@ edlanes_ed25519_avx512_map_ristretto:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avx512_map_ristretto, . - edlanes_ed25519_avx512_map_ristretto
+	.size edlanes_ed25519_avx512_derive_elements, . - edlanes_ed25519_avx512_derive_elements
 
 /*
  * mul(out, a, b)
@@ -11332,85 +11318,251 @@ edlanes_avx512_scalar_reduce:
 	.size edlanes_avx512_scalar_reduce, . - edlanes_avx512_scalar_reduce
 
 /*
- * reduce_digests(out, digests)
- * Each lane's digest mod l, as a scalar's bytes.
- *   out   out: 256 bytes
- *   in    digests: 512 bytes
- * Stack: 840 bytes. Instructions: 72. Predicted on skylake-sp: 238 cycles.
+ * read_items(pack, in_range, items)
+ * One item a lane. h is the digest modulo l, and an s that is out of range becomes 0.
+ *   out   pack: pack (points, scalars)
+ *   out   in_range: vector
+ *   in    items: 1280 bytes
+ * Stack: 840 bytes. Instructions: 236. Predicted on skylake-sp: 337 cycles.
  */
-	.section .text.edlanes_avx512_reduce_digests, "ax", @progbits
+	.section .text.edlanes_avx512_read_items, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx512_reduce_digests, @function
-edlanes_avx512_reduce_digests:
+	.type edlanes_avx512_read_items, @function
+edlanes_avx512_read_items:
 	.set .L_wide, 0
-	.set .L_result, 512
-	.set .L_out, 768
-	.set .L_digests, 776
+	.set .L_h, 512
+	.set .L_pack, 768
+	.set .L_in_range, 776
+	.set .L_items, 784
 	.cfi_startproc
 	sub $824,%rsp
 	.cfi_adjust_cfa_offset 824
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_digests(%rsp)
+	mov %rdi,.L_pack(%rsp)
+	mov %rsi,.L_in_range(%rsp)
+	mov %rdx,.L_items(%rsp)
 
 	/* ======== phase: hash ======== */
 
-	/* block: transpose */
-.Ledlanes_avx512_reduce_digests.0:
-	mov .L_digests(%rsp),%rdi
+	/* block: deal the item's rows out to the columns */
+.Ledlanes_avx512_read_items.0:
+	mov .L_items(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	mov .L_in_range(%rsp),%rdx
 	vmovdqu64 (%rdi),%ymm0
-	vmovdqu64 64(%rdi),%ymm1
-	vmovdqu64 256(%rdi),%ymm2
-	vmovdqu64 320(%rdi),%ymm3
+	vmovdqu64 160(%rdi),%ymm1
+	vmovdqu64 640(%rdi),%ymm2
+	vmovdqu64 800(%rdi),%ymm3
 	vmovdqu64 32(%rdi),%ymm4
-	vmovdqu64 96(%rdi),%ymm5
-	vmovdqu64 288(%rdi),%ymm6
-	vinserti64x4 $1,128(%rdi),%zmm0,%zmm7
-	vinserti64x4 $1,192(%rdi),%zmm1,%zmm8
-	vmovdqu64 352(%rdi),%ymm9
-	vinserti64x4 $1,384(%rdi),%zmm2,%zmm10
-	vinserti64x4 $1,448(%rdi),%zmm3,%zmm11
-	vinserti64x4 $1,160(%rdi),%zmm4,%zmm12
-	vinserti64x4 $1,224(%rdi),%zmm5,%zmm13
-	vinserti64x4 $1,416(%rdi),%zmm6,%zmm14
-	vpunpcklqdq %zmm8,%zmm7,%zmm15
-	vpunpcklqdq %zmm11,%zmm10,%zmm16
-	vpunpckhqdq %zmm8,%zmm7,%zmm17
-	vpunpckhqdq %zmm11,%zmm10,%zmm18
-	vpunpcklqdq %zmm13,%zmm12,%zmm19
-	vinserti64x4 $1,480(%rdi),%zmm9,%zmm20
-	vpunpcklqdq %zmm20,%zmm14,%zmm21
-	vpunpckhqdq %zmm13,%zmm12,%zmm22
-	vpunpckhqdq %zmm20,%zmm14,%zmm23
-	vshufi64x2 $136,%zmm16,%zmm15,%zmm24
-	vshufi64x2 $136,%zmm18,%zmm17,%zmm25
-	vshufi64x2 $221,%zmm16,%zmm15,%zmm26
-	vshufi64x2 $221,%zmm18,%zmm17,%zmm27
-	vmovdqu64 %zmm24,.L_wide+0*64(%rsp)		/* store wide[0] */
-	vshufi64x2 $136,%zmm21,%zmm19,%zmm28
-	vmovdqu64 %zmm25,.L_wide+1*64(%rsp)		/* store wide[1] */
-	vshufi64x2 $136,%zmm23,%zmm22,%zmm29
-	vmovdqu64 %zmm26,.L_wide+2*64(%rsp)		/* store wide[2] */
-	vshufi64x2 $221,%zmm21,%zmm19,%zmm30
-	vmovdqu64 %zmm27,.L_wide+3*64(%rsp)		/* store wide[3] */
-	vshufi64x2 $221,%zmm23,%zmm22,%zmm31
-	vmovdqu64 %zmm28,.L_wide+4*64(%rsp)		/* store wide[4] */
-	vmovdqu64 %zmm29,.L_wide+5*64(%rsp)		/* store wide[5] */
-	vmovdqu64 %zmm30,.L_wide+6*64(%rsp)		/* store wide[6] */
-	vmovdqu64 %zmm31,.L_wide+7*64(%rsp)		/* store wide[7] */
-.Ledlanes_avx512_reduce_digests.1:
-	lea .L_result(%rsp),%rdi
+	vmovdqu64 192(%rdi),%ymm5
+	vmovdqu64 672(%rdi),%ymm6
+	vinserti64x4 $1,320(%rdi),%zmm0,%zmm7
+	vinserti64x4 $1,480(%rdi),%zmm1,%zmm8
+	vmovdqu64 832(%rdi),%ymm9
+	vpunpcklqdq %zmm8,%zmm7,%zmm10
+	vinserti64x4 $1,960(%rdi),%zmm2,%zmm11
+	vinserti64x4 $1,1120(%rdi),%zmm3,%zmm12
+	vinserti64x4 $1,352(%rdi),%zmm4,%zmm13
+	vpunpcklqdq %zmm12,%zmm11,%zmm14
+	vinserti64x4 $1,512(%rdi),%zmm5,%zmm15
+	vshufi64x2 $136,%zmm14,%zmm10,%zmm16
+	vinserti64x4 $1,992(%rdi),%zmm6,%zmm17
+	vpunpckhqdq %zmm8,%zmm7,%zmm18
+	vpunpckhqdq %zmm12,%zmm11,%zmm19
+	vshufi64x2 $136,%zmm19,%zmm18,%zmm20
+	vshufi64x2 $221,%zmm14,%zmm10,%zmm21
+	vinserti64x4 $1,1152(%rdi),%zmm9,%zmm22
+	vshufi64x2 $221,%zmm19,%zmm18,%zmm23
+	vpunpcklqdq %zmm20,%zmm16,%zmm24
+	vpunpckhqdq %zmm20,%zmm16,%zmm25
+	vpunpcklqdq %zmm23,%zmm21,%zmm26
+	vshufi64x2 $68,%zmm26,%zmm24,%zmm27
+	vshufi64x2 $238,%zmm26,%zmm24,%zmm28
+	vpunpckhqdq %zmm23,%zmm21,%zmm29
+	vshufi64x2 $216,%zmm27,%zmm27,%zmm30
+	vshufi64x2 $216,%zmm28,%zmm28,%zmm31
+	vshufi64x2 $68,%zmm29,%zmm25,%zmm0
+	vmovdqu64 %ymm30,(%rsi)
+	vshufi64x2 $238,%zmm29,%zmm25,%zmm1
+	vextracti64x4 $1,%zmm30,64(%rsi)
+	vpunpcklqdq %zmm15,%zmm13,%zmm2
+	vmovdqu64 %ymm31,128(%rsi)
+	vshufi64x2 $216,%zmm0,%zmm0,%zmm3
+	vmovdqu64 64(%rdi),%ymm4
+	vextracti64x4 $1,%zmm31,192(%rsi)
+	vshufi64x2 $216,%zmm1,%zmm1,%zmm5
+	vpunpcklqdq %zmm22,%zmm17,%zmm6
+	vmovdqu64 %ymm3,32(%rsi)
+	vpunpckhqdq %zmm15,%zmm13,%zmm7
+	vmovdqu64 224(%rdi),%ymm8
+	vextracti64x4 $1,%zmm3,96(%rsi)
+	vpunpckhqdq %zmm22,%zmm17,%zmm11
+	vmovdqu64 %ymm5,160(%rsi)
+	vextracti64x4 $1,%zmm5,224(%rsi)
+	vshufi64x2 $136,%zmm6,%zmm2,%zmm12
+	vmovdqu64 704(%rdi),%ymm10
+	vmovdqu64 864(%rdi),%ymm14
+	vshufi64x2 $136,%zmm11,%zmm7,%zmm9
+	vmovdqu64 96(%rdi),%ymm18
+	vmovdqu64 256(%rdi),%ymm19
+	vshufi64x2 $221,%zmm6,%zmm2,%zmm16
+	vinserti64x4 $1,384(%rdi),%zmm4,%zmm20
+	vshufi64x2 $221,%zmm11,%zmm7,%zmm24
+	vpunpcklqdq %zmm9,%zmm12,%zmm26
+	vpunpckhqdq %zmm9,%zmm12,%zmm21
+	vinserti64x4 $1,544(%rdi),%zmm8,%zmm23
+	vmovdqu64 736(%rdi),%ymm27
+	vpunpcklqdq %zmm24,%zmm16,%zmm28
+	vshufi64x2 $68,%zmm28,%zmm26,%zmm25
+	vshufi64x2 $238,%zmm28,%zmm26,%zmm29
+	vinserti64x4 $1,1024(%rdi),%zmm10,%zmm30
+	vmovdqu64 896(%rdi),%ymm0
+	vpunpckhqdq %zmm24,%zmm16,%zmm31
+	vinserti64x4 $1,1184(%rdi),%zmm14,%zmm1
+	vshufi64x2 $216,%zmm25,%zmm25,%zmm13
+	vinserti64x4 $1,416(%rdi),%zmm18,%zmm15
+	vshufi64x2 $216,%zmm29,%zmm29,%zmm3
+	vinserti64x4 $1,576(%rdi),%zmm19,%zmm17
+	vshufi64x2 $68,%zmm31,%zmm21,%zmm22
+	vmovdqu64 %ymm13,256(%rsi)
+	vshufi64x2 $238,%zmm31,%zmm21,%zmm5
+	vinserti64x4 $1,1056(%rdi),%zmm27,%zmm2
+	vextracti64x4 $1,%zmm13,320(%rsi)
+	vmovdqu64 %ymm3,384(%rsi)
+	vshufi64x2 $216,%zmm22,%zmm22,%zmm6
+	vextracti64x4 $1,%zmm3,448(%rsi)
+	vshufi64x2 $216,%zmm5,%zmm5,%zmm4
+	vinserti64x4 $1,1216(%rdi),%zmm0,%zmm7
+	vmovdqu64 %ymm6,288(%rsi)
+	vextracti64x4 $1,%zmm6,352(%rsi)
+	vmovdqu64 %ymm4,416(%rsi)
+	vextracti64x4 $1,%zmm4,480(%rsi)
+	vpunpcklqdq %zmm23,%zmm20,%zmm11
+	vmovdqu64 128(%rdi),%ymm12
+	vmovdqu64 288(%rdi),%ymm9
+	vpunpcklqdq %zmm1,%zmm30,%zmm8
+	vshufi64x2 $136,%zmm8,%zmm11,%zmm26
+	vpunpckhqdq %zmm23,%zmm20,%zmm28
+	vpunpckhqdq %zmm1,%zmm30,%zmm10
+	vshufi64x2 $136,%zmm10,%zmm28,%zmm16
+	vshufi64x2 $221,%zmm8,%zmm11,%zmm24
+	vshufi64x2 $221,%zmm10,%zmm28,%zmm14
+	vmovdqu64 768(%rdi),%ymm25
+	vmovdqu64 928(%rdi),%ymm18
+	vpunpcklqdq %zmm17,%zmm15,%zmm29
+	vinserti64x4 $1,448(%rdi),%zmm12,%zmm19
+	vpunpcklqdq %zmm7,%zmm2,%zmm21
+	vinserti64x4 $1,608(%rdi),%zmm9,%zmm31
+	vshufi64x2 $136,%zmm21,%zmm29,%zmm27
+	vpbroadcastq .Ledlanes_avx512_pool.mask_32_bits(%rip),%zmm13
+	vpandq %zmm13,%zmm26,%zmm22
+	vpunpckhqdq %zmm17,%zmm15,%zmm3
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_0(%rip){1to8},%zmm22,%zmm5
+	vpunpckhqdq %zmm7,%zmm2,%zmm0
+	vpsrlq $32,%zmm5,%zmm6
+	vmovdqu64 %zmm27,.L_wide+0*64(%rsp)		/* store wide[0] */
+	vshufi64x2 $136,%zmm0,%zmm3,%zmm4
+	vpsrlq $32,%zmm26,%zmm20
+	vshufi64x2 $221,%zmm21,%zmm29,%zmm23
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_32(%rip){1to8},%zmm20,%zmm30
+	vshufi64x2 $221,%zmm0,%zmm3,%zmm1
+	vinserti64x4 $1,1088(%rdi),%zmm25,%zmm11
+	vmovdqu64 %zmm4,.L_wide+1*64(%rsp)		/* store wide[1] */
+	vinserti64x4 $1,1248(%rdi),%zmm18,%zmm8
+	vpaddq %zmm6,%zmm30,%zmm28
+	vmovdqu64 %zmm23,.L_wide+2*64(%rsp)		/* store wide[2] */
+	vpsrlq $32,%zmm28,%zmm10
+	vmovdqu64 %zmm1,.L_wide+3*64(%rsp)		/* store wide[3] */
+	vpunpcklqdq %zmm31,%zmm19,%zmm12
+	vpandq %zmm13,%zmm16,%zmm9
+	vpunpcklqdq %zmm8,%zmm11,%zmm15
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_64(%rip){1to8},%zmm9,%zmm17
+	vshufi64x2 $136,%zmm15,%zmm12,%zmm2
+	vpaddq %zmm10,%zmm17,%zmm7
+	vpunpckhqdq %zmm31,%zmm19,%zmm5
+	vpsrlq $32,%zmm7,%zmm27
+	vpunpckhqdq %zmm8,%zmm11,%zmm26
+	vpsrlq $32,%zmm16,%zmm29
+	vmovdqu64 %zmm2,.L_wide+4*64(%rsp)		/* store wide[4] */
+	vshufi64x2 $136,%zmm26,%zmm5,%zmm21
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_96(%rip){1to8},%zmm29,%zmm3
+	vshufi64x2 $221,%zmm15,%zmm12,%zmm0
+	vpaddq %zmm27,%zmm3,%zmm25
+	vshufi64x2 $221,%zmm26,%zmm5,%zmm4
+	vpsrlq $32,%zmm25,%zmm18
+	vmovdqu64 %zmm21,.L_wide+5*64(%rsp)		/* store wide[5] */
+	vpandq %zmm13,%zmm24,%zmm30
+	vpsrlq $32,%zmm24,%zmm6
+	vmovdqu64 %zmm0,.L_wide+6*64(%rsp)		/* store wide[6] */
+	vpaddq %zmm13,%zmm30,%zmm23
+	vpaddq %zmm13,%zmm6,%zmm28
+	vmovdqu64 %zmm4,.L_wide+7*64(%rsp)		/* store wide[7] */
+	vpaddq %zmm18,%zmm23,%zmm1
+	vpandq %zmm13,%zmm14,%zmm17
+	vpsrlq $32,%zmm1,%zmm10
+	vpaddq %zmm13,%zmm17,%zmm19
+	vpaddq %zmm10,%zmm28,%zmm31
+	vpsrlq $32,%zmm14,%zmm7
+	vpsrlq $32,%zmm31,%zmm11
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_224(%rip){1to8},%zmm7,%zmm8
+	vpaddq %zmm11,%zmm19,%zmm16
+	vpsrlq $32,%zmm16,%zmm2
+	vpaddq %zmm2,%zmm8,%zmm12
+	vpsrlq $32,%zmm12,%zmm15
+	vpbroadcastq .Ledlanes_avx512_pool.one(%rip),%zmm3
+	vpsubq %zmm15,%zmm3,%zmm27			/* is_below */
+	vpmuludq %zmm27,%zmm22,%zmm5
+	vpmuludq %zmm27,%zmm20,%zmm26
+	vpmuludq %zmm27,%zmm9,%zmm25
+	vpmuludq %zmm27,%zmm29,%zmm21
+	vpmuludq %zmm27,%zmm30,%zmm24
+	vpmuludq %zmm27,%zmm6,%zmm0
+	vpmuludq %zmm27,%zmm17,%zmm4
+	vpmuludq %zmm27,%zmm7,%zmm23
+	vpxorq %zmm18,%zmm18,%zmm18			/* 0 */
+	vpsubq %zmm27,%zmm18,%zmm1			/* 0 - is_below */
+	vmovdqu64 %zmm1,(%rdx)				/* in_range = 0 - is_below */
+	vpsllq $32,%zmm26,%zmm13
+	vpaddq %zmm13,%zmm5,%zmm28
+	vpsllq $32,%zmm21,%zmm10
+	vpaddq %zmm10,%zmm25,%zmm14
+	vpsllq $32,%zmm0,%zmm31
+	vpaddq %zmm31,%zmm24,%zmm19
+	vpsllq $32,%zmm23,%zmm11
+	vpaddq %zmm11,%zmm4,%zmm16
+	vpunpcklqdq %zmm14,%zmm28,%zmm8
+	vpunpcklqdq %zmm16,%zmm19,%zmm2
+	vshufi64x2 $68,%zmm2,%zmm8,%zmm12
+	vshufi64x2 $238,%zmm2,%zmm8,%zmm3
+	vpunpckhqdq %zmm14,%zmm28,%zmm15
+	vshufi64x2 $216,%zmm12,%zmm12,%zmm22
+	vshufi64x2 $216,%zmm3,%zmm3,%zmm20
+	vpunpckhqdq %zmm16,%zmm19,%zmm9
+	vmovdqu64 %ymm22,512(%rsi)
+	vshufi64x2 $68,%zmm9,%zmm15,%zmm29
+	vextracti64x4 $1,%zmm22,576(%rsi)
+	vshufi64x2 $238,%zmm9,%zmm15,%zmm30
+	vmovdqu64 %ymm20,640(%rsi)
+	vextracti64x4 $1,%zmm20,704(%rsi)
+	vshufi64x2 $216,%zmm29,%zmm29,%zmm6
+	vshufi64x2 $216,%zmm30,%zmm30,%zmm17
+	vmovdqu64 %ymm6,544(%rsi)
+	vextracti64x4 $1,%zmm6,608(%rsi)
+	vmovdqu64 %ymm17,672(%rsi)
+	vextracti64x4 $1,%zmm17,736(%rsi)
+.Ledlanes_avx512_read_items.1:
+	lea .L_h(%rsp),%rdi
 	lea .L_wide(%rsp),%rsi
-	call edlanes_avx512_scalar_reduce		/* result = wide mod l */
+	call edlanes_avx512_scalar_reduce		/* h = wide mod l */
 
 	/* block: transpose */
-.Ledlanes_avx512_reduce_digests.2:
-	mov .L_out(%rsp),%rdi
-	vmovdqu64 .L_result+0*64(%rsp),%zmm0		/* result[0] */
-	vpunpcklqdq .L_result+1*64(%rsp),%zmm0,%zmm1
-	vmovdqu64 .L_result+2*64(%rsp),%zmm2		/* result[2] */
-	vpunpcklqdq .L_result+3*64(%rsp),%zmm2,%zmm3
-	vpunpckhqdq .L_result+1*64(%rsp),%zmm0,%zmm4
-	vpunpckhqdq .L_result+3*64(%rsp),%zmm2,%zmm5
+.Ledlanes_avx512_read_items.2:
+	mov .L_pack(%rsp),%rdi
+	vmovdqu64 .L_h+0*64(%rsp),%zmm0			/* h[0] */
+	vpunpcklqdq .L_h+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_h+2*64(%rsp),%zmm2			/* h[2] */
+	vpunpcklqdq .L_h+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_h+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_h+3*64(%rsp),%zmm2,%zmm5
 	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
 	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
 	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
@@ -11419,20 +11571,20 @@ edlanes_avx512_reduce_digests:
 	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
 	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
 	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
-	vmovdqu64 %ymm10,(%rdi)
-	vextracti64x4 $1,%zmm10,64(%rdi)
-	vmovdqu64 %ymm11,128(%rdi)
-	vextracti64x4 $1,%zmm11,192(%rdi)
-	vmovdqu64 %ymm12,32(%rdi)
-	vextracti64x4 $1,%zmm12,96(%rdi)
-	vmovdqu64 %ymm13,160(%rdi)
-	vextracti64x4 $1,%zmm13,224(%rdi)
-.Ledlanes_avx512_reduce_digests.3:
+	vmovdqu64 %ymm10,768(%rdi)
+	vextracti64x4 $1,%zmm10,832(%rdi)
+	vmovdqu64 %ymm11,896(%rdi)
+	vextracti64x4 $1,%zmm11,960(%rdi)
+	vmovdqu64 %ymm12,800(%rdi)
+	vextracti64x4 $1,%zmm12,864(%rdi)
+	vmovdqu64 %ymm13,928(%rdi)
+	vextracti64x4 $1,%zmm13,992(%rdi)
+.Ledlanes_avx512_read_items.3:
 	add $824,%rsp
 	.cfi_adjust_cfa_offset -824
 	ret
 	.cfi_endproc
-	.size edlanes_avx512_reduce_digests, . - edlanes_avx512_reduce_digests
+	.size edlanes_avx512_read_items, . - edlanes_avx512_read_items
 
 /*
  * split(splits, h)
@@ -12221,6 +12373,55 @@ edlanes_avx512_split:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_split, . - edlanes_avx512_split
+
+/*
+ * propose_splits(splits, items, packs)
+ * For the half method. It computes in doubles, which must round to nearest and trap nothing.
+ *   out   splits, for each of packs: 512 bytes
+ *   in    items, for each of packs: 1280 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 3840 bytes. Instructions: 20.
+ */
+	.section .text.edlanes_avx512_propose_splits, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_propose_splits, @function
+edlanes_avx512_propose_splits:
+	.set .L_pack, 0
+	.set .L_pack_scalars, 512
+	.set .L_in_range, 1024
+	.set .L_splits, 1088
+	.set .L_items, 1096
+	.set .L_packs, 1104
+	.set .L_rounds_left0, 1112
+	.cfi_startproc
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
+	mov %rdi,.L_splits(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_propose_splits.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx512_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_splits(%rsp),%rdi
+	lea .L_pack_scalars+1*256(%rsp),%rsi
+	call edlanes_avx512_split			/* splits = a proposal of short (u, v) with v == u*pack.scalars[1] */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_propose_splits.1		/* the last round ends here */
+	addq $512,.L_splits(%rsp)			/* on to splits[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avx512_propose_splits.0		/* end of the loop */
+.Ledlanes_avx512_propose_splits.1:
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_propose_splits, . - edlanes_avx512_propose_splits
 
 /*
  * square_repeatedly_2(a, rounds)
@@ -14804,10 +15005,11 @@ edlanes_avx512_add_lane_entry:
 	.size edlanes_avx512_add_lane_entry, . - edlanes_avx512_add_lane_entry
 
 /*
- * half_sum(out, points, scalars, splits)
- * out = u*(s*B - h*A - R), where `points` holds A and R.
+ * half_sum(out, a, r, scalars, splits)
+ * out = u*(s*B - h*A - R).
  *   out   out: projective (x, y, z); limbs up to 2^29.04
- *   in    points: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    scalars: 2 x 256 bytes
  *   in    splits: 512 bytes
  * Stack: 45440 bytes. Instructions: 179.
@@ -14835,19 +15037,20 @@ edlanes_avx512_half_sum:
 	.set .L_base_digits, 36544
 	.set .L_started, 38080
 	.set .L_out, 38144
-	.set .L_points, 38152
-	.set .L_scalars, 38160
-	.set .L_splits, 38168
-	.set .L_digit0, 38176
-	.set .L_digit1, 38184
-	.set .L_base_digit2, 38192
-	.set .L_base_digit3, 38200
-	.set .L_rounds_left4, 38208
-	.set .L_rounds_left5, 38216
-	.set .L_rounds_left6, 38224
-	.set .L_rounds_left7, 38232
-	.set .L_rounds_left8, 38240
-	.set .L_rounds_left9, 38248
+	.set .L_a, 38152
+	.set .L_r, 38160
+	.set .L_scalars, 38168
+	.set .L_splits, 38176
+	.set .L_digit0, 38184
+	.set .L_digit1, 38192
+	.set .L_base_digit2, 38200
+	.set .L_base_digit3, 38208
+	.set .L_rounds_left4, 38216
+	.set .L_rounds_left5, 38224
+	.set .L_rounds_left6, 38232
+	.set .L_rounds_left7, 38240
+	.set .L_rounds_left8, 38248
+	.set .L_rounds_left9, 38256
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
@@ -14880,9 +15083,10 @@ edlanes_avx512_half_sum:
 	.cfi_adjust_cfa_offset 1400
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_points(%rsp)
-	mov %rdx,.L_scalars(%rsp)
-	mov %rcx,.L_splits(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_r(%rsp)
+	mov %rcx,.L_scalars(%rsp)
+	mov %r8,.L_splits(%rsp)
 
 	/* ======== phase: split ======== */
 	lea .L_split(%rsp),%rdi
@@ -14900,23 +15104,23 @@ edlanes_avx512_half_sum:
 	/* ======== phase: tables ======== */
 
 	/* formula: negate_affine_if */
-	/*   in:  x1 is points[0].affine.x, y1 is points[0].affine.y, negative is split.v_positive */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive */
 	/*   out: x3 is negated.x, y3 is negated.y */
 .Ledlanes_avx512_half_sum.0:
 	lea .L_temporary(%rsp),%rdi			/* 0 */
 	call edlanes_avx512_constant_0			/* set up the constant 0 */
 	lea .L_temporary(%rsp),%rdi			/* t0 */
 	lea .L_temporary(%rsp),%rsi			/* 0 */
-	mov .L_points(%rsp),%rdx			/* x1 */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avx512_sub				/* t0 = 0-x1 */
 	lea .L_negated_x(%rsp),%rdi			/* x3 */
 	lea .L_split_v_positive(%rsp),%rsi		/* negative */
 	lea .L_temporary(%rsp),%rdx			/* t0 */
-	mov .L_points(%rsp),%rcx			/* x1 */
+	mov .L_a(%rsp),%rcx				/* x1 */
 	call edlanes_avx512_select			/* x3 = select(negative, t0, x1) */
 	lea .L_negated_y(%rsp),%rdi			/* y3 */
-	mov .L_points(%rsp),%rsi
-	add $576,%rsi					/* y1, in points[0].affine.y */
+	mov .L_a(%rsp),%rsi
+	add $576,%rsi					/* y1, in a.affine.y */
 	call edlanes_avx512_copy			/* y3 = y1 */
 .Ledlanes_avx512_half_sum.1:
 	/* end of negate_affine_if */
@@ -14925,19 +15129,18 @@ edlanes_avx512_half_sum:
 	call edlanes_avx512_build_multiples		/* tables[0][j] = j*negated */
 
 	/* formula: negate */
-	/*   in:  x1 is points[1].affine.x, y1 is points[1].affine.y */
+	/*   in:  x1 is r.affine.x, y1 is r.affine.y */
 	/*   out: x3 is negated.x, y3 is negated.y */
 .Ledlanes_avx512_half_sum.2:
 	lea .L_temporary(%rsp),%rdi			/* 0 */
 	call edlanes_avx512_constant_0			/* set up the constant 0 */
 	lea .L_negated_x(%rsp),%rdi			/* x3 */
 	lea .L_temporary(%rsp),%rsi			/* 0 */
-	mov .L_points(%rsp),%rdx
-	add $1920,%rdx					/* x1, in points[1].affine.x */
+	mov .L_r(%rsp),%rdx				/* x1 */
 	call edlanes_avx512_sub				/* x3 = 0-x1 */
 	lea .L_negated_y(%rsp),%rdi			/* y3 */
-	mov .L_points(%rsp),%rsi
-	add $2496,%rsi					/* y1, in points[1].affine.y */
+	mov .L_r(%rsp),%rsi
+	add $576,%rsi					/* y1, in r.affine.y */
 	call edlanes_avx512_copy			/* y3 = y1 */
 .Ledlanes_avx512_half_sum.3:
 	/* end of negate */
@@ -15235,7 +15438,7 @@ edlanes_avx512_judge:
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
  *   in    splits: 512 bytes
- * Stack: 51072 bytes. Instructions: 23.
+ * Stack: 51072 bytes. Instructions: 24.
  */
 	.section .text.edlanes_avx512_verify_half, "ax", @progbits
 	.p2align 6
@@ -15262,11 +15465,12 @@ edlanes_avx512_verify_half:
 	mov .L_pack(%rsp),%rsi
 	call edlanes_avx512_decode_pair			/* points = the two points that pack.points encodes */
 	lea .L_difference(%rsp),%rdi
-	lea .L_points(%rsp),%rsi
-	mov .L_pack(%rsp),%rdx
-	add $512,%rdx					/* pack.scalars */
-	mov .L_splits(%rsp),%rcx
-	call edlanes_avx512_half_sum			/* difference = u*(s*B - h*A - R), for (A, R) = points, (s, h) = pack.scalars */
+	lea .L_points+0*1920(%rsp),%rsi
+	lea .L_points+1*1920(%rsp),%rdx
+	mov .L_pack(%rsp),%rcx
+	add $512,%rcx					/* pack.scalars */
+	mov .L_splits(%rsp),%r8
+	call edlanes_avx512_half_sum			/* difference = u*(s*B - h*A - R), for A = points[0], R = points[1], (s, h) = pack.scalars */
 	mov .L_findings(%rsp),%rdi
 	lea .L_points+0*1920(%rsp),%rsi
 	lea .L_points+1*1920(%rsp),%rdx
@@ -15277,6 +15481,149 @@ edlanes_avx512_verify_half:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_verify_half, . - edlanes_avx512_verify_half
+
+/*
+ * apply_rules(verdicts, findings, in_range)
+ * A mask for each rule, in the order of their numbers.
+ *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    in_range: vector
+ * Stack: 8 bytes. Instructions: 33. Predicted on skylake-sp: 13 cycles.
+ */
+	.section .text.edlanes_avx512_apply_rules, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_apply_rules, @function
+edlanes_avx512_apply_rules:
+	.cfi_startproc
+
+	/* block: the rules */
+	/*   verdicts.strict = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & */
+	/*        ~r_small_order & neutral, where a_on_curve is findings.a_on_curve, r_on_curve is */
+	/*        findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical, */
+	/*        a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, neutral is */
+	/*        findings.neutral */
+	/*   verdicts.classic = in_range & a_on_curve & r_on_curve & r_canonical & neutral, where a_on_curve is */
+	/*        findings.a_on_curve, r_on_curve is findings.r_on_curve, r_canonical is findings.r_canonical, */
+	/*        neutral is findings.neutral */
+	/*   verdicts.rfc8032 = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small, where */
+	/*        a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is */
+	/*        findings.a_canonical, r_canonical is findings.r_canonical, small is findings.small */
+	/*   verdicts.rfc8032_cofactorless = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & */
+	/*        neutral, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is */
+	/*        findings.a_canonical, r_canonical is findings.r_canonical, neutral is findings.neutral */
+	/*   verdicts.zip215 = in_range & a_on_curve & r_on_curve & small, where a_on_curve is findings.a_on_curve, */
+	/*        r_on_curve is findings.r_on_curve, small is findings.small */
+	/*   verdicts.strict_cofactored = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & */
+	/*        ~a_small_order & ~r_small_order & small, where a_on_curve is findings.a_on_curve, r_on_curve is */
+	/*        findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical, */
+	/*        a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, small is */
+	/*        findings.small */
+	/*   verdicts.algorand = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & */
+	/*        small, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is */
+	/*        findings.a_canonical, r_canonical is findings.r_canonical, a_small_order is findings.a_small_order, */
+	/*        small is findings.small */
+.Ledlanes_avx512_apply_rules.0:
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & neutral */
+	vpsraq $63,(%rdx),%zmm0				/* sign(in_range) */
+	vpsraq $63,(%rsi),%zmm1				/* sign(findings.a_on_curve) */
+	vpandq %zmm1,%zmm0,%zmm2			/* v1 = sign(in_range) & sign(findings.a_on_curve) */
+	vpsraq $63,192(%rsi),%zmm3			/* sign(findings.r_on_curve) */
+	vpandq %zmm3,%zmm2,%zmm4			/* v1 & sign(findings.r_on_curve) */
+	vpsraq $63,64(%rsi),%zmm5			/* sign(findings.a_canonical) */
+	vpandq %zmm5,%zmm4,%zmm6			/* v2 = (v1 & sign(findings.r_on_curve)) & sign(findings.a_canonical) */
+	vpsraq $63,256(%rsi),%zmm7			/* sign(findings.r_canonical) */
+	vpsraq $63,128(%rsi),%zmm8			/* sign(findings.a_small_order) */
+	vpandq %zmm7,%zmm6,%zmm9			/* v2 & sign(findings.r_canonical) */
+	vpxorq .Ledlanes_avx512_pool.all_ones(%rip){1to8},%zmm8,%zmm10	/* sign(findings.a_small_order) ^ all_ones */
+	vpsraq $63,320(%rsi),%zmm11			/* sign(findings.r_small_order) */
+	vpandq %zmm10,%zmm9,%zmm12			/* v3 = (v2 & sign(findings.r_canonical)) & (sign(findings.a_small_order) ^ all_ones) */
+	vpxorq .Ledlanes_avx512_pool.all_ones(%rip){1to8},%zmm11,%zmm13	/* sign(findings.r_small_order) ^ all_ones */
+	vpandq %zmm13,%zmm12,%zmm14			/* v4 = v3 & (sign(findings.r_small_order) ^ all_ones) */
+	vpsraq $63,384(%rsi),%zmm15			/* sign(findings.neutral) */
+	/* in_range & a_on_curve & r_on_curve & r_canonical & neutral */
+	vpandq %zmm7,%zmm4,%zmm16			/* v5 = (v1 & sign(findings.r_on_curve)) & sign(findings.r_canonical) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small */
+	vpsraq $63,448(%rsi),%zmm17			/* sign(findings.small) */
+	vpandq %zmm15,%zmm14,%zmm18			/* v4 & sign(findings.neutral) */
+	vpandq %zmm15,%zmm16,%zmm19			/* v5 & sign(findings.neutral) */
+	vpandq %zmm17,%zmm9,%zmm20			/* v6 = (v2 & sign(findings.r_canonical)) & sign(findings.small) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & neutral */
+	vpandq %zmm15,%zmm9,%zmm21			/* v7 = (v2 & sign(findings.r_canonical)) & sign(findings.neutral) */
+	vmovdqu64 %zmm18,(%rdi)				/* verdicts.strict = v4 & sign(findings.neutral) */
+	/* in_range & a_on_curve & r_on_curve & small */
+	vpandq %zmm17,%zmm4,%zmm22			/* v8 = (v1 & sign(findings.r_on_curve)) & sign(findings.small) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & small */
+	vpandq %zmm17,%zmm14,%zmm23			/* v4 & sign(findings.small) */
+	vmovdqu64 %zmm19,64(%rdi)			/* verdicts.classic = v5 & sign(findings.neutral) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & small */
+	vpandq %zmm17,%zmm12,%zmm24			/* v3 & sign(findings.small) */
+	vmovdqu64 %zmm20,128(%rdi)			/* verdicts.rfc8032 = v6 */
+	vmovdqu64 %zmm21,192(%rdi)			/* verdicts.rfc8032_cofactorless = v7 */
+	vmovdqu64 %zmm22,256(%rdi)			/* verdicts.zip215 = v8 */
+	vmovdqu64 %zmm23,320(%rdi)			/* verdicts.strict_cofactored = v4 & sign(findings.small) */
+	vmovdqu64 %zmm24,384(%rdi)			/* verdicts.algorand = v3 & sign(findings.small) */
+.Ledlanes_avx512_apply_rules.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_apply_rules, . - edlanes_avx512_apply_rules
+
+/*
+ * verdicts_half(verdicts, items, splits, packs)
+ * Verifies with half-size scalars. `splits` may hold anything.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 1280 bytes
+ *   in    splits, for each of packs: 512 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 52736 bytes. Instructions: 27.
+ */
+	.section .text.edlanes_avx512_verdicts_half, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_verdicts_half, @function
+edlanes_avx512_verdicts_half:
+	.set .L_findings, 0
+	.set .L_pack, 512
+	.set .L_in_range, 1536
+	.set .L_verdicts, 1600
+	.set .L_items, 1608
+	.set .L_splits, 1616
+	.set .L_packs, 1624
+	.set .L_rounds_left0, 1632
+	.cfi_startproc
+	sub $1656,%rsp
+	.cfi_adjust_cfa_offset 1656
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_verdicts_half.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx512_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	mov .L_splits(%rsp),%rdx
+	call edlanes_avx512_verify_half			/* findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx512_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_verdicts_half.1		/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	addq $512,.L_splits(%rsp)			/* on to splits[1] */
+	jmp .Ledlanes_avx512_verdicts_half.0		/* end of the loop */
+.Ledlanes_avx512_verdicts_half.1:
+	add $1656,%rsp
+	.cfi_adjust_cfa_offset -1656
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_verdicts_half, . - edlanes_avx512_verdicts_half
 
 /*
  * verify_separate(findings, pack)
@@ -15382,6 +15729,59 @@ edlanes_avx512_verify_separate:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_verify_separate, . - edlanes_avx512_verify_separate
+
+/*
+ * verdicts_separate(verdicts, items, packs)
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 1280 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 38720 bytes. Instructions: 24.
+ */
+	.section .text.edlanes_avx512_verdicts_separate, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_verdicts_separate, @function
+edlanes_avx512_verdicts_separate:
+	.set .L_findings, 0
+	.set .L_pack, 512
+	.set .L_in_range, 1536
+	.set .L_verdicts, 1600
+	.set .L_items, 1608
+	.set .L_packs, 1616
+	.set .L_rounds_left0, 1624
+	.cfi_startproc
+	sub $1656,%rsp
+	.cfi_adjust_cfa_offset 1656
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_verdicts_separate.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx512_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	call edlanes_avx512_verify_separate		/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx512_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_verdicts_separate.1		/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avx512_verdicts_separate.0	/* end of the loop */
+.Ledlanes_avx512_verdicts_separate.1:
+	add $1656,%rsp
+	.cfi_adjust_cfa_offset -1656
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_verdicts_separate, . - edlanes_avx512_verdicts_separate
 
 /*
  * cache(out, point)
@@ -15939,6 +16339,59 @@ edlanes_avx512_verify_naf:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_verify_naf, . - edlanes_avx512_verify_naf
+
+/*
+ * verdicts_naf(verdicts, items, packs)
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 1280 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 64768 bytes. Instructions: 24.
+ */
+	.section .text.edlanes_avx512_verdicts_naf, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_verdicts_naf, @function
+edlanes_avx512_verdicts_naf:
+	.set .L_findings, 0
+	.set .L_pack, 512
+	.set .L_in_range, 1536
+	.set .L_verdicts, 1600
+	.set .L_items, 1608
+	.set .L_packs, 1616
+	.set .L_rounds_left0, 1624
+	.cfi_startproc
+	sub $1656,%rsp
+	.cfi_adjust_cfa_offset 1656
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_verdicts_naf.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx512_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	call edlanes_avx512_verify_naf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx512_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_verdicts_naf.1		/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avx512_verdicts_naf.0		/* end of the loop */
+.Ledlanes_avx512_verdicts_naf.1:
+	add $1656,%rsp
+	.cfi_adjust_cfa_offset -1656
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_verdicts_naf, . - edlanes_avx512_verdicts_naf
 
 /*
  * constant_Bx(out)
@@ -16569,11 +17022,175 @@ edlanes_avx512_verify_jsf:
 	.size edlanes_avx512_verify_jsf, . - edlanes_avx512_verify_jsf
 
 /*
- * multiply_separate(out, on_curve, pack)
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * verdicts_jsf(verdicts, items, packs)
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 1280 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 43392 bytes. Instructions: 24.
+ */
+	.section .text.edlanes_avx512_verdicts_jsf, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_verdicts_jsf, @function
+edlanes_avx512_verdicts_jsf:
+	.set .L_findings, 0
+	.set .L_pack, 512
+	.set .L_in_range, 1536
+	.set .L_verdicts, 1600
+	.set .L_items, 1608
+	.set .L_packs, 1616
+	.set .L_rounds_left0, 1624
+	.cfi_startproc
+	sub $1656,%rsp
+	.cfi_adjust_cfa_offset 1656
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_verdicts_jsf.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx512_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	call edlanes_avx512_verify_jsf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx512_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_verdicts_jsf.1		/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avx512_verdicts_jsf.0		/* end of the loop */
+.Ledlanes_avx512_verdicts_jsf.1:
+	add $1656,%rsp
+	.cfi_adjust_cfa_offset -1656
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_verdicts_jsf, . - edlanes_avx512_verdicts_jsf
+
+/*
+ * check_range(in_range, scalars)
+ * Leaves a scalar that the other routines can take.
+ *   out   in_range: vector
+ *   inout scalars: 256 bytes
+ * Stack: 8 bytes. Instructions: 90. Predicted on skylake-sp: 77 cycles.
+ */
+	.section .text.edlanes_avx512_check_range, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_check_range, @function
+edlanes_avx512_check_range:
+	.cfi_startproc
+
+	/* block: compare with l */
+.Ledlanes_avx512_check_range.0:
+	vmovdqu64 (%rsi),%ymm0
+	vmovdqu64 32(%rsi),%ymm1
+	vmovdqu64 128(%rsi),%ymm2
+	vmovdqu64 160(%rsi),%ymm3
+	vinserti64x4 $1,64(%rsi),%zmm0,%zmm4
+	vinserti64x4 $1,96(%rsi),%zmm1,%zmm5
+	vpunpcklqdq %zmm5,%zmm4,%zmm6
+	vinserti64x4 $1,192(%rsi),%zmm2,%zmm7
+	vinserti64x4 $1,224(%rsi),%zmm3,%zmm8
+	vpunpcklqdq %zmm8,%zmm7,%zmm9
+	vshufi64x2 $136,%zmm9,%zmm6,%zmm10
+	vpunpckhqdq %zmm5,%zmm4,%zmm11
+	vpunpckhqdq %zmm8,%zmm7,%zmm12
+	vshufi64x2 $136,%zmm12,%zmm11,%zmm13
+	vpbroadcastq .Ledlanes_avx512_pool.mask_32_bits(%rip),%zmm14
+	vpandq %zmm14,%zmm10,%zmm15
+	vshufi64x2 $221,%zmm9,%zmm6,%zmm16
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_0(%rip){1to8},%zmm15,%zmm17
+	vshufi64x2 $221,%zmm12,%zmm11,%zmm18
+	vpsrlq $32,%zmm17,%zmm19
+	vpsrlq $32,%zmm10,%zmm20
+	vpandq %zmm14,%zmm13,%zmm21
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_32(%rip){1to8},%zmm20,%zmm22
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_64(%rip){1to8},%zmm21,%zmm23
+	vpaddq %zmm19,%zmm22,%zmm24
+	vpsrlq $32,%zmm13,%zmm25
+	vpsrlq $32,%zmm24,%zmm26
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_96(%rip){1to8},%zmm25,%zmm27
+	vpaddq %zmm26,%zmm23,%zmm28
+	vpandq %zmm14,%zmm16,%zmm29
+	vpsrlq $32,%zmm28,%zmm30
+	vpaddq %zmm14,%zmm29,%zmm31
+	vpaddq %zmm30,%zmm27,%zmm0
+	vpsrlq $32,%zmm16,%zmm1
+	vpsrlq $32,%zmm0,%zmm2
+	vpaddq %zmm14,%zmm1,%zmm3
+	vpaddq %zmm2,%zmm31,%zmm4
+	vpandq %zmm14,%zmm18,%zmm5
+	vpsrlq $32,%zmm4,%zmm7
+	vpaddq %zmm14,%zmm5,%zmm8
+	vpaddq %zmm7,%zmm3,%zmm6
+	vpsrlq $32,%zmm18,%zmm9
+	vpsrlq $32,%zmm6,%zmm11
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_224(%rip){1to8},%zmm9,%zmm12
+	vpaddq %zmm11,%zmm8,%zmm17
+	vpsrlq $32,%zmm17,%zmm10
+	vpaddq %zmm10,%zmm12,%zmm22
+	vpsrlq $32,%zmm22,%zmm19
+	vpbroadcastq .Ledlanes_avx512_pool.one(%rip),%zmm13
+	vpsubq %zmm19,%zmm13,%zmm24			/* is_below */
+	vpmuludq %zmm24,%zmm15,%zmm23
+	vpmuludq %zmm24,%zmm20,%zmm26
+	vpmuludq %zmm24,%zmm21,%zmm28
+	vpmuludq %zmm24,%zmm25,%zmm27
+	vpmuludq %zmm24,%zmm29,%zmm30
+	vpmuludq %zmm24,%zmm1,%zmm16
+	vpmuludq %zmm24,%zmm5,%zmm0
+	vpmuludq %zmm24,%zmm9,%zmm31
+	vpxorq %zmm2,%zmm2,%zmm2			/* 0 */
+	vpsubq %zmm24,%zmm2,%zmm4			/* 0 - is_below */
+	vmovdqu64 %zmm4,(%rdi)				/* in_range = 0 - is_below */
+	vpsllq $32,%zmm26,%zmm14
+	vpaddq %zmm14,%zmm23,%zmm3
+	vpsllq $32,%zmm27,%zmm7
+	vpaddq %zmm7,%zmm28,%zmm18
+	vpsllq $32,%zmm16,%zmm6
+	vpaddq %zmm6,%zmm30,%zmm8
+	vpsllq $32,%zmm31,%zmm11
+	vpaddq %zmm11,%zmm0,%zmm17
+	vpunpcklqdq %zmm18,%zmm3,%zmm12
+	vpunpcklqdq %zmm17,%zmm8,%zmm10
+	vshufi64x2 $68,%zmm10,%zmm12,%zmm22
+	vshufi64x2 $238,%zmm10,%zmm12,%zmm13
+	vpunpckhqdq %zmm18,%zmm3,%zmm19
+	vshufi64x2 $216,%zmm22,%zmm22,%zmm15
+	vshufi64x2 $216,%zmm13,%zmm13,%zmm20
+	vpunpckhqdq %zmm17,%zmm8,%zmm21
+	vmovdqu64 %ymm15,(%rsi)
+	vshufi64x2 $68,%zmm21,%zmm19,%zmm25
+	vextracti64x4 $1,%zmm15,64(%rsi)
+	vshufi64x2 $238,%zmm21,%zmm19,%zmm29
+	vmovdqu64 %ymm20,128(%rsi)
+	vextracti64x4 $1,%zmm20,192(%rsi)
+	vshufi64x2 $216,%zmm25,%zmm25,%zmm1
+	vshufi64x2 $216,%zmm29,%zmm29,%zmm5
+	vmovdqu64 %ymm1,32(%rsi)
+	vextracti64x4 $1,%zmm1,96(%rsi)
+	vmovdqu64 %ymm5,160(%rsi)
+	vextracti64x4 $1,%zmm5,224(%rsi)
+.Ledlanes_avx512_check_range.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_check_range, . - edlanes_avx512_check_range
+
+/*
+ * multiply_separate(out, on_curve, s, h, a)
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 256 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
+ *   in    s: 256 bytes
+ *   in    h: 256 bytes
+ *   in    a: 256 bytes
  * Stack: 30528 bytes. Instructions: 23. Predicted on skylake-sp: 394169 cycles.
  */
 	.section .text.edlanes_avx512_multiply_separate, "ax", @progbits
@@ -16585,24 +17202,26 @@ edlanes_avx512_multiply_separate:
 	.set .L_result, 1920
 	.set .L_out, 3648
 	.set .L_on_curve, 3656
-	.set .L_pack, 3664
+	.set .L_s, 3664
+	.set .L_h, 3672
+	.set .L_a, 3680
 	.cfi_startproc
 	sub $3704,%rsp
 	.cfi_adjust_cfa_offset 3704
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avx512_decode			/* point = the point that pack.points[0] encodes */
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx512_decode			/* point = the point that a encodes */
 	lea .L_result(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	add $512,%rsi					/* pack.scalars[0] */
-	mov .L_pack(%rsp),%rdx
-	add $768,%rdx					/* pack.scalars[1] */
+	mov .L_s(%rsp),%rsi
+	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avx512_dsm_separate		/* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	call edlanes_avx512_dsm_separate		/* result = s*B - h*point */
 	mov .L_out(%rsp),%rdi
 	lea .L_result(%rsp),%rsi
 	call edlanes_avx512_encode			/* out = the encoding of result */
@@ -16621,11 +17240,109 @@ edlanes_avx512_multiply_separate:
 	.size edlanes_avx512_multiply_separate, . - edlanes_avx512_multiply_separate
 
 /*
- * multiply_naf(out, on_curve, pack)
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * require_also(good, other)
+ * Clears the mask where the other one is clear.
+ *   inout good: vector
+ *   in    other: vector
+ * Stack: 8 bytes. Instructions: 5. Predicted on skylake-sp: 11 cycles.
+ */
+	.section .text.edlanes_avx512_require_also, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_require_also, @function
+edlanes_avx512_require_also:
+	.cfi_startproc
+
+	/* block: good & other */
+	/*   good = good & other */
+.Ledlanes_avx512_require_also.0:
+	vpsraq $63,(%rdi),%zmm0				/* sign(good) */
+	vpsraq $63,(%rsi),%zmm1				/* sign(other) */
+	vpandq %zmm1,%zmm0,%zmm2			/* sign(good) & sign(other) */
+	vmovdqu64 %zmm2,(%rdi)				/* good = sign(good) & sign(other) */
+.Ledlanes_avx512_require_also.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_require_also, . - edlanes_avx512_require_also
+
+/*
+ * differences_separate(out, good, s, h, a, packs)
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 256 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 256 bytes
+ *   inout h, for each of packs: 256 bytes
+ *   in    a, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 30720 bytes. Instructions: 37.
+ */
+	.section .text.edlanes_avx512_differences_separate, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_differences_separate, @function
+edlanes_avx512_differences_separate:
+	.set .L_in_range_s, 0
+	.set .L_in_range_h, 64
+	.set .L_out, 128
+	.set .L_good, 136
+	.set .L_s, 144
+	.set .L_h, 152
+	.set .L_a, 160
+	.set .L_packs, 168
+	.set .L_rounds_left0, 176
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_good(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_differences_separate.0:
+	lea .L_in_range_s(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avx512_check_range			/* in_range.s = whether s is below l, and if not, s = 0 */
+	lea .L_in_range_h(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_avx512_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
+	mov .L_out(%rsp),%rdi
+	mov .L_good(%rsp),%rsi
+	mov .L_s(%rsp),%rdx
+	mov .L_h(%rsp),%rcx
+	mov .L_a(%rsp),%r8
+	call edlanes_avx512_multiply_separate		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_s(%rsp),%rsi
+	call edlanes_avx512_require_also		/* good = good and in_range.s */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_h(%rsp),%rsi
+	call edlanes_avx512_require_also		/* good = good and in_range.h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_differences_separate.1	/* the last round ends here */
+	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $256,.L_s(%rsp)				/* on to s[1] */
+	addq $256,.L_h(%rsp)				/* on to h[1] */
+	addq $256,.L_a(%rsp)				/* on to a[1] */
+	jmp .Ledlanes_avx512_differences_separate.0	/* end of the loop */
+.Ledlanes_avx512_differences_separate.1:
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_differences_separate, . - edlanes_avx512_differences_separate
+
+/*
+ * multiply_naf(out, on_curve, s, h, a)
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 256 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
+ *   in    s: 256 bytes
+ *   in    h: 256 bytes
+ *   in    a: 256 bytes
  * Stack: 56576 bytes. Instructions: 23.
  */
 	.section .text.edlanes_avx512_multiply_naf, "ax", @progbits
@@ -16637,24 +17354,26 @@ edlanes_avx512_multiply_naf:
 	.set .L_result, 1920
 	.set .L_out, 3648
 	.set .L_on_curve, 3656
-	.set .L_pack, 3664
+	.set .L_s, 3664
+	.set .L_h, 3672
+	.set .L_a, 3680
 	.cfi_startproc
 	sub $3704,%rsp
 	.cfi_adjust_cfa_offset 3704
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avx512_decode			/* point = the point that pack.points[0] encodes */
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx512_decode			/* point = the point that a encodes */
 	lea .L_result(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	add $512,%rsi					/* pack.scalars[0] */
-	mov .L_pack(%rsp),%rdx
-	add $768,%rdx					/* pack.scalars[1] */
+	mov .L_s(%rsp),%rsi
+	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avx512_dsm_naf			/* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	call edlanes_avx512_dsm_naf			/* result = s*B - h*point */
 	mov .L_out(%rsp),%rdi
 	lea .L_result(%rsp),%rsi
 	call edlanes_avx512_encode			/* out = the encoding of result */
@@ -16673,11 +17392,84 @@ edlanes_avx512_multiply_naf:
 	.size edlanes_avx512_multiply_naf, . - edlanes_avx512_multiply_naf
 
 /*
- * multiply_jsf(out, on_curve, pack)
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * differences_naf(out, good, s, h, a, packs)
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 256 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 256 bytes
+ *   inout h, for each of packs: 256 bytes
+ *   in    a, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 56768 bytes. Instructions: 37.
+ */
+	.section .text.edlanes_avx512_differences_naf, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_differences_naf, @function
+edlanes_avx512_differences_naf:
+	.set .L_in_range_s, 0
+	.set .L_in_range_h, 64
+	.set .L_out, 128
+	.set .L_good, 136
+	.set .L_s, 144
+	.set .L_h, 152
+	.set .L_a, 160
+	.set .L_packs, 168
+	.set .L_rounds_left0, 176
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_good(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_differences_naf.0:
+	lea .L_in_range_s(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avx512_check_range			/* in_range.s = whether s is below l, and if not, s = 0 */
+	lea .L_in_range_h(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_avx512_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
+	mov .L_out(%rsp),%rdi
+	mov .L_good(%rsp),%rsi
+	mov .L_s(%rsp),%rdx
+	mov .L_h(%rsp),%rcx
+	mov .L_a(%rsp),%r8
+	call edlanes_avx512_multiply_naf		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_s(%rsp),%rsi
+	call edlanes_avx512_require_also		/* good = good and in_range.s */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_h(%rsp),%rsi
+	call edlanes_avx512_require_also		/* good = good and in_range.h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_differences_naf.1		/* the last round ends here */
+	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $256,.L_s(%rsp)				/* on to s[1] */
+	addq $256,.L_h(%rsp)				/* on to h[1] */
+	addq $256,.L_a(%rsp)				/* on to a[1] */
+	jmp .Ledlanes_avx512_differences_naf.0		/* end of the loop */
+.Ledlanes_avx512_differences_naf.1:
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_differences_naf, . - edlanes_avx512_differences_naf
+
+/*
+ * multiply_jsf(out, on_curve, s, h, a)
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 256 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
+ *   in    s: 256 bytes
+ *   in    h: 256 bytes
+ *   in    a: 256 bytes
  * Stack: 35200 bytes. Instructions: 23.
  */
 	.section .text.edlanes_avx512_multiply_jsf, "ax", @progbits
@@ -16689,24 +17481,26 @@ edlanes_avx512_multiply_jsf:
 	.set .L_result, 1920
 	.set .L_out, 3648
 	.set .L_on_curve, 3656
-	.set .L_pack, 3664
+	.set .L_s, 3664
+	.set .L_h, 3672
+	.set .L_a, 3680
 	.cfi_startproc
 	sub $3704,%rsp
 	.cfi_adjust_cfa_offset 3704
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avx512_decode			/* point = the point that pack.points[0] encodes */
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx512_decode			/* point = the point that a encodes */
 	lea .L_result(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	add $512,%rsi					/* pack.scalars[0] */
-	mov .L_pack(%rsp),%rdx
-	add $768,%rdx					/* pack.scalars[1] */
+	mov .L_s(%rsp),%rsi
+	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avx512_dsm_jsf			/* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	call edlanes_avx512_dsm_jsf			/* result = s*B - h*point */
 	mov .L_out(%rsp),%rdi
 	lea .L_result(%rsp),%rsi
 	call edlanes_avx512_encode			/* out = the encoding of result */
@@ -16723,6 +17517,351 @@ edlanes_avx512_multiply_jsf:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_multiply_jsf, . - edlanes_avx512_multiply_jsf
+
+/*
+ * differences_jsf(out, good, s, h, a, packs)
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 256 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 256 bytes
+ *   inout h, for each of packs: 256 bytes
+ *   in    a, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 35392 bytes. Instructions: 37.
+ */
+	.section .text.edlanes_avx512_differences_jsf, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_differences_jsf, @function
+edlanes_avx512_differences_jsf:
+	.set .L_in_range_s, 0
+	.set .L_in_range_h, 64
+	.set .L_out, 128
+	.set .L_good, 136
+	.set .L_s, 144
+	.set .L_h, 152
+	.set .L_a, 160
+	.set .L_packs, 168
+	.set .L_rounds_left0, 176
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_good(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_differences_jsf.0:
+	lea .L_in_range_s(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avx512_check_range			/* in_range.s = whether s is below l, and if not, s = 0 */
+	lea .L_in_range_h(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_avx512_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
+	mov .L_out(%rsp),%rdi
+	mov .L_good(%rsp),%rsi
+	mov .L_s(%rsp),%rdx
+	mov .L_h(%rsp),%rcx
+	mov .L_a(%rsp),%r8
+	call edlanes_avx512_multiply_jsf		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_s(%rsp),%rsi
+	call edlanes_avx512_require_also		/* good = good and in_range.s */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_h(%rsp),%rsi
+	call edlanes_avx512_require_also		/* good = good and in_range.h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_differences_jsf.1		/* the last round ends here */
+	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $256,.L_s(%rsp)				/* on to s[1] */
+	addq $256,.L_h(%rsp)				/* on to h[1] */
+	addq $256,.L_a(%rsp)				/* on to a[1] */
+	jmp .Ledlanes_avx512_differences_jsf.0		/* end of the loop */
+.Ledlanes_avx512_differences_jsf.1:
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_differences_jsf, . - edlanes_avx512_differences_jsf
+
+/*
+ * read_item_in_halves(pack, in_range, item)
+ * As read_item, but the upper half of the lanes has R in A's place.
+ *   out   pack: pack (points, scalars)
+ *   out   in_range: vector
+ *   in    item: 160 bytes
+ * Stack: 840 bytes. Instructions: 177. Predicted on skylake-sp: 271 cycles.
+ */
+	.section .text.edlanes_avx512_read_item_in_halves, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_read_item_in_halves, @function
+edlanes_avx512_read_item_in_halves:
+	.set .L_wide, 0
+	.set .L_h, 512
+	.set .L_pack, 768
+	.set .L_in_range, 776
+	.set .L_item, 784
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_pack(%rsp)
+	mov %rsi,.L_in_range(%rsp)
+	mov %rdx,.L_item(%rsp)
+
+	/* ======== phase: hash ======== */
+
+	/* block: deal the item's rows out to the columns */
+.Ledlanes_avx512_read_item_in_halves.0:
+	mov .L_item(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	mov .L_in_range(%rsp),%rdx
+	vpbroadcastq 32(%rdi),%zmm0
+	vpbroadcastq 40(%rdi),%zmm1
+	vpunpcklqdq %zmm1,%zmm0,%zmm2
+	vpbroadcastq 96(%rdi),%zmm3
+	vmovdqu64 %zmm3,.L_wide+0*64(%rsp)		/* store wide[0] */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4567(%rip),%zmm4
+	vpternlogq $202,(%rdi){1to8},%zmm0,%zmm4
+	vpbroadcastq 48(%rdi),%zmm5
+	vpbroadcastq 56(%rdi),%zmm6
+	vpunpcklqdq %zmm6,%zmm5,%zmm7
+	vpbroadcastq 104(%rdi),%zmm8
+	vmovdqu64 %zmm8,.L_wide+1*64(%rsp)		/* store wide[1] */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4567(%rip),%zmm9
+	vpternlogq $202,8(%rdi){1to8},%zmm1,%zmm9
+	vshufi64x2 $68,%zmm7,%zmm2,%zmm10
+	vpbroadcastq 112(%rdi),%zmm11
+	vmovdqu64 %zmm11,.L_wide+2*64(%rsp)		/* store wide[2] */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4567(%rip),%zmm12
+	vpternlogq $202,16(%rdi){1to8},%zmm5,%zmm12
+	vshufi64x2 $238,%zmm7,%zmm2,%zmm13
+	vpbroadcastq 120(%rdi),%zmm14
+	vmovdqu64 %zmm14,.L_wide+3*64(%rsp)		/* store wide[3] */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4567(%rip),%zmm15
+	vpternlogq $202,24(%rdi){1to8},%zmm6,%zmm15
+	vpunpckhqdq %zmm1,%zmm0,%zmm16
+	vpbroadcastq 128(%rdi),%zmm17
+	vmovdqu64 %zmm17,.L_wide+4*64(%rsp)		/* store wide[4] */
+	vshufi64x2 $216,%zmm10,%zmm10,%zmm18
+	vpbroadcastq 136(%rdi),%zmm19
+	vmovdqu64 %zmm19,.L_wide+5*64(%rsp)		/* store wide[5] */
+	vshufi64x2 $216,%zmm13,%zmm13,%zmm20
+	vpbroadcastq 144(%rdi),%zmm21
+	vmovdqu64 %zmm21,.L_wide+6*64(%rsp)		/* store wide[6] */
+	vpbroadcastq 64(%rdi),%zmm22
+	vpbroadcastq .Ledlanes_avx512_pool.mask_32_bits(%rip),%zmm23
+	vpandq %zmm23,%zmm22,%zmm24
+	vpunpckhqdq %zmm6,%zmm5,%zmm25
+	vpbroadcastq 152(%rdi),%zmm26
+	vmovdqu64 %zmm26,.L_wide+7*64(%rsp)		/* store wide[7] */
+	vmovdqu64 %ymm18,256(%rsi)
+	vextracti64x4 $1,%zmm18,320(%rsi)
+	vmovdqu64 %ymm20,384(%rsi)
+	vextracti64x4 $1,%zmm20,448(%rsi)
+	vshufi64x2 $68,%zmm25,%zmm16,%zmm27
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_0(%rip){1to8},%zmm24,%zmm28
+	vshufi64x2 $238,%zmm25,%zmm16,%zmm29
+	vpsrlq $32,%zmm28,%zmm30
+	vpunpcklqdq %zmm9,%zmm4,%zmm31
+	vshufi64x2 $216,%zmm27,%zmm27,%zmm3
+	vshufi64x2 $216,%zmm29,%zmm29,%zmm8
+	vpunpckhqdq %zmm9,%zmm4,%zmm11
+	vpsrlq $32,%zmm22,%zmm2
+	vmovdqu64 %ymm3,288(%rsi)
+	vextracti64x4 $1,%zmm3,352(%rsi)
+	vmovdqu64 %ymm8,416(%rsi)
+	vextracti64x4 $1,%zmm8,480(%rsi)
+	vpunpcklqdq %zmm15,%zmm12,%zmm7
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_32(%rip){1to8},%zmm2,%zmm14
+	vshufi64x2 $68,%zmm7,%zmm31,%zmm0
+	vpaddq %zmm30,%zmm14,%zmm1
+	vshufi64x2 $238,%zmm7,%zmm31,%zmm17
+	vpsrlq $32,%zmm1,%zmm10
+	vpunpckhqdq %zmm15,%zmm12,%zmm19
+	vpandq 72(%rdi){1to8},%zmm23,%zmm13
+	vshufi64x2 $216,%zmm0,%zmm0,%zmm21
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_64(%rip){1to8},%zmm13,%zmm5
+	vshufi64x2 $216,%zmm17,%zmm17,%zmm6
+	vpaddq %zmm10,%zmm5,%zmm26
+	vshufi64x2 $68,%zmm19,%zmm11,%zmm18
+	vpsrlq $32,%zmm26,%zmm20
+	vmovdqu64 %ymm21,(%rsi)
+	vshufi64x2 $238,%zmm19,%zmm11,%zmm16
+	vpsrlq $32,72(%rdi){1to8},%zmm25
+	vextracti64x4 $1,%zmm21,64(%rsi)
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_96(%rip){1to8},%zmm25,%zmm28
+	vpandq 80(%rdi){1to8},%zmm23,%zmm27
+	vmovdqu64 %ymm6,128(%rsi)
+	vshufi64x2 $216,%zmm18,%zmm18,%zmm29
+	vpaddq %zmm20,%zmm28,%zmm4
+	vextracti64x4 $1,%zmm6,192(%rsi)
+	vshufi64x2 $216,%zmm16,%zmm16,%zmm9
+	vpsrlq $32,%zmm4,%zmm22
+	vpaddq %zmm23,%zmm27,%zmm3
+	vmovdqu64 %ymm29,32(%rsi)
+	vpaddq %zmm22,%zmm3,%zmm8
+	vpsrlq $32,80(%rdi){1to8},%zmm14
+	vextracti64x4 $1,%zmm29,96(%rsi)
+	vpsrlq $32,%zmm8,%zmm30
+	vmovdqu64 %ymm9,160(%rsi)
+	vextracti64x4 $1,%zmm9,224(%rsi)
+	vpaddq %zmm23,%zmm14,%zmm31
+	vpandq 88(%rdi){1to8},%zmm23,%zmm7
+	vpaddq %zmm30,%zmm31,%zmm1
+	vpaddq %zmm23,%zmm7,%zmm12
+	vpsrlq $32,%zmm1,%zmm15
+	vpaddq %zmm15,%zmm12,%zmm0
+	vpsrlq $32,88(%rdi){1to8},%zmm17
+	vpsrlq $32,%zmm0,%zmm5
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_224(%rip){1to8},%zmm17,%zmm10
+	vpaddq %zmm5,%zmm10,%zmm26
+	vpsrlq $32,%zmm26,%zmm11
+	vpbroadcastq .Ledlanes_avx512_pool.one(%rip),%zmm19
+	vpsubq %zmm11,%zmm19,%zmm21			/* is_below */
+	vpmuludq %zmm21,%zmm24,%zmm18
+	vpmuludq %zmm21,%zmm2,%zmm28
+	vpmuludq %zmm21,%zmm13,%zmm20
+	vpmuludq %zmm21,%zmm25,%zmm6
+	vpmuludq %zmm21,%zmm27,%zmm16
+	vpmuludq %zmm21,%zmm14,%zmm4
+	vpmuludq %zmm21,%zmm7,%zmm3
+	vpmuludq %zmm21,%zmm17,%zmm22
+	vpxorq %zmm29,%zmm29,%zmm29			/* 0 */
+	vpsubq %zmm21,%zmm29,%zmm8			/* 0 - is_below */
+	vmovdqu64 %zmm8,(%rdx)				/* in_range = 0 - is_below */
+	vpsllq $32,%zmm28,%zmm9
+	vpaddq %zmm9,%zmm18,%zmm31
+	vpsllq $32,%zmm6,%zmm30
+	vpaddq %zmm30,%zmm20,%zmm23
+	vpsllq $32,%zmm4,%zmm1
+	vpaddq %zmm1,%zmm16,%zmm12
+	vpsllq $32,%zmm22,%zmm15
+	vpaddq %zmm15,%zmm3,%zmm0
+	vpunpcklqdq %zmm23,%zmm31,%zmm10
+	vpunpcklqdq %zmm0,%zmm12,%zmm5
+	vshufi64x2 $68,%zmm5,%zmm10,%zmm26
+	vshufi64x2 $238,%zmm5,%zmm10,%zmm19
+	vpunpckhqdq %zmm23,%zmm31,%zmm11
+	vshufi64x2 $216,%zmm26,%zmm26,%zmm24
+	vshufi64x2 $216,%zmm19,%zmm19,%zmm2
+	vpunpckhqdq %zmm0,%zmm12,%zmm13
+	vmovdqu64 %ymm24,512(%rsi)
+	vshufi64x2 $68,%zmm13,%zmm11,%zmm25
+	vextracti64x4 $1,%zmm24,576(%rsi)
+	vshufi64x2 $238,%zmm13,%zmm11,%zmm27
+	vmovdqu64 %ymm2,640(%rsi)
+	vextracti64x4 $1,%zmm2,704(%rsi)
+	vshufi64x2 $216,%zmm25,%zmm25,%zmm14
+	vshufi64x2 $216,%zmm27,%zmm27,%zmm7
+	vmovdqu64 %ymm14,544(%rsi)
+	vextracti64x4 $1,%zmm14,608(%rsi)
+	vmovdqu64 %ymm7,672(%rsi)
+	vextracti64x4 $1,%zmm7,736(%rsi)
+.Ledlanes_avx512_read_item_in_halves.1:
+	lea .L_h(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avx512_scalar_reduce		/* h = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avx512_read_item_in_halves.2:
+	mov .L_pack(%rsp),%rdi
+	vmovdqu64 .L_h+0*64(%rsp),%zmm0			/* h[0] */
+	vpunpcklqdq .L_h+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_h+2*64(%rsp),%zmm2			/* h[2] */
+	vpunpcklqdq .L_h+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_h+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_h+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,768(%rdi)
+	vextracti64x4 $1,%zmm10,832(%rdi)
+	vmovdqu64 %ymm11,896(%rdi)
+	vextracti64x4 $1,%zmm11,960(%rdi)
+	vmovdqu64 %ymm12,800(%rdi)
+	vextracti64x4 $1,%zmm12,864(%rdi)
+	vmovdqu64 %ymm13,928(%rdi)
+	vextracti64x4 $1,%zmm13,992(%rdi)
+.Ledlanes_avx512_read_item_in_halves.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_read_item_in_halves, . - edlanes_avx512_read_item_in_halves
+
+/*
+ * spread_entry(entries, entry)
+ * Gives every lane the same two rows.
+ *   out   entries: 512 bytes
+ *   in    entry: 64 bytes
+ * Stack: 8 bytes. Instructions: 45. Predicted on skylake-sp: 26 cycles.
+ */
+	.section .text.edlanes_avx512_spread_entry, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_spread_entry, @function
+edlanes_avx512_spread_entry:
+	.cfi_startproc
+
+	/* block: copy */
+.Ledlanes_avx512_spread_entry.0:
+	vpbroadcastq (%rsi),%zmm0
+	vpunpcklqdq 8(%rsi){1to8},%zmm0,%zmm1
+	vpbroadcastq 16(%rsi),%zmm2
+	vpunpcklqdq 24(%rsi){1to8},%zmm2,%zmm3
+	vpunpckhqdq 8(%rsi){1to8},%zmm0,%zmm4
+	vpunpckhqdq 24(%rsi){1to8},%zmm2,%zmm5
+	vpbroadcastq 32(%rsi),%zmm6
+	vpunpcklqdq 40(%rsi){1to8},%zmm6,%zmm7
+	vpbroadcastq 48(%rsi),%zmm8
+	vpunpcklqdq 56(%rsi){1to8},%zmm8,%zmm9
+	vpunpckhqdq 40(%rsi){1to8},%zmm6,%zmm10
+	vpunpckhqdq 56(%rsi){1to8},%zmm8,%zmm11
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm12
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm13
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm14
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm15
+	vshufi64x2 $68,%zmm9,%zmm7,%zmm16
+	vshufi64x2 $238,%zmm9,%zmm7,%zmm17
+	vshufi64x2 $68,%zmm11,%zmm10,%zmm18
+	vshufi64x2 $238,%zmm11,%zmm10,%zmm19
+	vshufi64x2 $216,%zmm12,%zmm12,%zmm20
+	vshufi64x2 $216,%zmm13,%zmm13,%zmm21
+	vshufi64x2 $216,%zmm14,%zmm14,%zmm22
+	vshufi64x2 $216,%zmm15,%zmm15,%zmm23
+	vmovdqu64 %ymm20,(%rdi)
+	vshufi64x2 $216,%zmm16,%zmm16,%zmm24
+	vextracti64x4 $1,%zmm20,128(%rdi)
+	vshufi64x2 $216,%zmm17,%zmm17,%zmm25
+	vmovdqu64 %ymm21,256(%rdi)
+	vshufi64x2 $216,%zmm18,%zmm18,%zmm26
+	vextracti64x4 $1,%zmm21,384(%rdi)
+	vshufi64x2 $216,%zmm19,%zmm19,%zmm27
+	vmovdqu64 %ymm22,64(%rdi)
+	vextracti64x4 $1,%zmm22,192(%rdi)
+	vmovdqu64 %ymm23,320(%rdi)
+	vextracti64x4 $1,%zmm23,448(%rdi)
+	vmovdqu64 %ymm24,32(%rdi)
+	vextracti64x4 $1,%zmm24,160(%rdi)
+	vmovdqu64 %ymm25,288(%rdi)
+	vextracti64x4 $1,%zmm25,416(%rdi)
+	vmovdqu64 %ymm26,96(%rdi)
+	vextracti64x4 $1,%zmm26,224(%rdi)
+	vmovdqu64 %ymm27,352(%rdi)
+	vextracti64x4 $1,%zmm27,480(%rdi)
+.Ledlanes_avx512_spread_entry.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_spread_entry, . - edlanes_avx512_spread_entry
 
 /*
  * recode_for_quads(digits, scalar)
@@ -19666,1171 +20805,78 @@ edlanes_avx512_verify_one:
 	.size edlanes_avx512_verify_one, . - edlanes_avx512_verify_one
 
 /*
- * open_batch(product)
- * product = 1.
- *   out   product: element; limbs up to 2^29.04
- * Stack: 72 bytes. Instructions: 6. Predicted on skylake-sp: 9 cycles.
+ * gather_findings(findings)
+ * Where one signature was spread over the lanes, this brings all its findings to the first.
+ *   inout findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ * Stack: 8 bytes. Instructions: 7. Predicted on skylake-sp: 3 cycles.
  */
-	.section .text.edlanes_avx512_open_batch, "ax", @progbits
+	.section .text.edlanes_avx512_gather_findings, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx512_open_batch, @function
-edlanes_avx512_open_batch:
-	.set .L_product, 0
+	.type edlanes_avx512_gather_findings, @function
+edlanes_avx512_gather_findings:
 	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	call edlanes_avx512_constant_1			/* product = 1 */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
+
+	/* block: the flags of R */
+.Ledlanes_avx512_gather_findings.0:
+	vpbroadcastq 248(%rdi),%zmm0			/* findings.r_on_curve+56 */
+	vmovdqu64 %zmm0,192(%rdi)			/* findings.r_on_curve = findings.r_on_curve+56 */
+	vpbroadcastq 312(%rdi),%zmm1			/* findings.r_canonical+56 */
+	vmovdqu64 %zmm1,256(%rdi)			/* findings.r_canonical = findings.r_canonical+56 */
+	vpbroadcastq 376(%rdi),%zmm2			/* findings.r_small_order+56 */
+	vmovdqu64 %zmm2,320(%rdi)			/* findings.r_small_order = findings.r_small_order+56 */
+.Ledlanes_avx512_gather_findings.1:
 	ret
 	.cfi_endproc
-	.size edlanes_avx512_open_batch, . - edlanes_avx512_open_batch
+	.size edlanes_avx512_gather_findings, . - edlanes_avx512_gather_findings
 
 /*
- * invert_batch(product)
- * product = 1/product.
- *   inout product: element; limbs up to 2^29.04
- * Stack: 2560 bytes. Instructions: 7. Predicted on skylake-sp: 24719 cycles.
+ * verdicts_half_alone(verdicts, item, split)
+ * Verifies one signature, which is spread over all the lanes. `split` may hold anything.
+ *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    item: 160 bytes
+ *   in    split: 64 bytes
+ * Stack: 17664 bytes. Instructions: 24.
  */
-	.section .text.edlanes_avx512_invert_batch, "ax", @progbits
+	.section .text.edlanes_avx512_verdicts_half_alone, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx512_invert_batch, @function
-edlanes_avx512_invert_batch:
-	.set .L_product, 0
+	.type edlanes_avx512_verdicts_half_alone, @function
+edlanes_avx512_verdicts_half_alone:
+	.set .L_findings, 0
+	.set .L_splits, 512
+	.set .L_pack, 1024
+	.set .L_in_range, 2048
+	.set .L_verdicts, 2112
+	.set .L_item, 2120
+	.set .L_split, 2128
 	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_avx512_invert			/* product = 1/product */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
+	sub $2168,%rsp
+	.cfi_adjust_cfa_offset 2168
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_item(%rsp)
+	mov %rdx,.L_split(%rsp)
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_item(%rsp),%rdx
+	call edlanes_avx512_read_item_in_halves		/* every lane of pack and in_range = the s and h of item, with A or R, and whether s is below l */
+	lea .L_splits(%rsp),%rdi
+	mov .L_split(%rsp),%rsi
+	call edlanes_avx512_spread_entry		/* every lane of splits = split */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	lea .L_splits(%rsp),%rdx
+	call edlanes_avx512_verify_one			/* findings = the facts about one signature, from pack and splits */
+	lea .L_findings(%rsp),%rdi
+	call edlanes_avx512_gather_findings		/* findings gets the flags of R from its last lane */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx512_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	add $2168,%rsp
+	.cfi_adjust_cfa_offset -2168
 	ret
 	.cfi_endproc
-	.size edlanes_avx512_invert_batch, . - edlanes_avx512_invert_batch
-
-/*
- * offer_product(bytes, product)
- * Writes the product as bytes, for `propose_inverse`.
- *   out   bytes: 256 bytes
- *   in    product: element; limbs up to 2^29.04
- * Stack: 72 bytes. Instructions: 8. Predicted on skylake-sp: 62 cycles.
- */
-	.section .text.edlanes_avx512_offer_product, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx512_offer_product, @function
-edlanes_avx512_offer_product:
-	.set .L_bytes, 0
-	.set .L_product, 8
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_bytes(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov .L_bytes(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_avx512_to_bytes			/* bytes = the least residue of product */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_avx512_offer_product, . - edlanes_avx512_offer_product
-
-/*
- * propose_inverse(out, a)
- * Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
- *   out   out: 256 bytes
- *   in    a: 256 bytes
- * Stack: 1280 bytes. Instructions: 917. Predicted on skylake-sp: 6883 cycles.
- */
-	.section .text.edlanes_avx512_propose_inverse, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx512_propose_inverse, @function
-edlanes_avx512_propose_inverse:
-	.set .L_state_zeta, 0
-	.set .L_state_numbers, 64
-	.set .L_state_elements, 640
-	.set .L_out, 1216
-	.set .L_a, 1224
-	.set .L_rounds_left0, 1232
-	.cfi_startproc
-	sub $1272,%rsp
-	.cfi_adjust_cfa_offset 1272
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_a(%rsp)
-
-	/* block: f = p, g = a, d = 0, and e undoes the powers of two to come */
-.Ledlanes_avx512_propose_inverse.0:
-	mov .L_a(%rsp),%rdi
-	vpbroadcastq .Ledlanes_avx512_pool.all_ones(%rip),%zmm0
-	vmovdqu64 %zmm0,.L_state_zeta(%rsp)		/* state.zeta = all_ones */
-	vpbroadcastq (%rdi),%zmm1
-	vpbroadcastq .Ledlanes_avx512_pool.mask_30_bits(%rip),%zmm2
-	vpandq %zmm2,%zmm1,%zmm3
-	vpsrlq $30,%zmm1,%zmm4
-	vpandq %zmm2,%zmm4,%zmm5
-	vpsrlq $60,%zmm1,%zmm6
-	vpbroadcastq 8(%rdi),%zmm7
-	vpsllq $4,%zmm7,%zmm8
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%zmm9
-	vpternlogq $202,.Ledlanes_avx512_pool.prime_from_bit_0(%rip){1to8},%zmm3,%zmm9
-	vporq %zmm8,%zmm6,%zmm10
-	vpsrlq $26,%zmm7,%zmm11
-	vmovdqu64 %zmm9,.L_state_numbers+0*576+0*64(%rsp)	/* store state.numbers[0][0] */
-	vpandq %zmm2,%zmm10,%zmm12
-	vpandq %zmm2,%zmm11,%zmm13
-	vpsrlq $56,%zmm7,%zmm14
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%zmm15
-	vpternlogq $228,%zmm15,%zmm2,%zmm5
-	vpbroadcastq 16(%rdi),%zmm16
-	vpsllq $8,%zmm16,%zmm17
-	vmovdqu64 %zmm5,.L_state_numbers+0*576+1*64(%rsp)	/* store state.numbers[0][1] */
-	vpternlogq $226,%zmm2,%zmm15,%zmm12
-	vporq %zmm17,%zmm14,%zmm18
-	vpsrlq $22,%zmm16,%zmm19
-	vmovdqu64 %zmm12,.L_state_numbers+0*576+2*64(%rsp)	/* store state.numbers[0][2] */
-	vpandq %zmm2,%zmm18,%zmm20
-	vpandq %zmm2,%zmm19,%zmm21
-	vpsrlq $52,%zmm16,%zmm22
-	vpternlogq $226,%zmm2,%zmm15,%zmm13
-	vpbroadcastq 24(%rdi),%zmm23
-	vpsllq $12,%zmm23,%zmm24
-	vmovdqu64 %zmm13,.L_state_numbers+0*576+3*64(%rsp)	/* store state.numbers[0][3] */
-	vpternlogq $226,%zmm2,%zmm15,%zmm20
-	vporq %zmm24,%zmm22,%zmm25
-	vpsrlq $18,%zmm23,%zmm26
-	vmovdqu64 %zmm20,.L_state_numbers+0*576+4*64(%rsp)	/* store state.numbers[0][4] */
-	vpandq %zmm2,%zmm25,%zmm27
-	vpandq %zmm2,%zmm26,%zmm28
-	vpsrlq $48,%zmm23,%zmm29
-	vpternlogq $226,%zmm2,%zmm15,%zmm21
-	vmovdqu64 %zmm21,.L_state_numbers+0*576+5*64(%rsp)	/* store state.numbers[0][5] */
-	vpternlogq $226,%zmm2,%zmm15,%zmm27
-	vpternlogq $226,%zmm2,%zmm15,%zmm28
-	vmovdqu64 %zmm27,.L_state_numbers+0*576+6*64(%rsp)	/* store state.numbers[0][6] */
-	vpternlogq $226,.Ledlanes_avx512_pool.prime_from_bit_240(%rip){1to8},%zmm15,%zmm29
-	vpxorq %zmm30,%zmm30,%zmm30			/* 0 */
-	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb0(%rip){1to8},%zmm15,%zmm30	/* blend(0, first_e_limb0 in BD) */
-	vmovdqu64 %zmm28,.L_state_numbers+0*576+7*64(%rsp)	/* store state.numbers[0][7] */
-	vpxorq %zmm31,%zmm31,%zmm31			/* 0 */
-	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb1(%rip){1to8},%zmm15,%zmm31	/* blend(0, first_e_limb1 in BD) */
-	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
-	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb2(%rip){1to8},%zmm15,%zmm0	/* blend(0, first_e_limb2 in BD) */
-	vmovdqu64 %zmm29,.L_state_numbers+0*576+8*64(%rsp)	/* store state.numbers[0][8] */
-	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
-	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb3(%rip){1to8},%zmm15,%zmm4	/* blend(0, first_e_limb3 in BD) */
-	vpxorq %zmm1,%zmm1,%zmm1			/* 0 */
-	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb4(%rip){1to8},%zmm15,%zmm1	/* blend(0, first_e_limb4 in BD) */
-	vmovdqu64 %zmm30,.L_state_elements+0*576+0*64(%rsp)	/* state.elements[0][0] = blend(0, first_e_limb0 in BD) */
-	vpxorq %zmm3,%zmm3,%zmm3			/* 0 */
-	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb5(%rip){1to8},%zmm15,%zmm3	/* blend(0, first_e_limb5 in BD) */
-	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
-	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb6(%rip){1to8},%zmm15,%zmm6	/* blend(0, first_e_limb6 in BD) */
-	vmovdqu64 %zmm31,.L_state_elements+0*576+1*64(%rsp)	/* state.elements[0][1] = blend(0, first_e_limb1 in BD) */
-	vpxorq %zmm8,%zmm8,%zmm8			/* 0 */
-	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb7(%rip){1to8},%zmm15,%zmm8	/* blend(0, first_e_limb7 in BD) */
-	vpxorq %zmm9,%zmm9,%zmm9			/* 0 */
-	vpternlogq $172,.Ledlanes_avx512_pool.first_e_limb8(%rip){1to8},%zmm9,%zmm15	/* blend(0, first_e_limb8 in BD) */
-	vmovdqu64 %zmm0,.L_state_elements+0*576+2*64(%rsp)	/* state.elements[0][2] = blend(0, first_e_limb2 in BD) */
-	vmovdqu64 %zmm4,.L_state_elements+0*576+3*64(%rsp)	/* state.elements[0][3] = blend(0, first_e_limb3 in BD) */
-	vmovdqu64 %zmm1,.L_state_elements+0*576+4*64(%rsp)	/* state.elements[0][4] = blend(0, first_e_limb4 in BD) */
-	vmovdqu64 %zmm3,.L_state_elements+0*576+5*64(%rsp)	/* state.elements[0][5] = blend(0, first_e_limb5 in BD) */
-	vmovdqu64 %zmm6,.L_state_elements+0*576+6*64(%rsp)	/* state.elements[0][6] = blend(0, first_e_limb6 in BD) */
-	vmovdqu64 %zmm8,.L_state_elements+0*576+7*64(%rsp)	/* state.elements[0][7] = blend(0, first_e_limb7 in BD) */
-	vmovdqu64 %zmm15,.L_state_elements+0*576+8*64(%rsp)	/* state.elements[0][8] = blend(0, first_e_limb8 in BD) */
-.Ledlanes_avx512_propose_inverse.1:
-
-	/* loop, 20 times */
-	movq $20,.L_rounds_left0(%rsp)
-.Ledlanes_avx512_propose_inverse.2:
-
-	/* block: a round of divsteps */
-.Ledlanes_avx512_propose_inverse.3:
-	vpshufd $68,.L_state_numbers+0*576+0*64(%rsp),%zmm0	/* state.numbers[0][0].AACC */
-	/* divstep 0 */
-	vmovdqu64 .L_state_zeta(%rsp),%zmm1		/* state.zeta */
-	vpsraq $63,%zmm1,%zmm2				/* sign(state.zeta) */
-	vpbroadcastq .Ledlanes_avx512_pool.one(%rip),%zmm3
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%zmm4
-	vpternlogq $172,%zmm3,%zmm0,%zmm4		/* blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpbroadcastq .Ledlanes_avx512_pool.word_fffffffffffffffe(%rip),%zmm5
-	vpsubq %zmm1,%zmm5,%zmm6			/* word_fffffffffffffffe - state.zeta */
-	vpshufd $238,.L_state_numbers+0*576+0*64(%rsp),%zmm7	/* state.numbers[0][0].BBDD */
-	vpsubq %zmm3,%zmm1,%zmm8			/* state.zeta - 1 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%zmm9
-	vpternlogq $172,.Ledlanes_avx512_pool.bit_32(%rip){1to8},%zmm7,%zmm9	/* v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD) */
-	vpshufd $68,%zmm9,%zmm10			/* v1.AACC */
-	vpsubq %zmm4,%zmm9,%zmm11			/* v3 = v1 - blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpsllq $63,%zmm10,%zmm12			/* v1.AACC << 63 */
-	vpaddq %zmm4,%zmm9,%zmm13			/* v4 = v1 + blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpsraq $63,%zmm12,%zmm14			/* sign((v1.AACC << 63)) */
-	vpternlogq $226,%zmm13,%zmm2,%zmm11		/* sign(state.zeta) ? v3 : v4 */
-	vpandq %zmm14,%zmm2,%zmm15			/* sign(state.zeta) & sign((v1.AACC << 63)) */
-	vpternlogq $202,%zmm9,%zmm11,%zmm14		/* v5 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? v3 : v4) : v1 */
-	vpternlogq $226,%zmm8,%zmm15,%zmm6		/* v2 = (sign(state.zeta) & sign((v1.AACC << 63))) ? (word_fffffffffffffffe - state.zeta) : (state.zeta - 1) */
-	vpternlogq $202,%zmm4,%zmm9,%zmm15		/* v6 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpaddq %zmm15,%zmm15,%zmm16			/* 2*v6 */
-	/* divstep 1 */
-	vpsraq $63,%zmm6,%zmm17				/* sign(v2) */
-	vpshufd $68,%zmm14,%zmm18			/* v5.AACC */
-	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v2 */
-	vpsllq $62,%zmm18,%zmm20			/* v5.AACC << 62 */
-	vpsubq %zmm3,%zmm6,%zmm21			/* v2 - 1 */
-	vpsraq $63,%zmm20,%zmm22			/* sign((v5.AACC << 62)) */
-	vpsubq %zmm16,%zmm14,%zmm23			/* v5 - (2*v6) */
-	vpandq %zmm22,%zmm17,%zmm24			/* sign(v2) & sign((v5.AACC << 62)) */
-	vpaddq %zmm16,%zmm14,%zmm25			/* v5 + (2*v6) */
-	vpternlogq $226,%zmm21,%zmm24,%zmm19		/* v7 = (sign(v2) & sign((v5.AACC << 62))) ? (word_fffffffffffffffe - v2) : (v2 - 1) */
-	vpternlogq $202,%zmm25,%zmm23,%zmm17		/* sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6)) */
-	vpternlogq $202,%zmm14,%zmm17,%zmm22		/* v8 = sign((v5.AACC << 62)) ? (sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6))) : v5 */
-	vpternlogq $202,%zmm16,%zmm14,%zmm24		/* v9 = (sign(v2) & sign((v5.AACC << 62))) ? v5 : (2*v6) */
-	vpaddq %zmm24,%zmm24,%zmm26			/* 2*v9 */
-	/* divstep 2 */
-	vpsraq $63,%zmm19,%zmm27			/* sign(v7) */
-	vpshufd $68,%zmm22,%zmm28			/* v8.AACC */
-	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v7 */
-	vpsllq $61,%zmm28,%zmm30			/* v8.AACC << 61 */
-	vpsubq %zmm3,%zmm19,%zmm31			/* v7 - 1 */
-	vpsraq $63,%zmm30,%zmm0				/* sign((v8.AACC << 61)) */
-	vpsubq %zmm26,%zmm22,%zmm1			/* v8 - (2*v9) */
-	vpandq %zmm0,%zmm27,%zmm7			/* sign(v7) & sign((v8.AACC << 61)) */
-	vpaddq %zmm26,%zmm22,%zmm10			/* v8 + (2*v9) */
-	vpternlogq $226,%zmm31,%zmm7,%zmm29		/* v10 = (sign(v7) & sign((v8.AACC << 61))) ? (word_fffffffffffffffe - v7) : (v7 - 1) */
-	vpternlogq $202,%zmm10,%zmm1,%zmm27		/* sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9)) */
-	vpternlogq $202,%zmm22,%zmm27,%zmm0		/* v11 = sign((v8.AACC << 61)) ? (sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9))) : v8 */
-	vpternlogq $202,%zmm26,%zmm22,%zmm7		/* v12 = (sign(v7) & sign((v8.AACC << 61))) ? v8 : (2*v9) */
-	vpaddq %zmm7,%zmm7,%zmm12			/* 2*v12 */
-	/* divstep 3 */
-	vpsraq $63,%zmm29,%zmm13			/* sign(v10) */
-	vpshufd $68,%zmm0,%zmm2				/* v11.AACC */
-	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v10 */
-	vpsllq $60,%zmm2,%zmm8				/* v11.AACC << 60 */
-	vpsubq %zmm3,%zmm29,%zmm9			/* v10 - 1 */
-	vpsraq $63,%zmm8,%zmm4				/* sign((v11.AACC << 60)) */
-	vpsubq %zmm12,%zmm0,%zmm15			/* v11 - (2*v12) */
-	vpandq %zmm4,%zmm13,%zmm18			/* sign(v10) & sign((v11.AACC << 60)) */
-	vpaddq %zmm12,%zmm0,%zmm6			/* v11 + (2*v12) */
-	vpternlogq $226,%zmm9,%zmm18,%zmm11		/* v13 = (sign(v10) & sign((v11.AACC << 60))) ? (word_fffffffffffffffe - v10) : (v10 - 1) */
-	vpternlogq $202,%zmm6,%zmm15,%zmm13		/* v14 = sign(v10) ? (v11 - (2*v12)) : (v11 + (2*v12)) */
-	vpternlogq $202,%zmm0,%zmm13,%zmm4		/* sign((v11.AACC << 60)) ? v14 : v11 */
-	vpternlogq $202,%zmm12,%zmm0,%zmm18		/* v15 = (sign(v10) & sign((v11.AACC << 60))) ? v11 : (2*v12) */
-	vpaddq %zmm18,%zmm18,%zmm20			/* 2*v15 */
-	/* divstep 4 */
-	vpsraq $63,%zmm11,%zmm21			/* sign(v13) */
-	vpshufd $68,%zmm4,%zmm23			/* v16 = (sign((v11.AACC << 60)) ? v14 : v11).AACC */
-	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v13 */
-	vpsllq $59,%zmm23,%zmm17			/* v16 << 59 */
-	vpsubq %zmm3,%zmm11,%zmm14			/* v13 - 1 */
-	vpsraq $63,%zmm17,%zmm16			/* sign((v16 << 59)) */
-	vpsubq %zmm20,%zmm4,%zmm24			/* v18 = (sign((v11.AACC << 60)) ? v14 : v11) - (2*v15) */
-	vpandq %zmm16,%zmm21,%zmm28			/* sign(v13) & sign((v16 << 59)) */
-	vpaddq %zmm20,%zmm4,%zmm19			/* v19 = (sign((v11.AACC << 60)) ? v14 : v11) + (2*v15) */
-	vpternlogq $226,%zmm14,%zmm28,%zmm25		/* v17 = (sign(v13) & sign((v16 << 59))) ? (word_fffffffffffffffe - v13) : (v13 - 1) */
-	vpternlogq $202,%zmm19,%zmm24,%zmm21		/* sign(v13) ? v18 : v19 */
-	vpternlogq $202,%zmm4,%zmm21,%zmm16		/* v20 = sign((v16 << 59)) ? (sign(v13) ? v18 : v19) : (sign((v11.AACC << 60)) ? v14 : v11) */
-	vpternlogq $202,%zmm20,%zmm4,%zmm28		/* v21 = (sign(v13) & sign((v16 << 59))) ? (sign((v11.AACC << 60)) ? v14 : v11) : (2*v15) */
-	vpaddq %zmm28,%zmm28,%zmm30			/* 2*v21 */
-	/* divstep 5 */
-	vpsraq $63,%zmm25,%zmm31			/* sign(v17) */
-	vpshufd $68,%zmm16,%zmm1			/* v20.AACC */
-	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v17 */
-	vpsllq $58,%zmm1,%zmm27				/* v20.AACC << 58 */
-	vpsubq %zmm3,%zmm25,%zmm22			/* v17 - 1 */
-	vpsraq $63,%zmm27,%zmm26			/* sign((v20.AACC << 58)) */
-	vpsubq %zmm30,%zmm16,%zmm7			/* v20 - (2*v21) */
-	vpandq %zmm26,%zmm31,%zmm2			/* sign(v17) & sign((v20.AACC << 58)) */
-	vpaddq %zmm30,%zmm16,%zmm29			/* v20 + (2*v21) */
-	vpternlogq $226,%zmm22,%zmm2,%zmm10		/* v22 = (sign(v17) & sign((v20.AACC << 58))) ? (word_fffffffffffffffe - v17) : (v17 - 1) */
-	vpternlogq $202,%zmm29,%zmm7,%zmm31		/* v23 = sign(v17) ? (v20 - (2*v21)) : (v20 + (2*v21)) */
-	vpternlogq $202,%zmm16,%zmm31,%zmm26		/* sign((v20.AACC << 58)) ? v23 : v20 */
-	vpternlogq $202,%zmm30,%zmm16,%zmm2		/* v24 = (sign(v17) & sign((v20.AACC << 58))) ? v20 : (2*v21) */
-	vpaddq %zmm2,%zmm2,%zmm8			/* 2*v24 */
-	/* divstep 6 */
-	vpsraq $63,%zmm10,%zmm9				/* sign(v22) */
-	vpshufd $68,%zmm26,%zmm15			/* v25 = (sign((v20.AACC << 58)) ? v23 : v20).AACC */
-	vpsubq %zmm10,%zmm5,%zmm6			/* word_fffffffffffffffe - v22 */
-	vpsllq $57,%zmm15,%zmm13			/* v25 << 57 */
-	vpsubq %zmm3,%zmm10,%zmm0			/* v22 - 1 */
-	vpsraq $63,%zmm13,%zmm12			/* sign((v25 << 57)) */
-	vpsubq %zmm8,%zmm26,%zmm18			/* v27 = (sign((v20.AACC << 58)) ? v23 : v20) - (2*v24) */
-	vpandq %zmm12,%zmm9,%zmm23			/* sign(v22) & sign((v25 << 57)) */
-	vpaddq %zmm8,%zmm26,%zmm11			/* v28 = (sign((v20.AACC << 58)) ? v23 : v20) + (2*v24) */
-	vpternlogq $226,%zmm0,%zmm23,%zmm6		/* v26 = (sign(v22) & sign((v25 << 57))) ? (word_fffffffffffffffe - v22) : (v22 - 1) */
-	vpternlogq $202,%zmm11,%zmm18,%zmm9		/* sign(v22) ? v27 : v28 */
-	vpternlogq $202,%zmm26,%zmm9,%zmm12		/* v29 = sign((v25 << 57)) ? (sign(v22) ? v27 : v28) : (sign((v20.AACC << 58)) ? v23 : v20) */
-	vpternlogq $202,%zmm8,%zmm26,%zmm23		/* v30 = (sign(v22) & sign((v25 << 57))) ? (sign((v20.AACC << 58)) ? v23 : v20) : (2*v24) */
-	vpaddq %zmm23,%zmm23,%zmm17			/* 2*v30 */
-	/* divstep 7 */
-	vpsraq $63,%zmm6,%zmm14				/* sign(v26) */
-	vpshufd $68,%zmm12,%zmm24			/* v29.AACC */
-	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v26 */
-	vpsllq $56,%zmm24,%zmm21			/* v29.AACC << 56 */
-	vpsubq %zmm3,%zmm6,%zmm4			/* v26 - 1 */
-	vpsraq $63,%zmm21,%zmm20			/* sign((v29.AACC << 56)) */
-	vpsubq %zmm17,%zmm12,%zmm28			/* v29 - (2*v30) */
-	vpandq %zmm20,%zmm14,%zmm1			/* sign(v26) & sign((v29.AACC << 56)) */
-	vpaddq %zmm17,%zmm12,%zmm25			/* v29 + (2*v30) */
-	vpternlogq $226,%zmm4,%zmm1,%zmm19		/* v31 = (sign(v26) & sign((v29.AACC << 56))) ? (word_fffffffffffffffe - v26) : (v26 - 1) */
-	vpternlogq $202,%zmm25,%zmm28,%zmm14		/* v32 = sign(v26) ? (v29 - (2*v30)) : (v29 + (2*v30)) */
-	vpternlogq $202,%zmm12,%zmm14,%zmm20		/* sign((v29.AACC << 56)) ? v32 : v29 */
-	vpternlogq $202,%zmm17,%zmm12,%zmm1		/* v33 = (sign(v26) & sign((v29.AACC << 56))) ? v29 : (2*v30) */
-	vpaddq %zmm1,%zmm1,%zmm27			/* 2*v33 */
-	/* divstep 8 */
-	vpsraq $63,%zmm19,%zmm22			/* sign(v31) */
-	vpshufd $68,%zmm20,%zmm7			/* v34 = (sign((v29.AACC << 56)) ? v32 : v29).AACC */
-	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v31 */
-	vpsllq $55,%zmm7,%zmm31				/* v34 << 55 */
-	vpsubq %zmm3,%zmm19,%zmm16			/* v31 - 1 */
-	vpsraq $63,%zmm31,%zmm30			/* sign((v34 << 55)) */
-	vpsubq %zmm27,%zmm20,%zmm2			/* v36 = (sign((v29.AACC << 56)) ? v32 : v29) - (2*v33) */
-	vpandq %zmm30,%zmm22,%zmm15			/* sign(v31) & sign((v34 << 55)) */
-	vpaddq %zmm27,%zmm20,%zmm10			/* v37 = (sign((v29.AACC << 56)) ? v32 : v29) + (2*v33) */
-	vpternlogq $226,%zmm16,%zmm15,%zmm29		/* v35 = (sign(v31) & sign((v34 << 55))) ? (word_fffffffffffffffe - v31) : (v31 - 1) */
-	vpternlogq $202,%zmm10,%zmm2,%zmm22		/* sign(v31) ? v36 : v37 */
-	vpternlogq $202,%zmm20,%zmm22,%zmm30		/* v38 = sign((v34 << 55)) ? (sign(v31) ? v36 : v37) : (sign((v29.AACC << 56)) ? v32 : v29) */
-	vpternlogq $202,%zmm27,%zmm20,%zmm15		/* v39 = (sign(v31) & sign((v34 << 55))) ? (sign((v29.AACC << 56)) ? v32 : v29) : (2*v33) */
-	vpaddq %zmm15,%zmm15,%zmm13			/* 2*v39 */
-	/* divstep 9 */
-	vpsraq $63,%zmm29,%zmm0				/* sign(v35) */
-	vpshufd $68,%zmm30,%zmm18			/* v38.AACC */
-	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v35 */
-	vpsllq $54,%zmm18,%zmm9				/* v38.AACC << 54 */
-	vpsubq %zmm3,%zmm29,%zmm26			/* v35 - 1 */
-	vpsraq $63,%zmm9,%zmm8				/* sign((v38.AACC << 54)) */
-	vpsubq %zmm13,%zmm30,%zmm23			/* v38 - (2*v39) */
-	vpandq %zmm8,%zmm0,%zmm24			/* sign(v35) & sign((v38.AACC << 54)) */
-	vpaddq %zmm13,%zmm30,%zmm6			/* v38 + (2*v39) */
-	vpternlogq $226,%zmm26,%zmm24,%zmm11		/* v40 = (sign(v35) & sign((v38.AACC << 54))) ? (word_fffffffffffffffe - v35) : (v35 - 1) */
-	vpternlogq $202,%zmm6,%zmm23,%zmm0		/* v41 = sign(v35) ? (v38 - (2*v39)) : (v38 + (2*v39)) */
-	vpternlogq $202,%zmm30,%zmm0,%zmm8		/* sign((v38.AACC << 54)) ? v41 : v38 */
-	vpternlogq $202,%zmm13,%zmm30,%zmm24		/* v42 = (sign(v35) & sign((v38.AACC << 54))) ? v38 : (2*v39) */
-	vpaddq %zmm24,%zmm24,%zmm21			/* 2*v42 */
-	/* divstep 10 */
-	vpsraq $63,%zmm11,%zmm4				/* sign(v40) */
-	vpshufd $68,%zmm8,%zmm28			/* v43 = (sign((v38.AACC << 54)) ? v41 : v38).AACC */
-	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v40 */
-	vpsllq $53,%zmm28,%zmm14			/* v43 << 53 */
-	vpsubq %zmm3,%zmm11,%zmm12			/* v40 - 1 */
-	vpsraq $63,%zmm14,%zmm17			/* sign((v43 << 53)) */
-	vpsubq %zmm21,%zmm8,%zmm1			/* v45 = (sign((v38.AACC << 54)) ? v41 : v38) - (2*v42) */
-	vpandq %zmm17,%zmm4,%zmm7			/* sign(v40) & sign((v43 << 53)) */
-	vpaddq %zmm21,%zmm8,%zmm19			/* v46 = (sign((v38.AACC << 54)) ? v41 : v38) + (2*v42) */
-	vpternlogq $226,%zmm12,%zmm7,%zmm25		/* v44 = (sign(v40) & sign((v43 << 53))) ? (word_fffffffffffffffe - v40) : (v40 - 1) */
-	vpternlogq $202,%zmm19,%zmm1,%zmm4		/* sign(v40) ? v45 : v46 */
-	vpternlogq $202,%zmm8,%zmm4,%zmm17		/* v47 = sign((v43 << 53)) ? (sign(v40) ? v45 : v46) : (sign((v38.AACC << 54)) ? v41 : v38) */
-	vpternlogq $202,%zmm21,%zmm8,%zmm7		/* v48 = (sign(v40) & sign((v43 << 53))) ? (sign((v38.AACC << 54)) ? v41 : v38) : (2*v42) */
-	vpaddq %zmm7,%zmm7,%zmm31			/* 2*v48 */
-	/* divstep 11 */
-	vpsraq $63,%zmm25,%zmm16			/* sign(v44) */
-	vpshufd $68,%zmm17,%zmm2			/* v47.AACC */
-	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v44 */
-	vpsllq $52,%zmm2,%zmm22				/* v47.AACC << 52 */
-	vpsubq %zmm3,%zmm25,%zmm20			/* v44 - 1 */
-	vpsraq $63,%zmm22,%zmm27			/* sign((v47.AACC << 52)) */
-	vpsubq %zmm31,%zmm17,%zmm15			/* v47 - (2*v48) */
-	vpandq %zmm27,%zmm16,%zmm18			/* sign(v44) & sign((v47.AACC << 52)) */
-	vpaddq %zmm31,%zmm17,%zmm29			/* v47 + (2*v48) */
-	vpternlogq $226,%zmm20,%zmm18,%zmm10		/* v49 = (sign(v44) & sign((v47.AACC << 52))) ? (word_fffffffffffffffe - v44) : (v44 - 1) */
-	vpternlogq $202,%zmm29,%zmm15,%zmm16		/* v50 = sign(v44) ? (v47 - (2*v48)) : (v47 + (2*v48)) */
-	vpternlogq $202,%zmm17,%zmm16,%zmm27		/* sign((v47.AACC << 52)) ? v50 : v47 */
-	vpternlogq $202,%zmm31,%zmm17,%zmm18		/* v51 = (sign(v44) & sign((v47.AACC << 52))) ? v47 : (2*v48) */
-	vpaddq %zmm18,%zmm18,%zmm9			/* 2*v51 */
-	/* divstep 12 */
-	vpsraq $63,%zmm10,%zmm26			/* sign(v49) */
-	vpshufd $68,%zmm27,%zmm23			/* v52 = (sign((v47.AACC << 52)) ? v50 : v47).AACC */
-	vpsubq %zmm10,%zmm5,%zmm6			/* word_fffffffffffffffe - v49 */
-	vpsllq $51,%zmm23,%zmm0				/* v52 << 51 */
-	vpsubq %zmm3,%zmm10,%zmm30			/* v49 - 1 */
-	vpsraq $63,%zmm0,%zmm13				/* sign((v52 << 51)) */
-	vpsubq %zmm9,%zmm27,%zmm24			/* v54 = (sign((v47.AACC << 52)) ? v50 : v47) - (2*v51) */
-	vpandq %zmm13,%zmm26,%zmm28			/* sign(v49) & sign((v52 << 51)) */
-	vpaddq %zmm9,%zmm27,%zmm11			/* v55 = (sign((v47.AACC << 52)) ? v50 : v47) + (2*v51) */
-	vpternlogq $226,%zmm30,%zmm28,%zmm6		/* v53 = (sign(v49) & sign((v52 << 51))) ? (word_fffffffffffffffe - v49) : (v49 - 1) */
-	vpternlogq $202,%zmm11,%zmm24,%zmm26		/* sign(v49) ? v54 : v55 */
-	vpternlogq $202,%zmm27,%zmm26,%zmm13		/* v56 = sign((v52 << 51)) ? (sign(v49) ? v54 : v55) : (sign((v47.AACC << 52)) ? v50 : v47) */
-	vpternlogq $202,%zmm9,%zmm27,%zmm28		/* v57 = (sign(v49) & sign((v52 << 51))) ? (sign((v47.AACC << 52)) ? v50 : v47) : (2*v51) */
-	vpaddq %zmm28,%zmm28,%zmm14			/* 2*v57 */
-	/* divstep 13 */
-	vpsraq $63,%zmm6,%zmm12				/* sign(v53) */
-	vpshufd $68,%zmm13,%zmm1			/* v56.AACC */
-	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v53 */
-	vpsllq $50,%zmm1,%zmm4				/* v56.AACC << 50 */
-	vpsubq %zmm3,%zmm6,%zmm8			/* v53 - 1 */
-	vpsraq $63,%zmm4,%zmm21				/* sign((v56.AACC << 50)) */
-	vpsubq %zmm14,%zmm13,%zmm7			/* v56 - (2*v57) */
-	vpandq %zmm21,%zmm12,%zmm2			/* sign(v53) & sign((v56.AACC << 50)) */
-	vpaddq %zmm14,%zmm13,%zmm25			/* v56 + (2*v57) */
-	vpternlogq $226,%zmm8,%zmm2,%zmm19		/* v58 = (sign(v53) & sign((v56.AACC << 50))) ? (word_fffffffffffffffe - v53) : (v53 - 1) */
-	vpternlogq $202,%zmm25,%zmm7,%zmm12		/* v59 = sign(v53) ? (v56 - (2*v57)) : (v56 + (2*v57)) */
-	vpternlogq $202,%zmm13,%zmm12,%zmm21		/* sign((v56.AACC << 50)) ? v59 : v56 */
-	vpternlogq $202,%zmm14,%zmm13,%zmm2		/* v60 = (sign(v53) & sign((v56.AACC << 50))) ? v56 : (2*v57) */
-	vpaddq %zmm2,%zmm2,%zmm22			/* 2*v60 */
-	/* divstep 14 */
-	vpsraq $63,%zmm19,%zmm20			/* sign(v58) */
-	vpshufd $68,%zmm21,%zmm15			/* v61 = (sign((v56.AACC << 50)) ? v59 : v56).AACC */
-	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v58 */
-	vpsllq $49,%zmm15,%zmm16			/* v61 << 49 */
-	vpsubq %zmm3,%zmm19,%zmm17			/* v58 - 1 */
-	vpsraq $63,%zmm16,%zmm31			/* sign((v61 << 49)) */
-	vpsubq %zmm22,%zmm21,%zmm18			/* v63 = (sign((v56.AACC << 50)) ? v59 : v56) - (2*v60) */
-	vpandq %zmm31,%zmm20,%zmm23			/* sign(v58) & sign((v61 << 49)) */
-	vpaddq %zmm22,%zmm21,%zmm10			/* v64 = (sign((v56.AACC << 50)) ? v59 : v56) + (2*v60) */
-	vpternlogq $226,%zmm17,%zmm23,%zmm29		/* v62 = (sign(v58) & sign((v61 << 49))) ? (word_fffffffffffffffe - v58) : (v58 - 1) */
-	vpternlogq $202,%zmm10,%zmm18,%zmm20		/* sign(v58) ? v63 : v64 */
-	vpternlogq $202,%zmm21,%zmm20,%zmm31		/* v65 = sign((v61 << 49)) ? (sign(v58) ? v63 : v64) : (sign((v56.AACC << 50)) ? v59 : v56) */
-	vpternlogq $202,%zmm22,%zmm21,%zmm23		/* v66 = (sign(v58) & sign((v61 << 49))) ? (sign((v56.AACC << 50)) ? v59 : v56) : (2*v60) */
-	vpaddq %zmm23,%zmm23,%zmm0			/* 2*v66 */
-	/* divstep 15 */
-	vpsraq $63,%zmm29,%zmm30			/* sign(v62) */
-	vpshufd $68,%zmm31,%zmm24			/* v65.AACC */
-	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v62 */
-	vpsllq $48,%zmm24,%zmm26			/* v65.AACC << 48 */
-	vpsubq %zmm3,%zmm29,%zmm27			/* v62 - 1 */
-	vpsraq $63,%zmm26,%zmm9				/* sign((v65.AACC << 48)) */
-	vpsubq %zmm0,%zmm31,%zmm28			/* v65 - (2*v66) */
-	vpandq %zmm9,%zmm30,%zmm1			/* sign(v62) & sign((v65.AACC << 48)) */
-	vpaddq %zmm0,%zmm31,%zmm6			/* v65 + (2*v66) */
-	vpternlogq $226,%zmm27,%zmm1,%zmm11		/* v67 = (sign(v62) & sign((v65.AACC << 48))) ? (word_fffffffffffffffe - v62) : (v62 - 1) */
-	vpternlogq $202,%zmm6,%zmm28,%zmm30		/* v68 = sign(v62) ? (v65 - (2*v66)) : (v65 + (2*v66)) */
-	vpternlogq $202,%zmm31,%zmm30,%zmm9		/* sign((v65.AACC << 48)) ? v68 : v65 */
-	vpternlogq $202,%zmm0,%zmm31,%zmm1		/* v69 = (sign(v62) & sign((v65.AACC << 48))) ? v65 : (2*v66) */
-	vpaddq %zmm1,%zmm1,%zmm4			/* 2*v69 */
-	/* divstep 16 */
-	vpsraq $63,%zmm11,%zmm8				/* sign(v67) */
-	vpshufd $68,%zmm9,%zmm7				/* v70 = (sign((v65.AACC << 48)) ? v68 : v65).AACC */
-	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v67 */
-	vpsllq $47,%zmm7,%zmm12				/* v70 << 47 */
-	vpsubq %zmm3,%zmm11,%zmm13			/* v67 - 1 */
-	vpsraq $63,%zmm12,%zmm14			/* sign((v70 << 47)) */
-	vpsubq %zmm4,%zmm9,%zmm2			/* v72 = (sign((v65.AACC << 48)) ? v68 : v65) - (2*v69) */
-	vpandq %zmm14,%zmm8,%zmm15			/* sign(v67) & sign((v70 << 47)) */
-	vpaddq %zmm4,%zmm9,%zmm19			/* v73 = (sign((v65.AACC << 48)) ? v68 : v65) + (2*v69) */
-	vpternlogq $226,%zmm13,%zmm15,%zmm25		/* v71 = (sign(v67) & sign((v70 << 47))) ? (word_fffffffffffffffe - v67) : (v67 - 1) */
-	vpternlogq $202,%zmm19,%zmm2,%zmm8		/* sign(v67) ? v72 : v73 */
-	vpternlogq $202,%zmm9,%zmm8,%zmm14		/* v74 = sign((v70 << 47)) ? (sign(v67) ? v72 : v73) : (sign((v65.AACC << 48)) ? v68 : v65) */
-	vpternlogq $202,%zmm4,%zmm9,%zmm15		/* v75 = (sign(v67) & sign((v70 << 47))) ? (sign((v65.AACC << 48)) ? v68 : v65) : (2*v69) */
-	vpaddq %zmm15,%zmm15,%zmm16			/* 2*v75 */
-	/* divstep 17 */
-	vpsraq $63,%zmm25,%zmm17			/* sign(v71) */
-	vpshufd $68,%zmm14,%zmm18			/* v74.AACC */
-	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v71 */
-	vpsllq $46,%zmm18,%zmm20			/* v74.AACC << 46 */
-	vpsubq %zmm3,%zmm25,%zmm21			/* v71 - 1 */
-	vpsraq $63,%zmm20,%zmm22			/* sign((v74.AACC << 46)) */
-	vpsubq %zmm16,%zmm14,%zmm23			/* v74 - (2*v75) */
-	vpandq %zmm22,%zmm17,%zmm24			/* sign(v71) & sign((v74.AACC << 46)) */
-	vpaddq %zmm16,%zmm14,%zmm29			/* v74 + (2*v75) */
-	vpternlogq $226,%zmm21,%zmm24,%zmm10		/* v76 = (sign(v71) & sign((v74.AACC << 46))) ? (word_fffffffffffffffe - v71) : (v71 - 1) */
-	vpternlogq $202,%zmm29,%zmm23,%zmm17		/* v77 = sign(v71) ? (v74 - (2*v75)) : (v74 + (2*v75)) */
-	vpternlogq $202,%zmm14,%zmm17,%zmm22		/* sign((v74.AACC << 46)) ? v77 : v74 */
-	vpternlogq $202,%zmm16,%zmm14,%zmm24		/* v78 = (sign(v71) & sign((v74.AACC << 46))) ? v74 : (2*v75) */
-	vpaddq %zmm24,%zmm24,%zmm26			/* 2*v78 */
-	/* divstep 18 */
-	vpsraq $63,%zmm10,%zmm27			/* sign(v76) */
-	vpshufd $68,%zmm22,%zmm28			/* v79 = (sign((v74.AACC << 46)) ? v77 : v74).AACC */
-	vpsubq %zmm10,%zmm5,%zmm6			/* word_fffffffffffffffe - v76 */
-	vpsllq $45,%zmm28,%zmm30			/* v79 << 45 */
-	vpsubq %zmm3,%zmm10,%zmm31			/* v76 - 1 */
-	vpsraq $63,%zmm30,%zmm0				/* sign((v79 << 45)) */
-	vpsubq %zmm26,%zmm22,%zmm1			/* v81 = (sign((v74.AACC << 46)) ? v77 : v74) - (2*v78) */
-	vpandq %zmm0,%zmm27,%zmm7			/* sign(v76) & sign((v79 << 45)) */
-	vpaddq %zmm26,%zmm22,%zmm11			/* v82 = (sign((v74.AACC << 46)) ? v77 : v74) + (2*v78) */
-	vpternlogq $226,%zmm31,%zmm7,%zmm6		/* v80 = (sign(v76) & sign((v79 << 45))) ? (word_fffffffffffffffe - v76) : (v76 - 1) */
-	vpternlogq $202,%zmm11,%zmm1,%zmm27		/* sign(v76) ? v81 : v82 */
-	vpternlogq $202,%zmm22,%zmm27,%zmm0		/* v83 = sign((v79 << 45)) ? (sign(v76) ? v81 : v82) : (sign((v74.AACC << 46)) ? v77 : v74) */
-	vpternlogq $202,%zmm26,%zmm22,%zmm7		/* v84 = (sign(v76) & sign((v79 << 45))) ? (sign((v74.AACC << 46)) ? v77 : v74) : (2*v78) */
-	vpaddq %zmm7,%zmm7,%zmm12			/* 2*v84 */
-	/* divstep 19 */
-	vpsraq $63,%zmm6,%zmm13				/* sign(v80) */
-	vpshufd $68,%zmm0,%zmm2				/* v83.AACC */
-	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v80 */
-	vpsllq $44,%zmm2,%zmm8				/* v83.AACC << 44 */
-	vpsubq %zmm3,%zmm6,%zmm9			/* v80 - 1 */
-	vpsraq $63,%zmm8,%zmm4				/* sign((v83.AACC << 44)) */
-	vpsubq %zmm12,%zmm0,%zmm15			/* v83 - (2*v84) */
-	vpandq %zmm4,%zmm13,%zmm18			/* sign(v80) & sign((v83.AACC << 44)) */
-	vpaddq %zmm12,%zmm0,%zmm25			/* v83 + (2*v84) */
-	vpternlogq $226,%zmm9,%zmm18,%zmm19		/* v85 = (sign(v80) & sign((v83.AACC << 44))) ? (word_fffffffffffffffe - v80) : (v80 - 1) */
-	vpternlogq $202,%zmm25,%zmm15,%zmm13		/* v86 = sign(v80) ? (v83 - (2*v84)) : (v83 + (2*v84)) */
-	vpternlogq $202,%zmm0,%zmm13,%zmm4		/* sign((v83.AACC << 44)) ? v86 : v83 */
-	vpternlogq $202,%zmm12,%zmm0,%zmm18		/* v87 = (sign(v80) & sign((v83.AACC << 44))) ? v83 : (2*v84) */
-	vpaddq %zmm18,%zmm18,%zmm20			/* 2*v87 */
-	/* divstep 20 */
-	vpsraq $63,%zmm19,%zmm21			/* sign(v85) */
-	vpshufd $68,%zmm4,%zmm23			/* v88 = (sign((v83.AACC << 44)) ? v86 : v83).AACC */
-	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v85 */
-	vpsllq $43,%zmm23,%zmm17			/* v88 << 43 */
-	vpsubq %zmm3,%zmm19,%zmm14			/* v85 - 1 */
-	vpsraq $63,%zmm17,%zmm16			/* sign((v88 << 43)) */
-	vpsubq %zmm20,%zmm4,%zmm24			/* v90 = (sign((v83.AACC << 44)) ? v86 : v83) - (2*v87) */
-	vpandq %zmm16,%zmm21,%zmm28			/* sign(v85) & sign((v88 << 43)) */
-	vpaddq %zmm20,%zmm4,%zmm10			/* v91 = (sign((v83.AACC << 44)) ? v86 : v83) + (2*v87) */
-	vpternlogq $226,%zmm14,%zmm28,%zmm29		/* v89 = (sign(v85) & sign((v88 << 43))) ? (word_fffffffffffffffe - v85) : (v85 - 1) */
-	vpternlogq $202,%zmm10,%zmm24,%zmm21		/* sign(v85) ? v90 : v91 */
-	vpternlogq $202,%zmm4,%zmm21,%zmm16		/* v92 = sign((v88 << 43)) ? (sign(v85) ? v90 : v91) : (sign((v83.AACC << 44)) ? v86 : v83) */
-	vpternlogq $202,%zmm20,%zmm4,%zmm28		/* v93 = (sign(v85) & sign((v88 << 43))) ? (sign((v83.AACC << 44)) ? v86 : v83) : (2*v87) */
-	vpaddq %zmm28,%zmm28,%zmm30			/* 2*v93 */
-	/* divstep 21 */
-	vpsraq $63,%zmm29,%zmm31			/* sign(v89) */
-	vpshufd $68,%zmm16,%zmm1			/* v92.AACC */
-	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v89 */
-	vpsllq $42,%zmm1,%zmm27				/* v92.AACC << 42 */
-	vpsubq %zmm3,%zmm29,%zmm22			/* v89 - 1 */
-	vpsraq $63,%zmm27,%zmm26			/* sign((v92.AACC << 42)) */
-	vpsubq %zmm30,%zmm16,%zmm7			/* v92 - (2*v93) */
-	vpandq %zmm26,%zmm31,%zmm2			/* sign(v89) & sign((v92.AACC << 42)) */
-	vpaddq %zmm30,%zmm16,%zmm6			/* v92 + (2*v93) */
-	vpternlogq $226,%zmm22,%zmm2,%zmm11		/* v94 = (sign(v89) & sign((v92.AACC << 42))) ? (word_fffffffffffffffe - v89) : (v89 - 1) */
-	vpternlogq $202,%zmm6,%zmm7,%zmm31		/* v95 = sign(v89) ? (v92 - (2*v93)) : (v92 + (2*v93)) */
-	vpternlogq $202,%zmm16,%zmm31,%zmm26		/* sign((v92.AACC << 42)) ? v95 : v92 */
-	vpternlogq $202,%zmm30,%zmm16,%zmm2		/* v96 = (sign(v89) & sign((v92.AACC << 42))) ? v92 : (2*v93) */
-	vpaddq %zmm2,%zmm2,%zmm8			/* 2*v96 */
-	/* divstep 22 */
-	vpsraq $63,%zmm11,%zmm9				/* sign(v94) */
-	vpshufd $68,%zmm26,%zmm15			/* v97 = (sign((v92.AACC << 42)) ? v95 : v92).AACC */
-	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v94 */
-	vpsllq $41,%zmm15,%zmm13			/* v97 << 41 */
-	vpsubq %zmm3,%zmm11,%zmm0			/* v94 - 1 */
-	vpsraq $63,%zmm13,%zmm12			/* sign((v97 << 41)) */
-	vpsubq %zmm8,%zmm26,%zmm18			/* v99 = (sign((v92.AACC << 42)) ? v95 : v92) - (2*v96) */
-	vpandq %zmm12,%zmm9,%zmm23			/* sign(v94) & sign((v97 << 41)) */
-	vpaddq %zmm8,%zmm26,%zmm19			/* v100 = (sign((v92.AACC << 42)) ? v95 : v92) + (2*v96) */
-	vpternlogq $226,%zmm0,%zmm23,%zmm25		/* v98 = (sign(v94) & sign((v97 << 41))) ? (word_fffffffffffffffe - v94) : (v94 - 1) */
-	vpternlogq $202,%zmm19,%zmm18,%zmm9		/* sign(v94) ? v99 : v100 */
-	vpternlogq $202,%zmm26,%zmm9,%zmm12		/* v101 = sign((v97 << 41)) ? (sign(v94) ? v99 : v100) : (sign((v92.AACC << 42)) ? v95 : v92) */
-	vpternlogq $202,%zmm8,%zmm26,%zmm23		/* v102 = (sign(v94) & sign((v97 << 41))) ? (sign((v92.AACC << 42)) ? v95 : v92) : (2*v96) */
-	vpaddq %zmm23,%zmm23,%zmm17			/* 2*v102 */
-	/* divstep 23 */
-	vpsraq $63,%zmm25,%zmm14			/* sign(v98) */
-	vpshufd $68,%zmm12,%zmm24			/* v101.AACC */
-	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v98 */
-	vpsllq $40,%zmm24,%zmm21			/* v101.AACC << 40 */
-	vpsubq %zmm3,%zmm25,%zmm4			/* v98 - 1 */
-	vpsraq $63,%zmm21,%zmm20			/* sign((v101.AACC << 40)) */
-	vpsubq %zmm17,%zmm12,%zmm28			/* v101 - (2*v102) */
-	vpandq %zmm20,%zmm14,%zmm1			/* sign(v98) & sign((v101.AACC << 40)) */
-	vpaddq %zmm17,%zmm12,%zmm29			/* v101 + (2*v102) */
-	vpternlogq $226,%zmm4,%zmm1,%zmm10		/* v103 = (sign(v98) & sign((v101.AACC << 40))) ? (word_fffffffffffffffe - v98) : (v98 - 1) */
-	vpternlogq $202,%zmm29,%zmm28,%zmm14		/* v104 = sign(v98) ? (v101 - (2*v102)) : (v101 + (2*v102)) */
-	vpternlogq $202,%zmm12,%zmm14,%zmm20		/* sign((v101.AACC << 40)) ? v104 : v101 */
-	vpternlogq $202,%zmm17,%zmm12,%zmm1		/* v105 = (sign(v98) & sign((v101.AACC << 40))) ? v101 : (2*v102) */
-	vpaddq %zmm1,%zmm1,%zmm27			/* 2*v105 */
-	/* divstep 24 */
-	vpsraq $63,%zmm10,%zmm22			/* sign(v103) */
-	vpshufd $68,%zmm20,%zmm7			/* v106 = (sign((v101.AACC << 40)) ? v104 : v101).AACC */
-	vpsubq %zmm10,%zmm5,%zmm6			/* word_fffffffffffffffe - v103 */
-	vpsllq $39,%zmm7,%zmm31				/* v106 << 39 */
-	vpsubq %zmm3,%zmm10,%zmm16			/* v103 - 1 */
-	vpsraq $63,%zmm31,%zmm30			/* sign((v106 << 39)) */
-	vpsubq %zmm27,%zmm20,%zmm2			/* v108 = (sign((v101.AACC << 40)) ? v104 : v101) - (2*v105) */
-	vpandq %zmm30,%zmm22,%zmm15			/* sign(v103) & sign((v106 << 39)) */
-	vpaddq %zmm27,%zmm20,%zmm11			/* v109 = (sign((v101.AACC << 40)) ? v104 : v101) + (2*v105) */
-	vpternlogq $226,%zmm16,%zmm15,%zmm6		/* v107 = (sign(v103) & sign((v106 << 39))) ? (word_fffffffffffffffe - v103) : (v103 - 1) */
-	vpternlogq $202,%zmm11,%zmm2,%zmm22		/* sign(v103) ? v108 : v109 */
-	vpternlogq $202,%zmm20,%zmm22,%zmm30		/* v110 = sign((v106 << 39)) ? (sign(v103) ? v108 : v109) : (sign((v101.AACC << 40)) ? v104 : v101) */
-	vpternlogq $202,%zmm27,%zmm20,%zmm15		/* v111 = (sign(v103) & sign((v106 << 39))) ? (sign((v101.AACC << 40)) ? v104 : v101) : (2*v105) */
-	vpaddq %zmm15,%zmm15,%zmm13			/* 2*v111 */
-	/* divstep 25 */
-	vpsraq $63,%zmm6,%zmm0				/* sign(v107) */
-	vpshufd $68,%zmm30,%zmm18			/* v110.AACC */
-	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v107 */
-	vpsllq $38,%zmm18,%zmm9				/* v110.AACC << 38 */
-	vpsubq %zmm3,%zmm6,%zmm26			/* v107 - 1 */
-	vpsraq $63,%zmm9,%zmm8				/* sign((v110.AACC << 38)) */
-	vpsubq %zmm13,%zmm30,%zmm23			/* v110 - (2*v111) */
-	vpandq %zmm8,%zmm0,%zmm24			/* sign(v107) & sign((v110.AACC << 38)) */
-	vpaddq %zmm13,%zmm30,%zmm25			/* v110 + (2*v111) */
-	vpternlogq $226,%zmm26,%zmm24,%zmm19		/* v112 = (sign(v107) & sign((v110.AACC << 38))) ? (word_fffffffffffffffe - v107) : (v107 - 1) */
-	vpternlogq $202,%zmm25,%zmm23,%zmm0		/* v113 = sign(v107) ? (v110 - (2*v111)) : (v110 + (2*v111)) */
-	vpternlogq $202,%zmm30,%zmm0,%zmm8		/* sign((v110.AACC << 38)) ? v113 : v110 */
-	vpternlogq $202,%zmm13,%zmm30,%zmm24		/* v114 = (sign(v107) & sign((v110.AACC << 38))) ? v110 : (2*v111) */
-	vpaddq %zmm24,%zmm24,%zmm21			/* 2*v114 */
-	/* divstep 26 */
-	vpsraq $63,%zmm19,%zmm4				/* sign(v112) */
-	vpshufd $68,%zmm8,%zmm28			/* v115 = (sign((v110.AACC << 38)) ? v113 : v110).AACC */
-	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v112 */
-	vpsllq $37,%zmm28,%zmm14			/* v115 << 37 */
-	vpsubq %zmm3,%zmm19,%zmm12			/* v112 - 1 */
-	vpsraq $63,%zmm14,%zmm17			/* sign((v115 << 37)) */
-	vpsubq %zmm21,%zmm8,%zmm1			/* v117 = (sign((v110.AACC << 38)) ? v113 : v110) - (2*v114) */
-	vpandq %zmm17,%zmm4,%zmm7			/* sign(v112) & sign((v115 << 37)) */
-	vpaddq %zmm21,%zmm8,%zmm10			/* v118 = (sign((v110.AACC << 38)) ? v113 : v110) + (2*v114) */
-	vpternlogq $226,%zmm12,%zmm7,%zmm29		/* v116 = (sign(v112) & sign((v115 << 37))) ? (word_fffffffffffffffe - v112) : (v112 - 1) */
-	vpternlogq $202,%zmm10,%zmm1,%zmm4		/* sign(v112) ? v117 : v118 */
-	vpternlogq $202,%zmm8,%zmm4,%zmm17		/* v119 = sign((v115 << 37)) ? (sign(v112) ? v117 : v118) : (sign((v110.AACC << 38)) ? v113 : v110) */
-	vpternlogq $202,%zmm21,%zmm8,%zmm7		/* v120 = (sign(v112) & sign((v115 << 37))) ? (sign((v110.AACC << 38)) ? v113 : v110) : (2*v114) */
-	vpaddq %zmm7,%zmm7,%zmm31			/* 2*v120 */
-	/* divstep 27 */
-	vpsraq $63,%zmm29,%zmm16			/* sign(v116) */
-	vpshufd $68,%zmm17,%zmm2			/* v119.AACC */
-	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v116 */
-	vpsllq $36,%zmm2,%zmm22				/* v119.AACC << 36 */
-	vpsubq %zmm3,%zmm29,%zmm20			/* v116 - 1 */
-	vpsraq $63,%zmm22,%zmm27			/* sign((v119.AACC << 36)) */
-	vpsubq %zmm31,%zmm17,%zmm15			/* v119 - (2*v120) */
-	vpandq %zmm27,%zmm16,%zmm18			/* sign(v116) & sign((v119.AACC << 36)) */
-	vpaddq %zmm31,%zmm17,%zmm6			/* v119 + (2*v120) */
-	vpternlogq $226,%zmm20,%zmm18,%zmm11		/* v121 = (sign(v116) & sign((v119.AACC << 36))) ? (word_fffffffffffffffe - v116) : (v116 - 1) */
-	vpternlogq $202,%zmm6,%zmm15,%zmm16		/* v122 = sign(v116) ? (v119 - (2*v120)) : (v119 + (2*v120)) */
-	vpternlogq $202,%zmm17,%zmm16,%zmm27		/* sign((v119.AACC << 36)) ? v122 : v119 */
-	vpternlogq $202,%zmm31,%zmm17,%zmm18		/* v123 = (sign(v116) & sign((v119.AACC << 36))) ? v119 : (2*v120) */
-	vpaddq %zmm18,%zmm18,%zmm9			/* 2*v123 */
-	/* divstep 28 */
-	vpsraq $63,%zmm11,%zmm26			/* sign(v121) */
-	vpshufd $68,%zmm27,%zmm23			/* v124 = (sign((v119.AACC << 36)) ? v122 : v119).AACC */
-	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v121 */
-	vpsllq $35,%zmm23,%zmm0				/* v124 << 35 */
-	vpsubq %zmm3,%zmm11,%zmm30			/* v121 - 1 */
-	vpsraq $63,%zmm0,%zmm13				/* sign((v124 << 35)) */
-	vpsubq %zmm9,%zmm27,%zmm24			/* v126 = (sign((v119.AACC << 36)) ? v122 : v119) - (2*v123) */
-	vpandq %zmm13,%zmm26,%zmm28			/* sign(v121) & sign((v124 << 35)) */
-	vpaddq %zmm9,%zmm27,%zmm19			/* v127 = (sign((v119.AACC << 36)) ? v122 : v119) + (2*v123) */
-	vpternlogq $226,%zmm30,%zmm28,%zmm25		/* v125 = (sign(v121) & sign((v124 << 35))) ? (word_fffffffffffffffe - v121) : (v121 - 1) */
-	vpternlogq $202,%zmm19,%zmm24,%zmm26		/* sign(v121) ? v126 : v127 */
-	vpternlogq $202,%zmm27,%zmm26,%zmm13		/* v128 = sign((v124 << 35)) ? (sign(v121) ? v126 : v127) : (sign((v119.AACC << 36)) ? v122 : v119) */
-	vpternlogq $202,%zmm9,%zmm27,%zmm28		/* v129 = (sign(v121) & sign((v124 << 35))) ? (sign((v119.AACC << 36)) ? v122 : v119) : (2*v123) */
-	vpaddq %zmm28,%zmm28,%zmm14			/* 2*v129 */
-	/* divstep 29 */
-	vpsraq $63,%zmm25,%zmm12			/* sign(v125) */
-	vpshufd $68,%zmm13,%zmm1			/* v128.AACC */
-	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v125 */
-	vpsllq $34,%zmm1,%zmm4				/* v128.AACC << 34 */
-	vpsubq %zmm3,%zmm25,%zmm8			/* v125 - 1 */
-	vpsraq $63,%zmm4,%zmm21				/* sign((v128.AACC << 34)) */
-	vpsubq %zmm14,%zmm13,%zmm7			/* v128 - (2*v129) */
-	vpandq %zmm21,%zmm12,%zmm2			/* sign(v125) & sign((v128.AACC << 34)) */
-	vpaddq %zmm14,%zmm13,%zmm29			/* v128 + (2*v129) */
-	vpternlogq $226,%zmm8,%zmm2,%zmm10		/* v130 = (sign(v125) & sign((v128.AACC << 34))) ? (word_fffffffffffffffe - v125) : (v125 - 1) */
-	vpternlogq $202,%zmm29,%zmm7,%zmm12		/* v131 = sign(v125) ? (v128 - (2*v129)) : (v128 + (2*v129)) */
-	/* the entries of M */
-	vmovdqu64 %zmm10,.L_state_zeta(%rsp)		/* state.zeta = v130 */
-	vpternlogq $202,%zmm13,%zmm12,%zmm21		/* sign((v128.AACC << 34)) ? v131 : v128 */
-	vpternlogq $202,%zmm14,%zmm13,%zmm2		/* v132 = (sign(v125) & sign((v128.AACC << 34))) ? v128 : (2*v129) */
-	vpaddq %zmm2,%zmm2,%zmm22			/* 2*v132 */
-	vpshufd $238,%zmm22,%zmm20			/* (2*v132).BBDD */
-	vpaddq .Ledlanes_avx512_pool.raise_both(%rip){1to8},%zmm20,%zmm15	/* (2*v132).BBDD + raise_both */
-	vpshufd $238,%zmm21,%zmm6			/* v133 = (sign((v128.AACC << 34)) ? v131 : v128).BBDD */
-	vpandq .Ledlanes_avx512_pool.mask_32_bits(%rip){1to8},%zmm15,%zmm16	/* ((2*v132).BBDD + raise_both) mod 2^32 */
-	vpaddq .Ledlanes_avx512_pool.raise_both(%rip){1to8},%zmm6,%zmm17	/* v133 + raise_both */
-	vpsrlq $32,%zmm15,%zmm31			/* ((2*v132).BBDD + raise_both) >> 32 */
-	vpandq .Ledlanes_avx512_pool.mask_32_bits(%rip){1to8},%zmm17,%zmm18	/* (v133 + raise_both) mod 2^32 */
-	vpsrlq $32,%zmm17,%zmm23			/* (v133 + raise_both) >> 32 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_1357(%rip),%zmm16,%zmm23	/* v134 = blend((((2*v132).BBDD + raise_both) mod 2^32), ((v133 + raise_both) >> 32) in BD) */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_1357(%rip),%zmm31,%zmm18	/* v135 = blend((((2*v132).BBDD + raise_both) >> 32), ((v133 + raise_both) mod 2^32) in BD) */
-	/* (f, g) = M*(f, g) / 2^30 */
-	vmovdqu64 .L_state_numbers+0*576+0*64(%rsp),%zmm11	/* state.numbers[0][0] */
-	vpmuludq %zmm11,%zmm23,%zmm0			/* v134*state.numbers[0][0] */
-	vmovdqu64 .L_state_numbers+0*576+1*64(%rsp),%zmm30	/* state.numbers[0][1] */
-	vpmuludq %zmm30,%zmm23,%zmm24			/* v134*state.numbers[0][1] */
-	vmovdqu64 .L_state_numbers+0*576+2*64(%rsp),%zmm19	/* state.numbers[0][2] */
-	vpmuludq %zmm19,%zmm23,%zmm26			/* v134*state.numbers[0][2] */
-	vmovdqu64 .L_state_numbers+0*576+3*64(%rsp),%zmm27	/* state.numbers[0][3] */
-	vpmuludq %zmm27,%zmm23,%zmm9			/* v134*state.numbers[0][3] */
-	vpshufd $78,%zmm11,%zmm28			/* state.numbers[0][0].BADC */
-	vpmuludq %zmm28,%zmm18,%zmm5			/* v135*state.numbers[0][0].BADC */
-	vpaddq %zmm28,%zmm11,%zmm1			/* v136 = state.numbers[0][0] + state.numbers[0][0].BADC */
-	vpshufd $78,%zmm30,%zmm25			/* state.numbers[0][1].BADC */
-	vpsllq $30,%zmm1,%zmm3				/* v136 << 30 */
-	vpmuludq %zmm25,%zmm18,%zmm4			/* v135*state.numbers[0][1].BADC */
-	vpaddq %zmm25,%zmm30,%zmm8			/* v137 = state.numbers[0][1] + state.numbers[0][1].BADC */
-	vpshufd $78,%zmm19,%zmm7			/* state.numbers[0][2].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.column_bias(%rip),%zmm29
-	vpsubq %zmm29,%zmm3,%zmm10			/* (v136 << 30) - column_bias */
-	vpaddq %zmm7,%zmm19,%zmm12			/* v138 = state.numbers[0][2] + state.numbers[0][2].BADC */
-	vpsllq $30,%zmm8,%zmm13				/* v137 << 30 */
-	vpmuludq %zmm7,%zmm18,%zmm14			/* v135*state.numbers[0][2].BADC */
-	vpshufd $78,%zmm27,%zmm2			/* state.numbers[0][3].BADC */
-	vpaddq %zmm2,%zmm27,%zmm22			/* v139 = state.numbers[0][3] + state.numbers[0][3].BADC */
-	vpaddq %zmm5,%zmm0,%zmm20			/* v145 = v134*state.numbers[0][0] + v135*state.numbers[0][0].BADC */
-	vpmuludq %zmm2,%zmm18,%zmm21			/* v135*state.numbers[0][3].BADC */
-	vmovdqu64 .L_state_numbers+0*576+4*64(%rsp),%zmm6	/* state.numbers[0][4] */
-	vpshufd $78,%zmm6,%zmm15			/* state.numbers[0][4].BADC */
-	vpaddq %zmm15,%zmm6,%zmm17			/* v140 = state.numbers[0][4] + state.numbers[0][4].BADC */
-	vpsubq %zmm10,%zmm20,%zmm16			/* v145 - ((v136 << 30) - column_bias) */
-	vpmuludq %zmm6,%zmm23,%zmm31			/* v134*state.numbers[0][4] */
-	vmovdqu64 .L_state_numbers+0*576+5*64(%rsp),%zmm11	/* state.numbers[0][5] */
-	vpshufd $78,%zmm11,%zmm28			/* state.numbers[0][5].BADC */
-	vpmuludq %zmm15,%zmm18,%zmm1			/* v135*state.numbers[0][4].BADC */
-	vpaddq %zmm28,%zmm11,%zmm30			/* v141 = state.numbers[0][5] + state.numbers[0][5].BADC */
-	vmovdqu64 .L_state_numbers+0*576+6*64(%rsp),%zmm25	/* state.numbers[0][6] */
-	vpshufd $78,%zmm25,%zmm3			/* state.numbers[0][6].BADC */
-	vpaddq .Ledlanes_avx512_pool.bit_32(%rip){1to8},%zmm16,%zmm19	/* v146 = (v145 - ((v136 << 30) - column_bias)) + bit_32 */
-	vpaddq %zmm3,%zmm25,%zmm8			/* v142 = state.numbers[0][6] + state.numbers[0][6].BADC */
-	vpsrlq $30,%zmm19,%zmm7				/* v146 >> 30 */
-	vmovdqu64 .L_state_numbers+0*576+7*64(%rsp),%zmm27	/* state.numbers[0][7] */
-	vpshufd $78,%zmm27,%zmm0			/* state.numbers[0][7].BADC */
-	vpsubq %zmm29,%zmm13,%zmm5			/* (v137 << 30) - column_bias */
-	vpaddq %zmm0,%zmm27,%zmm2			/* v143 = state.numbers[0][7] + state.numbers[0][7].BADC */
-	vpaddq %zmm4,%zmm24,%zmm20			/* v147 = v134*state.numbers[0][1] + v135*state.numbers[0][1].BADC */
-	vmovdqu64 .L_state_numbers+0*576+8*64(%rsp),%zmm10	/* state.numbers[0][8] */
-	vpshufd $78,%zmm10,%zmm6			/* state.numbers[0][8].BADC */
-	vpsubq %zmm5,%zmm20,%zmm15			/* v147 - ((v137 << 30) - column_bias) */
-	vpaddq %zmm6,%zmm10,%zmm16			/* v144 = state.numbers[0][8] + state.numbers[0][8].BADC */
-	vpaddq %zmm7,%zmm15,%zmm19			/* v148 = (v147 - ((v137 << 30) - column_bias)) + (v146 >> 30) */
-	vpmuludq %zmm11,%zmm23,%zmm13			/* v134*state.numbers[0][5] */
-	vpmuludq %zmm28,%zmm18,%zmm24			/* v135*state.numbers[0][5].BADC */
-	vpmuludq %zmm25,%zmm23,%zmm4			/* v134*state.numbers[0][6] */
-	vpmuludq %zmm3,%zmm18,%zmm20			/* v135*state.numbers[0][6].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_30_bits(%rip),%zmm5
-	vpandq %zmm5,%zmm19,%zmm15			/* v148 mod 2^30 */
-	vpsrlq $30,%zmm19,%zmm7				/* v148 >> 30 */
-	vmovdqu64 %zmm15,.L_state_numbers+0*576+0*64(%rsp)	/* state.numbers[0][0] = v148 mod 2^30 */
-	vpsllq $30,%zmm12,%zmm11			/* v138 << 30 */
-	vpaddq %zmm14,%zmm26,%zmm28			/* v149 = v134*state.numbers[0][2] + v135*state.numbers[0][2].BADC */
-	vpsubq %zmm29,%zmm11,%zmm25			/* (v138 << 30) - column_bias */
-	vpsllq $30,%zmm22,%zmm3				/* v139 << 30 */
-	vpmuludq %zmm27,%zmm23,%zmm19			/* v134*state.numbers[0][7] */
-	vpmuludq %zmm0,%zmm18,%zmm15			/* v135*state.numbers[0][7].BADC */
-	vpsubq %zmm25,%zmm28,%zmm12			/* v149 - ((v138 << 30) - column_bias) */
-	vpsubq %zmm29,%zmm3,%zmm26			/* (v139 << 30) - column_bias */
-	vpaddq %zmm7,%zmm12,%zmm14			/* v150 = (v149 - ((v138 << 30) - column_bias)) + (v148 >> 30) */
-	vpaddq %zmm21,%zmm9,%zmm11			/* v151 = v134*state.numbers[0][3] + v135*state.numbers[0][3].BADC */
-	vpandq %zmm5,%zmm14,%zmm22			/* v150 mod 2^30 */
-	vpsrlq $30,%zmm14,%zmm27			/* v150 >> 30 */
-	vmovdqu64 %zmm22,.L_state_numbers+0*576+1*64(%rsp)	/* state.numbers[0][1] = v150 mod 2^30 */
-	vpsubq %zmm26,%zmm11,%zmm0			/* v151 - ((v139 << 30) - column_bias) */
-	vpsllq $30,%zmm17,%zmm28			/* v140 << 30 */
-	vpmuludq %zmm10,%zmm23,%zmm25			/* v134*state.numbers[0][8] */
-	vpmuludq %zmm6,%zmm18,%zmm3			/* v135*state.numbers[0][8].BADC */
-	vpaddq %zmm27,%zmm0,%zmm12			/* v152 = (v151 - ((v139 << 30) - column_bias)) + (v150 >> 30) */
-	vpsubq %zmm29,%zmm28,%zmm7			/* (v140 << 30) - column_bias */
-	vpandq %zmm5,%zmm12,%zmm9			/* v152 mod 2^30 */
-	vpsrlq $30,%zmm12,%zmm21			/* v152 >> 30 */
-	vmovdqu64 %zmm9,.L_state_numbers+0*576+2*64(%rsp)	/* state.numbers[0][2] = v152 mod 2^30 */
-	vpaddq %zmm1,%zmm31,%zmm14			/* v153 = v134*state.numbers[0][4] + v135*state.numbers[0][4].BADC */
-	vpsllq $30,%zmm30,%zmm22			/* v141 << 30 */
-	vpsubq %zmm7,%zmm14,%zmm11			/* v153 - ((v140 << 30) - column_bias) */
-	vpsubq %zmm29,%zmm22,%zmm26			/* (v141 << 30) - column_bias */
-	vpaddq %zmm21,%zmm11,%zmm17			/* v154 = (v153 - ((v140 << 30) - column_bias)) + (v152 >> 30) */
-	vpaddq %zmm24,%zmm13,%zmm0			/* v155 = v134*state.numbers[0][5] + v135*state.numbers[0][5].BADC */
-	vpandq %zmm5,%zmm17,%zmm27			/* v154 mod 2^30 */
-	vpsrlq $30,%zmm17,%zmm28			/* v154 >> 30 */
-	vmovdqu64 %zmm27,.L_state_numbers+0*576+3*64(%rsp)	/* state.numbers[0][3] = v154 mod 2^30 */
-	vpsubq %zmm26,%zmm0,%zmm12			/* v155 - ((v141 << 30) - column_bias) */
-	vpsllq $30,%zmm8,%zmm9				/* v142 << 30 */
-	vpaddq %zmm28,%zmm12,%zmm31			/* v156 = (v155 - ((v141 << 30) - column_bias)) + (v154 >> 30) */
-	vpsubq %zmm29,%zmm9,%zmm1			/* (v142 << 30) - column_bias */
-	vpandq %zmm5,%zmm31,%zmm30			/* v156 mod 2^30 */
-	vpsrlq $30,%zmm31,%zmm14			/* v156 >> 30 */
-	vmovdqu64 %zmm30,.L_state_numbers+0*576+4*64(%rsp)	/* state.numbers[0][4] = v156 mod 2^30 */
-	vpaddq %zmm20,%zmm4,%zmm7			/* v157 = v134*state.numbers[0][6] + v135*state.numbers[0][6].BADC */
-	vpsllq $30,%zmm2,%zmm22				/* v143 << 30 */
-	vpsubq %zmm1,%zmm7,%zmm11			/* v157 - ((v142 << 30) - column_bias) */
-	vpsubq %zmm29,%zmm22,%zmm21			/* (v143 << 30) - column_bias */
-	vpaddq %zmm14,%zmm11,%zmm13			/* v158 = (v157 - ((v142 << 30) - column_bias)) + (v156 >> 30) */
-	vpaddq %zmm15,%zmm19,%zmm24			/* v159 = v134*state.numbers[0][7] + v135*state.numbers[0][7].BADC */
-	vpandq %zmm5,%zmm13,%zmm17			/* v158 mod 2^30 */
-	vpsrlq $30,%zmm13,%zmm27			/* v158 >> 30 */
-	vmovdqu64 %zmm17,.L_state_numbers+0*576+5*64(%rsp)	/* state.numbers[0][5] = v158 mod 2^30 */
-	vpsubq %zmm21,%zmm24,%zmm0			/* v159 - ((v143 << 30) - column_bias) */
-	vpsllq $30,%zmm16,%zmm26			/* v144 << 30 */
-	/* t0 = own*diagonal */
-	vmovdqu64 .L_state_elements+0*576+0*64(%rsp),%zmm8	/* state.elements[0][0] */
-	vpmuludq %zmm8,%zmm23,%zmm12			/* t0[0] = state.elements[0][0]*v134 */
-	vmovdqu64 .L_state_elements+0*576+1*64(%rsp),%zmm28	/* state.elements[0][1] */
-	vpmuludq %zmm28,%zmm23,%zmm9			/* t0[1] = state.elements[0][1]*v134 */
-	vmovdqu64 .L_state_elements+0*576+2*64(%rsp),%zmm31	/* state.elements[0][2] */
-	vpmuludq %zmm31,%zmm23,%zmm30			/* t0[2] = state.elements[0][2]*v134 */
-	vmovdqu64 .L_state_elements+0*576+3*64(%rsp),%zmm4	/* state.elements[0][3] */
-	vpmuludq %zmm4,%zmm23,%zmm20			/* t0[3] = state.elements[0][3]*v134 */
-	vpaddq %zmm27,%zmm0,%zmm2			/* v160 = (v159 - ((v143 << 30) - column_bias)) + (v158 >> 30) */
-	vpsubq %zmm29,%zmm26,%zmm7			/* (v144 << 30) - column_bias */
-	vpandq %zmm5,%zmm2,%zmm1			/* v160 mod 2^30 */
-	vpsrlq $30,%zmm2,%zmm22				/* v160 >> 30 */
-	vmovdqu64 %zmm1,.L_state_numbers+0*576+6*64(%rsp)	/* state.numbers[0][6] = v160 mod 2^30 */
-	vpaddq %zmm3,%zmm25,%zmm11			/* v161 = v134*state.numbers[0][8] + v135*state.numbers[0][8].BADC */
-	vpsllq $34,%zmm10,%zmm14			/* state.numbers[0][8] << 34 */
-	vmovdqu64 .L_state_elements+0*576+4*64(%rsp),%zmm19	/* state.elements[0][4] */
-	vpmuludq %zmm19,%zmm23,%zmm15			/* t0[4] = state.elements[0][4]*v134 */
-	vpsubq %zmm7,%zmm11,%zmm13			/* v161 - ((v144 << 30) - column_bias) */
-	vpaddq %zmm22,%zmm13,%zmm17			/* v162 = (v161 - ((v144 << 30) - column_bias)) + (v160 >> 30) */
-	vpsraq $63,%zmm14,%zmm24			/* sign((state.numbers[0][8] << 34)) */
-	vpandq %zmm5,%zmm17,%zmm21			/* v162 mod 2^30 */
-	vpsrlq $30,%zmm17,%zmm16			/* v162 >> 30 */
-	vmovdqu64 %zmm21,.L_state_numbers+0*576+7*64(%rsp)	/* state.numbers[0][7] = v162 mod 2^30 */
-	vpandq %zmm24,%zmm23,%zmm0			/* v134 & sign((state.numbers[0][8] << 34)) */
-	vpsllq $34,%zmm6,%zmm27				/* state.numbers[0][8].BADC << 34 */
-	vmovdqu64 .L_state_elements+0*576+5*64(%rsp),%zmm26	/* state.elements[0][5] */
-	vpmuludq %zmm26,%zmm23,%zmm29			/* t0[5] = state.elements[0][5]*v134 */
-	vpsubq %zmm0,%zmm16,%zmm2			/* v163 = (v162 >> 30) - (v134 & sign((state.numbers[0][8] << 34))) */
-	vpsraq $63,%zmm27,%zmm1				/* sign((state.numbers[0][8].BADC << 34)) */
-	vpandq %zmm1,%zmm18,%zmm25			/* v164 = v135 & sign((state.numbers[0][8].BADC << 34)) */
-	vpsubq %zmm25,%zmm2,%zmm3			/* v163 - v164 */
-	vpandq %zmm5,%zmm3,%zmm10			/* (v163 - v164) mod 2^30 */
-	vmovdqu64 %zmm10,.L_state_numbers+0*576+8*64(%rsp)	/* state.numbers[0][8] = (v163 - v164) mod 2^30 */
-	vpshufd $78,%zmm8,%zmm11			/* state.elements[0][0].BADC */
-	/* t3 = own+other */
-	vpaddq %zmm11,%zmm8,%zmm7			/* t3[0] = state.elements[0][0] + state.elements[0][0].BADC */
-	/* t1 = other*beside */
-	vpmuludq %zmm18,%zmm11,%zmm13			/* t1[0] = state.elements[0][0].BADC*v135 */
-	vpshufd $78,%zmm28,%zmm22			/* state.elements[0][1].BADC */
-	vpaddq %zmm22,%zmm28,%zmm14			/* t3[1] = state.elements[0][1] + state.elements[0][1].BADC */
-	vpmuludq %zmm18,%zmm22,%zmm17			/* t1[1] = state.elements[0][1].BADC*v135 */
-	vpshufd $78,%zmm31,%zmm21			/* state.elements[0][2].BADC */
-	vpaddq %zmm21,%zmm31,%zmm24			/* t3[2] = state.elements[0][2] + state.elements[0][2].BADC */
-	vpmuludq %zmm18,%zmm21,%zmm6			/* t1[2] = state.elements[0][2].BADC*v135 */
-	/* t4 = t3*raised */
-	vpbroadcastq .Ledlanes_avx512_pool.bit_30(%rip),%zmm16
-	vpmuludq %zmm16,%zmm7,%zmm0			/* t4[0] = bit_30*t3[0] */
-	vpshufd $78,%zmm4,%zmm27			/* state.elements[0][3].BADC */
-	/* t2 = t0+t1 */
-	vpaddq %zmm13,%zmm12,%zmm1			/* t2[0] = t0[0] + t1[0] */
-	vmovdqu64 .L_state_elements+0*576+6*64(%rsp),%zmm2	/* state.elements[0][6] */
-	vpmuludq %zmm2,%zmm23,%zmm25			/* t0[6] = state.elements[0][6]*v134 */
-	vpaddq %zmm27,%zmm4,%zmm3			/* t3[3] = state.elements[0][3] + state.elements[0][3].BADC */
-	vpmuludq %zmm18,%zmm27,%zmm5			/* t1[3] = state.elements[0][3].BADC*v135 */
-	vpshufd $78,%zmm19,%zmm10			/* state.elements[0][4].BADC */
-	vpaddq %zmm10,%zmm19,%zmm8			/* t3[4] = state.elements[0][4] + state.elements[0][4].BADC */
-	/* r = t2-t4 */
-	vpaddq .Ledlanes_avx512_pool.bias_1080000013ffec55(%rip){1to8},%zmm1,%zmm11	/* r[0] = t2[0] + bias_1080000013ffec55 */
-	vpmuludq %zmm18,%zmm10,%zmm28			/* t1[4] = state.elements[0][4].BADC*v135 */
-	vpmuludq %zmm16,%zmm14,%zmm22			/* t4[1] = bit_30*t3[1] */
-	vpshufd $78,%zmm26,%zmm31			/* state.elements[0][5].BADC */
-	vpaddq %zmm17,%zmm9,%zmm21			/* t2[1] = t0[1] + t1[1] */
-	vmovdqu64 .L_state_elements+0*576+7*64(%rsp),%zmm7	/* state.elements[0][7] */
-	vpmuludq %zmm7,%zmm23,%zmm12			/* t0[7] = state.elements[0][7]*v134 */
-	vmovdqu64 .L_state_elements+0*576+8*64(%rsp),%zmm13	/* state.elements[0][8] */
-	vpmuludq %zmm13,%zmm23,%zmm4			/* t0[8] = state.elements[0][8]*v134 */
-	vpaddq %zmm31,%zmm26,%zmm27			/* t3[5] = state.elements[0][5] + state.elements[0][5].BADC */
-	vpaddq .Ledlanes_avx512_pool.bias_108000001bffffb1(%rip){1to8},%zmm21,%zmm19	/* r[1] = t2[1] + bias_108000001bffffb1 */
-	vpmuludq %zmm18,%zmm31,%zmm1			/* t1[5] = state.elements[0][5].BADC*v135 */
-	vpshufd $78,%zmm2,%zmm10			/* state.elements[0][6].BADC */
-	vpaddq %zmm10,%zmm2,%zmm14			/* t3[6] = state.elements[0][6] + state.elements[0][6].BADC */
-	vpaddq %zmm6,%zmm30,%zmm9			/* t2[2] = t0[2] + t1[2] */
-	vpmuludq %zmm18,%zmm10,%zmm17			/* t1[6] = state.elements[0][6].BADC*v135 */
-	vpshufd $78,%zmm7,%zmm23			/* state.elements[0][7].BADC */
-	vpmuludq %zmm18,%zmm23,%zmm26			/* t1[7] = state.elements[0][7].BADC*v135 */
-	vpmuludq %zmm16,%zmm24,%zmm21			/* t4[2] = bit_30*t3[2] */
-	vpaddq %zmm23,%zmm7,%zmm31			/* t3[7] = state.elements[0][7] + state.elements[0][7].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_108000001bfffffb(%rip),%zmm2
-	vpaddq %zmm2,%zmm9,%zmm30			/* r[2] = t2[2] + bias_108000001bfffffb */
-	vpshufd $78,%zmm13,%zmm6			/* state.elements[0][8].BADC */
-	vpaddq %zmm5,%zmm20,%zmm10			/* t2[3] = t0[3] + t1[3] */
-	vpmuludq %zmm18,%zmm6,%zmm24			/* t1[8] = state.elements[0][8].BADC*v135 */
-	vpaddq %zmm6,%zmm13,%zmm7			/* t3[8] = state.elements[0][8] + state.elements[0][8].BADC */
-	vpmuludq %zmm16,%zmm3,%zmm23			/* t4[3] = bit_30*t3[3] */
-	vpmuludq %zmm16,%zmm8,%zmm9			/* t4[4] = bit_30*t3[4] */
-	vpmuludq %zmm16,%zmm27,%zmm20			/* t4[5] = bit_30*t3[5] */
-	vpaddq %zmm2,%zmm10,%zmm5			/* r[3] = t2[3] + bias_108000001bfffffb */
-	vpmuludq %zmm16,%zmm14,%zmm18			/* t4[6] = bit_30*t3[6] */
-	vpaddq %zmm28,%zmm15,%zmm13			/* t2[4] = t0[4] + t1[4] */
-	vpaddq %zmm2,%zmm13,%zmm6			/* r[4] = t2[4] + bias_108000001bfffffb */
-	vpaddq %zmm1,%zmm29,%zmm3			/* t2[5] = t0[5] + t1[5] */
-	vpaddq %zmm2,%zmm3,%zmm8			/* r[5] = t2[5] + bias_108000001bfffffb */
-	vpaddq %zmm17,%zmm25,%zmm27			/* t2[6] = t0[6] + t1[6] */
-	vpmuludq %zmm16,%zmm31,%zmm10			/* t4[7] = bit_30*t3[7] */
-	vpaddq %zmm2,%zmm27,%zmm14			/* r[6] = t2[6] + bias_108000001bfffffb */
-	vpaddq %zmm26,%zmm12,%zmm15			/* t2[7] = t0[7] + t1[7] */
-	vpaddq %zmm24,%zmm4,%zmm28			/* t2[8] = t0[8] + t1[8] */
-	vpaddq %zmm2,%zmm15,%zmm13			/* r[7] = t2[7] + bias_108000001bfffffb */
-	vpaddq .Ledlanes_avx512_pool.bias_420000007ffffb(%rip){1to8},%zmm28,%zmm29	/* r[8] = t2[8] + bias_420000007ffffb */
-	vpmuludq %zmm16,%zmm7,%zmm1			/* t4[8] = bit_30*t3[8] */
-	vpsubq %zmm0,%zmm11,%zmm3			/* r[0] -= t4[0] */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm25
-	vpandq %zmm25,%zmm3,%zmm17			/* r[0]' = r[0] mod 2^29 */
-	vpsrlq $29,%zmm3,%zmm31				/* carry(r[0]) = r[0] >> 29 */
-	vpsubq %zmm22,%zmm19,%zmm27			/* r[1] -= t4[1] */
-	vpsubq %zmm21,%zmm30,%zmm12			/* r[2] -= t4[2] */
-	vpaddq %zmm31,%zmm27,%zmm26			/* r[1] += carry(r[0]) */
-	vpsubq %zmm23,%zmm5,%zmm4			/* r[3] -= t4[3] */
-	vpandq %zmm25,%zmm26,%zmm24			/* r[1]' = r[1] mod 2^29 */
-	vpsrlq $29,%zmm26,%zmm15			/* carry(r[1]) = r[1] >> 29 */
-	vpaddq %zmm15,%zmm12,%zmm2			/* r[2] += carry(r[1]) */
-	vpsubq %zmm9,%zmm6,%zmm28			/* r[4] -= t4[4] */
-	vpandq %zmm25,%zmm2,%zmm7			/* r[2]' = r[2] mod 2^29 */
-	vpsrlq $29,%zmm2,%zmm16				/* carry(r[2]) = r[2] >> 29 */
-	vmovdqu64 %zmm7,.L_state_elements+0*576+2*64(%rsp)	/* state.elements[0][2] = r[2]' */
-	vpaddq %zmm16,%zmm4,%zmm11			/* r[3] += carry(r[2]) */
-	vpsubq %zmm20,%zmm8,%zmm0			/* r[5] -= t4[5] */
-	vpandq %zmm25,%zmm11,%zmm3			/* r[3]' = r[3] mod 2^29 */
-	vpsrlq $29,%zmm11,%zmm19			/* carry(r[3]) = r[3] >> 29 */
-	vmovdqu64 %zmm3,.L_state_elements+0*576+3*64(%rsp)	/* state.elements[0][3] = r[3]' */
-	vpaddq %zmm19,%zmm28,%zmm22			/* r[4] += carry(r[3]) */
-	vpsubq %zmm18,%zmm14,%zmm30			/* r[6] -= t4[6] */
-	vpandq %zmm25,%zmm22,%zmm21			/* r[4]' = r[4] mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm27			/* carry(r[4]) = r[4] >> 29 */
-	vmovdqu64 %zmm21,.L_state_elements+0*576+4*64(%rsp)	/* state.elements[0][4] = r[4]' */
-	vpaddq %zmm27,%zmm0,%zmm31			/* r[5] += carry(r[4]) */
-	vpsubq %zmm10,%zmm13,%zmm5			/* r[7] -= t4[7] */
-	vpandq %zmm25,%zmm31,%zmm23			/* r[5]' = r[5] mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm26			/* carry(r[5]) = r[5] >> 29 */
-	vmovdqu64 %zmm23,.L_state_elements+0*576+5*64(%rsp)	/* state.elements[0][5] = r[5]' */
-	vpaddq %zmm26,%zmm30,%zmm12			/* r[6] += carry(r[5]) */
-	vpsubq %zmm1,%zmm29,%zmm15			/* r[8] -= t4[8] */
-	vpandq %zmm25,%zmm12,%zmm6			/* r[6]' = r[6] mod 2^29 */
-	vpsrlq $29,%zmm12,%zmm9				/* carry(r[6]) = r[6] >> 29 */
-	vmovdqu64 %zmm6,.L_state_elements+0*576+6*64(%rsp)	/* state.elements[0][6] = r[6]' */
-	vpaddq %zmm9,%zmm5,%zmm2			/* r[7] += carry(r[6]) */
-	vpandq %zmm25,%zmm2,%zmm7			/* r[7]' = r[7] mod 2^29 */
-	vpsrlq $29,%zmm2,%zmm4				/* carry(r[7]) = r[7] >> 29 */
-	vmovdqu64 %zmm7,.L_state_elements+0*576+7*64(%rsp)	/* state.elements[0][7] = r[7]' */
-	vpaddq %zmm4,%zmm15,%zmm16			/* r[8] += carry(r[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm16,%zmm8	/* r[8]' = r[8] mod 2^23 */
-	vpsrlq $23,%zmm16,%zmm20			/* carry(r[8]) = r[8] >> 23 */
-	vpaddq %zmm20,%zmm17,%zmm11			/* r[0]' += carry(r[8]) */
-	vpaddq %zmm20,%zmm20,%zmm3			/* 2*carry(r[8]) */
-	vmovdqu64 %zmm8,.L_state_elements+0*576+8*64(%rsp)	/* state.elements[0][8] = r[8]' */
-	vpaddq %zmm3,%zmm11,%zmm28			/* r[0]' += (2*carry(r[8])) */
-	vpsllq $4,%zmm20,%zmm19				/* carry(r[8]) << 4 */
-	vpaddq %zmm19,%zmm28,%zmm14			/* r[0]' += (carry(r[8]) << 4) */
-	vpandq %zmm25,%zmm14,%zmm18			/* r[0]'' = r[0]' mod 2^29 */
-	vpsrlq $29,%zmm14,%zmm22			/* carry(r[0]') = r[0]' >> 29 */
-	vpaddq %zmm22,%zmm24,%zmm21			/* r[1]' += carry(r[0]') */
-	vmovdqu64 %zmm18,.L_state_elements+0*576+0*64(%rsp)	/* state.elements[0][0] = r[0]'' */
-	vmovdqu64 %zmm21,.L_state_elements+0*576+1*64(%rsp)	/* state.elements[0][1] = r[1]' */
-.Ledlanes_avx512_propose_inverse.4:
-	subq $1,.L_rounds_left0(%rsp)
-	jnz .Ledlanes_avx512_propose_inverse.2		/* end of the loop */
-
-	/* block: the least residue of d*f */
-.Ledlanes_avx512_propose_inverse.5:
-	mov .L_out(%rsp),%rdi
-	vpsllq $34,.L_state_numbers+0*576+8*64(%rsp),%zmm0	/* state.numbers[0][8] << 34 */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_3fffffda(%rip),%zmm1
-	vpsubq .L_state_elements+0*576+0*64(%rsp),%zmm1,%zmm2	/* bias_3fffffda - state.elements[0][0] */
-	vpsraq $63,%zmm0,%zmm3				/* sign((state.numbers[0][8] << 34)) */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_3ffffffe(%rip),%zmm4
-	vpsubq .L_state_elements+0*576+1*64(%rsp),%zmm4,%zmm5	/* bias_3ffffffe - state.elements[0][1] */
-	vpsubq .L_state_elements+0*576+2*64(%rsp),%zmm4,%zmm6	/* bias_3ffffffe - state.elements[0][2] */
-	vpsubq .L_state_elements+0*576+3*64(%rsp),%zmm4,%zmm7	/* bias_3ffffffe - state.elements[0][3] */
-	vpsubq .L_state_elements+0*576+4*64(%rsp),%zmm4,%zmm8	/* bias_3ffffffe - state.elements[0][4] */
-	vpsubq .L_state_elements+0*576+5*64(%rsp),%zmm4,%zmm9	/* bias_3ffffffe - state.elements[0][5] */
-	vpsubq .L_state_elements+0*576+6*64(%rsp),%zmm4,%zmm10	/* bias_3ffffffe - state.elements[0][6] */
-	vpsubq .L_state_elements+0*576+7*64(%rsp),%zmm4,%zmm11	/* bias_3ffffffe - state.elements[0][7] */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_fffffe(%rip),%zmm12
-	vpsubq .L_state_elements+0*576+8*64(%rsp),%zmm12,%zmm13	/* bias_fffffe - state.elements[0][8] */
-	vpternlogq $226,.L_state_elements+0*576+0*64(%rsp),%zmm3,%zmm2	/* v1 = sign((state.numbers[0][8] << 34)) ? (bias_3fffffda - state.elements[0][0]) : state.elements[0][0] */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm14
-	vpandq %zmm14,%zmm2,%zmm15			/* v1 mod 2^29 */
-	vpsrlq $29,%zmm2,%zmm16				/* v1 >> 29 */
-	vpternlogq $226,.L_state_elements+0*576+1*64(%rsp),%zmm3,%zmm5	/* v2 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][1]) : state.elements[0][1] */
-	vpternlogq $226,.L_state_elements+0*576+2*64(%rsp),%zmm3,%zmm6	/* v3 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][2]) : state.elements[0][2] */
-	vpandq %zmm14,%zmm5,%zmm17			/* v2 mod 2^29 */
-	vpsrlq $29,%zmm5,%zmm18				/* v2 >> 29 */
-	vpaddq %zmm16,%zmm17,%zmm19			/* (v2 mod 2^29) + (v1 >> 29) */
-	vpandq %zmm14,%zmm6,%zmm20			/* v3 mod 2^29 */
-	vpaddq %zmm18,%zmm20,%zmm21			/* (v3 mod 2^29) + (v2 >> 29) */
-	vpsrlq $29,%zmm6,%zmm22				/* v3 >> 29 */
-	vpternlogq $226,.L_state_elements+0*576+3*64(%rsp),%zmm3,%zmm7	/* v4 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][3]) : state.elements[0][3] */
-	vpternlogq $226,.L_state_elements+0*576+4*64(%rsp),%zmm3,%zmm8	/* v5 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][4]) : state.elements[0][4] */
-	vpandq %zmm14,%zmm7,%zmm23			/* v4 mod 2^29 */
-	vpsrlq $29,%zmm7,%zmm24				/* v4 >> 29 */
-	vpaddq %zmm22,%zmm23,%zmm25			/* (v4 mod 2^29) + (v3 >> 29) */
-	vpandq %zmm14,%zmm8,%zmm26			/* v5 mod 2^29 */
-	vpaddq %zmm24,%zmm26,%zmm27			/* (v5 mod 2^29) + (v4 >> 29) */
-	vpsrlq $29,%zmm8,%zmm28				/* v5 >> 29 */
-	vpternlogq $226,.L_state_elements+0*576+5*64(%rsp),%zmm3,%zmm9	/* v6 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][5]) : state.elements[0][5] */
-	vpternlogq $226,.L_state_elements+0*576+6*64(%rsp),%zmm3,%zmm10	/* v7 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][6]) : state.elements[0][6] */
-	vpandq %zmm14,%zmm9,%zmm29			/* v6 mod 2^29 */
-	vpsrlq $29,%zmm9,%zmm30				/* v6 >> 29 */
-	vpaddq %zmm28,%zmm29,%zmm31			/* (v6 mod 2^29) + (v5 >> 29) */
-	vpandq %zmm14,%zmm10,%zmm1			/* v7 mod 2^29 */
-	vpaddq %zmm30,%zmm1,%zmm0			/* (v7 mod 2^29) + (v6 >> 29) */
-	vpsrlq $29,%zmm10,%zmm4				/* v7 >> 29 */
-	vpternlogq $226,.L_state_elements+0*576+7*64(%rsp),%zmm3,%zmm11	/* v8 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][7]) : state.elements[0][7] */
-	vpternlogq $202,.L_state_elements+0*576+8*64(%rsp),%zmm13,%zmm3	/* v9 = sign((state.numbers[0][8] << 34)) ? (bias_fffffe - state.elements[0][8]) : state.elements[0][8] */
-	vpandq %zmm14,%zmm11,%zmm12			/* v8 mod 2^29 */
-	vpsrlq $29,%zmm11,%zmm2				/* v8 >> 29 */
-	vpaddq %zmm4,%zmm12,%zmm5			/* (v8 mod 2^29) + (v7 >> 29) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm3,%zmm17	/* v9 mod 2^23 */
-	vpaddq %zmm2,%zmm17,%zmm16			/* (v9 mod 2^23) + (v8 >> 29) */
-	vpsrlq $23,%zmm3,%zmm20				/* v9 >> 23 */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_19(%rip),%zmm18
-	vpmuludq %zmm18,%zmm20,%zmm6			/* 19*(v9 >> 23) */
-	vpaddq %zmm6,%zmm15,%zmm7			/* (v1 mod 2^29) + 19*(v9 >> 23) */
-	vpaddq %zmm18,%zmm7,%zmm23			/* sum0 = ((v1 mod 2^29) + 19*(v9 >> 23)) + 19 */
-	vpsrlq $29,%zmm23,%zmm22			/* carry(sum0) = sum0 >> 29 */
-	vpaddq %zmm19,%zmm22,%zmm26			/* sum1 = carry(sum0) + ((v2 mod 2^29) + (v1 >> 29)) */
-	vpsrlq $29,%zmm26,%zmm24			/* carry(sum1) = sum1 >> 29 */
-	vpaddq %zmm21,%zmm24,%zmm8			/* sum2 = carry(sum1) + ((v3 mod 2^29) + (v2 >> 29)) */
-	vpsrlq $29,%zmm8,%zmm9				/* carry(sum2) = sum2 >> 29 */
-	vpaddq %zmm25,%zmm9,%zmm29			/* sum3 = carry(sum2) + ((v4 mod 2^29) + (v3 >> 29)) */
-	vpsrlq $29,%zmm29,%zmm28			/* carry(sum3) = sum3 >> 29 */
-	vpaddq %zmm27,%zmm28,%zmm1			/* sum4 = carry(sum3) + ((v5 mod 2^29) + (v4 >> 29)) */
-	vpsrlq $29,%zmm1,%zmm30				/* carry(sum4) = sum4 >> 29 */
-	vpaddq %zmm31,%zmm30,%zmm10			/* sum5 = carry(sum4) + ((v6 mod 2^29) + (v5 >> 29)) */
-	vpsrlq $29,%zmm10,%zmm13			/* carry(sum5) = sum5 >> 29 */
-	vpaddq %zmm0,%zmm13,%zmm11			/* sum6 = carry(sum5) + ((v7 mod 2^29) + (v6 >> 29)) */
-	vpsrlq $29,%zmm11,%zmm12			/* carry(sum6) = sum6 >> 29 */
-	vpaddq %zmm5,%zmm12,%zmm4			/* sum7 = carry(sum6) + ((v8 mod 2^29) + (v7 >> 29)) */
-	vpsrlq $29,%zmm4,%zmm17				/* carry(sum7) = sum7 >> 29 */
-	vpaddq %zmm16,%zmm17,%zmm2			/* sum8 = carry(sum7) + ((v9 mod 2^23) + (v8 >> 29)) */
-	vpsrlq $23,%zmm2,%zmm3				/* carry(sum8) = sum8 >> 23 */
-	vpmuludq %zmm18,%zmm3,%zmm20			/* 19*carry(sum8) */
-	vpaddq %zmm20,%zmm7,%zmm15			/* sum0 = ((v1 mod 2^29) + 19*(v9 >> 23)) + 19*carry(sum8) */
-	vpandq %zmm14,%zmm15,%zmm6			/* digit[0] = sum0 mod 2^29 */
-	vpsrlq $29,%zmm15,%zmm23			/* carry(sum0) = sum0 >> 29 */
-	vpaddq %zmm19,%zmm23,%zmm22			/* sum1 = carry(sum0) + ((v2 mod 2^29) + (v1 >> 29)) */
-	vpandq %zmm14,%zmm22,%zmm26			/* digit[1] = sum1 mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm24			/* carry(sum1) = sum1 >> 29 */
-	vpaddq %zmm21,%zmm24,%zmm8			/* sum2 = carry(sum1) + ((v3 mod 2^29) + (v2 >> 29)) */
-	vpsllq $29,%zmm26,%zmm9				/* digit[1] << 29 */
-	vpandq %zmm14,%zmm8,%zmm29			/* digit[2] = sum2 mod 2^29 */
-	vpsrlq $29,%zmm8,%zmm28				/* carry(sum2) = sum2 >> 29 */
-	vpaddq %zmm25,%zmm28,%zmm1			/* sum3 = carry(sum2) + ((v4 mod 2^29) + (v3 >> 29)) */
-	vporq %zmm9,%zmm6,%zmm30			/* digit[0] | (digit[1] << 29) */
-	vpandq %zmm14,%zmm1,%zmm10			/* digit[3] = sum3 mod 2^29 */
-	vpsrlq $29,%zmm1,%zmm13				/* carry(sum3) = sum3 >> 29 */
-	vpaddq %zmm27,%zmm13,%zmm11			/* sum4 = carry(sum3) + ((v5 mod 2^29) + (v4 >> 29)) */
-	vpsllq $58,%zmm29,%zmm12			/* digit[2] << 58 */
-	vpandq %zmm14,%zmm11,%zmm4			/* digit[4] = sum4 mod 2^29 */
-	vpsrlq $29,%zmm11,%zmm17			/* carry(sum4) = sum4 >> 29 */
-	vpaddq %zmm31,%zmm17,%zmm2			/* sum5 = carry(sum4) + ((v6 mod 2^29) + (v5 >> 29)) */
-	vporq %zmm12,%zmm30,%zmm3			/* v10 = (digit[0] | (digit[1] << 29)) | (digit[2] << 58) */
-	vpandq %zmm14,%zmm2,%zmm18			/* digit[5] = sum5 mod 2^29 */
-	vpsrlq $29,%zmm2,%zmm7				/* carry(sum5) = sum5 >> 29 */
-	vpaddq %zmm0,%zmm7,%zmm20			/* sum6 = carry(sum5) + ((v7 mod 2^29) + (v6 >> 29)) */
-	vpsrlq $6,%zmm29,%zmm15				/* digit[2] >> 6 */
-	vpandq %zmm14,%zmm20,%zmm23			/* digit[6] = sum6 mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm19			/* carry(sum6) = sum6 >> 29 */
-	vpaddq %zmm5,%zmm19,%zmm22			/* sum7 = carry(sum6) + ((v8 mod 2^29) + (v7 >> 29)) */
-	vpsllq $23,%zmm10,%zmm24			/* digit[3] << 23 */
-	vpandq %zmm14,%zmm22,%zmm21			/* digit[7] = sum7 mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm26			/* carry(sum7) = sum7 >> 29 */
-	vpaddq %zmm16,%zmm26,%zmm8			/* sum8 = carry(sum7) + ((v9 mod 2^23) + (v8 >> 29)) */
-	vporq %zmm24,%zmm15,%zmm28			/* (digit[2] >> 6) | (digit[3] << 23) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm8,%zmm25	/* digit[8] = sum8 mod 2^23 */
-	vpsllq $52,%zmm4,%zmm6				/* digit[4] << 52 */
-	vporq %zmm6,%zmm28,%zmm9			/* v11 = ((digit[2] >> 6) | (digit[3] << 23)) | (digit[4] << 52) */
-	vpsrlq $12,%zmm4,%zmm1				/* digit[4] >> 12 */
-	vpsllq $17,%zmm18,%zmm13			/* digit[5] << 17 */
-	vpunpcklqdq %zmm9,%zmm3,%zmm27
-	vporq %zmm13,%zmm1,%zmm11			/* (digit[4] >> 12) | (digit[5] << 17) */
-	vpsllq $46,%zmm23,%zmm17			/* digit[6] << 46 */
-	vporq %zmm17,%zmm11,%zmm31			/* v12 = ((digit[4] >> 12) | (digit[5] << 17)) | (digit[6] << 46) */
-	vpsrlq $18,%zmm23,%zmm30			/* digit[6] >> 18 */
-	vpsllq $11,%zmm21,%zmm12			/* digit[7] << 11 */
-	vpunpckhqdq %zmm9,%zmm3,%zmm2
-	vporq %zmm12,%zmm30,%zmm7			/* (digit[6] >> 18) | (digit[7] << 11) */
-	vpsllq $40,%zmm25,%zmm0				/* digit[8] << 40 */
-	vporq %zmm0,%zmm7,%zmm29			/* v13 = ((digit[6] >> 18) | (digit[7] << 11)) | (digit[8] << 40) */
-	vpunpcklqdq %zmm29,%zmm31,%zmm20
-	vshufi64x2 $68,%zmm20,%zmm27,%zmm19
-	vshufi64x2 $238,%zmm20,%zmm27,%zmm5
-	vpunpckhqdq %zmm29,%zmm31,%zmm10
-	vshufi64x2 $216,%zmm19,%zmm19,%zmm14
-	vshufi64x2 $216,%zmm5,%zmm5,%zmm22
-	vshufi64x2 $68,%zmm10,%zmm2,%zmm26
-	vmovdqu64 %ymm14,(%rdi)
-	vshufi64x2 $238,%zmm10,%zmm2,%zmm16
-	vextracti64x4 $1,%zmm14,64(%rdi)
-	vmovdqu64 %ymm22,128(%rdi)
-	vshufi64x2 $216,%zmm26,%zmm26,%zmm15
-	vextracti64x4 $1,%zmm22,192(%rdi)
-	vshufi64x2 $216,%zmm16,%zmm16,%zmm24
-	vmovdqu64 %ymm15,32(%rdi)
-	vextracti64x4 $1,%zmm15,96(%rdi)
-	vmovdqu64 %ymm24,160(%rdi)
-	vextracti64x4 $1,%zmm24,224(%rdi)
-.Ledlanes_avx512_propose_inverse.6:
-	add $1272,%rsp
-	.cfi_adjust_cfa_offset -1272
-	ret
-	.cfi_endproc
-	.size edlanes_avx512_propose_inverse, . - edlanes_avx512_propose_inverse
-
-/*
- * accept_inverse(right, product, bytes)
- * Replaces the product by the number proposed, and sets a mask where that was its inverse.
- *   out   right: vector
- *   inout product: element; limbs up to 2^29.04
- *   in    bytes: 256 bytes
- * Stack: 1536 bytes. Instructions: 28. Predicted on skylake-sp: 227 cycles.
- */
-	.section .text.edlanes_avx512_accept_inverse, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx512_accept_inverse, @function
-edlanes_avx512_accept_inverse:
-	.set .L_proposal, 0
-	.set .L_test, 576
-	.set .L_about_test, 1152
-	.set .L_about_test_zero, 1152
-	.set .L_right, 1344
-	.set .L_product, 1352
-	.set .L_bytes, 1360
-	.cfi_startproc
-	sub $1400,%rsp
-	.cfi_adjust_cfa_offset 1400
-	mov %rdi,.L_right(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_bytes(%rsp)
-	lea .L_proposal(%rsp),%rdi
-	mov .L_bytes(%rsp),%rsi
-	call edlanes_avx512_from_bytes			/* proposal = the number in bytes */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	lea .L_proposal(%rsp),%rdx
-	call edlanes_avx512_mul				/* product = product*proposal */
-	lea .L_test(%rsp),%rdi
-	call edlanes_avx512_constant_1			/* test = 1 */
-	lea .L_test(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	lea .L_test(%rsp),%rdx
-	call edlanes_avx512_sub				/* test = product - test */
-	lea .L_about_test(%rsp),%rdi
-	lea .L_test(%rsp),%rsi
-	call edlanes_avx512_inspect			/* about_test = whether test is zero, odd, below p */
-
-	/* block: zero */
-	/*   right = zero, where zero is about_test.zero */
-.Ledlanes_avx512_accept_inverse.0:
-	mov .L_right(%rsp),%rdi
-	vpsraq $63,.L_about_test_zero(%rsp),%zmm0	/* sign(about_test.zero) */
-	vmovdqu64 %zmm0,(%rdi)				/* right = sign(about_test.zero) */
-.Ledlanes_avx512_accept_inverse.1:
-	mov .L_product(%rsp),%rdi
-	lea .L_proposal(%rsp),%rsi
-	call edlanes_avx512_copy			/* product = proposal */
-	add $1400,%rsp
-	.cfi_adjust_cfa_offset -1400
-	ret
-	.cfi_endproc
-	.size edlanes_avx512_accept_inverse, . - edlanes_avx512_accept_inverse
-
-/*
- * finish_point(bytes, product, pending)
- * Encodes a pending Edwards point.
- *   out   bytes: 256 bytes
- *   inout product: element; limbs up to 2^29.04
- *   in    pending: pending (point, earlier); limbs up to 2^29.04
- * Stack: 2176 bytes. Instructions: 20. Predicted on skylake-sp: 619 cycles.
- */
-	.section .text.edlanes_avx512_finish_point, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx512_finish_point, @function
-edlanes_avx512_finish_point:
-	.set .L_inverse, 0
-	.set .L_bytes, 576
-	.set .L_product, 584
-	.set .L_pending, 592
-	.cfi_startproc
-	sub $632,%rsp
-	.cfi_adjust_cfa_offset 632
-	mov %rdi,.L_bytes(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_pending(%rsp)
-	lea .L_inverse(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $1728,%rdx					/* pending.earlier */
-	call edlanes_avx512_mul				/* inverse = product*pending.earlier */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $1152,%rdx					/* pending.point.z */
-	call edlanes_avx512_mul				/* product = product*pending.point.z */
-	mov .L_bytes(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	lea .L_inverse(%rsp),%rdx
-	call edlanes_avx512_encode_with_inverse		/* bytes = the encoding of pending.point, whose 1/z is inverse */
-	add $632,%rsp
-	.cfi_adjust_cfa_offset -632
-	ret
-	.cfi_endproc
-	.size edlanes_avx512_finish_point, . - edlanes_avx512_finish_point
+	.size edlanes_avx512_verdicts_half_alone, . - edlanes_avx512_verdicts_half_alone
 
 /*
  * store_key_entry(entry, point)
@@ -21231,6 +21277,29 @@ edlanes_avx512_build_keys:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_build_keys, . - edlanes_avx512_build_keys
+
+/*
+ * open_batch(product)
+ * product = 1.
+ *   out   product: element; limbs up to 2^29.04
+ * Stack: 72 bytes. Instructions: 6. Predicted on skylake-sp: 9 cycles.
+ */
+	.section .text.edlanes_avx512_open_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_open_batch, @function
+edlanes_avx512_open_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	call edlanes_avx512_constant_1			/* product = 1 */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_open_batch, . - edlanes_avx512_open_batch
 
 /*
  * recode_key(digits, scalar)
@@ -22396,6 +22465,72 @@ edlanes_avx512_start_known:
 	.size edlanes_avx512_start_known, . - edlanes_avx512_start_known
 
 /*
+ * invert_batch(product)
+ * product = 1/product.
+ *   inout product: element; limbs up to 2^29.04
+ * Stack: 2560 bytes. Instructions: 7. Predicted on skylake-sp: 24719 cycles.
+ */
+	.section .text.edlanes_avx512_invert_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_invert_batch, @function
+edlanes_avx512_invert_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx512_invert			/* product = 1/product */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_invert_batch, . - edlanes_avx512_invert_batch
+
+/*
+ * finish_point(bytes, product, pending)
+ * Encodes a pending Edwards point.
+ *   out   bytes: 256 bytes
+ *   inout product: element; limbs up to 2^29.04
+ *   in    pending: pending (point, earlier); limbs up to 2^29.04
+ * Stack: 2176 bytes. Instructions: 20. Predicted on skylake-sp: 619 cycles.
+ */
+	.section .text.edlanes_avx512_finish_point, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_finish_point, @function
+edlanes_avx512_finish_point:
+	.set .L_inverse, 0
+	.set .L_bytes, 576
+	.set .L_product, 584
+	.set .L_pending, 592
+	.cfi_startproc
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	lea .L_inverse(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $1728,%rdx					/* pending.earlier */
+	call edlanes_avx512_mul				/* inverse = product*pending.earlier */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $1152,%rdx					/* pending.point.z */
+	call edlanes_avx512_mul				/* product = product*pending.point.z */
+	mov .L_bytes(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_encode_with_inverse		/* bytes = the encoding of pending.point, whose 1/z is inverse */
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_finish_point, . - edlanes_avx512_finish_point
+
+/*
  * is_small(small, point)
  * small = whether 8*point is neutral.
  *   out   small: vector
@@ -22500,6 +22635,394 @@ edlanes_avx512_pending_is_small:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_pending_is_small, . - edlanes_avx512_pending_is_small
+
+/*
+ * match_commitments(findings, bytes, small, items)
+ * The findings with a known key, given the encoding of s*B - h*A. If R has those bytes, it is on the curve and
+ * canonical, and the equation holds. Otherwise no rule accepts these findings. The key's row holds the offset of
+ * its tables, and then its flags.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    bytes: 256 bytes
+ *   in    small: vector
+ *   in    items: 1280 bytes
+ * Stack: 8 bytes. Instructions: 67. Predicted on skylake-sp: 28 cycles.
+ */
+	.section .text.edlanes_avx512_match_commitments, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_match_commitments, @function
+edlanes_avx512_match_commitments:
+	.cfi_startproc
+
+	/* block: compare with R */
+.Ledlanes_avx512_match_commitments.0:
+	vmovdqu64 (%rcx),%ymm0
+	vmovdqu64 160(%rcx),%ymm1
+	vmovdqu64 640(%rcx),%ymm2
+	vmovdqu64 800(%rcx),%ymm3
+	vmovdqu64 32(%rcx),%ymm4
+	vmovdqu64 192(%rcx),%ymm5
+	vmovdqu64 672(%rcx),%ymm6
+	vinserti64x4 $1,320(%rcx),%zmm0,%zmm7
+	vinserti64x4 $1,480(%rcx),%zmm1,%zmm8
+	vmovdqu64 832(%rcx),%ymm9
+	vpunpckhqdq %zmm8,%zmm7,%zmm10
+	vinserti64x4 $1,960(%rcx),%zmm2,%zmm11
+	vmovdqu64 (%rsi),%ymm12
+	vmovdqu64 32(%rsi),%ymm13
+	vinserti64x4 $1,1120(%rcx),%zmm3,%zmm14
+	vinserti64x4 $1,352(%rcx),%zmm4,%zmm15
+	vpunpckhqdq %zmm14,%zmm11,%zmm16
+	vinserti64x4 $1,512(%rcx),%zmm5,%zmm17
+	vshufi64x2 $136,%zmm16,%zmm10,%zmm18
+	vinserti64x4 $1,992(%rcx),%zmm6,%zmm19
+	vpunpcklqdq %zmm8,%zmm7,%zmm20
+	vmovdqu64 128(%rsi),%ymm21
+	vpunpcklqdq %zmm14,%zmm11,%zmm22
+	vmovdqu64 160(%rsi),%ymm23
+	vmovdqu64 %zmm18,(%rdi)				/* store findings.a_on_curve */
+	vshufi64x2 $221,%zmm22,%zmm20,%zmm24
+	vshufi64x2 $221,%zmm16,%zmm10,%zmm25
+	vinserti64x4 $1,1152(%rcx),%zmm9,%zmm26
+	vinserti64x4 $1,64(%rsi),%zmm12,%zmm27
+	vinserti64x4 $1,96(%rsi),%zmm13,%zmm28
+	vmovdqu64 %zmm24,64(%rdi)			/* store findings.a_canonical */
+	vmovdqu64 %zmm25,128(%rdi)			/* store findings.a_small_order */
+	vpunpcklqdq %zmm17,%zmm15,%zmm29
+	vpunpcklqdq %zmm26,%zmm19,%zmm30
+	vmovdqu64 (%rdx),%zmm31				/* small */
+	vmovdqu64 %zmm31,320(%rdi)			/* findings.r_small_order = small */
+	vshufi64x2 $136,%zmm30,%zmm29,%zmm0
+	vinserti64x4 $1,192(%rsi),%zmm21,%zmm1
+	vpunpckhqdq %zmm17,%zmm15,%zmm2
+	vinserti64x4 $1,224(%rsi),%zmm23,%zmm3
+	vpunpckhqdq %zmm26,%zmm19,%zmm4
+	vshufi64x2 $136,%zmm4,%zmm2,%zmm5
+	vshufi64x2 $221,%zmm30,%zmm29,%zmm6
+	vshufi64x2 $221,%zmm4,%zmm2,%zmm7
+	vpunpcklqdq %zmm28,%zmm27,%zmm8
+	vpunpcklqdq %zmm3,%zmm1,%zmm11
+	vshufi64x2 $136,%zmm11,%zmm8,%zmm14
+	vpunpckhqdq %zmm28,%zmm27,%zmm18
+	vpunpckhqdq %zmm3,%zmm1,%zmm20
+	vshufi64x2 $136,%zmm20,%zmm18,%zmm22
+	vpxorq %zmm0,%zmm14,%zmm10
+	vshufi64x2 $221,%zmm11,%zmm8,%zmm16
+	vshufi64x2 $221,%zmm20,%zmm18,%zmm9
+	vpxorq %zmm5,%zmm22,%zmm12
+	vporq %zmm12,%zmm10,%zmm13
+	vpxorq %zmm6,%zmm16,%zmm24
+	vporq %zmm24,%zmm13,%zmm25
+	vpxorq %zmm7,%zmm9,%zmm31
+	vporq %zmm31,%zmm25,%zmm21
+	vpsubq .Ledlanes_avx512_pool.one(%rip){1to8},%zmm21,%zmm15
+	vpandnq %zmm15,%zmm21,%zmm17
+	vpsraq $63,%zmm17,%zmm23
+	vmovdqu64 %zmm23,192(%rdi)			/* store findings.r_on_curve */
+	vmovdqu64 %zmm23,256(%rdi)			/* store findings.r_canonical */
+	vmovdqu64 %zmm23,384(%rdi)			/* store findings.neutral */
+	vmovdqu64 %zmm23,448(%rdi)			/* store findings.small */
+.Ledlanes_avx512_match_commitments.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_match_commitments, . - edlanes_avx512_match_commitments
+
+/*
+ * verdicts_known(verdicts, items, waiting, tables, packs)
+ * Verifies with known keys. A rule with the cofactor may still accept an item that this rejects.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 1280 bytes
+ *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^29.04
+ *   in    tables: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 19456 bytes. Instructions: 56.
+ */
+	.section .text.edlanes_avx512_verdicts_known, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_verdicts_known, @function
+edlanes_avx512_verdicts_known:
+	.set .L_product, 0
+	.set .L_pack, 576
+	.set .L_bytes, 1600
+	.set .L_small, 1856
+	.set .L_findings, 1920
+	.set .L_verdicts, 2432
+	.set .L_items, 2440
+	.set .L_waiting, 2448
+	.set .L_tables, 2456
+	.set .L_packs, 2464
+	.set .L_rounds_left0, 2472
+	.set .L_rounds_left1, 2480
+	.cfi_startproc
+	sub $2488,%rsp
+	.cfi_adjust_cfa_offset 2488
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_waiting(%rsp)
+	mov %rcx,.L_tables(%rsp)
+	mov %r8,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_verdicts_known.0:
+	lea .L_pack(%rsp),%rdi
+	mov .L_waiting(%rsp),%rsi
+	add $2304,%rsi					/* waiting.in_range */
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx512_read_items			/* pack = the A, R, s and h of items, waiting.in_range = whether s is below l */
+	mov .L_waiting(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pack(%rsp),%rdx
+	mov .L_tables(%rsp),%rcx
+	call edlanes_avx512_start_known			/* waiting.pending = s*B - h*A from pack and tables, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_verdicts_known.1		/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	addq $2368,.L_waiting(%rsp)			/* on to waiting[1] */
+	jmp .Ledlanes_avx512_verdicts_known.0		/* end of the loop */
+.Ledlanes_avx512_verdicts_known.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_invert_batch		/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_verdicts_known.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_waiting(%rsp),%rdx
+	call edlanes_avx512_finish_point		/* bytes = the encoding of waiting.pending, with its 1/z taken from product */
+	lea .L_small(%rsp),%rdi
+	mov .L_waiting(%rsp),%rsi
+	call edlanes_avx512_pending_is_small		/* small = whether waiting.pending.point has small order */
+	lea .L_findings(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	lea .L_small(%rsp),%rdx
+	mov .L_items(%rsp),%rcx
+	call edlanes_avx512_match_commitments		/* findings = what follows for items if R is bytes, a point that may be small */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	mov .L_waiting(%rsp),%rdx
+	add $2304,%rdx					/* waiting.in_range */
+	call edlanes_avx512_apply_rules			/* verdicts = whether each rule accepts these findings, with s waiting.in_range */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_verdicts_known.3		/* the last round ends here */
+	addq $-448,.L_verdicts(%rsp)			/* on to verdicts[-1] */
+	addq $-1280,.L_items(%rsp)			/* on to items[-1] */
+	addq $-2368,.L_waiting(%rsp)			/* on to waiting[-1] */
+	jmp .Ledlanes_avx512_verdicts_known.2		/* end of the loop */
+.Ledlanes_avx512_verdicts_known.3:
+	add $2488,%rsp
+	.cfi_adjust_cfa_offset -2488
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_verdicts_known, . - edlanes_avx512_verdicts_known
+
+/*
+ * read_item(pack, in_range, item)
+ * As read_items, with the same item in every lane.
+ *   out   pack: pack (points, scalars)
+ *   out   in_range: vector
+ *   in    item: 160 bytes
+ * Stack: 840 bytes. Instructions: 169. Predicted on skylake-sp: 271 cycles.
+ */
+	.section .text.edlanes_avx512_read_item, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_read_item, @function
+edlanes_avx512_read_item:
+	.set .L_wide, 0
+	.set .L_h, 512
+	.set .L_pack, 768
+	.set .L_in_range, 776
+	.set .L_item, 784
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_pack(%rsp)
+	mov %rsi,.L_in_range(%rsp)
+	mov %rdx,.L_item(%rsp)
+
+	/* ======== phase: hash ======== */
+
+	/* block: deal the item's rows out to the columns */
+.Ledlanes_avx512_read_item.0:
+	mov .L_item(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	mov .L_in_range(%rsp),%rdx
+	vpbroadcastq (%rdi),%zmm0
+	vpunpcklqdq 8(%rdi){1to8},%zmm0,%zmm1
+	vpbroadcastq 96(%rdi),%zmm2
+	vmovdqu64 %zmm2,.L_wide+0*64(%rsp)		/* store wide[0] */
+	vpbroadcastq 64(%rdi),%zmm3
+	vpbroadcastq .Ledlanes_avx512_pool.mask_32_bits(%rip),%zmm4
+	vpandq %zmm4,%zmm3,%zmm5
+	vpbroadcastq 16(%rdi),%zmm6
+	vpunpcklqdq 24(%rdi){1to8},%zmm6,%zmm7
+	vpbroadcastq 104(%rdi),%zmm8
+	vmovdqu64 %zmm8,.L_wide+1*64(%rsp)		/* store wide[1] */
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_0(%rip){1to8},%zmm5,%zmm9
+	vshufi64x2 $68,%zmm7,%zmm1,%zmm10
+	vpbroadcastq 112(%rdi),%zmm11
+	vmovdqu64 %zmm11,.L_wide+2*64(%rsp)		/* store wide[2] */
+	vpsrlq $32,%zmm9,%zmm12
+	vshufi64x2 $238,%zmm7,%zmm1,%zmm13
+	vpbroadcastq 120(%rdi),%zmm14
+	vmovdqu64 %zmm14,.L_wide+3*64(%rsp)		/* store wide[3] */
+	vpsrlq $32,%zmm3,%zmm15
+	vpunpckhqdq 8(%rdi){1to8},%zmm0,%zmm16
+	vpbroadcastq 128(%rdi),%zmm17
+	vmovdqu64 %zmm17,.L_wide+4*64(%rsp)		/* store wide[4] */
+	vshufi64x2 $216,%zmm10,%zmm10,%zmm18
+	vpbroadcastq 136(%rdi),%zmm19
+	vmovdqu64 %zmm19,.L_wide+5*64(%rsp)		/* store wide[5] */
+	vshufi64x2 $216,%zmm13,%zmm13,%zmm20
+	vpbroadcastq 144(%rdi),%zmm21
+	vmovdqu64 %zmm21,.L_wide+6*64(%rsp)		/* store wide[6] */
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_32(%rip){1to8},%zmm15,%zmm22
+	vpunpckhqdq 24(%rdi){1to8},%zmm6,%zmm23
+	vpbroadcastq 152(%rdi),%zmm24
+	vmovdqu64 %zmm24,.L_wide+7*64(%rsp)		/* store wide[7] */
+	vmovdqu64 %ymm18,(%rsi)
+	vshufi64x2 $68,%zmm23,%zmm16,%zmm25
+	vextracti64x4 $1,%zmm18,64(%rsi)
+	vshufi64x2 $238,%zmm23,%zmm16,%zmm26
+	vpaddq %zmm12,%zmm22,%zmm27
+	vmovdqu64 %ymm20,128(%rsi)
+	vpbroadcastq 32(%rdi),%zmm28
+	vpunpcklqdq 40(%rdi){1to8},%zmm28,%zmm29
+	vpsrlq $32,%zmm27,%zmm30
+	vextracti64x4 $1,%zmm20,192(%rsi)
+	vshufi64x2 $216,%zmm25,%zmm25,%zmm31
+	vpandq 72(%rdi){1to8},%zmm4,%zmm2
+	vshufi64x2 $216,%zmm26,%zmm26,%zmm8
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_64(%rip){1to8},%zmm2,%zmm11
+	vpbroadcastq 48(%rdi),%zmm9
+	vpunpcklqdq 56(%rdi){1to8},%zmm9,%zmm1
+	vpaddq %zmm30,%zmm11,%zmm7
+	vmovdqu64 %ymm31,32(%rsi)
+	vshufi64x2 $68,%zmm1,%zmm29,%zmm14
+	vpsrlq $32,%zmm7,%zmm3
+	vextracti64x4 $1,%zmm31,96(%rsi)
+	vshufi64x2 $238,%zmm1,%zmm29,%zmm0
+	vmovdqu64 %ymm8,160(%rsi)
+	vextracti64x4 $1,%zmm8,224(%rsi)
+	vshufi64x2 $216,%zmm14,%zmm14,%zmm17
+	vpsrlq $32,72(%rdi){1to8},%zmm10
+	vshufi64x2 $216,%zmm0,%zmm0,%zmm19
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_96(%rip){1to8},%zmm10,%zmm13
+	vpunpckhqdq 40(%rdi){1to8},%zmm28,%zmm21
+	vpaddq %zmm3,%zmm13,%zmm6
+	vmovdqu64 %ymm17,256(%rsi)
+	vpunpckhqdq 56(%rdi){1to8},%zmm9,%zmm24
+	vpsrlq $32,%zmm6,%zmm18
+	vextracti64x4 $1,%zmm17,320(%rsi)
+	vmovdqu64 %ymm19,384(%rsi)
+	vextracti64x4 $1,%zmm19,448(%rsi)
+	vshufi64x2 $68,%zmm24,%zmm21,%zmm16
+	vpandq 80(%rdi){1to8},%zmm4,%zmm23
+	vshufi64x2 $238,%zmm24,%zmm21,%zmm22
+	vpaddq %zmm4,%zmm23,%zmm12
+	vpaddq %zmm18,%zmm12,%zmm27
+	vpsrlq $32,80(%rdi){1to8},%zmm20
+	vshufi64x2 $216,%zmm16,%zmm16,%zmm25
+	vpsrlq $32,%zmm27,%zmm26
+	vshufi64x2 $216,%zmm22,%zmm22,%zmm11
+	vmovdqu64 %ymm25,288(%rsi)
+	vextracti64x4 $1,%zmm25,352(%rsi)
+	vmovdqu64 %ymm11,416(%rsi)
+	vextracti64x4 $1,%zmm11,480(%rsi)
+	vpaddq %zmm4,%zmm20,%zmm30
+	vpandq 88(%rdi){1to8},%zmm4,%zmm7
+	vpaddq %zmm26,%zmm30,%zmm31
+	vpaddq %zmm4,%zmm7,%zmm29
+	vpsrlq $32,%zmm31,%zmm1
+	vpaddq %zmm1,%zmm29,%zmm8
+	vpsrlq $32,88(%rdi){1to8},%zmm14
+	vpsrlq $32,%zmm8,%zmm0
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_224(%rip){1to8},%zmm14,%zmm28
+	vpaddq %zmm0,%zmm28,%zmm13
+	vpsrlq $32,%zmm13,%zmm3
+	vpbroadcastq .Ledlanes_avx512_pool.one(%rip),%zmm9
+	vpsubq %zmm3,%zmm9,%zmm6			/* is_below */
+	vpmuludq %zmm6,%zmm5,%zmm17
+	vpmuludq %zmm6,%zmm15,%zmm19
+	vpmuludq %zmm6,%zmm2,%zmm21
+	vpmuludq %zmm6,%zmm10,%zmm24
+	vpmuludq %zmm6,%zmm23,%zmm12
+	vpmuludq %zmm6,%zmm20,%zmm18
+	vpmuludq %zmm6,%zmm7,%zmm16
+	vpmuludq %zmm6,%zmm14,%zmm27
+	vpxorq %zmm22,%zmm22,%zmm22			/* 0 */
+	vpsubq %zmm6,%zmm22,%zmm25			/* 0 - is_below */
+	vmovdqu64 %zmm25,(%rdx)				/* in_range = 0 - is_below */
+	vpsllq $32,%zmm19,%zmm11
+	vpaddq %zmm11,%zmm17,%zmm30
+	vpsllq $32,%zmm24,%zmm26
+	vpaddq %zmm26,%zmm21,%zmm4
+	vpsllq $32,%zmm18,%zmm31
+	vpaddq %zmm31,%zmm12,%zmm29
+	vpsllq $32,%zmm27,%zmm1
+	vpaddq %zmm1,%zmm16,%zmm8
+	vpunpcklqdq %zmm4,%zmm30,%zmm28
+	vpunpcklqdq %zmm8,%zmm29,%zmm0
+	vshufi64x2 $68,%zmm0,%zmm28,%zmm13
+	vshufi64x2 $238,%zmm0,%zmm28,%zmm9
+	vpunpckhqdq %zmm4,%zmm30,%zmm3
+	vshufi64x2 $216,%zmm13,%zmm13,%zmm5
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm15
+	vpunpckhqdq %zmm8,%zmm29,%zmm2
+	vmovdqu64 %ymm5,512(%rsi)
+	vshufi64x2 $68,%zmm2,%zmm3,%zmm10
+	vextracti64x4 $1,%zmm5,576(%rsi)
+	vshufi64x2 $238,%zmm2,%zmm3,%zmm23
+	vmovdqu64 %ymm15,640(%rsi)
+	vextracti64x4 $1,%zmm15,704(%rsi)
+	vshufi64x2 $216,%zmm10,%zmm10,%zmm20
+	vshufi64x2 $216,%zmm23,%zmm23,%zmm7
+	vmovdqu64 %ymm20,544(%rsi)
+	vextracti64x4 $1,%zmm20,608(%rsi)
+	vmovdqu64 %ymm7,672(%rsi)
+	vextracti64x4 $1,%zmm7,736(%rsi)
+.Ledlanes_avx512_read_item.1:
+	lea .L_h(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avx512_scalar_reduce		/* h = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avx512_read_item.2:
+	mov .L_pack(%rsp),%rdi
+	vmovdqu64 .L_h+0*64(%rsp),%zmm0			/* h[0] */
+	vpunpcklqdq .L_h+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_h+2*64(%rsp),%zmm2			/* h[2] */
+	vpunpcklqdq .L_h+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_h+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_h+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,768(%rdi)
+	vextracti64x4 $1,%zmm10,832(%rdi)
+	vmovdqu64 %ymm11,896(%rdi)
+	vextracti64x4 $1,%zmm11,960(%rdi)
+	vmovdqu64 %ymm12,800(%rdi)
+	vextracti64x4 $1,%zmm12,864(%rdi)
+	vmovdqu64 %ymm13,928(%rdi)
+	vextracti64x4 $1,%zmm13,992(%rdi)
+.Ledlanes_avx512_read_item.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_read_item, . - edlanes_avx512_read_item
 
 /*
  * deal_digits(hands, pack)
@@ -23567,104 +24090,1379 @@ edlanes_avx512_start_known_alone:
 	.size edlanes_avx512_start_known_alone, . - edlanes_avx512_start_known_alone
 
 /*
- * decode_pack(findings, pair, pack)
- * Decodes A and R, and writes the findings about them alone.
- *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
- *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- *   in    pack: pack (points, scalars)
- * Stack: 11712 bytes. Instructions: 23. Predicted on skylake-sp: 51514 cycles.
+ * offer_product(bytes, product)
+ * Writes the product as bytes, for `propose_inverse`.
+ *   out   bytes: 256 bytes
+ *   in    product: element; limbs up to 2^29.04
+ * Stack: 72 bytes. Instructions: 8. Predicted on skylake-sp: 62 cycles.
  */
-	.section .text.edlanes_avx512_decode_pack, "ax", @progbits
+	.section .text.edlanes_avx512_offer_product, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx512_decode_pack, @function
-edlanes_avx512_decode_pack:
-	.set .L_findings, 0
-	.set .L_pair, 8
-	.set .L_pack, 16
+	.type edlanes_avx512_offer_product, @function
+edlanes_avx512_offer_product:
+	.set .L_bytes, 0
+	.set .L_product, 8
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_findings(%rsp)
-	mov %rsi,.L_pair(%rsp)
-	mov %rdx,.L_pack(%rsp)
-	mov .L_pair(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avx512_decode_pair			/* pair = the two points that pack.points encodes */
-
-	/* block: findings */
-	/*   findings.a_on_curve = on_curve, where on_curve is pair[0].on_curve */
-	/*   findings.a_canonical = canonical, where canonical is pair[0].canonical */
-	/*   findings.a_small_order = small_order, where small_order is pair[0].small_order */
-	/*   findings.r_on_curve = on_curve, where on_curve is pair[1].on_curve */
-	/*   findings.r_canonical = canonical, where canonical is pair[1].canonical */
-	/*   findings.r_small_order = small_order, where small_order is pair[1].small_order */
-.Ledlanes_avx512_decode_pack.0:
-	mov .L_pair(%rsp),%rdi
-	mov .L_findings(%rsp),%rsi
-	/* on_curve */
-	vpsraq $63,1728(%rdi),%zmm0			/* sign(pair[0].on_curve) */
-	/* canonical */
-	vpsraq $63,1792(%rdi),%zmm1			/* sign(pair[0].canonical) */
-	vmovdqu64 %zmm0,(%rsi)				/* findings.a_on_curve = sign(pair[0].on_curve) */
-	/* small_order */
-	vpsraq $63,1856(%rdi),%zmm2			/* sign(pair[0].small_order) */
-	vmovdqu64 %zmm1,64(%rsi)			/* findings.a_canonical = sign(pair[0].canonical) */
-	vpsraq $63,3648(%rdi),%zmm3			/* sign(pair[1].on_curve) */
-	vmovdqu64 %zmm2,128(%rsi)			/* findings.a_small_order = sign(pair[0].small_order) */
-	vpsraq $63,3712(%rdi),%zmm4			/* sign(pair[1].canonical) */
-	vmovdqu64 %zmm3,192(%rsi)			/* findings.r_on_curve = sign(pair[1].on_curve) */
-	vpsraq $63,3776(%rdi),%zmm5			/* sign(pair[1].small_order) */
-	vmovdqu64 %zmm4,256(%rsi)			/* findings.r_canonical = sign(pair[1].canonical) */
-	vmovdqu64 %zmm5,320(%rsi)			/* findings.r_small_order = sign(pair[1].small_order) */
-.Ledlanes_avx512_decode_pack.1:
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov .L_bytes(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx512_to_bytes			/* bytes = the least residue of product */
 	add $56,%rsp
 	.cfi_adjust_cfa_offset -56
 	ret
 	.cfi_endproc
-	.size edlanes_avx512_decode_pack, . - edlanes_avx512_decode_pack
+	.size edlanes_avx512_offer_product, . - edlanes_avx512_offer_product
 
 /*
- * verify_decoded(findings, pair, pack, splits)
- * verify_half, on points that are decoded already.
- *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- *   in    pack: pack (points, scalars)
- *   in    splits: 512 bytes
- * Stack: 47232 bytes. Instructions: 19.
+ * propose_inverse(out, a)
+ * Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
+ *   out   out: 256 bytes
+ *   in    a: 256 bytes
+ * Stack: 1280 bytes. Instructions: 917. Predicted on skylake-sp: 6883 cycles.
  */
-	.section .text.edlanes_avx512_verify_decoded, "ax", @progbits
+	.section .text.edlanes_avx512_propose_inverse, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx512_verify_decoded, @function
-edlanes_avx512_verify_decoded:
-	.set .L_difference, 0
-	.set .L_findings, 1728
-	.set .L_pair, 1736
-	.set .L_pack, 1744
-	.set .L_splits, 1752
+	.type edlanes_avx512_propose_inverse, @function
+edlanes_avx512_propose_inverse:
+	.set .L_state_zeta, 0
+	.set .L_state_numbers, 64
+	.set .L_state_elements, 640
+	.set .L_out, 1216
+	.set .L_a, 1224
+	.set .L_rounds_left0, 1232
 	.cfi_startproc
-	sub $1784,%rsp
-	.cfi_adjust_cfa_offset 1784
-	mov %rdi,.L_findings(%rsp)
-	mov %rsi,.L_pair(%rsp)
-	mov %rdx,.L_pack(%rsp)
-	mov %rcx,.L_splits(%rsp)
-	lea .L_difference(%rsp),%rdi
-	mov .L_pair(%rsp),%rsi
-	mov .L_pack(%rsp),%rdx
-	add $512,%rdx					/* pack.scalars */
-	mov .L_splits(%rsp),%rcx
-	call edlanes_avx512_half_sum			/* difference = u*(s*B - h*A - R), for (A, R) = pair, (s, h) = pack.scalars */
-	mov .L_findings(%rsp),%rdi
-	mov .L_pair(%rsp),%rsi
-	mov .L_pair(%rsp),%rdx
-	add $1920,%rdx					/* pair[1] */
-	lea .L_difference(%rsp),%rcx
-	call edlanes_avx512_judge			/* findings = the flags of pair[0] and pair[1], and whether difference is neutral, or small */
-	add $1784,%rsp
-	.cfi_adjust_cfa_offset -1784
+	sub $1272,%rsp
+	.cfi_adjust_cfa_offset 1272
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+
+	/* block: f = p, g = a, d = 0, and e undoes the powers of two to come */
+.Ledlanes_avx512_propose_inverse.0:
+	mov .L_a(%rsp),%rdi
+	vpbroadcastq .Ledlanes_avx512_pool.all_ones(%rip),%zmm0
+	vmovdqu64 %zmm0,.L_state_zeta(%rsp)		/* state.zeta = all_ones */
+	vpbroadcastq (%rdi),%zmm1
+	vpbroadcastq .Ledlanes_avx512_pool.mask_30_bits(%rip),%zmm2
+	vpandq %zmm2,%zmm1,%zmm3
+	vpsrlq $30,%zmm1,%zmm4
+	vpandq %zmm2,%zmm4,%zmm5
+	vpsrlq $60,%zmm1,%zmm6
+	vpbroadcastq 8(%rdi),%zmm7
+	vpsllq $4,%zmm7,%zmm8
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%zmm9
+	vpternlogq $202,.Ledlanes_avx512_pool.prime_from_bit_0(%rip){1to8},%zmm3,%zmm9
+	vporq %zmm8,%zmm6,%zmm10
+	vpsrlq $26,%zmm7,%zmm11
+	vmovdqu64 %zmm9,.L_state_numbers+0*576+0*64(%rsp)	/* store state.numbers[0][0] */
+	vpandq %zmm2,%zmm10,%zmm12
+	vpandq %zmm2,%zmm11,%zmm13
+	vpsrlq $56,%zmm7,%zmm14
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%zmm15
+	vpternlogq $228,%zmm15,%zmm2,%zmm5
+	vpbroadcastq 16(%rdi),%zmm16
+	vpsllq $8,%zmm16,%zmm17
+	vmovdqu64 %zmm5,.L_state_numbers+0*576+1*64(%rsp)	/* store state.numbers[0][1] */
+	vpternlogq $226,%zmm2,%zmm15,%zmm12
+	vporq %zmm17,%zmm14,%zmm18
+	vpsrlq $22,%zmm16,%zmm19
+	vmovdqu64 %zmm12,.L_state_numbers+0*576+2*64(%rsp)	/* store state.numbers[0][2] */
+	vpandq %zmm2,%zmm18,%zmm20
+	vpandq %zmm2,%zmm19,%zmm21
+	vpsrlq $52,%zmm16,%zmm22
+	vpternlogq $226,%zmm2,%zmm15,%zmm13
+	vpbroadcastq 24(%rdi),%zmm23
+	vpsllq $12,%zmm23,%zmm24
+	vmovdqu64 %zmm13,.L_state_numbers+0*576+3*64(%rsp)	/* store state.numbers[0][3] */
+	vpternlogq $226,%zmm2,%zmm15,%zmm20
+	vporq %zmm24,%zmm22,%zmm25
+	vpsrlq $18,%zmm23,%zmm26
+	vmovdqu64 %zmm20,.L_state_numbers+0*576+4*64(%rsp)	/* store state.numbers[0][4] */
+	vpandq %zmm2,%zmm25,%zmm27
+	vpandq %zmm2,%zmm26,%zmm28
+	vpsrlq $48,%zmm23,%zmm29
+	vpternlogq $226,%zmm2,%zmm15,%zmm21
+	vmovdqu64 %zmm21,.L_state_numbers+0*576+5*64(%rsp)	/* store state.numbers[0][5] */
+	vpternlogq $226,%zmm2,%zmm15,%zmm27
+	vpternlogq $226,%zmm2,%zmm15,%zmm28
+	vmovdqu64 %zmm27,.L_state_numbers+0*576+6*64(%rsp)	/* store state.numbers[0][6] */
+	vpternlogq $226,.Ledlanes_avx512_pool.prime_from_bit_240(%rip){1to8},%zmm15,%zmm29
+	vpxorq %zmm30,%zmm30,%zmm30			/* 0 */
+	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb0(%rip){1to8},%zmm15,%zmm30	/* blend(0, first_e_limb0 in BD) */
+	vmovdqu64 %zmm28,.L_state_numbers+0*576+7*64(%rsp)	/* store state.numbers[0][7] */
+	vpxorq %zmm31,%zmm31,%zmm31			/* 0 */
+	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb1(%rip){1to8},%zmm15,%zmm31	/* blend(0, first_e_limb1 in BD) */
+	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
+	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb2(%rip){1to8},%zmm15,%zmm0	/* blend(0, first_e_limb2 in BD) */
+	vmovdqu64 %zmm29,.L_state_numbers+0*576+8*64(%rsp)	/* store state.numbers[0][8] */
+	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
+	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb3(%rip){1to8},%zmm15,%zmm4	/* blend(0, first_e_limb3 in BD) */
+	vpxorq %zmm1,%zmm1,%zmm1			/* 0 */
+	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb4(%rip){1to8},%zmm15,%zmm1	/* blend(0, first_e_limb4 in BD) */
+	vmovdqu64 %zmm30,.L_state_elements+0*576+0*64(%rsp)	/* state.elements[0][0] = blend(0, first_e_limb0 in BD) */
+	vpxorq %zmm3,%zmm3,%zmm3			/* 0 */
+	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb5(%rip){1to8},%zmm15,%zmm3	/* blend(0, first_e_limb5 in BD) */
+	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
+	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb6(%rip){1to8},%zmm15,%zmm6	/* blend(0, first_e_limb6 in BD) */
+	vmovdqu64 %zmm31,.L_state_elements+0*576+1*64(%rsp)	/* state.elements[0][1] = blend(0, first_e_limb1 in BD) */
+	vpxorq %zmm8,%zmm8,%zmm8			/* 0 */
+	vpternlogq $184,.Ledlanes_avx512_pool.first_e_limb7(%rip){1to8},%zmm15,%zmm8	/* blend(0, first_e_limb7 in BD) */
+	vpxorq %zmm9,%zmm9,%zmm9			/* 0 */
+	vpternlogq $172,.Ledlanes_avx512_pool.first_e_limb8(%rip){1to8},%zmm9,%zmm15	/* blend(0, first_e_limb8 in BD) */
+	vmovdqu64 %zmm0,.L_state_elements+0*576+2*64(%rsp)	/* state.elements[0][2] = blend(0, first_e_limb2 in BD) */
+	vmovdqu64 %zmm4,.L_state_elements+0*576+3*64(%rsp)	/* state.elements[0][3] = blend(0, first_e_limb3 in BD) */
+	vmovdqu64 %zmm1,.L_state_elements+0*576+4*64(%rsp)	/* state.elements[0][4] = blend(0, first_e_limb4 in BD) */
+	vmovdqu64 %zmm3,.L_state_elements+0*576+5*64(%rsp)	/* state.elements[0][5] = blend(0, first_e_limb5 in BD) */
+	vmovdqu64 %zmm6,.L_state_elements+0*576+6*64(%rsp)	/* state.elements[0][6] = blend(0, first_e_limb6 in BD) */
+	vmovdqu64 %zmm8,.L_state_elements+0*576+7*64(%rsp)	/* state.elements[0][7] = blend(0, first_e_limb7 in BD) */
+	vmovdqu64 %zmm15,.L_state_elements+0*576+8*64(%rsp)	/* state.elements[0][8] = blend(0, first_e_limb8 in BD) */
+.Ledlanes_avx512_propose_inverse.1:
+
+	/* loop, 20 times */
+	movq $20,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_propose_inverse.2:
+
+	/* block: a round of divsteps */
+.Ledlanes_avx512_propose_inverse.3:
+	vpshufd $68,.L_state_numbers+0*576+0*64(%rsp),%zmm0	/* state.numbers[0][0].AACC */
+	/* divstep 0 */
+	vmovdqu64 .L_state_zeta(%rsp),%zmm1		/* state.zeta */
+	vpsraq $63,%zmm1,%zmm2				/* sign(state.zeta) */
+	vpbroadcastq .Ledlanes_avx512_pool.one(%rip),%zmm3
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%zmm4
+	vpternlogq $172,%zmm3,%zmm0,%zmm4		/* blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpbroadcastq .Ledlanes_avx512_pool.word_fffffffffffffffe(%rip),%zmm5
+	vpsubq %zmm1,%zmm5,%zmm6			/* word_fffffffffffffffe - state.zeta */
+	vpshufd $238,.L_state_numbers+0*576+0*64(%rsp),%zmm7	/* state.numbers[0][0].BBDD */
+	vpsubq %zmm3,%zmm1,%zmm8			/* state.zeta - 1 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%zmm9
+	vpternlogq $172,.Ledlanes_avx512_pool.bit_32(%rip){1to8},%zmm7,%zmm9	/* v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD) */
+	vpshufd $68,%zmm9,%zmm10			/* v1.AACC */
+	vpsubq %zmm4,%zmm9,%zmm11			/* v3 = v1 - blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpsllq $63,%zmm10,%zmm12			/* v1.AACC << 63 */
+	vpaddq %zmm4,%zmm9,%zmm13			/* v4 = v1 + blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpsraq $63,%zmm12,%zmm14			/* sign((v1.AACC << 63)) */
+	vpternlogq $226,%zmm13,%zmm2,%zmm11		/* sign(state.zeta) ? v3 : v4 */
+	vpandq %zmm14,%zmm2,%zmm15			/* sign(state.zeta) & sign((v1.AACC << 63)) */
+	vpternlogq $202,%zmm9,%zmm11,%zmm14		/* v5 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? v3 : v4) : v1 */
+	vpternlogq $226,%zmm8,%zmm15,%zmm6		/* v2 = (sign(state.zeta) & sign((v1.AACC << 63))) ? (word_fffffffffffffffe - state.zeta) : (state.zeta - 1) */
+	vpternlogq $202,%zmm4,%zmm9,%zmm15		/* v6 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpaddq %zmm15,%zmm15,%zmm16			/* 2*v6 */
+	/* divstep 1 */
+	vpsraq $63,%zmm6,%zmm17				/* sign(v2) */
+	vpshufd $68,%zmm14,%zmm18			/* v5.AACC */
+	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v2 */
+	vpsllq $62,%zmm18,%zmm20			/* v5.AACC << 62 */
+	vpsubq %zmm3,%zmm6,%zmm21			/* v2 - 1 */
+	vpsraq $63,%zmm20,%zmm22			/* sign((v5.AACC << 62)) */
+	vpsubq %zmm16,%zmm14,%zmm23			/* v5 - (2*v6) */
+	vpandq %zmm22,%zmm17,%zmm24			/* sign(v2) & sign((v5.AACC << 62)) */
+	vpaddq %zmm16,%zmm14,%zmm25			/* v5 + (2*v6) */
+	vpternlogq $226,%zmm21,%zmm24,%zmm19		/* v7 = (sign(v2) & sign((v5.AACC << 62))) ? (word_fffffffffffffffe - v2) : (v2 - 1) */
+	vpternlogq $202,%zmm25,%zmm23,%zmm17		/* sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6)) */
+	vpternlogq $202,%zmm14,%zmm17,%zmm22		/* v8 = sign((v5.AACC << 62)) ? (sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6))) : v5 */
+	vpternlogq $202,%zmm16,%zmm14,%zmm24		/* v9 = (sign(v2) & sign((v5.AACC << 62))) ? v5 : (2*v6) */
+	vpaddq %zmm24,%zmm24,%zmm26			/* 2*v9 */
+	/* divstep 2 */
+	vpsraq $63,%zmm19,%zmm27			/* sign(v7) */
+	vpshufd $68,%zmm22,%zmm28			/* v8.AACC */
+	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v7 */
+	vpsllq $61,%zmm28,%zmm30			/* v8.AACC << 61 */
+	vpsubq %zmm3,%zmm19,%zmm31			/* v7 - 1 */
+	vpsraq $63,%zmm30,%zmm0				/* sign((v8.AACC << 61)) */
+	vpsubq %zmm26,%zmm22,%zmm1			/* v8 - (2*v9) */
+	vpandq %zmm0,%zmm27,%zmm7			/* sign(v7) & sign((v8.AACC << 61)) */
+	vpaddq %zmm26,%zmm22,%zmm10			/* v8 + (2*v9) */
+	vpternlogq $226,%zmm31,%zmm7,%zmm29		/* v10 = (sign(v7) & sign((v8.AACC << 61))) ? (word_fffffffffffffffe - v7) : (v7 - 1) */
+	vpternlogq $202,%zmm10,%zmm1,%zmm27		/* sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9)) */
+	vpternlogq $202,%zmm22,%zmm27,%zmm0		/* v11 = sign((v8.AACC << 61)) ? (sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9))) : v8 */
+	vpternlogq $202,%zmm26,%zmm22,%zmm7		/* v12 = (sign(v7) & sign((v8.AACC << 61))) ? v8 : (2*v9) */
+	vpaddq %zmm7,%zmm7,%zmm12			/* 2*v12 */
+	/* divstep 3 */
+	vpsraq $63,%zmm29,%zmm13			/* sign(v10) */
+	vpshufd $68,%zmm0,%zmm2				/* v11.AACC */
+	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v10 */
+	vpsllq $60,%zmm2,%zmm8				/* v11.AACC << 60 */
+	vpsubq %zmm3,%zmm29,%zmm9			/* v10 - 1 */
+	vpsraq $63,%zmm8,%zmm4				/* sign((v11.AACC << 60)) */
+	vpsubq %zmm12,%zmm0,%zmm15			/* v11 - (2*v12) */
+	vpandq %zmm4,%zmm13,%zmm18			/* sign(v10) & sign((v11.AACC << 60)) */
+	vpaddq %zmm12,%zmm0,%zmm6			/* v11 + (2*v12) */
+	vpternlogq $226,%zmm9,%zmm18,%zmm11		/* v13 = (sign(v10) & sign((v11.AACC << 60))) ? (word_fffffffffffffffe - v10) : (v10 - 1) */
+	vpternlogq $202,%zmm6,%zmm15,%zmm13		/* v14 = sign(v10) ? (v11 - (2*v12)) : (v11 + (2*v12)) */
+	vpternlogq $202,%zmm0,%zmm13,%zmm4		/* sign((v11.AACC << 60)) ? v14 : v11 */
+	vpternlogq $202,%zmm12,%zmm0,%zmm18		/* v15 = (sign(v10) & sign((v11.AACC << 60))) ? v11 : (2*v12) */
+	vpaddq %zmm18,%zmm18,%zmm20			/* 2*v15 */
+	/* divstep 4 */
+	vpsraq $63,%zmm11,%zmm21			/* sign(v13) */
+	vpshufd $68,%zmm4,%zmm23			/* v16 = (sign((v11.AACC << 60)) ? v14 : v11).AACC */
+	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v13 */
+	vpsllq $59,%zmm23,%zmm17			/* v16 << 59 */
+	vpsubq %zmm3,%zmm11,%zmm14			/* v13 - 1 */
+	vpsraq $63,%zmm17,%zmm16			/* sign((v16 << 59)) */
+	vpsubq %zmm20,%zmm4,%zmm24			/* v18 = (sign((v11.AACC << 60)) ? v14 : v11) - (2*v15) */
+	vpandq %zmm16,%zmm21,%zmm28			/* sign(v13) & sign((v16 << 59)) */
+	vpaddq %zmm20,%zmm4,%zmm19			/* v19 = (sign((v11.AACC << 60)) ? v14 : v11) + (2*v15) */
+	vpternlogq $226,%zmm14,%zmm28,%zmm25		/* v17 = (sign(v13) & sign((v16 << 59))) ? (word_fffffffffffffffe - v13) : (v13 - 1) */
+	vpternlogq $202,%zmm19,%zmm24,%zmm21		/* sign(v13) ? v18 : v19 */
+	vpternlogq $202,%zmm4,%zmm21,%zmm16		/* v20 = sign((v16 << 59)) ? (sign(v13) ? v18 : v19) : (sign((v11.AACC << 60)) ? v14 : v11) */
+	vpternlogq $202,%zmm20,%zmm4,%zmm28		/* v21 = (sign(v13) & sign((v16 << 59))) ? (sign((v11.AACC << 60)) ? v14 : v11) : (2*v15) */
+	vpaddq %zmm28,%zmm28,%zmm30			/* 2*v21 */
+	/* divstep 5 */
+	vpsraq $63,%zmm25,%zmm31			/* sign(v17) */
+	vpshufd $68,%zmm16,%zmm1			/* v20.AACC */
+	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v17 */
+	vpsllq $58,%zmm1,%zmm27				/* v20.AACC << 58 */
+	vpsubq %zmm3,%zmm25,%zmm22			/* v17 - 1 */
+	vpsraq $63,%zmm27,%zmm26			/* sign((v20.AACC << 58)) */
+	vpsubq %zmm30,%zmm16,%zmm7			/* v20 - (2*v21) */
+	vpandq %zmm26,%zmm31,%zmm2			/* sign(v17) & sign((v20.AACC << 58)) */
+	vpaddq %zmm30,%zmm16,%zmm29			/* v20 + (2*v21) */
+	vpternlogq $226,%zmm22,%zmm2,%zmm10		/* v22 = (sign(v17) & sign((v20.AACC << 58))) ? (word_fffffffffffffffe - v17) : (v17 - 1) */
+	vpternlogq $202,%zmm29,%zmm7,%zmm31		/* v23 = sign(v17) ? (v20 - (2*v21)) : (v20 + (2*v21)) */
+	vpternlogq $202,%zmm16,%zmm31,%zmm26		/* sign((v20.AACC << 58)) ? v23 : v20 */
+	vpternlogq $202,%zmm30,%zmm16,%zmm2		/* v24 = (sign(v17) & sign((v20.AACC << 58))) ? v20 : (2*v21) */
+	vpaddq %zmm2,%zmm2,%zmm8			/* 2*v24 */
+	/* divstep 6 */
+	vpsraq $63,%zmm10,%zmm9				/* sign(v22) */
+	vpshufd $68,%zmm26,%zmm15			/* v25 = (sign((v20.AACC << 58)) ? v23 : v20).AACC */
+	vpsubq %zmm10,%zmm5,%zmm6			/* word_fffffffffffffffe - v22 */
+	vpsllq $57,%zmm15,%zmm13			/* v25 << 57 */
+	vpsubq %zmm3,%zmm10,%zmm0			/* v22 - 1 */
+	vpsraq $63,%zmm13,%zmm12			/* sign((v25 << 57)) */
+	vpsubq %zmm8,%zmm26,%zmm18			/* v27 = (sign((v20.AACC << 58)) ? v23 : v20) - (2*v24) */
+	vpandq %zmm12,%zmm9,%zmm23			/* sign(v22) & sign((v25 << 57)) */
+	vpaddq %zmm8,%zmm26,%zmm11			/* v28 = (sign((v20.AACC << 58)) ? v23 : v20) + (2*v24) */
+	vpternlogq $226,%zmm0,%zmm23,%zmm6		/* v26 = (sign(v22) & sign((v25 << 57))) ? (word_fffffffffffffffe - v22) : (v22 - 1) */
+	vpternlogq $202,%zmm11,%zmm18,%zmm9		/* sign(v22) ? v27 : v28 */
+	vpternlogq $202,%zmm26,%zmm9,%zmm12		/* v29 = sign((v25 << 57)) ? (sign(v22) ? v27 : v28) : (sign((v20.AACC << 58)) ? v23 : v20) */
+	vpternlogq $202,%zmm8,%zmm26,%zmm23		/* v30 = (sign(v22) & sign((v25 << 57))) ? (sign((v20.AACC << 58)) ? v23 : v20) : (2*v24) */
+	vpaddq %zmm23,%zmm23,%zmm17			/* 2*v30 */
+	/* divstep 7 */
+	vpsraq $63,%zmm6,%zmm14				/* sign(v26) */
+	vpshufd $68,%zmm12,%zmm24			/* v29.AACC */
+	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v26 */
+	vpsllq $56,%zmm24,%zmm21			/* v29.AACC << 56 */
+	vpsubq %zmm3,%zmm6,%zmm4			/* v26 - 1 */
+	vpsraq $63,%zmm21,%zmm20			/* sign((v29.AACC << 56)) */
+	vpsubq %zmm17,%zmm12,%zmm28			/* v29 - (2*v30) */
+	vpandq %zmm20,%zmm14,%zmm1			/* sign(v26) & sign((v29.AACC << 56)) */
+	vpaddq %zmm17,%zmm12,%zmm25			/* v29 + (2*v30) */
+	vpternlogq $226,%zmm4,%zmm1,%zmm19		/* v31 = (sign(v26) & sign((v29.AACC << 56))) ? (word_fffffffffffffffe - v26) : (v26 - 1) */
+	vpternlogq $202,%zmm25,%zmm28,%zmm14		/* v32 = sign(v26) ? (v29 - (2*v30)) : (v29 + (2*v30)) */
+	vpternlogq $202,%zmm12,%zmm14,%zmm20		/* sign((v29.AACC << 56)) ? v32 : v29 */
+	vpternlogq $202,%zmm17,%zmm12,%zmm1		/* v33 = (sign(v26) & sign((v29.AACC << 56))) ? v29 : (2*v30) */
+	vpaddq %zmm1,%zmm1,%zmm27			/* 2*v33 */
+	/* divstep 8 */
+	vpsraq $63,%zmm19,%zmm22			/* sign(v31) */
+	vpshufd $68,%zmm20,%zmm7			/* v34 = (sign((v29.AACC << 56)) ? v32 : v29).AACC */
+	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v31 */
+	vpsllq $55,%zmm7,%zmm31				/* v34 << 55 */
+	vpsubq %zmm3,%zmm19,%zmm16			/* v31 - 1 */
+	vpsraq $63,%zmm31,%zmm30			/* sign((v34 << 55)) */
+	vpsubq %zmm27,%zmm20,%zmm2			/* v36 = (sign((v29.AACC << 56)) ? v32 : v29) - (2*v33) */
+	vpandq %zmm30,%zmm22,%zmm15			/* sign(v31) & sign((v34 << 55)) */
+	vpaddq %zmm27,%zmm20,%zmm10			/* v37 = (sign((v29.AACC << 56)) ? v32 : v29) + (2*v33) */
+	vpternlogq $226,%zmm16,%zmm15,%zmm29		/* v35 = (sign(v31) & sign((v34 << 55))) ? (word_fffffffffffffffe - v31) : (v31 - 1) */
+	vpternlogq $202,%zmm10,%zmm2,%zmm22		/* sign(v31) ? v36 : v37 */
+	vpternlogq $202,%zmm20,%zmm22,%zmm30		/* v38 = sign((v34 << 55)) ? (sign(v31) ? v36 : v37) : (sign((v29.AACC << 56)) ? v32 : v29) */
+	vpternlogq $202,%zmm27,%zmm20,%zmm15		/* v39 = (sign(v31) & sign((v34 << 55))) ? (sign((v29.AACC << 56)) ? v32 : v29) : (2*v33) */
+	vpaddq %zmm15,%zmm15,%zmm13			/* 2*v39 */
+	/* divstep 9 */
+	vpsraq $63,%zmm29,%zmm0				/* sign(v35) */
+	vpshufd $68,%zmm30,%zmm18			/* v38.AACC */
+	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v35 */
+	vpsllq $54,%zmm18,%zmm9				/* v38.AACC << 54 */
+	vpsubq %zmm3,%zmm29,%zmm26			/* v35 - 1 */
+	vpsraq $63,%zmm9,%zmm8				/* sign((v38.AACC << 54)) */
+	vpsubq %zmm13,%zmm30,%zmm23			/* v38 - (2*v39) */
+	vpandq %zmm8,%zmm0,%zmm24			/* sign(v35) & sign((v38.AACC << 54)) */
+	vpaddq %zmm13,%zmm30,%zmm6			/* v38 + (2*v39) */
+	vpternlogq $226,%zmm26,%zmm24,%zmm11		/* v40 = (sign(v35) & sign((v38.AACC << 54))) ? (word_fffffffffffffffe - v35) : (v35 - 1) */
+	vpternlogq $202,%zmm6,%zmm23,%zmm0		/* v41 = sign(v35) ? (v38 - (2*v39)) : (v38 + (2*v39)) */
+	vpternlogq $202,%zmm30,%zmm0,%zmm8		/* sign((v38.AACC << 54)) ? v41 : v38 */
+	vpternlogq $202,%zmm13,%zmm30,%zmm24		/* v42 = (sign(v35) & sign((v38.AACC << 54))) ? v38 : (2*v39) */
+	vpaddq %zmm24,%zmm24,%zmm21			/* 2*v42 */
+	/* divstep 10 */
+	vpsraq $63,%zmm11,%zmm4				/* sign(v40) */
+	vpshufd $68,%zmm8,%zmm28			/* v43 = (sign((v38.AACC << 54)) ? v41 : v38).AACC */
+	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v40 */
+	vpsllq $53,%zmm28,%zmm14			/* v43 << 53 */
+	vpsubq %zmm3,%zmm11,%zmm12			/* v40 - 1 */
+	vpsraq $63,%zmm14,%zmm17			/* sign((v43 << 53)) */
+	vpsubq %zmm21,%zmm8,%zmm1			/* v45 = (sign((v38.AACC << 54)) ? v41 : v38) - (2*v42) */
+	vpandq %zmm17,%zmm4,%zmm7			/* sign(v40) & sign((v43 << 53)) */
+	vpaddq %zmm21,%zmm8,%zmm19			/* v46 = (sign((v38.AACC << 54)) ? v41 : v38) + (2*v42) */
+	vpternlogq $226,%zmm12,%zmm7,%zmm25		/* v44 = (sign(v40) & sign((v43 << 53))) ? (word_fffffffffffffffe - v40) : (v40 - 1) */
+	vpternlogq $202,%zmm19,%zmm1,%zmm4		/* sign(v40) ? v45 : v46 */
+	vpternlogq $202,%zmm8,%zmm4,%zmm17		/* v47 = sign((v43 << 53)) ? (sign(v40) ? v45 : v46) : (sign((v38.AACC << 54)) ? v41 : v38) */
+	vpternlogq $202,%zmm21,%zmm8,%zmm7		/* v48 = (sign(v40) & sign((v43 << 53))) ? (sign((v38.AACC << 54)) ? v41 : v38) : (2*v42) */
+	vpaddq %zmm7,%zmm7,%zmm31			/* 2*v48 */
+	/* divstep 11 */
+	vpsraq $63,%zmm25,%zmm16			/* sign(v44) */
+	vpshufd $68,%zmm17,%zmm2			/* v47.AACC */
+	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v44 */
+	vpsllq $52,%zmm2,%zmm22				/* v47.AACC << 52 */
+	vpsubq %zmm3,%zmm25,%zmm20			/* v44 - 1 */
+	vpsraq $63,%zmm22,%zmm27			/* sign((v47.AACC << 52)) */
+	vpsubq %zmm31,%zmm17,%zmm15			/* v47 - (2*v48) */
+	vpandq %zmm27,%zmm16,%zmm18			/* sign(v44) & sign((v47.AACC << 52)) */
+	vpaddq %zmm31,%zmm17,%zmm29			/* v47 + (2*v48) */
+	vpternlogq $226,%zmm20,%zmm18,%zmm10		/* v49 = (sign(v44) & sign((v47.AACC << 52))) ? (word_fffffffffffffffe - v44) : (v44 - 1) */
+	vpternlogq $202,%zmm29,%zmm15,%zmm16		/* v50 = sign(v44) ? (v47 - (2*v48)) : (v47 + (2*v48)) */
+	vpternlogq $202,%zmm17,%zmm16,%zmm27		/* sign((v47.AACC << 52)) ? v50 : v47 */
+	vpternlogq $202,%zmm31,%zmm17,%zmm18		/* v51 = (sign(v44) & sign((v47.AACC << 52))) ? v47 : (2*v48) */
+	vpaddq %zmm18,%zmm18,%zmm9			/* 2*v51 */
+	/* divstep 12 */
+	vpsraq $63,%zmm10,%zmm26			/* sign(v49) */
+	vpshufd $68,%zmm27,%zmm23			/* v52 = (sign((v47.AACC << 52)) ? v50 : v47).AACC */
+	vpsubq %zmm10,%zmm5,%zmm6			/* word_fffffffffffffffe - v49 */
+	vpsllq $51,%zmm23,%zmm0				/* v52 << 51 */
+	vpsubq %zmm3,%zmm10,%zmm30			/* v49 - 1 */
+	vpsraq $63,%zmm0,%zmm13				/* sign((v52 << 51)) */
+	vpsubq %zmm9,%zmm27,%zmm24			/* v54 = (sign((v47.AACC << 52)) ? v50 : v47) - (2*v51) */
+	vpandq %zmm13,%zmm26,%zmm28			/* sign(v49) & sign((v52 << 51)) */
+	vpaddq %zmm9,%zmm27,%zmm11			/* v55 = (sign((v47.AACC << 52)) ? v50 : v47) + (2*v51) */
+	vpternlogq $226,%zmm30,%zmm28,%zmm6		/* v53 = (sign(v49) & sign((v52 << 51))) ? (word_fffffffffffffffe - v49) : (v49 - 1) */
+	vpternlogq $202,%zmm11,%zmm24,%zmm26		/* sign(v49) ? v54 : v55 */
+	vpternlogq $202,%zmm27,%zmm26,%zmm13		/* v56 = sign((v52 << 51)) ? (sign(v49) ? v54 : v55) : (sign((v47.AACC << 52)) ? v50 : v47) */
+	vpternlogq $202,%zmm9,%zmm27,%zmm28		/* v57 = (sign(v49) & sign((v52 << 51))) ? (sign((v47.AACC << 52)) ? v50 : v47) : (2*v51) */
+	vpaddq %zmm28,%zmm28,%zmm14			/* 2*v57 */
+	/* divstep 13 */
+	vpsraq $63,%zmm6,%zmm12				/* sign(v53) */
+	vpshufd $68,%zmm13,%zmm1			/* v56.AACC */
+	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v53 */
+	vpsllq $50,%zmm1,%zmm4				/* v56.AACC << 50 */
+	vpsubq %zmm3,%zmm6,%zmm8			/* v53 - 1 */
+	vpsraq $63,%zmm4,%zmm21				/* sign((v56.AACC << 50)) */
+	vpsubq %zmm14,%zmm13,%zmm7			/* v56 - (2*v57) */
+	vpandq %zmm21,%zmm12,%zmm2			/* sign(v53) & sign((v56.AACC << 50)) */
+	vpaddq %zmm14,%zmm13,%zmm25			/* v56 + (2*v57) */
+	vpternlogq $226,%zmm8,%zmm2,%zmm19		/* v58 = (sign(v53) & sign((v56.AACC << 50))) ? (word_fffffffffffffffe - v53) : (v53 - 1) */
+	vpternlogq $202,%zmm25,%zmm7,%zmm12		/* v59 = sign(v53) ? (v56 - (2*v57)) : (v56 + (2*v57)) */
+	vpternlogq $202,%zmm13,%zmm12,%zmm21		/* sign((v56.AACC << 50)) ? v59 : v56 */
+	vpternlogq $202,%zmm14,%zmm13,%zmm2		/* v60 = (sign(v53) & sign((v56.AACC << 50))) ? v56 : (2*v57) */
+	vpaddq %zmm2,%zmm2,%zmm22			/* 2*v60 */
+	/* divstep 14 */
+	vpsraq $63,%zmm19,%zmm20			/* sign(v58) */
+	vpshufd $68,%zmm21,%zmm15			/* v61 = (sign((v56.AACC << 50)) ? v59 : v56).AACC */
+	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v58 */
+	vpsllq $49,%zmm15,%zmm16			/* v61 << 49 */
+	vpsubq %zmm3,%zmm19,%zmm17			/* v58 - 1 */
+	vpsraq $63,%zmm16,%zmm31			/* sign((v61 << 49)) */
+	vpsubq %zmm22,%zmm21,%zmm18			/* v63 = (sign((v56.AACC << 50)) ? v59 : v56) - (2*v60) */
+	vpandq %zmm31,%zmm20,%zmm23			/* sign(v58) & sign((v61 << 49)) */
+	vpaddq %zmm22,%zmm21,%zmm10			/* v64 = (sign((v56.AACC << 50)) ? v59 : v56) + (2*v60) */
+	vpternlogq $226,%zmm17,%zmm23,%zmm29		/* v62 = (sign(v58) & sign((v61 << 49))) ? (word_fffffffffffffffe - v58) : (v58 - 1) */
+	vpternlogq $202,%zmm10,%zmm18,%zmm20		/* sign(v58) ? v63 : v64 */
+	vpternlogq $202,%zmm21,%zmm20,%zmm31		/* v65 = sign((v61 << 49)) ? (sign(v58) ? v63 : v64) : (sign((v56.AACC << 50)) ? v59 : v56) */
+	vpternlogq $202,%zmm22,%zmm21,%zmm23		/* v66 = (sign(v58) & sign((v61 << 49))) ? (sign((v56.AACC << 50)) ? v59 : v56) : (2*v60) */
+	vpaddq %zmm23,%zmm23,%zmm0			/* 2*v66 */
+	/* divstep 15 */
+	vpsraq $63,%zmm29,%zmm30			/* sign(v62) */
+	vpshufd $68,%zmm31,%zmm24			/* v65.AACC */
+	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v62 */
+	vpsllq $48,%zmm24,%zmm26			/* v65.AACC << 48 */
+	vpsubq %zmm3,%zmm29,%zmm27			/* v62 - 1 */
+	vpsraq $63,%zmm26,%zmm9				/* sign((v65.AACC << 48)) */
+	vpsubq %zmm0,%zmm31,%zmm28			/* v65 - (2*v66) */
+	vpandq %zmm9,%zmm30,%zmm1			/* sign(v62) & sign((v65.AACC << 48)) */
+	vpaddq %zmm0,%zmm31,%zmm6			/* v65 + (2*v66) */
+	vpternlogq $226,%zmm27,%zmm1,%zmm11		/* v67 = (sign(v62) & sign((v65.AACC << 48))) ? (word_fffffffffffffffe - v62) : (v62 - 1) */
+	vpternlogq $202,%zmm6,%zmm28,%zmm30		/* v68 = sign(v62) ? (v65 - (2*v66)) : (v65 + (2*v66)) */
+	vpternlogq $202,%zmm31,%zmm30,%zmm9		/* sign((v65.AACC << 48)) ? v68 : v65 */
+	vpternlogq $202,%zmm0,%zmm31,%zmm1		/* v69 = (sign(v62) & sign((v65.AACC << 48))) ? v65 : (2*v66) */
+	vpaddq %zmm1,%zmm1,%zmm4			/* 2*v69 */
+	/* divstep 16 */
+	vpsraq $63,%zmm11,%zmm8				/* sign(v67) */
+	vpshufd $68,%zmm9,%zmm7				/* v70 = (sign((v65.AACC << 48)) ? v68 : v65).AACC */
+	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v67 */
+	vpsllq $47,%zmm7,%zmm12				/* v70 << 47 */
+	vpsubq %zmm3,%zmm11,%zmm13			/* v67 - 1 */
+	vpsraq $63,%zmm12,%zmm14			/* sign((v70 << 47)) */
+	vpsubq %zmm4,%zmm9,%zmm2			/* v72 = (sign((v65.AACC << 48)) ? v68 : v65) - (2*v69) */
+	vpandq %zmm14,%zmm8,%zmm15			/* sign(v67) & sign((v70 << 47)) */
+	vpaddq %zmm4,%zmm9,%zmm19			/* v73 = (sign((v65.AACC << 48)) ? v68 : v65) + (2*v69) */
+	vpternlogq $226,%zmm13,%zmm15,%zmm25		/* v71 = (sign(v67) & sign((v70 << 47))) ? (word_fffffffffffffffe - v67) : (v67 - 1) */
+	vpternlogq $202,%zmm19,%zmm2,%zmm8		/* sign(v67) ? v72 : v73 */
+	vpternlogq $202,%zmm9,%zmm8,%zmm14		/* v74 = sign((v70 << 47)) ? (sign(v67) ? v72 : v73) : (sign((v65.AACC << 48)) ? v68 : v65) */
+	vpternlogq $202,%zmm4,%zmm9,%zmm15		/* v75 = (sign(v67) & sign((v70 << 47))) ? (sign((v65.AACC << 48)) ? v68 : v65) : (2*v69) */
+	vpaddq %zmm15,%zmm15,%zmm16			/* 2*v75 */
+	/* divstep 17 */
+	vpsraq $63,%zmm25,%zmm17			/* sign(v71) */
+	vpshufd $68,%zmm14,%zmm18			/* v74.AACC */
+	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v71 */
+	vpsllq $46,%zmm18,%zmm20			/* v74.AACC << 46 */
+	vpsubq %zmm3,%zmm25,%zmm21			/* v71 - 1 */
+	vpsraq $63,%zmm20,%zmm22			/* sign((v74.AACC << 46)) */
+	vpsubq %zmm16,%zmm14,%zmm23			/* v74 - (2*v75) */
+	vpandq %zmm22,%zmm17,%zmm24			/* sign(v71) & sign((v74.AACC << 46)) */
+	vpaddq %zmm16,%zmm14,%zmm29			/* v74 + (2*v75) */
+	vpternlogq $226,%zmm21,%zmm24,%zmm10		/* v76 = (sign(v71) & sign((v74.AACC << 46))) ? (word_fffffffffffffffe - v71) : (v71 - 1) */
+	vpternlogq $202,%zmm29,%zmm23,%zmm17		/* v77 = sign(v71) ? (v74 - (2*v75)) : (v74 + (2*v75)) */
+	vpternlogq $202,%zmm14,%zmm17,%zmm22		/* sign((v74.AACC << 46)) ? v77 : v74 */
+	vpternlogq $202,%zmm16,%zmm14,%zmm24		/* v78 = (sign(v71) & sign((v74.AACC << 46))) ? v74 : (2*v75) */
+	vpaddq %zmm24,%zmm24,%zmm26			/* 2*v78 */
+	/* divstep 18 */
+	vpsraq $63,%zmm10,%zmm27			/* sign(v76) */
+	vpshufd $68,%zmm22,%zmm28			/* v79 = (sign((v74.AACC << 46)) ? v77 : v74).AACC */
+	vpsubq %zmm10,%zmm5,%zmm6			/* word_fffffffffffffffe - v76 */
+	vpsllq $45,%zmm28,%zmm30			/* v79 << 45 */
+	vpsubq %zmm3,%zmm10,%zmm31			/* v76 - 1 */
+	vpsraq $63,%zmm30,%zmm0				/* sign((v79 << 45)) */
+	vpsubq %zmm26,%zmm22,%zmm1			/* v81 = (sign((v74.AACC << 46)) ? v77 : v74) - (2*v78) */
+	vpandq %zmm0,%zmm27,%zmm7			/* sign(v76) & sign((v79 << 45)) */
+	vpaddq %zmm26,%zmm22,%zmm11			/* v82 = (sign((v74.AACC << 46)) ? v77 : v74) + (2*v78) */
+	vpternlogq $226,%zmm31,%zmm7,%zmm6		/* v80 = (sign(v76) & sign((v79 << 45))) ? (word_fffffffffffffffe - v76) : (v76 - 1) */
+	vpternlogq $202,%zmm11,%zmm1,%zmm27		/* sign(v76) ? v81 : v82 */
+	vpternlogq $202,%zmm22,%zmm27,%zmm0		/* v83 = sign((v79 << 45)) ? (sign(v76) ? v81 : v82) : (sign((v74.AACC << 46)) ? v77 : v74) */
+	vpternlogq $202,%zmm26,%zmm22,%zmm7		/* v84 = (sign(v76) & sign((v79 << 45))) ? (sign((v74.AACC << 46)) ? v77 : v74) : (2*v78) */
+	vpaddq %zmm7,%zmm7,%zmm12			/* 2*v84 */
+	/* divstep 19 */
+	vpsraq $63,%zmm6,%zmm13				/* sign(v80) */
+	vpshufd $68,%zmm0,%zmm2				/* v83.AACC */
+	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v80 */
+	vpsllq $44,%zmm2,%zmm8				/* v83.AACC << 44 */
+	vpsubq %zmm3,%zmm6,%zmm9			/* v80 - 1 */
+	vpsraq $63,%zmm8,%zmm4				/* sign((v83.AACC << 44)) */
+	vpsubq %zmm12,%zmm0,%zmm15			/* v83 - (2*v84) */
+	vpandq %zmm4,%zmm13,%zmm18			/* sign(v80) & sign((v83.AACC << 44)) */
+	vpaddq %zmm12,%zmm0,%zmm25			/* v83 + (2*v84) */
+	vpternlogq $226,%zmm9,%zmm18,%zmm19		/* v85 = (sign(v80) & sign((v83.AACC << 44))) ? (word_fffffffffffffffe - v80) : (v80 - 1) */
+	vpternlogq $202,%zmm25,%zmm15,%zmm13		/* v86 = sign(v80) ? (v83 - (2*v84)) : (v83 + (2*v84)) */
+	vpternlogq $202,%zmm0,%zmm13,%zmm4		/* sign((v83.AACC << 44)) ? v86 : v83 */
+	vpternlogq $202,%zmm12,%zmm0,%zmm18		/* v87 = (sign(v80) & sign((v83.AACC << 44))) ? v83 : (2*v84) */
+	vpaddq %zmm18,%zmm18,%zmm20			/* 2*v87 */
+	/* divstep 20 */
+	vpsraq $63,%zmm19,%zmm21			/* sign(v85) */
+	vpshufd $68,%zmm4,%zmm23			/* v88 = (sign((v83.AACC << 44)) ? v86 : v83).AACC */
+	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v85 */
+	vpsllq $43,%zmm23,%zmm17			/* v88 << 43 */
+	vpsubq %zmm3,%zmm19,%zmm14			/* v85 - 1 */
+	vpsraq $63,%zmm17,%zmm16			/* sign((v88 << 43)) */
+	vpsubq %zmm20,%zmm4,%zmm24			/* v90 = (sign((v83.AACC << 44)) ? v86 : v83) - (2*v87) */
+	vpandq %zmm16,%zmm21,%zmm28			/* sign(v85) & sign((v88 << 43)) */
+	vpaddq %zmm20,%zmm4,%zmm10			/* v91 = (sign((v83.AACC << 44)) ? v86 : v83) + (2*v87) */
+	vpternlogq $226,%zmm14,%zmm28,%zmm29		/* v89 = (sign(v85) & sign((v88 << 43))) ? (word_fffffffffffffffe - v85) : (v85 - 1) */
+	vpternlogq $202,%zmm10,%zmm24,%zmm21		/* sign(v85) ? v90 : v91 */
+	vpternlogq $202,%zmm4,%zmm21,%zmm16		/* v92 = sign((v88 << 43)) ? (sign(v85) ? v90 : v91) : (sign((v83.AACC << 44)) ? v86 : v83) */
+	vpternlogq $202,%zmm20,%zmm4,%zmm28		/* v93 = (sign(v85) & sign((v88 << 43))) ? (sign((v83.AACC << 44)) ? v86 : v83) : (2*v87) */
+	vpaddq %zmm28,%zmm28,%zmm30			/* 2*v93 */
+	/* divstep 21 */
+	vpsraq $63,%zmm29,%zmm31			/* sign(v89) */
+	vpshufd $68,%zmm16,%zmm1			/* v92.AACC */
+	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v89 */
+	vpsllq $42,%zmm1,%zmm27				/* v92.AACC << 42 */
+	vpsubq %zmm3,%zmm29,%zmm22			/* v89 - 1 */
+	vpsraq $63,%zmm27,%zmm26			/* sign((v92.AACC << 42)) */
+	vpsubq %zmm30,%zmm16,%zmm7			/* v92 - (2*v93) */
+	vpandq %zmm26,%zmm31,%zmm2			/* sign(v89) & sign((v92.AACC << 42)) */
+	vpaddq %zmm30,%zmm16,%zmm6			/* v92 + (2*v93) */
+	vpternlogq $226,%zmm22,%zmm2,%zmm11		/* v94 = (sign(v89) & sign((v92.AACC << 42))) ? (word_fffffffffffffffe - v89) : (v89 - 1) */
+	vpternlogq $202,%zmm6,%zmm7,%zmm31		/* v95 = sign(v89) ? (v92 - (2*v93)) : (v92 + (2*v93)) */
+	vpternlogq $202,%zmm16,%zmm31,%zmm26		/* sign((v92.AACC << 42)) ? v95 : v92 */
+	vpternlogq $202,%zmm30,%zmm16,%zmm2		/* v96 = (sign(v89) & sign((v92.AACC << 42))) ? v92 : (2*v93) */
+	vpaddq %zmm2,%zmm2,%zmm8			/* 2*v96 */
+	/* divstep 22 */
+	vpsraq $63,%zmm11,%zmm9				/* sign(v94) */
+	vpshufd $68,%zmm26,%zmm15			/* v97 = (sign((v92.AACC << 42)) ? v95 : v92).AACC */
+	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v94 */
+	vpsllq $41,%zmm15,%zmm13			/* v97 << 41 */
+	vpsubq %zmm3,%zmm11,%zmm0			/* v94 - 1 */
+	vpsraq $63,%zmm13,%zmm12			/* sign((v97 << 41)) */
+	vpsubq %zmm8,%zmm26,%zmm18			/* v99 = (sign((v92.AACC << 42)) ? v95 : v92) - (2*v96) */
+	vpandq %zmm12,%zmm9,%zmm23			/* sign(v94) & sign((v97 << 41)) */
+	vpaddq %zmm8,%zmm26,%zmm19			/* v100 = (sign((v92.AACC << 42)) ? v95 : v92) + (2*v96) */
+	vpternlogq $226,%zmm0,%zmm23,%zmm25		/* v98 = (sign(v94) & sign((v97 << 41))) ? (word_fffffffffffffffe - v94) : (v94 - 1) */
+	vpternlogq $202,%zmm19,%zmm18,%zmm9		/* sign(v94) ? v99 : v100 */
+	vpternlogq $202,%zmm26,%zmm9,%zmm12		/* v101 = sign((v97 << 41)) ? (sign(v94) ? v99 : v100) : (sign((v92.AACC << 42)) ? v95 : v92) */
+	vpternlogq $202,%zmm8,%zmm26,%zmm23		/* v102 = (sign(v94) & sign((v97 << 41))) ? (sign((v92.AACC << 42)) ? v95 : v92) : (2*v96) */
+	vpaddq %zmm23,%zmm23,%zmm17			/* 2*v102 */
+	/* divstep 23 */
+	vpsraq $63,%zmm25,%zmm14			/* sign(v98) */
+	vpshufd $68,%zmm12,%zmm24			/* v101.AACC */
+	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v98 */
+	vpsllq $40,%zmm24,%zmm21			/* v101.AACC << 40 */
+	vpsubq %zmm3,%zmm25,%zmm4			/* v98 - 1 */
+	vpsraq $63,%zmm21,%zmm20			/* sign((v101.AACC << 40)) */
+	vpsubq %zmm17,%zmm12,%zmm28			/* v101 - (2*v102) */
+	vpandq %zmm20,%zmm14,%zmm1			/* sign(v98) & sign((v101.AACC << 40)) */
+	vpaddq %zmm17,%zmm12,%zmm29			/* v101 + (2*v102) */
+	vpternlogq $226,%zmm4,%zmm1,%zmm10		/* v103 = (sign(v98) & sign((v101.AACC << 40))) ? (word_fffffffffffffffe - v98) : (v98 - 1) */
+	vpternlogq $202,%zmm29,%zmm28,%zmm14		/* v104 = sign(v98) ? (v101 - (2*v102)) : (v101 + (2*v102)) */
+	vpternlogq $202,%zmm12,%zmm14,%zmm20		/* sign((v101.AACC << 40)) ? v104 : v101 */
+	vpternlogq $202,%zmm17,%zmm12,%zmm1		/* v105 = (sign(v98) & sign((v101.AACC << 40))) ? v101 : (2*v102) */
+	vpaddq %zmm1,%zmm1,%zmm27			/* 2*v105 */
+	/* divstep 24 */
+	vpsraq $63,%zmm10,%zmm22			/* sign(v103) */
+	vpshufd $68,%zmm20,%zmm7			/* v106 = (sign((v101.AACC << 40)) ? v104 : v101).AACC */
+	vpsubq %zmm10,%zmm5,%zmm6			/* word_fffffffffffffffe - v103 */
+	vpsllq $39,%zmm7,%zmm31				/* v106 << 39 */
+	vpsubq %zmm3,%zmm10,%zmm16			/* v103 - 1 */
+	vpsraq $63,%zmm31,%zmm30			/* sign((v106 << 39)) */
+	vpsubq %zmm27,%zmm20,%zmm2			/* v108 = (sign((v101.AACC << 40)) ? v104 : v101) - (2*v105) */
+	vpandq %zmm30,%zmm22,%zmm15			/* sign(v103) & sign((v106 << 39)) */
+	vpaddq %zmm27,%zmm20,%zmm11			/* v109 = (sign((v101.AACC << 40)) ? v104 : v101) + (2*v105) */
+	vpternlogq $226,%zmm16,%zmm15,%zmm6		/* v107 = (sign(v103) & sign((v106 << 39))) ? (word_fffffffffffffffe - v103) : (v103 - 1) */
+	vpternlogq $202,%zmm11,%zmm2,%zmm22		/* sign(v103) ? v108 : v109 */
+	vpternlogq $202,%zmm20,%zmm22,%zmm30		/* v110 = sign((v106 << 39)) ? (sign(v103) ? v108 : v109) : (sign((v101.AACC << 40)) ? v104 : v101) */
+	vpternlogq $202,%zmm27,%zmm20,%zmm15		/* v111 = (sign(v103) & sign((v106 << 39))) ? (sign((v101.AACC << 40)) ? v104 : v101) : (2*v105) */
+	vpaddq %zmm15,%zmm15,%zmm13			/* 2*v111 */
+	/* divstep 25 */
+	vpsraq $63,%zmm6,%zmm0				/* sign(v107) */
+	vpshufd $68,%zmm30,%zmm18			/* v110.AACC */
+	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v107 */
+	vpsllq $38,%zmm18,%zmm9				/* v110.AACC << 38 */
+	vpsubq %zmm3,%zmm6,%zmm26			/* v107 - 1 */
+	vpsraq $63,%zmm9,%zmm8				/* sign((v110.AACC << 38)) */
+	vpsubq %zmm13,%zmm30,%zmm23			/* v110 - (2*v111) */
+	vpandq %zmm8,%zmm0,%zmm24			/* sign(v107) & sign((v110.AACC << 38)) */
+	vpaddq %zmm13,%zmm30,%zmm25			/* v110 + (2*v111) */
+	vpternlogq $226,%zmm26,%zmm24,%zmm19		/* v112 = (sign(v107) & sign((v110.AACC << 38))) ? (word_fffffffffffffffe - v107) : (v107 - 1) */
+	vpternlogq $202,%zmm25,%zmm23,%zmm0		/* v113 = sign(v107) ? (v110 - (2*v111)) : (v110 + (2*v111)) */
+	vpternlogq $202,%zmm30,%zmm0,%zmm8		/* sign((v110.AACC << 38)) ? v113 : v110 */
+	vpternlogq $202,%zmm13,%zmm30,%zmm24		/* v114 = (sign(v107) & sign((v110.AACC << 38))) ? v110 : (2*v111) */
+	vpaddq %zmm24,%zmm24,%zmm21			/* 2*v114 */
+	/* divstep 26 */
+	vpsraq $63,%zmm19,%zmm4				/* sign(v112) */
+	vpshufd $68,%zmm8,%zmm28			/* v115 = (sign((v110.AACC << 38)) ? v113 : v110).AACC */
+	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v112 */
+	vpsllq $37,%zmm28,%zmm14			/* v115 << 37 */
+	vpsubq %zmm3,%zmm19,%zmm12			/* v112 - 1 */
+	vpsraq $63,%zmm14,%zmm17			/* sign((v115 << 37)) */
+	vpsubq %zmm21,%zmm8,%zmm1			/* v117 = (sign((v110.AACC << 38)) ? v113 : v110) - (2*v114) */
+	vpandq %zmm17,%zmm4,%zmm7			/* sign(v112) & sign((v115 << 37)) */
+	vpaddq %zmm21,%zmm8,%zmm10			/* v118 = (sign((v110.AACC << 38)) ? v113 : v110) + (2*v114) */
+	vpternlogq $226,%zmm12,%zmm7,%zmm29		/* v116 = (sign(v112) & sign((v115 << 37))) ? (word_fffffffffffffffe - v112) : (v112 - 1) */
+	vpternlogq $202,%zmm10,%zmm1,%zmm4		/* sign(v112) ? v117 : v118 */
+	vpternlogq $202,%zmm8,%zmm4,%zmm17		/* v119 = sign((v115 << 37)) ? (sign(v112) ? v117 : v118) : (sign((v110.AACC << 38)) ? v113 : v110) */
+	vpternlogq $202,%zmm21,%zmm8,%zmm7		/* v120 = (sign(v112) & sign((v115 << 37))) ? (sign((v110.AACC << 38)) ? v113 : v110) : (2*v114) */
+	vpaddq %zmm7,%zmm7,%zmm31			/* 2*v120 */
+	/* divstep 27 */
+	vpsraq $63,%zmm29,%zmm16			/* sign(v116) */
+	vpshufd $68,%zmm17,%zmm2			/* v119.AACC */
+	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v116 */
+	vpsllq $36,%zmm2,%zmm22				/* v119.AACC << 36 */
+	vpsubq %zmm3,%zmm29,%zmm20			/* v116 - 1 */
+	vpsraq $63,%zmm22,%zmm27			/* sign((v119.AACC << 36)) */
+	vpsubq %zmm31,%zmm17,%zmm15			/* v119 - (2*v120) */
+	vpandq %zmm27,%zmm16,%zmm18			/* sign(v116) & sign((v119.AACC << 36)) */
+	vpaddq %zmm31,%zmm17,%zmm6			/* v119 + (2*v120) */
+	vpternlogq $226,%zmm20,%zmm18,%zmm11		/* v121 = (sign(v116) & sign((v119.AACC << 36))) ? (word_fffffffffffffffe - v116) : (v116 - 1) */
+	vpternlogq $202,%zmm6,%zmm15,%zmm16		/* v122 = sign(v116) ? (v119 - (2*v120)) : (v119 + (2*v120)) */
+	vpternlogq $202,%zmm17,%zmm16,%zmm27		/* sign((v119.AACC << 36)) ? v122 : v119 */
+	vpternlogq $202,%zmm31,%zmm17,%zmm18		/* v123 = (sign(v116) & sign((v119.AACC << 36))) ? v119 : (2*v120) */
+	vpaddq %zmm18,%zmm18,%zmm9			/* 2*v123 */
+	/* divstep 28 */
+	vpsraq $63,%zmm11,%zmm26			/* sign(v121) */
+	vpshufd $68,%zmm27,%zmm23			/* v124 = (sign((v119.AACC << 36)) ? v122 : v119).AACC */
+	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v121 */
+	vpsllq $35,%zmm23,%zmm0				/* v124 << 35 */
+	vpsubq %zmm3,%zmm11,%zmm30			/* v121 - 1 */
+	vpsraq $63,%zmm0,%zmm13				/* sign((v124 << 35)) */
+	vpsubq %zmm9,%zmm27,%zmm24			/* v126 = (sign((v119.AACC << 36)) ? v122 : v119) - (2*v123) */
+	vpandq %zmm13,%zmm26,%zmm28			/* sign(v121) & sign((v124 << 35)) */
+	vpaddq %zmm9,%zmm27,%zmm19			/* v127 = (sign((v119.AACC << 36)) ? v122 : v119) + (2*v123) */
+	vpternlogq $226,%zmm30,%zmm28,%zmm25		/* v125 = (sign(v121) & sign((v124 << 35))) ? (word_fffffffffffffffe - v121) : (v121 - 1) */
+	vpternlogq $202,%zmm19,%zmm24,%zmm26		/* sign(v121) ? v126 : v127 */
+	vpternlogq $202,%zmm27,%zmm26,%zmm13		/* v128 = sign((v124 << 35)) ? (sign(v121) ? v126 : v127) : (sign((v119.AACC << 36)) ? v122 : v119) */
+	vpternlogq $202,%zmm9,%zmm27,%zmm28		/* v129 = (sign(v121) & sign((v124 << 35))) ? (sign((v119.AACC << 36)) ? v122 : v119) : (2*v123) */
+	vpaddq %zmm28,%zmm28,%zmm14			/* 2*v129 */
+	/* divstep 29 */
+	vpsraq $63,%zmm25,%zmm12			/* sign(v125) */
+	vpshufd $68,%zmm13,%zmm1			/* v128.AACC */
+	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v125 */
+	vpsllq $34,%zmm1,%zmm4				/* v128.AACC << 34 */
+	vpsubq %zmm3,%zmm25,%zmm8			/* v125 - 1 */
+	vpsraq $63,%zmm4,%zmm21				/* sign((v128.AACC << 34)) */
+	vpsubq %zmm14,%zmm13,%zmm7			/* v128 - (2*v129) */
+	vpandq %zmm21,%zmm12,%zmm2			/* sign(v125) & sign((v128.AACC << 34)) */
+	vpaddq %zmm14,%zmm13,%zmm29			/* v128 + (2*v129) */
+	vpternlogq $226,%zmm8,%zmm2,%zmm10		/* v130 = (sign(v125) & sign((v128.AACC << 34))) ? (word_fffffffffffffffe - v125) : (v125 - 1) */
+	vpternlogq $202,%zmm29,%zmm7,%zmm12		/* v131 = sign(v125) ? (v128 - (2*v129)) : (v128 + (2*v129)) */
+	/* the entries of M */
+	vmovdqu64 %zmm10,.L_state_zeta(%rsp)		/* state.zeta = v130 */
+	vpternlogq $202,%zmm13,%zmm12,%zmm21		/* sign((v128.AACC << 34)) ? v131 : v128 */
+	vpternlogq $202,%zmm14,%zmm13,%zmm2		/* v132 = (sign(v125) & sign((v128.AACC << 34))) ? v128 : (2*v129) */
+	vpaddq %zmm2,%zmm2,%zmm22			/* 2*v132 */
+	vpshufd $238,%zmm22,%zmm20			/* (2*v132).BBDD */
+	vpaddq .Ledlanes_avx512_pool.raise_both(%rip){1to8},%zmm20,%zmm15	/* (2*v132).BBDD + raise_both */
+	vpshufd $238,%zmm21,%zmm6			/* v133 = (sign((v128.AACC << 34)) ? v131 : v128).BBDD */
+	vpandq .Ledlanes_avx512_pool.mask_32_bits(%rip){1to8},%zmm15,%zmm16	/* ((2*v132).BBDD + raise_both) mod 2^32 */
+	vpaddq .Ledlanes_avx512_pool.raise_both(%rip){1to8},%zmm6,%zmm17	/* v133 + raise_both */
+	vpsrlq $32,%zmm15,%zmm31			/* ((2*v132).BBDD + raise_both) >> 32 */
+	vpandq .Ledlanes_avx512_pool.mask_32_bits(%rip){1to8},%zmm17,%zmm18	/* (v133 + raise_both) mod 2^32 */
+	vpsrlq $32,%zmm17,%zmm23			/* (v133 + raise_both) >> 32 */
+	vpternlogq $228,.Ledlanes_avx512_pool.lanes_1357(%rip),%zmm16,%zmm23	/* v134 = blend((((2*v132).BBDD + raise_both) mod 2^32), ((v133 + raise_both) >> 32) in BD) */
+	vpternlogq $228,.Ledlanes_avx512_pool.lanes_1357(%rip),%zmm31,%zmm18	/* v135 = blend((((2*v132).BBDD + raise_both) >> 32), ((v133 + raise_both) mod 2^32) in BD) */
+	/* (f, g) = M*(f, g) / 2^30 */
+	vmovdqu64 .L_state_numbers+0*576+0*64(%rsp),%zmm11	/* state.numbers[0][0] */
+	vpmuludq %zmm11,%zmm23,%zmm0			/* v134*state.numbers[0][0] */
+	vmovdqu64 .L_state_numbers+0*576+1*64(%rsp),%zmm30	/* state.numbers[0][1] */
+	vpmuludq %zmm30,%zmm23,%zmm24			/* v134*state.numbers[0][1] */
+	vmovdqu64 .L_state_numbers+0*576+2*64(%rsp),%zmm19	/* state.numbers[0][2] */
+	vpmuludq %zmm19,%zmm23,%zmm26			/* v134*state.numbers[0][2] */
+	vmovdqu64 .L_state_numbers+0*576+3*64(%rsp),%zmm27	/* state.numbers[0][3] */
+	vpmuludq %zmm27,%zmm23,%zmm9			/* v134*state.numbers[0][3] */
+	vpshufd $78,%zmm11,%zmm28			/* state.numbers[0][0].BADC */
+	vpmuludq %zmm28,%zmm18,%zmm5			/* v135*state.numbers[0][0].BADC */
+	vpaddq %zmm28,%zmm11,%zmm1			/* v136 = state.numbers[0][0] + state.numbers[0][0].BADC */
+	vpshufd $78,%zmm30,%zmm25			/* state.numbers[0][1].BADC */
+	vpsllq $30,%zmm1,%zmm3				/* v136 << 30 */
+	vpmuludq %zmm25,%zmm18,%zmm4			/* v135*state.numbers[0][1].BADC */
+	vpaddq %zmm25,%zmm30,%zmm8			/* v137 = state.numbers[0][1] + state.numbers[0][1].BADC */
+	vpshufd $78,%zmm19,%zmm7			/* state.numbers[0][2].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.column_bias(%rip),%zmm29
+	vpsubq %zmm29,%zmm3,%zmm10			/* (v136 << 30) - column_bias */
+	vpaddq %zmm7,%zmm19,%zmm12			/* v138 = state.numbers[0][2] + state.numbers[0][2].BADC */
+	vpsllq $30,%zmm8,%zmm13				/* v137 << 30 */
+	vpmuludq %zmm7,%zmm18,%zmm14			/* v135*state.numbers[0][2].BADC */
+	vpshufd $78,%zmm27,%zmm2			/* state.numbers[0][3].BADC */
+	vpaddq %zmm2,%zmm27,%zmm22			/* v139 = state.numbers[0][3] + state.numbers[0][3].BADC */
+	vpaddq %zmm5,%zmm0,%zmm20			/* v145 = v134*state.numbers[0][0] + v135*state.numbers[0][0].BADC */
+	vpmuludq %zmm2,%zmm18,%zmm21			/* v135*state.numbers[0][3].BADC */
+	vmovdqu64 .L_state_numbers+0*576+4*64(%rsp),%zmm6	/* state.numbers[0][4] */
+	vpshufd $78,%zmm6,%zmm15			/* state.numbers[0][4].BADC */
+	vpaddq %zmm15,%zmm6,%zmm17			/* v140 = state.numbers[0][4] + state.numbers[0][4].BADC */
+	vpsubq %zmm10,%zmm20,%zmm16			/* v145 - ((v136 << 30) - column_bias) */
+	vpmuludq %zmm6,%zmm23,%zmm31			/* v134*state.numbers[0][4] */
+	vmovdqu64 .L_state_numbers+0*576+5*64(%rsp),%zmm11	/* state.numbers[0][5] */
+	vpshufd $78,%zmm11,%zmm28			/* state.numbers[0][5].BADC */
+	vpmuludq %zmm15,%zmm18,%zmm1			/* v135*state.numbers[0][4].BADC */
+	vpaddq %zmm28,%zmm11,%zmm30			/* v141 = state.numbers[0][5] + state.numbers[0][5].BADC */
+	vmovdqu64 .L_state_numbers+0*576+6*64(%rsp),%zmm25	/* state.numbers[0][6] */
+	vpshufd $78,%zmm25,%zmm3			/* state.numbers[0][6].BADC */
+	vpaddq .Ledlanes_avx512_pool.bit_32(%rip){1to8},%zmm16,%zmm19	/* v146 = (v145 - ((v136 << 30) - column_bias)) + bit_32 */
+	vpaddq %zmm3,%zmm25,%zmm8			/* v142 = state.numbers[0][6] + state.numbers[0][6].BADC */
+	vpsrlq $30,%zmm19,%zmm7				/* v146 >> 30 */
+	vmovdqu64 .L_state_numbers+0*576+7*64(%rsp),%zmm27	/* state.numbers[0][7] */
+	vpshufd $78,%zmm27,%zmm0			/* state.numbers[0][7].BADC */
+	vpsubq %zmm29,%zmm13,%zmm5			/* (v137 << 30) - column_bias */
+	vpaddq %zmm0,%zmm27,%zmm2			/* v143 = state.numbers[0][7] + state.numbers[0][7].BADC */
+	vpaddq %zmm4,%zmm24,%zmm20			/* v147 = v134*state.numbers[0][1] + v135*state.numbers[0][1].BADC */
+	vmovdqu64 .L_state_numbers+0*576+8*64(%rsp),%zmm10	/* state.numbers[0][8] */
+	vpshufd $78,%zmm10,%zmm6			/* state.numbers[0][8].BADC */
+	vpsubq %zmm5,%zmm20,%zmm15			/* v147 - ((v137 << 30) - column_bias) */
+	vpaddq %zmm6,%zmm10,%zmm16			/* v144 = state.numbers[0][8] + state.numbers[0][8].BADC */
+	vpaddq %zmm7,%zmm15,%zmm19			/* v148 = (v147 - ((v137 << 30) - column_bias)) + (v146 >> 30) */
+	vpmuludq %zmm11,%zmm23,%zmm13			/* v134*state.numbers[0][5] */
+	vpmuludq %zmm28,%zmm18,%zmm24			/* v135*state.numbers[0][5].BADC */
+	vpmuludq %zmm25,%zmm23,%zmm4			/* v134*state.numbers[0][6] */
+	vpmuludq %zmm3,%zmm18,%zmm20			/* v135*state.numbers[0][6].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_30_bits(%rip),%zmm5
+	vpandq %zmm5,%zmm19,%zmm15			/* v148 mod 2^30 */
+	vpsrlq $30,%zmm19,%zmm7				/* v148 >> 30 */
+	vmovdqu64 %zmm15,.L_state_numbers+0*576+0*64(%rsp)	/* state.numbers[0][0] = v148 mod 2^30 */
+	vpsllq $30,%zmm12,%zmm11			/* v138 << 30 */
+	vpaddq %zmm14,%zmm26,%zmm28			/* v149 = v134*state.numbers[0][2] + v135*state.numbers[0][2].BADC */
+	vpsubq %zmm29,%zmm11,%zmm25			/* (v138 << 30) - column_bias */
+	vpsllq $30,%zmm22,%zmm3				/* v139 << 30 */
+	vpmuludq %zmm27,%zmm23,%zmm19			/* v134*state.numbers[0][7] */
+	vpmuludq %zmm0,%zmm18,%zmm15			/* v135*state.numbers[0][7].BADC */
+	vpsubq %zmm25,%zmm28,%zmm12			/* v149 - ((v138 << 30) - column_bias) */
+	vpsubq %zmm29,%zmm3,%zmm26			/* (v139 << 30) - column_bias */
+	vpaddq %zmm7,%zmm12,%zmm14			/* v150 = (v149 - ((v138 << 30) - column_bias)) + (v148 >> 30) */
+	vpaddq %zmm21,%zmm9,%zmm11			/* v151 = v134*state.numbers[0][3] + v135*state.numbers[0][3].BADC */
+	vpandq %zmm5,%zmm14,%zmm22			/* v150 mod 2^30 */
+	vpsrlq $30,%zmm14,%zmm27			/* v150 >> 30 */
+	vmovdqu64 %zmm22,.L_state_numbers+0*576+1*64(%rsp)	/* state.numbers[0][1] = v150 mod 2^30 */
+	vpsubq %zmm26,%zmm11,%zmm0			/* v151 - ((v139 << 30) - column_bias) */
+	vpsllq $30,%zmm17,%zmm28			/* v140 << 30 */
+	vpmuludq %zmm10,%zmm23,%zmm25			/* v134*state.numbers[0][8] */
+	vpmuludq %zmm6,%zmm18,%zmm3			/* v135*state.numbers[0][8].BADC */
+	vpaddq %zmm27,%zmm0,%zmm12			/* v152 = (v151 - ((v139 << 30) - column_bias)) + (v150 >> 30) */
+	vpsubq %zmm29,%zmm28,%zmm7			/* (v140 << 30) - column_bias */
+	vpandq %zmm5,%zmm12,%zmm9			/* v152 mod 2^30 */
+	vpsrlq $30,%zmm12,%zmm21			/* v152 >> 30 */
+	vmovdqu64 %zmm9,.L_state_numbers+0*576+2*64(%rsp)	/* state.numbers[0][2] = v152 mod 2^30 */
+	vpaddq %zmm1,%zmm31,%zmm14			/* v153 = v134*state.numbers[0][4] + v135*state.numbers[0][4].BADC */
+	vpsllq $30,%zmm30,%zmm22			/* v141 << 30 */
+	vpsubq %zmm7,%zmm14,%zmm11			/* v153 - ((v140 << 30) - column_bias) */
+	vpsubq %zmm29,%zmm22,%zmm26			/* (v141 << 30) - column_bias */
+	vpaddq %zmm21,%zmm11,%zmm17			/* v154 = (v153 - ((v140 << 30) - column_bias)) + (v152 >> 30) */
+	vpaddq %zmm24,%zmm13,%zmm0			/* v155 = v134*state.numbers[0][5] + v135*state.numbers[0][5].BADC */
+	vpandq %zmm5,%zmm17,%zmm27			/* v154 mod 2^30 */
+	vpsrlq $30,%zmm17,%zmm28			/* v154 >> 30 */
+	vmovdqu64 %zmm27,.L_state_numbers+0*576+3*64(%rsp)	/* state.numbers[0][3] = v154 mod 2^30 */
+	vpsubq %zmm26,%zmm0,%zmm12			/* v155 - ((v141 << 30) - column_bias) */
+	vpsllq $30,%zmm8,%zmm9				/* v142 << 30 */
+	vpaddq %zmm28,%zmm12,%zmm31			/* v156 = (v155 - ((v141 << 30) - column_bias)) + (v154 >> 30) */
+	vpsubq %zmm29,%zmm9,%zmm1			/* (v142 << 30) - column_bias */
+	vpandq %zmm5,%zmm31,%zmm30			/* v156 mod 2^30 */
+	vpsrlq $30,%zmm31,%zmm14			/* v156 >> 30 */
+	vmovdqu64 %zmm30,.L_state_numbers+0*576+4*64(%rsp)	/* state.numbers[0][4] = v156 mod 2^30 */
+	vpaddq %zmm20,%zmm4,%zmm7			/* v157 = v134*state.numbers[0][6] + v135*state.numbers[0][6].BADC */
+	vpsllq $30,%zmm2,%zmm22				/* v143 << 30 */
+	vpsubq %zmm1,%zmm7,%zmm11			/* v157 - ((v142 << 30) - column_bias) */
+	vpsubq %zmm29,%zmm22,%zmm21			/* (v143 << 30) - column_bias */
+	vpaddq %zmm14,%zmm11,%zmm13			/* v158 = (v157 - ((v142 << 30) - column_bias)) + (v156 >> 30) */
+	vpaddq %zmm15,%zmm19,%zmm24			/* v159 = v134*state.numbers[0][7] + v135*state.numbers[0][7].BADC */
+	vpandq %zmm5,%zmm13,%zmm17			/* v158 mod 2^30 */
+	vpsrlq $30,%zmm13,%zmm27			/* v158 >> 30 */
+	vmovdqu64 %zmm17,.L_state_numbers+0*576+5*64(%rsp)	/* state.numbers[0][5] = v158 mod 2^30 */
+	vpsubq %zmm21,%zmm24,%zmm0			/* v159 - ((v143 << 30) - column_bias) */
+	vpsllq $30,%zmm16,%zmm26			/* v144 << 30 */
+	/* t0 = own*diagonal */
+	vmovdqu64 .L_state_elements+0*576+0*64(%rsp),%zmm8	/* state.elements[0][0] */
+	vpmuludq %zmm8,%zmm23,%zmm12			/* t0[0] = state.elements[0][0]*v134 */
+	vmovdqu64 .L_state_elements+0*576+1*64(%rsp),%zmm28	/* state.elements[0][1] */
+	vpmuludq %zmm28,%zmm23,%zmm9			/* t0[1] = state.elements[0][1]*v134 */
+	vmovdqu64 .L_state_elements+0*576+2*64(%rsp),%zmm31	/* state.elements[0][2] */
+	vpmuludq %zmm31,%zmm23,%zmm30			/* t0[2] = state.elements[0][2]*v134 */
+	vmovdqu64 .L_state_elements+0*576+3*64(%rsp),%zmm4	/* state.elements[0][3] */
+	vpmuludq %zmm4,%zmm23,%zmm20			/* t0[3] = state.elements[0][3]*v134 */
+	vpaddq %zmm27,%zmm0,%zmm2			/* v160 = (v159 - ((v143 << 30) - column_bias)) + (v158 >> 30) */
+	vpsubq %zmm29,%zmm26,%zmm7			/* (v144 << 30) - column_bias */
+	vpandq %zmm5,%zmm2,%zmm1			/* v160 mod 2^30 */
+	vpsrlq $30,%zmm2,%zmm22				/* v160 >> 30 */
+	vmovdqu64 %zmm1,.L_state_numbers+0*576+6*64(%rsp)	/* state.numbers[0][6] = v160 mod 2^30 */
+	vpaddq %zmm3,%zmm25,%zmm11			/* v161 = v134*state.numbers[0][8] + v135*state.numbers[0][8].BADC */
+	vpsllq $34,%zmm10,%zmm14			/* state.numbers[0][8] << 34 */
+	vmovdqu64 .L_state_elements+0*576+4*64(%rsp),%zmm19	/* state.elements[0][4] */
+	vpmuludq %zmm19,%zmm23,%zmm15			/* t0[4] = state.elements[0][4]*v134 */
+	vpsubq %zmm7,%zmm11,%zmm13			/* v161 - ((v144 << 30) - column_bias) */
+	vpaddq %zmm22,%zmm13,%zmm17			/* v162 = (v161 - ((v144 << 30) - column_bias)) + (v160 >> 30) */
+	vpsraq $63,%zmm14,%zmm24			/* sign((state.numbers[0][8] << 34)) */
+	vpandq %zmm5,%zmm17,%zmm21			/* v162 mod 2^30 */
+	vpsrlq $30,%zmm17,%zmm16			/* v162 >> 30 */
+	vmovdqu64 %zmm21,.L_state_numbers+0*576+7*64(%rsp)	/* state.numbers[0][7] = v162 mod 2^30 */
+	vpandq %zmm24,%zmm23,%zmm0			/* v134 & sign((state.numbers[0][8] << 34)) */
+	vpsllq $34,%zmm6,%zmm27				/* state.numbers[0][8].BADC << 34 */
+	vmovdqu64 .L_state_elements+0*576+5*64(%rsp),%zmm26	/* state.elements[0][5] */
+	vpmuludq %zmm26,%zmm23,%zmm29			/* t0[5] = state.elements[0][5]*v134 */
+	vpsubq %zmm0,%zmm16,%zmm2			/* v163 = (v162 >> 30) - (v134 & sign((state.numbers[0][8] << 34))) */
+	vpsraq $63,%zmm27,%zmm1				/* sign((state.numbers[0][8].BADC << 34)) */
+	vpandq %zmm1,%zmm18,%zmm25			/* v164 = v135 & sign((state.numbers[0][8].BADC << 34)) */
+	vpsubq %zmm25,%zmm2,%zmm3			/* v163 - v164 */
+	vpandq %zmm5,%zmm3,%zmm10			/* (v163 - v164) mod 2^30 */
+	vmovdqu64 %zmm10,.L_state_numbers+0*576+8*64(%rsp)	/* state.numbers[0][8] = (v163 - v164) mod 2^30 */
+	vpshufd $78,%zmm8,%zmm11			/* state.elements[0][0].BADC */
+	/* t3 = own+other */
+	vpaddq %zmm11,%zmm8,%zmm7			/* t3[0] = state.elements[0][0] + state.elements[0][0].BADC */
+	/* t1 = other*beside */
+	vpmuludq %zmm18,%zmm11,%zmm13			/* t1[0] = state.elements[0][0].BADC*v135 */
+	vpshufd $78,%zmm28,%zmm22			/* state.elements[0][1].BADC */
+	vpaddq %zmm22,%zmm28,%zmm14			/* t3[1] = state.elements[0][1] + state.elements[0][1].BADC */
+	vpmuludq %zmm18,%zmm22,%zmm17			/* t1[1] = state.elements[0][1].BADC*v135 */
+	vpshufd $78,%zmm31,%zmm21			/* state.elements[0][2].BADC */
+	vpaddq %zmm21,%zmm31,%zmm24			/* t3[2] = state.elements[0][2] + state.elements[0][2].BADC */
+	vpmuludq %zmm18,%zmm21,%zmm6			/* t1[2] = state.elements[0][2].BADC*v135 */
+	/* t4 = t3*raised */
+	vpbroadcastq .Ledlanes_avx512_pool.bit_30(%rip),%zmm16
+	vpmuludq %zmm16,%zmm7,%zmm0			/* t4[0] = bit_30*t3[0] */
+	vpshufd $78,%zmm4,%zmm27			/* state.elements[0][3].BADC */
+	/* t2 = t0+t1 */
+	vpaddq %zmm13,%zmm12,%zmm1			/* t2[0] = t0[0] + t1[0] */
+	vmovdqu64 .L_state_elements+0*576+6*64(%rsp),%zmm2	/* state.elements[0][6] */
+	vpmuludq %zmm2,%zmm23,%zmm25			/* t0[6] = state.elements[0][6]*v134 */
+	vpaddq %zmm27,%zmm4,%zmm3			/* t3[3] = state.elements[0][3] + state.elements[0][3].BADC */
+	vpmuludq %zmm18,%zmm27,%zmm5			/* t1[3] = state.elements[0][3].BADC*v135 */
+	vpshufd $78,%zmm19,%zmm10			/* state.elements[0][4].BADC */
+	vpaddq %zmm10,%zmm19,%zmm8			/* t3[4] = state.elements[0][4] + state.elements[0][4].BADC */
+	/* r = t2-t4 */
+	vpaddq .Ledlanes_avx512_pool.bias_1080000013ffec55(%rip){1to8},%zmm1,%zmm11	/* r[0] = t2[0] + bias_1080000013ffec55 */
+	vpmuludq %zmm18,%zmm10,%zmm28			/* t1[4] = state.elements[0][4].BADC*v135 */
+	vpmuludq %zmm16,%zmm14,%zmm22			/* t4[1] = bit_30*t3[1] */
+	vpshufd $78,%zmm26,%zmm31			/* state.elements[0][5].BADC */
+	vpaddq %zmm17,%zmm9,%zmm21			/* t2[1] = t0[1] + t1[1] */
+	vmovdqu64 .L_state_elements+0*576+7*64(%rsp),%zmm7	/* state.elements[0][7] */
+	vpmuludq %zmm7,%zmm23,%zmm12			/* t0[7] = state.elements[0][7]*v134 */
+	vmovdqu64 .L_state_elements+0*576+8*64(%rsp),%zmm13	/* state.elements[0][8] */
+	vpmuludq %zmm13,%zmm23,%zmm4			/* t0[8] = state.elements[0][8]*v134 */
+	vpaddq %zmm31,%zmm26,%zmm27			/* t3[5] = state.elements[0][5] + state.elements[0][5].BADC */
+	vpaddq .Ledlanes_avx512_pool.bias_108000001bffffb1(%rip){1to8},%zmm21,%zmm19	/* r[1] = t2[1] + bias_108000001bffffb1 */
+	vpmuludq %zmm18,%zmm31,%zmm1			/* t1[5] = state.elements[0][5].BADC*v135 */
+	vpshufd $78,%zmm2,%zmm10			/* state.elements[0][6].BADC */
+	vpaddq %zmm10,%zmm2,%zmm14			/* t3[6] = state.elements[0][6] + state.elements[0][6].BADC */
+	vpaddq %zmm6,%zmm30,%zmm9			/* t2[2] = t0[2] + t1[2] */
+	vpmuludq %zmm18,%zmm10,%zmm17			/* t1[6] = state.elements[0][6].BADC*v135 */
+	vpshufd $78,%zmm7,%zmm23			/* state.elements[0][7].BADC */
+	vpmuludq %zmm18,%zmm23,%zmm26			/* t1[7] = state.elements[0][7].BADC*v135 */
+	vpmuludq %zmm16,%zmm24,%zmm21			/* t4[2] = bit_30*t3[2] */
+	vpaddq %zmm23,%zmm7,%zmm31			/* t3[7] = state.elements[0][7] + state.elements[0][7].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_108000001bfffffb(%rip),%zmm2
+	vpaddq %zmm2,%zmm9,%zmm30			/* r[2] = t2[2] + bias_108000001bfffffb */
+	vpshufd $78,%zmm13,%zmm6			/* state.elements[0][8].BADC */
+	vpaddq %zmm5,%zmm20,%zmm10			/* t2[3] = t0[3] + t1[3] */
+	vpmuludq %zmm18,%zmm6,%zmm24			/* t1[8] = state.elements[0][8].BADC*v135 */
+	vpaddq %zmm6,%zmm13,%zmm7			/* t3[8] = state.elements[0][8] + state.elements[0][8].BADC */
+	vpmuludq %zmm16,%zmm3,%zmm23			/* t4[3] = bit_30*t3[3] */
+	vpmuludq %zmm16,%zmm8,%zmm9			/* t4[4] = bit_30*t3[4] */
+	vpmuludq %zmm16,%zmm27,%zmm20			/* t4[5] = bit_30*t3[5] */
+	vpaddq %zmm2,%zmm10,%zmm5			/* r[3] = t2[3] + bias_108000001bfffffb */
+	vpmuludq %zmm16,%zmm14,%zmm18			/* t4[6] = bit_30*t3[6] */
+	vpaddq %zmm28,%zmm15,%zmm13			/* t2[4] = t0[4] + t1[4] */
+	vpaddq %zmm2,%zmm13,%zmm6			/* r[4] = t2[4] + bias_108000001bfffffb */
+	vpaddq %zmm1,%zmm29,%zmm3			/* t2[5] = t0[5] + t1[5] */
+	vpaddq %zmm2,%zmm3,%zmm8			/* r[5] = t2[5] + bias_108000001bfffffb */
+	vpaddq %zmm17,%zmm25,%zmm27			/* t2[6] = t0[6] + t1[6] */
+	vpmuludq %zmm16,%zmm31,%zmm10			/* t4[7] = bit_30*t3[7] */
+	vpaddq %zmm2,%zmm27,%zmm14			/* r[6] = t2[6] + bias_108000001bfffffb */
+	vpaddq %zmm26,%zmm12,%zmm15			/* t2[7] = t0[7] + t1[7] */
+	vpaddq %zmm24,%zmm4,%zmm28			/* t2[8] = t0[8] + t1[8] */
+	vpaddq %zmm2,%zmm15,%zmm13			/* r[7] = t2[7] + bias_108000001bfffffb */
+	vpaddq .Ledlanes_avx512_pool.bias_420000007ffffb(%rip){1to8},%zmm28,%zmm29	/* r[8] = t2[8] + bias_420000007ffffb */
+	vpmuludq %zmm16,%zmm7,%zmm1			/* t4[8] = bit_30*t3[8] */
+	vpsubq %zmm0,%zmm11,%zmm3			/* r[0] -= t4[0] */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm25
+	vpandq %zmm25,%zmm3,%zmm17			/* r[0]' = r[0] mod 2^29 */
+	vpsrlq $29,%zmm3,%zmm31				/* carry(r[0]) = r[0] >> 29 */
+	vpsubq %zmm22,%zmm19,%zmm27			/* r[1] -= t4[1] */
+	vpsubq %zmm21,%zmm30,%zmm12			/* r[2] -= t4[2] */
+	vpaddq %zmm31,%zmm27,%zmm26			/* r[1] += carry(r[0]) */
+	vpsubq %zmm23,%zmm5,%zmm4			/* r[3] -= t4[3] */
+	vpandq %zmm25,%zmm26,%zmm24			/* r[1]' = r[1] mod 2^29 */
+	vpsrlq $29,%zmm26,%zmm15			/* carry(r[1]) = r[1] >> 29 */
+	vpaddq %zmm15,%zmm12,%zmm2			/* r[2] += carry(r[1]) */
+	vpsubq %zmm9,%zmm6,%zmm28			/* r[4] -= t4[4] */
+	vpandq %zmm25,%zmm2,%zmm7			/* r[2]' = r[2] mod 2^29 */
+	vpsrlq $29,%zmm2,%zmm16				/* carry(r[2]) = r[2] >> 29 */
+	vmovdqu64 %zmm7,.L_state_elements+0*576+2*64(%rsp)	/* state.elements[0][2] = r[2]' */
+	vpaddq %zmm16,%zmm4,%zmm11			/* r[3] += carry(r[2]) */
+	vpsubq %zmm20,%zmm8,%zmm0			/* r[5] -= t4[5] */
+	vpandq %zmm25,%zmm11,%zmm3			/* r[3]' = r[3] mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm19			/* carry(r[3]) = r[3] >> 29 */
+	vmovdqu64 %zmm3,.L_state_elements+0*576+3*64(%rsp)	/* state.elements[0][3] = r[3]' */
+	vpaddq %zmm19,%zmm28,%zmm22			/* r[4] += carry(r[3]) */
+	vpsubq %zmm18,%zmm14,%zmm30			/* r[6] -= t4[6] */
+	vpandq %zmm25,%zmm22,%zmm21			/* r[4]' = r[4] mod 2^29 */
+	vpsrlq $29,%zmm22,%zmm27			/* carry(r[4]) = r[4] >> 29 */
+	vmovdqu64 %zmm21,.L_state_elements+0*576+4*64(%rsp)	/* state.elements[0][4] = r[4]' */
+	vpaddq %zmm27,%zmm0,%zmm31			/* r[5] += carry(r[4]) */
+	vpsubq %zmm10,%zmm13,%zmm5			/* r[7] -= t4[7] */
+	vpandq %zmm25,%zmm31,%zmm23			/* r[5]' = r[5] mod 2^29 */
+	vpsrlq $29,%zmm31,%zmm26			/* carry(r[5]) = r[5] >> 29 */
+	vmovdqu64 %zmm23,.L_state_elements+0*576+5*64(%rsp)	/* state.elements[0][5] = r[5]' */
+	vpaddq %zmm26,%zmm30,%zmm12			/* r[6] += carry(r[5]) */
+	vpsubq %zmm1,%zmm29,%zmm15			/* r[8] -= t4[8] */
+	vpandq %zmm25,%zmm12,%zmm6			/* r[6]' = r[6] mod 2^29 */
+	vpsrlq $29,%zmm12,%zmm9				/* carry(r[6]) = r[6] >> 29 */
+	vmovdqu64 %zmm6,.L_state_elements+0*576+6*64(%rsp)	/* state.elements[0][6] = r[6]' */
+	vpaddq %zmm9,%zmm5,%zmm2			/* r[7] += carry(r[6]) */
+	vpandq %zmm25,%zmm2,%zmm7			/* r[7]' = r[7] mod 2^29 */
+	vpsrlq $29,%zmm2,%zmm4				/* carry(r[7]) = r[7] >> 29 */
+	vmovdqu64 %zmm7,.L_state_elements+0*576+7*64(%rsp)	/* state.elements[0][7] = r[7]' */
+	vpaddq %zmm4,%zmm15,%zmm16			/* r[8] += carry(r[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm16,%zmm8	/* r[8]' = r[8] mod 2^23 */
+	vpsrlq $23,%zmm16,%zmm20			/* carry(r[8]) = r[8] >> 23 */
+	vpaddq %zmm20,%zmm17,%zmm11			/* r[0]' += carry(r[8]) */
+	vpaddq %zmm20,%zmm20,%zmm3			/* 2*carry(r[8]) */
+	vmovdqu64 %zmm8,.L_state_elements+0*576+8*64(%rsp)	/* state.elements[0][8] = r[8]' */
+	vpaddq %zmm3,%zmm11,%zmm28			/* r[0]' += (2*carry(r[8])) */
+	vpsllq $4,%zmm20,%zmm19				/* carry(r[8]) << 4 */
+	vpaddq %zmm19,%zmm28,%zmm14			/* r[0]' += (carry(r[8]) << 4) */
+	vpandq %zmm25,%zmm14,%zmm18			/* r[0]'' = r[0]' mod 2^29 */
+	vpsrlq $29,%zmm14,%zmm22			/* carry(r[0]') = r[0]' >> 29 */
+	vpaddq %zmm22,%zmm24,%zmm21			/* r[1]' += carry(r[0]') */
+	vmovdqu64 %zmm18,.L_state_elements+0*576+0*64(%rsp)	/* state.elements[0][0] = r[0]'' */
+	vmovdqu64 %zmm21,.L_state_elements+0*576+1*64(%rsp)	/* state.elements[0][1] = r[1]' */
+.Ledlanes_avx512_propose_inverse.4:
+	subq $1,.L_rounds_left0(%rsp)
+	jnz .Ledlanes_avx512_propose_inverse.2		/* end of the loop */
+
+	/* block: the least residue of d*f */
+.Ledlanes_avx512_propose_inverse.5:
+	mov .L_out(%rsp),%rdi
+	vpsllq $34,.L_state_numbers+0*576+8*64(%rsp),%zmm0	/* state.numbers[0][8] << 34 */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_3fffffda(%rip),%zmm1
+	vpsubq .L_state_elements+0*576+0*64(%rsp),%zmm1,%zmm2	/* bias_3fffffda - state.elements[0][0] */
+	vpsraq $63,%zmm0,%zmm3				/* sign((state.numbers[0][8] << 34)) */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_3ffffffe(%rip),%zmm4
+	vpsubq .L_state_elements+0*576+1*64(%rsp),%zmm4,%zmm5	/* bias_3ffffffe - state.elements[0][1] */
+	vpsubq .L_state_elements+0*576+2*64(%rsp),%zmm4,%zmm6	/* bias_3ffffffe - state.elements[0][2] */
+	vpsubq .L_state_elements+0*576+3*64(%rsp),%zmm4,%zmm7	/* bias_3ffffffe - state.elements[0][3] */
+	vpsubq .L_state_elements+0*576+4*64(%rsp),%zmm4,%zmm8	/* bias_3ffffffe - state.elements[0][4] */
+	vpsubq .L_state_elements+0*576+5*64(%rsp),%zmm4,%zmm9	/* bias_3ffffffe - state.elements[0][5] */
+	vpsubq .L_state_elements+0*576+6*64(%rsp),%zmm4,%zmm10	/* bias_3ffffffe - state.elements[0][6] */
+	vpsubq .L_state_elements+0*576+7*64(%rsp),%zmm4,%zmm11	/* bias_3ffffffe - state.elements[0][7] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_fffffe(%rip),%zmm12
+	vpsubq .L_state_elements+0*576+8*64(%rsp),%zmm12,%zmm13	/* bias_fffffe - state.elements[0][8] */
+	vpternlogq $226,.L_state_elements+0*576+0*64(%rsp),%zmm3,%zmm2	/* v1 = sign((state.numbers[0][8] << 34)) ? (bias_3fffffda - state.elements[0][0]) : state.elements[0][0] */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm14
+	vpandq %zmm14,%zmm2,%zmm15			/* v1 mod 2^29 */
+	vpsrlq $29,%zmm2,%zmm16				/* v1 >> 29 */
+	vpternlogq $226,.L_state_elements+0*576+1*64(%rsp),%zmm3,%zmm5	/* v2 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][1]) : state.elements[0][1] */
+	vpternlogq $226,.L_state_elements+0*576+2*64(%rsp),%zmm3,%zmm6	/* v3 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][2]) : state.elements[0][2] */
+	vpandq %zmm14,%zmm5,%zmm17			/* v2 mod 2^29 */
+	vpsrlq $29,%zmm5,%zmm18				/* v2 >> 29 */
+	vpaddq %zmm16,%zmm17,%zmm19			/* (v2 mod 2^29) + (v1 >> 29) */
+	vpandq %zmm14,%zmm6,%zmm20			/* v3 mod 2^29 */
+	vpaddq %zmm18,%zmm20,%zmm21			/* (v3 mod 2^29) + (v2 >> 29) */
+	vpsrlq $29,%zmm6,%zmm22				/* v3 >> 29 */
+	vpternlogq $226,.L_state_elements+0*576+3*64(%rsp),%zmm3,%zmm7	/* v4 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][3]) : state.elements[0][3] */
+	vpternlogq $226,.L_state_elements+0*576+4*64(%rsp),%zmm3,%zmm8	/* v5 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][4]) : state.elements[0][4] */
+	vpandq %zmm14,%zmm7,%zmm23			/* v4 mod 2^29 */
+	vpsrlq $29,%zmm7,%zmm24				/* v4 >> 29 */
+	vpaddq %zmm22,%zmm23,%zmm25			/* (v4 mod 2^29) + (v3 >> 29) */
+	vpandq %zmm14,%zmm8,%zmm26			/* v5 mod 2^29 */
+	vpaddq %zmm24,%zmm26,%zmm27			/* (v5 mod 2^29) + (v4 >> 29) */
+	vpsrlq $29,%zmm8,%zmm28				/* v5 >> 29 */
+	vpternlogq $226,.L_state_elements+0*576+5*64(%rsp),%zmm3,%zmm9	/* v6 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][5]) : state.elements[0][5] */
+	vpternlogq $226,.L_state_elements+0*576+6*64(%rsp),%zmm3,%zmm10	/* v7 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][6]) : state.elements[0][6] */
+	vpandq %zmm14,%zmm9,%zmm29			/* v6 mod 2^29 */
+	vpsrlq $29,%zmm9,%zmm30				/* v6 >> 29 */
+	vpaddq %zmm28,%zmm29,%zmm31			/* (v6 mod 2^29) + (v5 >> 29) */
+	vpandq %zmm14,%zmm10,%zmm1			/* v7 mod 2^29 */
+	vpaddq %zmm30,%zmm1,%zmm0			/* (v7 mod 2^29) + (v6 >> 29) */
+	vpsrlq $29,%zmm10,%zmm4				/* v7 >> 29 */
+	vpternlogq $226,.L_state_elements+0*576+7*64(%rsp),%zmm3,%zmm11	/* v8 = sign((state.numbers[0][8] << 34)) ? (bias_3ffffffe - state.elements[0][7]) : state.elements[0][7] */
+	vpternlogq $202,.L_state_elements+0*576+8*64(%rsp),%zmm13,%zmm3	/* v9 = sign((state.numbers[0][8] << 34)) ? (bias_fffffe - state.elements[0][8]) : state.elements[0][8] */
+	vpandq %zmm14,%zmm11,%zmm12			/* v8 mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm2				/* v8 >> 29 */
+	vpaddq %zmm4,%zmm12,%zmm5			/* (v8 mod 2^29) + (v7 >> 29) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm3,%zmm17	/* v9 mod 2^23 */
+	vpaddq %zmm2,%zmm17,%zmm16			/* (v9 mod 2^23) + (v8 >> 29) */
+	vpsrlq $23,%zmm3,%zmm20				/* v9 >> 23 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_19(%rip),%zmm18
+	vpmuludq %zmm18,%zmm20,%zmm6			/* 19*(v9 >> 23) */
+	vpaddq %zmm6,%zmm15,%zmm7			/* (v1 mod 2^29) + 19*(v9 >> 23) */
+	vpaddq %zmm18,%zmm7,%zmm23			/* sum0 = ((v1 mod 2^29) + 19*(v9 >> 23)) + 19 */
+	vpsrlq $29,%zmm23,%zmm22			/* carry(sum0) = sum0 >> 29 */
+	vpaddq %zmm19,%zmm22,%zmm26			/* sum1 = carry(sum0) + ((v2 mod 2^29) + (v1 >> 29)) */
+	vpsrlq $29,%zmm26,%zmm24			/* carry(sum1) = sum1 >> 29 */
+	vpaddq %zmm21,%zmm24,%zmm8			/* sum2 = carry(sum1) + ((v3 mod 2^29) + (v2 >> 29)) */
+	vpsrlq $29,%zmm8,%zmm9				/* carry(sum2) = sum2 >> 29 */
+	vpaddq %zmm25,%zmm9,%zmm29			/* sum3 = carry(sum2) + ((v4 mod 2^29) + (v3 >> 29)) */
+	vpsrlq $29,%zmm29,%zmm28			/* carry(sum3) = sum3 >> 29 */
+	vpaddq %zmm27,%zmm28,%zmm1			/* sum4 = carry(sum3) + ((v5 mod 2^29) + (v4 >> 29)) */
+	vpsrlq $29,%zmm1,%zmm30				/* carry(sum4) = sum4 >> 29 */
+	vpaddq %zmm31,%zmm30,%zmm10			/* sum5 = carry(sum4) + ((v6 mod 2^29) + (v5 >> 29)) */
+	vpsrlq $29,%zmm10,%zmm13			/* carry(sum5) = sum5 >> 29 */
+	vpaddq %zmm0,%zmm13,%zmm11			/* sum6 = carry(sum5) + ((v7 mod 2^29) + (v6 >> 29)) */
+	vpsrlq $29,%zmm11,%zmm12			/* carry(sum6) = sum6 >> 29 */
+	vpaddq %zmm5,%zmm12,%zmm4			/* sum7 = carry(sum6) + ((v8 mod 2^29) + (v7 >> 29)) */
+	vpsrlq $29,%zmm4,%zmm17				/* carry(sum7) = sum7 >> 29 */
+	vpaddq %zmm16,%zmm17,%zmm2			/* sum8 = carry(sum7) + ((v9 mod 2^23) + (v8 >> 29)) */
+	vpsrlq $23,%zmm2,%zmm3				/* carry(sum8) = sum8 >> 23 */
+	vpmuludq %zmm18,%zmm3,%zmm20			/* 19*carry(sum8) */
+	vpaddq %zmm20,%zmm7,%zmm15			/* sum0 = ((v1 mod 2^29) + 19*(v9 >> 23)) + 19*carry(sum8) */
+	vpandq %zmm14,%zmm15,%zmm6			/* digit[0] = sum0 mod 2^29 */
+	vpsrlq $29,%zmm15,%zmm23			/* carry(sum0) = sum0 >> 29 */
+	vpaddq %zmm19,%zmm23,%zmm22			/* sum1 = carry(sum0) + ((v2 mod 2^29) + (v1 >> 29)) */
+	vpandq %zmm14,%zmm22,%zmm26			/* digit[1] = sum1 mod 2^29 */
+	vpsrlq $29,%zmm22,%zmm24			/* carry(sum1) = sum1 >> 29 */
+	vpaddq %zmm21,%zmm24,%zmm8			/* sum2 = carry(sum1) + ((v3 mod 2^29) + (v2 >> 29)) */
+	vpsllq $29,%zmm26,%zmm9				/* digit[1] << 29 */
+	vpandq %zmm14,%zmm8,%zmm29			/* digit[2] = sum2 mod 2^29 */
+	vpsrlq $29,%zmm8,%zmm28				/* carry(sum2) = sum2 >> 29 */
+	vpaddq %zmm25,%zmm28,%zmm1			/* sum3 = carry(sum2) + ((v4 mod 2^29) + (v3 >> 29)) */
+	vporq %zmm9,%zmm6,%zmm30			/* digit[0] | (digit[1] << 29) */
+	vpandq %zmm14,%zmm1,%zmm10			/* digit[3] = sum3 mod 2^29 */
+	vpsrlq $29,%zmm1,%zmm13				/* carry(sum3) = sum3 >> 29 */
+	vpaddq %zmm27,%zmm13,%zmm11			/* sum4 = carry(sum3) + ((v5 mod 2^29) + (v4 >> 29)) */
+	vpsllq $58,%zmm29,%zmm12			/* digit[2] << 58 */
+	vpandq %zmm14,%zmm11,%zmm4			/* digit[4] = sum4 mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm17			/* carry(sum4) = sum4 >> 29 */
+	vpaddq %zmm31,%zmm17,%zmm2			/* sum5 = carry(sum4) + ((v6 mod 2^29) + (v5 >> 29)) */
+	vporq %zmm12,%zmm30,%zmm3			/* v10 = (digit[0] | (digit[1] << 29)) | (digit[2] << 58) */
+	vpandq %zmm14,%zmm2,%zmm18			/* digit[5] = sum5 mod 2^29 */
+	vpsrlq $29,%zmm2,%zmm7				/* carry(sum5) = sum5 >> 29 */
+	vpaddq %zmm0,%zmm7,%zmm20			/* sum6 = carry(sum5) + ((v7 mod 2^29) + (v6 >> 29)) */
+	vpsrlq $6,%zmm29,%zmm15				/* digit[2] >> 6 */
+	vpandq %zmm14,%zmm20,%zmm23			/* digit[6] = sum6 mod 2^29 */
+	vpsrlq $29,%zmm20,%zmm19			/* carry(sum6) = sum6 >> 29 */
+	vpaddq %zmm5,%zmm19,%zmm22			/* sum7 = carry(sum6) + ((v8 mod 2^29) + (v7 >> 29)) */
+	vpsllq $23,%zmm10,%zmm24			/* digit[3] << 23 */
+	vpandq %zmm14,%zmm22,%zmm21			/* digit[7] = sum7 mod 2^29 */
+	vpsrlq $29,%zmm22,%zmm26			/* carry(sum7) = sum7 >> 29 */
+	vpaddq %zmm16,%zmm26,%zmm8			/* sum8 = carry(sum7) + ((v9 mod 2^23) + (v8 >> 29)) */
+	vporq %zmm24,%zmm15,%zmm28			/* (digit[2] >> 6) | (digit[3] << 23) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm8,%zmm25	/* digit[8] = sum8 mod 2^23 */
+	vpsllq $52,%zmm4,%zmm6				/* digit[4] << 52 */
+	vporq %zmm6,%zmm28,%zmm9			/* v11 = ((digit[2] >> 6) | (digit[3] << 23)) | (digit[4] << 52) */
+	vpsrlq $12,%zmm4,%zmm1				/* digit[4] >> 12 */
+	vpsllq $17,%zmm18,%zmm13			/* digit[5] << 17 */
+	vpunpcklqdq %zmm9,%zmm3,%zmm27
+	vporq %zmm13,%zmm1,%zmm11			/* (digit[4] >> 12) | (digit[5] << 17) */
+	vpsllq $46,%zmm23,%zmm17			/* digit[6] << 46 */
+	vporq %zmm17,%zmm11,%zmm31			/* v12 = ((digit[4] >> 12) | (digit[5] << 17)) | (digit[6] << 46) */
+	vpsrlq $18,%zmm23,%zmm30			/* digit[6] >> 18 */
+	vpsllq $11,%zmm21,%zmm12			/* digit[7] << 11 */
+	vpunpckhqdq %zmm9,%zmm3,%zmm2
+	vporq %zmm12,%zmm30,%zmm7			/* (digit[6] >> 18) | (digit[7] << 11) */
+	vpsllq $40,%zmm25,%zmm0				/* digit[8] << 40 */
+	vporq %zmm0,%zmm7,%zmm29			/* v13 = ((digit[6] >> 18) | (digit[7] << 11)) | (digit[8] << 40) */
+	vpunpcklqdq %zmm29,%zmm31,%zmm20
+	vshufi64x2 $68,%zmm20,%zmm27,%zmm19
+	vshufi64x2 $238,%zmm20,%zmm27,%zmm5
+	vpunpckhqdq %zmm29,%zmm31,%zmm10
+	vshufi64x2 $216,%zmm19,%zmm19,%zmm14
+	vshufi64x2 $216,%zmm5,%zmm5,%zmm22
+	vshufi64x2 $68,%zmm10,%zmm2,%zmm26
+	vmovdqu64 %ymm14,(%rdi)
+	vshufi64x2 $238,%zmm10,%zmm2,%zmm16
+	vextracti64x4 $1,%zmm14,64(%rdi)
+	vmovdqu64 %ymm22,128(%rdi)
+	vshufi64x2 $216,%zmm26,%zmm26,%zmm15
+	vextracti64x4 $1,%zmm22,192(%rdi)
+	vshufi64x2 $216,%zmm16,%zmm16,%zmm24
+	vmovdqu64 %ymm15,32(%rdi)
+	vextracti64x4 $1,%zmm15,96(%rdi)
+	vmovdqu64 %ymm24,160(%rdi)
+	vextracti64x4 $1,%zmm24,224(%rdi)
+.Ledlanes_avx512_propose_inverse.6:
+	add $1272,%rsp
+	.cfi_adjust_cfa_offset -1272
 	ret
 	.cfi_endproc
-	.size edlanes_avx512_verify_decoded, . - edlanes_avx512_verify_decoded
+	.size edlanes_avx512_propose_inverse, . - edlanes_avx512_propose_inverse
+
+/*
+ * accept_inverse(right, product, bytes)
+ * Replaces the product by the proposal if that is its inverse, and else by 0, which makes each result zeros.
+ *   out   right: vector
+ *   inout product: element; limbs up to 2^29.04
+ *   in    bytes: 256 bytes
+ * Stack: 1536 bytes. Instructions: 32. Predicted on skylake-sp: 237 cycles.
+ */
+	.section .text.edlanes_avx512_accept_inverse, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_accept_inverse, @function
+edlanes_avx512_accept_inverse:
+	.set .L_proposal, 0
+	.set .L_test, 576
+	.set .L_about_test, 1152
+	.set .L_about_test_zero, 1152
+	.set .L_right, 1344
+	.set .L_product, 1352
+	.set .L_bytes, 1360
+	.cfi_startproc
+	sub $1400,%rsp
+	.cfi_adjust_cfa_offset 1400
+	mov %rdi,.L_right(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_bytes(%rsp)
+	lea .L_proposal(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	call edlanes_avx512_from_bytes			/* proposal = the number in bytes */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	lea .L_proposal(%rsp),%rdx
+	call edlanes_avx512_mul				/* product = product*proposal */
+	lea .L_test(%rsp),%rdi
+	call edlanes_avx512_constant_1			/* test = 1 */
+	lea .L_test(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	lea .L_test(%rsp),%rdx
+	call edlanes_avx512_sub				/* test = product - test */
+	lea .L_about_test(%rsp),%rdi
+	lea .L_test(%rsp),%rsi
+	call edlanes_avx512_inspect			/* about_test = whether test is zero, odd, below p */
+
+	/* block: zero */
+	/*   right = zero, where zero is about_test.zero */
+.Ledlanes_avx512_accept_inverse.0:
+	mov .L_right(%rsp),%rdi
+	vpsraq $63,.L_about_test_zero(%rsp),%zmm0	/* sign(about_test.zero) */
+	vmovdqu64 %zmm0,(%rdi)				/* right = sign(about_test.zero) */
+.Ledlanes_avx512_accept_inverse.1:
+	lea .L_test(%rsp),%rdi
+	call edlanes_avx512_constant_0			/* test = 0 */
+	mov .L_product(%rsp),%rdi
+	mov .L_right(%rsp),%rsi
+	lea .L_proposal(%rsp),%rdx
+	lea .L_test(%rsp),%rcx
+	call edlanes_avx512_select			/* product = right ? proposal : test */
+	add $1400,%rsp
+	.cfi_adjust_cfa_offset -1400
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_accept_inverse, . - edlanes_avx512_accept_inverse
+
+/*
+ * verdicts_known_alone(verdicts, right, items, tables)
+ * Verifies the first item of a pack, spread over all the lanes. Unless `right` is set, that means nothing.
+ *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   out   right: vector
+ *   in    items: 1280 bytes
+ *   in    tables: 128 bytes
+ * Stack: 18944 bytes. Instructions: 47. Predicted on skylake-sp: 43480 cycles.
+ */
+	.section .text.edlanes_avx512_verdicts_known_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_verdicts_known_alone, @function
+edlanes_avx512_verdicts_known_alone:
+	.set .L_waiting_pending, 0
+	.set .L_waiting_in_range, 2304
+	.set .L_product, 2368
+	.set .L_pack, 2944
+	.set .L_number, 3968
+	.set .L_inverse, 4224
+	.set .L_bytes, 4480
+	.set .L_small, 4736
+	.set .L_findings, 4800
+	.set .L_verdicts, 5312
+	.set .L_right, 5320
+	.set .L_items, 5328
+	.set .L_tables, 5336
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $1272,%rsp
+	.cfi_adjust_cfa_offset 1272
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_items(%rsp)
+	mov %rcx,.L_tables(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_open_batch			/* product = 1 */
+	lea .L_pack(%rsp),%rdi
+	lea .L_waiting_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx512_read_item			/* every lane of pack and waiting.in_range = the A, R, s and h of items, and whether s is below l */
+	lea .L_waiting_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pack(%rsp),%rdx
+	mov .L_tables(%rsp),%rcx
+	call edlanes_avx512_start_known_alone		/* waiting.pending = s*B - h*A from pack and tables in the first lane, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avx512_offer_product		/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_avx512_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_waiting_pending(%rsp),%rdx
+	call edlanes_avx512_finish_point		/* bytes = the encoding of waiting.pending, with its 1/z taken from product */
+	lea .L_small(%rsp),%rdi
+	lea .L_waiting_pending(%rsp),%rsi
+	call edlanes_avx512_pending_is_small		/* small = whether waiting.pending.point has small order */
+	lea .L_findings(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	lea .L_small(%rsp),%rdx
+	mov .L_items(%rsp),%rcx
+	call edlanes_avx512_match_commitments		/* findings = what follows for items if R is bytes, a point that may be small */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_waiting_in_range(%rsp),%rdx
+	call edlanes_avx512_apply_rules			/* verdicts = whether each rule accepts these findings, with s waiting.in_range */
+	add $5368,%rsp
+	.cfi_adjust_cfa_offset -5368
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_verdicts_known_alone, . - edlanes_avx512_verdicts_known_alone
+
+/*
+ * decode_pairs(points, bytes, pairs)
+ * Decodes two packs at a time, non-canonical encodings too.
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    bytes, for each of pairs: 2 x 256 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 11712 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx512_decode_pairs, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_decode_pairs, @function
+edlanes_avx512_decode_pairs:
+	.set .L_points, 0
+	.set .L_bytes, 8
+	.set .L_pairs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_points(%rsp)
+	mov %rsi,.L_bytes(%rsp)
+	mov %rdx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_decode_pairs.0:
+	mov .L_points(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	call edlanes_avx512_decode_pair			/* points = the two points that bytes encodes */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_decode_pairs.1		/* the last round ends here */
+	addq $3840,.L_points(%rsp)			/* on to points[1] */
+	addq $512,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_avx512_decode_pairs.0		/* end of the loop */
+.Ledlanes_avx512_decode_pairs.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_decode_pairs, . - edlanes_avx512_decode_pairs
+
+/*
+ * check_responses(in_range, items)
+ * The part of read_items that needs no digest.
+ *   out   in_range: vector
+ *   in    items: 1280 bytes
+ * Stack: 8 bytes. Instructions: 54. Predicted on skylake-sp: 26 cycles.
+ */
+	.section .text.edlanes_avx512_check_responses, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_check_responses, @function
+edlanes_avx512_check_responses:
+	.cfi_startproc
+
+	/* block: compare s with l */
+.Ledlanes_avx512_check_responses.0:
+	vmovdqu64 64(%rsi),%ymm0
+	vmovdqu64 224(%rsi),%ymm1
+	vmovdqu64 704(%rsi),%ymm2
+	vmovdqu64 864(%rsi),%ymm3
+	vinserti64x4 $1,384(%rsi),%zmm0,%zmm4
+	vinserti64x4 $1,544(%rsi),%zmm1,%zmm5
+	vpunpcklqdq %zmm5,%zmm4,%zmm6
+	vinserti64x4 $1,1024(%rsi),%zmm2,%zmm7
+	vinserti64x4 $1,1184(%rsi),%zmm3,%zmm8
+	vpunpcklqdq %zmm8,%zmm7,%zmm9
+	vshufi64x2 $136,%zmm9,%zmm6,%zmm10
+	vpunpckhqdq %zmm5,%zmm4,%zmm11
+	vpunpckhqdq %zmm8,%zmm7,%zmm12
+	vshufi64x2 $136,%zmm12,%zmm11,%zmm13
+	vpbroadcastq .Ledlanes_avx512_pool.mask_32_bits(%rip),%zmm14
+	vpandq %zmm14,%zmm10,%zmm15
+	vshufi64x2 $221,%zmm9,%zmm6,%zmm16
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_0(%rip){1to8},%zmm15,%zmm17
+	vshufi64x2 $221,%zmm12,%zmm11,%zmm18
+	vpsrlq $32,%zmm17,%zmm19
+	vpsrlq $32,%zmm10,%zmm20
+	vpandq %zmm14,%zmm13,%zmm21
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_32(%rip){1to8},%zmm20,%zmm22
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_64(%rip){1to8},%zmm21,%zmm23
+	vpaddq %zmm19,%zmm22,%zmm24
+	vpsrlq $32,%zmm13,%zmm25
+	vpsrlq $32,%zmm24,%zmm26
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_96(%rip){1to8},%zmm25,%zmm27
+	vpaddq %zmm26,%zmm23,%zmm28
+	vpandq %zmm14,%zmm16,%zmm29
+	vpsrlq $32,%zmm28,%zmm30
+	vpaddq %zmm14,%zmm29,%zmm31
+	vpaddq %zmm30,%zmm27,%zmm0
+	vpsrlq $32,%zmm16,%zmm1
+	vpsrlq $32,%zmm0,%zmm2
+	vpaddq %zmm14,%zmm1,%zmm3
+	vpaddq %zmm2,%zmm31,%zmm4
+	vpandq %zmm14,%zmm18,%zmm5
+	vpsrlq $32,%zmm4,%zmm7
+	vpaddq %zmm14,%zmm5,%zmm8
+	vpaddq %zmm7,%zmm3,%zmm6
+	vpsrlq $32,%zmm18,%zmm9
+	vpsrlq $32,%zmm6,%zmm15
+	vpaddq .Ledlanes_avx512_pool.minus_l_from_bit_224(%rip){1to8},%zmm9,%zmm11
+	vpaddq %zmm15,%zmm8,%zmm12
+	vpsrlq $32,%zmm12,%zmm17
+	vpaddq %zmm17,%zmm11,%zmm10
+	vpsrlq $32,%zmm10,%zmm20
+	vpbroadcastq .Ledlanes_avx512_pool.one(%rip),%zmm21
+	vpsubq %zmm20,%zmm21,%zmm22			/* is_below */
+	vpxorq %zmm19,%zmm19,%zmm19			/* 0 */
+	vpsubq %zmm22,%zmm19,%zmm13			/* 0 - is_below */
+	vmovdqu64 %zmm13,(%rdi)				/* in_range = 0 - is_below */
+.Ledlanes_avx512_check_responses.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_check_responses, . - edlanes_avx512_check_responses
+
+/*
+ * assume_equation(findings, a, r)
+ * The findings of a signature whose equation is left to a combination.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    a: flags (on_curve, canonical, small_order)
+ *   in    r: flags (on_curve, canonical, small_order)
+ * Stack: 8 bytes. Instructions: 16. Predicted on skylake-sp: 8 cycles.
+ */
+	.section .text.edlanes_avx512_assume_equation, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_assume_equation, @function
+edlanes_avx512_assume_equation:
+	.cfi_startproc
+
+	/* block: findings */
+.Ledlanes_avx512_assume_equation.0:
+	vmovdqu64 (%rsi),%zmm0				/* a.on_curve */
+	vmovdqu64 %zmm0,(%rdi)				/* findings.a_on_curve = a.on_curve */
+	vmovdqu64 64(%rsi),%zmm1			/* a.canonical */
+	vmovdqu64 %zmm1,64(%rdi)			/* findings.a_canonical = a.canonical */
+	vmovdqu64 128(%rsi),%zmm2			/* a.small_order */
+	vmovdqu64 %zmm2,128(%rdi)			/* findings.a_small_order = a.small_order */
+	vmovdqu64 (%rdx),%zmm3				/* r.on_curve */
+	vmovdqu64 %zmm3,192(%rdi)			/* findings.r_on_curve = r.on_curve */
+	vmovdqu64 64(%rdx),%zmm4			/* r.canonical */
+	vmovdqu64 %zmm4,256(%rdi)			/* findings.r_canonical = r.canonical */
+	vmovdqu64 128(%rdx),%zmm5			/* r.small_order */
+	vmovdqu64 %zmm5,320(%rdi)			/* findings.r_small_order = r.small_order */
+	vpbroadcastq .Ledlanes_avx512_pool.all_ones(%rip),%zmm6
+	vmovdqu64 %zmm6,384(%rdi)			/* findings.neutral = all_ones */
+	vmovdqu64 %zmm6,448(%rdi)			/* findings.small = all_ones */
+.Ledlanes_avx512_assume_equation.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_assume_equation, . - edlanes_avx512_assume_equation
+
+/*
+ * admit_items(verdicts, items, keys, commitments, packs)
+ * Of the decoded keys and commitments, it reads only the flags.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 1280 bytes
+ *   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 648 bytes. Instructions: 30.
+ */
+	.section .text.edlanes_avx512_admit_items, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_admit_items, @function
+edlanes_avx512_admit_items:
+	.set .L_findings, 0
+	.set .L_in_range, 512
+	.set .L_verdicts, 576
+	.set .L_items, 584
+	.set .L_keys, 592
+	.set .L_commitments, 600
+	.set .L_packs, 608
+	.set .L_rounds_left0, 616
+	.cfi_startproc
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_admit_items.0:
+	lea .L_in_range(%rsp),%rdi
+	mov .L_items(%rsp),%rsi
+	call edlanes_avx512_check_responses		/* in_range = whether the s of items is below l */
+	lea .L_findings(%rsp),%rdi
+	mov .L_keys(%rsp),%rsi
+	add $1728,%rsi					/* keys.on_curve */
+	mov .L_commitments(%rsp),%rdx
+	add $1728,%rdx					/* commitments.on_curve */
+	call edlanes_avx512_assume_equation		/* findings = the flags keys.on_curve and commitments.on_curve, as if the equation held */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx512_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_admit_items.1		/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	addq $1920,.L_keys(%rsp)			/* on to keys[1] */
+	addq $1920,.L_commitments(%rsp)			/* on to commitments[1] */
+	jmp .Ledlanes_avx512_admit_items.0		/* end of the loop */
+.Ledlanes_avx512_admit_items.1:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_admit_items, . - edlanes_avx512_admit_items
 
 /*
  * open_sum(sum)
@@ -23715,43 +25513,195 @@ edlanes_avx512_open_sum:
 	.size edlanes_avx512_open_sum, . - edlanes_avx512_open_sum
 
 /*
- * double_sum(sum)
- * Multiplies the sum of the points by 16.
- *   inout sum: sum (total, s); limbs up to 2^29.04
- * Stack: 2752 bytes. Instructions: 9. Predicted on skylake-sp: 3180 cycles.
+ * scalar_sum(out, a, b)
+ * For any two numbers.
+ *   out   out: 256 bytes
+ *   in    a: 256 bytes
+ *   in    b: 256 bytes
+ * The output may be the same object as an input.
+ * Stack: 1096 bytes. Instructions: 105. Predicted on skylake-sp: 268 cycles.
  */
-	.section .text.edlanes_avx512_double_sum, "ax", @progbits
+	.section .text.edlanes_avx512_scalar_sum, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx512_double_sum, @function
-edlanes_avx512_double_sum:
-	.set .L_sum, 0
-	.set .L_rounds_left0, 8
+	.type edlanes_avx512_scalar_sum, @function
+edlanes_avx512_scalar_sum:
+	.set .L_a_2, 0
+	.set .L_b_2, 256
+	.set .L_wide, 512
+	.set .L_out, 1024
+	.set .L_a, 1032
+	.set .L_b, 1040
+	.cfi_startproc
+	sub $1080,%rsp
+	.cfi_adjust_cfa_offset 1080
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx512_load_scalar			/* a_2 = the number in a */
+	lea .L_b_2(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avx512_load_scalar			/* b_2 = the number in b */
+
+	/* block: a + b */
+.Ledlanes_avx512_scalar_sum.0:
+	vmovdqu64 .L_a_2+0*64(%rsp),%zmm0		/* a_2[0] */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_48_bits(%rip),%zmm1
+	vpandq %zmm1,%zmm0,%zmm2			/* a_2[0] mod 2^48 */
+	vpandq .L_b_2+0*64(%rsp),%zmm1,%zmm3		/* b_2[0] mod 2^48 */
+	vpaddq %zmm3,%zmm2,%zmm4			/* sum0 = (a_2[0] mod 2^48) + (b_2[0] mod 2^48) */
+	vpsrlq $48,%zmm0,%zmm5				/* a_2[0] >> 48 */
+	vpsllq $16,.L_a_2+1*64(%rsp),%zmm6		/* a_2[1] << 16 */
+	vpandq .L_a_2+3*64(%rsp),%zmm1,%zmm7		/* a_2[3] mod 2^48 */
+	vporq %zmm6,%zmm5,%zmm8				/* (a_2[0] >> 48) | (a_2[1] << 16) */
+	vpsrlq $48,.L_b_2+0*64(%rsp),%zmm9		/* b_2[0] >> 48 */
+	vpandq %zmm1,%zmm8,%zmm10			/* v1 = ((a_2[0] >> 48) | (a_2[1] << 16)) mod 2^48 */
+	vpsllq $16,.L_b_2+1*64(%rsp),%zmm11		/* b_2[1] << 16 */
+	vporq %zmm11,%zmm9,%zmm12			/* (b_2[0] >> 48) | (b_2[1] << 16) */
+	vpsrlq $32,.L_a_2+1*64(%rsp),%zmm13		/* a_2[1] >> 32 */
+	vpandq %zmm1,%zmm12,%zmm14			/* v2 = ((b_2[0] >> 48) | (b_2[1] << 16)) mod 2^48 */
+	vpsllq $32,.L_a_2+2*64(%rsp),%zmm15		/* a_2[2] << 32 */
+	vpaddq %zmm14,%zmm10,%zmm16			/* v1 + v2 */
+	vporq %zmm15,%zmm13,%zmm17			/* (a_2[1] >> 32) | (a_2[2] << 32) */
+	vpandq %zmm1,%zmm17,%zmm18			/* v3 = ((a_2[1] >> 32) | (a_2[2] << 32)) mod 2^48 */
+	vpsrlq $32,.L_b_2+1*64(%rsp),%zmm19		/* b_2[1] >> 32 */
+	vpxorq %zmm20,%zmm20,%zmm20			/* 0 */
+	vmovdqu64 %zmm20,.L_wide+5*64(%rsp)		/* wide[5] = 0 */
+	vpsllq $32,.L_b_2+2*64(%rsp),%zmm21		/* b_2[2] << 32 */
+	vpandq .L_b_2+3*64(%rsp),%zmm1,%zmm22		/* b_2[3] mod 2^48 */
+	vmovdqu64 %zmm20,.L_wide+6*64(%rsp)		/* wide[6] = 0 */
+	vporq %zmm21,%zmm19,%zmm23			/* (b_2[1] >> 32) | (b_2[2] << 32) */
+	vpsrlq $16,.L_a_2+2*64(%rsp),%zmm24		/* a_2[2] >> 16 */
+	vmovdqu64 %zmm20,.L_wide+7*64(%rsp)		/* wide[7] = 0 */
+	vpandq %zmm1,%zmm23,%zmm25			/* v4 = ((b_2[1] >> 32) | (b_2[2] << 32)) mod 2^48 */
+	vpsrlq $16,.L_b_2+2*64(%rsp),%zmm26		/* b_2[2] >> 16 */
+	vpaddq %zmm25,%zmm18,%zmm27			/* v3 + v4 */
+	vpaddq %zmm26,%zmm24,%zmm28			/* (a_2[2] >> 16) + (b_2[2] >> 16) */
+	vpaddq %zmm22,%zmm7,%zmm29			/* (a_2[3] mod 2^48) + (b_2[3] mod 2^48) */
+	vpsrlq $48,.L_a_2+3*64(%rsp),%zmm30		/* a_2[3] >> 48 */
+	vpsrlq $48,.L_b_2+3*64(%rsp),%zmm31		/* b_2[3] >> 48 */
+	vpandq %zmm1,%zmm4,%zmm2			/* sum0 mod 2^48 */
+	vpaddq %zmm31,%zmm30,%zmm3			/* (a_2[3] >> 48) + (b_2[3] >> 48) */
+	vpsrlq $48,%zmm4,%zmm0				/* carry(sum0) = sum0 >> 48 */
+	vpaddq %zmm16,%zmm0,%zmm5			/* sum1 = carry(sum0) + (v1 + v2) */
+	vpandq %zmm1,%zmm5,%zmm6			/* sum1 mod 2^48 */
+	vpsrlq $48,%zmm5,%zmm8				/* carry(sum1) = sum1 >> 48 */
+	vpaddq %zmm27,%zmm8,%zmm9			/* sum2 = carry(sum1) + (v3 + v4) */
+	vpsllq $48,%zmm6,%zmm11				/* (sum1 mod 2^48) << 48 */
+	vpandq %zmm1,%zmm9,%zmm12			/* sum2 mod 2^48 */
+	vpsrlq $48,%zmm9,%zmm10				/* carry(sum2) = sum2 >> 48 */
+	vpaddq %zmm28,%zmm10,%zmm14			/* sum3 = carry(sum2) + ((a_2[2] >> 16) + (b_2[2] >> 16)) */
+	vporq %zmm11,%zmm2,%zmm13			/* v5 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48) */
+	vpandq %zmm1,%zmm14,%zmm15			/* sum3 mod 2^48 */
+	vpsrlq $48,%zmm14,%zmm17			/* carry(sum3) = sum3 >> 48 */
+	vmovdqu64 %zmm13,.L_wide+0*64(%rsp)		/* wide[0] = v5 */
+	vpaddq %zmm29,%zmm17,%zmm19			/* sum4 = carry(sum3) + ((a_2[3] mod 2^48) + (b_2[3] mod 2^48)) */
+	vpsrlq $16,%zmm6,%zmm21				/* (sum1 mod 2^48) >> 16 */
+	vpandq %zmm1,%zmm19,%zmm20			/* sum4 mod 2^48 */
+	vpsrlq $48,%zmm19,%zmm23			/* carry(sum4) = sum4 >> 48 */
+	vpaddq %zmm3,%zmm23,%zmm18			/* sum5 = carry(sum4) + ((a_2[3] >> 48) + (b_2[3] >> 48)) */
+	vpsllq $32,%zmm12,%zmm25			/* (sum2 mod 2^48) << 32 */
+	vporq %zmm25,%zmm21,%zmm24			/* v6 = ((sum1 mod 2^48) >> 16) | ((sum2 mod 2^48) << 32) */
+	vpsrlq $32,%zmm12,%zmm26			/* (sum2 mod 2^48) >> 32 */
+	vmovdqu64 %zmm24,.L_wide+1*64(%rsp)		/* wide[1] = v6 */
+	vpsllq $16,%zmm15,%zmm7				/* (sum3 mod 2^48) << 16 */
+	vporq %zmm7,%zmm26,%zmm22			/* v7 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16) */
+	vpsllq $48,%zmm18,%zmm30			/* sum5 << 48 */
+	vmovdqu64 %zmm22,.L_wide+2*64(%rsp)		/* wide[2] = v7 */
+	vporq %zmm30,%zmm20,%zmm31			/* (sum4 mod 2^48) | (sum5 << 48) */
+	vpsrlq $16,%zmm18,%zmm4				/* sum5 >> 16 */
+	vmovdqu64 %zmm31,.L_wide+3*64(%rsp)		/* wide[3] = (sum4 mod 2^48) | (sum5 << 48) */
+	vmovdqu64 %zmm4,.L_wide+4*64(%rsp)		/* wide[4] = sum5 >> 16 */
+.Ledlanes_avx512_scalar_sum.1:
+	lea .L_a_2(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avx512_scalar_reduce		/* a_2 = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avx512_scalar_sum.2:
+	mov .L_out(%rsp),%rdi
+	vmovdqu64 .L_a_2+0*64(%rsp),%zmm0		/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_a_2+2*64(%rsp),%zmm2		/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_a_2+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_a_2+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_avx512_scalar_sum.3:
+	add $1080,%rsp
+	.cfi_adjust_cfa_offset -1080
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_scalar_sum, . - edlanes_avx512_scalar_sum
+
+/*
+ * add_scalars(a, b, packs)
+ * For any numbers.
+ *   inout a, for each of packs: 256 bytes
+ *   in    b, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 1160 bytes. Instructions: 17.
+ */
+	.section .text.edlanes_avx512_add_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_add_scalars, @function
+edlanes_avx512_add_scalars:
+	.set .L_a, 0
+	.set .L_b, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_sum(%rsp)
+	mov %rdi,.L_a(%rsp)
+	mov %rsi,.L_b(%rsp)
+	mov %rdx,.L_packs(%rsp)
 
-	/* loop, 4 times */
-	movq $4,.L_rounds_left0(%rsp)
-.Ledlanes_avx512_double_sum.0:
-	mov .L_sum(%rsp),%rdi
-	call edlanes_avx512_double			/* sum.total = 2*sum.total */
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_add_scalars.0:
+	mov .L_a(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_b(%rsp),%rdx
+	call edlanes_avx512_scalar_sum			/* a = a + b mod l */
 	subq $1,.L_rounds_left0(%rsp)
-	jnz .Ledlanes_avx512_double_sum.0		/* end of the loop */
+	jz .Ledlanes_avx512_add_scalars.1		/* the last round ends here */
+	addq $256,.L_a(%rsp)				/* on to a[1] */
+	addq $256,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avx512_add_scalars.0		/* end of the loop */
+.Ledlanes_avx512_add_scalars.1:
 	add $56,%rsp
 	.cfi_adjust_cfa_offset -56
 	ret
 	.cfi_endproc
-	.size edlanes_avx512_double_sum, . - edlanes_avx512_double_sum
+	.size edlanes_avx512_add_scalars, . - edlanes_avx512_add_scalars
 
 /*
- * straus_items(term, sum, r, pack)
+ * straus_items(term, weights, sum, r, pack)
  * The term z*R, which has 32 digits.
  *   out   term: term (table, digit, rest)
+ *   inout weights: 256 bytes
  *   inout sum: sum (total, s); limbs up to 2^29.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- *   inout pack: pack (points, scalars)
- * Stack: 8512 bytes. Instructions: 122. Predicted on skylake-sp: 10048 cycles.
+ *   in    pack: pack (points, scalars)
+ * Stack: 8512 bytes. Instructions: 123. Predicted on skylake-sp: 10048 cycles.
  */
 	.section .text.edlanes_avx512_straus_items, "ax", @progbits
 	.p2align 6
@@ -23763,19 +25713,21 @@ edlanes_avx512_straus_items:
 	.set .L_s, 768
 	.set .L_h, 1024
 	.set .L_term, 1280
-	.set .L_sum, 1288
-	.set .L_r, 1296
-	.set .L_pack, 1304
+	.set .L_weights, 1288
+	.set .L_sum, 1296
+	.set .L_r, 1304
+	.set .L_pack, 1312
 	.cfi_startproc
 	sub $1336,%rsp
 	.cfi_adjust_cfa_offset 1336
 	mov %rdi,.L_term(%rsp)
-	mov %rsi,.L_sum(%rsp)
-	mov %rdx,.L_r(%rsp)
-	mov %rcx,.L_pack(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_r(%rsp)
+	mov %r8,.L_pack(%rsp)
 	lea .L_for_r(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avx512_load_scalar			/* for_r = the number in pack.points[0] */
+	mov .L_weights(%rsp),%rsi
+	call edlanes_avx512_load_scalar			/* for_r = the number in weights */
 
 	/* block: z, and z + l */
 .Ledlanes_avx512_straus_items.0:
@@ -23850,7 +25802,7 @@ edlanes_avx512_straus_items:
 
 	/* block: transpose */
 .Ledlanes_avx512_straus_items.2:
-	mov .L_pack(%rsp),%rdi
+	mov .L_weights(%rsp),%rdi
 	vmovdqu64 .L_for_a+0*64(%rsp),%zmm0		/* for_a[0] */
 	vpunpcklqdq .L_for_a+1*64(%rsp),%zmm0,%zmm1
 	vmovdqu64 .L_for_a+2*64(%rsp),%zmm2		/* for_a[2] */
@@ -23905,6 +25857,68 @@ edlanes_avx512_straus_items:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_straus_items, . - edlanes_avx512_straus_items
+
+/*
+ * weigh_for_straus(terms, weights, sum, commitments, items, packs)
+ * Each weight holds the random bytes of a z beforehand.
+ *   out   terms, for each of packs: term (table, digit, rest)
+ *   inout weights, for each of packs: 256 bytes
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    items, for each of packs: 1280 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 9664 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_avx512_weigh_for_straus, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_weigh_for_straus, @function
+edlanes_avx512_weigh_for_straus:
+	.set .L_pack, 0
+	.set .L_in_range, 1024
+	.set .L_terms, 1088
+	.set .L_weights, 1096
+	.set .L_sum, 1104
+	.set .L_commitments, 1112
+	.set .L_items, 1120
+	.set .L_packs, 1128
+	.set .L_rounds_left0, 1136
+	.cfi_startproc
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_items(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_weigh_for_straus.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx512_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_terms(%rsp),%rdi
+	mov .L_weights(%rsp),%rsi
+	mov .L_sum(%rsp),%rdx
+	mov .L_commitments(%rsp),%rcx
+	lea .L_pack(%rsp),%r8
+	call edlanes_avx512_straus_items		/* terms = the multiples of commitments and the digits of z, sum.s += z*s, weights = z*h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_weigh_for_straus.1		/* the last round ends here */
+	addq $11840,.L_terms(%rsp)			/* on to terms[1] */
+	addq $256,.L_weights(%rsp)			/* on to weights[1] */
+	addq $1920,.L_commitments(%rsp)			/* on to commitments[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avx512_weigh_for_straus.0		/* end of the loop */
+.Ledlanes_avx512_weigh_for_straus.1:
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_weigh_for_straus, . - edlanes_avx512_weigh_for_straus
 
 /*
  * straus_keys(term, a, coefficient)
@@ -24015,9 +26029,56 @@ edlanes_avx512_straus_keys:
 	.size edlanes_avx512_straus_keys, . - edlanes_avx512_straus_keys
 
 /*
- * straus_add(sum, term)
+ * make_straus_terms(terms, points, scalars, packs)
+ * The scalars are below l.
+ *   out   terms, for each of packs: term (table, digit, rest)
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    scalars, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 7552 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avx512_make_straus_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_make_straus_terms, @function
+edlanes_avx512_make_straus_terms:
+	.set .L_terms, 0
+	.set .L_points, 8
+	.set .L_scalars, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_make_straus_terms.0:
+	mov .L_terms(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avx512_straus_keys			/* terms = the multiples of points and the digits of scalars */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_make_straus_terms.1		/* the last round ends here */
+	addq $11840,.L_terms(%rsp)			/* on to terms[1] */
+	addq $1920,.L_points(%rsp)			/* on to points[1] */
+	addq $256,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avx512_make_straus_terms.0	/* end of the loop */
+.Ledlanes_avx512_make_straus_terms.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_make_straus_terms, . - edlanes_avx512_make_straus_terms
+
+/*
+ * straus_add(total, term)
  * Adds the multiple that the term's digit picks, and moves on to its next digit.
- *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   inout total: completed (e, f, g, h); limbs up to 2^29.04
  *   inout term: term (table, digit, rest)
  * Stack: 5824 bytes. Instructions: 34. Predicted on skylake-sp: 1186 cycles.
  */
@@ -24025,18 +26086,18 @@ edlanes_avx512_straus_keys:
 	.p2align 6
 	.type edlanes_avx512_straus_add, @function
 edlanes_avx512_straus_add:
-	.set .L_sum, 0
+	.set .L_total, 0
 	.set .L_term, 8
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_sum(%rsp)
+	mov %rdi,.L_total(%rsp)
 	mov %rsi,.L_term(%rsp)
-	mov .L_sum(%rsp),%rdi
+	mov .L_total(%rsp),%rdi
 	mov .L_term(%rsp),%rsi
 	mov .L_term(%rsp),%rdx
 	add $11520,%rdx					/* term.digit */
-	call edlanes_avx512_add_lane_entry		/* sum.total += +-term.table[term.digit] */
+	call edlanes_avx512_add_lane_entry		/* total += +-term.table[term.digit] */
 
 	/* block: next digit */
 .Ledlanes_avx512_straus_add.0:
@@ -24070,6 +26131,36 @@ edlanes_avx512_straus_add:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_straus_add, . - edlanes_avx512_straus_add
+
+/*
+ * double_sum(sum)
+ * Multiplies the sum of the points by 16.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ * Stack: 2752 bytes. Instructions: 9. Predicted on skylake-sp: 3180 cycles.
+ */
+	.section .text.edlanes_avx512_double_sum, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_double_sum, @function
+edlanes_avx512_double_sum:
+	.set .L_sum, 0
+	.set .L_rounds_left0, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_sum(%rsp)
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_double_sum.0:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx512_double			/* sum.total = 2*sum.total */
+	subq $1,.L_rounds_left0(%rsp)
+	jnz .Ledlanes_avx512_double_sum.0		/* end of the loop */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_double_sum, . - edlanes_avx512_double_sum
 
 /*
  * subtract_base(sum)
@@ -24127,6 +26218,116 @@ edlanes_avx512_subtract_base:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_subtract_base, . - edlanes_avx512_subtract_base
+
+/*
+ * combine_by_straus(sum, key_terms, terms, key_packs, packs)
+ * The sum's point must still be neutral. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   inout key_terms, for each of key_packs: term (table, digit, rest)
+ *   inout terms, for each of packs: term (table, digit, rest)
+ *   in    key_packs: a count, at least 1
+ *   in    packs: a count, at least 1
+ * Stack: 13120 bytes. Instructions: 57.
+ */
+	.section .text.edlanes_avx512_combine_by_straus, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_combine_by_straus, @function
+edlanes_avx512_combine_by_straus:
+	.set .L_sum, 0
+	.set .L_key_terms, 8
+	.set .L_terms, 16
+	.set .L_key_packs, 24
+	.set .L_packs, 32
+	.set .L_term0, 40
+	.set .L_rounds_left1, 48
+	.set .L_rounds_left2, 56
+	.set .L_term3, 64
+	.set .L_rounds_left4, 72
+	.set .L_term5, 80
+	.set .L_rounds_left6, 88
+	.set .L_rounds_left7, 96
+	.cfi_startproc
+	sub $120,%rsp
+	.cfi_adjust_cfa_offset 120
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_key_terms(%rsp)
+	mov %rdx,.L_terms(%rsp)
+	mov %rcx,.L_key_packs(%rsp)
+	mov %r8,.L_packs(%rsp)
+
+	/* loop, 32 times */
+	movq $32,.L_rounds_left2(%rsp)
+.Ledlanes_avx512_combine_by_straus.0:
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_combine_by_straus.1:
+	mov .L_sum(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	call edlanes_avx512_straus_add			/* sum.total += +-term0.table[term0.digit], and on to the next digit */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_combine_by_straus.2		/* the last round ends here */
+	addq $11840,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avx512_combine_by_straus.1	/* end of the loop */
+.Ledlanes_avx512_combine_by_straus.2:
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_avx512_combine_by_straus.3		/* the last round ends here */
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* sum.total = 16*sum.total */
+	jmp .Ledlanes_avx512_combine_by_straus.0	/* end of the loop */
+.Ledlanes_avx512_combine_by_straus.3:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* sum.total = 16*sum.total */
+
+	/* loop, 32 times */
+	movq $32,.L_rounds_left7(%rsp)
+.Ledlanes_avx512_combine_by_straus.4:
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_avx512_combine_by_straus.5:
+	mov .L_sum(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	call edlanes_avx512_straus_add			/* sum.total += +-term3.table[term3.digit], and on to the next digit */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_avx512_combine_by_straus.6		/* the last round ends here */
+	addq $11840,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_avx512_combine_by_straus.5	/* end of the loop */
+.Ledlanes_avx512_combine_by_straus.6:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term5(%rsp)				/* term5 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left6(%rsp)
+.Ledlanes_avx512_combine_by_straus.7:
+	mov .L_sum(%rsp),%rdi
+	mov .L_term5(%rsp),%rsi
+	call edlanes_avx512_straus_add			/* sum.total += +-term5.table[term5.digit], and on to the next digit */
+	subq $1,.L_rounds_left6(%rsp)
+	jz .Ledlanes_avx512_combine_by_straus.8		/* the last round ends here */
+	addq $11840,.L_term5(%rsp)			/* on to term5[1] */
+	jmp .Ledlanes_avx512_combine_by_straus.7	/* end of the loop */
+.Ledlanes_avx512_combine_by_straus.8:
+	subq $1,.L_rounds_left7(%rsp)
+	jz .Ledlanes_avx512_combine_by_straus.9		/* the last round ends here */
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* sum.total = 16*sum.total */
+	jmp .Ledlanes_avx512_combine_by_straus.4	/* end of the loop */
+.Ledlanes_avx512_combine_by_straus.9:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx512_subtract_base		/* sum.total -= sum.s*B */
+	add $120,%rsp
+	.cfi_adjust_cfa_offset -120
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_combine_by_straus, . - edlanes_avx512_combine_by_straus
 
 /*
  * straus_finish(small, sum)
@@ -24455,13 +26656,14 @@ edlanes_avx512_store_points:
 	.size edlanes_avx512_store_points, . - edlanes_avx512_store_points
 
 /*
- * bucket_items(points, sum, r, pack)
- * Writes R as rows, and the 16 raised digits of z into the pack's second column.
- *   out   points: 8 x 128 bytes
+ * bucket_items(term, weights, sum, r, pack)
+ * The term z*R, which has 16 digits.
+ *   out   term: bucket_term (digits, points)
+ *   inout weights: 256 bytes
  *   inout sum: sum (total, s); limbs up to 2^29.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- *   inout pack: pack (points, scalars)
- * Stack: 4416 bytes. Instructions: 126. Predicted on skylake-sp: 1273 cycles.
+ *   in    pack: pack (points, scalars)
+ * Stack: 4416 bytes. Instructions: 128. Predicted on skylake-sp: 1273 cycles.
  */
 	.section .text.edlanes_avx512_bucket_items, "ax", @progbits
 	.p2align 6
@@ -24472,20 +26674,22 @@ edlanes_avx512_bucket_items:
 	.set .L_for_a, 512
 	.set .L_s, 768
 	.set .L_h, 1024
-	.set .L_points, 1280
-	.set .L_sum, 1288
-	.set .L_r, 1296
-	.set .L_pack, 1304
+	.set .L_term, 1280
+	.set .L_weights, 1288
+	.set .L_sum, 1296
+	.set .L_r, 1304
+	.set .L_pack, 1312
 	.cfi_startproc
 	sub $1336,%rsp
 	.cfi_adjust_cfa_offset 1336
-	mov %rdi,.L_points(%rsp)
-	mov %rsi,.L_sum(%rsp)
-	mov %rdx,.L_r(%rsp)
-	mov %rcx,.L_pack(%rsp)
+	mov %rdi,.L_term(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_r(%rsp)
+	mov %r8,.L_pack(%rsp)
 	lea .L_for_r(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avx512_load_scalar			/* for_r = the number in pack.points[0] */
+	mov .L_weights(%rsp),%rsi
+	call edlanes_avx512_load_scalar			/* for_r = the number in weights */
 
 	/* block: z, and z + l */
 .Ledlanes_avx512_bucket_items.0:
@@ -24560,7 +26764,7 @@ edlanes_avx512_bucket_items:
 
 	/* block: transpose */
 .Ledlanes_avx512_bucket_items.2:
-	mov .L_pack(%rsp),%rdi
+	mov .L_weights(%rsp),%rdi
 	vmovdqu64 .L_for_a+0*64(%rsp),%zmm0		/* for_a[0] */
 	vpunpcklqdq .L_for_a+1*64(%rsp),%zmm0,%zmm1
 	vmovdqu64 .L_for_a+2*64(%rsp),%zmm2		/* for_a[2] */
@@ -24584,13 +26788,14 @@ edlanes_avx512_bucket_items:
 	vmovdqu64 %ymm13,160(%rdi)
 	vextracti64x4 $1,%zmm13,224(%rdi)
 .Ledlanes_avx512_bucket_items.3:
-	mov .L_points(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
+	add $256,%rdi					/* term.points */
 	mov .L_r(%rsp),%rsi
-	call edlanes_avx512_store_points		/* points = r.affine, as a row for each lane */
+	call edlanes_avx512_store_points		/* term.points = r.affine, as a row for each lane */
 
 	/* block: transpose */
 .Ledlanes_avx512_bucket_items.4:
-	mov .L_pack(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
 	vmovdqu64 .L_for_r+0*64(%rsp),%zmm0		/* for_r[0] */
 	vpunpcklqdq .L_for_r+1*64(%rsp),%zmm0,%zmm1
 	vmovdqu64 .L_for_r+2*64(%rsp),%zmm2		/* for_r[2] */
@@ -24605,14 +26810,14 @@ edlanes_avx512_bucket_items:
 	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
 	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
 	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
-	vmovdqu64 %ymm10,256(%rdi)
-	vextracti64x4 $1,%zmm10,320(%rdi)
-	vmovdqu64 %ymm11,384(%rdi)
-	vextracti64x4 $1,%zmm11,448(%rdi)
-	vmovdqu64 %ymm12,288(%rdi)
-	vextracti64x4 $1,%zmm12,352(%rdi)
-	vmovdqu64 %ymm13,416(%rdi)
-	vextracti64x4 $1,%zmm13,480(%rdi)
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
 .Ledlanes_avx512_bucket_items.5:
 	add $1336,%rsp
 	.cfi_adjust_cfa_offset -1336
@@ -24621,37 +26826,100 @@ edlanes_avx512_bucket_items:
 	.size edlanes_avx512_bucket_items, . - edlanes_avx512_bucket_items
 
 /*
- * bucket_keys(points, a, coefficient)
- * Writes A as rows, and raises the digits of its coefficient, which is below l.
- *   out   points: 8 x 128 bytes
+ * weigh_for_buckets(terms, weights, sum, commitments, items, packs)
+ * Each weight holds the random bytes of a z beforehand.
+ *   out   terms, for each of packs: bucket_term (digits, points)
+ *   inout weights, for each of packs: 256 bytes
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    items, for each of packs: 1280 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 5568 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_avx512_weigh_for_buckets, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_weigh_for_buckets, @function
+edlanes_avx512_weigh_for_buckets:
+	.set .L_pack, 0
+	.set .L_in_range, 1024
+	.set .L_terms, 1088
+	.set .L_weights, 1096
+	.set .L_sum, 1104
+	.set .L_commitments, 1112
+	.set .L_items, 1120
+	.set .L_packs, 1128
+	.set .L_rounds_left0, 1136
+	.cfi_startproc
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_items(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_weigh_for_buckets.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx512_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_terms(%rsp),%rdi
+	mov .L_weights(%rsp),%rsi
+	mov .L_sum(%rsp),%rdx
+	mov .L_commitments(%rsp),%rcx
+	lea .L_pack(%rsp),%r8
+	call edlanes_avx512_bucket_items		/* terms = commitments and the digits of z, sum.s += z*s, weights = z*h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_weigh_for_buckets.1		/* the last round ends here */
+	addq $1280,.L_terms(%rsp)			/* on to terms[1] */
+	addq $256,.L_weights(%rsp)			/* on to weights[1] */
+	addq $1920,.L_commitments(%rsp)			/* on to commitments[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avx512_weigh_for_buckets.0	/* end of the loop */
+.Ledlanes_avx512_weigh_for_buckets.1:
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_weigh_for_buckets, . - edlanes_avx512_weigh_for_buckets
+
+/*
+ * bucket_keys(term, a, coefficient)
+ * The term in A, whose digits fill a scalar. The coefficient is below l.
+ *   out   term: bucket_term (digits, points)
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- *   inout coefficient: 256 bytes
- * Stack: 3392 bytes. Instructions: 79. Predicted on skylake-sp: 420 cycles.
+ *   in    coefficient: 256 bytes
+ * Stack: 3392 bytes. Instructions: 80. Predicted on skylake-sp: 420 cycles.
  */
 	.section .text.edlanes_avx512_bucket_keys, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx512_bucket_keys, @function
 edlanes_avx512_bucket_keys:
 	.set .L_scalar, 0
-	.set .L_points, 256
+	.set .L_term, 256
 	.set .L_a, 264
 	.set .L_coefficient, 272
 	.cfi_startproc
 	sub $312,%rsp
 	.cfi_adjust_cfa_offset 312
-	mov %rdi,.L_points(%rsp)
+	mov %rdi,.L_term(%rsp)
 	mov %rsi,.L_a(%rsp)
 	mov %rdx,.L_coefficient(%rsp)
 	lea .L_scalar(%rsp),%rdi
 	mov .L_coefficient(%rsp),%rsi
 	call edlanes_avx512_load_scalar			/* scalar = the number in coefficient */
-	mov .L_points(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
+	add $256,%rdi					/* term.points */
 	mov .L_a(%rsp),%rsi
-	call edlanes_avx512_store_points		/* points = a.affine, as a row for each lane */
+	call edlanes_avx512_store_points		/* term.points = a.affine, as a row for each lane */
 
 	/* block: raise the digits */
 .Ledlanes_avx512_bucket_keys.0:
-	mov .L_coefficient(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
 	vmovdqu64 .L_scalar+0*64(%rsp),%zmm0		/* scalar[0] */
 	vpbroadcastq .Ledlanes_avx512_pool.mask_48_bits(%rip),%zmm1
 	vpandq %zmm1,%zmm0,%zmm2			/* scalar[0] mod 2^48 */
@@ -24726,10 +26994,56 @@ edlanes_avx512_bucket_keys:
 	.size edlanes_avx512_bucket_keys, . - edlanes_avx512_bucket_keys
 
 /*
- * base_term(points, digits, sum)
- * Writes -B as a row for each lane, and the raised digits of that lane's sum of z*s.
- *   out   points: 8 x 128 bytes
- *   out   digits: 256 bytes
+ * make_bucket_terms(terms, points, scalars, packs)
+ * The scalars are below l.
+ *   out   terms, for each of packs: bucket_term (digits, points)
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    scalars, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 3456 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avx512_make_bucket_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_make_bucket_terms, @function
+edlanes_avx512_make_bucket_terms:
+	.set .L_terms, 0
+	.set .L_points, 8
+	.set .L_scalars, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_make_bucket_terms.0:
+	mov .L_terms(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avx512_bucket_keys			/* terms = points and the digits of scalars */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_make_bucket_terms.1		/* the last round ends here */
+	addq $1280,.L_terms(%rsp)			/* on to terms[1] */
+	addq $1920,.L_points(%rsp)			/* on to points[1] */
+	addq $256,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avx512_make_bucket_terms.0	/* end of the loop */
+.Ledlanes_avx512_make_bucket_terms.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_make_bucket_terms, . - edlanes_avx512_make_bucket_terms
+
+/*
+ * base_term(term, sum)
+ * The term in B, for each lane's sum of z*s.
+ *   out   term: bucket_term (digits, points)
  *   in    sum: sum (total, s); limbs up to 2^29.04
  * Stack: 4864 bytes. Instructions: 87. Predicted on skylake-sp: 461 cycles.
  */
@@ -24741,15 +27055,13 @@ edlanes_avx512_base_term:
 	.set .L_base, 0
 	.set .L_base_y, 576
 	.set .L_temporary, 1152
-	.set .L_points, 1728
-	.set .L_digits, 1736
-	.set .L_sum, 1744
+	.set .L_term, 1728
+	.set .L_sum, 1736
 	.cfi_startproc
 	sub $1784,%rsp
 	.cfi_adjust_cfa_offset 1784
-	mov %rdi,.L_points(%rsp)
-	mov %rsi,.L_digits(%rsp)
-	mov %rdx,.L_sum(%rsp)
+	mov %rdi,.L_term(%rsp)
+	mov %rsi,.L_sum(%rsp)
 
 	/* formula: base_point */
 	/*   out: x3 is base.x, y3 is base.y */
@@ -24773,14 +27085,15 @@ edlanes_avx512_base_term:
 	call edlanes_avx512_sub				/* x3 = 0-x1 */
 .Ledlanes_avx512_base_term.3:
 	/* end of negate */
-	mov .L_points(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
+	add $256,%rdi					/* term.points */
 	lea .L_base(%rsp),%rsi
-	call edlanes_avx512_store_points		/* points = base, as a row for each lane */
+	call edlanes_avx512_store_points		/* term.points = base, as a row for each lane */
 
 	/* block: raise the digits */
 .Ledlanes_avx512_base_term.4:
 	mov .L_sum(%rsp),%rdi
-	mov .L_digits(%rsp),%rsi
+	mov .L_term(%rsp),%rsi
 	vmovdqu64 2304(%rdi),%zmm0			/* sum.s[0] */
 	vpbroadcastq .Ledlanes_avx512_pool.mask_48_bits(%rip),%zmm1
 	vpandq %zmm1,%zmm0,%zmm2			/* sum.s[0] mod 2^48 */
@@ -25608,6 +27921,229 @@ edlanes_avx512_drain_buckets:
 	.size edlanes_avx512_drain_buckets, . - edlanes_avx512_drain_buckets
 
 /*
+ * combine_by_buckets(sum, buckets, key_terms, terms, key_packs, packs)
+ * The sum's point must still be neutral.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   out   buckets: 129 x 1280 bytes
+ *   in    key_terms, for each of key_packs: bucket_term (digits, points)
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    key_packs: a count, at least 1
+ *   in    packs: a count, at least 1
+ * Stack: 9536 bytes. Instructions: 145.
+ */
+	.section .text.edlanes_avx512_combine_by_buckets, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_combine_by_buckets, @function
+edlanes_avx512_combine_by_buckets:
+	.set .L_base, 0
+	.set .L_base_digits, 0
+	.set .L_base_points, 256
+	.set .L_sum, 1280
+	.set .L_buckets, 1288
+	.set .L_key_terms, 1296
+	.set .L_terms, 1304
+	.set .L_key_packs, 1312
+	.set .L_packs, 1320
+	.set .L_term0, 1328
+	.set .L_rounds_left1, 1336
+	.set .L_rounds_left2, 1344
+	.set .L_term3, 1352
+	.set .L_rounds_left4, 1360
+	.set .L_rounds_left5, 1368
+	.set .L_term6, 1376
+	.set .L_rounds_left7, 1384
+	.set .L_term8, 1392
+	.set .L_rounds_left9, 1400
+	.set .L_rounds_left10, 1408
+	.set .L_term11, 1416
+	.set .L_rounds_left12, 1424
+	.set .L_term13, 1432
+	.set .L_rounds_left14, 1440
+	.cfi_startproc
+	sub $1464,%rsp
+	.cfi_adjust_cfa_offset 1464
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+	mov %rdx,.L_key_terms(%rsp)
+	mov %rcx,.L_terms(%rsp)
+	mov %r8,.L_key_packs(%rsp)
+	mov %r9,.L_packs(%rsp)
+	lea .L_base(%rsp),%rdi
+	mov .L_sum(%rsp),%rsi
+	call edlanes_avx512_base_term			/* base = -B and the digits of sum.s */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx512_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_combine_by_buckets.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	add $256,%rsi					/* term0.points */
+	mov .L_term0(%rsp),%rdx
+	add $24,%rdx					/* term0.digits+24 */
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+24[i] */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_combine_by_buckets.1	/* the last round ends here */
+	addq $1280,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avx512_combine_by_buckets.0	/* end of the loop */
+.Ledlanes_avx512_combine_by_buckets.1:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+24(%rsp),%rdx
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx512_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left2(%rsp)
+.Ledlanes_avx512_combine_by_buckets.2:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_avx512_combine_by_buckets.2	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx512_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_avx512_combine_by_buckets.3:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	add $256,%rsi					/* term3.points */
+	mov .L_term3(%rsp),%rdx
+	add $16,%rdx					/* term3.digits+16 */
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+16[i] */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_avx512_combine_by_buckets.4	/* the last round ends here */
+	addq $1280,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_avx512_combine_by_buckets.3	/* end of the loop */
+.Ledlanes_avx512_combine_by_buckets.4:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+16(%rsp),%rdx
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx512_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left5(%rsp)
+.Ledlanes_avx512_combine_by_buckets.5:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_avx512_combine_by_buckets.5	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx512_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term6(%rsp)				/* term6 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left7(%rsp)
+.Ledlanes_avx512_combine_by_buckets.6:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term6(%rsp),%rsi
+	add $256,%rsi					/* term6.points */
+	mov .L_term6(%rsp),%rdx
+	add $8,%rdx					/* term6.digits+8 */
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+8[i] */
+	subq $1,.L_rounds_left7(%rsp)
+	jz .Ledlanes_avx512_combine_by_buckets.7	/* the last round ends here */
+	addq $1280,.L_term6(%rsp)			/* on to term6[1] */
+	jmp .Ledlanes_avx512_combine_by_buckets.6	/* end of the loop */
+.Ledlanes_avx512_combine_by_buckets.7:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term8(%rsp)				/* term8 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left9(%rsp)
+.Ledlanes_avx512_combine_by_buckets.8:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term8(%rsp),%rsi
+	add $256,%rsi					/* term8.points */
+	mov .L_term8(%rsp),%rdx
+	add $8,%rdx					/* term8.digits+8 */
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term8.points[i], where d is the lane's digit in term8.digits+8[i] */
+	subq $1,.L_rounds_left9(%rsp)
+	jz .Ledlanes_avx512_combine_by_buckets.9	/* the last round ends here */
+	addq $1280,.L_term8(%rsp)			/* on to term8[1] */
+	jmp .Ledlanes_avx512_combine_by_buckets.8	/* end of the loop */
+.Ledlanes_avx512_combine_by_buckets.9:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+8(%rsp),%rdx
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx512_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left10(%rsp)
+.Ledlanes_avx512_combine_by_buckets.10:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left10(%rsp)
+	jnz .Ledlanes_avx512_combine_by_buckets.10	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx512_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term11(%rsp)			/* term11 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left12(%rsp)
+.Ledlanes_avx512_combine_by_buckets.11:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term11(%rsp),%rsi
+	add $256,%rsi					/* term11.points */
+	mov .L_term11(%rsp),%rdx
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term11.points[i], where d is the lane's digit in term11.digits[i] */
+	subq $1,.L_rounds_left12(%rsp)
+	jz .Ledlanes_avx512_combine_by_buckets.12	/* the last round ends here */
+	addq $1280,.L_term11(%rsp)			/* on to term11[1] */
+	jmp .Ledlanes_avx512_combine_by_buckets.11	/* end of the loop */
+.Ledlanes_avx512_combine_by_buckets.12:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term13(%rsp)			/* term13 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left14(%rsp)
+.Ledlanes_avx512_combine_by_buckets.13:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term13(%rsp),%rsi
+	add $256,%rsi					/* term13.points */
+	mov .L_term13(%rsp),%rdx
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term13.points[i], where d is the lane's digit in term13.digits[i] */
+	subq $1,.L_rounds_left14(%rsp)
+	jz .Ledlanes_avx512_combine_by_buckets.14	/* the last round ends here */
+	addq $1280,.L_term13(%rsp)			/* on to term13[1] */
+	jmp .Ledlanes_avx512_combine_by_buckets.13	/* end of the loop */
+.Ledlanes_avx512_combine_by_buckets.14:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits(%rsp),%rdx
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx512_drain_buckets		/* sum.total += j*buckets[j], for each j */
+	add $1464,%rsp
+	.cfi_adjust_cfa_offset -1464
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_combine_by_buckets, . - edlanes_avx512_combine_by_buckets
+
+/*
  * bucket_finish(small, sum)
  * small = whether the lanes' sums, lane j's times 256^j, add up to a small point. Every lane gets the answer.
  *   out   small: vector
@@ -25739,10 +28275,96 @@ edlanes_avx512_bucket_finish:
 	.size edlanes_avx512_bucket_finish, . - edlanes_avx512_bucket_finish
 
 /*
- * torsion_point(point, pair, pack)
+ * fill_some_buckets(buckets, terms, digits, packs)
+ * A part of one pass, for a host that must keep its calls short. `digits` points into the first term's digits.
+ *   inout buckets: 129 x 1280 bytes
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    digits, for each of packs: bucket_term (digits, points)
+ *   in    packs: a count, at least 1
+ * Stack: 8128 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avx512_fill_some_buckets, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_fill_some_buckets, @function
+edlanes_avx512_fill_some_buckets:
+	.set .L_buckets, 0
+	.set .L_terms, 8
+	.set .L_digits, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_buckets(%rsp)
+	mov %rsi,.L_terms(%rsp)
+	mov %rdx,.L_digits(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_fill_some_buckets.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_terms(%rsp),%rsi
+	add $256,%rsi					/* terms.points */
+	mov .L_digits(%rsp),%rdx
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-terms.points[i], where d is the lane's digit in digits.digits[i] */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_fill_some_buckets.1		/* the last round ends here */
+	addq $1280,.L_terms(%rsp)			/* on to terms[1] */
+	addq $1280,.L_digits(%rsp)			/* on to digits[1] */
+	jmp .Ledlanes_avx512_fill_some_buckets.0	/* end of the loop */
+.Ledlanes_avx512_fill_some_buckets.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_fill_some_buckets, . - edlanes_avx512_fill_some_buckets
+
+/*
+ * end_bucket_pass(sum, buckets)
+ * Follows the calls of fill_some_buckets for one pass.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   inout buckets: 129 x 1280 bytes
+ * Stack: 7872 bytes. Instructions: 15. Predicted on skylake-sp: 371186 cycles.
+ */
+	.section .text.edlanes_avx512_end_bucket_pass, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_end_bucket_pass, @function
+edlanes_avx512_end_bucket_pass:
+	.set .L_sum, 0
+	.set .L_buckets, 8
+	.set .L_rounds_left0, 16
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_end_bucket_pass.0:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left0(%rsp)
+	jnz .Ledlanes_avx512_end_bucket_pass.0		/* end of the loop */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx512_drain_buckets		/* sum.total += j*buckets[j], for each j */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx512_clear_buckets		/* buckets[j] = the neutral point */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_end_bucket_pass, . - edlanes_avx512_end_bucket_pass
+
+/*
+ * torsion_point(point, a, r, pack)
  * point = R + c*A, for the c nearest zero that is congruent to h modulo the cofactor.
  *   out   point: projective (x, y, z); limbs up to 2^29.04
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
  * Stack: 21184 bytes. Instructions: 115. Predicted on skylake-sp: 5978 cycles.
  */
@@ -25771,10 +28393,11 @@ edlanes_avx512_torsion_point:
 	.set .L_left_t, 12480
 	.set .L_total_2, 13056
 	.set .L_point, 15360
-	.set .L_pair, 15368
-	.set .L_pack, 15376
-	.set .L_entry0, 15384
-	.set .L_rounds_left1, 15392
+	.set .L_a, 15368
+	.set .L_r, 15376
+	.set .L_pack, 15384
+	.set .L_entry0, 15392
+	.set .L_rounds_left1, 15400
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
@@ -25789,8 +28412,9 @@ edlanes_avx512_torsion_point:
 	.cfi_adjust_cfa_offset 3128
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_point(%rsp)
-	mov %rsi,.L_pair(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_r(%rsp)
+	mov %rcx,.L_pack(%rsp)
 	lea .L_h(%rsp),%rdi
 	mov .L_pack(%rsp),%rsi
 	add $768,%rsi					/* pack.scalars[1] */
@@ -25812,23 +28436,23 @@ edlanes_avx512_torsion_point:
 .Ledlanes_avx512_torsion_point.1:
 
 	/* formula: to_niels */
-	/*   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y */
 	/*   out: P3 is step.p, M3 is step.m, T3 is step.t */
 .Ledlanes_avx512_torsion_point.2:
 	lea .L_step_p(%rsp),%rdi			/* P3 */
-	mov .L_pair(%rsp),%rsi
-	add $576,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $576,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avx512_add				/* P3 = y1+x1 */
 	lea .L_step_m(%rsp),%rdi			/* M3 */
-	mov .L_pair(%rsp),%rsi
-	add $576,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $576,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avx512_sub				/* M3 = y1-x1 */
 	lea .L_temporary(%rsp),%rdi			/* t0 */
-	mov .L_pair(%rsp),%rsi				/* x1 */
-	mov .L_pair(%rsp),%rdx
-	add $576,%rdx					/* y1, in pair[0].affine.y */
+	mov .L_a(%rsp),%rsi				/* x1 */
+	mov .L_a(%rsp),%rdx
+	add $576,%rdx					/* y1, in a.affine.y */
 	call edlanes_avx512_mul				/* t0 = x1*y1 */
 	lea .L_temporary_2(%rsp),%rdi			/* k */
 	call edlanes_avx512_constant_k			/* set up the constant k */
@@ -25842,23 +28466,23 @@ edlanes_avx512_torsion_point:
 	call edlanes_avx512_store_neutral		/* table[0] = the neutral point */
 
 	/* formula: prepare_affine */
-	/*   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y */
 	/*   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
 .Ledlanes_avx512_torsion_point.4:
 	lea .L_left_p(%rsp),%rdi			/* P3 */
-	mov .L_pair(%rsp),%rsi
-	add $576,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $576,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avx512_add				/* P3 = y1+x1 */
 	lea .L_left_m(%rsp),%rdi			/* M3 */
-	mov .L_pair(%rsp),%rsi
-	add $576,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $576,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avx512_sub				/* M3 = y1-x1 */
 	lea .L_left_t(%rsp),%rdi			/* T3 */
-	mov .L_pair(%rsp),%rsi				/* x1 */
-	mov .L_pair(%rsp),%rdx
-	add $576,%rdx					/* y1, in pair[0].affine.y */
+	mov .L_a(%rsp),%rsi				/* x1 */
+	mov .L_a(%rsp),%rdx
+	add $576,%rdx					/* y1, in a.affine.y */
 	call edlanes_avx512_mul				/* T3 = x1*y1 */
 	lea .L_left_z(%rsp),%rdi			/* Z3 */
 	call edlanes_avx512_constant_1			/* Z3 = 1 */
@@ -25887,20 +28511,19 @@ edlanes_avx512_torsion_point:
 .Ledlanes_avx512_torsion_point.7:
 
 	/* formula: lift */
-	/*   in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y */
+	/*   in:  x1 is r.affine.x, y1 is r.affine.y */
 	/*   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
 .Ledlanes_avx512_torsion_point.8:
 	lea .L_total_e(%rsp),%rdi			/* E3 */
-	mov .L_pair(%rsp),%rsi
-	add $1920,%rsi					/* x1, in pair[1].affine.x */
+	mov .L_r(%rsp),%rsi				/* x1 */
 	call edlanes_avx512_copy			/* E3 = x1 */
 	lea .L_total_f(%rsp),%rdi			/* F3 */
 	call edlanes_avx512_constant_1			/* F3 = 1 */
 	lea .L_total_g(%rsp),%rdi			/* G3 */
 	call edlanes_avx512_constant_1			/* G3 = 1 */
 	lea .L_total_h(%rsp),%rdi			/* H3 */
-	mov .L_pair(%rsp),%rsi
-	add $2496,%rsi					/* y1, in pair[1].affine.y */
+	mov .L_r(%rsp),%rsi
+	add $576,%rsi					/* y1, in r.affine.y */
 	call edlanes_avx512_copy			/* H3 = y1 */
 .Ledlanes_avx512_torsion_point.9:
 	/* end of lift */
@@ -26871,6 +29494,198 @@ edlanes_avx512_in_subgroup:
 	.size edlanes_avx512_in_subgroup, . - edlanes_avx512_in_subgroup
 
 /*
+ * test_torsion(odd, items, keys, commitments, pairs)
+ * Where the equation holds with the cofactor, this tells whether it holds without.
+ *   out   odd, for each of pairs: 2 x vector
+ *   in    items, for each of pairs: 2 x 1280 bytes
+ *   in    keys, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    commitments, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    pairs: a count, at least 1
+ * Stack: 25792 bytes. Instructions: 44.
+ */
+	.section .text.edlanes_avx512_test_torsion, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_test_torsion, @function
+edlanes_avx512_test_torsion:
+	.set .L_points, 0
+	.set .L_pack, 3456
+	.set .L_in_range, 4480
+	.set .L_odd, 4544
+	.set .L_items, 4552
+	.set .L_keys, 4560
+	.set .L_commitments, 4568
+	.set .L_pairs, 4576
+	.set .L_rounds_left0, 4584
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $504,%rsp
+	.cfi_adjust_cfa_offset 504
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_odd(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_test_torsion.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx512_read_items			/* pack = the A, R, s and h of items[0], in_range = whether s is below l */
+	lea .L_points+0*1728(%rsp),%rdi
+	mov .L_keys(%rsp),%rsi
+	mov .L_commitments(%rsp),%rdx
+	lea .L_pack(%rsp),%rcx
+	call edlanes_avx512_torsion_point		/* points[0] = R + c*A, for A = keys[0], R = commitments[0] and the h of pack */
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	add $1280,%rdx					/* items[1] */
+	call edlanes_avx512_read_items			/* pack = the A, R, s and h of items[1], in_range = whether s is below l */
+	lea .L_points+1*1728(%rsp),%rdi
+	mov .L_keys(%rsp),%rsi
+	add $1920,%rsi					/* keys[1] */
+	mov .L_commitments(%rsp),%rdx
+	add $1920,%rdx					/* commitments[1] */
+	lea .L_pack(%rsp),%rcx
+	call edlanes_avx512_torsion_point		/* points[1] = R + c*A, for A = keys[1], R = commitments[1] and the h of pack */
+	mov .L_odd(%rsp),%rdi
+	lea .L_points(%rsp),%rsi
+	call edlanes_avx512_in_subgroup			/* odd = whether each of points has odd order */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_test_torsion.1		/* the last round ends here */
+	addq $128,.L_odd(%rsp)				/* on to odd[1] */
+	addq $2560,.L_items(%rsp)			/* on to items[1] */
+	addq $3840,.L_keys(%rsp)			/* on to keys[1] */
+	addq $3840,.L_commitments(%rsp)			/* on to commitments[1] */
+	jmp .Ledlanes_avx512_test_torsion.0		/* end of the loop */
+.Ledlanes_avx512_test_torsion.1:
+	add $4600,%rsp
+	.cfi_adjust_cfa_offset -4600
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_test_torsion, . - edlanes_avx512_test_torsion
+
+/*
+ * verify_decoded(findings, pack, splits, a, r)
+ * verify_half, on points that are decoded already.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    pack: pack (points, scalars)
+ *   in    splits: 512 bytes
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ * Stack: 47232 bytes. Instructions: 20.
+ */
+	.section .text.edlanes_avx512_verify_decoded, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_verify_decoded, @function
+edlanes_avx512_verify_decoded:
+	.set .L_difference, 0
+	.set .L_findings, 1728
+	.set .L_pack, 1736
+	.set .L_splits, 1744
+	.set .L_a, 1752
+	.set .L_r, 1760
+	.cfi_startproc
+	sub $1784,%rsp
+	.cfi_adjust_cfa_offset 1784
+	mov %rdi,.L_findings(%rsp)
+	mov %rsi,.L_pack(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_a(%rsp)
+	mov %r8,.L_r(%rsp)
+	lea .L_difference(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_r(%rsp),%rdx
+	mov .L_pack(%rsp),%rcx
+	add $512,%rcx					/* pack.scalars */
+	mov .L_splits(%rsp),%r8
+	call edlanes_avx512_half_sum			/* difference = u*(s*B - h*A - R), for A = a, R = r, (s, h) = pack.scalars */
+	mov .L_findings(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_r(%rsp),%rdx
+	lea .L_difference(%rsp),%rcx
+	call edlanes_avx512_judge			/* findings = the flags of a and r, and whether difference is neutral, or small */
+	add $1784,%rsp
+	.cfi_adjust_cfa_offset -1784
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_verify_decoded, . - edlanes_avx512_verify_decoded
+
+/*
+ * verdicts_decoded(verdicts, items, splits, keys, commitments, packs)
+ * As verdicts_half, for items whose keys and commitments are decoded already.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 1280 bytes
+ *   in    splits, for each of packs: 512 bytes
+ *   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 48896 bytes. Instructions: 33.
+ */
+	.section .text.edlanes_avx512_verdicts_decoded, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_verdicts_decoded, @function
+edlanes_avx512_verdicts_decoded:
+	.set .L_findings, 0
+	.set .L_pack, 512
+	.set .L_in_range, 1536
+	.set .L_verdicts, 1600
+	.set .L_items, 1608
+	.set .L_splits, 1616
+	.set .L_keys, 1624
+	.set .L_commitments, 1632
+	.set .L_packs, 1640
+	.set .L_rounds_left0, 1648
+	.cfi_startproc
+	sub $1656,%rsp
+	.cfi_adjust_cfa_offset 1656
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_keys(%rsp)
+	mov %r8,.L_commitments(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_verdicts_decoded.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx512_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	mov .L_splits(%rsp),%rdx
+	mov .L_keys(%rsp),%rcx
+	mov .L_commitments(%rsp),%r8
+	call edlanes_avx512_verify_decoded		/* findings = the facts about keys, commitments and u*(s*B - h*A - R), from pack and splits */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx512_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_verdicts_decoded.1		/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	addq $512,.L_splits(%rsp)			/* on to splits[1] */
+	addq $1920,.L_keys(%rsp)			/* on to keys[1] */
+	addq $1920,.L_commitments(%rsp)			/* on to commitments[1] */
+	jmp .Ledlanes_avx512_verdicts_decoded.0		/* end of the loop */
+.Ledlanes_avx512_verdicts_decoded.1:
+	add $1656,%rsp
+	.cfi_adjust_cfa_offset -1656
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_verdicts_decoded, . - edlanes_avx512_verdicts_decoded
+
+/*
  * wipe_registers()
  * Sets every vector register to zero.
  * Stack: 8 bytes. Instructions: 33. Predicted on skylake-sp: 5 cycles.
@@ -26919,6 +29734,116 @@ edlanes_avx512_wipe_registers:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_wipe_registers, . - edlanes_avx512_wipe_registers
+
+/*
+ * reduce_entries(s, entries)
+ * Replaces the start of each digest by the digest's least residue.
+ *   out   s: 256 bytes
+ *   inout entries: 512 bytes
+ * Stack: 840 bytes. Instructions: 81. Predicted on skylake-sp: 240 cycles.
+ */
+	.section .text.edlanes_avx512_reduce_entries, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_reduce_entries, @function
+edlanes_avx512_reduce_entries:
+	.set .L_wide, 0
+	.set .L_scalar, 512
+	.set .L_s, 768
+	.set .L_entries, 776
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_s(%rsp)
+	mov %rsi,.L_entries(%rsp)
+
+	/* block: transpose */
+.Ledlanes_avx512_reduce_entries.0:
+	mov .L_entries(%rsp),%rdi
+	vmovdqu64 (%rdi),%ymm0
+	vmovdqu64 64(%rdi),%ymm1
+	vmovdqu64 256(%rdi),%ymm2
+	vmovdqu64 320(%rdi),%ymm3
+	vmovdqu64 32(%rdi),%ymm4
+	vmovdqu64 96(%rdi),%ymm5
+	vmovdqu64 288(%rdi),%ymm6
+	vinserti64x4 $1,128(%rdi),%zmm0,%zmm7
+	vinserti64x4 $1,192(%rdi),%zmm1,%zmm8
+	vmovdqu64 352(%rdi),%ymm9
+	vinserti64x4 $1,384(%rdi),%zmm2,%zmm10
+	vinserti64x4 $1,448(%rdi),%zmm3,%zmm11
+	vinserti64x4 $1,160(%rdi),%zmm4,%zmm12
+	vinserti64x4 $1,224(%rdi),%zmm5,%zmm13
+	vinserti64x4 $1,416(%rdi),%zmm6,%zmm14
+	vpunpcklqdq %zmm8,%zmm7,%zmm15
+	vpunpcklqdq %zmm11,%zmm10,%zmm16
+	vpunpckhqdq %zmm8,%zmm7,%zmm17
+	vpunpckhqdq %zmm11,%zmm10,%zmm18
+	vpunpcklqdq %zmm13,%zmm12,%zmm19
+	vinserti64x4 $1,480(%rdi),%zmm9,%zmm20
+	vpunpcklqdq %zmm20,%zmm14,%zmm21
+	vpunpckhqdq %zmm13,%zmm12,%zmm22
+	vpunpckhqdq %zmm20,%zmm14,%zmm23
+	vshufi64x2 $136,%zmm16,%zmm15,%zmm24
+	vshufi64x2 $136,%zmm18,%zmm17,%zmm25
+	vshufi64x2 $221,%zmm16,%zmm15,%zmm26
+	vshufi64x2 $221,%zmm18,%zmm17,%zmm27
+	vmovdqu64 %zmm24,.L_wide+0*64(%rsp)		/* store wide[0] */
+	vshufi64x2 $136,%zmm21,%zmm19,%zmm28
+	vmovdqu64 %zmm25,.L_wide+1*64(%rsp)		/* store wide[1] */
+	vshufi64x2 $136,%zmm23,%zmm22,%zmm29
+	vmovdqu64 %zmm26,.L_wide+2*64(%rsp)		/* store wide[2] */
+	vshufi64x2 $221,%zmm21,%zmm19,%zmm30
+	vmovdqu64 %zmm27,.L_wide+3*64(%rsp)		/* store wide[3] */
+	vshufi64x2 $221,%zmm23,%zmm22,%zmm31
+	vmovdqu64 %zmm28,.L_wide+4*64(%rsp)		/* store wide[4] */
+	vmovdqu64 %zmm29,.L_wide+5*64(%rsp)		/* store wide[5] */
+	vmovdqu64 %zmm30,.L_wide+6*64(%rsp)		/* store wide[6] */
+	vmovdqu64 %zmm31,.L_wide+7*64(%rsp)		/* store wide[7] */
+.Ledlanes_avx512_reduce_entries.1:
+	lea .L_scalar(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avx512_scalar_reduce		/* scalar = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avx512_reduce_entries.2:
+	mov .L_s(%rsp),%rdi
+	mov .L_entries(%rsp),%rsi
+	vmovdqu64 .L_scalar+0*64(%rsp),%zmm0		/* scalar[0] */
+	vpunpcklqdq .L_scalar+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_scalar+2*64(%rsp),%zmm2		/* scalar[2] */
+	vpunpcklqdq .L_scalar+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_scalar+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_scalar+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+	vmovdqu64 %ymm10,(%rsi)
+	vextracti64x4 $1,%zmm10,128(%rsi)
+	vmovdqu64 %ymm11,256(%rsi)
+	vextracti64x4 $1,%zmm11,384(%rsi)
+	vmovdqu64 %ymm12,64(%rsi)
+	vextracti64x4 $1,%zmm12,192(%rsi)
+	vmovdqu64 %ymm13,320(%rsi)
+	vextracti64x4 $1,%zmm13,448(%rsi)
+.Ledlanes_avx512_reduce_entries.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_reduce_entries, . - edlanes_avx512_reduce_entries
 
 /*
  * take_scanned_entry(point, table, digit)
@@ -27715,6 +30640,134 @@ edlanes_avx512_start_point:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_start_point, . - edlanes_avx512_start_point
+
+/*
+ * write_results(entries, bytes)
+ * Puts each lane's point beside its scalar.
+ *   inout entries: 512 bytes
+ *   in    bytes: 256 bytes
+ * Stack: 8 bytes. Instructions: 37. Predicted on skylake-sp: 24 cycles.
+ */
+	.section .text.edlanes_avx512_write_results, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_write_results, @function
+edlanes_avx512_write_results:
+	.cfi_startproc
+
+	/* block: copy */
+.Ledlanes_avx512_write_results.0:
+	vmovdqu64 (%rsi),%ymm0
+	vmovdqu64 32(%rsi),%ymm1
+	vmovdqu64 128(%rsi),%ymm2
+	vmovdqu64 160(%rsi),%ymm3
+	vinserti64x4 $1,64(%rsi),%zmm0,%zmm4
+	vinserti64x4 $1,96(%rsi),%zmm1,%zmm5
+	vinserti64x4 $1,192(%rsi),%zmm2,%zmm6
+	vinserti64x4 $1,224(%rsi),%zmm3,%zmm7
+	vpunpcklqdq %zmm5,%zmm4,%zmm8
+	vpunpcklqdq %zmm7,%zmm6,%zmm9
+	vpunpckhqdq %zmm5,%zmm4,%zmm10
+	vpunpckhqdq %zmm7,%zmm6,%zmm11
+	vshufi64x2 $136,%zmm9,%zmm8,%zmm12
+	vshufi64x2 $136,%zmm11,%zmm10,%zmm13
+	vshufi64x2 $221,%zmm9,%zmm8,%zmm14
+	vshufi64x2 $221,%zmm11,%zmm10,%zmm15
+	vpunpcklqdq %zmm13,%zmm12,%zmm16
+	vpunpckhqdq %zmm13,%zmm12,%zmm17
+	vpunpcklqdq %zmm15,%zmm14,%zmm18
+	vpunpckhqdq %zmm15,%zmm14,%zmm19
+	vshufi64x2 $68,%zmm18,%zmm16,%zmm20
+	vshufi64x2 $238,%zmm18,%zmm16,%zmm21
+	vshufi64x2 $68,%zmm19,%zmm17,%zmm22
+	vshufi64x2 $238,%zmm19,%zmm17,%zmm23
+	vshufi64x2 $216,%zmm20,%zmm20,%zmm24
+	vshufi64x2 $216,%zmm21,%zmm21,%zmm25
+	vshufi64x2 $216,%zmm22,%zmm22,%zmm26
+	vshufi64x2 $216,%zmm23,%zmm23,%zmm27
+	vmovdqu64 %ymm24,32(%rdi)
+	vextracti64x4 $1,%zmm24,160(%rdi)
+	vmovdqu64 %ymm25,288(%rdi)
+	vextracti64x4 $1,%zmm25,416(%rdi)
+	vmovdqu64 %ymm26,96(%rdi)
+	vextracti64x4 $1,%zmm26,224(%rdi)
+	vmovdqu64 %ymm27,352(%rdi)
+	vextracti64x4 $1,%zmm27,480(%rdi)
+.Ledlanes_avx512_write_results.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_write_results, . - edlanes_avx512_write_results
+
+/*
+ * base_multiples(entries, pending, packs)
+ * For keys and for nonces.
+ *   inout entries, for each of packs: 512 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 13376 bytes. Instructions: 38.
+ */
+	.section .text.edlanes_avx512_base_multiples, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_base_multiples, @function
+edlanes_avx512_base_multiples:
+	.set .L_product, 0
+	.set .L_s, 576
+	.set .L_bytes, 832
+	.set .L_entries, 1088
+	.set .L_pending, 1096
+	.set .L_packs, 1104
+	.set .L_rounds_left0, 1112
+	.set .L_rounds_left1, 1120
+	.cfi_startproc
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_pending(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_base_multiples.0:
+	lea .L_s(%rsp),%rdi
+	mov .L_entries(%rsp),%rsi
+	call edlanes_avx512_reduce_entries		/* s = the digest in entries mod l, which becomes its first row */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_avx512_start_point			/* pending = s*B, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_base_multiples.1		/* the last round ends here */
+	addq $512,.L_entries(%rsp)			/* on to entries[1] */
+	addq $2304,.L_pending(%rsp)			/* on to pending[1] */
+	jmp .Ledlanes_avx512_base_multiples.0		/* end of the loop */
+.Ledlanes_avx512_base_multiples.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_invert_batch		/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_base_multiples.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx512_finish_point		/* bytes = the encoding of pending, with its 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avx512_write_results		/* the second row of entries = bytes */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_base_multiples.3		/* the last round ends here */
+	addq $-512,.L_entries(%rsp)			/* on to entries[-1] */
+	addq $-2304,.L_pending(%rsp)			/* on to pending[-1] */
+	jmp .Ledlanes_avx512_base_multiples.2		/* end of the loop */
+.Ledlanes_avx512_base_multiples.3:
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_base_multiples, . - edlanes_avx512_base_multiples
 
 /*
  * take_dealt_entry(point, table, digit)
@@ -28788,50 +31841,141 @@ edlanes_avx512_start_point_alone:
 	.size edlanes_avx512_start_point_alone, . - edlanes_avx512_start_point_alone
 
 /*
- * respond(out, h, a, r)
- * out = h*a + r mod l: the second half of a signature.
- *   out   out: 256 bytes
- *   in    h: 256 bytes
- *   in    a: 256 bytes
- *   in    r: 256 bytes
- * Stack: 2056 bytes. Instructions: 44. Predicted on skylake-sp: 452 cycles.
+ * base_multiples_alone(entries, right, entry)
+ * Unless `right` is set, the encoding is zeros.
+ *   out   entries: 512 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ * Stack: 17600 bytes. Instructions: 36. Predicted on skylake-sp: 18577 cycles.
  */
-	.section .text.edlanes_avx512_respond, "ax", @progbits
+	.section .text.edlanes_avx512_base_multiples_alone, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx512_respond, @function
-edlanes_avx512_respond:
-	.set .L_result, 0
-	.set .L_h_2, 256
-	.set .L_a_2, 512
-	.set .L_r_2, 768
-	.set .L_out, 1024
-	.set .L_h, 1032
-	.set .L_a, 1040
-	.set .L_r, 1048
+	.type edlanes_avx512_base_multiples_alone, @function
+edlanes_avx512_base_multiples_alone:
+	.set .L_pending, 0
+	.set .L_product, 2304
+	.set .L_s, 2880
+	.set .L_number, 3136
+	.set .L_inverse, 3392
+	.set .L_bytes, 3648
+	.set .L_entries, 3904
+	.set .L_right, 3912
+	.set .L_entry, 3920
 	.cfi_startproc
-	sub $1080,%rsp
-	.cfi_adjust_cfa_offset 1080
+	sub $3960,%rsp
+	.cfi_adjust_cfa_offset 3960
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_entry(%rsp)
+	mov .L_entries(%rsp),%rdi
+	mov .L_entry(%rsp),%rsi
+	call edlanes_avx512_spread_entry		/* every lane of entries = entry */
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_open_batch			/* product = 1 */
+	lea .L_s(%rsp),%rdi
+	mov .L_entries(%rsp),%rsi
+	call edlanes_avx512_reduce_entries		/* s = the digest in entries mod l, which becomes its first row */
+	lea .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_avx512_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avx512_offer_product		/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_avx512_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pending(%rsp),%rdx
+	call edlanes_avx512_finish_point		/* bytes = the encoding of pending, with its 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avx512_write_results		/* the second row of entries = bytes */
+	add $3960,%rsp
+	.cfi_adjust_cfa_offset -3960
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_base_multiples_alone, . - edlanes_avx512_base_multiples_alone
+
+/*
+ * reduce_digests(out, digests)
+ * Each lane's digest mod l, as a scalar's bytes.
+ *   out   out: 256 bytes
+ *   in    digests: 512 bytes
+ * Stack: 840 bytes. Instructions: 72. Predicted on skylake-sp: 238 cycles.
+ */
+	.section .text.edlanes_avx512_reduce_digests, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_reduce_digests, @function
+edlanes_avx512_reduce_digests:
+	.set .L_wide, 0
+	.set .L_result, 512
+	.set .L_out, 768
+	.set .L_digests, 776
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
 	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_h(%rsp)
-	mov %rdx,.L_a(%rsp)
-	mov %rcx,.L_r(%rsp)
-	lea .L_h_2(%rsp),%rdi
-	mov .L_h(%rsp),%rsi
-	call edlanes_avx512_load_scalar			/* h_2 = the number in h */
-	lea .L_a_2(%rsp),%rdi
-	mov .L_a(%rsp),%rsi
-	call edlanes_avx512_load_scalar			/* a_2 = the number in a */
-	lea .L_r_2(%rsp),%rdi
-	mov .L_r(%rsp),%rsi
-	call edlanes_avx512_load_scalar			/* r_2 = the number in r */
-	lea .L_result(%rsp),%rdi
-	lea .L_h_2(%rsp),%rsi
-	lea .L_a_2(%rsp),%rdx
-	lea .L_r_2(%rsp),%rcx
-	call edlanes_avx512_scalar_muladd		/* result = h_2*a_2 + r_2 mod l */
+	mov %rsi,.L_digests(%rsp)
+
+	/* ======== phase: hash ======== */
 
 	/* block: transpose */
-.Ledlanes_avx512_respond.0:
+.Ledlanes_avx512_reduce_digests.0:
+	mov .L_digests(%rsp),%rdi
+	vmovdqu64 (%rdi),%ymm0
+	vmovdqu64 64(%rdi),%ymm1
+	vmovdqu64 256(%rdi),%ymm2
+	vmovdqu64 320(%rdi),%ymm3
+	vmovdqu64 32(%rdi),%ymm4
+	vmovdqu64 96(%rdi),%ymm5
+	vmovdqu64 288(%rdi),%ymm6
+	vinserti64x4 $1,128(%rdi),%zmm0,%zmm7
+	vinserti64x4 $1,192(%rdi),%zmm1,%zmm8
+	vmovdqu64 352(%rdi),%ymm9
+	vinserti64x4 $1,384(%rdi),%zmm2,%zmm10
+	vinserti64x4 $1,448(%rdi),%zmm3,%zmm11
+	vinserti64x4 $1,160(%rdi),%zmm4,%zmm12
+	vinserti64x4 $1,224(%rdi),%zmm5,%zmm13
+	vinserti64x4 $1,416(%rdi),%zmm6,%zmm14
+	vpunpcklqdq %zmm8,%zmm7,%zmm15
+	vpunpcklqdq %zmm11,%zmm10,%zmm16
+	vpunpckhqdq %zmm8,%zmm7,%zmm17
+	vpunpckhqdq %zmm11,%zmm10,%zmm18
+	vpunpcklqdq %zmm13,%zmm12,%zmm19
+	vinserti64x4 $1,480(%rdi),%zmm9,%zmm20
+	vpunpcklqdq %zmm20,%zmm14,%zmm21
+	vpunpckhqdq %zmm13,%zmm12,%zmm22
+	vpunpckhqdq %zmm20,%zmm14,%zmm23
+	vshufi64x2 $136,%zmm16,%zmm15,%zmm24
+	vshufi64x2 $136,%zmm18,%zmm17,%zmm25
+	vshufi64x2 $221,%zmm16,%zmm15,%zmm26
+	vshufi64x2 $221,%zmm18,%zmm17,%zmm27
+	vmovdqu64 %zmm24,.L_wide+0*64(%rsp)		/* store wide[0] */
+	vshufi64x2 $136,%zmm21,%zmm19,%zmm28
+	vmovdqu64 %zmm25,.L_wide+1*64(%rsp)		/* store wide[1] */
+	vshufi64x2 $136,%zmm23,%zmm22,%zmm29
+	vmovdqu64 %zmm26,.L_wide+2*64(%rsp)		/* store wide[2] */
+	vshufi64x2 $221,%zmm21,%zmm19,%zmm30
+	vmovdqu64 %zmm27,.L_wide+3*64(%rsp)		/* store wide[3] */
+	vshufi64x2 $221,%zmm23,%zmm22,%zmm31
+	vmovdqu64 %zmm28,.L_wide+4*64(%rsp)		/* store wide[4] */
+	vmovdqu64 %zmm29,.L_wide+5*64(%rsp)		/* store wide[5] */
+	vmovdqu64 %zmm30,.L_wide+6*64(%rsp)		/* store wide[6] */
+	vmovdqu64 %zmm31,.L_wide+7*64(%rsp)		/* store wide[7] */
+.Ledlanes_avx512_reduce_digests.1:
+	lea .L_result(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avx512_scalar_reduce		/* result = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avx512_reduce_digests.2:
 	mov .L_out(%rsp),%rdi
 	vmovdqu64 .L_result+0*64(%rsp),%zmm0		/* result[0] */
 	vpunpcklqdq .L_result+1*64(%rsp),%zmm0,%zmm1
@@ -28855,12 +31999,295 @@ edlanes_avx512_respond:
 	vextracti64x4 $1,%zmm12,96(%rdi)
 	vmovdqu64 %ymm13,160(%rdi)
 	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_avx512_reduce_digests.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_reduce_digests, . - edlanes_avx512_reduce_digests
+
+/*
+ * respond(signatures, h, keys, nonces)
+ * Each signature, as two rows.
+ *   out   signatures: 512 bytes
+ *   in    h: 256 bytes
+ *   in    keys: 512 bytes
+ *   in    nonces: 512 bytes
+ * Stack: 1800 bytes. Instructions: 117. Predicted on skylake-sp: 477 cycles.
+ */
+	.section .text.edlanes_avx512_respond, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_respond, @function
+edlanes_avx512_respond:
+	.set .L_h_2, 0
+	.set .L_a, 256
+	.set .L_s, 512
+	.set .L_signatures, 768
+	.set .L_h, 776
+	.set .L_keys, 784
+	.set .L_nonces, 792
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_signatures(%rsp)
+	mov %rsi,.L_h(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_nonces(%rsp)
+	lea .L_h_2(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_avx512_load_scalar			/* h_2 = the number in h */
+
+	/* block: transpose */
+.Ledlanes_avx512_respond.0:
+	mov .L_keys(%rsp),%rdi
+	mov .L_nonces(%rsp),%rsi
+	vmovdqu64 (%rdi),%ymm0
+	vmovdqu64 64(%rdi),%ymm1
+	vmovdqu64 256(%rdi),%ymm2
+	vmovdqu64 320(%rdi),%ymm3
+	vmovdqu64 (%rsi),%ymm4
+	vmovdqu64 64(%rsi),%ymm5
+	vmovdqu64 256(%rsi),%ymm6
+	vinserti64x4 $1,128(%rdi),%zmm0,%zmm7
+	vinserti64x4 $1,192(%rdi),%zmm1,%zmm8
+	vmovdqu64 320(%rsi),%ymm9
+	vinserti64x4 $1,384(%rdi),%zmm2,%zmm10
+	vinserti64x4 $1,448(%rdi),%zmm3,%zmm11
+	vinserti64x4 $1,128(%rsi),%zmm4,%zmm12
+	vinserti64x4 $1,192(%rsi),%zmm5,%zmm13
+	vinserti64x4 $1,384(%rsi),%zmm6,%zmm14
+	vpunpcklqdq %zmm8,%zmm7,%zmm15
+	vpunpcklqdq %zmm11,%zmm10,%zmm16
+	vpunpckhqdq %zmm8,%zmm7,%zmm17
+	vpunpckhqdq %zmm11,%zmm10,%zmm18
+	vpunpcklqdq %zmm13,%zmm12,%zmm19
+	vinserti64x4 $1,448(%rsi),%zmm9,%zmm20
+	vpunpcklqdq %zmm20,%zmm14,%zmm21
+	vpunpckhqdq %zmm13,%zmm12,%zmm22
+	vpunpckhqdq %zmm20,%zmm14,%zmm23
+	vshufi64x2 $136,%zmm16,%zmm15,%zmm24
+	vshufi64x2 $136,%zmm18,%zmm17,%zmm25
+	vshufi64x2 $221,%zmm16,%zmm15,%zmm26
+	vshufi64x2 $221,%zmm18,%zmm17,%zmm27
+	vmovdqu64 %zmm24,.L_a+0*64(%rsp)		/* store a[0] */
+	vshufi64x2 $136,%zmm21,%zmm19,%zmm28
+	vmovdqu64 %zmm25,.L_a+1*64(%rsp)		/* store a[1] */
+	vshufi64x2 $136,%zmm23,%zmm22,%zmm29
+	vmovdqu64 %zmm26,.L_a+2*64(%rsp)		/* store a[2] */
+	vshufi64x2 $221,%zmm21,%zmm19,%zmm30
+	vmovdqu64 %zmm27,.L_a+3*64(%rsp)		/* store a[3] */
+	vshufi64x2 $221,%zmm23,%zmm22,%zmm31
+	vmovdqu64 %zmm28,.L_s+0*64(%rsp)		/* store s[0] */
+	vmovdqu64 %zmm29,.L_s+1*64(%rsp)		/* store s[1] */
+	vmovdqu64 %zmm30,.L_s+2*64(%rsp)		/* store s[2] */
+	vmovdqu64 %zmm31,.L_s+3*64(%rsp)		/* store s[3] */
 .Ledlanes_avx512_respond.1:
-	add $1080,%rsp
-	.cfi_adjust_cfa_offset -1080
+	lea .L_s(%rsp),%rdi
+	lea .L_h_2(%rsp),%rsi
+	lea .L_a(%rsp),%rdx
+	lea .L_s(%rsp),%rcx
+	call edlanes_avx512_scalar_muladd		/* s = h_2*a + s mod l */
+
+	/* block: transpose */
+.Ledlanes_avx512_respond.2:
+	mov .L_nonces(%rsp),%rdi
+	mov .L_signatures(%rsp),%rsi
+	vmovdqu64 32(%rdi),%ymm0
+	vmovdqu64 96(%rdi),%ymm1
+	vmovdqu64 .L_s+0*64(%rsp),%zmm2			/* s[0] */
+	vpunpcklqdq .L_s+1*64(%rsp),%zmm2,%zmm3
+	vmovdqu64 288(%rdi),%ymm4
+	vmovdqu64 352(%rdi),%ymm5
+	vmovdqu64 .L_s+2*64(%rsp),%zmm6			/* s[2] */
+	vpunpcklqdq .L_s+3*64(%rsp),%zmm6,%zmm7
+	vshufi64x2 $68,%zmm7,%zmm3,%zmm8
+	vshufi64x2 $238,%zmm7,%zmm3,%zmm9
+	vpunpckhqdq .L_s+1*64(%rsp),%zmm2,%zmm10
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm11
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm12
+	vinserti64x4 $1,160(%rdi),%zmm0,%zmm13
+	vinserti64x4 $1,224(%rdi),%zmm1,%zmm14
+	vmovdqu64 %ymm11,32(%rsi)
+	vpunpcklqdq %zmm14,%zmm13,%zmm15
+	vinserti64x4 $1,416(%rdi),%zmm4,%zmm16
+	vextracti64x4 $1,%zmm11,160(%rsi)
+	vinserti64x4 $1,480(%rdi),%zmm5,%zmm17
+	vmovdqu64 %ymm12,288(%rsi)
+	vpunpcklqdq %zmm17,%zmm16,%zmm18
+	vextracti64x4 $1,%zmm12,416(%rsi)
+	vshufi64x2 $136,%zmm18,%zmm15,%zmm19
+	vpunpckhqdq %zmm14,%zmm13,%zmm20
+	vpunpckhqdq %zmm17,%zmm16,%zmm21
+	vshufi64x2 $136,%zmm21,%zmm20,%zmm22
+	vshufi64x2 $221,%zmm18,%zmm15,%zmm23
+	vshufi64x2 $221,%zmm21,%zmm20,%zmm24
+	vpunpcklqdq %zmm22,%zmm19,%zmm25
+	vpunpckhqdq %zmm22,%zmm19,%zmm26
+	vpunpcklqdq %zmm24,%zmm23,%zmm27
+	vshufi64x2 $68,%zmm27,%zmm25,%zmm28
+	vshufi64x2 $238,%zmm27,%zmm25,%zmm29
+	vpunpckhqdq %zmm24,%zmm23,%zmm30
+	vshufi64x2 $216,%zmm28,%zmm28,%zmm31
+	vshufi64x2 $216,%zmm29,%zmm29,%zmm3
+	vshufi64x2 $68,%zmm30,%zmm26,%zmm7
+	vmovdqu64 %ymm31,(%rsi)
+	vshufi64x2 $238,%zmm30,%zmm26,%zmm2
+	vextracti64x4 $1,%zmm31,128(%rsi)
+	vpunpckhqdq .L_s+3*64(%rsp),%zmm6,%zmm8
+	vmovdqu64 %ymm3,256(%rsi)
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm9
+	vextracti64x4 $1,%zmm3,384(%rsi)
+	vshufi64x2 $216,%zmm2,%zmm2,%zmm0
+	vshufi64x2 $68,%zmm8,%zmm10,%zmm1
+	vmovdqu64 %ymm9,64(%rsi)
+	vshufi64x2 $238,%zmm8,%zmm10,%zmm4
+	vextracti64x4 $1,%zmm9,192(%rsi)
+	vmovdqu64 %ymm0,320(%rsi)
+	vshufi64x2 $216,%zmm1,%zmm1,%zmm11
+	vextracti64x4 $1,%zmm0,448(%rsi)
+	vshufi64x2 $216,%zmm4,%zmm4,%zmm5
+	vmovdqu64 %ymm11,96(%rsi)
+	vextracti64x4 $1,%zmm11,224(%rsi)
+	vmovdqu64 %ymm5,352(%rsi)
+	vextracti64x4 $1,%zmm5,480(%rsi)
+.Ledlanes_avx512_respond.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_respond, . - edlanes_avx512_respond
+
+/*
+ * sign_pack(signatures, digests, keys, nonces)
+ * The keys and the nonces are entries as base_multiples leaves them. A signature is two rows.
+ *   out   signatures: 512 bytes
+ *   in    digests: 512 bytes
+ *   in    keys: 512 bytes
+ *   in    nonces: 512 bytes
+ * Stack: 2120 bytes. Instructions: 15. Predicted on skylake-sp: 715 cycles.
+ */
+	.section .text.edlanes_avx512_sign_pack, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_sign_pack, @function
+edlanes_avx512_sign_pack:
+	.set .L_h, 0
+	.set .L_signatures, 256
+	.set .L_digests, 264
+	.set .L_keys, 272
+	.set .L_nonces, 280
+	.cfi_startproc
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_signatures(%rsp)
+	mov %rsi,.L_digests(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_nonces(%rsp)
+	lea .L_h(%rsp),%rdi
+	mov .L_digests(%rsp),%rsi
+	call edlanes_avx512_reduce_digests		/* h = digests mod l */
+	mov .L_signatures(%rsp),%rdi
+	lea .L_h(%rsp),%rsi
+	mov .L_keys(%rsp),%rdx
+	mov .L_nonces(%rsp),%rcx
+	call edlanes_avx512_respond			/* signatures = (R or h, h*a + r mod l), for the a of keys and the (r, R) of nonces */
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_sign_pack, . - edlanes_avx512_sign_pack
+
+/*
+ * read_entries(first, second, entries)
+ * Makes a column of each row.
+ *   out   first: 256 bytes
+ *   out   second: 256 bytes
+ *   in    entries: 512 bytes
+ * Stack: 8 bytes. Instructions: 73. Predicted on skylake-sp: 50 cycles.
+ */
+	.section .text.edlanes_avx512_read_entries, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_read_entries, @function
+edlanes_avx512_read_entries:
+	.cfi_startproc
+
+	/* block: copy */
+.Ledlanes_avx512_read_entries.0:
+	vmovdqu64 (%rdx),%ymm0
+	vmovdqu64 64(%rdx),%ymm1
+	vmovdqu64 256(%rdx),%ymm2
+	vmovdqu64 320(%rdx),%ymm3
+	vmovdqu64 32(%rdx),%ymm4
+	vmovdqu64 96(%rdx),%ymm5
+	vmovdqu64 288(%rdx),%ymm6
+	vinserti64x4 $1,128(%rdx),%zmm0,%zmm7
+	vinserti64x4 $1,192(%rdx),%zmm1,%zmm8
+	vmovdqu64 352(%rdx),%ymm9
+	vpunpcklqdq %zmm8,%zmm7,%zmm10
+	vinserti64x4 $1,384(%rdx),%zmm2,%zmm11
+	vinserti64x4 $1,448(%rdx),%zmm3,%zmm12
+	vinserti64x4 $1,160(%rdx),%zmm4,%zmm13
+	vpunpcklqdq %zmm12,%zmm11,%zmm14
+	vinserti64x4 $1,224(%rdx),%zmm5,%zmm15
+	vshufi64x2 $136,%zmm14,%zmm10,%zmm16
+	vinserti64x4 $1,416(%rdx),%zmm6,%zmm17
+	vpunpckhqdq %zmm8,%zmm7,%zmm18
+	vpunpckhqdq %zmm12,%zmm11,%zmm19
+	vshufi64x2 $136,%zmm19,%zmm18,%zmm20
+	vshufi64x2 $221,%zmm14,%zmm10,%zmm21
+	vinserti64x4 $1,480(%rdx),%zmm9,%zmm22
+	vshufi64x2 $221,%zmm19,%zmm18,%zmm23
+	vpunpcklqdq %zmm20,%zmm16,%zmm24
+	vpunpckhqdq %zmm20,%zmm16,%zmm25
+	vpunpcklqdq %zmm23,%zmm21,%zmm26
+	vshufi64x2 $68,%zmm26,%zmm24,%zmm27
+	vshufi64x2 $238,%zmm26,%zmm24,%zmm28
+	vpunpckhqdq %zmm23,%zmm21,%zmm29
+	vshufi64x2 $216,%zmm27,%zmm27,%zmm30
+	vshufi64x2 $216,%zmm28,%zmm28,%zmm31
+	vshufi64x2 $68,%zmm29,%zmm25,%zmm0
+	vmovdqu64 %ymm30,(%rdi)
+	vshufi64x2 $238,%zmm29,%zmm25,%zmm1
+	vextracti64x4 $1,%zmm30,64(%rdi)
+	vpunpcklqdq %zmm15,%zmm13,%zmm2
+	vmovdqu64 %ymm31,128(%rdi)
+	vshufi64x2 $216,%zmm0,%zmm0,%zmm3
+	vextracti64x4 $1,%zmm31,192(%rdi)
+	vshufi64x2 $216,%zmm1,%zmm1,%zmm4
+	vpunpcklqdq %zmm22,%zmm17,%zmm5
+	vmovdqu64 %ymm3,32(%rdi)
+	vshufi64x2 $136,%zmm5,%zmm2,%zmm6
+	vextracti64x4 $1,%zmm3,96(%rdi)
+	vpunpckhqdq %zmm15,%zmm13,%zmm7
+	vmovdqu64 %ymm4,160(%rdi)
+	vpunpckhqdq %zmm22,%zmm17,%zmm8
+	vextracti64x4 $1,%zmm4,224(%rdi)
+	vshufi64x2 $136,%zmm8,%zmm7,%zmm11
+	vshufi64x2 $221,%zmm5,%zmm2,%zmm12
+	vshufi64x2 $221,%zmm8,%zmm7,%zmm10
+	vpunpcklqdq %zmm11,%zmm6,%zmm14
+	vpunpckhqdq %zmm11,%zmm6,%zmm9
+	vpunpcklqdq %zmm10,%zmm12,%zmm18
+	vshufi64x2 $68,%zmm18,%zmm14,%zmm19
+	vshufi64x2 $238,%zmm18,%zmm14,%zmm16
+	vpunpckhqdq %zmm10,%zmm12,%zmm20
+	vshufi64x2 $216,%zmm19,%zmm19,%zmm24
+	vshufi64x2 $216,%zmm16,%zmm16,%zmm26
+	vshufi64x2 $68,%zmm20,%zmm9,%zmm21
+	vmovdqu64 %ymm24,(%rsi)
+	vshufi64x2 $238,%zmm20,%zmm9,%zmm23
+	vextracti64x4 $1,%zmm24,64(%rsi)
+	vmovdqu64 %ymm26,128(%rsi)
+	vshufi64x2 $216,%zmm21,%zmm21,%zmm27
+	vextracti64x4 $1,%zmm26,192(%rsi)
+	vshufi64x2 $216,%zmm23,%zmm23,%zmm28
+	vmovdqu64 %ymm27,32(%rsi)
+	vextracti64x4 $1,%zmm27,96(%rsi)
+	vmovdqu64 %ymm28,160(%rsi)
+	vextracti64x4 $1,%zmm28,224(%rsi)
+.Ledlanes_avx512_read_entries.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_read_entries, . - edlanes_avx512_read_entries
 
 /*
  * join_ratio(pending, product)
@@ -29099,80 +32526,6 @@ edlanes_avx512_start_ladder:
 	.size edlanes_avx512_start_ladder, . - edlanes_avx512_start_ladder
 
 /*
- * start_ladder_key(pending, product, s)
- * Leaves the u of s*B pending, for any s.
- *   out   pending: pending (point, earlier); limbs up to 2^29.04
- *   inout product: element; limbs up to 2^29.04
- *   in    s: 256 bytes
- * Stack: 12736 bytes. Instructions: 47. Predicted on skylake-sp: 62159 cycles.
- */
-	.section .text.edlanes_avx512_start_ladder_key, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx512_start_ladder_key, @function
-edlanes_avx512_start_ladder_key:
-	.set .L_s_2, 0
-	.set .L_wide, 256
-	.set .L_pending, 768
-	.set .L_product, 776
-	.set .L_s, 784
-	.cfi_startproc
-	sub $824,%rsp
-	.cfi_adjust_cfa_offset 824
-	mov %rdi,.L_pending(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_s(%rsp)
-	lea .L_s_2(%rsp),%rdi
-	mov .L_s(%rsp),%rsi
-	call edlanes_avx512_load_scalar			/* s_2 = the number in s */
-
-	/* block: widen */
-.Ledlanes_avx512_start_ladder_key.0:
-	vmovdqu64 .L_s_2+0*64(%rsp),%zmm0		/* s_2[0] */
-	vmovdqu64 %zmm0,.L_wide+0*64(%rsp)		/* wide[0] = s_2[0] */
-	vmovdqu64 .L_s_2+1*64(%rsp),%zmm1		/* s_2[1] */
-	vmovdqu64 %zmm1,.L_wide+1*64(%rsp)		/* wide[1] = s_2[1] */
-	vmovdqu64 .L_s_2+2*64(%rsp),%zmm2		/* s_2[2] */
-	vmovdqu64 %zmm2,.L_wide+2*64(%rsp)		/* wide[2] = s_2[2] */
-	vmovdqu64 .L_s_2+3*64(%rsp),%zmm3		/* s_2[3] */
-	vmovdqu64 %zmm3,.L_wide+3*64(%rsp)		/* wide[3] = s_2[3] */
-	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
-	vmovdqu64 %zmm4,.L_wide+4*64(%rsp)		/* wide[4] = 0 */
-	vmovdqu64 %zmm4,.L_wide+5*64(%rsp)		/* wide[5] = 0 */
-	vmovdqu64 %zmm4,.L_wide+6*64(%rsp)		/* wide[6] = 0 */
-	vmovdqu64 %zmm4,.L_wide+7*64(%rsp)		/* wide[7] = 0 */
-.Ledlanes_avx512_start_ladder_key.1:
-	lea .L_s_2(%rsp),%rdi
-	lea .L_wide(%rsp),%rsi
-	call edlanes_avx512_scalar_reduce		/* s_2 = wide mod l */
-	mov .L_pending(%rsp),%rdi
-	lea .L_s_2(%rsp),%rsi
-	call edlanes_avx512_secret_comb			/* pending.point = s_2*B, in constant time */
-	mov .L_pending(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	add $576,%rsi					/* pending.point.y */
-	call edlanes_avx512_copy			/* pending.point.x = pending.point.y */
-	mov .L_pending(%rsp),%rdi
-	add $576,%rdi					/* pending.point.y */
-	mov .L_pending(%rsp),%rsi
-	add $1152,%rsi					/* pending.point.z */
-	mov .L_pending(%rsp),%rdx
-	call edlanes_avx512_add				/* pending.point.y = pending.point.z + pending.point.x */
-	mov .L_pending(%rsp),%rdi
-	add $1152,%rdi					/* pending.point.z */
-	mov .L_pending(%rsp),%rsi
-	add $1152,%rsi					/* pending.point.z */
-	mov .L_pending(%rsp),%rdx
-	call edlanes_avx512_sub				/* pending.point.z = pending.point.z - pending.point.x */
-	mov .L_pending(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_avx512_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
-	add $824,%rsp
-	.cfi_adjust_cfa_offset -824
-	ret
-	.cfi_endproc
-	.size edlanes_avx512_start_ladder_key, . - edlanes_avx512_start_ladder_key
-
-/*
  * finish_ratio(bytes, product, pending)
  * Writes a pending u.
  *   out   bytes: 256 bytes
@@ -29217,6 +32570,81 @@ edlanes_avx512_finish_ratio:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_finish_ratio, . - edlanes_avx512_finish_ratio
+
+/*
+ * ladder_multiples(entries, pending, packs)
+ * For scalars no longer than p.
+ *   inout entries, for each of packs: 512 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 12416 bytes. Instructions: 40.
+ */
+	.section .text.edlanes_avx512_ladder_multiples, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_ladder_multiples, @function
+edlanes_avx512_ladder_multiples:
+	.set .L_product, 0
+	.set .L_s, 576
+	.set .L_point, 832
+	.set .L_bytes, 1088
+	.set .L_entries, 1344
+	.set .L_pending, 1352
+	.set .L_packs, 1360
+	.set .L_rounds_left0, 1368
+	.set .L_rounds_left1, 1376
+	.cfi_startproc
+	sub $1400,%rsp
+	.cfi_adjust_cfa_offset 1400
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_pending(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_ladder_multiples.0:
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_avx512_read_entries		/* s, point = the two rows of entries */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	lea .L_point(%rsp),%rcx
+	call edlanes_avx512_start_ladder		/* pending = the u of s*P as y/z, where P has point, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_ladder_multiples.1		/* the last round ends here */
+	addq $512,.L_entries(%rsp)			/* on to entries[1] */
+	addq $2304,.L_pending(%rsp)			/* on to pending[1] */
+	jmp .Ledlanes_avx512_ladder_multiples.0		/* end of the loop */
+.Ledlanes_avx512_ladder_multiples.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_invert_batch		/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_ladder_multiples.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx512_finish_ratio		/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avx512_write_results		/* the second row of entries = bytes */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_ladder_multiples.3		/* the last round ends here */
+	addq $-512,.L_entries(%rsp)			/* on to entries[-1] */
+	addq $-2304,.L_pending(%rsp)			/* on to pending[-1] */
+	jmp .Ledlanes_avx512_ladder_multiples.2		/* end of the loop */
+.Ledlanes_avx512_ladder_multiples.3:
+	add $1400,%rsp
+	.cfi_adjust_cfa_offset -1400
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_ladder_multiples, . - edlanes_avx512_ladder_multiples
 
 /*
  * quad_ladder_steps(state, swaps, x, steps)
@@ -30522,6 +33950,223 @@ edlanes_avx512_start_ladder_alone:
 	.size edlanes_avx512_start_ladder_alone, . - edlanes_avx512_start_ladder_alone
 
 /*
+ * ladder_multiples_alone(entries, right, entry)
+ * For a scalar no longer than p. Unless `right` is set, the u is zeros.
+ *   out   entries: 512 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ * Stack: 9024 bytes. Instructions: 40. Predicted on skylake-sp: 137886 cycles.
+ */
+	.section .text.edlanes_avx512_ladder_multiples_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_ladder_multiples_alone, @function
+edlanes_avx512_ladder_multiples_alone:
+	.set .L_pending, 0
+	.set .L_product, 2304
+	.set .L_s, 2880
+	.set .L_point, 3136
+	.set .L_number, 3392
+	.set .L_inverse, 3648
+	.set .L_bytes, 3904
+	.set .L_entries, 4160
+	.set .L_right, 4168
+	.set .L_entry, 4176
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $120,%rsp
+	.cfi_adjust_cfa_offset 120
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_entry(%rsp)
+	mov .L_entries(%rsp),%rdi
+	mov .L_entry(%rsp),%rsi
+	call edlanes_avx512_spread_entry		/* every lane of entries = entry */
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_open_batch			/* product = 1 */
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_avx512_read_entries		/* s, point = the two rows of entries */
+	lea .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	lea .L_point(%rsp),%rcx
+	call edlanes_avx512_start_ladder_alone		/* pending = the u of s*P as y/z in the first lane, where P has point, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avx512_offer_product		/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_avx512_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pending(%rsp),%rdx
+	call edlanes_avx512_finish_ratio		/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avx512_write_results		/* the second row of entries = bytes */
+	add $4216,%rsp
+	.cfi_adjust_cfa_offset -4216
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_ladder_multiples_alone, . - edlanes_avx512_ladder_multiples_alone
+
+/*
+ * start_ladder_key(pending, product, s)
+ * Leaves the u of s*B pending, for any s.
+ *   out   pending: pending (point, earlier); limbs up to 2^29.04
+ *   inout product: element; limbs up to 2^29.04
+ *   in    s: 256 bytes
+ * Stack: 12736 bytes. Instructions: 47. Predicted on skylake-sp: 62159 cycles.
+ */
+	.section .text.edlanes_avx512_start_ladder_key, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_start_ladder_key, @function
+edlanes_avx512_start_ladder_key:
+	.set .L_s_2, 0
+	.set .L_wide, 256
+	.set .L_pending, 768
+	.set .L_product, 776
+	.set .L_s, 784
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_s(%rsp)
+	lea .L_s_2(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avx512_load_scalar			/* s_2 = the number in s */
+
+	/* block: widen */
+.Ledlanes_avx512_start_ladder_key.0:
+	vmovdqu64 .L_s_2+0*64(%rsp),%zmm0		/* s_2[0] */
+	vmovdqu64 %zmm0,.L_wide+0*64(%rsp)		/* wide[0] = s_2[0] */
+	vmovdqu64 .L_s_2+1*64(%rsp),%zmm1		/* s_2[1] */
+	vmovdqu64 %zmm1,.L_wide+1*64(%rsp)		/* wide[1] = s_2[1] */
+	vmovdqu64 .L_s_2+2*64(%rsp),%zmm2		/* s_2[2] */
+	vmovdqu64 %zmm2,.L_wide+2*64(%rsp)		/* wide[2] = s_2[2] */
+	vmovdqu64 .L_s_2+3*64(%rsp),%zmm3		/* s_2[3] */
+	vmovdqu64 %zmm3,.L_wide+3*64(%rsp)		/* wide[3] = s_2[3] */
+	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
+	vmovdqu64 %zmm4,.L_wide+4*64(%rsp)		/* wide[4] = 0 */
+	vmovdqu64 %zmm4,.L_wide+5*64(%rsp)		/* wide[5] = 0 */
+	vmovdqu64 %zmm4,.L_wide+6*64(%rsp)		/* wide[6] = 0 */
+	vmovdqu64 %zmm4,.L_wide+7*64(%rsp)		/* wide[7] = 0 */
+.Ledlanes_avx512_start_ladder_key.1:
+	lea .L_s_2(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avx512_scalar_reduce		/* s_2 = wide mod l */
+	mov .L_pending(%rsp),%rdi
+	lea .L_s_2(%rsp),%rsi
+	call edlanes_avx512_secret_comb			/* pending.point = s_2*B, in constant time */
+	mov .L_pending(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	add $576,%rsi					/* pending.point.y */
+	call edlanes_avx512_copy			/* pending.point.x = pending.point.y */
+	mov .L_pending(%rsp),%rdi
+	add $576,%rdi					/* pending.point.y */
+	mov .L_pending(%rsp),%rsi
+	add $1152,%rsi					/* pending.point.z */
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx512_add				/* pending.point.y = pending.point.z + pending.point.x */
+	mov .L_pending(%rsp),%rdi
+	add $1152,%rdi					/* pending.point.z */
+	mov .L_pending(%rsp),%rsi
+	add $1152,%rsi					/* pending.point.z */
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx512_sub				/* pending.point.z = pending.point.z - pending.point.x */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx512_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_start_ladder_key, . - edlanes_avx512_start_ladder_key
+
+/*
+ * ladder_keys(entries, pending, packs)
+ * For any scalars.
+ *   inout entries, for each of packs: 512 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 14144 bytes. Instructions: 39.
+ */
+	.section .text.edlanes_avx512_ladder_keys, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_ladder_keys, @function
+edlanes_avx512_ladder_keys:
+	.set .L_product, 0
+	.set .L_s, 576
+	.set .L_point, 832
+	.set .L_bytes, 1088
+	.set .L_entries, 1344
+	.set .L_pending, 1352
+	.set .L_packs, 1360
+	.set .L_rounds_left0, 1368
+	.set .L_rounds_left1, 1376
+	.cfi_startproc
+	sub $1400,%rsp
+	.cfi_adjust_cfa_offset 1400
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_pending(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_ladder_keys.0:
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_avx512_read_entries		/* s, point = the two rows of entries */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_avx512_start_ladder_key		/* pending = the u of s*B as y/z, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_ladder_keys.1		/* the last round ends here */
+	addq $512,.L_entries(%rsp)			/* on to entries[1] */
+	addq $2304,.L_pending(%rsp)			/* on to pending[1] */
+	jmp .Ledlanes_avx512_ladder_keys.0		/* end of the loop */
+.Ledlanes_avx512_ladder_keys.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_invert_batch		/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_ladder_keys.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx512_finish_ratio		/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avx512_write_results		/* the second row of entries = bytes */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_ladder_keys.3		/* the last round ends here */
+	addq $-512,.L_entries(%rsp)			/* on to entries[-1] */
+	addq $-2304,.L_pending(%rsp)			/* on to pending[-1] */
+	jmp .Ledlanes_avx512_ladder_keys.2		/* end of the loop */
+.Ledlanes_avx512_ladder_keys.3:
+	add $1400,%rsp
+	.cfi_adjust_cfa_offset -1400
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_ladder_keys, . - edlanes_avx512_ladder_keys
+
+/*
  * start_ladder_key_alone(pending, product, s)
  * Leaves the u of s*B pending in the first lane, for any one s, which every lane holds.
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
@@ -30594,6 +34239,2059 @@ edlanes_avx512_start_ladder_key_alone:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_start_ladder_key_alone, . - edlanes_avx512_start_ladder_key_alone
+
+/*
+ * ladder_keys_alone(entries, right, entry)
+ * Unless `right` is set, the u is zeros.
+ *   out   entries: 512 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ * Stack: 18368 bytes. Instructions: 39. Predicted on skylake-sp: 18562 cycles.
+ */
+	.section .text.edlanes_avx512_ladder_keys_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_ladder_keys_alone, @function
+edlanes_avx512_ladder_keys_alone:
+	.set .L_pending, 0
+	.set .L_product, 2304
+	.set .L_s, 2880
+	.set .L_point, 3136
+	.set .L_number, 3392
+	.set .L_inverse, 3648
+	.set .L_bytes, 3904
+	.set .L_entries, 4160
+	.set .L_right, 4168
+	.set .L_entry, 4176
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $120,%rsp
+	.cfi_adjust_cfa_offset 120
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_entry(%rsp)
+	mov .L_entries(%rsp),%rdi
+	mov .L_entry(%rsp),%rsi
+	call edlanes_avx512_spread_entry		/* every lane of entries = entry */
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_open_batch			/* product = 1 */
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_avx512_read_entries		/* s, point = the two rows of entries */
+	lea .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_avx512_start_ladder_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avx512_offer_product		/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_avx512_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pending(%rsp),%rdx
+	call edlanes_avx512_finish_ratio		/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avx512_write_results		/* the second row of entries = bytes */
+	add $4216,%rsp
+	.cfi_adjust_cfa_offset -4216
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_ladder_keys_alone, . - edlanes_avx512_ladder_keys_alone
+
+/*
+ * check_scalars(good, scalars, packs)
+ * Leaves scalars by which points can be multiplied.
+ *   out   good, for each of packs: vector
+ *   inout scalars, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 72 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx512_check_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_check_scalars, @function
+edlanes_avx512_check_scalars:
+	.set .L_good, 0
+	.set .L_scalars, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_check_scalars.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_avx512_check_range			/* good = whether scalars is below l, and if not, scalars = 0 */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_check_scalars.1		/* the last round ends here */
+	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $256,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avx512_check_scalars.0		/* end of the loop */
+.Ledlanes_avx512_check_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_check_scalars, . - edlanes_avx512_check_scalars
+
+/*
+ * reduce_scalars(out, wide, packs)
+ * For numbers of two rows.
+ *   out   out, for each of packs: 256 bytes
+ *   in    wide, for each of packs: 512 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 904 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx512_reduce_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_reduce_scalars, @function
+edlanes_avx512_reduce_scalars:
+	.set .L_out, 0
+	.set .L_wide, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_wide(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_reduce_scalars.0:
+	mov .L_out(%rsp),%rdi
+	mov .L_wide(%rsp),%rsi
+	call edlanes_avx512_reduce_digests		/* out = wide mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_reduce_scalars.1		/* the last round ends here */
+	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $512,.L_wide(%rsp)				/* on to wide[1] */
+	jmp .Ledlanes_avx512_reduce_scalars.0		/* end of the loop */
+.Ledlanes_avx512_reduce_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_reduce_scalars, . - edlanes_avx512_reduce_scalars
+
+/*
+ * scalar_one(out)
+ * out = 1.
+ *   out   out: 256 bytes
+ * Stack: 8 bytes. Instructions: 23. Predicted on skylake-sp: 14 cycles.
+ */
+	.section .text.edlanes_avx512_scalar_one, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_scalar_one, @function
+edlanes_avx512_scalar_one:
+	.cfi_startproc
+
+	/* block: one */
+.Ledlanes_avx512_scalar_one.0:
+	vpbroadcastq .Ledlanes_avx512_pool.one(%rip),%zmm0
+	vpxorq %zmm1,%zmm1,%zmm1			/* 0 */
+	vpunpcklqdq %zmm1,%zmm0,%zmm2
+	vpunpcklqdq %zmm1,%zmm1,%zmm3
+	vpunpckhqdq %zmm1,%zmm0,%zmm4
+	vpunpckhqdq %zmm1,%zmm1,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm2,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm2,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_avx512_scalar_one.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_scalar_one, . - edlanes_avx512_scalar_one
+
+/*
+ * scalar_product(out, a, b)
+ * For any two numbers.
+ *   out   out: 256 bytes
+ *   in    a: 256 bytes
+ *   in    b: 256 bytes
+ * The output may be the same object as an input.
+ * Stack: 1864 bytes. Instructions: 39. Predicted on skylake-sp: 446 cycles.
+ */
+	.section .text.edlanes_avx512_scalar_product, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_scalar_product, @function
+edlanes_avx512_scalar_product:
+	.set .L_a_2, 0
+	.set .L_b_2, 256
+	.set .L_out, 512
+	.set .L_a, 520
+	.set .L_b, 528
+	.cfi_startproc
+	sub $568,%rsp
+	.cfi_adjust_cfa_offset 568
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx512_load_scalar			/* a_2 = the number in a */
+	lea .L_b_2(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avx512_load_scalar			/* b_2 = the number in b */
+	lea .L_a_2(%rsp),%rdi
+	lea .L_a_2(%rsp),%rsi
+	lea .L_b_2(%rsp),%rdx
+	call edlanes_avx512_scalar_mul			/* a_2 = a_2*b_2 mod l */
+
+	/* block: transpose */
+.Ledlanes_avx512_scalar_product.0:
+	mov .L_out(%rsp),%rdi
+	vmovdqu64 .L_a_2+0*64(%rsp),%zmm0		/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_a_2+2*64(%rsp),%zmm2		/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_a_2+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_a_2+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_avx512_scalar_product.1:
+	add $568,%rsp
+	.cfi_adjust_cfa_offset -568
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_scalar_product, . - edlanes_avx512_scalar_product
+
+/*
+ * make_invertible(is_zero, scalars)
+ * A zero would spoil a product that is to be inverted.
+ *   out   is_zero: vector
+ *   inout scalars: 256 bytes
+ * Stack: 8 bytes. Instructions: 45. Predicted on skylake-sp: 39 cycles.
+ */
+	.section .text.edlanes_avx512_make_invertible, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_make_invertible, @function
+edlanes_avx512_make_invertible:
+	.cfi_startproc
+
+	/* block: 0 becomes 1 */
+.Ledlanes_avx512_make_invertible.0:
+	vmovdqu64 (%rsi),%ymm0
+	vmovdqu64 32(%rsi),%ymm1
+	vmovdqu64 128(%rsi),%ymm2
+	vmovdqu64 160(%rsi),%ymm3
+	vinserti64x4 $1,64(%rsi),%zmm0,%zmm4
+	vinserti64x4 $1,96(%rsi),%zmm1,%zmm5
+	vinserti64x4 $1,192(%rsi),%zmm2,%zmm6
+	vinserti64x4 $1,224(%rsi),%zmm3,%zmm7
+	vpunpcklqdq %zmm5,%zmm4,%zmm8
+	vpunpcklqdq %zmm7,%zmm6,%zmm9
+	vpunpckhqdq %zmm5,%zmm4,%zmm10
+	vpunpckhqdq %zmm7,%zmm6,%zmm11
+	vshufi64x2 $136,%zmm9,%zmm8,%zmm12
+	vshufi64x2 $136,%zmm11,%zmm10,%zmm13
+	vshufi64x2 $221,%zmm9,%zmm8,%zmm14
+	vshufi64x2 $221,%zmm11,%zmm10,%zmm15
+	vporq %zmm13,%zmm12,%zmm16
+	vporq %zmm14,%zmm16,%zmm17
+	vporq %zmm15,%zmm17,%zmm18
+	vpsubq .Ledlanes_avx512_pool.one(%rip){1to8},%zmm18,%zmm19
+	vpandnq %zmm19,%zmm18,%zmm20
+	vpsraq $63,%zmm20,%zmm21
+	vpunpcklqdq %zmm15,%zmm14,%zmm22
+	vpternlogq $184,.Ledlanes_avx512_pool.one(%rip){1to8},%zmm21,%zmm12
+	vmovdqu64 %zmm21,(%rdi)				/* store is_zero */
+	vpunpcklqdq %zmm13,%zmm12,%zmm23
+	vpunpckhqdq %zmm13,%zmm12,%zmm24
+	vpunpckhqdq %zmm15,%zmm14,%zmm25
+	vshufi64x2 $68,%zmm22,%zmm23,%zmm26
+	vshufi64x2 $238,%zmm22,%zmm23,%zmm27
+	vshufi64x2 $68,%zmm25,%zmm24,%zmm28
+	vshufi64x2 $238,%zmm25,%zmm24,%zmm29
+	vshufi64x2 $216,%zmm26,%zmm26,%zmm30
+	vshufi64x2 $216,%zmm27,%zmm27,%zmm31
+	vshufi64x2 $216,%zmm28,%zmm28,%zmm0
+	vshufi64x2 $216,%zmm29,%zmm29,%zmm1
+	vmovdqu64 %ymm30,(%rsi)
+	vextracti64x4 $1,%zmm30,64(%rsi)
+	vmovdqu64 %ymm31,128(%rsi)
+	vextracti64x4 $1,%zmm31,192(%rsi)
+	vmovdqu64 %ymm0,32(%rsi)
+	vextracti64x4 $1,%zmm0,96(%rsi)
+	vmovdqu64 %ymm1,160(%rsi)
+	vextracti64x4 $1,%zmm1,224(%rsi)
+.Ledlanes_avx512_make_invertible.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_make_invertible, . - edlanes_avx512_make_invertible
+
+/*
+ * scalar_copy(out, a)
+ * out = a.
+ *   out   out: 256 bytes
+ *   in    a: 256 bytes
+ * Stack: 328 bytes. Instructions: 31. Predicted on skylake-sp: 24 cycles.
+ */
+	.section .text.edlanes_avx512_scalar_copy, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_scalar_copy, @function
+edlanes_avx512_scalar_copy:
+	.set .L_a_2, 0
+	.set .L_out, 256
+	.set .L_a, 264
+	.cfi_startproc
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx512_load_scalar			/* a_2 = the number in a */
+
+	/* block: transpose */
+.Ledlanes_avx512_scalar_copy.0:
+	mov .L_out(%rsp),%rdi
+	vmovdqu64 .L_a_2+0*64(%rsp),%zmm0		/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_a_2+2*64(%rsp),%zmm2		/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_a_2+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_a_2+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_avx512_scalar_copy.1:
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_scalar_copy, . - edlanes_avx512_scalar_copy
+
+/*
+ * invert_scalars(is_zero, scalars, earlier, packs)
+ * Montgomery's trick in each lane, with Fermat's power. A multiple of l gives 1.
+ *   out   is_zero, for each of packs: vector
+ *   inout scalars, for each of packs: 256 bytes
+ *   out   earlier, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 3272 bytes. Instructions: 846.
+ */
+	.section .text.edlanes_avx512_invert_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_invert_scalars, @function
+edlanes_avx512_invert_scalars:
+	.set .L_one, 0
+	.set .L_product, 256
+	.set .L_inverse, 512
+	.set .L_is_zero, 768
+	.set .L_scalars, 776
+	.set .L_earlier, 784
+	.set .L_packs, 792
+	.set .L_rounds_left0, 800
+	.set .L_rounds_left1, 808
+	.set .L_rounds_left2, 816
+	.set .L_rounds_left3, 824
+	.set .L_rounds_left4, 832
+	.set .L_rounds_left5, 840
+	.set .L_rounds_left6, 848
+	.set .L_rounds_left7, 856
+	.set .L_rounds_left8, 864
+	.set .L_rounds_left9, 872
+	.set .L_rounds_left10, 880
+	.set .L_rounds_left11, 888
+	.set .L_rounds_left12, 896
+	.set .L_rounds_left13, 904
+	.set .L_rounds_left14, 912
+	.set .L_rounds_left15, 920
+	.set .L_rounds_left16, 928
+	.set .L_rounds_left17, 936
+	.set .L_rounds_left18, 944
+	.set .L_rounds_left19, 952
+	.set .L_rounds_left20, 960
+	.set .L_rounds_left21, 968
+	.set .L_rounds_left22, 976
+	.set .L_rounds_left23, 984
+	.set .L_rounds_left24, 992
+	.set .L_rounds_left25, 1000
+	.set .L_rounds_left26, 1008
+	.set .L_rounds_left27, 1016
+	.set .L_rounds_left28, 1024
+	.set .L_rounds_left29, 1032
+	.set .L_rounds_left30, 1040
+	.set .L_rounds_left31, 1048
+	.set .L_rounds_left32, 1056
+	.set .L_rounds_left33, 1064
+	.set .L_rounds_left34, 1072
+	.set .L_rounds_left35, 1080
+	.set .L_rounds_left36, 1088
+	.set .L_rounds_left37, 1096
+	.set .L_rounds_left38, 1104
+	.set .L_rounds_left39, 1112
+	.set .L_rounds_left40, 1120
+	.set .L_rounds_left41, 1128
+	.set .L_rounds_left42, 1136
+	.set .L_rounds_left43, 1144
+	.set .L_rounds_left44, 1152
+	.set .L_rounds_left45, 1160
+	.set .L_rounds_left46, 1168
+	.set .L_rounds_left47, 1176
+	.set .L_rounds_left48, 1184
+	.set .L_rounds_left49, 1192
+	.set .L_rounds_left50, 1200
+	.set .L_rounds_left51, 1208
+	.set .L_rounds_left52, 1216
+	.set .L_rounds_left53, 1224
+	.set .L_rounds_left54, 1232
+	.set .L_rounds_left55, 1240
+	.set .L_rounds_left56, 1248
+	.set .L_rounds_left57, 1256
+	.set .L_rounds_left58, 1264
+	.set .L_rounds_left59, 1272
+	.set .L_rounds_left60, 1280
+	.set .L_rounds_left61, 1288
+	.set .L_rounds_left62, 1296
+	.set .L_rounds_left63, 1304
+	.set .L_rounds_left64, 1312
+	.set .L_rounds_left65, 1320
+	.set .L_rounds_left66, 1328
+	.set .L_rounds_left67, 1336
+	.set .L_rounds_left68, 1344
+	.set .L_rounds_left69, 1352
+	.set .L_rounds_left70, 1360
+	.set .L_rounds_left71, 1368
+	.set .L_rounds_left72, 1376
+	.set .L_rounds_left73, 1384
+	.cfi_startproc
+	sub $1400,%rsp
+	.cfi_adjust_cfa_offset 1400
+	mov %rdi,.L_is_zero(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov %rdx,.L_earlier(%rsp)
+	mov %rcx,.L_packs(%rsp)
+	lea .L_one(%rsp),%rdi
+	call edlanes_avx512_scalar_one			/* one = 1 */
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_scalar_one			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_invert_scalars.0:
+	mov .L_scalars(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	lea .L_one(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* scalars = scalars*one mod l */
+	mov .L_is_zero(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_avx512_make_invertible		/* is_zero = whether scalars is 0, and if so, scalars = 1 */
+	mov .L_earlier(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avx512_scalar_copy			/* earlier = product */
+	lea .L_product(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* product = product*scalars mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_invert_scalars.1		/* the last round ends here */
+	addq $64,.L_is_zero(%rsp)			/* on to is_zero[1] */
+	addq $256,.L_scalars(%rsp)			/* on to scalars[1] */
+	addq $256,.L_earlier(%rsp)			/* on to earlier[1] */
+	jmp .Ledlanes_avx512_invert_scalars.0		/* end of the loop */
+.Ledlanes_avx512_invert_scalars.1:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avx512_scalar_copy			/* inverse = product */
+
+	/* loop, 128 times */
+	movq $128,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_invert_scalars.2:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left1(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.2		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left2(%rsp)
+.Ledlanes_avx512_invert_scalars.3:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.3		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left3(%rsp)
+.Ledlanes_avx512_invert_scalars.4:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left3(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.4		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left4(%rsp)
+.Ledlanes_avx512_invert_scalars.5:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left4(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.5		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left5(%rsp)
+.Ledlanes_avx512_invert_scalars.6:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.6		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left6(%rsp)
+.Ledlanes_avx512_invert_scalars.7:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left6(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.7		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left7(%rsp)
+.Ledlanes_avx512_invert_scalars.8:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left7(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.8		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left8(%rsp)
+.Ledlanes_avx512_invert_scalars.9:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left8(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.9		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left9(%rsp)
+.Ledlanes_avx512_invert_scalars.10:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left9(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.10		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left10(%rsp)
+.Ledlanes_avx512_invert_scalars.11:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left10(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.11		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left11(%rsp)
+.Ledlanes_avx512_invert_scalars.12:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left11(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.12		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left12(%rsp)
+.Ledlanes_avx512_invert_scalars.13:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left12(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.13		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left13(%rsp)
+.Ledlanes_avx512_invert_scalars.14:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left13(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.14		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left14(%rsp)
+.Ledlanes_avx512_invert_scalars.15:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left14(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.15		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left15(%rsp)
+.Ledlanes_avx512_invert_scalars.16:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left15(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.16		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left16(%rsp)
+.Ledlanes_avx512_invert_scalars.17:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left16(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.17		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left17(%rsp)
+.Ledlanes_avx512_invert_scalars.18:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left17(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.18		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left18(%rsp)
+.Ledlanes_avx512_invert_scalars.19:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left18(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.19		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left19(%rsp)
+.Ledlanes_avx512_invert_scalars.20:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left19(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.20		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left20(%rsp)
+.Ledlanes_avx512_invert_scalars.21:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left20(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.21		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left21(%rsp)
+.Ledlanes_avx512_invert_scalars.22:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left21(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.22		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left22(%rsp)
+.Ledlanes_avx512_invert_scalars.23:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left22(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.23		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left23(%rsp)
+.Ledlanes_avx512_invert_scalars.24:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left23(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.24		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left24(%rsp)
+.Ledlanes_avx512_invert_scalars.25:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left24(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.25		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left25(%rsp)
+.Ledlanes_avx512_invert_scalars.26:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left25(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.26		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left26(%rsp)
+.Ledlanes_avx512_invert_scalars.27:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left26(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.27		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left27(%rsp)
+.Ledlanes_avx512_invert_scalars.28:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left27(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.28		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left28(%rsp)
+.Ledlanes_avx512_invert_scalars.29:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left28(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.29		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left29(%rsp)
+.Ledlanes_avx512_invert_scalars.30:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left29(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.30		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left30(%rsp)
+.Ledlanes_avx512_invert_scalars.31:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left30(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.31		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left31(%rsp)
+.Ledlanes_avx512_invert_scalars.32:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left31(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.32		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left32(%rsp)
+.Ledlanes_avx512_invert_scalars.33:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left32(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.33		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left33(%rsp)
+.Ledlanes_avx512_invert_scalars.34:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left33(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.34		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left34(%rsp)
+.Ledlanes_avx512_invert_scalars.35:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left34(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.35		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left35(%rsp)
+.Ledlanes_avx512_invert_scalars.36:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left35(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.36		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left36(%rsp)
+.Ledlanes_avx512_invert_scalars.37:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left36(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.37		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left37(%rsp)
+.Ledlanes_avx512_invert_scalars.38:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left37(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.38		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left38(%rsp)
+.Ledlanes_avx512_invert_scalars.39:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left38(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.39		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left39(%rsp)
+.Ledlanes_avx512_invert_scalars.40:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left39(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.40		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left40(%rsp)
+.Ledlanes_avx512_invert_scalars.41:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left40(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.41		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left41(%rsp)
+.Ledlanes_avx512_invert_scalars.42:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left41(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.42		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left42(%rsp)
+.Ledlanes_avx512_invert_scalars.43:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left42(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.43		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 7 times */
+	movq $7,.L_rounds_left43(%rsp)
+.Ledlanes_avx512_invert_scalars.44:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left43(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.44		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left44(%rsp)
+.Ledlanes_avx512_invert_scalars.45:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left44(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.45		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left45(%rsp)
+.Ledlanes_avx512_invert_scalars.46:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left45(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.46		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left46(%rsp)
+.Ledlanes_avx512_invert_scalars.47:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left46(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.47		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left47(%rsp)
+.Ledlanes_avx512_invert_scalars.48:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left47(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.48		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left48(%rsp)
+.Ledlanes_avx512_invert_scalars.49:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left48(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.49		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left49(%rsp)
+.Ledlanes_avx512_invert_scalars.50:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left49(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.50		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left50(%rsp)
+.Ledlanes_avx512_invert_scalars.51:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left50(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.51		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left51(%rsp)
+.Ledlanes_avx512_invert_scalars.52:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left51(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.52		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left52(%rsp)
+.Ledlanes_avx512_invert_scalars.53:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left52(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.53		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left53(%rsp)
+.Ledlanes_avx512_invert_scalars.54:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left53(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.54		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left54(%rsp)
+.Ledlanes_avx512_invert_scalars.55:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left54(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.55		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left55(%rsp)
+.Ledlanes_avx512_invert_scalars.56:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left55(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.56		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left56(%rsp)
+.Ledlanes_avx512_invert_scalars.57:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left56(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.57		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left57(%rsp)
+.Ledlanes_avx512_invert_scalars.58:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left57(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.58		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left58(%rsp)
+.Ledlanes_avx512_invert_scalars.59:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left58(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.59		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left59(%rsp)
+.Ledlanes_avx512_invert_scalars.60:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left59(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.60		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left60(%rsp)
+.Ledlanes_avx512_invert_scalars.61:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left60(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.61		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left61(%rsp)
+.Ledlanes_avx512_invert_scalars.62:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left61(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.62		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left62(%rsp)
+.Ledlanes_avx512_invert_scalars.63:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left62(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.63		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left63(%rsp)
+.Ledlanes_avx512_invert_scalars.64:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left63(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.64		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left64(%rsp)
+.Ledlanes_avx512_invert_scalars.65:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left64(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.65		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left65(%rsp)
+.Ledlanes_avx512_invert_scalars.66:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left65(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.66		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left66(%rsp)
+.Ledlanes_avx512_invert_scalars.67:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left66(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.67		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left67(%rsp)
+.Ledlanes_avx512_invert_scalars.68:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left67(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.68		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left68(%rsp)
+.Ledlanes_avx512_invert_scalars.69:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left68(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.69		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left69(%rsp)
+.Ledlanes_avx512_invert_scalars.70:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left69(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.70		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left70(%rsp)
+.Ledlanes_avx512_invert_scalars.71:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left70(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.71		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left71(%rsp)
+.Ledlanes_avx512_invert_scalars.72:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left71(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.72		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left72(%rsp)
+.Ledlanes_avx512_invert_scalars.73:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left72(%rsp)
+	jnz .Ledlanes_avx512_invert_scalars.73		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left73(%rsp)
+.Ledlanes_avx512_invert_scalars.74:
+	mov .L_earlier(%rsp),%rdi
+	mov .L_earlier(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* earlier = earlier*inverse mod l */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* inverse = inverse*scalars mod l */
+	mov .L_scalars(%rsp),%rdi
+	mov .L_earlier(%rsp),%rsi
+	call edlanes_avx512_scalar_copy			/* scalars = earlier */
+	subq $1,.L_rounds_left73(%rsp)
+	jz .Ledlanes_avx512_invert_scalars.75		/* the last round ends here */
+	addq $-256,.L_scalars(%rsp)			/* on to scalars[-1] */
+	addq $-256,.L_earlier(%rsp)			/* on to earlier[-1] */
+	jmp .Ledlanes_avx512_invert_scalars.74		/* end of the loop */
+.Ledlanes_avx512_invert_scalars.75:
+	add $1400,%rsp
+	.cfi_adjust_cfa_offset -1400
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_invert_scalars, . - edlanes_avx512_invert_scalars
+
+/*
+ * scalar_difference(out, a, b)
+ * For any two numbers.
+ *   out   out: 256 bytes
+ *   in    a: 256 bytes
+ *   in    b: 256 bytes
+ * The output may be the same object as an input.
+ * Stack: 1800 bytes. Instructions: 48. Predicted on skylake-sp: 446 cycles.
+ */
+	.section .text.edlanes_avx512_scalar_difference, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_scalar_difference, @function
+edlanes_avx512_scalar_difference:
+	.set .L_a_2, 0
+	.set .L_b_2, 256
+	.set .L_minus_one, 512
+	.set .L_out, 768
+	.set .L_a, 776
+	.set .L_b, 784
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx512_load_scalar			/* a_2 = the number in a */
+	lea .L_b_2(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avx512_load_scalar			/* b_2 = the number in b */
+
+	/* block: l - 1 */
+.Ledlanes_avx512_scalar_difference.0:
+	vpbroadcastq .Ledlanes_avx512_pool.l_less_1_word0(%rip),%zmm0
+	vmovdqu64 %zmm0,.L_minus_one+0*64(%rsp)		/* minus_one[0] = l_less_1_word0 */
+	vpbroadcastq .Ledlanes_avx512_pool.l_less_1_word1(%rip),%zmm1
+	vmovdqu64 %zmm1,.L_minus_one+1*64(%rsp)		/* minus_one[1] = l_less_1_word1 */
+	vpxorq %zmm2,%zmm2,%zmm2			/* 0 */
+	vmovdqu64 %zmm2,.L_minus_one+2*64(%rsp)		/* minus_one[2] = 0 */
+	vpbroadcastq .Ledlanes_avx512_pool.l_less_1_word3(%rip),%zmm3
+	vmovdqu64 %zmm3,.L_minus_one+3*64(%rsp)		/* minus_one[3] = l_less_1_word3 */
+.Ledlanes_avx512_scalar_difference.1:
+	lea .L_a_2(%rsp),%rdi
+	lea .L_minus_one(%rsp),%rsi
+	lea .L_b_2(%rsp),%rdx
+	lea .L_a_2(%rsp),%rcx
+	call edlanes_avx512_scalar_muladd		/* a_2 = minus_one*b_2 + a_2 mod l */
+
+	/* block: transpose */
+.Ledlanes_avx512_scalar_difference.2:
+	mov .L_out(%rsp),%rdi
+	vmovdqu64 .L_a_2+0*64(%rsp),%zmm0		/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_a_2+2*64(%rsp),%zmm2		/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_a_2+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_a_2+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_avx512_scalar_difference.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_scalar_difference, . - edlanes_avx512_scalar_difference
+
+/*
+ * subtract_scalars(a, b, packs)
+ * For any numbers.
+ *   inout a, for each of packs: 256 bytes
+ *   in    b, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 1864 bytes. Instructions: 17.
+ */
+	.section .text.edlanes_avx512_subtract_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_subtract_scalars, @function
+edlanes_avx512_subtract_scalars:
+	.set .L_a, 0
+	.set .L_b, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_a(%rsp)
+	mov %rsi,.L_b(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_subtract_scalars.0:
+	mov .L_a(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_b(%rsp),%rdx
+	call edlanes_avx512_scalar_difference		/* a = a - b mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_subtract_scalars.1		/* the last round ends here */
+	addq $256,.L_a(%rsp)				/* on to a[1] */
+	addq $256,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avx512_subtract_scalars.0		/* end of the loop */
+.Ledlanes_avx512_subtract_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_subtract_scalars, . - edlanes_avx512_subtract_scalars
+
+/*
+ * multiply_scalars(a, b, packs)
+ * For any numbers.
+ *   inout a, for each of packs: 256 bytes
+ *   in    b, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 1928 bytes. Instructions: 17.
+ */
+	.section .text.edlanes_avx512_multiply_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_multiply_scalars, @function
+edlanes_avx512_multiply_scalars:
+	.set .L_a, 0
+	.set .L_b, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_a(%rsp)
+	mov %rsi,.L_b(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_multiply_scalars.0:
+	mov .L_a(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_b(%rsp),%rdx
+	call edlanes_avx512_scalar_product		/* a = a*b mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_multiply_scalars.1		/* the last round ends here */
+	addq $256,.L_a(%rsp)				/* on to a[1] */
+	addq $256,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avx512_multiply_scalars.0		/* end of the loop */
+.Ledlanes_avx512_multiply_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_multiply_scalars, . - edlanes_avx512_multiply_scalars
+
+/*
+ * lift_point(total, a)
+ * total = a.
+ *   out   total: completed (e, f, g, h); limbs up to 2^29.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ * Stack: 72 bytes. Instructions: 19. Predicted on skylake-sp: 36 cycles.
+ */
+	.section .text.edlanes_avx512_lift_point, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_lift_point, @function
+edlanes_avx512_lift_point:
+	.set .L_total, 0
+	.set .L_a, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_a(%rsp)
+
+	/* formula: lift */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y */
+	/*   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
+.Ledlanes_avx512_lift_point.0:
+	mov .L_total(%rsp),%rdi				/* E3 */
+	mov .L_a(%rsp),%rsi				/* x1 */
+	call edlanes_avx512_copy			/* E3 = x1 */
+	mov .L_total(%rsp),%rdi
+	add $576,%rdi					/* F3, in total.f */
+	call edlanes_avx512_constant_1			/* F3 = 1 */
+	mov .L_total(%rsp),%rdi
+	add $1152,%rdi					/* G3, in total.g */
+	call edlanes_avx512_constant_1			/* G3 = 1 */
+	mov .L_total(%rsp),%rdi
+	add $1728,%rdi					/* H3, in total.h */
+	mov .L_a(%rsp),%rsi
+	add $576,%rsi					/* y1, in a.affine.y */
+	call edlanes_avx512_copy			/* H3 = y1 */
+.Ledlanes_avx512_lift_point.1:
+	/* end of lift */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_lift_point, . - edlanes_avx512_lift_point
+
+/*
+ * add_part(total, part)
+ * total += part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^29.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^29.04
+ * Stack: 5440 bytes. Instructions: 21. Predicted on skylake-sp: 1814 cycles.
+ */
+	.section .text.edlanes_avx512_add_part, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_add_part, @function
+edlanes_avx512_add_part:
+	.set .L_left, 0
+	.set .L_right, 2304
+	.set .L_total, 4608
+	.set .L_part, 4616
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $568,%rsp
+	.cfi_adjust_cfa_offset 568
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_part(%rsp)
+	lea .L_left(%rsp),%rdi
+	mov .L_part(%rsp),%rsi
+	call edlanes_avx512_prepare			/* left = part, prepared to be added to */
+	lea .L_right(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_avx512_cache			/* right = left, cached to be added */
+	lea .L_left(%rsp),%rdi
+	mov .L_total(%rsp),%rsi
+	call edlanes_avx512_prepare			/* left = total, prepared to be added to */
+	mov .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_right(%rsp),%rdx
+	call edlanes_avx512_add_cached			/* total = left + right */
+	add $4664,%rsp
+	.cfi_adjust_cfa_offset -4664
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_add_part, . - edlanes_avx512_add_part
+
+/*
+ * project_total(point, total)
+ * point = total, ready to be encoded.
+ *   out   point: projective (x, y, z); limbs up to 2^29.04
+ *   in    total: completed (e, f, g, h); limbs up to 2^29.04
+ * Stack: 192 bytes. Instructions: 24. Predicted on skylake-sp: 396 cycles.
+ */
+	.section .text.edlanes_avx512_project_total, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_project_total, @function
+edlanes_avx512_project_total:
+	.set .L_point, 0
+	.set .L_total, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_total(%rsp)
+
+	/* formula: project */
+	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
+	/*   out: X3 is point.x, Y3 is point.y, Z3 is point.z */
+.Ledlanes_avx512_project_total.0:
+	mov .L_point(%rsp),%rdi
+	add $576,%rdi					/* Y3, in point.y */
+	mov .L_total(%rsp),%rsi
+	add $1152,%rsi					/* G1, in total.g */
+	mov .L_total(%rsp),%rdx
+	add $1728,%rdx					/* H1, in total.h */
+	call edlanes_avx512_mul				/* Y3 = G1*H1 */
+	mov .L_point(%rsp),%rdi				/* X3 */
+	mov .L_total(%rsp),%rsi				/* E1 */
+	mov .L_total(%rsp),%rdx
+	add $576,%rdx					/* F1, in total.f */
+	call edlanes_avx512_mul				/* X3 = E1*F1 */
+	mov .L_point(%rsp),%rdi
+	add $1152,%rdi					/* Z3, in point.z */
+	mov .L_total(%rsp),%rsi
+	add $576,%rsi					/* F1, in total.f */
+	mov .L_total(%rsp),%rdx
+	add $1152,%rdx					/* G1, in total.g */
+	call edlanes_avx512_mul				/* Z3 = F1*G1 */
+.Ledlanes_avx512_project_total.1:
+	/* end of project */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_project_total, . - edlanes_avx512_project_total
+
+/*
+ * add_points(out, a, b, packs)
+ * out = a + b.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+ *   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 10112 bytes. Instructions: 30.
+ */
+	.section .text.edlanes_avx512_add_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_add_points, @function
+edlanes_avx512_add_points:
+	.set .L_totals, 0
+	.set .L_out, 4608
+	.set .L_a, 4616
+	.set .L_b, 4624
+	.set .L_packs, 4632
+	.set .L_rounds_left0, 4640
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $568,%rsp
+	.cfi_adjust_cfa_offset 568
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_add_points.0:
+	lea .L_totals+0*2304(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx512_lift_point			/* totals[0] = a, as a running sum */
+	lea .L_totals+1*2304(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avx512_lift_point			/* totals[1] = b, as a running sum */
+	lea .L_totals+0*2304(%rsp),%rdi
+	lea .L_totals+1*2304(%rsp),%rsi
+	call edlanes_avx512_add_part			/* totals[0] += totals[1] */
+	mov .L_out(%rsp),%rdi
+	lea .L_totals+0*2304(%rsp),%rsi
+	call edlanes_avx512_project_total		/* out = totals[0], over one denominator */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_add_points.1		/* the last round ends here */
+	addq $1728,.L_out(%rsp)				/* on to out[1] */
+	addq $1920,.L_a(%rsp)				/* on to a[1] */
+	addq $1920,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avx512_add_points.0		/* end of the loop */
+.Ledlanes_avx512_add_points.1:
+	add $4664,%rsp
+	.cfi_adjust_cfa_offset -4664
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_add_points, . - edlanes_avx512_add_points
+
+/*
+ * subtract_part(total, part)
+ * total -= part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^29.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^29.04
+ * Stack: 6592 bytes. Instructions: 40. Predicted on skylake-sp: 1847 cycles.
+ */
+	.section .text.edlanes_avx512_subtract_part, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_subtract_part, @function
+edlanes_avx512_subtract_part:
+	.set .L_left, 0
+	.set .L_left_p, 0
+	.set .L_left_m, 576
+	.set .L_left_z, 1152
+	.set .L_left_t, 1728
+	.set .L_right_p, 2304
+	.set .L_right, 2304
+	.set .L_right_m, 2880
+	.set .L_right_z, 3456
+	.set .L_right_t, 4032
+	.set .L_temporary, 4608
+	.set .L_temporary_2, 5184
+	.set .L_total, 5760
+	.set .L_part, 5768
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $1720,%rsp
+	.cfi_adjust_cfa_offset 1720
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_part(%rsp)
+	lea .L_left(%rsp),%rdi
+	mov .L_part(%rsp),%rsi
+	call edlanes_avx512_prepare			/* left = part, prepared to be added to */
+
+	/* formula: cache_negated */
+	/*   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
+	/*   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
+.Ledlanes_avx512_subtract_part.0:
+	lea .L_right_z(%rsp),%rdi			/* Z3 */
+	lea .L_left_z(%rsp),%rsi			/* Z1 */
+	lea .L_left_z(%rsp),%rdx			/* Z1 */
+	call edlanes_avx512_add				/* Z3 = Z1+Z1 */
+	lea .L_temporary(%rsp),%rdi			/* k */
+	call edlanes_avx512_constant_k			/* set up the constant k */
+	lea .L_temporary(%rsp),%rdi			/* t0 */
+	lea .L_left_t(%rsp),%rsi			/* T1 */
+	lea .L_temporary(%rsp),%rdx			/* k */
+	call edlanes_avx512_mul				/* t0 = T1*k */
+	lea .L_temporary_2(%rsp),%rdi			/* 0 */
+	call edlanes_avx512_constant_0			/* set up the constant 0 */
+	lea .L_right_t(%rsp),%rdi			/* T3 */
+	lea .L_temporary_2(%rsp),%rsi			/* 0 */
+	lea .L_temporary(%rsp),%rdx			/* t0 */
+	call edlanes_avx512_sub				/* T3 = 0-t0 */
+	lea .L_right_p(%rsp),%rdi			/* P3 */
+	lea .L_left_m(%rsp),%rsi			/* M1 */
+	call edlanes_avx512_copy			/* P3 = M1 */
+	lea .L_right_m(%rsp),%rdi			/* M3 */
+	lea .L_left_p(%rsp),%rsi			/* P1 */
+	call edlanes_avx512_copy			/* M3 = P1 */
+.Ledlanes_avx512_subtract_part.1:
+	/* end of cache_negated */
+	lea .L_left(%rsp),%rdi
+	mov .L_total(%rsp),%rsi
+	call edlanes_avx512_prepare			/* left = total, prepared to be added to */
+	mov .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_right(%rsp),%rdx
+	call edlanes_avx512_add_cached			/* total = left + right */
+	add $5816,%rsp
+	.cfi_adjust_cfa_offset -5816
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_subtract_part, . - edlanes_avx512_subtract_part
+
+/*
+ * subtract_points(out, a, b, packs)
+ * out = a - b.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+ *   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 11264 bytes. Instructions: 30.
+ */
+	.section .text.edlanes_avx512_subtract_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_subtract_points, @function
+edlanes_avx512_subtract_points:
+	.set .L_totals, 0
+	.set .L_out, 4608
+	.set .L_a, 4616
+	.set .L_b, 4624
+	.set .L_packs, 4632
+	.set .L_rounds_left0, 4640
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $568,%rsp
+	.cfi_adjust_cfa_offset 568
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_subtract_points.0:
+	lea .L_totals+0*2304(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avx512_lift_point			/* totals[0] = a, as a running sum */
+	lea .L_totals+1*2304(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avx512_lift_point			/* totals[1] = b, as a running sum */
+	lea .L_totals+0*2304(%rsp),%rdi
+	lea .L_totals+1*2304(%rsp),%rsi
+	call edlanes_avx512_subtract_part		/* totals[0] -= totals[1] */
+	mov .L_out(%rsp),%rdi
+	lea .L_totals+0*2304(%rsp),%rsi
+	call edlanes_avx512_project_total		/* out = totals[0], over one denominator */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_subtract_points.1		/* the last round ends here */
+	addq $1728,.L_out(%rsp)				/* on to out[1] */
+	addq $1920,.L_a(%rsp)				/* on to a[1] */
+	addq $1920,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avx512_subtract_points.0		/* end of the loop */
+.Ledlanes_avx512_subtract_points.1:
+	add $4664,%rsp
+	.cfi_adjust_cfa_offset -4664
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_subtract_points, . - edlanes_avx512_subtract_points
 
 /*
  * secret_term(term, a, coefficient)
@@ -31156,244 +36854,330 @@ edlanes_avx512_secret_add:
 	.size edlanes_avx512_secret_add, . - edlanes_avx512_secret_add
 
 /*
- * add_part(total, part)
- * total += part.
- *   inout total: completed (e, f, g, h); limbs up to 2^29.04
- *   in    part: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 5440 bytes. Instructions: 21. Predicted on skylake-sp: 1814 cycles.
+ * multiply_points(out, points, scalars, packs)
+ * Straus's method with one term, whose scalar is below l.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    scalars, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 29888 bytes. Instructions: 44.
  */
-	.section .text.edlanes_avx512_add_part, "ax", @progbits
+	.section .text.edlanes_avx512_multiply_points, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx512_add_part, @function
-edlanes_avx512_add_part:
-	.set .L_left, 0
-	.set .L_right, 2304
-	.set .L_total, 4608
-	.set .L_part, 4616
+	.type edlanes_avx512_multiply_points, @function
+edlanes_avx512_multiply_points:
+	.set .L_term, 0
+	.set .L_sum, 18688
+	.set .L_sum_total, 18688
+	.set .L_out, 21248
+	.set .L_points, 21256
+	.set .L_scalars, 21264
+	.set .L_packs, 21272
+	.set .L_rounds_left0, 21280
+	.set .L_rounds_left1, 21288
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $568,%rsp
-	.cfi_adjust_cfa_offset 568
-	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_total(%rsp)
-	mov %rsi,.L_part(%rsp)
-	lea .L_left(%rsp),%rdi
-	mov .L_part(%rsp),%rsi
-	call edlanes_avx512_prepare			/* left = part, prepared to be added to */
-	lea .L_right(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	call edlanes_avx512_cache			/* right = left, cached to be added */
-	lea .L_left(%rsp),%rdi
-	mov .L_total(%rsp),%rsi
-	call edlanes_avx512_prepare			/* left = total, prepared to be added to */
-	mov .L_total(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	lea .L_right(%rsp),%rdx
-	call edlanes_avx512_add_cached			/* total = left + right */
-	add $4664,%rsp
-	.cfi_adjust_cfa_offset -4664
-	ret
-	.cfi_endproc
-	.size edlanes_avx512_add_part, . - edlanes_avx512_add_part
-
-/*
- * subtract_part(total, part)
- * total -= part.
- *   inout total: completed (e, f, g, h); limbs up to 2^29.04
- *   in    part: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 6592 bytes. Instructions: 40. Predicted on skylake-sp: 1847 cycles.
- */
-	.section .text.edlanes_avx512_subtract_part, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx512_subtract_part, @function
-edlanes_avx512_subtract_part:
-	.set .L_left, 0
-	.set .L_left_p, 0
-	.set .L_left_m, 576
-	.set .L_left_z, 1152
-	.set .L_left_t, 1728
-	.set .L_right_p, 2304
-	.set .L_right, 2304
-	.set .L_right_m, 2880
-	.set .L_right_z, 3456
-	.set .L_right_t, 4032
-	.set .L_temporary, 4608
-	.set .L_temporary_2, 5184
-	.set .L_total, 5760
-	.set .L_part, 5768
-	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $1720,%rsp
-	.cfi_adjust_cfa_offset 1720
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_total(%rsp)
-	mov %rsi,.L_part(%rsp)
-	lea .L_left(%rsp),%rdi
-	mov .L_part(%rsp),%rsi
-	call edlanes_avx512_prepare			/* left = part, prepared to be added to */
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
 
-	/* formula: cache_negated */
-	/*   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
-	/*   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
-.Ledlanes_avx512_subtract_part.0:
-	lea .L_right_z(%rsp),%rdi			/* Z3 */
-	lea .L_left_z(%rsp),%rsi			/* Z1 */
-	lea .L_left_z(%rsp),%rdx			/* Z1 */
-	call edlanes_avx512_add				/* Z3 = Z1+Z1 */
-	lea .L_temporary(%rsp),%rdi			/* k */
-	call edlanes_avx512_constant_k			/* set up the constant k */
-	lea .L_temporary(%rsp),%rdi			/* t0 */
-	lea .L_left_t(%rsp),%rsi			/* T1 */
-	lea .L_temporary(%rsp),%rdx			/* k */
-	call edlanes_avx512_mul				/* t0 = T1*k */
-	lea .L_temporary_2(%rsp),%rdi			/* 0 */
-	call edlanes_avx512_constant_0			/* set up the constant 0 */
-	lea .L_right_t(%rsp),%rdi			/* T3 */
-	lea .L_temporary_2(%rsp),%rsi			/* 0 */
-	lea .L_temporary(%rsp),%rdx			/* t0 */
-	call edlanes_avx512_sub				/* T3 = 0-t0 */
-	lea .L_right_p(%rsp),%rdi			/* P3 */
-	lea .L_left_m(%rsp),%rsi			/* M1 */
-	call edlanes_avx512_copy			/* P3 = M1 */
-	lea .L_right_m(%rsp),%rdi			/* M3 */
-	lea .L_left_p(%rsp),%rsi			/* P1 */
-	call edlanes_avx512_copy			/* M3 = P1 */
-.Ledlanes_avx512_subtract_part.1:
-	/* end of cache_negated */
-	lea .L_left(%rsp),%rdi
-	mov .L_total(%rsp),%rsi
-	call edlanes_avx512_prepare			/* left = total, prepared to be added to */
-	mov .L_total(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	lea .L_right(%rsp),%rdx
-	call edlanes_avx512_add_cached			/* total = left + right */
-	add $5816,%rsp
-	.cfi_adjust_cfa_offset -5816
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_multiply_points.0:
+	lea .L_term(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avx512_secret_term			/* term = the multiples of points and the digits of scalars */
+	lea .L_sum(%rsp),%rdi
+	call edlanes_avx512_open_sum			/* sum.total = the neutral point, sum.s = 0 */
+
+	/* loop, 64 times */
+	movq $64,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_multiply_points.1:
+	lea .L_sum_total(%rsp),%rdi
+	lea .L_term(%rsp),%rsi
+	call edlanes_avx512_secret_add			/* sum.total += the next digit of term times its point, reading every multiple */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_multiply_points.2		/* the last round ends here */
+	lea .L_sum(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* sum.total = 16*sum.total */
+	jmp .Ledlanes_avx512_multiply_points.1		/* end of the loop */
+.Ledlanes_avx512_multiply_points.2:
+	mov .L_out(%rsp),%rdi
+	lea .L_sum_total(%rsp),%rsi
+	call edlanes_avx512_project_total		/* out = sum.total, over one denominator */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_multiply_points.3		/* the last round ends here */
+	addq $1728,.L_out(%rsp)				/* on to out[1] */
+	addq $1920,.L_points(%rsp)			/* on to points[1] */
+	addq $256,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avx512_multiply_points.0		/* end of the loop */
+.Ledlanes_avx512_multiply_points.3:
+	add $21304,%rsp
+	.cfi_adjust_cfa_offset -21304
 	ret
 	.cfi_endproc
-	.size edlanes_avx512_subtract_part, . - edlanes_avx512_subtract_part
+	.size edlanes_avx512_multiply_points, . - edlanes_avx512_multiply_points
 
 /*
- * lift_pair(points, pair)
- * Two decoded points a lane, as running sums.
- *   out   points: 2 x completed (e, f, g, h); limbs up to 2^29.04
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- * Stack: 72 bytes. Instructions: 35. Predicted on skylake-sp: 72 cycles.
- */
-	.section .text.edlanes_avx512_lift_pair, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx512_lift_pair, @function
-edlanes_avx512_lift_pair:
-	.set .L_points, 0
-	.set .L_pair, 8
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_points(%rsp)
-	mov %rsi,.L_pair(%rsp)
-
-	/* formula: lift */
-	/*   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
-	/*   out: E3 is points[0].e, F3 is points[0].f, G3 is points[0].g, H3 is points[0].h */
-.Ledlanes_avx512_lift_pair.0:
-	mov .L_points(%rsp),%rdi			/* E3 */
-	mov .L_pair(%rsp),%rsi				/* x1 */
-	call edlanes_avx512_copy			/* E3 = x1 */
-	mov .L_points(%rsp),%rdi
-	add $576,%rdi					/* F3, in points[0].f */
-	call edlanes_avx512_constant_1			/* F3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $1152,%rdi					/* G3, in points[0].g */
-	call edlanes_avx512_constant_1			/* G3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $1728,%rdi					/* H3, in points[0].h */
-	mov .L_pair(%rsp),%rsi
-	add $576,%rsi					/* y1, in pair[0].affine.y */
-	call edlanes_avx512_copy			/* H3 = y1 */
-.Ledlanes_avx512_lift_pair.1:
-	/* end of lift */
-
-	/* formula: lift */
-	/*   in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y */
-	/*   out: E3 is points[1].e, F3 is points[1].f, G3 is points[1].g, H3 is points[1].h */
-.Ledlanes_avx512_lift_pair.2:
-	mov .L_points(%rsp),%rdi
-	add $2304,%rdi					/* E3, in points[1].e */
-	mov .L_pair(%rsp),%rsi
-	add $1920,%rsi					/* x1, in pair[1].affine.x */
-	call edlanes_avx512_copy			/* E3 = x1 */
-	mov .L_points(%rsp),%rdi
-	add $2880,%rdi					/* F3, in points[1].f */
-	call edlanes_avx512_constant_1			/* F3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $3456,%rdi					/* G3, in points[1].g */
-	call edlanes_avx512_constant_1			/* G3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $4032,%rdi					/* H3, in points[1].h */
-	mov .L_pair(%rsp),%rsi
-	add $2496,%rsi					/* y1, in pair[1].affine.y */
-	call edlanes_avx512_copy			/* H3 = y1 */
-.Ledlanes_avx512_lift_pair.3:
-	/* end of lift */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_avx512_lift_pair, . - edlanes_avx512_lift_pair
-
-/*
- * project_total(point, total)
- * point = total, ready to be encoded.
+ * comb_point(point, s)
+ * For s below l.
  *   out   point: projective (x, y, z); limbs up to 2^29.04
- *   in    total: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 192 bytes. Instructions: 24. Predicted on skylake-sp: 396 cycles.
+ *   in    s: 256 bytes
+ * Stack: 12224 bytes. Instructions: 11. Predicted on skylake-sp: 61682 cycles.
  */
-	.section .text.edlanes_avx512_project_total, "ax", @progbits
+	.section .text.edlanes_avx512_comb_point, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx512_project_total, @function
-edlanes_avx512_project_total:
-	.set .L_point, 0
-	.set .L_total, 8
+	.type edlanes_avx512_comb_point, @function
+edlanes_avx512_comb_point:
+	.set .L_s_2, 0
+	.set .L_point, 256
+	.set .L_s, 264
+	.cfi_startproc
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_s(%rsp)
+	lea .L_s_2(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avx512_load_scalar			/* s_2 = the number in s */
+	mov .L_point(%rsp),%rdi
+	lea .L_s_2(%rsp),%rsi
+	call edlanes_avx512_secret_comb			/* point = s_2*B, in constant time */
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_comb_point, . - edlanes_avx512_comb_point
+
+/*
+ * base_points(out, scalars, packs)
+ * For scalars below l.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+ *   in    scalars, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 12288 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx512_base_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_base_points, @function
+edlanes_avx512_base_points:
+	.set .L_out, 0
+	.set .L_scalars, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_point(%rsp)
-	mov %rsi,.L_total(%rsp)
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov %rdx,.L_packs(%rsp)
 
-	/* formula: project */
-	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
-	/*   out: X3 is point.x, Y3 is point.y, Z3 is point.z */
-.Ledlanes_avx512_project_total.0:
-	mov .L_point(%rsp),%rdi
-	add $576,%rdi					/* Y3, in point.y */
-	mov .L_total(%rsp),%rsi
-	add $1152,%rsi					/* G1, in total.g */
-	mov .L_total(%rsp),%rdx
-	add $1728,%rdx					/* H1, in total.h */
-	call edlanes_avx512_mul				/* Y3 = G1*H1 */
-	mov .L_point(%rsp),%rdi				/* X3 */
-	mov .L_total(%rsp),%rsi				/* E1 */
-	mov .L_total(%rsp),%rdx
-	add $576,%rdx					/* F1, in total.f */
-	call edlanes_avx512_mul				/* X3 = E1*F1 */
-	mov .L_point(%rsp),%rdi
-	add $1152,%rdi					/* Z3, in point.z */
-	mov .L_total(%rsp),%rsi
-	add $576,%rsi					/* F1, in total.f */
-	mov .L_total(%rsp),%rdx
-	add $1152,%rdx					/* G1, in total.g */
-	call edlanes_avx512_mul				/* Z3 = F1*G1 */
-.Ledlanes_avx512_project_total.1:
-	/* end of project */
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_base_points.0:
+	mov .L_out(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_avx512_comb_point			/* out = scalars*B */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_base_points.1		/* the last round ends here */
+	addq $1728,.L_out(%rsp)				/* on to out[1] */
+	addq $256,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avx512_base_points.0		/* end of the loop */
+.Ledlanes_avx512_base_points.1:
 	add $56,%rsp
 	.cfi_adjust_cfa_offset -56
 	ret
 	.cfi_endproc
-	.size edlanes_avx512_project_total, . - edlanes_avx512_project_total
+	.size edlanes_avx512_base_points, . - edlanes_avx512_base_points
+
+/*
+ * comb_point_alone(point, s)
+ * For one s below l, which every lane holds.
+ *   out   point: projective (x, y, z); limbs up to 2^29.04
+ *   in    s: 256 bytes
+ * Stack: 13632 bytes. Instructions: 11. Predicted on skylake-sp: 10336 cycles.
+ */
+	.section .text.edlanes_avx512_comb_point_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_comb_point_alone, @function
+edlanes_avx512_comb_point_alone:
+	.set .L_s_2, 0
+	.set .L_point, 256
+	.set .L_s, 264
+	.cfi_startproc
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_s(%rsp)
+	lea .L_s_2(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avx512_load_scalar			/* s_2 = the number in s */
+	mov .L_point(%rsp),%rdi
+	lea .L_s_2(%rsp),%rsi
+	call edlanes_avx512_dealt_comb			/* point = s_2*B in the first lane, in constant time */
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_comb_point_alone, . - edlanes_avx512_comb_point_alone
+
+/*
+ * base_points_alone(out, scalars)
+ * For one scalar below l, which every lane holds.
+ *   out   out: projective (x, y, z); limbs up to 2^29.04
+ *   in    scalars: 256 bytes
+ * Stack: 13696 bytes. Instructions: 8. Predicted on skylake-sp: 10336 cycles.
+ */
+	.section .text.edlanes_avx512_base_points_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_base_points_alone, @function
+edlanes_avx512_base_points_alone:
+	.set .L_out, 0
+	.set .L_scalars, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov .L_out(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_avx512_comb_point_alone		/* out = scalars*B in the first lane */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_base_points_alone, . - edlanes_avx512_base_points_alone
+
+/*
+ * make_secret_terms(terms, points, scalars, packs)
+ * The scalars are below l. No branch or address depends on the data.
+ *   out   terms, for each of packs: secret_term (table, rest); limbs up to 2^29.04
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    scalars, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 8640 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avx512_make_secret_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_make_secret_terms, @function
+edlanes_avx512_make_secret_terms:
+	.set .L_terms, 0
+	.set .L_points, 8
+	.set .L_scalars, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_make_secret_terms.0:
+	mov .L_terms(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avx512_secret_term			/* terms = the multiples of points and the digits of scalars */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_make_secret_terms.1		/* the last round ends here */
+	addq $18688,.L_terms(%rsp)			/* on to terms[1] */
+	addq $1920,.L_points(%rsp)			/* on to points[1] */
+	addq $256,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avx512_make_secret_terms.0	/* end of the loop */
+.Ledlanes_avx512_make_secret_terms.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_make_secret_terms, . - edlanes_avx512_make_secret_terms
+
+/*
+ * sum_secret_terms(sum, terms, packs)
+ * Straus's method, reading whole tables. No branch or address depends on the data. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   inout terms, for each of packs: secret_term (table, rest); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 10496 bytes. Instructions: 29.
+ */
+	.section .text.edlanes_avx512_sum_secret_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_sum_secret_terms, @function
+edlanes_avx512_sum_secret_terms:
+	.set .L_part, 0
+	.set .L_part_total, 0
+	.set .L_sum, 2560
+	.set .L_terms, 2568
+	.set .L_packs, 2576
+	.set .L_term0, 2584
+	.set .L_rounds_left1, 2592
+	.set .L_rounds_left2, 2600
+	.cfi_startproc
+	sub $2616,%rsp
+	.cfi_adjust_cfa_offset 2616
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_terms(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx512_open_sum			/* part.total = the neutral point, part.s = 0 */
+
+	/* loop, 64 times */
+	movq $64,.L_rounds_left2(%rsp)
+.Ledlanes_avx512_sum_secret_terms.0:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_sum_secret_terms.1:
+	lea .L_part_total(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	call edlanes_avx512_secret_add			/* part.total += the next digit of term0 times its point, reading every multiple */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_sum_secret_terms.2		/* the last round ends here */
+	addq $18688,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avx512_sum_secret_terms.1		/* end of the loop */
+.Ledlanes_avx512_sum_secret_terms.2:
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_avx512_sum_secret_terms.3		/* the last round ends here */
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* part.total = 16*part.total */
+	jmp .Ledlanes_avx512_sum_secret_terms.0		/* end of the loop */
+.Ledlanes_avx512_sum_secret_terms.3:
+	mov .L_sum(%rsp),%rdi
+	lea .L_part_total(%rsp),%rsi
+	call edlanes_avx512_add_part			/* sum.total += part.total */
+	add $2616,%rsp
+	.cfi_adjust_cfa_offset -2616
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_sum_secret_terms, . - edlanes_avx512_sum_secret_terms
 
 /*
  * fold_lanes(point, total)
@@ -31508,6 +37292,233 @@ edlanes_avx512_fold_lanes:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_fold_lanes, . - edlanes_avx512_fold_lanes
+
+/*
+ * sum_straus_terms(sum, terms, packs)
+ * Straus's method. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   inout terms, for each of packs: term (table, digit, rest)
+ *   in    packs: a count, at least 1
+ * Stack: 8448 bytes. Instructions: 29.
+ */
+	.section .text.edlanes_avx512_sum_straus_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_sum_straus_terms, @function
+edlanes_avx512_sum_straus_terms:
+	.set .L_part, 0
+	.set .L_part_total, 0
+	.set .L_sum, 2560
+	.set .L_terms, 2568
+	.set .L_packs, 2576
+	.set .L_term0, 2584
+	.set .L_rounds_left1, 2592
+	.set .L_rounds_left2, 2600
+	.cfi_startproc
+	sub $2616,%rsp
+	.cfi_adjust_cfa_offset 2616
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_terms(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx512_open_sum			/* part.total = the neutral point, part.s = 0 */
+
+	/* loop, 64 times */
+	movq $64,.L_rounds_left2(%rsp)
+.Ledlanes_avx512_sum_straus_terms.0:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_sum_straus_terms.1:
+	lea .L_part_total(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	call edlanes_avx512_straus_add			/* part.total += +-term0.table[term0.digit], and on to the next digit */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_sum_straus_terms.2		/* the last round ends here */
+	addq $11840,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avx512_sum_straus_terms.1		/* end of the loop */
+.Ledlanes_avx512_sum_straus_terms.2:
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_avx512_sum_straus_terms.3		/* the last round ends here */
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* part.total = 16*part.total */
+	jmp .Ledlanes_avx512_sum_straus_terms.0		/* end of the loop */
+.Ledlanes_avx512_sum_straus_terms.3:
+	mov .L_sum(%rsp),%rdi
+	lea .L_part_total(%rsp),%rsi
+	call edlanes_avx512_add_part			/* sum.total += part.total */
+	add $2616,%rsp
+	.cfi_adjust_cfa_offset -2616
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_sum_straus_terms, . - edlanes_avx512_sum_straus_terms
+
+/*
+ * sum_bucket_terms(sum, buckets, terms, packs)
+ * Pippenger's method.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   out   buckets: 129 x 1280 bytes
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    packs: a count, at least 1
+ * Stack: 10752 bytes. Instructions: 103.
+ */
+	.section .text.edlanes_avx512_sum_bucket_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_sum_bucket_terms, @function
+edlanes_avx512_sum_bucket_terms:
+	.set .L_part, 0
+	.set .L_part_total, 0
+	.set .L_sum, 2560
+	.set .L_buckets, 2568
+	.set .L_terms, 2576
+	.set .L_packs, 2584
+	.set .L_term0, 2592
+	.set .L_rounds_left1, 2600
+	.set .L_rounds_left2, 2608
+	.set .L_term3, 2616
+	.set .L_rounds_left4, 2624
+	.set .L_rounds_left5, 2632
+	.set .L_term6, 2640
+	.set .L_rounds_left7, 2648
+	.set .L_rounds_left8, 2656
+	.set .L_term9, 2664
+	.set .L_rounds_left10, 2672
+	.cfi_startproc
+	sub $2680,%rsp
+	.cfi_adjust_cfa_offset 2680
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+	mov %rdx,.L_terms(%rsp)
+	mov %rcx,.L_packs(%rsp)
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx512_open_sum			/* part.total = the neutral point, part.s = 0 */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx512_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_sum_bucket_terms.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	add $256,%rsi					/* term0.points */
+	mov .L_term0(%rsp),%rdx
+	add $24,%rdx					/* term0.digits+24 */
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+24[i] */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_sum_bucket_terms.1		/* the last round ends here */
+	addq $1280,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avx512_sum_bucket_terms.0		/* end of the loop */
+.Ledlanes_avx512_sum_bucket_terms.1:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx512_drain_buckets		/* part.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left2(%rsp)
+.Ledlanes_avx512_sum_bucket_terms.2:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_avx512_sum_bucket_terms.2		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx512_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_avx512_sum_bucket_terms.3:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	add $256,%rsi					/* term3.points */
+	mov .L_term3(%rsp),%rdx
+	add $16,%rdx					/* term3.digits+16 */
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+16[i] */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_avx512_sum_bucket_terms.4		/* the last round ends here */
+	addq $1280,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_avx512_sum_bucket_terms.3		/* end of the loop */
+.Ledlanes_avx512_sum_bucket_terms.4:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx512_drain_buckets		/* part.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left5(%rsp)
+.Ledlanes_avx512_sum_bucket_terms.5:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_avx512_sum_bucket_terms.5		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx512_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term6(%rsp)				/* term6 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left7(%rsp)
+.Ledlanes_avx512_sum_bucket_terms.6:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term6(%rsp),%rsi
+	add $256,%rsi					/* term6.points */
+	mov .L_term6(%rsp),%rdx
+	add $8,%rdx					/* term6.digits+8 */
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+8[i] */
+	subq $1,.L_rounds_left7(%rsp)
+	jz .Ledlanes_avx512_sum_bucket_terms.7		/* the last round ends here */
+	addq $1280,.L_term6(%rsp)			/* on to term6[1] */
+	jmp .Ledlanes_avx512_sum_bucket_terms.6		/* end of the loop */
+.Ledlanes_avx512_sum_bucket_terms.7:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx512_drain_buckets		/* part.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left8(%rsp)
+.Ledlanes_avx512_sum_bucket_terms.8:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left8(%rsp)
+	jnz .Ledlanes_avx512_sum_bucket_terms.8		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx512_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term9(%rsp)				/* term9 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left10(%rsp)
+.Ledlanes_avx512_sum_bucket_terms.9:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term9(%rsp),%rsi
+	add $256,%rsi					/* term9.points */
+	mov .L_term9(%rsp),%rdx
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits[i] */
+	subq $1,.L_rounds_left10(%rsp)
+	jz .Ledlanes_avx512_sum_bucket_terms.10		/* the last round ends here */
+	addq $1280,.L_term9(%rsp)			/* on to term9[1] */
+	jmp .Ledlanes_avx512_sum_bucket_terms.9		/* end of the loop */
+.Ledlanes_avx512_sum_bucket_terms.10:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx512_drain_buckets		/* part.total += j*buckets[j], for each j */
+	mov .L_sum(%rsp),%rdi
+	lea .L_part_total(%rsp),%rsi
+	call edlanes_avx512_add_part			/* sum.total += part.total */
+	add $2680,%rsp
+	.cfi_adjust_cfa_offset -2680
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_sum_bucket_terms, . - edlanes_avx512_sum_bucket_terms
 
 /*
  * fold_buckets(point, total)
@@ -31680,6 +37691,53 @@ edlanes_avx512_decode_edwards:
 	.size edlanes_avx512_decode_edwards, . - edlanes_avx512_decode_edwards
 
 /*
+ * read_edwards(good, points, bytes, pairs)
+ * Decodes two packs at a time.
+ *   out   good, for each of pairs: 2 x vector
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    bytes, for each of pairs: 2 x 256 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 11776 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avx512_read_edwards, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_read_edwards, @function
+edlanes_avx512_read_edwards:
+	.set .L_good, 0
+	.set .L_points, 8
+	.set .L_bytes, 16
+	.set .L_pairs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_bytes(%rsp)
+	mov %rcx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_read_edwards.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_bytes(%rsp),%rdx
+	call edlanes_avx512_decode_edwards		/* points = the two points that bytes encodes, good = whether each is canonical and on the curve */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_read_edwards.1		/* the last round ends here */
+	addq $128,.L_good(%rsp)				/* on to good[1] */
+	addq $3840,.L_points(%rsp)			/* on to points[1] */
+	addq $512,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_avx512_read_edwards.0		/* end of the loop */
+.Ledlanes_avx512_read_edwards.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_read_edwards, . - edlanes_avx512_read_edwards
+
+/*
  * encode_edwards(bytes, point)
  * Writes each lane's point in its canonical encoding.
  *   out   bytes: 256 bytes
@@ -31705,6 +37763,48 @@ edlanes_avx512_encode_edwards:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_encode_edwards, . - edlanes_avx512_encode_edwards
+
+/*
+ * write_edwards(bytes, points, packs)
+ * As RFC 8032 has them.
+ *   out   bytes, for each of packs: 256 bytes
+ *   in    points, for each of packs: projective (x, y, z); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 3264 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx512_write_edwards, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_write_edwards, @function
+edlanes_avx512_write_edwards:
+	.set .L_bytes, 0
+	.set .L_points, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_write_edwards.0:
+	mov .L_bytes(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	call edlanes_avx512_encode_edwards		/* bytes = the encoding of points */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_write_edwards.1		/* the last round ends here */
+	addq $256,.L_bytes(%rsp)			/* on to bytes[1] */
+	addq $1728,.L_points(%rsp)			/* on to points[1] */
+	jmp .Ledlanes_avx512_write_edwards.0		/* end of the loop */
+.Ledlanes_avx512_write_edwards.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_write_edwards, . - edlanes_avx512_write_edwards
 
 /*
  * validate_edwards(valid, pair)
@@ -31805,6 +37905,48 @@ edlanes_avx512_validate_edwards:
 	.size edlanes_avx512_validate_edwards, . - edlanes_avx512_validate_edwards
 
 /*
+ * validate_points(good, points, pairs)
+ * For what read_edwards has decoded.
+ *   out   good, for each of pairs: 2 x vector
+ *   in    points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    pairs: a count, at least 1
+ * Stack: 17920 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx512_validate_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_validate_points, @function
+edlanes_avx512_validate_points:
+	.set .L_good, 0
+	.set .L_points, 8
+	.set .L_pairs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_validate_points.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	call edlanes_avx512_validate_edwards		/* good = whether each of points is canonical and has order l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_validate_points.1		/* the last round ends here */
+	addq $128,.L_good(%rsp)				/* on to good[1] */
+	addq $3840,.L_points(%rsp)			/* on to points[1] */
+	jmp .Ledlanes_avx512_validate_points.0		/* end of the loop */
+.Ledlanes_avx512_validate_points.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_validate_points, . - edlanes_avx512_validate_points
+
+/*
  * montgomery_u(bytes, encodings)
  * Writes u = (1 + y)/(1 - y), for the y of each lane's encoding.
  *   out   bytes: 256 bytes
@@ -31853,6 +37995,48 @@ edlanes_avx512_montgomery_u:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_montgomery_u, . - edlanes_avx512_montgomery_u
+
+/*
+ * convert_keys(out, bytes, packs)
+ * From Ed25519's keys to those of X25519.
+ *   out   out, for each of packs: 256 bytes
+ *   in    bytes, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 4352 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx512_convert_keys, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_convert_keys, @function
+edlanes_avx512_convert_keys:
+	.set .L_out, 0
+	.set .L_bytes, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_bytes(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_convert_keys.0:
+	mov .L_out(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	call edlanes_avx512_montgomery_u		/* out = the u of the point that bytes holds */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_convert_keys.1		/* the last round ends here */
+	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $256,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_avx512_convert_keys.0		/* end of the loop */
+.Ledlanes_avx512_convert_keys.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_convert_keys, . - edlanes_avx512_convert_keys
 
 /*
  * ristretto_start(state, w, bytes)
@@ -32491,6 +38675,53 @@ edlanes_avx512_decode_ristretto:
 	.size edlanes_avx512_decode_ristretto, . - edlanes_avx512_decode_ristretto
 
 /*
+ * read_ristretto(good, points, bytes, pairs)
+ * Decodes two packs at a time.
+ *   out   good, for each of pairs: 2 x vector
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    bytes, for each of pairs: 2 x 256 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 15232 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avx512_read_ristretto, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_read_ristretto, @function
+edlanes_avx512_read_ristretto:
+	.set .L_good, 0
+	.set .L_points, 8
+	.set .L_bytes, 16
+	.set .L_pairs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_bytes(%rsp)
+	mov %rcx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_read_ristretto.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_bytes(%rsp),%rdx
+	call edlanes_avx512_decode_ristretto		/* points = the two elements that bytes encodes, good = whether each is one */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_read_ristretto.1		/* the last round ends here */
+	addq $128,.L_good(%rsp)				/* on to good[1] */
+	addq $3840,.L_points(%rsp)			/* on to points[1] */
+	addq $512,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_avx512_read_ristretto.0		/* end of the loop */
+.Ledlanes_avx512_read_ristretto.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_read_ristretto, . - edlanes_avx512_read_ristretto
+
+/*
  * encode_ristretto(bytes, point)
  * Writes the encoding of each lane's element, given any point that stands for it.
  *   out   bytes: 256 bytes
@@ -32849,6 +39080,48 @@ edlanes_avx512_encode_ristretto:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_encode_ristretto, . - edlanes_avx512_encode_ristretto
+
+/*
+ * write_ristretto(bytes, points, packs)
+ * As RFC 9496 has them.
+ *   out   bytes, for each of packs: 256 bytes
+ *   in    points, for each of packs: projective (x, y, z); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 9408 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avx512_write_ristretto, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_write_ristretto, @function
+edlanes_avx512_write_ristretto:
+	.set .L_bytes, 0
+	.set .L_points, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_write_ristretto.0:
+	mov .L_bytes(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	call edlanes_avx512_encode_ristretto		/* bytes = the ristretto encoding of points */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_write_ristretto.1		/* the last round ends here */
+	addq $256,.L_bytes(%rsp)			/* on to bytes[1] */
+	addq $1728,.L_points(%rsp)			/* on to points[1] */
+	jmp .Ledlanes_avx512_write_ristretto.0		/* end of the loop */
+.Ledlanes_avx512_write_ristretto.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_write_ristretto, . - edlanes_avx512_write_ristretto
 
 /*
  * map_start(state, w, bytes)
@@ -33443,6 +39716,64 @@ edlanes_avx512_map_ristretto:
 	.cfi_endproc
 	.size edlanes_avx512_map_ristretto, . - edlanes_avx512_map_ristretto
 
+/*
+ * derive_elements(out, strings, packs)
+ * RFC 9496's way from 64 uniform bytes to an element.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
+ *   in    strings, for each of packs: 512 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 21376 bytes. Instructions: 29.
+ */
+	.section .text.edlanes_avx512_derive_elements, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_derive_elements, @function
+edlanes_avx512_derive_elements:
+	.set .L_halves, 0
+	.set .L_totals, 512
+	.set .L_out, 5120
+	.set .L_strings, 5128
+	.set .L_packs, 5136
+	.set .L_rounds_left0, 5144
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $1080,%rsp
+	.cfi_adjust_cfa_offset 1080
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_strings(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_derive_elements.0:
+	lea .L_halves+0*256(%rsp),%rdi
+	lea .L_halves+1*256(%rsp),%rsi
+	mov .L_strings(%rsp),%rdx
+	call edlanes_avx512_read_entries		/* halves[0], halves[1] = the two rows of strings */
+	lea .L_totals(%rsp),%rdi
+	lea .L_halves(%rsp),%rsi
+	call edlanes_avx512_map_ristretto		/* totals = what RFC 9496's MAP gives for the two numbers in halves */
+	lea .L_totals+0*2304(%rsp),%rdi
+	lea .L_totals+1*2304(%rsp),%rsi
+	call edlanes_avx512_add_part			/* totals[0] += totals[1] */
+	mov .L_out(%rsp),%rdi
+	lea .L_totals+0*2304(%rsp),%rsi
+	call edlanes_avx512_project_total		/* out = totals[0], over one denominator */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_derive_elements.1		/* the last round ends here */
+	addq $1728,.L_out(%rsp)				/* on to out[1] */
+	addq $512,.L_strings(%rsp)			/* on to strings[1] */
+	jmp .Ledlanes_avx512_derive_elements.0		/* end of the loop */
+.Ledlanes_avx512_derive_elements.1:
+	add $5176,%rsp
+	.cfi_adjust_cfa_offset -5176
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_derive_elements, . - edlanes_avx512_derive_elements
+
 	.section .rodata.edlanes_avx512_pool, "a", @progbits
 	.p2align 6
 edlanes_avx512_pool:
@@ -33733,6 +40064,18 @@ edlanes_avx512_pool:
 	.quad 0x73d217f
 .Ledlanes_avx512_pool.delta_limb4:
 	.quad 0x14de
+.Ledlanes_avx512_pool.mask_32_bits:
+	.quad 0xffffffff
+.Ledlanes_avx512_pool.minus_l_from_bit_0:
+	.quad 0xa30a2c13
+.Ledlanes_avx512_pool.minus_l_from_bit_32:
+	.quad 0xa7ed9ce5
+.Ledlanes_avx512_pool.minus_l_from_bit_64:
+	.quad 0x5d086329
+.Ledlanes_avx512_pool.minus_l_from_bit_96:
+	.quad 0xeb210621
+.Ledlanes_avx512_pool.minus_l_from_bit_224:
+	.quad 0xefffffff
 .Ledlanes_avx512_pool.double_2_to_52:
 	.quad 0x4330000000000000
 .Ledlanes_avx512_pool.double_n_from_bit_0:
@@ -33808,8 +40151,6 @@ edlanes_avx512_pool:
 	.quad 0xfff
 .Ledlanes_avx512_pool.number_2048:
 	.quad 0x800
-.Ledlanes_avx512_pool.mask_32_bits:
-	.quad 0xffffffff
 .Ledlanes_avx512_pool.mask_7_bits:
 	.quad 0x7f
 .Ledlanes_avx512_pool.mask_5_bits:
@@ -33850,7 +40191,10 @@ edlanes_avx512_pool:
 .Ledlanes_avx512_pool.By_limb8:
 	.quad 0x666666
 .Ledlanes_avx512_pool.mask_2_bits:
-	.quad 0x3
+	.quad 0x3, 0x0
+.Ledlanes_avx512_pool.lanes_4567:
+	.quad 0x0, 0x0, 0x0, 0x0
+	.quad 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff
 .Ledlanes_avx512_pool.entry_of_512_bytes:
 .Ledlanes_avx512_pool.number_512:
 	.quad 0x200
@@ -33862,7 +40206,7 @@ edlanes_avx512_pool:
 .Ledlanes_avx512_pool.coordinate_at_196736:
 	.quad 0x30080
 .Ledlanes_avx512_pool.coordinate_at_196768:
-	.quad 0x300a0, 0x0
+	.quad 0x300a0, 0x0, 0x0, 0x0
 .Ledlanes_avx512_pool.lanes_1:
 	.quad 0x0, 0xffffffffffffffff, 0x0, 0x0
 	.quad 0x0, 0x0, 0x0, 0x0
@@ -33878,9 +40222,6 @@ edlanes_avx512_pool:
 .Ledlanes_avx512_pool.lanes_7:
 	.quad 0x0, 0x0, 0x0, 0x0
 	.quad 0x0, 0x0, 0x0, 0xffffffffffffffff
-.Ledlanes_avx512_pool.lanes_4567:
-	.quad 0x0, 0x0, 0x0, 0x0
-	.quad 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff
 .Ledlanes_avx512_pool.lanes_04:
 	.quad 0xffffffffffffffff, 0x0, 0x0, 0x0
 	.quad 0xffffffffffffffff, 0x0, 0x0, 0x0
@@ -33923,46 +40264,6 @@ edlanes_avx512_pool:
 	.quad 0x0, 0xffffffffffffffff, 0x0, 0xffffffffffffffff
 .Ledlanes_avx512_pool.number_256:
 	.quad 0x100
-.Ledlanes_avx512_pool.mask_30_bits:
-	.quad 0x3fffffff
-.Ledlanes_avx512_pool.prime_from_bit_0:
-	.quad 0x3fffffed
-.Ledlanes_avx512_pool.prime_from_bit_240:
-	.quad 0x7fff
-.Ledlanes_avx512_pool.first_e_limb0:
-	.quad 0x8dd407e
-.Ledlanes_avx512_pool.first_e_limb1:
-	.quad 0xb41f33c
-.Ledlanes_avx512_pool.first_e_limb2:
-	.quad 0x11d13259
-.Ledlanes_avx512_pool.first_e_limb3:
-	.quad 0x1463479f
-.Ledlanes_avx512_pool.first_e_limb4:
-	.quad 0x16b1490a
-.Ledlanes_avx512_pool.first_e_limb5:
-	.quad 0xd912700
-.Ledlanes_avx512_pool.first_e_limb6:
-	.quad 0x1706156c
-.Ledlanes_avx512_pool.first_e_limb7:
-	.quad 0x845920b
-.Ledlanes_avx512_pool.first_e_limb8:
-	.quad 0x4469d9
-.Ledlanes_avx512_pool.word_fffffffffffffffe:
-	.quad 0xfffffffffffffffe
-.Ledlanes_avx512_pool.raise_both:
-	.quad 0x4000000040000000
-.Ledlanes_avx512_pool.column_bias:
-	.quad 0x3fffffff00000000
-.Ledlanes_avx512_pool.bit_30:
-	.quad 0x40000000
-.Ledlanes_avx512_pool.bias_1080000013ffec55:
-	.quad 0x1080000013ffec55
-.Ledlanes_avx512_pool.bias_108000001bffffb1:
-	.quad 0x108000001bffffb1
-.Ledlanes_avx512_pool.bias_108000001bfffffb:
-	.quad 0x108000001bfffffb
-.Ledlanes_avx512_pool.bias_420000007ffffb:
-	.quad 0x420000007ffffb
 .Ledlanes_avx512_pool.halves_of_6_bits:
 	.quad 0x820820820820
 .Ledlanes_avx512_pool.mask_6_bits:
@@ -34004,7 +40305,8 @@ edlanes_avx512_pool:
 .Ledlanes_avx512_pool.table_at_74304:
 	.quad 0x12240
 .Ledlanes_avx512_pool.table_at_86688:
-	.quad 0x152a0, 0x0, 0x0
+	.quad 0x152a0, 0x0, 0x0, 0x0
+	.quad 0x0, 0x0, 0x0
 .Ledlanes_avx512_pool.lanes_0:
 	.quad 0xffffffffffffffff, 0x0, 0x0, 0x0
 	.quad 0x0, 0x0, 0x0, 0x0
@@ -34017,6 +40319,46 @@ edlanes_avx512_pool:
 .Ledlanes_avx512_pool.lanes_6:
 	.quad 0x0, 0x0, 0x0, 0x0
 	.quad 0x0, 0x0, 0xffffffffffffffff, 0x0
+.Ledlanes_avx512_pool.mask_30_bits:
+	.quad 0x3fffffff
+.Ledlanes_avx512_pool.prime_from_bit_0:
+	.quad 0x3fffffed
+.Ledlanes_avx512_pool.prime_from_bit_240:
+	.quad 0x7fff
+.Ledlanes_avx512_pool.first_e_limb0:
+	.quad 0x8dd407e
+.Ledlanes_avx512_pool.first_e_limb1:
+	.quad 0xb41f33c
+.Ledlanes_avx512_pool.first_e_limb2:
+	.quad 0x11d13259
+.Ledlanes_avx512_pool.first_e_limb3:
+	.quad 0x1463479f
+.Ledlanes_avx512_pool.first_e_limb4:
+	.quad 0x16b1490a
+.Ledlanes_avx512_pool.first_e_limb5:
+	.quad 0xd912700
+.Ledlanes_avx512_pool.first_e_limb6:
+	.quad 0x1706156c
+.Ledlanes_avx512_pool.first_e_limb7:
+	.quad 0x845920b
+.Ledlanes_avx512_pool.first_e_limb8:
+	.quad 0x4469d9
+.Ledlanes_avx512_pool.word_fffffffffffffffe:
+	.quad 0xfffffffffffffffe
+.Ledlanes_avx512_pool.raise_both:
+	.quad 0x4000000040000000
+.Ledlanes_avx512_pool.column_bias:
+	.quad 0x3fffffff00000000
+.Ledlanes_avx512_pool.bit_30:
+	.quad 0x40000000
+.Ledlanes_avx512_pool.bias_1080000013ffec55:
+	.quad 0x1080000013ffec55
+.Ledlanes_avx512_pool.bias_108000001bffffb1:
+	.quad 0x108000001bffffb1
+.Ledlanes_avx512_pool.bias_108000001bfffffb:
+	.quad 0x108000001bfffffb
+.Ledlanes_avx512_pool.bias_420000007ffffb:
+	.quad 0x420000007ffffb
 .Ledlanes_avx512_pool.top_of_each_4_bits:
 	.quad 0x8888888888888888
 .Ledlanes_avx512_pool.l_less_halves_of_4_bits_from_bit_0:
@@ -34083,6 +40425,12 @@ edlanes_avx512_pool:
 	.quad 0x620000000fffffed
 .Ledlanes_avx512_pool.bias_56000000007fffea:
 	.quad 0x56000000007fffea
+.Ledlanes_avx512_pool.l_less_1_word0:
+	.quad 0x5812631a5cf5d3ec
+.Ledlanes_avx512_pool.l_less_1_word1:
+	.quad 0x14def9dea2f79cd6
+.Ledlanes_avx512_pool.l_less_1_word3:
+	.quad 0x1000000000000000
 
 /* This code works with indirect-branch tracking and a shadow stack, and needs no executable stack. */
 	.section .note.gnu.property, "a", %note

@@ -388,17 +388,16 @@ edlanes_ed25519_avxifma_hash_blocks:
 	.size edlanes_ed25519_avxifma_hash_blocks, . - edlanes_ed25519_avxifma_hash_blocks
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_reduce_digests(void *out, const void *digests);
- * Contract: that of reduce_digests, below.
- * Stack: at most 776 bytes. It returns the lowest address of those.
+ * void edlanes_ed25519_avxifma_propose_splits(void *splits, const void *items, size_t packs);
+ * Contract: that of propose_splits, below.
+ * Stack: at most 2120 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_reduce_digests, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_propose_splits, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_reduce_digests
-	.hidden edlanes_ed25519_avxifma_reduce_digests
-	.type edlanes_ed25519_avxifma_reduce_digests, @function
-edlanes_ed25519_avxifma_reduce_digests:
-	.set .L_stack_bottom, -704
+	.globl edlanes_ed25519_avxifma_propose_splits
+	.hidden edlanes_ed25519_avxifma_propose_splits
+	.type edlanes_ed25519_avxifma_propose_splits, @function
+edlanes_ed25519_avxifma_propose_splits:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -407,27 +406,26 @@ edlanes_ed25519_avxifma_reduce_digests:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_reduce_digests		/* out = digests mod l */
+	call edlanes_avxifma_propose_splits		/* splits = a proposal for each of items */
 	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_reduce_digests, . - edlanes_ed25519_avxifma_reduce_digests
+	.size edlanes_ed25519_avxifma_propose_splits, . - edlanes_ed25519_avxifma_propose_splits
 
 /*
- * void edlanes_ed25519_avxifma_split(void *splits, const void *h);
- * Contract: that of split, below.
- * Stack: at most 1480 bytes.
+ * void edlanes_ed25519_avxifma_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+ * Contract: that of verdicts_half, below.
+ * Stack: at most 23176 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_split, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_verdicts_half, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_split
-	.hidden edlanes_ed25519_avxifma_split
-	.type edlanes_ed25519_avxifma_split, @function
-edlanes_ed25519_avxifma_split:
+	.globl edlanes_ed25519_avxifma_verdicts_half
+	.hidden edlanes_ed25519_avxifma_verdicts_half
+	.type edlanes_ed25519_avxifma_verdicts_half, @function
+edlanes_ed25519_avxifma_verdicts_half:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -436,26 +434,26 @@ edlanes_ed25519_avxifma_split:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_split			/* splits = a proposal of short (u, v) with v == u*h */
+	call edlanes_avxifma_verdicts_half		/* verdicts = what each rule says of items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_split, . - edlanes_ed25519_avxifma_split
+	.size edlanes_ed25519_avxifma_verdicts_half, . - edlanes_ed25519_avxifma_verdicts_half
 
 /*
- * void edlanes_ed25519_avxifma_verify_half(void *findings, const void *pack, const void *splits);
- * Contract: that of verify_half, below.
- * Stack: at most 22280 bytes.
+ * void edlanes_ed25519_avxifma_verdicts_separate(void *verdicts, const void *items, size_t packs);
+ * Contract: that of verdicts_separate, below.
+ * Stack: at most 11848 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_verify_half, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_verdicts_separate, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_verify_half
-	.hidden edlanes_ed25519_avxifma_verify_half
-	.type edlanes_ed25519_avxifma_verify_half, @function
-edlanes_ed25519_avxifma_verify_half:
+	.globl edlanes_ed25519_avxifma_verdicts_separate
+	.hidden edlanes_ed25519_avxifma_verdicts_separate
+	.type edlanes_ed25519_avxifma_verdicts_separate, @function
+edlanes_ed25519_avxifma_verdicts_separate:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -464,26 +462,26 @@ edlanes_ed25519_avxifma_verify_half:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_verify_half		/* findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits */
+	call edlanes_avxifma_verdicts_separate		/* verdicts = what each rule says of items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_verify_half, . - edlanes_ed25519_avxifma_verify_half
+	.size edlanes_ed25519_avxifma_verdicts_separate, . - edlanes_ed25519_avxifma_verdicts_separate
 
 /*
- * void edlanes_ed25519_avxifma_verify_separate(void *findings, const void *pack);
- * Contract: that of verify_separate, below.
- * Stack: at most 10952 bytes.
+ * void edlanes_ed25519_avxifma_verdicts_naf(void *verdicts, const void *items, size_t packs);
+ * Contract: that of verdicts_naf, below.
+ * Stack: at most 28744 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_verify_separate, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_verdicts_naf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_verify_separate
-	.hidden edlanes_ed25519_avxifma_verify_separate
-	.type edlanes_ed25519_avxifma_verify_separate, @function
-edlanes_ed25519_avxifma_verify_separate:
+	.globl edlanes_ed25519_avxifma_verdicts_naf
+	.hidden edlanes_ed25519_avxifma_verdicts_naf
+	.type edlanes_ed25519_avxifma_verdicts_naf, @function
+edlanes_ed25519_avxifma_verdicts_naf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -492,26 +490,26 @@ edlanes_ed25519_avxifma_verify_separate:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_verify_separate		/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	call edlanes_avxifma_verdicts_naf		/* verdicts = what each rule says of items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_verify_separate, . - edlanes_ed25519_avxifma_verify_separate
+	.size edlanes_ed25519_avxifma_verdicts_naf, . - edlanes_ed25519_avxifma_verdicts_naf
 
 /*
- * void edlanes_ed25519_avxifma_verify_naf(void *findings, const void *pack);
- * Contract: that of verify_naf, below.
- * Stack: at most 27848 bytes.
+ * void edlanes_ed25519_avxifma_verdicts_jsf(void *verdicts, const void *items, size_t packs);
+ * Contract: that of verdicts_jsf, below.
+ * Stack: at most 18056 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_verify_naf, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_verdicts_jsf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_verify_naf
-	.hidden edlanes_ed25519_avxifma_verify_naf
-	.type edlanes_ed25519_avxifma_verify_naf, @function
-edlanes_ed25519_avxifma_verify_naf:
+	.globl edlanes_ed25519_avxifma_verdicts_jsf
+	.hidden edlanes_ed25519_avxifma_verdicts_jsf
+	.type edlanes_ed25519_avxifma_verdicts_jsf, @function
+edlanes_ed25519_avxifma_verdicts_jsf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -520,26 +518,26 @@ edlanes_ed25519_avxifma_verify_naf:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_verify_naf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	call edlanes_avxifma_verdicts_jsf		/* verdicts = what each rule says of items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_verify_naf, . - edlanes_ed25519_avxifma_verify_naf
+	.size edlanes_ed25519_avxifma_verdicts_jsf, . - edlanes_ed25519_avxifma_verdicts_jsf
 
 /*
- * void edlanes_ed25519_avxifma_verify_jsf(void *findings, const void *pack);
- * Contract: that of verify_jsf, below.
- * Stack: at most 17160 bytes.
+ * void edlanes_ed25519_avxifma_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * Contract: that of differences_separate, below.
+ * Stack: at most 9288 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_verify_jsf, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_differences_separate, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_verify_jsf
-	.hidden edlanes_ed25519_avxifma_verify_jsf
-	.type edlanes_ed25519_avxifma_verify_jsf, @function
-edlanes_ed25519_avxifma_verify_jsf:
+	.globl edlanes_ed25519_avxifma_differences_separate
+	.hidden edlanes_ed25519_avxifma_differences_separate
+	.type edlanes_ed25519_avxifma_differences_separate, @function
+edlanes_ed25519_avxifma_differences_separate:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -548,26 +546,26 @@ edlanes_ed25519_avxifma_verify_jsf:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_verify_jsf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	call edlanes_avxifma_differences_separate	/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_verify_jsf, . - edlanes_ed25519_avxifma_verify_jsf
+	.size edlanes_ed25519_avxifma_differences_separate, . - edlanes_ed25519_avxifma_differences_separate
 
 /*
- * void edlanes_ed25519_avxifma_multiply_separate(void *out, void *on_curve, const void *pack);
- * Contract: that of multiply_separate, below.
- * Stack: at most 9096 bytes.
+ * void edlanes_ed25519_avxifma_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * Contract: that of differences_naf, below.
+ * Stack: at most 26184 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_multiply_separate, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_differences_naf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_multiply_separate
-	.hidden edlanes_ed25519_avxifma_multiply_separate
-	.type edlanes_ed25519_avxifma_multiply_separate, @function
-edlanes_ed25519_avxifma_multiply_separate:
+	.globl edlanes_ed25519_avxifma_differences_naf
+	.hidden edlanes_ed25519_avxifma_differences_naf
+	.type edlanes_ed25519_avxifma_differences_naf, @function
+edlanes_ed25519_avxifma_differences_naf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -576,26 +574,26 @@ edlanes_ed25519_avxifma_multiply_separate:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_multiply_separate		/* out = the encoding of s*B - h*A from pack, on_curve = whether A decodes */
+	call edlanes_avxifma_differences_naf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_multiply_separate, . - edlanes_ed25519_avxifma_multiply_separate
+	.size edlanes_ed25519_avxifma_differences_naf, . - edlanes_ed25519_avxifma_differences_naf
 
 /*
- * void edlanes_ed25519_avxifma_multiply_naf(void *out, void *on_curve, const void *pack);
- * Contract: that of multiply_naf, below.
- * Stack: at most 25992 bytes.
+ * void edlanes_ed25519_avxifma_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * Contract: that of differences_jsf, below.
+ * Stack: at most 15496 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_multiply_naf, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_differences_jsf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_multiply_naf
-	.hidden edlanes_ed25519_avxifma_multiply_naf
-	.type edlanes_ed25519_avxifma_multiply_naf, @function
-edlanes_ed25519_avxifma_multiply_naf:
+	.globl edlanes_ed25519_avxifma_differences_jsf
+	.hidden edlanes_ed25519_avxifma_differences_jsf
+	.type edlanes_ed25519_avxifma_differences_jsf, @function
+edlanes_ed25519_avxifma_differences_jsf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -604,26 +602,26 @@ edlanes_ed25519_avxifma_multiply_naf:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_multiply_naf		/* out = the encoding of s*B - h*A from pack, on_curve = whether A decodes */
+	call edlanes_avxifma_differences_jsf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_multiply_naf, . - edlanes_ed25519_avxifma_multiply_naf
+	.size edlanes_ed25519_avxifma_differences_jsf, . - edlanes_ed25519_avxifma_differences_jsf
 
 /*
- * void edlanes_ed25519_avxifma_multiply_jsf(void *out, void *on_curve, const void *pack);
- * Contract: that of multiply_jsf, below.
- * Stack: at most 15304 bytes.
+ * void edlanes_ed25519_avxifma_verdicts_half_alone(void *verdicts, const void *item, const void *split);
+ * Contract: that of verdicts_half_alone, below.
+ * Stack: at most 12744 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_multiply_jsf, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_verdicts_half_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_multiply_jsf
-	.hidden edlanes_ed25519_avxifma_multiply_jsf
-	.type edlanes_ed25519_avxifma_multiply_jsf, @function
-edlanes_ed25519_avxifma_multiply_jsf:
+	.globl edlanes_ed25519_avxifma_verdicts_half_alone
+	.hidden edlanes_ed25519_avxifma_verdicts_half_alone
+	.type edlanes_ed25519_avxifma_verdicts_half_alone, @function
+edlanes_ed25519_avxifma_verdicts_half_alone:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -632,222 +630,14 @@ edlanes_ed25519_avxifma_multiply_jsf:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_multiply_jsf		/* out = the encoding of s*B - h*A from pack, on_curve = whether A decodes */
+	call edlanes_avxifma_verdicts_half_alone	/* the first lane of verdicts = what each rule says of item */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_multiply_jsf, . - edlanes_ed25519_avxifma_multiply_jsf
-
-/*
- * void edlanes_ed25519_avxifma_verify_one(void *findings, const void *pack, const void *splits);
- * Contract: that of verify_one, below.
- * Stack: at most 11656 bytes.
- */
-	.section .text.edlanes_ed25519_avxifma_verify_one, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_verify_one
-	.hidden edlanes_ed25519_avxifma_verify_one
-	.type edlanes_ed25519_avxifma_verify_one, @function
-edlanes_ed25519_avxifma_verify_one:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_verify_one			/* findings = the facts about one signature, from pack and splits */
-	vzeroupper
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_verify_one, . - edlanes_ed25519_avxifma_verify_one
-
-/*
- * uintptr_t edlanes_ed25519_avxifma_open_batch(void *product);
- * Contract: that of open_batch, below.
- * Stack: at most 144 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avxifma_open_batch, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_open_batch
-	.hidden edlanes_ed25519_avxifma_open_batch
-	.type edlanes_ed25519_avxifma_open_batch, @function
-edlanes_ed25519_avxifma_open_batch:
-	.set .L_stack_bottom, -72
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_open_batch			/* product = 1 */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_open_batch, . - edlanes_ed25519_avxifma_open_batch
-
-/*
- * uintptr_t edlanes_ed25519_avxifma_invert_batch(void *product);
- * Contract: that of invert_batch, below.
- * Stack: at most 904 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avxifma_invert_batch, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_invert_batch
-	.hidden edlanes_ed25519_avxifma_invert_batch
-	.type edlanes_ed25519_avxifma_invert_batch, @function
-edlanes_ed25519_avxifma_invert_batch:
-	.set .L_stack_bottom, -832
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_invert_batch		/* product = 1/product */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_invert_batch, . - edlanes_ed25519_avxifma_invert_batch
-
-/*
- * uintptr_t edlanes_ed25519_avxifma_offer_product(void *bytes, const void *product);
- * Contract: that of offer_product, below.
- * Stack: at most 144 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avxifma_offer_product, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_offer_product
-	.hidden edlanes_ed25519_avxifma_offer_product
-	.type edlanes_ed25519_avxifma_offer_product, @function
-edlanes_ed25519_avxifma_offer_product:
-	.set .L_stack_bottom, -72
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_offer_product		/* bytes = the least residue of product */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_offer_product, . - edlanes_ed25519_avxifma_offer_product
-
-/*
- * uintptr_t edlanes_ed25519_avxifma_propose_inverse(void *out, const void *a);
- * Contract: that of propose_inverse, below.
- * Stack: at most 840 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avxifma_propose_inverse, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_propose_inverse
-	.hidden edlanes_ed25519_avxifma_propose_inverse
-	.type edlanes_ed25519_avxifma_propose_inverse, @function
-edlanes_ed25519_avxifma_propose_inverse:
-	.set .L_stack_bottom, -768
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_propose_inverse		/* out = a proposal of 1/a, in the first lane */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_propose_inverse, . - edlanes_ed25519_avxifma_propose_inverse
-
-/*
- * uintptr_t edlanes_ed25519_avxifma_accept_inverse(void *right, void *product, const void *bytes);
- * Contract: that of accept_inverse, below.
- * Stack: at most 528 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avxifma_accept_inverse, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_accept_inverse
-	.hidden edlanes_ed25519_avxifma_accept_inverse
-	.type edlanes_ed25519_avxifma_accept_inverse, @function
-edlanes_ed25519_avxifma_accept_inverse:
-	.set .L_stack_bottom, -456
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_accept_inverse		/* right = whether bytes is 1/product, and product = bytes */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_accept_inverse, . - edlanes_ed25519_avxifma_accept_inverse
-
-/*
- * uintptr_t edlanes_ed25519_avxifma_finish_point(void *bytes, void *product, const void *pending);
- * Contract: that of finish_point, below.
- * Stack: at most 720 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avxifma_finish_point, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_finish_point
-	.hidden edlanes_ed25519_avxifma_finish_point
-	.type edlanes_ed25519_avxifma_finish_point, @function
-edlanes_ed25519_avxifma_finish_point:
-	.set .L_stack_bottom, -648
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_finish_point		/* bytes = the encoding of pending, with its 1/z taken from product */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_finish_point, . - edlanes_ed25519_avxifma_finish_point
+	.size edlanes_ed25519_avxifma_verdicts_half_alone, . - edlanes_ed25519_avxifma_verdicts_half_alone
 
 /*
  * void edlanes_ed25519_avxifma_build_keys(void *tables, void *flags, void *scratch, const void *keys);
@@ -878,16 +668,16 @@ edlanes_ed25519_avxifma_build_keys:
 	.size edlanes_ed25519_avxifma_build_keys, . - edlanes_ed25519_avxifma_build_keys
 
 /*
- * void edlanes_ed25519_avxifma_start_known(void *pending, void *product, const void *pack, const void *tables);
- * Contract: that of start_known, below.
- * Stack: at most 7176 bytes.
+ * void edlanes_ed25519_avxifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+ * Contract: that of verdicts_known, below.
+ * Stack: at most 8328 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_start_known, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_verdicts_known, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_start_known
-	.hidden edlanes_ed25519_avxifma_start_known
-	.type edlanes_ed25519_avxifma_start_known, @function
-edlanes_ed25519_avxifma_start_known:
+	.globl edlanes_ed25519_avxifma_verdicts_known
+	.hidden edlanes_ed25519_avxifma_verdicts_known
+	.type edlanes_ed25519_avxifma_verdicts_known, @function
+edlanes_ed25519_avxifma_verdicts_known:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -896,26 +686,26 @@ edlanes_ed25519_avxifma_start_known:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_start_known		/* pending = s*B - h*A from pack and tables, and product takes in its z */
+	call edlanes_avxifma_verdicts_known		/* verdicts = what each rule says of items, if R must be the encoding of s*B - h*A */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_start_known, . - edlanes_ed25519_avxifma_start_known
+	.size edlanes_ed25519_avxifma_verdicts_known, . - edlanes_ed25519_avxifma_verdicts_known
 
 /*
- * void edlanes_ed25519_avxifma_pending_is_small(void *small, const void *pending);
- * Contract: that of pending_is_small, below.
- * Stack: at most 976 bytes.
+ * void edlanes_ed25519_avxifma_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
+ * Contract: that of verdicts_known_alone, below.
+ * Stack: at most 6288 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_pending_is_small, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_verdicts_known_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_pending_is_small
-	.hidden edlanes_ed25519_avxifma_pending_is_small
-	.type edlanes_ed25519_avxifma_pending_is_small, @function
-edlanes_ed25519_avxifma_pending_is_small:
+	.globl edlanes_ed25519_avxifma_verdicts_known_alone
+	.hidden edlanes_ed25519_avxifma_verdicts_known_alone
+	.type edlanes_ed25519_avxifma_verdicts_known_alone, @function
+edlanes_ed25519_avxifma_verdicts_known_alone:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -924,54 +714,26 @@ edlanes_ed25519_avxifma_pending_is_small:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_pending_is_small		/* small = whether pending.point has small order */
+	call edlanes_avxifma_verdicts_known_alone	/* the first lane of verdicts = what each rule says of the first of items, as for verdicts_known */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_pending_is_small, . - edlanes_ed25519_avxifma_pending_is_small
+	.size edlanes_ed25519_avxifma_verdicts_known_alone, . - edlanes_ed25519_avxifma_verdicts_known_alone
 
 /*
- * void edlanes_ed25519_avxifma_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
- * Contract: that of start_known_alone, below.
- * Stack: at most 4176 bytes.
- */
-	.section .text.edlanes_ed25519_avxifma_start_known_alone, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_start_known_alone
-	.hidden edlanes_ed25519_avxifma_start_known_alone
-	.type edlanes_ed25519_avxifma_start_known_alone, @function
-edlanes_ed25519_avxifma_start_known_alone:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_start_known_alone		/* pending = s*B - h*A from pack and tables in the first lane, and product takes in its z */
-	vzeroupper
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_start_known_alone, . - edlanes_ed25519_avxifma_start_known_alone
-
-/*
- * void edlanes_ed25519_avxifma_decode_pack(void *findings, void *pair, const void *pack);
- * Contract: that of decode_pack, below.
+ * void edlanes_ed25519_avxifma_decode_pairs(void *points, const void *bytes, size_t pairs);
+ * Contract: that of decode_pairs, below.
  * Stack: at most 3536 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_decode_pack, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_decode_pairs, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_decode_pack
-	.hidden edlanes_ed25519_avxifma_decode_pack
-	.type edlanes_ed25519_avxifma_decode_pack, @function
-edlanes_ed25519_avxifma_decode_pack:
+	.globl edlanes_ed25519_avxifma_decode_pairs
+	.hidden edlanes_ed25519_avxifma_decode_pairs
+	.type edlanes_ed25519_avxifma_decode_pairs, @function
+edlanes_ed25519_avxifma_decode_pairs:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -980,26 +742,26 @@ edlanes_ed25519_avxifma_decode_pack:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_decode_pack		/* pair = the A and R of pack, findings = their flags */
+	call edlanes_avxifma_decode_pairs		/* points = the points that bytes encodes */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_decode_pack, . - edlanes_ed25519_avxifma_decode_pack
+	.size edlanes_ed25519_avxifma_decode_pairs, . - edlanes_ed25519_avxifma_decode_pairs
 
 /*
- * void edlanes_ed25519_avxifma_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
- * Contract: that of verify_decoded, below.
- * Stack: at most 21192 bytes.
+ * void edlanes_ed25519_avxifma_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
+ * Contract: that of admit_items, below.
+ * Stack: at most 464 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_verify_decoded, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_admit_items, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_verify_decoded
-	.hidden edlanes_ed25519_avxifma_verify_decoded
-	.type edlanes_ed25519_avxifma_verify_decoded, @function
-edlanes_ed25519_avxifma_verify_decoded:
+	.globl edlanes_ed25519_avxifma_admit_items
+	.hidden edlanes_ed25519_avxifma_admit_items
+	.type edlanes_ed25519_avxifma_admit_items, @function
+edlanes_ed25519_avxifma_admit_items:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1008,14 +770,14 @@ edlanes_ed25519_avxifma_verify_decoded:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_verify_decoded		/* findings = the facts about pair and u*(s*B - h*A - R), from pack and splits */
+	call edlanes_avxifma_admit_items		/* verdicts = what each rule would say of items, if their equations held */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_verify_decoded, . - edlanes_ed25519_avxifma_verify_decoded
+	.size edlanes_ed25519_avxifma_admit_items, . - edlanes_ed25519_avxifma_admit_items
 
 /*
  * uintptr_t edlanes_ed25519_avxifma_open_sum(void *sum);
@@ -1048,17 +810,17 @@ edlanes_ed25519_avxifma_open_sum:
 	.size edlanes_ed25519_avxifma_open_sum, . - edlanes_ed25519_avxifma_open_sum
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_double_sum(void *sum);
- * Contract: that of double_sum, below.
- * Stack: at most 912 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_add_scalars(void *a, const void *b, size_t packs);
+ * Contract: that of add_scalars, below.
+ * Stack: at most 968 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_double_sum, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_add_scalars, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_double_sum
-	.hidden edlanes_ed25519_avxifma_double_sum
-	.type edlanes_ed25519_avxifma_double_sum, @function
-edlanes_ed25519_avxifma_double_sum:
-	.set .L_stack_bottom, -840
+	.globl edlanes_ed25519_avxifma_add_scalars
+	.hidden edlanes_ed25519_avxifma_add_scalars
+	.type edlanes_ed25519_avxifma_add_scalars, @function
+edlanes_ed25519_avxifma_add_scalars:
+	.set .L_stack_bottom, -896
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1067,7 +829,7 @@ edlanes_ed25519_avxifma_double_sum:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	call edlanes_avxifma_add_scalars		/* a = a + b mod l */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1075,19 +837,19 @@ edlanes_ed25519_avxifma_double_sum:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_double_sum, . - edlanes_ed25519_avxifma_double_sum
+	.size edlanes_ed25519_avxifma_add_scalars, . - edlanes_ed25519_avxifma_add_scalars
 
 /*
- * void edlanes_ed25519_avxifma_straus_items(void *term, void *sum, const void *r, void *pack);
- * Contract: that of straus_items, below.
- * Stack: at most 2888 bytes.
+ * void edlanes_ed25519_avxifma_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+ * Contract: that of weigh_for_straus, below.
+ * Stack: at most 3528 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_straus_items, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_weigh_for_straus, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_straus_items
-	.hidden edlanes_ed25519_avxifma_straus_items
-	.type edlanes_ed25519_avxifma_straus_items, @function
-edlanes_ed25519_avxifma_straus_items:
+	.globl edlanes_ed25519_avxifma_weigh_for_straus
+	.hidden edlanes_ed25519_avxifma_weigh_for_straus
+	.type edlanes_ed25519_avxifma_weigh_for_straus, @function
+edlanes_ed25519_avxifma_weigh_for_straus:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1096,26 +858,26 @@ edlanes_ed25519_avxifma_straus_items:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_straus_items		/* term = the multiples of r and the digits of z, sum.s += z*s, pack gets z*h */
+	call edlanes_avxifma_weigh_for_straus		/* terms = z*R, weights = z*h, and sum.s takes in z*s, for items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_straus_items, . - edlanes_ed25519_avxifma_straus_items
+	.size edlanes_ed25519_avxifma_weigh_for_straus, . - edlanes_ed25519_avxifma_weigh_for_straus
 
 /*
- * void edlanes_ed25519_avxifma_straus_keys(void *term, const void *a, const void *coefficient);
- * Contract: that of straus_keys, below.
- * Stack: at most 2376 bytes.
+ * void edlanes_ed25519_avxifma_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
+ * Contract: that of make_straus_terms, below.
+ * Stack: at most 2440 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_straus_keys, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_make_straus_terms, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_straus_keys
-	.hidden edlanes_ed25519_avxifma_straus_keys
-	.type edlanes_ed25519_avxifma_straus_keys, @function
-edlanes_ed25519_avxifma_straus_keys:
+	.globl edlanes_ed25519_avxifma_make_straus_terms
+	.hidden edlanes_ed25519_avxifma_make_straus_terms
+	.type edlanes_ed25519_avxifma_make_straus_terms, @function
+edlanes_ed25519_avxifma_make_straus_terms:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1124,26 +886,26 @@ edlanes_ed25519_avxifma_straus_keys:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_straus_keys		/* term = the multiples of a and the digits of coefficient */
+	call edlanes_avxifma_make_straus_terms		/* terms = scalars times points, for Straus's method */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_straus_keys, . - edlanes_ed25519_avxifma_straus_keys
+	.size edlanes_ed25519_avxifma_make_straus_terms, . - edlanes_ed25519_avxifma_make_straus_terms
 
 /*
- * void edlanes_ed25519_avxifma_straus_add(void *sum, void *term);
- * Contract: that of straus_add, below.
- * Stack: at most 1864 bytes.
+ * void edlanes_ed25519_avxifma_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
+ * Contract: that of combine_by_straus, below.
+ * Stack: at most 4232 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_straus_add, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_combine_by_straus, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_straus_add
-	.hidden edlanes_ed25519_avxifma_straus_add
-	.type edlanes_ed25519_avxifma_straus_add, @function
-edlanes_ed25519_avxifma_straus_add:
+	.globl edlanes_ed25519_avxifma_combine_by_straus
+	.hidden edlanes_ed25519_avxifma_combine_by_straus
+	.type edlanes_ed25519_avxifma_combine_by_straus, @function
+edlanes_ed25519_avxifma_combine_by_straus:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1152,42 +914,14 @@ edlanes_ed25519_avxifma_straus_add:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_straus_add			/* sum.total += +-term.table[term.digit], and on to the next digit */
+	call edlanes_avxifma_combine_by_straus		/* sum.total = key_terms + terms - sum.s*B, in each lane */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_straus_add, . - edlanes_ed25519_avxifma_straus_add
-
-/*
- * void edlanes_ed25519_avxifma_subtract_base(void *sum);
- * Contract: that of subtract_base, below.
- * Stack: at most 4104 bytes.
- */
-	.section .text.edlanes_ed25519_avxifma_subtract_base, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_subtract_base
-	.hidden edlanes_ed25519_avxifma_subtract_base
-	.type edlanes_ed25519_avxifma_subtract_base, @function
-edlanes_ed25519_avxifma_subtract_base:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_subtract_base		/* sum.total -= sum.s*B */
-	vzeroupper
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_subtract_base, . - edlanes_ed25519_avxifma_subtract_base
+	.size edlanes_ed25519_avxifma_combine_by_straus, . - edlanes_ed25519_avxifma_combine_by_straus
 
 /*
  * void edlanes_ed25519_avxifma_straus_finish(void *small, const void *sum);
@@ -1218,16 +952,16 @@ edlanes_ed25519_avxifma_straus_finish:
 	.size edlanes_ed25519_avxifma_straus_finish, . - edlanes_ed25519_avxifma_straus_finish
 
 /*
- * void edlanes_ed25519_avxifma_bucket_items(void *points, void *sum, const void *r, void *pack);
- * Contract: that of bucket_items, below.
- * Stack: at most 2184 bytes.
+ * void edlanes_ed25519_avxifma_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+ * Contract: that of weigh_for_buckets, below.
+ * Stack: at most 2824 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_bucket_items, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_weigh_for_buckets, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_bucket_items
-	.hidden edlanes_ed25519_avxifma_bucket_items
-	.type edlanes_ed25519_avxifma_bucket_items, @function
-edlanes_ed25519_avxifma_bucket_items:
+	.globl edlanes_ed25519_avxifma_weigh_for_buckets
+	.hidden edlanes_ed25519_avxifma_weigh_for_buckets
+	.type edlanes_ed25519_avxifma_weigh_for_buckets, @function
+edlanes_ed25519_avxifma_weigh_for_buckets:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1236,26 +970,26 @@ edlanes_ed25519_avxifma_bucket_items:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_bucket_items		/* points = r as rows, sum.s += z*s, pack gets z*h and the digits of z */
+	call edlanes_avxifma_weigh_for_buckets		/* terms = z*R, weights = z*h, and sum.s takes in z*s, for items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_bucket_items, . - edlanes_ed25519_avxifma_bucket_items
+	.size edlanes_ed25519_avxifma_weigh_for_buckets, . - edlanes_ed25519_avxifma_weigh_for_buckets
 
 /*
- * void edlanes_ed25519_avxifma_bucket_keys(void *points, const void *a, void *coefficient);
- * Contract: that of bucket_keys, below.
- * Stack: at most 1104 bytes.
+ * void edlanes_ed25519_avxifma_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
+ * Contract: that of make_bucket_terms, below.
+ * Stack: at most 1168 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_bucket_keys, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_make_bucket_terms, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_bucket_keys
-	.hidden edlanes_ed25519_avxifma_bucket_keys
-	.type edlanes_ed25519_avxifma_bucket_keys, @function
-edlanes_ed25519_avxifma_bucket_keys:
+	.globl edlanes_ed25519_avxifma_make_bucket_terms
+	.hidden edlanes_ed25519_avxifma_make_bucket_terms
+	.type edlanes_ed25519_avxifma_make_bucket_terms, @function
+edlanes_ed25519_avxifma_make_bucket_terms:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1264,17 +998,73 @@ edlanes_ed25519_avxifma_bucket_keys:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_bucket_keys		/* points = a as rows, coefficient gets its digits raised */
+	call edlanes_avxifma_make_bucket_terms		/* terms = scalars times points, for Pippenger's method */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_bucket_keys, . - edlanes_ed25519_avxifma_bucket_keys
+	.size edlanes_ed25519_avxifma_make_bucket_terms, . - edlanes_ed25519_avxifma_make_bucket_terms
 
 /*
- * void edlanes_ed25519_avxifma_base_term(void *points, void *digits, const void *sum);
+ * void edlanes_ed25519_avxifma_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+ * Contract: that of combine_by_buckets, below.
+ * Stack: at most 3336 bytes.
+ */
+	.section .text.edlanes_ed25519_avxifma_combine_by_buckets, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_combine_by_buckets
+	.hidden edlanes_ed25519_avxifma_combine_by_buckets
+	.type edlanes_ed25519_avxifma_combine_by_buckets, @function
+edlanes_ed25519_avxifma_combine_by_buckets:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_combine_by_buckets		/* sum.total = key_terms + terms - sum.s*B, where lane j counts 256^j times */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_combine_by_buckets, . - edlanes_ed25519_avxifma_combine_by_buckets
+
+/*
+ * void edlanes_ed25519_avxifma_bucket_finish(void *small, const void *sum);
+ * Contract: that of bucket_finish, below.
+ * Stack: at most 4936 bytes.
+ */
+	.section .text.edlanes_ed25519_avxifma_bucket_finish, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_bucket_finish
+	.hidden edlanes_ed25519_avxifma_bucket_finish
+	.type edlanes_ed25519_avxifma_bucket_finish, @function
+edlanes_ed25519_avxifma_bucket_finish:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_bucket_finish		/* small = whether the lanes of sum.total, lane j times 256^j, add up to a small point */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_bucket_finish, . - edlanes_ed25519_avxifma_bucket_finish
+
+/*
+ * void edlanes_ed25519_avxifma_base_term(void *term, const void *sum);
  * Contract: that of base_term, below.
  * Stack: at most 1424 bytes.
  */
@@ -1292,7 +1082,7 @@ edlanes_ed25519_avxifma_base_term:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_base_term			/* points = -B, digits = the raised digits of sum.s */
+	call edlanes_avxifma_base_term			/* term = -B and the digits of sum.s */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
@@ -1330,16 +1120,16 @@ edlanes_ed25519_avxifma_clear_buckets:
 	.size edlanes_ed25519_avxifma_clear_buckets, . - edlanes_ed25519_avxifma_clear_buckets
 
 /*
- * void edlanes_ed25519_avxifma_fill_buckets(void *buckets, const void *points, const void *digits);
- * Contract: that of fill_buckets, below.
- * Stack: at most 2376 bytes.
+ * void edlanes_ed25519_avxifma_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
+ * Contract: that of fill_some_buckets, below.
+ * Stack: at most 2440 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_fill_buckets, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_fill_some_buckets, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_fill_buckets
-	.hidden edlanes_ed25519_avxifma_fill_buckets
-	.type edlanes_ed25519_avxifma_fill_buckets, @function
-edlanes_ed25519_avxifma_fill_buckets:
+	.globl edlanes_ed25519_avxifma_fill_some_buckets
+	.hidden edlanes_ed25519_avxifma_fill_some_buckets
+	.type edlanes_ed25519_avxifma_fill_some_buckets, @function
+edlanes_ed25519_avxifma_fill_some_buckets:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1348,26 +1138,26 @@ edlanes_ed25519_avxifma_fill_buckets:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-points[i], where d is the lane's digit in digits[i] */
+	call edlanes_avxifma_fill_some_buckets		/* buckets take in terms, by the bytes at digits */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_fill_buckets, . - edlanes_ed25519_avxifma_fill_buckets
+	.size edlanes_ed25519_avxifma_fill_some_buckets, . - edlanes_ed25519_avxifma_fill_some_buckets
 
 /*
- * void edlanes_ed25519_avxifma_drain_buckets(void *sum, const void *buckets);
- * Contract: that of drain_buckets, below.
- * Stack: at most 2376 bytes.
+ * void edlanes_ed25519_avxifma_end_bucket_pass(void *sum, void *buckets);
+ * Contract: that of end_bucket_pass, below.
+ * Stack: at most 2440 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_drain_buckets, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_end_bucket_pass, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_drain_buckets
-	.hidden edlanes_ed25519_avxifma_drain_buckets
-	.type edlanes_ed25519_avxifma_drain_buckets, @function
-edlanes_ed25519_avxifma_drain_buckets:
+	.globl edlanes_ed25519_avxifma_end_bucket_pass
+	.hidden edlanes_ed25519_avxifma_end_bucket_pass
+	.type edlanes_ed25519_avxifma_end_bucket_pass, @function
+edlanes_ed25519_avxifma_end_bucket_pass:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1376,26 +1166,26 @@ edlanes_ed25519_avxifma_drain_buckets:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+	call edlanes_avxifma_end_bucket_pass		/* sum makes room for one pass and takes in buckets, which are then empty */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_drain_buckets, . - edlanes_ed25519_avxifma_drain_buckets
+	.size edlanes_ed25519_avxifma_end_bucket_pass, . - edlanes_ed25519_avxifma_end_bucket_pass
 
 /*
- * void edlanes_ed25519_avxifma_bucket_finish(void *small, const void *sum);
- * Contract: that of bucket_finish, below.
- * Stack: at most 4936 bytes.
+ * void edlanes_ed25519_avxifma_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+ * Contract: that of test_torsion, below.
+ * Stack: at most 9224 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_bucket_finish, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_test_torsion, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_bucket_finish
-	.hidden edlanes_ed25519_avxifma_bucket_finish
-	.type edlanes_ed25519_avxifma_bucket_finish, @function
-edlanes_ed25519_avxifma_bucket_finish:
+	.globl edlanes_ed25519_avxifma_test_torsion
+	.hidden edlanes_ed25519_avxifma_test_torsion
+	.type edlanes_ed25519_avxifma_test_torsion, @function
+edlanes_ed25519_avxifma_test_torsion:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1404,26 +1194,26 @@ edlanes_ed25519_avxifma_bucket_finish:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_bucket_finish		/* small = whether the lanes of sum.total, lane j times 256^j, add up to a small point */
+	call edlanes_avxifma_test_torsion		/* odd = whether R + c*A has odd order, for items and a c that is h modulo the cofactor */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_bucket_finish, . - edlanes_ed25519_avxifma_bucket_finish
+	.size edlanes_ed25519_avxifma_test_torsion, . - edlanes_ed25519_avxifma_test_torsion
 
 /*
- * void edlanes_ed25519_avxifma_torsion_point(void *point, const void *pair, const void *pack);
- * Contract: that of torsion_point, below.
- * Stack: at most 7624 bytes.
+ * void edlanes_ed25519_avxifma_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
+ * Contract: that of verdicts_decoded, below.
+ * Stack: at most 22088 bytes.
  */
-	.section .text.edlanes_ed25519_avxifma_torsion_point, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_verdicts_decoded, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_torsion_point
-	.hidden edlanes_ed25519_avxifma_torsion_point
-	.type edlanes_ed25519_avxifma_torsion_point, @function
-edlanes_ed25519_avxifma_torsion_point:
+	.globl edlanes_ed25519_avxifma_verdicts_decoded
+	.hidden edlanes_ed25519_avxifma_verdicts_decoded
+	.type edlanes_ed25519_avxifma_verdicts_decoded, @function
+edlanes_ed25519_avxifma_verdicts_decoded:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1432,42 +1222,14 @@ edlanes_ed25519_avxifma_torsion_point:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_torsion_point		/* point = R + c*A, from pair and the h of pack */
+	call edlanes_avxifma_verdicts_decoded		/* verdicts = what each rule says of items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_torsion_point, . - edlanes_ed25519_avxifma_torsion_point
-
-/*
- * void edlanes_ed25519_avxifma_in_subgroup(void *odd, const void *points);
- * Contract: that of in_subgroup, below.
- * Stack: at most 4744 bytes.
- */
-	.section .text.edlanes_ed25519_avxifma_in_subgroup, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_in_subgroup
-	.hidden edlanes_ed25519_avxifma_in_subgroup
-	.type edlanes_ed25519_avxifma_in_subgroup, @function
-edlanes_ed25519_avxifma_in_subgroup:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_in_subgroup		/* odd = whether each of points has odd order */
-	vzeroupper
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_in_subgroup, . - edlanes_ed25519_avxifma_in_subgroup
+	.size edlanes_ed25519_avxifma_verdicts_decoded, . - edlanes_ed25519_avxifma_verdicts_decoded
 
 /*
  * uintptr_t edlanes_ed25519_avxifma_wipe_registers(void);
@@ -1500,17 +1262,17 @@ edlanes_ed25519_avxifma_wipe_registers:
 	.size edlanes_ed25519_avxifma_wipe_registers, . - edlanes_ed25519_avxifma_wipe_registers
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_start_point(void *pending, void *product, const void *s);
- * Contract: that of start_point, below.
- * Stack: at most 4808 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_base_multiples(void *entries, void *pending, size_t packs);
+ * Contract: that of base_multiples, below.
+ * Stack: at most 5320 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_start_point, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_base_multiples, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_start_point
-	.hidden edlanes_ed25519_avxifma_start_point
-	.type edlanes_ed25519_avxifma_start_point, @function
-edlanes_ed25519_avxifma_start_point:
-	.set .L_stack_bottom, -4736
+	.globl edlanes_ed25519_avxifma_base_multiples
+	.hidden edlanes_ed25519_avxifma_base_multiples
+	.type edlanes_ed25519_avxifma_base_multiples, @function
+edlanes_ed25519_avxifma_base_multiples:
+	.set .L_stack_bottom, -5248
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1519,7 +1281,7 @@ edlanes_ed25519_avxifma_start_point:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_start_point		/* pending = s*B, and product takes in its z */
+	call edlanes_avxifma_base_multiples		/* each digest in entries becomes its residue s, and the encoding of s*B */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1527,20 +1289,20 @@ edlanes_ed25519_avxifma_start_point:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_start_point, . - edlanes_ed25519_avxifma_start_point
+	.size edlanes_ed25519_avxifma_base_multiples, . - edlanes_ed25519_avxifma_base_multiples
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_start_point_alone(void *pending, void *product, const void *s);
- * Contract: that of start_point_alone, below.
- * Stack: at most 4048 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_base_multiples_alone(void *entries, void *right, const void *entry);
+ * Contract: that of base_multiples_alone, below.
+ * Stack: at most 5392 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_start_point_alone, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_base_multiples_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_start_point_alone
-	.hidden edlanes_ed25519_avxifma_start_point_alone
-	.type edlanes_ed25519_avxifma_start_point_alone, @function
-edlanes_ed25519_avxifma_start_point_alone:
-	.set .L_stack_bottom, -3976
+	.globl edlanes_ed25519_avxifma_base_multiples_alone
+	.hidden edlanes_ed25519_avxifma_base_multiples_alone
+	.type edlanes_ed25519_avxifma_base_multiples_alone, @function
+edlanes_ed25519_avxifma_base_multiples_alone:
+	.set .L_stack_bottom, -5320
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1549,7 +1311,7 @@ edlanes_ed25519_avxifma_start_point_alone:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
+	call edlanes_avxifma_base_multiples_alone	/* the first of entries = the residue s of the digest in entry, and the encoding of s*B */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1557,19 +1319,289 @@ edlanes_ed25519_avxifma_start_point_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_start_point_alone, . - edlanes_ed25519_avxifma_start_point_alone
+	.size edlanes_ed25519_avxifma_base_multiples_alone, . - edlanes_ed25519_avxifma_base_multiples_alone
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_respond(void *out, const void *h, const void *a, const void *r);
- * Contract: that of respond, below.
+ * uintptr_t edlanes_ed25519_avxifma_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces);
+ * Contract: that of sign_pack, below.
+ * Stack: at most 1928 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avxifma_sign_pack, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_sign_pack
+	.hidden edlanes_ed25519_avxifma_sign_pack
+	.type edlanes_ed25519_avxifma_sign_pack, @function
+edlanes_ed25519_avxifma_sign_pack:
+	.set .L_stack_bottom, -1856
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_sign_pack			/* signatures = those for the challenges in digests, by keys with nonces */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_sign_pack, . - edlanes_ed25519_avxifma_sign_pack
+
+/*
+ * uintptr_t edlanes_ed25519_avxifma_ladder_multiples(void *entries, void *pending, size_t packs);
+ * Contract: that of ladder_multiples, below.
+ * Stack: at most 3976 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avxifma_ladder_multiples, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_ladder_multiples
+	.hidden edlanes_ed25519_avxifma_ladder_multiples
+	.type edlanes_ed25519_avxifma_ladder_multiples, @function
+edlanes_ed25519_avxifma_ladder_multiples:
+	.set .L_stack_bottom, -3904
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_ladder_multiples		/* the u of P in each of entries becomes that of s*P */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_ladder_multiples, . - edlanes_ed25519_avxifma_ladder_multiples
+
+/*
+ * uintptr_t edlanes_ed25519_avxifma_ladder_multiples_alone(void *entries, void *right, const void *entry);
+ * Contract: that of ladder_multiples_alone, below.
+ * Stack: at most 3208 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avxifma_ladder_multiples_alone, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_ladder_multiples_alone
+	.hidden edlanes_ed25519_avxifma_ladder_multiples_alone
+	.type edlanes_ed25519_avxifma_ladder_multiples_alone, @function
+edlanes_ed25519_avxifma_ladder_multiples_alone:
+	.set .L_stack_bottom, -3136
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_ladder_multiples_alone	/* the first of entries = the s of entry, and the u of s times its point */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_ladder_multiples_alone, . - edlanes_ed25519_avxifma_ladder_multiples_alone
+
+/*
+ * uintptr_t edlanes_ed25519_avxifma_ladder_keys(void *entries, void *pending, size_t packs);
+ * Contract: that of ladder_keys, below.
+ * Stack: at most 5704 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avxifma_ladder_keys, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_ladder_keys
+	.hidden edlanes_ed25519_avxifma_ladder_keys
+	.type edlanes_ed25519_avxifma_ladder_keys, @function
+edlanes_ed25519_avxifma_ladder_keys:
+	.set .L_stack_bottom, -5632
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_ladder_keys		/* each of entries gets the u of s*B */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_ladder_keys, . - edlanes_ed25519_avxifma_ladder_keys
+
+/*
+ * uintptr_t edlanes_ed25519_avxifma_ladder_keys_alone(void *entries, void *right, const void *entry);
+ * Contract: that of ladder_keys_alone, below.
+ * Stack: at most 5776 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avxifma_ladder_keys_alone, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_ladder_keys_alone
+	.hidden edlanes_ed25519_avxifma_ladder_keys_alone
+	.type edlanes_ed25519_avxifma_ladder_keys_alone, @function
+edlanes_ed25519_avxifma_ladder_keys_alone:
+	.set .L_stack_bottom, -5704
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_ladder_keys_alone		/* the first of entries = the s of entry, and the u of s*B */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_ladder_keys_alone, . - edlanes_ed25519_avxifma_ladder_keys_alone
+
+/*
+ * uintptr_t edlanes_ed25519_avxifma_check_scalars(void *good, void *scalars, size_t packs);
+ * Contract: that of check_scalars, below.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avxifma_check_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_check_scalars
+	.hidden edlanes_ed25519_avxifma_check_scalars
+	.type edlanes_ed25519_avxifma_check_scalars, @function
+edlanes_ed25519_avxifma_check_scalars:
+	.set .L_stack_bottom, -72
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_check_scalars		/* good = whether each of scalars is below l, and if not, it becomes 0 */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_check_scalars, . - edlanes_ed25519_avxifma_check_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_avxifma_reduce_scalars(void *out, const void *wide, size_t packs);
+ * Contract: that of reduce_scalars, below.
+ * Stack: at most 840 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avxifma_reduce_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_reduce_scalars
+	.hidden edlanes_ed25519_avxifma_reduce_scalars
+	.type edlanes_ed25519_avxifma_reduce_scalars, @function
+edlanes_ed25519_avxifma_reduce_scalars:
+	.set .L_stack_bottom, -768
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_reduce_scalars		/* out = wide mod l */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_reduce_scalars, . - edlanes_ed25519_avxifma_reduce_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_avxifma_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs);
+ * Contract: that of invert_scalars, below.
+ * Stack: at most 2824 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avxifma_invert_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_invert_scalars
+	.hidden edlanes_ed25519_avxifma_invert_scalars
+	.type edlanes_ed25519_avxifma_invert_scalars, @function
+edlanes_ed25519_avxifma_invert_scalars:
+	.set .L_stack_bottom, -2752
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_invert_scalars		/* scalars = 1/scalars mod l, except where one is_zero */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_invert_scalars, . - edlanes_ed25519_avxifma_invert_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_avxifma_subtract_scalars(void *a, const void *b, size_t packs);
+ * Contract: that of subtract_scalars, below.
+ * Stack: at most 1800 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avxifma_subtract_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_subtract_scalars
+	.hidden edlanes_ed25519_avxifma_subtract_scalars
+	.type edlanes_ed25519_avxifma_subtract_scalars, @function
+edlanes_ed25519_avxifma_subtract_scalars:
+	.set .L_stack_bottom, -1728
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_subtract_scalars		/* a = a - b mod l */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_subtract_scalars, . - edlanes_ed25519_avxifma_subtract_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_avxifma_multiply_scalars(void *a, const void *b, size_t packs);
+ * Contract: that of multiply_scalars, below.
  * Stack: at most 1864 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_respond, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_multiply_scalars, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_respond
-	.hidden edlanes_ed25519_avxifma_respond
-	.type edlanes_ed25519_avxifma_respond, @function
-edlanes_ed25519_avxifma_respond:
+	.globl edlanes_ed25519_avxifma_multiply_scalars
+	.hidden edlanes_ed25519_avxifma_multiply_scalars
+	.type edlanes_ed25519_avxifma_multiply_scalars, @function
+edlanes_ed25519_avxifma_multiply_scalars:
 	.set .L_stack_bottom, -1792
 	.cfi_startproc
 	endbr64
@@ -1579,7 +1611,7 @@ edlanes_ed25519_avxifma_respond:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_respond			/* out = h*a + r mod l */
+	call edlanes_avxifma_multiply_scalars		/* a = a*b mod l */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1587,19 +1619,49 @@ edlanes_ed25519_avxifma_respond:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_respond, . - edlanes_ed25519_avxifma_respond
+	.size edlanes_ed25519_avxifma_multiply_scalars, . - edlanes_ed25519_avxifma_multiply_scalars
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_start_ladder(void *pending, void *product, const void *s, const void *u);
- * Contract: that of start_ladder, below.
+ * uintptr_t edlanes_ed25519_avxifma_add_points(void *out, const void *a, const void *b, size_t packs);
+ * Contract: that of add_points, below.
+ * Stack: at most 3016 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_avxifma_add_points, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_add_points
+	.hidden edlanes_ed25519_avxifma_add_points
+	.type edlanes_ed25519_avxifma_add_points, @function
+edlanes_ed25519_avxifma_add_points:
+	.set .L_stack_bottom, -2944
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_add_points			/* out = a + b */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_add_points, . - edlanes_ed25519_avxifma_add_points
+
+/*
+ * uintptr_t edlanes_ed25519_avxifma_subtract_points(void *out, const void *a, const void *b, size_t packs);
+ * Contract: that of subtract_points, below.
  * Stack: at most 3336 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_start_ladder, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_subtract_points, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_start_ladder
-	.hidden edlanes_ed25519_avxifma_start_ladder
-	.type edlanes_ed25519_avxifma_start_ladder, @function
-edlanes_ed25519_avxifma_start_ladder:
+	.globl edlanes_ed25519_avxifma_subtract_points
+	.hidden edlanes_ed25519_avxifma_subtract_points
+	.type edlanes_ed25519_avxifma_subtract_points, @function
+edlanes_ed25519_avxifma_subtract_points:
 	.set .L_stack_bottom, -3264
 	.cfi_startproc
 	endbr64
@@ -1609,7 +1671,7 @@ edlanes_ed25519_avxifma_start_ladder:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_start_ladder		/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
+	call edlanes_avxifma_subtract_points		/* out = a - b */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1617,20 +1679,20 @@ edlanes_ed25519_avxifma_start_ladder:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_start_ladder, . - edlanes_ed25519_avxifma_start_ladder
+	.size edlanes_ed25519_avxifma_subtract_points, . - edlanes_ed25519_avxifma_subtract_points
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_start_ladder_key(void *pending, void *product, const void *s);
- * Contract: that of start_ladder_key, below.
- * Stack: at most 5064 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
+ * Contract: that of multiply_points, below.
+ * Stack: at most 8712 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_start_ladder_key, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_multiply_points, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_start_ladder_key
-	.hidden edlanes_ed25519_avxifma_start_ladder_key
-	.type edlanes_ed25519_avxifma_start_ladder_key, @function
-edlanes_ed25519_avxifma_start_ladder_key:
-	.set .L_stack_bottom, -4992
+	.globl edlanes_ed25519_avxifma_multiply_points
+	.hidden edlanes_ed25519_avxifma_multiply_points
+	.type edlanes_ed25519_avxifma_multiply_points, @function
+edlanes_ed25519_avxifma_multiply_points:
+	.set .L_stack_bottom, -8640
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1639,7 +1701,7 @@ edlanes_ed25519_avxifma_start_ladder_key:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_start_ladder_key		/* pending = the u of s*B as y/z, and product takes in its z */
+	call edlanes_avxifma_multiply_points		/* out = scalars times points */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1647,20 +1709,20 @@ edlanes_ed25519_avxifma_start_ladder_key:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_start_ladder_key, . - edlanes_ed25519_avxifma_start_ladder_key
+	.size edlanes_ed25519_avxifma_multiply_points, . - edlanes_ed25519_avxifma_multiply_points
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_finish_ratio(void *bytes, void *product, const void *pending);
- * Contract: that of finish_ratio, below.
- * Stack: at most 272 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_base_points(void *out, const void *scalars, size_t packs);
+ * Contract: that of base_points, below.
+ * Stack: at most 4872 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_finish_ratio, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_base_points, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_finish_ratio
-	.hidden edlanes_ed25519_avxifma_finish_ratio
-	.type edlanes_ed25519_avxifma_finish_ratio, @function
-edlanes_ed25519_avxifma_finish_ratio:
-	.set .L_stack_bottom, -200
+	.globl edlanes_ed25519_avxifma_base_points
+	.hidden edlanes_ed25519_avxifma_base_points
+	.type edlanes_ed25519_avxifma_base_points, @function
+edlanes_ed25519_avxifma_base_points:
+	.set .L_stack_bottom, -4800
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1669,7 +1731,7 @@ edlanes_ed25519_avxifma_finish_ratio:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_finish_ratio		/* bytes = pending's y/z, with 1/z taken from product */
+	call edlanes_avxifma_base_points		/* out = scalars times B */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1677,20 +1739,20 @@ edlanes_ed25519_avxifma_finish_ratio:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_finish_ratio, . - edlanes_ed25519_avxifma_finish_ratio
+	.size edlanes_ed25519_avxifma_base_points, . - edlanes_ed25519_avxifma_base_points
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
- * Contract: that of start_ladder_alone, below.
- * Stack: at most 1736 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_base_points_alone(void *out, const void *scalars);
+ * Contract: that of base_points_alone, below.
+ * Stack: at most 4112 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_start_ladder_alone, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_base_points_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_start_ladder_alone
-	.hidden edlanes_ed25519_avxifma_start_ladder_alone
-	.type edlanes_ed25519_avxifma_start_ladder_alone, @function
-edlanes_ed25519_avxifma_start_ladder_alone:
-	.set .L_stack_bottom, -1664
+	.globl edlanes_ed25519_avxifma_base_points_alone
+	.hidden edlanes_ed25519_avxifma_base_points_alone
+	.type edlanes_ed25519_avxifma_base_points_alone, @function
+edlanes_ed25519_avxifma_base_points_alone:
+	.set .L_stack_bottom, -4040
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1699,7 +1761,7 @@ edlanes_ed25519_avxifma_start_ladder_alone:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_start_ladder_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
+	call edlanes_avxifma_base_points_alone		/* the first lane of out = the first of scalars times B */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1707,20 +1769,20 @@ edlanes_ed25519_avxifma_start_ladder_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_start_ladder_alone, . - edlanes_ed25519_avxifma_start_ladder_alone
+	.size edlanes_ed25519_avxifma_base_points_alone, . - edlanes_ed25519_avxifma_base_points_alone
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_start_ladder_key_alone(void *pending, void *product, const void *s);
- * Contract: that of start_ladder_key_alone, below.
- * Stack: at most 4304 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
+ * Contract: that of make_secret_terms, below.
+ * Stack: at most 2696 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_start_ladder_key_alone, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_make_secret_terms, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_start_ladder_key_alone
-	.hidden edlanes_ed25519_avxifma_start_ladder_key_alone
-	.type edlanes_ed25519_avxifma_start_ladder_key_alone, @function
-edlanes_ed25519_avxifma_start_ladder_key_alone:
-	.set .L_stack_bottom, -4232
+	.globl edlanes_ed25519_avxifma_make_secret_terms
+	.hidden edlanes_ed25519_avxifma_make_secret_terms
+	.type edlanes_ed25519_avxifma_make_secret_terms, @function
+edlanes_ed25519_avxifma_make_secret_terms:
+	.set .L_stack_bottom, -2624
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1729,7 +1791,7 @@ edlanes_ed25519_avxifma_start_ladder_key_alone:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_start_ladder_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
+	call edlanes_avxifma_make_secret_terms		/* terms = scalars times points, for sum_secret_terms */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1737,20 +1799,20 @@ edlanes_ed25519_avxifma_start_ladder_key_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_start_ladder_key_alone, . - edlanes_ed25519_avxifma_start_ladder_key_alone
+	.size edlanes_ed25519_avxifma_make_secret_terms, . - edlanes_ed25519_avxifma_make_secret_terms
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_secret_term(void *term, const void *a, const void *coefficient);
- * Contract: that of secret_term, below.
- * Stack: at most 2632 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_sum_secret_terms(void *sum, void *terms, size_t packs);
+ * Contract: that of sum_secret_terms, below.
+ * Stack: at most 3208 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_secret_term, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_sum_secret_terms, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_secret_term
-	.hidden edlanes_ed25519_avxifma_secret_term
-	.type edlanes_ed25519_avxifma_secret_term, @function
-edlanes_ed25519_avxifma_secret_term:
-	.set .L_stack_bottom, -2560
+	.globl edlanes_ed25519_avxifma_sum_secret_terms
+	.hidden edlanes_ed25519_avxifma_sum_secret_terms
+	.type edlanes_ed25519_avxifma_sum_secret_terms, @function
+edlanes_ed25519_avxifma_sum_secret_terms:
+	.set .L_stack_bottom, -3136
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1759,7 +1821,7 @@ edlanes_ed25519_avxifma_secret_term:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_secret_term		/* term = the multiples of a and the digits of coefficient */
+	call edlanes_avxifma_sum_secret_terms		/* sum += terms, in each lane */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1767,157 +1829,7 @@ edlanes_ed25519_avxifma_secret_term:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_secret_term, . - edlanes_ed25519_avxifma_secret_term
-
-/*
- * uintptr_t edlanes_ed25519_avxifma_secret_add(void *total, void *term);
- * Contract: that of secret_add, below.
- * Stack: at most 2376 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avxifma_secret_add, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_secret_add
-	.hidden edlanes_ed25519_avxifma_secret_add
-	.type edlanes_ed25519_avxifma_secret_add, @function
-edlanes_ed25519_avxifma_secret_add:
-	.set .L_stack_bottom, -2304
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_secret_add			/* total += the next digit of term times its point, reading every multiple */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_secret_add, . - edlanes_ed25519_avxifma_secret_add
-
-/*
- * uintptr_t edlanes_ed25519_avxifma_add_part(void *total, const void *part);
- * Contract: that of add_part, below.
- * Stack: at most 1672 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avxifma_add_part, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_add_part
-	.hidden edlanes_ed25519_avxifma_add_part
-	.type edlanes_ed25519_avxifma_add_part, @function
-edlanes_ed25519_avxifma_add_part:
-	.set .L_stack_bottom, -1600
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_add_part			/* total += part */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_add_part, . - edlanes_ed25519_avxifma_add_part
-
-/*
- * uintptr_t edlanes_ed25519_avxifma_subtract_part(void *total, const void *part);
- * Contract: that of subtract_part, below.
- * Stack: at most 1992 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avxifma_subtract_part, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_subtract_part
-	.hidden edlanes_ed25519_avxifma_subtract_part
-	.type edlanes_ed25519_avxifma_subtract_part, @function
-edlanes_ed25519_avxifma_subtract_part:
-	.set .L_stack_bottom, -1920
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_subtract_part		/* total -= part */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_subtract_part, . - edlanes_ed25519_avxifma_subtract_part
-
-/*
- * uintptr_t edlanes_ed25519_avxifma_lift_pair(void *points, const void *pair);
- * Contract: that of lift_pair, below.
- * Stack: at most 144 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avxifma_lift_pair, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_lift_pair
-	.hidden edlanes_ed25519_avxifma_lift_pair
-	.type edlanes_ed25519_avxifma_lift_pair, @function
-edlanes_ed25519_avxifma_lift_pair:
-	.set .L_stack_bottom, -72
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_lift_pair			/* points = pair, as running sums */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_lift_pair, . - edlanes_ed25519_avxifma_lift_pair
-
-/*
- * uintptr_t edlanes_ed25519_avxifma_project_total(void *point, const void *total);
- * Contract: that of project_total, below.
- * Stack: at most 144 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_avxifma_project_total, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_avxifma_project_total
-	.hidden edlanes_ed25519_avxifma_project_total
-	.type edlanes_ed25519_avxifma_project_total, @function
-edlanes_ed25519_avxifma_project_total:
-	.set .L_stack_bottom, -72
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_avxifma_project_total		/* point = total, over one denominator */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_avxifma_project_total, . - edlanes_ed25519_avxifma_project_total
+	.size edlanes_ed25519_avxifma_sum_secret_terms, . - edlanes_ed25519_avxifma_sum_secret_terms
 
 /*
  * uintptr_t edlanes_ed25519_avxifma_fold_lanes(void *point, const void *total);
@@ -1950,6 +1862,62 @@ edlanes_ed25519_avxifma_fold_lanes:
 	.size edlanes_ed25519_avxifma_fold_lanes, . - edlanes_ed25519_avxifma_fold_lanes
 
 /*
+ * void edlanes_ed25519_avxifma_sum_straus_terms(void *sum, void *terms, size_t packs);
+ * Contract: that of sum_straus_terms, below.
+ * Stack: at most 2696 bytes.
+ */
+	.section .text.edlanes_ed25519_avxifma_sum_straus_terms, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_sum_straus_terms
+	.hidden edlanes_ed25519_avxifma_sum_straus_terms
+	.type edlanes_ed25519_avxifma_sum_straus_terms, @function
+edlanes_ed25519_avxifma_sum_straus_terms:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_sum_straus_terms		/* sum += terms, in each lane */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_sum_straus_terms, . - edlanes_ed25519_avxifma_sum_straus_terms
+
+/*
+ * void edlanes_ed25519_avxifma_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
+ * Contract: that of sum_bucket_terms, below.
+ * Stack: at most 3400 bytes.
+ */
+	.section .text.edlanes_ed25519_avxifma_sum_bucket_terms, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_sum_bucket_terms
+	.hidden edlanes_ed25519_avxifma_sum_bucket_terms
+	.type edlanes_ed25519_avxifma_sum_bucket_terms, @function
+edlanes_ed25519_avxifma_sum_bucket_terms:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_sum_bucket_terms		/* sum += terms, where lane j counts 256^j times */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_sum_bucket_terms, . - edlanes_ed25519_avxifma_sum_bucket_terms
+
+/*
  * void edlanes_ed25519_avxifma_fold_buckets(void *point, const void *total);
  * Contract: that of fold_buckets, below.
  * Stack: at most 4488 bytes.
@@ -1978,17 +1946,17 @@ edlanes_ed25519_avxifma_fold_buckets:
 	.size edlanes_ed25519_avxifma_fold_buckets, . - edlanes_ed25519_avxifma_fold_buckets
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_decode_edwards(void *valid, void *pair, const void *bytes);
- * Contract: that of decode_edwards, below.
- * Stack: at most 3536 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
+ * Contract: that of read_edwards, below.
+ * Stack: at most 3600 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_decode_edwards, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_read_edwards, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_decode_edwards
-	.hidden edlanes_ed25519_avxifma_decode_edwards
-	.type edlanes_ed25519_avxifma_decode_edwards, @function
-edlanes_ed25519_avxifma_decode_edwards:
-	.set .L_stack_bottom, -3464
+	.globl edlanes_ed25519_avxifma_read_edwards
+	.hidden edlanes_ed25519_avxifma_read_edwards
+	.type edlanes_ed25519_avxifma_read_edwards, @function
+edlanes_ed25519_avxifma_read_edwards:
+	.set .L_stack_bottom, -3528
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1997,7 +1965,7 @@ edlanes_ed25519_avxifma_decode_edwards:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_decode_edwards		/* pair = the two points that bytes encodes, valid = whether each is canonical and on the curve */
+	call edlanes_avxifma_read_edwards		/* points = what bytes encodes, good = whether that is canonical and on the curve */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2005,20 +1973,20 @@ edlanes_ed25519_avxifma_decode_edwards:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_decode_edwards, . - edlanes_ed25519_avxifma_decode_edwards
+	.size edlanes_ed25519_avxifma_read_edwards, . - edlanes_ed25519_avxifma_read_edwards
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_encode_edwards(void *bytes, const void *point);
- * Contract: that of encode_edwards, below.
- * Stack: at most 1096 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_write_edwards(void *bytes, const void *points, size_t packs);
+ * Contract: that of write_edwards, below.
+ * Stack: at most 1160 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_encode_edwards, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_write_edwards, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_encode_edwards
-	.hidden edlanes_ed25519_avxifma_encode_edwards
-	.type edlanes_ed25519_avxifma_encode_edwards, @function
-edlanes_ed25519_avxifma_encode_edwards:
-	.set .L_stack_bottom, -1024
+	.globl edlanes_ed25519_avxifma_write_edwards
+	.hidden edlanes_ed25519_avxifma_write_edwards
+	.type edlanes_ed25519_avxifma_write_edwards, @function
+edlanes_ed25519_avxifma_write_edwards:
+	.set .L_stack_bottom, -1088
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2027,7 +1995,7 @@ edlanes_ed25519_avxifma_encode_edwards:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_encode_edwards		/* bytes = the encoding of point */
+	call edlanes_avxifma_write_edwards		/* bytes = the encodings of points */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2035,20 +2003,20 @@ edlanes_ed25519_avxifma_encode_edwards:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_encode_edwards, . - edlanes_ed25519_avxifma_encode_edwards
+	.size edlanes_ed25519_avxifma_write_edwards, . - edlanes_ed25519_avxifma_write_edwards
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_validate_edwards(void *valid, const void *pair);
- * Contract: that of validate_edwards, below.
- * Stack: at most 5832 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_validate_points(void *good, const void *points, size_t pairs);
+ * Contract: that of validate_points, below.
+ * Stack: at most 5896 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_validate_edwards, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_validate_points, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_validate_edwards
-	.hidden edlanes_ed25519_avxifma_validate_edwards
-	.type edlanes_ed25519_avxifma_validate_edwards, @function
-edlanes_ed25519_avxifma_validate_edwards:
-	.set .L_stack_bottom, -5760
+	.globl edlanes_ed25519_avxifma_validate_points
+	.hidden edlanes_ed25519_avxifma_validate_points
+	.type edlanes_ed25519_avxifma_validate_points, @function
+edlanes_ed25519_avxifma_validate_points:
+	.set .L_stack_bottom, -5824
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2057,7 +2025,7 @@ edlanes_ed25519_avxifma_validate_edwards:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_validate_edwards		/* valid = whether each of pair is canonical and has order l */
+	call edlanes_avxifma_validate_points		/* good = whether each of points is canonical and has order l */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2065,20 +2033,20 @@ edlanes_ed25519_avxifma_validate_edwards:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_validate_edwards, . - edlanes_ed25519_avxifma_validate_edwards
+	.size edlanes_ed25519_avxifma_validate_points, . - edlanes_ed25519_avxifma_validate_points
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_montgomery_u(void *bytes, const void *encodings);
- * Contract: that of montgomery_u, below.
- * Stack: at most 1352 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_convert_keys(void *out, const void *bytes, size_t packs);
+ * Contract: that of convert_keys, below.
+ * Stack: at most 1416 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_montgomery_u, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_convert_keys, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_montgomery_u
-	.hidden edlanes_ed25519_avxifma_montgomery_u
-	.type edlanes_ed25519_avxifma_montgomery_u, @function
-edlanes_ed25519_avxifma_montgomery_u:
-	.set .L_stack_bottom, -1280
+	.globl edlanes_ed25519_avxifma_convert_keys
+	.hidden edlanes_ed25519_avxifma_convert_keys
+	.type edlanes_ed25519_avxifma_convert_keys, @function
+edlanes_ed25519_avxifma_convert_keys:
+	.set .L_stack_bottom, -1344
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2087,7 +2055,7 @@ edlanes_ed25519_avxifma_montgomery_u:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_montgomery_u		/* bytes = the u of the point that encodings holds */
+	call edlanes_avxifma_convert_keys		/* out = the u of each point that bytes encodes */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2095,20 +2063,20 @@ edlanes_ed25519_avxifma_montgomery_u:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_montgomery_u, . - edlanes_ed25519_avxifma_montgomery_u
+	.size edlanes_ed25519_avxifma_convert_keys, . - edlanes_ed25519_avxifma_convert_keys
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_decode_ristretto(void *valid, void *pair, const void *bytes);
- * Contract: that of decode_ristretto, below.
- * Stack: at most 4496 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
+ * Contract: that of read_ristretto, below.
+ * Stack: at most 4560 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_decode_ristretto, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_read_ristretto, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_decode_ristretto
-	.hidden edlanes_ed25519_avxifma_decode_ristretto
-	.type edlanes_ed25519_avxifma_decode_ristretto, @function
-edlanes_ed25519_avxifma_decode_ristretto:
-	.set .L_stack_bottom, -4424
+	.globl edlanes_ed25519_avxifma_read_ristretto
+	.hidden edlanes_ed25519_avxifma_read_ristretto
+	.type edlanes_ed25519_avxifma_read_ristretto, @function
+edlanes_ed25519_avxifma_read_ristretto:
+	.set .L_stack_bottom, -4488
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2117,7 +2085,7 @@ edlanes_ed25519_avxifma_decode_ristretto:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_decode_ristretto		/* pair = the two elements that bytes encodes, valid = whether each is one */
+	call edlanes_avxifma_read_ristretto		/* points = what bytes encodes, good = whether that is an element */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2125,20 +2093,20 @@ edlanes_ed25519_avxifma_decode_ristretto:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_decode_ristretto, . - edlanes_ed25519_avxifma_decode_ristretto
+	.size edlanes_ed25519_avxifma_read_ristretto, . - edlanes_ed25519_avxifma_read_ristretto
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_encode_ristretto(void *bytes, const void *point);
- * Contract: that of encode_ristretto, below.
- * Stack: at most 2832 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_write_ristretto(void *bytes, const void *points, size_t packs);
+ * Contract: that of write_ristretto, below.
+ * Stack: at most 2896 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_encode_ristretto, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_write_ristretto, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_encode_ristretto
-	.hidden edlanes_ed25519_avxifma_encode_ristretto
-	.type edlanes_ed25519_avxifma_encode_ristretto, @function
-edlanes_ed25519_avxifma_encode_ristretto:
-	.set .L_stack_bottom, -2760
+	.globl edlanes_ed25519_avxifma_write_ristretto
+	.hidden edlanes_ed25519_avxifma_write_ristretto
+	.type edlanes_ed25519_avxifma_write_ristretto, @function
+edlanes_ed25519_avxifma_write_ristretto:
+	.set .L_stack_bottom, -2824
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2147,7 +2115,7 @@ edlanes_ed25519_avxifma_encode_ristretto:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_encode_ristretto		/* bytes = the ristretto encoding of point */
+	call edlanes_avxifma_write_ristretto		/* bytes = the encodings of points */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2155,20 +2123,20 @@ edlanes_ed25519_avxifma_encode_ristretto:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_encode_ristretto, . - edlanes_ed25519_avxifma_encode_ristretto
+	.size edlanes_ed25519_avxifma_write_ristretto, . - edlanes_ed25519_avxifma_write_ristretto
 
 /*
- * uintptr_t edlanes_ed25519_avxifma_map_ristretto(void *points, const void *bytes);
- * Contract: that of map_ristretto, below.
- * Stack: at most 4816 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_avxifma_derive_elements(void *out, const void *strings, size_t packs);
+ * Contract: that of derive_elements, below.
+ * Stack: at most 6416 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_avxifma_map_ristretto, "ax", @progbits
+	.section .text.edlanes_ed25519_avxifma_derive_elements, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_avxifma_map_ristretto
-	.hidden edlanes_ed25519_avxifma_map_ristretto
-	.type edlanes_ed25519_avxifma_map_ristretto, @function
-edlanes_ed25519_avxifma_map_ristretto:
-	.set .L_stack_bottom, -4744
+	.globl edlanes_ed25519_avxifma_derive_elements
+	.hidden edlanes_ed25519_avxifma_derive_elements
+	.type edlanes_ed25519_avxifma_derive_elements, @function
+edlanes_ed25519_avxifma_derive_elements:
+	.set .L_stack_bottom, -6344
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2177,7 +2145,7 @@ edlanes_ed25519_avxifma_map_ristretto:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_map_ristretto		/* points = what RFC 9496's MAP gives for the two numbers in bytes */
+	call edlanes_avxifma_derive_elements		/* out = the sum of what the two halves of strings are mapped to */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2185,7 +2153,7 @@ edlanes_ed25519_avxifma_map_ristretto:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_avxifma_map_ristretto, . - edlanes_ed25519_avxifma_map_ristretto
+	.size edlanes_ed25519_avxifma_derive_elements, . - edlanes_ed25519_avxifma_derive_elements
 
 /*
  * mul(out, a, b)
@@ -9178,91 +9146,221 @@ edlanes_avxifma_scalar_reduce:
 	.size edlanes_avxifma_scalar_reduce, . - edlanes_avxifma_scalar_reduce
 
 /*
- * reduce_digests(out, digests)
- * Each lane's digest mod l, as a scalar's bytes.
- *   out   out: 128 bytes
- *   in    digests: 256 bytes
- * Stack: 704 bytes. Instructions: 56. Predicted on arrow-lake: 115 cycles.
+ * read_items(pack, in_range, items)
+ * One item a lane. h is the digest modulo l, and an s that is out of range becomes 0.
+ *   out   pack: pack (points, scalars)
+ *   out   in_range: vector
+ *   in    items: 640 bytes
+ * Stack: 704 bytes. Instructions: 184. Predicted on arrow-lake: 136 cycles.
  */
-	.section .text.edlanes_avxifma_reduce_digests, "ax", @progbits
+	.section .text.edlanes_avxifma_read_items, "ax", @progbits
 	.p2align 6
-	.type edlanes_avxifma_reduce_digests, @function
-edlanes_avxifma_reduce_digests:
+	.type edlanes_avxifma_read_items, @function
+edlanes_avxifma_read_items:
 	.set .L_wide, 0
-	.set .L_result, 256
-	.set .L_out, 384
-	.set .L_digests, 392
+	.set .L_h, 256
+	.set .L_pack, 384
+	.set .L_in_range, 392
+	.set .L_items, 400
 	.cfi_startproc
 	sub $440,%rsp
 	.cfi_adjust_cfa_offset 440
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_digests(%rsp)
+	mov %rdi,.L_pack(%rsp)
+	mov %rsi,.L_in_range(%rsp)
+	mov %rdx,.L_items(%rsp)
 
 	/* ======== phase: hash ======== */
 
-	/* block: transpose */
-.Ledlanes_avxifma_reduce_digests.0:
-	mov .L_digests(%rsp),%rdi
+	/* block: deal the item's rows out to the columns */
+.Ledlanes_avxifma_read_items.0:
+	mov .L_items(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	mov .L_in_range(%rsp),%rdx
 	vmovdqu (%rdi),%xmm0
-	vmovdqu 64(%rdi),%xmm1
+	vmovdqu 160(%rdi),%xmm1
 	vmovdqu 16(%rdi),%xmm2
-	vinserti128 $1,128(%rdi),%ymm0,%ymm3
-	vinserti128 $1,192(%rdi),%ymm1,%ymm4
-	vinserti128 $1,144(%rdi),%ymm2,%ymm5
-	vmovdqu 80(%rdi),%xmm6
+	vinserti128 $1,320(%rdi),%ymm0,%ymm3
+	vinserti128 $1,480(%rdi),%ymm1,%ymm4
+	vinserti128 $1,336(%rdi),%ymm2,%ymm5
+	vmovdqu 176(%rdi),%xmm6
 	vpunpcklqdq %ymm4,%ymm3,%ymm7
 	vpunpckhqdq %ymm4,%ymm3,%ymm8
 	vmovdqu 32(%rdi),%xmm9
-	vmovdqu %ymm7,.L_wide+0*32(%rsp)		/* store wide[0] */
-	vmovdqu %ymm8,.L_wide+1*32(%rsp)		/* store wide[1] */
-	vmovdqu 96(%rdi),%xmm10
-	vinserti128 $1,208(%rdi),%ymm6,%ymm11
-	vinserti128 $1,160(%rdi),%ymm9,%ymm12
-	vpunpcklqdq %ymm11,%ymm5,%ymm13
-	vinserti128 $1,224(%rdi),%ymm10,%ymm14
-	vpunpckhqdq %ymm11,%ymm5,%ymm15
-	vmovdqu %ymm13,.L_wide+2*32(%rsp)		/* store wide[2] */
-	vmovdqu %ymm15,.L_wide+3*32(%rsp)		/* store wide[3] */
-	vmovdqu 48(%rdi),%xmm0
-	vmovdqu 112(%rdi),%xmm1
-	vpunpcklqdq %ymm14,%ymm12,%ymm2
-	vpunpckhqdq %ymm14,%ymm12,%ymm3
-	vmovdqu %ymm2,.L_wide+4*32(%rsp)		/* store wide[4] */
-	vmovdqu %ymm3,.L_wide+5*32(%rsp)		/* store wide[5] */
-	vinserti128 $1,176(%rdi),%ymm0,%ymm4
-	vinserti128 $1,240(%rdi),%ymm1,%ymm7
-	vpunpcklqdq %ymm7,%ymm4,%ymm8
-	vpunpckhqdq %ymm7,%ymm4,%ymm6
-	vmovdqu %ymm8,.L_wide+6*32(%rsp)		/* store wide[6] */
-	vmovdqu %ymm6,.L_wide+7*32(%rsp)		/* store wide[7] */
-.Ledlanes_avxifma_reduce_digests.1:
-	lea .L_result(%rsp),%rdi
+	vmovdqu 192(%rdi),%xmm10
+	vinserti128 $1,496(%rdi),%ymm6,%ymm11
+	vpunpcklqdq %ymm11,%ymm5,%ymm12
+	vpunpckhqdq %ymm11,%ymm5,%ymm13
+	vinserti128 $1,352(%rdi),%ymm9,%ymm14
+	vinserti128 $1,512(%rdi),%ymm10,%ymm15
+	vpunpcklqdq %ymm8,%ymm7,%ymm0
+	vpunpckhqdq %ymm8,%ymm7,%ymm1
+	vmovdqu 48(%rdi),%xmm2
+	vmovdqu %xmm0,(%rsi)
+	vextracti128 $1,%ymm0,64(%rsi)
+	vmovdqu %xmm1,32(%rsi)
+	vextracti128 $1,%ymm1,96(%rsi)
+	vpunpcklqdq %ymm13,%ymm12,%ymm3
+	vpunpckhqdq %ymm13,%ymm12,%ymm4
+	vmovdqu %xmm3,16(%rsi)
+	vextracti128 $1,%ymm3,80(%rsi)
+	vmovdqu %xmm4,48(%rsi)
+	vextracti128 $1,%ymm4,112(%rsi)
+	vpunpcklqdq %ymm15,%ymm14,%ymm6
+	vpunpckhqdq %ymm15,%ymm14,%ymm5
+	vmovdqu 208(%rdi),%xmm11
+	vmovdqu 64(%rdi),%xmm9
+	vinserti128 $1,368(%rdi),%ymm2,%ymm10
+	vpunpcklqdq %ymm5,%ymm6,%ymm7
+	vmovdqu %xmm7,128(%rsi)
+	vextracti128 $1,%ymm7,192(%rsi)
+	vpunpckhqdq %ymm5,%ymm6,%ymm8
+	vmovdqu 224(%rdi),%xmm0
+	vmovdqu 80(%rdi),%xmm1
+	vmovdqu %xmm8,160(%rsi)
+	vextracti128 $1,%ymm8,224(%rsi)
+	vmovdqu 240(%rdi),%xmm12
+	vinserti128 $1,528(%rdi),%ymm11,%ymm13
+	vinserti128 $1,384(%rdi),%ymm9,%ymm3
+	vpunpcklqdq %ymm13,%ymm10,%ymm4
+	vpunpckhqdq %ymm13,%ymm10,%ymm14
+	vpunpcklqdq %ymm14,%ymm4,%ymm15
+	vpunpckhqdq %ymm14,%ymm4,%ymm2
+	vmovdqu %xmm15,144(%rsi)
+	vextracti128 $1,%ymm15,208(%rsi)
+	vmovdqu %xmm2,176(%rsi)
+	vextracti128 $1,%ymm2,240(%rsi)
+	vinserti128 $1,544(%rdi),%ymm0,%ymm7
+	vinserti128 $1,400(%rdi),%ymm1,%ymm6
+	vpunpcklqdq %ymm7,%ymm3,%ymm5
+	vpunpckhqdq %ymm7,%ymm3,%ymm8
+	vinserti128 $1,560(%rdi),%ymm12,%ymm11
+	vmovdqu 96(%rdi),%xmm9
+	vmovdqu 256(%rdi),%xmm10
+	vpunpcklqdq %ymm11,%ymm6,%ymm13
+	vpunpckhqdq %ymm11,%ymm6,%ymm4
+	vmovdqu 112(%rdi),%xmm14
+	vinserti128 $1,416(%rdi),%ymm9,%ymm15
+	vinserti128 $1,576(%rdi),%ymm10,%ymm2
+	vmovdqu 272(%rdi),%xmm0
+	vpunpcklqdq %ymm2,%ymm15,%ymm1
+	vpunpckhqdq %ymm2,%ymm15,%ymm3
+	vinserti128 $1,432(%rdi),%ymm14,%ymm7
+	vmovdqu 128(%rdi),%xmm12
+	vmovdqu %ymm1,.L_wide+0*32(%rsp)		/* store wide[0] */
+	vmovdqu %ymm3,.L_wide+1*32(%rsp)		/* store wide[1] */
+	vmovdqu 288(%rdi),%xmm6
+	vinserti128 $1,592(%rdi),%ymm0,%ymm11
+	vpunpcklqdq %ymm11,%ymm7,%ymm9
+	vpunpckhqdq %ymm11,%ymm7,%ymm10
+	vinserti128 $1,448(%rdi),%ymm12,%ymm15
+	vmovdqu 144(%rdi),%xmm2
+	vmovdqu %ymm9,.L_wide+2*32(%rsp)		/* store wide[2] */
+	vmovdqu %ymm10,.L_wide+3*32(%rsp)		/* store wide[3] */
+	vinserti128 $1,608(%rdi),%ymm6,%ymm14
+	vmovdqu 304(%rdi),%xmm1
+	vpunpcklqdq %ymm14,%ymm15,%ymm3
+	vpunpckhqdq %ymm14,%ymm15,%ymm0
+	vmovdqu .Ledlanes_avxifma_pool.mask_32_bits(%rip),%ymm7
+	vpand %ymm7,%ymm5,%ymm11
+	vpsrlq $32,%ymm5,%ymm12
+	vmovdqu %ymm3,.L_wide+4*32(%rsp)		/* store wide[4] */
+	vmovdqu %ymm0,.L_wide+5*32(%rsp)		/* store wide[5] */
+	vinserti128 $1,464(%rdi),%ymm2,%ymm9
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_0(%rip),%ymm11,%ymm10
+	vinserti128 $1,624(%rdi),%ymm1,%ymm6
+	vpsrlq $32,%ymm10,%ymm15
+	vpunpcklqdq %ymm6,%ymm9,%ymm14
+	vpunpckhqdq %ymm6,%ymm9,%ymm5
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_32(%rip),%ymm12,%ymm3
+	vmovdqu %ymm14,.L_wide+6*32(%rsp)		/* store wide[6] */
+	vmovdqu %ymm5,.L_wide+7*32(%rsp)		/* store wide[7] */
+	vpaddq %ymm15,%ymm3,%ymm0
+	vpand %ymm7,%ymm8,%ymm2
+	vpsrlq $32,%ymm8,%ymm1
+	vpand %ymm7,%ymm13,%ymm10
+	vpsrlq $32,%ymm0,%ymm9
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_64(%rip),%ymm2,%ymm6
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_96(%rip),%ymm1,%ymm14
+	vpsrlq $32,%ymm13,%ymm5
+	vpaddq %ymm9,%ymm6,%ymm3
+	vpsrlq $32,%ymm3,%ymm15
+	vpaddq %ymm7,%ymm10,%ymm8
+	vpaddq %ymm15,%ymm14,%ymm0
+	vpsrlq $32,%ymm0,%ymm13
+	vpaddq %ymm7,%ymm5,%ymm6
+	vpand %ymm7,%ymm4,%ymm9
+	vpsrlq $32,%ymm4,%ymm3
+	vpaddq %ymm13,%ymm8,%ymm14
+	vpsrlq $32,%ymm14,%ymm15
+	vpaddq %ymm7,%ymm9,%ymm0
+	vpaddq %ymm15,%ymm6,%ymm4
+	vpsrlq $32,%ymm4,%ymm8
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_224(%rip),%ymm3,%ymm13
+	vpaddq %ymm8,%ymm0,%ymm14
+	vpsrlq $32,%ymm14,%ymm7
+	vpaddq %ymm7,%ymm13,%ymm6
+	vpsrlq $32,%ymm6,%ymm15
+	vmovdqu .Ledlanes_avxifma_pool.one(%rip),%ymm4
+	vpsubq %ymm15,%ymm4,%ymm0			/* is_below */
+	vpmuludq %ymm0,%ymm11,%ymm8
+	vpmuludq %ymm0,%ymm12,%ymm14
+	vpxor %ymm13,%ymm13,%ymm13			/* 0 */
+	vpsubq %ymm0,%ymm13,%ymm7			/* 0 - is_below */
+	vpmuludq %ymm0,%ymm2,%ymm6
+	vpmuludq %ymm0,%ymm1,%ymm4
+	vmovdqu %ymm7,(%rdx)				/* in_range = 0 - is_below */
+	vpmuludq %ymm0,%ymm10,%ymm15
+	vpmuludq %ymm0,%ymm5,%ymm11
+	vpmuludq %ymm0,%ymm9,%ymm12
+	vpmuludq %ymm0,%ymm3,%ymm13
+	vpsllq $32,%ymm14,%ymm2
+	vpsllq $32,%ymm4,%ymm1
+	vpaddq %ymm2,%ymm8,%ymm7
+	vpaddq %ymm1,%ymm6,%ymm10
+	vpsllq $32,%ymm11,%ymm5
+	vpaddq %ymm5,%ymm15,%ymm9
+	vpsllq $32,%ymm13,%ymm3
+	vpunpcklqdq %ymm10,%ymm7,%ymm0
+	vpaddq %ymm3,%ymm12,%ymm14
+	vmovdqu %xmm0,256(%rsi)
+	vextracti128 $1,%ymm0,320(%rsi)
+	vpunpckhqdq %ymm10,%ymm7,%ymm4
+	vmovdqu %xmm4,288(%rsi)
+	vextracti128 $1,%ymm4,352(%rsi)
+	vpunpcklqdq %ymm14,%ymm9,%ymm8
+	vpunpckhqdq %ymm14,%ymm9,%ymm2
+	vmovdqu %xmm8,272(%rsi)
+	vextracti128 $1,%ymm8,336(%rsi)
+	vmovdqu %xmm2,304(%rsi)
+	vextracti128 $1,%ymm2,368(%rsi)
+.Ledlanes_avxifma_read_items.1:
+	lea .L_h(%rsp),%rdi
 	lea .L_wide(%rsp),%rsi
-	call edlanes_avxifma_scalar_reduce		/* result = wide mod l */
+	call edlanes_avxifma_scalar_reduce		/* h = wide mod l */
 
 	/* block: transpose */
-.Ledlanes_avxifma_reduce_digests.2:
-	mov .L_out(%rsp),%rdi
-	vmovdqu .L_result+0*32(%rsp),%ymm0		/* result[0] */
-	vpunpcklqdq .L_result+1*32(%rsp),%ymm0,%ymm1
-	vpunpckhqdq .L_result+1*32(%rsp),%ymm0,%ymm2
-	vmovdqu .L_result+2*32(%rsp),%ymm3		/* result[2] */
-	vpunpcklqdq .L_result+3*32(%rsp),%ymm3,%ymm4
-	vmovdqu %xmm1,(%rdi)
-	vextracti128 $1,%ymm1,64(%rdi)
-	vpunpckhqdq .L_result+3*32(%rsp),%ymm3,%ymm5
-	vmovdqu %xmm2,32(%rdi)
-	vextracti128 $1,%ymm2,96(%rdi)
-	vmovdqu %xmm4,16(%rdi)
-	vextracti128 $1,%ymm4,80(%rdi)
-	vmovdqu %xmm5,48(%rdi)
-	vextracti128 $1,%ymm5,112(%rdi)
-.Ledlanes_avxifma_reduce_digests.3:
+.Ledlanes_avxifma_read_items.2:
+	mov .L_pack(%rsp),%rdi
+	vmovdqu .L_h+0*32(%rsp),%ymm0			/* h[0] */
+	vpunpcklqdq .L_h+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_h+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_h+2*32(%rsp),%ymm3			/* h[2] */
+	vpunpcklqdq .L_h+3*32(%rsp),%ymm3,%ymm4
+	vmovdqu %xmm1,384(%rdi)
+	vextracti128 $1,%ymm1,448(%rdi)
+	vpunpckhqdq .L_h+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm2,416(%rdi)
+	vextracti128 $1,%ymm2,480(%rdi)
+	vmovdqu %xmm4,400(%rdi)
+	vextracti128 $1,%ymm4,464(%rdi)
+	vmovdqu %xmm5,432(%rdi)
+	vextracti128 $1,%ymm5,496(%rdi)
+.Ledlanes_avxifma_read_items.3:
 	add $440,%rsp
 	.cfi_adjust_cfa_offset -440
 	ret
 	.cfi_endproc
-	.size edlanes_avxifma_reduce_digests, . - edlanes_avxifma_reduce_digests
+	.size edlanes_avxifma_read_items, . - edlanes_avxifma_read_items
 
 /*
  * split(splits, h)
@@ -10043,6 +10141,55 @@ edlanes_avxifma_split:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_split, . - edlanes_avxifma_split
+
+/*
+ * propose_splits(splits, items, packs)
+ * For the half method. It computes in doubles, which must round to nearest and trap nothing.
+ *   out   splits, for each of packs: 256 bytes
+ *   in    items, for each of packs: 640 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 2048 bytes. Instructions: 20.
+ */
+	.section .text.edlanes_avxifma_propose_splits, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_propose_splits, @function
+edlanes_avxifma_propose_splits:
+	.set .L_pack, 0
+	.set .L_pack_scalars, 256
+	.set .L_in_range, 512
+	.set .L_splits, 544
+	.set .L_items, 552
+	.set .L_packs, 560
+	.set .L_rounds_left0, 568
+	.cfi_startproc
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_splits(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_propose_splits.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avxifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_splits(%rsp),%rdi
+	lea .L_pack_scalars+1*128(%rsp),%rsi
+	call edlanes_avxifma_split			/* splits = a proposal of short (u, v) with v == u*pack.scalars[1] */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_propose_splits.1		/* the last round ends here */
+	addq $256,.L_splits(%rsp)			/* on to splits[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avxifma_propose_splits.0		/* end of the loop */
+.Ledlanes_avxifma_propose_splits.1:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_propose_splits, . - edlanes_avxifma_propose_splits
 
 /*
  * square_repeatedly_2(a, rounds)
@@ -12603,10 +12750,11 @@ edlanes_avxifma_add_lane_entry:
 	.size edlanes_avxifma_add_lane_entry, . - edlanes_avxifma_add_lane_entry
 
 /*
- * half_sum(out, points, scalars, splits)
- * out = u*(s*B - h*A - R), where `points` holds A and R.
+ * half_sum(out, a, r, scalars, splits)
+ * out = u*(s*B - h*A - R).
  *   out   out: projective (x, y, z); limbs up to 2^51.04
- *   in    points: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    scalars: 2 x 128 bytes
  *   in    splits: 256 bytes
  * Stack: 20544 bytes. Instructions: 168.
@@ -12634,19 +12782,20 @@ edlanes_avxifma_half_sum:
 	.set .L_base_digits, 17504
 	.set .L_started, 18272
 	.set .L_out, 18304
-	.set .L_points, 18312
-	.set .L_scalars, 18320
-	.set .L_splits, 18328
-	.set .L_digit0, 18336
-	.set .L_digit1, 18344
-	.set .L_base_digit2, 18352
-	.set .L_base_digit3, 18360
-	.set .L_rounds_left4, 18368
-	.set .L_rounds_left5, 18376
-	.set .L_rounds_left6, 18384
-	.set .L_rounds_left7, 18392
-	.set .L_rounds_left8, 18400
-	.set .L_rounds_left9, 18408
+	.set .L_a, 18312
+	.set .L_r, 18320
+	.set .L_scalars, 18328
+	.set .L_splits, 18336
+	.set .L_digit0, 18344
+	.set .L_digit1, 18352
+	.set .L_base_digit2, 18360
+	.set .L_base_digit3, 18368
+	.set .L_rounds_left4, 18376
+	.set .L_rounds_left5, 18384
+	.set .L_rounds_left6, 18392
+	.set .L_rounds_left7, 18400
+	.set .L_rounds_left8, 18408
+	.set .L_rounds_left9, 18416
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
@@ -12664,9 +12813,10 @@ edlanes_avxifma_half_sum:
 	.cfi_adjust_cfa_offset 2040
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_points(%rsp)
-	mov %rdx,.L_scalars(%rsp)
-	mov %rcx,.L_splits(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_r(%rsp)
+	mov %rcx,.L_scalars(%rsp)
+	mov %r8,.L_splits(%rsp)
 
 	/* ======== phase: split ======== */
 	lea .L_split(%rsp),%rdi
@@ -12684,23 +12834,23 @@ edlanes_avxifma_half_sum:
 	/* ======== phase: tables ======== */
 
 	/* formula: negate_affine_if */
-	/*   in:  x1 is points[0].affine.x, y1 is points[0].affine.y, negative is split.v_positive */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive */
 	/*   out: x3 is negated.x, y3 is negated.y */
 .Ledlanes_avxifma_half_sum.0:
 	lea .L_temporary(%rsp),%rdi			/* 0 */
 	call edlanes_avxifma_constant_0			/* set up the constant 0 */
 	lea .L_temporary(%rsp),%rdi			/* t0 */
 	lea .L_temporary(%rsp),%rsi			/* 0 */
-	mov .L_points(%rsp),%rdx			/* x1 */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avxifma_sub			/* t0 = 0-x1 */
 	lea .L_negated_x(%rsp),%rdi			/* x3 */
 	lea .L_split_v_positive(%rsp),%rsi		/* negative */
 	lea .L_temporary(%rsp),%rdx			/* t0 */
-	mov .L_points(%rsp),%rcx			/* x1 */
+	mov .L_a(%rsp),%rcx				/* x1 */
 	call edlanes_avxifma_select			/* x3 = select(negative, t0, x1) */
 	lea .L_negated_y(%rsp),%rdi			/* y3 */
-	mov .L_points(%rsp),%rsi
-	add $160,%rsi					/* y1, in points[0].affine.y */
+	mov .L_a(%rsp),%rsi
+	add $160,%rsi					/* y1, in a.affine.y */
 	call edlanes_avxifma_copy			/* y3 = y1 */
 .Ledlanes_avxifma_half_sum.1:
 	/* end of negate_affine_if */
@@ -12709,19 +12859,18 @@ edlanes_avxifma_half_sum:
 	call edlanes_avxifma_build_multiples		/* tables[0][j] = j*negated */
 
 	/* formula: negate */
-	/*   in:  x1 is points[1].affine.x, y1 is points[1].affine.y */
+	/*   in:  x1 is r.affine.x, y1 is r.affine.y */
 	/*   out: x3 is negated.x, y3 is negated.y */
 .Ledlanes_avxifma_half_sum.2:
 	lea .L_temporary(%rsp),%rdi			/* 0 */
 	call edlanes_avxifma_constant_0			/* set up the constant 0 */
 	lea .L_negated_x(%rsp),%rdi			/* x3 */
 	lea .L_temporary(%rsp),%rsi			/* 0 */
-	mov .L_points(%rsp),%rdx
-	add $576,%rdx					/* x1, in points[1].affine.x */
+	mov .L_r(%rsp),%rdx				/* x1 */
 	call edlanes_avxifma_sub			/* x3 = 0-x1 */
 	lea .L_negated_y(%rsp),%rdi			/* y3 */
-	mov .L_points(%rsp),%rsi
-	add $736,%rsi					/* y1, in points[1].affine.y */
+	mov .L_r(%rsp),%rsi
+	add $160,%rsi					/* y1, in r.affine.y */
 	call edlanes_avxifma_copy			/* y3 = y1 */
 .Ledlanes_avxifma_half_sum.3:
 	/* end of negate */
@@ -13019,7 +13168,7 @@ edlanes_avxifma_judge:
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
  *   in    splits: 256 bytes
- * Stack: 22208 bytes. Instructions: 20.
+ * Stack: 22208 bytes. Instructions: 21.
  */
 	.section .text.edlanes_avxifma_verify_half, "ax", @progbits
 	.p2align 6
@@ -13042,11 +13191,12 @@ edlanes_avxifma_verify_half:
 	mov .L_pack(%rsp),%rsi
 	call edlanes_avxifma_decode_pair		/* points = the two points that pack.points encodes */
 	lea .L_difference(%rsp),%rdi
-	lea .L_points(%rsp),%rsi
-	mov .L_pack(%rsp),%rdx
-	add $256,%rdx					/* pack.scalars */
-	mov .L_splits(%rsp),%rcx
-	call edlanes_avxifma_half_sum			/* difference = u*(s*B - h*A - R), for (A, R) = points, (s, h) = pack.scalars */
+	lea .L_points+0*576(%rsp),%rsi
+	lea .L_points+1*576(%rsp),%rdx
+	mov .L_pack(%rsp),%rcx
+	add $256,%rcx					/* pack.scalars */
+	mov .L_splits(%rsp),%r8
+	call edlanes_avxifma_half_sum			/* difference = u*(s*B - h*A - R), for A = points[0], R = points[1], (s, h) = pack.scalars */
 	mov .L_findings(%rsp),%rdi
 	lea .L_points+0*576(%rsp),%rsi
 	lea .L_points+1*576(%rsp),%rdx
@@ -13057,6 +13207,150 @@ edlanes_avxifma_verify_half:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_verify_half, . - edlanes_avxifma_verify_half
+
+/*
+ * apply_rules(verdicts, findings, in_range)
+ * A mask for each rule, in the order of their numbers.
+ *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    in_range: vector
+ * Stack: 8 bytes. Instructions: 34. Predicted on arrow-lake: 6 cycles.
+ */
+	.section .text.edlanes_avxifma_apply_rules, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_apply_rules, @function
+edlanes_avxifma_apply_rules:
+	.cfi_startproc
+
+	/* block: the rules */
+	/*   verdicts.strict = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & */
+	/*        ~r_small_order & neutral, where a_on_curve is findings.a_on_curve, r_on_curve is */
+	/*        findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical, */
+	/*        a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, neutral is */
+	/*        findings.neutral */
+	/*   verdicts.classic = in_range & a_on_curve & r_on_curve & r_canonical & neutral, where a_on_curve is */
+	/*        findings.a_on_curve, r_on_curve is findings.r_on_curve, r_canonical is findings.r_canonical, */
+	/*        neutral is findings.neutral */
+	/*   verdicts.rfc8032 = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small, where */
+	/*        a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is */
+	/*        findings.a_canonical, r_canonical is findings.r_canonical, small is findings.small */
+	/*   verdicts.rfc8032_cofactorless = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & */
+	/*        neutral, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is */
+	/*        findings.a_canonical, r_canonical is findings.r_canonical, neutral is findings.neutral */
+	/*   verdicts.zip215 = in_range & a_on_curve & r_on_curve & small, where a_on_curve is findings.a_on_curve, */
+	/*        r_on_curve is findings.r_on_curve, small is findings.small */
+	/*   verdicts.strict_cofactored = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & */
+	/*        ~a_small_order & ~r_small_order & small, where a_on_curve is findings.a_on_curve, r_on_curve is */
+	/*        findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical, */
+	/*        a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, small is */
+	/*        findings.small */
+	/*   verdicts.algorand = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & */
+	/*        small, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is */
+	/*        findings.a_canonical, r_canonical is findings.r_canonical, a_small_order is findings.a_small_order, */
+	/*        small is findings.small */
+.Ledlanes_avxifma_apply_rules.0:
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & neutral */
+	vpxor %ymm0,%ymm0,%ymm0
+	vpcmpgtq (%rdx),%ymm0,%ymm1			/* sign(in_range) */
+	vpcmpgtq (%rsi),%ymm0,%ymm2			/* sign(findings.a_on_curve) */
+	vpcmpgtq 96(%rsi),%ymm0,%ymm3			/* sign(findings.r_on_curve) */
+	vpcmpgtq 32(%rsi),%ymm0,%ymm4			/* sign(findings.a_canonical) */
+	vpand %ymm2,%ymm1,%ymm5				/* v1 = sign(in_range) & sign(findings.a_on_curve) */
+	vpcmpgtq 128(%rsi),%ymm0,%ymm6			/* sign(findings.r_canonical) */
+	vpand %ymm3,%ymm5,%ymm7				/* v1 & sign(findings.r_on_curve) */
+	vpcmpgtq 64(%rsi),%ymm0,%ymm8			/* sign(findings.a_small_order) */
+	vpand %ymm4,%ymm7,%ymm9				/* v2 = (v1 & sign(findings.r_on_curve)) & sign(findings.a_canonical) */
+	vpxor .Ledlanes_avxifma_pool.all_ones(%rip),%ymm8,%ymm10	/* sign(findings.a_small_order) ^ all_ones */
+	vpcmpgtq 160(%rsi),%ymm0,%ymm11			/* sign(findings.r_small_order) */
+	vpand %ymm6,%ymm9,%ymm12			/* v2 & sign(findings.r_canonical) */
+	vpxor .Ledlanes_avxifma_pool.all_ones(%rip),%ymm11,%ymm13	/* sign(findings.r_small_order) ^ all_ones */
+	vpcmpgtq 192(%rsi),%ymm0,%ymm14			/* sign(findings.neutral) */
+	/* in_range & a_on_curve & r_on_curve & r_canonical & neutral */
+	vpand %ymm6,%ymm7,%ymm15			/* v5 = (v1 & sign(findings.r_on_curve)) & sign(findings.r_canonical) */
+	vpand %ymm10,%ymm12,%ymm1			/* v3 = (v2 & sign(findings.r_canonical)) & (sign(findings.a_small_order) ^ all_ones) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small */
+	vpcmpgtq 224(%rsi),%ymm0,%ymm2			/* sign(findings.small) */
+	vpand %ymm14,%ymm15,%ymm5			/* v5 & sign(findings.neutral) */
+	vpand %ymm13,%ymm1,%ymm3			/* v4 = v3 & (sign(findings.r_small_order) ^ all_ones) */
+	vpand %ymm2,%ymm12,%ymm4			/* v6 = (v2 & sign(findings.r_canonical)) & sign(findings.small) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & neutral */
+	vpand %ymm14,%ymm12,%ymm8			/* v7 = (v2 & sign(findings.r_canonical)) & sign(findings.neutral) */
+	/* in_range & a_on_curve & r_on_curve & small */
+	vpand %ymm2,%ymm7,%ymm9				/* v8 = (v1 & sign(findings.r_on_curve)) & sign(findings.small) */
+	vmovdqu %ymm5,32(%rdi)				/* verdicts.classic = v5 & sign(findings.neutral) */
+	vpand %ymm14,%ymm3,%ymm11			/* v4 & sign(findings.neutral) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & small */
+	vpand %ymm2,%ymm3,%ymm6				/* v4 & sign(findings.small) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & small */
+	vpand %ymm2,%ymm1,%ymm10			/* v3 & sign(findings.small) */
+	vmovdqu %ymm4,64(%rdi)				/* verdicts.rfc8032 = v6 */
+	vmovdqu %ymm8,96(%rdi)				/* verdicts.rfc8032_cofactorless = v7 */
+	vmovdqu %ymm11,(%rdi)				/* verdicts.strict = v4 & sign(findings.neutral) */
+	vmovdqu %ymm9,128(%rdi)				/* verdicts.zip215 = v8 */
+	vmovdqu %ymm6,160(%rdi)				/* verdicts.strict_cofactored = v4 & sign(findings.small) */
+	vmovdqu %ymm10,192(%rdi)			/* verdicts.algorand = v3 & sign(findings.small) */
+.Ledlanes_avxifma_apply_rules.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_apply_rules, . - edlanes_avxifma_apply_rules
+
+/*
+ * verdicts_half(verdicts, items, splits, packs)
+ * Verifies with half-size scalars. `splits` may hold anything.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 640 bytes
+ *   in    splits, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 23104 bytes. Instructions: 27.
+ */
+	.section .text.edlanes_avxifma_verdicts_half, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_verdicts_half, @function
+edlanes_avxifma_verdicts_half:
+	.set .L_findings, 0
+	.set .L_pack, 256
+	.set .L_in_range, 768
+	.set .L_verdicts, 800
+	.set .L_items, 808
+	.set .L_splits, 816
+	.set .L_packs, 824
+	.set .L_rounds_left0, 832
+	.cfi_startproc
+	sub $888,%rsp
+	.cfi_adjust_cfa_offset 888
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_verdicts_half.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avxifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	mov .L_splits(%rsp),%rdx
+	call edlanes_avxifma_verify_half		/* findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avxifma_apply_rules		/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_verdicts_half.1		/* the last round ends here */
+	addq $224,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	addq $256,.L_splits(%rsp)			/* on to splits[1] */
+	jmp .Ledlanes_avxifma_verdicts_half.0		/* end of the loop */
+.Ledlanes_avxifma_verdicts_half.1:
+	add $888,%rsp
+	.cfi_adjust_cfa_offset -888
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_verdicts_half, . - edlanes_avxifma_verdicts_half
 
 /*
  * verify_separate(findings, pack)
@@ -13156,6 +13450,59 @@ edlanes_avxifma_verify_separate:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_verify_separate, . - edlanes_avxifma_verify_separate
+
+/*
+ * verdicts_separate(verdicts, items, packs)
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 640 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 11776 bytes. Instructions: 24.
+ */
+	.section .text.edlanes_avxifma_verdicts_separate, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_verdicts_separate, @function
+edlanes_avxifma_verdicts_separate:
+	.set .L_findings, 0
+	.set .L_pack, 256
+	.set .L_in_range, 768
+	.set .L_verdicts, 800
+	.set .L_items, 808
+	.set .L_packs, 816
+	.set .L_rounds_left0, 824
+	.cfi_startproc
+	sub $888,%rsp
+	.cfi_adjust_cfa_offset 888
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_verdicts_separate.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avxifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	call edlanes_avxifma_verify_separate		/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avxifma_apply_rules		/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_verdicts_separate.1	/* the last round ends here */
+	addq $224,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avxifma_verdicts_separate.0	/* end of the loop */
+.Ledlanes_avxifma_verdicts_separate.1:
+	add $888,%rsp
+	.cfi_adjust_cfa_offset -888
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_verdicts_separate, . - edlanes_avxifma_verdicts_separate
 
 /*
  * cache(out, point)
@@ -13702,6 +14049,59 @@ edlanes_avxifma_verify_naf:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_verify_naf, . - edlanes_avxifma_verify_naf
+
+/*
+ * verdicts_naf(verdicts, items, packs)
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 640 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 28672 bytes. Instructions: 24.
+ */
+	.section .text.edlanes_avxifma_verdicts_naf, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_verdicts_naf, @function
+edlanes_avxifma_verdicts_naf:
+	.set .L_findings, 0
+	.set .L_pack, 256
+	.set .L_in_range, 768
+	.set .L_verdicts, 800
+	.set .L_items, 808
+	.set .L_packs, 816
+	.set .L_rounds_left0, 824
+	.cfi_startproc
+	sub $888,%rsp
+	.cfi_adjust_cfa_offset 888
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_verdicts_naf.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avxifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	call edlanes_avxifma_verify_naf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avxifma_apply_rules		/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_verdicts_naf.1		/* the last round ends here */
+	addq $224,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avxifma_verdicts_naf.0		/* end of the loop */
+.Ledlanes_avxifma_verdicts_naf.1:
+	add $888,%rsp
+	.cfi_adjust_cfa_offset -888
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_verdicts_naf, . - edlanes_avxifma_verdicts_naf
 
 /*
  * constant_Bx(out)
@@ -14318,12 +14718,164 @@ edlanes_avxifma_verify_jsf:
 	.size edlanes_avxifma_verify_jsf, . - edlanes_avxifma_verify_jsf
 
 /*
- * multiply_separate(out, on_curve, pack)
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * verdicts_jsf(verdicts, items, packs)
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 640 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 17984 bytes. Instructions: 24.
+ */
+	.section .text.edlanes_avxifma_verdicts_jsf, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_verdicts_jsf, @function
+edlanes_avxifma_verdicts_jsf:
+	.set .L_findings, 0
+	.set .L_pack, 256
+	.set .L_in_range, 768
+	.set .L_verdicts, 800
+	.set .L_items, 808
+	.set .L_packs, 816
+	.set .L_rounds_left0, 824
+	.cfi_startproc
+	sub $888,%rsp
+	.cfi_adjust_cfa_offset 888
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_verdicts_jsf.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avxifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	call edlanes_avxifma_verify_jsf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avxifma_apply_rules		/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_verdicts_jsf.1		/* the last round ends here */
+	addq $224,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avxifma_verdicts_jsf.0		/* end of the loop */
+.Ledlanes_avxifma_verdicts_jsf.1:
+	add $888,%rsp
+	.cfi_adjust_cfa_offset -888
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_verdicts_jsf, . - edlanes_avxifma_verdicts_jsf
+
+/*
+ * check_range(in_range, scalars)
+ * Leaves a scalar that the other routines can take.
+ *   out   in_range: vector
+ *   inout scalars: 128 bytes
+ * Stack: 8 bytes. Instructions: 78. Predicted on arrow-lake: 44 cycles.
+ */
+	.section .text.edlanes_avxifma_check_range, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_check_range, @function
+edlanes_avxifma_check_range:
+	.cfi_startproc
+
+	/* block: compare with l */
+.Ledlanes_avxifma_check_range.0:
+	vmovdqu (%rsi),%xmm0
+	vmovdqu 32(%rsi),%xmm1
+	vmovdqu 16(%rsi),%xmm2
+	vinserti128 $1,64(%rsi),%ymm0,%ymm3
+	vinserti128 $1,96(%rsi),%ymm1,%ymm4
+	vinserti128 $1,80(%rsi),%ymm2,%ymm5
+	vmovdqu 48(%rsi),%xmm6
+	vpunpcklqdq %ymm4,%ymm3,%ymm7
+	vpunpckhqdq %ymm4,%ymm3,%ymm8
+	vmovdqu .Ledlanes_avxifma_pool.mask_32_bits(%rip),%ymm9
+	vpand %ymm9,%ymm7,%ymm10
+	vpsrlq $32,%ymm7,%ymm11
+	vpand %ymm9,%ymm8,%ymm12
+	vpsrlq $32,%ymm8,%ymm13
+	vinserti128 $1,112(%rsi),%ymm6,%ymm14
+	vpunpcklqdq %ymm14,%ymm5,%ymm15
+	vpunpckhqdq %ymm14,%ymm5,%ymm0
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_0(%rip),%ymm10,%ymm1
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_32(%rip),%ymm11,%ymm2
+	vpsrlq $32,%ymm1,%ymm3
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_64(%rip),%ymm12,%ymm4
+	vpaddq %ymm3,%ymm2,%ymm7
+	vpsrlq $32,%ymm7,%ymm8
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_96(%rip),%ymm13,%ymm6
+	vpand %ymm9,%ymm15,%ymm5
+	vpsrlq $32,%ymm15,%ymm14
+	vpaddq %ymm8,%ymm4,%ymm1
+	vpsrlq $32,%ymm1,%ymm2
+	vpaddq %ymm9,%ymm5,%ymm3
+	vpaddq %ymm2,%ymm6,%ymm7
+	vpsrlq $32,%ymm7,%ymm15
+	vpaddq %ymm9,%ymm14,%ymm4
+	vpand %ymm9,%ymm0,%ymm8
+	vpsrlq $32,%ymm0,%ymm1
+	vpaddq %ymm15,%ymm3,%ymm6
+	vpsrlq $32,%ymm6,%ymm2
+	vpaddq %ymm9,%ymm8,%ymm7
+	vpaddq %ymm2,%ymm4,%ymm0
+	vpsrlq $32,%ymm0,%ymm3
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_224(%rip),%ymm1,%ymm15
+	vpaddq %ymm3,%ymm7,%ymm6
+	vpsrlq $32,%ymm6,%ymm9
+	vpaddq %ymm9,%ymm15,%ymm4
+	vpsrlq $32,%ymm4,%ymm2
+	vmovdqu .Ledlanes_avxifma_pool.one(%rip),%ymm0
+	vpsubq %ymm2,%ymm0,%ymm7			/* is_below */
+	vpmuludq %ymm7,%ymm10,%ymm3
+	vpmuludq %ymm7,%ymm11,%ymm6
+	vpxor %ymm15,%ymm15,%ymm15			/* 0 */
+	vpsubq %ymm7,%ymm15,%ymm9			/* 0 - is_below */
+	vpmuludq %ymm7,%ymm12,%ymm4
+	vpmuludq %ymm7,%ymm13,%ymm0
+	vmovdqu %ymm9,(%rdi)				/* in_range = 0 - is_below */
+	vpmuludq %ymm7,%ymm5,%ymm2
+	vpmuludq %ymm7,%ymm14,%ymm10
+	vpmuludq %ymm7,%ymm8,%ymm11
+	vpmuludq %ymm7,%ymm1,%ymm15
+	vpsllq $32,%ymm6,%ymm12
+	vpsllq $32,%ymm0,%ymm13
+	vpaddq %ymm12,%ymm3,%ymm9
+	vpaddq %ymm13,%ymm4,%ymm5
+	vpsllq $32,%ymm10,%ymm14
+	vpaddq %ymm14,%ymm2,%ymm8
+	vpsllq $32,%ymm15,%ymm1
+	vpunpcklqdq %ymm5,%ymm9,%ymm7
+	vpaddq %ymm1,%ymm11,%ymm6
+	vmovdqu %xmm7,(%rsi)
+	vextracti128 $1,%ymm7,64(%rsi)
+	vpunpckhqdq %ymm5,%ymm9,%ymm0
+	vmovdqu %xmm0,32(%rsi)
+	vextracti128 $1,%ymm0,96(%rsi)
+	vpunpcklqdq %ymm6,%ymm8,%ymm3
+	vpunpckhqdq %ymm6,%ymm8,%ymm12
+	vmovdqu %xmm3,16(%rsi)
+	vextracti128 $1,%ymm3,80(%rsi)
+	vmovdqu %xmm12,48(%rsi)
+	vextracti128 $1,%ymm12,112(%rsi)
+.Ledlanes_avxifma_check_range.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_check_range, . - edlanes_avxifma_check_range
+
+/*
+ * multiply_separate(out, on_curve, s, h, a)
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 128 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
- * Stack: 9024 bytes. Instructions: 23. Predicted on arrow-lake: 128268 cycles.
+ *   in    s: 128 bytes
+ *   in    h: 128 bytes
+ *   in    a: 128 bytes
+ * Stack: 9088 bytes. Instructions: 23. Predicted on arrow-lake: 128268 cycles.
  */
 	.section .text.edlanes_avxifma_multiply_separate, "ax", @progbits
 	.p2align 6
@@ -14334,23 +14886,25 @@ edlanes_avxifma_multiply_separate:
 	.set .L_result, 576
 	.set .L_out, 1056
 	.set .L_on_curve, 1064
-	.set .L_pack, 1072
+	.set .L_s, 1072
+	.set .L_h, 1080
+	.set .L_a, 1088
 	.cfi_startproc
-	sub $1080,%rsp
-	.cfi_adjust_cfa_offset 1080
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avxifma_decode			/* point = the point that pack.points[0] encodes */
+	mov .L_a(%rsp),%rsi
+	call edlanes_avxifma_decode			/* point = the point that a encodes */
 	lea .L_result(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	add $256,%rsi					/* pack.scalars[0] */
-	mov .L_pack(%rsp),%rdx
-	add $384,%rdx					/* pack.scalars[1] */
+	mov .L_s(%rsp),%rsi
+	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avxifma_dsm_separate		/* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	call edlanes_avxifma_dsm_separate		/* result = s*B - h*point */
 	mov .L_out(%rsp),%rdi
 	lea .L_result(%rsp),%rsi
 	call edlanes_avxifma_encode			/* out = the encoding of result */
@@ -14363,19 +14917,118 @@ edlanes_avxifma_multiply_separate:
 	vpcmpgtq .L_point_on_curve(%rsp),%ymm0,%ymm1	/* sign(point.on_curve) */
 	vmovdqu %ymm1,(%rdi)				/* on_curve = sign(point.on_curve) */
 .Ledlanes_avxifma_multiply_separate.1:
-	add $1080,%rsp
-	.cfi_adjust_cfa_offset -1080
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_multiply_separate, . - edlanes_avxifma_multiply_separate
 
 /*
- * multiply_naf(out, on_curve, pack)
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * require_also(good, other)
+ * Clears the mask where the other one is clear.
+ *   inout good: vector
+ *   in    other: vector
+ * Stack: 8 bytes. Instructions: 6. Predicted on arrow-lake: 14 cycles.
+ */
+	.section .text.edlanes_avxifma_require_also, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_require_also, @function
+edlanes_avxifma_require_also:
+	.cfi_startproc
+
+	/* block: good & other */
+	/*   good = good & other */
+.Ledlanes_avxifma_require_also.0:
+	vpxor %ymm0,%ymm0,%ymm0
+	vpcmpgtq (%rdi),%ymm0,%ymm1			/* sign(good) */
+	vpcmpgtq (%rsi),%ymm0,%ymm2			/* sign(other) */
+	vpand %ymm2,%ymm1,%ymm3				/* sign(good) & sign(other) */
+	vmovdqu %ymm3,(%rdi)				/* good = sign(good) & sign(other) */
+.Ledlanes_avxifma_require_also.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_require_also, . - edlanes_avxifma_require_also
+
+/*
+ * differences_separate(out, good, s, h, a, packs)
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 128 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 128 bytes
+ *   inout h, for each of packs: 128 bytes
+ *   in    a, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 9216 bytes. Instructions: 37.
+ */
+	.section .text.edlanes_avxifma_differences_separate, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_differences_separate, @function
+edlanes_avxifma_differences_separate:
+	.set .L_in_range_s, 0
+	.set .L_in_range_h, 32
+	.set .L_out, 64
+	.set .L_good, 72
+	.set .L_s, 80
+	.set .L_h, 88
+	.set .L_a, 96
+	.set .L_packs, 104
+	.set .L_rounds_left0, 112
+	.cfi_startproc
+	sub $120,%rsp
+	.cfi_adjust_cfa_offset 120
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_good(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_differences_separate.0:
+	lea .L_in_range_s(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avxifma_check_range		/* in_range.s = whether s is below l, and if not, s = 0 */
+	lea .L_in_range_h(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_avxifma_check_range		/* in_range.h = whether h is below l, and if not, h = 0 */
+	mov .L_out(%rsp),%rdi
+	mov .L_good(%rsp),%rsi
+	mov .L_s(%rsp),%rdx
+	mov .L_h(%rsp),%rcx
+	mov .L_a(%rsp),%r8
+	call edlanes_avxifma_multiply_separate		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_s(%rsp),%rsi
+	call edlanes_avxifma_require_also		/* good = good and in_range.s */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_h(%rsp),%rsi
+	call edlanes_avxifma_require_also		/* good = good and in_range.h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_differences_separate.1	/* the last round ends here */
+	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $32,.L_good(%rsp)				/* on to good[1] */
+	addq $128,.L_s(%rsp)				/* on to s[1] */
+	addq $128,.L_h(%rsp)				/* on to h[1] */
+	addq $128,.L_a(%rsp)				/* on to a[1] */
+	jmp .Ledlanes_avxifma_differences_separate.0	/* end of the loop */
+.Ledlanes_avxifma_differences_separate.1:
+	add $120,%rsp
+	.cfi_adjust_cfa_offset -120
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_differences_separate, . - edlanes_avxifma_differences_separate
+
+/*
+ * multiply_naf(out, on_curve, s, h, a)
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 128 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
- * Stack: 25920 bytes. Instructions: 23.
+ *   in    s: 128 bytes
+ *   in    h: 128 bytes
+ *   in    a: 128 bytes
+ * Stack: 25984 bytes. Instructions: 23.
  */
 	.section .text.edlanes_avxifma_multiply_naf, "ax", @progbits
 	.p2align 6
@@ -14386,23 +15039,25 @@ edlanes_avxifma_multiply_naf:
 	.set .L_result, 576
 	.set .L_out, 1056
 	.set .L_on_curve, 1064
-	.set .L_pack, 1072
+	.set .L_s, 1072
+	.set .L_h, 1080
+	.set .L_a, 1088
 	.cfi_startproc
-	sub $1080,%rsp
-	.cfi_adjust_cfa_offset 1080
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avxifma_decode			/* point = the point that pack.points[0] encodes */
+	mov .L_a(%rsp),%rsi
+	call edlanes_avxifma_decode			/* point = the point that a encodes */
 	lea .L_result(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	add $256,%rsi					/* pack.scalars[0] */
-	mov .L_pack(%rsp),%rdx
-	add $384,%rdx					/* pack.scalars[1] */
+	mov .L_s(%rsp),%rsi
+	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avxifma_dsm_naf			/* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	call edlanes_avxifma_dsm_naf			/* result = s*B - h*point */
 	mov .L_out(%rsp),%rdi
 	lea .L_result(%rsp),%rsi
 	call edlanes_avxifma_encode			/* out = the encoding of result */
@@ -14415,19 +15070,92 @@ edlanes_avxifma_multiply_naf:
 	vpcmpgtq .L_point_on_curve(%rsp),%ymm0,%ymm1	/* sign(point.on_curve) */
 	vmovdqu %ymm1,(%rdi)				/* on_curve = sign(point.on_curve) */
 .Ledlanes_avxifma_multiply_naf.1:
-	add $1080,%rsp
-	.cfi_adjust_cfa_offset -1080
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_multiply_naf, . - edlanes_avxifma_multiply_naf
 
 /*
- * multiply_jsf(out, on_curve, pack)
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * differences_naf(out, good, s, h, a, packs)
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 128 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 128 bytes
+ *   inout h, for each of packs: 128 bytes
+ *   in    a, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 26112 bytes. Instructions: 37.
+ */
+	.section .text.edlanes_avxifma_differences_naf, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_differences_naf, @function
+edlanes_avxifma_differences_naf:
+	.set .L_in_range_s, 0
+	.set .L_in_range_h, 32
+	.set .L_out, 64
+	.set .L_good, 72
+	.set .L_s, 80
+	.set .L_h, 88
+	.set .L_a, 96
+	.set .L_packs, 104
+	.set .L_rounds_left0, 112
+	.cfi_startproc
+	sub $120,%rsp
+	.cfi_adjust_cfa_offset 120
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_good(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_differences_naf.0:
+	lea .L_in_range_s(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avxifma_check_range		/* in_range.s = whether s is below l, and if not, s = 0 */
+	lea .L_in_range_h(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_avxifma_check_range		/* in_range.h = whether h is below l, and if not, h = 0 */
+	mov .L_out(%rsp),%rdi
+	mov .L_good(%rsp),%rsi
+	mov .L_s(%rsp),%rdx
+	mov .L_h(%rsp),%rcx
+	mov .L_a(%rsp),%r8
+	call edlanes_avxifma_multiply_naf		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_s(%rsp),%rsi
+	call edlanes_avxifma_require_also		/* good = good and in_range.s */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_h(%rsp),%rsi
+	call edlanes_avxifma_require_also		/* good = good and in_range.h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_differences_naf.1		/* the last round ends here */
+	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $32,.L_good(%rsp)				/* on to good[1] */
+	addq $128,.L_s(%rsp)				/* on to s[1] */
+	addq $128,.L_h(%rsp)				/* on to h[1] */
+	addq $128,.L_a(%rsp)				/* on to a[1] */
+	jmp .Ledlanes_avxifma_differences_naf.0		/* end of the loop */
+.Ledlanes_avxifma_differences_naf.1:
+	add $120,%rsp
+	.cfi_adjust_cfa_offset -120
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_differences_naf, . - edlanes_avxifma_differences_naf
+
+/*
+ * multiply_jsf(out, on_curve, s, h, a)
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 128 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
- * Stack: 15232 bytes. Instructions: 23.
+ *   in    s: 128 bytes
+ *   in    h: 128 bytes
+ *   in    a: 128 bytes
+ * Stack: 15296 bytes. Instructions: 23.
  */
 	.section .text.edlanes_avxifma_multiply_jsf, "ax", @progbits
 	.p2align 6
@@ -14438,23 +15166,25 @@ edlanes_avxifma_multiply_jsf:
 	.set .L_result, 576
 	.set .L_out, 1056
 	.set .L_on_curve, 1064
-	.set .L_pack, 1072
+	.set .L_s, 1072
+	.set .L_h, 1080
+	.set .L_a, 1088
 	.cfi_startproc
-	sub $1080,%rsp
-	.cfi_adjust_cfa_offset 1080
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avxifma_decode			/* point = the point that pack.points[0] encodes */
+	mov .L_a(%rsp),%rsi
+	call edlanes_avxifma_decode			/* point = the point that a encodes */
 	lea .L_result(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	add $256,%rsi					/* pack.scalars[0] */
-	mov .L_pack(%rsp),%rdx
-	add $384,%rdx					/* pack.scalars[1] */
+	mov .L_s(%rsp),%rsi
+	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avxifma_dsm_jsf			/* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	call edlanes_avxifma_dsm_jsf			/* result = s*B - h*point */
 	mov .L_out(%rsp),%rdi
 	lea .L_result(%rsp),%rsi
 	call edlanes_avxifma_encode			/* out = the encoding of result */
@@ -14467,11 +15197,315 @@ edlanes_avxifma_multiply_jsf:
 	vpcmpgtq .L_point_on_curve(%rsp),%ymm0,%ymm1	/* sign(point.on_curve) */
 	vmovdqu %ymm1,(%rdi)				/* on_curve = sign(point.on_curve) */
 .Ledlanes_avxifma_multiply_jsf.1:
-	add $1080,%rsp
-	.cfi_adjust_cfa_offset -1080
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_multiply_jsf, . - edlanes_avxifma_multiply_jsf
+
+/*
+ * differences_jsf(out, good, s, h, a, packs)
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 128 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 128 bytes
+ *   inout h, for each of packs: 128 bytes
+ *   in    a, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 15424 bytes. Instructions: 37.
+ */
+	.section .text.edlanes_avxifma_differences_jsf, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_differences_jsf, @function
+edlanes_avxifma_differences_jsf:
+	.set .L_in_range_s, 0
+	.set .L_in_range_h, 32
+	.set .L_out, 64
+	.set .L_good, 72
+	.set .L_s, 80
+	.set .L_h, 88
+	.set .L_a, 96
+	.set .L_packs, 104
+	.set .L_rounds_left0, 112
+	.cfi_startproc
+	sub $120,%rsp
+	.cfi_adjust_cfa_offset 120
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_good(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_differences_jsf.0:
+	lea .L_in_range_s(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avxifma_check_range		/* in_range.s = whether s is below l, and if not, s = 0 */
+	lea .L_in_range_h(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_avxifma_check_range		/* in_range.h = whether h is below l, and if not, h = 0 */
+	mov .L_out(%rsp),%rdi
+	mov .L_good(%rsp),%rsi
+	mov .L_s(%rsp),%rdx
+	mov .L_h(%rsp),%rcx
+	mov .L_a(%rsp),%r8
+	call edlanes_avxifma_multiply_jsf		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_s(%rsp),%rsi
+	call edlanes_avxifma_require_also		/* good = good and in_range.s */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_h(%rsp),%rsi
+	call edlanes_avxifma_require_also		/* good = good and in_range.h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_differences_jsf.1		/* the last round ends here */
+	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $32,.L_good(%rsp)				/* on to good[1] */
+	addq $128,.L_s(%rsp)				/* on to s[1] */
+	addq $128,.L_h(%rsp)				/* on to h[1] */
+	addq $128,.L_a(%rsp)				/* on to a[1] */
+	jmp .Ledlanes_avxifma_differences_jsf.0		/* end of the loop */
+.Ledlanes_avxifma_differences_jsf.1:
+	add $120,%rsp
+	.cfi_adjust_cfa_offset -120
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_differences_jsf, . - edlanes_avxifma_differences_jsf
+
+/*
+ * read_item_in_halves(pack, in_range, item)
+ * As read_item, but the upper half of the lanes has R in A's place.
+ *   out   pack: pack (points, scalars)
+ *   out   in_range: vector
+ *   in    item: 160 bytes
+ * Stack: 704 bytes. Instructions: 148. Predicted on arrow-lake: 128 cycles.
+ */
+	.section .text.edlanes_avxifma_read_item_in_halves, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_read_item_in_halves, @function
+edlanes_avxifma_read_item_in_halves:
+	.set .L_wide, 0
+	.set .L_h, 256
+	.set .L_pack, 384
+	.set .L_in_range, 392
+	.set .L_item, 400
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_pack(%rsp)
+	mov %rsi,.L_in_range(%rsp)
+	mov %rdx,.L_item(%rsp)
+
+	/* ======== phase: hash ======== */
+
+	/* block: deal the item's rows out to the columns */
+.Ledlanes_avxifma_read_item_in_halves.0:
+	mov .L_item(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	mov .L_in_range(%rsp),%rdx
+	vpbroadcastq (%rdi),%ymm0
+	vpbroadcastq 8(%rdi),%ymm1
+	vpbroadcastq 16(%rdi),%ymm2
+	vpbroadcastq 24(%rdi),%ymm3
+	vpbroadcastq 32(%rdi),%ymm4
+	vpbroadcastq 40(%rdi),%ymm5
+	vpbroadcastq 48(%rdi),%ymm6
+	vpbroadcastq 56(%rdi),%ymm7
+	vpbroadcastq 64(%rdi),%ymm8
+	vpbroadcastq 72(%rdi),%ymm9
+	vpunpcklqdq %ymm5,%ymm4,%ymm10
+	vpblendd $240,%ymm4,%ymm0,%ymm11
+	vpblendd $240,%ymm5,%ymm1,%ymm12
+	vmovdqu %xmm10,128(%rsi)
+	vextracti128 $1,%ymm10,192(%rsi)
+	vpunpckhqdq %ymm5,%ymm4,%ymm13
+	vpblendd $240,%ymm6,%ymm2,%ymm14
+	vpblendd $240,%ymm7,%ymm3,%ymm15
+	vmovdqu %xmm13,160(%rsi)
+	vextracti128 $1,%ymm13,224(%rsi)
+	vpunpcklqdq %ymm7,%ymm6,%ymm0
+	vpunpckhqdq %ymm7,%ymm6,%ymm1
+	vpbroadcastq 80(%rdi),%ymm10
+	vmovdqu %xmm0,144(%rsi)
+	vextracti128 $1,%ymm0,208(%rsi)
+	vmovdqu %xmm1,176(%rsi)
+	vextracti128 $1,%ymm1,240(%rsi)
+	vpbroadcastq 88(%rdi),%ymm4
+	vpbroadcastq 96(%rdi),%ymm5
+	vpbroadcastq 104(%rdi),%ymm2
+	vpunpcklqdq %ymm12,%ymm11,%ymm3
+	vpunpckhqdq %ymm12,%ymm11,%ymm13
+	vmovdqu .Ledlanes_avxifma_pool.mask_32_bits(%rip),%ymm6
+	vpand %ymm6,%ymm8,%ymm7
+	vmovdqu %xmm3,(%rsi)
+	vextracti128 $1,%ymm3,64(%rsi)
+	vpunpcklqdq %ymm15,%ymm14,%ymm0
+	vpunpckhqdq %ymm15,%ymm14,%ymm1
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_0(%rip),%ymm7,%ymm11
+	vpsrlq $32,%ymm8,%ymm12
+	vmovdqu %xmm13,32(%rsi)
+	vextracti128 $1,%ymm13,96(%rsi)
+	vpsrlq $32,%ymm11,%ymm3
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_32(%rip),%ymm12,%ymm14
+	vmovdqu %xmm0,16(%rsi)
+	vextracti128 $1,%ymm0,80(%rsi)
+	vpaddq %ymm3,%ymm14,%ymm15
+	vpand %ymm6,%ymm9,%ymm8
+	vpsrlq $32,%ymm9,%ymm13
+	vpbroadcastq 112(%rdi),%ymm11
+	vmovdqu %xmm1,48(%rsi)
+	vextracti128 $1,%ymm1,112(%rsi)
+	vpsrlq $32,%ymm15,%ymm0
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_64(%rip),%ymm8,%ymm14
+	vpaddq %ymm0,%ymm14,%ymm3
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_96(%rip),%ymm13,%ymm9
+	vpsrlq $32,%ymm3,%ymm1
+	vmovdqu %ymm5,.L_wide+0*32(%rsp)		/* store wide[0] */
+	vmovdqu %ymm2,.L_wide+1*32(%rsp)		/* store wide[1] */
+	vpbroadcastq 120(%rdi),%ymm15
+	vpbroadcastq 128(%rdi),%ymm14
+	vpaddq %ymm1,%ymm9,%ymm0
+	vpand %ymm6,%ymm10,%ymm3
+	vpsrlq $32,%ymm0,%ymm5
+	vpsrlq $32,%ymm10,%ymm2
+	vmovdqu %ymm11,.L_wide+2*32(%rsp)		/* store wide[2] */
+	vpbroadcastq 136(%rdi),%ymm9
+	vmovdqu %ymm15,.L_wide+3*32(%rsp)		/* store wide[3] */
+	vmovdqu %ymm14,.L_wide+4*32(%rsp)		/* store wide[4] */
+	vpbroadcastq 144(%rdi),%ymm1
+	vpbroadcastq 152(%rdi),%ymm0
+	vmovdqu %ymm9,.L_wide+5*32(%rsp)		/* store wide[5] */
+	vpaddq %ymm6,%ymm3,%ymm10
+	vpaddq %ymm5,%ymm10,%ymm11
+	vpaddq %ymm6,%ymm2,%ymm15
+	vpsrlq $32,%ymm11,%ymm14
+	vmovdqu %ymm1,.L_wide+6*32(%rsp)		/* store wide[6] */
+	vmovdqu %ymm0,.L_wide+7*32(%rsp)		/* store wide[7] */
+	vpaddq %ymm14,%ymm15,%ymm9
+	vpand %ymm6,%ymm4,%ymm10
+	vpsrlq $32,%ymm4,%ymm5
+	vpsrlq $32,%ymm9,%ymm11
+	vpaddq %ymm6,%ymm10,%ymm1
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_224(%rip),%ymm5,%ymm0
+	vpaddq %ymm11,%ymm1,%ymm15
+	vpsrlq $32,%ymm15,%ymm14
+	vpaddq %ymm14,%ymm0,%ymm4
+	vpsrlq $32,%ymm4,%ymm9
+	vmovdqu .Ledlanes_avxifma_pool.one(%rip),%ymm6
+	vpsubq %ymm9,%ymm6,%ymm1			/* is_below */
+	vpmuludq %ymm1,%ymm7,%ymm11
+	vpmuludq %ymm1,%ymm12,%ymm15
+	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
+	vpsubq %ymm1,%ymm0,%ymm14			/* 0 - is_below */
+	vpmuludq %ymm1,%ymm8,%ymm4
+	vpmuludq %ymm1,%ymm13,%ymm6
+	vmovdqu %ymm14,(%rdx)				/* in_range = 0 - is_below */
+	vpmuludq %ymm1,%ymm3,%ymm9
+	vpmuludq %ymm1,%ymm2,%ymm7
+	vpmuludq %ymm1,%ymm10,%ymm12
+	vpmuludq %ymm1,%ymm5,%ymm0
+	vpsllq $32,%ymm15,%ymm8
+	vpsllq $32,%ymm6,%ymm13
+	vpaddq %ymm8,%ymm11,%ymm14
+	vpaddq %ymm13,%ymm4,%ymm3
+	vpsllq $32,%ymm7,%ymm2
+	vpaddq %ymm2,%ymm9,%ymm10
+	vpsllq $32,%ymm0,%ymm5
+	vpunpcklqdq %ymm3,%ymm14,%ymm1
+	vpaddq %ymm5,%ymm12,%ymm15
+	vmovdqu %xmm1,256(%rsi)
+	vextracti128 $1,%ymm1,320(%rsi)
+	vpunpckhqdq %ymm3,%ymm14,%ymm6
+	vmovdqu %xmm6,288(%rsi)
+	vextracti128 $1,%ymm6,352(%rsi)
+	vpunpcklqdq %ymm15,%ymm10,%ymm11
+	vpunpckhqdq %ymm15,%ymm10,%ymm8
+	vmovdqu %xmm11,272(%rsi)
+	vextracti128 $1,%ymm11,336(%rsi)
+	vmovdqu %xmm8,304(%rsi)
+	vextracti128 $1,%ymm8,368(%rsi)
+.Ledlanes_avxifma_read_item_in_halves.1:
+	lea .L_h(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avxifma_scalar_reduce		/* h = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avxifma_read_item_in_halves.2:
+	mov .L_pack(%rsp),%rdi
+	vmovdqu .L_h+0*32(%rsp),%ymm0			/* h[0] */
+	vpunpcklqdq .L_h+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_h+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_h+2*32(%rsp),%ymm3			/* h[2] */
+	vpunpcklqdq .L_h+3*32(%rsp),%ymm3,%ymm4
+	vmovdqu %xmm1,384(%rdi)
+	vextracti128 $1,%ymm1,448(%rdi)
+	vpunpckhqdq .L_h+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm2,416(%rdi)
+	vextracti128 $1,%ymm2,480(%rdi)
+	vmovdqu %xmm4,400(%rdi)
+	vextracti128 $1,%ymm4,464(%rdi)
+	vmovdqu %xmm5,432(%rdi)
+	vextracti128 $1,%ymm5,496(%rdi)
+.Ledlanes_avxifma_read_item_in_halves.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_read_item_in_halves, . - edlanes_avxifma_read_item_in_halves
+
+/*
+ * spread_entry(entries, entry)
+ * Gives every lane the same two rows.
+ *   out   entries: 256 bytes
+ *   in    entry: 64 bytes
+ * Stack: 8 bytes. Instructions: 33. Predicted on arrow-lake: 8 cycles.
+ */
+	.section .text.edlanes_avxifma_spread_entry, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_spread_entry, @function
+edlanes_avxifma_spread_entry:
+	.cfi_startproc
+
+	/* block: copy */
+.Ledlanes_avxifma_spread_entry.0:
+	vpbroadcastq (%rsi),%ymm0
+	vpbroadcastq 8(%rsi),%ymm1
+	vpbroadcastq 16(%rsi),%ymm2
+	vpbroadcastq 24(%rsi),%ymm3
+	vpbroadcastq 32(%rsi),%ymm4
+	vpbroadcastq 40(%rsi),%ymm5
+	vpunpcklqdq %ymm1,%ymm0,%ymm6
+	vpunpckhqdq %ymm1,%ymm0,%ymm7
+	vpbroadcastq 48(%rsi),%ymm8
+	vmovdqu %xmm6,(%rdi)
+	vextracti128 $1,%ymm6,128(%rdi)
+	vmovdqu %xmm7,64(%rdi)
+	vextracti128 $1,%ymm7,192(%rdi)
+	vpunpcklqdq %ymm3,%ymm2,%ymm9
+	vpunpckhqdq %ymm3,%ymm2,%ymm10
+	vmovdqu %xmm9,16(%rdi)
+	vextracti128 $1,%ymm9,144(%rdi)
+	vmovdqu %xmm10,80(%rdi)
+	vextracti128 $1,%ymm10,208(%rdi)
+	vpbroadcastq 56(%rsi),%ymm11
+	vpunpcklqdq %ymm5,%ymm4,%ymm12
+	vpunpckhqdq %ymm5,%ymm4,%ymm13
+	vmovdqu %xmm12,32(%rdi)
+	vextracti128 $1,%ymm12,160(%rdi)
+	vmovdqu %xmm13,96(%rdi)
+	vextracti128 $1,%ymm13,224(%rdi)
+	vpunpcklqdq %ymm11,%ymm8,%ymm14
+	vpunpckhqdq %ymm11,%ymm8,%ymm15
+	vmovdqu %xmm14,48(%rdi)
+	vextracti128 $1,%ymm14,176(%rdi)
+	vmovdqu %xmm15,112(%rdi)
+	vextracti128 $1,%ymm15,240(%rdi)
+.Ledlanes_avxifma_spread_entry.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_spread_entry, . - edlanes_avxifma_spread_entry
 
 /*
  * recode_for_quads(digits, scalar)
@@ -16618,1087 +17652,77 @@ edlanes_avxifma_verify_one:
 	.size edlanes_avxifma_verify_one, . - edlanes_avxifma_verify_one
 
 /*
- * open_batch(product)
- * product = 1.
- *   out   product: element; limbs up to 2^51.04
- * Stack: 72 bytes. Instructions: 6. Predicted on arrow-lake: 3 cycles.
+ * gather_findings(findings)
+ * Where one signature was spread over the lanes, this brings all its findings to the first.
+ *   inout findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ * Stack: 8 bytes. Instructions: 7. Predicted on arrow-lake: 2 cycles.
  */
-	.section .text.edlanes_avxifma_open_batch, "ax", @progbits
+	.section .text.edlanes_avxifma_gather_findings, "ax", @progbits
 	.p2align 6
-	.type edlanes_avxifma_open_batch, @function
-edlanes_avxifma_open_batch:
-	.set .L_product, 0
+	.type edlanes_avxifma_gather_findings, @function
+edlanes_avxifma_gather_findings:
 	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	call edlanes_avxifma_constant_1			/* product = 1 */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
+
+	/* block: the flags of R */
+.Ledlanes_avxifma_gather_findings.0:
+	vpbroadcastq 120(%rdi),%ymm0			/* findings.r_on_curve+24 */
+	vpbroadcastq 152(%rdi),%ymm1			/* findings.r_canonical+24 */
+	vpbroadcastq 184(%rdi),%ymm2			/* findings.r_small_order+24 */
+	vmovdqu %ymm0,96(%rdi)				/* findings.r_on_curve = findings.r_on_curve+24 */
+	vmovdqu %ymm1,128(%rdi)				/* findings.r_canonical = findings.r_canonical+24 */
+	vmovdqu %ymm2,160(%rdi)				/* findings.r_small_order = findings.r_small_order+24 */
+.Ledlanes_avxifma_gather_findings.1:
 	ret
 	.cfi_endproc
-	.size edlanes_avxifma_open_batch, . - edlanes_avxifma_open_batch
+	.size edlanes_avxifma_gather_findings, . - edlanes_avxifma_gather_findings
 
 /*
- * invert_batch(product)
- * product = 1/product.
- *   inout product: element; limbs up to 2^51.04
- * Stack: 832 bytes. Instructions: 7. Predicted on arrow-lake: 11820 cycles.
+ * verdicts_half_alone(verdicts, item, split)
+ * Verifies one signature, which is spread over all the lanes. `split` may hold anything.
+ *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    item: 160 bytes
+ *   in    split: 64 bytes
+ * Stack: 12672 bytes. Instructions: 23.
  */
-	.section .text.edlanes_avxifma_invert_batch, "ax", @progbits
+	.section .text.edlanes_avxifma_verdicts_half_alone, "ax", @progbits
 	.p2align 6
-	.type edlanes_avxifma_invert_batch, @function
-edlanes_avxifma_invert_batch:
-	.set .L_product, 0
+	.type edlanes_avxifma_verdicts_half_alone, @function
+edlanes_avxifma_verdicts_half_alone:
+	.set .L_findings, 0
+	.set .L_splits, 256
+	.set .L_pack, 512
+	.set .L_in_range, 1024
+	.set .L_verdicts, 1056
+	.set .L_item, 1064
+	.set .L_split, 1072
 	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_avxifma_invert			/* product = 1/product */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
+	sub $1080,%rsp
+	.cfi_adjust_cfa_offset 1080
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_item(%rsp)
+	mov %rdx,.L_split(%rsp)
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_item(%rsp),%rdx
+	call edlanes_avxifma_read_item_in_halves	/* every lane of pack and in_range = the s and h of item, with A or R, and whether s is below l */
+	lea .L_splits(%rsp),%rdi
+	mov .L_split(%rsp),%rsi
+	call edlanes_avxifma_spread_entry		/* every lane of splits = split */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	lea .L_splits(%rsp),%rdx
+	call edlanes_avxifma_verify_one			/* findings = the facts about one signature, from pack and splits */
+	lea .L_findings(%rsp),%rdi
+	call edlanes_avxifma_gather_findings		/* findings gets the flags of R from its last lane */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avxifma_apply_rules		/* verdicts = whether each rule accepts these findings, with s in_range */
+	add $1080,%rsp
+	.cfi_adjust_cfa_offset -1080
 	ret
 	.cfi_endproc
-	.size edlanes_avxifma_invert_batch, . - edlanes_avxifma_invert_batch
-
-/*
- * offer_product(bytes, product)
- * Writes the product as bytes, for `propose_inverse`.
- *   out   bytes: 128 bytes
- *   in    product: element; limbs up to 2^51.04
- * Stack: 72 bytes. Instructions: 8. Predicted on arrow-lake: 12 cycles.
- */
-	.section .text.edlanes_avxifma_offer_product, "ax", @progbits
-	.p2align 6
-	.type edlanes_avxifma_offer_product, @function
-edlanes_avxifma_offer_product:
-	.set .L_bytes, 0
-	.set .L_product, 8
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_bytes(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov .L_bytes(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_avxifma_to_bytes			/* bytes = the least residue of product */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_avxifma_offer_product, . - edlanes_avxifma_offer_product
-
-/*
- * propose_inverse(out, a)
- * Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
- *   out   out: 128 bytes
- *   in    a: 128 bytes
- * Stack: 768 bytes. Instructions: 831. Predicted on arrow-lake: 5235 cycles.
- */
-	.section .text.edlanes_avxifma_propose_inverse, "ax", @progbits
-	.p2align 6
-	.type edlanes_avxifma_propose_inverse, @function
-edlanes_avxifma_propose_inverse:
-	.set .L_spill, 0
-	.set .L_state_zeta, 224
-	.set .L_state_numbers, 256
-	.set .L_state_elements, 544
-	.set .L_out, 704
-	.set .L_a, 712
-	.set .L_rounds_left0, 720
-	.cfi_startproc
-	sub $760,%rsp
-	.cfi_adjust_cfa_offset 760
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_a(%rsp)
-
-	/* block: f = p, g = a, d = 0, and e undoes the powers of two to come */
-.Ledlanes_avxifma_propose_inverse.0:
-	mov .L_a(%rsp),%rdi
-	vpbroadcastq (%rdi),%ymm0
-	vpbroadcastq 8(%rdi),%ymm1
-	vpbroadcastq 16(%rdi),%ymm2
-	vmovdqu .Ledlanes_avxifma_pool.all_ones(%rip),%ymm3
-	vmovdqu %ymm3,.L_state_zeta(%rsp)		/* state.zeta = all_ones */
-	vpxor %ymm4,%ymm4,%ymm4				/* 0 */
-	vpblendd $204,.Ledlanes_avxifma_pool.first_e_limb0(%rip),%ymm4,%ymm5	/* blend(0, first_e_limb0 in BD) */
-	vpblendd $204,.Ledlanes_avxifma_pool.first_e_limb1(%rip),%ymm4,%ymm6	/* blend(0, first_e_limb1 in BD) */
-	vpbroadcastq 24(%rdi),%ymm7
-	vmovdqu %ymm5,.L_state_elements+0*160+0*32(%rsp)	/* state.elements[0][0] = blend(0, first_e_limb0 in BD) */
-	vmovdqu %ymm6,.L_state_elements+0*160+1*32(%rsp)	/* state.elements[0][1] = blend(0, first_e_limb1 in BD) */
-	vpblendd $204,.Ledlanes_avxifma_pool.first_e_limb2(%rip),%ymm4,%ymm8	/* blend(0, first_e_limb2 in BD) */
-	vpblendd $204,.Ledlanes_avxifma_pool.first_e_limb3(%rip),%ymm4,%ymm9	/* blend(0, first_e_limb3 in BD) */
-	vmovdqu %ymm8,.L_state_elements+0*160+2*32(%rsp)	/* state.elements[0][2] = blend(0, first_e_limb2 in BD) */
-	vmovdqu %ymm9,.L_state_elements+0*160+3*32(%rsp)	/* state.elements[0][3] = blend(0, first_e_limb3 in BD) */
-	vpblendd $204,.Ledlanes_avxifma_pool.first_e_limb4(%rip),%ymm4,%ymm10	/* blend(0, first_e_limb4 in BD) */
-	vmovdqu .Ledlanes_avxifma_pool.mask_30_bits(%rip),%ymm11
-	vpand %ymm11,%ymm0,%ymm12
-	vpsrlq $30,%ymm0,%ymm13
-	vpsrlq $60,%ymm0,%ymm14
-	vpand %ymm11,%ymm13,%ymm15
-	vpsllq $4,%ymm1,%ymm3
-	vpsrlq $26,%ymm1,%ymm5
-	vmovdqu .Ledlanes_avxifma_pool.prime_from_bit_0(%rip),%ymm6
-	vpblendd $204,%ymm12,%ymm6,%ymm8
-	vmovdqu %ymm10,.L_state_elements+0*160+4*32(%rsp)	/* state.elements[0][4] = blend(0, first_e_limb4 in BD) */
-	vpor %ymm3,%ymm14,%ymm9
-	vpand %ymm11,%ymm5,%ymm4
-	vpsrlq $56,%ymm1,%ymm0
-	vpsllq $8,%ymm2,%ymm13
-	vmovdqu %ymm8,.L_state_numbers+0*288+0*32(%rsp)	/* store state.numbers[0][0] */
-	vpand %ymm11,%ymm9,%ymm6
-	vpor %ymm13,%ymm0,%ymm12
-	vpsrlq $22,%ymm2,%ymm10
-	vpsrlq $52,%ymm2,%ymm14
-	vpand %ymm11,%ymm12,%ymm3
-	vpand %ymm11,%ymm10,%ymm5
-	vpsllq $12,%ymm7,%ymm1
-	vpsrlq $18,%ymm7,%ymm8
-	vpor %ymm1,%ymm14,%ymm9
-	vpand %ymm11,%ymm8,%ymm0
-	vpsrlq $48,%ymm7,%ymm13
-	vpblendd $204,%ymm15,%ymm11,%ymm2
-	vpand %ymm11,%ymm9,%ymm12
-	vmovdqu %ymm2,.L_state_numbers+0*288+1*32(%rsp)	/* store state.numbers[0][1] */
-	vpblendd $204,%ymm6,%ymm11,%ymm10
-	vpblendd $204,%ymm4,%ymm11,%ymm14
-	vpblendd $204,%ymm3,%ymm11,%ymm1
-	vmovdqu %ymm10,.L_state_numbers+0*288+2*32(%rsp)	/* store state.numbers[0][2] */
-	vmovdqu %ymm14,.L_state_numbers+0*288+3*32(%rsp)	/* store state.numbers[0][3] */
-	vpblendd $204,%ymm5,%ymm11,%ymm8
-	vpblendd $204,%ymm12,%ymm11,%ymm7
-	vpblendd $204,%ymm0,%ymm11,%ymm15
-	vmovdqu .Ledlanes_avxifma_pool.prime_from_bit_240(%rip),%ymm9
-	vpblendd $204,%ymm13,%ymm9,%ymm2
-	vmovdqu %ymm1,.L_state_numbers+0*288+4*32(%rsp)	/* store state.numbers[0][4] */
-	vmovdqu %ymm8,.L_state_numbers+0*288+5*32(%rsp)	/* store state.numbers[0][5] */
-	vmovdqu %ymm7,.L_state_numbers+0*288+6*32(%rsp)	/* store state.numbers[0][6] */
-	vmovdqu %ymm15,.L_state_numbers+0*288+7*32(%rsp)	/* store state.numbers[0][7] */
-	vmovdqu %ymm2,.L_state_numbers+0*288+8*32(%rsp)	/* store state.numbers[0][8] */
-.Ledlanes_avxifma_propose_inverse.1:
-
-	/* loop, 20 times */
-	movq $20,.L_rounds_left0(%rsp)
-.Ledlanes_avxifma_propose_inverse.2:
-
-	/* block: a round of divsteps */
-.Ledlanes_avxifma_propose_inverse.3:
-	vpshufd $68,.L_state_numbers+0*288+0*32(%rsp),%ymm0	/* state.numbers[0][0].AACC */
-	vpshufd $238,.L_state_numbers+0*288+0*32(%rsp),%ymm1	/* state.numbers[0][0].BBDD */
-	/* divstep 0 */
-	vpxor %ymm2,%ymm2,%ymm2				/* 0 */
-	vpcmpgtq .L_state_zeta(%rsp),%ymm2,%ymm3	/* sign(state.zeta) */
-	vmovdqu .Ledlanes_avxifma_pool.one(%rip),%ymm4
-	vpblendd $204,%ymm4,%ymm0,%ymm5			/* blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpblendd $204,.Ledlanes_avxifma_pool.bit_32(%rip),%ymm1,%ymm6	/* v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD) */
-	vpshufd $68,%ymm6,%ymm7				/* v1.AACC */
-	vpxor %ymm3,%ymm5,%ymm8				/* v3 = blend(state.numbers[0][0].AACC, 1 in BD) ^ sign(state.zeta) */
-	vpsllq $63,%ymm7,%ymm9				/* v1.AACC << 63 */
-	vpsubq %ymm3,%ymm8,%ymm10			/* v3 - sign(state.zeta) */
-	vpcmpgtq %ymm9,%ymm2,%ymm11			/* sign((v1.AACC << 63)) */
-	vpand %ymm11,%ymm3,%ymm12			/* sign(state.zeta) & sign((v1.AACC << 63)) */
-	vpand %ymm11,%ymm10,%ymm13			/* v4 = (v3 - sign(state.zeta)) & sign((v1.AACC << 63)) */
-	vpxor .L_state_zeta(%rsp),%ymm12,%ymm14		/* v2 = state.zeta ^ (sign(state.zeta) & sign((v1.AACC << 63))) */
-	vpaddq %ymm13,%ymm6,%ymm15			/* v1 + v4 */
-	vpblendvb %ymm12,%ymm6,%ymm5,%ymm0		/* v5 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpsubq %ymm4,%ymm14,%ymm1			/* v2 - 1 */
-	/* divstep 1 */
-	vpshufd $68,%ymm15,%ymm7			/* (v1 + v4).AACC */
-	vpcmpgtq %ymm1,%ymm2,%ymm8			/* sign((v2 - 1)) */
-	vpsllq $62,%ymm7,%ymm9				/* (v1 + v4).AACC << 62 */
-	vpaddq %ymm0,%ymm0,%ymm3			/* 2*v5 */
-	vpcmpgtq %ymm9,%ymm2,%ymm10			/* sign(((v1 + v4).AACC << 62)) */
-	vpand %ymm10,%ymm8,%ymm11			/* v6 = sign((v2 - 1)) & sign(((v1 + v4).AACC << 62)) */
-	vpxor %ymm8,%ymm3,%ymm13			/* (2*v5) ^ sign((v2 - 1)) */
-	vpxor %ymm11,%ymm1,%ymm5			/* (v2 - 1) ^ v6 */
-	vpsubq %ymm8,%ymm13,%ymm6			/* v7 = ((2*v5) ^ sign((v2 - 1))) - sign((v2 - 1)) */
-	vpblendvb %ymm11,%ymm15,%ymm3,%ymm12		/* v6 ? (v1 + v4) : (2*v5) */
-	vpsubq %ymm4,%ymm5,%ymm14			/* ((v2 - 1) ^ v6) - 1 */
-	vpand %ymm10,%ymm6,%ymm7			/* v7 & sign(((v1 + v4).AACC << 62)) */
-	vpaddq %ymm7,%ymm15,%ymm0			/* v8 = (v1 + v4) + (v7 & sign(((v1 + v4).AACC << 62))) */
-	/* divstep 2 */
-	vpcmpgtq %ymm14,%ymm2,%ymm9			/* sign((((v2 - 1) ^ v6) - 1)) */
-	vpaddq %ymm12,%ymm12,%ymm1			/* 2*(v6 ? (v1 + v4) : (2*v5)) */
-	vpshufd $68,%ymm0,%ymm13			/* v8.AACC */
-	vpsllq $61,%ymm13,%ymm8				/* v8.AACC << 61 */
-	vpxor %ymm9,%ymm1,%ymm3				/* v10 = (2*(v6 ? (v1 + v4) : (2*v5))) ^ sign((((v2 - 1) ^ v6) - 1)) */
-	vpcmpgtq %ymm8,%ymm2,%ymm11			/* sign((v8.AACC << 61)) */
-	vpsubq %ymm9,%ymm3,%ymm5			/* v10 - sign((((v2 - 1) ^ v6) - 1)) */
-	vpand %ymm11,%ymm9,%ymm6			/* v9 = sign((((v2 - 1) ^ v6) - 1)) & sign((v8.AACC << 61)) */
-	vpand %ymm11,%ymm5,%ymm10			/* v11 = (v10 - sign((((v2 - 1) ^ v6) - 1))) & sign((v8.AACC << 61)) */
-	vpxor %ymm6,%ymm14,%ymm15			/* (((v2 - 1) ^ v6) - 1) ^ v9 */
-	vpaddq %ymm10,%ymm0,%ymm7			/* v8 + v11 */
-	vpblendvb %ymm6,%ymm0,%ymm1,%ymm12		/* v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5))) */
-	vpsubq %ymm4,%ymm15,%ymm13			/* ((((v2 - 1) ^ v6) - 1) ^ v9) - 1 */
-	/* divstep 3 */
-	vpshufd $68,%ymm7,%ymm8				/* (v8 + v11).AACC */
-	vpcmpgtq %ymm13,%ymm2,%ymm3			/* sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) */
-	vpsllq $60,%ymm8,%ymm9				/* (v8 + v11).AACC << 60 */
-	vpaddq %ymm12,%ymm12,%ymm5			/* v12 = 2*(v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5)))) */
-	vpcmpgtq %ymm9,%ymm2,%ymm11			/* sign(((v8 + v11).AACC << 60)) */
-	vpand %ymm11,%ymm3,%ymm14			/* v13 = sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) & sign(((v8 + v11).AACC << 60)) */
-	vpxor %ymm3,%ymm5,%ymm10			/* v15 = v12 ^ sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) */
-	vpxor %ymm14,%ymm13,%ymm1			/* (((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13 */
-	vpsubq %ymm3,%ymm10,%ymm0			/* v16 = v15 - sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) */
-	vpblendvb %ymm14,%ymm7,%ymm5,%ymm6		/* v13 ? (v8 + v11) : v12 */
-	vpsubq %ymm4,%ymm1,%ymm15			/* v14 = ((((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13) - 1 */
-	vpand %ymm11,%ymm0,%ymm8			/* v16 & sign(((v8 + v11).AACC << 60)) */
-	vpaddq %ymm8,%ymm7,%ymm12			/* v17 = (v8 + v11) + (v16 & sign(((v8 + v11).AACC << 60))) */
-	/* divstep 4 */
-	vpcmpgtq %ymm15,%ymm2,%ymm9			/* sign(v14) */
-	vpaddq %ymm6,%ymm6,%ymm13			/* 2*(v13 ? (v8 + v11) : v12) */
-	vpshufd $68,%ymm12,%ymm10			/* v17.AACC */
-	vpsllq $59,%ymm10,%ymm3				/* v17.AACC << 59 */
-	vpxor %ymm9,%ymm13,%ymm5			/* (2*(v13 ? (v8 + v11) : v12)) ^ sign(v14) */
-	vpcmpgtq %ymm3,%ymm2,%ymm14			/* sign((v17.AACC << 59)) */
-	vpsubq %ymm9,%ymm5,%ymm1			/* v19 = ((2*(v13 ? (v8 + v11) : v12)) ^ sign(v14)) - sign(v14) */
-	vpand %ymm14,%ymm9,%ymm0			/* sign(v14) & sign((v17.AACC << 59)) */
-	vpand %ymm14,%ymm1,%ymm11			/* v19 & sign((v17.AACC << 59)) */
-	vpxor %ymm0,%ymm15,%ymm7			/* v18 = v14 ^ (sign(v14) & sign((v17.AACC << 59))) */
-	vpaddq %ymm11,%ymm12,%ymm8			/* v17 + (v19 & sign((v17.AACC << 59))) */
-	vpblendvb %ymm0,%ymm12,%ymm13,%ymm6		/* v20 = (sign(v14) & sign((v17.AACC << 59))) ? v17 : (2*(v13 ? (v8 + v11) : v12)) */
-	vpsubq %ymm4,%ymm7,%ymm10			/* v18 - 1 */
-	/* divstep 5 */
-	vpshufd $68,%ymm8,%ymm3				/* v21 = (v17 + (v19 & sign((v17.AACC << 59)))).AACC */
-	vpcmpgtq %ymm10,%ymm2,%ymm5			/* sign((v18 - 1)) */
-	vpsllq $58,%ymm3,%ymm9				/* v21 << 58 */
-	vpaddq %ymm6,%ymm6,%ymm1			/* 2*v20 */
-	vpcmpgtq %ymm9,%ymm2,%ymm14			/* sign((v21 << 58)) */
-	vpand %ymm14,%ymm5,%ymm15			/* sign((v18 - 1)) & sign((v21 << 58)) */
-	vpxor %ymm5,%ymm1,%ymm11			/* (2*v20) ^ sign((v18 - 1)) */
-	vpxor %ymm15,%ymm10,%ymm13			/* v22 = (v18 - 1) ^ (sign((v18 - 1)) & sign((v21 << 58))) */
-	vpsubq %ymm5,%ymm11,%ymm12			/* v23 = ((2*v20) ^ sign((v18 - 1))) - sign((v18 - 1)) */
-	vpblendvb %ymm15,%ymm8,%ymm1,%ymm0		/* v25 = (sign((v18 - 1)) & sign((v21 << 58))) ? (v17 + (v19 & sign((v17.AACC << 59)))) : (2*v20) */
-	vpsubq %ymm4,%ymm13,%ymm7			/* v22 - 1 */
-	vpand %ymm14,%ymm12,%ymm3			/* v23 & sign((v21 << 58)) */
-	vpaddq %ymm3,%ymm8,%ymm6			/* v24 = (v17 + (v19 & sign((v17.AACC << 59)))) + (v23 & sign((v21 << 58))) */
-	/* divstep 6 */
-	vpcmpgtq %ymm7,%ymm2,%ymm9			/* sign((v22 - 1)) */
-	vpaddq %ymm0,%ymm0,%ymm10			/* 2*v25 */
-	vpshufd $68,%ymm6,%ymm11			/* v24.AACC */
-	vpsllq $57,%ymm11,%ymm5				/* v24.AACC << 57 */
-	vpxor %ymm9,%ymm10,%ymm1			/* (2*v25) ^ sign((v22 - 1)) */
-	vpcmpgtq %ymm5,%ymm2,%ymm15			/* sign((v24.AACC << 57)) */
-	vpsubq %ymm9,%ymm1,%ymm13			/* v27 = ((2*v25) ^ sign((v22 - 1))) - sign((v22 - 1)) */
-	vpand %ymm15,%ymm9,%ymm12			/* sign((v22 - 1)) & sign((v24.AACC << 57)) */
-	vpand %ymm15,%ymm13,%ymm14			/* v27 & sign((v24.AACC << 57)) */
-	vpxor %ymm12,%ymm7,%ymm8			/* v26 = (v22 - 1) ^ (sign((v22 - 1)) & sign((v24.AACC << 57))) */
-	vpaddq %ymm14,%ymm6,%ymm3			/* v24 + (v27 & sign((v24.AACC << 57))) */
-	vpblendvb %ymm12,%ymm6,%ymm10,%ymm0		/* v28 = (sign((v22 - 1)) & sign((v24.AACC << 57))) ? v24 : (2*v25) */
-	vpsubq %ymm4,%ymm8,%ymm11			/* v26 - 1 */
-	/* divstep 7 */
-	vpshufd $68,%ymm3,%ymm5				/* v29 = (v24 + (v27 & sign((v24.AACC << 57)))).AACC */
-	vpcmpgtq %ymm11,%ymm2,%ymm1			/* sign((v26 - 1)) */
-	vpsllq $56,%ymm5,%ymm9				/* v29 << 56 */
-	vpaddq %ymm0,%ymm0,%ymm13			/* 2*v28 */
-	vpcmpgtq %ymm9,%ymm2,%ymm15			/* sign((v29 << 56)) */
-	vpand %ymm15,%ymm1,%ymm7			/* sign((v26 - 1)) & sign((v29 << 56)) */
-	vpxor %ymm1,%ymm13,%ymm14			/* (2*v28) ^ sign((v26 - 1)) */
-	vpxor %ymm7,%ymm11,%ymm10			/* v30 = (v26 - 1) ^ (sign((v26 - 1)) & sign((v29 << 56))) */
-	vpsubq %ymm1,%ymm14,%ymm6			/* v31 = ((2*v28) ^ sign((v26 - 1))) - sign((v26 - 1)) */
-	vpblendvb %ymm7,%ymm3,%ymm13,%ymm12		/* v33 = (sign((v26 - 1)) & sign((v29 << 56))) ? (v24 + (v27 & sign((v24.AACC << 57)))) : (2*v28) */
-	vpsubq %ymm4,%ymm10,%ymm8			/* v30 - 1 */
-	vpand %ymm15,%ymm6,%ymm5			/* v31 & sign((v29 << 56)) */
-	vpaddq %ymm5,%ymm3,%ymm0			/* v32 = (v24 + (v27 & sign((v24.AACC << 57)))) + (v31 & sign((v29 << 56))) */
-	/* divstep 8 */
-	vpcmpgtq %ymm8,%ymm2,%ymm9			/* sign((v30 - 1)) */
-	vpaddq %ymm12,%ymm12,%ymm11			/* 2*v33 */
-	vpshufd $68,%ymm0,%ymm14			/* v32.AACC */
-	vpsllq $55,%ymm14,%ymm1				/* v32.AACC << 55 */
-	vpxor %ymm9,%ymm11,%ymm13			/* (2*v33) ^ sign((v30 - 1)) */
-	vpcmpgtq %ymm1,%ymm2,%ymm7			/* sign((v32.AACC << 55)) */
-	vpsubq %ymm9,%ymm13,%ymm10			/* v35 = ((2*v33) ^ sign((v30 - 1))) - sign((v30 - 1)) */
-	vpand %ymm7,%ymm9,%ymm6				/* sign((v30 - 1)) & sign((v32.AACC << 55)) */
-	vpand %ymm7,%ymm10,%ymm15			/* v35 & sign((v32.AACC << 55)) */
-	vpxor %ymm6,%ymm8,%ymm3				/* v34 = (v30 - 1) ^ (sign((v30 - 1)) & sign((v32.AACC << 55))) */
-	vpaddq %ymm15,%ymm0,%ymm5			/* v32 + (v35 & sign((v32.AACC << 55))) */
-	vpblendvb %ymm6,%ymm0,%ymm11,%ymm12		/* v36 = (sign((v30 - 1)) & sign((v32.AACC << 55))) ? v32 : (2*v33) */
-	vpsubq %ymm4,%ymm3,%ymm14			/* v34 - 1 */
-	/* divstep 9 */
-	vpshufd $68,%ymm5,%ymm1				/* v37 = (v32 + (v35 & sign((v32.AACC << 55)))).AACC */
-	vpcmpgtq %ymm14,%ymm2,%ymm13			/* sign((v34 - 1)) */
-	vpsllq $54,%ymm1,%ymm9				/* v37 << 54 */
-	vpaddq %ymm12,%ymm12,%ymm10			/* 2*v36 */
-	vpcmpgtq %ymm9,%ymm2,%ymm7			/* sign((v37 << 54)) */
-	vpand %ymm7,%ymm13,%ymm8			/* sign((v34 - 1)) & sign((v37 << 54)) */
-	vpxor %ymm13,%ymm10,%ymm15			/* (2*v36) ^ sign((v34 - 1)) */
-	vpxor %ymm8,%ymm14,%ymm11			/* v38 = (v34 - 1) ^ (sign((v34 - 1)) & sign((v37 << 54))) */
-	vpsubq %ymm13,%ymm15,%ymm0			/* v39 = ((2*v36) ^ sign((v34 - 1))) - sign((v34 - 1)) */
-	vpblendvb %ymm8,%ymm5,%ymm10,%ymm6		/* v41 = (sign((v34 - 1)) & sign((v37 << 54))) ? (v32 + (v35 & sign((v32.AACC << 55)))) : (2*v36) */
-	vpsubq %ymm4,%ymm11,%ymm3			/* v38 - 1 */
-	vpand %ymm7,%ymm0,%ymm1				/* v39 & sign((v37 << 54)) */
-	vpaddq %ymm1,%ymm5,%ymm12			/* v40 = (v32 + (v35 & sign((v32.AACC << 55)))) + (v39 & sign((v37 << 54))) */
-	/* divstep 10 */
-	vpcmpgtq %ymm3,%ymm2,%ymm9			/* sign((v38 - 1)) */
-	vpaddq %ymm6,%ymm6,%ymm14			/* 2*v41 */
-	vpshufd $68,%ymm12,%ymm15			/* v40.AACC */
-	vpsllq $53,%ymm15,%ymm13			/* v40.AACC << 53 */
-	vpxor %ymm9,%ymm14,%ymm10			/* (2*v41) ^ sign((v38 - 1)) */
-	vpcmpgtq %ymm13,%ymm2,%ymm8			/* sign((v40.AACC << 53)) */
-	vpsubq %ymm9,%ymm10,%ymm11			/* v43 = ((2*v41) ^ sign((v38 - 1))) - sign((v38 - 1)) */
-	vpand %ymm8,%ymm9,%ymm0				/* sign((v38 - 1)) & sign((v40.AACC << 53)) */
-	vpand %ymm8,%ymm11,%ymm7			/* v43 & sign((v40.AACC << 53)) */
-	vpxor %ymm0,%ymm3,%ymm5				/* v42 = (v38 - 1) ^ (sign((v38 - 1)) & sign((v40.AACC << 53))) */
-	vpaddq %ymm7,%ymm12,%ymm1			/* v40 + (v43 & sign((v40.AACC << 53))) */
-	vpblendvb %ymm0,%ymm12,%ymm14,%ymm6		/* v44 = (sign((v38 - 1)) & sign((v40.AACC << 53))) ? v40 : (2*v41) */
-	vpsubq %ymm4,%ymm5,%ymm15			/* v42 - 1 */
-	/* divstep 11 */
-	vpshufd $68,%ymm1,%ymm13			/* v45 = (v40 + (v43 & sign((v40.AACC << 53)))).AACC */
-	vpcmpgtq %ymm15,%ymm2,%ymm10			/* sign((v42 - 1)) */
-	vpsllq $52,%ymm13,%ymm9				/* v45 << 52 */
-	vpaddq %ymm6,%ymm6,%ymm11			/* 2*v44 */
-	vpcmpgtq %ymm9,%ymm2,%ymm8			/* sign((v45 << 52)) */
-	vpand %ymm8,%ymm10,%ymm3			/* sign((v42 - 1)) & sign((v45 << 52)) */
-	vpxor %ymm10,%ymm11,%ymm7			/* (2*v44) ^ sign((v42 - 1)) */
-	vpxor %ymm3,%ymm15,%ymm14			/* v46 = (v42 - 1) ^ (sign((v42 - 1)) & sign((v45 << 52))) */
-	vpsubq %ymm10,%ymm7,%ymm12			/* v47 = ((2*v44) ^ sign((v42 - 1))) - sign((v42 - 1)) */
-	vpblendvb %ymm3,%ymm1,%ymm11,%ymm0		/* v49 = (sign((v42 - 1)) & sign((v45 << 52))) ? (v40 + (v43 & sign((v40.AACC << 53)))) : (2*v44) */
-	vpsubq %ymm4,%ymm14,%ymm5			/* v46 - 1 */
-	vpand %ymm8,%ymm12,%ymm13			/* v47 & sign((v45 << 52)) */
-	vpaddq %ymm13,%ymm1,%ymm6			/* v48 = (v40 + (v43 & sign((v40.AACC << 53)))) + (v47 & sign((v45 << 52))) */
-	/* divstep 12 */
-	vpcmpgtq %ymm5,%ymm2,%ymm9			/* sign((v46 - 1)) */
-	vpaddq %ymm0,%ymm0,%ymm15			/* 2*v49 */
-	vpshufd $68,%ymm6,%ymm7				/* v48.AACC */
-	vpsllq $51,%ymm7,%ymm10				/* v48.AACC << 51 */
-	vpxor %ymm9,%ymm15,%ymm11			/* (2*v49) ^ sign((v46 - 1)) */
-	vpcmpgtq %ymm10,%ymm2,%ymm3			/* sign((v48.AACC << 51)) */
-	vpsubq %ymm9,%ymm11,%ymm14			/* v51 = ((2*v49) ^ sign((v46 - 1))) - sign((v46 - 1)) */
-	vpand %ymm3,%ymm9,%ymm12			/* sign((v46 - 1)) & sign((v48.AACC << 51)) */
-	vpand %ymm3,%ymm14,%ymm8			/* v51 & sign((v48.AACC << 51)) */
-	vpxor %ymm12,%ymm5,%ymm1			/* v50 = (v46 - 1) ^ (sign((v46 - 1)) & sign((v48.AACC << 51))) */
-	vpaddq %ymm8,%ymm6,%ymm13			/* v48 + (v51 & sign((v48.AACC << 51))) */
-	vpblendvb %ymm12,%ymm6,%ymm15,%ymm0		/* v52 = (sign((v46 - 1)) & sign((v48.AACC << 51))) ? v48 : (2*v49) */
-	vpsubq %ymm4,%ymm1,%ymm7			/* v50 - 1 */
-	/* divstep 13 */
-	vpshufd $68,%ymm13,%ymm10			/* v53 = (v48 + (v51 & sign((v48.AACC << 51)))).AACC */
-	vpcmpgtq %ymm7,%ymm2,%ymm11			/* sign((v50 - 1)) */
-	vpsllq $50,%ymm10,%ymm9				/* v53 << 50 */
-	vpaddq %ymm0,%ymm0,%ymm14			/* 2*v52 */
-	vpcmpgtq %ymm9,%ymm2,%ymm3			/* sign((v53 << 50)) */
-	vpand %ymm3,%ymm11,%ymm5			/* sign((v50 - 1)) & sign((v53 << 50)) */
-	vpxor %ymm11,%ymm14,%ymm8			/* (2*v52) ^ sign((v50 - 1)) */
-	vpxor %ymm5,%ymm7,%ymm15			/* v54 = (v50 - 1) ^ (sign((v50 - 1)) & sign((v53 << 50))) */
-	vpsubq %ymm11,%ymm8,%ymm6			/* v55 = ((2*v52) ^ sign((v50 - 1))) - sign((v50 - 1)) */
-	vpblendvb %ymm5,%ymm13,%ymm14,%ymm12		/* v57 = (sign((v50 - 1)) & sign((v53 << 50))) ? (v48 + (v51 & sign((v48.AACC << 51)))) : (2*v52) */
-	vpsubq %ymm4,%ymm15,%ymm1			/* v54 - 1 */
-	vpand %ymm3,%ymm6,%ymm10			/* v55 & sign((v53 << 50)) */
-	vpaddq %ymm10,%ymm13,%ymm0			/* v56 = (v48 + (v51 & sign((v48.AACC << 51)))) + (v55 & sign((v53 << 50))) */
-	/* divstep 14 */
-	vpcmpgtq %ymm1,%ymm2,%ymm9			/* sign((v54 - 1)) */
-	vpaddq %ymm12,%ymm12,%ymm7			/* 2*v57 */
-	vpshufd $68,%ymm0,%ymm8				/* v56.AACC */
-	vpsllq $49,%ymm8,%ymm11				/* v56.AACC << 49 */
-	vpxor %ymm9,%ymm7,%ymm14			/* (2*v57) ^ sign((v54 - 1)) */
-	vpcmpgtq %ymm11,%ymm2,%ymm5			/* sign((v56.AACC << 49)) */
-	vpsubq %ymm9,%ymm14,%ymm15			/* v59 = ((2*v57) ^ sign((v54 - 1))) - sign((v54 - 1)) */
-	vpand %ymm5,%ymm9,%ymm6				/* sign((v54 - 1)) & sign((v56.AACC << 49)) */
-	vpand %ymm5,%ymm15,%ymm3			/* v59 & sign((v56.AACC << 49)) */
-	vpxor %ymm6,%ymm1,%ymm13			/* v58 = (v54 - 1) ^ (sign((v54 - 1)) & sign((v56.AACC << 49))) */
-	vpaddq %ymm3,%ymm0,%ymm10			/* v56 + (v59 & sign((v56.AACC << 49))) */
-	vpblendvb %ymm6,%ymm0,%ymm7,%ymm12		/* v60 = (sign((v54 - 1)) & sign((v56.AACC << 49))) ? v56 : (2*v57) */
-	vpsubq %ymm4,%ymm13,%ymm8			/* v58 - 1 */
-	/* divstep 15 */
-	vpshufd $68,%ymm10,%ymm11			/* v61 = (v56 + (v59 & sign((v56.AACC << 49)))).AACC */
-	vpcmpgtq %ymm8,%ymm2,%ymm14			/* sign((v58 - 1)) */
-	vpsllq $48,%ymm11,%ymm9				/* v61 << 48 */
-	vpaddq %ymm12,%ymm12,%ymm15			/* 2*v60 */
-	vpcmpgtq %ymm9,%ymm2,%ymm5			/* sign((v61 << 48)) */
-	vpand %ymm5,%ymm14,%ymm1			/* sign((v58 - 1)) & sign((v61 << 48)) */
-	vpxor %ymm14,%ymm15,%ymm3			/* (2*v60) ^ sign((v58 - 1)) */
-	vpxor %ymm1,%ymm8,%ymm7				/* v62 = (v58 - 1) ^ (sign((v58 - 1)) & sign((v61 << 48))) */
-	vpsubq %ymm14,%ymm3,%ymm0			/* v63 = ((2*v60) ^ sign((v58 - 1))) - sign((v58 - 1)) */
-	vpblendvb %ymm1,%ymm10,%ymm15,%ymm6		/* v65 = (sign((v58 - 1)) & sign((v61 << 48))) ? (v56 + (v59 & sign((v56.AACC << 49)))) : (2*v60) */
-	vpsubq %ymm4,%ymm7,%ymm13			/* v62 - 1 */
-	vpand %ymm5,%ymm0,%ymm11			/* v63 & sign((v61 << 48)) */
-	vpaddq %ymm11,%ymm10,%ymm12			/* v64 = (v56 + (v59 & sign((v56.AACC << 49)))) + (v63 & sign((v61 << 48))) */
-	/* divstep 16 */
-	vpcmpgtq %ymm13,%ymm2,%ymm9			/* sign((v62 - 1)) */
-	vpaddq %ymm6,%ymm6,%ymm8			/* 2*v65 */
-	vpshufd $68,%ymm12,%ymm3			/* v64.AACC */
-	vpsllq $47,%ymm3,%ymm14				/* v64.AACC << 47 */
-	vpxor %ymm9,%ymm8,%ymm15			/* (2*v65) ^ sign((v62 - 1)) */
-	vpcmpgtq %ymm14,%ymm2,%ymm1			/* sign((v64.AACC << 47)) */
-	vpsubq %ymm9,%ymm15,%ymm7			/* v67 = ((2*v65) ^ sign((v62 - 1))) - sign((v62 - 1)) */
-	vpand %ymm1,%ymm9,%ymm0				/* sign((v62 - 1)) & sign((v64.AACC << 47)) */
-	vpand %ymm1,%ymm7,%ymm5				/* v67 & sign((v64.AACC << 47)) */
-	vpxor %ymm0,%ymm13,%ymm10			/* v66 = (v62 - 1) ^ (sign((v62 - 1)) & sign((v64.AACC << 47))) */
-	vpaddq %ymm5,%ymm12,%ymm11			/* v64 + (v67 & sign((v64.AACC << 47))) */
-	vpblendvb %ymm0,%ymm12,%ymm8,%ymm6		/* v68 = (sign((v62 - 1)) & sign((v64.AACC << 47))) ? v64 : (2*v65) */
-	vpsubq %ymm4,%ymm10,%ymm3			/* v66 - 1 */
-	/* divstep 17 */
-	vpshufd $68,%ymm11,%ymm14			/* v69 = (v64 + (v67 & sign((v64.AACC << 47)))).AACC */
-	vpcmpgtq %ymm3,%ymm2,%ymm15			/* sign((v66 - 1)) */
-	vpsllq $46,%ymm14,%ymm9				/* v69 << 46 */
-	vpaddq %ymm6,%ymm6,%ymm7			/* 2*v68 */
-	vpcmpgtq %ymm9,%ymm2,%ymm1			/* sign((v69 << 46)) */
-	vpand %ymm1,%ymm15,%ymm13			/* sign((v66 - 1)) & sign((v69 << 46)) */
-	vpxor %ymm15,%ymm7,%ymm5			/* (2*v68) ^ sign((v66 - 1)) */
-	vpxor %ymm13,%ymm3,%ymm8			/* v70 = (v66 - 1) ^ (sign((v66 - 1)) & sign((v69 << 46))) */
-	vpsubq %ymm15,%ymm5,%ymm12			/* v71 = ((2*v68) ^ sign((v66 - 1))) - sign((v66 - 1)) */
-	vpblendvb %ymm13,%ymm11,%ymm7,%ymm0		/* v73 = (sign((v66 - 1)) & sign((v69 << 46))) ? (v64 + (v67 & sign((v64.AACC << 47)))) : (2*v68) */
-	vpsubq %ymm4,%ymm8,%ymm10			/* v70 - 1 */
-	vpand %ymm1,%ymm12,%ymm14			/* v71 & sign((v69 << 46)) */
-	vpaddq %ymm14,%ymm11,%ymm6			/* v72 = (v64 + (v67 & sign((v64.AACC << 47)))) + (v71 & sign((v69 << 46))) */
-	/* divstep 18 */
-	vpcmpgtq %ymm10,%ymm2,%ymm9			/* sign((v70 - 1)) */
-	vpaddq %ymm0,%ymm0,%ymm3			/* 2*v73 */
-	vpshufd $68,%ymm6,%ymm5				/* v72.AACC */
-	vpsllq $45,%ymm5,%ymm15				/* v72.AACC << 45 */
-	vpxor %ymm9,%ymm3,%ymm7				/* (2*v73) ^ sign((v70 - 1)) */
-	vpcmpgtq %ymm15,%ymm2,%ymm13			/* sign((v72.AACC << 45)) */
-	vpsubq %ymm9,%ymm7,%ymm8			/* v75 = ((2*v73) ^ sign((v70 - 1))) - sign((v70 - 1)) */
-	vpand %ymm13,%ymm9,%ymm12			/* sign((v70 - 1)) & sign((v72.AACC << 45)) */
-	vpand %ymm13,%ymm8,%ymm1			/* v75 & sign((v72.AACC << 45)) */
-	vpxor %ymm12,%ymm10,%ymm11			/* v74 = (v70 - 1) ^ (sign((v70 - 1)) & sign((v72.AACC << 45))) */
-	vpaddq %ymm1,%ymm6,%ymm14			/* v72 + (v75 & sign((v72.AACC << 45))) */
-	vpblendvb %ymm12,%ymm6,%ymm3,%ymm0		/* v76 = (sign((v70 - 1)) & sign((v72.AACC << 45))) ? v72 : (2*v73) */
-	vpsubq %ymm4,%ymm11,%ymm5			/* v74 - 1 */
-	/* divstep 19 */
-	vpshufd $68,%ymm14,%ymm15			/* v77 = (v72 + (v75 & sign((v72.AACC << 45)))).AACC */
-	vpcmpgtq %ymm5,%ymm2,%ymm7			/* sign((v74 - 1)) */
-	vpsllq $44,%ymm15,%ymm9				/* v77 << 44 */
-	vpaddq %ymm0,%ymm0,%ymm8			/* 2*v76 */
-	vpcmpgtq %ymm9,%ymm2,%ymm13			/* sign((v77 << 44)) */
-	vpand %ymm13,%ymm7,%ymm10			/* sign((v74 - 1)) & sign((v77 << 44)) */
-	vpxor %ymm7,%ymm8,%ymm1				/* (2*v76) ^ sign((v74 - 1)) */
-	vpxor %ymm10,%ymm5,%ymm3			/* v78 = (v74 - 1) ^ (sign((v74 - 1)) & sign((v77 << 44))) */
-	vpsubq %ymm7,%ymm1,%ymm6			/* v79 = ((2*v76) ^ sign((v74 - 1))) - sign((v74 - 1)) */
-	vpblendvb %ymm10,%ymm14,%ymm8,%ymm12		/* v81 = (sign((v74 - 1)) & sign((v77 << 44))) ? (v72 + (v75 & sign((v72.AACC << 45)))) : (2*v76) */
-	vpsubq %ymm4,%ymm3,%ymm11			/* v78 - 1 */
-	vpand %ymm13,%ymm6,%ymm15			/* v79 & sign((v77 << 44)) */
-	vpaddq %ymm15,%ymm14,%ymm0			/* v80 = (v72 + (v75 & sign((v72.AACC << 45)))) + (v79 & sign((v77 << 44))) */
-	/* divstep 20 */
-	vpcmpgtq %ymm11,%ymm2,%ymm9			/* sign((v78 - 1)) */
-	vpaddq %ymm12,%ymm12,%ymm5			/* 2*v81 */
-	vpshufd $68,%ymm0,%ymm1				/* v80.AACC */
-	vpsllq $43,%ymm1,%ymm7				/* v80.AACC << 43 */
-	vpxor %ymm9,%ymm5,%ymm8				/* (2*v81) ^ sign((v78 - 1)) */
-	vpcmpgtq %ymm7,%ymm2,%ymm10			/* sign((v80.AACC << 43)) */
-	vpsubq %ymm9,%ymm8,%ymm3			/* v83 = ((2*v81) ^ sign((v78 - 1))) - sign((v78 - 1)) */
-	vpand %ymm10,%ymm9,%ymm6			/* sign((v78 - 1)) & sign((v80.AACC << 43)) */
-	vpand %ymm10,%ymm3,%ymm13			/* v83 & sign((v80.AACC << 43)) */
-	vpxor %ymm6,%ymm11,%ymm14			/* v82 = (v78 - 1) ^ (sign((v78 - 1)) & sign((v80.AACC << 43))) */
-	vpaddq %ymm13,%ymm0,%ymm15			/* v80 + (v83 & sign((v80.AACC << 43))) */
-	vpblendvb %ymm6,%ymm0,%ymm5,%ymm12		/* v84 = (sign((v78 - 1)) & sign((v80.AACC << 43))) ? v80 : (2*v81) */
-	vpsubq %ymm4,%ymm14,%ymm1			/* v82 - 1 */
-	/* divstep 21 */
-	vpshufd $68,%ymm15,%ymm7			/* v85 = (v80 + (v83 & sign((v80.AACC << 43)))).AACC */
-	vpcmpgtq %ymm1,%ymm2,%ymm8			/* sign((v82 - 1)) */
-	vpsllq $42,%ymm7,%ymm9				/* v85 << 42 */
-	vpaddq %ymm12,%ymm12,%ymm3			/* 2*v84 */
-	vpcmpgtq %ymm9,%ymm2,%ymm10			/* sign((v85 << 42)) */
-	vpand %ymm10,%ymm8,%ymm11			/* sign((v82 - 1)) & sign((v85 << 42)) */
-	vpxor %ymm8,%ymm3,%ymm13			/* (2*v84) ^ sign((v82 - 1)) */
-	vpxor %ymm11,%ymm1,%ymm5			/* v86 = (v82 - 1) ^ (sign((v82 - 1)) & sign((v85 << 42))) */
-	vpsubq %ymm8,%ymm13,%ymm0			/* v87 = ((2*v84) ^ sign((v82 - 1))) - sign((v82 - 1)) */
-	vpblendvb %ymm11,%ymm15,%ymm3,%ymm6		/* v89 = (sign((v82 - 1)) & sign((v85 << 42))) ? (v80 + (v83 & sign((v80.AACC << 43)))) : (2*v84) */
-	vpsubq %ymm4,%ymm5,%ymm14			/* v86 - 1 */
-	vpand %ymm10,%ymm0,%ymm7			/* v87 & sign((v85 << 42)) */
-	vpaddq %ymm7,%ymm15,%ymm12			/* v88 = (v80 + (v83 & sign((v80.AACC << 43)))) + (v87 & sign((v85 << 42))) */
-	/* divstep 22 */
-	vpcmpgtq %ymm14,%ymm2,%ymm9			/* sign((v86 - 1)) */
-	vpaddq %ymm6,%ymm6,%ymm1			/* 2*v89 */
-	vpshufd $68,%ymm12,%ymm13			/* v88.AACC */
-	vpsllq $41,%ymm13,%ymm8				/* v88.AACC << 41 */
-	vpxor %ymm9,%ymm1,%ymm3				/* (2*v89) ^ sign((v86 - 1)) */
-	vpcmpgtq %ymm8,%ymm2,%ymm11			/* sign((v88.AACC << 41)) */
-	vpsubq %ymm9,%ymm3,%ymm5			/* v91 = ((2*v89) ^ sign((v86 - 1))) - sign((v86 - 1)) */
-	vpand %ymm11,%ymm9,%ymm0			/* sign((v86 - 1)) & sign((v88.AACC << 41)) */
-	vpand %ymm11,%ymm5,%ymm10			/* v91 & sign((v88.AACC << 41)) */
-	vpxor %ymm0,%ymm14,%ymm15			/* v90 = (v86 - 1) ^ (sign((v86 - 1)) & sign((v88.AACC << 41))) */
-	vpaddq %ymm10,%ymm12,%ymm7			/* v88 + (v91 & sign((v88.AACC << 41))) */
-	vpblendvb %ymm0,%ymm12,%ymm1,%ymm6		/* v92 = (sign((v86 - 1)) & sign((v88.AACC << 41))) ? v88 : (2*v89) */
-	vpsubq %ymm4,%ymm15,%ymm13			/* v90 - 1 */
-	/* divstep 23 */
-	vpshufd $68,%ymm7,%ymm8				/* v93 = (v88 + (v91 & sign((v88.AACC << 41)))).AACC */
-	vpcmpgtq %ymm13,%ymm2,%ymm3			/* sign((v90 - 1)) */
-	vpsllq $40,%ymm8,%ymm9				/* v93 << 40 */
-	vpaddq %ymm6,%ymm6,%ymm5			/* 2*v92 */
-	vpcmpgtq %ymm9,%ymm2,%ymm11			/* sign((v93 << 40)) */
-	vpand %ymm11,%ymm3,%ymm14			/* sign((v90 - 1)) & sign((v93 << 40)) */
-	vpxor %ymm3,%ymm5,%ymm10			/* (2*v92) ^ sign((v90 - 1)) */
-	vpxor %ymm14,%ymm13,%ymm1			/* v94 = (v90 - 1) ^ (sign((v90 - 1)) & sign((v93 << 40))) */
-	vpsubq %ymm3,%ymm10,%ymm12			/* v95 = ((2*v92) ^ sign((v90 - 1))) - sign((v90 - 1)) */
-	vpblendvb %ymm14,%ymm7,%ymm5,%ymm0		/* v97 = (sign((v90 - 1)) & sign((v93 << 40))) ? (v88 + (v91 & sign((v88.AACC << 41)))) : (2*v92) */
-	vpsubq %ymm4,%ymm1,%ymm15			/* v94 - 1 */
-	vpand %ymm11,%ymm12,%ymm8			/* v95 & sign((v93 << 40)) */
-	vpaddq %ymm8,%ymm7,%ymm6			/* v96 = (v88 + (v91 & sign((v88.AACC << 41)))) + (v95 & sign((v93 << 40))) */
-	/* divstep 24 */
-	vpcmpgtq %ymm15,%ymm2,%ymm9			/* sign((v94 - 1)) */
-	vpaddq %ymm0,%ymm0,%ymm13			/* 2*v97 */
-	vpshufd $68,%ymm6,%ymm10			/* v96.AACC */
-	vpsllq $39,%ymm10,%ymm3				/* v96.AACC << 39 */
-	vpxor %ymm9,%ymm13,%ymm5			/* (2*v97) ^ sign((v94 - 1)) */
-	vpcmpgtq %ymm3,%ymm2,%ymm14			/* sign((v96.AACC << 39)) */
-	vpsubq %ymm9,%ymm5,%ymm1			/* v99 = ((2*v97) ^ sign((v94 - 1))) - sign((v94 - 1)) */
-	vpand %ymm14,%ymm9,%ymm12			/* sign((v94 - 1)) & sign((v96.AACC << 39)) */
-	vpand %ymm14,%ymm1,%ymm11			/* v99 & sign((v96.AACC << 39)) */
-	vpxor %ymm12,%ymm15,%ymm7			/* v98 = (v94 - 1) ^ (sign((v94 - 1)) & sign((v96.AACC << 39))) */
-	vpaddq %ymm11,%ymm6,%ymm8			/* v96 + (v99 & sign((v96.AACC << 39))) */
-	vpblendvb %ymm12,%ymm6,%ymm13,%ymm0		/* v100 = (sign((v94 - 1)) & sign((v96.AACC << 39))) ? v96 : (2*v97) */
-	vpsubq %ymm4,%ymm7,%ymm10			/* v98 - 1 */
-	/* divstep 25 */
-	vpshufd $68,%ymm8,%ymm3				/* v101 = (v96 + (v99 & sign((v96.AACC << 39)))).AACC */
-	vpcmpgtq %ymm10,%ymm2,%ymm5			/* sign((v98 - 1)) */
-	vpsllq $38,%ymm3,%ymm9				/* v101 << 38 */
-	vpaddq %ymm0,%ymm0,%ymm1			/* 2*v100 */
-	vpcmpgtq %ymm9,%ymm2,%ymm14			/* sign((v101 << 38)) */
-	vpand %ymm14,%ymm5,%ymm15			/* sign((v98 - 1)) & sign((v101 << 38)) */
-	vpxor %ymm5,%ymm1,%ymm11			/* (2*v100) ^ sign((v98 - 1)) */
-	vpxor %ymm15,%ymm10,%ymm13			/* v102 = (v98 - 1) ^ (sign((v98 - 1)) & sign((v101 << 38))) */
-	vpsubq %ymm5,%ymm11,%ymm6			/* v103 = ((2*v100) ^ sign((v98 - 1))) - sign((v98 - 1)) */
-	vpblendvb %ymm15,%ymm8,%ymm1,%ymm12		/* v105 = (sign((v98 - 1)) & sign((v101 << 38))) ? (v96 + (v99 & sign((v96.AACC << 39)))) : (2*v100) */
-	vpsubq %ymm4,%ymm13,%ymm7			/* v102 - 1 */
-	vpand %ymm14,%ymm6,%ymm3			/* v103 & sign((v101 << 38)) */
-	vpaddq %ymm3,%ymm8,%ymm0			/* v104 = (v96 + (v99 & sign((v96.AACC << 39)))) + (v103 & sign((v101 << 38))) */
-	/* divstep 26 */
-	vpcmpgtq %ymm7,%ymm2,%ymm9			/* sign((v102 - 1)) */
-	vpaddq %ymm12,%ymm12,%ymm10			/* 2*v105 */
-	vpshufd $68,%ymm0,%ymm11			/* v104.AACC */
-	vpsllq $37,%ymm11,%ymm5				/* v104.AACC << 37 */
-	vpxor %ymm9,%ymm10,%ymm1			/* (2*v105) ^ sign((v102 - 1)) */
-	vpcmpgtq %ymm5,%ymm2,%ymm15			/* sign((v104.AACC << 37)) */
-	vpsubq %ymm9,%ymm1,%ymm13			/* v107 = ((2*v105) ^ sign((v102 - 1))) - sign((v102 - 1)) */
-	vpand %ymm15,%ymm9,%ymm6			/* v106 = sign((v102 - 1)) & sign((v104.AACC << 37)) */
-	vpand %ymm15,%ymm13,%ymm14			/* v107 & sign((v104.AACC << 37)) */
-	vpxor %ymm6,%ymm7,%ymm8				/* (v102 - 1) ^ v106 */
-	vpaddq %ymm14,%ymm0,%ymm3			/* v104 + (v107 & sign((v104.AACC << 37))) */
-	vpblendvb %ymm6,%ymm0,%ymm10,%ymm12		/* v106 ? v104 : (2*v105) */
-	vpsubq %ymm4,%ymm8,%ymm11			/* ((v102 - 1) ^ v106) - 1 */
-	/* divstep 27 */
-	vpshufd $68,%ymm3,%ymm5				/* v108 = (v104 + (v107 & sign((v104.AACC << 37)))).AACC */
-	vpcmpgtq %ymm11,%ymm2,%ymm1			/* sign((((v102 - 1) ^ v106) - 1)) */
-	vpsllq $36,%ymm5,%ymm9				/* v108 << 36 */
-	vpaddq %ymm12,%ymm12,%ymm13			/* 2*(v106 ? v104 : (2*v105)) */
-	vpcmpgtq %ymm9,%ymm2,%ymm15			/* sign((v108 << 36)) */
-	vpand %ymm15,%ymm1,%ymm7			/* v109 = sign((((v102 - 1) ^ v106) - 1)) & sign((v108 << 36)) */
-	vpxor %ymm1,%ymm13,%ymm14			/* v110 = (2*(v106 ? v104 : (2*v105))) ^ sign((((v102 - 1) ^ v106) - 1)) */
-	vpxor %ymm7,%ymm11,%ymm10			/* (((v102 - 1) ^ v106) - 1) ^ v109 */
-	vpsubq %ymm1,%ymm14,%ymm0			/* v110 - sign((((v102 - 1) ^ v106) - 1)) */
-	vpblendvb %ymm7,%ymm3,%ymm13,%ymm6		/* v113 = v109 ? (v104 + (v107 & sign((v104.AACC << 37)))) : (2*(v106 ? v104 : (2*v105))) */
-	vpsubq %ymm4,%ymm10,%ymm8			/* ((((v102 - 1) ^ v106) - 1) ^ v109) - 1 */
-	vpand %ymm15,%ymm0,%ymm5			/* v111 = (v110 - sign((((v102 - 1) ^ v106) - 1))) & sign((v108 << 36)) */
-	vpaddq %ymm5,%ymm3,%ymm12			/* v112 = (v104 + (v107 & sign((v104.AACC << 37)))) + v111 */
-	/* divstep 28 */
-	vpcmpgtq %ymm8,%ymm2,%ymm9			/* v114 = sign((((((v102 - 1) ^ v106) - 1) ^ v109) - 1)) */
-	vpaddq %ymm6,%ymm6,%ymm11			/* 2*v113 */
-	vpshufd $68,%ymm12,%ymm14			/* v112.AACC */
-	vpsllq $35,%ymm14,%ymm1				/* v112.AACC << 35 */
-	vpxor %ymm9,%ymm11,%ymm13			/* (2*v113) ^ v114 */
-	/* (f, g) = M*(f, g) / 2^30 */
-	vmovdqu .L_state_numbers+0*288+0*32(%rsp),%ymm7	/* state.numbers[0][0] */
-	vpshufd $78,%ymm7,%ymm10			/* state.numbers[0][0].BADC */
-	vpcmpgtq %ymm1,%ymm2,%ymm0			/* sign((v112.AACC << 35)) */
-	vpsubq %ymm9,%ymm13,%ymm15			/* ((2*v113) ^ v114) - v114 */
-	vpand %ymm0,%ymm9,%ymm3				/* v114 & sign((v112.AACC << 35)) */
-	vpand %ymm0,%ymm15,%ymm5			/* v116 = (((2*v113) ^ v114) - v114) & sign((v112.AACC << 35)) */
-	vpaddq %ymm10,%ymm7,%ymm6			/* v124 = state.numbers[0][0] + state.numbers[0][0].BADC */
-	vpxor %ymm3,%ymm8,%ymm14			/* v115 = (((((v102 - 1) ^ v106) - 1) ^ v109) - 1) ^ (v114 & sign((v112.AACC << 35))) */
-	vpaddq %ymm5,%ymm12,%ymm1			/* v112 + v116 */
-	vpblendvb %ymm3,%ymm12,%ymm11,%ymm13		/* v117 = (v114 & sign((v112.AACC << 35))) ? v112 : (2*v113) */
-	vpsubq %ymm4,%ymm14,%ymm9			/* v115 - 1 */
-	vpsllq $30,%ymm6,%ymm15				/* v124 << 30 */
-	vpaddq %ymm13,%ymm13,%ymm0			/* 2*v117 */
-	/* divstep 29 */
-	vpcmpgtq %ymm9,%ymm2,%ymm8			/* sign((v115 - 1)) */
-	vmovdqu .Ledlanes_avxifma_pool.column_bias(%rip),%ymm5
-	vpsubq %ymm5,%ymm15,%ymm11			/* (v124 << 30) - column_bias */
-	vpshufd $68,%ymm1,%ymm12			/* (v112 + v116).AACC */
-	vpsllq $34,%ymm12,%ymm3				/* (v112 + v116).AACC << 34 */
-	vpcmpgtq %ymm3,%ymm2,%ymm14			/* sign(((v112 + v116).AACC << 34)) */
-	vpand %ymm14,%ymm8,%ymm6			/* v118 = sign((v115 - 1)) & sign(((v112 + v116).AACC << 34)) */
-	vpxor %ymm6,%ymm9,%ymm13			/* (v115 - 1) ^ v118 */
-	vpblendvb %ymm6,%ymm1,%ymm0,%ymm15		/* v118 ? (v112 + v116) : (2*v117) */
-	vpsubq %ymm4,%ymm13,%ymm12			/* ((v115 - 1) ^ v118) - 1 */
-	vpxor %ymm8,%ymm0,%ymm3				/* (2*v117) ^ sign((v115 - 1)) */
-	/* the entries of M */
-	vmovdqu %ymm12,.L_state_zeta(%rsp)		/* state.zeta = ((v115 - 1) ^ v118) - 1 */
-	vpsubq %ymm8,%ymm3,%ymm9			/* v119 = ((2*v117) ^ sign((v115 - 1))) - sign((v115 - 1)) */
-	vpand %ymm14,%ymm9,%ymm6			/* v119 & sign(((v112 + v116).AACC << 34)) */
-	vpaddq %ymm15,%ymm15,%ymm13			/* 2*(v118 ? (v112 + v116) : (2*v117)) */
-	vpaddq %ymm6,%ymm1,%ymm4			/* v120 = (v112 + v116) + (v119 & sign(((v112 + v116).AACC << 34))) */
-	vpshufd $238,%ymm13,%ymm0			/* v121 = (2*(v118 ? (v112 + v116) : (2*v117))).BBDD */
-	vpaddq .Ledlanes_avxifma_pool.raise_both(%rip),%ymm0,%ymm12	/* v121 + raise_both */
-	vpshufd $238,%ymm4,%ymm3			/* v120.BBDD */
-	vpaddq .Ledlanes_avxifma_pool.raise_both(%rip),%ymm3,%ymm8	/* v120.BBDD + raise_both */
-	vpand .Ledlanes_avxifma_pool.mask_32_bits(%rip),%ymm12,%ymm9	/* (v121 + raise_both) mod 2^32 */
-	vpsrlq $32,%ymm12,%ymm14			/* (v121 + raise_both) >> 32 */
-	vpand .Ledlanes_avxifma_pool.mask_32_bits(%rip),%ymm8,%ymm15	/* (v120.BBDD + raise_both) mod 2^32 */
-	vpsrlq $32,%ymm8,%ymm1				/* (v120.BBDD + raise_both) >> 32 */
-	vpblendd $204,%ymm1,%ymm9,%ymm6			/* v122 = blend(((v121 + raise_both) mod 2^32), ((v120.BBDD + raise_both) >> 32) in BD) */
-	vpblendd $204,%ymm15,%ymm14,%ymm13		/* v123 = blend(((v121 + raise_both) >> 32), ((v120.BBDD + raise_both) mod 2^32) in BD) */
-	vpmuludq %ymm7,%ymm6,%ymm0			/* v122*state.numbers[0][0] */
-	vpmuludq %ymm10,%ymm13,%ymm4			/* v123*state.numbers[0][0].BADC */
-	vmovdqu .L_state_numbers+0*288+1*32(%rsp),%ymm3	/* state.numbers[0][1] */
-	vpshufd $78,%ymm3,%ymm12			/* state.numbers[0][1].BADC */
-	vmovdqu .L_state_numbers+0*288+2*32(%rsp),%ymm8	/* state.numbers[0][2] */
-	vpshufd $78,%ymm8,%ymm9				/* state.numbers[0][2].BADC */
-	vpaddq %ymm12,%ymm3,%ymm1			/* v125 = state.numbers[0][1] + state.numbers[0][1].BADC */
-	vpaddq %ymm9,%ymm8,%ymm14			/* v126 = state.numbers[0][2] + state.numbers[0][2].BADC */
-	vpmuludq %ymm3,%ymm6,%ymm15			/* v122*state.numbers[0][1] */
-	vpmuludq %ymm12,%ymm13,%ymm7			/* v123*state.numbers[0][1].BADC */
-	vpshufd $78,.L_state_numbers+0*288+3*32(%rsp),%ymm10	/* state.numbers[0][3].BADC */
-	vpmuludq %ymm9,%ymm13,%ymm3			/* v123*state.numbers[0][2].BADC */
-	vpaddq .L_state_numbers+0*288+3*32(%rsp),%ymm10,%ymm12	/* v127 = state.numbers[0][3] + state.numbers[0][3].BADC */
-	vpshufd $78,.L_state_numbers+0*288+4*32(%rsp),%ymm9	/* state.numbers[0][4].BADC */
-	vpaddq %ymm4,%ymm0,%ymm0			/* v133 = v122*state.numbers[0][0] + v123*state.numbers[0][0].BADC */
-	vpmuludq %ymm8,%ymm6,%ymm4			/* v122*state.numbers[0][2] */
-	vpmuludq %ymm10,%ymm13,%ymm8			/* v123*state.numbers[0][3].BADC */
-	vpaddq .L_state_numbers+0*288+4*32(%rsp),%ymm9,%ymm10	/* v128 = state.numbers[0][4] + state.numbers[0][4].BADC */
-	vpshufd $78,.L_state_numbers+0*288+5*32(%rsp),%ymm2	/* state.numbers[0][5].BADC */
-	vpmuludq %ymm9,%ymm13,%ymm9			/* v123*state.numbers[0][4].BADC */
-	vmovdqu %ymm9,.L_spill+0*32(%rsp)		/* spill v123*state.numbers[0][4].BADC */
-	vpaddq .L_state_numbers+0*288+5*32(%rsp),%ymm2,%ymm9	/* v129 = state.numbers[0][5] + state.numbers[0][5].BADC */
-	vmovdqu %ymm9,.L_spill+1*32(%rsp)		/* spill v129 */
-	vpshufd $78,.L_state_numbers+0*288+6*32(%rsp),%ymm9	/* state.numbers[0][6].BADC */
-	vpsubq %ymm11,%ymm0,%ymm0			/* v133 - ((v124 << 30) - column_bias) */
-	vpmuludq .L_state_numbers+0*288+3*32(%rsp),%ymm6,%ymm11	/* v122*state.numbers[0][3] */
-	vmovdqu %ymm10,.L_spill+2*32(%rsp)		/* spill v128 */
-	vpaddq .L_state_numbers+0*288+6*32(%rsp),%ymm9,%ymm10	/* v130 = state.numbers[0][6] + state.numbers[0][6].BADC */
-	vmovdqu %ymm10,.L_spill+3*32(%rsp)		/* spill v130 */
-	vpshufd $78,.L_state_numbers+0*288+7*32(%rsp),%ymm10	/* state.numbers[0][7].BADC */
-	vpaddq .Ledlanes_avxifma_pool.bit_32(%rip),%ymm0,%ymm0	/* v134 = (v133 - ((v124 << 30) - column_bias)) + bit_32 */
-	vmovdqu %ymm6,.L_spill+4*32(%rsp)		/* spill v122 */
-	vpaddq .L_state_numbers+0*288+7*32(%rsp),%ymm10,%ymm6	/* v131 = state.numbers[0][7] + state.numbers[0][7].BADC */
-	vmovdqu %ymm6,.L_spill+5*32(%rsp)		/* spill v131 */
-	vpshufd $78,.L_state_numbers+0*288+8*32(%rsp),%ymm6	/* state.numbers[0][8].BADC */
-	vpsrlq $30,%ymm0,%ymm0				/* v134 >> 30 */
-	vpsllq $30,%ymm1,%ymm1				/* v125 << 30 */
-	vmovdqu %ymm10,.L_spill+6*32(%rsp)		/* spill state.numbers[0][7].BADC */
-	vpaddq .L_state_numbers+0*288+8*32(%rsp),%ymm6,%ymm10	/* v132 = state.numbers[0][8] + state.numbers[0][8].BADC */
-	vpsubq %ymm5,%ymm1,%ymm1			/* (v125 << 30) - column_bias */
-	vpaddq %ymm7,%ymm15,%ymm15			/* v135 = v122*state.numbers[0][1] + v123*state.numbers[0][1].BADC */
-	vpsllq $30,%ymm14,%ymm7				/* v126 << 30 */
-	vpmuludq %ymm2,%ymm13,%ymm14			/* v123*state.numbers[0][5].BADC */
-	vpmuludq %ymm9,%ymm13,%ymm2			/* v123*state.numbers[0][6].BADC */
-	vpsubq %ymm1,%ymm15,%ymm9			/* v135 - ((v125 << 30) - column_bias) */
-	vpsubq %ymm5,%ymm7,%ymm15			/* (v126 << 30) - column_bias */
-	vpaddq %ymm0,%ymm9,%ymm1			/* v136 = (v135 - ((v125 << 30) - column_bias)) + (v134 >> 30) */
-	vpaddq %ymm3,%ymm4,%ymm7			/* v137 = v122*state.numbers[0][2] + v123*state.numbers[0][2].BADC */
-	vpsllq $30,%ymm12,%ymm9				/* v127 << 30 */
-	vpaddq %ymm8,%ymm11,%ymm0			/* v139 = v122*state.numbers[0][3] + v123*state.numbers[0][3].BADC */
-	vmovdqu .L_spill+4*32(%rsp),%ymm4		/* reload v122 */
-	vpmuludq .L_state_numbers+0*288+4*32(%rsp),%ymm4,%ymm3	/* v122*state.numbers[0][4] */
-	vpmuludq .L_state_numbers+0*288+5*32(%rsp),%ymm4,%ymm12	/* v122*state.numbers[0][5] */
-	vpand .Ledlanes_avxifma_pool.mask_30_bits(%rip),%ymm1,%ymm11	/* v136 mod 2^30 */
-	vpsubq %ymm15,%ymm7,%ymm8			/* v137 - ((v126 << 30) - column_bias) */
-	vpmuludq .L_state_numbers+0*288+6*32(%rsp),%ymm4,%ymm7	/* v122*state.numbers[0][6] */
-	vmovdqu %ymm11,.L_state_numbers+0*288+0*32(%rsp)	/* state.numbers[0][0] = v136 mod 2^30 */
-	vpsrlq $30,%ymm1,%ymm15				/* v136 >> 30 */
-	vpsubq %ymm5,%ymm9,%ymm11			/* (v127 << 30) - column_bias */
-	vpmuludq .L_spill+6*32(%rsp),%ymm13,%ymm1	/* v123*state.numbers[0][7].BADC */
-	vpaddq %ymm15,%ymm8,%ymm9			/* v138 = (v137 - ((v126 << 30) - column_bias)) + (v136 >> 30) */
-	vpsubq %ymm11,%ymm0,%ymm8			/* v139 - ((v127 << 30) - column_bias) */
-	vmovdqu .L_spill+2*32(%rsp),%ymm15		/* reload v128 */
-	vpsllq $30,%ymm15,%ymm0				/* v128 << 30 */
-	vpand .Ledlanes_avxifma_pool.mask_30_bits(%rip),%ymm9,%ymm11	/* v138 mod 2^30 */
-	vpsrlq $30,%ymm9,%ymm15				/* v138 >> 30 */
-	vpsubq %ymm5,%ymm0,%ymm9			/* (v128 << 30) - column_bias */
-	vpaddq .L_spill+0*32(%rsp),%ymm3,%ymm0		/* v141 = v122*state.numbers[0][4] + v123*state.numbers[0][4].BADC */
-	vpmuludq .L_state_numbers+0*288+7*32(%rsp),%ymm4,%ymm3	/* v122*state.numbers[0][7] */
-	vmovdqu %ymm11,.L_state_numbers+0*288+1*32(%rsp)	/* state.numbers[0][1] = v138 mod 2^30 */
-	vpaddq %ymm15,%ymm8,%ymm11			/* v140 = (v139 - ((v127 << 30) - column_bias)) + (v138 >> 30) */
-	vpsubq %ymm9,%ymm0,%ymm8			/* v141 - ((v128 << 30) - column_bias) */
-	vmovdqu .L_spill+1*32(%rsp),%ymm15		/* reload v129 */
-	vpsllq $30,%ymm15,%ymm0				/* v129 << 30 */
-	vpand .Ledlanes_avxifma_pool.mask_30_bits(%rip),%ymm11,%ymm9	/* v140 mod 2^30 */
-	vpsrlq $30,%ymm11,%ymm15			/* v140 >> 30 */
-	vpsubq %ymm5,%ymm0,%ymm11			/* (v129 << 30) - column_bias */
-	vpaddq %ymm14,%ymm12,%ymm0			/* v143 = v122*state.numbers[0][5] + v123*state.numbers[0][5].BADC */
-	vpmuludq .L_state_numbers+0*288+8*32(%rsp),%ymm4,%ymm12	/* v122*state.numbers[0][8] */
-	vmovdqu %ymm9,.L_state_numbers+0*288+2*32(%rsp)	/* state.numbers[0][2] = v140 mod 2^30 */
-	vpaddq %ymm15,%ymm8,%ymm14			/* v142 = (v141 - ((v128 << 30) - column_bias)) + (v140 >> 30) */
-	vpsubq %ymm11,%ymm0,%ymm9			/* v143 - ((v129 << 30) - column_bias) */
-	vmovdqu .L_spill+3*32(%rsp),%ymm8		/* reload v130 */
-	vpsllq $30,%ymm8,%ymm15				/* v130 << 30 */
-	vpand .Ledlanes_avxifma_pool.mask_30_bits(%rip),%ymm14,%ymm0	/* v142 mod 2^30 */
-	vpsrlq $30,%ymm14,%ymm11			/* v142 >> 30 */
-	vpsubq %ymm5,%ymm15,%ymm8			/* (v130 << 30) - column_bias */
-	vpaddq %ymm2,%ymm7,%ymm14			/* v145 = v122*state.numbers[0][6] + v123*state.numbers[0][6].BADC */
-	vpmuludq %ymm6,%ymm13,%ymm15			/* v123*state.numbers[0][8].BADC */
-	vmovdqu %ymm0,.L_state_numbers+0*288+3*32(%rsp)	/* state.numbers[0][3] = v142 mod 2^30 */
-	vpaddq %ymm11,%ymm9,%ymm7			/* v144 = (v143 - ((v129 << 30) - column_bias)) + (v142 >> 30) */
-	vpsubq %ymm8,%ymm14,%ymm2			/* v145 - ((v130 << 30) - column_bias) */
-	vmovdqu .L_spill+5*32(%rsp),%ymm0		/* reload v131 */
-	vpsllq $30,%ymm0,%ymm9				/* v131 << 30 */
-	vmovdqu .Ledlanes_avxifma_pool.mask_30_bits(%rip),%ymm11
-	vpand %ymm11,%ymm7,%ymm14			/* v144 mod 2^30 */
-	vpsrlq $30,%ymm7,%ymm8				/* v144 >> 30 */
-	vpsubq %ymm5,%ymm9,%ymm0			/* (v131 << 30) - column_bias */
-	vpaddq %ymm1,%ymm3,%ymm7			/* v147 = v122*state.numbers[0][7] + v123*state.numbers[0][7].BADC */
-	vmovdqu %ymm14,.L_state_numbers+0*288+4*32(%rsp)	/* state.numbers[0][4] = v144 mod 2^30 */
-	vpaddq %ymm8,%ymm2,%ymm9			/* v146 = (v145 - ((v130 << 30) - column_bias)) + (v144 >> 30) */
-	vpsubq %ymm0,%ymm7,%ymm3			/* v147 - ((v131 << 30) - column_bias) */
-	vpsllq $30,%ymm10,%ymm1				/* v132 << 30 */
-	vmovdqu .L_state_numbers+0*288+8*32(%rsp),%ymm14	/* state.numbers[0][8] */
-	vpsllq $34,%ymm14,%ymm2				/* state.numbers[0][8] << 34 */
-	vpand %ymm11,%ymm9,%ymm8			/* v146 mod 2^30 */
-	vpsrlq $30,%ymm9,%ymm7				/* v146 >> 30 */
-	vpsubq %ymm5,%ymm1,%ymm0			/* (v132 << 30) - column_bias */
-	vpaddq %ymm15,%ymm12,%ymm10			/* v149 = v122*state.numbers[0][8] + v123*state.numbers[0][8].BADC */
-	vmovdqu %ymm8,.L_state_numbers+0*288+5*32(%rsp)	/* state.numbers[0][5] = v146 mod 2^30 */
-	vpaddq %ymm7,%ymm3,%ymm14			/* v148 = (v147 - ((v131 << 30) - column_bias)) + (v146 >> 30) */
-	vpsubq %ymm0,%ymm10,%ymm9			/* v149 - ((v132 << 30) - column_bias) */
-	vpxor %ymm1,%ymm1,%ymm1				/* 0 */
-	vpcmpgtq %ymm2,%ymm1,%ymm5			/* sign((state.numbers[0][8] << 34)) */
-	vpsllq $34,%ymm6,%ymm12				/* state.numbers[0][8].BADC << 34 */
-	/* t0 = own*diagonal */
-	vmovdqu .L_state_elements+0*160+4*32(%rsp),%ymm15	/* state.elements[0][4] */
-	vmovdqa %ymm1,%ymm8				/* 0 */
-	{vex} vpmadd52huq %ymm15,%ymm4,%ymm8		/* t0.col5 = hi(state.elements[0][4]*v122) */
-	vpand %ymm11,%ymm14,%ymm3			/* v148 mod 2^30 */
-	vpsrlq $30,%ymm14,%ymm7				/* v148 >> 30 */
-	vpand %ymm5,%ymm4,%ymm10			/* v122 & sign((state.numbers[0][8] << 34)) */
-	vmovdqu %ymm3,.L_state_numbers+0*288+6*32(%rsp)	/* state.numbers[0][6] = v148 mod 2^30 */
-	vpaddq %ymm7,%ymm9,%ymm0			/* v150 = (v149 - ((v132 << 30) - column_bias)) + (v148 >> 30) */
-	vpcmpgtq %ymm12,%ymm1,%ymm2			/* sign((state.numbers[0][8].BADC << 34)) */
-	vpand %ymm11,%ymm0,%ymm6			/* v150 mod 2^30 */
-	vpsrlq $30,%ymm0,%ymm14				/* v150 >> 30 */
-	vpand %ymm2,%ymm13,%ymm5			/* v152 = v123 & sign((state.numbers[0][8].BADC << 34)) */
-	vmovdqu %ymm6,.L_state_numbers+0*288+7*32(%rsp)	/* state.numbers[0][7] = v150 mod 2^30 */
-	vpsubq %ymm10,%ymm14,%ymm3			/* v151 = (v150 >> 30) - (v122 & sign((state.numbers[0][8] << 34))) */
-	vmovdqu .L_state_elements+0*160+0*32(%rsp),%ymm9	/* state.elements[0][0] */
-	vpshufd $78,%ymm9,%ymm7				/* state.elements[0][0].BADC */
-	vpsubq %ymm5,%ymm3,%ymm12			/* v151 - v152 */
-	vpaddq %ymm8,%ymm8,%ymm0			/* t0.col5 = 2*t0.col5 */
-	vmovdqu .Ledlanes_avxifma_pool.fold_19(%rip),%ymm2
-	vmovdqu .Ledlanes_avxifma_pool.bias_7ffffffffffed0(%rip),%ymm6
-	{vex} vpmadd52luq %ymm2,%ymm0,%ymm6		/* t0[0] = bias_7ffffffffffed0 + lo(19*t0.col5) */
-	vpand %ymm11,%ymm12,%ymm14			/* (v151 - v152) mod 2^30 */
-	vmovdqu %ymm14,.L_state_numbers+0*288+8*32(%rsp)	/* state.numbers[0][8] = (v151 - v152) mod 2^30 */
-	/* t3 = own+other */
-	vpaddq %ymm7,%ymm9,%ymm10			/* t3[0] = state.elements[0][0] + state.elements[0][0].BADC */
-	vmovdqu .L_state_elements+0*160+1*32(%rsp),%ymm3	/* state.elements[0][1] */
-	vpshufd $78,%ymm3,%ymm5				/* state.elements[0][1].BADC */
-	/* t4 = t3*raised */
-	vmovdqu .Ledlanes_avxifma_pool.mask_51_bits(%rip),%ymm8
-	vpand %ymm8,%ymm10,%ymm0			/* t3[0]' = t3[0] mod 2^51 */
-	vpsrlq $51,%ymm10,%ymm12			/* carry(t3[0]) = t3[0] >> 51 */
-	vpaddq %ymm5,%ymm3,%ymm11			/* t3[1] = state.elements[0][1] + state.elements[0][1].BADC */
-	vmovdqu .Ledlanes_avxifma_pool.bias_3ffffffffffff8(%rip),%ymm14
-	{vex} vpmadd52huq %ymm4,%ymm9,%ymm14		/* t0.col1 = bias_3ffffffffffff8 + hi(state.elements[0][0]*v122) */
-	vpand %ymm8,%ymm11,%ymm10			/* t3[1]' = t3[1] mod 2^51 */
-	vpsrlq $51,%ymm11,%ymm11			/* carry(t3[1]) = t3[1] >> 51 */
-	{vex} vpmadd52luq %ymm4,%ymm9,%ymm6		/* t0[0] += lo(state.elements[0][0]*v122) */
-	vpaddq %ymm12,%ymm10,%ymm9			/* t3[1]' += carry(t3[0]) */
-	vpshufd $78,.L_state_elements+0*160+2*32(%rsp),%ymm10	/* state.elements[0][2].BADC */
-	vpaddq .L_state_elements+0*160+2*32(%rsp),%ymm10,%ymm12	/* t3[2] = state.elements[0][2] + state.elements[0][2].BADC */
-	vmovdqu %ymm6,.L_spill+5*32(%rsp)		/* spill t0[0] */
-	vpand %ymm8,%ymm12,%ymm6			/* t3[2]' = t3[2] mod 2^51 */
-	vpsrlq $51,%ymm12,%ymm12			/* carry(t3[2]) = t3[2] >> 51 */
-	vpaddq %ymm11,%ymm6,%ymm6			/* t3[2]' += carry(t3[1]) */
-	vpshufd $78,.L_state_elements+0*160+3*32(%rsp),%ymm11	/* state.elements[0][3].BADC */
-	vpaddq %ymm14,%ymm14,%ymm14			/* t0.col1 = 2*t0.col1 */
-	{vex} vpmadd52luq %ymm4,%ymm3,%ymm14		/* t0[1] = t0.col1 + lo(state.elements[0][1]*v122) */
-	vmovdqu %ymm6,.L_spill+3*32(%rsp)		/* spill t3[2]' */
-	vpaddq .L_state_elements+0*160+3*32(%rsp),%ymm11,%ymm6	/* t3[3] = state.elements[0][3] + state.elements[0][3].BADC */
-	vmovdqu %ymm9,.L_spill+1*32(%rsp)		/* spill t3[1]' */
-	vpand %ymm8,%ymm6,%ymm9				/* t3[3]' = t3[3] mod 2^51 */
-	vpsrlq $51,%ymm6,%ymm6				/* carry(t3[3]) = t3[3] >> 51 */
-	vpaddq %ymm12,%ymm9,%ymm9			/* t3[3]' += carry(t3[2]) */
-	vpshufd $78,%ymm15,%ymm12			/* state.elements[0][4].BADC */
-	vmovdqu %ymm9,.L_spill+0*32(%rsp)		/* spill t3[3]' */
-	vpaddq %ymm12,%ymm15,%ymm9			/* t3[4] = state.elements[0][4] + state.elements[0][4].BADC */
-	vmovdqu %ymm14,.L_spill+2*32(%rsp)		/* spill t0[1] */
-	vpand %ymm8,%ymm9,%ymm14			/* t3[4]' = t3[4] mod 2^51 */
-	vpsrlq $51,%ymm9,%ymm9				/* carry(t3[4]) = t3[4] >> 51 */
-	{vex} vpmadd52luq %ymm2,%ymm9,%ymm0		/* t3[0]' += lo(19*carry(t3[4])) */
-	vmovdqu .Ledlanes_avxifma_pool.bias_3ffffffffffff8(%rip),%ymm9
-	{vex} vpmadd52huq %ymm4,%ymm3,%ymm9		/* t0.col2 = bias_3ffffffffffff8 + hi(state.elements[0][1]*v122) */
-	vpaddq %ymm6,%ymm14,%ymm3			/* t3[4]' += carry(t3[3]) */
-	vmovdqu .Ledlanes_avxifma_pool.bias_3ffffffffffff8(%rip),%ymm14
-	{vex} vpmadd52huq .L_state_elements+0*160+2*32(%rsp),%ymm4,%ymm14	/* t0.col3 = bias_3ffffffffffff8 + hi(state.elements[0][2]*v122) */
-	vmovdqu .Ledlanes_avxifma_pool.bias_3ffffffffffff8(%rip),%ymm6
-	{vex} vpmadd52huq .L_state_elements+0*160+3*32(%rsp),%ymm4,%ymm6	/* t0.col4 = bias_3ffffffffffff8 + hi(state.elements[0][3]*v122) */
-	vpaddq %ymm9,%ymm9,%ymm9			/* t0.col2 = 2*t0.col2 */
-	{vex} vpmadd52luq .L_state_elements+0*160+2*32(%rsp),%ymm4,%ymm9	/* t0[2] = t0.col2 + lo(state.elements[0][2]*v122) */
-	/* t1 = other*beside */
-	vmovdqa %ymm1,%ymm8				/* 0 */
-	{vex} vpmadd52huq %ymm13,%ymm12,%ymm8		/* t1.col5 = hi(state.elements[0][4].BADC*v123) */
-	vpaddq %ymm14,%ymm14,%ymm14			/* t0.col3 = 2*t0.col3 */
-	vpaddq %ymm6,%ymm6,%ymm6			/* t0.col4 = 2*t0.col4 */
-	{vex} vpmadd52luq .L_state_elements+0*160+3*32(%rsp),%ymm4,%ymm14	/* t0[3] = t0.col3 + lo(state.elements[0][3]*v122) */
-	{vex} vpmadd52luq %ymm4,%ymm15,%ymm6		/* t0[4] = t0.col4 + lo(state.elements[0][4]*v122) */
-	vmovdqa %ymm1,%ymm15				/* 0 */
-	{vex} vpmadd52huq %ymm13,%ymm7,%ymm15		/* t1.col1 = hi(state.elements[0][0].BADC*v123) */
-	vmovdqa %ymm1,%ymm4				/* 0 */
-	{vex} vpmadd52huq %ymm13,%ymm5,%ymm4		/* t1.col2 = hi(state.elements[0][1].BADC*v123) */
-	vpaddq %ymm8,%ymm8,%ymm8			/* t1.col5 = 2*t1.col5 */
-	vmovdqu %ymm6,.L_spill+4*32(%rsp)		/* spill t0[4] */
-	vmovdqa %ymm1,%ymm6				/* 0 */
-	{vex} vpmadd52luq %ymm2,%ymm8,%ymm6		/* t1[0] = lo(t1.col5*19) */
-	vmovdqa %ymm1,%ymm8				/* 0 */
-	{vex} vpmadd52huq %ymm13,%ymm10,%ymm8		/* t1.col3 = hi(state.elements[0][2].BADC*v123) */
-	vpaddq %ymm15,%ymm15,%ymm15			/* t1.col1 = 2*t1.col1 */
-	vpaddq %ymm4,%ymm4,%ymm4			/* t1.col2 = 2*t1.col2 */
-	{vex} vpmadd52luq %ymm13,%ymm5,%ymm15		/* t1[1] = t1.col1 + lo(state.elements[0][1].BADC*v123) */
-	{vex} vpmadd52luq %ymm13,%ymm10,%ymm4		/* t1[2] = t1.col2 + lo(state.elements[0][2].BADC*v123) */
-	vmovdqa %ymm1,%ymm5				/* 0 */
-	{vex} vpmadd52huq %ymm13,%ymm11,%ymm5		/* t1.col4 = hi(state.elements[0][3].BADC*v123) */
-	{vex} vpmadd52luq %ymm13,%ymm7,%ymm6		/* t1[0] += lo(state.elements[0][0].BADC*v123) */
-	vmovdqa %ymm1,%ymm10				/* 0 */
-	{vex} vpmadd52huq .Ledlanes_avxifma_pool.bit_30(%rip),%ymm3,%ymm10	/* t4.col5 = hi(t3[4]'*bit_30) */
-	vpaddq %ymm8,%ymm8,%ymm7			/* t1.col3 = 2*t1.col3 */
-	{vex} vpmadd52luq %ymm13,%ymm11,%ymm7		/* t1[3] = t1.col3 + lo(state.elements[0][3].BADC*v123) */
-	vmovdqa %ymm1,%ymm8				/* 0 */
-	{vex} vpmadd52huq .Ledlanes_avxifma_pool.bit_30(%rip),%ymm0,%ymm8	/* t4.col1 = hi(t3[0]'*bit_30) */
-	/* t2 = t0+t1 */
-	vpaddq .L_spill+2*32(%rsp),%ymm15,%ymm11	/* t2[1] = t0[1] + t1[1] */
-	vpaddq %ymm4,%ymm9,%ymm15			/* t2[2] = t0[2] + t1[2] */
-	vpaddq %ymm5,%ymm5,%ymm9			/* t1.col4 = 2*t1.col4 */
-	{vex} vpmadd52luq %ymm13,%ymm12,%ymm9		/* t1[4] = t1.col4 + lo(state.elements[0][4].BADC*v123) */
-	vmovdqu .L_spill+1*32(%rsp),%ymm4		/* reload t3[1]' */
-	vmovdqu .Ledlanes_avxifma_pool.bit_30(%rip),%ymm5
-	vmovdqa %ymm1,%ymm12				/* 0 */
-	{vex} vpmadd52huq %ymm5,%ymm4,%ymm12		/* t4.col2 = hi(t3[1]'*bit_30) */
-	vpaddq .L_spill+5*32(%rsp),%ymm6,%ymm13		/* t2[0] = t0[0] + t1[0] */
-	vpaddq %ymm10,%ymm10,%ymm6			/* t4.col5 = 2*t4.col5 */
-	vmovdqa %ymm1,%ymm10				/* 0 */
-	{vex} vpmadd52luq %ymm2,%ymm6,%ymm10		/* t4[0] = lo(t4.col5*19) */
-	vmovdqa %ymm1,%ymm6				/* 0 */
-	{vex} vpmadd52huq .L_spill+3*32(%rsp),%ymm5,%ymm6	/* t4.col3 = hi(t3[2]'*bit_30) */
-	vpaddq %ymm7,%ymm14,%ymm14			/* t2[3] = t0[3] + t1[3] */
-	vpaddq %ymm8,%ymm8,%ymm7			/* t4.col1 = 2*t4.col1 */
-	{vex} vpmadd52luq %ymm5,%ymm4,%ymm7		/* t4[1] = t4.col1 + lo(bit_30*t3[1]') */
-	{vex} vpmadd52huq .L_spill+0*32(%rsp),%ymm5,%ymm1	/* t4.col4 = hi(t3[3]'*bit_30) */
-	vpaddq .L_spill+4*32(%rsp),%ymm9,%ymm8		/* t2[4] = t0[4] + t1[4] */
-	vpaddq %ymm12,%ymm12,%ymm4			/* t4.col2 = 2*t4.col2 */
-	{vex} vpmadd52luq .L_spill+3*32(%rsp),%ymm5,%ymm4	/* t4[2] = t4.col2 + lo(bit_30*t3[2]') */
-	{vex} vpmadd52luq %ymm5,%ymm0,%ymm10		/* t4[0] += lo(bit_30*t3[0]') */
-	vpaddq %ymm6,%ymm6,%ymm9			/* t4.col3 = 2*t4.col3 */
-	{vex} vpmadd52luq .L_spill+0*32(%rsp),%ymm5,%ymm9	/* t4[3] = t4.col3 + lo(bit_30*t3[3]') */
-	/* r = t2-t4 */
-	vpsubq %ymm7,%ymm11,%ymm12			/* r[1] = t2[1] - t4[1] */
-	vpaddq %ymm1,%ymm1,%ymm0			/* t4.col4 = 2*t4.col4 */
-	{vex} vpmadd52luq %ymm5,%ymm3,%ymm0		/* t4[4] = t4.col4 + lo(bit_30*t3[4]') */
-	vmovdqu .Ledlanes_avxifma_pool.mask_51_bits(%rip),%ymm6
-	vpand %ymm6,%ymm12,%ymm11			/* r[1]' = r[1] mod 2^51 */
-	vpsrlq $51,%ymm12,%ymm7				/* carry(r[1]) = r[1] >> 51 */
-	vpsubq %ymm4,%ymm15,%ymm1			/* r[2] = t2[2] - t4[2] */
-	vpsubq %ymm10,%ymm13,%ymm3			/* r[0] = t2[0] - t4[0] */
-	vpand %ymm6,%ymm1,%ymm5				/* r[2]' = r[2] mod 2^51 */
-	vpsrlq $51,%ymm1,%ymm12				/* carry(r[2]) = r[2] >> 51 */
-	vpsubq %ymm9,%ymm14,%ymm15			/* r[3] = t2[3] - t4[3] */
-	vpand %ymm6,%ymm3,%ymm4				/* r[0]' = r[0] mod 2^51 */
-	vpaddq %ymm7,%ymm5,%ymm13			/* r[2]' += carry(r[1]) */
-	vpand %ymm6,%ymm15,%ymm10			/* r[3]' = r[3] mod 2^51 */
-	vpsrlq $51,%ymm15,%ymm1				/* carry(r[3]) = r[3] >> 51 */
-	vpsubq %ymm0,%ymm8,%ymm14			/* r[4] = t2[4] - t4[4] */
-	vmovdqu %ymm13,.L_state_elements+0*160+2*32(%rsp)	/* state.elements[0][2] = r[2]' */
-	vpaddq %ymm12,%ymm10,%ymm9			/* r[3]' += carry(r[2]) */
-	vpand %ymm6,%ymm14,%ymm5			/* r[4]' = r[4] mod 2^51 */
-	vpsrlq $51,%ymm14,%ymm7				/* carry(r[4]) = r[4] >> 51 */
-	vpsrlq $51,%ymm3,%ymm15				/* carry(r[0]) = r[0] >> 51 */
-	{vex} vpmadd52luq %ymm2,%ymm7,%ymm4		/* r[0]' += lo(19*carry(r[4])) */
-	vmovdqu %ymm9,.L_state_elements+0*160+3*32(%rsp)	/* state.elements[0][3] = r[3]' */
-	vpaddq %ymm1,%ymm5,%ymm8			/* r[4]' += carry(r[3]) */
-	vpaddq %ymm15,%ymm11,%ymm0			/* r[1]' += carry(r[0]) */
-	vmovdqu %ymm8,.L_state_elements+0*160+4*32(%rsp)	/* state.elements[0][4] = r[4]' */
-	vmovdqu %ymm0,.L_state_elements+0*160+1*32(%rsp)	/* state.elements[0][1] = r[1]' */
-	vmovdqu %ymm4,.L_state_elements+0*160+0*32(%rsp)	/* state.elements[0][0] = r[0]' */
-.Ledlanes_avxifma_propose_inverse.4:
-	subq $1,.L_rounds_left0(%rsp)
-	jnz .Ledlanes_avxifma_propose_inverse.2		/* end of the loop */
-
-	/* block: the least residue of d*f */
-.Ledlanes_avxifma_propose_inverse.5:
-	mov .L_out(%rsp),%rdi
-	vmovdqu .L_state_numbers+0*288+8*32(%rsp),%ymm0	/* state.numbers[0][8] */
-	vpsllq $34,%ymm0,%ymm1				/* state.numbers[0][8] << 34 */
-	vmovdqu .Ledlanes_avxifma_pool.bias_fffffffffffda(%rip),%ymm2
-	vpsubq .L_state_elements+0*160+0*32(%rsp),%ymm2,%ymm3	/* v1 = bias_fffffffffffda - state.elements[0][0] */
-	vmovdqu .Ledlanes_avxifma_pool.bias_ffffffffffffe(%rip),%ymm4
-	vpsubq .L_state_elements+0*160+1*32(%rsp),%ymm4,%ymm5	/* v2 = bias_ffffffffffffe - state.elements[0][1] */
-	vpxor %ymm6,%ymm6,%ymm6
-	vpcmpgtq %ymm1,%ymm6,%ymm7			/* sign((state.numbers[0][8] << 34)) */
-	vpsubq .L_state_elements+0*160+2*32(%rsp),%ymm4,%ymm8	/* v3 = bias_ffffffffffffe - state.elements[0][2] */
-	vpsubq .L_state_elements+0*160+3*32(%rsp),%ymm4,%ymm9	/* v4 = bias_ffffffffffffe - state.elements[0][3] */
-	vpsubq .L_state_elements+0*160+4*32(%rsp),%ymm4,%ymm10	/* v5 = bias_ffffffffffffe - state.elements[0][4] */
-	vmovdqu .L_state_elements+0*160+0*32(%rsp),%ymm11	/* state.elements[0][0] */
-	vpblendvb %ymm7,%ymm3,%ymm11,%ymm12		/* v6 = sign((state.numbers[0][8] << 34)) ? v1 : state.elements[0][0] */
-	vmovdqu .L_state_elements+0*160+1*32(%rsp),%ymm13	/* state.elements[0][1] */
-	vpblendvb %ymm7,%ymm5,%ymm13,%ymm14		/* v7 = sign((state.numbers[0][8] << 34)) ? v2 : state.elements[0][1] */
-	vmovdqu .L_state_elements+0*160+2*32(%rsp),%ymm15	/* state.elements[0][2] */
-	vpblendvb %ymm7,%ymm8,%ymm15,%ymm0		/* v8 = sign((state.numbers[0][8] << 34)) ? v3 : state.elements[0][2] */
-	vmovdqu .L_state_elements+0*160+3*32(%rsp),%ymm2	/* state.elements[0][3] */
-	vpblendvb %ymm7,%ymm9,%ymm2,%ymm6		/* v9 = sign((state.numbers[0][8] << 34)) ? v4 : state.elements[0][3] */
-	vmovdqu .Ledlanes_avxifma_pool.mask_51_bits(%rip),%ymm1
-	vpand %ymm1,%ymm12,%ymm4			/* v6 mod 2^51 */
-	vpsrlq $51,%ymm12,%ymm11			/* v6 >> 51 */
-	vpand %ymm1,%ymm14,%ymm3			/* v7 mod 2^51 */
-	vpsrlq $51,%ymm14,%ymm13			/* v7 >> 51 */
-	vpaddq %ymm11,%ymm3,%ymm5			/* (v7 mod 2^51) + (v6 >> 51) */
-	vpand %ymm1,%ymm0,%ymm15			/* v8 mod 2^51 */
-	vpsrlq $51,%ymm0,%ymm8				/* v8 >> 51 */
-	vpand %ymm1,%ymm6,%ymm2				/* v9 mod 2^51 */
-	vpaddq %ymm13,%ymm15,%ymm9			/* (v8 mod 2^51) + (v7 >> 51) */
-	vpaddq %ymm8,%ymm2,%ymm12			/* (v9 mod 2^51) + (v8 >> 51) */
-	vpsrlq $51,%ymm6,%ymm14				/* v9 >> 51 */
-	vmovdqu .L_state_elements+0*160+4*32(%rsp),%ymm3	/* state.elements[0][4] */
-	vpblendvb %ymm7,%ymm10,%ymm3,%ymm11		/* v10 = sign((state.numbers[0][8] << 34)) ? v5 : state.elements[0][4] */
-	vpand %ymm1,%ymm11,%ymm0			/* v10 mod 2^51 */
-	vpsrlq $51,%ymm11,%ymm15			/* v10 >> 51 */
-	vmovdqu .Ledlanes_avxifma_pool.fold_19(%rip),%ymm13
-	{vex} vpmadd52luq %ymm13,%ymm15,%ymm4		/* (v6 mod 2^51) + lo(19*(v10 >> 51)) */
-	vpaddq %ymm14,%ymm0,%ymm2			/* (v10 mod 2^51) + (v9 >> 51) */
-	vpaddq %ymm13,%ymm4,%ymm8			/* sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + 19 */
-	vpsrlq $51,%ymm8,%ymm6				/* carry(sum0) = sum0 >> 51 */
-	vpaddq %ymm5,%ymm6,%ymm3			/* sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51)) */
-	vpsrlq $51,%ymm3,%ymm10				/* carry(sum1) = sum1 >> 51 */
-	vpaddq %ymm9,%ymm10,%ymm7			/* sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51)) */
-	vpsrlq $51,%ymm7,%ymm11				/* carry(sum2) = sum2 >> 51 */
-	vpaddq %ymm12,%ymm11,%ymm15			/* sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51)) */
-	vpsrlq $51,%ymm15,%ymm0				/* carry(sum3) = sum3 >> 51 */
-	vpaddq %ymm2,%ymm0,%ymm14			/* sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51)) */
-	vpsrlq $51,%ymm14,%ymm8				/* carry(sum4) = sum4 >> 51 */
-	{vex} vpmadd52luq %ymm13,%ymm8,%ymm4		/* sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + lo(19*carry(sum4)) */
-	vpand %ymm1,%ymm4,%ymm6				/* digit[0] = sum0 mod 2^51 */
-	vpsrlq $51,%ymm4,%ymm3				/* carry(sum0) = sum0 >> 51 */
-	vpaddq %ymm5,%ymm3,%ymm10			/* sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51)) */
-	vpand %ymm1,%ymm10,%ymm7			/* digit[1] = sum1 mod 2^51 */
-	vpsrlq $51,%ymm10,%ymm11			/* carry(sum1) = sum1 >> 51 */
-	vpaddq %ymm9,%ymm11,%ymm15			/* sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51)) */
-	vpsllq $51,%ymm7,%ymm0				/* digit[1] << 51 */
-	vpsrlq $13,%ymm7,%ymm14				/* digit[1] >> 13 */
-	vpand %ymm1,%ymm15,%ymm8			/* digit[2] = sum2 mod 2^51 */
-	vpsrlq $51,%ymm15,%ymm13			/* carry(sum2) = sum2 >> 51 */
-	vpor %ymm0,%ymm6,%ymm4				/* digit[0] | (digit[1] << 51) */
-	vpaddq %ymm12,%ymm13,%ymm3			/* sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51)) */
-	vpsllq $38,%ymm8,%ymm5				/* digit[2] << 38 */
-	vpsrlq $26,%ymm8,%ymm10				/* digit[2] >> 26 */
-	vpand %ymm1,%ymm3,%ymm11			/* digit[3] = sum3 mod 2^51 */
-	vpsrlq $51,%ymm3,%ymm9				/* carry(sum3) = sum3 >> 51 */
-	vpor %ymm5,%ymm14,%ymm7				/* (digit[1] >> 13) | (digit[2] << 38) */
-	vpaddq %ymm2,%ymm9,%ymm15			/* sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51)) */
-	vpsllq $25,%ymm11,%ymm6				/* digit[3] << 25 */
-	vpsrlq $39,%ymm11,%ymm0				/* digit[3] >> 39 */
-	vpunpcklqdq %ymm7,%ymm4,%ymm13
-	vpand %ymm1,%ymm15,%ymm12			/* digit[4] = sum4 mod 2^51 */
-	vpor %ymm6,%ymm10,%ymm8				/* (digit[2] >> 26) | (digit[3] << 25) */
-	vmovdqu %xmm13,(%rdi)
-	vextracti128 $1,%ymm13,64(%rdi)
-	vpsllq $12,%ymm12,%ymm3				/* digit[4] << 12 */
-	vpunpckhqdq %ymm7,%ymm4,%ymm14
-	vpor %ymm3,%ymm0,%ymm5				/* (digit[3] >> 39) | (digit[4] << 12) */
-	vmovdqu %xmm14,32(%rdi)
-	vextracti128 $1,%ymm14,96(%rdi)
-	vpunpcklqdq %ymm5,%ymm8,%ymm9
-	vpunpckhqdq %ymm5,%ymm8,%ymm2
-	vmovdqu %xmm9,16(%rdi)
-	vextracti128 $1,%ymm9,80(%rdi)
-	vmovdqu %xmm2,48(%rdi)
-	vextracti128 $1,%ymm2,112(%rdi)
-.Ledlanes_avxifma_propose_inverse.6:
-	add $760,%rsp
-	.cfi_adjust_cfa_offset -760
-	ret
-	.cfi_endproc
-	.size edlanes_avxifma_propose_inverse, . - edlanes_avxifma_propose_inverse
-
-/*
- * accept_inverse(right, product, bytes)
- * Replaces the product by the number proposed, and sets a mask where that was its inverse.
- *   out   right: vector
- *   inout product: element; limbs up to 2^51.04
- *   in    bytes: 128 bytes
- * Stack: 456 bytes. Instructions: 29. Predicted on arrow-lake: 63 cycles.
- */
-	.section .text.edlanes_avxifma_accept_inverse, "ax", @progbits
-	.p2align 6
-	.type edlanes_avxifma_accept_inverse, @function
-edlanes_avxifma_accept_inverse:
-	.set .L_proposal, 0
-	.set .L_test, 160
-	.set .L_about_test, 320
-	.set .L_about_test_zero, 320
-	.set .L_right, 416
-	.set .L_product, 424
-	.set .L_bytes, 432
-	.cfi_startproc
-	sub $440,%rsp
-	.cfi_adjust_cfa_offset 440
-	mov %rdi,.L_right(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_bytes(%rsp)
-	lea .L_proposal(%rsp),%rdi
-	mov .L_bytes(%rsp),%rsi
-	call edlanes_avxifma_from_bytes			/* proposal = the number in bytes */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	lea .L_proposal(%rsp),%rdx
-	call edlanes_avxifma_mul			/* product = product*proposal */
-	lea .L_test(%rsp),%rdi
-	call edlanes_avxifma_constant_1			/* test = 1 */
-	lea .L_test(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	lea .L_test(%rsp),%rdx
-	call edlanes_avxifma_sub			/* test = product - test */
-	lea .L_about_test(%rsp),%rdi
-	lea .L_test(%rsp),%rsi
-	call edlanes_avxifma_inspect			/* about_test = whether test is zero, odd, below p */
-
-	/* block: zero */
-	/*   right = zero, where zero is about_test.zero */
-.Ledlanes_avxifma_accept_inverse.0:
-	mov .L_right(%rsp),%rdi
-	vpxor %ymm0,%ymm0,%ymm0
-	vpcmpgtq .L_about_test_zero(%rsp),%ymm0,%ymm1	/* sign(about_test.zero) */
-	vmovdqu %ymm1,(%rdi)				/* right = sign(about_test.zero) */
-.Ledlanes_avxifma_accept_inverse.1:
-	mov .L_product(%rsp),%rdi
-	lea .L_proposal(%rsp),%rsi
-	call edlanes_avxifma_copy			/* product = proposal */
-	add $440,%rsp
-	.cfi_adjust_cfa_offset -440
-	ret
-	.cfi_endproc
-	.size edlanes_avxifma_accept_inverse, . - edlanes_avxifma_accept_inverse
-
-/*
- * finish_point(bytes, product, pending)
- * Encodes a pending Edwards point.
- *   out   bytes: 128 bytes
- *   inout product: element; limbs up to 2^51.04
- *   in    pending: pending (point, earlier); limbs up to 2^51.04
- * Stack: 648 bytes. Instructions: 20. Predicted on arrow-lake: 157 cycles.
- */
-	.section .text.edlanes_avxifma_finish_point, "ax", @progbits
-	.p2align 6
-	.type edlanes_avxifma_finish_point, @function
-edlanes_avxifma_finish_point:
-	.set .L_inverse, 0
-	.set .L_bytes, 160
-	.set .L_product, 168
-	.set .L_pending, 176
-	.cfi_startproc
-	sub $184,%rsp
-	.cfi_adjust_cfa_offset 184
-	mov %rdi,.L_bytes(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_pending(%rsp)
-	lea .L_inverse(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $480,%rdx					/* pending.earlier */
-	call edlanes_avxifma_mul			/* inverse = product*pending.earlier */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $320,%rdx					/* pending.point.z */
-	call edlanes_avxifma_mul			/* product = product*pending.point.z */
-	mov .L_bytes(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	lea .L_inverse(%rsp),%rdx
-	call edlanes_avxifma_encode_with_inverse	/* bytes = the encoding of pending.point, whose 1/z is inverse */
-	add $184,%rsp
-	.cfi_adjust_cfa_offset -184
-	ret
-	.cfi_endproc
-	.size edlanes_avxifma_finish_point, . - edlanes_avxifma_finish_point
+	.size edlanes_avxifma_verdicts_half_alone, . - edlanes_avxifma_verdicts_half_alone
 
 /*
  * store_key_entry(entry, point)
@@ -18031,6 +18055,29 @@ edlanes_avxifma_build_keys:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_build_keys, . - edlanes_avxifma_build_keys
+
+/*
+ * open_batch(product)
+ * product = 1.
+ *   out   product: element; limbs up to 2^51.04
+ * Stack: 72 bytes. Instructions: 6. Predicted on arrow-lake: 3 cycles.
+ */
+	.section .text.edlanes_avxifma_open_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_open_batch, @function
+edlanes_avxifma_open_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	call edlanes_avxifma_constant_1			/* product = 1 */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_open_batch, . - edlanes_avxifma_open_batch
 
 /*
  * recode_key(digits, scalar)
@@ -19032,6 +19079,72 @@ edlanes_avxifma_start_known:
 	.size edlanes_avxifma_start_known, . - edlanes_avxifma_start_known
 
 /*
+ * invert_batch(product)
+ * product = 1/product.
+ *   inout product: element; limbs up to 2^51.04
+ * Stack: 832 bytes. Instructions: 7. Predicted on arrow-lake: 11820 cycles.
+ */
+	.section .text.edlanes_avxifma_invert_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_invert_batch, @function
+edlanes_avxifma_invert_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avxifma_invert			/* product = 1/product */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_invert_batch, . - edlanes_avxifma_invert_batch
+
+/*
+ * finish_point(bytes, product, pending)
+ * Encodes a pending Edwards point.
+ *   out   bytes: 128 bytes
+ *   inout product: element; limbs up to 2^51.04
+ *   in    pending: pending (point, earlier); limbs up to 2^51.04
+ * Stack: 648 bytes. Instructions: 20. Predicted on arrow-lake: 157 cycles.
+ */
+	.section .text.edlanes_avxifma_finish_point, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_finish_point, @function
+edlanes_avxifma_finish_point:
+	.set .L_inverse, 0
+	.set .L_bytes, 160
+	.set .L_product, 168
+	.set .L_pending, 176
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	lea .L_inverse(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $480,%rdx					/* pending.earlier */
+	call edlanes_avxifma_mul			/* inverse = product*pending.earlier */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $320,%rdx					/* pending.point.z */
+	call edlanes_avxifma_mul			/* product = product*pending.point.z */
+	mov .L_bytes(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_encode_with_inverse	/* bytes = the encoding of pending.point, whose 1/z is inverse */
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_finish_point, . - edlanes_avxifma_finish_point
+
+/*
  * is_small(small, point)
  * small = whether 8*point is neutral.
  *   out   small: vector
@@ -19136,6 +19249,357 @@ edlanes_avxifma_pending_is_small:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_pending_is_small, . - edlanes_avxifma_pending_is_small
+
+/*
+ * match_commitments(findings, bytes, small, items)
+ * The findings with a known key, given the encoding of s*B - h*A. If R has those bytes, it is on the curve and
+ * canonical, and the equation holds. Otherwise no rule accepts these findings. The key's row holds the offset of
+ * its tables, and then its flags.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    bytes: 128 bytes
+ *   in    small: vector
+ *   in    items: 640 bytes
+ * Stack: 8 bytes. Instructions: 56. Predicted on arrow-lake: 9 cycles.
+ */
+	.section .text.edlanes_avxifma_match_commitments, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_match_commitments, @function
+edlanes_avxifma_match_commitments:
+	.cfi_startproc
+
+	/* block: compare with R */
+.Ledlanes_avxifma_match_commitments.0:
+	vmovdqu (%rcx),%xmm0
+	vmovdqu 160(%rcx),%xmm1
+	vmovdqu 16(%rcx),%xmm2
+	vinserti128 $1,320(%rcx),%ymm0,%ymm3
+	vinserti128 $1,480(%rcx),%ymm1,%ymm4
+	vinserti128 $1,336(%rcx),%ymm2,%ymm5
+	vmovdqu 176(%rcx),%xmm6
+	vpunpckhqdq %ymm4,%ymm3,%ymm7
+	vmovdqu (%rdx),%ymm8				/* small */
+	vmovdqu %ymm8,160(%rdi)				/* findings.r_small_order = small */
+	vmovdqu %ymm7,(%rdi)				/* store findings.a_on_curve */
+	vmovdqu 32(%rcx),%xmm9
+	vmovdqu 192(%rcx),%xmm10
+	vinserti128 $1,496(%rcx),%ymm6,%ymm11
+	vpunpcklqdq %ymm11,%ymm5,%ymm12
+	vpunpckhqdq %ymm11,%ymm5,%ymm13
+	vmovdqu 48(%rcx),%xmm14
+	vmovdqu %ymm12,32(%rdi)				/* store findings.a_canonical */
+	vmovdqu %ymm13,64(%rdi)				/* store findings.a_small_order */
+	vinserti128 $1,352(%rcx),%ymm9,%ymm15
+	vinserti128 $1,512(%rcx),%ymm10,%ymm0
+	vmovdqu 208(%rcx),%xmm1
+	vpunpcklqdq %ymm0,%ymm15,%ymm2
+	vpunpckhqdq %ymm0,%ymm15,%ymm3
+	vmovdqu (%rsi),%xmm4
+	vinserti128 $1,368(%rcx),%ymm14,%ymm8
+	vmovdqu 32(%rsi),%xmm7
+	vinserti128 $1,528(%rcx),%ymm1,%ymm6
+	vpunpcklqdq %ymm6,%ymm8,%ymm5
+	vpunpckhqdq %ymm6,%ymm8,%ymm11
+	vinserti128 $1,64(%rsi),%ymm4,%ymm12
+	vmovdqu 16(%rsi),%xmm13
+	vmovdqu 48(%rsi),%xmm9
+	vinserti128 $1,96(%rsi),%ymm7,%ymm10
+	vpunpcklqdq %ymm10,%ymm12,%ymm15
+	vpunpckhqdq %ymm10,%ymm12,%ymm0
+	vinserti128 $1,80(%rsi),%ymm13,%ymm14
+	vinserti128 $1,112(%rsi),%ymm9,%ymm1
+	vpxor %ymm2,%ymm15,%ymm8
+	vpxor %ymm3,%ymm0,%ymm6
+	vpunpcklqdq %ymm1,%ymm14,%ymm4
+	vpunpckhqdq %ymm1,%ymm14,%ymm7
+	vpor %ymm6,%ymm8,%ymm12
+	vpxor %ymm5,%ymm4,%ymm10
+	vpxor %ymm11,%ymm7,%ymm13
+	vpor %ymm10,%ymm12,%ymm9
+	vpor %ymm13,%ymm9,%ymm15
+	vpsubq .Ledlanes_avxifma_pool.one(%rip),%ymm15,%ymm2
+	vpandn %ymm2,%ymm15,%ymm0
+	vpxor %ymm3,%ymm3,%ymm3
+	vpcmpgtq %ymm0,%ymm3,%ymm14
+	vmovdqu %ymm14,96(%rdi)				/* store findings.r_on_curve */
+	vmovdqu %ymm14,128(%rdi)			/* store findings.r_canonical */
+	vmovdqu %ymm14,192(%rdi)			/* store findings.neutral */
+	vmovdqu %ymm14,224(%rdi)			/* store findings.small */
+.Ledlanes_avxifma_match_commitments.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_match_commitments, . - edlanes_avxifma_match_commitments
+
+/*
+ * verdicts_known(verdicts, items, waiting, tables, packs)
+ * Verifies with known keys. A rule with the cofactor may still accept an item that this rejects.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 640 bytes
+ *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^51.04
+ *   in    tables: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 8256 bytes. Instructions: 55.
+ */
+	.section .text.edlanes_avxifma_verdicts_known, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_verdicts_known, @function
+edlanes_avxifma_verdicts_known:
+	.set .L_product, 0
+	.set .L_pack, 160
+	.set .L_bytes, 672
+	.set .L_small, 800
+	.set .L_findings, 832
+	.set .L_verdicts, 1088
+	.set .L_items, 1096
+	.set .L_waiting, 1104
+	.set .L_tables, 1112
+	.set .L_packs, 1120
+	.set .L_rounds_left0, 1128
+	.set .L_rounds_left1, 1136
+	.cfi_startproc
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_waiting(%rsp)
+	mov %rcx,.L_tables(%rsp)
+	mov %r8,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_verdicts_known.0:
+	lea .L_pack(%rsp),%rdi
+	mov .L_waiting(%rsp),%rsi
+	add $640,%rsi					/* waiting.in_range */
+	mov .L_items(%rsp),%rdx
+	call edlanes_avxifma_read_items			/* pack = the A, R, s and h of items, waiting.in_range = whether s is below l */
+	mov .L_waiting(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pack(%rsp),%rdx
+	mov .L_tables(%rsp),%rcx
+	call edlanes_avxifma_start_known		/* waiting.pending = s*B - h*A from pack and tables, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_verdicts_known.1		/* the last round ends here */
+	addq $224,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	addq $672,.L_waiting(%rsp)			/* on to waiting[1] */
+	jmp .Ledlanes_avxifma_verdicts_known.0		/* end of the loop */
+.Ledlanes_avxifma_verdicts_known.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_invert_batch		/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_verdicts_known.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_waiting(%rsp),%rdx
+	call edlanes_avxifma_finish_point		/* bytes = the encoding of waiting.pending, with its 1/z taken from product */
+	lea .L_small(%rsp),%rdi
+	mov .L_waiting(%rsp),%rsi
+	call edlanes_avxifma_pending_is_small		/* small = whether waiting.pending.point has small order */
+	lea .L_findings(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	lea .L_small(%rsp),%rdx
+	mov .L_items(%rsp),%rcx
+	call edlanes_avxifma_match_commitments		/* findings = what follows for items if R is bytes, a point that may be small */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	mov .L_waiting(%rsp),%rdx
+	add $640,%rdx					/* waiting.in_range */
+	call edlanes_avxifma_apply_rules		/* verdicts = whether each rule accepts these findings, with s waiting.in_range */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_verdicts_known.3		/* the last round ends here */
+	addq $-224,.L_verdicts(%rsp)			/* on to verdicts[-1] */
+	addq $-640,.L_items(%rsp)			/* on to items[-1] */
+	addq $-672,.L_waiting(%rsp)			/* on to waiting[-1] */
+	jmp .Ledlanes_avxifma_verdicts_known.2		/* end of the loop */
+.Ledlanes_avxifma_verdicts_known.3:
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_verdicts_known, . - edlanes_avxifma_verdicts_known
+
+/*
+ * read_item(pack, in_range, item)
+ * As read_items, with the same item in every lane.
+ *   out   pack: pack (points, scalars)
+ *   out   in_range: vector
+ *   in    item: 160 bytes
+ * Stack: 704 bytes. Instructions: 144. Predicted on arrow-lake: 130 cycles.
+ */
+	.section .text.edlanes_avxifma_read_item, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_read_item, @function
+edlanes_avxifma_read_item:
+	.set .L_wide, 0
+	.set .L_h, 256
+	.set .L_pack, 384
+	.set .L_in_range, 392
+	.set .L_item, 400
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_pack(%rsp)
+	mov %rsi,.L_in_range(%rsp)
+	mov %rdx,.L_item(%rsp)
+
+	/* ======== phase: hash ======== */
+
+	/* block: deal the item's rows out to the columns */
+.Ledlanes_avxifma_read_item.0:
+	mov .L_item(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	mov .L_in_range(%rsp),%rdx
+	vpbroadcastq (%rdi),%ymm0
+	vpbroadcastq 8(%rdi),%ymm1
+	vpbroadcastq 16(%rdi),%ymm2
+	vpbroadcastq 24(%rdi),%ymm3
+	vpbroadcastq 32(%rdi),%ymm4
+	vpbroadcastq 40(%rdi),%ymm5
+	vpunpcklqdq %ymm1,%ymm0,%ymm6
+	vpunpckhqdq %ymm1,%ymm0,%ymm7
+	vpbroadcastq 48(%rdi),%ymm8
+	vmovdqu %xmm6,(%rsi)
+	vextracti128 $1,%ymm6,64(%rsi)
+	vmovdqu %xmm7,32(%rsi)
+	vextracti128 $1,%ymm7,96(%rsi)
+	vpunpcklqdq %ymm3,%ymm2,%ymm9
+	vpunpckhqdq %ymm3,%ymm2,%ymm10
+	vmovdqu %xmm9,16(%rsi)
+	vextracti128 $1,%ymm9,80(%rsi)
+	vmovdqu %xmm10,48(%rsi)
+	vextracti128 $1,%ymm10,112(%rsi)
+	vpbroadcastq 56(%rdi),%ymm11
+	vpunpcklqdq %ymm5,%ymm4,%ymm12
+	vpunpckhqdq %ymm5,%ymm4,%ymm13
+	vpbroadcastq 64(%rdi),%ymm14
+	vpbroadcastq 72(%rdi),%ymm15
+	vmovdqu %xmm12,128(%rsi)
+	vextracti128 $1,%ymm12,192(%rsi)
+	vmovdqu %xmm13,160(%rsi)
+	vextracti128 $1,%ymm13,224(%rsi)
+	vpunpcklqdq %ymm11,%ymm8,%ymm0
+	vpunpckhqdq %ymm11,%ymm8,%ymm1
+	vpbroadcastq 80(%rdi),%ymm6
+	vmovdqu %xmm0,144(%rsi)
+	vextracti128 $1,%ymm0,208(%rsi)
+	vmovdqu %xmm1,176(%rsi)
+	vextracti128 $1,%ymm1,240(%rsi)
+	vpbroadcastq 88(%rdi),%ymm7
+	vpbroadcastq 96(%rdi),%ymm2
+	vpbroadcastq 104(%rdi),%ymm3
+	vmovdqu .Ledlanes_avxifma_pool.mask_32_bits(%rip),%ymm9
+	vpand %ymm9,%ymm14,%ymm10
+	vpsrlq $32,%ymm14,%ymm4
+	vmovdqu %ymm2,.L_wide+0*32(%rsp)		/* store wide[0] */
+	vmovdqu %ymm3,.L_wide+1*32(%rsp)		/* store wide[1] */
+	vpbroadcastq 112(%rdi),%ymm5
+	vpbroadcastq 120(%rdi),%ymm12
+	vmovdqu %ymm5,.L_wide+2*32(%rsp)		/* store wide[2] */
+	vmovdqu %ymm12,.L_wide+3*32(%rsp)		/* store wide[3] */
+	vpbroadcastq 128(%rdi),%ymm13
+	vpbroadcastq 136(%rdi),%ymm8
+	vmovdqu %ymm13,.L_wide+4*32(%rsp)		/* store wide[4] */
+	vmovdqu %ymm8,.L_wide+5*32(%rsp)		/* store wide[5] */
+	vpbroadcastq 144(%rdi),%ymm11
+	vpbroadcastq 152(%rdi),%ymm0
+	vmovdqu %ymm11,.L_wide+6*32(%rsp)		/* store wide[6] */
+	vmovdqu %ymm0,.L_wide+7*32(%rsp)		/* store wide[7] */
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_0(%rip),%ymm10,%ymm1
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_32(%rip),%ymm4,%ymm14
+	vpand %ymm9,%ymm15,%ymm2
+	vpsrlq $32,%ymm15,%ymm3
+	vpsrlq $32,%ymm1,%ymm5
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_64(%rip),%ymm2,%ymm12
+	vpaddq %ymm5,%ymm14,%ymm13
+	vpsrlq $32,%ymm13,%ymm8
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_96(%rip),%ymm3,%ymm11
+	vpand %ymm9,%ymm6,%ymm0
+	vpsrlq $32,%ymm6,%ymm15
+	vpaddq %ymm8,%ymm12,%ymm1
+	vpsrlq $32,%ymm1,%ymm14
+	vpaddq %ymm9,%ymm0,%ymm5
+	vpaddq %ymm14,%ymm11,%ymm13
+	vpsrlq $32,%ymm13,%ymm6
+	vpaddq %ymm9,%ymm15,%ymm12
+	vpand %ymm9,%ymm7,%ymm8
+	vpsrlq $32,%ymm7,%ymm1
+	vpaddq %ymm6,%ymm5,%ymm11
+	vpsrlq $32,%ymm11,%ymm14
+	vpaddq %ymm9,%ymm8,%ymm13
+	vpaddq %ymm14,%ymm12,%ymm7
+	vpsrlq $32,%ymm7,%ymm5
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_224(%rip),%ymm1,%ymm6
+	vpaddq %ymm5,%ymm13,%ymm11
+	vpsrlq $32,%ymm11,%ymm9
+	vpaddq %ymm9,%ymm6,%ymm12
+	vpsrlq $32,%ymm12,%ymm14
+	vmovdqu .Ledlanes_avxifma_pool.one(%rip),%ymm7
+	vpsubq %ymm14,%ymm7,%ymm13			/* is_below */
+	vpmuludq %ymm13,%ymm10,%ymm5
+	vpmuludq %ymm13,%ymm4,%ymm11
+	vpxor %ymm6,%ymm6,%ymm6				/* 0 */
+	vpsubq %ymm13,%ymm6,%ymm9			/* 0 - is_below */
+	vpmuludq %ymm13,%ymm2,%ymm12
+	vpmuludq %ymm13,%ymm3,%ymm7
+	vmovdqu %ymm9,(%rdx)				/* in_range = 0 - is_below */
+	vpmuludq %ymm13,%ymm0,%ymm14
+	vpmuludq %ymm13,%ymm15,%ymm10
+	vpmuludq %ymm13,%ymm8,%ymm4
+	vpmuludq %ymm13,%ymm1,%ymm6
+	vpsllq $32,%ymm11,%ymm2
+	vpsllq $32,%ymm7,%ymm3
+	vpaddq %ymm2,%ymm5,%ymm9
+	vpaddq %ymm3,%ymm12,%ymm0
+	vpsllq $32,%ymm10,%ymm15
+	vpaddq %ymm15,%ymm14,%ymm8
+	vpsllq $32,%ymm6,%ymm1
+	vpunpcklqdq %ymm0,%ymm9,%ymm13
+	vpaddq %ymm1,%ymm4,%ymm11
+	vmovdqu %xmm13,256(%rsi)
+	vextracti128 $1,%ymm13,320(%rsi)
+	vpunpckhqdq %ymm0,%ymm9,%ymm7
+	vmovdqu %xmm7,288(%rsi)
+	vextracti128 $1,%ymm7,352(%rsi)
+	vpunpcklqdq %ymm11,%ymm8,%ymm5
+	vpunpckhqdq %ymm11,%ymm8,%ymm2
+	vmovdqu %xmm5,272(%rsi)
+	vextracti128 $1,%ymm5,336(%rsi)
+	vmovdqu %xmm2,304(%rsi)
+	vextracti128 $1,%ymm2,368(%rsi)
+.Ledlanes_avxifma_read_item.1:
+	lea .L_h(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avxifma_scalar_reduce		/* h = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avxifma_read_item.2:
+	mov .L_pack(%rsp),%rdi
+	vmovdqu .L_h+0*32(%rsp),%ymm0			/* h[0] */
+	vpunpcklqdq .L_h+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_h+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_h+2*32(%rsp),%ymm3			/* h[2] */
+	vpunpcklqdq .L_h+3*32(%rsp),%ymm3,%ymm4
+	vmovdqu %xmm1,384(%rdi)
+	vextracti128 $1,%ymm1,448(%rdi)
+	vpunpckhqdq .L_h+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm2,416(%rdi)
+	vextracti128 $1,%ymm2,480(%rdi)
+	vmovdqu %xmm4,400(%rdi)
+	vextracti128 $1,%ymm4,464(%rdi)
+	vmovdqu %xmm5,432(%rdi)
+	vextracti128 $1,%ymm5,496(%rdi)
+.Ledlanes_avxifma_read_item.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_read_item, . - edlanes_avxifma_read_item
 
 /*
  * deal_digits(hands, pack)
@@ -19977,105 +20441,1288 @@ edlanes_avxifma_start_known_alone:
 	.size edlanes_avxifma_start_known_alone, . - edlanes_avxifma_start_known_alone
 
 /*
- * decode_pack(findings, pair, pack)
- * Decodes A and R, and writes the findings about them alone.
- *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
- *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   in    pack: pack (points, scalars)
- * Stack: 3464 bytes. Instructions: 24. Predicted on arrow-lake: 15749 cycles.
+ * offer_product(bytes, product)
+ * Writes the product as bytes, for `propose_inverse`.
+ *   out   bytes: 128 bytes
+ *   in    product: element; limbs up to 2^51.04
+ * Stack: 72 bytes. Instructions: 8. Predicted on arrow-lake: 12 cycles.
  */
-	.section .text.edlanes_avxifma_decode_pack, "ax", @progbits
+	.section .text.edlanes_avxifma_offer_product, "ax", @progbits
 	.p2align 6
-	.type edlanes_avxifma_decode_pack, @function
-edlanes_avxifma_decode_pack:
-	.set .L_findings, 0
-	.set .L_pair, 8
-	.set .L_pack, 16
+	.type edlanes_avxifma_offer_product, @function
+edlanes_avxifma_offer_product:
+	.set .L_bytes, 0
+	.set .L_product, 8
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_findings(%rsp)
-	mov %rsi,.L_pair(%rsp)
-	mov %rdx,.L_pack(%rsp)
-	mov .L_pair(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avxifma_decode_pair		/* pair = the two points that pack.points encodes */
-
-	/* block: findings */
-	/*   findings.a_on_curve = on_curve, where on_curve is pair[0].on_curve */
-	/*   findings.a_canonical = canonical, where canonical is pair[0].canonical */
-	/*   findings.a_small_order = small_order, where small_order is pair[0].small_order */
-	/*   findings.r_on_curve = on_curve, where on_curve is pair[1].on_curve */
-	/*   findings.r_canonical = canonical, where canonical is pair[1].canonical */
-	/*   findings.r_small_order = small_order, where small_order is pair[1].small_order */
-.Ledlanes_avxifma_decode_pack.0:
-	mov .L_pair(%rsp),%rdi
-	mov .L_findings(%rsp),%rsi
-	/* on_curve */
-	vpxor %ymm0,%ymm0,%ymm0
-	vpcmpgtq 480(%rdi),%ymm0,%ymm1			/* sign(pair[0].on_curve) */
-	/* canonical */
-	vpcmpgtq 512(%rdi),%ymm0,%ymm2			/* sign(pair[0].canonical) */
-	/* small_order */
-	vpcmpgtq 544(%rdi),%ymm0,%ymm3			/* sign(pair[0].small_order) */
-	vmovdqu %ymm1,(%rsi)				/* findings.a_on_curve = sign(pair[0].on_curve) */
-	vmovdqu %ymm2,32(%rsi)				/* findings.a_canonical = sign(pair[0].canonical) */
-	vpcmpgtq 1056(%rdi),%ymm0,%ymm4			/* sign(pair[1].on_curve) */
-	vpcmpgtq 1088(%rdi),%ymm0,%ymm5			/* sign(pair[1].canonical) */
-	vmovdqu %ymm3,64(%rsi)				/* findings.a_small_order = sign(pair[0].small_order) */
-	vpcmpgtq 1120(%rdi),%ymm0,%ymm6			/* sign(pair[1].small_order) */
-	vmovdqu %ymm4,96(%rsi)				/* findings.r_on_curve = sign(pair[1].on_curve) */
-	vmovdqu %ymm5,128(%rsi)				/* findings.r_canonical = sign(pair[1].canonical) */
-	vmovdqu %ymm6,160(%rsi)				/* findings.r_small_order = sign(pair[1].small_order) */
-.Ledlanes_avxifma_decode_pack.1:
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov .L_bytes(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avxifma_to_bytes			/* bytes = the least residue of product */
 	add $56,%rsp
 	.cfi_adjust_cfa_offset -56
 	ret
 	.cfi_endproc
-	.size edlanes_avxifma_decode_pack, . - edlanes_avxifma_decode_pack
+	.size edlanes_avxifma_offer_product, . - edlanes_avxifma_offer_product
 
 /*
- * verify_decoded(findings, pair, pack, splits)
- * verify_half, on points that are decoded already.
- *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   in    pack: pack (points, scalars)
- *   in    splits: 256 bytes
- * Stack: 21120 bytes. Instructions: 19.
+ * propose_inverse(out, a)
+ * Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
+ *   out   out: 128 bytes
+ *   in    a: 128 bytes
+ * Stack: 768 bytes. Instructions: 831. Predicted on arrow-lake: 5235 cycles.
  */
-	.section .text.edlanes_avxifma_verify_decoded, "ax", @progbits
+	.section .text.edlanes_avxifma_propose_inverse, "ax", @progbits
 	.p2align 6
-	.type edlanes_avxifma_verify_decoded, @function
-edlanes_avxifma_verify_decoded:
-	.set .L_difference, 0
-	.set .L_findings, 480
-	.set .L_pair, 488
-	.set .L_pack, 496
-	.set .L_splits, 504
+	.type edlanes_avxifma_propose_inverse, @function
+edlanes_avxifma_propose_inverse:
+	.set .L_spill, 0
+	.set .L_state_zeta, 224
+	.set .L_state_numbers, 256
+	.set .L_state_elements, 544
+	.set .L_out, 704
+	.set .L_a, 712
+	.set .L_rounds_left0, 720
 	.cfi_startproc
-	sub $568,%rsp
-	.cfi_adjust_cfa_offset 568
-	mov %rdi,.L_findings(%rsp)
-	mov %rsi,.L_pair(%rsp)
-	mov %rdx,.L_pack(%rsp)
-	mov %rcx,.L_splits(%rsp)
-	lea .L_difference(%rsp),%rdi
-	mov .L_pair(%rsp),%rsi
-	mov .L_pack(%rsp),%rdx
-	add $256,%rdx					/* pack.scalars */
-	mov .L_splits(%rsp),%rcx
-	call edlanes_avxifma_half_sum			/* difference = u*(s*B - h*A - R), for (A, R) = pair, (s, h) = pack.scalars */
-	mov .L_findings(%rsp),%rdi
-	mov .L_pair(%rsp),%rsi
-	mov .L_pair(%rsp),%rdx
-	add $576,%rdx					/* pair[1] */
-	lea .L_difference(%rsp),%rcx
-	call edlanes_avxifma_judge			/* findings = the flags of pair[0] and pair[1], and whether difference is neutral, or small */
-	add $568,%rsp
-	.cfi_adjust_cfa_offset -568
+	sub $760,%rsp
+	.cfi_adjust_cfa_offset 760
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+
+	/* block: f = p, g = a, d = 0, and e undoes the powers of two to come */
+.Ledlanes_avxifma_propose_inverse.0:
+	mov .L_a(%rsp),%rdi
+	vpbroadcastq (%rdi),%ymm0
+	vpbroadcastq 8(%rdi),%ymm1
+	vpbroadcastq 16(%rdi),%ymm2
+	vmovdqu .Ledlanes_avxifma_pool.all_ones(%rip),%ymm3
+	vmovdqu %ymm3,.L_state_zeta(%rsp)		/* state.zeta = all_ones */
+	vpxor %ymm4,%ymm4,%ymm4				/* 0 */
+	vpblendd $204,.Ledlanes_avxifma_pool.first_e_limb0(%rip),%ymm4,%ymm5	/* blend(0, first_e_limb0 in BD) */
+	vpblendd $204,.Ledlanes_avxifma_pool.first_e_limb1(%rip),%ymm4,%ymm6	/* blend(0, first_e_limb1 in BD) */
+	vpbroadcastq 24(%rdi),%ymm7
+	vmovdqu %ymm5,.L_state_elements+0*160+0*32(%rsp)	/* state.elements[0][0] = blend(0, first_e_limb0 in BD) */
+	vmovdqu %ymm6,.L_state_elements+0*160+1*32(%rsp)	/* state.elements[0][1] = blend(0, first_e_limb1 in BD) */
+	vpblendd $204,.Ledlanes_avxifma_pool.first_e_limb2(%rip),%ymm4,%ymm8	/* blend(0, first_e_limb2 in BD) */
+	vpblendd $204,.Ledlanes_avxifma_pool.first_e_limb3(%rip),%ymm4,%ymm9	/* blend(0, first_e_limb3 in BD) */
+	vmovdqu %ymm8,.L_state_elements+0*160+2*32(%rsp)	/* state.elements[0][2] = blend(0, first_e_limb2 in BD) */
+	vmovdqu %ymm9,.L_state_elements+0*160+3*32(%rsp)	/* state.elements[0][3] = blend(0, first_e_limb3 in BD) */
+	vpblendd $204,.Ledlanes_avxifma_pool.first_e_limb4(%rip),%ymm4,%ymm10	/* blend(0, first_e_limb4 in BD) */
+	vmovdqu .Ledlanes_avxifma_pool.mask_30_bits(%rip),%ymm11
+	vpand %ymm11,%ymm0,%ymm12
+	vpsrlq $30,%ymm0,%ymm13
+	vpsrlq $60,%ymm0,%ymm14
+	vpand %ymm11,%ymm13,%ymm15
+	vpsllq $4,%ymm1,%ymm3
+	vpsrlq $26,%ymm1,%ymm5
+	vmovdqu .Ledlanes_avxifma_pool.prime_from_bit_0(%rip),%ymm6
+	vpblendd $204,%ymm12,%ymm6,%ymm8
+	vmovdqu %ymm10,.L_state_elements+0*160+4*32(%rsp)	/* state.elements[0][4] = blend(0, first_e_limb4 in BD) */
+	vpor %ymm3,%ymm14,%ymm9
+	vpand %ymm11,%ymm5,%ymm4
+	vpsrlq $56,%ymm1,%ymm0
+	vpsllq $8,%ymm2,%ymm13
+	vmovdqu %ymm8,.L_state_numbers+0*288+0*32(%rsp)	/* store state.numbers[0][0] */
+	vpand %ymm11,%ymm9,%ymm6
+	vpor %ymm13,%ymm0,%ymm12
+	vpsrlq $22,%ymm2,%ymm10
+	vpsrlq $52,%ymm2,%ymm14
+	vpand %ymm11,%ymm12,%ymm3
+	vpand %ymm11,%ymm10,%ymm5
+	vpsllq $12,%ymm7,%ymm1
+	vpsrlq $18,%ymm7,%ymm8
+	vpor %ymm1,%ymm14,%ymm9
+	vpand %ymm11,%ymm8,%ymm0
+	vpsrlq $48,%ymm7,%ymm13
+	vpblendd $204,%ymm15,%ymm11,%ymm2
+	vpand %ymm11,%ymm9,%ymm12
+	vmovdqu %ymm2,.L_state_numbers+0*288+1*32(%rsp)	/* store state.numbers[0][1] */
+	vpblendd $204,%ymm6,%ymm11,%ymm10
+	vpblendd $204,%ymm4,%ymm11,%ymm14
+	vpblendd $204,%ymm3,%ymm11,%ymm1
+	vmovdqu %ymm10,.L_state_numbers+0*288+2*32(%rsp)	/* store state.numbers[0][2] */
+	vmovdqu %ymm14,.L_state_numbers+0*288+3*32(%rsp)	/* store state.numbers[0][3] */
+	vpblendd $204,%ymm5,%ymm11,%ymm8
+	vpblendd $204,%ymm12,%ymm11,%ymm7
+	vpblendd $204,%ymm0,%ymm11,%ymm15
+	vmovdqu .Ledlanes_avxifma_pool.prime_from_bit_240(%rip),%ymm9
+	vpblendd $204,%ymm13,%ymm9,%ymm2
+	vmovdqu %ymm1,.L_state_numbers+0*288+4*32(%rsp)	/* store state.numbers[0][4] */
+	vmovdqu %ymm8,.L_state_numbers+0*288+5*32(%rsp)	/* store state.numbers[0][5] */
+	vmovdqu %ymm7,.L_state_numbers+0*288+6*32(%rsp)	/* store state.numbers[0][6] */
+	vmovdqu %ymm15,.L_state_numbers+0*288+7*32(%rsp)	/* store state.numbers[0][7] */
+	vmovdqu %ymm2,.L_state_numbers+0*288+8*32(%rsp)	/* store state.numbers[0][8] */
+.Ledlanes_avxifma_propose_inverse.1:
+
+	/* loop, 20 times */
+	movq $20,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_propose_inverse.2:
+
+	/* block: a round of divsteps */
+.Ledlanes_avxifma_propose_inverse.3:
+	vpshufd $68,.L_state_numbers+0*288+0*32(%rsp),%ymm0	/* state.numbers[0][0].AACC */
+	vpshufd $238,.L_state_numbers+0*288+0*32(%rsp),%ymm1	/* state.numbers[0][0].BBDD */
+	/* divstep 0 */
+	vpxor %ymm2,%ymm2,%ymm2				/* 0 */
+	vpcmpgtq .L_state_zeta(%rsp),%ymm2,%ymm3	/* sign(state.zeta) */
+	vmovdqu .Ledlanes_avxifma_pool.one(%rip),%ymm4
+	vpblendd $204,%ymm4,%ymm0,%ymm5			/* blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpblendd $204,.Ledlanes_avxifma_pool.bit_32(%rip),%ymm1,%ymm6	/* v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD) */
+	vpshufd $68,%ymm6,%ymm7				/* v1.AACC */
+	vpxor %ymm3,%ymm5,%ymm8				/* v3 = blend(state.numbers[0][0].AACC, 1 in BD) ^ sign(state.zeta) */
+	vpsllq $63,%ymm7,%ymm9				/* v1.AACC << 63 */
+	vpsubq %ymm3,%ymm8,%ymm10			/* v3 - sign(state.zeta) */
+	vpcmpgtq %ymm9,%ymm2,%ymm11			/* sign((v1.AACC << 63)) */
+	vpand %ymm11,%ymm3,%ymm12			/* sign(state.zeta) & sign((v1.AACC << 63)) */
+	vpand %ymm11,%ymm10,%ymm13			/* v4 = (v3 - sign(state.zeta)) & sign((v1.AACC << 63)) */
+	vpxor .L_state_zeta(%rsp),%ymm12,%ymm14		/* v2 = state.zeta ^ (sign(state.zeta) & sign((v1.AACC << 63))) */
+	vpaddq %ymm13,%ymm6,%ymm15			/* v1 + v4 */
+	vpblendvb %ymm12,%ymm6,%ymm5,%ymm0		/* v5 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpsubq %ymm4,%ymm14,%ymm1			/* v2 - 1 */
+	/* divstep 1 */
+	vpshufd $68,%ymm15,%ymm7			/* (v1 + v4).AACC */
+	vpcmpgtq %ymm1,%ymm2,%ymm8			/* sign((v2 - 1)) */
+	vpsllq $62,%ymm7,%ymm9				/* (v1 + v4).AACC << 62 */
+	vpaddq %ymm0,%ymm0,%ymm3			/* 2*v5 */
+	vpcmpgtq %ymm9,%ymm2,%ymm10			/* sign(((v1 + v4).AACC << 62)) */
+	vpand %ymm10,%ymm8,%ymm11			/* v6 = sign((v2 - 1)) & sign(((v1 + v4).AACC << 62)) */
+	vpxor %ymm8,%ymm3,%ymm13			/* (2*v5) ^ sign((v2 - 1)) */
+	vpxor %ymm11,%ymm1,%ymm5			/* (v2 - 1) ^ v6 */
+	vpsubq %ymm8,%ymm13,%ymm6			/* v7 = ((2*v5) ^ sign((v2 - 1))) - sign((v2 - 1)) */
+	vpblendvb %ymm11,%ymm15,%ymm3,%ymm12		/* v6 ? (v1 + v4) : (2*v5) */
+	vpsubq %ymm4,%ymm5,%ymm14			/* ((v2 - 1) ^ v6) - 1 */
+	vpand %ymm10,%ymm6,%ymm7			/* v7 & sign(((v1 + v4).AACC << 62)) */
+	vpaddq %ymm7,%ymm15,%ymm0			/* v8 = (v1 + v4) + (v7 & sign(((v1 + v4).AACC << 62))) */
+	/* divstep 2 */
+	vpcmpgtq %ymm14,%ymm2,%ymm9			/* sign((((v2 - 1) ^ v6) - 1)) */
+	vpaddq %ymm12,%ymm12,%ymm1			/* 2*(v6 ? (v1 + v4) : (2*v5)) */
+	vpshufd $68,%ymm0,%ymm13			/* v8.AACC */
+	vpsllq $61,%ymm13,%ymm8				/* v8.AACC << 61 */
+	vpxor %ymm9,%ymm1,%ymm3				/* v10 = (2*(v6 ? (v1 + v4) : (2*v5))) ^ sign((((v2 - 1) ^ v6) - 1)) */
+	vpcmpgtq %ymm8,%ymm2,%ymm11			/* sign((v8.AACC << 61)) */
+	vpsubq %ymm9,%ymm3,%ymm5			/* v10 - sign((((v2 - 1) ^ v6) - 1)) */
+	vpand %ymm11,%ymm9,%ymm6			/* v9 = sign((((v2 - 1) ^ v6) - 1)) & sign((v8.AACC << 61)) */
+	vpand %ymm11,%ymm5,%ymm10			/* v11 = (v10 - sign((((v2 - 1) ^ v6) - 1))) & sign((v8.AACC << 61)) */
+	vpxor %ymm6,%ymm14,%ymm15			/* (((v2 - 1) ^ v6) - 1) ^ v9 */
+	vpaddq %ymm10,%ymm0,%ymm7			/* v8 + v11 */
+	vpblendvb %ymm6,%ymm0,%ymm1,%ymm12		/* v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5))) */
+	vpsubq %ymm4,%ymm15,%ymm13			/* ((((v2 - 1) ^ v6) - 1) ^ v9) - 1 */
+	/* divstep 3 */
+	vpshufd $68,%ymm7,%ymm8				/* (v8 + v11).AACC */
+	vpcmpgtq %ymm13,%ymm2,%ymm3			/* sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) */
+	vpsllq $60,%ymm8,%ymm9				/* (v8 + v11).AACC << 60 */
+	vpaddq %ymm12,%ymm12,%ymm5			/* v12 = 2*(v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5)))) */
+	vpcmpgtq %ymm9,%ymm2,%ymm11			/* sign(((v8 + v11).AACC << 60)) */
+	vpand %ymm11,%ymm3,%ymm14			/* v13 = sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) & sign(((v8 + v11).AACC << 60)) */
+	vpxor %ymm3,%ymm5,%ymm10			/* v15 = v12 ^ sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) */
+	vpxor %ymm14,%ymm13,%ymm1			/* (((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13 */
+	vpsubq %ymm3,%ymm10,%ymm0			/* v16 = v15 - sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) */
+	vpblendvb %ymm14,%ymm7,%ymm5,%ymm6		/* v13 ? (v8 + v11) : v12 */
+	vpsubq %ymm4,%ymm1,%ymm15			/* v14 = ((((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13) - 1 */
+	vpand %ymm11,%ymm0,%ymm8			/* v16 & sign(((v8 + v11).AACC << 60)) */
+	vpaddq %ymm8,%ymm7,%ymm12			/* v17 = (v8 + v11) + (v16 & sign(((v8 + v11).AACC << 60))) */
+	/* divstep 4 */
+	vpcmpgtq %ymm15,%ymm2,%ymm9			/* sign(v14) */
+	vpaddq %ymm6,%ymm6,%ymm13			/* 2*(v13 ? (v8 + v11) : v12) */
+	vpshufd $68,%ymm12,%ymm10			/* v17.AACC */
+	vpsllq $59,%ymm10,%ymm3				/* v17.AACC << 59 */
+	vpxor %ymm9,%ymm13,%ymm5			/* (2*(v13 ? (v8 + v11) : v12)) ^ sign(v14) */
+	vpcmpgtq %ymm3,%ymm2,%ymm14			/* sign((v17.AACC << 59)) */
+	vpsubq %ymm9,%ymm5,%ymm1			/* v19 = ((2*(v13 ? (v8 + v11) : v12)) ^ sign(v14)) - sign(v14) */
+	vpand %ymm14,%ymm9,%ymm0			/* sign(v14) & sign((v17.AACC << 59)) */
+	vpand %ymm14,%ymm1,%ymm11			/* v19 & sign((v17.AACC << 59)) */
+	vpxor %ymm0,%ymm15,%ymm7			/* v18 = v14 ^ (sign(v14) & sign((v17.AACC << 59))) */
+	vpaddq %ymm11,%ymm12,%ymm8			/* v17 + (v19 & sign((v17.AACC << 59))) */
+	vpblendvb %ymm0,%ymm12,%ymm13,%ymm6		/* v20 = (sign(v14) & sign((v17.AACC << 59))) ? v17 : (2*(v13 ? (v8 + v11) : v12)) */
+	vpsubq %ymm4,%ymm7,%ymm10			/* v18 - 1 */
+	/* divstep 5 */
+	vpshufd $68,%ymm8,%ymm3				/* v21 = (v17 + (v19 & sign((v17.AACC << 59)))).AACC */
+	vpcmpgtq %ymm10,%ymm2,%ymm5			/* sign((v18 - 1)) */
+	vpsllq $58,%ymm3,%ymm9				/* v21 << 58 */
+	vpaddq %ymm6,%ymm6,%ymm1			/* 2*v20 */
+	vpcmpgtq %ymm9,%ymm2,%ymm14			/* sign((v21 << 58)) */
+	vpand %ymm14,%ymm5,%ymm15			/* sign((v18 - 1)) & sign((v21 << 58)) */
+	vpxor %ymm5,%ymm1,%ymm11			/* (2*v20) ^ sign((v18 - 1)) */
+	vpxor %ymm15,%ymm10,%ymm13			/* v22 = (v18 - 1) ^ (sign((v18 - 1)) & sign((v21 << 58))) */
+	vpsubq %ymm5,%ymm11,%ymm12			/* v23 = ((2*v20) ^ sign((v18 - 1))) - sign((v18 - 1)) */
+	vpblendvb %ymm15,%ymm8,%ymm1,%ymm0		/* v25 = (sign((v18 - 1)) & sign((v21 << 58))) ? (v17 + (v19 & sign((v17.AACC << 59)))) : (2*v20) */
+	vpsubq %ymm4,%ymm13,%ymm7			/* v22 - 1 */
+	vpand %ymm14,%ymm12,%ymm3			/* v23 & sign((v21 << 58)) */
+	vpaddq %ymm3,%ymm8,%ymm6			/* v24 = (v17 + (v19 & sign((v17.AACC << 59)))) + (v23 & sign((v21 << 58))) */
+	/* divstep 6 */
+	vpcmpgtq %ymm7,%ymm2,%ymm9			/* sign((v22 - 1)) */
+	vpaddq %ymm0,%ymm0,%ymm10			/* 2*v25 */
+	vpshufd $68,%ymm6,%ymm11			/* v24.AACC */
+	vpsllq $57,%ymm11,%ymm5				/* v24.AACC << 57 */
+	vpxor %ymm9,%ymm10,%ymm1			/* (2*v25) ^ sign((v22 - 1)) */
+	vpcmpgtq %ymm5,%ymm2,%ymm15			/* sign((v24.AACC << 57)) */
+	vpsubq %ymm9,%ymm1,%ymm13			/* v27 = ((2*v25) ^ sign((v22 - 1))) - sign((v22 - 1)) */
+	vpand %ymm15,%ymm9,%ymm12			/* sign((v22 - 1)) & sign((v24.AACC << 57)) */
+	vpand %ymm15,%ymm13,%ymm14			/* v27 & sign((v24.AACC << 57)) */
+	vpxor %ymm12,%ymm7,%ymm8			/* v26 = (v22 - 1) ^ (sign((v22 - 1)) & sign((v24.AACC << 57))) */
+	vpaddq %ymm14,%ymm6,%ymm3			/* v24 + (v27 & sign((v24.AACC << 57))) */
+	vpblendvb %ymm12,%ymm6,%ymm10,%ymm0		/* v28 = (sign((v22 - 1)) & sign((v24.AACC << 57))) ? v24 : (2*v25) */
+	vpsubq %ymm4,%ymm8,%ymm11			/* v26 - 1 */
+	/* divstep 7 */
+	vpshufd $68,%ymm3,%ymm5				/* v29 = (v24 + (v27 & sign((v24.AACC << 57)))).AACC */
+	vpcmpgtq %ymm11,%ymm2,%ymm1			/* sign((v26 - 1)) */
+	vpsllq $56,%ymm5,%ymm9				/* v29 << 56 */
+	vpaddq %ymm0,%ymm0,%ymm13			/* 2*v28 */
+	vpcmpgtq %ymm9,%ymm2,%ymm15			/* sign((v29 << 56)) */
+	vpand %ymm15,%ymm1,%ymm7			/* sign((v26 - 1)) & sign((v29 << 56)) */
+	vpxor %ymm1,%ymm13,%ymm14			/* (2*v28) ^ sign((v26 - 1)) */
+	vpxor %ymm7,%ymm11,%ymm10			/* v30 = (v26 - 1) ^ (sign((v26 - 1)) & sign((v29 << 56))) */
+	vpsubq %ymm1,%ymm14,%ymm6			/* v31 = ((2*v28) ^ sign((v26 - 1))) - sign((v26 - 1)) */
+	vpblendvb %ymm7,%ymm3,%ymm13,%ymm12		/* v33 = (sign((v26 - 1)) & sign((v29 << 56))) ? (v24 + (v27 & sign((v24.AACC << 57)))) : (2*v28) */
+	vpsubq %ymm4,%ymm10,%ymm8			/* v30 - 1 */
+	vpand %ymm15,%ymm6,%ymm5			/* v31 & sign((v29 << 56)) */
+	vpaddq %ymm5,%ymm3,%ymm0			/* v32 = (v24 + (v27 & sign((v24.AACC << 57)))) + (v31 & sign((v29 << 56))) */
+	/* divstep 8 */
+	vpcmpgtq %ymm8,%ymm2,%ymm9			/* sign((v30 - 1)) */
+	vpaddq %ymm12,%ymm12,%ymm11			/* 2*v33 */
+	vpshufd $68,%ymm0,%ymm14			/* v32.AACC */
+	vpsllq $55,%ymm14,%ymm1				/* v32.AACC << 55 */
+	vpxor %ymm9,%ymm11,%ymm13			/* (2*v33) ^ sign((v30 - 1)) */
+	vpcmpgtq %ymm1,%ymm2,%ymm7			/* sign((v32.AACC << 55)) */
+	vpsubq %ymm9,%ymm13,%ymm10			/* v35 = ((2*v33) ^ sign((v30 - 1))) - sign((v30 - 1)) */
+	vpand %ymm7,%ymm9,%ymm6				/* sign((v30 - 1)) & sign((v32.AACC << 55)) */
+	vpand %ymm7,%ymm10,%ymm15			/* v35 & sign((v32.AACC << 55)) */
+	vpxor %ymm6,%ymm8,%ymm3				/* v34 = (v30 - 1) ^ (sign((v30 - 1)) & sign((v32.AACC << 55))) */
+	vpaddq %ymm15,%ymm0,%ymm5			/* v32 + (v35 & sign((v32.AACC << 55))) */
+	vpblendvb %ymm6,%ymm0,%ymm11,%ymm12		/* v36 = (sign((v30 - 1)) & sign((v32.AACC << 55))) ? v32 : (2*v33) */
+	vpsubq %ymm4,%ymm3,%ymm14			/* v34 - 1 */
+	/* divstep 9 */
+	vpshufd $68,%ymm5,%ymm1				/* v37 = (v32 + (v35 & sign((v32.AACC << 55)))).AACC */
+	vpcmpgtq %ymm14,%ymm2,%ymm13			/* sign((v34 - 1)) */
+	vpsllq $54,%ymm1,%ymm9				/* v37 << 54 */
+	vpaddq %ymm12,%ymm12,%ymm10			/* 2*v36 */
+	vpcmpgtq %ymm9,%ymm2,%ymm7			/* sign((v37 << 54)) */
+	vpand %ymm7,%ymm13,%ymm8			/* sign((v34 - 1)) & sign((v37 << 54)) */
+	vpxor %ymm13,%ymm10,%ymm15			/* (2*v36) ^ sign((v34 - 1)) */
+	vpxor %ymm8,%ymm14,%ymm11			/* v38 = (v34 - 1) ^ (sign((v34 - 1)) & sign((v37 << 54))) */
+	vpsubq %ymm13,%ymm15,%ymm0			/* v39 = ((2*v36) ^ sign((v34 - 1))) - sign((v34 - 1)) */
+	vpblendvb %ymm8,%ymm5,%ymm10,%ymm6		/* v41 = (sign((v34 - 1)) & sign((v37 << 54))) ? (v32 + (v35 & sign((v32.AACC << 55)))) : (2*v36) */
+	vpsubq %ymm4,%ymm11,%ymm3			/* v38 - 1 */
+	vpand %ymm7,%ymm0,%ymm1				/* v39 & sign((v37 << 54)) */
+	vpaddq %ymm1,%ymm5,%ymm12			/* v40 = (v32 + (v35 & sign((v32.AACC << 55)))) + (v39 & sign((v37 << 54))) */
+	/* divstep 10 */
+	vpcmpgtq %ymm3,%ymm2,%ymm9			/* sign((v38 - 1)) */
+	vpaddq %ymm6,%ymm6,%ymm14			/* 2*v41 */
+	vpshufd $68,%ymm12,%ymm15			/* v40.AACC */
+	vpsllq $53,%ymm15,%ymm13			/* v40.AACC << 53 */
+	vpxor %ymm9,%ymm14,%ymm10			/* (2*v41) ^ sign((v38 - 1)) */
+	vpcmpgtq %ymm13,%ymm2,%ymm8			/* sign((v40.AACC << 53)) */
+	vpsubq %ymm9,%ymm10,%ymm11			/* v43 = ((2*v41) ^ sign((v38 - 1))) - sign((v38 - 1)) */
+	vpand %ymm8,%ymm9,%ymm0				/* sign((v38 - 1)) & sign((v40.AACC << 53)) */
+	vpand %ymm8,%ymm11,%ymm7			/* v43 & sign((v40.AACC << 53)) */
+	vpxor %ymm0,%ymm3,%ymm5				/* v42 = (v38 - 1) ^ (sign((v38 - 1)) & sign((v40.AACC << 53))) */
+	vpaddq %ymm7,%ymm12,%ymm1			/* v40 + (v43 & sign((v40.AACC << 53))) */
+	vpblendvb %ymm0,%ymm12,%ymm14,%ymm6		/* v44 = (sign((v38 - 1)) & sign((v40.AACC << 53))) ? v40 : (2*v41) */
+	vpsubq %ymm4,%ymm5,%ymm15			/* v42 - 1 */
+	/* divstep 11 */
+	vpshufd $68,%ymm1,%ymm13			/* v45 = (v40 + (v43 & sign((v40.AACC << 53)))).AACC */
+	vpcmpgtq %ymm15,%ymm2,%ymm10			/* sign((v42 - 1)) */
+	vpsllq $52,%ymm13,%ymm9				/* v45 << 52 */
+	vpaddq %ymm6,%ymm6,%ymm11			/* 2*v44 */
+	vpcmpgtq %ymm9,%ymm2,%ymm8			/* sign((v45 << 52)) */
+	vpand %ymm8,%ymm10,%ymm3			/* sign((v42 - 1)) & sign((v45 << 52)) */
+	vpxor %ymm10,%ymm11,%ymm7			/* (2*v44) ^ sign((v42 - 1)) */
+	vpxor %ymm3,%ymm15,%ymm14			/* v46 = (v42 - 1) ^ (sign((v42 - 1)) & sign((v45 << 52))) */
+	vpsubq %ymm10,%ymm7,%ymm12			/* v47 = ((2*v44) ^ sign((v42 - 1))) - sign((v42 - 1)) */
+	vpblendvb %ymm3,%ymm1,%ymm11,%ymm0		/* v49 = (sign((v42 - 1)) & sign((v45 << 52))) ? (v40 + (v43 & sign((v40.AACC << 53)))) : (2*v44) */
+	vpsubq %ymm4,%ymm14,%ymm5			/* v46 - 1 */
+	vpand %ymm8,%ymm12,%ymm13			/* v47 & sign((v45 << 52)) */
+	vpaddq %ymm13,%ymm1,%ymm6			/* v48 = (v40 + (v43 & sign((v40.AACC << 53)))) + (v47 & sign((v45 << 52))) */
+	/* divstep 12 */
+	vpcmpgtq %ymm5,%ymm2,%ymm9			/* sign((v46 - 1)) */
+	vpaddq %ymm0,%ymm0,%ymm15			/* 2*v49 */
+	vpshufd $68,%ymm6,%ymm7				/* v48.AACC */
+	vpsllq $51,%ymm7,%ymm10				/* v48.AACC << 51 */
+	vpxor %ymm9,%ymm15,%ymm11			/* (2*v49) ^ sign((v46 - 1)) */
+	vpcmpgtq %ymm10,%ymm2,%ymm3			/* sign((v48.AACC << 51)) */
+	vpsubq %ymm9,%ymm11,%ymm14			/* v51 = ((2*v49) ^ sign((v46 - 1))) - sign((v46 - 1)) */
+	vpand %ymm3,%ymm9,%ymm12			/* sign((v46 - 1)) & sign((v48.AACC << 51)) */
+	vpand %ymm3,%ymm14,%ymm8			/* v51 & sign((v48.AACC << 51)) */
+	vpxor %ymm12,%ymm5,%ymm1			/* v50 = (v46 - 1) ^ (sign((v46 - 1)) & sign((v48.AACC << 51))) */
+	vpaddq %ymm8,%ymm6,%ymm13			/* v48 + (v51 & sign((v48.AACC << 51))) */
+	vpblendvb %ymm12,%ymm6,%ymm15,%ymm0		/* v52 = (sign((v46 - 1)) & sign((v48.AACC << 51))) ? v48 : (2*v49) */
+	vpsubq %ymm4,%ymm1,%ymm7			/* v50 - 1 */
+	/* divstep 13 */
+	vpshufd $68,%ymm13,%ymm10			/* v53 = (v48 + (v51 & sign((v48.AACC << 51)))).AACC */
+	vpcmpgtq %ymm7,%ymm2,%ymm11			/* sign((v50 - 1)) */
+	vpsllq $50,%ymm10,%ymm9				/* v53 << 50 */
+	vpaddq %ymm0,%ymm0,%ymm14			/* 2*v52 */
+	vpcmpgtq %ymm9,%ymm2,%ymm3			/* sign((v53 << 50)) */
+	vpand %ymm3,%ymm11,%ymm5			/* sign((v50 - 1)) & sign((v53 << 50)) */
+	vpxor %ymm11,%ymm14,%ymm8			/* (2*v52) ^ sign((v50 - 1)) */
+	vpxor %ymm5,%ymm7,%ymm15			/* v54 = (v50 - 1) ^ (sign((v50 - 1)) & sign((v53 << 50))) */
+	vpsubq %ymm11,%ymm8,%ymm6			/* v55 = ((2*v52) ^ sign((v50 - 1))) - sign((v50 - 1)) */
+	vpblendvb %ymm5,%ymm13,%ymm14,%ymm12		/* v57 = (sign((v50 - 1)) & sign((v53 << 50))) ? (v48 + (v51 & sign((v48.AACC << 51)))) : (2*v52) */
+	vpsubq %ymm4,%ymm15,%ymm1			/* v54 - 1 */
+	vpand %ymm3,%ymm6,%ymm10			/* v55 & sign((v53 << 50)) */
+	vpaddq %ymm10,%ymm13,%ymm0			/* v56 = (v48 + (v51 & sign((v48.AACC << 51)))) + (v55 & sign((v53 << 50))) */
+	/* divstep 14 */
+	vpcmpgtq %ymm1,%ymm2,%ymm9			/* sign((v54 - 1)) */
+	vpaddq %ymm12,%ymm12,%ymm7			/* 2*v57 */
+	vpshufd $68,%ymm0,%ymm8				/* v56.AACC */
+	vpsllq $49,%ymm8,%ymm11				/* v56.AACC << 49 */
+	vpxor %ymm9,%ymm7,%ymm14			/* (2*v57) ^ sign((v54 - 1)) */
+	vpcmpgtq %ymm11,%ymm2,%ymm5			/* sign((v56.AACC << 49)) */
+	vpsubq %ymm9,%ymm14,%ymm15			/* v59 = ((2*v57) ^ sign((v54 - 1))) - sign((v54 - 1)) */
+	vpand %ymm5,%ymm9,%ymm6				/* sign((v54 - 1)) & sign((v56.AACC << 49)) */
+	vpand %ymm5,%ymm15,%ymm3			/* v59 & sign((v56.AACC << 49)) */
+	vpxor %ymm6,%ymm1,%ymm13			/* v58 = (v54 - 1) ^ (sign((v54 - 1)) & sign((v56.AACC << 49))) */
+	vpaddq %ymm3,%ymm0,%ymm10			/* v56 + (v59 & sign((v56.AACC << 49))) */
+	vpblendvb %ymm6,%ymm0,%ymm7,%ymm12		/* v60 = (sign((v54 - 1)) & sign((v56.AACC << 49))) ? v56 : (2*v57) */
+	vpsubq %ymm4,%ymm13,%ymm8			/* v58 - 1 */
+	/* divstep 15 */
+	vpshufd $68,%ymm10,%ymm11			/* v61 = (v56 + (v59 & sign((v56.AACC << 49)))).AACC */
+	vpcmpgtq %ymm8,%ymm2,%ymm14			/* sign((v58 - 1)) */
+	vpsllq $48,%ymm11,%ymm9				/* v61 << 48 */
+	vpaddq %ymm12,%ymm12,%ymm15			/* 2*v60 */
+	vpcmpgtq %ymm9,%ymm2,%ymm5			/* sign((v61 << 48)) */
+	vpand %ymm5,%ymm14,%ymm1			/* sign((v58 - 1)) & sign((v61 << 48)) */
+	vpxor %ymm14,%ymm15,%ymm3			/* (2*v60) ^ sign((v58 - 1)) */
+	vpxor %ymm1,%ymm8,%ymm7				/* v62 = (v58 - 1) ^ (sign((v58 - 1)) & sign((v61 << 48))) */
+	vpsubq %ymm14,%ymm3,%ymm0			/* v63 = ((2*v60) ^ sign((v58 - 1))) - sign((v58 - 1)) */
+	vpblendvb %ymm1,%ymm10,%ymm15,%ymm6		/* v65 = (sign((v58 - 1)) & sign((v61 << 48))) ? (v56 + (v59 & sign((v56.AACC << 49)))) : (2*v60) */
+	vpsubq %ymm4,%ymm7,%ymm13			/* v62 - 1 */
+	vpand %ymm5,%ymm0,%ymm11			/* v63 & sign((v61 << 48)) */
+	vpaddq %ymm11,%ymm10,%ymm12			/* v64 = (v56 + (v59 & sign((v56.AACC << 49)))) + (v63 & sign((v61 << 48))) */
+	/* divstep 16 */
+	vpcmpgtq %ymm13,%ymm2,%ymm9			/* sign((v62 - 1)) */
+	vpaddq %ymm6,%ymm6,%ymm8			/* 2*v65 */
+	vpshufd $68,%ymm12,%ymm3			/* v64.AACC */
+	vpsllq $47,%ymm3,%ymm14				/* v64.AACC << 47 */
+	vpxor %ymm9,%ymm8,%ymm15			/* (2*v65) ^ sign((v62 - 1)) */
+	vpcmpgtq %ymm14,%ymm2,%ymm1			/* sign((v64.AACC << 47)) */
+	vpsubq %ymm9,%ymm15,%ymm7			/* v67 = ((2*v65) ^ sign((v62 - 1))) - sign((v62 - 1)) */
+	vpand %ymm1,%ymm9,%ymm0				/* sign((v62 - 1)) & sign((v64.AACC << 47)) */
+	vpand %ymm1,%ymm7,%ymm5				/* v67 & sign((v64.AACC << 47)) */
+	vpxor %ymm0,%ymm13,%ymm10			/* v66 = (v62 - 1) ^ (sign((v62 - 1)) & sign((v64.AACC << 47))) */
+	vpaddq %ymm5,%ymm12,%ymm11			/* v64 + (v67 & sign((v64.AACC << 47))) */
+	vpblendvb %ymm0,%ymm12,%ymm8,%ymm6		/* v68 = (sign((v62 - 1)) & sign((v64.AACC << 47))) ? v64 : (2*v65) */
+	vpsubq %ymm4,%ymm10,%ymm3			/* v66 - 1 */
+	/* divstep 17 */
+	vpshufd $68,%ymm11,%ymm14			/* v69 = (v64 + (v67 & sign((v64.AACC << 47)))).AACC */
+	vpcmpgtq %ymm3,%ymm2,%ymm15			/* sign((v66 - 1)) */
+	vpsllq $46,%ymm14,%ymm9				/* v69 << 46 */
+	vpaddq %ymm6,%ymm6,%ymm7			/* 2*v68 */
+	vpcmpgtq %ymm9,%ymm2,%ymm1			/* sign((v69 << 46)) */
+	vpand %ymm1,%ymm15,%ymm13			/* sign((v66 - 1)) & sign((v69 << 46)) */
+	vpxor %ymm15,%ymm7,%ymm5			/* (2*v68) ^ sign((v66 - 1)) */
+	vpxor %ymm13,%ymm3,%ymm8			/* v70 = (v66 - 1) ^ (sign((v66 - 1)) & sign((v69 << 46))) */
+	vpsubq %ymm15,%ymm5,%ymm12			/* v71 = ((2*v68) ^ sign((v66 - 1))) - sign((v66 - 1)) */
+	vpblendvb %ymm13,%ymm11,%ymm7,%ymm0		/* v73 = (sign((v66 - 1)) & sign((v69 << 46))) ? (v64 + (v67 & sign((v64.AACC << 47)))) : (2*v68) */
+	vpsubq %ymm4,%ymm8,%ymm10			/* v70 - 1 */
+	vpand %ymm1,%ymm12,%ymm14			/* v71 & sign((v69 << 46)) */
+	vpaddq %ymm14,%ymm11,%ymm6			/* v72 = (v64 + (v67 & sign((v64.AACC << 47)))) + (v71 & sign((v69 << 46))) */
+	/* divstep 18 */
+	vpcmpgtq %ymm10,%ymm2,%ymm9			/* sign((v70 - 1)) */
+	vpaddq %ymm0,%ymm0,%ymm3			/* 2*v73 */
+	vpshufd $68,%ymm6,%ymm5				/* v72.AACC */
+	vpsllq $45,%ymm5,%ymm15				/* v72.AACC << 45 */
+	vpxor %ymm9,%ymm3,%ymm7				/* (2*v73) ^ sign((v70 - 1)) */
+	vpcmpgtq %ymm15,%ymm2,%ymm13			/* sign((v72.AACC << 45)) */
+	vpsubq %ymm9,%ymm7,%ymm8			/* v75 = ((2*v73) ^ sign((v70 - 1))) - sign((v70 - 1)) */
+	vpand %ymm13,%ymm9,%ymm12			/* sign((v70 - 1)) & sign((v72.AACC << 45)) */
+	vpand %ymm13,%ymm8,%ymm1			/* v75 & sign((v72.AACC << 45)) */
+	vpxor %ymm12,%ymm10,%ymm11			/* v74 = (v70 - 1) ^ (sign((v70 - 1)) & sign((v72.AACC << 45))) */
+	vpaddq %ymm1,%ymm6,%ymm14			/* v72 + (v75 & sign((v72.AACC << 45))) */
+	vpblendvb %ymm12,%ymm6,%ymm3,%ymm0		/* v76 = (sign((v70 - 1)) & sign((v72.AACC << 45))) ? v72 : (2*v73) */
+	vpsubq %ymm4,%ymm11,%ymm5			/* v74 - 1 */
+	/* divstep 19 */
+	vpshufd $68,%ymm14,%ymm15			/* v77 = (v72 + (v75 & sign((v72.AACC << 45)))).AACC */
+	vpcmpgtq %ymm5,%ymm2,%ymm7			/* sign((v74 - 1)) */
+	vpsllq $44,%ymm15,%ymm9				/* v77 << 44 */
+	vpaddq %ymm0,%ymm0,%ymm8			/* 2*v76 */
+	vpcmpgtq %ymm9,%ymm2,%ymm13			/* sign((v77 << 44)) */
+	vpand %ymm13,%ymm7,%ymm10			/* sign((v74 - 1)) & sign((v77 << 44)) */
+	vpxor %ymm7,%ymm8,%ymm1				/* (2*v76) ^ sign((v74 - 1)) */
+	vpxor %ymm10,%ymm5,%ymm3			/* v78 = (v74 - 1) ^ (sign((v74 - 1)) & sign((v77 << 44))) */
+	vpsubq %ymm7,%ymm1,%ymm6			/* v79 = ((2*v76) ^ sign((v74 - 1))) - sign((v74 - 1)) */
+	vpblendvb %ymm10,%ymm14,%ymm8,%ymm12		/* v81 = (sign((v74 - 1)) & sign((v77 << 44))) ? (v72 + (v75 & sign((v72.AACC << 45)))) : (2*v76) */
+	vpsubq %ymm4,%ymm3,%ymm11			/* v78 - 1 */
+	vpand %ymm13,%ymm6,%ymm15			/* v79 & sign((v77 << 44)) */
+	vpaddq %ymm15,%ymm14,%ymm0			/* v80 = (v72 + (v75 & sign((v72.AACC << 45)))) + (v79 & sign((v77 << 44))) */
+	/* divstep 20 */
+	vpcmpgtq %ymm11,%ymm2,%ymm9			/* sign((v78 - 1)) */
+	vpaddq %ymm12,%ymm12,%ymm5			/* 2*v81 */
+	vpshufd $68,%ymm0,%ymm1				/* v80.AACC */
+	vpsllq $43,%ymm1,%ymm7				/* v80.AACC << 43 */
+	vpxor %ymm9,%ymm5,%ymm8				/* (2*v81) ^ sign((v78 - 1)) */
+	vpcmpgtq %ymm7,%ymm2,%ymm10			/* sign((v80.AACC << 43)) */
+	vpsubq %ymm9,%ymm8,%ymm3			/* v83 = ((2*v81) ^ sign((v78 - 1))) - sign((v78 - 1)) */
+	vpand %ymm10,%ymm9,%ymm6			/* sign((v78 - 1)) & sign((v80.AACC << 43)) */
+	vpand %ymm10,%ymm3,%ymm13			/* v83 & sign((v80.AACC << 43)) */
+	vpxor %ymm6,%ymm11,%ymm14			/* v82 = (v78 - 1) ^ (sign((v78 - 1)) & sign((v80.AACC << 43))) */
+	vpaddq %ymm13,%ymm0,%ymm15			/* v80 + (v83 & sign((v80.AACC << 43))) */
+	vpblendvb %ymm6,%ymm0,%ymm5,%ymm12		/* v84 = (sign((v78 - 1)) & sign((v80.AACC << 43))) ? v80 : (2*v81) */
+	vpsubq %ymm4,%ymm14,%ymm1			/* v82 - 1 */
+	/* divstep 21 */
+	vpshufd $68,%ymm15,%ymm7			/* v85 = (v80 + (v83 & sign((v80.AACC << 43)))).AACC */
+	vpcmpgtq %ymm1,%ymm2,%ymm8			/* sign((v82 - 1)) */
+	vpsllq $42,%ymm7,%ymm9				/* v85 << 42 */
+	vpaddq %ymm12,%ymm12,%ymm3			/* 2*v84 */
+	vpcmpgtq %ymm9,%ymm2,%ymm10			/* sign((v85 << 42)) */
+	vpand %ymm10,%ymm8,%ymm11			/* sign((v82 - 1)) & sign((v85 << 42)) */
+	vpxor %ymm8,%ymm3,%ymm13			/* (2*v84) ^ sign((v82 - 1)) */
+	vpxor %ymm11,%ymm1,%ymm5			/* v86 = (v82 - 1) ^ (sign((v82 - 1)) & sign((v85 << 42))) */
+	vpsubq %ymm8,%ymm13,%ymm0			/* v87 = ((2*v84) ^ sign((v82 - 1))) - sign((v82 - 1)) */
+	vpblendvb %ymm11,%ymm15,%ymm3,%ymm6		/* v89 = (sign((v82 - 1)) & sign((v85 << 42))) ? (v80 + (v83 & sign((v80.AACC << 43)))) : (2*v84) */
+	vpsubq %ymm4,%ymm5,%ymm14			/* v86 - 1 */
+	vpand %ymm10,%ymm0,%ymm7			/* v87 & sign((v85 << 42)) */
+	vpaddq %ymm7,%ymm15,%ymm12			/* v88 = (v80 + (v83 & sign((v80.AACC << 43)))) + (v87 & sign((v85 << 42))) */
+	/* divstep 22 */
+	vpcmpgtq %ymm14,%ymm2,%ymm9			/* sign((v86 - 1)) */
+	vpaddq %ymm6,%ymm6,%ymm1			/* 2*v89 */
+	vpshufd $68,%ymm12,%ymm13			/* v88.AACC */
+	vpsllq $41,%ymm13,%ymm8				/* v88.AACC << 41 */
+	vpxor %ymm9,%ymm1,%ymm3				/* (2*v89) ^ sign((v86 - 1)) */
+	vpcmpgtq %ymm8,%ymm2,%ymm11			/* sign((v88.AACC << 41)) */
+	vpsubq %ymm9,%ymm3,%ymm5			/* v91 = ((2*v89) ^ sign((v86 - 1))) - sign((v86 - 1)) */
+	vpand %ymm11,%ymm9,%ymm0			/* sign((v86 - 1)) & sign((v88.AACC << 41)) */
+	vpand %ymm11,%ymm5,%ymm10			/* v91 & sign((v88.AACC << 41)) */
+	vpxor %ymm0,%ymm14,%ymm15			/* v90 = (v86 - 1) ^ (sign((v86 - 1)) & sign((v88.AACC << 41))) */
+	vpaddq %ymm10,%ymm12,%ymm7			/* v88 + (v91 & sign((v88.AACC << 41))) */
+	vpblendvb %ymm0,%ymm12,%ymm1,%ymm6		/* v92 = (sign((v86 - 1)) & sign((v88.AACC << 41))) ? v88 : (2*v89) */
+	vpsubq %ymm4,%ymm15,%ymm13			/* v90 - 1 */
+	/* divstep 23 */
+	vpshufd $68,%ymm7,%ymm8				/* v93 = (v88 + (v91 & sign((v88.AACC << 41)))).AACC */
+	vpcmpgtq %ymm13,%ymm2,%ymm3			/* sign((v90 - 1)) */
+	vpsllq $40,%ymm8,%ymm9				/* v93 << 40 */
+	vpaddq %ymm6,%ymm6,%ymm5			/* 2*v92 */
+	vpcmpgtq %ymm9,%ymm2,%ymm11			/* sign((v93 << 40)) */
+	vpand %ymm11,%ymm3,%ymm14			/* sign((v90 - 1)) & sign((v93 << 40)) */
+	vpxor %ymm3,%ymm5,%ymm10			/* (2*v92) ^ sign((v90 - 1)) */
+	vpxor %ymm14,%ymm13,%ymm1			/* v94 = (v90 - 1) ^ (sign((v90 - 1)) & sign((v93 << 40))) */
+	vpsubq %ymm3,%ymm10,%ymm12			/* v95 = ((2*v92) ^ sign((v90 - 1))) - sign((v90 - 1)) */
+	vpblendvb %ymm14,%ymm7,%ymm5,%ymm0		/* v97 = (sign((v90 - 1)) & sign((v93 << 40))) ? (v88 + (v91 & sign((v88.AACC << 41)))) : (2*v92) */
+	vpsubq %ymm4,%ymm1,%ymm15			/* v94 - 1 */
+	vpand %ymm11,%ymm12,%ymm8			/* v95 & sign((v93 << 40)) */
+	vpaddq %ymm8,%ymm7,%ymm6			/* v96 = (v88 + (v91 & sign((v88.AACC << 41)))) + (v95 & sign((v93 << 40))) */
+	/* divstep 24 */
+	vpcmpgtq %ymm15,%ymm2,%ymm9			/* sign((v94 - 1)) */
+	vpaddq %ymm0,%ymm0,%ymm13			/* 2*v97 */
+	vpshufd $68,%ymm6,%ymm10			/* v96.AACC */
+	vpsllq $39,%ymm10,%ymm3				/* v96.AACC << 39 */
+	vpxor %ymm9,%ymm13,%ymm5			/* (2*v97) ^ sign((v94 - 1)) */
+	vpcmpgtq %ymm3,%ymm2,%ymm14			/* sign((v96.AACC << 39)) */
+	vpsubq %ymm9,%ymm5,%ymm1			/* v99 = ((2*v97) ^ sign((v94 - 1))) - sign((v94 - 1)) */
+	vpand %ymm14,%ymm9,%ymm12			/* sign((v94 - 1)) & sign((v96.AACC << 39)) */
+	vpand %ymm14,%ymm1,%ymm11			/* v99 & sign((v96.AACC << 39)) */
+	vpxor %ymm12,%ymm15,%ymm7			/* v98 = (v94 - 1) ^ (sign((v94 - 1)) & sign((v96.AACC << 39))) */
+	vpaddq %ymm11,%ymm6,%ymm8			/* v96 + (v99 & sign((v96.AACC << 39))) */
+	vpblendvb %ymm12,%ymm6,%ymm13,%ymm0		/* v100 = (sign((v94 - 1)) & sign((v96.AACC << 39))) ? v96 : (2*v97) */
+	vpsubq %ymm4,%ymm7,%ymm10			/* v98 - 1 */
+	/* divstep 25 */
+	vpshufd $68,%ymm8,%ymm3				/* v101 = (v96 + (v99 & sign((v96.AACC << 39)))).AACC */
+	vpcmpgtq %ymm10,%ymm2,%ymm5			/* sign((v98 - 1)) */
+	vpsllq $38,%ymm3,%ymm9				/* v101 << 38 */
+	vpaddq %ymm0,%ymm0,%ymm1			/* 2*v100 */
+	vpcmpgtq %ymm9,%ymm2,%ymm14			/* sign((v101 << 38)) */
+	vpand %ymm14,%ymm5,%ymm15			/* sign((v98 - 1)) & sign((v101 << 38)) */
+	vpxor %ymm5,%ymm1,%ymm11			/* (2*v100) ^ sign((v98 - 1)) */
+	vpxor %ymm15,%ymm10,%ymm13			/* v102 = (v98 - 1) ^ (sign((v98 - 1)) & sign((v101 << 38))) */
+	vpsubq %ymm5,%ymm11,%ymm6			/* v103 = ((2*v100) ^ sign((v98 - 1))) - sign((v98 - 1)) */
+	vpblendvb %ymm15,%ymm8,%ymm1,%ymm12		/* v105 = (sign((v98 - 1)) & sign((v101 << 38))) ? (v96 + (v99 & sign((v96.AACC << 39)))) : (2*v100) */
+	vpsubq %ymm4,%ymm13,%ymm7			/* v102 - 1 */
+	vpand %ymm14,%ymm6,%ymm3			/* v103 & sign((v101 << 38)) */
+	vpaddq %ymm3,%ymm8,%ymm0			/* v104 = (v96 + (v99 & sign((v96.AACC << 39)))) + (v103 & sign((v101 << 38))) */
+	/* divstep 26 */
+	vpcmpgtq %ymm7,%ymm2,%ymm9			/* sign((v102 - 1)) */
+	vpaddq %ymm12,%ymm12,%ymm10			/* 2*v105 */
+	vpshufd $68,%ymm0,%ymm11			/* v104.AACC */
+	vpsllq $37,%ymm11,%ymm5				/* v104.AACC << 37 */
+	vpxor %ymm9,%ymm10,%ymm1			/* (2*v105) ^ sign((v102 - 1)) */
+	vpcmpgtq %ymm5,%ymm2,%ymm15			/* sign((v104.AACC << 37)) */
+	vpsubq %ymm9,%ymm1,%ymm13			/* v107 = ((2*v105) ^ sign((v102 - 1))) - sign((v102 - 1)) */
+	vpand %ymm15,%ymm9,%ymm6			/* v106 = sign((v102 - 1)) & sign((v104.AACC << 37)) */
+	vpand %ymm15,%ymm13,%ymm14			/* v107 & sign((v104.AACC << 37)) */
+	vpxor %ymm6,%ymm7,%ymm8				/* (v102 - 1) ^ v106 */
+	vpaddq %ymm14,%ymm0,%ymm3			/* v104 + (v107 & sign((v104.AACC << 37))) */
+	vpblendvb %ymm6,%ymm0,%ymm10,%ymm12		/* v106 ? v104 : (2*v105) */
+	vpsubq %ymm4,%ymm8,%ymm11			/* ((v102 - 1) ^ v106) - 1 */
+	/* divstep 27 */
+	vpshufd $68,%ymm3,%ymm5				/* v108 = (v104 + (v107 & sign((v104.AACC << 37)))).AACC */
+	vpcmpgtq %ymm11,%ymm2,%ymm1			/* sign((((v102 - 1) ^ v106) - 1)) */
+	vpsllq $36,%ymm5,%ymm9				/* v108 << 36 */
+	vpaddq %ymm12,%ymm12,%ymm13			/* 2*(v106 ? v104 : (2*v105)) */
+	vpcmpgtq %ymm9,%ymm2,%ymm15			/* sign((v108 << 36)) */
+	vpand %ymm15,%ymm1,%ymm7			/* v109 = sign((((v102 - 1) ^ v106) - 1)) & sign((v108 << 36)) */
+	vpxor %ymm1,%ymm13,%ymm14			/* v110 = (2*(v106 ? v104 : (2*v105))) ^ sign((((v102 - 1) ^ v106) - 1)) */
+	vpxor %ymm7,%ymm11,%ymm10			/* (((v102 - 1) ^ v106) - 1) ^ v109 */
+	vpsubq %ymm1,%ymm14,%ymm0			/* v110 - sign((((v102 - 1) ^ v106) - 1)) */
+	vpblendvb %ymm7,%ymm3,%ymm13,%ymm6		/* v113 = v109 ? (v104 + (v107 & sign((v104.AACC << 37)))) : (2*(v106 ? v104 : (2*v105))) */
+	vpsubq %ymm4,%ymm10,%ymm8			/* ((((v102 - 1) ^ v106) - 1) ^ v109) - 1 */
+	vpand %ymm15,%ymm0,%ymm5			/* v111 = (v110 - sign((((v102 - 1) ^ v106) - 1))) & sign((v108 << 36)) */
+	vpaddq %ymm5,%ymm3,%ymm12			/* v112 = (v104 + (v107 & sign((v104.AACC << 37)))) + v111 */
+	/* divstep 28 */
+	vpcmpgtq %ymm8,%ymm2,%ymm9			/* v114 = sign((((((v102 - 1) ^ v106) - 1) ^ v109) - 1)) */
+	vpaddq %ymm6,%ymm6,%ymm11			/* 2*v113 */
+	vpshufd $68,%ymm12,%ymm14			/* v112.AACC */
+	vpsllq $35,%ymm14,%ymm1				/* v112.AACC << 35 */
+	vpxor %ymm9,%ymm11,%ymm13			/* (2*v113) ^ v114 */
+	/* (f, g) = M*(f, g) / 2^30 */
+	vmovdqu .L_state_numbers+0*288+0*32(%rsp),%ymm7	/* state.numbers[0][0] */
+	vpshufd $78,%ymm7,%ymm10			/* state.numbers[0][0].BADC */
+	vpcmpgtq %ymm1,%ymm2,%ymm0			/* sign((v112.AACC << 35)) */
+	vpsubq %ymm9,%ymm13,%ymm15			/* ((2*v113) ^ v114) - v114 */
+	vpand %ymm0,%ymm9,%ymm3				/* v114 & sign((v112.AACC << 35)) */
+	vpand %ymm0,%ymm15,%ymm5			/* v116 = (((2*v113) ^ v114) - v114) & sign((v112.AACC << 35)) */
+	vpaddq %ymm10,%ymm7,%ymm6			/* v124 = state.numbers[0][0] + state.numbers[0][0].BADC */
+	vpxor %ymm3,%ymm8,%ymm14			/* v115 = (((((v102 - 1) ^ v106) - 1) ^ v109) - 1) ^ (v114 & sign((v112.AACC << 35))) */
+	vpaddq %ymm5,%ymm12,%ymm1			/* v112 + v116 */
+	vpblendvb %ymm3,%ymm12,%ymm11,%ymm13		/* v117 = (v114 & sign((v112.AACC << 35))) ? v112 : (2*v113) */
+	vpsubq %ymm4,%ymm14,%ymm9			/* v115 - 1 */
+	vpsllq $30,%ymm6,%ymm15				/* v124 << 30 */
+	vpaddq %ymm13,%ymm13,%ymm0			/* 2*v117 */
+	/* divstep 29 */
+	vpcmpgtq %ymm9,%ymm2,%ymm8			/* sign((v115 - 1)) */
+	vmovdqu .Ledlanes_avxifma_pool.column_bias(%rip),%ymm5
+	vpsubq %ymm5,%ymm15,%ymm11			/* (v124 << 30) - column_bias */
+	vpshufd $68,%ymm1,%ymm12			/* (v112 + v116).AACC */
+	vpsllq $34,%ymm12,%ymm3				/* (v112 + v116).AACC << 34 */
+	vpcmpgtq %ymm3,%ymm2,%ymm14			/* sign(((v112 + v116).AACC << 34)) */
+	vpand %ymm14,%ymm8,%ymm6			/* v118 = sign((v115 - 1)) & sign(((v112 + v116).AACC << 34)) */
+	vpxor %ymm6,%ymm9,%ymm13			/* (v115 - 1) ^ v118 */
+	vpblendvb %ymm6,%ymm1,%ymm0,%ymm15		/* v118 ? (v112 + v116) : (2*v117) */
+	vpsubq %ymm4,%ymm13,%ymm12			/* ((v115 - 1) ^ v118) - 1 */
+	vpxor %ymm8,%ymm0,%ymm3				/* (2*v117) ^ sign((v115 - 1)) */
+	/* the entries of M */
+	vmovdqu %ymm12,.L_state_zeta(%rsp)		/* state.zeta = ((v115 - 1) ^ v118) - 1 */
+	vpsubq %ymm8,%ymm3,%ymm9			/* v119 = ((2*v117) ^ sign((v115 - 1))) - sign((v115 - 1)) */
+	vpand %ymm14,%ymm9,%ymm6			/* v119 & sign(((v112 + v116).AACC << 34)) */
+	vpaddq %ymm15,%ymm15,%ymm13			/* 2*(v118 ? (v112 + v116) : (2*v117)) */
+	vpaddq %ymm6,%ymm1,%ymm4			/* v120 = (v112 + v116) + (v119 & sign(((v112 + v116).AACC << 34))) */
+	vpshufd $238,%ymm13,%ymm0			/* v121 = (2*(v118 ? (v112 + v116) : (2*v117))).BBDD */
+	vpaddq .Ledlanes_avxifma_pool.raise_both(%rip),%ymm0,%ymm12	/* v121 + raise_both */
+	vpshufd $238,%ymm4,%ymm3			/* v120.BBDD */
+	vpaddq .Ledlanes_avxifma_pool.raise_both(%rip),%ymm3,%ymm8	/* v120.BBDD + raise_both */
+	vpand .Ledlanes_avxifma_pool.mask_32_bits(%rip),%ymm12,%ymm9	/* (v121 + raise_both) mod 2^32 */
+	vpsrlq $32,%ymm12,%ymm14			/* (v121 + raise_both) >> 32 */
+	vpand .Ledlanes_avxifma_pool.mask_32_bits(%rip),%ymm8,%ymm15	/* (v120.BBDD + raise_both) mod 2^32 */
+	vpsrlq $32,%ymm8,%ymm1				/* (v120.BBDD + raise_both) >> 32 */
+	vpblendd $204,%ymm1,%ymm9,%ymm6			/* v122 = blend(((v121 + raise_both) mod 2^32), ((v120.BBDD + raise_both) >> 32) in BD) */
+	vpblendd $204,%ymm15,%ymm14,%ymm13		/* v123 = blend(((v121 + raise_both) >> 32), ((v120.BBDD + raise_both) mod 2^32) in BD) */
+	vpmuludq %ymm7,%ymm6,%ymm0			/* v122*state.numbers[0][0] */
+	vpmuludq %ymm10,%ymm13,%ymm4			/* v123*state.numbers[0][0].BADC */
+	vmovdqu .L_state_numbers+0*288+1*32(%rsp),%ymm3	/* state.numbers[0][1] */
+	vpshufd $78,%ymm3,%ymm12			/* state.numbers[0][1].BADC */
+	vmovdqu .L_state_numbers+0*288+2*32(%rsp),%ymm8	/* state.numbers[0][2] */
+	vpshufd $78,%ymm8,%ymm9				/* state.numbers[0][2].BADC */
+	vpaddq %ymm12,%ymm3,%ymm1			/* v125 = state.numbers[0][1] + state.numbers[0][1].BADC */
+	vpaddq %ymm9,%ymm8,%ymm14			/* v126 = state.numbers[0][2] + state.numbers[0][2].BADC */
+	vpmuludq %ymm3,%ymm6,%ymm15			/* v122*state.numbers[0][1] */
+	vpmuludq %ymm12,%ymm13,%ymm7			/* v123*state.numbers[0][1].BADC */
+	vpshufd $78,.L_state_numbers+0*288+3*32(%rsp),%ymm10	/* state.numbers[0][3].BADC */
+	vpmuludq %ymm9,%ymm13,%ymm3			/* v123*state.numbers[0][2].BADC */
+	vpaddq .L_state_numbers+0*288+3*32(%rsp),%ymm10,%ymm12	/* v127 = state.numbers[0][3] + state.numbers[0][3].BADC */
+	vpshufd $78,.L_state_numbers+0*288+4*32(%rsp),%ymm9	/* state.numbers[0][4].BADC */
+	vpaddq %ymm4,%ymm0,%ymm0			/* v133 = v122*state.numbers[0][0] + v123*state.numbers[0][0].BADC */
+	vpmuludq %ymm8,%ymm6,%ymm4			/* v122*state.numbers[0][2] */
+	vpmuludq %ymm10,%ymm13,%ymm8			/* v123*state.numbers[0][3].BADC */
+	vpaddq .L_state_numbers+0*288+4*32(%rsp),%ymm9,%ymm10	/* v128 = state.numbers[0][4] + state.numbers[0][4].BADC */
+	vpshufd $78,.L_state_numbers+0*288+5*32(%rsp),%ymm2	/* state.numbers[0][5].BADC */
+	vpmuludq %ymm9,%ymm13,%ymm9			/* v123*state.numbers[0][4].BADC */
+	vmovdqu %ymm9,.L_spill+0*32(%rsp)		/* spill v123*state.numbers[0][4].BADC */
+	vpaddq .L_state_numbers+0*288+5*32(%rsp),%ymm2,%ymm9	/* v129 = state.numbers[0][5] + state.numbers[0][5].BADC */
+	vmovdqu %ymm9,.L_spill+1*32(%rsp)		/* spill v129 */
+	vpshufd $78,.L_state_numbers+0*288+6*32(%rsp),%ymm9	/* state.numbers[0][6].BADC */
+	vpsubq %ymm11,%ymm0,%ymm0			/* v133 - ((v124 << 30) - column_bias) */
+	vpmuludq .L_state_numbers+0*288+3*32(%rsp),%ymm6,%ymm11	/* v122*state.numbers[0][3] */
+	vmovdqu %ymm10,.L_spill+2*32(%rsp)		/* spill v128 */
+	vpaddq .L_state_numbers+0*288+6*32(%rsp),%ymm9,%ymm10	/* v130 = state.numbers[0][6] + state.numbers[0][6].BADC */
+	vmovdqu %ymm10,.L_spill+3*32(%rsp)		/* spill v130 */
+	vpshufd $78,.L_state_numbers+0*288+7*32(%rsp),%ymm10	/* state.numbers[0][7].BADC */
+	vpaddq .Ledlanes_avxifma_pool.bit_32(%rip),%ymm0,%ymm0	/* v134 = (v133 - ((v124 << 30) - column_bias)) + bit_32 */
+	vmovdqu %ymm6,.L_spill+4*32(%rsp)		/* spill v122 */
+	vpaddq .L_state_numbers+0*288+7*32(%rsp),%ymm10,%ymm6	/* v131 = state.numbers[0][7] + state.numbers[0][7].BADC */
+	vmovdqu %ymm6,.L_spill+5*32(%rsp)		/* spill v131 */
+	vpshufd $78,.L_state_numbers+0*288+8*32(%rsp),%ymm6	/* state.numbers[0][8].BADC */
+	vpsrlq $30,%ymm0,%ymm0				/* v134 >> 30 */
+	vpsllq $30,%ymm1,%ymm1				/* v125 << 30 */
+	vmovdqu %ymm10,.L_spill+6*32(%rsp)		/* spill state.numbers[0][7].BADC */
+	vpaddq .L_state_numbers+0*288+8*32(%rsp),%ymm6,%ymm10	/* v132 = state.numbers[0][8] + state.numbers[0][8].BADC */
+	vpsubq %ymm5,%ymm1,%ymm1			/* (v125 << 30) - column_bias */
+	vpaddq %ymm7,%ymm15,%ymm15			/* v135 = v122*state.numbers[0][1] + v123*state.numbers[0][1].BADC */
+	vpsllq $30,%ymm14,%ymm7				/* v126 << 30 */
+	vpmuludq %ymm2,%ymm13,%ymm14			/* v123*state.numbers[0][5].BADC */
+	vpmuludq %ymm9,%ymm13,%ymm2			/* v123*state.numbers[0][6].BADC */
+	vpsubq %ymm1,%ymm15,%ymm9			/* v135 - ((v125 << 30) - column_bias) */
+	vpsubq %ymm5,%ymm7,%ymm15			/* (v126 << 30) - column_bias */
+	vpaddq %ymm0,%ymm9,%ymm1			/* v136 = (v135 - ((v125 << 30) - column_bias)) + (v134 >> 30) */
+	vpaddq %ymm3,%ymm4,%ymm7			/* v137 = v122*state.numbers[0][2] + v123*state.numbers[0][2].BADC */
+	vpsllq $30,%ymm12,%ymm9				/* v127 << 30 */
+	vpaddq %ymm8,%ymm11,%ymm0			/* v139 = v122*state.numbers[0][3] + v123*state.numbers[0][3].BADC */
+	vmovdqu .L_spill+4*32(%rsp),%ymm4		/* reload v122 */
+	vpmuludq .L_state_numbers+0*288+4*32(%rsp),%ymm4,%ymm3	/* v122*state.numbers[0][4] */
+	vpmuludq .L_state_numbers+0*288+5*32(%rsp),%ymm4,%ymm12	/* v122*state.numbers[0][5] */
+	vpand .Ledlanes_avxifma_pool.mask_30_bits(%rip),%ymm1,%ymm11	/* v136 mod 2^30 */
+	vpsubq %ymm15,%ymm7,%ymm8			/* v137 - ((v126 << 30) - column_bias) */
+	vpmuludq .L_state_numbers+0*288+6*32(%rsp),%ymm4,%ymm7	/* v122*state.numbers[0][6] */
+	vmovdqu %ymm11,.L_state_numbers+0*288+0*32(%rsp)	/* state.numbers[0][0] = v136 mod 2^30 */
+	vpsrlq $30,%ymm1,%ymm15				/* v136 >> 30 */
+	vpsubq %ymm5,%ymm9,%ymm11			/* (v127 << 30) - column_bias */
+	vpmuludq .L_spill+6*32(%rsp),%ymm13,%ymm1	/* v123*state.numbers[0][7].BADC */
+	vpaddq %ymm15,%ymm8,%ymm9			/* v138 = (v137 - ((v126 << 30) - column_bias)) + (v136 >> 30) */
+	vpsubq %ymm11,%ymm0,%ymm8			/* v139 - ((v127 << 30) - column_bias) */
+	vmovdqu .L_spill+2*32(%rsp),%ymm15		/* reload v128 */
+	vpsllq $30,%ymm15,%ymm0				/* v128 << 30 */
+	vpand .Ledlanes_avxifma_pool.mask_30_bits(%rip),%ymm9,%ymm11	/* v138 mod 2^30 */
+	vpsrlq $30,%ymm9,%ymm15				/* v138 >> 30 */
+	vpsubq %ymm5,%ymm0,%ymm9			/* (v128 << 30) - column_bias */
+	vpaddq .L_spill+0*32(%rsp),%ymm3,%ymm0		/* v141 = v122*state.numbers[0][4] + v123*state.numbers[0][4].BADC */
+	vpmuludq .L_state_numbers+0*288+7*32(%rsp),%ymm4,%ymm3	/* v122*state.numbers[0][7] */
+	vmovdqu %ymm11,.L_state_numbers+0*288+1*32(%rsp)	/* state.numbers[0][1] = v138 mod 2^30 */
+	vpaddq %ymm15,%ymm8,%ymm11			/* v140 = (v139 - ((v127 << 30) - column_bias)) + (v138 >> 30) */
+	vpsubq %ymm9,%ymm0,%ymm8			/* v141 - ((v128 << 30) - column_bias) */
+	vmovdqu .L_spill+1*32(%rsp),%ymm15		/* reload v129 */
+	vpsllq $30,%ymm15,%ymm0				/* v129 << 30 */
+	vpand .Ledlanes_avxifma_pool.mask_30_bits(%rip),%ymm11,%ymm9	/* v140 mod 2^30 */
+	vpsrlq $30,%ymm11,%ymm15			/* v140 >> 30 */
+	vpsubq %ymm5,%ymm0,%ymm11			/* (v129 << 30) - column_bias */
+	vpaddq %ymm14,%ymm12,%ymm0			/* v143 = v122*state.numbers[0][5] + v123*state.numbers[0][5].BADC */
+	vpmuludq .L_state_numbers+0*288+8*32(%rsp),%ymm4,%ymm12	/* v122*state.numbers[0][8] */
+	vmovdqu %ymm9,.L_state_numbers+0*288+2*32(%rsp)	/* state.numbers[0][2] = v140 mod 2^30 */
+	vpaddq %ymm15,%ymm8,%ymm14			/* v142 = (v141 - ((v128 << 30) - column_bias)) + (v140 >> 30) */
+	vpsubq %ymm11,%ymm0,%ymm9			/* v143 - ((v129 << 30) - column_bias) */
+	vmovdqu .L_spill+3*32(%rsp),%ymm8		/* reload v130 */
+	vpsllq $30,%ymm8,%ymm15				/* v130 << 30 */
+	vpand .Ledlanes_avxifma_pool.mask_30_bits(%rip),%ymm14,%ymm0	/* v142 mod 2^30 */
+	vpsrlq $30,%ymm14,%ymm11			/* v142 >> 30 */
+	vpsubq %ymm5,%ymm15,%ymm8			/* (v130 << 30) - column_bias */
+	vpaddq %ymm2,%ymm7,%ymm14			/* v145 = v122*state.numbers[0][6] + v123*state.numbers[0][6].BADC */
+	vpmuludq %ymm6,%ymm13,%ymm15			/* v123*state.numbers[0][8].BADC */
+	vmovdqu %ymm0,.L_state_numbers+0*288+3*32(%rsp)	/* state.numbers[0][3] = v142 mod 2^30 */
+	vpaddq %ymm11,%ymm9,%ymm7			/* v144 = (v143 - ((v129 << 30) - column_bias)) + (v142 >> 30) */
+	vpsubq %ymm8,%ymm14,%ymm2			/* v145 - ((v130 << 30) - column_bias) */
+	vmovdqu .L_spill+5*32(%rsp),%ymm0		/* reload v131 */
+	vpsllq $30,%ymm0,%ymm9				/* v131 << 30 */
+	vmovdqu .Ledlanes_avxifma_pool.mask_30_bits(%rip),%ymm11
+	vpand %ymm11,%ymm7,%ymm14			/* v144 mod 2^30 */
+	vpsrlq $30,%ymm7,%ymm8				/* v144 >> 30 */
+	vpsubq %ymm5,%ymm9,%ymm0			/* (v131 << 30) - column_bias */
+	vpaddq %ymm1,%ymm3,%ymm7			/* v147 = v122*state.numbers[0][7] + v123*state.numbers[0][7].BADC */
+	vmovdqu %ymm14,.L_state_numbers+0*288+4*32(%rsp)	/* state.numbers[0][4] = v144 mod 2^30 */
+	vpaddq %ymm8,%ymm2,%ymm9			/* v146 = (v145 - ((v130 << 30) - column_bias)) + (v144 >> 30) */
+	vpsubq %ymm0,%ymm7,%ymm3			/* v147 - ((v131 << 30) - column_bias) */
+	vpsllq $30,%ymm10,%ymm1				/* v132 << 30 */
+	vmovdqu .L_state_numbers+0*288+8*32(%rsp),%ymm14	/* state.numbers[0][8] */
+	vpsllq $34,%ymm14,%ymm2				/* state.numbers[0][8] << 34 */
+	vpand %ymm11,%ymm9,%ymm8			/* v146 mod 2^30 */
+	vpsrlq $30,%ymm9,%ymm7				/* v146 >> 30 */
+	vpsubq %ymm5,%ymm1,%ymm0			/* (v132 << 30) - column_bias */
+	vpaddq %ymm15,%ymm12,%ymm10			/* v149 = v122*state.numbers[0][8] + v123*state.numbers[0][8].BADC */
+	vmovdqu %ymm8,.L_state_numbers+0*288+5*32(%rsp)	/* state.numbers[0][5] = v146 mod 2^30 */
+	vpaddq %ymm7,%ymm3,%ymm14			/* v148 = (v147 - ((v131 << 30) - column_bias)) + (v146 >> 30) */
+	vpsubq %ymm0,%ymm10,%ymm9			/* v149 - ((v132 << 30) - column_bias) */
+	vpxor %ymm1,%ymm1,%ymm1				/* 0 */
+	vpcmpgtq %ymm2,%ymm1,%ymm5			/* sign((state.numbers[0][8] << 34)) */
+	vpsllq $34,%ymm6,%ymm12				/* state.numbers[0][8].BADC << 34 */
+	/* t0 = own*diagonal */
+	vmovdqu .L_state_elements+0*160+4*32(%rsp),%ymm15	/* state.elements[0][4] */
+	vmovdqa %ymm1,%ymm8				/* 0 */
+	{vex} vpmadd52huq %ymm15,%ymm4,%ymm8		/* t0.col5 = hi(state.elements[0][4]*v122) */
+	vpand %ymm11,%ymm14,%ymm3			/* v148 mod 2^30 */
+	vpsrlq $30,%ymm14,%ymm7				/* v148 >> 30 */
+	vpand %ymm5,%ymm4,%ymm10			/* v122 & sign((state.numbers[0][8] << 34)) */
+	vmovdqu %ymm3,.L_state_numbers+0*288+6*32(%rsp)	/* state.numbers[0][6] = v148 mod 2^30 */
+	vpaddq %ymm7,%ymm9,%ymm0			/* v150 = (v149 - ((v132 << 30) - column_bias)) + (v148 >> 30) */
+	vpcmpgtq %ymm12,%ymm1,%ymm2			/* sign((state.numbers[0][8].BADC << 34)) */
+	vpand %ymm11,%ymm0,%ymm6			/* v150 mod 2^30 */
+	vpsrlq $30,%ymm0,%ymm14				/* v150 >> 30 */
+	vpand %ymm2,%ymm13,%ymm5			/* v152 = v123 & sign((state.numbers[0][8].BADC << 34)) */
+	vmovdqu %ymm6,.L_state_numbers+0*288+7*32(%rsp)	/* state.numbers[0][7] = v150 mod 2^30 */
+	vpsubq %ymm10,%ymm14,%ymm3			/* v151 = (v150 >> 30) - (v122 & sign((state.numbers[0][8] << 34))) */
+	vmovdqu .L_state_elements+0*160+0*32(%rsp),%ymm9	/* state.elements[0][0] */
+	vpshufd $78,%ymm9,%ymm7				/* state.elements[0][0].BADC */
+	vpsubq %ymm5,%ymm3,%ymm12			/* v151 - v152 */
+	vpaddq %ymm8,%ymm8,%ymm0			/* t0.col5 = 2*t0.col5 */
+	vmovdqu .Ledlanes_avxifma_pool.fold_19(%rip),%ymm2
+	vmovdqu .Ledlanes_avxifma_pool.bias_7ffffffffffed0(%rip),%ymm6
+	{vex} vpmadd52luq %ymm2,%ymm0,%ymm6		/* t0[0] = bias_7ffffffffffed0 + lo(19*t0.col5) */
+	vpand %ymm11,%ymm12,%ymm14			/* (v151 - v152) mod 2^30 */
+	vmovdqu %ymm14,.L_state_numbers+0*288+8*32(%rsp)	/* state.numbers[0][8] = (v151 - v152) mod 2^30 */
+	/* t3 = own+other */
+	vpaddq %ymm7,%ymm9,%ymm10			/* t3[0] = state.elements[0][0] + state.elements[0][0].BADC */
+	vmovdqu .L_state_elements+0*160+1*32(%rsp),%ymm3	/* state.elements[0][1] */
+	vpshufd $78,%ymm3,%ymm5				/* state.elements[0][1].BADC */
+	/* t4 = t3*raised */
+	vmovdqu .Ledlanes_avxifma_pool.mask_51_bits(%rip),%ymm8
+	vpand %ymm8,%ymm10,%ymm0			/* t3[0]' = t3[0] mod 2^51 */
+	vpsrlq $51,%ymm10,%ymm12			/* carry(t3[0]) = t3[0] >> 51 */
+	vpaddq %ymm5,%ymm3,%ymm11			/* t3[1] = state.elements[0][1] + state.elements[0][1].BADC */
+	vmovdqu .Ledlanes_avxifma_pool.bias_3ffffffffffff8(%rip),%ymm14
+	{vex} vpmadd52huq %ymm4,%ymm9,%ymm14		/* t0.col1 = bias_3ffffffffffff8 + hi(state.elements[0][0]*v122) */
+	vpand %ymm8,%ymm11,%ymm10			/* t3[1]' = t3[1] mod 2^51 */
+	vpsrlq $51,%ymm11,%ymm11			/* carry(t3[1]) = t3[1] >> 51 */
+	{vex} vpmadd52luq %ymm4,%ymm9,%ymm6		/* t0[0] += lo(state.elements[0][0]*v122) */
+	vpaddq %ymm12,%ymm10,%ymm9			/* t3[1]' += carry(t3[0]) */
+	vpshufd $78,.L_state_elements+0*160+2*32(%rsp),%ymm10	/* state.elements[0][2].BADC */
+	vpaddq .L_state_elements+0*160+2*32(%rsp),%ymm10,%ymm12	/* t3[2] = state.elements[0][2] + state.elements[0][2].BADC */
+	vmovdqu %ymm6,.L_spill+5*32(%rsp)		/* spill t0[0] */
+	vpand %ymm8,%ymm12,%ymm6			/* t3[2]' = t3[2] mod 2^51 */
+	vpsrlq $51,%ymm12,%ymm12			/* carry(t3[2]) = t3[2] >> 51 */
+	vpaddq %ymm11,%ymm6,%ymm6			/* t3[2]' += carry(t3[1]) */
+	vpshufd $78,.L_state_elements+0*160+3*32(%rsp),%ymm11	/* state.elements[0][3].BADC */
+	vpaddq %ymm14,%ymm14,%ymm14			/* t0.col1 = 2*t0.col1 */
+	{vex} vpmadd52luq %ymm4,%ymm3,%ymm14		/* t0[1] = t0.col1 + lo(state.elements[0][1]*v122) */
+	vmovdqu %ymm6,.L_spill+3*32(%rsp)		/* spill t3[2]' */
+	vpaddq .L_state_elements+0*160+3*32(%rsp),%ymm11,%ymm6	/* t3[3] = state.elements[0][3] + state.elements[0][3].BADC */
+	vmovdqu %ymm9,.L_spill+1*32(%rsp)		/* spill t3[1]' */
+	vpand %ymm8,%ymm6,%ymm9				/* t3[3]' = t3[3] mod 2^51 */
+	vpsrlq $51,%ymm6,%ymm6				/* carry(t3[3]) = t3[3] >> 51 */
+	vpaddq %ymm12,%ymm9,%ymm9			/* t3[3]' += carry(t3[2]) */
+	vpshufd $78,%ymm15,%ymm12			/* state.elements[0][4].BADC */
+	vmovdqu %ymm9,.L_spill+0*32(%rsp)		/* spill t3[3]' */
+	vpaddq %ymm12,%ymm15,%ymm9			/* t3[4] = state.elements[0][4] + state.elements[0][4].BADC */
+	vmovdqu %ymm14,.L_spill+2*32(%rsp)		/* spill t0[1] */
+	vpand %ymm8,%ymm9,%ymm14			/* t3[4]' = t3[4] mod 2^51 */
+	vpsrlq $51,%ymm9,%ymm9				/* carry(t3[4]) = t3[4] >> 51 */
+	{vex} vpmadd52luq %ymm2,%ymm9,%ymm0		/* t3[0]' += lo(19*carry(t3[4])) */
+	vmovdqu .Ledlanes_avxifma_pool.bias_3ffffffffffff8(%rip),%ymm9
+	{vex} vpmadd52huq %ymm4,%ymm3,%ymm9		/* t0.col2 = bias_3ffffffffffff8 + hi(state.elements[0][1]*v122) */
+	vpaddq %ymm6,%ymm14,%ymm3			/* t3[4]' += carry(t3[3]) */
+	vmovdqu .Ledlanes_avxifma_pool.bias_3ffffffffffff8(%rip),%ymm14
+	{vex} vpmadd52huq .L_state_elements+0*160+2*32(%rsp),%ymm4,%ymm14	/* t0.col3 = bias_3ffffffffffff8 + hi(state.elements[0][2]*v122) */
+	vmovdqu .Ledlanes_avxifma_pool.bias_3ffffffffffff8(%rip),%ymm6
+	{vex} vpmadd52huq .L_state_elements+0*160+3*32(%rsp),%ymm4,%ymm6	/* t0.col4 = bias_3ffffffffffff8 + hi(state.elements[0][3]*v122) */
+	vpaddq %ymm9,%ymm9,%ymm9			/* t0.col2 = 2*t0.col2 */
+	{vex} vpmadd52luq .L_state_elements+0*160+2*32(%rsp),%ymm4,%ymm9	/* t0[2] = t0.col2 + lo(state.elements[0][2]*v122) */
+	/* t1 = other*beside */
+	vmovdqa %ymm1,%ymm8				/* 0 */
+	{vex} vpmadd52huq %ymm13,%ymm12,%ymm8		/* t1.col5 = hi(state.elements[0][4].BADC*v123) */
+	vpaddq %ymm14,%ymm14,%ymm14			/* t0.col3 = 2*t0.col3 */
+	vpaddq %ymm6,%ymm6,%ymm6			/* t0.col4 = 2*t0.col4 */
+	{vex} vpmadd52luq .L_state_elements+0*160+3*32(%rsp),%ymm4,%ymm14	/* t0[3] = t0.col3 + lo(state.elements[0][3]*v122) */
+	{vex} vpmadd52luq %ymm4,%ymm15,%ymm6		/* t0[4] = t0.col4 + lo(state.elements[0][4]*v122) */
+	vmovdqa %ymm1,%ymm15				/* 0 */
+	{vex} vpmadd52huq %ymm13,%ymm7,%ymm15		/* t1.col1 = hi(state.elements[0][0].BADC*v123) */
+	vmovdqa %ymm1,%ymm4				/* 0 */
+	{vex} vpmadd52huq %ymm13,%ymm5,%ymm4		/* t1.col2 = hi(state.elements[0][1].BADC*v123) */
+	vpaddq %ymm8,%ymm8,%ymm8			/* t1.col5 = 2*t1.col5 */
+	vmovdqu %ymm6,.L_spill+4*32(%rsp)		/* spill t0[4] */
+	vmovdqa %ymm1,%ymm6				/* 0 */
+	{vex} vpmadd52luq %ymm2,%ymm8,%ymm6		/* t1[0] = lo(t1.col5*19) */
+	vmovdqa %ymm1,%ymm8				/* 0 */
+	{vex} vpmadd52huq %ymm13,%ymm10,%ymm8		/* t1.col3 = hi(state.elements[0][2].BADC*v123) */
+	vpaddq %ymm15,%ymm15,%ymm15			/* t1.col1 = 2*t1.col1 */
+	vpaddq %ymm4,%ymm4,%ymm4			/* t1.col2 = 2*t1.col2 */
+	{vex} vpmadd52luq %ymm13,%ymm5,%ymm15		/* t1[1] = t1.col1 + lo(state.elements[0][1].BADC*v123) */
+	{vex} vpmadd52luq %ymm13,%ymm10,%ymm4		/* t1[2] = t1.col2 + lo(state.elements[0][2].BADC*v123) */
+	vmovdqa %ymm1,%ymm5				/* 0 */
+	{vex} vpmadd52huq %ymm13,%ymm11,%ymm5		/* t1.col4 = hi(state.elements[0][3].BADC*v123) */
+	{vex} vpmadd52luq %ymm13,%ymm7,%ymm6		/* t1[0] += lo(state.elements[0][0].BADC*v123) */
+	vmovdqa %ymm1,%ymm10				/* 0 */
+	{vex} vpmadd52huq .Ledlanes_avxifma_pool.bit_30(%rip),%ymm3,%ymm10	/* t4.col5 = hi(t3[4]'*bit_30) */
+	vpaddq %ymm8,%ymm8,%ymm7			/* t1.col3 = 2*t1.col3 */
+	{vex} vpmadd52luq %ymm13,%ymm11,%ymm7		/* t1[3] = t1.col3 + lo(state.elements[0][3].BADC*v123) */
+	vmovdqa %ymm1,%ymm8				/* 0 */
+	{vex} vpmadd52huq .Ledlanes_avxifma_pool.bit_30(%rip),%ymm0,%ymm8	/* t4.col1 = hi(t3[0]'*bit_30) */
+	/* t2 = t0+t1 */
+	vpaddq .L_spill+2*32(%rsp),%ymm15,%ymm11	/* t2[1] = t0[1] + t1[1] */
+	vpaddq %ymm4,%ymm9,%ymm15			/* t2[2] = t0[2] + t1[2] */
+	vpaddq %ymm5,%ymm5,%ymm9			/* t1.col4 = 2*t1.col4 */
+	{vex} vpmadd52luq %ymm13,%ymm12,%ymm9		/* t1[4] = t1.col4 + lo(state.elements[0][4].BADC*v123) */
+	vmovdqu .L_spill+1*32(%rsp),%ymm4		/* reload t3[1]' */
+	vmovdqu .Ledlanes_avxifma_pool.bit_30(%rip),%ymm5
+	vmovdqa %ymm1,%ymm12				/* 0 */
+	{vex} vpmadd52huq %ymm5,%ymm4,%ymm12		/* t4.col2 = hi(t3[1]'*bit_30) */
+	vpaddq .L_spill+5*32(%rsp),%ymm6,%ymm13		/* t2[0] = t0[0] + t1[0] */
+	vpaddq %ymm10,%ymm10,%ymm6			/* t4.col5 = 2*t4.col5 */
+	vmovdqa %ymm1,%ymm10				/* 0 */
+	{vex} vpmadd52luq %ymm2,%ymm6,%ymm10		/* t4[0] = lo(t4.col5*19) */
+	vmovdqa %ymm1,%ymm6				/* 0 */
+	{vex} vpmadd52huq .L_spill+3*32(%rsp),%ymm5,%ymm6	/* t4.col3 = hi(t3[2]'*bit_30) */
+	vpaddq %ymm7,%ymm14,%ymm14			/* t2[3] = t0[3] + t1[3] */
+	vpaddq %ymm8,%ymm8,%ymm7			/* t4.col1 = 2*t4.col1 */
+	{vex} vpmadd52luq %ymm5,%ymm4,%ymm7		/* t4[1] = t4.col1 + lo(bit_30*t3[1]') */
+	{vex} vpmadd52huq .L_spill+0*32(%rsp),%ymm5,%ymm1	/* t4.col4 = hi(t3[3]'*bit_30) */
+	vpaddq .L_spill+4*32(%rsp),%ymm9,%ymm8		/* t2[4] = t0[4] + t1[4] */
+	vpaddq %ymm12,%ymm12,%ymm4			/* t4.col2 = 2*t4.col2 */
+	{vex} vpmadd52luq .L_spill+3*32(%rsp),%ymm5,%ymm4	/* t4[2] = t4.col2 + lo(bit_30*t3[2]') */
+	{vex} vpmadd52luq %ymm5,%ymm0,%ymm10		/* t4[0] += lo(bit_30*t3[0]') */
+	vpaddq %ymm6,%ymm6,%ymm9			/* t4.col3 = 2*t4.col3 */
+	{vex} vpmadd52luq .L_spill+0*32(%rsp),%ymm5,%ymm9	/* t4[3] = t4.col3 + lo(bit_30*t3[3]') */
+	/* r = t2-t4 */
+	vpsubq %ymm7,%ymm11,%ymm12			/* r[1] = t2[1] - t4[1] */
+	vpaddq %ymm1,%ymm1,%ymm0			/* t4.col4 = 2*t4.col4 */
+	{vex} vpmadd52luq %ymm5,%ymm3,%ymm0		/* t4[4] = t4.col4 + lo(bit_30*t3[4]') */
+	vmovdqu .Ledlanes_avxifma_pool.mask_51_bits(%rip),%ymm6
+	vpand %ymm6,%ymm12,%ymm11			/* r[1]' = r[1] mod 2^51 */
+	vpsrlq $51,%ymm12,%ymm7				/* carry(r[1]) = r[1] >> 51 */
+	vpsubq %ymm4,%ymm15,%ymm1			/* r[2] = t2[2] - t4[2] */
+	vpsubq %ymm10,%ymm13,%ymm3			/* r[0] = t2[0] - t4[0] */
+	vpand %ymm6,%ymm1,%ymm5				/* r[2]' = r[2] mod 2^51 */
+	vpsrlq $51,%ymm1,%ymm12				/* carry(r[2]) = r[2] >> 51 */
+	vpsubq %ymm9,%ymm14,%ymm15			/* r[3] = t2[3] - t4[3] */
+	vpand %ymm6,%ymm3,%ymm4				/* r[0]' = r[0] mod 2^51 */
+	vpaddq %ymm7,%ymm5,%ymm13			/* r[2]' += carry(r[1]) */
+	vpand %ymm6,%ymm15,%ymm10			/* r[3]' = r[3] mod 2^51 */
+	vpsrlq $51,%ymm15,%ymm1				/* carry(r[3]) = r[3] >> 51 */
+	vpsubq %ymm0,%ymm8,%ymm14			/* r[4] = t2[4] - t4[4] */
+	vmovdqu %ymm13,.L_state_elements+0*160+2*32(%rsp)	/* state.elements[0][2] = r[2]' */
+	vpaddq %ymm12,%ymm10,%ymm9			/* r[3]' += carry(r[2]) */
+	vpand %ymm6,%ymm14,%ymm5			/* r[4]' = r[4] mod 2^51 */
+	vpsrlq $51,%ymm14,%ymm7				/* carry(r[4]) = r[4] >> 51 */
+	vpsrlq $51,%ymm3,%ymm15				/* carry(r[0]) = r[0] >> 51 */
+	{vex} vpmadd52luq %ymm2,%ymm7,%ymm4		/* r[0]' += lo(19*carry(r[4])) */
+	vmovdqu %ymm9,.L_state_elements+0*160+3*32(%rsp)	/* state.elements[0][3] = r[3]' */
+	vpaddq %ymm1,%ymm5,%ymm8			/* r[4]' += carry(r[3]) */
+	vpaddq %ymm15,%ymm11,%ymm0			/* r[1]' += carry(r[0]) */
+	vmovdqu %ymm8,.L_state_elements+0*160+4*32(%rsp)	/* state.elements[0][4] = r[4]' */
+	vmovdqu %ymm0,.L_state_elements+0*160+1*32(%rsp)	/* state.elements[0][1] = r[1]' */
+	vmovdqu %ymm4,.L_state_elements+0*160+0*32(%rsp)	/* state.elements[0][0] = r[0]' */
+.Ledlanes_avxifma_propose_inverse.4:
+	subq $1,.L_rounds_left0(%rsp)
+	jnz .Ledlanes_avxifma_propose_inverse.2		/* end of the loop */
+
+	/* block: the least residue of d*f */
+.Ledlanes_avxifma_propose_inverse.5:
+	mov .L_out(%rsp),%rdi
+	vmovdqu .L_state_numbers+0*288+8*32(%rsp),%ymm0	/* state.numbers[0][8] */
+	vpsllq $34,%ymm0,%ymm1				/* state.numbers[0][8] << 34 */
+	vmovdqu .Ledlanes_avxifma_pool.bias_fffffffffffda(%rip),%ymm2
+	vpsubq .L_state_elements+0*160+0*32(%rsp),%ymm2,%ymm3	/* v1 = bias_fffffffffffda - state.elements[0][0] */
+	vmovdqu .Ledlanes_avxifma_pool.bias_ffffffffffffe(%rip),%ymm4
+	vpsubq .L_state_elements+0*160+1*32(%rsp),%ymm4,%ymm5	/* v2 = bias_ffffffffffffe - state.elements[0][1] */
+	vpxor %ymm6,%ymm6,%ymm6
+	vpcmpgtq %ymm1,%ymm6,%ymm7			/* sign((state.numbers[0][8] << 34)) */
+	vpsubq .L_state_elements+0*160+2*32(%rsp),%ymm4,%ymm8	/* v3 = bias_ffffffffffffe - state.elements[0][2] */
+	vpsubq .L_state_elements+0*160+3*32(%rsp),%ymm4,%ymm9	/* v4 = bias_ffffffffffffe - state.elements[0][3] */
+	vpsubq .L_state_elements+0*160+4*32(%rsp),%ymm4,%ymm10	/* v5 = bias_ffffffffffffe - state.elements[0][4] */
+	vmovdqu .L_state_elements+0*160+0*32(%rsp),%ymm11	/* state.elements[0][0] */
+	vpblendvb %ymm7,%ymm3,%ymm11,%ymm12		/* v6 = sign((state.numbers[0][8] << 34)) ? v1 : state.elements[0][0] */
+	vmovdqu .L_state_elements+0*160+1*32(%rsp),%ymm13	/* state.elements[0][1] */
+	vpblendvb %ymm7,%ymm5,%ymm13,%ymm14		/* v7 = sign((state.numbers[0][8] << 34)) ? v2 : state.elements[0][1] */
+	vmovdqu .L_state_elements+0*160+2*32(%rsp),%ymm15	/* state.elements[0][2] */
+	vpblendvb %ymm7,%ymm8,%ymm15,%ymm0		/* v8 = sign((state.numbers[0][8] << 34)) ? v3 : state.elements[0][2] */
+	vmovdqu .L_state_elements+0*160+3*32(%rsp),%ymm2	/* state.elements[0][3] */
+	vpblendvb %ymm7,%ymm9,%ymm2,%ymm6		/* v9 = sign((state.numbers[0][8] << 34)) ? v4 : state.elements[0][3] */
+	vmovdqu .Ledlanes_avxifma_pool.mask_51_bits(%rip),%ymm1
+	vpand %ymm1,%ymm12,%ymm4			/* v6 mod 2^51 */
+	vpsrlq $51,%ymm12,%ymm11			/* v6 >> 51 */
+	vpand %ymm1,%ymm14,%ymm3			/* v7 mod 2^51 */
+	vpsrlq $51,%ymm14,%ymm13			/* v7 >> 51 */
+	vpaddq %ymm11,%ymm3,%ymm5			/* (v7 mod 2^51) + (v6 >> 51) */
+	vpand %ymm1,%ymm0,%ymm15			/* v8 mod 2^51 */
+	vpsrlq $51,%ymm0,%ymm8				/* v8 >> 51 */
+	vpand %ymm1,%ymm6,%ymm2				/* v9 mod 2^51 */
+	vpaddq %ymm13,%ymm15,%ymm9			/* (v8 mod 2^51) + (v7 >> 51) */
+	vpaddq %ymm8,%ymm2,%ymm12			/* (v9 mod 2^51) + (v8 >> 51) */
+	vpsrlq $51,%ymm6,%ymm14				/* v9 >> 51 */
+	vmovdqu .L_state_elements+0*160+4*32(%rsp),%ymm3	/* state.elements[0][4] */
+	vpblendvb %ymm7,%ymm10,%ymm3,%ymm11		/* v10 = sign((state.numbers[0][8] << 34)) ? v5 : state.elements[0][4] */
+	vpand %ymm1,%ymm11,%ymm0			/* v10 mod 2^51 */
+	vpsrlq $51,%ymm11,%ymm15			/* v10 >> 51 */
+	vmovdqu .Ledlanes_avxifma_pool.fold_19(%rip),%ymm13
+	{vex} vpmadd52luq %ymm13,%ymm15,%ymm4		/* (v6 mod 2^51) + lo(19*(v10 >> 51)) */
+	vpaddq %ymm14,%ymm0,%ymm2			/* (v10 mod 2^51) + (v9 >> 51) */
+	vpaddq %ymm13,%ymm4,%ymm8			/* sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + 19 */
+	vpsrlq $51,%ymm8,%ymm6				/* carry(sum0) = sum0 >> 51 */
+	vpaddq %ymm5,%ymm6,%ymm3			/* sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51)) */
+	vpsrlq $51,%ymm3,%ymm10				/* carry(sum1) = sum1 >> 51 */
+	vpaddq %ymm9,%ymm10,%ymm7			/* sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51)) */
+	vpsrlq $51,%ymm7,%ymm11				/* carry(sum2) = sum2 >> 51 */
+	vpaddq %ymm12,%ymm11,%ymm15			/* sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51)) */
+	vpsrlq $51,%ymm15,%ymm0				/* carry(sum3) = sum3 >> 51 */
+	vpaddq %ymm2,%ymm0,%ymm14			/* sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51)) */
+	vpsrlq $51,%ymm14,%ymm8				/* carry(sum4) = sum4 >> 51 */
+	{vex} vpmadd52luq %ymm13,%ymm8,%ymm4		/* sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + lo(19*carry(sum4)) */
+	vpand %ymm1,%ymm4,%ymm6				/* digit[0] = sum0 mod 2^51 */
+	vpsrlq $51,%ymm4,%ymm3				/* carry(sum0) = sum0 >> 51 */
+	vpaddq %ymm5,%ymm3,%ymm10			/* sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51)) */
+	vpand %ymm1,%ymm10,%ymm7			/* digit[1] = sum1 mod 2^51 */
+	vpsrlq $51,%ymm10,%ymm11			/* carry(sum1) = sum1 >> 51 */
+	vpaddq %ymm9,%ymm11,%ymm15			/* sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51)) */
+	vpsllq $51,%ymm7,%ymm0				/* digit[1] << 51 */
+	vpsrlq $13,%ymm7,%ymm14				/* digit[1] >> 13 */
+	vpand %ymm1,%ymm15,%ymm8			/* digit[2] = sum2 mod 2^51 */
+	vpsrlq $51,%ymm15,%ymm13			/* carry(sum2) = sum2 >> 51 */
+	vpor %ymm0,%ymm6,%ymm4				/* digit[0] | (digit[1] << 51) */
+	vpaddq %ymm12,%ymm13,%ymm3			/* sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51)) */
+	vpsllq $38,%ymm8,%ymm5				/* digit[2] << 38 */
+	vpsrlq $26,%ymm8,%ymm10				/* digit[2] >> 26 */
+	vpand %ymm1,%ymm3,%ymm11			/* digit[3] = sum3 mod 2^51 */
+	vpsrlq $51,%ymm3,%ymm9				/* carry(sum3) = sum3 >> 51 */
+	vpor %ymm5,%ymm14,%ymm7				/* (digit[1] >> 13) | (digit[2] << 38) */
+	vpaddq %ymm2,%ymm9,%ymm15			/* sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51)) */
+	vpsllq $25,%ymm11,%ymm6				/* digit[3] << 25 */
+	vpsrlq $39,%ymm11,%ymm0				/* digit[3] >> 39 */
+	vpunpcklqdq %ymm7,%ymm4,%ymm13
+	vpand %ymm1,%ymm15,%ymm12			/* digit[4] = sum4 mod 2^51 */
+	vpor %ymm6,%ymm10,%ymm8				/* (digit[2] >> 26) | (digit[3] << 25) */
+	vmovdqu %xmm13,(%rdi)
+	vextracti128 $1,%ymm13,64(%rdi)
+	vpsllq $12,%ymm12,%ymm3				/* digit[4] << 12 */
+	vpunpckhqdq %ymm7,%ymm4,%ymm14
+	vpor %ymm3,%ymm0,%ymm5				/* (digit[3] >> 39) | (digit[4] << 12) */
+	vmovdqu %xmm14,32(%rdi)
+	vextracti128 $1,%ymm14,96(%rdi)
+	vpunpcklqdq %ymm5,%ymm8,%ymm9
+	vpunpckhqdq %ymm5,%ymm8,%ymm2
+	vmovdqu %xmm9,16(%rdi)
+	vextracti128 $1,%ymm9,80(%rdi)
+	vmovdqu %xmm2,48(%rdi)
+	vextracti128 $1,%ymm2,112(%rdi)
+.Ledlanes_avxifma_propose_inverse.6:
+	add $760,%rsp
+	.cfi_adjust_cfa_offset -760
 	ret
 	.cfi_endproc
-	.size edlanes_avxifma_verify_decoded, . - edlanes_avxifma_verify_decoded
+	.size edlanes_avxifma_propose_inverse, . - edlanes_avxifma_propose_inverse
+
+/*
+ * accept_inverse(right, product, bytes)
+ * Replaces the product by the proposal if that is its inverse, and else by 0, which makes each result zeros.
+ *   out   right: vector
+ *   inout product: element; limbs up to 2^51.04
+ *   in    bytes: 128 bytes
+ * Stack: 456 bytes. Instructions: 33. Predicted on arrow-lake: 67 cycles.
+ */
+	.section .text.edlanes_avxifma_accept_inverse, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_accept_inverse, @function
+edlanes_avxifma_accept_inverse:
+	.set .L_proposal, 0
+	.set .L_test, 160
+	.set .L_about_test, 320
+	.set .L_about_test_zero, 320
+	.set .L_right, 416
+	.set .L_product, 424
+	.set .L_bytes, 432
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_right(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_bytes(%rsp)
+	lea .L_proposal(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	call edlanes_avxifma_from_bytes			/* proposal = the number in bytes */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	lea .L_proposal(%rsp),%rdx
+	call edlanes_avxifma_mul			/* product = product*proposal */
+	lea .L_test(%rsp),%rdi
+	call edlanes_avxifma_constant_1			/* test = 1 */
+	lea .L_test(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	lea .L_test(%rsp),%rdx
+	call edlanes_avxifma_sub			/* test = product - test */
+	lea .L_about_test(%rsp),%rdi
+	lea .L_test(%rsp),%rsi
+	call edlanes_avxifma_inspect			/* about_test = whether test is zero, odd, below p */
+
+	/* block: zero */
+	/*   right = zero, where zero is about_test.zero */
+.Ledlanes_avxifma_accept_inverse.0:
+	mov .L_right(%rsp),%rdi
+	vpxor %ymm0,%ymm0,%ymm0
+	vpcmpgtq .L_about_test_zero(%rsp),%ymm0,%ymm1	/* sign(about_test.zero) */
+	vmovdqu %ymm1,(%rdi)				/* right = sign(about_test.zero) */
+.Ledlanes_avxifma_accept_inverse.1:
+	lea .L_test(%rsp),%rdi
+	call edlanes_avxifma_constant_0			/* test = 0 */
+	mov .L_product(%rsp),%rdi
+	mov .L_right(%rsp),%rsi
+	lea .L_proposal(%rsp),%rdx
+	lea .L_test(%rsp),%rcx
+	call edlanes_avxifma_select			/* product = right ? proposal : test */
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_accept_inverse, . - edlanes_avxifma_accept_inverse
+
+/*
+ * verdicts_known_alone(verdicts, right, items, tables)
+ * Verifies the first item of a pack, spread over all the lanes. Unless `right` is set, that means nothing.
+ *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   out   right: vector
+ *   in    items: 640 bytes
+ *   in    tables: 128 bytes
+ * Stack: 6216 bytes. Instructions: 45. Predicted on arrow-lake: 17552 cycles.
+ */
+	.section .text.edlanes_avxifma_verdicts_known_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_verdicts_known_alone, @function
+edlanes_avxifma_verdicts_known_alone:
+	.set .L_waiting_pending, 0
+	.set .L_waiting_in_range, 640
+	.set .L_product, 672
+	.set .L_pack, 832
+	.set .L_number, 1344
+	.set .L_inverse, 1472
+	.set .L_bytes, 1600
+	.set .L_small, 1728
+	.set .L_findings, 1760
+	.set .L_verdicts, 2016
+	.set .L_right, 2024
+	.set .L_items, 2032
+	.set .L_tables, 2040
+	.cfi_startproc
+	sub $2104,%rsp
+	.cfi_adjust_cfa_offset 2104
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_items(%rsp)
+	mov %rcx,.L_tables(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_open_batch			/* product = 1 */
+	lea .L_pack(%rsp),%rdi
+	lea .L_waiting_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avxifma_read_item			/* every lane of pack and waiting.in_range = the A, R, s and h of items, and whether s is below l */
+	lea .L_waiting_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pack(%rsp),%rdx
+	mov .L_tables(%rsp),%rcx
+	call edlanes_avxifma_start_known_alone		/* waiting.pending = s*B - h*A from pack and tables in the first lane, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avxifma_offer_product		/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_avxifma_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_waiting_pending(%rsp),%rdx
+	call edlanes_avxifma_finish_point		/* bytes = the encoding of waiting.pending, with its 1/z taken from product */
+	lea .L_small(%rsp),%rdi
+	lea .L_waiting_pending(%rsp),%rsi
+	call edlanes_avxifma_pending_is_small		/* small = whether waiting.pending.point has small order */
+	lea .L_findings(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	lea .L_small(%rsp),%rdx
+	mov .L_items(%rsp),%rcx
+	call edlanes_avxifma_match_commitments		/* findings = what follows for items if R is bytes, a point that may be small */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_waiting_in_range(%rsp),%rdx
+	call edlanes_avxifma_apply_rules		/* verdicts = whether each rule accepts these findings, with s waiting.in_range */
+	add $2104,%rsp
+	.cfi_adjust_cfa_offset -2104
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_verdicts_known_alone, . - edlanes_avxifma_verdicts_known_alone
+
+/*
+ * decode_pairs(points, bytes, pairs)
+ * Decodes two packs at a time, non-canonical encodings too.
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    bytes, for each of pairs: 2 x 128 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 3464 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avxifma_decode_pairs, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_decode_pairs, @function
+edlanes_avxifma_decode_pairs:
+	.set .L_points, 0
+	.set .L_bytes, 8
+	.set .L_pairs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_points(%rsp)
+	mov %rsi,.L_bytes(%rsp)
+	mov %rdx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_decode_pairs.0:
+	mov .L_points(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	call edlanes_avxifma_decode_pair		/* points = the two points that bytes encodes */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_decode_pairs.1		/* the last round ends here */
+	addq $1152,.L_points(%rsp)			/* on to points[1] */
+	addq $256,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_avxifma_decode_pairs.0		/* end of the loop */
+.Ledlanes_avxifma_decode_pairs.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_decode_pairs, . - edlanes_avxifma_decode_pairs
+
+/*
+ * check_responses(in_range, items)
+ * The part of read_items that needs no digest.
+ *   out   in_range: vector
+ *   in    items: 640 bytes
+ * Stack: 8 bytes. Instructions: 50. Predicted on arrow-lake: 10 cycles.
+ */
+	.section .text.edlanes_avxifma_check_responses, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_check_responses, @function
+edlanes_avxifma_check_responses:
+	.cfi_startproc
+
+	/* block: compare s with l */
+.Ledlanes_avxifma_check_responses.0:
+	vmovdqu 64(%rsi),%xmm0
+	vmovdqu 224(%rsi),%xmm1
+	vmovdqu 80(%rsi),%xmm2
+	vinserti128 $1,384(%rsi),%ymm0,%ymm3
+	vinserti128 $1,544(%rsi),%ymm1,%ymm4
+	vmovdqu 240(%rsi),%xmm5
+	vinserti128 $1,400(%rsi),%ymm2,%ymm6
+	vpunpcklqdq %ymm4,%ymm3,%ymm7
+	vpunpckhqdq %ymm4,%ymm3,%ymm8
+	vmovdqu .Ledlanes_avxifma_pool.mask_32_bits(%rip),%ymm9
+	vpand %ymm9,%ymm7,%ymm10
+	vpsrlq $32,%ymm7,%ymm11
+	vpand %ymm9,%ymm8,%ymm12
+	vpsrlq $32,%ymm8,%ymm13
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_0(%rip),%ymm10,%ymm14
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_32(%rip),%ymm11,%ymm15
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_64(%rip),%ymm12,%ymm0
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_96(%rip),%ymm13,%ymm1
+	vpsrlq $32,%ymm14,%ymm2
+	vpaddq %ymm2,%ymm15,%ymm3
+	vpsrlq $32,%ymm3,%ymm4
+	vinserti128 $1,560(%rsi),%ymm5,%ymm7
+	vpaddq %ymm4,%ymm0,%ymm8
+	vpunpcklqdq %ymm7,%ymm6,%ymm10
+	vpsrlq $32,%ymm8,%ymm11
+	vpunpckhqdq %ymm7,%ymm6,%ymm12
+	vpaddq %ymm11,%ymm1,%ymm13
+	vpand %ymm9,%ymm10,%ymm14
+	vpsrlq $32,%ymm10,%ymm15
+	vpand %ymm9,%ymm12,%ymm2
+	vpsrlq $32,%ymm13,%ymm3
+	vpaddq %ymm9,%ymm14,%ymm5
+	vpaddq %ymm9,%ymm15,%ymm0
+	vpaddq %ymm9,%ymm2,%ymm4
+	vpaddq %ymm3,%ymm5,%ymm8
+	vpsrlq $32,%ymm12,%ymm6
+	vpsrlq $32,%ymm8,%ymm7
+	vpaddq .Ledlanes_avxifma_pool.minus_l_from_bit_224(%rip),%ymm6,%ymm1
+	vpaddq %ymm7,%ymm0,%ymm11
+	vpsrlq $32,%ymm11,%ymm10
+	vpaddq %ymm10,%ymm4,%ymm13
+	vpsrlq $32,%ymm13,%ymm14
+	vpaddq %ymm14,%ymm1,%ymm15
+	vpsrlq $32,%ymm15,%ymm2
+	vmovdqu .Ledlanes_avxifma_pool.one(%rip),%ymm9
+	vpsubq %ymm2,%ymm9,%ymm5			/* is_below */
+	vpxor %ymm3,%ymm3,%ymm3				/* 0 */
+	vpsubq %ymm5,%ymm3,%ymm12			/* 0 - is_below */
+	vmovdqu %ymm12,(%rdi)				/* in_range = 0 - is_below */
+.Ledlanes_avxifma_check_responses.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_check_responses, . - edlanes_avxifma_check_responses
+
+/*
+ * assume_equation(findings, a, r)
+ * The findings of a signature whose equation is left to a combination.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    a: flags (on_curve, canonical, small_order)
+ *   in    r: flags (on_curve, canonical, small_order)
+ * Stack: 8 bytes. Instructions: 16. Predicted on arrow-lake: 4 cycles.
+ */
+	.section .text.edlanes_avxifma_assume_equation, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_assume_equation, @function
+edlanes_avxifma_assume_equation:
+	.cfi_startproc
+
+	/* block: findings */
+.Ledlanes_avxifma_assume_equation.0:
+	vmovdqu (%rsi),%ymm0				/* a.on_curve */
+	vmovdqu %ymm0,(%rdi)				/* findings.a_on_curve = a.on_curve */
+	vmovdqu 32(%rsi),%ymm1				/* a.canonical */
+	vmovdqu %ymm1,32(%rdi)				/* findings.a_canonical = a.canonical */
+	vmovdqu 64(%rsi),%ymm2				/* a.small_order */
+	vmovdqu %ymm2,64(%rdi)				/* findings.a_small_order = a.small_order */
+	vmovdqu (%rdx),%ymm3				/* r.on_curve */
+	vmovdqu %ymm3,96(%rdi)				/* findings.r_on_curve = r.on_curve */
+	vmovdqu 32(%rdx),%ymm4				/* r.canonical */
+	vmovdqu %ymm4,128(%rdi)				/* findings.r_canonical = r.canonical */
+	vmovdqu 64(%rdx),%ymm5				/* r.small_order */
+	vmovdqu %ymm5,160(%rdi)				/* findings.r_small_order = r.small_order */
+	vmovdqu .Ledlanes_avxifma_pool.all_ones(%rip),%ymm6
+	vmovdqu %ymm6,192(%rdi)				/* findings.neutral = all_ones */
+	vmovdqu %ymm6,224(%rdi)				/* findings.small = all_ones */
+.Ledlanes_avxifma_assume_equation.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_assume_equation, . - edlanes_avxifma_assume_equation
+
+/*
+ * admit_items(verdicts, items, keys, commitments, packs)
+ * Of the decoded keys and commitments, it reads only the flags.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 640 bytes
+ *   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 392 bytes. Instructions: 30.
+ */
+	.section .text.edlanes_avxifma_admit_items, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_admit_items, @function
+edlanes_avxifma_admit_items:
+	.set .L_findings, 0
+	.set .L_in_range, 256
+	.set .L_verdicts, 288
+	.set .L_items, 296
+	.set .L_keys, 304
+	.set .L_commitments, 312
+	.set .L_packs, 320
+	.set .L_rounds_left0, 328
+	.cfi_startproc
+	sub $376,%rsp
+	.cfi_adjust_cfa_offset 376
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_admit_items.0:
+	lea .L_in_range(%rsp),%rdi
+	mov .L_items(%rsp),%rsi
+	call edlanes_avxifma_check_responses		/* in_range = whether the s of items is below l */
+	lea .L_findings(%rsp),%rdi
+	mov .L_keys(%rsp),%rsi
+	add $480,%rsi					/* keys.on_curve */
+	mov .L_commitments(%rsp),%rdx
+	add $480,%rdx					/* commitments.on_curve */
+	call edlanes_avxifma_assume_equation		/* findings = the flags keys.on_curve and commitments.on_curve, as if the equation held */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avxifma_apply_rules		/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_admit_items.1		/* the last round ends here */
+	addq $224,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	addq $576,.L_keys(%rsp)				/* on to keys[1] */
+	addq $576,.L_commitments(%rsp)			/* on to commitments[1] */
+	jmp .Ledlanes_avxifma_admit_items.0		/* end of the loop */
+.Ledlanes_avxifma_admit_items.1:
+	add $376,%rsp
+	.cfi_adjust_cfa_offset -376
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_admit_items, . - edlanes_avxifma_admit_items
 
 /*
  * open_sum(sum)
@@ -20126,43 +21773,194 @@ edlanes_avxifma_open_sum:
 	.size edlanes_avxifma_open_sum, . - edlanes_avxifma_open_sum
 
 /*
- * double_sum(sum)
- * Multiplies the sum of the points by 16.
- *   inout sum: sum (total, s); limbs up to 2^51.04
- * Stack: 840 bytes. Instructions: 9. Predicted on arrow-lake: 896 cycles.
+ * scalar_sum(out, a, b)
+ * For any two numbers.
+ *   out   out: 128 bytes
+ *   in    a: 128 bytes
+ *   in    b: 128 bytes
+ * The output may be the same object as an input.
+ * Stack: 832 bytes. Instructions: 104. Predicted on arrow-lake: 130 cycles.
  */
-	.section .text.edlanes_avxifma_double_sum, "ax", @progbits
+	.section .text.edlanes_avxifma_scalar_sum, "ax", @progbits
 	.p2align 6
-	.type edlanes_avxifma_double_sum, @function
-edlanes_avxifma_double_sum:
-	.set .L_sum, 0
-	.set .L_rounds_left0, 8
+	.type edlanes_avxifma_scalar_sum, @function
+edlanes_avxifma_scalar_sum:
+	.set .L_a_2, 0
+	.set .L_b_2, 128
+	.set .L_wide, 256
+	.set .L_out, 512
+	.set .L_a, 520
+	.set .L_b, 528
+	.cfi_startproc
+	sub $568,%rsp
+	.cfi_adjust_cfa_offset 568
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avxifma_load_scalar		/* a_2 = the number in a */
+	lea .L_b_2(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avxifma_load_scalar		/* b_2 = the number in b */
+
+	/* block: a + b */
+.Ledlanes_avxifma_scalar_sum.0:
+	vmovdqu .L_a_2+0*32(%rsp),%ymm0			/* a_2[0] */
+	vmovdqu .Ledlanes_avxifma_pool.mask_48_bits(%rip),%ymm1
+	vpand %ymm1,%ymm0,%ymm2				/* a_2[0] mod 2^48 */
+	vpand .L_b_2+0*32(%rsp),%ymm1,%ymm3		/* b_2[0] mod 2^48 */
+	vpsrlq $48,%ymm0,%ymm4				/* a_2[0] >> 48 */
+	vmovdqu .L_a_2+1*32(%rsp),%ymm5			/* a_2[1] */
+	vpsllq $16,%ymm5,%ymm6				/* a_2[1] << 16 */
+	vpaddq %ymm3,%ymm2,%ymm7			/* sum0 = (a_2[0] mod 2^48) + (b_2[0] mod 2^48) */
+	vpor %ymm6,%ymm4,%ymm8				/* (a_2[0] >> 48) | (a_2[1] << 16) */
+	vmovdqu .L_b_2+0*32(%rsp),%ymm9			/* b_2[0] */
+	vpsrlq $48,%ymm9,%ymm10				/* b_2[0] >> 48 */
+	vmovdqu .L_b_2+1*32(%rsp),%ymm11		/* b_2[1] */
+	vpsllq $16,%ymm11,%ymm12			/* b_2[1] << 16 */
+	vpand %ymm1,%ymm8,%ymm13			/* v1 = ((a_2[0] >> 48) | (a_2[1] << 16)) mod 2^48 */
+	vpor %ymm12,%ymm10,%ymm14			/* (b_2[0] >> 48) | (b_2[1] << 16) */
+	vpsrlq $32,%ymm5,%ymm15				/* a_2[1] >> 32 */
+	vmovdqu .L_a_2+2*32(%rsp),%ymm0			/* a_2[2] */
+	vpsllq $32,%ymm0,%ymm2				/* a_2[2] << 32 */
+	vpand %ymm1,%ymm14,%ymm3			/* v2 = ((b_2[0] >> 48) | (b_2[1] << 16)) mod 2^48 */
+	vpor %ymm2,%ymm15,%ymm4				/* (a_2[1] >> 32) | (a_2[2] << 32) */
+	vpsrlq $32,%ymm11,%ymm6				/* b_2[1] >> 32 */
+	vpaddq %ymm3,%ymm13,%ymm9			/* v1 + v2 */
+	vpand %ymm1,%ymm4,%ymm8				/* v3 = ((a_2[1] >> 32) | (a_2[2] << 32)) mod 2^48 */
+	vmovdqu .L_b_2+2*32(%rsp),%ymm10		/* b_2[2] */
+	vpsllq $32,%ymm10,%ymm12			/* b_2[2] << 32 */
+	vpsrlq $16,%ymm0,%ymm5				/* a_2[2] >> 16 */
+	vpor %ymm12,%ymm6,%ymm14			/* (b_2[1] >> 32) | (b_2[2] << 32) */
+	vpsrlq $16,%ymm10,%ymm15			/* b_2[2] >> 16 */
+	vpxor %ymm2,%ymm2,%ymm2				/* 0 */
+	vmovdqu %ymm2,.L_wide+5*32(%rsp)		/* wide[5] = 0 */
+	vmovdqu %ymm2,.L_wide+6*32(%rsp)		/* wide[6] = 0 */
+	vpand %ymm1,%ymm14,%ymm11			/* v4 = ((b_2[1] >> 32) | (b_2[2] << 32)) mod 2^48 */
+	vpaddq %ymm15,%ymm5,%ymm13			/* (a_2[2] >> 16) + (b_2[2] >> 16) */
+	vpand .L_a_2+3*32(%rsp),%ymm1,%ymm3		/* a_2[3] mod 2^48 */
+	vmovdqu %ymm2,.L_wide+7*32(%rsp)		/* wide[7] = 0 */
+	vpaddq %ymm11,%ymm8,%ymm4			/* v3 + v4 */
+	vpand .L_b_2+3*32(%rsp),%ymm1,%ymm0		/* b_2[3] mod 2^48 */
+	vmovdqu .L_a_2+3*32(%rsp),%ymm6			/* a_2[3] */
+	vpsrlq $48,%ymm6,%ymm12				/* a_2[3] >> 48 */
+	vmovdqu .L_b_2+3*32(%rsp),%ymm10		/* b_2[3] */
+	vpsrlq $48,%ymm10,%ymm14			/* b_2[3] >> 48 */
+	vpaddq %ymm0,%ymm3,%ymm5			/* (a_2[3] mod 2^48) + (b_2[3] mod 2^48) */
+	vpaddq %ymm14,%ymm12,%ymm15			/* (a_2[3] >> 48) + (b_2[3] >> 48) */
+	vpand %ymm1,%ymm7,%ymm2				/* sum0 mod 2^48 */
+	vpsrlq $48,%ymm7,%ymm8				/* carry(sum0) = sum0 >> 48 */
+	vpaddq %ymm9,%ymm8,%ymm11			/* sum1 = carry(sum0) + (v1 + v2) */
+	vpand %ymm1,%ymm11,%ymm6			/* sum1 mod 2^48 */
+	vpsrlq $48,%ymm11,%ymm10			/* carry(sum1) = sum1 >> 48 */
+	vpaddq %ymm4,%ymm10,%ymm3			/* sum2 = carry(sum1) + (v3 + v4) */
+	vpsllq $48,%ymm6,%ymm0				/* (sum1 mod 2^48) << 48 */
+	vpsrlq $16,%ymm6,%ymm12				/* (sum1 mod 2^48) >> 16 */
+	vpand %ymm1,%ymm3,%ymm14			/* sum2 mod 2^48 */
+	vpsrlq $48,%ymm3,%ymm7				/* carry(sum2) = sum2 >> 48 */
+	vpor %ymm0,%ymm2,%ymm8				/* v5 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48) */
+	vpaddq %ymm13,%ymm7,%ymm9			/* sum3 = carry(sum2) + ((a_2[2] >> 16) + (b_2[2] >> 16)) */
+	vmovdqu %ymm8,.L_wide+0*32(%rsp)		/* wide[0] = v5 */
+	vpsllq $32,%ymm14,%ymm11			/* (sum2 mod 2^48) << 32 */
+	vpsrlq $32,%ymm14,%ymm10			/* (sum2 mod 2^48) >> 32 */
+	vpand %ymm1,%ymm9,%ymm4				/* sum3 mod 2^48 */
+	vpsrlq $48,%ymm9,%ymm6				/* carry(sum3) = sum3 >> 48 */
+	vpor %ymm11,%ymm12,%ymm3			/* v6 = ((sum1 mod 2^48) >> 16) | ((sum2 mod 2^48) << 32) */
+	vpaddq %ymm5,%ymm6,%ymm2			/* sum4 = carry(sum3) + ((a_2[3] mod 2^48) + (b_2[3] mod 2^48)) */
+	vmovdqu %ymm3,.L_wide+1*32(%rsp)		/* wide[1] = v6 */
+	vpsllq $16,%ymm4,%ymm0				/* (sum3 mod 2^48) << 16 */
+	vpand %ymm1,%ymm2,%ymm7				/* sum4 mod 2^48 */
+	vpsrlq $48,%ymm2,%ymm13				/* carry(sum4) = sum4 >> 48 */
+	vpor %ymm0,%ymm10,%ymm8				/* v7 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16) */
+	vpaddq %ymm15,%ymm13,%ymm14			/* sum5 = carry(sum4) + ((a_2[3] >> 48) + (b_2[3] >> 48)) */
+	vmovdqu %ymm8,.L_wide+2*32(%rsp)		/* wide[2] = v7 */
+	vpsllq $48,%ymm14,%ymm9				/* sum5 << 48 */
+	vpsrlq $16,%ymm14,%ymm12			/* sum5 >> 16 */
+	vpor %ymm9,%ymm7,%ymm11				/* (sum4 mod 2^48) | (sum5 << 48) */
+	vmovdqu %ymm12,.L_wide+4*32(%rsp)		/* wide[4] = sum5 >> 16 */
+	vmovdqu %ymm11,.L_wide+3*32(%rsp)		/* wide[3] = (sum4 mod 2^48) | (sum5 << 48) */
+.Ledlanes_avxifma_scalar_sum.1:
+	lea .L_a_2(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avxifma_scalar_reduce		/* a_2 = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avxifma_scalar_sum.2:
+	mov .L_out(%rsp),%rdi
+	vmovdqu .L_a_2+0*32(%rsp),%ymm0			/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_a_2+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_a_2+2*32(%rsp),%ymm3			/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*32(%rsp),%ymm3,%ymm4
+	vmovdqu %xmm1,(%rdi)
+	vextracti128 $1,%ymm1,64(%rdi)
+	vpunpckhqdq .L_a_2+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm2,32(%rdi)
+	vextracti128 $1,%ymm2,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
+.Ledlanes_avxifma_scalar_sum.3:
+	add $568,%rsp
+	.cfi_adjust_cfa_offset -568
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_scalar_sum, . - edlanes_avxifma_scalar_sum
+
+/*
+ * add_scalars(a, b, packs)
+ * For any numbers.
+ *   inout a, for each of packs: 128 bytes
+ *   in    b, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 896 bytes. Instructions: 17.
+ */
+	.section .text.edlanes_avxifma_add_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_add_scalars, @function
+edlanes_avxifma_add_scalars:
+	.set .L_a, 0
+	.set .L_b, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_sum(%rsp)
+	mov %rdi,.L_a(%rsp)
+	mov %rsi,.L_b(%rsp)
+	mov %rdx,.L_packs(%rsp)
 
-	/* loop, 4 times */
-	movq $4,.L_rounds_left0(%rsp)
-.Ledlanes_avxifma_double_sum.0:
-	mov .L_sum(%rsp),%rdi
-	call edlanes_avxifma_double			/* sum.total = 2*sum.total */
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_add_scalars.0:
+	mov .L_a(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_b(%rsp),%rdx
+	call edlanes_avxifma_scalar_sum			/* a = a + b mod l */
 	subq $1,.L_rounds_left0(%rsp)
-	jnz .Ledlanes_avxifma_double_sum.0		/* end of the loop */
+	jz .Ledlanes_avxifma_add_scalars.1		/* the last round ends here */
+	addq $128,.L_a(%rsp)				/* on to a[1] */
+	addq $128,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avxifma_add_scalars.0		/* end of the loop */
+.Ledlanes_avxifma_add_scalars.1:
 	add $56,%rsp
 	.cfi_adjust_cfa_offset -56
 	ret
 	.cfi_endproc
-	.size edlanes_avxifma_double_sum, . - edlanes_avxifma_double_sum
+	.size edlanes_avxifma_add_scalars, . - edlanes_avxifma_add_scalars
 
 /*
- * straus_items(term, sum, r, pack)
+ * straus_items(term, weights, sum, r, pack)
  * The term z*R, which has 32 digits.
  *   out   term: term (table, digit, rest)
+ *   inout weights: 128 bytes
  *   inout sum: sum (total, s); limbs up to 2^51.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   inout pack: pack (points, scalars)
- * Stack: 2816 bytes. Instructions: 116. Predicted on arrow-lake: 2686 cycles.
+ *   in    pack: pack (points, scalars)
+ * Stack: 2816 bytes. Instructions: 117. Predicted on arrow-lake: 2686 cycles.
  */
 	.section .text.edlanes_avxifma_straus_items, "ax", @progbits
 	.p2align 6
@@ -20174,19 +21972,21 @@ edlanes_avxifma_straus_items:
 	.set .L_s, 384
 	.set .L_h, 512
 	.set .L_term, 640
-	.set .L_sum, 648
-	.set .L_r, 656
-	.set .L_pack, 664
+	.set .L_weights, 648
+	.set .L_sum, 656
+	.set .L_r, 664
+	.set .L_pack, 672
 	.cfi_startproc
 	sub $696,%rsp
 	.cfi_adjust_cfa_offset 696
 	mov %rdi,.L_term(%rsp)
-	mov %rsi,.L_sum(%rsp)
-	mov %rdx,.L_r(%rsp)
-	mov %rcx,.L_pack(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_r(%rsp)
+	mov %r8,.L_pack(%rsp)
 	lea .L_for_r(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avxifma_load_scalar		/* for_r = the number in pack.points[0] */
+	mov .L_weights(%rsp),%rsi
+	call edlanes_avxifma_load_scalar		/* for_r = the number in weights */
 
 	/* block: z, and z + l */
 .Ledlanes_avxifma_straus_items.0:
@@ -20261,7 +22061,7 @@ edlanes_avxifma_straus_items:
 
 	/* block: transpose */
 .Ledlanes_avxifma_straus_items.2:
-	mov .L_pack(%rsp),%rdi
+	mov .L_weights(%rsp),%rdi
 	vmovdqu .L_for_a+0*32(%rsp),%ymm0		/* for_a[0] */
 	vpunpcklqdq .L_for_a+1*32(%rsp),%ymm0,%ymm1
 	vpunpckhqdq .L_for_a+1*32(%rsp),%ymm0,%ymm2
@@ -20310,6 +22110,68 @@ edlanes_avxifma_straus_items:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_straus_items, . - edlanes_avxifma_straus_items
+
+/*
+ * weigh_for_straus(terms, weights, sum, commitments, items, packs)
+ * Each weight holds the random bytes of a z beforehand.
+ *   out   terms, for each of packs: term (table, digit, rest)
+ *   inout weights, for each of packs: 128 bytes
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    items, for each of packs: 640 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 3456 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_avxifma_weigh_for_straus, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_weigh_for_straus, @function
+edlanes_avxifma_weigh_for_straus:
+	.set .L_pack, 0
+	.set .L_in_range, 512
+	.set .L_terms, 544
+	.set .L_weights, 552
+	.set .L_sum, 560
+	.set .L_commitments, 568
+	.set .L_items, 576
+	.set .L_packs, 584
+	.set .L_rounds_left0, 592
+	.cfi_startproc
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_items(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_weigh_for_straus.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avxifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_terms(%rsp),%rdi
+	mov .L_weights(%rsp),%rsi
+	mov .L_sum(%rsp),%rdx
+	mov .L_commitments(%rsp),%rcx
+	lea .L_pack(%rsp),%r8
+	call edlanes_avxifma_straus_items		/* terms = the multiples of commitments and the digits of z, sum.s += z*s, weights = z*h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_weigh_for_straus.1		/* the last round ends here */
+	addq $5920,.L_terms(%rsp)			/* on to terms[1] */
+	addq $128,.L_weights(%rsp)			/* on to weights[1] */
+	addq $576,.L_commitments(%rsp)			/* on to commitments[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avxifma_weigh_for_straus.0	/* end of the loop */
+.Ledlanes_avxifma_weigh_for_straus.1:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_weigh_for_straus, . - edlanes_avxifma_weigh_for_straus
 
 /*
  * straus_keys(term, a, coefficient)
@@ -20424,9 +22286,56 @@ edlanes_avxifma_straus_keys:
 	.size edlanes_avxifma_straus_keys, . - edlanes_avxifma_straus_keys
 
 /*
- * straus_add(sum, term)
+ * make_straus_terms(terms, points, scalars, packs)
+ * The scalars are below l.
+ *   out   terms, for each of packs: term (table, digit, rest)
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 2368 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avxifma_make_straus_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_make_straus_terms, @function
+edlanes_avxifma_make_straus_terms:
+	.set .L_terms, 0
+	.set .L_points, 8
+	.set .L_scalars, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_make_straus_terms.0:
+	mov .L_terms(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avxifma_straus_keys		/* terms = the multiples of points and the digits of scalars */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_make_straus_terms.1	/* the last round ends here */
+	addq $5920,.L_terms(%rsp)			/* on to terms[1] */
+	addq $576,.L_points(%rsp)			/* on to points[1] */
+	addq $128,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avxifma_make_straus_terms.0	/* end of the loop */
+.Ledlanes_avxifma_make_straus_terms.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_make_straus_terms, . - edlanes_avxifma_make_straus_terms
+
+/*
+ * straus_add(total, term)
  * Adds the multiple that the term's digit picks, and moves on to its next digit.
- *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout total: completed (e, f, g, h); limbs up to 2^51.04
  *   inout term: term (table, digit, rest)
  * Stack: 1792 bytes. Instructions: 39. Predicted on arrow-lake: 295 cycles.
  */
@@ -20434,18 +22343,18 @@ edlanes_avxifma_straus_keys:
 	.p2align 6
 	.type edlanes_avxifma_straus_add, @function
 edlanes_avxifma_straus_add:
-	.set .L_sum, 0
+	.set .L_total, 0
 	.set .L_term, 8
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_sum(%rsp)
+	mov %rdi,.L_total(%rsp)
 	mov %rsi,.L_term(%rsp)
-	mov .L_sum(%rsp),%rdi
+	mov .L_total(%rsp),%rdi
 	mov .L_term(%rsp),%rsi
 	mov .L_term(%rsp),%rdx
 	add $5760,%rdx					/* term.digit */
-	call edlanes_avxifma_add_lane_entry		/* sum.total += +-term.table[term.digit] */
+	call edlanes_avxifma_add_lane_entry		/* total += +-term.table[term.digit] */
 
 	/* block: next digit */
 .Ledlanes_avxifma_straus_add.0:
@@ -20484,6 +22393,36 @@ edlanes_avxifma_straus_add:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_straus_add, . - edlanes_avxifma_straus_add
+
+/*
+ * double_sum(sum)
+ * Multiplies the sum of the points by 16.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ * Stack: 840 bytes. Instructions: 9. Predicted on arrow-lake: 896 cycles.
+ */
+	.section .text.edlanes_avxifma_double_sum, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_double_sum, @function
+edlanes_avxifma_double_sum:
+	.set .L_sum, 0
+	.set .L_rounds_left0, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_sum(%rsp)
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_double_sum.0:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double			/* sum.total = 2*sum.total */
+	subq $1,.L_rounds_left0(%rsp)
+	jnz .Ledlanes_avxifma_double_sum.0		/* end of the loop */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_double_sum, . - edlanes_avxifma_double_sum
 
 /*
  * subtract_base(sum)
@@ -20540,6 +22479,116 @@ edlanes_avxifma_subtract_base:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_subtract_base, . - edlanes_avxifma_subtract_base
+
+/*
+ * combine_by_straus(sum, key_terms, terms, key_packs, packs)
+ * The sum's point must still be neutral. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout key_terms, for each of key_packs: term (table, digit, rest)
+ *   inout terms, for each of packs: term (table, digit, rest)
+ *   in    key_packs: a count, at least 1
+ *   in    packs: a count, at least 1
+ * Stack: 4160 bytes. Instructions: 57.
+ */
+	.section .text.edlanes_avxifma_combine_by_straus, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_combine_by_straus, @function
+edlanes_avxifma_combine_by_straus:
+	.set .L_sum, 0
+	.set .L_key_terms, 8
+	.set .L_terms, 16
+	.set .L_key_packs, 24
+	.set .L_packs, 32
+	.set .L_term0, 40
+	.set .L_rounds_left1, 48
+	.set .L_rounds_left2, 56
+	.set .L_term3, 64
+	.set .L_rounds_left4, 72
+	.set .L_term5, 80
+	.set .L_rounds_left6, 88
+	.set .L_rounds_left7, 96
+	.cfi_startproc
+	sub $120,%rsp
+	.cfi_adjust_cfa_offset 120
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_key_terms(%rsp)
+	mov %rdx,.L_terms(%rsp)
+	mov %rcx,.L_key_packs(%rsp)
+	mov %r8,.L_packs(%rsp)
+
+	/* loop, 32 times */
+	movq $32,.L_rounds_left2(%rsp)
+.Ledlanes_avxifma_combine_by_straus.0:
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_combine_by_straus.1:
+	mov .L_sum(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	call edlanes_avxifma_straus_add			/* sum.total += +-term0.table[term0.digit], and on to the next digit */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_combine_by_straus.2	/* the last round ends here */
+	addq $5920,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avxifma_combine_by_straus.1	/* end of the loop */
+.Ledlanes_avxifma_combine_by_straus.2:
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_avxifma_combine_by_straus.3	/* the last round ends here */
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	jmp .Ledlanes_avxifma_combine_by_straus.0	/* end of the loop */
+.Ledlanes_avxifma_combine_by_straus.3:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+
+	/* loop, 32 times */
+	movq $32,.L_rounds_left7(%rsp)
+.Ledlanes_avxifma_combine_by_straus.4:
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_avxifma_combine_by_straus.5:
+	mov .L_sum(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	call edlanes_avxifma_straus_add			/* sum.total += +-term3.table[term3.digit], and on to the next digit */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_avxifma_combine_by_straus.6	/* the last round ends here */
+	addq $5920,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_avxifma_combine_by_straus.5	/* end of the loop */
+.Ledlanes_avxifma_combine_by_straus.6:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term5(%rsp)				/* term5 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left6(%rsp)
+.Ledlanes_avxifma_combine_by_straus.7:
+	mov .L_sum(%rsp),%rdi
+	mov .L_term5(%rsp),%rsi
+	call edlanes_avxifma_straus_add			/* sum.total += +-term5.table[term5.digit], and on to the next digit */
+	subq $1,.L_rounds_left6(%rsp)
+	jz .Ledlanes_avxifma_combine_by_straus.8	/* the last round ends here */
+	addq $5920,.L_term5(%rsp)			/* on to term5[1] */
+	jmp .Ledlanes_avxifma_combine_by_straus.7	/* end of the loop */
+.Ledlanes_avxifma_combine_by_straus.8:
+	subq $1,.L_rounds_left7(%rsp)
+	jz .Ledlanes_avxifma_combine_by_straus.9	/* the last round ends here */
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	jmp .Ledlanes_avxifma_combine_by_straus.4	/* end of the loop */
+.Ledlanes_avxifma_combine_by_straus.9:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_subtract_base		/* sum.total -= sum.s*B */
+	add $120,%rsp
+	.cfi_adjust_cfa_offset -120
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_combine_by_straus, . - edlanes_avxifma_combine_by_straus
 
 /*
  * straus_finish(small, sum)
@@ -20788,13 +22837,14 @@ edlanes_avxifma_store_points:
 	.size edlanes_avxifma_store_points, . - edlanes_avxifma_store_points
 
 /*
- * bucket_items(points, sum, r, pack)
- * Writes R as rows, and the 16 raised digits of z into the pack's second column.
- *   out   points: 4 x 128 bytes
+ * bucket_items(term, weights, sum, r, pack)
+ * The term z*R, which has 16 digits.
+ *   out   term: bucket_term (digits, points)
+ *   inout weights: 128 bytes
  *   inout sum: sum (total, s); limbs up to 2^51.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   inout pack: pack (points, scalars)
- * Stack: 2112 bytes. Instructions: 110. Predicted on arrow-lake: 566 cycles.
+ *   in    pack: pack (points, scalars)
+ * Stack: 2112 bytes. Instructions: 112. Predicted on arrow-lake: 566 cycles.
  */
 	.section .text.edlanes_avxifma_bucket_items, "ax", @progbits
 	.p2align 6
@@ -20805,20 +22855,22 @@ edlanes_avxifma_bucket_items:
 	.set .L_for_a, 256
 	.set .L_s, 384
 	.set .L_h, 512
-	.set .L_points, 640
-	.set .L_sum, 648
-	.set .L_r, 656
-	.set .L_pack, 664
+	.set .L_term, 640
+	.set .L_weights, 648
+	.set .L_sum, 656
+	.set .L_r, 664
+	.set .L_pack, 672
 	.cfi_startproc
 	sub $696,%rsp
 	.cfi_adjust_cfa_offset 696
-	mov %rdi,.L_points(%rsp)
-	mov %rsi,.L_sum(%rsp)
-	mov %rdx,.L_r(%rsp)
-	mov %rcx,.L_pack(%rsp)
+	mov %rdi,.L_term(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_r(%rsp)
+	mov %r8,.L_pack(%rsp)
 	lea .L_for_r(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_avxifma_load_scalar		/* for_r = the number in pack.points[0] */
+	mov .L_weights(%rsp),%rsi
+	call edlanes_avxifma_load_scalar		/* for_r = the number in weights */
 
 	/* block: z, and z + l */
 .Ledlanes_avxifma_bucket_items.0:
@@ -20893,7 +22945,7 @@ edlanes_avxifma_bucket_items:
 
 	/* block: transpose */
 .Ledlanes_avxifma_bucket_items.2:
-	mov .L_pack(%rsp),%rdi
+	mov .L_weights(%rsp),%rdi
 	vmovdqu .L_for_a+0*32(%rsp),%ymm0		/* for_a[0] */
 	vpunpcklqdq .L_for_a+1*32(%rsp),%ymm0,%ymm1
 	vpunpckhqdq .L_for_a+1*32(%rsp),%ymm0,%ymm2
@@ -20909,27 +22961,28 @@ edlanes_avxifma_bucket_items:
 	vmovdqu %xmm5,48(%rdi)
 	vextracti128 $1,%ymm5,112(%rdi)
 .Ledlanes_avxifma_bucket_items.3:
-	mov .L_points(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
+	add $128,%rdi					/* term.points */
 	mov .L_r(%rsp),%rsi
-	call edlanes_avxifma_store_points		/* points = r.affine, as a row for each lane */
+	call edlanes_avxifma_store_points		/* term.points = r.affine, as a row for each lane */
 
 	/* block: transpose */
 .Ledlanes_avxifma_bucket_items.4:
-	mov .L_pack(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
 	vmovdqu .L_for_r+0*32(%rsp),%ymm0		/* for_r[0] */
 	vpunpcklqdq .L_for_r+1*32(%rsp),%ymm0,%ymm1
 	vpunpckhqdq .L_for_r+1*32(%rsp),%ymm0,%ymm2
 	vmovdqu .L_for_r+2*32(%rsp),%ymm3		/* for_r[2] */
 	vpunpcklqdq .L_for_r+3*32(%rsp),%ymm3,%ymm4
-	vmovdqu %xmm1,128(%rdi)
-	vextracti128 $1,%ymm1,192(%rdi)
+	vmovdqu %xmm1,(%rdi)
+	vextracti128 $1,%ymm1,64(%rdi)
 	vpunpckhqdq .L_for_r+3*32(%rsp),%ymm3,%ymm5
-	vmovdqu %xmm2,160(%rdi)
-	vextracti128 $1,%ymm2,224(%rdi)
-	vmovdqu %xmm4,144(%rdi)
-	vextracti128 $1,%ymm4,208(%rdi)
-	vmovdqu %xmm5,176(%rdi)
-	vextracti128 $1,%ymm5,240(%rdi)
+	vmovdqu %xmm2,32(%rdi)
+	vextracti128 $1,%ymm2,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
 .Ledlanes_avxifma_bucket_items.5:
 	add $696,%rsp
 	.cfi_adjust_cfa_offset -696
@@ -20938,37 +22991,100 @@ edlanes_avxifma_bucket_items:
 	.size edlanes_avxifma_bucket_items, . - edlanes_avxifma_bucket_items
 
 /*
- * bucket_keys(points, a, coefficient)
- * Writes A as rows, and raises the digits of its coefficient, which is below l.
- *   out   points: 4 x 128 bytes
+ * weigh_for_buckets(terms, weights, sum, commitments, items, packs)
+ * Each weight holds the random bytes of a z beforehand.
+ *   out   terms, for each of packs: bucket_term (digits, points)
+ *   inout weights, for each of packs: 128 bytes
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    items, for each of packs: 640 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 2752 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_avxifma_weigh_for_buckets, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_weigh_for_buckets, @function
+edlanes_avxifma_weigh_for_buckets:
+	.set .L_pack, 0
+	.set .L_in_range, 512
+	.set .L_terms, 544
+	.set .L_weights, 552
+	.set .L_sum, 560
+	.set .L_commitments, 568
+	.set .L_items, 576
+	.set .L_packs, 584
+	.set .L_rounds_left0, 592
+	.cfi_startproc
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_items(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_weigh_for_buckets.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avxifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_terms(%rsp),%rdi
+	mov .L_weights(%rsp),%rsi
+	mov .L_sum(%rsp),%rdx
+	mov .L_commitments(%rsp),%rcx
+	lea .L_pack(%rsp),%r8
+	call edlanes_avxifma_bucket_items		/* terms = commitments and the digits of z, sum.s += z*s, weights = z*h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_weigh_for_buckets.1	/* the last round ends here */
+	addq $640,.L_terms(%rsp)			/* on to terms[1] */
+	addq $128,.L_weights(%rsp)			/* on to weights[1] */
+	addq $576,.L_commitments(%rsp)			/* on to commitments[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avxifma_weigh_for_buckets.0	/* end of the loop */
+.Ledlanes_avxifma_weigh_for_buckets.1:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_weigh_for_buckets, . - edlanes_avxifma_weigh_for_buckets
+
+/*
+ * bucket_keys(term, a, coefficient)
+ * The term in A, whose digits fill a scalar. The coefficient is below l.
+ *   out   term: bucket_term (digits, points)
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   inout coefficient: 128 bytes
- * Stack: 1032 bytes. Instructions: 74. Predicted on arrow-lake: 114 cycles.
+ *   in    coefficient: 128 bytes
+ * Stack: 1032 bytes. Instructions: 75. Predicted on arrow-lake: 114 cycles.
  */
 	.section .text.edlanes_avxifma_bucket_keys, "ax", @progbits
 	.p2align 6
 	.type edlanes_avxifma_bucket_keys, @function
 edlanes_avxifma_bucket_keys:
 	.set .L_scalar, 0
-	.set .L_points, 128
+	.set .L_term, 128
 	.set .L_a, 136
 	.set .L_coefficient, 144
 	.cfi_startproc
 	sub $184,%rsp
 	.cfi_adjust_cfa_offset 184
-	mov %rdi,.L_points(%rsp)
+	mov %rdi,.L_term(%rsp)
 	mov %rsi,.L_a(%rsp)
 	mov %rdx,.L_coefficient(%rsp)
 	lea .L_scalar(%rsp),%rdi
 	mov .L_coefficient(%rsp),%rsi
 	call edlanes_avxifma_load_scalar		/* scalar = the number in coefficient */
-	mov .L_points(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
+	add $128,%rdi					/* term.points */
 	mov .L_a(%rsp),%rsi
-	call edlanes_avxifma_store_points		/* points = a.affine, as a row for each lane */
+	call edlanes_avxifma_store_points		/* term.points = a.affine, as a row for each lane */
 
 	/* block: raise the digits */
 .Ledlanes_avxifma_bucket_keys.0:
-	mov .L_coefficient(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
 	vmovdqu .L_scalar+0*32(%rsp),%ymm0		/* scalar[0] */
 	vmovdqu .Ledlanes_avxifma_pool.mask_48_bits(%rip),%ymm1
 	vpand %ymm1,%ymm0,%ymm2				/* scalar[0] mod 2^48 */
@@ -21038,10 +23154,56 @@ edlanes_avxifma_bucket_keys:
 	.size edlanes_avxifma_bucket_keys, . - edlanes_avxifma_bucket_keys
 
 /*
- * base_term(points, digits, sum)
- * Writes -B as a row for each lane, and the raised digits of that lane's sum of z*s.
- *   out   points: 4 x 128 bytes
- *   out   digits: 128 bytes
+ * make_bucket_terms(terms, points, scalars, packs)
+ * The scalars are below l.
+ *   out   terms, for each of packs: bucket_term (digits, points)
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 1096 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avxifma_make_bucket_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_make_bucket_terms, @function
+edlanes_avxifma_make_bucket_terms:
+	.set .L_terms, 0
+	.set .L_points, 8
+	.set .L_scalars, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_make_bucket_terms.0:
+	mov .L_terms(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avxifma_bucket_keys		/* terms = points and the digits of scalars */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_make_bucket_terms.1	/* the last round ends here */
+	addq $640,.L_terms(%rsp)			/* on to terms[1] */
+	addq $576,.L_points(%rsp)			/* on to points[1] */
+	addq $128,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avxifma_make_bucket_terms.0	/* end of the loop */
+.Ledlanes_avxifma_make_bucket_terms.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_make_bucket_terms, . - edlanes_avxifma_make_bucket_terms
+
+/*
+ * base_term(term, sum)
+ * The term in B, for each lane's sum of z*s.
+ *   out   term: bucket_term (digits, points)
  *   in    sum: sum (total, s); limbs up to 2^51.04
  * Stack: 1352 bytes. Instructions: 82. Predicted on arrow-lake: 124 cycles.
  */
@@ -21053,15 +23215,13 @@ edlanes_avxifma_base_term:
 	.set .L_base, 0
 	.set .L_base_y, 160
 	.set .L_temporary, 320
-	.set .L_points, 480
-	.set .L_digits, 488
-	.set .L_sum, 496
+	.set .L_term, 480
+	.set .L_sum, 488
 	.cfi_startproc
 	sub $504,%rsp
 	.cfi_adjust_cfa_offset 504
-	mov %rdi,.L_points(%rsp)
-	mov %rsi,.L_digits(%rsp)
-	mov %rdx,.L_sum(%rsp)
+	mov %rdi,.L_term(%rsp)
+	mov %rsi,.L_sum(%rsp)
 
 	/* formula: base_point */
 	/*   out: x3 is base.x, y3 is base.y */
@@ -21085,14 +23245,15 @@ edlanes_avxifma_base_term:
 	call edlanes_avxifma_sub			/* x3 = 0-x1 */
 .Ledlanes_avxifma_base_term.3:
 	/* end of negate */
-	mov .L_points(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
+	add $128,%rdi					/* term.points */
 	lea .L_base(%rsp),%rsi
-	call edlanes_avxifma_store_points		/* points = base, as a row for each lane */
+	call edlanes_avxifma_store_points		/* term.points = base, as a row for each lane */
 
 	/* block: raise the digits */
 .Ledlanes_avxifma_base_term.4:
 	mov .L_sum(%rsp),%rdi
-	mov .L_digits(%rsp),%rsi
+	mov .L_term(%rsp),%rsi
 	vmovdqu 640(%rdi),%ymm0				/* sum.s[0] */
 	vmovdqu .Ledlanes_avxifma_pool.mask_48_bits(%rip),%ymm1
 	vpand %ymm1,%ymm0,%ymm2				/* sum.s[0] mod 2^48 */
@@ -21697,6 +23858,421 @@ edlanes_avxifma_drain_buckets:
 	.size edlanes_avxifma_drain_buckets, . - edlanes_avxifma_drain_buckets
 
 /*
+ * combine_by_buckets(sum, buckets, key_terms, terms, key_packs, packs)
+ * The sum's point must still be neutral.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   out   buckets: 129 x 640 bytes
+ *   in    key_terms, for each of key_packs: bucket_term (digits, points)
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    key_packs: a count, at least 1
+ *   in    packs: a count, at least 1
+ * Stack: 3264 bytes. Instructions: 285.
+ */
+	.section .text.edlanes_avxifma_combine_by_buckets, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_combine_by_buckets, @function
+edlanes_avxifma_combine_by_buckets:
+	.set .L_base, 0
+	.set .L_base_digits, 0
+	.set .L_base_points, 128
+	.set .L_sum, 640
+	.set .L_buckets, 648
+	.set .L_key_terms, 656
+	.set .L_terms, 664
+	.set .L_key_packs, 672
+	.set .L_packs, 680
+	.set .L_term0, 688
+	.set .L_rounds_left1, 696
+	.set .L_rounds_left2, 704
+	.set .L_term3, 712
+	.set .L_rounds_left4, 720
+	.set .L_rounds_left5, 728
+	.set .L_term6, 736
+	.set .L_rounds_left7, 744
+	.set .L_rounds_left8, 752
+	.set .L_term9, 760
+	.set .L_rounds_left10, 768
+	.set .L_rounds_left11, 776
+	.set .L_term12, 784
+	.set .L_rounds_left13, 792
+	.set .L_term14, 800
+	.set .L_rounds_left15, 808
+	.set .L_rounds_left16, 816
+	.set .L_term17, 824
+	.set .L_rounds_left18, 832
+	.set .L_term19, 840
+	.set .L_rounds_left20, 848
+	.set .L_rounds_left21, 856
+	.set .L_term22, 864
+	.set .L_rounds_left23, 872
+	.set .L_term24, 880
+	.set .L_rounds_left25, 888
+	.set .L_rounds_left26, 896
+	.set .L_term27, 904
+	.set .L_rounds_left28, 912
+	.set .L_term29, 920
+	.set .L_rounds_left30, 928
+	.cfi_startproc
+	sub $952,%rsp
+	.cfi_adjust_cfa_offset 952
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+	mov %rdx,.L_key_terms(%rsp)
+	mov %rcx,.L_terms(%rsp)
+	mov %r8,.L_key_packs(%rsp)
+	mov %r9,.L_packs(%rsp)
+	lea .L_base(%rsp),%rdi
+	mov .L_sum(%rsp),%rsi
+	call edlanes_avxifma_base_term			/* base = -B and the digits of sum.s */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	add $128,%rsi					/* term0.points */
+	mov .L_term0(%rsp),%rdx
+	add $28,%rdx					/* term0.digits+28 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+28[i] */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_combine_by_buckets.1	/* the last round ends here */
+	addq $640,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avxifma_combine_by_buckets.0	/* end of the loop */
+.Ledlanes_avxifma_combine_by_buckets.1:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+28(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+28[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left2(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.2:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_avxifma_combine_by_buckets.2	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.3:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	add $128,%rsi					/* term3.points */
+	mov .L_term3(%rsp),%rdx
+	add $24,%rdx					/* term3.digits+24 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+24[i] */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_avxifma_combine_by_buckets.4	/* the last round ends here */
+	addq $640,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_avxifma_combine_by_buckets.3	/* end of the loop */
+.Ledlanes_avxifma_combine_by_buckets.4:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+24(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left5(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.5:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_avxifma_combine_by_buckets.5	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term6(%rsp)				/* term6 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left7(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.6:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term6(%rsp),%rsi
+	add $128,%rsi					/* term6.points */
+	mov .L_term6(%rsp),%rdx
+	add $20,%rdx					/* term6.digits+20 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+20[i] */
+	subq $1,.L_rounds_left7(%rsp)
+	jz .Ledlanes_avxifma_combine_by_buckets.7	/* the last round ends here */
+	addq $640,.L_term6(%rsp)			/* on to term6[1] */
+	jmp .Ledlanes_avxifma_combine_by_buckets.6	/* end of the loop */
+.Ledlanes_avxifma_combine_by_buckets.7:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+20(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+20[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left8(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.8:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left8(%rsp)
+	jnz .Ledlanes_avxifma_combine_by_buckets.8	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term9(%rsp)				/* term9 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left10(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.9:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term9(%rsp),%rsi
+	add $128,%rsi					/* term9.points */
+	mov .L_term9(%rsp),%rdx
+	add $16,%rdx					/* term9.digits+16 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits+16[i] */
+	subq $1,.L_rounds_left10(%rsp)
+	jz .Ledlanes_avxifma_combine_by_buckets.10	/* the last round ends here */
+	addq $640,.L_term9(%rsp)			/* on to term9[1] */
+	jmp .Ledlanes_avxifma_combine_by_buckets.9	/* end of the loop */
+.Ledlanes_avxifma_combine_by_buckets.10:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+16(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left11(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.11:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left11(%rsp)
+	jnz .Ledlanes_avxifma_combine_by_buckets.11	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term12(%rsp)			/* term12 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left13(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.12:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term12(%rsp),%rsi
+	add $128,%rsi					/* term12.points */
+	mov .L_term12(%rsp),%rdx
+	add $12,%rdx					/* term12.digits+12 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term12.points[i], where d is the lane's digit in term12.digits+12[i] */
+	subq $1,.L_rounds_left13(%rsp)
+	jz .Ledlanes_avxifma_combine_by_buckets.13	/* the last round ends here */
+	addq $640,.L_term12(%rsp)			/* on to term12[1] */
+	jmp .Ledlanes_avxifma_combine_by_buckets.12	/* end of the loop */
+.Ledlanes_avxifma_combine_by_buckets.13:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term14(%rsp)			/* term14 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left15(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.14:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term14(%rsp),%rsi
+	add $128,%rsi					/* term14.points */
+	mov .L_term14(%rsp),%rdx
+	add $12,%rdx					/* term14.digits+12 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term14.points[i], where d is the lane's digit in term14.digits+12[i] */
+	subq $1,.L_rounds_left15(%rsp)
+	jz .Ledlanes_avxifma_combine_by_buckets.15	/* the last round ends here */
+	addq $640,.L_term14(%rsp)			/* on to term14[1] */
+	jmp .Ledlanes_avxifma_combine_by_buckets.14	/* end of the loop */
+.Ledlanes_avxifma_combine_by_buckets.15:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+12(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+12[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left16(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.16:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left16(%rsp)
+	jnz .Ledlanes_avxifma_combine_by_buckets.16	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term17(%rsp)			/* term17 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left18(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.17:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term17(%rsp),%rsi
+	add $128,%rsi					/* term17.points */
+	mov .L_term17(%rsp),%rdx
+	add $8,%rdx					/* term17.digits+8 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term17.points[i], where d is the lane's digit in term17.digits+8[i] */
+	subq $1,.L_rounds_left18(%rsp)
+	jz .Ledlanes_avxifma_combine_by_buckets.18	/* the last round ends here */
+	addq $640,.L_term17(%rsp)			/* on to term17[1] */
+	jmp .Ledlanes_avxifma_combine_by_buckets.17	/* end of the loop */
+.Ledlanes_avxifma_combine_by_buckets.18:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term19(%rsp)			/* term19 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left20(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.19:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term19(%rsp),%rsi
+	add $128,%rsi					/* term19.points */
+	mov .L_term19(%rsp),%rdx
+	add $8,%rdx					/* term19.digits+8 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term19.points[i], where d is the lane's digit in term19.digits+8[i] */
+	subq $1,.L_rounds_left20(%rsp)
+	jz .Ledlanes_avxifma_combine_by_buckets.20	/* the last round ends here */
+	addq $640,.L_term19(%rsp)			/* on to term19[1] */
+	jmp .Ledlanes_avxifma_combine_by_buckets.19	/* end of the loop */
+.Ledlanes_avxifma_combine_by_buckets.20:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+8(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left21(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.21:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left21(%rsp)
+	jnz .Ledlanes_avxifma_combine_by_buckets.21	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term22(%rsp)			/* term22 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left23(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.22:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term22(%rsp),%rsi
+	add $128,%rsi					/* term22.points */
+	mov .L_term22(%rsp),%rdx
+	add $4,%rdx					/* term22.digits+4 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term22.points[i], where d is the lane's digit in term22.digits+4[i] */
+	subq $1,.L_rounds_left23(%rsp)
+	jz .Ledlanes_avxifma_combine_by_buckets.23	/* the last round ends here */
+	addq $640,.L_term22(%rsp)			/* on to term22[1] */
+	jmp .Ledlanes_avxifma_combine_by_buckets.22	/* end of the loop */
+.Ledlanes_avxifma_combine_by_buckets.23:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term24(%rsp)			/* term24 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left25(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.24:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term24(%rsp),%rsi
+	add $128,%rsi					/* term24.points */
+	mov .L_term24(%rsp),%rdx
+	add $4,%rdx					/* term24.digits+4 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term24.points[i], where d is the lane's digit in term24.digits+4[i] */
+	subq $1,.L_rounds_left25(%rsp)
+	jz .Ledlanes_avxifma_combine_by_buckets.25	/* the last round ends here */
+	addq $640,.L_term24(%rsp)			/* on to term24[1] */
+	jmp .Ledlanes_avxifma_combine_by_buckets.24	/* end of the loop */
+.Ledlanes_avxifma_combine_by_buckets.25:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+4(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+4[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left26(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.26:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left26(%rsp)
+	jnz .Ledlanes_avxifma_combine_by_buckets.26	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term27(%rsp)			/* term27 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left28(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.27:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term27(%rsp),%rsi
+	add $128,%rsi					/* term27.points */
+	mov .L_term27(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term27.points[i], where d is the lane's digit in term27.digits[i] */
+	subq $1,.L_rounds_left28(%rsp)
+	jz .Ledlanes_avxifma_combine_by_buckets.28	/* the last round ends here */
+	addq $640,.L_term27(%rsp)			/* on to term27[1] */
+	jmp .Ledlanes_avxifma_combine_by_buckets.27	/* end of the loop */
+.Ledlanes_avxifma_combine_by_buckets.28:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term29(%rsp)			/* term29 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left30(%rsp)
+.Ledlanes_avxifma_combine_by_buckets.29:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term29(%rsp),%rsi
+	add $128,%rsi					/* term29.points */
+	mov .L_term29(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term29.points[i], where d is the lane's digit in term29.digits[i] */
+	subq $1,.L_rounds_left30(%rsp)
+	jz .Ledlanes_avxifma_combine_by_buckets.30	/* the last round ends here */
+	addq $640,.L_term29(%rsp)			/* on to term29[1] */
+	jmp .Ledlanes_avxifma_combine_by_buckets.29	/* end of the loop */
+.Ledlanes_avxifma_combine_by_buckets.30:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+	add $952,%rsp
+	.cfi_adjust_cfa_offset -952
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_combine_by_buckets, . - edlanes_avxifma_combine_by_buckets
+
+/*
  * bucket_finish(small, sum)
  * small = whether the lanes' sums, lane j's times 256^j, add up to a small point. Every lane gets the answer.
  *   out   small: vector
@@ -21812,10 +24388,96 @@ edlanes_avxifma_bucket_finish:
 	.size edlanes_avxifma_bucket_finish, . - edlanes_avxifma_bucket_finish
 
 /*
- * torsion_point(point, pair, pack)
+ * fill_some_buckets(buckets, terms, digits, packs)
+ * A part of one pass, for a host that must keep its calls short. `digits` points into the first term's digits.
+ *   inout buckets: 129 x 640 bytes
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    digits, for each of packs: bucket_term (digits, points)
+ *   in    packs: a count, at least 1
+ * Stack: 2368 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avxifma_fill_some_buckets, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_fill_some_buckets, @function
+edlanes_avxifma_fill_some_buckets:
+	.set .L_buckets, 0
+	.set .L_terms, 8
+	.set .L_digits, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_buckets(%rsp)
+	mov %rsi,.L_terms(%rsp)
+	mov %rdx,.L_digits(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_fill_some_buckets.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_terms(%rsp),%rsi
+	add $128,%rsi					/* terms.points */
+	mov .L_digits(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-terms.points[i], where d is the lane's digit in digits.digits[i] */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_fill_some_buckets.1	/* the last round ends here */
+	addq $640,.L_terms(%rsp)			/* on to terms[1] */
+	addq $640,.L_digits(%rsp)			/* on to digits[1] */
+	jmp .Ledlanes_avxifma_fill_some_buckets.0	/* end of the loop */
+.Ledlanes_avxifma_fill_some_buckets.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_fill_some_buckets, . - edlanes_avxifma_fill_some_buckets
+
+/*
+ * end_bucket_pass(sum, buckets)
+ * Follows the calls of fill_some_buckets for one pass.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout buckets: 129 x 640 bytes
+ * Stack: 2368 bytes. Instructions: 15. Predicted on arrow-lake: 83375 cycles.
+ */
+	.section .text.edlanes_avxifma_end_bucket_pass, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_end_bucket_pass, @function
+edlanes_avxifma_end_bucket_pass:
+	.set .L_sum, 0
+	.set .L_buckets, 8
+	.set .L_rounds_left0, 16
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_end_bucket_pass.0:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left0(%rsp)
+	jnz .Ledlanes_avxifma_end_bucket_pass.0		/* end of the loop */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_end_bucket_pass, . - edlanes_avxifma_end_bucket_pass
+
+/*
+ * torsion_point(point, a, r, pack)
  * point = R + c*A, for the c nearest zero that is congruent to h modulo the cofactor.
  *   out   point: projective (x, y, z); limbs up to 2^51.04
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    pack: pack (points, scalars)
  * Stack: 7552 bytes. Instructions: 112. Predicted on arrow-lake: 1465 cycles.
  */
@@ -21844,10 +24506,11 @@ edlanes_avxifma_torsion_point:
 	.set .L_left_t, 4960
 	.set .L_total_2, 5120
 	.set .L_point, 5760
-	.set .L_pair, 5768
-	.set .L_pack, 5776
-	.set .L_entry0, 5784
-	.set .L_rounds_left1, 5792
+	.set .L_a, 5768
+	.set .L_r, 5776
+	.set .L_pack, 5784
+	.set .L_entry0, 5792
+	.set .L_rounds_left1, 5800
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
@@ -21856,8 +24519,9 @@ edlanes_avxifma_torsion_point:
 	.cfi_adjust_cfa_offset 1720
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_point(%rsp)
-	mov %rsi,.L_pair(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_r(%rsp)
+	mov %rcx,.L_pack(%rsp)
 	lea .L_h(%rsp),%rdi
 	mov .L_pack(%rsp),%rsi
 	add $384,%rsi					/* pack.scalars[1] */
@@ -21880,23 +24544,23 @@ edlanes_avxifma_torsion_point:
 .Ledlanes_avxifma_torsion_point.1:
 
 	/* formula: to_niels */
-	/*   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y */
 	/*   out: P3 is step.p, M3 is step.m, T3 is step.t */
 .Ledlanes_avxifma_torsion_point.2:
 	lea .L_step_p(%rsp),%rdi			/* P3 */
-	mov .L_pair(%rsp),%rsi
-	add $160,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $160,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avxifma_add			/* P3 = y1+x1 */
 	lea .L_step_m(%rsp),%rdi			/* M3 */
-	mov .L_pair(%rsp),%rsi
-	add $160,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $160,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avxifma_sub			/* M3 = y1-x1 */
 	lea .L_temporary(%rsp),%rdi			/* t0 */
-	mov .L_pair(%rsp),%rsi				/* x1 */
-	mov .L_pair(%rsp),%rdx
-	add $160,%rdx					/* y1, in pair[0].affine.y */
+	mov .L_a(%rsp),%rsi				/* x1 */
+	mov .L_a(%rsp),%rdx
+	add $160,%rdx					/* y1, in a.affine.y */
 	call edlanes_avxifma_mul			/* t0 = x1*y1 */
 	lea .L_temporary_2(%rsp),%rdi			/* k */
 	call edlanes_avxifma_constant_k			/* set up the constant k */
@@ -21910,23 +24574,23 @@ edlanes_avxifma_torsion_point:
 	call edlanes_avxifma_store_neutral		/* table[0] = the neutral point */
 
 	/* formula: prepare_affine */
-	/*   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y */
 	/*   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
 .Ledlanes_avxifma_torsion_point.4:
 	lea .L_left_p(%rsp),%rdi			/* P3 */
-	mov .L_pair(%rsp),%rsi
-	add $160,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $160,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avxifma_add			/* P3 = y1+x1 */
 	lea .L_left_m(%rsp),%rdi			/* M3 */
-	mov .L_pair(%rsp),%rsi
-	add $160,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $160,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avxifma_sub			/* M3 = y1-x1 */
 	lea .L_left_t(%rsp),%rdi			/* T3 */
-	mov .L_pair(%rsp),%rsi				/* x1 */
-	mov .L_pair(%rsp),%rdx
-	add $160,%rdx					/* y1, in pair[0].affine.y */
+	mov .L_a(%rsp),%rsi				/* x1 */
+	mov .L_a(%rsp),%rdx
+	add $160,%rdx					/* y1, in a.affine.y */
 	call edlanes_avxifma_mul			/* T3 = x1*y1 */
 	lea .L_left_z(%rsp),%rdi			/* Z3 */
 	call edlanes_avxifma_constant_1			/* Z3 = 1 */
@@ -21955,20 +24619,19 @@ edlanes_avxifma_torsion_point:
 .Ledlanes_avxifma_torsion_point.7:
 
 	/* formula: lift */
-	/*   in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y */
+	/*   in:  x1 is r.affine.x, y1 is r.affine.y */
 	/*   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
 .Ledlanes_avxifma_torsion_point.8:
 	lea .L_total_e(%rsp),%rdi			/* E3 */
-	mov .L_pair(%rsp),%rsi
-	add $576,%rsi					/* x1, in pair[1].affine.x */
+	mov .L_r(%rsp),%rsi				/* x1 */
 	call edlanes_avxifma_copy			/* E3 = x1 */
 	lea .L_total_f(%rsp),%rdi			/* F3 */
 	call edlanes_avxifma_constant_1			/* F3 = 1 */
 	lea .L_total_g(%rsp),%rdi			/* G3 */
 	call edlanes_avxifma_constant_1			/* G3 = 1 */
 	lea .L_total_h(%rsp),%rdi			/* H3 */
-	mov .L_pair(%rsp),%rsi
-	add $736,%rsi					/* y1, in pair[1].affine.y */
+	mov .L_r(%rsp),%rsi
+	add $160,%rsi					/* y1, in r.affine.y */
 	call edlanes_avxifma_copy			/* H3 = y1 */
 .Ledlanes_avxifma_torsion_point.9:
 	/* end of lift */
@@ -23039,6 +25702,194 @@ edlanes_avxifma_in_subgroup:
 	.size edlanes_avxifma_in_subgroup, . - edlanes_avxifma_in_subgroup
 
 /*
+ * test_torsion(odd, items, keys, commitments, pairs)
+ * Where the equation holds with the cofactor, this tells whether it holds without.
+ *   out   odd, for each of pairs: 2 x vector
+ *   in    items, for each of pairs: 2 x 640 bytes
+ *   in    keys, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    commitments, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    pairs: a count, at least 1
+ * Stack: 9152 bytes. Instructions: 41.
+ */
+	.section .text.edlanes_avxifma_test_torsion, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_test_torsion, @function
+edlanes_avxifma_test_torsion:
+	.set .L_points, 0
+	.set .L_pack, 960
+	.set .L_in_range, 1472
+	.set .L_odd, 1504
+	.set .L_items, 1512
+	.set .L_keys, 1520
+	.set .L_commitments, 1528
+	.set .L_pairs, 1536
+	.set .L_rounds_left0, 1544
+	.cfi_startproc
+	sub $1592,%rsp
+	.cfi_adjust_cfa_offset 1592
+	mov %rdi,.L_odd(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_test_torsion.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avxifma_read_items			/* pack = the A, R, s and h of items[0], in_range = whether s is below l */
+	lea .L_points+0*480(%rsp),%rdi
+	mov .L_keys(%rsp),%rsi
+	mov .L_commitments(%rsp),%rdx
+	lea .L_pack(%rsp),%rcx
+	call edlanes_avxifma_torsion_point		/* points[0] = R + c*A, for A = keys[0], R = commitments[0] and the h of pack */
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	add $640,%rdx					/* items[1] */
+	call edlanes_avxifma_read_items			/* pack = the A, R, s and h of items[1], in_range = whether s is below l */
+	lea .L_points+1*480(%rsp),%rdi
+	mov .L_keys(%rsp),%rsi
+	add $576,%rsi					/* keys[1] */
+	mov .L_commitments(%rsp),%rdx
+	add $576,%rdx					/* commitments[1] */
+	lea .L_pack(%rsp),%rcx
+	call edlanes_avxifma_torsion_point		/* points[1] = R + c*A, for A = keys[1], R = commitments[1] and the h of pack */
+	mov .L_odd(%rsp),%rdi
+	lea .L_points(%rsp),%rsi
+	call edlanes_avxifma_in_subgroup		/* odd = whether each of points has odd order */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_test_torsion.1		/* the last round ends here */
+	addq $64,.L_odd(%rsp)				/* on to odd[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	addq $1152,.L_keys(%rsp)			/* on to keys[1] */
+	addq $1152,.L_commitments(%rsp)			/* on to commitments[1] */
+	jmp .Ledlanes_avxifma_test_torsion.0		/* end of the loop */
+.Ledlanes_avxifma_test_torsion.1:
+	add $1592,%rsp
+	.cfi_adjust_cfa_offset -1592
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_test_torsion, . - edlanes_avxifma_test_torsion
+
+/*
+ * verify_decoded(findings, pack, splits, a, r)
+ * verify_half, on points that are decoded already.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    pack: pack (points, scalars)
+ *   in    splits: 256 bytes
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ * Stack: 21120 bytes. Instructions: 20.
+ */
+	.section .text.edlanes_avxifma_verify_decoded, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_verify_decoded, @function
+edlanes_avxifma_verify_decoded:
+	.set .L_difference, 0
+	.set .L_findings, 480
+	.set .L_pack, 488
+	.set .L_splits, 496
+	.set .L_a, 504
+	.set .L_r, 512
+	.cfi_startproc
+	sub $568,%rsp
+	.cfi_adjust_cfa_offset 568
+	mov %rdi,.L_findings(%rsp)
+	mov %rsi,.L_pack(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_a(%rsp)
+	mov %r8,.L_r(%rsp)
+	lea .L_difference(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_r(%rsp),%rdx
+	mov .L_pack(%rsp),%rcx
+	add $256,%rcx					/* pack.scalars */
+	mov .L_splits(%rsp),%r8
+	call edlanes_avxifma_half_sum			/* difference = u*(s*B - h*A - R), for A = a, R = r, (s, h) = pack.scalars */
+	mov .L_findings(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_r(%rsp),%rdx
+	lea .L_difference(%rsp),%rcx
+	call edlanes_avxifma_judge			/* findings = the flags of a and r, and whether difference is neutral, or small */
+	add $568,%rsp
+	.cfi_adjust_cfa_offset -568
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_verify_decoded, . - edlanes_avxifma_verify_decoded
+
+/*
+ * verdicts_decoded(verdicts, items, splits, keys, commitments, packs)
+ * As verdicts_half, for items whose keys and commitments are decoded already.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 640 bytes
+ *   in    splits, for each of packs: 256 bytes
+ *   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 22016 bytes. Instructions: 33.
+ */
+	.section .text.edlanes_avxifma_verdicts_decoded, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_verdicts_decoded, @function
+edlanes_avxifma_verdicts_decoded:
+	.set .L_findings, 0
+	.set .L_pack, 256
+	.set .L_in_range, 768
+	.set .L_verdicts, 800
+	.set .L_items, 808
+	.set .L_splits, 816
+	.set .L_keys, 824
+	.set .L_commitments, 832
+	.set .L_packs, 840
+	.set .L_rounds_left0, 848
+	.cfi_startproc
+	sub $888,%rsp
+	.cfi_adjust_cfa_offset 888
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_keys(%rsp)
+	mov %r8,.L_commitments(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_verdicts_decoded.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avxifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	mov .L_splits(%rsp),%rdx
+	mov .L_keys(%rsp),%rcx
+	mov .L_commitments(%rsp),%r8
+	call edlanes_avxifma_verify_decoded		/* findings = the facts about keys, commitments and u*(s*B - h*A - R), from pack and splits */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avxifma_apply_rules		/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_verdicts_decoded.1		/* the last round ends here */
+	addq $224,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	addq $256,.L_splits(%rsp)			/* on to splits[1] */
+	addq $576,.L_keys(%rsp)				/* on to keys[1] */
+	addq $576,.L_commitments(%rsp)			/* on to commitments[1] */
+	jmp .Ledlanes_avxifma_verdicts_decoded.0	/* end of the loop */
+.Ledlanes_avxifma_verdicts_decoded.1:
+	add $888,%rsp
+	.cfi_adjust_cfa_offset -888
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_verdicts_decoded, . - edlanes_avxifma_verdicts_decoded
+
+/*
  * wipe_registers()
  * Sets every vector register to zero.
  * Stack: 8 bytes. Instructions: 17. Predicted on arrow-lake: 2 cycles.
@@ -23071,6 +25922,100 @@ edlanes_avxifma_wipe_registers:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_wipe_registers, . - edlanes_avxifma_wipe_registers
+
+/*
+ * reduce_entries(s, entries)
+ * Replaces the start of each digest by the digest's least residue.
+ *   out   s: 128 bytes
+ *   inout entries: 256 bytes
+ * Stack: 704 bytes. Instructions: 65. Predicted on arrow-lake: 119 cycles.
+ */
+	.section .text.edlanes_avxifma_reduce_entries, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_reduce_entries, @function
+edlanes_avxifma_reduce_entries:
+	.set .L_wide, 0
+	.set .L_scalar, 256
+	.set .L_s, 384
+	.set .L_entries, 392
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_s(%rsp)
+	mov %rsi,.L_entries(%rsp)
+
+	/* block: transpose */
+.Ledlanes_avxifma_reduce_entries.0:
+	mov .L_entries(%rsp),%rdi
+	vmovdqu (%rdi),%xmm0
+	vmovdqu 64(%rdi),%xmm1
+	vmovdqu 16(%rdi),%xmm2
+	vinserti128 $1,128(%rdi),%ymm0,%ymm3
+	vinserti128 $1,192(%rdi),%ymm1,%ymm4
+	vinserti128 $1,144(%rdi),%ymm2,%ymm5
+	vmovdqu 80(%rdi),%xmm6
+	vpunpcklqdq %ymm4,%ymm3,%ymm7
+	vpunpckhqdq %ymm4,%ymm3,%ymm8
+	vmovdqu 32(%rdi),%xmm9
+	vmovdqu %ymm7,.L_wide+0*32(%rsp)		/* store wide[0] */
+	vmovdqu %ymm8,.L_wide+1*32(%rsp)		/* store wide[1] */
+	vmovdqu 96(%rdi),%xmm10
+	vinserti128 $1,208(%rdi),%ymm6,%ymm11
+	vinserti128 $1,160(%rdi),%ymm9,%ymm12
+	vpunpcklqdq %ymm11,%ymm5,%ymm13
+	vinserti128 $1,224(%rdi),%ymm10,%ymm14
+	vpunpckhqdq %ymm11,%ymm5,%ymm15
+	vmovdqu %ymm13,.L_wide+2*32(%rsp)		/* store wide[2] */
+	vmovdqu %ymm15,.L_wide+3*32(%rsp)		/* store wide[3] */
+	vmovdqu 48(%rdi),%xmm0
+	vmovdqu 112(%rdi),%xmm1
+	vpunpcklqdq %ymm14,%ymm12,%ymm2
+	vpunpckhqdq %ymm14,%ymm12,%ymm3
+	vmovdqu %ymm2,.L_wide+4*32(%rsp)		/* store wide[4] */
+	vmovdqu %ymm3,.L_wide+5*32(%rsp)		/* store wide[5] */
+	vinserti128 $1,176(%rdi),%ymm0,%ymm4
+	vinserti128 $1,240(%rdi),%ymm1,%ymm7
+	vpunpcklqdq %ymm7,%ymm4,%ymm8
+	vpunpckhqdq %ymm7,%ymm4,%ymm6
+	vmovdqu %ymm8,.L_wide+6*32(%rsp)		/* store wide[6] */
+	vmovdqu %ymm6,.L_wide+7*32(%rsp)		/* store wide[7] */
+.Ledlanes_avxifma_reduce_entries.1:
+	lea .L_scalar(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avxifma_scalar_reduce		/* scalar = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avxifma_reduce_entries.2:
+	mov .L_s(%rsp),%rdi
+	mov .L_entries(%rsp),%rsi
+	vmovdqu .L_scalar+0*32(%rsp),%ymm0		/* scalar[0] */
+	vpunpcklqdq .L_scalar+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_scalar+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_scalar+2*32(%rsp),%ymm3		/* scalar[2] */
+	vpunpcklqdq .L_scalar+3*32(%rsp),%ymm3,%ymm4
+	vmovdqu %xmm1,(%rdi)
+	vextracti128 $1,%ymm1,64(%rdi)
+	vpunpckhqdq .L_scalar+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm2,32(%rdi)
+	vextracti128 $1,%ymm2,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
+	vmovdqu %xmm1,(%rsi)
+	vextracti128 $1,%ymm1,128(%rsi)
+	vmovdqu %xmm2,64(%rsi)
+	vextracti128 $1,%ymm2,192(%rsi)
+	vmovdqu %xmm4,16(%rsi)
+	vextracti128 $1,%ymm4,144(%rsi)
+	vmovdqu %xmm5,80(%rsi)
+	vextracti128 $1,%ymm5,208(%rsi)
+.Ledlanes_avxifma_reduce_entries.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_reduce_entries, . - edlanes_avxifma_reduce_entries
 
 /*
  * take_scanned_entry(point, table, digit)
@@ -24003,6 +26948,122 @@ edlanes_avxifma_start_point:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_start_point, . - edlanes_avxifma_start_point
+
+/*
+ * write_results(entries, bytes)
+ * Puts each lane's point beside its scalar.
+ *   inout entries: 256 bytes
+ *   in    bytes: 128 bytes
+ * Stack: 8 bytes. Instructions: 25. Predicted on arrow-lake: 4 cycles.
+ */
+	.section .text.edlanes_avxifma_write_results, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_write_results, @function
+edlanes_avxifma_write_results:
+	.cfi_startproc
+
+	/* block: copy */
+.Ledlanes_avxifma_write_results.0:
+	vmovdqu (%rsi),%xmm0
+	vmovdqu 32(%rsi),%xmm1
+	vmovdqu 16(%rsi),%xmm2
+	vinserti128 $1,64(%rsi),%ymm0,%ymm3
+	vinserti128 $1,96(%rsi),%ymm1,%ymm4
+	vinserti128 $1,80(%rsi),%ymm2,%ymm5
+	vmovdqu 48(%rsi),%xmm6
+	vpunpcklqdq %ymm4,%ymm3,%ymm7
+	vpunpckhqdq %ymm4,%ymm3,%ymm8
+	vpunpcklqdq %ymm8,%ymm7,%ymm9
+	vpunpckhqdq %ymm8,%ymm7,%ymm10
+	vmovdqu %xmm9,32(%rdi)
+	vextracti128 $1,%ymm9,160(%rdi)
+	vmovdqu %xmm10,96(%rdi)
+	vextracti128 $1,%ymm10,224(%rdi)
+	vinserti128 $1,112(%rsi),%ymm6,%ymm11
+	vpunpcklqdq %ymm11,%ymm5,%ymm12
+	vpunpckhqdq %ymm11,%ymm5,%ymm13
+	vpunpcklqdq %ymm13,%ymm12,%ymm14
+	vpunpckhqdq %ymm13,%ymm12,%ymm15
+	vmovdqu %xmm14,48(%rdi)
+	vextracti128 $1,%ymm14,176(%rdi)
+	vmovdqu %xmm15,112(%rdi)
+	vextracti128 $1,%ymm15,240(%rdi)
+.Ledlanes_avxifma_write_results.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_write_results, . - edlanes_avxifma_write_results
+
+/*
+ * base_multiples(entries, pending, packs)
+ * For keys and for nonces.
+ *   inout entries, for each of packs: 256 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 5248 bytes. Instructions: 38.
+ */
+	.section .text.edlanes_avxifma_base_multiples, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_base_multiples, @function
+edlanes_avxifma_base_multiples:
+	.set .L_product, 0
+	.set .L_s, 160
+	.set .L_bytes, 288
+	.set .L_entries, 416
+	.set .L_pending, 424
+	.set .L_packs, 432
+	.set .L_rounds_left0, 440
+	.set .L_rounds_left1, 448
+	.cfi_startproc
+	sub $504,%rsp
+	.cfi_adjust_cfa_offset 504
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_pending(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_base_multiples.0:
+	lea .L_s(%rsp),%rdi
+	mov .L_entries(%rsp),%rsi
+	call edlanes_avxifma_reduce_entries		/* s = the digest in entries mod l, which becomes its first row */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_avxifma_start_point		/* pending = s*B, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_base_multiples.1		/* the last round ends here */
+	addq $256,.L_entries(%rsp)			/* on to entries[1] */
+	addq $640,.L_pending(%rsp)			/* on to pending[1] */
+	jmp .Ledlanes_avxifma_base_multiples.0		/* end of the loop */
+.Ledlanes_avxifma_base_multiples.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_invert_batch		/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_base_multiples.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avxifma_finish_point		/* bytes = the encoding of pending, with its 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avxifma_write_results		/* the second row of entries = bytes */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_base_multiples.3		/* the last round ends here */
+	addq $-256,.L_entries(%rsp)			/* on to entries[-1] */
+	addq $-640,.L_pending(%rsp)			/* on to pending[-1] */
+	jmp .Ledlanes_avxifma_base_multiples.2		/* end of the loop */
+.Ledlanes_avxifma_base_multiples.3:
+	add $504,%rsp
+	.cfi_adjust_cfa_offset -504
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_base_multiples, . - edlanes_avxifma_base_multiples
 
 /*
  * take_dealt_entry(point, table, digit)
@@ -24952,50 +28013,132 @@ edlanes_avxifma_start_point_alone:
 	.size edlanes_avxifma_start_point_alone, . - edlanes_avxifma_start_point_alone
 
 /*
- * respond(out, h, a, r)
- * out = h*a + r mod l: the second half of a signature.
- *   out   out: 128 bytes
- *   in    h: 128 bytes
- *   in    a: 128 bytes
- *   in    r: 128 bytes
- * Stack: 1792 bytes. Instructions: 36. Predicted on arrow-lake: 230 cycles.
+ * base_multiples_alone(entries, right, entry)
+ * Unless `right` is set, the encoding is zeros.
+ *   out   entries: 256 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ * Stack: 5320 bytes. Instructions: 35. Predicted on arrow-lake: 11607 cycles.
  */
-	.section .text.edlanes_avxifma_respond, "ax", @progbits
+	.section .text.edlanes_avxifma_base_multiples_alone, "ax", @progbits
 	.p2align 6
-	.type edlanes_avxifma_respond, @function
-edlanes_avxifma_respond:
-	.set .L_result, 0
-	.set .L_h_2, 128
-	.set .L_a_2, 256
-	.set .L_r_2, 384
-	.set .L_out, 512
-	.set .L_h, 520
-	.set .L_a, 528
-	.set .L_r, 536
+	.type edlanes_avxifma_base_multiples_alone, @function
+edlanes_avxifma_base_multiples_alone:
+	.set .L_pending, 0
+	.set .L_product, 640
+	.set .L_s, 800
+	.set .L_number, 928
+	.set .L_inverse, 1056
+	.set .L_bytes, 1184
+	.set .L_entries, 1312
+	.set .L_right, 1320
+	.set .L_entry, 1328
 	.cfi_startproc
-	sub $568,%rsp
-	.cfi_adjust_cfa_offset 568
+	sub $1336,%rsp
+	.cfi_adjust_cfa_offset 1336
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_entry(%rsp)
+	mov .L_entries(%rsp),%rdi
+	mov .L_entry(%rsp),%rsi
+	call edlanes_avxifma_spread_entry		/* every lane of entries = entry */
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_open_batch			/* product = 1 */
+	lea .L_s(%rsp),%rdi
+	mov .L_entries(%rsp),%rsi
+	call edlanes_avxifma_reduce_entries		/* s = the digest in entries mod l, which becomes its first row */
+	lea .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_avxifma_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avxifma_offer_product		/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_avxifma_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pending(%rsp),%rdx
+	call edlanes_avxifma_finish_point		/* bytes = the encoding of pending, with its 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avxifma_write_results		/* the second row of entries = bytes */
+	add $1336,%rsp
+	.cfi_adjust_cfa_offset -1336
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_base_multiples_alone, . - edlanes_avxifma_base_multiples_alone
+
+/*
+ * reduce_digests(out, digests)
+ * Each lane's digest mod l, as a scalar's bytes.
+ *   out   out: 128 bytes
+ *   in    digests: 256 bytes
+ * Stack: 704 bytes. Instructions: 56. Predicted on arrow-lake: 115 cycles.
+ */
+	.section .text.edlanes_avxifma_reduce_digests, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_reduce_digests, @function
+edlanes_avxifma_reduce_digests:
+	.set .L_wide, 0
+	.set .L_result, 256
+	.set .L_out, 384
+	.set .L_digests, 392
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
 	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_h(%rsp)
-	mov %rdx,.L_a(%rsp)
-	mov %rcx,.L_r(%rsp)
-	lea .L_h_2(%rsp),%rdi
-	mov .L_h(%rsp),%rsi
-	call edlanes_avxifma_load_scalar		/* h_2 = the number in h */
-	lea .L_a_2(%rsp),%rdi
-	mov .L_a(%rsp),%rsi
-	call edlanes_avxifma_load_scalar		/* a_2 = the number in a */
-	lea .L_r_2(%rsp),%rdi
-	mov .L_r(%rsp),%rsi
-	call edlanes_avxifma_load_scalar		/* r_2 = the number in r */
-	lea .L_result(%rsp),%rdi
-	lea .L_h_2(%rsp),%rsi
-	lea .L_a_2(%rsp),%rdx
-	lea .L_r_2(%rsp),%rcx
-	call edlanes_avxifma_scalar_muladd		/* result = h_2*a_2 + r_2 mod l */
+	mov %rsi,.L_digests(%rsp)
+
+	/* ======== phase: hash ======== */
 
 	/* block: transpose */
-.Ledlanes_avxifma_respond.0:
+.Ledlanes_avxifma_reduce_digests.0:
+	mov .L_digests(%rsp),%rdi
+	vmovdqu (%rdi),%xmm0
+	vmovdqu 64(%rdi),%xmm1
+	vmovdqu 16(%rdi),%xmm2
+	vinserti128 $1,128(%rdi),%ymm0,%ymm3
+	vinserti128 $1,192(%rdi),%ymm1,%ymm4
+	vinserti128 $1,144(%rdi),%ymm2,%ymm5
+	vmovdqu 80(%rdi),%xmm6
+	vpunpcklqdq %ymm4,%ymm3,%ymm7
+	vpunpckhqdq %ymm4,%ymm3,%ymm8
+	vmovdqu 32(%rdi),%xmm9
+	vmovdqu %ymm7,.L_wide+0*32(%rsp)		/* store wide[0] */
+	vmovdqu %ymm8,.L_wide+1*32(%rsp)		/* store wide[1] */
+	vmovdqu 96(%rdi),%xmm10
+	vinserti128 $1,208(%rdi),%ymm6,%ymm11
+	vinserti128 $1,160(%rdi),%ymm9,%ymm12
+	vpunpcklqdq %ymm11,%ymm5,%ymm13
+	vinserti128 $1,224(%rdi),%ymm10,%ymm14
+	vpunpckhqdq %ymm11,%ymm5,%ymm15
+	vmovdqu %ymm13,.L_wide+2*32(%rsp)		/* store wide[2] */
+	vmovdqu %ymm15,.L_wide+3*32(%rsp)		/* store wide[3] */
+	vmovdqu 48(%rdi),%xmm0
+	vmovdqu 112(%rdi),%xmm1
+	vpunpcklqdq %ymm14,%ymm12,%ymm2
+	vpunpckhqdq %ymm14,%ymm12,%ymm3
+	vmovdqu %ymm2,.L_wide+4*32(%rsp)		/* store wide[4] */
+	vmovdqu %ymm3,.L_wide+5*32(%rsp)		/* store wide[5] */
+	vinserti128 $1,176(%rdi),%ymm0,%ymm4
+	vinserti128 $1,240(%rdi),%ymm1,%ymm7
+	vpunpcklqdq %ymm7,%ymm4,%ymm8
+	vpunpckhqdq %ymm7,%ymm4,%ymm6
+	vmovdqu %ymm8,.L_wide+6*32(%rsp)		/* store wide[6] */
+	vmovdqu %ymm6,.L_wide+7*32(%rsp)		/* store wide[7] */
+.Ledlanes_avxifma_reduce_digests.1:
+	lea .L_result(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avxifma_scalar_reduce		/* result = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_avxifma_reduce_digests.2:
 	mov .L_out(%rsp),%rdi
 	vmovdqu .L_result+0*32(%rsp),%ymm0		/* result[0] */
 	vpunpcklqdq .L_result+1*32(%rsp),%ymm0,%ymm1
@@ -25011,12 +28154,243 @@ edlanes_avxifma_respond:
 	vextracti128 $1,%ymm4,80(%rdi)
 	vmovdqu %xmm5,48(%rdi)
 	vextracti128 $1,%ymm5,112(%rdi)
+.Ledlanes_avxifma_reduce_digests.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_reduce_digests, . - edlanes_avxifma_reduce_digests
+
+/*
+ * respond(signatures, h, keys, nonces)
+ * Each signature, as two rows.
+ *   out   signatures: 256 bytes
+ *   in    h: 128 bytes
+ *   in    keys: 256 bytes
+ *   in    nonces: 256 bytes
+ * Stack: 1664 bytes. Instructions: 89. Predicted on arrow-lake: 233 cycles.
+ */
+	.section .text.edlanes_avxifma_respond, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_respond, @function
+edlanes_avxifma_respond:
+	.set .L_h_2, 0
+	.set .L_a, 128
+	.set .L_s, 256
+	.set .L_signatures, 384
+	.set .L_h, 392
+	.set .L_keys, 400
+	.set .L_nonces, 408
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_signatures(%rsp)
+	mov %rsi,.L_h(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_nonces(%rsp)
+	lea .L_h_2(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_avxifma_load_scalar		/* h_2 = the number in h */
+
+	/* block: transpose */
+.Ledlanes_avxifma_respond.0:
+	mov .L_keys(%rsp),%rdi
+	mov .L_nonces(%rsp),%rsi
+	vmovdqu (%rdi),%xmm0
+	vmovdqu 64(%rdi),%xmm1
+	vmovdqu 16(%rdi),%xmm2
+	vinserti128 $1,128(%rdi),%ymm0,%ymm3
+	vinserti128 $1,192(%rdi),%ymm1,%ymm4
+	vinserti128 $1,144(%rdi),%ymm2,%ymm5
+	vmovdqu 80(%rdi),%xmm6
+	vpunpcklqdq %ymm4,%ymm3,%ymm7
+	vpunpckhqdq %ymm4,%ymm3,%ymm8
+	vmovdqu (%rsi),%xmm9
+	vmovdqu %ymm7,.L_a+0*32(%rsp)			/* store a[0] */
+	vmovdqu %ymm8,.L_a+1*32(%rsp)			/* store a[1] */
+	vmovdqu 64(%rsi),%xmm10
+	vinserti128 $1,208(%rdi),%ymm6,%ymm11
+	vinserti128 $1,128(%rsi),%ymm9,%ymm12
+	vpunpcklqdq %ymm11,%ymm5,%ymm13
+	vinserti128 $1,192(%rsi),%ymm10,%ymm14
+	vpunpckhqdq %ymm11,%ymm5,%ymm15
+	vmovdqu %ymm13,.L_a+2*32(%rsp)			/* store a[2] */
+	vmovdqu %ymm15,.L_a+3*32(%rsp)			/* store a[3] */
+	vmovdqu 16(%rsi),%xmm0
+	vmovdqu 80(%rsi),%xmm1
+	vpunpcklqdq %ymm14,%ymm12,%ymm2
+	vpunpckhqdq %ymm14,%ymm12,%ymm3
+	vmovdqu %ymm2,.L_s+0*32(%rsp)			/* store s[0] */
+	vmovdqu %ymm3,.L_s+1*32(%rsp)			/* store s[1] */
+	vinserti128 $1,144(%rsi),%ymm0,%ymm4
+	vinserti128 $1,208(%rsi),%ymm1,%ymm7
+	vpunpcklqdq %ymm7,%ymm4,%ymm8
+	vpunpckhqdq %ymm7,%ymm4,%ymm6
+	vmovdqu %ymm8,.L_s+2*32(%rsp)			/* store s[2] */
+	vmovdqu %ymm6,.L_s+3*32(%rsp)			/* store s[3] */
 .Ledlanes_avxifma_respond.1:
-	add $568,%rsp
-	.cfi_adjust_cfa_offset -568
+	lea .L_s(%rsp),%rdi
+	lea .L_h_2(%rsp),%rsi
+	lea .L_a(%rsp),%rdx
+	lea .L_s(%rsp),%rcx
+	call edlanes_avxifma_scalar_muladd		/* s = h_2*a + s mod l */
+
+	/* block: transpose */
+.Ledlanes_avxifma_respond.2:
+	mov .L_nonces(%rsp),%rdi
+	mov .L_signatures(%rsp),%rsi
+	vmovdqu 32(%rdi),%xmm0
+	vmovdqu 96(%rdi),%xmm1
+	vmovdqu 48(%rdi),%xmm2
+	vinserti128 $1,160(%rdi),%ymm0,%ymm3
+	vinserti128 $1,224(%rdi),%ymm1,%ymm4
+	vinserti128 $1,176(%rdi),%ymm2,%ymm5
+	vmovdqu 112(%rdi),%xmm6
+	vpunpcklqdq %ymm4,%ymm3,%ymm7
+	vpunpckhqdq %ymm4,%ymm3,%ymm8
+	vpunpcklqdq %ymm8,%ymm7,%ymm9
+	vpunpckhqdq %ymm8,%ymm7,%ymm10
+	vmovdqu .L_s+0*32(%rsp),%ymm11			/* s[0] */
+	vpunpcklqdq .L_s+1*32(%rsp),%ymm11,%ymm12
+	vpunpckhqdq .L_s+1*32(%rsp),%ymm11,%ymm13
+	vmovdqu %xmm9,(%rsi)
+	vextracti128 $1,%ymm9,128(%rsi)
+	vmovdqu .L_s+2*32(%rsp),%ymm14			/* s[2] */
+	vpunpcklqdq .L_s+3*32(%rsp),%ymm14,%ymm15
+	vmovdqu %xmm10,64(%rsi)
+	vextracti128 $1,%ymm10,192(%rsi)
+	vpunpckhqdq .L_s+3*32(%rsp),%ymm14,%ymm0
+	vmovdqu %xmm12,32(%rsi)
+	vextracti128 $1,%ymm12,160(%rsi)
+	vmovdqu %xmm13,96(%rsi)
+	vextracti128 $1,%ymm13,224(%rsi)
+	vmovdqu %xmm15,48(%rsi)
+	vextracti128 $1,%ymm15,176(%rsi)
+	vinserti128 $1,240(%rdi),%ymm6,%ymm1
+	vmovdqu %xmm0,112(%rsi)
+	vextracti128 $1,%ymm0,240(%rsi)
+	vpunpcklqdq %ymm1,%ymm5,%ymm2
+	vpunpckhqdq %ymm1,%ymm5,%ymm3
+	vpunpcklqdq %ymm3,%ymm2,%ymm4
+	vpunpckhqdq %ymm3,%ymm2,%ymm7
+	vmovdqu %xmm4,16(%rsi)
+	vextracti128 $1,%ymm4,144(%rsi)
+	vmovdqu %xmm7,80(%rsi)
+	vextracti128 $1,%ymm7,208(%rsi)
+.Ledlanes_avxifma_respond.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_respond, . - edlanes_avxifma_respond
+
+/*
+ * sign_pack(signatures, digests, keys, nonces)
+ * The keys and the nonces are entries as base_multiples leaves them. A signature is two rows.
+ *   out   signatures: 256 bytes
+ *   in    digests: 256 bytes
+ *   in    keys: 256 bytes
+ *   in    nonces: 256 bytes
+ * Stack: 1856 bytes. Instructions: 15. Predicted on arrow-lake: 348 cycles.
+ */
+	.section .text.edlanes_avxifma_sign_pack, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_sign_pack, @function
+edlanes_avxifma_sign_pack:
+	.set .L_h, 0
+	.set .L_signatures, 128
+	.set .L_digests, 136
+	.set .L_keys, 144
+	.set .L_nonces, 152
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_signatures(%rsp)
+	mov %rsi,.L_digests(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_nonces(%rsp)
+	lea .L_h(%rsp),%rdi
+	mov .L_digests(%rsp),%rsi
+	call edlanes_avxifma_reduce_digests		/* h = digests mod l */
+	mov .L_signatures(%rsp),%rdi
+	lea .L_h(%rsp),%rsi
+	mov .L_keys(%rsp),%rdx
+	mov .L_nonces(%rsp),%rcx
+	call edlanes_avxifma_respond			/* signatures = (R or h, h*a + r mod l), for the a of keys and the (r, R) of nonces */
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_sign_pack, . - edlanes_avxifma_sign_pack
+
+/*
+ * read_entries(first, second, entries)
+ * Makes a column of each row.
+ *   out   first: 128 bytes
+ *   out   second: 128 bytes
+ *   in    entries: 256 bytes
+ * Stack: 8 bytes. Instructions: 49. Predicted on arrow-lake: 8 cycles.
+ */
+	.section .text.edlanes_avxifma_read_entries, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_read_entries, @function
+edlanes_avxifma_read_entries:
+	.cfi_startproc
+
+	/* block: copy */
+.Ledlanes_avxifma_read_entries.0:
+	vmovdqu (%rdx),%xmm0
+	vmovdqu 64(%rdx),%xmm1
+	vmovdqu 16(%rdx),%xmm2
+	vinserti128 $1,128(%rdx),%ymm0,%ymm3
+	vinserti128 $1,192(%rdx),%ymm1,%ymm4
+	vinserti128 $1,144(%rdx),%ymm2,%ymm5
+	vmovdqu 80(%rdx),%xmm6
+	vpunpcklqdq %ymm4,%ymm3,%ymm7
+	vpunpckhqdq %ymm4,%ymm3,%ymm8
+	vmovdqu 32(%rdx),%xmm9
+	vmovdqu 96(%rdx),%xmm10
+	vinserti128 $1,208(%rdx),%ymm6,%ymm11
+	vinserti128 $1,160(%rdx),%ymm9,%ymm12
+	vinserti128 $1,224(%rdx),%ymm10,%ymm13
+	vpunpcklqdq %ymm11,%ymm5,%ymm14
+	vpunpckhqdq %ymm11,%ymm5,%ymm15
+	vpunpcklqdq %ymm8,%ymm7,%ymm0
+	vpunpckhqdq %ymm8,%ymm7,%ymm1
+	vmovdqu 48(%rdx),%xmm2
+	vmovdqu %xmm0,(%rdi)
+	vextracti128 $1,%ymm0,64(%rdi)
+	vmovdqu %xmm1,32(%rdi)
+	vextracti128 $1,%ymm1,96(%rdi)
+	vpunpcklqdq %ymm15,%ymm14,%ymm3
+	vpunpckhqdq %ymm15,%ymm14,%ymm4
+	vmovdqu %xmm3,16(%rdi)
+	vextracti128 $1,%ymm3,80(%rdi)
+	vmovdqu %xmm4,48(%rdi)
+	vextracti128 $1,%ymm4,112(%rdi)
+	vmovdqu 112(%rdx),%xmm6
+	vpunpcklqdq %ymm13,%ymm12,%ymm9
+	vpunpckhqdq %ymm13,%ymm12,%ymm10
+	vpunpcklqdq %ymm10,%ymm9,%ymm5
+	vpunpckhqdq %ymm10,%ymm9,%ymm11
+	vinserti128 $1,176(%rdx),%ymm2,%ymm7
+	vmovdqu %xmm5,(%rsi)
+	vextracti128 $1,%ymm5,64(%rsi)
+	vmovdqu %xmm11,32(%rsi)
+	vextracti128 $1,%ymm11,96(%rsi)
+	vinserti128 $1,240(%rdx),%ymm6,%ymm8
+	vpunpcklqdq %ymm8,%ymm7,%ymm0
+	vpunpckhqdq %ymm8,%ymm7,%ymm1
+	vpunpcklqdq %ymm1,%ymm0,%ymm14
+	vpunpckhqdq %ymm1,%ymm0,%ymm15
+	vmovdqu %xmm14,16(%rsi)
+	vextracti128 $1,%ymm14,80(%rsi)
+	vmovdqu %xmm15,48(%rsi)
+	vextracti128 $1,%ymm15,112(%rsi)
+.Ledlanes_avxifma_read_entries.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_read_entries, . - edlanes_avxifma_read_entries
 
 /*
  * join_ratio(pending, product)
@@ -25254,80 +28628,6 @@ edlanes_avxifma_start_ladder:
 	.size edlanes_avxifma_start_ladder, . - edlanes_avxifma_start_ladder
 
 /*
- * start_ladder_key(pending, product, s)
- * Leaves the u of s*B pending, for any s.
- *   out   pending: pending (point, earlier); limbs up to 2^51.04
- *   inout product: element; limbs up to 2^51.04
- *   in    s: 128 bytes
- * Stack: 4992 bytes. Instructions: 47. Predicted on arrow-lake: 24664 cycles.
- */
-	.section .text.edlanes_avxifma_start_ladder_key, "ax", @progbits
-	.p2align 6
-	.type edlanes_avxifma_start_ladder_key, @function
-edlanes_avxifma_start_ladder_key:
-	.set .L_s_2, 0
-	.set .L_wide, 128
-	.set .L_pending, 384
-	.set .L_product, 392
-	.set .L_s, 400
-	.cfi_startproc
-	sub $440,%rsp
-	.cfi_adjust_cfa_offset 440
-	mov %rdi,.L_pending(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_s(%rsp)
-	lea .L_s_2(%rsp),%rdi
-	mov .L_s(%rsp),%rsi
-	call edlanes_avxifma_load_scalar		/* s_2 = the number in s */
-
-	/* block: widen */
-.Ledlanes_avxifma_start_ladder_key.0:
-	vmovdqu .L_s_2+0*32(%rsp),%ymm0			/* s_2[0] */
-	vmovdqu %ymm0,.L_wide+0*32(%rsp)		/* wide[0] = s_2[0] */
-	vmovdqu .L_s_2+1*32(%rsp),%ymm1			/* s_2[1] */
-	vmovdqu %ymm1,.L_wide+1*32(%rsp)		/* wide[1] = s_2[1] */
-	vmovdqu .L_s_2+2*32(%rsp),%ymm2			/* s_2[2] */
-	vmovdqu %ymm2,.L_wide+2*32(%rsp)		/* wide[2] = s_2[2] */
-	vmovdqu .L_s_2+3*32(%rsp),%ymm3			/* s_2[3] */
-	vmovdqu %ymm3,.L_wide+3*32(%rsp)		/* wide[3] = s_2[3] */
-	vpxor %ymm4,%ymm4,%ymm4				/* 0 */
-	vmovdqu %ymm4,.L_wide+4*32(%rsp)		/* wide[4] = 0 */
-	vmovdqu %ymm4,.L_wide+5*32(%rsp)		/* wide[5] = 0 */
-	vmovdqu %ymm4,.L_wide+6*32(%rsp)		/* wide[6] = 0 */
-	vmovdqu %ymm4,.L_wide+7*32(%rsp)		/* wide[7] = 0 */
-.Ledlanes_avxifma_start_ladder_key.1:
-	lea .L_s_2(%rsp),%rdi
-	lea .L_wide(%rsp),%rsi
-	call edlanes_avxifma_scalar_reduce		/* s_2 = wide mod l */
-	mov .L_pending(%rsp),%rdi
-	lea .L_s_2(%rsp),%rsi
-	call edlanes_avxifma_secret_comb		/* pending.point = s_2*B, in constant time */
-	mov .L_pending(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	add $160,%rsi					/* pending.point.y */
-	call edlanes_avxifma_copy			/* pending.point.x = pending.point.y */
-	mov .L_pending(%rsp),%rdi
-	add $160,%rdi					/* pending.point.y */
-	mov .L_pending(%rsp),%rsi
-	add $320,%rsi					/* pending.point.z */
-	mov .L_pending(%rsp),%rdx
-	call edlanes_avxifma_add			/* pending.point.y = pending.point.z + pending.point.x */
-	mov .L_pending(%rsp),%rdi
-	add $320,%rdi					/* pending.point.z */
-	mov .L_pending(%rsp),%rsi
-	add $320,%rsi					/* pending.point.z */
-	mov .L_pending(%rsp),%rdx
-	call edlanes_avxifma_sub			/* pending.point.z = pending.point.z - pending.point.x */
-	mov .L_pending(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_avxifma_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
-	add $440,%rsp
-	.cfi_adjust_cfa_offset -440
-	ret
-	.cfi_endproc
-	.size edlanes_avxifma_start_ladder_key, . - edlanes_avxifma_start_ladder_key
-
-/*
  * finish_ratio(bytes, product, pending)
  * Writes a pending u.
  *   out   bytes: 128 bytes
@@ -25372,6 +28672,81 @@ edlanes_avxifma_finish_ratio:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_finish_ratio, . - edlanes_avxifma_finish_ratio
+
+/*
+ * ladder_multiples(entries, pending, packs)
+ * For scalars no longer than p.
+ *   inout entries, for each of packs: 256 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 3904 bytes. Instructions: 40.
+ */
+	.section .text.edlanes_avxifma_ladder_multiples, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_ladder_multiples, @function
+edlanes_avxifma_ladder_multiples:
+	.set .L_product, 0
+	.set .L_s, 160
+	.set .L_point, 288
+	.set .L_bytes, 416
+	.set .L_entries, 544
+	.set .L_pending, 552
+	.set .L_packs, 560
+	.set .L_rounds_left0, 568
+	.set .L_rounds_left1, 576
+	.cfi_startproc
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_pending(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_ladder_multiples.0:
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_avxifma_read_entries		/* s, point = the two rows of entries */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	lea .L_point(%rsp),%rcx
+	call edlanes_avxifma_start_ladder		/* pending = the u of s*P as y/z, where P has point, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_ladder_multiples.1		/* the last round ends here */
+	addq $256,.L_entries(%rsp)			/* on to entries[1] */
+	addq $640,.L_pending(%rsp)			/* on to pending[1] */
+	jmp .Ledlanes_avxifma_ladder_multiples.0	/* end of the loop */
+.Ledlanes_avxifma_ladder_multiples.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_invert_batch		/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_ladder_multiples.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avxifma_finish_ratio		/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avxifma_write_results		/* the second row of entries = bytes */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_ladder_multiples.3		/* the last round ends here */
+	addq $-256,.L_entries(%rsp)			/* on to entries[-1] */
+	addq $-640,.L_pending(%rsp)			/* on to pending[-1] */
+	jmp .Ledlanes_avxifma_ladder_multiples.2	/* end of the loop */
+.Ledlanes_avxifma_ladder_multiples.3:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_ladder_multiples, . - edlanes_avxifma_ladder_multiples
 
 /*
  * quad_ladder_steps(state, swaps, x, steps)
@@ -26200,6 +29575,219 @@ edlanes_avxifma_start_ladder_alone:
 	.size edlanes_avxifma_start_ladder_alone, . - edlanes_avxifma_start_ladder_alone
 
 /*
+ * ladder_multiples_alone(entries, right, entry)
+ * For a scalar no longer than p. Unless `right` is set, the u is zeros.
+ *   out   entries: 256 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ * Stack: 3136 bytes. Instructions: 37. Predicted on arrow-lake: 65727 cycles.
+ */
+	.section .text.edlanes_avxifma_ladder_multiples_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_ladder_multiples_alone, @function
+edlanes_avxifma_ladder_multiples_alone:
+	.set .L_pending, 0
+	.set .L_product, 640
+	.set .L_s, 800
+	.set .L_point, 928
+	.set .L_number, 1056
+	.set .L_inverse, 1184
+	.set .L_bytes, 1312
+	.set .L_entries, 1440
+	.set .L_right, 1448
+	.set .L_entry, 1456
+	.cfi_startproc
+	sub $1464,%rsp
+	.cfi_adjust_cfa_offset 1464
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_entry(%rsp)
+	mov .L_entries(%rsp),%rdi
+	mov .L_entry(%rsp),%rsi
+	call edlanes_avxifma_spread_entry		/* every lane of entries = entry */
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_open_batch			/* product = 1 */
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_avxifma_read_entries		/* s, point = the two rows of entries */
+	lea .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	lea .L_point(%rsp),%rcx
+	call edlanes_avxifma_start_ladder_alone		/* pending = the u of s*P as y/z in the first lane, where P has point, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avxifma_offer_product		/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_avxifma_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pending(%rsp),%rdx
+	call edlanes_avxifma_finish_ratio		/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avxifma_write_results		/* the second row of entries = bytes */
+	add $1464,%rsp
+	.cfi_adjust_cfa_offset -1464
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_ladder_multiples_alone, . - edlanes_avxifma_ladder_multiples_alone
+
+/*
+ * start_ladder_key(pending, product, s)
+ * Leaves the u of s*B pending, for any s.
+ *   out   pending: pending (point, earlier); limbs up to 2^51.04
+ *   inout product: element; limbs up to 2^51.04
+ *   in    s: 128 bytes
+ * Stack: 4992 bytes. Instructions: 47. Predicted on arrow-lake: 24664 cycles.
+ */
+	.section .text.edlanes_avxifma_start_ladder_key, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_start_ladder_key, @function
+edlanes_avxifma_start_ladder_key:
+	.set .L_s_2, 0
+	.set .L_wide, 128
+	.set .L_pending, 384
+	.set .L_product, 392
+	.set .L_s, 400
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_s(%rsp)
+	lea .L_s_2(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avxifma_load_scalar		/* s_2 = the number in s */
+
+	/* block: widen */
+.Ledlanes_avxifma_start_ladder_key.0:
+	vmovdqu .L_s_2+0*32(%rsp),%ymm0			/* s_2[0] */
+	vmovdqu %ymm0,.L_wide+0*32(%rsp)		/* wide[0] = s_2[0] */
+	vmovdqu .L_s_2+1*32(%rsp),%ymm1			/* s_2[1] */
+	vmovdqu %ymm1,.L_wide+1*32(%rsp)		/* wide[1] = s_2[1] */
+	vmovdqu .L_s_2+2*32(%rsp),%ymm2			/* s_2[2] */
+	vmovdqu %ymm2,.L_wide+2*32(%rsp)		/* wide[2] = s_2[2] */
+	vmovdqu .L_s_2+3*32(%rsp),%ymm3			/* s_2[3] */
+	vmovdqu %ymm3,.L_wide+3*32(%rsp)		/* wide[3] = s_2[3] */
+	vpxor %ymm4,%ymm4,%ymm4				/* 0 */
+	vmovdqu %ymm4,.L_wide+4*32(%rsp)		/* wide[4] = 0 */
+	vmovdqu %ymm4,.L_wide+5*32(%rsp)		/* wide[5] = 0 */
+	vmovdqu %ymm4,.L_wide+6*32(%rsp)		/* wide[6] = 0 */
+	vmovdqu %ymm4,.L_wide+7*32(%rsp)		/* wide[7] = 0 */
+.Ledlanes_avxifma_start_ladder_key.1:
+	lea .L_s_2(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_avxifma_scalar_reduce		/* s_2 = wide mod l */
+	mov .L_pending(%rsp),%rdi
+	lea .L_s_2(%rsp),%rsi
+	call edlanes_avxifma_secret_comb		/* pending.point = s_2*B, in constant time */
+	mov .L_pending(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	add $160,%rsi					/* pending.point.y */
+	call edlanes_avxifma_copy			/* pending.point.x = pending.point.y */
+	mov .L_pending(%rsp),%rdi
+	add $160,%rdi					/* pending.point.y */
+	mov .L_pending(%rsp),%rsi
+	add $320,%rsi					/* pending.point.z */
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avxifma_add			/* pending.point.y = pending.point.z + pending.point.x */
+	mov .L_pending(%rsp),%rdi
+	add $320,%rdi					/* pending.point.z */
+	mov .L_pending(%rsp),%rsi
+	add $320,%rsi					/* pending.point.z */
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avxifma_sub			/* pending.point.z = pending.point.z - pending.point.x */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avxifma_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_start_ladder_key, . - edlanes_avxifma_start_ladder_key
+
+/*
+ * ladder_keys(entries, pending, packs)
+ * For any scalars.
+ *   inout entries, for each of packs: 256 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 5632 bytes. Instructions: 39.
+ */
+	.section .text.edlanes_avxifma_ladder_keys, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_ladder_keys, @function
+edlanes_avxifma_ladder_keys:
+	.set .L_product, 0
+	.set .L_s, 160
+	.set .L_point, 288
+	.set .L_bytes, 416
+	.set .L_entries, 544
+	.set .L_pending, 552
+	.set .L_packs, 560
+	.set .L_rounds_left0, 568
+	.set .L_rounds_left1, 576
+	.cfi_startproc
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_pending(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_ladder_keys.0:
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_avxifma_read_entries		/* s, point = the two rows of entries */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_avxifma_start_ladder_key		/* pending = the u of s*B as y/z, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_ladder_keys.1		/* the last round ends here */
+	addq $256,.L_entries(%rsp)			/* on to entries[1] */
+	addq $640,.L_pending(%rsp)			/* on to pending[1] */
+	jmp .Ledlanes_avxifma_ladder_keys.0		/* end of the loop */
+.Ledlanes_avxifma_ladder_keys.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_invert_batch		/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_ladder_keys.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avxifma_finish_ratio		/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avxifma_write_results		/* the second row of entries = bytes */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_ladder_keys.3		/* the last round ends here */
+	addq $-256,.L_entries(%rsp)			/* on to entries[-1] */
+	addq $-640,.L_pending(%rsp)			/* on to pending[-1] */
+	jmp .Ledlanes_avxifma_ladder_keys.2		/* end of the loop */
+.Ledlanes_avxifma_ladder_keys.3:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_ladder_keys, . - edlanes_avxifma_ladder_keys
+
+/*
  * start_ladder_key_alone(pending, product, s)
  * Leaves the u of s*B pending in the first lane, for any one s, which every lane holds.
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
@@ -26272,6 +29860,1997 @@ edlanes_avxifma_start_ladder_key_alone:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_start_ladder_key_alone, . - edlanes_avxifma_start_ladder_key_alone
+
+/*
+ * ladder_keys_alone(entries, right, entry)
+ * Unless `right` is set, the u is zeros.
+ *   out   entries: 256 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ * Stack: 5704 bytes. Instructions: 36. Predicted on arrow-lake: 11601 cycles.
+ */
+	.section .text.edlanes_avxifma_ladder_keys_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_ladder_keys_alone, @function
+edlanes_avxifma_ladder_keys_alone:
+	.set .L_pending, 0
+	.set .L_product, 640
+	.set .L_s, 800
+	.set .L_point, 928
+	.set .L_number, 1056
+	.set .L_inverse, 1184
+	.set .L_bytes, 1312
+	.set .L_entries, 1440
+	.set .L_right, 1448
+	.set .L_entry, 1456
+	.cfi_startproc
+	sub $1464,%rsp
+	.cfi_adjust_cfa_offset 1464
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_entry(%rsp)
+	mov .L_entries(%rsp),%rdi
+	mov .L_entry(%rsp),%rsi
+	call edlanes_avxifma_spread_entry		/* every lane of entries = entry */
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_open_batch			/* product = 1 */
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_avxifma_read_entries		/* s, point = the two rows of entries */
+	lea .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_avxifma_start_ladder_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avxifma_offer_product		/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_avxifma_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pending(%rsp),%rdx
+	call edlanes_avxifma_finish_ratio		/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_avxifma_write_results		/* the second row of entries = bytes */
+	add $1464,%rsp
+	.cfi_adjust_cfa_offset -1464
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_ladder_keys_alone, . - edlanes_avxifma_ladder_keys_alone
+
+/*
+ * check_scalars(good, scalars, packs)
+ * Leaves scalars by which points can be multiplied.
+ *   out   good, for each of packs: vector
+ *   inout scalars, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 72 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avxifma_check_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_check_scalars, @function
+edlanes_avxifma_check_scalars:
+	.set .L_good, 0
+	.set .L_scalars, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_check_scalars.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_avxifma_check_range		/* good = whether scalars is below l, and if not, scalars = 0 */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_check_scalars.1		/* the last round ends here */
+	addq $32,.L_good(%rsp)				/* on to good[1] */
+	addq $128,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avxifma_check_scalars.0		/* end of the loop */
+.Ledlanes_avxifma_check_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_check_scalars, . - edlanes_avxifma_check_scalars
+
+/*
+ * reduce_scalars(out, wide, packs)
+ * For numbers of two rows.
+ *   out   out, for each of packs: 128 bytes
+ *   in    wide, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 768 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avxifma_reduce_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_reduce_scalars, @function
+edlanes_avxifma_reduce_scalars:
+	.set .L_out, 0
+	.set .L_wide, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_wide(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_reduce_scalars.0:
+	mov .L_out(%rsp),%rdi
+	mov .L_wide(%rsp),%rsi
+	call edlanes_avxifma_reduce_digests		/* out = wide mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_reduce_scalars.1		/* the last round ends here */
+	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $256,.L_wide(%rsp)				/* on to wide[1] */
+	jmp .Ledlanes_avxifma_reduce_scalars.0		/* end of the loop */
+.Ledlanes_avxifma_reduce_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_reduce_scalars, . - edlanes_avxifma_reduce_scalars
+
+/*
+ * scalar_one(out)
+ * out = 1.
+ *   out   out: 128 bytes
+ * Stack: 8 bytes. Instructions: 15. Predicted on arrow-lake: 4 cycles.
+ */
+	.section .text.edlanes_avxifma_scalar_one, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_scalar_one, @function
+edlanes_avxifma_scalar_one:
+	.cfi_startproc
+
+	/* block: one */
+.Ledlanes_avxifma_scalar_one.0:
+	vmovdqu .Ledlanes_avxifma_pool.one(%rip),%ymm0
+	vpxor %ymm1,%ymm1,%ymm1				/* 0 */
+	vpunpcklqdq %ymm1,%ymm0,%ymm2
+	vpunpckhqdq %ymm1,%ymm0,%ymm3
+	vpunpcklqdq %ymm1,%ymm1,%ymm4
+	vmovdqu %xmm2,(%rdi)
+	vextracti128 $1,%ymm2,64(%rdi)
+	vpunpckhqdq %ymm1,%ymm1,%ymm5
+	vmovdqu %xmm3,32(%rdi)
+	vextracti128 $1,%ymm3,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
+.Ledlanes_avxifma_scalar_one.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_scalar_one, . - edlanes_avxifma_scalar_one
+
+/*
+ * scalar_product(out, a, b)
+ * For any two numbers.
+ *   out   out: 128 bytes
+ *   in    a: 128 bytes
+ *   in    b: 128 bytes
+ * The output may be the same object as an input.
+ * Stack: 1728 bytes. Instructions: 31. Predicted on arrow-lake: 229 cycles.
+ */
+	.section .text.edlanes_avxifma_scalar_product, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_scalar_product, @function
+edlanes_avxifma_scalar_product:
+	.set .L_a_2, 0
+	.set .L_b_2, 128
+	.set .L_out, 256
+	.set .L_a, 264
+	.set .L_b, 272
+	.cfi_startproc
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avxifma_load_scalar		/* a_2 = the number in a */
+	lea .L_b_2(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avxifma_load_scalar		/* b_2 = the number in b */
+	lea .L_a_2(%rsp),%rdi
+	lea .L_a_2(%rsp),%rsi
+	lea .L_b_2(%rsp),%rdx
+	call edlanes_avxifma_scalar_mul			/* a_2 = a_2*b_2 mod l */
+
+	/* block: transpose */
+.Ledlanes_avxifma_scalar_product.0:
+	mov .L_out(%rsp),%rdi
+	vmovdqu .L_a_2+0*32(%rsp),%ymm0			/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_a_2+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_a_2+2*32(%rsp),%ymm3			/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*32(%rsp),%ymm3,%ymm4
+	vmovdqu %xmm1,(%rdi)
+	vextracti128 $1,%ymm1,64(%rdi)
+	vpunpckhqdq .L_a_2+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm2,32(%rdi)
+	vextracti128 $1,%ymm2,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
+.Ledlanes_avxifma_scalar_product.1:
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_scalar_product, . - edlanes_avxifma_scalar_product
+
+/*
+ * make_invertible(is_zero, scalars)
+ * A zero would spoil a product that is to be inverted.
+ *   out   is_zero: vector
+ *   inout scalars: 128 bytes
+ * Stack: 8 bytes. Instructions: 35. Predicted on arrow-lake: 26 cycles.
+ */
+	.section .text.edlanes_avxifma_make_invertible, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_make_invertible, @function
+edlanes_avxifma_make_invertible:
+	.cfi_startproc
+
+	/* block: 0 becomes 1 */
+.Ledlanes_avxifma_make_invertible.0:
+	vmovdqu (%rsi),%xmm0
+	vmovdqu 32(%rsi),%xmm1
+	vmovdqu 16(%rsi),%xmm2
+	vinserti128 $1,64(%rsi),%ymm0,%ymm3
+	vinserti128 $1,96(%rsi),%ymm1,%ymm4
+	vinserti128 $1,80(%rsi),%ymm2,%ymm5
+	vmovdqu 48(%rsi),%xmm6
+	vpunpcklqdq %ymm4,%ymm3,%ymm7
+	vpunpckhqdq %ymm4,%ymm3,%ymm8
+	vpor %ymm8,%ymm7,%ymm9
+	vinserti128 $1,112(%rsi),%ymm6,%ymm10
+	vpunpcklqdq %ymm10,%ymm5,%ymm11
+	vpunpckhqdq %ymm10,%ymm5,%ymm12
+	vpor %ymm11,%ymm9,%ymm13
+	vpunpcklqdq %ymm12,%ymm11,%ymm14
+	vpor %ymm12,%ymm13,%ymm15
+	vpunpckhqdq %ymm12,%ymm11,%ymm0
+	vmovdqu %xmm14,16(%rsi)
+	vextracti128 $1,%ymm14,80(%rsi)
+	vpsubq .Ledlanes_avxifma_pool.one(%rip),%ymm15,%ymm1
+	vmovdqu %xmm0,48(%rsi)
+	vextracti128 $1,%ymm0,112(%rsi)
+	vpandn %ymm1,%ymm15,%ymm2
+	vpxor %ymm3,%ymm3,%ymm3
+	vpcmpgtq %ymm2,%ymm3,%ymm4
+	vmovdqu .Ledlanes_avxifma_pool.one(%rip),%ymm6
+	vpblendvb %ymm4,%ymm6,%ymm7,%ymm5
+	vmovdqu %ymm4,(%rdi)				/* store is_zero */
+	vpunpcklqdq %ymm8,%ymm5,%ymm10
+	vpunpckhqdq %ymm8,%ymm5,%ymm9
+	vmovdqu %xmm10,(%rsi)
+	vextracti128 $1,%ymm10,64(%rsi)
+	vmovdqu %xmm9,32(%rsi)
+	vextracti128 $1,%ymm9,96(%rsi)
+.Ledlanes_avxifma_make_invertible.1:
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_make_invertible, . - edlanes_avxifma_make_invertible
+
+/*
+ * scalar_copy(out, a)
+ * out = a.
+ *   out   out: 128 bytes
+ *   in    a: 128 bytes
+ * Stack: 200 bytes. Instructions: 23. Predicted on arrow-lake: 7 cycles.
+ */
+	.section .text.edlanes_avxifma_scalar_copy, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_scalar_copy, @function
+edlanes_avxifma_scalar_copy:
+	.set .L_a_2, 0
+	.set .L_out, 128
+	.set .L_a, 136
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avxifma_load_scalar		/* a_2 = the number in a */
+
+	/* block: transpose */
+.Ledlanes_avxifma_scalar_copy.0:
+	mov .L_out(%rsp),%rdi
+	vmovdqu .L_a_2+0*32(%rsp),%ymm0			/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_a_2+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_a_2+2*32(%rsp),%ymm3			/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*32(%rsp),%ymm3,%ymm4
+	vmovdqu %xmm1,(%rdi)
+	vextracti128 $1,%ymm1,64(%rdi)
+	vpunpckhqdq .L_a_2+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm2,32(%rdi)
+	vextracti128 $1,%ymm2,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
+.Ledlanes_avxifma_scalar_copy.1:
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_scalar_copy, . - edlanes_avxifma_scalar_copy
+
+/*
+ * invert_scalars(is_zero, scalars, earlier, packs)
+ * Montgomery's trick in each lane, with Fermat's power. A multiple of l gives 1.
+ *   out   is_zero, for each of packs: vector
+ *   inout scalars, for each of packs: 128 bytes
+ *   out   earlier, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 2752 bytes. Instructions: 846.
+ */
+	.section .text.edlanes_avxifma_invert_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_invert_scalars, @function
+edlanes_avxifma_invert_scalars:
+	.set .L_one, 0
+	.set .L_product, 128
+	.set .L_inverse, 256
+	.set .L_is_zero, 384
+	.set .L_scalars, 392
+	.set .L_earlier, 400
+	.set .L_packs, 408
+	.set .L_rounds_left0, 416
+	.set .L_rounds_left1, 424
+	.set .L_rounds_left2, 432
+	.set .L_rounds_left3, 440
+	.set .L_rounds_left4, 448
+	.set .L_rounds_left5, 456
+	.set .L_rounds_left6, 464
+	.set .L_rounds_left7, 472
+	.set .L_rounds_left8, 480
+	.set .L_rounds_left9, 488
+	.set .L_rounds_left10, 496
+	.set .L_rounds_left11, 504
+	.set .L_rounds_left12, 512
+	.set .L_rounds_left13, 520
+	.set .L_rounds_left14, 528
+	.set .L_rounds_left15, 536
+	.set .L_rounds_left16, 544
+	.set .L_rounds_left17, 552
+	.set .L_rounds_left18, 560
+	.set .L_rounds_left19, 568
+	.set .L_rounds_left20, 576
+	.set .L_rounds_left21, 584
+	.set .L_rounds_left22, 592
+	.set .L_rounds_left23, 600
+	.set .L_rounds_left24, 608
+	.set .L_rounds_left25, 616
+	.set .L_rounds_left26, 624
+	.set .L_rounds_left27, 632
+	.set .L_rounds_left28, 640
+	.set .L_rounds_left29, 648
+	.set .L_rounds_left30, 656
+	.set .L_rounds_left31, 664
+	.set .L_rounds_left32, 672
+	.set .L_rounds_left33, 680
+	.set .L_rounds_left34, 688
+	.set .L_rounds_left35, 696
+	.set .L_rounds_left36, 704
+	.set .L_rounds_left37, 712
+	.set .L_rounds_left38, 720
+	.set .L_rounds_left39, 728
+	.set .L_rounds_left40, 736
+	.set .L_rounds_left41, 744
+	.set .L_rounds_left42, 752
+	.set .L_rounds_left43, 760
+	.set .L_rounds_left44, 768
+	.set .L_rounds_left45, 776
+	.set .L_rounds_left46, 784
+	.set .L_rounds_left47, 792
+	.set .L_rounds_left48, 800
+	.set .L_rounds_left49, 808
+	.set .L_rounds_left50, 816
+	.set .L_rounds_left51, 824
+	.set .L_rounds_left52, 832
+	.set .L_rounds_left53, 840
+	.set .L_rounds_left54, 848
+	.set .L_rounds_left55, 856
+	.set .L_rounds_left56, 864
+	.set .L_rounds_left57, 872
+	.set .L_rounds_left58, 880
+	.set .L_rounds_left59, 888
+	.set .L_rounds_left60, 896
+	.set .L_rounds_left61, 904
+	.set .L_rounds_left62, 912
+	.set .L_rounds_left63, 920
+	.set .L_rounds_left64, 928
+	.set .L_rounds_left65, 936
+	.set .L_rounds_left66, 944
+	.set .L_rounds_left67, 952
+	.set .L_rounds_left68, 960
+	.set .L_rounds_left69, 968
+	.set .L_rounds_left70, 976
+	.set .L_rounds_left71, 984
+	.set .L_rounds_left72, 992
+	.set .L_rounds_left73, 1000
+	.cfi_startproc
+	sub $1016,%rsp
+	.cfi_adjust_cfa_offset 1016
+	mov %rdi,.L_is_zero(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov %rdx,.L_earlier(%rsp)
+	mov %rcx,.L_packs(%rsp)
+	lea .L_one(%rsp),%rdi
+	call edlanes_avxifma_scalar_one			/* one = 1 */
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_scalar_one			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_invert_scalars.0:
+	mov .L_scalars(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	lea .L_one(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* scalars = scalars*one mod l */
+	mov .L_is_zero(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_avxifma_make_invertible		/* is_zero = whether scalars is 0, and if so, scalars = 1 */
+	mov .L_earlier(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avxifma_scalar_copy		/* earlier = product */
+	lea .L_product(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* product = product*scalars mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_invert_scalars.1		/* the last round ends here */
+	addq $32,.L_is_zero(%rsp)			/* on to is_zero[1] */
+	addq $128,.L_scalars(%rsp)			/* on to scalars[1] */
+	addq $128,.L_earlier(%rsp)			/* on to earlier[1] */
+	jmp .Ledlanes_avxifma_invert_scalars.0		/* end of the loop */
+.Ledlanes_avxifma_invert_scalars.1:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_avxifma_scalar_copy		/* inverse = product */
+
+	/* loop, 128 times */
+	movq $128,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_invert_scalars.2:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left1(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.2		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left2(%rsp)
+.Ledlanes_avxifma_invert_scalars.3:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.3		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left3(%rsp)
+.Ledlanes_avxifma_invert_scalars.4:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left3(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.4		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left4(%rsp)
+.Ledlanes_avxifma_invert_scalars.5:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left4(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.5		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left5(%rsp)
+.Ledlanes_avxifma_invert_scalars.6:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.6		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left6(%rsp)
+.Ledlanes_avxifma_invert_scalars.7:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left6(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.7		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left7(%rsp)
+.Ledlanes_avxifma_invert_scalars.8:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left7(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.8		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left8(%rsp)
+.Ledlanes_avxifma_invert_scalars.9:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left8(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.9		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left9(%rsp)
+.Ledlanes_avxifma_invert_scalars.10:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left9(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.10		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left10(%rsp)
+.Ledlanes_avxifma_invert_scalars.11:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left10(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.11		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left11(%rsp)
+.Ledlanes_avxifma_invert_scalars.12:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left11(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.12		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left12(%rsp)
+.Ledlanes_avxifma_invert_scalars.13:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left12(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.13		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left13(%rsp)
+.Ledlanes_avxifma_invert_scalars.14:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left13(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.14		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left14(%rsp)
+.Ledlanes_avxifma_invert_scalars.15:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left14(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.15		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left15(%rsp)
+.Ledlanes_avxifma_invert_scalars.16:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left15(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.16		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left16(%rsp)
+.Ledlanes_avxifma_invert_scalars.17:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left16(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.17		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left17(%rsp)
+.Ledlanes_avxifma_invert_scalars.18:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left17(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.18		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left18(%rsp)
+.Ledlanes_avxifma_invert_scalars.19:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left18(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.19		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left19(%rsp)
+.Ledlanes_avxifma_invert_scalars.20:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left19(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.20		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left20(%rsp)
+.Ledlanes_avxifma_invert_scalars.21:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left20(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.21		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left21(%rsp)
+.Ledlanes_avxifma_invert_scalars.22:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left21(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.22		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left22(%rsp)
+.Ledlanes_avxifma_invert_scalars.23:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left22(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.23		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left23(%rsp)
+.Ledlanes_avxifma_invert_scalars.24:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left23(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.24		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left24(%rsp)
+.Ledlanes_avxifma_invert_scalars.25:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left24(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.25		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left25(%rsp)
+.Ledlanes_avxifma_invert_scalars.26:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left25(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.26		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left26(%rsp)
+.Ledlanes_avxifma_invert_scalars.27:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left26(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.27		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left27(%rsp)
+.Ledlanes_avxifma_invert_scalars.28:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left27(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.28		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left28(%rsp)
+.Ledlanes_avxifma_invert_scalars.29:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left28(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.29		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left29(%rsp)
+.Ledlanes_avxifma_invert_scalars.30:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left29(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.30		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left30(%rsp)
+.Ledlanes_avxifma_invert_scalars.31:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left30(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.31		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left31(%rsp)
+.Ledlanes_avxifma_invert_scalars.32:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left31(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.32		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left32(%rsp)
+.Ledlanes_avxifma_invert_scalars.33:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left32(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.33		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left33(%rsp)
+.Ledlanes_avxifma_invert_scalars.34:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left33(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.34		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left34(%rsp)
+.Ledlanes_avxifma_invert_scalars.35:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left34(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.35		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left35(%rsp)
+.Ledlanes_avxifma_invert_scalars.36:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left35(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.36		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left36(%rsp)
+.Ledlanes_avxifma_invert_scalars.37:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left36(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.37		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left37(%rsp)
+.Ledlanes_avxifma_invert_scalars.38:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left37(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.38		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left38(%rsp)
+.Ledlanes_avxifma_invert_scalars.39:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left38(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.39		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left39(%rsp)
+.Ledlanes_avxifma_invert_scalars.40:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left39(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.40		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left40(%rsp)
+.Ledlanes_avxifma_invert_scalars.41:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left40(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.41		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left41(%rsp)
+.Ledlanes_avxifma_invert_scalars.42:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left41(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.42		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left42(%rsp)
+.Ledlanes_avxifma_invert_scalars.43:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left42(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.43		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 7 times */
+	movq $7,.L_rounds_left43(%rsp)
+.Ledlanes_avxifma_invert_scalars.44:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left43(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.44		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left44(%rsp)
+.Ledlanes_avxifma_invert_scalars.45:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left44(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.45		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left45(%rsp)
+.Ledlanes_avxifma_invert_scalars.46:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left45(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.46		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left46(%rsp)
+.Ledlanes_avxifma_invert_scalars.47:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left46(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.47		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left47(%rsp)
+.Ledlanes_avxifma_invert_scalars.48:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left47(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.48		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left48(%rsp)
+.Ledlanes_avxifma_invert_scalars.49:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left48(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.49		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left49(%rsp)
+.Ledlanes_avxifma_invert_scalars.50:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left49(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.50		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left50(%rsp)
+.Ledlanes_avxifma_invert_scalars.51:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left50(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.51		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left51(%rsp)
+.Ledlanes_avxifma_invert_scalars.52:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left51(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.52		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left52(%rsp)
+.Ledlanes_avxifma_invert_scalars.53:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left52(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.53		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left53(%rsp)
+.Ledlanes_avxifma_invert_scalars.54:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left53(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.54		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left54(%rsp)
+.Ledlanes_avxifma_invert_scalars.55:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left54(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.55		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left55(%rsp)
+.Ledlanes_avxifma_invert_scalars.56:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left55(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.56		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left56(%rsp)
+.Ledlanes_avxifma_invert_scalars.57:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left56(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.57		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left57(%rsp)
+.Ledlanes_avxifma_invert_scalars.58:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left57(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.58		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left58(%rsp)
+.Ledlanes_avxifma_invert_scalars.59:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left58(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.59		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left59(%rsp)
+.Ledlanes_avxifma_invert_scalars.60:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left59(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.60		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left60(%rsp)
+.Ledlanes_avxifma_invert_scalars.61:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left60(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.61		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left61(%rsp)
+.Ledlanes_avxifma_invert_scalars.62:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left61(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.62		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left62(%rsp)
+.Ledlanes_avxifma_invert_scalars.63:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left62(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.63		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left63(%rsp)
+.Ledlanes_avxifma_invert_scalars.64:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left63(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.64		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left64(%rsp)
+.Ledlanes_avxifma_invert_scalars.65:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left64(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.65		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left65(%rsp)
+.Ledlanes_avxifma_invert_scalars.66:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left65(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.66		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left66(%rsp)
+.Ledlanes_avxifma_invert_scalars.67:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left66(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.67		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left67(%rsp)
+.Ledlanes_avxifma_invert_scalars.68:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left67(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.68		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left68(%rsp)
+.Ledlanes_avxifma_invert_scalars.69:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left68(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.69		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left69(%rsp)
+.Ledlanes_avxifma_invert_scalars.70:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left69(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.70		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left70(%rsp)
+.Ledlanes_avxifma_invert_scalars.71:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left70(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.71		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left71(%rsp)
+.Ledlanes_avxifma_invert_scalars.72:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left71(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.72		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left72(%rsp)
+.Ledlanes_avxifma_invert_scalars.73:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left72(%rsp)
+	jnz .Ledlanes_avxifma_invert_scalars.73		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left73(%rsp)
+.Ledlanes_avxifma_invert_scalars.74:
+	mov .L_earlier(%rsp),%rdi
+	mov .L_earlier(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* earlier = earlier*inverse mod l */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* inverse = inverse*scalars mod l */
+	mov .L_scalars(%rsp),%rdi
+	mov .L_earlier(%rsp),%rsi
+	call edlanes_avxifma_scalar_copy		/* scalars = earlier */
+	subq $1,.L_rounds_left73(%rsp)
+	jz .Ledlanes_avxifma_invert_scalars.75		/* the last round ends here */
+	addq $-128,.L_scalars(%rsp)			/* on to scalars[-1] */
+	addq $-128,.L_earlier(%rsp)			/* on to earlier[-1] */
+	jmp .Ledlanes_avxifma_invert_scalars.74		/* end of the loop */
+.Ledlanes_avxifma_invert_scalars.75:
+	add $1016,%rsp
+	.cfi_adjust_cfa_offset -1016
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_invert_scalars, . - edlanes_avxifma_invert_scalars
+
+/*
+ * scalar_difference(out, a, b)
+ * For any two numbers.
+ *   out   out: 128 bytes
+ *   in    a: 128 bytes
+ *   in    b: 128 bytes
+ * The output may be the same object as an input.
+ * Stack: 1664 bytes. Instructions: 40. Predicted on arrow-lake: 229 cycles.
+ */
+	.section .text.edlanes_avxifma_scalar_difference, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_scalar_difference, @function
+edlanes_avxifma_scalar_difference:
+	.set .L_a_2, 0
+	.set .L_b_2, 128
+	.set .L_minus_one, 256
+	.set .L_out, 384
+	.set .L_a, 392
+	.set .L_b, 400
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avxifma_load_scalar		/* a_2 = the number in a */
+	lea .L_b_2(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avxifma_load_scalar		/* b_2 = the number in b */
+
+	/* block: l - 1 */
+.Ledlanes_avxifma_scalar_difference.0:
+	vmovdqu .Ledlanes_avxifma_pool.l_less_1_word0(%rip),%ymm0
+	vmovdqu %ymm0,.L_minus_one+0*32(%rsp)		/* minus_one[0] = l_less_1_word0 */
+	vmovdqu .Ledlanes_avxifma_pool.l_less_1_word1(%rip),%ymm1
+	vmovdqu %ymm1,.L_minus_one+1*32(%rsp)		/* minus_one[1] = l_less_1_word1 */
+	vpxor %ymm2,%ymm2,%ymm2				/* 0 */
+	vmovdqu %ymm2,.L_minus_one+2*32(%rsp)		/* minus_one[2] = 0 */
+	vmovdqu .Ledlanes_avxifma_pool.l_less_1_word3(%rip),%ymm3
+	vmovdqu %ymm3,.L_minus_one+3*32(%rsp)		/* minus_one[3] = l_less_1_word3 */
+.Ledlanes_avxifma_scalar_difference.1:
+	lea .L_a_2(%rsp),%rdi
+	lea .L_minus_one(%rsp),%rsi
+	lea .L_b_2(%rsp),%rdx
+	lea .L_a_2(%rsp),%rcx
+	call edlanes_avxifma_scalar_muladd		/* a_2 = minus_one*b_2 + a_2 mod l */
+
+	/* block: transpose */
+.Ledlanes_avxifma_scalar_difference.2:
+	mov .L_out(%rsp),%rdi
+	vmovdqu .L_a_2+0*32(%rsp),%ymm0			/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_a_2+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_a_2+2*32(%rsp),%ymm3			/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*32(%rsp),%ymm3,%ymm4
+	vmovdqu %xmm1,(%rdi)
+	vextracti128 $1,%ymm1,64(%rdi)
+	vpunpckhqdq .L_a_2+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm2,32(%rdi)
+	vextracti128 $1,%ymm2,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
+.Ledlanes_avxifma_scalar_difference.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_scalar_difference, . - edlanes_avxifma_scalar_difference
+
+/*
+ * subtract_scalars(a, b, packs)
+ * For any numbers.
+ *   inout a, for each of packs: 128 bytes
+ *   in    b, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 1728 bytes. Instructions: 17.
+ */
+	.section .text.edlanes_avxifma_subtract_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_subtract_scalars, @function
+edlanes_avxifma_subtract_scalars:
+	.set .L_a, 0
+	.set .L_b, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_a(%rsp)
+	mov %rsi,.L_b(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_subtract_scalars.0:
+	mov .L_a(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_b(%rsp),%rdx
+	call edlanes_avxifma_scalar_difference		/* a = a - b mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_subtract_scalars.1		/* the last round ends here */
+	addq $128,.L_a(%rsp)				/* on to a[1] */
+	addq $128,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avxifma_subtract_scalars.0	/* end of the loop */
+.Ledlanes_avxifma_subtract_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_subtract_scalars, . - edlanes_avxifma_subtract_scalars
+
+/*
+ * multiply_scalars(a, b, packs)
+ * For any numbers.
+ *   inout a, for each of packs: 128 bytes
+ *   in    b, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 1792 bytes. Instructions: 17.
+ */
+	.section .text.edlanes_avxifma_multiply_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_multiply_scalars, @function
+edlanes_avxifma_multiply_scalars:
+	.set .L_a, 0
+	.set .L_b, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_a(%rsp)
+	mov %rsi,.L_b(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_multiply_scalars.0:
+	mov .L_a(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_b(%rsp),%rdx
+	call edlanes_avxifma_scalar_product		/* a = a*b mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_multiply_scalars.1		/* the last round ends here */
+	addq $128,.L_a(%rsp)				/* on to a[1] */
+	addq $128,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avxifma_multiply_scalars.0	/* end of the loop */
+.Ledlanes_avxifma_multiply_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_multiply_scalars, . - edlanes_avxifma_multiply_scalars
+
+/*
+ * lift_point(total, a)
+ * total = a.
+ *   out   total: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ * Stack: 72 bytes. Instructions: 19. Predicted on arrow-lake: 10 cycles.
+ */
+	.section .text.edlanes_avxifma_lift_point, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_lift_point, @function
+edlanes_avxifma_lift_point:
+	.set .L_total, 0
+	.set .L_a, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_a(%rsp)
+
+	/* formula: lift */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y */
+	/*   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
+.Ledlanes_avxifma_lift_point.0:
+	mov .L_total(%rsp),%rdi				/* E3 */
+	mov .L_a(%rsp),%rsi				/* x1 */
+	call edlanes_avxifma_copy			/* E3 = x1 */
+	mov .L_total(%rsp),%rdi
+	add $160,%rdi					/* F3, in total.f */
+	call edlanes_avxifma_constant_1			/* F3 = 1 */
+	mov .L_total(%rsp),%rdi
+	add $320,%rdi					/* G3, in total.g */
+	call edlanes_avxifma_constant_1			/* G3 = 1 */
+	mov .L_total(%rsp),%rdi
+	add $480,%rdi					/* H3, in total.h */
+	mov .L_a(%rsp),%rsi
+	add $160,%rsi					/* y1, in a.affine.y */
+	call edlanes_avxifma_copy			/* H3 = y1 */
+.Ledlanes_avxifma_lift_point.1:
+	/* end of lift */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_lift_point, . - edlanes_avxifma_lift_point
+
+/*
+ * add_part(total, part)
+ * total += part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^51.04
+ * Stack: 1600 bytes. Instructions: 18. Predicted on arrow-lake: 434 cycles.
+ */
+	.section .text.edlanes_avxifma_add_part, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_add_part, @function
+edlanes_avxifma_add_part:
+	.set .L_left, 0
+	.set .L_right, 640
+	.set .L_total, 1280
+	.set .L_part, 1288
+	.cfi_startproc
+	sub $1336,%rsp
+	.cfi_adjust_cfa_offset 1336
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_part(%rsp)
+	lea .L_left(%rsp),%rdi
+	mov .L_part(%rsp),%rsi
+	call edlanes_avxifma_prepare			/* left = part, prepared to be added to */
+	lea .L_right(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_avxifma_cache			/* right = left, cached to be added */
+	lea .L_left(%rsp),%rdi
+	mov .L_total(%rsp),%rsi
+	call edlanes_avxifma_prepare			/* left = total, prepared to be added to */
+	mov .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_right(%rsp),%rdx
+	call edlanes_avxifma_add_cached			/* total = left + right */
+	add $1336,%rsp
+	.cfi_adjust_cfa_offset -1336
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_add_part, . - edlanes_avxifma_add_part
+
+/*
+ * project_total(point, total)
+ * point = total, ready to be encoded.
+ *   out   point: projective (x, y, z); limbs up to 2^51.04
+ *   in    total: completed (e, f, g, h); limbs up to 2^51.04
+ * Stack: 72 bytes. Instructions: 24. Predicted on arrow-lake: 102 cycles.
+ */
+	.section .text.edlanes_avxifma_project_total, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_project_total, @function
+edlanes_avxifma_project_total:
+	.set .L_point, 0
+	.set .L_total, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_total(%rsp)
+
+	/* formula: project */
+	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
+	/*   out: X3 is point.x, Y3 is point.y, Z3 is point.z */
+.Ledlanes_avxifma_project_total.0:
+	mov .L_point(%rsp),%rdi
+	add $160,%rdi					/* Y3, in point.y */
+	mov .L_total(%rsp),%rsi
+	add $320,%rsi					/* G1, in total.g */
+	mov .L_total(%rsp),%rdx
+	add $480,%rdx					/* H1, in total.h */
+	call edlanes_avxifma_mul			/* Y3 = G1*H1 */
+	mov .L_point(%rsp),%rdi				/* X3 */
+	mov .L_total(%rsp),%rsi				/* E1 */
+	mov .L_total(%rsp),%rdx
+	add $160,%rdx					/* F1, in total.f */
+	call edlanes_avxifma_mul			/* X3 = E1*F1 */
+	mov .L_point(%rsp),%rdi
+	add $320,%rdi					/* Z3, in point.z */
+	mov .L_total(%rsp),%rsi
+	add $160,%rsi					/* F1, in total.f */
+	mov .L_total(%rsp),%rdx
+	add $320,%rdx					/* G1, in total.g */
+	call edlanes_avxifma_mul			/* Z3 = F1*G1 */
+.Ledlanes_avxifma_project_total.1:
+	/* end of project */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_project_total, . - edlanes_avxifma_project_total
+
+/*
+ * add_points(out, a, b, packs)
+ * out = a + b.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 2944 bytes. Instructions: 27.
+ */
+	.section .text.edlanes_avxifma_add_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_add_points, @function
+edlanes_avxifma_add_points:
+	.set .L_totals, 0
+	.set .L_out, 1280
+	.set .L_a, 1288
+	.set .L_b, 1296
+	.set .L_packs, 1304
+	.set .L_rounds_left0, 1312
+	.cfi_startproc
+	sub $1336,%rsp
+	.cfi_adjust_cfa_offset 1336
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_add_points.0:
+	lea .L_totals+0*640(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avxifma_lift_point			/* totals[0] = a, as a running sum */
+	lea .L_totals+1*640(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avxifma_lift_point			/* totals[1] = b, as a running sum */
+	lea .L_totals+0*640(%rsp),%rdi
+	lea .L_totals+1*640(%rsp),%rsi
+	call edlanes_avxifma_add_part			/* totals[0] += totals[1] */
+	mov .L_out(%rsp),%rdi
+	lea .L_totals+0*640(%rsp),%rsi
+	call edlanes_avxifma_project_total		/* out = totals[0], over one denominator */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_add_points.1		/* the last round ends here */
+	addq $480,.L_out(%rsp)				/* on to out[1] */
+	addq $576,.L_a(%rsp)				/* on to a[1] */
+	addq $576,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avxifma_add_points.0		/* end of the loop */
+.Ledlanes_avxifma_add_points.1:
+	add $1336,%rsp
+	.cfi_adjust_cfa_offset -1336
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_add_points, . - edlanes_avxifma_add_points
+
+/*
+ * subtract_part(total, part)
+ * total -= part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^51.04
+ * Stack: 1920 bytes. Instructions: 37. Predicted on arrow-lake: 443 cycles.
+ */
+	.section .text.edlanes_avxifma_subtract_part, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_subtract_part, @function
+edlanes_avxifma_subtract_part:
+	.set .L_left, 0
+	.set .L_left_p, 0
+	.set .L_left_m, 160
+	.set .L_left_z, 320
+	.set .L_left_t, 480
+	.set .L_right_p, 640
+	.set .L_right, 640
+	.set .L_right_m, 800
+	.set .L_right_z, 960
+	.set .L_right_t, 1120
+	.set .L_temporary, 1280
+	.set .L_temporary_2, 1440
+	.set .L_total, 1600
+	.set .L_part, 1608
+	.cfi_startproc
+	sub $1656,%rsp
+	.cfi_adjust_cfa_offset 1656
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_part(%rsp)
+	lea .L_left(%rsp),%rdi
+	mov .L_part(%rsp),%rsi
+	call edlanes_avxifma_prepare			/* left = part, prepared to be added to */
+
+	/* formula: cache_negated */
+	/*   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
+	/*   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
+.Ledlanes_avxifma_subtract_part.0:
+	lea .L_right_z(%rsp),%rdi			/* Z3 */
+	lea .L_left_z(%rsp),%rsi			/* Z1 */
+	lea .L_left_z(%rsp),%rdx			/* Z1 */
+	call edlanes_avxifma_add			/* Z3 = Z1+Z1 */
+	lea .L_temporary(%rsp),%rdi			/* k */
+	call edlanes_avxifma_constant_k			/* set up the constant k */
+	lea .L_temporary(%rsp),%rdi			/* t0 */
+	lea .L_left_t(%rsp),%rsi			/* T1 */
+	lea .L_temporary(%rsp),%rdx			/* k */
+	call edlanes_avxifma_mul			/* t0 = T1*k */
+	lea .L_temporary_2(%rsp),%rdi			/* 0 */
+	call edlanes_avxifma_constant_0			/* set up the constant 0 */
+	lea .L_right_t(%rsp),%rdi			/* T3 */
+	lea .L_temporary_2(%rsp),%rsi			/* 0 */
+	lea .L_temporary(%rsp),%rdx			/* t0 */
+	call edlanes_avxifma_sub			/* T3 = 0-t0 */
+	lea .L_right_p(%rsp),%rdi			/* P3 */
+	lea .L_left_m(%rsp),%rsi			/* M1 */
+	call edlanes_avxifma_copy			/* P3 = M1 */
+	lea .L_right_m(%rsp),%rdi			/* M3 */
+	lea .L_left_p(%rsp),%rsi			/* P1 */
+	call edlanes_avxifma_copy			/* M3 = P1 */
+.Ledlanes_avxifma_subtract_part.1:
+	/* end of cache_negated */
+	lea .L_left(%rsp),%rdi
+	mov .L_total(%rsp),%rsi
+	call edlanes_avxifma_prepare			/* left = total, prepared to be added to */
+	mov .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_right(%rsp),%rdx
+	call edlanes_avxifma_add_cached			/* total = left + right */
+	add $1656,%rsp
+	.cfi_adjust_cfa_offset -1656
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_subtract_part, . - edlanes_avxifma_subtract_part
+
+/*
+ * subtract_points(out, a, b, packs)
+ * out = a - b.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 3264 bytes. Instructions: 27.
+ */
+	.section .text.edlanes_avxifma_subtract_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_subtract_points, @function
+edlanes_avxifma_subtract_points:
+	.set .L_totals, 0
+	.set .L_out, 1280
+	.set .L_a, 1288
+	.set .L_b, 1296
+	.set .L_packs, 1304
+	.set .L_rounds_left0, 1312
+	.cfi_startproc
+	sub $1336,%rsp
+	.cfi_adjust_cfa_offset 1336
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_subtract_points.0:
+	lea .L_totals+0*640(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_avxifma_lift_point			/* totals[0] = a, as a running sum */
+	lea .L_totals+1*640(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_avxifma_lift_point			/* totals[1] = b, as a running sum */
+	lea .L_totals+0*640(%rsp),%rdi
+	lea .L_totals+1*640(%rsp),%rsi
+	call edlanes_avxifma_subtract_part		/* totals[0] -= totals[1] */
+	mov .L_out(%rsp),%rdi
+	lea .L_totals+0*640(%rsp),%rsi
+	call edlanes_avxifma_project_total		/* out = totals[0], over one denominator */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_subtract_points.1		/* the last round ends here */
+	addq $480,.L_out(%rsp)				/* on to out[1] */
+	addq $576,.L_a(%rsp)				/* on to a[1] */
+	addq $576,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_avxifma_subtract_points.0		/* end of the loop */
+.Ledlanes_avxifma_subtract_points.1:
+	add $1336,%rsp
+	.cfi_adjust_cfa_offset -1336
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_subtract_points, . - edlanes_avxifma_subtract_points
 
 /*
  * secret_term(term, a, coefficient)
@@ -26752,236 +32331,317 @@ edlanes_avxifma_secret_add:
 	.size edlanes_avxifma_secret_add, . - edlanes_avxifma_secret_add
 
 /*
- * add_part(total, part)
- * total += part.
- *   inout total: completed (e, f, g, h); limbs up to 2^51.04
- *   in    part: completed (e, f, g, h); limbs up to 2^51.04
- * Stack: 1600 bytes. Instructions: 18. Predicted on arrow-lake: 434 cycles.
+ * multiply_points(out, points, scalars, packs)
+ * Straus's method with one term, whose scalar is below l.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 8640 bytes. Instructions: 36.
  */
-	.section .text.edlanes_avxifma_add_part, "ax", @progbits
+	.section .text.edlanes_avxifma_multiply_points, "ax", @progbits
 	.p2align 6
-	.type edlanes_avxifma_add_part, @function
-edlanes_avxifma_add_part:
-	.set .L_left, 0
-	.set .L_right, 640
-	.set .L_total, 1280
-	.set .L_part, 1288
+	.type edlanes_avxifma_multiply_points, @function
+edlanes_avxifma_multiply_points:
+	.set .L_term, 0
+	.set .L_sum, 5248
+	.set .L_sum_total, 5248
+	.set .L_out, 6016
+	.set .L_points, 6024
+	.set .L_scalars, 6032
+	.set .L_packs, 6040
+	.set .L_rounds_left0, 6048
+	.set .L_rounds_left1, 6056
 	.cfi_startproc
-	sub $1336,%rsp
-	.cfi_adjust_cfa_offset 1336
-	mov %rdi,.L_total(%rsp)
-	mov %rsi,.L_part(%rsp)
-	lea .L_left(%rsp),%rdi
-	mov .L_part(%rsp),%rsi
-	call edlanes_avxifma_prepare			/* left = part, prepared to be added to */
-	lea .L_right(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	call edlanes_avxifma_cache			/* right = left, cached to be added */
-	lea .L_left(%rsp),%rdi
-	mov .L_total(%rsp),%rsi
-	call edlanes_avxifma_prepare			/* left = total, prepared to be added to */
-	mov .L_total(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	lea .L_right(%rsp),%rdx
-	call edlanes_avxifma_add_cached			/* total = left + right */
-	add $1336,%rsp
-	.cfi_adjust_cfa_offset -1336
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $1976,%rsp
+	.cfi_adjust_cfa_offset 1976
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_multiply_points.0:
+	lea .L_term(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avxifma_secret_term		/* term = the multiples of points and the digits of scalars */
+	lea .L_sum(%rsp),%rdi
+	call edlanes_avxifma_open_sum			/* sum.total = the neutral point, sum.s = 0 */
+
+	/* loop, 64 times */
+	movq $64,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_multiply_points.1:
+	lea .L_sum_total(%rsp),%rdi
+	lea .L_term(%rsp),%rsi
+	call edlanes_avxifma_secret_add			/* sum.total += the next digit of term times its point, reading every multiple */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_multiply_points.2		/* the last round ends here */
+	lea .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	jmp .Ledlanes_avxifma_multiply_points.1		/* end of the loop */
+.Ledlanes_avxifma_multiply_points.2:
+	mov .L_out(%rsp),%rdi
+	lea .L_sum_total(%rsp),%rsi
+	call edlanes_avxifma_project_total		/* out = sum.total, over one denominator */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_multiply_points.3		/* the last round ends here */
+	addq $480,.L_out(%rsp)				/* on to out[1] */
+	addq $576,.L_points(%rsp)			/* on to points[1] */
+	addq $128,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avxifma_multiply_points.0		/* end of the loop */
+.Ledlanes_avxifma_multiply_points.3:
+	add $6072,%rsp
+	.cfi_adjust_cfa_offset -6072
 	ret
 	.cfi_endproc
-	.size edlanes_avxifma_add_part, . - edlanes_avxifma_add_part
+	.size edlanes_avxifma_multiply_points, . - edlanes_avxifma_multiply_points
 
 /*
- * subtract_part(total, part)
- * total -= part.
- *   inout total: completed (e, f, g, h); limbs up to 2^51.04
- *   in    part: completed (e, f, g, h); limbs up to 2^51.04
- * Stack: 1920 bytes. Instructions: 37. Predicted on arrow-lake: 443 cycles.
- */
-	.section .text.edlanes_avxifma_subtract_part, "ax", @progbits
-	.p2align 6
-	.type edlanes_avxifma_subtract_part, @function
-edlanes_avxifma_subtract_part:
-	.set .L_left, 0
-	.set .L_left_p, 0
-	.set .L_left_m, 160
-	.set .L_left_z, 320
-	.set .L_left_t, 480
-	.set .L_right_p, 640
-	.set .L_right, 640
-	.set .L_right_m, 800
-	.set .L_right_z, 960
-	.set .L_right_t, 1120
-	.set .L_temporary, 1280
-	.set .L_temporary_2, 1440
-	.set .L_total, 1600
-	.set .L_part, 1608
-	.cfi_startproc
-	sub $1656,%rsp
-	.cfi_adjust_cfa_offset 1656
-	mov %rdi,.L_total(%rsp)
-	mov %rsi,.L_part(%rsp)
-	lea .L_left(%rsp),%rdi
-	mov .L_part(%rsp),%rsi
-	call edlanes_avxifma_prepare			/* left = part, prepared to be added to */
-
-	/* formula: cache_negated */
-	/*   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
-	/*   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
-.Ledlanes_avxifma_subtract_part.0:
-	lea .L_right_z(%rsp),%rdi			/* Z3 */
-	lea .L_left_z(%rsp),%rsi			/* Z1 */
-	lea .L_left_z(%rsp),%rdx			/* Z1 */
-	call edlanes_avxifma_add			/* Z3 = Z1+Z1 */
-	lea .L_temporary(%rsp),%rdi			/* k */
-	call edlanes_avxifma_constant_k			/* set up the constant k */
-	lea .L_temporary(%rsp),%rdi			/* t0 */
-	lea .L_left_t(%rsp),%rsi			/* T1 */
-	lea .L_temporary(%rsp),%rdx			/* k */
-	call edlanes_avxifma_mul			/* t0 = T1*k */
-	lea .L_temporary_2(%rsp),%rdi			/* 0 */
-	call edlanes_avxifma_constant_0			/* set up the constant 0 */
-	lea .L_right_t(%rsp),%rdi			/* T3 */
-	lea .L_temporary_2(%rsp),%rsi			/* 0 */
-	lea .L_temporary(%rsp),%rdx			/* t0 */
-	call edlanes_avxifma_sub			/* T3 = 0-t0 */
-	lea .L_right_p(%rsp),%rdi			/* P3 */
-	lea .L_left_m(%rsp),%rsi			/* M1 */
-	call edlanes_avxifma_copy			/* P3 = M1 */
-	lea .L_right_m(%rsp),%rdi			/* M3 */
-	lea .L_left_p(%rsp),%rsi			/* P1 */
-	call edlanes_avxifma_copy			/* M3 = P1 */
-.Ledlanes_avxifma_subtract_part.1:
-	/* end of cache_negated */
-	lea .L_left(%rsp),%rdi
-	mov .L_total(%rsp),%rsi
-	call edlanes_avxifma_prepare			/* left = total, prepared to be added to */
-	mov .L_total(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	lea .L_right(%rsp),%rdx
-	call edlanes_avxifma_add_cached			/* total = left + right */
-	add $1656,%rsp
-	.cfi_adjust_cfa_offset -1656
-	ret
-	.cfi_endproc
-	.size edlanes_avxifma_subtract_part, . - edlanes_avxifma_subtract_part
-
-/*
- * lift_pair(points, pair)
- * Two decoded points a lane, as running sums.
- *   out   points: 2 x completed (e, f, g, h); limbs up to 2^51.04
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- * Stack: 72 bytes. Instructions: 35. Predicted on arrow-lake: 20 cycles.
- */
-	.section .text.edlanes_avxifma_lift_pair, "ax", @progbits
-	.p2align 6
-	.type edlanes_avxifma_lift_pair, @function
-edlanes_avxifma_lift_pair:
-	.set .L_points, 0
-	.set .L_pair, 8
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_points(%rsp)
-	mov %rsi,.L_pair(%rsp)
-
-	/* formula: lift */
-	/*   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
-	/*   out: E3 is points[0].e, F3 is points[0].f, G3 is points[0].g, H3 is points[0].h */
-.Ledlanes_avxifma_lift_pair.0:
-	mov .L_points(%rsp),%rdi			/* E3 */
-	mov .L_pair(%rsp),%rsi				/* x1 */
-	call edlanes_avxifma_copy			/* E3 = x1 */
-	mov .L_points(%rsp),%rdi
-	add $160,%rdi					/* F3, in points[0].f */
-	call edlanes_avxifma_constant_1			/* F3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $320,%rdi					/* G3, in points[0].g */
-	call edlanes_avxifma_constant_1			/* G3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $480,%rdi					/* H3, in points[0].h */
-	mov .L_pair(%rsp),%rsi
-	add $160,%rsi					/* y1, in pair[0].affine.y */
-	call edlanes_avxifma_copy			/* H3 = y1 */
-.Ledlanes_avxifma_lift_pair.1:
-	/* end of lift */
-
-	/* formula: lift */
-	/*   in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y */
-	/*   out: E3 is points[1].e, F3 is points[1].f, G3 is points[1].g, H3 is points[1].h */
-.Ledlanes_avxifma_lift_pair.2:
-	mov .L_points(%rsp),%rdi
-	add $640,%rdi					/* E3, in points[1].e */
-	mov .L_pair(%rsp),%rsi
-	add $576,%rsi					/* x1, in pair[1].affine.x */
-	call edlanes_avxifma_copy			/* E3 = x1 */
-	mov .L_points(%rsp),%rdi
-	add $800,%rdi					/* F3, in points[1].f */
-	call edlanes_avxifma_constant_1			/* F3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $960,%rdi					/* G3, in points[1].g */
-	call edlanes_avxifma_constant_1			/* G3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $1120,%rdi					/* H3, in points[1].h */
-	mov .L_pair(%rsp),%rsi
-	add $736,%rsi					/* y1, in pair[1].affine.y */
-	call edlanes_avxifma_copy			/* H3 = y1 */
-.Ledlanes_avxifma_lift_pair.3:
-	/* end of lift */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_avxifma_lift_pair, . - edlanes_avxifma_lift_pair
-
-/*
- * project_total(point, total)
- * point = total, ready to be encoded.
+ * comb_point(point, s)
+ * For s below l.
  *   out   point: projective (x, y, z); limbs up to 2^51.04
- *   in    total: completed (e, f, g, h); limbs up to 2^51.04
- * Stack: 72 bytes. Instructions: 24. Predicted on arrow-lake: 102 cycles.
+ *   in    s: 128 bytes
+ * Stack: 4736 bytes. Instructions: 11. Predicted on arrow-lake: 24480 cycles.
  */
-	.section .text.edlanes_avxifma_project_total, "ax", @progbits
+	.section .text.edlanes_avxifma_comb_point, "ax", @progbits
 	.p2align 6
-	.type edlanes_avxifma_project_total, @function
-edlanes_avxifma_project_total:
-	.set .L_point, 0
-	.set .L_total, 8
+	.type edlanes_avxifma_comb_point, @function
+edlanes_avxifma_comb_point:
+	.set .L_s_2, 0
+	.set .L_point, 128
+	.set .L_s, 136
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_s(%rsp)
+	lea .L_s_2(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avxifma_load_scalar		/* s_2 = the number in s */
+	mov .L_point(%rsp),%rdi
+	lea .L_s_2(%rsp),%rsi
+	call edlanes_avxifma_secret_comb		/* point = s_2*B, in constant time */
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_comb_point, . - edlanes_avxifma_comb_point
+
+/*
+ * base_points(out, scalars, packs)
+ * For scalars below l.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 4800 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avxifma_base_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_base_points, @function
+edlanes_avxifma_base_points:
+	.set .L_out, 0
+	.set .L_scalars, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_point(%rsp)
-	mov %rsi,.L_total(%rsp)
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov %rdx,.L_packs(%rsp)
 
-	/* formula: project */
-	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
-	/*   out: X3 is point.x, Y3 is point.y, Z3 is point.z */
-.Ledlanes_avxifma_project_total.0:
-	mov .L_point(%rsp),%rdi
-	add $160,%rdi					/* Y3, in point.y */
-	mov .L_total(%rsp),%rsi
-	add $320,%rsi					/* G1, in total.g */
-	mov .L_total(%rsp),%rdx
-	add $480,%rdx					/* H1, in total.h */
-	call edlanes_avxifma_mul			/* Y3 = G1*H1 */
-	mov .L_point(%rsp),%rdi				/* X3 */
-	mov .L_total(%rsp),%rsi				/* E1 */
-	mov .L_total(%rsp),%rdx
-	add $160,%rdx					/* F1, in total.f */
-	call edlanes_avxifma_mul			/* X3 = E1*F1 */
-	mov .L_point(%rsp),%rdi
-	add $320,%rdi					/* Z3, in point.z */
-	mov .L_total(%rsp),%rsi
-	add $160,%rsi					/* F1, in total.f */
-	mov .L_total(%rsp),%rdx
-	add $320,%rdx					/* G1, in total.g */
-	call edlanes_avxifma_mul			/* Z3 = F1*G1 */
-.Ledlanes_avxifma_project_total.1:
-	/* end of project */
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_base_points.0:
+	mov .L_out(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_avxifma_comb_point			/* out = scalars*B */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_base_points.1		/* the last round ends here */
+	addq $480,.L_out(%rsp)				/* on to out[1] */
+	addq $128,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avxifma_base_points.0		/* end of the loop */
+.Ledlanes_avxifma_base_points.1:
 	add $56,%rsp
 	.cfi_adjust_cfa_offset -56
 	ret
 	.cfi_endproc
-	.size edlanes_avxifma_project_total, . - edlanes_avxifma_project_total
+	.size edlanes_avxifma_base_points, . - edlanes_avxifma_base_points
+
+/*
+ * comb_point_alone(point, s)
+ * For one s below l, which every lane holds.
+ *   out   point: projective (x, y, z); limbs up to 2^51.04
+ *   in    s: 128 bytes
+ * Stack: 3976 bytes. Instructions: 11. Predicted on arrow-lake: 5966 cycles.
+ */
+	.section .text.edlanes_avxifma_comb_point_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_comb_point_alone, @function
+edlanes_avxifma_comb_point_alone:
+	.set .L_s_2, 0
+	.set .L_point, 128
+	.set .L_s, 136
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_s(%rsp)
+	lea .L_s_2(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_avxifma_load_scalar		/* s_2 = the number in s */
+	mov .L_point(%rsp),%rdi
+	lea .L_s_2(%rsp),%rsi
+	call edlanes_avxifma_dealt_comb			/* point = s_2*B in the first lane, in constant time */
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_comb_point_alone, . - edlanes_avxifma_comb_point_alone
+
+/*
+ * base_points_alone(out, scalars)
+ * For one scalar below l, which every lane holds.
+ *   out   out: projective (x, y, z); limbs up to 2^51.04
+ *   in    scalars: 128 bytes
+ * Stack: 4040 bytes. Instructions: 8. Predicted on arrow-lake: 5966 cycles.
+ */
+	.section .text.edlanes_avxifma_base_points_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_base_points_alone, @function
+edlanes_avxifma_base_points_alone:
+	.set .L_out, 0
+	.set .L_scalars, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov .L_out(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_avxifma_comb_point_alone		/* out = scalars*B in the first lane */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_base_points_alone, . - edlanes_avxifma_base_points_alone
+
+/*
+ * make_secret_terms(terms, points, scalars, packs)
+ * The scalars are below l. No branch or address depends on the data.
+ *   out   terms, for each of packs: secret_term (table, rest); limbs up to 2^51.04
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 2624 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avxifma_make_secret_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_make_secret_terms, @function
+edlanes_avxifma_make_secret_terms:
+	.set .L_terms, 0
+	.set .L_points, 8
+	.set .L_scalars, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_make_secret_terms.0:
+	mov .L_terms(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_avxifma_secret_term		/* terms = the multiples of points and the digits of scalars */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_make_secret_terms.1	/* the last round ends here */
+	addq $5248,.L_terms(%rsp)			/* on to terms[1] */
+	addq $576,.L_points(%rsp)			/* on to points[1] */
+	addq $128,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_avxifma_make_secret_terms.0	/* end of the loop */
+.Ledlanes_avxifma_make_secret_terms.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_make_secret_terms, . - edlanes_avxifma_make_secret_terms
+
+/*
+ * sum_secret_terms(sum, terms, packs)
+ * Straus's method, reading whole tables. No branch or address depends on the data. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout terms, for each of packs: secret_term (table, rest); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 3136 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_avxifma_sum_secret_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_sum_secret_terms, @function
+edlanes_avxifma_sum_secret_terms:
+	.set .L_part, 0
+	.set .L_part_total, 0
+	.set .L_sum, 768
+	.set .L_terms, 776
+	.set .L_packs, 784
+	.set .L_term0, 792
+	.set .L_rounds_left1, 800
+	.set .L_rounds_left2, 808
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_terms(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_part(%rsp),%rdi
+	call edlanes_avxifma_open_sum			/* part.total = the neutral point, part.s = 0 */
+
+	/* loop, 64 times */
+	movq $64,.L_rounds_left2(%rsp)
+.Ledlanes_avxifma_sum_secret_terms.0:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_sum_secret_terms.1:
+	lea .L_part_total(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	call edlanes_avxifma_secret_add			/* part.total += the next digit of term0 times its point, reading every multiple */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_sum_secret_terms.2		/* the last round ends here */
+	addq $5248,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avxifma_sum_secret_terms.1	/* end of the loop */
+.Ledlanes_avxifma_sum_secret_terms.2:
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_avxifma_sum_secret_terms.3		/* the last round ends here */
+	lea .L_part(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* part.total = 16*part.total */
+	jmp .Ledlanes_avxifma_sum_secret_terms.0	/* end of the loop */
+.Ledlanes_avxifma_sum_secret_terms.3:
+	mov .L_sum(%rsp),%rdi
+	lea .L_part_total(%rsp),%rsi
+	call edlanes_avxifma_add_part			/* sum.total += part.total */
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_sum_secret_terms, . - edlanes_avxifma_sum_secret_terms
 
 /*
  * fold_lanes(point, total)
@@ -27083,6 +32743,367 @@ edlanes_avxifma_fold_lanes:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_fold_lanes, . - edlanes_avxifma_fold_lanes
+
+/*
+ * sum_straus_terms(sum, terms, packs)
+ * Straus's method. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout terms, for each of packs: term (table, digit, rest)
+ *   in    packs: a count, at least 1
+ * Stack: 2624 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_avxifma_sum_straus_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_sum_straus_terms, @function
+edlanes_avxifma_sum_straus_terms:
+	.set .L_part, 0
+	.set .L_part_total, 0
+	.set .L_sum, 768
+	.set .L_terms, 776
+	.set .L_packs, 784
+	.set .L_term0, 792
+	.set .L_rounds_left1, 800
+	.set .L_rounds_left2, 808
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_terms(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_part(%rsp),%rdi
+	call edlanes_avxifma_open_sum			/* part.total = the neutral point, part.s = 0 */
+
+	/* loop, 64 times */
+	movq $64,.L_rounds_left2(%rsp)
+.Ledlanes_avxifma_sum_straus_terms.0:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_sum_straus_terms.1:
+	lea .L_part_total(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	call edlanes_avxifma_straus_add			/* part.total += +-term0.table[term0.digit], and on to the next digit */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_sum_straus_terms.2		/* the last round ends here */
+	addq $5920,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avxifma_sum_straus_terms.1	/* end of the loop */
+.Ledlanes_avxifma_sum_straus_terms.2:
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_avxifma_sum_straus_terms.3		/* the last round ends here */
+	lea .L_part(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* part.total = 16*part.total */
+	jmp .Ledlanes_avxifma_sum_straus_terms.0	/* end of the loop */
+.Ledlanes_avxifma_sum_straus_terms.3:
+	mov .L_sum(%rsp),%rdi
+	lea .L_part_total(%rsp),%rsi
+	call edlanes_avxifma_add_part			/* sum.total += part.total */
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_sum_straus_terms, . - edlanes_avxifma_sum_straus_terms
+
+/*
+ * sum_bucket_terms(sum, buckets, terms, packs)
+ * Pippenger's method.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   out   buckets: 129 x 640 bytes
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    packs: a count, at least 1
+ * Stack: 3328 bytes. Instructions: 198.
+ */
+	.section .text.edlanes_avxifma_sum_bucket_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_sum_bucket_terms, @function
+edlanes_avxifma_sum_bucket_terms:
+	.set .L_part, 0
+	.set .L_part_total, 0
+	.set .L_sum, 768
+	.set .L_buckets, 776
+	.set .L_terms, 784
+	.set .L_packs, 792
+	.set .L_term0, 800
+	.set .L_rounds_left1, 808
+	.set .L_rounds_left2, 816
+	.set .L_term3, 824
+	.set .L_rounds_left4, 832
+	.set .L_rounds_left5, 840
+	.set .L_term6, 848
+	.set .L_rounds_left7, 856
+	.set .L_rounds_left8, 864
+	.set .L_term9, 872
+	.set .L_rounds_left10, 880
+	.set .L_rounds_left11, 888
+	.set .L_term12, 896
+	.set .L_rounds_left13, 904
+	.set .L_rounds_left14, 912
+	.set .L_term15, 920
+	.set .L_rounds_left16, 928
+	.set .L_rounds_left17, 936
+	.set .L_term18, 944
+	.set .L_rounds_left19, 952
+	.set .L_rounds_left20, 960
+	.set .L_term21, 968
+	.set .L_rounds_left22, 976
+	.cfi_startproc
+	sub $1016,%rsp
+	.cfi_adjust_cfa_offset 1016
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+	mov %rdx,.L_terms(%rsp)
+	mov %rcx,.L_packs(%rsp)
+	lea .L_part(%rsp),%rdi
+	call edlanes_avxifma_open_sum			/* part.total = the neutral point, part.s = 0 */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	add $128,%rsi					/* term0.points */
+	mov .L_term0(%rsp),%rdx
+	add $28,%rdx					/* term0.digits+28 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+28[i] */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_sum_bucket_terms.1		/* the last round ends here */
+	addq $640,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avxifma_sum_bucket_terms.0	/* end of the loop */
+.Ledlanes_avxifma_sum_bucket_terms.1:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* part.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left2(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.2:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_avxifma_sum_bucket_terms.2	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.3:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	add $128,%rsi					/* term3.points */
+	mov .L_term3(%rsp),%rdx
+	add $24,%rdx					/* term3.digits+24 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+24[i] */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_avxifma_sum_bucket_terms.4		/* the last round ends here */
+	addq $640,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_avxifma_sum_bucket_terms.3	/* end of the loop */
+.Ledlanes_avxifma_sum_bucket_terms.4:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* part.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left5(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.5:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_avxifma_sum_bucket_terms.5	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term6(%rsp)				/* term6 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left7(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.6:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term6(%rsp),%rsi
+	add $128,%rsi					/* term6.points */
+	mov .L_term6(%rsp),%rdx
+	add $20,%rdx					/* term6.digits+20 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+20[i] */
+	subq $1,.L_rounds_left7(%rsp)
+	jz .Ledlanes_avxifma_sum_bucket_terms.7		/* the last round ends here */
+	addq $640,.L_term6(%rsp)			/* on to term6[1] */
+	jmp .Ledlanes_avxifma_sum_bucket_terms.6	/* end of the loop */
+.Ledlanes_avxifma_sum_bucket_terms.7:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* part.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left8(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.8:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left8(%rsp)
+	jnz .Ledlanes_avxifma_sum_bucket_terms.8	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term9(%rsp)				/* term9 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left10(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.9:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term9(%rsp),%rsi
+	add $128,%rsi					/* term9.points */
+	mov .L_term9(%rsp),%rdx
+	add $16,%rdx					/* term9.digits+16 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits+16[i] */
+	subq $1,.L_rounds_left10(%rsp)
+	jz .Ledlanes_avxifma_sum_bucket_terms.10	/* the last round ends here */
+	addq $640,.L_term9(%rsp)			/* on to term9[1] */
+	jmp .Ledlanes_avxifma_sum_bucket_terms.9	/* end of the loop */
+.Ledlanes_avxifma_sum_bucket_terms.10:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* part.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left11(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.11:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left11(%rsp)
+	jnz .Ledlanes_avxifma_sum_bucket_terms.11	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term12(%rsp)			/* term12 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left13(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.12:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term12(%rsp),%rsi
+	add $128,%rsi					/* term12.points */
+	mov .L_term12(%rsp),%rdx
+	add $12,%rdx					/* term12.digits+12 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term12.points[i], where d is the lane's digit in term12.digits+12[i] */
+	subq $1,.L_rounds_left13(%rsp)
+	jz .Ledlanes_avxifma_sum_bucket_terms.13	/* the last round ends here */
+	addq $640,.L_term12(%rsp)			/* on to term12[1] */
+	jmp .Ledlanes_avxifma_sum_bucket_terms.12	/* end of the loop */
+.Ledlanes_avxifma_sum_bucket_terms.13:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* part.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left14(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.14:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left14(%rsp)
+	jnz .Ledlanes_avxifma_sum_bucket_terms.14	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term15(%rsp)			/* term15 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left16(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.15:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term15(%rsp),%rsi
+	add $128,%rsi					/* term15.points */
+	mov .L_term15(%rsp),%rdx
+	add $8,%rdx					/* term15.digits+8 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term15.points[i], where d is the lane's digit in term15.digits+8[i] */
+	subq $1,.L_rounds_left16(%rsp)
+	jz .Ledlanes_avxifma_sum_bucket_terms.16	/* the last round ends here */
+	addq $640,.L_term15(%rsp)			/* on to term15[1] */
+	jmp .Ledlanes_avxifma_sum_bucket_terms.15	/* end of the loop */
+.Ledlanes_avxifma_sum_bucket_terms.16:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* part.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left17(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.17:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left17(%rsp)
+	jnz .Ledlanes_avxifma_sum_bucket_terms.17	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term18(%rsp)			/* term18 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left19(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.18:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term18(%rsp),%rsi
+	add $128,%rsi					/* term18.points */
+	mov .L_term18(%rsp),%rdx
+	add $4,%rdx					/* term18.digits+4 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term18.points[i], where d is the lane's digit in term18.digits+4[i] */
+	subq $1,.L_rounds_left19(%rsp)
+	jz .Ledlanes_avxifma_sum_bucket_terms.19	/* the last round ends here */
+	addq $640,.L_term18(%rsp)			/* on to term18[1] */
+	jmp .Ledlanes_avxifma_sum_bucket_terms.18	/* end of the loop */
+.Ledlanes_avxifma_sum_bucket_terms.19:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* part.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left20(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.20:
+	lea .L_part(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left20(%rsp)
+	jnz .Ledlanes_avxifma_sum_bucket_terms.20	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term21(%rsp)			/* term21 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left22(%rsp)
+.Ledlanes_avxifma_sum_bucket_terms.21:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term21(%rsp),%rsi
+	add $128,%rsi					/* term21.points */
+	mov .L_term21(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term21.points[i], where d is the lane's digit in term21.digits[i] */
+	subq $1,.L_rounds_left22(%rsp)
+	jz .Ledlanes_avxifma_sum_bucket_terms.22	/* the last round ends here */
+	addq $640,.L_term21(%rsp)			/* on to term21[1] */
+	jmp .Ledlanes_avxifma_sum_bucket_terms.21	/* end of the loop */
+.Ledlanes_avxifma_sum_bucket_terms.22:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* part.total += j*buckets[j], for each j */
+	mov .L_sum(%rsp),%rdi
+	lea .L_part_total(%rsp),%rsi
+	call edlanes_avxifma_add_part			/* sum.total += part.total */
+	add $1016,%rsp
+	.cfi_adjust_cfa_offset -1016
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_sum_bucket_terms, . - edlanes_avxifma_sum_bucket_terms
 
 /*
  * fold_buckets(point, total)
@@ -27243,6 +33264,53 @@ edlanes_avxifma_decode_edwards:
 	.size edlanes_avxifma_decode_edwards, . - edlanes_avxifma_decode_edwards
 
 /*
+ * read_edwards(good, points, bytes, pairs)
+ * Decodes two packs at a time.
+ *   out   good, for each of pairs: 2 x vector
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    bytes, for each of pairs: 2 x 128 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 3528 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avxifma_read_edwards, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_read_edwards, @function
+edlanes_avxifma_read_edwards:
+	.set .L_good, 0
+	.set .L_points, 8
+	.set .L_bytes, 16
+	.set .L_pairs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_bytes(%rsp)
+	mov %rcx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_read_edwards.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_bytes(%rsp),%rdx
+	call edlanes_avxifma_decode_edwards		/* points = the two points that bytes encodes, good = whether each is canonical and on the curve */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_read_edwards.1		/* the last round ends here */
+	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $1152,.L_points(%rsp)			/* on to points[1] */
+	addq $256,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_avxifma_read_edwards.0		/* end of the loop */
+.Ledlanes_avxifma_read_edwards.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_read_edwards, . - edlanes_avxifma_read_edwards
+
+/*
  * encode_edwards(bytes, point)
  * Writes each lane's point in its canonical encoding.
  *   out   bytes: 128 bytes
@@ -27268,6 +33336,48 @@ edlanes_avxifma_encode_edwards:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_encode_edwards, . - edlanes_avxifma_encode_edwards
+
+/*
+ * write_edwards(bytes, points, packs)
+ * As RFC 8032 has them.
+ *   out   bytes, for each of packs: 128 bytes
+ *   in    points, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 1088 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avxifma_write_edwards, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_write_edwards, @function
+edlanes_avxifma_write_edwards:
+	.set .L_bytes, 0
+	.set .L_points, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_write_edwards.0:
+	mov .L_bytes(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	call edlanes_avxifma_encode_edwards		/* bytes = the encoding of points */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_write_edwards.1		/* the last round ends here */
+	addq $128,.L_bytes(%rsp)			/* on to bytes[1] */
+	addq $480,.L_points(%rsp)			/* on to points[1] */
+	jmp .Ledlanes_avxifma_write_edwards.0		/* end of the loop */
+.Ledlanes_avxifma_write_edwards.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_write_edwards, . - edlanes_avxifma_write_edwards
 
 /*
  * validate_edwards(valid, pair)
@@ -27368,6 +33478,48 @@ edlanes_avxifma_validate_edwards:
 	.size edlanes_avxifma_validate_edwards, . - edlanes_avxifma_validate_edwards
 
 /*
+ * validate_points(good, points, pairs)
+ * For what read_edwards has decoded.
+ *   out   good, for each of pairs: 2 x vector
+ *   in    points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    pairs: a count, at least 1
+ * Stack: 5824 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avxifma_validate_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_validate_points, @function
+edlanes_avxifma_validate_points:
+	.set .L_good, 0
+	.set .L_points, 8
+	.set .L_pairs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_validate_points.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	call edlanes_avxifma_validate_edwards		/* good = whether each of points is canonical and has order l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_validate_points.1		/* the last round ends here */
+	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $1152,.L_points(%rsp)			/* on to points[1] */
+	jmp .Ledlanes_avxifma_validate_points.0		/* end of the loop */
+.Ledlanes_avxifma_validate_points.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_validate_points, . - edlanes_avxifma_validate_points
+
+/*
  * montgomery_u(bytes, encodings)
  * Writes u = (1 + y)/(1 - y), for the y of each lane's encoding.
  *   out   bytes: 128 bytes
@@ -27416,6 +33568,48 @@ edlanes_avxifma_montgomery_u:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_montgomery_u, . - edlanes_avxifma_montgomery_u
+
+/*
+ * convert_keys(out, bytes, packs)
+ * From Ed25519's keys to those of X25519.
+ *   out   out, for each of packs: 128 bytes
+ *   in    bytes, for each of packs: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 1344 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avxifma_convert_keys, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_convert_keys, @function
+edlanes_avxifma_convert_keys:
+	.set .L_out, 0
+	.set .L_bytes, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_bytes(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_convert_keys.0:
+	mov .L_out(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	call edlanes_avxifma_montgomery_u		/* out = the u of the point that bytes holds */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_convert_keys.1		/* the last round ends here */
+	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $128,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_avxifma_convert_keys.0		/* end of the loop */
+.Ledlanes_avxifma_convert_keys.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_convert_keys, . - edlanes_avxifma_convert_keys
 
 /*
  * ristretto_start(state, w, bytes)
@@ -28097,6 +34291,53 @@ edlanes_avxifma_decode_ristretto:
 	.size edlanes_avxifma_decode_ristretto, . - edlanes_avxifma_decode_ristretto
 
 /*
+ * read_ristretto(good, points, bytes, pairs)
+ * Decodes two packs at a time.
+ *   out   good, for each of pairs: 2 x vector
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    bytes, for each of pairs: 2 x 128 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 4488 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_avxifma_read_ristretto, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_read_ristretto, @function
+edlanes_avxifma_read_ristretto:
+	.set .L_good, 0
+	.set .L_points, 8
+	.set .L_bytes, 16
+	.set .L_pairs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_bytes(%rsp)
+	mov %rcx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_read_ristretto.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_bytes(%rsp),%rdx
+	call edlanes_avxifma_decode_ristretto		/* points = the two elements that bytes encodes, good = whether each is one */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_read_ristretto.1		/* the last round ends here */
+	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $1152,.L_points(%rsp)			/* on to points[1] */
+	addq $256,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_avxifma_read_ristretto.0		/* end of the loop */
+.Ledlanes_avxifma_read_ristretto.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_read_ristretto, . - edlanes_avxifma_read_ristretto
+
+/*
  * encode_ristretto(bytes, point)
  * Writes the encoding of each lane's element, given any point that stands for it.
  *   out   bytes: 128 bytes
@@ -28472,6 +34713,48 @@ edlanes_avxifma_encode_ristretto:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_encode_ristretto, . - edlanes_avxifma_encode_ristretto
+
+/*
+ * write_ristretto(bytes, points, packs)
+ * As RFC 9496 has them.
+ *   out   bytes, for each of packs: 128 bytes
+ *   in    points, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 2824 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_avxifma_write_ristretto, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_write_ristretto, @function
+edlanes_avxifma_write_ristretto:
+	.set .L_bytes, 0
+	.set .L_points, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_write_ristretto.0:
+	mov .L_bytes(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	call edlanes_avxifma_encode_ristretto		/* bytes = the ristretto encoding of points */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_write_ristretto.1		/* the last round ends here */
+	addq $128,.L_bytes(%rsp)			/* on to bytes[1] */
+	addq $480,.L_points(%rsp)			/* on to points[1] */
+	jmp .Ledlanes_avxifma_write_ristretto.0		/* end of the loop */
+.Ledlanes_avxifma_write_ristretto.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_write_ristretto, . - edlanes_avxifma_write_ristretto
 
 /*
  * map_start(state, w, bytes)
@@ -29109,6 +35392,60 @@ edlanes_avxifma_map_ristretto:
 	.cfi_endproc
 	.size edlanes_avxifma_map_ristretto, . - edlanes_avxifma_map_ristretto
 
+/*
+ * derive_elements(out, strings, packs)
+ * RFC 9496's way from 64 uniform bytes to an element.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    strings, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 6344 bytes. Instructions: 26.
+ */
+	.section .text.edlanes_avxifma_derive_elements, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_derive_elements, @function
+edlanes_avxifma_derive_elements:
+	.set .L_halves, 0
+	.set .L_totals, 256
+	.set .L_out, 1536
+	.set .L_strings, 1544
+	.set .L_packs, 1552
+	.set .L_rounds_left0, 1560
+	.cfi_startproc
+	sub $1592,%rsp
+	.cfi_adjust_cfa_offset 1592
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_strings(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_derive_elements.0:
+	lea .L_halves+0*128(%rsp),%rdi
+	lea .L_halves+1*128(%rsp),%rsi
+	mov .L_strings(%rsp),%rdx
+	call edlanes_avxifma_read_entries		/* halves[0], halves[1] = the two rows of strings */
+	lea .L_totals(%rsp),%rdi
+	lea .L_halves(%rsp),%rsi
+	call edlanes_avxifma_map_ristretto		/* totals = what RFC 9496's MAP gives for the two numbers in halves */
+	lea .L_totals+0*640(%rsp),%rdi
+	lea .L_totals+1*640(%rsp),%rsi
+	call edlanes_avxifma_add_part			/* totals[0] += totals[1] */
+	mov .L_out(%rsp),%rdi
+	lea .L_totals+0*640(%rsp),%rsi
+	call edlanes_avxifma_project_total		/* out = totals[0], over one denominator */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_derive_elements.1		/* the last round ends here */
+	addq $480,.L_out(%rsp)				/* on to out[1] */
+	addq $256,.L_strings(%rsp)			/* on to strings[1] */
+	jmp .Ledlanes_avxifma_derive_elements.0		/* end of the loop */
+.Ledlanes_avxifma_derive_elements.1:
+	add $1592,%rsp
+	.cfi_adjust_cfa_offset -1592
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_derive_elements, . - edlanes_avxifma_derive_elements
+
 	.section .rodata.edlanes_avxifma_pool, "a", @progbits
 	.p2align 6
 edlanes_avxifma_pool:
@@ -29337,6 +35674,18 @@ edlanes_avxifma_pool:
 	.quad 0x73d217f, 0x73d217f, 0x73d217f, 0x73d217f
 .Ledlanes_avxifma_pool.delta_limb4:
 	.quad 0x14de, 0x14de, 0x14de, 0x14de
+.Ledlanes_avxifma_pool.mask_32_bits:
+	.quad 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
+.Ledlanes_avxifma_pool.minus_l_from_bit_0:
+	.quad 0xa30a2c13, 0xa30a2c13, 0xa30a2c13, 0xa30a2c13
+.Ledlanes_avxifma_pool.minus_l_from_bit_32:
+	.quad 0xa7ed9ce5, 0xa7ed9ce5, 0xa7ed9ce5, 0xa7ed9ce5
+.Ledlanes_avxifma_pool.minus_l_from_bit_64:
+	.quad 0x5d086329, 0x5d086329, 0x5d086329, 0x5d086329
+.Ledlanes_avxifma_pool.minus_l_from_bit_96:
+	.quad 0xeb210621, 0xeb210621, 0xeb210621, 0xeb210621
+.Ledlanes_avxifma_pool.minus_l_from_bit_224:
+	.quad 0xefffffff, 0xefffffff, 0xefffffff, 0xefffffff
 .Ledlanes_avxifma_pool.double_2_to_52:
 	.quad 0x4330000000000000, 0x4330000000000000, 0x4330000000000000, 0x4330000000000000
 .Ledlanes_avxifma_pool.double_n_from_bit_0:
@@ -29473,36 +35822,6 @@ edlanes_avxifma_pool:
 	.quad 0x5a7fffffffffedf, 0x5a7fffffffffedf, 0x5a7fffffffffedf, 0x5a7fffffffffedf
 .Ledlanes_avxifma_pool.bias_237ffffffffff4b:
 	.quad 0x237ffffffffff4b, 0x237ffffffffff4b, 0x237ffffffffff4b, 0x237ffffffffff4b
-.Ledlanes_avxifma_pool.mask_30_bits:
-	.quad 0x3fffffff, 0x3fffffff, 0x3fffffff, 0x3fffffff
-.Ledlanes_avxifma_pool.prime_from_bit_0:
-	.quad 0x3fffffed, 0x3fffffed, 0x3fffffed, 0x3fffffed
-.Ledlanes_avxifma_pool.prime_from_bit_240:
-	.quad 0x7fff, 0x7fff, 0x7fff, 0x7fff
-.Ledlanes_avxifma_pool.first_e_limb0:
-	.quad 0x3e6788dd407e, 0x3e6788dd407e, 0x3e6788dd407e, 0x3e6788dd407e
-.Ledlanes_avxifma_pool.first_e_limb1:
-	.quad 0x479f8e8992cad, 0x479f8e8992cad, 0x479f8e8992cad, 0x479f8e8992cad
-.Ledlanes_avxifma_pool.first_e_limb2:
-	.quad 0x5ac5242a8c6, 0x5ac5242a8c6, 0x5ac5242a8c6, 0x5ac5242a8c6
-.Ledlanes_avxifma_pool.first_e_limb3:
-	.quad 0x6e0c2ad8d9127, 0x6e0c2ad8d9127, 0x6e0c2ad8d9127, 0x6e0c2ad8d9127
-.Ledlanes_avxifma_pool.first_e_limb4:
-	.quad 0x4469d9422c905, 0x4469d9422c905, 0x4469d9422c905, 0x4469d9422c905
-.Ledlanes_avxifma_pool.bit_32:
-	.quad 0x100000000, 0x100000000, 0x100000000, 0x100000000
-.Ledlanes_avxifma_pool.raise_both:
-	.quad 0x4000000040000000, 0x4000000040000000, 0x4000000040000000, 0x4000000040000000
-.Ledlanes_avxifma_pool.mask_32_bits:
-	.quad 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
-.Ledlanes_avxifma_pool.column_bias:
-	.quad 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000
-.Ledlanes_avxifma_pool.bit_30:
-	.quad 0x40000000, 0x40000000, 0x40000000, 0x40000000
-.Ledlanes_avxifma_pool.bias_7ffffffffffed0:
-	.quad 0x7ffffffffffed0, 0x7ffffffffffed0, 0x7ffffffffffed0, 0x7ffffffffffed0
-.Ledlanes_avxifma_pool.bias_3ffffffffffff8:
-	.quad 0x3ffffffffffff8, 0x3ffffffffffff8, 0x3ffffffffffff8, 0x3ffffffffffff8
 .Ledlanes_avxifma_pool.halves_of_6_bits:
 	.quad 0x820820820820, 0x820820820820, 0x820820820820, 0x820820820820
 .Ledlanes_avxifma_pool.mask_6_bits:
@@ -29545,6 +35864,34 @@ edlanes_avxifma_pool:
 	.quad 0x12240, 0x12240, 0x12240, 0x12240
 .Ledlanes_avxifma_pool.table_at_86688:
 	.quad 0x152a0, 0x152a0, 0x152a0, 0x152a0
+.Ledlanes_avxifma_pool.mask_30_bits:
+	.quad 0x3fffffff, 0x3fffffff, 0x3fffffff, 0x3fffffff
+.Ledlanes_avxifma_pool.prime_from_bit_0:
+	.quad 0x3fffffed, 0x3fffffed, 0x3fffffed, 0x3fffffed
+.Ledlanes_avxifma_pool.prime_from_bit_240:
+	.quad 0x7fff, 0x7fff, 0x7fff, 0x7fff
+.Ledlanes_avxifma_pool.first_e_limb0:
+	.quad 0x3e6788dd407e, 0x3e6788dd407e, 0x3e6788dd407e, 0x3e6788dd407e
+.Ledlanes_avxifma_pool.first_e_limb1:
+	.quad 0x479f8e8992cad, 0x479f8e8992cad, 0x479f8e8992cad, 0x479f8e8992cad
+.Ledlanes_avxifma_pool.first_e_limb2:
+	.quad 0x5ac5242a8c6, 0x5ac5242a8c6, 0x5ac5242a8c6, 0x5ac5242a8c6
+.Ledlanes_avxifma_pool.first_e_limb3:
+	.quad 0x6e0c2ad8d9127, 0x6e0c2ad8d9127, 0x6e0c2ad8d9127, 0x6e0c2ad8d9127
+.Ledlanes_avxifma_pool.first_e_limb4:
+	.quad 0x4469d9422c905, 0x4469d9422c905, 0x4469d9422c905, 0x4469d9422c905
+.Ledlanes_avxifma_pool.bit_32:
+	.quad 0x100000000, 0x100000000, 0x100000000, 0x100000000
+.Ledlanes_avxifma_pool.raise_both:
+	.quad 0x4000000040000000, 0x4000000040000000, 0x4000000040000000, 0x4000000040000000
+.Ledlanes_avxifma_pool.column_bias:
+	.quad 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000
+.Ledlanes_avxifma_pool.bit_30:
+	.quad 0x40000000, 0x40000000, 0x40000000, 0x40000000
+.Ledlanes_avxifma_pool.bias_7ffffffffffed0:
+	.quad 0x7ffffffffffed0, 0x7ffffffffffed0, 0x7ffffffffffed0, 0x7ffffffffffed0
+.Ledlanes_avxifma_pool.bias_3ffffffffffff8:
+	.quad 0x3ffffffffffff8, 0x3ffffffffffff8, 0x3ffffffffffff8, 0x3ffffffffffff8
 .Ledlanes_avxifma_pool.top_of_each_4_bits:
 	.quad 0x8888888888888888, 0x8888888888888888, 0x8888888888888888, 0x8888888888888888
 .Ledlanes_avxifma_pool.l_less_halves_of_4_bits_from_bit_0:
@@ -29583,6 +35930,12 @@ edlanes_avxifma_pool:
 	.quad 0x14def9, 0x14def9, 0x14def9, 0x14def9
 .Ledlanes_avxifma_pool.l_from_bit_208:
 	.quad 0x100000000000, 0x100000000000, 0x100000000000, 0x100000000000
+.Ledlanes_avxifma_pool.l_less_1_word0:
+	.quad 0x5812631a5cf5d3ec, 0x5812631a5cf5d3ec, 0x5812631a5cf5d3ec, 0x5812631a5cf5d3ec
+.Ledlanes_avxifma_pool.l_less_1_word1:
+	.quad 0x14def9dea2f79cd6, 0x14def9dea2f79cd6, 0x14def9dea2f79cd6, 0x14def9dea2f79cd6
+.Ledlanes_avxifma_pool.l_less_1_word3:
+	.quad 0x1000000000000000, 0x1000000000000000, 0x1000000000000000, 0x1000000000000000
 
 /* This code works with indirect-branch tracking and a shadow stack, and needs no executable stack. */
 	.section .note.gnu.property, "a", %note

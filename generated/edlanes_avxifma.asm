@@ -473,22 +473,20 @@ edlanes_ed25519_avxifma_hash_blocks:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_reduce_digests(void *out, const void *digests);
-; Contract: that of reduce_digests, below.
-; Stack: at most 776 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_reduce_digests progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_reduce_digests:function hidden (edlanes_ed25519_avxifma_reduce_digests.end - edlanes_ed25519_avxifma_reduce_digests)
-edlanes_ed25519_avxifma_reduce_digests:
-	.stack_bottom equ -704
+; void edlanes_ed25519_avxifma_propose_splits(void *splits, const void *items, size_t packs);
+; Contract: that of propose_splits, below.
+; Stack: at most 2120 bytes.
+	section .text.edlanes_ed25519_avxifma_propose_splits progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_propose_splits:function hidden (edlanes_ed25519_avxifma_propose_splits.end - edlanes_ed25519_avxifma_propose_splits)
+edlanes_ed25519_avxifma_propose_splits:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_reduce_digests		; out = digests mod l
+	call edlanes_avxifma_propose_splits		; splits = a proposal for each of items
 	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -496,10 +494,10 @@ edlanes_ed25519_avxifma_reduce_digests:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_reduce_digests - $, .end - edlanes_ed25519_avxifma_reduce_digests
+	dd edlanes_ed25519_avxifma_propose_splits - $, .end - edlanes_ed25519_avxifma_propose_splits
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_reduce_digests
+	dd .U0 - edlanes_ed25519_avxifma_propose_splits
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -509,19 +507,19 @@ edlanes_ed25519_avxifma_reduce_digests:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_split(void *splits, const void *h);
-; Contract: that of split, below.
-; Stack: at most 1480 bytes.
-	section .text.edlanes_ed25519_avxifma_split progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_split:function hidden (edlanes_ed25519_avxifma_split.end - edlanes_ed25519_avxifma_split)
-edlanes_ed25519_avxifma_split:
+; void edlanes_ed25519_avxifma_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+; Contract: that of verdicts_half, below.
+; Stack: at most 23176 bytes.
+	section .text.edlanes_ed25519_avxifma_verdicts_half progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_verdicts_half:function hidden (edlanes_ed25519_avxifma_verdicts_half.end - edlanes_ed25519_avxifma_verdicts_half)
+edlanes_ed25519_avxifma_verdicts_half:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_split			; splits = a proposal of short (u, v) with v == u*h
+	call edlanes_avxifma_verdicts_half		; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -530,10 +528,10 @@ edlanes_ed25519_avxifma_split:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_split - $, .end - edlanes_ed25519_avxifma_split
+	dd edlanes_ed25519_avxifma_verdicts_half - $, .end - edlanes_ed25519_avxifma_verdicts_half
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_split
+	dd .U0 - edlanes_ed25519_avxifma_verdicts_half
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -543,19 +541,19 @@ edlanes_ed25519_avxifma_split:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_verify_half(void *findings, const void *pack, const void *splits);
-; Contract: that of verify_half, below.
-; Stack: at most 22280 bytes.
-	section .text.edlanes_ed25519_avxifma_verify_half progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_verify_half:function hidden (edlanes_ed25519_avxifma_verify_half.end - edlanes_ed25519_avxifma_verify_half)
-edlanes_ed25519_avxifma_verify_half:
+; void edlanes_ed25519_avxifma_verdicts_separate(void *verdicts, const void *items, size_t packs);
+; Contract: that of verdicts_separate, below.
+; Stack: at most 11848 bytes.
+	section .text.edlanes_ed25519_avxifma_verdicts_separate progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_verdicts_separate:function hidden (edlanes_ed25519_avxifma_verdicts_separate.end - edlanes_ed25519_avxifma_verdicts_separate)
+edlanes_ed25519_avxifma_verdicts_separate:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_verify_half		; findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits
+	call edlanes_avxifma_verdicts_separate		; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -564,10 +562,10 @@ edlanes_ed25519_avxifma_verify_half:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_verify_half - $, .end - edlanes_ed25519_avxifma_verify_half
+	dd edlanes_ed25519_avxifma_verdicts_separate - $, .end - edlanes_ed25519_avxifma_verdicts_separate
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_verify_half
+	dd .U0 - edlanes_ed25519_avxifma_verdicts_separate
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -577,19 +575,19 @@ edlanes_ed25519_avxifma_verify_half:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_verify_separate(void *findings, const void *pack);
-; Contract: that of verify_separate, below.
-; Stack: at most 10952 bytes.
-	section .text.edlanes_ed25519_avxifma_verify_separate progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_verify_separate:function hidden (edlanes_ed25519_avxifma_verify_separate.end - edlanes_ed25519_avxifma_verify_separate)
-edlanes_ed25519_avxifma_verify_separate:
+; void edlanes_ed25519_avxifma_verdicts_naf(void *verdicts, const void *items, size_t packs);
+; Contract: that of verdicts_naf, below.
+; Stack: at most 28744 bytes.
+	section .text.edlanes_ed25519_avxifma_verdicts_naf progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_verdicts_naf:function hidden (edlanes_ed25519_avxifma_verdicts_naf.end - edlanes_ed25519_avxifma_verdicts_naf)
+edlanes_ed25519_avxifma_verdicts_naf:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_verify_separate		; findings = the facts about A, R and s*B - h*A - R, from pack
+	call edlanes_avxifma_verdicts_naf		; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -598,10 +596,10 @@ edlanes_ed25519_avxifma_verify_separate:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_verify_separate - $, .end - edlanes_ed25519_avxifma_verify_separate
+	dd edlanes_ed25519_avxifma_verdicts_naf - $, .end - edlanes_ed25519_avxifma_verdicts_naf
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_verify_separate
+	dd .U0 - edlanes_ed25519_avxifma_verdicts_naf
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -611,19 +609,19 @@ edlanes_ed25519_avxifma_verify_separate:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_verify_naf(void *findings, const void *pack);
-; Contract: that of verify_naf, below.
-; Stack: at most 27848 bytes.
-	section .text.edlanes_ed25519_avxifma_verify_naf progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_verify_naf:function hidden (edlanes_ed25519_avxifma_verify_naf.end - edlanes_ed25519_avxifma_verify_naf)
-edlanes_ed25519_avxifma_verify_naf:
+; void edlanes_ed25519_avxifma_verdicts_jsf(void *verdicts, const void *items, size_t packs);
+; Contract: that of verdicts_jsf, below.
+; Stack: at most 18056 bytes.
+	section .text.edlanes_ed25519_avxifma_verdicts_jsf progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_verdicts_jsf:function hidden (edlanes_ed25519_avxifma_verdicts_jsf.end - edlanes_ed25519_avxifma_verdicts_jsf)
+edlanes_ed25519_avxifma_verdicts_jsf:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_verify_naf			; findings = the facts about A, R and s*B - h*A - R, from pack
+	call edlanes_avxifma_verdicts_jsf		; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -632,10 +630,10 @@ edlanes_ed25519_avxifma_verify_naf:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_verify_naf - $, .end - edlanes_ed25519_avxifma_verify_naf
+	dd edlanes_ed25519_avxifma_verdicts_jsf - $, .end - edlanes_ed25519_avxifma_verdicts_jsf
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_verify_naf
+	dd .U0 - edlanes_ed25519_avxifma_verdicts_jsf
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -645,19 +643,19 @@ edlanes_ed25519_avxifma_verify_naf:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_verify_jsf(void *findings, const void *pack);
-; Contract: that of verify_jsf, below.
-; Stack: at most 17160 bytes.
-	section .text.edlanes_ed25519_avxifma_verify_jsf progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_verify_jsf:function hidden (edlanes_ed25519_avxifma_verify_jsf.end - edlanes_ed25519_avxifma_verify_jsf)
-edlanes_ed25519_avxifma_verify_jsf:
+; void edlanes_ed25519_avxifma_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; Contract: that of differences_separate, below.
+; Stack: at most 9288 bytes.
+	section .text.edlanes_ed25519_avxifma_differences_separate progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_differences_separate:function hidden (edlanes_ed25519_avxifma_differences_separate.end - edlanes_ed25519_avxifma_differences_separate)
+edlanes_ed25519_avxifma_differences_separate:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_verify_jsf			; findings = the facts about A, R and s*B - h*A - R, from pack
+	call edlanes_avxifma_differences_separate	; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -666,10 +664,10 @@ edlanes_ed25519_avxifma_verify_jsf:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_verify_jsf - $, .end - edlanes_ed25519_avxifma_verify_jsf
+	dd edlanes_ed25519_avxifma_differences_separate - $, .end - edlanes_ed25519_avxifma_differences_separate
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_verify_jsf
+	dd .U0 - edlanes_ed25519_avxifma_differences_separate
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -679,19 +677,19 @@ edlanes_ed25519_avxifma_verify_jsf:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_multiply_separate(void *out, void *on_curve, const void *pack);
-; Contract: that of multiply_separate, below.
-; Stack: at most 9096 bytes.
-	section .text.edlanes_ed25519_avxifma_multiply_separate progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_multiply_separate:function hidden (edlanes_ed25519_avxifma_multiply_separate.end - edlanes_ed25519_avxifma_multiply_separate)
-edlanes_ed25519_avxifma_multiply_separate:
+; void edlanes_ed25519_avxifma_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; Contract: that of differences_naf, below.
+; Stack: at most 26184 bytes.
+	section .text.edlanes_ed25519_avxifma_differences_naf progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_differences_naf:function hidden (edlanes_ed25519_avxifma_differences_naf.end - edlanes_ed25519_avxifma_differences_naf)
+edlanes_ed25519_avxifma_differences_naf:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_multiply_separate		; out = the encoding of s*B - h*A from pack, on_curve = whether A decodes
+	call edlanes_avxifma_differences_naf		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -700,10 +698,10 @@ edlanes_ed25519_avxifma_multiply_separate:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_multiply_separate - $, .end - edlanes_ed25519_avxifma_multiply_separate
+	dd edlanes_ed25519_avxifma_differences_naf - $, .end - edlanes_ed25519_avxifma_differences_naf
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_multiply_separate
+	dd .U0 - edlanes_ed25519_avxifma_differences_naf
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -713,19 +711,19 @@ edlanes_ed25519_avxifma_multiply_separate:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_multiply_naf(void *out, void *on_curve, const void *pack);
-; Contract: that of multiply_naf, below.
-; Stack: at most 25992 bytes.
-	section .text.edlanes_ed25519_avxifma_multiply_naf progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_multiply_naf:function hidden (edlanes_ed25519_avxifma_multiply_naf.end - edlanes_ed25519_avxifma_multiply_naf)
-edlanes_ed25519_avxifma_multiply_naf:
+; void edlanes_ed25519_avxifma_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; Contract: that of differences_jsf, below.
+; Stack: at most 15496 bytes.
+	section .text.edlanes_ed25519_avxifma_differences_jsf progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_differences_jsf:function hidden (edlanes_ed25519_avxifma_differences_jsf.end - edlanes_ed25519_avxifma_differences_jsf)
+edlanes_ed25519_avxifma_differences_jsf:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_multiply_naf		; out = the encoding of s*B - h*A from pack, on_curve = whether A decodes
+	call edlanes_avxifma_differences_jsf		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -734,10 +732,10 @@ edlanes_ed25519_avxifma_multiply_naf:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_multiply_naf - $, .end - edlanes_ed25519_avxifma_multiply_naf
+	dd edlanes_ed25519_avxifma_differences_jsf - $, .end - edlanes_ed25519_avxifma_differences_jsf
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_multiply_naf
+	dd .U0 - edlanes_ed25519_avxifma_differences_jsf
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -747,19 +745,19 @@ edlanes_ed25519_avxifma_multiply_naf:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_multiply_jsf(void *out, void *on_curve, const void *pack);
-; Contract: that of multiply_jsf, below.
-; Stack: at most 15304 bytes.
-	section .text.edlanes_ed25519_avxifma_multiply_jsf progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_multiply_jsf:function hidden (edlanes_ed25519_avxifma_multiply_jsf.end - edlanes_ed25519_avxifma_multiply_jsf)
-edlanes_ed25519_avxifma_multiply_jsf:
+; void edlanes_ed25519_avxifma_verdicts_half_alone(void *verdicts, const void *item, const void *split);
+; Contract: that of verdicts_half_alone, below.
+; Stack: at most 12744 bytes.
+	section .text.edlanes_ed25519_avxifma_verdicts_half_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_verdicts_half_alone:function hidden (edlanes_ed25519_avxifma_verdicts_half_alone.end - edlanes_ed25519_avxifma_verdicts_half_alone)
+edlanes_ed25519_avxifma_verdicts_half_alone:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_multiply_jsf		; out = the encoding of s*B - h*A from pack, on_curve = whether A decodes
+	call edlanes_avxifma_verdicts_half_alone	; the first lane of verdicts = what each rule says of item
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -768,260 +766,10 @@ edlanes_ed25519_avxifma_multiply_jsf:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_multiply_jsf - $, .end - edlanes_ed25519_avxifma_multiply_jsf
+	dd edlanes_ed25519_avxifma_verdicts_half_alone - $, .end - edlanes_ed25519_avxifma_verdicts_half_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_multiply_jsf
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; void edlanes_ed25519_avxifma_verify_one(void *findings, const void *pack, const void *splits);
-; Contract: that of verify_one, below.
-; Stack: at most 11656 bytes.
-	section .text.edlanes_ed25519_avxifma_verify_one progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_verify_one:function hidden (edlanes_ed25519_avxifma_verify_one.end - edlanes_ed25519_avxifma_verify_one)
-edlanes_ed25519_avxifma_verify_one:
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_verify_one			; findings = the facts about one signature, from pack and splits
-	vzeroupper
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_verify_one - $, .end - edlanes_ed25519_avxifma_verify_one
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_verify_one
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avxifma_open_batch(void *product);
-; Contract: that of open_batch, below.
-; Stack: at most 144 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_open_batch progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_open_batch:function hidden (edlanes_ed25519_avxifma_open_batch.end - edlanes_ed25519_avxifma_open_batch)
-edlanes_ed25519_avxifma_open_batch:
-	.stack_bottom equ -72
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_open_batch			; product = 1
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_open_batch - $, .end - edlanes_ed25519_avxifma_open_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_open_batch
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avxifma_invert_batch(void *product);
-; Contract: that of invert_batch, below.
-; Stack: at most 904 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_invert_batch progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_invert_batch:function hidden (edlanes_ed25519_avxifma_invert_batch.end - edlanes_ed25519_avxifma_invert_batch)
-edlanes_ed25519_avxifma_invert_batch:
-	.stack_bottom equ -832
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_invert_batch		; product = 1/product
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_invert_batch - $, .end - edlanes_ed25519_avxifma_invert_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_invert_batch
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avxifma_offer_product(void *bytes, const void *product);
-; Contract: that of offer_product, below.
-; Stack: at most 144 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_offer_product progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_offer_product:function hidden (edlanes_ed25519_avxifma_offer_product.end - edlanes_ed25519_avxifma_offer_product)
-edlanes_ed25519_avxifma_offer_product:
-	.stack_bottom equ -72
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_offer_product		; bytes = the least residue of product
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_offer_product - $, .end - edlanes_ed25519_avxifma_offer_product
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_offer_product
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avxifma_propose_inverse(void *out, const void *a);
-; Contract: that of propose_inverse, below.
-; Stack: at most 840 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_propose_inverse progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_propose_inverse:function hidden (edlanes_ed25519_avxifma_propose_inverse.end - edlanes_ed25519_avxifma_propose_inverse)
-edlanes_ed25519_avxifma_propose_inverse:
-	.stack_bottom equ -768
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_propose_inverse		; out = a proposal of 1/a, in the first lane
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_propose_inverse - $, .end - edlanes_ed25519_avxifma_propose_inverse
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_propose_inverse
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avxifma_accept_inverse(void *right, void *product, const void *bytes);
-; Contract: that of accept_inverse, below.
-; Stack: at most 528 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_accept_inverse progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_accept_inverse:function hidden (edlanes_ed25519_avxifma_accept_inverse.end - edlanes_ed25519_avxifma_accept_inverse)
-edlanes_ed25519_avxifma_accept_inverse:
-	.stack_bottom equ -456
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_accept_inverse		; right = whether bytes is 1/product, and product = bytes
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_accept_inverse - $, .end - edlanes_ed25519_avxifma_accept_inverse
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_accept_inverse
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avxifma_finish_point(void *bytes, void *product, const void *pending);
-; Contract: that of finish_point, below.
-; Stack: at most 720 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_finish_point progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_finish_point:function hidden (edlanes_ed25519_avxifma_finish_point.end - edlanes_ed25519_avxifma_finish_point)
-edlanes_ed25519_avxifma_finish_point:
-	.stack_bottom equ -648
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_finish_point		; bytes = the encoding of pending, with its 1/z taken from product
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_finish_point - $, .end - edlanes_ed25519_avxifma_finish_point
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_finish_point
+	dd .U0 - edlanes_ed25519_avxifma_verdicts_half_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1065,19 +813,19 @@ edlanes_ed25519_avxifma_build_keys:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_start_known(void *pending, void *product, const void *pack, const void *tables);
-; Contract: that of start_known, below.
-; Stack: at most 7176 bytes.
-	section .text.edlanes_ed25519_avxifma_start_known progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_start_known:function hidden (edlanes_ed25519_avxifma_start_known.end - edlanes_ed25519_avxifma_start_known)
-edlanes_ed25519_avxifma_start_known:
+; void edlanes_ed25519_avxifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+; Contract: that of verdicts_known, below.
+; Stack: at most 8328 bytes.
+	section .text.edlanes_ed25519_avxifma_verdicts_known progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_verdicts_known:function hidden (edlanes_ed25519_avxifma_verdicts_known.end - edlanes_ed25519_avxifma_verdicts_known)
+edlanes_ed25519_avxifma_verdicts_known:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_start_known		; pending = s*B - h*A from pack and tables, and product takes in its z
+	call edlanes_avxifma_verdicts_known		; verdicts = what each rule says of items, if R must be the encoding of s*B - h*A
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1086,10 +834,10 @@ edlanes_ed25519_avxifma_start_known:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_start_known - $, .end - edlanes_ed25519_avxifma_start_known
+	dd edlanes_ed25519_avxifma_verdicts_known - $, .end - edlanes_ed25519_avxifma_verdicts_known
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_start_known
+	dd .U0 - edlanes_ed25519_avxifma_verdicts_known
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1099,19 +847,19 @@ edlanes_ed25519_avxifma_start_known:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_pending_is_small(void *small, const void *pending);
-; Contract: that of pending_is_small, below.
-; Stack: at most 976 bytes.
-	section .text.edlanes_ed25519_avxifma_pending_is_small progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_pending_is_small:function hidden (edlanes_ed25519_avxifma_pending_is_small.end - edlanes_ed25519_avxifma_pending_is_small)
-edlanes_ed25519_avxifma_pending_is_small:
+; void edlanes_ed25519_avxifma_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
+; Contract: that of verdicts_known_alone, below.
+; Stack: at most 6288 bytes.
+	section .text.edlanes_ed25519_avxifma_verdicts_known_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_verdicts_known_alone:function hidden (edlanes_ed25519_avxifma_verdicts_known_alone.end - edlanes_ed25519_avxifma_verdicts_known_alone)
+edlanes_ed25519_avxifma_verdicts_known_alone:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_pending_is_small		; small = whether pending.point has small order
+	call edlanes_avxifma_verdicts_known_alone	; the first lane of verdicts = what each rule says of the first of items, as for verdicts_known
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1120,10 +868,10 @@ edlanes_ed25519_avxifma_pending_is_small:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_pending_is_small - $, .end - edlanes_ed25519_avxifma_pending_is_small
+	dd edlanes_ed25519_avxifma_verdicts_known_alone - $, .end - edlanes_ed25519_avxifma_verdicts_known_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_pending_is_small
+	dd .U0 - edlanes_ed25519_avxifma_verdicts_known_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1133,53 +881,19 @@ edlanes_ed25519_avxifma_pending_is_small:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
-; Contract: that of start_known_alone, below.
-; Stack: at most 4176 bytes.
-	section .text.edlanes_ed25519_avxifma_start_known_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_start_known_alone:function hidden (edlanes_ed25519_avxifma_start_known_alone.end - edlanes_ed25519_avxifma_start_known_alone)
-edlanes_ed25519_avxifma_start_known_alone:
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_start_known_alone		; pending = s*B - h*A from pack and tables in the first lane, and product takes in its z
-	vzeroupper
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_start_known_alone - $, .end - edlanes_ed25519_avxifma_start_known_alone
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_start_known_alone
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; void edlanes_ed25519_avxifma_decode_pack(void *findings, void *pair, const void *pack);
-; Contract: that of decode_pack, below.
+; void edlanes_ed25519_avxifma_decode_pairs(void *points, const void *bytes, size_t pairs);
+; Contract: that of decode_pairs, below.
 ; Stack: at most 3536 bytes.
-	section .text.edlanes_ed25519_avxifma_decode_pack progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_decode_pack:function hidden (edlanes_ed25519_avxifma_decode_pack.end - edlanes_ed25519_avxifma_decode_pack)
-edlanes_ed25519_avxifma_decode_pack:
+	section .text.edlanes_ed25519_avxifma_decode_pairs progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_decode_pairs:function hidden (edlanes_ed25519_avxifma_decode_pairs.end - edlanes_ed25519_avxifma_decode_pairs)
+edlanes_ed25519_avxifma_decode_pairs:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_decode_pack		; pair = the A and R of pack, findings = their flags
+	call edlanes_avxifma_decode_pairs		; points = the points that bytes encodes
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1188,10 +902,10 @@ edlanes_ed25519_avxifma_decode_pack:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_decode_pack - $, .end - edlanes_ed25519_avxifma_decode_pack
+	dd edlanes_ed25519_avxifma_decode_pairs - $, .end - edlanes_ed25519_avxifma_decode_pairs
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_decode_pack
+	dd .U0 - edlanes_ed25519_avxifma_decode_pairs
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1201,19 +915,19 @@ edlanes_ed25519_avxifma_decode_pack:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
-; Contract: that of verify_decoded, below.
-; Stack: at most 21192 bytes.
-	section .text.edlanes_ed25519_avxifma_verify_decoded progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_verify_decoded:function hidden (edlanes_ed25519_avxifma_verify_decoded.end - edlanes_ed25519_avxifma_verify_decoded)
-edlanes_ed25519_avxifma_verify_decoded:
+; void edlanes_ed25519_avxifma_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
+; Contract: that of admit_items, below.
+; Stack: at most 464 bytes.
+	section .text.edlanes_ed25519_avxifma_admit_items progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_admit_items:function hidden (edlanes_ed25519_avxifma_admit_items.end - edlanes_ed25519_avxifma_admit_items)
+edlanes_ed25519_avxifma_admit_items:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_verify_decoded		; findings = the facts about pair and u*(s*B - h*A - R), from pack and splits
+	call edlanes_avxifma_admit_items		; verdicts = what each rule would say of items, if their equations held
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1222,10 +936,10 @@ edlanes_ed25519_avxifma_verify_decoded:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_verify_decoded - $, .end - edlanes_ed25519_avxifma_verify_decoded
+	dd edlanes_ed25519_avxifma_admit_items - $, .end - edlanes_ed25519_avxifma_admit_items
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_verify_decoded
+	dd .U0 - edlanes_ed25519_avxifma_admit_items
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1271,20 +985,20 @@ edlanes_ed25519_avxifma_open_sum:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_double_sum(void *sum);
-; Contract: that of double_sum, below.
-; Stack: at most 912 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_double_sum progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_double_sum:function hidden (edlanes_ed25519_avxifma_double_sum.end - edlanes_ed25519_avxifma_double_sum)
-edlanes_ed25519_avxifma_double_sum:
-	.stack_bottom equ -840
+; uintptr_t edlanes_ed25519_avxifma_add_scalars(void *a, const void *b, size_t packs);
+; Contract: that of add_scalars, below.
+; Stack: at most 968 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_add_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_add_scalars:function hidden (edlanes_ed25519_avxifma_add_scalars.end - edlanes_ed25519_avxifma_add_scalars)
+edlanes_ed25519_avxifma_add_scalars:
+	.stack_bottom equ -896
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	call edlanes_avxifma_add_scalars		; a = a + b mod l
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1294,10 +1008,10 @@ edlanes_ed25519_avxifma_double_sum:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_double_sum - $, .end - edlanes_ed25519_avxifma_double_sum
+	dd edlanes_ed25519_avxifma_add_scalars - $, .end - edlanes_ed25519_avxifma_add_scalars
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_double_sum
+	dd .U0 - edlanes_ed25519_avxifma_add_scalars
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1307,19 +1021,19 @@ edlanes_ed25519_avxifma_double_sum:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_straus_items(void *term, void *sum, const void *r, void *pack);
-; Contract: that of straus_items, below.
-; Stack: at most 2888 bytes.
-	section .text.edlanes_ed25519_avxifma_straus_items progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_straus_items:function hidden (edlanes_ed25519_avxifma_straus_items.end - edlanes_ed25519_avxifma_straus_items)
-edlanes_ed25519_avxifma_straus_items:
+; void edlanes_ed25519_avxifma_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+; Contract: that of weigh_for_straus, below.
+; Stack: at most 3528 bytes.
+	section .text.edlanes_ed25519_avxifma_weigh_for_straus progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_weigh_for_straus:function hidden (edlanes_ed25519_avxifma_weigh_for_straus.end - edlanes_ed25519_avxifma_weigh_for_straus)
+edlanes_ed25519_avxifma_weigh_for_straus:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_straus_items		; term = the multiples of r and the digits of z, sum.s += z*s, pack gets z*h
+	call edlanes_avxifma_weigh_for_straus		; terms = z*R, weights = z*h, and sum.s takes in z*s, for items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1328,10 +1042,10 @@ edlanes_ed25519_avxifma_straus_items:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_straus_items - $, .end - edlanes_ed25519_avxifma_straus_items
+	dd edlanes_ed25519_avxifma_weigh_for_straus - $, .end - edlanes_ed25519_avxifma_weigh_for_straus
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_straus_items
+	dd .U0 - edlanes_ed25519_avxifma_weigh_for_straus
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1341,19 +1055,19 @@ edlanes_ed25519_avxifma_straus_items:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_straus_keys(void *term, const void *a, const void *coefficient);
-; Contract: that of straus_keys, below.
-; Stack: at most 2376 bytes.
-	section .text.edlanes_ed25519_avxifma_straus_keys progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_straus_keys:function hidden (edlanes_ed25519_avxifma_straus_keys.end - edlanes_ed25519_avxifma_straus_keys)
-edlanes_ed25519_avxifma_straus_keys:
+; void edlanes_ed25519_avxifma_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
+; Contract: that of make_straus_terms, below.
+; Stack: at most 2440 bytes.
+	section .text.edlanes_ed25519_avxifma_make_straus_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_make_straus_terms:function hidden (edlanes_ed25519_avxifma_make_straus_terms.end - edlanes_ed25519_avxifma_make_straus_terms)
+edlanes_ed25519_avxifma_make_straus_terms:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_straus_keys		; term = the multiples of a and the digits of coefficient
+	call edlanes_avxifma_make_straus_terms		; terms = scalars times points, for Straus's method
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1362,10 +1076,10 @@ edlanes_ed25519_avxifma_straus_keys:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_straus_keys - $, .end - edlanes_ed25519_avxifma_straus_keys
+	dd edlanes_ed25519_avxifma_make_straus_terms - $, .end - edlanes_ed25519_avxifma_make_straus_terms
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_straus_keys
+	dd .U0 - edlanes_ed25519_avxifma_make_straus_terms
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1375,19 +1089,19 @@ edlanes_ed25519_avxifma_straus_keys:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_straus_add(void *sum, void *term);
-; Contract: that of straus_add, below.
-; Stack: at most 1864 bytes.
-	section .text.edlanes_ed25519_avxifma_straus_add progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_straus_add:function hidden (edlanes_ed25519_avxifma_straus_add.end - edlanes_ed25519_avxifma_straus_add)
-edlanes_ed25519_avxifma_straus_add:
+; void edlanes_ed25519_avxifma_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
+; Contract: that of combine_by_straus, below.
+; Stack: at most 4232 bytes.
+	section .text.edlanes_ed25519_avxifma_combine_by_straus progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_combine_by_straus:function hidden (edlanes_ed25519_avxifma_combine_by_straus.end - edlanes_ed25519_avxifma_combine_by_straus)
+edlanes_ed25519_avxifma_combine_by_straus:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_straus_add			; sum.total += +-term.table[term.digit], and on to the next digit
+	call edlanes_avxifma_combine_by_straus		; sum.total = key_terms + terms - sum.s*B, in each lane
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1396,44 +1110,10 @@ edlanes_ed25519_avxifma_straus_add:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_straus_add - $, .end - edlanes_ed25519_avxifma_straus_add
+	dd edlanes_ed25519_avxifma_combine_by_straus - $, .end - edlanes_ed25519_avxifma_combine_by_straus
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_straus_add
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; void edlanes_ed25519_avxifma_subtract_base(void *sum);
-; Contract: that of subtract_base, below.
-; Stack: at most 4104 bytes.
-	section .text.edlanes_ed25519_avxifma_subtract_base progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_subtract_base:function hidden (edlanes_ed25519_avxifma_subtract_base.end - edlanes_ed25519_avxifma_subtract_base)
-edlanes_ed25519_avxifma_subtract_base:
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_subtract_base		; sum.total -= sum.s*B
-	vzeroupper
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_subtract_base - $, .end - edlanes_ed25519_avxifma_subtract_base
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_subtract_base
+	dd .U0 - edlanes_ed25519_avxifma_combine_by_straus
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1477,19 +1157,19 @@ edlanes_ed25519_avxifma_straus_finish:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_bucket_items(void *points, void *sum, const void *r, void *pack);
-; Contract: that of bucket_items, below.
-; Stack: at most 2184 bytes.
-	section .text.edlanes_ed25519_avxifma_bucket_items progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_bucket_items:function hidden (edlanes_ed25519_avxifma_bucket_items.end - edlanes_ed25519_avxifma_bucket_items)
-edlanes_ed25519_avxifma_bucket_items:
+; void edlanes_ed25519_avxifma_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+; Contract: that of weigh_for_buckets, below.
+; Stack: at most 2824 bytes.
+	section .text.edlanes_ed25519_avxifma_weigh_for_buckets progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_weigh_for_buckets:function hidden (edlanes_ed25519_avxifma_weigh_for_buckets.end - edlanes_ed25519_avxifma_weigh_for_buckets)
+edlanes_ed25519_avxifma_weigh_for_buckets:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_bucket_items		; points = r as rows, sum.s += z*s, pack gets z*h and the digits of z
+	call edlanes_avxifma_weigh_for_buckets		; terms = z*R, weights = z*h, and sum.s takes in z*s, for items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1498,10 +1178,10 @@ edlanes_ed25519_avxifma_bucket_items:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_bucket_items - $, .end - edlanes_ed25519_avxifma_bucket_items
+	dd edlanes_ed25519_avxifma_weigh_for_buckets - $, .end - edlanes_ed25519_avxifma_weigh_for_buckets
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_bucket_items
+	dd .U0 - edlanes_ed25519_avxifma_weigh_for_buckets
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1511,19 +1191,19 @@ edlanes_ed25519_avxifma_bucket_items:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_bucket_keys(void *points, const void *a, void *coefficient);
-; Contract: that of bucket_keys, below.
-; Stack: at most 1104 bytes.
-	section .text.edlanes_ed25519_avxifma_bucket_keys progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_bucket_keys:function hidden (edlanes_ed25519_avxifma_bucket_keys.end - edlanes_ed25519_avxifma_bucket_keys)
-edlanes_ed25519_avxifma_bucket_keys:
+; void edlanes_ed25519_avxifma_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
+; Contract: that of make_bucket_terms, below.
+; Stack: at most 1168 bytes.
+	section .text.edlanes_ed25519_avxifma_make_bucket_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_make_bucket_terms:function hidden (edlanes_ed25519_avxifma_make_bucket_terms.end - edlanes_ed25519_avxifma_make_bucket_terms)
+edlanes_ed25519_avxifma_make_bucket_terms:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_bucket_keys		; points = a as rows, coefficient gets its digits raised
+	call edlanes_avxifma_make_bucket_terms		; terms = scalars times points, for Pippenger's method
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1532,10 +1212,10 @@ edlanes_ed25519_avxifma_bucket_keys:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_bucket_keys - $, .end - edlanes_ed25519_avxifma_bucket_keys
+	dd edlanes_ed25519_avxifma_make_bucket_terms - $, .end - edlanes_ed25519_avxifma_make_bucket_terms
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_bucket_keys
+	dd .U0 - edlanes_ed25519_avxifma_make_bucket_terms
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1545,7 +1225,75 @@ edlanes_ed25519_avxifma_bucket_keys:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_base_term(void *points, void *digits, const void *sum);
+; void edlanes_ed25519_avxifma_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+; Contract: that of combine_by_buckets, below.
+; Stack: at most 3336 bytes.
+	section .text.edlanes_ed25519_avxifma_combine_by_buckets progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_combine_by_buckets:function hidden (edlanes_ed25519_avxifma_combine_by_buckets.end - edlanes_ed25519_avxifma_combine_by_buckets)
+edlanes_ed25519_avxifma_combine_by_buckets:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_combine_by_buckets		; sum.total = key_terms + terms - sum.s*B, where lane j counts 256^j times
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_combine_by_buckets - $, .end - edlanes_ed25519_avxifma_combine_by_buckets
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_combine_by_buckets
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_avxifma_bucket_finish(void *small, const void *sum);
+; Contract: that of bucket_finish, below.
+; Stack: at most 4936 bytes.
+	section .text.edlanes_ed25519_avxifma_bucket_finish progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_bucket_finish:function hidden (edlanes_ed25519_avxifma_bucket_finish.end - edlanes_ed25519_avxifma_bucket_finish)
+edlanes_ed25519_avxifma_bucket_finish:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_bucket_finish		; small = whether the lanes of sum.total, lane j times 256^j, add up to a small point
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_bucket_finish - $, .end - edlanes_ed25519_avxifma_bucket_finish
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_bucket_finish
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_avxifma_base_term(void *term, const void *sum);
 ; Contract: that of base_term, below.
 ; Stack: at most 1424 bytes.
 	section .text.edlanes_ed25519_avxifma_base_term progbits alloc exec nowrite align=16
@@ -1557,7 +1305,7 @@ edlanes_ed25519_avxifma_base_term:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_base_term			; points = -B, digits = the raised digits of sum.s
+	call edlanes_avxifma_base_term			; term = -B and the digits of sum.s
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1613,19 +1361,19 @@ edlanes_ed25519_avxifma_clear_buckets:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_fill_buckets(void *buckets, const void *points, const void *digits);
-; Contract: that of fill_buckets, below.
-; Stack: at most 2376 bytes.
-	section .text.edlanes_ed25519_avxifma_fill_buckets progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_fill_buckets:function hidden (edlanes_ed25519_avxifma_fill_buckets.end - edlanes_ed25519_avxifma_fill_buckets)
-edlanes_ed25519_avxifma_fill_buckets:
+; void edlanes_ed25519_avxifma_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
+; Contract: that of fill_some_buckets, below.
+; Stack: at most 2440 bytes.
+	section .text.edlanes_ed25519_avxifma_fill_some_buckets progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_fill_some_buckets:function hidden (edlanes_ed25519_avxifma_fill_some_buckets.end - edlanes_ed25519_avxifma_fill_some_buckets)
+edlanes_ed25519_avxifma_fill_some_buckets:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-points[i], where d is the lane's digit in digits[i]
+	call edlanes_avxifma_fill_some_buckets		; buckets take in terms, by the bytes at digits
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1634,10 +1382,10 @@ edlanes_ed25519_avxifma_fill_buckets:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_fill_buckets - $, .end - edlanes_ed25519_avxifma_fill_buckets
+	dd edlanes_ed25519_avxifma_fill_some_buckets - $, .end - edlanes_ed25519_avxifma_fill_some_buckets
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_fill_buckets
+	dd .U0 - edlanes_ed25519_avxifma_fill_some_buckets
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1647,19 +1395,19 @@ edlanes_ed25519_avxifma_fill_buckets:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_drain_buckets(void *sum, const void *buckets);
-; Contract: that of drain_buckets, below.
-; Stack: at most 2376 bytes.
-	section .text.edlanes_ed25519_avxifma_drain_buckets progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_drain_buckets:function hidden (edlanes_ed25519_avxifma_drain_buckets.end - edlanes_ed25519_avxifma_drain_buckets)
-edlanes_ed25519_avxifma_drain_buckets:
+; void edlanes_ed25519_avxifma_end_bucket_pass(void *sum, void *buckets);
+; Contract: that of end_bucket_pass, below.
+; Stack: at most 2440 bytes.
+	section .text.edlanes_ed25519_avxifma_end_bucket_pass progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_end_bucket_pass:function hidden (edlanes_ed25519_avxifma_end_bucket_pass.end - edlanes_ed25519_avxifma_end_bucket_pass)
+edlanes_ed25519_avxifma_end_bucket_pass:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+	call edlanes_avxifma_end_bucket_pass		; sum makes room for one pass and takes in buckets, which are then empty
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1668,10 +1416,10 @@ edlanes_ed25519_avxifma_drain_buckets:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_drain_buckets - $, .end - edlanes_ed25519_avxifma_drain_buckets
+	dd edlanes_ed25519_avxifma_end_bucket_pass - $, .end - edlanes_ed25519_avxifma_end_bucket_pass
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_drain_buckets
+	dd .U0 - edlanes_ed25519_avxifma_end_bucket_pass
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1681,19 +1429,19 @@ edlanes_ed25519_avxifma_drain_buckets:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_bucket_finish(void *small, const void *sum);
-; Contract: that of bucket_finish, below.
-; Stack: at most 4936 bytes.
-	section .text.edlanes_ed25519_avxifma_bucket_finish progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_bucket_finish:function hidden (edlanes_ed25519_avxifma_bucket_finish.end - edlanes_ed25519_avxifma_bucket_finish)
-edlanes_ed25519_avxifma_bucket_finish:
+; void edlanes_ed25519_avxifma_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+; Contract: that of test_torsion, below.
+; Stack: at most 9224 bytes.
+	section .text.edlanes_ed25519_avxifma_test_torsion progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_test_torsion:function hidden (edlanes_ed25519_avxifma_test_torsion.end - edlanes_ed25519_avxifma_test_torsion)
+edlanes_ed25519_avxifma_test_torsion:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_bucket_finish		; small = whether the lanes of sum.total, lane j times 256^j, add up to a small point
+	call edlanes_avxifma_test_torsion		; odd = whether R + c*A has odd order, for items and a c that is h modulo the cofactor
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1702,10 +1450,10 @@ edlanes_ed25519_avxifma_bucket_finish:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_bucket_finish - $, .end - edlanes_ed25519_avxifma_bucket_finish
+	dd edlanes_ed25519_avxifma_test_torsion - $, .end - edlanes_ed25519_avxifma_test_torsion
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_bucket_finish
+	dd .U0 - edlanes_ed25519_avxifma_test_torsion
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1715,19 +1463,19 @@ edlanes_ed25519_avxifma_bucket_finish:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_torsion_point(void *point, const void *pair, const void *pack);
-; Contract: that of torsion_point, below.
-; Stack: at most 7624 bytes.
-	section .text.edlanes_ed25519_avxifma_torsion_point progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_torsion_point:function hidden (edlanes_ed25519_avxifma_torsion_point.end - edlanes_ed25519_avxifma_torsion_point)
-edlanes_ed25519_avxifma_torsion_point:
+; void edlanes_ed25519_avxifma_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
+; Contract: that of verdicts_decoded, below.
+; Stack: at most 22088 bytes.
+	section .text.edlanes_ed25519_avxifma_verdicts_decoded progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_verdicts_decoded:function hidden (edlanes_ed25519_avxifma_verdicts_decoded.end - edlanes_ed25519_avxifma_verdicts_decoded)
+edlanes_ed25519_avxifma_verdicts_decoded:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_torsion_point		; point = R + c*A, from pair and the h of pack
+	call edlanes_avxifma_verdicts_decoded		; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1736,44 +1484,10 @@ edlanes_ed25519_avxifma_torsion_point:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_torsion_point - $, .end - edlanes_ed25519_avxifma_torsion_point
+	dd edlanes_ed25519_avxifma_verdicts_decoded - $, .end - edlanes_ed25519_avxifma_verdicts_decoded
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_torsion_point
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; void edlanes_ed25519_avxifma_in_subgroup(void *odd, const void *points);
-; Contract: that of in_subgroup, below.
-; Stack: at most 4744 bytes.
-	section .text.edlanes_ed25519_avxifma_in_subgroup progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_in_subgroup:function hidden (edlanes_ed25519_avxifma_in_subgroup.end - edlanes_ed25519_avxifma_in_subgroup)
-edlanes_ed25519_avxifma_in_subgroup:
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_in_subgroup		; odd = whether each of points has odd order
-	vzeroupper
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_in_subgroup - $, .end - edlanes_ed25519_avxifma_in_subgroup
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_in_subgroup
+	dd .U0 - edlanes_ed25519_avxifma_verdicts_decoded
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1819,20 +1533,20 @@ edlanes_ed25519_avxifma_wipe_registers:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_start_point(void *pending, void *product, const void *s);
-; Contract: that of start_point, below.
-; Stack: at most 4808 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_start_point progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_start_point:function hidden (edlanes_ed25519_avxifma_start_point.end - edlanes_ed25519_avxifma_start_point)
-edlanes_ed25519_avxifma_start_point:
-	.stack_bottom equ -4736
+; uintptr_t edlanes_ed25519_avxifma_base_multiples(void *entries, void *pending, size_t packs);
+; Contract: that of base_multiples, below.
+; Stack: at most 5320 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_base_multiples progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_base_multiples:function hidden (edlanes_ed25519_avxifma_base_multiples.end - edlanes_ed25519_avxifma_base_multiples)
+edlanes_ed25519_avxifma_base_multiples:
+	.stack_bottom equ -5248
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_start_point		; pending = s*B, and product takes in its z
+	call edlanes_avxifma_base_multiples		; each digest in entries becomes its residue s, and the encoding of s*B
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1842,10 +1556,10 @@ edlanes_ed25519_avxifma_start_point:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_start_point - $, .end - edlanes_ed25519_avxifma_start_point
+	dd edlanes_ed25519_avxifma_base_multiples - $, .end - edlanes_ed25519_avxifma_base_multiples
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_start_point
+	dd .U0 - edlanes_ed25519_avxifma_base_multiples
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1855,20 +1569,20 @@ edlanes_ed25519_avxifma_start_point:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_start_point_alone(void *pending, void *product, const void *s);
-; Contract: that of start_point_alone, below.
-; Stack: at most 4048 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_start_point_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_start_point_alone:function hidden (edlanes_ed25519_avxifma_start_point_alone.end - edlanes_ed25519_avxifma_start_point_alone)
-edlanes_ed25519_avxifma_start_point_alone:
-	.stack_bottom equ -3976
+; uintptr_t edlanes_ed25519_avxifma_base_multiples_alone(void *entries, void *right, const void *entry);
+; Contract: that of base_multiples_alone, below.
+; Stack: at most 5392 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_base_multiples_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_base_multiples_alone:function hidden (edlanes_ed25519_avxifma_base_multiples_alone.end - edlanes_ed25519_avxifma_base_multiples_alone)
+edlanes_ed25519_avxifma_base_multiples_alone:
+	.stack_bottom equ -5320
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_start_point_alone		; pending = s*B in the first lane, and product takes in its z
+	call edlanes_avxifma_base_multiples_alone	; the first of entries = the residue s of the digest in entry, and the encoding of s*B
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1878,10 +1592,10 @@ edlanes_ed25519_avxifma_start_point_alone:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_start_point_alone - $, .end - edlanes_ed25519_avxifma_start_point_alone
+	dd edlanes_ed25519_avxifma_base_multiples_alone - $, .end - edlanes_ed25519_avxifma_base_multiples_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_start_point_alone
+	dd .U0 - edlanes_ed25519_avxifma_base_multiples_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1891,12 +1605,336 @@ edlanes_ed25519_avxifma_start_point_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_respond(void *out, const void *h, const void *a, const void *r);
-; Contract: that of respond, below.
+; uintptr_t edlanes_ed25519_avxifma_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces);
+; Contract: that of sign_pack, below.
+; Stack: at most 1928 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_sign_pack progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_sign_pack:function hidden (edlanes_ed25519_avxifma_sign_pack.end - edlanes_ed25519_avxifma_sign_pack)
+edlanes_ed25519_avxifma_sign_pack:
+	.stack_bottom equ -1856
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_sign_pack			; signatures = those for the challenges in digests, by keys with nonces
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_sign_pack - $, .end - edlanes_ed25519_avxifma_sign_pack
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_sign_pack
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avxifma_ladder_multiples(void *entries, void *pending, size_t packs);
+; Contract: that of ladder_multiples, below.
+; Stack: at most 3976 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_ladder_multiples progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_ladder_multiples:function hidden (edlanes_ed25519_avxifma_ladder_multiples.end - edlanes_ed25519_avxifma_ladder_multiples)
+edlanes_ed25519_avxifma_ladder_multiples:
+	.stack_bottom equ -3904
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_ladder_multiples		; the u of P in each of entries becomes that of s*P
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_ladder_multiples - $, .end - edlanes_ed25519_avxifma_ladder_multiples
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_ladder_multiples
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avxifma_ladder_multiples_alone(void *entries, void *right, const void *entry);
+; Contract: that of ladder_multiples_alone, below.
+; Stack: at most 3208 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_ladder_multiples_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_ladder_multiples_alone:function hidden (edlanes_ed25519_avxifma_ladder_multiples_alone.end - edlanes_ed25519_avxifma_ladder_multiples_alone)
+edlanes_ed25519_avxifma_ladder_multiples_alone:
+	.stack_bottom equ -3136
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_ladder_multiples_alone	; the first of entries = the s of entry, and the u of s times its point
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_ladder_multiples_alone - $, .end - edlanes_ed25519_avxifma_ladder_multiples_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_ladder_multiples_alone
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avxifma_ladder_keys(void *entries, void *pending, size_t packs);
+; Contract: that of ladder_keys, below.
+; Stack: at most 5704 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_ladder_keys progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_ladder_keys:function hidden (edlanes_ed25519_avxifma_ladder_keys.end - edlanes_ed25519_avxifma_ladder_keys)
+edlanes_ed25519_avxifma_ladder_keys:
+	.stack_bottom equ -5632
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_ladder_keys		; each of entries gets the u of s*B
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_ladder_keys - $, .end - edlanes_ed25519_avxifma_ladder_keys
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_ladder_keys
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avxifma_ladder_keys_alone(void *entries, void *right, const void *entry);
+; Contract: that of ladder_keys_alone, below.
+; Stack: at most 5776 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_ladder_keys_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_ladder_keys_alone:function hidden (edlanes_ed25519_avxifma_ladder_keys_alone.end - edlanes_ed25519_avxifma_ladder_keys_alone)
+edlanes_ed25519_avxifma_ladder_keys_alone:
+	.stack_bottom equ -5704
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_ladder_keys_alone		; the first of entries = the s of entry, and the u of s*B
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_ladder_keys_alone - $, .end - edlanes_ed25519_avxifma_ladder_keys_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_ladder_keys_alone
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avxifma_check_scalars(void *good, void *scalars, size_t packs);
+; Contract: that of check_scalars, below.
+; Stack: at most 144 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_check_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_check_scalars:function hidden (edlanes_ed25519_avxifma_check_scalars.end - edlanes_ed25519_avxifma_check_scalars)
+edlanes_ed25519_avxifma_check_scalars:
+	.stack_bottom equ -72
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_check_scalars		; good = whether each of scalars is below l, and if not, it becomes 0
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_check_scalars - $, .end - edlanes_ed25519_avxifma_check_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_check_scalars
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avxifma_reduce_scalars(void *out, const void *wide, size_t packs);
+; Contract: that of reduce_scalars, below.
+; Stack: at most 840 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_reduce_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_reduce_scalars:function hidden (edlanes_ed25519_avxifma_reduce_scalars.end - edlanes_ed25519_avxifma_reduce_scalars)
+edlanes_ed25519_avxifma_reduce_scalars:
+	.stack_bottom equ -768
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_reduce_scalars		; out = wide mod l
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_reduce_scalars - $, .end - edlanes_ed25519_avxifma_reduce_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_reduce_scalars
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avxifma_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs);
+; Contract: that of invert_scalars, below.
+; Stack: at most 2824 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_invert_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_invert_scalars:function hidden (edlanes_ed25519_avxifma_invert_scalars.end - edlanes_ed25519_avxifma_invert_scalars)
+edlanes_ed25519_avxifma_invert_scalars:
+	.stack_bottom equ -2752
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_invert_scalars		; scalars = 1/scalars mod l, except where one is_zero
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_invert_scalars - $, .end - edlanes_ed25519_avxifma_invert_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_invert_scalars
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avxifma_subtract_scalars(void *a, const void *b, size_t packs);
+; Contract: that of subtract_scalars, below.
+; Stack: at most 1800 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_subtract_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_subtract_scalars:function hidden (edlanes_ed25519_avxifma_subtract_scalars.end - edlanes_ed25519_avxifma_subtract_scalars)
+edlanes_ed25519_avxifma_subtract_scalars:
+	.stack_bottom equ -1728
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_subtract_scalars		; a = a - b mod l
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_subtract_scalars - $, .end - edlanes_ed25519_avxifma_subtract_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_subtract_scalars
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avxifma_multiply_scalars(void *a, const void *b, size_t packs);
+; Contract: that of multiply_scalars, below.
 ; Stack: at most 1864 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_respond progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_respond:function hidden (edlanes_ed25519_avxifma_respond.end - edlanes_ed25519_avxifma_respond)
-edlanes_ed25519_avxifma_respond:
+	section .text.edlanes_ed25519_avxifma_multiply_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_multiply_scalars:function hidden (edlanes_ed25519_avxifma_multiply_scalars.end - edlanes_ed25519_avxifma_multiply_scalars)
+edlanes_ed25519_avxifma_multiply_scalars:
 	.stack_bottom equ -1792
 	endbr64
 	push rbp
@@ -1904,7 +1942,7 @@ edlanes_ed25519_avxifma_respond:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_respond			; out = h*a + r mod l
+	call edlanes_avxifma_multiply_scalars		; a = a*b mod l
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1914,10 +1952,10 @@ edlanes_ed25519_avxifma_respond:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_respond - $, .end - edlanes_ed25519_avxifma_respond
+	dd edlanes_ed25519_avxifma_multiply_scalars - $, .end - edlanes_ed25519_avxifma_multiply_scalars
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_respond
+	dd .U0 - edlanes_ed25519_avxifma_multiply_scalars
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1927,12 +1965,48 @@ edlanes_ed25519_avxifma_respond:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_start_ladder(void *pending, void *product, const void *s, const void *u);
-; Contract: that of start_ladder, below.
+; uintptr_t edlanes_ed25519_avxifma_add_points(void *out, const void *a, const void *b, size_t packs);
+; Contract: that of add_points, below.
+; Stack: at most 3016 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_add_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_add_points:function hidden (edlanes_ed25519_avxifma_add_points.end - edlanes_ed25519_avxifma_add_points)
+edlanes_ed25519_avxifma_add_points:
+	.stack_bottom equ -2944
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_add_points			; out = a + b
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_add_points - $, .end - edlanes_ed25519_avxifma_add_points
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_add_points
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_avxifma_subtract_points(void *out, const void *a, const void *b, size_t packs);
+; Contract: that of subtract_points, below.
 ; Stack: at most 3336 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_start_ladder progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_start_ladder:function hidden (edlanes_ed25519_avxifma_start_ladder.end - edlanes_ed25519_avxifma_start_ladder)
-edlanes_ed25519_avxifma_start_ladder:
+	section .text.edlanes_ed25519_avxifma_subtract_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_subtract_points:function hidden (edlanes_ed25519_avxifma_subtract_points.end - edlanes_ed25519_avxifma_subtract_points)
+edlanes_ed25519_avxifma_subtract_points:
 	.stack_bottom equ -3264
 	endbr64
 	push rbp
@@ -1940,7 +2014,7 @@ edlanes_ed25519_avxifma_start_ladder:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_start_ladder		; pending = the u of s*P as y/z, where P has u, and product takes in its z
+	call edlanes_avxifma_subtract_points		; out = a - b
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1950,10 +2024,10 @@ edlanes_ed25519_avxifma_start_ladder:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_start_ladder - $, .end - edlanes_ed25519_avxifma_start_ladder
+	dd edlanes_ed25519_avxifma_subtract_points - $, .end - edlanes_ed25519_avxifma_subtract_points
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_start_ladder
+	dd .U0 - edlanes_ed25519_avxifma_subtract_points
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1963,20 +2037,20 @@ edlanes_ed25519_avxifma_start_ladder:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_start_ladder_key(void *pending, void *product, const void *s);
-; Contract: that of start_ladder_key, below.
-; Stack: at most 5064 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_start_ladder_key progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_start_ladder_key:function hidden (edlanes_ed25519_avxifma_start_ladder_key.end - edlanes_ed25519_avxifma_start_ladder_key)
-edlanes_ed25519_avxifma_start_ladder_key:
-	.stack_bottom equ -4992
+; uintptr_t edlanes_ed25519_avxifma_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
+; Contract: that of multiply_points, below.
+; Stack: at most 8712 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_multiply_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_multiply_points:function hidden (edlanes_ed25519_avxifma_multiply_points.end - edlanes_ed25519_avxifma_multiply_points)
+edlanes_ed25519_avxifma_multiply_points:
+	.stack_bottom equ -8640
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_start_ladder_key		; pending = the u of s*B as y/z, and product takes in its z
+	call edlanes_avxifma_multiply_points		; out = scalars times points
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1986,10 +2060,10 @@ edlanes_ed25519_avxifma_start_ladder_key:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_start_ladder_key - $, .end - edlanes_ed25519_avxifma_start_ladder_key
+	dd edlanes_ed25519_avxifma_multiply_points - $, .end - edlanes_ed25519_avxifma_multiply_points
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_start_ladder_key
+	dd .U0 - edlanes_ed25519_avxifma_multiply_points
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1999,20 +2073,20 @@ edlanes_ed25519_avxifma_start_ladder_key:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_finish_ratio(void *bytes, void *product, const void *pending);
-; Contract: that of finish_ratio, below.
-; Stack: at most 272 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_finish_ratio progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_finish_ratio:function hidden (edlanes_ed25519_avxifma_finish_ratio.end - edlanes_ed25519_avxifma_finish_ratio)
-edlanes_ed25519_avxifma_finish_ratio:
-	.stack_bottom equ -200
+; uintptr_t edlanes_ed25519_avxifma_base_points(void *out, const void *scalars, size_t packs);
+; Contract: that of base_points, below.
+; Stack: at most 4872 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_base_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_base_points:function hidden (edlanes_ed25519_avxifma_base_points.end - edlanes_ed25519_avxifma_base_points)
+edlanes_ed25519_avxifma_base_points:
+	.stack_bottom equ -4800
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_finish_ratio		; bytes = pending's y/z, with 1/z taken from product
+	call edlanes_avxifma_base_points		; out = scalars times B
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2022,10 +2096,10 @@ edlanes_ed25519_avxifma_finish_ratio:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_finish_ratio - $, .end - edlanes_ed25519_avxifma_finish_ratio
+	dd edlanes_ed25519_avxifma_base_points - $, .end - edlanes_ed25519_avxifma_base_points
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_finish_ratio
+	dd .U0 - edlanes_ed25519_avxifma_base_points
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2035,20 +2109,20 @@ edlanes_ed25519_avxifma_finish_ratio:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
-; Contract: that of start_ladder_alone, below.
-; Stack: at most 1736 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_start_ladder_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_start_ladder_alone:function hidden (edlanes_ed25519_avxifma_start_ladder_alone.end - edlanes_ed25519_avxifma_start_ladder_alone)
-edlanes_ed25519_avxifma_start_ladder_alone:
-	.stack_bottom equ -1664
+; uintptr_t edlanes_ed25519_avxifma_base_points_alone(void *out, const void *scalars);
+; Contract: that of base_points_alone, below.
+; Stack: at most 4112 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_base_points_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_base_points_alone:function hidden (edlanes_ed25519_avxifma_base_points_alone.end - edlanes_ed25519_avxifma_base_points_alone)
+edlanes_ed25519_avxifma_base_points_alone:
+	.stack_bottom equ -4040
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_start_ladder_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
+	call edlanes_avxifma_base_points_alone		; the first lane of out = the first of scalars times B
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2058,10 +2132,10 @@ edlanes_ed25519_avxifma_start_ladder_alone:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_start_ladder_alone - $, .end - edlanes_ed25519_avxifma_start_ladder_alone
+	dd edlanes_ed25519_avxifma_base_points_alone - $, .end - edlanes_ed25519_avxifma_base_points_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_start_ladder_alone
+	dd .U0 - edlanes_ed25519_avxifma_base_points_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2071,20 +2145,20 @@ edlanes_ed25519_avxifma_start_ladder_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_start_ladder_key_alone(void *pending, void *product, const void *s);
-; Contract: that of start_ladder_key_alone, below.
-; Stack: at most 4304 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_start_ladder_key_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_start_ladder_key_alone:function hidden (edlanes_ed25519_avxifma_start_ladder_key_alone.end - edlanes_ed25519_avxifma_start_ladder_key_alone)
-edlanes_ed25519_avxifma_start_ladder_key_alone:
-	.stack_bottom equ -4232
+; uintptr_t edlanes_ed25519_avxifma_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
+; Contract: that of make_secret_terms, below.
+; Stack: at most 2696 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_make_secret_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_make_secret_terms:function hidden (edlanes_ed25519_avxifma_make_secret_terms.end - edlanes_ed25519_avxifma_make_secret_terms)
+edlanes_ed25519_avxifma_make_secret_terms:
+	.stack_bottom equ -2624
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_start_ladder_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
+	call edlanes_avxifma_make_secret_terms		; terms = scalars times points, for sum_secret_terms
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2094,10 +2168,10 @@ edlanes_ed25519_avxifma_start_ladder_key_alone:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_start_ladder_key_alone - $, .end - edlanes_ed25519_avxifma_start_ladder_key_alone
+	dd edlanes_ed25519_avxifma_make_secret_terms - $, .end - edlanes_ed25519_avxifma_make_secret_terms
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_start_ladder_key_alone
+	dd .U0 - edlanes_ed25519_avxifma_make_secret_terms
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2107,20 +2181,20 @@ edlanes_ed25519_avxifma_start_ladder_key_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_secret_term(void *term, const void *a, const void *coefficient);
-; Contract: that of secret_term, below.
-; Stack: at most 2632 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_secret_term progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_secret_term:function hidden (edlanes_ed25519_avxifma_secret_term.end - edlanes_ed25519_avxifma_secret_term)
-edlanes_ed25519_avxifma_secret_term:
-	.stack_bottom equ -2560
+; uintptr_t edlanes_ed25519_avxifma_sum_secret_terms(void *sum, void *terms, size_t packs);
+; Contract: that of sum_secret_terms, below.
+; Stack: at most 3208 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_sum_secret_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_sum_secret_terms:function hidden (edlanes_ed25519_avxifma_sum_secret_terms.end - edlanes_ed25519_avxifma_sum_secret_terms)
+edlanes_ed25519_avxifma_sum_secret_terms:
+	.stack_bottom equ -3136
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_secret_term		; term = the multiples of a and the digits of coefficient
+	call edlanes_avxifma_sum_secret_terms		; sum += terms, in each lane
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2130,190 +2204,10 @@ edlanes_ed25519_avxifma_secret_term:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_secret_term - $, .end - edlanes_ed25519_avxifma_secret_term
+	dd edlanes_ed25519_avxifma_sum_secret_terms - $, .end - edlanes_ed25519_avxifma_sum_secret_terms
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_secret_term
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avxifma_secret_add(void *total, void *term);
-; Contract: that of secret_add, below.
-; Stack: at most 2376 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_secret_add progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_secret_add:function hidden (edlanes_ed25519_avxifma_secret_add.end - edlanes_ed25519_avxifma_secret_add)
-edlanes_ed25519_avxifma_secret_add:
-	.stack_bottom equ -2304
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_secret_add			; total += the next digit of term times its point, reading every multiple
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_secret_add - $, .end - edlanes_ed25519_avxifma_secret_add
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_secret_add
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avxifma_add_part(void *total, const void *part);
-; Contract: that of add_part, below.
-; Stack: at most 1672 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_add_part progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_add_part:function hidden (edlanes_ed25519_avxifma_add_part.end - edlanes_ed25519_avxifma_add_part)
-edlanes_ed25519_avxifma_add_part:
-	.stack_bottom equ -1600
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_add_part			; total += part
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_add_part - $, .end - edlanes_ed25519_avxifma_add_part
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_add_part
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avxifma_subtract_part(void *total, const void *part);
-; Contract: that of subtract_part, below.
-; Stack: at most 1992 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_subtract_part progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_subtract_part:function hidden (edlanes_ed25519_avxifma_subtract_part.end - edlanes_ed25519_avxifma_subtract_part)
-edlanes_ed25519_avxifma_subtract_part:
-	.stack_bottom equ -1920
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_subtract_part		; total -= part
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_subtract_part - $, .end - edlanes_ed25519_avxifma_subtract_part
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_subtract_part
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avxifma_lift_pair(void *points, const void *pair);
-; Contract: that of lift_pair, below.
-; Stack: at most 144 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_lift_pair progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_lift_pair:function hidden (edlanes_ed25519_avxifma_lift_pair.end - edlanes_ed25519_avxifma_lift_pair)
-edlanes_ed25519_avxifma_lift_pair:
-	.stack_bottom equ -72
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_lift_pair			; points = pair, as running sums
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_lift_pair - $, .end - edlanes_ed25519_avxifma_lift_pair
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_lift_pair
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_avxifma_project_total(void *point, const void *total);
-; Contract: that of project_total, below.
-; Stack: at most 144 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_project_total progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_project_total:function hidden (edlanes_ed25519_avxifma_project_total.end - edlanes_ed25519_avxifma_project_total)
-edlanes_ed25519_avxifma_project_total:
-	.stack_bottom equ -72
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_avxifma_project_total		; point = total, over one denominator
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_project_total - $, .end - edlanes_ed25519_avxifma_project_total
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_avxifma_project_total
+	dd .U0 - edlanes_ed25519_avxifma_sum_secret_terms
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2359,6 +2253,74 @@ edlanes_ed25519_avxifma_fold_lanes:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
+; void edlanes_ed25519_avxifma_sum_straus_terms(void *sum, void *terms, size_t packs);
+; Contract: that of sum_straus_terms, below.
+; Stack: at most 2696 bytes.
+	section .text.edlanes_ed25519_avxifma_sum_straus_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_sum_straus_terms:function hidden (edlanes_ed25519_avxifma_sum_straus_terms.end - edlanes_ed25519_avxifma_sum_straus_terms)
+edlanes_ed25519_avxifma_sum_straus_terms:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_sum_straus_terms		; sum += terms, in each lane
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_sum_straus_terms - $, .end - edlanes_ed25519_avxifma_sum_straus_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_sum_straus_terms
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_avxifma_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
+; Contract: that of sum_bucket_terms, below.
+; Stack: at most 3400 bytes.
+	section .text.edlanes_ed25519_avxifma_sum_bucket_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_sum_bucket_terms:function hidden (edlanes_ed25519_avxifma_sum_bucket_terms.end - edlanes_ed25519_avxifma_sum_bucket_terms)
+edlanes_ed25519_avxifma_sum_bucket_terms:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_sum_bucket_terms		; sum += terms, where lane j counts 256^j times
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_sum_bucket_terms - $, .end - edlanes_ed25519_avxifma_sum_bucket_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_sum_bucket_terms
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
 ; void edlanes_ed25519_avxifma_fold_buckets(void *point, const void *total);
 ; Contract: that of fold_buckets, below.
 ; Stack: at most 4488 bytes.
@@ -2393,20 +2355,20 @@ edlanes_ed25519_avxifma_fold_buckets:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_decode_edwards(void *valid, void *pair, const void *bytes);
-; Contract: that of decode_edwards, below.
-; Stack: at most 3536 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_decode_edwards progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_decode_edwards:function hidden (edlanes_ed25519_avxifma_decode_edwards.end - edlanes_ed25519_avxifma_decode_edwards)
-edlanes_ed25519_avxifma_decode_edwards:
-	.stack_bottom equ -3464
+; uintptr_t edlanes_ed25519_avxifma_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
+; Contract: that of read_edwards, below.
+; Stack: at most 3600 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_read_edwards progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_read_edwards:function hidden (edlanes_ed25519_avxifma_read_edwards.end - edlanes_ed25519_avxifma_read_edwards)
+edlanes_ed25519_avxifma_read_edwards:
+	.stack_bottom equ -3528
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_decode_edwards		; pair = the two points that bytes encodes, valid = whether each is canonical and on the curve
+	call edlanes_avxifma_read_edwards		; points = what bytes encodes, good = whether that is canonical and on the curve
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2416,10 +2378,10 @@ edlanes_ed25519_avxifma_decode_edwards:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_decode_edwards - $, .end - edlanes_ed25519_avxifma_decode_edwards
+	dd edlanes_ed25519_avxifma_read_edwards - $, .end - edlanes_ed25519_avxifma_read_edwards
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_decode_edwards
+	dd .U0 - edlanes_ed25519_avxifma_read_edwards
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2429,20 +2391,20 @@ edlanes_ed25519_avxifma_decode_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_encode_edwards(void *bytes, const void *point);
-; Contract: that of encode_edwards, below.
-; Stack: at most 1096 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_encode_edwards progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_encode_edwards:function hidden (edlanes_ed25519_avxifma_encode_edwards.end - edlanes_ed25519_avxifma_encode_edwards)
-edlanes_ed25519_avxifma_encode_edwards:
-	.stack_bottom equ -1024
+; uintptr_t edlanes_ed25519_avxifma_write_edwards(void *bytes, const void *points, size_t packs);
+; Contract: that of write_edwards, below.
+; Stack: at most 1160 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_write_edwards progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_write_edwards:function hidden (edlanes_ed25519_avxifma_write_edwards.end - edlanes_ed25519_avxifma_write_edwards)
+edlanes_ed25519_avxifma_write_edwards:
+	.stack_bottom equ -1088
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_encode_edwards		; bytes = the encoding of point
+	call edlanes_avxifma_write_edwards		; bytes = the encodings of points
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2452,10 +2414,10 @@ edlanes_ed25519_avxifma_encode_edwards:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_encode_edwards - $, .end - edlanes_ed25519_avxifma_encode_edwards
+	dd edlanes_ed25519_avxifma_write_edwards - $, .end - edlanes_ed25519_avxifma_write_edwards
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_encode_edwards
+	dd .U0 - edlanes_ed25519_avxifma_write_edwards
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2465,20 +2427,20 @@ edlanes_ed25519_avxifma_encode_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_validate_edwards(void *valid, const void *pair);
-; Contract: that of validate_edwards, below.
-; Stack: at most 5832 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_validate_edwards progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_validate_edwards:function hidden (edlanes_ed25519_avxifma_validate_edwards.end - edlanes_ed25519_avxifma_validate_edwards)
-edlanes_ed25519_avxifma_validate_edwards:
-	.stack_bottom equ -5760
+; uintptr_t edlanes_ed25519_avxifma_validate_points(void *good, const void *points, size_t pairs);
+; Contract: that of validate_points, below.
+; Stack: at most 5896 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_validate_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_validate_points:function hidden (edlanes_ed25519_avxifma_validate_points.end - edlanes_ed25519_avxifma_validate_points)
+edlanes_ed25519_avxifma_validate_points:
+	.stack_bottom equ -5824
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_validate_edwards		; valid = whether each of pair is canonical and has order l
+	call edlanes_avxifma_validate_points		; good = whether each of points is canonical and has order l
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2488,10 +2450,10 @@ edlanes_ed25519_avxifma_validate_edwards:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_validate_edwards - $, .end - edlanes_ed25519_avxifma_validate_edwards
+	dd edlanes_ed25519_avxifma_validate_points - $, .end - edlanes_ed25519_avxifma_validate_points
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_validate_edwards
+	dd .U0 - edlanes_ed25519_avxifma_validate_points
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2501,20 +2463,20 @@ edlanes_ed25519_avxifma_validate_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_montgomery_u(void *bytes, const void *encodings);
-; Contract: that of montgomery_u, below.
-; Stack: at most 1352 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_montgomery_u progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_montgomery_u:function hidden (edlanes_ed25519_avxifma_montgomery_u.end - edlanes_ed25519_avxifma_montgomery_u)
-edlanes_ed25519_avxifma_montgomery_u:
-	.stack_bottom equ -1280
+; uintptr_t edlanes_ed25519_avxifma_convert_keys(void *out, const void *bytes, size_t packs);
+; Contract: that of convert_keys, below.
+; Stack: at most 1416 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_convert_keys progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_convert_keys:function hidden (edlanes_ed25519_avxifma_convert_keys.end - edlanes_ed25519_avxifma_convert_keys)
+edlanes_ed25519_avxifma_convert_keys:
+	.stack_bottom equ -1344
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_montgomery_u		; bytes = the u of the point that encodings holds
+	call edlanes_avxifma_convert_keys		; out = the u of each point that bytes encodes
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2524,10 +2486,10 @@ edlanes_ed25519_avxifma_montgomery_u:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_montgomery_u - $, .end - edlanes_ed25519_avxifma_montgomery_u
+	dd edlanes_ed25519_avxifma_convert_keys - $, .end - edlanes_ed25519_avxifma_convert_keys
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_montgomery_u
+	dd .U0 - edlanes_ed25519_avxifma_convert_keys
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2537,20 +2499,20 @@ edlanes_ed25519_avxifma_montgomery_u:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_decode_ristretto(void *valid, void *pair, const void *bytes);
-; Contract: that of decode_ristretto, below.
-; Stack: at most 4496 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_decode_ristretto progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_decode_ristretto:function hidden (edlanes_ed25519_avxifma_decode_ristretto.end - edlanes_ed25519_avxifma_decode_ristretto)
-edlanes_ed25519_avxifma_decode_ristretto:
-	.stack_bottom equ -4424
+; uintptr_t edlanes_ed25519_avxifma_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
+; Contract: that of read_ristretto, below.
+; Stack: at most 4560 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_read_ristretto progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_read_ristretto:function hidden (edlanes_ed25519_avxifma_read_ristretto.end - edlanes_ed25519_avxifma_read_ristretto)
+edlanes_ed25519_avxifma_read_ristretto:
+	.stack_bottom equ -4488
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_decode_ristretto		; pair = the two elements that bytes encodes, valid = whether each is one
+	call edlanes_avxifma_read_ristretto		; points = what bytes encodes, good = whether that is an element
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2560,10 +2522,10 @@ edlanes_ed25519_avxifma_decode_ristretto:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_decode_ristretto - $, .end - edlanes_ed25519_avxifma_decode_ristretto
+	dd edlanes_ed25519_avxifma_read_ristretto - $, .end - edlanes_ed25519_avxifma_read_ristretto
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_decode_ristretto
+	dd .U0 - edlanes_ed25519_avxifma_read_ristretto
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2573,20 +2535,20 @@ edlanes_ed25519_avxifma_decode_ristretto:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_encode_ristretto(void *bytes, const void *point);
-; Contract: that of encode_ristretto, below.
-; Stack: at most 2832 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_encode_ristretto progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_encode_ristretto:function hidden (edlanes_ed25519_avxifma_encode_ristretto.end - edlanes_ed25519_avxifma_encode_ristretto)
-edlanes_ed25519_avxifma_encode_ristretto:
-	.stack_bottom equ -2760
+; uintptr_t edlanes_ed25519_avxifma_write_ristretto(void *bytes, const void *points, size_t packs);
+; Contract: that of write_ristretto, below.
+; Stack: at most 2896 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_write_ristretto progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_write_ristretto:function hidden (edlanes_ed25519_avxifma_write_ristretto.end - edlanes_ed25519_avxifma_write_ristretto)
+edlanes_ed25519_avxifma_write_ristretto:
+	.stack_bottom equ -2824
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_encode_ristretto		; bytes = the ristretto encoding of point
+	call edlanes_avxifma_write_ristretto		; bytes = the encodings of points
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2596,10 +2558,10 @@ edlanes_ed25519_avxifma_encode_ristretto:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_encode_ristretto - $, .end - edlanes_ed25519_avxifma_encode_ristretto
+	dd edlanes_ed25519_avxifma_write_ristretto - $, .end - edlanes_ed25519_avxifma_write_ristretto
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_encode_ristretto
+	dd .U0 - edlanes_ed25519_avxifma_write_ristretto
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2609,20 +2571,20 @@ edlanes_ed25519_avxifma_encode_ristretto:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_avxifma_map_ristretto(void *points, const void *bytes);
-; Contract: that of map_ristretto, below.
-; Stack: at most 4816 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_avxifma_map_ristretto progbits alloc exec nowrite align=16
-	global edlanes_ed25519_avxifma_map_ristretto:function hidden (edlanes_ed25519_avxifma_map_ristretto.end - edlanes_ed25519_avxifma_map_ristretto)
-edlanes_ed25519_avxifma_map_ristretto:
-	.stack_bottom equ -4744
+; uintptr_t edlanes_ed25519_avxifma_derive_elements(void *out, const void *strings, size_t packs);
+; Contract: that of derive_elements, below.
+; Stack: at most 6416 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_avxifma_derive_elements progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_derive_elements:function hidden (edlanes_ed25519_avxifma_derive_elements.end - edlanes_ed25519_avxifma_derive_elements)
+edlanes_ed25519_avxifma_derive_elements:
+	.stack_bottom equ -6344
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_map_ristretto		; points = what RFC 9496's MAP gives for the two numbers in bytes
+	call edlanes_avxifma_derive_elements		; out = the sum of what the two halves of strings are mapped to
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2632,10 +2594,10 @@ edlanes_ed25519_avxifma_map_ristretto:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_ed25519_avxifma_map_ristretto - $, .end - edlanes_ed25519_avxifma_map_ristretto
+	dd edlanes_ed25519_avxifma_derive_elements - $, .end - edlanes_ed25519_avxifma_derive_elements
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_avxifma_map_ristretto
+	dd .U0 - edlanes_ed25519_avxifma_derive_elements
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -9755,82 +9717,212 @@ edlanes_avxifma_scalar_reduce:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; reduce_digests(out, digests)
-; Each lane's digest mod l, as a scalar's bytes.
-;   out   out: 128 bytes
-;   in    digests: 256 bytes
-; Stack: 704 bytes. Instructions: 56. Predicted on arrow-lake: 115 cycles.
-	section .text.edlanes_avxifma_reduce_digests progbits alloc exec nowrite align=64
-	static edlanes_avxifma_reduce_digests:function (edlanes_avxifma_reduce_digests.end - edlanes_avxifma_reduce_digests)
-edlanes_avxifma_reduce_digests:
+; read_items(pack, in_range, items)
+; One item a lane. h is the digest modulo l, and an s that is out of range becomes 0.
+;   out   pack: pack (points, scalars)
+;   out   in_range: vector
+;   in    items: 640 bytes
+; Stack: 704 bytes. Instructions: 184. Predicted on arrow-lake: 136 cycles.
+	section .text.edlanes_avxifma_read_items progbits alloc exec nowrite align=64
+	static edlanes_avxifma_read_items:function (edlanes_avxifma_read_items.end - edlanes_avxifma_read_items)
+edlanes_avxifma_read_items:
 	.wide equ 0
-	.result equ 256
-	.out equ 384
-	.digests equ 392
+	.h equ 256
+	.pack equ 384
+	.in_range equ 392
+	.items equ 400
 	sub rsp,440
 .U0:
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.digests],rsi
+	mov qword [rsp+.pack],rdi
+	mov qword [rsp+.in_range],rsi
+	mov qword [rsp+.items],rdx
 
 	; ======== phase: hash ========
 
-	; block: transpose
+	; block: deal the item's rows out to the columns
 .L0:
-	mov rdi,qword [rsp+.digests]
+	mov rdi,qword [rsp+.items]
+	mov rsi,qword [rsp+.pack]
+	mov rdx,qword [rsp+.in_range]
 	vmovdqu xmm0,[rdi]
-	vmovdqu xmm1,[rdi+64]
+	vmovdqu xmm1,[rdi+160]
 	vmovdqu xmm2,[rdi+16]
-	vinserti128 ymm3,ymm0,[rdi+128],1
-	vinserti128 ymm4,ymm1,[rdi+192],1
-	vinserti128 ymm5,ymm2,[rdi+144],1
-	vmovdqu xmm6,[rdi+80]
+	vinserti128 ymm3,ymm0,[rdi+320],1
+	vinserti128 ymm4,ymm1,[rdi+480],1
+	vinserti128 ymm5,ymm2,[rdi+336],1
+	vmovdqu xmm6,[rdi+176]
 	vpunpcklqdq ymm7,ymm3,ymm4
 	vpunpckhqdq ymm8,ymm3,ymm4
 	vmovdqu xmm9,[rdi+32]
-	vmovdqu [rsp+.wide+0*32],ymm7			; store wide[0]
-	vmovdqu [rsp+.wide+1*32],ymm8			; store wide[1]
-	vmovdqu xmm10,[rdi+96]
-	vinserti128 ymm11,ymm6,[rdi+208],1
-	vinserti128 ymm12,ymm9,[rdi+160],1
-	vpunpcklqdq ymm13,ymm5,ymm11
-	vinserti128 ymm14,ymm10,[rdi+224],1
-	vpunpckhqdq ymm15,ymm5,ymm11
-	vmovdqu [rsp+.wide+2*32],ymm13			; store wide[2]
-	vmovdqu [rsp+.wide+3*32],ymm15			; store wide[3]
-	vmovdqu xmm0,[rdi+48]
-	vmovdqu xmm1,[rdi+112]
-	vpunpcklqdq ymm2,ymm12,ymm14
-	vpunpckhqdq ymm3,ymm12,ymm14
-	vmovdqu [rsp+.wide+4*32],ymm2			; store wide[4]
-	vmovdqu [rsp+.wide+5*32],ymm3			; store wide[5]
-	vinserti128 ymm4,ymm0,[rdi+176],1
-	vinserti128 ymm7,ymm1,[rdi+240],1
-	vpunpcklqdq ymm8,ymm4,ymm7
-	vpunpckhqdq ymm6,ymm4,ymm7
-	vmovdqu [rsp+.wide+6*32],ymm8			; store wide[6]
-	vmovdqu [rsp+.wide+7*32],ymm6			; store wide[7]
+	vmovdqu xmm10,[rdi+192]
+	vinserti128 ymm11,ymm6,[rdi+496],1
+	vpunpcklqdq ymm12,ymm5,ymm11
+	vpunpckhqdq ymm13,ymm5,ymm11
+	vinserti128 ymm14,ymm9,[rdi+352],1
+	vinserti128 ymm15,ymm10,[rdi+512],1
+	vpunpcklqdq ymm0,ymm7,ymm8
+	vpunpckhqdq ymm1,ymm7,ymm8
+	vmovdqu xmm2,[rdi+48]
+	vmovdqu [rsi],xmm0
+	vextracti128 [rsi+64],ymm0,1
+	vmovdqu [rsi+32],xmm1
+	vextracti128 [rsi+96],ymm1,1
+	vpunpcklqdq ymm3,ymm12,ymm13
+	vpunpckhqdq ymm4,ymm12,ymm13
+	vmovdqu [rsi+16],xmm3
+	vextracti128 [rsi+80],ymm3,1
+	vmovdqu [rsi+48],xmm4
+	vextracti128 [rsi+112],ymm4,1
+	vpunpcklqdq ymm6,ymm14,ymm15
+	vpunpckhqdq ymm5,ymm14,ymm15
+	vmovdqu xmm11,[rdi+208]
+	vmovdqu xmm9,[rdi+64]
+	vinserti128 ymm10,ymm2,[rdi+368],1
+	vpunpcklqdq ymm7,ymm6,ymm5
+	vmovdqu [rsi+128],xmm7
+	vextracti128 [rsi+192],ymm7,1
+	vpunpckhqdq ymm8,ymm6,ymm5
+	vmovdqu xmm0,[rdi+224]
+	vmovdqu xmm1,[rdi+80]
+	vmovdqu [rsi+160],xmm8
+	vextracti128 [rsi+224],ymm8,1
+	vmovdqu xmm12,[rdi+240]
+	vinserti128 ymm13,ymm11,[rdi+528],1
+	vinserti128 ymm3,ymm9,[rdi+384],1
+	vpunpcklqdq ymm4,ymm10,ymm13
+	vpunpckhqdq ymm14,ymm10,ymm13
+	vpunpcklqdq ymm15,ymm4,ymm14
+	vpunpckhqdq ymm2,ymm4,ymm14
+	vmovdqu [rsi+144],xmm15
+	vextracti128 [rsi+208],ymm15,1
+	vmovdqu [rsi+176],xmm2
+	vextracti128 [rsi+240],ymm2,1
+	vinserti128 ymm7,ymm0,[rdi+544],1
+	vinserti128 ymm6,ymm1,[rdi+400],1
+	vpunpcklqdq ymm5,ymm3,ymm7
+	vpunpckhqdq ymm8,ymm3,ymm7
+	vinserti128 ymm11,ymm12,[rdi+560],1
+	vmovdqu xmm9,[rdi+96]
+	vmovdqu xmm10,[rdi+256]
+	vpunpcklqdq ymm13,ymm6,ymm11
+	vpunpckhqdq ymm4,ymm6,ymm11
+	vmovdqu xmm14,[rdi+112]
+	vinserti128 ymm15,ymm9,[rdi+416],1
+	vinserti128 ymm2,ymm10,[rdi+576],1
+	vmovdqu xmm0,[rdi+272]
+	vpunpcklqdq ymm1,ymm15,ymm2
+	vpunpckhqdq ymm3,ymm15,ymm2
+	vinserti128 ymm7,ymm14,[rdi+432],1
+	vmovdqu xmm12,[rdi+128]
+	vmovdqu [rsp+.wide+0*32],ymm1			; store wide[0]
+	vmovdqu [rsp+.wide+1*32],ymm3			; store wide[1]
+	vmovdqu xmm6,[rdi+288]
+	vinserti128 ymm11,ymm0,[rdi+592],1
+	vpunpcklqdq ymm9,ymm7,ymm11
+	vpunpckhqdq ymm10,ymm7,ymm11
+	vinserti128 ymm15,ymm12,[rdi+448],1
+	vmovdqu xmm2,[rdi+144]
+	vmovdqu [rsp+.wide+2*32],ymm9			; store wide[2]
+	vmovdqu [rsp+.wide+3*32],ymm10			; store wide[3]
+	vinserti128 ymm14,ymm6,[rdi+608],1
+	vmovdqu xmm1,[rdi+304]
+	vpunpcklqdq ymm3,ymm15,ymm14
+	vpunpckhqdq ymm0,ymm15,ymm14
+	vmovdqu ymm7,[edlanes_avxifma_pool.mask_32_bits]
+	vpand ymm11,ymm5,ymm7
+	vpsrlq ymm12,ymm5,32
+	vmovdqu [rsp+.wide+4*32],ymm3			; store wide[4]
+	vmovdqu [rsp+.wide+5*32],ymm0			; store wide[5]
+	vinserti128 ymm9,ymm2,[rdi+464],1
+	vpaddq ymm10,ymm11,[edlanes_avxifma_pool.minus_l_from_bit_0]
+	vinserti128 ymm6,ymm1,[rdi+624],1
+	vpsrlq ymm15,ymm10,32
+	vpunpcklqdq ymm14,ymm9,ymm6
+	vpunpckhqdq ymm5,ymm9,ymm6
+	vpaddq ymm3,ymm12,[edlanes_avxifma_pool.minus_l_from_bit_32]
+	vmovdqu [rsp+.wide+6*32],ymm14			; store wide[6]
+	vmovdqu [rsp+.wide+7*32],ymm5			; store wide[7]
+	vpaddq ymm0,ymm3,ymm15
+	vpand ymm2,ymm8,ymm7
+	vpsrlq ymm1,ymm8,32
+	vpand ymm10,ymm13,ymm7
+	vpsrlq ymm9,ymm0,32
+	vpaddq ymm6,ymm2,[edlanes_avxifma_pool.minus_l_from_bit_64]
+	vpaddq ymm14,ymm1,[edlanes_avxifma_pool.minus_l_from_bit_96]
+	vpsrlq ymm5,ymm13,32
+	vpaddq ymm3,ymm6,ymm9
+	vpsrlq ymm15,ymm3,32
+	vpaddq ymm8,ymm10,ymm7
+	vpaddq ymm0,ymm14,ymm15
+	vpsrlq ymm13,ymm0,32
+	vpaddq ymm6,ymm5,ymm7
+	vpand ymm9,ymm4,ymm7
+	vpsrlq ymm3,ymm4,32
+	vpaddq ymm14,ymm8,ymm13
+	vpsrlq ymm15,ymm14,32
+	vpaddq ymm0,ymm9,ymm7
+	vpaddq ymm4,ymm6,ymm15
+	vpsrlq ymm8,ymm4,32
+	vpaddq ymm13,ymm3,[edlanes_avxifma_pool.minus_l_from_bit_224]
+	vpaddq ymm14,ymm0,ymm8
+	vpsrlq ymm7,ymm14,32
+	vpaddq ymm6,ymm13,ymm7
+	vpsrlq ymm15,ymm6,32
+	vmovdqu ymm4,[edlanes_avxifma_pool.one]
+	vpsubq ymm0,ymm4,ymm15				; is_below
+	vpmuludq ymm8,ymm11,ymm0
+	vpmuludq ymm14,ymm12,ymm0
+	vpxor ymm13,ymm13,ymm13				; 0
+	vpsubq ymm7,ymm13,ymm0				; 0 - is_below
+	vpmuludq ymm6,ymm2,ymm0
+	vpmuludq ymm4,ymm1,ymm0
+	vmovdqu [rdx],ymm7				; in_range = 0 - is_below
+	vpmuludq ymm15,ymm10,ymm0
+	vpmuludq ymm11,ymm5,ymm0
+	vpmuludq ymm12,ymm9,ymm0
+	vpmuludq ymm13,ymm3,ymm0
+	vpsllq ymm2,ymm14,32
+	vpsllq ymm1,ymm4,32
+	vpaddq ymm7,ymm8,ymm2
+	vpaddq ymm10,ymm6,ymm1
+	vpsllq ymm5,ymm11,32
+	vpaddq ymm9,ymm15,ymm5
+	vpsllq ymm3,ymm13,32
+	vpunpcklqdq ymm0,ymm7,ymm10
+	vpaddq ymm14,ymm12,ymm3
+	vmovdqu [rsi+256],xmm0
+	vextracti128 [rsi+320],ymm0,1
+	vpunpckhqdq ymm4,ymm7,ymm10
+	vmovdqu [rsi+288],xmm4
+	vextracti128 [rsi+352],ymm4,1
+	vpunpcklqdq ymm8,ymm9,ymm14
+	vpunpckhqdq ymm2,ymm9,ymm14
+	vmovdqu [rsi+272],xmm8
+	vextracti128 [rsi+336],ymm8,1
+	vmovdqu [rsi+304],xmm2
+	vextracti128 [rsi+368],ymm2,1
 .L1:
-	lea rdi,[rsp+.result]
+	lea rdi,[rsp+.h]
 	lea rsi,[rsp+.wide]
-	call edlanes_avxifma_scalar_reduce		; result = wide mod l
+	call edlanes_avxifma_scalar_reduce		; h = wide mod l
 
 	; block: transpose
 .L2:
-	mov rdi,qword [rsp+.out]
-	vmovdqu ymm0,[rsp+.result+0*32]			; result[0]
-	vpunpcklqdq ymm1,ymm0,[rsp+.result+1*32]
-	vpunpckhqdq ymm2,ymm0,[rsp+.result+1*32]
-	vmovdqu ymm3,[rsp+.result+2*32]			; result[2]
-	vpunpcklqdq ymm4,ymm3,[rsp+.result+3*32]
-	vmovdqu [rdi],xmm1
-	vextracti128 [rdi+64],ymm1,1
-	vpunpckhqdq ymm5,ymm3,[rsp+.result+3*32]
-	vmovdqu [rdi+32],xmm2
-	vextracti128 [rdi+96],ymm2,1
-	vmovdqu [rdi+16],xmm4
-	vextracti128 [rdi+80],ymm4,1
-	vmovdqu [rdi+48],xmm5
-	vextracti128 [rdi+112],ymm5,1
+	mov rdi,qword [rsp+.pack]
+	vmovdqu ymm0,[rsp+.h+0*32]			; h[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.h+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.h+1*32]
+	vmovdqu ymm3,[rsp+.h+2*32]			; h[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.h+3*32]
+	vmovdqu [rdi+384],xmm1
+	vextracti128 [rdi+448],ymm1,1
+	vpunpckhqdq ymm5,ymm3,[rsp+.h+3*32]
+	vmovdqu [rdi+416],xmm2
+	vextracti128 [rdi+480],ymm2,1
+	vmovdqu [rdi+400],xmm4
+	vextracti128 [rdi+464],ymm4,1
+	vmovdqu [rdi+432],xmm5
+	vextracti128 [rdi+496],ymm5,1
 .L3:
 	add rsp,440
 .U1:
@@ -9838,10 +9930,10 @@ edlanes_avxifma_reduce_digests:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_reduce_digests - $, .end - edlanes_avxifma_reduce_digests
+	dd edlanes_avxifma_read_items - $, .end - edlanes_avxifma_read_items
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_reduce_digests
+	dd .U0 - edlanes_avxifma_read_items
 	db 0xe, 0xc0, 0x3
 	db 4
 	dd .U1 - .U0
@@ -10628,6 +10720,60 @@ edlanes_avxifma_split:
 	db 4
 	dd .U0 - edlanes_avxifma_split
 	db 0xe, 0x80, 0xb
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; propose_splits(splits, items, packs)
+; For the half method. It computes in doubles, which must round to nearest and trap nothing.
+;   out   splits, for each of packs: 256 bytes
+;   in    items, for each of packs: 640 bytes
+;   in    packs: a count, at least 1
+; Stack: 2048 bytes. Instructions: 20.
+	section .text.edlanes_avxifma_propose_splits progbits alloc exec nowrite align=64
+	static edlanes_avxifma_propose_splits:function (edlanes_avxifma_propose_splits.end - edlanes_avxifma_propose_splits)
+edlanes_avxifma_propose_splits:
+	.pack equ 0
+	.pack_scalars equ 256
+	.in_range equ 512
+	.splits equ 544
+	.items equ 552
+	.packs equ 560
+	.rounds_left0 equ 568
+	sub rsp,632
+.U0:
+	mov qword [rsp+.splits],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avxifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	mov rdi,qword [rsp+.splits]
+	lea rsi,[rsp+.pack_scalars+1*128]
+	call edlanes_avxifma_split			; splits = a proposal of short (u, v) with v == u*pack.scalars[1]
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.splits],256			; on to splits[1]
+	add qword [rsp+.items],640			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,632
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_propose_splits - $, .end - edlanes_avxifma_propose_splits
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_propose_splits
+	db 0xe, 0x80, 0x5
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -13245,10 +13391,11 @@ edlanes_avxifma_add_lane_entry:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; half_sum(out, points, scalars, splits)
-; out = u*(s*B - h*A - R), where `points` holds A and R.
+; half_sum(out, a, r, scalars, splits)
+; out = u*(s*B - h*A - R).
 ;   out   out: projective (x, y, z); limbs up to 2^51.04
-;   in    points: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
 ;   in    scalars: 2 x 128 bytes
 ;   in    splits: 256 bytes
 ; Stack: 20544 bytes. Instructions: 168.
@@ -13274,19 +13421,20 @@ edlanes_avxifma_half_sum:
 	.base_digits equ 17504
 	.started equ 18272
 	.out equ 18304
-	.points equ 18312
-	.scalars equ 18320
-	.splits equ 18328
-	.digit0 equ 18336
-	.digit1 equ 18344
-	.base_digit2 equ 18352
-	.base_digit3 equ 18360
-	.rounds_left4 equ 18368
-	.rounds_left5 equ 18376
-	.rounds_left6 equ 18384
-	.rounds_left7 equ 18392
-	.rounds_left8 equ 18400
-	.rounds_left9 equ 18408
+	.a equ 18312
+	.r equ 18320
+	.scalars equ 18328
+	.splits equ 18336
+	.digit0 equ 18344
+	.digit1 equ 18352
+	.base_digit2 equ 18360
+	.base_digit3 equ 18368
+	.rounds_left4 equ 18376
+	.rounds_left5 equ 18384
+	.rounds_left6 equ 18392
+	.rounds_left7 equ 18400
+	.rounds_left8 equ 18408
+	.rounds_left9 equ 18416
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
@@ -13303,9 +13451,10 @@ edlanes_avxifma_half_sum:
 .U4:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
-	mov qword [rsp+.points],rsi
-	mov qword [rsp+.scalars],rdx
-	mov qword [rsp+.splits],rcx
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.r],rdx
+	mov qword [rsp+.scalars],rcx
+	mov qword [rsp+.splits],r8
 
 	; ======== phase: split ========
 	lea rdi,[rsp+.split]
@@ -13323,23 +13472,23 @@ edlanes_avxifma_half_sum:
 	; ======== phase: tables ========
 
 	; formula: negate_affine_if
-	;   in:  x1 is points[0].affine.x, y1 is points[0].affine.y, negative is split.v_positive
+	;   in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive
 	;   out: x3 is negated.x, y3 is negated.y
 .L0:
 	lea rdi,[rsp+.temporary]			; 0
 	call edlanes_avxifma_constant_0			; set up the constant 0
 	lea rdi,[rsp+.temporary]			; t0
 	lea rsi,[rsp+.temporary]			; 0
-	mov rdx,qword [rsp+.points]			; x1
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_avxifma_sub			; t0 = 0-x1
 	lea rdi,[rsp+.negated_x]			; x3
 	lea rsi,[rsp+.split_v_positive]			; negative
 	lea rdx,[rsp+.temporary]			; t0
-	mov rcx,qword [rsp+.points]			; x1
+	mov rcx,qword [rsp+.a]				; x1
 	call edlanes_avxifma_select			; x3 = select(negative, t0, x1)
 	lea rdi,[rsp+.negated_y]			; y3
-	mov rsi,qword [rsp+.points]
-	add rsi,160					; y1, in points[0].affine.y
+	mov rsi,qword [rsp+.a]
+	add rsi,160					; y1, in a.affine.y
 	call edlanes_avxifma_copy			; y3 = y1
 .L1:
 	; end of negate_affine_if
@@ -13348,19 +13497,18 @@ edlanes_avxifma_half_sum:
 	call edlanes_avxifma_build_multiples		; tables[0][j] = j*negated
 
 	; formula: negate
-	;   in:  x1 is points[1].affine.x, y1 is points[1].affine.y
+	;   in:  x1 is r.affine.x, y1 is r.affine.y
 	;   out: x3 is negated.x, y3 is negated.y
 .L2:
 	lea rdi,[rsp+.temporary]			; 0
 	call edlanes_avxifma_constant_0			; set up the constant 0
 	lea rdi,[rsp+.negated_x]			; x3
 	lea rsi,[rsp+.temporary]			; 0
-	mov rdx,qword [rsp+.points]
-	add rdx,576					; x1, in points[1].affine.x
+	mov rdx,qword [rsp+.r]				; x1
 	call edlanes_avxifma_sub			; x3 = 0-x1
 	lea rdi,[rsp+.negated_y]			; y3
-	mov rsi,qword [rsp+.points]
-	add rsi,736					; y1, in points[1].affine.y
+	mov rsi,qword [rsp+.r]
+	add rsi,160					; y1, in r.affine.y
 	call edlanes_avxifma_copy			; y3 = y1
 .L3:
 	; end of negate
@@ -13684,7 +13832,7 @@ edlanes_avxifma_judge:
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   in    pack: pack (points, scalars)
 ;   in    splits: 256 bytes
-; Stack: 22208 bytes. Instructions: 20.
+; Stack: 22208 bytes. Instructions: 21.
 	section .text.edlanes_avxifma_verify_half progbits alloc exec nowrite align=64
 	static edlanes_avxifma_verify_half:function (edlanes_avxifma_verify_half.end - edlanes_avxifma_verify_half)
 edlanes_avxifma_verify_half:
@@ -13704,11 +13852,12 @@ edlanes_avxifma_verify_half:
 	mov rsi,qword [rsp+.pack]
 	call edlanes_avxifma_decode_pair		; points = the two points that pack.points encodes
 	lea rdi,[rsp+.difference]
-	lea rsi,[rsp+.points]
-	mov rdx,qword [rsp+.pack]
-	add rdx,256					; pack.scalars
-	mov rcx,qword [rsp+.splits]
-	call edlanes_avxifma_half_sum			; difference = u*(s*B - h*A - R), for (A, R) = points, (s, h) = pack.scalars
+	lea rsi,[rsp+.points+0*576]
+	lea rdx,[rsp+.points+1*576]
+	mov rcx,qword [rsp+.pack]
+	add rcx,256					; pack.scalars
+	mov r8,qword [rsp+.splits]
+	call edlanes_avxifma_half_sum			; difference = u*(s*B - h*A - R), for A = points[0], R = points[1], (s, h) = pack.scalars
 	mov rdi,qword [rsp+.findings]
 	lea rsi,[rsp+.points+0*576]
 	lea rdx,[rsp+.points+1*576]
@@ -13725,6 +13874,155 @@ edlanes_avxifma_verify_half:
 	db 4
 	dd .U0 - edlanes_avxifma_verify_half
 	db 0xe, 0x80, 0xd
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; apply_rules(verdicts, findings, in_range)
+; A mask for each rule, in the order of their numbers.
+;   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+;   in    in_range: vector
+; Stack: 8 bytes. Instructions: 34. Predicted on arrow-lake: 6 cycles.
+	section .text.edlanes_avxifma_apply_rules progbits alloc exec nowrite align=64
+	static edlanes_avxifma_apply_rules:function (edlanes_avxifma_apply_rules.end - edlanes_avxifma_apply_rules)
+edlanes_avxifma_apply_rules:
+
+	; block: the rules
+	;   verdicts.strict = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order &
+	;        ~r_small_order & neutral, where a_on_curve is findings.a_on_curve, r_on_curve is
+	;        findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical,
+	;        a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, neutral is
+	;        findings.neutral
+	;   verdicts.classic = in_range & a_on_curve & r_on_curve & r_canonical & neutral, where a_on_curve is
+	;        findings.a_on_curve, r_on_curve is findings.r_on_curve, r_canonical is findings.r_canonical,
+	;        neutral is findings.neutral
+	;   verdicts.rfc8032 = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small, where
+	;        a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is
+	;        findings.a_canonical, r_canonical is findings.r_canonical, small is findings.small
+	;   verdicts.rfc8032_cofactorless = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical &
+	;        neutral, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is
+	;        findings.a_canonical, r_canonical is findings.r_canonical, neutral is findings.neutral
+	;   verdicts.zip215 = in_range & a_on_curve & r_on_curve & small, where a_on_curve is findings.a_on_curve,
+	;        r_on_curve is findings.r_on_curve, small is findings.small
+	;   verdicts.strict_cofactored = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical &
+	;        ~a_small_order & ~r_small_order & small, where a_on_curve is findings.a_on_curve, r_on_curve is
+	;        findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical,
+	;        a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, small is
+	;        findings.small
+	;   verdicts.algorand = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order &
+	;        small, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is
+	;        findings.a_canonical, r_canonical is findings.r_canonical, a_small_order is findings.a_small_order,
+	;        small is findings.small
+.L0:
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & neutral
+	vpxor ymm0,ymm0,ymm0
+	vpcmpgtq ymm1,ymm0,[rdx]			; sign(in_range)
+	vpcmpgtq ymm2,ymm0,[rsi]			; sign(findings.a_on_curve)
+	vpcmpgtq ymm3,ymm0,[rsi+96]			; sign(findings.r_on_curve)
+	vpcmpgtq ymm4,ymm0,[rsi+32]			; sign(findings.a_canonical)
+	vpand ymm5,ymm1,ymm2				; v1 = sign(in_range) & sign(findings.a_on_curve)
+	vpcmpgtq ymm6,ymm0,[rsi+128]			; sign(findings.r_canonical)
+	vpand ymm7,ymm5,ymm3				; v1 & sign(findings.r_on_curve)
+	vpcmpgtq ymm8,ymm0,[rsi+64]			; sign(findings.a_small_order)
+	vpand ymm9,ymm7,ymm4				; v2 = (v1 & sign(findings.r_on_curve)) & sign(findings.a_canonical)
+	vpxor ymm10,ymm8,[edlanes_avxifma_pool.all_ones]	; sign(findings.a_small_order) ^ all_ones
+	vpcmpgtq ymm11,ymm0,[rsi+160]			; sign(findings.r_small_order)
+	vpand ymm12,ymm9,ymm6				; v2 & sign(findings.r_canonical)
+	vpxor ymm13,ymm11,[edlanes_avxifma_pool.all_ones]	; sign(findings.r_small_order) ^ all_ones
+	vpcmpgtq ymm14,ymm0,[rsi+192]			; sign(findings.neutral)
+	; in_range & a_on_curve & r_on_curve & r_canonical & neutral
+	vpand ymm15,ymm7,ymm6				; v5 = (v1 & sign(findings.r_on_curve)) & sign(findings.r_canonical)
+	vpand ymm1,ymm12,ymm10				; v3 = (v2 & sign(findings.r_canonical)) & (sign(findings.a_small_order) ^ all_ones)
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small
+	vpcmpgtq ymm2,ymm0,[rsi+224]			; sign(findings.small)
+	vpand ymm5,ymm15,ymm14				; v5 & sign(findings.neutral)
+	vpand ymm3,ymm1,ymm13				; v4 = v3 & (sign(findings.r_small_order) ^ all_ones)
+	vpand ymm4,ymm12,ymm2				; v6 = (v2 & sign(findings.r_canonical)) & sign(findings.small)
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & neutral
+	vpand ymm8,ymm12,ymm14				; v7 = (v2 & sign(findings.r_canonical)) & sign(findings.neutral)
+	; in_range & a_on_curve & r_on_curve & small
+	vpand ymm9,ymm7,ymm2				; v8 = (v1 & sign(findings.r_on_curve)) & sign(findings.small)
+	vmovdqu [rdi+32],ymm5				; verdicts.classic = v5 & sign(findings.neutral)
+	vpand ymm11,ymm3,ymm14				; v4 & sign(findings.neutral)
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & small
+	vpand ymm6,ymm3,ymm2				; v4 & sign(findings.small)
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & small
+	vpand ymm10,ymm1,ymm2				; v3 & sign(findings.small)
+	vmovdqu [rdi+64],ymm4				; verdicts.rfc8032 = v6
+	vmovdqu [rdi+96],ymm8				; verdicts.rfc8032_cofactorless = v7
+	vmovdqu [rdi],ymm11				; verdicts.strict = v4 & sign(findings.neutral)
+	vmovdqu [rdi+128],ymm9				; verdicts.zip215 = v8
+	vmovdqu [rdi+160],ymm6				; verdicts.strict_cofactored = v4 & sign(findings.small)
+	vmovdqu [rdi+192],ymm10				; verdicts.algorand = v3 & sign(findings.small)
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_apply_rules - $, .end - edlanes_avxifma_apply_rules
+	db 0
+	times 7 db 0
+
+; verdicts_half(verdicts, items, splits, packs)
+; Verifies with half-size scalars. `splits` may hold anything.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 640 bytes
+;   in    splits, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 23104 bytes. Instructions: 27.
+	section .text.edlanes_avxifma_verdicts_half progbits alloc exec nowrite align=64
+	static edlanes_avxifma_verdicts_half:function (edlanes_avxifma_verdicts_half.end - edlanes_avxifma_verdicts_half)
+edlanes_avxifma_verdicts_half:
+	.findings equ 0
+	.pack equ 256
+	.in_range equ 768
+	.verdicts equ 800
+	.items equ 808
+	.splits equ 816
+	.packs equ 824
+	.rounds_left0 equ 832
+	sub rsp,888
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.splits],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avxifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	mov rdx,qword [rsp+.splits]
+	call edlanes_avxifma_verify_half		; findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avxifma_apply_rules		; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],224			; on to verdicts[1]
+	add qword [rsp+.items],640			; on to items[1]
+	add qword [rsp+.splits],256			; on to splits[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,888
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_verdicts_half - $, .end - edlanes_avxifma_verdicts_half
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_verdicts_half
+	db 0xe, 0x80, 0x7
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -13829,6 +14127,64 @@ edlanes_avxifma_verify_separate:
 	db 4
 	dd .U0 - edlanes_avxifma_verify_separate
 	db 0xe, 0x80, 0x17
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; verdicts_separate(verdicts, items, packs)
+; Verifies through a double-scalar multiplication.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 640 bytes
+;   in    packs: a count, at least 1
+; Stack: 11776 bytes. Instructions: 24.
+	section .text.edlanes_avxifma_verdicts_separate progbits alloc exec nowrite align=64
+	static edlanes_avxifma_verdicts_separate:function (edlanes_avxifma_verdicts_separate.end - edlanes_avxifma_verdicts_separate)
+edlanes_avxifma_verdicts_separate:
+	.findings equ 0
+	.pack equ 256
+	.in_range equ 768
+	.verdicts equ 800
+	.items equ 808
+	.packs equ 816
+	.rounds_left0 equ 824
+	sub rsp,888
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avxifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	call edlanes_avxifma_verify_separate		; findings = the facts about A, R and s*B - h*A - R, from pack
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avxifma_apply_rules		; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],224			; on to verdicts[1]
+	add qword [rsp+.items],640			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,888
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_verdicts_separate - $, .end - edlanes_avxifma_verdicts_separate
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_verdicts_separate
+	db 0xe, 0x80, 0x7
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -14406,6 +14762,64 @@ edlanes_avxifma_verify_naf:
 	db 4
 	dd .U0 - edlanes_avxifma_verify_naf
 	db 0xe, 0x80, 0x17
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; verdicts_naf(verdicts, items, packs)
+; Verifies through a double-scalar multiplication.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 640 bytes
+;   in    packs: a count, at least 1
+; Stack: 28672 bytes. Instructions: 24.
+	section .text.edlanes_avxifma_verdicts_naf progbits alloc exec nowrite align=64
+	static edlanes_avxifma_verdicts_naf:function (edlanes_avxifma_verdicts_naf.end - edlanes_avxifma_verdicts_naf)
+edlanes_avxifma_verdicts_naf:
+	.findings equ 0
+	.pack equ 256
+	.in_range equ 768
+	.verdicts equ 800
+	.items equ 808
+	.packs equ 816
+	.rounds_left0 equ 824
+	sub rsp,888
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avxifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	call edlanes_avxifma_verify_naf			; findings = the facts about A, R and s*B - h*A - R, from pack
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avxifma_apply_rules		; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],224			; on to verdicts[1]
+	add qword [rsp+.items],640			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,888
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_verdicts_naf - $, .end - edlanes_avxifma_verdicts_naf
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_verdicts_naf
+	db 0xe, 0x80, 0x7
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -15043,12 +15457,169 @@ edlanes_avxifma_verify_jsf:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_separate(out, on_curve, pack)
-; Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+; verdicts_jsf(verdicts, items, packs)
+; Verifies through a double-scalar multiplication.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 640 bytes
+;   in    packs: a count, at least 1
+; Stack: 17984 bytes. Instructions: 24.
+	section .text.edlanes_avxifma_verdicts_jsf progbits alloc exec nowrite align=64
+	static edlanes_avxifma_verdicts_jsf:function (edlanes_avxifma_verdicts_jsf.end - edlanes_avxifma_verdicts_jsf)
+edlanes_avxifma_verdicts_jsf:
+	.findings equ 0
+	.pack equ 256
+	.in_range equ 768
+	.verdicts equ 800
+	.items equ 808
+	.packs equ 816
+	.rounds_left0 equ 824
+	sub rsp,888
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avxifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	call edlanes_avxifma_verify_jsf			; findings = the facts about A, R and s*B - h*A - R, from pack
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avxifma_apply_rules		; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],224			; on to verdicts[1]
+	add qword [rsp+.items],640			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,888
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_verdicts_jsf - $, .end - edlanes_avxifma_verdicts_jsf
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_verdicts_jsf
+	db 0xe, 0x80, 0x7
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; check_range(in_range, scalars)
+; Leaves a scalar that the other routines can take.
+;   out   in_range: vector
+;   inout scalars: 128 bytes
+; Stack: 8 bytes. Instructions: 78. Predicted on arrow-lake: 44 cycles.
+	section .text.edlanes_avxifma_check_range progbits alloc exec nowrite align=64
+	static edlanes_avxifma_check_range:function (edlanes_avxifma_check_range.end - edlanes_avxifma_check_range)
+edlanes_avxifma_check_range:
+
+	; block: compare with l
+.L0:
+	vmovdqu xmm0,[rsi]
+	vmovdqu xmm1,[rsi+32]
+	vmovdqu xmm2,[rsi+16]
+	vinserti128 ymm3,ymm0,[rsi+64],1
+	vinserti128 ymm4,ymm1,[rsi+96],1
+	vinserti128 ymm5,ymm2,[rsi+80],1
+	vmovdqu xmm6,[rsi+48]
+	vpunpcklqdq ymm7,ymm3,ymm4
+	vpunpckhqdq ymm8,ymm3,ymm4
+	vmovdqu ymm9,[edlanes_avxifma_pool.mask_32_bits]
+	vpand ymm10,ymm7,ymm9
+	vpsrlq ymm11,ymm7,32
+	vpand ymm12,ymm8,ymm9
+	vpsrlq ymm13,ymm8,32
+	vinserti128 ymm14,ymm6,[rsi+112],1
+	vpunpcklqdq ymm15,ymm5,ymm14
+	vpunpckhqdq ymm0,ymm5,ymm14
+	vpaddq ymm1,ymm10,[edlanes_avxifma_pool.minus_l_from_bit_0]
+	vpaddq ymm2,ymm11,[edlanes_avxifma_pool.minus_l_from_bit_32]
+	vpsrlq ymm3,ymm1,32
+	vpaddq ymm4,ymm12,[edlanes_avxifma_pool.minus_l_from_bit_64]
+	vpaddq ymm7,ymm2,ymm3
+	vpsrlq ymm8,ymm7,32
+	vpaddq ymm6,ymm13,[edlanes_avxifma_pool.minus_l_from_bit_96]
+	vpand ymm5,ymm15,ymm9
+	vpsrlq ymm14,ymm15,32
+	vpaddq ymm1,ymm4,ymm8
+	vpsrlq ymm2,ymm1,32
+	vpaddq ymm3,ymm5,ymm9
+	vpaddq ymm7,ymm6,ymm2
+	vpsrlq ymm15,ymm7,32
+	vpaddq ymm4,ymm14,ymm9
+	vpand ymm8,ymm0,ymm9
+	vpsrlq ymm1,ymm0,32
+	vpaddq ymm6,ymm3,ymm15
+	vpsrlq ymm2,ymm6,32
+	vpaddq ymm7,ymm8,ymm9
+	vpaddq ymm0,ymm4,ymm2
+	vpsrlq ymm3,ymm0,32
+	vpaddq ymm15,ymm1,[edlanes_avxifma_pool.minus_l_from_bit_224]
+	vpaddq ymm6,ymm7,ymm3
+	vpsrlq ymm9,ymm6,32
+	vpaddq ymm4,ymm15,ymm9
+	vpsrlq ymm2,ymm4,32
+	vmovdqu ymm0,[edlanes_avxifma_pool.one]
+	vpsubq ymm7,ymm0,ymm2				; is_below
+	vpmuludq ymm3,ymm10,ymm7
+	vpmuludq ymm6,ymm11,ymm7
+	vpxor ymm15,ymm15,ymm15				; 0
+	vpsubq ymm9,ymm15,ymm7				; 0 - is_below
+	vpmuludq ymm4,ymm12,ymm7
+	vpmuludq ymm0,ymm13,ymm7
+	vmovdqu [rdi],ymm9				; in_range = 0 - is_below
+	vpmuludq ymm2,ymm5,ymm7
+	vpmuludq ymm10,ymm14,ymm7
+	vpmuludq ymm11,ymm8,ymm7
+	vpmuludq ymm15,ymm1,ymm7
+	vpsllq ymm12,ymm6,32
+	vpsllq ymm13,ymm0,32
+	vpaddq ymm9,ymm3,ymm12
+	vpaddq ymm5,ymm4,ymm13
+	vpsllq ymm14,ymm10,32
+	vpaddq ymm8,ymm2,ymm14
+	vpsllq ymm1,ymm15,32
+	vpunpcklqdq ymm7,ymm9,ymm5
+	vpaddq ymm6,ymm11,ymm1
+	vmovdqu [rsi],xmm7
+	vextracti128 [rsi+64],ymm7,1
+	vpunpckhqdq ymm0,ymm9,ymm5
+	vmovdqu [rsi+32],xmm0
+	vextracti128 [rsi+96],ymm0,1
+	vpunpcklqdq ymm3,ymm8,ymm6
+	vpunpckhqdq ymm12,ymm8,ymm6
+	vmovdqu [rsi+16],xmm3
+	vextracti128 [rsi+80],ymm3,1
+	vmovdqu [rsi+48],xmm12
+	vextracti128 [rsi+112],ymm12,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_check_range - $, .end - edlanes_avxifma_check_range
+	db 0
+	times 7 db 0
+
+; multiply_separate(out, on_curve, s, h, a)
+; Encodes s*B - h*A, for s and h below l.
 ;   out   out: 128 bytes
 ;   out   on_curve: vector
-;   in    pack: pack (points, scalars)
-; Stack: 9024 bytes. Instructions: 23. Predicted on arrow-lake: 128268 cycles.
+;   in    s: 128 bytes
+;   in    h: 128 bytes
+;   in    a: 128 bytes
+; Stack: 9088 bytes. Instructions: 23. Predicted on arrow-lake: 128268 cycles.
 	section .text.edlanes_avxifma_multiply_separate progbits alloc exec nowrite align=64
 	static edlanes_avxifma_multiply_separate:function (edlanes_avxifma_multiply_separate.end - edlanes_avxifma_multiply_separate)
 edlanes_avxifma_multiply_separate:
@@ -15057,22 +15628,24 @@ edlanes_avxifma_multiply_separate:
 	.result equ 576
 	.out equ 1056
 	.on_curve equ 1064
-	.pack equ 1072
-	sub rsp,1080
+	.s equ 1072
+	.h equ 1080
+	.a equ 1088
+	sub rsp,1144
 .U0:
 	mov qword [rsp+.out],rdi
 	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.pack],rdx
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
 	lea rdi,[rsp+.point]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_avxifma_decode			; point = the point that pack.points[0] encodes
+	mov rsi,qword [rsp+.a]
+	call edlanes_avxifma_decode			; point = the point that a encodes
 	lea rdi,[rsp+.result]
-	mov rsi,qword [rsp+.pack]
-	add rsi,256					; pack.scalars[0]
-	mov rdx,qword [rsp+.pack]
-	add rdx,384					; pack.scalars[1]
+	mov rsi,qword [rsp+.s]
+	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avxifma_dsm_separate		; result = pack.scalars[0]*B - pack.scalars[1]*point
+	call edlanes_avxifma_dsm_separate		; result = s*B - h*point
 	mov rdi,qword [rsp+.out]
 	lea rsi,[rsp+.result]
 	call edlanes_avxifma_encode			; out = the encoding of result
@@ -15085,7 +15658,7 @@ edlanes_avxifma_multiply_separate:
 	vpcmpgtq ymm1,ymm0,[rsp+.point_on_curve]	; sign(point.on_curve)
 	vmovdqu [rdi],ymm1				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,1080
+	add rsp,1144
 .U1:
 	ret
 .end:
@@ -15095,17 +15668,121 @@ edlanes_avxifma_multiply_separate:
 	db 0
 	db 4
 	dd .U0 - edlanes_avxifma_multiply_separate
-	db 0xe, 0xc0, 0x8
+	db 0xe, 0x80, 0x9
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_naf(out, on_curve, pack)
-; Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+; require_also(good, other)
+; Clears the mask where the other one is clear.
+;   inout good: vector
+;   in    other: vector
+; Stack: 8 bytes. Instructions: 6. Predicted on arrow-lake: 14 cycles.
+	section .text.edlanes_avxifma_require_also progbits alloc exec nowrite align=64
+	static edlanes_avxifma_require_also:function (edlanes_avxifma_require_also.end - edlanes_avxifma_require_also)
+edlanes_avxifma_require_also:
+
+	; block: good & other
+	;   good = good & other
+.L0:
+	vpxor ymm0,ymm0,ymm0
+	vpcmpgtq ymm1,ymm0,[rdi]			; sign(good)
+	vpcmpgtq ymm2,ymm0,[rsi]			; sign(other)
+	vpand ymm3,ymm1,ymm2				; sign(good) & sign(other)
+	vmovdqu [rdi],ymm3				; good = sign(good) & sign(other)
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_require_also - $, .end - edlanes_avxifma_require_also
+	db 0
+	times 7 db 0
+
+; differences_separate(out, good, s, h, a, packs)
+; Where an item is not good, its result means nothing.
+;   out   out, for each of packs: 128 bytes
+;   out   good, for each of packs: vector
+;   inout s, for each of packs: 128 bytes
+;   inout h, for each of packs: 128 bytes
+;   in    a, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 9216 bytes. Instructions: 37.
+	section .text.edlanes_avxifma_differences_separate progbits alloc exec nowrite align=64
+	static edlanes_avxifma_differences_separate:function (edlanes_avxifma_differences_separate.end - edlanes_avxifma_differences_separate)
+edlanes_avxifma_differences_separate:
+	.in_range_s equ 0
+	.in_range_h equ 32
+	.out equ 64
+	.good equ 72
+	.s equ 80
+	.h equ 88
+	.a equ 96
+	.packs equ 104
+	.rounds_left0 equ 112
+	sub rsp,120
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.good],rsi
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.in_range_s]
+	mov rsi,qword [rsp+.s]
+	call edlanes_avxifma_check_range		; in_range.s = whether s is below l, and if not, s = 0
+	lea rdi,[rsp+.in_range_h]
+	mov rsi,qword [rsp+.h]
+	call edlanes_avxifma_check_range		; in_range.h = whether h is below l, and if not, h = 0
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.good]
+	mov rdx,qword [rsp+.s]
+	mov rcx,qword [rsp+.h]
+	mov r8,qword [rsp+.a]
+	call edlanes_avxifma_multiply_separate		; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_s]
+	call edlanes_avxifma_require_also		; good = good and in_range.s
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_h]
+	call edlanes_avxifma_require_also		; good = good and in_range.h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.good],32			; on to good[1]
+	add qword [rsp+.s],128				; on to s[1]
+	add qword [rsp+.h],128				; on to h[1]
+	add qword [rsp+.a],128				; on to a[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,120
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_differences_separate - $, .end - edlanes_avxifma_differences_separate
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_differences_separate
+	db 0xe, 0x80, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; multiply_naf(out, on_curve, s, h, a)
+; Encodes s*B - h*A, for s and h below l.
 ;   out   out: 128 bytes
 ;   out   on_curve: vector
-;   in    pack: pack (points, scalars)
-; Stack: 25920 bytes. Instructions: 23.
+;   in    s: 128 bytes
+;   in    h: 128 bytes
+;   in    a: 128 bytes
+; Stack: 25984 bytes. Instructions: 23.
 	section .text.edlanes_avxifma_multiply_naf progbits alloc exec nowrite align=64
 	static edlanes_avxifma_multiply_naf:function (edlanes_avxifma_multiply_naf.end - edlanes_avxifma_multiply_naf)
 edlanes_avxifma_multiply_naf:
@@ -15114,22 +15791,24 @@ edlanes_avxifma_multiply_naf:
 	.result equ 576
 	.out equ 1056
 	.on_curve equ 1064
-	.pack equ 1072
-	sub rsp,1080
+	.s equ 1072
+	.h equ 1080
+	.a equ 1088
+	sub rsp,1144
 .U0:
 	mov qword [rsp+.out],rdi
 	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.pack],rdx
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
 	lea rdi,[rsp+.point]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_avxifma_decode			; point = the point that pack.points[0] encodes
+	mov rsi,qword [rsp+.a]
+	call edlanes_avxifma_decode			; point = the point that a encodes
 	lea rdi,[rsp+.result]
-	mov rsi,qword [rsp+.pack]
-	add rsi,256					; pack.scalars[0]
-	mov rdx,qword [rsp+.pack]
-	add rdx,384					; pack.scalars[1]
+	mov rsi,qword [rsp+.s]
+	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avxifma_dsm_naf			; result = pack.scalars[0]*B - pack.scalars[1]*point
+	call edlanes_avxifma_dsm_naf			; result = s*B - h*point
 	mov rdi,qword [rsp+.out]
 	lea rsi,[rsp+.result]
 	call edlanes_avxifma_encode			; out = the encoding of result
@@ -15142,7 +15821,7 @@ edlanes_avxifma_multiply_naf:
 	vpcmpgtq ymm1,ymm0,[rsp+.point_on_curve]	; sign(point.on_curve)
 	vmovdqu [rdi],ymm1				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,1080
+	add rsp,1144
 .U1:
 	ret
 .end:
@@ -15152,17 +15831,95 @@ edlanes_avxifma_multiply_naf:
 	db 0
 	db 4
 	dd .U0 - edlanes_avxifma_multiply_naf
-	db 0xe, 0xc0, 0x8
+	db 0xe, 0x80, 0x9
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_jsf(out, on_curve, pack)
-; Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+; differences_naf(out, good, s, h, a, packs)
+; Where an item is not good, its result means nothing.
+;   out   out, for each of packs: 128 bytes
+;   out   good, for each of packs: vector
+;   inout s, for each of packs: 128 bytes
+;   inout h, for each of packs: 128 bytes
+;   in    a, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 26112 bytes. Instructions: 37.
+	section .text.edlanes_avxifma_differences_naf progbits alloc exec nowrite align=64
+	static edlanes_avxifma_differences_naf:function (edlanes_avxifma_differences_naf.end - edlanes_avxifma_differences_naf)
+edlanes_avxifma_differences_naf:
+	.in_range_s equ 0
+	.in_range_h equ 32
+	.out equ 64
+	.good equ 72
+	.s equ 80
+	.h equ 88
+	.a equ 96
+	.packs equ 104
+	.rounds_left0 equ 112
+	sub rsp,120
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.good],rsi
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.in_range_s]
+	mov rsi,qword [rsp+.s]
+	call edlanes_avxifma_check_range		; in_range.s = whether s is below l, and if not, s = 0
+	lea rdi,[rsp+.in_range_h]
+	mov rsi,qword [rsp+.h]
+	call edlanes_avxifma_check_range		; in_range.h = whether h is below l, and if not, h = 0
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.good]
+	mov rdx,qword [rsp+.s]
+	mov rcx,qword [rsp+.h]
+	mov r8,qword [rsp+.a]
+	call edlanes_avxifma_multiply_naf		; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_s]
+	call edlanes_avxifma_require_also		; good = good and in_range.s
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_h]
+	call edlanes_avxifma_require_also		; good = good and in_range.h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.good],32			; on to good[1]
+	add qword [rsp+.s],128				; on to s[1]
+	add qword [rsp+.h],128				; on to h[1]
+	add qword [rsp+.a],128				; on to a[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,120
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_differences_naf - $, .end - edlanes_avxifma_differences_naf
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_differences_naf
+	db 0xe, 0x80, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; multiply_jsf(out, on_curve, s, h, a)
+; Encodes s*B - h*A, for s and h below l.
 ;   out   out: 128 bytes
 ;   out   on_curve: vector
-;   in    pack: pack (points, scalars)
-; Stack: 15232 bytes. Instructions: 23.
+;   in    s: 128 bytes
+;   in    h: 128 bytes
+;   in    a: 128 bytes
+; Stack: 15296 bytes. Instructions: 23.
 	section .text.edlanes_avxifma_multiply_jsf progbits alloc exec nowrite align=64
 	static edlanes_avxifma_multiply_jsf:function (edlanes_avxifma_multiply_jsf.end - edlanes_avxifma_multiply_jsf)
 edlanes_avxifma_multiply_jsf:
@@ -15171,22 +15928,24 @@ edlanes_avxifma_multiply_jsf:
 	.result equ 576
 	.out equ 1056
 	.on_curve equ 1064
-	.pack equ 1072
-	sub rsp,1080
+	.s equ 1072
+	.h equ 1080
+	.a equ 1088
+	sub rsp,1144
 .U0:
 	mov qword [rsp+.out],rdi
 	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.pack],rdx
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
 	lea rdi,[rsp+.point]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_avxifma_decode			; point = the point that pack.points[0] encodes
+	mov rsi,qword [rsp+.a]
+	call edlanes_avxifma_decode			; point = the point that a encodes
 	lea rdi,[rsp+.result]
-	mov rsi,qword [rsp+.pack]
-	add rsi,256					; pack.scalars[0]
-	mov rdx,qword [rsp+.pack]
-	add rdx,384					; pack.scalars[1]
+	mov rsi,qword [rsp+.s]
+	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avxifma_dsm_jsf			; result = pack.scalars[0]*B - pack.scalars[1]*point
+	call edlanes_avxifma_dsm_jsf			; result = s*B - h*point
 	mov rdi,qword [rsp+.out]
 	lea rsi,[rsp+.result]
 	call edlanes_avxifma_encode			; out = the encoding of result
@@ -15199,7 +15958,7 @@ edlanes_avxifma_multiply_jsf:
 	vpcmpgtq ymm1,ymm0,[rsp+.point_on_curve]	; sign(point.on_curve)
 	vmovdqu [rdi],ymm1				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,1080
+	add rsp,1144
 .U1:
 	ret
 .end:
@@ -15209,10 +15968,324 @@ edlanes_avxifma_multiply_jsf:
 	db 0
 	db 4
 	dd .U0 - edlanes_avxifma_multiply_jsf
-	db 0xe, 0xc0, 0x8
+	db 0xe, 0x80, 0x9
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
+
+; differences_jsf(out, good, s, h, a, packs)
+; Where an item is not good, its result means nothing.
+;   out   out, for each of packs: 128 bytes
+;   out   good, for each of packs: vector
+;   inout s, for each of packs: 128 bytes
+;   inout h, for each of packs: 128 bytes
+;   in    a, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 15424 bytes. Instructions: 37.
+	section .text.edlanes_avxifma_differences_jsf progbits alloc exec nowrite align=64
+	static edlanes_avxifma_differences_jsf:function (edlanes_avxifma_differences_jsf.end - edlanes_avxifma_differences_jsf)
+edlanes_avxifma_differences_jsf:
+	.in_range_s equ 0
+	.in_range_h equ 32
+	.out equ 64
+	.good equ 72
+	.s equ 80
+	.h equ 88
+	.a equ 96
+	.packs equ 104
+	.rounds_left0 equ 112
+	sub rsp,120
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.good],rsi
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.in_range_s]
+	mov rsi,qword [rsp+.s]
+	call edlanes_avxifma_check_range		; in_range.s = whether s is below l, and if not, s = 0
+	lea rdi,[rsp+.in_range_h]
+	mov rsi,qword [rsp+.h]
+	call edlanes_avxifma_check_range		; in_range.h = whether h is below l, and if not, h = 0
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.good]
+	mov rdx,qword [rsp+.s]
+	mov rcx,qword [rsp+.h]
+	mov r8,qword [rsp+.a]
+	call edlanes_avxifma_multiply_jsf		; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_s]
+	call edlanes_avxifma_require_also		; good = good and in_range.s
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_h]
+	call edlanes_avxifma_require_also		; good = good and in_range.h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.good],32			; on to good[1]
+	add qword [rsp+.s],128				; on to s[1]
+	add qword [rsp+.h],128				; on to h[1]
+	add qword [rsp+.a],128				; on to a[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,120
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_differences_jsf - $, .end - edlanes_avxifma_differences_jsf
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_differences_jsf
+	db 0xe, 0x80, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; read_item_in_halves(pack, in_range, item)
+; As read_item, but the upper half of the lanes has R in A's place.
+;   out   pack: pack (points, scalars)
+;   out   in_range: vector
+;   in    item: 160 bytes
+; Stack: 704 bytes. Instructions: 148. Predicted on arrow-lake: 128 cycles.
+	section .text.edlanes_avxifma_read_item_in_halves progbits alloc exec nowrite align=64
+	static edlanes_avxifma_read_item_in_halves:function (edlanes_avxifma_read_item_in_halves.end - edlanes_avxifma_read_item_in_halves)
+edlanes_avxifma_read_item_in_halves:
+	.wide equ 0
+	.h equ 256
+	.pack equ 384
+	.in_range equ 392
+	.item equ 400
+	sub rsp,440
+.U0:
+	mov qword [rsp+.pack],rdi
+	mov qword [rsp+.in_range],rsi
+	mov qword [rsp+.item],rdx
+
+	; ======== phase: hash ========
+
+	; block: deal the item's rows out to the columns
+.L0:
+	mov rdi,qword [rsp+.item]
+	mov rsi,qword [rsp+.pack]
+	mov rdx,qword [rsp+.in_range]
+	vpbroadcastq ymm0,[rdi]
+	vpbroadcastq ymm1,[rdi+8]
+	vpbroadcastq ymm2,[rdi+16]
+	vpbroadcastq ymm3,[rdi+24]
+	vpbroadcastq ymm4,[rdi+32]
+	vpbroadcastq ymm5,[rdi+40]
+	vpbroadcastq ymm6,[rdi+48]
+	vpbroadcastq ymm7,[rdi+56]
+	vpbroadcastq ymm8,[rdi+64]
+	vpbroadcastq ymm9,[rdi+72]
+	vpunpcklqdq ymm10,ymm4,ymm5
+	vpblendd ymm11,ymm0,ymm4,240
+	vpblendd ymm12,ymm1,ymm5,240
+	vmovdqu [rsi+128],xmm10
+	vextracti128 [rsi+192],ymm10,1
+	vpunpckhqdq ymm13,ymm4,ymm5
+	vpblendd ymm14,ymm2,ymm6,240
+	vpblendd ymm15,ymm3,ymm7,240
+	vmovdqu [rsi+160],xmm13
+	vextracti128 [rsi+224],ymm13,1
+	vpunpcklqdq ymm0,ymm6,ymm7
+	vpunpckhqdq ymm1,ymm6,ymm7
+	vpbroadcastq ymm10,[rdi+80]
+	vmovdqu [rsi+144],xmm0
+	vextracti128 [rsi+208],ymm0,1
+	vmovdqu [rsi+176],xmm1
+	vextracti128 [rsi+240],ymm1,1
+	vpbroadcastq ymm4,[rdi+88]
+	vpbroadcastq ymm5,[rdi+96]
+	vpbroadcastq ymm2,[rdi+104]
+	vpunpcklqdq ymm3,ymm11,ymm12
+	vpunpckhqdq ymm13,ymm11,ymm12
+	vmovdqu ymm6,[edlanes_avxifma_pool.mask_32_bits]
+	vpand ymm7,ymm8,ymm6
+	vmovdqu [rsi],xmm3
+	vextracti128 [rsi+64],ymm3,1
+	vpunpcklqdq ymm0,ymm14,ymm15
+	vpunpckhqdq ymm1,ymm14,ymm15
+	vpaddq ymm11,ymm7,[edlanes_avxifma_pool.minus_l_from_bit_0]
+	vpsrlq ymm12,ymm8,32
+	vmovdqu [rsi+32],xmm13
+	vextracti128 [rsi+96],ymm13,1
+	vpsrlq ymm3,ymm11,32
+	vpaddq ymm14,ymm12,[edlanes_avxifma_pool.minus_l_from_bit_32]
+	vmovdqu [rsi+16],xmm0
+	vextracti128 [rsi+80],ymm0,1
+	vpaddq ymm15,ymm14,ymm3
+	vpand ymm8,ymm9,ymm6
+	vpsrlq ymm13,ymm9,32
+	vpbroadcastq ymm11,[rdi+112]
+	vmovdqu [rsi+48],xmm1
+	vextracti128 [rsi+112],ymm1,1
+	vpsrlq ymm0,ymm15,32
+	vpaddq ymm14,ymm8,[edlanes_avxifma_pool.minus_l_from_bit_64]
+	vpaddq ymm3,ymm14,ymm0
+	vpaddq ymm9,ymm13,[edlanes_avxifma_pool.minus_l_from_bit_96]
+	vpsrlq ymm1,ymm3,32
+	vmovdqu [rsp+.wide+0*32],ymm5			; store wide[0]
+	vmovdqu [rsp+.wide+1*32],ymm2			; store wide[1]
+	vpbroadcastq ymm15,[rdi+120]
+	vpbroadcastq ymm14,[rdi+128]
+	vpaddq ymm0,ymm9,ymm1
+	vpand ymm3,ymm10,ymm6
+	vpsrlq ymm5,ymm0,32
+	vpsrlq ymm2,ymm10,32
+	vmovdqu [rsp+.wide+2*32],ymm11			; store wide[2]
+	vpbroadcastq ymm9,[rdi+136]
+	vmovdqu [rsp+.wide+3*32],ymm15			; store wide[3]
+	vmovdqu [rsp+.wide+4*32],ymm14			; store wide[4]
+	vpbroadcastq ymm1,[rdi+144]
+	vpbroadcastq ymm0,[rdi+152]
+	vmovdqu [rsp+.wide+5*32],ymm9			; store wide[5]
+	vpaddq ymm10,ymm3,ymm6
+	vpaddq ymm11,ymm10,ymm5
+	vpaddq ymm15,ymm2,ymm6
+	vpsrlq ymm14,ymm11,32
+	vmovdqu [rsp+.wide+6*32],ymm1			; store wide[6]
+	vmovdqu [rsp+.wide+7*32],ymm0			; store wide[7]
+	vpaddq ymm9,ymm15,ymm14
+	vpand ymm10,ymm4,ymm6
+	vpsrlq ymm5,ymm4,32
+	vpsrlq ymm11,ymm9,32
+	vpaddq ymm1,ymm10,ymm6
+	vpaddq ymm0,ymm5,[edlanes_avxifma_pool.minus_l_from_bit_224]
+	vpaddq ymm15,ymm1,ymm11
+	vpsrlq ymm14,ymm15,32
+	vpaddq ymm4,ymm0,ymm14
+	vpsrlq ymm9,ymm4,32
+	vmovdqu ymm6,[edlanes_avxifma_pool.one]
+	vpsubq ymm1,ymm6,ymm9				; is_below
+	vpmuludq ymm11,ymm7,ymm1
+	vpmuludq ymm15,ymm12,ymm1
+	vpxor ymm0,ymm0,ymm0				; 0
+	vpsubq ymm14,ymm0,ymm1				; 0 - is_below
+	vpmuludq ymm4,ymm8,ymm1
+	vpmuludq ymm6,ymm13,ymm1
+	vmovdqu [rdx],ymm14				; in_range = 0 - is_below
+	vpmuludq ymm9,ymm3,ymm1
+	vpmuludq ymm7,ymm2,ymm1
+	vpmuludq ymm12,ymm10,ymm1
+	vpmuludq ymm0,ymm5,ymm1
+	vpsllq ymm8,ymm15,32
+	vpsllq ymm13,ymm6,32
+	vpaddq ymm14,ymm11,ymm8
+	vpaddq ymm3,ymm4,ymm13
+	vpsllq ymm2,ymm7,32
+	vpaddq ymm10,ymm9,ymm2
+	vpsllq ymm5,ymm0,32
+	vpunpcklqdq ymm1,ymm14,ymm3
+	vpaddq ymm15,ymm12,ymm5
+	vmovdqu [rsi+256],xmm1
+	vextracti128 [rsi+320],ymm1,1
+	vpunpckhqdq ymm6,ymm14,ymm3
+	vmovdqu [rsi+288],xmm6
+	vextracti128 [rsi+352],ymm6,1
+	vpunpcklqdq ymm11,ymm10,ymm15
+	vpunpckhqdq ymm8,ymm10,ymm15
+	vmovdqu [rsi+272],xmm11
+	vextracti128 [rsi+336],ymm11,1
+	vmovdqu [rsi+304],xmm8
+	vextracti128 [rsi+368],ymm8,1
+.L1:
+	lea rdi,[rsp+.h]
+	lea rsi,[rsp+.wide]
+	call edlanes_avxifma_scalar_reduce		; h = wide mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.pack]
+	vmovdqu ymm0,[rsp+.h+0*32]			; h[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.h+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.h+1*32]
+	vmovdqu ymm3,[rsp+.h+2*32]			; h[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.h+3*32]
+	vmovdqu [rdi+384],xmm1
+	vextracti128 [rdi+448],ymm1,1
+	vpunpckhqdq ymm5,ymm3,[rsp+.h+3*32]
+	vmovdqu [rdi+416],xmm2
+	vextracti128 [rdi+480],ymm2,1
+	vmovdqu [rdi+400],xmm4
+	vextracti128 [rdi+464],ymm4,1
+	vmovdqu [rdi+432],xmm5
+	vextracti128 [rdi+496],ymm5,1
+.L3:
+	add rsp,440
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_read_item_in_halves - $, .end - edlanes_avxifma_read_item_in_halves
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_read_item_in_halves
+	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; spread_entry(entries, entry)
+; Gives every lane the same two rows.
+;   out   entries: 256 bytes
+;   in    entry: 64 bytes
+; Stack: 8 bytes. Instructions: 33. Predicted on arrow-lake: 8 cycles.
+	section .text.edlanes_avxifma_spread_entry progbits alloc exec nowrite align=64
+	static edlanes_avxifma_spread_entry:function (edlanes_avxifma_spread_entry.end - edlanes_avxifma_spread_entry)
+edlanes_avxifma_spread_entry:
+
+	; block: copy
+.L0:
+	vpbroadcastq ymm0,[rsi]
+	vpbroadcastq ymm1,[rsi+8]
+	vpbroadcastq ymm2,[rsi+16]
+	vpbroadcastq ymm3,[rsi+24]
+	vpbroadcastq ymm4,[rsi+32]
+	vpbroadcastq ymm5,[rsi+40]
+	vpunpcklqdq ymm6,ymm0,ymm1
+	vpunpckhqdq ymm7,ymm0,ymm1
+	vpbroadcastq ymm8,[rsi+48]
+	vmovdqu [rdi],xmm6
+	vextracti128 [rdi+128],ymm6,1
+	vmovdqu [rdi+64],xmm7
+	vextracti128 [rdi+192],ymm7,1
+	vpunpcklqdq ymm9,ymm2,ymm3
+	vpunpckhqdq ymm10,ymm2,ymm3
+	vmovdqu [rdi+16],xmm9
+	vextracti128 [rdi+144],ymm9,1
+	vmovdqu [rdi+80],xmm10
+	vextracti128 [rdi+208],ymm10,1
+	vpbroadcastq ymm11,[rsi+56]
+	vpunpcklqdq ymm12,ymm4,ymm5
+	vpunpckhqdq ymm13,ymm4,ymm5
+	vmovdqu [rdi+32],xmm12
+	vextracti128 [rdi+160],ymm12,1
+	vmovdqu [rdi+96],xmm13
+	vextracti128 [rdi+224],ymm13,1
+	vpunpcklqdq ymm14,ymm8,ymm11
+	vpunpckhqdq ymm15,ymm8,ymm11
+	vmovdqu [rdi+48],xmm14
+	vextracti128 [rdi+176],ymm14,1
+	vmovdqu [rdi+112],xmm15
+	vextracti128 [rdi+240],ymm15,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_spread_entry - $, .end - edlanes_avxifma_spread_entry
+	db 0
+	times 7 db 0
 
 ; recode_for_quads(digits, scalar)
 ; Digits for a quad's own table, lowest first.
@@ -17431,1118 +18504,80 @@ edlanes_avxifma_verify_one:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
-; open_batch(product)
-; product = 1.
-;   out   product: element; limbs up to 2^51.04
-; Stack: 72 bytes. Instructions: 6. Predicted on arrow-lake: 3 cycles.
-	section .text.edlanes_avxifma_open_batch progbits alloc exec nowrite align=64
-	static edlanes_avxifma_open_batch:function (edlanes_avxifma_open_batch.end - edlanes_avxifma_open_batch)
-edlanes_avxifma_open_batch:
-	.product equ 0
-	sub rsp,56
-.U0:
-	mov qword [rsp+.product],rdi
-	mov rdi,qword [rsp+.product]
-	call edlanes_avxifma_constant_1			; product = 1
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_open_batch - $, .end - edlanes_avxifma_open_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_open_batch
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
+; gather_findings(findings)
+; Where one signature was spread over the lanes, this brings all its findings to the first.
+;   inout findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+; Stack: 8 bytes. Instructions: 7. Predicted on arrow-lake: 2 cycles.
+	section .text.edlanes_avxifma_gather_findings progbits alloc exec nowrite align=64
+	static edlanes_avxifma_gather_findings:function (edlanes_avxifma_gather_findings.end - edlanes_avxifma_gather_findings)
+edlanes_avxifma_gather_findings:
 
-; invert_batch(product)
-; product = 1/product.
-;   inout product: element; limbs up to 2^51.04
-; Stack: 832 bytes. Instructions: 7. Predicted on arrow-lake: 11820 cycles.
-	section .text.edlanes_avxifma_invert_batch progbits alloc exec nowrite align=64
-	static edlanes_avxifma_invert_batch:function (edlanes_avxifma_invert_batch.end - edlanes_avxifma_invert_batch)
-edlanes_avxifma_invert_batch:
-	.product equ 0
-	sub rsp,56
-.U0:
-	mov qword [rsp+.product],rdi
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	call edlanes_avxifma_invert			; product = 1/product
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_invert_batch - $, .end - edlanes_avxifma_invert_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_invert_batch
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
-; offer_product(bytes, product)
-; Writes the product as bytes, for `propose_inverse`.
-;   out   bytes: 128 bytes
-;   in    product: element; limbs up to 2^51.04
-; Stack: 72 bytes. Instructions: 8. Predicted on arrow-lake: 12 cycles.
-	section .text.edlanes_avxifma_offer_product progbits alloc exec nowrite align=64
-	static edlanes_avxifma_offer_product:function (edlanes_avxifma_offer_product.end - edlanes_avxifma_offer_product)
-edlanes_avxifma_offer_product:
-	.bytes equ 0
-	.product equ 8
-	sub rsp,56
-.U0:
-	mov qword [rsp+.bytes],rdi
-	mov qword [rsp+.product],rsi
-	mov rdi,qword [rsp+.bytes]
-	mov rsi,qword [rsp+.product]
-	call edlanes_avxifma_to_bytes			; bytes = the least residue of product
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_offer_product - $, .end - edlanes_avxifma_offer_product
-	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_offer_product
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
-; propose_inverse(out, a)
-; Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
-;   out   out: 128 bytes
-;   in    a: 128 bytes
-; Stack: 768 bytes. Instructions: 831. Predicted on arrow-lake: 5235 cycles.
-	section .text.edlanes_avxifma_propose_inverse progbits alloc exec nowrite align=64
-	static edlanes_avxifma_propose_inverse:function (edlanes_avxifma_propose_inverse.end - edlanes_avxifma_propose_inverse)
-edlanes_avxifma_propose_inverse:
-	.spill equ 0
-	.state_zeta equ 224
-	.state_numbers equ 256
-	.state_elements equ 544
-	.out equ 704
-	.a equ 712
-	.rounds_left0 equ 720
-	sub rsp,760
-.U0:
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.a],rsi
-
-	; block: f = p, g = a, d = 0, and e undoes the powers of two to come
+	; block: the flags of R
 .L0:
-	mov rdi,qword [rsp+.a]
-	vpbroadcastq ymm0,[rdi]
-	vpbroadcastq ymm1,[rdi+8]
-	vpbroadcastq ymm2,[rdi+16]
-	vmovdqu ymm3,[edlanes_avxifma_pool.all_ones]
-	vmovdqu [rsp+.state_zeta],ymm3			; state.zeta = all_ones
-	vpxor ymm4,ymm4,ymm4				; 0
-	vpblendd ymm5,ymm4,[edlanes_avxifma_pool.first_e_limb0],204	; blend(0, first_e_limb0 in BD)
-	vpblendd ymm6,ymm4,[edlanes_avxifma_pool.first_e_limb1],204	; blend(0, first_e_limb1 in BD)
-	vpbroadcastq ymm7,[rdi+24]
-	vmovdqu [rsp+.state_elements+0*160+0*32],ymm5	; state.elements[0][0] = blend(0, first_e_limb0 in BD)
-	vmovdqu [rsp+.state_elements+0*160+1*32],ymm6	; state.elements[0][1] = blend(0, first_e_limb1 in BD)
-	vpblendd ymm8,ymm4,[edlanes_avxifma_pool.first_e_limb2],204	; blend(0, first_e_limb2 in BD)
-	vpblendd ymm9,ymm4,[edlanes_avxifma_pool.first_e_limb3],204	; blend(0, first_e_limb3 in BD)
-	vmovdqu [rsp+.state_elements+0*160+2*32],ymm8	; state.elements[0][2] = blend(0, first_e_limb2 in BD)
-	vmovdqu [rsp+.state_elements+0*160+3*32],ymm9	; state.elements[0][3] = blend(0, first_e_limb3 in BD)
-	vpblendd ymm10,ymm4,[edlanes_avxifma_pool.first_e_limb4],204	; blend(0, first_e_limb4 in BD)
-	vmovdqu ymm11,[edlanes_avxifma_pool.mask_30_bits]
-	vpand ymm12,ymm0,ymm11
-	vpsrlq ymm13,ymm0,30
-	vpsrlq ymm14,ymm0,60
-	vpand ymm15,ymm13,ymm11
-	vpsllq ymm3,ymm1,4
-	vpsrlq ymm5,ymm1,26
-	vmovdqu ymm6,[edlanes_avxifma_pool.prime_from_bit_0]
-	vpblendd ymm8,ymm6,ymm12,204
-	vmovdqu [rsp+.state_elements+0*160+4*32],ymm10	; state.elements[0][4] = blend(0, first_e_limb4 in BD)
-	vpor ymm9,ymm14,ymm3
-	vpand ymm4,ymm5,ymm11
-	vpsrlq ymm0,ymm1,56
-	vpsllq ymm13,ymm2,8
-	vmovdqu [rsp+.state_numbers+0*288+0*32],ymm8	; store state.numbers[0][0]
-	vpand ymm6,ymm9,ymm11
-	vpor ymm12,ymm0,ymm13
-	vpsrlq ymm10,ymm2,22
-	vpsrlq ymm14,ymm2,52
-	vpand ymm3,ymm12,ymm11
-	vpand ymm5,ymm10,ymm11
-	vpsllq ymm1,ymm7,12
-	vpsrlq ymm8,ymm7,18
-	vpor ymm9,ymm14,ymm1
-	vpand ymm0,ymm8,ymm11
-	vpsrlq ymm13,ymm7,48
-	vpblendd ymm2,ymm11,ymm15,204
-	vpand ymm12,ymm9,ymm11
-	vmovdqu [rsp+.state_numbers+0*288+1*32],ymm2	; store state.numbers[0][1]
-	vpblendd ymm10,ymm11,ymm6,204
-	vpblendd ymm14,ymm11,ymm4,204
-	vpblendd ymm1,ymm11,ymm3,204
-	vmovdqu [rsp+.state_numbers+0*288+2*32],ymm10	; store state.numbers[0][2]
-	vmovdqu [rsp+.state_numbers+0*288+3*32],ymm14	; store state.numbers[0][3]
-	vpblendd ymm8,ymm11,ymm5,204
-	vpblendd ymm7,ymm11,ymm12,204
-	vpblendd ymm15,ymm11,ymm0,204
-	vmovdqu ymm9,[edlanes_avxifma_pool.prime_from_bit_240]
-	vpblendd ymm2,ymm9,ymm13,204
-	vmovdqu [rsp+.state_numbers+0*288+4*32],ymm1	; store state.numbers[0][4]
-	vmovdqu [rsp+.state_numbers+0*288+5*32],ymm8	; store state.numbers[0][5]
-	vmovdqu [rsp+.state_numbers+0*288+6*32],ymm7	; store state.numbers[0][6]
-	vmovdqu [rsp+.state_numbers+0*288+7*32],ymm15	; store state.numbers[0][7]
-	vmovdqu [rsp+.state_numbers+0*288+8*32],ymm2	; store state.numbers[0][8]
+	vpbroadcastq ymm0,[rdi+120]			; findings.r_on_curve+24
+	vpbroadcastq ymm1,[rdi+152]			; findings.r_canonical+24
+	vpbroadcastq ymm2,[rdi+184]			; findings.r_small_order+24
+	vmovdqu [rdi+96],ymm0				; findings.r_on_curve = findings.r_on_curve+24
+	vmovdqu [rdi+128],ymm1				; findings.r_canonical = findings.r_canonical+24
+	vmovdqu [rdi+160],ymm2				; findings.r_small_order = findings.r_small_order+24
 .L1:
-
-	; loop, 20 times
-	mov qword [rsp+.rounds_left0],20
-.L2:
-
-	; block: a round of divsteps
-.L3:
-	vpshufd ymm0,[rsp+.state_numbers+0*288+0*32],68	; state.numbers[0][0].AACC
-	vpshufd ymm1,[rsp+.state_numbers+0*288+0*32],238	; state.numbers[0][0].BBDD
-	; divstep 0
-	vpxor ymm2,ymm2,ymm2				; 0
-	vpcmpgtq ymm3,ymm2,[rsp+.state_zeta]		; sign(state.zeta)
-	vmovdqu ymm4,[edlanes_avxifma_pool.one]
-	vpblendd ymm5,ymm0,ymm4,204			; blend(state.numbers[0][0].AACC, 1 in BD)
-	vpblendd ymm6,ymm1,[edlanes_avxifma_pool.bit_32],204	; v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD)
-	vpshufd ymm7,ymm6,68				; v1.AACC
-	vpxor ymm8,ymm5,ymm3				; v3 = blend(state.numbers[0][0].AACC, 1 in BD) ^ sign(state.zeta)
-	vpsllq ymm9,ymm7,63				; v1.AACC << 63
-	vpsubq ymm10,ymm8,ymm3				; v3 - sign(state.zeta)
-	vpcmpgtq ymm11,ymm2,ymm9			; sign((v1.AACC << 63))
-	vpand ymm12,ymm3,ymm11				; sign(state.zeta) & sign((v1.AACC << 63))
-	vpand ymm13,ymm10,ymm11				; v4 = (v3 - sign(state.zeta)) & sign((v1.AACC << 63))
-	vpxor ymm14,ymm12,[rsp+.state_zeta]		; v2 = state.zeta ^ (sign(state.zeta) & sign((v1.AACC << 63)))
-	vpaddq ymm15,ymm6,ymm13				; v1 + v4
-	vpblendvb ymm0,ymm5,ymm6,ymm12			; v5 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD)
-	vpsubq ymm1,ymm14,ymm4				; v2 - 1
-	; divstep 1
-	vpshufd ymm7,ymm15,68				; (v1 + v4).AACC
-	vpcmpgtq ymm8,ymm2,ymm1				; sign((v2 - 1))
-	vpsllq ymm9,ymm7,62				; (v1 + v4).AACC << 62
-	vpaddq ymm3,ymm0,ymm0				; 2*v5
-	vpcmpgtq ymm10,ymm2,ymm9			; sign(((v1 + v4).AACC << 62))
-	vpand ymm11,ymm8,ymm10				; v6 = sign((v2 - 1)) & sign(((v1 + v4).AACC << 62))
-	vpxor ymm13,ymm3,ymm8				; (2*v5) ^ sign((v2 - 1))
-	vpxor ymm5,ymm1,ymm11				; (v2 - 1) ^ v6
-	vpsubq ymm6,ymm13,ymm8				; v7 = ((2*v5) ^ sign((v2 - 1))) - sign((v2 - 1))
-	vpblendvb ymm12,ymm3,ymm15,ymm11		; v6 ? (v1 + v4) : (2*v5)
-	vpsubq ymm14,ymm5,ymm4				; ((v2 - 1) ^ v6) - 1
-	vpand ymm7,ymm6,ymm10				; v7 & sign(((v1 + v4).AACC << 62))
-	vpaddq ymm0,ymm15,ymm7				; v8 = (v1 + v4) + (v7 & sign(((v1 + v4).AACC << 62)))
-	; divstep 2
-	vpcmpgtq ymm9,ymm2,ymm14			; sign((((v2 - 1) ^ v6) - 1))
-	vpaddq ymm1,ymm12,ymm12				; 2*(v6 ? (v1 + v4) : (2*v5))
-	vpshufd ymm13,ymm0,68				; v8.AACC
-	vpsllq ymm8,ymm13,61				; v8.AACC << 61
-	vpxor ymm3,ymm1,ymm9				; v10 = (2*(v6 ? (v1 + v4) : (2*v5))) ^ sign((((v2 - 1) ^ v6) - 1))
-	vpcmpgtq ymm11,ymm2,ymm8			; sign((v8.AACC << 61))
-	vpsubq ymm5,ymm3,ymm9				; v10 - sign((((v2 - 1) ^ v6) - 1))
-	vpand ymm6,ymm9,ymm11				; v9 = sign((((v2 - 1) ^ v6) - 1)) & sign((v8.AACC << 61))
-	vpand ymm10,ymm5,ymm11				; v11 = (v10 - sign((((v2 - 1) ^ v6) - 1))) & sign((v8.AACC << 61))
-	vpxor ymm15,ymm14,ymm6				; (((v2 - 1) ^ v6) - 1) ^ v9
-	vpaddq ymm7,ymm0,ymm10				; v8 + v11
-	vpblendvb ymm12,ymm1,ymm0,ymm6			; v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5)))
-	vpsubq ymm13,ymm15,ymm4				; ((((v2 - 1) ^ v6) - 1) ^ v9) - 1
-	; divstep 3
-	vpshufd ymm8,ymm7,68				; (v8 + v11).AACC
-	vpcmpgtq ymm3,ymm2,ymm13			; sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1))
-	vpsllq ymm9,ymm8,60				; (v8 + v11).AACC << 60
-	vpaddq ymm5,ymm12,ymm12				; v12 = 2*(v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5))))
-	vpcmpgtq ymm11,ymm2,ymm9			; sign(((v8 + v11).AACC << 60))
-	vpand ymm14,ymm3,ymm11				; v13 = sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) & sign(((v8 + v11).AACC << 60))
-	vpxor ymm10,ymm5,ymm3				; v15 = v12 ^ sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1))
-	vpxor ymm1,ymm13,ymm14				; (((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13
-	vpsubq ymm0,ymm10,ymm3				; v16 = v15 - sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1))
-	vpblendvb ymm6,ymm5,ymm7,ymm14			; v13 ? (v8 + v11) : v12
-	vpsubq ymm15,ymm1,ymm4				; v14 = ((((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13) - 1
-	vpand ymm8,ymm0,ymm11				; v16 & sign(((v8 + v11).AACC << 60))
-	vpaddq ymm12,ymm7,ymm8				; v17 = (v8 + v11) + (v16 & sign(((v8 + v11).AACC << 60)))
-	; divstep 4
-	vpcmpgtq ymm9,ymm2,ymm15			; sign(v14)
-	vpaddq ymm13,ymm6,ymm6				; 2*(v13 ? (v8 + v11) : v12)
-	vpshufd ymm10,ymm12,68				; v17.AACC
-	vpsllq ymm3,ymm10,59				; v17.AACC << 59
-	vpxor ymm5,ymm13,ymm9				; (2*(v13 ? (v8 + v11) : v12)) ^ sign(v14)
-	vpcmpgtq ymm14,ymm2,ymm3			; sign((v17.AACC << 59))
-	vpsubq ymm1,ymm5,ymm9				; v19 = ((2*(v13 ? (v8 + v11) : v12)) ^ sign(v14)) - sign(v14)
-	vpand ymm0,ymm9,ymm14				; sign(v14) & sign((v17.AACC << 59))
-	vpand ymm11,ymm1,ymm14				; v19 & sign((v17.AACC << 59))
-	vpxor ymm7,ymm15,ymm0				; v18 = v14 ^ (sign(v14) & sign((v17.AACC << 59)))
-	vpaddq ymm8,ymm12,ymm11				; v17 + (v19 & sign((v17.AACC << 59)))
-	vpblendvb ymm6,ymm13,ymm12,ymm0			; v20 = (sign(v14) & sign((v17.AACC << 59))) ? v17 : (2*(v13 ? (v8 + v11) : v12))
-	vpsubq ymm10,ymm7,ymm4				; v18 - 1
-	; divstep 5
-	vpshufd ymm3,ymm8,68				; v21 = (v17 + (v19 & sign((v17.AACC << 59)))).AACC
-	vpcmpgtq ymm5,ymm2,ymm10			; sign((v18 - 1))
-	vpsllq ymm9,ymm3,58				; v21 << 58
-	vpaddq ymm1,ymm6,ymm6				; 2*v20
-	vpcmpgtq ymm14,ymm2,ymm9			; sign((v21 << 58))
-	vpand ymm15,ymm5,ymm14				; sign((v18 - 1)) & sign((v21 << 58))
-	vpxor ymm11,ymm1,ymm5				; (2*v20) ^ sign((v18 - 1))
-	vpxor ymm13,ymm10,ymm15				; v22 = (v18 - 1) ^ (sign((v18 - 1)) & sign((v21 << 58)))
-	vpsubq ymm12,ymm11,ymm5				; v23 = ((2*v20) ^ sign((v18 - 1))) - sign((v18 - 1))
-	vpblendvb ymm0,ymm1,ymm8,ymm15			; v25 = (sign((v18 - 1)) & sign((v21 << 58))) ? (v17 + (v19 & sign((v17.AACC << 59)))) : (2*v20)
-	vpsubq ymm7,ymm13,ymm4				; v22 - 1
-	vpand ymm3,ymm12,ymm14				; v23 & sign((v21 << 58))
-	vpaddq ymm6,ymm8,ymm3				; v24 = (v17 + (v19 & sign((v17.AACC << 59)))) + (v23 & sign((v21 << 58)))
-	; divstep 6
-	vpcmpgtq ymm9,ymm2,ymm7				; sign((v22 - 1))
-	vpaddq ymm10,ymm0,ymm0				; 2*v25
-	vpshufd ymm11,ymm6,68				; v24.AACC
-	vpsllq ymm5,ymm11,57				; v24.AACC << 57
-	vpxor ymm1,ymm10,ymm9				; (2*v25) ^ sign((v22 - 1))
-	vpcmpgtq ymm15,ymm2,ymm5			; sign((v24.AACC << 57))
-	vpsubq ymm13,ymm1,ymm9				; v27 = ((2*v25) ^ sign((v22 - 1))) - sign((v22 - 1))
-	vpand ymm12,ymm9,ymm15				; sign((v22 - 1)) & sign((v24.AACC << 57))
-	vpand ymm14,ymm13,ymm15				; v27 & sign((v24.AACC << 57))
-	vpxor ymm8,ymm7,ymm12				; v26 = (v22 - 1) ^ (sign((v22 - 1)) & sign((v24.AACC << 57)))
-	vpaddq ymm3,ymm6,ymm14				; v24 + (v27 & sign((v24.AACC << 57)))
-	vpblendvb ymm0,ymm10,ymm6,ymm12			; v28 = (sign((v22 - 1)) & sign((v24.AACC << 57))) ? v24 : (2*v25)
-	vpsubq ymm11,ymm8,ymm4				; v26 - 1
-	; divstep 7
-	vpshufd ymm5,ymm3,68				; v29 = (v24 + (v27 & sign((v24.AACC << 57)))).AACC
-	vpcmpgtq ymm1,ymm2,ymm11			; sign((v26 - 1))
-	vpsllq ymm9,ymm5,56				; v29 << 56
-	vpaddq ymm13,ymm0,ymm0				; 2*v28
-	vpcmpgtq ymm15,ymm2,ymm9			; sign((v29 << 56))
-	vpand ymm7,ymm1,ymm15				; sign((v26 - 1)) & sign((v29 << 56))
-	vpxor ymm14,ymm13,ymm1				; (2*v28) ^ sign((v26 - 1))
-	vpxor ymm10,ymm11,ymm7				; v30 = (v26 - 1) ^ (sign((v26 - 1)) & sign((v29 << 56)))
-	vpsubq ymm6,ymm14,ymm1				; v31 = ((2*v28) ^ sign((v26 - 1))) - sign((v26 - 1))
-	vpblendvb ymm12,ymm13,ymm3,ymm7			; v33 = (sign((v26 - 1)) & sign((v29 << 56))) ? (v24 + (v27 & sign((v24.AACC << 57)))) : (2*v28)
-	vpsubq ymm8,ymm10,ymm4				; v30 - 1
-	vpand ymm5,ymm6,ymm15				; v31 & sign((v29 << 56))
-	vpaddq ymm0,ymm3,ymm5				; v32 = (v24 + (v27 & sign((v24.AACC << 57)))) + (v31 & sign((v29 << 56)))
-	; divstep 8
-	vpcmpgtq ymm9,ymm2,ymm8				; sign((v30 - 1))
-	vpaddq ymm11,ymm12,ymm12			; 2*v33
-	vpshufd ymm14,ymm0,68				; v32.AACC
-	vpsllq ymm1,ymm14,55				; v32.AACC << 55
-	vpxor ymm13,ymm11,ymm9				; (2*v33) ^ sign((v30 - 1))
-	vpcmpgtq ymm7,ymm2,ymm1				; sign((v32.AACC << 55))
-	vpsubq ymm10,ymm13,ymm9				; v35 = ((2*v33) ^ sign((v30 - 1))) - sign((v30 - 1))
-	vpand ymm6,ymm9,ymm7				; sign((v30 - 1)) & sign((v32.AACC << 55))
-	vpand ymm15,ymm10,ymm7				; v35 & sign((v32.AACC << 55))
-	vpxor ymm3,ymm8,ymm6				; v34 = (v30 - 1) ^ (sign((v30 - 1)) & sign((v32.AACC << 55)))
-	vpaddq ymm5,ymm0,ymm15				; v32 + (v35 & sign((v32.AACC << 55)))
-	vpblendvb ymm12,ymm11,ymm0,ymm6			; v36 = (sign((v30 - 1)) & sign((v32.AACC << 55))) ? v32 : (2*v33)
-	vpsubq ymm14,ymm3,ymm4				; v34 - 1
-	; divstep 9
-	vpshufd ymm1,ymm5,68				; v37 = (v32 + (v35 & sign((v32.AACC << 55)))).AACC
-	vpcmpgtq ymm13,ymm2,ymm14			; sign((v34 - 1))
-	vpsllq ymm9,ymm1,54				; v37 << 54
-	vpaddq ymm10,ymm12,ymm12			; 2*v36
-	vpcmpgtq ymm7,ymm2,ymm9				; sign((v37 << 54))
-	vpand ymm8,ymm13,ymm7				; sign((v34 - 1)) & sign((v37 << 54))
-	vpxor ymm15,ymm10,ymm13				; (2*v36) ^ sign((v34 - 1))
-	vpxor ymm11,ymm14,ymm8				; v38 = (v34 - 1) ^ (sign((v34 - 1)) & sign((v37 << 54)))
-	vpsubq ymm0,ymm15,ymm13				; v39 = ((2*v36) ^ sign((v34 - 1))) - sign((v34 - 1))
-	vpblendvb ymm6,ymm10,ymm5,ymm8			; v41 = (sign((v34 - 1)) & sign((v37 << 54))) ? (v32 + (v35 & sign((v32.AACC << 55)))) : (2*v36)
-	vpsubq ymm3,ymm11,ymm4				; v38 - 1
-	vpand ymm1,ymm0,ymm7				; v39 & sign((v37 << 54))
-	vpaddq ymm12,ymm5,ymm1				; v40 = (v32 + (v35 & sign((v32.AACC << 55)))) + (v39 & sign((v37 << 54)))
-	; divstep 10
-	vpcmpgtq ymm9,ymm2,ymm3				; sign((v38 - 1))
-	vpaddq ymm14,ymm6,ymm6				; 2*v41
-	vpshufd ymm15,ymm12,68				; v40.AACC
-	vpsllq ymm13,ymm15,53				; v40.AACC << 53
-	vpxor ymm10,ymm14,ymm9				; (2*v41) ^ sign((v38 - 1))
-	vpcmpgtq ymm8,ymm2,ymm13			; sign((v40.AACC << 53))
-	vpsubq ymm11,ymm10,ymm9				; v43 = ((2*v41) ^ sign((v38 - 1))) - sign((v38 - 1))
-	vpand ymm0,ymm9,ymm8				; sign((v38 - 1)) & sign((v40.AACC << 53))
-	vpand ymm7,ymm11,ymm8				; v43 & sign((v40.AACC << 53))
-	vpxor ymm5,ymm3,ymm0				; v42 = (v38 - 1) ^ (sign((v38 - 1)) & sign((v40.AACC << 53)))
-	vpaddq ymm1,ymm12,ymm7				; v40 + (v43 & sign((v40.AACC << 53)))
-	vpblendvb ymm6,ymm14,ymm12,ymm0			; v44 = (sign((v38 - 1)) & sign((v40.AACC << 53))) ? v40 : (2*v41)
-	vpsubq ymm15,ymm5,ymm4				; v42 - 1
-	; divstep 11
-	vpshufd ymm13,ymm1,68				; v45 = (v40 + (v43 & sign((v40.AACC << 53)))).AACC
-	vpcmpgtq ymm10,ymm2,ymm15			; sign((v42 - 1))
-	vpsllq ymm9,ymm13,52				; v45 << 52
-	vpaddq ymm11,ymm6,ymm6				; 2*v44
-	vpcmpgtq ymm8,ymm2,ymm9				; sign((v45 << 52))
-	vpand ymm3,ymm10,ymm8				; sign((v42 - 1)) & sign((v45 << 52))
-	vpxor ymm7,ymm11,ymm10				; (2*v44) ^ sign((v42 - 1))
-	vpxor ymm14,ymm15,ymm3				; v46 = (v42 - 1) ^ (sign((v42 - 1)) & sign((v45 << 52)))
-	vpsubq ymm12,ymm7,ymm10				; v47 = ((2*v44) ^ sign((v42 - 1))) - sign((v42 - 1))
-	vpblendvb ymm0,ymm11,ymm1,ymm3			; v49 = (sign((v42 - 1)) & sign((v45 << 52))) ? (v40 + (v43 & sign((v40.AACC << 53)))) : (2*v44)
-	vpsubq ymm5,ymm14,ymm4				; v46 - 1
-	vpand ymm13,ymm12,ymm8				; v47 & sign((v45 << 52))
-	vpaddq ymm6,ymm1,ymm13				; v48 = (v40 + (v43 & sign((v40.AACC << 53)))) + (v47 & sign((v45 << 52)))
-	; divstep 12
-	vpcmpgtq ymm9,ymm2,ymm5				; sign((v46 - 1))
-	vpaddq ymm15,ymm0,ymm0				; 2*v49
-	vpshufd ymm7,ymm6,68				; v48.AACC
-	vpsllq ymm10,ymm7,51				; v48.AACC << 51
-	vpxor ymm11,ymm15,ymm9				; (2*v49) ^ sign((v46 - 1))
-	vpcmpgtq ymm3,ymm2,ymm10			; sign((v48.AACC << 51))
-	vpsubq ymm14,ymm11,ymm9				; v51 = ((2*v49) ^ sign((v46 - 1))) - sign((v46 - 1))
-	vpand ymm12,ymm9,ymm3				; sign((v46 - 1)) & sign((v48.AACC << 51))
-	vpand ymm8,ymm14,ymm3				; v51 & sign((v48.AACC << 51))
-	vpxor ymm1,ymm5,ymm12				; v50 = (v46 - 1) ^ (sign((v46 - 1)) & sign((v48.AACC << 51)))
-	vpaddq ymm13,ymm6,ymm8				; v48 + (v51 & sign((v48.AACC << 51)))
-	vpblendvb ymm0,ymm15,ymm6,ymm12			; v52 = (sign((v46 - 1)) & sign((v48.AACC << 51))) ? v48 : (2*v49)
-	vpsubq ymm7,ymm1,ymm4				; v50 - 1
-	; divstep 13
-	vpshufd ymm10,ymm13,68				; v53 = (v48 + (v51 & sign((v48.AACC << 51)))).AACC
-	vpcmpgtq ymm11,ymm2,ymm7			; sign((v50 - 1))
-	vpsllq ymm9,ymm10,50				; v53 << 50
-	vpaddq ymm14,ymm0,ymm0				; 2*v52
-	vpcmpgtq ymm3,ymm2,ymm9				; sign((v53 << 50))
-	vpand ymm5,ymm11,ymm3				; sign((v50 - 1)) & sign((v53 << 50))
-	vpxor ymm8,ymm14,ymm11				; (2*v52) ^ sign((v50 - 1))
-	vpxor ymm15,ymm7,ymm5				; v54 = (v50 - 1) ^ (sign((v50 - 1)) & sign((v53 << 50)))
-	vpsubq ymm6,ymm8,ymm11				; v55 = ((2*v52) ^ sign((v50 - 1))) - sign((v50 - 1))
-	vpblendvb ymm12,ymm14,ymm13,ymm5		; v57 = (sign((v50 - 1)) & sign((v53 << 50))) ? (v48 + (v51 & sign((v48.AACC << 51)))) : (2*v52)
-	vpsubq ymm1,ymm15,ymm4				; v54 - 1
-	vpand ymm10,ymm6,ymm3				; v55 & sign((v53 << 50))
-	vpaddq ymm0,ymm13,ymm10				; v56 = (v48 + (v51 & sign((v48.AACC << 51)))) + (v55 & sign((v53 << 50)))
-	; divstep 14
-	vpcmpgtq ymm9,ymm2,ymm1				; sign((v54 - 1))
-	vpaddq ymm7,ymm12,ymm12				; 2*v57
-	vpshufd ymm8,ymm0,68				; v56.AACC
-	vpsllq ymm11,ymm8,49				; v56.AACC << 49
-	vpxor ymm14,ymm7,ymm9				; (2*v57) ^ sign((v54 - 1))
-	vpcmpgtq ymm5,ymm2,ymm11			; sign((v56.AACC << 49))
-	vpsubq ymm15,ymm14,ymm9				; v59 = ((2*v57) ^ sign((v54 - 1))) - sign((v54 - 1))
-	vpand ymm6,ymm9,ymm5				; sign((v54 - 1)) & sign((v56.AACC << 49))
-	vpand ymm3,ymm15,ymm5				; v59 & sign((v56.AACC << 49))
-	vpxor ymm13,ymm1,ymm6				; v58 = (v54 - 1) ^ (sign((v54 - 1)) & sign((v56.AACC << 49)))
-	vpaddq ymm10,ymm0,ymm3				; v56 + (v59 & sign((v56.AACC << 49)))
-	vpblendvb ymm12,ymm7,ymm0,ymm6			; v60 = (sign((v54 - 1)) & sign((v56.AACC << 49))) ? v56 : (2*v57)
-	vpsubq ymm8,ymm13,ymm4				; v58 - 1
-	; divstep 15
-	vpshufd ymm11,ymm10,68				; v61 = (v56 + (v59 & sign((v56.AACC << 49)))).AACC
-	vpcmpgtq ymm14,ymm2,ymm8			; sign((v58 - 1))
-	vpsllq ymm9,ymm11,48				; v61 << 48
-	vpaddq ymm15,ymm12,ymm12			; 2*v60
-	vpcmpgtq ymm5,ymm2,ymm9				; sign((v61 << 48))
-	vpand ymm1,ymm14,ymm5				; sign((v58 - 1)) & sign((v61 << 48))
-	vpxor ymm3,ymm15,ymm14				; (2*v60) ^ sign((v58 - 1))
-	vpxor ymm7,ymm8,ymm1				; v62 = (v58 - 1) ^ (sign((v58 - 1)) & sign((v61 << 48)))
-	vpsubq ymm0,ymm3,ymm14				; v63 = ((2*v60) ^ sign((v58 - 1))) - sign((v58 - 1))
-	vpblendvb ymm6,ymm15,ymm10,ymm1			; v65 = (sign((v58 - 1)) & sign((v61 << 48))) ? (v56 + (v59 & sign((v56.AACC << 49)))) : (2*v60)
-	vpsubq ymm13,ymm7,ymm4				; v62 - 1
-	vpand ymm11,ymm0,ymm5				; v63 & sign((v61 << 48))
-	vpaddq ymm12,ymm10,ymm11			; v64 = (v56 + (v59 & sign((v56.AACC << 49)))) + (v63 & sign((v61 << 48)))
-	; divstep 16
-	vpcmpgtq ymm9,ymm2,ymm13			; sign((v62 - 1))
-	vpaddq ymm8,ymm6,ymm6				; 2*v65
-	vpshufd ymm3,ymm12,68				; v64.AACC
-	vpsllq ymm14,ymm3,47				; v64.AACC << 47
-	vpxor ymm15,ymm8,ymm9				; (2*v65) ^ sign((v62 - 1))
-	vpcmpgtq ymm1,ymm2,ymm14			; sign((v64.AACC << 47))
-	vpsubq ymm7,ymm15,ymm9				; v67 = ((2*v65) ^ sign((v62 - 1))) - sign((v62 - 1))
-	vpand ymm0,ymm9,ymm1				; sign((v62 - 1)) & sign((v64.AACC << 47))
-	vpand ymm5,ymm7,ymm1				; v67 & sign((v64.AACC << 47))
-	vpxor ymm10,ymm13,ymm0				; v66 = (v62 - 1) ^ (sign((v62 - 1)) & sign((v64.AACC << 47)))
-	vpaddq ymm11,ymm12,ymm5				; v64 + (v67 & sign((v64.AACC << 47)))
-	vpblendvb ymm6,ymm8,ymm12,ymm0			; v68 = (sign((v62 - 1)) & sign((v64.AACC << 47))) ? v64 : (2*v65)
-	vpsubq ymm3,ymm10,ymm4				; v66 - 1
-	; divstep 17
-	vpshufd ymm14,ymm11,68				; v69 = (v64 + (v67 & sign((v64.AACC << 47)))).AACC
-	vpcmpgtq ymm15,ymm2,ymm3			; sign((v66 - 1))
-	vpsllq ymm9,ymm14,46				; v69 << 46
-	vpaddq ymm7,ymm6,ymm6				; 2*v68
-	vpcmpgtq ymm1,ymm2,ymm9				; sign((v69 << 46))
-	vpand ymm13,ymm15,ymm1				; sign((v66 - 1)) & sign((v69 << 46))
-	vpxor ymm5,ymm7,ymm15				; (2*v68) ^ sign((v66 - 1))
-	vpxor ymm8,ymm3,ymm13				; v70 = (v66 - 1) ^ (sign((v66 - 1)) & sign((v69 << 46)))
-	vpsubq ymm12,ymm5,ymm15				; v71 = ((2*v68) ^ sign((v66 - 1))) - sign((v66 - 1))
-	vpblendvb ymm0,ymm7,ymm11,ymm13			; v73 = (sign((v66 - 1)) & sign((v69 << 46))) ? (v64 + (v67 & sign((v64.AACC << 47)))) : (2*v68)
-	vpsubq ymm10,ymm8,ymm4				; v70 - 1
-	vpand ymm14,ymm12,ymm1				; v71 & sign((v69 << 46))
-	vpaddq ymm6,ymm11,ymm14				; v72 = (v64 + (v67 & sign((v64.AACC << 47)))) + (v71 & sign((v69 << 46)))
-	; divstep 18
-	vpcmpgtq ymm9,ymm2,ymm10			; sign((v70 - 1))
-	vpaddq ymm3,ymm0,ymm0				; 2*v73
-	vpshufd ymm5,ymm6,68				; v72.AACC
-	vpsllq ymm15,ymm5,45				; v72.AACC << 45
-	vpxor ymm7,ymm3,ymm9				; (2*v73) ^ sign((v70 - 1))
-	vpcmpgtq ymm13,ymm2,ymm15			; sign((v72.AACC << 45))
-	vpsubq ymm8,ymm7,ymm9				; v75 = ((2*v73) ^ sign((v70 - 1))) - sign((v70 - 1))
-	vpand ymm12,ymm9,ymm13				; sign((v70 - 1)) & sign((v72.AACC << 45))
-	vpand ymm1,ymm8,ymm13				; v75 & sign((v72.AACC << 45))
-	vpxor ymm11,ymm10,ymm12				; v74 = (v70 - 1) ^ (sign((v70 - 1)) & sign((v72.AACC << 45)))
-	vpaddq ymm14,ymm6,ymm1				; v72 + (v75 & sign((v72.AACC << 45)))
-	vpblendvb ymm0,ymm3,ymm6,ymm12			; v76 = (sign((v70 - 1)) & sign((v72.AACC << 45))) ? v72 : (2*v73)
-	vpsubq ymm5,ymm11,ymm4				; v74 - 1
-	; divstep 19
-	vpshufd ymm15,ymm14,68				; v77 = (v72 + (v75 & sign((v72.AACC << 45)))).AACC
-	vpcmpgtq ymm7,ymm2,ymm5				; sign((v74 - 1))
-	vpsllq ymm9,ymm15,44				; v77 << 44
-	vpaddq ymm8,ymm0,ymm0				; 2*v76
-	vpcmpgtq ymm13,ymm2,ymm9			; sign((v77 << 44))
-	vpand ymm10,ymm7,ymm13				; sign((v74 - 1)) & sign((v77 << 44))
-	vpxor ymm1,ymm8,ymm7				; (2*v76) ^ sign((v74 - 1))
-	vpxor ymm3,ymm5,ymm10				; v78 = (v74 - 1) ^ (sign((v74 - 1)) & sign((v77 << 44)))
-	vpsubq ymm6,ymm1,ymm7				; v79 = ((2*v76) ^ sign((v74 - 1))) - sign((v74 - 1))
-	vpblendvb ymm12,ymm8,ymm14,ymm10		; v81 = (sign((v74 - 1)) & sign((v77 << 44))) ? (v72 + (v75 & sign((v72.AACC << 45)))) : (2*v76)
-	vpsubq ymm11,ymm3,ymm4				; v78 - 1
-	vpand ymm15,ymm6,ymm13				; v79 & sign((v77 << 44))
-	vpaddq ymm0,ymm14,ymm15				; v80 = (v72 + (v75 & sign((v72.AACC << 45)))) + (v79 & sign((v77 << 44)))
-	; divstep 20
-	vpcmpgtq ymm9,ymm2,ymm11			; sign((v78 - 1))
-	vpaddq ymm5,ymm12,ymm12				; 2*v81
-	vpshufd ymm1,ymm0,68				; v80.AACC
-	vpsllq ymm7,ymm1,43				; v80.AACC << 43
-	vpxor ymm8,ymm5,ymm9				; (2*v81) ^ sign((v78 - 1))
-	vpcmpgtq ymm10,ymm2,ymm7			; sign((v80.AACC << 43))
-	vpsubq ymm3,ymm8,ymm9				; v83 = ((2*v81) ^ sign((v78 - 1))) - sign((v78 - 1))
-	vpand ymm6,ymm9,ymm10				; sign((v78 - 1)) & sign((v80.AACC << 43))
-	vpand ymm13,ymm3,ymm10				; v83 & sign((v80.AACC << 43))
-	vpxor ymm14,ymm11,ymm6				; v82 = (v78 - 1) ^ (sign((v78 - 1)) & sign((v80.AACC << 43)))
-	vpaddq ymm15,ymm0,ymm13				; v80 + (v83 & sign((v80.AACC << 43)))
-	vpblendvb ymm12,ymm5,ymm0,ymm6			; v84 = (sign((v78 - 1)) & sign((v80.AACC << 43))) ? v80 : (2*v81)
-	vpsubq ymm1,ymm14,ymm4				; v82 - 1
-	; divstep 21
-	vpshufd ymm7,ymm15,68				; v85 = (v80 + (v83 & sign((v80.AACC << 43)))).AACC
-	vpcmpgtq ymm8,ymm2,ymm1				; sign((v82 - 1))
-	vpsllq ymm9,ymm7,42				; v85 << 42
-	vpaddq ymm3,ymm12,ymm12				; 2*v84
-	vpcmpgtq ymm10,ymm2,ymm9			; sign((v85 << 42))
-	vpand ymm11,ymm8,ymm10				; sign((v82 - 1)) & sign((v85 << 42))
-	vpxor ymm13,ymm3,ymm8				; (2*v84) ^ sign((v82 - 1))
-	vpxor ymm5,ymm1,ymm11				; v86 = (v82 - 1) ^ (sign((v82 - 1)) & sign((v85 << 42)))
-	vpsubq ymm0,ymm13,ymm8				; v87 = ((2*v84) ^ sign((v82 - 1))) - sign((v82 - 1))
-	vpblendvb ymm6,ymm3,ymm15,ymm11			; v89 = (sign((v82 - 1)) & sign((v85 << 42))) ? (v80 + (v83 & sign((v80.AACC << 43)))) : (2*v84)
-	vpsubq ymm14,ymm5,ymm4				; v86 - 1
-	vpand ymm7,ymm0,ymm10				; v87 & sign((v85 << 42))
-	vpaddq ymm12,ymm15,ymm7				; v88 = (v80 + (v83 & sign((v80.AACC << 43)))) + (v87 & sign((v85 << 42)))
-	; divstep 22
-	vpcmpgtq ymm9,ymm2,ymm14			; sign((v86 - 1))
-	vpaddq ymm1,ymm6,ymm6				; 2*v89
-	vpshufd ymm13,ymm12,68				; v88.AACC
-	vpsllq ymm8,ymm13,41				; v88.AACC << 41
-	vpxor ymm3,ymm1,ymm9				; (2*v89) ^ sign((v86 - 1))
-	vpcmpgtq ymm11,ymm2,ymm8			; sign((v88.AACC << 41))
-	vpsubq ymm5,ymm3,ymm9				; v91 = ((2*v89) ^ sign((v86 - 1))) - sign((v86 - 1))
-	vpand ymm0,ymm9,ymm11				; sign((v86 - 1)) & sign((v88.AACC << 41))
-	vpand ymm10,ymm5,ymm11				; v91 & sign((v88.AACC << 41))
-	vpxor ymm15,ymm14,ymm0				; v90 = (v86 - 1) ^ (sign((v86 - 1)) & sign((v88.AACC << 41)))
-	vpaddq ymm7,ymm12,ymm10				; v88 + (v91 & sign((v88.AACC << 41)))
-	vpblendvb ymm6,ymm1,ymm12,ymm0			; v92 = (sign((v86 - 1)) & sign((v88.AACC << 41))) ? v88 : (2*v89)
-	vpsubq ymm13,ymm15,ymm4				; v90 - 1
-	; divstep 23
-	vpshufd ymm8,ymm7,68				; v93 = (v88 + (v91 & sign((v88.AACC << 41)))).AACC
-	vpcmpgtq ymm3,ymm2,ymm13			; sign((v90 - 1))
-	vpsllq ymm9,ymm8,40				; v93 << 40
-	vpaddq ymm5,ymm6,ymm6				; 2*v92
-	vpcmpgtq ymm11,ymm2,ymm9			; sign((v93 << 40))
-	vpand ymm14,ymm3,ymm11				; sign((v90 - 1)) & sign((v93 << 40))
-	vpxor ymm10,ymm5,ymm3				; (2*v92) ^ sign((v90 - 1))
-	vpxor ymm1,ymm13,ymm14				; v94 = (v90 - 1) ^ (sign((v90 - 1)) & sign((v93 << 40)))
-	vpsubq ymm12,ymm10,ymm3				; v95 = ((2*v92) ^ sign((v90 - 1))) - sign((v90 - 1))
-	vpblendvb ymm0,ymm5,ymm7,ymm14			; v97 = (sign((v90 - 1)) & sign((v93 << 40))) ? (v88 + (v91 & sign((v88.AACC << 41)))) : (2*v92)
-	vpsubq ymm15,ymm1,ymm4				; v94 - 1
-	vpand ymm8,ymm12,ymm11				; v95 & sign((v93 << 40))
-	vpaddq ymm6,ymm7,ymm8				; v96 = (v88 + (v91 & sign((v88.AACC << 41)))) + (v95 & sign((v93 << 40)))
-	; divstep 24
-	vpcmpgtq ymm9,ymm2,ymm15			; sign((v94 - 1))
-	vpaddq ymm13,ymm0,ymm0				; 2*v97
-	vpshufd ymm10,ymm6,68				; v96.AACC
-	vpsllq ymm3,ymm10,39				; v96.AACC << 39
-	vpxor ymm5,ymm13,ymm9				; (2*v97) ^ sign((v94 - 1))
-	vpcmpgtq ymm14,ymm2,ymm3			; sign((v96.AACC << 39))
-	vpsubq ymm1,ymm5,ymm9				; v99 = ((2*v97) ^ sign((v94 - 1))) - sign((v94 - 1))
-	vpand ymm12,ymm9,ymm14				; sign((v94 - 1)) & sign((v96.AACC << 39))
-	vpand ymm11,ymm1,ymm14				; v99 & sign((v96.AACC << 39))
-	vpxor ymm7,ymm15,ymm12				; v98 = (v94 - 1) ^ (sign((v94 - 1)) & sign((v96.AACC << 39)))
-	vpaddq ymm8,ymm6,ymm11				; v96 + (v99 & sign((v96.AACC << 39)))
-	vpblendvb ymm0,ymm13,ymm6,ymm12			; v100 = (sign((v94 - 1)) & sign((v96.AACC << 39))) ? v96 : (2*v97)
-	vpsubq ymm10,ymm7,ymm4				; v98 - 1
-	; divstep 25
-	vpshufd ymm3,ymm8,68				; v101 = (v96 + (v99 & sign((v96.AACC << 39)))).AACC
-	vpcmpgtq ymm5,ymm2,ymm10			; sign((v98 - 1))
-	vpsllq ymm9,ymm3,38				; v101 << 38
-	vpaddq ymm1,ymm0,ymm0				; 2*v100
-	vpcmpgtq ymm14,ymm2,ymm9			; sign((v101 << 38))
-	vpand ymm15,ymm5,ymm14				; sign((v98 - 1)) & sign((v101 << 38))
-	vpxor ymm11,ymm1,ymm5				; (2*v100) ^ sign((v98 - 1))
-	vpxor ymm13,ymm10,ymm15				; v102 = (v98 - 1) ^ (sign((v98 - 1)) & sign((v101 << 38)))
-	vpsubq ymm6,ymm11,ymm5				; v103 = ((2*v100) ^ sign((v98 - 1))) - sign((v98 - 1))
-	vpblendvb ymm12,ymm1,ymm8,ymm15			; v105 = (sign((v98 - 1)) & sign((v101 << 38))) ? (v96 + (v99 & sign((v96.AACC << 39)))) : (2*v100)
-	vpsubq ymm7,ymm13,ymm4				; v102 - 1
-	vpand ymm3,ymm6,ymm14				; v103 & sign((v101 << 38))
-	vpaddq ymm0,ymm8,ymm3				; v104 = (v96 + (v99 & sign((v96.AACC << 39)))) + (v103 & sign((v101 << 38)))
-	; divstep 26
-	vpcmpgtq ymm9,ymm2,ymm7				; sign((v102 - 1))
-	vpaddq ymm10,ymm12,ymm12			; 2*v105
-	vpshufd ymm11,ymm0,68				; v104.AACC
-	vpsllq ymm5,ymm11,37				; v104.AACC << 37
-	vpxor ymm1,ymm10,ymm9				; (2*v105) ^ sign((v102 - 1))
-	vpcmpgtq ymm15,ymm2,ymm5			; sign((v104.AACC << 37))
-	vpsubq ymm13,ymm1,ymm9				; v107 = ((2*v105) ^ sign((v102 - 1))) - sign((v102 - 1))
-	vpand ymm6,ymm9,ymm15				; v106 = sign((v102 - 1)) & sign((v104.AACC << 37))
-	vpand ymm14,ymm13,ymm15				; v107 & sign((v104.AACC << 37))
-	vpxor ymm8,ymm7,ymm6				; (v102 - 1) ^ v106
-	vpaddq ymm3,ymm0,ymm14				; v104 + (v107 & sign((v104.AACC << 37)))
-	vpblendvb ymm12,ymm10,ymm0,ymm6			; v106 ? v104 : (2*v105)
-	vpsubq ymm11,ymm8,ymm4				; ((v102 - 1) ^ v106) - 1
-	; divstep 27
-	vpshufd ymm5,ymm3,68				; v108 = (v104 + (v107 & sign((v104.AACC << 37)))).AACC
-	vpcmpgtq ymm1,ymm2,ymm11			; sign((((v102 - 1) ^ v106) - 1))
-	vpsllq ymm9,ymm5,36				; v108 << 36
-	vpaddq ymm13,ymm12,ymm12			; 2*(v106 ? v104 : (2*v105))
-	vpcmpgtq ymm15,ymm2,ymm9			; sign((v108 << 36))
-	vpand ymm7,ymm1,ymm15				; v109 = sign((((v102 - 1) ^ v106) - 1)) & sign((v108 << 36))
-	vpxor ymm14,ymm13,ymm1				; v110 = (2*(v106 ? v104 : (2*v105))) ^ sign((((v102 - 1) ^ v106) - 1))
-	vpxor ymm10,ymm11,ymm7				; (((v102 - 1) ^ v106) - 1) ^ v109
-	vpsubq ymm0,ymm14,ymm1				; v110 - sign((((v102 - 1) ^ v106) - 1))
-	vpblendvb ymm6,ymm13,ymm3,ymm7			; v113 = v109 ? (v104 + (v107 & sign((v104.AACC << 37)))) : (2*(v106 ? v104 : (2*v105)))
-	vpsubq ymm8,ymm10,ymm4				; ((((v102 - 1) ^ v106) - 1) ^ v109) - 1
-	vpand ymm5,ymm0,ymm15				; v111 = (v110 - sign((((v102 - 1) ^ v106) - 1))) & sign((v108 << 36))
-	vpaddq ymm12,ymm3,ymm5				; v112 = (v104 + (v107 & sign((v104.AACC << 37)))) + v111
-	; divstep 28
-	vpcmpgtq ymm9,ymm2,ymm8				; v114 = sign((((((v102 - 1) ^ v106) - 1) ^ v109) - 1))
-	vpaddq ymm11,ymm6,ymm6				; 2*v113
-	vpshufd ymm14,ymm12,68				; v112.AACC
-	vpsllq ymm1,ymm14,35				; v112.AACC << 35
-	vpxor ymm13,ymm11,ymm9				; (2*v113) ^ v114
-	; (f, g) = M*(f, g) / 2^30
-	vmovdqu ymm7,[rsp+.state_numbers+0*288+0*32]	; state.numbers[0][0]
-	vpshufd ymm10,ymm7,78				; state.numbers[0][0].BADC
-	vpcmpgtq ymm0,ymm2,ymm1				; sign((v112.AACC << 35))
-	vpsubq ymm15,ymm13,ymm9				; ((2*v113) ^ v114) - v114
-	vpand ymm3,ymm9,ymm0				; v114 & sign((v112.AACC << 35))
-	vpand ymm5,ymm15,ymm0				; v116 = (((2*v113) ^ v114) - v114) & sign((v112.AACC << 35))
-	vpaddq ymm6,ymm7,ymm10				; v124 = state.numbers[0][0] + state.numbers[0][0].BADC
-	vpxor ymm14,ymm8,ymm3				; v115 = (((((v102 - 1) ^ v106) - 1) ^ v109) - 1) ^ (v114 & sign((v112.AACC << 35)))
-	vpaddq ymm1,ymm12,ymm5				; v112 + v116
-	vpblendvb ymm13,ymm11,ymm12,ymm3		; v117 = (v114 & sign((v112.AACC << 35))) ? v112 : (2*v113)
-	vpsubq ymm9,ymm14,ymm4				; v115 - 1
-	vpsllq ymm15,ymm6,30				; v124 << 30
-	vpaddq ymm0,ymm13,ymm13				; 2*v117
-	; divstep 29
-	vpcmpgtq ymm8,ymm2,ymm9				; sign((v115 - 1))
-	vmovdqu ymm5,[edlanes_avxifma_pool.column_bias]
-	vpsubq ymm11,ymm15,ymm5				; (v124 << 30) - column_bias
-	vpshufd ymm12,ymm1,68				; (v112 + v116).AACC
-	vpsllq ymm3,ymm12,34				; (v112 + v116).AACC << 34
-	vpcmpgtq ymm14,ymm2,ymm3			; sign(((v112 + v116).AACC << 34))
-	vpand ymm6,ymm8,ymm14				; v118 = sign((v115 - 1)) & sign(((v112 + v116).AACC << 34))
-	vpxor ymm13,ymm9,ymm6				; (v115 - 1) ^ v118
-	vpblendvb ymm15,ymm0,ymm1,ymm6			; v118 ? (v112 + v116) : (2*v117)
-	vpsubq ymm12,ymm13,ymm4				; ((v115 - 1) ^ v118) - 1
-	vpxor ymm3,ymm0,ymm8				; (2*v117) ^ sign((v115 - 1))
-	; the entries of M
-	vmovdqu [rsp+.state_zeta],ymm12			; state.zeta = ((v115 - 1) ^ v118) - 1
-	vpsubq ymm9,ymm3,ymm8				; v119 = ((2*v117) ^ sign((v115 - 1))) - sign((v115 - 1))
-	vpand ymm6,ymm9,ymm14				; v119 & sign(((v112 + v116).AACC << 34))
-	vpaddq ymm13,ymm15,ymm15			; 2*(v118 ? (v112 + v116) : (2*v117))
-	vpaddq ymm4,ymm1,ymm6				; v120 = (v112 + v116) + (v119 & sign(((v112 + v116).AACC << 34)))
-	vpshufd ymm0,ymm13,238				; v121 = (2*(v118 ? (v112 + v116) : (2*v117))).BBDD
-	vpaddq ymm12,ymm0,[edlanes_avxifma_pool.raise_both]	; v121 + raise_both
-	vpshufd ymm3,ymm4,238				; v120.BBDD
-	vpaddq ymm8,ymm3,[edlanes_avxifma_pool.raise_both]	; v120.BBDD + raise_both
-	vpand ymm9,ymm12,[edlanes_avxifma_pool.mask_32_bits]	; (v121 + raise_both) mod 2^32
-	vpsrlq ymm14,ymm12,32				; (v121 + raise_both) >> 32
-	vpand ymm15,ymm8,[edlanes_avxifma_pool.mask_32_bits]	; (v120.BBDD + raise_both) mod 2^32
-	vpsrlq ymm1,ymm8,32				; (v120.BBDD + raise_both) >> 32
-	vpblendd ymm6,ymm9,ymm1,204			; v122 = blend(((v121 + raise_both) mod 2^32), ((v120.BBDD + raise_both) >> 32) in BD)
-	vpblendd ymm13,ymm14,ymm15,204			; v123 = blend(((v121 + raise_both) >> 32), ((v120.BBDD + raise_both) mod 2^32) in BD)
-	vpmuludq ymm0,ymm6,ymm7				; v122*state.numbers[0][0]
-	vpmuludq ymm4,ymm13,ymm10			; v123*state.numbers[0][0].BADC
-	vmovdqu ymm3,[rsp+.state_numbers+0*288+1*32]	; state.numbers[0][1]
-	vpshufd ymm12,ymm3,78				; state.numbers[0][1].BADC
-	vmovdqu ymm8,[rsp+.state_numbers+0*288+2*32]	; state.numbers[0][2]
-	vpshufd ymm9,ymm8,78				; state.numbers[0][2].BADC
-	vpaddq ymm1,ymm3,ymm12				; v125 = state.numbers[0][1] + state.numbers[0][1].BADC
-	vpaddq ymm14,ymm8,ymm9				; v126 = state.numbers[0][2] + state.numbers[0][2].BADC
-	vpmuludq ymm15,ymm6,ymm3			; v122*state.numbers[0][1]
-	vpmuludq ymm7,ymm13,ymm12			; v123*state.numbers[0][1].BADC
-	vpshufd ymm10,[rsp+.state_numbers+0*288+3*32],78	; state.numbers[0][3].BADC
-	vpmuludq ymm3,ymm13,ymm9			; v123*state.numbers[0][2].BADC
-	vpaddq ymm12,ymm10,[rsp+.state_numbers+0*288+3*32]	; v127 = state.numbers[0][3] + state.numbers[0][3].BADC
-	vpshufd ymm9,[rsp+.state_numbers+0*288+4*32],78	; state.numbers[0][4].BADC
-	vpaddq ymm0,ymm0,ymm4				; v133 = v122*state.numbers[0][0] + v123*state.numbers[0][0].BADC
-	vpmuludq ymm4,ymm6,ymm8				; v122*state.numbers[0][2]
-	vpmuludq ymm8,ymm13,ymm10			; v123*state.numbers[0][3].BADC
-	vpaddq ymm10,ymm9,[rsp+.state_numbers+0*288+4*32]	; v128 = state.numbers[0][4] + state.numbers[0][4].BADC
-	vpshufd ymm2,[rsp+.state_numbers+0*288+5*32],78	; state.numbers[0][5].BADC
-	vpmuludq ymm9,ymm13,ymm9			; v123*state.numbers[0][4].BADC
-	vmovdqu [rsp+.spill+0*32],ymm9			; spill v123*state.numbers[0][4].BADC
-	vpaddq ymm9,ymm2,[rsp+.state_numbers+0*288+5*32]	; v129 = state.numbers[0][5] + state.numbers[0][5].BADC
-	vmovdqu [rsp+.spill+1*32],ymm9			; spill v129
-	vpshufd ymm9,[rsp+.state_numbers+0*288+6*32],78	; state.numbers[0][6].BADC
-	vpsubq ymm0,ymm0,ymm11				; v133 - ((v124 << 30) - column_bias)
-	vpmuludq ymm11,ymm6,[rsp+.state_numbers+0*288+3*32]	; v122*state.numbers[0][3]
-	vmovdqu [rsp+.spill+2*32],ymm10			; spill v128
-	vpaddq ymm10,ymm9,[rsp+.state_numbers+0*288+6*32]	; v130 = state.numbers[0][6] + state.numbers[0][6].BADC
-	vmovdqu [rsp+.spill+3*32],ymm10			; spill v130
-	vpshufd ymm10,[rsp+.state_numbers+0*288+7*32],78	; state.numbers[0][7].BADC
-	vpaddq ymm0,ymm0,[edlanes_avxifma_pool.bit_32]	; v134 = (v133 - ((v124 << 30) - column_bias)) + bit_32
-	vmovdqu [rsp+.spill+4*32],ymm6			; spill v122
-	vpaddq ymm6,ymm10,[rsp+.state_numbers+0*288+7*32]	; v131 = state.numbers[0][7] + state.numbers[0][7].BADC
-	vmovdqu [rsp+.spill+5*32],ymm6			; spill v131
-	vpshufd ymm6,[rsp+.state_numbers+0*288+8*32],78	; state.numbers[0][8].BADC
-	vpsrlq ymm0,ymm0,30				; v134 >> 30
-	vpsllq ymm1,ymm1,30				; v125 << 30
-	vmovdqu [rsp+.spill+6*32],ymm10			; spill state.numbers[0][7].BADC
-	vpaddq ymm10,ymm6,[rsp+.state_numbers+0*288+8*32]	; v132 = state.numbers[0][8] + state.numbers[0][8].BADC
-	vpsubq ymm1,ymm1,ymm5				; (v125 << 30) - column_bias
-	vpaddq ymm15,ymm15,ymm7				; v135 = v122*state.numbers[0][1] + v123*state.numbers[0][1].BADC
-	vpsllq ymm7,ymm14,30				; v126 << 30
-	vpmuludq ymm14,ymm13,ymm2			; v123*state.numbers[0][5].BADC
-	vpmuludq ymm2,ymm13,ymm9			; v123*state.numbers[0][6].BADC
-	vpsubq ymm9,ymm15,ymm1				; v135 - ((v125 << 30) - column_bias)
-	vpsubq ymm15,ymm7,ymm5				; (v126 << 30) - column_bias
-	vpaddq ymm1,ymm9,ymm0				; v136 = (v135 - ((v125 << 30) - column_bias)) + (v134 >> 30)
-	vpaddq ymm7,ymm4,ymm3				; v137 = v122*state.numbers[0][2] + v123*state.numbers[0][2].BADC
-	vpsllq ymm9,ymm12,30				; v127 << 30
-	vpaddq ymm0,ymm11,ymm8				; v139 = v122*state.numbers[0][3] + v123*state.numbers[0][3].BADC
-	vmovdqu ymm4,[rsp+.spill+4*32]			; reload v122
-	vpmuludq ymm3,ymm4,[rsp+.state_numbers+0*288+4*32]	; v122*state.numbers[0][4]
-	vpmuludq ymm12,ymm4,[rsp+.state_numbers+0*288+5*32]	; v122*state.numbers[0][5]
-	vpand ymm11,ymm1,[edlanes_avxifma_pool.mask_30_bits]	; v136 mod 2^30
-	vpsubq ymm8,ymm7,ymm15				; v137 - ((v126 << 30) - column_bias)
-	vpmuludq ymm7,ymm4,[rsp+.state_numbers+0*288+6*32]	; v122*state.numbers[0][6]
-	vmovdqu [rsp+.state_numbers+0*288+0*32],ymm11	; state.numbers[0][0] = v136 mod 2^30
-	vpsrlq ymm15,ymm1,30				; v136 >> 30
-	vpsubq ymm11,ymm9,ymm5				; (v127 << 30) - column_bias
-	vpmuludq ymm1,ymm13,[rsp+.spill+6*32]		; v123*state.numbers[0][7].BADC
-	vpaddq ymm9,ymm8,ymm15				; v138 = (v137 - ((v126 << 30) - column_bias)) + (v136 >> 30)
-	vpsubq ymm8,ymm0,ymm11				; v139 - ((v127 << 30) - column_bias)
-	vmovdqu ymm15,[rsp+.spill+2*32]			; reload v128
-	vpsllq ymm0,ymm15,30				; v128 << 30
-	vpand ymm11,ymm9,[edlanes_avxifma_pool.mask_30_bits]	; v138 mod 2^30
-	vpsrlq ymm15,ymm9,30				; v138 >> 30
-	vpsubq ymm9,ymm0,ymm5				; (v128 << 30) - column_bias
-	vpaddq ymm0,ymm3,[rsp+.spill+0*32]		; v141 = v122*state.numbers[0][4] + v123*state.numbers[0][4].BADC
-	vpmuludq ymm3,ymm4,[rsp+.state_numbers+0*288+7*32]	; v122*state.numbers[0][7]
-	vmovdqu [rsp+.state_numbers+0*288+1*32],ymm11	; state.numbers[0][1] = v138 mod 2^30
-	vpaddq ymm11,ymm8,ymm15				; v140 = (v139 - ((v127 << 30) - column_bias)) + (v138 >> 30)
-	vpsubq ymm8,ymm0,ymm9				; v141 - ((v128 << 30) - column_bias)
-	vmovdqu ymm15,[rsp+.spill+1*32]			; reload v129
-	vpsllq ymm0,ymm15,30				; v129 << 30
-	vpand ymm9,ymm11,[edlanes_avxifma_pool.mask_30_bits]	; v140 mod 2^30
-	vpsrlq ymm15,ymm11,30				; v140 >> 30
-	vpsubq ymm11,ymm0,ymm5				; (v129 << 30) - column_bias
-	vpaddq ymm0,ymm12,ymm14				; v143 = v122*state.numbers[0][5] + v123*state.numbers[0][5].BADC
-	vpmuludq ymm12,ymm4,[rsp+.state_numbers+0*288+8*32]	; v122*state.numbers[0][8]
-	vmovdqu [rsp+.state_numbers+0*288+2*32],ymm9	; state.numbers[0][2] = v140 mod 2^30
-	vpaddq ymm14,ymm8,ymm15				; v142 = (v141 - ((v128 << 30) - column_bias)) + (v140 >> 30)
-	vpsubq ymm9,ymm0,ymm11				; v143 - ((v129 << 30) - column_bias)
-	vmovdqu ymm8,[rsp+.spill+3*32]			; reload v130
-	vpsllq ymm15,ymm8,30				; v130 << 30
-	vpand ymm0,ymm14,[edlanes_avxifma_pool.mask_30_bits]	; v142 mod 2^30
-	vpsrlq ymm11,ymm14,30				; v142 >> 30
-	vpsubq ymm8,ymm15,ymm5				; (v130 << 30) - column_bias
-	vpaddq ymm14,ymm7,ymm2				; v145 = v122*state.numbers[0][6] + v123*state.numbers[0][6].BADC
-	vpmuludq ymm15,ymm13,ymm6			; v123*state.numbers[0][8].BADC
-	vmovdqu [rsp+.state_numbers+0*288+3*32],ymm0	; state.numbers[0][3] = v142 mod 2^30
-	vpaddq ymm7,ymm9,ymm11				; v144 = (v143 - ((v129 << 30) - column_bias)) + (v142 >> 30)
-	vpsubq ymm2,ymm14,ymm8				; v145 - ((v130 << 30) - column_bias)
-	vmovdqu ymm0,[rsp+.spill+5*32]			; reload v131
-	vpsllq ymm9,ymm0,30				; v131 << 30
-	vmovdqu ymm11,[edlanes_avxifma_pool.mask_30_bits]
-	vpand ymm14,ymm7,ymm11				; v144 mod 2^30
-	vpsrlq ymm8,ymm7,30				; v144 >> 30
-	vpsubq ymm0,ymm9,ymm5				; (v131 << 30) - column_bias
-	vpaddq ymm7,ymm3,ymm1				; v147 = v122*state.numbers[0][7] + v123*state.numbers[0][7].BADC
-	vmovdqu [rsp+.state_numbers+0*288+4*32],ymm14	; state.numbers[0][4] = v144 mod 2^30
-	vpaddq ymm9,ymm2,ymm8				; v146 = (v145 - ((v130 << 30) - column_bias)) + (v144 >> 30)
-	vpsubq ymm3,ymm7,ymm0				; v147 - ((v131 << 30) - column_bias)
-	vpsllq ymm1,ymm10,30				; v132 << 30
-	vmovdqu ymm14,[rsp+.state_numbers+0*288+8*32]	; state.numbers[0][8]
-	vpsllq ymm2,ymm14,34				; state.numbers[0][8] << 34
-	vpand ymm8,ymm9,ymm11				; v146 mod 2^30
-	vpsrlq ymm7,ymm9,30				; v146 >> 30
-	vpsubq ymm0,ymm1,ymm5				; (v132 << 30) - column_bias
-	vpaddq ymm10,ymm12,ymm15			; v149 = v122*state.numbers[0][8] + v123*state.numbers[0][8].BADC
-	vmovdqu [rsp+.state_numbers+0*288+5*32],ymm8	; state.numbers[0][5] = v146 mod 2^30
-	vpaddq ymm14,ymm3,ymm7				; v148 = (v147 - ((v131 << 30) - column_bias)) + (v146 >> 30)
-	vpsubq ymm9,ymm10,ymm0				; v149 - ((v132 << 30) - column_bias)
-	vpxor ymm1,ymm1,ymm1				; 0
-	vpcmpgtq ymm5,ymm1,ymm2				; sign((state.numbers[0][8] << 34))
-	vpsllq ymm12,ymm6,34				; state.numbers[0][8].BADC << 34
-	; t0 = own*diagonal
-	vmovdqu ymm15,[rsp+.state_elements+0*160+4*32]	; state.elements[0][4]
-	vmovdqa ymm8,ymm1				; 0
-	{vex} vpmadd52huq ymm8,ymm4,ymm15		; t0.col5 = hi(state.elements[0][4]*v122)
-	vpand ymm3,ymm14,ymm11				; v148 mod 2^30
-	vpsrlq ymm7,ymm14,30				; v148 >> 30
-	vpand ymm10,ymm4,ymm5				; v122 & sign((state.numbers[0][8] << 34))
-	vmovdqu [rsp+.state_numbers+0*288+6*32],ymm3	; state.numbers[0][6] = v148 mod 2^30
-	vpaddq ymm0,ymm9,ymm7				; v150 = (v149 - ((v132 << 30) - column_bias)) + (v148 >> 30)
-	vpcmpgtq ymm2,ymm1,ymm12			; sign((state.numbers[0][8].BADC << 34))
-	vpand ymm6,ymm0,ymm11				; v150 mod 2^30
-	vpsrlq ymm14,ymm0,30				; v150 >> 30
-	vpand ymm5,ymm13,ymm2				; v152 = v123 & sign((state.numbers[0][8].BADC << 34))
-	vmovdqu [rsp+.state_numbers+0*288+7*32],ymm6	; state.numbers[0][7] = v150 mod 2^30
-	vpsubq ymm3,ymm14,ymm10				; v151 = (v150 >> 30) - (v122 & sign((state.numbers[0][8] << 34)))
-	vmovdqu ymm9,[rsp+.state_elements+0*160+0*32]	; state.elements[0][0]
-	vpshufd ymm7,ymm9,78				; state.elements[0][0].BADC
-	vpsubq ymm12,ymm3,ymm5				; v151 - v152
-	vpaddq ymm0,ymm8,ymm8				; t0.col5 = 2*t0.col5
-	vmovdqu ymm2,[edlanes_avxifma_pool.fold_19]
-	vmovdqu ymm6,[edlanes_avxifma_pool.bias_7ffffffffffed0]
-	{vex} vpmadd52luq ymm6,ymm0,ymm2		; t0[0] = bias_7ffffffffffed0 + lo(19*t0.col5)
-	vpand ymm14,ymm12,ymm11				; (v151 - v152) mod 2^30
-	vmovdqu [rsp+.state_numbers+0*288+8*32],ymm14	; state.numbers[0][8] = (v151 - v152) mod 2^30
-	; t3 = own+other
-	vpaddq ymm10,ymm9,ymm7				; t3[0] = state.elements[0][0] + state.elements[0][0].BADC
-	vmovdqu ymm3,[rsp+.state_elements+0*160+1*32]	; state.elements[0][1]
-	vpshufd ymm5,ymm3,78				; state.elements[0][1].BADC
-	; t4 = t3*raised
-	vmovdqu ymm8,[edlanes_avxifma_pool.mask_51_bits]
-	vpand ymm0,ymm10,ymm8				; t3[0]' = t3[0] mod 2^51
-	vpsrlq ymm12,ymm10,51				; carry(t3[0]) = t3[0] >> 51
-	vpaddq ymm11,ymm3,ymm5				; t3[1] = state.elements[0][1] + state.elements[0][1].BADC
-	vmovdqu ymm14,[edlanes_avxifma_pool.bias_3ffffffffffff8]
-	{vex} vpmadd52huq ymm14,ymm9,ymm4		; t0.col1 = bias_3ffffffffffff8 + hi(state.elements[0][0]*v122)
-	vpand ymm10,ymm11,ymm8				; t3[1]' = t3[1] mod 2^51
-	vpsrlq ymm11,ymm11,51				; carry(t3[1]) = t3[1] >> 51
-	{vex} vpmadd52luq ymm6,ymm9,ymm4		; t0[0] += lo(state.elements[0][0]*v122)
-	vpaddq ymm9,ymm10,ymm12				; t3[1]' += carry(t3[0])
-	vpshufd ymm10,[rsp+.state_elements+0*160+2*32],78	; state.elements[0][2].BADC
-	vpaddq ymm12,ymm10,[rsp+.state_elements+0*160+2*32]	; t3[2] = state.elements[0][2] + state.elements[0][2].BADC
-	vmovdqu [rsp+.spill+5*32],ymm6			; spill t0[0]
-	vpand ymm6,ymm12,ymm8				; t3[2]' = t3[2] mod 2^51
-	vpsrlq ymm12,ymm12,51				; carry(t3[2]) = t3[2] >> 51
-	vpaddq ymm6,ymm6,ymm11				; t3[2]' += carry(t3[1])
-	vpshufd ymm11,[rsp+.state_elements+0*160+3*32],78	; state.elements[0][3].BADC
-	vpaddq ymm14,ymm14,ymm14			; t0.col1 = 2*t0.col1
-	{vex} vpmadd52luq ymm14,ymm3,ymm4		; t0[1] = t0.col1 + lo(state.elements[0][1]*v122)
-	vmovdqu [rsp+.spill+3*32],ymm6			; spill t3[2]'
-	vpaddq ymm6,ymm11,[rsp+.state_elements+0*160+3*32]	; t3[3] = state.elements[0][3] + state.elements[0][3].BADC
-	vmovdqu [rsp+.spill+1*32],ymm9			; spill t3[1]'
-	vpand ymm9,ymm6,ymm8				; t3[3]' = t3[3] mod 2^51
-	vpsrlq ymm6,ymm6,51				; carry(t3[3]) = t3[3] >> 51
-	vpaddq ymm9,ymm9,ymm12				; t3[3]' += carry(t3[2])
-	vpshufd ymm12,ymm15,78				; state.elements[0][4].BADC
-	vmovdqu [rsp+.spill+0*32],ymm9			; spill t3[3]'
-	vpaddq ymm9,ymm15,ymm12				; t3[4] = state.elements[0][4] + state.elements[0][4].BADC
-	vmovdqu [rsp+.spill+2*32],ymm14			; spill t0[1]
-	vpand ymm14,ymm9,ymm8				; t3[4]' = t3[4] mod 2^51
-	vpsrlq ymm9,ymm9,51				; carry(t3[4]) = t3[4] >> 51
-	{vex} vpmadd52luq ymm0,ymm9,ymm2		; t3[0]' += lo(19*carry(t3[4]))
-	vmovdqu ymm9,[edlanes_avxifma_pool.bias_3ffffffffffff8]
-	{vex} vpmadd52huq ymm9,ymm3,ymm4		; t0.col2 = bias_3ffffffffffff8 + hi(state.elements[0][1]*v122)
-	vpaddq ymm3,ymm14,ymm6				; t3[4]' += carry(t3[3])
-	vmovdqu ymm14,[edlanes_avxifma_pool.bias_3ffffffffffff8]
-	{vex} vpmadd52huq ymm14,ymm4,[rsp+.state_elements+0*160+2*32]	; t0.col3 = bias_3ffffffffffff8 + hi(state.elements[0][2]*v122)
-	vmovdqu ymm6,[edlanes_avxifma_pool.bias_3ffffffffffff8]
-	{vex} vpmadd52huq ymm6,ymm4,[rsp+.state_elements+0*160+3*32]	; t0.col4 = bias_3ffffffffffff8 + hi(state.elements[0][3]*v122)
-	vpaddq ymm9,ymm9,ymm9				; t0.col2 = 2*t0.col2
-	{vex} vpmadd52luq ymm9,ymm4,[rsp+.state_elements+0*160+2*32]	; t0[2] = t0.col2 + lo(state.elements[0][2]*v122)
-	; t1 = other*beside
-	vmovdqa ymm8,ymm1				; 0
-	{vex} vpmadd52huq ymm8,ymm12,ymm13		; t1.col5 = hi(state.elements[0][4].BADC*v123)
-	vpaddq ymm14,ymm14,ymm14			; t0.col3 = 2*t0.col3
-	vpaddq ymm6,ymm6,ymm6				; t0.col4 = 2*t0.col4
-	{vex} vpmadd52luq ymm14,ymm4,[rsp+.state_elements+0*160+3*32]	; t0[3] = t0.col3 + lo(state.elements[0][3]*v122)
-	{vex} vpmadd52luq ymm6,ymm15,ymm4		; t0[4] = t0.col4 + lo(state.elements[0][4]*v122)
-	vmovdqa ymm15,ymm1				; 0
-	{vex} vpmadd52huq ymm15,ymm7,ymm13		; t1.col1 = hi(state.elements[0][0].BADC*v123)
-	vmovdqa ymm4,ymm1				; 0
-	{vex} vpmadd52huq ymm4,ymm5,ymm13		; t1.col2 = hi(state.elements[0][1].BADC*v123)
-	vpaddq ymm8,ymm8,ymm8				; t1.col5 = 2*t1.col5
-	vmovdqu [rsp+.spill+4*32],ymm6			; spill t0[4]
-	vmovdqa ymm6,ymm1				; 0
-	{vex} vpmadd52luq ymm6,ymm8,ymm2		; t1[0] = lo(t1.col5*19)
-	vmovdqa ymm8,ymm1				; 0
-	{vex} vpmadd52huq ymm8,ymm10,ymm13		; t1.col3 = hi(state.elements[0][2].BADC*v123)
-	vpaddq ymm15,ymm15,ymm15			; t1.col1 = 2*t1.col1
-	vpaddq ymm4,ymm4,ymm4				; t1.col2 = 2*t1.col2
-	{vex} vpmadd52luq ymm15,ymm5,ymm13		; t1[1] = t1.col1 + lo(state.elements[0][1].BADC*v123)
-	{vex} vpmadd52luq ymm4,ymm10,ymm13		; t1[2] = t1.col2 + lo(state.elements[0][2].BADC*v123)
-	vmovdqa ymm5,ymm1				; 0
-	{vex} vpmadd52huq ymm5,ymm11,ymm13		; t1.col4 = hi(state.elements[0][3].BADC*v123)
-	{vex} vpmadd52luq ymm6,ymm7,ymm13		; t1[0] += lo(state.elements[0][0].BADC*v123)
-	vmovdqa ymm10,ymm1				; 0
-	{vex} vpmadd52huq ymm10,ymm3,[edlanes_avxifma_pool.bit_30]	; t4.col5 = hi(t3[4]'*bit_30)
-	vpaddq ymm7,ymm8,ymm8				; t1.col3 = 2*t1.col3
-	{vex} vpmadd52luq ymm7,ymm11,ymm13		; t1[3] = t1.col3 + lo(state.elements[0][3].BADC*v123)
-	vmovdqa ymm8,ymm1				; 0
-	{vex} vpmadd52huq ymm8,ymm0,[edlanes_avxifma_pool.bit_30]	; t4.col1 = hi(t3[0]'*bit_30)
-	; t2 = t0+t1
-	vpaddq ymm11,ymm15,[rsp+.spill+2*32]		; t2[1] = t0[1] + t1[1]
-	vpaddq ymm15,ymm9,ymm4				; t2[2] = t0[2] + t1[2]
-	vpaddq ymm9,ymm5,ymm5				; t1.col4 = 2*t1.col4
-	{vex} vpmadd52luq ymm9,ymm12,ymm13		; t1[4] = t1.col4 + lo(state.elements[0][4].BADC*v123)
-	vmovdqu ymm4,[rsp+.spill+1*32]			; reload t3[1]'
-	vmovdqu ymm5,[edlanes_avxifma_pool.bit_30]
-	vmovdqa ymm12,ymm1				; 0
-	{vex} vpmadd52huq ymm12,ymm4,ymm5		; t4.col2 = hi(t3[1]'*bit_30)
-	vpaddq ymm13,ymm6,[rsp+.spill+5*32]		; t2[0] = t0[0] + t1[0]
-	vpaddq ymm6,ymm10,ymm10				; t4.col5 = 2*t4.col5
-	vmovdqa ymm10,ymm1				; 0
-	{vex} vpmadd52luq ymm10,ymm6,ymm2		; t4[0] = lo(t4.col5*19)
-	vmovdqa ymm6,ymm1				; 0
-	{vex} vpmadd52huq ymm6,ymm5,[rsp+.spill+3*32]	; t4.col3 = hi(t3[2]'*bit_30)
-	vpaddq ymm14,ymm14,ymm7				; t2[3] = t0[3] + t1[3]
-	vpaddq ymm7,ymm8,ymm8				; t4.col1 = 2*t4.col1
-	{vex} vpmadd52luq ymm7,ymm4,ymm5		; t4[1] = t4.col1 + lo(bit_30*t3[1]')
-	{vex} vpmadd52huq ymm1,ymm5,[rsp+.spill+0*32]	; t4.col4 = hi(t3[3]'*bit_30)
-	vpaddq ymm8,ymm9,[rsp+.spill+4*32]		; t2[4] = t0[4] + t1[4]
-	vpaddq ymm4,ymm12,ymm12				; t4.col2 = 2*t4.col2
-	{vex} vpmadd52luq ymm4,ymm5,[rsp+.spill+3*32]	; t4[2] = t4.col2 + lo(bit_30*t3[2]')
-	{vex} vpmadd52luq ymm10,ymm0,ymm5		; t4[0] += lo(bit_30*t3[0]')
-	vpaddq ymm9,ymm6,ymm6				; t4.col3 = 2*t4.col3
-	{vex} vpmadd52luq ymm9,ymm5,[rsp+.spill+0*32]	; t4[3] = t4.col3 + lo(bit_30*t3[3]')
-	; r = t2-t4
-	vpsubq ymm12,ymm11,ymm7				; r[1] = t2[1] - t4[1]
-	vpaddq ymm0,ymm1,ymm1				; t4.col4 = 2*t4.col4
-	{vex} vpmadd52luq ymm0,ymm3,ymm5		; t4[4] = t4.col4 + lo(bit_30*t3[4]')
-	vmovdqu ymm6,[edlanes_avxifma_pool.mask_51_bits]
-	vpand ymm11,ymm12,ymm6				; r[1]' = r[1] mod 2^51
-	vpsrlq ymm7,ymm12,51				; carry(r[1]) = r[1] >> 51
-	vpsubq ymm1,ymm15,ymm4				; r[2] = t2[2] - t4[2]
-	vpsubq ymm3,ymm13,ymm10				; r[0] = t2[0] - t4[0]
-	vpand ymm5,ymm1,ymm6				; r[2]' = r[2] mod 2^51
-	vpsrlq ymm12,ymm1,51				; carry(r[2]) = r[2] >> 51
-	vpsubq ymm15,ymm14,ymm9				; r[3] = t2[3] - t4[3]
-	vpand ymm4,ymm3,ymm6				; r[0]' = r[0] mod 2^51
-	vpaddq ymm13,ymm5,ymm7				; r[2]' += carry(r[1])
-	vpand ymm10,ymm15,ymm6				; r[3]' = r[3] mod 2^51
-	vpsrlq ymm1,ymm15,51				; carry(r[3]) = r[3] >> 51
-	vpsubq ymm14,ymm8,ymm0				; r[4] = t2[4] - t4[4]
-	vmovdqu [rsp+.state_elements+0*160+2*32],ymm13	; state.elements[0][2] = r[2]'
-	vpaddq ymm9,ymm10,ymm12				; r[3]' += carry(r[2])
-	vpand ymm5,ymm14,ymm6				; r[4]' = r[4] mod 2^51
-	vpsrlq ymm7,ymm14,51				; carry(r[4]) = r[4] >> 51
-	vpsrlq ymm15,ymm3,51				; carry(r[0]) = r[0] >> 51
-	{vex} vpmadd52luq ymm4,ymm7,ymm2		; r[0]' += lo(19*carry(r[4]))
-	vmovdqu [rsp+.state_elements+0*160+3*32],ymm9	; state.elements[0][3] = r[3]'
-	vpaddq ymm8,ymm5,ymm1				; r[4]' += carry(r[3])
-	vpaddq ymm0,ymm11,ymm15				; r[1]' += carry(r[0])
-	vmovdqu [rsp+.state_elements+0*160+4*32],ymm8	; state.elements[0][4] = r[4]'
-	vmovdqu [rsp+.state_elements+0*160+1*32],ymm0	; state.elements[0][1] = r[1]'
-	vmovdqu [rsp+.state_elements+0*160+0*32],ymm4	; state.elements[0][0] = r[0]'
-.L4:
-	sub qword [rsp+.rounds_left0],1
-	jnz .L2						; end of the loop
-
-	; block: the least residue of d*f
-.L5:
-	mov rdi,qword [rsp+.out]
-	vmovdqu ymm0,[rsp+.state_numbers+0*288+8*32]	; state.numbers[0][8]
-	vpsllq ymm1,ymm0,34				; state.numbers[0][8] << 34
-	vmovdqu ymm2,[edlanes_avxifma_pool.bias_fffffffffffda]
-	vpsubq ymm3,ymm2,[rsp+.state_elements+0*160+0*32]	; v1 = bias_fffffffffffda - state.elements[0][0]
-	vmovdqu ymm4,[edlanes_avxifma_pool.bias_ffffffffffffe]
-	vpsubq ymm5,ymm4,[rsp+.state_elements+0*160+1*32]	; v2 = bias_ffffffffffffe - state.elements[0][1]
-	vpxor ymm6,ymm6,ymm6
-	vpcmpgtq ymm7,ymm6,ymm1				; sign((state.numbers[0][8] << 34))
-	vpsubq ymm8,ymm4,[rsp+.state_elements+0*160+2*32]	; v3 = bias_ffffffffffffe - state.elements[0][2]
-	vpsubq ymm9,ymm4,[rsp+.state_elements+0*160+3*32]	; v4 = bias_ffffffffffffe - state.elements[0][3]
-	vpsubq ymm10,ymm4,[rsp+.state_elements+0*160+4*32]	; v5 = bias_ffffffffffffe - state.elements[0][4]
-	vmovdqu ymm11,[rsp+.state_elements+0*160+0*32]	; state.elements[0][0]
-	vpblendvb ymm12,ymm11,ymm3,ymm7			; v6 = sign((state.numbers[0][8] << 34)) ? v1 : state.elements[0][0]
-	vmovdqu ymm13,[rsp+.state_elements+0*160+1*32]	; state.elements[0][1]
-	vpblendvb ymm14,ymm13,ymm5,ymm7			; v7 = sign((state.numbers[0][8] << 34)) ? v2 : state.elements[0][1]
-	vmovdqu ymm15,[rsp+.state_elements+0*160+2*32]	; state.elements[0][2]
-	vpblendvb ymm0,ymm15,ymm8,ymm7			; v8 = sign((state.numbers[0][8] << 34)) ? v3 : state.elements[0][2]
-	vmovdqu ymm2,[rsp+.state_elements+0*160+3*32]	; state.elements[0][3]
-	vpblendvb ymm6,ymm2,ymm9,ymm7			; v9 = sign((state.numbers[0][8] << 34)) ? v4 : state.elements[0][3]
-	vmovdqu ymm1,[edlanes_avxifma_pool.mask_51_bits]
-	vpand ymm4,ymm12,ymm1				; v6 mod 2^51
-	vpsrlq ymm11,ymm12,51				; v6 >> 51
-	vpand ymm3,ymm14,ymm1				; v7 mod 2^51
-	vpsrlq ymm13,ymm14,51				; v7 >> 51
-	vpaddq ymm5,ymm3,ymm11				; (v7 mod 2^51) + (v6 >> 51)
-	vpand ymm15,ymm0,ymm1				; v8 mod 2^51
-	vpsrlq ymm8,ymm0,51				; v8 >> 51
-	vpand ymm2,ymm6,ymm1				; v9 mod 2^51
-	vpaddq ymm9,ymm15,ymm13				; (v8 mod 2^51) + (v7 >> 51)
-	vpaddq ymm12,ymm2,ymm8				; (v9 mod 2^51) + (v8 >> 51)
-	vpsrlq ymm14,ymm6,51				; v9 >> 51
-	vmovdqu ymm3,[rsp+.state_elements+0*160+4*32]	; state.elements[0][4]
-	vpblendvb ymm11,ymm3,ymm10,ymm7			; v10 = sign((state.numbers[0][8] << 34)) ? v5 : state.elements[0][4]
-	vpand ymm0,ymm11,ymm1				; v10 mod 2^51
-	vpsrlq ymm15,ymm11,51				; v10 >> 51
-	vmovdqu ymm13,[edlanes_avxifma_pool.fold_19]
-	{vex} vpmadd52luq ymm4,ymm15,ymm13		; (v6 mod 2^51) + lo(19*(v10 >> 51))
-	vpaddq ymm2,ymm0,ymm14				; (v10 mod 2^51) + (v9 >> 51)
-	vpaddq ymm8,ymm4,ymm13				; sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + 19
-	vpsrlq ymm6,ymm8,51				; carry(sum0) = sum0 >> 51
-	vpaddq ymm3,ymm6,ymm5				; sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51))
-	vpsrlq ymm10,ymm3,51				; carry(sum1) = sum1 >> 51
-	vpaddq ymm7,ymm10,ymm9				; sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51))
-	vpsrlq ymm11,ymm7,51				; carry(sum2) = sum2 >> 51
-	vpaddq ymm15,ymm11,ymm12			; sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51))
-	vpsrlq ymm0,ymm15,51				; carry(sum3) = sum3 >> 51
-	vpaddq ymm14,ymm0,ymm2				; sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51))
-	vpsrlq ymm8,ymm14,51				; carry(sum4) = sum4 >> 51
-	{vex} vpmadd52luq ymm4,ymm8,ymm13		; sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + lo(19*carry(sum4))
-	vpand ymm6,ymm4,ymm1				; digit[0] = sum0 mod 2^51
-	vpsrlq ymm3,ymm4,51				; carry(sum0) = sum0 >> 51
-	vpaddq ymm10,ymm3,ymm5				; sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51))
-	vpand ymm7,ymm10,ymm1				; digit[1] = sum1 mod 2^51
-	vpsrlq ymm11,ymm10,51				; carry(sum1) = sum1 >> 51
-	vpaddq ymm15,ymm11,ymm9				; sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51))
-	vpsllq ymm0,ymm7,51				; digit[1] << 51
-	vpsrlq ymm14,ymm7,13				; digit[1] >> 13
-	vpand ymm8,ymm15,ymm1				; digit[2] = sum2 mod 2^51
-	vpsrlq ymm13,ymm15,51				; carry(sum2) = sum2 >> 51
-	vpor ymm4,ymm6,ymm0				; digit[0] | (digit[1] << 51)
-	vpaddq ymm3,ymm13,ymm12				; sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51))
-	vpsllq ymm5,ymm8,38				; digit[2] << 38
-	vpsrlq ymm10,ymm8,26				; digit[2] >> 26
-	vpand ymm11,ymm3,ymm1				; digit[3] = sum3 mod 2^51
-	vpsrlq ymm9,ymm3,51				; carry(sum3) = sum3 >> 51
-	vpor ymm7,ymm14,ymm5				; (digit[1] >> 13) | (digit[2] << 38)
-	vpaddq ymm15,ymm9,ymm2				; sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51))
-	vpsllq ymm6,ymm11,25				; digit[3] << 25
-	vpsrlq ymm0,ymm11,39				; digit[3] >> 39
-	vpunpcklqdq ymm13,ymm4,ymm7
-	vpand ymm12,ymm15,ymm1				; digit[4] = sum4 mod 2^51
-	vpor ymm8,ymm10,ymm6				; (digit[2] >> 26) | (digit[3] << 25)
-	vmovdqu [rdi],xmm13
-	vextracti128 [rdi+64],ymm13,1
-	vpsllq ymm3,ymm12,12				; digit[4] << 12
-	vpunpckhqdq ymm14,ymm4,ymm7
-	vpor ymm5,ymm0,ymm3				; (digit[3] >> 39) | (digit[4] << 12)
-	vmovdqu [rdi+32],xmm14
-	vextracti128 [rdi+96],ymm14,1
-	vpunpcklqdq ymm9,ymm8,ymm5
-	vpunpckhqdq ymm2,ymm8,ymm5
-	vmovdqu [rdi+16],xmm9
-	vextracti128 [rdi+80],ymm9,1
-	vmovdqu [rdi+48],xmm2
-	vextracti128 [rdi+112],ymm2,1
-.L6:
-	add rsp,760
-.U1:
 	ret
 .end:
 	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_propose_inverse - $, .end - edlanes_avxifma_propose_inverse
+	dd 20, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_gather_findings - $, .end - edlanes_avxifma_gather_findings
 	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_propose_inverse
-	db 0xe, 0x80, 0x6
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
+	times 7 db 0
 
-; accept_inverse(right, product, bytes)
-; Replaces the product by the number proposed, and sets a mask where that was its inverse.
-;   out   right: vector
-;   inout product: element; limbs up to 2^51.04
-;   in    bytes: 128 bytes
-; Stack: 456 bytes. Instructions: 29. Predicted on arrow-lake: 63 cycles.
-	section .text.edlanes_avxifma_accept_inverse progbits alloc exec nowrite align=64
-	static edlanes_avxifma_accept_inverse:function (edlanes_avxifma_accept_inverse.end - edlanes_avxifma_accept_inverse)
-edlanes_avxifma_accept_inverse:
-	.proposal equ 0
-	.test equ 160
-	.about_test equ 320
-	.about_test_zero equ 320
-	.right equ 416
-	.product equ 424
-	.bytes equ 432
-	sub rsp,440
+; verdicts_half_alone(verdicts, item, split)
+; Verifies one signature, which is spread over all the lanes. `split` may hold anything.
+;   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    item: 160 bytes
+;   in    split: 64 bytes
+; Stack: 12672 bytes. Instructions: 23.
+	section .text.edlanes_avxifma_verdicts_half_alone progbits alloc exec nowrite align=64
+	static edlanes_avxifma_verdicts_half_alone:function (edlanes_avxifma_verdicts_half_alone.end - edlanes_avxifma_verdicts_half_alone)
+edlanes_avxifma_verdicts_half_alone:
+	.findings equ 0
+	.splits equ 256
+	.pack equ 512
+	.in_range equ 1024
+	.verdicts equ 1056
+	.item equ 1064
+	.split equ 1072
+	sub rsp,1080
 .U0:
-	mov qword [rsp+.right],rdi
-	mov qword [rsp+.product],rsi
-	mov qword [rsp+.bytes],rdx
-	lea rdi,[rsp+.proposal]
-	mov rsi,qword [rsp+.bytes]
-	call edlanes_avxifma_from_bytes			; proposal = the number in bytes
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	lea rdx,[rsp+.proposal]
-	call edlanes_avxifma_mul			; product = product*proposal
-	lea rdi,[rsp+.test]
-	call edlanes_avxifma_constant_1			; test = 1
-	lea rdi,[rsp+.test]
-	mov rsi,qword [rsp+.product]
-	lea rdx,[rsp+.test]
-	call edlanes_avxifma_sub			; test = product - test
-	lea rdi,[rsp+.about_test]
-	lea rsi,[rsp+.test]
-	call edlanes_avxifma_inspect			; about_test = whether test is zero, odd, below p
-
-	; block: zero
-	;   right = zero, where zero is about_test.zero
-.L0:
-	mov rdi,qword [rsp+.right]
-	vpxor ymm0,ymm0,ymm0
-	vpcmpgtq ymm1,ymm0,[rsp+.about_test_zero]	; sign(about_test.zero)
-	vmovdqu [rdi],ymm1				; right = sign(about_test.zero)
-.L1:
-	mov rdi,qword [rsp+.product]
-	lea rsi,[rsp+.proposal]
-	call edlanes_avxifma_copy			; product = proposal
-	add rsp,440
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.item],rsi
+	mov qword [rsp+.split],rdx
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.item]
+	call edlanes_avxifma_read_item_in_halves	; every lane of pack and in_range = the s and h of item, with A or R, and whether s is below l
+	lea rdi,[rsp+.splits]
+	mov rsi,qword [rsp+.split]
+	call edlanes_avxifma_spread_entry		; every lane of splits = split
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	lea rdx,[rsp+.splits]
+	call edlanes_avxifma_verify_one			; findings = the facts about one signature, from pack and splits
+	lea rdi,[rsp+.findings]
+	call edlanes_avxifma_gather_findings		; findings gets the flags of R from its last lane
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avxifma_apply_rules		; verdicts = whether each rule accepts these findings, with s in_range
+	add rsp,1080
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_accept_inverse - $, .end - edlanes_avxifma_accept_inverse
+	dd edlanes_avxifma_verdicts_half_alone - $, .end - edlanes_avxifma_verdicts_half_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_accept_inverse
-	db 0xe, 0xc0, 0x3
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
-; finish_point(bytes, product, pending)
-; Encodes a pending Edwards point.
-;   out   bytes: 128 bytes
-;   inout product: element; limbs up to 2^51.04
-;   in    pending: pending (point, earlier); limbs up to 2^51.04
-; Stack: 648 bytes. Instructions: 20. Predicted on arrow-lake: 157 cycles.
-	section .text.edlanes_avxifma_finish_point progbits alloc exec nowrite align=64
-	static edlanes_avxifma_finish_point:function (edlanes_avxifma_finish_point.end - edlanes_avxifma_finish_point)
-edlanes_avxifma_finish_point:
-	.inverse equ 0
-	.bytes equ 160
-	.product equ 168
-	.pending equ 176
-	sub rsp,184
-.U0:
-	mov qword [rsp+.bytes],rdi
-	mov qword [rsp+.product],rsi
-	mov qword [rsp+.pending],rdx
-	lea rdi,[rsp+.inverse]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,480					; pending.earlier
-	call edlanes_avxifma_mul			; inverse = product*pending.earlier
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,320					; pending.point.z
-	call edlanes_avxifma_mul			; product = product*pending.point.z
-	mov rdi,qword [rsp+.bytes]
-	mov rsi,qword [rsp+.pending]
-	lea rdx,[rsp+.inverse]
-	call edlanes_avxifma_encode_with_inverse	; bytes = the encoding of pending.point, whose 1/z is inverse
-	add rsp,184
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_finish_point - $, .end - edlanes_avxifma_finish_point
-	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_finish_point
-	db 0xe, 0xc0, 0x1
+	dd .U0 - edlanes_avxifma_verdicts_half_alone
+	db 0xe, 0xc0, 0x8
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -18883,6 +18918,35 @@ edlanes_avxifma_build_keys:
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
+
+; open_batch(product)
+; product = 1.
+;   out   product: element; limbs up to 2^51.04
+; Stack: 72 bytes. Instructions: 6. Predicted on arrow-lake: 3 cycles.
+	section .text.edlanes_avxifma_open_batch progbits alloc exec nowrite align=64
+	static edlanes_avxifma_open_batch:function (edlanes_avxifma_open_batch.end - edlanes_avxifma_open_batch)
+edlanes_avxifma_open_batch:
+	.product equ 0
+	sub rsp,56
+.U0:
+	mov qword [rsp+.product],rdi
+	mov rdi,qword [rsp+.product]
+	call edlanes_avxifma_constant_1			; product = 1
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_open_batch - $, .end - edlanes_avxifma_open_batch
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_open_batch
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
 
 ; recode_key(digits, scalar)
 ; Digits for a key's tables, lowest first.
@@ -19906,6 +19970,83 @@ edlanes_avxifma_start_known:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
+; invert_batch(product)
+; product = 1/product.
+;   inout product: element; limbs up to 2^51.04
+; Stack: 832 bytes. Instructions: 7. Predicted on arrow-lake: 11820 cycles.
+	section .text.edlanes_avxifma_invert_batch progbits alloc exec nowrite align=64
+	static edlanes_avxifma_invert_batch:function (edlanes_avxifma_invert_batch.end - edlanes_avxifma_invert_batch)
+edlanes_avxifma_invert_batch:
+	.product equ 0
+	sub rsp,56
+.U0:
+	mov qword [rsp+.product],rdi
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avxifma_invert			; product = 1/product
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_invert_batch - $, .end - edlanes_avxifma_invert_batch
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_invert_batch
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; finish_point(bytes, product, pending)
+; Encodes a pending Edwards point.
+;   out   bytes: 128 bytes
+;   inout product: element; limbs up to 2^51.04
+;   in    pending: pending (point, earlier); limbs up to 2^51.04
+; Stack: 648 bytes. Instructions: 20. Predicted on arrow-lake: 157 cycles.
+	section .text.edlanes_avxifma_finish_point progbits alloc exec nowrite align=64
+	static edlanes_avxifma_finish_point:function (edlanes_avxifma_finish_point.end - edlanes_avxifma_finish_point)
+edlanes_avxifma_finish_point:
+	.inverse equ 0
+	.bytes equ 160
+	.product equ 168
+	.pending equ 176
+	sub rsp,184
+.U0:
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.pending],rdx
+	lea rdi,[rsp+.inverse]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,480					; pending.earlier
+	call edlanes_avxifma_mul			; inverse = product*pending.earlier
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,320					; pending.point.z
+	call edlanes_avxifma_mul			; product = product*pending.point.z
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.pending]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_encode_with_inverse	; bytes = the encoding of pending.point, whose 1/z is inverse
+	add rsp,184
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_finish_point - $, .end - edlanes_avxifma_finish_point
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_finish_point
+	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; is_small(small, point)
 ; small = whether 8*point is neutral.
 ;   out   small: vector
@@ -20022,6 +20163,367 @@ edlanes_avxifma_pending_is_small:
 	dd .U1 - .U0
 	db 0xe, 0x8
 	times 1 db 0
+
+; match_commitments(findings, bytes, small, items)
+; The findings with a known key, given the encoding of s*B - h*A. If R has those bytes, it is on the curve and
+; canonical, and the equation holds. Otherwise no rule accepts these findings. The key's row holds the offset of
+; its tables, and then its flags.
+;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+;   in    bytes: 128 bytes
+;   in    small: vector
+;   in    items: 640 bytes
+; Stack: 8 bytes. Instructions: 56. Predicted on arrow-lake: 9 cycles.
+	section .text.edlanes_avxifma_match_commitments progbits alloc exec nowrite align=64
+	static edlanes_avxifma_match_commitments:function (edlanes_avxifma_match_commitments.end - edlanes_avxifma_match_commitments)
+edlanes_avxifma_match_commitments:
+
+	; block: compare with R
+.L0:
+	vmovdqu xmm0,[rcx]
+	vmovdqu xmm1,[rcx+160]
+	vmovdqu xmm2,[rcx+16]
+	vinserti128 ymm3,ymm0,[rcx+320],1
+	vinserti128 ymm4,ymm1,[rcx+480],1
+	vinserti128 ymm5,ymm2,[rcx+336],1
+	vmovdqu xmm6,[rcx+176]
+	vpunpckhqdq ymm7,ymm3,ymm4
+	vmovdqu ymm8,[rdx]				; small
+	vmovdqu [rdi+160],ymm8				; findings.r_small_order = small
+	vmovdqu [rdi],ymm7				; store findings.a_on_curve
+	vmovdqu xmm9,[rcx+32]
+	vmovdqu xmm10,[rcx+192]
+	vinserti128 ymm11,ymm6,[rcx+496],1
+	vpunpcklqdq ymm12,ymm5,ymm11
+	vpunpckhqdq ymm13,ymm5,ymm11
+	vmovdqu xmm14,[rcx+48]
+	vmovdqu [rdi+32],ymm12				; store findings.a_canonical
+	vmovdqu [rdi+64],ymm13				; store findings.a_small_order
+	vinserti128 ymm15,ymm9,[rcx+352],1
+	vinserti128 ymm0,ymm10,[rcx+512],1
+	vmovdqu xmm1,[rcx+208]
+	vpunpcklqdq ymm2,ymm15,ymm0
+	vpunpckhqdq ymm3,ymm15,ymm0
+	vmovdqu xmm4,[rsi]
+	vinserti128 ymm8,ymm14,[rcx+368],1
+	vmovdqu xmm7,[rsi+32]
+	vinserti128 ymm6,ymm1,[rcx+528],1
+	vpunpcklqdq ymm5,ymm8,ymm6
+	vpunpckhqdq ymm11,ymm8,ymm6
+	vinserti128 ymm12,ymm4,[rsi+64],1
+	vmovdqu xmm13,[rsi+16]
+	vmovdqu xmm9,[rsi+48]
+	vinserti128 ymm10,ymm7,[rsi+96],1
+	vpunpcklqdq ymm15,ymm12,ymm10
+	vpunpckhqdq ymm0,ymm12,ymm10
+	vinserti128 ymm14,ymm13,[rsi+80],1
+	vinserti128 ymm1,ymm9,[rsi+112],1
+	vpxor ymm8,ymm15,ymm2
+	vpxor ymm6,ymm0,ymm3
+	vpunpcklqdq ymm4,ymm14,ymm1
+	vpunpckhqdq ymm7,ymm14,ymm1
+	vpor ymm12,ymm8,ymm6
+	vpxor ymm10,ymm4,ymm5
+	vpxor ymm13,ymm7,ymm11
+	vpor ymm9,ymm12,ymm10
+	vpor ymm15,ymm9,ymm13
+	vpsubq ymm2,ymm15,[edlanes_avxifma_pool.one]
+	vpandn ymm0,ymm15,ymm2
+	vpxor ymm3,ymm3,ymm3
+	vpcmpgtq ymm14,ymm3,ymm0
+	vmovdqu [rdi+96],ymm14				; store findings.r_on_curve
+	vmovdqu [rdi+128],ymm14				; store findings.r_canonical
+	vmovdqu [rdi+192],ymm14				; store findings.neutral
+	vmovdqu [rdi+224],ymm14				; store findings.small
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_match_commitments - $, .end - edlanes_avxifma_match_commitments
+	db 0
+	times 7 db 0
+
+; verdicts_known(verdicts, items, waiting, tables, packs)
+; Verifies with known keys. A rule with the cofactor may still accept an item that this rejects.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 640 bytes
+;   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^51.04
+;   in    tables: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 8256 bytes. Instructions: 55.
+	section .text.edlanes_avxifma_verdicts_known progbits alloc exec nowrite align=64
+	static edlanes_avxifma_verdicts_known:function (edlanes_avxifma_verdicts_known.end - edlanes_avxifma_verdicts_known)
+edlanes_avxifma_verdicts_known:
+	.product equ 0
+	.pack equ 160
+	.bytes equ 672
+	.small equ 800
+	.findings equ 832
+	.verdicts equ 1088
+	.items equ 1096
+	.waiting equ 1104
+	.tables equ 1112
+	.packs equ 1120
+	.rounds_left0 equ 1128
+	.rounds_left1 equ 1136
+	sub rsp,1144
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.waiting],rdx
+	mov qword [rsp+.tables],rcx
+	mov qword [rsp+.packs],r8
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_open_batch			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	mov rsi,qword [rsp+.waiting]
+	add rsi,640					; waiting.in_range
+	mov rdx,qword [rsp+.items]
+	call edlanes_avxifma_read_items			; pack = the A, R, s and h of items, waiting.in_range = whether s is below l
+	mov rdi,qword [rsp+.waiting]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pack]
+	mov rcx,qword [rsp+.tables]
+	call edlanes_avxifma_start_known		; waiting.pending = s*B - h*A from pack and tables, and product takes in its z
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],224			; on to verdicts[1]
+	add qword [rsp+.items],640			; on to items[1]
+	add qword [rsp+.waiting],672			; on to waiting[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_invert_batch		; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.waiting]
+	call edlanes_avxifma_finish_point		; bytes = the encoding of waiting.pending, with its 1/z taken from product
+	lea rdi,[rsp+.small]
+	mov rsi,qword [rsp+.waiting]
+	call edlanes_avxifma_pending_is_small		; small = whether waiting.pending.point has small order
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.bytes]
+	lea rdx,[rsp+.small]
+	mov rcx,qword [rsp+.items]
+	call edlanes_avxifma_match_commitments		; findings = what follows for items if R is bytes, a point that may be small
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	mov rdx,qword [rsp+.waiting]
+	add rdx,640					; waiting.in_range
+	call edlanes_avxifma_apply_rules		; verdicts = whether each rule accepts these findings, with s waiting.in_range
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.verdicts],-224			; on to verdicts[-1]
+	add qword [rsp+.items],-640			; on to items[-1]
+	add qword [rsp+.waiting],-672			; on to waiting[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,1144
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_verdicts_known - $, .end - edlanes_avxifma_verdicts_known
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_verdicts_known
+	db 0xe, 0x80, 0x9
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; read_item(pack, in_range, item)
+; As read_items, with the same item in every lane.
+;   out   pack: pack (points, scalars)
+;   out   in_range: vector
+;   in    item: 160 bytes
+; Stack: 704 bytes. Instructions: 144. Predicted on arrow-lake: 130 cycles.
+	section .text.edlanes_avxifma_read_item progbits alloc exec nowrite align=64
+	static edlanes_avxifma_read_item:function (edlanes_avxifma_read_item.end - edlanes_avxifma_read_item)
+edlanes_avxifma_read_item:
+	.wide equ 0
+	.h equ 256
+	.pack equ 384
+	.in_range equ 392
+	.item equ 400
+	sub rsp,440
+.U0:
+	mov qword [rsp+.pack],rdi
+	mov qword [rsp+.in_range],rsi
+	mov qword [rsp+.item],rdx
+
+	; ======== phase: hash ========
+
+	; block: deal the item's rows out to the columns
+.L0:
+	mov rdi,qword [rsp+.item]
+	mov rsi,qword [rsp+.pack]
+	mov rdx,qword [rsp+.in_range]
+	vpbroadcastq ymm0,[rdi]
+	vpbroadcastq ymm1,[rdi+8]
+	vpbroadcastq ymm2,[rdi+16]
+	vpbroadcastq ymm3,[rdi+24]
+	vpbroadcastq ymm4,[rdi+32]
+	vpbroadcastq ymm5,[rdi+40]
+	vpunpcklqdq ymm6,ymm0,ymm1
+	vpunpckhqdq ymm7,ymm0,ymm1
+	vpbroadcastq ymm8,[rdi+48]
+	vmovdqu [rsi],xmm6
+	vextracti128 [rsi+64],ymm6,1
+	vmovdqu [rsi+32],xmm7
+	vextracti128 [rsi+96],ymm7,1
+	vpunpcklqdq ymm9,ymm2,ymm3
+	vpunpckhqdq ymm10,ymm2,ymm3
+	vmovdqu [rsi+16],xmm9
+	vextracti128 [rsi+80],ymm9,1
+	vmovdqu [rsi+48],xmm10
+	vextracti128 [rsi+112],ymm10,1
+	vpbroadcastq ymm11,[rdi+56]
+	vpunpcklqdq ymm12,ymm4,ymm5
+	vpunpckhqdq ymm13,ymm4,ymm5
+	vpbroadcastq ymm14,[rdi+64]
+	vpbroadcastq ymm15,[rdi+72]
+	vmovdqu [rsi+128],xmm12
+	vextracti128 [rsi+192],ymm12,1
+	vmovdqu [rsi+160],xmm13
+	vextracti128 [rsi+224],ymm13,1
+	vpunpcklqdq ymm0,ymm8,ymm11
+	vpunpckhqdq ymm1,ymm8,ymm11
+	vpbroadcastq ymm6,[rdi+80]
+	vmovdqu [rsi+144],xmm0
+	vextracti128 [rsi+208],ymm0,1
+	vmovdqu [rsi+176],xmm1
+	vextracti128 [rsi+240],ymm1,1
+	vpbroadcastq ymm7,[rdi+88]
+	vpbroadcastq ymm2,[rdi+96]
+	vpbroadcastq ymm3,[rdi+104]
+	vmovdqu ymm9,[edlanes_avxifma_pool.mask_32_bits]
+	vpand ymm10,ymm14,ymm9
+	vpsrlq ymm4,ymm14,32
+	vmovdqu [rsp+.wide+0*32],ymm2			; store wide[0]
+	vmovdqu [rsp+.wide+1*32],ymm3			; store wide[1]
+	vpbroadcastq ymm5,[rdi+112]
+	vpbroadcastq ymm12,[rdi+120]
+	vmovdqu [rsp+.wide+2*32],ymm5			; store wide[2]
+	vmovdqu [rsp+.wide+3*32],ymm12			; store wide[3]
+	vpbroadcastq ymm13,[rdi+128]
+	vpbroadcastq ymm8,[rdi+136]
+	vmovdqu [rsp+.wide+4*32],ymm13			; store wide[4]
+	vmovdqu [rsp+.wide+5*32],ymm8			; store wide[5]
+	vpbroadcastq ymm11,[rdi+144]
+	vpbroadcastq ymm0,[rdi+152]
+	vmovdqu [rsp+.wide+6*32],ymm11			; store wide[6]
+	vmovdqu [rsp+.wide+7*32],ymm0			; store wide[7]
+	vpaddq ymm1,ymm10,[edlanes_avxifma_pool.minus_l_from_bit_0]
+	vpaddq ymm14,ymm4,[edlanes_avxifma_pool.minus_l_from_bit_32]
+	vpand ymm2,ymm15,ymm9
+	vpsrlq ymm3,ymm15,32
+	vpsrlq ymm5,ymm1,32
+	vpaddq ymm12,ymm2,[edlanes_avxifma_pool.minus_l_from_bit_64]
+	vpaddq ymm13,ymm14,ymm5
+	vpsrlq ymm8,ymm13,32
+	vpaddq ymm11,ymm3,[edlanes_avxifma_pool.minus_l_from_bit_96]
+	vpand ymm0,ymm6,ymm9
+	vpsrlq ymm15,ymm6,32
+	vpaddq ymm1,ymm12,ymm8
+	vpsrlq ymm14,ymm1,32
+	vpaddq ymm5,ymm0,ymm9
+	vpaddq ymm13,ymm11,ymm14
+	vpsrlq ymm6,ymm13,32
+	vpaddq ymm12,ymm15,ymm9
+	vpand ymm8,ymm7,ymm9
+	vpsrlq ymm1,ymm7,32
+	vpaddq ymm11,ymm5,ymm6
+	vpsrlq ymm14,ymm11,32
+	vpaddq ymm13,ymm8,ymm9
+	vpaddq ymm7,ymm12,ymm14
+	vpsrlq ymm5,ymm7,32
+	vpaddq ymm6,ymm1,[edlanes_avxifma_pool.minus_l_from_bit_224]
+	vpaddq ymm11,ymm13,ymm5
+	vpsrlq ymm9,ymm11,32
+	vpaddq ymm12,ymm6,ymm9
+	vpsrlq ymm14,ymm12,32
+	vmovdqu ymm7,[edlanes_avxifma_pool.one]
+	vpsubq ymm13,ymm7,ymm14				; is_below
+	vpmuludq ymm5,ymm10,ymm13
+	vpmuludq ymm11,ymm4,ymm13
+	vpxor ymm6,ymm6,ymm6				; 0
+	vpsubq ymm9,ymm6,ymm13				; 0 - is_below
+	vpmuludq ymm12,ymm2,ymm13
+	vpmuludq ymm7,ymm3,ymm13
+	vmovdqu [rdx],ymm9				; in_range = 0 - is_below
+	vpmuludq ymm14,ymm0,ymm13
+	vpmuludq ymm10,ymm15,ymm13
+	vpmuludq ymm4,ymm8,ymm13
+	vpmuludq ymm6,ymm1,ymm13
+	vpsllq ymm2,ymm11,32
+	vpsllq ymm3,ymm7,32
+	vpaddq ymm9,ymm5,ymm2
+	vpaddq ymm0,ymm12,ymm3
+	vpsllq ymm15,ymm10,32
+	vpaddq ymm8,ymm14,ymm15
+	vpsllq ymm1,ymm6,32
+	vpunpcklqdq ymm13,ymm9,ymm0
+	vpaddq ymm11,ymm4,ymm1
+	vmovdqu [rsi+256],xmm13
+	vextracti128 [rsi+320],ymm13,1
+	vpunpckhqdq ymm7,ymm9,ymm0
+	vmovdqu [rsi+288],xmm7
+	vextracti128 [rsi+352],ymm7,1
+	vpunpcklqdq ymm5,ymm8,ymm11
+	vpunpckhqdq ymm2,ymm8,ymm11
+	vmovdqu [rsi+272],xmm5
+	vextracti128 [rsi+336],ymm5,1
+	vmovdqu [rsi+304],xmm2
+	vextracti128 [rsi+368],ymm2,1
+.L1:
+	lea rdi,[rsp+.h]
+	lea rsi,[rsp+.wide]
+	call edlanes_avxifma_scalar_reduce		; h = wide mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.pack]
+	vmovdqu ymm0,[rsp+.h+0*32]			; h[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.h+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.h+1*32]
+	vmovdqu ymm3,[rsp+.h+2*32]			; h[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.h+3*32]
+	vmovdqu [rdi+384],xmm1
+	vextracti128 [rdi+448],ymm1,1
+	vpunpckhqdq ymm5,ymm3,[rsp+.h+3*32]
+	vmovdqu [rdi+416],xmm2
+	vextracti128 [rdi+480],ymm2,1
+	vmovdqu [rdi+400],xmm4
+	vextracti128 [rdi+464],ymm4,1
+	vmovdqu [rdi+432],xmm5
+	vextracti128 [rdi+496],ymm5,1
+.L3:
+	add rsp,440
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_read_item - $, .end - edlanes_avxifma_read_item
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_read_item
+	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
 
 ; deal_digits(hands, pack)
 ; For one signature: each round's digits, with a table to a lane.
@@ -20877,53 +21379,1133 @@ edlanes_avxifma_start_known_alone:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; decode_pack(findings, pair, pack)
-; Decodes A and R, and writes the findings about them alone.
-;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
-;   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-;   in    pack: pack (points, scalars)
-; Stack: 3464 bytes. Instructions: 24. Predicted on arrow-lake: 15749 cycles.
-	section .text.edlanes_avxifma_decode_pack progbits alloc exec nowrite align=64
-	static edlanes_avxifma_decode_pack:function (edlanes_avxifma_decode_pack.end - edlanes_avxifma_decode_pack)
-edlanes_avxifma_decode_pack:
-	.findings equ 0
-	.pair equ 8
-	.pack equ 16
+; offer_product(bytes, product)
+; Writes the product as bytes, for `propose_inverse`.
+;   out   bytes: 128 bytes
+;   in    product: element; limbs up to 2^51.04
+; Stack: 72 bytes. Instructions: 8. Predicted on arrow-lake: 12 cycles.
+	section .text.edlanes_avxifma_offer_product progbits alloc exec nowrite align=64
+	static edlanes_avxifma_offer_product:function (edlanes_avxifma_offer_product.end - edlanes_avxifma_offer_product)
+edlanes_avxifma_offer_product:
+	.bytes equ 0
+	.product equ 8
 	sub rsp,56
 .U0:
-	mov qword [rsp+.findings],rdi
-	mov qword [rsp+.pair],rsi
-	mov qword [rsp+.pack],rdx
-	mov rdi,qword [rsp+.pair]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_avxifma_decode_pair		; pair = the two points that pack.points encodes
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.product],rsi
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avxifma_to_bytes			; bytes = the least residue of product
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_offer_product - $, .end - edlanes_avxifma_offer_product
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_offer_product
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
 
-	; block: findings
-	;   findings.a_on_curve = on_curve, where on_curve is pair[0].on_curve
-	;   findings.a_canonical = canonical, where canonical is pair[0].canonical
-	;   findings.a_small_order = small_order, where small_order is pair[0].small_order
-	;   findings.r_on_curve = on_curve, where on_curve is pair[1].on_curve
-	;   findings.r_canonical = canonical, where canonical is pair[1].canonical
-	;   findings.r_small_order = small_order, where small_order is pair[1].small_order
+; propose_inverse(out, a)
+; Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
+;   out   out: 128 bytes
+;   in    a: 128 bytes
+; Stack: 768 bytes. Instructions: 831. Predicted on arrow-lake: 5235 cycles.
+	section .text.edlanes_avxifma_propose_inverse progbits alloc exec nowrite align=64
+	static edlanes_avxifma_propose_inverse:function (edlanes_avxifma_propose_inverse.end - edlanes_avxifma_propose_inverse)
+edlanes_avxifma_propose_inverse:
+	.spill equ 0
+	.state_zeta equ 224
+	.state_numbers equ 256
+	.state_elements equ 544
+	.out equ 704
+	.a equ 712
+	.rounds_left0 equ 720
+	sub rsp,760
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+
+	; block: f = p, g = a, d = 0, and e undoes the powers of two to come
 .L0:
-	mov rdi,qword [rsp+.pair]
-	mov rsi,qword [rsp+.findings]
-	; on_curve
+	mov rdi,qword [rsp+.a]
+	vpbroadcastq ymm0,[rdi]
+	vpbroadcastq ymm1,[rdi+8]
+	vpbroadcastq ymm2,[rdi+16]
+	vmovdqu ymm3,[edlanes_avxifma_pool.all_ones]
+	vmovdqu [rsp+.state_zeta],ymm3			; state.zeta = all_ones
+	vpxor ymm4,ymm4,ymm4				; 0
+	vpblendd ymm5,ymm4,[edlanes_avxifma_pool.first_e_limb0],204	; blend(0, first_e_limb0 in BD)
+	vpblendd ymm6,ymm4,[edlanes_avxifma_pool.first_e_limb1],204	; blend(0, first_e_limb1 in BD)
+	vpbroadcastq ymm7,[rdi+24]
+	vmovdqu [rsp+.state_elements+0*160+0*32],ymm5	; state.elements[0][0] = blend(0, first_e_limb0 in BD)
+	vmovdqu [rsp+.state_elements+0*160+1*32],ymm6	; state.elements[0][1] = blend(0, first_e_limb1 in BD)
+	vpblendd ymm8,ymm4,[edlanes_avxifma_pool.first_e_limb2],204	; blend(0, first_e_limb2 in BD)
+	vpblendd ymm9,ymm4,[edlanes_avxifma_pool.first_e_limb3],204	; blend(0, first_e_limb3 in BD)
+	vmovdqu [rsp+.state_elements+0*160+2*32],ymm8	; state.elements[0][2] = blend(0, first_e_limb2 in BD)
+	vmovdqu [rsp+.state_elements+0*160+3*32],ymm9	; state.elements[0][3] = blend(0, first_e_limb3 in BD)
+	vpblendd ymm10,ymm4,[edlanes_avxifma_pool.first_e_limb4],204	; blend(0, first_e_limb4 in BD)
+	vmovdqu ymm11,[edlanes_avxifma_pool.mask_30_bits]
+	vpand ymm12,ymm0,ymm11
+	vpsrlq ymm13,ymm0,30
+	vpsrlq ymm14,ymm0,60
+	vpand ymm15,ymm13,ymm11
+	vpsllq ymm3,ymm1,4
+	vpsrlq ymm5,ymm1,26
+	vmovdqu ymm6,[edlanes_avxifma_pool.prime_from_bit_0]
+	vpblendd ymm8,ymm6,ymm12,204
+	vmovdqu [rsp+.state_elements+0*160+4*32],ymm10	; state.elements[0][4] = blend(0, first_e_limb4 in BD)
+	vpor ymm9,ymm14,ymm3
+	vpand ymm4,ymm5,ymm11
+	vpsrlq ymm0,ymm1,56
+	vpsllq ymm13,ymm2,8
+	vmovdqu [rsp+.state_numbers+0*288+0*32],ymm8	; store state.numbers[0][0]
+	vpand ymm6,ymm9,ymm11
+	vpor ymm12,ymm0,ymm13
+	vpsrlq ymm10,ymm2,22
+	vpsrlq ymm14,ymm2,52
+	vpand ymm3,ymm12,ymm11
+	vpand ymm5,ymm10,ymm11
+	vpsllq ymm1,ymm7,12
+	vpsrlq ymm8,ymm7,18
+	vpor ymm9,ymm14,ymm1
+	vpand ymm0,ymm8,ymm11
+	vpsrlq ymm13,ymm7,48
+	vpblendd ymm2,ymm11,ymm15,204
+	vpand ymm12,ymm9,ymm11
+	vmovdqu [rsp+.state_numbers+0*288+1*32],ymm2	; store state.numbers[0][1]
+	vpblendd ymm10,ymm11,ymm6,204
+	vpblendd ymm14,ymm11,ymm4,204
+	vpblendd ymm1,ymm11,ymm3,204
+	vmovdqu [rsp+.state_numbers+0*288+2*32],ymm10	; store state.numbers[0][2]
+	vmovdqu [rsp+.state_numbers+0*288+3*32],ymm14	; store state.numbers[0][3]
+	vpblendd ymm8,ymm11,ymm5,204
+	vpblendd ymm7,ymm11,ymm12,204
+	vpblendd ymm15,ymm11,ymm0,204
+	vmovdqu ymm9,[edlanes_avxifma_pool.prime_from_bit_240]
+	vpblendd ymm2,ymm9,ymm13,204
+	vmovdqu [rsp+.state_numbers+0*288+4*32],ymm1	; store state.numbers[0][4]
+	vmovdqu [rsp+.state_numbers+0*288+5*32],ymm8	; store state.numbers[0][5]
+	vmovdqu [rsp+.state_numbers+0*288+6*32],ymm7	; store state.numbers[0][6]
+	vmovdqu [rsp+.state_numbers+0*288+7*32],ymm15	; store state.numbers[0][7]
+	vmovdqu [rsp+.state_numbers+0*288+8*32],ymm2	; store state.numbers[0][8]
+.L1:
+
+	; loop, 20 times
+	mov qword [rsp+.rounds_left0],20
+.L2:
+
+	; block: a round of divsteps
+.L3:
+	vpshufd ymm0,[rsp+.state_numbers+0*288+0*32],68	; state.numbers[0][0].AACC
+	vpshufd ymm1,[rsp+.state_numbers+0*288+0*32],238	; state.numbers[0][0].BBDD
+	; divstep 0
+	vpxor ymm2,ymm2,ymm2				; 0
+	vpcmpgtq ymm3,ymm2,[rsp+.state_zeta]		; sign(state.zeta)
+	vmovdqu ymm4,[edlanes_avxifma_pool.one]
+	vpblendd ymm5,ymm0,ymm4,204			; blend(state.numbers[0][0].AACC, 1 in BD)
+	vpblendd ymm6,ymm1,[edlanes_avxifma_pool.bit_32],204	; v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD)
+	vpshufd ymm7,ymm6,68				; v1.AACC
+	vpxor ymm8,ymm5,ymm3				; v3 = blend(state.numbers[0][0].AACC, 1 in BD) ^ sign(state.zeta)
+	vpsllq ymm9,ymm7,63				; v1.AACC << 63
+	vpsubq ymm10,ymm8,ymm3				; v3 - sign(state.zeta)
+	vpcmpgtq ymm11,ymm2,ymm9			; sign((v1.AACC << 63))
+	vpand ymm12,ymm3,ymm11				; sign(state.zeta) & sign((v1.AACC << 63))
+	vpand ymm13,ymm10,ymm11				; v4 = (v3 - sign(state.zeta)) & sign((v1.AACC << 63))
+	vpxor ymm14,ymm12,[rsp+.state_zeta]		; v2 = state.zeta ^ (sign(state.zeta) & sign((v1.AACC << 63)))
+	vpaddq ymm15,ymm6,ymm13				; v1 + v4
+	vpblendvb ymm0,ymm5,ymm6,ymm12			; v5 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD)
+	vpsubq ymm1,ymm14,ymm4				; v2 - 1
+	; divstep 1
+	vpshufd ymm7,ymm15,68				; (v1 + v4).AACC
+	vpcmpgtq ymm8,ymm2,ymm1				; sign((v2 - 1))
+	vpsllq ymm9,ymm7,62				; (v1 + v4).AACC << 62
+	vpaddq ymm3,ymm0,ymm0				; 2*v5
+	vpcmpgtq ymm10,ymm2,ymm9			; sign(((v1 + v4).AACC << 62))
+	vpand ymm11,ymm8,ymm10				; v6 = sign((v2 - 1)) & sign(((v1 + v4).AACC << 62))
+	vpxor ymm13,ymm3,ymm8				; (2*v5) ^ sign((v2 - 1))
+	vpxor ymm5,ymm1,ymm11				; (v2 - 1) ^ v6
+	vpsubq ymm6,ymm13,ymm8				; v7 = ((2*v5) ^ sign((v2 - 1))) - sign((v2 - 1))
+	vpblendvb ymm12,ymm3,ymm15,ymm11		; v6 ? (v1 + v4) : (2*v5)
+	vpsubq ymm14,ymm5,ymm4				; ((v2 - 1) ^ v6) - 1
+	vpand ymm7,ymm6,ymm10				; v7 & sign(((v1 + v4).AACC << 62))
+	vpaddq ymm0,ymm15,ymm7				; v8 = (v1 + v4) + (v7 & sign(((v1 + v4).AACC << 62)))
+	; divstep 2
+	vpcmpgtq ymm9,ymm2,ymm14			; sign((((v2 - 1) ^ v6) - 1))
+	vpaddq ymm1,ymm12,ymm12				; 2*(v6 ? (v1 + v4) : (2*v5))
+	vpshufd ymm13,ymm0,68				; v8.AACC
+	vpsllq ymm8,ymm13,61				; v8.AACC << 61
+	vpxor ymm3,ymm1,ymm9				; v10 = (2*(v6 ? (v1 + v4) : (2*v5))) ^ sign((((v2 - 1) ^ v6) - 1))
+	vpcmpgtq ymm11,ymm2,ymm8			; sign((v8.AACC << 61))
+	vpsubq ymm5,ymm3,ymm9				; v10 - sign((((v2 - 1) ^ v6) - 1))
+	vpand ymm6,ymm9,ymm11				; v9 = sign((((v2 - 1) ^ v6) - 1)) & sign((v8.AACC << 61))
+	vpand ymm10,ymm5,ymm11				; v11 = (v10 - sign((((v2 - 1) ^ v6) - 1))) & sign((v8.AACC << 61))
+	vpxor ymm15,ymm14,ymm6				; (((v2 - 1) ^ v6) - 1) ^ v9
+	vpaddq ymm7,ymm0,ymm10				; v8 + v11
+	vpblendvb ymm12,ymm1,ymm0,ymm6			; v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5)))
+	vpsubq ymm13,ymm15,ymm4				; ((((v2 - 1) ^ v6) - 1) ^ v9) - 1
+	; divstep 3
+	vpshufd ymm8,ymm7,68				; (v8 + v11).AACC
+	vpcmpgtq ymm3,ymm2,ymm13			; sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1))
+	vpsllq ymm9,ymm8,60				; (v8 + v11).AACC << 60
+	vpaddq ymm5,ymm12,ymm12				; v12 = 2*(v9 ? v8 : (2*(v6 ? (v1 + v4) : (2*v5))))
+	vpcmpgtq ymm11,ymm2,ymm9			; sign(((v8 + v11).AACC << 60))
+	vpand ymm14,ymm3,ymm11				; v13 = sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1)) & sign(((v8 + v11).AACC << 60))
+	vpxor ymm10,ymm5,ymm3				; v15 = v12 ^ sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1))
+	vpxor ymm1,ymm13,ymm14				; (((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13
+	vpsubq ymm0,ymm10,ymm3				; v16 = v15 - sign((((((v2 - 1) ^ v6) - 1) ^ v9) - 1))
+	vpblendvb ymm6,ymm5,ymm7,ymm14			; v13 ? (v8 + v11) : v12
+	vpsubq ymm15,ymm1,ymm4				; v14 = ((((((v2 - 1) ^ v6) - 1) ^ v9) - 1) ^ v13) - 1
+	vpand ymm8,ymm0,ymm11				; v16 & sign(((v8 + v11).AACC << 60))
+	vpaddq ymm12,ymm7,ymm8				; v17 = (v8 + v11) + (v16 & sign(((v8 + v11).AACC << 60)))
+	; divstep 4
+	vpcmpgtq ymm9,ymm2,ymm15			; sign(v14)
+	vpaddq ymm13,ymm6,ymm6				; 2*(v13 ? (v8 + v11) : v12)
+	vpshufd ymm10,ymm12,68				; v17.AACC
+	vpsllq ymm3,ymm10,59				; v17.AACC << 59
+	vpxor ymm5,ymm13,ymm9				; (2*(v13 ? (v8 + v11) : v12)) ^ sign(v14)
+	vpcmpgtq ymm14,ymm2,ymm3			; sign((v17.AACC << 59))
+	vpsubq ymm1,ymm5,ymm9				; v19 = ((2*(v13 ? (v8 + v11) : v12)) ^ sign(v14)) - sign(v14)
+	vpand ymm0,ymm9,ymm14				; sign(v14) & sign((v17.AACC << 59))
+	vpand ymm11,ymm1,ymm14				; v19 & sign((v17.AACC << 59))
+	vpxor ymm7,ymm15,ymm0				; v18 = v14 ^ (sign(v14) & sign((v17.AACC << 59)))
+	vpaddq ymm8,ymm12,ymm11				; v17 + (v19 & sign((v17.AACC << 59)))
+	vpblendvb ymm6,ymm13,ymm12,ymm0			; v20 = (sign(v14) & sign((v17.AACC << 59))) ? v17 : (2*(v13 ? (v8 + v11) : v12))
+	vpsubq ymm10,ymm7,ymm4				; v18 - 1
+	; divstep 5
+	vpshufd ymm3,ymm8,68				; v21 = (v17 + (v19 & sign((v17.AACC << 59)))).AACC
+	vpcmpgtq ymm5,ymm2,ymm10			; sign((v18 - 1))
+	vpsllq ymm9,ymm3,58				; v21 << 58
+	vpaddq ymm1,ymm6,ymm6				; 2*v20
+	vpcmpgtq ymm14,ymm2,ymm9			; sign((v21 << 58))
+	vpand ymm15,ymm5,ymm14				; sign((v18 - 1)) & sign((v21 << 58))
+	vpxor ymm11,ymm1,ymm5				; (2*v20) ^ sign((v18 - 1))
+	vpxor ymm13,ymm10,ymm15				; v22 = (v18 - 1) ^ (sign((v18 - 1)) & sign((v21 << 58)))
+	vpsubq ymm12,ymm11,ymm5				; v23 = ((2*v20) ^ sign((v18 - 1))) - sign((v18 - 1))
+	vpblendvb ymm0,ymm1,ymm8,ymm15			; v25 = (sign((v18 - 1)) & sign((v21 << 58))) ? (v17 + (v19 & sign((v17.AACC << 59)))) : (2*v20)
+	vpsubq ymm7,ymm13,ymm4				; v22 - 1
+	vpand ymm3,ymm12,ymm14				; v23 & sign((v21 << 58))
+	vpaddq ymm6,ymm8,ymm3				; v24 = (v17 + (v19 & sign((v17.AACC << 59)))) + (v23 & sign((v21 << 58)))
+	; divstep 6
+	vpcmpgtq ymm9,ymm2,ymm7				; sign((v22 - 1))
+	vpaddq ymm10,ymm0,ymm0				; 2*v25
+	vpshufd ymm11,ymm6,68				; v24.AACC
+	vpsllq ymm5,ymm11,57				; v24.AACC << 57
+	vpxor ymm1,ymm10,ymm9				; (2*v25) ^ sign((v22 - 1))
+	vpcmpgtq ymm15,ymm2,ymm5			; sign((v24.AACC << 57))
+	vpsubq ymm13,ymm1,ymm9				; v27 = ((2*v25) ^ sign((v22 - 1))) - sign((v22 - 1))
+	vpand ymm12,ymm9,ymm15				; sign((v22 - 1)) & sign((v24.AACC << 57))
+	vpand ymm14,ymm13,ymm15				; v27 & sign((v24.AACC << 57))
+	vpxor ymm8,ymm7,ymm12				; v26 = (v22 - 1) ^ (sign((v22 - 1)) & sign((v24.AACC << 57)))
+	vpaddq ymm3,ymm6,ymm14				; v24 + (v27 & sign((v24.AACC << 57)))
+	vpblendvb ymm0,ymm10,ymm6,ymm12			; v28 = (sign((v22 - 1)) & sign((v24.AACC << 57))) ? v24 : (2*v25)
+	vpsubq ymm11,ymm8,ymm4				; v26 - 1
+	; divstep 7
+	vpshufd ymm5,ymm3,68				; v29 = (v24 + (v27 & sign((v24.AACC << 57)))).AACC
+	vpcmpgtq ymm1,ymm2,ymm11			; sign((v26 - 1))
+	vpsllq ymm9,ymm5,56				; v29 << 56
+	vpaddq ymm13,ymm0,ymm0				; 2*v28
+	vpcmpgtq ymm15,ymm2,ymm9			; sign((v29 << 56))
+	vpand ymm7,ymm1,ymm15				; sign((v26 - 1)) & sign((v29 << 56))
+	vpxor ymm14,ymm13,ymm1				; (2*v28) ^ sign((v26 - 1))
+	vpxor ymm10,ymm11,ymm7				; v30 = (v26 - 1) ^ (sign((v26 - 1)) & sign((v29 << 56)))
+	vpsubq ymm6,ymm14,ymm1				; v31 = ((2*v28) ^ sign((v26 - 1))) - sign((v26 - 1))
+	vpblendvb ymm12,ymm13,ymm3,ymm7			; v33 = (sign((v26 - 1)) & sign((v29 << 56))) ? (v24 + (v27 & sign((v24.AACC << 57)))) : (2*v28)
+	vpsubq ymm8,ymm10,ymm4				; v30 - 1
+	vpand ymm5,ymm6,ymm15				; v31 & sign((v29 << 56))
+	vpaddq ymm0,ymm3,ymm5				; v32 = (v24 + (v27 & sign((v24.AACC << 57)))) + (v31 & sign((v29 << 56)))
+	; divstep 8
+	vpcmpgtq ymm9,ymm2,ymm8				; sign((v30 - 1))
+	vpaddq ymm11,ymm12,ymm12			; 2*v33
+	vpshufd ymm14,ymm0,68				; v32.AACC
+	vpsllq ymm1,ymm14,55				; v32.AACC << 55
+	vpxor ymm13,ymm11,ymm9				; (2*v33) ^ sign((v30 - 1))
+	vpcmpgtq ymm7,ymm2,ymm1				; sign((v32.AACC << 55))
+	vpsubq ymm10,ymm13,ymm9				; v35 = ((2*v33) ^ sign((v30 - 1))) - sign((v30 - 1))
+	vpand ymm6,ymm9,ymm7				; sign((v30 - 1)) & sign((v32.AACC << 55))
+	vpand ymm15,ymm10,ymm7				; v35 & sign((v32.AACC << 55))
+	vpxor ymm3,ymm8,ymm6				; v34 = (v30 - 1) ^ (sign((v30 - 1)) & sign((v32.AACC << 55)))
+	vpaddq ymm5,ymm0,ymm15				; v32 + (v35 & sign((v32.AACC << 55)))
+	vpblendvb ymm12,ymm11,ymm0,ymm6			; v36 = (sign((v30 - 1)) & sign((v32.AACC << 55))) ? v32 : (2*v33)
+	vpsubq ymm14,ymm3,ymm4				; v34 - 1
+	; divstep 9
+	vpshufd ymm1,ymm5,68				; v37 = (v32 + (v35 & sign((v32.AACC << 55)))).AACC
+	vpcmpgtq ymm13,ymm2,ymm14			; sign((v34 - 1))
+	vpsllq ymm9,ymm1,54				; v37 << 54
+	vpaddq ymm10,ymm12,ymm12			; 2*v36
+	vpcmpgtq ymm7,ymm2,ymm9				; sign((v37 << 54))
+	vpand ymm8,ymm13,ymm7				; sign((v34 - 1)) & sign((v37 << 54))
+	vpxor ymm15,ymm10,ymm13				; (2*v36) ^ sign((v34 - 1))
+	vpxor ymm11,ymm14,ymm8				; v38 = (v34 - 1) ^ (sign((v34 - 1)) & sign((v37 << 54)))
+	vpsubq ymm0,ymm15,ymm13				; v39 = ((2*v36) ^ sign((v34 - 1))) - sign((v34 - 1))
+	vpblendvb ymm6,ymm10,ymm5,ymm8			; v41 = (sign((v34 - 1)) & sign((v37 << 54))) ? (v32 + (v35 & sign((v32.AACC << 55)))) : (2*v36)
+	vpsubq ymm3,ymm11,ymm4				; v38 - 1
+	vpand ymm1,ymm0,ymm7				; v39 & sign((v37 << 54))
+	vpaddq ymm12,ymm5,ymm1				; v40 = (v32 + (v35 & sign((v32.AACC << 55)))) + (v39 & sign((v37 << 54)))
+	; divstep 10
+	vpcmpgtq ymm9,ymm2,ymm3				; sign((v38 - 1))
+	vpaddq ymm14,ymm6,ymm6				; 2*v41
+	vpshufd ymm15,ymm12,68				; v40.AACC
+	vpsllq ymm13,ymm15,53				; v40.AACC << 53
+	vpxor ymm10,ymm14,ymm9				; (2*v41) ^ sign((v38 - 1))
+	vpcmpgtq ymm8,ymm2,ymm13			; sign((v40.AACC << 53))
+	vpsubq ymm11,ymm10,ymm9				; v43 = ((2*v41) ^ sign((v38 - 1))) - sign((v38 - 1))
+	vpand ymm0,ymm9,ymm8				; sign((v38 - 1)) & sign((v40.AACC << 53))
+	vpand ymm7,ymm11,ymm8				; v43 & sign((v40.AACC << 53))
+	vpxor ymm5,ymm3,ymm0				; v42 = (v38 - 1) ^ (sign((v38 - 1)) & sign((v40.AACC << 53)))
+	vpaddq ymm1,ymm12,ymm7				; v40 + (v43 & sign((v40.AACC << 53)))
+	vpblendvb ymm6,ymm14,ymm12,ymm0			; v44 = (sign((v38 - 1)) & sign((v40.AACC << 53))) ? v40 : (2*v41)
+	vpsubq ymm15,ymm5,ymm4				; v42 - 1
+	; divstep 11
+	vpshufd ymm13,ymm1,68				; v45 = (v40 + (v43 & sign((v40.AACC << 53)))).AACC
+	vpcmpgtq ymm10,ymm2,ymm15			; sign((v42 - 1))
+	vpsllq ymm9,ymm13,52				; v45 << 52
+	vpaddq ymm11,ymm6,ymm6				; 2*v44
+	vpcmpgtq ymm8,ymm2,ymm9				; sign((v45 << 52))
+	vpand ymm3,ymm10,ymm8				; sign((v42 - 1)) & sign((v45 << 52))
+	vpxor ymm7,ymm11,ymm10				; (2*v44) ^ sign((v42 - 1))
+	vpxor ymm14,ymm15,ymm3				; v46 = (v42 - 1) ^ (sign((v42 - 1)) & sign((v45 << 52)))
+	vpsubq ymm12,ymm7,ymm10				; v47 = ((2*v44) ^ sign((v42 - 1))) - sign((v42 - 1))
+	vpblendvb ymm0,ymm11,ymm1,ymm3			; v49 = (sign((v42 - 1)) & sign((v45 << 52))) ? (v40 + (v43 & sign((v40.AACC << 53)))) : (2*v44)
+	vpsubq ymm5,ymm14,ymm4				; v46 - 1
+	vpand ymm13,ymm12,ymm8				; v47 & sign((v45 << 52))
+	vpaddq ymm6,ymm1,ymm13				; v48 = (v40 + (v43 & sign((v40.AACC << 53)))) + (v47 & sign((v45 << 52)))
+	; divstep 12
+	vpcmpgtq ymm9,ymm2,ymm5				; sign((v46 - 1))
+	vpaddq ymm15,ymm0,ymm0				; 2*v49
+	vpshufd ymm7,ymm6,68				; v48.AACC
+	vpsllq ymm10,ymm7,51				; v48.AACC << 51
+	vpxor ymm11,ymm15,ymm9				; (2*v49) ^ sign((v46 - 1))
+	vpcmpgtq ymm3,ymm2,ymm10			; sign((v48.AACC << 51))
+	vpsubq ymm14,ymm11,ymm9				; v51 = ((2*v49) ^ sign((v46 - 1))) - sign((v46 - 1))
+	vpand ymm12,ymm9,ymm3				; sign((v46 - 1)) & sign((v48.AACC << 51))
+	vpand ymm8,ymm14,ymm3				; v51 & sign((v48.AACC << 51))
+	vpxor ymm1,ymm5,ymm12				; v50 = (v46 - 1) ^ (sign((v46 - 1)) & sign((v48.AACC << 51)))
+	vpaddq ymm13,ymm6,ymm8				; v48 + (v51 & sign((v48.AACC << 51)))
+	vpblendvb ymm0,ymm15,ymm6,ymm12			; v52 = (sign((v46 - 1)) & sign((v48.AACC << 51))) ? v48 : (2*v49)
+	vpsubq ymm7,ymm1,ymm4				; v50 - 1
+	; divstep 13
+	vpshufd ymm10,ymm13,68				; v53 = (v48 + (v51 & sign((v48.AACC << 51)))).AACC
+	vpcmpgtq ymm11,ymm2,ymm7			; sign((v50 - 1))
+	vpsllq ymm9,ymm10,50				; v53 << 50
+	vpaddq ymm14,ymm0,ymm0				; 2*v52
+	vpcmpgtq ymm3,ymm2,ymm9				; sign((v53 << 50))
+	vpand ymm5,ymm11,ymm3				; sign((v50 - 1)) & sign((v53 << 50))
+	vpxor ymm8,ymm14,ymm11				; (2*v52) ^ sign((v50 - 1))
+	vpxor ymm15,ymm7,ymm5				; v54 = (v50 - 1) ^ (sign((v50 - 1)) & sign((v53 << 50)))
+	vpsubq ymm6,ymm8,ymm11				; v55 = ((2*v52) ^ sign((v50 - 1))) - sign((v50 - 1))
+	vpblendvb ymm12,ymm14,ymm13,ymm5		; v57 = (sign((v50 - 1)) & sign((v53 << 50))) ? (v48 + (v51 & sign((v48.AACC << 51)))) : (2*v52)
+	vpsubq ymm1,ymm15,ymm4				; v54 - 1
+	vpand ymm10,ymm6,ymm3				; v55 & sign((v53 << 50))
+	vpaddq ymm0,ymm13,ymm10				; v56 = (v48 + (v51 & sign((v48.AACC << 51)))) + (v55 & sign((v53 << 50)))
+	; divstep 14
+	vpcmpgtq ymm9,ymm2,ymm1				; sign((v54 - 1))
+	vpaddq ymm7,ymm12,ymm12				; 2*v57
+	vpshufd ymm8,ymm0,68				; v56.AACC
+	vpsllq ymm11,ymm8,49				; v56.AACC << 49
+	vpxor ymm14,ymm7,ymm9				; (2*v57) ^ sign((v54 - 1))
+	vpcmpgtq ymm5,ymm2,ymm11			; sign((v56.AACC << 49))
+	vpsubq ymm15,ymm14,ymm9				; v59 = ((2*v57) ^ sign((v54 - 1))) - sign((v54 - 1))
+	vpand ymm6,ymm9,ymm5				; sign((v54 - 1)) & sign((v56.AACC << 49))
+	vpand ymm3,ymm15,ymm5				; v59 & sign((v56.AACC << 49))
+	vpxor ymm13,ymm1,ymm6				; v58 = (v54 - 1) ^ (sign((v54 - 1)) & sign((v56.AACC << 49)))
+	vpaddq ymm10,ymm0,ymm3				; v56 + (v59 & sign((v56.AACC << 49)))
+	vpblendvb ymm12,ymm7,ymm0,ymm6			; v60 = (sign((v54 - 1)) & sign((v56.AACC << 49))) ? v56 : (2*v57)
+	vpsubq ymm8,ymm13,ymm4				; v58 - 1
+	; divstep 15
+	vpshufd ymm11,ymm10,68				; v61 = (v56 + (v59 & sign((v56.AACC << 49)))).AACC
+	vpcmpgtq ymm14,ymm2,ymm8			; sign((v58 - 1))
+	vpsllq ymm9,ymm11,48				; v61 << 48
+	vpaddq ymm15,ymm12,ymm12			; 2*v60
+	vpcmpgtq ymm5,ymm2,ymm9				; sign((v61 << 48))
+	vpand ymm1,ymm14,ymm5				; sign((v58 - 1)) & sign((v61 << 48))
+	vpxor ymm3,ymm15,ymm14				; (2*v60) ^ sign((v58 - 1))
+	vpxor ymm7,ymm8,ymm1				; v62 = (v58 - 1) ^ (sign((v58 - 1)) & sign((v61 << 48)))
+	vpsubq ymm0,ymm3,ymm14				; v63 = ((2*v60) ^ sign((v58 - 1))) - sign((v58 - 1))
+	vpblendvb ymm6,ymm15,ymm10,ymm1			; v65 = (sign((v58 - 1)) & sign((v61 << 48))) ? (v56 + (v59 & sign((v56.AACC << 49)))) : (2*v60)
+	vpsubq ymm13,ymm7,ymm4				; v62 - 1
+	vpand ymm11,ymm0,ymm5				; v63 & sign((v61 << 48))
+	vpaddq ymm12,ymm10,ymm11			; v64 = (v56 + (v59 & sign((v56.AACC << 49)))) + (v63 & sign((v61 << 48)))
+	; divstep 16
+	vpcmpgtq ymm9,ymm2,ymm13			; sign((v62 - 1))
+	vpaddq ymm8,ymm6,ymm6				; 2*v65
+	vpshufd ymm3,ymm12,68				; v64.AACC
+	vpsllq ymm14,ymm3,47				; v64.AACC << 47
+	vpxor ymm15,ymm8,ymm9				; (2*v65) ^ sign((v62 - 1))
+	vpcmpgtq ymm1,ymm2,ymm14			; sign((v64.AACC << 47))
+	vpsubq ymm7,ymm15,ymm9				; v67 = ((2*v65) ^ sign((v62 - 1))) - sign((v62 - 1))
+	vpand ymm0,ymm9,ymm1				; sign((v62 - 1)) & sign((v64.AACC << 47))
+	vpand ymm5,ymm7,ymm1				; v67 & sign((v64.AACC << 47))
+	vpxor ymm10,ymm13,ymm0				; v66 = (v62 - 1) ^ (sign((v62 - 1)) & sign((v64.AACC << 47)))
+	vpaddq ymm11,ymm12,ymm5				; v64 + (v67 & sign((v64.AACC << 47)))
+	vpblendvb ymm6,ymm8,ymm12,ymm0			; v68 = (sign((v62 - 1)) & sign((v64.AACC << 47))) ? v64 : (2*v65)
+	vpsubq ymm3,ymm10,ymm4				; v66 - 1
+	; divstep 17
+	vpshufd ymm14,ymm11,68				; v69 = (v64 + (v67 & sign((v64.AACC << 47)))).AACC
+	vpcmpgtq ymm15,ymm2,ymm3			; sign((v66 - 1))
+	vpsllq ymm9,ymm14,46				; v69 << 46
+	vpaddq ymm7,ymm6,ymm6				; 2*v68
+	vpcmpgtq ymm1,ymm2,ymm9				; sign((v69 << 46))
+	vpand ymm13,ymm15,ymm1				; sign((v66 - 1)) & sign((v69 << 46))
+	vpxor ymm5,ymm7,ymm15				; (2*v68) ^ sign((v66 - 1))
+	vpxor ymm8,ymm3,ymm13				; v70 = (v66 - 1) ^ (sign((v66 - 1)) & sign((v69 << 46)))
+	vpsubq ymm12,ymm5,ymm15				; v71 = ((2*v68) ^ sign((v66 - 1))) - sign((v66 - 1))
+	vpblendvb ymm0,ymm7,ymm11,ymm13			; v73 = (sign((v66 - 1)) & sign((v69 << 46))) ? (v64 + (v67 & sign((v64.AACC << 47)))) : (2*v68)
+	vpsubq ymm10,ymm8,ymm4				; v70 - 1
+	vpand ymm14,ymm12,ymm1				; v71 & sign((v69 << 46))
+	vpaddq ymm6,ymm11,ymm14				; v72 = (v64 + (v67 & sign((v64.AACC << 47)))) + (v71 & sign((v69 << 46)))
+	; divstep 18
+	vpcmpgtq ymm9,ymm2,ymm10			; sign((v70 - 1))
+	vpaddq ymm3,ymm0,ymm0				; 2*v73
+	vpshufd ymm5,ymm6,68				; v72.AACC
+	vpsllq ymm15,ymm5,45				; v72.AACC << 45
+	vpxor ymm7,ymm3,ymm9				; (2*v73) ^ sign((v70 - 1))
+	vpcmpgtq ymm13,ymm2,ymm15			; sign((v72.AACC << 45))
+	vpsubq ymm8,ymm7,ymm9				; v75 = ((2*v73) ^ sign((v70 - 1))) - sign((v70 - 1))
+	vpand ymm12,ymm9,ymm13				; sign((v70 - 1)) & sign((v72.AACC << 45))
+	vpand ymm1,ymm8,ymm13				; v75 & sign((v72.AACC << 45))
+	vpxor ymm11,ymm10,ymm12				; v74 = (v70 - 1) ^ (sign((v70 - 1)) & sign((v72.AACC << 45)))
+	vpaddq ymm14,ymm6,ymm1				; v72 + (v75 & sign((v72.AACC << 45)))
+	vpblendvb ymm0,ymm3,ymm6,ymm12			; v76 = (sign((v70 - 1)) & sign((v72.AACC << 45))) ? v72 : (2*v73)
+	vpsubq ymm5,ymm11,ymm4				; v74 - 1
+	; divstep 19
+	vpshufd ymm15,ymm14,68				; v77 = (v72 + (v75 & sign((v72.AACC << 45)))).AACC
+	vpcmpgtq ymm7,ymm2,ymm5				; sign((v74 - 1))
+	vpsllq ymm9,ymm15,44				; v77 << 44
+	vpaddq ymm8,ymm0,ymm0				; 2*v76
+	vpcmpgtq ymm13,ymm2,ymm9			; sign((v77 << 44))
+	vpand ymm10,ymm7,ymm13				; sign((v74 - 1)) & sign((v77 << 44))
+	vpxor ymm1,ymm8,ymm7				; (2*v76) ^ sign((v74 - 1))
+	vpxor ymm3,ymm5,ymm10				; v78 = (v74 - 1) ^ (sign((v74 - 1)) & sign((v77 << 44)))
+	vpsubq ymm6,ymm1,ymm7				; v79 = ((2*v76) ^ sign((v74 - 1))) - sign((v74 - 1))
+	vpblendvb ymm12,ymm8,ymm14,ymm10		; v81 = (sign((v74 - 1)) & sign((v77 << 44))) ? (v72 + (v75 & sign((v72.AACC << 45)))) : (2*v76)
+	vpsubq ymm11,ymm3,ymm4				; v78 - 1
+	vpand ymm15,ymm6,ymm13				; v79 & sign((v77 << 44))
+	vpaddq ymm0,ymm14,ymm15				; v80 = (v72 + (v75 & sign((v72.AACC << 45)))) + (v79 & sign((v77 << 44)))
+	; divstep 20
+	vpcmpgtq ymm9,ymm2,ymm11			; sign((v78 - 1))
+	vpaddq ymm5,ymm12,ymm12				; 2*v81
+	vpshufd ymm1,ymm0,68				; v80.AACC
+	vpsllq ymm7,ymm1,43				; v80.AACC << 43
+	vpxor ymm8,ymm5,ymm9				; (2*v81) ^ sign((v78 - 1))
+	vpcmpgtq ymm10,ymm2,ymm7			; sign((v80.AACC << 43))
+	vpsubq ymm3,ymm8,ymm9				; v83 = ((2*v81) ^ sign((v78 - 1))) - sign((v78 - 1))
+	vpand ymm6,ymm9,ymm10				; sign((v78 - 1)) & sign((v80.AACC << 43))
+	vpand ymm13,ymm3,ymm10				; v83 & sign((v80.AACC << 43))
+	vpxor ymm14,ymm11,ymm6				; v82 = (v78 - 1) ^ (sign((v78 - 1)) & sign((v80.AACC << 43)))
+	vpaddq ymm15,ymm0,ymm13				; v80 + (v83 & sign((v80.AACC << 43)))
+	vpblendvb ymm12,ymm5,ymm0,ymm6			; v84 = (sign((v78 - 1)) & sign((v80.AACC << 43))) ? v80 : (2*v81)
+	vpsubq ymm1,ymm14,ymm4				; v82 - 1
+	; divstep 21
+	vpshufd ymm7,ymm15,68				; v85 = (v80 + (v83 & sign((v80.AACC << 43)))).AACC
+	vpcmpgtq ymm8,ymm2,ymm1				; sign((v82 - 1))
+	vpsllq ymm9,ymm7,42				; v85 << 42
+	vpaddq ymm3,ymm12,ymm12				; 2*v84
+	vpcmpgtq ymm10,ymm2,ymm9			; sign((v85 << 42))
+	vpand ymm11,ymm8,ymm10				; sign((v82 - 1)) & sign((v85 << 42))
+	vpxor ymm13,ymm3,ymm8				; (2*v84) ^ sign((v82 - 1))
+	vpxor ymm5,ymm1,ymm11				; v86 = (v82 - 1) ^ (sign((v82 - 1)) & sign((v85 << 42)))
+	vpsubq ymm0,ymm13,ymm8				; v87 = ((2*v84) ^ sign((v82 - 1))) - sign((v82 - 1))
+	vpblendvb ymm6,ymm3,ymm15,ymm11			; v89 = (sign((v82 - 1)) & sign((v85 << 42))) ? (v80 + (v83 & sign((v80.AACC << 43)))) : (2*v84)
+	vpsubq ymm14,ymm5,ymm4				; v86 - 1
+	vpand ymm7,ymm0,ymm10				; v87 & sign((v85 << 42))
+	vpaddq ymm12,ymm15,ymm7				; v88 = (v80 + (v83 & sign((v80.AACC << 43)))) + (v87 & sign((v85 << 42)))
+	; divstep 22
+	vpcmpgtq ymm9,ymm2,ymm14			; sign((v86 - 1))
+	vpaddq ymm1,ymm6,ymm6				; 2*v89
+	vpshufd ymm13,ymm12,68				; v88.AACC
+	vpsllq ymm8,ymm13,41				; v88.AACC << 41
+	vpxor ymm3,ymm1,ymm9				; (2*v89) ^ sign((v86 - 1))
+	vpcmpgtq ymm11,ymm2,ymm8			; sign((v88.AACC << 41))
+	vpsubq ymm5,ymm3,ymm9				; v91 = ((2*v89) ^ sign((v86 - 1))) - sign((v86 - 1))
+	vpand ymm0,ymm9,ymm11				; sign((v86 - 1)) & sign((v88.AACC << 41))
+	vpand ymm10,ymm5,ymm11				; v91 & sign((v88.AACC << 41))
+	vpxor ymm15,ymm14,ymm0				; v90 = (v86 - 1) ^ (sign((v86 - 1)) & sign((v88.AACC << 41)))
+	vpaddq ymm7,ymm12,ymm10				; v88 + (v91 & sign((v88.AACC << 41)))
+	vpblendvb ymm6,ymm1,ymm12,ymm0			; v92 = (sign((v86 - 1)) & sign((v88.AACC << 41))) ? v88 : (2*v89)
+	vpsubq ymm13,ymm15,ymm4				; v90 - 1
+	; divstep 23
+	vpshufd ymm8,ymm7,68				; v93 = (v88 + (v91 & sign((v88.AACC << 41)))).AACC
+	vpcmpgtq ymm3,ymm2,ymm13			; sign((v90 - 1))
+	vpsllq ymm9,ymm8,40				; v93 << 40
+	vpaddq ymm5,ymm6,ymm6				; 2*v92
+	vpcmpgtq ymm11,ymm2,ymm9			; sign((v93 << 40))
+	vpand ymm14,ymm3,ymm11				; sign((v90 - 1)) & sign((v93 << 40))
+	vpxor ymm10,ymm5,ymm3				; (2*v92) ^ sign((v90 - 1))
+	vpxor ymm1,ymm13,ymm14				; v94 = (v90 - 1) ^ (sign((v90 - 1)) & sign((v93 << 40)))
+	vpsubq ymm12,ymm10,ymm3				; v95 = ((2*v92) ^ sign((v90 - 1))) - sign((v90 - 1))
+	vpblendvb ymm0,ymm5,ymm7,ymm14			; v97 = (sign((v90 - 1)) & sign((v93 << 40))) ? (v88 + (v91 & sign((v88.AACC << 41)))) : (2*v92)
+	vpsubq ymm15,ymm1,ymm4				; v94 - 1
+	vpand ymm8,ymm12,ymm11				; v95 & sign((v93 << 40))
+	vpaddq ymm6,ymm7,ymm8				; v96 = (v88 + (v91 & sign((v88.AACC << 41)))) + (v95 & sign((v93 << 40)))
+	; divstep 24
+	vpcmpgtq ymm9,ymm2,ymm15			; sign((v94 - 1))
+	vpaddq ymm13,ymm0,ymm0				; 2*v97
+	vpshufd ymm10,ymm6,68				; v96.AACC
+	vpsllq ymm3,ymm10,39				; v96.AACC << 39
+	vpxor ymm5,ymm13,ymm9				; (2*v97) ^ sign((v94 - 1))
+	vpcmpgtq ymm14,ymm2,ymm3			; sign((v96.AACC << 39))
+	vpsubq ymm1,ymm5,ymm9				; v99 = ((2*v97) ^ sign((v94 - 1))) - sign((v94 - 1))
+	vpand ymm12,ymm9,ymm14				; sign((v94 - 1)) & sign((v96.AACC << 39))
+	vpand ymm11,ymm1,ymm14				; v99 & sign((v96.AACC << 39))
+	vpxor ymm7,ymm15,ymm12				; v98 = (v94 - 1) ^ (sign((v94 - 1)) & sign((v96.AACC << 39)))
+	vpaddq ymm8,ymm6,ymm11				; v96 + (v99 & sign((v96.AACC << 39)))
+	vpblendvb ymm0,ymm13,ymm6,ymm12			; v100 = (sign((v94 - 1)) & sign((v96.AACC << 39))) ? v96 : (2*v97)
+	vpsubq ymm10,ymm7,ymm4				; v98 - 1
+	; divstep 25
+	vpshufd ymm3,ymm8,68				; v101 = (v96 + (v99 & sign((v96.AACC << 39)))).AACC
+	vpcmpgtq ymm5,ymm2,ymm10			; sign((v98 - 1))
+	vpsllq ymm9,ymm3,38				; v101 << 38
+	vpaddq ymm1,ymm0,ymm0				; 2*v100
+	vpcmpgtq ymm14,ymm2,ymm9			; sign((v101 << 38))
+	vpand ymm15,ymm5,ymm14				; sign((v98 - 1)) & sign((v101 << 38))
+	vpxor ymm11,ymm1,ymm5				; (2*v100) ^ sign((v98 - 1))
+	vpxor ymm13,ymm10,ymm15				; v102 = (v98 - 1) ^ (sign((v98 - 1)) & sign((v101 << 38)))
+	vpsubq ymm6,ymm11,ymm5				; v103 = ((2*v100) ^ sign((v98 - 1))) - sign((v98 - 1))
+	vpblendvb ymm12,ymm1,ymm8,ymm15			; v105 = (sign((v98 - 1)) & sign((v101 << 38))) ? (v96 + (v99 & sign((v96.AACC << 39)))) : (2*v100)
+	vpsubq ymm7,ymm13,ymm4				; v102 - 1
+	vpand ymm3,ymm6,ymm14				; v103 & sign((v101 << 38))
+	vpaddq ymm0,ymm8,ymm3				; v104 = (v96 + (v99 & sign((v96.AACC << 39)))) + (v103 & sign((v101 << 38)))
+	; divstep 26
+	vpcmpgtq ymm9,ymm2,ymm7				; sign((v102 - 1))
+	vpaddq ymm10,ymm12,ymm12			; 2*v105
+	vpshufd ymm11,ymm0,68				; v104.AACC
+	vpsllq ymm5,ymm11,37				; v104.AACC << 37
+	vpxor ymm1,ymm10,ymm9				; (2*v105) ^ sign((v102 - 1))
+	vpcmpgtq ymm15,ymm2,ymm5			; sign((v104.AACC << 37))
+	vpsubq ymm13,ymm1,ymm9				; v107 = ((2*v105) ^ sign((v102 - 1))) - sign((v102 - 1))
+	vpand ymm6,ymm9,ymm15				; v106 = sign((v102 - 1)) & sign((v104.AACC << 37))
+	vpand ymm14,ymm13,ymm15				; v107 & sign((v104.AACC << 37))
+	vpxor ymm8,ymm7,ymm6				; (v102 - 1) ^ v106
+	vpaddq ymm3,ymm0,ymm14				; v104 + (v107 & sign((v104.AACC << 37)))
+	vpblendvb ymm12,ymm10,ymm0,ymm6			; v106 ? v104 : (2*v105)
+	vpsubq ymm11,ymm8,ymm4				; ((v102 - 1) ^ v106) - 1
+	; divstep 27
+	vpshufd ymm5,ymm3,68				; v108 = (v104 + (v107 & sign((v104.AACC << 37)))).AACC
+	vpcmpgtq ymm1,ymm2,ymm11			; sign((((v102 - 1) ^ v106) - 1))
+	vpsllq ymm9,ymm5,36				; v108 << 36
+	vpaddq ymm13,ymm12,ymm12			; 2*(v106 ? v104 : (2*v105))
+	vpcmpgtq ymm15,ymm2,ymm9			; sign((v108 << 36))
+	vpand ymm7,ymm1,ymm15				; v109 = sign((((v102 - 1) ^ v106) - 1)) & sign((v108 << 36))
+	vpxor ymm14,ymm13,ymm1				; v110 = (2*(v106 ? v104 : (2*v105))) ^ sign((((v102 - 1) ^ v106) - 1))
+	vpxor ymm10,ymm11,ymm7				; (((v102 - 1) ^ v106) - 1) ^ v109
+	vpsubq ymm0,ymm14,ymm1				; v110 - sign((((v102 - 1) ^ v106) - 1))
+	vpblendvb ymm6,ymm13,ymm3,ymm7			; v113 = v109 ? (v104 + (v107 & sign((v104.AACC << 37)))) : (2*(v106 ? v104 : (2*v105)))
+	vpsubq ymm8,ymm10,ymm4				; ((((v102 - 1) ^ v106) - 1) ^ v109) - 1
+	vpand ymm5,ymm0,ymm15				; v111 = (v110 - sign((((v102 - 1) ^ v106) - 1))) & sign((v108 << 36))
+	vpaddq ymm12,ymm3,ymm5				; v112 = (v104 + (v107 & sign((v104.AACC << 37)))) + v111
+	; divstep 28
+	vpcmpgtq ymm9,ymm2,ymm8				; v114 = sign((((((v102 - 1) ^ v106) - 1) ^ v109) - 1))
+	vpaddq ymm11,ymm6,ymm6				; 2*v113
+	vpshufd ymm14,ymm12,68				; v112.AACC
+	vpsllq ymm1,ymm14,35				; v112.AACC << 35
+	vpxor ymm13,ymm11,ymm9				; (2*v113) ^ v114
+	; (f, g) = M*(f, g) / 2^30
+	vmovdqu ymm7,[rsp+.state_numbers+0*288+0*32]	; state.numbers[0][0]
+	vpshufd ymm10,ymm7,78				; state.numbers[0][0].BADC
+	vpcmpgtq ymm0,ymm2,ymm1				; sign((v112.AACC << 35))
+	vpsubq ymm15,ymm13,ymm9				; ((2*v113) ^ v114) - v114
+	vpand ymm3,ymm9,ymm0				; v114 & sign((v112.AACC << 35))
+	vpand ymm5,ymm15,ymm0				; v116 = (((2*v113) ^ v114) - v114) & sign((v112.AACC << 35))
+	vpaddq ymm6,ymm7,ymm10				; v124 = state.numbers[0][0] + state.numbers[0][0].BADC
+	vpxor ymm14,ymm8,ymm3				; v115 = (((((v102 - 1) ^ v106) - 1) ^ v109) - 1) ^ (v114 & sign((v112.AACC << 35)))
+	vpaddq ymm1,ymm12,ymm5				; v112 + v116
+	vpblendvb ymm13,ymm11,ymm12,ymm3		; v117 = (v114 & sign((v112.AACC << 35))) ? v112 : (2*v113)
+	vpsubq ymm9,ymm14,ymm4				; v115 - 1
+	vpsllq ymm15,ymm6,30				; v124 << 30
+	vpaddq ymm0,ymm13,ymm13				; 2*v117
+	; divstep 29
+	vpcmpgtq ymm8,ymm2,ymm9				; sign((v115 - 1))
+	vmovdqu ymm5,[edlanes_avxifma_pool.column_bias]
+	vpsubq ymm11,ymm15,ymm5				; (v124 << 30) - column_bias
+	vpshufd ymm12,ymm1,68				; (v112 + v116).AACC
+	vpsllq ymm3,ymm12,34				; (v112 + v116).AACC << 34
+	vpcmpgtq ymm14,ymm2,ymm3			; sign(((v112 + v116).AACC << 34))
+	vpand ymm6,ymm8,ymm14				; v118 = sign((v115 - 1)) & sign(((v112 + v116).AACC << 34))
+	vpxor ymm13,ymm9,ymm6				; (v115 - 1) ^ v118
+	vpblendvb ymm15,ymm0,ymm1,ymm6			; v118 ? (v112 + v116) : (2*v117)
+	vpsubq ymm12,ymm13,ymm4				; ((v115 - 1) ^ v118) - 1
+	vpxor ymm3,ymm0,ymm8				; (2*v117) ^ sign((v115 - 1))
+	; the entries of M
+	vmovdqu [rsp+.state_zeta],ymm12			; state.zeta = ((v115 - 1) ^ v118) - 1
+	vpsubq ymm9,ymm3,ymm8				; v119 = ((2*v117) ^ sign((v115 - 1))) - sign((v115 - 1))
+	vpand ymm6,ymm9,ymm14				; v119 & sign(((v112 + v116).AACC << 34))
+	vpaddq ymm13,ymm15,ymm15			; 2*(v118 ? (v112 + v116) : (2*v117))
+	vpaddq ymm4,ymm1,ymm6				; v120 = (v112 + v116) + (v119 & sign(((v112 + v116).AACC << 34)))
+	vpshufd ymm0,ymm13,238				; v121 = (2*(v118 ? (v112 + v116) : (2*v117))).BBDD
+	vpaddq ymm12,ymm0,[edlanes_avxifma_pool.raise_both]	; v121 + raise_both
+	vpshufd ymm3,ymm4,238				; v120.BBDD
+	vpaddq ymm8,ymm3,[edlanes_avxifma_pool.raise_both]	; v120.BBDD + raise_both
+	vpand ymm9,ymm12,[edlanes_avxifma_pool.mask_32_bits]	; (v121 + raise_both) mod 2^32
+	vpsrlq ymm14,ymm12,32				; (v121 + raise_both) >> 32
+	vpand ymm15,ymm8,[edlanes_avxifma_pool.mask_32_bits]	; (v120.BBDD + raise_both) mod 2^32
+	vpsrlq ymm1,ymm8,32				; (v120.BBDD + raise_both) >> 32
+	vpblendd ymm6,ymm9,ymm1,204			; v122 = blend(((v121 + raise_both) mod 2^32), ((v120.BBDD + raise_both) >> 32) in BD)
+	vpblendd ymm13,ymm14,ymm15,204			; v123 = blend(((v121 + raise_both) >> 32), ((v120.BBDD + raise_both) mod 2^32) in BD)
+	vpmuludq ymm0,ymm6,ymm7				; v122*state.numbers[0][0]
+	vpmuludq ymm4,ymm13,ymm10			; v123*state.numbers[0][0].BADC
+	vmovdqu ymm3,[rsp+.state_numbers+0*288+1*32]	; state.numbers[0][1]
+	vpshufd ymm12,ymm3,78				; state.numbers[0][1].BADC
+	vmovdqu ymm8,[rsp+.state_numbers+0*288+2*32]	; state.numbers[0][2]
+	vpshufd ymm9,ymm8,78				; state.numbers[0][2].BADC
+	vpaddq ymm1,ymm3,ymm12				; v125 = state.numbers[0][1] + state.numbers[0][1].BADC
+	vpaddq ymm14,ymm8,ymm9				; v126 = state.numbers[0][2] + state.numbers[0][2].BADC
+	vpmuludq ymm15,ymm6,ymm3			; v122*state.numbers[0][1]
+	vpmuludq ymm7,ymm13,ymm12			; v123*state.numbers[0][1].BADC
+	vpshufd ymm10,[rsp+.state_numbers+0*288+3*32],78	; state.numbers[0][3].BADC
+	vpmuludq ymm3,ymm13,ymm9			; v123*state.numbers[0][2].BADC
+	vpaddq ymm12,ymm10,[rsp+.state_numbers+0*288+3*32]	; v127 = state.numbers[0][3] + state.numbers[0][3].BADC
+	vpshufd ymm9,[rsp+.state_numbers+0*288+4*32],78	; state.numbers[0][4].BADC
+	vpaddq ymm0,ymm0,ymm4				; v133 = v122*state.numbers[0][0] + v123*state.numbers[0][0].BADC
+	vpmuludq ymm4,ymm6,ymm8				; v122*state.numbers[0][2]
+	vpmuludq ymm8,ymm13,ymm10			; v123*state.numbers[0][3].BADC
+	vpaddq ymm10,ymm9,[rsp+.state_numbers+0*288+4*32]	; v128 = state.numbers[0][4] + state.numbers[0][4].BADC
+	vpshufd ymm2,[rsp+.state_numbers+0*288+5*32],78	; state.numbers[0][5].BADC
+	vpmuludq ymm9,ymm13,ymm9			; v123*state.numbers[0][4].BADC
+	vmovdqu [rsp+.spill+0*32],ymm9			; spill v123*state.numbers[0][4].BADC
+	vpaddq ymm9,ymm2,[rsp+.state_numbers+0*288+5*32]	; v129 = state.numbers[0][5] + state.numbers[0][5].BADC
+	vmovdqu [rsp+.spill+1*32],ymm9			; spill v129
+	vpshufd ymm9,[rsp+.state_numbers+0*288+6*32],78	; state.numbers[0][6].BADC
+	vpsubq ymm0,ymm0,ymm11				; v133 - ((v124 << 30) - column_bias)
+	vpmuludq ymm11,ymm6,[rsp+.state_numbers+0*288+3*32]	; v122*state.numbers[0][3]
+	vmovdqu [rsp+.spill+2*32],ymm10			; spill v128
+	vpaddq ymm10,ymm9,[rsp+.state_numbers+0*288+6*32]	; v130 = state.numbers[0][6] + state.numbers[0][6].BADC
+	vmovdqu [rsp+.spill+3*32],ymm10			; spill v130
+	vpshufd ymm10,[rsp+.state_numbers+0*288+7*32],78	; state.numbers[0][7].BADC
+	vpaddq ymm0,ymm0,[edlanes_avxifma_pool.bit_32]	; v134 = (v133 - ((v124 << 30) - column_bias)) + bit_32
+	vmovdqu [rsp+.spill+4*32],ymm6			; spill v122
+	vpaddq ymm6,ymm10,[rsp+.state_numbers+0*288+7*32]	; v131 = state.numbers[0][7] + state.numbers[0][7].BADC
+	vmovdqu [rsp+.spill+5*32],ymm6			; spill v131
+	vpshufd ymm6,[rsp+.state_numbers+0*288+8*32],78	; state.numbers[0][8].BADC
+	vpsrlq ymm0,ymm0,30				; v134 >> 30
+	vpsllq ymm1,ymm1,30				; v125 << 30
+	vmovdqu [rsp+.spill+6*32],ymm10			; spill state.numbers[0][7].BADC
+	vpaddq ymm10,ymm6,[rsp+.state_numbers+0*288+8*32]	; v132 = state.numbers[0][8] + state.numbers[0][8].BADC
+	vpsubq ymm1,ymm1,ymm5				; (v125 << 30) - column_bias
+	vpaddq ymm15,ymm15,ymm7				; v135 = v122*state.numbers[0][1] + v123*state.numbers[0][1].BADC
+	vpsllq ymm7,ymm14,30				; v126 << 30
+	vpmuludq ymm14,ymm13,ymm2			; v123*state.numbers[0][5].BADC
+	vpmuludq ymm2,ymm13,ymm9			; v123*state.numbers[0][6].BADC
+	vpsubq ymm9,ymm15,ymm1				; v135 - ((v125 << 30) - column_bias)
+	vpsubq ymm15,ymm7,ymm5				; (v126 << 30) - column_bias
+	vpaddq ymm1,ymm9,ymm0				; v136 = (v135 - ((v125 << 30) - column_bias)) + (v134 >> 30)
+	vpaddq ymm7,ymm4,ymm3				; v137 = v122*state.numbers[0][2] + v123*state.numbers[0][2].BADC
+	vpsllq ymm9,ymm12,30				; v127 << 30
+	vpaddq ymm0,ymm11,ymm8				; v139 = v122*state.numbers[0][3] + v123*state.numbers[0][3].BADC
+	vmovdqu ymm4,[rsp+.spill+4*32]			; reload v122
+	vpmuludq ymm3,ymm4,[rsp+.state_numbers+0*288+4*32]	; v122*state.numbers[0][4]
+	vpmuludq ymm12,ymm4,[rsp+.state_numbers+0*288+5*32]	; v122*state.numbers[0][5]
+	vpand ymm11,ymm1,[edlanes_avxifma_pool.mask_30_bits]	; v136 mod 2^30
+	vpsubq ymm8,ymm7,ymm15				; v137 - ((v126 << 30) - column_bias)
+	vpmuludq ymm7,ymm4,[rsp+.state_numbers+0*288+6*32]	; v122*state.numbers[0][6]
+	vmovdqu [rsp+.state_numbers+0*288+0*32],ymm11	; state.numbers[0][0] = v136 mod 2^30
+	vpsrlq ymm15,ymm1,30				; v136 >> 30
+	vpsubq ymm11,ymm9,ymm5				; (v127 << 30) - column_bias
+	vpmuludq ymm1,ymm13,[rsp+.spill+6*32]		; v123*state.numbers[0][7].BADC
+	vpaddq ymm9,ymm8,ymm15				; v138 = (v137 - ((v126 << 30) - column_bias)) + (v136 >> 30)
+	vpsubq ymm8,ymm0,ymm11				; v139 - ((v127 << 30) - column_bias)
+	vmovdqu ymm15,[rsp+.spill+2*32]			; reload v128
+	vpsllq ymm0,ymm15,30				; v128 << 30
+	vpand ymm11,ymm9,[edlanes_avxifma_pool.mask_30_bits]	; v138 mod 2^30
+	vpsrlq ymm15,ymm9,30				; v138 >> 30
+	vpsubq ymm9,ymm0,ymm5				; (v128 << 30) - column_bias
+	vpaddq ymm0,ymm3,[rsp+.spill+0*32]		; v141 = v122*state.numbers[0][4] + v123*state.numbers[0][4].BADC
+	vpmuludq ymm3,ymm4,[rsp+.state_numbers+0*288+7*32]	; v122*state.numbers[0][7]
+	vmovdqu [rsp+.state_numbers+0*288+1*32],ymm11	; state.numbers[0][1] = v138 mod 2^30
+	vpaddq ymm11,ymm8,ymm15				; v140 = (v139 - ((v127 << 30) - column_bias)) + (v138 >> 30)
+	vpsubq ymm8,ymm0,ymm9				; v141 - ((v128 << 30) - column_bias)
+	vmovdqu ymm15,[rsp+.spill+1*32]			; reload v129
+	vpsllq ymm0,ymm15,30				; v129 << 30
+	vpand ymm9,ymm11,[edlanes_avxifma_pool.mask_30_bits]	; v140 mod 2^30
+	vpsrlq ymm15,ymm11,30				; v140 >> 30
+	vpsubq ymm11,ymm0,ymm5				; (v129 << 30) - column_bias
+	vpaddq ymm0,ymm12,ymm14				; v143 = v122*state.numbers[0][5] + v123*state.numbers[0][5].BADC
+	vpmuludq ymm12,ymm4,[rsp+.state_numbers+0*288+8*32]	; v122*state.numbers[0][8]
+	vmovdqu [rsp+.state_numbers+0*288+2*32],ymm9	; state.numbers[0][2] = v140 mod 2^30
+	vpaddq ymm14,ymm8,ymm15				; v142 = (v141 - ((v128 << 30) - column_bias)) + (v140 >> 30)
+	vpsubq ymm9,ymm0,ymm11				; v143 - ((v129 << 30) - column_bias)
+	vmovdqu ymm8,[rsp+.spill+3*32]			; reload v130
+	vpsllq ymm15,ymm8,30				; v130 << 30
+	vpand ymm0,ymm14,[edlanes_avxifma_pool.mask_30_bits]	; v142 mod 2^30
+	vpsrlq ymm11,ymm14,30				; v142 >> 30
+	vpsubq ymm8,ymm15,ymm5				; (v130 << 30) - column_bias
+	vpaddq ymm14,ymm7,ymm2				; v145 = v122*state.numbers[0][6] + v123*state.numbers[0][6].BADC
+	vpmuludq ymm15,ymm13,ymm6			; v123*state.numbers[0][8].BADC
+	vmovdqu [rsp+.state_numbers+0*288+3*32],ymm0	; state.numbers[0][3] = v142 mod 2^30
+	vpaddq ymm7,ymm9,ymm11				; v144 = (v143 - ((v129 << 30) - column_bias)) + (v142 >> 30)
+	vpsubq ymm2,ymm14,ymm8				; v145 - ((v130 << 30) - column_bias)
+	vmovdqu ymm0,[rsp+.spill+5*32]			; reload v131
+	vpsllq ymm9,ymm0,30				; v131 << 30
+	vmovdqu ymm11,[edlanes_avxifma_pool.mask_30_bits]
+	vpand ymm14,ymm7,ymm11				; v144 mod 2^30
+	vpsrlq ymm8,ymm7,30				; v144 >> 30
+	vpsubq ymm0,ymm9,ymm5				; (v131 << 30) - column_bias
+	vpaddq ymm7,ymm3,ymm1				; v147 = v122*state.numbers[0][7] + v123*state.numbers[0][7].BADC
+	vmovdqu [rsp+.state_numbers+0*288+4*32],ymm14	; state.numbers[0][4] = v144 mod 2^30
+	vpaddq ymm9,ymm2,ymm8				; v146 = (v145 - ((v130 << 30) - column_bias)) + (v144 >> 30)
+	vpsubq ymm3,ymm7,ymm0				; v147 - ((v131 << 30) - column_bias)
+	vpsllq ymm1,ymm10,30				; v132 << 30
+	vmovdqu ymm14,[rsp+.state_numbers+0*288+8*32]	; state.numbers[0][8]
+	vpsllq ymm2,ymm14,34				; state.numbers[0][8] << 34
+	vpand ymm8,ymm9,ymm11				; v146 mod 2^30
+	vpsrlq ymm7,ymm9,30				; v146 >> 30
+	vpsubq ymm0,ymm1,ymm5				; (v132 << 30) - column_bias
+	vpaddq ymm10,ymm12,ymm15			; v149 = v122*state.numbers[0][8] + v123*state.numbers[0][8].BADC
+	vmovdqu [rsp+.state_numbers+0*288+5*32],ymm8	; state.numbers[0][5] = v146 mod 2^30
+	vpaddq ymm14,ymm3,ymm7				; v148 = (v147 - ((v131 << 30) - column_bias)) + (v146 >> 30)
+	vpsubq ymm9,ymm10,ymm0				; v149 - ((v132 << 30) - column_bias)
+	vpxor ymm1,ymm1,ymm1				; 0
+	vpcmpgtq ymm5,ymm1,ymm2				; sign((state.numbers[0][8] << 34))
+	vpsllq ymm12,ymm6,34				; state.numbers[0][8].BADC << 34
+	; t0 = own*diagonal
+	vmovdqu ymm15,[rsp+.state_elements+0*160+4*32]	; state.elements[0][4]
+	vmovdqa ymm8,ymm1				; 0
+	{vex} vpmadd52huq ymm8,ymm4,ymm15		; t0.col5 = hi(state.elements[0][4]*v122)
+	vpand ymm3,ymm14,ymm11				; v148 mod 2^30
+	vpsrlq ymm7,ymm14,30				; v148 >> 30
+	vpand ymm10,ymm4,ymm5				; v122 & sign((state.numbers[0][8] << 34))
+	vmovdqu [rsp+.state_numbers+0*288+6*32],ymm3	; state.numbers[0][6] = v148 mod 2^30
+	vpaddq ymm0,ymm9,ymm7				; v150 = (v149 - ((v132 << 30) - column_bias)) + (v148 >> 30)
+	vpcmpgtq ymm2,ymm1,ymm12			; sign((state.numbers[0][8].BADC << 34))
+	vpand ymm6,ymm0,ymm11				; v150 mod 2^30
+	vpsrlq ymm14,ymm0,30				; v150 >> 30
+	vpand ymm5,ymm13,ymm2				; v152 = v123 & sign((state.numbers[0][8].BADC << 34))
+	vmovdqu [rsp+.state_numbers+0*288+7*32],ymm6	; state.numbers[0][7] = v150 mod 2^30
+	vpsubq ymm3,ymm14,ymm10				; v151 = (v150 >> 30) - (v122 & sign((state.numbers[0][8] << 34)))
+	vmovdqu ymm9,[rsp+.state_elements+0*160+0*32]	; state.elements[0][0]
+	vpshufd ymm7,ymm9,78				; state.elements[0][0].BADC
+	vpsubq ymm12,ymm3,ymm5				; v151 - v152
+	vpaddq ymm0,ymm8,ymm8				; t0.col5 = 2*t0.col5
+	vmovdqu ymm2,[edlanes_avxifma_pool.fold_19]
+	vmovdqu ymm6,[edlanes_avxifma_pool.bias_7ffffffffffed0]
+	{vex} vpmadd52luq ymm6,ymm0,ymm2		; t0[0] = bias_7ffffffffffed0 + lo(19*t0.col5)
+	vpand ymm14,ymm12,ymm11				; (v151 - v152) mod 2^30
+	vmovdqu [rsp+.state_numbers+0*288+8*32],ymm14	; state.numbers[0][8] = (v151 - v152) mod 2^30
+	; t3 = own+other
+	vpaddq ymm10,ymm9,ymm7				; t3[0] = state.elements[0][0] + state.elements[0][0].BADC
+	vmovdqu ymm3,[rsp+.state_elements+0*160+1*32]	; state.elements[0][1]
+	vpshufd ymm5,ymm3,78				; state.elements[0][1].BADC
+	; t4 = t3*raised
+	vmovdqu ymm8,[edlanes_avxifma_pool.mask_51_bits]
+	vpand ymm0,ymm10,ymm8				; t3[0]' = t3[0] mod 2^51
+	vpsrlq ymm12,ymm10,51				; carry(t3[0]) = t3[0] >> 51
+	vpaddq ymm11,ymm3,ymm5				; t3[1] = state.elements[0][1] + state.elements[0][1].BADC
+	vmovdqu ymm14,[edlanes_avxifma_pool.bias_3ffffffffffff8]
+	{vex} vpmadd52huq ymm14,ymm9,ymm4		; t0.col1 = bias_3ffffffffffff8 + hi(state.elements[0][0]*v122)
+	vpand ymm10,ymm11,ymm8				; t3[1]' = t3[1] mod 2^51
+	vpsrlq ymm11,ymm11,51				; carry(t3[1]) = t3[1] >> 51
+	{vex} vpmadd52luq ymm6,ymm9,ymm4		; t0[0] += lo(state.elements[0][0]*v122)
+	vpaddq ymm9,ymm10,ymm12				; t3[1]' += carry(t3[0])
+	vpshufd ymm10,[rsp+.state_elements+0*160+2*32],78	; state.elements[0][2].BADC
+	vpaddq ymm12,ymm10,[rsp+.state_elements+0*160+2*32]	; t3[2] = state.elements[0][2] + state.elements[0][2].BADC
+	vmovdqu [rsp+.spill+5*32],ymm6			; spill t0[0]
+	vpand ymm6,ymm12,ymm8				; t3[2]' = t3[2] mod 2^51
+	vpsrlq ymm12,ymm12,51				; carry(t3[2]) = t3[2] >> 51
+	vpaddq ymm6,ymm6,ymm11				; t3[2]' += carry(t3[1])
+	vpshufd ymm11,[rsp+.state_elements+0*160+3*32],78	; state.elements[0][3].BADC
+	vpaddq ymm14,ymm14,ymm14			; t0.col1 = 2*t0.col1
+	{vex} vpmadd52luq ymm14,ymm3,ymm4		; t0[1] = t0.col1 + lo(state.elements[0][1]*v122)
+	vmovdqu [rsp+.spill+3*32],ymm6			; spill t3[2]'
+	vpaddq ymm6,ymm11,[rsp+.state_elements+0*160+3*32]	; t3[3] = state.elements[0][3] + state.elements[0][3].BADC
+	vmovdqu [rsp+.spill+1*32],ymm9			; spill t3[1]'
+	vpand ymm9,ymm6,ymm8				; t3[3]' = t3[3] mod 2^51
+	vpsrlq ymm6,ymm6,51				; carry(t3[3]) = t3[3] >> 51
+	vpaddq ymm9,ymm9,ymm12				; t3[3]' += carry(t3[2])
+	vpshufd ymm12,ymm15,78				; state.elements[0][4].BADC
+	vmovdqu [rsp+.spill+0*32],ymm9			; spill t3[3]'
+	vpaddq ymm9,ymm15,ymm12				; t3[4] = state.elements[0][4] + state.elements[0][4].BADC
+	vmovdqu [rsp+.spill+2*32],ymm14			; spill t0[1]
+	vpand ymm14,ymm9,ymm8				; t3[4]' = t3[4] mod 2^51
+	vpsrlq ymm9,ymm9,51				; carry(t3[4]) = t3[4] >> 51
+	{vex} vpmadd52luq ymm0,ymm9,ymm2		; t3[0]' += lo(19*carry(t3[4]))
+	vmovdqu ymm9,[edlanes_avxifma_pool.bias_3ffffffffffff8]
+	{vex} vpmadd52huq ymm9,ymm3,ymm4		; t0.col2 = bias_3ffffffffffff8 + hi(state.elements[0][1]*v122)
+	vpaddq ymm3,ymm14,ymm6				; t3[4]' += carry(t3[3])
+	vmovdqu ymm14,[edlanes_avxifma_pool.bias_3ffffffffffff8]
+	{vex} vpmadd52huq ymm14,ymm4,[rsp+.state_elements+0*160+2*32]	; t0.col3 = bias_3ffffffffffff8 + hi(state.elements[0][2]*v122)
+	vmovdqu ymm6,[edlanes_avxifma_pool.bias_3ffffffffffff8]
+	{vex} vpmadd52huq ymm6,ymm4,[rsp+.state_elements+0*160+3*32]	; t0.col4 = bias_3ffffffffffff8 + hi(state.elements[0][3]*v122)
+	vpaddq ymm9,ymm9,ymm9				; t0.col2 = 2*t0.col2
+	{vex} vpmadd52luq ymm9,ymm4,[rsp+.state_elements+0*160+2*32]	; t0[2] = t0.col2 + lo(state.elements[0][2]*v122)
+	; t1 = other*beside
+	vmovdqa ymm8,ymm1				; 0
+	{vex} vpmadd52huq ymm8,ymm12,ymm13		; t1.col5 = hi(state.elements[0][4].BADC*v123)
+	vpaddq ymm14,ymm14,ymm14			; t0.col3 = 2*t0.col3
+	vpaddq ymm6,ymm6,ymm6				; t0.col4 = 2*t0.col4
+	{vex} vpmadd52luq ymm14,ymm4,[rsp+.state_elements+0*160+3*32]	; t0[3] = t0.col3 + lo(state.elements[0][3]*v122)
+	{vex} vpmadd52luq ymm6,ymm15,ymm4		; t0[4] = t0.col4 + lo(state.elements[0][4]*v122)
+	vmovdqa ymm15,ymm1				; 0
+	{vex} vpmadd52huq ymm15,ymm7,ymm13		; t1.col1 = hi(state.elements[0][0].BADC*v123)
+	vmovdqa ymm4,ymm1				; 0
+	{vex} vpmadd52huq ymm4,ymm5,ymm13		; t1.col2 = hi(state.elements[0][1].BADC*v123)
+	vpaddq ymm8,ymm8,ymm8				; t1.col5 = 2*t1.col5
+	vmovdqu [rsp+.spill+4*32],ymm6			; spill t0[4]
+	vmovdqa ymm6,ymm1				; 0
+	{vex} vpmadd52luq ymm6,ymm8,ymm2		; t1[0] = lo(t1.col5*19)
+	vmovdqa ymm8,ymm1				; 0
+	{vex} vpmadd52huq ymm8,ymm10,ymm13		; t1.col3 = hi(state.elements[0][2].BADC*v123)
+	vpaddq ymm15,ymm15,ymm15			; t1.col1 = 2*t1.col1
+	vpaddq ymm4,ymm4,ymm4				; t1.col2 = 2*t1.col2
+	{vex} vpmadd52luq ymm15,ymm5,ymm13		; t1[1] = t1.col1 + lo(state.elements[0][1].BADC*v123)
+	{vex} vpmadd52luq ymm4,ymm10,ymm13		; t1[2] = t1.col2 + lo(state.elements[0][2].BADC*v123)
+	vmovdqa ymm5,ymm1				; 0
+	{vex} vpmadd52huq ymm5,ymm11,ymm13		; t1.col4 = hi(state.elements[0][3].BADC*v123)
+	{vex} vpmadd52luq ymm6,ymm7,ymm13		; t1[0] += lo(state.elements[0][0].BADC*v123)
+	vmovdqa ymm10,ymm1				; 0
+	{vex} vpmadd52huq ymm10,ymm3,[edlanes_avxifma_pool.bit_30]	; t4.col5 = hi(t3[4]'*bit_30)
+	vpaddq ymm7,ymm8,ymm8				; t1.col3 = 2*t1.col3
+	{vex} vpmadd52luq ymm7,ymm11,ymm13		; t1[3] = t1.col3 + lo(state.elements[0][3].BADC*v123)
+	vmovdqa ymm8,ymm1				; 0
+	{vex} vpmadd52huq ymm8,ymm0,[edlanes_avxifma_pool.bit_30]	; t4.col1 = hi(t3[0]'*bit_30)
+	; t2 = t0+t1
+	vpaddq ymm11,ymm15,[rsp+.spill+2*32]		; t2[1] = t0[1] + t1[1]
+	vpaddq ymm15,ymm9,ymm4				; t2[2] = t0[2] + t1[2]
+	vpaddq ymm9,ymm5,ymm5				; t1.col4 = 2*t1.col4
+	{vex} vpmadd52luq ymm9,ymm12,ymm13		; t1[4] = t1.col4 + lo(state.elements[0][4].BADC*v123)
+	vmovdqu ymm4,[rsp+.spill+1*32]			; reload t3[1]'
+	vmovdqu ymm5,[edlanes_avxifma_pool.bit_30]
+	vmovdqa ymm12,ymm1				; 0
+	{vex} vpmadd52huq ymm12,ymm4,ymm5		; t4.col2 = hi(t3[1]'*bit_30)
+	vpaddq ymm13,ymm6,[rsp+.spill+5*32]		; t2[0] = t0[0] + t1[0]
+	vpaddq ymm6,ymm10,ymm10				; t4.col5 = 2*t4.col5
+	vmovdqa ymm10,ymm1				; 0
+	{vex} vpmadd52luq ymm10,ymm6,ymm2		; t4[0] = lo(t4.col5*19)
+	vmovdqa ymm6,ymm1				; 0
+	{vex} vpmadd52huq ymm6,ymm5,[rsp+.spill+3*32]	; t4.col3 = hi(t3[2]'*bit_30)
+	vpaddq ymm14,ymm14,ymm7				; t2[3] = t0[3] + t1[3]
+	vpaddq ymm7,ymm8,ymm8				; t4.col1 = 2*t4.col1
+	{vex} vpmadd52luq ymm7,ymm4,ymm5		; t4[1] = t4.col1 + lo(bit_30*t3[1]')
+	{vex} vpmadd52huq ymm1,ymm5,[rsp+.spill+0*32]	; t4.col4 = hi(t3[3]'*bit_30)
+	vpaddq ymm8,ymm9,[rsp+.spill+4*32]		; t2[4] = t0[4] + t1[4]
+	vpaddq ymm4,ymm12,ymm12				; t4.col2 = 2*t4.col2
+	{vex} vpmadd52luq ymm4,ymm5,[rsp+.spill+3*32]	; t4[2] = t4.col2 + lo(bit_30*t3[2]')
+	{vex} vpmadd52luq ymm10,ymm0,ymm5		; t4[0] += lo(bit_30*t3[0]')
+	vpaddq ymm9,ymm6,ymm6				; t4.col3 = 2*t4.col3
+	{vex} vpmadd52luq ymm9,ymm5,[rsp+.spill+0*32]	; t4[3] = t4.col3 + lo(bit_30*t3[3]')
+	; r = t2-t4
+	vpsubq ymm12,ymm11,ymm7				; r[1] = t2[1] - t4[1]
+	vpaddq ymm0,ymm1,ymm1				; t4.col4 = 2*t4.col4
+	{vex} vpmadd52luq ymm0,ymm3,ymm5		; t4[4] = t4.col4 + lo(bit_30*t3[4]')
+	vmovdqu ymm6,[edlanes_avxifma_pool.mask_51_bits]
+	vpand ymm11,ymm12,ymm6				; r[1]' = r[1] mod 2^51
+	vpsrlq ymm7,ymm12,51				; carry(r[1]) = r[1] >> 51
+	vpsubq ymm1,ymm15,ymm4				; r[2] = t2[2] - t4[2]
+	vpsubq ymm3,ymm13,ymm10				; r[0] = t2[0] - t4[0]
+	vpand ymm5,ymm1,ymm6				; r[2]' = r[2] mod 2^51
+	vpsrlq ymm12,ymm1,51				; carry(r[2]) = r[2] >> 51
+	vpsubq ymm15,ymm14,ymm9				; r[3] = t2[3] - t4[3]
+	vpand ymm4,ymm3,ymm6				; r[0]' = r[0] mod 2^51
+	vpaddq ymm13,ymm5,ymm7				; r[2]' += carry(r[1])
+	vpand ymm10,ymm15,ymm6				; r[3]' = r[3] mod 2^51
+	vpsrlq ymm1,ymm15,51				; carry(r[3]) = r[3] >> 51
+	vpsubq ymm14,ymm8,ymm0				; r[4] = t2[4] - t4[4]
+	vmovdqu [rsp+.state_elements+0*160+2*32],ymm13	; state.elements[0][2] = r[2]'
+	vpaddq ymm9,ymm10,ymm12				; r[3]' += carry(r[2])
+	vpand ymm5,ymm14,ymm6				; r[4]' = r[4] mod 2^51
+	vpsrlq ymm7,ymm14,51				; carry(r[4]) = r[4] >> 51
+	vpsrlq ymm15,ymm3,51				; carry(r[0]) = r[0] >> 51
+	{vex} vpmadd52luq ymm4,ymm7,ymm2		; r[0]' += lo(19*carry(r[4]))
+	vmovdqu [rsp+.state_elements+0*160+3*32],ymm9	; state.elements[0][3] = r[3]'
+	vpaddq ymm8,ymm5,ymm1				; r[4]' += carry(r[3])
+	vpaddq ymm0,ymm11,ymm15				; r[1]' += carry(r[0])
+	vmovdqu [rsp+.state_elements+0*160+4*32],ymm8	; state.elements[0][4] = r[4]'
+	vmovdqu [rsp+.state_elements+0*160+1*32],ymm0	; state.elements[0][1] = r[1]'
+	vmovdqu [rsp+.state_elements+0*160+0*32],ymm4	; state.elements[0][0] = r[0]'
+.L4:
+	sub qword [rsp+.rounds_left0],1
+	jnz .L2						; end of the loop
+
+	; block: the least residue of d*f
+.L5:
+	mov rdi,qword [rsp+.out]
+	vmovdqu ymm0,[rsp+.state_numbers+0*288+8*32]	; state.numbers[0][8]
+	vpsllq ymm1,ymm0,34				; state.numbers[0][8] << 34
+	vmovdqu ymm2,[edlanes_avxifma_pool.bias_fffffffffffda]
+	vpsubq ymm3,ymm2,[rsp+.state_elements+0*160+0*32]	; v1 = bias_fffffffffffda - state.elements[0][0]
+	vmovdqu ymm4,[edlanes_avxifma_pool.bias_ffffffffffffe]
+	vpsubq ymm5,ymm4,[rsp+.state_elements+0*160+1*32]	; v2 = bias_ffffffffffffe - state.elements[0][1]
+	vpxor ymm6,ymm6,ymm6
+	vpcmpgtq ymm7,ymm6,ymm1				; sign((state.numbers[0][8] << 34))
+	vpsubq ymm8,ymm4,[rsp+.state_elements+0*160+2*32]	; v3 = bias_ffffffffffffe - state.elements[0][2]
+	vpsubq ymm9,ymm4,[rsp+.state_elements+0*160+3*32]	; v4 = bias_ffffffffffffe - state.elements[0][3]
+	vpsubq ymm10,ymm4,[rsp+.state_elements+0*160+4*32]	; v5 = bias_ffffffffffffe - state.elements[0][4]
+	vmovdqu ymm11,[rsp+.state_elements+0*160+0*32]	; state.elements[0][0]
+	vpblendvb ymm12,ymm11,ymm3,ymm7			; v6 = sign((state.numbers[0][8] << 34)) ? v1 : state.elements[0][0]
+	vmovdqu ymm13,[rsp+.state_elements+0*160+1*32]	; state.elements[0][1]
+	vpblendvb ymm14,ymm13,ymm5,ymm7			; v7 = sign((state.numbers[0][8] << 34)) ? v2 : state.elements[0][1]
+	vmovdqu ymm15,[rsp+.state_elements+0*160+2*32]	; state.elements[0][2]
+	vpblendvb ymm0,ymm15,ymm8,ymm7			; v8 = sign((state.numbers[0][8] << 34)) ? v3 : state.elements[0][2]
+	vmovdqu ymm2,[rsp+.state_elements+0*160+3*32]	; state.elements[0][3]
+	vpblendvb ymm6,ymm2,ymm9,ymm7			; v9 = sign((state.numbers[0][8] << 34)) ? v4 : state.elements[0][3]
+	vmovdqu ymm1,[edlanes_avxifma_pool.mask_51_bits]
+	vpand ymm4,ymm12,ymm1				; v6 mod 2^51
+	vpsrlq ymm11,ymm12,51				; v6 >> 51
+	vpand ymm3,ymm14,ymm1				; v7 mod 2^51
+	vpsrlq ymm13,ymm14,51				; v7 >> 51
+	vpaddq ymm5,ymm3,ymm11				; (v7 mod 2^51) + (v6 >> 51)
+	vpand ymm15,ymm0,ymm1				; v8 mod 2^51
+	vpsrlq ymm8,ymm0,51				; v8 >> 51
+	vpand ymm2,ymm6,ymm1				; v9 mod 2^51
+	vpaddq ymm9,ymm15,ymm13				; (v8 mod 2^51) + (v7 >> 51)
+	vpaddq ymm12,ymm2,ymm8				; (v9 mod 2^51) + (v8 >> 51)
+	vpsrlq ymm14,ymm6,51				; v9 >> 51
+	vmovdqu ymm3,[rsp+.state_elements+0*160+4*32]	; state.elements[0][4]
+	vpblendvb ymm11,ymm3,ymm10,ymm7			; v10 = sign((state.numbers[0][8] << 34)) ? v5 : state.elements[0][4]
+	vpand ymm0,ymm11,ymm1				; v10 mod 2^51
+	vpsrlq ymm15,ymm11,51				; v10 >> 51
+	vmovdqu ymm13,[edlanes_avxifma_pool.fold_19]
+	{vex} vpmadd52luq ymm4,ymm15,ymm13		; (v6 mod 2^51) + lo(19*(v10 >> 51))
+	vpaddq ymm2,ymm0,ymm14				; (v10 mod 2^51) + (v9 >> 51)
+	vpaddq ymm8,ymm4,ymm13				; sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + 19
+	vpsrlq ymm6,ymm8,51				; carry(sum0) = sum0 >> 51
+	vpaddq ymm3,ymm6,ymm5				; sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51))
+	vpsrlq ymm10,ymm3,51				; carry(sum1) = sum1 >> 51
+	vpaddq ymm7,ymm10,ymm9				; sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51))
+	vpsrlq ymm11,ymm7,51				; carry(sum2) = sum2 >> 51
+	vpaddq ymm15,ymm11,ymm12			; sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51))
+	vpsrlq ymm0,ymm15,51				; carry(sum3) = sum3 >> 51
+	vpaddq ymm14,ymm0,ymm2				; sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51))
+	vpsrlq ymm8,ymm14,51				; carry(sum4) = sum4 >> 51
+	{vex} vpmadd52luq ymm4,ymm8,ymm13		; sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + lo(19*carry(sum4))
+	vpand ymm6,ymm4,ymm1				; digit[0] = sum0 mod 2^51
+	vpsrlq ymm3,ymm4,51				; carry(sum0) = sum0 >> 51
+	vpaddq ymm10,ymm3,ymm5				; sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51))
+	vpand ymm7,ymm10,ymm1				; digit[1] = sum1 mod 2^51
+	vpsrlq ymm11,ymm10,51				; carry(sum1) = sum1 >> 51
+	vpaddq ymm15,ymm11,ymm9				; sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51))
+	vpsllq ymm0,ymm7,51				; digit[1] << 51
+	vpsrlq ymm14,ymm7,13				; digit[1] >> 13
+	vpand ymm8,ymm15,ymm1				; digit[2] = sum2 mod 2^51
+	vpsrlq ymm13,ymm15,51				; carry(sum2) = sum2 >> 51
+	vpor ymm4,ymm6,ymm0				; digit[0] | (digit[1] << 51)
+	vpaddq ymm3,ymm13,ymm12				; sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51))
+	vpsllq ymm5,ymm8,38				; digit[2] << 38
+	vpsrlq ymm10,ymm8,26				; digit[2] >> 26
+	vpand ymm11,ymm3,ymm1				; digit[3] = sum3 mod 2^51
+	vpsrlq ymm9,ymm3,51				; carry(sum3) = sum3 >> 51
+	vpor ymm7,ymm14,ymm5				; (digit[1] >> 13) | (digit[2] << 38)
+	vpaddq ymm15,ymm9,ymm2				; sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51))
+	vpsllq ymm6,ymm11,25				; digit[3] << 25
+	vpsrlq ymm0,ymm11,39				; digit[3] >> 39
+	vpunpcklqdq ymm13,ymm4,ymm7
+	vpand ymm12,ymm15,ymm1				; digit[4] = sum4 mod 2^51
+	vpor ymm8,ymm10,ymm6				; (digit[2] >> 26) | (digit[3] << 25)
+	vmovdqu [rdi],xmm13
+	vextracti128 [rdi+64],ymm13,1
+	vpsllq ymm3,ymm12,12				; digit[4] << 12
+	vpunpckhqdq ymm14,ymm4,ymm7
+	vpor ymm5,ymm0,ymm3				; (digit[3] >> 39) | (digit[4] << 12)
+	vmovdqu [rdi+32],xmm14
+	vextracti128 [rdi+96],ymm14,1
+	vpunpcklqdq ymm9,ymm8,ymm5
+	vpunpckhqdq ymm2,ymm8,ymm5
+	vmovdqu [rdi+16],xmm9
+	vextracti128 [rdi+80],ymm9,1
+	vmovdqu [rdi+48],xmm2
+	vextracti128 [rdi+112],ymm2,1
+.L6:
+	add rsp,760
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_propose_inverse - $, .end - edlanes_avxifma_propose_inverse
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_propose_inverse
+	db 0xe, 0x80, 0x6
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; accept_inverse(right, product, bytes)
+; Replaces the product by the proposal if that is its inverse, and else by 0, which makes each result zeros.
+;   out   right: vector
+;   inout product: element; limbs up to 2^51.04
+;   in    bytes: 128 bytes
+; Stack: 456 bytes. Instructions: 33. Predicted on arrow-lake: 67 cycles.
+	section .text.edlanes_avxifma_accept_inverse progbits alloc exec nowrite align=64
+	static edlanes_avxifma_accept_inverse:function (edlanes_avxifma_accept_inverse.end - edlanes_avxifma_accept_inverse)
+edlanes_avxifma_accept_inverse:
+	.proposal equ 0
+	.test equ 160
+	.about_test equ 320
+	.about_test_zero equ 320
+	.right equ 416
+	.product equ 424
+	.bytes equ 432
+	sub rsp,440
+.U0:
+	mov qword [rsp+.right],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.bytes],rdx
+	lea rdi,[rsp+.proposal]
+	mov rsi,qword [rsp+.bytes]
+	call edlanes_avxifma_from_bytes			; proposal = the number in bytes
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	lea rdx,[rsp+.proposal]
+	call edlanes_avxifma_mul			; product = product*proposal
+	lea rdi,[rsp+.test]
+	call edlanes_avxifma_constant_1			; test = 1
+	lea rdi,[rsp+.test]
+	mov rsi,qword [rsp+.product]
+	lea rdx,[rsp+.test]
+	call edlanes_avxifma_sub			; test = product - test
+	lea rdi,[rsp+.about_test]
+	lea rsi,[rsp+.test]
+	call edlanes_avxifma_inspect			; about_test = whether test is zero, odd, below p
+
+	; block: zero
+	;   right = zero, where zero is about_test.zero
+.L0:
+	mov rdi,qword [rsp+.right]
 	vpxor ymm0,ymm0,ymm0
-	vpcmpgtq ymm1,ymm0,[rdi+480]			; sign(pair[0].on_curve)
-	; canonical
-	vpcmpgtq ymm2,ymm0,[rdi+512]			; sign(pair[0].canonical)
-	; small_order
-	vpcmpgtq ymm3,ymm0,[rdi+544]			; sign(pair[0].small_order)
-	vmovdqu [rsi],ymm1				; findings.a_on_curve = sign(pair[0].on_curve)
-	vmovdqu [rsi+32],ymm2				; findings.a_canonical = sign(pair[0].canonical)
-	vpcmpgtq ymm4,ymm0,[rdi+1056]			; sign(pair[1].on_curve)
-	vpcmpgtq ymm5,ymm0,[rdi+1088]			; sign(pair[1].canonical)
-	vmovdqu [rsi+64],ymm3				; findings.a_small_order = sign(pair[0].small_order)
-	vpcmpgtq ymm6,ymm0,[rdi+1120]			; sign(pair[1].small_order)
-	vmovdqu [rsi+96],ymm4				; findings.r_on_curve = sign(pair[1].on_curve)
-	vmovdqu [rsi+128],ymm5				; findings.r_canonical = sign(pair[1].canonical)
-	vmovdqu [rsi+160],ymm6				; findings.r_small_order = sign(pair[1].small_order)
+	vpcmpgtq ymm1,ymm0,[rsp+.about_test_zero]	; sign(about_test.zero)
+	vmovdqu [rdi],ymm1				; right = sign(about_test.zero)
+.L1:
+	lea rdi,[rsp+.test]
+	call edlanes_avxifma_constant_0			; test = 0
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.right]
+	lea rdx,[rsp+.proposal]
+	lea rcx,[rsp+.test]
+	call edlanes_avxifma_select			; product = right ? proposal : test
+	add rsp,440
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_accept_inverse - $, .end - edlanes_avxifma_accept_inverse
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_accept_inverse
+	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; verdicts_known_alone(verdicts, right, items, tables)
+; Verifies the first item of a pack, spread over all the lanes. Unless `right` is set, that means nothing.
+;   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   out   right: vector
+;   in    items: 640 bytes
+;   in    tables: 128 bytes
+; Stack: 6216 bytes. Instructions: 45. Predicted on arrow-lake: 17552 cycles.
+	section .text.edlanes_avxifma_verdicts_known_alone progbits alloc exec nowrite align=64
+	static edlanes_avxifma_verdicts_known_alone:function (edlanes_avxifma_verdicts_known_alone.end - edlanes_avxifma_verdicts_known_alone)
+edlanes_avxifma_verdicts_known_alone:
+	.waiting_pending equ 0
+	.waiting_in_range equ 640
+	.product equ 672
+	.pack equ 832
+	.number equ 1344
+	.inverse equ 1472
+	.bytes equ 1600
+	.small equ 1728
+	.findings equ 1760
+	.verdicts equ 2016
+	.right equ 2024
+	.items equ 2032
+	.tables equ 2040
+	sub rsp,2104
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.right],rsi
+	mov qword [rsp+.items],rdx
+	mov qword [rsp+.tables],rcx
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_open_batch			; product = 1
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.waiting_in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avxifma_read_item			; every lane of pack and waiting.in_range = the A, R, s and h of items, and whether s is below l
+	lea rdi,[rsp+.waiting_pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pack]
+	mov rcx,qword [rsp+.tables]
+	call edlanes_avxifma_start_known_alone		; waiting.pending = s*B - h*A from pack and tables in the first lane, and product takes in its z
+	lea rdi,[rsp+.number]
+	lea rsi,[rsp+.product]
+	call edlanes_avxifma_offer_product		; number = the least residue of product
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.number]
+	call edlanes_avxifma_propose_inverse		; inverse = a proposal of 1/number, in the first lane
+	mov rdi,qword [rsp+.right]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_accept_inverse		; right = whether inverse is 1/product, and product = inverse if so, else 0
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.waiting_pending]
+	call edlanes_avxifma_finish_point		; bytes = the encoding of waiting.pending, with its 1/z taken from product
+	lea rdi,[rsp+.small]
+	lea rsi,[rsp+.waiting_pending]
+	call edlanes_avxifma_pending_is_small		; small = whether waiting.pending.point has small order
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.bytes]
+	lea rdx,[rsp+.small]
+	mov rcx,qword [rsp+.items]
+	call edlanes_avxifma_match_commitments		; findings = what follows for items if R is bytes, a point that may be small
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.waiting_in_range]
+	call edlanes_avxifma_apply_rules		; verdicts = whether each rule accepts these findings, with s waiting.in_range
+	add rsp,2104
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_verdicts_known_alone - $, .end - edlanes_avxifma_verdicts_known_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_verdicts_known_alone
+	db 0xe, 0xc0, 0x10
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; decode_pairs(points, bytes, pairs)
+; Decodes two packs at a time, non-canonical encodings too.
+;   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    bytes, for each of pairs: 2 x 128 bytes
+;   in    pairs: a count, at least 1
+; Stack: 3464 bytes. Instructions: 16.
+	section .text.edlanes_avxifma_decode_pairs progbits alloc exec nowrite align=64
+	static edlanes_avxifma_decode_pairs:function (edlanes_avxifma_decode_pairs.end - edlanes_avxifma_decode_pairs)
+edlanes_avxifma_decode_pairs:
+	.points equ 0
+	.bytes equ 8
+	.pairs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.points],rdi
+	mov qword [rsp+.bytes],rsi
+	mov qword [rsp+.pairs],rdx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.points]
+	mov rsi,qword [rsp+.bytes]
+	call edlanes_avxifma_decode_pair		; points = the two points that bytes encodes
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.points],1152			; on to points[1]
+	add qword [rsp+.bytes],256			; on to bytes[1]
+	jmp .L0						; end of the loop
 .L1:
 	add rsp,56
 .U1:
@@ -20931,60 +22513,184 @@ edlanes_avxifma_decode_pack:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_decode_pack - $, .end - edlanes_avxifma_decode_pack
+	dd edlanes_avxifma_decode_pairs - $, .end - edlanes_avxifma_decode_pairs
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_decode_pack
+	dd .U0 - edlanes_avxifma_decode_pairs
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 	times 1 db 0
 
-; verify_decoded(findings, pair, pack, splits)
-; verify_half, on points that are decoded already.
+; check_responses(in_range, items)
+; The part of read_items that needs no digest.
+;   out   in_range: vector
+;   in    items: 640 bytes
+; Stack: 8 bytes. Instructions: 50. Predicted on arrow-lake: 10 cycles.
+	section .text.edlanes_avxifma_check_responses progbits alloc exec nowrite align=64
+	static edlanes_avxifma_check_responses:function (edlanes_avxifma_check_responses.end - edlanes_avxifma_check_responses)
+edlanes_avxifma_check_responses:
+
+	; block: compare s with l
+.L0:
+	vmovdqu xmm0,[rsi+64]
+	vmovdqu xmm1,[rsi+224]
+	vmovdqu xmm2,[rsi+80]
+	vinserti128 ymm3,ymm0,[rsi+384],1
+	vinserti128 ymm4,ymm1,[rsi+544],1
+	vmovdqu xmm5,[rsi+240]
+	vinserti128 ymm6,ymm2,[rsi+400],1
+	vpunpcklqdq ymm7,ymm3,ymm4
+	vpunpckhqdq ymm8,ymm3,ymm4
+	vmovdqu ymm9,[edlanes_avxifma_pool.mask_32_bits]
+	vpand ymm10,ymm7,ymm9
+	vpsrlq ymm11,ymm7,32
+	vpand ymm12,ymm8,ymm9
+	vpsrlq ymm13,ymm8,32
+	vpaddq ymm14,ymm10,[edlanes_avxifma_pool.minus_l_from_bit_0]
+	vpaddq ymm15,ymm11,[edlanes_avxifma_pool.minus_l_from_bit_32]
+	vpaddq ymm0,ymm12,[edlanes_avxifma_pool.minus_l_from_bit_64]
+	vpaddq ymm1,ymm13,[edlanes_avxifma_pool.minus_l_from_bit_96]
+	vpsrlq ymm2,ymm14,32
+	vpaddq ymm3,ymm15,ymm2
+	vpsrlq ymm4,ymm3,32
+	vinserti128 ymm7,ymm5,[rsi+560],1
+	vpaddq ymm8,ymm0,ymm4
+	vpunpcklqdq ymm10,ymm6,ymm7
+	vpsrlq ymm11,ymm8,32
+	vpunpckhqdq ymm12,ymm6,ymm7
+	vpaddq ymm13,ymm1,ymm11
+	vpand ymm14,ymm10,ymm9
+	vpsrlq ymm15,ymm10,32
+	vpand ymm2,ymm12,ymm9
+	vpsrlq ymm3,ymm13,32
+	vpaddq ymm5,ymm14,ymm9
+	vpaddq ymm0,ymm15,ymm9
+	vpaddq ymm4,ymm2,ymm9
+	vpaddq ymm8,ymm5,ymm3
+	vpsrlq ymm6,ymm12,32
+	vpsrlq ymm7,ymm8,32
+	vpaddq ymm1,ymm6,[edlanes_avxifma_pool.minus_l_from_bit_224]
+	vpaddq ymm11,ymm0,ymm7
+	vpsrlq ymm10,ymm11,32
+	vpaddq ymm13,ymm4,ymm10
+	vpsrlq ymm14,ymm13,32
+	vpaddq ymm15,ymm1,ymm14
+	vpsrlq ymm2,ymm15,32
+	vmovdqu ymm9,[edlanes_avxifma_pool.one]
+	vpsubq ymm5,ymm9,ymm2				; is_below
+	vpxor ymm3,ymm3,ymm3				; 0
+	vpsubq ymm12,ymm3,ymm5				; 0 - is_below
+	vmovdqu [rdi],ymm12				; in_range = 0 - is_below
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_check_responses - $, .end - edlanes_avxifma_check_responses
+	db 0
+	times 7 db 0
+
+; assume_equation(findings, a, r)
+; The findings of a signature whose equation is left to a combination.
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
-;   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-;   in    pack: pack (points, scalars)
-;   in    splits: 256 bytes
-; Stack: 21120 bytes. Instructions: 19.
-	section .text.edlanes_avxifma_verify_decoded progbits alloc exec nowrite align=64
-	static edlanes_avxifma_verify_decoded:function (edlanes_avxifma_verify_decoded.end - edlanes_avxifma_verify_decoded)
-edlanes_avxifma_verify_decoded:
-	.difference equ 0
-	.findings equ 480
-	.pair equ 488
-	.pack equ 496
-	.splits equ 504
-	sub rsp,568
+;   in    a: flags (on_curve, canonical, small_order)
+;   in    r: flags (on_curve, canonical, small_order)
+; Stack: 8 bytes. Instructions: 16. Predicted on arrow-lake: 4 cycles.
+	section .text.edlanes_avxifma_assume_equation progbits alloc exec nowrite align=64
+	static edlanes_avxifma_assume_equation:function (edlanes_avxifma_assume_equation.end - edlanes_avxifma_assume_equation)
+edlanes_avxifma_assume_equation:
+
+	; block: findings
+.L0:
+	vmovdqu ymm0,[rsi]				; a.on_curve
+	vmovdqu [rdi],ymm0				; findings.a_on_curve = a.on_curve
+	vmovdqu ymm1,[rsi+32]				; a.canonical
+	vmovdqu [rdi+32],ymm1				; findings.a_canonical = a.canonical
+	vmovdqu ymm2,[rsi+64]				; a.small_order
+	vmovdqu [rdi+64],ymm2				; findings.a_small_order = a.small_order
+	vmovdqu ymm3,[rdx]				; r.on_curve
+	vmovdqu [rdi+96],ymm3				; findings.r_on_curve = r.on_curve
+	vmovdqu ymm4,[rdx+32]				; r.canonical
+	vmovdqu [rdi+128],ymm4				; findings.r_canonical = r.canonical
+	vmovdqu ymm5,[rdx+64]				; r.small_order
+	vmovdqu [rdi+160],ymm5				; findings.r_small_order = r.small_order
+	vmovdqu ymm6,[edlanes_avxifma_pool.all_ones]
+	vmovdqu [rdi+192],ymm6				; findings.neutral = all_ones
+	vmovdqu [rdi+224],ymm6				; findings.small = all_ones
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_assume_equation - $, .end - edlanes_avxifma_assume_equation
+	db 0
+	times 7 db 0
+
+; admit_items(verdicts, items, keys, commitments, packs)
+; Of the decoded keys and commitments, it reads only the flags.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 640 bytes
+;   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 392 bytes. Instructions: 30.
+	section .text.edlanes_avxifma_admit_items progbits alloc exec nowrite align=64
+	static edlanes_avxifma_admit_items:function (edlanes_avxifma_admit_items.end - edlanes_avxifma_admit_items)
+edlanes_avxifma_admit_items:
+	.findings equ 0
+	.in_range equ 256
+	.verdicts equ 288
+	.items equ 296
+	.keys equ 304
+	.commitments equ 312
+	.packs equ 320
+	.rounds_left0 equ 328
+	sub rsp,376
 .U0:
-	mov qword [rsp+.findings],rdi
-	mov qword [rsp+.pair],rsi
-	mov qword [rsp+.pack],rdx
-	mov qword [rsp+.splits],rcx
-	lea rdi,[rsp+.difference]
-	mov rsi,qword [rsp+.pair]
-	mov rdx,qword [rsp+.pack]
-	add rdx,256					; pack.scalars
-	mov rcx,qword [rsp+.splits]
-	call edlanes_avxifma_half_sum			; difference = u*(s*B - h*A - R), for (A, R) = pair, (s, h) = pack.scalars
-	mov rdi,qword [rsp+.findings]
-	mov rsi,qword [rsp+.pair]
-	mov rdx,qword [rsp+.pair]
-	add rdx,576					; pair[1]
-	lea rcx,[rsp+.difference]
-	call edlanes_avxifma_judge			; findings = the flags of pair[0] and pair[1], and whether difference is neutral, or small
-	add rsp,568
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.keys],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.packs],r8
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.in_range]
+	mov rsi,qword [rsp+.items]
+	call edlanes_avxifma_check_responses		; in_range = whether the s of items is below l
+	lea rdi,[rsp+.findings]
+	mov rsi,qword [rsp+.keys]
+	add rsi,480					; keys.on_curve
+	mov rdx,qword [rsp+.commitments]
+	add rdx,480					; commitments.on_curve
+	call edlanes_avxifma_assume_equation		; findings = the flags keys.on_curve and commitments.on_curve, as if the equation held
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avxifma_apply_rules		; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],224			; on to verdicts[1]
+	add qword [rsp+.items],640			; on to items[1]
+	add qword [rsp+.keys],576			; on to keys[1]
+	add qword [rsp+.commitments],576		; on to commitments[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,376
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_verify_decoded - $, .end - edlanes_avxifma_verify_decoded
+	dd edlanes_avxifma_admit_items - $, .end - edlanes_avxifma_admit_items
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_verify_decoded
-	db 0xe, 0xc0, 0x4
+	dd .U0 - edlanes_avxifma_admit_items
+	db 0xe, 0x80, 0x3
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -21043,49 +22749,205 @@ edlanes_avxifma_open_sum:
 	db 0xe, 0x8
 	times 1 db 0
 
-; double_sum(sum)
-; Multiplies the sum of the points by 16.
-;   inout sum: sum (total, s); limbs up to 2^51.04
-; Stack: 840 bytes. Instructions: 9. Predicted on arrow-lake: 896 cycles.
-	section .text.edlanes_avxifma_double_sum progbits alloc exec nowrite align=64
-	static edlanes_avxifma_double_sum:function (edlanes_avxifma_double_sum.end - edlanes_avxifma_double_sum)
-edlanes_avxifma_double_sum:
-	.sum equ 0
-	.rounds_left0 equ 8
+; scalar_sum(out, a, b)
+; For any two numbers.
+;   out   out: 128 bytes
+;   in    a: 128 bytes
+;   in    b: 128 bytes
+; The output may be the same object as an input.
+; Stack: 832 bytes. Instructions: 104. Predicted on arrow-lake: 130 cycles.
+	section .text.edlanes_avxifma_scalar_sum progbits alloc exec nowrite align=64
+	static edlanes_avxifma_scalar_sum:function (edlanes_avxifma_scalar_sum.end - edlanes_avxifma_scalar_sum)
+edlanes_avxifma_scalar_sum:
+	.a_2 equ 0
+	.b_2 equ 128
+	.wide equ 256
+	.out equ 512
+	.a equ 520
+	.b equ 528
+	sub rsp,568
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	lea rdi,[rsp+.a_2]
+	mov rsi,qword [rsp+.a]
+	call edlanes_avxifma_load_scalar		; a_2 = the number in a
+	lea rdi,[rsp+.b_2]
+	mov rsi,qword [rsp+.b]
+	call edlanes_avxifma_load_scalar		; b_2 = the number in b
+
+	; block: a + b
+.L0:
+	vmovdqu ymm0,[rsp+.a_2+0*32]			; a_2[0]
+	vmovdqu ymm1,[edlanes_avxifma_pool.mask_48_bits]
+	vpand ymm2,ymm0,ymm1				; a_2[0] mod 2^48
+	vpand ymm3,ymm1,[rsp+.b_2+0*32]			; b_2[0] mod 2^48
+	vpsrlq ymm4,ymm0,48				; a_2[0] >> 48
+	vmovdqu ymm5,[rsp+.a_2+1*32]			; a_2[1]
+	vpsllq ymm6,ymm5,16				; a_2[1] << 16
+	vpaddq ymm7,ymm2,ymm3				; sum0 = (a_2[0] mod 2^48) + (b_2[0] mod 2^48)
+	vpor ymm8,ymm4,ymm6				; (a_2[0] >> 48) | (a_2[1] << 16)
+	vmovdqu ymm9,[rsp+.b_2+0*32]			; b_2[0]
+	vpsrlq ymm10,ymm9,48				; b_2[0] >> 48
+	vmovdqu ymm11,[rsp+.b_2+1*32]			; b_2[1]
+	vpsllq ymm12,ymm11,16				; b_2[1] << 16
+	vpand ymm13,ymm8,ymm1				; v1 = ((a_2[0] >> 48) | (a_2[1] << 16)) mod 2^48
+	vpor ymm14,ymm10,ymm12				; (b_2[0] >> 48) | (b_2[1] << 16)
+	vpsrlq ymm15,ymm5,32				; a_2[1] >> 32
+	vmovdqu ymm0,[rsp+.a_2+2*32]			; a_2[2]
+	vpsllq ymm2,ymm0,32				; a_2[2] << 32
+	vpand ymm3,ymm14,ymm1				; v2 = ((b_2[0] >> 48) | (b_2[1] << 16)) mod 2^48
+	vpor ymm4,ymm15,ymm2				; (a_2[1] >> 32) | (a_2[2] << 32)
+	vpsrlq ymm6,ymm11,32				; b_2[1] >> 32
+	vpaddq ymm9,ymm13,ymm3				; v1 + v2
+	vpand ymm8,ymm4,ymm1				; v3 = ((a_2[1] >> 32) | (a_2[2] << 32)) mod 2^48
+	vmovdqu ymm10,[rsp+.b_2+2*32]			; b_2[2]
+	vpsllq ymm12,ymm10,32				; b_2[2] << 32
+	vpsrlq ymm5,ymm0,16				; a_2[2] >> 16
+	vpor ymm14,ymm6,ymm12				; (b_2[1] >> 32) | (b_2[2] << 32)
+	vpsrlq ymm15,ymm10,16				; b_2[2] >> 16
+	vpxor ymm2,ymm2,ymm2				; 0
+	vmovdqu [rsp+.wide+5*32],ymm2			; wide[5] = 0
+	vmovdqu [rsp+.wide+6*32],ymm2			; wide[6] = 0
+	vpand ymm11,ymm14,ymm1				; v4 = ((b_2[1] >> 32) | (b_2[2] << 32)) mod 2^48
+	vpaddq ymm13,ymm5,ymm15				; (a_2[2] >> 16) + (b_2[2] >> 16)
+	vpand ymm3,ymm1,[rsp+.a_2+3*32]			; a_2[3] mod 2^48
+	vmovdqu [rsp+.wide+7*32],ymm2			; wide[7] = 0
+	vpaddq ymm4,ymm8,ymm11				; v3 + v4
+	vpand ymm0,ymm1,[rsp+.b_2+3*32]			; b_2[3] mod 2^48
+	vmovdqu ymm6,[rsp+.a_2+3*32]			; a_2[3]
+	vpsrlq ymm12,ymm6,48				; a_2[3] >> 48
+	vmovdqu ymm10,[rsp+.b_2+3*32]			; b_2[3]
+	vpsrlq ymm14,ymm10,48				; b_2[3] >> 48
+	vpaddq ymm5,ymm3,ymm0				; (a_2[3] mod 2^48) + (b_2[3] mod 2^48)
+	vpaddq ymm15,ymm12,ymm14			; (a_2[3] >> 48) + (b_2[3] >> 48)
+	vpand ymm2,ymm7,ymm1				; sum0 mod 2^48
+	vpsrlq ymm8,ymm7,48				; carry(sum0) = sum0 >> 48
+	vpaddq ymm11,ymm8,ymm9				; sum1 = carry(sum0) + (v1 + v2)
+	vpand ymm6,ymm11,ymm1				; sum1 mod 2^48
+	vpsrlq ymm10,ymm11,48				; carry(sum1) = sum1 >> 48
+	vpaddq ymm3,ymm10,ymm4				; sum2 = carry(sum1) + (v3 + v4)
+	vpsllq ymm0,ymm6,48				; (sum1 mod 2^48) << 48
+	vpsrlq ymm12,ymm6,16				; (sum1 mod 2^48) >> 16
+	vpand ymm14,ymm3,ymm1				; sum2 mod 2^48
+	vpsrlq ymm7,ymm3,48				; carry(sum2) = sum2 >> 48
+	vpor ymm8,ymm2,ymm0				; v5 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48)
+	vpaddq ymm9,ymm7,ymm13				; sum3 = carry(sum2) + ((a_2[2] >> 16) + (b_2[2] >> 16))
+	vmovdqu [rsp+.wide+0*32],ymm8			; wide[0] = v5
+	vpsllq ymm11,ymm14,32				; (sum2 mod 2^48) << 32
+	vpsrlq ymm10,ymm14,32				; (sum2 mod 2^48) >> 32
+	vpand ymm4,ymm9,ymm1				; sum3 mod 2^48
+	vpsrlq ymm6,ymm9,48				; carry(sum3) = sum3 >> 48
+	vpor ymm3,ymm12,ymm11				; v6 = ((sum1 mod 2^48) >> 16) | ((sum2 mod 2^48) << 32)
+	vpaddq ymm2,ymm6,ymm5				; sum4 = carry(sum3) + ((a_2[3] mod 2^48) + (b_2[3] mod 2^48))
+	vmovdqu [rsp+.wide+1*32],ymm3			; wide[1] = v6
+	vpsllq ymm0,ymm4,16				; (sum3 mod 2^48) << 16
+	vpand ymm7,ymm2,ymm1				; sum4 mod 2^48
+	vpsrlq ymm13,ymm2,48				; carry(sum4) = sum4 >> 48
+	vpor ymm8,ymm10,ymm0				; v7 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16)
+	vpaddq ymm14,ymm13,ymm15			; sum5 = carry(sum4) + ((a_2[3] >> 48) + (b_2[3] >> 48))
+	vmovdqu [rsp+.wide+2*32],ymm8			; wide[2] = v7
+	vpsllq ymm9,ymm14,48				; sum5 << 48
+	vpsrlq ymm12,ymm14,16				; sum5 >> 16
+	vpor ymm11,ymm7,ymm9				; (sum4 mod 2^48) | (sum5 << 48)
+	vmovdqu [rsp+.wide+4*32],ymm12			; wide[4] = sum5 >> 16
+	vmovdqu [rsp+.wide+3*32],ymm11			; wide[3] = (sum4 mod 2^48) | (sum5 << 48)
+.L1:
+	lea rdi,[rsp+.a_2]
+	lea rsi,[rsp+.wide]
+	call edlanes_avxifma_scalar_reduce		; a_2 = wide mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.out]
+	vmovdqu ymm0,[rsp+.a_2+0*32]			; a_2[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.a_2+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.a_2+1*32]
+	vmovdqu ymm3,[rsp+.a_2+2*32]			; a_2[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.a_2+3*32]
+	vmovdqu [rdi],xmm1
+	vextracti128 [rdi+64],ymm1,1
+	vpunpckhqdq ymm5,ymm3,[rsp+.a_2+3*32]
+	vmovdqu [rdi+32],xmm2
+	vextracti128 [rdi+96],ymm2,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
+.L3:
+	add rsp,568
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_scalar_sum - $, .end - edlanes_avxifma_scalar_sum
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_scalar_sum
+	db 0xe, 0xc0, 0x4
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; add_scalars(a, b, packs)
+; For any numbers.
+;   inout a, for each of packs: 128 bytes
+;   in    b, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 896 bytes. Instructions: 17.
+	section .text.edlanes_avxifma_add_scalars progbits alloc exec nowrite align=64
+	static edlanes_avxifma_add_scalars:function (edlanes_avxifma_add_scalars.end - edlanes_avxifma_add_scalars)
+edlanes_avxifma_add_scalars:
+	.a equ 0
+	.b equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
 	sub rsp,56
 .U0:
-	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.a],rdi
+	mov qword [rsp+.b],rsi
+	mov qword [rsp+.packs],rdx
 
-	; loop, 4 times
-	mov qword [rsp+.rounds_left0],4
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
 .L0:
-	mov rdi,qword [rsp+.sum]
-	call edlanes_avxifma_double			; sum.total = 2*sum.total
+	mov rdi,qword [rsp+.a]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.b]
+	call edlanes_avxifma_scalar_sum			; a = a + b mod l
 	sub qword [rsp+.rounds_left0],1
-	jnz .L0						; end of the loop
+	jz .L1						; the last round ends here
+	add qword [rsp+.a],128				; on to a[1]
+	add qword [rsp+.b],128				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
 	add rsp,56
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_double_sum - $, .end - edlanes_avxifma_double_sum
+	dd edlanes_avxifma_add_scalars - $, .end - edlanes_avxifma_add_scalars
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_double_sum
+	dd .U0 - edlanes_avxifma_add_scalars
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 	times 1 db 0
 
-; straus_items(term, sum, r, pack)
+; straus_items(term, weights, sum, r, pack)
 ; The term z*R, which has 32 digits.
 ;   out   term: term (table, digit, rest)
+;   inout weights: 128 bytes
 ;   inout sum: sum (total, s); limbs up to 2^51.04
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-;   inout pack: pack (points, scalars)
-; Stack: 2816 bytes. Instructions: 116. Predicted on arrow-lake: 2686 cycles.
+;   in    pack: pack (points, scalars)
+; Stack: 2816 bytes. Instructions: 117. Predicted on arrow-lake: 2686 cycles.
 	section .text.edlanes_avxifma_straus_items progbits alloc exec nowrite align=64
 	static edlanes_avxifma_straus_items:function (edlanes_avxifma_straus_items.end - edlanes_avxifma_straus_items)
 edlanes_avxifma_straus_items:
@@ -21095,18 +22957,20 @@ edlanes_avxifma_straus_items:
 	.s equ 384
 	.h equ 512
 	.term equ 640
-	.sum equ 648
-	.r equ 656
-	.pack equ 664
+	.weights equ 648
+	.sum equ 656
+	.r equ 664
+	.pack equ 672
 	sub rsp,696
 .U0:
 	mov qword [rsp+.term],rdi
-	mov qword [rsp+.sum],rsi
-	mov qword [rsp+.r],rdx
-	mov qword [rsp+.pack],rcx
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.r],rcx
+	mov qword [rsp+.pack],r8
 	lea rdi,[rsp+.for_r]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_avxifma_load_scalar		; for_r = the number in pack.points[0]
+	mov rsi,qword [rsp+.weights]
+	call edlanes_avxifma_load_scalar		; for_r = the number in weights
 
 	; block: z, and z + l
 .L0:
@@ -21181,7 +23045,7 @@ edlanes_avxifma_straus_items:
 
 	; block: transpose
 .L2:
-	mov rdi,qword [rsp+.pack]
+	mov rdi,qword [rsp+.weights]
 	vmovdqu ymm0,[rsp+.for_a+0*32]			; for_a[0]
 	vpunpcklqdq ymm1,ymm0,[rsp+.for_a+1*32]
 	vpunpckhqdq ymm2,ymm0,[rsp+.for_a+1*32]
@@ -21236,6 +23100,73 @@ edlanes_avxifma_straus_items:
 	db 4
 	dd .U0 - edlanes_avxifma_straus_items
 	db 0xe, 0xc0, 0x5
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; weigh_for_straus(terms, weights, sum, commitments, items, packs)
+; Each weight holds the random bytes of a z beforehand.
+;   out   terms, for each of packs: term (table, digit, rest)
+;   inout weights, for each of packs: 128 bytes
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    items, for each of packs: 640 bytes
+;   in    packs: a count, at least 1
+; Stack: 3456 bytes. Instructions: 28.
+	section .text.edlanes_avxifma_weigh_for_straus progbits alloc exec nowrite align=64
+	static edlanes_avxifma_weigh_for_straus:function (edlanes_avxifma_weigh_for_straus.end - edlanes_avxifma_weigh_for_straus)
+edlanes_avxifma_weigh_for_straus:
+	.pack equ 0
+	.in_range equ 512
+	.terms equ 544
+	.weights equ 552
+	.sum equ 560
+	.commitments equ 568
+	.items equ 576
+	.packs equ 584
+	.rounds_left0 equ 592
+	sub rsp,632
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.items],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avxifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.weights]
+	mov rdx,qword [rsp+.sum]
+	mov rcx,qword [rsp+.commitments]
+	lea r8,[rsp+.pack]
+	call edlanes_avxifma_straus_items		; terms = the multiples of commitments and the digits of z, sum.s += z*s, weights = z*h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],5920			; on to terms[1]
+	add qword [rsp+.weights],128			; on to weights[1]
+	add qword [rsp+.commitments],576		; on to commitments[1]
+	add qword [rsp+.items],640			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,632
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_weigh_for_straus - $, .end - edlanes_avxifma_weigh_for_straus
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_weigh_for_straus
+	db 0xe, 0x80, 0x5
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -21357,25 +23288,78 @@ edlanes_avxifma_straus_keys:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; straus_add(sum, term)
+; make_straus_terms(terms, points, scalars, packs)
+; The scalars are below l.
+;   out   terms, for each of packs: term (table, digit, rest)
+;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    scalars, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 2368 bytes. Instructions: 19.
+	section .text.edlanes_avxifma_make_straus_terms progbits alloc exec nowrite align=64
+	static edlanes_avxifma_make_straus_terms:function (edlanes_avxifma_make_straus_terms.end - edlanes_avxifma_make_straus_terms)
+edlanes_avxifma_make_straus_terms:
+	.terms equ 0
+	.points equ 8
+	.scalars equ 16
+	.packs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.scalars],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_avxifma_straus_keys		; terms = the multiples of points and the digits of scalars
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],5920			; on to terms[1]
+	add qword [rsp+.points],576			; on to points[1]
+	add qword [rsp+.scalars],128			; on to scalars[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_make_straus_terms - $, .end - edlanes_avxifma_make_straus_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_make_straus_terms
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; straus_add(total, term)
 ; Adds the multiple that the term's digit picks, and moves on to its next digit.
-;   inout sum: sum (total, s); limbs up to 2^51.04
+;   inout total: completed (e, f, g, h); limbs up to 2^51.04
 ;   inout term: term (table, digit, rest)
 ; Stack: 1792 bytes. Instructions: 39. Predicted on arrow-lake: 295 cycles.
 	section .text.edlanes_avxifma_straus_add progbits alloc exec nowrite align=64
 	static edlanes_avxifma_straus_add:function (edlanes_avxifma_straus_add.end - edlanes_avxifma_straus_add)
 edlanes_avxifma_straus_add:
-	.sum equ 0
+	.total equ 0
 	.term equ 8
 	sub rsp,56
 .U0:
-	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.total],rdi
 	mov qword [rsp+.term],rsi
-	mov rdi,qword [rsp+.sum]
+	mov rdi,qword [rsp+.total]
 	mov rsi,qword [rsp+.term]
 	mov rdx,qword [rsp+.term]
 	add rdx,5760					; term.digit
-	call edlanes_avxifma_add_lane_entry		; sum.total += +-term.table[term.digit]
+	call edlanes_avxifma_add_lane_entry		; total += +-term.table[term.digit]
 
 	; block: next digit
 .L0:
@@ -21419,6 +23403,42 @@ edlanes_avxifma_straus_add:
 	db 0
 	db 4
 	dd .U0 - edlanes_avxifma_straus_add
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; double_sum(sum)
+; Multiplies the sum of the points by 16.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+; Stack: 840 bytes. Instructions: 9. Predicted on arrow-lake: 896 cycles.
+	section .text.edlanes_avxifma_double_sum progbits alloc exec nowrite align=64
+	static edlanes_avxifma_double_sum:function (edlanes_avxifma_double_sum.end - edlanes_avxifma_double_sum)
+edlanes_avxifma_double_sum:
+	.sum equ 0
+	.rounds_left0 equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.sum],rdi
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left0],4
+.L0:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double			; sum.total = 2*sum.total
+	sub qword [rsp+.rounds_left0],1
+	jnz .L0						; end of the loop
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_double_sum - $, .end - edlanes_avxifma_double_sum
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_double_sum
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
@@ -21482,6 +23502,121 @@ edlanes_avxifma_subtract_base:
 	db 4
 	dd .U0 - edlanes_avxifma_subtract_base
 	db 0xe, 0x80, 0x9
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; combine_by_straus(sum, key_terms, terms, key_packs, packs)
+; The sum's point must still be neutral. It uses the terms up.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   inout key_terms, for each of key_packs: term (table, digit, rest)
+;   inout terms, for each of packs: term (table, digit, rest)
+;   in    key_packs: a count, at least 1
+;   in    packs: a count, at least 1
+; Stack: 4160 bytes. Instructions: 57.
+	section .text.edlanes_avxifma_combine_by_straus progbits alloc exec nowrite align=64
+	static edlanes_avxifma_combine_by_straus:function (edlanes_avxifma_combine_by_straus.end - edlanes_avxifma_combine_by_straus)
+edlanes_avxifma_combine_by_straus:
+	.sum equ 0
+	.key_terms equ 8
+	.terms equ 16
+	.key_packs equ 24
+	.packs equ 32
+	.term0 equ 40
+	.rounds_left1 equ 48
+	.rounds_left2 equ 56
+	.term3 equ 64
+	.rounds_left4 equ 72
+	.term5 equ 80
+	.rounds_left6 equ 88
+	.rounds_left7 equ 96
+	sub rsp,120
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.key_terms],rsi
+	mov qword [rsp+.terms],rdx
+	mov qword [rsp+.key_packs],rcx
+	mov qword [rsp+.packs],r8
+
+	; loop, 32 times
+	mov qword [rsp+.rounds_left2],32
+.L0:
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term0],rax			; term0 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left1],rax
+.L1:
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.term0]
+	call edlanes_avxifma_straus_add			; sum.total += +-term0.table[term0.digit], and on to the next digit
+	sub qword [rsp+.rounds_left1],1
+	jz .L2						; the last round ends here
+	add qword [rsp+.term0],5920			; on to term0[1]
+	jmp .L1						; end of the loop
+.L2:
+	sub qword [rsp+.rounds_left2],1
+	jz .L3						; the last round ends here
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	jmp .L0						; end of the loop
+.L3:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+
+	; loop, 32 times
+	mov qword [rsp+.rounds_left7],32
+.L4:
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term3],rax			; term3 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left4],rax
+.L5:
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.term3]
+	call edlanes_avxifma_straus_add			; sum.total += +-term3.table[term3.digit], and on to the next digit
+	sub qword [rsp+.rounds_left4],1
+	jz .L6						; the last round ends here
+	add qword [rsp+.term3],5920			; on to term3[1]
+	jmp .L5						; end of the loop
+.L6:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term5],rax			; term5 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left6],rax
+.L7:
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.term5]
+	call edlanes_avxifma_straus_add			; sum.total += +-term5.table[term5.digit], and on to the next digit
+	sub qword [rsp+.rounds_left6],1
+	jz .L8						; the last round ends here
+	add qword [rsp+.term5],5920			; on to term5[1]
+	jmp .L7						; end of the loop
+.L8:
+	sub qword [rsp+.rounds_left7],1
+	jz .L9						; the last round ends here
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	jmp .L4						; end of the loop
+.L9:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_subtract_base		; sum.total -= sum.s*B
+	add rsp,120
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_combine_by_straus - $, .end - edlanes_avxifma_combine_by_straus
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_combine_by_straus
+	db 0xe, 0x80, 0x1
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -21742,13 +23877,14 @@ edlanes_avxifma_store_points:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; bucket_items(points, sum, r, pack)
-; Writes R as rows, and the 16 raised digits of z into the pack's second column.
-;   out   points: 4 x 128 bytes
+; bucket_items(term, weights, sum, r, pack)
+; The term z*R, which has 16 digits.
+;   out   term: bucket_term (digits, points)
+;   inout weights: 128 bytes
 ;   inout sum: sum (total, s); limbs up to 2^51.04
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-;   inout pack: pack (points, scalars)
-; Stack: 2112 bytes. Instructions: 110. Predicted on arrow-lake: 566 cycles.
+;   in    pack: pack (points, scalars)
+; Stack: 2112 bytes. Instructions: 112. Predicted on arrow-lake: 566 cycles.
 	section .text.edlanes_avxifma_bucket_items progbits alloc exec nowrite align=64
 	static edlanes_avxifma_bucket_items:function (edlanes_avxifma_bucket_items.end - edlanes_avxifma_bucket_items)
 edlanes_avxifma_bucket_items:
@@ -21757,19 +23893,21 @@ edlanes_avxifma_bucket_items:
 	.for_a equ 256
 	.s equ 384
 	.h equ 512
-	.points equ 640
-	.sum equ 648
-	.r equ 656
-	.pack equ 664
+	.term equ 640
+	.weights equ 648
+	.sum equ 656
+	.r equ 664
+	.pack equ 672
 	sub rsp,696
 .U0:
-	mov qword [rsp+.points],rdi
-	mov qword [rsp+.sum],rsi
-	mov qword [rsp+.r],rdx
-	mov qword [rsp+.pack],rcx
+	mov qword [rsp+.term],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.r],rcx
+	mov qword [rsp+.pack],r8
 	lea rdi,[rsp+.for_r]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_avxifma_load_scalar		; for_r = the number in pack.points[0]
+	mov rsi,qword [rsp+.weights]
+	call edlanes_avxifma_load_scalar		; for_r = the number in weights
 
 	; block: z, and z + l
 .L0:
@@ -21844,7 +23982,7 @@ edlanes_avxifma_bucket_items:
 
 	; block: transpose
 .L2:
-	mov rdi,qword [rsp+.pack]
+	mov rdi,qword [rsp+.weights]
 	vmovdqu ymm0,[rsp+.for_a+0*32]			; for_a[0]
 	vpunpcklqdq ymm1,ymm0,[rsp+.for_a+1*32]
 	vpunpckhqdq ymm2,ymm0,[rsp+.for_a+1*32]
@@ -21860,27 +23998,28 @@ edlanes_avxifma_bucket_items:
 	vmovdqu [rdi+48],xmm5
 	vextracti128 [rdi+112],ymm5,1
 .L3:
-	mov rdi,qword [rsp+.points]
+	mov rdi,qword [rsp+.term]
+	add rdi,128					; term.points
 	mov rsi,qword [rsp+.r]
-	call edlanes_avxifma_store_points		; points = r.affine, as a row for each lane
+	call edlanes_avxifma_store_points		; term.points = r.affine, as a row for each lane
 
 	; block: transpose
 .L4:
-	mov rdi,qword [rsp+.pack]
+	mov rdi,qword [rsp+.term]
 	vmovdqu ymm0,[rsp+.for_r+0*32]			; for_r[0]
 	vpunpcklqdq ymm1,ymm0,[rsp+.for_r+1*32]
 	vpunpckhqdq ymm2,ymm0,[rsp+.for_r+1*32]
 	vmovdqu ymm3,[rsp+.for_r+2*32]			; for_r[2]
 	vpunpcklqdq ymm4,ymm3,[rsp+.for_r+3*32]
-	vmovdqu [rdi+128],xmm1
-	vextracti128 [rdi+192],ymm1,1
+	vmovdqu [rdi],xmm1
+	vextracti128 [rdi+64],ymm1,1
 	vpunpckhqdq ymm5,ymm3,[rsp+.for_r+3*32]
-	vmovdqu [rdi+160],xmm2
-	vextracti128 [rdi+224],ymm2,1
-	vmovdqu [rdi+144],xmm4
-	vextracti128 [rdi+208],ymm4,1
-	vmovdqu [rdi+176],xmm5
-	vextracti128 [rdi+240],ymm5,1
+	vmovdqu [rdi+32],xmm2
+	vextracti128 [rdi+96],ymm2,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
 .L5:
 	add rsp,696
 .U1:
@@ -21897,34 +24036,102 @@ edlanes_avxifma_bucket_items:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; bucket_keys(points, a, coefficient)
-; Writes A as rows, and raises the digits of its coefficient, which is below l.
-;   out   points: 4 x 128 bytes
+; weigh_for_buckets(terms, weights, sum, commitments, items, packs)
+; Each weight holds the random bytes of a z beforehand.
+;   out   terms, for each of packs: bucket_term (digits, points)
+;   inout weights, for each of packs: 128 bytes
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    items, for each of packs: 640 bytes
+;   in    packs: a count, at least 1
+; Stack: 2752 bytes. Instructions: 28.
+	section .text.edlanes_avxifma_weigh_for_buckets progbits alloc exec nowrite align=64
+	static edlanes_avxifma_weigh_for_buckets:function (edlanes_avxifma_weigh_for_buckets.end - edlanes_avxifma_weigh_for_buckets)
+edlanes_avxifma_weigh_for_buckets:
+	.pack equ 0
+	.in_range equ 512
+	.terms equ 544
+	.weights equ 552
+	.sum equ 560
+	.commitments equ 568
+	.items equ 576
+	.packs equ 584
+	.rounds_left0 equ 592
+	sub rsp,632
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.items],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avxifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.weights]
+	mov rdx,qword [rsp+.sum]
+	mov rcx,qword [rsp+.commitments]
+	lea r8,[rsp+.pack]
+	call edlanes_avxifma_bucket_items		; terms = commitments and the digits of z, sum.s += z*s, weights = z*h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],640			; on to terms[1]
+	add qword [rsp+.weights],128			; on to weights[1]
+	add qword [rsp+.commitments],576		; on to commitments[1]
+	add qword [rsp+.items],640			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,632
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_weigh_for_buckets - $, .end - edlanes_avxifma_weigh_for_buckets
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_weigh_for_buckets
+	db 0xe, 0x80, 0x5
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; bucket_keys(term, a, coefficient)
+; The term in A, whose digits fill a scalar. The coefficient is below l.
+;   out   term: bucket_term (digits, points)
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-;   inout coefficient: 128 bytes
-; Stack: 1032 bytes. Instructions: 74. Predicted on arrow-lake: 114 cycles.
+;   in    coefficient: 128 bytes
+; Stack: 1032 bytes. Instructions: 75. Predicted on arrow-lake: 114 cycles.
 	section .text.edlanes_avxifma_bucket_keys progbits alloc exec nowrite align=64
 	static edlanes_avxifma_bucket_keys:function (edlanes_avxifma_bucket_keys.end - edlanes_avxifma_bucket_keys)
 edlanes_avxifma_bucket_keys:
 	.scalar equ 0
-	.points equ 128
+	.term equ 128
 	.a equ 136
 	.coefficient equ 144
 	sub rsp,184
 .U0:
-	mov qword [rsp+.points],rdi
+	mov qword [rsp+.term],rdi
 	mov qword [rsp+.a],rsi
 	mov qword [rsp+.coefficient],rdx
 	lea rdi,[rsp+.scalar]
 	mov rsi,qword [rsp+.coefficient]
 	call edlanes_avxifma_load_scalar		; scalar = the number in coefficient
-	mov rdi,qword [rsp+.points]
+	mov rdi,qword [rsp+.term]
+	add rdi,128					; term.points
 	mov rsi,qword [rsp+.a]
-	call edlanes_avxifma_store_points		; points = a.affine, as a row for each lane
+	call edlanes_avxifma_store_points		; term.points = a.affine, as a row for each lane
 
 	; block: raise the digits
 .L0:
-	mov rdi,qword [rsp+.coefficient]
+	mov rdi,qword [rsp+.term]
 	vmovdqu ymm0,[rsp+.scalar+0*32]			; scalar[0]
 	vmovdqu ymm1,[edlanes_avxifma_pool.mask_48_bits]
 	vpand ymm2,ymm0,ymm1				; scalar[0] mod 2^48
@@ -22002,10 +24209,62 @@ edlanes_avxifma_bucket_keys:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; base_term(points, digits, sum)
-; Writes -B as a row for each lane, and the raised digits of that lane's sum of z*s.
-;   out   points: 4 x 128 bytes
-;   out   digits: 128 bytes
+; make_bucket_terms(terms, points, scalars, packs)
+; The scalars are below l.
+;   out   terms, for each of packs: bucket_term (digits, points)
+;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    scalars, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 1096 bytes. Instructions: 19.
+	section .text.edlanes_avxifma_make_bucket_terms progbits alloc exec nowrite align=64
+	static edlanes_avxifma_make_bucket_terms:function (edlanes_avxifma_make_bucket_terms.end - edlanes_avxifma_make_bucket_terms)
+edlanes_avxifma_make_bucket_terms:
+	.terms equ 0
+	.points equ 8
+	.scalars equ 16
+	.packs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.scalars],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_avxifma_bucket_keys		; terms = points and the digits of scalars
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],640			; on to terms[1]
+	add qword [rsp+.points],576			; on to points[1]
+	add qword [rsp+.scalars],128			; on to scalars[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_make_bucket_terms - $, .end - edlanes_avxifma_make_bucket_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_make_bucket_terms
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; base_term(term, sum)
+; The term in B, for each lane's sum of z*s.
+;   out   term: bucket_term (digits, points)
 ;   in    sum: sum (total, s); limbs up to 2^51.04
 ; Stack: 1352 bytes. Instructions: 82. Predicted on arrow-lake: 124 cycles.
 	section .text.edlanes_avxifma_base_term progbits alloc exec nowrite align=64
@@ -22015,14 +24274,12 @@ edlanes_avxifma_base_term:
 	.base equ 0
 	.base_y equ 160
 	.temporary equ 320
-	.points equ 480
-	.digits equ 488
-	.sum equ 496
+	.term equ 480
+	.sum equ 488
 	sub rsp,504
 .U0:
-	mov qword [rsp+.points],rdi
-	mov qword [rsp+.digits],rsi
-	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.term],rdi
+	mov qword [rsp+.sum],rsi
 
 	; formula: base_point
 	;   out: x3 is base.x, y3 is base.y
@@ -22046,14 +24303,15 @@ edlanes_avxifma_base_term:
 	call edlanes_avxifma_sub			; x3 = 0-x1
 .L3:
 	; end of negate
-	mov rdi,qword [rsp+.points]
+	mov rdi,qword [rsp+.term]
+	add rdi,128					; term.points
 	lea rsi,[rsp+.base]
-	call edlanes_avxifma_store_points		; points = base, as a row for each lane
+	call edlanes_avxifma_store_points		; term.points = base, as a row for each lane
 
 	; block: raise the digits
 .L4:
 	mov rdi,qword [rsp+.sum]
-	mov rsi,qword [rsp+.digits]
+	mov rsi,qword [rsp+.term]
 	vmovdqu ymm0,[rdi+640]				; sum.s[0]
 	vmovdqu ymm1,[edlanes_avxifma_pool.mask_48_bits]
 	vpand ymm2,ymm0,ymm1				; sum.s[0] mod 2^48
@@ -22681,6 +24939,426 @@ edlanes_avxifma_drain_buckets:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; combine_by_buckets(sum, buckets, key_terms, terms, key_packs, packs)
+; The sum's point must still be neutral.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   out   buckets: 129 x 640 bytes
+;   in    key_terms, for each of key_packs: bucket_term (digits, points)
+;   in    terms, for each of packs: bucket_term (digits, points)
+;   in    key_packs: a count, at least 1
+;   in    packs: a count, at least 1
+; Stack: 3264 bytes. Instructions: 285.
+	section .text.edlanes_avxifma_combine_by_buckets progbits alloc exec nowrite align=64
+	static edlanes_avxifma_combine_by_buckets:function (edlanes_avxifma_combine_by_buckets.end - edlanes_avxifma_combine_by_buckets)
+edlanes_avxifma_combine_by_buckets:
+	.base equ 0
+	.base_digits equ 0
+	.base_points equ 128
+	.sum equ 640
+	.buckets equ 648
+	.key_terms equ 656
+	.terms equ 664
+	.key_packs equ 672
+	.packs equ 680
+	.term0 equ 688
+	.rounds_left1 equ 696
+	.rounds_left2 equ 704
+	.term3 equ 712
+	.rounds_left4 equ 720
+	.rounds_left5 equ 728
+	.term6 equ 736
+	.rounds_left7 equ 744
+	.rounds_left8 equ 752
+	.term9 equ 760
+	.rounds_left10 equ 768
+	.rounds_left11 equ 776
+	.term12 equ 784
+	.rounds_left13 equ 792
+	.term14 equ 800
+	.rounds_left15 equ 808
+	.rounds_left16 equ 816
+	.term17 equ 824
+	.rounds_left18 equ 832
+	.term19 equ 840
+	.rounds_left20 equ 848
+	.rounds_left21 equ 856
+	.term22 equ 864
+	.rounds_left23 equ 872
+	.term24 equ 880
+	.rounds_left25 equ 888
+	.rounds_left26 equ 896
+	.term27 equ 904
+	.rounds_left28 equ 912
+	.term29 equ 920
+	.rounds_left30 equ 928
+	sub rsp,952
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.buckets],rsi
+	mov qword [rsp+.key_terms],rdx
+	mov qword [rsp+.terms],rcx
+	mov qword [rsp+.key_packs],r8
+	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.base]
+	mov rsi,qword [rsp+.sum]
+	call edlanes_avxifma_base_term			; base = -B and the digits of sum.s
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term0],rax			; term0 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left1],rax
+.L0:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term0]
+	add rsi,128					; term0.points
+	mov rdx,qword [rsp+.term0]
+	add rdx,28					; term0.digits+28
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+28[i]
+	sub qword [rsp+.rounds_left1],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.term0],640			; on to term0[1]
+	jmp .L0						; end of the loop
+.L1:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+28]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+28[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left2],8
+.L2:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left2],1
+	jnz .L2						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term3],rax			; term3 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left4],rax
+.L3:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term3]
+	add rsi,128					; term3.points
+	mov rdx,qword [rsp+.term3]
+	add rdx,24					; term3.digits+24
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+24[i]
+	sub qword [rsp+.rounds_left4],1
+	jz .L4						; the last round ends here
+	add qword [rsp+.term3],640			; on to term3[1]
+	jmp .L3						; end of the loop
+.L4:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+24]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left5],8
+.L5:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left5],1
+	jnz .L5						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term6],rax			; term6 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left7],rax
+.L6:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term6]
+	add rsi,128					; term6.points
+	mov rdx,qword [rsp+.term6]
+	add rdx,20					; term6.digits+20
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+20[i]
+	sub qword [rsp+.rounds_left7],1
+	jz .L7						; the last round ends here
+	add qword [rsp+.term6],640			; on to term6[1]
+	jmp .L6						; end of the loop
+.L7:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+20]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+20[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left8],8
+.L8:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left8],1
+	jnz .L8						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term9],rax			; term9 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left10],rax
+.L9:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term9]
+	add rsi,128					; term9.points
+	mov rdx,qword [rsp+.term9]
+	add rdx,16					; term9.digits+16
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits+16[i]
+	sub qword [rsp+.rounds_left10],1
+	jz .L10						; the last round ends here
+	add qword [rsp+.term9],640			; on to term9[1]
+	jmp .L9						; end of the loop
+.L10:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+16]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left11],8
+.L11:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left11],1
+	jnz .L11					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term12],rax			; term12 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left13],rax
+.L12:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term12]
+	add rsi,128					; term12.points
+	mov rdx,qword [rsp+.term12]
+	add rdx,12					; term12.digits+12
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term12.points[i], where d is the lane's digit in term12.digits+12[i]
+	sub qword [rsp+.rounds_left13],1
+	jz .L13						; the last round ends here
+	add qword [rsp+.term12],640			; on to term12[1]
+	jmp .L12					; end of the loop
+.L13:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term14],rax			; term14 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left15],rax
+.L14:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term14]
+	add rsi,128					; term14.points
+	mov rdx,qword [rsp+.term14]
+	add rdx,12					; term14.digits+12
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term14.points[i], where d is the lane's digit in term14.digits+12[i]
+	sub qword [rsp+.rounds_left15],1
+	jz .L15						; the last round ends here
+	add qword [rsp+.term14],640			; on to term14[1]
+	jmp .L14					; end of the loop
+.L15:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+12]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+12[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left16],8
+.L16:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left16],1
+	jnz .L16					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term17],rax			; term17 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left18],rax
+.L17:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term17]
+	add rsi,128					; term17.points
+	mov rdx,qword [rsp+.term17]
+	add rdx,8					; term17.digits+8
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term17.points[i], where d is the lane's digit in term17.digits+8[i]
+	sub qword [rsp+.rounds_left18],1
+	jz .L18						; the last round ends here
+	add qword [rsp+.term17],640			; on to term17[1]
+	jmp .L17					; end of the loop
+.L18:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term19],rax			; term19 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left20],rax
+.L19:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term19]
+	add rsi,128					; term19.points
+	mov rdx,qword [rsp+.term19]
+	add rdx,8					; term19.digits+8
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term19.points[i], where d is the lane's digit in term19.digits+8[i]
+	sub qword [rsp+.rounds_left20],1
+	jz .L20						; the last round ends here
+	add qword [rsp+.term19],640			; on to term19[1]
+	jmp .L19					; end of the loop
+.L20:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+8]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left21],8
+.L21:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left21],1
+	jnz .L21					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term22],rax			; term22 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left23],rax
+.L22:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term22]
+	add rsi,128					; term22.points
+	mov rdx,qword [rsp+.term22]
+	add rdx,4					; term22.digits+4
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term22.points[i], where d is the lane's digit in term22.digits+4[i]
+	sub qword [rsp+.rounds_left23],1
+	jz .L23						; the last round ends here
+	add qword [rsp+.term22],640			; on to term22[1]
+	jmp .L22					; end of the loop
+.L23:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term24],rax			; term24 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left25],rax
+.L24:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term24]
+	add rsi,128					; term24.points
+	mov rdx,qword [rsp+.term24]
+	add rdx,4					; term24.digits+4
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term24.points[i], where d is the lane's digit in term24.digits+4[i]
+	sub qword [rsp+.rounds_left25],1
+	jz .L25						; the last round ends here
+	add qword [rsp+.term24],640			; on to term24[1]
+	jmp .L24					; end of the loop
+.L25:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+4]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+4[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left26],8
+.L26:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left26],1
+	jnz .L26					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term27],rax			; term27 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left28],rax
+.L27:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term27]
+	add rsi,128					; term27.points
+	mov rdx,qword [rsp+.term27]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term27.points[i], where d is the lane's digit in term27.digits[i]
+	sub qword [rsp+.rounds_left28],1
+	jz .L28						; the last round ends here
+	add qword [rsp+.term27],640			; on to term27[1]
+	jmp .L27					; end of the loop
+.L28:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term29],rax			; term29 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left30],rax
+.L29:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term29]
+	add rsi,128					; term29.points
+	mov rdx,qword [rsp+.term29]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term29.points[i], where d is the lane's digit in term29.digits[i]
+	sub qword [rsp+.rounds_left30],1
+	jz .L30						; the last round ends here
+	add qword [rsp+.term29],640			; on to term29[1]
+	jmp .L29					; end of the loop
+.L30:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+	add rsp,952
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_combine_by_buckets - $, .end - edlanes_avxifma_combine_by_buckets
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_combine_by_buckets
+	db 0xe, 0xc0, 0x7
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; bucket_finish(small, sum)
 ; small = whether the lanes' sums, lane j's times 256^j, add up to a small point. Every lane gets the answer.
 ;   out   small: vector
@@ -22801,10 +25479,108 @@ edlanes_avxifma_bucket_finish:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; torsion_point(point, pair, pack)
+; fill_some_buckets(buckets, terms, digits, packs)
+; A part of one pass, for a host that must keep its calls short. `digits` points into the first term's digits.
+;   inout buckets: 129 x 640 bytes
+;   in    terms, for each of packs: bucket_term (digits, points)
+;   in    digits, for each of packs: bucket_term (digits, points)
+;   in    packs: a count, at least 1
+; Stack: 2368 bytes. Instructions: 19.
+	section .text.edlanes_avxifma_fill_some_buckets progbits alloc exec nowrite align=64
+	static edlanes_avxifma_fill_some_buckets:function (edlanes_avxifma_fill_some_buckets.end - edlanes_avxifma_fill_some_buckets)
+edlanes_avxifma_fill_some_buckets:
+	.buckets equ 0
+	.terms equ 8
+	.digits equ 16
+	.packs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.buckets],rdi
+	mov qword [rsp+.terms],rsi
+	mov qword [rsp+.digits],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.terms]
+	add rsi,128					; terms.points
+	mov rdx,qword [rsp+.digits]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-terms.points[i], where d is the lane's digit in digits.digits[i]
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],640			; on to terms[1]
+	add qword [rsp+.digits],640			; on to digits[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_fill_some_buckets - $, .end - edlanes_avxifma_fill_some_buckets
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_fill_some_buckets
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; end_bucket_pass(sum, buckets)
+; Follows the calls of fill_some_buckets for one pass.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   inout buckets: 129 x 640 bytes
+; Stack: 2368 bytes. Instructions: 15. Predicted on arrow-lake: 83375 cycles.
+	section .text.edlanes_avxifma_end_bucket_pass progbits alloc exec nowrite align=64
+	static edlanes_avxifma_end_bucket_pass:function (edlanes_avxifma_end_bucket_pass.end - edlanes_avxifma_end_bucket_pass)
+edlanes_avxifma_end_bucket_pass:
+	.sum equ 0
+	.buckets equ 8
+	.rounds_left0 equ 16
+	sub rsp,56
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.buckets],rsi
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left0],8
+.L0:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left0],1
+	jnz .L0						; end of the loop
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_end_bucket_pass - $, .end - edlanes_avxifma_end_bucket_pass
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_end_bucket_pass
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; torsion_point(point, a, r, pack)
 ; point = R + c*A, for the c nearest zero that is congruent to h modulo the cofactor.
 ;   out   point: projective (x, y, z); limbs up to 2^51.04
-;   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
 ;   in    pack: pack (points, scalars)
 ; Stack: 7552 bytes. Instructions: 112. Predicted on arrow-lake: 1465 cycles.
 	section .text.edlanes_avxifma_torsion_point progbits alloc exec nowrite align=64
@@ -22831,10 +25607,11 @@ edlanes_avxifma_torsion_point:
 	.left_t equ 4960
 	.total_2 equ 5120
 	.point equ 5760
-	.pair equ 5768
-	.pack equ 5776
-	.entry0 equ 5784
-	.rounds_left1 equ 5792
+	.a equ 5768
+	.r equ 5776
+	.pack equ 5784
+	.entry0 equ 5792
+	.rounds_left1 equ 5800
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
@@ -22842,8 +25619,9 @@ edlanes_avxifma_torsion_point:
 .U1:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.point],rdi
-	mov qword [rsp+.pair],rsi
-	mov qword [rsp+.pack],rdx
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.r],rdx
+	mov qword [rsp+.pack],rcx
 	lea rdi,[rsp+.h]
 	mov rsi,qword [rsp+.pack]
 	add rsi,384					; pack.scalars[1]
@@ -22866,23 +25644,23 @@ edlanes_avxifma_torsion_point:
 .L1:
 
 	; formula: to_niels
-	;   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y
+	;   in:  x1 is a.affine.x, y1 is a.affine.y
 	;   out: P3 is step.p, M3 is step.m, T3 is step.t
 .L2:
 	lea rdi,[rsp+.step_p]				; P3
-	mov rsi,qword [rsp+.pair]
-	add rsi,160					; y1, in pair[0].affine.y
-	mov rdx,qword [rsp+.pair]			; x1
+	mov rsi,qword [rsp+.a]
+	add rsi,160					; y1, in a.affine.y
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_avxifma_add			; P3 = y1+x1
 	lea rdi,[rsp+.step_m]				; M3
-	mov rsi,qword [rsp+.pair]
-	add rsi,160					; y1, in pair[0].affine.y
-	mov rdx,qword [rsp+.pair]			; x1
+	mov rsi,qword [rsp+.a]
+	add rsi,160					; y1, in a.affine.y
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_avxifma_sub			; M3 = y1-x1
 	lea rdi,[rsp+.temporary]			; t0
-	mov rsi,qword [rsp+.pair]			; x1
-	mov rdx,qword [rsp+.pair]
-	add rdx,160					; y1, in pair[0].affine.y
+	mov rsi,qword [rsp+.a]				; x1
+	mov rdx,qword [rsp+.a]
+	add rdx,160					; y1, in a.affine.y
 	call edlanes_avxifma_mul			; t0 = x1*y1
 	lea rdi,[rsp+.temporary_2]			; k
 	call edlanes_avxifma_constant_k			; set up the constant k
@@ -22896,23 +25674,23 @@ edlanes_avxifma_torsion_point:
 	call edlanes_avxifma_store_neutral		; table[0] = the neutral point
 
 	; formula: prepare_affine
-	;   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y
+	;   in:  x1 is a.affine.x, y1 is a.affine.y
 	;   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t
 .L4:
 	lea rdi,[rsp+.left_p]				; P3
-	mov rsi,qword [rsp+.pair]
-	add rsi,160					; y1, in pair[0].affine.y
-	mov rdx,qword [rsp+.pair]			; x1
+	mov rsi,qword [rsp+.a]
+	add rsi,160					; y1, in a.affine.y
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_avxifma_add			; P3 = y1+x1
 	lea rdi,[rsp+.left_m]				; M3
-	mov rsi,qword [rsp+.pair]
-	add rsi,160					; y1, in pair[0].affine.y
-	mov rdx,qword [rsp+.pair]			; x1
+	mov rsi,qword [rsp+.a]
+	add rsi,160					; y1, in a.affine.y
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_avxifma_sub			; M3 = y1-x1
 	lea rdi,[rsp+.left_t]				; T3
-	mov rsi,qword [rsp+.pair]			; x1
-	mov rdx,qword [rsp+.pair]
-	add rdx,160					; y1, in pair[0].affine.y
+	mov rsi,qword [rsp+.a]				; x1
+	mov rdx,qword [rsp+.a]
+	add rdx,160					; y1, in a.affine.y
 	call edlanes_avxifma_mul			; T3 = x1*y1
 	lea rdi,[rsp+.left_z]				; Z3
 	call edlanes_avxifma_constant_1			; Z3 = 1
@@ -22941,20 +25719,19 @@ edlanes_avxifma_torsion_point:
 .L7:
 
 	; formula: lift
-	;   in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y
+	;   in:  x1 is r.affine.x, y1 is r.affine.y
 	;   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h
 .L8:
 	lea rdi,[rsp+.total_e]				; E3
-	mov rsi,qword [rsp+.pair]
-	add rsi,576					; x1, in pair[1].affine.x
+	mov rsi,qword [rsp+.r]				; x1
 	call edlanes_avxifma_copy			; E3 = x1
 	lea rdi,[rsp+.total_f]				; F3
 	call edlanes_avxifma_constant_1			; F3 = 1
 	lea rdi,[rsp+.total_g]				; G3
 	call edlanes_avxifma_constant_1			; G3 = 1
 	lea rdi,[rsp+.total_h]				; H3
-	mov rsi,qword [rsp+.pair]
-	add rsi,736					; y1, in pair[1].affine.y
+	mov rsi,qword [rsp+.r]
+	add rsi,160					; y1, in r.affine.y
 	call edlanes_avxifma_copy			; H3 = y1
 .L9:
 	; end of lift
@@ -24044,6 +26821,209 @@ edlanes_avxifma_in_subgroup:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
+; test_torsion(odd, items, keys, commitments, pairs)
+; Where the equation holds with the cofactor, this tells whether it holds without.
+;   out   odd, for each of pairs: 2 x vector
+;   in    items, for each of pairs: 2 x 640 bytes
+;   in    keys, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    commitments, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    pairs: a count, at least 1
+; Stack: 9152 bytes. Instructions: 41.
+	section .text.edlanes_avxifma_test_torsion progbits alloc exec nowrite align=64
+	static edlanes_avxifma_test_torsion:function (edlanes_avxifma_test_torsion.end - edlanes_avxifma_test_torsion)
+edlanes_avxifma_test_torsion:
+	.points equ 0
+	.pack equ 960
+	.in_range equ 1472
+	.odd equ 1504
+	.items equ 1512
+	.keys equ 1520
+	.commitments equ 1528
+	.pairs equ 1536
+	.rounds_left0 equ 1544
+	sub rsp,1592
+.U0:
+	mov qword [rsp+.odd],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.keys],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.pairs],r8
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avxifma_read_items			; pack = the A, R, s and h of items[0], in_range = whether s is below l
+	lea rdi,[rsp+.points+0*480]
+	mov rsi,qword [rsp+.keys]
+	mov rdx,qword [rsp+.commitments]
+	lea rcx,[rsp+.pack]
+	call edlanes_avxifma_torsion_point		; points[0] = R + c*A, for A = keys[0], R = commitments[0] and the h of pack
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	add rdx,640					; items[1]
+	call edlanes_avxifma_read_items			; pack = the A, R, s and h of items[1], in_range = whether s is below l
+	lea rdi,[rsp+.points+1*480]
+	mov rsi,qword [rsp+.keys]
+	add rsi,576					; keys[1]
+	mov rdx,qword [rsp+.commitments]
+	add rdx,576					; commitments[1]
+	lea rcx,[rsp+.pack]
+	call edlanes_avxifma_torsion_point		; points[1] = R + c*A, for A = keys[1], R = commitments[1] and the h of pack
+	mov rdi,qword [rsp+.odd]
+	lea rsi,[rsp+.points]
+	call edlanes_avxifma_in_subgroup		; odd = whether each of points has odd order
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.odd],64				; on to odd[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	add qword [rsp+.keys],1152			; on to keys[1]
+	add qword [rsp+.commitments],1152		; on to commitments[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1592
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_test_torsion - $, .end - edlanes_avxifma_test_torsion
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_test_torsion
+	db 0xe, 0xc0, 0xc
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; verify_decoded(findings, pack, splits, a, r)
+; verify_half, on points that are decoded already.
+;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+;   in    pack: pack (points, scalars)
+;   in    splits: 256 bytes
+;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+; Stack: 21120 bytes. Instructions: 20.
+	section .text.edlanes_avxifma_verify_decoded progbits alloc exec nowrite align=64
+	static edlanes_avxifma_verify_decoded:function (edlanes_avxifma_verify_decoded.end - edlanes_avxifma_verify_decoded)
+edlanes_avxifma_verify_decoded:
+	.difference equ 0
+	.findings equ 480
+	.pack equ 488
+	.splits equ 496
+	.a equ 504
+	.r equ 512
+	sub rsp,568
+.U0:
+	mov qword [rsp+.findings],rdi
+	mov qword [rsp+.pack],rsi
+	mov qword [rsp+.splits],rdx
+	mov qword [rsp+.a],rcx
+	mov qword [rsp+.r],r8
+	lea rdi,[rsp+.difference]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.r]
+	mov rcx,qword [rsp+.pack]
+	add rcx,256					; pack.scalars
+	mov r8,qword [rsp+.splits]
+	call edlanes_avxifma_half_sum			; difference = u*(s*B - h*A - R), for A = a, R = r, (s, h) = pack.scalars
+	mov rdi,qword [rsp+.findings]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.r]
+	lea rcx,[rsp+.difference]
+	call edlanes_avxifma_judge			; findings = the flags of a and r, and whether difference is neutral, or small
+	add rsp,568
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_verify_decoded - $, .end - edlanes_avxifma_verify_decoded
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_verify_decoded
+	db 0xe, 0xc0, 0x4
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; verdicts_decoded(verdicts, items, splits, keys, commitments, packs)
+; As verdicts_half, for items whose keys and commitments are decoded already.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 640 bytes
+;   in    splits, for each of packs: 256 bytes
+;   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 22016 bytes. Instructions: 33.
+	section .text.edlanes_avxifma_verdicts_decoded progbits alloc exec nowrite align=64
+	static edlanes_avxifma_verdicts_decoded:function (edlanes_avxifma_verdicts_decoded.end - edlanes_avxifma_verdicts_decoded)
+edlanes_avxifma_verdicts_decoded:
+	.findings equ 0
+	.pack equ 256
+	.in_range equ 768
+	.verdicts equ 800
+	.items equ 808
+	.splits equ 816
+	.keys equ 824
+	.commitments equ 832
+	.packs equ 840
+	.rounds_left0 equ 848
+	sub rsp,888
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.splits],rdx
+	mov qword [rsp+.keys],rcx
+	mov qword [rsp+.commitments],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avxifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	mov rdx,qword [rsp+.splits]
+	mov rcx,qword [rsp+.keys]
+	mov r8,qword [rsp+.commitments]
+	call edlanes_avxifma_verify_decoded		; findings = the facts about keys, commitments and u*(s*B - h*A - R), from pack and splits
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avxifma_apply_rules		; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],224			; on to verdicts[1]
+	add qword [rsp+.items],640			; on to items[1]
+	add qword [rsp+.splits],256			; on to splits[1]
+	add qword [rsp+.keys],576			; on to keys[1]
+	add qword [rsp+.commitments],576		; on to commitments[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,888
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_verdicts_decoded - $, .end - edlanes_avxifma_verdicts_decoded
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_verdicts_decoded
+	db 0xe, 0x80, 0x7
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; wipe_registers()
 ; Sets every vector register to zero.
 ; Stack: 8 bytes. Instructions: 17. Predicted on arrow-lake: 2 cycles.
@@ -24077,6 +27057,105 @@ edlanes_avxifma_wipe_registers:
 	dd edlanes_avxifma_wipe_registers - $, .end - edlanes_avxifma_wipe_registers
 	db 0
 	times 7 db 0
+
+; reduce_entries(s, entries)
+; Replaces the start of each digest by the digest's least residue.
+;   out   s: 128 bytes
+;   inout entries: 256 bytes
+; Stack: 704 bytes. Instructions: 65. Predicted on arrow-lake: 119 cycles.
+	section .text.edlanes_avxifma_reduce_entries progbits alloc exec nowrite align=64
+	static edlanes_avxifma_reduce_entries:function (edlanes_avxifma_reduce_entries.end - edlanes_avxifma_reduce_entries)
+edlanes_avxifma_reduce_entries:
+	.wide equ 0
+	.scalar equ 256
+	.s equ 384
+	.entries equ 392
+	sub rsp,440
+.U0:
+	mov qword [rsp+.s],rdi
+	mov qword [rsp+.entries],rsi
+
+	; block: transpose
+.L0:
+	mov rdi,qword [rsp+.entries]
+	vmovdqu xmm0,[rdi]
+	vmovdqu xmm1,[rdi+64]
+	vmovdqu xmm2,[rdi+16]
+	vinserti128 ymm3,ymm0,[rdi+128],1
+	vinserti128 ymm4,ymm1,[rdi+192],1
+	vinserti128 ymm5,ymm2,[rdi+144],1
+	vmovdqu xmm6,[rdi+80]
+	vpunpcklqdq ymm7,ymm3,ymm4
+	vpunpckhqdq ymm8,ymm3,ymm4
+	vmovdqu xmm9,[rdi+32]
+	vmovdqu [rsp+.wide+0*32],ymm7			; store wide[0]
+	vmovdqu [rsp+.wide+1*32],ymm8			; store wide[1]
+	vmovdqu xmm10,[rdi+96]
+	vinserti128 ymm11,ymm6,[rdi+208],1
+	vinserti128 ymm12,ymm9,[rdi+160],1
+	vpunpcklqdq ymm13,ymm5,ymm11
+	vinserti128 ymm14,ymm10,[rdi+224],1
+	vpunpckhqdq ymm15,ymm5,ymm11
+	vmovdqu [rsp+.wide+2*32],ymm13			; store wide[2]
+	vmovdqu [rsp+.wide+3*32],ymm15			; store wide[3]
+	vmovdqu xmm0,[rdi+48]
+	vmovdqu xmm1,[rdi+112]
+	vpunpcklqdq ymm2,ymm12,ymm14
+	vpunpckhqdq ymm3,ymm12,ymm14
+	vmovdqu [rsp+.wide+4*32],ymm2			; store wide[4]
+	vmovdqu [rsp+.wide+5*32],ymm3			; store wide[5]
+	vinserti128 ymm4,ymm0,[rdi+176],1
+	vinserti128 ymm7,ymm1,[rdi+240],1
+	vpunpcklqdq ymm8,ymm4,ymm7
+	vpunpckhqdq ymm6,ymm4,ymm7
+	vmovdqu [rsp+.wide+6*32],ymm8			; store wide[6]
+	vmovdqu [rsp+.wide+7*32],ymm6			; store wide[7]
+.L1:
+	lea rdi,[rsp+.scalar]
+	lea rsi,[rsp+.wide]
+	call edlanes_avxifma_scalar_reduce		; scalar = wide mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.s]
+	mov rsi,qword [rsp+.entries]
+	vmovdqu ymm0,[rsp+.scalar+0*32]			; scalar[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.scalar+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.scalar+1*32]
+	vmovdqu ymm3,[rsp+.scalar+2*32]			; scalar[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.scalar+3*32]
+	vmovdqu [rdi],xmm1
+	vextracti128 [rdi+64],ymm1,1
+	vpunpckhqdq ymm5,ymm3,[rsp+.scalar+3*32]
+	vmovdqu [rdi+32],xmm2
+	vextracti128 [rdi+96],ymm2,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
+	vmovdqu [rsi],xmm1
+	vextracti128 [rsi+128],ymm1,1
+	vmovdqu [rsi+64],xmm2
+	vextracti128 [rsi+192],ymm2,1
+	vmovdqu [rsi+16],xmm4
+	vextracti128 [rsi+144],ymm4,1
+	vmovdqu [rsi+80],xmm5
+	vextracti128 [rsi+208],ymm5,1
+.L3:
+	add rsp,440
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_reduce_entries - $, .end - edlanes_avxifma_reduce_entries
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_reduce_entries
+	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
 
 ; take_scanned_entry(point, table, digit)
 ; Starts a sum with the entry that `add_scanned_entry` would add. Constant time.
@@ -25026,6 +28105,127 @@ edlanes_avxifma_start_point:
 	db 4
 	dd .U0 - edlanes_avxifma_start_point
 	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; write_results(entries, bytes)
+; Puts each lane's point beside its scalar.
+;   inout entries: 256 bytes
+;   in    bytes: 128 bytes
+; Stack: 8 bytes. Instructions: 25. Predicted on arrow-lake: 4 cycles.
+	section .text.edlanes_avxifma_write_results progbits alloc exec nowrite align=64
+	static edlanes_avxifma_write_results:function (edlanes_avxifma_write_results.end - edlanes_avxifma_write_results)
+edlanes_avxifma_write_results:
+
+	; block: copy
+.L0:
+	vmovdqu xmm0,[rsi]
+	vmovdqu xmm1,[rsi+32]
+	vmovdqu xmm2,[rsi+16]
+	vinserti128 ymm3,ymm0,[rsi+64],1
+	vinserti128 ymm4,ymm1,[rsi+96],1
+	vinserti128 ymm5,ymm2,[rsi+80],1
+	vmovdqu xmm6,[rsi+48]
+	vpunpcklqdq ymm7,ymm3,ymm4
+	vpunpckhqdq ymm8,ymm3,ymm4
+	vpunpcklqdq ymm9,ymm7,ymm8
+	vpunpckhqdq ymm10,ymm7,ymm8
+	vmovdqu [rdi+32],xmm9
+	vextracti128 [rdi+160],ymm9,1
+	vmovdqu [rdi+96],xmm10
+	vextracti128 [rdi+224],ymm10,1
+	vinserti128 ymm11,ymm6,[rsi+112],1
+	vpunpcklqdq ymm12,ymm5,ymm11
+	vpunpckhqdq ymm13,ymm5,ymm11
+	vpunpcklqdq ymm14,ymm12,ymm13
+	vpunpckhqdq ymm15,ymm12,ymm13
+	vmovdqu [rdi+48],xmm14
+	vextracti128 [rdi+176],ymm14,1
+	vmovdqu [rdi+112],xmm15
+	vextracti128 [rdi+240],ymm15,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_write_results - $, .end - edlanes_avxifma_write_results
+	db 0
+	times 7 db 0
+
+; base_multiples(entries, pending, packs)
+; For keys and for nonces.
+;   inout entries, for each of packs: 256 bytes
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 5248 bytes. Instructions: 38.
+	section .text.edlanes_avxifma_base_multiples progbits alloc exec nowrite align=64
+	static edlanes_avxifma_base_multiples:function (edlanes_avxifma_base_multiples.end - edlanes_avxifma_base_multiples)
+edlanes_avxifma_base_multiples:
+	.product equ 0
+	.s equ 160
+	.bytes equ 288
+	.entries equ 416
+	.pending equ 424
+	.packs equ 432
+	.rounds_left0 equ 440
+	.rounds_left1 equ 448
+	sub rsp,504
+.U0:
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.pending],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_open_batch			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.s]
+	mov rsi,qword [rsp+.entries]
+	call edlanes_avxifma_reduce_entries		; s = the digest in entries mod l, which becomes its first row
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	call edlanes_avxifma_start_point		; pending = s*B, and product takes in its z
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.entries],256			; on to entries[1]
+	add qword [rsp+.pending],640			; on to pending[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_invert_batch		; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avxifma_finish_point		; bytes = the encoding of pending, with its 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_avxifma_write_results		; the second row of entries = bytes
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.entries],-256			; on to entries[-1]
+	add qword [rsp+.pending],-640			; on to pending[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,504
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_base_multiples - $, .end - edlanes_avxifma_base_multiples
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_base_multiples
+	db 0xe, 0x80, 0x4
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -25997,47 +29197,134 @@ edlanes_avxifma_start_point_alone:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; respond(out, h, a, r)
-; out = h*a + r mod l: the second half of a signature.
+; base_multiples_alone(entries, right, entry)
+; Unless `right` is set, the encoding is zeros.
+;   out   entries: 256 bytes
+;   out   right: vector
+;   in    entry: 64 bytes
+; Stack: 5320 bytes. Instructions: 35. Predicted on arrow-lake: 11607 cycles.
+	section .text.edlanes_avxifma_base_multiples_alone progbits alloc exec nowrite align=64
+	static edlanes_avxifma_base_multiples_alone:function (edlanes_avxifma_base_multiples_alone.end - edlanes_avxifma_base_multiples_alone)
+edlanes_avxifma_base_multiples_alone:
+	.pending equ 0
+	.product equ 640
+	.s equ 800
+	.number equ 928
+	.inverse equ 1056
+	.bytes equ 1184
+	.entries equ 1312
+	.right equ 1320
+	.entry equ 1328
+	sub rsp,1336
+.U0:
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.right],rsi
+	mov qword [rsp+.entry],rdx
+	mov rdi,qword [rsp+.entries]
+	mov rsi,qword [rsp+.entry]
+	call edlanes_avxifma_spread_entry		; every lane of entries = entry
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_open_batch			; product = 1
+	lea rdi,[rsp+.s]
+	mov rsi,qword [rsp+.entries]
+	call edlanes_avxifma_reduce_entries		; s = the digest in entries mod l, which becomes its first row
+	lea rdi,[rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	call edlanes_avxifma_start_point_alone		; pending = s*B in the first lane, and product takes in its z
+	lea rdi,[rsp+.number]
+	lea rsi,[rsp+.product]
+	call edlanes_avxifma_offer_product		; number = the least residue of product
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.number]
+	call edlanes_avxifma_propose_inverse		; inverse = a proposal of 1/number, in the first lane
+	mov rdi,qword [rsp+.right]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_accept_inverse		; right = whether inverse is 1/product, and product = inverse if so, else 0
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pending]
+	call edlanes_avxifma_finish_point		; bytes = the encoding of pending, with its 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_avxifma_write_results		; the second row of entries = bytes
+	add rsp,1336
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_base_multiples_alone - $, .end - edlanes_avxifma_base_multiples_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_base_multiples_alone
+	db 0xe, 0xc0, 0xa
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; reduce_digests(out, digests)
+; Each lane's digest mod l, as a scalar's bytes.
 ;   out   out: 128 bytes
-;   in    h: 128 bytes
-;   in    a: 128 bytes
-;   in    r: 128 bytes
-; Stack: 1792 bytes. Instructions: 36. Predicted on arrow-lake: 230 cycles.
-	section .text.edlanes_avxifma_respond progbits alloc exec nowrite align=64
-	static edlanes_avxifma_respond:function (edlanes_avxifma_respond.end - edlanes_avxifma_respond)
-edlanes_avxifma_respond:
-	.result equ 0
-	.h_2 equ 128
-	.a_2 equ 256
-	.r_2 equ 384
-	.out equ 512
-	.h equ 520
-	.a equ 528
-	.r equ 536
-	sub rsp,568
+;   in    digests: 256 bytes
+; Stack: 704 bytes. Instructions: 56. Predicted on arrow-lake: 115 cycles.
+	section .text.edlanes_avxifma_reduce_digests progbits alloc exec nowrite align=64
+	static edlanes_avxifma_reduce_digests:function (edlanes_avxifma_reduce_digests.end - edlanes_avxifma_reduce_digests)
+edlanes_avxifma_reduce_digests:
+	.wide equ 0
+	.result equ 256
+	.out equ 384
+	.digests equ 392
+	sub rsp,440
 .U0:
 	mov qword [rsp+.out],rdi
-	mov qword [rsp+.h],rsi
-	mov qword [rsp+.a],rdx
-	mov qword [rsp+.r],rcx
-	lea rdi,[rsp+.h_2]
-	mov rsi,qword [rsp+.h]
-	call edlanes_avxifma_load_scalar		; h_2 = the number in h
-	lea rdi,[rsp+.a_2]
-	mov rsi,qword [rsp+.a]
-	call edlanes_avxifma_load_scalar		; a_2 = the number in a
-	lea rdi,[rsp+.r_2]
-	mov rsi,qword [rsp+.r]
-	call edlanes_avxifma_load_scalar		; r_2 = the number in r
-	lea rdi,[rsp+.result]
-	lea rsi,[rsp+.h_2]
-	lea rdx,[rsp+.a_2]
-	lea rcx,[rsp+.r_2]
-	call edlanes_avxifma_scalar_muladd		; result = h_2*a_2 + r_2 mod l
+	mov qword [rsp+.digests],rsi
+
+	; ======== phase: hash ========
 
 	; block: transpose
 .L0:
+	mov rdi,qword [rsp+.digests]
+	vmovdqu xmm0,[rdi]
+	vmovdqu xmm1,[rdi+64]
+	vmovdqu xmm2,[rdi+16]
+	vinserti128 ymm3,ymm0,[rdi+128],1
+	vinserti128 ymm4,ymm1,[rdi+192],1
+	vinserti128 ymm5,ymm2,[rdi+144],1
+	vmovdqu xmm6,[rdi+80]
+	vpunpcklqdq ymm7,ymm3,ymm4
+	vpunpckhqdq ymm8,ymm3,ymm4
+	vmovdqu xmm9,[rdi+32]
+	vmovdqu [rsp+.wide+0*32],ymm7			; store wide[0]
+	vmovdqu [rsp+.wide+1*32],ymm8			; store wide[1]
+	vmovdqu xmm10,[rdi+96]
+	vinserti128 ymm11,ymm6,[rdi+208],1
+	vinserti128 ymm12,ymm9,[rdi+160],1
+	vpunpcklqdq ymm13,ymm5,ymm11
+	vinserti128 ymm14,ymm10,[rdi+224],1
+	vpunpckhqdq ymm15,ymm5,ymm11
+	vmovdqu [rsp+.wide+2*32],ymm13			; store wide[2]
+	vmovdqu [rsp+.wide+3*32],ymm15			; store wide[3]
+	vmovdqu xmm0,[rdi+48]
+	vmovdqu xmm1,[rdi+112]
+	vpunpcklqdq ymm2,ymm12,ymm14
+	vpunpckhqdq ymm3,ymm12,ymm14
+	vmovdqu [rsp+.wide+4*32],ymm2			; store wide[4]
+	vmovdqu [rsp+.wide+5*32],ymm3			; store wide[5]
+	vinserti128 ymm4,ymm0,[rdi+176],1
+	vinserti128 ymm7,ymm1,[rdi+240],1
+	vpunpcklqdq ymm8,ymm4,ymm7
+	vpunpckhqdq ymm6,ymm4,ymm7
+	vmovdqu [rsp+.wide+6*32],ymm8			; store wide[6]
+	vmovdqu [rsp+.wide+7*32],ymm6			; store wide[7]
+.L1:
+	lea rdi,[rsp+.result]
+	lea rsi,[rsp+.wide]
+	call edlanes_avxifma_scalar_reduce		; result = wide mod l
+
+	; block: transpose
+.L2:
 	mov rdi,qword [rsp+.out]
 	vmovdqu ymm0,[rsp+.result+0*32]			; result[0]
 	vpunpcklqdq ymm1,ymm0,[rsp+.result+1*32]
@@ -26053,8 +29340,136 @@ edlanes_avxifma_respond:
 	vextracti128 [rdi+80],ymm4,1
 	vmovdqu [rdi+48],xmm5
 	vextracti128 [rdi+112],ymm5,1
+.L3:
+	add rsp,440
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_reduce_digests - $, .end - edlanes_avxifma_reduce_digests
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_reduce_digests
+	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; respond(signatures, h, keys, nonces)
+; Each signature, as two rows.
+;   out   signatures: 256 bytes
+;   in    h: 128 bytes
+;   in    keys: 256 bytes
+;   in    nonces: 256 bytes
+; Stack: 1664 bytes. Instructions: 89. Predicted on arrow-lake: 233 cycles.
+	section .text.edlanes_avxifma_respond progbits alloc exec nowrite align=64
+	static edlanes_avxifma_respond:function (edlanes_avxifma_respond.end - edlanes_avxifma_respond)
+edlanes_avxifma_respond:
+	.h_2 equ 0
+	.a equ 128
+	.s equ 256
+	.signatures equ 384
+	.h equ 392
+	.keys equ 400
+	.nonces equ 408
+	sub rsp,440
+.U0:
+	mov qword [rsp+.signatures],rdi
+	mov qword [rsp+.h],rsi
+	mov qword [rsp+.keys],rdx
+	mov qword [rsp+.nonces],rcx
+	lea rdi,[rsp+.h_2]
+	mov rsi,qword [rsp+.h]
+	call edlanes_avxifma_load_scalar		; h_2 = the number in h
+
+	; block: transpose
+.L0:
+	mov rdi,qword [rsp+.keys]
+	mov rsi,qword [rsp+.nonces]
+	vmovdqu xmm0,[rdi]
+	vmovdqu xmm1,[rdi+64]
+	vmovdqu xmm2,[rdi+16]
+	vinserti128 ymm3,ymm0,[rdi+128],1
+	vinserti128 ymm4,ymm1,[rdi+192],1
+	vinserti128 ymm5,ymm2,[rdi+144],1
+	vmovdqu xmm6,[rdi+80]
+	vpunpcklqdq ymm7,ymm3,ymm4
+	vpunpckhqdq ymm8,ymm3,ymm4
+	vmovdqu xmm9,[rsi]
+	vmovdqu [rsp+.a+0*32],ymm7			; store a[0]
+	vmovdqu [rsp+.a+1*32],ymm8			; store a[1]
+	vmovdqu xmm10,[rsi+64]
+	vinserti128 ymm11,ymm6,[rdi+208],1
+	vinserti128 ymm12,ymm9,[rsi+128],1
+	vpunpcklqdq ymm13,ymm5,ymm11
+	vinserti128 ymm14,ymm10,[rsi+192],1
+	vpunpckhqdq ymm15,ymm5,ymm11
+	vmovdqu [rsp+.a+2*32],ymm13			; store a[2]
+	vmovdqu [rsp+.a+3*32],ymm15			; store a[3]
+	vmovdqu xmm0,[rsi+16]
+	vmovdqu xmm1,[rsi+80]
+	vpunpcklqdq ymm2,ymm12,ymm14
+	vpunpckhqdq ymm3,ymm12,ymm14
+	vmovdqu [rsp+.s+0*32],ymm2			; store s[0]
+	vmovdqu [rsp+.s+1*32],ymm3			; store s[1]
+	vinserti128 ymm4,ymm0,[rsi+144],1
+	vinserti128 ymm7,ymm1,[rsi+208],1
+	vpunpcklqdq ymm8,ymm4,ymm7
+	vpunpckhqdq ymm6,ymm4,ymm7
+	vmovdqu [rsp+.s+2*32],ymm8			; store s[2]
+	vmovdqu [rsp+.s+3*32],ymm6			; store s[3]
 .L1:
-	add rsp,568
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.h_2]
+	lea rdx,[rsp+.a]
+	lea rcx,[rsp+.s]
+	call edlanes_avxifma_scalar_muladd		; s = h_2*a + s mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.nonces]
+	mov rsi,qword [rsp+.signatures]
+	vmovdqu xmm0,[rdi+32]
+	vmovdqu xmm1,[rdi+96]
+	vmovdqu xmm2,[rdi+48]
+	vinserti128 ymm3,ymm0,[rdi+160],1
+	vinserti128 ymm4,ymm1,[rdi+224],1
+	vinserti128 ymm5,ymm2,[rdi+176],1
+	vmovdqu xmm6,[rdi+112]
+	vpunpcklqdq ymm7,ymm3,ymm4
+	vpunpckhqdq ymm8,ymm3,ymm4
+	vpunpcklqdq ymm9,ymm7,ymm8
+	vpunpckhqdq ymm10,ymm7,ymm8
+	vmovdqu ymm11,[rsp+.s+0*32]			; s[0]
+	vpunpcklqdq ymm12,ymm11,[rsp+.s+1*32]
+	vpunpckhqdq ymm13,ymm11,[rsp+.s+1*32]
+	vmovdqu [rsi],xmm9
+	vextracti128 [rsi+128],ymm9,1
+	vmovdqu ymm14,[rsp+.s+2*32]			; s[2]
+	vpunpcklqdq ymm15,ymm14,[rsp+.s+3*32]
+	vmovdqu [rsi+64],xmm10
+	vextracti128 [rsi+192],ymm10,1
+	vpunpckhqdq ymm0,ymm14,[rsp+.s+3*32]
+	vmovdqu [rsi+32],xmm12
+	vextracti128 [rsi+160],ymm12,1
+	vmovdqu [rsi+96],xmm13
+	vextracti128 [rsi+224],ymm13,1
+	vmovdqu [rsi+48],xmm15
+	vextracti128 [rsi+176],ymm15,1
+	vinserti128 ymm1,ymm6,[rdi+240],1
+	vmovdqu [rsi+112],xmm0
+	vextracti128 [rsi+240],ymm0,1
+	vpunpcklqdq ymm2,ymm5,ymm1
+	vpunpckhqdq ymm3,ymm5,ymm1
+	vpunpcklqdq ymm4,ymm2,ymm3
+	vpunpckhqdq ymm7,ymm2,ymm3
+	vmovdqu [rsi+16],xmm4
+	vextracti128 [rsi+144],ymm4,1
+	vmovdqu [rsi+80],xmm7
+	vextracti128 [rsi+208],ymm7,1
+.L3:
+	add rsp,440
 .U1:
 	ret
 .end:
@@ -26064,10 +29479,123 @@ edlanes_avxifma_respond:
 	db 0
 	db 4
 	dd .U0 - edlanes_avxifma_respond
-	db 0xe, 0xc0, 0x4
+	db 0xe, 0xc0, 0x3
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
+
+; sign_pack(signatures, digests, keys, nonces)
+; The keys and the nonces are entries as base_multiples leaves them. A signature is two rows.
+;   out   signatures: 256 bytes
+;   in    digests: 256 bytes
+;   in    keys: 256 bytes
+;   in    nonces: 256 bytes
+; Stack: 1856 bytes. Instructions: 15. Predicted on arrow-lake: 348 cycles.
+	section .text.edlanes_avxifma_sign_pack progbits alloc exec nowrite align=64
+	static edlanes_avxifma_sign_pack:function (edlanes_avxifma_sign_pack.end - edlanes_avxifma_sign_pack)
+edlanes_avxifma_sign_pack:
+	.h equ 0
+	.signatures equ 128
+	.digests equ 136
+	.keys equ 144
+	.nonces equ 152
+	sub rsp,184
+.U0:
+	mov qword [rsp+.signatures],rdi
+	mov qword [rsp+.digests],rsi
+	mov qword [rsp+.keys],rdx
+	mov qword [rsp+.nonces],rcx
+	lea rdi,[rsp+.h]
+	mov rsi,qword [rsp+.digests]
+	call edlanes_avxifma_reduce_digests		; h = digests mod l
+	mov rdi,qword [rsp+.signatures]
+	lea rsi,[rsp+.h]
+	mov rdx,qword [rsp+.keys]
+	mov rcx,qword [rsp+.nonces]
+	call edlanes_avxifma_respond			; signatures = (R or h, h*a + r mod l), for the a of keys and the (r, R) of nonces
+	add rsp,184
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_sign_pack - $, .end - edlanes_avxifma_sign_pack
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_sign_pack
+	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; read_entries(first, second, entries)
+; Makes a column of each row.
+;   out   first: 128 bytes
+;   out   second: 128 bytes
+;   in    entries: 256 bytes
+; Stack: 8 bytes. Instructions: 49. Predicted on arrow-lake: 8 cycles.
+	section .text.edlanes_avxifma_read_entries progbits alloc exec nowrite align=64
+	static edlanes_avxifma_read_entries:function (edlanes_avxifma_read_entries.end - edlanes_avxifma_read_entries)
+edlanes_avxifma_read_entries:
+
+	; block: copy
+.L0:
+	vmovdqu xmm0,[rdx]
+	vmovdqu xmm1,[rdx+64]
+	vmovdqu xmm2,[rdx+16]
+	vinserti128 ymm3,ymm0,[rdx+128],1
+	vinserti128 ymm4,ymm1,[rdx+192],1
+	vinserti128 ymm5,ymm2,[rdx+144],1
+	vmovdqu xmm6,[rdx+80]
+	vpunpcklqdq ymm7,ymm3,ymm4
+	vpunpckhqdq ymm8,ymm3,ymm4
+	vmovdqu xmm9,[rdx+32]
+	vmovdqu xmm10,[rdx+96]
+	vinserti128 ymm11,ymm6,[rdx+208],1
+	vinserti128 ymm12,ymm9,[rdx+160],1
+	vinserti128 ymm13,ymm10,[rdx+224],1
+	vpunpcklqdq ymm14,ymm5,ymm11
+	vpunpckhqdq ymm15,ymm5,ymm11
+	vpunpcklqdq ymm0,ymm7,ymm8
+	vpunpckhqdq ymm1,ymm7,ymm8
+	vmovdqu xmm2,[rdx+48]
+	vmovdqu [rdi],xmm0
+	vextracti128 [rdi+64],ymm0,1
+	vmovdqu [rdi+32],xmm1
+	vextracti128 [rdi+96],ymm1,1
+	vpunpcklqdq ymm3,ymm14,ymm15
+	vpunpckhqdq ymm4,ymm14,ymm15
+	vmovdqu [rdi+16],xmm3
+	vextracti128 [rdi+80],ymm3,1
+	vmovdqu [rdi+48],xmm4
+	vextracti128 [rdi+112],ymm4,1
+	vmovdqu xmm6,[rdx+112]
+	vpunpcklqdq ymm9,ymm12,ymm13
+	vpunpckhqdq ymm10,ymm12,ymm13
+	vpunpcklqdq ymm5,ymm9,ymm10
+	vpunpckhqdq ymm11,ymm9,ymm10
+	vinserti128 ymm7,ymm2,[rdx+176],1
+	vmovdqu [rsi],xmm5
+	vextracti128 [rsi+64],ymm5,1
+	vmovdqu [rsi+32],xmm11
+	vextracti128 [rsi+96],ymm11,1
+	vinserti128 ymm8,ymm6,[rdx+240],1
+	vpunpcklqdq ymm0,ymm7,ymm8
+	vpunpckhqdq ymm1,ymm7,ymm8
+	vpunpcklqdq ymm14,ymm0,ymm1
+	vpunpckhqdq ymm15,ymm0,ymm1
+	vmovdqu [rsi+16],xmm14
+	vextracti128 [rsi+80],ymm14,1
+	vmovdqu [rsi+48],xmm15
+	vextracti128 [rsi+112],ymm15,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_read_entries - $, .end - edlanes_avxifma_read_entries
+	db 0
+	times 7 db 0
 
 ; join_ratio(pending, product)
 ; Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
@@ -26314,85 +29842,6 @@ edlanes_avxifma_start_ladder:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; start_ladder_key(pending, product, s)
-; Leaves the u of s*B pending, for any s.
-;   out   pending: pending (point, earlier); limbs up to 2^51.04
-;   inout product: element; limbs up to 2^51.04
-;   in    s: 128 bytes
-; Stack: 4992 bytes. Instructions: 47. Predicted on arrow-lake: 24664 cycles.
-	section .text.edlanes_avxifma_start_ladder_key progbits alloc exec nowrite align=64
-	static edlanes_avxifma_start_ladder_key:function (edlanes_avxifma_start_ladder_key.end - edlanes_avxifma_start_ladder_key)
-edlanes_avxifma_start_ladder_key:
-	.s_2 equ 0
-	.wide equ 128
-	.pending equ 384
-	.product equ 392
-	.s equ 400
-	sub rsp,440
-.U0:
-	mov qword [rsp+.pending],rdi
-	mov qword [rsp+.product],rsi
-	mov qword [rsp+.s],rdx
-	lea rdi,[rsp+.s_2]
-	mov rsi,qword [rsp+.s]
-	call edlanes_avxifma_load_scalar		; s_2 = the number in s
-
-	; block: widen
-.L0:
-	vmovdqu ymm0,[rsp+.s_2+0*32]			; s_2[0]
-	vmovdqu [rsp+.wide+0*32],ymm0			; wide[0] = s_2[0]
-	vmovdqu ymm1,[rsp+.s_2+1*32]			; s_2[1]
-	vmovdqu [rsp+.wide+1*32],ymm1			; wide[1] = s_2[1]
-	vmovdqu ymm2,[rsp+.s_2+2*32]			; s_2[2]
-	vmovdqu [rsp+.wide+2*32],ymm2			; wide[2] = s_2[2]
-	vmovdqu ymm3,[rsp+.s_2+3*32]			; s_2[3]
-	vmovdqu [rsp+.wide+3*32],ymm3			; wide[3] = s_2[3]
-	vpxor ymm4,ymm4,ymm4				; 0
-	vmovdqu [rsp+.wide+4*32],ymm4			; wide[4] = 0
-	vmovdqu [rsp+.wide+5*32],ymm4			; wide[5] = 0
-	vmovdqu [rsp+.wide+6*32],ymm4			; wide[6] = 0
-	vmovdqu [rsp+.wide+7*32],ymm4			; wide[7] = 0
-.L1:
-	lea rdi,[rsp+.s_2]
-	lea rsi,[rsp+.wide]
-	call edlanes_avxifma_scalar_reduce		; s_2 = wide mod l
-	mov rdi,qword [rsp+.pending]
-	lea rsi,[rsp+.s_2]
-	call edlanes_avxifma_secret_comb		; pending.point = s_2*B, in constant time
-	mov rdi,qword [rsp+.pending]
-	mov rsi,qword [rsp+.pending]
-	add rsi,160					; pending.point.y
-	call edlanes_avxifma_copy			; pending.point.x = pending.point.y
-	mov rdi,qword [rsp+.pending]
-	add rdi,160					; pending.point.y
-	mov rsi,qword [rsp+.pending]
-	add rsi,320					; pending.point.z
-	mov rdx,qword [rsp+.pending]
-	call edlanes_avxifma_add			; pending.point.y = pending.point.z + pending.point.x
-	mov rdi,qword [rsp+.pending]
-	add rdi,320					; pending.point.z
-	mov rsi,qword [rsp+.pending]
-	add rsi,320					; pending.point.z
-	mov rdx,qword [rsp+.pending]
-	call edlanes_avxifma_sub			; pending.point.z = pending.point.z - pending.point.x
-	mov rdi,qword [rsp+.pending]
-	mov rsi,qword [rsp+.product]
-	call edlanes_avxifma_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
-	add rsp,440
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_start_ladder_key - $, .end - edlanes_avxifma_start_ladder_key
-	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_start_ladder_key
-	db 0xe, 0xc0, 0x3
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
 ; finish_ratio(bytes, product, pending)
 ; Writes a pending u.
 ;   out   bytes: 128 bytes
@@ -26440,6 +29889,86 @@ edlanes_avxifma_finish_ratio:
 	db 4
 	dd .U0 - edlanes_avxifma_finish_ratio
 	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; ladder_multiples(entries, pending, packs)
+; For scalars no longer than p.
+;   inout entries, for each of packs: 256 bytes
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 3904 bytes. Instructions: 40.
+	section .text.edlanes_avxifma_ladder_multiples progbits alloc exec nowrite align=64
+	static edlanes_avxifma_ladder_multiples:function (edlanes_avxifma_ladder_multiples.end - edlanes_avxifma_ladder_multiples)
+edlanes_avxifma_ladder_multiples:
+	.product equ 0
+	.s equ 160
+	.point equ 288
+	.bytes equ 416
+	.entries equ 544
+	.pending equ 552
+	.packs equ 560
+	.rounds_left0 equ 568
+	.rounds_left1 equ 576
+	sub rsp,632
+.U0:
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.pending],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_open_batch			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.point]
+	mov rdx,qword [rsp+.entries]
+	call edlanes_avxifma_read_entries		; s, point = the two rows of entries
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	lea rcx,[rsp+.point]
+	call edlanes_avxifma_start_ladder		; pending = the u of s*P as y/z, where P has point, and product takes in its z
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.entries],256			; on to entries[1]
+	add qword [rsp+.pending],640			; on to pending[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_invert_batch		; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avxifma_finish_ratio		; bytes = pending's y/z, with 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_avxifma_write_results		; the second row of entries = bytes
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.entries],-256			; on to entries[-1]
+	add qword [rsp+.pending],-640			; on to pending[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,632
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_ladder_multiples - $, .end - edlanes_avxifma_ladder_multiples
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_ladder_multiples
+	db 0xe, 0x80, 0x5
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -27280,6 +30809,234 @@ edlanes_avxifma_start_ladder_alone:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; ladder_multiples_alone(entries, right, entry)
+; For a scalar no longer than p. Unless `right` is set, the u is zeros.
+;   out   entries: 256 bytes
+;   out   right: vector
+;   in    entry: 64 bytes
+; Stack: 3136 bytes. Instructions: 37. Predicted on arrow-lake: 65727 cycles.
+	section .text.edlanes_avxifma_ladder_multiples_alone progbits alloc exec nowrite align=64
+	static edlanes_avxifma_ladder_multiples_alone:function (edlanes_avxifma_ladder_multiples_alone.end - edlanes_avxifma_ladder_multiples_alone)
+edlanes_avxifma_ladder_multiples_alone:
+	.pending equ 0
+	.product equ 640
+	.s equ 800
+	.point equ 928
+	.number equ 1056
+	.inverse equ 1184
+	.bytes equ 1312
+	.entries equ 1440
+	.right equ 1448
+	.entry equ 1456
+	sub rsp,1464
+.U0:
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.right],rsi
+	mov qword [rsp+.entry],rdx
+	mov rdi,qword [rsp+.entries]
+	mov rsi,qword [rsp+.entry]
+	call edlanes_avxifma_spread_entry		; every lane of entries = entry
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_open_batch			; product = 1
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.point]
+	mov rdx,qword [rsp+.entries]
+	call edlanes_avxifma_read_entries		; s, point = the two rows of entries
+	lea rdi,[rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	lea rcx,[rsp+.point]
+	call edlanes_avxifma_start_ladder_alone		; pending = the u of s*P as y/z in the first lane, where P has point, and product takes in its z
+	lea rdi,[rsp+.number]
+	lea rsi,[rsp+.product]
+	call edlanes_avxifma_offer_product		; number = the least residue of product
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.number]
+	call edlanes_avxifma_propose_inverse		; inverse = a proposal of 1/number, in the first lane
+	mov rdi,qword [rsp+.right]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_accept_inverse		; right = whether inverse is 1/product, and product = inverse if so, else 0
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pending]
+	call edlanes_avxifma_finish_ratio		; bytes = pending's y/z, with 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_avxifma_write_results		; the second row of entries = bytes
+	add rsp,1464
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_ladder_multiples_alone - $, .end - edlanes_avxifma_ladder_multiples_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_ladder_multiples_alone
+	db 0xe, 0xc0, 0xb
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; start_ladder_key(pending, product, s)
+; Leaves the u of s*B pending, for any s.
+;   out   pending: pending (point, earlier); limbs up to 2^51.04
+;   inout product: element; limbs up to 2^51.04
+;   in    s: 128 bytes
+; Stack: 4992 bytes. Instructions: 47. Predicted on arrow-lake: 24664 cycles.
+	section .text.edlanes_avxifma_start_ladder_key progbits alloc exec nowrite align=64
+	static edlanes_avxifma_start_ladder_key:function (edlanes_avxifma_start_ladder_key.end - edlanes_avxifma_start_ladder_key)
+edlanes_avxifma_start_ladder_key:
+	.s_2 equ 0
+	.wide equ 128
+	.pending equ 384
+	.product equ 392
+	.s equ 400
+	sub rsp,440
+.U0:
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.s],rdx
+	lea rdi,[rsp+.s_2]
+	mov rsi,qword [rsp+.s]
+	call edlanes_avxifma_load_scalar		; s_2 = the number in s
+
+	; block: widen
+.L0:
+	vmovdqu ymm0,[rsp+.s_2+0*32]			; s_2[0]
+	vmovdqu [rsp+.wide+0*32],ymm0			; wide[0] = s_2[0]
+	vmovdqu ymm1,[rsp+.s_2+1*32]			; s_2[1]
+	vmovdqu [rsp+.wide+1*32],ymm1			; wide[1] = s_2[1]
+	vmovdqu ymm2,[rsp+.s_2+2*32]			; s_2[2]
+	vmovdqu [rsp+.wide+2*32],ymm2			; wide[2] = s_2[2]
+	vmovdqu ymm3,[rsp+.s_2+3*32]			; s_2[3]
+	vmovdqu [rsp+.wide+3*32],ymm3			; wide[3] = s_2[3]
+	vpxor ymm4,ymm4,ymm4				; 0
+	vmovdqu [rsp+.wide+4*32],ymm4			; wide[4] = 0
+	vmovdqu [rsp+.wide+5*32],ymm4			; wide[5] = 0
+	vmovdqu [rsp+.wide+6*32],ymm4			; wide[6] = 0
+	vmovdqu [rsp+.wide+7*32],ymm4			; wide[7] = 0
+.L1:
+	lea rdi,[rsp+.s_2]
+	lea rsi,[rsp+.wide]
+	call edlanes_avxifma_scalar_reduce		; s_2 = wide mod l
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.s_2]
+	call edlanes_avxifma_secret_comb		; pending.point = s_2*B, in constant time
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.pending]
+	add rsi,160					; pending.point.y
+	call edlanes_avxifma_copy			; pending.point.x = pending.point.y
+	mov rdi,qword [rsp+.pending]
+	add rdi,160					; pending.point.y
+	mov rsi,qword [rsp+.pending]
+	add rsi,320					; pending.point.z
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avxifma_add			; pending.point.y = pending.point.z + pending.point.x
+	mov rdi,qword [rsp+.pending]
+	add rdi,320					; pending.point.z
+	mov rsi,qword [rsp+.pending]
+	add rsi,320					; pending.point.z
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avxifma_sub			; pending.point.z = pending.point.z - pending.point.x
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avxifma_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
+	add rsp,440
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_start_ladder_key - $, .end - edlanes_avxifma_start_ladder_key
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_start_ladder_key
+	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; ladder_keys(entries, pending, packs)
+; For any scalars.
+;   inout entries, for each of packs: 256 bytes
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 5632 bytes. Instructions: 39.
+	section .text.edlanes_avxifma_ladder_keys progbits alloc exec nowrite align=64
+	static edlanes_avxifma_ladder_keys:function (edlanes_avxifma_ladder_keys.end - edlanes_avxifma_ladder_keys)
+edlanes_avxifma_ladder_keys:
+	.product equ 0
+	.s equ 160
+	.point equ 288
+	.bytes equ 416
+	.entries equ 544
+	.pending equ 552
+	.packs equ 560
+	.rounds_left0 equ 568
+	.rounds_left1 equ 576
+	sub rsp,632
+.U0:
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.pending],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_open_batch			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.point]
+	mov rdx,qword [rsp+.entries]
+	call edlanes_avxifma_read_entries		; s, point = the two rows of entries
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	call edlanes_avxifma_start_ladder_key		; pending = the u of s*B as y/z, and product takes in its z
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.entries],256			; on to entries[1]
+	add qword [rsp+.pending],640			; on to pending[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_invert_batch		; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avxifma_finish_ratio		; bytes = pending's y/z, with 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_avxifma_write_results		; the second row of entries = bytes
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.entries],-256			; on to entries[-1]
+	add qword [rsp+.pending],-640			; on to pending[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,632
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_ladder_keys - $, .end - edlanes_avxifma_ladder_keys
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_ladder_keys
+	db 0xe, 0x80, 0x5
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; start_ladder_key_alone(pending, product, s)
 ; Leaves the u of s*B pending in the first lane, for any one s, which every lane holds.
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
@@ -27355,6 +31112,2078 @@ edlanes_avxifma_start_ladder_key_alone:
 	db 4
 	dd .U0 - edlanes_avxifma_start_ladder_key_alone
 	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; ladder_keys_alone(entries, right, entry)
+; Unless `right` is set, the u is zeros.
+;   out   entries: 256 bytes
+;   out   right: vector
+;   in    entry: 64 bytes
+; Stack: 5704 bytes. Instructions: 36. Predicted on arrow-lake: 11601 cycles.
+	section .text.edlanes_avxifma_ladder_keys_alone progbits alloc exec nowrite align=64
+	static edlanes_avxifma_ladder_keys_alone:function (edlanes_avxifma_ladder_keys_alone.end - edlanes_avxifma_ladder_keys_alone)
+edlanes_avxifma_ladder_keys_alone:
+	.pending equ 0
+	.product equ 640
+	.s equ 800
+	.point equ 928
+	.number equ 1056
+	.inverse equ 1184
+	.bytes equ 1312
+	.entries equ 1440
+	.right equ 1448
+	.entry equ 1456
+	sub rsp,1464
+.U0:
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.right],rsi
+	mov qword [rsp+.entry],rdx
+	mov rdi,qword [rsp+.entries]
+	mov rsi,qword [rsp+.entry]
+	call edlanes_avxifma_spread_entry		; every lane of entries = entry
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_open_batch			; product = 1
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.point]
+	mov rdx,qword [rsp+.entries]
+	call edlanes_avxifma_read_entries		; s, point = the two rows of entries
+	lea rdi,[rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	call edlanes_avxifma_start_ladder_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
+	lea rdi,[rsp+.number]
+	lea rsi,[rsp+.product]
+	call edlanes_avxifma_offer_product		; number = the least residue of product
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.number]
+	call edlanes_avxifma_propose_inverse		; inverse = a proposal of 1/number, in the first lane
+	mov rdi,qword [rsp+.right]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_accept_inverse		; right = whether inverse is 1/product, and product = inverse if so, else 0
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pending]
+	call edlanes_avxifma_finish_ratio		; bytes = pending's y/z, with 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_avxifma_write_results		; the second row of entries = bytes
+	add rsp,1464
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_ladder_keys_alone - $, .end - edlanes_avxifma_ladder_keys_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_ladder_keys_alone
+	db 0xe, 0xc0, 0xb
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; check_scalars(good, scalars, packs)
+; Leaves scalars by which points can be multiplied.
+;   out   good, for each of packs: vector
+;   inout scalars, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 72 bytes. Instructions: 16.
+	section .text.edlanes_avxifma_check_scalars progbits alloc exec nowrite align=64
+	static edlanes_avxifma_check_scalars:function (edlanes_avxifma_check_scalars.end - edlanes_avxifma_check_scalars)
+edlanes_avxifma_check_scalars:
+	.good equ 0
+	.scalars equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.good],rdi
+	mov qword [rsp+.scalars],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.good]
+	mov rsi,qword [rsp+.scalars]
+	call edlanes_avxifma_check_range		; good = whether scalars is below l, and if not, scalars = 0
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.good],32			; on to good[1]
+	add qword [rsp+.scalars],128			; on to scalars[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_check_scalars - $, .end - edlanes_avxifma_check_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_check_scalars
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; reduce_scalars(out, wide, packs)
+; For numbers of two rows.
+;   out   out, for each of packs: 128 bytes
+;   in    wide, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 768 bytes. Instructions: 16.
+	section .text.edlanes_avxifma_reduce_scalars progbits alloc exec nowrite align=64
+	static edlanes_avxifma_reduce_scalars:function (edlanes_avxifma_reduce_scalars.end - edlanes_avxifma_reduce_scalars)
+edlanes_avxifma_reduce_scalars:
+	.out equ 0
+	.wide equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.wide],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.wide]
+	call edlanes_avxifma_reduce_digests		; out = wide mod l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.wide],256			; on to wide[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_reduce_scalars - $, .end - edlanes_avxifma_reduce_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_reduce_scalars
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; scalar_one(out)
+; out = 1.
+;   out   out: 128 bytes
+; Stack: 8 bytes. Instructions: 15. Predicted on arrow-lake: 4 cycles.
+	section .text.edlanes_avxifma_scalar_one progbits alloc exec nowrite align=64
+	static edlanes_avxifma_scalar_one:function (edlanes_avxifma_scalar_one.end - edlanes_avxifma_scalar_one)
+edlanes_avxifma_scalar_one:
+
+	; block: one
+.L0:
+	vmovdqu ymm0,[edlanes_avxifma_pool.one]
+	vpxor ymm1,ymm1,ymm1				; 0
+	vpunpcklqdq ymm2,ymm0,ymm1
+	vpunpckhqdq ymm3,ymm0,ymm1
+	vpunpcklqdq ymm4,ymm1,ymm1
+	vmovdqu [rdi],xmm2
+	vextracti128 [rdi+64],ymm2,1
+	vpunpckhqdq ymm5,ymm1,ymm1
+	vmovdqu [rdi+32],xmm3
+	vextracti128 [rdi+96],ymm3,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_scalar_one - $, .end - edlanes_avxifma_scalar_one
+	db 0
+	times 7 db 0
+
+; scalar_product(out, a, b)
+; For any two numbers.
+;   out   out: 128 bytes
+;   in    a: 128 bytes
+;   in    b: 128 bytes
+; The output may be the same object as an input.
+; Stack: 1728 bytes. Instructions: 31. Predicted on arrow-lake: 229 cycles.
+	section .text.edlanes_avxifma_scalar_product progbits alloc exec nowrite align=64
+	static edlanes_avxifma_scalar_product:function (edlanes_avxifma_scalar_product.end - edlanes_avxifma_scalar_product)
+edlanes_avxifma_scalar_product:
+	.a_2 equ 0
+	.b_2 equ 128
+	.out equ 256
+	.a equ 264
+	.b equ 272
+	sub rsp,312
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	lea rdi,[rsp+.a_2]
+	mov rsi,qword [rsp+.a]
+	call edlanes_avxifma_load_scalar		; a_2 = the number in a
+	lea rdi,[rsp+.b_2]
+	mov rsi,qword [rsp+.b]
+	call edlanes_avxifma_load_scalar		; b_2 = the number in b
+	lea rdi,[rsp+.a_2]
+	lea rsi,[rsp+.a_2]
+	lea rdx,[rsp+.b_2]
+	call edlanes_avxifma_scalar_mul			; a_2 = a_2*b_2 mod l
+
+	; block: transpose
+.L0:
+	mov rdi,qword [rsp+.out]
+	vmovdqu ymm0,[rsp+.a_2+0*32]			; a_2[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.a_2+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.a_2+1*32]
+	vmovdqu ymm3,[rsp+.a_2+2*32]			; a_2[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.a_2+3*32]
+	vmovdqu [rdi],xmm1
+	vextracti128 [rdi+64],ymm1,1
+	vpunpckhqdq ymm5,ymm3,[rsp+.a_2+3*32]
+	vmovdqu [rdi+32],xmm2
+	vextracti128 [rdi+96],ymm2,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
+.L1:
+	add rsp,312
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_scalar_product - $, .end - edlanes_avxifma_scalar_product
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_scalar_product
+	db 0xe, 0xc0, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; make_invertible(is_zero, scalars)
+; A zero would spoil a product that is to be inverted.
+;   out   is_zero: vector
+;   inout scalars: 128 bytes
+; Stack: 8 bytes. Instructions: 35. Predicted on arrow-lake: 26 cycles.
+	section .text.edlanes_avxifma_make_invertible progbits alloc exec nowrite align=64
+	static edlanes_avxifma_make_invertible:function (edlanes_avxifma_make_invertible.end - edlanes_avxifma_make_invertible)
+edlanes_avxifma_make_invertible:
+
+	; block: 0 becomes 1
+.L0:
+	vmovdqu xmm0,[rsi]
+	vmovdqu xmm1,[rsi+32]
+	vmovdqu xmm2,[rsi+16]
+	vinserti128 ymm3,ymm0,[rsi+64],1
+	vinserti128 ymm4,ymm1,[rsi+96],1
+	vinserti128 ymm5,ymm2,[rsi+80],1
+	vmovdqu xmm6,[rsi+48]
+	vpunpcklqdq ymm7,ymm3,ymm4
+	vpunpckhqdq ymm8,ymm3,ymm4
+	vpor ymm9,ymm7,ymm8
+	vinserti128 ymm10,ymm6,[rsi+112],1
+	vpunpcklqdq ymm11,ymm5,ymm10
+	vpunpckhqdq ymm12,ymm5,ymm10
+	vpor ymm13,ymm9,ymm11
+	vpunpcklqdq ymm14,ymm11,ymm12
+	vpor ymm15,ymm13,ymm12
+	vpunpckhqdq ymm0,ymm11,ymm12
+	vmovdqu [rsi+16],xmm14
+	vextracti128 [rsi+80],ymm14,1
+	vpsubq ymm1,ymm15,[edlanes_avxifma_pool.one]
+	vmovdqu [rsi+48],xmm0
+	vextracti128 [rsi+112],ymm0,1
+	vpandn ymm2,ymm15,ymm1
+	vpxor ymm3,ymm3,ymm3
+	vpcmpgtq ymm4,ymm3,ymm2
+	vmovdqu ymm6,[edlanes_avxifma_pool.one]
+	vpblendvb ymm5,ymm7,ymm6,ymm4
+	vmovdqu [rdi],ymm4				; store is_zero
+	vpunpcklqdq ymm10,ymm5,ymm8
+	vpunpckhqdq ymm9,ymm5,ymm8
+	vmovdqu [rsi],xmm10
+	vextracti128 [rsi+64],ymm10,1
+	vmovdqu [rsi+32],xmm9
+	vextracti128 [rsi+96],ymm9,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_make_invertible - $, .end - edlanes_avxifma_make_invertible
+	db 0
+	times 7 db 0
+
+; scalar_copy(out, a)
+; out = a.
+;   out   out: 128 bytes
+;   in    a: 128 bytes
+; Stack: 200 bytes. Instructions: 23. Predicted on arrow-lake: 7 cycles.
+	section .text.edlanes_avxifma_scalar_copy progbits alloc exec nowrite align=64
+	static edlanes_avxifma_scalar_copy:function (edlanes_avxifma_scalar_copy.end - edlanes_avxifma_scalar_copy)
+edlanes_avxifma_scalar_copy:
+	.a_2 equ 0
+	.out equ 128
+	.a equ 136
+	sub rsp,184
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	lea rdi,[rsp+.a_2]
+	mov rsi,qword [rsp+.a]
+	call edlanes_avxifma_load_scalar		; a_2 = the number in a
+
+	; block: transpose
+.L0:
+	mov rdi,qword [rsp+.out]
+	vmovdqu ymm0,[rsp+.a_2+0*32]			; a_2[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.a_2+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.a_2+1*32]
+	vmovdqu ymm3,[rsp+.a_2+2*32]			; a_2[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.a_2+3*32]
+	vmovdqu [rdi],xmm1
+	vextracti128 [rdi+64],ymm1,1
+	vpunpckhqdq ymm5,ymm3,[rsp+.a_2+3*32]
+	vmovdqu [rdi+32],xmm2
+	vextracti128 [rdi+96],ymm2,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
+.L1:
+	add rsp,184
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_scalar_copy - $, .end - edlanes_avxifma_scalar_copy
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_scalar_copy
+	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; invert_scalars(is_zero, scalars, earlier, packs)
+; Montgomery's trick in each lane, with Fermat's power. A multiple of l gives 1.
+;   out   is_zero, for each of packs: vector
+;   inout scalars, for each of packs: 128 bytes
+;   out   earlier, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 2752 bytes. Instructions: 846.
+	section .text.edlanes_avxifma_invert_scalars progbits alloc exec nowrite align=64
+	static edlanes_avxifma_invert_scalars:function (edlanes_avxifma_invert_scalars.end - edlanes_avxifma_invert_scalars)
+edlanes_avxifma_invert_scalars:
+	.one equ 0
+	.product equ 128
+	.inverse equ 256
+	.is_zero equ 384
+	.scalars equ 392
+	.earlier equ 400
+	.packs equ 408
+	.rounds_left0 equ 416
+	.rounds_left1 equ 424
+	.rounds_left2 equ 432
+	.rounds_left3 equ 440
+	.rounds_left4 equ 448
+	.rounds_left5 equ 456
+	.rounds_left6 equ 464
+	.rounds_left7 equ 472
+	.rounds_left8 equ 480
+	.rounds_left9 equ 488
+	.rounds_left10 equ 496
+	.rounds_left11 equ 504
+	.rounds_left12 equ 512
+	.rounds_left13 equ 520
+	.rounds_left14 equ 528
+	.rounds_left15 equ 536
+	.rounds_left16 equ 544
+	.rounds_left17 equ 552
+	.rounds_left18 equ 560
+	.rounds_left19 equ 568
+	.rounds_left20 equ 576
+	.rounds_left21 equ 584
+	.rounds_left22 equ 592
+	.rounds_left23 equ 600
+	.rounds_left24 equ 608
+	.rounds_left25 equ 616
+	.rounds_left26 equ 624
+	.rounds_left27 equ 632
+	.rounds_left28 equ 640
+	.rounds_left29 equ 648
+	.rounds_left30 equ 656
+	.rounds_left31 equ 664
+	.rounds_left32 equ 672
+	.rounds_left33 equ 680
+	.rounds_left34 equ 688
+	.rounds_left35 equ 696
+	.rounds_left36 equ 704
+	.rounds_left37 equ 712
+	.rounds_left38 equ 720
+	.rounds_left39 equ 728
+	.rounds_left40 equ 736
+	.rounds_left41 equ 744
+	.rounds_left42 equ 752
+	.rounds_left43 equ 760
+	.rounds_left44 equ 768
+	.rounds_left45 equ 776
+	.rounds_left46 equ 784
+	.rounds_left47 equ 792
+	.rounds_left48 equ 800
+	.rounds_left49 equ 808
+	.rounds_left50 equ 816
+	.rounds_left51 equ 824
+	.rounds_left52 equ 832
+	.rounds_left53 equ 840
+	.rounds_left54 equ 848
+	.rounds_left55 equ 856
+	.rounds_left56 equ 864
+	.rounds_left57 equ 872
+	.rounds_left58 equ 880
+	.rounds_left59 equ 888
+	.rounds_left60 equ 896
+	.rounds_left61 equ 904
+	.rounds_left62 equ 912
+	.rounds_left63 equ 920
+	.rounds_left64 equ 928
+	.rounds_left65 equ 936
+	.rounds_left66 equ 944
+	.rounds_left67 equ 952
+	.rounds_left68 equ 960
+	.rounds_left69 equ 968
+	.rounds_left70 equ 976
+	.rounds_left71 equ 984
+	.rounds_left72 equ 992
+	.rounds_left73 equ 1000
+	sub rsp,1016
+.U0:
+	mov qword [rsp+.is_zero],rdi
+	mov qword [rsp+.scalars],rsi
+	mov qword [rsp+.earlier],rdx
+	mov qword [rsp+.packs],rcx
+	lea rdi,[rsp+.one]
+	call edlanes_avxifma_scalar_one			; one = 1
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_scalar_one			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.scalars]
+	mov rsi,qword [rsp+.scalars]
+	lea rdx,[rsp+.one]
+	call edlanes_avxifma_scalar_product		; scalars = scalars*one mod l
+	mov rdi,qword [rsp+.is_zero]
+	mov rsi,qword [rsp+.scalars]
+	call edlanes_avxifma_make_invertible		; is_zero = whether scalars is 0, and if so, scalars = 1
+	mov rdi,qword [rsp+.earlier]
+	lea rsi,[rsp+.product]
+	call edlanes_avxifma_scalar_copy		; earlier = product
+	lea rdi,[rsp+.product]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_avxifma_scalar_product		; product = product*scalars mod l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.is_zero],32			; on to is_zero[1]
+	add qword [rsp+.scalars],128			; on to scalars[1]
+	add qword [rsp+.earlier],128			; on to earlier[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.product]
+	call edlanes_avxifma_scalar_copy		; inverse = product
+
+	; loop, 128 times
+	mov qword [rsp+.rounds_left1],128
+.L2:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left1],1
+	jnz .L2						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left2],2
+.L3:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left2],1
+	jnz .L3						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left3],3
+.L4:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left3],1
+	jnz .L4						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left4],1
+.L5:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left4],1
+	jnz .L5						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left5],2
+.L6:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left5],1
+	jnz .L6						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left6],1
+.L7:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left6],1
+	jnz .L7						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left7],1
+.L8:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left7],1
+	jnz .L8						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left8],1
+.L9:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left8],1
+	jnz .L9						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left9],2
+.L10:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left9],1
+	jnz .L10					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left10],1
+.L11:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left10],1
+	jnz .L11					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left11],1
+.L12:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left11],1
+	jnz .L12					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left12],1
+.L13:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left12],1
+	jnz .L13					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left13],1
+.L14:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left13],1
+	jnz .L14					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left14],3
+.L15:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left14],1
+	jnz .L15					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left15],1
+.L16:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left15],1
+	jnz .L16					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left16],1
+.L17:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left16],1
+	jnz .L17					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left17],2
+.L18:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left17],1
+	jnz .L18					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left18],1
+.L19:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left18],1
+	jnz .L19					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left19],1
+.L20:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left19],1
+	jnz .L20					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left20],1
+.L21:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left20],1
+	jnz .L21					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left21],2
+.L22:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left21],1
+	jnz .L22					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left22],2
+.L23:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left22],1
+	jnz .L23					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left23],4
+.L24:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left23],1
+	jnz .L24					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left24],2
+.L25:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left24],1
+	jnz .L25					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left25],1
+.L26:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left25],1
+	jnz .L26					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left26],1
+.L27:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left26],1
+	jnz .L27					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left27],1
+.L28:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left27],1
+	jnz .L28					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left28],2
+.L29:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left28],1
+	jnz .L29					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left29],1
+.L30:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left29],1
+	jnz .L30					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left30],1
+.L31:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left30],1
+	jnz .L31					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left31],1
+.L32:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left31],1
+	jnz .L32					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left32],3
+.L33:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left32],1
+	jnz .L33					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left33],1
+.L34:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left33],1
+	jnz .L34					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left34],1
+.L35:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left34],1
+	jnz .L35					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left35],3
+.L36:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left35],1
+	jnz .L36					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left36],1
+.L37:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left36],1
+	jnz .L37					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left37],2
+.L38:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left37],1
+	jnz .L38					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left38],2
+.L39:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left38],1
+	jnz .L39					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left39],1
+.L40:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left39],1
+	jnz .L40					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left40],3
+.L41:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left40],1
+	jnz .L41					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left41],2
+.L42:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left41],1
+	jnz .L42					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left42],1
+.L43:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left42],1
+	jnz .L43					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 7 times
+	mov qword [rsp+.rounds_left43],7
+.L44:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left43],1
+	jnz .L44					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left44],3
+.L45:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left44],1
+	jnz .L45					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left45],3
+.L46:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left45],1
+	jnz .L46					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left46],1
+.L47:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left46],1
+	jnz .L47					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left47],4
+.L48:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left47],1
+	jnz .L48					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left48],1
+.L49:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left48],1
+	jnz .L49					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left49],4
+.L50:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left49],1
+	jnz .L50					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left50],1
+.L51:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left50],1
+	jnz .L51					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left51],2
+.L52:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left51],1
+	jnz .L52					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left52],3
+.L53:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left52],1
+	jnz .L53					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left53],2
+.L54:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left53],1
+	jnz .L54					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left54],1
+.L55:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left54],1
+	jnz .L55					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left55],1
+.L56:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left55],1
+	jnz .L56					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left56],3
+.L57:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left56],1
+	jnz .L57					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left57],1
+.L58:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left57],1
+	jnz .L58					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left58],1
+.L59:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left58],1
+	jnz .L59					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left59],1
+.L60:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left59],1
+	jnz .L60					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left60],2
+.L61:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left60],1
+	jnz .L61					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left61],2
+.L62:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left61],1
+	jnz .L62					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left62],1
+.L63:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left62],1
+	jnz .L63					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left63],1
+.L64:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left63],1
+	jnz .L64					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left64],2
+.L65:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left64],1
+	jnz .L65					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left65],3
+.L66:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left65],1
+	jnz .L66					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left66],1
+.L67:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left66],1
+	jnz .L67					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left67],1
+.L68:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left67],1
+	jnz .L68					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left68],1
+.L69:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left68],1
+	jnz .L69					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left69],1
+.L70:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left69],1
+	jnz .L70					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left70],2
+.L71:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left70],1
+	jnz .L71					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left71],2
+.L72:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left71],1
+	jnz .L72					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left72],1
+.L73:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left72],1
+	jnz .L73					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left73],rax
+.L74:
+	mov rdi,qword [rsp+.earlier]
+	mov rsi,qword [rsp+.earlier]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_scalar_product		; earlier = earlier*inverse mod l
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_avxifma_scalar_product		; inverse = inverse*scalars mod l
+	mov rdi,qword [rsp+.scalars]
+	mov rsi,qword [rsp+.earlier]
+	call edlanes_avxifma_scalar_copy		; scalars = earlier
+	sub qword [rsp+.rounds_left73],1
+	jz .L75						; the last round ends here
+	add qword [rsp+.scalars],-128			; on to scalars[-1]
+	add qword [rsp+.earlier],-128			; on to earlier[-1]
+	jmp .L74					; end of the loop
+.L75:
+	add rsp,1016
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_invert_scalars - $, .end - edlanes_avxifma_invert_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_invert_scalars
+	db 0xe, 0x80, 0x8
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; scalar_difference(out, a, b)
+; For any two numbers.
+;   out   out: 128 bytes
+;   in    a: 128 bytes
+;   in    b: 128 bytes
+; The output may be the same object as an input.
+; Stack: 1664 bytes. Instructions: 40. Predicted on arrow-lake: 229 cycles.
+	section .text.edlanes_avxifma_scalar_difference progbits alloc exec nowrite align=64
+	static edlanes_avxifma_scalar_difference:function (edlanes_avxifma_scalar_difference.end - edlanes_avxifma_scalar_difference)
+edlanes_avxifma_scalar_difference:
+	.a_2 equ 0
+	.b_2 equ 128
+	.minus_one equ 256
+	.out equ 384
+	.a equ 392
+	.b equ 400
+	sub rsp,440
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	lea rdi,[rsp+.a_2]
+	mov rsi,qword [rsp+.a]
+	call edlanes_avxifma_load_scalar		; a_2 = the number in a
+	lea rdi,[rsp+.b_2]
+	mov rsi,qword [rsp+.b]
+	call edlanes_avxifma_load_scalar		; b_2 = the number in b
+
+	; block: l - 1
+.L0:
+	vmovdqu ymm0,[edlanes_avxifma_pool.l_less_1_word0]
+	vmovdqu [rsp+.minus_one+0*32],ymm0		; minus_one[0] = l_less_1_word0
+	vmovdqu ymm1,[edlanes_avxifma_pool.l_less_1_word1]
+	vmovdqu [rsp+.minus_one+1*32],ymm1		; minus_one[1] = l_less_1_word1
+	vpxor ymm2,ymm2,ymm2				; 0
+	vmovdqu [rsp+.minus_one+2*32],ymm2		; minus_one[2] = 0
+	vmovdqu ymm3,[edlanes_avxifma_pool.l_less_1_word3]
+	vmovdqu [rsp+.minus_one+3*32],ymm3		; minus_one[3] = l_less_1_word3
+.L1:
+	lea rdi,[rsp+.a_2]
+	lea rsi,[rsp+.minus_one]
+	lea rdx,[rsp+.b_2]
+	lea rcx,[rsp+.a_2]
+	call edlanes_avxifma_scalar_muladd		; a_2 = minus_one*b_2 + a_2 mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.out]
+	vmovdqu ymm0,[rsp+.a_2+0*32]			; a_2[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.a_2+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.a_2+1*32]
+	vmovdqu ymm3,[rsp+.a_2+2*32]			; a_2[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.a_2+3*32]
+	vmovdqu [rdi],xmm1
+	vextracti128 [rdi+64],ymm1,1
+	vpunpckhqdq ymm5,ymm3,[rsp+.a_2+3*32]
+	vmovdqu [rdi+32],xmm2
+	vextracti128 [rdi+96],ymm2,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
+.L3:
+	add rsp,440
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_scalar_difference - $, .end - edlanes_avxifma_scalar_difference
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_scalar_difference
+	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; subtract_scalars(a, b, packs)
+; For any numbers.
+;   inout a, for each of packs: 128 bytes
+;   in    b, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 1728 bytes. Instructions: 17.
+	section .text.edlanes_avxifma_subtract_scalars progbits alloc exec nowrite align=64
+	static edlanes_avxifma_subtract_scalars:function (edlanes_avxifma_subtract_scalars.end - edlanes_avxifma_subtract_scalars)
+edlanes_avxifma_subtract_scalars:
+	.a equ 0
+	.b equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.a],rdi
+	mov qword [rsp+.b],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.a]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.b]
+	call edlanes_avxifma_scalar_difference		; a = a - b mod l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.a],128				; on to a[1]
+	add qword [rsp+.b],128				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_subtract_scalars - $, .end - edlanes_avxifma_subtract_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_subtract_scalars
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; multiply_scalars(a, b, packs)
+; For any numbers.
+;   inout a, for each of packs: 128 bytes
+;   in    b, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 1792 bytes. Instructions: 17.
+	section .text.edlanes_avxifma_multiply_scalars progbits alloc exec nowrite align=64
+	static edlanes_avxifma_multiply_scalars:function (edlanes_avxifma_multiply_scalars.end - edlanes_avxifma_multiply_scalars)
+edlanes_avxifma_multiply_scalars:
+	.a equ 0
+	.b equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.a],rdi
+	mov qword [rsp+.b],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.a]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.b]
+	call edlanes_avxifma_scalar_product		; a = a*b mod l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.a],128				; on to a[1]
+	add qword [rsp+.b],128				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_multiply_scalars - $, .end - edlanes_avxifma_multiply_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_multiply_scalars
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; lift_point(total, a)
+; total = a.
+;   out   total: completed (e, f, g, h); limbs up to 2^51.04
+;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+; Stack: 72 bytes. Instructions: 19. Predicted on arrow-lake: 10 cycles.
+	section .text.edlanes_avxifma_lift_point progbits alloc exec nowrite align=64
+	static edlanes_avxifma_lift_point:function (edlanes_avxifma_lift_point.end - edlanes_avxifma_lift_point)
+edlanes_avxifma_lift_point:
+	.total equ 0
+	.a equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.a],rsi
+
+	; formula: lift
+	;   in:  x1 is a.affine.x, y1 is a.affine.y
+	;   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h
+.L0:
+	mov rdi,qword [rsp+.total]			; E3
+	mov rsi,qword [rsp+.a]				; x1
+	call edlanes_avxifma_copy			; E3 = x1
+	mov rdi,qword [rsp+.total]
+	add rdi,160					; F3, in total.f
+	call edlanes_avxifma_constant_1			; F3 = 1
+	mov rdi,qword [rsp+.total]
+	add rdi,320					; G3, in total.g
+	call edlanes_avxifma_constant_1			; G3 = 1
+	mov rdi,qword [rsp+.total]
+	add rdi,480					; H3, in total.h
+	mov rsi,qword [rsp+.a]
+	add rsi,160					; y1, in a.affine.y
+	call edlanes_avxifma_copy			; H3 = y1
+.L1:
+	; end of lift
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_lift_point - $, .end - edlanes_avxifma_lift_point
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_lift_point
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; add_part(total, part)
+; total += part.
+;   inout total: completed (e, f, g, h); limbs up to 2^51.04
+;   in    part: completed (e, f, g, h); limbs up to 2^51.04
+; Stack: 1600 bytes. Instructions: 18. Predicted on arrow-lake: 434 cycles.
+	section .text.edlanes_avxifma_add_part progbits alloc exec nowrite align=64
+	static edlanes_avxifma_add_part:function (edlanes_avxifma_add_part.end - edlanes_avxifma_add_part)
+edlanes_avxifma_add_part:
+	.left equ 0
+	.right equ 640
+	.total equ 1280
+	.part equ 1288
+	sub rsp,1336
+.U0:
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.part],rsi
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.part]
+	call edlanes_avxifma_prepare			; left = part, prepared to be added to
+	lea rdi,[rsp+.right]
+	lea rsi,[rsp+.left]
+	call edlanes_avxifma_cache			; right = left, cached to be added
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.total]
+	call edlanes_avxifma_prepare			; left = total, prepared to be added to
+	mov rdi,qword [rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.right]
+	call edlanes_avxifma_add_cached			; total = left + right
+	add rsp,1336
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_add_part - $, .end - edlanes_avxifma_add_part
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_add_part
+	db 0xe, 0xc0, 0xa
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; project_total(point, total)
+; point = total, ready to be encoded.
+;   out   point: projective (x, y, z); limbs up to 2^51.04
+;   in    total: completed (e, f, g, h); limbs up to 2^51.04
+; Stack: 72 bytes. Instructions: 24. Predicted on arrow-lake: 102 cycles.
+	section .text.edlanes_avxifma_project_total progbits alloc exec nowrite align=64
+	static edlanes_avxifma_project_total:function (edlanes_avxifma_project_total.end - edlanes_avxifma_project_total)
+edlanes_avxifma_project_total:
+	.point equ 0
+	.total equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.point],rdi
+	mov qword [rsp+.total],rsi
+
+	; formula: project
+	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
+	;   out: X3 is point.x, Y3 is point.y, Z3 is point.z
+.L0:
+	mov rdi,qword [rsp+.point]
+	add rdi,160					; Y3, in point.y
+	mov rsi,qword [rsp+.total]
+	add rsi,320					; G1, in total.g
+	mov rdx,qword [rsp+.total]
+	add rdx,480					; H1, in total.h
+	call edlanes_avxifma_mul			; Y3 = G1*H1
+	mov rdi,qword [rsp+.point]			; X3
+	mov rsi,qword [rsp+.total]			; E1
+	mov rdx,qword [rsp+.total]
+	add rdx,160					; F1, in total.f
+	call edlanes_avxifma_mul			; X3 = E1*F1
+	mov rdi,qword [rsp+.point]
+	add rdi,320					; Z3, in point.z
+	mov rsi,qword [rsp+.total]
+	add rsi,160					; F1, in total.f
+	mov rdx,qword [rsp+.total]
+	add rdx,320					; G1, in total.g
+	call edlanes_avxifma_mul			; Z3 = F1*G1
+.L1:
+	; end of project
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_project_total - $, .end - edlanes_avxifma_project_total
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_project_total
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; add_points(out, a, b, packs)
+; out = a + b.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+;   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 2944 bytes. Instructions: 27.
+	section .text.edlanes_avxifma_add_points progbits alloc exec nowrite align=64
+	static edlanes_avxifma_add_points:function (edlanes_avxifma_add_points.end - edlanes_avxifma_add_points)
+edlanes_avxifma_add_points:
+	.totals equ 0
+	.out equ 1280
+	.a equ 1288
+	.b equ 1296
+	.packs equ 1304
+	.rounds_left0 equ 1312
+	sub rsp,1336
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.totals+0*640]
+	mov rsi,qword [rsp+.a]
+	call edlanes_avxifma_lift_point			; totals[0] = a, as a running sum
+	lea rdi,[rsp+.totals+1*640]
+	mov rsi,qword [rsp+.b]
+	call edlanes_avxifma_lift_point			; totals[1] = b, as a running sum
+	lea rdi,[rsp+.totals+0*640]
+	lea rsi,[rsp+.totals+1*640]
+	call edlanes_avxifma_add_part			; totals[0] += totals[1]
+	mov rdi,qword [rsp+.out]
+	lea rsi,[rsp+.totals+0*640]
+	call edlanes_avxifma_project_total		; out = totals[0], over one denominator
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],480			; on to out[1]
+	add qword [rsp+.a],576				; on to a[1]
+	add qword [rsp+.b],576				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1336
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_add_points - $, .end - edlanes_avxifma_add_points
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_add_points
+	db 0xe, 0xc0, 0xa
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; subtract_part(total, part)
+; total -= part.
+;   inout total: completed (e, f, g, h); limbs up to 2^51.04
+;   in    part: completed (e, f, g, h); limbs up to 2^51.04
+; Stack: 1920 bytes. Instructions: 37. Predicted on arrow-lake: 443 cycles.
+	section .text.edlanes_avxifma_subtract_part progbits alloc exec nowrite align=64
+	static edlanes_avxifma_subtract_part:function (edlanes_avxifma_subtract_part.end - edlanes_avxifma_subtract_part)
+edlanes_avxifma_subtract_part:
+	.left equ 0
+	.left_p equ 0
+	.left_m equ 160
+	.left_z equ 320
+	.left_t equ 480
+	.right_p equ 640
+	.right equ 640
+	.right_m equ 800
+	.right_z equ 960
+	.right_t equ 1120
+	.temporary equ 1280
+	.temporary_2 equ 1440
+	.total equ 1600
+	.part equ 1608
+	sub rsp,1656
+.U0:
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.part],rsi
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.part]
+	call edlanes_avxifma_prepare			; left = part, prepared to be added to
+
+	; formula: cache_negated
+	;   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t
+	;   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t
+.L0:
+	lea rdi,[rsp+.right_z]				; Z3
+	lea rsi,[rsp+.left_z]				; Z1
+	lea rdx,[rsp+.left_z]				; Z1
+	call edlanes_avxifma_add			; Z3 = Z1+Z1
+	lea rdi,[rsp+.temporary]			; k
+	call edlanes_avxifma_constant_k			; set up the constant k
+	lea rdi,[rsp+.temporary]			; t0
+	lea rsi,[rsp+.left_t]				; T1
+	lea rdx,[rsp+.temporary]			; k
+	call edlanes_avxifma_mul			; t0 = T1*k
+	lea rdi,[rsp+.temporary_2]			; 0
+	call edlanes_avxifma_constant_0			; set up the constant 0
+	lea rdi,[rsp+.right_t]				; T3
+	lea rsi,[rsp+.temporary_2]			; 0
+	lea rdx,[rsp+.temporary]			; t0
+	call edlanes_avxifma_sub			; T3 = 0-t0
+	lea rdi,[rsp+.right_p]				; P3
+	lea rsi,[rsp+.left_m]				; M1
+	call edlanes_avxifma_copy			; P3 = M1
+	lea rdi,[rsp+.right_m]				; M3
+	lea rsi,[rsp+.left_p]				; P1
+	call edlanes_avxifma_copy			; M3 = P1
+.L1:
+	; end of cache_negated
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.total]
+	call edlanes_avxifma_prepare			; left = total, prepared to be added to
+	mov rdi,qword [rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.right]
+	call edlanes_avxifma_add_cached			; total = left + right
+	add rsp,1656
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_subtract_part - $, .end - edlanes_avxifma_subtract_part
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_subtract_part
+	db 0xe, 0x80, 0xd
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; subtract_points(out, a, b, packs)
+; out = a - b.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+;   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 3264 bytes. Instructions: 27.
+	section .text.edlanes_avxifma_subtract_points progbits alloc exec nowrite align=64
+	static edlanes_avxifma_subtract_points:function (edlanes_avxifma_subtract_points.end - edlanes_avxifma_subtract_points)
+edlanes_avxifma_subtract_points:
+	.totals equ 0
+	.out equ 1280
+	.a equ 1288
+	.b equ 1296
+	.packs equ 1304
+	.rounds_left0 equ 1312
+	sub rsp,1336
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.totals+0*640]
+	mov rsi,qword [rsp+.a]
+	call edlanes_avxifma_lift_point			; totals[0] = a, as a running sum
+	lea rdi,[rsp+.totals+1*640]
+	mov rsi,qword [rsp+.b]
+	call edlanes_avxifma_lift_point			; totals[1] = b, as a running sum
+	lea rdi,[rsp+.totals+0*640]
+	lea rsi,[rsp+.totals+1*640]
+	call edlanes_avxifma_subtract_part		; totals[0] -= totals[1]
+	mov rdi,qword [rsp+.out]
+	lea rsi,[rsp+.totals+0*640]
+	call edlanes_avxifma_project_total		; out = totals[0], over one denominator
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],480			; on to out[1]
+	add qword [rsp+.a],576				; on to a[1]
+	add qword [rsp+.b],576				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1336
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_subtract_points - $, .end - edlanes_avxifma_subtract_points
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_subtract_points
+	db 0xe, 0xc0, 0xa
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -27847,259 +33676,359 @@ edlanes_avxifma_secret_add:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; add_part(total, part)
-; total += part.
-;   inout total: completed (e, f, g, h); limbs up to 2^51.04
-;   in    part: completed (e, f, g, h); limbs up to 2^51.04
-; Stack: 1600 bytes. Instructions: 18. Predicted on arrow-lake: 434 cycles.
-	section .text.edlanes_avxifma_add_part progbits alloc exec nowrite align=64
-	static edlanes_avxifma_add_part:function (edlanes_avxifma_add_part.end - edlanes_avxifma_add_part)
-edlanes_avxifma_add_part:
-	.left equ 0
-	.right equ 640
-	.total equ 1280
-	.part equ 1288
-	sub rsp,1336
+; multiply_points(out, points, scalars, packs)
+; Straus's method with one term, whose scalar is below l.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    scalars, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 8640 bytes. Instructions: 36.
+	section .text.edlanes_avxifma_multiply_points progbits alloc exec nowrite align=64
+	static edlanes_avxifma_multiply_points:function (edlanes_avxifma_multiply_points.end - edlanes_avxifma_multiply_points)
+edlanes_avxifma_multiply_points:
+	.term equ 0
+	.sum equ 5248
+	.sum_total equ 5248
+	.out equ 6016
+	.points equ 6024
+	.scalars equ 6032
+	.packs equ 6040
+	.rounds_left0 equ 6048
+	.rounds_left1 equ 6056
+	sub rsp,4096
 .U0:
-	mov qword [rsp+.total],rdi
-	mov qword [rsp+.part],rsi
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.part]
-	call edlanes_avxifma_prepare			; left = part, prepared to be added to
-	lea rdi,[rsp+.right]
-	lea rsi,[rsp+.left]
-	call edlanes_avxifma_cache			; right = left, cached to be added
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.total]
-	call edlanes_avxifma_prepare			; left = total, prepared to be added to
-	mov rdi,qword [rsp+.total]
-	lea rsi,[rsp+.left]
-	lea rdx,[rsp+.right]
-	call edlanes_avxifma_add_cached			; total = left + right
-	add rsp,1336
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,1976
 .U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_add_part - $, .end - edlanes_avxifma_add_part
-	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_add_part
-	db 0xe, 0xc0, 0xa
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.scalars],rdx
+	mov qword [rsp+.packs],rcx
 
-; subtract_part(total, part)
-; total -= part.
-;   inout total: completed (e, f, g, h); limbs up to 2^51.04
-;   in    part: completed (e, f, g, h); limbs up to 2^51.04
-; Stack: 1920 bytes. Instructions: 37. Predicted on arrow-lake: 443 cycles.
-	section .text.edlanes_avxifma_subtract_part progbits alloc exec nowrite align=64
-	static edlanes_avxifma_subtract_part:function (edlanes_avxifma_subtract_part.end - edlanes_avxifma_subtract_part)
-edlanes_avxifma_subtract_part:
-	.left equ 0
-	.left_p equ 0
-	.left_m equ 160
-	.left_z equ 320
-	.left_t equ 480
-	.right_p equ 640
-	.right equ 640
-	.right_m equ 800
-	.right_z equ 960
-	.right_t equ 1120
-	.temporary equ 1280
-	.temporary_2 equ 1440
-	.total equ 1600
-	.part equ 1608
-	sub rsp,1656
-.U0:
-	mov qword [rsp+.total],rdi
-	mov qword [rsp+.part],rsi
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.part]
-	call edlanes_avxifma_prepare			; left = part, prepared to be added to
-
-	; formula: cache_negated
-	;   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t
-	;   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
 .L0:
-	lea rdi,[rsp+.right_z]				; Z3
-	lea rsi,[rsp+.left_z]				; Z1
-	lea rdx,[rsp+.left_z]				; Z1
-	call edlanes_avxifma_add			; Z3 = Z1+Z1
-	lea rdi,[rsp+.temporary]			; k
-	call edlanes_avxifma_constant_k			; set up the constant k
-	lea rdi,[rsp+.temporary]			; t0
-	lea rsi,[rsp+.left_t]				; T1
-	lea rdx,[rsp+.temporary]			; k
-	call edlanes_avxifma_mul			; t0 = T1*k
-	lea rdi,[rsp+.temporary_2]			; 0
-	call edlanes_avxifma_constant_0			; set up the constant 0
-	lea rdi,[rsp+.right_t]				; T3
-	lea rsi,[rsp+.temporary_2]			; 0
-	lea rdx,[rsp+.temporary]			; t0
-	call edlanes_avxifma_sub			; T3 = 0-t0
-	lea rdi,[rsp+.right_p]				; P3
-	lea rsi,[rsp+.left_m]				; M1
-	call edlanes_avxifma_copy			; P3 = M1
-	lea rdi,[rsp+.right_m]				; M3
-	lea rsi,[rsp+.left_p]				; P1
-	call edlanes_avxifma_copy			; M3 = P1
+	lea rdi,[rsp+.term]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_avxifma_secret_term		; term = the multiples of points and the digits of scalars
+	lea rdi,[rsp+.sum]
+	call edlanes_avxifma_open_sum			; sum.total = the neutral point, sum.s = 0
+
+	; loop, 64 times
+	mov qword [rsp+.rounds_left0],64
 .L1:
-	; end of cache_negated
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.total]
-	call edlanes_avxifma_prepare			; left = total, prepared to be added to
-	mov rdi,qword [rsp+.total]
-	lea rsi,[rsp+.left]
-	lea rdx,[rsp+.right]
-	call edlanes_avxifma_add_cached			; total = left + right
-	add rsp,1656
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_subtract_part - $, .end - edlanes_avxifma_subtract_part
-	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_subtract_part
-	db 0xe, 0x80, 0xd
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
-; lift_pair(points, pair)
-; Two decoded points a lane, as running sums.
-;   out   points: 2 x completed (e, f, g, h); limbs up to 2^51.04
-;   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-; Stack: 72 bytes. Instructions: 35. Predicted on arrow-lake: 20 cycles.
-	section .text.edlanes_avxifma_lift_pair progbits alloc exec nowrite align=64
-	static edlanes_avxifma_lift_pair:function (edlanes_avxifma_lift_pair.end - edlanes_avxifma_lift_pair)
-edlanes_avxifma_lift_pair:
-	.points equ 0
-	.pair equ 8
-	sub rsp,56
-.U0:
-	mov qword [rsp+.points],rdi
-	mov qword [rsp+.pair],rsi
-
-	; formula: lift
-	;   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y
-	;   out: E3 is points[0].e, F3 is points[0].f, G3 is points[0].g, H3 is points[0].h
-.L0:
-	mov rdi,qword [rsp+.points]			; E3
-	mov rsi,qword [rsp+.pair]			; x1
-	call edlanes_avxifma_copy			; E3 = x1
-	mov rdi,qword [rsp+.points]
-	add rdi,160					; F3, in points[0].f
-	call edlanes_avxifma_constant_1			; F3 = 1
-	mov rdi,qword [rsp+.points]
-	add rdi,320					; G3, in points[0].g
-	call edlanes_avxifma_constant_1			; G3 = 1
-	mov rdi,qword [rsp+.points]
-	add rdi,480					; H3, in points[0].h
-	mov rsi,qword [rsp+.pair]
-	add rsi,160					; y1, in pair[0].affine.y
-	call edlanes_avxifma_copy			; H3 = y1
-.L1:
-	; end of lift
-
-	; formula: lift
-	;   in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y
-	;   out: E3 is points[1].e, F3 is points[1].f, G3 is points[1].g, H3 is points[1].h
+	lea rdi,[rsp+.sum_total]
+	lea rsi,[rsp+.term]
+	call edlanes_avxifma_secret_add			; sum.total += the next digit of term times its point, reading every multiple
+	sub qword [rsp+.rounds_left0],1
+	jz .L2						; the last round ends here
+	lea rdi,[rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	jmp .L1						; end of the loop
 .L2:
-	mov rdi,qword [rsp+.points]
-	add rdi,640					; E3, in points[1].e
-	mov rsi,qword [rsp+.pair]
-	add rsi,576					; x1, in pair[1].affine.x
-	call edlanes_avxifma_copy			; E3 = x1
-	mov rdi,qword [rsp+.points]
-	add rdi,800					; F3, in points[1].f
-	call edlanes_avxifma_constant_1			; F3 = 1
-	mov rdi,qword [rsp+.points]
-	add rdi,960					; G3, in points[1].g
-	call edlanes_avxifma_constant_1			; G3 = 1
-	mov rdi,qword [rsp+.points]
-	add rdi,1120					; H3, in points[1].h
-	mov rsi,qword [rsp+.pair]
-	add rsi,736					; y1, in pair[1].affine.y
-	call edlanes_avxifma_copy			; H3 = y1
+	mov rdi,qword [rsp+.out]
+	lea rsi,[rsp+.sum_total]
+	call edlanes_avxifma_project_total		; out = sum.total, over one denominator
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.out],480			; on to out[1]
+	add qword [rsp+.points],576			; on to points[1]
+	add qword [rsp+.scalars],128			; on to scalars[1]
+	jmp .L0						; end of the loop
 .L3:
-	; end of lift
-	add rsp,56
-.U1:
+	add rsp,6072
+.U2:
 	ret
 .end:
 	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_lift_pair - $, .end - edlanes_avxifma_lift_pair
+	dd 36, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_multiply_points - $, .end - edlanes_avxifma_multiply_points
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_lift_pair
-	db 0xe, 0x40
+	dd .U0 - edlanes_avxifma_multiply_points
+	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
+	db 0xe, 0xc0, 0x2f
+	db 4
+	dd .U2 - .U1
 	db 0xe, 0x8
-	times 1 db 0
 
-; project_total(point, total)
-; point = total, ready to be encoded.
+; comb_point(point, s)
+; For s below l.
 ;   out   point: projective (x, y, z); limbs up to 2^51.04
-;   in    total: completed (e, f, g, h); limbs up to 2^51.04
-; Stack: 72 bytes. Instructions: 24. Predicted on arrow-lake: 102 cycles.
-	section .text.edlanes_avxifma_project_total progbits alloc exec nowrite align=64
-	static edlanes_avxifma_project_total:function (edlanes_avxifma_project_total.end - edlanes_avxifma_project_total)
-edlanes_avxifma_project_total:
-	.point equ 0
-	.total equ 8
-	sub rsp,56
+;   in    s: 128 bytes
+; Stack: 4736 bytes. Instructions: 11. Predicted on arrow-lake: 24480 cycles.
+	section .text.edlanes_avxifma_comb_point progbits alloc exec nowrite align=64
+	static edlanes_avxifma_comb_point:function (edlanes_avxifma_comb_point.end - edlanes_avxifma_comb_point)
+edlanes_avxifma_comb_point:
+	.s_2 equ 0
+	.point equ 128
+	.s equ 136
+	sub rsp,184
 .U0:
 	mov qword [rsp+.point],rdi
-	mov qword [rsp+.total],rsi
+	mov qword [rsp+.s],rsi
+	lea rdi,[rsp+.s_2]
+	mov rsi,qword [rsp+.s]
+	call edlanes_avxifma_load_scalar		; s_2 = the number in s
+	mov rdi,qword [rsp+.point]
+	lea rsi,[rsp+.s_2]
+	call edlanes_avxifma_secret_comb		; point = s_2*B, in constant time
+	add rsp,184
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_comb_point - $, .end - edlanes_avxifma_comb_point
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_comb_point
+	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
 
-	; formula: project
-	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
-	;   out: X3 is point.x, Y3 is point.y, Z3 is point.z
+; base_points(out, scalars, packs)
+; For scalars below l.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+;   in    scalars, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 4800 bytes. Instructions: 16.
+	section .text.edlanes_avxifma_base_points progbits alloc exec nowrite align=64
+	static edlanes_avxifma_base_points:function (edlanes_avxifma_base_points.end - edlanes_avxifma_base_points)
+edlanes_avxifma_base_points:
+	.out equ 0
+	.scalars equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.scalars],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
 .L0:
-	mov rdi,qword [rsp+.point]
-	add rdi,160					; Y3, in point.y
-	mov rsi,qword [rsp+.total]
-	add rsi,320					; G1, in total.g
-	mov rdx,qword [rsp+.total]
-	add rdx,480					; H1, in total.h
-	call edlanes_avxifma_mul			; Y3 = G1*H1
-	mov rdi,qword [rsp+.point]			; X3
-	mov rsi,qword [rsp+.total]			; E1
-	mov rdx,qword [rsp+.total]
-	add rdx,160					; F1, in total.f
-	call edlanes_avxifma_mul			; X3 = E1*F1
-	mov rdi,qword [rsp+.point]
-	add rdi,320					; Z3, in point.z
-	mov rsi,qword [rsp+.total]
-	add rsi,160					; F1, in total.f
-	mov rdx,qword [rsp+.total]
-	add rdx,320					; G1, in total.g
-	call edlanes_avxifma_mul			; Z3 = F1*G1
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.scalars]
+	call edlanes_avxifma_comb_point			; out = scalars*B
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],480			; on to out[1]
+	add qword [rsp+.scalars],128			; on to scalars[1]
+	jmp .L0						; end of the loop
 .L1:
-	; end of project
 	add rsp,56
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_project_total - $, .end - edlanes_avxifma_project_total
+	dd edlanes_avxifma_base_points - $, .end - edlanes_avxifma_base_points
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_project_total
+	dd .U0 - edlanes_avxifma_base_points
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 	times 1 db 0
+
+; comb_point_alone(point, s)
+; For one s below l, which every lane holds.
+;   out   point: projective (x, y, z); limbs up to 2^51.04
+;   in    s: 128 bytes
+; Stack: 3976 bytes. Instructions: 11. Predicted on arrow-lake: 5966 cycles.
+	section .text.edlanes_avxifma_comb_point_alone progbits alloc exec nowrite align=64
+	static edlanes_avxifma_comb_point_alone:function (edlanes_avxifma_comb_point_alone.end - edlanes_avxifma_comb_point_alone)
+edlanes_avxifma_comb_point_alone:
+	.s_2 equ 0
+	.point equ 128
+	.s equ 136
+	sub rsp,184
+.U0:
+	mov qword [rsp+.point],rdi
+	mov qword [rsp+.s],rsi
+	lea rdi,[rsp+.s_2]
+	mov rsi,qword [rsp+.s]
+	call edlanes_avxifma_load_scalar		; s_2 = the number in s
+	mov rdi,qword [rsp+.point]
+	lea rsi,[rsp+.s_2]
+	call edlanes_avxifma_dealt_comb			; point = s_2*B in the first lane, in constant time
+	add rsp,184
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_comb_point_alone - $, .end - edlanes_avxifma_comb_point_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_comb_point_alone
+	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; base_points_alone(out, scalars)
+; For one scalar below l, which every lane holds.
+;   out   out: projective (x, y, z); limbs up to 2^51.04
+;   in    scalars: 128 bytes
+; Stack: 4040 bytes. Instructions: 8. Predicted on arrow-lake: 5966 cycles.
+	section .text.edlanes_avxifma_base_points_alone progbits alloc exec nowrite align=64
+	static edlanes_avxifma_base_points_alone:function (edlanes_avxifma_base_points_alone.end - edlanes_avxifma_base_points_alone)
+edlanes_avxifma_base_points_alone:
+	.out equ 0
+	.scalars equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.scalars],rsi
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.scalars]
+	call edlanes_avxifma_comb_point_alone		; out = scalars*B in the first lane
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_base_points_alone - $, .end - edlanes_avxifma_base_points_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_base_points_alone
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; make_secret_terms(terms, points, scalars, packs)
+; The scalars are below l. No branch or address depends on the data.
+;   out   terms, for each of packs: secret_term (table, rest); limbs up to 2^51.04
+;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    scalars, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 2624 bytes. Instructions: 19.
+	section .text.edlanes_avxifma_make_secret_terms progbits alloc exec nowrite align=64
+	static edlanes_avxifma_make_secret_terms:function (edlanes_avxifma_make_secret_terms.end - edlanes_avxifma_make_secret_terms)
+edlanes_avxifma_make_secret_terms:
+	.terms equ 0
+	.points equ 8
+	.scalars equ 16
+	.packs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.scalars],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_avxifma_secret_term		; terms = the multiples of points and the digits of scalars
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],5248			; on to terms[1]
+	add qword [rsp+.points],576			; on to points[1]
+	add qword [rsp+.scalars],128			; on to scalars[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_make_secret_terms - $, .end - edlanes_avxifma_make_secret_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_make_secret_terms
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; sum_secret_terms(sum, terms, packs)
+; Straus's method, reading whole tables. No branch or address depends on the data. It uses the terms up.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   inout terms, for each of packs: secret_term (table, rest); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 3136 bytes. Instructions: 28.
+	section .text.edlanes_avxifma_sum_secret_terms progbits alloc exec nowrite align=64
+	static edlanes_avxifma_sum_secret_terms:function (edlanes_avxifma_sum_secret_terms.end - edlanes_avxifma_sum_secret_terms)
+edlanes_avxifma_sum_secret_terms:
+	.part equ 0
+	.part_total equ 0
+	.sum equ 768
+	.terms equ 776
+	.packs equ 784
+	.term0 equ 792
+	.rounds_left1 equ 800
+	.rounds_left2 equ 808
+	sub rsp,824
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.terms],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.part]
+	call edlanes_avxifma_open_sum			; part.total = the neutral point, part.s = 0
+
+	; loop, 64 times
+	mov qword [rsp+.rounds_left2],64
+.L0:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term0],rax			; term0 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L1:
+	lea rdi,[rsp+.part_total]
+	mov rsi,qword [rsp+.term0]
+	call edlanes_avxifma_secret_add			; part.total += the next digit of term0 times its point, reading every multiple
+	sub qword [rsp+.rounds_left1],1
+	jz .L2						; the last round ends here
+	add qword [rsp+.term0],5248			; on to term0[1]
+	jmp .L1						; end of the loop
+.L2:
+	sub qword [rsp+.rounds_left2],1
+	jz .L3						; the last round ends here
+	lea rdi,[rsp+.part]
+	call edlanes_avxifma_double_sum			; part.total = 16*part.total
+	jmp .L0						; end of the loop
+.L3:
+	mov rdi,qword [rsp+.sum]
+	lea rsi,[rsp+.part_total]
+	call edlanes_avxifma_add_part			; sum.total += part.total
+	add rsp,824
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_sum_secret_terms - $, .end - edlanes_avxifma_sum_secret_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_sum_secret_terms
+	db 0xe, 0xc0, 0x6
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
 
 ; fold_lanes(point, total)
 ; Every lane gets the sum of the lanes' points.
@@ -28203,6 +34132,377 @@ edlanes_avxifma_fold_lanes:
 	db 4
 	dd .U0 - edlanes_avxifma_fold_lanes
 	db 0xe, 0x80, 0x15
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; sum_straus_terms(sum, terms, packs)
+; Straus's method. It uses the terms up.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   inout terms, for each of packs: term (table, digit, rest)
+;   in    packs: a count, at least 1
+; Stack: 2624 bytes. Instructions: 28.
+	section .text.edlanes_avxifma_sum_straus_terms progbits alloc exec nowrite align=64
+	static edlanes_avxifma_sum_straus_terms:function (edlanes_avxifma_sum_straus_terms.end - edlanes_avxifma_sum_straus_terms)
+edlanes_avxifma_sum_straus_terms:
+	.part equ 0
+	.part_total equ 0
+	.sum equ 768
+	.terms equ 776
+	.packs equ 784
+	.term0 equ 792
+	.rounds_left1 equ 800
+	.rounds_left2 equ 808
+	sub rsp,824
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.terms],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.part]
+	call edlanes_avxifma_open_sum			; part.total = the neutral point, part.s = 0
+
+	; loop, 64 times
+	mov qword [rsp+.rounds_left2],64
+.L0:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term0],rax			; term0 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L1:
+	lea rdi,[rsp+.part_total]
+	mov rsi,qword [rsp+.term0]
+	call edlanes_avxifma_straus_add			; part.total += +-term0.table[term0.digit], and on to the next digit
+	sub qword [rsp+.rounds_left1],1
+	jz .L2						; the last round ends here
+	add qword [rsp+.term0],5920			; on to term0[1]
+	jmp .L1						; end of the loop
+.L2:
+	sub qword [rsp+.rounds_left2],1
+	jz .L3						; the last round ends here
+	lea rdi,[rsp+.part]
+	call edlanes_avxifma_double_sum			; part.total = 16*part.total
+	jmp .L0						; end of the loop
+.L3:
+	mov rdi,qword [rsp+.sum]
+	lea rsi,[rsp+.part_total]
+	call edlanes_avxifma_add_part			; sum.total += part.total
+	add rsp,824
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_sum_straus_terms - $, .end - edlanes_avxifma_sum_straus_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_sum_straus_terms
+	db 0xe, 0xc0, 0x6
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; sum_bucket_terms(sum, buckets, terms, packs)
+; Pippenger's method.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   out   buckets: 129 x 640 bytes
+;   in    terms, for each of packs: bucket_term (digits, points)
+;   in    packs: a count, at least 1
+; Stack: 3328 bytes. Instructions: 198.
+	section .text.edlanes_avxifma_sum_bucket_terms progbits alloc exec nowrite align=64
+	static edlanes_avxifma_sum_bucket_terms:function (edlanes_avxifma_sum_bucket_terms.end - edlanes_avxifma_sum_bucket_terms)
+edlanes_avxifma_sum_bucket_terms:
+	.part equ 0
+	.part_total equ 0
+	.sum equ 768
+	.buckets equ 776
+	.terms equ 784
+	.packs equ 792
+	.term0 equ 800
+	.rounds_left1 equ 808
+	.rounds_left2 equ 816
+	.term3 equ 824
+	.rounds_left4 equ 832
+	.rounds_left5 equ 840
+	.term6 equ 848
+	.rounds_left7 equ 856
+	.rounds_left8 equ 864
+	.term9 equ 872
+	.rounds_left10 equ 880
+	.rounds_left11 equ 888
+	.term12 equ 896
+	.rounds_left13 equ 904
+	.rounds_left14 equ 912
+	.term15 equ 920
+	.rounds_left16 equ 928
+	.rounds_left17 equ 936
+	.term18 equ 944
+	.rounds_left19 equ 952
+	.rounds_left20 equ 960
+	.term21 equ 968
+	.rounds_left22 equ 976
+	sub rsp,1016
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.buckets],rsi
+	mov qword [rsp+.terms],rdx
+	mov qword [rsp+.packs],rcx
+	lea rdi,[rsp+.part]
+	call edlanes_avxifma_open_sum			; part.total = the neutral point, part.s = 0
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term0],rax			; term0 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L0:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term0]
+	add rsi,128					; term0.points
+	mov rdx,qword [rsp+.term0]
+	add rdx,28					; term0.digits+28
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+28[i]
+	sub qword [rsp+.rounds_left1],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.term0],640			; on to term0[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; part.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left2],8
+.L2:
+	lea rdi,[rsp+.part]
+	call edlanes_avxifma_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left2],1
+	jnz .L2						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term3],rax			; term3 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left4],rax
+.L3:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term3]
+	add rsi,128					; term3.points
+	mov rdx,qword [rsp+.term3]
+	add rdx,24					; term3.digits+24
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+24[i]
+	sub qword [rsp+.rounds_left4],1
+	jz .L4						; the last round ends here
+	add qword [rsp+.term3],640			; on to term3[1]
+	jmp .L3						; end of the loop
+.L4:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; part.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left5],8
+.L5:
+	lea rdi,[rsp+.part]
+	call edlanes_avxifma_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left5],1
+	jnz .L5						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term6],rax			; term6 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left7],rax
+.L6:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term6]
+	add rsi,128					; term6.points
+	mov rdx,qword [rsp+.term6]
+	add rdx,20					; term6.digits+20
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+20[i]
+	sub qword [rsp+.rounds_left7],1
+	jz .L7						; the last round ends here
+	add qword [rsp+.term6],640			; on to term6[1]
+	jmp .L6						; end of the loop
+.L7:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; part.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left8],8
+.L8:
+	lea rdi,[rsp+.part]
+	call edlanes_avxifma_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left8],1
+	jnz .L8						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term9],rax			; term9 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left10],rax
+.L9:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term9]
+	add rsi,128					; term9.points
+	mov rdx,qword [rsp+.term9]
+	add rdx,16					; term9.digits+16
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits+16[i]
+	sub qword [rsp+.rounds_left10],1
+	jz .L10						; the last round ends here
+	add qword [rsp+.term9],640			; on to term9[1]
+	jmp .L9						; end of the loop
+.L10:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; part.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left11],8
+.L11:
+	lea rdi,[rsp+.part]
+	call edlanes_avxifma_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left11],1
+	jnz .L11					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term12],rax			; term12 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left13],rax
+.L12:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term12]
+	add rsi,128					; term12.points
+	mov rdx,qword [rsp+.term12]
+	add rdx,12					; term12.digits+12
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term12.points[i], where d is the lane's digit in term12.digits+12[i]
+	sub qword [rsp+.rounds_left13],1
+	jz .L13						; the last round ends here
+	add qword [rsp+.term12],640			; on to term12[1]
+	jmp .L12					; end of the loop
+.L13:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; part.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left14],8
+.L14:
+	lea rdi,[rsp+.part]
+	call edlanes_avxifma_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left14],1
+	jnz .L14					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term15],rax			; term15 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left16],rax
+.L15:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term15]
+	add rsi,128					; term15.points
+	mov rdx,qword [rsp+.term15]
+	add rdx,8					; term15.digits+8
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term15.points[i], where d is the lane's digit in term15.digits+8[i]
+	sub qword [rsp+.rounds_left16],1
+	jz .L16						; the last round ends here
+	add qword [rsp+.term15],640			; on to term15[1]
+	jmp .L15					; end of the loop
+.L16:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; part.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left17],8
+.L17:
+	lea rdi,[rsp+.part]
+	call edlanes_avxifma_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left17],1
+	jnz .L17					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term18],rax			; term18 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left19],rax
+.L18:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term18]
+	add rsi,128					; term18.points
+	mov rdx,qword [rsp+.term18]
+	add rdx,4					; term18.digits+4
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term18.points[i], where d is the lane's digit in term18.digits+4[i]
+	sub qword [rsp+.rounds_left19],1
+	jz .L19						; the last round ends here
+	add qword [rsp+.term18],640			; on to term18[1]
+	jmp .L18					; end of the loop
+.L19:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; part.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left20],8
+.L20:
+	lea rdi,[rsp+.part]
+	call edlanes_avxifma_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left20],1
+	jnz .L20					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term21],rax			; term21 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left22],rax
+.L21:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term21]
+	add rsi,128					; term21.points
+	mov rdx,qword [rsp+.term21]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term21.points[i], where d is the lane's digit in term21.digits[i]
+	sub qword [rsp+.rounds_left22],1
+	jz .L22						; the last round ends here
+	add qword [rsp+.term21],640			; on to term21[1]
+	jmp .L21					; end of the loop
+.L22:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; part.total += j*buckets[j], for each j
+	mov rdi,qword [rsp+.sum]
+	lea rsi,[rsp+.part_total]
+	call edlanes_avxifma_add_part			; sum.total += part.total
+	add rsp,1016
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_sum_bucket_terms - $, .end - edlanes_avxifma_sum_bucket_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_sum_bucket_terms
+	db 0xe, 0x80, 0x8
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -28376,6 +34676,59 @@ edlanes_avxifma_decode_edwards:
 	db 0xe, 0x8
 	times 1 db 0
 
+; read_edwards(good, points, bytes, pairs)
+; Decodes two packs at a time.
+;   out   good, for each of pairs: 2 x vector
+;   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    bytes, for each of pairs: 2 x 128 bytes
+;   in    pairs: a count, at least 1
+; Stack: 3528 bytes. Instructions: 19.
+	section .text.edlanes_avxifma_read_edwards progbits alloc exec nowrite align=64
+	static edlanes_avxifma_read_edwards:function (edlanes_avxifma_read_edwards.end - edlanes_avxifma_read_edwards)
+edlanes_avxifma_read_edwards:
+	.good equ 0
+	.points equ 8
+	.bytes equ 16
+	.pairs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.good],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.bytes],rdx
+	mov qword [rsp+.pairs],rcx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.good]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.bytes]
+	call edlanes_avxifma_decode_edwards		; points = the two points that bytes encodes, good = whether each is canonical and on the curve
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.points],1152			; on to points[1]
+	add qword [rsp+.bytes],256			; on to bytes[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_read_edwards - $, .end - edlanes_avxifma_read_edwards
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_read_edwards
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; encode_edwards(bytes, point)
 ; Writes each lane's point in its canonical encoding.
 ;   out   bytes: 128 bytes
@@ -28403,6 +34756,54 @@ edlanes_avxifma_encode_edwards:
 	db 0
 	db 4
 	dd .U0 - edlanes_avxifma_encode_edwards
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; write_edwards(bytes, points, packs)
+; As RFC 8032 has them.
+;   out   bytes, for each of packs: 128 bytes
+;   in    points, for each of packs: projective (x, y, z); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 1088 bytes. Instructions: 16.
+	section .text.edlanes_avxifma_write_edwards progbits alloc exec nowrite align=64
+	static edlanes_avxifma_write_edwards:function (edlanes_avxifma_write_edwards.end - edlanes_avxifma_write_edwards)
+edlanes_avxifma_write_edwards:
+	.bytes equ 0
+	.points equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.points]
+	call edlanes_avxifma_encode_edwards		; bytes = the encoding of points
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.bytes],128			; on to bytes[1]
+	add qword [rsp+.points],480			; on to points[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_write_edwards - $, .end - edlanes_avxifma_write_edwards
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_write_edwards
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
@@ -28512,6 +34913,54 @@ edlanes_avxifma_validate_edwards:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; validate_points(good, points, pairs)
+; For what read_edwards has decoded.
+;   out   good, for each of pairs: 2 x vector
+;   in    points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    pairs: a count, at least 1
+; Stack: 5824 bytes. Instructions: 16.
+	section .text.edlanes_avxifma_validate_points progbits alloc exec nowrite align=64
+	static edlanes_avxifma_validate_points:function (edlanes_avxifma_validate_points.end - edlanes_avxifma_validate_points)
+edlanes_avxifma_validate_points:
+	.good equ 0
+	.points equ 8
+	.pairs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.good],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.pairs],rdx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.good]
+	mov rsi,qword [rsp+.points]
+	call edlanes_avxifma_validate_edwards		; good = whether each of points is canonical and has order l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.points],1152			; on to points[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_validate_points - $, .end - edlanes_avxifma_validate_points
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_validate_points
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; montgomery_u(bytes, encodings)
 ; Writes u = (1 + y)/(1 - y), for the y of each lane's encoding.
 ;   out   bytes: 128 bytes
@@ -28566,6 +35015,54 @@ edlanes_avxifma_montgomery_u:
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
+
+; convert_keys(out, bytes, packs)
+; From Ed25519's keys to those of X25519.
+;   out   out, for each of packs: 128 bytes
+;   in    bytes, for each of packs: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 1344 bytes. Instructions: 16.
+	section .text.edlanes_avxifma_convert_keys progbits alloc exec nowrite align=64
+	static edlanes_avxifma_convert_keys:function (edlanes_avxifma_convert_keys.end - edlanes_avxifma_convert_keys)
+edlanes_avxifma_convert_keys:
+	.out equ 0
+	.bytes equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.bytes],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.bytes]
+	call edlanes_avxifma_montgomery_u		; out = the u of the point that bytes holds
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.bytes],128			; on to bytes[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_convert_keys - $, .end - edlanes_avxifma_convert_keys
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_convert_keys
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
 
 ; ristretto_start(state, w, bytes)
 ; Reads s, and makes the radicand.
@@ -29271,6 +35768,59 @@ edlanes_avxifma_decode_ristretto:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; read_ristretto(good, points, bytes, pairs)
+; Decodes two packs at a time.
+;   out   good, for each of pairs: 2 x vector
+;   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    bytes, for each of pairs: 2 x 128 bytes
+;   in    pairs: a count, at least 1
+; Stack: 4488 bytes. Instructions: 19.
+	section .text.edlanes_avxifma_read_ristretto progbits alloc exec nowrite align=64
+	static edlanes_avxifma_read_ristretto:function (edlanes_avxifma_read_ristretto.end - edlanes_avxifma_read_ristretto)
+edlanes_avxifma_read_ristretto:
+	.good equ 0
+	.points equ 8
+	.bytes equ 16
+	.pairs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.good],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.bytes],rdx
+	mov qword [rsp+.pairs],rcx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.good]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.bytes]
+	call edlanes_avxifma_decode_ristretto		; points = the two elements that bytes encodes, good = whether each is one
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.points],1152			; on to points[1]
+	add qword [rsp+.bytes],256			; on to bytes[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_read_ristretto - $, .end - edlanes_avxifma_read_ristretto
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_read_ristretto
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; encode_ristretto(bytes, point)
 ; Writes the encoding of each lane's element, given any point that stands for it.
 ;   out   bytes: 128 bytes
@@ -29652,6 +36202,54 @@ edlanes_avxifma_encode_ristretto:
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
+
+; write_ristretto(bytes, points, packs)
+; As RFC 9496 has them.
+;   out   bytes, for each of packs: 128 bytes
+;   in    points, for each of packs: projective (x, y, z); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 2824 bytes. Instructions: 16.
+	section .text.edlanes_avxifma_write_ristretto progbits alloc exec nowrite align=64
+	static edlanes_avxifma_write_ristretto:function (edlanes_avxifma_write_ristretto.end - edlanes_avxifma_write_ristretto)
+edlanes_avxifma_write_ristretto:
+	.bytes equ 0
+	.points equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.points]
+	call edlanes_avxifma_encode_ristretto		; bytes = the ristretto encoding of points
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.bytes],128			; on to bytes[1]
+	add qword [rsp+.points],480			; on to points[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_write_ristretto - $, .end - edlanes_avxifma_write_ristretto
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_write_ristretto
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
 
 ; map_start(state, w, bytes)
 ; Reads t, and makes Elligator's ratio.
@@ -30304,6 +36902,65 @@ edlanes_avxifma_map_ristretto:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; derive_elements(out, strings, packs)
+; RFC 9496's way from 64 uniform bytes to an element.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+;   in    strings, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 6344 bytes. Instructions: 26.
+	section .text.edlanes_avxifma_derive_elements progbits alloc exec nowrite align=64
+	static edlanes_avxifma_derive_elements:function (edlanes_avxifma_derive_elements.end - edlanes_avxifma_derive_elements)
+edlanes_avxifma_derive_elements:
+	.halves equ 0
+	.totals equ 256
+	.out equ 1536
+	.strings equ 1544
+	.packs equ 1552
+	.rounds_left0 equ 1560
+	sub rsp,1592
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.strings],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.halves+0*128]
+	lea rsi,[rsp+.halves+1*128]
+	mov rdx,qword [rsp+.strings]
+	call edlanes_avxifma_read_entries		; halves[0], halves[1] = the two rows of strings
+	lea rdi,[rsp+.totals]
+	lea rsi,[rsp+.halves]
+	call edlanes_avxifma_map_ristretto		; totals = what RFC 9496's MAP gives for the two numbers in halves
+	lea rdi,[rsp+.totals+0*640]
+	lea rsi,[rsp+.totals+1*640]
+	call edlanes_avxifma_add_part			; totals[0] += totals[1]
+	mov rdi,qword [rsp+.out]
+	lea rsi,[rsp+.totals+0*640]
+	call edlanes_avxifma_project_total		; out = totals[0], over one denominator
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],480			; on to out[1]
+	add qword [rsp+.strings],256			; on to strings[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1592
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_derive_elements - $, .end - edlanes_avxifma_derive_elements
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_derive_elements
+	db 0xe, 0xc0, 0xc
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 	section .rodata.edlanes_avxifma_pool progbits alloc noexec nowrite align=64
 edlanes_avxifma_pool:
 .zero:
@@ -30531,6 +37188,18 @@ edlanes_avxifma_pool:
 	dq 0x73d217f, 0x73d217f, 0x73d217f, 0x73d217f
 .delta_limb4:
 	dq 0x14de, 0x14de, 0x14de, 0x14de
+.mask_32_bits:
+	dq 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
+.minus_l_from_bit_0:
+	dq 0xa30a2c13, 0xa30a2c13, 0xa30a2c13, 0xa30a2c13
+.minus_l_from_bit_32:
+	dq 0xa7ed9ce5, 0xa7ed9ce5, 0xa7ed9ce5, 0xa7ed9ce5
+.minus_l_from_bit_64:
+	dq 0x5d086329, 0x5d086329, 0x5d086329, 0x5d086329
+.minus_l_from_bit_96:
+	dq 0xeb210621, 0xeb210621, 0xeb210621, 0xeb210621
+.minus_l_from_bit_224:
+	dq 0xefffffff, 0xefffffff, 0xefffffff, 0xefffffff
 .double_2_to_52:
 	dq 0x4330000000000000, 0x4330000000000000, 0x4330000000000000, 0x4330000000000000
 .double_n_from_bit_0:
@@ -30667,36 +37336,6 @@ edlanes_avxifma_pool:
 	dq 0x5a7fffffffffedf, 0x5a7fffffffffedf, 0x5a7fffffffffedf, 0x5a7fffffffffedf
 .bias_237ffffffffff4b:
 	dq 0x237ffffffffff4b, 0x237ffffffffff4b, 0x237ffffffffff4b, 0x237ffffffffff4b
-.mask_30_bits:
-	dq 0x3fffffff, 0x3fffffff, 0x3fffffff, 0x3fffffff
-.prime_from_bit_0:
-	dq 0x3fffffed, 0x3fffffed, 0x3fffffed, 0x3fffffed
-.prime_from_bit_240:
-	dq 0x7fff, 0x7fff, 0x7fff, 0x7fff
-.first_e_limb0:
-	dq 0x3e6788dd407e, 0x3e6788dd407e, 0x3e6788dd407e, 0x3e6788dd407e
-.first_e_limb1:
-	dq 0x479f8e8992cad, 0x479f8e8992cad, 0x479f8e8992cad, 0x479f8e8992cad
-.first_e_limb2:
-	dq 0x5ac5242a8c6, 0x5ac5242a8c6, 0x5ac5242a8c6, 0x5ac5242a8c6
-.first_e_limb3:
-	dq 0x6e0c2ad8d9127, 0x6e0c2ad8d9127, 0x6e0c2ad8d9127, 0x6e0c2ad8d9127
-.first_e_limb4:
-	dq 0x4469d9422c905, 0x4469d9422c905, 0x4469d9422c905, 0x4469d9422c905
-.bit_32:
-	dq 0x100000000, 0x100000000, 0x100000000, 0x100000000
-.raise_both:
-	dq 0x4000000040000000, 0x4000000040000000, 0x4000000040000000, 0x4000000040000000
-.mask_32_bits:
-	dq 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
-.column_bias:
-	dq 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000
-.bit_30:
-	dq 0x40000000, 0x40000000, 0x40000000, 0x40000000
-.bias_7ffffffffffed0:
-	dq 0x7ffffffffffed0, 0x7ffffffffffed0, 0x7ffffffffffed0, 0x7ffffffffffed0
-.bias_3ffffffffffff8:
-	dq 0x3ffffffffffff8, 0x3ffffffffffff8, 0x3ffffffffffff8, 0x3ffffffffffff8
 .halves_of_6_bits:
 	dq 0x820820820820, 0x820820820820, 0x820820820820, 0x820820820820
 .mask_6_bits:
@@ -30739,6 +37378,34 @@ edlanes_avxifma_pool:
 	dq 0x12240, 0x12240, 0x12240, 0x12240
 .table_at_86688:
 	dq 0x152a0, 0x152a0, 0x152a0, 0x152a0
+.mask_30_bits:
+	dq 0x3fffffff, 0x3fffffff, 0x3fffffff, 0x3fffffff
+.prime_from_bit_0:
+	dq 0x3fffffed, 0x3fffffed, 0x3fffffed, 0x3fffffed
+.prime_from_bit_240:
+	dq 0x7fff, 0x7fff, 0x7fff, 0x7fff
+.first_e_limb0:
+	dq 0x3e6788dd407e, 0x3e6788dd407e, 0x3e6788dd407e, 0x3e6788dd407e
+.first_e_limb1:
+	dq 0x479f8e8992cad, 0x479f8e8992cad, 0x479f8e8992cad, 0x479f8e8992cad
+.first_e_limb2:
+	dq 0x5ac5242a8c6, 0x5ac5242a8c6, 0x5ac5242a8c6, 0x5ac5242a8c6
+.first_e_limb3:
+	dq 0x6e0c2ad8d9127, 0x6e0c2ad8d9127, 0x6e0c2ad8d9127, 0x6e0c2ad8d9127
+.first_e_limb4:
+	dq 0x4469d9422c905, 0x4469d9422c905, 0x4469d9422c905, 0x4469d9422c905
+.bit_32:
+	dq 0x100000000, 0x100000000, 0x100000000, 0x100000000
+.raise_both:
+	dq 0x4000000040000000, 0x4000000040000000, 0x4000000040000000, 0x4000000040000000
+.column_bias:
+	dq 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000, 0x3fffffff00000000
+.bit_30:
+	dq 0x40000000, 0x40000000, 0x40000000, 0x40000000
+.bias_7ffffffffffed0:
+	dq 0x7ffffffffffed0, 0x7ffffffffffed0, 0x7ffffffffffed0, 0x7ffffffffffed0
+.bias_3ffffffffffff8:
+	dq 0x3ffffffffffff8, 0x3ffffffffffff8, 0x3ffffffffffff8, 0x3ffffffffffff8
 .top_of_each_4_bits:
 	dq 0x8888888888888888, 0x8888888888888888, 0x8888888888888888, 0x8888888888888888
 .l_less_halves_of_4_bits_from_bit_0:
@@ -30777,6 +37444,12 @@ edlanes_avxifma_pool:
 	dq 0x14def9, 0x14def9, 0x14def9, 0x14def9
 .l_from_bit_208:
 	dq 0x100000000000, 0x100000000000, 0x100000000000, 0x100000000000
+.l_less_1_word0:
+	dq 0x5812631a5cf5d3ec, 0x5812631a5cf5d3ec, 0x5812631a5cf5d3ec, 0x5812631a5cf5d3ec
+.l_less_1_word1:
+	dq 0x14def9dea2f79cd6, 0x14def9dea2f79cd6, 0x14def9dea2f79cd6, 0x14def9dea2f79cd6
+.l_less_1_word3:
+	dq 0x1000000000000000, 0x1000000000000000, 0x1000000000000000, 0x1000000000000000
 
 ; This code works with indirect-branch tracking and a shadow stack, and needs no executable stack.
 	section .note.gnu.property note alloc noexec nowrite align=8

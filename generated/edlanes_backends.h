@@ -26,388 +26,390 @@ extern const uint64_t edlanes_sha512_rounds[80];
 
 #ifdef EDLANES_HAS_PORTABLE
 uintptr_t edlanes_ed25519_portable_hash_blocks(void *state, const void *blocks);
-uintptr_t edlanes_ed25519_portable_reduce_digests(void *out, const void *digests);
-void edlanes_ed25519_portable_split(void *splits, const void *h);
-void edlanes_ed25519_portable_verify_half(void *findings, const void *pack, const void *splits);
-void edlanes_ed25519_portable_verify_separate(void *findings, const void *pack);
-void edlanes_ed25519_portable_verify_naf(void *findings, const void *pack);
-void edlanes_ed25519_portable_verify_jsf(void *findings, const void *pack);
-void edlanes_ed25519_portable_multiply_separate(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_portable_multiply_naf(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_portable_multiply_jsf(void *out, void *on_curve, const void *pack);
-uintptr_t edlanes_ed25519_portable_open_batch(void *product);
-uintptr_t edlanes_ed25519_portable_invert_batch(void *product);
-uintptr_t edlanes_ed25519_portable_offer_product(void *bytes, const void *product);
-uintptr_t edlanes_ed25519_portable_propose_inverse(void *out, const void *a);
-uintptr_t edlanes_ed25519_portable_accept_inverse(void *right, void *product, const void *bytes);
-uintptr_t edlanes_ed25519_portable_finish_point(void *bytes, void *product, const void *pending);
+void edlanes_ed25519_portable_propose_splits(void *splits, const void *items, size_t packs);
+void edlanes_ed25519_portable_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+void edlanes_ed25519_portable_verdicts_separate(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_portable_verdicts_naf(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_portable_verdicts_jsf(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_portable_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_portable_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_portable_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
 void edlanes_ed25519_portable_build_keys(void *tables, void *flags, void *scratch, const void *keys);
-void edlanes_ed25519_portable_start_known(void *pending, void *product, const void *pack, const void *tables);
-void edlanes_ed25519_portable_pending_is_small(void *small, const void *pending);
-void edlanes_ed25519_portable_decode_pack(void *findings, void *pair, const void *pack);
-void edlanes_ed25519_portable_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
+void edlanes_ed25519_portable_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+void edlanes_ed25519_portable_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
+void edlanes_ed25519_portable_decode_pairs(void *points, const void *bytes, size_t pairs);
+void edlanes_ed25519_portable_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_portable_open_sum(void *sum);
-uintptr_t edlanes_ed25519_portable_double_sum(void *sum);
-void edlanes_ed25519_portable_straus_items(void *term, void *sum, const void *r, void *pack);
-void edlanes_ed25519_portable_straus_keys(void *term, const void *a, const void *coefficient);
-void edlanes_ed25519_portable_straus_add(void *sum, void *term);
-void edlanes_ed25519_portable_subtract_base(void *sum);
+uintptr_t edlanes_ed25519_portable_add_scalars(void *a, const void *b, size_t packs);
+void edlanes_ed25519_portable_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_portable_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
+void edlanes_ed25519_portable_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
 void edlanes_ed25519_portable_straus_finish(void *small, const void *sum);
-void edlanes_ed25519_portable_bucket_items(void *points, void *sum, const void *r, void *pack);
-void edlanes_ed25519_portable_bucket_keys(void *points, const void *a, void *coefficient);
-void edlanes_ed25519_portable_base_term(void *points, void *digits, const void *sum);
-void edlanes_ed25519_portable_clear_buckets(void *buckets);
-void edlanes_ed25519_portable_fill_buckets(void *buckets, const void *points, const void *digits);
-void edlanes_ed25519_portable_drain_buckets(void *sum, const void *buckets);
+void edlanes_ed25519_portable_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_portable_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
+void edlanes_ed25519_portable_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
 void edlanes_ed25519_portable_bucket_finish(void *small, const void *sum);
-void edlanes_ed25519_portable_torsion_point(void *point, const void *pair, const void *pack);
-void edlanes_ed25519_portable_in_subgroup(void *odd, const void *points);
+void edlanes_ed25519_portable_base_term(void *term, const void *sum);
+void edlanes_ed25519_portable_clear_buckets(void *buckets);
+void edlanes_ed25519_portable_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
+void edlanes_ed25519_portable_end_bucket_pass(void *sum, void *buckets);
+void edlanes_ed25519_portable_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+void edlanes_ed25519_portable_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_portable_wipe_registers(void);
-uintptr_t edlanes_ed25519_portable_start_point(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_portable_respond(void *out, const void *h, const void *a, const void *r);
-uintptr_t edlanes_ed25519_portable_start_ladder(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_portable_start_ladder_key(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_portable_finish_ratio(void *bytes, void *product, const void *pending);
-uintptr_t edlanes_ed25519_portable_secret_term(void *term, const void *a, const void *coefficient);
-uintptr_t edlanes_ed25519_portable_secret_add(void *total, void *term);
-uintptr_t edlanes_ed25519_portable_add_part(void *total, const void *part);
-uintptr_t edlanes_ed25519_portable_subtract_part(void *total, const void *part);
-uintptr_t edlanes_ed25519_portable_lift_pair(void *points, const void *pair);
-uintptr_t edlanes_ed25519_portable_project_total(void *point, const void *total);
+uintptr_t edlanes_ed25519_portable_base_multiples(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_portable_base_multiples_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_portable_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces);
+uintptr_t edlanes_ed25519_portable_ladder_multiples(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_portable_ladder_multiples_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_portable_ladder_keys(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_portable_ladder_keys_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_portable_check_scalars(void *good, void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_portable_reduce_scalars(void *out, const void *wide, size_t packs);
+uintptr_t edlanes_ed25519_portable_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs);
+uintptr_t edlanes_ed25519_portable_subtract_scalars(void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_portable_multiply_scalars(void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_portable_add_points(void *out, const void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_portable_subtract_points(void *out, const void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_portable_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_portable_base_points(void *out, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_portable_base_points_alone(void *out, const void *scalars);
+uintptr_t edlanes_ed25519_portable_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_portable_sum_secret_terms(void *sum, void *terms, size_t packs);
 uintptr_t edlanes_ed25519_portable_fold_lanes(void *point, const void *total);
+void edlanes_ed25519_portable_sum_straus_terms(void *sum, void *terms, size_t packs);
+void edlanes_ed25519_portable_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
 void edlanes_ed25519_portable_fold_buckets(void *point, const void *total);
-uintptr_t edlanes_ed25519_portable_decode_edwards(void *valid, void *pair, const void *bytes);
-uintptr_t edlanes_ed25519_portable_encode_edwards(void *bytes, const void *point);
-uintptr_t edlanes_ed25519_portable_validate_edwards(void *valid, const void *pair);
-uintptr_t edlanes_ed25519_portable_montgomery_u(void *bytes, const void *encodings);
-uintptr_t edlanes_ed25519_portable_decode_ristretto(void *valid, void *pair, const void *bytes);
-uintptr_t edlanes_ed25519_portable_encode_ristretto(void *bytes, const void *point);
-uintptr_t edlanes_ed25519_portable_map_ristretto(void *points, const void *bytes);
+uintptr_t edlanes_ed25519_portable_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
+uintptr_t edlanes_ed25519_portable_write_edwards(void *bytes, const void *points, size_t packs);
+uintptr_t edlanes_ed25519_portable_validate_points(void *good, const void *points, size_t pairs);
+uintptr_t edlanes_ed25519_portable_convert_keys(void *out, const void *bytes, size_t packs);
+uintptr_t edlanes_ed25519_portable_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
+uintptr_t edlanes_ed25519_portable_write_ristretto(void *bytes, const void *points, size_t packs);
+uintptr_t edlanes_ed25519_portable_derive_elements(void *out, const void *strings, size_t packs);
 #endif
 
 #ifdef EDLANES_HAS_PORTABLE64
 uintptr_t edlanes_ed25519_portable64_hash_blocks(void *state, const void *blocks);
-uintptr_t edlanes_ed25519_portable64_reduce_digests(void *out, const void *digests);
-void edlanes_ed25519_portable64_split(void *splits, const void *h);
-void edlanes_ed25519_portable64_verify_half(void *findings, const void *pack, const void *splits);
-void edlanes_ed25519_portable64_verify_separate(void *findings, const void *pack);
-void edlanes_ed25519_portable64_verify_naf(void *findings, const void *pack);
-void edlanes_ed25519_portable64_verify_jsf(void *findings, const void *pack);
-void edlanes_ed25519_portable64_multiply_separate(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_portable64_multiply_naf(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_portable64_multiply_jsf(void *out, void *on_curve, const void *pack);
-uintptr_t edlanes_ed25519_portable64_open_batch(void *product);
-uintptr_t edlanes_ed25519_portable64_invert_batch(void *product);
-uintptr_t edlanes_ed25519_portable64_offer_product(void *bytes, const void *product);
-uintptr_t edlanes_ed25519_portable64_propose_inverse(void *out, const void *a);
-uintptr_t edlanes_ed25519_portable64_accept_inverse(void *right, void *product, const void *bytes);
-uintptr_t edlanes_ed25519_portable64_finish_point(void *bytes, void *product, const void *pending);
+void edlanes_ed25519_portable64_propose_splits(void *splits, const void *items, size_t packs);
+void edlanes_ed25519_portable64_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+void edlanes_ed25519_portable64_verdicts_separate(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_portable64_verdicts_naf(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_portable64_verdicts_jsf(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_portable64_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_portable64_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_portable64_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
 void edlanes_ed25519_portable64_build_keys(void *tables, void *flags, void *scratch, const void *keys);
-void edlanes_ed25519_portable64_start_known(void *pending, void *product, const void *pack, const void *tables);
-void edlanes_ed25519_portable64_pending_is_small(void *small, const void *pending);
-void edlanes_ed25519_portable64_decode_pack(void *findings, void *pair, const void *pack);
-void edlanes_ed25519_portable64_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
+void edlanes_ed25519_portable64_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+void edlanes_ed25519_portable64_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
+void edlanes_ed25519_portable64_decode_pairs(void *points, const void *bytes, size_t pairs);
+void edlanes_ed25519_portable64_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_portable64_open_sum(void *sum);
-uintptr_t edlanes_ed25519_portable64_double_sum(void *sum);
-void edlanes_ed25519_portable64_straus_items(void *term, void *sum, const void *r, void *pack);
-void edlanes_ed25519_portable64_straus_keys(void *term, const void *a, const void *coefficient);
-void edlanes_ed25519_portable64_straus_add(void *sum, void *term);
-void edlanes_ed25519_portable64_subtract_base(void *sum);
+uintptr_t edlanes_ed25519_portable64_add_scalars(void *a, const void *b, size_t packs);
+void edlanes_ed25519_portable64_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_portable64_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
+void edlanes_ed25519_portable64_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
 void edlanes_ed25519_portable64_straus_finish(void *small, const void *sum);
-void edlanes_ed25519_portable64_bucket_items(void *points, void *sum, const void *r, void *pack);
-void edlanes_ed25519_portable64_bucket_keys(void *points, const void *a, void *coefficient);
-void edlanes_ed25519_portable64_base_term(void *points, void *digits, const void *sum);
-void edlanes_ed25519_portable64_clear_buckets(void *buckets);
-void edlanes_ed25519_portable64_fill_buckets(void *buckets, const void *points, const void *digits);
-void edlanes_ed25519_portable64_drain_buckets(void *sum, const void *buckets);
+void edlanes_ed25519_portable64_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_portable64_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
+void edlanes_ed25519_portable64_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
 void edlanes_ed25519_portable64_bucket_finish(void *small, const void *sum);
-void edlanes_ed25519_portable64_torsion_point(void *point, const void *pair, const void *pack);
-void edlanes_ed25519_portable64_in_subgroup(void *odd, const void *points);
+void edlanes_ed25519_portable64_base_term(void *term, const void *sum);
+void edlanes_ed25519_portable64_clear_buckets(void *buckets);
+void edlanes_ed25519_portable64_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
+void edlanes_ed25519_portable64_end_bucket_pass(void *sum, void *buckets);
+void edlanes_ed25519_portable64_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+void edlanes_ed25519_portable64_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_portable64_wipe_registers(void);
-uintptr_t edlanes_ed25519_portable64_start_point(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_portable64_respond(void *out, const void *h, const void *a, const void *r);
-uintptr_t edlanes_ed25519_portable64_start_ladder(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_portable64_start_ladder_key(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_portable64_finish_ratio(void *bytes, void *product, const void *pending);
-uintptr_t edlanes_ed25519_portable64_secret_term(void *term, const void *a, const void *coefficient);
-uintptr_t edlanes_ed25519_portable64_secret_add(void *total, void *term);
-uintptr_t edlanes_ed25519_portable64_add_part(void *total, const void *part);
-uintptr_t edlanes_ed25519_portable64_subtract_part(void *total, const void *part);
-uintptr_t edlanes_ed25519_portable64_lift_pair(void *points, const void *pair);
-uintptr_t edlanes_ed25519_portable64_project_total(void *point, const void *total);
+uintptr_t edlanes_ed25519_portable64_base_multiples(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_portable64_base_multiples_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_portable64_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces);
+uintptr_t edlanes_ed25519_portable64_ladder_multiples(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_portable64_ladder_multiples_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_portable64_ladder_keys(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_portable64_ladder_keys_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_portable64_check_scalars(void *good, void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_portable64_reduce_scalars(void *out, const void *wide, size_t packs);
+uintptr_t edlanes_ed25519_portable64_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs);
+uintptr_t edlanes_ed25519_portable64_subtract_scalars(void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_portable64_multiply_scalars(void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_portable64_add_points(void *out, const void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_portable64_subtract_points(void *out, const void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_portable64_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_portable64_base_points(void *out, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_portable64_base_points_alone(void *out, const void *scalars);
+uintptr_t edlanes_ed25519_portable64_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_portable64_sum_secret_terms(void *sum, void *terms, size_t packs);
 uintptr_t edlanes_ed25519_portable64_fold_lanes(void *point, const void *total);
+void edlanes_ed25519_portable64_sum_straus_terms(void *sum, void *terms, size_t packs);
+void edlanes_ed25519_portable64_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
 void edlanes_ed25519_portable64_fold_buckets(void *point, const void *total);
-uintptr_t edlanes_ed25519_portable64_decode_edwards(void *valid, void *pair, const void *bytes);
-uintptr_t edlanes_ed25519_portable64_encode_edwards(void *bytes, const void *point);
-uintptr_t edlanes_ed25519_portable64_validate_edwards(void *valid, const void *pair);
-uintptr_t edlanes_ed25519_portable64_montgomery_u(void *bytes, const void *encodings);
-uintptr_t edlanes_ed25519_portable64_decode_ristretto(void *valid, void *pair, const void *bytes);
-uintptr_t edlanes_ed25519_portable64_encode_ristretto(void *bytes, const void *point);
-uintptr_t edlanes_ed25519_portable64_map_ristretto(void *points, const void *bytes);
+uintptr_t edlanes_ed25519_portable64_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
+uintptr_t edlanes_ed25519_portable64_write_edwards(void *bytes, const void *points, size_t packs);
+uintptr_t edlanes_ed25519_portable64_validate_points(void *good, const void *points, size_t pairs);
+uintptr_t edlanes_ed25519_portable64_convert_keys(void *out, const void *bytes, size_t packs);
+uintptr_t edlanes_ed25519_portable64_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
+uintptr_t edlanes_ed25519_portable64_write_ristretto(void *bytes, const void *points, size_t packs);
+uintptr_t edlanes_ed25519_portable64_derive_elements(void *out, const void *strings, size_t packs);
 #endif
 
 #ifdef EDLANES_HAS_AVX2
 uintptr_t edlanes_ed25519_avx2_hash_blocks(void *state, const void *blocks);
-uintptr_t edlanes_ed25519_avx2_reduce_digests(void *out, const void *digests);
-void edlanes_ed25519_avx2_split(void *splits, const void *h);
-void edlanes_ed25519_avx2_verify_half(void *findings, const void *pack, const void *splits);
-void edlanes_ed25519_avx2_verify_separate(void *findings, const void *pack);
-void edlanes_ed25519_avx2_verify_naf(void *findings, const void *pack);
-void edlanes_ed25519_avx2_verify_jsf(void *findings, const void *pack);
-void edlanes_ed25519_avx2_multiply_separate(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_avx2_multiply_naf(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_avx2_multiply_jsf(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_avx2_verify_one(void *findings, const void *pack, const void *splits);
-uintptr_t edlanes_ed25519_avx2_open_batch(void *product);
-uintptr_t edlanes_ed25519_avx2_invert_batch(void *product);
-uintptr_t edlanes_ed25519_avx2_offer_product(void *bytes, const void *product);
-uintptr_t edlanes_ed25519_avx2_propose_inverse(void *out, const void *a);
-uintptr_t edlanes_ed25519_avx2_accept_inverse(void *right, void *product, const void *bytes);
-uintptr_t edlanes_ed25519_avx2_finish_point(void *bytes, void *product, const void *pending);
+void edlanes_ed25519_avx2_propose_splits(void *splits, const void *items, size_t packs);
+void edlanes_ed25519_avx2_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+void edlanes_ed25519_avx2_verdicts_separate(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_avx2_verdicts_naf(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_avx2_verdicts_jsf(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_avx2_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_avx2_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_avx2_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_avx2_verdicts_half_alone(void *verdicts, const void *item, const void *split);
 void edlanes_ed25519_avx2_build_keys(void *tables, void *flags, void *scratch, const void *keys);
-void edlanes_ed25519_avx2_start_known(void *pending, void *product, const void *pack, const void *tables);
-void edlanes_ed25519_avx2_pending_is_small(void *small, const void *pending);
-void edlanes_ed25519_avx2_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
-void edlanes_ed25519_avx2_decode_pack(void *findings, void *pair, const void *pack);
-void edlanes_ed25519_avx2_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
+void edlanes_ed25519_avx2_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+void edlanes_ed25519_avx2_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
+void edlanes_ed25519_avx2_decode_pairs(void *points, const void *bytes, size_t pairs);
+void edlanes_ed25519_avx2_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_avx2_open_sum(void *sum);
-uintptr_t edlanes_ed25519_avx2_double_sum(void *sum);
-void edlanes_ed25519_avx2_straus_items(void *term, void *sum, const void *r, void *pack);
-void edlanes_ed25519_avx2_straus_keys(void *term, const void *a, const void *coefficient);
-void edlanes_ed25519_avx2_straus_add(void *sum, void *term);
-void edlanes_ed25519_avx2_subtract_base(void *sum);
+uintptr_t edlanes_ed25519_avx2_add_scalars(void *a, const void *b, size_t packs);
+void edlanes_ed25519_avx2_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_avx2_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
+void edlanes_ed25519_avx2_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
 void edlanes_ed25519_avx2_straus_finish(void *small, const void *sum);
-void edlanes_ed25519_avx2_bucket_items(void *points, void *sum, const void *r, void *pack);
-void edlanes_ed25519_avx2_bucket_keys(void *points, const void *a, void *coefficient);
-void edlanes_ed25519_avx2_base_term(void *points, void *digits, const void *sum);
-void edlanes_ed25519_avx2_clear_buckets(void *buckets);
-void edlanes_ed25519_avx2_fill_buckets(void *buckets, const void *points, const void *digits);
-void edlanes_ed25519_avx2_drain_buckets(void *sum, const void *buckets);
+void edlanes_ed25519_avx2_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_avx2_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
+void edlanes_ed25519_avx2_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
 void edlanes_ed25519_avx2_bucket_finish(void *small, const void *sum);
-void edlanes_ed25519_avx2_torsion_point(void *point, const void *pair, const void *pack);
-void edlanes_ed25519_avx2_in_subgroup(void *odd, const void *points);
+void edlanes_ed25519_avx2_base_term(void *term, const void *sum);
+void edlanes_ed25519_avx2_clear_buckets(void *buckets);
+void edlanes_ed25519_avx2_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
+void edlanes_ed25519_avx2_end_bucket_pass(void *sum, void *buckets);
+void edlanes_ed25519_avx2_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+void edlanes_ed25519_avx2_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_avx2_wipe_registers(void);
-uintptr_t edlanes_ed25519_avx2_start_point(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avx2_start_point_alone(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avx2_respond(void *out, const void *h, const void *a, const void *r);
-uintptr_t edlanes_ed25519_avx2_start_ladder(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_avx2_start_ladder_key(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avx2_finish_ratio(void *bytes, void *product, const void *pending);
-uintptr_t edlanes_ed25519_avx2_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_avx2_start_ladder_key_alone(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avx2_secret_term(void *term, const void *a, const void *coefficient);
-uintptr_t edlanes_ed25519_avx2_secret_add(void *total, void *term);
-uintptr_t edlanes_ed25519_avx2_add_part(void *total, const void *part);
-uintptr_t edlanes_ed25519_avx2_subtract_part(void *total, const void *part);
-uintptr_t edlanes_ed25519_avx2_lift_pair(void *points, const void *pair);
-uintptr_t edlanes_ed25519_avx2_project_total(void *point, const void *total);
+uintptr_t edlanes_ed25519_avx2_base_multiples(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_avx2_base_multiples_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_avx2_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces);
+uintptr_t edlanes_ed25519_avx2_ladder_multiples(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_avx2_ladder_multiples_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_avx2_ladder_keys(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_avx2_ladder_keys_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_avx2_check_scalars(void *good, void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_avx2_reduce_scalars(void *out, const void *wide, size_t packs);
+uintptr_t edlanes_ed25519_avx2_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs);
+uintptr_t edlanes_ed25519_avx2_subtract_scalars(void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_avx2_multiply_scalars(void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_avx2_add_points(void *out, const void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_avx2_subtract_points(void *out, const void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_avx2_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_avx2_base_points(void *out, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_avx2_base_points_alone(void *out, const void *scalars);
+uintptr_t edlanes_ed25519_avx2_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_avx2_sum_secret_terms(void *sum, void *terms, size_t packs);
 uintptr_t edlanes_ed25519_avx2_fold_lanes(void *point, const void *total);
+void edlanes_ed25519_avx2_sum_straus_terms(void *sum, void *terms, size_t packs);
+void edlanes_ed25519_avx2_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
 void edlanes_ed25519_avx2_fold_buckets(void *point, const void *total);
-uintptr_t edlanes_ed25519_avx2_decode_edwards(void *valid, void *pair, const void *bytes);
-uintptr_t edlanes_ed25519_avx2_encode_edwards(void *bytes, const void *point);
-uintptr_t edlanes_ed25519_avx2_validate_edwards(void *valid, const void *pair);
-uintptr_t edlanes_ed25519_avx2_montgomery_u(void *bytes, const void *encodings);
-uintptr_t edlanes_ed25519_avx2_decode_ristretto(void *valid, void *pair, const void *bytes);
-uintptr_t edlanes_ed25519_avx2_encode_ristretto(void *bytes, const void *point);
-uintptr_t edlanes_ed25519_avx2_map_ristretto(void *points, const void *bytes);
+uintptr_t edlanes_ed25519_avx2_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
+uintptr_t edlanes_ed25519_avx2_write_edwards(void *bytes, const void *points, size_t packs);
+uintptr_t edlanes_ed25519_avx2_validate_points(void *good, const void *points, size_t pairs);
+uintptr_t edlanes_ed25519_avx2_convert_keys(void *out, const void *bytes, size_t packs);
+uintptr_t edlanes_ed25519_avx2_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
+uintptr_t edlanes_ed25519_avx2_write_ristretto(void *bytes, const void *points, size_t packs);
+uintptr_t edlanes_ed25519_avx2_derive_elements(void *out, const void *strings, size_t packs);
 #endif
 
 #ifdef EDLANES_HAS_AVX512
 uintptr_t edlanes_ed25519_avx512_hash_blocks(void *state, const void *blocks);
-uintptr_t edlanes_ed25519_avx512_reduce_digests(void *out, const void *digests);
-void edlanes_ed25519_avx512_split(void *splits, const void *h);
-void edlanes_ed25519_avx512_verify_half(void *findings, const void *pack, const void *splits);
-void edlanes_ed25519_avx512_verify_separate(void *findings, const void *pack);
-void edlanes_ed25519_avx512_verify_naf(void *findings, const void *pack);
-void edlanes_ed25519_avx512_verify_jsf(void *findings, const void *pack);
-void edlanes_ed25519_avx512_multiply_separate(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_avx512_multiply_naf(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_avx512_multiply_jsf(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_avx512_verify_one(void *findings, const void *pack, const void *splits);
-uintptr_t edlanes_ed25519_avx512_open_batch(void *product);
-uintptr_t edlanes_ed25519_avx512_invert_batch(void *product);
-uintptr_t edlanes_ed25519_avx512_offer_product(void *bytes, const void *product);
-uintptr_t edlanes_ed25519_avx512_propose_inverse(void *out, const void *a);
-uintptr_t edlanes_ed25519_avx512_accept_inverse(void *right, void *product, const void *bytes);
-uintptr_t edlanes_ed25519_avx512_finish_point(void *bytes, void *product, const void *pending);
+void edlanes_ed25519_avx512_propose_splits(void *splits, const void *items, size_t packs);
+void edlanes_ed25519_avx512_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+void edlanes_ed25519_avx512_verdicts_separate(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_avx512_verdicts_naf(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_avx512_verdicts_jsf(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_avx512_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_avx512_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_avx512_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_avx512_verdicts_half_alone(void *verdicts, const void *item, const void *split);
 void edlanes_ed25519_avx512_build_keys(void *tables, void *flags, void *scratch, const void *keys);
-void edlanes_ed25519_avx512_start_known(void *pending, void *product, const void *pack, const void *tables);
-void edlanes_ed25519_avx512_pending_is_small(void *small, const void *pending);
-void edlanes_ed25519_avx512_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
-void edlanes_ed25519_avx512_decode_pack(void *findings, void *pair, const void *pack);
-void edlanes_ed25519_avx512_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
+void edlanes_ed25519_avx512_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+void edlanes_ed25519_avx512_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
+void edlanes_ed25519_avx512_decode_pairs(void *points, const void *bytes, size_t pairs);
+void edlanes_ed25519_avx512_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_avx512_open_sum(void *sum);
-uintptr_t edlanes_ed25519_avx512_double_sum(void *sum);
-void edlanes_ed25519_avx512_straus_items(void *term, void *sum, const void *r, void *pack);
-void edlanes_ed25519_avx512_straus_keys(void *term, const void *a, const void *coefficient);
-void edlanes_ed25519_avx512_straus_add(void *sum, void *term);
-void edlanes_ed25519_avx512_subtract_base(void *sum);
+uintptr_t edlanes_ed25519_avx512_add_scalars(void *a, const void *b, size_t packs);
+void edlanes_ed25519_avx512_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_avx512_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
+void edlanes_ed25519_avx512_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
 void edlanes_ed25519_avx512_straus_finish(void *small, const void *sum);
-void edlanes_ed25519_avx512_bucket_items(void *points, void *sum, const void *r, void *pack);
-void edlanes_ed25519_avx512_bucket_keys(void *points, const void *a, void *coefficient);
-void edlanes_ed25519_avx512_base_term(void *points, void *digits, const void *sum);
-void edlanes_ed25519_avx512_clear_buckets(void *buckets);
-void edlanes_ed25519_avx512_fill_buckets(void *buckets, const void *points, const void *digits);
-void edlanes_ed25519_avx512_drain_buckets(void *sum, const void *buckets);
+void edlanes_ed25519_avx512_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_avx512_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
+void edlanes_ed25519_avx512_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
 void edlanes_ed25519_avx512_bucket_finish(void *small, const void *sum);
-void edlanes_ed25519_avx512_torsion_point(void *point, const void *pair, const void *pack);
-void edlanes_ed25519_avx512_in_subgroup(void *odd, const void *points);
+void edlanes_ed25519_avx512_base_term(void *term, const void *sum);
+void edlanes_ed25519_avx512_clear_buckets(void *buckets);
+void edlanes_ed25519_avx512_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
+void edlanes_ed25519_avx512_end_bucket_pass(void *sum, void *buckets);
+void edlanes_ed25519_avx512_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+void edlanes_ed25519_avx512_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_avx512_wipe_registers(void);
-uintptr_t edlanes_ed25519_avx512_start_point(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avx512_start_point_alone(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avx512_respond(void *out, const void *h, const void *a, const void *r);
-uintptr_t edlanes_ed25519_avx512_start_ladder(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_avx512_start_ladder_key(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avx512_finish_ratio(void *bytes, void *product, const void *pending);
-uintptr_t edlanes_ed25519_avx512_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_avx512_start_ladder_key_alone(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avx512_secret_term(void *term, const void *a, const void *coefficient);
-uintptr_t edlanes_ed25519_avx512_secret_add(void *total, void *term);
-uintptr_t edlanes_ed25519_avx512_add_part(void *total, const void *part);
-uintptr_t edlanes_ed25519_avx512_subtract_part(void *total, const void *part);
-uintptr_t edlanes_ed25519_avx512_lift_pair(void *points, const void *pair);
-uintptr_t edlanes_ed25519_avx512_project_total(void *point, const void *total);
+uintptr_t edlanes_ed25519_avx512_base_multiples(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_avx512_base_multiples_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_avx512_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces);
+uintptr_t edlanes_ed25519_avx512_ladder_multiples(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_avx512_ladder_multiples_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_avx512_ladder_keys(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_avx512_ladder_keys_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_avx512_check_scalars(void *good, void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_avx512_reduce_scalars(void *out, const void *wide, size_t packs);
+uintptr_t edlanes_ed25519_avx512_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs);
+uintptr_t edlanes_ed25519_avx512_subtract_scalars(void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_avx512_multiply_scalars(void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_avx512_add_points(void *out, const void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_avx512_subtract_points(void *out, const void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_avx512_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_avx512_base_points(void *out, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_avx512_base_points_alone(void *out, const void *scalars);
+uintptr_t edlanes_ed25519_avx512_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_avx512_sum_secret_terms(void *sum, void *terms, size_t packs);
 uintptr_t edlanes_ed25519_avx512_fold_lanes(void *point, const void *total);
+void edlanes_ed25519_avx512_sum_straus_terms(void *sum, void *terms, size_t packs);
+void edlanes_ed25519_avx512_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
 void edlanes_ed25519_avx512_fold_buckets(void *point, const void *total);
-uintptr_t edlanes_ed25519_avx512_decode_edwards(void *valid, void *pair, const void *bytes);
-uintptr_t edlanes_ed25519_avx512_encode_edwards(void *bytes, const void *point);
-uintptr_t edlanes_ed25519_avx512_validate_edwards(void *valid, const void *pair);
-uintptr_t edlanes_ed25519_avx512_montgomery_u(void *bytes, const void *encodings);
-uintptr_t edlanes_ed25519_avx512_decode_ristretto(void *valid, void *pair, const void *bytes);
-uintptr_t edlanes_ed25519_avx512_encode_ristretto(void *bytes, const void *point);
-uintptr_t edlanes_ed25519_avx512_map_ristretto(void *points, const void *bytes);
+uintptr_t edlanes_ed25519_avx512_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
+uintptr_t edlanes_ed25519_avx512_write_edwards(void *bytes, const void *points, size_t packs);
+uintptr_t edlanes_ed25519_avx512_validate_points(void *good, const void *points, size_t pairs);
+uintptr_t edlanes_ed25519_avx512_convert_keys(void *out, const void *bytes, size_t packs);
+uintptr_t edlanes_ed25519_avx512_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
+uintptr_t edlanes_ed25519_avx512_write_ristretto(void *bytes, const void *points, size_t packs);
+uintptr_t edlanes_ed25519_avx512_derive_elements(void *out, const void *strings, size_t packs);
 #endif
 
 #ifdef EDLANES_HAS_AVXIFMA
 uintptr_t edlanes_ed25519_avxifma_hash_blocks(void *state, const void *blocks);
-uintptr_t edlanes_ed25519_avxifma_reduce_digests(void *out, const void *digests);
-void edlanes_ed25519_avxifma_split(void *splits, const void *h);
-void edlanes_ed25519_avxifma_verify_half(void *findings, const void *pack, const void *splits);
-void edlanes_ed25519_avxifma_verify_separate(void *findings, const void *pack);
-void edlanes_ed25519_avxifma_verify_naf(void *findings, const void *pack);
-void edlanes_ed25519_avxifma_verify_jsf(void *findings, const void *pack);
-void edlanes_ed25519_avxifma_multiply_separate(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_avxifma_multiply_naf(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_avxifma_multiply_jsf(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_avxifma_verify_one(void *findings, const void *pack, const void *splits);
-uintptr_t edlanes_ed25519_avxifma_open_batch(void *product);
-uintptr_t edlanes_ed25519_avxifma_invert_batch(void *product);
-uintptr_t edlanes_ed25519_avxifma_offer_product(void *bytes, const void *product);
-uintptr_t edlanes_ed25519_avxifma_propose_inverse(void *out, const void *a);
-uintptr_t edlanes_ed25519_avxifma_accept_inverse(void *right, void *product, const void *bytes);
-uintptr_t edlanes_ed25519_avxifma_finish_point(void *bytes, void *product, const void *pending);
+void edlanes_ed25519_avxifma_propose_splits(void *splits, const void *items, size_t packs);
+void edlanes_ed25519_avxifma_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+void edlanes_ed25519_avxifma_verdicts_separate(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_avxifma_verdicts_naf(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_avxifma_verdicts_jsf(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_avxifma_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_avxifma_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_avxifma_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_avxifma_verdicts_half_alone(void *verdicts, const void *item, const void *split);
 void edlanes_ed25519_avxifma_build_keys(void *tables, void *flags, void *scratch, const void *keys);
-void edlanes_ed25519_avxifma_start_known(void *pending, void *product, const void *pack, const void *tables);
-void edlanes_ed25519_avxifma_pending_is_small(void *small, const void *pending);
-void edlanes_ed25519_avxifma_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
-void edlanes_ed25519_avxifma_decode_pack(void *findings, void *pair, const void *pack);
-void edlanes_ed25519_avxifma_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
+void edlanes_ed25519_avxifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+void edlanes_ed25519_avxifma_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
+void edlanes_ed25519_avxifma_decode_pairs(void *points, const void *bytes, size_t pairs);
+void edlanes_ed25519_avxifma_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_avxifma_open_sum(void *sum);
-uintptr_t edlanes_ed25519_avxifma_double_sum(void *sum);
-void edlanes_ed25519_avxifma_straus_items(void *term, void *sum, const void *r, void *pack);
-void edlanes_ed25519_avxifma_straus_keys(void *term, const void *a, const void *coefficient);
-void edlanes_ed25519_avxifma_straus_add(void *sum, void *term);
-void edlanes_ed25519_avxifma_subtract_base(void *sum);
+uintptr_t edlanes_ed25519_avxifma_add_scalars(void *a, const void *b, size_t packs);
+void edlanes_ed25519_avxifma_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_avxifma_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
+void edlanes_ed25519_avxifma_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
 void edlanes_ed25519_avxifma_straus_finish(void *small, const void *sum);
-void edlanes_ed25519_avxifma_bucket_items(void *points, void *sum, const void *r, void *pack);
-void edlanes_ed25519_avxifma_bucket_keys(void *points, const void *a, void *coefficient);
-void edlanes_ed25519_avxifma_base_term(void *points, void *digits, const void *sum);
-void edlanes_ed25519_avxifma_clear_buckets(void *buckets);
-void edlanes_ed25519_avxifma_fill_buckets(void *buckets, const void *points, const void *digits);
-void edlanes_ed25519_avxifma_drain_buckets(void *sum, const void *buckets);
+void edlanes_ed25519_avxifma_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_avxifma_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
+void edlanes_ed25519_avxifma_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
 void edlanes_ed25519_avxifma_bucket_finish(void *small, const void *sum);
-void edlanes_ed25519_avxifma_torsion_point(void *point, const void *pair, const void *pack);
-void edlanes_ed25519_avxifma_in_subgroup(void *odd, const void *points);
+void edlanes_ed25519_avxifma_base_term(void *term, const void *sum);
+void edlanes_ed25519_avxifma_clear_buckets(void *buckets);
+void edlanes_ed25519_avxifma_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
+void edlanes_ed25519_avxifma_end_bucket_pass(void *sum, void *buckets);
+void edlanes_ed25519_avxifma_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+void edlanes_ed25519_avxifma_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_avxifma_wipe_registers(void);
-uintptr_t edlanes_ed25519_avxifma_start_point(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avxifma_start_point_alone(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avxifma_respond(void *out, const void *h, const void *a, const void *r);
-uintptr_t edlanes_ed25519_avxifma_start_ladder(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_avxifma_start_ladder_key(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avxifma_finish_ratio(void *bytes, void *product, const void *pending);
-uintptr_t edlanes_ed25519_avxifma_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_avxifma_start_ladder_key_alone(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_avxifma_secret_term(void *term, const void *a, const void *coefficient);
-uintptr_t edlanes_ed25519_avxifma_secret_add(void *total, void *term);
-uintptr_t edlanes_ed25519_avxifma_add_part(void *total, const void *part);
-uintptr_t edlanes_ed25519_avxifma_subtract_part(void *total, const void *part);
-uintptr_t edlanes_ed25519_avxifma_lift_pair(void *points, const void *pair);
-uintptr_t edlanes_ed25519_avxifma_project_total(void *point, const void *total);
+uintptr_t edlanes_ed25519_avxifma_base_multiples(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_base_multiples_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_avxifma_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces);
+uintptr_t edlanes_ed25519_avxifma_ladder_multiples(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_ladder_multiples_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_avxifma_ladder_keys(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_ladder_keys_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_avxifma_check_scalars(void *good, void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_reduce_scalars(void *out, const void *wide, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_subtract_scalars(void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_multiply_scalars(void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_add_points(void *out, const void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_subtract_points(void *out, const void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_base_points(void *out, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_base_points_alone(void *out, const void *scalars);
+uintptr_t edlanes_ed25519_avxifma_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_sum_secret_terms(void *sum, void *terms, size_t packs);
 uintptr_t edlanes_ed25519_avxifma_fold_lanes(void *point, const void *total);
+void edlanes_ed25519_avxifma_sum_straus_terms(void *sum, void *terms, size_t packs);
+void edlanes_ed25519_avxifma_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
 void edlanes_ed25519_avxifma_fold_buckets(void *point, const void *total);
-uintptr_t edlanes_ed25519_avxifma_decode_edwards(void *valid, void *pair, const void *bytes);
-uintptr_t edlanes_ed25519_avxifma_encode_edwards(void *bytes, const void *point);
-uintptr_t edlanes_ed25519_avxifma_validate_edwards(void *valid, const void *pair);
-uintptr_t edlanes_ed25519_avxifma_montgomery_u(void *bytes, const void *encodings);
-uintptr_t edlanes_ed25519_avxifma_decode_ristretto(void *valid, void *pair, const void *bytes);
-uintptr_t edlanes_ed25519_avxifma_encode_ristretto(void *bytes, const void *point);
-uintptr_t edlanes_ed25519_avxifma_map_ristretto(void *points, const void *bytes);
+uintptr_t edlanes_ed25519_avxifma_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
+uintptr_t edlanes_ed25519_avxifma_write_edwards(void *bytes, const void *points, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_validate_points(void *good, const void *points, size_t pairs);
+uintptr_t edlanes_ed25519_avxifma_convert_keys(void *out, const void *bytes, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
+uintptr_t edlanes_ed25519_avxifma_write_ristretto(void *bytes, const void *points, size_t packs);
+uintptr_t edlanes_ed25519_avxifma_derive_elements(void *out, const void *strings, size_t packs);
 #endif
 
 #ifdef EDLANES_HAS_IFMA
 uintptr_t edlanes_ed25519_ifma_hash_blocks(void *state, const void *blocks);
-uintptr_t edlanes_ed25519_ifma_reduce_digests(void *out, const void *digests);
-void edlanes_ed25519_ifma_split(void *splits, const void *h);
-void edlanes_ed25519_ifma_verify_half(void *findings, const void *pack, const void *splits);
-void edlanes_ed25519_ifma_verify_separate(void *findings, const void *pack);
-void edlanes_ed25519_ifma_verify_naf(void *findings, const void *pack);
-void edlanes_ed25519_ifma_verify_jsf(void *findings, const void *pack);
-void edlanes_ed25519_ifma_multiply_separate(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_ifma_multiply_naf(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_ifma_multiply_jsf(void *out, void *on_curve, const void *pack);
-void edlanes_ed25519_ifma_verify_one(void *findings, const void *pack, const void *splits);
-uintptr_t edlanes_ed25519_ifma_open_batch(void *product);
-uintptr_t edlanes_ed25519_ifma_invert_batch(void *product);
-uintptr_t edlanes_ed25519_ifma_offer_product(void *bytes, const void *product);
-uintptr_t edlanes_ed25519_ifma_propose_inverse(void *out, const void *a);
-uintptr_t edlanes_ed25519_ifma_accept_inverse(void *right, void *product, const void *bytes);
-uintptr_t edlanes_ed25519_ifma_finish_point(void *bytes, void *product, const void *pending);
+void edlanes_ed25519_ifma_propose_splits(void *splits, const void *items, size_t packs);
+void edlanes_ed25519_ifma_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+void edlanes_ed25519_ifma_verdicts_separate(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_ifma_verdicts_naf(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_ifma_verdicts_jsf(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_ifma_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_ifma_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_ifma_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_ifma_verdicts_half_alone(void *verdicts, const void *item, const void *split);
 void edlanes_ed25519_ifma_build_keys(void *tables, void *flags, void *scratch, const void *keys);
-void edlanes_ed25519_ifma_start_known(void *pending, void *product, const void *pack, const void *tables);
-void edlanes_ed25519_ifma_pending_is_small(void *small, const void *pending);
-void edlanes_ed25519_ifma_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
-void edlanes_ed25519_ifma_decode_pack(void *findings, void *pair, const void *pack);
-void edlanes_ed25519_ifma_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
+void edlanes_ed25519_ifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+void edlanes_ed25519_ifma_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
+void edlanes_ed25519_ifma_decode_pairs(void *points, const void *bytes, size_t pairs);
+void edlanes_ed25519_ifma_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_ifma_open_sum(void *sum);
-uintptr_t edlanes_ed25519_ifma_double_sum(void *sum);
-void edlanes_ed25519_ifma_straus_items(void *term, void *sum, const void *r, void *pack);
-void edlanes_ed25519_ifma_straus_keys(void *term, const void *a, const void *coefficient);
-void edlanes_ed25519_ifma_straus_add(void *sum, void *term);
-void edlanes_ed25519_ifma_subtract_base(void *sum);
+uintptr_t edlanes_ed25519_ifma_add_scalars(void *a, const void *b, size_t packs);
+void edlanes_ed25519_ifma_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_ifma_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
+void edlanes_ed25519_ifma_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
 void edlanes_ed25519_ifma_straus_finish(void *small, const void *sum);
-void edlanes_ed25519_ifma_bucket_items(void *points, void *sum, const void *r, void *pack);
-void edlanes_ed25519_ifma_bucket_keys(void *points, const void *a, void *coefficient);
-void edlanes_ed25519_ifma_base_term(void *points, void *digits, const void *sum);
-void edlanes_ed25519_ifma_clear_buckets(void *buckets);
-void edlanes_ed25519_ifma_fill_buckets(void *buckets, const void *points, const void *digits);
-void edlanes_ed25519_ifma_drain_buckets(void *sum, const void *buckets);
+void edlanes_ed25519_ifma_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_ifma_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
+void edlanes_ed25519_ifma_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
 void edlanes_ed25519_ifma_bucket_finish(void *small, const void *sum);
-void edlanes_ed25519_ifma_torsion_point(void *point, const void *pair, const void *pack);
-void edlanes_ed25519_ifma_in_subgroup(void *odd, const void *points);
+void edlanes_ed25519_ifma_base_term(void *term, const void *sum);
+void edlanes_ed25519_ifma_clear_buckets(void *buckets);
+void edlanes_ed25519_ifma_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
+void edlanes_ed25519_ifma_end_bucket_pass(void *sum, void *buckets);
+void edlanes_ed25519_ifma_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+void edlanes_ed25519_ifma_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_ifma_wipe_registers(void);
-uintptr_t edlanes_ed25519_ifma_start_point(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_ifma_start_point_alone(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_ifma_respond(void *out, const void *h, const void *a, const void *r);
-uintptr_t edlanes_ed25519_ifma_start_ladder(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_ifma_start_ladder_key(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_ifma_finish_ratio(void *bytes, void *product, const void *pending);
-uintptr_t edlanes_ed25519_ifma_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
-uintptr_t edlanes_ed25519_ifma_start_ladder_key_alone(void *pending, void *product, const void *s);
-uintptr_t edlanes_ed25519_ifma_secret_term(void *term, const void *a, const void *coefficient);
-uintptr_t edlanes_ed25519_ifma_secret_add(void *total, void *term);
-uintptr_t edlanes_ed25519_ifma_add_part(void *total, const void *part);
-uintptr_t edlanes_ed25519_ifma_subtract_part(void *total, const void *part);
-uintptr_t edlanes_ed25519_ifma_lift_pair(void *points, const void *pair);
-uintptr_t edlanes_ed25519_ifma_project_total(void *point, const void *total);
+uintptr_t edlanes_ed25519_ifma_base_multiples(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_ifma_base_multiples_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_ifma_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces);
+uintptr_t edlanes_ed25519_ifma_ladder_multiples(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_ifma_ladder_multiples_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_ifma_ladder_keys(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_ifma_ladder_keys_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_ifma_check_scalars(void *good, void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_ifma_reduce_scalars(void *out, const void *wide, size_t packs);
+uintptr_t edlanes_ed25519_ifma_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs);
+uintptr_t edlanes_ed25519_ifma_subtract_scalars(void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_ifma_multiply_scalars(void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_ifma_add_points(void *out, const void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_ifma_subtract_points(void *out, const void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_ifma_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_ifma_base_points(void *out, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_ifma_base_points_alone(void *out, const void *scalars);
+uintptr_t edlanes_ed25519_ifma_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_ifma_sum_secret_terms(void *sum, void *terms, size_t packs);
 uintptr_t edlanes_ed25519_ifma_fold_lanes(void *point, const void *total);
+void edlanes_ed25519_ifma_sum_straus_terms(void *sum, void *terms, size_t packs);
+void edlanes_ed25519_ifma_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
 void edlanes_ed25519_ifma_fold_buckets(void *point, const void *total);
-uintptr_t edlanes_ed25519_ifma_decode_edwards(void *valid, void *pair, const void *bytes);
-uintptr_t edlanes_ed25519_ifma_encode_edwards(void *bytes, const void *point);
-uintptr_t edlanes_ed25519_ifma_validate_edwards(void *valid, const void *pair);
-uintptr_t edlanes_ed25519_ifma_montgomery_u(void *bytes, const void *encodings);
-uintptr_t edlanes_ed25519_ifma_decode_ristretto(void *valid, void *pair, const void *bytes);
-uintptr_t edlanes_ed25519_ifma_encode_ristretto(void *bytes, const void *point);
-uintptr_t edlanes_ed25519_ifma_map_ristretto(void *points, const void *bytes);
+uintptr_t edlanes_ed25519_ifma_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
+uintptr_t edlanes_ed25519_ifma_write_edwards(void *bytes, const void *points, size_t packs);
+uintptr_t edlanes_ed25519_ifma_validate_points(void *good, const void *points, size_t pairs);
+uintptr_t edlanes_ed25519_ifma_convert_keys(void *out, const void *bytes, size_t packs);
+uintptr_t edlanes_ed25519_ifma_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
+uintptr_t edlanes_ed25519_ifma_write_ristretto(void *bytes, const void *points, size_t packs);
+uintptr_t edlanes_ed25519_ifma_derive_elements(void *out, const void *strings, size_t packs);
 #endif
 
 /* The group order, little-endian. */
@@ -427,25 +429,12 @@ enum {
     EDLANES_HASH_LENGTH_BYTES = 16, /* which end it with the message's length in bits */
     EDLANES_CLAMP_LOW_BITS = 3, /* that a secret scalar loses */
     EDLANES_CLAMP_TOP_BIT = 254, /* that it gains, with none above */
+    EDLANES_RULES = 7, /* a kernel gives the verdicts under each in turn, as the top bit of a word a lane */
+    EDLANES_COFACTORED_RULES = 232, /* bit n is set if rule n multiplies the equation by the cofactor */
     EDLANES_TINY = 0, /* whether the runtime saves stack, at the price of time */
-    EDLANES_SPLIT_BYTES = 64, /* of one lane's proposal for the half method */
-    EDLANES_SUM_DIGIT_BITS = 4, /* of Straus's method, and how often double_sum doubles */
     EDLANES_MOST_LANES = 8, /* of any backend, like those below */
-    EDLANES_MOST_PRODUCT_BYTES = 576, /* of the denominators that share an inversion */
-    EDLANES_MOST_PENDING_BYTES = 2304, /* of a group's results, until that inversion */
-};
-
-/* A verification kernel writes these in order, each as a word a lane: all ones or zero. */
-enum {
-    EDLANES_FINDING_A_ON_CURVE,
-    EDLANES_FINDING_A_CANONICAL,
-    EDLANES_FINDING_A_SMALL_ORDER,
-    EDLANES_FINDING_R_ON_CURVE,
-    EDLANES_FINDING_R_CANONICAL,
-    EDLANES_FINDING_R_SMALL_ORDER,
-    EDLANES_FINDING_NEUTRAL,
-    EDLANES_FINDING_SMALL,
-    EDLANES_FINDINGS
+    EDLANES_MOST_PENDING_BYTES = 2304, /* of a pack's results, until their shared inversion */
+    EDLANES_MOST_DECODED_BYTES = 1920, /* of a pack's points */
 };
 
 typedef enum { EDLANES_HALF, EDLANES_SEPARATE, EDLANES_NAF, EDLANES_JSF, EDLANES_METHODS } edlanes_method;
@@ -455,7 +444,7 @@ typedef struct {
     size_t whole, tail;
 } edlanes_few;
 
-/* One backend. A size is that of a kernel's parameter, for all the lanes. The manifest has each one's contract. */
+/* One backend. A size is that of a kernel's parameter, for one pack. The manifest has each one's contract. */
 typedef struct {
     const char *name;
     size_t lanes;
@@ -463,22 +452,21 @@ typedef struct {
     edlanes_method method; /* the CPU model's choice */
     size_t index; /* in the table, and in each kernel's array */
     struct edlanes_stack_watch *watch; /* NULL, but in the copy that a call on secrets makes for itself */
-    edlanes_few start_point_alone;
-    edlanes_few start_ladder_alone;
-    edlanes_few start_ladder_key_alone;
-    edlanes_few start_known_alone;
-    size_t product_bytes;
+    edlanes_few base_multiples_alone;
+    edlanes_few ladder_multiples_alone;
+    edlanes_few ladder_keys_alone;
+    edlanes_few verdicts_known_alone;
     size_t pending_bytes;
+    size_t waiting_bytes;
     size_t key_tables_bytes;
     size_t key_scratch_bytes;
-    size_t pair_bytes;
-    size_t sum_bytes;
-    size_t term_bytes;
-    size_t points_bytes;
-    size_t buckets_bytes;
+    size_t decoded_bytes;
     size_t point_bytes;
-    size_t part_bytes;
+    size_t sum_bytes;
+    size_t straus_term_bytes;
+    size_t bucket_term_bytes;
     size_t secret_term_bytes;
+    size_t buckets_bytes;
 } edlanes_kernels;
 
 /* The portable backend first, the fastest last, and then an entry with no name. */
@@ -499,94 +487,52 @@ static inline void edlanes_call_hash_blocks(const edlanes_kernels *backend, void
     edlanes_note_stack(backend->watch, edlanes_each_hash_blocks[backend->index](state, blocks));
 }
 
-#define EDLANES_HAS_KERNEL_REDUCE_DIGESTS 1
-extern uintptr_t (*const edlanes_each_reduce_digests[])(void *out, const void *digests);
-static inline void edlanes_call_reduce_digests(const edlanes_kernels *backend, void *out, const void *digests) {
-    edlanes_note_stack(backend->watch, edlanes_each_reduce_digests[backend->index](out, digests));
+#define EDLANES_HAS_KERNEL_PROPOSE_SPLITS 1
+extern void (*const edlanes_each_propose_splits[])(void *splits, const void *items, size_t packs);
+static inline void edlanes_call_propose_splits(const edlanes_kernels *backend, void *splits, const void *items, size_t packs) {
+    edlanes_each_propose_splits[backend->index](splits, items, packs);
 }
 
-#define EDLANES_HAS_KERNEL_SPLIT 1
-extern void (*const edlanes_each_split[])(void *splits, const void *h);
-static inline void edlanes_call_split(const edlanes_kernels *backend, void *splits, const void *h) {
-    edlanes_each_split[backend->index](splits, h);
+#define EDLANES_HAS_KERNEL_VERDICTS_HALF 1
+extern void (*const edlanes_each_verdicts_half[])(void *verdicts, const void *items, const void *splits, size_t packs);
+static inline void edlanes_call_verdicts_half(const edlanes_kernels *backend, void *verdicts, const void *items, const void *splits, size_t packs) {
+    edlanes_each_verdicts_half[backend->index](verdicts, items, splits, packs);
 }
 
-#define EDLANES_HAS_KERNEL_VERIFY_HALF 1
-extern void (*const edlanes_each_verify_half[])(void *findings, const void *pack, const void *splits);
-static inline void edlanes_call_verify_half(const edlanes_kernels *backend, void *findings, const void *pack, const void *splits) {
-    edlanes_each_verify_half[backend->index](findings, pack, splits);
+#define EDLANES_HAS_KERNEL_VERDICTS_SEPARATE 1
+extern void (*const edlanes_each_verdicts_separate[])(void *verdicts, const void *items, size_t packs);
+static inline void edlanes_call_verdicts_separate(const edlanes_kernels *backend, void *verdicts, const void *items, size_t packs) {
+    edlanes_each_verdicts_separate[backend->index](verdicts, items, packs);
 }
 
-#define EDLANES_HAS_KERNEL_VERIFY_SEPARATE 1
-extern void (*const edlanes_each_verify_separate[])(void *findings, const void *pack);
-static inline void edlanes_call_verify_separate(const edlanes_kernels *backend, void *findings, const void *pack) {
-    edlanes_each_verify_separate[backend->index](findings, pack);
+#define EDLANES_HAS_KERNEL_VERDICTS_NAF 1
+extern void (*const edlanes_each_verdicts_naf[])(void *verdicts, const void *items, size_t packs);
+static inline void edlanes_call_verdicts_naf(const edlanes_kernels *backend, void *verdicts, const void *items, size_t packs) {
+    edlanes_each_verdicts_naf[backend->index](verdicts, items, packs);
 }
 
-#define EDLANES_HAS_KERNEL_VERIFY_NAF 1
-extern void (*const edlanes_each_verify_naf[])(void *findings, const void *pack);
-static inline void edlanes_call_verify_naf(const edlanes_kernels *backend, void *findings, const void *pack) {
-    edlanes_each_verify_naf[backend->index](findings, pack);
+#define EDLANES_HAS_KERNEL_VERDICTS_JSF 1
+extern void (*const edlanes_each_verdicts_jsf[])(void *verdicts, const void *items, size_t packs);
+static inline void edlanes_call_verdicts_jsf(const edlanes_kernels *backend, void *verdicts, const void *items, size_t packs) {
+    edlanes_each_verdicts_jsf[backend->index](verdicts, items, packs);
 }
 
-#define EDLANES_HAS_KERNEL_VERIFY_JSF 1
-extern void (*const edlanes_each_verify_jsf[])(void *findings, const void *pack);
-static inline void edlanes_call_verify_jsf(const edlanes_kernels *backend, void *findings, const void *pack) {
-    edlanes_each_verify_jsf[backend->index](findings, pack);
+#define EDLANES_HAS_KERNEL_DIFFERENCES_SEPARATE 1
+extern void (*const edlanes_each_differences_separate[])(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+static inline void edlanes_call_differences_separate(const edlanes_kernels *backend, void *out, void *good, void *s, void *h, const void *a, size_t packs) {
+    edlanes_each_differences_separate[backend->index](out, good, s, h, a, packs);
 }
 
-#define EDLANES_HAS_KERNEL_MULTIPLY_SEPARATE 1
-extern void (*const edlanes_each_multiply_separate[])(void *out, void *on_curve, const void *pack);
-static inline void edlanes_call_multiply_separate(const edlanes_kernels *backend, void *out, void *on_curve, const void *pack) {
-    edlanes_each_multiply_separate[backend->index](out, on_curve, pack);
+#define EDLANES_HAS_KERNEL_DIFFERENCES_NAF 1
+extern void (*const edlanes_each_differences_naf[])(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+static inline void edlanes_call_differences_naf(const edlanes_kernels *backend, void *out, void *good, void *s, void *h, const void *a, size_t packs) {
+    edlanes_each_differences_naf[backend->index](out, good, s, h, a, packs);
 }
 
-#define EDLANES_HAS_KERNEL_MULTIPLY_NAF 1
-extern void (*const edlanes_each_multiply_naf[])(void *out, void *on_curve, const void *pack);
-static inline void edlanes_call_multiply_naf(const edlanes_kernels *backend, void *out, void *on_curve, const void *pack) {
-    edlanes_each_multiply_naf[backend->index](out, on_curve, pack);
-}
-
-#define EDLANES_HAS_KERNEL_MULTIPLY_JSF 1
-extern void (*const edlanes_each_multiply_jsf[])(void *out, void *on_curve, const void *pack);
-static inline void edlanes_call_multiply_jsf(const edlanes_kernels *backend, void *out, void *on_curve, const void *pack) {
-    edlanes_each_multiply_jsf[backend->index](out, on_curve, pack);
-}
-
-#define EDLANES_HAS_KERNEL_OPEN_BATCH 1
-extern uintptr_t (*const edlanes_each_open_batch[])(void *product);
-static inline void edlanes_call_open_batch(const edlanes_kernels *backend, void *product) {
-    edlanes_note_stack(backend->watch, edlanes_each_open_batch[backend->index](product));
-}
-
-#define EDLANES_HAS_KERNEL_INVERT_BATCH 1
-extern uintptr_t (*const edlanes_each_invert_batch[])(void *product);
-static inline void edlanes_call_invert_batch(const edlanes_kernels *backend, void *product) {
-    edlanes_note_stack(backend->watch, edlanes_each_invert_batch[backend->index](product));
-}
-
-#define EDLANES_HAS_KERNEL_OFFER_PRODUCT 1
-extern uintptr_t (*const edlanes_each_offer_product[])(void *bytes, const void *product);
-static inline void edlanes_call_offer_product(const edlanes_kernels *backend, void *bytes, const void *product) {
-    edlanes_note_stack(backend->watch, edlanes_each_offer_product[backend->index](bytes, product));
-}
-
-#define EDLANES_HAS_KERNEL_PROPOSE_INVERSE 1
-extern uintptr_t (*const edlanes_each_propose_inverse[])(void *out, const void *a);
-static inline void edlanes_call_propose_inverse(const edlanes_kernels *backend, void *out, const void *a) {
-    edlanes_note_stack(backend->watch, edlanes_each_propose_inverse[backend->index](out, a));
-}
-
-#define EDLANES_HAS_KERNEL_ACCEPT_INVERSE 1
-extern uintptr_t (*const edlanes_each_accept_inverse[])(void *right, void *product, const void *bytes);
-static inline void edlanes_call_accept_inverse(const edlanes_kernels *backend, void *right, void *product, const void *bytes) {
-    edlanes_note_stack(backend->watch, edlanes_each_accept_inverse[backend->index](right, product, bytes));
-}
-
-#define EDLANES_HAS_KERNEL_FINISH_POINT 1
-extern uintptr_t (*const edlanes_each_finish_point[])(void *bytes, void *product, const void *pending);
-static inline void edlanes_call_finish_point(const edlanes_kernels *backend, void *bytes, void *product, const void *pending) {
-    edlanes_note_stack(backend->watch, edlanes_each_finish_point[backend->index](bytes, product, pending));
+#define EDLANES_HAS_KERNEL_DIFFERENCES_JSF 1
+extern void (*const edlanes_each_differences_jsf[])(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+static inline void edlanes_call_differences_jsf(const edlanes_kernels *backend, void *out, void *good, void *s, void *h, const void *a, size_t packs) {
+    edlanes_each_differences_jsf[backend->index](out, good, s, h, a, packs);
 }
 
 #define EDLANES_HAS_KERNEL_BUILD_KEYS 1
@@ -595,28 +541,28 @@ static inline void edlanes_call_build_keys(const edlanes_kernels *backend, void 
     edlanes_each_build_keys[backend->index](tables, flags, scratch, keys);
 }
 
-#define EDLANES_HAS_KERNEL_START_KNOWN 1
-extern void (*const edlanes_each_start_known[])(void *pending, void *product, const void *pack, const void *tables);
-static inline void edlanes_call_start_known(const edlanes_kernels *backend, void *pending, void *product, const void *pack, const void *tables) {
-    edlanes_each_start_known[backend->index](pending, product, pack, tables);
+#define EDLANES_HAS_KERNEL_VERDICTS_KNOWN 1
+extern void (*const edlanes_each_verdicts_known[])(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+static inline void edlanes_call_verdicts_known(const edlanes_kernels *backend, void *verdicts, const void *items, void *waiting, const void *tables, size_t packs) {
+    edlanes_each_verdicts_known[backend->index](verdicts, items, waiting, tables, packs);
 }
 
-#define EDLANES_HAS_KERNEL_PENDING_IS_SMALL 1
-extern void (*const edlanes_each_pending_is_small[])(void *small, const void *pending);
-static inline void edlanes_call_pending_is_small(const edlanes_kernels *backend, void *small, const void *pending) {
-    edlanes_each_pending_is_small[backend->index](small, pending);
+#define EDLANES_HAS_KERNEL_VERDICTS_KNOWN_ALONE 1
+extern void (*const edlanes_each_verdicts_known_alone[])(void *verdicts, void *right, const void *items, const void *tables);
+static inline void edlanes_call_verdicts_known_alone(const edlanes_kernels *backend, void *verdicts, void *right, const void *items, const void *tables) {
+    edlanes_each_verdicts_known_alone[backend->index](verdicts, right, items, tables);
 }
 
-#define EDLANES_HAS_KERNEL_DECODE_PACK 1
-extern void (*const edlanes_each_decode_pack[])(void *findings, void *pair, const void *pack);
-static inline void edlanes_call_decode_pack(const edlanes_kernels *backend, void *findings, void *pair, const void *pack) {
-    edlanes_each_decode_pack[backend->index](findings, pair, pack);
+#define EDLANES_HAS_KERNEL_DECODE_PAIRS 1
+extern void (*const edlanes_each_decode_pairs[])(void *points, const void *bytes, size_t pairs);
+static inline void edlanes_call_decode_pairs(const edlanes_kernels *backend, void *points, const void *bytes, size_t pairs) {
+    edlanes_each_decode_pairs[backend->index](points, bytes, pairs);
 }
 
-#define EDLANES_HAS_KERNEL_VERIFY_DECODED 1
-extern void (*const edlanes_each_verify_decoded[])(void *findings, const void *pair, const void *pack, const void *splits);
-static inline void edlanes_call_verify_decoded(const edlanes_kernels *backend, void *findings, const void *pair, const void *pack, const void *splits) {
-    edlanes_each_verify_decoded[backend->index](findings, pair, pack, splits);
+#define EDLANES_HAS_KERNEL_ADMIT_ITEMS 1
+extern void (*const edlanes_each_admit_items[])(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
+static inline void edlanes_call_admit_items(const edlanes_kernels *backend, void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs) {
+    edlanes_each_admit_items[backend->index](verdicts, items, keys, commitments, packs);
 }
 
 #define EDLANES_HAS_KERNEL_OPEN_SUM 1
@@ -625,34 +571,28 @@ static inline void edlanes_call_open_sum(const edlanes_kernels *backend, void *s
     edlanes_note_stack(backend->watch, edlanes_each_open_sum[backend->index](sum));
 }
 
-#define EDLANES_HAS_KERNEL_DOUBLE_SUM 1
-extern uintptr_t (*const edlanes_each_double_sum[])(void *sum);
-static inline void edlanes_call_double_sum(const edlanes_kernels *backend, void *sum) {
-    edlanes_note_stack(backend->watch, edlanes_each_double_sum[backend->index](sum));
+#define EDLANES_HAS_KERNEL_ADD_SCALARS 1
+extern uintptr_t (*const edlanes_each_add_scalars[])(void *a, const void *b, size_t packs);
+static inline void edlanes_call_add_scalars(const edlanes_kernels *backend, void *a, const void *b, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_add_scalars[backend->index](a, b, packs));
 }
 
-#define EDLANES_HAS_KERNEL_STRAUS_ITEMS 1
-extern void (*const edlanes_each_straus_items[])(void *term, void *sum, const void *r, void *pack);
-static inline void edlanes_call_straus_items(const edlanes_kernels *backend, void *term, void *sum, const void *r, void *pack) {
-    edlanes_each_straus_items[backend->index](term, sum, r, pack);
+#define EDLANES_HAS_KERNEL_WEIGH_FOR_STRAUS 1
+extern void (*const edlanes_each_weigh_for_straus[])(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+static inline void edlanes_call_weigh_for_straus(const edlanes_kernels *backend, void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs) {
+    edlanes_each_weigh_for_straus[backend->index](terms, weights, sum, commitments, items, packs);
 }
 
-#define EDLANES_HAS_KERNEL_STRAUS_KEYS 1
-extern void (*const edlanes_each_straus_keys[])(void *term, const void *a, const void *coefficient);
-static inline void edlanes_call_straus_keys(const edlanes_kernels *backend, void *term, const void *a, const void *coefficient) {
-    edlanes_each_straus_keys[backend->index](term, a, coefficient);
+#define EDLANES_HAS_KERNEL_MAKE_STRAUS_TERMS 1
+extern void (*const edlanes_each_make_straus_terms[])(void *terms, const void *points, const void *scalars, size_t packs);
+static inline void edlanes_call_make_straus_terms(const edlanes_kernels *backend, void *terms, const void *points, const void *scalars, size_t packs) {
+    edlanes_each_make_straus_terms[backend->index](terms, points, scalars, packs);
 }
 
-#define EDLANES_HAS_KERNEL_STRAUS_ADD 1
-extern void (*const edlanes_each_straus_add[])(void *sum, void *term);
-static inline void edlanes_call_straus_add(const edlanes_kernels *backend, void *sum, void *term) {
-    edlanes_each_straus_add[backend->index](sum, term);
-}
-
-#define EDLANES_HAS_KERNEL_SUBTRACT_BASE 1
-extern void (*const edlanes_each_subtract_base[])(void *sum);
-static inline void edlanes_call_subtract_base(const edlanes_kernels *backend, void *sum) {
-    edlanes_each_subtract_base[backend->index](sum);
+#define EDLANES_HAS_KERNEL_COMBINE_BY_STRAUS 1
+extern void (*const edlanes_each_combine_by_straus[])(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
+static inline void edlanes_call_combine_by_straus(const edlanes_kernels *backend, void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs) {
+    edlanes_each_combine_by_straus[backend->index](sum, key_terms, terms, key_packs, packs);
 }
 
 #define EDLANES_HAS_KERNEL_STRAUS_FINISH 1
@@ -661,40 +601,22 @@ static inline void edlanes_call_straus_finish(const edlanes_kernels *backend, vo
     edlanes_each_straus_finish[backend->index](small, sum);
 }
 
-#define EDLANES_HAS_KERNEL_BUCKET_ITEMS 1
-extern void (*const edlanes_each_bucket_items[])(void *points, void *sum, const void *r, void *pack);
-static inline void edlanes_call_bucket_items(const edlanes_kernels *backend, void *points, void *sum, const void *r, void *pack) {
-    edlanes_each_bucket_items[backend->index](points, sum, r, pack);
+#define EDLANES_HAS_KERNEL_WEIGH_FOR_BUCKETS 1
+extern void (*const edlanes_each_weigh_for_buckets[])(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+static inline void edlanes_call_weigh_for_buckets(const edlanes_kernels *backend, void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs) {
+    edlanes_each_weigh_for_buckets[backend->index](terms, weights, sum, commitments, items, packs);
 }
 
-#define EDLANES_HAS_KERNEL_BUCKET_KEYS 1
-extern void (*const edlanes_each_bucket_keys[])(void *points, const void *a, void *coefficient);
-static inline void edlanes_call_bucket_keys(const edlanes_kernels *backend, void *points, const void *a, void *coefficient) {
-    edlanes_each_bucket_keys[backend->index](points, a, coefficient);
+#define EDLANES_HAS_KERNEL_MAKE_BUCKET_TERMS 1
+extern void (*const edlanes_each_make_bucket_terms[])(void *terms, const void *points, const void *scalars, size_t packs);
+static inline void edlanes_call_make_bucket_terms(const edlanes_kernels *backend, void *terms, const void *points, const void *scalars, size_t packs) {
+    edlanes_each_make_bucket_terms[backend->index](terms, points, scalars, packs);
 }
 
-#define EDLANES_HAS_KERNEL_BASE_TERM 1
-extern void (*const edlanes_each_base_term[])(void *points, void *digits, const void *sum);
-static inline void edlanes_call_base_term(const edlanes_kernels *backend, void *points, void *digits, const void *sum) {
-    edlanes_each_base_term[backend->index](points, digits, sum);
-}
-
-#define EDLANES_HAS_KERNEL_CLEAR_BUCKETS 1
-extern void (*const edlanes_each_clear_buckets[])(void *buckets);
-static inline void edlanes_call_clear_buckets(const edlanes_kernels *backend, void *buckets) {
-    edlanes_each_clear_buckets[backend->index](buckets);
-}
-
-#define EDLANES_HAS_KERNEL_FILL_BUCKETS 1
-extern void (*const edlanes_each_fill_buckets[])(void *buckets, const void *points, const void *digits);
-static inline void edlanes_call_fill_buckets(const edlanes_kernels *backend, void *buckets, const void *points, const void *digits) {
-    edlanes_each_fill_buckets[backend->index](buckets, points, digits);
-}
-
-#define EDLANES_HAS_KERNEL_DRAIN_BUCKETS 1
-extern void (*const edlanes_each_drain_buckets[])(void *sum, const void *buckets);
-static inline void edlanes_call_drain_buckets(const edlanes_kernels *backend, void *sum, const void *buckets) {
-    edlanes_each_drain_buckets[backend->index](sum, buckets);
+#define EDLANES_HAS_KERNEL_COMBINE_BY_BUCKETS 1
+extern void (*const edlanes_each_combine_by_buckets[])(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+static inline void edlanes_call_combine_by_buckets(const edlanes_kernels *backend, void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs) {
+    edlanes_each_combine_by_buckets[backend->index](sum, buckets, key_terms, terms, key_packs, packs);
 }
 
 #define EDLANES_HAS_KERNEL_BUCKET_FINISH 1
@@ -703,16 +625,40 @@ static inline void edlanes_call_bucket_finish(const edlanes_kernels *backend, vo
     edlanes_each_bucket_finish[backend->index](small, sum);
 }
 
-#define EDLANES_HAS_KERNEL_TORSION_POINT 1
-extern void (*const edlanes_each_torsion_point[])(void *point, const void *pair, const void *pack);
-static inline void edlanes_call_torsion_point(const edlanes_kernels *backend, void *point, const void *pair, const void *pack) {
-    edlanes_each_torsion_point[backend->index](point, pair, pack);
+#define EDLANES_HAS_KERNEL_BASE_TERM 1
+extern void (*const edlanes_each_base_term[])(void *term, const void *sum);
+static inline void edlanes_call_base_term(const edlanes_kernels *backend, void *term, const void *sum) {
+    edlanes_each_base_term[backend->index](term, sum);
 }
 
-#define EDLANES_HAS_KERNEL_IN_SUBGROUP 1
-extern void (*const edlanes_each_in_subgroup[])(void *odd, const void *points);
-static inline void edlanes_call_in_subgroup(const edlanes_kernels *backend, void *odd, const void *points) {
-    edlanes_each_in_subgroup[backend->index](odd, points);
+#define EDLANES_HAS_KERNEL_CLEAR_BUCKETS 1
+extern void (*const edlanes_each_clear_buckets[])(void *buckets);
+static inline void edlanes_call_clear_buckets(const edlanes_kernels *backend, void *buckets) {
+    edlanes_each_clear_buckets[backend->index](buckets);
+}
+
+#define EDLANES_HAS_KERNEL_FILL_SOME_BUCKETS 1
+extern void (*const edlanes_each_fill_some_buckets[])(void *buckets, const void *terms, const void *digits, size_t packs);
+static inline void edlanes_call_fill_some_buckets(const edlanes_kernels *backend, void *buckets, const void *terms, const void *digits, size_t packs) {
+    edlanes_each_fill_some_buckets[backend->index](buckets, terms, digits, packs);
+}
+
+#define EDLANES_HAS_KERNEL_END_BUCKET_PASS 1
+extern void (*const edlanes_each_end_bucket_pass[])(void *sum, void *buckets);
+static inline void edlanes_call_end_bucket_pass(const edlanes_kernels *backend, void *sum, void *buckets) {
+    edlanes_each_end_bucket_pass[backend->index](sum, buckets);
+}
+
+#define EDLANES_HAS_KERNEL_TEST_TORSION 1
+extern void (*const edlanes_each_test_torsion[])(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+static inline void edlanes_call_test_torsion(const edlanes_kernels *backend, void *odd, const void *items, const void *keys, const void *commitments, size_t pairs) {
+    edlanes_each_test_torsion[backend->index](odd, items, keys, commitments, pairs);
+}
+
+#define EDLANES_HAS_KERNEL_VERDICTS_DECODED 1
+extern void (*const edlanes_each_verdicts_decoded[])(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
+static inline void edlanes_call_verdicts_decoded(const edlanes_kernels *backend, void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs) {
+    edlanes_each_verdicts_decoded[backend->index](verdicts, items, splits, keys, commitments, packs);
 }
 
 #define EDLANES_HAS_KERNEL_WIPE_REGISTERS 1
@@ -721,70 +667,118 @@ static inline void edlanes_call_wipe_registers(const edlanes_kernels *backend) {
     edlanes_note_stack(backend->watch, edlanes_each_wipe_registers[backend->index]());
 }
 
-#define EDLANES_HAS_KERNEL_START_POINT 1
-extern uintptr_t (*const edlanes_each_start_point[])(void *pending, void *product, const void *s);
-static inline void edlanes_call_start_point(const edlanes_kernels *backend, void *pending, void *product, const void *s) {
-    edlanes_note_stack(backend->watch, edlanes_each_start_point[backend->index](pending, product, s));
+#define EDLANES_HAS_KERNEL_BASE_MULTIPLES 1
+extern uintptr_t (*const edlanes_each_base_multiples[])(void *entries, void *pending, size_t packs);
+static inline void edlanes_call_base_multiples(const edlanes_kernels *backend, void *entries, void *pending, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_base_multiples[backend->index](entries, pending, packs));
 }
 
-#define EDLANES_HAS_KERNEL_RESPOND 1
-extern uintptr_t (*const edlanes_each_respond[])(void *out, const void *h, const void *a, const void *r);
-static inline void edlanes_call_respond(const edlanes_kernels *backend, void *out, const void *h, const void *a, const void *r) {
-    edlanes_note_stack(backend->watch, edlanes_each_respond[backend->index](out, h, a, r));
+#define EDLANES_HAS_KERNEL_BASE_MULTIPLES_ALONE 1
+extern uintptr_t (*const edlanes_each_base_multiples_alone[])(void *entries, void *right, const void *entry);
+static inline void edlanes_call_base_multiples_alone(const edlanes_kernels *backend, void *entries, void *right, const void *entry) {
+    edlanes_note_stack(backend->watch, edlanes_each_base_multiples_alone[backend->index](entries, right, entry));
 }
 
-#define EDLANES_HAS_KERNEL_START_LADDER 1
-extern uintptr_t (*const edlanes_each_start_ladder[])(void *pending, void *product, const void *s, const void *u);
-static inline void edlanes_call_start_ladder(const edlanes_kernels *backend, void *pending, void *product, const void *s, const void *u) {
-    edlanes_note_stack(backend->watch, edlanes_each_start_ladder[backend->index](pending, product, s, u));
+#define EDLANES_HAS_KERNEL_SIGN_PACK 1
+extern uintptr_t (*const edlanes_each_sign_pack[])(void *signatures, const void *digests, const void *keys, const void *nonces);
+static inline void edlanes_call_sign_pack(const edlanes_kernels *backend, void *signatures, const void *digests, const void *keys, const void *nonces) {
+    edlanes_note_stack(backend->watch, edlanes_each_sign_pack[backend->index](signatures, digests, keys, nonces));
 }
 
-#define EDLANES_HAS_KERNEL_START_LADDER_KEY 1
-extern uintptr_t (*const edlanes_each_start_ladder_key[])(void *pending, void *product, const void *s);
-static inline void edlanes_call_start_ladder_key(const edlanes_kernels *backend, void *pending, void *product, const void *s) {
-    edlanes_note_stack(backend->watch, edlanes_each_start_ladder_key[backend->index](pending, product, s));
+#define EDLANES_HAS_KERNEL_LADDER_MULTIPLES 1
+extern uintptr_t (*const edlanes_each_ladder_multiples[])(void *entries, void *pending, size_t packs);
+static inline void edlanes_call_ladder_multiples(const edlanes_kernels *backend, void *entries, void *pending, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_ladder_multiples[backend->index](entries, pending, packs));
 }
 
-#define EDLANES_HAS_KERNEL_FINISH_RATIO 1
-extern uintptr_t (*const edlanes_each_finish_ratio[])(void *bytes, void *product, const void *pending);
-static inline void edlanes_call_finish_ratio(const edlanes_kernels *backend, void *bytes, void *product, const void *pending) {
-    edlanes_note_stack(backend->watch, edlanes_each_finish_ratio[backend->index](bytes, product, pending));
+#define EDLANES_HAS_KERNEL_LADDER_MULTIPLES_ALONE 1
+extern uintptr_t (*const edlanes_each_ladder_multiples_alone[])(void *entries, void *right, const void *entry);
+static inline void edlanes_call_ladder_multiples_alone(const edlanes_kernels *backend, void *entries, void *right, const void *entry) {
+    edlanes_note_stack(backend->watch, edlanes_each_ladder_multiples_alone[backend->index](entries, right, entry));
 }
 
-#define EDLANES_HAS_KERNEL_SECRET_TERM 1
-extern uintptr_t (*const edlanes_each_secret_term[])(void *term, const void *a, const void *coefficient);
-static inline void edlanes_call_secret_term(const edlanes_kernels *backend, void *term, const void *a, const void *coefficient) {
-    edlanes_note_stack(backend->watch, edlanes_each_secret_term[backend->index](term, a, coefficient));
+#define EDLANES_HAS_KERNEL_LADDER_KEYS 1
+extern uintptr_t (*const edlanes_each_ladder_keys[])(void *entries, void *pending, size_t packs);
+static inline void edlanes_call_ladder_keys(const edlanes_kernels *backend, void *entries, void *pending, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_ladder_keys[backend->index](entries, pending, packs));
 }
 
-#define EDLANES_HAS_KERNEL_SECRET_ADD 1
-extern uintptr_t (*const edlanes_each_secret_add[])(void *total, void *term);
-static inline void edlanes_call_secret_add(const edlanes_kernels *backend, void *total, void *term) {
-    edlanes_note_stack(backend->watch, edlanes_each_secret_add[backend->index](total, term));
+#define EDLANES_HAS_KERNEL_LADDER_KEYS_ALONE 1
+extern uintptr_t (*const edlanes_each_ladder_keys_alone[])(void *entries, void *right, const void *entry);
+static inline void edlanes_call_ladder_keys_alone(const edlanes_kernels *backend, void *entries, void *right, const void *entry) {
+    edlanes_note_stack(backend->watch, edlanes_each_ladder_keys_alone[backend->index](entries, right, entry));
 }
 
-#define EDLANES_HAS_KERNEL_ADD_PART 1
-extern uintptr_t (*const edlanes_each_add_part[])(void *total, const void *part);
-static inline void edlanes_call_add_part(const edlanes_kernels *backend, void *total, const void *part) {
-    edlanes_note_stack(backend->watch, edlanes_each_add_part[backend->index](total, part));
+#define EDLANES_HAS_KERNEL_CHECK_SCALARS 1
+extern uintptr_t (*const edlanes_each_check_scalars[])(void *good, void *scalars, size_t packs);
+static inline void edlanes_call_check_scalars(const edlanes_kernels *backend, void *good, void *scalars, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_check_scalars[backend->index](good, scalars, packs));
 }
 
-#define EDLANES_HAS_KERNEL_SUBTRACT_PART 1
-extern uintptr_t (*const edlanes_each_subtract_part[])(void *total, const void *part);
-static inline void edlanes_call_subtract_part(const edlanes_kernels *backend, void *total, const void *part) {
-    edlanes_note_stack(backend->watch, edlanes_each_subtract_part[backend->index](total, part));
+#define EDLANES_HAS_KERNEL_REDUCE_SCALARS 1
+extern uintptr_t (*const edlanes_each_reduce_scalars[])(void *out, const void *wide, size_t packs);
+static inline void edlanes_call_reduce_scalars(const edlanes_kernels *backend, void *out, const void *wide, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_reduce_scalars[backend->index](out, wide, packs));
 }
 
-#define EDLANES_HAS_KERNEL_LIFT_PAIR 1
-extern uintptr_t (*const edlanes_each_lift_pair[])(void *points, const void *pair);
-static inline void edlanes_call_lift_pair(const edlanes_kernels *backend, void *points, const void *pair) {
-    edlanes_note_stack(backend->watch, edlanes_each_lift_pair[backend->index](points, pair));
+#define EDLANES_HAS_KERNEL_INVERT_SCALARS 1
+extern uintptr_t (*const edlanes_each_invert_scalars[])(void *is_zero, void *scalars, void *earlier, size_t packs);
+static inline void edlanes_call_invert_scalars(const edlanes_kernels *backend, void *is_zero, void *scalars, void *earlier, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_invert_scalars[backend->index](is_zero, scalars, earlier, packs));
 }
 
-#define EDLANES_HAS_KERNEL_PROJECT_TOTAL 1
-extern uintptr_t (*const edlanes_each_project_total[])(void *point, const void *total);
-static inline void edlanes_call_project_total(const edlanes_kernels *backend, void *point, const void *total) {
-    edlanes_note_stack(backend->watch, edlanes_each_project_total[backend->index](point, total));
+#define EDLANES_HAS_KERNEL_SUBTRACT_SCALARS 1
+extern uintptr_t (*const edlanes_each_subtract_scalars[])(void *a, const void *b, size_t packs);
+static inline void edlanes_call_subtract_scalars(const edlanes_kernels *backend, void *a, const void *b, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_subtract_scalars[backend->index](a, b, packs));
+}
+
+#define EDLANES_HAS_KERNEL_MULTIPLY_SCALARS 1
+extern uintptr_t (*const edlanes_each_multiply_scalars[])(void *a, const void *b, size_t packs);
+static inline void edlanes_call_multiply_scalars(const edlanes_kernels *backend, void *a, const void *b, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_multiply_scalars[backend->index](a, b, packs));
+}
+
+#define EDLANES_HAS_KERNEL_ADD_POINTS 1
+extern uintptr_t (*const edlanes_each_add_points[])(void *out, const void *a, const void *b, size_t packs);
+static inline void edlanes_call_add_points(const edlanes_kernels *backend, void *out, const void *a, const void *b, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_add_points[backend->index](out, a, b, packs));
+}
+
+#define EDLANES_HAS_KERNEL_SUBTRACT_POINTS 1
+extern uintptr_t (*const edlanes_each_subtract_points[])(void *out, const void *a, const void *b, size_t packs);
+static inline void edlanes_call_subtract_points(const edlanes_kernels *backend, void *out, const void *a, const void *b, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_subtract_points[backend->index](out, a, b, packs));
+}
+
+#define EDLANES_HAS_KERNEL_MULTIPLY_POINTS 1
+extern uintptr_t (*const edlanes_each_multiply_points[])(void *out, const void *points, const void *scalars, size_t packs);
+static inline void edlanes_call_multiply_points(const edlanes_kernels *backend, void *out, const void *points, const void *scalars, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_multiply_points[backend->index](out, points, scalars, packs));
+}
+
+#define EDLANES_HAS_KERNEL_BASE_POINTS 1
+extern uintptr_t (*const edlanes_each_base_points[])(void *out, const void *scalars, size_t packs);
+static inline void edlanes_call_base_points(const edlanes_kernels *backend, void *out, const void *scalars, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_base_points[backend->index](out, scalars, packs));
+}
+
+#define EDLANES_HAS_KERNEL_BASE_POINTS_ALONE 1
+extern uintptr_t (*const edlanes_each_base_points_alone[])(void *out, const void *scalars);
+static inline void edlanes_call_base_points_alone(const edlanes_kernels *backend, void *out, const void *scalars) {
+    edlanes_note_stack(backend->watch, edlanes_each_base_points_alone[backend->index](out, scalars));
+}
+
+#define EDLANES_HAS_KERNEL_MAKE_SECRET_TERMS 1
+extern uintptr_t (*const edlanes_each_make_secret_terms[])(void *terms, const void *points, const void *scalars, size_t packs);
+static inline void edlanes_call_make_secret_terms(const edlanes_kernels *backend, void *terms, const void *points, const void *scalars, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_make_secret_terms[backend->index](terms, points, scalars, packs));
+}
+
+#define EDLANES_HAS_KERNEL_SUM_SECRET_TERMS 1
+extern uintptr_t (*const edlanes_each_sum_secret_terms[])(void *sum, void *terms, size_t packs);
+static inline void edlanes_call_sum_secret_terms(const edlanes_kernels *backend, void *sum, void *terms, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_sum_secret_terms[backend->index](sum, terms, packs));
 }
 
 #define EDLANES_HAS_KERNEL_FOLD_LANES 1
@@ -793,114 +787,102 @@ static inline void edlanes_call_fold_lanes(const edlanes_kernels *backend, void 
     edlanes_note_stack(backend->watch, edlanes_each_fold_lanes[backend->index](point, total));
 }
 
+#define EDLANES_HAS_KERNEL_SUM_STRAUS_TERMS 1
+extern void (*const edlanes_each_sum_straus_terms[])(void *sum, void *terms, size_t packs);
+static inline void edlanes_call_sum_straus_terms(const edlanes_kernels *backend, void *sum, void *terms, size_t packs) {
+    edlanes_each_sum_straus_terms[backend->index](sum, terms, packs);
+}
+
+#define EDLANES_HAS_KERNEL_SUM_BUCKET_TERMS 1
+extern void (*const edlanes_each_sum_bucket_terms[])(void *sum, void *buckets, const void *terms, size_t packs);
+static inline void edlanes_call_sum_bucket_terms(const edlanes_kernels *backend, void *sum, void *buckets, const void *terms, size_t packs) {
+    edlanes_each_sum_bucket_terms[backend->index](sum, buckets, terms, packs);
+}
+
 #define EDLANES_HAS_KERNEL_FOLD_BUCKETS 1
 extern void (*const edlanes_each_fold_buckets[])(void *point, const void *total);
 static inline void edlanes_call_fold_buckets(const edlanes_kernels *backend, void *point, const void *total) {
     edlanes_each_fold_buckets[backend->index](point, total);
 }
 
-#define EDLANES_HAS_KERNEL_DECODE_EDWARDS 1
-extern uintptr_t (*const edlanes_each_decode_edwards[])(void *valid, void *pair, const void *bytes);
-static inline void edlanes_call_decode_edwards(const edlanes_kernels *backend, void *valid, void *pair, const void *bytes) {
-    edlanes_note_stack(backend->watch, edlanes_each_decode_edwards[backend->index](valid, pair, bytes));
+#define EDLANES_HAS_KERNEL_READ_EDWARDS 1
+extern uintptr_t (*const edlanes_each_read_edwards[])(void *good, void *points, const void *bytes, size_t pairs);
+static inline void edlanes_call_read_edwards(const edlanes_kernels *backend, void *good, void *points, const void *bytes, size_t pairs) {
+    edlanes_note_stack(backend->watch, edlanes_each_read_edwards[backend->index](good, points, bytes, pairs));
 }
 
-#define EDLANES_HAS_KERNEL_ENCODE_EDWARDS 1
-extern uintptr_t (*const edlanes_each_encode_edwards[])(void *bytes, const void *point);
-static inline void edlanes_call_encode_edwards(const edlanes_kernels *backend, void *bytes, const void *point) {
-    edlanes_note_stack(backend->watch, edlanes_each_encode_edwards[backend->index](bytes, point));
+#define EDLANES_HAS_KERNEL_WRITE_EDWARDS 1
+extern uintptr_t (*const edlanes_each_write_edwards[])(void *bytes, const void *points, size_t packs);
+static inline void edlanes_call_write_edwards(const edlanes_kernels *backend, void *bytes, const void *points, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_write_edwards[backend->index](bytes, points, packs));
 }
 
-#define EDLANES_HAS_KERNEL_VALIDATE_EDWARDS 1
-extern uintptr_t (*const edlanes_each_validate_edwards[])(void *valid, const void *pair);
-static inline void edlanes_call_validate_edwards(const edlanes_kernels *backend, void *valid, const void *pair) {
-    edlanes_note_stack(backend->watch, edlanes_each_validate_edwards[backend->index](valid, pair));
+#define EDLANES_HAS_KERNEL_VALIDATE_POINTS 1
+extern uintptr_t (*const edlanes_each_validate_points[])(void *good, const void *points, size_t pairs);
+static inline void edlanes_call_validate_points(const edlanes_kernels *backend, void *good, const void *points, size_t pairs) {
+    edlanes_note_stack(backend->watch, edlanes_each_validate_points[backend->index](good, points, pairs));
 }
 
-#define EDLANES_HAS_KERNEL_MONTGOMERY_U 1
-extern uintptr_t (*const edlanes_each_montgomery_u[])(void *bytes, const void *encodings);
-static inline void edlanes_call_montgomery_u(const edlanes_kernels *backend, void *bytes, const void *encodings) {
-    edlanes_note_stack(backend->watch, edlanes_each_montgomery_u[backend->index](bytes, encodings));
+#define EDLANES_HAS_KERNEL_CONVERT_KEYS 1
+extern uintptr_t (*const edlanes_each_convert_keys[])(void *out, const void *bytes, size_t packs);
+static inline void edlanes_call_convert_keys(const edlanes_kernels *backend, void *out, const void *bytes, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_convert_keys[backend->index](out, bytes, packs));
 }
 
-#define EDLANES_HAS_KERNEL_DECODE_RISTRETTO 1
-extern uintptr_t (*const edlanes_each_decode_ristretto[])(void *valid, void *pair, const void *bytes);
-static inline void edlanes_call_decode_ristretto(const edlanes_kernels *backend, void *valid, void *pair, const void *bytes) {
-    edlanes_note_stack(backend->watch, edlanes_each_decode_ristretto[backend->index](valid, pair, bytes));
+#define EDLANES_HAS_KERNEL_READ_RISTRETTO 1
+extern uintptr_t (*const edlanes_each_read_ristretto[])(void *good, void *points, const void *bytes, size_t pairs);
+static inline void edlanes_call_read_ristretto(const edlanes_kernels *backend, void *good, void *points, const void *bytes, size_t pairs) {
+    edlanes_note_stack(backend->watch, edlanes_each_read_ristretto[backend->index](good, points, bytes, pairs));
 }
 
-#define EDLANES_HAS_KERNEL_ENCODE_RISTRETTO 1
-extern uintptr_t (*const edlanes_each_encode_ristretto[])(void *bytes, const void *point);
-static inline void edlanes_call_encode_ristretto(const edlanes_kernels *backend, void *bytes, const void *point) {
-    edlanes_note_stack(backend->watch, edlanes_each_encode_ristretto[backend->index](bytes, point));
+#define EDLANES_HAS_KERNEL_WRITE_RISTRETTO 1
+extern uintptr_t (*const edlanes_each_write_ristretto[])(void *bytes, const void *points, size_t packs);
+static inline void edlanes_call_write_ristretto(const edlanes_kernels *backend, void *bytes, const void *points, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_write_ristretto[backend->index](bytes, points, packs));
 }
 
-#define EDLANES_HAS_KERNEL_MAP_RISTRETTO 1
-extern uintptr_t (*const edlanes_each_map_ristretto[])(void *points, const void *bytes);
-static inline void edlanes_call_map_ristretto(const edlanes_kernels *backend, void *points, const void *bytes) {
-    edlanes_note_stack(backend->watch, edlanes_each_map_ristretto[backend->index](points, bytes));
+#define EDLANES_HAS_KERNEL_DERIVE_ELEMENTS 1
+extern uintptr_t (*const edlanes_each_derive_elements[])(void *out, const void *strings, size_t packs);
+static inline void edlanes_call_derive_elements(const edlanes_kernels *backend, void *out, const void *strings, size_t packs) {
+    edlanes_note_stack(backend->watch, edlanes_each_derive_elements[backend->index](out, strings, packs));
 }
 
-#define EDLANES_HAS_KERNEL_VERIFY_ONE 1
-extern void (*const edlanes_each_verify_one[])(void *findings, const void *pack, const void *splits);
-static inline void edlanes_call_verify_one(const edlanes_kernels *backend, void *findings, const void *pack, const void *splits) {
-    edlanes_each_verify_one[backend->index](findings, pack, splits);
-}
-
-#define EDLANES_HAS_KERNEL_START_KNOWN_ALONE 1
-extern void (*const edlanes_each_start_known_alone[])(void *pending, void *product, const void *pack, const void *tables);
-static inline void edlanes_call_start_known_alone(const edlanes_kernels *backend, void *pending, void *product, const void *pack, const void *tables) {
-    edlanes_each_start_known_alone[backend->index](pending, product, pack, tables);
-}
-
-#define EDLANES_HAS_KERNEL_START_POINT_ALONE 1
-extern uintptr_t (*const edlanes_each_start_point_alone[])(void *pending, void *product, const void *s);
-static inline void edlanes_call_start_point_alone(const edlanes_kernels *backend, void *pending, void *product, const void *s) {
-    edlanes_note_stack(backend->watch, edlanes_each_start_point_alone[backend->index](pending, product, s));
-}
-
-#define EDLANES_HAS_KERNEL_START_LADDER_ALONE 1
-extern uintptr_t (*const edlanes_each_start_ladder_alone[])(void *pending, void *product, const void *s, const void *u);
-static inline void edlanes_call_start_ladder_alone(const edlanes_kernels *backend, void *pending, void *product, const void *s, const void *u) {
-    edlanes_note_stack(backend->watch, edlanes_each_start_ladder_alone[backend->index](pending, product, s, u));
-}
-
-#define EDLANES_HAS_KERNEL_START_LADDER_KEY_ALONE 1
-extern uintptr_t (*const edlanes_each_start_ladder_key_alone[])(void *pending, void *product, const void *s);
-static inline void edlanes_call_start_ladder_key_alone(const edlanes_kernels *backend, void *pending, void *product, const void *s) {
-    edlanes_note_stack(backend->watch, edlanes_each_start_ladder_key_alone[backend->index](pending, product, s));
+#define EDLANES_HAS_KERNEL_VERDICTS_HALF_ALONE 1
+extern void (*const edlanes_each_verdicts_half_alone[])(void *verdicts, const void *item, const void *split);
+static inline void edlanes_call_verdicts_half_alone(const edlanes_kernels *backend, void *verdicts, const void *item, const void *split) {
+    edlanes_each_verdicts_half_alone[backend->index](verdicts, item, split);
 }
 
 /* By that method, or else by separate. */
-#define EDLANES_HAS_KERNEL_VERIFY 1
-static inline void edlanes_call_verify(const edlanes_kernels *backend, edlanes_method method, void *findings, const void *pack) {
+#define EDLANES_HAS_KERNEL_VERDICTS 1
+static inline void edlanes_call_verdicts(const edlanes_kernels *backend, edlanes_method method, void *verdicts, const void *items, size_t packs) {
     switch (method) {
     default:
     case EDLANES_SEPARATE:
-        edlanes_call_verify_separate(backend, findings, pack);
+        edlanes_call_verdicts_separate(backend, verdicts, items, packs);
         break;
     case EDLANES_NAF:
-        edlanes_call_verify_naf(backend, findings, pack);
+        edlanes_call_verdicts_naf(backend, verdicts, items, packs);
         break;
     case EDLANES_JSF:
-        edlanes_call_verify_jsf(backend, findings, pack);
+        edlanes_call_verdicts_jsf(backend, verdicts, items, packs);
         break;
     }
 }
 
 /* By that method, or else by separate. */
-#define EDLANES_HAS_KERNEL_MULTIPLY 1
-static inline void edlanes_call_multiply(const edlanes_kernels *backend, edlanes_method method, void *out, void *on_curve, const void *pack) {
+#define EDLANES_HAS_KERNEL_DIFFERENCES 1
+static inline void edlanes_call_differences(const edlanes_kernels *backend, edlanes_method method, void *out, void *good, void *s, void *h, const void *a, size_t packs) {
     switch (method) {
     default:
     case EDLANES_SEPARATE:
-        edlanes_call_multiply_separate(backend, out, on_curve, pack);
+        edlanes_call_differences_separate(backend, out, good, s, h, a, packs);
         break;
     case EDLANES_NAF:
-        edlanes_call_multiply_naf(backend, out, on_curve, pack);
+        edlanes_call_differences_naf(backend, out, good, s, h, a, packs);
         break;
     case EDLANES_JSF:
-        edlanes_call_multiply_jsf(backend, out, on_curve, pack);
+        edlanes_call_differences_jsf(backend, out, good, s, h, a, packs);
         break;
     }
 }
@@ -961,22 +943,21 @@ const edlanes_kernels edlanes_backends[] = {
         .features = 0,
         .method = EDLANES_HALF,
         .index = EDLANES_AT_PORTABLE,
-        .start_point_alone = {1, 0},
-        .start_ladder_alone = {1, 0},
-        .start_ladder_key_alone = {1, 0},
-        .start_known_alone = {1, 0},
-        .product_bytes = 80,
+        .base_multiples_alone = {1, 0},
+        .ladder_multiples_alone = {1, 0},
+        .ladder_keys_alone = {1, 0},
+        .verdicts_known_alone = {1, 0},
         .pending_bytes = 320,
+        .waiting_bytes = 328,
         .key_tables_bytes = 38016,
         .key_scratch_bytes = 13200,
-        .pair_bytes = 528,
-        .sum_bytes = 352,
-        .term_bytes = 1480,
-        .points_bytes = 128,
-        .buckets_bytes = 20640,
+        .decoded_bytes = 264,
         .point_bytes = 240,
-        .part_bytes = 320,
+        .sum_bytes = 352,
+        .straus_term_bytes = 1480,
+        .bucket_term_bytes = 160,
         .secret_term_bytes = 2592,
+        .buckets_bytes = 20640,
     },
 #endif
 #ifdef EDLANES_HAS_PORTABLE64
@@ -986,22 +967,21 @@ const edlanes_kernels edlanes_backends[] = {
         .features = 0,
         .method = EDLANES_HALF,
         .index = EDLANES_AT_PORTABLE64,
-        .start_point_alone = {1, 0},
-        .start_ladder_alone = {1, 0},
-        .start_ladder_key_alone = {1, 0},
-        .start_known_alone = {1, 0},
-        .product_bytes = 40,
+        .base_multiples_alone = {1, 0},
+        .ladder_multiples_alone = {1, 0},
+        .ladder_keys_alone = {1, 0},
+        .verdicts_known_alone = {1, 0},
         .pending_bytes = 160,
+        .waiting_bytes = 168,
         .key_tables_bytes = 38016,
         .key_scratch_bytes = 6600,
-        .pair_bytes = 288,
-        .sum_bytes = 192,
-        .term_bytes = 1480,
-        .points_bytes = 128,
-        .buckets_bytes = 20640,
+        .decoded_bytes = 144,
         .point_bytes = 120,
-        .part_bytes = 160,
+        .sum_bytes = 192,
+        .straus_term_bytes = 1480,
+        .bucket_term_bytes = 160,
         .secret_term_bytes = 1312,
+        .buckets_bytes = 20640,
     },
 #endif
 #ifdef EDLANES_HAS_AVX2
@@ -1011,22 +991,21 @@ const edlanes_kernels edlanes_backends[] = {
         .features = EDLANES_CPU_AVX2 | EDLANES_CPU_FMA,
         .method = EDLANES_HALF,
         .index = EDLANES_AT_AVX2,
-        .start_point_alone = {3, 2},
-        .start_ladder_alone = {2, 1},
-        .start_ladder_key_alone = {3, 2},
-        .start_known_alone = {2, 1},
-        .product_bytes = 288,
+        .base_multiples_alone = {3, 2},
+        .ladder_multiples_alone = {2, 1},
+        .ladder_keys_alone = {3, 2},
+        .verdicts_known_alone = {2, 1},
         .pending_bytes = 1152,
+        .waiting_bytes = 1184,
         .key_tables_bytes = 152064,
         .key_scratch_bytes = 47520,
-        .pair_bytes = 1920,
-        .sum_bytes = 1280,
-        .term_bytes = 5920,
-        .points_bytes = 512,
-        .buckets_bytes = 82560,
+        .decoded_bytes = 960,
         .point_bytes = 864,
-        .part_bytes = 1152,
+        .sum_bytes = 1280,
+        .straus_term_bytes = 5920,
+        .bucket_term_bytes = 640,
         .secret_term_bytes = 9344,
+        .buckets_bytes = 82560,
     },
 #endif
 #ifdef EDLANES_HAS_AVX512
@@ -1036,22 +1015,21 @@ const edlanes_kernels edlanes_backends[] = {
         .features = EDLANES_CPU_AVX512BW | EDLANES_CPU_AVX512F | EDLANES_CPU_AVX512VL,
         .method = EDLANES_HALF,
         .index = EDLANES_AT_AVX512,
-        .start_point_alone = {4, 3},
-        .start_ladder_alone = {2, 2},
-        .start_ladder_key_alone = {4, 3},
-        .start_known_alone = {2, 2},
-        .product_bytes = 576,
+        .base_multiples_alone = {4, 3},
+        .ladder_multiples_alone = {2, 2},
+        .ladder_keys_alone = {4, 3},
+        .verdicts_known_alone = {2, 2},
         .pending_bytes = 2304,
+        .waiting_bytes = 2368,
         .key_tables_bytes = 304128,
         .key_scratch_bytes = 95040,
-        .pair_bytes = 3840,
-        .sum_bytes = 2560,
-        .term_bytes = 11840,
-        .points_bytes = 1024,
-        .buckets_bytes = 165120,
+        .decoded_bytes = 1920,
         .point_bytes = 1728,
-        .part_bytes = 2304,
+        .sum_bytes = 2560,
+        .straus_term_bytes = 11840,
+        .bucket_term_bytes = 1280,
         .secret_term_bytes = 18688,
+        .buckets_bytes = 165120,
     },
 #endif
 #ifdef EDLANES_HAS_AVXIFMA
@@ -1061,22 +1039,21 @@ const edlanes_kernels edlanes_backends[] = {
         .features = EDLANES_CPU_AVX2 | EDLANES_CPU_AVXIFMA | EDLANES_CPU_FMA,
         .method = EDLANES_HALF,
         .index = EDLANES_AT_AVXIFMA,
-        .start_point_alone = {3, 2},
-        .start_ladder_alone = {1, 1},
-        .start_ladder_key_alone = {3, 2},
-        .start_known_alone = {2, 1},
-        .product_bytes = 160,
+        .base_multiples_alone = {3, 2},
+        .ladder_multiples_alone = {1, 1},
+        .ladder_keys_alone = {3, 2},
+        .verdicts_known_alone = {2, 1},
         .pending_bytes = 640,
+        .waiting_bytes = 672,
         .key_tables_bytes = 152064,
         .key_scratch_bytes = 26400,
-        .pair_bytes = 1152,
-        .sum_bytes = 768,
-        .term_bytes = 5920,
-        .points_bytes = 512,
-        .buckets_bytes = 82560,
+        .decoded_bytes = 576,
         .point_bytes = 480,
-        .part_bytes = 640,
+        .sum_bytes = 768,
+        .straus_term_bytes = 5920,
+        .bucket_term_bytes = 640,
         .secret_term_bytes = 5248,
+        .buckets_bytes = 82560,
     },
 #endif
 #ifdef EDLANES_HAS_IFMA
@@ -1086,22 +1063,21 @@ const edlanes_kernels edlanes_backends[] = {
         .features = EDLANES_CPU_AVX512BW | EDLANES_CPU_AVX512DQ | EDLANES_CPU_AVX512F | EDLANES_CPU_AVX512IFMA | EDLANES_CPU_AVX512VL,
         .method = EDLANES_HALF,
         .index = EDLANES_AT_IFMA,
-        .start_point_alone = {2, 1},
-        .start_ladder_alone = {1, 1},
-        .start_ladder_key_alone = {2, 1},
-        .start_known_alone = {2, 1},
-        .product_bytes = 320,
+        .base_multiples_alone = {2, 1},
+        .ladder_multiples_alone = {1, 1},
+        .ladder_keys_alone = {2, 1},
+        .verdicts_known_alone = {2, 1},
         .pending_bytes = 1280,
+        .waiting_bytes = 1344,
         .key_tables_bytes = 304128,
         .key_scratch_bytes = 52800,
-        .pair_bytes = 2304,
-        .sum_bytes = 1536,
-        .term_bytes = 11840,
-        .points_bytes = 1024,
-        .buckets_bytes = 165120,
+        .decoded_bytes = 1152,
         .point_bytes = 960,
-        .part_bytes = 1280,
+        .sum_bytes = 1536,
+        .straus_term_bytes = 11840,
+        .bucket_term_bytes = 1280,
         .secret_term_bytes = 10496,
+        .buckets_bytes = 165120,
     },
 #endif
     {.name = NULL},
@@ -1118,139 +1094,76 @@ uintptr_t (*const edlanes_each_hash_blocks[])(void *state, const void *blocks) =
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_hash_blocks)
 };
 
-uintptr_t (*const edlanes_each_reduce_digests[])(void *out, const void *digests) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_reduce_digests)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_reduce_digests)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_reduce_digests)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_reduce_digests)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_reduce_digests)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_reduce_digests)
+void (*const edlanes_each_propose_splits[])(void *splits, const void *items, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_propose_splits)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_propose_splits)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_propose_splits)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_propose_splits)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_propose_splits)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_propose_splits)
 };
 
-void (*const edlanes_each_split[])(void *splits, const void *h) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_split)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_split)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_split)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_split)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_split)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_split)
+void (*const edlanes_each_verdicts_half[])(void *verdicts, const void *items, const void *splits, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_half)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_half)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_half)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_half)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_half)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verdicts_half)
 };
 
-void (*const edlanes_each_verify_half[])(void *findings, const void *pack, const void *splits) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verify_half)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verify_half)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verify_half)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verify_half)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verify_half)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verify_half)
+void (*const edlanes_each_verdicts_separate[])(void *verdicts, const void *items, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_separate)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_separate)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_separate)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_separate)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_separate)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verdicts_separate)
 };
 
-void (*const edlanes_each_verify_separate[])(void *findings, const void *pack) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verify_separate)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verify_separate)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verify_separate)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verify_separate)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verify_separate)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verify_separate)
+void (*const edlanes_each_verdicts_naf[])(void *verdicts, const void *items, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_naf)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_naf)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_naf)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_naf)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_naf)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verdicts_naf)
 };
 
-void (*const edlanes_each_verify_naf[])(void *findings, const void *pack) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verify_naf)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verify_naf)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verify_naf)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verify_naf)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verify_naf)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verify_naf)
+void (*const edlanes_each_verdicts_jsf[])(void *verdicts, const void *items, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_jsf)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_jsf)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_jsf)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_jsf)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_jsf)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verdicts_jsf)
 };
 
-void (*const edlanes_each_verify_jsf[])(void *findings, const void *pack) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verify_jsf)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verify_jsf)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verify_jsf)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verify_jsf)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verify_jsf)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verify_jsf)
+void (*const edlanes_each_differences_separate[])(void *out, void *good, void *s, void *h, const void *a, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_differences_separate)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_differences_separate)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_differences_separate)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_differences_separate)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_differences_separate)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_differences_separate)
 };
 
-void (*const edlanes_each_multiply_separate[])(void *out, void *on_curve, const void *pack) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_multiply_separate)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_multiply_separate)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_multiply_separate)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_multiply_separate)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_multiply_separate)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_multiply_separate)
+void (*const edlanes_each_differences_naf[])(void *out, void *good, void *s, void *h, const void *a, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_differences_naf)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_differences_naf)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_differences_naf)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_differences_naf)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_differences_naf)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_differences_naf)
 };
 
-void (*const edlanes_each_multiply_naf[])(void *out, void *on_curve, const void *pack) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_multiply_naf)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_multiply_naf)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_multiply_naf)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_multiply_naf)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_multiply_naf)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_multiply_naf)
-};
-
-void (*const edlanes_each_multiply_jsf[])(void *out, void *on_curve, const void *pack) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_multiply_jsf)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_multiply_jsf)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_multiply_jsf)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_multiply_jsf)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_multiply_jsf)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_multiply_jsf)
-};
-
-uintptr_t (*const edlanes_each_open_batch[])(void *product) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_open_batch)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_open_batch)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_open_batch)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_open_batch)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_open_batch)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_open_batch)
-};
-
-uintptr_t (*const edlanes_each_invert_batch[])(void *product) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_invert_batch)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_invert_batch)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_invert_batch)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_invert_batch)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_invert_batch)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_invert_batch)
-};
-
-uintptr_t (*const edlanes_each_offer_product[])(void *bytes, const void *product) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_offer_product)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_offer_product)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_offer_product)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_offer_product)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_offer_product)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_offer_product)
-};
-
-uintptr_t (*const edlanes_each_propose_inverse[])(void *out, const void *a) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_propose_inverse)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_propose_inverse)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_propose_inverse)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_propose_inverse)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_propose_inverse)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_propose_inverse)
-};
-
-uintptr_t (*const edlanes_each_accept_inverse[])(void *right, void *product, const void *bytes) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_accept_inverse)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_accept_inverse)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_accept_inverse)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_accept_inverse)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_accept_inverse)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_accept_inverse)
-};
-
-uintptr_t (*const edlanes_each_finish_point[])(void *bytes, void *product, const void *pending) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_finish_point)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_finish_point)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_finish_point)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_finish_point)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_finish_point)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_finish_point)
+void (*const edlanes_each_differences_jsf[])(void *out, void *good, void *s, void *h, const void *a, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_differences_jsf)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_differences_jsf)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_differences_jsf)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_differences_jsf)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_differences_jsf)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_differences_jsf)
 };
 
 void (*const edlanes_each_build_keys[])(void *tables, void *flags, void *scratch, const void *keys) = {
@@ -1262,40 +1175,40 @@ void (*const edlanes_each_build_keys[])(void *tables, void *flags, void *scratch
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_build_keys)
 };
 
-void (*const edlanes_each_start_known[])(void *pending, void *product, const void *pack, const void *tables) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_start_known)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_start_known)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_known)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_known)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_known)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_known)
+void (*const edlanes_each_verdicts_known[])(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_known)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_known)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_known)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_known)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_known)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verdicts_known)
 };
 
-void (*const edlanes_each_pending_is_small[])(void *small, const void *pending) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_pending_is_small)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_pending_is_small)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_pending_is_small)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_pending_is_small)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_pending_is_small)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_pending_is_small)
+void (*const edlanes_each_verdicts_known_alone[])(void *verdicts, void *right, const void *items, const void *tables) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_known_alone)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_known_alone)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_known_alone)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_known_alone)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_known_alone)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verdicts_known_alone)
 };
 
-void (*const edlanes_each_decode_pack[])(void *findings, void *pair, const void *pack) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_decode_pack)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_decode_pack)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_decode_pack)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_decode_pack)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_decode_pack)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_decode_pack)
+void (*const edlanes_each_decode_pairs[])(void *points, const void *bytes, size_t pairs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_decode_pairs)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_decode_pairs)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_decode_pairs)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_decode_pairs)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_decode_pairs)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_decode_pairs)
 };
 
-void (*const edlanes_each_verify_decoded[])(void *findings, const void *pair, const void *pack, const void *splits) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verify_decoded)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verify_decoded)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verify_decoded)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verify_decoded)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verify_decoded)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verify_decoded)
+void (*const edlanes_each_admit_items[])(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_admit_items)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_admit_items)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_admit_items)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_admit_items)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_admit_items)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_admit_items)
 };
 
 uintptr_t (*const edlanes_each_open_sum[])(void *sum) = {
@@ -1307,49 +1220,40 @@ uintptr_t (*const edlanes_each_open_sum[])(void *sum) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_open_sum)
 };
 
-uintptr_t (*const edlanes_each_double_sum[])(void *sum) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_double_sum)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_double_sum)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_double_sum)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_double_sum)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_double_sum)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_double_sum)
+uintptr_t (*const edlanes_each_add_scalars[])(void *a, const void *b, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_add_scalars)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_add_scalars)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_add_scalars)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_add_scalars)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_add_scalars)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_add_scalars)
 };
 
-void (*const edlanes_each_straus_items[])(void *term, void *sum, const void *r, void *pack) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_straus_items)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_straus_items)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_straus_items)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_straus_items)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_straus_items)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_straus_items)
+void (*const edlanes_each_weigh_for_straus[])(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_weigh_for_straus)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_weigh_for_straus)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_weigh_for_straus)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_weigh_for_straus)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_weigh_for_straus)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_weigh_for_straus)
 };
 
-void (*const edlanes_each_straus_keys[])(void *term, const void *a, const void *coefficient) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_straus_keys)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_straus_keys)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_straus_keys)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_straus_keys)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_straus_keys)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_straus_keys)
+void (*const edlanes_each_make_straus_terms[])(void *terms, const void *points, const void *scalars, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_make_straus_terms)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_make_straus_terms)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_make_straus_terms)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_make_straus_terms)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_make_straus_terms)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_make_straus_terms)
 };
 
-void (*const edlanes_each_straus_add[])(void *sum, void *term) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_straus_add)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_straus_add)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_straus_add)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_straus_add)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_straus_add)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_straus_add)
-};
-
-void (*const edlanes_each_subtract_base[])(void *sum) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_subtract_base)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_subtract_base)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_subtract_base)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_subtract_base)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_subtract_base)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_subtract_base)
+void (*const edlanes_each_combine_by_straus[])(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_combine_by_straus)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_combine_by_straus)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_combine_by_straus)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_combine_by_straus)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_combine_by_straus)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_combine_by_straus)
 };
 
 void (*const edlanes_each_straus_finish[])(void *small, const void *sum) = {
@@ -1361,25 +1265,43 @@ void (*const edlanes_each_straus_finish[])(void *small, const void *sum) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_straus_finish)
 };
 
-void (*const edlanes_each_bucket_items[])(void *points, void *sum, const void *r, void *pack) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_bucket_items)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_bucket_items)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_bucket_items)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_bucket_items)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_bucket_items)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_bucket_items)
+void (*const edlanes_each_weigh_for_buckets[])(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_weigh_for_buckets)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_weigh_for_buckets)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_weigh_for_buckets)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_weigh_for_buckets)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_weigh_for_buckets)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_weigh_for_buckets)
 };
 
-void (*const edlanes_each_bucket_keys[])(void *points, const void *a, void *coefficient) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_bucket_keys)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_bucket_keys)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_bucket_keys)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_bucket_keys)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_bucket_keys)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_bucket_keys)
+void (*const edlanes_each_make_bucket_terms[])(void *terms, const void *points, const void *scalars, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_make_bucket_terms)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_make_bucket_terms)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_make_bucket_terms)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_make_bucket_terms)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_make_bucket_terms)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_make_bucket_terms)
 };
 
-void (*const edlanes_each_base_term[])(void *points, void *digits, const void *sum) = {
+void (*const edlanes_each_combine_by_buckets[])(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_combine_by_buckets)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_combine_by_buckets)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_combine_by_buckets)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_combine_by_buckets)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_combine_by_buckets)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_combine_by_buckets)
+};
+
+void (*const edlanes_each_bucket_finish[])(void *small, const void *sum) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_bucket_finish)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_bucket_finish)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_bucket_finish)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_bucket_finish)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_bucket_finish)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_bucket_finish)
+};
+
+void (*const edlanes_each_base_term[])(void *term, const void *sum) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_base_term)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_base_term)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_base_term)
@@ -1397,49 +1319,40 @@ void (*const edlanes_each_clear_buckets[])(void *buckets) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_clear_buckets)
 };
 
-void (*const edlanes_each_fill_buckets[])(void *buckets, const void *points, const void *digits) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_fill_buckets)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_fill_buckets)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_fill_buckets)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_fill_buckets)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_fill_buckets)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_fill_buckets)
+void (*const edlanes_each_fill_some_buckets[])(void *buckets, const void *terms, const void *digits, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_fill_some_buckets)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_fill_some_buckets)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_fill_some_buckets)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_fill_some_buckets)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_fill_some_buckets)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_fill_some_buckets)
 };
 
-void (*const edlanes_each_drain_buckets[])(void *sum, const void *buckets) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_drain_buckets)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_drain_buckets)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_drain_buckets)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_drain_buckets)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_drain_buckets)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_drain_buckets)
+void (*const edlanes_each_end_bucket_pass[])(void *sum, void *buckets) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_end_bucket_pass)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_end_bucket_pass)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_end_bucket_pass)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_end_bucket_pass)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_end_bucket_pass)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_end_bucket_pass)
 };
 
-void (*const edlanes_each_bucket_finish[])(void *small, const void *sum) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_bucket_finish)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_bucket_finish)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_bucket_finish)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_bucket_finish)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_bucket_finish)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_bucket_finish)
+void (*const edlanes_each_test_torsion[])(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_test_torsion)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_test_torsion)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_test_torsion)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_test_torsion)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_test_torsion)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_test_torsion)
 };
 
-void (*const edlanes_each_torsion_point[])(void *point, const void *pair, const void *pack) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_torsion_point)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_torsion_point)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_torsion_point)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_torsion_point)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_torsion_point)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_torsion_point)
-};
-
-void (*const edlanes_each_in_subgroup[])(void *odd, const void *points) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_in_subgroup)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_in_subgroup)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_in_subgroup)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_in_subgroup)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_in_subgroup)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_in_subgroup)
+void (*const edlanes_each_verdicts_decoded[])(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_decoded)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_decoded)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_decoded)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_decoded)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_decoded)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verdicts_decoded)
 };
 
 uintptr_t (*const edlanes_each_wipe_registers[])(void) = {
@@ -1451,103 +1364,175 @@ uintptr_t (*const edlanes_each_wipe_registers[])(void) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_wipe_registers)
 };
 
-uintptr_t (*const edlanes_each_start_point[])(void *pending, void *product, const void *s) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_start_point)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_start_point)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_point)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_point)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_point)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_point)
+uintptr_t (*const edlanes_each_base_multiples[])(void *entries, void *pending, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_base_multiples)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_base_multiples)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_base_multiples)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_base_multiples)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_base_multiples)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_base_multiples)
 };
 
-uintptr_t (*const edlanes_each_respond[])(void *out, const void *h, const void *a, const void *r) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_respond)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_respond)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_respond)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_respond)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_respond)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_respond)
+uintptr_t (*const edlanes_each_base_multiples_alone[])(void *entries, void *right, const void *entry) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_base_multiples_alone)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_base_multiples_alone)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_base_multiples_alone)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_base_multiples_alone)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_base_multiples_alone)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_base_multiples_alone)
 };
 
-uintptr_t (*const edlanes_each_start_ladder[])(void *pending, void *product, const void *s, const void *u) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_start_ladder)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_start_ladder)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_ladder)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_ladder)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_ladder)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_ladder)
+uintptr_t (*const edlanes_each_sign_pack[])(void *signatures, const void *digests, const void *keys, const void *nonces) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_sign_pack)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_sign_pack)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_sign_pack)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_sign_pack)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_sign_pack)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_sign_pack)
 };
 
-uintptr_t (*const edlanes_each_start_ladder_key[])(void *pending, void *product, const void *s) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_start_ladder_key)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_start_ladder_key)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_ladder_key)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_ladder_key)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_ladder_key)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_ladder_key)
+uintptr_t (*const edlanes_each_ladder_multiples[])(void *entries, void *pending, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_ladder_multiples)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_ladder_multiples)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_ladder_multiples)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_ladder_multiples)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_ladder_multiples)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_ladder_multiples)
 };
 
-uintptr_t (*const edlanes_each_finish_ratio[])(void *bytes, void *product, const void *pending) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_finish_ratio)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_finish_ratio)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_finish_ratio)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_finish_ratio)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_finish_ratio)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_finish_ratio)
+uintptr_t (*const edlanes_each_ladder_multiples_alone[])(void *entries, void *right, const void *entry) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_ladder_multiples_alone)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_ladder_multiples_alone)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_ladder_multiples_alone)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_ladder_multiples_alone)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_ladder_multiples_alone)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_ladder_multiples_alone)
 };
 
-uintptr_t (*const edlanes_each_secret_term[])(void *term, const void *a, const void *coefficient) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_secret_term)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_secret_term)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_secret_term)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_secret_term)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_secret_term)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_secret_term)
+uintptr_t (*const edlanes_each_ladder_keys[])(void *entries, void *pending, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_ladder_keys)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_ladder_keys)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_ladder_keys)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_ladder_keys)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_ladder_keys)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_ladder_keys)
 };
 
-uintptr_t (*const edlanes_each_secret_add[])(void *total, void *term) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_secret_add)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_secret_add)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_secret_add)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_secret_add)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_secret_add)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_secret_add)
+uintptr_t (*const edlanes_each_ladder_keys_alone[])(void *entries, void *right, const void *entry) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_ladder_keys_alone)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_ladder_keys_alone)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_ladder_keys_alone)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_ladder_keys_alone)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_ladder_keys_alone)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_ladder_keys_alone)
 };
 
-uintptr_t (*const edlanes_each_add_part[])(void *total, const void *part) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_add_part)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_add_part)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_add_part)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_add_part)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_add_part)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_add_part)
+uintptr_t (*const edlanes_each_check_scalars[])(void *good, void *scalars, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_check_scalars)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_check_scalars)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_check_scalars)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_check_scalars)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_check_scalars)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_check_scalars)
 };
 
-uintptr_t (*const edlanes_each_subtract_part[])(void *total, const void *part) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_subtract_part)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_subtract_part)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_subtract_part)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_subtract_part)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_subtract_part)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_subtract_part)
+uintptr_t (*const edlanes_each_reduce_scalars[])(void *out, const void *wide, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_reduce_scalars)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_reduce_scalars)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_reduce_scalars)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_reduce_scalars)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_reduce_scalars)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_reduce_scalars)
 };
 
-uintptr_t (*const edlanes_each_lift_pair[])(void *points, const void *pair) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_lift_pair)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_lift_pair)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_lift_pair)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_lift_pair)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_lift_pair)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_lift_pair)
+uintptr_t (*const edlanes_each_invert_scalars[])(void *is_zero, void *scalars, void *earlier, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_invert_scalars)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_invert_scalars)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_invert_scalars)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_invert_scalars)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_invert_scalars)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_invert_scalars)
 };
 
-uintptr_t (*const edlanes_each_project_total[])(void *point, const void *total) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_project_total)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_project_total)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_project_total)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_project_total)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_project_total)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_project_total)
+uintptr_t (*const edlanes_each_subtract_scalars[])(void *a, const void *b, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_subtract_scalars)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_subtract_scalars)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_subtract_scalars)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_subtract_scalars)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_subtract_scalars)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_subtract_scalars)
+};
+
+uintptr_t (*const edlanes_each_multiply_scalars[])(void *a, const void *b, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_multiply_scalars)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_multiply_scalars)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_multiply_scalars)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_multiply_scalars)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_multiply_scalars)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_multiply_scalars)
+};
+
+uintptr_t (*const edlanes_each_add_points[])(void *out, const void *a, const void *b, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_add_points)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_add_points)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_add_points)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_add_points)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_add_points)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_add_points)
+};
+
+uintptr_t (*const edlanes_each_subtract_points[])(void *out, const void *a, const void *b, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_subtract_points)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_subtract_points)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_subtract_points)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_subtract_points)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_subtract_points)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_subtract_points)
+};
+
+uintptr_t (*const edlanes_each_multiply_points[])(void *out, const void *points, const void *scalars, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_multiply_points)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_multiply_points)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_multiply_points)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_multiply_points)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_multiply_points)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_multiply_points)
+};
+
+uintptr_t (*const edlanes_each_base_points[])(void *out, const void *scalars, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_base_points)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_base_points)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_base_points)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_base_points)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_base_points)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_base_points)
+};
+
+uintptr_t (*const edlanes_each_base_points_alone[])(void *out, const void *scalars) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_base_points_alone)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_base_points_alone)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_base_points_alone)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_base_points_alone)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_base_points_alone)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_base_points_alone)
+};
+
+uintptr_t (*const edlanes_each_make_secret_terms[])(void *terms, const void *points, const void *scalars, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_make_secret_terms)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_make_secret_terms)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_make_secret_terms)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_make_secret_terms)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_make_secret_terms)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_make_secret_terms)
+};
+
+uintptr_t (*const edlanes_each_sum_secret_terms[])(void *sum, void *terms, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_sum_secret_terms)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_sum_secret_terms)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_sum_secret_terms)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_sum_secret_terms)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_sum_secret_terms)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_sum_secret_terms)
 };
 
 uintptr_t (*const edlanes_each_fold_lanes[])(void *point, const void *total) = {
@@ -1559,6 +1544,24 @@ uintptr_t (*const edlanes_each_fold_lanes[])(void *point, const void *total) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_fold_lanes)
 };
 
+void (*const edlanes_each_sum_straus_terms[])(void *sum, void *terms, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_sum_straus_terms)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_sum_straus_terms)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_sum_straus_terms)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_sum_straus_terms)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_sum_straus_terms)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_sum_straus_terms)
+};
+
+void (*const edlanes_each_sum_bucket_terms[])(void *sum, void *buckets, const void *terms, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_sum_bucket_terms)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_sum_bucket_terms)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_sum_bucket_terms)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_sum_bucket_terms)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_sum_bucket_terms)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_sum_bucket_terms)
+};
+
 void (*const edlanes_each_fold_buckets[])(void *point, const void *total) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_fold_buckets)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_fold_buckets)
@@ -1568,112 +1571,76 @@ void (*const edlanes_each_fold_buckets[])(void *point, const void *total) = {
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_fold_buckets)
 };
 
-uintptr_t (*const edlanes_each_decode_edwards[])(void *valid, void *pair, const void *bytes) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_decode_edwards)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_decode_edwards)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_decode_edwards)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_decode_edwards)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_decode_edwards)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_decode_edwards)
+uintptr_t (*const edlanes_each_read_edwards[])(void *good, void *points, const void *bytes, size_t pairs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_read_edwards)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_read_edwards)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_read_edwards)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_read_edwards)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_read_edwards)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_read_edwards)
 };
 
-uintptr_t (*const edlanes_each_encode_edwards[])(void *bytes, const void *point) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_encode_edwards)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_encode_edwards)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_encode_edwards)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_encode_edwards)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_encode_edwards)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_encode_edwards)
+uintptr_t (*const edlanes_each_write_edwards[])(void *bytes, const void *points, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_write_edwards)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_write_edwards)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_write_edwards)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_write_edwards)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_write_edwards)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_write_edwards)
 };
 
-uintptr_t (*const edlanes_each_validate_edwards[])(void *valid, const void *pair) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_validate_edwards)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_validate_edwards)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_validate_edwards)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_validate_edwards)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_validate_edwards)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_validate_edwards)
+uintptr_t (*const edlanes_each_validate_points[])(void *good, const void *points, size_t pairs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_validate_points)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_validate_points)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_validate_points)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_validate_points)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_validate_points)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_validate_points)
 };
 
-uintptr_t (*const edlanes_each_montgomery_u[])(void *bytes, const void *encodings) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_montgomery_u)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_montgomery_u)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_montgomery_u)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_montgomery_u)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_montgomery_u)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_montgomery_u)
+uintptr_t (*const edlanes_each_convert_keys[])(void *out, const void *bytes, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_convert_keys)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_convert_keys)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_convert_keys)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_convert_keys)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_convert_keys)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_convert_keys)
 };
 
-uintptr_t (*const edlanes_each_decode_ristretto[])(void *valid, void *pair, const void *bytes) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_decode_ristretto)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_decode_ristretto)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_decode_ristretto)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_decode_ristretto)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_decode_ristretto)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_decode_ristretto)
+uintptr_t (*const edlanes_each_read_ristretto[])(void *good, void *points, const void *bytes, size_t pairs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_read_ristretto)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_read_ristretto)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_read_ristretto)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_read_ristretto)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_read_ristretto)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_read_ristretto)
 };
 
-uintptr_t (*const edlanes_each_encode_ristretto[])(void *bytes, const void *point) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_encode_ristretto)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_encode_ristretto)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_encode_ristretto)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_encode_ristretto)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_encode_ristretto)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_encode_ristretto)
+uintptr_t (*const edlanes_each_write_ristretto[])(void *bytes, const void *points, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_write_ristretto)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_write_ristretto)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_write_ristretto)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_write_ristretto)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_write_ristretto)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_write_ristretto)
 };
 
-uintptr_t (*const edlanes_each_map_ristretto[])(void *points, const void *bytes) = {
-    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_map_ristretto)
-    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_map_ristretto)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_map_ristretto)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_map_ristretto)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_map_ristretto)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_map_ristretto)
+uintptr_t (*const edlanes_each_derive_elements[])(void *out, const void *strings, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_derive_elements)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_derive_elements)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_derive_elements)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_derive_elements)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_derive_elements)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_derive_elements)
 };
 
-void (*const edlanes_each_verify_one[])(void *findings, const void *pack, const void *splits) = {
+void (*const edlanes_each_verdicts_half_alone[])(void *verdicts, const void *item, const void *split) = {
     EDLANES_IF_PORTABLE(NULL)
     EDLANES_IF_PORTABLE64(NULL)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verify_one)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verify_one)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verify_one)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verify_one)
-};
-
-void (*const edlanes_each_start_known_alone[])(void *pending, void *product, const void *pack, const void *tables) = {
-    EDLANES_IF_PORTABLE(NULL)
-    EDLANES_IF_PORTABLE64(NULL)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_known_alone)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_known_alone)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_known_alone)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_known_alone)
-};
-
-uintptr_t (*const edlanes_each_start_point_alone[])(void *pending, void *product, const void *s) = {
-    EDLANES_IF_PORTABLE(NULL)
-    EDLANES_IF_PORTABLE64(NULL)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_point_alone)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_point_alone)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_point_alone)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_point_alone)
-};
-
-uintptr_t (*const edlanes_each_start_ladder_alone[])(void *pending, void *product, const void *s, const void *u) = {
-    EDLANES_IF_PORTABLE(NULL)
-    EDLANES_IF_PORTABLE64(NULL)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_ladder_alone)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_ladder_alone)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_ladder_alone)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_ladder_alone)
-};
-
-uintptr_t (*const edlanes_each_start_ladder_key_alone[])(void *pending, void *product, const void *s) = {
-    EDLANES_IF_PORTABLE(NULL)
-    EDLANES_IF_PORTABLE64(NULL)
-    EDLANES_IF_AVX2(edlanes_ed25519_avx2_start_ladder_key_alone)
-    EDLANES_IF_AVX512(edlanes_ed25519_avx512_start_ladder_key_alone)
-    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_start_ladder_key_alone)
-    EDLANES_IF_IFMA(edlanes_ed25519_ifma_start_ladder_key_alone)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_half_alone)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_half_alone)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_half_alone)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verdicts_half_alone)
 };
 #endif
 

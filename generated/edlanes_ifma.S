@@ -395,17 +395,16 @@ edlanes_ed25519_ifma_hash_blocks:
 	.size edlanes_ed25519_ifma_hash_blocks, . - edlanes_ed25519_ifma_hash_blocks
 
 /*
- * uintptr_t edlanes_ed25519_ifma_reduce_digests(void *out, const void *digests);
- * Contract: that of reduce_digests, below.
- * Stack: at most 1352 bytes. It returns the lowest address of those.
+ * void edlanes_ed25519_ifma_propose_splits(void *splits, const void *items, size_t packs);
+ * Contract: that of propose_splits, below.
+ * Stack: at most 3976 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_reduce_digests, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_propose_splits, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_reduce_digests
-	.hidden edlanes_ed25519_ifma_reduce_digests
-	.type edlanes_ed25519_ifma_reduce_digests, @function
-edlanes_ed25519_ifma_reduce_digests:
-	.set .L_stack_bottom, -1280
+	.globl edlanes_ed25519_ifma_propose_splits
+	.hidden edlanes_ed25519_ifma_propose_splits
+	.type edlanes_ed25519_ifma_propose_splits, @function
+edlanes_ed25519_ifma_propose_splits:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -414,55 +413,26 @@ edlanes_ed25519_ifma_reduce_digests:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_reduce_digests		/* out = digests mod l */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_ifma_reduce_digests, . - edlanes_ed25519_ifma_reduce_digests
-
-/*
- * void edlanes_ed25519_ifma_split(void *splits, const void *h);
- * Contract: that of split, below.
- * Stack: at most 2824 bytes.
- */
-	.section .text.edlanes_ed25519_ifma_split, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_ifma_split
-	.hidden edlanes_ed25519_ifma_split
-	.type edlanes_ed25519_ifma_split, @function
-edlanes_ed25519_ifma_split:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_ifma_split				/* splits = a proposal of short (u, v) with v == u*h */
+	call edlanes_ifma_propose_splits		/* splits = a proposal for each of items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_split, . - edlanes_ed25519_ifma_split
+	.size edlanes_ed25519_ifma_propose_splits, . - edlanes_ed25519_ifma_propose_splits
 
 /*
- * void edlanes_ed25519_ifma_verify_half(void *findings, const void *pack, const void *splits);
- * Contract: that of verify_half, below.
- * Stack: at most 44056 bytes.
+ * void edlanes_ed25519_ifma_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+ * Contract: that of verdicts_half, below.
+ * Stack: at most 45720 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_verify_half, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_verdicts_half, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_verify_half
-	.hidden edlanes_ed25519_ifma_verify_half
-	.type edlanes_ed25519_ifma_verify_half, @function
-edlanes_ed25519_ifma_verify_half:
+	.globl edlanes_ed25519_ifma_verdicts_half
+	.hidden edlanes_ed25519_ifma_verdicts_half
+	.type edlanes_ed25519_ifma_verdicts_half, @function
+edlanes_ed25519_ifma_verdicts_half:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -475,7 +445,7 @@ edlanes_ed25519_ifma_verify_half:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_verify_half			/* findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits */
+	call edlanes_ifma_verdicts_half			/* verdicts = what each rule says of items */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -484,19 +454,19 @@ edlanes_ed25519_ifma_verify_half:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_verify_half, . - edlanes_ed25519_ifma_verify_half
+	.size edlanes_ed25519_ifma_verdicts_half, . - edlanes_ed25519_ifma_verdicts_half
 
 /*
- * void edlanes_ed25519_ifma_verify_separate(void *findings, const void *pack);
- * Contract: that of verify_separate, below.
- * Stack: at most 21272 bytes.
+ * void edlanes_ed25519_ifma_verdicts_separate(void *verdicts, const void *items, size_t packs);
+ * Contract: that of verdicts_separate, below.
+ * Stack: at most 22936 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_verify_separate, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_verdicts_separate, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_verify_separate
-	.hidden edlanes_ed25519_ifma_verify_separate
-	.type edlanes_ed25519_ifma_verify_separate, @function
-edlanes_ed25519_ifma_verify_separate:
+	.globl edlanes_ed25519_ifma_verdicts_separate
+	.hidden edlanes_ed25519_ifma_verdicts_separate
+	.type edlanes_ed25519_ifma_verdicts_separate, @function
+edlanes_ed25519_ifma_verdicts_separate:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -509,7 +479,7 @@ edlanes_ed25519_ifma_verify_separate:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_verify_separate		/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	call edlanes_ifma_verdicts_separate		/* verdicts = what each rule says of items */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -518,19 +488,19 @@ edlanes_ed25519_ifma_verify_separate:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_verify_separate, . - edlanes_ed25519_ifma_verify_separate
+	.size edlanes_ed25519_ifma_verdicts_separate, . - edlanes_ed25519_ifma_verdicts_separate
 
 /*
- * void edlanes_ed25519_ifma_verify_naf(void *findings, const void *pack);
- * Contract: that of verify_naf, below.
- * Stack: at most 55896 bytes.
+ * void edlanes_ed25519_ifma_verdicts_naf(void *verdicts, const void *items, size_t packs);
+ * Contract: that of verdicts_naf, below.
+ * Stack: at most 57560 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_verify_naf, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_verdicts_naf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_verify_naf
-	.hidden edlanes_ed25519_ifma_verify_naf
-	.type edlanes_ed25519_ifma_verify_naf, @function
-edlanes_ed25519_ifma_verify_naf:
+	.globl edlanes_ed25519_ifma_verdicts_naf
+	.hidden edlanes_ed25519_ifma_verdicts_naf
+	.type edlanes_ed25519_ifma_verdicts_naf, @function
+edlanes_ed25519_ifma_verdicts_naf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -543,7 +513,7 @@ edlanes_ed25519_ifma_verify_naf:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_verify_naf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	call edlanes_ifma_verdicts_naf			/* verdicts = what each rule says of items */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -552,19 +522,19 @@ edlanes_ed25519_ifma_verify_naf:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_verify_naf, . - edlanes_ed25519_ifma_verify_naf
+	.size edlanes_ed25519_ifma_verdicts_naf, . - edlanes_ed25519_ifma_verdicts_naf
 
 /*
- * void edlanes_ed25519_ifma_verify_jsf(void *findings, const void *pack);
- * Contract: that of verify_jsf, below.
- * Stack: at most 34520 bytes.
+ * void edlanes_ed25519_ifma_verdicts_jsf(void *verdicts, const void *items, size_t packs);
+ * Contract: that of verdicts_jsf, below.
+ * Stack: at most 36184 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_verify_jsf, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_verdicts_jsf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_verify_jsf
-	.hidden edlanes_ed25519_ifma_verify_jsf
-	.type edlanes_ed25519_ifma_verify_jsf, @function
-edlanes_ed25519_ifma_verify_jsf:
+	.globl edlanes_ed25519_ifma_verdicts_jsf
+	.hidden edlanes_ed25519_ifma_verdicts_jsf
+	.type edlanes_ed25519_ifma_verdicts_jsf, @function
+edlanes_ed25519_ifma_verdicts_jsf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -577,7 +547,7 @@ edlanes_ed25519_ifma_verify_jsf:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_verify_jsf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	call edlanes_ifma_verdicts_jsf			/* verdicts = what each rule says of items */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -586,19 +556,19 @@ edlanes_ed25519_ifma_verify_jsf:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_verify_jsf, . - edlanes_ed25519_ifma_verify_jsf
+	.size edlanes_ed25519_ifma_verdicts_jsf, . - edlanes_ed25519_ifma_verdicts_jsf
 
 /*
- * void edlanes_ed25519_ifma_multiply_separate(void *out, void *on_curve, const void *pack);
- * Contract: that of multiply_separate, below.
- * Stack: at most 17560 bytes.
+ * void edlanes_ed25519_ifma_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * Contract: that of differences_separate, below.
+ * Stack: at most 17752 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_multiply_separate, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_differences_separate, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_multiply_separate
-	.hidden edlanes_ed25519_ifma_multiply_separate
-	.type edlanes_ed25519_ifma_multiply_separate, @function
-edlanes_ed25519_ifma_multiply_separate:
+	.globl edlanes_ed25519_ifma_differences_separate
+	.hidden edlanes_ed25519_ifma_differences_separate
+	.type edlanes_ed25519_ifma_differences_separate, @function
+edlanes_ed25519_ifma_differences_separate:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -611,7 +581,7 @@ edlanes_ed25519_ifma_multiply_separate:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_multiply_separate		/* out = the encoding of s*B - h*A from pack, on_curve = whether A decodes */
+	call edlanes_ifma_differences_separate		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -620,19 +590,19 @@ edlanes_ed25519_ifma_multiply_separate:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_multiply_separate, . - edlanes_ed25519_ifma_multiply_separate
+	.size edlanes_ed25519_ifma_differences_separate, . - edlanes_ed25519_ifma_differences_separate
 
 /*
- * void edlanes_ed25519_ifma_multiply_naf(void *out, void *on_curve, const void *pack);
- * Contract: that of multiply_naf, below.
- * Stack: at most 52184 bytes.
+ * void edlanes_ed25519_ifma_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * Contract: that of differences_naf, below.
+ * Stack: at most 52376 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_multiply_naf, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_differences_naf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_multiply_naf
-	.hidden edlanes_ed25519_ifma_multiply_naf
-	.type edlanes_ed25519_ifma_multiply_naf, @function
-edlanes_ed25519_ifma_multiply_naf:
+	.globl edlanes_ed25519_ifma_differences_naf
+	.hidden edlanes_ed25519_ifma_differences_naf
+	.type edlanes_ed25519_ifma_differences_naf, @function
+edlanes_ed25519_ifma_differences_naf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -645,7 +615,7 @@ edlanes_ed25519_ifma_multiply_naf:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_multiply_naf			/* out = the encoding of s*B - h*A from pack, on_curve = whether A decodes */
+	call edlanes_ifma_differences_naf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -654,19 +624,19 @@ edlanes_ed25519_ifma_multiply_naf:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_multiply_naf, . - edlanes_ed25519_ifma_multiply_naf
+	.size edlanes_ed25519_ifma_differences_naf, . - edlanes_ed25519_ifma_differences_naf
 
 /*
- * void edlanes_ed25519_ifma_multiply_jsf(void *out, void *on_curve, const void *pack);
- * Contract: that of multiply_jsf, below.
- * Stack: at most 30808 bytes.
+ * void edlanes_ed25519_ifma_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * Contract: that of differences_jsf, below.
+ * Stack: at most 31000 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_multiply_jsf, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_differences_jsf, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_multiply_jsf
-	.hidden edlanes_ed25519_ifma_multiply_jsf
-	.type edlanes_ed25519_ifma_multiply_jsf, @function
-edlanes_ed25519_ifma_multiply_jsf:
+	.globl edlanes_ed25519_ifma_differences_jsf
+	.hidden edlanes_ed25519_ifma_differences_jsf
+	.type edlanes_ed25519_ifma_differences_jsf, @function
+edlanes_ed25519_ifma_differences_jsf:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -679,7 +649,7 @@ edlanes_ed25519_ifma_multiply_jsf:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_multiply_jsf			/* out = the encoding of s*B - h*A from pack, on_curve = whether A decodes */
+	call edlanes_ifma_differences_jsf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -688,19 +658,19 @@ edlanes_ed25519_ifma_multiply_jsf:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_multiply_jsf, . - edlanes_ed25519_ifma_multiply_jsf
+	.size edlanes_ed25519_ifma_differences_jsf, . - edlanes_ed25519_ifma_differences_jsf
 
 /*
- * void edlanes_ed25519_ifma_verify_one(void *findings, const void *pack, const void *splits);
- * Contract: that of verify_one, below.
- * Stack: at most 12832 bytes.
+ * void edlanes_ed25519_ifma_verdicts_half_alone(void *verdicts, const void *item, const void *split);
+ * Contract: that of verdicts_half_alone, below.
+ * Stack: at most 15008 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_verify_one, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_verdicts_half_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_verify_one
-	.hidden edlanes_ed25519_ifma_verify_one
-	.type edlanes_ed25519_ifma_verify_one, @function
-edlanes_ed25519_ifma_verify_one:
+	.globl edlanes_ed25519_ifma_verdicts_half_alone
+	.hidden edlanes_ed25519_ifma_verdicts_half_alone
+	.type edlanes_ed25519_ifma_verdicts_half_alone, @function
+edlanes_ed25519_ifma_verdicts_half_alone:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -713,7 +683,7 @@ edlanes_ed25519_ifma_verify_one:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_verify_one			/* findings = the facts about one signature, from pack and splits */
+	call edlanes_ifma_verdicts_half_alone		/* the first lane of verdicts = what each rule says of item */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -722,187 +692,7 @@ edlanes_ed25519_ifma_verify_one:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_verify_one, . - edlanes_ed25519_ifma_verify_one
-
-/*
- * uintptr_t edlanes_ed25519_ifma_open_batch(void *product);
- * Contract: that of open_batch, below.
- * Stack: at most 144 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_ifma_open_batch, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_ifma_open_batch
-	.hidden edlanes_ed25519_ifma_open_batch
-	.type edlanes_ed25519_ifma_open_batch, @function
-edlanes_ed25519_ifma_open_batch:
-	.set .L_stack_bottom, -72
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_ifma_open_batch			/* product = 1 */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_ifma_open_batch, . - edlanes_ed25519_ifma_open_batch
-
-/*
- * uintptr_t edlanes_ed25519_ifma_invert_batch(void *product);
- * Contract: that of invert_batch, below.
- * Stack: at most 1544 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_ifma_invert_batch, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_ifma_invert_batch
-	.hidden edlanes_ed25519_ifma_invert_batch
-	.type edlanes_ed25519_ifma_invert_batch, @function
-edlanes_ed25519_ifma_invert_batch:
-	.set .L_stack_bottom, -1472
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_ifma_invert_batch			/* product = 1/product */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_ifma_invert_batch, . - edlanes_ed25519_ifma_invert_batch
-
-/*
- * uintptr_t edlanes_ed25519_ifma_offer_product(void *bytes, const void *product);
- * Contract: that of offer_product, below.
- * Stack: at most 144 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_ifma_offer_product, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_ifma_offer_product
-	.hidden edlanes_ed25519_ifma_offer_product
-	.type edlanes_ed25519_ifma_offer_product, @function
-edlanes_ed25519_ifma_offer_product:
-	.set .L_stack_bottom, -72
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_ifma_offer_product			/* bytes = the least residue of product */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_ifma_offer_product, . - edlanes_ed25519_ifma_offer_product
-
-/*
- * uintptr_t edlanes_ed25519_ifma_propose_inverse(void *out, const void *a);
- * Contract: that of propose_inverse, below.
- * Stack: at most 1416 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_ifma_propose_inverse, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_ifma_propose_inverse
-	.hidden edlanes_ed25519_ifma_propose_inverse
-	.type edlanes_ed25519_ifma_propose_inverse, @function
-edlanes_ed25519_ifma_propose_inverse:
-	.set .L_stack_bottom, -1344
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_ifma_propose_inverse		/* out = a proposal of 1/a, in the first lane */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_ifma_propose_inverse, . - edlanes_ed25519_ifma_propose_inverse
-
-/*
- * uintptr_t edlanes_ed25519_ifma_accept_inverse(void *right, void *product, const void *bytes);
- * Contract: that of accept_inverse, below.
- * Stack: at most 976 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_ifma_accept_inverse, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_ifma_accept_inverse
-	.hidden edlanes_ed25519_ifma_accept_inverse
-	.type edlanes_ed25519_ifma_accept_inverse, @function
-edlanes_ed25519_ifma_accept_inverse:
-	.set .L_stack_bottom, -904
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_ifma_accept_inverse		/* right = whether bytes is 1/product, and product = bytes */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_ifma_accept_inverse, . - edlanes_ed25519_ifma_accept_inverse
-
-/*
- * uintptr_t edlanes_ed25519_ifma_finish_point(void *bytes, void *product, const void *pending);
- * Contract: that of finish_point, below.
- * Stack: at most 1360 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_ifma_finish_point, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_ifma_finish_point
-	.hidden edlanes_ed25519_ifma_finish_point
-	.type edlanes_ed25519_ifma_finish_point, @function
-edlanes_ed25519_ifma_finish_point:
-	.set .L_stack_bottom, -1288
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_ifma_finish_point			/* bytes = the encoding of pending, with its 1/z taken from product */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_ifma_finish_point, . - edlanes_ed25519_ifma_finish_point
+	.size edlanes_ed25519_ifma_verdicts_half_alone, . - edlanes_ed25519_ifma_verdicts_half_alone
 
 /*
  * void edlanes_ed25519_ifma_build_keys(void *tables, void *flags, void *scratch, const void *keys);
@@ -933,16 +723,16 @@ edlanes_ed25519_ifma_build_keys:
 	.size edlanes_ed25519_ifma_build_keys, . - edlanes_ed25519_ifma_build_keys
 
 /*
- * void edlanes_ed25519_ifma_start_known(void *pending, void *product, const void *pack, const void *tables);
- * Contract: that of start_known, below.
- * Stack: at most 13592 bytes.
+ * void edlanes_ed25519_ifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+ * Contract: that of verdicts_known, below.
+ * Stack: at most 15832 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_start_known, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_verdicts_known, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_start_known
-	.hidden edlanes_ed25519_ifma_start_known
-	.type edlanes_ed25519_ifma_start_known, @function
-edlanes_ed25519_ifma_start_known:
+	.globl edlanes_ed25519_ifma_verdicts_known
+	.hidden edlanes_ed25519_ifma_verdicts_known
+	.type edlanes_ed25519_ifma_verdicts_known, @function
+edlanes_ed25519_ifma_verdicts_known:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -955,7 +745,7 @@ edlanes_ed25519_ifma_start_known:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_start_known			/* pending = s*B - h*A from pack and tables, and product takes in its z */
+	call edlanes_ifma_verdicts_known		/* verdicts = what each rule says of items, if R must be the encoding of s*B - h*A */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -964,47 +754,19 @@ edlanes_ed25519_ifma_start_known:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_start_known, . - edlanes_ed25519_ifma_start_known
+	.size edlanes_ed25519_ifma_verdicts_known, . - edlanes_ed25519_ifma_verdicts_known
 
 /*
- * void edlanes_ed25519_ifma_pending_is_small(void *small, const void *pending);
- * Contract: that of pending_is_small, below.
- * Stack: at most 1808 bytes.
+ * void edlanes_ed25519_ifma_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
+ * Contract: that of verdicts_known_alone, below.
+ * Stack: at most 12320 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_pending_is_small, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_verdicts_known_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_pending_is_small
-	.hidden edlanes_ed25519_ifma_pending_is_small
-	.type edlanes_ed25519_ifma_pending_is_small, @function
-edlanes_ed25519_ifma_pending_is_small:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_ifma_pending_is_small		/* small = whether pending.point has small order */
-	vzeroupper
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_ifma_pending_is_small, . - edlanes_ed25519_ifma_pending_is_small
-
-/*
- * void edlanes_ed25519_ifma_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
- * Contract: that of start_known_alone, below.
- * Stack: at most 8224 bytes.
- */
-	.section .text.edlanes_ed25519_ifma_start_known_alone, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_ifma_start_known_alone
-	.hidden edlanes_ed25519_ifma_start_known_alone
-	.type edlanes_ed25519_ifma_start_known_alone, @function
-edlanes_ed25519_ifma_start_known_alone:
+	.globl edlanes_ed25519_ifma_verdicts_known_alone
+	.hidden edlanes_ed25519_ifma_verdicts_known_alone
+	.type edlanes_ed25519_ifma_verdicts_known_alone, @function
+edlanes_ed25519_ifma_verdicts_known_alone:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1017,7 +779,7 @@ edlanes_ed25519_ifma_start_known_alone:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_start_known_alone		/* pending = s*B - h*A from pack and tables in the first lane, and product takes in its z */
+	call edlanes_ifma_verdicts_known_alone		/* the first lane of verdicts = what each rule says of the first of items, as for verdicts_known */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -1026,19 +788,19 @@ edlanes_ed25519_ifma_start_known_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_start_known_alone, . - edlanes_ed25519_ifma_start_known_alone
+	.size edlanes_ed25519_ifma_verdicts_known_alone, . - edlanes_ed25519_ifma_verdicts_known_alone
 
 /*
- * void edlanes_ed25519_ifma_decode_pack(void *findings, void *pair, const void *pack);
- * Contract: that of decode_pack, below.
+ * void edlanes_ed25519_ifma_decode_pairs(void *points, const void *bytes, size_t pairs);
+ * Contract: that of decode_pairs, below.
  * Stack: at most 6800 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_decode_pack, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_decode_pairs, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_decode_pack
-	.hidden edlanes_ed25519_ifma_decode_pack
-	.type edlanes_ed25519_ifma_decode_pack, @function
-edlanes_ed25519_ifma_decode_pack:
+	.globl edlanes_ed25519_ifma_decode_pairs
+	.hidden edlanes_ed25519_ifma_decode_pairs
+	.type edlanes_ed25519_ifma_decode_pairs, @function
+edlanes_ed25519_ifma_decode_pairs:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1047,26 +809,26 @@ edlanes_ed25519_ifma_decode_pack:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_decode_pack			/* pair = the A and R of pack, findings = their flags */
+	call edlanes_ifma_decode_pairs			/* points = the points that bytes encodes */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_decode_pack, . - edlanes_ed25519_ifma_decode_pack
+	.size edlanes_ed25519_ifma_decode_pairs, . - edlanes_ed25519_ifma_decode_pairs
 
 /*
- * void edlanes_ed25519_ifma_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
- * Contract: that of verify_decoded, below.
- * Stack: at most 41752 bytes.
+ * void edlanes_ed25519_ifma_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
+ * Contract: that of admit_items, below.
+ * Stack: at most 720 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_verify_decoded, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_admit_items, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_verify_decoded
-	.hidden edlanes_ed25519_ifma_verify_decoded
-	.type edlanes_ed25519_ifma_verify_decoded, @function
-edlanes_ed25519_ifma_verify_decoded:
+	.globl edlanes_ed25519_ifma_admit_items
+	.hidden edlanes_ed25519_ifma_admit_items
+	.type edlanes_ed25519_ifma_admit_items, @function
+edlanes_ed25519_ifma_admit_items:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1074,21 +836,15 @@ edlanes_ed25519_ifma_verify_decoded:
 	.cfi_offset %rbp, -16
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
-	push %rbx
-	.cfi_offset %rbx, -24
-	push %r12
-	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_verify_decoded		/* findings = the facts about pair and u*(s*B - h*A - R), from pack and splits */
+	call edlanes_ifma_admit_items			/* verdicts = what each rule would say of items, if their equations held */
 	vzeroupper
-	lea -16(%rbp),%rsp
-	pop %r12
-	pop %rbx
+	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_verify_decoded, . - edlanes_ed25519_ifma_verify_decoded
+	.size edlanes_ed25519_ifma_admit_items, . - edlanes_ed25519_ifma_admit_items
 
 /*
  * uintptr_t edlanes_ed25519_ifma_open_sum(void *sum);
@@ -1121,17 +877,17 @@ edlanes_ed25519_ifma_open_sum:
 	.size edlanes_ed25519_ifma_open_sum, . - edlanes_ed25519_ifma_open_sum
 
 /*
- * uintptr_t edlanes_ed25519_ifma_double_sum(void *sum);
- * Contract: that of double_sum, below.
- * Stack: at most 1416 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_add_scalars(void *a, const void *b, size_t packs);
+ * Contract: that of add_scalars, below.
+ * Stack: at most 1672 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_double_sum, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_add_scalars, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_double_sum
-	.hidden edlanes_ed25519_ifma_double_sum
-	.type edlanes_ed25519_ifma_double_sum, @function
-edlanes_ed25519_ifma_double_sum:
-	.set .L_stack_bottom, -1344
+	.globl edlanes_ed25519_ifma_add_scalars
+	.hidden edlanes_ed25519_ifma_add_scalars
+	.type edlanes_ed25519_ifma_add_scalars, @function
+edlanes_ed25519_ifma_add_scalars:
+	.set .L_stack_bottom, -1600
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1140,7 +896,7 @@ edlanes_ed25519_ifma_double_sum:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_double_sum			/* sum.total = 16*sum.total */
+	call edlanes_ifma_add_scalars			/* a = a + b mod l */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1148,19 +904,19 @@ edlanes_ed25519_ifma_double_sum:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_double_sum, . - edlanes_ed25519_ifma_double_sum
+	.size edlanes_ed25519_ifma_add_scalars, . - edlanes_ed25519_ifma_add_scalars
 
 /*
- * void edlanes_ed25519_ifma_straus_items(void *term, void *sum, const void *r, void *pack);
- * Contract: that of straus_items, below.
- * Stack: at most 5320 bytes.
+ * void edlanes_ed25519_ifma_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+ * Contract: that of weigh_for_straus, below.
+ * Stack: at most 6472 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_straus_items, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_weigh_for_straus, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_straus_items
-	.hidden edlanes_ed25519_ifma_straus_items
-	.type edlanes_ed25519_ifma_straus_items, @function
-edlanes_ed25519_ifma_straus_items:
+	.globl edlanes_ed25519_ifma_weigh_for_straus
+	.hidden edlanes_ed25519_ifma_weigh_for_straus
+	.type edlanes_ed25519_ifma_weigh_for_straus, @function
+edlanes_ed25519_ifma_weigh_for_straus:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1169,26 +925,26 @@ edlanes_ed25519_ifma_straus_items:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_straus_items			/* term = the multiples of r and the digits of z, sum.s += z*s, pack gets z*h */
+	call edlanes_ifma_weigh_for_straus		/* terms = z*R, weights = z*h, and sum.s takes in z*s, for items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_straus_items, . - edlanes_ed25519_ifma_straus_items
+	.size edlanes_ed25519_ifma_weigh_for_straus, . - edlanes_ed25519_ifma_weigh_for_straus
 
 /*
- * void edlanes_ed25519_ifma_straus_keys(void *term, const void *a, const void *coefficient);
- * Contract: that of straus_keys, below.
- * Stack: at most 4296 bytes.
+ * void edlanes_ed25519_ifma_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
+ * Contract: that of make_straus_terms, below.
+ * Stack: at most 4360 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_straus_keys, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_make_straus_terms, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_straus_keys
-	.hidden edlanes_ed25519_ifma_straus_keys
-	.type edlanes_ed25519_ifma_straus_keys, @function
-edlanes_ed25519_ifma_straus_keys:
+	.globl edlanes_ed25519_ifma_make_straus_terms
+	.hidden edlanes_ed25519_ifma_make_straus_terms
+	.type edlanes_ed25519_ifma_make_straus_terms, @function
+edlanes_ed25519_ifma_make_straus_terms:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1197,26 +953,26 @@ edlanes_ed25519_ifma_straus_keys:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_straus_keys			/* term = the multiples of a and the digits of coefficient */
+	call edlanes_ifma_make_straus_terms		/* terms = scalars times points, for Straus's method */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_straus_keys, . - edlanes_ed25519_ifma_straus_keys
+	.size edlanes_ed25519_ifma_make_straus_terms, . - edlanes_ed25519_ifma_make_straus_terms
 
 /*
- * void edlanes_ed25519_ifma_straus_add(void *sum, void *term);
- * Contract: that of straus_add, below.
- * Stack: at most 3992 bytes.
+ * void edlanes_ed25519_ifma_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
+ * Contract: that of combine_by_straus, below.
+ * Stack: at most 7704 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_straus_add, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_combine_by_straus, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_straus_add
-	.hidden edlanes_ed25519_ifma_straus_add
-	.type edlanes_ed25519_ifma_straus_add, @function
-edlanes_ed25519_ifma_straus_add:
+	.globl edlanes_ed25519_ifma_combine_by_straus
+	.hidden edlanes_ed25519_ifma_combine_by_straus
+	.type edlanes_ed25519_ifma_combine_by_straus, @function
+edlanes_ed25519_ifma_combine_by_straus:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1229,7 +985,7 @@ edlanes_ed25519_ifma_straus_add:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_straus_add			/* sum.total += +-term.table[term.digit], and on to the next digit */
+	call edlanes_ifma_combine_by_straus		/* sum.total = key_terms + terms - sum.s*B, in each lane */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -1238,41 +994,7 @@ edlanes_ed25519_ifma_straus_add:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_straus_add, . - edlanes_ed25519_ifma_straus_add
-
-/*
- * void edlanes_ed25519_ifma_subtract_base(void *sum);
- * Contract: that of subtract_base, below.
- * Stack: at most 7576 bytes.
- */
-	.section .text.edlanes_ed25519_ifma_subtract_base, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_ifma_subtract_base
-	.hidden edlanes_ed25519_ifma_subtract_base
-	.type edlanes_ed25519_ifma_subtract_base, @function
-edlanes_ed25519_ifma_subtract_base:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	push %rbx
-	.cfi_offset %rbx, -24
-	push %r12
-	.cfi_offset %r12, -32
-	and $-64,%rsp
-	call edlanes_ifma_subtract_base			/* sum.total -= sum.s*B */
-	vzeroupper
-	lea -16(%rbp),%rsp
-	pop %r12
-	pop %rbx
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_ifma_subtract_base, . - edlanes_ed25519_ifma_subtract_base
+	.size edlanes_ed25519_ifma_combine_by_straus, . - edlanes_ed25519_ifma_combine_by_straus
 
 /*
  * void edlanes_ed25519_ifma_straus_finish(void *small, const void *sum);
@@ -1309,16 +1031,16 @@ edlanes_ed25519_ifma_straus_finish:
 	.size edlanes_ed25519_ifma_straus_finish, . - edlanes_ed25519_ifma_straus_finish
 
 /*
- * void edlanes_ed25519_ifma_bucket_items(void *points, void *sum, const void *r, void *pack);
- * Contract: that of bucket_items, below.
- * Stack: at most 3784 bytes.
+ * void edlanes_ed25519_ifma_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+ * Contract: that of weigh_for_buckets, below.
+ * Stack: at most 4936 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_bucket_items, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_weigh_for_buckets, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_bucket_items
-	.hidden edlanes_ed25519_ifma_bucket_items
-	.type edlanes_ed25519_ifma_bucket_items, @function
-edlanes_ed25519_ifma_bucket_items:
+	.globl edlanes_ed25519_ifma_weigh_for_buckets
+	.hidden edlanes_ed25519_ifma_weigh_for_buckets
+	.type edlanes_ed25519_ifma_weigh_for_buckets, @function
+edlanes_ed25519_ifma_weigh_for_buckets:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1327,26 +1049,26 @@ edlanes_ed25519_ifma_bucket_items:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_bucket_items			/* points = r as rows, sum.s += z*s, pack gets z*h and the digits of z */
+	call edlanes_ifma_weigh_for_buckets		/* terms = z*R, weights = z*h, and sum.s takes in z*s, for items */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_bucket_items, . - edlanes_ed25519_ifma_bucket_items
+	.size edlanes_ed25519_ifma_weigh_for_buckets, . - edlanes_ed25519_ifma_weigh_for_buckets
 
 /*
- * void edlanes_ed25519_ifma_bucket_keys(void *points, const void *a, void *coefficient);
- * Contract: that of bucket_keys, below.
- * Stack: at most 2064 bytes.
+ * void edlanes_ed25519_ifma_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
+ * Contract: that of make_bucket_terms, below.
+ * Stack: at most 2128 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_bucket_keys, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_make_bucket_terms, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_bucket_keys
-	.hidden edlanes_ed25519_ifma_bucket_keys
-	.type edlanes_ed25519_ifma_bucket_keys, @function
-edlanes_ed25519_ifma_bucket_keys:
+	.globl edlanes_ed25519_ifma_make_bucket_terms
+	.hidden edlanes_ed25519_ifma_make_bucket_terms
+	.type edlanes_ed25519_ifma_make_bucket_terms, @function
+edlanes_ed25519_ifma_make_bucket_terms:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1355,17 +1077,85 @@ edlanes_ed25519_ifma_bucket_keys:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_bucket_keys			/* points = a as rows, coefficient gets its digits raised */
+	call edlanes_ifma_make_bucket_terms		/* terms = scalars times points, for Pippenger's method */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_bucket_keys, . - edlanes_ed25519_ifma_bucket_keys
+	.size edlanes_ed25519_ifma_make_bucket_terms, . - edlanes_ed25519_ifma_make_bucket_terms
 
 /*
- * void edlanes_ed25519_ifma_base_term(void *points, void *digits, const void *sum);
+ * void edlanes_ed25519_ifma_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+ * Contract: that of combine_by_buckets, below.
+ * Stack: at most 6168 bytes.
+ */
+	.section .text.edlanes_ed25519_ifma_combine_by_buckets, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_combine_by_buckets
+	.hidden edlanes_ed25519_ifma_combine_by_buckets
+	.type edlanes_ed25519_ifma_combine_by_buckets, @function
+edlanes_ed25519_ifma_combine_by_buckets:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	push %r12
+	.cfi_offset %r12, -32
+	and $-64,%rsp
+	call edlanes_ifma_combine_by_buckets		/* sum.total = key_terms + terms - sum.s*B, where lane j counts 256^j times */
+	vzeroupper
+	lea -16(%rbp),%rsp
+	pop %r12
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_combine_by_buckets, . - edlanes_ed25519_ifma_combine_by_buckets
+
+/*
+ * void edlanes_ed25519_ifma_bucket_finish(void *small, const void *sum);
+ * Contract: that of bucket_finish, below.
+ * Stack: at most 10136 bytes.
+ */
+	.section .text.edlanes_ed25519_ifma_bucket_finish, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_bucket_finish
+	.hidden edlanes_ed25519_ifma_bucket_finish
+	.type edlanes_ed25519_ifma_bucket_finish, @function
+edlanes_ed25519_ifma_bucket_finish:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	push %r12
+	.cfi_offset %r12, -32
+	and $-64,%rsp
+	call edlanes_ifma_bucket_finish			/* small = whether the lanes of sum.total, lane j times 256^j, add up to a small point */
+	vzeroupper
+	lea -16(%rbp),%rsp
+	pop %r12
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_bucket_finish, . - edlanes_ed25519_ifma_bucket_finish
+
+/*
+ * void edlanes_ed25519_ifma_base_term(void *term, const void *sum);
  * Contract: that of base_term, below.
  * Stack: at most 2768 bytes.
  */
@@ -1383,7 +1173,7 @@ edlanes_ed25519_ifma_base_term:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_base_term			/* points = -B, digits = the raised digits of sum.s */
+	call edlanes_ifma_base_term			/* term = -B and the digits of sum.s */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
@@ -1427,16 +1217,16 @@ edlanes_ed25519_ifma_clear_buckets:
 	.size edlanes_ed25519_ifma_clear_buckets, . - edlanes_ed25519_ifma_clear_buckets
 
 /*
- * void edlanes_ed25519_ifma_fill_buckets(void *buckets, const void *points, const void *digits);
- * Contract: that of fill_buckets, below.
- * Stack: at most 4568 bytes.
+ * void edlanes_ed25519_ifma_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
+ * Contract: that of fill_some_buckets, below.
+ * Stack: at most 4632 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_fill_buckets, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_fill_some_buckets, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_fill_buckets
-	.hidden edlanes_ed25519_ifma_fill_buckets
-	.type edlanes_ed25519_ifma_fill_buckets, @function
-edlanes_ed25519_ifma_fill_buckets:
+	.globl edlanes_ed25519_ifma_fill_some_buckets
+	.hidden edlanes_ed25519_ifma_fill_some_buckets
+	.type edlanes_ed25519_ifma_fill_some_buckets, @function
+edlanes_ed25519_ifma_fill_some_buckets:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1449,7 +1239,7 @@ edlanes_ed25519_ifma_fill_buckets:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-points[i], where d is the lane's digit in digits[i] */
+	call edlanes_ifma_fill_some_buckets		/* buckets take in terms, by the bytes at digits */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -1458,19 +1248,19 @@ edlanes_ed25519_ifma_fill_buckets:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_fill_buckets, . - edlanes_ed25519_ifma_fill_buckets
+	.size edlanes_ed25519_ifma_fill_some_buckets, . - edlanes_ed25519_ifma_fill_some_buckets
 
 /*
- * void edlanes_ed25519_ifma_drain_buckets(void *sum, const void *buckets);
- * Contract: that of drain_buckets, below.
- * Stack: at most 4696 bytes.
+ * void edlanes_ed25519_ifma_end_bucket_pass(void *sum, void *buckets);
+ * Contract: that of end_bucket_pass, below.
+ * Stack: at most 4760 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_drain_buckets, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_end_bucket_pass, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_drain_buckets
-	.hidden edlanes_ed25519_ifma_drain_buckets
-	.type edlanes_ed25519_ifma_drain_buckets, @function
-edlanes_ed25519_ifma_drain_buckets:
+	.globl edlanes_ed25519_ifma_end_bucket_pass
+	.hidden edlanes_ed25519_ifma_end_bucket_pass
+	.type edlanes_ed25519_ifma_end_bucket_pass, @function
+edlanes_ed25519_ifma_end_bucket_pass:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1483,7 +1273,7 @@ edlanes_ed25519_ifma_drain_buckets:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_drain_buckets			/* sum.total += j*buckets[j], for each j */
+	call edlanes_ifma_end_bucket_pass		/* sum makes room for one pass and takes in buckets, which are then empty */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -1492,19 +1282,19 @@ edlanes_ed25519_ifma_drain_buckets:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_drain_buckets, . - edlanes_ed25519_ifma_drain_buckets
+	.size edlanes_ed25519_ifma_end_bucket_pass, . - edlanes_ed25519_ifma_end_bucket_pass
 
 /*
- * void edlanes_ed25519_ifma_bucket_finish(void *small, const void *sum);
- * Contract: that of bucket_finish, below.
- * Stack: at most 10136 bytes.
+ * void edlanes_ed25519_ifma_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+ * Contract: that of test_torsion, below.
+ * Stack: at most 18584 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_bucket_finish, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_test_torsion, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_bucket_finish
-	.hidden edlanes_ed25519_ifma_bucket_finish
-	.type edlanes_ed25519_ifma_bucket_finish, @function
-edlanes_ed25519_ifma_bucket_finish:
+	.globl edlanes_ed25519_ifma_test_torsion
+	.hidden edlanes_ed25519_ifma_test_torsion
+	.type edlanes_ed25519_ifma_test_torsion, @function
+edlanes_ed25519_ifma_test_torsion:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1517,7 +1307,7 @@ edlanes_ed25519_ifma_bucket_finish:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_bucket_finish			/* small = whether the lanes of sum.total, lane j times 256^j, add up to a small point */
+	call edlanes_ifma_test_torsion			/* odd = whether R + c*A has odd order, for items and a c that is h modulo the cofactor */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -1526,19 +1316,19 @@ edlanes_ed25519_ifma_bucket_finish:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_bucket_finish, . - edlanes_ed25519_ifma_bucket_finish
+	.size edlanes_ed25519_ifma_test_torsion, . - edlanes_ed25519_ifma_test_torsion
 
 /*
- * void edlanes_ed25519_ifma_torsion_point(void *point, const void *pair, const void *pack);
- * Contract: that of torsion_point, below.
- * Stack: at most 15512 bytes.
+ * void edlanes_ed25519_ifma_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
+ * Contract: that of verdicts_decoded, below.
+ * Stack: at most 43416 bytes.
  */
-	.section .text.edlanes_ed25519_ifma_torsion_point, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_verdicts_decoded, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_torsion_point
-	.hidden edlanes_ed25519_ifma_torsion_point
-	.type edlanes_ed25519_ifma_torsion_point, @function
-edlanes_ed25519_ifma_torsion_point:
+	.globl edlanes_ed25519_ifma_verdicts_decoded
+	.hidden edlanes_ed25519_ifma_verdicts_decoded
+	.type edlanes_ed25519_ifma_verdicts_decoded, @function
+edlanes_ed25519_ifma_verdicts_decoded:
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1551,7 +1341,7 @@ edlanes_ed25519_ifma_torsion_point:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_torsion_point			/* point = R + c*A, from pair and the h of pack */
+	call edlanes_ifma_verdicts_decoded		/* verdicts = what each rule says of items */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -1560,35 +1350,7 @@ edlanes_ed25519_ifma_torsion_point:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_torsion_point, . - edlanes_ed25519_ifma_torsion_point
-
-/*
- * void edlanes_ed25519_ifma_in_subgroup(void *odd, const void *points);
- * Contract: that of in_subgroup, below.
- * Stack: at most 8840 bytes.
- */
-	.section .text.edlanes_ed25519_ifma_in_subgroup, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_ifma_in_subgroup
-	.hidden edlanes_ed25519_ifma_in_subgroup
-	.type edlanes_ed25519_ifma_in_subgroup, @function
-edlanes_ed25519_ifma_in_subgroup:
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_ifma_in_subgroup			/* odd = whether each of points has odd order */
-	vzeroupper
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_ifma_in_subgroup, . - edlanes_ed25519_ifma_in_subgroup
+	.size edlanes_ed25519_ifma_verdicts_decoded, . - edlanes_ed25519_ifma_verdicts_decoded
 
 /*
  * uintptr_t edlanes_ed25519_ifma_wipe_registers(void);
@@ -1621,17 +1383,17 @@ edlanes_ed25519_ifma_wipe_registers:
 	.size edlanes_ed25519_ifma_wipe_registers, . - edlanes_ed25519_ifma_wipe_registers
 
 /*
- * uintptr_t edlanes_ed25519_ifma_start_point(void *pending, void *product, const void *s);
- * Contract: that of start_point, below.
- * Stack: at most 8712 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_base_multiples(void *entries, void *pending, size_t packs);
+ * Contract: that of base_multiples, below.
+ * Stack: at most 9608 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_start_point, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_base_multiples, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_start_point
-	.hidden edlanes_ed25519_ifma_start_point
-	.type edlanes_ed25519_ifma_start_point, @function
-edlanes_ed25519_ifma_start_point:
-	.set .L_stack_bottom, -8640
+	.globl edlanes_ed25519_ifma_base_multiples
+	.hidden edlanes_ed25519_ifma_base_multiples
+	.type edlanes_ed25519_ifma_base_multiples, @function
+edlanes_ed25519_ifma_base_multiples:
+	.set .L_stack_bottom, -9536
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1640,7 +1402,7 @@ edlanes_ed25519_ifma_start_point:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_start_point			/* pending = s*B, and product takes in its z */
+	call edlanes_ifma_base_multiples		/* each digest in entries becomes its residue s, and the encoding of s*B */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1648,20 +1410,20 @@ edlanes_ed25519_ifma_start_point:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_start_point, . - edlanes_ed25519_ifma_start_point
+	.size edlanes_ed25519_ifma_base_multiples, . - edlanes_ed25519_ifma_base_multiples
 
 /*
- * uintptr_t edlanes_ed25519_ifma_start_point_alone(void *pending, void *product, const void *s);
- * Contract: that of start_point_alone, below.
- * Stack: at most 8288 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_base_multiples_alone(void *entries, void *right, const void *entry);
+ * Contract: that of base_multiples_alone, below.
+ * Stack: at most 10976 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_start_point_alone, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_base_multiples_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_start_point_alone
-	.hidden edlanes_ed25519_ifma_start_point_alone
-	.type edlanes_ed25519_ifma_start_point_alone, @function
-edlanes_ed25519_ifma_start_point_alone:
-	.set .L_stack_bottom, -8200
+	.globl edlanes_ed25519_ifma_base_multiples_alone
+	.hidden edlanes_ed25519_ifma_base_multiples_alone
+	.type edlanes_ed25519_ifma_base_multiples_alone, @function
+edlanes_ed25519_ifma_base_multiples_alone:
+	.set .L_stack_bottom, -10888
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1674,7 +1436,7 @@ edlanes_ed25519_ifma_start_point_alone:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
+	call edlanes_ifma_base_multiples_alone		/* the first of entries = the residue s of the digest in entry, and the encoding of s*B */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
@@ -1684,20 +1446,20 @@ edlanes_ed25519_ifma_start_point_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_start_point_alone, . - edlanes_ed25519_ifma_start_point_alone
+	.size edlanes_ed25519_ifma_base_multiples_alone, . - edlanes_ed25519_ifma_base_multiples_alone
 
 /*
- * uintptr_t edlanes_ed25519_ifma_respond(void *out, const void *h, const void *a, const void *r);
- * Contract: that of respond, below.
- * Stack: at most 3208 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces);
+ * Contract: that of sign_pack, below.
+ * Stack: at most 3272 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_respond, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_sign_pack, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_respond
-	.hidden edlanes_ed25519_ifma_respond
-	.type edlanes_ed25519_ifma_respond, @function
-edlanes_ed25519_ifma_respond:
-	.set .L_stack_bottom, -3136
+	.globl edlanes_ed25519_ifma_sign_pack
+	.hidden edlanes_ed25519_ifma_sign_pack
+	.type edlanes_ed25519_ifma_sign_pack, @function
+edlanes_ed25519_ifma_sign_pack:
+	.set .L_stack_bottom, -3200
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1706,7 +1468,7 @@ edlanes_ed25519_ifma_respond:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_respond			/* out = h*a + r mod l */
+	call edlanes_ifma_sign_pack			/* signatures = those for the challenges in digests, by keys with nonces */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1714,19 +1476,295 @@ edlanes_ed25519_ifma_respond:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_respond, . - edlanes_ed25519_ifma_respond
+	.size edlanes_ed25519_ifma_sign_pack, . - edlanes_ed25519_ifma_sign_pack
 
 /*
- * uintptr_t edlanes_ed25519_ifma_start_ladder(void *pending, void *product, const void *s, const void *u);
- * Contract: that of start_ladder, below.
+ * uintptr_t edlanes_ed25519_ifma_ladder_multiples(void *entries, void *pending, size_t packs);
+ * Contract: that of ladder_multiples, below.
+ * Stack: at most 7112 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_ifma_ladder_multiples, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_ladder_multiples
+	.hidden edlanes_ed25519_ifma_ladder_multiples
+	.type edlanes_ed25519_ifma_ladder_multiples, @function
+edlanes_ed25519_ifma_ladder_multiples:
+	.set .L_stack_bottom, -7040
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_ifma_ladder_multiples		/* the u of P in each of entries becomes that of s*P */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_ladder_multiples, . - edlanes_ed25519_ifma_ladder_multiples
+
+/*
+ * uintptr_t edlanes_ed25519_ifma_ladder_multiples_alone(void *entries, void *right, const void *entry);
+ * Contract: that of ladder_multiples_alone, below.
+ * Stack: at most 5840 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_ifma_ladder_multiples_alone, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_ladder_multiples_alone
+	.hidden edlanes_ed25519_ifma_ladder_multiples_alone
+	.type edlanes_ed25519_ifma_ladder_multiples_alone, @function
+edlanes_ed25519_ifma_ladder_multiples_alone:
+	.set .L_stack_bottom, -5768
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_ifma_ladder_multiples_alone	/* the first of entries = the s of entry, and the u of s times its point */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_ladder_multiples_alone, . - edlanes_ed25519_ifma_ladder_multiples_alone
+
+/*
+ * uintptr_t edlanes_ed25519_ifma_ladder_keys(void *entries, void *pending, size_t packs);
+ * Contract: that of ladder_keys, below.
+ * Stack: at most 10376 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_ifma_ladder_keys, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_ladder_keys
+	.hidden edlanes_ed25519_ifma_ladder_keys
+	.type edlanes_ed25519_ifma_ladder_keys, @function
+edlanes_ed25519_ifma_ladder_keys:
+	.set .L_stack_bottom, -10304
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_ifma_ladder_keys			/* each of entries gets the u of s*B */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_ladder_keys, . - edlanes_ed25519_ifma_ladder_keys
+
+/*
+ * uintptr_t edlanes_ed25519_ifma_ladder_keys_alone(void *entries, void *right, const void *entry);
+ * Contract: that of ladder_keys_alone, below.
+ * Stack: at most 11744 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_ifma_ladder_keys_alone, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_ladder_keys_alone
+	.hidden edlanes_ed25519_ifma_ladder_keys_alone
+	.type edlanes_ed25519_ifma_ladder_keys_alone, @function
+edlanes_ed25519_ifma_ladder_keys_alone:
+	.set .L_stack_bottom, -11656
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	push %r12
+	.cfi_offset %r12, -32
+	and $-64,%rsp
+	call edlanes_ifma_ladder_keys_alone		/* the first of entries = the s of entry, and the u of s*B */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea -16(%rbp),%rsp
+	pop %r12
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_ladder_keys_alone, . - edlanes_ed25519_ifma_ladder_keys_alone
+
+/*
+ * uintptr_t edlanes_ed25519_ifma_check_scalars(void *good, void *scalars, size_t packs);
+ * Contract: that of check_scalars, below.
+ * Stack: at most 144 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_ifma_check_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_check_scalars
+	.hidden edlanes_ed25519_ifma_check_scalars
+	.type edlanes_ed25519_ifma_check_scalars, @function
+edlanes_ed25519_ifma_check_scalars:
+	.set .L_stack_bottom, -72
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_ifma_check_scalars			/* good = whether each of scalars is below l, and if not, it becomes 0 */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_check_scalars, . - edlanes_ed25519_ifma_check_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_ifma_reduce_scalars(void *out, const void *wide, size_t packs);
+ * Contract: that of reduce_scalars, below.
+ * Stack: at most 1416 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_ifma_reduce_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_reduce_scalars
+	.hidden edlanes_ed25519_ifma_reduce_scalars
+	.type edlanes_ed25519_ifma_reduce_scalars, @function
+edlanes_ed25519_ifma_reduce_scalars:
+	.set .L_stack_bottom, -1344
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_ifma_reduce_scalars		/* out = wide mod l */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_reduce_scalars, . - edlanes_ed25519_ifma_reduce_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_ifma_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs);
+ * Contract: that of invert_scalars, below.
+ * Stack: at most 4424 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_ifma_invert_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_invert_scalars
+	.hidden edlanes_ed25519_ifma_invert_scalars
+	.type edlanes_ed25519_ifma_invert_scalars, @function
+edlanes_ed25519_ifma_invert_scalars:
+	.set .L_stack_bottom, -4352
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_ifma_invert_scalars		/* scalars = 1/scalars mod l, except where one is_zero */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_invert_scalars, . - edlanes_ed25519_ifma_invert_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_ifma_subtract_scalars(void *a, const void *b, size_t packs);
+ * Contract: that of subtract_scalars, below.
+ * Stack: at most 3016 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_ifma_subtract_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_subtract_scalars
+	.hidden edlanes_ed25519_ifma_subtract_scalars
+	.type edlanes_ed25519_ifma_subtract_scalars, @function
+edlanes_ed25519_ifma_subtract_scalars:
+	.set .L_stack_bottom, -2944
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_ifma_subtract_scalars		/* a = a - b mod l */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_subtract_scalars, . - edlanes_ed25519_ifma_subtract_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_ifma_multiply_scalars(void *a, const void *b, size_t packs);
+ * Contract: that of multiply_scalars, below.
+ * Stack: at most 3080 bytes. It returns the lowest address of those.
+ */
+	.section .text.edlanes_ed25519_ifma_multiply_scalars, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_multiply_scalars
+	.hidden edlanes_ed25519_ifma_multiply_scalars
+	.type edlanes_ed25519_ifma_multiply_scalars, @function
+edlanes_ed25519_ifma_multiply_scalars:
+	.set .L_stack_bottom, -3008
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_ifma_multiply_scalars		/* a = a*b mod l */
+	vzeroupper
+	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_multiply_scalars, . - edlanes_ed25519_ifma_multiply_scalars
+
+/*
+ * uintptr_t edlanes_ed25519_ifma_add_points(void *out, const void *a, const void *b, size_t packs);
+ * Contract: that of add_points, below.
  * Stack: at most 5960 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_start_ladder, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_add_points, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_start_ladder
-	.hidden edlanes_ed25519_ifma_start_ladder
-	.type edlanes_ed25519_ifma_start_ladder, @function
-edlanes_ed25519_ifma_start_ladder:
+	.globl edlanes_ed25519_ifma_add_points
+	.hidden edlanes_ed25519_ifma_add_points
+	.type edlanes_ed25519_ifma_add_points, @function
+edlanes_ed25519_ifma_add_points:
 	.set .L_stack_bottom, -5888
 	.cfi_startproc
 	endbr64
@@ -1736,7 +1774,7 @@ edlanes_ed25519_ifma_start_ladder:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_start_ladder			/* pending = the u of s*P as y/z, where P has u, and product takes in its z */
+	call edlanes_ifma_add_points			/* out = a + b */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1744,20 +1782,20 @@ edlanes_ed25519_ifma_start_ladder:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_start_ladder, . - edlanes_ed25519_ifma_start_ladder
+	.size edlanes_ed25519_ifma_add_points, . - edlanes_ed25519_ifma_add_points
 
 /*
- * uintptr_t edlanes_ed25519_ifma_start_ladder_key(void *pending, void *product, const void *s);
- * Contract: that of start_ladder_key, below.
- * Stack: at most 9224 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_subtract_points(void *out, const void *a, const void *b, size_t packs);
+ * Contract: that of subtract_points, below.
+ * Stack: at most 6600 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_start_ladder_key, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_subtract_points, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_start_ladder_key
-	.hidden edlanes_ed25519_ifma_start_ladder_key
-	.type edlanes_ed25519_ifma_start_ladder_key, @function
-edlanes_ed25519_ifma_start_ladder_key:
-	.set .L_stack_bottom, -9152
+	.globl edlanes_ed25519_ifma_subtract_points
+	.hidden edlanes_ed25519_ifma_subtract_points
+	.type edlanes_ed25519_ifma_subtract_points, @function
+edlanes_ed25519_ifma_subtract_points:
+	.set .L_stack_bottom, -6528
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1766,7 +1804,7 @@ edlanes_ed25519_ifma_start_ladder_key:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_start_ladder_key		/* pending = the u of s*B as y/z, and product takes in its z */
+	call edlanes_ifma_subtract_points		/* out = a - b */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1774,20 +1812,20 @@ edlanes_ed25519_ifma_start_ladder_key:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_start_ladder_key, . - edlanes_ed25519_ifma_start_ladder_key
+	.size edlanes_ed25519_ifma_subtract_points, . - edlanes_ed25519_ifma_subtract_points
 
 /*
- * uintptr_t edlanes_ed25519_ifma_finish_ratio(void *bytes, void *product, const void *pending);
- * Contract: that of finish_ratio, below.
- * Stack: at most 464 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
+ * Contract: that of multiply_points, below.
+ * Stack: at most 17040 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_finish_ratio, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_multiply_points, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_finish_ratio
-	.hidden edlanes_ed25519_ifma_finish_ratio
-	.type edlanes_ed25519_ifma_finish_ratio, @function
-edlanes_ed25519_ifma_finish_ratio:
-	.set .L_stack_bottom, -392
+	.globl edlanes_ed25519_ifma_multiply_points
+	.hidden edlanes_ed25519_ifma_multiply_points
+	.type edlanes_ed25519_ifma_multiply_points, @function
+edlanes_ed25519_ifma_multiply_points:
+	.set .L_stack_bottom, -16968
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1796,7 +1834,7 @@ edlanes_ed25519_ifma_finish_ratio:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_finish_ratio			/* bytes = pending's y/z, with 1/z taken from product */
+	call edlanes_ifma_multiply_points		/* out = scalars times points */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1804,20 +1842,20 @@ edlanes_ed25519_ifma_finish_ratio:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_finish_ratio, . - edlanes_ed25519_ifma_finish_ratio
+	.size edlanes_ed25519_ifma_multiply_points, . - edlanes_ed25519_ifma_multiply_points
 
 /*
- * uintptr_t edlanes_ed25519_ifma_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
- * Contract: that of start_ladder_alone, below.
- * Stack: at most 2896 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_base_points(void *out, const void *scalars, size_t packs);
+ * Contract: that of base_points, below.
+ * Stack: at most 8776 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_start_ladder_alone, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_base_points, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_start_ladder_alone
-	.hidden edlanes_ed25519_ifma_start_ladder_alone
-	.type edlanes_ed25519_ifma_start_ladder_alone, @function
-edlanes_ed25519_ifma_start_ladder_alone:
-	.set .L_stack_bottom, -2824
+	.globl edlanes_ed25519_ifma_base_points
+	.hidden edlanes_ed25519_ifma_base_points
+	.type edlanes_ed25519_ifma_base_points, @function
+edlanes_ed25519_ifma_base_points:
+	.set .L_stack_bottom, -8704
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1826,7 +1864,7 @@ edlanes_ed25519_ifma_start_ladder_alone:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_start_ladder_alone		/* pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z */
+	call edlanes_ifma_base_points			/* out = scalars times B */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1834,20 +1872,20 @@ edlanes_ed25519_ifma_start_ladder_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_start_ladder_alone, . - edlanes_ed25519_ifma_start_ladder_alone
+	.size edlanes_ed25519_ifma_base_points, . - edlanes_ed25519_ifma_base_points
 
 /*
- * uintptr_t edlanes_ed25519_ifma_start_ladder_key_alone(void *pending, void *product, const void *s);
- * Contract: that of start_ladder_key_alone, below.
- * Stack: at most 8800 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_base_points_alone(void *out, const void *scalars);
+ * Contract: that of base_points_alone, below.
+ * Stack: at most 8352 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_start_ladder_key_alone, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_base_points_alone, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_start_ladder_key_alone
-	.hidden edlanes_ed25519_ifma_start_ladder_key_alone
-	.type edlanes_ed25519_ifma_start_ladder_key_alone, @function
-edlanes_ed25519_ifma_start_ladder_key_alone:
-	.set .L_stack_bottom, -8712
+	.globl edlanes_ed25519_ifma_base_points_alone
+	.hidden edlanes_ed25519_ifma_base_points_alone
+	.type edlanes_ed25519_ifma_base_points_alone, @function
+edlanes_ed25519_ifma_base_points_alone:
+	.set .L_stack_bottom, -8264
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1860,7 +1898,7 @@ edlanes_ed25519_ifma_start_ladder_key_alone:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_start_ladder_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
+	call edlanes_ifma_base_points_alone		/* the first lane of out = the first of scalars times B */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea -16(%rbp),%rsp
@@ -1870,20 +1908,20 @@ edlanes_ed25519_ifma_start_ladder_key_alone:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_start_ladder_key_alone, . - edlanes_ed25519_ifma_start_ladder_key_alone
+	.size edlanes_ed25519_ifma_base_points_alone, . - edlanes_ed25519_ifma_base_points_alone
 
 /*
- * uintptr_t edlanes_ed25519_ifma_secret_term(void *term, const void *a, const void *coefficient);
- * Contract: that of secret_term, below.
- * Stack: at most 4944 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
+ * Contract: that of make_secret_terms, below.
+ * Stack: at most 5008 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_secret_term, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_make_secret_terms, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_secret_term
-	.hidden edlanes_ed25519_ifma_secret_term
-	.type edlanes_ed25519_ifma_secret_term, @function
-edlanes_ed25519_ifma_secret_term:
-	.set .L_stack_bottom, -4872
+	.globl edlanes_ed25519_ifma_make_secret_terms
+	.hidden edlanes_ed25519_ifma_make_secret_terms
+	.type edlanes_ed25519_ifma_make_secret_terms, @function
+edlanes_ed25519_ifma_make_secret_terms:
+	.set .L_stack_bottom, -4936
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1892,7 +1930,7 @@ edlanes_ed25519_ifma_secret_term:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_secret_term			/* term = the multiples of a and the digits of coefficient */
+	call edlanes_ifma_make_secret_terms		/* terms = scalars times points, for sum_secret_terms */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1900,20 +1938,20 @@ edlanes_ed25519_ifma_secret_term:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_secret_term, . - edlanes_ed25519_ifma_secret_term
+	.size edlanes_ed25519_ifma_make_secret_terms, . - edlanes_ed25519_ifma_make_secret_terms
 
 /*
- * uintptr_t edlanes_ed25519_ifma_secret_add(void *total, void *term);
- * Contract: that of secret_add, below.
- * Stack: at most 4744 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_sum_secret_terms(void *sum, void *terms, size_t packs);
+ * Contract: that of sum_secret_terms, below.
+ * Stack: at most 6344 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_secret_add, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_sum_secret_terms, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_secret_add
-	.hidden edlanes_ed25519_ifma_secret_add
-	.type edlanes_ed25519_ifma_secret_add, @function
-edlanes_ed25519_ifma_secret_add:
-	.set .L_stack_bottom, -4672
+	.globl edlanes_ed25519_ifma_sum_secret_terms
+	.hidden edlanes_ed25519_ifma_sum_secret_terms
+	.type edlanes_ed25519_ifma_sum_secret_terms, @function
+edlanes_ed25519_ifma_sum_secret_terms:
+	.set .L_stack_bottom, -6272
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1922,7 +1960,7 @@ edlanes_ed25519_ifma_secret_add:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_secret_add			/* total += the next digit of term times its point, reading every multiple */
+	call edlanes_ifma_sum_secret_terms		/* sum += terms, in each lane */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -1930,127 +1968,7 @@ edlanes_ed25519_ifma_secret_add:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_secret_add, . - edlanes_ed25519_ifma_secret_add
-
-/*
- * uintptr_t edlanes_ed25519_ifma_add_part(void *total, const void *part);
- * Contract: that of add_part, below.
- * Stack: at most 3336 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_ifma_add_part, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_ifma_add_part
-	.hidden edlanes_ed25519_ifma_add_part
-	.type edlanes_ed25519_ifma_add_part, @function
-edlanes_ed25519_ifma_add_part:
-	.set .L_stack_bottom, -3264
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_ifma_add_part			/* total += part */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_ifma_add_part, . - edlanes_ed25519_ifma_add_part
-
-/*
- * uintptr_t edlanes_ed25519_ifma_subtract_part(void *total, const void *part);
- * Contract: that of subtract_part, below.
- * Stack: at most 3976 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_ifma_subtract_part, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_ifma_subtract_part
-	.hidden edlanes_ed25519_ifma_subtract_part
-	.type edlanes_ed25519_ifma_subtract_part, @function
-edlanes_ed25519_ifma_subtract_part:
-	.set .L_stack_bottom, -3904
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_ifma_subtract_part			/* total -= part */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_ifma_subtract_part, . - edlanes_ed25519_ifma_subtract_part
-
-/*
- * uintptr_t edlanes_ed25519_ifma_lift_pair(void *points, const void *pair);
- * Contract: that of lift_pair, below.
- * Stack: at most 144 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_ifma_lift_pair, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_ifma_lift_pair
-	.hidden edlanes_ed25519_ifma_lift_pair
-	.type edlanes_ed25519_ifma_lift_pair, @function
-edlanes_ed25519_ifma_lift_pair:
-	.set .L_stack_bottom, -72
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_ifma_lift_pair			/* points = pair, as running sums */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_ifma_lift_pair, . - edlanes_ed25519_ifma_lift_pair
-
-/*
- * uintptr_t edlanes_ed25519_ifma_project_total(void *point, const void *total);
- * Contract: that of project_total, below.
- * Stack: at most 144 bytes. It returns the lowest address of those.
- */
-	.section .text.edlanes_ed25519_ifma_project_total, "ax", @progbits
-	.p2align 4
-	.globl edlanes_ed25519_ifma_project_total
-	.hidden edlanes_ed25519_ifma_project_total
-	.type edlanes_ed25519_ifma_project_total, @function
-edlanes_ed25519_ifma_project_total:
-	.set .L_stack_bottom, -72
-	.cfi_startproc
-	endbr64
-	push %rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_offset %rbp, -16
-	mov %rsp,%rbp
-	.cfi_def_cfa_register %rbp
-	and $-64,%rsp
-	call edlanes_ifma_project_total			/* point = total, over one denominator */
-	vzeroupper
-	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
-	lea (%rbp),%rsp
-	pop %rbp
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size edlanes_ed25519_ifma_project_total, . - edlanes_ed25519_ifma_project_total
+	.size edlanes_ed25519_ifma_sum_secret_terms, . - edlanes_ed25519_ifma_sum_secret_terms
 
 /*
  * uintptr_t edlanes_ed25519_ifma_fold_lanes(void *point, const void *total);
@@ -2089,6 +2007,74 @@ edlanes_ed25519_ifma_fold_lanes:
 	.size edlanes_ed25519_ifma_fold_lanes, . - edlanes_ed25519_ifma_fold_lanes
 
 /*
+ * void edlanes_ed25519_ifma_sum_straus_terms(void *sum, void *terms, size_t packs);
+ * Contract: that of sum_straus_terms, below.
+ * Stack: at most 5592 bytes.
+ */
+	.section .text.edlanes_ed25519_ifma_sum_straus_terms, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_sum_straus_terms
+	.hidden edlanes_ed25519_ifma_sum_straus_terms
+	.type edlanes_ed25519_ifma_sum_straus_terms, @function
+edlanes_ed25519_ifma_sum_straus_terms:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	push %r12
+	.cfi_offset %r12, -32
+	and $-64,%rsp
+	call edlanes_ifma_sum_straus_terms		/* sum += terms, in each lane */
+	vzeroupper
+	lea -16(%rbp),%rsp
+	pop %r12
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_sum_straus_terms, . - edlanes_ed25519_ifma_sum_straus_terms
+
+/*
+ * void edlanes_ed25519_ifma_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
+ * Contract: that of sum_bucket_terms, below.
+ * Stack: at most 6360 bytes.
+ */
+	.section .text.edlanes_ed25519_ifma_sum_bucket_terms, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_sum_bucket_terms
+	.hidden edlanes_ed25519_ifma_sum_bucket_terms
+	.type edlanes_ed25519_ifma_sum_bucket_terms, @function
+edlanes_ed25519_ifma_sum_bucket_terms:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	push %r12
+	.cfi_offset %r12, -32
+	and $-64,%rsp
+	call edlanes_ifma_sum_bucket_terms		/* sum += terms, where lane j counts 256^j times */
+	vzeroupper
+	lea -16(%rbp),%rsp
+	pop %r12
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_sum_bucket_terms, . - edlanes_ed25519_ifma_sum_bucket_terms
+
+/*
  * void edlanes_ed25519_ifma_fold_buckets(void *point, const void *total);
  * Contract: that of fold_buckets, below.
  * Stack: at most 9176 bytes.
@@ -2123,17 +2109,17 @@ edlanes_ed25519_ifma_fold_buckets:
 	.size edlanes_ed25519_ifma_fold_buckets, . - edlanes_ed25519_ifma_fold_buckets
 
 /*
- * uintptr_t edlanes_ed25519_ifma_decode_edwards(void *valid, void *pair, const void *bytes);
- * Contract: that of decode_edwards, below.
- * Stack: at most 6800 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
+ * Contract: that of read_edwards, below.
+ * Stack: at most 6864 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_decode_edwards, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_read_edwards, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_decode_edwards
-	.hidden edlanes_ed25519_ifma_decode_edwards
-	.type edlanes_ed25519_ifma_decode_edwards, @function
-edlanes_ed25519_ifma_decode_edwards:
-	.set .L_stack_bottom, -6728
+	.globl edlanes_ed25519_ifma_read_edwards
+	.hidden edlanes_ed25519_ifma_read_edwards
+	.type edlanes_ed25519_ifma_read_edwards, @function
+edlanes_ed25519_ifma_read_edwards:
+	.set .L_stack_bottom, -6792
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2142,7 +2128,7 @@ edlanes_ed25519_ifma_decode_edwards:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_decode_edwards		/* pair = the two points that bytes encodes, valid = whether each is canonical and on the curve */
+	call edlanes_ifma_read_edwards			/* points = what bytes encodes, good = whether that is canonical and on the curve */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2150,20 +2136,20 @@ edlanes_ed25519_ifma_decode_edwards:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_decode_edwards, . - edlanes_ed25519_ifma_decode_edwards
+	.size edlanes_ed25519_ifma_read_edwards, . - edlanes_ed25519_ifma_read_edwards
 
 /*
- * uintptr_t edlanes_ed25519_ifma_encode_edwards(void *bytes, const void *point);
- * Contract: that of encode_edwards, below.
- * Stack: at most 1928 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_write_edwards(void *bytes, const void *points, size_t packs);
+ * Contract: that of write_edwards, below.
+ * Stack: at most 1992 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_encode_edwards, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_write_edwards, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_encode_edwards
-	.hidden edlanes_ed25519_ifma_encode_edwards
-	.type edlanes_ed25519_ifma_encode_edwards, @function
-edlanes_ed25519_ifma_encode_edwards:
-	.set .L_stack_bottom, -1856
+	.globl edlanes_ed25519_ifma_write_edwards
+	.hidden edlanes_ed25519_ifma_write_edwards
+	.type edlanes_ed25519_ifma_write_edwards, @function
+edlanes_ed25519_ifma_write_edwards:
+	.set .L_stack_bottom, -1920
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2172,7 +2158,7 @@ edlanes_ed25519_ifma_encode_edwards:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_encode_edwards		/* bytes = the encoding of point */
+	call edlanes_ifma_write_edwards			/* bytes = the encodings of points */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2180,20 +2166,20 @@ edlanes_ed25519_ifma_encode_edwards:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_encode_edwards, . - edlanes_ed25519_ifma_encode_edwards
+	.size edlanes_ed25519_ifma_write_edwards, . - edlanes_ed25519_ifma_write_edwards
 
 /*
- * uintptr_t edlanes_ed25519_ifma_validate_edwards(void *valid, const void *pair);
- * Contract: that of validate_edwards, below.
- * Stack: at most 10952 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_validate_points(void *good, const void *points, size_t pairs);
+ * Contract: that of validate_points, below.
+ * Stack: at most 11016 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_validate_edwards, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_validate_points, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_validate_edwards
-	.hidden edlanes_ed25519_ifma_validate_edwards
-	.type edlanes_ed25519_ifma_validate_edwards, @function
-edlanes_ed25519_ifma_validate_edwards:
-	.set .L_stack_bottom, -10880
+	.globl edlanes_ed25519_ifma_validate_points
+	.hidden edlanes_ed25519_ifma_validate_points
+	.type edlanes_ed25519_ifma_validate_points, @function
+edlanes_ed25519_ifma_validate_points:
+	.set .L_stack_bottom, -10944
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2202,7 +2188,7 @@ edlanes_ed25519_ifma_validate_edwards:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_validate_edwards		/* valid = whether each of pair is canonical and has order l */
+	call edlanes_ifma_validate_points		/* good = whether each of points is canonical and has order l */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2210,20 +2196,20 @@ edlanes_ed25519_ifma_validate_edwards:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_validate_edwards, . - edlanes_ed25519_ifma_validate_edwards
+	.size edlanes_ed25519_ifma_validate_points, . - edlanes_ed25519_ifma_validate_points
 
 /*
- * uintptr_t edlanes_ed25519_ifma_montgomery_u(void *bytes, const void *encodings);
- * Contract: that of montgomery_u, below.
- * Stack: at most 2504 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_convert_keys(void *out, const void *bytes, size_t packs);
+ * Contract: that of convert_keys, below.
+ * Stack: at most 2568 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_montgomery_u, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_convert_keys, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_montgomery_u
-	.hidden edlanes_ed25519_ifma_montgomery_u
-	.type edlanes_ed25519_ifma_montgomery_u, @function
-edlanes_ed25519_ifma_montgomery_u:
-	.set .L_stack_bottom, -2432
+	.globl edlanes_ed25519_ifma_convert_keys
+	.hidden edlanes_ed25519_ifma_convert_keys
+	.type edlanes_ed25519_ifma_convert_keys, @function
+edlanes_ed25519_ifma_convert_keys:
+	.set .L_stack_bottom, -2496
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2232,7 +2218,7 @@ edlanes_ed25519_ifma_montgomery_u:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_montgomery_u			/* bytes = the u of the point that encodings holds */
+	call edlanes_ifma_convert_keys			/* out = the u of each point that bytes encodes */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2240,20 +2226,20 @@ edlanes_ed25519_ifma_montgomery_u:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_montgomery_u, . - edlanes_ed25519_ifma_montgomery_u
+	.size edlanes_ed25519_ifma_convert_keys, . - edlanes_ed25519_ifma_convert_keys
 
 /*
- * uintptr_t edlanes_ed25519_ifma_decode_ristretto(void *valid, void *pair, const void *bytes);
- * Contract: that of decode_ristretto, below.
- * Stack: at most 8720 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
+ * Contract: that of read_ristretto, below.
+ * Stack: at most 8784 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_decode_ristretto, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_read_ristretto, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_decode_ristretto
-	.hidden edlanes_ed25519_ifma_decode_ristretto
-	.type edlanes_ed25519_ifma_decode_ristretto, @function
-edlanes_ed25519_ifma_decode_ristretto:
-	.set .L_stack_bottom, -8648
+	.globl edlanes_ed25519_ifma_read_ristretto
+	.hidden edlanes_ed25519_ifma_read_ristretto
+	.type edlanes_ed25519_ifma_read_ristretto, @function
+edlanes_ed25519_ifma_read_ristretto:
+	.set .L_stack_bottom, -8712
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2262,7 +2248,7 @@ edlanes_ed25519_ifma_decode_ristretto:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_decode_ristretto		/* pair = the two elements that bytes encodes, valid = whether each is one */
+	call edlanes_ifma_read_ristretto		/* points = what bytes encodes, good = whether that is an element */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2270,20 +2256,20 @@ edlanes_ed25519_ifma_decode_ristretto:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_decode_ristretto, . - edlanes_ed25519_ifma_decode_ristretto
+	.size edlanes_ed25519_ifma_read_ristretto, . - edlanes_ed25519_ifma_read_ristretto
 
 /*
- * uintptr_t edlanes_ed25519_ifma_encode_ristretto(void *bytes, const void *point);
- * Contract: that of encode_ristretto, below.
- * Stack: at most 5456 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_write_ristretto(void *bytes, const void *points, size_t packs);
+ * Contract: that of write_ristretto, below.
+ * Stack: at most 5520 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_encode_ristretto, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_write_ristretto, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_encode_ristretto
-	.hidden edlanes_ed25519_ifma_encode_ristretto
-	.type edlanes_ed25519_ifma_encode_ristretto, @function
-edlanes_ed25519_ifma_encode_ristretto:
-	.set .L_stack_bottom, -5384
+	.globl edlanes_ed25519_ifma_write_ristretto
+	.hidden edlanes_ed25519_ifma_write_ristretto
+	.type edlanes_ed25519_ifma_write_ristretto, @function
+edlanes_ed25519_ifma_write_ristretto:
+	.set .L_stack_bottom, -5448
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2292,7 +2278,7 @@ edlanes_ed25519_ifma_encode_ristretto:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_encode_ristretto		/* bytes = the ristretto encoding of point */
+	call edlanes_ifma_write_ristretto		/* bytes = the encodings of points */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2300,20 +2286,20 @@ edlanes_ed25519_ifma_encode_ristretto:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_encode_ristretto, . - edlanes_ed25519_ifma_encode_ristretto
+	.size edlanes_ed25519_ifma_write_ristretto, . - edlanes_ed25519_ifma_write_ristretto
 
 /*
- * uintptr_t edlanes_ed25519_ifma_map_ristretto(void *points, const void *bytes);
- * Contract: that of map_ristretto, below.
- * Stack: at most 9488 bytes. It returns the lowest address of those.
+ * uintptr_t edlanes_ed25519_ifma_derive_elements(void *out, const void *strings, size_t packs);
+ * Contract: that of derive_elements, below.
+ * Stack: at most 12624 bytes. It returns the lowest address of those.
  */
-	.section .text.edlanes_ed25519_ifma_map_ristretto, "ax", @progbits
+	.section .text.edlanes_ed25519_ifma_derive_elements, "ax", @progbits
 	.p2align 4
-	.globl edlanes_ed25519_ifma_map_ristretto
-	.hidden edlanes_ed25519_ifma_map_ristretto
-	.type edlanes_ed25519_ifma_map_ristretto, @function
-edlanes_ed25519_ifma_map_ristretto:
-	.set .L_stack_bottom, -9416
+	.globl edlanes_ed25519_ifma_derive_elements
+	.hidden edlanes_ed25519_ifma_derive_elements
+	.type edlanes_ed25519_ifma_derive_elements, @function
+edlanes_ed25519_ifma_derive_elements:
+	.set .L_stack_bottom, -12552
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2322,7 +2308,7 @@ edlanes_ed25519_ifma_map_ristretto:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_ifma_map_ristretto			/* points = what RFC 9496's MAP gives for the two numbers in bytes */
+	call edlanes_ifma_derive_elements		/* out = the sum of what the two halves of strings are mapped to */
 	vzeroupper
 	lea .L_stack_bottom(%rsp),%rax			/* the lowest address that the call has used */
 	lea (%rbp),%rsp
@@ -2330,7 +2316,7 @@ edlanes_ed25519_ifma_map_ristretto:
 	.cfi_def_cfa %rsp, 8
 	ret
 	.cfi_endproc
-	.size edlanes_ed25519_ifma_map_ristretto, . - edlanes_ed25519_ifma_map_ristretto
+	.size edlanes_ed25519_ifma_derive_elements, . - edlanes_ed25519_ifma_derive_elements
 
 /*
  * mul(out, a, b)
@@ -10111,85 +10097,251 @@ edlanes_ifma_scalar_reduce:
 	.size edlanes_ifma_scalar_reduce, . - edlanes_ifma_scalar_reduce
 
 /*
- * reduce_digests(out, digests)
- * Each lane's digest mod l, as a scalar's bytes.
- *   out   out: 256 bytes
- *   in    digests: 512 bytes
- * Stack: 1280 bytes. Instructions: 72. Predicted on zen5: 151 cycles.
+ * read_items(pack, in_range, items)
+ * One item a lane. h is the digest modulo l, and an s that is out of range becomes 0.
+ *   out   pack: pack (points, scalars)
+ *   out   in_range: vector
+ *   in    items: 1280 bytes
+ * Stack: 1280 bytes. Instructions: 236. Predicted on zen5: 191 cycles.
  */
-	.section .text.edlanes_ifma_reduce_digests, "ax", @progbits
+	.section .text.edlanes_ifma_read_items, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_reduce_digests, @function
-edlanes_ifma_reduce_digests:
+	.type edlanes_ifma_read_items, @function
+edlanes_ifma_read_items:
 	.set .L_wide, 0
-	.set .L_result, 512
-	.set .L_out, 768
-	.set .L_digests, 776
+	.set .L_h, 512
+	.set .L_pack, 768
+	.set .L_in_range, 776
+	.set .L_items, 784
 	.cfi_startproc
 	sub $824,%rsp
 	.cfi_adjust_cfa_offset 824
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_digests(%rsp)
+	mov %rdi,.L_pack(%rsp)
+	mov %rsi,.L_in_range(%rsp)
+	mov %rdx,.L_items(%rsp)
 
 	/* ======== phase: hash ======== */
 
-	/* block: transpose */
-.Ledlanes_ifma_reduce_digests.0:
-	mov .L_digests(%rsp),%rdi
-	vmovdqu64 (%rdi),%ymm0
-	vmovdqu64 64(%rdi),%ymm1
-	vmovdqu64 256(%rdi),%ymm2
-	vmovdqu64 320(%rdi),%ymm3
-	vmovdqu64 32(%rdi),%ymm4
-	vmovdqu64 96(%rdi),%ymm5
-	vmovdqu64 288(%rdi),%ymm6
-	vmovdqu64 352(%rdi),%ymm7
-	vinserti64x4 $1,128(%rdi),%zmm0,%zmm8
-	vinserti64x4 $1,192(%rdi),%zmm1,%zmm9
-	vinserti64x4 $1,384(%rdi),%zmm2,%zmm10
-	vinserti64x4 $1,448(%rdi),%zmm3,%zmm11
-	vinserti64x4 $1,160(%rdi),%zmm4,%zmm12
-	vinserti64x4 $1,224(%rdi),%zmm5,%zmm13
-	vpunpcklqdq %zmm9,%zmm8,%zmm14
-	vpunpckhqdq %zmm9,%zmm8,%zmm15
-	vinserti64x4 $1,416(%rdi),%zmm6,%zmm16
-	vinserti64x4 $1,480(%rdi),%zmm7,%zmm17
-	vpunpcklqdq %zmm11,%zmm10,%zmm18
-	vpunpckhqdq %zmm11,%zmm10,%zmm19
-	vpunpcklqdq %zmm13,%zmm12,%zmm20
-	vpunpckhqdq %zmm13,%zmm12,%zmm21
-	vpunpcklqdq %zmm17,%zmm16,%zmm22
-	vpunpckhqdq %zmm17,%zmm16,%zmm23
-	vshufi64x2 $136,%zmm18,%zmm14,%zmm24
-	vshufi64x2 $136,%zmm19,%zmm15,%zmm25
-	vshufi64x2 $221,%zmm18,%zmm14,%zmm26
-	vshufi64x2 $221,%zmm19,%zmm15,%zmm27
-	vshufi64x2 $136,%zmm22,%zmm20,%zmm28
-	vshufi64x2 $136,%zmm23,%zmm21,%zmm29
-	vshufi64x2 $221,%zmm22,%zmm20,%zmm30
-	vshufi64x2 $221,%zmm23,%zmm21,%zmm31
-	vmovdqu64 %zmm24,.L_wide+0*64(%rsp)		/* store wide[0] */
-	vmovdqu64 %zmm25,.L_wide+1*64(%rsp)		/* store wide[1] */
-	vmovdqu64 %zmm26,.L_wide+2*64(%rsp)		/* store wide[2] */
-	vmovdqu64 %zmm27,.L_wide+3*64(%rsp)		/* store wide[3] */
-	vmovdqu64 %zmm28,.L_wide+4*64(%rsp)		/* store wide[4] */
-	vmovdqu64 %zmm29,.L_wide+5*64(%rsp)		/* store wide[5] */
-	vmovdqu64 %zmm30,.L_wide+6*64(%rsp)		/* store wide[6] */
-	vmovdqu64 %zmm31,.L_wide+7*64(%rsp)		/* store wide[7] */
-.Ledlanes_ifma_reduce_digests.1:
-	lea .L_result(%rsp),%rdi
+	/* block: deal the item's rows out to the columns */
+.Ledlanes_ifma_read_items.0:
+	mov .L_items(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	mov .L_in_range(%rsp),%rdx
+	vmovdqu64 64(%rdi),%ymm0
+	vmovdqu64 224(%rdi),%ymm1
+	vmovdqu64 704(%rdi),%ymm2
+	vmovdqu64 864(%rdi),%ymm3
+	vmovdqu64 (%rdi),%ymm4
+	vmovdqu64 160(%rdi),%ymm5
+	vmovdqu64 640(%rdi),%ymm6
+	vmovdqu64 800(%rdi),%ymm7
+	vmovdqu64 32(%rdi),%ymm8
+	vmovdqu64 192(%rdi),%ymm9
+	vmovdqu64 672(%rdi),%ymm10
+	vmovdqu64 832(%rdi),%ymm11
+	vmovdqu64 96(%rdi),%ymm12
+	vmovdqu64 256(%rdi),%ymm13
+	vmovdqu64 736(%rdi),%ymm14
+	vmovdqu64 896(%rdi),%ymm15
+	vinserti64x4 $1,384(%rdi),%zmm0,%zmm16
+	vinserti64x4 $1,544(%rdi),%zmm1,%zmm17
+	vmovdqu64 128(%rdi),%ymm18
+	vinserti64x4 $1,1024(%rdi),%zmm2,%zmm19
+	vinserti64x4 $1,1184(%rdi),%zmm3,%zmm20
+	vinserti64x4 $1,320(%rdi),%zmm4,%zmm21
+	vinserti64x4 $1,480(%rdi),%zmm5,%zmm22
+	vmovdqu64 288(%rdi),%ymm23
+	vinserti64x4 $1,960(%rdi),%zmm6,%zmm24
+	vinserti64x4 $1,1120(%rdi),%zmm7,%zmm25
+	vinserti64x4 $1,352(%rdi),%zmm8,%zmm26
+	vinserti64x4 $1,512(%rdi),%zmm9,%zmm27
+	vpunpcklqdq %zmm22,%zmm21,%zmm28
+	vpunpckhqdq %zmm22,%zmm21,%zmm29
+	vmovdqu64 768(%rdi),%ymm30
+	vmovdqu64 928(%rdi),%ymm31
+	vpunpcklqdq %zmm17,%zmm16,%zmm0
+	vpunpckhqdq %zmm17,%zmm16,%zmm1
+	vpunpckhqdq %zmm20,%zmm19,%zmm2
+	vpunpcklqdq %zmm25,%zmm24,%zmm3
+	vpunpcklqdq %zmm20,%zmm19,%zmm4
+	vinserti64x4 $1,992(%rdi),%zmm10,%zmm5
+	vpunpckhqdq %zmm25,%zmm24,%zmm6
+	vpunpcklqdq %zmm27,%zmm26,%zmm7
+	vshufi64x2 $136,%zmm2,%zmm1,%zmm8
+	vshufi64x2 $221,%zmm2,%zmm1,%zmm9
+	vpunpckhqdq %zmm27,%zmm26,%zmm21
+	vshufi64x2 $136,%zmm4,%zmm0,%zmm22
+	vshufi64x2 $221,%zmm4,%zmm0,%zmm16
+	vinserti64x4 $1,1152(%rdi),%zmm11,%zmm17
+	vshufi64x2 $136,%zmm3,%zmm28,%zmm19
+	vshufi64x2 $136,%zmm6,%zmm29,%zmm20
+	vshufi64x2 $221,%zmm3,%zmm28,%zmm10
+	vshufi64x2 $221,%zmm6,%zmm29,%zmm24
+	vinserti64x4 $1,416(%rdi),%zmm12,%zmm25
+	vinserti64x4 $1,576(%rdi),%zmm13,%zmm1
+	vinserti64x4 $1,1056(%rdi),%zmm14,%zmm2
+	vinserti64x4 $1,1216(%rdi),%zmm15,%zmm26
+	vinserti64x4 $1,448(%rdi),%zmm18,%zmm27
+	vpunpcklqdq %zmm20,%zmm19,%zmm0
+	vpunpckhqdq %zmm20,%zmm19,%zmm4
+	vpunpcklqdq %zmm1,%zmm25,%zmm11
+	vpunpckhqdq %zmm1,%zmm25,%zmm28
+	vpbroadcastq .Ledlanes_ifma_pool.mask_32_bits(%rip),%zmm3
+	vpandq %zmm3,%zmm22,%zmm29
+	vpsrlq $32,%zmm22,%zmm6
+	vpunpcklqdq %zmm24,%zmm10,%zmm12
+	vpunpckhqdq %zmm24,%zmm10,%zmm13
+	vpandq %zmm3,%zmm8,%zmm14
+	vpsrlq $32,%zmm8,%zmm15
+	vshufi64x2 $68,%zmm12,%zmm0,%zmm18
+	vshufi64x2 $238,%zmm12,%zmm0,%zmm19
+	vpunpcklqdq %zmm26,%zmm2,%zmm20
+	vpunpckhqdq %zmm26,%zmm2,%zmm25
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_0(%rip){1to8},%zmm29,%zmm1
+	vinserti64x4 $1,608(%rdi),%zmm23,%zmm22
+	vinserti64x4 $1,1088(%rdi),%zmm30,%zmm10
+	vinserti64x4 $1,1248(%rdi),%zmm31,%zmm24
+	vpsrlq $32,%zmm1,%zmm8
+	vshufi64x2 $216,%zmm18,%zmm18,%zmm0
+	vshufi64x2 $216,%zmm19,%zmm19,%zmm12
+	vmovdqu64 %ymm0,(%rsi)
+	vextracti64x4 $1,%zmm0,64(%rsi)
+	vmovdqu64 %ymm12,128(%rsi)
+	vextracti64x4 $1,%zmm12,192(%rsi)
+	vshufi64x2 $68,%zmm13,%zmm4,%zmm2
+	vshufi64x2 $238,%zmm13,%zmm4,%zmm26
+	vshufi64x2 $216,%zmm2,%zmm2,%zmm23
+	vshufi64x2 $216,%zmm26,%zmm26,%zmm30
+	vmovdqu64 %ymm23,32(%rsi)
+	vextracti64x4 $1,%zmm23,96(%rsi)
+	vmovdqu64 %ymm30,160(%rsi)
+	vextracti64x4 $1,%zmm30,224(%rsi)
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_32(%rip){1to8},%zmm6,%zmm31
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_64(%rip){1to8},%zmm14,%zmm1
+	vpunpcklqdq %zmm17,%zmm5,%zmm18
+	vpunpckhqdq %zmm17,%zmm5,%zmm19
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_96(%rip){1to8},%zmm15,%zmm0
+	vpaddq %zmm8,%zmm31,%zmm12
+	vpandq %zmm3,%zmm16,%zmm4
+	vpsrlq $32,%zmm16,%zmm13
+	vshufi64x2 $136,%zmm18,%zmm7,%zmm2
+	vpsrlq $32,%zmm12,%zmm26
+	vshufi64x2 $136,%zmm19,%zmm21,%zmm23
+	vshufi64x2 $221,%zmm18,%zmm7,%zmm30
+	vshufi64x2 $221,%zmm19,%zmm21,%zmm5
+	vpaddq %zmm26,%zmm1,%zmm17
+	vpsrlq $32,%zmm17,%zmm31
+	vpunpcklqdq %zmm23,%zmm2,%zmm8
+	vpunpckhqdq %zmm23,%zmm2,%zmm16
+	vpunpcklqdq %zmm5,%zmm30,%zmm12
+	vpunpckhqdq %zmm5,%zmm30,%zmm7
+	vpunpcklqdq %zmm22,%zmm27,%zmm18
+	vpunpckhqdq %zmm22,%zmm27,%zmm21
+	vpaddq %zmm31,%zmm0,%zmm19
+	vpaddq %zmm3,%zmm4,%zmm1
+	vpaddq %zmm3,%zmm13,%zmm26
+	vshufi64x2 $68,%zmm12,%zmm8,%zmm17
+	vshufi64x2 $238,%zmm12,%zmm8,%zmm2
+	vpunpcklqdq %zmm24,%zmm10,%zmm23
+	vpunpckhqdq %zmm24,%zmm10,%zmm30
+	vpsrlq $32,%zmm19,%zmm5
+	vpandq %zmm3,%zmm9,%zmm27
+	vpsrlq $32,%zmm9,%zmm22
+	vpaddq %zmm5,%zmm1,%zmm0
+	vpaddq %zmm3,%zmm27,%zmm31
+	vshufi64x2 $216,%zmm17,%zmm17,%zmm8
+	vshufi64x2 $216,%zmm2,%zmm2,%zmm12
+	vpsrlq $32,%zmm0,%zmm10
+	vpaddq %zmm10,%zmm26,%zmm24
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_224(%rip){1to8},%zmm22,%zmm19
+	vmovdqu64 %ymm8,256(%rsi)
+	vpsrlq $32,%zmm24,%zmm9
+	vextracti64x4 $1,%zmm8,320(%rsi)
+	vmovdqu64 %ymm12,384(%rsi)
+	vpaddq %zmm9,%zmm31,%zmm1
+	vextracti64x4 $1,%zmm12,448(%rsi)
+	vshufi64x2 $68,%zmm7,%zmm16,%zmm5
+	vshufi64x2 $238,%zmm7,%zmm16,%zmm3
+	vpsrlq $32,%zmm1,%zmm17
+	vpaddq %zmm17,%zmm19,%zmm2
+	vshufi64x2 $216,%zmm5,%zmm5,%zmm0
+	vshufi64x2 $216,%zmm3,%zmm3,%zmm26
+	vpsrlq $32,%zmm2,%zmm10
+	vpbroadcastq .Ledlanes_ifma_pool.one(%rip),%zmm24
+	vpsubq %zmm10,%zmm24,%zmm8			/* is_below */
+	vmovdqu64 %ymm0,288(%rsi)
+	vpmuludq %zmm8,%zmm6,%zmm31
+	vpmuludq %zmm8,%zmm15,%zmm9
+	vextracti64x4 $1,%zmm0,352(%rsi)
+	vpmuludq %zmm8,%zmm13,%zmm12
+	vpmuludq %zmm8,%zmm22,%zmm16
+	vmovdqu64 %ymm26,416(%rsi)
+	vpmuludq %zmm8,%zmm29,%zmm7
+	vpmuludq %zmm8,%zmm14,%zmm1
+	vextracti64x4 $1,%zmm26,480(%rsi)
+	vpmuludq %zmm8,%zmm4,%zmm19
+	vpmuludq %zmm8,%zmm27,%zmm17
+	vpsllq $32,%zmm31,%zmm5
+	vpsllq $32,%zmm9,%zmm3
+	vpsllq $32,%zmm12,%zmm2
+	vpsllq $32,%zmm16,%zmm24
+	vpxorq %zmm10,%zmm10,%zmm10			/* 0 */
+	vpsubq %zmm8,%zmm10,%zmm6			/* 0 - is_below */
+	vpaddq %zmm5,%zmm7,%zmm15
+	vpaddq %zmm3,%zmm1,%zmm0
+	vpaddq %zmm2,%zmm19,%zmm13
+	vpaddq %zmm24,%zmm17,%zmm22
+	vmovdqu64 %zmm6,(%rdx)				/* in_range = 0 - is_below */
+	vpunpcklqdq %zmm0,%zmm15,%zmm29
+	vpunpckhqdq %zmm0,%zmm15,%zmm14
+	vpunpcklqdq %zmm22,%zmm13,%zmm26
+	vpunpckhqdq %zmm22,%zmm13,%zmm4
+	vshufi64x2 $136,%zmm20,%zmm11,%zmm27
+	vshufi64x2 $136,%zmm25,%zmm28,%zmm31
+	vshufi64x2 $68,%zmm26,%zmm29,%zmm9
+	vshufi64x2 $238,%zmm26,%zmm29,%zmm12
+	vshufi64x2 $68,%zmm4,%zmm14,%zmm16
+	vshufi64x2 $238,%zmm4,%zmm14,%zmm10
+	vshufi64x2 $221,%zmm20,%zmm11,%zmm8
+	vshufi64x2 $221,%zmm25,%zmm28,%zmm7
+	vshufi64x2 $136,%zmm23,%zmm18,%zmm5
+	vshufi64x2 $136,%zmm30,%zmm21,%zmm1
+	vmovdqu64 %zmm27,.L_wide+0*64(%rsp)		/* store wide[0] */
+	vshufi64x2 $221,%zmm23,%zmm18,%zmm3
+	vshufi64x2 $221,%zmm30,%zmm21,%zmm19
+	vmovdqu64 %zmm31,.L_wide+1*64(%rsp)		/* store wide[1] */
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm2
+	vshufi64x2 $216,%zmm12,%zmm12,%zmm17
+	vshufi64x2 $216,%zmm16,%zmm16,%zmm24
+	vshufi64x2 $216,%zmm10,%zmm10,%zmm6
+	vmovdqu64 %zmm8,.L_wide+2*64(%rsp)		/* store wide[2] */
+	vmovdqu64 %zmm7,.L_wide+3*64(%rsp)		/* store wide[3] */
+	vmovdqu64 %zmm5,.L_wide+4*64(%rsp)		/* store wide[4] */
+	vmovdqu64 %zmm1,.L_wide+5*64(%rsp)		/* store wide[5] */
+	vmovdqu64 %zmm3,.L_wide+6*64(%rsp)		/* store wide[6] */
+	vmovdqu64 %zmm19,.L_wide+7*64(%rsp)		/* store wide[7] */
+	vmovdqu64 %ymm2,512(%rsi)
+	vextracti64x4 $1,%zmm2,576(%rsi)
+	vmovdqu64 %ymm17,640(%rsi)
+	vextracti64x4 $1,%zmm17,704(%rsi)
+	vmovdqu64 %ymm24,544(%rsi)
+	vextracti64x4 $1,%zmm24,608(%rsi)
+	vmovdqu64 %ymm6,672(%rsi)
+	vextracti64x4 $1,%zmm6,736(%rsi)
+.Ledlanes_ifma_read_items.1:
+	lea .L_h(%rsp),%rdi
 	lea .L_wide(%rsp),%rsi
-	call edlanes_ifma_scalar_reduce			/* result = wide mod l */
+	call edlanes_ifma_scalar_reduce			/* h = wide mod l */
 
 	/* block: transpose */
-.Ledlanes_ifma_reduce_digests.2:
-	mov .L_out(%rsp),%rdi
-	vmovdqu64 .L_result+0*64(%rsp),%zmm0		/* result[0] */
-	vpunpcklqdq .L_result+1*64(%rsp),%zmm0,%zmm1
-	vmovdqu64 .L_result+2*64(%rsp),%zmm2		/* result[2] */
-	vpunpcklqdq .L_result+3*64(%rsp),%zmm2,%zmm3
-	vpunpckhqdq .L_result+1*64(%rsp),%zmm0,%zmm4
-	vpunpckhqdq .L_result+3*64(%rsp),%zmm2,%zmm5
+.Ledlanes_ifma_read_items.2:
+	mov .L_pack(%rsp),%rdi
+	vmovdqu64 .L_h+0*64(%rsp),%zmm0			/* h[0] */
+	vpunpcklqdq .L_h+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_h+2*64(%rsp),%zmm2			/* h[2] */
+	vpunpcklqdq .L_h+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_h+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_h+3*64(%rsp),%zmm2,%zmm5
 	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
 	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
 	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
@@ -10198,20 +10350,20 @@ edlanes_ifma_reduce_digests:
 	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
 	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
 	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
-	vmovdqu64 %ymm10,(%rdi)
-	vextracti64x4 $1,%zmm10,64(%rdi)
-	vmovdqu64 %ymm11,128(%rdi)
-	vextracti64x4 $1,%zmm11,192(%rdi)
-	vmovdqu64 %ymm12,32(%rdi)
-	vextracti64x4 $1,%zmm12,96(%rdi)
-	vmovdqu64 %ymm13,160(%rdi)
-	vextracti64x4 $1,%zmm13,224(%rdi)
-.Ledlanes_ifma_reduce_digests.3:
+	vmovdqu64 %ymm10,768(%rdi)
+	vextracti64x4 $1,%zmm10,832(%rdi)
+	vmovdqu64 %ymm11,896(%rdi)
+	vextracti64x4 $1,%zmm11,960(%rdi)
+	vmovdqu64 %ymm12,800(%rdi)
+	vextracti64x4 $1,%zmm12,864(%rdi)
+	vmovdqu64 %ymm13,928(%rdi)
+	vextracti64x4 $1,%zmm13,992(%rdi)
+.Ledlanes_ifma_read_items.3:
 	add $824,%rsp
 	.cfi_adjust_cfa_offset -824
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_reduce_digests, . - edlanes_ifma_reduce_digests
+	.size edlanes_ifma_read_items, . - edlanes_ifma_read_items
 
 /*
  * split(splits, h)
@@ -10993,6 +11145,55 @@ edlanes_ifma_split:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_split, . - edlanes_ifma_split
+
+/*
+ * propose_splits(splits, items, packs)
+ * For the half method. It computes in doubles, which must round to nearest and trap nothing.
+ *   out   splits, for each of packs: 512 bytes
+ *   in    items, for each of packs: 1280 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 3904 bytes. Instructions: 20.
+ */
+	.section .text.edlanes_ifma_propose_splits, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_propose_splits, @function
+edlanes_ifma_propose_splits:
+	.set .L_pack, 0
+	.set .L_pack_scalars, 512
+	.set .L_in_range, 1024
+	.set .L_splits, 1088
+	.set .L_items, 1096
+	.set .L_packs, 1104
+	.set .L_rounds_left0, 1112
+	.cfi_startproc
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
+	mov %rdi,.L_splits(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_propose_splits.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_ifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_splits(%rsp),%rdi
+	lea .L_pack_scalars+1*256(%rsp),%rsi
+	call edlanes_ifma_split				/* splits = a proposal of short (u, v) with v == u*pack.scalars[1] */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_propose_splits.1		/* the last round ends here */
+	addq $512,.L_splits(%rsp)			/* on to splits[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_ifma_propose_splits.0		/* end of the loop */
+.Ledlanes_ifma_propose_splits.1:
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_propose_splits, . - edlanes_ifma_propose_splits
 
 /*
  * square_repeatedly_2(a, rounds)
@@ -13932,10 +14133,11 @@ edlanes_ifma_add_lane_entry:
 	.size edlanes_ifma_add_lane_entry, . - edlanes_ifma_add_lane_entry
 
 /*
- * half_sum(out, points, scalars, splits)
- * out = u*(s*B - h*A - R), where `points` holds A and R.
+ * half_sum(out, a, r, scalars, splits)
+ * out = u*(s*B - h*A - R).
  *   out   out: projective (x, y, z); limbs up to 2^51.04
- *   in    points: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    scalars: 2 x 256 bytes
  *   in    splits: 512 bytes
  * Stack: 40640 bytes. Instructions: 177.
@@ -13963,19 +14165,20 @@ edlanes_ifma_half_sum:
 	.set .L_base_digits, 35008
 	.set .L_started, 36544
 	.set .L_out, 36608
-	.set .L_points, 36616
-	.set .L_scalars, 36624
-	.set .L_splits, 36632
-	.set .L_digit0, 36640
-	.set .L_digit1, 36648
-	.set .L_base_digit2, 36656
-	.set .L_base_digit3, 36664
-	.set .L_rounds_left4, 36672
-	.set .L_rounds_left5, 36680
-	.set .L_rounds_left6, 36688
-	.set .L_rounds_left7, 36696
-	.set .L_rounds_left8, 36704
-	.set .L_rounds_left9, 36712
+	.set .L_a, 36616
+	.set .L_r, 36624
+	.set .L_scalars, 36632
+	.set .L_splits, 36640
+	.set .L_digit0, 36648
+	.set .L_digit1, 36656
+	.set .L_base_digit2, 36664
+	.set .L_base_digit3, 36672
+	.set .L_rounds_left4, 36680
+	.set .L_rounds_left5, 36688
+	.set .L_rounds_left6, 36696
+	.set .L_rounds_left7, 36704
+	.set .L_rounds_left8, 36712
+	.set .L_rounds_left9, 36720
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
@@ -14005,9 +14208,10 @@ edlanes_ifma_half_sum:
 	.cfi_adjust_cfa_offset 3960
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_points(%rsp)
-	mov %rdx,.L_scalars(%rsp)
-	mov %rcx,.L_splits(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_r(%rsp)
+	mov %rcx,.L_scalars(%rsp)
+	mov %r8,.L_splits(%rsp)
 
 	/* ======== phase: split ======== */
 	lea .L_split(%rsp),%rdi
@@ -14025,23 +14229,23 @@ edlanes_ifma_half_sum:
 	/* ======== phase: tables ======== */
 
 	/* formula: negate_affine_if */
-	/*   in:  x1 is points[0].affine.x, y1 is points[0].affine.y, negative is split.v_positive */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive */
 	/*   out: x3 is negated.x, y3 is negated.y */
 .Ledlanes_ifma_half_sum.0:
 	lea .L_temporary(%rsp),%rdi			/* 0 */
 	call edlanes_ifma_constant_0			/* set up the constant 0 */
 	lea .L_temporary(%rsp),%rdi			/* t0 */
 	lea .L_temporary(%rsp),%rsi			/* 0 */
-	mov .L_points(%rsp),%rdx			/* x1 */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_ifma_sub				/* t0 = 0-x1 */
 	lea .L_negated_x(%rsp),%rdi			/* x3 */
 	lea .L_split_v_positive(%rsp),%rsi		/* negative */
 	lea .L_temporary(%rsp),%rdx			/* t0 */
-	mov .L_points(%rsp),%rcx			/* x1 */
+	mov .L_a(%rsp),%rcx				/* x1 */
 	call edlanes_ifma_select			/* x3 = select(negative, t0, x1) */
 	lea .L_negated_y(%rsp),%rdi			/* y3 */
-	mov .L_points(%rsp),%rsi
-	add $320,%rsi					/* y1, in points[0].affine.y */
+	mov .L_a(%rsp),%rsi
+	add $320,%rsi					/* y1, in a.affine.y */
 	call edlanes_ifma_copy				/* y3 = y1 */
 .Ledlanes_ifma_half_sum.1:
 	/* end of negate_affine_if */
@@ -14050,19 +14254,18 @@ edlanes_ifma_half_sum:
 	call edlanes_ifma_build_multiples		/* tables[0][j] = j*negated */
 
 	/* formula: negate */
-	/*   in:  x1 is points[1].affine.x, y1 is points[1].affine.y */
+	/*   in:  x1 is r.affine.x, y1 is r.affine.y */
 	/*   out: x3 is negated.x, y3 is negated.y */
 .Ledlanes_ifma_half_sum.2:
 	lea .L_temporary(%rsp),%rdi			/* 0 */
 	call edlanes_ifma_constant_0			/* set up the constant 0 */
 	lea .L_negated_x(%rsp),%rdi			/* x3 */
 	lea .L_temporary(%rsp),%rsi			/* 0 */
-	mov .L_points(%rsp),%rdx
-	add $1152,%rdx					/* x1, in points[1].affine.x */
+	mov .L_r(%rsp),%rdx				/* x1 */
 	call edlanes_ifma_sub				/* x3 = 0-x1 */
 	lea .L_negated_y(%rsp),%rdi			/* y3 */
-	mov .L_points(%rsp),%rsi
-	add $1472,%rsi					/* y1, in points[1].affine.y */
+	mov .L_r(%rsp),%rsi
+	add $320,%rsi					/* y1, in r.affine.y */
 	call edlanes_ifma_copy				/* y3 = y1 */
 .Ledlanes_ifma_half_sum.3:
 	/* end of negate */
@@ -14359,7 +14562,7 @@ edlanes_ifma_judge:
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
  *   in    splits: 512 bytes
- * Stack: 43968 bytes. Instructions: 21.
+ * Stack: 43968 bytes. Instructions: 22.
  */
 	.section .text.edlanes_ifma_verify_half, "ax", @progbits
 	.p2align 6
@@ -14383,11 +14586,12 @@ edlanes_ifma_verify_half:
 	mov .L_pack(%rsp),%rsi
 	call edlanes_ifma_decode_pair			/* points = the two points that pack.points encodes */
 	lea .L_difference(%rsp),%rdi
-	lea .L_points(%rsp),%rsi
-	mov .L_pack(%rsp),%rdx
-	add $512,%rdx					/* pack.scalars */
-	mov .L_splits(%rsp),%rcx
-	call edlanes_ifma_half_sum			/* difference = u*(s*B - h*A - R), for (A, R) = points, (s, h) = pack.scalars */
+	lea .L_points+0*1152(%rsp),%rsi
+	lea .L_points+1*1152(%rsp),%rdx
+	mov .L_pack(%rsp),%rcx
+	add $512,%rcx					/* pack.scalars */
+	mov .L_splits(%rsp),%r8
+	call edlanes_ifma_half_sum			/* difference = u*(s*B - h*A - R), for A = points[0], R = points[1], (s, h) = pack.scalars */
 	mov .L_findings(%rsp),%rdi
 	lea .L_points+0*1152(%rsp),%rsi
 	lea .L_points+1*1152(%rsp),%rdx
@@ -14398,6 +14602,149 @@ edlanes_ifma_verify_half:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_verify_half, . - edlanes_ifma_verify_half
+
+/*
+ * apply_rules(verdicts, findings, in_range)
+ * A mask for each rule, in the order of their numbers.
+ *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    in_range: vector
+ * Stack: 8 bytes. Instructions: 33. Predicted on zen5: 7 cycles.
+ */
+	.section .text.edlanes_ifma_apply_rules, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_apply_rules, @function
+edlanes_ifma_apply_rules:
+	.cfi_startproc
+
+	/* block: the rules */
+	/*   verdicts.strict = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & */
+	/*        ~r_small_order & neutral, where a_on_curve is findings.a_on_curve, r_on_curve is */
+	/*        findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical, */
+	/*        a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, neutral is */
+	/*        findings.neutral */
+	/*   verdicts.classic = in_range & a_on_curve & r_on_curve & r_canonical & neutral, where a_on_curve is */
+	/*        findings.a_on_curve, r_on_curve is findings.r_on_curve, r_canonical is findings.r_canonical, */
+	/*        neutral is findings.neutral */
+	/*   verdicts.rfc8032 = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small, where */
+	/*        a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is */
+	/*        findings.a_canonical, r_canonical is findings.r_canonical, small is findings.small */
+	/*   verdicts.rfc8032_cofactorless = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & */
+	/*        neutral, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is */
+	/*        findings.a_canonical, r_canonical is findings.r_canonical, neutral is findings.neutral */
+	/*   verdicts.zip215 = in_range & a_on_curve & r_on_curve & small, where a_on_curve is findings.a_on_curve, */
+	/*        r_on_curve is findings.r_on_curve, small is findings.small */
+	/*   verdicts.strict_cofactored = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & */
+	/*        ~a_small_order & ~r_small_order & small, where a_on_curve is findings.a_on_curve, r_on_curve is */
+	/*        findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical, */
+	/*        a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, small is */
+	/*        findings.small */
+	/*   verdicts.algorand = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & */
+	/*        small, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is */
+	/*        findings.a_canonical, r_canonical is findings.r_canonical, a_small_order is findings.a_small_order, */
+	/*        small is findings.small */
+.Ledlanes_ifma_apply_rules.0:
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & neutral */
+	vpsraq $63,(%rdx),%zmm0				/* sign(in_range) */
+	vpsraq $63,(%rsi),%zmm1				/* sign(findings.a_on_curve) */
+	vpsraq $63,192(%rsi),%zmm2			/* sign(findings.r_on_curve) */
+	vpsraq $63,64(%rsi),%zmm3			/* sign(findings.a_canonical) */
+	vpandq %zmm1,%zmm0,%zmm4			/* v1 = sign(in_range) & sign(findings.a_on_curve) */
+	vpsraq $63,256(%rsi),%zmm5			/* sign(findings.r_canonical) */
+	vpsraq $63,128(%rsi),%zmm6			/* sign(findings.a_small_order) */
+	vpsraq $63,320(%rsi),%zmm7			/* sign(findings.r_small_order) */
+	vpandq %zmm2,%zmm4,%zmm8			/* v1 & sign(findings.r_on_curve) */
+	vpsraq $63,384(%rsi),%zmm9			/* sign(findings.neutral) */
+	vpxorq .Ledlanes_ifma_pool.all_ones(%rip){1to8},%zmm6,%zmm10	/* sign(findings.a_small_order) ^ all_ones */
+	vpxorq .Ledlanes_ifma_pool.all_ones(%rip){1to8},%zmm7,%zmm11	/* sign(findings.r_small_order) ^ all_ones */
+	vpandq %zmm3,%zmm8,%zmm12			/* v2 = (v1 & sign(findings.r_on_curve)) & sign(findings.a_canonical) */
+	/* in_range & a_on_curve & r_on_curve & r_canonical & neutral */
+	vpandq %zmm5,%zmm8,%zmm13			/* v5 = (v1 & sign(findings.r_on_curve)) & sign(findings.r_canonical) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small */
+	vpsraq $63,448(%rsi),%zmm14			/* sign(findings.small) */
+	vpandq %zmm5,%zmm12,%zmm15			/* v2 & sign(findings.r_canonical) */
+	vpandq %zmm9,%zmm13,%zmm16			/* v5 & sign(findings.neutral) */
+	/* in_range & a_on_curve & r_on_curve & small */
+	vpandq %zmm14,%zmm8,%zmm17			/* v8 = (v1 & sign(findings.r_on_curve)) & sign(findings.small) */
+	vpandq %zmm10,%zmm15,%zmm18			/* v3 = (v2 & sign(findings.r_canonical)) & (sign(findings.a_small_order) ^ all_ones) */
+	vpandq %zmm14,%zmm15,%zmm19			/* v6 = (v2 & sign(findings.r_canonical)) & sign(findings.small) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & neutral */
+	vpandq %zmm9,%zmm15,%zmm20			/* v7 = (v2 & sign(findings.r_canonical)) & sign(findings.neutral) */
+	vmovdqu64 %zmm16,64(%rdi)			/* verdicts.classic = v5 & sign(findings.neutral) */
+	vmovdqu64 %zmm17,256(%rdi)			/* verdicts.zip215 = v8 */
+	vpandq %zmm11,%zmm18,%zmm21			/* v4 = v3 & (sign(findings.r_small_order) ^ all_ones) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & small */
+	vpandq %zmm14,%zmm18,%zmm22			/* v3 & sign(findings.small) */
+	vmovdqu64 %zmm19,128(%rdi)			/* verdicts.rfc8032 = v6 */
+	vmovdqu64 %zmm20,192(%rdi)			/* verdicts.rfc8032_cofactorless = v7 */
+	vpandq %zmm9,%zmm21,%zmm23			/* v4 & sign(findings.neutral) */
+	/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & small */
+	vpandq %zmm14,%zmm21,%zmm24			/* v4 & sign(findings.small) */
+	vmovdqu64 %zmm22,384(%rdi)			/* verdicts.algorand = v3 & sign(findings.small) */
+	vmovdqu64 %zmm23,(%rdi)				/* verdicts.strict = v4 & sign(findings.neutral) */
+	vmovdqu64 %zmm24,320(%rdi)			/* verdicts.strict_cofactored = v4 & sign(findings.small) */
+.Ledlanes_ifma_apply_rules.1:
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_apply_rules, . - edlanes_ifma_apply_rules
+
+/*
+ * verdicts_half(verdicts, items, splits, packs)
+ * Verifies with half-size scalars. `splits` may hold anything.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 1280 bytes
+ *   in    splits, for each of packs: 512 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 45632 bytes. Instructions: 27.
+ */
+	.section .text.edlanes_ifma_verdicts_half, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_verdicts_half, @function
+edlanes_ifma_verdicts_half:
+	.set .L_findings, 0
+	.set .L_pack, 512
+	.set .L_in_range, 1536
+	.set .L_verdicts, 1600
+	.set .L_items, 1608
+	.set .L_splits, 1616
+	.set .L_packs, 1624
+	.set .L_rounds_left0, 1632
+	.cfi_startproc
+	sub $1656,%rsp
+	.cfi_adjust_cfa_offset 1656
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_verdicts_half.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_ifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	mov .L_splits(%rsp),%rdx
+	call edlanes_ifma_verify_half			/* findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_ifma_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_verdicts_half.1		/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	addq $512,.L_splits(%rsp)			/* on to splits[1] */
+	jmp .Ledlanes_ifma_verdicts_half.0		/* end of the loop */
+.Ledlanes_ifma_verdicts_half.1:
+	add $1656,%rsp
+	.cfi_adjust_cfa_offset -1656
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_verdicts_half, . - edlanes_ifma_verdicts_half
 
 /*
  * verify_separate(findings, pack)
@@ -14500,6 +14847,59 @@ edlanes_ifma_verify_separate:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_verify_separate, . - edlanes_ifma_verify_separate
+
+/*
+ * verdicts_separate(verdicts, items, packs)
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 1280 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 22848 bytes. Instructions: 24.
+ */
+	.section .text.edlanes_ifma_verdicts_separate, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_verdicts_separate, @function
+edlanes_ifma_verdicts_separate:
+	.set .L_findings, 0
+	.set .L_pack, 512
+	.set .L_in_range, 1536
+	.set .L_verdicts, 1600
+	.set .L_items, 1608
+	.set .L_packs, 1616
+	.set .L_rounds_left0, 1624
+	.cfi_startproc
+	sub $1656,%rsp
+	.cfi_adjust_cfa_offset 1656
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_verdicts_separate.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_ifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	call edlanes_ifma_verify_separate		/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_ifma_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_verdicts_separate.1		/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_ifma_verdicts_separate.0		/* end of the loop */
+.Ledlanes_ifma_verdicts_separate.1:
+	add $1656,%rsp
+	.cfi_adjust_cfa_offset -1656
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_verdicts_separate, . - edlanes_ifma_verdicts_separate
 
 /*
  * cache(out, point)
@@ -15055,6 +15455,59 @@ edlanes_ifma_verify_naf:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_verify_naf, . - edlanes_ifma_verify_naf
+
+/*
+ * verdicts_naf(verdicts, items, packs)
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 1280 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 57472 bytes. Instructions: 24.
+ */
+	.section .text.edlanes_ifma_verdicts_naf, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_verdicts_naf, @function
+edlanes_ifma_verdicts_naf:
+	.set .L_findings, 0
+	.set .L_pack, 512
+	.set .L_in_range, 1536
+	.set .L_verdicts, 1600
+	.set .L_items, 1608
+	.set .L_packs, 1616
+	.set .L_rounds_left0, 1624
+	.cfi_startproc
+	sub $1656,%rsp
+	.cfi_adjust_cfa_offset 1656
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_verdicts_naf.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_ifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	call edlanes_ifma_verify_naf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_ifma_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_verdicts_naf.1		/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_ifma_verdicts_naf.0		/* end of the loop */
+.Ledlanes_ifma_verdicts_naf.1:
+	add $1656,%rsp
+	.cfi_adjust_cfa_offset -1656
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_verdicts_naf, . - edlanes_ifma_verdicts_naf
 
 /*
  * constant_Bx(out)
@@ -15670,11 +16123,175 @@ edlanes_ifma_verify_jsf:
 	.size edlanes_ifma_verify_jsf, . - edlanes_ifma_verify_jsf
 
 /*
- * multiply_separate(out, on_curve, pack)
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * verdicts_jsf(verdicts, items, packs)
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 1280 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 36096 bytes. Instructions: 24.
+ */
+	.section .text.edlanes_ifma_verdicts_jsf, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_verdicts_jsf, @function
+edlanes_ifma_verdicts_jsf:
+	.set .L_findings, 0
+	.set .L_pack, 512
+	.set .L_in_range, 1536
+	.set .L_verdicts, 1600
+	.set .L_items, 1608
+	.set .L_packs, 1616
+	.set .L_rounds_left0, 1624
+	.cfi_startproc
+	sub $1656,%rsp
+	.cfi_adjust_cfa_offset 1656
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_verdicts_jsf.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_ifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	call edlanes_ifma_verify_jsf			/* findings = the facts about A, R and s*B - h*A - R, from pack */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_ifma_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_verdicts_jsf.1		/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_ifma_verdicts_jsf.0		/* end of the loop */
+.Ledlanes_ifma_verdicts_jsf.1:
+	add $1656,%rsp
+	.cfi_adjust_cfa_offset -1656
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_verdicts_jsf, . - edlanes_ifma_verdicts_jsf
+
+/*
+ * check_range(in_range, scalars)
+ * Leaves a scalar that the other routines can take.
+ *   out   in_range: vector
+ *   inout scalars: 256 bytes
+ * Stack: 8 bytes. Instructions: 90. Predicted on zen5: 81 cycles.
+ */
+	.section .text.edlanes_ifma_check_range, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_check_range, @function
+edlanes_ifma_check_range:
+	.cfi_startproc
+
+	/* block: compare with l */
+.Ledlanes_ifma_check_range.0:
+	vmovdqu64 (%rsi),%ymm0
+	vmovdqu64 32(%rsi),%ymm1
+	vmovdqu64 128(%rsi),%ymm2
+	vmovdqu64 160(%rsi),%ymm3
+	vinserti64x4 $1,64(%rsi),%zmm0,%zmm4
+	vinserti64x4 $1,96(%rsi),%zmm1,%zmm5
+	vinserti64x4 $1,192(%rsi),%zmm2,%zmm6
+	vinserti64x4 $1,224(%rsi),%zmm3,%zmm7
+	vpunpcklqdq %zmm5,%zmm4,%zmm8
+	vpunpckhqdq %zmm5,%zmm4,%zmm9
+	vpunpcklqdq %zmm7,%zmm6,%zmm10
+	vpunpckhqdq %zmm7,%zmm6,%zmm11
+	vshufi64x2 $136,%zmm10,%zmm8,%zmm12
+	vshufi64x2 $136,%zmm11,%zmm9,%zmm13
+	vshufi64x2 $221,%zmm10,%zmm8,%zmm14
+	vshufi64x2 $221,%zmm11,%zmm9,%zmm15
+	vpbroadcastq .Ledlanes_ifma_pool.mask_32_bits(%rip),%zmm16
+	vpandq %zmm16,%zmm12,%zmm17
+	vpsrlq $32,%zmm12,%zmm18
+	vpandq %zmm16,%zmm13,%zmm19
+	vpsrlq $32,%zmm13,%zmm20
+	vpandq %zmm16,%zmm14,%zmm21
+	vpandq %zmm16,%zmm15,%zmm22
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_0(%rip){1to8},%zmm17,%zmm23
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_32(%rip){1to8},%zmm18,%zmm24
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_64(%rip){1to8},%zmm19,%zmm25
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_96(%rip){1to8},%zmm20,%zmm26
+	vpaddq %zmm16,%zmm21,%zmm27
+	vpaddq %zmm16,%zmm22,%zmm28
+	vpsrlq $32,%zmm23,%zmm29
+	vpsrlq $32,%zmm14,%zmm30
+	vpsrlq $32,%zmm15,%zmm31
+	vpaddq %zmm29,%zmm24,%zmm0
+	vpaddq %zmm16,%zmm30,%zmm1
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_224(%rip){1to8},%zmm31,%zmm2
+	vpsrlq $32,%zmm0,%zmm3
+	vpaddq %zmm3,%zmm25,%zmm4
+	vpsrlq $32,%zmm4,%zmm5
+	vpaddq %zmm5,%zmm26,%zmm6
+	vpsrlq $32,%zmm6,%zmm7
+	vpaddq %zmm7,%zmm27,%zmm8
+	vpsrlq $32,%zmm8,%zmm10
+	vpaddq %zmm10,%zmm1,%zmm9
+	vpsrlq $32,%zmm9,%zmm11
+	vpaddq %zmm11,%zmm28,%zmm12
+	vpsrlq $32,%zmm12,%zmm13
+	vpaddq %zmm13,%zmm2,%zmm23
+	vpsrlq $32,%zmm23,%zmm14
+	vpbroadcastq .Ledlanes_ifma_pool.one(%rip),%zmm15
+	vpsubq %zmm14,%zmm15,%zmm24			/* is_below */
+	vpmuludq %zmm24,%zmm18,%zmm29
+	vpmuludq %zmm24,%zmm20,%zmm16
+	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
+	vpsubq %zmm24,%zmm0,%zmm25			/* 0 - is_below */
+	vpmuludq %zmm24,%zmm30,%zmm3
+	vpmuludq %zmm24,%zmm31,%zmm4
+	vpmuludq %zmm24,%zmm17,%zmm26
+	vpmuludq %zmm24,%zmm19,%zmm5
+	vmovdqu64 %zmm25,(%rdi)				/* in_range = 0 - is_below */
+	vpmuludq %zmm24,%zmm21,%zmm6
+	vpmuludq %zmm24,%zmm22,%zmm27
+	vpsllq $32,%zmm29,%zmm7
+	vpsllq $32,%zmm16,%zmm8
+	vpsllq $32,%zmm3,%zmm1
+	vpsllq $32,%zmm4,%zmm10
+	vpaddq %zmm7,%zmm26,%zmm9
+	vpaddq %zmm8,%zmm5,%zmm28
+	vpaddq %zmm1,%zmm6,%zmm11
+	vpaddq %zmm10,%zmm27,%zmm12
+	vpunpcklqdq %zmm28,%zmm9,%zmm2
+	vpunpckhqdq %zmm28,%zmm9,%zmm13
+	vpunpcklqdq %zmm12,%zmm11,%zmm23
+	vpunpckhqdq %zmm12,%zmm11,%zmm15
+	vshufi64x2 $68,%zmm23,%zmm2,%zmm14
+	vshufi64x2 $238,%zmm23,%zmm2,%zmm18
+	vshufi64x2 $68,%zmm15,%zmm13,%zmm20
+	vshufi64x2 $238,%zmm15,%zmm13,%zmm0
+	vshufi64x2 $216,%zmm14,%zmm14,%zmm30
+	vshufi64x2 $216,%zmm18,%zmm18,%zmm31
+	vshufi64x2 $216,%zmm20,%zmm20,%zmm17
+	vshufi64x2 $216,%zmm0,%zmm0,%zmm19
+	vmovdqu64 %ymm30,(%rsi)
+	vextracti64x4 $1,%zmm30,64(%rsi)
+	vmovdqu64 %ymm31,128(%rsi)
+	vextracti64x4 $1,%zmm31,192(%rsi)
+	vmovdqu64 %ymm17,32(%rsi)
+	vextracti64x4 $1,%zmm17,96(%rsi)
+	vmovdqu64 %ymm19,160(%rsi)
+	vextracti64x4 $1,%zmm19,224(%rsi)
+.Ledlanes_ifma_check_range.1:
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_check_range, . - edlanes_ifma_check_range
+
+/*
+ * multiply_separate(out, on_curve, s, h, a)
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 256 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
+ *   in    s: 256 bytes
+ *   in    h: 256 bytes
+ *   in    a: 256 bytes
  * Stack: 17472 bytes. Instructions: 23. Predicted on zen5: 105436 cycles.
  */
 	.section .text.edlanes_ifma_multiply_separate, "ax", @progbits
@@ -15686,24 +16303,26 @@ edlanes_ifma_multiply_separate:
 	.set .L_result, 1152
 	.set .L_out, 2112
 	.set .L_on_curve, 2120
-	.set .L_pack, 2128
+	.set .L_s, 2128
+	.set .L_h, 2136
+	.set .L_a, 2144
 	.cfi_startproc
 	sub $2168,%rsp
 	.cfi_adjust_cfa_offset 2168
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_ifma_decode			/* point = the point that pack.points[0] encodes */
+	mov .L_a(%rsp),%rsi
+	call edlanes_ifma_decode			/* point = the point that a encodes */
 	lea .L_result(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	add $512,%rsi					/* pack.scalars[0] */
-	mov .L_pack(%rsp),%rdx
-	add $768,%rdx					/* pack.scalars[1] */
+	mov .L_s(%rsp),%rsi
+	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_ifma_dsm_separate			/* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	call edlanes_ifma_dsm_separate			/* result = s*B - h*point */
 	mov .L_out(%rsp),%rdi
 	lea .L_result(%rsp),%rsi
 	call edlanes_ifma_encode			/* out = the encoding of result */
@@ -15722,11 +16341,109 @@ edlanes_ifma_multiply_separate:
 	.size edlanes_ifma_multiply_separate, . - edlanes_ifma_multiply_separate
 
 /*
- * multiply_naf(out, on_curve, pack)
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * require_also(good, other)
+ * Clears the mask where the other one is clear.
+ *   inout good: vector
+ *   in    other: vector
+ * Stack: 8 bytes. Instructions: 5. Predicted on zen5: 15 cycles.
+ */
+	.section .text.edlanes_ifma_require_also, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_require_also, @function
+edlanes_ifma_require_also:
+	.cfi_startproc
+
+	/* block: good & other */
+	/*   good = good & other */
+.Ledlanes_ifma_require_also.0:
+	vpsraq $63,(%rdi),%zmm0				/* sign(good) */
+	vpsraq $63,(%rsi),%zmm1				/* sign(other) */
+	vpandq %zmm1,%zmm0,%zmm2			/* sign(good) & sign(other) */
+	vmovdqu64 %zmm2,(%rdi)				/* good = sign(good) & sign(other) */
+.Ledlanes_ifma_require_also.1:
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_require_also, . - edlanes_ifma_require_also
+
+/*
+ * differences_separate(out, good, s, h, a, packs)
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 256 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 256 bytes
+ *   inout h, for each of packs: 256 bytes
+ *   in    a, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 17664 bytes. Instructions: 37.
+ */
+	.section .text.edlanes_ifma_differences_separate, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_differences_separate, @function
+edlanes_ifma_differences_separate:
+	.set .L_in_range_s, 0
+	.set .L_in_range_h, 64
+	.set .L_out, 128
+	.set .L_good, 136
+	.set .L_s, 144
+	.set .L_h, 152
+	.set .L_a, 160
+	.set .L_packs, 168
+	.set .L_rounds_left0, 176
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_good(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_differences_separate.0:
+	lea .L_in_range_s(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_ifma_check_range			/* in_range.s = whether s is below l, and if not, s = 0 */
+	lea .L_in_range_h(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_ifma_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
+	mov .L_out(%rsp),%rdi
+	mov .L_good(%rsp),%rsi
+	mov .L_s(%rsp),%rdx
+	mov .L_h(%rsp),%rcx
+	mov .L_a(%rsp),%r8
+	call edlanes_ifma_multiply_separate		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_s(%rsp),%rsi
+	call edlanes_ifma_require_also			/* good = good and in_range.s */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_h(%rsp),%rsi
+	call edlanes_ifma_require_also			/* good = good and in_range.h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_differences_separate.1	/* the last round ends here */
+	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $256,.L_s(%rsp)				/* on to s[1] */
+	addq $256,.L_h(%rsp)				/* on to h[1] */
+	addq $256,.L_a(%rsp)				/* on to a[1] */
+	jmp .Ledlanes_ifma_differences_separate.0	/* end of the loop */
+.Ledlanes_ifma_differences_separate.1:
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_differences_separate, . - edlanes_ifma_differences_separate
+
+/*
+ * multiply_naf(out, on_curve, s, h, a)
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 256 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
+ *   in    s: 256 bytes
+ *   in    h: 256 bytes
+ *   in    a: 256 bytes
  * Stack: 52096 bytes. Instructions: 23.
  */
 	.section .text.edlanes_ifma_multiply_naf, "ax", @progbits
@@ -15738,24 +16455,26 @@ edlanes_ifma_multiply_naf:
 	.set .L_result, 1152
 	.set .L_out, 2112
 	.set .L_on_curve, 2120
-	.set .L_pack, 2128
+	.set .L_s, 2128
+	.set .L_h, 2136
+	.set .L_a, 2144
 	.cfi_startproc
 	sub $2168,%rsp
 	.cfi_adjust_cfa_offset 2168
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_ifma_decode			/* point = the point that pack.points[0] encodes */
+	mov .L_a(%rsp),%rsi
+	call edlanes_ifma_decode			/* point = the point that a encodes */
 	lea .L_result(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	add $512,%rsi					/* pack.scalars[0] */
-	mov .L_pack(%rsp),%rdx
-	add $768,%rdx					/* pack.scalars[1] */
+	mov .L_s(%rsp),%rsi
+	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_ifma_dsm_naf			/* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	call edlanes_ifma_dsm_naf			/* result = s*B - h*point */
 	mov .L_out(%rsp),%rdi
 	lea .L_result(%rsp),%rsi
 	call edlanes_ifma_encode			/* out = the encoding of result */
@@ -15774,11 +16493,84 @@ edlanes_ifma_multiply_naf:
 	.size edlanes_ifma_multiply_naf, . - edlanes_ifma_multiply_naf
 
 /*
- * multiply_jsf(out, on_curve, pack)
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * differences_naf(out, good, s, h, a, packs)
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 256 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 256 bytes
+ *   inout h, for each of packs: 256 bytes
+ *   in    a, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 52288 bytes. Instructions: 37.
+ */
+	.section .text.edlanes_ifma_differences_naf, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_differences_naf, @function
+edlanes_ifma_differences_naf:
+	.set .L_in_range_s, 0
+	.set .L_in_range_h, 64
+	.set .L_out, 128
+	.set .L_good, 136
+	.set .L_s, 144
+	.set .L_h, 152
+	.set .L_a, 160
+	.set .L_packs, 168
+	.set .L_rounds_left0, 176
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_good(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_differences_naf.0:
+	lea .L_in_range_s(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_ifma_check_range			/* in_range.s = whether s is below l, and if not, s = 0 */
+	lea .L_in_range_h(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_ifma_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
+	mov .L_out(%rsp),%rdi
+	mov .L_good(%rsp),%rsi
+	mov .L_s(%rsp),%rdx
+	mov .L_h(%rsp),%rcx
+	mov .L_a(%rsp),%r8
+	call edlanes_ifma_multiply_naf			/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_s(%rsp),%rsi
+	call edlanes_ifma_require_also			/* good = good and in_range.s */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_h(%rsp),%rsi
+	call edlanes_ifma_require_also			/* good = good and in_range.h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_differences_naf.1		/* the last round ends here */
+	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $256,.L_s(%rsp)				/* on to s[1] */
+	addq $256,.L_h(%rsp)				/* on to h[1] */
+	addq $256,.L_a(%rsp)				/* on to a[1] */
+	jmp .Ledlanes_ifma_differences_naf.0		/* end of the loop */
+.Ledlanes_ifma_differences_naf.1:
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_differences_naf, . - edlanes_ifma_differences_naf
+
+/*
+ * multiply_jsf(out, on_curve, s, h, a)
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 256 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
+ *   in    s: 256 bytes
+ *   in    h: 256 bytes
+ *   in    a: 256 bytes
  * Stack: 30720 bytes. Instructions: 23.
  */
 	.section .text.edlanes_ifma_multiply_jsf, "ax", @progbits
@@ -15790,24 +16582,26 @@ edlanes_ifma_multiply_jsf:
 	.set .L_result, 1152
 	.set .L_out, 2112
 	.set .L_on_curve, 2120
-	.set .L_pack, 2128
+	.set .L_s, 2128
+	.set .L_h, 2136
+	.set .L_a, 2144
 	.cfi_startproc
 	sub $2168,%rsp
 	.cfi_adjust_cfa_offset 2168
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_ifma_decode			/* point = the point that pack.points[0] encodes */
+	mov .L_a(%rsp),%rsi
+	call edlanes_ifma_decode			/* point = the point that a encodes */
 	lea .L_result(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	add $512,%rsi					/* pack.scalars[0] */
-	mov .L_pack(%rsp),%rdx
-	add $768,%rdx					/* pack.scalars[1] */
+	mov .L_s(%rsp),%rsi
+	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_ifma_dsm_jsf			/* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	call edlanes_ifma_dsm_jsf			/* result = s*B - h*point */
 	mov .L_out(%rsp),%rdi
 	lea .L_result(%rsp),%rsi
 	call edlanes_ifma_encode			/* out = the encoding of result */
@@ -15824,6 +16618,351 @@ edlanes_ifma_multiply_jsf:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_multiply_jsf, . - edlanes_ifma_multiply_jsf
+
+/*
+ * differences_jsf(out, good, s, h, a, packs)
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 256 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 256 bytes
+ *   inout h, for each of packs: 256 bytes
+ *   in    a, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 30912 bytes. Instructions: 37.
+ */
+	.section .text.edlanes_ifma_differences_jsf, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_differences_jsf, @function
+edlanes_ifma_differences_jsf:
+	.set .L_in_range_s, 0
+	.set .L_in_range_h, 64
+	.set .L_out, 128
+	.set .L_good, 136
+	.set .L_s, 144
+	.set .L_h, 152
+	.set .L_a, 160
+	.set .L_packs, 168
+	.set .L_rounds_left0, 176
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_good(%rsp)
+	mov %rdx,.L_s(%rsp)
+	mov %rcx,.L_h(%rsp)
+	mov %r8,.L_a(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_differences_jsf.0:
+	lea .L_in_range_s(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_ifma_check_range			/* in_range.s = whether s is below l, and if not, s = 0 */
+	lea .L_in_range_h(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_ifma_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
+	mov .L_out(%rsp),%rdi
+	mov .L_good(%rsp),%rsi
+	mov .L_s(%rsp),%rdx
+	mov .L_h(%rsp),%rcx
+	mov .L_a(%rsp),%r8
+	call edlanes_ifma_multiply_jsf			/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_s(%rsp),%rsi
+	call edlanes_ifma_require_also			/* good = good and in_range.s */
+	mov .L_good(%rsp),%rdi
+	lea .L_in_range_h(%rsp),%rsi
+	call edlanes_ifma_require_also			/* good = good and in_range.h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_differences_jsf.1		/* the last round ends here */
+	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $256,.L_s(%rsp)				/* on to s[1] */
+	addq $256,.L_h(%rsp)				/* on to h[1] */
+	addq $256,.L_a(%rsp)				/* on to a[1] */
+	jmp .Ledlanes_ifma_differences_jsf.0		/* end of the loop */
+.Ledlanes_ifma_differences_jsf.1:
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_differences_jsf, . - edlanes_ifma_differences_jsf
+
+/*
+ * read_item_in_halves(pack, in_range, item)
+ * As read_item, but the upper half of the lanes has R in A's place.
+ *   out   pack: pack (points, scalars)
+ *   out   in_range: vector
+ *   in    item: 160 bytes
+ * Stack: 1280 bytes. Instructions: 177. Predicted on zen5: 178 cycles.
+ */
+	.section .text.edlanes_ifma_read_item_in_halves, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_read_item_in_halves, @function
+edlanes_ifma_read_item_in_halves:
+	.set .L_wide, 0
+	.set .L_h, 512
+	.set .L_pack, 768
+	.set .L_in_range, 776
+	.set .L_item, 784
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_pack(%rsp)
+	mov %rsi,.L_in_range(%rsp)
+	mov %rdx,.L_item(%rsp)
+
+	/* ======== phase: hash ======== */
+
+	/* block: deal the item's rows out to the columns */
+.Ledlanes_ifma_read_item_in_halves.0:
+	mov .L_item(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	mov .L_in_range(%rsp),%rdx
+	vpbroadcastq 64(%rdi),%zmm0
+	vpbroadcastq .Ledlanes_ifma_pool.mask_32_bits(%rip),%zmm1
+	vpandq %zmm1,%zmm0,%zmm2
+	vpsrlq $32,%zmm0,%zmm3
+	vpandq 72(%rdi){1to8},%zmm1,%zmm4
+	vpandq 80(%rdi){1to8},%zmm1,%zmm5
+	vpbroadcastq 96(%rdi),%zmm6
+	vmovdqu64 %zmm6,.L_wide+0*64(%rsp)		/* store wide[0] */
+	vpsrlq $32,72(%rdi){1to8},%zmm7
+	vpsrlq $32,80(%rdi){1to8},%zmm8
+	vpandq 88(%rdi){1to8},%zmm1,%zmm9
+	vpbroadcastq 32(%rdi),%zmm10
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4567(%rip),%zmm11
+	vpternlogq $202,(%rdi){1to8},%zmm10,%zmm11
+	vpbroadcastq 104(%rdi),%zmm12
+	vmovdqu64 %zmm12,.L_wide+1*64(%rsp)		/* store wide[1] */
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_0(%rip){1to8},%zmm2,%zmm13
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_32(%rip){1to8},%zmm3,%zmm14
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_64(%rip){1to8},%zmm4,%zmm15
+	vpaddq %zmm1,%zmm5,%zmm16
+	vpbroadcastq 112(%rdi),%zmm17
+	vmovdqu64 %zmm17,.L_wide+2*64(%rsp)		/* store wide[2] */
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_96(%rip){1to8},%zmm7,%zmm18
+	vpaddq %zmm1,%zmm8,%zmm19
+	vpaddq %zmm1,%zmm9,%zmm20
+	vpbroadcastq 40(%rdi),%zmm21
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4567(%rip),%zmm22
+	vpternlogq $202,8(%rdi){1to8},%zmm21,%zmm22
+	vpbroadcastq 120(%rdi),%zmm23
+	vmovdqu64 %zmm23,.L_wide+3*64(%rsp)		/* store wide[3] */
+	vpsrlq $32,%zmm13,%zmm24
+	vpunpcklqdq %zmm21,%zmm10,%zmm25
+	vpbroadcastq 48(%rdi),%zmm26
+	vpbroadcastq 56(%rdi),%zmm27
+	vpunpcklqdq %zmm27,%zmm26,%zmm28
+	vpbroadcastq 128(%rdi),%zmm29
+	vmovdqu64 %zmm29,.L_wide+4*64(%rsp)		/* store wide[4] */
+	vpbroadcastq 136(%rdi),%zmm30
+	vmovdqu64 %zmm30,.L_wide+5*64(%rsp)		/* store wide[5] */
+	vpaddq %zmm24,%zmm14,%zmm31
+	vpsrlq $32,88(%rdi){1to8},%zmm0
+	vpbroadcastq 144(%rdi),%zmm6
+	vmovdqu64 %zmm6,.L_wide+6*64(%rsp)		/* store wide[6] */
+	vshufi64x2 $68,%zmm28,%zmm25,%zmm12
+	vshufi64x2 $238,%zmm28,%zmm25,%zmm17
+	vpbroadcastq 152(%rdi),%zmm1
+	vmovdqu64 %zmm1,.L_wide+7*64(%rsp)		/* store wide[7] */
+	vpsrlq $32,%zmm31,%zmm23
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_224(%rip){1to8},%zmm0,%zmm13
+	vpaddq %zmm23,%zmm15,%zmm29
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4567(%rip),%zmm30
+	vpternlogq $202,16(%rdi){1to8},%zmm26,%zmm30
+	vshufi64x2 $216,%zmm12,%zmm12,%zmm14
+	vshufi64x2 $216,%zmm17,%zmm17,%zmm24
+	vpsrlq $32,%zmm29,%zmm6
+	vpaddq %zmm6,%zmm18,%zmm25
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4567(%rip),%zmm28
+	vpternlogq $202,24(%rdi){1to8},%zmm27,%zmm28
+	vmovdqu64 %ymm14,256(%rsi)
+	vpsrlq $32,%zmm25,%zmm1
+	vextracti64x4 $1,%zmm14,320(%rsi)
+	vmovdqu64 %ymm24,384(%rsi)
+	vpaddq %zmm1,%zmm16,%zmm31
+	vextracti64x4 $1,%zmm24,448(%rsi)
+	vpunpckhqdq %zmm21,%zmm10,%zmm15
+	vpunpckhqdq %zmm27,%zmm26,%zmm23
+	vpsrlq $32,%zmm31,%zmm12
+	vshufi64x2 $68,%zmm23,%zmm15,%zmm17
+	vshufi64x2 $238,%zmm23,%zmm15,%zmm29
+	vpaddq %zmm12,%zmm19,%zmm18
+	vpunpcklqdq %zmm22,%zmm11,%zmm6
+	vpunpcklqdq %zmm28,%zmm30,%zmm25
+	vpunpckhqdq %zmm22,%zmm11,%zmm14
+	vpunpckhqdq %zmm28,%zmm30,%zmm16
+	vpsrlq $32,%zmm18,%zmm1
+	vshufi64x2 $68,%zmm25,%zmm6,%zmm24
+	vshufi64x2 $238,%zmm25,%zmm6,%zmm10
+	vshufi64x2 $68,%zmm16,%zmm14,%zmm21
+	vpaddq %zmm1,%zmm20,%zmm26
+	vshufi64x2 $238,%zmm16,%zmm14,%zmm27
+	vshufi64x2 $216,%zmm17,%zmm17,%zmm31
+	vshufi64x2 $216,%zmm29,%zmm29,%zmm15
+	vpsrlq $32,%zmm26,%zmm23
+	vshufi64x2 $216,%zmm24,%zmm24,%zmm19
+	vshufi64x2 $216,%zmm10,%zmm10,%zmm12
+	vshufi64x2 $216,%zmm21,%zmm21,%zmm11
+	vpaddq %zmm23,%zmm13,%zmm22
+	vshufi64x2 $216,%zmm27,%zmm27,%zmm30
+	vmovdqu64 %ymm31,288(%rsi)
+	vpsrlq $32,%zmm22,%zmm28
+	vextracti64x4 $1,%zmm31,352(%rsi)
+	vmovdqu64 %ymm15,416(%rsi)
+	vpbroadcastq .Ledlanes_ifma_pool.one(%rip),%zmm18
+	vpsubq %zmm28,%zmm18,%zmm6			/* is_below */
+	vextracti64x4 $1,%zmm15,480(%rsi)
+	vmovdqu64 %ymm19,(%rsi)
+	vpmuludq %zmm6,%zmm3,%zmm25
+	vpmuludq %zmm6,%zmm7,%zmm20
+	vpxorq %zmm1,%zmm1,%zmm1			/* 0 */
+	vpsubq %zmm6,%zmm1,%zmm14			/* 0 - is_below */
+	vextracti64x4 $1,%zmm19,64(%rsi)
+	vpmuludq %zmm6,%zmm8,%zmm16
+	vpmuludq %zmm6,%zmm0,%zmm17
+	vmovdqu64 %ymm12,128(%rsi)
+	vpmuludq %zmm6,%zmm2,%zmm29
+	vpmuludq %zmm6,%zmm4,%zmm26
+	vextracti64x4 $1,%zmm12,192(%rsi)
+	vpmuludq %zmm6,%zmm5,%zmm24
+	vpmuludq %zmm6,%zmm9,%zmm10
+	vpsllq $32,%zmm25,%zmm21
+	vpsllq $32,%zmm20,%zmm13
+	vmovdqu64 %ymm11,32(%rsi)
+	vpsllq $32,%zmm16,%zmm23
+	vpsllq $32,%zmm17,%zmm27
+	vextracti64x4 $1,%zmm11,96(%rsi)
+	vpaddq %zmm21,%zmm29,%zmm22
+	vpaddq %zmm13,%zmm26,%zmm31
+	vmovdqu64 %ymm30,160(%rsi)
+	vpaddq %zmm23,%zmm24,%zmm18
+	vpaddq %zmm27,%zmm10,%zmm28
+	vextracti64x4 $1,%zmm30,224(%rsi)
+	vpunpcklqdq %zmm31,%zmm22,%zmm15
+	vpunpckhqdq %zmm31,%zmm22,%zmm3
+	vmovdqu64 %zmm14,(%rdx)				/* in_range = 0 - is_below */
+	vpunpcklqdq %zmm28,%zmm18,%zmm7
+	vpunpckhqdq %zmm28,%zmm18,%zmm1
+	vshufi64x2 $68,%zmm7,%zmm15,%zmm19
+	vshufi64x2 $238,%zmm7,%zmm15,%zmm8
+	vshufi64x2 $68,%zmm1,%zmm3,%zmm0
+	vshufi64x2 $238,%zmm1,%zmm3,%zmm2
+	vshufi64x2 $216,%zmm19,%zmm19,%zmm4
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm0,%zmm0,%zmm5
+	vshufi64x2 $216,%zmm2,%zmm2,%zmm9
+	vmovdqu64 %ymm4,512(%rsi)
+	vextracti64x4 $1,%zmm4,576(%rsi)
+	vmovdqu64 %ymm12,640(%rsi)
+	vextracti64x4 $1,%zmm12,704(%rsi)
+	vmovdqu64 %ymm5,544(%rsi)
+	vextracti64x4 $1,%zmm5,608(%rsi)
+	vmovdqu64 %ymm9,672(%rsi)
+	vextracti64x4 $1,%zmm9,736(%rsi)
+.Ledlanes_ifma_read_item_in_halves.1:
+	lea .L_h(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_ifma_scalar_reduce			/* h = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_ifma_read_item_in_halves.2:
+	mov .L_pack(%rsp),%rdi
+	vmovdqu64 .L_h+0*64(%rsp),%zmm0			/* h[0] */
+	vpunpcklqdq .L_h+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_h+2*64(%rsp),%zmm2			/* h[2] */
+	vpunpcklqdq .L_h+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_h+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_h+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,768(%rdi)
+	vextracti64x4 $1,%zmm10,832(%rdi)
+	vmovdqu64 %ymm11,896(%rdi)
+	vextracti64x4 $1,%zmm11,960(%rdi)
+	vmovdqu64 %ymm12,800(%rdi)
+	vextracti64x4 $1,%zmm12,864(%rdi)
+	vmovdqu64 %ymm13,928(%rdi)
+	vextracti64x4 $1,%zmm13,992(%rdi)
+.Ledlanes_ifma_read_item_in_halves.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_read_item_in_halves, . - edlanes_ifma_read_item_in_halves
+
+/*
+ * spread_entry(entries, entry)
+ * Gives every lane the same two rows.
+ *   out   entries: 512 bytes
+ *   in    entry: 64 bytes
+ * Stack: 8 bytes. Instructions: 45. Predicted on zen5: 16 cycles.
+ */
+	.section .text.edlanes_ifma_spread_entry, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_spread_entry, @function
+edlanes_ifma_spread_entry:
+	.cfi_startproc
+
+	/* block: copy */
+.Ledlanes_ifma_spread_entry.0:
+	vpbroadcastq (%rsi),%zmm0
+	vpunpcklqdq 8(%rsi){1to8},%zmm0,%zmm1
+	vpbroadcastq 16(%rsi),%zmm2
+	vpunpcklqdq 24(%rsi){1to8},%zmm2,%zmm3
+	vpunpckhqdq 8(%rsi){1to8},%zmm0,%zmm4
+	vpunpckhqdq 24(%rsi){1to8},%zmm2,%zmm5
+	vpbroadcastq 32(%rsi),%zmm6
+	vpunpcklqdq 40(%rsi){1to8},%zmm6,%zmm7
+	vpbroadcastq 48(%rsi),%zmm8
+	vpunpcklqdq 56(%rsi){1to8},%zmm8,%zmm9
+	vpunpckhqdq 40(%rsi){1to8},%zmm6,%zmm10
+	vpunpckhqdq 56(%rsi){1to8},%zmm8,%zmm11
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm12
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm13
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm14
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm15
+	vshufi64x2 $68,%zmm9,%zmm7,%zmm16
+	vshufi64x2 $238,%zmm9,%zmm7,%zmm17
+	vshufi64x2 $68,%zmm11,%zmm10,%zmm18
+	vshufi64x2 $238,%zmm11,%zmm10,%zmm19
+	vshufi64x2 $216,%zmm12,%zmm12,%zmm20
+	vshufi64x2 $216,%zmm13,%zmm13,%zmm21
+	vshufi64x2 $216,%zmm14,%zmm14,%zmm22
+	vshufi64x2 $216,%zmm15,%zmm15,%zmm23
+	vshufi64x2 $216,%zmm16,%zmm16,%zmm24
+	vshufi64x2 $216,%zmm17,%zmm17,%zmm25
+	vshufi64x2 $216,%zmm18,%zmm18,%zmm26
+	vshufi64x2 $216,%zmm19,%zmm19,%zmm27
+	vmovdqu64 %ymm20,(%rdi)
+	vextracti64x4 $1,%zmm20,128(%rdi)
+	vmovdqu64 %ymm21,256(%rdi)
+	vextracti64x4 $1,%zmm21,384(%rdi)
+	vmovdqu64 %ymm22,64(%rdi)
+	vextracti64x4 $1,%zmm22,192(%rdi)
+	vmovdqu64 %ymm23,320(%rdi)
+	vextracti64x4 $1,%zmm23,448(%rdi)
+	vmovdqu64 %ymm24,32(%rdi)
+	vextracti64x4 $1,%zmm24,160(%rdi)
+	vmovdqu64 %ymm25,288(%rdi)
+	vextracti64x4 $1,%zmm25,416(%rdi)
+	vmovdqu64 %ymm26,96(%rdi)
+	vextracti64x4 $1,%zmm26,224(%rdi)
+	vmovdqu64 %ymm27,352(%rdi)
+	vextracti64x4 $1,%zmm27,480(%rdi)
+.Ledlanes_ifma_spread_entry.1:
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_spread_entry, . - edlanes_ifma_spread_entry
 
 /*
  * recode_for_quads(digits, scalar)
@@ -17917,1110 +19056,78 @@ edlanes_ifma_verify_one:
 	.size edlanes_ifma_verify_one, . - edlanes_ifma_verify_one
 
 /*
- * open_batch(product)
- * product = 1.
- *   out   product: element; limbs up to 2^51.04
- * Stack: 72 bytes. Instructions: 6. Predicted on zen5: 5 cycles.
+ * gather_findings(findings)
+ * Where one signature was spread over the lanes, this brings all its findings to the first.
+ *   inout findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ * Stack: 8 bytes. Instructions: 7. Predicted on zen5: 3 cycles.
  */
-	.section .text.edlanes_ifma_open_batch, "ax", @progbits
+	.section .text.edlanes_ifma_gather_findings, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_open_batch, @function
-edlanes_ifma_open_batch:
-	.set .L_product, 0
+	.type edlanes_ifma_gather_findings, @function
+edlanes_ifma_gather_findings:
 	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	call edlanes_ifma_constant_1			/* product = 1 */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
+
+	/* block: the flags of R */
+.Ledlanes_ifma_gather_findings.0:
+	vpbroadcastq 248(%rdi),%zmm0			/* findings.r_on_curve+56 */
+	vmovdqu64 %zmm0,192(%rdi)			/* findings.r_on_curve = findings.r_on_curve+56 */
+	vpbroadcastq 312(%rdi),%zmm1			/* findings.r_canonical+56 */
+	vmovdqu64 %zmm1,256(%rdi)			/* findings.r_canonical = findings.r_canonical+56 */
+	vpbroadcastq 376(%rdi),%zmm2			/* findings.r_small_order+56 */
+	vmovdqu64 %zmm2,320(%rdi)			/* findings.r_small_order = findings.r_small_order+56 */
+.Ledlanes_ifma_gather_findings.1:
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_open_batch, . - edlanes_ifma_open_batch
+	.size edlanes_ifma_gather_findings, . - edlanes_ifma_gather_findings
 
 /*
- * invert_batch(product)
- * product = 1/product.
- *   inout product: element; limbs up to 2^51.04
- * Stack: 1472 bytes. Instructions: 7. Predicted on zen5: 8792 cycles.
+ * verdicts_half_alone(verdicts, item, split)
+ * Verifies one signature, which is spread over all the lanes. `split` may hold anything.
+ *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    item: 160 bytes
+ *   in    split: 64 bytes
+ * Stack: 14920 bytes. Instructions: 24.
  */
-	.section .text.edlanes_ifma_invert_batch, "ax", @progbits
+	.section .text.edlanes_ifma_verdicts_half_alone, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_invert_batch, @function
-edlanes_ifma_invert_batch:
-	.set .L_product, 0
+	.type edlanes_ifma_verdicts_half_alone, @function
+edlanes_ifma_verdicts_half_alone:
+	.set .L_findings, 0
+	.set .L_splits, 512
+	.set .L_pack, 1024
+	.set .L_in_range, 2048
+	.set .L_verdicts, 2112
+	.set .L_item, 2120
+	.set .L_split, 2128
 	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_ifma_invert			/* product = 1/product */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
+	sub $2168,%rsp
+	.cfi_adjust_cfa_offset 2168
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_item(%rsp)
+	mov %rdx,.L_split(%rsp)
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_item(%rsp),%rdx
+	call edlanes_ifma_read_item_in_halves		/* every lane of pack and in_range = the s and h of item, with A or R, and whether s is below l */
+	lea .L_splits(%rsp),%rdi
+	mov .L_split(%rsp),%rsi
+	call edlanes_ifma_spread_entry			/* every lane of splits = split */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	lea .L_splits(%rsp),%rdx
+	call edlanes_ifma_verify_one			/* findings = the facts about one signature, from pack and splits */
+	lea .L_findings(%rsp),%rdi
+	call edlanes_ifma_gather_findings		/* findings gets the flags of R from its last lane */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_ifma_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	add $2168,%rsp
+	.cfi_adjust_cfa_offset -2168
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_invert_batch, . - edlanes_ifma_invert_batch
-
-/*
- * offer_product(bytes, product)
- * Writes the product as bytes, for `propose_inverse`.
- *   out   bytes: 256 bytes
- *   in    product: element; limbs up to 2^51.04
- * Stack: 72 bytes. Instructions: 8. Predicted on zen5: 28 cycles.
- */
-	.section .text.edlanes_ifma_offer_product, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_offer_product, @function
-edlanes_ifma_offer_product:
-	.set .L_bytes, 0
-	.set .L_product, 8
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_bytes(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov .L_bytes(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_ifma_to_bytes			/* bytes = the least residue of product */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_offer_product, . - edlanes_ifma_offer_product
-
-/*
- * propose_inverse(out, a)
- * Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
- *   out   out: 256 bytes
- *   in    a: 256 bytes
- * Stack: 1344 bytes. Instructions: 855. Predicted on zen5: 6725 cycles.
- */
-	.section .text.edlanes_ifma_propose_inverse, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_propose_inverse, @function
-edlanes_ifma_propose_inverse:
-	.set .L_spill, 0
-	.set .L_state_zeta, 320
-	.set .L_state_numbers, 384
-	.set .L_state_elements, 960
-	.set .L_out, 1280
-	.set .L_a, 1288
-	.set .L_rounds_left0, 1296
-	.cfi_startproc
-	sub $1336,%rsp
-	.cfi_adjust_cfa_offset 1336
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_a(%rsp)
-
-	/* block: f = p, g = a, d = 0, and e undoes the powers of two to come */
-.Ledlanes_ifma_propose_inverse.0:
-	mov .L_a(%rsp),%rdi
-	vpbroadcastq (%rdi),%zmm0
-	vpsrlq $60,%zmm0,%zmm1
-	vpbroadcastq 8(%rdi),%zmm2
-	vpsllq $4,%zmm2,%zmm3
-	vpbroadcastq .Ledlanes_ifma_pool.mask_30_bits(%rip),%zmm4
-	vpandq %zmm4,%zmm0,%zmm5
-	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm7
-	vpternlogq $172,.Ledlanes_ifma_pool.first_e_limb0(%rip){1to8},%zmm6,%zmm7	/* blend(0, first_e_limb0 in BD) */
-	vpbroadcastq .Ledlanes_ifma_pool.all_ones(%rip),%zmm8
-	vmovdqu64 %zmm8,.L_state_zeta(%rsp)		/* state.zeta = all_ones */
-	vpsrlq $56,%zmm2,%zmm9
-	vpbroadcastq 16(%rdi),%zmm10
-	vpsllq $8,%zmm10,%zmm11
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_ifma_pool.first_e_limb1(%rip){1to8},%zmm6,%zmm12	/* blend(0, first_e_limb1 in BD) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm13
-	vpternlogq $172,.Ledlanes_ifma_pool.first_e_limb2(%rip){1to8},%zmm6,%zmm13	/* blend(0, first_e_limb2 in BD) */
-	vpsrlq $52,%zmm10,%zmm14
-	vpbroadcastq 24(%rdi),%zmm15
-	vpsllq $12,%zmm15,%zmm16
-	vporq %zmm3,%zmm1,%zmm17
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm18
-	vpternlogq $202,.Ledlanes_ifma_pool.prime_from_bit_0(%rip){1to8},%zmm5,%zmm18
-	vmovdqu64 %zmm7,.L_state_elements+0*320+0*64(%rsp)	/* state.elements[0][0] = blend(0, first_e_limb0 in BD) */
-	vpsrlq $30,%zmm0,%zmm19
-	vpsrlq $26,%zmm2,%zmm20
-	vporq %zmm11,%zmm9,%zmm21
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm22
-	vpternlogq $172,.Ledlanes_ifma_pool.first_e_limb3(%rip){1to8},%zmm6,%zmm22	/* blend(0, first_e_limb3 in BD) */
-	vmovdqu64 %zmm12,.L_state_elements+0*320+1*64(%rsp)	/* state.elements[0][1] = blend(0, first_e_limb1 in BD) */
-	vpsrlq $22,%zmm10,%zmm23
-	vporq %zmm16,%zmm14,%zmm24
-	vpandq %zmm4,%zmm17,%zmm25
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm26
-	vpternlogq $172,.Ledlanes_ifma_pool.first_e_limb4(%rip){1to8},%zmm6,%zmm26	/* blend(0, first_e_limb4 in BD) */
-	vmovdqu64 %zmm18,.L_state_numbers+0*576+0*64(%rsp)	/* store state.numbers[0][0] */
-	vpsrlq $18,%zmm15,%zmm27
-	vpandq %zmm4,%zmm19,%zmm28
-	vpandq %zmm4,%zmm20,%zmm29
-	vpandq %zmm4,%zmm21,%zmm30
-	vmovdqu64 %zmm13,.L_state_elements+0*320+2*64(%rsp)	/* state.elements[0][2] = blend(0, first_e_limb2 in BD) */
-	vpandq %zmm4,%zmm23,%zmm31
-	vpandq %zmm4,%zmm24,%zmm8
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm1
-	vpternlogq $228,%zmm1,%zmm4,%zmm25
-	vmovdqu64 %zmm22,.L_state_elements+0*320+3*64(%rsp)	/* state.elements[0][3] = blend(0, first_e_limb3 in BD) */
-	vpandq %zmm4,%zmm27,%zmm3
-	vpsrlq $48,%zmm15,%zmm5
-	vpternlogq $226,%zmm4,%zmm1,%zmm28
-	vpternlogq $226,%zmm4,%zmm1,%zmm29
-	vmovdqu64 %zmm26,.L_state_elements+0*320+4*64(%rsp)	/* state.elements[0][4] = blend(0, first_e_limb4 in BD) */
-	vpternlogq $226,%zmm4,%zmm1,%zmm30
-	vpternlogq $226,%zmm4,%zmm1,%zmm31
-	vpternlogq $226,%zmm4,%zmm1,%zmm8
-	vmovdqu64 %zmm25,.L_state_numbers+0*576+2*64(%rsp)	/* store state.numbers[0][2] */
-	vpternlogq $226,%zmm4,%zmm1,%zmm3
-	vpternlogq $202,.Ledlanes_ifma_pool.prime_from_bit_240(%rip){1to8},%zmm5,%zmm1
-	vmovdqu64 %zmm28,.L_state_numbers+0*576+1*64(%rsp)	/* store state.numbers[0][1] */
-	vmovdqu64 %zmm29,.L_state_numbers+0*576+3*64(%rsp)	/* store state.numbers[0][3] */
-	vmovdqu64 %zmm30,.L_state_numbers+0*576+4*64(%rsp)	/* store state.numbers[0][4] */
-	vmovdqu64 %zmm31,.L_state_numbers+0*576+5*64(%rsp)	/* store state.numbers[0][5] */
-	vmovdqu64 %zmm8,.L_state_numbers+0*576+6*64(%rsp)	/* store state.numbers[0][6] */
-	vmovdqu64 %zmm3,.L_state_numbers+0*576+7*64(%rsp)	/* store state.numbers[0][7] */
-	vmovdqu64 %zmm1,.L_state_numbers+0*576+8*64(%rsp)	/* store state.numbers[0][8] */
-.Ledlanes_ifma_propose_inverse.1:
-
-	/* loop, 20 times */
-	movq $20,.L_rounds_left0(%rsp)
-.Ledlanes_ifma_propose_inverse.2:
-
-	/* block: a round of divsteps */
-.Ledlanes_ifma_propose_inverse.3:
-	vpshufd $68,.L_state_numbers+0*576+0*64(%rsp),%zmm0	/* state.numbers[0][0].AACC */
-	vpshufd $238,.L_state_numbers+0*576+0*64(%rsp),%zmm1	/* state.numbers[0][0].BBDD */
-	/* divstep 0 */
-	vpbroadcastq .Ledlanes_ifma_pool.word_fffffffffffffffe(%rip),%zmm2
-	vmovdqu64 .L_state_zeta(%rsp),%zmm3		/* state.zeta */
-	vpsubq %zmm3,%zmm2,%zmm4			/* word_fffffffffffffffe - state.zeta */
-	vpbroadcastq .Ledlanes_ifma_pool.one(%rip),%zmm5
-	vpsubq %zmm5,%zmm3,%zmm6			/* state.zeta - 1 */
-	vpsraq $63,%zmm3,%zmm7				/* sign(state.zeta) */
-	vpternlogq $216,.Ledlanes_ifma_pool.lanes_1357(%rip),%zmm5,%zmm0	/* blend(state.numbers[0][0].AACC, 1 in BD) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_ifma_pool.bit_32(%rip){1to8},%zmm1,%zmm8	/* v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD) */
-	vpshufd $68,%zmm8,%zmm9				/* v1.AACC */
-	vpsubq %zmm0,%zmm8,%zmm10			/* v3 = v1 - blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpaddq %zmm0,%zmm8,%zmm11			/* v4 = v1 + blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpsllq $63,%zmm9,%zmm12				/* v1.AACC << 63 */
-	vpternlogq $226,%zmm11,%zmm7,%zmm10		/* sign(state.zeta) ? v3 : v4 */
-	vpsraq $63,%zmm12,%zmm13			/* sign((v1.AACC << 63)) */
-	vpandq %zmm13,%zmm7,%zmm14			/* sign(state.zeta) & sign((v1.AACC << 63)) */
-	vpternlogq $202,%zmm8,%zmm10,%zmm13		/* v5 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? v3 : v4) : v1 */
-	vpternlogq $226,%zmm6,%zmm14,%zmm4		/* v2 = (sign(state.zeta) & sign((v1.AACC << 63))) ? (word_fffffffffffffffe - state.zeta) : (state.zeta - 1) */
-	vpternlogq $202,%zmm0,%zmm8,%zmm14		/* v6 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD) */
-	/* divstep 1 */
-	vpshufd $68,%zmm13,%zmm15			/* v5.AACC */
-	vpaddq %zmm14,%zmm14,%zmm16			/* 2*v6 */
-	vpsraq $63,%zmm4,%zmm17				/* sign(v2) */
-	vpsubq %zmm4,%zmm2,%zmm18			/* word_fffffffffffffffe - v2 */
-	vpsubq %zmm5,%zmm4,%zmm19			/* v2 - 1 */
-	vpsllq $62,%zmm15,%zmm20			/* v5.AACC << 62 */
-	vpsubq %zmm16,%zmm13,%zmm21			/* v5 - (2*v6) */
-	vpaddq %zmm16,%zmm13,%zmm22			/* v5 + (2*v6) */
-	vpsraq $63,%zmm20,%zmm23			/* sign((v5.AACC << 62)) */
-	vpternlogq $226,%zmm22,%zmm17,%zmm21		/* sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6)) */
-	vpandq %zmm23,%zmm17,%zmm24			/* sign(v2) & sign((v5.AACC << 62)) */
-	vpternlogq $202,%zmm13,%zmm21,%zmm23		/* v8 = sign((v5.AACC << 62)) ? (sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6))) : v5 */
-	vpternlogq $226,%zmm19,%zmm24,%zmm18		/* v7 = (sign(v2) & sign((v5.AACC << 62))) ? (word_fffffffffffffffe - v2) : (v2 - 1) */
-	vpternlogq $202,%zmm16,%zmm13,%zmm24		/* v9 = (sign(v2) & sign((v5.AACC << 62))) ? v5 : (2*v6) */
-	/* divstep 2 */
-	vpshufd $68,%zmm23,%zmm25			/* v8.AACC */
-	vpaddq %zmm24,%zmm24,%zmm26			/* 2*v9 */
-	vpsraq $63,%zmm18,%zmm27			/* sign(v7) */
-	vpsubq %zmm18,%zmm2,%zmm28			/* word_fffffffffffffffe - v7 */
-	vpsubq %zmm5,%zmm18,%zmm29			/* v7 - 1 */
-	vpsllq $61,%zmm25,%zmm30			/* v8.AACC << 61 */
-	vpsubq %zmm26,%zmm23,%zmm31			/* v8 - (2*v9) */
-	vpaddq %zmm26,%zmm23,%zmm3			/* v8 + (2*v9) */
-	vpsraq $63,%zmm30,%zmm1				/* sign((v8.AACC << 61)) */
-	vpternlogq $226,%zmm3,%zmm27,%zmm31		/* sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9)) */
-	vpandq %zmm1,%zmm27,%zmm9			/* sign(v7) & sign((v8.AACC << 61)) */
-	vpternlogq $202,%zmm23,%zmm31,%zmm1		/* v11 = sign((v8.AACC << 61)) ? (sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9))) : v8 */
-	vpternlogq $226,%zmm29,%zmm9,%zmm28		/* v10 = (sign(v7) & sign((v8.AACC << 61))) ? (word_fffffffffffffffe - v7) : (v7 - 1) */
-	vpternlogq $202,%zmm26,%zmm23,%zmm9		/* v12 = (sign(v7) & sign((v8.AACC << 61))) ? v8 : (2*v9) */
-	/* divstep 3 */
-	vpshufd $68,%zmm1,%zmm11			/* v11.AACC */
-	vpaddq %zmm9,%zmm9,%zmm12			/* 2*v12 */
-	vpsraq $63,%zmm28,%zmm7				/* sign(v10) */
-	vpsubq %zmm28,%zmm2,%zmm10			/* word_fffffffffffffffe - v10 */
-	vpsubq %zmm5,%zmm28,%zmm6			/* v10 - 1 */
-	vpsllq $60,%zmm11,%zmm8				/* v11.AACC << 60 */
-	vpsubq %zmm12,%zmm1,%zmm0			/* v11 - (2*v12) */
-	vpaddq %zmm12,%zmm1,%zmm14			/* v11 + (2*v12) */
-	vpsraq $63,%zmm8,%zmm4				/* sign((v11.AACC << 60)) */
-	vpternlogq $226,%zmm14,%zmm7,%zmm0		/* v14 = sign(v10) ? (v11 - (2*v12)) : (v11 + (2*v12)) */
-	vpandq %zmm4,%zmm7,%zmm15			/* sign(v10) & sign((v11.AACC << 60)) */
-	vpternlogq $202,%zmm1,%zmm0,%zmm4		/* sign((v11.AACC << 60)) ? v14 : v11 */
-	vpternlogq $226,%zmm6,%zmm15,%zmm10		/* v13 = (sign(v10) & sign((v11.AACC << 60))) ? (word_fffffffffffffffe - v10) : (v10 - 1) */
-	vpternlogq $202,%zmm12,%zmm1,%zmm15		/* v15 = (sign(v10) & sign((v11.AACC << 60))) ? v11 : (2*v12) */
-	/* divstep 4 */
-	vpshufd $68,%zmm4,%zmm20			/* v16 = (sign((v11.AACC << 60)) ? v14 : v11).AACC */
-	vpaddq %zmm15,%zmm15,%zmm22			/* 2*v15 */
-	vpsraq $63,%zmm10,%zmm17			/* sign(v13) */
-	vpsubq %zmm10,%zmm2,%zmm21			/* word_fffffffffffffffe - v13 */
-	vpsubq %zmm5,%zmm10,%zmm19			/* v13 - 1 */
-	vpsllq $59,%zmm20,%zmm13			/* v16 << 59 */
-	vpsubq %zmm22,%zmm4,%zmm16			/* v18 = (sign((v11.AACC << 60)) ? v14 : v11) - (2*v15) */
-	vpaddq %zmm22,%zmm4,%zmm24			/* v19 = (sign((v11.AACC << 60)) ? v14 : v11) + (2*v15) */
-	vpsraq $63,%zmm13,%zmm18			/* sign((v16 << 59)) */
-	vpternlogq $226,%zmm24,%zmm17,%zmm16		/* sign(v13) ? v18 : v19 */
-	vpandq %zmm18,%zmm17,%zmm25			/* sign(v13) & sign((v16 << 59)) */
-	vpternlogq $202,%zmm4,%zmm16,%zmm18		/* v20 = sign((v16 << 59)) ? (sign(v13) ? v18 : v19) : (sign((v11.AACC << 60)) ? v14 : v11) */
-	vpternlogq $226,%zmm19,%zmm25,%zmm21		/* v17 = (sign(v13) & sign((v16 << 59))) ? (word_fffffffffffffffe - v13) : (v13 - 1) */
-	vpternlogq $202,%zmm22,%zmm4,%zmm25		/* v21 = (sign(v13) & sign((v16 << 59))) ? (sign((v11.AACC << 60)) ? v14 : v11) : (2*v15) */
-	/* divstep 5 */
-	vpshufd $68,%zmm18,%zmm30			/* v20.AACC */
-	vpaddq %zmm25,%zmm25,%zmm3			/* 2*v21 */
-	vpsraq $63,%zmm21,%zmm27			/* sign(v17) */
-	vpsubq %zmm21,%zmm2,%zmm31			/* word_fffffffffffffffe - v17 */
-	vpsubq %zmm5,%zmm21,%zmm29			/* v17 - 1 */
-	vpsllq $58,%zmm30,%zmm23			/* v20.AACC << 58 */
-	vpsubq %zmm3,%zmm18,%zmm26			/* v20 - (2*v21) */
-	vpaddq %zmm3,%zmm18,%zmm9			/* v20 + (2*v21) */
-	vpsraq $63,%zmm23,%zmm28			/* sign((v20.AACC << 58)) */
-	vpternlogq $226,%zmm9,%zmm27,%zmm26		/* v23 = sign(v17) ? (v20 - (2*v21)) : (v20 + (2*v21)) */
-	vpandq %zmm28,%zmm27,%zmm11			/* sign(v17) & sign((v20.AACC << 58)) */
-	vpternlogq $202,%zmm18,%zmm26,%zmm28		/* sign((v20.AACC << 58)) ? v23 : v20 */
-	vpternlogq $226,%zmm29,%zmm11,%zmm31		/* v22 = (sign(v17) & sign((v20.AACC << 58))) ? (word_fffffffffffffffe - v17) : (v17 - 1) */
-	vpternlogq $202,%zmm3,%zmm18,%zmm11		/* v24 = (sign(v17) & sign((v20.AACC << 58))) ? v20 : (2*v21) */
-	/* divstep 6 */
-	vpshufd $68,%zmm28,%zmm8			/* v25 = (sign((v20.AACC << 58)) ? v23 : v20).AACC */
-	vpaddq %zmm11,%zmm11,%zmm14			/* 2*v24 */
-	vpsraq $63,%zmm31,%zmm7				/* sign(v22) */
-	vpsubq %zmm31,%zmm2,%zmm0			/* word_fffffffffffffffe - v22 */
-	vpsubq %zmm5,%zmm31,%zmm6			/* v22 - 1 */
-	vpsllq $57,%zmm8,%zmm1				/* v25 << 57 */
-	vpsubq %zmm14,%zmm28,%zmm12			/* v27 = (sign((v20.AACC << 58)) ? v23 : v20) - (2*v24) */
-	vpaddq %zmm14,%zmm28,%zmm15			/* v28 = (sign((v20.AACC << 58)) ? v23 : v20) + (2*v24) */
-	vpsraq $63,%zmm1,%zmm10				/* sign((v25 << 57)) */
-	vpternlogq $226,%zmm15,%zmm7,%zmm12		/* sign(v22) ? v27 : v28 */
-	vpandq %zmm10,%zmm7,%zmm20			/* sign(v22) & sign((v25 << 57)) */
-	vpternlogq $202,%zmm28,%zmm12,%zmm10		/* v29 = sign((v25 << 57)) ? (sign(v22) ? v27 : v28) : (sign((v20.AACC << 58)) ? v23 : v20) */
-	vpternlogq $226,%zmm6,%zmm20,%zmm0		/* v26 = (sign(v22) & sign((v25 << 57))) ? (word_fffffffffffffffe - v22) : (v22 - 1) */
-	vpternlogq $202,%zmm14,%zmm28,%zmm20		/* v30 = (sign(v22) & sign((v25 << 57))) ? (sign((v20.AACC << 58)) ? v23 : v20) : (2*v24) */
-	/* divstep 7 */
-	vpshufd $68,%zmm10,%zmm13			/* v29.AACC */
-	vpaddq %zmm20,%zmm20,%zmm24			/* 2*v30 */
-	vpsraq $63,%zmm0,%zmm17				/* sign(v26) */
-	vpsubq %zmm0,%zmm2,%zmm16			/* word_fffffffffffffffe - v26 */
-	vpsubq %zmm5,%zmm0,%zmm19			/* v26 - 1 */
-	vpsllq $56,%zmm13,%zmm4				/* v29.AACC << 56 */
-	vpsubq %zmm24,%zmm10,%zmm22			/* v29 - (2*v30) */
-	vpaddq %zmm24,%zmm10,%zmm25			/* v29 + (2*v30) */
-	vpsraq $63,%zmm4,%zmm21				/* sign((v29.AACC << 56)) */
-	vpternlogq $226,%zmm25,%zmm17,%zmm22		/* v32 = sign(v26) ? (v29 - (2*v30)) : (v29 + (2*v30)) */
-	vpandq %zmm21,%zmm17,%zmm30			/* sign(v26) & sign((v29.AACC << 56)) */
-	vpternlogq $202,%zmm10,%zmm22,%zmm21		/* sign((v29.AACC << 56)) ? v32 : v29 */
-	vpternlogq $226,%zmm19,%zmm30,%zmm16		/* v31 = (sign(v26) & sign((v29.AACC << 56))) ? (word_fffffffffffffffe - v26) : (v26 - 1) */
-	vpternlogq $202,%zmm24,%zmm10,%zmm30		/* v33 = (sign(v26) & sign((v29.AACC << 56))) ? v29 : (2*v30) */
-	/* divstep 8 */
-	vpshufd $68,%zmm21,%zmm23			/* v34 = (sign((v29.AACC << 56)) ? v32 : v29).AACC */
-	vpaddq %zmm30,%zmm30,%zmm9			/* 2*v33 */
-	vpsraq $63,%zmm16,%zmm27			/* sign(v31) */
-	vpsubq %zmm16,%zmm2,%zmm26			/* word_fffffffffffffffe - v31 */
-	vpsubq %zmm5,%zmm16,%zmm29			/* v31 - 1 */
-	vpsllq $55,%zmm23,%zmm18			/* v34 << 55 */
-	vpsubq %zmm9,%zmm21,%zmm3			/* v36 = (sign((v29.AACC << 56)) ? v32 : v29) - (2*v33) */
-	vpaddq %zmm9,%zmm21,%zmm11			/* v37 = (sign((v29.AACC << 56)) ? v32 : v29) + (2*v33) */
-	vpsraq $63,%zmm18,%zmm31			/* sign((v34 << 55)) */
-	vpternlogq $226,%zmm11,%zmm27,%zmm3		/* sign(v31) ? v36 : v37 */
-	vpandq %zmm31,%zmm27,%zmm8			/* sign(v31) & sign((v34 << 55)) */
-	vpternlogq $202,%zmm21,%zmm3,%zmm31		/* v38 = sign((v34 << 55)) ? (sign(v31) ? v36 : v37) : (sign((v29.AACC << 56)) ? v32 : v29) */
-	vpternlogq $226,%zmm29,%zmm8,%zmm26		/* v35 = (sign(v31) & sign((v34 << 55))) ? (word_fffffffffffffffe - v31) : (v31 - 1) */
-	vpternlogq $202,%zmm9,%zmm21,%zmm8		/* v39 = (sign(v31) & sign((v34 << 55))) ? (sign((v29.AACC << 56)) ? v32 : v29) : (2*v33) */
-	/* divstep 9 */
-	vpshufd $68,%zmm31,%zmm1			/* v38.AACC */
-	vpaddq %zmm8,%zmm8,%zmm15			/* 2*v39 */
-	vpsraq $63,%zmm26,%zmm7				/* sign(v35) */
-	vpsubq %zmm26,%zmm2,%zmm12			/* word_fffffffffffffffe - v35 */
-	vpsubq %zmm5,%zmm26,%zmm6			/* v35 - 1 */
-	vpsllq $54,%zmm1,%zmm28				/* v38.AACC << 54 */
-	vpsubq %zmm15,%zmm31,%zmm14			/* v38 - (2*v39) */
-	vpaddq %zmm15,%zmm31,%zmm20			/* v38 + (2*v39) */
-	vpsraq $63,%zmm28,%zmm0				/* sign((v38.AACC << 54)) */
-	vpternlogq $226,%zmm20,%zmm7,%zmm14		/* v41 = sign(v35) ? (v38 - (2*v39)) : (v38 + (2*v39)) */
-	vpandq %zmm0,%zmm7,%zmm13			/* sign(v35) & sign((v38.AACC << 54)) */
-	vpternlogq $202,%zmm31,%zmm14,%zmm0		/* sign((v38.AACC << 54)) ? v41 : v38 */
-	vpternlogq $226,%zmm6,%zmm13,%zmm12		/* v40 = (sign(v35) & sign((v38.AACC << 54))) ? (word_fffffffffffffffe - v35) : (v35 - 1) */
-	vpternlogq $202,%zmm15,%zmm31,%zmm13		/* v42 = (sign(v35) & sign((v38.AACC << 54))) ? v38 : (2*v39) */
-	/* divstep 10 */
-	vpshufd $68,%zmm0,%zmm4				/* v43 = (sign((v38.AACC << 54)) ? v41 : v38).AACC */
-	vpaddq %zmm13,%zmm13,%zmm25			/* 2*v42 */
-	vpsraq $63,%zmm12,%zmm17			/* sign(v40) */
-	vpsubq %zmm12,%zmm2,%zmm22			/* word_fffffffffffffffe - v40 */
-	vpsubq %zmm5,%zmm12,%zmm19			/* v40 - 1 */
-	vpsllq $53,%zmm4,%zmm10				/* v43 << 53 */
-	vpsubq %zmm25,%zmm0,%zmm24			/* v45 = (sign((v38.AACC << 54)) ? v41 : v38) - (2*v42) */
-	vpaddq %zmm25,%zmm0,%zmm30			/* v46 = (sign((v38.AACC << 54)) ? v41 : v38) + (2*v42) */
-	vpsraq $63,%zmm10,%zmm16			/* sign((v43 << 53)) */
-	vpternlogq $226,%zmm30,%zmm17,%zmm24		/* sign(v40) ? v45 : v46 */
-	vpandq %zmm16,%zmm17,%zmm23			/* sign(v40) & sign((v43 << 53)) */
-	vpternlogq $202,%zmm0,%zmm24,%zmm16		/* v47 = sign((v43 << 53)) ? (sign(v40) ? v45 : v46) : (sign((v38.AACC << 54)) ? v41 : v38) */
-	vpternlogq $226,%zmm19,%zmm23,%zmm22		/* v44 = (sign(v40) & sign((v43 << 53))) ? (word_fffffffffffffffe - v40) : (v40 - 1) */
-	vpternlogq $202,%zmm25,%zmm0,%zmm23		/* v48 = (sign(v40) & sign((v43 << 53))) ? (sign((v38.AACC << 54)) ? v41 : v38) : (2*v42) */
-	/* divstep 11 */
-	vpshufd $68,%zmm16,%zmm18			/* v47.AACC */
-	vpaddq %zmm23,%zmm23,%zmm11			/* 2*v48 */
-	vpsraq $63,%zmm22,%zmm27			/* sign(v44) */
-	vpsubq %zmm22,%zmm2,%zmm3			/* word_fffffffffffffffe - v44 */
-	vpsubq %zmm5,%zmm22,%zmm29			/* v44 - 1 */
-	vpsllq $52,%zmm18,%zmm21			/* v47.AACC << 52 */
-	vpsubq %zmm11,%zmm16,%zmm9			/* v47 - (2*v48) */
-	vpaddq %zmm11,%zmm16,%zmm8			/* v47 + (2*v48) */
-	vpsraq $63,%zmm21,%zmm26			/* sign((v47.AACC << 52)) */
-	vpternlogq $226,%zmm8,%zmm27,%zmm9		/* v50 = sign(v44) ? (v47 - (2*v48)) : (v47 + (2*v48)) */
-	vpandq %zmm26,%zmm27,%zmm1			/* sign(v44) & sign((v47.AACC << 52)) */
-	vpternlogq $202,%zmm16,%zmm9,%zmm26		/* sign((v47.AACC << 52)) ? v50 : v47 */
-	vpternlogq $226,%zmm29,%zmm1,%zmm3		/* v49 = (sign(v44) & sign((v47.AACC << 52))) ? (word_fffffffffffffffe - v44) : (v44 - 1) */
-	vpternlogq $202,%zmm11,%zmm16,%zmm1		/* v51 = (sign(v44) & sign((v47.AACC << 52))) ? v47 : (2*v48) */
-	/* divstep 12 */
-	vpshufd $68,%zmm26,%zmm28			/* v52 = (sign((v47.AACC << 52)) ? v50 : v47).AACC */
-	vpaddq %zmm1,%zmm1,%zmm20			/* 2*v51 */
-	vpsraq $63,%zmm3,%zmm7				/* sign(v49) */
-	vpsubq %zmm3,%zmm2,%zmm14			/* word_fffffffffffffffe - v49 */
-	vpsubq %zmm5,%zmm3,%zmm6			/* v49 - 1 */
-	vpsllq $51,%zmm28,%zmm31			/* v52 << 51 */
-	vpsubq %zmm20,%zmm26,%zmm15			/* v54 = (sign((v47.AACC << 52)) ? v50 : v47) - (2*v51) */
-	vpaddq %zmm20,%zmm26,%zmm13			/* v55 = (sign((v47.AACC << 52)) ? v50 : v47) + (2*v51) */
-	vpsraq $63,%zmm31,%zmm12			/* sign((v52 << 51)) */
-	vpternlogq $226,%zmm13,%zmm7,%zmm15		/* sign(v49) ? v54 : v55 */
-	vpandq %zmm12,%zmm7,%zmm4			/* sign(v49) & sign((v52 << 51)) */
-	vpternlogq $202,%zmm26,%zmm15,%zmm12		/* v56 = sign((v52 << 51)) ? (sign(v49) ? v54 : v55) : (sign((v47.AACC << 52)) ? v50 : v47) */
-	/* (f, g) = M*(f, g) / 2^30 */
-	vpshufd $78,.L_state_numbers+0*576+0*64(%rsp),%zmm10	/* state.numbers[0][0].BADC */
-	vpternlogq $226,%zmm6,%zmm4,%zmm14		/* v53 = (sign(v49) & sign((v52 << 51))) ? (word_fffffffffffffffe - v49) : (v49 - 1) */
-	vpternlogq $202,%zmm20,%zmm26,%zmm4		/* v57 = (sign(v49) & sign((v52 << 51))) ? (sign((v47.AACC << 52)) ? v50 : v47) : (2*v51) */
-	/* divstep 13 */
-	vpshufd $68,%zmm12,%zmm30			/* v56.AACC */
-	vpaddq .L_state_numbers+0*576+0*64(%rsp),%zmm10,%zmm17	/* v136 = state.numbers[0][0] + state.numbers[0][0].BADC */
-	vpshufd $78,.L_state_numbers+0*576+1*64(%rsp),%zmm24	/* state.numbers[0][1].BADC */
-	vpshufd $78,.L_state_numbers+0*576+2*64(%rsp),%zmm19	/* state.numbers[0][2].BADC */
-	vpaddq %zmm4,%zmm4,%zmm0			/* 2*v57 */
-	vpsraq $63,%zmm14,%zmm25			/* sign(v53) */
-	vpsubq %zmm14,%zmm2,%zmm23			/* word_fffffffffffffffe - v53 */
-	vpsubq %zmm5,%zmm14,%zmm22			/* v53 - 1 */
-	vpsllq $50,%zmm30,%zmm18			/* v56.AACC << 50 */
-	vpaddq .L_state_numbers+0*576+1*64(%rsp),%zmm24,%zmm21	/* v137 = state.numbers[0][1] + state.numbers[0][1].BADC */
-	vpaddq .L_state_numbers+0*576+2*64(%rsp),%zmm19,%zmm8	/* v138 = state.numbers[0][2] + state.numbers[0][2].BADC */
-	vpshufd $78,.L_state_numbers+0*576+3*64(%rsp),%zmm27	/* state.numbers[0][3].BADC */
-	vpsubq %zmm0,%zmm12,%zmm9			/* v56 - (2*v57) */
-	vpaddq %zmm0,%zmm12,%zmm29			/* v56 + (2*v57) */
-	vpshufd $78,.L_state_numbers+0*576+4*64(%rsp),%zmm16	/* state.numbers[0][4].BADC */
-	vpshufd $78,.L_state_numbers+0*576+5*64(%rsp),%zmm11	/* state.numbers[0][5].BADC */
-	vpsraq $63,%zmm18,%zmm1				/* sign((v56.AACC << 50)) */
-	vpaddq .L_state_numbers+0*576+3*64(%rsp),%zmm27,%zmm3	/* v139 = state.numbers[0][3] + state.numbers[0][3].BADC */
-	vpternlogq $226,%zmm29,%zmm25,%zmm9		/* v59 = sign(v53) ? (v56 - (2*v57)) : (v56 + (2*v57)) */
-	vpaddq .L_state_numbers+0*576+4*64(%rsp),%zmm16,%zmm28	/* v140 = state.numbers[0][4] + state.numbers[0][4].BADC */
-	vpaddq .L_state_numbers+0*576+5*64(%rsp),%zmm11,%zmm31	/* v141 = state.numbers[0][5] + state.numbers[0][5].BADC */
-	vpandq %zmm1,%zmm25,%zmm13			/* sign(v53) & sign((v56.AACC << 50)) */
-	vpternlogq $202,%zmm12,%zmm9,%zmm1		/* sign((v56.AACC << 50)) ? v59 : v56 */
-	vpshufd $78,.L_state_numbers+0*576+6*64(%rsp),%zmm7	/* state.numbers[0][6].BADC */
-	vpshufd $78,.L_state_numbers+0*576+7*64(%rsp),%zmm15	/* state.numbers[0][7].BADC */
-	vpternlogq $226,%zmm22,%zmm13,%zmm23		/* v58 = (sign(v53) & sign((v56.AACC << 50))) ? (word_fffffffffffffffe - v53) : (v53 - 1) */
-	vpternlogq $202,%zmm0,%zmm12,%zmm13		/* v60 = (sign(v53) & sign((v56.AACC << 50))) ? v56 : (2*v57) */
-	/* divstep 14 */
-	vpshufd $68,%zmm1,%zmm6				/* v61 = (sign((v56.AACC << 50)) ? v59 : v56).AACC */
-	vpaddq .L_state_numbers+0*576+6*64(%rsp),%zmm7,%zmm26	/* v142 = state.numbers[0][6] + state.numbers[0][6].BADC */
-	vpaddq %zmm13,%zmm13,%zmm20			/* 2*v60 */
-	vpsraq $63,%zmm23,%zmm4				/* sign(v58) */
-	vpsubq %zmm23,%zmm2,%zmm14			/* word_fffffffffffffffe - v58 */
-	vpsubq %zmm5,%zmm23,%zmm30			/* v58 - 1 */
-	vpsllq $49,%zmm6,%zmm18				/* v61 << 49 */
-	vpsllq $30,%zmm17,%zmm29			/* v136 << 30 */
-	vpsraq $63,%zmm18,%zmm25			/* sign((v61 << 49)) */
-	vpbroadcastq .Ledlanes_ifma_pool.column_bias(%rip),%zmm9
-	vpsubq %zmm9,%zmm29,%zmm22			/* (v136 << 30) - column_bias */
-	vpandq %zmm25,%zmm4,%zmm12			/* sign(v58) & sign((v61 << 49)) */
-	vpsubq %zmm20,%zmm1,%zmm0			/* v63 = (sign((v56.AACC << 50)) ? v59 : v56) - (2*v60) */
-	vpsllq $30,%zmm21,%zmm13			/* v137 << 30 */
-	vpternlogq $226,%zmm30,%zmm12,%zmm14		/* v62 = (sign(v58) & sign((v61 << 49))) ? (word_fffffffffffffffe - v58) : (v58 - 1) */
-	vpaddq %zmm20,%zmm1,%zmm23			/* v64 = (sign((v56.AACC << 50)) ? v59 : v56) + (2*v60) */
-	vpternlogq $202,%zmm20,%zmm1,%zmm12		/* v66 = (sign(v58) & sign((v61 << 49))) ? (sign((v56.AACC << 50)) ? v59 : v56) : (2*v60) */
-	vpaddq .L_state_numbers+0*576+7*64(%rsp),%zmm15,%zmm6	/* v143 = state.numbers[0][7] + state.numbers[0][7].BADC */
-	vpshufd $78,.L_state_numbers+0*576+8*64(%rsp),%zmm17	/* state.numbers[0][8].BADC */
-	vpsubq %zmm9,%zmm13,%zmm18			/* (v137 << 30) - column_bias */
-	vpternlogq $202,%zmm23,%zmm0,%zmm4		/* sign(v58) ? v63 : v64 */
-	vpaddq %zmm12,%zmm12,%zmm29			/* 2*v66 */
-	vpternlogq $202,%zmm1,%zmm4,%zmm25		/* v65 = sign((v61 << 49)) ? (sign(v58) ? v63 : v64) : (sign((v56.AACC << 50)) ? v59 : v56) */
-	/* divstep 15 */
-	vpsraq $63,%zmm14,%zmm21			/* sign(v62) */
-	vpsllq $30,%zmm8,%zmm30				/* v138 << 30 */
-	vpshufd $68,%zmm25,%zmm20			/* v65.AACC */
-	vpsubq %zmm9,%zmm30,%zmm13			/* (v138 << 30) - column_bias */
-	vpsllq $48,%zmm20,%zmm0				/* v65.AACC << 48 */
-	vpsraq $63,%zmm0,%zmm23				/* sign((v65.AACC << 48)) */
-	vpandq %zmm23,%zmm21,%zmm12			/* sign(v62) & sign((v65.AACC << 48)) */
-	vpsubq %zmm14,%zmm2,%zmm4			/* word_fffffffffffffffe - v62 */
-	vpsubq %zmm5,%zmm14,%zmm1			/* v62 - 1 */
-	vpternlogq $226,%zmm1,%zmm12,%zmm4		/* v67 = (sign(v62) & sign((v65.AACC << 48))) ? (word_fffffffffffffffe - v62) : (v62 - 1) */
-	vpsubq %zmm29,%zmm25,%zmm8			/* v65 - (2*v66) */
-	vpaddq %zmm29,%zmm25,%zmm30			/* v65 + (2*v66) */
-	vpternlogq $202,%zmm29,%zmm25,%zmm12		/* v69 = (sign(v62) & sign((v65.AACC << 48))) ? v65 : (2*v66) */
-	vpternlogq $202,%zmm30,%zmm8,%zmm21		/* v68 = sign(v62) ? (v65 - (2*v66)) : (v65 + (2*v66)) */
-	vpaddq %zmm12,%zmm12,%zmm20			/* 2*v69 */
-	vpsllq $30,%zmm3,%zmm0				/* v139 << 30 */
-	vpternlogq $202,%zmm25,%zmm21,%zmm23		/* sign((v65.AACC << 48)) ? v68 : v65 */
-	/* divstep 16 */
-	vpsraq $63,%zmm4,%zmm14				/* sign(v67) */
-	vpsubq %zmm9,%zmm0,%zmm1			/* (v139 << 30) - column_bias */
-	vpshufd $68,%zmm23,%zmm29			/* v70 = (sign((v65.AACC << 48)) ? v68 : v65).AACC */
-	vpsllq $47,%zmm29,%zmm8				/* v70 << 47 */
-	vpsraq $63,%zmm8,%zmm30				/* sign((v70 << 47)) */
-	vpandq %zmm30,%zmm14,%zmm12			/* sign(v67) & sign((v70 << 47)) */
-	vpsubq %zmm4,%zmm2,%zmm3			/* word_fffffffffffffffe - v67 */
-	vpsubq %zmm5,%zmm4,%zmm21			/* v67 - 1 */
-	vpsllq $30,%zmm28,%zmm25			/* v140 << 30 */
-	vpternlogq $226,%zmm21,%zmm12,%zmm3		/* v71 = (sign(v67) & sign((v70 << 47))) ? (word_fffffffffffffffe - v67) : (v67 - 1) */
-	vpsubq %zmm20,%zmm23,%zmm0			/* v72 = (sign((v65.AACC << 48)) ? v68 : v65) - (2*v69) */
-	vpaddq %zmm20,%zmm23,%zmm29			/* v73 = (sign((v65.AACC << 48)) ? v68 : v65) + (2*v69) */
-	vpternlogq $202,%zmm20,%zmm23,%zmm12		/* v75 = (sign(v67) & sign((v70 << 47))) ? (sign((v65.AACC << 48)) ? v68 : v65) : (2*v69) */
-	vpsubq %zmm9,%zmm25,%zmm8			/* (v140 << 30) - column_bias */
-	vpternlogq $202,%zmm29,%zmm0,%zmm14		/* sign(v67) ? v72 : v73 */
-	vpaddq %zmm12,%zmm12,%zmm4			/* 2*v75 */
-	vpternlogq $202,%zmm23,%zmm14,%zmm30		/* v74 = sign((v70 << 47)) ? (sign(v67) ? v72 : v73) : (sign((v65.AACC << 48)) ? v68 : v65) */
-	/* divstep 17 */
-	vpsraq $63,%zmm3,%zmm28				/* sign(v71) */
-	vpshufd $68,%zmm30,%zmm21			/* v74.AACC */
-	vpsllq $46,%zmm21,%zmm20			/* v74.AACC << 46 */
-	vpsllq $30,%zmm31,%zmm25			/* v141 << 30 */
-	vpsraq $63,%zmm20,%zmm0				/* sign((v74.AACC << 46)) */
-	vpsubq %zmm9,%zmm25,%zmm29			/* (v141 << 30) - column_bias */
-	vpandq %zmm0,%zmm28,%zmm12			/* sign(v71) & sign((v74.AACC << 46)) */
-	vpsubq %zmm3,%zmm2,%zmm14			/* word_fffffffffffffffe - v71 */
-	vpsubq %zmm5,%zmm3,%zmm23			/* v71 - 1 */
-	vpternlogq $226,%zmm23,%zmm12,%zmm14		/* v76 = (sign(v71) & sign((v74.AACC << 46))) ? (word_fffffffffffffffe - v71) : (v71 - 1) */
-	vpsubq %zmm4,%zmm30,%zmm21			/* v74 - (2*v75) */
-	vpaddq %zmm4,%zmm30,%zmm31			/* v74 + (2*v75) */
-	vpternlogq $202,%zmm4,%zmm30,%zmm12		/* v78 = (sign(v71) & sign((v74.AACC << 46))) ? v74 : (2*v75) */
-	vpternlogq $202,%zmm31,%zmm21,%zmm28		/* v77 = sign(v71) ? (v74 - (2*v75)) : (v74 + (2*v75)) */
-	vpaddq %zmm12,%zmm12,%zmm20			/* 2*v78 */
-	vpternlogq $202,%zmm30,%zmm28,%zmm0		/* sign((v74.AACC << 46)) ? v77 : v74 */
-	/* divstep 18 */
-	vpsraq $63,%zmm14,%zmm25			/* sign(v76) */
-	vpsllq $30,%zmm26,%zmm3				/* v142 << 30 */
-	vpshufd $68,%zmm0,%zmm23			/* v79 = (sign((v74.AACC << 46)) ? v77 : v74).AACC */
-	vpsubq %zmm9,%zmm3,%zmm4			/* (v142 << 30) - column_bias */
-	vpsllq $45,%zmm23,%zmm21			/* v79 << 45 */
-	vpsraq $63,%zmm21,%zmm31			/* sign((v79 << 45)) */
-	vpandq %zmm31,%zmm25,%zmm12			/* sign(v76) & sign((v79 << 45)) */
-	vpsubq %zmm14,%zmm2,%zmm28			/* word_fffffffffffffffe - v76 */
-	vpsubq %zmm5,%zmm14,%zmm30			/* v76 - 1 */
-	vpternlogq $226,%zmm30,%zmm12,%zmm28		/* v80 = (sign(v76) & sign((v79 << 45))) ? (word_fffffffffffffffe - v76) : (v76 - 1) */
-	vpsubq %zmm20,%zmm0,%zmm26			/* v81 = (sign((v74.AACC << 46)) ? v77 : v74) - (2*v78) */
-	vpaddq %zmm20,%zmm0,%zmm3			/* v82 = (sign((v74.AACC << 46)) ? v77 : v74) + (2*v78) */
-	vpternlogq $202,%zmm20,%zmm0,%zmm12		/* v84 = (sign(v76) & sign((v79 << 45))) ? (sign((v74.AACC << 46)) ? v77 : v74) : (2*v78) */
-	vpsllq $30,%zmm6,%zmm23				/* v143 << 30 */
-	vpternlogq $202,%zmm3,%zmm26,%zmm25		/* sign(v76) ? v81 : v82 */
-	vpaddq %zmm12,%zmm12,%zmm21			/* 2*v84 */
-	vpsubq %zmm9,%zmm23,%zmm14			/* (v143 << 30) - column_bias */
-	vpternlogq $202,%zmm0,%zmm25,%zmm31		/* v83 = sign((v79 << 45)) ? (sign(v76) ? v81 : v82) : (sign((v74.AACC << 46)) ? v77 : v74) */
-	/* divstep 19 */
-	vpsraq $63,%zmm28,%zmm30			/* sign(v80) */
-	vpshufd $68,%zmm31,%zmm20			/* v83.AACC */
-	vpsllq $44,%zmm20,%zmm6				/* v83.AACC << 44 */
-	vpsraq $63,%zmm6,%zmm26				/* sign((v83.AACC << 44)) */
-	vpandq %zmm26,%zmm30,%zmm3			/* sign(v80) & sign((v83.AACC << 44)) */
-	vpsubq %zmm28,%zmm2,%zmm12			/* word_fffffffffffffffe - v80 */
-	vpsubq %zmm5,%zmm28,%zmm23			/* v80 - 1 */
-	vpternlogq $226,%zmm23,%zmm3,%zmm12		/* v85 = (sign(v80) & sign((v83.AACC << 44))) ? (word_fffffffffffffffe - v80) : (v80 - 1) */
-	vpsubq %zmm21,%zmm31,%zmm25			/* v83 - (2*v84) */
-	vpaddq %zmm21,%zmm31,%zmm0			/* v83 + (2*v84) */
-	vpternlogq $202,%zmm21,%zmm31,%zmm3		/* v87 = (sign(v80) & sign((v83.AACC << 44))) ? v83 : (2*v84) */
-	vpternlogq $202,%zmm0,%zmm25,%zmm30		/* v86 = sign(v80) ? (v83 - (2*v84)) : (v83 + (2*v84)) */
-	vpaddq %zmm3,%zmm3,%zmm20			/* 2*v87 */
-	vpternlogq $202,%zmm31,%zmm30,%zmm26		/* sign((v83.AACC << 44)) ? v86 : v83 */
-	/* divstep 20 */
-	vpsraq $63,%zmm12,%zmm6				/* sign(v85) */
-	vpshufd $68,%zmm26,%zmm28			/* v88 = (sign((v83.AACC << 44)) ? v86 : v83).AACC */
-	vpsllq $43,%zmm28,%zmm23			/* v88 << 43 */
-	vpsraq $63,%zmm23,%zmm21			/* sign((v88 << 43)) */
-	vpandq %zmm21,%zmm6,%zmm25			/* sign(v85) & sign((v88 << 43)) */
-	vpsubq %zmm12,%zmm2,%zmm0			/* word_fffffffffffffffe - v85 */
-	vpsubq %zmm5,%zmm12,%zmm3			/* v85 - 1 */
-	vpternlogq $226,%zmm3,%zmm25,%zmm0		/* v89 = (sign(v85) & sign((v88 << 43))) ? (word_fffffffffffffffe - v85) : (v85 - 1) */
-	vpsubq %zmm20,%zmm26,%zmm30			/* v90 = (sign((v83.AACC << 44)) ? v86 : v83) - (2*v87) */
-	vpaddq %zmm20,%zmm26,%zmm31			/* v91 = (sign((v83.AACC << 44)) ? v86 : v83) + (2*v87) */
-	vpternlogq $202,%zmm20,%zmm26,%zmm25		/* v93 = (sign(v85) & sign((v88 << 43))) ? (sign((v83.AACC << 44)) ? v86 : v83) : (2*v87) */
-	vpternlogq $202,%zmm31,%zmm30,%zmm6		/* sign(v85) ? v90 : v91 */
-	vpaddq %zmm25,%zmm25,%zmm28			/* 2*v93 */
-	vpternlogq $202,%zmm26,%zmm6,%zmm21		/* v92 = sign((v88 << 43)) ? (sign(v85) ? v90 : v91) : (sign((v83.AACC << 44)) ? v86 : v83) */
-	/* divstep 21 */
-	vpsraq $63,%zmm0,%zmm23				/* sign(v89) */
-	vpshufd $68,%zmm21,%zmm12			/* v92.AACC */
-	vpsllq $42,%zmm12,%zmm3				/* v92.AACC << 42 */
-	vpsraq $63,%zmm3,%zmm20				/* sign((v92.AACC << 42)) */
-	vpandq %zmm20,%zmm23,%zmm30			/* sign(v89) & sign((v92.AACC << 42)) */
-	vpsubq %zmm0,%zmm2,%zmm31			/* word_fffffffffffffffe - v89 */
-	vpsubq %zmm5,%zmm0,%zmm25			/* v89 - 1 */
-	vpternlogq $226,%zmm25,%zmm30,%zmm31		/* v94 = (sign(v89) & sign((v92.AACC << 42))) ? (word_fffffffffffffffe - v89) : (v89 - 1) */
-	vpsubq %zmm28,%zmm21,%zmm6			/* v92 - (2*v93) */
-	vpaddq %zmm28,%zmm21,%zmm26			/* v92 + (2*v93) */
-	vpternlogq $202,%zmm28,%zmm21,%zmm30		/* v96 = (sign(v89) & sign((v92.AACC << 42))) ? v92 : (2*v93) */
-	vpternlogq $202,%zmm26,%zmm6,%zmm23		/* v95 = sign(v89) ? (v92 - (2*v93)) : (v92 + (2*v93)) */
-	vpaddq %zmm30,%zmm30,%zmm12			/* 2*v96 */
-	vpternlogq $202,%zmm21,%zmm23,%zmm20		/* sign((v92.AACC << 42)) ? v95 : v92 */
-	/* divstep 22 */
-	vpsraq $63,%zmm31,%zmm3				/* sign(v94) */
-	vpshufd $68,%zmm20,%zmm0			/* v97 = (sign((v92.AACC << 42)) ? v95 : v92).AACC */
-	vpsllq $41,%zmm0,%zmm25				/* v97 << 41 */
-	vpsraq $63,%zmm25,%zmm28			/* sign((v97 << 41)) */
-	vpandq %zmm28,%zmm3,%zmm6			/* sign(v94) & sign((v97 << 41)) */
-	vpsubq %zmm31,%zmm2,%zmm26			/* word_fffffffffffffffe - v94 */
-	vpsubq %zmm5,%zmm31,%zmm30			/* v94 - 1 */
-	vpternlogq $226,%zmm30,%zmm6,%zmm26		/* v98 = (sign(v94) & sign((v97 << 41))) ? (word_fffffffffffffffe - v94) : (v94 - 1) */
-	vpsubq %zmm12,%zmm20,%zmm23			/* v99 = (sign((v92.AACC << 42)) ? v95 : v92) - (2*v96) */
-	vpaddq %zmm12,%zmm20,%zmm21			/* v100 = (sign((v92.AACC << 42)) ? v95 : v92) + (2*v96) */
-	vpternlogq $202,%zmm12,%zmm20,%zmm6		/* v102 = (sign(v94) & sign((v97 << 41))) ? (sign((v92.AACC << 42)) ? v95 : v92) : (2*v96) */
-	vpternlogq $202,%zmm21,%zmm23,%zmm3		/* sign(v94) ? v99 : v100 */
-	vpaddq %zmm6,%zmm6,%zmm0			/* 2*v102 */
-	vpternlogq $202,%zmm20,%zmm3,%zmm28		/* v101 = sign((v97 << 41)) ? (sign(v94) ? v99 : v100) : (sign((v92.AACC << 42)) ? v95 : v92) */
-	/* divstep 23 */
-	vpsraq $63,%zmm26,%zmm25			/* sign(v98) */
-	vpshufd $68,%zmm28,%zmm31			/* v101.AACC */
-	vpsllq $40,%zmm31,%zmm30			/* v101.AACC << 40 */
-	vpsraq $63,%zmm30,%zmm12			/* sign((v101.AACC << 40)) */
-	vpandq %zmm12,%zmm25,%zmm23			/* sign(v98) & sign((v101.AACC << 40)) */
-	vpsubq %zmm26,%zmm2,%zmm21			/* word_fffffffffffffffe - v98 */
-	vpsubq %zmm5,%zmm26,%zmm6			/* v98 - 1 */
-	vpternlogq $226,%zmm6,%zmm23,%zmm21		/* v103 = (sign(v98) & sign((v101.AACC << 40))) ? (word_fffffffffffffffe - v98) : (v98 - 1) */
-	vpsubq %zmm0,%zmm28,%zmm3			/* v101 - (2*v102) */
-	vpaddq %zmm0,%zmm28,%zmm20			/* v101 + (2*v102) */
-	vpternlogq $202,%zmm0,%zmm28,%zmm23		/* v105 = (sign(v98) & sign((v101.AACC << 40))) ? v101 : (2*v102) */
-	vpternlogq $202,%zmm20,%zmm3,%zmm25		/* v104 = sign(v98) ? (v101 - (2*v102)) : (v101 + (2*v102)) */
-	vpaddq %zmm23,%zmm23,%zmm31			/* 2*v105 */
-	vpternlogq $202,%zmm28,%zmm25,%zmm12		/* sign((v101.AACC << 40)) ? v104 : v101 */
-	/* divstep 24 */
-	vpsraq $63,%zmm21,%zmm30			/* sign(v103) */
-	vpshufd $68,%zmm12,%zmm26			/* v106 = (sign((v101.AACC << 40)) ? v104 : v101).AACC */
-	vpsllq $39,%zmm26,%zmm6				/* v106 << 39 */
-	vpsraq $63,%zmm6,%zmm0				/* sign((v106 << 39)) */
-	vpandq %zmm0,%zmm30,%zmm3			/* sign(v103) & sign((v106 << 39)) */
-	vpsubq %zmm21,%zmm2,%zmm20			/* word_fffffffffffffffe - v103 */
-	vpsubq %zmm5,%zmm21,%zmm23			/* v103 - 1 */
-	vpternlogq $226,%zmm23,%zmm3,%zmm20		/* v107 = (sign(v103) & sign((v106 << 39))) ? (word_fffffffffffffffe - v103) : (v103 - 1) */
-	vpsubq %zmm31,%zmm12,%zmm25			/* v108 = (sign((v101.AACC << 40)) ? v104 : v101) - (2*v105) */
-	vpaddq %zmm31,%zmm12,%zmm28			/* v109 = (sign((v101.AACC << 40)) ? v104 : v101) + (2*v105) */
-	vpternlogq $202,%zmm31,%zmm12,%zmm3		/* v111 = (sign(v103) & sign((v106 << 39))) ? (sign((v101.AACC << 40)) ? v104 : v101) : (2*v105) */
-	vpternlogq $202,%zmm28,%zmm25,%zmm30		/* sign(v103) ? v108 : v109 */
-	vpaddq %zmm3,%zmm3,%zmm26			/* 2*v111 */
-	vpternlogq $202,%zmm12,%zmm30,%zmm0		/* v110 = sign((v106 << 39)) ? (sign(v103) ? v108 : v109) : (sign((v101.AACC << 40)) ? v104 : v101) */
-	/* divstep 25 */
-	vpsraq $63,%zmm20,%zmm6				/* sign(v107) */
-	vpshufd $68,%zmm0,%zmm21			/* v110.AACC */
-	vpsllq $38,%zmm21,%zmm23			/* v110.AACC << 38 */
-	vpsraq $63,%zmm23,%zmm31			/* sign((v110.AACC << 38)) */
-	vpandq %zmm31,%zmm6,%zmm25			/* sign(v107) & sign((v110.AACC << 38)) */
-	vpsubq %zmm20,%zmm2,%zmm28			/* word_fffffffffffffffe - v107 */
-	vpsubq %zmm5,%zmm20,%zmm3			/* v107 - 1 */
-	vpternlogq $226,%zmm3,%zmm25,%zmm28		/* v112 = (sign(v107) & sign((v110.AACC << 38))) ? (word_fffffffffffffffe - v107) : (v107 - 1) */
-	vpsubq %zmm26,%zmm0,%zmm30			/* v110 - (2*v111) */
-	vpaddq %zmm26,%zmm0,%zmm12			/* v110 + (2*v111) */
-	vpternlogq $202,%zmm26,%zmm0,%zmm25		/* v114 = (sign(v107) & sign((v110.AACC << 38))) ? v110 : (2*v111) */
-	vpternlogq $202,%zmm12,%zmm30,%zmm6		/* v113 = sign(v107) ? (v110 - (2*v111)) : (v110 + (2*v111)) */
-	vpaddq %zmm25,%zmm25,%zmm21			/* 2*v114 */
-	vpternlogq $202,%zmm0,%zmm6,%zmm31		/* sign((v110.AACC << 38)) ? v113 : v110 */
-	/* divstep 26 */
-	vpsraq $63,%zmm28,%zmm23			/* sign(v112) */
-	vpshufd $68,%zmm31,%zmm20			/* v115 = (sign((v110.AACC << 38)) ? v113 : v110).AACC */
-	vpsllq $37,%zmm20,%zmm3				/* v115 << 37 */
-	vpsraq $63,%zmm3,%zmm26				/* sign((v115 << 37)) */
-	vpandq %zmm26,%zmm23,%zmm30			/* sign(v112) & sign((v115 << 37)) */
-	vpsubq %zmm28,%zmm2,%zmm12			/* word_fffffffffffffffe - v112 */
-	vpsubq %zmm5,%zmm28,%zmm25			/* v112 - 1 */
-	vpternlogq $226,%zmm25,%zmm30,%zmm12		/* v116 = (sign(v112) & sign((v115 << 37))) ? (word_fffffffffffffffe - v112) : (v112 - 1) */
-	vpsubq %zmm21,%zmm31,%zmm6			/* v117 = (sign((v110.AACC << 38)) ? v113 : v110) - (2*v114) */
-	vpaddq %zmm21,%zmm31,%zmm0			/* v118 = (sign((v110.AACC << 38)) ? v113 : v110) + (2*v114) */
-	vpternlogq $202,%zmm21,%zmm31,%zmm30		/* v120 = (sign(v112) & sign((v115 << 37))) ? (sign((v110.AACC << 38)) ? v113 : v110) : (2*v114) */
-	vpternlogq $202,%zmm0,%zmm6,%zmm23		/* sign(v112) ? v117 : v118 */
-	vpaddq %zmm30,%zmm30,%zmm20			/* 2*v120 */
-	vpternlogq $202,%zmm31,%zmm23,%zmm26		/* v119 = sign((v115 << 37)) ? (sign(v112) ? v117 : v118) : (sign((v110.AACC << 38)) ? v113 : v110) */
-	/* divstep 27 */
-	vpsraq $63,%zmm12,%zmm3				/* sign(v116) */
-	vpshufd $68,%zmm26,%zmm28			/* v119.AACC */
-	vpsllq $36,%zmm28,%zmm25			/* v119.AACC << 36 */
-	vpsraq $63,%zmm25,%zmm21			/* sign((v119.AACC << 36)) */
-	vpandq %zmm21,%zmm3,%zmm6			/* sign(v116) & sign((v119.AACC << 36)) */
-	vpsubq %zmm12,%zmm2,%zmm0			/* word_fffffffffffffffe - v116 */
-	vpsubq %zmm5,%zmm12,%zmm30			/* v116 - 1 */
-	vpternlogq $226,%zmm30,%zmm6,%zmm0		/* v121 = (sign(v116) & sign((v119.AACC << 36))) ? (word_fffffffffffffffe - v116) : (v116 - 1) */
-	vpsubq %zmm20,%zmm26,%zmm23			/* v119 - (2*v120) */
-	vpaddq %zmm20,%zmm26,%zmm31			/* v119 + (2*v120) */
-	vpternlogq $202,%zmm20,%zmm26,%zmm6		/* v123 = (sign(v116) & sign((v119.AACC << 36))) ? v119 : (2*v120) */
-	vpternlogq $202,%zmm31,%zmm23,%zmm3		/* v122 = sign(v116) ? (v119 - (2*v120)) : (v119 + (2*v120)) */
-	vpaddq %zmm6,%zmm6,%zmm28			/* 2*v123 */
-	vpternlogq $202,%zmm26,%zmm3,%zmm21		/* sign((v119.AACC << 36)) ? v122 : v119 */
-	/* divstep 28 */
-	vpsraq $63,%zmm0,%zmm25				/* sign(v121) */
-	vpshufd $68,%zmm21,%zmm12			/* v124 = (sign((v119.AACC << 36)) ? v122 : v119).AACC */
-	vpsllq $35,%zmm12,%zmm30			/* v124 << 35 */
-	vpsraq $63,%zmm30,%zmm20			/* sign((v124 << 35)) */
-	vpandq %zmm20,%zmm25,%zmm23			/* sign(v121) & sign((v124 << 35)) */
-	vpsubq %zmm0,%zmm2,%zmm31			/* word_fffffffffffffffe - v121 */
-	vpsubq %zmm5,%zmm0,%zmm6			/* v121 - 1 */
-	vpternlogq $226,%zmm6,%zmm23,%zmm31		/* v125 = (sign(v121) & sign((v124 << 35))) ? (word_fffffffffffffffe - v121) : (v121 - 1) */
-	vpsubq %zmm28,%zmm21,%zmm3			/* v126 = (sign((v119.AACC << 36)) ? v122 : v119) - (2*v123) */
-	vpaddq %zmm28,%zmm21,%zmm26			/* v127 = (sign((v119.AACC << 36)) ? v122 : v119) + (2*v123) */
-	vpternlogq $202,%zmm28,%zmm21,%zmm23		/* v129 = (sign(v121) & sign((v124 << 35))) ? (sign((v119.AACC << 36)) ? v122 : v119) : (2*v123) */
-	vpternlogq $202,%zmm26,%zmm3,%zmm25		/* sign(v121) ? v126 : v127 */
-	vpaddq %zmm23,%zmm23,%zmm12			/* 2*v129 */
-	vpternlogq $202,%zmm21,%zmm25,%zmm20		/* v128 = sign((v124 << 35)) ? (sign(v121) ? v126 : v127) : (sign((v119.AACC << 36)) ? v122 : v119) */
-	/* divstep 29 */
-	vpsraq $63,%zmm31,%zmm30			/* sign(v125) */
-	vpshufd $68,%zmm20,%zmm0			/* v128.AACC */
-	vpsllq $34,%zmm0,%zmm6				/* v128.AACC << 34 */
-	vpsraq $63,%zmm6,%zmm28				/* sign((v128.AACC << 34)) */
-	vpandq %zmm28,%zmm30,%zmm3			/* sign(v125) & sign((v128.AACC << 34)) */
-	vpsubq %zmm31,%zmm2,%zmm26			/* word_fffffffffffffffe - v125 */
-	vpsubq %zmm5,%zmm31,%zmm23			/* v125 - 1 */
-	vpternlogq $226,%zmm23,%zmm3,%zmm26		/* v130 = (sign(v125) & sign((v128.AACC << 34))) ? (word_fffffffffffffffe - v125) : (v125 - 1) */
-	vpternlogq $202,%zmm12,%zmm20,%zmm3		/* v132 = (sign(v125) & sign((v128.AACC << 34))) ? v128 : (2*v129) */
-	/* the entries of M */
-	vmovdqu64 %zmm26,.L_state_zeta(%rsp)		/* state.zeta = v130 */
-	vpsubq %zmm12,%zmm20,%zmm25			/* v128 - (2*v129) */
-	vpaddq %zmm12,%zmm20,%zmm21			/* v128 + (2*v129) */
-	vpaddq %zmm3,%zmm3,%zmm0			/* 2*v132 */
-	vpternlogq $202,%zmm21,%zmm25,%zmm30		/* v131 = sign(v125) ? (v128 - (2*v129)) : (v128 + (2*v129)) */
-	vpshufd $238,%zmm0,%zmm6			/* (2*v132).BBDD */
-	vpternlogq $202,%zmm20,%zmm30,%zmm28		/* sign((v128.AACC << 34)) ? v131 : v128 */
-	vpaddq .Ledlanes_ifma_pool.raise_both(%rip){1to8},%zmm6,%zmm2	/* (2*v132).BBDD + raise_both */
-	vpshufd $238,%zmm28,%zmm31			/* v133 = (sign((v128.AACC << 34)) ? v131 : v128).BBDD */
-	vpaddq .Ledlanes_ifma_pool.raise_both(%rip){1to8},%zmm31,%zmm5	/* v133 + raise_both */
-	vpandq .Ledlanes_ifma_pool.mask_32_bits(%rip){1to8},%zmm2,%zmm23	/* ((2*v132).BBDD + raise_both) mod 2^32 */
-	vpsrlq $32,%zmm2,%zmm26				/* ((2*v132).BBDD + raise_both) >> 32 */
-	vpandq .Ledlanes_ifma_pool.mask_32_bits(%rip){1to8},%zmm5,%zmm12	/* (v133 + raise_both) mod 2^32 */
-	vpsrlq $32,%zmm5,%zmm3				/* (v133 + raise_both) >> 32 */
-	vpternlogq $228,.Ledlanes_ifma_pool.lanes_1357(%rip),%zmm23,%zmm3	/* v134 = blend((((2*v132).BBDD + raise_both) mod 2^32), ((v133 + raise_both) >> 32) in BD) */
-	vpternlogq $228,.Ledlanes_ifma_pool.lanes_1357(%rip),%zmm26,%zmm12	/* v135 = blend((((2*v132).BBDD + raise_both) >> 32), ((v133 + raise_both) mod 2^32) in BD) */
-	vmovdqu64 .L_state_numbers+0*576+8*64(%rsp),%zmm25	/* state.numbers[0][8] */
-	vpaddq %zmm25,%zmm17,%zmm21			/* v144 = state.numbers[0][8] + state.numbers[0][8].BADC */
-	vmovdqu64 .L_state_elements+0*320+0*64(%rsp),%zmm0	/* state.elements[0][0] */
-	vpshufd $78,%zmm0,%zmm30			/* state.elements[0][0].BADC */
-	vpsllq $34,%zmm25,%zmm20			/* state.numbers[0][8] << 34 */
-	vpsllq $34,%zmm17,%zmm6				/* state.numbers[0][8].BADC << 34 */
-	vmovdqu64 .L_state_elements+0*320+1*64(%rsp),%zmm28	/* state.elements[0][1] */
-	vpshufd $78,%zmm28,%zmm31			/* state.elements[0][1].BADC */
-	vmovdqu64 .L_state_elements+0*320+2*64(%rsp),%zmm2	/* state.elements[0][2] */
-	vpshufd $78,%zmm2,%zmm5				/* state.elements[0][2].BADC */
-	vpmuludq .L_state_numbers+0*576+0*64(%rsp),%zmm3,%zmm23	/* v134*state.numbers[0][0] */
-	vpmuludq %zmm10,%zmm12,%zmm26			/* v135*state.numbers[0][0].BADC */
-	vpsllq $30,%zmm21,%zmm10			/* v144 << 30 */
-	/* t3 = own+other */
-	vpaddq %zmm30,%zmm0,%zmm21			/* t3[0] = state.elements[0][0] + state.elements[0][0].BADC */
-	vpmuludq .L_state_numbers+0*576+1*64(%rsp),%zmm3,%zmm2	/* v134*state.numbers[0][1] */
-	vpmuludq %zmm24,%zmm12,%zmm24			/* v135*state.numbers[0][1].BADC */
-	vpsraq $63,%zmm20,%zmm20			/* sign((state.numbers[0][8] << 34)) */
-	vpsraq $63,%zmm6,%zmm6				/* sign((state.numbers[0][8].BADC << 34)) */
-	vpmuludq .L_state_numbers+0*576+2*64(%rsp),%zmm3,%zmm28	/* v134*state.numbers[0][2] */
-	vpmuludq %zmm19,%zmm12,%zmm19			/* v135*state.numbers[0][2].BADC */
-	vpsubq %zmm9,%zmm10,%zmm10			/* (v144 << 30) - column_bias */
-	/* t4 = t3*raised */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm21,%zmm9	/* t3[0]' = t3[0] mod 2^51 */
-	vmovdqu64 %zmm9,.L_spill+0*64(%rsp)		/* spill t3[0]' */
-	vpmuludq .L_state_numbers+0*576+3*64(%rsp),%zmm3,%zmm9	/* v134*state.numbers[0][3] */
-	vpmuludq %zmm27,%zmm12,%zmm27			/* v135*state.numbers[0][3].BADC */
-	vpaddq %zmm26,%zmm23,%zmm23			/* v145 = v134*state.numbers[0][0] + v135*state.numbers[0][0].BADC */
-	vpandq %zmm20,%zmm3,%zmm26			/* v134 & sign((state.numbers[0][8] << 34)) */
-	vpmuludq .L_state_numbers+0*576+4*64(%rsp),%zmm3,%zmm20	/* v134*state.numbers[0][4] */
-	vpmuludq %zmm16,%zmm12,%zmm16			/* v135*state.numbers[0][4].BADC */
-	vpaddq %zmm24,%zmm2,%zmm2			/* v147 = v134*state.numbers[0][1] + v135*state.numbers[0][1].BADC */
-	vpandq %zmm6,%zmm12,%zmm24			/* v164 = v135 & sign((state.numbers[0][8].BADC << 34)) */
-	vpmuludq .L_state_numbers+0*576+5*64(%rsp),%zmm3,%zmm6	/* v134*state.numbers[0][5] */
-	vpmuludq %zmm11,%zmm12,%zmm11			/* v135*state.numbers[0][5].BADC */
-	vpsubq %zmm22,%zmm23,%zmm23			/* v145 - ((v136 << 30) - column_bias) */
-	vpaddq %zmm19,%zmm28,%zmm22			/* v149 = v134*state.numbers[0][2] + v135*state.numbers[0][2].BADC */
-	vpmuludq .L_state_numbers+0*576+6*64(%rsp),%zmm3,%zmm28	/* v134*state.numbers[0][6] */
-	vpmuludq %zmm7,%zmm12,%zmm19			/* v135*state.numbers[0][6].BADC */
-	vpsubq %zmm18,%zmm2,%zmm7			/* v147 - ((v137 << 30) - column_bias) */
-	vpaddq %zmm27,%zmm9,%zmm2			/* v151 = v134*state.numbers[0][3] + v135*state.numbers[0][3].BADC */
-	vpmuludq .L_state_numbers+0*576+7*64(%rsp),%zmm3,%zmm18	/* v134*state.numbers[0][7] */
-	vpmuludq %zmm15,%zmm12,%zmm9			/* v135*state.numbers[0][7].BADC */
-	vpaddq .Ledlanes_ifma_pool.bit_32(%rip){1to8},%zmm23,%zmm27	/* v146 = (v145 - ((v136 << 30) - column_bias)) + bit_32 */
-	vpsubq %zmm13,%zmm22,%zmm15			/* v149 - ((v138 << 30) - column_bias) */
-	vpmuludq %zmm25,%zmm3,%zmm23			/* v134*state.numbers[0][8] */
-	vpmuludq %zmm17,%zmm12,%zmm22			/* v135*state.numbers[0][8].BADC */
-	vpsubq %zmm1,%zmm2,%zmm13			/* v151 - ((v139 << 30) - column_bias) */
-	vpaddq %zmm16,%zmm20,%zmm25			/* v153 = v134*state.numbers[0][4] + v135*state.numbers[0][4].BADC */
-	/* t0 = own*diagonal */
-	vmovdqu64 .L_state_elements+0*320+4*64(%rsp),%zmm17	/* state.elements[0][4] */
-	vpxorq %zmm2,%zmm2,%zmm2			/* 0 */
-	vpmadd52huq %zmm17,%zmm3,%zmm2			/* t0.col5 = hi(state.elements[0][4]*v134) */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%zmm1
-	vpmadd52huq %zmm3,%zmm0,%zmm1			/* t0.col1 = bias_3ffffffffffff8 + hi(state.elements[0][0]*v134) */
-	vpsrlq $30,%zmm27,%zmm20			/* v146 >> 30 */
-	vpaddq %zmm11,%zmm6,%zmm16			/* v155 = v134*state.numbers[0][5] + v135*state.numbers[0][5].BADC */
-	vmovdqu64 .L_state_elements+0*320+1*64(%rsp),%zmm27	/* state.elements[0][1] */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%zmm6
-	vpmadd52huq %zmm27,%zmm3,%zmm6			/* t0.col2 = bias_3ffffffffffff8 + hi(state.elements[0][1]*v134) */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%zmm11
-	vpmadd52huq .L_state_elements+0*320+2*64(%rsp),%zmm3,%zmm11	/* t0.col3 = bias_3ffffffffffff8 + hi(state.elements[0][2]*v134) */
-	vpsubq %zmm8,%zmm25,%zmm25			/* v153 - ((v140 << 30) - column_bias) */
-	vpaddq %zmm19,%zmm28,%zmm8			/* v157 = v134*state.numbers[0][6] + v135*state.numbers[0][6].BADC */
-	vmovdqu64 .L_state_elements+0*320+3*64(%rsp),%zmm28	/* state.elements[0][3] */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%zmm19
-	vpmadd52huq %zmm28,%zmm3,%zmm19			/* t0.col4 = bias_3ffffffffffff8 + hi(state.elements[0][3]*v134) */
-	/* t1 = other*beside */
-	vmovdqu64 %zmm24,.L_spill+1*64(%rsp)		/* spill v164 */
-	vpxorq %zmm24,%zmm24,%zmm24			/* 0 */
-	vpmadd52huq %zmm12,%zmm30,%zmm24		/* t1.col1 = hi(state.elements[0][0].BADC*v135) */
-	vpaddq %zmm20,%zmm7,%zmm7			/* v148 = (v147 - ((v137 << 30) - column_bias)) + (v146 >> 30) */
-	vpsubq %zmm29,%zmm16,%zmm20			/* v155 - ((v141 << 30) - column_bias) */
-	vpxorq %zmm16,%zmm16,%zmm16			/* 0 */
-	vpmadd52huq %zmm12,%zmm31,%zmm16		/* t1.col2 = hi(state.elements[0][1].BADC*v135) */
-	vpxorq %zmm29,%zmm29,%zmm29			/* 0 */
-	vpmadd52huq %zmm12,%zmm5,%zmm29			/* t1.col3 = hi(state.elements[0][2].BADC*v135) */
-	vpsubq %zmm4,%zmm8,%zmm8			/* v157 - ((v142 << 30) - column_bias) */
-	vpaddq %zmm9,%zmm18,%zmm4			/* v159 = v134*state.numbers[0][7] + v135*state.numbers[0][7].BADC */
-	vpandq .Ledlanes_ifma_pool.mask_30_bits(%rip){1to8},%zmm7,%zmm18	/* v148 mod 2^30 */
-	vpsrlq $30,%zmm7,%zmm9				/* v148 >> 30 */
-	vpaddq %zmm22,%zmm23,%zmm7			/* v161 = v134*state.numbers[0][8] + v135*state.numbers[0][8].BADC */
-	vpaddq %zmm31,%zmm27,%zmm23			/* t3[1] = state.elements[0][1] + state.elements[0][1].BADC */
-	vpsubq %zmm14,%zmm4,%zmm22			/* v159 - ((v143 << 30) - column_bias) */
-	vpsrlq $51,%zmm21,%zmm4				/* carry(t3[0]) = t3[0] >> 51 */
-	vpaddq .L_state_elements+0*320+2*64(%rsp),%zmm5,%zmm14	/* t3[2] = state.elements[0][2] + state.elements[0][2].BADC */
-	vpshufd $78,%zmm28,%zmm21			/* state.elements[0][3].BADC */
-	vmovdqu64 %zmm18,.L_state_numbers+0*576+0*64(%rsp)	/* state.numbers[0][0] = v148 mod 2^30 */
-	vpaddq %zmm9,%zmm15,%zmm18			/* v150 = (v149 - ((v138 << 30) - column_bias)) + (v148 >> 30) */
-	vpsubq %zmm10,%zmm7,%zmm15			/* v161 - ((v144 << 30) - column_bias) */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm23,%zmm9	/* t3[1]' = t3[1] mod 2^51 */
-	vpshufd $78,%zmm17,%zmm7			/* state.elements[0][4].BADC */
-	vpxorq %zmm10,%zmm10,%zmm10			/* 0 */
-	vpmadd52huq %zmm12,%zmm21,%zmm10		/* t1.col4 = hi(state.elements[0][3].BADC*v135) */
-	vpsrlq $51,%zmm23,%zmm23			/* carry(t3[1]) = t3[1] >> 51 */
-	vmovdqu64 %zmm26,.L_spill+2*64(%rsp)		/* spill v134 & sign((state.numbers[0][8] << 34)) */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm14,%zmm26	/* t3[2]' = t3[2] mod 2^51 */
-	vpaddq %zmm2,%zmm2,%zmm2			/* t0.col5 = 2*t0.col5 */
-	vmovdqu64 %zmm15,.L_spill+3*64(%rsp)		/* spill v161 - ((v144 << 30) - column_bias) */
-	vpandq .Ledlanes_ifma_pool.mask_30_bits(%rip){1to8},%zmm18,%zmm15	/* v150 mod 2^30 */
-	vpsrlq $30,%zmm18,%zmm18			/* v150 >> 30 */
-	vpaddq %zmm4,%zmm9,%zmm9			/* t3[1]' += carry(t3[0]) */
-	vpaddq %zmm21,%zmm28,%zmm4			/* t3[3] = state.elements[0][3] + state.elements[0][3].BADC */
-	vmovdqu64 %zmm30,.L_spill+4*64(%rsp)		/* spill state.elements[0][0].BADC */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_7ffffffffffed0(%rip),%zmm30
-	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm2,%zmm30	/* t0[0] = bias_7ffffffffffed0 + lo(19*t0.col5) */
-	vpaddq %zmm23,%zmm26,%zmm2			/* t3[2]' += carry(t3[1]) */
-	vpsrlq $51,%zmm14,%zmm26			/* carry(t3[2]) = t3[2] >> 51 */
-	vpaddq %zmm7,%zmm17,%zmm23			/* t3[4] = state.elements[0][4] + state.elements[0][4].BADC */
-	vmovdqu64 %zmm15,.L_state_numbers+0*576+1*64(%rsp)	/* state.numbers[0][1] = v150 mod 2^30 */
-	vpaddq %zmm18,%zmm13,%zmm14			/* v152 = (v151 - ((v139 << 30) - column_bias)) + (v150 >> 30) */
-	vpaddq %zmm1,%zmm1,%zmm15			/* t0.col1 = 2*t0.col1 */
-	vpaddq %zmm6,%zmm6,%zmm13			/* t0.col2 = 2*t0.col2 */
-	vpaddq %zmm11,%zmm11,%zmm18			/* t0.col3 = 2*t0.col3 */
-	vpaddq %zmm19,%zmm19,%zmm1			/* t0.col4 = 2*t0.col4 */
-	vpaddq %zmm24,%zmm24,%zmm6			/* t1.col1 = 2*t1.col1 */
-	vpaddq %zmm16,%zmm16,%zmm11			/* t1.col2 = 2*t1.col2 */
-	vpaddq %zmm29,%zmm29,%zmm19			/* t1.col3 = 2*t1.col3 */
-	vpmadd52luq %zmm3,%zmm27,%zmm15			/* t0[1] = t0.col1 + lo(state.elements[0][1]*v134) */
-	vpmadd52luq .L_state_elements+0*320+2*64(%rsp),%zmm3,%zmm13	/* t0[2] = t0.col2 + lo(state.elements[0][2]*v134) */
-	vpbroadcastq .Ledlanes_ifma_pool.mask_30_bits(%rip),%zmm24
-	vpandq %zmm24,%zmm14,%zmm16			/* v152 mod 2^30 */
-	vpsrlq $30,%zmm14,%zmm29			/* v152 >> 30 */
-	vpmadd52luq %zmm3,%zmm28,%zmm18			/* t0[3] = t0.col3 + lo(state.elements[0][3]*v134) */
-	vpmadd52luq %zmm3,%zmm17,%zmm1			/* t0[4] = t0.col4 + lo(state.elements[0][4]*v134) */
-	vpaddq %zmm10,%zmm10,%zmm27			/* t1.col4 = 2*t1.col4 */
-	vpmadd52luq %zmm3,%zmm0,%zmm30			/* t0[0] += lo(state.elements[0][0]*v134) */
-	vpmadd52luq %zmm12,%zmm31,%zmm6			/* t1[1] = t1.col1 + lo(state.elements[0][1].BADC*v135) */
-	vmovdqu64 %zmm16,.L_state_numbers+0*576+2*64(%rsp)	/* state.numbers[0][2] = v152 mod 2^30 */
-	vpaddq %zmm29,%zmm25,%zmm14			/* v154 = (v153 - ((v140 << 30) - column_bias)) + (v152 >> 30) */
-	vpmadd52luq %zmm12,%zmm5,%zmm11			/* t1[2] = t1.col2 + lo(state.elements[0][2].BADC*v135) */
-	vpmadd52luq %zmm12,%zmm21,%zmm19		/* t1[3] = t1.col3 + lo(state.elements[0][3].BADC*v135) */
-	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm28
-	vpandq %zmm28,%zmm4,%zmm17			/* t3[3]' = t3[3] mod 2^51 */
-	vpsrlq $51,%zmm4,%zmm10				/* carry(t3[3]) = t3[3] >> 51 */
-	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
-	vpmadd52huq %zmm12,%zmm7,%zmm0			/* t1.col5 = hi(state.elements[0][4].BADC*v135) */
-	vpmadd52luq %zmm12,%zmm7,%zmm27			/* t1[4] = t1.col4 + lo(state.elements[0][4].BADC*v135) */
-	vpandq %zmm24,%zmm14,%zmm3			/* v154 mod 2^30 */
-	vpsrlq $30,%zmm14,%zmm31			/* v154 >> 30 */
-	vpbroadcastq .Ledlanes_ifma_pool.bit_30(%rip),%zmm16
-	vpxorq %zmm25,%zmm25,%zmm25			/* 0 */
-	vpmadd52huq %zmm16,%zmm9,%zmm25			/* t4.col2 = hi(t3[1]'*bit_30) */
-	vpaddq %zmm26,%zmm17,%zmm29			/* t3[3]' += carry(t3[2]) */
-	vpandq %zmm28,%zmm23,%zmm5			/* t3[4]' = t3[4] mod 2^51 */
-	vmovdqu64 %zmm3,.L_state_numbers+0*576+3*64(%rsp)	/* state.numbers[0][3] = v154 mod 2^30 */
-	vpaddq %zmm31,%zmm20,%zmm21			/* v156 = (v155 - ((v141 << 30) - column_bias)) + (v154 >> 30) */
-	vpsrlq $51,%zmm23,%zmm4				/* carry(t3[4]) = t3[4] >> 51 */
-	/* t2 = t0+t1 */
-	vpaddq %zmm6,%zmm15,%zmm7			/* t2[1] = t0[1] + t1[1] */
-	vpaddq %zmm10,%zmm5,%zmm14			/* t3[4]' += carry(t3[3]) */
-	vpaddq %zmm11,%zmm13,%zmm17			/* t2[2] = t0[2] + t1[2] */
-	vpaddq %zmm19,%zmm18,%zmm26			/* t2[3] = t0[3] + t1[3] */
-	vpbroadcastq .Ledlanes_ifma_pool.fold_19(%rip),%zmm3
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm20		/* reload t3[0]' */
-	vpmadd52luq %zmm3,%zmm4,%zmm20			/* t3[0]' += lo(19*carry(t3[4])) */
-	vpxorq %zmm31,%zmm31,%zmm31			/* 0 */
-	vpmadd52huq %zmm16,%zmm2,%zmm31			/* t4.col3 = hi(t3[2]'*bit_30) */
-	vpandq %zmm24,%zmm21,%zmm23			/* v156 mod 2^30 */
-	vpsrlq $30,%zmm21,%zmm15			/* v156 >> 30 */
-	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
-	vpmadd52huq %zmm16,%zmm14,%zmm6			/* t4.col5 = hi(t3[4]'*bit_30) */
-	vpxorq %zmm5,%zmm5,%zmm5			/* 0 */
-	vpmadd52huq %zmm16,%zmm29,%zmm5			/* t4.col4 = hi(t3[3]'*bit_30) */
-	vpaddq %zmm0,%zmm0,%zmm10			/* t1.col5 = 2*t1.col5 */
-	vpaddq %zmm27,%zmm1,%zmm13			/* t2[4] = t0[4] + t1[4] */
-	vmovdqu64 %zmm23,.L_state_numbers+0*576+4*64(%rsp)	/* state.numbers[0][4] = v156 mod 2^30 */
-	vpaddq %zmm15,%zmm8,%zmm11			/* v158 = (v157 - ((v142 << 30) - column_bias)) + (v156 >> 30) */
-	vpaddq %zmm25,%zmm25,%zmm18			/* t4.col2 = 2*t4.col2 */
-	vpxorq %zmm19,%zmm19,%zmm19			/* 0 */
-	vpmadd52luq %zmm3,%zmm10,%zmm19			/* t1[0] = lo(t1.col5*19) */
-	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
-	vpmadd52huq %zmm16,%zmm20,%zmm4			/* t4.col1 = hi(t3[0]'*bit_30) */
-	vpmadd52luq %zmm16,%zmm2,%zmm18			/* t4[2] = t4.col2 + lo(bit_30*t3[2]') */
-	vpandq %zmm24,%zmm11,%zmm21			/* v158 mod 2^30 */
-	vpsrlq $30,%zmm11,%zmm0				/* v158 >> 30 */
-	vpaddq %zmm6,%zmm6,%zmm1			/* t4.col5 = 2*t4.col5 */
-	vpaddq %zmm31,%zmm31,%zmm27			/* t4.col3 = 2*t4.col3 */
-	vpaddq %zmm5,%zmm5,%zmm23			/* t4.col4 = 2*t4.col4 */
-	vmovdqu64 %zmm21,.L_state_numbers+0*576+5*64(%rsp)	/* state.numbers[0][5] = v158 mod 2^30 */
-	vpaddq %zmm0,%zmm22,%zmm8			/* v160 = (v159 - ((v143 << 30) - column_bias)) + (v158 >> 30) */
-	vpmadd52luq .L_spill+4*64(%rsp),%zmm12,%zmm19	/* t1[0] += lo(state.elements[0][0].BADC*v135) */
-	vpxorq %zmm15,%zmm15,%zmm15			/* 0 */
-	vpmadd52luq %zmm3,%zmm1,%zmm15			/* t4[0] = lo(t4.col5*19) */
-	vpmadd52luq %zmm16,%zmm29,%zmm27		/* t4[3] = t4.col3 + lo(bit_30*t3[3]') */
-	vpmadd52luq %zmm16,%zmm14,%zmm23		/* t4[4] = t4.col4 + lo(bit_30*t3[4]') */
-	vpandq %zmm24,%zmm8,%zmm25			/* v160 mod 2^30 */
-	vpsrlq $30,%zmm8,%zmm10				/* v160 >> 30 */
-	vpaddq %zmm4,%zmm4,%zmm2			/* t4.col1 = 2*t4.col1 */
-	/* r = t2-t4 */
-	vpsubq %zmm18,%zmm17,%zmm11			/* r[2] = t2[2] - t4[2] */
-	vmovdqu64 %zmm25,.L_state_numbers+0*576+6*64(%rsp)	/* state.numbers[0][6] = v160 mod 2^30 */
-	vpaddq .L_spill+3*64(%rsp),%zmm10,%zmm6		/* v162 = (v161 - ((v144 << 30) - column_bias)) + (v160 >> 30) */
-	vpmadd52luq %zmm16,%zmm9,%zmm2			/* t4[1] = t4.col1 + lo(bit_30*t3[1]') */
-	vpmadd52luq %zmm16,%zmm20,%zmm15		/* t4[0] += lo(bit_30*t3[0]') */
-	vpaddq %zmm19,%zmm30,%zmm31			/* t2[0] = t0[0] + t1[0] */
-	vpandq %zmm28,%zmm11,%zmm5			/* r[2]' = r[2] mod 2^51 */
-	vpandq %zmm24,%zmm6,%zmm21			/* v162 mod 2^30 */
-	vpsrlq $30,%zmm6,%zmm22				/* v162 >> 30 */
-	vpsubq %zmm27,%zmm26,%zmm0			/* r[3] = t2[3] - t4[3] */
-	vpsubq %zmm23,%zmm13,%zmm12			/* r[4] = t2[4] - t4[4] */
-	vpsrlq $51,%zmm11,%zmm1				/* carry(r[2]) = r[2] >> 51 */
-	vmovdqu64 %zmm21,.L_state_numbers+0*576+7*64(%rsp)	/* state.numbers[0][7] = v162 mod 2^30 */
-	vpsubq .L_spill+2*64(%rsp),%zmm22,%zmm29	/* v163 = (v162 >> 30) - (v134 & sign((state.numbers[0][8] << 34))) */
-	vpandq %zmm28,%zmm0,%zmm14			/* r[3]' = r[3] mod 2^51 */
-	vpandq %zmm28,%zmm12,%zmm8			/* r[4]' = r[4] mod 2^51 */
-	vpsubq %zmm2,%zmm7,%zmm4			/* r[1] = t2[1] - t4[1] */
-	vpsrlq $51,%zmm0,%zmm17				/* carry(r[3]) = r[3] >> 51 */
-	vpsubq %zmm15,%zmm31,%zmm18			/* r[0] = t2[0] - t4[0] */
-	vpsubq .L_spill+1*64(%rsp),%zmm29,%zmm25	/* v163 - v164 */
-	vpaddq %zmm1,%zmm14,%zmm10			/* r[3]' += carry(r[2]) */
-	vpandq %zmm28,%zmm4,%zmm9			/* r[1]' = r[1] mod 2^51 */
-	vpsrlq $51,%zmm4,%zmm20				/* carry(r[1]) = r[1] >> 51 */
-	vpaddq %zmm17,%zmm8,%zmm16			/* r[4]' += carry(r[3]) */
-	vpandq %zmm28,%zmm18,%zmm30			/* r[0]' = r[0] mod 2^51 */
-	vpandq %zmm24,%zmm25,%zmm19			/* (v163 - v164) mod 2^30 */
-	vmovdqu64 %zmm10,.L_state_elements+0*320+3*64(%rsp)	/* state.elements[0][3] = r[3]' */
-	vpsrlq $51,%zmm12,%zmm6				/* carry(r[4]) = r[4] >> 51 */
-	vpaddq %zmm20,%zmm5,%zmm26			/* r[2]' += carry(r[1]) */
-	vmovdqu64 %zmm16,.L_state_elements+0*320+4*64(%rsp)	/* state.elements[0][4] = r[4]' */
-	vpsrlq $51,%zmm18,%zmm27			/* carry(r[0]) = r[0] >> 51 */
-	vpmadd52luq %zmm3,%zmm6,%zmm30			/* r[0]' += lo(19*carry(r[4])) */
-	vmovdqu64 %zmm19,.L_state_numbers+0*576+8*64(%rsp)	/* state.numbers[0][8] = (v163 - v164) mod 2^30 */
-	vmovdqu64 %zmm26,.L_state_elements+0*320+2*64(%rsp)	/* state.elements[0][2] = r[2]' */
-	vpaddq %zmm27,%zmm9,%zmm13			/* r[1]' += carry(r[0]) */
-	vmovdqu64 %zmm13,.L_state_elements+0*320+1*64(%rsp)	/* state.elements[0][1] = r[1]' */
-	vmovdqu64 %zmm30,.L_state_elements+0*320+0*64(%rsp)	/* state.elements[0][0] = r[0]' */
-.Ledlanes_ifma_propose_inverse.4:
-	subq $1,.L_rounds_left0(%rsp)
-	jnz .Ledlanes_ifma_propose_inverse.2		/* end of the loop */
-
-	/* block: the least residue of d*f */
-.Ledlanes_ifma_propose_inverse.5:
-	mov .L_out(%rsp),%rdi
-	vpsllq $34,.L_state_numbers+0*576+8*64(%rsp),%zmm0	/* state.numbers[0][8] << 34 */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_fffffffffffda(%rip),%zmm1
-	vpsubq .L_state_elements+0*320+0*64(%rsp),%zmm1,%zmm2	/* v1 = bias_fffffffffffda - state.elements[0][0] */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_ffffffffffffe(%rip),%zmm3
-	vpsubq .L_state_elements+0*320+4*64(%rsp),%zmm3,%zmm4	/* v5 = bias_ffffffffffffe - state.elements[0][4] */
-	vpsubq .L_state_elements+0*320+1*64(%rsp),%zmm3,%zmm5	/* v2 = bias_ffffffffffffe - state.elements[0][1] */
-	vpsubq .L_state_elements+0*320+2*64(%rsp),%zmm3,%zmm6	/* v3 = bias_ffffffffffffe - state.elements[0][2] */
-	vpsubq .L_state_elements+0*320+3*64(%rsp),%zmm3,%zmm7	/* v4 = bias_ffffffffffffe - state.elements[0][3] */
-	vpsraq $63,%zmm0,%zmm8				/* sign((state.numbers[0][8] << 34)) */
-	vpternlogq $226,.L_state_elements+0*320+0*64(%rsp),%zmm8,%zmm2	/* v6 = sign((state.numbers[0][8] << 34)) ? v1 : state.elements[0][0] */
-	vpternlogq $226,.L_state_elements+0*320+4*64(%rsp),%zmm8,%zmm4	/* v10 = sign((state.numbers[0][8] << 34)) ? v5 : state.elements[0][4] */
-	vpternlogq $226,.L_state_elements+0*320+1*64(%rsp),%zmm8,%zmm5	/* v7 = sign((state.numbers[0][8] << 34)) ? v2 : state.elements[0][1] */
-	vpternlogq $226,.L_state_elements+0*320+2*64(%rsp),%zmm8,%zmm6	/* v8 = sign((state.numbers[0][8] << 34)) ? v3 : state.elements[0][2] */
-	vpternlogq $202,.L_state_elements+0*320+3*64(%rsp),%zmm7,%zmm8	/* v9 = sign((state.numbers[0][8] << 34)) ? v4 : state.elements[0][3] */
-	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm9
-	vpandq %zmm9,%zmm2,%zmm10			/* v6 mod 2^51 */
-	vpsrlq $51,%zmm4,%zmm11				/* v10 >> 51 */
-	vpandq %zmm9,%zmm5,%zmm12			/* v7 mod 2^51 */
-	vpandq %zmm9,%zmm6,%zmm13			/* v8 mod 2^51 */
-	vpsrlq $51,%zmm2,%zmm14				/* v6 >> 51 */
-	vpsrlq $51,%zmm5,%zmm15				/* v7 >> 51 */
-	vpandq %zmm9,%zmm8,%zmm16			/* v9 mod 2^51 */
-	vpandq %zmm9,%zmm4,%zmm17			/* v10 mod 2^51 */
-	vpbroadcastq .Ledlanes_ifma_pool.fold_19(%rip),%zmm18
-	vpmadd52luq %zmm18,%zmm11,%zmm10		/* (v6 mod 2^51) + lo(19*(v10 >> 51)) */
-	vpsrlq $51,%zmm6,%zmm19				/* v8 >> 51 */
-	vpsrlq $51,%zmm8,%zmm20				/* v9 >> 51 */
-	vpaddq %zmm14,%zmm12,%zmm21			/* (v7 mod 2^51) + (v6 >> 51) */
-	vpaddq %zmm15,%zmm13,%zmm22			/* (v8 mod 2^51) + (v7 >> 51) */
-	vpaddq %zmm19,%zmm16,%zmm23			/* (v9 mod 2^51) + (v8 >> 51) */
-	vpaddq %zmm20,%zmm17,%zmm24			/* (v10 mod 2^51) + (v9 >> 51) */
-	vpaddq %zmm18,%zmm10,%zmm25			/* sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + 19 */
-	vpsrlq $51,%zmm25,%zmm26			/* carry(sum0) = sum0 >> 51 */
-	vpaddq %zmm21,%zmm26,%zmm27			/* sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51)) */
-	vpsrlq $51,%zmm27,%zmm28			/* carry(sum1) = sum1 >> 51 */
-	vpaddq %zmm22,%zmm28,%zmm29			/* sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51)) */
-	vpsrlq $51,%zmm29,%zmm30			/* carry(sum2) = sum2 >> 51 */
-	vpaddq %zmm23,%zmm30,%zmm31			/* sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51)) */
-	vpsrlq $51,%zmm31,%zmm1				/* carry(sum3) = sum3 >> 51 */
-	vpaddq %zmm24,%zmm1,%zmm3			/* sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51)) */
-	vpsrlq $51,%zmm3,%zmm0				/* carry(sum4) = sum4 >> 51 */
-	vpmadd52luq %zmm18,%zmm0,%zmm10			/* sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + lo(19*carry(sum4)) */
-	vpsrlq $51,%zmm10,%zmm7				/* carry(sum0) = sum0 >> 51 */
-	vpandq %zmm9,%zmm10,%zmm2			/* digit[0] = sum0 mod 2^51 */
-	vpaddq %zmm21,%zmm7,%zmm5			/* sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51)) */
-	vpsrlq $51,%zmm5,%zmm4				/* carry(sum1) = sum1 >> 51 */
-	vpandq %zmm9,%zmm5,%zmm11			/* digit[1] = sum1 mod 2^51 */
-	vpaddq %zmm22,%zmm4,%zmm6			/* sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51)) */
-	vpsllq $51,%zmm11,%zmm8				/* digit[1] << 51 */
-	vpsrlq $13,%zmm11,%zmm12			/* digit[1] >> 13 */
-	vpsrlq $51,%zmm6,%zmm14				/* carry(sum2) = sum2 >> 51 */
-	vpandq %zmm9,%zmm6,%zmm13			/* digit[2] = sum2 mod 2^51 */
-	vporq %zmm8,%zmm2,%zmm15			/* digit[0] | (digit[1] << 51) */
-	vpaddq %zmm23,%zmm14,%zmm16			/* sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51)) */
-	vpsllq $38,%zmm13,%zmm19			/* digit[2] << 38 */
-	vpsrlq $26,%zmm13,%zmm17			/* digit[2] >> 26 */
-	vpsrlq $51,%zmm16,%zmm20			/* carry(sum3) = sum3 >> 51 */
-	vpandq %zmm9,%zmm16,%zmm25			/* digit[3] = sum3 mod 2^51 */
-	vporq %zmm19,%zmm12,%zmm26			/* (digit[1] >> 13) | (digit[2] << 38) */
-	vpaddq %zmm24,%zmm20,%zmm27			/* sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51)) */
-	vpsllq $25,%zmm25,%zmm28			/* digit[3] << 25 */
-	vpunpcklqdq %zmm26,%zmm15,%zmm29
-	vpunpckhqdq %zmm26,%zmm15,%zmm30
-	vpsrlq $39,%zmm25,%zmm31			/* digit[3] >> 39 */
-	vpandq %zmm9,%zmm27,%zmm1			/* digit[4] = sum4 mod 2^51 */
-	vporq %zmm28,%zmm17,%zmm3			/* (digit[2] >> 26) | (digit[3] << 25) */
-	vpsllq $12,%zmm1,%zmm0				/* digit[4] << 12 */
-	vporq %zmm0,%zmm31,%zmm18			/* (digit[3] >> 39) | (digit[4] << 12) */
-	vpunpcklqdq %zmm18,%zmm3,%zmm10
-	vpunpckhqdq %zmm18,%zmm3,%zmm7
-	vshufi64x2 $68,%zmm10,%zmm29,%zmm21
-	vshufi64x2 $238,%zmm10,%zmm29,%zmm5
-	vshufi64x2 $68,%zmm7,%zmm30,%zmm4
-	vshufi64x2 $238,%zmm7,%zmm30,%zmm22
-	vshufi64x2 $216,%zmm21,%zmm21,%zmm11
-	vshufi64x2 $216,%zmm5,%zmm5,%zmm6
-	vshufi64x2 $216,%zmm4,%zmm4,%zmm2
-	vshufi64x2 $216,%zmm22,%zmm22,%zmm8
-	vmovdqu64 %ymm11,(%rdi)
-	vextracti64x4 $1,%zmm11,64(%rdi)
-	vmovdqu64 %ymm6,128(%rdi)
-	vextracti64x4 $1,%zmm6,192(%rdi)
-	vmovdqu64 %ymm2,32(%rdi)
-	vextracti64x4 $1,%zmm2,96(%rdi)
-	vmovdqu64 %ymm8,160(%rdi)
-	vextracti64x4 $1,%zmm8,224(%rdi)
-.Ledlanes_ifma_propose_inverse.6:
-	add $1336,%rsp
-	.cfi_adjust_cfa_offset -1336
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_propose_inverse, . - edlanes_ifma_propose_inverse
-
-/*
- * accept_inverse(right, product, bytes)
- * Replaces the product by the number proposed, and sets a mask where that was its inverse.
- *   out   right: vector
- *   inout product: element; limbs up to 2^51.04
- *   in    bytes: 256 bytes
- * Stack: 904 bytes. Instructions: 28. Predicted on zen5: 70 cycles.
- */
-	.section .text.edlanes_ifma_accept_inverse, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_accept_inverse, @function
-edlanes_ifma_accept_inverse:
-	.set .L_proposal, 0
-	.set .L_test, 320
-	.set .L_about_test, 640
-	.set .L_about_test_zero, 640
-	.set .L_right, 832
-	.set .L_product, 840
-	.set .L_bytes, 848
-	.cfi_startproc
-	sub $888,%rsp
-	.cfi_adjust_cfa_offset 888
-	mov %rdi,.L_right(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_bytes(%rsp)
-	lea .L_proposal(%rsp),%rdi
-	mov .L_bytes(%rsp),%rsi
-	call edlanes_ifma_from_bytes			/* proposal = the number in bytes */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	lea .L_proposal(%rsp),%rdx
-	call edlanes_ifma_mul				/* product = product*proposal */
-	lea .L_test(%rsp),%rdi
-	call edlanes_ifma_constant_1			/* test = 1 */
-	lea .L_test(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	lea .L_test(%rsp),%rdx
-	call edlanes_ifma_sub				/* test = product - test */
-	lea .L_about_test(%rsp),%rdi
-	lea .L_test(%rsp),%rsi
-	call edlanes_ifma_inspect			/* about_test = whether test is zero, odd, below p */
-
-	/* block: zero */
-	/*   right = zero, where zero is about_test.zero */
-.Ledlanes_ifma_accept_inverse.0:
-	mov .L_right(%rsp),%rdi
-	vpsraq $63,.L_about_test_zero(%rsp),%zmm0	/* sign(about_test.zero) */
-	vmovdqu64 %zmm0,(%rdi)				/* right = sign(about_test.zero) */
-.Ledlanes_ifma_accept_inverse.1:
-	mov .L_product(%rsp),%rdi
-	lea .L_proposal(%rsp),%rsi
-	call edlanes_ifma_copy				/* product = proposal */
-	add $888,%rsp
-	.cfi_adjust_cfa_offset -888
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_accept_inverse, . - edlanes_ifma_accept_inverse
-
-/*
- * finish_point(bytes, product, pending)
- * Encodes a pending Edwards point.
- *   out   bytes: 256 bytes
- *   inout product: element; limbs up to 2^51.04
- *   in    pending: pending (point, earlier); limbs up to 2^51.04
- * Stack: 1288 bytes. Instructions: 20. Predicted on zen5: 158 cycles.
- */
-	.section .text.edlanes_ifma_finish_point, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_finish_point, @function
-edlanes_ifma_finish_point:
-	.set .L_inverse, 0
-	.set .L_bytes, 320
-	.set .L_product, 328
-	.set .L_pending, 336
-	.cfi_startproc
-	sub $376,%rsp
-	.cfi_adjust_cfa_offset 376
-	mov %rdi,.L_bytes(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_pending(%rsp)
-	lea .L_inverse(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $960,%rdx					/* pending.earlier */
-	call edlanes_ifma_mul				/* inverse = product*pending.earlier */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $640,%rdx					/* pending.point.z */
-	call edlanes_ifma_mul				/* product = product*pending.point.z */
-	mov .L_bytes(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	lea .L_inverse(%rsp),%rdx
-	call edlanes_ifma_encode_with_inverse		/* bytes = the encoding of pending.point, whose 1/z is inverse */
-	add $376,%rsp
-	.cfi_adjust_cfa_offset -376
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_finish_point, . - edlanes_ifma_finish_point
+	.size edlanes_ifma_verdicts_half_alone, . - edlanes_ifma_verdicts_half_alone
 
 /*
  * store_key_entry(entry, point)
@@ -19383,6 +19490,29 @@ edlanes_ifma_build_keys:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_build_keys, . - edlanes_ifma_build_keys
+
+/*
+ * open_batch(product)
+ * product = 1.
+ *   out   product: element; limbs up to 2^51.04
+ * Stack: 72 bytes. Instructions: 6. Predicted on zen5: 5 cycles.
+ */
+	.section .text.edlanes_ifma_open_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_open_batch, @function
+edlanes_ifma_open_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	call edlanes_ifma_constant_1			/* product = 1 */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_open_batch, . - edlanes_ifma_open_batch
 
 /*
  * recode_key(digits, scalar)
@@ -20851,6 +20981,72 @@ edlanes_ifma_start_known:
 	.size edlanes_ifma_start_known, . - edlanes_ifma_start_known
 
 /*
+ * invert_batch(product)
+ * product = 1/product.
+ *   inout product: element; limbs up to 2^51.04
+ * Stack: 1472 bytes. Instructions: 7. Predicted on zen5: 8792 cycles.
+ */
+	.section .text.edlanes_ifma_invert_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_invert_batch, @function
+edlanes_ifma_invert_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_ifma_invert			/* product = 1/product */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_invert_batch, . - edlanes_ifma_invert_batch
+
+/*
+ * finish_point(bytes, product, pending)
+ * Encodes a pending Edwards point.
+ *   out   bytes: 256 bytes
+ *   inout product: element; limbs up to 2^51.04
+ *   in    pending: pending (point, earlier); limbs up to 2^51.04
+ * Stack: 1288 bytes. Instructions: 20. Predicted on zen5: 158 cycles.
+ */
+	.section .text.edlanes_ifma_finish_point, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_finish_point, @function
+edlanes_ifma_finish_point:
+	.set .L_inverse, 0
+	.set .L_bytes, 320
+	.set .L_product, 328
+	.set .L_pending, 336
+	.cfi_startproc
+	sub $376,%rsp
+	.cfi_adjust_cfa_offset 376
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	lea .L_inverse(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $960,%rdx					/* pending.earlier */
+	call edlanes_ifma_mul				/* inverse = product*pending.earlier */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $640,%rdx					/* pending.point.z */
+	call edlanes_ifma_mul				/* product = product*pending.point.z */
+	mov .L_bytes(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_encode_with_inverse		/* bytes = the encoding of pending.point, whose 1/z is inverse */
+	add $376,%rsp
+	.cfi_adjust_cfa_offset -376
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_finish_point, . - edlanes_ifma_finish_point
+
+/*
  * is_small(small, point)
  * small = whether 8*point is neutral.
  *   out   small: vector
@@ -20954,6 +21150,394 @@ edlanes_ifma_pending_is_small:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_pending_is_small, . - edlanes_ifma_pending_is_small
+
+/*
+ * match_commitments(findings, bytes, small, items)
+ * The findings with a known key, given the encoding of s*B - h*A. If R has those bytes, it is on the curve and
+ * canonical, and the equation holds. Otherwise no rule accepts these findings. The key's row holds the offset of
+ * its tables, and then its flags.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    bytes: 256 bytes
+ *   in    small: vector
+ *   in    items: 1280 bytes
+ * Stack: 8 bytes. Instructions: 67. Predicted on zen5: 16 cycles.
+ */
+	.section .text.edlanes_ifma_match_commitments, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_match_commitments, @function
+edlanes_ifma_match_commitments:
+	.cfi_startproc
+
+	/* block: compare with R */
+.Ledlanes_ifma_match_commitments.0:
+	vmovdqu64 32(%rcx),%ymm0
+	vmovdqu64 192(%rcx),%ymm1
+	vmovdqu64 (%rdx),%zmm2				/* small */
+	vmovdqu64 %zmm2,320(%rdi)			/* findings.r_small_order = small */
+	vmovdqu64 672(%rcx),%ymm3
+	vmovdqu64 832(%rcx),%ymm4
+	vmovdqu64 (%rsi),%ymm5
+	vmovdqu64 32(%rsi),%ymm6
+	vmovdqu64 128(%rsi),%ymm7
+	vmovdqu64 160(%rsi),%ymm8
+	vmovdqu64 (%rcx),%ymm9
+	vmovdqu64 160(%rcx),%ymm10
+	vmovdqu64 640(%rcx),%ymm11
+	vmovdqu64 800(%rcx),%ymm12
+	vinserti64x4 $1,352(%rcx),%zmm0,%zmm13
+	vinserti64x4 $1,512(%rcx),%zmm1,%zmm14
+	vinserti64x4 $1,992(%rcx),%zmm3,%zmm15
+	vinserti64x4 $1,1152(%rcx),%zmm4,%zmm16
+	vinserti64x4 $1,64(%rsi),%zmm5,%zmm17
+	vinserti64x4 $1,96(%rsi),%zmm6,%zmm18
+	vpunpcklqdq %zmm14,%zmm13,%zmm19
+	vpunpckhqdq %zmm14,%zmm13,%zmm20
+	vinserti64x4 $1,192(%rsi),%zmm7,%zmm21
+	vinserti64x4 $1,224(%rsi),%zmm8,%zmm22
+	vpunpcklqdq %zmm16,%zmm15,%zmm23
+	vpunpckhqdq %zmm16,%zmm15,%zmm24
+	vpunpcklqdq %zmm18,%zmm17,%zmm25
+	vpunpckhqdq %zmm18,%zmm17,%zmm26
+	vpunpcklqdq %zmm22,%zmm21,%zmm27
+	vpunpckhqdq %zmm22,%zmm21,%zmm28
+	vshufi64x2 $136,%zmm23,%zmm19,%zmm29
+	vshufi64x2 $136,%zmm24,%zmm20,%zmm30
+	vshufi64x2 $136,%zmm27,%zmm25,%zmm31
+	vshufi64x2 $136,%zmm28,%zmm26,%zmm2
+	vshufi64x2 $221,%zmm23,%zmm19,%zmm0
+	vshufi64x2 $221,%zmm27,%zmm25,%zmm1
+	vshufi64x2 $221,%zmm24,%zmm20,%zmm3
+	vshufi64x2 $221,%zmm28,%zmm26,%zmm4
+	vinserti64x4 $1,320(%rcx),%zmm9,%zmm5
+	vinserti64x4 $1,480(%rcx),%zmm10,%zmm6
+	vpxorq %zmm29,%zmm31,%zmm13
+	vpxorq %zmm30,%zmm2,%zmm14
+	vpxorq %zmm0,%zmm1,%zmm7
+	vinserti64x4 $1,960(%rcx),%zmm11,%zmm8
+	vpunpckhqdq %zmm6,%zmm5,%zmm15
+	vpunpcklqdq %zmm6,%zmm5,%zmm16
+	vporq %zmm14,%zmm13,%zmm17
+	vpxorq %zmm3,%zmm4,%zmm18
+	vinserti64x4 $1,1120(%rcx),%zmm12,%zmm21
+	vporq %zmm7,%zmm17,%zmm22
+	vpunpckhqdq %zmm21,%zmm8,%zmm19
+	vpunpcklqdq %zmm21,%zmm8,%zmm23
+	vporq %zmm18,%zmm22,%zmm25
+	vshufi64x2 $136,%zmm19,%zmm15,%zmm27
+	vshufi64x2 $221,%zmm23,%zmm16,%zmm20
+	vpsubq .Ledlanes_ifma_pool.one(%rip){1to8},%zmm25,%zmm24
+	vshufi64x2 $221,%zmm19,%zmm15,%zmm26
+	vpandnq %zmm24,%zmm25,%zmm28
+	vmovdqu64 %zmm27,(%rdi)				/* store findings.a_on_curve */
+	vpsraq $63,%zmm28,%zmm9
+	vmovdqu64 %zmm20,64(%rdi)			/* store findings.a_canonical */
+	vmovdqu64 %zmm26,128(%rdi)			/* store findings.a_small_order */
+	vmovdqu64 %zmm9,192(%rdi)			/* store findings.r_on_curve */
+	vmovdqu64 %zmm9,256(%rdi)			/* store findings.r_canonical */
+	vmovdqu64 %zmm9,384(%rdi)			/* store findings.neutral */
+	vmovdqu64 %zmm9,448(%rdi)			/* store findings.small */
+.Ledlanes_ifma_match_commitments.1:
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_match_commitments, . - edlanes_ifma_match_commitments
+
+/*
+ * verdicts_known(verdicts, items, waiting, tables, packs)
+ * Verifies with known keys. A rule with the cofactor may still accept an item that this rejects.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 1280 bytes
+ *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^51.04
+ *   in    tables: 128 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 15744 bytes. Instructions: 56.
+ */
+	.section .text.edlanes_ifma_verdicts_known, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_verdicts_known, @function
+edlanes_ifma_verdicts_known:
+	.set .L_product, 0
+	.set .L_pack, 320
+	.set .L_bytes, 1344
+	.set .L_small, 1600
+	.set .L_findings, 1664
+	.set .L_verdicts, 2176
+	.set .L_items, 2184
+	.set .L_waiting, 2192
+	.set .L_tables, 2200
+	.set .L_packs, 2208
+	.set .L_rounds_left0, 2216
+	.set .L_rounds_left1, 2224
+	.cfi_startproc
+	sub $2232,%rsp
+	.cfi_adjust_cfa_offset 2232
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_waiting(%rsp)
+	mov %rcx,.L_tables(%rsp)
+	mov %r8,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_verdicts_known.0:
+	lea .L_pack(%rsp),%rdi
+	mov .L_waiting(%rsp),%rsi
+	add $1280,%rsi					/* waiting.in_range */
+	mov .L_items(%rsp),%rdx
+	call edlanes_ifma_read_items			/* pack = the A, R, s and h of items, waiting.in_range = whether s is below l */
+	mov .L_waiting(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pack(%rsp),%rdx
+	mov .L_tables(%rsp),%rcx
+	call edlanes_ifma_start_known			/* waiting.pending = s*B - h*A from pack and tables, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_verdicts_known.1		/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	addq $1344,.L_waiting(%rsp)			/* on to waiting[1] */
+	jmp .Ledlanes_ifma_verdicts_known.0		/* end of the loop */
+.Ledlanes_ifma_verdicts_known.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_invert_batch			/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_verdicts_known.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_waiting(%rsp),%rdx
+	call edlanes_ifma_finish_point			/* bytes = the encoding of waiting.pending, with its 1/z taken from product */
+	lea .L_small(%rsp),%rdi
+	mov .L_waiting(%rsp),%rsi
+	call edlanes_ifma_pending_is_small		/* small = whether waiting.pending.point has small order */
+	lea .L_findings(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	lea .L_small(%rsp),%rdx
+	mov .L_items(%rsp),%rcx
+	call edlanes_ifma_match_commitments		/* findings = what follows for items if R is bytes, a point that may be small */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	mov .L_waiting(%rsp),%rdx
+	add $1280,%rdx					/* waiting.in_range */
+	call edlanes_ifma_apply_rules			/* verdicts = whether each rule accepts these findings, with s waiting.in_range */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_verdicts_known.3		/* the last round ends here */
+	addq $-448,.L_verdicts(%rsp)			/* on to verdicts[-1] */
+	addq $-1280,.L_items(%rsp)			/* on to items[-1] */
+	addq $-1344,.L_waiting(%rsp)			/* on to waiting[-1] */
+	jmp .Ledlanes_ifma_verdicts_known.2		/* end of the loop */
+.Ledlanes_ifma_verdicts_known.3:
+	add $2232,%rsp
+	.cfi_adjust_cfa_offset -2232
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_verdicts_known, . - edlanes_ifma_verdicts_known
+
+/*
+ * read_item(pack, in_range, item)
+ * As read_items, with the same item in every lane.
+ *   out   pack: pack (points, scalars)
+ *   out   in_range: vector
+ *   in    item: 160 bytes
+ * Stack: 1280 bytes. Instructions: 169. Predicted on zen5: 173 cycles.
+ */
+	.section .text.edlanes_ifma_read_item, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_read_item, @function
+edlanes_ifma_read_item:
+	.set .L_wide, 0
+	.set .L_h, 512
+	.set .L_pack, 768
+	.set .L_in_range, 776
+	.set .L_item, 784
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_pack(%rsp)
+	mov %rsi,.L_in_range(%rsp)
+	mov %rdx,.L_item(%rsp)
+
+	/* ======== phase: hash ======== */
+
+	/* block: deal the item's rows out to the columns */
+.Ledlanes_ifma_read_item.0:
+	mov .L_item(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	mov .L_in_range(%rsp),%rdx
+	vpbroadcastq 64(%rdi),%zmm0
+	vpbroadcastq .Ledlanes_ifma_pool.mask_32_bits(%rip),%zmm1
+	vpandq %zmm1,%zmm0,%zmm2
+	vpsrlq $32,%zmm0,%zmm3
+	vpandq 72(%rdi){1to8},%zmm1,%zmm4
+	vpandq 80(%rdi){1to8},%zmm1,%zmm5
+	vpbroadcastq 96(%rdi),%zmm6
+	vmovdqu64 %zmm6,.L_wide+0*64(%rsp)		/* store wide[0] */
+	vpsrlq $32,72(%rdi){1to8},%zmm7
+	vpsrlq $32,80(%rdi){1to8},%zmm8
+	vpandq 88(%rdi){1to8},%zmm1,%zmm9
+	vpbroadcastq (%rdi),%zmm10
+	vpunpcklqdq 8(%rdi){1to8},%zmm10,%zmm11
+	vpbroadcastq 104(%rdi),%zmm12
+	vmovdqu64 %zmm12,.L_wide+1*64(%rsp)		/* store wide[1] */
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_0(%rip){1to8},%zmm2,%zmm13
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_32(%rip){1to8},%zmm3,%zmm14
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_64(%rip){1to8},%zmm4,%zmm15
+	vpaddq %zmm1,%zmm5,%zmm16
+	vpbroadcastq 112(%rdi),%zmm17
+	vmovdqu64 %zmm17,.L_wide+2*64(%rsp)		/* store wide[2] */
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_96(%rip){1to8},%zmm7,%zmm18
+	vpaddq %zmm1,%zmm8,%zmm19
+	vpaddq %zmm1,%zmm9,%zmm20
+	vpbroadcastq 16(%rdi),%zmm21
+	vpunpcklqdq 24(%rdi){1to8},%zmm21,%zmm22
+	vpbroadcastq 120(%rdi),%zmm23
+	vmovdqu64 %zmm23,.L_wide+3*64(%rsp)		/* store wide[3] */
+	vpsrlq $32,%zmm13,%zmm24
+	vpsrlq $32,88(%rdi){1to8},%zmm25
+	vpunpckhqdq 8(%rdi){1to8},%zmm10,%zmm26
+	vpbroadcastq 128(%rdi),%zmm27
+	vmovdqu64 %zmm27,.L_wide+4*64(%rsp)		/* store wide[4] */
+	vshufi64x2 $68,%zmm22,%zmm11,%zmm28
+	vshufi64x2 $238,%zmm22,%zmm11,%zmm29
+	vpbroadcastq 136(%rdi),%zmm30
+	vmovdqu64 %zmm30,.L_wide+5*64(%rsp)		/* store wide[5] */
+	vpaddq %zmm24,%zmm14,%zmm31
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_224(%rip){1to8},%zmm25,%zmm0
+	vpunpckhqdq 24(%rdi){1to8},%zmm21,%zmm6
+	vpbroadcastq 144(%rdi),%zmm12
+	vmovdqu64 %zmm12,.L_wide+6*64(%rsp)		/* store wide[6] */
+	vpbroadcastq 152(%rdi),%zmm17
+	vmovdqu64 %zmm17,.L_wide+7*64(%rsp)		/* store wide[7] */
+	vpsrlq $32,%zmm31,%zmm1
+	vshufi64x2 $216,%zmm28,%zmm28,%zmm23
+	vshufi64x2 $216,%zmm29,%zmm29,%zmm13
+	vpaddq %zmm1,%zmm15,%zmm10
+	vpbroadcastq 32(%rdi),%zmm27
+	vpunpcklqdq 40(%rdi){1to8},%zmm27,%zmm11
+	vpsrlq $32,%zmm10,%zmm22
+	vmovdqu64 %ymm23,(%rsi)
+	vpaddq %zmm22,%zmm18,%zmm30
+	vpbroadcastq 48(%rdi),%zmm14
+	vpunpcklqdq 56(%rdi){1to8},%zmm14,%zmm24
+	vextracti64x4 $1,%zmm23,64(%rsi)
+	vmovdqu64 %ymm13,128(%rsi)
+	vpsrlq $32,%zmm30,%zmm21
+	vextracti64x4 $1,%zmm13,192(%rsi)
+	vpunpckhqdq 40(%rdi){1to8},%zmm27,%zmm12
+	vshufi64x2 $68,%zmm6,%zmm26,%zmm17
+	vpaddq %zmm21,%zmm16,%zmm31
+	vpunpckhqdq 56(%rdi){1to8},%zmm14,%zmm28
+	vshufi64x2 $238,%zmm6,%zmm26,%zmm29
+	vshufi64x2 $68,%zmm24,%zmm11,%zmm15
+	vpsrlq $32,%zmm31,%zmm1
+	vshufi64x2 $238,%zmm24,%zmm11,%zmm10
+	vshufi64x2 $68,%zmm28,%zmm12,%zmm18
+	vshufi64x2 $238,%zmm28,%zmm12,%zmm22
+	vpaddq %zmm1,%zmm19,%zmm23
+	vshufi64x2 $216,%zmm17,%zmm17,%zmm30
+	vshufi64x2 $216,%zmm29,%zmm29,%zmm13
+	vshufi64x2 $216,%zmm15,%zmm15,%zmm27
+	vpsrlq $32,%zmm23,%zmm16
+	vshufi64x2 $216,%zmm10,%zmm10,%zmm21
+	vshufi64x2 $216,%zmm18,%zmm18,%zmm14
+	vshufi64x2 $216,%zmm22,%zmm22,%zmm26
+	vpaddq %zmm16,%zmm20,%zmm6
+	vmovdqu64 %ymm30,32(%rsi)
+	vextracti64x4 $1,%zmm30,96(%rsi)
+	vpsrlq $32,%zmm6,%zmm31
+	vmovdqu64 %ymm13,160(%rsi)
+	vextracti64x4 $1,%zmm13,224(%rsi)
+	vpaddq %zmm31,%zmm0,%zmm11
+	vmovdqu64 %ymm27,256(%rsi)
+	vextracti64x4 $1,%zmm27,320(%rsi)
+	vpsrlq $32,%zmm11,%zmm24
+	vmovdqu64 %ymm21,384(%rsi)
+	vextracti64x4 $1,%zmm21,448(%rsi)
+	vpbroadcastq .Ledlanes_ifma_pool.one(%rip),%zmm12
+	vpsubq %zmm24,%zmm12,%zmm28			/* is_below */
+	vmovdqu64 %ymm14,288(%rsi)
+	vextracti64x4 $1,%zmm14,352(%rsi)
+	vpmuludq %zmm28,%zmm3,%zmm19
+	vpmuludq %zmm28,%zmm7,%zmm1
+	vpxorq %zmm17,%zmm17,%zmm17			/* 0 */
+	vpsubq %zmm28,%zmm17,%zmm29			/* 0 - is_below */
+	vmovdqu64 %ymm26,416(%rsi)
+	vpmuludq %zmm28,%zmm8,%zmm15
+	vpmuludq %zmm28,%zmm25,%zmm23
+	vextracti64x4 $1,%zmm26,480(%rsi)
+	vpmuludq %zmm28,%zmm2,%zmm10
+	vpmuludq %zmm28,%zmm4,%zmm18
+	vmovdqu64 %zmm29,(%rdx)				/* in_range = 0 - is_below */
+	vpmuludq %zmm28,%zmm5,%zmm22
+	vpmuludq %zmm28,%zmm9,%zmm20
+	vpsllq $32,%zmm19,%zmm16
+	vpsllq $32,%zmm1,%zmm30
+	vpsllq $32,%zmm15,%zmm6
+	vpsllq $32,%zmm23,%zmm13
+	vpaddq %zmm16,%zmm10,%zmm0
+	vpaddq %zmm30,%zmm18,%zmm31
+	vpaddq %zmm6,%zmm22,%zmm27
+	vpaddq %zmm13,%zmm20,%zmm11
+	vpunpcklqdq %zmm31,%zmm0,%zmm21
+	vpunpckhqdq %zmm31,%zmm0,%zmm12
+	vpunpcklqdq %zmm11,%zmm27,%zmm24
+	vpunpckhqdq %zmm11,%zmm27,%zmm14
+	vshufi64x2 $68,%zmm24,%zmm21,%zmm3
+	vshufi64x2 $238,%zmm24,%zmm21,%zmm7
+	vshufi64x2 $68,%zmm14,%zmm12,%zmm17
+	vshufi64x2 $238,%zmm14,%zmm12,%zmm8
+	vshufi64x2 $216,%zmm3,%zmm3,%zmm25
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm26
+	vshufi64x2 $216,%zmm17,%zmm17,%zmm2
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm4
+	vmovdqu64 %ymm25,512(%rsi)
+	vextracti64x4 $1,%zmm25,576(%rsi)
+	vmovdqu64 %ymm26,640(%rsi)
+	vextracti64x4 $1,%zmm26,704(%rsi)
+	vmovdqu64 %ymm2,544(%rsi)
+	vextracti64x4 $1,%zmm2,608(%rsi)
+	vmovdqu64 %ymm4,672(%rsi)
+	vextracti64x4 $1,%zmm4,736(%rsi)
+.Ledlanes_ifma_read_item.1:
+	lea .L_h(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_ifma_scalar_reduce			/* h = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_ifma_read_item.2:
+	mov .L_pack(%rsp),%rdi
+	vmovdqu64 .L_h+0*64(%rsp),%zmm0			/* h[0] */
+	vpunpcklqdq .L_h+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_h+2*64(%rsp),%zmm2			/* h[2] */
+	vpunpcklqdq .L_h+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_h+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_h+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,768(%rdi)
+	vextracti64x4 $1,%zmm10,832(%rdi)
+	vmovdqu64 %ymm11,896(%rdi)
+	vextracti64x4 $1,%zmm11,960(%rdi)
+	vmovdqu64 %ymm12,800(%rdi)
+	vextracti64x4 $1,%zmm12,864(%rdi)
+	vmovdqu64 %ymm13,928(%rdi)
+	vextracti64x4 $1,%zmm13,992(%rdi)
+.Ledlanes_ifma_read_item.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_read_item, . - edlanes_ifma_read_item
 
 /*
  * deal_digits(hands, pack)
@@ -21890,104 +22474,1315 @@ edlanes_ifma_start_known_alone:
 	.size edlanes_ifma_start_known_alone, . - edlanes_ifma_start_known_alone
 
 /*
- * decode_pack(findings, pair, pack)
- * Decodes A and R, and writes the findings about them alone.
- *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
- *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   in    pack: pack (points, scalars)
- * Stack: 6728 bytes. Instructions: 23. Predicted on zen5: 14172 cycles.
+ * offer_product(bytes, product)
+ * Writes the product as bytes, for `propose_inverse`.
+ *   out   bytes: 256 bytes
+ *   in    product: element; limbs up to 2^51.04
+ * Stack: 72 bytes. Instructions: 8. Predicted on zen5: 28 cycles.
  */
-	.section .text.edlanes_ifma_decode_pack, "ax", @progbits
+	.section .text.edlanes_ifma_offer_product, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_decode_pack, @function
-edlanes_ifma_decode_pack:
-	.set .L_findings, 0
-	.set .L_pair, 8
-	.set .L_pack, 16
+	.type edlanes_ifma_offer_product, @function
+edlanes_ifma_offer_product:
+	.set .L_bytes, 0
+	.set .L_product, 8
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_findings(%rsp)
-	mov %rsi,.L_pair(%rsp)
-	mov %rdx,.L_pack(%rsp)
-	mov .L_pair(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_ifma_decode_pair			/* pair = the two points that pack.points encodes */
-
-	/* block: findings */
-	/*   findings.a_on_curve = on_curve, where on_curve is pair[0].on_curve */
-	/*   findings.a_canonical = canonical, where canonical is pair[0].canonical */
-	/*   findings.a_small_order = small_order, where small_order is pair[0].small_order */
-	/*   findings.r_on_curve = on_curve, where on_curve is pair[1].on_curve */
-	/*   findings.r_canonical = canonical, where canonical is pair[1].canonical */
-	/*   findings.r_small_order = small_order, where small_order is pair[1].small_order */
-.Ledlanes_ifma_decode_pack.0:
-	mov .L_pair(%rsp),%rdi
-	mov .L_findings(%rsp),%rsi
-	/* on_curve */
-	vpsraq $63,960(%rdi),%zmm0			/* sign(pair[0].on_curve) */
-	/* canonical */
-	vpsraq $63,1024(%rdi),%zmm1			/* sign(pair[0].canonical) */
-	/* small_order */
-	vpsraq $63,1088(%rdi),%zmm2			/* sign(pair[0].small_order) */
-	vpsraq $63,2112(%rdi),%zmm3			/* sign(pair[1].on_curve) */
-	vpsraq $63,2176(%rdi),%zmm4			/* sign(pair[1].canonical) */
-	vpsraq $63,2240(%rdi),%zmm5			/* sign(pair[1].small_order) */
-	vmovdqu64 %zmm0,(%rsi)				/* findings.a_on_curve = sign(pair[0].on_curve) */
-	vmovdqu64 %zmm1,64(%rsi)			/* findings.a_canonical = sign(pair[0].canonical) */
-	vmovdqu64 %zmm2,128(%rsi)			/* findings.a_small_order = sign(pair[0].small_order) */
-	vmovdqu64 %zmm3,192(%rsi)			/* findings.r_on_curve = sign(pair[1].on_curve) */
-	vmovdqu64 %zmm4,256(%rsi)			/* findings.r_canonical = sign(pair[1].canonical) */
-	vmovdqu64 %zmm5,320(%rsi)			/* findings.r_small_order = sign(pair[1].small_order) */
-.Ledlanes_ifma_decode_pack.1:
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov .L_bytes(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_ifma_to_bytes			/* bytes = the least residue of product */
 	add $56,%rsp
 	.cfi_adjust_cfa_offset -56
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_decode_pack, . - edlanes_ifma_decode_pack
+	.size edlanes_ifma_offer_product, . - edlanes_ifma_offer_product
 
 /*
- * verify_decoded(findings, pair, pack, splits)
- * verify_half, on points that are decoded already.
- *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   in    pack: pack (points, scalars)
- *   in    splits: 512 bytes
- * Stack: 41664 bytes. Instructions: 19.
+ * propose_inverse(out, a)
+ * Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
+ *   out   out: 256 bytes
+ *   in    a: 256 bytes
+ * Stack: 1344 bytes. Instructions: 855. Predicted on zen5: 6725 cycles.
  */
-	.section .text.edlanes_ifma_verify_decoded, "ax", @progbits
+	.section .text.edlanes_ifma_propose_inverse, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_verify_decoded, @function
-edlanes_ifma_verify_decoded:
-	.set .L_difference, 0
-	.set .L_findings, 960
-	.set .L_pair, 968
-	.set .L_pack, 976
-	.set .L_splits, 984
+	.type edlanes_ifma_propose_inverse, @function
+edlanes_ifma_propose_inverse:
+	.set .L_spill, 0
+	.set .L_state_zeta, 320
+	.set .L_state_numbers, 384
+	.set .L_state_elements, 960
+	.set .L_out, 1280
+	.set .L_a, 1288
+	.set .L_rounds_left0, 1296
 	.cfi_startproc
-	sub $1016,%rsp
-	.cfi_adjust_cfa_offset 1016
-	mov %rdi,.L_findings(%rsp)
-	mov %rsi,.L_pair(%rsp)
-	mov %rdx,.L_pack(%rsp)
-	mov %rcx,.L_splits(%rsp)
-	lea .L_difference(%rsp),%rdi
-	mov .L_pair(%rsp),%rsi
-	mov .L_pack(%rsp),%rdx
-	add $512,%rdx					/* pack.scalars */
-	mov .L_splits(%rsp),%rcx
-	call edlanes_ifma_half_sum			/* difference = u*(s*B - h*A - R), for (A, R) = pair, (s, h) = pack.scalars */
-	mov .L_findings(%rsp),%rdi
-	mov .L_pair(%rsp),%rsi
-	mov .L_pair(%rsp),%rdx
-	add $1152,%rdx					/* pair[1] */
-	lea .L_difference(%rsp),%rcx
-	call edlanes_ifma_judge				/* findings = the flags of pair[0] and pair[1], and whether difference is neutral, or small */
-	add $1016,%rsp
-	.cfi_adjust_cfa_offset -1016
+	sub $1336,%rsp
+	.cfi_adjust_cfa_offset 1336
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+
+	/* block: f = p, g = a, d = 0, and e undoes the powers of two to come */
+.Ledlanes_ifma_propose_inverse.0:
+	mov .L_a(%rsp),%rdi
+	vpbroadcastq (%rdi),%zmm0
+	vpsrlq $60,%zmm0,%zmm1
+	vpbroadcastq 8(%rdi),%zmm2
+	vpsllq $4,%zmm2,%zmm3
+	vpbroadcastq .Ledlanes_ifma_pool.mask_30_bits(%rip),%zmm4
+	vpandq %zmm4,%zmm0,%zmm5
+	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm7
+	vpternlogq $172,.Ledlanes_ifma_pool.first_e_limb0(%rip){1to8},%zmm6,%zmm7	/* blend(0, first_e_limb0 in BD) */
+	vpbroadcastq .Ledlanes_ifma_pool.all_ones(%rip),%zmm8
+	vmovdqu64 %zmm8,.L_state_zeta(%rsp)		/* state.zeta = all_ones */
+	vpsrlq $56,%zmm2,%zmm9
+	vpbroadcastq 16(%rdi),%zmm10
+	vpsllq $8,%zmm10,%zmm11
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm12
+	vpternlogq $172,.Ledlanes_ifma_pool.first_e_limb1(%rip){1to8},%zmm6,%zmm12	/* blend(0, first_e_limb1 in BD) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm13
+	vpternlogq $172,.Ledlanes_ifma_pool.first_e_limb2(%rip){1to8},%zmm6,%zmm13	/* blend(0, first_e_limb2 in BD) */
+	vpsrlq $52,%zmm10,%zmm14
+	vpbroadcastq 24(%rdi),%zmm15
+	vpsllq $12,%zmm15,%zmm16
+	vporq %zmm3,%zmm1,%zmm17
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm18
+	vpternlogq $202,.Ledlanes_ifma_pool.prime_from_bit_0(%rip){1to8},%zmm5,%zmm18
+	vmovdqu64 %zmm7,.L_state_elements+0*320+0*64(%rsp)	/* state.elements[0][0] = blend(0, first_e_limb0 in BD) */
+	vpsrlq $30,%zmm0,%zmm19
+	vpsrlq $26,%zmm2,%zmm20
+	vporq %zmm11,%zmm9,%zmm21
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm22
+	vpternlogq $172,.Ledlanes_ifma_pool.first_e_limb3(%rip){1to8},%zmm6,%zmm22	/* blend(0, first_e_limb3 in BD) */
+	vmovdqu64 %zmm12,.L_state_elements+0*320+1*64(%rsp)	/* state.elements[0][1] = blend(0, first_e_limb1 in BD) */
+	vpsrlq $22,%zmm10,%zmm23
+	vporq %zmm16,%zmm14,%zmm24
+	vpandq %zmm4,%zmm17,%zmm25
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm26
+	vpternlogq $172,.Ledlanes_ifma_pool.first_e_limb4(%rip){1to8},%zmm6,%zmm26	/* blend(0, first_e_limb4 in BD) */
+	vmovdqu64 %zmm18,.L_state_numbers+0*576+0*64(%rsp)	/* store state.numbers[0][0] */
+	vpsrlq $18,%zmm15,%zmm27
+	vpandq %zmm4,%zmm19,%zmm28
+	vpandq %zmm4,%zmm20,%zmm29
+	vpandq %zmm4,%zmm21,%zmm30
+	vmovdqu64 %zmm13,.L_state_elements+0*320+2*64(%rsp)	/* state.elements[0][2] = blend(0, first_e_limb2 in BD) */
+	vpandq %zmm4,%zmm23,%zmm31
+	vpandq %zmm4,%zmm24,%zmm8
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm1
+	vpternlogq $228,%zmm1,%zmm4,%zmm25
+	vmovdqu64 %zmm22,.L_state_elements+0*320+3*64(%rsp)	/* state.elements[0][3] = blend(0, first_e_limb3 in BD) */
+	vpandq %zmm4,%zmm27,%zmm3
+	vpsrlq $48,%zmm15,%zmm5
+	vpternlogq $226,%zmm4,%zmm1,%zmm28
+	vpternlogq $226,%zmm4,%zmm1,%zmm29
+	vmovdqu64 %zmm26,.L_state_elements+0*320+4*64(%rsp)	/* state.elements[0][4] = blend(0, first_e_limb4 in BD) */
+	vpternlogq $226,%zmm4,%zmm1,%zmm30
+	vpternlogq $226,%zmm4,%zmm1,%zmm31
+	vpternlogq $226,%zmm4,%zmm1,%zmm8
+	vmovdqu64 %zmm25,.L_state_numbers+0*576+2*64(%rsp)	/* store state.numbers[0][2] */
+	vpternlogq $226,%zmm4,%zmm1,%zmm3
+	vpternlogq $202,.Ledlanes_ifma_pool.prime_from_bit_240(%rip){1to8},%zmm5,%zmm1
+	vmovdqu64 %zmm28,.L_state_numbers+0*576+1*64(%rsp)	/* store state.numbers[0][1] */
+	vmovdqu64 %zmm29,.L_state_numbers+0*576+3*64(%rsp)	/* store state.numbers[0][3] */
+	vmovdqu64 %zmm30,.L_state_numbers+0*576+4*64(%rsp)	/* store state.numbers[0][4] */
+	vmovdqu64 %zmm31,.L_state_numbers+0*576+5*64(%rsp)	/* store state.numbers[0][5] */
+	vmovdqu64 %zmm8,.L_state_numbers+0*576+6*64(%rsp)	/* store state.numbers[0][6] */
+	vmovdqu64 %zmm3,.L_state_numbers+0*576+7*64(%rsp)	/* store state.numbers[0][7] */
+	vmovdqu64 %zmm1,.L_state_numbers+0*576+8*64(%rsp)	/* store state.numbers[0][8] */
+.Ledlanes_ifma_propose_inverse.1:
+
+	/* loop, 20 times */
+	movq $20,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_propose_inverse.2:
+
+	/* block: a round of divsteps */
+.Ledlanes_ifma_propose_inverse.3:
+	vpshufd $68,.L_state_numbers+0*576+0*64(%rsp),%zmm0	/* state.numbers[0][0].AACC */
+	vpshufd $238,.L_state_numbers+0*576+0*64(%rsp),%zmm1	/* state.numbers[0][0].BBDD */
+	/* divstep 0 */
+	vpbroadcastq .Ledlanes_ifma_pool.word_fffffffffffffffe(%rip),%zmm2
+	vmovdqu64 .L_state_zeta(%rsp),%zmm3		/* state.zeta */
+	vpsubq %zmm3,%zmm2,%zmm4			/* word_fffffffffffffffe - state.zeta */
+	vpbroadcastq .Ledlanes_ifma_pool.one(%rip),%zmm5
+	vpsubq %zmm5,%zmm3,%zmm6			/* state.zeta - 1 */
+	vpsraq $63,%zmm3,%zmm7				/* sign(state.zeta) */
+	vpternlogq $216,.Ledlanes_ifma_pool.lanes_1357(%rip),%zmm5,%zmm0	/* blend(state.numbers[0][0].AACC, 1 in BD) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm8
+	vpternlogq $172,.Ledlanes_ifma_pool.bit_32(%rip){1to8},%zmm1,%zmm8	/* v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD) */
+	vpshufd $68,%zmm8,%zmm9				/* v1.AACC */
+	vpsubq %zmm0,%zmm8,%zmm10			/* v3 = v1 - blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpaddq %zmm0,%zmm8,%zmm11			/* v4 = v1 + blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpsllq $63,%zmm9,%zmm12				/* v1.AACC << 63 */
+	vpternlogq $226,%zmm11,%zmm7,%zmm10		/* sign(state.zeta) ? v3 : v4 */
+	vpsraq $63,%zmm12,%zmm13			/* sign((v1.AACC << 63)) */
+	vpandq %zmm13,%zmm7,%zmm14			/* sign(state.zeta) & sign((v1.AACC << 63)) */
+	vpternlogq $202,%zmm8,%zmm10,%zmm13		/* v5 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? v3 : v4) : v1 */
+	vpternlogq $226,%zmm6,%zmm14,%zmm4		/* v2 = (sign(state.zeta) & sign((v1.AACC << 63))) ? (word_fffffffffffffffe - state.zeta) : (state.zeta - 1) */
+	vpternlogq $202,%zmm0,%zmm8,%zmm14		/* v6 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD) */
+	/* divstep 1 */
+	vpshufd $68,%zmm13,%zmm15			/* v5.AACC */
+	vpaddq %zmm14,%zmm14,%zmm16			/* 2*v6 */
+	vpsraq $63,%zmm4,%zmm17				/* sign(v2) */
+	vpsubq %zmm4,%zmm2,%zmm18			/* word_fffffffffffffffe - v2 */
+	vpsubq %zmm5,%zmm4,%zmm19			/* v2 - 1 */
+	vpsllq $62,%zmm15,%zmm20			/* v5.AACC << 62 */
+	vpsubq %zmm16,%zmm13,%zmm21			/* v5 - (2*v6) */
+	vpaddq %zmm16,%zmm13,%zmm22			/* v5 + (2*v6) */
+	vpsraq $63,%zmm20,%zmm23			/* sign((v5.AACC << 62)) */
+	vpternlogq $226,%zmm22,%zmm17,%zmm21		/* sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6)) */
+	vpandq %zmm23,%zmm17,%zmm24			/* sign(v2) & sign((v5.AACC << 62)) */
+	vpternlogq $202,%zmm13,%zmm21,%zmm23		/* v8 = sign((v5.AACC << 62)) ? (sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6))) : v5 */
+	vpternlogq $226,%zmm19,%zmm24,%zmm18		/* v7 = (sign(v2) & sign((v5.AACC << 62))) ? (word_fffffffffffffffe - v2) : (v2 - 1) */
+	vpternlogq $202,%zmm16,%zmm13,%zmm24		/* v9 = (sign(v2) & sign((v5.AACC << 62))) ? v5 : (2*v6) */
+	/* divstep 2 */
+	vpshufd $68,%zmm23,%zmm25			/* v8.AACC */
+	vpaddq %zmm24,%zmm24,%zmm26			/* 2*v9 */
+	vpsraq $63,%zmm18,%zmm27			/* sign(v7) */
+	vpsubq %zmm18,%zmm2,%zmm28			/* word_fffffffffffffffe - v7 */
+	vpsubq %zmm5,%zmm18,%zmm29			/* v7 - 1 */
+	vpsllq $61,%zmm25,%zmm30			/* v8.AACC << 61 */
+	vpsubq %zmm26,%zmm23,%zmm31			/* v8 - (2*v9) */
+	vpaddq %zmm26,%zmm23,%zmm3			/* v8 + (2*v9) */
+	vpsraq $63,%zmm30,%zmm1				/* sign((v8.AACC << 61)) */
+	vpternlogq $226,%zmm3,%zmm27,%zmm31		/* sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9)) */
+	vpandq %zmm1,%zmm27,%zmm9			/* sign(v7) & sign((v8.AACC << 61)) */
+	vpternlogq $202,%zmm23,%zmm31,%zmm1		/* v11 = sign((v8.AACC << 61)) ? (sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9))) : v8 */
+	vpternlogq $226,%zmm29,%zmm9,%zmm28		/* v10 = (sign(v7) & sign((v8.AACC << 61))) ? (word_fffffffffffffffe - v7) : (v7 - 1) */
+	vpternlogq $202,%zmm26,%zmm23,%zmm9		/* v12 = (sign(v7) & sign((v8.AACC << 61))) ? v8 : (2*v9) */
+	/* divstep 3 */
+	vpshufd $68,%zmm1,%zmm11			/* v11.AACC */
+	vpaddq %zmm9,%zmm9,%zmm12			/* 2*v12 */
+	vpsraq $63,%zmm28,%zmm7				/* sign(v10) */
+	vpsubq %zmm28,%zmm2,%zmm10			/* word_fffffffffffffffe - v10 */
+	vpsubq %zmm5,%zmm28,%zmm6			/* v10 - 1 */
+	vpsllq $60,%zmm11,%zmm8				/* v11.AACC << 60 */
+	vpsubq %zmm12,%zmm1,%zmm0			/* v11 - (2*v12) */
+	vpaddq %zmm12,%zmm1,%zmm14			/* v11 + (2*v12) */
+	vpsraq $63,%zmm8,%zmm4				/* sign((v11.AACC << 60)) */
+	vpternlogq $226,%zmm14,%zmm7,%zmm0		/* v14 = sign(v10) ? (v11 - (2*v12)) : (v11 + (2*v12)) */
+	vpandq %zmm4,%zmm7,%zmm15			/* sign(v10) & sign((v11.AACC << 60)) */
+	vpternlogq $202,%zmm1,%zmm0,%zmm4		/* sign((v11.AACC << 60)) ? v14 : v11 */
+	vpternlogq $226,%zmm6,%zmm15,%zmm10		/* v13 = (sign(v10) & sign((v11.AACC << 60))) ? (word_fffffffffffffffe - v10) : (v10 - 1) */
+	vpternlogq $202,%zmm12,%zmm1,%zmm15		/* v15 = (sign(v10) & sign((v11.AACC << 60))) ? v11 : (2*v12) */
+	/* divstep 4 */
+	vpshufd $68,%zmm4,%zmm20			/* v16 = (sign((v11.AACC << 60)) ? v14 : v11).AACC */
+	vpaddq %zmm15,%zmm15,%zmm22			/* 2*v15 */
+	vpsraq $63,%zmm10,%zmm17			/* sign(v13) */
+	vpsubq %zmm10,%zmm2,%zmm21			/* word_fffffffffffffffe - v13 */
+	vpsubq %zmm5,%zmm10,%zmm19			/* v13 - 1 */
+	vpsllq $59,%zmm20,%zmm13			/* v16 << 59 */
+	vpsubq %zmm22,%zmm4,%zmm16			/* v18 = (sign((v11.AACC << 60)) ? v14 : v11) - (2*v15) */
+	vpaddq %zmm22,%zmm4,%zmm24			/* v19 = (sign((v11.AACC << 60)) ? v14 : v11) + (2*v15) */
+	vpsraq $63,%zmm13,%zmm18			/* sign((v16 << 59)) */
+	vpternlogq $226,%zmm24,%zmm17,%zmm16		/* sign(v13) ? v18 : v19 */
+	vpandq %zmm18,%zmm17,%zmm25			/* sign(v13) & sign((v16 << 59)) */
+	vpternlogq $202,%zmm4,%zmm16,%zmm18		/* v20 = sign((v16 << 59)) ? (sign(v13) ? v18 : v19) : (sign((v11.AACC << 60)) ? v14 : v11) */
+	vpternlogq $226,%zmm19,%zmm25,%zmm21		/* v17 = (sign(v13) & sign((v16 << 59))) ? (word_fffffffffffffffe - v13) : (v13 - 1) */
+	vpternlogq $202,%zmm22,%zmm4,%zmm25		/* v21 = (sign(v13) & sign((v16 << 59))) ? (sign((v11.AACC << 60)) ? v14 : v11) : (2*v15) */
+	/* divstep 5 */
+	vpshufd $68,%zmm18,%zmm30			/* v20.AACC */
+	vpaddq %zmm25,%zmm25,%zmm3			/* 2*v21 */
+	vpsraq $63,%zmm21,%zmm27			/* sign(v17) */
+	vpsubq %zmm21,%zmm2,%zmm31			/* word_fffffffffffffffe - v17 */
+	vpsubq %zmm5,%zmm21,%zmm29			/* v17 - 1 */
+	vpsllq $58,%zmm30,%zmm23			/* v20.AACC << 58 */
+	vpsubq %zmm3,%zmm18,%zmm26			/* v20 - (2*v21) */
+	vpaddq %zmm3,%zmm18,%zmm9			/* v20 + (2*v21) */
+	vpsraq $63,%zmm23,%zmm28			/* sign((v20.AACC << 58)) */
+	vpternlogq $226,%zmm9,%zmm27,%zmm26		/* v23 = sign(v17) ? (v20 - (2*v21)) : (v20 + (2*v21)) */
+	vpandq %zmm28,%zmm27,%zmm11			/* sign(v17) & sign((v20.AACC << 58)) */
+	vpternlogq $202,%zmm18,%zmm26,%zmm28		/* sign((v20.AACC << 58)) ? v23 : v20 */
+	vpternlogq $226,%zmm29,%zmm11,%zmm31		/* v22 = (sign(v17) & sign((v20.AACC << 58))) ? (word_fffffffffffffffe - v17) : (v17 - 1) */
+	vpternlogq $202,%zmm3,%zmm18,%zmm11		/* v24 = (sign(v17) & sign((v20.AACC << 58))) ? v20 : (2*v21) */
+	/* divstep 6 */
+	vpshufd $68,%zmm28,%zmm8			/* v25 = (sign((v20.AACC << 58)) ? v23 : v20).AACC */
+	vpaddq %zmm11,%zmm11,%zmm14			/* 2*v24 */
+	vpsraq $63,%zmm31,%zmm7				/* sign(v22) */
+	vpsubq %zmm31,%zmm2,%zmm0			/* word_fffffffffffffffe - v22 */
+	vpsubq %zmm5,%zmm31,%zmm6			/* v22 - 1 */
+	vpsllq $57,%zmm8,%zmm1				/* v25 << 57 */
+	vpsubq %zmm14,%zmm28,%zmm12			/* v27 = (sign((v20.AACC << 58)) ? v23 : v20) - (2*v24) */
+	vpaddq %zmm14,%zmm28,%zmm15			/* v28 = (sign((v20.AACC << 58)) ? v23 : v20) + (2*v24) */
+	vpsraq $63,%zmm1,%zmm10				/* sign((v25 << 57)) */
+	vpternlogq $226,%zmm15,%zmm7,%zmm12		/* sign(v22) ? v27 : v28 */
+	vpandq %zmm10,%zmm7,%zmm20			/* sign(v22) & sign((v25 << 57)) */
+	vpternlogq $202,%zmm28,%zmm12,%zmm10		/* v29 = sign((v25 << 57)) ? (sign(v22) ? v27 : v28) : (sign((v20.AACC << 58)) ? v23 : v20) */
+	vpternlogq $226,%zmm6,%zmm20,%zmm0		/* v26 = (sign(v22) & sign((v25 << 57))) ? (word_fffffffffffffffe - v22) : (v22 - 1) */
+	vpternlogq $202,%zmm14,%zmm28,%zmm20		/* v30 = (sign(v22) & sign((v25 << 57))) ? (sign((v20.AACC << 58)) ? v23 : v20) : (2*v24) */
+	/* divstep 7 */
+	vpshufd $68,%zmm10,%zmm13			/* v29.AACC */
+	vpaddq %zmm20,%zmm20,%zmm24			/* 2*v30 */
+	vpsraq $63,%zmm0,%zmm17				/* sign(v26) */
+	vpsubq %zmm0,%zmm2,%zmm16			/* word_fffffffffffffffe - v26 */
+	vpsubq %zmm5,%zmm0,%zmm19			/* v26 - 1 */
+	vpsllq $56,%zmm13,%zmm4				/* v29.AACC << 56 */
+	vpsubq %zmm24,%zmm10,%zmm22			/* v29 - (2*v30) */
+	vpaddq %zmm24,%zmm10,%zmm25			/* v29 + (2*v30) */
+	vpsraq $63,%zmm4,%zmm21				/* sign((v29.AACC << 56)) */
+	vpternlogq $226,%zmm25,%zmm17,%zmm22		/* v32 = sign(v26) ? (v29 - (2*v30)) : (v29 + (2*v30)) */
+	vpandq %zmm21,%zmm17,%zmm30			/* sign(v26) & sign((v29.AACC << 56)) */
+	vpternlogq $202,%zmm10,%zmm22,%zmm21		/* sign((v29.AACC << 56)) ? v32 : v29 */
+	vpternlogq $226,%zmm19,%zmm30,%zmm16		/* v31 = (sign(v26) & sign((v29.AACC << 56))) ? (word_fffffffffffffffe - v26) : (v26 - 1) */
+	vpternlogq $202,%zmm24,%zmm10,%zmm30		/* v33 = (sign(v26) & sign((v29.AACC << 56))) ? v29 : (2*v30) */
+	/* divstep 8 */
+	vpshufd $68,%zmm21,%zmm23			/* v34 = (sign((v29.AACC << 56)) ? v32 : v29).AACC */
+	vpaddq %zmm30,%zmm30,%zmm9			/* 2*v33 */
+	vpsraq $63,%zmm16,%zmm27			/* sign(v31) */
+	vpsubq %zmm16,%zmm2,%zmm26			/* word_fffffffffffffffe - v31 */
+	vpsubq %zmm5,%zmm16,%zmm29			/* v31 - 1 */
+	vpsllq $55,%zmm23,%zmm18			/* v34 << 55 */
+	vpsubq %zmm9,%zmm21,%zmm3			/* v36 = (sign((v29.AACC << 56)) ? v32 : v29) - (2*v33) */
+	vpaddq %zmm9,%zmm21,%zmm11			/* v37 = (sign((v29.AACC << 56)) ? v32 : v29) + (2*v33) */
+	vpsraq $63,%zmm18,%zmm31			/* sign((v34 << 55)) */
+	vpternlogq $226,%zmm11,%zmm27,%zmm3		/* sign(v31) ? v36 : v37 */
+	vpandq %zmm31,%zmm27,%zmm8			/* sign(v31) & sign((v34 << 55)) */
+	vpternlogq $202,%zmm21,%zmm3,%zmm31		/* v38 = sign((v34 << 55)) ? (sign(v31) ? v36 : v37) : (sign((v29.AACC << 56)) ? v32 : v29) */
+	vpternlogq $226,%zmm29,%zmm8,%zmm26		/* v35 = (sign(v31) & sign((v34 << 55))) ? (word_fffffffffffffffe - v31) : (v31 - 1) */
+	vpternlogq $202,%zmm9,%zmm21,%zmm8		/* v39 = (sign(v31) & sign((v34 << 55))) ? (sign((v29.AACC << 56)) ? v32 : v29) : (2*v33) */
+	/* divstep 9 */
+	vpshufd $68,%zmm31,%zmm1			/* v38.AACC */
+	vpaddq %zmm8,%zmm8,%zmm15			/* 2*v39 */
+	vpsraq $63,%zmm26,%zmm7				/* sign(v35) */
+	vpsubq %zmm26,%zmm2,%zmm12			/* word_fffffffffffffffe - v35 */
+	vpsubq %zmm5,%zmm26,%zmm6			/* v35 - 1 */
+	vpsllq $54,%zmm1,%zmm28				/* v38.AACC << 54 */
+	vpsubq %zmm15,%zmm31,%zmm14			/* v38 - (2*v39) */
+	vpaddq %zmm15,%zmm31,%zmm20			/* v38 + (2*v39) */
+	vpsraq $63,%zmm28,%zmm0				/* sign((v38.AACC << 54)) */
+	vpternlogq $226,%zmm20,%zmm7,%zmm14		/* v41 = sign(v35) ? (v38 - (2*v39)) : (v38 + (2*v39)) */
+	vpandq %zmm0,%zmm7,%zmm13			/* sign(v35) & sign((v38.AACC << 54)) */
+	vpternlogq $202,%zmm31,%zmm14,%zmm0		/* sign((v38.AACC << 54)) ? v41 : v38 */
+	vpternlogq $226,%zmm6,%zmm13,%zmm12		/* v40 = (sign(v35) & sign((v38.AACC << 54))) ? (word_fffffffffffffffe - v35) : (v35 - 1) */
+	vpternlogq $202,%zmm15,%zmm31,%zmm13		/* v42 = (sign(v35) & sign((v38.AACC << 54))) ? v38 : (2*v39) */
+	/* divstep 10 */
+	vpshufd $68,%zmm0,%zmm4				/* v43 = (sign((v38.AACC << 54)) ? v41 : v38).AACC */
+	vpaddq %zmm13,%zmm13,%zmm25			/* 2*v42 */
+	vpsraq $63,%zmm12,%zmm17			/* sign(v40) */
+	vpsubq %zmm12,%zmm2,%zmm22			/* word_fffffffffffffffe - v40 */
+	vpsubq %zmm5,%zmm12,%zmm19			/* v40 - 1 */
+	vpsllq $53,%zmm4,%zmm10				/* v43 << 53 */
+	vpsubq %zmm25,%zmm0,%zmm24			/* v45 = (sign((v38.AACC << 54)) ? v41 : v38) - (2*v42) */
+	vpaddq %zmm25,%zmm0,%zmm30			/* v46 = (sign((v38.AACC << 54)) ? v41 : v38) + (2*v42) */
+	vpsraq $63,%zmm10,%zmm16			/* sign((v43 << 53)) */
+	vpternlogq $226,%zmm30,%zmm17,%zmm24		/* sign(v40) ? v45 : v46 */
+	vpandq %zmm16,%zmm17,%zmm23			/* sign(v40) & sign((v43 << 53)) */
+	vpternlogq $202,%zmm0,%zmm24,%zmm16		/* v47 = sign((v43 << 53)) ? (sign(v40) ? v45 : v46) : (sign((v38.AACC << 54)) ? v41 : v38) */
+	vpternlogq $226,%zmm19,%zmm23,%zmm22		/* v44 = (sign(v40) & sign((v43 << 53))) ? (word_fffffffffffffffe - v40) : (v40 - 1) */
+	vpternlogq $202,%zmm25,%zmm0,%zmm23		/* v48 = (sign(v40) & sign((v43 << 53))) ? (sign((v38.AACC << 54)) ? v41 : v38) : (2*v42) */
+	/* divstep 11 */
+	vpshufd $68,%zmm16,%zmm18			/* v47.AACC */
+	vpaddq %zmm23,%zmm23,%zmm11			/* 2*v48 */
+	vpsraq $63,%zmm22,%zmm27			/* sign(v44) */
+	vpsubq %zmm22,%zmm2,%zmm3			/* word_fffffffffffffffe - v44 */
+	vpsubq %zmm5,%zmm22,%zmm29			/* v44 - 1 */
+	vpsllq $52,%zmm18,%zmm21			/* v47.AACC << 52 */
+	vpsubq %zmm11,%zmm16,%zmm9			/* v47 - (2*v48) */
+	vpaddq %zmm11,%zmm16,%zmm8			/* v47 + (2*v48) */
+	vpsraq $63,%zmm21,%zmm26			/* sign((v47.AACC << 52)) */
+	vpternlogq $226,%zmm8,%zmm27,%zmm9		/* v50 = sign(v44) ? (v47 - (2*v48)) : (v47 + (2*v48)) */
+	vpandq %zmm26,%zmm27,%zmm1			/* sign(v44) & sign((v47.AACC << 52)) */
+	vpternlogq $202,%zmm16,%zmm9,%zmm26		/* sign((v47.AACC << 52)) ? v50 : v47 */
+	vpternlogq $226,%zmm29,%zmm1,%zmm3		/* v49 = (sign(v44) & sign((v47.AACC << 52))) ? (word_fffffffffffffffe - v44) : (v44 - 1) */
+	vpternlogq $202,%zmm11,%zmm16,%zmm1		/* v51 = (sign(v44) & sign((v47.AACC << 52))) ? v47 : (2*v48) */
+	/* divstep 12 */
+	vpshufd $68,%zmm26,%zmm28			/* v52 = (sign((v47.AACC << 52)) ? v50 : v47).AACC */
+	vpaddq %zmm1,%zmm1,%zmm20			/* 2*v51 */
+	vpsraq $63,%zmm3,%zmm7				/* sign(v49) */
+	vpsubq %zmm3,%zmm2,%zmm14			/* word_fffffffffffffffe - v49 */
+	vpsubq %zmm5,%zmm3,%zmm6			/* v49 - 1 */
+	vpsllq $51,%zmm28,%zmm31			/* v52 << 51 */
+	vpsubq %zmm20,%zmm26,%zmm15			/* v54 = (sign((v47.AACC << 52)) ? v50 : v47) - (2*v51) */
+	vpaddq %zmm20,%zmm26,%zmm13			/* v55 = (sign((v47.AACC << 52)) ? v50 : v47) + (2*v51) */
+	vpsraq $63,%zmm31,%zmm12			/* sign((v52 << 51)) */
+	vpternlogq $226,%zmm13,%zmm7,%zmm15		/* sign(v49) ? v54 : v55 */
+	vpandq %zmm12,%zmm7,%zmm4			/* sign(v49) & sign((v52 << 51)) */
+	vpternlogq $202,%zmm26,%zmm15,%zmm12		/* v56 = sign((v52 << 51)) ? (sign(v49) ? v54 : v55) : (sign((v47.AACC << 52)) ? v50 : v47) */
+	/* (f, g) = M*(f, g) / 2^30 */
+	vpshufd $78,.L_state_numbers+0*576+0*64(%rsp),%zmm10	/* state.numbers[0][0].BADC */
+	vpternlogq $226,%zmm6,%zmm4,%zmm14		/* v53 = (sign(v49) & sign((v52 << 51))) ? (word_fffffffffffffffe - v49) : (v49 - 1) */
+	vpternlogq $202,%zmm20,%zmm26,%zmm4		/* v57 = (sign(v49) & sign((v52 << 51))) ? (sign((v47.AACC << 52)) ? v50 : v47) : (2*v51) */
+	/* divstep 13 */
+	vpshufd $68,%zmm12,%zmm30			/* v56.AACC */
+	vpaddq .L_state_numbers+0*576+0*64(%rsp),%zmm10,%zmm17	/* v136 = state.numbers[0][0] + state.numbers[0][0].BADC */
+	vpshufd $78,.L_state_numbers+0*576+1*64(%rsp),%zmm24	/* state.numbers[0][1].BADC */
+	vpshufd $78,.L_state_numbers+0*576+2*64(%rsp),%zmm19	/* state.numbers[0][2].BADC */
+	vpaddq %zmm4,%zmm4,%zmm0			/* 2*v57 */
+	vpsraq $63,%zmm14,%zmm25			/* sign(v53) */
+	vpsubq %zmm14,%zmm2,%zmm23			/* word_fffffffffffffffe - v53 */
+	vpsubq %zmm5,%zmm14,%zmm22			/* v53 - 1 */
+	vpsllq $50,%zmm30,%zmm18			/* v56.AACC << 50 */
+	vpaddq .L_state_numbers+0*576+1*64(%rsp),%zmm24,%zmm21	/* v137 = state.numbers[0][1] + state.numbers[0][1].BADC */
+	vpaddq .L_state_numbers+0*576+2*64(%rsp),%zmm19,%zmm8	/* v138 = state.numbers[0][2] + state.numbers[0][2].BADC */
+	vpshufd $78,.L_state_numbers+0*576+3*64(%rsp),%zmm27	/* state.numbers[0][3].BADC */
+	vpsubq %zmm0,%zmm12,%zmm9			/* v56 - (2*v57) */
+	vpaddq %zmm0,%zmm12,%zmm29			/* v56 + (2*v57) */
+	vpshufd $78,.L_state_numbers+0*576+4*64(%rsp),%zmm16	/* state.numbers[0][4].BADC */
+	vpshufd $78,.L_state_numbers+0*576+5*64(%rsp),%zmm11	/* state.numbers[0][5].BADC */
+	vpsraq $63,%zmm18,%zmm1				/* sign((v56.AACC << 50)) */
+	vpaddq .L_state_numbers+0*576+3*64(%rsp),%zmm27,%zmm3	/* v139 = state.numbers[0][3] + state.numbers[0][3].BADC */
+	vpternlogq $226,%zmm29,%zmm25,%zmm9		/* v59 = sign(v53) ? (v56 - (2*v57)) : (v56 + (2*v57)) */
+	vpaddq .L_state_numbers+0*576+4*64(%rsp),%zmm16,%zmm28	/* v140 = state.numbers[0][4] + state.numbers[0][4].BADC */
+	vpaddq .L_state_numbers+0*576+5*64(%rsp),%zmm11,%zmm31	/* v141 = state.numbers[0][5] + state.numbers[0][5].BADC */
+	vpandq %zmm1,%zmm25,%zmm13			/* sign(v53) & sign((v56.AACC << 50)) */
+	vpternlogq $202,%zmm12,%zmm9,%zmm1		/* sign((v56.AACC << 50)) ? v59 : v56 */
+	vpshufd $78,.L_state_numbers+0*576+6*64(%rsp),%zmm7	/* state.numbers[0][6].BADC */
+	vpshufd $78,.L_state_numbers+0*576+7*64(%rsp),%zmm15	/* state.numbers[0][7].BADC */
+	vpternlogq $226,%zmm22,%zmm13,%zmm23		/* v58 = (sign(v53) & sign((v56.AACC << 50))) ? (word_fffffffffffffffe - v53) : (v53 - 1) */
+	vpternlogq $202,%zmm0,%zmm12,%zmm13		/* v60 = (sign(v53) & sign((v56.AACC << 50))) ? v56 : (2*v57) */
+	/* divstep 14 */
+	vpshufd $68,%zmm1,%zmm6				/* v61 = (sign((v56.AACC << 50)) ? v59 : v56).AACC */
+	vpaddq .L_state_numbers+0*576+6*64(%rsp),%zmm7,%zmm26	/* v142 = state.numbers[0][6] + state.numbers[0][6].BADC */
+	vpaddq %zmm13,%zmm13,%zmm20			/* 2*v60 */
+	vpsraq $63,%zmm23,%zmm4				/* sign(v58) */
+	vpsubq %zmm23,%zmm2,%zmm14			/* word_fffffffffffffffe - v58 */
+	vpsubq %zmm5,%zmm23,%zmm30			/* v58 - 1 */
+	vpsllq $49,%zmm6,%zmm18				/* v61 << 49 */
+	vpsllq $30,%zmm17,%zmm29			/* v136 << 30 */
+	vpsraq $63,%zmm18,%zmm25			/* sign((v61 << 49)) */
+	vpbroadcastq .Ledlanes_ifma_pool.column_bias(%rip),%zmm9
+	vpsubq %zmm9,%zmm29,%zmm22			/* (v136 << 30) - column_bias */
+	vpandq %zmm25,%zmm4,%zmm12			/* sign(v58) & sign((v61 << 49)) */
+	vpsubq %zmm20,%zmm1,%zmm0			/* v63 = (sign((v56.AACC << 50)) ? v59 : v56) - (2*v60) */
+	vpsllq $30,%zmm21,%zmm13			/* v137 << 30 */
+	vpternlogq $226,%zmm30,%zmm12,%zmm14		/* v62 = (sign(v58) & sign((v61 << 49))) ? (word_fffffffffffffffe - v58) : (v58 - 1) */
+	vpaddq %zmm20,%zmm1,%zmm23			/* v64 = (sign((v56.AACC << 50)) ? v59 : v56) + (2*v60) */
+	vpternlogq $202,%zmm20,%zmm1,%zmm12		/* v66 = (sign(v58) & sign((v61 << 49))) ? (sign((v56.AACC << 50)) ? v59 : v56) : (2*v60) */
+	vpaddq .L_state_numbers+0*576+7*64(%rsp),%zmm15,%zmm6	/* v143 = state.numbers[0][7] + state.numbers[0][7].BADC */
+	vpshufd $78,.L_state_numbers+0*576+8*64(%rsp),%zmm17	/* state.numbers[0][8].BADC */
+	vpsubq %zmm9,%zmm13,%zmm18			/* (v137 << 30) - column_bias */
+	vpternlogq $202,%zmm23,%zmm0,%zmm4		/* sign(v58) ? v63 : v64 */
+	vpaddq %zmm12,%zmm12,%zmm29			/* 2*v66 */
+	vpternlogq $202,%zmm1,%zmm4,%zmm25		/* v65 = sign((v61 << 49)) ? (sign(v58) ? v63 : v64) : (sign((v56.AACC << 50)) ? v59 : v56) */
+	/* divstep 15 */
+	vpsraq $63,%zmm14,%zmm21			/* sign(v62) */
+	vpsllq $30,%zmm8,%zmm30				/* v138 << 30 */
+	vpshufd $68,%zmm25,%zmm20			/* v65.AACC */
+	vpsubq %zmm9,%zmm30,%zmm13			/* (v138 << 30) - column_bias */
+	vpsllq $48,%zmm20,%zmm0				/* v65.AACC << 48 */
+	vpsraq $63,%zmm0,%zmm23				/* sign((v65.AACC << 48)) */
+	vpandq %zmm23,%zmm21,%zmm12			/* sign(v62) & sign((v65.AACC << 48)) */
+	vpsubq %zmm14,%zmm2,%zmm4			/* word_fffffffffffffffe - v62 */
+	vpsubq %zmm5,%zmm14,%zmm1			/* v62 - 1 */
+	vpternlogq $226,%zmm1,%zmm12,%zmm4		/* v67 = (sign(v62) & sign((v65.AACC << 48))) ? (word_fffffffffffffffe - v62) : (v62 - 1) */
+	vpsubq %zmm29,%zmm25,%zmm8			/* v65 - (2*v66) */
+	vpaddq %zmm29,%zmm25,%zmm30			/* v65 + (2*v66) */
+	vpternlogq $202,%zmm29,%zmm25,%zmm12		/* v69 = (sign(v62) & sign((v65.AACC << 48))) ? v65 : (2*v66) */
+	vpternlogq $202,%zmm30,%zmm8,%zmm21		/* v68 = sign(v62) ? (v65 - (2*v66)) : (v65 + (2*v66)) */
+	vpaddq %zmm12,%zmm12,%zmm20			/* 2*v69 */
+	vpsllq $30,%zmm3,%zmm0				/* v139 << 30 */
+	vpternlogq $202,%zmm25,%zmm21,%zmm23		/* sign((v65.AACC << 48)) ? v68 : v65 */
+	/* divstep 16 */
+	vpsraq $63,%zmm4,%zmm14				/* sign(v67) */
+	vpsubq %zmm9,%zmm0,%zmm1			/* (v139 << 30) - column_bias */
+	vpshufd $68,%zmm23,%zmm29			/* v70 = (sign((v65.AACC << 48)) ? v68 : v65).AACC */
+	vpsllq $47,%zmm29,%zmm8				/* v70 << 47 */
+	vpsraq $63,%zmm8,%zmm30				/* sign((v70 << 47)) */
+	vpandq %zmm30,%zmm14,%zmm12			/* sign(v67) & sign((v70 << 47)) */
+	vpsubq %zmm4,%zmm2,%zmm3			/* word_fffffffffffffffe - v67 */
+	vpsubq %zmm5,%zmm4,%zmm21			/* v67 - 1 */
+	vpsllq $30,%zmm28,%zmm25			/* v140 << 30 */
+	vpternlogq $226,%zmm21,%zmm12,%zmm3		/* v71 = (sign(v67) & sign((v70 << 47))) ? (word_fffffffffffffffe - v67) : (v67 - 1) */
+	vpsubq %zmm20,%zmm23,%zmm0			/* v72 = (sign((v65.AACC << 48)) ? v68 : v65) - (2*v69) */
+	vpaddq %zmm20,%zmm23,%zmm29			/* v73 = (sign((v65.AACC << 48)) ? v68 : v65) + (2*v69) */
+	vpternlogq $202,%zmm20,%zmm23,%zmm12		/* v75 = (sign(v67) & sign((v70 << 47))) ? (sign((v65.AACC << 48)) ? v68 : v65) : (2*v69) */
+	vpsubq %zmm9,%zmm25,%zmm8			/* (v140 << 30) - column_bias */
+	vpternlogq $202,%zmm29,%zmm0,%zmm14		/* sign(v67) ? v72 : v73 */
+	vpaddq %zmm12,%zmm12,%zmm4			/* 2*v75 */
+	vpternlogq $202,%zmm23,%zmm14,%zmm30		/* v74 = sign((v70 << 47)) ? (sign(v67) ? v72 : v73) : (sign((v65.AACC << 48)) ? v68 : v65) */
+	/* divstep 17 */
+	vpsraq $63,%zmm3,%zmm28				/* sign(v71) */
+	vpshufd $68,%zmm30,%zmm21			/* v74.AACC */
+	vpsllq $46,%zmm21,%zmm20			/* v74.AACC << 46 */
+	vpsllq $30,%zmm31,%zmm25			/* v141 << 30 */
+	vpsraq $63,%zmm20,%zmm0				/* sign((v74.AACC << 46)) */
+	vpsubq %zmm9,%zmm25,%zmm29			/* (v141 << 30) - column_bias */
+	vpandq %zmm0,%zmm28,%zmm12			/* sign(v71) & sign((v74.AACC << 46)) */
+	vpsubq %zmm3,%zmm2,%zmm14			/* word_fffffffffffffffe - v71 */
+	vpsubq %zmm5,%zmm3,%zmm23			/* v71 - 1 */
+	vpternlogq $226,%zmm23,%zmm12,%zmm14		/* v76 = (sign(v71) & sign((v74.AACC << 46))) ? (word_fffffffffffffffe - v71) : (v71 - 1) */
+	vpsubq %zmm4,%zmm30,%zmm21			/* v74 - (2*v75) */
+	vpaddq %zmm4,%zmm30,%zmm31			/* v74 + (2*v75) */
+	vpternlogq $202,%zmm4,%zmm30,%zmm12		/* v78 = (sign(v71) & sign((v74.AACC << 46))) ? v74 : (2*v75) */
+	vpternlogq $202,%zmm31,%zmm21,%zmm28		/* v77 = sign(v71) ? (v74 - (2*v75)) : (v74 + (2*v75)) */
+	vpaddq %zmm12,%zmm12,%zmm20			/* 2*v78 */
+	vpternlogq $202,%zmm30,%zmm28,%zmm0		/* sign((v74.AACC << 46)) ? v77 : v74 */
+	/* divstep 18 */
+	vpsraq $63,%zmm14,%zmm25			/* sign(v76) */
+	vpsllq $30,%zmm26,%zmm3				/* v142 << 30 */
+	vpshufd $68,%zmm0,%zmm23			/* v79 = (sign((v74.AACC << 46)) ? v77 : v74).AACC */
+	vpsubq %zmm9,%zmm3,%zmm4			/* (v142 << 30) - column_bias */
+	vpsllq $45,%zmm23,%zmm21			/* v79 << 45 */
+	vpsraq $63,%zmm21,%zmm31			/* sign((v79 << 45)) */
+	vpandq %zmm31,%zmm25,%zmm12			/* sign(v76) & sign((v79 << 45)) */
+	vpsubq %zmm14,%zmm2,%zmm28			/* word_fffffffffffffffe - v76 */
+	vpsubq %zmm5,%zmm14,%zmm30			/* v76 - 1 */
+	vpternlogq $226,%zmm30,%zmm12,%zmm28		/* v80 = (sign(v76) & sign((v79 << 45))) ? (word_fffffffffffffffe - v76) : (v76 - 1) */
+	vpsubq %zmm20,%zmm0,%zmm26			/* v81 = (sign((v74.AACC << 46)) ? v77 : v74) - (2*v78) */
+	vpaddq %zmm20,%zmm0,%zmm3			/* v82 = (sign((v74.AACC << 46)) ? v77 : v74) + (2*v78) */
+	vpternlogq $202,%zmm20,%zmm0,%zmm12		/* v84 = (sign(v76) & sign((v79 << 45))) ? (sign((v74.AACC << 46)) ? v77 : v74) : (2*v78) */
+	vpsllq $30,%zmm6,%zmm23				/* v143 << 30 */
+	vpternlogq $202,%zmm3,%zmm26,%zmm25		/* sign(v76) ? v81 : v82 */
+	vpaddq %zmm12,%zmm12,%zmm21			/* 2*v84 */
+	vpsubq %zmm9,%zmm23,%zmm14			/* (v143 << 30) - column_bias */
+	vpternlogq $202,%zmm0,%zmm25,%zmm31		/* v83 = sign((v79 << 45)) ? (sign(v76) ? v81 : v82) : (sign((v74.AACC << 46)) ? v77 : v74) */
+	/* divstep 19 */
+	vpsraq $63,%zmm28,%zmm30			/* sign(v80) */
+	vpshufd $68,%zmm31,%zmm20			/* v83.AACC */
+	vpsllq $44,%zmm20,%zmm6				/* v83.AACC << 44 */
+	vpsraq $63,%zmm6,%zmm26				/* sign((v83.AACC << 44)) */
+	vpandq %zmm26,%zmm30,%zmm3			/* sign(v80) & sign((v83.AACC << 44)) */
+	vpsubq %zmm28,%zmm2,%zmm12			/* word_fffffffffffffffe - v80 */
+	vpsubq %zmm5,%zmm28,%zmm23			/* v80 - 1 */
+	vpternlogq $226,%zmm23,%zmm3,%zmm12		/* v85 = (sign(v80) & sign((v83.AACC << 44))) ? (word_fffffffffffffffe - v80) : (v80 - 1) */
+	vpsubq %zmm21,%zmm31,%zmm25			/* v83 - (2*v84) */
+	vpaddq %zmm21,%zmm31,%zmm0			/* v83 + (2*v84) */
+	vpternlogq $202,%zmm21,%zmm31,%zmm3		/* v87 = (sign(v80) & sign((v83.AACC << 44))) ? v83 : (2*v84) */
+	vpternlogq $202,%zmm0,%zmm25,%zmm30		/* v86 = sign(v80) ? (v83 - (2*v84)) : (v83 + (2*v84)) */
+	vpaddq %zmm3,%zmm3,%zmm20			/* 2*v87 */
+	vpternlogq $202,%zmm31,%zmm30,%zmm26		/* sign((v83.AACC << 44)) ? v86 : v83 */
+	/* divstep 20 */
+	vpsraq $63,%zmm12,%zmm6				/* sign(v85) */
+	vpshufd $68,%zmm26,%zmm28			/* v88 = (sign((v83.AACC << 44)) ? v86 : v83).AACC */
+	vpsllq $43,%zmm28,%zmm23			/* v88 << 43 */
+	vpsraq $63,%zmm23,%zmm21			/* sign((v88 << 43)) */
+	vpandq %zmm21,%zmm6,%zmm25			/* sign(v85) & sign((v88 << 43)) */
+	vpsubq %zmm12,%zmm2,%zmm0			/* word_fffffffffffffffe - v85 */
+	vpsubq %zmm5,%zmm12,%zmm3			/* v85 - 1 */
+	vpternlogq $226,%zmm3,%zmm25,%zmm0		/* v89 = (sign(v85) & sign((v88 << 43))) ? (word_fffffffffffffffe - v85) : (v85 - 1) */
+	vpsubq %zmm20,%zmm26,%zmm30			/* v90 = (sign((v83.AACC << 44)) ? v86 : v83) - (2*v87) */
+	vpaddq %zmm20,%zmm26,%zmm31			/* v91 = (sign((v83.AACC << 44)) ? v86 : v83) + (2*v87) */
+	vpternlogq $202,%zmm20,%zmm26,%zmm25		/* v93 = (sign(v85) & sign((v88 << 43))) ? (sign((v83.AACC << 44)) ? v86 : v83) : (2*v87) */
+	vpternlogq $202,%zmm31,%zmm30,%zmm6		/* sign(v85) ? v90 : v91 */
+	vpaddq %zmm25,%zmm25,%zmm28			/* 2*v93 */
+	vpternlogq $202,%zmm26,%zmm6,%zmm21		/* v92 = sign((v88 << 43)) ? (sign(v85) ? v90 : v91) : (sign((v83.AACC << 44)) ? v86 : v83) */
+	/* divstep 21 */
+	vpsraq $63,%zmm0,%zmm23				/* sign(v89) */
+	vpshufd $68,%zmm21,%zmm12			/* v92.AACC */
+	vpsllq $42,%zmm12,%zmm3				/* v92.AACC << 42 */
+	vpsraq $63,%zmm3,%zmm20				/* sign((v92.AACC << 42)) */
+	vpandq %zmm20,%zmm23,%zmm30			/* sign(v89) & sign((v92.AACC << 42)) */
+	vpsubq %zmm0,%zmm2,%zmm31			/* word_fffffffffffffffe - v89 */
+	vpsubq %zmm5,%zmm0,%zmm25			/* v89 - 1 */
+	vpternlogq $226,%zmm25,%zmm30,%zmm31		/* v94 = (sign(v89) & sign((v92.AACC << 42))) ? (word_fffffffffffffffe - v89) : (v89 - 1) */
+	vpsubq %zmm28,%zmm21,%zmm6			/* v92 - (2*v93) */
+	vpaddq %zmm28,%zmm21,%zmm26			/* v92 + (2*v93) */
+	vpternlogq $202,%zmm28,%zmm21,%zmm30		/* v96 = (sign(v89) & sign((v92.AACC << 42))) ? v92 : (2*v93) */
+	vpternlogq $202,%zmm26,%zmm6,%zmm23		/* v95 = sign(v89) ? (v92 - (2*v93)) : (v92 + (2*v93)) */
+	vpaddq %zmm30,%zmm30,%zmm12			/* 2*v96 */
+	vpternlogq $202,%zmm21,%zmm23,%zmm20		/* sign((v92.AACC << 42)) ? v95 : v92 */
+	/* divstep 22 */
+	vpsraq $63,%zmm31,%zmm3				/* sign(v94) */
+	vpshufd $68,%zmm20,%zmm0			/* v97 = (sign((v92.AACC << 42)) ? v95 : v92).AACC */
+	vpsllq $41,%zmm0,%zmm25				/* v97 << 41 */
+	vpsraq $63,%zmm25,%zmm28			/* sign((v97 << 41)) */
+	vpandq %zmm28,%zmm3,%zmm6			/* sign(v94) & sign((v97 << 41)) */
+	vpsubq %zmm31,%zmm2,%zmm26			/* word_fffffffffffffffe - v94 */
+	vpsubq %zmm5,%zmm31,%zmm30			/* v94 - 1 */
+	vpternlogq $226,%zmm30,%zmm6,%zmm26		/* v98 = (sign(v94) & sign((v97 << 41))) ? (word_fffffffffffffffe - v94) : (v94 - 1) */
+	vpsubq %zmm12,%zmm20,%zmm23			/* v99 = (sign((v92.AACC << 42)) ? v95 : v92) - (2*v96) */
+	vpaddq %zmm12,%zmm20,%zmm21			/* v100 = (sign((v92.AACC << 42)) ? v95 : v92) + (2*v96) */
+	vpternlogq $202,%zmm12,%zmm20,%zmm6		/* v102 = (sign(v94) & sign((v97 << 41))) ? (sign((v92.AACC << 42)) ? v95 : v92) : (2*v96) */
+	vpternlogq $202,%zmm21,%zmm23,%zmm3		/* sign(v94) ? v99 : v100 */
+	vpaddq %zmm6,%zmm6,%zmm0			/* 2*v102 */
+	vpternlogq $202,%zmm20,%zmm3,%zmm28		/* v101 = sign((v97 << 41)) ? (sign(v94) ? v99 : v100) : (sign((v92.AACC << 42)) ? v95 : v92) */
+	/* divstep 23 */
+	vpsraq $63,%zmm26,%zmm25			/* sign(v98) */
+	vpshufd $68,%zmm28,%zmm31			/* v101.AACC */
+	vpsllq $40,%zmm31,%zmm30			/* v101.AACC << 40 */
+	vpsraq $63,%zmm30,%zmm12			/* sign((v101.AACC << 40)) */
+	vpandq %zmm12,%zmm25,%zmm23			/* sign(v98) & sign((v101.AACC << 40)) */
+	vpsubq %zmm26,%zmm2,%zmm21			/* word_fffffffffffffffe - v98 */
+	vpsubq %zmm5,%zmm26,%zmm6			/* v98 - 1 */
+	vpternlogq $226,%zmm6,%zmm23,%zmm21		/* v103 = (sign(v98) & sign((v101.AACC << 40))) ? (word_fffffffffffffffe - v98) : (v98 - 1) */
+	vpsubq %zmm0,%zmm28,%zmm3			/* v101 - (2*v102) */
+	vpaddq %zmm0,%zmm28,%zmm20			/* v101 + (2*v102) */
+	vpternlogq $202,%zmm0,%zmm28,%zmm23		/* v105 = (sign(v98) & sign((v101.AACC << 40))) ? v101 : (2*v102) */
+	vpternlogq $202,%zmm20,%zmm3,%zmm25		/* v104 = sign(v98) ? (v101 - (2*v102)) : (v101 + (2*v102)) */
+	vpaddq %zmm23,%zmm23,%zmm31			/* 2*v105 */
+	vpternlogq $202,%zmm28,%zmm25,%zmm12		/* sign((v101.AACC << 40)) ? v104 : v101 */
+	/* divstep 24 */
+	vpsraq $63,%zmm21,%zmm30			/* sign(v103) */
+	vpshufd $68,%zmm12,%zmm26			/* v106 = (sign((v101.AACC << 40)) ? v104 : v101).AACC */
+	vpsllq $39,%zmm26,%zmm6				/* v106 << 39 */
+	vpsraq $63,%zmm6,%zmm0				/* sign((v106 << 39)) */
+	vpandq %zmm0,%zmm30,%zmm3			/* sign(v103) & sign((v106 << 39)) */
+	vpsubq %zmm21,%zmm2,%zmm20			/* word_fffffffffffffffe - v103 */
+	vpsubq %zmm5,%zmm21,%zmm23			/* v103 - 1 */
+	vpternlogq $226,%zmm23,%zmm3,%zmm20		/* v107 = (sign(v103) & sign((v106 << 39))) ? (word_fffffffffffffffe - v103) : (v103 - 1) */
+	vpsubq %zmm31,%zmm12,%zmm25			/* v108 = (sign((v101.AACC << 40)) ? v104 : v101) - (2*v105) */
+	vpaddq %zmm31,%zmm12,%zmm28			/* v109 = (sign((v101.AACC << 40)) ? v104 : v101) + (2*v105) */
+	vpternlogq $202,%zmm31,%zmm12,%zmm3		/* v111 = (sign(v103) & sign((v106 << 39))) ? (sign((v101.AACC << 40)) ? v104 : v101) : (2*v105) */
+	vpternlogq $202,%zmm28,%zmm25,%zmm30		/* sign(v103) ? v108 : v109 */
+	vpaddq %zmm3,%zmm3,%zmm26			/* 2*v111 */
+	vpternlogq $202,%zmm12,%zmm30,%zmm0		/* v110 = sign((v106 << 39)) ? (sign(v103) ? v108 : v109) : (sign((v101.AACC << 40)) ? v104 : v101) */
+	/* divstep 25 */
+	vpsraq $63,%zmm20,%zmm6				/* sign(v107) */
+	vpshufd $68,%zmm0,%zmm21			/* v110.AACC */
+	vpsllq $38,%zmm21,%zmm23			/* v110.AACC << 38 */
+	vpsraq $63,%zmm23,%zmm31			/* sign((v110.AACC << 38)) */
+	vpandq %zmm31,%zmm6,%zmm25			/* sign(v107) & sign((v110.AACC << 38)) */
+	vpsubq %zmm20,%zmm2,%zmm28			/* word_fffffffffffffffe - v107 */
+	vpsubq %zmm5,%zmm20,%zmm3			/* v107 - 1 */
+	vpternlogq $226,%zmm3,%zmm25,%zmm28		/* v112 = (sign(v107) & sign((v110.AACC << 38))) ? (word_fffffffffffffffe - v107) : (v107 - 1) */
+	vpsubq %zmm26,%zmm0,%zmm30			/* v110 - (2*v111) */
+	vpaddq %zmm26,%zmm0,%zmm12			/* v110 + (2*v111) */
+	vpternlogq $202,%zmm26,%zmm0,%zmm25		/* v114 = (sign(v107) & sign((v110.AACC << 38))) ? v110 : (2*v111) */
+	vpternlogq $202,%zmm12,%zmm30,%zmm6		/* v113 = sign(v107) ? (v110 - (2*v111)) : (v110 + (2*v111)) */
+	vpaddq %zmm25,%zmm25,%zmm21			/* 2*v114 */
+	vpternlogq $202,%zmm0,%zmm6,%zmm31		/* sign((v110.AACC << 38)) ? v113 : v110 */
+	/* divstep 26 */
+	vpsraq $63,%zmm28,%zmm23			/* sign(v112) */
+	vpshufd $68,%zmm31,%zmm20			/* v115 = (sign((v110.AACC << 38)) ? v113 : v110).AACC */
+	vpsllq $37,%zmm20,%zmm3				/* v115 << 37 */
+	vpsraq $63,%zmm3,%zmm26				/* sign((v115 << 37)) */
+	vpandq %zmm26,%zmm23,%zmm30			/* sign(v112) & sign((v115 << 37)) */
+	vpsubq %zmm28,%zmm2,%zmm12			/* word_fffffffffffffffe - v112 */
+	vpsubq %zmm5,%zmm28,%zmm25			/* v112 - 1 */
+	vpternlogq $226,%zmm25,%zmm30,%zmm12		/* v116 = (sign(v112) & sign((v115 << 37))) ? (word_fffffffffffffffe - v112) : (v112 - 1) */
+	vpsubq %zmm21,%zmm31,%zmm6			/* v117 = (sign((v110.AACC << 38)) ? v113 : v110) - (2*v114) */
+	vpaddq %zmm21,%zmm31,%zmm0			/* v118 = (sign((v110.AACC << 38)) ? v113 : v110) + (2*v114) */
+	vpternlogq $202,%zmm21,%zmm31,%zmm30		/* v120 = (sign(v112) & sign((v115 << 37))) ? (sign((v110.AACC << 38)) ? v113 : v110) : (2*v114) */
+	vpternlogq $202,%zmm0,%zmm6,%zmm23		/* sign(v112) ? v117 : v118 */
+	vpaddq %zmm30,%zmm30,%zmm20			/* 2*v120 */
+	vpternlogq $202,%zmm31,%zmm23,%zmm26		/* v119 = sign((v115 << 37)) ? (sign(v112) ? v117 : v118) : (sign((v110.AACC << 38)) ? v113 : v110) */
+	/* divstep 27 */
+	vpsraq $63,%zmm12,%zmm3				/* sign(v116) */
+	vpshufd $68,%zmm26,%zmm28			/* v119.AACC */
+	vpsllq $36,%zmm28,%zmm25			/* v119.AACC << 36 */
+	vpsraq $63,%zmm25,%zmm21			/* sign((v119.AACC << 36)) */
+	vpandq %zmm21,%zmm3,%zmm6			/* sign(v116) & sign((v119.AACC << 36)) */
+	vpsubq %zmm12,%zmm2,%zmm0			/* word_fffffffffffffffe - v116 */
+	vpsubq %zmm5,%zmm12,%zmm30			/* v116 - 1 */
+	vpternlogq $226,%zmm30,%zmm6,%zmm0		/* v121 = (sign(v116) & sign((v119.AACC << 36))) ? (word_fffffffffffffffe - v116) : (v116 - 1) */
+	vpsubq %zmm20,%zmm26,%zmm23			/* v119 - (2*v120) */
+	vpaddq %zmm20,%zmm26,%zmm31			/* v119 + (2*v120) */
+	vpternlogq $202,%zmm20,%zmm26,%zmm6		/* v123 = (sign(v116) & sign((v119.AACC << 36))) ? v119 : (2*v120) */
+	vpternlogq $202,%zmm31,%zmm23,%zmm3		/* v122 = sign(v116) ? (v119 - (2*v120)) : (v119 + (2*v120)) */
+	vpaddq %zmm6,%zmm6,%zmm28			/* 2*v123 */
+	vpternlogq $202,%zmm26,%zmm3,%zmm21		/* sign((v119.AACC << 36)) ? v122 : v119 */
+	/* divstep 28 */
+	vpsraq $63,%zmm0,%zmm25				/* sign(v121) */
+	vpshufd $68,%zmm21,%zmm12			/* v124 = (sign((v119.AACC << 36)) ? v122 : v119).AACC */
+	vpsllq $35,%zmm12,%zmm30			/* v124 << 35 */
+	vpsraq $63,%zmm30,%zmm20			/* sign((v124 << 35)) */
+	vpandq %zmm20,%zmm25,%zmm23			/* sign(v121) & sign((v124 << 35)) */
+	vpsubq %zmm0,%zmm2,%zmm31			/* word_fffffffffffffffe - v121 */
+	vpsubq %zmm5,%zmm0,%zmm6			/* v121 - 1 */
+	vpternlogq $226,%zmm6,%zmm23,%zmm31		/* v125 = (sign(v121) & sign((v124 << 35))) ? (word_fffffffffffffffe - v121) : (v121 - 1) */
+	vpsubq %zmm28,%zmm21,%zmm3			/* v126 = (sign((v119.AACC << 36)) ? v122 : v119) - (2*v123) */
+	vpaddq %zmm28,%zmm21,%zmm26			/* v127 = (sign((v119.AACC << 36)) ? v122 : v119) + (2*v123) */
+	vpternlogq $202,%zmm28,%zmm21,%zmm23		/* v129 = (sign(v121) & sign((v124 << 35))) ? (sign((v119.AACC << 36)) ? v122 : v119) : (2*v123) */
+	vpternlogq $202,%zmm26,%zmm3,%zmm25		/* sign(v121) ? v126 : v127 */
+	vpaddq %zmm23,%zmm23,%zmm12			/* 2*v129 */
+	vpternlogq $202,%zmm21,%zmm25,%zmm20		/* v128 = sign((v124 << 35)) ? (sign(v121) ? v126 : v127) : (sign((v119.AACC << 36)) ? v122 : v119) */
+	/* divstep 29 */
+	vpsraq $63,%zmm31,%zmm30			/* sign(v125) */
+	vpshufd $68,%zmm20,%zmm0			/* v128.AACC */
+	vpsllq $34,%zmm0,%zmm6				/* v128.AACC << 34 */
+	vpsraq $63,%zmm6,%zmm28				/* sign((v128.AACC << 34)) */
+	vpandq %zmm28,%zmm30,%zmm3			/* sign(v125) & sign((v128.AACC << 34)) */
+	vpsubq %zmm31,%zmm2,%zmm26			/* word_fffffffffffffffe - v125 */
+	vpsubq %zmm5,%zmm31,%zmm23			/* v125 - 1 */
+	vpternlogq $226,%zmm23,%zmm3,%zmm26		/* v130 = (sign(v125) & sign((v128.AACC << 34))) ? (word_fffffffffffffffe - v125) : (v125 - 1) */
+	vpternlogq $202,%zmm12,%zmm20,%zmm3		/* v132 = (sign(v125) & sign((v128.AACC << 34))) ? v128 : (2*v129) */
+	/* the entries of M */
+	vmovdqu64 %zmm26,.L_state_zeta(%rsp)		/* state.zeta = v130 */
+	vpsubq %zmm12,%zmm20,%zmm25			/* v128 - (2*v129) */
+	vpaddq %zmm12,%zmm20,%zmm21			/* v128 + (2*v129) */
+	vpaddq %zmm3,%zmm3,%zmm0			/* 2*v132 */
+	vpternlogq $202,%zmm21,%zmm25,%zmm30		/* v131 = sign(v125) ? (v128 - (2*v129)) : (v128 + (2*v129)) */
+	vpshufd $238,%zmm0,%zmm6			/* (2*v132).BBDD */
+	vpternlogq $202,%zmm20,%zmm30,%zmm28		/* sign((v128.AACC << 34)) ? v131 : v128 */
+	vpaddq .Ledlanes_ifma_pool.raise_both(%rip){1to8},%zmm6,%zmm2	/* (2*v132).BBDD + raise_both */
+	vpshufd $238,%zmm28,%zmm31			/* v133 = (sign((v128.AACC << 34)) ? v131 : v128).BBDD */
+	vpaddq .Ledlanes_ifma_pool.raise_both(%rip){1to8},%zmm31,%zmm5	/* v133 + raise_both */
+	vpandq .Ledlanes_ifma_pool.mask_32_bits(%rip){1to8},%zmm2,%zmm23	/* ((2*v132).BBDD + raise_both) mod 2^32 */
+	vpsrlq $32,%zmm2,%zmm26				/* ((2*v132).BBDD + raise_both) >> 32 */
+	vpandq .Ledlanes_ifma_pool.mask_32_bits(%rip){1to8},%zmm5,%zmm12	/* (v133 + raise_both) mod 2^32 */
+	vpsrlq $32,%zmm5,%zmm3				/* (v133 + raise_both) >> 32 */
+	vpternlogq $228,.Ledlanes_ifma_pool.lanes_1357(%rip),%zmm23,%zmm3	/* v134 = blend((((2*v132).BBDD + raise_both) mod 2^32), ((v133 + raise_both) >> 32) in BD) */
+	vpternlogq $228,.Ledlanes_ifma_pool.lanes_1357(%rip),%zmm26,%zmm12	/* v135 = blend((((2*v132).BBDD + raise_both) >> 32), ((v133 + raise_both) mod 2^32) in BD) */
+	vmovdqu64 .L_state_numbers+0*576+8*64(%rsp),%zmm25	/* state.numbers[0][8] */
+	vpaddq %zmm25,%zmm17,%zmm21			/* v144 = state.numbers[0][8] + state.numbers[0][8].BADC */
+	vmovdqu64 .L_state_elements+0*320+0*64(%rsp),%zmm0	/* state.elements[0][0] */
+	vpshufd $78,%zmm0,%zmm30			/* state.elements[0][0].BADC */
+	vpsllq $34,%zmm25,%zmm20			/* state.numbers[0][8] << 34 */
+	vpsllq $34,%zmm17,%zmm6				/* state.numbers[0][8].BADC << 34 */
+	vmovdqu64 .L_state_elements+0*320+1*64(%rsp),%zmm28	/* state.elements[0][1] */
+	vpshufd $78,%zmm28,%zmm31			/* state.elements[0][1].BADC */
+	vmovdqu64 .L_state_elements+0*320+2*64(%rsp),%zmm2	/* state.elements[0][2] */
+	vpshufd $78,%zmm2,%zmm5				/* state.elements[0][2].BADC */
+	vpmuludq .L_state_numbers+0*576+0*64(%rsp),%zmm3,%zmm23	/* v134*state.numbers[0][0] */
+	vpmuludq %zmm10,%zmm12,%zmm26			/* v135*state.numbers[0][0].BADC */
+	vpsllq $30,%zmm21,%zmm10			/* v144 << 30 */
+	/* t3 = own+other */
+	vpaddq %zmm30,%zmm0,%zmm21			/* t3[0] = state.elements[0][0] + state.elements[0][0].BADC */
+	vpmuludq .L_state_numbers+0*576+1*64(%rsp),%zmm3,%zmm2	/* v134*state.numbers[0][1] */
+	vpmuludq %zmm24,%zmm12,%zmm24			/* v135*state.numbers[0][1].BADC */
+	vpsraq $63,%zmm20,%zmm20			/* sign((state.numbers[0][8] << 34)) */
+	vpsraq $63,%zmm6,%zmm6				/* sign((state.numbers[0][8].BADC << 34)) */
+	vpmuludq .L_state_numbers+0*576+2*64(%rsp),%zmm3,%zmm28	/* v134*state.numbers[0][2] */
+	vpmuludq %zmm19,%zmm12,%zmm19			/* v135*state.numbers[0][2].BADC */
+	vpsubq %zmm9,%zmm10,%zmm10			/* (v144 << 30) - column_bias */
+	/* t4 = t3*raised */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm21,%zmm9	/* t3[0]' = t3[0] mod 2^51 */
+	vmovdqu64 %zmm9,.L_spill+0*64(%rsp)		/* spill t3[0]' */
+	vpmuludq .L_state_numbers+0*576+3*64(%rsp),%zmm3,%zmm9	/* v134*state.numbers[0][3] */
+	vpmuludq %zmm27,%zmm12,%zmm27			/* v135*state.numbers[0][3].BADC */
+	vpaddq %zmm26,%zmm23,%zmm23			/* v145 = v134*state.numbers[0][0] + v135*state.numbers[0][0].BADC */
+	vpandq %zmm20,%zmm3,%zmm26			/* v134 & sign((state.numbers[0][8] << 34)) */
+	vpmuludq .L_state_numbers+0*576+4*64(%rsp),%zmm3,%zmm20	/* v134*state.numbers[0][4] */
+	vpmuludq %zmm16,%zmm12,%zmm16			/* v135*state.numbers[0][4].BADC */
+	vpaddq %zmm24,%zmm2,%zmm2			/* v147 = v134*state.numbers[0][1] + v135*state.numbers[0][1].BADC */
+	vpandq %zmm6,%zmm12,%zmm24			/* v164 = v135 & sign((state.numbers[0][8].BADC << 34)) */
+	vpmuludq .L_state_numbers+0*576+5*64(%rsp),%zmm3,%zmm6	/* v134*state.numbers[0][5] */
+	vpmuludq %zmm11,%zmm12,%zmm11			/* v135*state.numbers[0][5].BADC */
+	vpsubq %zmm22,%zmm23,%zmm23			/* v145 - ((v136 << 30) - column_bias) */
+	vpaddq %zmm19,%zmm28,%zmm22			/* v149 = v134*state.numbers[0][2] + v135*state.numbers[0][2].BADC */
+	vpmuludq .L_state_numbers+0*576+6*64(%rsp),%zmm3,%zmm28	/* v134*state.numbers[0][6] */
+	vpmuludq %zmm7,%zmm12,%zmm19			/* v135*state.numbers[0][6].BADC */
+	vpsubq %zmm18,%zmm2,%zmm7			/* v147 - ((v137 << 30) - column_bias) */
+	vpaddq %zmm27,%zmm9,%zmm2			/* v151 = v134*state.numbers[0][3] + v135*state.numbers[0][3].BADC */
+	vpmuludq .L_state_numbers+0*576+7*64(%rsp),%zmm3,%zmm18	/* v134*state.numbers[0][7] */
+	vpmuludq %zmm15,%zmm12,%zmm9			/* v135*state.numbers[0][7].BADC */
+	vpaddq .Ledlanes_ifma_pool.bit_32(%rip){1to8},%zmm23,%zmm27	/* v146 = (v145 - ((v136 << 30) - column_bias)) + bit_32 */
+	vpsubq %zmm13,%zmm22,%zmm15			/* v149 - ((v138 << 30) - column_bias) */
+	vpmuludq %zmm25,%zmm3,%zmm23			/* v134*state.numbers[0][8] */
+	vpmuludq %zmm17,%zmm12,%zmm22			/* v135*state.numbers[0][8].BADC */
+	vpsubq %zmm1,%zmm2,%zmm13			/* v151 - ((v139 << 30) - column_bias) */
+	vpaddq %zmm16,%zmm20,%zmm25			/* v153 = v134*state.numbers[0][4] + v135*state.numbers[0][4].BADC */
+	/* t0 = own*diagonal */
+	vmovdqu64 .L_state_elements+0*320+4*64(%rsp),%zmm17	/* state.elements[0][4] */
+	vpxorq %zmm2,%zmm2,%zmm2			/* 0 */
+	vpmadd52huq %zmm17,%zmm3,%zmm2			/* t0.col5 = hi(state.elements[0][4]*v134) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%zmm1
+	vpmadd52huq %zmm3,%zmm0,%zmm1			/* t0.col1 = bias_3ffffffffffff8 + hi(state.elements[0][0]*v134) */
+	vpsrlq $30,%zmm27,%zmm20			/* v146 >> 30 */
+	vpaddq %zmm11,%zmm6,%zmm16			/* v155 = v134*state.numbers[0][5] + v135*state.numbers[0][5].BADC */
+	vmovdqu64 .L_state_elements+0*320+1*64(%rsp),%zmm27	/* state.elements[0][1] */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%zmm6
+	vpmadd52huq %zmm27,%zmm3,%zmm6			/* t0.col2 = bias_3ffffffffffff8 + hi(state.elements[0][1]*v134) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%zmm11
+	vpmadd52huq .L_state_elements+0*320+2*64(%rsp),%zmm3,%zmm11	/* t0.col3 = bias_3ffffffffffff8 + hi(state.elements[0][2]*v134) */
+	vpsubq %zmm8,%zmm25,%zmm25			/* v153 - ((v140 << 30) - column_bias) */
+	vpaddq %zmm19,%zmm28,%zmm8			/* v157 = v134*state.numbers[0][6] + v135*state.numbers[0][6].BADC */
+	vmovdqu64 .L_state_elements+0*320+3*64(%rsp),%zmm28	/* state.elements[0][3] */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%zmm19
+	vpmadd52huq %zmm28,%zmm3,%zmm19			/* t0.col4 = bias_3ffffffffffff8 + hi(state.elements[0][3]*v134) */
+	/* t1 = other*beside */
+	vmovdqu64 %zmm24,.L_spill+1*64(%rsp)		/* spill v164 */
+	vpxorq %zmm24,%zmm24,%zmm24			/* 0 */
+	vpmadd52huq %zmm12,%zmm30,%zmm24		/* t1.col1 = hi(state.elements[0][0].BADC*v135) */
+	vpaddq %zmm20,%zmm7,%zmm7			/* v148 = (v147 - ((v137 << 30) - column_bias)) + (v146 >> 30) */
+	vpsubq %zmm29,%zmm16,%zmm20			/* v155 - ((v141 << 30) - column_bias) */
+	vpxorq %zmm16,%zmm16,%zmm16			/* 0 */
+	vpmadd52huq %zmm12,%zmm31,%zmm16		/* t1.col2 = hi(state.elements[0][1].BADC*v135) */
+	vpxorq %zmm29,%zmm29,%zmm29			/* 0 */
+	vpmadd52huq %zmm12,%zmm5,%zmm29			/* t1.col3 = hi(state.elements[0][2].BADC*v135) */
+	vpsubq %zmm4,%zmm8,%zmm8			/* v157 - ((v142 << 30) - column_bias) */
+	vpaddq %zmm9,%zmm18,%zmm4			/* v159 = v134*state.numbers[0][7] + v135*state.numbers[0][7].BADC */
+	vpandq .Ledlanes_ifma_pool.mask_30_bits(%rip){1to8},%zmm7,%zmm18	/* v148 mod 2^30 */
+	vpsrlq $30,%zmm7,%zmm9				/* v148 >> 30 */
+	vpaddq %zmm22,%zmm23,%zmm7			/* v161 = v134*state.numbers[0][8] + v135*state.numbers[0][8].BADC */
+	vpaddq %zmm31,%zmm27,%zmm23			/* t3[1] = state.elements[0][1] + state.elements[0][1].BADC */
+	vpsubq %zmm14,%zmm4,%zmm22			/* v159 - ((v143 << 30) - column_bias) */
+	vpsrlq $51,%zmm21,%zmm4				/* carry(t3[0]) = t3[0] >> 51 */
+	vpaddq .L_state_elements+0*320+2*64(%rsp),%zmm5,%zmm14	/* t3[2] = state.elements[0][2] + state.elements[0][2].BADC */
+	vpshufd $78,%zmm28,%zmm21			/* state.elements[0][3].BADC */
+	vmovdqu64 %zmm18,.L_state_numbers+0*576+0*64(%rsp)	/* state.numbers[0][0] = v148 mod 2^30 */
+	vpaddq %zmm9,%zmm15,%zmm18			/* v150 = (v149 - ((v138 << 30) - column_bias)) + (v148 >> 30) */
+	vpsubq %zmm10,%zmm7,%zmm15			/* v161 - ((v144 << 30) - column_bias) */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm23,%zmm9	/* t3[1]' = t3[1] mod 2^51 */
+	vpshufd $78,%zmm17,%zmm7			/* state.elements[0][4].BADC */
+	vpxorq %zmm10,%zmm10,%zmm10			/* 0 */
+	vpmadd52huq %zmm12,%zmm21,%zmm10		/* t1.col4 = hi(state.elements[0][3].BADC*v135) */
+	vpsrlq $51,%zmm23,%zmm23			/* carry(t3[1]) = t3[1] >> 51 */
+	vmovdqu64 %zmm26,.L_spill+2*64(%rsp)		/* spill v134 & sign((state.numbers[0][8] << 34)) */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm14,%zmm26	/* t3[2]' = t3[2] mod 2^51 */
+	vpaddq %zmm2,%zmm2,%zmm2			/* t0.col5 = 2*t0.col5 */
+	vmovdqu64 %zmm15,.L_spill+3*64(%rsp)		/* spill v161 - ((v144 << 30) - column_bias) */
+	vpandq .Ledlanes_ifma_pool.mask_30_bits(%rip){1to8},%zmm18,%zmm15	/* v150 mod 2^30 */
+	vpsrlq $30,%zmm18,%zmm18			/* v150 >> 30 */
+	vpaddq %zmm4,%zmm9,%zmm9			/* t3[1]' += carry(t3[0]) */
+	vpaddq %zmm21,%zmm28,%zmm4			/* t3[3] = state.elements[0][3] + state.elements[0][3].BADC */
+	vmovdqu64 %zmm30,.L_spill+4*64(%rsp)		/* spill state.elements[0][0].BADC */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_7ffffffffffed0(%rip),%zmm30
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm2,%zmm30	/* t0[0] = bias_7ffffffffffed0 + lo(19*t0.col5) */
+	vpaddq %zmm23,%zmm26,%zmm2			/* t3[2]' += carry(t3[1]) */
+	vpsrlq $51,%zmm14,%zmm26			/* carry(t3[2]) = t3[2] >> 51 */
+	vpaddq %zmm7,%zmm17,%zmm23			/* t3[4] = state.elements[0][4] + state.elements[0][4].BADC */
+	vmovdqu64 %zmm15,.L_state_numbers+0*576+1*64(%rsp)	/* state.numbers[0][1] = v150 mod 2^30 */
+	vpaddq %zmm18,%zmm13,%zmm14			/* v152 = (v151 - ((v139 << 30) - column_bias)) + (v150 >> 30) */
+	vpaddq %zmm1,%zmm1,%zmm15			/* t0.col1 = 2*t0.col1 */
+	vpaddq %zmm6,%zmm6,%zmm13			/* t0.col2 = 2*t0.col2 */
+	vpaddq %zmm11,%zmm11,%zmm18			/* t0.col3 = 2*t0.col3 */
+	vpaddq %zmm19,%zmm19,%zmm1			/* t0.col4 = 2*t0.col4 */
+	vpaddq %zmm24,%zmm24,%zmm6			/* t1.col1 = 2*t1.col1 */
+	vpaddq %zmm16,%zmm16,%zmm11			/* t1.col2 = 2*t1.col2 */
+	vpaddq %zmm29,%zmm29,%zmm19			/* t1.col3 = 2*t1.col3 */
+	vpmadd52luq %zmm3,%zmm27,%zmm15			/* t0[1] = t0.col1 + lo(state.elements[0][1]*v134) */
+	vpmadd52luq .L_state_elements+0*320+2*64(%rsp),%zmm3,%zmm13	/* t0[2] = t0.col2 + lo(state.elements[0][2]*v134) */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_30_bits(%rip),%zmm24
+	vpandq %zmm24,%zmm14,%zmm16			/* v152 mod 2^30 */
+	vpsrlq $30,%zmm14,%zmm29			/* v152 >> 30 */
+	vpmadd52luq %zmm3,%zmm28,%zmm18			/* t0[3] = t0.col3 + lo(state.elements[0][3]*v134) */
+	vpmadd52luq %zmm3,%zmm17,%zmm1			/* t0[4] = t0.col4 + lo(state.elements[0][4]*v134) */
+	vpaddq %zmm10,%zmm10,%zmm27			/* t1.col4 = 2*t1.col4 */
+	vpmadd52luq %zmm3,%zmm0,%zmm30			/* t0[0] += lo(state.elements[0][0]*v134) */
+	vpmadd52luq %zmm12,%zmm31,%zmm6			/* t1[1] = t1.col1 + lo(state.elements[0][1].BADC*v135) */
+	vmovdqu64 %zmm16,.L_state_numbers+0*576+2*64(%rsp)	/* state.numbers[0][2] = v152 mod 2^30 */
+	vpaddq %zmm29,%zmm25,%zmm14			/* v154 = (v153 - ((v140 << 30) - column_bias)) + (v152 >> 30) */
+	vpmadd52luq %zmm12,%zmm5,%zmm11			/* t1[2] = t1.col2 + lo(state.elements[0][2].BADC*v135) */
+	vpmadd52luq %zmm12,%zmm21,%zmm19		/* t1[3] = t1.col3 + lo(state.elements[0][3].BADC*v135) */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm28
+	vpandq %zmm28,%zmm4,%zmm17			/* t3[3]' = t3[3] mod 2^51 */
+	vpsrlq $51,%zmm4,%zmm10				/* carry(t3[3]) = t3[3] >> 51 */
+	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
+	vpmadd52huq %zmm12,%zmm7,%zmm0			/* t1.col5 = hi(state.elements[0][4].BADC*v135) */
+	vpmadd52luq %zmm12,%zmm7,%zmm27			/* t1[4] = t1.col4 + lo(state.elements[0][4].BADC*v135) */
+	vpandq %zmm24,%zmm14,%zmm3			/* v154 mod 2^30 */
+	vpsrlq $30,%zmm14,%zmm31			/* v154 >> 30 */
+	vpbroadcastq .Ledlanes_ifma_pool.bit_30(%rip),%zmm16
+	vpxorq %zmm25,%zmm25,%zmm25			/* 0 */
+	vpmadd52huq %zmm16,%zmm9,%zmm25			/* t4.col2 = hi(t3[1]'*bit_30) */
+	vpaddq %zmm26,%zmm17,%zmm29			/* t3[3]' += carry(t3[2]) */
+	vpandq %zmm28,%zmm23,%zmm5			/* t3[4]' = t3[4] mod 2^51 */
+	vmovdqu64 %zmm3,.L_state_numbers+0*576+3*64(%rsp)	/* state.numbers[0][3] = v154 mod 2^30 */
+	vpaddq %zmm31,%zmm20,%zmm21			/* v156 = (v155 - ((v141 << 30) - column_bias)) + (v154 >> 30) */
+	vpsrlq $51,%zmm23,%zmm4				/* carry(t3[4]) = t3[4] >> 51 */
+	/* t2 = t0+t1 */
+	vpaddq %zmm6,%zmm15,%zmm7			/* t2[1] = t0[1] + t1[1] */
+	vpaddq %zmm10,%zmm5,%zmm14			/* t3[4]' += carry(t3[3]) */
+	vpaddq %zmm11,%zmm13,%zmm17			/* t2[2] = t0[2] + t1[2] */
+	vpaddq %zmm19,%zmm18,%zmm26			/* t2[3] = t0[3] + t1[3] */
+	vpbroadcastq .Ledlanes_ifma_pool.fold_19(%rip),%zmm3
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm20		/* reload t3[0]' */
+	vpmadd52luq %zmm3,%zmm4,%zmm20			/* t3[0]' += lo(19*carry(t3[4])) */
+	vpxorq %zmm31,%zmm31,%zmm31			/* 0 */
+	vpmadd52huq %zmm16,%zmm2,%zmm31			/* t4.col3 = hi(t3[2]'*bit_30) */
+	vpandq %zmm24,%zmm21,%zmm23			/* v156 mod 2^30 */
+	vpsrlq $30,%zmm21,%zmm15			/* v156 >> 30 */
+	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
+	vpmadd52huq %zmm16,%zmm14,%zmm6			/* t4.col5 = hi(t3[4]'*bit_30) */
+	vpxorq %zmm5,%zmm5,%zmm5			/* 0 */
+	vpmadd52huq %zmm16,%zmm29,%zmm5			/* t4.col4 = hi(t3[3]'*bit_30) */
+	vpaddq %zmm0,%zmm0,%zmm10			/* t1.col5 = 2*t1.col5 */
+	vpaddq %zmm27,%zmm1,%zmm13			/* t2[4] = t0[4] + t1[4] */
+	vmovdqu64 %zmm23,.L_state_numbers+0*576+4*64(%rsp)	/* state.numbers[0][4] = v156 mod 2^30 */
+	vpaddq %zmm15,%zmm8,%zmm11			/* v158 = (v157 - ((v142 << 30) - column_bias)) + (v156 >> 30) */
+	vpaddq %zmm25,%zmm25,%zmm18			/* t4.col2 = 2*t4.col2 */
+	vpxorq %zmm19,%zmm19,%zmm19			/* 0 */
+	vpmadd52luq %zmm3,%zmm10,%zmm19			/* t1[0] = lo(t1.col5*19) */
+	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
+	vpmadd52huq %zmm16,%zmm20,%zmm4			/* t4.col1 = hi(t3[0]'*bit_30) */
+	vpmadd52luq %zmm16,%zmm2,%zmm18			/* t4[2] = t4.col2 + lo(bit_30*t3[2]') */
+	vpandq %zmm24,%zmm11,%zmm21			/* v158 mod 2^30 */
+	vpsrlq $30,%zmm11,%zmm0				/* v158 >> 30 */
+	vpaddq %zmm6,%zmm6,%zmm1			/* t4.col5 = 2*t4.col5 */
+	vpaddq %zmm31,%zmm31,%zmm27			/* t4.col3 = 2*t4.col3 */
+	vpaddq %zmm5,%zmm5,%zmm23			/* t4.col4 = 2*t4.col4 */
+	vmovdqu64 %zmm21,.L_state_numbers+0*576+5*64(%rsp)	/* state.numbers[0][5] = v158 mod 2^30 */
+	vpaddq %zmm0,%zmm22,%zmm8			/* v160 = (v159 - ((v143 << 30) - column_bias)) + (v158 >> 30) */
+	vpmadd52luq .L_spill+4*64(%rsp),%zmm12,%zmm19	/* t1[0] += lo(state.elements[0][0].BADC*v135) */
+	vpxorq %zmm15,%zmm15,%zmm15			/* 0 */
+	vpmadd52luq %zmm3,%zmm1,%zmm15			/* t4[0] = lo(t4.col5*19) */
+	vpmadd52luq %zmm16,%zmm29,%zmm27		/* t4[3] = t4.col3 + lo(bit_30*t3[3]') */
+	vpmadd52luq %zmm16,%zmm14,%zmm23		/* t4[4] = t4.col4 + lo(bit_30*t3[4]') */
+	vpandq %zmm24,%zmm8,%zmm25			/* v160 mod 2^30 */
+	vpsrlq $30,%zmm8,%zmm10				/* v160 >> 30 */
+	vpaddq %zmm4,%zmm4,%zmm2			/* t4.col1 = 2*t4.col1 */
+	/* r = t2-t4 */
+	vpsubq %zmm18,%zmm17,%zmm11			/* r[2] = t2[2] - t4[2] */
+	vmovdqu64 %zmm25,.L_state_numbers+0*576+6*64(%rsp)	/* state.numbers[0][6] = v160 mod 2^30 */
+	vpaddq .L_spill+3*64(%rsp),%zmm10,%zmm6		/* v162 = (v161 - ((v144 << 30) - column_bias)) + (v160 >> 30) */
+	vpmadd52luq %zmm16,%zmm9,%zmm2			/* t4[1] = t4.col1 + lo(bit_30*t3[1]') */
+	vpmadd52luq %zmm16,%zmm20,%zmm15		/* t4[0] += lo(bit_30*t3[0]') */
+	vpaddq %zmm19,%zmm30,%zmm31			/* t2[0] = t0[0] + t1[0] */
+	vpandq %zmm28,%zmm11,%zmm5			/* r[2]' = r[2] mod 2^51 */
+	vpandq %zmm24,%zmm6,%zmm21			/* v162 mod 2^30 */
+	vpsrlq $30,%zmm6,%zmm22				/* v162 >> 30 */
+	vpsubq %zmm27,%zmm26,%zmm0			/* r[3] = t2[3] - t4[3] */
+	vpsubq %zmm23,%zmm13,%zmm12			/* r[4] = t2[4] - t4[4] */
+	vpsrlq $51,%zmm11,%zmm1				/* carry(r[2]) = r[2] >> 51 */
+	vmovdqu64 %zmm21,.L_state_numbers+0*576+7*64(%rsp)	/* state.numbers[0][7] = v162 mod 2^30 */
+	vpsubq .L_spill+2*64(%rsp),%zmm22,%zmm29	/* v163 = (v162 >> 30) - (v134 & sign((state.numbers[0][8] << 34))) */
+	vpandq %zmm28,%zmm0,%zmm14			/* r[3]' = r[3] mod 2^51 */
+	vpandq %zmm28,%zmm12,%zmm8			/* r[4]' = r[4] mod 2^51 */
+	vpsubq %zmm2,%zmm7,%zmm4			/* r[1] = t2[1] - t4[1] */
+	vpsrlq $51,%zmm0,%zmm17				/* carry(r[3]) = r[3] >> 51 */
+	vpsubq %zmm15,%zmm31,%zmm18			/* r[0] = t2[0] - t4[0] */
+	vpsubq .L_spill+1*64(%rsp),%zmm29,%zmm25	/* v163 - v164 */
+	vpaddq %zmm1,%zmm14,%zmm10			/* r[3]' += carry(r[2]) */
+	vpandq %zmm28,%zmm4,%zmm9			/* r[1]' = r[1] mod 2^51 */
+	vpsrlq $51,%zmm4,%zmm20				/* carry(r[1]) = r[1] >> 51 */
+	vpaddq %zmm17,%zmm8,%zmm16			/* r[4]' += carry(r[3]) */
+	vpandq %zmm28,%zmm18,%zmm30			/* r[0]' = r[0] mod 2^51 */
+	vpandq %zmm24,%zmm25,%zmm19			/* (v163 - v164) mod 2^30 */
+	vmovdqu64 %zmm10,.L_state_elements+0*320+3*64(%rsp)	/* state.elements[0][3] = r[3]' */
+	vpsrlq $51,%zmm12,%zmm6				/* carry(r[4]) = r[4] >> 51 */
+	vpaddq %zmm20,%zmm5,%zmm26			/* r[2]' += carry(r[1]) */
+	vmovdqu64 %zmm16,.L_state_elements+0*320+4*64(%rsp)	/* state.elements[0][4] = r[4]' */
+	vpsrlq $51,%zmm18,%zmm27			/* carry(r[0]) = r[0] >> 51 */
+	vpmadd52luq %zmm3,%zmm6,%zmm30			/* r[0]' += lo(19*carry(r[4])) */
+	vmovdqu64 %zmm19,.L_state_numbers+0*576+8*64(%rsp)	/* state.numbers[0][8] = (v163 - v164) mod 2^30 */
+	vmovdqu64 %zmm26,.L_state_elements+0*320+2*64(%rsp)	/* state.elements[0][2] = r[2]' */
+	vpaddq %zmm27,%zmm9,%zmm13			/* r[1]' += carry(r[0]) */
+	vmovdqu64 %zmm13,.L_state_elements+0*320+1*64(%rsp)	/* state.elements[0][1] = r[1]' */
+	vmovdqu64 %zmm30,.L_state_elements+0*320+0*64(%rsp)	/* state.elements[0][0] = r[0]' */
+.Ledlanes_ifma_propose_inverse.4:
+	subq $1,.L_rounds_left0(%rsp)
+	jnz .Ledlanes_ifma_propose_inverse.2		/* end of the loop */
+
+	/* block: the least residue of d*f */
+.Ledlanes_ifma_propose_inverse.5:
+	mov .L_out(%rsp),%rdi
+	vpsllq $34,.L_state_numbers+0*576+8*64(%rsp),%zmm0	/* state.numbers[0][8] << 34 */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_fffffffffffda(%rip),%zmm1
+	vpsubq .L_state_elements+0*320+0*64(%rsp),%zmm1,%zmm2	/* v1 = bias_fffffffffffda - state.elements[0][0] */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_ffffffffffffe(%rip),%zmm3
+	vpsubq .L_state_elements+0*320+4*64(%rsp),%zmm3,%zmm4	/* v5 = bias_ffffffffffffe - state.elements[0][4] */
+	vpsubq .L_state_elements+0*320+1*64(%rsp),%zmm3,%zmm5	/* v2 = bias_ffffffffffffe - state.elements[0][1] */
+	vpsubq .L_state_elements+0*320+2*64(%rsp),%zmm3,%zmm6	/* v3 = bias_ffffffffffffe - state.elements[0][2] */
+	vpsubq .L_state_elements+0*320+3*64(%rsp),%zmm3,%zmm7	/* v4 = bias_ffffffffffffe - state.elements[0][3] */
+	vpsraq $63,%zmm0,%zmm8				/* sign((state.numbers[0][8] << 34)) */
+	vpternlogq $226,.L_state_elements+0*320+0*64(%rsp),%zmm8,%zmm2	/* v6 = sign((state.numbers[0][8] << 34)) ? v1 : state.elements[0][0] */
+	vpternlogq $226,.L_state_elements+0*320+4*64(%rsp),%zmm8,%zmm4	/* v10 = sign((state.numbers[0][8] << 34)) ? v5 : state.elements[0][4] */
+	vpternlogq $226,.L_state_elements+0*320+1*64(%rsp),%zmm8,%zmm5	/* v7 = sign((state.numbers[0][8] << 34)) ? v2 : state.elements[0][1] */
+	vpternlogq $226,.L_state_elements+0*320+2*64(%rsp),%zmm8,%zmm6	/* v8 = sign((state.numbers[0][8] << 34)) ? v3 : state.elements[0][2] */
+	vpternlogq $202,.L_state_elements+0*320+3*64(%rsp),%zmm7,%zmm8	/* v9 = sign((state.numbers[0][8] << 34)) ? v4 : state.elements[0][3] */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm9
+	vpandq %zmm9,%zmm2,%zmm10			/* v6 mod 2^51 */
+	vpsrlq $51,%zmm4,%zmm11				/* v10 >> 51 */
+	vpandq %zmm9,%zmm5,%zmm12			/* v7 mod 2^51 */
+	vpandq %zmm9,%zmm6,%zmm13			/* v8 mod 2^51 */
+	vpsrlq $51,%zmm2,%zmm14				/* v6 >> 51 */
+	vpsrlq $51,%zmm5,%zmm15				/* v7 >> 51 */
+	vpandq %zmm9,%zmm8,%zmm16			/* v9 mod 2^51 */
+	vpandq %zmm9,%zmm4,%zmm17			/* v10 mod 2^51 */
+	vpbroadcastq .Ledlanes_ifma_pool.fold_19(%rip),%zmm18
+	vpmadd52luq %zmm18,%zmm11,%zmm10		/* (v6 mod 2^51) + lo(19*(v10 >> 51)) */
+	vpsrlq $51,%zmm6,%zmm19				/* v8 >> 51 */
+	vpsrlq $51,%zmm8,%zmm20				/* v9 >> 51 */
+	vpaddq %zmm14,%zmm12,%zmm21			/* (v7 mod 2^51) + (v6 >> 51) */
+	vpaddq %zmm15,%zmm13,%zmm22			/* (v8 mod 2^51) + (v7 >> 51) */
+	vpaddq %zmm19,%zmm16,%zmm23			/* (v9 mod 2^51) + (v8 >> 51) */
+	vpaddq %zmm20,%zmm17,%zmm24			/* (v10 mod 2^51) + (v9 >> 51) */
+	vpaddq %zmm18,%zmm10,%zmm25			/* sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + 19 */
+	vpsrlq $51,%zmm25,%zmm26			/* carry(sum0) = sum0 >> 51 */
+	vpaddq %zmm21,%zmm26,%zmm27			/* sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51)) */
+	vpsrlq $51,%zmm27,%zmm28			/* carry(sum1) = sum1 >> 51 */
+	vpaddq %zmm22,%zmm28,%zmm29			/* sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51)) */
+	vpsrlq $51,%zmm29,%zmm30			/* carry(sum2) = sum2 >> 51 */
+	vpaddq %zmm23,%zmm30,%zmm31			/* sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51)) */
+	vpsrlq $51,%zmm31,%zmm1				/* carry(sum3) = sum3 >> 51 */
+	vpaddq %zmm24,%zmm1,%zmm3			/* sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51)) */
+	vpsrlq $51,%zmm3,%zmm0				/* carry(sum4) = sum4 >> 51 */
+	vpmadd52luq %zmm18,%zmm0,%zmm10			/* sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + lo(19*carry(sum4)) */
+	vpsrlq $51,%zmm10,%zmm7				/* carry(sum0) = sum0 >> 51 */
+	vpandq %zmm9,%zmm10,%zmm2			/* digit[0] = sum0 mod 2^51 */
+	vpaddq %zmm21,%zmm7,%zmm5			/* sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51)) */
+	vpsrlq $51,%zmm5,%zmm4				/* carry(sum1) = sum1 >> 51 */
+	vpandq %zmm9,%zmm5,%zmm11			/* digit[1] = sum1 mod 2^51 */
+	vpaddq %zmm22,%zmm4,%zmm6			/* sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51)) */
+	vpsllq $51,%zmm11,%zmm8				/* digit[1] << 51 */
+	vpsrlq $13,%zmm11,%zmm12			/* digit[1] >> 13 */
+	vpsrlq $51,%zmm6,%zmm14				/* carry(sum2) = sum2 >> 51 */
+	vpandq %zmm9,%zmm6,%zmm13			/* digit[2] = sum2 mod 2^51 */
+	vporq %zmm8,%zmm2,%zmm15			/* digit[0] | (digit[1] << 51) */
+	vpaddq %zmm23,%zmm14,%zmm16			/* sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51)) */
+	vpsllq $38,%zmm13,%zmm19			/* digit[2] << 38 */
+	vpsrlq $26,%zmm13,%zmm17			/* digit[2] >> 26 */
+	vpsrlq $51,%zmm16,%zmm20			/* carry(sum3) = sum3 >> 51 */
+	vpandq %zmm9,%zmm16,%zmm25			/* digit[3] = sum3 mod 2^51 */
+	vporq %zmm19,%zmm12,%zmm26			/* (digit[1] >> 13) | (digit[2] << 38) */
+	vpaddq %zmm24,%zmm20,%zmm27			/* sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51)) */
+	vpsllq $25,%zmm25,%zmm28			/* digit[3] << 25 */
+	vpunpcklqdq %zmm26,%zmm15,%zmm29
+	vpunpckhqdq %zmm26,%zmm15,%zmm30
+	vpsrlq $39,%zmm25,%zmm31			/* digit[3] >> 39 */
+	vpandq %zmm9,%zmm27,%zmm1			/* digit[4] = sum4 mod 2^51 */
+	vporq %zmm28,%zmm17,%zmm3			/* (digit[2] >> 26) | (digit[3] << 25) */
+	vpsllq $12,%zmm1,%zmm0				/* digit[4] << 12 */
+	vporq %zmm0,%zmm31,%zmm18			/* (digit[3] >> 39) | (digit[4] << 12) */
+	vpunpcklqdq %zmm18,%zmm3,%zmm10
+	vpunpckhqdq %zmm18,%zmm3,%zmm7
+	vshufi64x2 $68,%zmm10,%zmm29,%zmm21
+	vshufi64x2 $238,%zmm10,%zmm29,%zmm5
+	vshufi64x2 $68,%zmm7,%zmm30,%zmm4
+	vshufi64x2 $238,%zmm7,%zmm30,%zmm22
+	vshufi64x2 $216,%zmm21,%zmm21,%zmm11
+	vshufi64x2 $216,%zmm5,%zmm5,%zmm6
+	vshufi64x2 $216,%zmm4,%zmm4,%zmm2
+	vshufi64x2 $216,%zmm22,%zmm22,%zmm8
+	vmovdqu64 %ymm11,(%rdi)
+	vextracti64x4 $1,%zmm11,64(%rdi)
+	vmovdqu64 %ymm6,128(%rdi)
+	vextracti64x4 $1,%zmm6,192(%rdi)
+	vmovdqu64 %ymm2,32(%rdi)
+	vextracti64x4 $1,%zmm2,96(%rdi)
+	vmovdqu64 %ymm8,160(%rdi)
+	vextracti64x4 $1,%zmm8,224(%rdi)
+.Ledlanes_ifma_propose_inverse.6:
+	add $1336,%rsp
+	.cfi_adjust_cfa_offset -1336
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_verify_decoded, . - edlanes_ifma_verify_decoded
+	.size edlanes_ifma_propose_inverse, . - edlanes_ifma_propose_inverse
+
+/*
+ * accept_inverse(right, product, bytes)
+ * Replaces the product by the proposal if that is its inverse, and else by 0, which makes each result zeros.
+ *   out   right: vector
+ *   inout product: element; limbs up to 2^51.04
+ *   in    bytes: 256 bytes
+ * Stack: 904 bytes. Instructions: 32. Predicted on zen5: 76 cycles.
+ */
+	.section .text.edlanes_ifma_accept_inverse, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_accept_inverse, @function
+edlanes_ifma_accept_inverse:
+	.set .L_proposal, 0
+	.set .L_test, 320
+	.set .L_about_test, 640
+	.set .L_about_test_zero, 640
+	.set .L_right, 832
+	.set .L_product, 840
+	.set .L_bytes, 848
+	.cfi_startproc
+	sub $888,%rsp
+	.cfi_adjust_cfa_offset 888
+	mov %rdi,.L_right(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_bytes(%rsp)
+	lea .L_proposal(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	call edlanes_ifma_from_bytes			/* proposal = the number in bytes */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	lea .L_proposal(%rsp),%rdx
+	call edlanes_ifma_mul				/* product = product*proposal */
+	lea .L_test(%rsp),%rdi
+	call edlanes_ifma_constant_1			/* test = 1 */
+	lea .L_test(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	lea .L_test(%rsp),%rdx
+	call edlanes_ifma_sub				/* test = product - test */
+	lea .L_about_test(%rsp),%rdi
+	lea .L_test(%rsp),%rsi
+	call edlanes_ifma_inspect			/* about_test = whether test is zero, odd, below p */
+
+	/* block: zero */
+	/*   right = zero, where zero is about_test.zero */
+.Ledlanes_ifma_accept_inverse.0:
+	mov .L_right(%rsp),%rdi
+	vpsraq $63,.L_about_test_zero(%rsp),%zmm0	/* sign(about_test.zero) */
+	vmovdqu64 %zmm0,(%rdi)				/* right = sign(about_test.zero) */
+.Ledlanes_ifma_accept_inverse.1:
+	lea .L_test(%rsp),%rdi
+	call edlanes_ifma_constant_0			/* test = 0 */
+	mov .L_product(%rsp),%rdi
+	mov .L_right(%rsp),%rsi
+	lea .L_proposal(%rsp),%rdx
+	lea .L_test(%rsp),%rcx
+	call edlanes_ifma_select			/* product = right ? proposal : test */
+	add $888,%rsp
+	.cfi_adjust_cfa_offset -888
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_accept_inverse, . - edlanes_ifma_accept_inverse
+
+/*
+ * verdicts_known_alone(verdicts, right, items, tables)
+ * Verifies the first item of a pack, spread over all the lanes. Unless `right` is set, that means nothing.
+ *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   out   right: vector
+ *   in    items: 1280 bytes
+ *   in    tables: 128 bytes
+ * Stack: 12232 bytes. Instructions: 45. Predicted on zen5: 16066 cycles.
+ */
+	.section .text.edlanes_ifma_verdicts_known_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_verdicts_known_alone, @function
+edlanes_ifma_verdicts_known_alone:
+	.set .L_waiting_pending, 0
+	.set .L_waiting_in_range, 1280
+	.set .L_product, 1344
+	.set .L_pack, 1664
+	.set .L_number, 2688
+	.set .L_inverse, 2944
+	.set .L_bytes, 3200
+	.set .L_small, 3456
+	.set .L_findings, 3520
+	.set .L_verdicts, 4032
+	.set .L_right, 4040
+	.set .L_items, 4048
+	.set .L_tables, 4056
+	.cfi_startproc
+	sub $4088,%rsp
+	.cfi_adjust_cfa_offset 4088
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_items(%rsp)
+	mov %rcx,.L_tables(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_open_batch			/* product = 1 */
+	lea .L_pack(%rsp),%rdi
+	lea .L_waiting_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_ifma_read_item			/* every lane of pack and waiting.in_range = the A, R, s and h of items, and whether s is below l */
+	lea .L_waiting_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pack(%rsp),%rdx
+	mov .L_tables(%rsp),%rcx
+	call edlanes_ifma_start_known_alone		/* waiting.pending = s*B - h*A from pack and tables in the first lane, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_ifma_offer_product			/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_ifma_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_waiting_pending(%rsp),%rdx
+	call edlanes_ifma_finish_point			/* bytes = the encoding of waiting.pending, with its 1/z taken from product */
+	lea .L_small(%rsp),%rdi
+	lea .L_waiting_pending(%rsp),%rsi
+	call edlanes_ifma_pending_is_small		/* small = whether waiting.pending.point has small order */
+	lea .L_findings(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	lea .L_small(%rsp),%rdx
+	mov .L_items(%rsp),%rcx
+	call edlanes_ifma_match_commitments		/* findings = what follows for items if R is bytes, a point that may be small */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_waiting_in_range(%rsp),%rdx
+	call edlanes_ifma_apply_rules			/* verdicts = whether each rule accepts these findings, with s waiting.in_range */
+	add $4088,%rsp
+	.cfi_adjust_cfa_offset -4088
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_verdicts_known_alone, . - edlanes_ifma_verdicts_known_alone
+
+/*
+ * decode_pairs(points, bytes, pairs)
+ * Decodes two packs at a time, non-canonical encodings too.
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    bytes, for each of pairs: 2 x 256 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 6728 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_ifma_decode_pairs, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_decode_pairs, @function
+edlanes_ifma_decode_pairs:
+	.set .L_points, 0
+	.set .L_bytes, 8
+	.set .L_pairs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_points(%rsp)
+	mov %rsi,.L_bytes(%rsp)
+	mov %rdx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_decode_pairs.0:
+	mov .L_points(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	call edlanes_ifma_decode_pair			/* points = the two points that bytes encodes */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_decode_pairs.1		/* the last round ends here */
+	addq $2304,.L_points(%rsp)			/* on to points[1] */
+	addq $512,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_ifma_decode_pairs.0		/* end of the loop */
+.Ledlanes_ifma_decode_pairs.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_decode_pairs, . - edlanes_ifma_decode_pairs
+
+/*
+ * check_responses(in_range, items)
+ * The part of read_items that needs no digest.
+ *   out   in_range: vector
+ *   in    items: 1280 bytes
+ * Stack: 8 bytes. Instructions: 54. Predicted on zen5: 14 cycles.
+ */
+	.section .text.edlanes_ifma_check_responses, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_check_responses, @function
+edlanes_ifma_check_responses:
+	.cfi_startproc
+
+	/* block: compare s with l */
+.Ledlanes_ifma_check_responses.0:
+	vmovdqu64 64(%rsi),%ymm0
+	vmovdqu64 224(%rsi),%ymm1
+	vmovdqu64 704(%rsi),%ymm2
+	vmovdqu64 864(%rsi),%ymm3
+	vinserti64x4 $1,384(%rsi),%zmm0,%zmm4
+	vinserti64x4 $1,544(%rsi),%zmm1,%zmm5
+	vinserti64x4 $1,1024(%rsi),%zmm2,%zmm6
+	vinserti64x4 $1,1184(%rsi),%zmm3,%zmm7
+	vpunpcklqdq %zmm5,%zmm4,%zmm8
+	vpunpckhqdq %zmm5,%zmm4,%zmm9
+	vpunpcklqdq %zmm7,%zmm6,%zmm10
+	vpunpckhqdq %zmm7,%zmm6,%zmm11
+	vshufi64x2 $136,%zmm10,%zmm8,%zmm12
+	vshufi64x2 $136,%zmm11,%zmm9,%zmm13
+	vshufi64x2 $221,%zmm10,%zmm8,%zmm14
+	vshufi64x2 $221,%zmm11,%zmm9,%zmm15
+	vpbroadcastq .Ledlanes_ifma_pool.mask_32_bits(%rip),%zmm16
+	vpandq %zmm16,%zmm12,%zmm17
+	vpsrlq $32,%zmm12,%zmm18
+	vpandq %zmm16,%zmm13,%zmm19
+	vpsrlq $32,%zmm13,%zmm20
+	vpandq %zmm16,%zmm14,%zmm21
+	vpandq %zmm16,%zmm15,%zmm22
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_0(%rip){1to8},%zmm17,%zmm23
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_32(%rip){1to8},%zmm18,%zmm24
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_64(%rip){1to8},%zmm19,%zmm25
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_96(%rip){1to8},%zmm20,%zmm26
+	vpaddq %zmm16,%zmm21,%zmm27
+	vpaddq %zmm16,%zmm22,%zmm28
+	vpsrlq $32,%zmm23,%zmm29
+	vpsrlq $32,%zmm14,%zmm30
+	vpsrlq $32,%zmm15,%zmm31
+	vpaddq %zmm29,%zmm24,%zmm0
+	vpaddq %zmm16,%zmm30,%zmm1
+	vpaddq .Ledlanes_ifma_pool.minus_l_from_bit_224(%rip){1to8},%zmm31,%zmm2
+	vpsrlq $32,%zmm0,%zmm3
+	vpaddq %zmm3,%zmm25,%zmm4
+	vpsrlq $32,%zmm4,%zmm5
+	vpaddq %zmm5,%zmm26,%zmm6
+	vpsrlq $32,%zmm6,%zmm7
+	vpaddq %zmm7,%zmm27,%zmm8
+	vpsrlq $32,%zmm8,%zmm10
+	vpaddq %zmm10,%zmm1,%zmm9
+	vpsrlq $32,%zmm9,%zmm11
+	vpaddq %zmm11,%zmm28,%zmm12
+	vpsrlq $32,%zmm12,%zmm13
+	vpaddq %zmm13,%zmm2,%zmm17
+	vpsrlq $32,%zmm17,%zmm18
+	vpbroadcastq .Ledlanes_ifma_pool.one(%rip),%zmm19
+	vpsubq %zmm18,%zmm19,%zmm20			/* is_below */
+	vpxorq %zmm21,%zmm21,%zmm21			/* 0 */
+	vpsubq %zmm20,%zmm21,%zmm22			/* 0 - is_below */
+	vmovdqu64 %zmm22,(%rdi)				/* in_range = 0 - is_below */
+.Ledlanes_ifma_check_responses.1:
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_check_responses, . - edlanes_ifma_check_responses
+
+/*
+ * assume_equation(findings, a, r)
+ * The findings of a signature whose equation is left to a combination.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    a: flags (on_curve, canonical, small_order)
+ *   in    r: flags (on_curve, canonical, small_order)
+ * Stack: 8 bytes. Instructions: 16. Predicted on zen5: 8 cycles.
+ */
+	.section .text.edlanes_ifma_assume_equation, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_assume_equation, @function
+edlanes_ifma_assume_equation:
+	.cfi_startproc
+
+	/* block: findings */
+.Ledlanes_ifma_assume_equation.0:
+	vmovdqu64 (%rsi),%zmm0				/* a.on_curve */
+	vmovdqu64 %zmm0,(%rdi)				/* findings.a_on_curve = a.on_curve */
+	vmovdqu64 64(%rsi),%zmm1			/* a.canonical */
+	vmovdqu64 %zmm1,64(%rdi)			/* findings.a_canonical = a.canonical */
+	vmovdqu64 128(%rsi),%zmm2			/* a.small_order */
+	vmovdqu64 %zmm2,128(%rdi)			/* findings.a_small_order = a.small_order */
+	vmovdqu64 (%rdx),%zmm3				/* r.on_curve */
+	vmovdqu64 %zmm3,192(%rdi)			/* findings.r_on_curve = r.on_curve */
+	vmovdqu64 64(%rdx),%zmm4			/* r.canonical */
+	vmovdqu64 %zmm4,256(%rdi)			/* findings.r_canonical = r.canonical */
+	vmovdqu64 128(%rdx),%zmm5			/* r.small_order */
+	vmovdqu64 %zmm5,320(%rdi)			/* findings.r_small_order = r.small_order */
+	vpbroadcastq .Ledlanes_ifma_pool.all_ones(%rip),%zmm6
+	vmovdqu64 %zmm6,384(%rdi)			/* findings.neutral = all_ones */
+	vmovdqu64 %zmm6,448(%rdi)			/* findings.small = all_ones */
+.Ledlanes_ifma_assume_equation.1:
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_assume_equation, . - edlanes_ifma_assume_equation
+
+/*
+ * admit_items(verdicts, items, keys, commitments, packs)
+ * Of the decoded keys and commitments, it reads only the flags.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 1280 bytes
+ *   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 648 bytes. Instructions: 30.
+ */
+	.section .text.edlanes_ifma_admit_items, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_admit_items, @function
+edlanes_ifma_admit_items:
+	.set .L_findings, 0
+	.set .L_in_range, 512
+	.set .L_verdicts, 576
+	.set .L_items, 584
+	.set .L_keys, 592
+	.set .L_commitments, 600
+	.set .L_packs, 608
+	.set .L_rounds_left0, 616
+	.cfi_startproc
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_admit_items.0:
+	lea .L_in_range(%rsp),%rdi
+	mov .L_items(%rsp),%rsi
+	call edlanes_ifma_check_responses		/* in_range = whether the s of items is below l */
+	lea .L_findings(%rsp),%rdi
+	mov .L_keys(%rsp),%rsi
+	add $960,%rsi					/* keys.on_curve */
+	mov .L_commitments(%rsp),%rdx
+	add $960,%rdx					/* commitments.on_curve */
+	call edlanes_ifma_assume_equation		/* findings = the flags keys.on_curve and commitments.on_curve, as if the equation held */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_ifma_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_admit_items.1			/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	addq $1152,.L_keys(%rsp)			/* on to keys[1] */
+	addq $1152,.L_commitments(%rsp)			/* on to commitments[1] */
+	jmp .Ledlanes_ifma_admit_items.0		/* end of the loop */
+.Ledlanes_ifma_admit_items.1:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_admit_items, . - edlanes_ifma_admit_items
 
 /*
  * open_sum(sum)
@@ -22038,43 +23833,195 @@ edlanes_ifma_open_sum:
 	.size edlanes_ifma_open_sum, . - edlanes_ifma_open_sum
 
 /*
- * double_sum(sum)
- * Multiplies the sum of the points by 16.
- *   inout sum: sum (total, s); limbs up to 2^51.04
- * Stack: 1344 bytes. Instructions: 9. Predicted on zen5: 780 cycles.
+ * scalar_sum(out, a, b)
+ * For any two numbers.
+ *   out   out: 256 bytes
+ *   in    a: 256 bytes
+ *   in    b: 256 bytes
+ * The output may be the same object as an input.
+ * Stack: 1536 bytes. Instructions: 105. Predicted on zen5: 165 cycles.
  */
-	.section .text.edlanes_ifma_double_sum, "ax", @progbits
+	.section .text.edlanes_ifma_scalar_sum, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_double_sum, @function
-edlanes_ifma_double_sum:
-	.set .L_sum, 0
-	.set .L_rounds_left0, 8
+	.type edlanes_ifma_scalar_sum, @function
+edlanes_ifma_scalar_sum:
+	.set .L_a_2, 0
+	.set .L_b_2, 256
+	.set .L_wide, 512
+	.set .L_out, 1024
+	.set .L_a, 1032
+	.set .L_b, 1040
+	.cfi_startproc
+	sub $1080,%rsp
+	.cfi_adjust_cfa_offset 1080
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_ifma_load_scalar			/* a_2 = the number in a */
+	lea .L_b_2(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_ifma_load_scalar			/* b_2 = the number in b */
+
+	/* block: a + b */
+.Ledlanes_ifma_scalar_sum.0:
+	vpsrlq $48,.L_a_2+0*64(%rsp),%zmm0		/* a_2[0] >> 48 */
+	vpsllq $16,.L_a_2+1*64(%rsp),%zmm1		/* a_2[1] << 16 */
+	vmovdqu64 .L_a_2+0*64(%rsp),%zmm2		/* a_2[0] */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_48_bits(%rip),%zmm3
+	vpandq %zmm3,%zmm2,%zmm4			/* a_2[0] mod 2^48 */
+	vpandq .L_b_2+0*64(%rsp),%zmm3,%zmm5		/* b_2[0] mod 2^48 */
+	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
+	vmovdqu64 %zmm6,.L_wide+5*64(%rsp)		/* wide[5] = 0 */
+	vpsrlq $48,.L_b_2+0*64(%rsp),%zmm7		/* b_2[0] >> 48 */
+	vpsllq $16,.L_b_2+1*64(%rsp),%zmm8		/* b_2[1] << 16 */
+	vpandq .L_a_2+3*64(%rsp),%zmm3,%zmm9		/* a_2[3] mod 2^48 */
+	vpandq .L_b_2+3*64(%rsp),%zmm3,%zmm10		/* b_2[3] mod 2^48 */
+	vmovdqu64 %zmm6,.L_wide+6*64(%rsp)		/* wide[6] = 0 */
+	vporq %zmm1,%zmm0,%zmm11			/* (a_2[0] >> 48) | (a_2[1] << 16) */
+	vpaddq %zmm5,%zmm4,%zmm12			/* sum0 = (a_2[0] mod 2^48) + (b_2[0] mod 2^48) */
+	vmovdqu64 %zmm6,.L_wide+7*64(%rsp)		/* wide[7] = 0 */
+	vporq %zmm8,%zmm7,%zmm13			/* (b_2[0] >> 48) | (b_2[1] << 16) */
+	vpsrlq $32,.L_a_2+1*64(%rsp),%zmm14		/* a_2[1] >> 32 */
+	vpaddq %zmm10,%zmm9,%zmm15			/* (a_2[3] mod 2^48) + (b_2[3] mod 2^48) */
+	vpandq %zmm3,%zmm11,%zmm16			/* v1 = ((a_2[0] >> 48) | (a_2[1] << 16)) mod 2^48 */
+	vpsllq $32,.L_a_2+2*64(%rsp),%zmm17		/* a_2[2] << 32 */
+	vpandq %zmm3,%zmm12,%zmm18			/* sum0 mod 2^48 */
+	vpandq %zmm3,%zmm13,%zmm19			/* v2 = ((b_2[0] >> 48) | (b_2[1] << 16)) mod 2^48 */
+	vpsrlq $32,.L_b_2+1*64(%rsp),%zmm20		/* b_2[1] >> 32 */
+	vpsllq $32,.L_b_2+2*64(%rsp),%zmm21		/* b_2[2] << 32 */
+	vporq %zmm17,%zmm14,%zmm22			/* (a_2[1] >> 32) | (a_2[2] << 32) */
+	vpaddq %zmm19,%zmm16,%zmm23			/* v1 + v2 */
+	vpsrlq $48,%zmm12,%zmm24			/* carry(sum0) = sum0 >> 48 */
+	vporq %zmm21,%zmm20,%zmm25			/* (b_2[1] >> 32) | (b_2[2] << 32) */
+	vpandq %zmm3,%zmm22,%zmm26			/* v3 = ((a_2[1] >> 32) | (a_2[2] << 32)) mod 2^48 */
+	vpaddq %zmm23,%zmm24,%zmm27			/* sum1 = carry(sum0) + (v1 + v2) */
+	vpsrlq $16,.L_a_2+2*64(%rsp),%zmm28		/* a_2[2] >> 16 */
+	vpandq %zmm3,%zmm25,%zmm29			/* v4 = ((b_2[1] >> 32) | (b_2[2] << 32)) mod 2^48 */
+	vpsrlq $16,.L_b_2+2*64(%rsp),%zmm30		/* b_2[2] >> 16 */
+	vpsrlq $48,%zmm27,%zmm31			/* carry(sum1) = sum1 >> 48 */
+	vpsrlq $48,.L_a_2+3*64(%rsp),%zmm2		/* a_2[3] >> 48 */
+	vpandq %zmm3,%zmm27,%zmm0			/* sum1 mod 2^48 */
+	vpaddq %zmm29,%zmm26,%zmm1			/* v3 + v4 */
+	vpaddq %zmm30,%zmm28,%zmm4			/* (a_2[2] >> 16) + (b_2[2] >> 16) */
+	vpsrlq $48,.L_b_2+3*64(%rsp),%zmm5		/* b_2[3] >> 48 */
+	vpsllq $48,%zmm0,%zmm6				/* (sum1 mod 2^48) << 48 */
+	vpaddq %zmm1,%zmm31,%zmm7			/* sum2 = carry(sum1) + (v3 + v4) */
+	vpsrlq $16,%zmm0,%zmm8				/* (sum1 mod 2^48) >> 16 */
+	vpaddq %zmm5,%zmm2,%zmm9			/* (a_2[3] >> 48) + (b_2[3] >> 48) */
+	vporq %zmm6,%zmm18,%zmm10			/* v5 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48) */
+	vpsrlq $48,%zmm7,%zmm11				/* carry(sum2) = sum2 >> 48 */
+	vpandq %zmm3,%zmm7,%zmm13			/* sum2 mod 2^48 */
+	vmovdqu64 %zmm10,.L_wide+0*64(%rsp)		/* wide[0] = v5 */
+	vpaddq %zmm4,%zmm11,%zmm14			/* sum3 = carry(sum2) + ((a_2[2] >> 16) + (b_2[2] >> 16)) */
+	vpsllq $32,%zmm13,%zmm17			/* (sum2 mod 2^48) << 32 */
+	vpsrlq $32,%zmm13,%zmm16			/* (sum2 mod 2^48) >> 32 */
+	vpsrlq $48,%zmm14,%zmm19			/* carry(sum3) = sum3 >> 48 */
+	vpandq %zmm3,%zmm14,%zmm12			/* sum3 mod 2^48 */
+	vporq %zmm17,%zmm8,%zmm20			/* v6 = ((sum1 mod 2^48) >> 16) | ((sum2 mod 2^48) << 32) */
+	vpaddq %zmm15,%zmm19,%zmm21			/* sum4 = carry(sum3) + ((a_2[3] mod 2^48) + (b_2[3] mod 2^48)) */
+	vpsllq $16,%zmm12,%zmm22			/* (sum3 mod 2^48) << 16 */
+	vmovdqu64 %zmm20,.L_wide+1*64(%rsp)		/* wide[1] = v6 */
+	vpsrlq $48,%zmm21,%zmm24			/* carry(sum4) = sum4 >> 48 */
+	vpandq %zmm3,%zmm21,%zmm23			/* sum4 mod 2^48 */
+	vporq %zmm22,%zmm16,%zmm25			/* v7 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16) */
+	vpaddq %zmm9,%zmm24,%zmm27			/* sum5 = carry(sum4) + ((a_2[3] >> 48) + (b_2[3] >> 48)) */
+	vmovdqu64 %zmm25,.L_wide+2*64(%rsp)		/* wide[2] = v7 */
+	vpsllq $48,%zmm27,%zmm26			/* sum5 << 48 */
+	vpsrlq $16,%zmm27,%zmm29			/* sum5 >> 16 */
+	vporq %zmm26,%zmm23,%zmm28			/* (sum4 mod 2^48) | (sum5 << 48) */
+	vmovdqu64 %zmm29,.L_wide+4*64(%rsp)		/* wide[4] = sum5 >> 16 */
+	vmovdqu64 %zmm28,.L_wide+3*64(%rsp)		/* wide[3] = (sum4 mod 2^48) | (sum5 << 48) */
+.Ledlanes_ifma_scalar_sum.1:
+	lea .L_a_2(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_ifma_scalar_reduce			/* a_2 = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_ifma_scalar_sum.2:
+	mov .L_out(%rsp),%rdi
+	vmovdqu64 .L_a_2+0*64(%rsp),%zmm0		/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_a_2+2*64(%rsp),%zmm2		/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_a_2+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_a_2+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_ifma_scalar_sum.3:
+	add $1080,%rsp
+	.cfi_adjust_cfa_offset -1080
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_scalar_sum, . - edlanes_ifma_scalar_sum
+
+/*
+ * add_scalars(a, b, packs)
+ * For any numbers.
+ *   inout a, for each of packs: 256 bytes
+ *   in    b, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 1600 bytes. Instructions: 17.
+ */
+	.section .text.edlanes_ifma_add_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_add_scalars, @function
+edlanes_ifma_add_scalars:
+	.set .L_a, 0
+	.set .L_b, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_sum(%rsp)
+	mov %rdi,.L_a(%rsp)
+	mov %rsi,.L_b(%rsp)
+	mov %rdx,.L_packs(%rsp)
 
-	/* loop, 4 times */
-	movq $4,.L_rounds_left0(%rsp)
-.Ledlanes_ifma_double_sum.0:
-	mov .L_sum(%rsp),%rdi
-	call edlanes_ifma_double			/* sum.total = 2*sum.total */
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_add_scalars.0:
+	mov .L_a(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_b(%rsp),%rdx
+	call edlanes_ifma_scalar_sum			/* a = a + b mod l */
 	subq $1,.L_rounds_left0(%rsp)
-	jnz .Ledlanes_ifma_double_sum.0			/* end of the loop */
+	jz .Ledlanes_ifma_add_scalars.1			/* the last round ends here */
+	addq $256,.L_a(%rsp)				/* on to a[1] */
+	addq $256,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_ifma_add_scalars.0		/* end of the loop */
+.Ledlanes_ifma_add_scalars.1:
 	add $56,%rsp
 	.cfi_adjust_cfa_offset -56
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_double_sum, . - edlanes_ifma_double_sum
+	.size edlanes_ifma_add_scalars, . - edlanes_ifma_add_scalars
 
 /*
- * straus_items(term, sum, r, pack)
+ * straus_items(term, weights, sum, r, pack)
  * The term z*R, which has 32 digits.
  *   out   term: term (table, digit, rest)
+ *   inout weights: 256 bytes
  *   inout sum: sum (total, s); limbs up to 2^51.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   inout pack: pack (points, scalars)
- * Stack: 5248 bytes. Instructions: 122. Predicted on zen5: 2675 cycles.
+ *   in    pack: pack (points, scalars)
+ * Stack: 5248 bytes. Instructions: 123. Predicted on zen5: 2675 cycles.
  */
 	.section .text.edlanes_ifma_straus_items, "ax", @progbits
 	.p2align 6
@@ -22086,19 +24033,21 @@ edlanes_ifma_straus_items:
 	.set .L_s, 768
 	.set .L_h, 1024
 	.set .L_term, 1280
-	.set .L_sum, 1288
-	.set .L_r, 1296
-	.set .L_pack, 1304
+	.set .L_weights, 1288
+	.set .L_sum, 1296
+	.set .L_r, 1304
+	.set .L_pack, 1312
 	.cfi_startproc
 	sub $1336,%rsp
 	.cfi_adjust_cfa_offset 1336
 	mov %rdi,.L_term(%rsp)
-	mov %rsi,.L_sum(%rsp)
-	mov %rdx,.L_r(%rsp)
-	mov %rcx,.L_pack(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_r(%rsp)
+	mov %r8,.L_pack(%rsp)
 	lea .L_for_r(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_ifma_load_scalar			/* for_r = the number in pack.points[0] */
+	mov .L_weights(%rsp),%rsi
+	call edlanes_ifma_load_scalar			/* for_r = the number in weights */
 
 	/* block: z, and z + l */
 .Ledlanes_ifma_straus_items.0:
@@ -22173,7 +24122,7 @@ edlanes_ifma_straus_items:
 
 	/* block: transpose */
 .Ledlanes_ifma_straus_items.2:
-	mov .L_pack(%rsp),%rdi
+	mov .L_weights(%rsp),%rdi
 	vmovdqu64 .L_for_a+0*64(%rsp),%zmm0		/* for_a[0] */
 	vpunpcklqdq .L_for_a+1*64(%rsp),%zmm0,%zmm1
 	vmovdqu64 .L_for_a+2*64(%rsp),%zmm2		/* for_a[2] */
@@ -22228,6 +24177,68 @@ edlanes_ifma_straus_items:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_straus_items, . - edlanes_ifma_straus_items
+
+/*
+ * weigh_for_straus(terms, weights, sum, commitments, items, packs)
+ * Each weight holds the random bytes of a z beforehand.
+ *   out   terms, for each of packs: term (table, digit, rest)
+ *   inout weights, for each of packs: 256 bytes
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    items, for each of packs: 1280 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 6400 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_ifma_weigh_for_straus, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_weigh_for_straus, @function
+edlanes_ifma_weigh_for_straus:
+	.set .L_pack, 0
+	.set .L_in_range, 1024
+	.set .L_terms, 1088
+	.set .L_weights, 1096
+	.set .L_sum, 1104
+	.set .L_commitments, 1112
+	.set .L_items, 1120
+	.set .L_packs, 1128
+	.set .L_rounds_left0, 1136
+	.cfi_startproc
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_items(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_weigh_for_straus.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_ifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_terms(%rsp),%rdi
+	mov .L_weights(%rsp),%rsi
+	mov .L_sum(%rsp),%rdx
+	mov .L_commitments(%rsp),%rcx
+	lea .L_pack(%rsp),%r8
+	call edlanes_ifma_straus_items			/* terms = the multiples of commitments and the digits of z, sum.s += z*s, weights = z*h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_weigh_for_straus.1		/* the last round ends here */
+	addq $11840,.L_terms(%rsp)			/* on to terms[1] */
+	addq $256,.L_weights(%rsp)			/* on to weights[1] */
+	addq $1152,.L_commitments(%rsp)			/* on to commitments[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_ifma_weigh_for_straus.0		/* end of the loop */
+.Ledlanes_ifma_weigh_for_straus.1:
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_weigh_for_straus, . - edlanes_ifma_weigh_for_straus
 
 /*
  * straus_keys(term, a, coefficient)
@@ -22338,9 +24349,56 @@ edlanes_ifma_straus_keys:
 	.size edlanes_ifma_straus_keys, . - edlanes_ifma_straus_keys
 
 /*
- * straus_add(sum, term)
+ * make_straus_terms(terms, points, scalars, packs)
+ * The scalars are below l.
+ *   out   terms, for each of packs: term (table, digit, rest)
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 4288 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_ifma_make_straus_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_make_straus_terms, @function
+edlanes_ifma_make_straus_terms:
+	.set .L_terms, 0
+	.set .L_points, 8
+	.set .L_scalars, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_make_straus_terms.0:
+	mov .L_terms(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_ifma_straus_keys			/* terms = the multiples of points and the digits of scalars */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_make_straus_terms.1		/* the last round ends here */
+	addq $11840,.L_terms(%rsp)			/* on to terms[1] */
+	addq $1152,.L_points(%rsp)			/* on to points[1] */
+	addq $256,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_ifma_make_straus_terms.0		/* end of the loop */
+.Ledlanes_ifma_make_straus_terms.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_make_straus_terms, . - edlanes_ifma_make_straus_terms
+
+/*
+ * straus_add(total, term)
  * Adds the multiple that the term's digit picks, and moves on to its next digit.
- *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout total: completed (e, f, g, h); limbs up to 2^51.04
  *   inout term: term (table, digit, rest)
  * Stack: 3904 bytes. Instructions: 34. Predicted on zen5: 291 cycles.
  */
@@ -22348,18 +24406,18 @@ edlanes_ifma_straus_keys:
 	.p2align 6
 	.type edlanes_ifma_straus_add, @function
 edlanes_ifma_straus_add:
-	.set .L_sum, 0
+	.set .L_total, 0
 	.set .L_term, 8
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_sum(%rsp)
+	mov %rdi,.L_total(%rsp)
 	mov %rsi,.L_term(%rsp)
-	mov .L_sum(%rsp),%rdi
+	mov .L_total(%rsp),%rdi
 	mov .L_term(%rsp),%rsi
 	mov .L_term(%rsp),%rdx
 	add $11520,%rdx					/* term.digit */
-	call edlanes_ifma_add_lane_entry		/* sum.total += +-term.table[term.digit] */
+	call edlanes_ifma_add_lane_entry		/* total += +-term.table[term.digit] */
 
 	/* block: next digit */
 .Ledlanes_ifma_straus_add.0:
@@ -22393,6 +24451,36 @@ edlanes_ifma_straus_add:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_straus_add, . - edlanes_ifma_straus_add
+
+/*
+ * double_sum(sum)
+ * Multiplies the sum of the points by 16.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ * Stack: 1344 bytes. Instructions: 9. Predicted on zen5: 780 cycles.
+ */
+	.section .text.edlanes_ifma_double_sum, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_double_sum, @function
+edlanes_ifma_double_sum:
+	.set .L_sum, 0
+	.set .L_rounds_left0, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_sum(%rsp)
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_double_sum.0:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_ifma_double			/* sum.total = 2*sum.total */
+	subq $1,.L_rounds_left0(%rsp)
+	jnz .Ledlanes_ifma_double_sum.0			/* end of the loop */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_double_sum, . - edlanes_ifma_double_sum
 
 /*
  * subtract_base(sum)
@@ -22450,6 +24538,116 @@ edlanes_ifma_subtract_base:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_subtract_base, . - edlanes_ifma_subtract_base
+
+/*
+ * combine_by_straus(sum, key_terms, terms, key_packs, packs)
+ * The sum's point must still be neutral. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout key_terms, for each of key_packs: term (table, digit, rest)
+ *   inout terms, for each of packs: term (table, digit, rest)
+ *   in    key_packs: a count, at least 1
+ *   in    packs: a count, at least 1
+ * Stack: 7616 bytes. Instructions: 57.
+ */
+	.section .text.edlanes_ifma_combine_by_straus, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_combine_by_straus, @function
+edlanes_ifma_combine_by_straus:
+	.set .L_sum, 0
+	.set .L_key_terms, 8
+	.set .L_terms, 16
+	.set .L_key_packs, 24
+	.set .L_packs, 32
+	.set .L_term0, 40
+	.set .L_rounds_left1, 48
+	.set .L_rounds_left2, 56
+	.set .L_term3, 64
+	.set .L_rounds_left4, 72
+	.set .L_term5, 80
+	.set .L_rounds_left6, 88
+	.set .L_rounds_left7, 96
+	.cfi_startproc
+	sub $120,%rsp
+	.cfi_adjust_cfa_offset 120
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_key_terms(%rsp)
+	mov %rdx,.L_terms(%rsp)
+	mov %rcx,.L_key_packs(%rsp)
+	mov %r8,.L_packs(%rsp)
+
+	/* loop, 32 times */
+	movq $32,.L_rounds_left2(%rsp)
+.Ledlanes_ifma_combine_by_straus.0:
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_combine_by_straus.1:
+	mov .L_sum(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	call edlanes_ifma_straus_add			/* sum.total += +-term0.table[term0.digit], and on to the next digit */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_combine_by_straus.2		/* the last round ends here */
+	addq $11840,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_ifma_combine_by_straus.1		/* end of the loop */
+.Ledlanes_ifma_combine_by_straus.2:
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_ifma_combine_by_straus.3		/* the last round ends here */
+	mov .L_sum(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* sum.total = 16*sum.total */
+	jmp .Ledlanes_ifma_combine_by_straus.0		/* end of the loop */
+.Ledlanes_ifma_combine_by_straus.3:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* sum.total = 16*sum.total */
+
+	/* loop, 32 times */
+	movq $32,.L_rounds_left7(%rsp)
+.Ledlanes_ifma_combine_by_straus.4:
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_ifma_combine_by_straus.5:
+	mov .L_sum(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	call edlanes_ifma_straus_add			/* sum.total += +-term3.table[term3.digit], and on to the next digit */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_ifma_combine_by_straus.6		/* the last round ends here */
+	addq $11840,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_ifma_combine_by_straus.5		/* end of the loop */
+.Ledlanes_ifma_combine_by_straus.6:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term5(%rsp)				/* term5 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left6(%rsp)
+.Ledlanes_ifma_combine_by_straus.7:
+	mov .L_sum(%rsp),%rdi
+	mov .L_term5(%rsp),%rsi
+	call edlanes_ifma_straus_add			/* sum.total += +-term5.table[term5.digit], and on to the next digit */
+	subq $1,.L_rounds_left6(%rsp)
+	jz .Ledlanes_ifma_combine_by_straus.8		/* the last round ends here */
+	addq $11840,.L_term5(%rsp)			/* on to term5[1] */
+	jmp .Ledlanes_ifma_combine_by_straus.7		/* end of the loop */
+.Ledlanes_ifma_combine_by_straus.8:
+	subq $1,.L_rounds_left7(%rsp)
+	jz .Ledlanes_ifma_combine_by_straus.9		/* the last round ends here */
+	mov .L_sum(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* sum.total = 16*sum.total */
+	jmp .Ledlanes_ifma_combine_by_straus.4		/* end of the loop */
+.Ledlanes_ifma_combine_by_straus.9:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_ifma_subtract_base			/* sum.total -= sum.s*B */
+	add $120,%rsp
+	.cfi_adjust_cfa_offset -120
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_combine_by_straus, . - edlanes_ifma_combine_by_straus
 
 /*
  * straus_finish(small, sum)
@@ -22739,13 +24937,14 @@ edlanes_ifma_store_points:
 	.size edlanes_ifma_store_points, . - edlanes_ifma_store_points
 
 /*
- * bucket_items(points, sum, r, pack)
- * Writes R as rows, and the 16 raised digits of z into the pack's second column.
- *   out   points: 8 x 128 bytes
+ * bucket_items(term, weights, sum, r, pack)
+ * The term z*R, which has 16 digits.
+ *   out   term: bucket_term (digits, points)
+ *   inout weights: 256 bytes
  *   inout sum: sum (total, s); limbs up to 2^51.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   inout pack: pack (points, scalars)
- * Stack: 3712 bytes. Instructions: 126. Predicted on zen5: 624 cycles.
+ *   in    pack: pack (points, scalars)
+ * Stack: 3712 bytes. Instructions: 128. Predicted on zen5: 624 cycles.
  */
 	.section .text.edlanes_ifma_bucket_items, "ax", @progbits
 	.p2align 6
@@ -22756,20 +24955,22 @@ edlanes_ifma_bucket_items:
 	.set .L_for_a, 512
 	.set .L_s, 768
 	.set .L_h, 1024
-	.set .L_points, 1280
-	.set .L_sum, 1288
-	.set .L_r, 1296
-	.set .L_pack, 1304
+	.set .L_term, 1280
+	.set .L_weights, 1288
+	.set .L_sum, 1296
+	.set .L_r, 1304
+	.set .L_pack, 1312
 	.cfi_startproc
 	sub $1336,%rsp
 	.cfi_adjust_cfa_offset 1336
-	mov %rdi,.L_points(%rsp)
-	mov %rsi,.L_sum(%rsp)
-	mov %rdx,.L_r(%rsp)
-	mov %rcx,.L_pack(%rsp)
+	mov %rdi,.L_term(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_r(%rsp)
+	mov %r8,.L_pack(%rsp)
 	lea .L_for_r(%rsp),%rdi
-	mov .L_pack(%rsp),%rsi
-	call edlanes_ifma_load_scalar			/* for_r = the number in pack.points[0] */
+	mov .L_weights(%rsp),%rsi
+	call edlanes_ifma_load_scalar			/* for_r = the number in weights */
 
 	/* block: z, and z + l */
 .Ledlanes_ifma_bucket_items.0:
@@ -22844,7 +25045,7 @@ edlanes_ifma_bucket_items:
 
 	/* block: transpose */
 .Ledlanes_ifma_bucket_items.2:
-	mov .L_pack(%rsp),%rdi
+	mov .L_weights(%rsp),%rdi
 	vmovdqu64 .L_for_a+0*64(%rsp),%zmm0		/* for_a[0] */
 	vpunpcklqdq .L_for_a+1*64(%rsp),%zmm0,%zmm1
 	vmovdqu64 .L_for_a+2*64(%rsp),%zmm2		/* for_a[2] */
@@ -22868,13 +25069,14 @@ edlanes_ifma_bucket_items:
 	vmovdqu64 %ymm13,160(%rdi)
 	vextracti64x4 $1,%zmm13,224(%rdi)
 .Ledlanes_ifma_bucket_items.3:
-	mov .L_points(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
+	add $256,%rdi					/* term.points */
 	mov .L_r(%rsp),%rsi
-	call edlanes_ifma_store_points			/* points = r.affine, as a row for each lane */
+	call edlanes_ifma_store_points			/* term.points = r.affine, as a row for each lane */
 
 	/* block: transpose */
 .Ledlanes_ifma_bucket_items.4:
-	mov .L_pack(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
 	vmovdqu64 .L_for_r+0*64(%rsp),%zmm0		/* for_r[0] */
 	vpunpcklqdq .L_for_r+1*64(%rsp),%zmm0,%zmm1
 	vmovdqu64 .L_for_r+2*64(%rsp),%zmm2		/* for_r[2] */
@@ -22889,14 +25091,14 @@ edlanes_ifma_bucket_items:
 	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
 	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
 	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
-	vmovdqu64 %ymm10,256(%rdi)
-	vextracti64x4 $1,%zmm10,320(%rdi)
-	vmovdqu64 %ymm11,384(%rdi)
-	vextracti64x4 $1,%zmm11,448(%rdi)
-	vmovdqu64 %ymm12,288(%rdi)
-	vextracti64x4 $1,%zmm12,352(%rdi)
-	vmovdqu64 %ymm13,416(%rdi)
-	vextracti64x4 $1,%zmm13,480(%rdi)
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
 .Ledlanes_ifma_bucket_items.5:
 	add $1336,%rsp
 	.cfi_adjust_cfa_offset -1336
@@ -22905,37 +25107,100 @@ edlanes_ifma_bucket_items:
 	.size edlanes_ifma_bucket_items, . - edlanes_ifma_bucket_items
 
 /*
- * bucket_keys(points, a, coefficient)
- * Writes A as rows, and raises the digits of its coefficient, which is below l.
- *   out   points: 8 x 128 bytes
+ * weigh_for_buckets(terms, weights, sum, commitments, items, packs)
+ * Each weight holds the random bytes of a z beforehand.
+ *   out   terms, for each of packs: bucket_term (digits, points)
+ *   inout weights, for each of packs: 256 bytes
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    items, for each of packs: 1280 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 4864 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_ifma_weigh_for_buckets, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_weigh_for_buckets, @function
+edlanes_ifma_weigh_for_buckets:
+	.set .L_pack, 0
+	.set .L_in_range, 1024
+	.set .L_terms, 1088
+	.set .L_weights, 1096
+	.set .L_sum, 1104
+	.set .L_commitments, 1112
+	.set .L_items, 1120
+	.set .L_packs, 1128
+	.set .L_rounds_left0, 1136
+	.cfi_startproc
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_items(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_weigh_for_buckets.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_ifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_terms(%rsp),%rdi
+	mov .L_weights(%rsp),%rsi
+	mov .L_sum(%rsp),%rdx
+	mov .L_commitments(%rsp),%rcx
+	lea .L_pack(%rsp),%r8
+	call edlanes_ifma_bucket_items			/* terms = commitments and the digits of z, sum.s += z*s, weights = z*h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_weigh_for_buckets.1		/* the last round ends here */
+	addq $1280,.L_terms(%rsp)			/* on to terms[1] */
+	addq $256,.L_weights(%rsp)			/* on to weights[1] */
+	addq $1152,.L_commitments(%rsp)			/* on to commitments[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_ifma_weigh_for_buckets.0		/* end of the loop */
+.Ledlanes_ifma_weigh_for_buckets.1:
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_weigh_for_buckets, . - edlanes_ifma_weigh_for_buckets
+
+/*
+ * bucket_keys(term, a, coefficient)
+ * The term in A, whose digits fill a scalar. The coefficient is below l.
+ *   out   term: bucket_term (digits, points)
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   inout coefficient: 256 bytes
- * Stack: 1992 bytes. Instructions: 79. Predicted on zen5: 133 cycles.
+ *   in    coefficient: 256 bytes
+ * Stack: 1992 bytes. Instructions: 80. Predicted on zen5: 133 cycles.
  */
 	.section .text.edlanes_ifma_bucket_keys, "ax", @progbits
 	.p2align 6
 	.type edlanes_ifma_bucket_keys, @function
 edlanes_ifma_bucket_keys:
 	.set .L_scalar, 0
-	.set .L_points, 256
+	.set .L_term, 256
 	.set .L_a, 264
 	.set .L_coefficient, 272
 	.cfi_startproc
 	sub $312,%rsp
 	.cfi_adjust_cfa_offset 312
-	mov %rdi,.L_points(%rsp)
+	mov %rdi,.L_term(%rsp)
 	mov %rsi,.L_a(%rsp)
 	mov %rdx,.L_coefficient(%rsp)
 	lea .L_scalar(%rsp),%rdi
 	mov .L_coefficient(%rsp),%rsi
 	call edlanes_ifma_load_scalar			/* scalar = the number in coefficient */
-	mov .L_points(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
+	add $256,%rdi					/* term.points */
 	mov .L_a(%rsp),%rsi
-	call edlanes_ifma_store_points			/* points = a.affine, as a row for each lane */
+	call edlanes_ifma_store_points			/* term.points = a.affine, as a row for each lane */
 
 	/* block: raise the digits */
 .Ledlanes_ifma_bucket_keys.0:
-	mov .L_coefficient(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
 	vpsrlq $48,.L_scalar+0*64(%rsp),%zmm0		/* scalar[0] >> 48 */
 	vpsllq $16,.L_scalar+1*64(%rsp),%zmm1		/* scalar[1] << 16 */
 	vmovdqu64 .L_scalar+0*64(%rsp),%zmm2		/* scalar[0] */
@@ -23010,10 +25275,56 @@ edlanes_ifma_bucket_keys:
 	.size edlanes_ifma_bucket_keys, . - edlanes_ifma_bucket_keys
 
 /*
- * base_term(points, digits, sum)
- * Writes -B as a row for each lane, and the raised digits of that lane's sum of z*s.
- *   out   points: 8 x 128 bytes
- *   out   digits: 256 bytes
+ * make_bucket_terms(terms, points, scalars, packs)
+ * The scalars are below l.
+ *   out   terms, for each of packs: bucket_term (digits, points)
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 2056 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_ifma_make_bucket_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_make_bucket_terms, @function
+edlanes_ifma_make_bucket_terms:
+	.set .L_terms, 0
+	.set .L_points, 8
+	.set .L_scalars, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_make_bucket_terms.0:
+	mov .L_terms(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_ifma_bucket_keys			/* terms = points and the digits of scalars */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_make_bucket_terms.1		/* the last round ends here */
+	addq $1280,.L_terms(%rsp)			/* on to terms[1] */
+	addq $1152,.L_points(%rsp)			/* on to points[1] */
+	addq $256,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_ifma_make_bucket_terms.0		/* end of the loop */
+.Ledlanes_ifma_make_bucket_terms.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_make_bucket_terms, . - edlanes_ifma_make_bucket_terms
+
+/*
+ * base_term(term, sum)
+ * The term in B, for each lane's sum of z*s.
+ *   out   term: bucket_term (digits, points)
  *   in    sum: sum (total, s); limbs up to 2^51.04
  * Stack: 2696 bytes. Instructions: 87. Predicted on zen5: 150 cycles.
  */
@@ -23025,15 +25336,13 @@ edlanes_ifma_base_term:
 	.set .L_base, 0
 	.set .L_base_y, 320
 	.set .L_temporary, 640
-	.set .L_points, 960
-	.set .L_digits, 968
-	.set .L_sum, 976
+	.set .L_term, 960
+	.set .L_sum, 968
 	.cfi_startproc
 	sub $1016,%rsp
 	.cfi_adjust_cfa_offset 1016
-	mov %rdi,.L_points(%rsp)
-	mov %rsi,.L_digits(%rsp)
-	mov %rdx,.L_sum(%rsp)
+	mov %rdi,.L_term(%rsp)
+	mov %rsi,.L_sum(%rsp)
 
 	/* formula: base_point */
 	/*   out: x3 is base.x, y3 is base.y */
@@ -23057,14 +25366,15 @@ edlanes_ifma_base_term:
 	call edlanes_ifma_sub				/* x3 = 0-x1 */
 .Ledlanes_ifma_base_term.3:
 	/* end of negate */
-	mov .L_points(%rsp),%rdi
+	mov .L_term(%rsp),%rdi
+	add $256,%rdi					/* term.points */
 	lea .L_base(%rsp),%rsi
-	call edlanes_ifma_store_points			/* points = base, as a row for each lane */
+	call edlanes_ifma_store_points			/* term.points = base, as a row for each lane */
 
 	/* block: raise the digits */
 .Ledlanes_ifma_base_term.4:
 	mov .L_sum(%rsp),%rdi
-	mov .L_digits(%rsp),%rsi
+	mov .L_term(%rsp),%rsi
 	vpsrlq $48,1280(%rdi),%zmm0			/* sum.s[0] >> 48 */
 	vpsllq $16,1344(%rdi),%zmm1			/* sum.s[1] << 16 */
 	vmovdqu64 1280(%rdi),%zmm2			/* sum.s[0] */
@@ -23743,6 +26053,229 @@ edlanes_ifma_drain_buckets:
 	.size edlanes_ifma_drain_buckets, . - edlanes_ifma_drain_buckets
 
 /*
+ * combine_by_buckets(sum, buckets, key_terms, terms, key_packs, packs)
+ * The sum's point must still be neutral.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   out   buckets: 129 x 1280 bytes
+ *   in    key_terms, for each of key_packs: bucket_term (digits, points)
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    key_packs: a count, at least 1
+ *   in    packs: a count, at least 1
+ * Stack: 6080 bytes. Instructions: 145.
+ */
+	.section .text.edlanes_ifma_combine_by_buckets, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_combine_by_buckets, @function
+edlanes_ifma_combine_by_buckets:
+	.set .L_base, 0
+	.set .L_base_digits, 0
+	.set .L_base_points, 256
+	.set .L_sum, 1280
+	.set .L_buckets, 1288
+	.set .L_key_terms, 1296
+	.set .L_terms, 1304
+	.set .L_key_packs, 1312
+	.set .L_packs, 1320
+	.set .L_term0, 1328
+	.set .L_rounds_left1, 1336
+	.set .L_rounds_left2, 1344
+	.set .L_term3, 1352
+	.set .L_rounds_left4, 1360
+	.set .L_rounds_left5, 1368
+	.set .L_term6, 1376
+	.set .L_rounds_left7, 1384
+	.set .L_term8, 1392
+	.set .L_rounds_left9, 1400
+	.set .L_rounds_left10, 1408
+	.set .L_term11, 1416
+	.set .L_rounds_left12, 1424
+	.set .L_term13, 1432
+	.set .L_rounds_left14, 1440
+	.cfi_startproc
+	sub $1464,%rsp
+	.cfi_adjust_cfa_offset 1464
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+	mov %rdx,.L_key_terms(%rsp)
+	mov %rcx,.L_terms(%rsp)
+	mov %r8,.L_key_packs(%rsp)
+	mov %r9,.L_packs(%rsp)
+	lea .L_base(%rsp),%rdi
+	mov .L_sum(%rsp),%rsi
+	call edlanes_ifma_base_term			/* base = -B and the digits of sum.s */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_ifma_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_combine_by_buckets.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	add $256,%rsi					/* term0.points */
+	mov .L_term0(%rsp),%rdx
+	add $24,%rdx					/* term0.digits+24 */
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+24[i] */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_combine_by_buckets.1		/* the last round ends here */
+	addq $1280,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_ifma_combine_by_buckets.0		/* end of the loop */
+.Ledlanes_ifma_combine_by_buckets.1:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+24(%rsp),%rdx
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_ifma_drain_buckets			/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left2(%rsp)
+.Ledlanes_ifma_combine_by_buckets.2:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_ifma_combine_by_buckets.2		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_ifma_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_ifma_combine_by_buckets.3:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	add $256,%rsi					/* term3.points */
+	mov .L_term3(%rsp),%rdx
+	add $16,%rdx					/* term3.digits+16 */
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+16[i] */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_ifma_combine_by_buckets.4		/* the last round ends here */
+	addq $1280,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_ifma_combine_by_buckets.3		/* end of the loop */
+.Ledlanes_ifma_combine_by_buckets.4:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+16(%rsp),%rdx
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_ifma_drain_buckets			/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left5(%rsp)
+.Ledlanes_ifma_combine_by_buckets.5:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_ifma_combine_by_buckets.5		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_ifma_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term6(%rsp)				/* term6 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left7(%rsp)
+.Ledlanes_ifma_combine_by_buckets.6:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term6(%rsp),%rsi
+	add $256,%rsi					/* term6.points */
+	mov .L_term6(%rsp),%rdx
+	add $8,%rdx					/* term6.digits+8 */
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+8[i] */
+	subq $1,.L_rounds_left7(%rsp)
+	jz .Ledlanes_ifma_combine_by_buckets.7		/* the last round ends here */
+	addq $1280,.L_term6(%rsp)			/* on to term6[1] */
+	jmp .Ledlanes_ifma_combine_by_buckets.6		/* end of the loop */
+.Ledlanes_ifma_combine_by_buckets.7:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term8(%rsp)				/* term8 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left9(%rsp)
+.Ledlanes_ifma_combine_by_buckets.8:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term8(%rsp),%rsi
+	add $256,%rsi					/* term8.points */
+	mov .L_term8(%rsp),%rdx
+	add $8,%rdx					/* term8.digits+8 */
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term8.points[i], where d is the lane's digit in term8.digits+8[i] */
+	subq $1,.L_rounds_left9(%rsp)
+	jz .Ledlanes_ifma_combine_by_buckets.9		/* the last round ends here */
+	addq $1280,.L_term8(%rsp)			/* on to term8[1] */
+	jmp .Ledlanes_ifma_combine_by_buckets.8		/* end of the loop */
+.Ledlanes_ifma_combine_by_buckets.9:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+8(%rsp),%rdx
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_ifma_drain_buckets			/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left10(%rsp)
+.Ledlanes_ifma_combine_by_buckets.10:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left10(%rsp)
+	jnz .Ledlanes_ifma_combine_by_buckets.10	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_ifma_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term11(%rsp)			/* term11 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left12(%rsp)
+.Ledlanes_ifma_combine_by_buckets.11:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term11(%rsp),%rsi
+	add $256,%rsi					/* term11.points */
+	mov .L_term11(%rsp),%rdx
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term11.points[i], where d is the lane's digit in term11.digits[i] */
+	subq $1,.L_rounds_left12(%rsp)
+	jz .Ledlanes_ifma_combine_by_buckets.12		/* the last round ends here */
+	addq $1280,.L_term11(%rsp)			/* on to term11[1] */
+	jmp .Ledlanes_ifma_combine_by_buckets.11	/* end of the loop */
+.Ledlanes_ifma_combine_by_buckets.12:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term13(%rsp)			/* term13 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left14(%rsp)
+.Ledlanes_ifma_combine_by_buckets.13:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term13(%rsp),%rsi
+	add $256,%rsi					/* term13.points */
+	mov .L_term13(%rsp),%rdx
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term13.points[i], where d is the lane's digit in term13.digits[i] */
+	subq $1,.L_rounds_left14(%rsp)
+	jz .Ledlanes_ifma_combine_by_buckets.14		/* the last round ends here */
+	addq $1280,.L_term13(%rsp)			/* on to term13[1] */
+	jmp .Ledlanes_ifma_combine_by_buckets.13	/* end of the loop */
+.Ledlanes_ifma_combine_by_buckets.14:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits(%rsp),%rdx
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_ifma_drain_buckets			/* sum.total += j*buckets[j], for each j */
+	add $1464,%rsp
+	.cfi_adjust_cfa_offset -1464
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_combine_by_buckets, . - edlanes_ifma_combine_by_buckets
+
+/*
  * bucket_finish(small, sum)
  * small = whether the lanes' sums, lane j's times 256^j, add up to a small point. Every lane gets the answer.
  *   out   small: vector
@@ -23871,10 +26404,96 @@ edlanes_ifma_bucket_finish:
 	.size edlanes_ifma_bucket_finish, . - edlanes_ifma_bucket_finish
 
 /*
- * torsion_point(point, pair, pack)
+ * fill_some_buckets(buckets, terms, digits, packs)
+ * A part of one pass, for a host that must keep its calls short. `digits` points into the first term's digits.
+ *   inout buckets: 129 x 1280 bytes
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    digits, for each of packs: bucket_term (digits, points)
+ *   in    packs: a count, at least 1
+ * Stack: 4544 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_ifma_fill_some_buckets, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_fill_some_buckets, @function
+edlanes_ifma_fill_some_buckets:
+	.set .L_buckets, 0
+	.set .L_terms, 8
+	.set .L_digits, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_buckets(%rsp)
+	mov %rsi,.L_terms(%rsp)
+	mov %rdx,.L_digits(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_fill_some_buckets.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_terms(%rsp),%rsi
+	add $256,%rsi					/* terms.points */
+	mov .L_digits(%rsp),%rdx
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-terms.points[i], where d is the lane's digit in digits.digits[i] */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_fill_some_buckets.1		/* the last round ends here */
+	addq $1280,.L_terms(%rsp)			/* on to terms[1] */
+	addq $1280,.L_digits(%rsp)			/* on to digits[1] */
+	jmp .Ledlanes_ifma_fill_some_buckets.0		/* end of the loop */
+.Ledlanes_ifma_fill_some_buckets.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_fill_some_buckets, . - edlanes_ifma_fill_some_buckets
+
+/*
+ * end_bucket_pass(sum, buckets)
+ * Follows the calls of fill_some_buckets for one pass.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout buckets: 129 x 1280 bytes
+ * Stack: 4672 bytes. Instructions: 15. Predicted on zen5: 93712 cycles.
+ */
+	.section .text.edlanes_ifma_end_bucket_pass, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_end_bucket_pass, @function
+edlanes_ifma_end_bucket_pass:
+	.set .L_sum, 0
+	.set .L_buckets, 8
+	.set .L_rounds_left0, 16
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_end_bucket_pass.0:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left0(%rsp)
+	jnz .Ledlanes_ifma_end_bucket_pass.0		/* end of the loop */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_ifma_drain_buckets			/* sum.total += j*buckets[j], for each j */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_ifma_clear_buckets			/* buckets[j] = the neutral point */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_end_bucket_pass, . - edlanes_ifma_end_bucket_pass
+
+/*
+ * torsion_point(point, a, r, pack)
  * point = R + c*A, for the c nearest zero that is congruent to h modulo the cofactor.
  *   out   point: projective (x, y, z); limbs up to 2^51.04
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    pack: pack (points, scalars)
  * Stack: 15424 bytes. Instructions: 113. Predicted on zen5: 1445 cycles.
  */
@@ -23903,10 +26522,11 @@ edlanes_ifma_torsion_point:
 	.set .L_left_t, 9920
 	.set .L_total_2, 10240
 	.set .L_point, 11520
-	.set .L_pair, 11528
-	.set .L_pack, 11536
-	.set .L_entry0, 11544
-	.set .L_rounds_left1, 11552
+	.set .L_a, 11528
+	.set .L_r, 11536
+	.set .L_pack, 11544
+	.set .L_entry0, 11552
+	.set .L_rounds_left1, 11560
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
@@ -23918,8 +26538,9 @@ edlanes_ifma_torsion_point:
 	.cfi_adjust_cfa_offset 3384
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_point(%rsp)
-	mov %rsi,.L_pair(%rsp)
-	mov %rdx,.L_pack(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_r(%rsp)
+	mov %rcx,.L_pack(%rsp)
 	lea .L_h(%rsp),%rdi
 	mov .L_pack(%rsp),%rsi
 	add $768,%rsi					/* pack.scalars[1] */
@@ -23941,23 +26562,23 @@ edlanes_ifma_torsion_point:
 .Ledlanes_ifma_torsion_point.1:
 
 	/* formula: to_niels */
-	/*   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y */
 	/*   out: P3 is step.p, M3 is step.m, T3 is step.t */
 .Ledlanes_ifma_torsion_point.2:
 	lea .L_step_p(%rsp),%rdi			/* P3 */
-	mov .L_pair(%rsp),%rsi
-	add $320,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $320,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_ifma_add				/* P3 = y1+x1 */
 	lea .L_step_m(%rsp),%rdi			/* M3 */
-	mov .L_pair(%rsp),%rsi
-	add $320,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $320,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_ifma_sub				/* M3 = y1-x1 */
 	lea .L_temporary(%rsp),%rdi			/* t0 */
-	mov .L_pair(%rsp),%rsi				/* x1 */
-	mov .L_pair(%rsp),%rdx
-	add $320,%rdx					/* y1, in pair[0].affine.y */
+	mov .L_a(%rsp),%rsi				/* x1 */
+	mov .L_a(%rsp),%rdx
+	add $320,%rdx					/* y1, in a.affine.y */
 	call edlanes_ifma_mul				/* t0 = x1*y1 */
 	lea .L_temporary_2(%rsp),%rdi			/* k */
 	call edlanes_ifma_constant_k			/* set up the constant k */
@@ -23971,23 +26592,23 @@ edlanes_ifma_torsion_point:
 	call edlanes_ifma_store_neutral			/* table[0] = the neutral point */
 
 	/* formula: prepare_affine */
-	/*   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y */
 	/*   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
 .Ledlanes_ifma_torsion_point.4:
 	lea .L_left_p(%rsp),%rdi			/* P3 */
-	mov .L_pair(%rsp),%rsi
-	add $320,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $320,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_ifma_add				/* P3 = y1+x1 */
 	lea .L_left_m(%rsp),%rdi			/* M3 */
-	mov .L_pair(%rsp),%rsi
-	add $320,%rsi					/* y1, in pair[0].affine.y */
-	mov .L_pair(%rsp),%rdx				/* x1 */
+	mov .L_a(%rsp),%rsi
+	add $320,%rsi					/* y1, in a.affine.y */
+	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_ifma_sub				/* M3 = y1-x1 */
 	lea .L_left_t(%rsp),%rdi			/* T3 */
-	mov .L_pair(%rsp),%rsi				/* x1 */
-	mov .L_pair(%rsp),%rdx
-	add $320,%rdx					/* y1, in pair[0].affine.y */
+	mov .L_a(%rsp),%rsi				/* x1 */
+	mov .L_a(%rsp),%rdx
+	add $320,%rdx					/* y1, in a.affine.y */
 	call edlanes_ifma_mul				/* T3 = x1*y1 */
 	lea .L_left_z(%rsp),%rdi			/* Z3 */
 	call edlanes_ifma_constant_1			/* Z3 = 1 */
@@ -24016,20 +26637,19 @@ edlanes_ifma_torsion_point:
 .Ledlanes_ifma_torsion_point.7:
 
 	/* formula: lift */
-	/*   in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y */
+	/*   in:  x1 is r.affine.x, y1 is r.affine.y */
 	/*   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
 .Ledlanes_ifma_torsion_point.8:
 	lea .L_total_e(%rsp),%rdi			/* E3 */
-	mov .L_pair(%rsp),%rsi
-	add $1152,%rsi					/* x1, in pair[1].affine.x */
+	mov .L_r(%rsp),%rsi				/* x1 */
 	call edlanes_ifma_copy				/* E3 = x1 */
 	lea .L_total_f(%rsp),%rdi			/* F3 */
 	call edlanes_ifma_constant_1			/* F3 = 1 */
 	lea .L_total_g(%rsp),%rdi			/* G3 */
 	call edlanes_ifma_constant_1			/* G3 = 1 */
 	lea .L_total_h(%rsp),%rdi			/* H3 */
-	mov .L_pair(%rsp),%rsi
-	add $1472,%rsi					/* y1, in pair[1].affine.y */
+	mov .L_r(%rsp),%rsi
+	add $320,%rsi					/* y1, in r.affine.y */
 	call edlanes_ifma_copy				/* H3 = y1 */
 .Ledlanes_ifma_torsion_point.9:
 	/* end of lift */
@@ -25099,6 +27719,195 @@ edlanes_ifma_in_subgroup:
 	.size edlanes_ifma_in_subgroup, . - edlanes_ifma_in_subgroup
 
 /*
+ * test_torsion(odd, items, keys, commitments, pairs)
+ * Where the equation holds with the cofactor, this tells whether it holds without.
+ *   out   odd, for each of pairs: 2 x vector
+ *   in    items, for each of pairs: 2 x 1280 bytes
+ *   in    keys, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    commitments, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    pairs: a count, at least 1
+ * Stack: 18496 bytes. Instructions: 42.
+ */
+	.section .text.edlanes_ifma_test_torsion, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_test_torsion, @function
+edlanes_ifma_test_torsion:
+	.set .L_points, 0
+	.set .L_pack, 1920
+	.set .L_in_range, 2944
+	.set .L_odd, 3008
+	.set .L_items, 3016
+	.set .L_keys, 3024
+	.set .L_commitments, 3032
+	.set .L_pairs, 3040
+	.set .L_rounds_left0, 3048
+	.cfi_startproc
+	sub $3064,%rsp
+	.cfi_adjust_cfa_offset 3064
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_odd(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_test_torsion.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_ifma_read_items			/* pack = the A, R, s and h of items[0], in_range = whether s is below l */
+	lea .L_points+0*960(%rsp),%rdi
+	mov .L_keys(%rsp),%rsi
+	mov .L_commitments(%rsp),%rdx
+	lea .L_pack(%rsp),%rcx
+	call edlanes_ifma_torsion_point			/* points[0] = R + c*A, for A = keys[0], R = commitments[0] and the h of pack */
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	add $1280,%rdx					/* items[1] */
+	call edlanes_ifma_read_items			/* pack = the A, R, s and h of items[1], in_range = whether s is below l */
+	lea .L_points+1*960(%rsp),%rdi
+	mov .L_keys(%rsp),%rsi
+	add $1152,%rsi					/* keys[1] */
+	mov .L_commitments(%rsp),%rdx
+	add $1152,%rdx					/* commitments[1] */
+	lea .L_pack(%rsp),%rcx
+	call edlanes_ifma_torsion_point			/* points[1] = R + c*A, for A = keys[1], R = commitments[1] and the h of pack */
+	mov .L_odd(%rsp),%rdi
+	lea .L_points(%rsp),%rsi
+	call edlanes_ifma_in_subgroup			/* odd = whether each of points has odd order */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_test_torsion.1		/* the last round ends here */
+	addq $128,.L_odd(%rsp)				/* on to odd[1] */
+	addq $2560,.L_items(%rsp)			/* on to items[1] */
+	addq $2304,.L_keys(%rsp)			/* on to keys[1] */
+	addq $2304,.L_commitments(%rsp)			/* on to commitments[1] */
+	jmp .Ledlanes_ifma_test_torsion.0		/* end of the loop */
+.Ledlanes_ifma_test_torsion.1:
+	add $3064,%rsp
+	.cfi_adjust_cfa_offset -3064
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_test_torsion, . - edlanes_ifma_test_torsion
+
+/*
+ * verify_decoded(findings, pack, splits, a, r)
+ * verify_half, on points that are decoded already.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    pack: pack (points, scalars)
+ *   in    splits: 512 bytes
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ * Stack: 41664 bytes. Instructions: 20.
+ */
+	.section .text.edlanes_ifma_verify_decoded, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_verify_decoded, @function
+edlanes_ifma_verify_decoded:
+	.set .L_difference, 0
+	.set .L_findings, 960
+	.set .L_pack, 968
+	.set .L_splits, 976
+	.set .L_a, 984
+	.set .L_r, 992
+	.cfi_startproc
+	sub $1016,%rsp
+	.cfi_adjust_cfa_offset 1016
+	mov %rdi,.L_findings(%rsp)
+	mov %rsi,.L_pack(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_a(%rsp)
+	mov %r8,.L_r(%rsp)
+	lea .L_difference(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_r(%rsp),%rdx
+	mov .L_pack(%rsp),%rcx
+	add $512,%rcx					/* pack.scalars */
+	mov .L_splits(%rsp),%r8
+	call edlanes_ifma_half_sum			/* difference = u*(s*B - h*A - R), for A = a, R = r, (s, h) = pack.scalars */
+	mov .L_findings(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_r(%rsp),%rdx
+	lea .L_difference(%rsp),%rcx
+	call edlanes_ifma_judge				/* findings = the flags of a and r, and whether difference is neutral, or small */
+	add $1016,%rsp
+	.cfi_adjust_cfa_offset -1016
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_verify_decoded, . - edlanes_ifma_verify_decoded
+
+/*
+ * verdicts_decoded(verdicts, items, splits, keys, commitments, packs)
+ * As verdicts_half, for items whose keys and commitments are decoded already.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 1280 bytes
+ *   in    splits, for each of packs: 512 bytes
+ *   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 43328 bytes. Instructions: 33.
+ */
+	.section .text.edlanes_ifma_verdicts_decoded, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_verdicts_decoded, @function
+edlanes_ifma_verdicts_decoded:
+	.set .L_findings, 0
+	.set .L_pack, 512
+	.set .L_in_range, 1536
+	.set .L_verdicts, 1600
+	.set .L_items, 1608
+	.set .L_splits, 1616
+	.set .L_keys, 1624
+	.set .L_commitments, 1632
+	.set .L_packs, 1640
+	.set .L_rounds_left0, 1648
+	.cfi_startproc
+	sub $1656,%rsp
+	.cfi_adjust_cfa_offset 1656
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_keys(%rsp)
+	mov %r8,.L_commitments(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_verdicts_decoded.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_ifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	mov .L_splits(%rsp),%rdx
+	mov .L_keys(%rsp),%rcx
+	mov .L_commitments(%rsp),%r8
+	call edlanes_ifma_verify_decoded		/* findings = the facts about keys, commitments and u*(s*B - h*A - R), from pack and splits */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_ifma_apply_rules			/* verdicts = whether each rule accepts these findings, with s in_range */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_verdicts_decoded.1		/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	addq $512,.L_splits(%rsp)			/* on to splits[1] */
+	addq $1152,.L_keys(%rsp)			/* on to keys[1] */
+	addq $1152,.L_commitments(%rsp)			/* on to commitments[1] */
+	jmp .Ledlanes_ifma_verdicts_decoded.0		/* end of the loop */
+.Ledlanes_ifma_verdicts_decoded.1:
+	add $1656,%rsp
+	.cfi_adjust_cfa_offset -1656
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_verdicts_decoded, . - edlanes_ifma_verdicts_decoded
+
+/*
  * wipe_registers()
  * Sets every vector register to zero.
  * Stack: 8 bytes. Instructions: 33. Predicted on zen5: 4 cycles.
@@ -25147,6 +27956,116 @@ edlanes_ifma_wipe_registers:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_wipe_registers, . - edlanes_ifma_wipe_registers
+
+/*
+ * reduce_entries(s, entries)
+ * Replaces the start of each digest by the digest's least residue.
+ *   out   s: 256 bytes
+ *   inout entries: 512 bytes
+ * Stack: 1280 bytes. Instructions: 81. Predicted on zen5: 159 cycles.
+ */
+	.section .text.edlanes_ifma_reduce_entries, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_reduce_entries, @function
+edlanes_ifma_reduce_entries:
+	.set .L_wide, 0
+	.set .L_scalar, 512
+	.set .L_s, 768
+	.set .L_entries, 776
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_s(%rsp)
+	mov %rsi,.L_entries(%rsp)
+
+	/* block: transpose */
+.Ledlanes_ifma_reduce_entries.0:
+	mov .L_entries(%rsp),%rdi
+	vmovdqu64 (%rdi),%ymm0
+	vmovdqu64 64(%rdi),%ymm1
+	vmovdqu64 256(%rdi),%ymm2
+	vmovdqu64 320(%rdi),%ymm3
+	vmovdqu64 32(%rdi),%ymm4
+	vmovdqu64 96(%rdi),%ymm5
+	vmovdqu64 288(%rdi),%ymm6
+	vmovdqu64 352(%rdi),%ymm7
+	vinserti64x4 $1,128(%rdi),%zmm0,%zmm8
+	vinserti64x4 $1,192(%rdi),%zmm1,%zmm9
+	vinserti64x4 $1,384(%rdi),%zmm2,%zmm10
+	vinserti64x4 $1,448(%rdi),%zmm3,%zmm11
+	vinserti64x4 $1,160(%rdi),%zmm4,%zmm12
+	vinserti64x4 $1,224(%rdi),%zmm5,%zmm13
+	vpunpcklqdq %zmm9,%zmm8,%zmm14
+	vpunpckhqdq %zmm9,%zmm8,%zmm15
+	vinserti64x4 $1,416(%rdi),%zmm6,%zmm16
+	vinserti64x4 $1,480(%rdi),%zmm7,%zmm17
+	vpunpcklqdq %zmm11,%zmm10,%zmm18
+	vpunpckhqdq %zmm11,%zmm10,%zmm19
+	vpunpcklqdq %zmm13,%zmm12,%zmm20
+	vpunpckhqdq %zmm13,%zmm12,%zmm21
+	vpunpcklqdq %zmm17,%zmm16,%zmm22
+	vpunpckhqdq %zmm17,%zmm16,%zmm23
+	vshufi64x2 $136,%zmm18,%zmm14,%zmm24
+	vshufi64x2 $136,%zmm19,%zmm15,%zmm25
+	vshufi64x2 $221,%zmm18,%zmm14,%zmm26
+	vshufi64x2 $221,%zmm19,%zmm15,%zmm27
+	vshufi64x2 $136,%zmm22,%zmm20,%zmm28
+	vshufi64x2 $136,%zmm23,%zmm21,%zmm29
+	vshufi64x2 $221,%zmm22,%zmm20,%zmm30
+	vshufi64x2 $221,%zmm23,%zmm21,%zmm31
+	vmovdqu64 %zmm24,.L_wide+0*64(%rsp)		/* store wide[0] */
+	vmovdqu64 %zmm25,.L_wide+1*64(%rsp)		/* store wide[1] */
+	vmovdqu64 %zmm26,.L_wide+2*64(%rsp)		/* store wide[2] */
+	vmovdqu64 %zmm27,.L_wide+3*64(%rsp)		/* store wide[3] */
+	vmovdqu64 %zmm28,.L_wide+4*64(%rsp)		/* store wide[4] */
+	vmovdqu64 %zmm29,.L_wide+5*64(%rsp)		/* store wide[5] */
+	vmovdqu64 %zmm30,.L_wide+6*64(%rsp)		/* store wide[6] */
+	vmovdqu64 %zmm31,.L_wide+7*64(%rsp)		/* store wide[7] */
+.Ledlanes_ifma_reduce_entries.1:
+	lea .L_scalar(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_ifma_scalar_reduce			/* scalar = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_ifma_reduce_entries.2:
+	mov .L_s(%rsp),%rdi
+	mov .L_entries(%rsp),%rsi
+	vmovdqu64 .L_scalar+0*64(%rsp),%zmm0		/* scalar[0] */
+	vpunpcklqdq .L_scalar+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_scalar+2*64(%rsp),%zmm2		/* scalar[2] */
+	vpunpcklqdq .L_scalar+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_scalar+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_scalar+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+	vmovdqu64 %ymm10,(%rsi)
+	vextracti64x4 $1,%zmm10,128(%rsi)
+	vmovdqu64 %ymm11,256(%rsi)
+	vextracti64x4 $1,%zmm11,384(%rsi)
+	vmovdqu64 %ymm12,64(%rsi)
+	vextracti64x4 $1,%zmm12,192(%rsi)
+	vmovdqu64 %ymm13,320(%rsi)
+	vextracti64x4 $1,%zmm13,448(%rsi)
+.Ledlanes_ifma_reduce_entries.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_reduce_entries, . - edlanes_ifma_reduce_entries
 
 /*
  * take_scanned_entry(point, table, digit)
@@ -25789,6 +28708,134 @@ edlanes_ifma_start_point:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_start_point, . - edlanes_ifma_start_point
+
+/*
+ * write_results(entries, bytes)
+ * Puts each lane's point beside its scalar.
+ *   inout entries: 512 bytes
+ *   in    bytes: 256 bytes
+ * Stack: 8 bytes. Instructions: 37. Predicted on zen5: 10 cycles.
+ */
+	.section .text.edlanes_ifma_write_results, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_write_results, @function
+edlanes_ifma_write_results:
+	.cfi_startproc
+
+	/* block: copy */
+.Ledlanes_ifma_write_results.0:
+	vmovdqu64 (%rsi),%ymm0
+	vmovdqu64 32(%rsi),%ymm1
+	vmovdqu64 128(%rsi),%ymm2
+	vmovdqu64 160(%rsi),%ymm3
+	vinserti64x4 $1,64(%rsi),%zmm0,%zmm4
+	vinserti64x4 $1,96(%rsi),%zmm1,%zmm5
+	vinserti64x4 $1,192(%rsi),%zmm2,%zmm6
+	vinserti64x4 $1,224(%rsi),%zmm3,%zmm7
+	vpunpcklqdq %zmm5,%zmm4,%zmm8
+	vpunpckhqdq %zmm5,%zmm4,%zmm9
+	vpunpcklqdq %zmm7,%zmm6,%zmm10
+	vpunpckhqdq %zmm7,%zmm6,%zmm11
+	vshufi64x2 $136,%zmm10,%zmm8,%zmm12
+	vshufi64x2 $136,%zmm11,%zmm9,%zmm13
+	vshufi64x2 $221,%zmm10,%zmm8,%zmm14
+	vshufi64x2 $221,%zmm11,%zmm9,%zmm15
+	vpunpcklqdq %zmm13,%zmm12,%zmm16
+	vpunpckhqdq %zmm13,%zmm12,%zmm17
+	vpunpcklqdq %zmm15,%zmm14,%zmm18
+	vpunpckhqdq %zmm15,%zmm14,%zmm19
+	vshufi64x2 $68,%zmm18,%zmm16,%zmm20
+	vshufi64x2 $238,%zmm18,%zmm16,%zmm21
+	vshufi64x2 $68,%zmm19,%zmm17,%zmm22
+	vshufi64x2 $238,%zmm19,%zmm17,%zmm23
+	vshufi64x2 $216,%zmm20,%zmm20,%zmm24
+	vshufi64x2 $216,%zmm21,%zmm21,%zmm25
+	vshufi64x2 $216,%zmm22,%zmm22,%zmm26
+	vshufi64x2 $216,%zmm23,%zmm23,%zmm27
+	vmovdqu64 %ymm24,32(%rdi)
+	vextracti64x4 $1,%zmm24,160(%rdi)
+	vmovdqu64 %ymm25,288(%rdi)
+	vextracti64x4 $1,%zmm25,416(%rdi)
+	vmovdqu64 %ymm26,96(%rdi)
+	vextracti64x4 $1,%zmm26,224(%rdi)
+	vmovdqu64 %ymm27,352(%rdi)
+	vextracti64x4 $1,%zmm27,480(%rdi)
+.Ledlanes_ifma_write_results.1:
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_write_results, . - edlanes_ifma_write_results
+
+/*
+ * base_multiples(entries, pending, packs)
+ * For keys and for nonces.
+ *   inout entries, for each of packs: 512 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 9536 bytes. Instructions: 38.
+ */
+	.section .text.edlanes_ifma_base_multiples, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_base_multiples, @function
+edlanes_ifma_base_multiples:
+	.set .L_product, 0
+	.set .L_s, 320
+	.set .L_bytes, 576
+	.set .L_entries, 832
+	.set .L_pending, 840
+	.set .L_packs, 848
+	.set .L_rounds_left0, 856
+	.set .L_rounds_left1, 864
+	.cfi_startproc
+	sub $888,%rsp
+	.cfi_adjust_cfa_offset 888
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_pending(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_base_multiples.0:
+	lea .L_s(%rsp),%rdi
+	mov .L_entries(%rsp),%rsi
+	call edlanes_ifma_reduce_entries		/* s = the digest in entries mod l, which becomes its first row */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_ifma_start_point			/* pending = s*B, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_base_multiples.1		/* the last round ends here */
+	addq $512,.L_entries(%rsp)			/* on to entries[1] */
+	addq $1280,.L_pending(%rsp)			/* on to pending[1] */
+	jmp .Ledlanes_ifma_base_multiples.0		/* end of the loop */
+.Ledlanes_ifma_base_multiples.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_invert_batch			/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_base_multiples.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_ifma_finish_point			/* bytes = the encoding of pending, with its 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_ifma_write_results			/* the second row of entries = bytes */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_base_multiples.3		/* the last round ends here */
+	addq $-512,.L_entries(%rsp)			/* on to entries[-1] */
+	addq $-1280,.L_pending(%rsp)			/* on to pending[-1] */
+	jmp .Ledlanes_ifma_base_multiples.2		/* end of the loop */
+.Ledlanes_ifma_base_multiples.3:
+	add $888,%rsp
+	.cfi_adjust_cfa_offset -888
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_base_multiples, . - edlanes_ifma_base_multiples
 
 /*
  * take_dealt_entry(point, table, digit)
@@ -26708,50 +29755,141 @@ edlanes_ifma_start_point_alone:
 	.size edlanes_ifma_start_point_alone, . - edlanes_ifma_start_point_alone
 
 /*
- * respond(out, h, a, r)
- * out = h*a + r mod l: the second half of a signature.
- *   out   out: 256 bytes
- *   in    h: 256 bytes
- *   in    a: 256 bytes
- *   in    r: 256 bytes
- * Stack: 3136 bytes. Instructions: 44. Predicted on zen5: 255 cycles.
+ * base_multiples_alone(entries, right, entry)
+ * Unless `right` is set, the encoding is zeros.
+ *   out   entries: 512 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ * Stack: 10888 bytes. Instructions: 36. Predicted on zen5: 10324 cycles.
  */
-	.section .text.edlanes_ifma_respond, "ax", @progbits
+	.section .text.edlanes_ifma_base_multiples_alone, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_respond, @function
-edlanes_ifma_respond:
-	.set .L_result, 0
-	.set .L_h_2, 256
-	.set .L_a_2, 512
-	.set .L_r_2, 768
-	.set .L_out, 1024
-	.set .L_h, 1032
-	.set .L_a, 1040
-	.set .L_r, 1048
+	.type edlanes_ifma_base_multiples_alone, @function
+edlanes_ifma_base_multiples_alone:
+	.set .L_pending, 0
+	.set .L_product, 1280
+	.set .L_s, 1600
+	.set .L_number, 1856
+	.set .L_inverse, 2112
+	.set .L_bytes, 2368
+	.set .L_entries, 2624
+	.set .L_right, 2632
+	.set .L_entry, 2640
 	.cfi_startproc
-	sub $1080,%rsp
-	.cfi_adjust_cfa_offset 1080
+	sub $2680,%rsp
+	.cfi_adjust_cfa_offset 2680
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_entry(%rsp)
+	mov .L_entries(%rsp),%rdi
+	mov .L_entry(%rsp),%rsi
+	call edlanes_ifma_spread_entry			/* every lane of entries = entry */
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_open_batch			/* product = 1 */
+	lea .L_s(%rsp),%rdi
+	mov .L_entries(%rsp),%rsi
+	call edlanes_ifma_reduce_entries		/* s = the digest in entries mod l, which becomes its first row */
+	lea .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_ifma_start_point_alone		/* pending = s*B in the first lane, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_ifma_offer_product			/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_ifma_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pending(%rsp),%rdx
+	call edlanes_ifma_finish_point			/* bytes = the encoding of pending, with its 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_ifma_write_results			/* the second row of entries = bytes */
+	add $2680,%rsp
+	.cfi_adjust_cfa_offset -2680
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_base_multiples_alone, . - edlanes_ifma_base_multiples_alone
+
+/*
+ * reduce_digests(out, digests)
+ * Each lane's digest mod l, as a scalar's bytes.
+ *   out   out: 256 bytes
+ *   in    digests: 512 bytes
+ * Stack: 1280 bytes. Instructions: 72. Predicted on zen5: 151 cycles.
+ */
+	.section .text.edlanes_ifma_reduce_digests, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_reduce_digests, @function
+edlanes_ifma_reduce_digests:
+	.set .L_wide, 0
+	.set .L_result, 512
+	.set .L_out, 768
+	.set .L_digests, 776
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
 	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_h(%rsp)
-	mov %rdx,.L_a(%rsp)
-	mov %rcx,.L_r(%rsp)
-	lea .L_h_2(%rsp),%rdi
-	mov .L_h(%rsp),%rsi
-	call edlanes_ifma_load_scalar			/* h_2 = the number in h */
-	lea .L_a_2(%rsp),%rdi
-	mov .L_a(%rsp),%rsi
-	call edlanes_ifma_load_scalar			/* a_2 = the number in a */
-	lea .L_r_2(%rsp),%rdi
-	mov .L_r(%rsp),%rsi
-	call edlanes_ifma_load_scalar			/* r_2 = the number in r */
-	lea .L_result(%rsp),%rdi
-	lea .L_h_2(%rsp),%rsi
-	lea .L_a_2(%rsp),%rdx
-	lea .L_r_2(%rsp),%rcx
-	call edlanes_ifma_scalar_muladd			/* result = h_2*a_2 + r_2 mod l */
+	mov %rsi,.L_digests(%rsp)
+
+	/* ======== phase: hash ======== */
 
 	/* block: transpose */
-.Ledlanes_ifma_respond.0:
+.Ledlanes_ifma_reduce_digests.0:
+	mov .L_digests(%rsp),%rdi
+	vmovdqu64 (%rdi),%ymm0
+	vmovdqu64 64(%rdi),%ymm1
+	vmovdqu64 256(%rdi),%ymm2
+	vmovdqu64 320(%rdi),%ymm3
+	vmovdqu64 32(%rdi),%ymm4
+	vmovdqu64 96(%rdi),%ymm5
+	vmovdqu64 288(%rdi),%ymm6
+	vmovdqu64 352(%rdi),%ymm7
+	vinserti64x4 $1,128(%rdi),%zmm0,%zmm8
+	vinserti64x4 $1,192(%rdi),%zmm1,%zmm9
+	vinserti64x4 $1,384(%rdi),%zmm2,%zmm10
+	vinserti64x4 $1,448(%rdi),%zmm3,%zmm11
+	vinserti64x4 $1,160(%rdi),%zmm4,%zmm12
+	vinserti64x4 $1,224(%rdi),%zmm5,%zmm13
+	vpunpcklqdq %zmm9,%zmm8,%zmm14
+	vpunpckhqdq %zmm9,%zmm8,%zmm15
+	vinserti64x4 $1,416(%rdi),%zmm6,%zmm16
+	vinserti64x4 $1,480(%rdi),%zmm7,%zmm17
+	vpunpcklqdq %zmm11,%zmm10,%zmm18
+	vpunpckhqdq %zmm11,%zmm10,%zmm19
+	vpunpcklqdq %zmm13,%zmm12,%zmm20
+	vpunpckhqdq %zmm13,%zmm12,%zmm21
+	vpunpcklqdq %zmm17,%zmm16,%zmm22
+	vpunpckhqdq %zmm17,%zmm16,%zmm23
+	vshufi64x2 $136,%zmm18,%zmm14,%zmm24
+	vshufi64x2 $136,%zmm19,%zmm15,%zmm25
+	vshufi64x2 $221,%zmm18,%zmm14,%zmm26
+	vshufi64x2 $221,%zmm19,%zmm15,%zmm27
+	vshufi64x2 $136,%zmm22,%zmm20,%zmm28
+	vshufi64x2 $136,%zmm23,%zmm21,%zmm29
+	vshufi64x2 $221,%zmm22,%zmm20,%zmm30
+	vshufi64x2 $221,%zmm23,%zmm21,%zmm31
+	vmovdqu64 %zmm24,.L_wide+0*64(%rsp)		/* store wide[0] */
+	vmovdqu64 %zmm25,.L_wide+1*64(%rsp)		/* store wide[1] */
+	vmovdqu64 %zmm26,.L_wide+2*64(%rsp)		/* store wide[2] */
+	vmovdqu64 %zmm27,.L_wide+3*64(%rsp)		/* store wide[3] */
+	vmovdqu64 %zmm28,.L_wide+4*64(%rsp)		/* store wide[4] */
+	vmovdqu64 %zmm29,.L_wide+5*64(%rsp)		/* store wide[5] */
+	vmovdqu64 %zmm30,.L_wide+6*64(%rsp)		/* store wide[6] */
+	vmovdqu64 %zmm31,.L_wide+7*64(%rsp)		/* store wide[7] */
+.Ledlanes_ifma_reduce_digests.1:
+	lea .L_result(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_ifma_scalar_reduce			/* result = wide mod l */
+
+	/* block: transpose */
+.Ledlanes_ifma_reduce_digests.2:
 	mov .L_out(%rsp),%rdi
 	vmovdqu64 .L_result+0*64(%rsp),%zmm0		/* result[0] */
 	vpunpcklqdq .L_result+1*64(%rsp),%zmm0,%zmm1
@@ -26775,12 +29913,295 @@ edlanes_ifma_respond:
 	vextracti64x4 $1,%zmm12,96(%rdi)
 	vmovdqu64 %ymm13,160(%rdi)
 	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_ifma_reduce_digests.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_reduce_digests, . - edlanes_ifma_reduce_digests
+
+/*
+ * respond(signatures, h, keys, nonces)
+ * Each signature, as two rows.
+ *   out   signatures: 512 bytes
+ *   in    h: 256 bytes
+ *   in    keys: 512 bytes
+ *   in    nonces: 512 bytes
+ * Stack: 2880 bytes. Instructions: 117. Predicted on zen5: 263 cycles.
+ */
+	.section .text.edlanes_ifma_respond, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_respond, @function
+edlanes_ifma_respond:
+	.set .L_h_2, 0
+	.set .L_a, 256
+	.set .L_s, 512
+	.set .L_signatures, 768
+	.set .L_h, 776
+	.set .L_keys, 784
+	.set .L_nonces, 792
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_signatures(%rsp)
+	mov %rsi,.L_h(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_nonces(%rsp)
+	lea .L_h_2(%rsp),%rdi
+	mov .L_h(%rsp),%rsi
+	call edlanes_ifma_load_scalar			/* h_2 = the number in h */
+
+	/* block: transpose */
+.Ledlanes_ifma_respond.0:
+	mov .L_keys(%rsp),%rdi
+	mov .L_nonces(%rsp),%rsi
+	vmovdqu64 (%rdi),%ymm0
+	vmovdqu64 64(%rdi),%ymm1
+	vmovdqu64 256(%rdi),%ymm2
+	vmovdqu64 320(%rdi),%ymm3
+	vmovdqu64 (%rsi),%ymm4
+	vmovdqu64 64(%rsi),%ymm5
+	vmovdqu64 256(%rsi),%ymm6
+	vmovdqu64 320(%rsi),%ymm7
+	vinserti64x4 $1,128(%rdi),%zmm0,%zmm8
+	vinserti64x4 $1,192(%rdi),%zmm1,%zmm9
+	vinserti64x4 $1,384(%rdi),%zmm2,%zmm10
+	vinserti64x4 $1,448(%rdi),%zmm3,%zmm11
+	vinserti64x4 $1,128(%rsi),%zmm4,%zmm12
+	vinserti64x4 $1,192(%rsi),%zmm5,%zmm13
+	vpunpcklqdq %zmm9,%zmm8,%zmm14
+	vpunpckhqdq %zmm9,%zmm8,%zmm15
+	vinserti64x4 $1,384(%rsi),%zmm6,%zmm16
+	vinserti64x4 $1,448(%rsi),%zmm7,%zmm17
+	vpunpcklqdq %zmm11,%zmm10,%zmm18
+	vpunpckhqdq %zmm11,%zmm10,%zmm19
+	vpunpcklqdq %zmm13,%zmm12,%zmm20
+	vpunpckhqdq %zmm13,%zmm12,%zmm21
+	vpunpcklqdq %zmm17,%zmm16,%zmm22
+	vpunpckhqdq %zmm17,%zmm16,%zmm23
+	vshufi64x2 $136,%zmm18,%zmm14,%zmm24
+	vshufi64x2 $136,%zmm19,%zmm15,%zmm25
+	vshufi64x2 $221,%zmm18,%zmm14,%zmm26
+	vshufi64x2 $221,%zmm19,%zmm15,%zmm27
+	vshufi64x2 $136,%zmm22,%zmm20,%zmm28
+	vshufi64x2 $136,%zmm23,%zmm21,%zmm29
+	vshufi64x2 $221,%zmm22,%zmm20,%zmm30
+	vshufi64x2 $221,%zmm23,%zmm21,%zmm31
+	vmovdqu64 %zmm24,.L_a+0*64(%rsp)		/* store a[0] */
+	vmovdqu64 %zmm25,.L_a+1*64(%rsp)		/* store a[1] */
+	vmovdqu64 %zmm26,.L_a+2*64(%rsp)		/* store a[2] */
+	vmovdqu64 %zmm27,.L_a+3*64(%rsp)		/* store a[3] */
+	vmovdqu64 %zmm28,.L_s+0*64(%rsp)		/* store s[0] */
+	vmovdqu64 %zmm29,.L_s+1*64(%rsp)		/* store s[1] */
+	vmovdqu64 %zmm30,.L_s+2*64(%rsp)		/* store s[2] */
+	vmovdqu64 %zmm31,.L_s+3*64(%rsp)		/* store s[3] */
 .Ledlanes_ifma_respond.1:
-	add $1080,%rsp
-	.cfi_adjust_cfa_offset -1080
+	lea .L_s(%rsp),%rdi
+	lea .L_h_2(%rsp),%rsi
+	lea .L_a(%rsp),%rdx
+	lea .L_s(%rsp),%rcx
+	call edlanes_ifma_scalar_muladd			/* s = h_2*a + s mod l */
+
+	/* block: transpose */
+.Ledlanes_ifma_respond.2:
+	mov .L_nonces(%rsp),%rdi
+	mov .L_signatures(%rsp),%rsi
+	vmovdqu64 32(%rdi),%ymm0
+	vmovdqu64 96(%rdi),%ymm1
+	vmovdqu64 .L_s+0*64(%rsp),%zmm2			/* s[0] */
+	vpunpcklqdq .L_s+1*64(%rsp),%zmm2,%zmm3
+	vmovdqu64 .L_s+2*64(%rsp),%zmm4			/* s[2] */
+	vpunpcklqdq .L_s+3*64(%rsp),%zmm4,%zmm5
+	vpunpckhqdq .L_s+1*64(%rsp),%zmm2,%zmm6
+	vpunpckhqdq .L_s+3*64(%rsp),%zmm4,%zmm7
+	vmovdqu64 288(%rdi),%ymm8
+	vmovdqu64 352(%rdi),%ymm9
+	vshufi64x2 $68,%zmm5,%zmm3,%zmm10
+	vshufi64x2 $238,%zmm5,%zmm3,%zmm11
+	vshufi64x2 $68,%zmm7,%zmm6,%zmm12
+	vshufi64x2 $238,%zmm7,%zmm6,%zmm13
+	vshufi64x2 $216,%zmm10,%zmm10,%zmm14
+	vshufi64x2 $216,%zmm11,%zmm11,%zmm15
+	vshufi64x2 $216,%zmm12,%zmm12,%zmm16
+	vshufi64x2 $216,%zmm13,%zmm13,%zmm17
+	vinserti64x4 $1,160(%rdi),%zmm0,%zmm18
+	vinserti64x4 $1,224(%rdi),%zmm1,%zmm19
+	vinserti64x4 $1,416(%rdi),%zmm8,%zmm20
+	vinserti64x4 $1,480(%rdi),%zmm9,%zmm21
+	vpunpcklqdq %zmm19,%zmm18,%zmm22
+	vpunpckhqdq %zmm19,%zmm18,%zmm23
+	vmovdqu64 %ymm14,32(%rsi)
+	vpunpcklqdq %zmm21,%zmm20,%zmm24
+	vpunpckhqdq %zmm21,%zmm20,%zmm25
+	vextracti64x4 $1,%zmm14,160(%rsi)
+	vmovdqu64 %ymm15,288(%rsi)
+	vshufi64x2 $136,%zmm24,%zmm22,%zmm26
+	vshufi64x2 $136,%zmm25,%zmm23,%zmm27
+	vextracti64x4 $1,%zmm15,416(%rsi)
+	vshufi64x2 $221,%zmm24,%zmm22,%zmm28
+	vshufi64x2 $221,%zmm25,%zmm23,%zmm29
+	vmovdqu64 %ymm16,96(%rsi)
+	vextracti64x4 $1,%zmm16,224(%rsi)
+	vmovdqu64 %ymm17,352(%rsi)
+	vpunpcklqdq %zmm27,%zmm26,%zmm30
+	vpunpckhqdq %zmm27,%zmm26,%zmm31
+	vextracti64x4 $1,%zmm17,480(%rsi)
+	vpunpcklqdq %zmm29,%zmm28,%zmm2
+	vpunpckhqdq %zmm29,%zmm28,%zmm4
+	vshufi64x2 $68,%zmm2,%zmm30,%zmm3
+	vshufi64x2 $238,%zmm2,%zmm30,%zmm5
+	vshufi64x2 $68,%zmm4,%zmm31,%zmm6
+	vshufi64x2 $238,%zmm4,%zmm31,%zmm7
+	vshufi64x2 $216,%zmm3,%zmm3,%zmm10
+	vshufi64x2 $216,%zmm5,%zmm5,%zmm11
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm12
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm13
+	vmovdqu64 %ymm10,(%rsi)
+	vextracti64x4 $1,%zmm10,128(%rsi)
+	vmovdqu64 %ymm11,256(%rsi)
+	vextracti64x4 $1,%zmm11,384(%rsi)
+	vmovdqu64 %ymm12,64(%rsi)
+	vextracti64x4 $1,%zmm12,192(%rsi)
+	vmovdqu64 %ymm13,320(%rsi)
+	vextracti64x4 $1,%zmm13,448(%rsi)
+.Ledlanes_ifma_respond.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_respond, . - edlanes_ifma_respond
+
+/*
+ * sign_pack(signatures, digests, keys, nonces)
+ * The keys and the nonces are entries as base_multiples leaves them. A signature is two rows.
+ *   out   signatures: 512 bytes
+ *   in    digests: 512 bytes
+ *   in    keys: 512 bytes
+ *   in    nonces: 512 bytes
+ * Stack: 3200 bytes. Instructions: 15. Predicted on zen5: 414 cycles.
+ */
+	.section .text.edlanes_ifma_sign_pack, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_sign_pack, @function
+edlanes_ifma_sign_pack:
+	.set .L_h, 0
+	.set .L_signatures, 256
+	.set .L_digests, 264
+	.set .L_keys, 272
+	.set .L_nonces, 280
+	.cfi_startproc
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_signatures(%rsp)
+	mov %rsi,.L_digests(%rsp)
+	mov %rdx,.L_keys(%rsp)
+	mov %rcx,.L_nonces(%rsp)
+	lea .L_h(%rsp),%rdi
+	mov .L_digests(%rsp),%rsi
+	call edlanes_ifma_reduce_digests		/* h = digests mod l */
+	mov .L_signatures(%rsp),%rdi
+	lea .L_h(%rsp),%rsi
+	mov .L_keys(%rsp),%rdx
+	mov .L_nonces(%rsp),%rcx
+	call edlanes_ifma_respond			/* signatures = (R or h, h*a + r mod l), for the a of keys and the (r, R) of nonces */
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_sign_pack, . - edlanes_ifma_sign_pack
+
+/*
+ * read_entries(first, second, entries)
+ * Makes a column of each row.
+ *   out   first: 256 bytes
+ *   out   second: 256 bytes
+ *   in    entries: 512 bytes
+ * Stack: 8 bytes. Instructions: 73. Predicted on zen5: 21 cycles.
+ */
+	.section .text.edlanes_ifma_read_entries, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_read_entries, @function
+edlanes_ifma_read_entries:
+	.cfi_startproc
+
+	/* block: copy */
+.Ledlanes_ifma_read_entries.0:
+	vmovdqu64 (%rdx),%ymm0
+	vmovdqu64 64(%rdx),%ymm1
+	vmovdqu64 256(%rdx),%ymm2
+	vmovdqu64 320(%rdx),%ymm3
+	vmovdqu64 32(%rdx),%ymm4
+	vmovdqu64 96(%rdx),%ymm5
+	vmovdqu64 288(%rdx),%ymm6
+	vmovdqu64 352(%rdx),%ymm7
+	vinserti64x4 $1,128(%rdx),%zmm0,%zmm8
+	vinserti64x4 $1,192(%rdx),%zmm1,%zmm9
+	vinserti64x4 $1,384(%rdx),%zmm2,%zmm10
+	vinserti64x4 $1,448(%rdx),%zmm3,%zmm11
+	vinserti64x4 $1,160(%rdx),%zmm4,%zmm12
+	vinserti64x4 $1,224(%rdx),%zmm5,%zmm13
+	vpunpcklqdq %zmm9,%zmm8,%zmm14
+	vpunpckhqdq %zmm9,%zmm8,%zmm15
+	vinserti64x4 $1,416(%rdx),%zmm6,%zmm16
+	vinserti64x4 $1,480(%rdx),%zmm7,%zmm17
+	vpunpcklqdq %zmm11,%zmm10,%zmm18
+	vpunpckhqdq %zmm11,%zmm10,%zmm19
+	vpunpcklqdq %zmm13,%zmm12,%zmm20
+	vpunpckhqdq %zmm13,%zmm12,%zmm21
+	vpunpcklqdq %zmm17,%zmm16,%zmm22
+	vpunpckhqdq %zmm17,%zmm16,%zmm23
+	vshufi64x2 $136,%zmm18,%zmm14,%zmm24
+	vshufi64x2 $136,%zmm19,%zmm15,%zmm25
+	vshufi64x2 $221,%zmm18,%zmm14,%zmm26
+	vshufi64x2 $221,%zmm19,%zmm15,%zmm27
+	vshufi64x2 $136,%zmm22,%zmm20,%zmm28
+	vshufi64x2 $136,%zmm23,%zmm21,%zmm29
+	vshufi64x2 $221,%zmm22,%zmm20,%zmm30
+	vshufi64x2 $221,%zmm23,%zmm21,%zmm31
+	vpunpcklqdq %zmm25,%zmm24,%zmm0
+	vpunpckhqdq %zmm25,%zmm24,%zmm1
+	vpunpcklqdq %zmm27,%zmm26,%zmm2
+	vpunpckhqdq %zmm27,%zmm26,%zmm3
+	vpunpcklqdq %zmm29,%zmm28,%zmm4
+	vpunpckhqdq %zmm29,%zmm28,%zmm5
+	vpunpcklqdq %zmm31,%zmm30,%zmm8
+	vpunpckhqdq %zmm31,%zmm30,%zmm9
+	vshufi64x2 $68,%zmm2,%zmm0,%zmm6
+	vshufi64x2 $238,%zmm2,%zmm0,%zmm7
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm10
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm11
+	vshufi64x2 $68,%zmm8,%zmm4,%zmm12
+	vshufi64x2 $238,%zmm8,%zmm4,%zmm13
+	vshufi64x2 $68,%zmm9,%zmm5,%zmm16
+	vshufi64x2 $238,%zmm9,%zmm5,%zmm17
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm14
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm18
+	vshufi64x2 $216,%zmm10,%zmm10,%zmm15
+	vshufi64x2 $216,%zmm11,%zmm11,%zmm19
+	vshufi64x2 $216,%zmm12,%zmm12,%zmm20
+	vshufi64x2 $216,%zmm13,%zmm13,%zmm22
+	vshufi64x2 $216,%zmm16,%zmm16,%zmm21
+	vshufi64x2 $216,%zmm17,%zmm17,%zmm23
+	vmovdqu64 %ymm14,(%rdi)
+	vextracti64x4 $1,%zmm14,64(%rdi)
+	vmovdqu64 %ymm18,128(%rdi)
+	vextracti64x4 $1,%zmm18,192(%rdi)
+	vmovdqu64 %ymm15,32(%rdi)
+	vextracti64x4 $1,%zmm15,96(%rdi)
+	vmovdqu64 %ymm19,160(%rdi)
+	vextracti64x4 $1,%zmm19,224(%rdi)
+	vmovdqu64 %ymm20,(%rsi)
+	vextracti64x4 $1,%zmm20,64(%rsi)
+	vmovdqu64 %ymm22,128(%rsi)
+	vextracti64x4 $1,%zmm22,192(%rsi)
+	vmovdqu64 %ymm21,32(%rsi)
+	vextracti64x4 $1,%zmm21,96(%rsi)
+	vmovdqu64 %ymm23,160(%rsi)
+	vextracti64x4 $1,%zmm23,224(%rsi)
+.Ledlanes_ifma_read_entries.1:
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_read_entries, . - edlanes_ifma_read_entries
 
 /*
  * join_ratio(pending, product)
@@ -27019,80 +30440,6 @@ edlanes_ifma_start_ladder:
 	.size edlanes_ifma_start_ladder, . - edlanes_ifma_start_ladder
 
 /*
- * start_ladder_key(pending, product, s)
- * Leaves the u of s*B pending, for any s.
- *   out   pending: pending (point, earlier); limbs up to 2^51.04
- *   inout product: element; limbs up to 2^51.04
- *   in    s: 256 bytes
- * Stack: 9152 bytes. Instructions: 47. Predicted on zen5: 15907 cycles.
- */
-	.section .text.edlanes_ifma_start_ladder_key, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_start_ladder_key, @function
-edlanes_ifma_start_ladder_key:
-	.set .L_s_2, 0
-	.set .L_wide, 256
-	.set .L_pending, 768
-	.set .L_product, 776
-	.set .L_s, 784
-	.cfi_startproc
-	sub $824,%rsp
-	.cfi_adjust_cfa_offset 824
-	mov %rdi,.L_pending(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_s(%rsp)
-	lea .L_s_2(%rsp),%rdi
-	mov .L_s(%rsp),%rsi
-	call edlanes_ifma_load_scalar			/* s_2 = the number in s */
-
-	/* block: widen */
-.Ledlanes_ifma_start_ladder_key.0:
-	vmovdqu64 .L_s_2+0*64(%rsp),%zmm0		/* s_2[0] */
-	vmovdqu64 %zmm0,.L_wide+0*64(%rsp)		/* wide[0] = s_2[0] */
-	vmovdqu64 .L_s_2+1*64(%rsp),%zmm1		/* s_2[1] */
-	vmovdqu64 %zmm1,.L_wide+1*64(%rsp)		/* wide[1] = s_2[1] */
-	vmovdqu64 .L_s_2+2*64(%rsp),%zmm2		/* s_2[2] */
-	vmovdqu64 %zmm2,.L_wide+2*64(%rsp)		/* wide[2] = s_2[2] */
-	vmovdqu64 .L_s_2+3*64(%rsp),%zmm3		/* s_2[3] */
-	vmovdqu64 %zmm3,.L_wide+3*64(%rsp)		/* wide[3] = s_2[3] */
-	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
-	vmovdqu64 %zmm4,.L_wide+4*64(%rsp)		/* wide[4] = 0 */
-	vmovdqu64 %zmm4,.L_wide+5*64(%rsp)		/* wide[5] = 0 */
-	vmovdqu64 %zmm4,.L_wide+6*64(%rsp)		/* wide[6] = 0 */
-	vmovdqu64 %zmm4,.L_wide+7*64(%rsp)		/* wide[7] = 0 */
-.Ledlanes_ifma_start_ladder_key.1:
-	lea .L_s_2(%rsp),%rdi
-	lea .L_wide(%rsp),%rsi
-	call edlanes_ifma_scalar_reduce			/* s_2 = wide mod l */
-	mov .L_pending(%rsp),%rdi
-	lea .L_s_2(%rsp),%rsi
-	call edlanes_ifma_secret_comb			/* pending.point = s_2*B, in constant time */
-	mov .L_pending(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	add $320,%rsi					/* pending.point.y */
-	call edlanes_ifma_copy				/* pending.point.x = pending.point.y */
-	mov .L_pending(%rsp),%rdi
-	add $320,%rdi					/* pending.point.y */
-	mov .L_pending(%rsp),%rsi
-	add $640,%rsi					/* pending.point.z */
-	mov .L_pending(%rsp),%rdx
-	call edlanes_ifma_add				/* pending.point.y = pending.point.z + pending.point.x */
-	mov .L_pending(%rsp),%rdi
-	add $640,%rdi					/* pending.point.z */
-	mov .L_pending(%rsp),%rsi
-	add $640,%rsi					/* pending.point.z */
-	mov .L_pending(%rsp),%rdx
-	call edlanes_ifma_sub				/* pending.point.z = pending.point.z - pending.point.x */
-	mov .L_pending(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_ifma_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
-	add $824,%rsp
-	.cfi_adjust_cfa_offset -824
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_start_ladder_key, . - edlanes_ifma_start_ladder_key
-
-/*
  * finish_ratio(bytes, product, pending)
  * Writes a pending u.
  *   out   bytes: 256 bytes
@@ -27137,6 +30484,81 @@ edlanes_ifma_finish_ratio:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_finish_ratio, . - edlanes_ifma_finish_ratio
+
+/*
+ * ladder_multiples(entries, pending, packs)
+ * For scalars no longer than p.
+ *   inout entries, for each of packs: 512 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 7040 bytes. Instructions: 40.
+ */
+	.section .text.edlanes_ifma_ladder_multiples, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_ladder_multiples, @function
+edlanes_ifma_ladder_multiples:
+	.set .L_product, 0
+	.set .L_s, 320
+	.set .L_point, 576
+	.set .L_bytes, 832
+	.set .L_entries, 1088
+	.set .L_pending, 1096
+	.set .L_packs, 1104
+	.set .L_rounds_left0, 1112
+	.set .L_rounds_left1, 1120
+	.cfi_startproc
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_pending(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_ladder_multiples.0:
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_ifma_read_entries			/* s, point = the two rows of entries */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	lea .L_point(%rsp),%rcx
+	call edlanes_ifma_start_ladder			/* pending = the u of s*P as y/z, where P has point, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_ladder_multiples.1		/* the last round ends here */
+	addq $512,.L_entries(%rsp)			/* on to entries[1] */
+	addq $1280,.L_pending(%rsp)			/* on to pending[1] */
+	jmp .Ledlanes_ifma_ladder_multiples.0		/* end of the loop */
+.Ledlanes_ifma_ladder_multiples.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_invert_batch			/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_ladder_multiples.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_ifma_finish_ratio			/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_ifma_write_results			/* the second row of entries = bytes */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_ladder_multiples.3		/* the last round ends here */
+	addq $-512,.L_entries(%rsp)			/* on to entries[-1] */
+	addq $-1280,.L_pending(%rsp)			/* on to pending[-1] */
+	jmp .Ledlanes_ifma_ladder_multiples.2		/* end of the loop */
+.Ledlanes_ifma_ladder_multiples.3:
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_ladder_multiples, . - edlanes_ifma_ladder_multiples
 
 /*
  * quad_ladder_steps(state, swaps, x, steps)
@@ -27938,6 +31360,220 @@ edlanes_ifma_start_ladder_alone:
 	.size edlanes_ifma_start_ladder_alone, . - edlanes_ifma_start_ladder_alone
 
 /*
+ * ladder_multiples_alone(entries, right, entry)
+ * For a scalar no longer than p. Unless `right` is set, the u is zeros.
+ *   out   entries: 512 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ * Stack: 5768 bytes. Instructions: 38. Predicted on zen5: 56085 cycles.
+ */
+	.section .text.edlanes_ifma_ladder_multiples_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_ladder_multiples_alone, @function
+edlanes_ifma_ladder_multiples_alone:
+	.set .L_pending, 0
+	.set .L_product, 1280
+	.set .L_s, 1600
+	.set .L_point, 1856
+	.set .L_number, 2112
+	.set .L_inverse, 2368
+	.set .L_bytes, 2624
+	.set .L_entries, 2880
+	.set .L_right, 2888
+	.set .L_entry, 2896
+	.cfi_startproc
+	sub $2936,%rsp
+	.cfi_adjust_cfa_offset 2936
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_entry(%rsp)
+	mov .L_entries(%rsp),%rdi
+	mov .L_entry(%rsp),%rsi
+	call edlanes_ifma_spread_entry			/* every lane of entries = entry */
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_open_batch			/* product = 1 */
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_ifma_read_entries			/* s, point = the two rows of entries */
+	lea .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	lea .L_point(%rsp),%rcx
+	call edlanes_ifma_start_ladder_alone		/* pending = the u of s*P as y/z in the first lane, where P has point, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_ifma_offer_product			/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_ifma_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pending(%rsp),%rdx
+	call edlanes_ifma_finish_ratio			/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_ifma_write_results			/* the second row of entries = bytes */
+	add $2936,%rsp
+	.cfi_adjust_cfa_offset -2936
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_ladder_multiples_alone, . - edlanes_ifma_ladder_multiples_alone
+
+/*
+ * start_ladder_key(pending, product, s)
+ * Leaves the u of s*B pending, for any s.
+ *   out   pending: pending (point, earlier); limbs up to 2^51.04
+ *   inout product: element; limbs up to 2^51.04
+ *   in    s: 256 bytes
+ * Stack: 9152 bytes. Instructions: 47. Predicted on zen5: 15907 cycles.
+ */
+	.section .text.edlanes_ifma_start_ladder_key, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_start_ladder_key, @function
+edlanes_ifma_start_ladder_key:
+	.set .L_s_2, 0
+	.set .L_wide, 256
+	.set .L_pending, 768
+	.set .L_product, 776
+	.set .L_s, 784
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_s(%rsp)
+	lea .L_s_2(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_ifma_load_scalar			/* s_2 = the number in s */
+
+	/* block: widen */
+.Ledlanes_ifma_start_ladder_key.0:
+	vmovdqu64 .L_s_2+0*64(%rsp),%zmm0		/* s_2[0] */
+	vmovdqu64 %zmm0,.L_wide+0*64(%rsp)		/* wide[0] = s_2[0] */
+	vmovdqu64 .L_s_2+1*64(%rsp),%zmm1		/* s_2[1] */
+	vmovdqu64 %zmm1,.L_wide+1*64(%rsp)		/* wide[1] = s_2[1] */
+	vmovdqu64 .L_s_2+2*64(%rsp),%zmm2		/* s_2[2] */
+	vmovdqu64 %zmm2,.L_wide+2*64(%rsp)		/* wide[2] = s_2[2] */
+	vmovdqu64 .L_s_2+3*64(%rsp),%zmm3		/* s_2[3] */
+	vmovdqu64 %zmm3,.L_wide+3*64(%rsp)		/* wide[3] = s_2[3] */
+	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
+	vmovdqu64 %zmm4,.L_wide+4*64(%rsp)		/* wide[4] = 0 */
+	vmovdqu64 %zmm4,.L_wide+5*64(%rsp)		/* wide[5] = 0 */
+	vmovdqu64 %zmm4,.L_wide+6*64(%rsp)		/* wide[6] = 0 */
+	vmovdqu64 %zmm4,.L_wide+7*64(%rsp)		/* wide[7] = 0 */
+.Ledlanes_ifma_start_ladder_key.1:
+	lea .L_s_2(%rsp),%rdi
+	lea .L_wide(%rsp),%rsi
+	call edlanes_ifma_scalar_reduce			/* s_2 = wide mod l */
+	mov .L_pending(%rsp),%rdi
+	lea .L_s_2(%rsp),%rsi
+	call edlanes_ifma_secret_comb			/* pending.point = s_2*B, in constant time */
+	mov .L_pending(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	add $320,%rsi					/* pending.point.y */
+	call edlanes_ifma_copy				/* pending.point.x = pending.point.y */
+	mov .L_pending(%rsp),%rdi
+	add $320,%rdi					/* pending.point.y */
+	mov .L_pending(%rsp),%rsi
+	add $640,%rsi					/* pending.point.z */
+	mov .L_pending(%rsp),%rdx
+	call edlanes_ifma_add				/* pending.point.y = pending.point.z + pending.point.x */
+	mov .L_pending(%rsp),%rdi
+	add $640,%rdi					/* pending.point.z */
+	mov .L_pending(%rsp),%rsi
+	add $640,%rsi					/* pending.point.z */
+	mov .L_pending(%rsp),%rdx
+	call edlanes_ifma_sub				/* pending.point.z = pending.point.z - pending.point.x */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_ifma_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_start_ladder_key, . - edlanes_ifma_start_ladder_key
+
+/*
+ * ladder_keys(entries, pending, packs)
+ * For any scalars.
+ *   inout entries, for each of packs: 512 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 10304 bytes. Instructions: 39.
+ */
+	.section .text.edlanes_ifma_ladder_keys, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_ladder_keys, @function
+edlanes_ifma_ladder_keys:
+	.set .L_product, 0
+	.set .L_s, 320
+	.set .L_point, 576
+	.set .L_bytes, 832
+	.set .L_entries, 1088
+	.set .L_pending, 1096
+	.set .L_packs, 1104
+	.set .L_rounds_left0, 1112
+	.set .L_rounds_left1, 1120
+	.cfi_startproc
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_pending(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_open_batch			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_ladder_keys.0:
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_ifma_read_entries			/* s, point = the two rows of entries */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_ifma_start_ladder_key		/* pending = the u of s*B as y/z, and product takes in its z */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_ladder_keys.1			/* the last round ends here */
+	addq $512,.L_entries(%rsp)			/* on to entries[1] */
+	addq $1280,.L_pending(%rsp)			/* on to pending[1] */
+	jmp .Ledlanes_ifma_ladder_keys.0		/* end of the loop */
+.Ledlanes_ifma_ladder_keys.1:
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_invert_batch			/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_ladder_keys.2:
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_ifma_finish_ratio			/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_ifma_write_results			/* the second row of entries = bytes */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_ladder_keys.3			/* the last round ends here */
+	addq $-512,.L_entries(%rsp)			/* on to entries[-1] */
+	addq $-1280,.L_pending(%rsp)			/* on to pending[-1] */
+	jmp .Ledlanes_ifma_ladder_keys.2		/* end of the loop */
+.Ledlanes_ifma_ladder_keys.3:
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_ladder_keys, . - edlanes_ifma_ladder_keys
+
+/*
  * start_ladder_key_alone(pending, product, s)
  * Leaves the u of s*B pending in the first lane, for any one s, which every lane holds.
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
@@ -28010,6 +31646,2044 @@ edlanes_ifma_start_ladder_key_alone:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_start_ladder_key_alone, . - edlanes_ifma_start_ladder_key_alone
+
+/*
+ * ladder_keys_alone(entries, right, entry)
+ * Unless `right` is set, the u is zeros.
+ *   out   entries: 512 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ * Stack: 11656 bytes. Instructions: 37. Predicted on zen5: 10339 cycles.
+ */
+	.section .text.edlanes_ifma_ladder_keys_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_ladder_keys_alone, @function
+edlanes_ifma_ladder_keys_alone:
+	.set .L_pending, 0
+	.set .L_product, 1280
+	.set .L_s, 1600
+	.set .L_point, 1856
+	.set .L_number, 2112
+	.set .L_inverse, 2368
+	.set .L_bytes, 2624
+	.set .L_entries, 2880
+	.set .L_right, 2888
+	.set .L_entry, 2896
+	.cfi_startproc
+	sub $2936,%rsp
+	.cfi_adjust_cfa_offset 2936
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_entries(%rsp)
+	mov %rsi,.L_right(%rsp)
+	mov %rdx,.L_entry(%rsp)
+	mov .L_entries(%rsp),%rdi
+	mov .L_entry(%rsp),%rsi
+	call edlanes_ifma_spread_entry			/* every lane of entries = entry */
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_open_batch			/* product = 1 */
+	lea .L_s(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	mov .L_entries(%rsp),%rdx
+	call edlanes_ifma_read_entries			/* s, point = the two rows of entries */
+	lea .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	call edlanes_ifma_start_ladder_key_alone	/* pending = the u of s*B as y/z in the first lane, and product takes in its z */
+	lea .L_number(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_ifma_offer_product			/* number = the least residue of product */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_number(%rsp),%rsi
+	call edlanes_ifma_propose_inverse		/* inverse = a proposal of 1/number, in the first lane */
+	mov .L_right(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_accept_inverse		/* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	lea .L_bytes(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	lea .L_pending(%rsp),%rdx
+	call edlanes_ifma_finish_ratio			/* bytes = pending's y/z, with 1/z taken from product */
+	mov .L_entries(%rsp),%rdi
+	lea .L_bytes(%rsp),%rsi
+	call edlanes_ifma_write_results			/* the second row of entries = bytes */
+	add $2936,%rsp
+	.cfi_adjust_cfa_offset -2936
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_ladder_keys_alone, . - edlanes_ifma_ladder_keys_alone
+
+/*
+ * check_scalars(good, scalars, packs)
+ * Leaves scalars by which points can be multiplied.
+ *   out   good, for each of packs: vector
+ *   inout scalars, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 72 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_ifma_check_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_check_scalars, @function
+edlanes_ifma_check_scalars:
+	.set .L_good, 0
+	.set .L_scalars, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_check_scalars.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_ifma_check_range			/* good = whether scalars is below l, and if not, scalars = 0 */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_check_scalars.1		/* the last round ends here */
+	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $256,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_ifma_check_scalars.0		/* end of the loop */
+.Ledlanes_ifma_check_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_check_scalars, . - edlanes_ifma_check_scalars
+
+/*
+ * reduce_scalars(out, wide, packs)
+ * For numbers of two rows.
+ *   out   out, for each of packs: 256 bytes
+ *   in    wide, for each of packs: 512 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 1344 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_ifma_reduce_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_reduce_scalars, @function
+edlanes_ifma_reduce_scalars:
+	.set .L_out, 0
+	.set .L_wide, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_wide(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_reduce_scalars.0:
+	mov .L_out(%rsp),%rdi
+	mov .L_wide(%rsp),%rsi
+	call edlanes_ifma_reduce_digests		/* out = wide mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_reduce_scalars.1		/* the last round ends here */
+	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $512,.L_wide(%rsp)				/* on to wide[1] */
+	jmp .Ledlanes_ifma_reduce_scalars.0		/* end of the loop */
+.Ledlanes_ifma_reduce_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_reduce_scalars, . - edlanes_ifma_reduce_scalars
+
+/*
+ * scalar_one(out)
+ * out = 1.
+ *   out   out: 256 bytes
+ * Stack: 8 bytes. Instructions: 23. Predicted on zen5: 8 cycles.
+ */
+	.section .text.edlanes_ifma_scalar_one, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_scalar_one, @function
+edlanes_ifma_scalar_one:
+	.cfi_startproc
+
+	/* block: one */
+.Ledlanes_ifma_scalar_one.0:
+	vpbroadcastq .Ledlanes_ifma_pool.one(%rip),%zmm0
+	vpxorq %zmm1,%zmm1,%zmm1			/* 0 */
+	vpunpcklqdq %zmm1,%zmm0,%zmm2
+	vpunpcklqdq %zmm1,%zmm1,%zmm3
+	vpunpckhqdq %zmm1,%zmm0,%zmm4
+	vpunpckhqdq %zmm1,%zmm1,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm2,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm2,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_ifma_scalar_one.1:
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_scalar_one, . - edlanes_ifma_scalar_one
+
+/*
+ * scalar_product(out, a, b)
+ * For any two numbers.
+ *   out   out: 256 bytes
+ *   in    a: 256 bytes
+ *   in    b: 256 bytes
+ * The output may be the same object as an input.
+ * Stack: 2944 bytes. Instructions: 39. Predicted on zen5: 254 cycles.
+ */
+	.section .text.edlanes_ifma_scalar_product, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_scalar_product, @function
+edlanes_ifma_scalar_product:
+	.set .L_a_2, 0
+	.set .L_b_2, 256
+	.set .L_out, 512
+	.set .L_a, 520
+	.set .L_b, 528
+	.cfi_startproc
+	sub $568,%rsp
+	.cfi_adjust_cfa_offset 568
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_ifma_load_scalar			/* a_2 = the number in a */
+	lea .L_b_2(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_ifma_load_scalar			/* b_2 = the number in b */
+	lea .L_a_2(%rsp),%rdi
+	lea .L_a_2(%rsp),%rsi
+	lea .L_b_2(%rsp),%rdx
+	call edlanes_ifma_scalar_mul			/* a_2 = a_2*b_2 mod l */
+
+	/* block: transpose */
+.Ledlanes_ifma_scalar_product.0:
+	mov .L_out(%rsp),%rdi
+	vmovdqu64 .L_a_2+0*64(%rsp),%zmm0		/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_a_2+2*64(%rsp),%zmm2		/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_a_2+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_a_2+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_ifma_scalar_product.1:
+	add $568,%rsp
+	.cfi_adjust_cfa_offset -568
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_scalar_product, . - edlanes_ifma_scalar_product
+
+/*
+ * make_invertible(is_zero, scalars)
+ * A zero would spoil a product that is to be inverted.
+ *   out   is_zero: vector
+ *   inout scalars: 256 bytes
+ * Stack: 8 bytes. Instructions: 45. Predicted on zen5: 50 cycles.
+ */
+	.section .text.edlanes_ifma_make_invertible, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_make_invertible, @function
+edlanes_ifma_make_invertible:
+	.cfi_startproc
+
+	/* block: 0 becomes 1 */
+.Ledlanes_ifma_make_invertible.0:
+	vmovdqu64 (%rsi),%ymm0
+	vmovdqu64 32(%rsi),%ymm1
+	vmovdqu64 128(%rsi),%ymm2
+	vmovdqu64 160(%rsi),%ymm3
+	vinserti64x4 $1,64(%rsi),%zmm0,%zmm4
+	vinserti64x4 $1,96(%rsi),%zmm1,%zmm5
+	vinserti64x4 $1,192(%rsi),%zmm2,%zmm6
+	vinserti64x4 $1,224(%rsi),%zmm3,%zmm7
+	vpunpcklqdq %zmm5,%zmm4,%zmm8
+	vpunpckhqdq %zmm5,%zmm4,%zmm9
+	vpunpcklqdq %zmm7,%zmm6,%zmm10
+	vpunpckhqdq %zmm7,%zmm6,%zmm11
+	vshufi64x2 $136,%zmm10,%zmm8,%zmm12
+	vshufi64x2 $136,%zmm11,%zmm9,%zmm13
+	vshufi64x2 $221,%zmm10,%zmm8,%zmm14
+	vshufi64x2 $221,%zmm11,%zmm9,%zmm15
+	vporq %zmm13,%zmm12,%zmm16
+	vpunpcklqdq %zmm15,%zmm14,%zmm17
+	vpunpckhqdq %zmm15,%zmm14,%zmm18
+	vporq %zmm14,%zmm16,%zmm19
+	vporq %zmm15,%zmm19,%zmm20
+	vpsubq .Ledlanes_ifma_pool.one(%rip){1to8},%zmm20,%zmm21
+	vpandnq %zmm21,%zmm20,%zmm22
+	vpsraq $63,%zmm22,%zmm23
+	vpternlogq $184,.Ledlanes_ifma_pool.one(%rip){1to8},%zmm23,%zmm12
+	vmovdqu64 %zmm23,(%rdi)				/* store is_zero */
+	vpunpcklqdq %zmm13,%zmm12,%zmm24
+	vpunpckhqdq %zmm13,%zmm12,%zmm25
+	vshufi64x2 $68,%zmm17,%zmm24,%zmm26
+	vshufi64x2 $238,%zmm17,%zmm24,%zmm27
+	vshufi64x2 $68,%zmm18,%zmm25,%zmm28
+	vshufi64x2 $238,%zmm18,%zmm25,%zmm29
+	vshufi64x2 $216,%zmm26,%zmm26,%zmm30
+	vshufi64x2 $216,%zmm27,%zmm27,%zmm31
+	vshufi64x2 $216,%zmm28,%zmm28,%zmm0
+	vshufi64x2 $216,%zmm29,%zmm29,%zmm1
+	vmovdqu64 %ymm30,(%rsi)
+	vextracti64x4 $1,%zmm30,64(%rsi)
+	vmovdqu64 %ymm31,128(%rsi)
+	vextracti64x4 $1,%zmm31,192(%rsi)
+	vmovdqu64 %ymm0,32(%rsi)
+	vextracti64x4 $1,%zmm0,96(%rsi)
+	vmovdqu64 %ymm1,160(%rsi)
+	vextracti64x4 $1,%zmm1,224(%rsi)
+.Ledlanes_ifma_make_invertible.1:
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_make_invertible, . - edlanes_ifma_make_invertible
+
+/*
+ * scalar_copy(out, a)
+ * out = a.
+ *   out   out: 256 bytes
+ *   in    a: 256 bytes
+ * Stack: 328 bytes. Instructions: 31. Predicted on zen5: 13 cycles.
+ */
+	.section .text.edlanes_ifma_scalar_copy, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_scalar_copy, @function
+edlanes_ifma_scalar_copy:
+	.set .L_a_2, 0
+	.set .L_out, 256
+	.set .L_a, 264
+	.cfi_startproc
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_ifma_load_scalar			/* a_2 = the number in a */
+
+	/* block: transpose */
+.Ledlanes_ifma_scalar_copy.0:
+	mov .L_out(%rsp),%rdi
+	vmovdqu64 .L_a_2+0*64(%rsp),%zmm0		/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_a_2+2*64(%rsp),%zmm2		/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_a_2+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_a_2+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_ifma_scalar_copy.1:
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_scalar_copy, . - edlanes_ifma_scalar_copy
+
+/*
+ * invert_scalars(is_zero, scalars, earlier, packs)
+ * Montgomery's trick in each lane, with Fermat's power. A multiple of l gives 1.
+ *   out   is_zero, for each of packs: vector
+ *   inout scalars, for each of packs: 256 bytes
+ *   out   earlier, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 4352 bytes. Instructions: 846.
+ */
+	.section .text.edlanes_ifma_invert_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_invert_scalars, @function
+edlanes_ifma_invert_scalars:
+	.set .L_one, 0
+	.set .L_product, 256
+	.set .L_inverse, 512
+	.set .L_is_zero, 768
+	.set .L_scalars, 776
+	.set .L_earlier, 784
+	.set .L_packs, 792
+	.set .L_rounds_left0, 800
+	.set .L_rounds_left1, 808
+	.set .L_rounds_left2, 816
+	.set .L_rounds_left3, 824
+	.set .L_rounds_left4, 832
+	.set .L_rounds_left5, 840
+	.set .L_rounds_left6, 848
+	.set .L_rounds_left7, 856
+	.set .L_rounds_left8, 864
+	.set .L_rounds_left9, 872
+	.set .L_rounds_left10, 880
+	.set .L_rounds_left11, 888
+	.set .L_rounds_left12, 896
+	.set .L_rounds_left13, 904
+	.set .L_rounds_left14, 912
+	.set .L_rounds_left15, 920
+	.set .L_rounds_left16, 928
+	.set .L_rounds_left17, 936
+	.set .L_rounds_left18, 944
+	.set .L_rounds_left19, 952
+	.set .L_rounds_left20, 960
+	.set .L_rounds_left21, 968
+	.set .L_rounds_left22, 976
+	.set .L_rounds_left23, 984
+	.set .L_rounds_left24, 992
+	.set .L_rounds_left25, 1000
+	.set .L_rounds_left26, 1008
+	.set .L_rounds_left27, 1016
+	.set .L_rounds_left28, 1024
+	.set .L_rounds_left29, 1032
+	.set .L_rounds_left30, 1040
+	.set .L_rounds_left31, 1048
+	.set .L_rounds_left32, 1056
+	.set .L_rounds_left33, 1064
+	.set .L_rounds_left34, 1072
+	.set .L_rounds_left35, 1080
+	.set .L_rounds_left36, 1088
+	.set .L_rounds_left37, 1096
+	.set .L_rounds_left38, 1104
+	.set .L_rounds_left39, 1112
+	.set .L_rounds_left40, 1120
+	.set .L_rounds_left41, 1128
+	.set .L_rounds_left42, 1136
+	.set .L_rounds_left43, 1144
+	.set .L_rounds_left44, 1152
+	.set .L_rounds_left45, 1160
+	.set .L_rounds_left46, 1168
+	.set .L_rounds_left47, 1176
+	.set .L_rounds_left48, 1184
+	.set .L_rounds_left49, 1192
+	.set .L_rounds_left50, 1200
+	.set .L_rounds_left51, 1208
+	.set .L_rounds_left52, 1216
+	.set .L_rounds_left53, 1224
+	.set .L_rounds_left54, 1232
+	.set .L_rounds_left55, 1240
+	.set .L_rounds_left56, 1248
+	.set .L_rounds_left57, 1256
+	.set .L_rounds_left58, 1264
+	.set .L_rounds_left59, 1272
+	.set .L_rounds_left60, 1280
+	.set .L_rounds_left61, 1288
+	.set .L_rounds_left62, 1296
+	.set .L_rounds_left63, 1304
+	.set .L_rounds_left64, 1312
+	.set .L_rounds_left65, 1320
+	.set .L_rounds_left66, 1328
+	.set .L_rounds_left67, 1336
+	.set .L_rounds_left68, 1344
+	.set .L_rounds_left69, 1352
+	.set .L_rounds_left70, 1360
+	.set .L_rounds_left71, 1368
+	.set .L_rounds_left72, 1376
+	.set .L_rounds_left73, 1384
+	.cfi_startproc
+	sub $1400,%rsp
+	.cfi_adjust_cfa_offset 1400
+	mov %rdi,.L_is_zero(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov %rdx,.L_earlier(%rsp)
+	mov %rcx,.L_packs(%rsp)
+	lea .L_one(%rsp),%rdi
+	call edlanes_ifma_scalar_one			/* one = 1 */
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_scalar_one			/* product = 1 */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_invert_scalars.0:
+	mov .L_scalars(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	lea .L_one(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* scalars = scalars*one mod l */
+	mov .L_is_zero(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_ifma_make_invertible		/* is_zero = whether scalars is 0, and if so, scalars = 1 */
+	mov .L_earlier(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_ifma_scalar_copy			/* earlier = product */
+	lea .L_product(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* product = product*scalars mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_invert_scalars.1		/* the last round ends here */
+	addq $64,.L_is_zero(%rsp)			/* on to is_zero[1] */
+	addq $256,.L_scalars(%rsp)			/* on to scalars[1] */
+	addq $256,.L_earlier(%rsp)			/* on to earlier[1] */
+	jmp .Ledlanes_ifma_invert_scalars.0		/* end of the loop */
+.Ledlanes_ifma_invert_scalars.1:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	call edlanes_ifma_scalar_copy			/* inverse = product */
+
+	/* loop, 128 times */
+	movq $128,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_invert_scalars.2:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left1(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.2		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left2(%rsp)
+.Ledlanes_ifma_invert_scalars.3:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.3		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left3(%rsp)
+.Ledlanes_ifma_invert_scalars.4:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left3(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.4		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left4(%rsp)
+.Ledlanes_ifma_invert_scalars.5:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left4(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.5		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left5(%rsp)
+.Ledlanes_ifma_invert_scalars.6:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.6		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left6(%rsp)
+.Ledlanes_ifma_invert_scalars.7:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left6(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.7		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left7(%rsp)
+.Ledlanes_ifma_invert_scalars.8:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left7(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.8		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left8(%rsp)
+.Ledlanes_ifma_invert_scalars.9:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left8(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.9		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left9(%rsp)
+.Ledlanes_ifma_invert_scalars.10:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left9(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.10		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left10(%rsp)
+.Ledlanes_ifma_invert_scalars.11:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left10(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.11		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left11(%rsp)
+.Ledlanes_ifma_invert_scalars.12:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left11(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.12		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left12(%rsp)
+.Ledlanes_ifma_invert_scalars.13:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left12(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.13		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left13(%rsp)
+.Ledlanes_ifma_invert_scalars.14:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left13(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.14		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left14(%rsp)
+.Ledlanes_ifma_invert_scalars.15:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left14(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.15		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left15(%rsp)
+.Ledlanes_ifma_invert_scalars.16:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left15(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.16		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left16(%rsp)
+.Ledlanes_ifma_invert_scalars.17:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left16(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.17		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left17(%rsp)
+.Ledlanes_ifma_invert_scalars.18:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left17(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.18		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left18(%rsp)
+.Ledlanes_ifma_invert_scalars.19:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left18(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.19		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left19(%rsp)
+.Ledlanes_ifma_invert_scalars.20:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left19(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.20		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left20(%rsp)
+.Ledlanes_ifma_invert_scalars.21:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left20(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.21		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left21(%rsp)
+.Ledlanes_ifma_invert_scalars.22:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left21(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.22		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left22(%rsp)
+.Ledlanes_ifma_invert_scalars.23:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left22(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.23		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left23(%rsp)
+.Ledlanes_ifma_invert_scalars.24:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left23(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.24		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left24(%rsp)
+.Ledlanes_ifma_invert_scalars.25:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left24(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.25		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left25(%rsp)
+.Ledlanes_ifma_invert_scalars.26:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left25(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.26		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left26(%rsp)
+.Ledlanes_ifma_invert_scalars.27:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left26(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.27		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left27(%rsp)
+.Ledlanes_ifma_invert_scalars.28:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left27(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.28		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left28(%rsp)
+.Ledlanes_ifma_invert_scalars.29:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left28(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.29		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left29(%rsp)
+.Ledlanes_ifma_invert_scalars.30:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left29(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.30		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left30(%rsp)
+.Ledlanes_ifma_invert_scalars.31:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left30(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.31		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left31(%rsp)
+.Ledlanes_ifma_invert_scalars.32:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left31(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.32		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left32(%rsp)
+.Ledlanes_ifma_invert_scalars.33:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left32(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.33		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left33(%rsp)
+.Ledlanes_ifma_invert_scalars.34:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left33(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.34		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left34(%rsp)
+.Ledlanes_ifma_invert_scalars.35:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left34(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.35		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left35(%rsp)
+.Ledlanes_ifma_invert_scalars.36:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left35(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.36		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left36(%rsp)
+.Ledlanes_ifma_invert_scalars.37:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left36(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.37		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left37(%rsp)
+.Ledlanes_ifma_invert_scalars.38:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left37(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.38		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left38(%rsp)
+.Ledlanes_ifma_invert_scalars.39:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left38(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.39		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left39(%rsp)
+.Ledlanes_ifma_invert_scalars.40:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left39(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.40		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left40(%rsp)
+.Ledlanes_ifma_invert_scalars.41:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left40(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.41		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left41(%rsp)
+.Ledlanes_ifma_invert_scalars.42:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left41(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.42		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left42(%rsp)
+.Ledlanes_ifma_invert_scalars.43:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left42(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.43		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 7 times */
+	movq $7,.L_rounds_left43(%rsp)
+.Ledlanes_ifma_invert_scalars.44:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left43(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.44		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left44(%rsp)
+.Ledlanes_ifma_invert_scalars.45:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left44(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.45		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left45(%rsp)
+.Ledlanes_ifma_invert_scalars.46:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left45(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.46		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left46(%rsp)
+.Ledlanes_ifma_invert_scalars.47:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left46(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.47		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left47(%rsp)
+.Ledlanes_ifma_invert_scalars.48:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left47(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.48		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left48(%rsp)
+.Ledlanes_ifma_invert_scalars.49:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left48(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.49		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left49(%rsp)
+.Ledlanes_ifma_invert_scalars.50:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left49(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.50		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left50(%rsp)
+.Ledlanes_ifma_invert_scalars.51:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left50(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.51		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left51(%rsp)
+.Ledlanes_ifma_invert_scalars.52:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left51(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.52		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left52(%rsp)
+.Ledlanes_ifma_invert_scalars.53:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left52(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.53		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left53(%rsp)
+.Ledlanes_ifma_invert_scalars.54:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left53(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.54		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left54(%rsp)
+.Ledlanes_ifma_invert_scalars.55:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left54(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.55		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left55(%rsp)
+.Ledlanes_ifma_invert_scalars.56:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left55(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.56		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left56(%rsp)
+.Ledlanes_ifma_invert_scalars.57:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left56(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.57		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left57(%rsp)
+.Ledlanes_ifma_invert_scalars.58:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left57(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.58		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left58(%rsp)
+.Ledlanes_ifma_invert_scalars.59:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left58(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.59		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left59(%rsp)
+.Ledlanes_ifma_invert_scalars.60:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left59(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.60		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left60(%rsp)
+.Ledlanes_ifma_invert_scalars.61:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left60(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.61		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left61(%rsp)
+.Ledlanes_ifma_invert_scalars.62:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left61(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.62		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left62(%rsp)
+.Ledlanes_ifma_invert_scalars.63:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left62(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.63		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left63(%rsp)
+.Ledlanes_ifma_invert_scalars.64:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left63(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.64		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left64(%rsp)
+.Ledlanes_ifma_invert_scalars.65:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left64(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.65		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 3 times */
+	movq $3,.L_rounds_left65(%rsp)
+.Ledlanes_ifma_invert_scalars.66:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left65(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.66		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left66(%rsp)
+.Ledlanes_ifma_invert_scalars.67:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left66(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.67		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left67(%rsp)
+.Ledlanes_ifma_invert_scalars.68:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left67(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.68		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left68(%rsp)
+.Ledlanes_ifma_invert_scalars.69:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left68(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.69		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left69(%rsp)
+.Ledlanes_ifma_invert_scalars.70:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left69(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.70		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left70(%rsp)
+.Ledlanes_ifma_invert_scalars.71:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left70(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.71		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, 2 times */
+	movq $2,.L_rounds_left71(%rsp)
+.Ledlanes_ifma_invert_scalars.72:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left71(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.72		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, once */
+	movq $1,.L_rounds_left72(%rsp)
+.Ledlanes_ifma_invert_scalars.73:
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*inverse mod l */
+	subq $1,.L_rounds_left72(%rsp)
+	jnz .Ledlanes_ifma_invert_scalars.73		/* end of the loop */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	lea .L_product(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*product mod l */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left73(%rsp)
+.Ledlanes_ifma_invert_scalars.74:
+	mov .L_earlier(%rsp),%rdi
+	mov .L_earlier(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* earlier = earlier*inverse mod l */
+	lea .L_inverse(%rsp),%rdi
+	lea .L_inverse(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* inverse = inverse*scalars mod l */
+	mov .L_scalars(%rsp),%rdi
+	mov .L_earlier(%rsp),%rsi
+	call edlanes_ifma_scalar_copy			/* scalars = earlier */
+	subq $1,.L_rounds_left73(%rsp)
+	jz .Ledlanes_ifma_invert_scalars.75		/* the last round ends here */
+	addq $-256,.L_scalars(%rsp)			/* on to scalars[-1] */
+	addq $-256,.L_earlier(%rsp)			/* on to earlier[-1] */
+	jmp .Ledlanes_ifma_invert_scalars.74		/* end of the loop */
+.Ledlanes_ifma_invert_scalars.75:
+	add $1400,%rsp
+	.cfi_adjust_cfa_offset -1400
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_invert_scalars, . - edlanes_ifma_invert_scalars
+
+/*
+ * scalar_difference(out, a, b)
+ * For any two numbers.
+ *   out   out: 256 bytes
+ *   in    a: 256 bytes
+ *   in    b: 256 bytes
+ * The output may be the same object as an input.
+ * Stack: 2880 bytes. Instructions: 48. Predicted on zen5: 254 cycles.
+ */
+	.section .text.edlanes_ifma_scalar_difference, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_scalar_difference, @function
+edlanes_ifma_scalar_difference:
+	.set .L_a_2, 0
+	.set .L_b_2, 256
+	.set .L_minus_one, 512
+	.set .L_out, 768
+	.set .L_a, 776
+	.set .L_b, 784
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	lea .L_a_2(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_ifma_load_scalar			/* a_2 = the number in a */
+	lea .L_b_2(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_ifma_load_scalar			/* b_2 = the number in b */
+
+	/* block: l - 1 */
+.Ledlanes_ifma_scalar_difference.0:
+	vpbroadcastq .Ledlanes_ifma_pool.l_less_1_word0(%rip),%zmm0
+	vmovdqu64 %zmm0,.L_minus_one+0*64(%rsp)		/* minus_one[0] = l_less_1_word0 */
+	vpbroadcastq .Ledlanes_ifma_pool.l_less_1_word1(%rip),%zmm1
+	vmovdqu64 %zmm1,.L_minus_one+1*64(%rsp)		/* minus_one[1] = l_less_1_word1 */
+	vpxorq %zmm2,%zmm2,%zmm2			/* 0 */
+	vmovdqu64 %zmm2,.L_minus_one+2*64(%rsp)		/* minus_one[2] = 0 */
+	vpbroadcastq .Ledlanes_ifma_pool.l_less_1_word3(%rip),%zmm3
+	vmovdqu64 %zmm3,.L_minus_one+3*64(%rsp)		/* minus_one[3] = l_less_1_word3 */
+.Ledlanes_ifma_scalar_difference.1:
+	lea .L_a_2(%rsp),%rdi
+	lea .L_minus_one(%rsp),%rsi
+	lea .L_b_2(%rsp),%rdx
+	lea .L_a_2(%rsp),%rcx
+	call edlanes_ifma_scalar_muladd			/* a_2 = minus_one*b_2 + a_2 mod l */
+
+	/* block: transpose */
+.Ledlanes_ifma_scalar_difference.2:
+	mov .L_out(%rsp),%rdi
+	vmovdqu64 .L_a_2+0*64(%rsp),%zmm0		/* a_2[0] */
+	vpunpcklqdq .L_a_2+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_a_2+2*64(%rsp),%zmm2		/* a_2[2] */
+	vpunpcklqdq .L_a_2+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_a_2+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_a_2+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_ifma_scalar_difference.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_scalar_difference, . - edlanes_ifma_scalar_difference
+
+/*
+ * subtract_scalars(a, b, packs)
+ * For any numbers.
+ *   inout a, for each of packs: 256 bytes
+ *   in    b, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 2944 bytes. Instructions: 17.
+ */
+	.section .text.edlanes_ifma_subtract_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_subtract_scalars, @function
+edlanes_ifma_subtract_scalars:
+	.set .L_a, 0
+	.set .L_b, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_a(%rsp)
+	mov %rsi,.L_b(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_subtract_scalars.0:
+	mov .L_a(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_b(%rsp),%rdx
+	call edlanes_ifma_scalar_difference		/* a = a - b mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_subtract_scalars.1		/* the last round ends here */
+	addq $256,.L_a(%rsp)				/* on to a[1] */
+	addq $256,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_ifma_subtract_scalars.0		/* end of the loop */
+.Ledlanes_ifma_subtract_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_subtract_scalars, . - edlanes_ifma_subtract_scalars
+
+/*
+ * multiply_scalars(a, b, packs)
+ * For any numbers.
+ *   inout a, for each of packs: 256 bytes
+ *   in    b, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 3008 bytes. Instructions: 17.
+ */
+	.section .text.edlanes_ifma_multiply_scalars, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_multiply_scalars, @function
+edlanes_ifma_multiply_scalars:
+	.set .L_a, 0
+	.set .L_b, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_a(%rsp)
+	mov %rsi,.L_b(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_multiply_scalars.0:
+	mov .L_a(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_b(%rsp),%rdx
+	call edlanes_ifma_scalar_product		/* a = a*b mod l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_multiply_scalars.1		/* the last round ends here */
+	addq $256,.L_a(%rsp)				/* on to a[1] */
+	addq $256,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_ifma_multiply_scalars.0		/* end of the loop */
+.Ledlanes_ifma_multiply_scalars.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_multiply_scalars, . - edlanes_ifma_multiply_scalars
+
+/*
+ * lift_point(total, a)
+ * total = a.
+ *   out   total: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ * Stack: 72 bytes. Instructions: 19. Predicted on zen5: 20 cycles.
+ */
+	.section .text.edlanes_ifma_lift_point, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_lift_point, @function
+edlanes_ifma_lift_point:
+	.set .L_total, 0
+	.set .L_a, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_a(%rsp)
+
+	/* formula: lift */
+	/*   in:  x1 is a.affine.x, y1 is a.affine.y */
+	/*   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
+.Ledlanes_ifma_lift_point.0:
+	mov .L_total(%rsp),%rdi				/* E3 */
+	mov .L_a(%rsp),%rsi				/* x1 */
+	call edlanes_ifma_copy				/* E3 = x1 */
+	mov .L_total(%rsp),%rdi
+	add $320,%rdi					/* F3, in total.f */
+	call edlanes_ifma_constant_1			/* F3 = 1 */
+	mov .L_total(%rsp),%rdi
+	add $640,%rdi					/* G3, in total.g */
+	call edlanes_ifma_constant_1			/* G3 = 1 */
+	mov .L_total(%rsp),%rdi
+	add $960,%rdi					/* H3, in total.h */
+	mov .L_a(%rsp),%rsi
+	add $320,%rsi					/* y1, in a.affine.y */
+	call edlanes_ifma_copy				/* H3 = y1 */
+.Ledlanes_ifma_lift_point.1:
+	/* end of lift */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_lift_point, . - edlanes_ifma_lift_point
+
+/*
+ * add_part(total, part)
+ * total += part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^51.04
+ * Stack: 3264 bytes. Instructions: 19. Predicted on zen5: 437 cycles.
+ */
+	.section .text.edlanes_ifma_add_part, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_add_part, @function
+edlanes_ifma_add_part:
+	.set .L_left, 0
+	.set .L_right, 1280
+	.set .L_total, 2560
+	.set .L_part, 2568
+	.cfi_startproc
+	sub $2616,%rsp
+	.cfi_adjust_cfa_offset 2616
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_part(%rsp)
+	lea .L_left(%rsp),%rdi
+	mov .L_part(%rsp),%rsi
+	call edlanes_ifma_prepare			/* left = part, prepared to be added to */
+	lea .L_right(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_ifma_cache				/* right = left, cached to be added */
+	lea .L_left(%rsp),%rdi
+	mov .L_total(%rsp),%rsi
+	call edlanes_ifma_prepare			/* left = total, prepared to be added to */
+	mov .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_right(%rsp),%rdx
+	call edlanes_ifma_add_cached			/* total = left + right */
+	add $2616,%rsp
+	.cfi_adjust_cfa_offset -2616
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_add_part, . - edlanes_ifma_add_part
+
+/*
+ * project_total(point, total)
+ * point = total, ready to be encoded.
+ *   out   point: projective (x, y, z); limbs up to 2^51.04
+ *   in    total: completed (e, f, g, h); limbs up to 2^51.04
+ * Stack: 72 bytes. Instructions: 24. Predicted on zen5: 90 cycles.
+ */
+	.section .text.edlanes_ifma_project_total, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_project_total, @function
+edlanes_ifma_project_total:
+	.set .L_point, 0
+	.set .L_total, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_total(%rsp)
+
+	/* formula: project */
+	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
+	/*   out: X3 is point.x, Y3 is point.y, Z3 is point.z */
+.Ledlanes_ifma_project_total.0:
+	mov .L_point(%rsp),%rdi
+	add $320,%rdi					/* Y3, in point.y */
+	mov .L_total(%rsp),%rsi
+	add $640,%rsi					/* G1, in total.g */
+	mov .L_total(%rsp),%rdx
+	add $960,%rdx					/* H1, in total.h */
+	call edlanes_ifma_mul				/* Y3 = G1*H1 */
+	mov .L_point(%rsp),%rdi				/* X3 */
+	mov .L_total(%rsp),%rsi				/* E1 */
+	mov .L_total(%rsp),%rdx
+	add $320,%rdx					/* F1, in total.f */
+	call edlanes_ifma_mul				/* X3 = E1*F1 */
+	mov .L_point(%rsp),%rdi
+	add $640,%rdi					/* Z3, in point.z */
+	mov .L_total(%rsp),%rsi
+	add $320,%rsi					/* F1, in total.f */
+	mov .L_total(%rsp),%rdx
+	add $640,%rdx					/* G1, in total.g */
+	call edlanes_ifma_mul				/* Z3 = F1*G1 */
+.Ledlanes_ifma_project_total.1:
+	/* end of project */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_project_total, . - edlanes_ifma_project_total
+
+/*
+ * add_points(out, a, b, packs)
+ * out = a + b.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 5888 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_ifma_add_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_add_points, @function
+edlanes_ifma_add_points:
+	.set .L_totals, 0
+	.set .L_out, 2560
+	.set .L_a, 2568
+	.set .L_b, 2576
+	.set .L_packs, 2584
+	.set .L_rounds_left0, 2592
+	.cfi_startproc
+	sub $2616,%rsp
+	.cfi_adjust_cfa_offset 2616
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_add_points.0:
+	lea .L_totals+0*1280(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_ifma_lift_point			/* totals[0] = a, as a running sum */
+	lea .L_totals+1*1280(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_ifma_lift_point			/* totals[1] = b, as a running sum */
+	lea .L_totals+0*1280(%rsp),%rdi
+	lea .L_totals+1*1280(%rsp),%rsi
+	call edlanes_ifma_add_part			/* totals[0] += totals[1] */
+	mov .L_out(%rsp),%rdi
+	lea .L_totals+0*1280(%rsp),%rsi
+	call edlanes_ifma_project_total			/* out = totals[0], over one denominator */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_add_points.1			/* the last round ends here */
+	addq $960,.L_out(%rsp)				/* on to out[1] */
+	addq $1152,.L_a(%rsp)				/* on to a[1] */
+	addq $1152,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_ifma_add_points.0			/* end of the loop */
+.Ledlanes_ifma_add_points.1:
+	add $2616,%rsp
+	.cfi_adjust_cfa_offset -2616
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_add_points, . - edlanes_ifma_add_points
+
+/*
+ * subtract_part(total, part)
+ * total -= part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^51.04
+ * Stack: 3904 bytes. Instructions: 38. Predicted on zen5: 449 cycles.
+ */
+	.section .text.edlanes_ifma_subtract_part, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_subtract_part, @function
+edlanes_ifma_subtract_part:
+	.set .L_left, 0
+	.set .L_left_p, 0
+	.set .L_left_m, 320
+	.set .L_left_z, 640
+	.set .L_left_t, 960
+	.set .L_right_p, 1280
+	.set .L_right, 1280
+	.set .L_right_m, 1600
+	.set .L_right_z, 1920
+	.set .L_right_t, 2240
+	.set .L_temporary, 2560
+	.set .L_temporary_2, 2880
+	.set .L_total, 3200
+	.set .L_part, 3208
+	.cfi_startproc
+	sub $3256,%rsp
+	.cfi_adjust_cfa_offset 3256
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_part(%rsp)
+	lea .L_left(%rsp),%rdi
+	mov .L_part(%rsp),%rsi
+	call edlanes_ifma_prepare			/* left = part, prepared to be added to */
+
+	/* formula: cache_negated */
+	/*   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
+	/*   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
+.Ledlanes_ifma_subtract_part.0:
+	lea .L_right_z(%rsp),%rdi			/* Z3 */
+	lea .L_left_z(%rsp),%rsi			/* Z1 */
+	lea .L_left_z(%rsp),%rdx			/* Z1 */
+	call edlanes_ifma_add				/* Z3 = Z1+Z1 */
+	lea .L_temporary(%rsp),%rdi			/* k */
+	call edlanes_ifma_constant_k			/* set up the constant k */
+	lea .L_temporary(%rsp),%rdi			/* t0 */
+	lea .L_left_t(%rsp),%rsi			/* T1 */
+	lea .L_temporary(%rsp),%rdx			/* k */
+	call edlanes_ifma_mul				/* t0 = T1*k */
+	lea .L_temporary_2(%rsp),%rdi			/* 0 */
+	call edlanes_ifma_constant_0			/* set up the constant 0 */
+	lea .L_right_t(%rsp),%rdi			/* T3 */
+	lea .L_temporary_2(%rsp),%rsi			/* 0 */
+	lea .L_temporary(%rsp),%rdx			/* t0 */
+	call edlanes_ifma_sub				/* T3 = 0-t0 */
+	lea .L_right_p(%rsp),%rdi			/* P3 */
+	lea .L_left_m(%rsp),%rsi			/* M1 */
+	call edlanes_ifma_copy				/* P3 = M1 */
+	lea .L_right_m(%rsp),%rdi			/* M3 */
+	lea .L_left_p(%rsp),%rsi			/* P1 */
+	call edlanes_ifma_copy				/* M3 = P1 */
+.Ledlanes_ifma_subtract_part.1:
+	/* end of cache_negated */
+	lea .L_left(%rsp),%rdi
+	mov .L_total(%rsp),%rsi
+	call edlanes_ifma_prepare			/* left = total, prepared to be added to */
+	mov .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_right(%rsp),%rdx
+	call edlanes_ifma_add_cached			/* total = left + right */
+	add $3256,%rsp
+	.cfi_adjust_cfa_offset -3256
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_subtract_part, . - edlanes_ifma_subtract_part
+
+/*
+ * subtract_points(out, a, b, packs)
+ * out = a - b.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 6528 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_ifma_subtract_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_subtract_points, @function
+edlanes_ifma_subtract_points:
+	.set .L_totals, 0
+	.set .L_out, 2560
+	.set .L_a, 2568
+	.set .L_b, 2576
+	.set .L_packs, 2584
+	.set .L_rounds_left0, 2592
+	.cfi_startproc
+	sub $2616,%rsp
+	.cfi_adjust_cfa_offset 2616
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_a(%rsp)
+	mov %rdx,.L_b(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_subtract_points.0:
+	lea .L_totals+0*1280(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	call edlanes_ifma_lift_point			/* totals[0] = a, as a running sum */
+	lea .L_totals+1*1280(%rsp),%rdi
+	mov .L_b(%rsp),%rsi
+	call edlanes_ifma_lift_point			/* totals[1] = b, as a running sum */
+	lea .L_totals+0*1280(%rsp),%rdi
+	lea .L_totals+1*1280(%rsp),%rsi
+	call edlanes_ifma_subtract_part			/* totals[0] -= totals[1] */
+	mov .L_out(%rsp),%rdi
+	lea .L_totals+0*1280(%rsp),%rsi
+	call edlanes_ifma_project_total			/* out = totals[0], over one denominator */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_subtract_points.1		/* the last round ends here */
+	addq $960,.L_out(%rsp)				/* on to out[1] */
+	addq $1152,.L_a(%rsp)				/* on to a[1] */
+	addq $1152,.L_b(%rsp)				/* on to b[1] */
+	jmp .Ledlanes_ifma_subtract_points.0		/* end of the loop */
+.Ledlanes_ifma_subtract_points.1:
+	add $2616,%rsp
+	.cfi_adjust_cfa_offset -2616
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_subtract_points, . - edlanes_ifma_subtract_points
 
 /*
  * secret_term(term, a, coefficient)
@@ -28460,238 +34134,320 @@ edlanes_ifma_secret_add:
 	.size edlanes_ifma_secret_add, . - edlanes_ifma_secret_add
 
 /*
- * add_part(total, part)
- * total += part.
- *   inout total: completed (e, f, g, h); limbs up to 2^51.04
- *   in    part: completed (e, f, g, h); limbs up to 2^51.04
- * Stack: 3264 bytes. Instructions: 19. Predicted on zen5: 437 cycles.
+ * multiply_points(out, points, scalars, packs)
+ * Straus's method with one term, whose scalar is below l.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 16968 bytes. Instructions: 38.
  */
-	.section .text.edlanes_ifma_add_part, "ax", @progbits
+	.section .text.edlanes_ifma_multiply_points, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_add_part, @function
-edlanes_ifma_add_part:
-	.set .L_left, 0
-	.set .L_right, 1280
-	.set .L_total, 2560
-	.set .L_part, 2568
+	.type edlanes_ifma_multiply_points, @function
+edlanes_ifma_multiply_points:
+	.set .L_term, 0
+	.set .L_sum, 10496
+	.set .L_sum_total, 10496
+	.set .L_out, 12032
+	.set .L_points, 12040
+	.set .L_scalars, 12048
+	.set .L_packs, 12056
+	.set .L_rounds_left0, 12064
+	.set .L_rounds_left1, 12072
 	.cfi_startproc
-	sub $2616,%rsp
-	.cfi_adjust_cfa_offset 2616
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_total(%rsp)
-	mov %rsi,.L_part(%rsp)
-	lea .L_left(%rsp),%rdi
-	mov .L_part(%rsp),%rsi
-	call edlanes_ifma_prepare			/* left = part, prepared to be added to */
-	lea .L_right(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	call edlanes_ifma_cache				/* right = left, cached to be added */
-	lea .L_left(%rsp),%rdi
-	mov .L_total(%rsp),%rsi
-	call edlanes_ifma_prepare			/* left = total, prepared to be added to */
-	mov .L_total(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	lea .L_right(%rsp),%rdx
-	call edlanes_ifma_add_cached			/* total = left + right */
-	add $2616,%rsp
-	.cfi_adjust_cfa_offset -2616
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_add_part, . - edlanes_ifma_add_part
-
-/*
- * subtract_part(total, part)
- * total -= part.
- *   inout total: completed (e, f, g, h); limbs up to 2^51.04
- *   in    part: completed (e, f, g, h); limbs up to 2^51.04
- * Stack: 3904 bytes. Instructions: 38. Predicted on zen5: 449 cycles.
- */
-	.section .text.edlanes_ifma_subtract_part, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_subtract_part, @function
-edlanes_ifma_subtract_part:
-	.set .L_left, 0
-	.set .L_left_p, 0
-	.set .L_left_m, 320
-	.set .L_left_z, 640
-	.set .L_left_t, 960
-	.set .L_right_p, 1280
-	.set .L_right, 1280
-	.set .L_right_m, 1600
-	.set .L_right_z, 1920
-	.set .L_right_t, 2240
-	.set .L_temporary, 2560
-	.set .L_temporary_2, 2880
-	.set .L_total, 3200
-	.set .L_part, 3208
-	.cfi_startproc
-	sub $3256,%rsp
-	.cfi_adjust_cfa_offset 3256
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_total(%rsp)
-	mov %rsi,.L_part(%rsp)
-	lea .L_left(%rsp),%rdi
-	mov .L_part(%rsp),%rsi
-	call edlanes_ifma_prepare			/* left = part, prepared to be added to */
+	sub $3896,%rsp
+	.cfi_adjust_cfa_offset 3896
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
 
-	/* formula: cache_negated */
-	/*   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
-	/*   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
-.Ledlanes_ifma_subtract_part.0:
-	lea .L_right_z(%rsp),%rdi			/* Z3 */
-	lea .L_left_z(%rsp),%rsi			/* Z1 */
-	lea .L_left_z(%rsp),%rdx			/* Z1 */
-	call edlanes_ifma_add				/* Z3 = Z1+Z1 */
-	lea .L_temporary(%rsp),%rdi			/* k */
-	call edlanes_ifma_constant_k			/* set up the constant k */
-	lea .L_temporary(%rsp),%rdi			/* t0 */
-	lea .L_left_t(%rsp),%rsi			/* T1 */
-	lea .L_temporary(%rsp),%rdx			/* k */
-	call edlanes_ifma_mul				/* t0 = T1*k */
-	lea .L_temporary_2(%rsp),%rdi			/* 0 */
-	call edlanes_ifma_constant_0			/* set up the constant 0 */
-	lea .L_right_t(%rsp),%rdi			/* T3 */
-	lea .L_temporary_2(%rsp),%rsi			/* 0 */
-	lea .L_temporary(%rsp),%rdx			/* t0 */
-	call edlanes_ifma_sub				/* T3 = 0-t0 */
-	lea .L_right_p(%rsp),%rdi			/* P3 */
-	lea .L_left_m(%rsp),%rsi			/* M1 */
-	call edlanes_ifma_copy				/* P3 = M1 */
-	lea .L_right_m(%rsp),%rdi			/* M3 */
-	lea .L_left_p(%rsp),%rsi			/* P1 */
-	call edlanes_ifma_copy				/* M3 = P1 */
-.Ledlanes_ifma_subtract_part.1:
-	/* end of cache_negated */
-	lea .L_left(%rsp),%rdi
-	mov .L_total(%rsp),%rsi
-	call edlanes_ifma_prepare			/* left = total, prepared to be added to */
-	mov .L_total(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	lea .L_right(%rsp),%rdx
-	call edlanes_ifma_add_cached			/* total = left + right */
-	add $3256,%rsp
-	.cfi_adjust_cfa_offset -3256
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_multiply_points.0:
+	lea .L_term(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_ifma_secret_term			/* term = the multiples of points and the digits of scalars */
+	lea .L_sum(%rsp),%rdi
+	call edlanes_ifma_open_sum			/* sum.total = the neutral point, sum.s = 0 */
+
+	/* loop, 64 times */
+	movq $64,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_multiply_points.1:
+	lea .L_sum_total(%rsp),%rdi
+	lea .L_term(%rsp),%rsi
+	call edlanes_ifma_secret_add			/* sum.total += the next digit of term times its point, reading every multiple */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_multiply_points.2		/* the last round ends here */
+	lea .L_sum(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* sum.total = 16*sum.total */
+	jmp .Ledlanes_ifma_multiply_points.1		/* end of the loop */
+.Ledlanes_ifma_multiply_points.2:
+	mov .L_out(%rsp),%rdi
+	lea .L_sum_total(%rsp),%rsi
+	call edlanes_ifma_project_total			/* out = sum.total, over one denominator */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_multiply_points.3		/* the last round ends here */
+	addq $960,.L_out(%rsp)				/* on to out[1] */
+	addq $1152,.L_points(%rsp)			/* on to points[1] */
+	addq $256,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_ifma_multiply_points.0		/* end of the loop */
+.Ledlanes_ifma_multiply_points.3:
+	add $12088,%rsp
+	.cfi_adjust_cfa_offset -12088
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_subtract_part, . - edlanes_ifma_subtract_part
+	.size edlanes_ifma_multiply_points, . - edlanes_ifma_multiply_points
 
 /*
- * lift_pair(points, pair)
- * Two decoded points a lane, as running sums.
- *   out   points: 2 x completed (e, f, g, h); limbs up to 2^51.04
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- * Stack: 72 bytes. Instructions: 35. Predicted on zen5: 40 cycles.
- */
-	.section .text.edlanes_ifma_lift_pair, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_lift_pair, @function
-edlanes_ifma_lift_pair:
-	.set .L_points, 0
-	.set .L_pair, 8
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_points(%rsp)
-	mov %rsi,.L_pair(%rsp)
-
-	/* formula: lift */
-	/*   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
-	/*   out: E3 is points[0].e, F3 is points[0].f, G3 is points[0].g, H3 is points[0].h */
-.Ledlanes_ifma_lift_pair.0:
-	mov .L_points(%rsp),%rdi			/* E3 */
-	mov .L_pair(%rsp),%rsi				/* x1 */
-	call edlanes_ifma_copy				/* E3 = x1 */
-	mov .L_points(%rsp),%rdi
-	add $320,%rdi					/* F3, in points[0].f */
-	call edlanes_ifma_constant_1			/* F3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $640,%rdi					/* G3, in points[0].g */
-	call edlanes_ifma_constant_1			/* G3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $960,%rdi					/* H3, in points[0].h */
-	mov .L_pair(%rsp),%rsi
-	add $320,%rsi					/* y1, in pair[0].affine.y */
-	call edlanes_ifma_copy				/* H3 = y1 */
-.Ledlanes_ifma_lift_pair.1:
-	/* end of lift */
-
-	/* formula: lift */
-	/*   in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y */
-	/*   out: E3 is points[1].e, F3 is points[1].f, G3 is points[1].g, H3 is points[1].h */
-.Ledlanes_ifma_lift_pair.2:
-	mov .L_points(%rsp),%rdi
-	add $1280,%rdi					/* E3, in points[1].e */
-	mov .L_pair(%rsp),%rsi
-	add $1152,%rsi					/* x1, in pair[1].affine.x */
-	call edlanes_ifma_copy				/* E3 = x1 */
-	mov .L_points(%rsp),%rdi
-	add $1600,%rdi					/* F3, in points[1].f */
-	call edlanes_ifma_constant_1			/* F3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $1920,%rdi					/* G3, in points[1].g */
-	call edlanes_ifma_constant_1			/* G3 = 1 */
-	mov .L_points(%rsp),%rdi
-	add $2240,%rdi					/* H3, in points[1].h */
-	mov .L_pair(%rsp),%rsi
-	add $1472,%rsi					/* y1, in pair[1].affine.y */
-	call edlanes_ifma_copy				/* H3 = y1 */
-.Ledlanes_ifma_lift_pair.3:
-	/* end of lift */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_lift_pair, . - edlanes_ifma_lift_pair
-
-/*
- * project_total(point, total)
- * point = total, ready to be encoded.
+ * comb_point(point, s)
+ * For s below l.
  *   out   point: projective (x, y, z); limbs up to 2^51.04
- *   in    total: completed (e, f, g, h); limbs up to 2^51.04
- * Stack: 72 bytes. Instructions: 24. Predicted on zen5: 90 cycles.
+ *   in    s: 256 bytes
+ * Stack: 8640 bytes. Instructions: 11. Predicted on zen5: 15679 cycles.
  */
-	.section .text.edlanes_ifma_project_total, "ax", @progbits
+	.section .text.edlanes_ifma_comb_point, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_project_total, @function
-edlanes_ifma_project_total:
-	.set .L_point, 0
-	.set .L_total, 8
+	.type edlanes_ifma_comb_point, @function
+edlanes_ifma_comb_point:
+	.set .L_s_2, 0
+	.set .L_point, 256
+	.set .L_s, 264
+	.cfi_startproc
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_s(%rsp)
+	lea .L_s_2(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_ifma_load_scalar			/* s_2 = the number in s */
+	mov .L_point(%rsp),%rdi
+	lea .L_s_2(%rsp),%rsi
+	call edlanes_ifma_secret_comb			/* point = s_2*B, in constant time */
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_comb_point, . - edlanes_ifma_comb_point
+
+/*
+ * base_points(out, scalars, packs)
+ * For scalars below l.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 8704 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_ifma_base_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_base_points, @function
+edlanes_ifma_base_points:
+	.set .L_out, 0
+	.set .L_scalars, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
 	.cfi_startproc
 	sub $56,%rsp
 	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_point(%rsp)
-	mov %rsi,.L_total(%rsp)
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov %rdx,.L_packs(%rsp)
 
-	/* formula: project */
-	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
-	/*   out: X3 is point.x, Y3 is point.y, Z3 is point.z */
-.Ledlanes_ifma_project_total.0:
-	mov .L_point(%rsp),%rdi
-	add $320,%rdi					/* Y3, in point.y */
-	mov .L_total(%rsp),%rsi
-	add $640,%rsi					/* G1, in total.g */
-	mov .L_total(%rsp),%rdx
-	add $960,%rdx					/* H1, in total.h */
-	call edlanes_ifma_mul				/* Y3 = G1*H1 */
-	mov .L_point(%rsp),%rdi				/* X3 */
-	mov .L_total(%rsp),%rsi				/* E1 */
-	mov .L_total(%rsp),%rdx
-	add $320,%rdx					/* F1, in total.f */
-	call edlanes_ifma_mul				/* X3 = E1*F1 */
-	mov .L_point(%rsp),%rdi
-	add $640,%rdi					/* Z3, in point.z */
-	mov .L_total(%rsp),%rsi
-	add $320,%rsi					/* F1, in total.f */
-	mov .L_total(%rsp),%rdx
-	add $640,%rdx					/* G1, in total.g */
-	call edlanes_ifma_mul				/* Z3 = F1*G1 */
-.Ledlanes_ifma_project_total.1:
-	/* end of project */
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_base_points.0:
+	mov .L_out(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_ifma_comb_point			/* out = scalars*B */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_base_points.1			/* the last round ends here */
+	addq $960,.L_out(%rsp)				/* on to out[1] */
+	addq $256,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_ifma_base_points.0		/* end of the loop */
+.Ledlanes_ifma_base_points.1:
 	add $56,%rsp
 	.cfi_adjust_cfa_offset -56
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_project_total, . - edlanes_ifma_project_total
+	.size edlanes_ifma_base_points, . - edlanes_ifma_base_points
+
+/*
+ * comb_point_alone(point, s)
+ * For one s below l, which every lane holds.
+ *   out   point: projective (x, y, z); limbs up to 2^51.04
+ *   in    s: 256 bytes
+ * Stack: 8200 bytes. Instructions: 11. Predicted on zen5: 3112 cycles.
+ */
+	.section .text.edlanes_ifma_comb_point_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_comb_point_alone, @function
+edlanes_ifma_comb_point_alone:
+	.set .L_s_2, 0
+	.set .L_point, 256
+	.set .L_s, 264
+	.cfi_startproc
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_s(%rsp)
+	lea .L_s_2(%rsp),%rdi
+	mov .L_s(%rsp),%rsi
+	call edlanes_ifma_load_scalar			/* s_2 = the number in s */
+	mov .L_point(%rsp),%rdi
+	lea .L_s_2(%rsp),%rsi
+	call edlanes_ifma_dealt_comb			/* point = s_2*B in the first lane, in constant time */
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_comb_point_alone, . - edlanes_ifma_comb_point_alone
+
+/*
+ * base_points_alone(out, scalars)
+ * For one scalar below l, which every lane holds.
+ *   out   out: projective (x, y, z); limbs up to 2^51.04
+ *   in    scalars: 256 bytes
+ * Stack: 8264 bytes. Instructions: 8. Predicted on zen5: 3112 cycles.
+ */
+	.section .text.edlanes_ifma_base_points_alone, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_base_points_alone, @function
+edlanes_ifma_base_points_alone:
+	.set .L_out, 0
+	.set .L_scalars, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_scalars(%rsp)
+	mov .L_out(%rsp),%rdi
+	mov .L_scalars(%rsp),%rsi
+	call edlanes_ifma_comb_point_alone		/* out = scalars*B in the first lane */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_base_points_alone, . - edlanes_ifma_base_points_alone
+
+/*
+ * make_secret_terms(terms, points, scalars, packs)
+ * The scalars are below l. No branch or address depends on the data.
+ *   out   terms, for each of packs: secret_term (table, rest); limbs up to 2^51.04
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 4936 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_ifma_make_secret_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_make_secret_terms, @function
+edlanes_ifma_make_secret_terms:
+	.set .L_terms, 0
+	.set .L_points, 8
+	.set .L_scalars, 16
+	.set .L_packs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_scalars(%rsp)
+	mov %rcx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_make_secret_terms.0:
+	mov .L_terms(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_scalars(%rsp),%rdx
+	call edlanes_ifma_secret_term			/* terms = the multiples of points and the digits of scalars */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_make_secret_terms.1		/* the last round ends here */
+	addq $10496,.L_terms(%rsp)			/* on to terms[1] */
+	addq $1152,.L_points(%rsp)			/* on to points[1] */
+	addq $256,.L_scalars(%rsp)			/* on to scalars[1] */
+	jmp .Ledlanes_ifma_make_secret_terms.0		/* end of the loop */
+.Ledlanes_ifma_make_secret_terms.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_make_secret_terms, . - edlanes_ifma_make_secret_terms
+
+/*
+ * sum_secret_terms(sum, terms, packs)
+ * Straus's method, reading whole tables. No branch or address depends on the data. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout terms, for each of packs: secret_term (table, rest); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 6272 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_ifma_sum_secret_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_sum_secret_terms, @function
+edlanes_ifma_sum_secret_terms:
+	.set .L_part, 0
+	.set .L_part_total, 0
+	.set .L_sum, 1536
+	.set .L_terms, 1544
+	.set .L_packs, 1552
+	.set .L_term0, 1560
+	.set .L_rounds_left1, 1568
+	.set .L_rounds_left2, 1576
+	.cfi_startproc
+	sub $1592,%rsp
+	.cfi_adjust_cfa_offset 1592
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_terms(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_part(%rsp),%rdi
+	call edlanes_ifma_open_sum			/* part.total = the neutral point, part.s = 0 */
+
+	/* loop, 64 times */
+	movq $64,.L_rounds_left2(%rsp)
+.Ledlanes_ifma_sum_secret_terms.0:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_sum_secret_terms.1:
+	lea .L_part_total(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	call edlanes_ifma_secret_add			/* part.total += the next digit of term0 times its point, reading every multiple */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_sum_secret_terms.2		/* the last round ends here */
+	addq $10496,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_ifma_sum_secret_terms.1		/* end of the loop */
+.Ledlanes_ifma_sum_secret_terms.2:
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_ifma_sum_secret_terms.3		/* the last round ends here */
+	lea .L_part(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* part.total = 16*part.total */
+	jmp .Ledlanes_ifma_sum_secret_terms.0		/* end of the loop */
+.Ledlanes_ifma_sum_secret_terms.3:
+	mov .L_sum(%rsp),%rdi
+	lea .L_part_total(%rsp),%rsi
+	call edlanes_ifma_add_part			/* sum.total += part.total */
+	add $1592,%rsp
+	.cfi_adjust_cfa_offset -1592
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_sum_secret_terms, . - edlanes_ifma_sum_secret_terms
 
 /*
  * fold_lanes(point, total)
@@ -28806,6 +34562,231 @@ edlanes_ifma_fold_lanes:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_fold_lanes, . - edlanes_ifma_fold_lanes
+
+/*
+ * sum_straus_terms(sum, terms, packs)
+ * Straus's method. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout terms, for each of packs: term (table, digit, rest)
+ *   in    packs: a count, at least 1
+ * Stack: 5504 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_ifma_sum_straus_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_sum_straus_terms, @function
+edlanes_ifma_sum_straus_terms:
+	.set .L_part, 0
+	.set .L_part_total, 0
+	.set .L_sum, 1536
+	.set .L_terms, 1544
+	.set .L_packs, 1552
+	.set .L_term0, 1560
+	.set .L_rounds_left1, 1568
+	.set .L_rounds_left2, 1576
+	.cfi_startproc
+	sub $1592,%rsp
+	.cfi_adjust_cfa_offset 1592
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_terms(%rsp)
+	mov %rdx,.L_packs(%rsp)
+	lea .L_part(%rsp),%rdi
+	call edlanes_ifma_open_sum			/* part.total = the neutral point, part.s = 0 */
+
+	/* loop, 64 times */
+	movq $64,.L_rounds_left2(%rsp)
+.Ledlanes_ifma_sum_straus_terms.0:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_sum_straus_terms.1:
+	lea .L_part_total(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	call edlanes_ifma_straus_add			/* part.total += +-term0.table[term0.digit], and on to the next digit */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_sum_straus_terms.2		/* the last round ends here */
+	addq $11840,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_ifma_sum_straus_terms.1		/* end of the loop */
+.Ledlanes_ifma_sum_straus_terms.2:
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_ifma_sum_straus_terms.3		/* the last round ends here */
+	lea .L_part(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* part.total = 16*part.total */
+	jmp .Ledlanes_ifma_sum_straus_terms.0		/* end of the loop */
+.Ledlanes_ifma_sum_straus_terms.3:
+	mov .L_sum(%rsp),%rdi
+	lea .L_part_total(%rsp),%rsi
+	call edlanes_ifma_add_part			/* sum.total += part.total */
+	add $1592,%rsp
+	.cfi_adjust_cfa_offset -1592
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_sum_straus_terms, . - edlanes_ifma_sum_straus_terms
+
+/*
+ * sum_bucket_terms(sum, buckets, terms, packs)
+ * Pippenger's method.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   out   buckets: 129 x 1280 bytes
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    packs: a count, at least 1
+ * Stack: 6272 bytes. Instructions: 102.
+ */
+	.section .text.edlanes_ifma_sum_bucket_terms, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_sum_bucket_terms, @function
+edlanes_ifma_sum_bucket_terms:
+	.set .L_part, 0
+	.set .L_part_total, 0
+	.set .L_sum, 1536
+	.set .L_buckets, 1544
+	.set .L_terms, 1552
+	.set .L_packs, 1560
+	.set .L_term0, 1568
+	.set .L_rounds_left1, 1576
+	.set .L_rounds_left2, 1584
+	.set .L_term3, 1592
+	.set .L_rounds_left4, 1600
+	.set .L_rounds_left5, 1608
+	.set .L_term6, 1616
+	.set .L_rounds_left7, 1624
+	.set .L_rounds_left8, 1632
+	.set .L_term9, 1640
+	.set .L_rounds_left10, 1648
+	.cfi_startproc
+	sub $1656,%rsp
+	.cfi_adjust_cfa_offset 1656
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+	mov %rdx,.L_terms(%rsp)
+	mov %rcx,.L_packs(%rsp)
+	lea .L_part(%rsp),%rdi
+	call edlanes_ifma_open_sum			/* part.total = the neutral point, part.s = 0 */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_ifma_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_sum_bucket_terms.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	add $256,%rsi					/* term0.points */
+	mov .L_term0(%rsp),%rdx
+	add $24,%rdx					/* term0.digits+24 */
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+24[i] */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_sum_bucket_terms.1		/* the last round ends here */
+	addq $1280,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_ifma_sum_bucket_terms.0		/* end of the loop */
+.Ledlanes_ifma_sum_bucket_terms.1:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_ifma_drain_buckets			/* part.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left2(%rsp)
+.Ledlanes_ifma_sum_bucket_terms.2:
+	lea .L_part(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_ifma_sum_bucket_terms.2		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_ifma_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_ifma_sum_bucket_terms.3:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	add $256,%rsi					/* term3.points */
+	mov .L_term3(%rsp),%rdx
+	add $16,%rdx					/* term3.digits+16 */
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+16[i] */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_ifma_sum_bucket_terms.4		/* the last round ends here */
+	addq $1280,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_ifma_sum_bucket_terms.3		/* end of the loop */
+.Ledlanes_ifma_sum_bucket_terms.4:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_ifma_drain_buckets			/* part.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left5(%rsp)
+.Ledlanes_ifma_sum_bucket_terms.5:
+	lea .L_part(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_ifma_sum_bucket_terms.5		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_ifma_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term6(%rsp)				/* term6 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left7(%rsp)
+.Ledlanes_ifma_sum_bucket_terms.6:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term6(%rsp),%rsi
+	add $256,%rsi					/* term6.points */
+	mov .L_term6(%rsp),%rdx
+	add $8,%rdx					/* term6.digits+8 */
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+8[i] */
+	subq $1,.L_rounds_left7(%rsp)
+	jz .Ledlanes_ifma_sum_bucket_terms.7		/* the last round ends here */
+	addq $1280,.L_term6(%rsp)			/* on to term6[1] */
+	jmp .Ledlanes_ifma_sum_bucket_terms.6		/* end of the loop */
+.Ledlanes_ifma_sum_bucket_terms.7:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_ifma_drain_buckets			/* part.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left8(%rsp)
+.Ledlanes_ifma_sum_bucket_terms.8:
+	lea .L_part(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* part.total = 16*part.total */
+	subq $1,.L_rounds_left8(%rsp)
+	jnz .Ledlanes_ifma_sum_bucket_terms.8		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_ifma_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term9(%rsp)				/* term9 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left10(%rsp)
+.Ledlanes_ifma_sum_bucket_terms.9:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term9(%rsp),%rsi
+	add $256,%rsi					/* term9.points */
+	mov .L_term9(%rsp),%rdx
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits[i] */
+	subq $1,.L_rounds_left10(%rsp)
+	jz .Ledlanes_ifma_sum_bucket_terms.10		/* the last round ends here */
+	addq $1280,.L_term9(%rsp)			/* on to term9[1] */
+	jmp .Ledlanes_ifma_sum_bucket_terms.9		/* end of the loop */
+.Ledlanes_ifma_sum_bucket_terms.10:
+	lea .L_part(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_ifma_drain_buckets			/* part.total += j*buckets[j], for each j */
+	mov .L_sum(%rsp),%rdi
+	lea .L_part_total(%rsp),%rsi
+	call edlanes_ifma_add_part			/* sum.total += part.total */
+	add $1656,%rsp
+	.cfi_adjust_cfa_offset -1656
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_sum_bucket_terms, . - edlanes_ifma_sum_bucket_terms
 
 /*
  * fold_buckets(point, total)
@@ -28978,6 +34959,53 @@ edlanes_ifma_decode_edwards:
 	.size edlanes_ifma_decode_edwards, . - edlanes_ifma_decode_edwards
 
 /*
+ * read_edwards(good, points, bytes, pairs)
+ * Decodes two packs at a time.
+ *   out   good, for each of pairs: 2 x vector
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    bytes, for each of pairs: 2 x 256 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 6792 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_ifma_read_edwards, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_read_edwards, @function
+edlanes_ifma_read_edwards:
+	.set .L_good, 0
+	.set .L_points, 8
+	.set .L_bytes, 16
+	.set .L_pairs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_bytes(%rsp)
+	mov %rcx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_read_edwards.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_bytes(%rsp),%rdx
+	call edlanes_ifma_decode_edwards		/* points = the two points that bytes encodes, good = whether each is canonical and on the curve */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_read_edwards.1		/* the last round ends here */
+	addq $128,.L_good(%rsp)				/* on to good[1] */
+	addq $2304,.L_points(%rsp)			/* on to points[1] */
+	addq $512,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_ifma_read_edwards.0		/* end of the loop */
+.Ledlanes_ifma_read_edwards.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_read_edwards, . - edlanes_ifma_read_edwards
+
+/*
  * encode_edwards(bytes, point)
  * Writes each lane's point in its canonical encoding.
  *   out   bytes: 256 bytes
@@ -29003,6 +35031,48 @@ edlanes_ifma_encode_edwards:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_encode_edwards, . - edlanes_ifma_encode_edwards
+
+/*
+ * write_edwards(bytes, points, packs)
+ * As RFC 8032 has them.
+ *   out   bytes, for each of packs: 256 bytes
+ *   in    points, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 1920 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_ifma_write_edwards, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_write_edwards, @function
+edlanes_ifma_write_edwards:
+	.set .L_bytes, 0
+	.set .L_points, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_write_edwards.0:
+	mov .L_bytes(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	call edlanes_ifma_encode_edwards		/* bytes = the encoding of points */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_write_edwards.1		/* the last round ends here */
+	addq $256,.L_bytes(%rsp)			/* on to bytes[1] */
+	addq $960,.L_points(%rsp)			/* on to points[1] */
+	jmp .Ledlanes_ifma_write_edwards.0		/* end of the loop */
+.Ledlanes_ifma_write_edwards.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_write_edwards, . - edlanes_ifma_write_edwards
 
 /*
  * validate_edwards(valid, pair)
@@ -29103,6 +35173,48 @@ edlanes_ifma_validate_edwards:
 	.size edlanes_ifma_validate_edwards, . - edlanes_ifma_validate_edwards
 
 /*
+ * validate_points(good, points, pairs)
+ * For what read_edwards has decoded.
+ *   out   good, for each of pairs: 2 x vector
+ *   in    points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    pairs: a count, at least 1
+ * Stack: 10944 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_ifma_validate_points, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_validate_points, @function
+edlanes_ifma_validate_points:
+	.set .L_good, 0
+	.set .L_points, 8
+	.set .L_pairs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_validate_points.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	call edlanes_ifma_validate_edwards		/* good = whether each of points is canonical and has order l */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_validate_points.1		/* the last round ends here */
+	addq $128,.L_good(%rsp)				/* on to good[1] */
+	addq $2304,.L_points(%rsp)			/* on to points[1] */
+	jmp .Ledlanes_ifma_validate_points.0		/* end of the loop */
+.Ledlanes_ifma_validate_points.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_validate_points, . - edlanes_ifma_validate_points
+
+/*
  * montgomery_u(bytes, encodings)
  * Writes u = (1 + y)/(1 - y), for the y of each lane's encoding.
  *   out   bytes: 256 bytes
@@ -29151,6 +35263,48 @@ edlanes_ifma_montgomery_u:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_montgomery_u, . - edlanes_ifma_montgomery_u
+
+/*
+ * convert_keys(out, bytes, packs)
+ * From Ed25519's keys to those of X25519.
+ *   out   out, for each of packs: 256 bytes
+ *   in    bytes, for each of packs: 256 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 2496 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_ifma_convert_keys, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_convert_keys, @function
+edlanes_ifma_convert_keys:
+	.set .L_out, 0
+	.set .L_bytes, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_bytes(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_convert_keys.0:
+	mov .L_out(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	call edlanes_ifma_montgomery_u			/* out = the u of the point that bytes holds */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_convert_keys.1		/* the last round ends here */
+	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $256,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_ifma_convert_keys.0		/* end of the loop */
+.Ledlanes_ifma_convert_keys.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_convert_keys, . - edlanes_ifma_convert_keys
 
 /*
  * ristretto_start(state, w, bytes)
@@ -29836,6 +35990,53 @@ edlanes_ifma_decode_ristretto:
 	.size edlanes_ifma_decode_ristretto, . - edlanes_ifma_decode_ristretto
 
 /*
+ * read_ristretto(good, points, bytes, pairs)
+ * Decodes two packs at a time.
+ *   out   good, for each of pairs: 2 x vector
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    bytes, for each of pairs: 2 x 256 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 8712 bytes. Instructions: 19.
+ */
+	.section .text.edlanes_ifma_read_ristretto, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_read_ristretto, @function
+edlanes_ifma_read_ristretto:
+	.set .L_good, 0
+	.set .L_points, 8
+	.set .L_bytes, 16
+	.set .L_pairs, 24
+	.set .L_rounds_left0, 32
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_good(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_bytes(%rsp)
+	mov %rcx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_read_ristretto.0:
+	mov .L_good(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	mov .L_bytes(%rsp),%rdx
+	call edlanes_ifma_decode_ristretto		/* points = the two elements that bytes encodes, good = whether each is one */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_read_ristretto.1		/* the last round ends here */
+	addq $128,.L_good(%rsp)				/* on to good[1] */
+	addq $2304,.L_points(%rsp)			/* on to points[1] */
+	addq $512,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_ifma_read_ristretto.0		/* end of the loop */
+.Ledlanes_ifma_read_ristretto.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_read_ristretto, . - edlanes_ifma_read_ristretto
+
+/*
  * encode_ristretto(bytes, point)
  * Writes the encoding of each lane's element, given any point that stands for it.
  *   out   bytes: 256 bytes
@@ -30212,6 +36413,48 @@ edlanes_ifma_encode_ristretto:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_encode_ristretto, . - edlanes_ifma_encode_ristretto
+
+/*
+ * write_ristretto(bytes, points, packs)
+ * As RFC 9496 has them.
+ *   out   bytes, for each of packs: 256 bytes
+ *   in    points, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 5448 bytes. Instructions: 16.
+ */
+	.section .text.edlanes_ifma_write_ristretto, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_write_ristretto, @function
+edlanes_ifma_write_ristretto:
+	.set .L_bytes, 0
+	.set .L_points, 8
+	.set .L_packs, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_points(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_write_ristretto.0:
+	mov .L_bytes(%rsp),%rdi
+	mov .L_points(%rsp),%rsi
+	call edlanes_ifma_encode_ristretto		/* bytes = the ristretto encoding of points */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_write_ristretto.1		/* the last round ends here */
+	addq $256,.L_bytes(%rsp)			/* on to bytes[1] */
+	addq $960,.L_points(%rsp)			/* on to points[1] */
+	jmp .Ledlanes_ifma_write_ristretto.0		/* end of the loop */
+.Ledlanes_ifma_write_ristretto.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_write_ristretto, . - edlanes_ifma_write_ristretto
 
 /*
  * map_start(state, w, bytes)
@@ -30851,6 +37094,61 @@ edlanes_ifma_map_ristretto:
 	.cfi_endproc
 	.size edlanes_ifma_map_ristretto, . - edlanes_ifma_map_ristretto
 
+/*
+ * derive_elements(out, strings, packs)
+ * RFC 9496's way from 64 uniform bytes to an element.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    strings, for each of packs: 512 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 12552 bytes. Instructions: 27.
+ */
+	.section .text.edlanes_ifma_derive_elements, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_derive_elements, @function
+edlanes_ifma_derive_elements:
+	.set .L_halves, 0
+	.set .L_totals, 512
+	.set .L_out, 3072
+	.set .L_strings, 3080
+	.set .L_packs, 3088
+	.set .L_rounds_left0, 3096
+	.cfi_startproc
+	sub $3128,%rsp
+	.cfi_adjust_cfa_offset 3128
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_strings(%rsp)
+	mov %rdx,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_derive_elements.0:
+	lea .L_halves+0*256(%rsp),%rdi
+	lea .L_halves+1*256(%rsp),%rsi
+	mov .L_strings(%rsp),%rdx
+	call edlanes_ifma_read_entries			/* halves[0], halves[1] = the two rows of strings */
+	lea .L_totals(%rsp),%rdi
+	lea .L_halves(%rsp),%rsi
+	call edlanes_ifma_map_ristretto			/* totals = what RFC 9496's MAP gives for the two numbers in halves */
+	lea .L_totals+0*1280(%rsp),%rdi
+	lea .L_totals+1*1280(%rsp),%rsi
+	call edlanes_ifma_add_part			/* totals[0] += totals[1] */
+	mov .L_out(%rsp),%rdi
+	lea .L_totals+0*1280(%rsp),%rsi
+	call edlanes_ifma_project_total			/* out = totals[0], over one denominator */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_derive_elements.1		/* the last round ends here */
+	addq $960,.L_out(%rsp)				/* on to out[1] */
+	addq $512,.L_strings(%rsp)			/* on to strings[1] */
+	jmp .Ledlanes_ifma_derive_elements.0		/* end of the loop */
+.Ledlanes_ifma_derive_elements.1:
+	add $3128,%rsp
+	.cfi_adjust_cfa_offset -3128
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_derive_elements, . - edlanes_ifma_derive_elements
+
 	.section .rodata.edlanes_ifma_pool, "a", @progbits
 	.p2align 6
 edlanes_ifma_pool:
@@ -31082,6 +37380,18 @@ edlanes_ifma_pool:
 	.quad 0x73d217f
 .Ledlanes_ifma_pool.delta_limb4:
 	.quad 0x14de
+.Ledlanes_ifma_pool.mask_32_bits:
+	.quad 0xffffffff
+.Ledlanes_ifma_pool.minus_l_from_bit_0:
+	.quad 0xa30a2c13
+.Ledlanes_ifma_pool.minus_l_from_bit_32:
+	.quad 0xa7ed9ce5
+.Ledlanes_ifma_pool.minus_l_from_bit_64:
+	.quad 0x5d086329
+.Ledlanes_ifma_pool.minus_l_from_bit_96:
+	.quad 0xeb210621
+.Ledlanes_ifma_pool.minus_l_from_bit_224:
+	.quad 0xefffffff
 .Ledlanes_ifma_pool.double_2_to_52:
 	.quad 0x4330000000000000
 .Ledlanes_ifma_pool.double_n_from_bit_0:
@@ -31185,7 +37495,11 @@ edlanes_ifma_pool:
 .Ledlanes_ifma_pool.By_limb4:
 	.quad 0x6666666666666
 .Ledlanes_ifma_pool.mask_2_bits:
-	.quad 0x3
+	.quad 0x3, 0x0, 0x0, 0x0
+	.quad 0x0, 0x0, 0x0, 0x0
+.Ledlanes_ifma_pool.lanes_4567:
+	.quad 0x0, 0x0, 0x0, 0x0
+	.quad 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff
 .Ledlanes_ifma_pool.entry_of_512_bytes:
 .Ledlanes_ifma_pool.number_512:
 	.quad 0x200
@@ -31197,7 +37511,7 @@ edlanes_ifma_pool:
 .Ledlanes_ifma_pool.coordinate_at_196736:
 	.quad 0x30080
 .Ledlanes_ifma_pool.coordinate_at_196768:
-	.quad 0x300a0
+	.quad 0x300a0, 0x0, 0x0, 0x0
 .Ledlanes_ifma_pool.lanes_1:
 	.quad 0x0, 0xffffffffffffffff, 0x0, 0x0
 	.quad 0x0, 0x0, 0x0, 0x0
@@ -31213,9 +37527,6 @@ edlanes_ifma_pool:
 .Ledlanes_ifma_pool.lanes_7:
 	.quad 0x0, 0x0, 0x0, 0x0
 	.quad 0x0, 0x0, 0x0, 0xffffffffffffffff
-.Ledlanes_ifma_pool.lanes_4567:
-	.quad 0x0, 0x0, 0x0, 0x0
-	.quad 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff
 .Ledlanes_ifma_pool.lanes_04:
 	.quad 0xffffffffffffffff, 0x0, 0x0, 0x0
 	.quad 0xffffffffffffffff, 0x0, 0x0, 0x0
@@ -31260,38 +37571,6 @@ edlanes_ifma_pool:
 	.quad 0x0, 0xffffffffffffffff, 0x0, 0xffffffffffffffff
 .Ledlanes_ifma_pool.number_256:
 	.quad 0x100
-.Ledlanes_ifma_pool.mask_30_bits:
-	.quad 0x3fffffff
-.Ledlanes_ifma_pool.prime_from_bit_0:
-	.quad 0x3fffffed
-.Ledlanes_ifma_pool.prime_from_bit_240:
-	.quad 0x7fff
-.Ledlanes_ifma_pool.first_e_limb0:
-	.quad 0x3e6788dd407e
-.Ledlanes_ifma_pool.first_e_limb1:
-	.quad 0x479f8e8992cad
-.Ledlanes_ifma_pool.first_e_limb2:
-	.quad 0x5ac5242a8c6
-.Ledlanes_ifma_pool.first_e_limb3:
-	.quad 0x6e0c2ad8d9127
-.Ledlanes_ifma_pool.first_e_limb4:
-	.quad 0x4469d9422c905
-.Ledlanes_ifma_pool.bit_32:
-	.quad 0x100000000
-.Ledlanes_ifma_pool.word_fffffffffffffffe:
-	.quad 0xfffffffffffffffe
-.Ledlanes_ifma_pool.raise_both:
-	.quad 0x4000000040000000
-.Ledlanes_ifma_pool.mask_32_bits:
-	.quad 0xffffffff
-.Ledlanes_ifma_pool.column_bias:
-	.quad 0x3fffffff00000000
-.Ledlanes_ifma_pool.bit_30:
-	.quad 0x40000000
-.Ledlanes_ifma_pool.bias_7ffffffffffed0:
-	.quad 0x7ffffffffffed0
-.Ledlanes_ifma_pool.bias_3ffffffffffff8:
-	.quad 0x3ffffffffffff8
 .Ledlanes_ifma_pool.halves_of_6_bits:
 	.quad 0x820820820820
 .Ledlanes_ifma_pool.mask_6_bits:
@@ -31347,6 +37626,36 @@ edlanes_ifma_pool:
 .Ledlanes_ifma_pool.lanes_6:
 	.quad 0x0, 0x0, 0x0, 0x0
 	.quad 0x0, 0x0, 0xffffffffffffffff, 0x0
+.Ledlanes_ifma_pool.mask_30_bits:
+	.quad 0x3fffffff
+.Ledlanes_ifma_pool.prime_from_bit_0:
+	.quad 0x3fffffed
+.Ledlanes_ifma_pool.prime_from_bit_240:
+	.quad 0x7fff
+.Ledlanes_ifma_pool.first_e_limb0:
+	.quad 0x3e6788dd407e
+.Ledlanes_ifma_pool.first_e_limb1:
+	.quad 0x479f8e8992cad
+.Ledlanes_ifma_pool.first_e_limb2:
+	.quad 0x5ac5242a8c6
+.Ledlanes_ifma_pool.first_e_limb3:
+	.quad 0x6e0c2ad8d9127
+.Ledlanes_ifma_pool.first_e_limb4:
+	.quad 0x4469d9422c905
+.Ledlanes_ifma_pool.bit_32:
+	.quad 0x100000000
+.Ledlanes_ifma_pool.word_fffffffffffffffe:
+	.quad 0xfffffffffffffffe
+.Ledlanes_ifma_pool.raise_both:
+	.quad 0x4000000040000000
+.Ledlanes_ifma_pool.column_bias:
+	.quad 0x3fffffff00000000
+.Ledlanes_ifma_pool.bit_30:
+	.quad 0x40000000
+.Ledlanes_ifma_pool.bias_7ffffffffffed0:
+	.quad 0x7ffffffffffed0
+.Ledlanes_ifma_pool.bias_3ffffffffffff8:
+	.quad 0x3ffffffffffff8
 .Ledlanes_ifma_pool.top_of_each_4_bits:
 	.quad 0x8888888888888888
 .Ledlanes_ifma_pool.l_less_halves_of_4_bits_from_bit_0:
@@ -31395,6 +37704,12 @@ edlanes_ifma_pool:
 	.quad 0x100000000000
 .Ledlanes_ifma_pool.bit_23:
 	.quad 0x800000
+.Ledlanes_ifma_pool.l_less_1_word0:
+	.quad 0x5812631a5cf5d3ec
+.Ledlanes_ifma_pool.l_less_1_word1:
+	.quad 0x14def9dea2f79cd6
+.Ledlanes_ifma_pool.l_less_1_word3:
+	.quad 0x1000000000000000
 
 /* This code works with indirect-branch tracking and a shadow stack, and needs no executable stack. */
 	.section .note.gnu.property, "a", %note

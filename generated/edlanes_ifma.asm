@@ -488,22 +488,20 @@ edlanes_ed25519_ifma_hash_blocks:
 	dd .U3 - .U2
 	db 0xc, 0x7, 0x8
 
-; uintptr_t edlanes_ed25519_ifma_reduce_digests(void *out, const void *digests);
-; Contract: that of reduce_digests, below.
-; Stack: at most 1352 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_reduce_digests progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_reduce_digests:function hidden (edlanes_ed25519_ifma_reduce_digests.end - edlanes_ed25519_ifma_reduce_digests)
-edlanes_ed25519_ifma_reduce_digests:
-	.stack_bottom equ -1280
+; void edlanes_ed25519_ifma_propose_splits(void *splits, const void *items, size_t packs);
+; Contract: that of propose_splits, below.
+; Stack: at most 3976 bytes.
+	section .text.edlanes_ed25519_ifma_propose_splits progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_propose_splits:function hidden (edlanes_ed25519_ifma_propose_splits.end - edlanes_ed25519_ifma_propose_splits)
+edlanes_ed25519_ifma_propose_splits:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_reduce_digests		; out = digests mod l
+	call edlanes_ifma_propose_splits		; splits = a proposal for each of items
 	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
 	pop rbp
 .U2:
@@ -511,10 +509,10 @@ edlanes_ed25519_ifma_reduce_digests:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_reduce_digests - $, .end - edlanes_ed25519_ifma_reduce_digests
+	dd edlanes_ed25519_ifma_propose_splits - $, .end - edlanes_ed25519_ifma_propose_splits
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_reduce_digests
+	dd .U0 - edlanes_ed25519_ifma_propose_splits
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -524,46 +522,12 @@ edlanes_ed25519_ifma_reduce_digests:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_split(void *splits, const void *h);
-; Contract: that of split, below.
-; Stack: at most 2824 bytes.
-	section .text.edlanes_ed25519_ifma_split progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_split:function hidden (edlanes_ed25519_ifma_split.end - edlanes_ed25519_ifma_split)
-edlanes_ed25519_ifma_split:
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_ifma_split				; splits = a proposal of short (u, v) with v == u*h
-	vzeroupper
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_split - $, .end - edlanes_ed25519_ifma_split
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_ifma_split
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; void edlanes_ed25519_ifma_verify_half(void *findings, const void *pack, const void *splits);
-; Contract: that of verify_half, below.
-; Stack: at most 44056 bytes.
-	section .text.edlanes_ed25519_ifma_verify_half progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_verify_half:function hidden (edlanes_ed25519_ifma_verify_half.end - edlanes_ed25519_ifma_verify_half)
-edlanes_ed25519_ifma_verify_half:
+; void edlanes_ed25519_ifma_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+; Contract: that of verdicts_half, below.
+; Stack: at most 45720 bytes.
+	section .text.edlanes_ed25519_ifma_verdicts_half progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_verdicts_half:function hidden (edlanes_ed25519_ifma_verdicts_half.end - edlanes_ed25519_ifma_verdicts_half)
+edlanes_ed25519_ifma_verdicts_half:
 	endbr64
 	push rbp
 .U0:
@@ -574,7 +538,7 @@ edlanes_ed25519_ifma_verify_half:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_verify_half			; findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits
+	call edlanes_ifma_verdicts_half			; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -585,10 +549,10 @@ edlanes_ed25519_ifma_verify_half:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_verify_half - $, .end - edlanes_ed25519_ifma_verify_half
+	dd edlanes_ed25519_ifma_verdicts_half - $, .end - edlanes_ed25519_ifma_verdicts_half
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_verify_half
+	dd .U0 - edlanes_ed25519_ifma_verdicts_half
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -604,12 +568,12 @@ edlanes_ed25519_ifma_verify_half:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_verify_separate(void *findings, const void *pack);
-; Contract: that of verify_separate, below.
-; Stack: at most 21272 bytes.
-	section .text.edlanes_ed25519_ifma_verify_separate progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_verify_separate:function hidden (edlanes_ed25519_ifma_verify_separate.end - edlanes_ed25519_ifma_verify_separate)
-edlanes_ed25519_ifma_verify_separate:
+; void edlanes_ed25519_ifma_verdicts_separate(void *verdicts, const void *items, size_t packs);
+; Contract: that of verdicts_separate, below.
+; Stack: at most 22936 bytes.
+	section .text.edlanes_ed25519_ifma_verdicts_separate progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_verdicts_separate:function hidden (edlanes_ed25519_ifma_verdicts_separate.end - edlanes_ed25519_ifma_verdicts_separate)
+edlanes_ed25519_ifma_verdicts_separate:
 	endbr64
 	push rbp
 .U0:
@@ -620,7 +584,7 @@ edlanes_ed25519_ifma_verify_separate:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_verify_separate		; findings = the facts about A, R and s*B - h*A - R, from pack
+	call edlanes_ifma_verdicts_separate		; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -631,10 +595,10 @@ edlanes_ed25519_ifma_verify_separate:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_verify_separate - $, .end - edlanes_ed25519_ifma_verify_separate
+	dd edlanes_ed25519_ifma_verdicts_separate - $, .end - edlanes_ed25519_ifma_verdicts_separate
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_verify_separate
+	dd .U0 - edlanes_ed25519_ifma_verdicts_separate
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -650,12 +614,12 @@ edlanes_ed25519_ifma_verify_separate:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_verify_naf(void *findings, const void *pack);
-; Contract: that of verify_naf, below.
-; Stack: at most 55896 bytes.
-	section .text.edlanes_ed25519_ifma_verify_naf progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_verify_naf:function hidden (edlanes_ed25519_ifma_verify_naf.end - edlanes_ed25519_ifma_verify_naf)
-edlanes_ed25519_ifma_verify_naf:
+; void edlanes_ed25519_ifma_verdicts_naf(void *verdicts, const void *items, size_t packs);
+; Contract: that of verdicts_naf, below.
+; Stack: at most 57560 bytes.
+	section .text.edlanes_ed25519_ifma_verdicts_naf progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_verdicts_naf:function hidden (edlanes_ed25519_ifma_verdicts_naf.end - edlanes_ed25519_ifma_verdicts_naf)
+edlanes_ed25519_ifma_verdicts_naf:
 	endbr64
 	push rbp
 .U0:
@@ -666,7 +630,7 @@ edlanes_ed25519_ifma_verify_naf:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_verify_naf			; findings = the facts about A, R and s*B - h*A - R, from pack
+	call edlanes_ifma_verdicts_naf			; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -677,10 +641,10 @@ edlanes_ed25519_ifma_verify_naf:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_verify_naf - $, .end - edlanes_ed25519_ifma_verify_naf
+	dd edlanes_ed25519_ifma_verdicts_naf - $, .end - edlanes_ed25519_ifma_verdicts_naf
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_verify_naf
+	dd .U0 - edlanes_ed25519_ifma_verdicts_naf
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -696,12 +660,12 @@ edlanes_ed25519_ifma_verify_naf:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_verify_jsf(void *findings, const void *pack);
-; Contract: that of verify_jsf, below.
-; Stack: at most 34520 bytes.
-	section .text.edlanes_ed25519_ifma_verify_jsf progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_verify_jsf:function hidden (edlanes_ed25519_ifma_verify_jsf.end - edlanes_ed25519_ifma_verify_jsf)
-edlanes_ed25519_ifma_verify_jsf:
+; void edlanes_ed25519_ifma_verdicts_jsf(void *verdicts, const void *items, size_t packs);
+; Contract: that of verdicts_jsf, below.
+; Stack: at most 36184 bytes.
+	section .text.edlanes_ed25519_ifma_verdicts_jsf progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_verdicts_jsf:function hidden (edlanes_ed25519_ifma_verdicts_jsf.end - edlanes_ed25519_ifma_verdicts_jsf)
+edlanes_ed25519_ifma_verdicts_jsf:
 	endbr64
 	push rbp
 .U0:
@@ -712,7 +676,7 @@ edlanes_ed25519_ifma_verify_jsf:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_verify_jsf			; findings = the facts about A, R and s*B - h*A - R, from pack
+	call edlanes_ifma_verdicts_jsf			; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -723,10 +687,10 @@ edlanes_ed25519_ifma_verify_jsf:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_verify_jsf - $, .end - edlanes_ed25519_ifma_verify_jsf
+	dd edlanes_ed25519_ifma_verdicts_jsf - $, .end - edlanes_ed25519_ifma_verdicts_jsf
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_verify_jsf
+	dd .U0 - edlanes_ed25519_ifma_verdicts_jsf
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -742,12 +706,12 @@ edlanes_ed25519_ifma_verify_jsf:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_multiply_separate(void *out, void *on_curve, const void *pack);
-; Contract: that of multiply_separate, below.
-; Stack: at most 17560 bytes.
-	section .text.edlanes_ed25519_ifma_multiply_separate progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_multiply_separate:function hidden (edlanes_ed25519_ifma_multiply_separate.end - edlanes_ed25519_ifma_multiply_separate)
-edlanes_ed25519_ifma_multiply_separate:
+; void edlanes_ed25519_ifma_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; Contract: that of differences_separate, below.
+; Stack: at most 17752 bytes.
+	section .text.edlanes_ed25519_ifma_differences_separate progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_differences_separate:function hidden (edlanes_ed25519_ifma_differences_separate.end - edlanes_ed25519_ifma_differences_separate)
+edlanes_ed25519_ifma_differences_separate:
 	endbr64
 	push rbp
 .U0:
@@ -758,7 +722,7 @@ edlanes_ed25519_ifma_multiply_separate:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_multiply_separate		; out = the encoding of s*B - h*A from pack, on_curve = whether A decodes
+	call edlanes_ifma_differences_separate		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -769,10 +733,10 @@ edlanes_ed25519_ifma_multiply_separate:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_multiply_separate - $, .end - edlanes_ed25519_ifma_multiply_separate
+	dd edlanes_ed25519_ifma_differences_separate - $, .end - edlanes_ed25519_ifma_differences_separate
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_multiply_separate
+	dd .U0 - edlanes_ed25519_ifma_differences_separate
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -788,12 +752,12 @@ edlanes_ed25519_ifma_multiply_separate:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_multiply_naf(void *out, void *on_curve, const void *pack);
-; Contract: that of multiply_naf, below.
-; Stack: at most 52184 bytes.
-	section .text.edlanes_ed25519_ifma_multiply_naf progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_multiply_naf:function hidden (edlanes_ed25519_ifma_multiply_naf.end - edlanes_ed25519_ifma_multiply_naf)
-edlanes_ed25519_ifma_multiply_naf:
+; void edlanes_ed25519_ifma_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; Contract: that of differences_naf, below.
+; Stack: at most 52376 bytes.
+	section .text.edlanes_ed25519_ifma_differences_naf progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_differences_naf:function hidden (edlanes_ed25519_ifma_differences_naf.end - edlanes_ed25519_ifma_differences_naf)
+edlanes_ed25519_ifma_differences_naf:
 	endbr64
 	push rbp
 .U0:
@@ -804,7 +768,7 @@ edlanes_ed25519_ifma_multiply_naf:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_multiply_naf			; out = the encoding of s*B - h*A from pack, on_curve = whether A decodes
+	call edlanes_ifma_differences_naf		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -815,10 +779,10 @@ edlanes_ed25519_ifma_multiply_naf:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_multiply_naf - $, .end - edlanes_ed25519_ifma_multiply_naf
+	dd edlanes_ed25519_ifma_differences_naf - $, .end - edlanes_ed25519_ifma_differences_naf
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_multiply_naf
+	dd .U0 - edlanes_ed25519_ifma_differences_naf
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -834,12 +798,12 @@ edlanes_ed25519_ifma_multiply_naf:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_multiply_jsf(void *out, void *on_curve, const void *pack);
-; Contract: that of multiply_jsf, below.
-; Stack: at most 30808 bytes.
-	section .text.edlanes_ed25519_ifma_multiply_jsf progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_multiply_jsf:function hidden (edlanes_ed25519_ifma_multiply_jsf.end - edlanes_ed25519_ifma_multiply_jsf)
-edlanes_ed25519_ifma_multiply_jsf:
+; void edlanes_ed25519_ifma_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; Contract: that of differences_jsf, below.
+; Stack: at most 31000 bytes.
+	section .text.edlanes_ed25519_ifma_differences_jsf progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_differences_jsf:function hidden (edlanes_ed25519_ifma_differences_jsf.end - edlanes_ed25519_ifma_differences_jsf)
+edlanes_ed25519_ifma_differences_jsf:
 	endbr64
 	push rbp
 .U0:
@@ -850,7 +814,7 @@ edlanes_ed25519_ifma_multiply_jsf:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_multiply_jsf			; out = the encoding of s*B - h*A from pack, on_curve = whether A decodes
+	call edlanes_ifma_differences_jsf		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -861,10 +825,10 @@ edlanes_ed25519_ifma_multiply_jsf:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_multiply_jsf - $, .end - edlanes_ed25519_ifma_multiply_jsf
+	dd edlanes_ed25519_ifma_differences_jsf - $, .end - edlanes_ed25519_ifma_differences_jsf
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_multiply_jsf
+	dd .U0 - edlanes_ed25519_ifma_differences_jsf
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -880,12 +844,12 @@ edlanes_ed25519_ifma_multiply_jsf:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_verify_one(void *findings, const void *pack, const void *splits);
-; Contract: that of verify_one, below.
-; Stack: at most 12832 bytes.
-	section .text.edlanes_ed25519_ifma_verify_one progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_verify_one:function hidden (edlanes_ed25519_ifma_verify_one.end - edlanes_ed25519_ifma_verify_one)
-edlanes_ed25519_ifma_verify_one:
+; void edlanes_ed25519_ifma_verdicts_half_alone(void *verdicts, const void *item, const void *split);
+; Contract: that of verdicts_half_alone, below.
+; Stack: at most 15008 bytes.
+	section .text.edlanes_ed25519_ifma_verdicts_half_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_verdicts_half_alone:function hidden (edlanes_ed25519_ifma_verdicts_half_alone.end - edlanes_ed25519_ifma_verdicts_half_alone)
+edlanes_ed25519_ifma_verdicts_half_alone:
 	endbr64
 	push rbp
 .U0:
@@ -896,7 +860,7 @@ edlanes_ed25519_ifma_verify_one:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_verify_one			; findings = the facts about one signature, from pack and splits
+	call edlanes_ifma_verdicts_half_alone		; the first lane of verdicts = what each rule says of item
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -907,10 +871,10 @@ edlanes_ed25519_ifma_verify_one:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_verify_one - $, .end - edlanes_ed25519_ifma_verify_one
+	dd edlanes_ed25519_ifma_verdicts_half_alone - $, .end - edlanes_ed25519_ifma_verdicts_half_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_verify_one
+	dd .U0 - edlanes_ed25519_ifma_verdicts_half_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -925,222 +889,6 @@ edlanes_ed25519_ifma_verify_one:
 	dd .U4 - .U3
 	db 0xc, 0x7, 0x8
 	times 1 db 0
-
-; uintptr_t edlanes_ed25519_ifma_open_batch(void *product);
-; Contract: that of open_batch, below.
-; Stack: at most 144 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_open_batch progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_open_batch:function hidden (edlanes_ed25519_ifma_open_batch.end - edlanes_ed25519_ifma_open_batch)
-edlanes_ed25519_ifma_open_batch:
-	.stack_bottom equ -72
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_ifma_open_batch			; product = 1
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_open_batch - $, .end - edlanes_ed25519_ifma_open_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_ifma_open_batch
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_ifma_invert_batch(void *product);
-; Contract: that of invert_batch, below.
-; Stack: at most 1544 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_invert_batch progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_invert_batch:function hidden (edlanes_ed25519_ifma_invert_batch.end - edlanes_ed25519_ifma_invert_batch)
-edlanes_ed25519_ifma_invert_batch:
-	.stack_bottom equ -1472
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_ifma_invert_batch			; product = 1/product
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_invert_batch - $, .end - edlanes_ed25519_ifma_invert_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_ifma_invert_batch
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_ifma_offer_product(void *bytes, const void *product);
-; Contract: that of offer_product, below.
-; Stack: at most 144 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_offer_product progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_offer_product:function hidden (edlanes_ed25519_ifma_offer_product.end - edlanes_ed25519_ifma_offer_product)
-edlanes_ed25519_ifma_offer_product:
-	.stack_bottom equ -72
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_ifma_offer_product			; bytes = the least residue of product
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_offer_product - $, .end - edlanes_ed25519_ifma_offer_product
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_ifma_offer_product
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_ifma_propose_inverse(void *out, const void *a);
-; Contract: that of propose_inverse, below.
-; Stack: at most 1416 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_propose_inverse progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_propose_inverse:function hidden (edlanes_ed25519_ifma_propose_inverse.end - edlanes_ed25519_ifma_propose_inverse)
-edlanes_ed25519_ifma_propose_inverse:
-	.stack_bottom equ -1344
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_ifma_propose_inverse		; out = a proposal of 1/a, in the first lane
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_propose_inverse - $, .end - edlanes_ed25519_ifma_propose_inverse
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_ifma_propose_inverse
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_ifma_accept_inverse(void *right, void *product, const void *bytes);
-; Contract: that of accept_inverse, below.
-; Stack: at most 976 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_accept_inverse progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_accept_inverse:function hidden (edlanes_ed25519_ifma_accept_inverse.end - edlanes_ed25519_ifma_accept_inverse)
-edlanes_ed25519_ifma_accept_inverse:
-	.stack_bottom equ -904
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_ifma_accept_inverse		; right = whether bytes is 1/product, and product = bytes
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_accept_inverse - $, .end - edlanes_ed25519_ifma_accept_inverse
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_ifma_accept_inverse
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_ifma_finish_point(void *bytes, void *product, const void *pending);
-; Contract: that of finish_point, below.
-; Stack: at most 1360 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_finish_point progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_finish_point:function hidden (edlanes_ed25519_ifma_finish_point.end - edlanes_ed25519_ifma_finish_point)
-edlanes_ed25519_ifma_finish_point:
-	.stack_bottom equ -1288
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_ifma_finish_point			; bytes = the encoding of pending, with its 1/z taken from product
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_finish_point - $, .end - edlanes_ed25519_ifma_finish_point
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_ifma_finish_point
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
 
 ; void edlanes_ed25519_ifma_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 ; Contract: that of build_keys, below.
@@ -1176,12 +924,12 @@ edlanes_ed25519_ifma_build_keys:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_start_known(void *pending, void *product, const void *pack, const void *tables);
-; Contract: that of start_known, below.
-; Stack: at most 13592 bytes.
-	section .text.edlanes_ed25519_ifma_start_known progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_start_known:function hidden (edlanes_ed25519_ifma_start_known.end - edlanes_ed25519_ifma_start_known)
-edlanes_ed25519_ifma_start_known:
+; void edlanes_ed25519_ifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+; Contract: that of verdicts_known, below.
+; Stack: at most 15832 bytes.
+	section .text.edlanes_ed25519_ifma_verdicts_known progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_verdicts_known:function hidden (edlanes_ed25519_ifma_verdicts_known.end - edlanes_ed25519_ifma_verdicts_known)
+edlanes_ed25519_ifma_verdicts_known:
 	endbr64
 	push rbp
 .U0:
@@ -1192,7 +940,7 @@ edlanes_ed25519_ifma_start_known:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_start_known			; pending = s*B - h*A from pack and tables, and product takes in its z
+	call edlanes_ifma_verdicts_known		; verdicts = what each rule says of items, if R must be the encoding of s*B - h*A
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -1203,10 +951,10 @@ edlanes_ed25519_ifma_start_known:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_start_known - $, .end - edlanes_ed25519_ifma_start_known
+	dd edlanes_ed25519_ifma_verdicts_known - $, .end - edlanes_ed25519_ifma_verdicts_known
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_start_known
+	dd .U0 - edlanes_ed25519_ifma_verdicts_known
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1222,46 +970,12 @@ edlanes_ed25519_ifma_start_known:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_pending_is_small(void *small, const void *pending);
-; Contract: that of pending_is_small, below.
-; Stack: at most 1808 bytes.
-	section .text.edlanes_ed25519_ifma_pending_is_small progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_pending_is_small:function hidden (edlanes_ed25519_ifma_pending_is_small.end - edlanes_ed25519_ifma_pending_is_small)
-edlanes_ed25519_ifma_pending_is_small:
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_ifma_pending_is_small		; small = whether pending.point has small order
-	vzeroupper
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_pending_is_small - $, .end - edlanes_ed25519_ifma_pending_is_small
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_ifma_pending_is_small
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; void edlanes_ed25519_ifma_start_known_alone(void *pending, void *product, const void *pack, const void *tables);
-; Contract: that of start_known_alone, below.
-; Stack: at most 8224 bytes.
-	section .text.edlanes_ed25519_ifma_start_known_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_start_known_alone:function hidden (edlanes_ed25519_ifma_start_known_alone.end - edlanes_ed25519_ifma_start_known_alone)
-edlanes_ed25519_ifma_start_known_alone:
+; void edlanes_ed25519_ifma_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
+; Contract: that of verdicts_known_alone, below.
+; Stack: at most 12320 bytes.
+	section .text.edlanes_ed25519_ifma_verdicts_known_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_verdicts_known_alone:function hidden (edlanes_ed25519_ifma_verdicts_known_alone.end - edlanes_ed25519_ifma_verdicts_known_alone)
+edlanes_ed25519_ifma_verdicts_known_alone:
 	endbr64
 	push rbp
 .U0:
@@ -1272,7 +986,7 @@ edlanes_ed25519_ifma_start_known_alone:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_start_known_alone		; pending = s*B - h*A from pack and tables in the first lane, and product takes in its z
+	call edlanes_ifma_verdicts_known_alone		; the first lane of verdicts = what each rule says of the first of items, as for verdicts_known
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -1283,10 +997,10 @@ edlanes_ed25519_ifma_start_known_alone:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_start_known_alone - $, .end - edlanes_ed25519_ifma_start_known_alone
+	dd edlanes_ed25519_ifma_verdicts_known_alone - $, .end - edlanes_ed25519_ifma_verdicts_known_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_start_known_alone
+	dd .U0 - edlanes_ed25519_ifma_verdicts_known_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1302,19 +1016,19 @@ edlanes_ed25519_ifma_start_known_alone:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_decode_pack(void *findings, void *pair, const void *pack);
-; Contract: that of decode_pack, below.
+; void edlanes_ed25519_ifma_decode_pairs(void *points, const void *bytes, size_t pairs);
+; Contract: that of decode_pairs, below.
 ; Stack: at most 6800 bytes.
-	section .text.edlanes_ed25519_ifma_decode_pack progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_decode_pack:function hidden (edlanes_ed25519_ifma_decode_pack.end - edlanes_ed25519_ifma_decode_pack)
-edlanes_ed25519_ifma_decode_pack:
+	section .text.edlanes_ed25519_ifma_decode_pairs progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_decode_pairs:function hidden (edlanes_ed25519_ifma_decode_pairs.end - edlanes_ed25519_ifma_decode_pairs)
+edlanes_ed25519_ifma_decode_pairs:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_decode_pack			; pair = the A and R of pack, findings = their flags
+	call edlanes_ifma_decode_pairs			; points = the points that bytes encodes
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1323,10 +1037,10 @@ edlanes_ed25519_ifma_decode_pack:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_decode_pack - $, .end - edlanes_ed25519_ifma_decode_pack
+	dd edlanes_ed25519_ifma_decode_pairs - $, .end - edlanes_ed25519_ifma_decode_pairs
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_decode_pack
+	dd .U0 - edlanes_ed25519_ifma_decode_pairs
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1336,51 +1050,39 @@ edlanes_ed25519_ifma_decode_pack:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits);
-; Contract: that of verify_decoded, below.
-; Stack: at most 41752 bytes.
-	section .text.edlanes_ed25519_ifma_verify_decoded progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_verify_decoded:function hidden (edlanes_ed25519_ifma_verify_decoded.end - edlanes_ed25519_ifma_verify_decoded)
-edlanes_ed25519_ifma_verify_decoded:
+; void edlanes_ed25519_ifma_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
+; Contract: that of admit_items, below.
+; Stack: at most 720 bytes.
+	section .text.edlanes_ed25519_ifma_admit_items progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_admit_items:function hidden (edlanes_ed25519_ifma_admit_items.end - edlanes_ed25519_ifma_admit_items)
+edlanes_ed25519_ifma_admit_items:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
-	push rbx
-.U2:
-	push r12
-.U3:
 	and rsp,-64
-	call edlanes_ifma_verify_decoded		; findings = the facts about pair and u*(s*B - h*A - R), from pack and splits
+	call edlanes_ifma_admit_items			; verdicts = what each rule would say of items, if their equations held
 	vzeroupper
-	lea rsp,[rbp-16]
-	pop r12
-	pop rbx
+	lea rsp,[rbp]
 	pop rbp
-.U4:
+.U2:
 	ret
 .end:
 	section .eh_frame
-	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_verify_decoded - $, .end - edlanes_ed25519_ifma_verify_decoded
+	dd 44, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_admit_items - $, .end - edlanes_ed25519_ifma_admit_items
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_verify_decoded
+	dd .U0 - edlanes_ed25519_ifma_admit_items
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
 	db 0xd, 0x6
 	db 4
 	dd .U2 - .U1
-	db 0x83, 0x3
-	db 4
-	dd .U3 - .U2
-	db 0x8c, 0x4
-	db 4
-	dd .U4 - .U3
 	db 0xc, 0x7, 0x8
-	times 1 db 0
+	times 7 db 0
 
 ; uintptr_t edlanes_ed25519_ifma_open_sum(void *sum);
 ; Contract: that of open_sum, below.
@@ -1418,20 +1120,20 @@ edlanes_ed25519_ifma_open_sum:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_double_sum(void *sum);
-; Contract: that of double_sum, below.
-; Stack: at most 1416 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_double_sum progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_double_sum:function hidden (edlanes_ed25519_ifma_double_sum.end - edlanes_ed25519_ifma_double_sum)
-edlanes_ed25519_ifma_double_sum:
-	.stack_bottom equ -1344
+; uintptr_t edlanes_ed25519_ifma_add_scalars(void *a, const void *b, size_t packs);
+; Contract: that of add_scalars, below.
+; Stack: at most 1672 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_add_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_add_scalars:function hidden (edlanes_ed25519_ifma_add_scalars.end - edlanes_ed25519_ifma_add_scalars)
+edlanes_ed25519_ifma_add_scalars:
+	.stack_bottom equ -1600
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_double_sum			; sum.total = 16*sum.total
+	call edlanes_ifma_add_scalars			; a = a + b mod l
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -1441,10 +1143,10 @@ edlanes_ed25519_ifma_double_sum:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_double_sum - $, .end - edlanes_ed25519_ifma_double_sum
+	dd edlanes_ed25519_ifma_add_scalars - $, .end - edlanes_ed25519_ifma_add_scalars
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_double_sum
+	dd .U0 - edlanes_ed25519_ifma_add_scalars
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1454,19 +1156,19 @@ edlanes_ed25519_ifma_double_sum:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_straus_items(void *term, void *sum, const void *r, void *pack);
-; Contract: that of straus_items, below.
-; Stack: at most 5320 bytes.
-	section .text.edlanes_ed25519_ifma_straus_items progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_straus_items:function hidden (edlanes_ed25519_ifma_straus_items.end - edlanes_ed25519_ifma_straus_items)
-edlanes_ed25519_ifma_straus_items:
+; void edlanes_ed25519_ifma_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+; Contract: that of weigh_for_straus, below.
+; Stack: at most 6472 bytes.
+	section .text.edlanes_ed25519_ifma_weigh_for_straus progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_weigh_for_straus:function hidden (edlanes_ed25519_ifma_weigh_for_straus.end - edlanes_ed25519_ifma_weigh_for_straus)
+edlanes_ed25519_ifma_weigh_for_straus:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_straus_items			; term = the multiples of r and the digits of z, sum.s += z*s, pack gets z*h
+	call edlanes_ifma_weigh_for_straus		; terms = z*R, weights = z*h, and sum.s takes in z*s, for items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1475,10 +1177,10 @@ edlanes_ed25519_ifma_straus_items:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_straus_items - $, .end - edlanes_ed25519_ifma_straus_items
+	dd edlanes_ed25519_ifma_weigh_for_straus - $, .end - edlanes_ed25519_ifma_weigh_for_straus
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_straus_items
+	dd .U0 - edlanes_ed25519_ifma_weigh_for_straus
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1488,19 +1190,19 @@ edlanes_ed25519_ifma_straus_items:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_straus_keys(void *term, const void *a, const void *coefficient);
-; Contract: that of straus_keys, below.
-; Stack: at most 4296 bytes.
-	section .text.edlanes_ed25519_ifma_straus_keys progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_straus_keys:function hidden (edlanes_ed25519_ifma_straus_keys.end - edlanes_ed25519_ifma_straus_keys)
-edlanes_ed25519_ifma_straus_keys:
+; void edlanes_ed25519_ifma_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
+; Contract: that of make_straus_terms, below.
+; Stack: at most 4360 bytes.
+	section .text.edlanes_ed25519_ifma_make_straus_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_make_straus_terms:function hidden (edlanes_ed25519_ifma_make_straus_terms.end - edlanes_ed25519_ifma_make_straus_terms)
+edlanes_ed25519_ifma_make_straus_terms:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_straus_keys			; term = the multiples of a and the digits of coefficient
+	call edlanes_ifma_make_straus_terms		; terms = scalars times points, for Straus's method
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1509,10 +1211,10 @@ edlanes_ed25519_ifma_straus_keys:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_straus_keys - $, .end - edlanes_ed25519_ifma_straus_keys
+	dd edlanes_ed25519_ifma_make_straus_terms - $, .end - edlanes_ed25519_ifma_make_straus_terms
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_straus_keys
+	dd .U0 - edlanes_ed25519_ifma_make_straus_terms
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1522,12 +1224,12 @@ edlanes_ed25519_ifma_straus_keys:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_straus_add(void *sum, void *term);
-; Contract: that of straus_add, below.
-; Stack: at most 3992 bytes.
-	section .text.edlanes_ed25519_ifma_straus_add progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_straus_add:function hidden (edlanes_ed25519_ifma_straus_add.end - edlanes_ed25519_ifma_straus_add)
-edlanes_ed25519_ifma_straus_add:
+; void edlanes_ed25519_ifma_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
+; Contract: that of combine_by_straus, below.
+; Stack: at most 7704 bytes.
+	section .text.edlanes_ed25519_ifma_combine_by_straus progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_combine_by_straus:function hidden (edlanes_ed25519_ifma_combine_by_straus.end - edlanes_ed25519_ifma_combine_by_straus)
+edlanes_ed25519_ifma_combine_by_straus:
 	endbr64
 	push rbp
 .U0:
@@ -1538,7 +1240,7 @@ edlanes_ed25519_ifma_straus_add:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_straus_add			; sum.total += +-term.table[term.digit], and on to the next digit
+	call edlanes_ifma_combine_by_straus		; sum.total = key_terms + terms - sum.s*B, in each lane
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -1549,56 +1251,10 @@ edlanes_ed25519_ifma_straus_add:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_straus_add - $, .end - edlanes_ed25519_ifma_straus_add
+	dd edlanes_ed25519_ifma_combine_by_straus - $, .end - edlanes_ed25519_ifma_combine_by_straus
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_straus_add
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0x83, 0x3
-	db 4
-	dd .U3 - .U2
-	db 0x8c, 0x4
-	db 4
-	dd .U4 - .U3
-	db 0xc, 0x7, 0x8
-	times 1 db 0
-
-; void edlanes_ed25519_ifma_subtract_base(void *sum);
-; Contract: that of subtract_base, below.
-; Stack: at most 7576 bytes.
-	section .text.edlanes_ed25519_ifma_subtract_base progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_subtract_base:function hidden (edlanes_ed25519_ifma_subtract_base.end - edlanes_ed25519_ifma_subtract_base)
-edlanes_ed25519_ifma_subtract_base:
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	push rbx
-.U2:
-	push r12
-.U3:
-	and rsp,-64
-	call edlanes_ifma_subtract_base			; sum.total -= sum.s*B
-	vzeroupper
-	lea rsp,[rbp-16]
-	pop r12
-	pop rbx
-	pop rbp
-.U4:
-	ret
-.end:
-	section .eh_frame
-	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_subtract_base - $, .end - edlanes_ed25519_ifma_subtract_base
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_ifma_subtract_base
+	dd .U0 - edlanes_ed25519_ifma_combine_by_straus
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1660,19 +1316,19 @@ edlanes_ed25519_ifma_straus_finish:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_bucket_items(void *points, void *sum, const void *r, void *pack);
-; Contract: that of bucket_items, below.
-; Stack: at most 3784 bytes.
-	section .text.edlanes_ed25519_ifma_bucket_items progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_bucket_items:function hidden (edlanes_ed25519_ifma_bucket_items.end - edlanes_ed25519_ifma_bucket_items)
-edlanes_ed25519_ifma_bucket_items:
+; void edlanes_ed25519_ifma_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+; Contract: that of weigh_for_buckets, below.
+; Stack: at most 4936 bytes.
+	section .text.edlanes_ed25519_ifma_weigh_for_buckets progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_weigh_for_buckets:function hidden (edlanes_ed25519_ifma_weigh_for_buckets.end - edlanes_ed25519_ifma_weigh_for_buckets)
+edlanes_ed25519_ifma_weigh_for_buckets:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_bucket_items			; points = r as rows, sum.s += z*s, pack gets z*h and the digits of z
+	call edlanes_ifma_weigh_for_buckets		; terms = z*R, weights = z*h, and sum.s takes in z*s, for items
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1681,10 +1337,10 @@ edlanes_ed25519_ifma_bucket_items:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_bucket_items - $, .end - edlanes_ed25519_ifma_bucket_items
+	dd edlanes_ed25519_ifma_weigh_for_buckets - $, .end - edlanes_ed25519_ifma_weigh_for_buckets
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_bucket_items
+	dd .U0 - edlanes_ed25519_ifma_weigh_for_buckets
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1694,19 +1350,19 @@ edlanes_ed25519_ifma_bucket_items:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_bucket_keys(void *points, const void *a, void *coefficient);
-; Contract: that of bucket_keys, below.
-; Stack: at most 2064 bytes.
-	section .text.edlanes_ed25519_ifma_bucket_keys progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_bucket_keys:function hidden (edlanes_ed25519_ifma_bucket_keys.end - edlanes_ed25519_ifma_bucket_keys)
-edlanes_ed25519_ifma_bucket_keys:
+; void edlanes_ed25519_ifma_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
+; Contract: that of make_bucket_terms, below.
+; Stack: at most 2128 bytes.
+	section .text.edlanes_ed25519_ifma_make_bucket_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_make_bucket_terms:function hidden (edlanes_ed25519_ifma_make_bucket_terms.end - edlanes_ed25519_ifma_make_bucket_terms)
+edlanes_ed25519_ifma_make_bucket_terms:
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_bucket_keys			; points = a as rows, coefficient gets its digits raised
+	call edlanes_ifma_make_bucket_terms		; terms = scalars times points, for Pippenger's method
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1715,10 +1371,10 @@ edlanes_ed25519_ifma_bucket_keys:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_bucket_keys - $, .end - edlanes_ed25519_ifma_bucket_keys
+	dd edlanes_ed25519_ifma_make_bucket_terms - $, .end - edlanes_ed25519_ifma_make_bucket_terms
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_bucket_keys
+	dd .U0 - edlanes_ed25519_ifma_make_bucket_terms
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1728,7 +1384,99 @@ edlanes_ed25519_ifma_bucket_keys:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_ifma_base_term(void *points, void *digits, const void *sum);
+; void edlanes_ed25519_ifma_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+; Contract: that of combine_by_buckets, below.
+; Stack: at most 6168 bytes.
+	section .text.edlanes_ed25519_ifma_combine_by_buckets progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_combine_by_buckets:function hidden (edlanes_ed25519_ifma_combine_by_buckets.end - edlanes_ed25519_ifma_combine_by_buckets)
+edlanes_ed25519_ifma_combine_by_buckets:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	push rbx
+.U2:
+	push r12
+.U3:
+	and rsp,-64
+	call edlanes_ifma_combine_by_buckets		; sum.total = key_terms + terms - sum.s*B, where lane j counts 256^j times
+	vzeroupper
+	lea rsp,[rbp-16]
+	pop r12
+	pop rbx
+	pop rbp
+.U4:
+	ret
+.end:
+	section .eh_frame
+	dd 52, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_combine_by_buckets - $, .end - edlanes_ed25519_ifma_combine_by_buckets
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_combine_by_buckets
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0x83, 0x3
+	db 4
+	dd .U3 - .U2
+	db 0x8c, 0x4
+	db 4
+	dd .U4 - .U3
+	db 0xc, 0x7, 0x8
+	times 1 db 0
+
+; void edlanes_ed25519_ifma_bucket_finish(void *small, const void *sum);
+; Contract: that of bucket_finish, below.
+; Stack: at most 10136 bytes.
+	section .text.edlanes_ed25519_ifma_bucket_finish progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_bucket_finish:function hidden (edlanes_ed25519_ifma_bucket_finish.end - edlanes_ed25519_ifma_bucket_finish)
+edlanes_ed25519_ifma_bucket_finish:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	push rbx
+.U2:
+	push r12
+.U3:
+	and rsp,-64
+	call edlanes_ifma_bucket_finish			; small = whether the lanes of sum.total, lane j times 256^j, add up to a small point
+	vzeroupper
+	lea rsp,[rbp-16]
+	pop r12
+	pop rbx
+	pop rbp
+.U4:
+	ret
+.end:
+	section .eh_frame
+	dd 52, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_bucket_finish - $, .end - edlanes_ed25519_ifma_bucket_finish
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_bucket_finish
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0x83, 0x3
+	db 4
+	dd .U3 - .U2
+	db 0x8c, 0x4
+	db 4
+	dd .U4 - .U3
+	db 0xc, 0x7, 0x8
+	times 1 db 0
+
+; void edlanes_ed25519_ifma_base_term(void *term, const void *sum);
 ; Contract: that of base_term, below.
 ; Stack: at most 2768 bytes.
 	section .text.edlanes_ed25519_ifma_base_term progbits alloc exec nowrite align=16
@@ -1740,7 +1488,7 @@ edlanes_ed25519_ifma_base_term:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_base_term			; points = -B, digits = the raised digits of sum.s
+	call edlanes_ifma_base_term			; term = -B and the digits of sum.s
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1808,12 +1556,12 @@ edlanes_ed25519_ifma_clear_buckets:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_fill_buckets(void *buckets, const void *points, const void *digits);
-; Contract: that of fill_buckets, below.
-; Stack: at most 4568 bytes.
-	section .text.edlanes_ed25519_ifma_fill_buckets progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_fill_buckets:function hidden (edlanes_ed25519_ifma_fill_buckets.end - edlanes_ed25519_ifma_fill_buckets)
-edlanes_ed25519_ifma_fill_buckets:
+; void edlanes_ed25519_ifma_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
+; Contract: that of fill_some_buckets, below.
+; Stack: at most 4632 bytes.
+	section .text.edlanes_ed25519_ifma_fill_some_buckets progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_fill_some_buckets:function hidden (edlanes_ed25519_ifma_fill_some_buckets.end - edlanes_ed25519_ifma_fill_some_buckets)
+edlanes_ed25519_ifma_fill_some_buckets:
 	endbr64
 	push rbp
 .U0:
@@ -1824,7 +1572,7 @@ edlanes_ed25519_ifma_fill_buckets:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-points[i], where d is the lane's digit in digits[i]
+	call edlanes_ifma_fill_some_buckets		; buckets take in terms, by the bytes at digits
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -1835,10 +1583,10 @@ edlanes_ed25519_ifma_fill_buckets:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_fill_buckets - $, .end - edlanes_ed25519_ifma_fill_buckets
+	dd edlanes_ed25519_ifma_fill_some_buckets - $, .end - edlanes_ed25519_ifma_fill_some_buckets
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_fill_buckets
+	dd .U0 - edlanes_ed25519_ifma_fill_some_buckets
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1854,12 +1602,12 @@ edlanes_ed25519_ifma_fill_buckets:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_drain_buckets(void *sum, const void *buckets);
-; Contract: that of drain_buckets, below.
-; Stack: at most 4696 bytes.
-	section .text.edlanes_ed25519_ifma_drain_buckets progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_drain_buckets:function hidden (edlanes_ed25519_ifma_drain_buckets.end - edlanes_ed25519_ifma_drain_buckets)
-edlanes_ed25519_ifma_drain_buckets:
+; void edlanes_ed25519_ifma_end_bucket_pass(void *sum, void *buckets);
+; Contract: that of end_bucket_pass, below.
+; Stack: at most 4760 bytes.
+	section .text.edlanes_ed25519_ifma_end_bucket_pass progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_end_bucket_pass:function hidden (edlanes_ed25519_ifma_end_bucket_pass.end - edlanes_ed25519_ifma_end_bucket_pass)
+edlanes_ed25519_ifma_end_bucket_pass:
 	endbr64
 	push rbp
 .U0:
@@ -1870,7 +1618,7 @@ edlanes_ed25519_ifma_drain_buckets:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_drain_buckets			; sum.total += j*buckets[j], for each j
+	call edlanes_ifma_end_bucket_pass		; sum makes room for one pass and takes in buckets, which are then empty
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -1881,10 +1629,10 @@ edlanes_ed25519_ifma_drain_buckets:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_drain_buckets - $, .end - edlanes_ed25519_ifma_drain_buckets
+	dd edlanes_ed25519_ifma_end_bucket_pass - $, .end - edlanes_ed25519_ifma_end_bucket_pass
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_drain_buckets
+	dd .U0 - edlanes_ed25519_ifma_end_bucket_pass
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1900,12 +1648,12 @@ edlanes_ed25519_ifma_drain_buckets:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_bucket_finish(void *small, const void *sum);
-; Contract: that of bucket_finish, below.
-; Stack: at most 10136 bytes.
-	section .text.edlanes_ed25519_ifma_bucket_finish progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_bucket_finish:function hidden (edlanes_ed25519_ifma_bucket_finish.end - edlanes_ed25519_ifma_bucket_finish)
-edlanes_ed25519_ifma_bucket_finish:
+; void edlanes_ed25519_ifma_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+; Contract: that of test_torsion, below.
+; Stack: at most 18584 bytes.
+	section .text.edlanes_ed25519_ifma_test_torsion progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_test_torsion:function hidden (edlanes_ed25519_ifma_test_torsion.end - edlanes_ed25519_ifma_test_torsion)
+edlanes_ed25519_ifma_test_torsion:
 	endbr64
 	push rbp
 .U0:
@@ -1916,7 +1664,7 @@ edlanes_ed25519_ifma_bucket_finish:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_bucket_finish			; small = whether the lanes of sum.total, lane j times 256^j, add up to a small point
+	call edlanes_ifma_test_torsion			; odd = whether R + c*A has odd order, for items and a c that is h modulo the cofactor
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -1927,10 +1675,10 @@ edlanes_ed25519_ifma_bucket_finish:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_bucket_finish - $, .end - edlanes_ed25519_ifma_bucket_finish
+	dd edlanes_ed25519_ifma_test_torsion - $, .end - edlanes_ed25519_ifma_test_torsion
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_bucket_finish
+	dd .U0 - edlanes_ed25519_ifma_test_torsion
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1946,12 +1694,12 @@ edlanes_ed25519_ifma_bucket_finish:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_torsion_point(void *point, const void *pair, const void *pack);
-; Contract: that of torsion_point, below.
-; Stack: at most 15512 bytes.
-	section .text.edlanes_ed25519_ifma_torsion_point progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_torsion_point:function hidden (edlanes_ed25519_ifma_torsion_point.end - edlanes_ed25519_ifma_torsion_point)
-edlanes_ed25519_ifma_torsion_point:
+; void edlanes_ed25519_ifma_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
+; Contract: that of verdicts_decoded, below.
+; Stack: at most 43416 bytes.
+	section .text.edlanes_ed25519_ifma_verdicts_decoded progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_verdicts_decoded:function hidden (edlanes_ed25519_ifma_verdicts_decoded.end - edlanes_ed25519_ifma_verdicts_decoded)
+edlanes_ed25519_ifma_verdicts_decoded:
 	endbr64
 	push rbp
 .U0:
@@ -1962,7 +1710,7 @@ edlanes_ed25519_ifma_torsion_point:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_torsion_point			; point = R + c*A, from pair and the h of pack
+	call edlanes_ifma_verdicts_decoded		; verdicts = what each rule says of items
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -1973,10 +1721,10 @@ edlanes_ed25519_ifma_torsion_point:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_torsion_point - $, .end - edlanes_ed25519_ifma_torsion_point
+	dd edlanes_ed25519_ifma_verdicts_decoded - $, .end - edlanes_ed25519_ifma_verdicts_decoded
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_torsion_point
+	dd .U0 - edlanes_ed25519_ifma_verdicts_decoded
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1991,40 +1739,6 @@ edlanes_ed25519_ifma_torsion_point:
 	dd .U4 - .U3
 	db 0xc, 0x7, 0x8
 	times 1 db 0
-
-; void edlanes_ed25519_ifma_in_subgroup(void *odd, const void *points);
-; Contract: that of in_subgroup, below.
-; Stack: at most 8840 bytes.
-	section .text.edlanes_ed25519_ifma_in_subgroup progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_in_subgroup:function hidden (edlanes_ed25519_ifma_in_subgroup.end - edlanes_ed25519_ifma_in_subgroup)
-edlanes_ed25519_ifma_in_subgroup:
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_ifma_in_subgroup			; odd = whether each of points has odd order
-	vzeroupper
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_in_subgroup - $, .end - edlanes_ed25519_ifma_in_subgroup
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_ifma_in_subgroup
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
 
 ; uintptr_t edlanes_ed25519_ifma_wipe_registers(void);
 ; Contract: that of wipe_registers, below.
@@ -2062,20 +1776,20 @@ edlanes_ed25519_ifma_wipe_registers:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_start_point(void *pending, void *product, const void *s);
-; Contract: that of start_point, below.
-; Stack: at most 8712 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_start_point progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_start_point:function hidden (edlanes_ed25519_ifma_start_point.end - edlanes_ed25519_ifma_start_point)
-edlanes_ed25519_ifma_start_point:
-	.stack_bottom equ -8640
+; uintptr_t edlanes_ed25519_ifma_base_multiples(void *entries, void *pending, size_t packs);
+; Contract: that of base_multiples, below.
+; Stack: at most 9608 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_base_multiples progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_base_multiples:function hidden (edlanes_ed25519_ifma_base_multiples.end - edlanes_ed25519_ifma_base_multiples)
+edlanes_ed25519_ifma_base_multiples:
+	.stack_bottom equ -9536
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_start_point			; pending = s*B, and product takes in its z
+	call edlanes_ifma_base_multiples		; each digest in entries becomes its residue s, and the encoding of s*B
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2085,10 +1799,10 @@ edlanes_ed25519_ifma_start_point:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_start_point - $, .end - edlanes_ed25519_ifma_start_point
+	dd edlanes_ed25519_ifma_base_multiples - $, .end - edlanes_ed25519_ifma_base_multiples
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_start_point
+	dd .U0 - edlanes_ed25519_ifma_base_multiples
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2098,13 +1812,13 @@ edlanes_ed25519_ifma_start_point:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_start_point_alone(void *pending, void *product, const void *s);
-; Contract: that of start_point_alone, below.
-; Stack: at most 8288 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_start_point_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_start_point_alone:function hidden (edlanes_ed25519_ifma_start_point_alone.end - edlanes_ed25519_ifma_start_point_alone)
-edlanes_ed25519_ifma_start_point_alone:
-	.stack_bottom equ -8200
+; uintptr_t edlanes_ed25519_ifma_base_multiples_alone(void *entries, void *right, const void *entry);
+; Contract: that of base_multiples_alone, below.
+; Stack: at most 10976 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_base_multiples_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_base_multiples_alone:function hidden (edlanes_ed25519_ifma_base_multiples_alone.end - edlanes_ed25519_ifma_base_multiples_alone)
+edlanes_ed25519_ifma_base_multiples_alone:
+	.stack_bottom equ -10888
 	endbr64
 	push rbp
 .U0:
@@ -2115,7 +1829,7 @@ edlanes_ed25519_ifma_start_point_alone:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_start_point_alone		; pending = s*B in the first lane, and product takes in its z
+	call edlanes_ifma_base_multiples_alone		; the first of entries = the residue s of the digest in entry, and the encoding of s*B
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp-16]
@@ -2127,10 +1841,10 @@ edlanes_ed25519_ifma_start_point_alone:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_start_point_alone - $, .end - edlanes_ed25519_ifma_start_point_alone
+	dd edlanes_ed25519_ifma_base_multiples_alone - $, .end - edlanes_ed25519_ifma_base_multiples_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_start_point_alone
+	dd .U0 - edlanes_ed25519_ifma_base_multiples_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2146,20 +1860,20 @@ edlanes_ed25519_ifma_start_point_alone:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; uintptr_t edlanes_ed25519_ifma_respond(void *out, const void *h, const void *a, const void *r);
-; Contract: that of respond, below.
-; Stack: at most 3208 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_respond progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_respond:function hidden (edlanes_ed25519_ifma_respond.end - edlanes_ed25519_ifma_respond)
-edlanes_ed25519_ifma_respond:
-	.stack_bottom equ -3136
+; uintptr_t edlanes_ed25519_ifma_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces);
+; Contract: that of sign_pack, below.
+; Stack: at most 3272 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_sign_pack progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_sign_pack:function hidden (edlanes_ed25519_ifma_sign_pack.end - edlanes_ed25519_ifma_sign_pack)
+edlanes_ed25519_ifma_sign_pack:
+	.stack_bottom equ -3200
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_respond			; out = h*a + r mod l
+	call edlanes_ifma_sign_pack			; signatures = those for the challenges in digests, by keys with nonces
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2169,10 +1883,10 @@ edlanes_ed25519_ifma_respond:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_respond - $, .end - edlanes_ed25519_ifma_respond
+	dd edlanes_ed25519_ifma_sign_pack - $, .end - edlanes_ed25519_ifma_sign_pack
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_respond
+	dd .U0 - edlanes_ed25519_ifma_sign_pack
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2182,12 +1896,348 @@ edlanes_ed25519_ifma_respond:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_start_ladder(void *pending, void *product, const void *s, const void *u);
-; Contract: that of start_ladder, below.
+; uintptr_t edlanes_ed25519_ifma_ladder_multiples(void *entries, void *pending, size_t packs);
+; Contract: that of ladder_multiples, below.
+; Stack: at most 7112 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_ladder_multiples progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_ladder_multiples:function hidden (edlanes_ed25519_ifma_ladder_multiples.end - edlanes_ed25519_ifma_ladder_multiples)
+edlanes_ed25519_ifma_ladder_multiples:
+	.stack_bottom equ -7040
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_ifma_ladder_multiples		; the u of P in each of entries becomes that of s*P
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_ladder_multiples - $, .end - edlanes_ed25519_ifma_ladder_multiples
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_ladder_multiples
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_ifma_ladder_multiples_alone(void *entries, void *right, const void *entry);
+; Contract: that of ladder_multiples_alone, below.
+; Stack: at most 5840 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_ladder_multiples_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_ladder_multiples_alone:function hidden (edlanes_ed25519_ifma_ladder_multiples_alone.end - edlanes_ed25519_ifma_ladder_multiples_alone)
+edlanes_ed25519_ifma_ladder_multiples_alone:
+	.stack_bottom equ -5768
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_ifma_ladder_multiples_alone	; the first of entries = the s of entry, and the u of s times its point
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_ladder_multiples_alone - $, .end - edlanes_ed25519_ifma_ladder_multiples_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_ladder_multiples_alone
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_ifma_ladder_keys(void *entries, void *pending, size_t packs);
+; Contract: that of ladder_keys, below.
+; Stack: at most 10376 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_ladder_keys progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_ladder_keys:function hidden (edlanes_ed25519_ifma_ladder_keys.end - edlanes_ed25519_ifma_ladder_keys)
+edlanes_ed25519_ifma_ladder_keys:
+	.stack_bottom equ -10304
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_ifma_ladder_keys			; each of entries gets the u of s*B
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_ladder_keys - $, .end - edlanes_ed25519_ifma_ladder_keys
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_ladder_keys
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_ifma_ladder_keys_alone(void *entries, void *right, const void *entry);
+; Contract: that of ladder_keys_alone, below.
+; Stack: at most 11744 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_ladder_keys_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_ladder_keys_alone:function hidden (edlanes_ed25519_ifma_ladder_keys_alone.end - edlanes_ed25519_ifma_ladder_keys_alone)
+edlanes_ed25519_ifma_ladder_keys_alone:
+	.stack_bottom equ -11656
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	push rbx
+.U2:
+	push r12
+.U3:
+	and rsp,-64
+	call edlanes_ifma_ladder_keys_alone		; the first of entries = the s of entry, and the u of s*B
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp-16]
+	pop r12
+	pop rbx
+	pop rbp
+.U4:
+	ret
+.end:
+	section .eh_frame
+	dd 52, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_ladder_keys_alone - $, .end - edlanes_ed25519_ifma_ladder_keys_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_ladder_keys_alone
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0x83, 0x3
+	db 4
+	dd .U3 - .U2
+	db 0x8c, 0x4
+	db 4
+	dd .U4 - .U3
+	db 0xc, 0x7, 0x8
+	times 1 db 0
+
+; uintptr_t edlanes_ed25519_ifma_check_scalars(void *good, void *scalars, size_t packs);
+; Contract: that of check_scalars, below.
+; Stack: at most 144 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_check_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_check_scalars:function hidden (edlanes_ed25519_ifma_check_scalars.end - edlanes_ed25519_ifma_check_scalars)
+edlanes_ed25519_ifma_check_scalars:
+	.stack_bottom equ -72
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_ifma_check_scalars			; good = whether each of scalars is below l, and if not, it becomes 0
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_check_scalars - $, .end - edlanes_ed25519_ifma_check_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_check_scalars
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_ifma_reduce_scalars(void *out, const void *wide, size_t packs);
+; Contract: that of reduce_scalars, below.
+; Stack: at most 1416 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_reduce_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_reduce_scalars:function hidden (edlanes_ed25519_ifma_reduce_scalars.end - edlanes_ed25519_ifma_reduce_scalars)
+edlanes_ed25519_ifma_reduce_scalars:
+	.stack_bottom equ -1344
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_ifma_reduce_scalars		; out = wide mod l
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_reduce_scalars - $, .end - edlanes_ed25519_ifma_reduce_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_reduce_scalars
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_ifma_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs);
+; Contract: that of invert_scalars, below.
+; Stack: at most 4424 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_invert_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_invert_scalars:function hidden (edlanes_ed25519_ifma_invert_scalars.end - edlanes_ed25519_ifma_invert_scalars)
+edlanes_ed25519_ifma_invert_scalars:
+	.stack_bottom equ -4352
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_ifma_invert_scalars		; scalars = 1/scalars mod l, except where one is_zero
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_invert_scalars - $, .end - edlanes_ed25519_ifma_invert_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_invert_scalars
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_ifma_subtract_scalars(void *a, const void *b, size_t packs);
+; Contract: that of subtract_scalars, below.
+; Stack: at most 3016 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_subtract_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_subtract_scalars:function hidden (edlanes_ed25519_ifma_subtract_scalars.end - edlanes_ed25519_ifma_subtract_scalars)
+edlanes_ed25519_ifma_subtract_scalars:
+	.stack_bottom equ -2944
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_ifma_subtract_scalars		; a = a - b mod l
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_subtract_scalars - $, .end - edlanes_ed25519_ifma_subtract_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_subtract_scalars
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_ifma_multiply_scalars(void *a, const void *b, size_t packs);
+; Contract: that of multiply_scalars, below.
+; Stack: at most 3080 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_multiply_scalars progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_multiply_scalars:function hidden (edlanes_ed25519_ifma_multiply_scalars.end - edlanes_ed25519_ifma_multiply_scalars)
+edlanes_ed25519_ifma_multiply_scalars:
+	.stack_bottom equ -3008
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_ifma_multiply_scalars		; a = a*b mod l
+	vzeroupper
+	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_multiply_scalars - $, .end - edlanes_ed25519_ifma_multiply_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_multiply_scalars
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; uintptr_t edlanes_ed25519_ifma_add_points(void *out, const void *a, const void *b, size_t packs);
+; Contract: that of add_points, below.
 ; Stack: at most 5960 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_start_ladder progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_start_ladder:function hidden (edlanes_ed25519_ifma_start_ladder.end - edlanes_ed25519_ifma_start_ladder)
-edlanes_ed25519_ifma_start_ladder:
+	section .text.edlanes_ed25519_ifma_add_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_add_points:function hidden (edlanes_ed25519_ifma_add_points.end - edlanes_ed25519_ifma_add_points)
+edlanes_ed25519_ifma_add_points:
 	.stack_bottom equ -5888
 	endbr64
 	push rbp
@@ -2195,7 +2245,7 @@ edlanes_ed25519_ifma_start_ladder:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_start_ladder			; pending = the u of s*P as y/z, where P has u, and product takes in its z
+	call edlanes_ifma_add_points			; out = a + b
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2205,10 +2255,10 @@ edlanes_ed25519_ifma_start_ladder:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_start_ladder - $, .end - edlanes_ed25519_ifma_start_ladder
+	dd edlanes_ed25519_ifma_add_points - $, .end - edlanes_ed25519_ifma_add_points
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_start_ladder
+	dd .U0 - edlanes_ed25519_ifma_add_points
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2218,20 +2268,20 @@ edlanes_ed25519_ifma_start_ladder:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_start_ladder_key(void *pending, void *product, const void *s);
-; Contract: that of start_ladder_key, below.
-; Stack: at most 9224 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_start_ladder_key progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_start_ladder_key:function hidden (edlanes_ed25519_ifma_start_ladder_key.end - edlanes_ed25519_ifma_start_ladder_key)
-edlanes_ed25519_ifma_start_ladder_key:
-	.stack_bottom equ -9152
+; uintptr_t edlanes_ed25519_ifma_subtract_points(void *out, const void *a, const void *b, size_t packs);
+; Contract: that of subtract_points, below.
+; Stack: at most 6600 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_subtract_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_subtract_points:function hidden (edlanes_ed25519_ifma_subtract_points.end - edlanes_ed25519_ifma_subtract_points)
+edlanes_ed25519_ifma_subtract_points:
+	.stack_bottom equ -6528
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_start_ladder_key		; pending = the u of s*B as y/z, and product takes in its z
+	call edlanes_ifma_subtract_points		; out = a - b
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2241,10 +2291,10 @@ edlanes_ed25519_ifma_start_ladder_key:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_start_ladder_key - $, .end - edlanes_ed25519_ifma_start_ladder_key
+	dd edlanes_ed25519_ifma_subtract_points - $, .end - edlanes_ed25519_ifma_subtract_points
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_start_ladder_key
+	dd .U0 - edlanes_ed25519_ifma_subtract_points
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2254,20 +2304,20 @@ edlanes_ed25519_ifma_start_ladder_key:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_finish_ratio(void *bytes, void *product, const void *pending);
-; Contract: that of finish_ratio, below.
-; Stack: at most 464 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_finish_ratio progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_finish_ratio:function hidden (edlanes_ed25519_ifma_finish_ratio.end - edlanes_ed25519_ifma_finish_ratio)
-edlanes_ed25519_ifma_finish_ratio:
-	.stack_bottom equ -392
+; uintptr_t edlanes_ed25519_ifma_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
+; Contract: that of multiply_points, below.
+; Stack: at most 17040 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_multiply_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_multiply_points:function hidden (edlanes_ed25519_ifma_multiply_points.end - edlanes_ed25519_ifma_multiply_points)
+edlanes_ed25519_ifma_multiply_points:
+	.stack_bottom equ -16968
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_finish_ratio			; bytes = pending's y/z, with 1/z taken from product
+	call edlanes_ifma_multiply_points		; out = scalars times points
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2277,10 +2327,10 @@ edlanes_ed25519_ifma_finish_ratio:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_finish_ratio - $, .end - edlanes_ed25519_ifma_finish_ratio
+	dd edlanes_ed25519_ifma_multiply_points - $, .end - edlanes_ed25519_ifma_multiply_points
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_finish_ratio
+	dd .U0 - edlanes_ed25519_ifma_multiply_points
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2290,20 +2340,20 @@ edlanes_ed25519_ifma_finish_ratio:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_start_ladder_alone(void *pending, void *product, const void *s, const void *u);
-; Contract: that of start_ladder_alone, below.
-; Stack: at most 2896 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_start_ladder_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_start_ladder_alone:function hidden (edlanes_ed25519_ifma_start_ladder_alone.end - edlanes_ed25519_ifma_start_ladder_alone)
-edlanes_ed25519_ifma_start_ladder_alone:
-	.stack_bottom equ -2824
+; uintptr_t edlanes_ed25519_ifma_base_points(void *out, const void *scalars, size_t packs);
+; Contract: that of base_points, below.
+; Stack: at most 8776 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_base_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_base_points:function hidden (edlanes_ed25519_ifma_base_points.end - edlanes_ed25519_ifma_base_points)
+edlanes_ed25519_ifma_base_points:
+	.stack_bottom equ -8704
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_start_ladder_alone		; pending = the u of s*P as y/z in the first lane, where P has u, and product takes in its z
+	call edlanes_ifma_base_points			; out = scalars times B
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2313,10 +2363,10 @@ edlanes_ed25519_ifma_start_ladder_alone:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_start_ladder_alone - $, .end - edlanes_ed25519_ifma_start_ladder_alone
+	dd edlanes_ed25519_ifma_base_points - $, .end - edlanes_ed25519_ifma_base_points
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_start_ladder_alone
+	dd .U0 - edlanes_ed25519_ifma_base_points
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2326,13 +2376,13 @@ edlanes_ed25519_ifma_start_ladder_alone:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_start_ladder_key_alone(void *pending, void *product, const void *s);
-; Contract: that of start_ladder_key_alone, below.
-; Stack: at most 8800 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_start_ladder_key_alone progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_start_ladder_key_alone:function hidden (edlanes_ed25519_ifma_start_ladder_key_alone.end - edlanes_ed25519_ifma_start_ladder_key_alone)
-edlanes_ed25519_ifma_start_ladder_key_alone:
-	.stack_bottom equ -8712
+; uintptr_t edlanes_ed25519_ifma_base_points_alone(void *out, const void *scalars);
+; Contract: that of base_points_alone, below.
+; Stack: at most 8352 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_base_points_alone progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_base_points_alone:function hidden (edlanes_ed25519_ifma_base_points_alone.end - edlanes_ed25519_ifma_base_points_alone)
+edlanes_ed25519_ifma_base_points_alone:
+	.stack_bottom equ -8264
 	endbr64
 	push rbp
 .U0:
@@ -2343,7 +2393,7 @@ edlanes_ed25519_ifma_start_ladder_key_alone:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_start_ladder_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
+	call edlanes_ifma_base_points_alone		; the first lane of out = the first of scalars times B
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp-16]
@@ -2355,10 +2405,10 @@ edlanes_ed25519_ifma_start_ladder_key_alone:
 .end:
 	section .eh_frame
 	dd 52, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_start_ladder_key_alone - $, .end - edlanes_ed25519_ifma_start_ladder_key_alone
+	dd edlanes_ed25519_ifma_base_points_alone - $, .end - edlanes_ed25519_ifma_base_points_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_start_ladder_key_alone
+	dd .U0 - edlanes_ed25519_ifma_base_points_alone
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2374,20 +2424,20 @@ edlanes_ed25519_ifma_start_ladder_key_alone:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; uintptr_t edlanes_ed25519_ifma_secret_term(void *term, const void *a, const void *coefficient);
-; Contract: that of secret_term, below.
-; Stack: at most 4944 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_secret_term progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_secret_term:function hidden (edlanes_ed25519_ifma_secret_term.end - edlanes_ed25519_ifma_secret_term)
-edlanes_ed25519_ifma_secret_term:
-	.stack_bottom equ -4872
+; uintptr_t edlanes_ed25519_ifma_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
+; Contract: that of make_secret_terms, below.
+; Stack: at most 5008 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_make_secret_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_make_secret_terms:function hidden (edlanes_ed25519_ifma_make_secret_terms.end - edlanes_ed25519_ifma_make_secret_terms)
+edlanes_ed25519_ifma_make_secret_terms:
+	.stack_bottom equ -4936
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_secret_term			; term = the multiples of a and the digits of coefficient
+	call edlanes_ifma_make_secret_terms		; terms = scalars times points, for sum_secret_terms
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2397,10 +2447,10 @@ edlanes_ed25519_ifma_secret_term:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_secret_term - $, .end - edlanes_ed25519_ifma_secret_term
+	dd edlanes_ed25519_ifma_make_secret_terms - $, .end - edlanes_ed25519_ifma_make_secret_terms
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_secret_term
+	dd .U0 - edlanes_ed25519_ifma_make_secret_terms
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2410,20 +2460,20 @@ edlanes_ed25519_ifma_secret_term:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_secret_add(void *total, void *term);
-; Contract: that of secret_add, below.
-; Stack: at most 4744 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_secret_add progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_secret_add:function hidden (edlanes_ed25519_ifma_secret_add.end - edlanes_ed25519_ifma_secret_add)
-edlanes_ed25519_ifma_secret_add:
-	.stack_bottom equ -4672
+; uintptr_t edlanes_ed25519_ifma_sum_secret_terms(void *sum, void *terms, size_t packs);
+; Contract: that of sum_secret_terms, below.
+; Stack: at most 6344 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_sum_secret_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_sum_secret_terms:function hidden (edlanes_ed25519_ifma_sum_secret_terms.end - edlanes_ed25519_ifma_sum_secret_terms)
+edlanes_ed25519_ifma_sum_secret_terms:
+	.stack_bottom equ -6272
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_secret_add			; total += the next digit of term times its point, reading every multiple
+	call edlanes_ifma_sum_secret_terms		; sum += terms, in each lane
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2433,154 +2483,10 @@ edlanes_ed25519_ifma_secret_add:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_secret_add - $, .end - edlanes_ed25519_ifma_secret_add
+	dd edlanes_ed25519_ifma_sum_secret_terms - $, .end - edlanes_ed25519_ifma_sum_secret_terms
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_secret_add
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_ifma_add_part(void *total, const void *part);
-; Contract: that of add_part, below.
-; Stack: at most 3336 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_add_part progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_add_part:function hidden (edlanes_ed25519_ifma_add_part.end - edlanes_ed25519_ifma_add_part)
-edlanes_ed25519_ifma_add_part:
-	.stack_bottom equ -3264
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_ifma_add_part			; total += part
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_add_part - $, .end - edlanes_ed25519_ifma_add_part
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_ifma_add_part
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_ifma_subtract_part(void *total, const void *part);
-; Contract: that of subtract_part, below.
-; Stack: at most 3976 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_subtract_part progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_subtract_part:function hidden (edlanes_ed25519_ifma_subtract_part.end - edlanes_ed25519_ifma_subtract_part)
-edlanes_ed25519_ifma_subtract_part:
-	.stack_bottom equ -3904
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_ifma_subtract_part			; total -= part
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_subtract_part - $, .end - edlanes_ed25519_ifma_subtract_part
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_ifma_subtract_part
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_ifma_lift_pair(void *points, const void *pair);
-; Contract: that of lift_pair, below.
-; Stack: at most 144 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_lift_pair progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_lift_pair:function hidden (edlanes_ed25519_ifma_lift_pair.end - edlanes_ed25519_ifma_lift_pair)
-edlanes_ed25519_ifma_lift_pair:
-	.stack_bottom equ -72
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_ifma_lift_pair			; points = pair, as running sums
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_lift_pair - $, .end - edlanes_ed25519_ifma_lift_pair
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_ifma_lift_pair
-	db 0xe, 0x10, 0x86, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xd, 0x6
-	db 4
-	dd .U2 - .U1
-	db 0xc, 0x7, 0x8
-	times 7 db 0
-
-; uintptr_t edlanes_ed25519_ifma_project_total(void *point, const void *total);
-; Contract: that of project_total, below.
-; Stack: at most 144 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_project_total progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_project_total:function hidden (edlanes_ed25519_ifma_project_total.end - edlanes_ed25519_ifma_project_total)
-edlanes_ed25519_ifma_project_total:
-	.stack_bottom equ -72
-	endbr64
-	push rbp
-.U0:
-	mov rbp,rsp
-.U1:
-	and rsp,-64
-	call edlanes_ifma_project_total			; point = total, over one denominator
-	vzeroupper
-	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
-	lea rsp,[rbp]
-	pop rbp
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_project_total - $, .end - edlanes_ed25519_ifma_project_total
-	db 0
-	db 4
-	dd .U0 - edlanes_ed25519_ifma_project_total
+	dd .U0 - edlanes_ed25519_ifma_sum_secret_terms
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2623,6 +2529,98 @@ edlanes_ed25519_ifma_fold_lanes:
 	db 0
 	db 4
 	dd .U0 - edlanes_ed25519_ifma_fold_lanes
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0x83, 0x3
+	db 4
+	dd .U3 - .U2
+	db 0x8c, 0x4
+	db 4
+	dd .U4 - .U3
+	db 0xc, 0x7, 0x8
+	times 1 db 0
+
+; void edlanes_ed25519_ifma_sum_straus_terms(void *sum, void *terms, size_t packs);
+; Contract: that of sum_straus_terms, below.
+; Stack: at most 5592 bytes.
+	section .text.edlanes_ed25519_ifma_sum_straus_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_sum_straus_terms:function hidden (edlanes_ed25519_ifma_sum_straus_terms.end - edlanes_ed25519_ifma_sum_straus_terms)
+edlanes_ed25519_ifma_sum_straus_terms:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	push rbx
+.U2:
+	push r12
+.U3:
+	and rsp,-64
+	call edlanes_ifma_sum_straus_terms		; sum += terms, in each lane
+	vzeroupper
+	lea rsp,[rbp-16]
+	pop r12
+	pop rbx
+	pop rbp
+.U4:
+	ret
+.end:
+	section .eh_frame
+	dd 52, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_sum_straus_terms - $, .end - edlanes_ed25519_ifma_sum_straus_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_sum_straus_terms
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0x83, 0x3
+	db 4
+	dd .U3 - .U2
+	db 0x8c, 0x4
+	db 4
+	dd .U4 - .U3
+	db 0xc, 0x7, 0x8
+	times 1 db 0
+
+; void edlanes_ed25519_ifma_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
+; Contract: that of sum_bucket_terms, below.
+; Stack: at most 6360 bytes.
+	section .text.edlanes_ed25519_ifma_sum_bucket_terms progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_sum_bucket_terms:function hidden (edlanes_ed25519_ifma_sum_bucket_terms.end - edlanes_ed25519_ifma_sum_bucket_terms)
+edlanes_ed25519_ifma_sum_bucket_terms:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	push rbx
+.U2:
+	push r12
+.U3:
+	and rsp,-64
+	call edlanes_ifma_sum_bucket_terms		; sum += terms, where lane j counts 256^j times
+	vzeroupper
+	lea rsp,[rbp-16]
+	pop r12
+	pop rbx
+	pop rbp
+.U4:
+	ret
+.end:
+	section .eh_frame
+	dd 52, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_sum_bucket_terms - $, .end - edlanes_ed25519_ifma_sum_bucket_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_sum_bucket_terms
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2684,20 +2682,20 @@ edlanes_ed25519_ifma_fold_buckets:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; uintptr_t edlanes_ed25519_ifma_decode_edwards(void *valid, void *pair, const void *bytes);
-; Contract: that of decode_edwards, below.
-; Stack: at most 6800 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_decode_edwards progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_decode_edwards:function hidden (edlanes_ed25519_ifma_decode_edwards.end - edlanes_ed25519_ifma_decode_edwards)
-edlanes_ed25519_ifma_decode_edwards:
-	.stack_bottom equ -6728
+; uintptr_t edlanes_ed25519_ifma_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
+; Contract: that of read_edwards, below.
+; Stack: at most 6864 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_read_edwards progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_read_edwards:function hidden (edlanes_ed25519_ifma_read_edwards.end - edlanes_ed25519_ifma_read_edwards)
+edlanes_ed25519_ifma_read_edwards:
+	.stack_bottom equ -6792
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_decode_edwards		; pair = the two points that bytes encodes, valid = whether each is canonical and on the curve
+	call edlanes_ifma_read_edwards			; points = what bytes encodes, good = whether that is canonical and on the curve
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2707,10 +2705,10 @@ edlanes_ed25519_ifma_decode_edwards:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_decode_edwards - $, .end - edlanes_ed25519_ifma_decode_edwards
+	dd edlanes_ed25519_ifma_read_edwards - $, .end - edlanes_ed25519_ifma_read_edwards
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_decode_edwards
+	dd .U0 - edlanes_ed25519_ifma_read_edwards
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2720,20 +2718,20 @@ edlanes_ed25519_ifma_decode_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_encode_edwards(void *bytes, const void *point);
-; Contract: that of encode_edwards, below.
-; Stack: at most 1928 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_encode_edwards progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_encode_edwards:function hidden (edlanes_ed25519_ifma_encode_edwards.end - edlanes_ed25519_ifma_encode_edwards)
-edlanes_ed25519_ifma_encode_edwards:
-	.stack_bottom equ -1856
+; uintptr_t edlanes_ed25519_ifma_write_edwards(void *bytes, const void *points, size_t packs);
+; Contract: that of write_edwards, below.
+; Stack: at most 1992 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_write_edwards progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_write_edwards:function hidden (edlanes_ed25519_ifma_write_edwards.end - edlanes_ed25519_ifma_write_edwards)
+edlanes_ed25519_ifma_write_edwards:
+	.stack_bottom equ -1920
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_encode_edwards		; bytes = the encoding of point
+	call edlanes_ifma_write_edwards			; bytes = the encodings of points
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2743,10 +2741,10 @@ edlanes_ed25519_ifma_encode_edwards:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_encode_edwards - $, .end - edlanes_ed25519_ifma_encode_edwards
+	dd edlanes_ed25519_ifma_write_edwards - $, .end - edlanes_ed25519_ifma_write_edwards
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_encode_edwards
+	dd .U0 - edlanes_ed25519_ifma_write_edwards
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2756,20 +2754,20 @@ edlanes_ed25519_ifma_encode_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_validate_edwards(void *valid, const void *pair);
-; Contract: that of validate_edwards, below.
-; Stack: at most 10952 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_validate_edwards progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_validate_edwards:function hidden (edlanes_ed25519_ifma_validate_edwards.end - edlanes_ed25519_ifma_validate_edwards)
-edlanes_ed25519_ifma_validate_edwards:
-	.stack_bottom equ -10880
+; uintptr_t edlanes_ed25519_ifma_validate_points(void *good, const void *points, size_t pairs);
+; Contract: that of validate_points, below.
+; Stack: at most 11016 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_validate_points progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_validate_points:function hidden (edlanes_ed25519_ifma_validate_points.end - edlanes_ed25519_ifma_validate_points)
+edlanes_ed25519_ifma_validate_points:
+	.stack_bottom equ -10944
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_validate_edwards		; valid = whether each of pair is canonical and has order l
+	call edlanes_ifma_validate_points		; good = whether each of points is canonical and has order l
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2779,10 +2777,10 @@ edlanes_ed25519_ifma_validate_edwards:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_validate_edwards - $, .end - edlanes_ed25519_ifma_validate_edwards
+	dd edlanes_ed25519_ifma_validate_points - $, .end - edlanes_ed25519_ifma_validate_points
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_validate_edwards
+	dd .U0 - edlanes_ed25519_ifma_validate_points
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2792,20 +2790,20 @@ edlanes_ed25519_ifma_validate_edwards:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_montgomery_u(void *bytes, const void *encodings);
-; Contract: that of montgomery_u, below.
-; Stack: at most 2504 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_montgomery_u progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_montgomery_u:function hidden (edlanes_ed25519_ifma_montgomery_u.end - edlanes_ed25519_ifma_montgomery_u)
-edlanes_ed25519_ifma_montgomery_u:
-	.stack_bottom equ -2432
+; uintptr_t edlanes_ed25519_ifma_convert_keys(void *out, const void *bytes, size_t packs);
+; Contract: that of convert_keys, below.
+; Stack: at most 2568 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_convert_keys progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_convert_keys:function hidden (edlanes_ed25519_ifma_convert_keys.end - edlanes_ed25519_ifma_convert_keys)
+edlanes_ed25519_ifma_convert_keys:
+	.stack_bottom equ -2496
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_montgomery_u			; bytes = the u of the point that encodings holds
+	call edlanes_ifma_convert_keys			; out = the u of each point that bytes encodes
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2815,10 +2813,10 @@ edlanes_ed25519_ifma_montgomery_u:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_montgomery_u - $, .end - edlanes_ed25519_ifma_montgomery_u
+	dd edlanes_ed25519_ifma_convert_keys - $, .end - edlanes_ed25519_ifma_convert_keys
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_montgomery_u
+	dd .U0 - edlanes_ed25519_ifma_convert_keys
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2828,20 +2826,20 @@ edlanes_ed25519_ifma_montgomery_u:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_decode_ristretto(void *valid, void *pair, const void *bytes);
-; Contract: that of decode_ristretto, below.
-; Stack: at most 8720 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_decode_ristretto progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_decode_ristretto:function hidden (edlanes_ed25519_ifma_decode_ristretto.end - edlanes_ed25519_ifma_decode_ristretto)
-edlanes_ed25519_ifma_decode_ristretto:
-	.stack_bottom equ -8648
+; uintptr_t edlanes_ed25519_ifma_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
+; Contract: that of read_ristretto, below.
+; Stack: at most 8784 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_read_ristretto progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_read_ristretto:function hidden (edlanes_ed25519_ifma_read_ristretto.end - edlanes_ed25519_ifma_read_ristretto)
+edlanes_ed25519_ifma_read_ristretto:
+	.stack_bottom equ -8712
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_decode_ristretto		; pair = the two elements that bytes encodes, valid = whether each is one
+	call edlanes_ifma_read_ristretto		; points = what bytes encodes, good = whether that is an element
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2851,10 +2849,10 @@ edlanes_ed25519_ifma_decode_ristretto:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_decode_ristretto - $, .end - edlanes_ed25519_ifma_decode_ristretto
+	dd edlanes_ed25519_ifma_read_ristretto - $, .end - edlanes_ed25519_ifma_read_ristretto
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_decode_ristretto
+	dd .U0 - edlanes_ed25519_ifma_read_ristretto
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2864,20 +2862,20 @@ edlanes_ed25519_ifma_decode_ristretto:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_encode_ristretto(void *bytes, const void *point);
-; Contract: that of encode_ristretto, below.
-; Stack: at most 5456 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_encode_ristretto progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_encode_ristretto:function hidden (edlanes_ed25519_ifma_encode_ristretto.end - edlanes_ed25519_ifma_encode_ristretto)
-edlanes_ed25519_ifma_encode_ristretto:
-	.stack_bottom equ -5384
+; uintptr_t edlanes_ed25519_ifma_write_ristretto(void *bytes, const void *points, size_t packs);
+; Contract: that of write_ristretto, below.
+; Stack: at most 5520 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_write_ristretto progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_write_ristretto:function hidden (edlanes_ed25519_ifma_write_ristretto.end - edlanes_ed25519_ifma_write_ristretto)
+edlanes_ed25519_ifma_write_ristretto:
+	.stack_bottom equ -5448
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_encode_ristretto		; bytes = the ristretto encoding of point
+	call edlanes_ifma_write_ristretto		; bytes = the encodings of points
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2887,10 +2885,10 @@ edlanes_ed25519_ifma_encode_ristretto:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_encode_ristretto - $, .end - edlanes_ed25519_ifma_encode_ristretto
+	dd edlanes_ed25519_ifma_write_ristretto - $, .end - edlanes_ed25519_ifma_write_ristretto
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_encode_ristretto
+	dd .U0 - edlanes_ed25519_ifma_write_ristretto
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -2900,20 +2898,20 @@ edlanes_ed25519_ifma_encode_ristretto:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; uintptr_t edlanes_ed25519_ifma_map_ristretto(void *points, const void *bytes);
-; Contract: that of map_ristretto, below.
-; Stack: at most 9488 bytes. It returns the lowest address of those.
-	section .text.edlanes_ed25519_ifma_map_ristretto progbits alloc exec nowrite align=16
-	global edlanes_ed25519_ifma_map_ristretto:function hidden (edlanes_ed25519_ifma_map_ristretto.end - edlanes_ed25519_ifma_map_ristretto)
-edlanes_ed25519_ifma_map_ristretto:
-	.stack_bottom equ -9416
+; uintptr_t edlanes_ed25519_ifma_derive_elements(void *out, const void *strings, size_t packs);
+; Contract: that of derive_elements, below.
+; Stack: at most 12624 bytes. It returns the lowest address of those.
+	section .text.edlanes_ed25519_ifma_derive_elements progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_derive_elements:function hidden (edlanes_ed25519_ifma_derive_elements.end - edlanes_ed25519_ifma_derive_elements)
+edlanes_ed25519_ifma_derive_elements:
+	.stack_bottom equ -12552
 	endbr64
 	push rbp
 .U0:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_ifma_map_ristretto			; points = what RFC 9496's MAP gives for the two numbers in bytes
+	call edlanes_ifma_derive_elements		; out = the sum of what the two halves of strings are mapped to
 	vzeroupper
 	lea rax,[rsp+.stack_bottom]			; the lowest address that the call has used
 	lea rsp,[rbp]
@@ -2923,10 +2921,10 @@ edlanes_ed25519_ifma_map_ristretto:
 .end:
 	section .eh_frame
 	dd 44, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ed25519_ifma_map_ristretto - $, .end - edlanes_ed25519_ifma_map_ristretto
+	dd edlanes_ed25519_ifma_derive_elements - $, .end - edlanes_ed25519_ifma_derive_elements
 	db 0
 	db 4
-	dd .U0 - edlanes_ed25519_ifma_map_ristretto
+	dd .U0 - edlanes_ed25519_ifma_derive_elements
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -10829,82 +10827,248 @@ edlanes_ifma_scalar_reduce:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; reduce_digests(out, digests)
-; Each lane's digest mod l, as a scalar's bytes.
-;   out   out: 256 bytes
-;   in    digests: 512 bytes
-; Stack: 1280 bytes. Instructions: 72. Predicted on zen5: 151 cycles.
-	section .text.edlanes_ifma_reduce_digests progbits alloc exec nowrite align=64
-	static edlanes_ifma_reduce_digests:function (edlanes_ifma_reduce_digests.end - edlanes_ifma_reduce_digests)
-edlanes_ifma_reduce_digests:
+; read_items(pack, in_range, items)
+; One item a lane. h is the digest modulo l, and an s that is out of range becomes 0.
+;   out   pack: pack (points, scalars)
+;   out   in_range: vector
+;   in    items: 1280 bytes
+; Stack: 1280 bytes. Instructions: 236. Predicted on zen5: 191 cycles.
+	section .text.edlanes_ifma_read_items progbits alloc exec nowrite align=64
+	static edlanes_ifma_read_items:function (edlanes_ifma_read_items.end - edlanes_ifma_read_items)
+edlanes_ifma_read_items:
 	.wide equ 0
-	.result equ 512
-	.out equ 768
-	.digests equ 776
+	.h equ 512
+	.pack equ 768
+	.in_range equ 776
+	.items equ 784
 	sub rsp,824
 .U0:
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.digests],rsi
+	mov qword [rsp+.pack],rdi
+	mov qword [rsp+.in_range],rsi
+	mov qword [rsp+.items],rdx
 
 	; ======== phase: hash ========
 
-	; block: transpose
+	; block: deal the item's rows out to the columns
 .L0:
-	mov rdi,qword [rsp+.digests]
-	vmovdqu64 ymm0,[rdi]
-	vmovdqu64 ymm1,[rdi+64]
-	vmovdqu64 ymm2,[rdi+256]
-	vmovdqu64 ymm3,[rdi+320]
-	vmovdqu64 ymm4,[rdi+32]
-	vmovdqu64 ymm5,[rdi+96]
-	vmovdqu64 ymm6,[rdi+288]
-	vmovdqu64 ymm7,[rdi+352]
-	vinserti64x4 zmm8,zmm0,[rdi+128],1
-	vinserti64x4 zmm9,zmm1,[rdi+192],1
-	vinserti64x4 zmm10,zmm2,[rdi+384],1
-	vinserti64x4 zmm11,zmm3,[rdi+448],1
-	vinserti64x4 zmm12,zmm4,[rdi+160],1
-	vinserti64x4 zmm13,zmm5,[rdi+224],1
-	vpunpcklqdq zmm14,zmm8,zmm9
-	vpunpckhqdq zmm15,zmm8,zmm9
-	vinserti64x4 zmm16,zmm6,[rdi+416],1
-	vinserti64x4 zmm17,zmm7,[rdi+480],1
-	vpunpcklqdq zmm18,zmm10,zmm11
-	vpunpckhqdq zmm19,zmm10,zmm11
-	vpunpcklqdq zmm20,zmm12,zmm13
-	vpunpckhqdq zmm21,zmm12,zmm13
-	vpunpcklqdq zmm22,zmm16,zmm17
-	vpunpckhqdq zmm23,zmm16,zmm17
-	vshufi64x2 zmm24,zmm14,zmm18,136
-	vshufi64x2 zmm25,zmm15,zmm19,136
-	vshufi64x2 zmm26,zmm14,zmm18,221
-	vshufi64x2 zmm27,zmm15,zmm19,221
-	vshufi64x2 zmm28,zmm20,zmm22,136
-	vshufi64x2 zmm29,zmm21,zmm23,136
-	vshufi64x2 zmm30,zmm20,zmm22,221
-	vshufi64x2 zmm31,zmm21,zmm23,221
-	vmovdqu64 [rsp+.wide+0*64],zmm24		; store wide[0]
-	vmovdqu64 [rsp+.wide+1*64],zmm25		; store wide[1]
-	vmovdqu64 [rsp+.wide+2*64],zmm26		; store wide[2]
-	vmovdqu64 [rsp+.wide+3*64],zmm27		; store wide[3]
-	vmovdqu64 [rsp+.wide+4*64],zmm28		; store wide[4]
-	vmovdqu64 [rsp+.wide+5*64],zmm29		; store wide[5]
-	vmovdqu64 [rsp+.wide+6*64],zmm30		; store wide[6]
-	vmovdqu64 [rsp+.wide+7*64],zmm31		; store wide[7]
+	mov rdi,qword [rsp+.items]
+	mov rsi,qword [rsp+.pack]
+	mov rdx,qword [rsp+.in_range]
+	vmovdqu64 ymm0,[rdi+64]
+	vmovdqu64 ymm1,[rdi+224]
+	vmovdqu64 ymm2,[rdi+704]
+	vmovdqu64 ymm3,[rdi+864]
+	vmovdqu64 ymm4,[rdi]
+	vmovdqu64 ymm5,[rdi+160]
+	vmovdqu64 ymm6,[rdi+640]
+	vmovdqu64 ymm7,[rdi+800]
+	vmovdqu64 ymm8,[rdi+32]
+	vmovdqu64 ymm9,[rdi+192]
+	vmovdqu64 ymm10,[rdi+672]
+	vmovdqu64 ymm11,[rdi+832]
+	vmovdqu64 ymm12,[rdi+96]
+	vmovdqu64 ymm13,[rdi+256]
+	vmovdqu64 ymm14,[rdi+736]
+	vmovdqu64 ymm15,[rdi+896]
+	vinserti64x4 zmm16,zmm0,[rdi+384],1
+	vinserti64x4 zmm17,zmm1,[rdi+544],1
+	vmovdqu64 ymm18,[rdi+128]
+	vinserti64x4 zmm19,zmm2,[rdi+1024],1
+	vinserti64x4 zmm20,zmm3,[rdi+1184],1
+	vinserti64x4 zmm21,zmm4,[rdi+320],1
+	vinserti64x4 zmm22,zmm5,[rdi+480],1
+	vmovdqu64 ymm23,[rdi+288]
+	vinserti64x4 zmm24,zmm6,[rdi+960],1
+	vinserti64x4 zmm25,zmm7,[rdi+1120],1
+	vinserti64x4 zmm26,zmm8,[rdi+352],1
+	vinserti64x4 zmm27,zmm9,[rdi+512],1
+	vpunpcklqdq zmm28,zmm21,zmm22
+	vpunpckhqdq zmm29,zmm21,zmm22
+	vmovdqu64 ymm30,[rdi+768]
+	vmovdqu64 ymm31,[rdi+928]
+	vpunpcklqdq zmm0,zmm16,zmm17
+	vpunpckhqdq zmm1,zmm16,zmm17
+	vpunpckhqdq zmm2,zmm19,zmm20
+	vpunpcklqdq zmm3,zmm24,zmm25
+	vpunpcklqdq zmm4,zmm19,zmm20
+	vinserti64x4 zmm5,zmm10,[rdi+992],1
+	vpunpckhqdq zmm6,zmm24,zmm25
+	vpunpcklqdq zmm7,zmm26,zmm27
+	vshufi64x2 zmm8,zmm1,zmm2,136
+	vshufi64x2 zmm9,zmm1,zmm2,221
+	vpunpckhqdq zmm21,zmm26,zmm27
+	vshufi64x2 zmm22,zmm0,zmm4,136
+	vshufi64x2 zmm16,zmm0,zmm4,221
+	vinserti64x4 zmm17,zmm11,[rdi+1152],1
+	vshufi64x2 zmm19,zmm28,zmm3,136
+	vshufi64x2 zmm20,zmm29,zmm6,136
+	vshufi64x2 zmm10,zmm28,zmm3,221
+	vshufi64x2 zmm24,zmm29,zmm6,221
+	vinserti64x4 zmm25,zmm12,[rdi+416],1
+	vinserti64x4 zmm1,zmm13,[rdi+576],1
+	vinserti64x4 zmm2,zmm14,[rdi+1056],1
+	vinserti64x4 zmm26,zmm15,[rdi+1216],1
+	vinserti64x4 zmm27,zmm18,[rdi+448],1
+	vpunpcklqdq zmm0,zmm19,zmm20
+	vpunpckhqdq zmm4,zmm19,zmm20
+	vpunpcklqdq zmm11,zmm25,zmm1
+	vpunpckhqdq zmm28,zmm25,zmm1
+	vpbroadcastq zmm3,[edlanes_ifma_pool.mask_32_bits]
+	vpandq zmm29,zmm22,zmm3
+	vpsrlq zmm6,zmm22,32
+	vpunpcklqdq zmm12,zmm10,zmm24
+	vpunpckhqdq zmm13,zmm10,zmm24
+	vpandq zmm14,zmm8,zmm3
+	vpsrlq zmm15,zmm8,32
+	vshufi64x2 zmm18,zmm0,zmm12,68
+	vshufi64x2 zmm19,zmm0,zmm12,238
+	vpunpcklqdq zmm20,zmm2,zmm26
+	vpunpckhqdq zmm25,zmm2,zmm26
+	vpaddq zmm1,zmm29,[edlanes_ifma_pool.minus_l_from_bit_0]{1to8}
+	vinserti64x4 zmm22,zmm23,[rdi+608],1
+	vinserti64x4 zmm10,zmm30,[rdi+1088],1
+	vinserti64x4 zmm24,zmm31,[rdi+1248],1
+	vpsrlq zmm8,zmm1,32
+	vshufi64x2 zmm0,zmm18,zmm18,216
+	vshufi64x2 zmm12,zmm19,zmm19,216
+	vmovdqu64 [rsi],ymm0
+	vextracti64x4 [rsi+64],zmm0,1
+	vmovdqu64 [rsi+128],ymm12
+	vextracti64x4 [rsi+192],zmm12,1
+	vshufi64x2 zmm2,zmm4,zmm13,68
+	vshufi64x2 zmm26,zmm4,zmm13,238
+	vshufi64x2 zmm23,zmm2,zmm2,216
+	vshufi64x2 zmm30,zmm26,zmm26,216
+	vmovdqu64 [rsi+32],ymm23
+	vextracti64x4 [rsi+96],zmm23,1
+	vmovdqu64 [rsi+160],ymm30
+	vextracti64x4 [rsi+224],zmm30,1
+	vpaddq zmm31,zmm6,[edlanes_ifma_pool.minus_l_from_bit_32]{1to8}
+	vpaddq zmm1,zmm14,[edlanes_ifma_pool.minus_l_from_bit_64]{1to8}
+	vpunpcklqdq zmm18,zmm5,zmm17
+	vpunpckhqdq zmm19,zmm5,zmm17
+	vpaddq zmm0,zmm15,[edlanes_ifma_pool.minus_l_from_bit_96]{1to8}
+	vpaddq zmm12,zmm31,zmm8
+	vpandq zmm4,zmm16,zmm3
+	vpsrlq zmm13,zmm16,32
+	vshufi64x2 zmm2,zmm7,zmm18,136
+	vpsrlq zmm26,zmm12,32
+	vshufi64x2 zmm23,zmm21,zmm19,136
+	vshufi64x2 zmm30,zmm7,zmm18,221
+	vshufi64x2 zmm5,zmm21,zmm19,221
+	vpaddq zmm17,zmm1,zmm26
+	vpsrlq zmm31,zmm17,32
+	vpunpcklqdq zmm8,zmm2,zmm23
+	vpunpckhqdq zmm16,zmm2,zmm23
+	vpunpcklqdq zmm12,zmm30,zmm5
+	vpunpckhqdq zmm7,zmm30,zmm5
+	vpunpcklqdq zmm18,zmm27,zmm22
+	vpunpckhqdq zmm21,zmm27,zmm22
+	vpaddq zmm19,zmm0,zmm31
+	vpaddq zmm1,zmm4,zmm3
+	vpaddq zmm26,zmm13,zmm3
+	vshufi64x2 zmm17,zmm8,zmm12,68
+	vshufi64x2 zmm2,zmm8,zmm12,238
+	vpunpcklqdq zmm23,zmm10,zmm24
+	vpunpckhqdq zmm30,zmm10,zmm24
+	vpsrlq zmm5,zmm19,32
+	vpandq zmm27,zmm9,zmm3
+	vpsrlq zmm22,zmm9,32
+	vpaddq zmm0,zmm1,zmm5
+	vpaddq zmm31,zmm27,zmm3
+	vshufi64x2 zmm8,zmm17,zmm17,216
+	vshufi64x2 zmm12,zmm2,zmm2,216
+	vpsrlq zmm10,zmm0,32
+	vpaddq zmm24,zmm26,zmm10
+	vpaddq zmm19,zmm22,[edlanes_ifma_pool.minus_l_from_bit_224]{1to8}
+	vmovdqu64 [rsi+256],ymm8
+	vpsrlq zmm9,zmm24,32
+	vextracti64x4 [rsi+320],zmm8,1
+	vmovdqu64 [rsi+384],ymm12
+	vpaddq zmm1,zmm31,zmm9
+	vextracti64x4 [rsi+448],zmm12,1
+	vshufi64x2 zmm5,zmm16,zmm7,68
+	vshufi64x2 zmm3,zmm16,zmm7,238
+	vpsrlq zmm17,zmm1,32
+	vpaddq zmm2,zmm19,zmm17
+	vshufi64x2 zmm0,zmm5,zmm5,216
+	vshufi64x2 zmm26,zmm3,zmm3,216
+	vpsrlq zmm10,zmm2,32
+	vpbroadcastq zmm24,[edlanes_ifma_pool.one]
+	vpsubq zmm8,zmm24,zmm10				; is_below
+	vmovdqu64 [rsi+288],ymm0
+	vpmuludq zmm31,zmm6,zmm8
+	vpmuludq zmm9,zmm15,zmm8
+	vextracti64x4 [rsi+352],zmm0,1
+	vpmuludq zmm12,zmm13,zmm8
+	vpmuludq zmm16,zmm22,zmm8
+	vmovdqu64 [rsi+416],ymm26
+	vpmuludq zmm7,zmm29,zmm8
+	vpmuludq zmm1,zmm14,zmm8
+	vextracti64x4 [rsi+480],zmm26,1
+	vpmuludq zmm19,zmm4,zmm8
+	vpmuludq zmm17,zmm27,zmm8
+	vpsllq zmm5,zmm31,32
+	vpsllq zmm3,zmm9,32
+	vpsllq zmm2,zmm12,32
+	vpsllq zmm24,zmm16,32
+	vpxorq zmm10,zmm10,zmm10			; 0
+	vpsubq zmm6,zmm10,zmm8				; 0 - is_below
+	vpaddq zmm15,zmm7,zmm5
+	vpaddq zmm0,zmm1,zmm3
+	vpaddq zmm13,zmm19,zmm2
+	vpaddq zmm22,zmm17,zmm24
+	vmovdqu64 [rdx],zmm6				; in_range = 0 - is_below
+	vpunpcklqdq zmm29,zmm15,zmm0
+	vpunpckhqdq zmm14,zmm15,zmm0
+	vpunpcklqdq zmm26,zmm13,zmm22
+	vpunpckhqdq zmm4,zmm13,zmm22
+	vshufi64x2 zmm27,zmm11,zmm20,136
+	vshufi64x2 zmm31,zmm28,zmm25,136
+	vshufi64x2 zmm9,zmm29,zmm26,68
+	vshufi64x2 zmm12,zmm29,zmm26,238
+	vshufi64x2 zmm16,zmm14,zmm4,68
+	vshufi64x2 zmm10,zmm14,zmm4,238
+	vshufi64x2 zmm8,zmm11,zmm20,221
+	vshufi64x2 zmm7,zmm28,zmm25,221
+	vshufi64x2 zmm5,zmm18,zmm23,136
+	vshufi64x2 zmm1,zmm21,zmm30,136
+	vmovdqu64 [rsp+.wide+0*64],zmm27		; store wide[0]
+	vshufi64x2 zmm3,zmm18,zmm23,221
+	vshufi64x2 zmm19,zmm21,zmm30,221
+	vmovdqu64 [rsp+.wide+1*64],zmm31		; store wide[1]
+	vshufi64x2 zmm2,zmm9,zmm9,216
+	vshufi64x2 zmm17,zmm12,zmm12,216
+	vshufi64x2 zmm24,zmm16,zmm16,216
+	vshufi64x2 zmm6,zmm10,zmm10,216
+	vmovdqu64 [rsp+.wide+2*64],zmm8			; store wide[2]
+	vmovdqu64 [rsp+.wide+3*64],zmm7			; store wide[3]
+	vmovdqu64 [rsp+.wide+4*64],zmm5			; store wide[4]
+	vmovdqu64 [rsp+.wide+5*64],zmm1			; store wide[5]
+	vmovdqu64 [rsp+.wide+6*64],zmm3			; store wide[6]
+	vmovdqu64 [rsp+.wide+7*64],zmm19		; store wide[7]
+	vmovdqu64 [rsi+512],ymm2
+	vextracti64x4 [rsi+576],zmm2,1
+	vmovdqu64 [rsi+640],ymm17
+	vextracti64x4 [rsi+704],zmm17,1
+	vmovdqu64 [rsi+544],ymm24
+	vextracti64x4 [rsi+608],zmm24,1
+	vmovdqu64 [rsi+672],ymm6
+	vextracti64x4 [rsi+736],zmm6,1
 .L1:
-	lea rdi,[rsp+.result]
+	lea rdi,[rsp+.h]
 	lea rsi,[rsp+.wide]
-	call edlanes_ifma_scalar_reduce			; result = wide mod l
+	call edlanes_ifma_scalar_reduce			; h = wide mod l
 
 	; block: transpose
 .L2:
-	mov rdi,qword [rsp+.out]
-	vmovdqu64 zmm0,[rsp+.result+0*64]		; result[0]
-	vpunpcklqdq zmm1,zmm0,[rsp+.result+1*64]
-	vmovdqu64 zmm2,[rsp+.result+2*64]		; result[2]
-	vpunpcklqdq zmm3,zmm2,[rsp+.result+3*64]
-	vpunpckhqdq zmm4,zmm0,[rsp+.result+1*64]
-	vpunpckhqdq zmm5,zmm2,[rsp+.result+3*64]
+	mov rdi,qword [rsp+.pack]
+	vmovdqu64 zmm0,[rsp+.h+0*64]			; h[0]
+	vpunpcklqdq zmm1,zmm0,[rsp+.h+1*64]
+	vmovdqu64 zmm2,[rsp+.h+2*64]			; h[2]
+	vpunpcklqdq zmm3,zmm2,[rsp+.h+3*64]
+	vpunpckhqdq zmm4,zmm0,[rsp+.h+1*64]
+	vpunpckhqdq zmm5,zmm2,[rsp+.h+3*64]
 	vshufi64x2 zmm6,zmm1,zmm3,68
 	vshufi64x2 zmm7,zmm1,zmm3,238
 	vshufi64x2 zmm8,zmm4,zmm5,68
@@ -10913,14 +11077,14 @@ edlanes_ifma_reduce_digests:
 	vshufi64x2 zmm11,zmm7,zmm7,216
 	vshufi64x2 zmm12,zmm8,zmm8,216
 	vshufi64x2 zmm13,zmm9,zmm9,216
-	vmovdqu64 [rdi],ymm10
-	vextracti64x4 [rdi+64],zmm10,1
-	vmovdqu64 [rdi+128],ymm11
-	vextracti64x4 [rdi+192],zmm11,1
-	vmovdqu64 [rdi+32],ymm12
-	vextracti64x4 [rdi+96],zmm12,1
-	vmovdqu64 [rdi+160],ymm13
-	vextracti64x4 [rdi+224],zmm13,1
+	vmovdqu64 [rdi+768],ymm10
+	vextracti64x4 [rdi+832],zmm10,1
+	vmovdqu64 [rdi+896],ymm11
+	vextracti64x4 [rdi+960],zmm11,1
+	vmovdqu64 [rdi+800],ymm12
+	vextracti64x4 [rdi+864],zmm12,1
+	vmovdqu64 [rdi+928],ymm13
+	vextracti64x4 [rdi+992],zmm13,1
 .L3:
 	add rsp,824
 .U1:
@@ -10928,10 +11092,10 @@ edlanes_ifma_reduce_digests:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_reduce_digests - $, .end - edlanes_ifma_reduce_digests
+	dd edlanes_ifma_read_items - $, .end - edlanes_ifma_read_items
 	db 0
 	db 4
-	dd .U0 - edlanes_ifma_reduce_digests
+	dd .U0 - edlanes_ifma_read_items
 	db 0xe, 0xc0, 0x6
 	db 4
 	dd .U1 - .U0
@@ -11719,6 +11883,60 @@ edlanes_ifma_split:
 	db 4
 	dd .U0 - edlanes_ifma_split
 	db 0xe, 0xc0, 0x15
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; propose_splits(splits, items, packs)
+; For the half method. It computes in doubles, which must round to nearest and trap nothing.
+;   out   splits, for each of packs: 512 bytes
+;   in    items, for each of packs: 1280 bytes
+;   in    packs: a count, at least 1
+; Stack: 3904 bytes. Instructions: 20.
+	section .text.edlanes_ifma_propose_splits progbits alloc exec nowrite align=64
+	static edlanes_ifma_propose_splits:function (edlanes_ifma_propose_splits.end - edlanes_ifma_propose_splits)
+edlanes_ifma_propose_splits:
+	.pack equ 0
+	.pack_scalars equ 512
+	.in_range equ 1024
+	.splits equ 1088
+	.items equ 1096
+	.packs equ 1104
+	.rounds_left0 equ 1112
+	sub rsp,1144
+.U0:
+	mov qword [rsp+.splits],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_ifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	mov rdi,qword [rsp+.splits]
+	lea rsi,[rsp+.pack_scalars+1*256]
+	call edlanes_ifma_split				; splits = a proposal of short (u, v) with v == u*pack.scalars[1]
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.splits],512			; on to splits[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1144
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_propose_splits - $, .end - edlanes_ifma_propose_splits
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_propose_splits
+	db 0xe, 0x80, 0x9
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -14719,10 +14937,11 @@ edlanes_ifma_add_lane_entry:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; half_sum(out, points, scalars, splits)
-; out = u*(s*B - h*A - R), where `points` holds A and R.
+; half_sum(out, a, r, scalars, splits)
+; out = u*(s*B - h*A - R).
 ;   out   out: projective (x, y, z); limbs up to 2^51.04
-;   in    points: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
 ;   in    scalars: 2 x 256 bytes
 ;   in    splits: 512 bytes
 ; Stack: 40640 bytes. Instructions: 177.
@@ -14748,19 +14967,20 @@ edlanes_ifma_half_sum:
 	.base_digits equ 35008
 	.started equ 36544
 	.out equ 36608
-	.points equ 36616
-	.scalars equ 36624
-	.splits equ 36632
-	.digit0 equ 36640
-	.digit1 equ 36648
-	.base_digit2 equ 36656
-	.base_digit3 equ 36664
-	.rounds_left4 equ 36672
-	.rounds_left5 equ 36680
-	.rounds_left6 equ 36688
-	.rounds_left7 equ 36696
-	.rounds_left8 equ 36704
-	.rounds_left9 equ 36712
+	.a equ 36616
+	.r equ 36624
+	.scalars equ 36632
+	.splits equ 36640
+	.digit0 equ 36648
+	.digit1 equ 36656
+	.base_digit2 equ 36664
+	.base_digit3 equ 36672
+	.rounds_left4 equ 36680
+	.rounds_left5 equ 36688
+	.rounds_left6 equ 36696
+	.rounds_left7 equ 36704
+	.rounds_left8 equ 36712
+	.rounds_left9 equ 36720
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
@@ -14789,9 +15009,10 @@ edlanes_ifma_half_sum:
 .U8:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
-	mov qword [rsp+.points],rsi
-	mov qword [rsp+.scalars],rdx
-	mov qword [rsp+.splits],rcx
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.r],rdx
+	mov qword [rsp+.scalars],rcx
+	mov qword [rsp+.splits],r8
 
 	; ======== phase: split ========
 	lea rdi,[rsp+.split]
@@ -14809,23 +15030,23 @@ edlanes_ifma_half_sum:
 	; ======== phase: tables ========
 
 	; formula: negate_affine_if
-	;   in:  x1 is points[0].affine.x, y1 is points[0].affine.y, negative is split.v_positive
+	;   in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive
 	;   out: x3 is negated.x, y3 is negated.y
 .L0:
 	lea rdi,[rsp+.temporary]			; 0
 	call edlanes_ifma_constant_0			; set up the constant 0
 	lea rdi,[rsp+.temporary]			; t0
 	lea rsi,[rsp+.temporary]			; 0
-	mov rdx,qword [rsp+.points]			; x1
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_ifma_sub				; t0 = 0-x1
 	lea rdi,[rsp+.negated_x]			; x3
 	lea rsi,[rsp+.split_v_positive]			; negative
 	lea rdx,[rsp+.temporary]			; t0
-	mov rcx,qword [rsp+.points]			; x1
+	mov rcx,qword [rsp+.a]				; x1
 	call edlanes_ifma_select			; x3 = select(negative, t0, x1)
 	lea rdi,[rsp+.negated_y]			; y3
-	mov rsi,qword [rsp+.points]
-	add rsi,320					; y1, in points[0].affine.y
+	mov rsi,qword [rsp+.a]
+	add rsi,320					; y1, in a.affine.y
 	call edlanes_ifma_copy				; y3 = y1
 .L1:
 	; end of negate_affine_if
@@ -14834,19 +15055,18 @@ edlanes_ifma_half_sum:
 	call edlanes_ifma_build_multiples		; tables[0][j] = j*negated
 
 	; formula: negate
-	;   in:  x1 is points[1].affine.x, y1 is points[1].affine.y
+	;   in:  x1 is r.affine.x, y1 is r.affine.y
 	;   out: x3 is negated.x, y3 is negated.y
 .L2:
 	lea rdi,[rsp+.temporary]			; 0
 	call edlanes_ifma_constant_0			; set up the constant 0
 	lea rdi,[rsp+.negated_x]			; x3
 	lea rsi,[rsp+.temporary]			; 0
-	mov rdx,qword [rsp+.points]
-	add rdx,1152					; x1, in points[1].affine.x
+	mov rdx,qword [rsp+.r]				; x1
 	call edlanes_ifma_sub				; x3 = 0-x1
 	lea rdi,[rsp+.negated_y]			; y3
-	mov rsi,qword [rsp+.points]
-	add rsi,1472					; y1, in points[1].affine.y
+	mov rsi,qword [rsp+.r]
+	add rsi,320					; y1, in r.affine.y
 	call edlanes_ifma_copy				; y3 = y1
 .L3:
 	; end of negate
@@ -15181,7 +15401,7 @@ edlanes_ifma_judge:
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   in    pack: pack (points, scalars)
 ;   in    splits: 512 bytes
-; Stack: 43968 bytes. Instructions: 21.
+; Stack: 43968 bytes. Instructions: 22.
 	section .text.edlanes_ifma_verify_half progbits alloc exec nowrite align=64
 	static edlanes_ifma_verify_half:function (edlanes_ifma_verify_half.end - edlanes_ifma_verify_half)
 edlanes_ifma_verify_half:
@@ -15202,11 +15422,12 @@ edlanes_ifma_verify_half:
 	mov rsi,qword [rsp+.pack]
 	call edlanes_ifma_decode_pair			; points = the two points that pack.points encodes
 	lea rdi,[rsp+.difference]
-	lea rsi,[rsp+.points]
-	mov rdx,qword [rsp+.pack]
-	add rdx,512					; pack.scalars
-	mov rcx,qword [rsp+.splits]
-	call edlanes_ifma_half_sum			; difference = u*(s*B - h*A - R), for (A, R) = points, (s, h) = pack.scalars
+	lea rsi,[rsp+.points+0*1152]
+	lea rdx,[rsp+.points+1*1152]
+	mov rcx,qword [rsp+.pack]
+	add rcx,512					; pack.scalars
+	mov r8,qword [rsp+.splits]
+	call edlanes_ifma_half_sum			; difference = u*(s*B - h*A - R), for A = points[0], R = points[1], (s, h) = pack.scalars
 	mov rdi,qword [rsp+.findings]
 	lea rsi,[rsp+.points+0*1152]
 	lea rdx,[rsp+.points+1*1152]
@@ -15223,6 +15444,154 @@ edlanes_ifma_verify_half:
 	db 4
 	dd .U0 - edlanes_ifma_verify_half
 	db 0xe, 0x80, 0x1a
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; apply_rules(verdicts, findings, in_range)
+; A mask for each rule, in the order of their numbers.
+;   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+;   in    in_range: vector
+; Stack: 8 bytes. Instructions: 33. Predicted on zen5: 7 cycles.
+	section .text.edlanes_ifma_apply_rules progbits alloc exec nowrite align=64
+	static edlanes_ifma_apply_rules:function (edlanes_ifma_apply_rules.end - edlanes_ifma_apply_rules)
+edlanes_ifma_apply_rules:
+
+	; block: the rules
+	;   verdicts.strict = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order &
+	;        ~r_small_order & neutral, where a_on_curve is findings.a_on_curve, r_on_curve is
+	;        findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical,
+	;        a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, neutral is
+	;        findings.neutral
+	;   verdicts.classic = in_range & a_on_curve & r_on_curve & r_canonical & neutral, where a_on_curve is
+	;        findings.a_on_curve, r_on_curve is findings.r_on_curve, r_canonical is findings.r_canonical,
+	;        neutral is findings.neutral
+	;   verdicts.rfc8032 = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small, where
+	;        a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is
+	;        findings.a_canonical, r_canonical is findings.r_canonical, small is findings.small
+	;   verdicts.rfc8032_cofactorless = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical &
+	;        neutral, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is
+	;        findings.a_canonical, r_canonical is findings.r_canonical, neutral is findings.neutral
+	;   verdicts.zip215 = in_range & a_on_curve & r_on_curve & small, where a_on_curve is findings.a_on_curve,
+	;        r_on_curve is findings.r_on_curve, small is findings.small
+	;   verdicts.strict_cofactored = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical &
+	;        ~a_small_order & ~r_small_order & small, where a_on_curve is findings.a_on_curve, r_on_curve is
+	;        findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical,
+	;        a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, small is
+	;        findings.small
+	;   verdicts.algorand = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order &
+	;        small, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is
+	;        findings.a_canonical, r_canonical is findings.r_canonical, a_small_order is findings.a_small_order,
+	;        small is findings.small
+.L0:
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & neutral
+	vpsraq zmm0,[rdx],63				; sign(in_range)
+	vpsraq zmm1,[rsi],63				; sign(findings.a_on_curve)
+	vpsraq zmm2,[rsi+192],63			; sign(findings.r_on_curve)
+	vpsraq zmm3,[rsi+64],63				; sign(findings.a_canonical)
+	vpandq zmm4,zmm0,zmm1				; v1 = sign(in_range) & sign(findings.a_on_curve)
+	vpsraq zmm5,[rsi+256],63			; sign(findings.r_canonical)
+	vpsraq zmm6,[rsi+128],63			; sign(findings.a_small_order)
+	vpsraq zmm7,[rsi+320],63			; sign(findings.r_small_order)
+	vpandq zmm8,zmm4,zmm2				; v1 & sign(findings.r_on_curve)
+	vpsraq zmm9,[rsi+384],63			; sign(findings.neutral)
+	vpxorq zmm10,zmm6,[edlanes_ifma_pool.all_ones]{1to8}	; sign(findings.a_small_order) ^ all_ones
+	vpxorq zmm11,zmm7,[edlanes_ifma_pool.all_ones]{1to8}	; sign(findings.r_small_order) ^ all_ones
+	vpandq zmm12,zmm8,zmm3				; v2 = (v1 & sign(findings.r_on_curve)) & sign(findings.a_canonical)
+	; in_range & a_on_curve & r_on_curve & r_canonical & neutral
+	vpandq zmm13,zmm8,zmm5				; v5 = (v1 & sign(findings.r_on_curve)) & sign(findings.r_canonical)
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small
+	vpsraq zmm14,[rsi+448],63			; sign(findings.small)
+	vpandq zmm15,zmm12,zmm5				; v2 & sign(findings.r_canonical)
+	vpandq zmm16,zmm13,zmm9				; v5 & sign(findings.neutral)
+	; in_range & a_on_curve & r_on_curve & small
+	vpandq zmm17,zmm8,zmm14				; v8 = (v1 & sign(findings.r_on_curve)) & sign(findings.small)
+	vpandq zmm18,zmm15,zmm10			; v3 = (v2 & sign(findings.r_canonical)) & (sign(findings.a_small_order) ^ all_ones)
+	vpandq zmm19,zmm15,zmm14			; v6 = (v2 & sign(findings.r_canonical)) & sign(findings.small)
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & neutral
+	vpandq zmm20,zmm15,zmm9				; v7 = (v2 & sign(findings.r_canonical)) & sign(findings.neutral)
+	vmovdqu64 [rdi+64],zmm16			; verdicts.classic = v5 & sign(findings.neutral)
+	vmovdqu64 [rdi+256],zmm17			; verdicts.zip215 = v8
+	vpandq zmm21,zmm18,zmm11			; v4 = v3 & (sign(findings.r_small_order) ^ all_ones)
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & small
+	vpandq zmm22,zmm18,zmm14			; v3 & sign(findings.small)
+	vmovdqu64 [rdi+128],zmm19			; verdicts.rfc8032 = v6
+	vmovdqu64 [rdi+192],zmm20			; verdicts.rfc8032_cofactorless = v7
+	vpandq zmm23,zmm21,zmm9				; v4 & sign(findings.neutral)
+	; in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & small
+	vpandq zmm24,zmm21,zmm14			; v4 & sign(findings.small)
+	vmovdqu64 [rdi+384],zmm22			; verdicts.algorand = v3 & sign(findings.small)
+	vmovdqu64 [rdi],zmm23				; verdicts.strict = v4 & sign(findings.neutral)
+	vmovdqu64 [rdi+320],zmm24			; verdicts.strict_cofactored = v4 & sign(findings.small)
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_apply_rules - $, .end - edlanes_ifma_apply_rules
+	db 0
+	times 7 db 0
+
+; verdicts_half(verdicts, items, splits, packs)
+; Verifies with half-size scalars. `splits` may hold anything.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 1280 bytes
+;   in    splits, for each of packs: 512 bytes
+;   in    packs: a count, at least 1
+; Stack: 45632 bytes. Instructions: 27.
+	section .text.edlanes_ifma_verdicts_half progbits alloc exec nowrite align=64
+	static edlanes_ifma_verdicts_half:function (edlanes_ifma_verdicts_half.end - edlanes_ifma_verdicts_half)
+edlanes_ifma_verdicts_half:
+	.findings equ 0
+	.pack equ 512
+	.in_range equ 1536
+	.verdicts equ 1600
+	.items equ 1608
+	.splits equ 1616
+	.packs equ 1624
+	.rounds_left0 equ 1632
+	sub rsp,1656
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.splits],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_ifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	mov rdx,qword [rsp+.splits]
+	call edlanes_ifma_verify_half			; findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_ifma_apply_rules			; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],448			; on to verdicts[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	add qword [rsp+.splits],512			; on to splits[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1656
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_verdicts_half - $, .end - edlanes_ifma_verdicts_half
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_verdicts_half
+	db 0xe, 0x80, 0xd
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -15335,6 +15704,64 @@ edlanes_ifma_verify_separate:
 	db 0xe, 0x80, 0x2e
 	db 4
 	dd .U2 - .U1
+	db 0xe, 0x8
+
+; verdicts_separate(verdicts, items, packs)
+; Verifies through a double-scalar multiplication.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 1280 bytes
+;   in    packs: a count, at least 1
+; Stack: 22848 bytes. Instructions: 24.
+	section .text.edlanes_ifma_verdicts_separate progbits alloc exec nowrite align=64
+	static edlanes_ifma_verdicts_separate:function (edlanes_ifma_verdicts_separate.end - edlanes_ifma_verdicts_separate)
+edlanes_ifma_verdicts_separate:
+	.findings equ 0
+	.pack equ 512
+	.in_range equ 1536
+	.verdicts equ 1600
+	.items equ 1608
+	.packs equ 1616
+	.rounds_left0 equ 1624
+	sub rsp,1656
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_ifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	call edlanes_ifma_verify_separate		; findings = the facts about A, R and s*B - h*A - R, from pack
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_ifma_apply_rules			; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],448			; on to verdicts[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1656
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_verdicts_separate - $, .end - edlanes_ifma_verdicts_separate
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_verdicts_separate
+	db 0xe, 0x80, 0xd
+	db 4
+	dd .U1 - .U0
 	db 0xe, 0x8
 
 ; cache(out, point)
@@ -15942,6 +16369,64 @@ edlanes_ifma_verify_naf:
 	db 0xe, 0x80, 0x2e
 	db 4
 	dd .U2 - .U1
+	db 0xe, 0x8
+
+; verdicts_naf(verdicts, items, packs)
+; Verifies through a double-scalar multiplication.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 1280 bytes
+;   in    packs: a count, at least 1
+; Stack: 57472 bytes. Instructions: 24.
+	section .text.edlanes_ifma_verdicts_naf progbits alloc exec nowrite align=64
+	static edlanes_ifma_verdicts_naf:function (edlanes_ifma_verdicts_naf.end - edlanes_ifma_verdicts_naf)
+edlanes_ifma_verdicts_naf:
+	.findings equ 0
+	.pack equ 512
+	.in_range equ 1536
+	.verdicts equ 1600
+	.items equ 1608
+	.packs equ 1616
+	.rounds_left0 equ 1624
+	sub rsp,1656
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_ifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	call edlanes_ifma_verify_naf			; findings = the facts about A, R and s*B - h*A - R, from pack
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_ifma_apply_rules			; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],448			; on to verdicts[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1656
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_verdicts_naf - $, .end - edlanes_ifma_verdicts_naf
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_verdicts_naf
+	db 0xe, 0x80, 0xd
+	db 4
+	dd .U1 - .U0
 	db 0xe, 0x8
 
 ; constant_Bx(out)
@@ -16589,11 +17074,180 @@ edlanes_ifma_verify_jsf:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
-; multiply_separate(out, on_curve, pack)
-; Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+; verdicts_jsf(verdicts, items, packs)
+; Verifies through a double-scalar multiplication.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 1280 bytes
+;   in    packs: a count, at least 1
+; Stack: 36096 bytes. Instructions: 24.
+	section .text.edlanes_ifma_verdicts_jsf progbits alloc exec nowrite align=64
+	static edlanes_ifma_verdicts_jsf:function (edlanes_ifma_verdicts_jsf.end - edlanes_ifma_verdicts_jsf)
+edlanes_ifma_verdicts_jsf:
+	.findings equ 0
+	.pack equ 512
+	.in_range equ 1536
+	.verdicts equ 1600
+	.items equ 1608
+	.packs equ 1616
+	.rounds_left0 equ 1624
+	sub rsp,1656
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_ifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	call edlanes_ifma_verify_jsf			; findings = the facts about A, R and s*B - h*A - R, from pack
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_ifma_apply_rules			; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],448			; on to verdicts[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1656
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_verdicts_jsf - $, .end - edlanes_ifma_verdicts_jsf
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_verdicts_jsf
+	db 0xe, 0x80, 0xd
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; check_range(in_range, scalars)
+; Leaves a scalar that the other routines can take.
+;   out   in_range: vector
+;   inout scalars: 256 bytes
+; Stack: 8 bytes. Instructions: 90. Predicted on zen5: 81 cycles.
+	section .text.edlanes_ifma_check_range progbits alloc exec nowrite align=64
+	static edlanes_ifma_check_range:function (edlanes_ifma_check_range.end - edlanes_ifma_check_range)
+edlanes_ifma_check_range:
+
+	; block: compare with l
+.L0:
+	vmovdqu64 ymm0,[rsi]
+	vmovdqu64 ymm1,[rsi+32]
+	vmovdqu64 ymm2,[rsi+128]
+	vmovdqu64 ymm3,[rsi+160]
+	vinserti64x4 zmm4,zmm0,[rsi+64],1
+	vinserti64x4 zmm5,zmm1,[rsi+96],1
+	vinserti64x4 zmm6,zmm2,[rsi+192],1
+	vinserti64x4 zmm7,zmm3,[rsi+224],1
+	vpunpcklqdq zmm8,zmm4,zmm5
+	vpunpckhqdq zmm9,zmm4,zmm5
+	vpunpcklqdq zmm10,zmm6,zmm7
+	vpunpckhqdq zmm11,zmm6,zmm7
+	vshufi64x2 zmm12,zmm8,zmm10,136
+	vshufi64x2 zmm13,zmm9,zmm11,136
+	vshufi64x2 zmm14,zmm8,zmm10,221
+	vshufi64x2 zmm15,zmm9,zmm11,221
+	vpbroadcastq zmm16,[edlanes_ifma_pool.mask_32_bits]
+	vpandq zmm17,zmm12,zmm16
+	vpsrlq zmm18,zmm12,32
+	vpandq zmm19,zmm13,zmm16
+	vpsrlq zmm20,zmm13,32
+	vpandq zmm21,zmm14,zmm16
+	vpandq zmm22,zmm15,zmm16
+	vpaddq zmm23,zmm17,[edlanes_ifma_pool.minus_l_from_bit_0]{1to8}
+	vpaddq zmm24,zmm18,[edlanes_ifma_pool.minus_l_from_bit_32]{1to8}
+	vpaddq zmm25,zmm19,[edlanes_ifma_pool.minus_l_from_bit_64]{1to8}
+	vpaddq zmm26,zmm20,[edlanes_ifma_pool.minus_l_from_bit_96]{1to8}
+	vpaddq zmm27,zmm21,zmm16
+	vpaddq zmm28,zmm22,zmm16
+	vpsrlq zmm29,zmm23,32
+	vpsrlq zmm30,zmm14,32
+	vpsrlq zmm31,zmm15,32
+	vpaddq zmm0,zmm24,zmm29
+	vpaddq zmm1,zmm30,zmm16
+	vpaddq zmm2,zmm31,[edlanes_ifma_pool.minus_l_from_bit_224]{1to8}
+	vpsrlq zmm3,zmm0,32
+	vpaddq zmm4,zmm25,zmm3
+	vpsrlq zmm5,zmm4,32
+	vpaddq zmm6,zmm26,zmm5
+	vpsrlq zmm7,zmm6,32
+	vpaddq zmm8,zmm27,zmm7
+	vpsrlq zmm10,zmm8,32
+	vpaddq zmm9,zmm1,zmm10
+	vpsrlq zmm11,zmm9,32
+	vpaddq zmm12,zmm28,zmm11
+	vpsrlq zmm13,zmm12,32
+	vpaddq zmm23,zmm2,zmm13
+	vpsrlq zmm14,zmm23,32
+	vpbroadcastq zmm15,[edlanes_ifma_pool.one]
+	vpsubq zmm24,zmm15,zmm14			; is_below
+	vpmuludq zmm29,zmm18,zmm24
+	vpmuludq zmm16,zmm20,zmm24
+	vpxorq zmm0,zmm0,zmm0				; 0
+	vpsubq zmm25,zmm0,zmm24				; 0 - is_below
+	vpmuludq zmm3,zmm30,zmm24
+	vpmuludq zmm4,zmm31,zmm24
+	vpmuludq zmm26,zmm17,zmm24
+	vpmuludq zmm5,zmm19,zmm24
+	vmovdqu64 [rdi],zmm25				; in_range = 0 - is_below
+	vpmuludq zmm6,zmm21,zmm24
+	vpmuludq zmm27,zmm22,zmm24
+	vpsllq zmm7,zmm29,32
+	vpsllq zmm8,zmm16,32
+	vpsllq zmm1,zmm3,32
+	vpsllq zmm10,zmm4,32
+	vpaddq zmm9,zmm26,zmm7
+	vpaddq zmm28,zmm5,zmm8
+	vpaddq zmm11,zmm6,zmm1
+	vpaddq zmm12,zmm27,zmm10
+	vpunpcklqdq zmm2,zmm9,zmm28
+	vpunpckhqdq zmm13,zmm9,zmm28
+	vpunpcklqdq zmm23,zmm11,zmm12
+	vpunpckhqdq zmm15,zmm11,zmm12
+	vshufi64x2 zmm14,zmm2,zmm23,68
+	vshufi64x2 zmm18,zmm2,zmm23,238
+	vshufi64x2 zmm20,zmm13,zmm15,68
+	vshufi64x2 zmm0,zmm13,zmm15,238
+	vshufi64x2 zmm30,zmm14,zmm14,216
+	vshufi64x2 zmm31,zmm18,zmm18,216
+	vshufi64x2 zmm17,zmm20,zmm20,216
+	vshufi64x2 zmm19,zmm0,zmm0,216
+	vmovdqu64 [rsi],ymm30
+	vextracti64x4 [rsi+64],zmm30,1
+	vmovdqu64 [rsi+128],ymm31
+	vextracti64x4 [rsi+192],zmm31,1
+	vmovdqu64 [rsi+32],ymm17
+	vextracti64x4 [rsi+96],zmm17,1
+	vmovdqu64 [rsi+160],ymm19
+	vextracti64x4 [rsi+224],zmm19,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_check_range - $, .end - edlanes_ifma_check_range
+	db 0
+	times 7 db 0
+
+; multiply_separate(out, on_curve, s, h, a)
+; Encodes s*B - h*A, for s and h below l.
 ;   out   out: 256 bytes
 ;   out   on_curve: vector
-;   in    pack: pack (points, scalars)
+;   in    s: 256 bytes
+;   in    h: 256 bytes
+;   in    a: 256 bytes
 ; Stack: 17472 bytes. Instructions: 23. Predicted on zen5: 105436 cycles.
 	section .text.edlanes_ifma_multiply_separate progbits alloc exec nowrite align=64
 	static edlanes_ifma_multiply_separate:function (edlanes_ifma_multiply_separate.end - edlanes_ifma_multiply_separate)
@@ -16603,23 +17257,25 @@ edlanes_ifma_multiply_separate:
 	.result equ 1152
 	.out equ 2112
 	.on_curve equ 2120
-	.pack equ 2128
+	.s equ 2128
+	.h equ 2136
+	.a equ 2144
 	sub rsp,2168
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
 	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.pack],rdx
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
 	lea rdi,[rsp+.point]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_ifma_decode			; point = the point that pack.points[0] encodes
+	mov rsi,qword [rsp+.a]
+	call edlanes_ifma_decode			; point = the point that a encodes
 	lea rdi,[rsp+.result]
-	mov rsi,qword [rsp+.pack]
-	add rsi,512					; pack.scalars[0]
-	mov rdx,qword [rsp+.pack]
-	add rdx,768					; pack.scalars[1]
+	mov rsi,qword [rsp+.s]
+	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_ifma_dsm_separate			; result = pack.scalars[0]*B - pack.scalars[1]*point
+	call edlanes_ifma_dsm_separate			; result = s*B - h*point
 	mov rdi,qword [rsp+.out]
 	lea rsi,[rsp+.result]
 	call edlanes_ifma_encode			; out = the encoding of result
@@ -16646,11 +17302,114 @@ edlanes_ifma_multiply_separate:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_naf(out, on_curve, pack)
-; Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+; require_also(good, other)
+; Clears the mask where the other one is clear.
+;   inout good: vector
+;   in    other: vector
+; Stack: 8 bytes. Instructions: 5. Predicted on zen5: 15 cycles.
+	section .text.edlanes_ifma_require_also progbits alloc exec nowrite align=64
+	static edlanes_ifma_require_also:function (edlanes_ifma_require_also.end - edlanes_ifma_require_also)
+edlanes_ifma_require_also:
+
+	; block: good & other
+	;   good = good & other
+.L0:
+	vpsraq zmm0,[rdi],63				; sign(good)
+	vpsraq zmm1,[rsi],63				; sign(other)
+	vpandq zmm2,zmm0,zmm1				; sign(good) & sign(other)
+	vmovdqu64 [rdi],zmm2				; good = sign(good) & sign(other)
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_require_also - $, .end - edlanes_ifma_require_also
+	db 0
+	times 7 db 0
+
+; differences_separate(out, good, s, h, a, packs)
+; Where an item is not good, its result means nothing.
+;   out   out, for each of packs: 256 bytes
+;   out   good, for each of packs: vector
+;   inout s, for each of packs: 256 bytes
+;   inout h, for each of packs: 256 bytes
+;   in    a, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 17664 bytes. Instructions: 37.
+	section .text.edlanes_ifma_differences_separate progbits alloc exec nowrite align=64
+	static edlanes_ifma_differences_separate:function (edlanes_ifma_differences_separate.end - edlanes_ifma_differences_separate)
+edlanes_ifma_differences_separate:
+	.in_range_s equ 0
+	.in_range_h equ 64
+	.out equ 128
+	.good equ 136
+	.s equ 144
+	.h equ 152
+	.a equ 160
+	.packs equ 168
+	.rounds_left0 equ 176
+	sub rsp,184
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.good],rsi
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.in_range_s]
+	mov rsi,qword [rsp+.s]
+	call edlanes_ifma_check_range			; in_range.s = whether s is below l, and if not, s = 0
+	lea rdi,[rsp+.in_range_h]
+	mov rsi,qword [rsp+.h]
+	call edlanes_ifma_check_range			; in_range.h = whether h is below l, and if not, h = 0
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.good]
+	mov rdx,qword [rsp+.s]
+	mov rcx,qword [rsp+.h]
+	mov r8,qword [rsp+.a]
+	call edlanes_ifma_multiply_separate		; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_s]
+	call edlanes_ifma_require_also			; good = good and in_range.s
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_h]
+	call edlanes_ifma_require_also			; good = good and in_range.h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],256			; on to out[1]
+	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.s],256				; on to s[1]
+	add qword [rsp+.h],256				; on to h[1]
+	add qword [rsp+.a],256				; on to a[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,184
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_differences_separate - $, .end - edlanes_ifma_differences_separate
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_differences_separate
+	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; multiply_naf(out, on_curve, s, h, a)
+; Encodes s*B - h*A, for s and h below l.
 ;   out   out: 256 bytes
 ;   out   on_curve: vector
-;   in    pack: pack (points, scalars)
+;   in    s: 256 bytes
+;   in    h: 256 bytes
+;   in    a: 256 bytes
 ; Stack: 52096 bytes. Instructions: 23.
 	section .text.edlanes_ifma_multiply_naf progbits alloc exec nowrite align=64
 	static edlanes_ifma_multiply_naf:function (edlanes_ifma_multiply_naf.end - edlanes_ifma_multiply_naf)
@@ -16660,23 +17419,25 @@ edlanes_ifma_multiply_naf:
 	.result equ 1152
 	.out equ 2112
 	.on_curve equ 2120
-	.pack equ 2128
+	.s equ 2128
+	.h equ 2136
+	.a equ 2144
 	sub rsp,2168
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
 	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.pack],rdx
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
 	lea rdi,[rsp+.point]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_ifma_decode			; point = the point that pack.points[0] encodes
+	mov rsi,qword [rsp+.a]
+	call edlanes_ifma_decode			; point = the point that a encodes
 	lea rdi,[rsp+.result]
-	mov rsi,qword [rsp+.pack]
-	add rsi,512					; pack.scalars[0]
-	mov rdx,qword [rsp+.pack]
-	add rdx,768					; pack.scalars[1]
+	mov rsi,qword [rsp+.s]
+	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_ifma_dsm_naf			; result = pack.scalars[0]*B - pack.scalars[1]*point
+	call edlanes_ifma_dsm_naf			; result = s*B - h*point
 	mov rdi,qword [rsp+.out]
 	lea rsi,[rsp+.result]
 	call edlanes_ifma_encode			; out = the encoding of result
@@ -16703,11 +17464,89 @@ edlanes_ifma_multiply_naf:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_jsf(out, on_curve, pack)
-; Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+; differences_naf(out, good, s, h, a, packs)
+; Where an item is not good, its result means nothing.
+;   out   out, for each of packs: 256 bytes
+;   out   good, for each of packs: vector
+;   inout s, for each of packs: 256 bytes
+;   inout h, for each of packs: 256 bytes
+;   in    a, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 52288 bytes. Instructions: 37.
+	section .text.edlanes_ifma_differences_naf progbits alloc exec nowrite align=64
+	static edlanes_ifma_differences_naf:function (edlanes_ifma_differences_naf.end - edlanes_ifma_differences_naf)
+edlanes_ifma_differences_naf:
+	.in_range_s equ 0
+	.in_range_h equ 64
+	.out equ 128
+	.good equ 136
+	.s equ 144
+	.h equ 152
+	.a equ 160
+	.packs equ 168
+	.rounds_left0 equ 176
+	sub rsp,184
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.good],rsi
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.in_range_s]
+	mov rsi,qword [rsp+.s]
+	call edlanes_ifma_check_range			; in_range.s = whether s is below l, and if not, s = 0
+	lea rdi,[rsp+.in_range_h]
+	mov rsi,qword [rsp+.h]
+	call edlanes_ifma_check_range			; in_range.h = whether h is below l, and if not, h = 0
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.good]
+	mov rdx,qword [rsp+.s]
+	mov rcx,qword [rsp+.h]
+	mov r8,qword [rsp+.a]
+	call edlanes_ifma_multiply_naf			; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_s]
+	call edlanes_ifma_require_also			; good = good and in_range.s
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_h]
+	call edlanes_ifma_require_also			; good = good and in_range.h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],256			; on to out[1]
+	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.s],256				; on to s[1]
+	add qword [rsp+.h],256				; on to h[1]
+	add qword [rsp+.a],256				; on to a[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,184
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_differences_naf - $, .end - edlanes_ifma_differences_naf
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_differences_naf
+	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; multiply_jsf(out, on_curve, s, h, a)
+; Encodes s*B - h*A, for s and h below l.
 ;   out   out: 256 bytes
 ;   out   on_curve: vector
-;   in    pack: pack (points, scalars)
+;   in    s: 256 bytes
+;   in    h: 256 bytes
+;   in    a: 256 bytes
 ; Stack: 30720 bytes. Instructions: 23.
 	section .text.edlanes_ifma_multiply_jsf progbits alloc exec nowrite align=64
 	static edlanes_ifma_multiply_jsf:function (edlanes_ifma_multiply_jsf.end - edlanes_ifma_multiply_jsf)
@@ -16717,23 +17556,25 @@ edlanes_ifma_multiply_jsf:
 	.result equ 1152
 	.out equ 2112
 	.on_curve equ 2120
-	.pack equ 2128
+	.s equ 2128
+	.h equ 2136
+	.a equ 2144
 	sub rsp,2168
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
 	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.pack],rdx
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
 	lea rdi,[rsp+.point]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_ifma_decode			; point = the point that pack.points[0] encodes
+	mov rsi,qword [rsp+.a]
+	call edlanes_ifma_decode			; point = the point that a encodes
 	lea rdi,[rsp+.result]
-	mov rsi,qword [rsp+.pack]
-	add rsi,512					; pack.scalars[0]
-	mov rdx,qword [rsp+.pack]
-	add rdx,768					; pack.scalars[1]
+	mov rsi,qword [rsp+.s]
+	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_ifma_dsm_jsf			; result = pack.scalars[0]*B - pack.scalars[1]*point
+	call edlanes_ifma_dsm_jsf			; result = s*B - h*point
 	mov rdi,qword [rsp+.out]
 	lea rsi,[rsp+.result]
 	call edlanes_ifma_encode			; out = the encoding of result
@@ -16759,6 +17600,361 @@ edlanes_ifma_multiply_jsf:
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
+
+; differences_jsf(out, good, s, h, a, packs)
+; Where an item is not good, its result means nothing.
+;   out   out, for each of packs: 256 bytes
+;   out   good, for each of packs: vector
+;   inout s, for each of packs: 256 bytes
+;   inout h, for each of packs: 256 bytes
+;   in    a, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 30912 bytes. Instructions: 37.
+	section .text.edlanes_ifma_differences_jsf progbits alloc exec nowrite align=64
+	static edlanes_ifma_differences_jsf:function (edlanes_ifma_differences_jsf.end - edlanes_ifma_differences_jsf)
+edlanes_ifma_differences_jsf:
+	.in_range_s equ 0
+	.in_range_h equ 64
+	.out equ 128
+	.good equ 136
+	.s equ 144
+	.h equ 152
+	.a equ 160
+	.packs equ 168
+	.rounds_left0 equ 176
+	sub rsp,184
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.good],rsi
+	mov qword [rsp+.s],rdx
+	mov qword [rsp+.h],rcx
+	mov qword [rsp+.a],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.in_range_s]
+	mov rsi,qword [rsp+.s]
+	call edlanes_ifma_check_range			; in_range.s = whether s is below l, and if not, s = 0
+	lea rdi,[rsp+.in_range_h]
+	mov rsi,qword [rsp+.h]
+	call edlanes_ifma_check_range			; in_range.h = whether h is below l, and if not, h = 0
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.good]
+	mov rdx,qword [rsp+.s]
+	mov rcx,qword [rsp+.h]
+	mov r8,qword [rsp+.a]
+	call edlanes_ifma_multiply_jsf			; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_s]
+	call edlanes_ifma_require_also			; good = good and in_range.s
+	mov rdi,qword [rsp+.good]
+	lea rsi,[rsp+.in_range_h]
+	call edlanes_ifma_require_also			; good = good and in_range.h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],256			; on to out[1]
+	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.s],256				; on to s[1]
+	add qword [rsp+.h],256				; on to h[1]
+	add qword [rsp+.a],256				; on to a[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,184
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_differences_jsf - $, .end - edlanes_ifma_differences_jsf
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_differences_jsf
+	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; read_item_in_halves(pack, in_range, item)
+; As read_item, but the upper half of the lanes has R in A's place.
+;   out   pack: pack (points, scalars)
+;   out   in_range: vector
+;   in    item: 160 bytes
+; Stack: 1280 bytes. Instructions: 177. Predicted on zen5: 178 cycles.
+	section .text.edlanes_ifma_read_item_in_halves progbits alloc exec nowrite align=64
+	static edlanes_ifma_read_item_in_halves:function (edlanes_ifma_read_item_in_halves.end - edlanes_ifma_read_item_in_halves)
+edlanes_ifma_read_item_in_halves:
+	.wide equ 0
+	.h equ 512
+	.pack equ 768
+	.in_range equ 776
+	.item equ 784
+	sub rsp,824
+.U0:
+	mov qword [rsp+.pack],rdi
+	mov qword [rsp+.in_range],rsi
+	mov qword [rsp+.item],rdx
+
+	; ======== phase: hash ========
+
+	; block: deal the item's rows out to the columns
+.L0:
+	mov rdi,qword [rsp+.item]
+	mov rsi,qword [rsp+.pack]
+	mov rdx,qword [rsp+.in_range]
+	vpbroadcastq zmm0,[rdi+64]
+	vpbroadcastq zmm1,[edlanes_ifma_pool.mask_32_bits]
+	vpandq zmm2,zmm0,zmm1
+	vpsrlq zmm3,zmm0,32
+	vpandq zmm4,zmm1,[rdi+72]{1to8}
+	vpandq zmm5,zmm1,[rdi+80]{1to8}
+	vpbroadcastq zmm6,[rdi+96]
+	vmovdqu64 [rsp+.wide+0*64],zmm6			; store wide[0]
+	vpsrlq zmm7,[rdi+72]{1to8},32
+	vpsrlq zmm8,[rdi+80]{1to8},32
+	vpandq zmm9,zmm1,[rdi+88]{1to8}
+	vpbroadcastq zmm10,[rdi+32]
+	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_4567]
+	vpternlogq zmm11,zmm10,[rdi]{1to8},202
+	vpbroadcastq zmm12,[rdi+104]
+	vmovdqu64 [rsp+.wide+1*64],zmm12		; store wide[1]
+	vpaddq zmm13,zmm2,[edlanes_ifma_pool.minus_l_from_bit_0]{1to8}
+	vpaddq zmm14,zmm3,[edlanes_ifma_pool.minus_l_from_bit_32]{1to8}
+	vpaddq zmm15,zmm4,[edlanes_ifma_pool.minus_l_from_bit_64]{1to8}
+	vpaddq zmm16,zmm5,zmm1
+	vpbroadcastq zmm17,[rdi+112]
+	vmovdqu64 [rsp+.wide+2*64],zmm17		; store wide[2]
+	vpaddq zmm18,zmm7,[edlanes_ifma_pool.minus_l_from_bit_96]{1to8}
+	vpaddq zmm19,zmm8,zmm1
+	vpaddq zmm20,zmm9,zmm1
+	vpbroadcastq zmm21,[rdi+40]
+	vmovdqu64 zmm22,[edlanes_ifma_pool.lanes_4567]
+	vpternlogq zmm22,zmm21,[rdi+8]{1to8},202
+	vpbroadcastq zmm23,[rdi+120]
+	vmovdqu64 [rsp+.wide+3*64],zmm23		; store wide[3]
+	vpsrlq zmm24,zmm13,32
+	vpunpcklqdq zmm25,zmm10,zmm21
+	vpbroadcastq zmm26,[rdi+48]
+	vpbroadcastq zmm27,[rdi+56]
+	vpunpcklqdq zmm28,zmm26,zmm27
+	vpbroadcastq zmm29,[rdi+128]
+	vmovdqu64 [rsp+.wide+4*64],zmm29		; store wide[4]
+	vpbroadcastq zmm30,[rdi+136]
+	vmovdqu64 [rsp+.wide+5*64],zmm30		; store wide[5]
+	vpaddq zmm31,zmm14,zmm24
+	vpsrlq zmm0,[rdi+88]{1to8},32
+	vpbroadcastq zmm6,[rdi+144]
+	vmovdqu64 [rsp+.wide+6*64],zmm6			; store wide[6]
+	vshufi64x2 zmm12,zmm25,zmm28,68
+	vshufi64x2 zmm17,zmm25,zmm28,238
+	vpbroadcastq zmm1,[rdi+152]
+	vmovdqu64 [rsp+.wide+7*64],zmm1			; store wide[7]
+	vpsrlq zmm23,zmm31,32
+	vpaddq zmm13,zmm0,[edlanes_ifma_pool.minus_l_from_bit_224]{1to8}
+	vpaddq zmm29,zmm15,zmm23
+	vmovdqu64 zmm30,[edlanes_ifma_pool.lanes_4567]
+	vpternlogq zmm30,zmm26,[rdi+16]{1to8},202
+	vshufi64x2 zmm14,zmm12,zmm12,216
+	vshufi64x2 zmm24,zmm17,zmm17,216
+	vpsrlq zmm6,zmm29,32
+	vpaddq zmm25,zmm18,zmm6
+	vmovdqu64 zmm28,[edlanes_ifma_pool.lanes_4567]
+	vpternlogq zmm28,zmm27,[rdi+24]{1to8},202
+	vmovdqu64 [rsi+256],ymm14
+	vpsrlq zmm1,zmm25,32
+	vextracti64x4 [rsi+320],zmm14,1
+	vmovdqu64 [rsi+384],ymm24
+	vpaddq zmm31,zmm16,zmm1
+	vextracti64x4 [rsi+448],zmm24,1
+	vpunpckhqdq zmm15,zmm10,zmm21
+	vpunpckhqdq zmm23,zmm26,zmm27
+	vpsrlq zmm12,zmm31,32
+	vshufi64x2 zmm17,zmm15,zmm23,68
+	vshufi64x2 zmm29,zmm15,zmm23,238
+	vpaddq zmm18,zmm19,zmm12
+	vpunpcklqdq zmm6,zmm11,zmm22
+	vpunpcklqdq zmm25,zmm30,zmm28
+	vpunpckhqdq zmm14,zmm11,zmm22
+	vpunpckhqdq zmm16,zmm30,zmm28
+	vpsrlq zmm1,zmm18,32
+	vshufi64x2 zmm24,zmm6,zmm25,68
+	vshufi64x2 zmm10,zmm6,zmm25,238
+	vshufi64x2 zmm21,zmm14,zmm16,68
+	vpaddq zmm26,zmm20,zmm1
+	vshufi64x2 zmm27,zmm14,zmm16,238
+	vshufi64x2 zmm31,zmm17,zmm17,216
+	vshufi64x2 zmm15,zmm29,zmm29,216
+	vpsrlq zmm23,zmm26,32
+	vshufi64x2 zmm19,zmm24,zmm24,216
+	vshufi64x2 zmm12,zmm10,zmm10,216
+	vshufi64x2 zmm11,zmm21,zmm21,216
+	vpaddq zmm22,zmm13,zmm23
+	vshufi64x2 zmm30,zmm27,zmm27,216
+	vmovdqu64 [rsi+288],ymm31
+	vpsrlq zmm28,zmm22,32
+	vextracti64x4 [rsi+352],zmm31,1
+	vmovdqu64 [rsi+416],ymm15
+	vpbroadcastq zmm18,[edlanes_ifma_pool.one]
+	vpsubq zmm6,zmm18,zmm28				; is_below
+	vextracti64x4 [rsi+480],zmm15,1
+	vmovdqu64 [rsi],ymm19
+	vpmuludq zmm25,zmm3,zmm6
+	vpmuludq zmm20,zmm7,zmm6
+	vpxorq zmm1,zmm1,zmm1				; 0
+	vpsubq zmm14,zmm1,zmm6				; 0 - is_below
+	vextracti64x4 [rsi+64],zmm19,1
+	vpmuludq zmm16,zmm8,zmm6
+	vpmuludq zmm17,zmm0,zmm6
+	vmovdqu64 [rsi+128],ymm12
+	vpmuludq zmm29,zmm2,zmm6
+	vpmuludq zmm26,zmm4,zmm6
+	vextracti64x4 [rsi+192],zmm12,1
+	vpmuludq zmm24,zmm5,zmm6
+	vpmuludq zmm10,zmm9,zmm6
+	vpsllq zmm21,zmm25,32
+	vpsllq zmm13,zmm20,32
+	vmovdqu64 [rsi+32],ymm11
+	vpsllq zmm23,zmm16,32
+	vpsllq zmm27,zmm17,32
+	vextracti64x4 [rsi+96],zmm11,1
+	vpaddq zmm22,zmm29,zmm21
+	vpaddq zmm31,zmm26,zmm13
+	vmovdqu64 [rsi+160],ymm30
+	vpaddq zmm18,zmm24,zmm23
+	vpaddq zmm28,zmm10,zmm27
+	vextracti64x4 [rsi+224],zmm30,1
+	vpunpcklqdq zmm15,zmm22,zmm31
+	vpunpckhqdq zmm3,zmm22,zmm31
+	vmovdqu64 [rdx],zmm14				; in_range = 0 - is_below
+	vpunpcklqdq zmm7,zmm18,zmm28
+	vpunpckhqdq zmm1,zmm18,zmm28
+	vshufi64x2 zmm19,zmm15,zmm7,68
+	vshufi64x2 zmm8,zmm15,zmm7,238
+	vshufi64x2 zmm0,zmm3,zmm1,68
+	vshufi64x2 zmm2,zmm3,zmm1,238
+	vshufi64x2 zmm4,zmm19,zmm19,216
+	vshufi64x2 zmm12,zmm8,zmm8,216
+	vshufi64x2 zmm5,zmm0,zmm0,216
+	vshufi64x2 zmm9,zmm2,zmm2,216
+	vmovdqu64 [rsi+512],ymm4
+	vextracti64x4 [rsi+576],zmm4,1
+	vmovdqu64 [rsi+640],ymm12
+	vextracti64x4 [rsi+704],zmm12,1
+	vmovdqu64 [rsi+544],ymm5
+	vextracti64x4 [rsi+608],zmm5,1
+	vmovdqu64 [rsi+672],ymm9
+	vextracti64x4 [rsi+736],zmm9,1
+.L1:
+	lea rdi,[rsp+.h]
+	lea rsi,[rsp+.wide]
+	call edlanes_ifma_scalar_reduce			; h = wide mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.pack]
+	vmovdqu64 zmm0,[rsp+.h+0*64]			; h[0]
+	vpunpcklqdq zmm1,zmm0,[rsp+.h+1*64]
+	vmovdqu64 zmm2,[rsp+.h+2*64]			; h[2]
+	vpunpcklqdq zmm3,zmm2,[rsp+.h+3*64]
+	vpunpckhqdq zmm4,zmm0,[rsp+.h+1*64]
+	vpunpckhqdq zmm5,zmm2,[rsp+.h+3*64]
+	vshufi64x2 zmm6,zmm1,zmm3,68
+	vshufi64x2 zmm7,zmm1,zmm3,238
+	vshufi64x2 zmm8,zmm4,zmm5,68
+	vshufi64x2 zmm9,zmm4,zmm5,238
+	vshufi64x2 zmm10,zmm6,zmm6,216
+	vshufi64x2 zmm11,zmm7,zmm7,216
+	vshufi64x2 zmm12,zmm8,zmm8,216
+	vshufi64x2 zmm13,zmm9,zmm9,216
+	vmovdqu64 [rdi+768],ymm10
+	vextracti64x4 [rdi+832],zmm10,1
+	vmovdqu64 [rdi+896],ymm11
+	vextracti64x4 [rdi+960],zmm11,1
+	vmovdqu64 [rdi+800],ymm12
+	vextracti64x4 [rdi+864],zmm12,1
+	vmovdqu64 [rdi+928],ymm13
+	vextracti64x4 [rdi+992],zmm13,1
+.L3:
+	add rsp,824
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_read_item_in_halves - $, .end - edlanes_ifma_read_item_in_halves
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_read_item_in_halves
+	db 0xe, 0xc0, 0x6
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; spread_entry(entries, entry)
+; Gives every lane the same two rows.
+;   out   entries: 512 bytes
+;   in    entry: 64 bytes
+; Stack: 8 bytes. Instructions: 45. Predicted on zen5: 16 cycles.
+	section .text.edlanes_ifma_spread_entry progbits alloc exec nowrite align=64
+	static edlanes_ifma_spread_entry:function (edlanes_ifma_spread_entry.end - edlanes_ifma_spread_entry)
+edlanes_ifma_spread_entry:
+
+	; block: copy
+.L0:
+	vpbroadcastq zmm0,[rsi]
+	vpunpcklqdq zmm1,zmm0,[rsi+8]{1to8}
+	vpbroadcastq zmm2,[rsi+16]
+	vpunpcklqdq zmm3,zmm2,[rsi+24]{1to8}
+	vpunpckhqdq zmm4,zmm0,[rsi+8]{1to8}
+	vpunpckhqdq zmm5,zmm2,[rsi+24]{1to8}
+	vpbroadcastq zmm6,[rsi+32]
+	vpunpcklqdq zmm7,zmm6,[rsi+40]{1to8}
+	vpbroadcastq zmm8,[rsi+48]
+	vpunpcklqdq zmm9,zmm8,[rsi+56]{1to8}
+	vpunpckhqdq zmm10,zmm6,[rsi+40]{1to8}
+	vpunpckhqdq zmm11,zmm8,[rsi+56]{1to8}
+	vshufi64x2 zmm12,zmm1,zmm3,68
+	vshufi64x2 zmm13,zmm1,zmm3,238
+	vshufi64x2 zmm14,zmm4,zmm5,68
+	vshufi64x2 zmm15,zmm4,zmm5,238
+	vshufi64x2 zmm16,zmm7,zmm9,68
+	vshufi64x2 zmm17,zmm7,zmm9,238
+	vshufi64x2 zmm18,zmm10,zmm11,68
+	vshufi64x2 zmm19,zmm10,zmm11,238
+	vshufi64x2 zmm20,zmm12,zmm12,216
+	vshufi64x2 zmm21,zmm13,zmm13,216
+	vshufi64x2 zmm22,zmm14,zmm14,216
+	vshufi64x2 zmm23,zmm15,zmm15,216
+	vshufi64x2 zmm24,zmm16,zmm16,216
+	vshufi64x2 zmm25,zmm17,zmm17,216
+	vshufi64x2 zmm26,zmm18,zmm18,216
+	vshufi64x2 zmm27,zmm19,zmm19,216
+	vmovdqu64 [rdi],ymm20
+	vextracti64x4 [rdi+128],zmm20,1
+	vmovdqu64 [rdi+256],ymm21
+	vextracti64x4 [rdi+384],zmm21,1
+	vmovdqu64 [rdi+64],ymm22
+	vextracti64x4 [rdi+192],zmm22,1
+	vmovdqu64 [rdi+320],ymm23
+	vextracti64x4 [rdi+448],zmm23,1
+	vmovdqu64 [rdi+32],ymm24
+	vextracti64x4 [rdi+160],zmm24,1
+	vmovdqu64 [rdi+288],ymm25
+	vextracti64x4 [rdi+416],zmm25,1
+	vmovdqu64 [rdi+96],ymm26
+	vextracti64x4 [rdi+224],zmm26,1
+	vmovdqu64 [rdi+352],ymm27
+	vextracti64x4 [rdi+480],zmm27,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_spread_entry - $, .end - edlanes_ifma_spread_entry
+	db 0
+	times 7 db 0
 
 ; recode_for_quads(digits, scalar)
 ; Digits for a quad's own table, lowest first.
@@ -18908,1141 +20104,81 @@ edlanes_ifma_verify_one:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
-; open_batch(product)
-; product = 1.
-;   out   product: element; limbs up to 2^51.04
-; Stack: 72 bytes. Instructions: 6. Predicted on zen5: 5 cycles.
-	section .text.edlanes_ifma_open_batch progbits alloc exec nowrite align=64
-	static edlanes_ifma_open_batch:function (edlanes_ifma_open_batch.end - edlanes_ifma_open_batch)
-edlanes_ifma_open_batch:
-	.product equ 0
-	sub rsp,56
-.U0:
-	mov qword [rsp+.product],rdi
-	mov rdi,qword [rsp+.product]
-	call edlanes_ifma_constant_1			; product = 1
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_open_batch - $, .end - edlanes_ifma_open_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_open_batch
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
+; gather_findings(findings)
+; Where one signature was spread over the lanes, this brings all its findings to the first.
+;   inout findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+; Stack: 8 bytes. Instructions: 7. Predicted on zen5: 3 cycles.
+	section .text.edlanes_ifma_gather_findings progbits alloc exec nowrite align=64
+	static edlanes_ifma_gather_findings:function (edlanes_ifma_gather_findings.end - edlanes_ifma_gather_findings)
+edlanes_ifma_gather_findings:
 
-; invert_batch(product)
-; product = 1/product.
-;   inout product: element; limbs up to 2^51.04
-; Stack: 1472 bytes. Instructions: 7. Predicted on zen5: 8792 cycles.
-	section .text.edlanes_ifma_invert_batch progbits alloc exec nowrite align=64
-	static edlanes_ifma_invert_batch:function (edlanes_ifma_invert_batch.end - edlanes_ifma_invert_batch)
-edlanes_ifma_invert_batch:
-	.product equ 0
-	sub rsp,56
-.U0:
-	mov qword [rsp+.product],rdi
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	call edlanes_ifma_invert			; product = 1/product
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_invert_batch - $, .end - edlanes_ifma_invert_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_invert_batch
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
-; offer_product(bytes, product)
-; Writes the product as bytes, for `propose_inverse`.
-;   out   bytes: 256 bytes
-;   in    product: element; limbs up to 2^51.04
-; Stack: 72 bytes. Instructions: 8. Predicted on zen5: 28 cycles.
-	section .text.edlanes_ifma_offer_product progbits alloc exec nowrite align=64
-	static edlanes_ifma_offer_product:function (edlanes_ifma_offer_product.end - edlanes_ifma_offer_product)
-edlanes_ifma_offer_product:
-	.bytes equ 0
-	.product equ 8
-	sub rsp,56
-.U0:
-	mov qword [rsp+.bytes],rdi
-	mov qword [rsp+.product],rsi
-	mov rdi,qword [rsp+.bytes]
-	mov rsi,qword [rsp+.product]
-	call edlanes_ifma_to_bytes			; bytes = the least residue of product
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_offer_product - $, .end - edlanes_ifma_offer_product
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_offer_product
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
-; propose_inverse(out, a)
-; Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
-;   out   out: 256 bytes
-;   in    a: 256 bytes
-; Stack: 1344 bytes. Instructions: 855. Predicted on zen5: 6725 cycles.
-	section .text.edlanes_ifma_propose_inverse progbits alloc exec nowrite align=64
-	static edlanes_ifma_propose_inverse:function (edlanes_ifma_propose_inverse.end - edlanes_ifma_propose_inverse)
-edlanes_ifma_propose_inverse:
-	.spill equ 0
-	.state_zeta equ 320
-	.state_numbers equ 384
-	.state_elements equ 960
-	.out equ 1280
-	.a equ 1288
-	.rounds_left0 equ 1296
-	sub rsp,1336
-.U0:
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.a],rsi
-
-	; block: f = p, g = a, d = 0, and e undoes the powers of two to come
+	; block: the flags of R
 .L0:
-	mov rdi,qword [rsp+.a]
-	vpbroadcastq zmm0,[rdi]
-	vpsrlq zmm1,zmm0,60
-	vpbroadcastq zmm2,[rdi+8]
-	vpsllq zmm3,zmm2,4
-	vpbroadcastq zmm4,[edlanes_ifma_pool.mask_30_bits]
-	vpandq zmm5,zmm0,zmm4
-	vpxorq zmm6,zmm6,zmm6				; 0
-	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_1357]
-	vpternlogq zmm7,zmm6,[edlanes_ifma_pool.first_e_limb0]{1to8},172	; blend(0, first_e_limb0 in BD)
-	vpbroadcastq zmm8,[edlanes_ifma_pool.all_ones]
-	vmovdqu64 [rsp+.state_zeta],zmm8		; state.zeta = all_ones
-	vpsrlq zmm9,zmm2,56
-	vpbroadcastq zmm10,[rdi+16]
-	vpsllq zmm11,zmm10,8
-	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_1357]
-	vpternlogq zmm12,zmm6,[edlanes_ifma_pool.first_e_limb1]{1to8},172	; blend(0, first_e_limb1 in BD)
-	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_1357]
-	vpternlogq zmm13,zmm6,[edlanes_ifma_pool.first_e_limb2]{1to8},172	; blend(0, first_e_limb2 in BD)
-	vpsrlq zmm14,zmm10,52
-	vpbroadcastq zmm15,[rdi+24]
-	vpsllq zmm16,zmm15,12
-	vporq zmm17,zmm1,zmm3
-	vmovdqu64 zmm18,[edlanes_ifma_pool.lanes_1357]
-	vpternlogq zmm18,zmm5,[edlanes_ifma_pool.prime_from_bit_0]{1to8},202
-	vmovdqu64 [rsp+.state_elements+0*320+0*64],zmm7	; state.elements[0][0] = blend(0, first_e_limb0 in BD)
-	vpsrlq zmm19,zmm0,30
-	vpsrlq zmm20,zmm2,26
-	vporq zmm21,zmm9,zmm11
-	vmovdqu64 zmm22,[edlanes_ifma_pool.lanes_1357]
-	vpternlogq zmm22,zmm6,[edlanes_ifma_pool.first_e_limb3]{1to8},172	; blend(0, first_e_limb3 in BD)
-	vmovdqu64 [rsp+.state_elements+0*320+1*64],zmm12	; state.elements[0][1] = blend(0, first_e_limb1 in BD)
-	vpsrlq zmm23,zmm10,22
-	vporq zmm24,zmm14,zmm16
-	vpandq zmm25,zmm17,zmm4
-	vmovdqu64 zmm26,[edlanes_ifma_pool.lanes_1357]
-	vpternlogq zmm26,zmm6,[edlanes_ifma_pool.first_e_limb4]{1to8},172	; blend(0, first_e_limb4 in BD)
-	vmovdqu64 [rsp+.state_numbers+0*576+0*64],zmm18	; store state.numbers[0][0]
-	vpsrlq zmm27,zmm15,18
-	vpandq zmm28,zmm19,zmm4
-	vpandq zmm29,zmm20,zmm4
-	vpandq zmm30,zmm21,zmm4
-	vmovdqu64 [rsp+.state_elements+0*320+2*64],zmm13	; state.elements[0][2] = blend(0, first_e_limb2 in BD)
-	vpandq zmm31,zmm23,zmm4
-	vpandq zmm8,zmm24,zmm4
-	vmovdqu64 zmm1,[edlanes_ifma_pool.lanes_1357]
-	vpternlogq zmm25,zmm4,zmm1,228
-	vmovdqu64 [rsp+.state_elements+0*320+3*64],zmm22	; state.elements[0][3] = blend(0, first_e_limb3 in BD)
-	vpandq zmm3,zmm27,zmm4
-	vpsrlq zmm5,zmm15,48
-	vpternlogq zmm28,zmm1,zmm4,226
-	vpternlogq zmm29,zmm1,zmm4,226
-	vmovdqu64 [rsp+.state_elements+0*320+4*64],zmm26	; state.elements[0][4] = blend(0, first_e_limb4 in BD)
-	vpternlogq zmm30,zmm1,zmm4,226
-	vpternlogq zmm31,zmm1,zmm4,226
-	vpternlogq zmm8,zmm1,zmm4,226
-	vmovdqu64 [rsp+.state_numbers+0*576+2*64],zmm25	; store state.numbers[0][2]
-	vpternlogq zmm3,zmm1,zmm4,226
-	vpternlogq zmm1,zmm5,[edlanes_ifma_pool.prime_from_bit_240]{1to8},202
-	vmovdqu64 [rsp+.state_numbers+0*576+1*64],zmm28	; store state.numbers[0][1]
-	vmovdqu64 [rsp+.state_numbers+0*576+3*64],zmm29	; store state.numbers[0][3]
-	vmovdqu64 [rsp+.state_numbers+0*576+4*64],zmm30	; store state.numbers[0][4]
-	vmovdqu64 [rsp+.state_numbers+0*576+5*64],zmm31	; store state.numbers[0][5]
-	vmovdqu64 [rsp+.state_numbers+0*576+6*64],zmm8	; store state.numbers[0][6]
-	vmovdqu64 [rsp+.state_numbers+0*576+7*64],zmm3	; store state.numbers[0][7]
-	vmovdqu64 [rsp+.state_numbers+0*576+8*64],zmm1	; store state.numbers[0][8]
+	vpbroadcastq zmm0,[rdi+248]			; findings.r_on_curve+56
+	vmovdqu64 [rdi+192],zmm0			; findings.r_on_curve = findings.r_on_curve+56
+	vpbroadcastq zmm1,[rdi+312]			; findings.r_canonical+56
+	vmovdqu64 [rdi+256],zmm1			; findings.r_canonical = findings.r_canonical+56
+	vpbroadcastq zmm2,[rdi+376]			; findings.r_small_order+56
+	vmovdqu64 [rdi+320],zmm2			; findings.r_small_order = findings.r_small_order+56
 .L1:
-
-	; loop, 20 times
-	mov qword [rsp+.rounds_left0],20
-.L2:
-
-	; block: a round of divsteps
-.L3:
-	vpshufd zmm0,[rsp+.state_numbers+0*576+0*64],68	; state.numbers[0][0].AACC
-	vpshufd zmm1,[rsp+.state_numbers+0*576+0*64],238	; state.numbers[0][0].BBDD
-	; divstep 0
-	vpbroadcastq zmm2,[edlanes_ifma_pool.word_fffffffffffffffe]
-	vmovdqu64 zmm3,[rsp+.state_zeta]		; state.zeta
-	vpsubq zmm4,zmm2,zmm3				; word_fffffffffffffffe - state.zeta
-	vpbroadcastq zmm5,[edlanes_ifma_pool.one]
-	vpsubq zmm6,zmm3,zmm5				; state.zeta - 1
-	vpsraq zmm7,zmm3,63				; sign(state.zeta)
-	vpternlogq zmm0,zmm5,[edlanes_ifma_pool.lanes_1357],216	; blend(state.numbers[0][0].AACC, 1 in BD)
-	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_1357]
-	vpternlogq zmm8,zmm1,[edlanes_ifma_pool.bit_32]{1to8},172	; v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD)
-	vpshufd zmm9,zmm8,68				; v1.AACC
-	vpsubq zmm10,zmm8,zmm0				; v3 = v1 - blend(state.numbers[0][0].AACC, 1 in BD)
-	vpaddq zmm11,zmm8,zmm0				; v4 = v1 + blend(state.numbers[0][0].AACC, 1 in BD)
-	vpsllq zmm12,zmm9,63				; v1.AACC << 63
-	vpternlogq zmm10,zmm7,zmm11,226			; sign(state.zeta) ? v3 : v4
-	vpsraq zmm13,zmm12,63				; sign((v1.AACC << 63))
-	vpandq zmm14,zmm7,zmm13				; sign(state.zeta) & sign((v1.AACC << 63))
-	vpternlogq zmm13,zmm10,zmm8,202			; v5 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? v3 : v4) : v1
-	vpternlogq zmm4,zmm14,zmm6,226			; v2 = (sign(state.zeta) & sign((v1.AACC << 63))) ? (word_fffffffffffffffe - state.zeta) : (state.zeta - 1)
-	vpternlogq zmm14,zmm8,zmm0,202			; v6 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD)
-	; divstep 1
-	vpshufd zmm15,zmm13,68				; v5.AACC
-	vpaddq zmm16,zmm14,zmm14			; 2*v6
-	vpsraq zmm17,zmm4,63				; sign(v2)
-	vpsubq zmm18,zmm2,zmm4				; word_fffffffffffffffe - v2
-	vpsubq zmm19,zmm4,zmm5				; v2 - 1
-	vpsllq zmm20,zmm15,62				; v5.AACC << 62
-	vpsubq zmm21,zmm13,zmm16			; v5 - (2*v6)
-	vpaddq zmm22,zmm13,zmm16			; v5 + (2*v6)
-	vpsraq zmm23,zmm20,63				; sign((v5.AACC << 62))
-	vpternlogq zmm21,zmm17,zmm22,226		; sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6))
-	vpandq zmm24,zmm17,zmm23			; sign(v2) & sign((v5.AACC << 62))
-	vpternlogq zmm23,zmm21,zmm13,202		; v8 = sign((v5.AACC << 62)) ? (sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6))) : v5
-	vpternlogq zmm18,zmm24,zmm19,226		; v7 = (sign(v2) & sign((v5.AACC << 62))) ? (word_fffffffffffffffe - v2) : (v2 - 1)
-	vpternlogq zmm24,zmm13,zmm16,202		; v9 = (sign(v2) & sign((v5.AACC << 62))) ? v5 : (2*v6)
-	; divstep 2
-	vpshufd zmm25,zmm23,68				; v8.AACC
-	vpaddq zmm26,zmm24,zmm24			; 2*v9
-	vpsraq zmm27,zmm18,63				; sign(v7)
-	vpsubq zmm28,zmm2,zmm18				; word_fffffffffffffffe - v7
-	vpsubq zmm29,zmm18,zmm5				; v7 - 1
-	vpsllq zmm30,zmm25,61				; v8.AACC << 61
-	vpsubq zmm31,zmm23,zmm26			; v8 - (2*v9)
-	vpaddq zmm3,zmm23,zmm26				; v8 + (2*v9)
-	vpsraq zmm1,zmm30,63				; sign((v8.AACC << 61))
-	vpternlogq zmm31,zmm27,zmm3,226			; sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9))
-	vpandq zmm9,zmm27,zmm1				; sign(v7) & sign((v8.AACC << 61))
-	vpternlogq zmm1,zmm31,zmm23,202			; v11 = sign((v8.AACC << 61)) ? (sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9))) : v8
-	vpternlogq zmm28,zmm9,zmm29,226			; v10 = (sign(v7) & sign((v8.AACC << 61))) ? (word_fffffffffffffffe - v7) : (v7 - 1)
-	vpternlogq zmm9,zmm23,zmm26,202			; v12 = (sign(v7) & sign((v8.AACC << 61))) ? v8 : (2*v9)
-	; divstep 3
-	vpshufd zmm11,zmm1,68				; v11.AACC
-	vpaddq zmm12,zmm9,zmm9				; 2*v12
-	vpsraq zmm7,zmm28,63				; sign(v10)
-	vpsubq zmm10,zmm2,zmm28				; word_fffffffffffffffe - v10
-	vpsubq zmm6,zmm28,zmm5				; v10 - 1
-	vpsllq zmm8,zmm11,60				; v11.AACC << 60
-	vpsubq zmm0,zmm1,zmm12				; v11 - (2*v12)
-	vpaddq zmm14,zmm1,zmm12				; v11 + (2*v12)
-	vpsraq zmm4,zmm8,63				; sign((v11.AACC << 60))
-	vpternlogq zmm0,zmm7,zmm14,226			; v14 = sign(v10) ? (v11 - (2*v12)) : (v11 + (2*v12))
-	vpandq zmm15,zmm7,zmm4				; sign(v10) & sign((v11.AACC << 60))
-	vpternlogq zmm4,zmm0,zmm1,202			; sign((v11.AACC << 60)) ? v14 : v11
-	vpternlogq zmm10,zmm15,zmm6,226			; v13 = (sign(v10) & sign((v11.AACC << 60))) ? (word_fffffffffffffffe - v10) : (v10 - 1)
-	vpternlogq zmm15,zmm1,zmm12,202			; v15 = (sign(v10) & sign((v11.AACC << 60))) ? v11 : (2*v12)
-	; divstep 4
-	vpshufd zmm20,zmm4,68				; v16 = (sign((v11.AACC << 60)) ? v14 : v11).AACC
-	vpaddq zmm22,zmm15,zmm15			; 2*v15
-	vpsraq zmm17,zmm10,63				; sign(v13)
-	vpsubq zmm21,zmm2,zmm10				; word_fffffffffffffffe - v13
-	vpsubq zmm19,zmm10,zmm5				; v13 - 1
-	vpsllq zmm13,zmm20,59				; v16 << 59
-	vpsubq zmm16,zmm4,zmm22				; v18 = (sign((v11.AACC << 60)) ? v14 : v11) - (2*v15)
-	vpaddq zmm24,zmm4,zmm22				; v19 = (sign((v11.AACC << 60)) ? v14 : v11) + (2*v15)
-	vpsraq zmm18,zmm13,63				; sign((v16 << 59))
-	vpternlogq zmm16,zmm17,zmm24,226		; sign(v13) ? v18 : v19
-	vpandq zmm25,zmm17,zmm18			; sign(v13) & sign((v16 << 59))
-	vpternlogq zmm18,zmm16,zmm4,202			; v20 = sign((v16 << 59)) ? (sign(v13) ? v18 : v19) : (sign((v11.AACC << 60)) ? v14 : v11)
-	vpternlogq zmm21,zmm25,zmm19,226		; v17 = (sign(v13) & sign((v16 << 59))) ? (word_fffffffffffffffe - v13) : (v13 - 1)
-	vpternlogq zmm25,zmm4,zmm22,202			; v21 = (sign(v13) & sign((v16 << 59))) ? (sign((v11.AACC << 60)) ? v14 : v11) : (2*v15)
-	; divstep 5
-	vpshufd zmm30,zmm18,68				; v20.AACC
-	vpaddq zmm3,zmm25,zmm25				; 2*v21
-	vpsraq zmm27,zmm21,63				; sign(v17)
-	vpsubq zmm31,zmm2,zmm21				; word_fffffffffffffffe - v17
-	vpsubq zmm29,zmm21,zmm5				; v17 - 1
-	vpsllq zmm23,zmm30,58				; v20.AACC << 58
-	vpsubq zmm26,zmm18,zmm3				; v20 - (2*v21)
-	vpaddq zmm9,zmm18,zmm3				; v20 + (2*v21)
-	vpsraq zmm28,zmm23,63				; sign((v20.AACC << 58))
-	vpternlogq zmm26,zmm27,zmm9,226			; v23 = sign(v17) ? (v20 - (2*v21)) : (v20 + (2*v21))
-	vpandq zmm11,zmm27,zmm28			; sign(v17) & sign((v20.AACC << 58))
-	vpternlogq zmm28,zmm26,zmm18,202		; sign((v20.AACC << 58)) ? v23 : v20
-	vpternlogq zmm31,zmm11,zmm29,226		; v22 = (sign(v17) & sign((v20.AACC << 58))) ? (word_fffffffffffffffe - v17) : (v17 - 1)
-	vpternlogq zmm11,zmm18,zmm3,202			; v24 = (sign(v17) & sign((v20.AACC << 58))) ? v20 : (2*v21)
-	; divstep 6
-	vpshufd zmm8,zmm28,68				; v25 = (sign((v20.AACC << 58)) ? v23 : v20).AACC
-	vpaddq zmm14,zmm11,zmm11			; 2*v24
-	vpsraq zmm7,zmm31,63				; sign(v22)
-	vpsubq zmm0,zmm2,zmm31				; word_fffffffffffffffe - v22
-	vpsubq zmm6,zmm31,zmm5				; v22 - 1
-	vpsllq zmm1,zmm8,57				; v25 << 57
-	vpsubq zmm12,zmm28,zmm14			; v27 = (sign((v20.AACC << 58)) ? v23 : v20) - (2*v24)
-	vpaddq zmm15,zmm28,zmm14			; v28 = (sign((v20.AACC << 58)) ? v23 : v20) + (2*v24)
-	vpsraq zmm10,zmm1,63				; sign((v25 << 57))
-	vpternlogq zmm12,zmm7,zmm15,226			; sign(v22) ? v27 : v28
-	vpandq zmm20,zmm7,zmm10				; sign(v22) & sign((v25 << 57))
-	vpternlogq zmm10,zmm12,zmm28,202		; v29 = sign((v25 << 57)) ? (sign(v22) ? v27 : v28) : (sign((v20.AACC << 58)) ? v23 : v20)
-	vpternlogq zmm0,zmm20,zmm6,226			; v26 = (sign(v22) & sign((v25 << 57))) ? (word_fffffffffffffffe - v22) : (v22 - 1)
-	vpternlogq zmm20,zmm28,zmm14,202		; v30 = (sign(v22) & sign((v25 << 57))) ? (sign((v20.AACC << 58)) ? v23 : v20) : (2*v24)
-	; divstep 7
-	vpshufd zmm13,zmm10,68				; v29.AACC
-	vpaddq zmm24,zmm20,zmm20			; 2*v30
-	vpsraq zmm17,zmm0,63				; sign(v26)
-	vpsubq zmm16,zmm2,zmm0				; word_fffffffffffffffe - v26
-	vpsubq zmm19,zmm0,zmm5				; v26 - 1
-	vpsllq zmm4,zmm13,56				; v29.AACC << 56
-	vpsubq zmm22,zmm10,zmm24			; v29 - (2*v30)
-	vpaddq zmm25,zmm10,zmm24			; v29 + (2*v30)
-	vpsraq zmm21,zmm4,63				; sign((v29.AACC << 56))
-	vpternlogq zmm22,zmm17,zmm25,226		; v32 = sign(v26) ? (v29 - (2*v30)) : (v29 + (2*v30))
-	vpandq zmm30,zmm17,zmm21			; sign(v26) & sign((v29.AACC << 56))
-	vpternlogq zmm21,zmm22,zmm10,202		; sign((v29.AACC << 56)) ? v32 : v29
-	vpternlogq zmm16,zmm30,zmm19,226		; v31 = (sign(v26) & sign((v29.AACC << 56))) ? (word_fffffffffffffffe - v26) : (v26 - 1)
-	vpternlogq zmm30,zmm10,zmm24,202		; v33 = (sign(v26) & sign((v29.AACC << 56))) ? v29 : (2*v30)
-	; divstep 8
-	vpshufd zmm23,zmm21,68				; v34 = (sign((v29.AACC << 56)) ? v32 : v29).AACC
-	vpaddq zmm9,zmm30,zmm30				; 2*v33
-	vpsraq zmm27,zmm16,63				; sign(v31)
-	vpsubq zmm26,zmm2,zmm16				; word_fffffffffffffffe - v31
-	vpsubq zmm29,zmm16,zmm5				; v31 - 1
-	vpsllq zmm18,zmm23,55				; v34 << 55
-	vpsubq zmm3,zmm21,zmm9				; v36 = (sign((v29.AACC << 56)) ? v32 : v29) - (2*v33)
-	vpaddq zmm11,zmm21,zmm9				; v37 = (sign((v29.AACC << 56)) ? v32 : v29) + (2*v33)
-	vpsraq zmm31,zmm18,63				; sign((v34 << 55))
-	vpternlogq zmm3,zmm27,zmm11,226			; sign(v31) ? v36 : v37
-	vpandq zmm8,zmm27,zmm31				; sign(v31) & sign((v34 << 55))
-	vpternlogq zmm31,zmm3,zmm21,202			; v38 = sign((v34 << 55)) ? (sign(v31) ? v36 : v37) : (sign((v29.AACC << 56)) ? v32 : v29)
-	vpternlogq zmm26,zmm8,zmm29,226			; v35 = (sign(v31) & sign((v34 << 55))) ? (word_fffffffffffffffe - v31) : (v31 - 1)
-	vpternlogq zmm8,zmm21,zmm9,202			; v39 = (sign(v31) & sign((v34 << 55))) ? (sign((v29.AACC << 56)) ? v32 : v29) : (2*v33)
-	; divstep 9
-	vpshufd zmm1,zmm31,68				; v38.AACC
-	vpaddq zmm15,zmm8,zmm8				; 2*v39
-	vpsraq zmm7,zmm26,63				; sign(v35)
-	vpsubq zmm12,zmm2,zmm26				; word_fffffffffffffffe - v35
-	vpsubq zmm6,zmm26,zmm5				; v35 - 1
-	vpsllq zmm28,zmm1,54				; v38.AACC << 54
-	vpsubq zmm14,zmm31,zmm15			; v38 - (2*v39)
-	vpaddq zmm20,zmm31,zmm15			; v38 + (2*v39)
-	vpsraq zmm0,zmm28,63				; sign((v38.AACC << 54))
-	vpternlogq zmm14,zmm7,zmm20,226			; v41 = sign(v35) ? (v38 - (2*v39)) : (v38 + (2*v39))
-	vpandq zmm13,zmm7,zmm0				; sign(v35) & sign((v38.AACC << 54))
-	vpternlogq zmm0,zmm14,zmm31,202			; sign((v38.AACC << 54)) ? v41 : v38
-	vpternlogq zmm12,zmm13,zmm6,226			; v40 = (sign(v35) & sign((v38.AACC << 54))) ? (word_fffffffffffffffe - v35) : (v35 - 1)
-	vpternlogq zmm13,zmm31,zmm15,202		; v42 = (sign(v35) & sign((v38.AACC << 54))) ? v38 : (2*v39)
-	; divstep 10
-	vpshufd zmm4,zmm0,68				; v43 = (sign((v38.AACC << 54)) ? v41 : v38).AACC
-	vpaddq zmm25,zmm13,zmm13			; 2*v42
-	vpsraq zmm17,zmm12,63				; sign(v40)
-	vpsubq zmm22,zmm2,zmm12				; word_fffffffffffffffe - v40
-	vpsubq zmm19,zmm12,zmm5				; v40 - 1
-	vpsllq zmm10,zmm4,53				; v43 << 53
-	vpsubq zmm24,zmm0,zmm25				; v45 = (sign((v38.AACC << 54)) ? v41 : v38) - (2*v42)
-	vpaddq zmm30,zmm0,zmm25				; v46 = (sign((v38.AACC << 54)) ? v41 : v38) + (2*v42)
-	vpsraq zmm16,zmm10,63				; sign((v43 << 53))
-	vpternlogq zmm24,zmm17,zmm30,226		; sign(v40) ? v45 : v46
-	vpandq zmm23,zmm17,zmm16			; sign(v40) & sign((v43 << 53))
-	vpternlogq zmm16,zmm24,zmm0,202			; v47 = sign((v43 << 53)) ? (sign(v40) ? v45 : v46) : (sign((v38.AACC << 54)) ? v41 : v38)
-	vpternlogq zmm22,zmm23,zmm19,226		; v44 = (sign(v40) & sign((v43 << 53))) ? (word_fffffffffffffffe - v40) : (v40 - 1)
-	vpternlogq zmm23,zmm0,zmm25,202			; v48 = (sign(v40) & sign((v43 << 53))) ? (sign((v38.AACC << 54)) ? v41 : v38) : (2*v42)
-	; divstep 11
-	vpshufd zmm18,zmm16,68				; v47.AACC
-	vpaddq zmm11,zmm23,zmm23			; 2*v48
-	vpsraq zmm27,zmm22,63				; sign(v44)
-	vpsubq zmm3,zmm2,zmm22				; word_fffffffffffffffe - v44
-	vpsubq zmm29,zmm22,zmm5				; v44 - 1
-	vpsllq zmm21,zmm18,52				; v47.AACC << 52
-	vpsubq zmm9,zmm16,zmm11				; v47 - (2*v48)
-	vpaddq zmm8,zmm16,zmm11				; v47 + (2*v48)
-	vpsraq zmm26,zmm21,63				; sign((v47.AACC << 52))
-	vpternlogq zmm9,zmm27,zmm8,226			; v50 = sign(v44) ? (v47 - (2*v48)) : (v47 + (2*v48))
-	vpandq zmm1,zmm27,zmm26				; sign(v44) & sign((v47.AACC << 52))
-	vpternlogq zmm26,zmm9,zmm16,202			; sign((v47.AACC << 52)) ? v50 : v47
-	vpternlogq zmm3,zmm1,zmm29,226			; v49 = (sign(v44) & sign((v47.AACC << 52))) ? (word_fffffffffffffffe - v44) : (v44 - 1)
-	vpternlogq zmm1,zmm16,zmm11,202			; v51 = (sign(v44) & sign((v47.AACC << 52))) ? v47 : (2*v48)
-	; divstep 12
-	vpshufd zmm28,zmm26,68				; v52 = (sign((v47.AACC << 52)) ? v50 : v47).AACC
-	vpaddq zmm20,zmm1,zmm1				; 2*v51
-	vpsraq zmm7,zmm3,63				; sign(v49)
-	vpsubq zmm14,zmm2,zmm3				; word_fffffffffffffffe - v49
-	vpsubq zmm6,zmm3,zmm5				; v49 - 1
-	vpsllq zmm31,zmm28,51				; v52 << 51
-	vpsubq zmm15,zmm26,zmm20			; v54 = (sign((v47.AACC << 52)) ? v50 : v47) - (2*v51)
-	vpaddq zmm13,zmm26,zmm20			; v55 = (sign((v47.AACC << 52)) ? v50 : v47) + (2*v51)
-	vpsraq zmm12,zmm31,63				; sign((v52 << 51))
-	vpternlogq zmm15,zmm7,zmm13,226			; sign(v49) ? v54 : v55
-	vpandq zmm4,zmm7,zmm12				; sign(v49) & sign((v52 << 51))
-	vpternlogq zmm12,zmm15,zmm26,202		; v56 = sign((v52 << 51)) ? (sign(v49) ? v54 : v55) : (sign((v47.AACC << 52)) ? v50 : v47)
-	; (f, g) = M*(f, g) / 2^30
-	vpshufd zmm10,[rsp+.state_numbers+0*576+0*64],78	; state.numbers[0][0].BADC
-	vpternlogq zmm14,zmm4,zmm6,226			; v53 = (sign(v49) & sign((v52 << 51))) ? (word_fffffffffffffffe - v49) : (v49 - 1)
-	vpternlogq zmm4,zmm26,zmm20,202			; v57 = (sign(v49) & sign((v52 << 51))) ? (sign((v47.AACC << 52)) ? v50 : v47) : (2*v51)
-	; divstep 13
-	vpshufd zmm30,zmm12,68				; v56.AACC
-	vpaddq zmm17,zmm10,[rsp+.state_numbers+0*576+0*64]	; v136 = state.numbers[0][0] + state.numbers[0][0].BADC
-	vpshufd zmm24,[rsp+.state_numbers+0*576+1*64],78	; state.numbers[0][1].BADC
-	vpshufd zmm19,[rsp+.state_numbers+0*576+2*64],78	; state.numbers[0][2].BADC
-	vpaddq zmm0,zmm4,zmm4				; 2*v57
-	vpsraq zmm25,zmm14,63				; sign(v53)
-	vpsubq zmm23,zmm2,zmm14				; word_fffffffffffffffe - v53
-	vpsubq zmm22,zmm14,zmm5				; v53 - 1
-	vpsllq zmm18,zmm30,50				; v56.AACC << 50
-	vpaddq zmm21,zmm24,[rsp+.state_numbers+0*576+1*64]	; v137 = state.numbers[0][1] + state.numbers[0][1].BADC
-	vpaddq zmm8,zmm19,[rsp+.state_numbers+0*576+2*64]	; v138 = state.numbers[0][2] + state.numbers[0][2].BADC
-	vpshufd zmm27,[rsp+.state_numbers+0*576+3*64],78	; state.numbers[0][3].BADC
-	vpsubq zmm9,zmm12,zmm0				; v56 - (2*v57)
-	vpaddq zmm29,zmm12,zmm0				; v56 + (2*v57)
-	vpshufd zmm16,[rsp+.state_numbers+0*576+4*64],78	; state.numbers[0][4].BADC
-	vpshufd zmm11,[rsp+.state_numbers+0*576+5*64],78	; state.numbers[0][5].BADC
-	vpsraq zmm1,zmm18,63				; sign((v56.AACC << 50))
-	vpaddq zmm3,zmm27,[rsp+.state_numbers+0*576+3*64]	; v139 = state.numbers[0][3] + state.numbers[0][3].BADC
-	vpternlogq zmm9,zmm25,zmm29,226			; v59 = sign(v53) ? (v56 - (2*v57)) : (v56 + (2*v57))
-	vpaddq zmm28,zmm16,[rsp+.state_numbers+0*576+4*64]	; v140 = state.numbers[0][4] + state.numbers[0][4].BADC
-	vpaddq zmm31,zmm11,[rsp+.state_numbers+0*576+5*64]	; v141 = state.numbers[0][5] + state.numbers[0][5].BADC
-	vpandq zmm13,zmm25,zmm1				; sign(v53) & sign((v56.AACC << 50))
-	vpternlogq zmm1,zmm9,zmm12,202			; sign((v56.AACC << 50)) ? v59 : v56
-	vpshufd zmm7,[rsp+.state_numbers+0*576+6*64],78	; state.numbers[0][6].BADC
-	vpshufd zmm15,[rsp+.state_numbers+0*576+7*64],78	; state.numbers[0][7].BADC
-	vpternlogq zmm23,zmm13,zmm22,226		; v58 = (sign(v53) & sign((v56.AACC << 50))) ? (word_fffffffffffffffe - v53) : (v53 - 1)
-	vpternlogq zmm13,zmm12,zmm0,202			; v60 = (sign(v53) & sign((v56.AACC << 50))) ? v56 : (2*v57)
-	; divstep 14
-	vpshufd zmm6,zmm1,68				; v61 = (sign((v56.AACC << 50)) ? v59 : v56).AACC
-	vpaddq zmm26,zmm7,[rsp+.state_numbers+0*576+6*64]	; v142 = state.numbers[0][6] + state.numbers[0][6].BADC
-	vpaddq zmm20,zmm13,zmm13			; 2*v60
-	vpsraq zmm4,zmm23,63				; sign(v58)
-	vpsubq zmm14,zmm2,zmm23				; word_fffffffffffffffe - v58
-	vpsubq zmm30,zmm23,zmm5				; v58 - 1
-	vpsllq zmm18,zmm6,49				; v61 << 49
-	vpsllq zmm29,zmm17,30				; v136 << 30
-	vpsraq zmm25,zmm18,63				; sign((v61 << 49))
-	vpbroadcastq zmm9,[edlanes_ifma_pool.column_bias]
-	vpsubq zmm22,zmm29,zmm9				; (v136 << 30) - column_bias
-	vpandq zmm12,zmm4,zmm25				; sign(v58) & sign((v61 << 49))
-	vpsubq zmm0,zmm1,zmm20				; v63 = (sign((v56.AACC << 50)) ? v59 : v56) - (2*v60)
-	vpsllq zmm13,zmm21,30				; v137 << 30
-	vpternlogq zmm14,zmm12,zmm30,226		; v62 = (sign(v58) & sign((v61 << 49))) ? (word_fffffffffffffffe - v58) : (v58 - 1)
-	vpaddq zmm23,zmm1,zmm20				; v64 = (sign((v56.AACC << 50)) ? v59 : v56) + (2*v60)
-	vpternlogq zmm12,zmm1,zmm20,202			; v66 = (sign(v58) & sign((v61 << 49))) ? (sign((v56.AACC << 50)) ? v59 : v56) : (2*v60)
-	vpaddq zmm6,zmm15,[rsp+.state_numbers+0*576+7*64]	; v143 = state.numbers[0][7] + state.numbers[0][7].BADC
-	vpshufd zmm17,[rsp+.state_numbers+0*576+8*64],78	; state.numbers[0][8].BADC
-	vpsubq zmm18,zmm13,zmm9				; (v137 << 30) - column_bias
-	vpternlogq zmm4,zmm0,zmm23,202			; sign(v58) ? v63 : v64
-	vpaddq zmm29,zmm12,zmm12			; 2*v66
-	vpternlogq zmm25,zmm4,zmm1,202			; v65 = sign((v61 << 49)) ? (sign(v58) ? v63 : v64) : (sign((v56.AACC << 50)) ? v59 : v56)
-	; divstep 15
-	vpsraq zmm21,zmm14,63				; sign(v62)
-	vpsllq zmm30,zmm8,30				; v138 << 30
-	vpshufd zmm20,zmm25,68				; v65.AACC
-	vpsubq zmm13,zmm30,zmm9				; (v138 << 30) - column_bias
-	vpsllq zmm0,zmm20,48				; v65.AACC << 48
-	vpsraq zmm23,zmm0,63				; sign((v65.AACC << 48))
-	vpandq zmm12,zmm21,zmm23			; sign(v62) & sign((v65.AACC << 48))
-	vpsubq zmm4,zmm2,zmm14				; word_fffffffffffffffe - v62
-	vpsubq zmm1,zmm14,zmm5				; v62 - 1
-	vpternlogq zmm4,zmm12,zmm1,226			; v67 = (sign(v62) & sign((v65.AACC << 48))) ? (word_fffffffffffffffe - v62) : (v62 - 1)
-	vpsubq zmm8,zmm25,zmm29				; v65 - (2*v66)
-	vpaddq zmm30,zmm25,zmm29			; v65 + (2*v66)
-	vpternlogq zmm12,zmm25,zmm29,202		; v69 = (sign(v62) & sign((v65.AACC << 48))) ? v65 : (2*v66)
-	vpternlogq zmm21,zmm8,zmm30,202			; v68 = sign(v62) ? (v65 - (2*v66)) : (v65 + (2*v66))
-	vpaddq zmm20,zmm12,zmm12			; 2*v69
-	vpsllq zmm0,zmm3,30				; v139 << 30
-	vpternlogq zmm23,zmm21,zmm25,202		; sign((v65.AACC << 48)) ? v68 : v65
-	; divstep 16
-	vpsraq zmm14,zmm4,63				; sign(v67)
-	vpsubq zmm1,zmm0,zmm9				; (v139 << 30) - column_bias
-	vpshufd zmm29,zmm23,68				; v70 = (sign((v65.AACC << 48)) ? v68 : v65).AACC
-	vpsllq zmm8,zmm29,47				; v70 << 47
-	vpsraq zmm30,zmm8,63				; sign((v70 << 47))
-	vpandq zmm12,zmm14,zmm30			; sign(v67) & sign((v70 << 47))
-	vpsubq zmm3,zmm2,zmm4				; word_fffffffffffffffe - v67
-	vpsubq zmm21,zmm4,zmm5				; v67 - 1
-	vpsllq zmm25,zmm28,30				; v140 << 30
-	vpternlogq zmm3,zmm12,zmm21,226			; v71 = (sign(v67) & sign((v70 << 47))) ? (word_fffffffffffffffe - v67) : (v67 - 1)
-	vpsubq zmm0,zmm23,zmm20				; v72 = (sign((v65.AACC << 48)) ? v68 : v65) - (2*v69)
-	vpaddq zmm29,zmm23,zmm20			; v73 = (sign((v65.AACC << 48)) ? v68 : v65) + (2*v69)
-	vpternlogq zmm12,zmm23,zmm20,202		; v75 = (sign(v67) & sign((v70 << 47))) ? (sign((v65.AACC << 48)) ? v68 : v65) : (2*v69)
-	vpsubq zmm8,zmm25,zmm9				; (v140 << 30) - column_bias
-	vpternlogq zmm14,zmm0,zmm29,202			; sign(v67) ? v72 : v73
-	vpaddq zmm4,zmm12,zmm12				; 2*v75
-	vpternlogq zmm30,zmm14,zmm23,202		; v74 = sign((v70 << 47)) ? (sign(v67) ? v72 : v73) : (sign((v65.AACC << 48)) ? v68 : v65)
-	; divstep 17
-	vpsraq zmm28,zmm3,63				; sign(v71)
-	vpshufd zmm21,zmm30,68				; v74.AACC
-	vpsllq zmm20,zmm21,46				; v74.AACC << 46
-	vpsllq zmm25,zmm31,30				; v141 << 30
-	vpsraq zmm0,zmm20,63				; sign((v74.AACC << 46))
-	vpsubq zmm29,zmm25,zmm9				; (v141 << 30) - column_bias
-	vpandq zmm12,zmm28,zmm0				; sign(v71) & sign((v74.AACC << 46))
-	vpsubq zmm14,zmm2,zmm3				; word_fffffffffffffffe - v71
-	vpsubq zmm23,zmm3,zmm5				; v71 - 1
-	vpternlogq zmm14,zmm12,zmm23,226		; v76 = (sign(v71) & sign((v74.AACC << 46))) ? (word_fffffffffffffffe - v71) : (v71 - 1)
-	vpsubq zmm21,zmm30,zmm4				; v74 - (2*v75)
-	vpaddq zmm31,zmm30,zmm4				; v74 + (2*v75)
-	vpternlogq zmm12,zmm30,zmm4,202			; v78 = (sign(v71) & sign((v74.AACC << 46))) ? v74 : (2*v75)
-	vpternlogq zmm28,zmm21,zmm31,202		; v77 = sign(v71) ? (v74 - (2*v75)) : (v74 + (2*v75))
-	vpaddq zmm20,zmm12,zmm12			; 2*v78
-	vpternlogq zmm0,zmm28,zmm30,202			; sign((v74.AACC << 46)) ? v77 : v74
-	; divstep 18
-	vpsraq zmm25,zmm14,63				; sign(v76)
-	vpsllq zmm3,zmm26,30				; v142 << 30
-	vpshufd zmm23,zmm0,68				; v79 = (sign((v74.AACC << 46)) ? v77 : v74).AACC
-	vpsubq zmm4,zmm3,zmm9				; (v142 << 30) - column_bias
-	vpsllq zmm21,zmm23,45				; v79 << 45
-	vpsraq zmm31,zmm21,63				; sign((v79 << 45))
-	vpandq zmm12,zmm25,zmm31			; sign(v76) & sign((v79 << 45))
-	vpsubq zmm28,zmm2,zmm14				; word_fffffffffffffffe - v76
-	vpsubq zmm30,zmm14,zmm5				; v76 - 1
-	vpternlogq zmm28,zmm12,zmm30,226		; v80 = (sign(v76) & sign((v79 << 45))) ? (word_fffffffffffffffe - v76) : (v76 - 1)
-	vpsubq zmm26,zmm0,zmm20				; v81 = (sign((v74.AACC << 46)) ? v77 : v74) - (2*v78)
-	vpaddq zmm3,zmm0,zmm20				; v82 = (sign((v74.AACC << 46)) ? v77 : v74) + (2*v78)
-	vpternlogq zmm12,zmm0,zmm20,202			; v84 = (sign(v76) & sign((v79 << 45))) ? (sign((v74.AACC << 46)) ? v77 : v74) : (2*v78)
-	vpsllq zmm23,zmm6,30				; v143 << 30
-	vpternlogq zmm25,zmm26,zmm3,202			; sign(v76) ? v81 : v82
-	vpaddq zmm21,zmm12,zmm12			; 2*v84
-	vpsubq zmm14,zmm23,zmm9				; (v143 << 30) - column_bias
-	vpternlogq zmm31,zmm25,zmm0,202			; v83 = sign((v79 << 45)) ? (sign(v76) ? v81 : v82) : (sign((v74.AACC << 46)) ? v77 : v74)
-	; divstep 19
-	vpsraq zmm30,zmm28,63				; sign(v80)
-	vpshufd zmm20,zmm31,68				; v83.AACC
-	vpsllq zmm6,zmm20,44				; v83.AACC << 44
-	vpsraq zmm26,zmm6,63				; sign((v83.AACC << 44))
-	vpandq zmm3,zmm30,zmm26				; sign(v80) & sign((v83.AACC << 44))
-	vpsubq zmm12,zmm2,zmm28				; word_fffffffffffffffe - v80
-	vpsubq zmm23,zmm28,zmm5				; v80 - 1
-	vpternlogq zmm12,zmm3,zmm23,226			; v85 = (sign(v80) & sign((v83.AACC << 44))) ? (word_fffffffffffffffe - v80) : (v80 - 1)
-	vpsubq zmm25,zmm31,zmm21			; v83 - (2*v84)
-	vpaddq zmm0,zmm31,zmm21				; v83 + (2*v84)
-	vpternlogq zmm3,zmm31,zmm21,202			; v87 = (sign(v80) & sign((v83.AACC << 44))) ? v83 : (2*v84)
-	vpternlogq zmm30,zmm25,zmm0,202			; v86 = sign(v80) ? (v83 - (2*v84)) : (v83 + (2*v84))
-	vpaddq zmm20,zmm3,zmm3				; 2*v87
-	vpternlogq zmm26,zmm30,zmm31,202		; sign((v83.AACC << 44)) ? v86 : v83
-	; divstep 20
-	vpsraq zmm6,zmm12,63				; sign(v85)
-	vpshufd zmm28,zmm26,68				; v88 = (sign((v83.AACC << 44)) ? v86 : v83).AACC
-	vpsllq zmm23,zmm28,43				; v88 << 43
-	vpsraq zmm21,zmm23,63				; sign((v88 << 43))
-	vpandq zmm25,zmm6,zmm21				; sign(v85) & sign((v88 << 43))
-	vpsubq zmm0,zmm2,zmm12				; word_fffffffffffffffe - v85
-	vpsubq zmm3,zmm12,zmm5				; v85 - 1
-	vpternlogq zmm0,zmm25,zmm3,226			; v89 = (sign(v85) & sign((v88 << 43))) ? (word_fffffffffffffffe - v85) : (v85 - 1)
-	vpsubq zmm30,zmm26,zmm20			; v90 = (sign((v83.AACC << 44)) ? v86 : v83) - (2*v87)
-	vpaddq zmm31,zmm26,zmm20			; v91 = (sign((v83.AACC << 44)) ? v86 : v83) + (2*v87)
-	vpternlogq zmm25,zmm26,zmm20,202		; v93 = (sign(v85) & sign((v88 << 43))) ? (sign((v83.AACC << 44)) ? v86 : v83) : (2*v87)
-	vpternlogq zmm6,zmm30,zmm31,202			; sign(v85) ? v90 : v91
-	vpaddq zmm28,zmm25,zmm25			; 2*v93
-	vpternlogq zmm21,zmm6,zmm26,202			; v92 = sign((v88 << 43)) ? (sign(v85) ? v90 : v91) : (sign((v83.AACC << 44)) ? v86 : v83)
-	; divstep 21
-	vpsraq zmm23,zmm0,63				; sign(v89)
-	vpshufd zmm12,zmm21,68				; v92.AACC
-	vpsllq zmm3,zmm12,42				; v92.AACC << 42
-	vpsraq zmm20,zmm3,63				; sign((v92.AACC << 42))
-	vpandq zmm30,zmm23,zmm20			; sign(v89) & sign((v92.AACC << 42))
-	vpsubq zmm31,zmm2,zmm0				; word_fffffffffffffffe - v89
-	vpsubq zmm25,zmm0,zmm5				; v89 - 1
-	vpternlogq zmm31,zmm30,zmm25,226		; v94 = (sign(v89) & sign((v92.AACC << 42))) ? (word_fffffffffffffffe - v89) : (v89 - 1)
-	vpsubq zmm6,zmm21,zmm28				; v92 - (2*v93)
-	vpaddq zmm26,zmm21,zmm28			; v92 + (2*v93)
-	vpternlogq zmm30,zmm21,zmm28,202		; v96 = (sign(v89) & sign((v92.AACC << 42))) ? v92 : (2*v93)
-	vpternlogq zmm23,zmm6,zmm26,202			; v95 = sign(v89) ? (v92 - (2*v93)) : (v92 + (2*v93))
-	vpaddq zmm12,zmm30,zmm30			; 2*v96
-	vpternlogq zmm20,zmm23,zmm21,202		; sign((v92.AACC << 42)) ? v95 : v92
-	; divstep 22
-	vpsraq zmm3,zmm31,63				; sign(v94)
-	vpshufd zmm0,zmm20,68				; v97 = (sign((v92.AACC << 42)) ? v95 : v92).AACC
-	vpsllq zmm25,zmm0,41				; v97 << 41
-	vpsraq zmm28,zmm25,63				; sign((v97 << 41))
-	vpandq zmm6,zmm3,zmm28				; sign(v94) & sign((v97 << 41))
-	vpsubq zmm26,zmm2,zmm31				; word_fffffffffffffffe - v94
-	vpsubq zmm30,zmm31,zmm5				; v94 - 1
-	vpternlogq zmm26,zmm6,zmm30,226			; v98 = (sign(v94) & sign((v97 << 41))) ? (word_fffffffffffffffe - v94) : (v94 - 1)
-	vpsubq zmm23,zmm20,zmm12			; v99 = (sign((v92.AACC << 42)) ? v95 : v92) - (2*v96)
-	vpaddq zmm21,zmm20,zmm12			; v100 = (sign((v92.AACC << 42)) ? v95 : v92) + (2*v96)
-	vpternlogq zmm6,zmm20,zmm12,202			; v102 = (sign(v94) & sign((v97 << 41))) ? (sign((v92.AACC << 42)) ? v95 : v92) : (2*v96)
-	vpternlogq zmm3,zmm23,zmm21,202			; sign(v94) ? v99 : v100
-	vpaddq zmm0,zmm6,zmm6				; 2*v102
-	vpternlogq zmm28,zmm3,zmm20,202			; v101 = sign((v97 << 41)) ? (sign(v94) ? v99 : v100) : (sign((v92.AACC << 42)) ? v95 : v92)
-	; divstep 23
-	vpsraq zmm25,zmm26,63				; sign(v98)
-	vpshufd zmm31,zmm28,68				; v101.AACC
-	vpsllq zmm30,zmm31,40				; v101.AACC << 40
-	vpsraq zmm12,zmm30,63				; sign((v101.AACC << 40))
-	vpandq zmm23,zmm25,zmm12			; sign(v98) & sign((v101.AACC << 40))
-	vpsubq zmm21,zmm2,zmm26				; word_fffffffffffffffe - v98
-	vpsubq zmm6,zmm26,zmm5				; v98 - 1
-	vpternlogq zmm21,zmm23,zmm6,226			; v103 = (sign(v98) & sign((v101.AACC << 40))) ? (word_fffffffffffffffe - v98) : (v98 - 1)
-	vpsubq zmm3,zmm28,zmm0				; v101 - (2*v102)
-	vpaddq zmm20,zmm28,zmm0				; v101 + (2*v102)
-	vpternlogq zmm23,zmm28,zmm0,202			; v105 = (sign(v98) & sign((v101.AACC << 40))) ? v101 : (2*v102)
-	vpternlogq zmm25,zmm3,zmm20,202			; v104 = sign(v98) ? (v101 - (2*v102)) : (v101 + (2*v102))
-	vpaddq zmm31,zmm23,zmm23			; 2*v105
-	vpternlogq zmm12,zmm25,zmm28,202		; sign((v101.AACC << 40)) ? v104 : v101
-	; divstep 24
-	vpsraq zmm30,zmm21,63				; sign(v103)
-	vpshufd zmm26,zmm12,68				; v106 = (sign((v101.AACC << 40)) ? v104 : v101).AACC
-	vpsllq zmm6,zmm26,39				; v106 << 39
-	vpsraq zmm0,zmm6,63				; sign((v106 << 39))
-	vpandq zmm3,zmm30,zmm0				; sign(v103) & sign((v106 << 39))
-	vpsubq zmm20,zmm2,zmm21				; word_fffffffffffffffe - v103
-	vpsubq zmm23,zmm21,zmm5				; v103 - 1
-	vpternlogq zmm20,zmm3,zmm23,226			; v107 = (sign(v103) & sign((v106 << 39))) ? (word_fffffffffffffffe - v103) : (v103 - 1)
-	vpsubq zmm25,zmm12,zmm31			; v108 = (sign((v101.AACC << 40)) ? v104 : v101) - (2*v105)
-	vpaddq zmm28,zmm12,zmm31			; v109 = (sign((v101.AACC << 40)) ? v104 : v101) + (2*v105)
-	vpternlogq zmm3,zmm12,zmm31,202			; v111 = (sign(v103) & sign((v106 << 39))) ? (sign((v101.AACC << 40)) ? v104 : v101) : (2*v105)
-	vpternlogq zmm30,zmm25,zmm28,202		; sign(v103) ? v108 : v109
-	vpaddq zmm26,zmm3,zmm3				; 2*v111
-	vpternlogq zmm0,zmm30,zmm12,202			; v110 = sign((v106 << 39)) ? (sign(v103) ? v108 : v109) : (sign((v101.AACC << 40)) ? v104 : v101)
-	; divstep 25
-	vpsraq zmm6,zmm20,63				; sign(v107)
-	vpshufd zmm21,zmm0,68				; v110.AACC
-	vpsllq zmm23,zmm21,38				; v110.AACC << 38
-	vpsraq zmm31,zmm23,63				; sign((v110.AACC << 38))
-	vpandq zmm25,zmm6,zmm31				; sign(v107) & sign((v110.AACC << 38))
-	vpsubq zmm28,zmm2,zmm20				; word_fffffffffffffffe - v107
-	vpsubq zmm3,zmm20,zmm5				; v107 - 1
-	vpternlogq zmm28,zmm25,zmm3,226			; v112 = (sign(v107) & sign((v110.AACC << 38))) ? (word_fffffffffffffffe - v107) : (v107 - 1)
-	vpsubq zmm30,zmm0,zmm26				; v110 - (2*v111)
-	vpaddq zmm12,zmm0,zmm26				; v110 + (2*v111)
-	vpternlogq zmm25,zmm0,zmm26,202			; v114 = (sign(v107) & sign((v110.AACC << 38))) ? v110 : (2*v111)
-	vpternlogq zmm6,zmm30,zmm12,202			; v113 = sign(v107) ? (v110 - (2*v111)) : (v110 + (2*v111))
-	vpaddq zmm21,zmm25,zmm25			; 2*v114
-	vpternlogq zmm31,zmm6,zmm0,202			; sign((v110.AACC << 38)) ? v113 : v110
-	; divstep 26
-	vpsraq zmm23,zmm28,63				; sign(v112)
-	vpshufd zmm20,zmm31,68				; v115 = (sign((v110.AACC << 38)) ? v113 : v110).AACC
-	vpsllq zmm3,zmm20,37				; v115 << 37
-	vpsraq zmm26,zmm3,63				; sign((v115 << 37))
-	vpandq zmm30,zmm23,zmm26			; sign(v112) & sign((v115 << 37))
-	vpsubq zmm12,zmm2,zmm28				; word_fffffffffffffffe - v112
-	vpsubq zmm25,zmm28,zmm5				; v112 - 1
-	vpternlogq zmm12,zmm30,zmm25,226		; v116 = (sign(v112) & sign((v115 << 37))) ? (word_fffffffffffffffe - v112) : (v112 - 1)
-	vpsubq zmm6,zmm31,zmm21				; v117 = (sign((v110.AACC << 38)) ? v113 : v110) - (2*v114)
-	vpaddq zmm0,zmm31,zmm21				; v118 = (sign((v110.AACC << 38)) ? v113 : v110) + (2*v114)
-	vpternlogq zmm30,zmm31,zmm21,202		; v120 = (sign(v112) & sign((v115 << 37))) ? (sign((v110.AACC << 38)) ? v113 : v110) : (2*v114)
-	vpternlogq zmm23,zmm6,zmm0,202			; sign(v112) ? v117 : v118
-	vpaddq zmm20,zmm30,zmm30			; 2*v120
-	vpternlogq zmm26,zmm23,zmm31,202		; v119 = sign((v115 << 37)) ? (sign(v112) ? v117 : v118) : (sign((v110.AACC << 38)) ? v113 : v110)
-	; divstep 27
-	vpsraq zmm3,zmm12,63				; sign(v116)
-	vpshufd zmm28,zmm26,68				; v119.AACC
-	vpsllq zmm25,zmm28,36				; v119.AACC << 36
-	vpsraq zmm21,zmm25,63				; sign((v119.AACC << 36))
-	vpandq zmm6,zmm3,zmm21				; sign(v116) & sign((v119.AACC << 36))
-	vpsubq zmm0,zmm2,zmm12				; word_fffffffffffffffe - v116
-	vpsubq zmm30,zmm12,zmm5				; v116 - 1
-	vpternlogq zmm0,zmm6,zmm30,226			; v121 = (sign(v116) & sign((v119.AACC << 36))) ? (word_fffffffffffffffe - v116) : (v116 - 1)
-	vpsubq zmm23,zmm26,zmm20			; v119 - (2*v120)
-	vpaddq zmm31,zmm26,zmm20			; v119 + (2*v120)
-	vpternlogq zmm6,zmm26,zmm20,202			; v123 = (sign(v116) & sign((v119.AACC << 36))) ? v119 : (2*v120)
-	vpternlogq zmm3,zmm23,zmm31,202			; v122 = sign(v116) ? (v119 - (2*v120)) : (v119 + (2*v120))
-	vpaddq zmm28,zmm6,zmm6				; 2*v123
-	vpternlogq zmm21,zmm3,zmm26,202			; sign((v119.AACC << 36)) ? v122 : v119
-	; divstep 28
-	vpsraq zmm25,zmm0,63				; sign(v121)
-	vpshufd zmm12,zmm21,68				; v124 = (sign((v119.AACC << 36)) ? v122 : v119).AACC
-	vpsllq zmm30,zmm12,35				; v124 << 35
-	vpsraq zmm20,zmm30,63				; sign((v124 << 35))
-	vpandq zmm23,zmm25,zmm20			; sign(v121) & sign((v124 << 35))
-	vpsubq zmm31,zmm2,zmm0				; word_fffffffffffffffe - v121
-	vpsubq zmm6,zmm0,zmm5				; v121 - 1
-	vpternlogq zmm31,zmm23,zmm6,226			; v125 = (sign(v121) & sign((v124 << 35))) ? (word_fffffffffffffffe - v121) : (v121 - 1)
-	vpsubq zmm3,zmm21,zmm28				; v126 = (sign((v119.AACC << 36)) ? v122 : v119) - (2*v123)
-	vpaddq zmm26,zmm21,zmm28			; v127 = (sign((v119.AACC << 36)) ? v122 : v119) + (2*v123)
-	vpternlogq zmm23,zmm21,zmm28,202		; v129 = (sign(v121) & sign((v124 << 35))) ? (sign((v119.AACC << 36)) ? v122 : v119) : (2*v123)
-	vpternlogq zmm25,zmm3,zmm26,202			; sign(v121) ? v126 : v127
-	vpaddq zmm12,zmm23,zmm23			; 2*v129
-	vpternlogq zmm20,zmm25,zmm21,202		; v128 = sign((v124 << 35)) ? (sign(v121) ? v126 : v127) : (sign((v119.AACC << 36)) ? v122 : v119)
-	; divstep 29
-	vpsraq zmm30,zmm31,63				; sign(v125)
-	vpshufd zmm0,zmm20,68				; v128.AACC
-	vpsllq zmm6,zmm0,34				; v128.AACC << 34
-	vpsraq zmm28,zmm6,63				; sign((v128.AACC << 34))
-	vpandq zmm3,zmm30,zmm28				; sign(v125) & sign((v128.AACC << 34))
-	vpsubq zmm26,zmm2,zmm31				; word_fffffffffffffffe - v125
-	vpsubq zmm23,zmm31,zmm5				; v125 - 1
-	vpternlogq zmm26,zmm3,zmm23,226			; v130 = (sign(v125) & sign((v128.AACC << 34))) ? (word_fffffffffffffffe - v125) : (v125 - 1)
-	vpternlogq zmm3,zmm20,zmm12,202			; v132 = (sign(v125) & sign((v128.AACC << 34))) ? v128 : (2*v129)
-	; the entries of M
-	vmovdqu64 [rsp+.state_zeta],zmm26		; state.zeta = v130
-	vpsubq zmm25,zmm20,zmm12			; v128 - (2*v129)
-	vpaddq zmm21,zmm20,zmm12			; v128 + (2*v129)
-	vpaddq zmm0,zmm3,zmm3				; 2*v132
-	vpternlogq zmm30,zmm25,zmm21,202		; v131 = sign(v125) ? (v128 - (2*v129)) : (v128 + (2*v129))
-	vpshufd zmm6,zmm0,238				; (2*v132).BBDD
-	vpternlogq zmm28,zmm30,zmm20,202		; sign((v128.AACC << 34)) ? v131 : v128
-	vpaddq zmm2,zmm6,[edlanes_ifma_pool.raise_both]{1to8}	; (2*v132).BBDD + raise_both
-	vpshufd zmm31,zmm28,238				; v133 = (sign((v128.AACC << 34)) ? v131 : v128).BBDD
-	vpaddq zmm5,zmm31,[edlanes_ifma_pool.raise_both]{1to8}	; v133 + raise_both
-	vpandq zmm23,zmm2,[edlanes_ifma_pool.mask_32_bits]{1to8}	; ((2*v132).BBDD + raise_both) mod 2^32
-	vpsrlq zmm26,zmm2,32				; ((2*v132).BBDD + raise_both) >> 32
-	vpandq zmm12,zmm5,[edlanes_ifma_pool.mask_32_bits]{1to8}	; (v133 + raise_both) mod 2^32
-	vpsrlq zmm3,zmm5,32				; (v133 + raise_both) >> 32
-	vpternlogq zmm3,zmm23,[edlanes_ifma_pool.lanes_1357],228	; v134 = blend((((2*v132).BBDD + raise_both) mod 2^32), ((v133 + raise_both) >> 32) in BD)
-	vpternlogq zmm12,zmm26,[edlanes_ifma_pool.lanes_1357],228	; v135 = blend((((2*v132).BBDD + raise_both) >> 32), ((v133 + raise_both) mod 2^32) in BD)
-	vmovdqu64 zmm25,[rsp+.state_numbers+0*576+8*64]	; state.numbers[0][8]
-	vpaddq zmm21,zmm17,zmm25			; v144 = state.numbers[0][8] + state.numbers[0][8].BADC
-	vmovdqu64 zmm0,[rsp+.state_elements+0*320+0*64]	; state.elements[0][0]
-	vpshufd zmm30,zmm0,78				; state.elements[0][0].BADC
-	vpsllq zmm20,zmm25,34				; state.numbers[0][8] << 34
-	vpsllq zmm6,zmm17,34				; state.numbers[0][8].BADC << 34
-	vmovdqu64 zmm28,[rsp+.state_elements+0*320+1*64]	; state.elements[0][1]
-	vpshufd zmm31,zmm28,78				; state.elements[0][1].BADC
-	vmovdqu64 zmm2,[rsp+.state_elements+0*320+2*64]	; state.elements[0][2]
-	vpshufd zmm5,zmm2,78				; state.elements[0][2].BADC
-	vpmuludq zmm23,zmm3,[rsp+.state_numbers+0*576+0*64]	; v134*state.numbers[0][0]
-	vpmuludq zmm26,zmm12,zmm10			; v135*state.numbers[0][0].BADC
-	vpsllq zmm10,zmm21,30				; v144 << 30
-	; t3 = own+other
-	vpaddq zmm21,zmm0,zmm30				; t3[0] = state.elements[0][0] + state.elements[0][0].BADC
-	vpmuludq zmm2,zmm3,[rsp+.state_numbers+0*576+1*64]	; v134*state.numbers[0][1]
-	vpmuludq zmm24,zmm12,zmm24			; v135*state.numbers[0][1].BADC
-	vpsraq zmm20,zmm20,63				; sign((state.numbers[0][8] << 34))
-	vpsraq zmm6,zmm6,63				; sign((state.numbers[0][8].BADC << 34))
-	vpmuludq zmm28,zmm3,[rsp+.state_numbers+0*576+2*64]	; v134*state.numbers[0][2]
-	vpmuludq zmm19,zmm12,zmm19			; v135*state.numbers[0][2].BADC
-	vpsubq zmm10,zmm10,zmm9				; (v144 << 30) - column_bias
-	; t4 = t3*raised
-	vpandq zmm9,zmm21,[edlanes_ifma_pool.mask_51_bits]{1to8}	; t3[0]' = t3[0] mod 2^51
-	vmovdqu64 [rsp+.spill+0*64],zmm9		; spill t3[0]'
-	vpmuludq zmm9,zmm3,[rsp+.state_numbers+0*576+3*64]	; v134*state.numbers[0][3]
-	vpmuludq zmm27,zmm12,zmm27			; v135*state.numbers[0][3].BADC
-	vpaddq zmm23,zmm23,zmm26			; v145 = v134*state.numbers[0][0] + v135*state.numbers[0][0].BADC
-	vpandq zmm26,zmm3,zmm20				; v134 & sign((state.numbers[0][8] << 34))
-	vpmuludq zmm20,zmm3,[rsp+.state_numbers+0*576+4*64]	; v134*state.numbers[0][4]
-	vpmuludq zmm16,zmm12,zmm16			; v135*state.numbers[0][4].BADC
-	vpaddq zmm2,zmm2,zmm24				; v147 = v134*state.numbers[0][1] + v135*state.numbers[0][1].BADC
-	vpandq zmm24,zmm12,zmm6				; v164 = v135 & sign((state.numbers[0][8].BADC << 34))
-	vpmuludq zmm6,zmm3,[rsp+.state_numbers+0*576+5*64]	; v134*state.numbers[0][5]
-	vpmuludq zmm11,zmm12,zmm11			; v135*state.numbers[0][5].BADC
-	vpsubq zmm23,zmm23,zmm22			; v145 - ((v136 << 30) - column_bias)
-	vpaddq zmm22,zmm28,zmm19			; v149 = v134*state.numbers[0][2] + v135*state.numbers[0][2].BADC
-	vpmuludq zmm28,zmm3,[rsp+.state_numbers+0*576+6*64]	; v134*state.numbers[0][6]
-	vpmuludq zmm19,zmm12,zmm7			; v135*state.numbers[0][6].BADC
-	vpsubq zmm7,zmm2,zmm18				; v147 - ((v137 << 30) - column_bias)
-	vpaddq zmm2,zmm9,zmm27				; v151 = v134*state.numbers[0][3] + v135*state.numbers[0][3].BADC
-	vpmuludq zmm18,zmm3,[rsp+.state_numbers+0*576+7*64]	; v134*state.numbers[0][7]
-	vpmuludq zmm9,zmm12,zmm15			; v135*state.numbers[0][7].BADC
-	vpaddq zmm27,zmm23,[edlanes_ifma_pool.bit_32]{1to8}	; v146 = (v145 - ((v136 << 30) - column_bias)) + bit_32
-	vpsubq zmm15,zmm22,zmm13			; v149 - ((v138 << 30) - column_bias)
-	vpmuludq zmm23,zmm3,zmm25			; v134*state.numbers[0][8]
-	vpmuludq zmm22,zmm12,zmm17			; v135*state.numbers[0][8].BADC
-	vpsubq zmm13,zmm2,zmm1				; v151 - ((v139 << 30) - column_bias)
-	vpaddq zmm25,zmm20,zmm16			; v153 = v134*state.numbers[0][4] + v135*state.numbers[0][4].BADC
-	; t0 = own*diagonal
-	vmovdqu64 zmm17,[rsp+.state_elements+0*320+4*64]	; state.elements[0][4]
-	vpxorq zmm2,zmm2,zmm2				; 0
-	vpmadd52huq zmm2,zmm3,zmm17			; t0.col5 = hi(state.elements[0][4]*v134)
-	vpbroadcastq zmm1,[edlanes_ifma_pool.bias_3ffffffffffff8]
-	vpmadd52huq zmm1,zmm0,zmm3			; t0.col1 = bias_3ffffffffffff8 + hi(state.elements[0][0]*v134)
-	vpsrlq zmm20,zmm27,30				; v146 >> 30
-	vpaddq zmm16,zmm6,zmm11				; v155 = v134*state.numbers[0][5] + v135*state.numbers[0][5].BADC
-	vmovdqu64 zmm27,[rsp+.state_elements+0*320+1*64]	; state.elements[0][1]
-	vpbroadcastq zmm6,[edlanes_ifma_pool.bias_3ffffffffffff8]
-	vpmadd52huq zmm6,zmm3,zmm27			; t0.col2 = bias_3ffffffffffff8 + hi(state.elements[0][1]*v134)
-	vpbroadcastq zmm11,[edlanes_ifma_pool.bias_3ffffffffffff8]
-	vpmadd52huq zmm11,zmm3,[rsp+.state_elements+0*320+2*64]	; t0.col3 = bias_3ffffffffffff8 + hi(state.elements[0][2]*v134)
-	vpsubq zmm25,zmm25,zmm8				; v153 - ((v140 << 30) - column_bias)
-	vpaddq zmm8,zmm28,zmm19				; v157 = v134*state.numbers[0][6] + v135*state.numbers[0][6].BADC
-	vmovdqu64 zmm28,[rsp+.state_elements+0*320+3*64]	; state.elements[0][3]
-	vpbroadcastq zmm19,[edlanes_ifma_pool.bias_3ffffffffffff8]
-	vpmadd52huq zmm19,zmm3,zmm28			; t0.col4 = bias_3ffffffffffff8 + hi(state.elements[0][3]*v134)
-	; t1 = other*beside
-	vmovdqu64 [rsp+.spill+1*64],zmm24		; spill v164
-	vpxorq zmm24,zmm24,zmm24			; 0
-	vpmadd52huq zmm24,zmm30,zmm12			; t1.col1 = hi(state.elements[0][0].BADC*v135)
-	vpaddq zmm7,zmm7,zmm20				; v148 = (v147 - ((v137 << 30) - column_bias)) + (v146 >> 30)
-	vpsubq zmm20,zmm16,zmm29			; v155 - ((v141 << 30) - column_bias)
-	vpxorq zmm16,zmm16,zmm16			; 0
-	vpmadd52huq zmm16,zmm31,zmm12			; t1.col2 = hi(state.elements[0][1].BADC*v135)
-	vpxorq zmm29,zmm29,zmm29			; 0
-	vpmadd52huq zmm29,zmm5,zmm12			; t1.col3 = hi(state.elements[0][2].BADC*v135)
-	vpsubq zmm8,zmm8,zmm4				; v157 - ((v142 << 30) - column_bias)
-	vpaddq zmm4,zmm18,zmm9				; v159 = v134*state.numbers[0][7] + v135*state.numbers[0][7].BADC
-	vpandq zmm18,zmm7,[edlanes_ifma_pool.mask_30_bits]{1to8}	; v148 mod 2^30
-	vpsrlq zmm9,zmm7,30				; v148 >> 30
-	vpaddq zmm7,zmm23,zmm22				; v161 = v134*state.numbers[0][8] + v135*state.numbers[0][8].BADC
-	vpaddq zmm23,zmm27,zmm31			; t3[1] = state.elements[0][1] + state.elements[0][1].BADC
-	vpsubq zmm22,zmm4,zmm14				; v159 - ((v143 << 30) - column_bias)
-	vpsrlq zmm4,zmm21,51				; carry(t3[0]) = t3[0] >> 51
-	vpaddq zmm14,zmm5,[rsp+.state_elements+0*320+2*64]	; t3[2] = state.elements[0][2] + state.elements[0][2].BADC
-	vpshufd zmm21,zmm28,78				; state.elements[0][3].BADC
-	vmovdqu64 [rsp+.state_numbers+0*576+0*64],zmm18	; state.numbers[0][0] = v148 mod 2^30
-	vpaddq zmm18,zmm15,zmm9				; v150 = (v149 - ((v138 << 30) - column_bias)) + (v148 >> 30)
-	vpsubq zmm15,zmm7,zmm10				; v161 - ((v144 << 30) - column_bias)
-	vpandq zmm9,zmm23,[edlanes_ifma_pool.mask_51_bits]{1to8}	; t3[1]' = t3[1] mod 2^51
-	vpshufd zmm7,zmm17,78				; state.elements[0][4].BADC
-	vpxorq zmm10,zmm10,zmm10			; 0
-	vpmadd52huq zmm10,zmm21,zmm12			; t1.col4 = hi(state.elements[0][3].BADC*v135)
-	vpsrlq zmm23,zmm23,51				; carry(t3[1]) = t3[1] >> 51
-	vmovdqu64 [rsp+.spill+2*64],zmm26		; spill v134 & sign((state.numbers[0][8] << 34))
-	vpandq zmm26,zmm14,[edlanes_ifma_pool.mask_51_bits]{1to8}	; t3[2]' = t3[2] mod 2^51
-	vpaddq zmm2,zmm2,zmm2				; t0.col5 = 2*t0.col5
-	vmovdqu64 [rsp+.spill+3*64],zmm15		; spill v161 - ((v144 << 30) - column_bias)
-	vpandq zmm15,zmm18,[edlanes_ifma_pool.mask_30_bits]{1to8}	; v150 mod 2^30
-	vpsrlq zmm18,zmm18,30				; v150 >> 30
-	vpaddq zmm9,zmm9,zmm4				; t3[1]' += carry(t3[0])
-	vpaddq zmm4,zmm28,zmm21				; t3[3] = state.elements[0][3] + state.elements[0][3].BADC
-	vmovdqu64 [rsp+.spill+4*64],zmm30		; spill state.elements[0][0].BADC
-	vpbroadcastq zmm30,[edlanes_ifma_pool.bias_7ffffffffffed0]
-	vpmadd52luq zmm30,zmm2,[edlanes_ifma_pool.fold_19]{1to8}	; t0[0] = bias_7ffffffffffed0 + lo(19*t0.col5)
-	vpaddq zmm2,zmm26,zmm23				; t3[2]' += carry(t3[1])
-	vpsrlq zmm26,zmm14,51				; carry(t3[2]) = t3[2] >> 51
-	vpaddq zmm23,zmm17,zmm7				; t3[4] = state.elements[0][4] + state.elements[0][4].BADC
-	vmovdqu64 [rsp+.state_numbers+0*576+1*64],zmm15	; state.numbers[0][1] = v150 mod 2^30
-	vpaddq zmm14,zmm13,zmm18			; v152 = (v151 - ((v139 << 30) - column_bias)) + (v150 >> 30)
-	vpaddq zmm15,zmm1,zmm1				; t0.col1 = 2*t0.col1
-	vpaddq zmm13,zmm6,zmm6				; t0.col2 = 2*t0.col2
-	vpaddq zmm18,zmm11,zmm11			; t0.col3 = 2*t0.col3
-	vpaddq zmm1,zmm19,zmm19				; t0.col4 = 2*t0.col4
-	vpaddq zmm6,zmm24,zmm24				; t1.col1 = 2*t1.col1
-	vpaddq zmm11,zmm16,zmm16			; t1.col2 = 2*t1.col2
-	vpaddq zmm19,zmm29,zmm29			; t1.col3 = 2*t1.col3
-	vpmadd52luq zmm15,zmm27,zmm3			; t0[1] = t0.col1 + lo(state.elements[0][1]*v134)
-	vpmadd52luq zmm13,zmm3,[rsp+.state_elements+0*320+2*64]	; t0[2] = t0.col2 + lo(state.elements[0][2]*v134)
-	vpbroadcastq zmm24,[edlanes_ifma_pool.mask_30_bits]
-	vpandq zmm16,zmm14,zmm24			; v152 mod 2^30
-	vpsrlq zmm29,zmm14,30				; v152 >> 30
-	vpmadd52luq zmm18,zmm28,zmm3			; t0[3] = t0.col3 + lo(state.elements[0][3]*v134)
-	vpmadd52luq zmm1,zmm17,zmm3			; t0[4] = t0.col4 + lo(state.elements[0][4]*v134)
-	vpaddq zmm27,zmm10,zmm10			; t1.col4 = 2*t1.col4
-	vpmadd52luq zmm30,zmm0,zmm3			; t0[0] += lo(state.elements[0][0]*v134)
-	vpmadd52luq zmm6,zmm31,zmm12			; t1[1] = t1.col1 + lo(state.elements[0][1].BADC*v135)
-	vmovdqu64 [rsp+.state_numbers+0*576+2*64],zmm16	; state.numbers[0][2] = v152 mod 2^30
-	vpaddq zmm14,zmm25,zmm29			; v154 = (v153 - ((v140 << 30) - column_bias)) + (v152 >> 30)
-	vpmadd52luq zmm11,zmm5,zmm12			; t1[2] = t1.col2 + lo(state.elements[0][2].BADC*v135)
-	vpmadd52luq zmm19,zmm21,zmm12			; t1[3] = t1.col3 + lo(state.elements[0][3].BADC*v135)
-	vpbroadcastq zmm28,[edlanes_ifma_pool.mask_51_bits]
-	vpandq zmm17,zmm4,zmm28				; t3[3]' = t3[3] mod 2^51
-	vpsrlq zmm10,zmm4,51				; carry(t3[3]) = t3[3] >> 51
-	vpxorq zmm0,zmm0,zmm0				; 0
-	vpmadd52huq zmm0,zmm7,zmm12			; t1.col5 = hi(state.elements[0][4].BADC*v135)
-	vpmadd52luq zmm27,zmm7,zmm12			; t1[4] = t1.col4 + lo(state.elements[0][4].BADC*v135)
-	vpandq zmm3,zmm14,zmm24				; v154 mod 2^30
-	vpsrlq zmm31,zmm14,30				; v154 >> 30
-	vpbroadcastq zmm16,[edlanes_ifma_pool.bit_30]
-	vpxorq zmm25,zmm25,zmm25			; 0
-	vpmadd52huq zmm25,zmm9,zmm16			; t4.col2 = hi(t3[1]'*bit_30)
-	vpaddq zmm29,zmm17,zmm26			; t3[3]' += carry(t3[2])
-	vpandq zmm5,zmm23,zmm28				; t3[4]' = t3[4] mod 2^51
-	vmovdqu64 [rsp+.state_numbers+0*576+3*64],zmm3	; state.numbers[0][3] = v154 mod 2^30
-	vpaddq zmm21,zmm20,zmm31			; v156 = (v155 - ((v141 << 30) - column_bias)) + (v154 >> 30)
-	vpsrlq zmm4,zmm23,51				; carry(t3[4]) = t3[4] >> 51
-	; t2 = t0+t1
-	vpaddq zmm7,zmm15,zmm6				; t2[1] = t0[1] + t1[1]
-	vpaddq zmm14,zmm5,zmm10				; t3[4]' += carry(t3[3])
-	vpaddq zmm17,zmm13,zmm11			; t2[2] = t0[2] + t1[2]
-	vpaddq zmm26,zmm18,zmm19			; t2[3] = t0[3] + t1[3]
-	vpbroadcastq zmm3,[edlanes_ifma_pool.fold_19]
-	vmovdqu64 zmm20,[rsp+.spill+0*64]		; reload t3[0]'
-	vpmadd52luq zmm20,zmm4,zmm3			; t3[0]' += lo(19*carry(t3[4]))
-	vpxorq zmm31,zmm31,zmm31			; 0
-	vpmadd52huq zmm31,zmm2,zmm16			; t4.col3 = hi(t3[2]'*bit_30)
-	vpandq zmm23,zmm21,zmm24			; v156 mod 2^30
-	vpsrlq zmm15,zmm21,30				; v156 >> 30
-	vpxorq zmm6,zmm6,zmm6				; 0
-	vpmadd52huq zmm6,zmm14,zmm16			; t4.col5 = hi(t3[4]'*bit_30)
-	vpxorq zmm5,zmm5,zmm5				; 0
-	vpmadd52huq zmm5,zmm29,zmm16			; t4.col4 = hi(t3[3]'*bit_30)
-	vpaddq zmm10,zmm0,zmm0				; t1.col5 = 2*t1.col5
-	vpaddq zmm13,zmm1,zmm27				; t2[4] = t0[4] + t1[4]
-	vmovdqu64 [rsp+.state_numbers+0*576+4*64],zmm23	; state.numbers[0][4] = v156 mod 2^30
-	vpaddq zmm11,zmm8,zmm15				; v158 = (v157 - ((v142 << 30) - column_bias)) + (v156 >> 30)
-	vpaddq zmm18,zmm25,zmm25			; t4.col2 = 2*t4.col2
-	vpxorq zmm19,zmm19,zmm19			; 0
-	vpmadd52luq zmm19,zmm10,zmm3			; t1[0] = lo(t1.col5*19)
-	vpxorq zmm4,zmm4,zmm4				; 0
-	vpmadd52huq zmm4,zmm20,zmm16			; t4.col1 = hi(t3[0]'*bit_30)
-	vpmadd52luq zmm18,zmm2,zmm16			; t4[2] = t4.col2 + lo(bit_30*t3[2]')
-	vpandq zmm21,zmm11,zmm24			; v158 mod 2^30
-	vpsrlq zmm0,zmm11,30				; v158 >> 30
-	vpaddq zmm1,zmm6,zmm6				; t4.col5 = 2*t4.col5
-	vpaddq zmm27,zmm31,zmm31			; t4.col3 = 2*t4.col3
-	vpaddq zmm23,zmm5,zmm5				; t4.col4 = 2*t4.col4
-	vmovdqu64 [rsp+.state_numbers+0*576+5*64],zmm21	; state.numbers[0][5] = v158 mod 2^30
-	vpaddq zmm8,zmm22,zmm0				; v160 = (v159 - ((v143 << 30) - column_bias)) + (v158 >> 30)
-	vpmadd52luq zmm19,zmm12,[rsp+.spill+4*64]	; t1[0] += lo(state.elements[0][0].BADC*v135)
-	vpxorq zmm15,zmm15,zmm15			; 0
-	vpmadd52luq zmm15,zmm1,zmm3			; t4[0] = lo(t4.col5*19)
-	vpmadd52luq zmm27,zmm29,zmm16			; t4[3] = t4.col3 + lo(bit_30*t3[3]')
-	vpmadd52luq zmm23,zmm14,zmm16			; t4[4] = t4.col4 + lo(bit_30*t3[4]')
-	vpandq zmm25,zmm8,zmm24				; v160 mod 2^30
-	vpsrlq zmm10,zmm8,30				; v160 >> 30
-	vpaddq zmm2,zmm4,zmm4				; t4.col1 = 2*t4.col1
-	; r = t2-t4
-	vpsubq zmm11,zmm17,zmm18			; r[2] = t2[2] - t4[2]
-	vmovdqu64 [rsp+.state_numbers+0*576+6*64],zmm25	; state.numbers[0][6] = v160 mod 2^30
-	vpaddq zmm6,zmm10,[rsp+.spill+3*64]		; v162 = (v161 - ((v144 << 30) - column_bias)) + (v160 >> 30)
-	vpmadd52luq zmm2,zmm9,zmm16			; t4[1] = t4.col1 + lo(bit_30*t3[1]')
-	vpmadd52luq zmm15,zmm20,zmm16			; t4[0] += lo(bit_30*t3[0]')
-	vpaddq zmm31,zmm30,zmm19			; t2[0] = t0[0] + t1[0]
-	vpandq zmm5,zmm11,zmm28				; r[2]' = r[2] mod 2^51
-	vpandq zmm21,zmm6,zmm24				; v162 mod 2^30
-	vpsrlq zmm22,zmm6,30				; v162 >> 30
-	vpsubq zmm0,zmm26,zmm27				; r[3] = t2[3] - t4[3]
-	vpsubq zmm12,zmm13,zmm23			; r[4] = t2[4] - t4[4]
-	vpsrlq zmm1,zmm11,51				; carry(r[2]) = r[2] >> 51
-	vmovdqu64 [rsp+.state_numbers+0*576+7*64],zmm21	; state.numbers[0][7] = v162 mod 2^30
-	vpsubq zmm29,zmm22,[rsp+.spill+2*64]		; v163 = (v162 >> 30) - (v134 & sign((state.numbers[0][8] << 34)))
-	vpandq zmm14,zmm0,zmm28				; r[3]' = r[3] mod 2^51
-	vpandq zmm8,zmm12,zmm28				; r[4]' = r[4] mod 2^51
-	vpsubq zmm4,zmm7,zmm2				; r[1] = t2[1] - t4[1]
-	vpsrlq zmm17,zmm0,51				; carry(r[3]) = r[3] >> 51
-	vpsubq zmm18,zmm31,zmm15			; r[0] = t2[0] - t4[0]
-	vpsubq zmm25,zmm29,[rsp+.spill+1*64]		; v163 - v164
-	vpaddq zmm10,zmm14,zmm1				; r[3]' += carry(r[2])
-	vpandq zmm9,zmm4,zmm28				; r[1]' = r[1] mod 2^51
-	vpsrlq zmm20,zmm4,51				; carry(r[1]) = r[1] >> 51
-	vpaddq zmm16,zmm8,zmm17				; r[4]' += carry(r[3])
-	vpandq zmm30,zmm18,zmm28			; r[0]' = r[0] mod 2^51
-	vpandq zmm19,zmm25,zmm24			; (v163 - v164) mod 2^30
-	vmovdqu64 [rsp+.state_elements+0*320+3*64],zmm10	; state.elements[0][3] = r[3]'
-	vpsrlq zmm6,zmm12,51				; carry(r[4]) = r[4] >> 51
-	vpaddq zmm26,zmm5,zmm20				; r[2]' += carry(r[1])
-	vmovdqu64 [rsp+.state_elements+0*320+4*64],zmm16	; state.elements[0][4] = r[4]'
-	vpsrlq zmm27,zmm18,51				; carry(r[0]) = r[0] >> 51
-	vpmadd52luq zmm30,zmm6,zmm3			; r[0]' += lo(19*carry(r[4]))
-	vmovdqu64 [rsp+.state_numbers+0*576+8*64],zmm19	; state.numbers[0][8] = (v163 - v164) mod 2^30
-	vmovdqu64 [rsp+.state_elements+0*320+2*64],zmm26	; state.elements[0][2] = r[2]'
-	vpaddq zmm13,zmm9,zmm27				; r[1]' += carry(r[0])
-	vmovdqu64 [rsp+.state_elements+0*320+1*64],zmm13	; state.elements[0][1] = r[1]'
-	vmovdqu64 [rsp+.state_elements+0*320+0*64],zmm30	; state.elements[0][0] = r[0]'
-.L4:
-	sub qword [rsp+.rounds_left0],1
-	jnz .L2						; end of the loop
-
-	; block: the least residue of d*f
-.L5:
-	mov rdi,qword [rsp+.out]
-	vpsllq zmm0,[rsp+.state_numbers+0*576+8*64],34	; state.numbers[0][8] << 34
-	vpbroadcastq zmm1,[edlanes_ifma_pool.bias_fffffffffffda]
-	vpsubq zmm2,zmm1,[rsp+.state_elements+0*320+0*64]	; v1 = bias_fffffffffffda - state.elements[0][0]
-	vpbroadcastq zmm3,[edlanes_ifma_pool.bias_ffffffffffffe]
-	vpsubq zmm4,zmm3,[rsp+.state_elements+0*320+4*64]	; v5 = bias_ffffffffffffe - state.elements[0][4]
-	vpsubq zmm5,zmm3,[rsp+.state_elements+0*320+1*64]	; v2 = bias_ffffffffffffe - state.elements[0][1]
-	vpsubq zmm6,zmm3,[rsp+.state_elements+0*320+2*64]	; v3 = bias_ffffffffffffe - state.elements[0][2]
-	vpsubq zmm7,zmm3,[rsp+.state_elements+0*320+3*64]	; v4 = bias_ffffffffffffe - state.elements[0][3]
-	vpsraq zmm8,zmm0,63				; sign((state.numbers[0][8] << 34))
-	vpternlogq zmm2,zmm8,[rsp+.state_elements+0*320+0*64],226	; v6 = sign((state.numbers[0][8] << 34)) ? v1 : state.elements[0][0]
-	vpternlogq zmm4,zmm8,[rsp+.state_elements+0*320+4*64],226	; v10 = sign((state.numbers[0][8] << 34)) ? v5 : state.elements[0][4]
-	vpternlogq zmm5,zmm8,[rsp+.state_elements+0*320+1*64],226	; v7 = sign((state.numbers[0][8] << 34)) ? v2 : state.elements[0][1]
-	vpternlogq zmm6,zmm8,[rsp+.state_elements+0*320+2*64],226	; v8 = sign((state.numbers[0][8] << 34)) ? v3 : state.elements[0][2]
-	vpternlogq zmm8,zmm7,[rsp+.state_elements+0*320+3*64],202	; v9 = sign((state.numbers[0][8] << 34)) ? v4 : state.elements[0][3]
-	vpbroadcastq zmm9,[edlanes_ifma_pool.mask_51_bits]
-	vpandq zmm10,zmm2,zmm9				; v6 mod 2^51
-	vpsrlq zmm11,zmm4,51				; v10 >> 51
-	vpandq zmm12,zmm5,zmm9				; v7 mod 2^51
-	vpandq zmm13,zmm6,zmm9				; v8 mod 2^51
-	vpsrlq zmm14,zmm2,51				; v6 >> 51
-	vpsrlq zmm15,zmm5,51				; v7 >> 51
-	vpandq zmm16,zmm8,zmm9				; v9 mod 2^51
-	vpandq zmm17,zmm4,zmm9				; v10 mod 2^51
-	vpbroadcastq zmm18,[edlanes_ifma_pool.fold_19]
-	vpmadd52luq zmm10,zmm11,zmm18			; (v6 mod 2^51) + lo(19*(v10 >> 51))
-	vpsrlq zmm19,zmm6,51				; v8 >> 51
-	vpsrlq zmm20,zmm8,51				; v9 >> 51
-	vpaddq zmm21,zmm12,zmm14			; (v7 mod 2^51) + (v6 >> 51)
-	vpaddq zmm22,zmm13,zmm15			; (v8 mod 2^51) + (v7 >> 51)
-	vpaddq zmm23,zmm16,zmm19			; (v9 mod 2^51) + (v8 >> 51)
-	vpaddq zmm24,zmm17,zmm20			; (v10 mod 2^51) + (v9 >> 51)
-	vpaddq zmm25,zmm10,zmm18			; sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + 19
-	vpsrlq zmm26,zmm25,51				; carry(sum0) = sum0 >> 51
-	vpaddq zmm27,zmm26,zmm21			; sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51))
-	vpsrlq zmm28,zmm27,51				; carry(sum1) = sum1 >> 51
-	vpaddq zmm29,zmm28,zmm22			; sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51))
-	vpsrlq zmm30,zmm29,51				; carry(sum2) = sum2 >> 51
-	vpaddq zmm31,zmm30,zmm23			; sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51))
-	vpsrlq zmm1,zmm31,51				; carry(sum3) = sum3 >> 51
-	vpaddq zmm3,zmm1,zmm24				; sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51))
-	vpsrlq zmm0,zmm3,51				; carry(sum4) = sum4 >> 51
-	vpmadd52luq zmm10,zmm0,zmm18			; sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + lo(19*carry(sum4))
-	vpsrlq zmm7,zmm10,51				; carry(sum0) = sum0 >> 51
-	vpandq zmm2,zmm10,zmm9				; digit[0] = sum0 mod 2^51
-	vpaddq zmm5,zmm7,zmm21				; sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51))
-	vpsrlq zmm4,zmm5,51				; carry(sum1) = sum1 >> 51
-	vpandq zmm11,zmm5,zmm9				; digit[1] = sum1 mod 2^51
-	vpaddq zmm6,zmm4,zmm22				; sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51))
-	vpsllq zmm8,zmm11,51				; digit[1] << 51
-	vpsrlq zmm12,zmm11,13				; digit[1] >> 13
-	vpsrlq zmm14,zmm6,51				; carry(sum2) = sum2 >> 51
-	vpandq zmm13,zmm6,zmm9				; digit[2] = sum2 mod 2^51
-	vporq zmm15,zmm2,zmm8				; digit[0] | (digit[1] << 51)
-	vpaddq zmm16,zmm14,zmm23			; sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51))
-	vpsllq zmm19,zmm13,38				; digit[2] << 38
-	vpsrlq zmm17,zmm13,26				; digit[2] >> 26
-	vpsrlq zmm20,zmm16,51				; carry(sum3) = sum3 >> 51
-	vpandq zmm25,zmm16,zmm9				; digit[3] = sum3 mod 2^51
-	vporq zmm26,zmm12,zmm19				; (digit[1] >> 13) | (digit[2] << 38)
-	vpaddq zmm27,zmm20,zmm24			; sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51))
-	vpsllq zmm28,zmm25,25				; digit[3] << 25
-	vpunpcklqdq zmm29,zmm15,zmm26
-	vpunpckhqdq zmm30,zmm15,zmm26
-	vpsrlq zmm31,zmm25,39				; digit[3] >> 39
-	vpandq zmm1,zmm27,zmm9				; digit[4] = sum4 mod 2^51
-	vporq zmm3,zmm17,zmm28				; (digit[2] >> 26) | (digit[3] << 25)
-	vpsllq zmm0,zmm1,12				; digit[4] << 12
-	vporq zmm18,zmm31,zmm0				; (digit[3] >> 39) | (digit[4] << 12)
-	vpunpcklqdq zmm10,zmm3,zmm18
-	vpunpckhqdq zmm7,zmm3,zmm18
-	vshufi64x2 zmm21,zmm29,zmm10,68
-	vshufi64x2 zmm5,zmm29,zmm10,238
-	vshufi64x2 zmm4,zmm30,zmm7,68
-	vshufi64x2 zmm22,zmm30,zmm7,238
-	vshufi64x2 zmm11,zmm21,zmm21,216
-	vshufi64x2 zmm6,zmm5,zmm5,216
-	vshufi64x2 zmm2,zmm4,zmm4,216
-	vshufi64x2 zmm8,zmm22,zmm22,216
-	vmovdqu64 [rdi],ymm11
-	vextracti64x4 [rdi+64],zmm11,1
-	vmovdqu64 [rdi+128],ymm6
-	vextracti64x4 [rdi+192],zmm6,1
-	vmovdqu64 [rdi+32],ymm2
-	vextracti64x4 [rdi+96],zmm2,1
-	vmovdqu64 [rdi+160],ymm8
-	vextracti64x4 [rdi+224],zmm8,1
-.L6:
-	add rsp,1336
-.U1:
 	ret
 .end:
 	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_propose_inverse - $, .end - edlanes_ifma_propose_inverse
+	dd 20, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_gather_findings - $, .end - edlanes_ifma_gather_findings
 	db 0
-	db 4
-	dd .U0 - edlanes_ifma_propose_inverse
-	db 0xe, 0xc0, 0xa
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
+	times 7 db 0
 
-; accept_inverse(right, product, bytes)
-; Replaces the product by the number proposed, and sets a mask where that was its inverse.
-;   out   right: vector
-;   inout product: element; limbs up to 2^51.04
-;   in    bytes: 256 bytes
-; Stack: 904 bytes. Instructions: 28. Predicted on zen5: 70 cycles.
-	section .text.edlanes_ifma_accept_inverse progbits alloc exec nowrite align=64
-	static edlanes_ifma_accept_inverse:function (edlanes_ifma_accept_inverse.end - edlanes_ifma_accept_inverse)
-edlanes_ifma_accept_inverse:
-	.proposal equ 0
-	.test equ 320
-	.about_test equ 640
-	.about_test_zero equ 640
-	.right equ 832
-	.product equ 840
-	.bytes equ 848
-	sub rsp,888
+; verdicts_half_alone(verdicts, item, split)
+; Verifies one signature, which is spread over all the lanes. `split` may hold anything.
+;   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    item: 160 bytes
+;   in    split: 64 bytes
+; Stack: 14920 bytes. Instructions: 24.
+	section .text.edlanes_ifma_verdicts_half_alone progbits alloc exec nowrite align=64
+	static edlanes_ifma_verdicts_half_alone:function (edlanes_ifma_verdicts_half_alone.end - edlanes_ifma_verdicts_half_alone)
+edlanes_ifma_verdicts_half_alone:
+	.findings equ 0
+	.splits equ 512
+	.pack equ 1024
+	.in_range equ 2048
+	.verdicts equ 2112
+	.item equ 2120
+	.split equ 2128
+	sub rsp,2168
 .U0:
-	mov qword [rsp+.right],rdi
-	mov qword [rsp+.product],rsi
-	mov qword [rsp+.bytes],rdx
-	lea rdi,[rsp+.proposal]
-	mov rsi,qword [rsp+.bytes]
-	call edlanes_ifma_from_bytes			; proposal = the number in bytes
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	lea rdx,[rsp+.proposal]
-	call edlanes_ifma_mul				; product = product*proposal
-	lea rdi,[rsp+.test]
-	call edlanes_ifma_constant_1			; test = 1
-	lea rdi,[rsp+.test]
-	mov rsi,qword [rsp+.product]
-	lea rdx,[rsp+.test]
-	call edlanes_ifma_sub				; test = product - test
-	lea rdi,[rsp+.about_test]
-	lea rsi,[rsp+.test]
-	call edlanes_ifma_inspect			; about_test = whether test is zero, odd, below p
-
-	; block: zero
-	;   right = zero, where zero is about_test.zero
-.L0:
-	mov rdi,qword [rsp+.right]
-	vpsraq zmm0,[rsp+.about_test_zero],63		; sign(about_test.zero)
-	vmovdqu64 [rdi],zmm0				; right = sign(about_test.zero)
-.L1:
-	mov rdi,qword [rsp+.product]
-	lea rsi,[rsp+.proposal]
-	call edlanes_ifma_copy				; product = proposal
-	add rsp,888
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.item],rsi
+	mov qword [rsp+.split],rdx
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.item]
+	call edlanes_ifma_read_item_in_halves		; every lane of pack and in_range = the s and h of item, with A or R, and whether s is below l
+	lea rdi,[rsp+.splits]
+	mov rsi,qword [rsp+.split]
+	call edlanes_ifma_spread_entry			; every lane of splits = split
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	lea rdx,[rsp+.splits]
+	call edlanes_ifma_verify_one			; findings = the facts about one signature, from pack and splits
+	lea rdi,[rsp+.findings]
+	call edlanes_ifma_gather_findings		; findings gets the flags of R from its last lane
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_ifma_apply_rules			; verdicts = whether each rule accepts these findings, with s in_range
+	add rsp,2168
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_accept_inverse - $, .end - edlanes_ifma_accept_inverse
+	dd edlanes_ifma_verdicts_half_alone - $, .end - edlanes_ifma_verdicts_half_alone
 	db 0
 	db 4
-	dd .U0 - edlanes_ifma_accept_inverse
-	db 0xe, 0x80, 0x7
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
-; finish_point(bytes, product, pending)
-; Encodes a pending Edwards point.
-;   out   bytes: 256 bytes
-;   inout product: element; limbs up to 2^51.04
-;   in    pending: pending (point, earlier); limbs up to 2^51.04
-; Stack: 1288 bytes. Instructions: 20. Predicted on zen5: 158 cycles.
-	section .text.edlanes_ifma_finish_point progbits alloc exec nowrite align=64
-	static edlanes_ifma_finish_point:function (edlanes_ifma_finish_point.end - edlanes_ifma_finish_point)
-edlanes_ifma_finish_point:
-	.inverse equ 0
-	.bytes equ 320
-	.product equ 328
-	.pending equ 336
-	sub rsp,376
-.U0:
-	mov qword [rsp+.bytes],rdi
-	mov qword [rsp+.product],rsi
-	mov qword [rsp+.pending],rdx
-	lea rdi,[rsp+.inverse]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,960					; pending.earlier
-	call edlanes_ifma_mul				; inverse = product*pending.earlier
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,640					; pending.point.z
-	call edlanes_ifma_mul				; product = product*pending.point.z
-	mov rdi,qword [rsp+.bytes]
-	mov rsi,qword [rsp+.pending]
-	lea rdx,[rsp+.inverse]
-	call edlanes_ifma_encode_with_inverse		; bytes = the encoding of pending.point, whose 1/z is inverse
-	add rsp,376
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_finish_point - $, .end - edlanes_ifma_finish_point
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_finish_point
-	db 0xe, 0x80, 0x3
+	dd .U0 - edlanes_ifma_verdicts_half_alone
+	db 0xe, 0x80, 0x11
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -20416,6 +20552,35 @@ edlanes_ifma_build_keys:
 	db 4
 	dd .U2 - .U1
 	db 0xe, 0x8
+
+; open_batch(product)
+; product = 1.
+;   out   product: element; limbs up to 2^51.04
+; Stack: 72 bytes. Instructions: 6. Predicted on zen5: 5 cycles.
+	section .text.edlanes_ifma_open_batch progbits alloc exec nowrite align=64
+	static edlanes_ifma_open_batch:function (edlanes_ifma_open_batch.end - edlanes_ifma_open_batch)
+edlanes_ifma_open_batch:
+	.product equ 0
+	sub rsp,56
+.U0:
+	mov qword [rsp+.product],rdi
+	mov rdi,qword [rsp+.product]
+	call edlanes_ifma_constant_1			; product = 1
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_open_batch - $, .end - edlanes_ifma_open_batch
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_open_batch
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
 
 ; recode_key(digits, scalar)
 ; Digits for a key's tables, lowest first.
@@ -21909,6 +22074,83 @@ edlanes_ifma_start_known:
 	dd .U3 - .U2
 	db 0xe, 0x8
 
+; invert_batch(product)
+; product = 1/product.
+;   inout product: element; limbs up to 2^51.04
+; Stack: 1472 bytes. Instructions: 7. Predicted on zen5: 8792 cycles.
+	section .text.edlanes_ifma_invert_batch progbits alloc exec nowrite align=64
+	static edlanes_ifma_invert_batch:function (edlanes_ifma_invert_batch.end - edlanes_ifma_invert_batch)
+edlanes_ifma_invert_batch:
+	.product equ 0
+	sub rsp,56
+.U0:
+	mov qword [rsp+.product],rdi
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	call edlanes_ifma_invert			; product = 1/product
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_invert_batch - $, .end - edlanes_ifma_invert_batch
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_invert_batch
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; finish_point(bytes, product, pending)
+; Encodes a pending Edwards point.
+;   out   bytes: 256 bytes
+;   inout product: element; limbs up to 2^51.04
+;   in    pending: pending (point, earlier); limbs up to 2^51.04
+; Stack: 1288 bytes. Instructions: 20. Predicted on zen5: 158 cycles.
+	section .text.edlanes_ifma_finish_point progbits alloc exec nowrite align=64
+	static edlanes_ifma_finish_point:function (edlanes_ifma_finish_point.end - edlanes_ifma_finish_point)
+edlanes_ifma_finish_point:
+	.inverse equ 0
+	.bytes equ 320
+	.product equ 328
+	.pending equ 336
+	sub rsp,376
+.U0:
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.pending],rdx
+	lea rdi,[rsp+.inverse]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,960					; pending.earlier
+	call edlanes_ifma_mul				; inverse = product*pending.earlier
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,640					; pending.point.z
+	call edlanes_ifma_mul				; product = product*pending.point.z
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.pending]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_encode_with_inverse		; bytes = the encoding of pending.point, whose 1/z is inverse
+	add rsp,376
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_finish_point - $, .end - edlanes_ifma_finish_point
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_finish_point
+	db 0xe, 0x80, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; is_small(small, point)
 ; small = whether 8*point is neutral.
 ;   out   small: vector
@@ -22024,6 +22266,404 @@ edlanes_ifma_pending_is_small:
 	dd .U1 - .U0
 	db 0xe, 0x8
 	times 1 db 0
+
+; match_commitments(findings, bytes, small, items)
+; The findings with a known key, given the encoding of s*B - h*A. If R has those bytes, it is on the curve and
+; canonical, and the equation holds. Otherwise no rule accepts these findings. The key's row holds the offset of
+; its tables, and then its flags.
+;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+;   in    bytes: 256 bytes
+;   in    small: vector
+;   in    items: 1280 bytes
+; Stack: 8 bytes. Instructions: 67. Predicted on zen5: 16 cycles.
+	section .text.edlanes_ifma_match_commitments progbits alloc exec nowrite align=64
+	static edlanes_ifma_match_commitments:function (edlanes_ifma_match_commitments.end - edlanes_ifma_match_commitments)
+edlanes_ifma_match_commitments:
+
+	; block: compare with R
+.L0:
+	vmovdqu64 ymm0,[rcx+32]
+	vmovdqu64 ymm1,[rcx+192]
+	vmovdqu64 zmm2,[rdx]				; small
+	vmovdqu64 [rdi+320],zmm2			; findings.r_small_order = small
+	vmovdqu64 ymm3,[rcx+672]
+	vmovdqu64 ymm4,[rcx+832]
+	vmovdqu64 ymm5,[rsi]
+	vmovdqu64 ymm6,[rsi+32]
+	vmovdqu64 ymm7,[rsi+128]
+	vmovdqu64 ymm8,[rsi+160]
+	vmovdqu64 ymm9,[rcx]
+	vmovdqu64 ymm10,[rcx+160]
+	vmovdqu64 ymm11,[rcx+640]
+	vmovdqu64 ymm12,[rcx+800]
+	vinserti64x4 zmm13,zmm0,[rcx+352],1
+	vinserti64x4 zmm14,zmm1,[rcx+512],1
+	vinserti64x4 zmm15,zmm3,[rcx+992],1
+	vinserti64x4 zmm16,zmm4,[rcx+1152],1
+	vinserti64x4 zmm17,zmm5,[rsi+64],1
+	vinserti64x4 zmm18,zmm6,[rsi+96],1
+	vpunpcklqdq zmm19,zmm13,zmm14
+	vpunpckhqdq zmm20,zmm13,zmm14
+	vinserti64x4 zmm21,zmm7,[rsi+192],1
+	vinserti64x4 zmm22,zmm8,[rsi+224],1
+	vpunpcklqdq zmm23,zmm15,zmm16
+	vpunpckhqdq zmm24,zmm15,zmm16
+	vpunpcklqdq zmm25,zmm17,zmm18
+	vpunpckhqdq zmm26,zmm17,zmm18
+	vpunpcklqdq zmm27,zmm21,zmm22
+	vpunpckhqdq zmm28,zmm21,zmm22
+	vshufi64x2 zmm29,zmm19,zmm23,136
+	vshufi64x2 zmm30,zmm20,zmm24,136
+	vshufi64x2 zmm31,zmm25,zmm27,136
+	vshufi64x2 zmm2,zmm26,zmm28,136
+	vshufi64x2 zmm0,zmm19,zmm23,221
+	vshufi64x2 zmm1,zmm25,zmm27,221
+	vshufi64x2 zmm3,zmm20,zmm24,221
+	vshufi64x2 zmm4,zmm26,zmm28,221
+	vinserti64x4 zmm5,zmm9,[rcx+320],1
+	vinserti64x4 zmm6,zmm10,[rcx+480],1
+	vpxorq zmm13,zmm31,zmm29
+	vpxorq zmm14,zmm2,zmm30
+	vpxorq zmm7,zmm1,zmm0
+	vinserti64x4 zmm8,zmm11,[rcx+960],1
+	vpunpckhqdq zmm15,zmm5,zmm6
+	vpunpcklqdq zmm16,zmm5,zmm6
+	vporq zmm17,zmm13,zmm14
+	vpxorq zmm18,zmm4,zmm3
+	vinserti64x4 zmm21,zmm12,[rcx+1120],1
+	vporq zmm22,zmm17,zmm7
+	vpunpckhqdq zmm19,zmm8,zmm21
+	vpunpcklqdq zmm23,zmm8,zmm21
+	vporq zmm25,zmm22,zmm18
+	vshufi64x2 zmm27,zmm15,zmm19,136
+	vshufi64x2 zmm20,zmm16,zmm23,221
+	vpsubq zmm24,zmm25,[edlanes_ifma_pool.one]{1to8}
+	vshufi64x2 zmm26,zmm15,zmm19,221
+	vpandnq zmm28,zmm25,zmm24
+	vmovdqu64 [rdi],zmm27				; store findings.a_on_curve
+	vpsraq zmm9,zmm28,63
+	vmovdqu64 [rdi+64],zmm20			; store findings.a_canonical
+	vmovdqu64 [rdi+128],zmm26			; store findings.a_small_order
+	vmovdqu64 [rdi+192],zmm9			; store findings.r_on_curve
+	vmovdqu64 [rdi+256],zmm9			; store findings.r_canonical
+	vmovdqu64 [rdi+384],zmm9			; store findings.neutral
+	vmovdqu64 [rdi+448],zmm9			; store findings.small
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_match_commitments - $, .end - edlanes_ifma_match_commitments
+	db 0
+	times 7 db 0
+
+; verdicts_known(verdicts, items, waiting, tables, packs)
+; Verifies with known keys. A rule with the cofactor may still accept an item that this rejects.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 1280 bytes
+;   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^51.04
+;   in    tables: 128 bytes
+;   in    packs: a count, at least 1
+; Stack: 15744 bytes. Instructions: 56.
+	section .text.edlanes_ifma_verdicts_known progbits alloc exec nowrite align=64
+	static edlanes_ifma_verdicts_known:function (edlanes_ifma_verdicts_known.end - edlanes_ifma_verdicts_known)
+edlanes_ifma_verdicts_known:
+	.product equ 0
+	.pack equ 320
+	.bytes equ 1344
+	.small equ 1600
+	.findings equ 1664
+	.verdicts equ 2176
+	.items equ 2184
+	.waiting equ 2192
+	.tables equ 2200
+	.packs equ 2208
+	.rounds_left0 equ 2216
+	.rounds_left1 equ 2224
+	sub rsp,2232
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.waiting],rdx
+	mov qword [rsp+.tables],rcx
+	mov qword [rsp+.packs],r8
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_open_batch			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	mov rsi,qword [rsp+.waiting]
+	add rsi,1280					; waiting.in_range
+	mov rdx,qword [rsp+.items]
+	call edlanes_ifma_read_items			; pack = the A, R, s and h of items, waiting.in_range = whether s is below l
+	mov rdi,qword [rsp+.waiting]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pack]
+	mov rcx,qword [rsp+.tables]
+	call edlanes_ifma_start_known			; waiting.pending = s*B - h*A from pack and tables, and product takes in its z
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],448			; on to verdicts[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	add qword [rsp+.waiting],1344			; on to waiting[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_invert_batch			; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.waiting]
+	call edlanes_ifma_finish_point			; bytes = the encoding of waiting.pending, with its 1/z taken from product
+	lea rdi,[rsp+.small]
+	mov rsi,qword [rsp+.waiting]
+	call edlanes_ifma_pending_is_small		; small = whether waiting.pending.point has small order
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.bytes]
+	lea rdx,[rsp+.small]
+	mov rcx,qword [rsp+.items]
+	call edlanes_ifma_match_commitments		; findings = what follows for items if R is bytes, a point that may be small
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	mov rdx,qword [rsp+.waiting]
+	add rdx,1280					; waiting.in_range
+	call edlanes_ifma_apply_rules			; verdicts = whether each rule accepts these findings, with s waiting.in_range
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.verdicts],-448			; on to verdicts[-1]
+	add qword [rsp+.items],-1280			; on to items[-1]
+	add qword [rsp+.waiting],-1344			; on to waiting[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,2232
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_verdicts_known - $, .end - edlanes_ifma_verdicts_known
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_verdicts_known
+	db 0xe, 0xc0, 0x11
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; read_item(pack, in_range, item)
+; As read_items, with the same item in every lane.
+;   out   pack: pack (points, scalars)
+;   out   in_range: vector
+;   in    item: 160 bytes
+; Stack: 1280 bytes. Instructions: 169. Predicted on zen5: 173 cycles.
+	section .text.edlanes_ifma_read_item progbits alloc exec nowrite align=64
+	static edlanes_ifma_read_item:function (edlanes_ifma_read_item.end - edlanes_ifma_read_item)
+edlanes_ifma_read_item:
+	.wide equ 0
+	.h equ 512
+	.pack equ 768
+	.in_range equ 776
+	.item equ 784
+	sub rsp,824
+.U0:
+	mov qword [rsp+.pack],rdi
+	mov qword [rsp+.in_range],rsi
+	mov qword [rsp+.item],rdx
+
+	; ======== phase: hash ========
+
+	; block: deal the item's rows out to the columns
+.L0:
+	mov rdi,qword [rsp+.item]
+	mov rsi,qword [rsp+.pack]
+	mov rdx,qword [rsp+.in_range]
+	vpbroadcastq zmm0,[rdi+64]
+	vpbroadcastq zmm1,[edlanes_ifma_pool.mask_32_bits]
+	vpandq zmm2,zmm0,zmm1
+	vpsrlq zmm3,zmm0,32
+	vpandq zmm4,zmm1,[rdi+72]{1to8}
+	vpandq zmm5,zmm1,[rdi+80]{1to8}
+	vpbroadcastq zmm6,[rdi+96]
+	vmovdqu64 [rsp+.wide+0*64],zmm6			; store wide[0]
+	vpsrlq zmm7,[rdi+72]{1to8},32
+	vpsrlq zmm8,[rdi+80]{1to8},32
+	vpandq zmm9,zmm1,[rdi+88]{1to8}
+	vpbroadcastq zmm10,[rdi]
+	vpunpcklqdq zmm11,zmm10,[rdi+8]{1to8}
+	vpbroadcastq zmm12,[rdi+104]
+	vmovdqu64 [rsp+.wide+1*64],zmm12		; store wide[1]
+	vpaddq zmm13,zmm2,[edlanes_ifma_pool.minus_l_from_bit_0]{1to8}
+	vpaddq zmm14,zmm3,[edlanes_ifma_pool.minus_l_from_bit_32]{1to8}
+	vpaddq zmm15,zmm4,[edlanes_ifma_pool.minus_l_from_bit_64]{1to8}
+	vpaddq zmm16,zmm5,zmm1
+	vpbroadcastq zmm17,[rdi+112]
+	vmovdqu64 [rsp+.wide+2*64],zmm17		; store wide[2]
+	vpaddq zmm18,zmm7,[edlanes_ifma_pool.minus_l_from_bit_96]{1to8}
+	vpaddq zmm19,zmm8,zmm1
+	vpaddq zmm20,zmm9,zmm1
+	vpbroadcastq zmm21,[rdi+16]
+	vpunpcklqdq zmm22,zmm21,[rdi+24]{1to8}
+	vpbroadcastq zmm23,[rdi+120]
+	vmovdqu64 [rsp+.wide+3*64],zmm23		; store wide[3]
+	vpsrlq zmm24,zmm13,32
+	vpsrlq zmm25,[rdi+88]{1to8},32
+	vpunpckhqdq zmm26,zmm10,[rdi+8]{1to8}
+	vpbroadcastq zmm27,[rdi+128]
+	vmovdqu64 [rsp+.wide+4*64],zmm27		; store wide[4]
+	vshufi64x2 zmm28,zmm11,zmm22,68
+	vshufi64x2 zmm29,zmm11,zmm22,238
+	vpbroadcastq zmm30,[rdi+136]
+	vmovdqu64 [rsp+.wide+5*64],zmm30		; store wide[5]
+	vpaddq zmm31,zmm14,zmm24
+	vpaddq zmm0,zmm25,[edlanes_ifma_pool.minus_l_from_bit_224]{1to8}
+	vpunpckhqdq zmm6,zmm21,[rdi+24]{1to8}
+	vpbroadcastq zmm12,[rdi+144]
+	vmovdqu64 [rsp+.wide+6*64],zmm12		; store wide[6]
+	vpbroadcastq zmm17,[rdi+152]
+	vmovdqu64 [rsp+.wide+7*64],zmm17		; store wide[7]
+	vpsrlq zmm1,zmm31,32
+	vshufi64x2 zmm23,zmm28,zmm28,216
+	vshufi64x2 zmm13,zmm29,zmm29,216
+	vpaddq zmm10,zmm15,zmm1
+	vpbroadcastq zmm27,[rdi+32]
+	vpunpcklqdq zmm11,zmm27,[rdi+40]{1to8}
+	vpsrlq zmm22,zmm10,32
+	vmovdqu64 [rsi],ymm23
+	vpaddq zmm30,zmm18,zmm22
+	vpbroadcastq zmm14,[rdi+48]
+	vpunpcklqdq zmm24,zmm14,[rdi+56]{1to8}
+	vextracti64x4 [rsi+64],zmm23,1
+	vmovdqu64 [rsi+128],ymm13
+	vpsrlq zmm21,zmm30,32
+	vextracti64x4 [rsi+192],zmm13,1
+	vpunpckhqdq zmm12,zmm27,[rdi+40]{1to8}
+	vshufi64x2 zmm17,zmm26,zmm6,68
+	vpaddq zmm31,zmm16,zmm21
+	vpunpckhqdq zmm28,zmm14,[rdi+56]{1to8}
+	vshufi64x2 zmm29,zmm26,zmm6,238
+	vshufi64x2 zmm15,zmm11,zmm24,68
+	vpsrlq zmm1,zmm31,32
+	vshufi64x2 zmm10,zmm11,zmm24,238
+	vshufi64x2 zmm18,zmm12,zmm28,68
+	vshufi64x2 zmm22,zmm12,zmm28,238
+	vpaddq zmm23,zmm19,zmm1
+	vshufi64x2 zmm30,zmm17,zmm17,216
+	vshufi64x2 zmm13,zmm29,zmm29,216
+	vshufi64x2 zmm27,zmm15,zmm15,216
+	vpsrlq zmm16,zmm23,32
+	vshufi64x2 zmm21,zmm10,zmm10,216
+	vshufi64x2 zmm14,zmm18,zmm18,216
+	vshufi64x2 zmm26,zmm22,zmm22,216
+	vpaddq zmm6,zmm20,zmm16
+	vmovdqu64 [rsi+32],ymm30
+	vextracti64x4 [rsi+96],zmm30,1
+	vpsrlq zmm31,zmm6,32
+	vmovdqu64 [rsi+160],ymm13
+	vextracti64x4 [rsi+224],zmm13,1
+	vpaddq zmm11,zmm0,zmm31
+	vmovdqu64 [rsi+256],ymm27
+	vextracti64x4 [rsi+320],zmm27,1
+	vpsrlq zmm24,zmm11,32
+	vmovdqu64 [rsi+384],ymm21
+	vextracti64x4 [rsi+448],zmm21,1
+	vpbroadcastq zmm12,[edlanes_ifma_pool.one]
+	vpsubq zmm28,zmm12,zmm24			; is_below
+	vmovdqu64 [rsi+288],ymm14
+	vextracti64x4 [rsi+352],zmm14,1
+	vpmuludq zmm19,zmm3,zmm28
+	vpmuludq zmm1,zmm7,zmm28
+	vpxorq zmm17,zmm17,zmm17			; 0
+	vpsubq zmm29,zmm17,zmm28			; 0 - is_below
+	vmovdqu64 [rsi+416],ymm26
+	vpmuludq zmm15,zmm8,zmm28
+	vpmuludq zmm23,zmm25,zmm28
+	vextracti64x4 [rsi+480],zmm26,1
+	vpmuludq zmm10,zmm2,zmm28
+	vpmuludq zmm18,zmm4,zmm28
+	vmovdqu64 [rdx],zmm29				; in_range = 0 - is_below
+	vpmuludq zmm22,zmm5,zmm28
+	vpmuludq zmm20,zmm9,zmm28
+	vpsllq zmm16,zmm19,32
+	vpsllq zmm30,zmm1,32
+	vpsllq zmm6,zmm15,32
+	vpsllq zmm13,zmm23,32
+	vpaddq zmm0,zmm10,zmm16
+	vpaddq zmm31,zmm18,zmm30
+	vpaddq zmm27,zmm22,zmm6
+	vpaddq zmm11,zmm20,zmm13
+	vpunpcklqdq zmm21,zmm0,zmm31
+	vpunpckhqdq zmm12,zmm0,zmm31
+	vpunpcklqdq zmm24,zmm27,zmm11
+	vpunpckhqdq zmm14,zmm27,zmm11
+	vshufi64x2 zmm3,zmm21,zmm24,68
+	vshufi64x2 zmm7,zmm21,zmm24,238
+	vshufi64x2 zmm17,zmm12,zmm14,68
+	vshufi64x2 zmm8,zmm12,zmm14,238
+	vshufi64x2 zmm25,zmm3,zmm3,216
+	vshufi64x2 zmm26,zmm7,zmm7,216
+	vshufi64x2 zmm2,zmm17,zmm17,216
+	vshufi64x2 zmm4,zmm8,zmm8,216
+	vmovdqu64 [rsi+512],ymm25
+	vextracti64x4 [rsi+576],zmm25,1
+	vmovdqu64 [rsi+640],ymm26
+	vextracti64x4 [rsi+704],zmm26,1
+	vmovdqu64 [rsi+544],ymm2
+	vextracti64x4 [rsi+608],zmm2,1
+	vmovdqu64 [rsi+672],ymm4
+	vextracti64x4 [rsi+736],zmm4,1
+.L1:
+	lea rdi,[rsp+.h]
+	lea rsi,[rsp+.wide]
+	call edlanes_ifma_scalar_reduce			; h = wide mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.pack]
+	vmovdqu64 zmm0,[rsp+.h+0*64]			; h[0]
+	vpunpcklqdq zmm1,zmm0,[rsp+.h+1*64]
+	vmovdqu64 zmm2,[rsp+.h+2*64]			; h[2]
+	vpunpcklqdq zmm3,zmm2,[rsp+.h+3*64]
+	vpunpckhqdq zmm4,zmm0,[rsp+.h+1*64]
+	vpunpckhqdq zmm5,zmm2,[rsp+.h+3*64]
+	vshufi64x2 zmm6,zmm1,zmm3,68
+	vshufi64x2 zmm7,zmm1,zmm3,238
+	vshufi64x2 zmm8,zmm4,zmm5,68
+	vshufi64x2 zmm9,zmm4,zmm5,238
+	vshufi64x2 zmm10,zmm6,zmm6,216
+	vshufi64x2 zmm11,zmm7,zmm7,216
+	vshufi64x2 zmm12,zmm8,zmm8,216
+	vshufi64x2 zmm13,zmm9,zmm9,216
+	vmovdqu64 [rdi+768],ymm10
+	vextracti64x4 [rdi+832],zmm10,1
+	vmovdqu64 [rdi+896],ymm11
+	vextracti64x4 [rdi+960],zmm11,1
+	vmovdqu64 [rdi+800],ymm12
+	vextracti64x4 [rdi+864],zmm12,1
+	vmovdqu64 [rdi+928],ymm13
+	vextracti64x4 [rdi+992],zmm13,1
+.L3:
+	add rsp,824
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_read_item - $, .end - edlanes_ifma_read_item
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_read_item
+	db 0xe, 0xc0, 0x6
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
 
 ; deal_digits(hands, pack)
 ; For one signature: each round's digits, with a table to a lane.
@@ -22974,52 +23614,1156 @@ edlanes_ifma_start_known_alone:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; decode_pack(findings, pair, pack)
-; Decodes A and R, and writes the findings about them alone.
-;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
-;   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-;   in    pack: pack (points, scalars)
-; Stack: 6728 bytes. Instructions: 23. Predicted on zen5: 14172 cycles.
-	section .text.edlanes_ifma_decode_pack progbits alloc exec nowrite align=64
-	static edlanes_ifma_decode_pack:function (edlanes_ifma_decode_pack.end - edlanes_ifma_decode_pack)
-edlanes_ifma_decode_pack:
-	.findings equ 0
-	.pair equ 8
-	.pack equ 16
+; offer_product(bytes, product)
+; Writes the product as bytes, for `propose_inverse`.
+;   out   bytes: 256 bytes
+;   in    product: element; limbs up to 2^51.04
+; Stack: 72 bytes. Instructions: 8. Predicted on zen5: 28 cycles.
+	section .text.edlanes_ifma_offer_product progbits alloc exec nowrite align=64
+	static edlanes_ifma_offer_product:function (edlanes_ifma_offer_product.end - edlanes_ifma_offer_product)
+edlanes_ifma_offer_product:
+	.bytes equ 0
+	.product equ 8
 	sub rsp,56
 .U0:
-	mov qword [rsp+.findings],rdi
-	mov qword [rsp+.pair],rsi
-	mov qword [rsp+.pack],rdx
-	mov rdi,qword [rsp+.pair]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_ifma_decode_pair			; pair = the two points that pack.points encodes
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.product],rsi
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.product]
+	call edlanes_ifma_to_bytes			; bytes = the least residue of product
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_offer_product - $, .end - edlanes_ifma_offer_product
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_offer_product
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
 
-	; block: findings
-	;   findings.a_on_curve = on_curve, where on_curve is pair[0].on_curve
-	;   findings.a_canonical = canonical, where canonical is pair[0].canonical
-	;   findings.a_small_order = small_order, where small_order is pair[0].small_order
-	;   findings.r_on_curve = on_curve, where on_curve is pair[1].on_curve
-	;   findings.r_canonical = canonical, where canonical is pair[1].canonical
-	;   findings.r_small_order = small_order, where small_order is pair[1].small_order
+; propose_inverse(out, a)
+; Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
+;   out   out: 256 bytes
+;   in    a: 256 bytes
+; Stack: 1344 bytes. Instructions: 855. Predicted on zen5: 6725 cycles.
+	section .text.edlanes_ifma_propose_inverse progbits alloc exec nowrite align=64
+	static edlanes_ifma_propose_inverse:function (edlanes_ifma_propose_inverse.end - edlanes_ifma_propose_inverse)
+edlanes_ifma_propose_inverse:
+	.spill equ 0
+	.state_zeta equ 320
+	.state_numbers equ 384
+	.state_elements equ 960
+	.out equ 1280
+	.a equ 1288
+	.rounds_left0 equ 1296
+	sub rsp,1336
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+
+	; block: f = p, g = a, d = 0, and e undoes the powers of two to come
 .L0:
-	mov rdi,qword [rsp+.pair]
-	mov rsi,qword [rsp+.findings]
-	; on_curve
-	vpsraq zmm0,[rdi+960],63			; sign(pair[0].on_curve)
-	; canonical
-	vpsraq zmm1,[rdi+1024],63			; sign(pair[0].canonical)
-	; small_order
-	vpsraq zmm2,[rdi+1088],63			; sign(pair[0].small_order)
-	vpsraq zmm3,[rdi+2112],63			; sign(pair[1].on_curve)
-	vpsraq zmm4,[rdi+2176],63			; sign(pair[1].canonical)
-	vpsraq zmm5,[rdi+2240],63			; sign(pair[1].small_order)
-	vmovdqu64 [rsi],zmm0				; findings.a_on_curve = sign(pair[0].on_curve)
-	vmovdqu64 [rsi+64],zmm1				; findings.a_canonical = sign(pair[0].canonical)
-	vmovdqu64 [rsi+128],zmm2			; findings.a_small_order = sign(pair[0].small_order)
-	vmovdqu64 [rsi+192],zmm3			; findings.r_on_curve = sign(pair[1].on_curve)
-	vmovdqu64 [rsi+256],zmm4			; findings.r_canonical = sign(pair[1].canonical)
-	vmovdqu64 [rsi+320],zmm5			; findings.r_small_order = sign(pair[1].small_order)
+	mov rdi,qword [rsp+.a]
+	vpbroadcastq zmm0,[rdi]
+	vpsrlq zmm1,zmm0,60
+	vpbroadcastq zmm2,[rdi+8]
+	vpsllq zmm3,zmm2,4
+	vpbroadcastq zmm4,[edlanes_ifma_pool.mask_30_bits]
+	vpandq zmm5,zmm0,zmm4
+	vpxorq zmm6,zmm6,zmm6				; 0
+	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_1357]
+	vpternlogq zmm7,zmm6,[edlanes_ifma_pool.first_e_limb0]{1to8},172	; blend(0, first_e_limb0 in BD)
+	vpbroadcastq zmm8,[edlanes_ifma_pool.all_ones]
+	vmovdqu64 [rsp+.state_zeta],zmm8		; state.zeta = all_ones
+	vpsrlq zmm9,zmm2,56
+	vpbroadcastq zmm10,[rdi+16]
+	vpsllq zmm11,zmm10,8
+	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_1357]
+	vpternlogq zmm12,zmm6,[edlanes_ifma_pool.first_e_limb1]{1to8},172	; blend(0, first_e_limb1 in BD)
+	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_1357]
+	vpternlogq zmm13,zmm6,[edlanes_ifma_pool.first_e_limb2]{1to8},172	; blend(0, first_e_limb2 in BD)
+	vpsrlq zmm14,zmm10,52
+	vpbroadcastq zmm15,[rdi+24]
+	vpsllq zmm16,zmm15,12
+	vporq zmm17,zmm1,zmm3
+	vmovdqu64 zmm18,[edlanes_ifma_pool.lanes_1357]
+	vpternlogq zmm18,zmm5,[edlanes_ifma_pool.prime_from_bit_0]{1to8},202
+	vmovdqu64 [rsp+.state_elements+0*320+0*64],zmm7	; state.elements[0][0] = blend(0, first_e_limb0 in BD)
+	vpsrlq zmm19,zmm0,30
+	vpsrlq zmm20,zmm2,26
+	vporq zmm21,zmm9,zmm11
+	vmovdqu64 zmm22,[edlanes_ifma_pool.lanes_1357]
+	vpternlogq zmm22,zmm6,[edlanes_ifma_pool.first_e_limb3]{1to8},172	; blend(0, first_e_limb3 in BD)
+	vmovdqu64 [rsp+.state_elements+0*320+1*64],zmm12	; state.elements[0][1] = blend(0, first_e_limb1 in BD)
+	vpsrlq zmm23,zmm10,22
+	vporq zmm24,zmm14,zmm16
+	vpandq zmm25,zmm17,zmm4
+	vmovdqu64 zmm26,[edlanes_ifma_pool.lanes_1357]
+	vpternlogq zmm26,zmm6,[edlanes_ifma_pool.first_e_limb4]{1to8},172	; blend(0, first_e_limb4 in BD)
+	vmovdqu64 [rsp+.state_numbers+0*576+0*64],zmm18	; store state.numbers[0][0]
+	vpsrlq zmm27,zmm15,18
+	vpandq zmm28,zmm19,zmm4
+	vpandq zmm29,zmm20,zmm4
+	vpandq zmm30,zmm21,zmm4
+	vmovdqu64 [rsp+.state_elements+0*320+2*64],zmm13	; state.elements[0][2] = blend(0, first_e_limb2 in BD)
+	vpandq zmm31,zmm23,zmm4
+	vpandq zmm8,zmm24,zmm4
+	vmovdqu64 zmm1,[edlanes_ifma_pool.lanes_1357]
+	vpternlogq zmm25,zmm4,zmm1,228
+	vmovdqu64 [rsp+.state_elements+0*320+3*64],zmm22	; state.elements[0][3] = blend(0, first_e_limb3 in BD)
+	vpandq zmm3,zmm27,zmm4
+	vpsrlq zmm5,zmm15,48
+	vpternlogq zmm28,zmm1,zmm4,226
+	vpternlogq zmm29,zmm1,zmm4,226
+	vmovdqu64 [rsp+.state_elements+0*320+4*64],zmm26	; state.elements[0][4] = blend(0, first_e_limb4 in BD)
+	vpternlogq zmm30,zmm1,zmm4,226
+	vpternlogq zmm31,zmm1,zmm4,226
+	vpternlogq zmm8,zmm1,zmm4,226
+	vmovdqu64 [rsp+.state_numbers+0*576+2*64],zmm25	; store state.numbers[0][2]
+	vpternlogq zmm3,zmm1,zmm4,226
+	vpternlogq zmm1,zmm5,[edlanes_ifma_pool.prime_from_bit_240]{1to8},202
+	vmovdqu64 [rsp+.state_numbers+0*576+1*64],zmm28	; store state.numbers[0][1]
+	vmovdqu64 [rsp+.state_numbers+0*576+3*64],zmm29	; store state.numbers[0][3]
+	vmovdqu64 [rsp+.state_numbers+0*576+4*64],zmm30	; store state.numbers[0][4]
+	vmovdqu64 [rsp+.state_numbers+0*576+5*64],zmm31	; store state.numbers[0][5]
+	vmovdqu64 [rsp+.state_numbers+0*576+6*64],zmm8	; store state.numbers[0][6]
+	vmovdqu64 [rsp+.state_numbers+0*576+7*64],zmm3	; store state.numbers[0][7]
+	vmovdqu64 [rsp+.state_numbers+0*576+8*64],zmm1	; store state.numbers[0][8]
+.L1:
+
+	; loop, 20 times
+	mov qword [rsp+.rounds_left0],20
+.L2:
+
+	; block: a round of divsteps
+.L3:
+	vpshufd zmm0,[rsp+.state_numbers+0*576+0*64],68	; state.numbers[0][0].AACC
+	vpshufd zmm1,[rsp+.state_numbers+0*576+0*64],238	; state.numbers[0][0].BBDD
+	; divstep 0
+	vpbroadcastq zmm2,[edlanes_ifma_pool.word_fffffffffffffffe]
+	vmovdqu64 zmm3,[rsp+.state_zeta]		; state.zeta
+	vpsubq zmm4,zmm2,zmm3				; word_fffffffffffffffe - state.zeta
+	vpbroadcastq zmm5,[edlanes_ifma_pool.one]
+	vpsubq zmm6,zmm3,zmm5				; state.zeta - 1
+	vpsraq zmm7,zmm3,63				; sign(state.zeta)
+	vpternlogq zmm0,zmm5,[edlanes_ifma_pool.lanes_1357],216	; blend(state.numbers[0][0].AACC, 1 in BD)
+	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_1357]
+	vpternlogq zmm8,zmm1,[edlanes_ifma_pool.bit_32]{1to8},172	; v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD)
+	vpshufd zmm9,zmm8,68				; v1.AACC
+	vpsubq zmm10,zmm8,zmm0				; v3 = v1 - blend(state.numbers[0][0].AACC, 1 in BD)
+	vpaddq zmm11,zmm8,zmm0				; v4 = v1 + blend(state.numbers[0][0].AACC, 1 in BD)
+	vpsllq zmm12,zmm9,63				; v1.AACC << 63
+	vpternlogq zmm10,zmm7,zmm11,226			; sign(state.zeta) ? v3 : v4
+	vpsraq zmm13,zmm12,63				; sign((v1.AACC << 63))
+	vpandq zmm14,zmm7,zmm13				; sign(state.zeta) & sign((v1.AACC << 63))
+	vpternlogq zmm13,zmm10,zmm8,202			; v5 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? v3 : v4) : v1
+	vpternlogq zmm4,zmm14,zmm6,226			; v2 = (sign(state.zeta) & sign((v1.AACC << 63))) ? (word_fffffffffffffffe - state.zeta) : (state.zeta - 1)
+	vpternlogq zmm14,zmm8,zmm0,202			; v6 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD)
+	; divstep 1
+	vpshufd zmm15,zmm13,68				; v5.AACC
+	vpaddq zmm16,zmm14,zmm14			; 2*v6
+	vpsraq zmm17,zmm4,63				; sign(v2)
+	vpsubq zmm18,zmm2,zmm4				; word_fffffffffffffffe - v2
+	vpsubq zmm19,zmm4,zmm5				; v2 - 1
+	vpsllq zmm20,zmm15,62				; v5.AACC << 62
+	vpsubq zmm21,zmm13,zmm16			; v5 - (2*v6)
+	vpaddq zmm22,zmm13,zmm16			; v5 + (2*v6)
+	vpsraq zmm23,zmm20,63				; sign((v5.AACC << 62))
+	vpternlogq zmm21,zmm17,zmm22,226		; sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6))
+	vpandq zmm24,zmm17,zmm23			; sign(v2) & sign((v5.AACC << 62))
+	vpternlogq zmm23,zmm21,zmm13,202		; v8 = sign((v5.AACC << 62)) ? (sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6))) : v5
+	vpternlogq zmm18,zmm24,zmm19,226		; v7 = (sign(v2) & sign((v5.AACC << 62))) ? (word_fffffffffffffffe - v2) : (v2 - 1)
+	vpternlogq zmm24,zmm13,zmm16,202		; v9 = (sign(v2) & sign((v5.AACC << 62))) ? v5 : (2*v6)
+	; divstep 2
+	vpshufd zmm25,zmm23,68				; v8.AACC
+	vpaddq zmm26,zmm24,zmm24			; 2*v9
+	vpsraq zmm27,zmm18,63				; sign(v7)
+	vpsubq zmm28,zmm2,zmm18				; word_fffffffffffffffe - v7
+	vpsubq zmm29,zmm18,zmm5				; v7 - 1
+	vpsllq zmm30,zmm25,61				; v8.AACC << 61
+	vpsubq zmm31,zmm23,zmm26			; v8 - (2*v9)
+	vpaddq zmm3,zmm23,zmm26				; v8 + (2*v9)
+	vpsraq zmm1,zmm30,63				; sign((v8.AACC << 61))
+	vpternlogq zmm31,zmm27,zmm3,226			; sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9))
+	vpandq zmm9,zmm27,zmm1				; sign(v7) & sign((v8.AACC << 61))
+	vpternlogq zmm1,zmm31,zmm23,202			; v11 = sign((v8.AACC << 61)) ? (sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9))) : v8
+	vpternlogq zmm28,zmm9,zmm29,226			; v10 = (sign(v7) & sign((v8.AACC << 61))) ? (word_fffffffffffffffe - v7) : (v7 - 1)
+	vpternlogq zmm9,zmm23,zmm26,202			; v12 = (sign(v7) & sign((v8.AACC << 61))) ? v8 : (2*v9)
+	; divstep 3
+	vpshufd zmm11,zmm1,68				; v11.AACC
+	vpaddq zmm12,zmm9,zmm9				; 2*v12
+	vpsraq zmm7,zmm28,63				; sign(v10)
+	vpsubq zmm10,zmm2,zmm28				; word_fffffffffffffffe - v10
+	vpsubq zmm6,zmm28,zmm5				; v10 - 1
+	vpsllq zmm8,zmm11,60				; v11.AACC << 60
+	vpsubq zmm0,zmm1,zmm12				; v11 - (2*v12)
+	vpaddq zmm14,zmm1,zmm12				; v11 + (2*v12)
+	vpsraq zmm4,zmm8,63				; sign((v11.AACC << 60))
+	vpternlogq zmm0,zmm7,zmm14,226			; v14 = sign(v10) ? (v11 - (2*v12)) : (v11 + (2*v12))
+	vpandq zmm15,zmm7,zmm4				; sign(v10) & sign((v11.AACC << 60))
+	vpternlogq zmm4,zmm0,zmm1,202			; sign((v11.AACC << 60)) ? v14 : v11
+	vpternlogq zmm10,zmm15,zmm6,226			; v13 = (sign(v10) & sign((v11.AACC << 60))) ? (word_fffffffffffffffe - v10) : (v10 - 1)
+	vpternlogq zmm15,zmm1,zmm12,202			; v15 = (sign(v10) & sign((v11.AACC << 60))) ? v11 : (2*v12)
+	; divstep 4
+	vpshufd zmm20,zmm4,68				; v16 = (sign((v11.AACC << 60)) ? v14 : v11).AACC
+	vpaddq zmm22,zmm15,zmm15			; 2*v15
+	vpsraq zmm17,zmm10,63				; sign(v13)
+	vpsubq zmm21,zmm2,zmm10				; word_fffffffffffffffe - v13
+	vpsubq zmm19,zmm10,zmm5				; v13 - 1
+	vpsllq zmm13,zmm20,59				; v16 << 59
+	vpsubq zmm16,zmm4,zmm22				; v18 = (sign((v11.AACC << 60)) ? v14 : v11) - (2*v15)
+	vpaddq zmm24,zmm4,zmm22				; v19 = (sign((v11.AACC << 60)) ? v14 : v11) + (2*v15)
+	vpsraq zmm18,zmm13,63				; sign((v16 << 59))
+	vpternlogq zmm16,zmm17,zmm24,226		; sign(v13) ? v18 : v19
+	vpandq zmm25,zmm17,zmm18			; sign(v13) & sign((v16 << 59))
+	vpternlogq zmm18,zmm16,zmm4,202			; v20 = sign((v16 << 59)) ? (sign(v13) ? v18 : v19) : (sign((v11.AACC << 60)) ? v14 : v11)
+	vpternlogq zmm21,zmm25,zmm19,226		; v17 = (sign(v13) & sign((v16 << 59))) ? (word_fffffffffffffffe - v13) : (v13 - 1)
+	vpternlogq zmm25,zmm4,zmm22,202			; v21 = (sign(v13) & sign((v16 << 59))) ? (sign((v11.AACC << 60)) ? v14 : v11) : (2*v15)
+	; divstep 5
+	vpshufd zmm30,zmm18,68				; v20.AACC
+	vpaddq zmm3,zmm25,zmm25				; 2*v21
+	vpsraq zmm27,zmm21,63				; sign(v17)
+	vpsubq zmm31,zmm2,zmm21				; word_fffffffffffffffe - v17
+	vpsubq zmm29,zmm21,zmm5				; v17 - 1
+	vpsllq zmm23,zmm30,58				; v20.AACC << 58
+	vpsubq zmm26,zmm18,zmm3				; v20 - (2*v21)
+	vpaddq zmm9,zmm18,zmm3				; v20 + (2*v21)
+	vpsraq zmm28,zmm23,63				; sign((v20.AACC << 58))
+	vpternlogq zmm26,zmm27,zmm9,226			; v23 = sign(v17) ? (v20 - (2*v21)) : (v20 + (2*v21))
+	vpandq zmm11,zmm27,zmm28			; sign(v17) & sign((v20.AACC << 58))
+	vpternlogq zmm28,zmm26,zmm18,202		; sign((v20.AACC << 58)) ? v23 : v20
+	vpternlogq zmm31,zmm11,zmm29,226		; v22 = (sign(v17) & sign((v20.AACC << 58))) ? (word_fffffffffffffffe - v17) : (v17 - 1)
+	vpternlogq zmm11,zmm18,zmm3,202			; v24 = (sign(v17) & sign((v20.AACC << 58))) ? v20 : (2*v21)
+	; divstep 6
+	vpshufd zmm8,zmm28,68				; v25 = (sign((v20.AACC << 58)) ? v23 : v20).AACC
+	vpaddq zmm14,zmm11,zmm11			; 2*v24
+	vpsraq zmm7,zmm31,63				; sign(v22)
+	vpsubq zmm0,zmm2,zmm31				; word_fffffffffffffffe - v22
+	vpsubq zmm6,zmm31,zmm5				; v22 - 1
+	vpsllq zmm1,zmm8,57				; v25 << 57
+	vpsubq zmm12,zmm28,zmm14			; v27 = (sign((v20.AACC << 58)) ? v23 : v20) - (2*v24)
+	vpaddq zmm15,zmm28,zmm14			; v28 = (sign((v20.AACC << 58)) ? v23 : v20) + (2*v24)
+	vpsraq zmm10,zmm1,63				; sign((v25 << 57))
+	vpternlogq zmm12,zmm7,zmm15,226			; sign(v22) ? v27 : v28
+	vpandq zmm20,zmm7,zmm10				; sign(v22) & sign((v25 << 57))
+	vpternlogq zmm10,zmm12,zmm28,202		; v29 = sign((v25 << 57)) ? (sign(v22) ? v27 : v28) : (sign((v20.AACC << 58)) ? v23 : v20)
+	vpternlogq zmm0,zmm20,zmm6,226			; v26 = (sign(v22) & sign((v25 << 57))) ? (word_fffffffffffffffe - v22) : (v22 - 1)
+	vpternlogq zmm20,zmm28,zmm14,202		; v30 = (sign(v22) & sign((v25 << 57))) ? (sign((v20.AACC << 58)) ? v23 : v20) : (2*v24)
+	; divstep 7
+	vpshufd zmm13,zmm10,68				; v29.AACC
+	vpaddq zmm24,zmm20,zmm20			; 2*v30
+	vpsraq zmm17,zmm0,63				; sign(v26)
+	vpsubq zmm16,zmm2,zmm0				; word_fffffffffffffffe - v26
+	vpsubq zmm19,zmm0,zmm5				; v26 - 1
+	vpsllq zmm4,zmm13,56				; v29.AACC << 56
+	vpsubq zmm22,zmm10,zmm24			; v29 - (2*v30)
+	vpaddq zmm25,zmm10,zmm24			; v29 + (2*v30)
+	vpsraq zmm21,zmm4,63				; sign((v29.AACC << 56))
+	vpternlogq zmm22,zmm17,zmm25,226		; v32 = sign(v26) ? (v29 - (2*v30)) : (v29 + (2*v30))
+	vpandq zmm30,zmm17,zmm21			; sign(v26) & sign((v29.AACC << 56))
+	vpternlogq zmm21,zmm22,zmm10,202		; sign((v29.AACC << 56)) ? v32 : v29
+	vpternlogq zmm16,zmm30,zmm19,226		; v31 = (sign(v26) & sign((v29.AACC << 56))) ? (word_fffffffffffffffe - v26) : (v26 - 1)
+	vpternlogq zmm30,zmm10,zmm24,202		; v33 = (sign(v26) & sign((v29.AACC << 56))) ? v29 : (2*v30)
+	; divstep 8
+	vpshufd zmm23,zmm21,68				; v34 = (sign((v29.AACC << 56)) ? v32 : v29).AACC
+	vpaddq zmm9,zmm30,zmm30				; 2*v33
+	vpsraq zmm27,zmm16,63				; sign(v31)
+	vpsubq zmm26,zmm2,zmm16				; word_fffffffffffffffe - v31
+	vpsubq zmm29,zmm16,zmm5				; v31 - 1
+	vpsllq zmm18,zmm23,55				; v34 << 55
+	vpsubq zmm3,zmm21,zmm9				; v36 = (sign((v29.AACC << 56)) ? v32 : v29) - (2*v33)
+	vpaddq zmm11,zmm21,zmm9				; v37 = (sign((v29.AACC << 56)) ? v32 : v29) + (2*v33)
+	vpsraq zmm31,zmm18,63				; sign((v34 << 55))
+	vpternlogq zmm3,zmm27,zmm11,226			; sign(v31) ? v36 : v37
+	vpandq zmm8,zmm27,zmm31				; sign(v31) & sign((v34 << 55))
+	vpternlogq zmm31,zmm3,zmm21,202			; v38 = sign((v34 << 55)) ? (sign(v31) ? v36 : v37) : (sign((v29.AACC << 56)) ? v32 : v29)
+	vpternlogq zmm26,zmm8,zmm29,226			; v35 = (sign(v31) & sign((v34 << 55))) ? (word_fffffffffffffffe - v31) : (v31 - 1)
+	vpternlogq zmm8,zmm21,zmm9,202			; v39 = (sign(v31) & sign((v34 << 55))) ? (sign((v29.AACC << 56)) ? v32 : v29) : (2*v33)
+	; divstep 9
+	vpshufd zmm1,zmm31,68				; v38.AACC
+	vpaddq zmm15,zmm8,zmm8				; 2*v39
+	vpsraq zmm7,zmm26,63				; sign(v35)
+	vpsubq zmm12,zmm2,zmm26				; word_fffffffffffffffe - v35
+	vpsubq zmm6,zmm26,zmm5				; v35 - 1
+	vpsllq zmm28,zmm1,54				; v38.AACC << 54
+	vpsubq zmm14,zmm31,zmm15			; v38 - (2*v39)
+	vpaddq zmm20,zmm31,zmm15			; v38 + (2*v39)
+	vpsraq zmm0,zmm28,63				; sign((v38.AACC << 54))
+	vpternlogq zmm14,zmm7,zmm20,226			; v41 = sign(v35) ? (v38 - (2*v39)) : (v38 + (2*v39))
+	vpandq zmm13,zmm7,zmm0				; sign(v35) & sign((v38.AACC << 54))
+	vpternlogq zmm0,zmm14,zmm31,202			; sign((v38.AACC << 54)) ? v41 : v38
+	vpternlogq zmm12,zmm13,zmm6,226			; v40 = (sign(v35) & sign((v38.AACC << 54))) ? (word_fffffffffffffffe - v35) : (v35 - 1)
+	vpternlogq zmm13,zmm31,zmm15,202		; v42 = (sign(v35) & sign((v38.AACC << 54))) ? v38 : (2*v39)
+	; divstep 10
+	vpshufd zmm4,zmm0,68				; v43 = (sign((v38.AACC << 54)) ? v41 : v38).AACC
+	vpaddq zmm25,zmm13,zmm13			; 2*v42
+	vpsraq zmm17,zmm12,63				; sign(v40)
+	vpsubq zmm22,zmm2,zmm12				; word_fffffffffffffffe - v40
+	vpsubq zmm19,zmm12,zmm5				; v40 - 1
+	vpsllq zmm10,zmm4,53				; v43 << 53
+	vpsubq zmm24,zmm0,zmm25				; v45 = (sign((v38.AACC << 54)) ? v41 : v38) - (2*v42)
+	vpaddq zmm30,zmm0,zmm25				; v46 = (sign((v38.AACC << 54)) ? v41 : v38) + (2*v42)
+	vpsraq zmm16,zmm10,63				; sign((v43 << 53))
+	vpternlogq zmm24,zmm17,zmm30,226		; sign(v40) ? v45 : v46
+	vpandq zmm23,zmm17,zmm16			; sign(v40) & sign((v43 << 53))
+	vpternlogq zmm16,zmm24,zmm0,202			; v47 = sign((v43 << 53)) ? (sign(v40) ? v45 : v46) : (sign((v38.AACC << 54)) ? v41 : v38)
+	vpternlogq zmm22,zmm23,zmm19,226		; v44 = (sign(v40) & sign((v43 << 53))) ? (word_fffffffffffffffe - v40) : (v40 - 1)
+	vpternlogq zmm23,zmm0,zmm25,202			; v48 = (sign(v40) & sign((v43 << 53))) ? (sign((v38.AACC << 54)) ? v41 : v38) : (2*v42)
+	; divstep 11
+	vpshufd zmm18,zmm16,68				; v47.AACC
+	vpaddq zmm11,zmm23,zmm23			; 2*v48
+	vpsraq zmm27,zmm22,63				; sign(v44)
+	vpsubq zmm3,zmm2,zmm22				; word_fffffffffffffffe - v44
+	vpsubq zmm29,zmm22,zmm5				; v44 - 1
+	vpsllq zmm21,zmm18,52				; v47.AACC << 52
+	vpsubq zmm9,zmm16,zmm11				; v47 - (2*v48)
+	vpaddq zmm8,zmm16,zmm11				; v47 + (2*v48)
+	vpsraq zmm26,zmm21,63				; sign((v47.AACC << 52))
+	vpternlogq zmm9,zmm27,zmm8,226			; v50 = sign(v44) ? (v47 - (2*v48)) : (v47 + (2*v48))
+	vpandq zmm1,zmm27,zmm26				; sign(v44) & sign((v47.AACC << 52))
+	vpternlogq zmm26,zmm9,zmm16,202			; sign((v47.AACC << 52)) ? v50 : v47
+	vpternlogq zmm3,zmm1,zmm29,226			; v49 = (sign(v44) & sign((v47.AACC << 52))) ? (word_fffffffffffffffe - v44) : (v44 - 1)
+	vpternlogq zmm1,zmm16,zmm11,202			; v51 = (sign(v44) & sign((v47.AACC << 52))) ? v47 : (2*v48)
+	; divstep 12
+	vpshufd zmm28,zmm26,68				; v52 = (sign((v47.AACC << 52)) ? v50 : v47).AACC
+	vpaddq zmm20,zmm1,zmm1				; 2*v51
+	vpsraq zmm7,zmm3,63				; sign(v49)
+	vpsubq zmm14,zmm2,zmm3				; word_fffffffffffffffe - v49
+	vpsubq zmm6,zmm3,zmm5				; v49 - 1
+	vpsllq zmm31,zmm28,51				; v52 << 51
+	vpsubq zmm15,zmm26,zmm20			; v54 = (sign((v47.AACC << 52)) ? v50 : v47) - (2*v51)
+	vpaddq zmm13,zmm26,zmm20			; v55 = (sign((v47.AACC << 52)) ? v50 : v47) + (2*v51)
+	vpsraq zmm12,zmm31,63				; sign((v52 << 51))
+	vpternlogq zmm15,zmm7,zmm13,226			; sign(v49) ? v54 : v55
+	vpandq zmm4,zmm7,zmm12				; sign(v49) & sign((v52 << 51))
+	vpternlogq zmm12,zmm15,zmm26,202		; v56 = sign((v52 << 51)) ? (sign(v49) ? v54 : v55) : (sign((v47.AACC << 52)) ? v50 : v47)
+	; (f, g) = M*(f, g) / 2^30
+	vpshufd zmm10,[rsp+.state_numbers+0*576+0*64],78	; state.numbers[0][0].BADC
+	vpternlogq zmm14,zmm4,zmm6,226			; v53 = (sign(v49) & sign((v52 << 51))) ? (word_fffffffffffffffe - v49) : (v49 - 1)
+	vpternlogq zmm4,zmm26,zmm20,202			; v57 = (sign(v49) & sign((v52 << 51))) ? (sign((v47.AACC << 52)) ? v50 : v47) : (2*v51)
+	; divstep 13
+	vpshufd zmm30,zmm12,68				; v56.AACC
+	vpaddq zmm17,zmm10,[rsp+.state_numbers+0*576+0*64]	; v136 = state.numbers[0][0] + state.numbers[0][0].BADC
+	vpshufd zmm24,[rsp+.state_numbers+0*576+1*64],78	; state.numbers[0][1].BADC
+	vpshufd zmm19,[rsp+.state_numbers+0*576+2*64],78	; state.numbers[0][2].BADC
+	vpaddq zmm0,zmm4,zmm4				; 2*v57
+	vpsraq zmm25,zmm14,63				; sign(v53)
+	vpsubq zmm23,zmm2,zmm14				; word_fffffffffffffffe - v53
+	vpsubq zmm22,zmm14,zmm5				; v53 - 1
+	vpsllq zmm18,zmm30,50				; v56.AACC << 50
+	vpaddq zmm21,zmm24,[rsp+.state_numbers+0*576+1*64]	; v137 = state.numbers[0][1] + state.numbers[0][1].BADC
+	vpaddq zmm8,zmm19,[rsp+.state_numbers+0*576+2*64]	; v138 = state.numbers[0][2] + state.numbers[0][2].BADC
+	vpshufd zmm27,[rsp+.state_numbers+0*576+3*64],78	; state.numbers[0][3].BADC
+	vpsubq zmm9,zmm12,zmm0				; v56 - (2*v57)
+	vpaddq zmm29,zmm12,zmm0				; v56 + (2*v57)
+	vpshufd zmm16,[rsp+.state_numbers+0*576+4*64],78	; state.numbers[0][4].BADC
+	vpshufd zmm11,[rsp+.state_numbers+0*576+5*64],78	; state.numbers[0][5].BADC
+	vpsraq zmm1,zmm18,63				; sign((v56.AACC << 50))
+	vpaddq zmm3,zmm27,[rsp+.state_numbers+0*576+3*64]	; v139 = state.numbers[0][3] + state.numbers[0][3].BADC
+	vpternlogq zmm9,zmm25,zmm29,226			; v59 = sign(v53) ? (v56 - (2*v57)) : (v56 + (2*v57))
+	vpaddq zmm28,zmm16,[rsp+.state_numbers+0*576+4*64]	; v140 = state.numbers[0][4] + state.numbers[0][4].BADC
+	vpaddq zmm31,zmm11,[rsp+.state_numbers+0*576+5*64]	; v141 = state.numbers[0][5] + state.numbers[0][5].BADC
+	vpandq zmm13,zmm25,zmm1				; sign(v53) & sign((v56.AACC << 50))
+	vpternlogq zmm1,zmm9,zmm12,202			; sign((v56.AACC << 50)) ? v59 : v56
+	vpshufd zmm7,[rsp+.state_numbers+0*576+6*64],78	; state.numbers[0][6].BADC
+	vpshufd zmm15,[rsp+.state_numbers+0*576+7*64],78	; state.numbers[0][7].BADC
+	vpternlogq zmm23,zmm13,zmm22,226		; v58 = (sign(v53) & sign((v56.AACC << 50))) ? (word_fffffffffffffffe - v53) : (v53 - 1)
+	vpternlogq zmm13,zmm12,zmm0,202			; v60 = (sign(v53) & sign((v56.AACC << 50))) ? v56 : (2*v57)
+	; divstep 14
+	vpshufd zmm6,zmm1,68				; v61 = (sign((v56.AACC << 50)) ? v59 : v56).AACC
+	vpaddq zmm26,zmm7,[rsp+.state_numbers+0*576+6*64]	; v142 = state.numbers[0][6] + state.numbers[0][6].BADC
+	vpaddq zmm20,zmm13,zmm13			; 2*v60
+	vpsraq zmm4,zmm23,63				; sign(v58)
+	vpsubq zmm14,zmm2,zmm23				; word_fffffffffffffffe - v58
+	vpsubq zmm30,zmm23,zmm5				; v58 - 1
+	vpsllq zmm18,zmm6,49				; v61 << 49
+	vpsllq zmm29,zmm17,30				; v136 << 30
+	vpsraq zmm25,zmm18,63				; sign((v61 << 49))
+	vpbroadcastq zmm9,[edlanes_ifma_pool.column_bias]
+	vpsubq zmm22,zmm29,zmm9				; (v136 << 30) - column_bias
+	vpandq zmm12,zmm4,zmm25				; sign(v58) & sign((v61 << 49))
+	vpsubq zmm0,zmm1,zmm20				; v63 = (sign((v56.AACC << 50)) ? v59 : v56) - (2*v60)
+	vpsllq zmm13,zmm21,30				; v137 << 30
+	vpternlogq zmm14,zmm12,zmm30,226		; v62 = (sign(v58) & sign((v61 << 49))) ? (word_fffffffffffffffe - v58) : (v58 - 1)
+	vpaddq zmm23,zmm1,zmm20				; v64 = (sign((v56.AACC << 50)) ? v59 : v56) + (2*v60)
+	vpternlogq zmm12,zmm1,zmm20,202			; v66 = (sign(v58) & sign((v61 << 49))) ? (sign((v56.AACC << 50)) ? v59 : v56) : (2*v60)
+	vpaddq zmm6,zmm15,[rsp+.state_numbers+0*576+7*64]	; v143 = state.numbers[0][7] + state.numbers[0][7].BADC
+	vpshufd zmm17,[rsp+.state_numbers+0*576+8*64],78	; state.numbers[0][8].BADC
+	vpsubq zmm18,zmm13,zmm9				; (v137 << 30) - column_bias
+	vpternlogq zmm4,zmm0,zmm23,202			; sign(v58) ? v63 : v64
+	vpaddq zmm29,zmm12,zmm12			; 2*v66
+	vpternlogq zmm25,zmm4,zmm1,202			; v65 = sign((v61 << 49)) ? (sign(v58) ? v63 : v64) : (sign((v56.AACC << 50)) ? v59 : v56)
+	; divstep 15
+	vpsraq zmm21,zmm14,63				; sign(v62)
+	vpsllq zmm30,zmm8,30				; v138 << 30
+	vpshufd zmm20,zmm25,68				; v65.AACC
+	vpsubq zmm13,zmm30,zmm9				; (v138 << 30) - column_bias
+	vpsllq zmm0,zmm20,48				; v65.AACC << 48
+	vpsraq zmm23,zmm0,63				; sign((v65.AACC << 48))
+	vpandq zmm12,zmm21,zmm23			; sign(v62) & sign((v65.AACC << 48))
+	vpsubq zmm4,zmm2,zmm14				; word_fffffffffffffffe - v62
+	vpsubq zmm1,zmm14,zmm5				; v62 - 1
+	vpternlogq zmm4,zmm12,zmm1,226			; v67 = (sign(v62) & sign((v65.AACC << 48))) ? (word_fffffffffffffffe - v62) : (v62 - 1)
+	vpsubq zmm8,zmm25,zmm29				; v65 - (2*v66)
+	vpaddq zmm30,zmm25,zmm29			; v65 + (2*v66)
+	vpternlogq zmm12,zmm25,zmm29,202		; v69 = (sign(v62) & sign((v65.AACC << 48))) ? v65 : (2*v66)
+	vpternlogq zmm21,zmm8,zmm30,202			; v68 = sign(v62) ? (v65 - (2*v66)) : (v65 + (2*v66))
+	vpaddq zmm20,zmm12,zmm12			; 2*v69
+	vpsllq zmm0,zmm3,30				; v139 << 30
+	vpternlogq zmm23,zmm21,zmm25,202		; sign((v65.AACC << 48)) ? v68 : v65
+	; divstep 16
+	vpsraq zmm14,zmm4,63				; sign(v67)
+	vpsubq zmm1,zmm0,zmm9				; (v139 << 30) - column_bias
+	vpshufd zmm29,zmm23,68				; v70 = (sign((v65.AACC << 48)) ? v68 : v65).AACC
+	vpsllq zmm8,zmm29,47				; v70 << 47
+	vpsraq zmm30,zmm8,63				; sign((v70 << 47))
+	vpandq zmm12,zmm14,zmm30			; sign(v67) & sign((v70 << 47))
+	vpsubq zmm3,zmm2,zmm4				; word_fffffffffffffffe - v67
+	vpsubq zmm21,zmm4,zmm5				; v67 - 1
+	vpsllq zmm25,zmm28,30				; v140 << 30
+	vpternlogq zmm3,zmm12,zmm21,226			; v71 = (sign(v67) & sign((v70 << 47))) ? (word_fffffffffffffffe - v67) : (v67 - 1)
+	vpsubq zmm0,zmm23,zmm20				; v72 = (sign((v65.AACC << 48)) ? v68 : v65) - (2*v69)
+	vpaddq zmm29,zmm23,zmm20			; v73 = (sign((v65.AACC << 48)) ? v68 : v65) + (2*v69)
+	vpternlogq zmm12,zmm23,zmm20,202		; v75 = (sign(v67) & sign((v70 << 47))) ? (sign((v65.AACC << 48)) ? v68 : v65) : (2*v69)
+	vpsubq zmm8,zmm25,zmm9				; (v140 << 30) - column_bias
+	vpternlogq zmm14,zmm0,zmm29,202			; sign(v67) ? v72 : v73
+	vpaddq zmm4,zmm12,zmm12				; 2*v75
+	vpternlogq zmm30,zmm14,zmm23,202		; v74 = sign((v70 << 47)) ? (sign(v67) ? v72 : v73) : (sign((v65.AACC << 48)) ? v68 : v65)
+	; divstep 17
+	vpsraq zmm28,zmm3,63				; sign(v71)
+	vpshufd zmm21,zmm30,68				; v74.AACC
+	vpsllq zmm20,zmm21,46				; v74.AACC << 46
+	vpsllq zmm25,zmm31,30				; v141 << 30
+	vpsraq zmm0,zmm20,63				; sign((v74.AACC << 46))
+	vpsubq zmm29,zmm25,zmm9				; (v141 << 30) - column_bias
+	vpandq zmm12,zmm28,zmm0				; sign(v71) & sign((v74.AACC << 46))
+	vpsubq zmm14,zmm2,zmm3				; word_fffffffffffffffe - v71
+	vpsubq zmm23,zmm3,zmm5				; v71 - 1
+	vpternlogq zmm14,zmm12,zmm23,226		; v76 = (sign(v71) & sign((v74.AACC << 46))) ? (word_fffffffffffffffe - v71) : (v71 - 1)
+	vpsubq zmm21,zmm30,zmm4				; v74 - (2*v75)
+	vpaddq zmm31,zmm30,zmm4				; v74 + (2*v75)
+	vpternlogq zmm12,zmm30,zmm4,202			; v78 = (sign(v71) & sign((v74.AACC << 46))) ? v74 : (2*v75)
+	vpternlogq zmm28,zmm21,zmm31,202		; v77 = sign(v71) ? (v74 - (2*v75)) : (v74 + (2*v75))
+	vpaddq zmm20,zmm12,zmm12			; 2*v78
+	vpternlogq zmm0,zmm28,zmm30,202			; sign((v74.AACC << 46)) ? v77 : v74
+	; divstep 18
+	vpsraq zmm25,zmm14,63				; sign(v76)
+	vpsllq zmm3,zmm26,30				; v142 << 30
+	vpshufd zmm23,zmm0,68				; v79 = (sign((v74.AACC << 46)) ? v77 : v74).AACC
+	vpsubq zmm4,zmm3,zmm9				; (v142 << 30) - column_bias
+	vpsllq zmm21,zmm23,45				; v79 << 45
+	vpsraq zmm31,zmm21,63				; sign((v79 << 45))
+	vpandq zmm12,zmm25,zmm31			; sign(v76) & sign((v79 << 45))
+	vpsubq zmm28,zmm2,zmm14				; word_fffffffffffffffe - v76
+	vpsubq zmm30,zmm14,zmm5				; v76 - 1
+	vpternlogq zmm28,zmm12,zmm30,226		; v80 = (sign(v76) & sign((v79 << 45))) ? (word_fffffffffffffffe - v76) : (v76 - 1)
+	vpsubq zmm26,zmm0,zmm20				; v81 = (sign((v74.AACC << 46)) ? v77 : v74) - (2*v78)
+	vpaddq zmm3,zmm0,zmm20				; v82 = (sign((v74.AACC << 46)) ? v77 : v74) + (2*v78)
+	vpternlogq zmm12,zmm0,zmm20,202			; v84 = (sign(v76) & sign((v79 << 45))) ? (sign((v74.AACC << 46)) ? v77 : v74) : (2*v78)
+	vpsllq zmm23,zmm6,30				; v143 << 30
+	vpternlogq zmm25,zmm26,zmm3,202			; sign(v76) ? v81 : v82
+	vpaddq zmm21,zmm12,zmm12			; 2*v84
+	vpsubq zmm14,zmm23,zmm9				; (v143 << 30) - column_bias
+	vpternlogq zmm31,zmm25,zmm0,202			; v83 = sign((v79 << 45)) ? (sign(v76) ? v81 : v82) : (sign((v74.AACC << 46)) ? v77 : v74)
+	; divstep 19
+	vpsraq zmm30,zmm28,63				; sign(v80)
+	vpshufd zmm20,zmm31,68				; v83.AACC
+	vpsllq zmm6,zmm20,44				; v83.AACC << 44
+	vpsraq zmm26,zmm6,63				; sign((v83.AACC << 44))
+	vpandq zmm3,zmm30,zmm26				; sign(v80) & sign((v83.AACC << 44))
+	vpsubq zmm12,zmm2,zmm28				; word_fffffffffffffffe - v80
+	vpsubq zmm23,zmm28,zmm5				; v80 - 1
+	vpternlogq zmm12,zmm3,zmm23,226			; v85 = (sign(v80) & sign((v83.AACC << 44))) ? (word_fffffffffffffffe - v80) : (v80 - 1)
+	vpsubq zmm25,zmm31,zmm21			; v83 - (2*v84)
+	vpaddq zmm0,zmm31,zmm21				; v83 + (2*v84)
+	vpternlogq zmm3,zmm31,zmm21,202			; v87 = (sign(v80) & sign((v83.AACC << 44))) ? v83 : (2*v84)
+	vpternlogq zmm30,zmm25,zmm0,202			; v86 = sign(v80) ? (v83 - (2*v84)) : (v83 + (2*v84))
+	vpaddq zmm20,zmm3,zmm3				; 2*v87
+	vpternlogq zmm26,zmm30,zmm31,202		; sign((v83.AACC << 44)) ? v86 : v83
+	; divstep 20
+	vpsraq zmm6,zmm12,63				; sign(v85)
+	vpshufd zmm28,zmm26,68				; v88 = (sign((v83.AACC << 44)) ? v86 : v83).AACC
+	vpsllq zmm23,zmm28,43				; v88 << 43
+	vpsraq zmm21,zmm23,63				; sign((v88 << 43))
+	vpandq zmm25,zmm6,zmm21				; sign(v85) & sign((v88 << 43))
+	vpsubq zmm0,zmm2,zmm12				; word_fffffffffffffffe - v85
+	vpsubq zmm3,zmm12,zmm5				; v85 - 1
+	vpternlogq zmm0,zmm25,zmm3,226			; v89 = (sign(v85) & sign((v88 << 43))) ? (word_fffffffffffffffe - v85) : (v85 - 1)
+	vpsubq zmm30,zmm26,zmm20			; v90 = (sign((v83.AACC << 44)) ? v86 : v83) - (2*v87)
+	vpaddq zmm31,zmm26,zmm20			; v91 = (sign((v83.AACC << 44)) ? v86 : v83) + (2*v87)
+	vpternlogq zmm25,zmm26,zmm20,202		; v93 = (sign(v85) & sign((v88 << 43))) ? (sign((v83.AACC << 44)) ? v86 : v83) : (2*v87)
+	vpternlogq zmm6,zmm30,zmm31,202			; sign(v85) ? v90 : v91
+	vpaddq zmm28,zmm25,zmm25			; 2*v93
+	vpternlogq zmm21,zmm6,zmm26,202			; v92 = sign((v88 << 43)) ? (sign(v85) ? v90 : v91) : (sign((v83.AACC << 44)) ? v86 : v83)
+	; divstep 21
+	vpsraq zmm23,zmm0,63				; sign(v89)
+	vpshufd zmm12,zmm21,68				; v92.AACC
+	vpsllq zmm3,zmm12,42				; v92.AACC << 42
+	vpsraq zmm20,zmm3,63				; sign((v92.AACC << 42))
+	vpandq zmm30,zmm23,zmm20			; sign(v89) & sign((v92.AACC << 42))
+	vpsubq zmm31,zmm2,zmm0				; word_fffffffffffffffe - v89
+	vpsubq zmm25,zmm0,zmm5				; v89 - 1
+	vpternlogq zmm31,zmm30,zmm25,226		; v94 = (sign(v89) & sign((v92.AACC << 42))) ? (word_fffffffffffffffe - v89) : (v89 - 1)
+	vpsubq zmm6,zmm21,zmm28				; v92 - (2*v93)
+	vpaddq zmm26,zmm21,zmm28			; v92 + (2*v93)
+	vpternlogq zmm30,zmm21,zmm28,202		; v96 = (sign(v89) & sign((v92.AACC << 42))) ? v92 : (2*v93)
+	vpternlogq zmm23,zmm6,zmm26,202			; v95 = sign(v89) ? (v92 - (2*v93)) : (v92 + (2*v93))
+	vpaddq zmm12,zmm30,zmm30			; 2*v96
+	vpternlogq zmm20,zmm23,zmm21,202		; sign((v92.AACC << 42)) ? v95 : v92
+	; divstep 22
+	vpsraq zmm3,zmm31,63				; sign(v94)
+	vpshufd zmm0,zmm20,68				; v97 = (sign((v92.AACC << 42)) ? v95 : v92).AACC
+	vpsllq zmm25,zmm0,41				; v97 << 41
+	vpsraq zmm28,zmm25,63				; sign((v97 << 41))
+	vpandq zmm6,zmm3,zmm28				; sign(v94) & sign((v97 << 41))
+	vpsubq zmm26,zmm2,zmm31				; word_fffffffffffffffe - v94
+	vpsubq zmm30,zmm31,zmm5				; v94 - 1
+	vpternlogq zmm26,zmm6,zmm30,226			; v98 = (sign(v94) & sign((v97 << 41))) ? (word_fffffffffffffffe - v94) : (v94 - 1)
+	vpsubq zmm23,zmm20,zmm12			; v99 = (sign((v92.AACC << 42)) ? v95 : v92) - (2*v96)
+	vpaddq zmm21,zmm20,zmm12			; v100 = (sign((v92.AACC << 42)) ? v95 : v92) + (2*v96)
+	vpternlogq zmm6,zmm20,zmm12,202			; v102 = (sign(v94) & sign((v97 << 41))) ? (sign((v92.AACC << 42)) ? v95 : v92) : (2*v96)
+	vpternlogq zmm3,zmm23,zmm21,202			; sign(v94) ? v99 : v100
+	vpaddq zmm0,zmm6,zmm6				; 2*v102
+	vpternlogq zmm28,zmm3,zmm20,202			; v101 = sign((v97 << 41)) ? (sign(v94) ? v99 : v100) : (sign((v92.AACC << 42)) ? v95 : v92)
+	; divstep 23
+	vpsraq zmm25,zmm26,63				; sign(v98)
+	vpshufd zmm31,zmm28,68				; v101.AACC
+	vpsllq zmm30,zmm31,40				; v101.AACC << 40
+	vpsraq zmm12,zmm30,63				; sign((v101.AACC << 40))
+	vpandq zmm23,zmm25,zmm12			; sign(v98) & sign((v101.AACC << 40))
+	vpsubq zmm21,zmm2,zmm26				; word_fffffffffffffffe - v98
+	vpsubq zmm6,zmm26,zmm5				; v98 - 1
+	vpternlogq zmm21,zmm23,zmm6,226			; v103 = (sign(v98) & sign((v101.AACC << 40))) ? (word_fffffffffffffffe - v98) : (v98 - 1)
+	vpsubq zmm3,zmm28,zmm0				; v101 - (2*v102)
+	vpaddq zmm20,zmm28,zmm0				; v101 + (2*v102)
+	vpternlogq zmm23,zmm28,zmm0,202			; v105 = (sign(v98) & sign((v101.AACC << 40))) ? v101 : (2*v102)
+	vpternlogq zmm25,zmm3,zmm20,202			; v104 = sign(v98) ? (v101 - (2*v102)) : (v101 + (2*v102))
+	vpaddq zmm31,zmm23,zmm23			; 2*v105
+	vpternlogq zmm12,zmm25,zmm28,202		; sign((v101.AACC << 40)) ? v104 : v101
+	; divstep 24
+	vpsraq zmm30,zmm21,63				; sign(v103)
+	vpshufd zmm26,zmm12,68				; v106 = (sign((v101.AACC << 40)) ? v104 : v101).AACC
+	vpsllq zmm6,zmm26,39				; v106 << 39
+	vpsraq zmm0,zmm6,63				; sign((v106 << 39))
+	vpandq zmm3,zmm30,zmm0				; sign(v103) & sign((v106 << 39))
+	vpsubq zmm20,zmm2,zmm21				; word_fffffffffffffffe - v103
+	vpsubq zmm23,zmm21,zmm5				; v103 - 1
+	vpternlogq zmm20,zmm3,zmm23,226			; v107 = (sign(v103) & sign((v106 << 39))) ? (word_fffffffffffffffe - v103) : (v103 - 1)
+	vpsubq zmm25,zmm12,zmm31			; v108 = (sign((v101.AACC << 40)) ? v104 : v101) - (2*v105)
+	vpaddq zmm28,zmm12,zmm31			; v109 = (sign((v101.AACC << 40)) ? v104 : v101) + (2*v105)
+	vpternlogq zmm3,zmm12,zmm31,202			; v111 = (sign(v103) & sign((v106 << 39))) ? (sign((v101.AACC << 40)) ? v104 : v101) : (2*v105)
+	vpternlogq zmm30,zmm25,zmm28,202		; sign(v103) ? v108 : v109
+	vpaddq zmm26,zmm3,zmm3				; 2*v111
+	vpternlogq zmm0,zmm30,zmm12,202			; v110 = sign((v106 << 39)) ? (sign(v103) ? v108 : v109) : (sign((v101.AACC << 40)) ? v104 : v101)
+	; divstep 25
+	vpsraq zmm6,zmm20,63				; sign(v107)
+	vpshufd zmm21,zmm0,68				; v110.AACC
+	vpsllq zmm23,zmm21,38				; v110.AACC << 38
+	vpsraq zmm31,zmm23,63				; sign((v110.AACC << 38))
+	vpandq zmm25,zmm6,zmm31				; sign(v107) & sign((v110.AACC << 38))
+	vpsubq zmm28,zmm2,zmm20				; word_fffffffffffffffe - v107
+	vpsubq zmm3,zmm20,zmm5				; v107 - 1
+	vpternlogq zmm28,zmm25,zmm3,226			; v112 = (sign(v107) & sign((v110.AACC << 38))) ? (word_fffffffffffffffe - v107) : (v107 - 1)
+	vpsubq zmm30,zmm0,zmm26				; v110 - (2*v111)
+	vpaddq zmm12,zmm0,zmm26				; v110 + (2*v111)
+	vpternlogq zmm25,zmm0,zmm26,202			; v114 = (sign(v107) & sign((v110.AACC << 38))) ? v110 : (2*v111)
+	vpternlogq zmm6,zmm30,zmm12,202			; v113 = sign(v107) ? (v110 - (2*v111)) : (v110 + (2*v111))
+	vpaddq zmm21,zmm25,zmm25			; 2*v114
+	vpternlogq zmm31,zmm6,zmm0,202			; sign((v110.AACC << 38)) ? v113 : v110
+	; divstep 26
+	vpsraq zmm23,zmm28,63				; sign(v112)
+	vpshufd zmm20,zmm31,68				; v115 = (sign((v110.AACC << 38)) ? v113 : v110).AACC
+	vpsllq zmm3,zmm20,37				; v115 << 37
+	vpsraq zmm26,zmm3,63				; sign((v115 << 37))
+	vpandq zmm30,zmm23,zmm26			; sign(v112) & sign((v115 << 37))
+	vpsubq zmm12,zmm2,zmm28				; word_fffffffffffffffe - v112
+	vpsubq zmm25,zmm28,zmm5				; v112 - 1
+	vpternlogq zmm12,zmm30,zmm25,226		; v116 = (sign(v112) & sign((v115 << 37))) ? (word_fffffffffffffffe - v112) : (v112 - 1)
+	vpsubq zmm6,zmm31,zmm21				; v117 = (sign((v110.AACC << 38)) ? v113 : v110) - (2*v114)
+	vpaddq zmm0,zmm31,zmm21				; v118 = (sign((v110.AACC << 38)) ? v113 : v110) + (2*v114)
+	vpternlogq zmm30,zmm31,zmm21,202		; v120 = (sign(v112) & sign((v115 << 37))) ? (sign((v110.AACC << 38)) ? v113 : v110) : (2*v114)
+	vpternlogq zmm23,zmm6,zmm0,202			; sign(v112) ? v117 : v118
+	vpaddq zmm20,zmm30,zmm30			; 2*v120
+	vpternlogq zmm26,zmm23,zmm31,202		; v119 = sign((v115 << 37)) ? (sign(v112) ? v117 : v118) : (sign((v110.AACC << 38)) ? v113 : v110)
+	; divstep 27
+	vpsraq zmm3,zmm12,63				; sign(v116)
+	vpshufd zmm28,zmm26,68				; v119.AACC
+	vpsllq zmm25,zmm28,36				; v119.AACC << 36
+	vpsraq zmm21,zmm25,63				; sign((v119.AACC << 36))
+	vpandq zmm6,zmm3,zmm21				; sign(v116) & sign((v119.AACC << 36))
+	vpsubq zmm0,zmm2,zmm12				; word_fffffffffffffffe - v116
+	vpsubq zmm30,zmm12,zmm5				; v116 - 1
+	vpternlogq zmm0,zmm6,zmm30,226			; v121 = (sign(v116) & sign((v119.AACC << 36))) ? (word_fffffffffffffffe - v116) : (v116 - 1)
+	vpsubq zmm23,zmm26,zmm20			; v119 - (2*v120)
+	vpaddq zmm31,zmm26,zmm20			; v119 + (2*v120)
+	vpternlogq zmm6,zmm26,zmm20,202			; v123 = (sign(v116) & sign((v119.AACC << 36))) ? v119 : (2*v120)
+	vpternlogq zmm3,zmm23,zmm31,202			; v122 = sign(v116) ? (v119 - (2*v120)) : (v119 + (2*v120))
+	vpaddq zmm28,zmm6,zmm6				; 2*v123
+	vpternlogq zmm21,zmm3,zmm26,202			; sign((v119.AACC << 36)) ? v122 : v119
+	; divstep 28
+	vpsraq zmm25,zmm0,63				; sign(v121)
+	vpshufd zmm12,zmm21,68				; v124 = (sign((v119.AACC << 36)) ? v122 : v119).AACC
+	vpsllq zmm30,zmm12,35				; v124 << 35
+	vpsraq zmm20,zmm30,63				; sign((v124 << 35))
+	vpandq zmm23,zmm25,zmm20			; sign(v121) & sign((v124 << 35))
+	vpsubq zmm31,zmm2,zmm0				; word_fffffffffffffffe - v121
+	vpsubq zmm6,zmm0,zmm5				; v121 - 1
+	vpternlogq zmm31,zmm23,zmm6,226			; v125 = (sign(v121) & sign((v124 << 35))) ? (word_fffffffffffffffe - v121) : (v121 - 1)
+	vpsubq zmm3,zmm21,zmm28				; v126 = (sign((v119.AACC << 36)) ? v122 : v119) - (2*v123)
+	vpaddq zmm26,zmm21,zmm28			; v127 = (sign((v119.AACC << 36)) ? v122 : v119) + (2*v123)
+	vpternlogq zmm23,zmm21,zmm28,202		; v129 = (sign(v121) & sign((v124 << 35))) ? (sign((v119.AACC << 36)) ? v122 : v119) : (2*v123)
+	vpternlogq zmm25,zmm3,zmm26,202			; sign(v121) ? v126 : v127
+	vpaddq zmm12,zmm23,zmm23			; 2*v129
+	vpternlogq zmm20,zmm25,zmm21,202		; v128 = sign((v124 << 35)) ? (sign(v121) ? v126 : v127) : (sign((v119.AACC << 36)) ? v122 : v119)
+	; divstep 29
+	vpsraq zmm30,zmm31,63				; sign(v125)
+	vpshufd zmm0,zmm20,68				; v128.AACC
+	vpsllq zmm6,zmm0,34				; v128.AACC << 34
+	vpsraq zmm28,zmm6,63				; sign((v128.AACC << 34))
+	vpandq zmm3,zmm30,zmm28				; sign(v125) & sign((v128.AACC << 34))
+	vpsubq zmm26,zmm2,zmm31				; word_fffffffffffffffe - v125
+	vpsubq zmm23,zmm31,zmm5				; v125 - 1
+	vpternlogq zmm26,zmm3,zmm23,226			; v130 = (sign(v125) & sign((v128.AACC << 34))) ? (word_fffffffffffffffe - v125) : (v125 - 1)
+	vpternlogq zmm3,zmm20,zmm12,202			; v132 = (sign(v125) & sign((v128.AACC << 34))) ? v128 : (2*v129)
+	; the entries of M
+	vmovdqu64 [rsp+.state_zeta],zmm26		; state.zeta = v130
+	vpsubq zmm25,zmm20,zmm12			; v128 - (2*v129)
+	vpaddq zmm21,zmm20,zmm12			; v128 + (2*v129)
+	vpaddq zmm0,zmm3,zmm3				; 2*v132
+	vpternlogq zmm30,zmm25,zmm21,202		; v131 = sign(v125) ? (v128 - (2*v129)) : (v128 + (2*v129))
+	vpshufd zmm6,zmm0,238				; (2*v132).BBDD
+	vpternlogq zmm28,zmm30,zmm20,202		; sign((v128.AACC << 34)) ? v131 : v128
+	vpaddq zmm2,zmm6,[edlanes_ifma_pool.raise_both]{1to8}	; (2*v132).BBDD + raise_both
+	vpshufd zmm31,zmm28,238				; v133 = (sign((v128.AACC << 34)) ? v131 : v128).BBDD
+	vpaddq zmm5,zmm31,[edlanes_ifma_pool.raise_both]{1to8}	; v133 + raise_both
+	vpandq zmm23,zmm2,[edlanes_ifma_pool.mask_32_bits]{1to8}	; ((2*v132).BBDD + raise_both) mod 2^32
+	vpsrlq zmm26,zmm2,32				; ((2*v132).BBDD + raise_both) >> 32
+	vpandq zmm12,zmm5,[edlanes_ifma_pool.mask_32_bits]{1to8}	; (v133 + raise_both) mod 2^32
+	vpsrlq zmm3,zmm5,32				; (v133 + raise_both) >> 32
+	vpternlogq zmm3,zmm23,[edlanes_ifma_pool.lanes_1357],228	; v134 = blend((((2*v132).BBDD + raise_both) mod 2^32), ((v133 + raise_both) >> 32) in BD)
+	vpternlogq zmm12,zmm26,[edlanes_ifma_pool.lanes_1357],228	; v135 = blend((((2*v132).BBDD + raise_both) >> 32), ((v133 + raise_both) mod 2^32) in BD)
+	vmovdqu64 zmm25,[rsp+.state_numbers+0*576+8*64]	; state.numbers[0][8]
+	vpaddq zmm21,zmm17,zmm25			; v144 = state.numbers[0][8] + state.numbers[0][8].BADC
+	vmovdqu64 zmm0,[rsp+.state_elements+0*320+0*64]	; state.elements[0][0]
+	vpshufd zmm30,zmm0,78				; state.elements[0][0].BADC
+	vpsllq zmm20,zmm25,34				; state.numbers[0][8] << 34
+	vpsllq zmm6,zmm17,34				; state.numbers[0][8].BADC << 34
+	vmovdqu64 zmm28,[rsp+.state_elements+0*320+1*64]	; state.elements[0][1]
+	vpshufd zmm31,zmm28,78				; state.elements[0][1].BADC
+	vmovdqu64 zmm2,[rsp+.state_elements+0*320+2*64]	; state.elements[0][2]
+	vpshufd zmm5,zmm2,78				; state.elements[0][2].BADC
+	vpmuludq zmm23,zmm3,[rsp+.state_numbers+0*576+0*64]	; v134*state.numbers[0][0]
+	vpmuludq zmm26,zmm12,zmm10			; v135*state.numbers[0][0].BADC
+	vpsllq zmm10,zmm21,30				; v144 << 30
+	; t3 = own+other
+	vpaddq zmm21,zmm0,zmm30				; t3[0] = state.elements[0][0] + state.elements[0][0].BADC
+	vpmuludq zmm2,zmm3,[rsp+.state_numbers+0*576+1*64]	; v134*state.numbers[0][1]
+	vpmuludq zmm24,zmm12,zmm24			; v135*state.numbers[0][1].BADC
+	vpsraq zmm20,zmm20,63				; sign((state.numbers[0][8] << 34))
+	vpsraq zmm6,zmm6,63				; sign((state.numbers[0][8].BADC << 34))
+	vpmuludq zmm28,zmm3,[rsp+.state_numbers+0*576+2*64]	; v134*state.numbers[0][2]
+	vpmuludq zmm19,zmm12,zmm19			; v135*state.numbers[0][2].BADC
+	vpsubq zmm10,zmm10,zmm9				; (v144 << 30) - column_bias
+	; t4 = t3*raised
+	vpandq zmm9,zmm21,[edlanes_ifma_pool.mask_51_bits]{1to8}	; t3[0]' = t3[0] mod 2^51
+	vmovdqu64 [rsp+.spill+0*64],zmm9		; spill t3[0]'
+	vpmuludq zmm9,zmm3,[rsp+.state_numbers+0*576+3*64]	; v134*state.numbers[0][3]
+	vpmuludq zmm27,zmm12,zmm27			; v135*state.numbers[0][3].BADC
+	vpaddq zmm23,zmm23,zmm26			; v145 = v134*state.numbers[0][0] + v135*state.numbers[0][0].BADC
+	vpandq zmm26,zmm3,zmm20				; v134 & sign((state.numbers[0][8] << 34))
+	vpmuludq zmm20,zmm3,[rsp+.state_numbers+0*576+4*64]	; v134*state.numbers[0][4]
+	vpmuludq zmm16,zmm12,zmm16			; v135*state.numbers[0][4].BADC
+	vpaddq zmm2,zmm2,zmm24				; v147 = v134*state.numbers[0][1] + v135*state.numbers[0][1].BADC
+	vpandq zmm24,zmm12,zmm6				; v164 = v135 & sign((state.numbers[0][8].BADC << 34))
+	vpmuludq zmm6,zmm3,[rsp+.state_numbers+0*576+5*64]	; v134*state.numbers[0][5]
+	vpmuludq zmm11,zmm12,zmm11			; v135*state.numbers[0][5].BADC
+	vpsubq zmm23,zmm23,zmm22			; v145 - ((v136 << 30) - column_bias)
+	vpaddq zmm22,zmm28,zmm19			; v149 = v134*state.numbers[0][2] + v135*state.numbers[0][2].BADC
+	vpmuludq zmm28,zmm3,[rsp+.state_numbers+0*576+6*64]	; v134*state.numbers[0][6]
+	vpmuludq zmm19,zmm12,zmm7			; v135*state.numbers[0][6].BADC
+	vpsubq zmm7,zmm2,zmm18				; v147 - ((v137 << 30) - column_bias)
+	vpaddq zmm2,zmm9,zmm27				; v151 = v134*state.numbers[0][3] + v135*state.numbers[0][3].BADC
+	vpmuludq zmm18,zmm3,[rsp+.state_numbers+0*576+7*64]	; v134*state.numbers[0][7]
+	vpmuludq zmm9,zmm12,zmm15			; v135*state.numbers[0][7].BADC
+	vpaddq zmm27,zmm23,[edlanes_ifma_pool.bit_32]{1to8}	; v146 = (v145 - ((v136 << 30) - column_bias)) + bit_32
+	vpsubq zmm15,zmm22,zmm13			; v149 - ((v138 << 30) - column_bias)
+	vpmuludq zmm23,zmm3,zmm25			; v134*state.numbers[0][8]
+	vpmuludq zmm22,zmm12,zmm17			; v135*state.numbers[0][8].BADC
+	vpsubq zmm13,zmm2,zmm1				; v151 - ((v139 << 30) - column_bias)
+	vpaddq zmm25,zmm20,zmm16			; v153 = v134*state.numbers[0][4] + v135*state.numbers[0][4].BADC
+	; t0 = own*diagonal
+	vmovdqu64 zmm17,[rsp+.state_elements+0*320+4*64]	; state.elements[0][4]
+	vpxorq zmm2,zmm2,zmm2				; 0
+	vpmadd52huq zmm2,zmm3,zmm17			; t0.col5 = hi(state.elements[0][4]*v134)
+	vpbroadcastq zmm1,[edlanes_ifma_pool.bias_3ffffffffffff8]
+	vpmadd52huq zmm1,zmm0,zmm3			; t0.col1 = bias_3ffffffffffff8 + hi(state.elements[0][0]*v134)
+	vpsrlq zmm20,zmm27,30				; v146 >> 30
+	vpaddq zmm16,zmm6,zmm11				; v155 = v134*state.numbers[0][5] + v135*state.numbers[0][5].BADC
+	vmovdqu64 zmm27,[rsp+.state_elements+0*320+1*64]	; state.elements[0][1]
+	vpbroadcastq zmm6,[edlanes_ifma_pool.bias_3ffffffffffff8]
+	vpmadd52huq zmm6,zmm3,zmm27			; t0.col2 = bias_3ffffffffffff8 + hi(state.elements[0][1]*v134)
+	vpbroadcastq zmm11,[edlanes_ifma_pool.bias_3ffffffffffff8]
+	vpmadd52huq zmm11,zmm3,[rsp+.state_elements+0*320+2*64]	; t0.col3 = bias_3ffffffffffff8 + hi(state.elements[0][2]*v134)
+	vpsubq zmm25,zmm25,zmm8				; v153 - ((v140 << 30) - column_bias)
+	vpaddq zmm8,zmm28,zmm19				; v157 = v134*state.numbers[0][6] + v135*state.numbers[0][6].BADC
+	vmovdqu64 zmm28,[rsp+.state_elements+0*320+3*64]	; state.elements[0][3]
+	vpbroadcastq zmm19,[edlanes_ifma_pool.bias_3ffffffffffff8]
+	vpmadd52huq zmm19,zmm3,zmm28			; t0.col4 = bias_3ffffffffffff8 + hi(state.elements[0][3]*v134)
+	; t1 = other*beside
+	vmovdqu64 [rsp+.spill+1*64],zmm24		; spill v164
+	vpxorq zmm24,zmm24,zmm24			; 0
+	vpmadd52huq zmm24,zmm30,zmm12			; t1.col1 = hi(state.elements[0][0].BADC*v135)
+	vpaddq zmm7,zmm7,zmm20				; v148 = (v147 - ((v137 << 30) - column_bias)) + (v146 >> 30)
+	vpsubq zmm20,zmm16,zmm29			; v155 - ((v141 << 30) - column_bias)
+	vpxorq zmm16,zmm16,zmm16			; 0
+	vpmadd52huq zmm16,zmm31,zmm12			; t1.col2 = hi(state.elements[0][1].BADC*v135)
+	vpxorq zmm29,zmm29,zmm29			; 0
+	vpmadd52huq zmm29,zmm5,zmm12			; t1.col3 = hi(state.elements[0][2].BADC*v135)
+	vpsubq zmm8,zmm8,zmm4				; v157 - ((v142 << 30) - column_bias)
+	vpaddq zmm4,zmm18,zmm9				; v159 = v134*state.numbers[0][7] + v135*state.numbers[0][7].BADC
+	vpandq zmm18,zmm7,[edlanes_ifma_pool.mask_30_bits]{1to8}	; v148 mod 2^30
+	vpsrlq zmm9,zmm7,30				; v148 >> 30
+	vpaddq zmm7,zmm23,zmm22				; v161 = v134*state.numbers[0][8] + v135*state.numbers[0][8].BADC
+	vpaddq zmm23,zmm27,zmm31			; t3[1] = state.elements[0][1] + state.elements[0][1].BADC
+	vpsubq zmm22,zmm4,zmm14				; v159 - ((v143 << 30) - column_bias)
+	vpsrlq zmm4,zmm21,51				; carry(t3[0]) = t3[0] >> 51
+	vpaddq zmm14,zmm5,[rsp+.state_elements+0*320+2*64]	; t3[2] = state.elements[0][2] + state.elements[0][2].BADC
+	vpshufd zmm21,zmm28,78				; state.elements[0][3].BADC
+	vmovdqu64 [rsp+.state_numbers+0*576+0*64],zmm18	; state.numbers[0][0] = v148 mod 2^30
+	vpaddq zmm18,zmm15,zmm9				; v150 = (v149 - ((v138 << 30) - column_bias)) + (v148 >> 30)
+	vpsubq zmm15,zmm7,zmm10				; v161 - ((v144 << 30) - column_bias)
+	vpandq zmm9,zmm23,[edlanes_ifma_pool.mask_51_bits]{1to8}	; t3[1]' = t3[1] mod 2^51
+	vpshufd zmm7,zmm17,78				; state.elements[0][4].BADC
+	vpxorq zmm10,zmm10,zmm10			; 0
+	vpmadd52huq zmm10,zmm21,zmm12			; t1.col4 = hi(state.elements[0][3].BADC*v135)
+	vpsrlq zmm23,zmm23,51				; carry(t3[1]) = t3[1] >> 51
+	vmovdqu64 [rsp+.spill+2*64],zmm26		; spill v134 & sign((state.numbers[0][8] << 34))
+	vpandq zmm26,zmm14,[edlanes_ifma_pool.mask_51_bits]{1to8}	; t3[2]' = t3[2] mod 2^51
+	vpaddq zmm2,zmm2,zmm2				; t0.col5 = 2*t0.col5
+	vmovdqu64 [rsp+.spill+3*64],zmm15		; spill v161 - ((v144 << 30) - column_bias)
+	vpandq zmm15,zmm18,[edlanes_ifma_pool.mask_30_bits]{1to8}	; v150 mod 2^30
+	vpsrlq zmm18,zmm18,30				; v150 >> 30
+	vpaddq zmm9,zmm9,zmm4				; t3[1]' += carry(t3[0])
+	vpaddq zmm4,zmm28,zmm21				; t3[3] = state.elements[0][3] + state.elements[0][3].BADC
+	vmovdqu64 [rsp+.spill+4*64],zmm30		; spill state.elements[0][0].BADC
+	vpbroadcastq zmm30,[edlanes_ifma_pool.bias_7ffffffffffed0]
+	vpmadd52luq zmm30,zmm2,[edlanes_ifma_pool.fold_19]{1to8}	; t0[0] = bias_7ffffffffffed0 + lo(19*t0.col5)
+	vpaddq zmm2,zmm26,zmm23				; t3[2]' += carry(t3[1])
+	vpsrlq zmm26,zmm14,51				; carry(t3[2]) = t3[2] >> 51
+	vpaddq zmm23,zmm17,zmm7				; t3[4] = state.elements[0][4] + state.elements[0][4].BADC
+	vmovdqu64 [rsp+.state_numbers+0*576+1*64],zmm15	; state.numbers[0][1] = v150 mod 2^30
+	vpaddq zmm14,zmm13,zmm18			; v152 = (v151 - ((v139 << 30) - column_bias)) + (v150 >> 30)
+	vpaddq zmm15,zmm1,zmm1				; t0.col1 = 2*t0.col1
+	vpaddq zmm13,zmm6,zmm6				; t0.col2 = 2*t0.col2
+	vpaddq zmm18,zmm11,zmm11			; t0.col3 = 2*t0.col3
+	vpaddq zmm1,zmm19,zmm19				; t0.col4 = 2*t0.col4
+	vpaddq zmm6,zmm24,zmm24				; t1.col1 = 2*t1.col1
+	vpaddq zmm11,zmm16,zmm16			; t1.col2 = 2*t1.col2
+	vpaddq zmm19,zmm29,zmm29			; t1.col3 = 2*t1.col3
+	vpmadd52luq zmm15,zmm27,zmm3			; t0[1] = t0.col1 + lo(state.elements[0][1]*v134)
+	vpmadd52luq zmm13,zmm3,[rsp+.state_elements+0*320+2*64]	; t0[2] = t0.col2 + lo(state.elements[0][2]*v134)
+	vpbroadcastq zmm24,[edlanes_ifma_pool.mask_30_bits]
+	vpandq zmm16,zmm14,zmm24			; v152 mod 2^30
+	vpsrlq zmm29,zmm14,30				; v152 >> 30
+	vpmadd52luq zmm18,zmm28,zmm3			; t0[3] = t0.col3 + lo(state.elements[0][3]*v134)
+	vpmadd52luq zmm1,zmm17,zmm3			; t0[4] = t0.col4 + lo(state.elements[0][4]*v134)
+	vpaddq zmm27,zmm10,zmm10			; t1.col4 = 2*t1.col4
+	vpmadd52luq zmm30,zmm0,zmm3			; t0[0] += lo(state.elements[0][0]*v134)
+	vpmadd52luq zmm6,zmm31,zmm12			; t1[1] = t1.col1 + lo(state.elements[0][1].BADC*v135)
+	vmovdqu64 [rsp+.state_numbers+0*576+2*64],zmm16	; state.numbers[0][2] = v152 mod 2^30
+	vpaddq zmm14,zmm25,zmm29			; v154 = (v153 - ((v140 << 30) - column_bias)) + (v152 >> 30)
+	vpmadd52luq zmm11,zmm5,zmm12			; t1[2] = t1.col2 + lo(state.elements[0][2].BADC*v135)
+	vpmadd52luq zmm19,zmm21,zmm12			; t1[3] = t1.col3 + lo(state.elements[0][3].BADC*v135)
+	vpbroadcastq zmm28,[edlanes_ifma_pool.mask_51_bits]
+	vpandq zmm17,zmm4,zmm28				; t3[3]' = t3[3] mod 2^51
+	vpsrlq zmm10,zmm4,51				; carry(t3[3]) = t3[3] >> 51
+	vpxorq zmm0,zmm0,zmm0				; 0
+	vpmadd52huq zmm0,zmm7,zmm12			; t1.col5 = hi(state.elements[0][4].BADC*v135)
+	vpmadd52luq zmm27,zmm7,zmm12			; t1[4] = t1.col4 + lo(state.elements[0][4].BADC*v135)
+	vpandq zmm3,zmm14,zmm24				; v154 mod 2^30
+	vpsrlq zmm31,zmm14,30				; v154 >> 30
+	vpbroadcastq zmm16,[edlanes_ifma_pool.bit_30]
+	vpxorq zmm25,zmm25,zmm25			; 0
+	vpmadd52huq zmm25,zmm9,zmm16			; t4.col2 = hi(t3[1]'*bit_30)
+	vpaddq zmm29,zmm17,zmm26			; t3[3]' += carry(t3[2])
+	vpandq zmm5,zmm23,zmm28				; t3[4]' = t3[4] mod 2^51
+	vmovdqu64 [rsp+.state_numbers+0*576+3*64],zmm3	; state.numbers[0][3] = v154 mod 2^30
+	vpaddq zmm21,zmm20,zmm31			; v156 = (v155 - ((v141 << 30) - column_bias)) + (v154 >> 30)
+	vpsrlq zmm4,zmm23,51				; carry(t3[4]) = t3[4] >> 51
+	; t2 = t0+t1
+	vpaddq zmm7,zmm15,zmm6				; t2[1] = t0[1] + t1[1]
+	vpaddq zmm14,zmm5,zmm10				; t3[4]' += carry(t3[3])
+	vpaddq zmm17,zmm13,zmm11			; t2[2] = t0[2] + t1[2]
+	vpaddq zmm26,zmm18,zmm19			; t2[3] = t0[3] + t1[3]
+	vpbroadcastq zmm3,[edlanes_ifma_pool.fold_19]
+	vmovdqu64 zmm20,[rsp+.spill+0*64]		; reload t3[0]'
+	vpmadd52luq zmm20,zmm4,zmm3			; t3[0]' += lo(19*carry(t3[4]))
+	vpxorq zmm31,zmm31,zmm31			; 0
+	vpmadd52huq zmm31,zmm2,zmm16			; t4.col3 = hi(t3[2]'*bit_30)
+	vpandq zmm23,zmm21,zmm24			; v156 mod 2^30
+	vpsrlq zmm15,zmm21,30				; v156 >> 30
+	vpxorq zmm6,zmm6,zmm6				; 0
+	vpmadd52huq zmm6,zmm14,zmm16			; t4.col5 = hi(t3[4]'*bit_30)
+	vpxorq zmm5,zmm5,zmm5				; 0
+	vpmadd52huq zmm5,zmm29,zmm16			; t4.col4 = hi(t3[3]'*bit_30)
+	vpaddq zmm10,zmm0,zmm0				; t1.col5 = 2*t1.col5
+	vpaddq zmm13,zmm1,zmm27				; t2[4] = t0[4] + t1[4]
+	vmovdqu64 [rsp+.state_numbers+0*576+4*64],zmm23	; state.numbers[0][4] = v156 mod 2^30
+	vpaddq zmm11,zmm8,zmm15				; v158 = (v157 - ((v142 << 30) - column_bias)) + (v156 >> 30)
+	vpaddq zmm18,zmm25,zmm25			; t4.col2 = 2*t4.col2
+	vpxorq zmm19,zmm19,zmm19			; 0
+	vpmadd52luq zmm19,zmm10,zmm3			; t1[0] = lo(t1.col5*19)
+	vpxorq zmm4,zmm4,zmm4				; 0
+	vpmadd52huq zmm4,zmm20,zmm16			; t4.col1 = hi(t3[0]'*bit_30)
+	vpmadd52luq zmm18,zmm2,zmm16			; t4[2] = t4.col2 + lo(bit_30*t3[2]')
+	vpandq zmm21,zmm11,zmm24			; v158 mod 2^30
+	vpsrlq zmm0,zmm11,30				; v158 >> 30
+	vpaddq zmm1,zmm6,zmm6				; t4.col5 = 2*t4.col5
+	vpaddq zmm27,zmm31,zmm31			; t4.col3 = 2*t4.col3
+	vpaddq zmm23,zmm5,zmm5				; t4.col4 = 2*t4.col4
+	vmovdqu64 [rsp+.state_numbers+0*576+5*64],zmm21	; state.numbers[0][5] = v158 mod 2^30
+	vpaddq zmm8,zmm22,zmm0				; v160 = (v159 - ((v143 << 30) - column_bias)) + (v158 >> 30)
+	vpmadd52luq zmm19,zmm12,[rsp+.spill+4*64]	; t1[0] += lo(state.elements[0][0].BADC*v135)
+	vpxorq zmm15,zmm15,zmm15			; 0
+	vpmadd52luq zmm15,zmm1,zmm3			; t4[0] = lo(t4.col5*19)
+	vpmadd52luq zmm27,zmm29,zmm16			; t4[3] = t4.col3 + lo(bit_30*t3[3]')
+	vpmadd52luq zmm23,zmm14,zmm16			; t4[4] = t4.col4 + lo(bit_30*t3[4]')
+	vpandq zmm25,zmm8,zmm24				; v160 mod 2^30
+	vpsrlq zmm10,zmm8,30				; v160 >> 30
+	vpaddq zmm2,zmm4,zmm4				; t4.col1 = 2*t4.col1
+	; r = t2-t4
+	vpsubq zmm11,zmm17,zmm18			; r[2] = t2[2] - t4[2]
+	vmovdqu64 [rsp+.state_numbers+0*576+6*64],zmm25	; state.numbers[0][6] = v160 mod 2^30
+	vpaddq zmm6,zmm10,[rsp+.spill+3*64]		; v162 = (v161 - ((v144 << 30) - column_bias)) + (v160 >> 30)
+	vpmadd52luq zmm2,zmm9,zmm16			; t4[1] = t4.col1 + lo(bit_30*t3[1]')
+	vpmadd52luq zmm15,zmm20,zmm16			; t4[0] += lo(bit_30*t3[0]')
+	vpaddq zmm31,zmm30,zmm19			; t2[0] = t0[0] + t1[0]
+	vpandq zmm5,zmm11,zmm28				; r[2]' = r[2] mod 2^51
+	vpandq zmm21,zmm6,zmm24				; v162 mod 2^30
+	vpsrlq zmm22,zmm6,30				; v162 >> 30
+	vpsubq zmm0,zmm26,zmm27				; r[3] = t2[3] - t4[3]
+	vpsubq zmm12,zmm13,zmm23			; r[4] = t2[4] - t4[4]
+	vpsrlq zmm1,zmm11,51				; carry(r[2]) = r[2] >> 51
+	vmovdqu64 [rsp+.state_numbers+0*576+7*64],zmm21	; state.numbers[0][7] = v162 mod 2^30
+	vpsubq zmm29,zmm22,[rsp+.spill+2*64]		; v163 = (v162 >> 30) - (v134 & sign((state.numbers[0][8] << 34)))
+	vpandq zmm14,zmm0,zmm28				; r[3]' = r[3] mod 2^51
+	vpandq zmm8,zmm12,zmm28				; r[4]' = r[4] mod 2^51
+	vpsubq zmm4,zmm7,zmm2				; r[1] = t2[1] - t4[1]
+	vpsrlq zmm17,zmm0,51				; carry(r[3]) = r[3] >> 51
+	vpsubq zmm18,zmm31,zmm15			; r[0] = t2[0] - t4[0]
+	vpsubq zmm25,zmm29,[rsp+.spill+1*64]		; v163 - v164
+	vpaddq zmm10,zmm14,zmm1				; r[3]' += carry(r[2])
+	vpandq zmm9,zmm4,zmm28				; r[1]' = r[1] mod 2^51
+	vpsrlq zmm20,zmm4,51				; carry(r[1]) = r[1] >> 51
+	vpaddq zmm16,zmm8,zmm17				; r[4]' += carry(r[3])
+	vpandq zmm30,zmm18,zmm28			; r[0]' = r[0] mod 2^51
+	vpandq zmm19,zmm25,zmm24			; (v163 - v164) mod 2^30
+	vmovdqu64 [rsp+.state_elements+0*320+3*64],zmm10	; state.elements[0][3] = r[3]'
+	vpsrlq zmm6,zmm12,51				; carry(r[4]) = r[4] >> 51
+	vpaddq zmm26,zmm5,zmm20				; r[2]' += carry(r[1])
+	vmovdqu64 [rsp+.state_elements+0*320+4*64],zmm16	; state.elements[0][4] = r[4]'
+	vpsrlq zmm27,zmm18,51				; carry(r[0]) = r[0] >> 51
+	vpmadd52luq zmm30,zmm6,zmm3			; r[0]' += lo(19*carry(r[4]))
+	vmovdqu64 [rsp+.state_numbers+0*576+8*64],zmm19	; state.numbers[0][8] = (v163 - v164) mod 2^30
+	vmovdqu64 [rsp+.state_elements+0*320+2*64],zmm26	; state.elements[0][2] = r[2]'
+	vpaddq zmm13,zmm9,zmm27				; r[1]' += carry(r[0])
+	vmovdqu64 [rsp+.state_elements+0*320+1*64],zmm13	; state.elements[0][1] = r[1]'
+	vmovdqu64 [rsp+.state_elements+0*320+0*64],zmm30	; state.elements[0][0] = r[0]'
+.L4:
+	sub qword [rsp+.rounds_left0],1
+	jnz .L2						; end of the loop
+
+	; block: the least residue of d*f
+.L5:
+	mov rdi,qword [rsp+.out]
+	vpsllq zmm0,[rsp+.state_numbers+0*576+8*64],34	; state.numbers[0][8] << 34
+	vpbroadcastq zmm1,[edlanes_ifma_pool.bias_fffffffffffda]
+	vpsubq zmm2,zmm1,[rsp+.state_elements+0*320+0*64]	; v1 = bias_fffffffffffda - state.elements[0][0]
+	vpbroadcastq zmm3,[edlanes_ifma_pool.bias_ffffffffffffe]
+	vpsubq zmm4,zmm3,[rsp+.state_elements+0*320+4*64]	; v5 = bias_ffffffffffffe - state.elements[0][4]
+	vpsubq zmm5,zmm3,[rsp+.state_elements+0*320+1*64]	; v2 = bias_ffffffffffffe - state.elements[0][1]
+	vpsubq zmm6,zmm3,[rsp+.state_elements+0*320+2*64]	; v3 = bias_ffffffffffffe - state.elements[0][2]
+	vpsubq zmm7,zmm3,[rsp+.state_elements+0*320+3*64]	; v4 = bias_ffffffffffffe - state.elements[0][3]
+	vpsraq zmm8,zmm0,63				; sign((state.numbers[0][8] << 34))
+	vpternlogq zmm2,zmm8,[rsp+.state_elements+0*320+0*64],226	; v6 = sign((state.numbers[0][8] << 34)) ? v1 : state.elements[0][0]
+	vpternlogq zmm4,zmm8,[rsp+.state_elements+0*320+4*64],226	; v10 = sign((state.numbers[0][8] << 34)) ? v5 : state.elements[0][4]
+	vpternlogq zmm5,zmm8,[rsp+.state_elements+0*320+1*64],226	; v7 = sign((state.numbers[0][8] << 34)) ? v2 : state.elements[0][1]
+	vpternlogq zmm6,zmm8,[rsp+.state_elements+0*320+2*64],226	; v8 = sign((state.numbers[0][8] << 34)) ? v3 : state.elements[0][2]
+	vpternlogq zmm8,zmm7,[rsp+.state_elements+0*320+3*64],202	; v9 = sign((state.numbers[0][8] << 34)) ? v4 : state.elements[0][3]
+	vpbroadcastq zmm9,[edlanes_ifma_pool.mask_51_bits]
+	vpandq zmm10,zmm2,zmm9				; v6 mod 2^51
+	vpsrlq zmm11,zmm4,51				; v10 >> 51
+	vpandq zmm12,zmm5,zmm9				; v7 mod 2^51
+	vpandq zmm13,zmm6,zmm9				; v8 mod 2^51
+	vpsrlq zmm14,zmm2,51				; v6 >> 51
+	vpsrlq zmm15,zmm5,51				; v7 >> 51
+	vpandq zmm16,zmm8,zmm9				; v9 mod 2^51
+	vpandq zmm17,zmm4,zmm9				; v10 mod 2^51
+	vpbroadcastq zmm18,[edlanes_ifma_pool.fold_19]
+	vpmadd52luq zmm10,zmm11,zmm18			; (v6 mod 2^51) + lo(19*(v10 >> 51))
+	vpsrlq zmm19,zmm6,51				; v8 >> 51
+	vpsrlq zmm20,zmm8,51				; v9 >> 51
+	vpaddq zmm21,zmm12,zmm14			; (v7 mod 2^51) + (v6 >> 51)
+	vpaddq zmm22,zmm13,zmm15			; (v8 mod 2^51) + (v7 >> 51)
+	vpaddq zmm23,zmm16,zmm19			; (v9 mod 2^51) + (v8 >> 51)
+	vpaddq zmm24,zmm17,zmm20			; (v10 mod 2^51) + (v9 >> 51)
+	vpaddq zmm25,zmm10,zmm18			; sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + 19
+	vpsrlq zmm26,zmm25,51				; carry(sum0) = sum0 >> 51
+	vpaddq zmm27,zmm26,zmm21			; sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51))
+	vpsrlq zmm28,zmm27,51				; carry(sum1) = sum1 >> 51
+	vpaddq zmm29,zmm28,zmm22			; sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51))
+	vpsrlq zmm30,zmm29,51				; carry(sum2) = sum2 >> 51
+	vpaddq zmm31,zmm30,zmm23			; sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51))
+	vpsrlq zmm1,zmm31,51				; carry(sum3) = sum3 >> 51
+	vpaddq zmm3,zmm1,zmm24				; sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51))
+	vpsrlq zmm0,zmm3,51				; carry(sum4) = sum4 >> 51
+	vpmadd52luq zmm10,zmm0,zmm18			; sum0 = ((v6 mod 2^51) + lo(19*(v10 >> 51))) + lo(19*carry(sum4))
+	vpsrlq zmm7,zmm10,51				; carry(sum0) = sum0 >> 51
+	vpandq zmm2,zmm10,zmm9				; digit[0] = sum0 mod 2^51
+	vpaddq zmm5,zmm7,zmm21				; sum1 = carry(sum0) + ((v7 mod 2^51) + (v6 >> 51))
+	vpsrlq zmm4,zmm5,51				; carry(sum1) = sum1 >> 51
+	vpandq zmm11,zmm5,zmm9				; digit[1] = sum1 mod 2^51
+	vpaddq zmm6,zmm4,zmm22				; sum2 = carry(sum1) + ((v8 mod 2^51) + (v7 >> 51))
+	vpsllq zmm8,zmm11,51				; digit[1] << 51
+	vpsrlq zmm12,zmm11,13				; digit[1] >> 13
+	vpsrlq zmm14,zmm6,51				; carry(sum2) = sum2 >> 51
+	vpandq zmm13,zmm6,zmm9				; digit[2] = sum2 mod 2^51
+	vporq zmm15,zmm2,zmm8				; digit[0] | (digit[1] << 51)
+	vpaddq zmm16,zmm14,zmm23			; sum3 = carry(sum2) + ((v9 mod 2^51) + (v8 >> 51))
+	vpsllq zmm19,zmm13,38				; digit[2] << 38
+	vpsrlq zmm17,zmm13,26				; digit[2] >> 26
+	vpsrlq zmm20,zmm16,51				; carry(sum3) = sum3 >> 51
+	vpandq zmm25,zmm16,zmm9				; digit[3] = sum3 mod 2^51
+	vporq zmm26,zmm12,zmm19				; (digit[1] >> 13) | (digit[2] << 38)
+	vpaddq zmm27,zmm20,zmm24			; sum4 = carry(sum3) + ((v10 mod 2^51) + (v9 >> 51))
+	vpsllq zmm28,zmm25,25				; digit[3] << 25
+	vpunpcklqdq zmm29,zmm15,zmm26
+	vpunpckhqdq zmm30,zmm15,zmm26
+	vpsrlq zmm31,zmm25,39				; digit[3] >> 39
+	vpandq zmm1,zmm27,zmm9				; digit[4] = sum4 mod 2^51
+	vporq zmm3,zmm17,zmm28				; (digit[2] >> 26) | (digit[3] << 25)
+	vpsllq zmm0,zmm1,12				; digit[4] << 12
+	vporq zmm18,zmm31,zmm0				; (digit[3] >> 39) | (digit[4] << 12)
+	vpunpcklqdq zmm10,zmm3,zmm18
+	vpunpckhqdq zmm7,zmm3,zmm18
+	vshufi64x2 zmm21,zmm29,zmm10,68
+	vshufi64x2 zmm5,zmm29,zmm10,238
+	vshufi64x2 zmm4,zmm30,zmm7,68
+	vshufi64x2 zmm22,zmm30,zmm7,238
+	vshufi64x2 zmm11,zmm21,zmm21,216
+	vshufi64x2 zmm6,zmm5,zmm5,216
+	vshufi64x2 zmm2,zmm4,zmm4,216
+	vshufi64x2 zmm8,zmm22,zmm22,216
+	vmovdqu64 [rdi],ymm11
+	vextracti64x4 [rdi+64],zmm11,1
+	vmovdqu64 [rdi+128],ymm6
+	vextracti64x4 [rdi+192],zmm6,1
+	vmovdqu64 [rdi+32],ymm2
+	vextracti64x4 [rdi+96],zmm2,1
+	vmovdqu64 [rdi+160],ymm8
+	vextracti64x4 [rdi+224],zmm8,1
+.L6:
+	add rsp,1336
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_propose_inverse - $, .end - edlanes_ifma_propose_inverse
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_propose_inverse
+	db 0xe, 0xc0, 0xa
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; accept_inverse(right, product, bytes)
+; Replaces the product by the proposal if that is its inverse, and else by 0, which makes each result zeros.
+;   out   right: vector
+;   inout product: element; limbs up to 2^51.04
+;   in    bytes: 256 bytes
+; Stack: 904 bytes. Instructions: 32. Predicted on zen5: 76 cycles.
+	section .text.edlanes_ifma_accept_inverse progbits alloc exec nowrite align=64
+	static edlanes_ifma_accept_inverse:function (edlanes_ifma_accept_inverse.end - edlanes_ifma_accept_inverse)
+edlanes_ifma_accept_inverse:
+	.proposal equ 0
+	.test equ 320
+	.about_test equ 640
+	.about_test_zero equ 640
+	.right equ 832
+	.product equ 840
+	.bytes equ 848
+	sub rsp,888
+.U0:
+	mov qword [rsp+.right],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.bytes],rdx
+	lea rdi,[rsp+.proposal]
+	mov rsi,qword [rsp+.bytes]
+	call edlanes_ifma_from_bytes			; proposal = the number in bytes
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	lea rdx,[rsp+.proposal]
+	call edlanes_ifma_mul				; product = product*proposal
+	lea rdi,[rsp+.test]
+	call edlanes_ifma_constant_1			; test = 1
+	lea rdi,[rsp+.test]
+	mov rsi,qword [rsp+.product]
+	lea rdx,[rsp+.test]
+	call edlanes_ifma_sub				; test = product - test
+	lea rdi,[rsp+.about_test]
+	lea rsi,[rsp+.test]
+	call edlanes_ifma_inspect			; about_test = whether test is zero, odd, below p
+
+	; block: zero
+	;   right = zero, where zero is about_test.zero
+.L0:
+	mov rdi,qword [rsp+.right]
+	vpsraq zmm0,[rsp+.about_test_zero],63		; sign(about_test.zero)
+	vmovdqu64 [rdi],zmm0				; right = sign(about_test.zero)
+.L1:
+	lea rdi,[rsp+.test]
+	call edlanes_ifma_constant_0			; test = 0
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.right]
+	lea rdx,[rsp+.proposal]
+	lea rcx,[rsp+.test]
+	call edlanes_ifma_select			; product = right ? proposal : test
+	add rsp,888
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_accept_inverse - $, .end - edlanes_ifma_accept_inverse
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_accept_inverse
+	db 0xe, 0x80, 0x7
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; verdicts_known_alone(verdicts, right, items, tables)
+; Verifies the first item of a pack, spread over all the lanes. Unless `right` is set, that means nothing.
+;   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   out   right: vector
+;   in    items: 1280 bytes
+;   in    tables: 128 bytes
+; Stack: 12232 bytes. Instructions: 45. Predicted on zen5: 16066 cycles.
+	section .text.edlanes_ifma_verdicts_known_alone progbits alloc exec nowrite align=64
+	static edlanes_ifma_verdicts_known_alone:function (edlanes_ifma_verdicts_known_alone.end - edlanes_ifma_verdicts_known_alone)
+edlanes_ifma_verdicts_known_alone:
+	.waiting_pending equ 0
+	.waiting_in_range equ 1280
+	.product equ 1344
+	.pack equ 1664
+	.number equ 2688
+	.inverse equ 2944
+	.bytes equ 3200
+	.small equ 3456
+	.findings equ 3520
+	.verdicts equ 4032
+	.right equ 4040
+	.items equ 4048
+	.tables equ 4056
+	sub rsp,4088
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.right],rsi
+	mov qword [rsp+.items],rdx
+	mov qword [rsp+.tables],rcx
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_open_batch			; product = 1
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.waiting_in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_ifma_read_item			; every lane of pack and waiting.in_range = the A, R, s and h of items, and whether s is below l
+	lea rdi,[rsp+.waiting_pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pack]
+	mov rcx,qword [rsp+.tables]
+	call edlanes_ifma_start_known_alone		; waiting.pending = s*B - h*A from pack and tables in the first lane, and product takes in its z
+	lea rdi,[rsp+.number]
+	lea rsi,[rsp+.product]
+	call edlanes_ifma_offer_product			; number = the least residue of product
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.number]
+	call edlanes_ifma_propose_inverse		; inverse = a proposal of 1/number, in the first lane
+	mov rdi,qword [rsp+.right]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_accept_inverse		; right = whether inverse is 1/product, and product = inverse if so, else 0
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.waiting_pending]
+	call edlanes_ifma_finish_point			; bytes = the encoding of waiting.pending, with its 1/z taken from product
+	lea rdi,[rsp+.small]
+	lea rsi,[rsp+.waiting_pending]
+	call edlanes_ifma_pending_is_small		; small = whether waiting.pending.point has small order
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.bytes]
+	lea rdx,[rsp+.small]
+	mov rcx,qword [rsp+.items]
+	call edlanes_ifma_match_commitments		; findings = what follows for items if R is bytes, a point that may be small
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.waiting_in_range]
+	call edlanes_ifma_apply_rules			; verdicts = whether each rule accepts these findings, with s waiting.in_range
+	add rsp,4088
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_verdicts_known_alone - $, .end - edlanes_ifma_verdicts_known_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_verdicts_known_alone
+	db 0xe, 0x80, 0x20
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; decode_pairs(points, bytes, pairs)
+; Decodes two packs at a time, non-canonical encodings too.
+;   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    bytes, for each of pairs: 2 x 256 bytes
+;   in    pairs: a count, at least 1
+; Stack: 6728 bytes. Instructions: 16.
+	section .text.edlanes_ifma_decode_pairs progbits alloc exec nowrite align=64
+	static edlanes_ifma_decode_pairs:function (edlanes_ifma_decode_pairs.end - edlanes_ifma_decode_pairs)
+edlanes_ifma_decode_pairs:
+	.points equ 0
+	.bytes equ 8
+	.pairs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.points],rdi
+	mov qword [rsp+.bytes],rsi
+	mov qword [rsp+.pairs],rdx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.points]
+	mov rsi,qword [rsp+.bytes]
+	call edlanes_ifma_decode_pair			; points = the two points that bytes encodes
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.points],2304			; on to points[1]
+	add qword [rsp+.bytes],512			; on to bytes[1]
+	jmp .L0						; end of the loop
 .L1:
 	add rsp,56
 .U1:
@@ -23027,60 +24771,188 @@ edlanes_ifma_decode_pack:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_decode_pack - $, .end - edlanes_ifma_decode_pack
+	dd edlanes_ifma_decode_pairs - $, .end - edlanes_ifma_decode_pairs
 	db 0
 	db 4
-	dd .U0 - edlanes_ifma_decode_pack
+	dd .U0 - edlanes_ifma_decode_pairs
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 	times 1 db 0
 
-; verify_decoded(findings, pair, pack, splits)
-; verify_half, on points that are decoded already.
+; check_responses(in_range, items)
+; The part of read_items that needs no digest.
+;   out   in_range: vector
+;   in    items: 1280 bytes
+; Stack: 8 bytes. Instructions: 54. Predicted on zen5: 14 cycles.
+	section .text.edlanes_ifma_check_responses progbits alloc exec nowrite align=64
+	static edlanes_ifma_check_responses:function (edlanes_ifma_check_responses.end - edlanes_ifma_check_responses)
+edlanes_ifma_check_responses:
+
+	; block: compare s with l
+.L0:
+	vmovdqu64 ymm0,[rsi+64]
+	vmovdqu64 ymm1,[rsi+224]
+	vmovdqu64 ymm2,[rsi+704]
+	vmovdqu64 ymm3,[rsi+864]
+	vinserti64x4 zmm4,zmm0,[rsi+384],1
+	vinserti64x4 zmm5,zmm1,[rsi+544],1
+	vinserti64x4 zmm6,zmm2,[rsi+1024],1
+	vinserti64x4 zmm7,zmm3,[rsi+1184],1
+	vpunpcklqdq zmm8,zmm4,zmm5
+	vpunpckhqdq zmm9,zmm4,zmm5
+	vpunpcklqdq zmm10,zmm6,zmm7
+	vpunpckhqdq zmm11,zmm6,zmm7
+	vshufi64x2 zmm12,zmm8,zmm10,136
+	vshufi64x2 zmm13,zmm9,zmm11,136
+	vshufi64x2 zmm14,zmm8,zmm10,221
+	vshufi64x2 zmm15,zmm9,zmm11,221
+	vpbroadcastq zmm16,[edlanes_ifma_pool.mask_32_bits]
+	vpandq zmm17,zmm12,zmm16
+	vpsrlq zmm18,zmm12,32
+	vpandq zmm19,zmm13,zmm16
+	vpsrlq zmm20,zmm13,32
+	vpandq zmm21,zmm14,zmm16
+	vpandq zmm22,zmm15,zmm16
+	vpaddq zmm23,zmm17,[edlanes_ifma_pool.minus_l_from_bit_0]{1to8}
+	vpaddq zmm24,zmm18,[edlanes_ifma_pool.minus_l_from_bit_32]{1to8}
+	vpaddq zmm25,zmm19,[edlanes_ifma_pool.minus_l_from_bit_64]{1to8}
+	vpaddq zmm26,zmm20,[edlanes_ifma_pool.minus_l_from_bit_96]{1to8}
+	vpaddq zmm27,zmm21,zmm16
+	vpaddq zmm28,zmm22,zmm16
+	vpsrlq zmm29,zmm23,32
+	vpsrlq zmm30,zmm14,32
+	vpsrlq zmm31,zmm15,32
+	vpaddq zmm0,zmm24,zmm29
+	vpaddq zmm1,zmm30,zmm16
+	vpaddq zmm2,zmm31,[edlanes_ifma_pool.minus_l_from_bit_224]{1to8}
+	vpsrlq zmm3,zmm0,32
+	vpaddq zmm4,zmm25,zmm3
+	vpsrlq zmm5,zmm4,32
+	vpaddq zmm6,zmm26,zmm5
+	vpsrlq zmm7,zmm6,32
+	vpaddq zmm8,zmm27,zmm7
+	vpsrlq zmm10,zmm8,32
+	vpaddq zmm9,zmm1,zmm10
+	vpsrlq zmm11,zmm9,32
+	vpaddq zmm12,zmm28,zmm11
+	vpsrlq zmm13,zmm12,32
+	vpaddq zmm17,zmm2,zmm13
+	vpsrlq zmm18,zmm17,32
+	vpbroadcastq zmm19,[edlanes_ifma_pool.one]
+	vpsubq zmm20,zmm19,zmm18			; is_below
+	vpxorq zmm21,zmm21,zmm21			; 0
+	vpsubq zmm22,zmm21,zmm20			; 0 - is_below
+	vmovdqu64 [rdi],zmm22				; in_range = 0 - is_below
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_check_responses - $, .end - edlanes_ifma_check_responses
+	db 0
+	times 7 db 0
+
+; assume_equation(findings, a, r)
+; The findings of a signature whose equation is left to a combination.
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
-;   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-;   in    pack: pack (points, scalars)
-;   in    splits: 512 bytes
-; Stack: 41664 bytes. Instructions: 19.
-	section .text.edlanes_ifma_verify_decoded progbits alloc exec nowrite align=64
-	static edlanes_ifma_verify_decoded:function (edlanes_ifma_verify_decoded.end - edlanes_ifma_verify_decoded)
-edlanes_ifma_verify_decoded:
-	.difference equ 0
-	.findings equ 960
-	.pair equ 968
-	.pack equ 976
-	.splits equ 984
-	sub rsp,1016
+;   in    a: flags (on_curve, canonical, small_order)
+;   in    r: flags (on_curve, canonical, small_order)
+; Stack: 8 bytes. Instructions: 16. Predicted on zen5: 8 cycles.
+	section .text.edlanes_ifma_assume_equation progbits alloc exec nowrite align=64
+	static edlanes_ifma_assume_equation:function (edlanes_ifma_assume_equation.end - edlanes_ifma_assume_equation)
+edlanes_ifma_assume_equation:
+
+	; block: findings
+.L0:
+	vmovdqu64 zmm0,[rsi]				; a.on_curve
+	vmovdqu64 [rdi],zmm0				; findings.a_on_curve = a.on_curve
+	vmovdqu64 zmm1,[rsi+64]				; a.canonical
+	vmovdqu64 [rdi+64],zmm1				; findings.a_canonical = a.canonical
+	vmovdqu64 zmm2,[rsi+128]			; a.small_order
+	vmovdqu64 [rdi+128],zmm2			; findings.a_small_order = a.small_order
+	vmovdqu64 zmm3,[rdx]				; r.on_curve
+	vmovdqu64 [rdi+192],zmm3			; findings.r_on_curve = r.on_curve
+	vmovdqu64 zmm4,[rdx+64]				; r.canonical
+	vmovdqu64 [rdi+256],zmm4			; findings.r_canonical = r.canonical
+	vmovdqu64 zmm5,[rdx+128]			; r.small_order
+	vmovdqu64 [rdi+320],zmm5			; findings.r_small_order = r.small_order
+	vpbroadcastq zmm6,[edlanes_ifma_pool.all_ones]
+	vmovdqu64 [rdi+384],zmm6			; findings.neutral = all_ones
+	vmovdqu64 [rdi+448],zmm6			; findings.small = all_ones
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_assume_equation - $, .end - edlanes_ifma_assume_equation
+	db 0
+	times 7 db 0
+
+; admit_items(verdicts, items, keys, commitments, packs)
+; Of the decoded keys and commitments, it reads only the flags.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 1280 bytes
+;   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 648 bytes. Instructions: 30.
+	section .text.edlanes_ifma_admit_items progbits alloc exec nowrite align=64
+	static edlanes_ifma_admit_items:function (edlanes_ifma_admit_items.end - edlanes_ifma_admit_items)
+edlanes_ifma_admit_items:
+	.findings equ 0
+	.in_range equ 512
+	.verdicts equ 576
+	.items equ 584
+	.keys equ 592
+	.commitments equ 600
+	.packs equ 608
+	.rounds_left0 equ 616
+	sub rsp,632
 .U0:
-	mov qword [rsp+.findings],rdi
-	mov qword [rsp+.pair],rsi
-	mov qword [rsp+.pack],rdx
-	mov qword [rsp+.splits],rcx
-	lea rdi,[rsp+.difference]
-	mov rsi,qword [rsp+.pair]
-	mov rdx,qword [rsp+.pack]
-	add rdx,512					; pack.scalars
-	mov rcx,qword [rsp+.splits]
-	call edlanes_ifma_half_sum			; difference = u*(s*B - h*A - R), for (A, R) = pair, (s, h) = pack.scalars
-	mov rdi,qword [rsp+.findings]
-	mov rsi,qword [rsp+.pair]
-	mov rdx,qword [rsp+.pair]
-	add rdx,1152					; pair[1]
-	lea rcx,[rsp+.difference]
-	call edlanes_ifma_judge				; findings = the flags of pair[0] and pair[1], and whether difference is neutral, or small
-	add rsp,1016
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.keys],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.packs],r8
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.in_range]
+	mov rsi,qword [rsp+.items]
+	call edlanes_ifma_check_responses		; in_range = whether the s of items is below l
+	lea rdi,[rsp+.findings]
+	mov rsi,qword [rsp+.keys]
+	add rsi,960					; keys.on_curve
+	mov rdx,qword [rsp+.commitments]
+	add rdx,960					; commitments.on_curve
+	call edlanes_ifma_assume_equation		; findings = the flags keys.on_curve and commitments.on_curve, as if the equation held
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_ifma_apply_rules			; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],448			; on to verdicts[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	add qword [rsp+.keys],1152			; on to keys[1]
+	add qword [rsp+.commitments],1152		; on to commitments[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,632
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_verify_decoded - $, .end - edlanes_ifma_verify_decoded
+	dd edlanes_ifma_admit_items - $, .end - edlanes_ifma_admit_items
 	db 0
 	db 4
-	dd .U0 - edlanes_ifma_verify_decoded
-	db 0xe, 0x80, 0x8
+	dd .U0 - edlanes_ifma_admit_items
+	db 0xe, 0x80, 0x5
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -23139,49 +25011,206 @@ edlanes_ifma_open_sum:
 	db 0xe, 0x8
 	times 1 db 0
 
-; double_sum(sum)
-; Multiplies the sum of the points by 16.
-;   inout sum: sum (total, s); limbs up to 2^51.04
-; Stack: 1344 bytes. Instructions: 9. Predicted on zen5: 780 cycles.
-	section .text.edlanes_ifma_double_sum progbits alloc exec nowrite align=64
-	static edlanes_ifma_double_sum:function (edlanes_ifma_double_sum.end - edlanes_ifma_double_sum)
-edlanes_ifma_double_sum:
-	.sum equ 0
-	.rounds_left0 equ 8
+; scalar_sum(out, a, b)
+; For any two numbers.
+;   out   out: 256 bytes
+;   in    a: 256 bytes
+;   in    b: 256 bytes
+; The output may be the same object as an input.
+; Stack: 1536 bytes. Instructions: 105. Predicted on zen5: 165 cycles.
+	section .text.edlanes_ifma_scalar_sum progbits alloc exec nowrite align=64
+	static edlanes_ifma_scalar_sum:function (edlanes_ifma_scalar_sum.end - edlanes_ifma_scalar_sum)
+edlanes_ifma_scalar_sum:
+	.a_2 equ 0
+	.b_2 equ 256
+	.wide equ 512
+	.out equ 1024
+	.a equ 1032
+	.b equ 1040
+	sub rsp,1080
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	lea rdi,[rsp+.a_2]
+	mov rsi,qword [rsp+.a]
+	call edlanes_ifma_load_scalar			; a_2 = the number in a
+	lea rdi,[rsp+.b_2]
+	mov rsi,qword [rsp+.b]
+	call edlanes_ifma_load_scalar			; b_2 = the number in b
+
+	; block: a + b
+.L0:
+	vpsrlq zmm0,[rsp+.a_2+0*64],48			; a_2[0] >> 48
+	vpsllq zmm1,[rsp+.a_2+1*64],16			; a_2[1] << 16
+	vmovdqu64 zmm2,[rsp+.a_2+0*64]			; a_2[0]
+	vpbroadcastq zmm3,[edlanes_ifma_pool.mask_48_bits]
+	vpandq zmm4,zmm2,zmm3				; a_2[0] mod 2^48
+	vpandq zmm5,zmm3,[rsp+.b_2+0*64]		; b_2[0] mod 2^48
+	vpxorq zmm6,zmm6,zmm6				; 0
+	vmovdqu64 [rsp+.wide+5*64],zmm6			; wide[5] = 0
+	vpsrlq zmm7,[rsp+.b_2+0*64],48			; b_2[0] >> 48
+	vpsllq zmm8,[rsp+.b_2+1*64],16			; b_2[1] << 16
+	vpandq zmm9,zmm3,[rsp+.a_2+3*64]		; a_2[3] mod 2^48
+	vpandq zmm10,zmm3,[rsp+.b_2+3*64]		; b_2[3] mod 2^48
+	vmovdqu64 [rsp+.wide+6*64],zmm6			; wide[6] = 0
+	vporq zmm11,zmm0,zmm1				; (a_2[0] >> 48) | (a_2[1] << 16)
+	vpaddq zmm12,zmm4,zmm5				; sum0 = (a_2[0] mod 2^48) + (b_2[0] mod 2^48)
+	vmovdqu64 [rsp+.wide+7*64],zmm6			; wide[7] = 0
+	vporq zmm13,zmm7,zmm8				; (b_2[0] >> 48) | (b_2[1] << 16)
+	vpsrlq zmm14,[rsp+.a_2+1*64],32			; a_2[1] >> 32
+	vpaddq zmm15,zmm9,zmm10				; (a_2[3] mod 2^48) + (b_2[3] mod 2^48)
+	vpandq zmm16,zmm11,zmm3				; v1 = ((a_2[0] >> 48) | (a_2[1] << 16)) mod 2^48
+	vpsllq zmm17,[rsp+.a_2+2*64],32			; a_2[2] << 32
+	vpandq zmm18,zmm12,zmm3				; sum0 mod 2^48
+	vpandq zmm19,zmm13,zmm3				; v2 = ((b_2[0] >> 48) | (b_2[1] << 16)) mod 2^48
+	vpsrlq zmm20,[rsp+.b_2+1*64],32			; b_2[1] >> 32
+	vpsllq zmm21,[rsp+.b_2+2*64],32			; b_2[2] << 32
+	vporq zmm22,zmm14,zmm17				; (a_2[1] >> 32) | (a_2[2] << 32)
+	vpaddq zmm23,zmm16,zmm19			; v1 + v2
+	vpsrlq zmm24,zmm12,48				; carry(sum0) = sum0 >> 48
+	vporq zmm25,zmm20,zmm21				; (b_2[1] >> 32) | (b_2[2] << 32)
+	vpandq zmm26,zmm22,zmm3				; v3 = ((a_2[1] >> 32) | (a_2[2] << 32)) mod 2^48
+	vpaddq zmm27,zmm24,zmm23			; sum1 = carry(sum0) + (v1 + v2)
+	vpsrlq zmm28,[rsp+.a_2+2*64],16			; a_2[2] >> 16
+	vpandq zmm29,zmm25,zmm3				; v4 = ((b_2[1] >> 32) | (b_2[2] << 32)) mod 2^48
+	vpsrlq zmm30,[rsp+.b_2+2*64],16			; b_2[2] >> 16
+	vpsrlq zmm31,zmm27,48				; carry(sum1) = sum1 >> 48
+	vpsrlq zmm2,[rsp+.a_2+3*64],48			; a_2[3] >> 48
+	vpandq zmm0,zmm27,zmm3				; sum1 mod 2^48
+	vpaddq zmm1,zmm26,zmm29				; v3 + v4
+	vpaddq zmm4,zmm28,zmm30				; (a_2[2] >> 16) + (b_2[2] >> 16)
+	vpsrlq zmm5,[rsp+.b_2+3*64],48			; b_2[3] >> 48
+	vpsllq zmm6,zmm0,48				; (sum1 mod 2^48) << 48
+	vpaddq zmm7,zmm31,zmm1				; sum2 = carry(sum1) + (v3 + v4)
+	vpsrlq zmm8,zmm0,16				; (sum1 mod 2^48) >> 16
+	vpaddq zmm9,zmm2,zmm5				; (a_2[3] >> 48) + (b_2[3] >> 48)
+	vporq zmm10,zmm18,zmm6				; v5 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48)
+	vpsrlq zmm11,zmm7,48				; carry(sum2) = sum2 >> 48
+	vpandq zmm13,zmm7,zmm3				; sum2 mod 2^48
+	vmovdqu64 [rsp+.wide+0*64],zmm10		; wide[0] = v5
+	vpaddq zmm14,zmm11,zmm4				; sum3 = carry(sum2) + ((a_2[2] >> 16) + (b_2[2] >> 16))
+	vpsllq zmm17,zmm13,32				; (sum2 mod 2^48) << 32
+	vpsrlq zmm16,zmm13,32				; (sum2 mod 2^48) >> 32
+	vpsrlq zmm19,zmm14,48				; carry(sum3) = sum3 >> 48
+	vpandq zmm12,zmm14,zmm3				; sum3 mod 2^48
+	vporq zmm20,zmm8,zmm17				; v6 = ((sum1 mod 2^48) >> 16) | ((sum2 mod 2^48) << 32)
+	vpaddq zmm21,zmm19,zmm15			; sum4 = carry(sum3) + ((a_2[3] mod 2^48) + (b_2[3] mod 2^48))
+	vpsllq zmm22,zmm12,16				; (sum3 mod 2^48) << 16
+	vmovdqu64 [rsp+.wide+1*64],zmm20		; wide[1] = v6
+	vpsrlq zmm24,zmm21,48				; carry(sum4) = sum4 >> 48
+	vpandq zmm23,zmm21,zmm3				; sum4 mod 2^48
+	vporq zmm25,zmm16,zmm22				; v7 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16)
+	vpaddq zmm27,zmm24,zmm9				; sum5 = carry(sum4) + ((a_2[3] >> 48) + (b_2[3] >> 48))
+	vmovdqu64 [rsp+.wide+2*64],zmm25		; wide[2] = v7
+	vpsllq zmm26,zmm27,48				; sum5 << 48
+	vpsrlq zmm29,zmm27,16				; sum5 >> 16
+	vporq zmm28,zmm23,zmm26				; (sum4 mod 2^48) | (sum5 << 48)
+	vmovdqu64 [rsp+.wide+4*64],zmm29		; wide[4] = sum5 >> 16
+	vmovdqu64 [rsp+.wide+3*64],zmm28		; wide[3] = (sum4 mod 2^48) | (sum5 << 48)
+.L1:
+	lea rdi,[rsp+.a_2]
+	lea rsi,[rsp+.wide]
+	call edlanes_ifma_scalar_reduce			; a_2 = wide mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.out]
+	vmovdqu64 zmm0,[rsp+.a_2+0*64]			; a_2[0]
+	vpunpcklqdq zmm1,zmm0,[rsp+.a_2+1*64]
+	vmovdqu64 zmm2,[rsp+.a_2+2*64]			; a_2[2]
+	vpunpcklqdq zmm3,zmm2,[rsp+.a_2+3*64]
+	vpunpckhqdq zmm4,zmm0,[rsp+.a_2+1*64]
+	vpunpckhqdq zmm5,zmm2,[rsp+.a_2+3*64]
+	vshufi64x2 zmm6,zmm1,zmm3,68
+	vshufi64x2 zmm7,zmm1,zmm3,238
+	vshufi64x2 zmm8,zmm4,zmm5,68
+	vshufi64x2 zmm9,zmm4,zmm5,238
+	vshufi64x2 zmm10,zmm6,zmm6,216
+	vshufi64x2 zmm11,zmm7,zmm7,216
+	vshufi64x2 zmm12,zmm8,zmm8,216
+	vshufi64x2 zmm13,zmm9,zmm9,216
+	vmovdqu64 [rdi],ymm10
+	vextracti64x4 [rdi+64],zmm10,1
+	vmovdqu64 [rdi+128],ymm11
+	vextracti64x4 [rdi+192],zmm11,1
+	vmovdqu64 [rdi+32],ymm12
+	vextracti64x4 [rdi+96],zmm12,1
+	vmovdqu64 [rdi+160],ymm13
+	vextracti64x4 [rdi+224],zmm13,1
+.L3:
+	add rsp,1080
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_scalar_sum - $, .end - edlanes_ifma_scalar_sum
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_scalar_sum
+	db 0xe, 0xc0, 0x8
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; add_scalars(a, b, packs)
+; For any numbers.
+;   inout a, for each of packs: 256 bytes
+;   in    b, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 1600 bytes. Instructions: 17.
+	section .text.edlanes_ifma_add_scalars progbits alloc exec nowrite align=64
+	static edlanes_ifma_add_scalars:function (edlanes_ifma_add_scalars.end - edlanes_ifma_add_scalars)
+edlanes_ifma_add_scalars:
+	.a equ 0
+	.b equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
 	sub rsp,56
 .U0:
-	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.a],rdi
+	mov qword [rsp+.b],rsi
+	mov qword [rsp+.packs],rdx
 
-	; loop, 4 times
-	mov qword [rsp+.rounds_left0],4
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
 .L0:
-	mov rdi,qword [rsp+.sum]
-	call edlanes_ifma_double			; sum.total = 2*sum.total
+	mov rdi,qword [rsp+.a]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.b]
+	call edlanes_ifma_scalar_sum			; a = a + b mod l
 	sub qword [rsp+.rounds_left0],1
-	jnz .L0						; end of the loop
+	jz .L1						; the last round ends here
+	add qword [rsp+.a],256				; on to a[1]
+	add qword [rsp+.b],256				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
 	add rsp,56
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_double_sum - $, .end - edlanes_ifma_double_sum
+	dd edlanes_ifma_add_scalars - $, .end - edlanes_ifma_add_scalars
 	db 0
 	db 4
-	dd .U0 - edlanes_ifma_double_sum
+	dd .U0 - edlanes_ifma_add_scalars
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 	times 1 db 0
 
-; straus_items(term, sum, r, pack)
+; straus_items(term, weights, sum, r, pack)
 ; The term z*R, which has 32 digits.
 ;   out   term: term (table, digit, rest)
+;   inout weights: 256 bytes
 ;   inout sum: sum (total, s); limbs up to 2^51.04
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-;   inout pack: pack (points, scalars)
-; Stack: 5248 bytes. Instructions: 122. Predicted on zen5: 2675 cycles.
+;   in    pack: pack (points, scalars)
+; Stack: 5248 bytes. Instructions: 123. Predicted on zen5: 2675 cycles.
 	section .text.edlanes_ifma_straus_items progbits alloc exec nowrite align=64
 	static edlanes_ifma_straus_items:function (edlanes_ifma_straus_items.end - edlanes_ifma_straus_items)
 edlanes_ifma_straus_items:
@@ -23191,18 +25220,20 @@ edlanes_ifma_straus_items:
 	.s equ 768
 	.h equ 1024
 	.term equ 1280
-	.sum equ 1288
-	.r equ 1296
-	.pack equ 1304
+	.weights equ 1288
+	.sum equ 1296
+	.r equ 1304
+	.pack equ 1312
 	sub rsp,1336
 .U0:
 	mov qword [rsp+.term],rdi
-	mov qword [rsp+.sum],rsi
-	mov qword [rsp+.r],rdx
-	mov qword [rsp+.pack],rcx
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.r],rcx
+	mov qword [rsp+.pack],r8
 	lea rdi,[rsp+.for_r]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_ifma_load_scalar			; for_r = the number in pack.points[0]
+	mov rsi,qword [rsp+.weights]
+	call edlanes_ifma_load_scalar			; for_r = the number in weights
 
 	; block: z, and z + l
 .L0:
@@ -23277,7 +25308,7 @@ edlanes_ifma_straus_items:
 
 	; block: transpose
 .L2:
-	mov rdi,qword [rsp+.pack]
+	mov rdi,qword [rsp+.weights]
 	vmovdqu64 zmm0,[rsp+.for_a+0*64]		; for_a[0]
 	vpunpcklqdq zmm1,zmm0,[rsp+.for_a+1*64]
 	vmovdqu64 zmm2,[rsp+.for_a+2*64]		; for_a[2]
@@ -23338,6 +25369,73 @@ edlanes_ifma_straus_items:
 	db 4
 	dd .U0 - edlanes_ifma_straus_items
 	db 0xe, 0xc0, 0xa
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; weigh_for_straus(terms, weights, sum, commitments, items, packs)
+; Each weight holds the random bytes of a z beforehand.
+;   out   terms, for each of packs: term (table, digit, rest)
+;   inout weights, for each of packs: 256 bytes
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    items, for each of packs: 1280 bytes
+;   in    packs: a count, at least 1
+; Stack: 6400 bytes. Instructions: 28.
+	section .text.edlanes_ifma_weigh_for_straus progbits alloc exec nowrite align=64
+	static edlanes_ifma_weigh_for_straus:function (edlanes_ifma_weigh_for_straus.end - edlanes_ifma_weigh_for_straus)
+edlanes_ifma_weigh_for_straus:
+	.pack equ 0
+	.in_range equ 1024
+	.terms equ 1088
+	.weights equ 1096
+	.sum equ 1104
+	.commitments equ 1112
+	.items equ 1120
+	.packs equ 1128
+	.rounds_left0 equ 1136
+	sub rsp,1144
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.items],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_ifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.weights]
+	mov rdx,qword [rsp+.sum]
+	mov rcx,qword [rsp+.commitments]
+	lea r8,[rsp+.pack]
+	call edlanes_ifma_straus_items			; terms = the multiples of commitments and the digits of z, sum.s += z*s, weights = z*h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],11840			; on to terms[1]
+	add qword [rsp+.weights],256			; on to weights[1]
+	add qword [rsp+.commitments],1152		; on to commitments[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1144
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_weigh_for_straus - $, .end - edlanes_ifma_weigh_for_straus
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_weigh_for_straus
+	db 0xe, 0x80, 0x9
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -23455,25 +25553,78 @@ edlanes_ifma_straus_keys:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; straus_add(sum, term)
+; make_straus_terms(terms, points, scalars, packs)
+; The scalars are below l.
+;   out   terms, for each of packs: term (table, digit, rest)
+;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    scalars, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 4288 bytes. Instructions: 19.
+	section .text.edlanes_ifma_make_straus_terms progbits alloc exec nowrite align=64
+	static edlanes_ifma_make_straus_terms:function (edlanes_ifma_make_straus_terms.end - edlanes_ifma_make_straus_terms)
+edlanes_ifma_make_straus_terms:
+	.terms equ 0
+	.points equ 8
+	.scalars equ 16
+	.packs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.scalars],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_ifma_straus_keys			; terms = the multiples of points and the digits of scalars
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],11840			; on to terms[1]
+	add qword [rsp+.points],1152			; on to points[1]
+	add qword [rsp+.scalars],256			; on to scalars[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_make_straus_terms - $, .end - edlanes_ifma_make_straus_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_make_straus_terms
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; straus_add(total, term)
 ; Adds the multiple that the term's digit picks, and moves on to its next digit.
-;   inout sum: sum (total, s); limbs up to 2^51.04
+;   inout total: completed (e, f, g, h); limbs up to 2^51.04
 ;   inout term: term (table, digit, rest)
 ; Stack: 3904 bytes. Instructions: 34. Predicted on zen5: 291 cycles.
 	section .text.edlanes_ifma_straus_add progbits alloc exec nowrite align=64
 	static edlanes_ifma_straus_add:function (edlanes_ifma_straus_add.end - edlanes_ifma_straus_add)
 edlanes_ifma_straus_add:
-	.sum equ 0
+	.total equ 0
 	.term equ 8
 	sub rsp,56
 .U0:
-	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.total],rdi
 	mov qword [rsp+.term],rsi
-	mov rdi,qword [rsp+.sum]
+	mov rdi,qword [rsp+.total]
 	mov rsi,qword [rsp+.term]
 	mov rdx,qword [rsp+.term]
 	add rdx,11520					; term.digit
-	call edlanes_ifma_add_lane_entry		; sum.total += +-term.table[term.digit]
+	call edlanes_ifma_add_lane_entry		; total += +-term.table[term.digit]
 
 	; block: next digit
 .L0:
@@ -23512,6 +25663,42 @@ edlanes_ifma_straus_add:
 	db 0
 	db 4
 	dd .U0 - edlanes_ifma_straus_add
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; double_sum(sum)
+; Multiplies the sum of the points by 16.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+; Stack: 1344 bytes. Instructions: 9. Predicted on zen5: 780 cycles.
+	section .text.edlanes_ifma_double_sum progbits alloc exec nowrite align=64
+	static edlanes_ifma_double_sum:function (edlanes_ifma_double_sum.end - edlanes_ifma_double_sum)
+edlanes_ifma_double_sum:
+	.sum equ 0
+	.rounds_left0 equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.sum],rdi
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left0],4
+.L0:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_ifma_double			; sum.total = 2*sum.total
+	sub qword [rsp+.rounds_left0],1
+	jnz .L0						; end of the loop
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_double_sum - $, .end - edlanes_ifma_double_sum
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_double_sum
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
@@ -23576,6 +25763,121 @@ edlanes_ifma_subtract_base:
 	db 4
 	dd .U0 - edlanes_ifma_subtract_base
 	db 0xe, 0x80, 0x12
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; combine_by_straus(sum, key_terms, terms, key_packs, packs)
+; The sum's point must still be neutral. It uses the terms up.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   inout key_terms, for each of key_packs: term (table, digit, rest)
+;   inout terms, for each of packs: term (table, digit, rest)
+;   in    key_packs: a count, at least 1
+;   in    packs: a count, at least 1
+; Stack: 7616 bytes. Instructions: 57.
+	section .text.edlanes_ifma_combine_by_straus progbits alloc exec nowrite align=64
+	static edlanes_ifma_combine_by_straus:function (edlanes_ifma_combine_by_straus.end - edlanes_ifma_combine_by_straus)
+edlanes_ifma_combine_by_straus:
+	.sum equ 0
+	.key_terms equ 8
+	.terms equ 16
+	.key_packs equ 24
+	.packs equ 32
+	.term0 equ 40
+	.rounds_left1 equ 48
+	.rounds_left2 equ 56
+	.term3 equ 64
+	.rounds_left4 equ 72
+	.term5 equ 80
+	.rounds_left6 equ 88
+	.rounds_left7 equ 96
+	sub rsp,120
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.key_terms],rsi
+	mov qword [rsp+.terms],rdx
+	mov qword [rsp+.key_packs],rcx
+	mov qword [rsp+.packs],r8
+
+	; loop, 32 times
+	mov qword [rsp+.rounds_left2],32
+.L0:
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term0],rax			; term0 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left1],rax
+.L1:
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.term0]
+	call edlanes_ifma_straus_add			; sum.total += +-term0.table[term0.digit], and on to the next digit
+	sub qword [rsp+.rounds_left1],1
+	jz .L2						; the last round ends here
+	add qword [rsp+.term0],11840			; on to term0[1]
+	jmp .L1						; end of the loop
+.L2:
+	sub qword [rsp+.rounds_left2],1
+	jz .L3						; the last round ends here
+	mov rdi,qword [rsp+.sum]
+	call edlanes_ifma_double_sum			; sum.total = 16*sum.total
+	jmp .L0						; end of the loop
+.L3:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_ifma_double_sum			; sum.total = 16*sum.total
+
+	; loop, 32 times
+	mov qword [rsp+.rounds_left7],32
+.L4:
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term3],rax			; term3 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left4],rax
+.L5:
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.term3]
+	call edlanes_ifma_straus_add			; sum.total += +-term3.table[term3.digit], and on to the next digit
+	sub qword [rsp+.rounds_left4],1
+	jz .L6						; the last round ends here
+	add qword [rsp+.term3],11840			; on to term3[1]
+	jmp .L5						; end of the loop
+.L6:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term5],rax			; term5 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left6],rax
+.L7:
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.term5]
+	call edlanes_ifma_straus_add			; sum.total += +-term5.table[term5.digit], and on to the next digit
+	sub qword [rsp+.rounds_left6],1
+	jz .L8						; the last round ends here
+	add qword [rsp+.term5],11840			; on to term5[1]
+	jmp .L7						; end of the loop
+.L8:
+	sub qword [rsp+.rounds_left7],1
+	jz .L9						; the last round ends here
+	mov rdi,qword [rsp+.sum]
+	call edlanes_ifma_double_sum			; sum.total = 16*sum.total
+	jmp .L4						; end of the loop
+.L9:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_ifma_subtract_base			; sum.total -= sum.s*B
+	add rsp,120
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_combine_by_straus - $, .end - edlanes_ifma_combine_by_straus
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_combine_by_straus
+	db 0xe, 0x80, 0x1
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -23880,13 +26182,14 @@ edlanes_ifma_store_points:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; bucket_items(points, sum, r, pack)
-; Writes R as rows, and the 16 raised digits of z into the pack's second column.
-;   out   points: 8 x 128 bytes
+; bucket_items(term, weights, sum, r, pack)
+; The term z*R, which has 16 digits.
+;   out   term: bucket_term (digits, points)
+;   inout weights: 256 bytes
 ;   inout sum: sum (total, s); limbs up to 2^51.04
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-;   inout pack: pack (points, scalars)
-; Stack: 3712 bytes. Instructions: 126. Predicted on zen5: 624 cycles.
+;   in    pack: pack (points, scalars)
+; Stack: 3712 bytes. Instructions: 128. Predicted on zen5: 624 cycles.
 	section .text.edlanes_ifma_bucket_items progbits alloc exec nowrite align=64
 	static edlanes_ifma_bucket_items:function (edlanes_ifma_bucket_items.end - edlanes_ifma_bucket_items)
 edlanes_ifma_bucket_items:
@@ -23895,19 +26198,21 @@ edlanes_ifma_bucket_items:
 	.for_a equ 512
 	.s equ 768
 	.h equ 1024
-	.points equ 1280
-	.sum equ 1288
-	.r equ 1296
-	.pack equ 1304
+	.term equ 1280
+	.weights equ 1288
+	.sum equ 1296
+	.r equ 1304
+	.pack equ 1312
 	sub rsp,1336
 .U0:
-	mov qword [rsp+.points],rdi
-	mov qword [rsp+.sum],rsi
-	mov qword [rsp+.r],rdx
-	mov qword [rsp+.pack],rcx
+	mov qword [rsp+.term],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.r],rcx
+	mov qword [rsp+.pack],r8
 	lea rdi,[rsp+.for_r]
-	mov rsi,qword [rsp+.pack]
-	call edlanes_ifma_load_scalar			; for_r = the number in pack.points[0]
+	mov rsi,qword [rsp+.weights]
+	call edlanes_ifma_load_scalar			; for_r = the number in weights
 
 	; block: z, and z + l
 .L0:
@@ -23982,7 +26287,7 @@ edlanes_ifma_bucket_items:
 
 	; block: transpose
 .L2:
-	mov rdi,qword [rsp+.pack]
+	mov rdi,qword [rsp+.weights]
 	vmovdqu64 zmm0,[rsp+.for_a+0*64]		; for_a[0]
 	vpunpcklqdq zmm1,zmm0,[rsp+.for_a+1*64]
 	vmovdqu64 zmm2,[rsp+.for_a+2*64]		; for_a[2]
@@ -24006,13 +26311,14 @@ edlanes_ifma_bucket_items:
 	vmovdqu64 [rdi+160],ymm13
 	vextracti64x4 [rdi+224],zmm13,1
 .L3:
-	mov rdi,qword [rsp+.points]
+	mov rdi,qword [rsp+.term]
+	add rdi,256					; term.points
 	mov rsi,qword [rsp+.r]
-	call edlanes_ifma_store_points			; points = r.affine, as a row for each lane
+	call edlanes_ifma_store_points			; term.points = r.affine, as a row for each lane
 
 	; block: transpose
 .L4:
-	mov rdi,qword [rsp+.pack]
+	mov rdi,qword [rsp+.term]
 	vmovdqu64 zmm0,[rsp+.for_r+0*64]		; for_r[0]
 	vpunpcklqdq zmm1,zmm0,[rsp+.for_r+1*64]
 	vmovdqu64 zmm2,[rsp+.for_r+2*64]		; for_r[2]
@@ -24027,14 +26333,14 @@ edlanes_ifma_bucket_items:
 	vshufi64x2 zmm11,zmm7,zmm7,216
 	vshufi64x2 zmm12,zmm8,zmm8,216
 	vshufi64x2 zmm13,zmm9,zmm9,216
-	vmovdqu64 [rdi+256],ymm10
-	vextracti64x4 [rdi+320],zmm10,1
-	vmovdqu64 [rdi+384],ymm11
-	vextracti64x4 [rdi+448],zmm11,1
-	vmovdqu64 [rdi+288],ymm12
-	vextracti64x4 [rdi+352],zmm12,1
-	vmovdqu64 [rdi+416],ymm13
-	vextracti64x4 [rdi+480],zmm13,1
+	vmovdqu64 [rdi],ymm10
+	vextracti64x4 [rdi+64],zmm10,1
+	vmovdqu64 [rdi+128],ymm11
+	vextracti64x4 [rdi+192],zmm11,1
+	vmovdqu64 [rdi+32],ymm12
+	vextracti64x4 [rdi+96],zmm12,1
+	vmovdqu64 [rdi+160],ymm13
+	vextracti64x4 [rdi+224],zmm13,1
 .L5:
 	add rsp,1336
 .U1:
@@ -24051,34 +26357,102 @@ edlanes_ifma_bucket_items:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; bucket_keys(points, a, coefficient)
-; Writes A as rows, and raises the digits of its coefficient, which is below l.
-;   out   points: 8 x 128 bytes
+; weigh_for_buckets(terms, weights, sum, commitments, items, packs)
+; Each weight holds the random bytes of a z beforehand.
+;   out   terms, for each of packs: bucket_term (digits, points)
+;   inout weights, for each of packs: 256 bytes
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    items, for each of packs: 1280 bytes
+;   in    packs: a count, at least 1
+; Stack: 4864 bytes. Instructions: 28.
+	section .text.edlanes_ifma_weigh_for_buckets progbits alloc exec nowrite align=64
+	static edlanes_ifma_weigh_for_buckets:function (edlanes_ifma_weigh_for_buckets.end - edlanes_ifma_weigh_for_buckets)
+edlanes_ifma_weigh_for_buckets:
+	.pack equ 0
+	.in_range equ 1024
+	.terms equ 1088
+	.weights equ 1096
+	.sum equ 1104
+	.commitments equ 1112
+	.items equ 1120
+	.packs equ 1128
+	.rounds_left0 equ 1136
+	sub rsp,1144
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.items],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_ifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.weights]
+	mov rdx,qword [rsp+.sum]
+	mov rcx,qword [rsp+.commitments]
+	lea r8,[rsp+.pack]
+	call edlanes_ifma_bucket_items			; terms = commitments and the digits of z, sum.s += z*s, weights = z*h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],1280			; on to terms[1]
+	add qword [rsp+.weights],256			; on to weights[1]
+	add qword [rsp+.commitments],1152		; on to commitments[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1144
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_weigh_for_buckets - $, .end - edlanes_ifma_weigh_for_buckets
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_weigh_for_buckets
+	db 0xe, 0x80, 0x9
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; bucket_keys(term, a, coefficient)
+; The term in A, whose digits fill a scalar. The coefficient is below l.
+;   out   term: bucket_term (digits, points)
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-;   inout coefficient: 256 bytes
-; Stack: 1992 bytes. Instructions: 79. Predicted on zen5: 133 cycles.
+;   in    coefficient: 256 bytes
+; Stack: 1992 bytes. Instructions: 80. Predicted on zen5: 133 cycles.
 	section .text.edlanes_ifma_bucket_keys progbits alloc exec nowrite align=64
 	static edlanes_ifma_bucket_keys:function (edlanes_ifma_bucket_keys.end - edlanes_ifma_bucket_keys)
 edlanes_ifma_bucket_keys:
 	.scalar equ 0
-	.points equ 256
+	.term equ 256
 	.a equ 264
 	.coefficient equ 272
 	sub rsp,312
 .U0:
-	mov qword [rsp+.points],rdi
+	mov qword [rsp+.term],rdi
 	mov qword [rsp+.a],rsi
 	mov qword [rsp+.coefficient],rdx
 	lea rdi,[rsp+.scalar]
 	mov rsi,qword [rsp+.coefficient]
 	call edlanes_ifma_load_scalar			; scalar = the number in coefficient
-	mov rdi,qword [rsp+.points]
+	mov rdi,qword [rsp+.term]
+	add rdi,256					; term.points
 	mov rsi,qword [rsp+.a]
-	call edlanes_ifma_store_points			; points = a.affine, as a row for each lane
+	call edlanes_ifma_store_points			; term.points = a.affine, as a row for each lane
 
 	; block: raise the digits
 .L0:
-	mov rdi,qword [rsp+.coefficient]
+	mov rdi,qword [rsp+.term]
 	vpsrlq zmm0,[rsp+.scalar+0*64],48		; scalar[0] >> 48
 	vpsllq zmm1,[rsp+.scalar+1*64],16		; scalar[1] << 16
 	vmovdqu64 zmm2,[rsp+.scalar+0*64]		; scalar[0]
@@ -24161,10 +26535,62 @@ edlanes_ifma_bucket_keys:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; base_term(points, digits, sum)
-; Writes -B as a row for each lane, and the raised digits of that lane's sum of z*s.
-;   out   points: 8 x 128 bytes
-;   out   digits: 256 bytes
+; make_bucket_terms(terms, points, scalars, packs)
+; The scalars are below l.
+;   out   terms, for each of packs: bucket_term (digits, points)
+;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    scalars, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 2056 bytes. Instructions: 19.
+	section .text.edlanes_ifma_make_bucket_terms progbits alloc exec nowrite align=64
+	static edlanes_ifma_make_bucket_terms:function (edlanes_ifma_make_bucket_terms.end - edlanes_ifma_make_bucket_terms)
+edlanes_ifma_make_bucket_terms:
+	.terms equ 0
+	.points equ 8
+	.scalars equ 16
+	.packs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.scalars],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_ifma_bucket_keys			; terms = points and the digits of scalars
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],1280			; on to terms[1]
+	add qword [rsp+.points],1152			; on to points[1]
+	add qword [rsp+.scalars],256			; on to scalars[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_make_bucket_terms - $, .end - edlanes_ifma_make_bucket_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_make_bucket_terms
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; base_term(term, sum)
+; The term in B, for each lane's sum of z*s.
+;   out   term: bucket_term (digits, points)
 ;   in    sum: sum (total, s); limbs up to 2^51.04
 ; Stack: 2696 bytes. Instructions: 87. Predicted on zen5: 150 cycles.
 	section .text.edlanes_ifma_base_term progbits alloc exec nowrite align=64
@@ -24174,14 +26600,12 @@ edlanes_ifma_base_term:
 	.base equ 0
 	.base_y equ 320
 	.temporary equ 640
-	.points equ 960
-	.digits equ 968
-	.sum equ 976
+	.term equ 960
+	.sum equ 968
 	sub rsp,1016
 .U0:
-	mov qword [rsp+.points],rdi
-	mov qword [rsp+.digits],rsi
-	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.term],rdi
+	mov qword [rsp+.sum],rsi
 
 	; formula: base_point
 	;   out: x3 is base.x, y3 is base.y
@@ -24205,14 +26629,15 @@ edlanes_ifma_base_term:
 	call edlanes_ifma_sub				; x3 = 0-x1
 .L3:
 	; end of negate
-	mov rdi,qword [rsp+.points]
+	mov rdi,qword [rsp+.term]
+	add rdi,256					; term.points
 	lea rsi,[rsp+.base]
-	call edlanes_ifma_store_points			; points = base, as a row for each lane
+	call edlanes_ifma_store_points			; term.points = base, as a row for each lane
 
 	; block: raise the digits
 .L4:
 	mov rdi,qword [rsp+.sum]
-	mov rsi,qword [rsp+.digits]
+	mov rsi,qword [rsp+.term]
 	vpsrlq zmm0,[rdi+1280],48			; sum.s[0] >> 48
 	vpsllq zmm1,[rdi+1344],16			; sum.s[1] << 16
 	vmovdqu64 zmm2,[rdi+1280]			; sum.s[0]
@@ -24917,6 +27342,234 @@ edlanes_ifma_drain_buckets:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; combine_by_buckets(sum, buckets, key_terms, terms, key_packs, packs)
+; The sum's point must still be neutral.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   out   buckets: 129 x 1280 bytes
+;   in    key_terms, for each of key_packs: bucket_term (digits, points)
+;   in    terms, for each of packs: bucket_term (digits, points)
+;   in    key_packs: a count, at least 1
+;   in    packs: a count, at least 1
+; Stack: 6080 bytes. Instructions: 145.
+	section .text.edlanes_ifma_combine_by_buckets progbits alloc exec nowrite align=64
+	static edlanes_ifma_combine_by_buckets:function (edlanes_ifma_combine_by_buckets.end - edlanes_ifma_combine_by_buckets)
+edlanes_ifma_combine_by_buckets:
+	.base equ 0
+	.base_digits equ 0
+	.base_points equ 256
+	.sum equ 1280
+	.buckets equ 1288
+	.key_terms equ 1296
+	.terms equ 1304
+	.key_packs equ 1312
+	.packs equ 1320
+	.term0 equ 1328
+	.rounds_left1 equ 1336
+	.rounds_left2 equ 1344
+	.term3 equ 1352
+	.rounds_left4 equ 1360
+	.rounds_left5 equ 1368
+	.term6 equ 1376
+	.rounds_left7 equ 1384
+	.term8 equ 1392
+	.rounds_left9 equ 1400
+	.rounds_left10 equ 1408
+	.term11 equ 1416
+	.rounds_left12 equ 1424
+	.term13 equ 1432
+	.rounds_left14 equ 1440
+	sub rsp,1464
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.buckets],rsi
+	mov qword [rsp+.key_terms],rdx
+	mov qword [rsp+.terms],rcx
+	mov qword [rsp+.key_packs],r8
+	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.base]
+	mov rsi,qword [rsp+.sum]
+	call edlanes_ifma_base_term			; base = -B and the digits of sum.s
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_ifma_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term0],rax			; term0 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left1],rax
+.L0:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term0]
+	add rsi,256					; term0.points
+	mov rdx,qword [rsp+.term0]
+	add rdx,24					; term0.digits+24
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+24[i]
+	sub qword [rsp+.rounds_left1],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.term0],1280			; on to term0[1]
+	jmp .L0						; end of the loop
+.L1:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+24]
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_ifma_drain_buckets			; sum.total += j*buckets[j], for each j
+
+	; loop, 16 times
+	mov qword [rsp+.rounds_left2],16
+.L2:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_ifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left2],1
+	jnz .L2						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_ifma_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term3],rax			; term3 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left4],rax
+.L3:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term3]
+	add rsi,256					; term3.points
+	mov rdx,qword [rsp+.term3]
+	add rdx,16					; term3.digits+16
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+16[i]
+	sub qword [rsp+.rounds_left4],1
+	jz .L4						; the last round ends here
+	add qword [rsp+.term3],1280			; on to term3[1]
+	jmp .L3						; end of the loop
+.L4:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+16]
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_ifma_drain_buckets			; sum.total += j*buckets[j], for each j
+
+	; loop, 16 times
+	mov qword [rsp+.rounds_left5],16
+.L5:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_ifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left5],1
+	jnz .L5						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_ifma_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term6],rax			; term6 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left7],rax
+.L6:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term6]
+	add rsi,256					; term6.points
+	mov rdx,qword [rsp+.term6]
+	add rdx,8					; term6.digits+8
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+8[i]
+	sub qword [rsp+.rounds_left7],1
+	jz .L7						; the last round ends here
+	add qword [rsp+.term6],1280			; on to term6[1]
+	jmp .L6						; end of the loop
+.L7:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term8],rax			; term8 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left9],rax
+.L8:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term8]
+	add rsi,256					; term8.points
+	mov rdx,qword [rsp+.term8]
+	add rdx,8					; term8.digits+8
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term8.points[i], where d is the lane's digit in term8.digits+8[i]
+	sub qword [rsp+.rounds_left9],1
+	jz .L9						; the last round ends here
+	add qword [rsp+.term8],1280			; on to term8[1]
+	jmp .L8						; end of the loop
+.L9:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+8]
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_ifma_drain_buckets			; sum.total += j*buckets[j], for each j
+
+	; loop, 16 times
+	mov qword [rsp+.rounds_left10],16
+.L10:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_ifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left10],1
+	jnz .L10					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_ifma_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term11],rax			; term11 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left12],rax
+.L11:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term11]
+	add rsi,256					; term11.points
+	mov rdx,qword [rsp+.term11]
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term11.points[i], where d is the lane's digit in term11.digits[i]
+	sub qword [rsp+.rounds_left12],1
+	jz .L12						; the last round ends here
+	add qword [rsp+.term11],1280			; on to term11[1]
+	jmp .L11					; end of the loop
+.L12:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term13],rax			; term13 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left14],rax
+.L13:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term13]
+	add rsi,256					; term13.points
+	mov rdx,qword [rsp+.term13]
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term13.points[i], where d is the lane's digit in term13.digits[i]
+	sub qword [rsp+.rounds_left14],1
+	jz .L14						; the last round ends here
+	add qword [rsp+.term13],1280			; on to term13[1]
+	jmp .L13					; end of the loop
+.L14:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits]
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_ifma_drain_buckets			; sum.total += j*buckets[j], for each j
+	add rsp,1464
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_combine_by_buckets - $, .end - edlanes_ifma_combine_by_buckets
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_combine_by_buckets
+	db 0xe, 0xc0, 0xb
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; bucket_finish(small, sum)
 ; small = whether the lanes' sums, lane j's times 256^j, add up to a small point. Every lane gets the answer.
 ;   out   small: vector
@@ -25053,10 +27706,108 @@ edlanes_ifma_bucket_finish:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
-; torsion_point(point, pair, pack)
+; fill_some_buckets(buckets, terms, digits, packs)
+; A part of one pass, for a host that must keep its calls short. `digits` points into the first term's digits.
+;   inout buckets: 129 x 1280 bytes
+;   in    terms, for each of packs: bucket_term (digits, points)
+;   in    digits, for each of packs: bucket_term (digits, points)
+;   in    packs: a count, at least 1
+; Stack: 4544 bytes. Instructions: 19.
+	section .text.edlanes_ifma_fill_some_buckets progbits alloc exec nowrite align=64
+	static edlanes_ifma_fill_some_buckets:function (edlanes_ifma_fill_some_buckets.end - edlanes_ifma_fill_some_buckets)
+edlanes_ifma_fill_some_buckets:
+	.buckets equ 0
+	.terms equ 8
+	.digits equ 16
+	.packs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.buckets],rdi
+	mov qword [rsp+.terms],rsi
+	mov qword [rsp+.digits],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.terms]
+	add rsi,256					; terms.points
+	mov rdx,qword [rsp+.digits]
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-terms.points[i], where d is the lane's digit in digits.digits[i]
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],1280			; on to terms[1]
+	add qword [rsp+.digits],1280			; on to digits[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_fill_some_buckets - $, .end - edlanes_ifma_fill_some_buckets
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_fill_some_buckets
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; end_bucket_pass(sum, buckets)
+; Follows the calls of fill_some_buckets for one pass.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   inout buckets: 129 x 1280 bytes
+; Stack: 4672 bytes. Instructions: 15. Predicted on zen5: 93712 cycles.
+	section .text.edlanes_ifma_end_bucket_pass progbits alloc exec nowrite align=64
+	static edlanes_ifma_end_bucket_pass:function (edlanes_ifma_end_bucket_pass.end - edlanes_ifma_end_bucket_pass)
+edlanes_ifma_end_bucket_pass:
+	.sum equ 0
+	.buckets equ 8
+	.rounds_left0 equ 16
+	sub rsp,56
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.buckets],rsi
+
+	; loop, 16 times
+	mov qword [rsp+.rounds_left0],16
+.L0:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_ifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left0],1
+	jnz .L0						; end of the loop
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_ifma_drain_buckets			; sum.total += j*buckets[j], for each j
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_ifma_clear_buckets			; buckets[j] = the neutral point
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_end_bucket_pass - $, .end - edlanes_ifma_end_bucket_pass
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_end_bucket_pass
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; torsion_point(point, a, r, pack)
 ; point = R + c*A, for the c nearest zero that is congruent to h modulo the cofactor.
 ;   out   point: projective (x, y, z); limbs up to 2^51.04
-;   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
 ;   in    pack: pack (points, scalars)
 ; Stack: 15424 bytes. Instructions: 113. Predicted on zen5: 1445 cycles.
 	section .text.edlanes_ifma_torsion_point progbits alloc exec nowrite align=64
@@ -25083,10 +27834,11 @@ edlanes_ifma_torsion_point:
 	.left_t equ 9920
 	.total_2 equ 10240
 	.point equ 11520
-	.pair equ 11528
-	.pack equ 11536
-	.entry0 equ 11544
-	.rounds_left1 equ 11552
+	.a equ 11528
+	.r equ 11536
+	.pack equ 11544
+	.entry0 equ 11552
+	.rounds_left1 equ 11560
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
@@ -25097,8 +27849,9 @@ edlanes_ifma_torsion_point:
 .U2:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.point],rdi
-	mov qword [rsp+.pair],rsi
-	mov qword [rsp+.pack],rdx
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.r],rdx
+	mov qword [rsp+.pack],rcx
 	lea rdi,[rsp+.h]
 	mov rsi,qword [rsp+.pack]
 	add rsi,768					; pack.scalars[1]
@@ -25120,23 +27873,23 @@ edlanes_ifma_torsion_point:
 .L1:
 
 	; formula: to_niels
-	;   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y
+	;   in:  x1 is a.affine.x, y1 is a.affine.y
 	;   out: P3 is step.p, M3 is step.m, T3 is step.t
 .L2:
 	lea rdi,[rsp+.step_p]				; P3
-	mov rsi,qword [rsp+.pair]
-	add rsi,320					; y1, in pair[0].affine.y
-	mov rdx,qword [rsp+.pair]			; x1
+	mov rsi,qword [rsp+.a]
+	add rsi,320					; y1, in a.affine.y
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_ifma_add				; P3 = y1+x1
 	lea rdi,[rsp+.step_m]				; M3
-	mov rsi,qword [rsp+.pair]
-	add rsi,320					; y1, in pair[0].affine.y
-	mov rdx,qword [rsp+.pair]			; x1
+	mov rsi,qword [rsp+.a]
+	add rsi,320					; y1, in a.affine.y
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_ifma_sub				; M3 = y1-x1
 	lea rdi,[rsp+.temporary]			; t0
-	mov rsi,qword [rsp+.pair]			; x1
-	mov rdx,qword [rsp+.pair]
-	add rdx,320					; y1, in pair[0].affine.y
+	mov rsi,qword [rsp+.a]				; x1
+	mov rdx,qword [rsp+.a]
+	add rdx,320					; y1, in a.affine.y
 	call edlanes_ifma_mul				; t0 = x1*y1
 	lea rdi,[rsp+.temporary_2]			; k
 	call edlanes_ifma_constant_k			; set up the constant k
@@ -25150,23 +27903,23 @@ edlanes_ifma_torsion_point:
 	call edlanes_ifma_store_neutral			; table[0] = the neutral point
 
 	; formula: prepare_affine
-	;   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y
+	;   in:  x1 is a.affine.x, y1 is a.affine.y
 	;   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t
 .L4:
 	lea rdi,[rsp+.left_p]				; P3
-	mov rsi,qword [rsp+.pair]
-	add rsi,320					; y1, in pair[0].affine.y
-	mov rdx,qword [rsp+.pair]			; x1
+	mov rsi,qword [rsp+.a]
+	add rsi,320					; y1, in a.affine.y
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_ifma_add				; P3 = y1+x1
 	lea rdi,[rsp+.left_m]				; M3
-	mov rsi,qword [rsp+.pair]
-	add rsi,320					; y1, in pair[0].affine.y
-	mov rdx,qword [rsp+.pair]			; x1
+	mov rsi,qword [rsp+.a]
+	add rsi,320					; y1, in a.affine.y
+	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_ifma_sub				; M3 = y1-x1
 	lea rdi,[rsp+.left_t]				; T3
-	mov rsi,qword [rsp+.pair]			; x1
-	mov rdx,qword [rsp+.pair]
-	add rdx,320					; y1, in pair[0].affine.y
+	mov rsi,qword [rsp+.a]				; x1
+	mov rdx,qword [rsp+.a]
+	add rdx,320					; y1, in a.affine.y
 	call edlanes_ifma_mul				; T3 = x1*y1
 	lea rdi,[rsp+.left_z]				; Z3
 	call edlanes_ifma_constant_1			; Z3 = 1
@@ -25195,20 +27948,19 @@ edlanes_ifma_torsion_point:
 .L7:
 
 	; formula: lift
-	;   in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y
+	;   in:  x1 is r.affine.x, y1 is r.affine.y
 	;   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h
 .L8:
 	lea rdi,[rsp+.total_e]				; E3
-	mov rsi,qword [rsp+.pair]
-	add rsi,1152					; x1, in pair[1].affine.x
+	mov rsi,qword [rsp+.r]				; x1
 	call edlanes_ifma_copy				; E3 = x1
 	lea rdi,[rsp+.total_f]				; F3
 	call edlanes_ifma_constant_1			; F3 = 1
 	lea rdi,[rsp+.total_g]				; G3
 	call edlanes_ifma_constant_1			; G3 = 1
 	lea rdi,[rsp+.total_h]				; H3
-	mov rsi,qword [rsp+.pair]
-	add rsi,1472					; y1, in pair[1].affine.y
+	mov rsi,qword [rsp+.r]
+	add rsi,320					; y1, in r.affine.y
 	call edlanes_ifma_copy				; H3 = y1
 .L9:
 	; end of lift
@@ -26303,6 +29055,210 @@ edlanes_ifma_in_subgroup:
 	dd .U3 - .U2
 	db 0xe, 0x8
 
+; test_torsion(odd, items, keys, commitments, pairs)
+; Where the equation holds with the cofactor, this tells whether it holds without.
+;   out   odd, for each of pairs: 2 x vector
+;   in    items, for each of pairs: 2 x 1280 bytes
+;   in    keys, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    commitments, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    pairs: a count, at least 1
+; Stack: 18496 bytes. Instructions: 42.
+	section .text.edlanes_ifma_test_torsion progbits alloc exec nowrite align=64
+	static edlanes_ifma_test_torsion:function (edlanes_ifma_test_torsion.end - edlanes_ifma_test_torsion)
+edlanes_ifma_test_torsion:
+	.points equ 0
+	.pack equ 1920
+	.in_range equ 2944
+	.odd equ 3008
+	.items equ 3016
+	.keys equ 3024
+	.commitments equ 3032
+	.pairs equ 3040
+	.rounds_left0 equ 3048
+	sub rsp,3064
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.odd],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.keys],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.pairs],r8
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_ifma_read_items			; pack = the A, R, s and h of items[0], in_range = whether s is below l
+	lea rdi,[rsp+.points+0*960]
+	mov rsi,qword [rsp+.keys]
+	mov rdx,qword [rsp+.commitments]
+	lea rcx,[rsp+.pack]
+	call edlanes_ifma_torsion_point			; points[0] = R + c*A, for A = keys[0], R = commitments[0] and the h of pack
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	add rdx,1280					; items[1]
+	call edlanes_ifma_read_items			; pack = the A, R, s and h of items[1], in_range = whether s is below l
+	lea rdi,[rsp+.points+1*960]
+	mov rsi,qword [rsp+.keys]
+	add rsi,1152					; keys[1]
+	mov rdx,qword [rsp+.commitments]
+	add rdx,1152					; commitments[1]
+	lea rcx,[rsp+.pack]
+	call edlanes_ifma_torsion_point			; points[1] = R + c*A, for A = keys[1], R = commitments[1] and the h of pack
+	mov rdi,qword [rsp+.odd]
+	lea rsi,[rsp+.points]
+	call edlanes_ifma_in_subgroup			; odd = whether each of points has odd order
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.odd],128			; on to odd[1]
+	add qword [rsp+.items],2560			; on to items[1]
+	add qword [rsp+.keys],2304			; on to keys[1]
+	add qword [rsp+.commitments],2304		; on to commitments[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,3064
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_test_torsion - $, .end - edlanes_ifma_test_torsion
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_test_torsion
+	db 0xe, 0x80, 0x18
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; verify_decoded(findings, pack, splits, a, r)
+; verify_half, on points that are decoded already.
+;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+;   in    pack: pack (points, scalars)
+;   in    splits: 512 bytes
+;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+; Stack: 41664 bytes. Instructions: 20.
+	section .text.edlanes_ifma_verify_decoded progbits alloc exec nowrite align=64
+	static edlanes_ifma_verify_decoded:function (edlanes_ifma_verify_decoded.end - edlanes_ifma_verify_decoded)
+edlanes_ifma_verify_decoded:
+	.difference equ 0
+	.findings equ 960
+	.pack equ 968
+	.splits equ 976
+	.a equ 984
+	.r equ 992
+	sub rsp,1016
+.U0:
+	mov qword [rsp+.findings],rdi
+	mov qword [rsp+.pack],rsi
+	mov qword [rsp+.splits],rdx
+	mov qword [rsp+.a],rcx
+	mov qword [rsp+.r],r8
+	lea rdi,[rsp+.difference]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.r]
+	mov rcx,qword [rsp+.pack]
+	add rcx,512					; pack.scalars
+	mov r8,qword [rsp+.splits]
+	call edlanes_ifma_half_sum			; difference = u*(s*B - h*A - R), for A = a, R = r, (s, h) = pack.scalars
+	mov rdi,qword [rsp+.findings]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.r]
+	lea rcx,[rsp+.difference]
+	call edlanes_ifma_judge				; findings = the flags of a and r, and whether difference is neutral, or small
+	add rsp,1016
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_verify_decoded - $, .end - edlanes_ifma_verify_decoded
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_verify_decoded
+	db 0xe, 0x80, 0x8
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; verdicts_decoded(verdicts, items, splits, keys, commitments, packs)
+; As verdicts_half, for items whose keys and commitments are decoded already.
+;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of packs: 1280 bytes
+;   in    splits, for each of packs: 512 bytes
+;   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 43328 bytes. Instructions: 33.
+	section .text.edlanes_ifma_verdicts_decoded progbits alloc exec nowrite align=64
+	static edlanes_ifma_verdicts_decoded:function (edlanes_ifma_verdicts_decoded.end - edlanes_ifma_verdicts_decoded)
+edlanes_ifma_verdicts_decoded:
+	.findings equ 0
+	.pack equ 512
+	.in_range equ 1536
+	.verdicts equ 1600
+	.items equ 1608
+	.splits equ 1616
+	.keys equ 1624
+	.commitments equ 1632
+	.packs equ 1640
+	.rounds_left0 equ 1648
+	sub rsp,1656
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.splits],rdx
+	mov qword [rsp+.keys],rcx
+	mov qword [rsp+.commitments],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_ifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	mov rdx,qword [rsp+.splits]
+	mov rcx,qword [rsp+.keys]
+	mov r8,qword [rsp+.commitments]
+	call edlanes_ifma_verify_decoded		; findings = the facts about keys, commitments and u*(s*B - h*A - R), from pack and splits
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_ifma_apply_rules			; verdicts = whether each rule accepts these findings, with s in_range
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],448			; on to verdicts[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	add qword [rsp+.splits],512			; on to splits[1]
+	add qword [rsp+.keys],1152			; on to keys[1]
+	add qword [rsp+.commitments],1152		; on to commitments[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1656
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_verdicts_decoded - $, .end - edlanes_ifma_verdicts_decoded
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_verdicts_decoded
+	db 0xe, 0x80, 0xd
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; wipe_registers()
 ; Sets every vector register to zero.
 ; Stack: 8 bytes. Instructions: 33. Predicted on zen5: 4 cycles.
@@ -26352,6 +29308,121 @@ edlanes_ifma_wipe_registers:
 	dd edlanes_ifma_wipe_registers - $, .end - edlanes_ifma_wipe_registers
 	db 0
 	times 7 db 0
+
+; reduce_entries(s, entries)
+; Replaces the start of each digest by the digest's least residue.
+;   out   s: 256 bytes
+;   inout entries: 512 bytes
+; Stack: 1280 bytes. Instructions: 81. Predicted on zen5: 159 cycles.
+	section .text.edlanes_ifma_reduce_entries progbits alloc exec nowrite align=64
+	static edlanes_ifma_reduce_entries:function (edlanes_ifma_reduce_entries.end - edlanes_ifma_reduce_entries)
+edlanes_ifma_reduce_entries:
+	.wide equ 0
+	.scalar equ 512
+	.s equ 768
+	.entries equ 776
+	sub rsp,824
+.U0:
+	mov qword [rsp+.s],rdi
+	mov qword [rsp+.entries],rsi
+
+	; block: transpose
+.L0:
+	mov rdi,qword [rsp+.entries]
+	vmovdqu64 ymm0,[rdi]
+	vmovdqu64 ymm1,[rdi+64]
+	vmovdqu64 ymm2,[rdi+256]
+	vmovdqu64 ymm3,[rdi+320]
+	vmovdqu64 ymm4,[rdi+32]
+	vmovdqu64 ymm5,[rdi+96]
+	vmovdqu64 ymm6,[rdi+288]
+	vmovdqu64 ymm7,[rdi+352]
+	vinserti64x4 zmm8,zmm0,[rdi+128],1
+	vinserti64x4 zmm9,zmm1,[rdi+192],1
+	vinserti64x4 zmm10,zmm2,[rdi+384],1
+	vinserti64x4 zmm11,zmm3,[rdi+448],1
+	vinserti64x4 zmm12,zmm4,[rdi+160],1
+	vinserti64x4 zmm13,zmm5,[rdi+224],1
+	vpunpcklqdq zmm14,zmm8,zmm9
+	vpunpckhqdq zmm15,zmm8,zmm9
+	vinserti64x4 zmm16,zmm6,[rdi+416],1
+	vinserti64x4 zmm17,zmm7,[rdi+480],1
+	vpunpcklqdq zmm18,zmm10,zmm11
+	vpunpckhqdq zmm19,zmm10,zmm11
+	vpunpcklqdq zmm20,zmm12,zmm13
+	vpunpckhqdq zmm21,zmm12,zmm13
+	vpunpcklqdq zmm22,zmm16,zmm17
+	vpunpckhqdq zmm23,zmm16,zmm17
+	vshufi64x2 zmm24,zmm14,zmm18,136
+	vshufi64x2 zmm25,zmm15,zmm19,136
+	vshufi64x2 zmm26,zmm14,zmm18,221
+	vshufi64x2 zmm27,zmm15,zmm19,221
+	vshufi64x2 zmm28,zmm20,zmm22,136
+	vshufi64x2 zmm29,zmm21,zmm23,136
+	vshufi64x2 zmm30,zmm20,zmm22,221
+	vshufi64x2 zmm31,zmm21,zmm23,221
+	vmovdqu64 [rsp+.wide+0*64],zmm24		; store wide[0]
+	vmovdqu64 [rsp+.wide+1*64],zmm25		; store wide[1]
+	vmovdqu64 [rsp+.wide+2*64],zmm26		; store wide[2]
+	vmovdqu64 [rsp+.wide+3*64],zmm27		; store wide[3]
+	vmovdqu64 [rsp+.wide+4*64],zmm28		; store wide[4]
+	vmovdqu64 [rsp+.wide+5*64],zmm29		; store wide[5]
+	vmovdqu64 [rsp+.wide+6*64],zmm30		; store wide[6]
+	vmovdqu64 [rsp+.wide+7*64],zmm31		; store wide[7]
+.L1:
+	lea rdi,[rsp+.scalar]
+	lea rsi,[rsp+.wide]
+	call edlanes_ifma_scalar_reduce			; scalar = wide mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.s]
+	mov rsi,qword [rsp+.entries]
+	vmovdqu64 zmm0,[rsp+.scalar+0*64]		; scalar[0]
+	vpunpcklqdq zmm1,zmm0,[rsp+.scalar+1*64]
+	vmovdqu64 zmm2,[rsp+.scalar+2*64]		; scalar[2]
+	vpunpcklqdq zmm3,zmm2,[rsp+.scalar+3*64]
+	vpunpckhqdq zmm4,zmm0,[rsp+.scalar+1*64]
+	vpunpckhqdq zmm5,zmm2,[rsp+.scalar+3*64]
+	vshufi64x2 zmm6,zmm1,zmm3,68
+	vshufi64x2 zmm7,zmm1,zmm3,238
+	vshufi64x2 zmm8,zmm4,zmm5,68
+	vshufi64x2 zmm9,zmm4,zmm5,238
+	vshufi64x2 zmm10,zmm6,zmm6,216
+	vshufi64x2 zmm11,zmm7,zmm7,216
+	vshufi64x2 zmm12,zmm8,zmm8,216
+	vshufi64x2 zmm13,zmm9,zmm9,216
+	vmovdqu64 [rdi],ymm10
+	vextracti64x4 [rdi+64],zmm10,1
+	vmovdqu64 [rdi+128],ymm11
+	vextracti64x4 [rdi+192],zmm11,1
+	vmovdqu64 [rdi+32],ymm12
+	vextracti64x4 [rdi+96],zmm12,1
+	vmovdqu64 [rdi+160],ymm13
+	vextracti64x4 [rdi+224],zmm13,1
+	vmovdqu64 [rsi],ymm10
+	vextracti64x4 [rsi+128],zmm10,1
+	vmovdqu64 [rsi+256],ymm11
+	vextracti64x4 [rsi+384],zmm11,1
+	vmovdqu64 [rsi+64],ymm12
+	vextracti64x4 [rsi+192],zmm12,1
+	vmovdqu64 [rsi+320],ymm13
+	vextracti64x4 [rsi+448],zmm13,1
+.L3:
+	add rsp,824
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_reduce_entries - $, .end - edlanes_ifma_reduce_entries
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_reduce_entries
+	db 0xe, 0xc0, 0x6
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
 
 ; take_scanned_entry(point, table, digit)
 ; Starts a sum with the entry that `add_scanned_entry` would add. Constant time.
@@ -27014,6 +30085,139 @@ edlanes_ifma_start_point:
 	db 4
 	dd .U0 - edlanes_ifma_start_point
 	db 0xe, 0xc0, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; write_results(entries, bytes)
+; Puts each lane's point beside its scalar.
+;   inout entries: 512 bytes
+;   in    bytes: 256 bytes
+; Stack: 8 bytes. Instructions: 37. Predicted on zen5: 10 cycles.
+	section .text.edlanes_ifma_write_results progbits alloc exec nowrite align=64
+	static edlanes_ifma_write_results:function (edlanes_ifma_write_results.end - edlanes_ifma_write_results)
+edlanes_ifma_write_results:
+
+	; block: copy
+.L0:
+	vmovdqu64 ymm0,[rsi]
+	vmovdqu64 ymm1,[rsi+32]
+	vmovdqu64 ymm2,[rsi+128]
+	vmovdqu64 ymm3,[rsi+160]
+	vinserti64x4 zmm4,zmm0,[rsi+64],1
+	vinserti64x4 zmm5,zmm1,[rsi+96],1
+	vinserti64x4 zmm6,zmm2,[rsi+192],1
+	vinserti64x4 zmm7,zmm3,[rsi+224],1
+	vpunpcklqdq zmm8,zmm4,zmm5
+	vpunpckhqdq zmm9,zmm4,zmm5
+	vpunpcklqdq zmm10,zmm6,zmm7
+	vpunpckhqdq zmm11,zmm6,zmm7
+	vshufi64x2 zmm12,zmm8,zmm10,136
+	vshufi64x2 zmm13,zmm9,zmm11,136
+	vshufi64x2 zmm14,zmm8,zmm10,221
+	vshufi64x2 zmm15,zmm9,zmm11,221
+	vpunpcklqdq zmm16,zmm12,zmm13
+	vpunpckhqdq zmm17,zmm12,zmm13
+	vpunpcklqdq zmm18,zmm14,zmm15
+	vpunpckhqdq zmm19,zmm14,zmm15
+	vshufi64x2 zmm20,zmm16,zmm18,68
+	vshufi64x2 zmm21,zmm16,zmm18,238
+	vshufi64x2 zmm22,zmm17,zmm19,68
+	vshufi64x2 zmm23,zmm17,zmm19,238
+	vshufi64x2 zmm24,zmm20,zmm20,216
+	vshufi64x2 zmm25,zmm21,zmm21,216
+	vshufi64x2 zmm26,zmm22,zmm22,216
+	vshufi64x2 zmm27,zmm23,zmm23,216
+	vmovdqu64 [rdi+32],ymm24
+	vextracti64x4 [rdi+160],zmm24,1
+	vmovdqu64 [rdi+288],ymm25
+	vextracti64x4 [rdi+416],zmm25,1
+	vmovdqu64 [rdi+96],ymm26
+	vextracti64x4 [rdi+224],zmm26,1
+	vmovdqu64 [rdi+352],ymm27
+	vextracti64x4 [rdi+480],zmm27,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_write_results - $, .end - edlanes_ifma_write_results
+	db 0
+	times 7 db 0
+
+; base_multiples(entries, pending, packs)
+; For keys and for nonces.
+;   inout entries, for each of packs: 512 bytes
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 9536 bytes. Instructions: 38.
+	section .text.edlanes_ifma_base_multiples progbits alloc exec nowrite align=64
+	static edlanes_ifma_base_multiples:function (edlanes_ifma_base_multiples.end - edlanes_ifma_base_multiples)
+edlanes_ifma_base_multiples:
+	.product equ 0
+	.s equ 320
+	.bytes equ 576
+	.entries equ 832
+	.pending equ 840
+	.packs equ 848
+	.rounds_left0 equ 856
+	.rounds_left1 equ 864
+	sub rsp,888
+.U0:
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.pending],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_open_batch			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.s]
+	mov rsi,qword [rsp+.entries]
+	call edlanes_ifma_reduce_entries		; s = the digest in entries mod l, which becomes its first row
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	call edlanes_ifma_start_point			; pending = s*B, and product takes in its z
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.entries],512			; on to entries[1]
+	add qword [rsp+.pending],1280			; on to pending[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_invert_batch			; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_ifma_finish_point			; bytes = the encoding of pending, with its 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_ifma_write_results			; the second row of entries = bytes
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.entries],-512			; on to entries[-1]
+	add qword [rsp+.pending],-1280			; on to pending[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,888
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_base_multiples - $, .end - edlanes_ifma_base_multiples
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_base_multiples
+	db 0xe, 0x80, 0x7
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -27955,47 +31159,143 @@ edlanes_ifma_start_point_alone:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; respond(out, h, a, r)
-; out = h*a + r mod l: the second half of a signature.
+; base_multiples_alone(entries, right, entry)
+; Unless `right` is set, the encoding is zeros.
+;   out   entries: 512 bytes
+;   out   right: vector
+;   in    entry: 64 bytes
+; Stack: 10888 bytes. Instructions: 36. Predicted on zen5: 10324 cycles.
+	section .text.edlanes_ifma_base_multiples_alone progbits alloc exec nowrite align=64
+	static edlanes_ifma_base_multiples_alone:function (edlanes_ifma_base_multiples_alone.end - edlanes_ifma_base_multiples_alone)
+edlanes_ifma_base_multiples_alone:
+	.pending equ 0
+	.product equ 1280
+	.s equ 1600
+	.number equ 1856
+	.inverse equ 2112
+	.bytes equ 2368
+	.entries equ 2624
+	.right equ 2632
+	.entry equ 2640
+	sub rsp,2680
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.right],rsi
+	mov qword [rsp+.entry],rdx
+	mov rdi,qword [rsp+.entries]
+	mov rsi,qword [rsp+.entry]
+	call edlanes_ifma_spread_entry			; every lane of entries = entry
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_open_batch			; product = 1
+	lea rdi,[rsp+.s]
+	mov rsi,qword [rsp+.entries]
+	call edlanes_ifma_reduce_entries		; s = the digest in entries mod l, which becomes its first row
+	lea rdi,[rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	call edlanes_ifma_start_point_alone		; pending = s*B in the first lane, and product takes in its z
+	lea rdi,[rsp+.number]
+	lea rsi,[rsp+.product]
+	call edlanes_ifma_offer_product			; number = the least residue of product
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.number]
+	call edlanes_ifma_propose_inverse		; inverse = a proposal of 1/number, in the first lane
+	mov rdi,qword [rsp+.right]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_accept_inverse		; right = whether inverse is 1/product, and product = inverse if so, else 0
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pending]
+	call edlanes_ifma_finish_point			; bytes = the encoding of pending, with its 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_ifma_write_results			; the second row of entries = bytes
+	add rsp,2680
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_base_multiples_alone - $, .end - edlanes_ifma_base_multiples_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_base_multiples_alone
+	db 0xe, 0x80, 0x15
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; reduce_digests(out, digests)
+; Each lane's digest mod l, as a scalar's bytes.
 ;   out   out: 256 bytes
-;   in    h: 256 bytes
-;   in    a: 256 bytes
-;   in    r: 256 bytes
-; Stack: 3136 bytes. Instructions: 44. Predicted on zen5: 255 cycles.
-	section .text.edlanes_ifma_respond progbits alloc exec nowrite align=64
-	static edlanes_ifma_respond:function (edlanes_ifma_respond.end - edlanes_ifma_respond)
-edlanes_ifma_respond:
-	.result equ 0
-	.h_2 equ 256
-	.a_2 equ 512
-	.r_2 equ 768
-	.out equ 1024
-	.h equ 1032
-	.a equ 1040
-	.r equ 1048
-	sub rsp,1080
+;   in    digests: 512 bytes
+; Stack: 1280 bytes. Instructions: 72. Predicted on zen5: 151 cycles.
+	section .text.edlanes_ifma_reduce_digests progbits alloc exec nowrite align=64
+	static edlanes_ifma_reduce_digests:function (edlanes_ifma_reduce_digests.end - edlanes_ifma_reduce_digests)
+edlanes_ifma_reduce_digests:
+	.wide equ 0
+	.result equ 512
+	.out equ 768
+	.digests equ 776
+	sub rsp,824
 .U0:
 	mov qword [rsp+.out],rdi
-	mov qword [rsp+.h],rsi
-	mov qword [rsp+.a],rdx
-	mov qword [rsp+.r],rcx
-	lea rdi,[rsp+.h_2]
-	mov rsi,qword [rsp+.h]
-	call edlanes_ifma_load_scalar			; h_2 = the number in h
-	lea rdi,[rsp+.a_2]
-	mov rsi,qword [rsp+.a]
-	call edlanes_ifma_load_scalar			; a_2 = the number in a
-	lea rdi,[rsp+.r_2]
-	mov rsi,qword [rsp+.r]
-	call edlanes_ifma_load_scalar			; r_2 = the number in r
-	lea rdi,[rsp+.result]
-	lea rsi,[rsp+.h_2]
-	lea rdx,[rsp+.a_2]
-	lea rcx,[rsp+.r_2]
-	call edlanes_ifma_scalar_muladd			; result = h_2*a_2 + r_2 mod l
+	mov qword [rsp+.digests],rsi
+
+	; ======== phase: hash ========
 
 	; block: transpose
 .L0:
+	mov rdi,qword [rsp+.digests]
+	vmovdqu64 ymm0,[rdi]
+	vmovdqu64 ymm1,[rdi+64]
+	vmovdqu64 ymm2,[rdi+256]
+	vmovdqu64 ymm3,[rdi+320]
+	vmovdqu64 ymm4,[rdi+32]
+	vmovdqu64 ymm5,[rdi+96]
+	vmovdqu64 ymm6,[rdi+288]
+	vmovdqu64 ymm7,[rdi+352]
+	vinserti64x4 zmm8,zmm0,[rdi+128],1
+	vinserti64x4 zmm9,zmm1,[rdi+192],1
+	vinserti64x4 zmm10,zmm2,[rdi+384],1
+	vinserti64x4 zmm11,zmm3,[rdi+448],1
+	vinserti64x4 zmm12,zmm4,[rdi+160],1
+	vinserti64x4 zmm13,zmm5,[rdi+224],1
+	vpunpcklqdq zmm14,zmm8,zmm9
+	vpunpckhqdq zmm15,zmm8,zmm9
+	vinserti64x4 zmm16,zmm6,[rdi+416],1
+	vinserti64x4 zmm17,zmm7,[rdi+480],1
+	vpunpcklqdq zmm18,zmm10,zmm11
+	vpunpckhqdq zmm19,zmm10,zmm11
+	vpunpcklqdq zmm20,zmm12,zmm13
+	vpunpckhqdq zmm21,zmm12,zmm13
+	vpunpcklqdq zmm22,zmm16,zmm17
+	vpunpckhqdq zmm23,zmm16,zmm17
+	vshufi64x2 zmm24,zmm14,zmm18,136
+	vshufi64x2 zmm25,zmm15,zmm19,136
+	vshufi64x2 zmm26,zmm14,zmm18,221
+	vshufi64x2 zmm27,zmm15,zmm19,221
+	vshufi64x2 zmm28,zmm20,zmm22,136
+	vshufi64x2 zmm29,zmm21,zmm23,136
+	vshufi64x2 zmm30,zmm20,zmm22,221
+	vshufi64x2 zmm31,zmm21,zmm23,221
+	vmovdqu64 [rsp+.wide+0*64],zmm24		; store wide[0]
+	vmovdqu64 [rsp+.wide+1*64],zmm25		; store wide[1]
+	vmovdqu64 [rsp+.wide+2*64],zmm26		; store wide[2]
+	vmovdqu64 [rsp+.wide+3*64],zmm27		; store wide[3]
+	vmovdqu64 [rsp+.wide+4*64],zmm28		; store wide[4]
+	vmovdqu64 [rsp+.wide+5*64],zmm29		; store wide[5]
+	vmovdqu64 [rsp+.wide+6*64],zmm30		; store wide[6]
+	vmovdqu64 [rsp+.wide+7*64],zmm31		; store wide[7]
+.L1:
+	lea rdi,[rsp+.result]
+	lea rsi,[rsp+.wide]
+	call edlanes_ifma_scalar_reduce			; result = wide mod l
+
+	; block: transpose
+.L2:
 	mov rdi,qword [rsp+.out]
 	vmovdqu64 zmm0,[rsp+.result+0*64]		; result[0]
 	vpunpcklqdq zmm1,zmm0,[rsp+.result+1*64]
@@ -28019,8 +31319,164 @@ edlanes_ifma_respond:
 	vextracti64x4 [rdi+96],zmm12,1
 	vmovdqu64 [rdi+160],ymm13
 	vextracti64x4 [rdi+224],zmm13,1
+.L3:
+	add rsp,824
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_reduce_digests - $, .end - edlanes_ifma_reduce_digests
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_reduce_digests
+	db 0xe, 0xc0, 0x6
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; respond(signatures, h, keys, nonces)
+; Each signature, as two rows.
+;   out   signatures: 512 bytes
+;   in    h: 256 bytes
+;   in    keys: 512 bytes
+;   in    nonces: 512 bytes
+; Stack: 2880 bytes. Instructions: 117. Predicted on zen5: 263 cycles.
+	section .text.edlanes_ifma_respond progbits alloc exec nowrite align=64
+	static edlanes_ifma_respond:function (edlanes_ifma_respond.end - edlanes_ifma_respond)
+edlanes_ifma_respond:
+	.h_2 equ 0
+	.a equ 256
+	.s equ 512
+	.signatures equ 768
+	.h equ 776
+	.keys equ 784
+	.nonces equ 792
+	sub rsp,824
+.U0:
+	mov qword [rsp+.signatures],rdi
+	mov qword [rsp+.h],rsi
+	mov qword [rsp+.keys],rdx
+	mov qword [rsp+.nonces],rcx
+	lea rdi,[rsp+.h_2]
+	mov rsi,qword [rsp+.h]
+	call edlanes_ifma_load_scalar			; h_2 = the number in h
+
+	; block: transpose
+.L0:
+	mov rdi,qword [rsp+.keys]
+	mov rsi,qword [rsp+.nonces]
+	vmovdqu64 ymm0,[rdi]
+	vmovdqu64 ymm1,[rdi+64]
+	vmovdqu64 ymm2,[rdi+256]
+	vmovdqu64 ymm3,[rdi+320]
+	vmovdqu64 ymm4,[rsi]
+	vmovdqu64 ymm5,[rsi+64]
+	vmovdqu64 ymm6,[rsi+256]
+	vmovdqu64 ymm7,[rsi+320]
+	vinserti64x4 zmm8,zmm0,[rdi+128],1
+	vinserti64x4 zmm9,zmm1,[rdi+192],1
+	vinserti64x4 zmm10,zmm2,[rdi+384],1
+	vinserti64x4 zmm11,zmm3,[rdi+448],1
+	vinserti64x4 zmm12,zmm4,[rsi+128],1
+	vinserti64x4 zmm13,zmm5,[rsi+192],1
+	vpunpcklqdq zmm14,zmm8,zmm9
+	vpunpckhqdq zmm15,zmm8,zmm9
+	vinserti64x4 zmm16,zmm6,[rsi+384],1
+	vinserti64x4 zmm17,zmm7,[rsi+448],1
+	vpunpcklqdq zmm18,zmm10,zmm11
+	vpunpckhqdq zmm19,zmm10,zmm11
+	vpunpcklqdq zmm20,zmm12,zmm13
+	vpunpckhqdq zmm21,zmm12,zmm13
+	vpunpcklqdq zmm22,zmm16,zmm17
+	vpunpckhqdq zmm23,zmm16,zmm17
+	vshufi64x2 zmm24,zmm14,zmm18,136
+	vshufi64x2 zmm25,zmm15,zmm19,136
+	vshufi64x2 zmm26,zmm14,zmm18,221
+	vshufi64x2 zmm27,zmm15,zmm19,221
+	vshufi64x2 zmm28,zmm20,zmm22,136
+	vshufi64x2 zmm29,zmm21,zmm23,136
+	vshufi64x2 zmm30,zmm20,zmm22,221
+	vshufi64x2 zmm31,zmm21,zmm23,221
+	vmovdqu64 [rsp+.a+0*64],zmm24			; store a[0]
+	vmovdqu64 [rsp+.a+1*64],zmm25			; store a[1]
+	vmovdqu64 [rsp+.a+2*64],zmm26			; store a[2]
+	vmovdqu64 [rsp+.a+3*64],zmm27			; store a[3]
+	vmovdqu64 [rsp+.s+0*64],zmm28			; store s[0]
+	vmovdqu64 [rsp+.s+1*64],zmm29			; store s[1]
+	vmovdqu64 [rsp+.s+2*64],zmm30			; store s[2]
+	vmovdqu64 [rsp+.s+3*64],zmm31			; store s[3]
 .L1:
-	add rsp,1080
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.h_2]
+	lea rdx,[rsp+.a]
+	lea rcx,[rsp+.s]
+	call edlanes_ifma_scalar_muladd			; s = h_2*a + s mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.nonces]
+	mov rsi,qword [rsp+.signatures]
+	vmovdqu64 ymm0,[rdi+32]
+	vmovdqu64 ymm1,[rdi+96]
+	vmovdqu64 zmm2,[rsp+.s+0*64]			; s[0]
+	vpunpcklqdq zmm3,zmm2,[rsp+.s+1*64]
+	vmovdqu64 zmm4,[rsp+.s+2*64]			; s[2]
+	vpunpcklqdq zmm5,zmm4,[rsp+.s+3*64]
+	vpunpckhqdq zmm6,zmm2,[rsp+.s+1*64]
+	vpunpckhqdq zmm7,zmm4,[rsp+.s+3*64]
+	vmovdqu64 ymm8,[rdi+288]
+	vmovdqu64 ymm9,[rdi+352]
+	vshufi64x2 zmm10,zmm3,zmm5,68
+	vshufi64x2 zmm11,zmm3,zmm5,238
+	vshufi64x2 zmm12,zmm6,zmm7,68
+	vshufi64x2 zmm13,zmm6,zmm7,238
+	vshufi64x2 zmm14,zmm10,zmm10,216
+	vshufi64x2 zmm15,zmm11,zmm11,216
+	vshufi64x2 zmm16,zmm12,zmm12,216
+	vshufi64x2 zmm17,zmm13,zmm13,216
+	vinserti64x4 zmm18,zmm0,[rdi+160],1
+	vinserti64x4 zmm19,zmm1,[rdi+224],1
+	vinserti64x4 zmm20,zmm8,[rdi+416],1
+	vinserti64x4 zmm21,zmm9,[rdi+480],1
+	vpunpcklqdq zmm22,zmm18,zmm19
+	vpunpckhqdq zmm23,zmm18,zmm19
+	vmovdqu64 [rsi+32],ymm14
+	vpunpcklqdq zmm24,zmm20,zmm21
+	vpunpckhqdq zmm25,zmm20,zmm21
+	vextracti64x4 [rsi+160],zmm14,1
+	vmovdqu64 [rsi+288],ymm15
+	vshufi64x2 zmm26,zmm22,zmm24,136
+	vshufi64x2 zmm27,zmm23,zmm25,136
+	vextracti64x4 [rsi+416],zmm15,1
+	vshufi64x2 zmm28,zmm22,zmm24,221
+	vshufi64x2 zmm29,zmm23,zmm25,221
+	vmovdqu64 [rsi+96],ymm16
+	vextracti64x4 [rsi+224],zmm16,1
+	vmovdqu64 [rsi+352],ymm17
+	vpunpcklqdq zmm30,zmm26,zmm27
+	vpunpckhqdq zmm31,zmm26,zmm27
+	vextracti64x4 [rsi+480],zmm17,1
+	vpunpcklqdq zmm2,zmm28,zmm29
+	vpunpckhqdq zmm4,zmm28,zmm29
+	vshufi64x2 zmm3,zmm30,zmm2,68
+	vshufi64x2 zmm5,zmm30,zmm2,238
+	vshufi64x2 zmm6,zmm31,zmm4,68
+	vshufi64x2 zmm7,zmm31,zmm4,238
+	vshufi64x2 zmm10,zmm3,zmm3,216
+	vshufi64x2 zmm11,zmm5,zmm5,216
+	vshufi64x2 zmm12,zmm6,zmm6,216
+	vshufi64x2 zmm13,zmm7,zmm7,216
+	vmovdqu64 [rsi],ymm10
+	vextracti64x4 [rsi+128],zmm10,1
+	vmovdqu64 [rsi+256],ymm11
+	vextracti64x4 [rsi+384],zmm11,1
+	vmovdqu64 [rsi+64],ymm12
+	vextracti64x4 [rsi+192],zmm12,1
+	vmovdqu64 [rsi+320],ymm13
+	vextracti64x4 [rsi+448],zmm13,1
+.L3:
+	add rsp,824
 .U1:
 	ret
 .end:
@@ -28030,10 +31486,147 @@ edlanes_ifma_respond:
 	db 0
 	db 4
 	dd .U0 - edlanes_ifma_respond
-	db 0xe, 0xc0, 0x8
+	db 0xe, 0xc0, 0x6
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
+
+; sign_pack(signatures, digests, keys, nonces)
+; The keys and the nonces are entries as base_multiples leaves them. A signature is two rows.
+;   out   signatures: 512 bytes
+;   in    digests: 512 bytes
+;   in    keys: 512 bytes
+;   in    nonces: 512 bytes
+; Stack: 3200 bytes. Instructions: 15. Predicted on zen5: 414 cycles.
+	section .text.edlanes_ifma_sign_pack progbits alloc exec nowrite align=64
+	static edlanes_ifma_sign_pack:function (edlanes_ifma_sign_pack.end - edlanes_ifma_sign_pack)
+edlanes_ifma_sign_pack:
+	.h equ 0
+	.signatures equ 256
+	.digests equ 264
+	.keys equ 272
+	.nonces equ 280
+	sub rsp,312
+.U0:
+	mov qword [rsp+.signatures],rdi
+	mov qword [rsp+.digests],rsi
+	mov qword [rsp+.keys],rdx
+	mov qword [rsp+.nonces],rcx
+	lea rdi,[rsp+.h]
+	mov rsi,qword [rsp+.digests]
+	call edlanes_ifma_reduce_digests		; h = digests mod l
+	mov rdi,qword [rsp+.signatures]
+	lea rsi,[rsp+.h]
+	mov rdx,qword [rsp+.keys]
+	mov rcx,qword [rsp+.nonces]
+	call edlanes_ifma_respond			; signatures = (R or h, h*a + r mod l), for the a of keys and the (r, R) of nonces
+	add rsp,312
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_sign_pack - $, .end - edlanes_ifma_sign_pack
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_sign_pack
+	db 0xe, 0xc0, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; read_entries(first, second, entries)
+; Makes a column of each row.
+;   out   first: 256 bytes
+;   out   second: 256 bytes
+;   in    entries: 512 bytes
+; Stack: 8 bytes. Instructions: 73. Predicted on zen5: 21 cycles.
+	section .text.edlanes_ifma_read_entries progbits alloc exec nowrite align=64
+	static edlanes_ifma_read_entries:function (edlanes_ifma_read_entries.end - edlanes_ifma_read_entries)
+edlanes_ifma_read_entries:
+
+	; block: copy
+.L0:
+	vmovdqu64 ymm0,[rdx]
+	vmovdqu64 ymm1,[rdx+64]
+	vmovdqu64 ymm2,[rdx+256]
+	vmovdqu64 ymm3,[rdx+320]
+	vmovdqu64 ymm4,[rdx+32]
+	vmovdqu64 ymm5,[rdx+96]
+	vmovdqu64 ymm6,[rdx+288]
+	vmovdqu64 ymm7,[rdx+352]
+	vinserti64x4 zmm8,zmm0,[rdx+128],1
+	vinserti64x4 zmm9,zmm1,[rdx+192],1
+	vinserti64x4 zmm10,zmm2,[rdx+384],1
+	vinserti64x4 zmm11,zmm3,[rdx+448],1
+	vinserti64x4 zmm12,zmm4,[rdx+160],1
+	vinserti64x4 zmm13,zmm5,[rdx+224],1
+	vpunpcklqdq zmm14,zmm8,zmm9
+	vpunpckhqdq zmm15,zmm8,zmm9
+	vinserti64x4 zmm16,zmm6,[rdx+416],1
+	vinserti64x4 zmm17,zmm7,[rdx+480],1
+	vpunpcklqdq zmm18,zmm10,zmm11
+	vpunpckhqdq zmm19,zmm10,zmm11
+	vpunpcklqdq zmm20,zmm12,zmm13
+	vpunpckhqdq zmm21,zmm12,zmm13
+	vpunpcklqdq zmm22,zmm16,zmm17
+	vpunpckhqdq zmm23,zmm16,zmm17
+	vshufi64x2 zmm24,zmm14,zmm18,136
+	vshufi64x2 zmm25,zmm15,zmm19,136
+	vshufi64x2 zmm26,zmm14,zmm18,221
+	vshufi64x2 zmm27,zmm15,zmm19,221
+	vshufi64x2 zmm28,zmm20,zmm22,136
+	vshufi64x2 zmm29,zmm21,zmm23,136
+	vshufi64x2 zmm30,zmm20,zmm22,221
+	vshufi64x2 zmm31,zmm21,zmm23,221
+	vpunpcklqdq zmm0,zmm24,zmm25
+	vpunpckhqdq zmm1,zmm24,zmm25
+	vpunpcklqdq zmm2,zmm26,zmm27
+	vpunpckhqdq zmm3,zmm26,zmm27
+	vpunpcklqdq zmm4,zmm28,zmm29
+	vpunpckhqdq zmm5,zmm28,zmm29
+	vpunpcklqdq zmm8,zmm30,zmm31
+	vpunpckhqdq zmm9,zmm30,zmm31
+	vshufi64x2 zmm6,zmm0,zmm2,68
+	vshufi64x2 zmm7,zmm0,zmm2,238
+	vshufi64x2 zmm10,zmm1,zmm3,68
+	vshufi64x2 zmm11,zmm1,zmm3,238
+	vshufi64x2 zmm12,zmm4,zmm8,68
+	vshufi64x2 zmm13,zmm4,zmm8,238
+	vshufi64x2 zmm16,zmm5,zmm9,68
+	vshufi64x2 zmm17,zmm5,zmm9,238
+	vshufi64x2 zmm14,zmm6,zmm6,216
+	vshufi64x2 zmm18,zmm7,zmm7,216
+	vshufi64x2 zmm15,zmm10,zmm10,216
+	vshufi64x2 zmm19,zmm11,zmm11,216
+	vshufi64x2 zmm20,zmm12,zmm12,216
+	vshufi64x2 zmm22,zmm13,zmm13,216
+	vshufi64x2 zmm21,zmm16,zmm16,216
+	vshufi64x2 zmm23,zmm17,zmm17,216
+	vmovdqu64 [rdi],ymm14
+	vextracti64x4 [rdi+64],zmm14,1
+	vmovdqu64 [rdi+128],ymm18
+	vextracti64x4 [rdi+192],zmm18,1
+	vmovdqu64 [rdi+32],ymm15
+	vextracti64x4 [rdi+96],zmm15,1
+	vmovdqu64 [rdi+160],ymm19
+	vextracti64x4 [rdi+224],zmm19,1
+	vmovdqu64 [rsi],ymm20
+	vextracti64x4 [rsi+64],zmm20,1
+	vmovdqu64 [rsi+128],ymm22
+	vextracti64x4 [rsi+192],zmm22,1
+	vmovdqu64 [rsi+32],ymm21
+	vextracti64x4 [rsi+96],zmm21,1
+	vmovdqu64 [rsi+160],ymm23
+	vextracti64x4 [rsi+224],zmm23,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_read_entries - $, .end - edlanes_ifma_read_entries
+	db 0
+	times 7 db 0
 
 ; join_ratio(pending, product)
 ; Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
@@ -28284,85 +31877,6 @@ edlanes_ifma_start_ladder:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
-; start_ladder_key(pending, product, s)
-; Leaves the u of s*B pending, for any s.
-;   out   pending: pending (point, earlier); limbs up to 2^51.04
-;   inout product: element; limbs up to 2^51.04
-;   in    s: 256 bytes
-; Stack: 9152 bytes. Instructions: 47. Predicted on zen5: 15907 cycles.
-	section .text.edlanes_ifma_start_ladder_key progbits alloc exec nowrite align=64
-	static edlanes_ifma_start_ladder_key:function (edlanes_ifma_start_ladder_key.end - edlanes_ifma_start_ladder_key)
-edlanes_ifma_start_ladder_key:
-	.s_2 equ 0
-	.wide equ 256
-	.pending equ 768
-	.product equ 776
-	.s equ 784
-	sub rsp,824
-.U0:
-	mov qword [rsp+.pending],rdi
-	mov qword [rsp+.product],rsi
-	mov qword [rsp+.s],rdx
-	lea rdi,[rsp+.s_2]
-	mov rsi,qword [rsp+.s]
-	call edlanes_ifma_load_scalar			; s_2 = the number in s
-
-	; block: widen
-.L0:
-	vmovdqu64 zmm0,[rsp+.s_2+0*64]			; s_2[0]
-	vmovdqu64 [rsp+.wide+0*64],zmm0			; wide[0] = s_2[0]
-	vmovdqu64 zmm1,[rsp+.s_2+1*64]			; s_2[1]
-	vmovdqu64 [rsp+.wide+1*64],zmm1			; wide[1] = s_2[1]
-	vmovdqu64 zmm2,[rsp+.s_2+2*64]			; s_2[2]
-	vmovdqu64 [rsp+.wide+2*64],zmm2			; wide[2] = s_2[2]
-	vmovdqu64 zmm3,[rsp+.s_2+3*64]			; s_2[3]
-	vmovdqu64 [rsp+.wide+3*64],zmm3			; wide[3] = s_2[3]
-	vpxorq zmm4,zmm4,zmm4				; 0
-	vmovdqu64 [rsp+.wide+4*64],zmm4			; wide[4] = 0
-	vmovdqu64 [rsp+.wide+5*64],zmm4			; wide[5] = 0
-	vmovdqu64 [rsp+.wide+6*64],zmm4			; wide[6] = 0
-	vmovdqu64 [rsp+.wide+7*64],zmm4			; wide[7] = 0
-.L1:
-	lea rdi,[rsp+.s_2]
-	lea rsi,[rsp+.wide]
-	call edlanes_ifma_scalar_reduce			; s_2 = wide mod l
-	mov rdi,qword [rsp+.pending]
-	lea rsi,[rsp+.s_2]
-	call edlanes_ifma_secret_comb			; pending.point = s_2*B, in constant time
-	mov rdi,qword [rsp+.pending]
-	mov rsi,qword [rsp+.pending]
-	add rsi,320					; pending.point.y
-	call edlanes_ifma_copy				; pending.point.x = pending.point.y
-	mov rdi,qword [rsp+.pending]
-	add rdi,320					; pending.point.y
-	mov rsi,qword [rsp+.pending]
-	add rsi,640					; pending.point.z
-	mov rdx,qword [rsp+.pending]
-	call edlanes_ifma_add				; pending.point.y = pending.point.z + pending.point.x
-	mov rdi,qword [rsp+.pending]
-	add rdi,640					; pending.point.z
-	mov rsi,qword [rsp+.pending]
-	add rsi,640					; pending.point.z
-	mov rdx,qword [rsp+.pending]
-	call edlanes_ifma_sub				; pending.point.z = pending.point.z - pending.point.x
-	mov rdi,qword [rsp+.pending]
-	mov rsi,qword [rsp+.product]
-	call edlanes_ifma_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
-	add rsp,824
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_start_ladder_key - $, .end - edlanes_ifma_start_ladder_key
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_start_ladder_key
-	db 0xe, 0xc0, 0x6
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
 ; finish_ratio(bytes, product, pending)
 ; Writes a pending u.
 ;   out   bytes: 256 bytes
@@ -28410,6 +31924,86 @@ edlanes_ifma_finish_ratio:
 	db 4
 	dd .U0 - edlanes_ifma_finish_ratio
 	db 0xe, 0x80, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; ladder_multiples(entries, pending, packs)
+; For scalars no longer than p.
+;   inout entries, for each of packs: 512 bytes
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 7040 bytes. Instructions: 40.
+	section .text.edlanes_ifma_ladder_multiples progbits alloc exec nowrite align=64
+	static edlanes_ifma_ladder_multiples:function (edlanes_ifma_ladder_multiples.end - edlanes_ifma_ladder_multiples)
+edlanes_ifma_ladder_multiples:
+	.product equ 0
+	.s equ 320
+	.point equ 576
+	.bytes equ 832
+	.entries equ 1088
+	.pending equ 1096
+	.packs equ 1104
+	.rounds_left0 equ 1112
+	.rounds_left1 equ 1120
+	sub rsp,1144
+.U0:
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.pending],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_open_batch			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.point]
+	mov rdx,qword [rsp+.entries]
+	call edlanes_ifma_read_entries			; s, point = the two rows of entries
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	lea rcx,[rsp+.point]
+	call edlanes_ifma_start_ladder			; pending = the u of s*P as y/z, where P has point, and product takes in its z
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.entries],512			; on to entries[1]
+	add qword [rsp+.pending],1280			; on to pending[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_invert_batch			; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_ifma_finish_ratio			; bytes = pending's y/z, with 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_ifma_write_results			; the second row of entries = bytes
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.entries],-512			; on to entries[-1]
+	add qword [rsp+.pending],-1280			; on to pending[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,1144
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_ladder_multiples - $, .end - edlanes_ifma_ladder_multiples
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_ladder_multiples
+	db 0xe, 0x80, 0x9
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -29224,6 +32818,235 @@ edlanes_ifma_start_ladder_alone:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; ladder_multiples_alone(entries, right, entry)
+; For a scalar no longer than p. Unless `right` is set, the u is zeros.
+;   out   entries: 512 bytes
+;   out   right: vector
+;   in    entry: 64 bytes
+; Stack: 5768 bytes. Instructions: 38. Predicted on zen5: 56085 cycles.
+	section .text.edlanes_ifma_ladder_multiples_alone progbits alloc exec nowrite align=64
+	static edlanes_ifma_ladder_multiples_alone:function (edlanes_ifma_ladder_multiples_alone.end - edlanes_ifma_ladder_multiples_alone)
+edlanes_ifma_ladder_multiples_alone:
+	.pending equ 0
+	.product equ 1280
+	.s equ 1600
+	.point equ 1856
+	.number equ 2112
+	.inverse equ 2368
+	.bytes equ 2624
+	.entries equ 2880
+	.right equ 2888
+	.entry equ 2896
+	sub rsp,2936
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.right],rsi
+	mov qword [rsp+.entry],rdx
+	mov rdi,qword [rsp+.entries]
+	mov rsi,qword [rsp+.entry]
+	call edlanes_ifma_spread_entry			; every lane of entries = entry
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_open_batch			; product = 1
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.point]
+	mov rdx,qword [rsp+.entries]
+	call edlanes_ifma_read_entries			; s, point = the two rows of entries
+	lea rdi,[rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	lea rcx,[rsp+.point]
+	call edlanes_ifma_start_ladder_alone		; pending = the u of s*P as y/z in the first lane, where P has point, and product takes in its z
+	lea rdi,[rsp+.number]
+	lea rsi,[rsp+.product]
+	call edlanes_ifma_offer_product			; number = the least residue of product
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.number]
+	call edlanes_ifma_propose_inverse		; inverse = a proposal of 1/number, in the first lane
+	mov rdi,qword [rsp+.right]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_accept_inverse		; right = whether inverse is 1/product, and product = inverse if so, else 0
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pending]
+	call edlanes_ifma_finish_ratio			; bytes = pending's y/z, with 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_ifma_write_results			; the second row of entries = bytes
+	add rsp,2936
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_ladder_multiples_alone - $, .end - edlanes_ifma_ladder_multiples_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_ladder_multiples_alone
+	db 0xe, 0x80, 0x17
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; start_ladder_key(pending, product, s)
+; Leaves the u of s*B pending, for any s.
+;   out   pending: pending (point, earlier); limbs up to 2^51.04
+;   inout product: element; limbs up to 2^51.04
+;   in    s: 256 bytes
+; Stack: 9152 bytes. Instructions: 47. Predicted on zen5: 15907 cycles.
+	section .text.edlanes_ifma_start_ladder_key progbits alloc exec nowrite align=64
+	static edlanes_ifma_start_ladder_key:function (edlanes_ifma_start_ladder_key.end - edlanes_ifma_start_ladder_key)
+edlanes_ifma_start_ladder_key:
+	.s_2 equ 0
+	.wide equ 256
+	.pending equ 768
+	.product equ 776
+	.s equ 784
+	sub rsp,824
+.U0:
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.s],rdx
+	lea rdi,[rsp+.s_2]
+	mov rsi,qword [rsp+.s]
+	call edlanes_ifma_load_scalar			; s_2 = the number in s
+
+	; block: widen
+.L0:
+	vmovdqu64 zmm0,[rsp+.s_2+0*64]			; s_2[0]
+	vmovdqu64 [rsp+.wide+0*64],zmm0			; wide[0] = s_2[0]
+	vmovdqu64 zmm1,[rsp+.s_2+1*64]			; s_2[1]
+	vmovdqu64 [rsp+.wide+1*64],zmm1			; wide[1] = s_2[1]
+	vmovdqu64 zmm2,[rsp+.s_2+2*64]			; s_2[2]
+	vmovdqu64 [rsp+.wide+2*64],zmm2			; wide[2] = s_2[2]
+	vmovdqu64 zmm3,[rsp+.s_2+3*64]			; s_2[3]
+	vmovdqu64 [rsp+.wide+3*64],zmm3			; wide[3] = s_2[3]
+	vpxorq zmm4,zmm4,zmm4				; 0
+	vmovdqu64 [rsp+.wide+4*64],zmm4			; wide[4] = 0
+	vmovdqu64 [rsp+.wide+5*64],zmm4			; wide[5] = 0
+	vmovdqu64 [rsp+.wide+6*64],zmm4			; wide[6] = 0
+	vmovdqu64 [rsp+.wide+7*64],zmm4			; wide[7] = 0
+.L1:
+	lea rdi,[rsp+.s_2]
+	lea rsi,[rsp+.wide]
+	call edlanes_ifma_scalar_reduce			; s_2 = wide mod l
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.s_2]
+	call edlanes_ifma_secret_comb			; pending.point = s_2*B, in constant time
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.pending]
+	add rsi,320					; pending.point.y
+	call edlanes_ifma_copy				; pending.point.x = pending.point.y
+	mov rdi,qword [rsp+.pending]
+	add rdi,320					; pending.point.y
+	mov rsi,qword [rsp+.pending]
+	add rsi,640					; pending.point.z
+	mov rdx,qword [rsp+.pending]
+	call edlanes_ifma_add				; pending.point.y = pending.point.z + pending.point.x
+	mov rdi,qword [rsp+.pending]
+	add rdi,640					; pending.point.z
+	mov rsi,qword [rsp+.pending]
+	add rsi,640					; pending.point.z
+	mov rdx,qword [rsp+.pending]
+	call edlanes_ifma_sub				; pending.point.z = pending.point.z - pending.point.x
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_ifma_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
+	add rsp,824
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_start_ladder_key - $, .end - edlanes_ifma_start_ladder_key
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_start_ladder_key
+	db 0xe, 0xc0, 0x6
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; ladder_keys(entries, pending, packs)
+; For any scalars.
+;   inout entries, for each of packs: 512 bytes
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 10304 bytes. Instructions: 39.
+	section .text.edlanes_ifma_ladder_keys progbits alloc exec nowrite align=64
+	static edlanes_ifma_ladder_keys:function (edlanes_ifma_ladder_keys.end - edlanes_ifma_ladder_keys)
+edlanes_ifma_ladder_keys:
+	.product equ 0
+	.s equ 320
+	.point equ 576
+	.bytes equ 832
+	.entries equ 1088
+	.pending equ 1096
+	.packs equ 1104
+	.rounds_left0 equ 1112
+	.rounds_left1 equ 1120
+	sub rsp,1144
+.U0:
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.pending],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_open_batch			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.point]
+	mov rdx,qword [rsp+.entries]
+	call edlanes_ifma_read_entries			; s, point = the two rows of entries
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	call edlanes_ifma_start_ladder_key		; pending = the u of s*B as y/z, and product takes in its z
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.entries],512			; on to entries[1]
+	add qword [rsp+.pending],1280			; on to pending[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_invert_batch			; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_ifma_finish_ratio			; bytes = pending's y/z, with 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_ifma_write_results			; the second row of entries = bytes
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.entries],-512			; on to entries[-1]
+	add qword [rsp+.pending],-1280			; on to pending[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,1144
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_ladder_keys - $, .end - edlanes_ifma_ladder_keys
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_ladder_keys
+	db 0xe, 0x80, 0x9
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; start_ladder_key_alone(pending, product, s)
 ; Leaves the u of s*B pending in the first lane, for any one s, which every lane holds.
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
@@ -29299,6 +33122,2125 @@ edlanes_ifma_start_ladder_key_alone:
 	db 4
 	dd .U0 - edlanes_ifma_start_ladder_key_alone
 	db 0xe, 0xc0, 0x6
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; ladder_keys_alone(entries, right, entry)
+; Unless `right` is set, the u is zeros.
+;   out   entries: 512 bytes
+;   out   right: vector
+;   in    entry: 64 bytes
+; Stack: 11656 bytes. Instructions: 37. Predicted on zen5: 10339 cycles.
+	section .text.edlanes_ifma_ladder_keys_alone progbits alloc exec nowrite align=64
+	static edlanes_ifma_ladder_keys_alone:function (edlanes_ifma_ladder_keys_alone.end - edlanes_ifma_ladder_keys_alone)
+edlanes_ifma_ladder_keys_alone:
+	.pending equ 0
+	.product equ 1280
+	.s equ 1600
+	.point equ 1856
+	.number equ 2112
+	.inverse equ 2368
+	.bytes equ 2624
+	.entries equ 2880
+	.right equ 2888
+	.entry equ 2896
+	sub rsp,2936
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.entries],rdi
+	mov qword [rsp+.right],rsi
+	mov qword [rsp+.entry],rdx
+	mov rdi,qword [rsp+.entries]
+	mov rsi,qword [rsp+.entry]
+	call edlanes_ifma_spread_entry			; every lane of entries = entry
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_open_batch			; product = 1
+	lea rdi,[rsp+.s]
+	lea rsi,[rsp+.point]
+	mov rdx,qword [rsp+.entries]
+	call edlanes_ifma_read_entries			; s, point = the two rows of entries
+	lea rdi,[rsp+.pending]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.s]
+	call edlanes_ifma_start_ladder_key_alone	; pending = the u of s*B as y/z in the first lane, and product takes in its z
+	lea rdi,[rsp+.number]
+	lea rsi,[rsp+.product]
+	call edlanes_ifma_offer_product			; number = the least residue of product
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.number]
+	call edlanes_ifma_propose_inverse		; inverse = a proposal of 1/number, in the first lane
+	mov rdi,qword [rsp+.right]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_accept_inverse		; right = whether inverse is 1/product, and product = inverse if so, else 0
+	lea rdi,[rsp+.bytes]
+	lea rsi,[rsp+.product]
+	lea rdx,[rsp+.pending]
+	call edlanes_ifma_finish_ratio			; bytes = pending's y/z, with 1/z taken from product
+	mov rdi,qword [rsp+.entries]
+	lea rsi,[rsp+.bytes]
+	call edlanes_ifma_write_results			; the second row of entries = bytes
+	add rsp,2936
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_ladder_keys_alone - $, .end - edlanes_ifma_ladder_keys_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_ladder_keys_alone
+	db 0xe, 0x80, 0x17
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; check_scalars(good, scalars, packs)
+; Leaves scalars by which points can be multiplied.
+;   out   good, for each of packs: vector
+;   inout scalars, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 72 bytes. Instructions: 16.
+	section .text.edlanes_ifma_check_scalars progbits alloc exec nowrite align=64
+	static edlanes_ifma_check_scalars:function (edlanes_ifma_check_scalars.end - edlanes_ifma_check_scalars)
+edlanes_ifma_check_scalars:
+	.good equ 0
+	.scalars equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.good],rdi
+	mov qword [rsp+.scalars],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.good]
+	mov rsi,qword [rsp+.scalars]
+	call edlanes_ifma_check_range			; good = whether scalars is below l, and if not, scalars = 0
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.scalars],256			; on to scalars[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_check_scalars - $, .end - edlanes_ifma_check_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_check_scalars
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; reduce_scalars(out, wide, packs)
+; For numbers of two rows.
+;   out   out, for each of packs: 256 bytes
+;   in    wide, for each of packs: 512 bytes
+;   in    packs: a count, at least 1
+; Stack: 1344 bytes. Instructions: 16.
+	section .text.edlanes_ifma_reduce_scalars progbits alloc exec nowrite align=64
+	static edlanes_ifma_reduce_scalars:function (edlanes_ifma_reduce_scalars.end - edlanes_ifma_reduce_scalars)
+edlanes_ifma_reduce_scalars:
+	.out equ 0
+	.wide equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.wide],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.wide]
+	call edlanes_ifma_reduce_digests		; out = wide mod l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],256			; on to out[1]
+	add qword [rsp+.wide],512			; on to wide[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_reduce_scalars - $, .end - edlanes_ifma_reduce_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_reduce_scalars
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; scalar_one(out)
+; out = 1.
+;   out   out: 256 bytes
+; Stack: 8 bytes. Instructions: 23. Predicted on zen5: 8 cycles.
+	section .text.edlanes_ifma_scalar_one progbits alloc exec nowrite align=64
+	static edlanes_ifma_scalar_one:function (edlanes_ifma_scalar_one.end - edlanes_ifma_scalar_one)
+edlanes_ifma_scalar_one:
+
+	; block: one
+.L0:
+	vpbroadcastq zmm0,[edlanes_ifma_pool.one]
+	vpxorq zmm1,zmm1,zmm1				; 0
+	vpunpcklqdq zmm2,zmm0,zmm1
+	vpunpcklqdq zmm3,zmm1,zmm1
+	vpunpckhqdq zmm4,zmm0,zmm1
+	vpunpckhqdq zmm5,zmm1,zmm1
+	vshufi64x2 zmm6,zmm2,zmm3,68
+	vshufi64x2 zmm7,zmm2,zmm3,238
+	vshufi64x2 zmm8,zmm4,zmm5,68
+	vshufi64x2 zmm9,zmm4,zmm5,238
+	vshufi64x2 zmm10,zmm6,zmm6,216
+	vshufi64x2 zmm11,zmm7,zmm7,216
+	vshufi64x2 zmm12,zmm8,zmm8,216
+	vshufi64x2 zmm13,zmm9,zmm9,216
+	vmovdqu64 [rdi],ymm10
+	vextracti64x4 [rdi+64],zmm10,1
+	vmovdqu64 [rdi+128],ymm11
+	vextracti64x4 [rdi+192],zmm11,1
+	vmovdqu64 [rdi+32],ymm12
+	vextracti64x4 [rdi+96],zmm12,1
+	vmovdqu64 [rdi+160],ymm13
+	vextracti64x4 [rdi+224],zmm13,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_scalar_one - $, .end - edlanes_ifma_scalar_one
+	db 0
+	times 7 db 0
+
+; scalar_product(out, a, b)
+; For any two numbers.
+;   out   out: 256 bytes
+;   in    a: 256 bytes
+;   in    b: 256 bytes
+; The output may be the same object as an input.
+; Stack: 2944 bytes. Instructions: 39. Predicted on zen5: 254 cycles.
+	section .text.edlanes_ifma_scalar_product progbits alloc exec nowrite align=64
+	static edlanes_ifma_scalar_product:function (edlanes_ifma_scalar_product.end - edlanes_ifma_scalar_product)
+edlanes_ifma_scalar_product:
+	.a_2 equ 0
+	.b_2 equ 256
+	.out equ 512
+	.a equ 520
+	.b equ 528
+	sub rsp,568
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	lea rdi,[rsp+.a_2]
+	mov rsi,qword [rsp+.a]
+	call edlanes_ifma_load_scalar			; a_2 = the number in a
+	lea rdi,[rsp+.b_2]
+	mov rsi,qword [rsp+.b]
+	call edlanes_ifma_load_scalar			; b_2 = the number in b
+	lea rdi,[rsp+.a_2]
+	lea rsi,[rsp+.a_2]
+	lea rdx,[rsp+.b_2]
+	call edlanes_ifma_scalar_mul			; a_2 = a_2*b_2 mod l
+
+	; block: transpose
+.L0:
+	mov rdi,qword [rsp+.out]
+	vmovdqu64 zmm0,[rsp+.a_2+0*64]			; a_2[0]
+	vpunpcklqdq zmm1,zmm0,[rsp+.a_2+1*64]
+	vmovdqu64 zmm2,[rsp+.a_2+2*64]			; a_2[2]
+	vpunpcklqdq zmm3,zmm2,[rsp+.a_2+3*64]
+	vpunpckhqdq zmm4,zmm0,[rsp+.a_2+1*64]
+	vpunpckhqdq zmm5,zmm2,[rsp+.a_2+3*64]
+	vshufi64x2 zmm6,zmm1,zmm3,68
+	vshufi64x2 zmm7,zmm1,zmm3,238
+	vshufi64x2 zmm8,zmm4,zmm5,68
+	vshufi64x2 zmm9,zmm4,zmm5,238
+	vshufi64x2 zmm10,zmm6,zmm6,216
+	vshufi64x2 zmm11,zmm7,zmm7,216
+	vshufi64x2 zmm12,zmm8,zmm8,216
+	vshufi64x2 zmm13,zmm9,zmm9,216
+	vmovdqu64 [rdi],ymm10
+	vextracti64x4 [rdi+64],zmm10,1
+	vmovdqu64 [rdi+128],ymm11
+	vextracti64x4 [rdi+192],zmm11,1
+	vmovdqu64 [rdi+32],ymm12
+	vextracti64x4 [rdi+96],zmm12,1
+	vmovdqu64 [rdi+160],ymm13
+	vextracti64x4 [rdi+224],zmm13,1
+.L1:
+	add rsp,568
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_scalar_product - $, .end - edlanes_ifma_scalar_product
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_scalar_product
+	db 0xe, 0xc0, 0x4
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; make_invertible(is_zero, scalars)
+; A zero would spoil a product that is to be inverted.
+;   out   is_zero: vector
+;   inout scalars: 256 bytes
+; Stack: 8 bytes. Instructions: 45. Predicted on zen5: 50 cycles.
+	section .text.edlanes_ifma_make_invertible progbits alloc exec nowrite align=64
+	static edlanes_ifma_make_invertible:function (edlanes_ifma_make_invertible.end - edlanes_ifma_make_invertible)
+edlanes_ifma_make_invertible:
+
+	; block: 0 becomes 1
+.L0:
+	vmovdqu64 ymm0,[rsi]
+	vmovdqu64 ymm1,[rsi+32]
+	vmovdqu64 ymm2,[rsi+128]
+	vmovdqu64 ymm3,[rsi+160]
+	vinserti64x4 zmm4,zmm0,[rsi+64],1
+	vinserti64x4 zmm5,zmm1,[rsi+96],1
+	vinserti64x4 zmm6,zmm2,[rsi+192],1
+	vinserti64x4 zmm7,zmm3,[rsi+224],1
+	vpunpcklqdq zmm8,zmm4,zmm5
+	vpunpckhqdq zmm9,zmm4,zmm5
+	vpunpcklqdq zmm10,zmm6,zmm7
+	vpunpckhqdq zmm11,zmm6,zmm7
+	vshufi64x2 zmm12,zmm8,zmm10,136
+	vshufi64x2 zmm13,zmm9,zmm11,136
+	vshufi64x2 zmm14,zmm8,zmm10,221
+	vshufi64x2 zmm15,zmm9,zmm11,221
+	vporq zmm16,zmm12,zmm13
+	vpunpcklqdq zmm17,zmm14,zmm15
+	vpunpckhqdq zmm18,zmm14,zmm15
+	vporq zmm19,zmm16,zmm14
+	vporq zmm20,zmm19,zmm15
+	vpsubq zmm21,zmm20,[edlanes_ifma_pool.one]{1to8}
+	vpandnq zmm22,zmm20,zmm21
+	vpsraq zmm23,zmm22,63
+	vpternlogq zmm12,zmm23,[edlanes_ifma_pool.one]{1to8},184
+	vmovdqu64 [rdi],zmm23				; store is_zero
+	vpunpcklqdq zmm24,zmm12,zmm13
+	vpunpckhqdq zmm25,zmm12,zmm13
+	vshufi64x2 zmm26,zmm24,zmm17,68
+	vshufi64x2 zmm27,zmm24,zmm17,238
+	vshufi64x2 zmm28,zmm25,zmm18,68
+	vshufi64x2 zmm29,zmm25,zmm18,238
+	vshufi64x2 zmm30,zmm26,zmm26,216
+	vshufi64x2 zmm31,zmm27,zmm27,216
+	vshufi64x2 zmm0,zmm28,zmm28,216
+	vshufi64x2 zmm1,zmm29,zmm29,216
+	vmovdqu64 [rsi],ymm30
+	vextracti64x4 [rsi+64],zmm30,1
+	vmovdqu64 [rsi+128],ymm31
+	vextracti64x4 [rsi+192],zmm31,1
+	vmovdqu64 [rsi+32],ymm0
+	vextracti64x4 [rsi+96],zmm0,1
+	vmovdqu64 [rsi+160],ymm1
+	vextracti64x4 [rsi+224],zmm1,1
+.L1:
+	ret
+.end:
+	section .eh_frame
+	dd 20, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_make_invertible - $, .end - edlanes_ifma_make_invertible
+	db 0
+	times 7 db 0
+
+; scalar_copy(out, a)
+; out = a.
+;   out   out: 256 bytes
+;   in    a: 256 bytes
+; Stack: 328 bytes. Instructions: 31. Predicted on zen5: 13 cycles.
+	section .text.edlanes_ifma_scalar_copy progbits alloc exec nowrite align=64
+	static edlanes_ifma_scalar_copy:function (edlanes_ifma_scalar_copy.end - edlanes_ifma_scalar_copy)
+edlanes_ifma_scalar_copy:
+	.a_2 equ 0
+	.out equ 256
+	.a equ 264
+	sub rsp,312
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	lea rdi,[rsp+.a_2]
+	mov rsi,qword [rsp+.a]
+	call edlanes_ifma_load_scalar			; a_2 = the number in a
+
+	; block: transpose
+.L0:
+	mov rdi,qword [rsp+.out]
+	vmovdqu64 zmm0,[rsp+.a_2+0*64]			; a_2[0]
+	vpunpcklqdq zmm1,zmm0,[rsp+.a_2+1*64]
+	vmovdqu64 zmm2,[rsp+.a_2+2*64]			; a_2[2]
+	vpunpcklqdq zmm3,zmm2,[rsp+.a_2+3*64]
+	vpunpckhqdq zmm4,zmm0,[rsp+.a_2+1*64]
+	vpunpckhqdq zmm5,zmm2,[rsp+.a_2+3*64]
+	vshufi64x2 zmm6,zmm1,zmm3,68
+	vshufi64x2 zmm7,zmm1,zmm3,238
+	vshufi64x2 zmm8,zmm4,zmm5,68
+	vshufi64x2 zmm9,zmm4,zmm5,238
+	vshufi64x2 zmm10,zmm6,zmm6,216
+	vshufi64x2 zmm11,zmm7,zmm7,216
+	vshufi64x2 zmm12,zmm8,zmm8,216
+	vshufi64x2 zmm13,zmm9,zmm9,216
+	vmovdqu64 [rdi],ymm10
+	vextracti64x4 [rdi+64],zmm10,1
+	vmovdqu64 [rdi+128],ymm11
+	vextracti64x4 [rdi+192],zmm11,1
+	vmovdqu64 [rdi+32],ymm12
+	vextracti64x4 [rdi+96],zmm12,1
+	vmovdqu64 [rdi+160],ymm13
+	vextracti64x4 [rdi+224],zmm13,1
+.L1:
+	add rsp,312
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_scalar_copy - $, .end - edlanes_ifma_scalar_copy
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_scalar_copy
+	db 0xe, 0xc0, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; invert_scalars(is_zero, scalars, earlier, packs)
+; Montgomery's trick in each lane, with Fermat's power. A multiple of l gives 1.
+;   out   is_zero, for each of packs: vector
+;   inout scalars, for each of packs: 256 bytes
+;   out   earlier, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 4352 bytes. Instructions: 846.
+	section .text.edlanes_ifma_invert_scalars progbits alloc exec nowrite align=64
+	static edlanes_ifma_invert_scalars:function (edlanes_ifma_invert_scalars.end - edlanes_ifma_invert_scalars)
+edlanes_ifma_invert_scalars:
+	.one equ 0
+	.product equ 256
+	.inverse equ 512
+	.is_zero equ 768
+	.scalars equ 776
+	.earlier equ 784
+	.packs equ 792
+	.rounds_left0 equ 800
+	.rounds_left1 equ 808
+	.rounds_left2 equ 816
+	.rounds_left3 equ 824
+	.rounds_left4 equ 832
+	.rounds_left5 equ 840
+	.rounds_left6 equ 848
+	.rounds_left7 equ 856
+	.rounds_left8 equ 864
+	.rounds_left9 equ 872
+	.rounds_left10 equ 880
+	.rounds_left11 equ 888
+	.rounds_left12 equ 896
+	.rounds_left13 equ 904
+	.rounds_left14 equ 912
+	.rounds_left15 equ 920
+	.rounds_left16 equ 928
+	.rounds_left17 equ 936
+	.rounds_left18 equ 944
+	.rounds_left19 equ 952
+	.rounds_left20 equ 960
+	.rounds_left21 equ 968
+	.rounds_left22 equ 976
+	.rounds_left23 equ 984
+	.rounds_left24 equ 992
+	.rounds_left25 equ 1000
+	.rounds_left26 equ 1008
+	.rounds_left27 equ 1016
+	.rounds_left28 equ 1024
+	.rounds_left29 equ 1032
+	.rounds_left30 equ 1040
+	.rounds_left31 equ 1048
+	.rounds_left32 equ 1056
+	.rounds_left33 equ 1064
+	.rounds_left34 equ 1072
+	.rounds_left35 equ 1080
+	.rounds_left36 equ 1088
+	.rounds_left37 equ 1096
+	.rounds_left38 equ 1104
+	.rounds_left39 equ 1112
+	.rounds_left40 equ 1120
+	.rounds_left41 equ 1128
+	.rounds_left42 equ 1136
+	.rounds_left43 equ 1144
+	.rounds_left44 equ 1152
+	.rounds_left45 equ 1160
+	.rounds_left46 equ 1168
+	.rounds_left47 equ 1176
+	.rounds_left48 equ 1184
+	.rounds_left49 equ 1192
+	.rounds_left50 equ 1200
+	.rounds_left51 equ 1208
+	.rounds_left52 equ 1216
+	.rounds_left53 equ 1224
+	.rounds_left54 equ 1232
+	.rounds_left55 equ 1240
+	.rounds_left56 equ 1248
+	.rounds_left57 equ 1256
+	.rounds_left58 equ 1264
+	.rounds_left59 equ 1272
+	.rounds_left60 equ 1280
+	.rounds_left61 equ 1288
+	.rounds_left62 equ 1296
+	.rounds_left63 equ 1304
+	.rounds_left64 equ 1312
+	.rounds_left65 equ 1320
+	.rounds_left66 equ 1328
+	.rounds_left67 equ 1336
+	.rounds_left68 equ 1344
+	.rounds_left69 equ 1352
+	.rounds_left70 equ 1360
+	.rounds_left71 equ 1368
+	.rounds_left72 equ 1376
+	.rounds_left73 equ 1384
+	sub rsp,1400
+.U0:
+	mov qword [rsp+.is_zero],rdi
+	mov qword [rsp+.scalars],rsi
+	mov qword [rsp+.earlier],rdx
+	mov qword [rsp+.packs],rcx
+	lea rdi,[rsp+.one]
+	call edlanes_ifma_scalar_one			; one = 1
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_scalar_one			; product = 1
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.scalars]
+	mov rsi,qword [rsp+.scalars]
+	lea rdx,[rsp+.one]
+	call edlanes_ifma_scalar_product		; scalars = scalars*one mod l
+	mov rdi,qword [rsp+.is_zero]
+	mov rsi,qword [rsp+.scalars]
+	call edlanes_ifma_make_invertible		; is_zero = whether scalars is 0, and if so, scalars = 1
+	mov rdi,qword [rsp+.earlier]
+	lea rsi,[rsp+.product]
+	call edlanes_ifma_scalar_copy			; earlier = product
+	lea rdi,[rsp+.product]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_ifma_scalar_product		; product = product*scalars mod l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.is_zero],64			; on to is_zero[1]
+	add qword [rsp+.scalars],256			; on to scalars[1]
+	add qword [rsp+.earlier],256			; on to earlier[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.product]
+	call edlanes_ifma_scalar_copy			; inverse = product
+
+	; loop, 128 times
+	mov qword [rsp+.rounds_left1],128
+.L2:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left1],1
+	jnz .L2						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left2],2
+.L3:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left2],1
+	jnz .L3						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left3],3
+.L4:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left3],1
+	jnz .L4						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left4],1
+.L5:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left4],1
+	jnz .L5						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left5],2
+.L6:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left5],1
+	jnz .L6						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left6],1
+.L7:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left6],1
+	jnz .L7						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left7],1
+.L8:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left7],1
+	jnz .L8						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left8],1
+.L9:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left8],1
+	jnz .L9						; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left9],2
+.L10:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left9],1
+	jnz .L10					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left10],1
+.L11:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left10],1
+	jnz .L11					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left11],1
+.L12:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left11],1
+	jnz .L12					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left12],1
+.L13:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left12],1
+	jnz .L13					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left13],1
+.L14:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left13],1
+	jnz .L14					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left14],3
+.L15:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left14],1
+	jnz .L15					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left15],1
+.L16:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left15],1
+	jnz .L16					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left16],1
+.L17:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left16],1
+	jnz .L17					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left17],2
+.L18:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left17],1
+	jnz .L18					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left18],1
+.L19:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left18],1
+	jnz .L19					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left19],1
+.L20:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left19],1
+	jnz .L20					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left20],1
+.L21:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left20],1
+	jnz .L21					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left21],2
+.L22:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left21],1
+	jnz .L22					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left22],2
+.L23:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left22],1
+	jnz .L23					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left23],4
+.L24:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left23],1
+	jnz .L24					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left24],2
+.L25:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left24],1
+	jnz .L25					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left25],1
+.L26:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left25],1
+	jnz .L26					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left26],1
+.L27:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left26],1
+	jnz .L27					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left27],1
+.L28:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left27],1
+	jnz .L28					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left28],2
+.L29:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left28],1
+	jnz .L29					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left29],1
+.L30:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left29],1
+	jnz .L30					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left30],1
+.L31:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left30],1
+	jnz .L31					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left31],1
+.L32:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left31],1
+	jnz .L32					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left32],3
+.L33:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left32],1
+	jnz .L33					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left33],1
+.L34:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left33],1
+	jnz .L34					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left34],1
+.L35:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left34],1
+	jnz .L35					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left35],3
+.L36:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left35],1
+	jnz .L36					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left36],1
+.L37:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left36],1
+	jnz .L37					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left37],2
+.L38:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left37],1
+	jnz .L38					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left38],2
+.L39:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left38],1
+	jnz .L39					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left39],1
+.L40:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left39],1
+	jnz .L40					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left40],3
+.L41:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left40],1
+	jnz .L41					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left41],2
+.L42:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left41],1
+	jnz .L42					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left42],1
+.L43:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left42],1
+	jnz .L43					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 7 times
+	mov qword [rsp+.rounds_left43],7
+.L44:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left43],1
+	jnz .L44					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left44],3
+.L45:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left44],1
+	jnz .L45					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left45],3
+.L46:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left45],1
+	jnz .L46					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left46],1
+.L47:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left46],1
+	jnz .L47					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left47],4
+.L48:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left47],1
+	jnz .L48					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left48],1
+.L49:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left48],1
+	jnz .L49					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left49],4
+.L50:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left49],1
+	jnz .L50					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left50],1
+.L51:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left50],1
+	jnz .L51					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left51],2
+.L52:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left51],1
+	jnz .L52					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left52],3
+.L53:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left52],1
+	jnz .L53					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left53],2
+.L54:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left53],1
+	jnz .L54					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left54],1
+.L55:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left54],1
+	jnz .L55					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left55],1
+.L56:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left55],1
+	jnz .L56					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left56],3
+.L57:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left56],1
+	jnz .L57					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left57],1
+.L58:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left57],1
+	jnz .L58					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left58],1
+.L59:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left58],1
+	jnz .L59					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left59],1
+.L60:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left59],1
+	jnz .L60					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left60],2
+.L61:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left60],1
+	jnz .L61					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left61],2
+.L62:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left61],1
+	jnz .L62					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left62],1
+.L63:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left62],1
+	jnz .L63					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left63],1
+.L64:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left63],1
+	jnz .L64					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left64],2
+.L65:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left64],1
+	jnz .L65					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 3 times
+	mov qword [rsp+.rounds_left65],3
+.L66:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left65],1
+	jnz .L66					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left66],1
+.L67:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left66],1
+	jnz .L67					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left67],1
+.L68:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left67],1
+	jnz .L68					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left68],1
+.L69:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left68],1
+	jnz .L69					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left69],1
+.L70:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left69],1
+	jnz .L70					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left70],2
+.L71:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left70],1
+	jnz .L71					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, 2 times
+	mov qword [rsp+.rounds_left71],2
+.L72:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left71],1
+	jnz .L72					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, once
+	mov qword [rsp+.rounds_left72],1
+.L73:
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; inverse = inverse*inverse mod l
+	sub qword [rsp+.rounds_left72],1
+	jnz .L73					; end of the loop
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	lea rdx,[rsp+.product]
+	call edlanes_ifma_scalar_product		; inverse = inverse*product mod l
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left73],rax
+.L74:
+	mov rdi,qword [rsp+.earlier]
+	mov rsi,qword [rsp+.earlier]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_scalar_product		; earlier = earlier*inverse mod l
+	lea rdi,[rsp+.inverse]
+	lea rsi,[rsp+.inverse]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_ifma_scalar_product		; inverse = inverse*scalars mod l
+	mov rdi,qword [rsp+.scalars]
+	mov rsi,qword [rsp+.earlier]
+	call edlanes_ifma_scalar_copy			; scalars = earlier
+	sub qword [rsp+.rounds_left73],1
+	jz .L75						; the last round ends here
+	add qword [rsp+.scalars],-256			; on to scalars[-1]
+	add qword [rsp+.earlier],-256			; on to earlier[-1]
+	jmp .L74					; end of the loop
+.L75:
+	add rsp,1400
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_invert_scalars - $, .end - edlanes_ifma_invert_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_invert_scalars
+	db 0xe, 0x80, 0xb
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; scalar_difference(out, a, b)
+; For any two numbers.
+;   out   out: 256 bytes
+;   in    a: 256 bytes
+;   in    b: 256 bytes
+; The output may be the same object as an input.
+; Stack: 2880 bytes. Instructions: 48. Predicted on zen5: 254 cycles.
+	section .text.edlanes_ifma_scalar_difference progbits alloc exec nowrite align=64
+	static edlanes_ifma_scalar_difference:function (edlanes_ifma_scalar_difference.end - edlanes_ifma_scalar_difference)
+edlanes_ifma_scalar_difference:
+	.a_2 equ 0
+	.b_2 equ 256
+	.minus_one equ 512
+	.out equ 768
+	.a equ 776
+	.b equ 784
+	sub rsp,824
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	lea rdi,[rsp+.a_2]
+	mov rsi,qword [rsp+.a]
+	call edlanes_ifma_load_scalar			; a_2 = the number in a
+	lea rdi,[rsp+.b_2]
+	mov rsi,qword [rsp+.b]
+	call edlanes_ifma_load_scalar			; b_2 = the number in b
+
+	; block: l - 1
+.L0:
+	vpbroadcastq zmm0,[edlanes_ifma_pool.l_less_1_word0]
+	vmovdqu64 [rsp+.minus_one+0*64],zmm0		; minus_one[0] = l_less_1_word0
+	vpbroadcastq zmm1,[edlanes_ifma_pool.l_less_1_word1]
+	vmovdqu64 [rsp+.minus_one+1*64],zmm1		; minus_one[1] = l_less_1_word1
+	vpxorq zmm2,zmm2,zmm2				; 0
+	vmovdqu64 [rsp+.minus_one+2*64],zmm2		; minus_one[2] = 0
+	vpbroadcastq zmm3,[edlanes_ifma_pool.l_less_1_word3]
+	vmovdqu64 [rsp+.minus_one+3*64],zmm3		; minus_one[3] = l_less_1_word3
+.L1:
+	lea rdi,[rsp+.a_2]
+	lea rsi,[rsp+.minus_one]
+	lea rdx,[rsp+.b_2]
+	lea rcx,[rsp+.a_2]
+	call edlanes_ifma_scalar_muladd			; a_2 = minus_one*b_2 + a_2 mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.out]
+	vmovdqu64 zmm0,[rsp+.a_2+0*64]			; a_2[0]
+	vpunpcklqdq zmm1,zmm0,[rsp+.a_2+1*64]
+	vmovdqu64 zmm2,[rsp+.a_2+2*64]			; a_2[2]
+	vpunpcklqdq zmm3,zmm2,[rsp+.a_2+3*64]
+	vpunpckhqdq zmm4,zmm0,[rsp+.a_2+1*64]
+	vpunpckhqdq zmm5,zmm2,[rsp+.a_2+3*64]
+	vshufi64x2 zmm6,zmm1,zmm3,68
+	vshufi64x2 zmm7,zmm1,zmm3,238
+	vshufi64x2 zmm8,zmm4,zmm5,68
+	vshufi64x2 zmm9,zmm4,zmm5,238
+	vshufi64x2 zmm10,zmm6,zmm6,216
+	vshufi64x2 zmm11,zmm7,zmm7,216
+	vshufi64x2 zmm12,zmm8,zmm8,216
+	vshufi64x2 zmm13,zmm9,zmm9,216
+	vmovdqu64 [rdi],ymm10
+	vextracti64x4 [rdi+64],zmm10,1
+	vmovdqu64 [rdi+128],ymm11
+	vextracti64x4 [rdi+192],zmm11,1
+	vmovdqu64 [rdi+32],ymm12
+	vextracti64x4 [rdi+96],zmm12,1
+	vmovdqu64 [rdi+160],ymm13
+	vextracti64x4 [rdi+224],zmm13,1
+.L3:
+	add rsp,824
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_scalar_difference - $, .end - edlanes_ifma_scalar_difference
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_scalar_difference
+	db 0xe, 0xc0, 0x6
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; subtract_scalars(a, b, packs)
+; For any numbers.
+;   inout a, for each of packs: 256 bytes
+;   in    b, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 2944 bytes. Instructions: 17.
+	section .text.edlanes_ifma_subtract_scalars progbits alloc exec nowrite align=64
+	static edlanes_ifma_subtract_scalars:function (edlanes_ifma_subtract_scalars.end - edlanes_ifma_subtract_scalars)
+edlanes_ifma_subtract_scalars:
+	.a equ 0
+	.b equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.a],rdi
+	mov qword [rsp+.b],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.a]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.b]
+	call edlanes_ifma_scalar_difference		; a = a - b mod l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.a],256				; on to a[1]
+	add qword [rsp+.b],256				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_subtract_scalars - $, .end - edlanes_ifma_subtract_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_subtract_scalars
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; multiply_scalars(a, b, packs)
+; For any numbers.
+;   inout a, for each of packs: 256 bytes
+;   in    b, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 3008 bytes. Instructions: 17.
+	section .text.edlanes_ifma_multiply_scalars progbits alloc exec nowrite align=64
+	static edlanes_ifma_multiply_scalars:function (edlanes_ifma_multiply_scalars.end - edlanes_ifma_multiply_scalars)
+edlanes_ifma_multiply_scalars:
+	.a equ 0
+	.b equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.a],rdi
+	mov qword [rsp+.b],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.a]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.b]
+	call edlanes_ifma_scalar_product		; a = a*b mod l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.a],256				; on to a[1]
+	add qword [rsp+.b],256				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_multiply_scalars - $, .end - edlanes_ifma_multiply_scalars
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_multiply_scalars
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; lift_point(total, a)
+; total = a.
+;   out   total: completed (e, f, g, h); limbs up to 2^51.04
+;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+; Stack: 72 bytes. Instructions: 19. Predicted on zen5: 20 cycles.
+	section .text.edlanes_ifma_lift_point progbits alloc exec nowrite align=64
+	static edlanes_ifma_lift_point:function (edlanes_ifma_lift_point.end - edlanes_ifma_lift_point)
+edlanes_ifma_lift_point:
+	.total equ 0
+	.a equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.a],rsi
+
+	; formula: lift
+	;   in:  x1 is a.affine.x, y1 is a.affine.y
+	;   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h
+.L0:
+	mov rdi,qword [rsp+.total]			; E3
+	mov rsi,qword [rsp+.a]				; x1
+	call edlanes_ifma_copy				; E3 = x1
+	mov rdi,qword [rsp+.total]
+	add rdi,320					; F3, in total.f
+	call edlanes_ifma_constant_1			; F3 = 1
+	mov rdi,qword [rsp+.total]
+	add rdi,640					; G3, in total.g
+	call edlanes_ifma_constant_1			; G3 = 1
+	mov rdi,qword [rsp+.total]
+	add rdi,960					; H3, in total.h
+	mov rsi,qword [rsp+.a]
+	add rsi,320					; y1, in a.affine.y
+	call edlanes_ifma_copy				; H3 = y1
+.L1:
+	; end of lift
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_lift_point - $, .end - edlanes_ifma_lift_point
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_lift_point
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; add_part(total, part)
+; total += part.
+;   inout total: completed (e, f, g, h); limbs up to 2^51.04
+;   in    part: completed (e, f, g, h); limbs up to 2^51.04
+; Stack: 3264 bytes. Instructions: 19. Predicted on zen5: 437 cycles.
+	section .text.edlanes_ifma_add_part progbits alloc exec nowrite align=64
+	static edlanes_ifma_add_part:function (edlanes_ifma_add_part.end - edlanes_ifma_add_part)
+edlanes_ifma_add_part:
+	.left equ 0
+	.right equ 1280
+	.total equ 2560
+	.part equ 2568
+	sub rsp,2616
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.part],rsi
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.part]
+	call edlanes_ifma_prepare			; left = part, prepared to be added to
+	lea rdi,[rsp+.right]
+	lea rsi,[rsp+.left]
+	call edlanes_ifma_cache				; right = left, cached to be added
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.total]
+	call edlanes_ifma_prepare			; left = total, prepared to be added to
+	mov rdi,qword [rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.right]
+	call edlanes_ifma_add_cached			; total = left + right
+	add rsp,2616
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_add_part - $, .end - edlanes_ifma_add_part
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_add_part
+	db 0xe, 0xc0, 0x14
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; project_total(point, total)
+; point = total, ready to be encoded.
+;   out   point: projective (x, y, z); limbs up to 2^51.04
+;   in    total: completed (e, f, g, h); limbs up to 2^51.04
+; Stack: 72 bytes. Instructions: 24. Predicted on zen5: 90 cycles.
+	section .text.edlanes_ifma_project_total progbits alloc exec nowrite align=64
+	static edlanes_ifma_project_total:function (edlanes_ifma_project_total.end - edlanes_ifma_project_total)
+edlanes_ifma_project_total:
+	.point equ 0
+	.total equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.point],rdi
+	mov qword [rsp+.total],rsi
+
+	; formula: project
+	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
+	;   out: X3 is point.x, Y3 is point.y, Z3 is point.z
+.L0:
+	mov rdi,qword [rsp+.point]
+	add rdi,320					; Y3, in point.y
+	mov rsi,qword [rsp+.total]
+	add rsi,640					; G1, in total.g
+	mov rdx,qword [rsp+.total]
+	add rdx,960					; H1, in total.h
+	call edlanes_ifma_mul				; Y3 = G1*H1
+	mov rdi,qword [rsp+.point]			; X3
+	mov rsi,qword [rsp+.total]			; E1
+	mov rdx,qword [rsp+.total]
+	add rdx,320					; F1, in total.f
+	call edlanes_ifma_mul				; X3 = E1*F1
+	mov rdi,qword [rsp+.point]
+	add rdi,640					; Z3, in point.z
+	mov rsi,qword [rsp+.total]
+	add rsi,320					; F1, in total.f
+	mov rdx,qword [rsp+.total]
+	add rdx,640					; G1, in total.g
+	call edlanes_ifma_mul				; Z3 = F1*G1
+.L1:
+	; end of project
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_project_total - $, .end - edlanes_ifma_project_total
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_project_total
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; add_points(out, a, b, packs)
+; out = a + b.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+;   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 5888 bytes. Instructions: 28.
+	section .text.edlanes_ifma_add_points progbits alloc exec nowrite align=64
+	static edlanes_ifma_add_points:function (edlanes_ifma_add_points.end - edlanes_ifma_add_points)
+edlanes_ifma_add_points:
+	.totals equ 0
+	.out equ 2560
+	.a equ 2568
+	.b equ 2576
+	.packs equ 2584
+	.rounds_left0 equ 2592
+	sub rsp,2616
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.totals+0*1280]
+	mov rsi,qword [rsp+.a]
+	call edlanes_ifma_lift_point			; totals[0] = a, as a running sum
+	lea rdi,[rsp+.totals+1*1280]
+	mov rsi,qword [rsp+.b]
+	call edlanes_ifma_lift_point			; totals[1] = b, as a running sum
+	lea rdi,[rsp+.totals+0*1280]
+	lea rsi,[rsp+.totals+1*1280]
+	call edlanes_ifma_add_part			; totals[0] += totals[1]
+	mov rdi,qword [rsp+.out]
+	lea rsi,[rsp+.totals+0*1280]
+	call edlanes_ifma_project_total			; out = totals[0], over one denominator
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],960			; on to out[1]
+	add qword [rsp+.a],1152				; on to a[1]
+	add qword [rsp+.b],1152				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,2616
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_add_points - $, .end - edlanes_ifma_add_points
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_add_points
+	db 0xe, 0xc0, 0x14
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; subtract_part(total, part)
+; total -= part.
+;   inout total: completed (e, f, g, h); limbs up to 2^51.04
+;   in    part: completed (e, f, g, h); limbs up to 2^51.04
+; Stack: 3904 bytes. Instructions: 38. Predicted on zen5: 449 cycles.
+	section .text.edlanes_ifma_subtract_part progbits alloc exec nowrite align=64
+	static edlanes_ifma_subtract_part:function (edlanes_ifma_subtract_part.end - edlanes_ifma_subtract_part)
+edlanes_ifma_subtract_part:
+	.left equ 0
+	.left_p equ 0
+	.left_m equ 320
+	.left_z equ 640
+	.left_t equ 960
+	.right_p equ 1280
+	.right equ 1280
+	.right_m equ 1600
+	.right_z equ 1920
+	.right_t equ 2240
+	.temporary equ 2560
+	.temporary_2 equ 2880
+	.total equ 3200
+	.part equ 3208
+	sub rsp,3256
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.part],rsi
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.part]
+	call edlanes_ifma_prepare			; left = part, prepared to be added to
+
+	; formula: cache_negated
+	;   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t
+	;   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t
+.L0:
+	lea rdi,[rsp+.right_z]				; Z3
+	lea rsi,[rsp+.left_z]				; Z1
+	lea rdx,[rsp+.left_z]				; Z1
+	call edlanes_ifma_add				; Z3 = Z1+Z1
+	lea rdi,[rsp+.temporary]			; k
+	call edlanes_ifma_constant_k			; set up the constant k
+	lea rdi,[rsp+.temporary]			; t0
+	lea rsi,[rsp+.left_t]				; T1
+	lea rdx,[rsp+.temporary]			; k
+	call edlanes_ifma_mul				; t0 = T1*k
+	lea rdi,[rsp+.temporary_2]			; 0
+	call edlanes_ifma_constant_0			; set up the constant 0
+	lea rdi,[rsp+.right_t]				; T3
+	lea rsi,[rsp+.temporary_2]			; 0
+	lea rdx,[rsp+.temporary]			; t0
+	call edlanes_ifma_sub				; T3 = 0-t0
+	lea rdi,[rsp+.right_p]				; P3
+	lea rsi,[rsp+.left_m]				; M1
+	call edlanes_ifma_copy				; P3 = M1
+	lea rdi,[rsp+.right_m]				; M3
+	lea rsi,[rsp+.left_p]				; P1
+	call edlanes_ifma_copy				; M3 = P1
+.L1:
+	; end of cache_negated
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.total]
+	call edlanes_ifma_prepare			; left = total, prepared to be added to
+	mov rdi,qword [rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.right]
+	call edlanes_ifma_add_cached			; total = left + right
+	add rsp,3256
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_subtract_part - $, .end - edlanes_ifma_subtract_part
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_subtract_part
+	db 0xe, 0xc0, 0x19
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; subtract_points(out, a, b, packs)
+; out = a - b.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+;   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 6528 bytes. Instructions: 28.
+	section .text.edlanes_ifma_subtract_points progbits alloc exec nowrite align=64
+	static edlanes_ifma_subtract_points:function (edlanes_ifma_subtract_points.end - edlanes_ifma_subtract_points)
+edlanes_ifma_subtract_points:
+	.totals equ 0
+	.out equ 2560
+	.a equ 2568
+	.b equ 2576
+	.packs equ 2584
+	.rounds_left0 equ 2592
+	sub rsp,2616
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.a],rsi
+	mov qword [rsp+.b],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.totals+0*1280]
+	mov rsi,qword [rsp+.a]
+	call edlanes_ifma_lift_point			; totals[0] = a, as a running sum
+	lea rdi,[rsp+.totals+1*1280]
+	mov rsi,qword [rsp+.b]
+	call edlanes_ifma_lift_point			; totals[1] = b, as a running sum
+	lea rdi,[rsp+.totals+0*1280]
+	lea rsi,[rsp+.totals+1*1280]
+	call edlanes_ifma_subtract_part			; totals[0] -= totals[1]
+	mov rdi,qword [rsp+.out]
+	lea rsi,[rsp+.totals+0*1280]
+	call edlanes_ifma_project_total			; out = totals[0], over one denominator
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],960			; on to out[1]
+	add qword [rsp+.a],1152				; on to a[1]
+	add qword [rsp+.b],1152				; on to b[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,2616
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_subtract_points - $, .end - edlanes_ifma_subtract_points
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_subtract_points
+	db 0xe, 0xc0, 0x14
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -29764,261 +35706,365 @@ edlanes_ifma_secret_add:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; add_part(total, part)
-; total += part.
-;   inout total: completed (e, f, g, h); limbs up to 2^51.04
-;   in    part: completed (e, f, g, h); limbs up to 2^51.04
-; Stack: 3264 bytes. Instructions: 19. Predicted on zen5: 437 cycles.
-	section .text.edlanes_ifma_add_part progbits alloc exec nowrite align=64
-	static edlanes_ifma_add_part:function (edlanes_ifma_add_part.end - edlanes_ifma_add_part)
-edlanes_ifma_add_part:
-	.left equ 0
-	.right equ 1280
-	.total equ 2560
-	.part equ 2568
-	sub rsp,2616
+; multiply_points(out, points, scalars, packs)
+; Straus's method with one term, whose scalar is below l.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    scalars, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 16968 bytes. Instructions: 38.
+	section .text.edlanes_ifma_multiply_points progbits alloc exec nowrite align=64
+	static edlanes_ifma_multiply_points:function (edlanes_ifma_multiply_points.end - edlanes_ifma_multiply_points)
+edlanes_ifma_multiply_points:
+	.term equ 0
+	.sum equ 10496
+	.sum_total equ 10496
+	.out equ 12032
+	.points equ 12040
+	.scalars equ 12048
+	.packs equ 12056
+	.rounds_left0 equ 12064
+	.rounds_left1 equ 12072
+	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.total],rdi
-	mov qword [rsp+.part],rsi
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.part]
-	call edlanes_ifma_prepare			; left = part, prepared to be added to
-	lea rdi,[rsp+.right]
-	lea rsi,[rsp+.left]
-	call edlanes_ifma_cache				; right = left, cached to be added
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.total]
-	call edlanes_ifma_prepare			; left = total, prepared to be added to
-	mov rdi,qword [rsp+.total]
-	lea rsi,[rsp+.left]
-	lea rdx,[rsp+.right]
-	call edlanes_ifma_add_cached			; total = left + right
-	add rsp,2616
+	sub rsp,4096
 .U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_add_part - $, .end - edlanes_ifma_add_part
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_add_part
-	db 0xe, 0xc0, 0x14
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
-; subtract_part(total, part)
-; total -= part.
-;   inout total: completed (e, f, g, h); limbs up to 2^51.04
-;   in    part: completed (e, f, g, h); limbs up to 2^51.04
-; Stack: 3904 bytes. Instructions: 38. Predicted on zen5: 449 cycles.
-	section .text.edlanes_ifma_subtract_part progbits alloc exec nowrite align=64
-	static edlanes_ifma_subtract_part:function (edlanes_ifma_subtract_part.end - edlanes_ifma_subtract_part)
-edlanes_ifma_subtract_part:
-	.left equ 0
-	.left_p equ 0
-	.left_m equ 320
-	.left_z equ 640
-	.left_t equ 960
-	.right_p equ 1280
-	.right equ 1280
-	.right_m equ 1600
-	.right_z equ 1920
-	.right_t equ 2240
-	.temporary equ 2560
-	.temporary_2 equ 2880
-	.total equ 3200
-	.part equ 3208
-	sub rsp,3256
-.U0:
 	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.total],rdi
-	mov qword [rsp+.part],rsi
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.part]
-	call edlanes_ifma_prepare			; left = part, prepared to be added to
+	sub rsp,3896
+.U2:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.scalars],rdx
+	mov qword [rsp+.packs],rcx
 
-	; formula: cache_negated
-	;   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t
-	;   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
 .L0:
-	lea rdi,[rsp+.right_z]				; Z3
-	lea rsi,[rsp+.left_z]				; Z1
-	lea rdx,[rsp+.left_z]				; Z1
-	call edlanes_ifma_add				; Z3 = Z1+Z1
-	lea rdi,[rsp+.temporary]			; k
-	call edlanes_ifma_constant_k			; set up the constant k
-	lea rdi,[rsp+.temporary]			; t0
-	lea rsi,[rsp+.left_t]				; T1
-	lea rdx,[rsp+.temporary]			; k
-	call edlanes_ifma_mul				; t0 = T1*k
-	lea rdi,[rsp+.temporary_2]			; 0
-	call edlanes_ifma_constant_0			; set up the constant 0
-	lea rdi,[rsp+.right_t]				; T3
-	lea rsi,[rsp+.temporary_2]			; 0
-	lea rdx,[rsp+.temporary]			; t0
-	call edlanes_ifma_sub				; T3 = 0-t0
-	lea rdi,[rsp+.right_p]				; P3
-	lea rsi,[rsp+.left_m]				; M1
-	call edlanes_ifma_copy				; P3 = M1
-	lea rdi,[rsp+.right_m]				; M3
-	lea rsi,[rsp+.left_p]				; P1
-	call edlanes_ifma_copy				; M3 = P1
+	lea rdi,[rsp+.term]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_ifma_secret_term			; term = the multiples of points and the digits of scalars
+	lea rdi,[rsp+.sum]
+	call edlanes_ifma_open_sum			; sum.total = the neutral point, sum.s = 0
+
+	; loop, 64 times
+	mov qword [rsp+.rounds_left0],64
 .L1:
-	; end of cache_negated
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.total]
-	call edlanes_ifma_prepare			; left = total, prepared to be added to
-	mov rdi,qword [rsp+.total]
-	lea rsi,[rsp+.left]
-	lea rdx,[rsp+.right]
-	call edlanes_ifma_add_cached			; total = left + right
-	add rsp,3256
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_subtract_part - $, .end - edlanes_ifma_subtract_part
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_subtract_part
-	db 0xe, 0xc0, 0x19
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
-; lift_pair(points, pair)
-; Two decoded points a lane, as running sums.
-;   out   points: 2 x completed (e, f, g, h); limbs up to 2^51.04
-;   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-; Stack: 72 bytes. Instructions: 35. Predicted on zen5: 40 cycles.
-	section .text.edlanes_ifma_lift_pair progbits alloc exec nowrite align=64
-	static edlanes_ifma_lift_pair:function (edlanes_ifma_lift_pair.end - edlanes_ifma_lift_pair)
-edlanes_ifma_lift_pair:
-	.points equ 0
-	.pair equ 8
-	sub rsp,56
-.U0:
-	mov qword [rsp+.points],rdi
-	mov qword [rsp+.pair],rsi
-
-	; formula: lift
-	;   in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y
-	;   out: E3 is points[0].e, F3 is points[0].f, G3 is points[0].g, H3 is points[0].h
-.L0:
-	mov rdi,qword [rsp+.points]			; E3
-	mov rsi,qword [rsp+.pair]			; x1
-	call edlanes_ifma_copy				; E3 = x1
-	mov rdi,qword [rsp+.points]
-	add rdi,320					; F3, in points[0].f
-	call edlanes_ifma_constant_1			; F3 = 1
-	mov rdi,qword [rsp+.points]
-	add rdi,640					; G3, in points[0].g
-	call edlanes_ifma_constant_1			; G3 = 1
-	mov rdi,qword [rsp+.points]
-	add rdi,960					; H3, in points[0].h
-	mov rsi,qword [rsp+.pair]
-	add rsi,320					; y1, in pair[0].affine.y
-	call edlanes_ifma_copy				; H3 = y1
-.L1:
-	; end of lift
-
-	; formula: lift
-	;   in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y
-	;   out: E3 is points[1].e, F3 is points[1].f, G3 is points[1].g, H3 is points[1].h
+	lea rdi,[rsp+.sum_total]
+	lea rsi,[rsp+.term]
+	call edlanes_ifma_secret_add			; sum.total += the next digit of term times its point, reading every multiple
+	sub qword [rsp+.rounds_left0],1
+	jz .L2						; the last round ends here
+	lea rdi,[rsp+.sum]
+	call edlanes_ifma_double_sum			; sum.total = 16*sum.total
+	jmp .L1						; end of the loop
 .L2:
-	mov rdi,qword [rsp+.points]
-	add rdi,1280					; E3, in points[1].e
-	mov rsi,qword [rsp+.pair]
-	add rsi,1152					; x1, in pair[1].affine.x
-	call edlanes_ifma_copy				; E3 = x1
-	mov rdi,qword [rsp+.points]
-	add rdi,1600					; F3, in points[1].f
-	call edlanes_ifma_constant_1			; F3 = 1
-	mov rdi,qword [rsp+.points]
-	add rdi,1920					; G3, in points[1].g
-	call edlanes_ifma_constant_1			; G3 = 1
-	mov rdi,qword [rsp+.points]
-	add rdi,2240					; H3, in points[1].h
-	mov rsi,qword [rsp+.pair]
-	add rsi,1472					; y1, in pair[1].affine.y
-	call edlanes_ifma_copy				; H3 = y1
+	mov rdi,qword [rsp+.out]
+	lea rsi,[rsp+.sum_total]
+	call edlanes_ifma_project_total			; out = sum.total, over one denominator
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.out],960			; on to out[1]
+	add qword [rsp+.points],1152			; on to points[1]
+	add qword [rsp+.scalars],256			; on to scalars[1]
+	jmp .L0						; end of the loop
 .L3:
-	; end of lift
-	add rsp,56
-.U1:
+	add rsp,12088
+.U3:
 	ret
 .end:
 	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_lift_pair - $, .end - edlanes_ifma_lift_pair
+	dd 44, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_multiply_points - $, .end - edlanes_ifma_multiply_points
 	db 0
 	db 4
-	dd .U0 - edlanes_ifma_lift_pair
-	db 0xe, 0x40
+	dd .U0 - edlanes_ifma_multiply_points
+	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
+	db 0xe, 0x88, 0x40
+	db 4
+	dd .U2 - .U1
+	db 0xe, 0xc0, 0x5e
+	db 4
+	dd .U3 - .U2
 	db 0xe, 0x8
-	times 1 db 0
 
-; project_total(point, total)
-; point = total, ready to be encoded.
+; comb_point(point, s)
+; For s below l.
 ;   out   point: projective (x, y, z); limbs up to 2^51.04
-;   in    total: completed (e, f, g, h); limbs up to 2^51.04
-; Stack: 72 bytes. Instructions: 24. Predicted on zen5: 90 cycles.
-	section .text.edlanes_ifma_project_total progbits alloc exec nowrite align=64
-	static edlanes_ifma_project_total:function (edlanes_ifma_project_total.end - edlanes_ifma_project_total)
-edlanes_ifma_project_total:
-	.point equ 0
-	.total equ 8
-	sub rsp,56
+;   in    s: 256 bytes
+; Stack: 8640 bytes. Instructions: 11. Predicted on zen5: 15679 cycles.
+	section .text.edlanes_ifma_comb_point progbits alloc exec nowrite align=64
+	static edlanes_ifma_comb_point:function (edlanes_ifma_comb_point.end - edlanes_ifma_comb_point)
+edlanes_ifma_comb_point:
+	.s_2 equ 0
+	.point equ 256
+	.s equ 264
+	sub rsp,312
 .U0:
 	mov qword [rsp+.point],rdi
-	mov qword [rsp+.total],rsi
+	mov qword [rsp+.s],rsi
+	lea rdi,[rsp+.s_2]
+	mov rsi,qword [rsp+.s]
+	call edlanes_ifma_load_scalar			; s_2 = the number in s
+	mov rdi,qword [rsp+.point]
+	lea rsi,[rsp+.s_2]
+	call edlanes_ifma_secret_comb			; point = s_2*B, in constant time
+	add rsp,312
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_comb_point - $, .end - edlanes_ifma_comb_point
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_comb_point
+	db 0xe, 0xc0, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
 
-	; formula: project
-	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
-	;   out: X3 is point.x, Y3 is point.y, Z3 is point.z
+; base_points(out, scalars, packs)
+; For scalars below l.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+;   in    scalars, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 8704 bytes. Instructions: 16.
+	section .text.edlanes_ifma_base_points progbits alloc exec nowrite align=64
+	static edlanes_ifma_base_points:function (edlanes_ifma_base_points.end - edlanes_ifma_base_points)
+edlanes_ifma_base_points:
+	.out equ 0
+	.scalars equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.scalars],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
 .L0:
-	mov rdi,qword [rsp+.point]
-	add rdi,320					; Y3, in point.y
-	mov rsi,qword [rsp+.total]
-	add rsi,640					; G1, in total.g
-	mov rdx,qword [rsp+.total]
-	add rdx,960					; H1, in total.h
-	call edlanes_ifma_mul				; Y3 = G1*H1
-	mov rdi,qword [rsp+.point]			; X3
-	mov rsi,qword [rsp+.total]			; E1
-	mov rdx,qword [rsp+.total]
-	add rdx,320					; F1, in total.f
-	call edlanes_ifma_mul				; X3 = E1*F1
-	mov rdi,qword [rsp+.point]
-	add rdi,640					; Z3, in point.z
-	mov rsi,qword [rsp+.total]
-	add rsi,320					; F1, in total.f
-	mov rdx,qword [rsp+.total]
-	add rdx,640					; G1, in total.g
-	call edlanes_ifma_mul				; Z3 = F1*G1
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.scalars]
+	call edlanes_ifma_comb_point			; out = scalars*B
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],960			; on to out[1]
+	add qword [rsp+.scalars],256			; on to scalars[1]
+	jmp .L0						; end of the loop
 .L1:
-	; end of project
 	add rsp,56
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_project_total - $, .end - edlanes_ifma_project_total
+	dd edlanes_ifma_base_points - $, .end - edlanes_ifma_base_points
 	db 0
 	db 4
-	dd .U0 - edlanes_ifma_project_total
+	dd .U0 - edlanes_ifma_base_points
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 	times 1 db 0
+
+; comb_point_alone(point, s)
+; For one s below l, which every lane holds.
+;   out   point: projective (x, y, z); limbs up to 2^51.04
+;   in    s: 256 bytes
+; Stack: 8200 bytes. Instructions: 11. Predicted on zen5: 3112 cycles.
+	section .text.edlanes_ifma_comb_point_alone progbits alloc exec nowrite align=64
+	static edlanes_ifma_comb_point_alone:function (edlanes_ifma_comb_point_alone.end - edlanes_ifma_comb_point_alone)
+edlanes_ifma_comb_point_alone:
+	.s_2 equ 0
+	.point equ 256
+	.s equ 264
+	sub rsp,312
+.U0:
+	mov qword [rsp+.point],rdi
+	mov qword [rsp+.s],rsi
+	lea rdi,[rsp+.s_2]
+	mov rsi,qword [rsp+.s]
+	call edlanes_ifma_load_scalar			; s_2 = the number in s
+	mov rdi,qword [rsp+.point]
+	lea rsi,[rsp+.s_2]
+	call edlanes_ifma_dealt_comb			; point = s_2*B in the first lane, in constant time
+	add rsp,312
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_comb_point_alone - $, .end - edlanes_ifma_comb_point_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_comb_point_alone
+	db 0xe, 0xc0, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; base_points_alone(out, scalars)
+; For one scalar below l, which every lane holds.
+;   out   out: projective (x, y, z); limbs up to 2^51.04
+;   in    scalars: 256 bytes
+; Stack: 8264 bytes. Instructions: 8. Predicted on zen5: 3112 cycles.
+	section .text.edlanes_ifma_base_points_alone progbits alloc exec nowrite align=64
+	static edlanes_ifma_base_points_alone:function (edlanes_ifma_base_points_alone.end - edlanes_ifma_base_points_alone)
+edlanes_ifma_base_points_alone:
+	.out equ 0
+	.scalars equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.scalars],rsi
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.scalars]
+	call edlanes_ifma_comb_point_alone		; out = scalars*B in the first lane
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_base_points_alone - $, .end - edlanes_ifma_base_points_alone
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_base_points_alone
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; make_secret_terms(terms, points, scalars, packs)
+; The scalars are below l. No branch or address depends on the data.
+;   out   terms, for each of packs: secret_term (table, rest); limbs up to 2^51.04
+;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    scalars, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 4936 bytes. Instructions: 19.
+	section .text.edlanes_ifma_make_secret_terms progbits alloc exec nowrite align=64
+	static edlanes_ifma_make_secret_terms:function (edlanes_ifma_make_secret_terms.end - edlanes_ifma_make_secret_terms)
+edlanes_ifma_make_secret_terms:
+	.terms equ 0
+	.points equ 8
+	.scalars equ 16
+	.packs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.scalars],rdx
+	mov qword [rsp+.packs],rcx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.scalars]
+	call edlanes_ifma_secret_term			; terms = the multiples of points and the digits of scalars
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],10496			; on to terms[1]
+	add qword [rsp+.points],1152			; on to points[1]
+	add qword [rsp+.scalars],256			; on to scalars[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_make_secret_terms - $, .end - edlanes_ifma_make_secret_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_make_secret_terms
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; sum_secret_terms(sum, terms, packs)
+; Straus's method, reading whole tables. No branch or address depends on the data. It uses the terms up.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   inout terms, for each of packs: secret_term (table, rest); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 6272 bytes. Instructions: 28.
+	section .text.edlanes_ifma_sum_secret_terms progbits alloc exec nowrite align=64
+	static edlanes_ifma_sum_secret_terms:function (edlanes_ifma_sum_secret_terms.end - edlanes_ifma_sum_secret_terms)
+edlanes_ifma_sum_secret_terms:
+	.part equ 0
+	.part_total equ 0
+	.sum equ 1536
+	.terms equ 1544
+	.packs equ 1552
+	.term0 equ 1560
+	.rounds_left1 equ 1568
+	.rounds_left2 equ 1576
+	sub rsp,1592
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.terms],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.part]
+	call edlanes_ifma_open_sum			; part.total = the neutral point, part.s = 0
+
+	; loop, 64 times
+	mov qword [rsp+.rounds_left2],64
+.L0:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term0],rax			; term0 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L1:
+	lea rdi,[rsp+.part_total]
+	mov rsi,qword [rsp+.term0]
+	call edlanes_ifma_secret_add			; part.total += the next digit of term0 times its point, reading every multiple
+	sub qword [rsp+.rounds_left1],1
+	jz .L2						; the last round ends here
+	add qword [rsp+.term0],10496			; on to term0[1]
+	jmp .L1						; end of the loop
+.L2:
+	sub qword [rsp+.rounds_left2],1
+	jz .L3						; the last round ends here
+	lea rdi,[rsp+.part]
+	call edlanes_ifma_double_sum			; part.total = 16*part.total
+	jmp .L0						; end of the loop
+.L3:
+	mov rdi,qword [rsp+.sum]
+	lea rsi,[rsp+.part_total]
+	call edlanes_ifma_add_part			; sum.total += part.total
+	add rsp,1592
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_sum_secret_terms - $, .end - edlanes_ifma_sum_secret_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_sum_secret_terms
+	db 0xe, 0xc0, 0xc
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
 
 ; fold_lanes(point, total)
 ; Every lane gets the sum of the lanes' points.
@@ -30140,6 +36186,241 @@ edlanes_ifma_fold_lanes:
 	db 0xe, 0x80, 0x29
 	db 4
 	dd .U2 - .U1
+	db 0xe, 0x8
+
+; sum_straus_terms(sum, terms, packs)
+; Straus's method. It uses the terms up.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   inout terms, for each of packs: term (table, digit, rest)
+;   in    packs: a count, at least 1
+; Stack: 5504 bytes. Instructions: 28.
+	section .text.edlanes_ifma_sum_straus_terms progbits alloc exec nowrite align=64
+	static edlanes_ifma_sum_straus_terms:function (edlanes_ifma_sum_straus_terms.end - edlanes_ifma_sum_straus_terms)
+edlanes_ifma_sum_straus_terms:
+	.part equ 0
+	.part_total equ 0
+	.sum equ 1536
+	.terms equ 1544
+	.packs equ 1552
+	.term0 equ 1560
+	.rounds_left1 equ 1568
+	.rounds_left2 equ 1576
+	sub rsp,1592
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.terms],rsi
+	mov qword [rsp+.packs],rdx
+	lea rdi,[rsp+.part]
+	call edlanes_ifma_open_sum			; part.total = the neutral point, part.s = 0
+
+	; loop, 64 times
+	mov qword [rsp+.rounds_left2],64
+.L0:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term0],rax			; term0 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L1:
+	lea rdi,[rsp+.part_total]
+	mov rsi,qword [rsp+.term0]
+	call edlanes_ifma_straus_add			; part.total += +-term0.table[term0.digit], and on to the next digit
+	sub qword [rsp+.rounds_left1],1
+	jz .L2						; the last round ends here
+	add qword [rsp+.term0],11840			; on to term0[1]
+	jmp .L1						; end of the loop
+.L2:
+	sub qword [rsp+.rounds_left2],1
+	jz .L3						; the last round ends here
+	lea rdi,[rsp+.part]
+	call edlanes_ifma_double_sum			; part.total = 16*part.total
+	jmp .L0						; end of the loop
+.L3:
+	mov rdi,qword [rsp+.sum]
+	lea rsi,[rsp+.part_total]
+	call edlanes_ifma_add_part			; sum.total += part.total
+	add rsp,1592
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_sum_straus_terms - $, .end - edlanes_ifma_sum_straus_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_sum_straus_terms
+	db 0xe, 0xc0, 0xc
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; sum_bucket_terms(sum, buckets, terms, packs)
+; Pippenger's method.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   out   buckets: 129 x 1280 bytes
+;   in    terms, for each of packs: bucket_term (digits, points)
+;   in    packs: a count, at least 1
+; Stack: 6272 bytes. Instructions: 102.
+	section .text.edlanes_ifma_sum_bucket_terms progbits alloc exec nowrite align=64
+	static edlanes_ifma_sum_bucket_terms:function (edlanes_ifma_sum_bucket_terms.end - edlanes_ifma_sum_bucket_terms)
+edlanes_ifma_sum_bucket_terms:
+	.part equ 0
+	.part_total equ 0
+	.sum equ 1536
+	.buckets equ 1544
+	.terms equ 1552
+	.packs equ 1560
+	.term0 equ 1568
+	.rounds_left1 equ 1576
+	.rounds_left2 equ 1584
+	.term3 equ 1592
+	.rounds_left4 equ 1600
+	.rounds_left5 equ 1608
+	.term6 equ 1616
+	.rounds_left7 equ 1624
+	.rounds_left8 equ 1632
+	.term9 equ 1640
+	.rounds_left10 equ 1648
+	sub rsp,1656
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.buckets],rsi
+	mov qword [rsp+.terms],rdx
+	mov qword [rsp+.packs],rcx
+	lea rdi,[rsp+.part]
+	call edlanes_ifma_open_sum			; part.total = the neutral point, part.s = 0
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_ifma_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term0],rax			; term0 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L0:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term0]
+	add rsi,256					; term0.points
+	mov rdx,qword [rsp+.term0]
+	add rdx,24					; term0.digits+24
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+24[i]
+	sub qword [rsp+.rounds_left1],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.term0],1280			; on to term0[1]
+	jmp .L0						; end of the loop
+.L1:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_ifma_drain_buckets			; part.total += j*buckets[j], for each j
+
+	; loop, 16 times
+	mov qword [rsp+.rounds_left2],16
+.L2:
+	lea rdi,[rsp+.part]
+	call edlanes_ifma_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left2],1
+	jnz .L2						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_ifma_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term3],rax			; term3 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left4],rax
+.L3:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term3]
+	add rsi,256					; term3.points
+	mov rdx,qword [rsp+.term3]
+	add rdx,16					; term3.digits+16
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+16[i]
+	sub qword [rsp+.rounds_left4],1
+	jz .L4						; the last round ends here
+	add qword [rsp+.term3],1280			; on to term3[1]
+	jmp .L3						; end of the loop
+.L4:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_ifma_drain_buckets			; part.total += j*buckets[j], for each j
+
+	; loop, 16 times
+	mov qword [rsp+.rounds_left5],16
+.L5:
+	lea rdi,[rsp+.part]
+	call edlanes_ifma_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left5],1
+	jnz .L5						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_ifma_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term6],rax			; term6 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left7],rax
+.L6:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term6]
+	add rsi,256					; term6.points
+	mov rdx,qword [rsp+.term6]
+	add rdx,8					; term6.digits+8
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+8[i]
+	sub qword [rsp+.rounds_left7],1
+	jz .L7						; the last round ends here
+	add qword [rsp+.term6],1280			; on to term6[1]
+	jmp .L6						; end of the loop
+.L7:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_ifma_drain_buckets			; part.total += j*buckets[j], for each j
+
+	; loop, 16 times
+	mov qword [rsp+.rounds_left8],16
+.L8:
+	lea rdi,[rsp+.part]
+	call edlanes_ifma_double_sum			; part.total = 16*part.total
+	sub qword [rsp+.rounds_left8],1
+	jnz .L8						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_ifma_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term9],rax			; term9 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left10],rax
+.L9:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term9]
+	add rsi,256					; term9.points
+	mov rdx,qword [rsp+.term9]
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits[i]
+	sub qword [rsp+.rounds_left10],1
+	jz .L10						; the last round ends here
+	add qword [rsp+.term9],1280			; on to term9[1]
+	jmp .L9						; end of the loop
+.L10:
+	lea rdi,[rsp+.part]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_ifma_drain_buckets			; part.total += j*buckets[j], for each j
+	mov rdi,qword [rsp+.sum]
+	lea rsi,[rsp+.part_total]
+	call edlanes_ifma_add_part			; sum.total += part.total
+	add rsp,1656
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_sum_bucket_terms - $, .end - edlanes_ifma_sum_bucket_terms
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_sum_bucket_terms
+	db 0xe, 0x80, 0xd
+	db 4
+	dd .U1 - .U0
 	db 0xe, 0x8
 
 ; fold_buckets(point, total)
@@ -30326,6 +36607,59 @@ edlanes_ifma_decode_edwards:
 	db 0xe, 0x8
 	times 1 db 0
 
+; read_edwards(good, points, bytes, pairs)
+; Decodes two packs at a time.
+;   out   good, for each of pairs: 2 x vector
+;   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    bytes, for each of pairs: 2 x 256 bytes
+;   in    pairs: a count, at least 1
+; Stack: 6792 bytes. Instructions: 19.
+	section .text.edlanes_ifma_read_edwards progbits alloc exec nowrite align=64
+	static edlanes_ifma_read_edwards:function (edlanes_ifma_read_edwards.end - edlanes_ifma_read_edwards)
+edlanes_ifma_read_edwards:
+	.good equ 0
+	.points equ 8
+	.bytes equ 16
+	.pairs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.good],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.bytes],rdx
+	mov qword [rsp+.pairs],rcx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.good]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.bytes]
+	call edlanes_ifma_decode_edwards		; points = the two points that bytes encodes, good = whether each is canonical and on the curve
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.good],128			; on to good[1]
+	add qword [rsp+.points],2304			; on to points[1]
+	add qword [rsp+.bytes],512			; on to bytes[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_read_edwards - $, .end - edlanes_ifma_read_edwards
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_read_edwards
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; encode_edwards(bytes, point)
 ; Writes each lane's point in its canonical encoding.
 ;   out   bytes: 256 bytes
@@ -30353,6 +36687,54 @@ edlanes_ifma_encode_edwards:
 	db 0
 	db 4
 	dd .U0 - edlanes_ifma_encode_edwards
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; write_edwards(bytes, points, packs)
+; As RFC 8032 has them.
+;   out   bytes, for each of packs: 256 bytes
+;   in    points, for each of packs: projective (x, y, z); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 1920 bytes. Instructions: 16.
+	section .text.edlanes_ifma_write_edwards progbits alloc exec nowrite align=64
+	static edlanes_ifma_write_edwards:function (edlanes_ifma_write_edwards.end - edlanes_ifma_write_edwards)
+edlanes_ifma_write_edwards:
+	.bytes equ 0
+	.points equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.points]
+	call edlanes_ifma_encode_edwards		; bytes = the encoding of points
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.bytes],256			; on to bytes[1]
+	add qword [rsp+.points],960			; on to points[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_write_edwards - $, .end - edlanes_ifma_write_edwards
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_write_edwards
 	db 0xe, 0x40
 	db 4
 	dd .U1 - .U0
@@ -30462,6 +36844,54 @@ edlanes_ifma_validate_edwards:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; validate_points(good, points, pairs)
+; For what read_edwards has decoded.
+;   out   good, for each of pairs: 2 x vector
+;   in    points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    pairs: a count, at least 1
+; Stack: 10944 bytes. Instructions: 16.
+	section .text.edlanes_ifma_validate_points progbits alloc exec nowrite align=64
+	static edlanes_ifma_validate_points:function (edlanes_ifma_validate_points.end - edlanes_ifma_validate_points)
+edlanes_ifma_validate_points:
+	.good equ 0
+	.points equ 8
+	.pairs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.good],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.pairs],rdx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.good]
+	mov rsi,qword [rsp+.points]
+	call edlanes_ifma_validate_edwards		; good = whether each of points is canonical and has order l
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.good],128			; on to good[1]
+	add qword [rsp+.points],2304			; on to points[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_validate_points - $, .end - edlanes_ifma_validate_points
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_validate_points
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; montgomery_u(bytes, encodings)
 ; Writes u = (1 + y)/(1 - y), for the y of each lane's encoding.
 ;   out   bytes: 256 bytes
@@ -30516,6 +36946,54 @@ edlanes_ifma_montgomery_u:
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
+
+; convert_keys(out, bytes, packs)
+; From Ed25519's keys to those of X25519.
+;   out   out, for each of packs: 256 bytes
+;   in    bytes, for each of packs: 256 bytes
+;   in    packs: a count, at least 1
+; Stack: 2496 bytes. Instructions: 16.
+	section .text.edlanes_ifma_convert_keys progbits alloc exec nowrite align=64
+	static edlanes_ifma_convert_keys:function (edlanes_ifma_convert_keys.end - edlanes_ifma_convert_keys)
+edlanes_ifma_convert_keys:
+	.out equ 0
+	.bytes equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.bytes],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.out]
+	mov rsi,qword [rsp+.bytes]
+	call edlanes_ifma_montgomery_u			; out = the u of the point that bytes holds
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],256			; on to out[1]
+	add qword [rsp+.bytes],256			; on to bytes[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_convert_keys - $, .end - edlanes_ifma_convert_keys
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_convert_keys
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
 
 ; ristretto_start(state, w, bytes)
 ; Reads s, and makes the radicand.
@@ -31228,6 +37706,59 @@ edlanes_ifma_decode_ristretto:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
+; read_ristretto(good, points, bytes, pairs)
+; Decodes two packs at a time.
+;   out   good, for each of pairs: 2 x vector
+;   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    bytes, for each of pairs: 2 x 256 bytes
+;   in    pairs: a count, at least 1
+; Stack: 8712 bytes. Instructions: 19.
+	section .text.edlanes_ifma_read_ristretto progbits alloc exec nowrite align=64
+	static edlanes_ifma_read_ristretto:function (edlanes_ifma_read_ristretto.end - edlanes_ifma_read_ristretto)
+edlanes_ifma_read_ristretto:
+	.good equ 0
+	.points equ 8
+	.bytes equ 16
+	.pairs equ 24
+	.rounds_left0 equ 32
+	sub rsp,56
+.U0:
+	mov qword [rsp+.good],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.bytes],rdx
+	mov qword [rsp+.pairs],rcx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.good]
+	mov rsi,qword [rsp+.points]
+	mov rdx,qword [rsp+.bytes]
+	call edlanes_ifma_decode_ristretto		; points = the two elements that bytes encodes, good = whether each is one
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.good],128			; on to good[1]
+	add qword [rsp+.points],2304			; on to points[1]
+	add qword [rsp+.bytes],512			; on to bytes[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_read_ristretto - $, .end - edlanes_ifma_read_ristretto
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_read_ristretto
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; encode_ristretto(bytes, point)
 ; Writes the encoding of each lane's element, given any point that stands for it.
 ;   out   bytes: 256 bytes
@@ -31610,6 +38141,54 @@ edlanes_ifma_encode_ristretto:
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
+
+; write_ristretto(bytes, points, packs)
+; As RFC 9496 has them.
+;   out   bytes, for each of packs: 256 bytes
+;   in    points, for each of packs: projective (x, y, z); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 5448 bytes. Instructions: 16.
+	section .text.edlanes_ifma_write_ristretto progbits alloc exec nowrite align=64
+	static edlanes_ifma_write_ristretto:function (edlanes_ifma_write_ristretto.end - edlanes_ifma_write_ristretto)
+edlanes_ifma_write_ristretto:
+	.bytes equ 0
+	.points equ 8
+	.packs equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.points],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.points]
+	call edlanes_ifma_encode_ristretto		; bytes = the ristretto encoding of points
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.bytes],256			; on to bytes[1]
+	add qword [rsp+.points],960			; on to points[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_write_ristretto - $, .end - edlanes_ifma_write_ristretto
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_write_ristretto
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
 
 ; map_start(state, w, bytes)
 ; Reads t, and makes Elligator's ratio.
@@ -32267,6 +38846,66 @@ edlanes_ifma_map_ristretto:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
+; derive_elements(out, strings, packs)
+; RFC 9496's way from 64 uniform bytes to an element.
+;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+;   in    strings, for each of packs: 512 bytes
+;   in    packs: a count, at least 1
+; Stack: 12552 bytes. Instructions: 27.
+	section .text.edlanes_ifma_derive_elements progbits alloc exec nowrite align=64
+	static edlanes_ifma_derive_elements:function (edlanes_ifma_derive_elements.end - edlanes_ifma_derive_elements)
+edlanes_ifma_derive_elements:
+	.halves equ 0
+	.totals equ 512
+	.out equ 3072
+	.strings equ 3080
+	.packs equ 3088
+	.rounds_left0 equ 3096
+	sub rsp,3128
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.strings],rsi
+	mov qword [rsp+.packs],rdx
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.halves+0*256]
+	lea rsi,[rsp+.halves+1*256]
+	mov rdx,qword [rsp+.strings]
+	call edlanes_ifma_read_entries			; halves[0], halves[1] = the two rows of strings
+	lea rdi,[rsp+.totals]
+	lea rsi,[rsp+.halves]
+	call edlanes_ifma_map_ristretto			; totals = what RFC 9496's MAP gives for the two numbers in halves
+	lea rdi,[rsp+.totals+0*1280]
+	lea rsi,[rsp+.totals+1*1280]
+	call edlanes_ifma_add_part			; totals[0] += totals[1]
+	mov rdi,qword [rsp+.out]
+	lea rsi,[rsp+.totals+0*1280]
+	call edlanes_ifma_project_total			; out = totals[0], over one denominator
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.out],960			; on to out[1]
+	add qword [rsp+.strings],512			; on to strings[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,3128
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_derive_elements - $, .end - edlanes_ifma_derive_elements
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_derive_elements
+	db 0xe, 0xc0, 0x18
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 	section .rodata.edlanes_ifma_pool progbits alloc noexec nowrite align=64
 edlanes_ifma_pool:
 .zero:
@@ -32497,6 +39136,18 @@ edlanes_ifma_pool:
 	dq 0x73d217f
 .delta_limb4:
 	dq 0x14de
+.mask_32_bits:
+	dq 0xffffffff
+.minus_l_from_bit_0:
+	dq 0xa30a2c13
+.minus_l_from_bit_32:
+	dq 0xa7ed9ce5
+.minus_l_from_bit_64:
+	dq 0x5d086329
+.minus_l_from_bit_96:
+	dq 0xeb210621
+.minus_l_from_bit_224:
+	dq 0xefffffff
 .double_2_to_52:
 	dq 0x4330000000000000
 .double_n_from_bit_0:
@@ -32600,7 +39251,11 @@ edlanes_ifma_pool:
 .By_limb4:
 	dq 0x6666666666666
 .mask_2_bits:
-	dq 0x3
+	dq 0x3, 0x0, 0x0, 0x0
+	dq 0x0, 0x0, 0x0, 0x0
+.lanes_4567:
+	dq 0x0, 0x0, 0x0, 0x0
+	dq 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff
 .entry_of_512_bytes:
 .number_512:
 	dq 0x200
@@ -32612,7 +39267,7 @@ edlanes_ifma_pool:
 .coordinate_at_196736:
 	dq 0x30080
 .coordinate_at_196768:
-	dq 0x300a0
+	dq 0x300a0, 0x0, 0x0, 0x0
 .lanes_1:
 	dq 0x0, 0xffffffffffffffff, 0x0, 0x0
 	dq 0x0, 0x0, 0x0, 0x0
@@ -32628,9 +39283,6 @@ edlanes_ifma_pool:
 .lanes_7:
 	dq 0x0, 0x0, 0x0, 0x0
 	dq 0x0, 0x0, 0x0, 0xffffffffffffffff
-.lanes_4567:
-	dq 0x0, 0x0, 0x0, 0x0
-	dq 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff
 .lanes_04:
 	dq 0xffffffffffffffff, 0x0, 0x0, 0x0
 	dq 0xffffffffffffffff, 0x0, 0x0, 0x0
@@ -32675,38 +39327,6 @@ edlanes_ifma_pool:
 	dq 0x0, 0xffffffffffffffff, 0x0, 0xffffffffffffffff
 .number_256:
 	dq 0x100
-.mask_30_bits:
-	dq 0x3fffffff
-.prime_from_bit_0:
-	dq 0x3fffffed
-.prime_from_bit_240:
-	dq 0x7fff
-.first_e_limb0:
-	dq 0x3e6788dd407e
-.first_e_limb1:
-	dq 0x479f8e8992cad
-.first_e_limb2:
-	dq 0x5ac5242a8c6
-.first_e_limb3:
-	dq 0x6e0c2ad8d9127
-.first_e_limb4:
-	dq 0x4469d9422c905
-.bit_32:
-	dq 0x100000000
-.word_fffffffffffffffe:
-	dq 0xfffffffffffffffe
-.raise_both:
-	dq 0x4000000040000000
-.mask_32_bits:
-	dq 0xffffffff
-.column_bias:
-	dq 0x3fffffff00000000
-.bit_30:
-	dq 0x40000000
-.bias_7ffffffffffed0:
-	dq 0x7ffffffffffed0
-.bias_3ffffffffffff8:
-	dq 0x3ffffffffffff8
 .halves_of_6_bits:
 	dq 0x820820820820
 .mask_6_bits:
@@ -32762,6 +39382,36 @@ edlanes_ifma_pool:
 .lanes_6:
 	dq 0x0, 0x0, 0x0, 0x0
 	dq 0x0, 0x0, 0xffffffffffffffff, 0x0
+.mask_30_bits:
+	dq 0x3fffffff
+.prime_from_bit_0:
+	dq 0x3fffffed
+.prime_from_bit_240:
+	dq 0x7fff
+.first_e_limb0:
+	dq 0x3e6788dd407e
+.first_e_limb1:
+	dq 0x479f8e8992cad
+.first_e_limb2:
+	dq 0x5ac5242a8c6
+.first_e_limb3:
+	dq 0x6e0c2ad8d9127
+.first_e_limb4:
+	dq 0x4469d9422c905
+.bit_32:
+	dq 0x100000000
+.word_fffffffffffffffe:
+	dq 0xfffffffffffffffe
+.raise_both:
+	dq 0x4000000040000000
+.column_bias:
+	dq 0x3fffffff00000000
+.bit_30:
+	dq 0x40000000
+.bias_7ffffffffffed0:
+	dq 0x7ffffffffffed0
+.bias_3ffffffffffff8:
+	dq 0x3ffffffffffff8
 .top_of_each_4_bits:
 	dq 0x8888888888888888
 .l_less_halves_of_4_bits_from_bit_0:
@@ -32810,6 +39460,12 @@ edlanes_ifma_pool:
 	dq 0x100000000000
 .bit_23:
 	dq 0x800000
+.l_less_1_word0:
+	dq 0x5812631a5cf5d3ec
+.l_less_1_word1:
+	dq 0x14def9dea2f79cd6
+.l_less_1_word3:
+	dq 0x1000000000000000
 
 ; This code works with indirect-branch tracking and a shadow stack, and needs no executable stack.
 	section .note.gnu.property note alloc noexec nowrite align=8

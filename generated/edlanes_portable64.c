@@ -2958,49 +2958,90 @@ static uintptr_t edlanes_portable64_scalar_reduce(unsigned char *out, const unsi
 }
 
 /*
- * Each lane's digest mod l, as a scalar's bytes.
- *   out   out: 32 bytes
- *   in    digests: 64 bytes
+ * One item a lane. h is the digest modulo l, and an s that is out of range becomes 0.
+ *   out   pack: pack (points, scalars)
+ *   out   in_range: vector
+ *   in    items: 160 bytes
  */
-static uintptr_t edlanes_portable64_reduce_digests(unsigned char *out, const unsigned char *digests) {
+static void edlanes_portable64_read_items(unsigned char *pack, unsigned char *in_range, const unsigned char *items) {
 	_Alignas(uint64_t) unsigned char frame[96];
 	enum {
 		at_wide = 0,
-		at_result = 64,
+		at_h = 64,
 	};
-	uintptr_t stack_low = UINTPTR_MAX;
 	/* ======== phase: hash ======== */
-	{ /* transpose */
-		u64 v0 = load_little(digests);
-		u64 v1 = load_little(digests + 8);
-		u64 v2 = load_little(digests + 16);
-		u64 v3 = load_little(digests + 24);
-		u64 v4 = load_little(digests + 32);
-		u64 v5 = load_little(digests + 40);
-		u64 v6 = load_little(digests + 48);
-		u64 v7 = load_little(digests + 56);
-		store(frame + at_wide + 0*8, v0);
-		store(frame + at_wide + 1*8, v1);
-		store(frame + at_wide + 2*8, v2);
-		store(frame + at_wide + 3*8, v3);
-		store(frame + at_wide + 4*8, v4);
-		store(frame + at_wide + 5*8, v5);
-		store(frame + at_wide + 6*8, v6);
-		store(frame + at_wide + 7*8, v7);
+	{ /* deal the item's rows out to the columns */
+		u64 v0 = load_little(items);
+		u64 v1 = load_little(items + 8);
+		u64 v2 = load_little(items + 16);
+		u64 v3 = load_little(items + 24);
+		u64 v4 = load_little(items + 32);
+		u64 v5 = load_little(items + 40);
+		u64 v6 = load_little(items + 48);
+		u64 v7 = load_little(items + 56);
+		u64 v8 = load_little(items + 64);
+		u64 v9 = load_little(items + 72);
+		u64 v10 = load_little(items + 80);
+		u64 v11 = load_little(items + 88);
+		u64 v12 = load_little(items + 96);
+		u64 v13 = load_little(items + 104);
+		u64 v14 = load_little(items + 112);
+		u64 v15 = load_little(items + 120);
+		u64 v16 = load_little(items + 128);
+		u64 v17 = load_little(items + 136);
+		u64 v18 = load_little(items + 144);
+		u64 v19 = load_little(items + 152);
+		u64 v20 = v8 & 0xffffffffULL;
+		u64 v21 = v8 >> 32;
+		u64 v22 = ((v21 + 0xa7ed9ce5ULL) + ((v20 + 0xa30a2c13ULL) >> 32)) >> 32;
+		u64 v23 = v9 & 0xffffffffULL;
+		u64 v24 = v9 >> 32;
+		u64 v25 = (v24 + 0xeb210621ULL) + (((v23 + 0x5d086329ULL) + v22) >> 32);
+		u64 v26 = v10 & 0xffffffffULL;
+		u64 v27 = v10 >> 32;
+		u64 v28 = (v27 + 0xffffffffULL) + (((v26 + 0xffffffffULL) + (v25 >> 32)) >> 32);
+		u64 v29 = v11 & 0xffffffffULL;
+		u64 v30 = v11 >> 32;
+		u64 v31 = (v30 + 0xefffffffULL) + (((v29 + 0xffffffffULL) + (v28 >> 32)) >> 32);
+		u64 v32 = 0x1ULL - (v31 >> 32);
+		u64 v33 = 0x0ULL - v32;
+		u64 v34 = mul32(v20, v32) + (mul32(v21, v32) << 32);
+		u64 v35 = mul32(v23, v32) + (mul32(v24, v32) << 32);
+		u64 v36 = mul32(v26, v32) + (mul32(v27, v32) << 32);
+		u64 v37 = mul32(v29, v32) + (mul32(v30, v32) << 32);
+		store_little(pack, v0);
+		store_little(pack + 8, v1);
+		store_little(pack + 16, v2);
+		store_little(pack + 24, v3);
+		store_little(pack + 32, v4);
+		store_little(pack + 40, v5);
+		store_little(pack + 48, v6);
+		store_little(pack + 56, v7);
+		store(frame + at_wide + 0*8, v12);
+		store(frame + at_wide + 1*8, v13);
+		store(frame + at_wide + 2*8, v14);
+		store(frame + at_wide + 3*8, v15);
+		store(frame + at_wide + 4*8, v16);
+		store(frame + at_wide + 5*8, v17);
+		store(frame + at_wide + 6*8, v18);
+		store(frame + at_wide + 7*8, v19);
+		store(in_range, v33);
+		store_little(pack + 64, v34);
+		store_little(pack + 72, v35);
+		store_little(pack + 80, v36);
+		store_little(pack + 88, v37);
 	}
-	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_reduce(frame + at_result, frame + at_wide)); /* result = wide mod l */
+	edlanes_portable64_scalar_reduce(frame + at_h, frame + at_wide); /* h = wide mod l */
 	{ /* transpose */
-		u64 v0 = load(frame + at_result + 0*8);
-		u64 v1 = load(frame + at_result + 1*8);
-		u64 v2 = load(frame + at_result + 2*8);
-		u64 v3 = load(frame + at_result + 3*8);
-		store_little(out, v0);
-		store_little(out + 8, v1);
-		store_little(out + 16, v2);
-		store_little(out + 24, v3);
+		u64 v0 = load(frame + at_h + 0*8);
+		u64 v1 = load(frame + at_h + 1*8);
+		u64 v2 = load(frame + at_h + 2*8);
+		u64 v3 = load(frame + at_h + 3*8);
+		store_little(pack + 96, v0);
+		store_little(pack + 104, v1);
+		store_little(pack + 112, v2);
+		store_little(pack + 120, v3);
 	}
-	const volatile uintptr_t stack_own = stack_end();
-	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -3468,6 +3509,28 @@ static void edlanes_portable64_split(unsigned char *splits, const unsigned char 
 }
 
 /*
+ * For the half method. It computes in doubles, which must round to nearest and trap nothing.
+ *   out   splits, for each of packs: 64 bytes
+ *   in    items, for each of packs: 160 bytes
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_propose_splits(unsigned char *splits, const unsigned char *items, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[136];
+	enum {
+		at_pack = 0,
+		at_pack_scalars = 64,
+		at_in_range = 128,
+	};
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_read_items(frame + at_pack, frame + at_in_range, items); /* pack = the A, R, s and h of items, in_range = whether s is below l */
+		edlanes_portable64_split(splits, frame + at_pack_scalars + 1*32); /* splits = a proposal of short (u, v) with v == u*pack.scalars[1] */
+		if (!--rounds_left0) break;
+		splits += 64;
+		items += 160;
+	}
+}
+
+/*
  * Squares each element in every round, once or more. Several side by side hide each other's latency.
  *   inout a: 2 x element; limbs up to 2^51.04
  *   in    rounds: a count, at least 1
@@ -3842,18 +3905,21 @@ static void edlanes_portable64_check_split(unsigned char *out, const unsigned ch
  *   in    a: 4 x vector
  *   in    b: 4 x vector
  */
-static void edlanes_portable64_scalar_mul(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+static uintptr_t edlanes_portable64_scalar_mul(unsigned char *out, const unsigned char *a, const unsigned char *b) {
 	_Alignas(uint64_t) unsigned char frame[32];
 	enum {
 		at_zero = 0,
 	};
+	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* zero */
 		store(frame + at_zero + 0*8, 0x0ULL);
 		store(frame + at_zero + 1*8, 0x0ULL);
 		store(frame + at_zero + 2*8, 0x0ULL);
 		store(frame + at_zero + 3*8, 0x0ULL);
 	}
-	edlanes_portable64_scalar_muladd(out, a, b, frame + at_zero); /* out = a*b + zero mod l */
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_muladd(out, a, b, frame + at_zero)); /* out = a*b + zero mod l */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -4291,13 +4357,14 @@ static void edlanes_portable64_add_lane_entry(unsigned char *point, const unsign
 }
 
 /*
- * out = u*(s*B - h*A - R), where `points` holds A and R.
+ * out = u*(s*B - h*A - R).
  *   out   out: projective (x, y, z); limbs up to 2^51.04
- *   in    points: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    scalars: 2 x 32 bytes
  *   in    splits: 64 bytes
  */
-static void edlanes_portable64_half_sum(unsigned char *out, const unsigned char *points, const unsigned char *scalars, const unsigned char *splits) {
+static void edlanes_portable64_half_sum(unsigned char *out, const unsigned char *a, const unsigned char *r, const unsigned char *scalars, const unsigned char *splits) {
 	_Alignas(uint64_t) unsigned char frame[4576];
 	enum {
 		at_split = 0,
@@ -4325,20 +4392,20 @@ static void edlanes_portable64_half_sum(unsigned char *out, const unsigned char 
 	edlanes_portable64_recode_windows(frame + at_digits + 1*576, frame + at_split_u); /* digits[1] = the signed digits of split.u */
 	/* ======== phase: tables ======== */
 	{ /* negate_affine_if */
-		/* in:  x1 is points[0].affine.x, y1 is points[0].affine.y, negative is split.v_positive */
+		/* in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive */
 		/* out: x3 is negated.x, y3 is negated.y */
 		edlanes_portable64_constant_0(frame + at_temporary); /* set up the constant 0 */
-		edlanes_portable64_sub(frame + at_temporary, frame + at_temporary, points); /* t0 = 0-x1 */
-		edlanes_portable64_select(frame + at_negated_x, frame + at_split_v_positive, frame + at_temporary, points); /* x3 = select(negative, t0, x1) */
-		edlanes_portable64_copy(frame + at_negated_y, points + 40); /* y3 = y1 */
+		edlanes_portable64_sub(frame + at_temporary, frame + at_temporary, a); /* t0 = 0-x1 */
+		edlanes_portable64_select(frame + at_negated_x, frame + at_split_v_positive, frame + at_temporary, a); /* x3 = select(negative, t0, x1) */
+		edlanes_portable64_copy(frame + at_negated_y, a + 40); /* y3 = y1 */
 	}
 	edlanes_portable64_build_multiples(frame + at_tables + 0*1440, frame + at_negated); /* tables[0][j] = j*negated */
 	{ /* negate */
-		/* in:  x1 is points[1].affine.x, y1 is points[1].affine.y */
+		/* in:  x1 is r.affine.x, y1 is r.affine.y */
 		/* out: x3 is negated.x, y3 is negated.y */
 		edlanes_portable64_constant_0(frame + at_temporary); /* set up the constant 0 */
-		edlanes_portable64_sub(frame + at_negated_x, frame + at_temporary, points + 144); /* x3 = 0-x1 */
-		edlanes_portable64_copy(frame + at_negated_y, points + 184); /* y3 = y1 */
+		edlanes_portable64_sub(frame + at_negated_x, frame + at_temporary, r); /* x3 = 0-x1 */
+		edlanes_portable64_copy(frame + at_negated_y, r + 40); /* y3 = y1 */
 	}
 	edlanes_portable64_build_multiples(frame + at_tables + 1*1440, frame + at_negated); /* tables[1][j] = j*negated */
 	/* ======== phase: split ======== */
@@ -4490,8 +4557,79 @@ static void edlanes_portable64_verify_half(unsigned char *findings, const unsign
 	};
 	/* ======== phase: decode ======== */
 	edlanes_portable64_decode_pair(frame + at_points, pack); /* points = the two points that pack.points encodes */
-	edlanes_portable64_half_sum(frame + at_difference, frame + at_points, pack + 64, splits); /* difference = u*(s*B - h*A - R), for (A, R) = points, (s, h) = pack.scalars */
+	edlanes_portable64_half_sum(frame + at_difference, frame + at_points + 0*144, frame + at_points + 1*144, pack + 64, splits); /* difference = u*(s*B - h*A - R), for A = points[0], R = points[1], (s, h) = pack.scalars */
 	edlanes_portable64_judge(findings, frame + at_points + 0*144, frame + at_points + 1*144, frame + at_difference); /* findings = the flags of points[0] and points[1], and whether difference is neutral, or small */
+}
+
+/*
+ * A mask for each rule, in the order of their numbers.
+ *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    in_range: vector
+ */
+static void edlanes_portable64_apply_rules(unsigned char *verdicts, const unsigned char *findings, const unsigned char *in_range) {
+	{ /* the rules */
+		/* verdicts.strict = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & neutral, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical, a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, neutral is findings.neutral */
+		/* verdicts.classic = in_range & a_on_curve & r_on_curve & r_canonical & neutral, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, r_canonical is findings.r_canonical, neutral is findings.neutral */
+		/* verdicts.rfc8032 = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical, small is findings.small */
+		/* verdicts.rfc8032_cofactorless = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & neutral, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical, neutral is findings.neutral */
+		/* verdicts.zip215 = in_range & a_on_curve & r_on_curve & small, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, small is findings.small */
+		/* verdicts.strict_cofactored = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & small, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical, a_small_order is findings.a_small_order, r_small_order is findings.r_small_order, small is findings.small */
+		/* verdicts.algorand = in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & small, where a_on_curve is findings.a_on_curve, r_on_curve is findings.r_on_curve, a_canonical is findings.a_canonical, r_canonical is findings.r_canonical, a_small_order is findings.a_small_order, small is findings.small */
+		/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & neutral */
+		u64 v0 = ((mask_of(load(in_range))) & (mask_of(load(findings)))) & (mask_of(load(findings + 24)));
+		u64 v1 = mask_of(load(findings + 32));
+		u64 v2 = (v0 & (mask_of(load(findings + 8)))) & v1;
+		u64 v3 = v2 & ((mask_of(load(findings + 16))) ^ 0xffffffffffffffffULL);
+		u64 v4 = v3 & ((mask_of(load(findings + 40))) ^ 0xffffffffffffffffULL);
+		u64 v5 = mask_of(load(findings + 48));
+		u64 v6 = v4 & v5;
+		/* in_range & a_on_curve & r_on_curve & r_canonical & neutral */
+		u64 v7 = (v0 & v1) & v5;
+		/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & small */
+		u64 v8 = mask_of(load(findings + 56));
+		u64 v9 = v2 & v8;
+		/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & neutral */
+		u64 v10 = v2 & v5;
+		/* in_range & a_on_curve & r_on_curve & small */
+		u64 v11 = v0 & v8;
+		/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & ~r_small_order & small */
+		u64 v12 = v4 & v8;
+		/* in_range & a_on_curve & r_on_curve & a_canonical & r_canonical & ~a_small_order & small */
+		u64 v13 = v3 & v8;
+		store(verdicts, v6);
+		store(verdicts + 8, v7);
+		store(verdicts + 16, v9);
+		store(verdicts + 24, v10);
+		store(verdicts + 32, v11);
+		store(verdicts + 40, v12);
+		store(verdicts + 48, v13);
+	}
+}
+
+/*
+ * Verifies with half-size scalars. `splits` may hold anything.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 160 bytes
+ *   in    splits, for each of packs: 64 bytes
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_verdicts_half(unsigned char *verdicts, const unsigned char *items, const unsigned char *splits, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[200];
+	enum {
+		at_findings = 0,
+		at_pack = 64,
+		at_in_range = 192,
+	};
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_read_items(frame + at_pack, frame + at_in_range, items); /* pack = the A, R, s and h of items, in_range = whether s is below l */
+		edlanes_portable64_verify_half(frame + at_findings, frame + at_pack, splits); /* findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits */
+		edlanes_portable64_apply_rules(verdicts, frame + at_findings, frame + at_in_range); /* verdicts = whether each rule accepts these findings, with s in_range */
+		if (!--rounds_left0) break;
+		verdicts += 56;
+		items += 160;
+		splits += 64;
+	}
 }
 
 /*
@@ -4541,6 +4679,29 @@ static void edlanes_portable64_verify_separate(unsigned char *findings, const un
 	}
 	edlanes_portable64_subtract_point(frame + at_difference, frame + at_left, frame + at_right); /* difference = left - right */
 	edlanes_portable64_judge(findings, frame + at_points + 0*144, frame + at_points + 1*144, frame + at_difference); /* findings = the flags of points[0] and points[1], and whether difference is neutral, or small */
+}
+
+/*
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 160 bytes
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_verdicts_separate(unsigned char *verdicts, const unsigned char *items, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[200];
+	enum {
+		at_findings = 0,
+		at_pack = 64,
+		at_in_range = 192,
+	};
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_read_items(frame + at_pack, frame + at_in_range, items); /* pack = the A, R, s and h of items, in_range = whether s is below l */
+		edlanes_portable64_verify_separate(frame + at_findings, frame + at_pack); /* findings = the facts about A, R and s*B - h*A - R, from pack */
+		edlanes_portable64_apply_rules(verdicts, frame + at_findings, frame + at_in_range); /* verdicts = whether each rule accepts these findings, with s in_range */
+		if (!--rounds_left0) break;
+		verdicts += 56;
+		items += 160;
+	}
 }
 
 /*
@@ -4796,6 +4957,29 @@ static void edlanes_portable64_verify_naf(unsigned char *findings, const unsigne
 	}
 	edlanes_portable64_subtract_point(frame + at_difference, frame + at_left, frame + at_right); /* difference = left - right */
 	edlanes_portable64_judge(findings, frame + at_points + 0*144, frame + at_points + 1*144, frame + at_difference); /* findings = the flags of points[0] and points[1], and whether difference is neutral, or small */
+}
+
+/*
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 160 bytes
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_verdicts_naf(unsigned char *verdicts, const unsigned char *items, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[200];
+	enum {
+		at_findings = 0,
+		at_pack = 64,
+		at_in_range = 192,
+	};
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_read_items(frame + at_pack, frame + at_in_range, items); /* pack = the A, R, s and h of items, in_range = whether s is below l */
+		edlanes_portable64_verify_naf(frame + at_findings, frame + at_pack); /* findings = the facts about A, R and s*B - h*A - R, from pack */
+		edlanes_portable64_apply_rules(verdicts, frame + at_findings, frame + at_in_range); /* verdicts = whether each rule accepts these findings, with s in_range */
+		if (!--rounds_left0) break;
+		verdicts += 56;
+		items += 160;
+	}
 }
 
 /*
@@ -5080,20 +5264,84 @@ static void edlanes_portable64_verify_jsf(unsigned char *findings, const unsigne
 }
 
 /*
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * Verifies through a double-scalar multiplication.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 160 bytes
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_verdicts_jsf(unsigned char *verdicts, const unsigned char *items, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[200];
+	enum {
+		at_findings = 0,
+		at_pack = 64,
+		at_in_range = 192,
+	};
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_read_items(frame + at_pack, frame + at_in_range, items); /* pack = the A, R, s and h of items, in_range = whether s is below l */
+		edlanes_portable64_verify_jsf(frame + at_findings, frame + at_pack); /* findings = the facts about A, R and s*B - h*A - R, from pack */
+		edlanes_portable64_apply_rules(verdicts, frame + at_findings, frame + at_in_range); /* verdicts = whether each rule accepts these findings, with s in_range */
+		if (!--rounds_left0) break;
+		verdicts += 56;
+		items += 160;
+	}
+}
+
+/*
+ * Leaves a scalar that the other routines can take.
+ *   out   in_range: vector
+ *   inout scalars: 32 bytes
+ */
+static uintptr_t edlanes_portable64_check_range(unsigned char *in_range, unsigned char *scalars) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	{ /* compare with l */
+		u64 v0 = load_little(scalars);
+		u64 v1 = load_little(scalars + 8);
+		u64 v2 = load_little(scalars + 16);
+		u64 v3 = load_little(scalars + 24);
+		u64 v4 = v0 & 0xffffffffULL;
+		u64 v5 = v0 >> 32;
+		u64 v6 = v1 & 0xffffffffULL;
+		u64 v7 = (v6 + 0x5d086329ULL) + (((v5 + 0xa7ed9ce5ULL) + ((v4 + 0xa30a2c13ULL) >> 32)) >> 32);
+		u64 v8 = v1 >> 32;
+		u64 v9 = v2 & 0xffffffffULL;
+		u64 v10 = (v9 + 0xffffffffULL) + (((v8 + 0xeb210621ULL) + (v7 >> 32)) >> 32);
+		u64 v11 = v2 >> 32;
+		u64 v12 = v3 & 0xffffffffULL;
+		u64 v13 = (v12 + 0xffffffffULL) + (((v11 + 0xffffffffULL) + (v10 >> 32)) >> 32);
+		u64 v14 = v3 >> 32;
+		u64 v15 = 0x1ULL - (((v14 + 0xefffffffULL) + (v13 >> 32)) >> 32);
+		u64 v16 = 0x0ULL - v15;
+		u64 v17 = mul32(v4, v15) + (mul32(v5, v15) << 32);
+		u64 v18 = mul32(v6, v15) + (mul32(v8, v15) << 32);
+		u64 v19 = mul32(v9, v15) + (mul32(v11, v15) << 32);
+		u64 v20 = mul32(v12, v15) + (mul32(v14, v15) << 32);
+		store(in_range, v16);
+		store_little(scalars, v17);
+		store_little(scalars + 8, v18);
+		store_little(scalars + 16, v19);
+		store_little(scalars + 24, v20);
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 32 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
+ *   in    s: 32 bytes
+ *   in    h: 32 bytes
+ *   in    a: 32 bytes
  */
-static void edlanes_portable64_multiply_separate(unsigned char *out, unsigned char *on_curve, const unsigned char *pack) {
+static void edlanes_portable64_multiply_separate(unsigned char *out, unsigned char *on_curve, const unsigned char *s, const unsigned char *h, const unsigned char *a) {
 	_Alignas(uint64_t) unsigned char frame[264];
 	enum {
 		at_point = 0,
 		at_point_on_curve = 120,
 		at_result = 144,
 	};
-	edlanes_portable64_decode(frame + at_point, pack); /* point = the point that pack.points[0] encodes */
-	edlanes_portable64_dsm_separate(frame + at_result, pack + 64, pack + 96, frame + at_point); /* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	edlanes_portable64_decode(frame + at_point, a); /* point = the point that a encodes */
+	edlanes_portable64_dsm_separate(frame + at_result, s, h, frame + at_point); /* result = s*B - h*point */
 	edlanes_portable64_encode(out, frame + at_result); /* out = the encoding of result */
 	{ /* on_curve */
 		/* on_curve = on_curve, where on_curve is point.on_curve */
@@ -5103,20 +5351,65 @@ static void edlanes_portable64_multiply_separate(unsigned char *out, unsigned ch
 }
 
 /*
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * Clears the mask where the other one is clear.
+ *   inout good: vector
+ *   in    other: vector
+ */
+static void edlanes_portable64_require_also(unsigned char *good, const unsigned char *other) {
+	{ /* good & other */
+		/* good = good & other */
+		u64 v0 = (mask_of(load(good))) & (mask_of(load(other)));
+		store(good, v0);
+	}
+}
+
+/*
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 32 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 32 bytes
+ *   inout h, for each of packs: 32 bytes
+ *   in    a, for each of packs: 32 bytes
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_differences_separate(unsigned char *out, unsigned char *good, unsigned char *s, unsigned char *h, const unsigned char *a, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[16];
+	enum {
+		at_in_range_s = 0,
+		at_in_range_h = 8,
+	};
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_check_range(frame + at_in_range_s, s); /* in_range.s = whether s is below l, and if not, s = 0 */
+		edlanes_portable64_check_range(frame + at_in_range_h, h); /* in_range.h = whether h is below l, and if not, h = 0 */
+		edlanes_portable64_multiply_separate(out, good, s, h, a); /* out = the encoding of s*B - h*a, good = whether a decodes */
+		edlanes_portable64_require_also(good, frame + at_in_range_s); /* good = good and in_range.s */
+		edlanes_portable64_require_also(good, frame + at_in_range_h); /* good = good and in_range.h */
+		if (!--rounds_left0) break;
+		out += 32;
+		good += 8;
+		s += 32;
+		h += 32;
+		a += 32;
+	}
+}
+
+/*
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 32 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
+ *   in    s: 32 bytes
+ *   in    h: 32 bytes
+ *   in    a: 32 bytes
  */
-static void edlanes_portable64_multiply_naf(unsigned char *out, unsigned char *on_curve, const unsigned char *pack) {
+static void edlanes_portable64_multiply_naf(unsigned char *out, unsigned char *on_curve, const unsigned char *s, const unsigned char *h, const unsigned char *a) {
 	_Alignas(uint64_t) unsigned char frame[264];
 	enum {
 		at_point = 0,
 		at_point_on_curve = 120,
 		at_result = 144,
 	};
-	edlanes_portable64_decode(frame + at_point, pack); /* point = the point that pack.points[0] encodes */
-	edlanes_portable64_dsm_naf(frame + at_result, pack + 64, pack + 96, frame + at_point); /* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	edlanes_portable64_decode(frame + at_point, a); /* point = the point that a encodes */
+	edlanes_portable64_dsm_naf(frame + at_result, s, h, frame + at_point); /* result = s*B - h*point */
 	edlanes_portable64_encode(out, frame + at_result); /* out = the encoding of result */
 	{ /* on_curve */
 		/* on_curve = on_curve, where on_curve is point.on_curve */
@@ -5126,25 +5419,246 @@ static void edlanes_portable64_multiply_naf(unsigned char *out, unsigned char *o
 }
 
 /*
- * Encodes s*B - h*A, and sets on_curve from A. The pack's R is not used.
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 32 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 32 bytes
+ *   inout h, for each of packs: 32 bytes
+ *   in    a, for each of packs: 32 bytes
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_differences_naf(unsigned char *out, unsigned char *good, unsigned char *s, unsigned char *h, const unsigned char *a, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[16];
+	enum {
+		at_in_range_s = 0,
+		at_in_range_h = 8,
+	};
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_check_range(frame + at_in_range_s, s); /* in_range.s = whether s is below l, and if not, s = 0 */
+		edlanes_portable64_check_range(frame + at_in_range_h, h); /* in_range.h = whether h is below l, and if not, h = 0 */
+		edlanes_portable64_multiply_naf(out, good, s, h, a); /* out = the encoding of s*B - h*a, good = whether a decodes */
+		edlanes_portable64_require_also(good, frame + at_in_range_s); /* good = good and in_range.s */
+		edlanes_portable64_require_also(good, frame + at_in_range_h); /* good = good and in_range.h */
+		if (!--rounds_left0) break;
+		out += 32;
+		good += 8;
+		s += 32;
+		h += 32;
+		a += 32;
+	}
+}
+
+/*
+ * Encodes s*B - h*A, for s and h below l.
  *   out   out: 32 bytes
  *   out   on_curve: vector
- *   in    pack: pack (points, scalars)
+ *   in    s: 32 bytes
+ *   in    h: 32 bytes
+ *   in    a: 32 bytes
  */
-static void edlanes_portable64_multiply_jsf(unsigned char *out, unsigned char *on_curve, const unsigned char *pack) {
+static void edlanes_portable64_multiply_jsf(unsigned char *out, unsigned char *on_curve, const unsigned char *s, const unsigned char *h, const unsigned char *a) {
 	_Alignas(uint64_t) unsigned char frame[264];
 	enum {
 		at_point = 0,
 		at_point_on_curve = 120,
 		at_result = 144,
 	};
-	edlanes_portable64_decode(frame + at_point, pack); /* point = the point that pack.points[0] encodes */
-	edlanes_portable64_dsm_jsf(frame + at_result, pack + 64, pack + 96, frame + at_point); /* result = pack.scalars[0]*B - pack.scalars[1]*point */
+	edlanes_portable64_decode(frame + at_point, a); /* point = the point that a encodes */
+	edlanes_portable64_dsm_jsf(frame + at_result, s, h, frame + at_point); /* result = s*B - h*point */
 	edlanes_portable64_encode(out, frame + at_result); /* out = the encoding of result */
 	{ /* on_curve */
 		/* on_curve = on_curve, where on_curve is point.on_curve */
 		u64 v0 = mask_of(load(frame + at_point_on_curve));
 		store(on_curve, v0);
+	}
+}
+
+/*
+ * Where an item is not good, its result means nothing.
+ *   out   out, for each of packs: 32 bytes
+ *   out   good, for each of packs: vector
+ *   inout s, for each of packs: 32 bytes
+ *   inout h, for each of packs: 32 bytes
+ *   in    a, for each of packs: 32 bytes
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_differences_jsf(unsigned char *out, unsigned char *good, unsigned char *s, unsigned char *h, const unsigned char *a, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[16];
+	enum {
+		at_in_range_s = 0,
+		at_in_range_h = 8,
+	};
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_check_range(frame + at_in_range_s, s); /* in_range.s = whether s is below l, and if not, s = 0 */
+		edlanes_portable64_check_range(frame + at_in_range_h, h); /* in_range.h = whether h is below l, and if not, h = 0 */
+		edlanes_portable64_multiply_jsf(out, good, s, h, a); /* out = the encoding of s*B - h*a, good = whether a decodes */
+		edlanes_portable64_require_also(good, frame + at_in_range_s); /* good = good and in_range.s */
+		edlanes_portable64_require_also(good, frame + at_in_range_h); /* good = good and in_range.h */
+		if (!--rounds_left0) break;
+		out += 32;
+		good += 8;
+		s += 32;
+		h += 32;
+		a += 32;
+	}
+}
+
+/*
+ * Writes one entry for the key in each lane.
+ *   out   entry: 128 bytes
+ *   in    point: niels (p, m, t); limbs up to 2^52.00
+ */
+static void edlanes_portable64_store_key_entry(unsigned char *entry, const unsigned char *point) {
+	{ /* copy_niels */
+		/* in:  P1 is point.p, M1 is point.m, T1 is point.t */
+		/* out: P3 is entry from bit 0, M3 is entry from bit 320, T3 is entry from bit 640 */
+		u64 P1_0 = load(point);
+		u64 P1_1 = load(point + 8);
+		u64 P1_2 = load(point + 16);
+		u64 P1_3 = load(point + 24);
+		u64 P1_4 = load(point + 32);
+		u64 M1_0 = load(point + 40);
+		u64 M1_1 = load(point + 48);
+		u64 M1_2 = load(point + 56);
+		u64 M1_3 = load(point + 64);
+		u64 M1_4 = load(point + 72);
+		u64 T1_0 = load(point + 80);
+		u64 T1_1 = load(point + 88);
+		u64 T1_2 = load(point + 96);
+		u64 T1_3 = load(point + 104);
+		u64 T1_4 = load(point + 112);
+		/* store T3 */
+		u64 T1_1_kept = (T1_1 & 0x7ffffffffffffULL) + (T1_0 >> 51);
+		u64 T1_2_kept = (T1_2 & 0x7ffffffffffffULL) + (T1_1 >> 51);
+		u64 T1_3_kept = (T1_3 & 0x7ffffffffffffULL) + (T1_2 >> 51);
+		u64 T1_4_kept = (T1_4 & 0x7ffffffffffffULL) + (T1_3 >> 51);
+		u64 T1_0_kept = (T1_0 & 0x7ffffffffffffULL) + ((T1_4 >> 51) * 0x13ULL);
+		store(entry + 96, T1_2_kept);
+		store(entry + 104, T1_3_kept);
+		store(entry + 112, T1_4_kept);
+		store(entry + 120, 0x0ULL);
+		store(entry + 64, M1_3);
+		store(entry + 72, M1_4);
+		store(entry + 80, T1_0_kept);
+		store(entry + 88, T1_1_kept);
+		store(entry, P1_0);
+		store(entry + 8, P1_1);
+		store(entry + 16, P1_2);
+		store(entry + 24, P1_3);
+		store(entry + 32, P1_4);
+		store(entry + 40, M1_0);
+		store(entry + 48, M1_1);
+		store(entry + 56, M1_2);
+	}
+}
+
+/*
+ * The tables of -A, and the findings about A, for one key a lane. Off the curve, the tables mean nothing.
+ *   out   tables: 1 x 9 x 33 x 128 bytes
+ *   out   flags: flags (on_curve, canonical, small_order)
+ *   out   scratch: 33 x multiple (point, earlier); limbs up to 2^51.04
+ *   in    keys: 32 bytes
+ */
+static void edlanes_portable64_build_keys(unsigned char *tables, unsigned char *flags, unsigned char *scratch, const unsigned char *keys) {
+	_Alignas(uint64_t) unsigned char frame[744];
+	enum {
+		at_decoded = 0,
+		at_decoded_affine_x = 0,
+		at_decoded_affine_y = 40,
+		at_decoded_on_curve = 120,
+		at_decoded_canonical = 128,
+		at_decoded_small_order = 136,
+		at_point_e = 144,
+		at_point = 144,
+		at_point_f = 184,
+		at_point_g = 224,
+		at_point_h = 264,
+		at_temporary = 304,
+		at_step = 304,
+		at_niels_p = 464,
+		at_niels = 464,
+		at_niels_m = 504,
+		at_niels_t = 544,
+		at_product = 584,
+		at_inverse = 624,
+		at_temporary_2 = 664,
+		at_temporary_3 = 704,
+	};
+	edlanes_portable64_decode(frame + at_decoded, keys); /* decoded = the point that keys encodes */
+	{ /* findings */
+		/* flags.on_curve = on_curve, where on_curve is decoded.on_curve */
+		/* flags.canonical = canonical, where canonical is decoded.canonical */
+		/* flags.small_order = small_order, where small_order is decoded.small_order */
+		/* on_curve */
+		u64 v0 = mask_of(load(frame + at_decoded_on_curve));
+		/* canonical */
+		u64 v1 = mask_of(load(frame + at_decoded_canonical));
+		/* small_order */
+		u64 v2 = mask_of(load(frame + at_decoded_small_order));
+		store(flags, v0);
+		store(flags + 8, v1);
+		store(flags + 16, v2);
+	}
+	{ /* negate */
+		/* in:  x1 is decoded.affine.x, y1 is decoded.affine.y */
+		/* out: x3 is decoded.affine.x, y3 is decoded.affine.y */
+		edlanes_portable64_constant_0(frame + at_temporary); /* set up the constant 0 */
+		edlanes_portable64_sub(frame + at_decoded_affine_x, frame + at_temporary, frame + at_decoded_affine_x); /* x3 = 0-x1 */
+	}
+	{ /* lift */
+		/* in:  x1 is decoded.affine.x, y1 is decoded.affine.y */
+		/* out: E3 is point.e, F3 is point.f, G3 is point.g, H3 is point.h */
+		edlanes_portable64_copy(frame + at_point_e, frame + at_decoded_affine_x); /* E3 = x1 */
+		edlanes_portable64_constant_1(frame + at_point_f); /* F3 = 1 */
+		edlanes_portable64_constant_1(frame + at_point_g); /* G3 = 1 */
+		edlanes_portable64_copy(frame + at_point_h, frame + at_decoded_affine_y); /* H3 = y1 */
+	}
+	unsigned char *table0 = tables;
+	for (size_t rounds_left6 = 9;;) {
+		edlanes_portable64_prepare(scratch, frame + at_point); /* scratch[0].point = point, prepared to be added to */
+		edlanes_portable64_cache(frame + at_step, scratch); /* step = scratch[0].point, cached to be added */
+		{ /* neutral */
+			/* out: E3 is point.e, F3 is point.f, G3 is point.g, H3 is point.h */
+			edlanes_portable64_constant_0(frame + at_point_e); /* E3 = 0 */
+			edlanes_portable64_constant_1(frame + at_point_f); /* F3 = 1 */
+			edlanes_portable64_constant_1(frame + at_point_g); /* G3 = 1 */
+			edlanes_portable64_constant_1(frame + at_point_h); /* H3 = 1 */
+		}
+		edlanes_portable64_constant_1(frame + at_product); /* product = 1 */
+		unsigned char *multiple1 = scratch;
+		for (size_t rounds_left2 = 33;;) {
+			edlanes_portable64_prepare(multiple1, frame + at_point); /* multiple1.point = point, prepared to be added to */
+			edlanes_portable64_copy(multiple1 + 160, frame + at_product); /* multiple1.earlier = product */
+			edlanes_portable64_mul(frame + at_product, frame + at_product, multiple1 + 80); /* product = product*multiple1.point.z */
+			if (!--rounds_left2) break;
+			edlanes_portable64_add_cached(frame + at_point, multiple1, frame + at_step); /* point = multiple1.point + step */
+			multiple1 += 200;
+		}
+		edlanes_portable64_invert(frame + at_product, frame + at_product); /* product = 1/product */
+		unsigned char *entry3 = table0 + 4096;
+		for (size_t rounds_left4 = 33;;) {
+			edlanes_portable64_mul(frame + at_inverse, frame + at_product, multiple1 + 160); /* inverse = product*multiple1.earlier */
+			edlanes_portable64_mul(frame + at_product, frame + at_product, multiple1 + 80); /* product = product*multiple1.point.z */
+			{ /* normalize_niels */
+				/* in:  P1 is multiple1.point.p, M1 is multiple1.point.m, Z1 is multiple1.point.z, T1 is multiple1.point.t */
+				/* out: P3 is niels.p, M3 is niels.m, T3 is niels.t */
+				edlanes_portable64_mul(frame + at_niels_p, multiple1, frame + at_inverse); /* P3 = P1*inverse */
+				edlanes_portable64_mul(frame + at_niels_m, multiple1 + 40, frame + at_inverse); /* M3 = M1*inverse */
+				edlanes_portable64_mul(frame + at_temporary_2, multiple1 + 120, frame + at_inverse); /* t0 = T1*inverse */
+				edlanes_portable64_constant_k(frame + at_temporary_3); /* set up the constant k */
+				edlanes_portable64_mul(frame + at_niels_t, frame + at_temporary_2, frame + at_temporary_3); /* T3 = t0*k */
+			}
+			edlanes_portable64_store_key_entry(entry3, frame + at_niels); /* entry3 = niels, in the tables of each lane's key */
+			if (!--rounds_left4) break;
+			multiple1 += -200;
+			entry3 += -128;
+		}
+		if (!--rounds_left6) break;
+		for (size_t rounds_left5 = 25;;) {
+			edlanes_portable64_double(frame + at_point); /* point = 2*point */
+			if (!--rounds_left5) break;
+		}
+		table0 += 4224;
 	}
 }
 
@@ -5160,6 +5674,455 @@ static uintptr_t edlanes_portable64_open_batch(unsigned char *product) {
 }
 
 /*
+ * Digits for a key's tables, lowest first.
+ *   out   digits: 48 x vector
+ *   in    scalar: 4 x vector
+ */
+static void edlanes_portable64_recode_key(unsigned char *digits, const unsigned char *scalar) {
+	_Alignas(uint64_t) unsigned char frame[40];
+	enum {
+		at_rest = 0,
+		at_carry = 32,
+	};
+	{ /* start the digits */
+		u64 v0 = load(scalar);
+		u64 v1 = load(scalar + 8);
+		u64 v2 = load(scalar + 16);
+		u64 v3 = load(scalar + 24);
+		store(frame + at_rest + 0*8, v0);
+		store(frame + at_rest + 1*8, v1);
+		store(frame + at_rest + 2*8, v2);
+		store(frame + at_rest + 3*8, v3);
+		store(frame + at_carry, 0x0ULL);
+	}
+	unsigned char *chunk0 = digits;
+	for (size_t rounds_left1 = 6;;) {
+		{ /* signed digits */
+			u64 v0 = load(frame + at_rest + 0*8);
+			u64 v1 = load(frame + at_rest + 1*8);
+			u64 v2 = load(frame + at_rest + 2*8);
+			u64 v3 = load(frame + at_rest + 3*8);
+			u64 v4 = ((v0 & 0xffffffffffffULL) + load(frame + at_carry)) + 0x820820820820ULL;
+			u64 v5 = v4 >> 48;
+			u64 v6 = (v0 >> 48) | (v1 << 16);
+			u64 v7 = (v1 >> 48) | (v2 << 16);
+			u64 v8 = (v2 >> 48) | (v3 << 16);
+			u64 v9 = v3 >> 48;
+			u64 v10 = (v4 & 0x3fULL) - 0x20ULL;
+			u64 v11 = mask_of(v10);
+			u64 v12 = (mul32(((v10 ^ v11) - v11), 0x80ULL)) | (v10 & 0x8000000000000000ULL);
+			u64 v13 = ((v4 >> 6) & 0x3fULL) - 0x20ULL;
+			u64 v14 = mask_of(v13);
+			u64 v15 = (mul32(((v13 ^ v14) - v14), 0x80ULL)) | (v13 & 0x8000000000000000ULL);
+			u64 v16 = ((v4 >> 12) & 0x3fULL) - 0x20ULL;
+			u64 v17 = mask_of(v16);
+			u64 v18 = (mul32(((v16 ^ v17) - v17), 0x80ULL)) | (v16 & 0x8000000000000000ULL);
+			u64 v19 = ((v4 >> 18) & 0x3fULL) - 0x20ULL;
+			u64 v20 = mask_of(v19);
+			u64 v21 = (mul32(((v19 ^ v20) - v20), 0x80ULL)) | (v19 & 0x8000000000000000ULL);
+			u64 v22 = ((v4 >> 24) & 0x3fULL) - 0x20ULL;
+			u64 v23 = mask_of(v22);
+			u64 v24 = (mul32(((v22 ^ v23) - v23), 0x80ULL)) | (v22 & 0x8000000000000000ULL);
+			u64 v25 = ((v4 >> 30) & 0x3fULL) - 0x20ULL;
+			u64 v26 = mask_of(v25);
+			u64 v27 = (mul32(((v25 ^ v26) - v26), 0x80ULL)) | (v25 & 0x8000000000000000ULL);
+			u64 v28 = ((v4 >> 36) & 0x3fULL) - 0x20ULL;
+			u64 v29 = mask_of(v28);
+			u64 v30 = (mul32(((v28 ^ v29) - v29), 0x80ULL)) | (v28 & 0x8000000000000000ULL);
+			u64 v31 = ((v4 >> 42) & 0x3fULL) - 0x20ULL;
+			u64 v32 = mask_of(v31);
+			u64 v33 = (mul32(((v31 ^ v32) - v32), 0x80ULL)) | (v31 & 0x8000000000000000ULL);
+			store(frame + at_carry, v5);
+			store(frame + at_rest + 0*8, v6);
+			store(frame + at_rest + 1*8, v7);
+			store(frame + at_rest + 2*8, v8);
+			store(frame + at_rest + 3*8, v9);
+			store(chunk0, v12);
+			store(chunk0 + 8, v15);
+			store(chunk0 + 16, v18);
+			store(chunk0 + 24, v21);
+			store(chunk0 + 32, v24);
+			store(chunk0 + 40, v27);
+			store(chunk0 + 48, v30);
+			store(chunk0 + 56, v33);
+		}
+		chunk0 += 64;
+		if (!--rounds_left1) break;
+	}
+}
+
+/*
+ * Starts to fetch the entries that the digits pick.
+ *   in    tables: 128 bytes
+ *   in    digit: vector
+ */
+static void edlanes_portable64_prefetch_key_entry(const unsigned char *tables, const unsigned char *digit) {
+	(void)tables;
+	(void)digit;
+}
+
+/*
+ * out = the constant in this routine's name.
+ *   out   out: element; limbs up to 2^51.04
+ */
+static uintptr_t edlanes_portable64_constant_2(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	{ /* constant_2 */
+		/* out: r is out */
+		store(out, 0x2ULL);
+		store(out + 8, 0x0ULL);
+		store(out + 16, 0x0ULL);
+		store(out + 24, 0x0ULL);
+		store(out + 32, 0x0ULL);
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Starts a sum with the entry that `add_base_entry` would add.
+ *   out   point: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    table: 96 bytes
+ *   in    digit: vector
+ */
+static void edlanes_portable64_take_base_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
+	_Alignas(uint64_t) unsigned char frame[120];
+	enum {
+		at_right_p = 0,
+		at_right_m = 40,
+		at_right_t = 80,
+	};
+	{ /* negate_niels_if */
+		/* in:  P1 is table at digit from bit 0, M1 is table at digit from bit 256, T1 is table at digit from bit 512, negative is digit */
+		/* out: P3 is right.p, M3 is right.m, T3 is right.t */
+		u64 v0 = load(table + (uint32_t)load(digit));
+		u64 v1 = load(table + 8 + (uint32_t)load(digit));
+		u64 v2 = load(table + 16 + (uint32_t)load(digit));
+		u64 v3 = load(table + 24 + (uint32_t)load(digit));
+		u64 P1_0 = v0 & 0x7ffffffffffffULL;
+		u64 P1_1 = ((v0 >> 51) | (v1 << 13)) & 0x7ffffffffffffULL;
+		u64 P1_2 = ((v1 >> 38) | (v2 << 26)) & 0x7ffffffffffffULL;
+		u64 P1_3 = ((v2 >> 25) | (v3 << 39)) & 0x7ffffffffffffULL;
+		u64 P1_4 = (v3 >> 12) & 0x7ffffffffffffULL;
+		u64 v4 = load(table + 32 + (uint32_t)load(digit));
+		u64 v5 = load(table + 40 + (uint32_t)load(digit));
+		u64 v6 = load(table + 48 + (uint32_t)load(digit));
+		u64 v7 = load(table + 56 + (uint32_t)load(digit));
+		u64 M1_0 = v4 & 0x7ffffffffffffULL;
+		u64 M1_1 = ((v4 >> 51) | (v5 << 13)) & 0x7ffffffffffffULL;
+		u64 M1_2 = ((v5 >> 38) | (v6 << 26)) & 0x7ffffffffffffULL;
+		u64 M1_3 = ((v6 >> 25) | (v7 << 39)) & 0x7ffffffffffffULL;
+		u64 M1_4 = (v7 >> 12) & 0x7ffffffffffffULL;
+		u64 v8 = load(table + 64 + (uint32_t)load(digit));
+		u64 v9 = load(table + 72 + (uint32_t)load(digit));
+		u64 v10 = load(table + 80 + (uint32_t)load(digit));
+		u64 v11 = load(table + 88 + (uint32_t)load(digit));
+		u64 T1_0 = v8 & 0x7ffffffffffffULL;
+		/* t0 = -T1 */
+		u64 t0_0 = 0xfffffffffffdaULL - T1_0;
+		u64 T1_1 = ((v8 >> 51) | (v9 << 13)) & 0x7ffffffffffffULL;
+		u64 t0_1 = 0xffffffffffffeULL - T1_1;
+		u64 T1_2 = ((v9 >> 38) | (v10 << 26)) & 0x7ffffffffffffULL;
+		u64 t0_2 = 0xffffffffffffeULL - T1_2;
+		u64 T1_3 = ((v10 >> 25) | (v11 << 39)) & 0x7ffffffffffffULL;
+		u64 t0_3 = 0xffffffffffffeULL - T1_3;
+		u64 T1_4 = (v11 >> 12) & 0x7ffffffffffffULL;
+		u64 t0_4 = 0xffffffffffffeULL - T1_4;
+		u64 v12 = mask_of(load(digit));
+		/* T3 = select(negative, t0, T1) */
+		u64 T3_0 = ((t0_0 ^ T1_0) & v12) ^ T1_0;
+		u64 T3_1 = ((t0_1 ^ T1_1) & v12) ^ T1_1;
+		u64 T3_2 = ((t0_2 ^ T1_2) & v12) ^ T1_2;
+		u64 T3_3 = ((t0_3 ^ T1_3) & v12) ^ T1_3;
+		u64 T3_4 = ((t0_4 ^ T1_4) & v12) ^ T1_4;
+		/* P3 = select(negative, M1, P1) */
+		u64 P3_0 = ((M1_0 ^ P1_0) & v12) ^ P1_0;
+		u64 P3_1 = ((M1_1 ^ P1_1) & v12) ^ P1_1;
+		u64 P3_2 = ((M1_2 ^ P1_2) & v12) ^ P1_2;
+		u64 P3_3 = ((M1_3 ^ P1_3) & v12) ^ P1_3;
+		u64 P3_4 = ((M1_4 ^ P1_4) & v12) ^ P1_4;
+		/* M3 = select(negative, P1, M1) */
+		u64 M3_0 = ((P1_0 ^ M1_0) & v12) ^ M1_0;
+		u64 M3_1 = ((P1_1 ^ M1_1) & v12) ^ M1_1;
+		u64 M3_2 = ((P1_2 ^ M1_2) & v12) ^ M1_2;
+		u64 M3_3 = ((P1_3 ^ M1_3) & v12) ^ M1_3;
+		u64 M3_4 = ((P1_4 ^ M1_4) & v12) ^ M1_4;
+		store(frame + at_right_t + 0*8, T3_0);
+		store(frame + at_right_t + 1*8, T3_1);
+		store(frame + at_right_t + 2*8, T3_2);
+		store(frame + at_right_t + 3*8, T3_3);
+		store(frame + at_right_t + 4*8, T3_4);
+		store(frame + at_right_p + 0*8, P3_0);
+		store(frame + at_right_p + 1*8, P3_1);
+		store(frame + at_right_p + 2*8, P3_2);
+		store(frame + at_right_p + 3*8, P3_3);
+		store(frame + at_right_p + 4*8, P3_4);
+		store(frame + at_right_m + 0*8, M3_0);
+		store(frame + at_right_m + 1*8, M3_1);
+		store(frame + at_right_m + 2*8, M3_2);
+		store(frame + at_right_m + 3*8, M3_3);
+		store(frame + at_right_m + 4*8, M3_4);
+	}
+	{ /* lift_niels */
+		/* in:  P1 is right.p, M1 is right.m, T1 is right.t */
+		/* out: E3 is point.e, F3 is point.f, G3 is point.g, H3 is point.h */
+		edlanes_portable64_sub(point, frame + at_right_p, frame + at_right_m); /* E3 = P1-M1 */
+		edlanes_portable64_add(point + 120, frame + at_right_p, frame + at_right_m); /* H3 = P1+M1 */
+		edlanes_portable64_constant_2(point + 40); /* F3 = 2 */
+		edlanes_portable64_constant_2(point + 80); /* G3 = 2 */
+	}
+}
+
+/*
+ * Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
+ *   inout point: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    tables: 128 bytes
+ *   in    digits: 3 x vector
+ */
+static void edlanes_portable64_add_key_entry(unsigned char *point, const unsigned char *tables, const unsigned char *digits) {
+	_Alignas(uint64_t) unsigned char frame[280];
+	enum {
+		at_right_p = 0,
+		at_right = 0,
+		at_right_m = 40,
+		at_right_t = 80,
+		at_left = 120,
+	};
+	edlanes_portable64_prefetch_key_entry(tables, digits + 16); /* prefetch tables[digits[2]] */
+	{ /* negate_niels_if */
+		/* in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 320, T1 is tables at digits[0] from bit 640, negative is digits[0] */
+		/* out: P3 is right.p, M3 is right.m, T3 is right.t */
+		u64 P1_0 = load(tables + (uint32_t)load(digits));
+		u64 P1_1 = load(tables + 8 + (uint32_t)load(digits));
+		u64 P1_2 = load(tables + 16 + (uint32_t)load(digits));
+		u64 P1_3 = load(tables + 24 + (uint32_t)load(digits));
+		u64 P1_4 = load(tables + 32 + (uint32_t)load(digits));
+		u64 M1_0 = load(tables + 40 + (uint32_t)load(digits));
+		u64 M1_1 = load(tables + 48 + (uint32_t)load(digits));
+		u64 M1_2 = load(tables + 56 + (uint32_t)load(digits));
+		u64 M1_3 = load(tables + 64 + (uint32_t)load(digits));
+		u64 M1_4 = load(tables + 72 + (uint32_t)load(digits));
+		u64 T1_0 = load(tables + 80 + (uint32_t)load(digits));
+		/* t0 = -T1 */
+		u64 t0_0 = 0xfffffffffffdaULL - T1_0;
+		u64 T1_1 = load(tables + 88 + (uint32_t)load(digits));
+		u64 t0_1 = 0xffffffffffffeULL - T1_1;
+		u64 T1_2 = load(tables + 96 + (uint32_t)load(digits));
+		u64 t0_2 = 0xffffffffffffeULL - T1_2;
+		u64 T1_3 = load(tables + 104 + (uint32_t)load(digits));
+		u64 t0_3 = 0xffffffffffffeULL - T1_3;
+		u64 T1_4 = load(tables + 112 + (uint32_t)load(digits));
+		u64 t0_4 = 0xffffffffffffeULL - T1_4;
+		u64 v0 = mask_of(load(digits));
+		/* T3 = select(negative, t0, T1) */
+		u64 T3_0 = ((t0_0 ^ T1_0) & v0) ^ T1_0;
+		u64 T3_1 = ((t0_1 ^ T1_1) & v0) ^ T1_1;
+		u64 T3_2 = ((t0_2 ^ T1_2) & v0) ^ T1_2;
+		u64 T3_3 = ((t0_3 ^ T1_3) & v0) ^ T1_3;
+		u64 T3_4 = ((t0_4 ^ T1_4) & v0) ^ T1_4;
+		/* P3 = select(negative, M1, P1) */
+		u64 P3_0 = ((M1_0 ^ P1_0) & v0) ^ P1_0;
+		u64 P3_1 = ((M1_1 ^ P1_1) & v0) ^ P1_1;
+		u64 P3_2 = ((M1_2 ^ P1_2) & v0) ^ P1_2;
+		u64 P3_3 = ((M1_3 ^ P1_3) & v0) ^ P1_3;
+		u64 P3_4 = ((M1_4 ^ P1_4) & v0) ^ P1_4;
+		/* M3 = select(negative, P1, M1) */
+		u64 M3_0 = ((P1_0 ^ M1_0) & v0) ^ M1_0;
+		u64 M3_1 = ((P1_1 ^ M1_1) & v0) ^ M1_1;
+		u64 M3_2 = ((P1_2 ^ M1_2) & v0) ^ M1_2;
+		u64 M3_3 = ((P1_3 ^ M1_3) & v0) ^ M1_3;
+		u64 M3_4 = ((P1_4 ^ M1_4) & v0) ^ M1_4;
+		store(frame + at_right_t + 0*8, T3_0);
+		store(frame + at_right_t + 1*8, T3_1);
+		store(frame + at_right_t + 2*8, T3_2);
+		store(frame + at_right_t + 3*8, T3_3);
+		store(frame + at_right_t + 4*8, T3_4);
+		store(frame + at_right_p + 0*8, P3_0);
+		store(frame + at_right_p + 1*8, P3_1);
+		store(frame + at_right_p + 2*8, P3_2);
+		store(frame + at_right_p + 3*8, P3_3);
+		store(frame + at_right_p + 4*8, P3_4);
+		store(frame + at_right_m + 0*8, M3_0);
+		store(frame + at_right_m + 1*8, M3_1);
+		store(frame + at_right_m + 2*8, M3_2);
+		store(frame + at_right_m + 3*8, M3_3);
+		store(frame + at_right_m + 4*8, M3_4);
+	}
+	edlanes_portable64_prepare(frame + at_left, point); /* left = point, prepared to be added to */
+	edlanes_portable64_add_niels(point, frame + at_left, frame + at_right); /* point = left + right */
+}
+
+/*
+ * Leaves s*B - h*A pending, for h below l. The pack's first column holds the offset of each key's tables.
+ *   out   pending: pending (point, earlier); limbs up to 2^51.04
+ *   inout product: element; limbs up to 2^51.04
+ *   in    pack: pack (points, scalars)
+ *   in    tables: 128 bytes
+ */
+static void edlanes_portable64_start_known(unsigned char *pending, unsigned char *product, const unsigned char *pack, const unsigned char *tables) {
+	_Alignas(uint64_t) unsigned char frame[1304];
+	enum {
+		at_s = 0,
+		at_h = 32,
+		at_offset = 64,
+		at_plain = 96,
+		at_aimed = 480,
+		at_base_digits = 856,
+		at_total = 1144,
+		at_total_e = 1144,
+		at_total_f = 1184,
+		at_total_g = 1224,
+		at_total_h = 1264,
+	};
+	edlanes_portable64_load_scalar(frame + at_s, pack + 64); /* s = the number in pack.scalars[0] */
+	edlanes_portable64_load_scalar(frame + at_h, pack + 96); /* h = the number in pack.scalars[1] */
+	edlanes_portable64_load_scalar(frame + at_offset, pack); /* offset = the number in pack.points[0] */
+	edlanes_portable64_recode_key(frame + at_plain, frame + at_h); /* plain = the signed digits of h */
+	unsigned char *source0 = frame + at_plain + 4*8;
+	unsigned char *target1 = frame + at_aimed + 0*8;
+	for (size_t rounds_left2 = 5;;) {
+		{ /* aim each digit at its key and table */
+			u64 v0 = load(frame + at_offset + 0*8);
+			u64 v1 = (load(source0 + 320) + v0) + 0x8400ULL;
+			u64 v2 = (load(source0 + 280) + v0) + 0x7380ULL;
+			u64 v3 = (load(source0 + 240) + v0) + 0x6300ULL;
+			u64 v4 = (load(source0 + 200) + v0) + 0x5280ULL;
+			u64 v5 = (load(source0 + 160) + v0) + 0x4200ULL;
+			u64 v6 = (load(source0 + 120) + v0) + 0x3180ULL;
+			u64 v7 = (load(source0 + 80) + v0) + 0x2100ULL;
+			u64 v8 = (load(source0 + 40) + v0) + 0x1080ULL;
+			u64 v9 = load(source0) + v0;
+			store(target1, v1);
+			store(target1 + 8, v2);
+			store(target1 + 16, v3);
+			store(target1 + 24, v4);
+			store(target1 + 32, v5);
+			store(target1 + 40, v6);
+			store(target1 + 48, v7);
+			store(target1 + 56, v8);
+			store(target1 + 64, v9);
+		}
+		if (!--rounds_left2) break;
+		source0 += -8;
+		target1 += 72;
+	}
+	{ /* nothing follows the last digit */
+		store(frame + at_aimed + 45*8, 0x0ULL);
+		store(frame + at_aimed + 46*8, 0x0ULL);
+	}
+	edlanes_portable64_recode_base_8(frame + at_base_digits, frame + at_s); /* base_digits = the signed 8-bit digits of s */
+	edlanes_portable64_prefetch_key_entry(tables, frame + at_aimed + 1*8); /* prefetch tables[aimed[1]] */
+	edlanes_portable64_prefetch_key_entry(tables, frame + at_aimed + 2*8); /* prefetch tables[aimed[2]] */
+	const unsigned char *table3 = (const unsigned char *)edlanes_base_comb;
+	unsigned char *digit4 = frame + at_base_digits + 3*8;
+	edlanes_portable64_prefetch_base_entry(table3 + 12384, digit4 + 32); /* prefetch table3[1][digit4[4]] */
+	edlanes_portable64_take_base_entry(frame + at_total, table3, digit4); /* total = +-table3[digit4] */
+	table3 += 12384;
+	digit4 += 32;
+	for (size_t rounds_left5 = 6;;) {
+		edlanes_portable64_prefetch_base_entry(table3 + 12384, digit4 + 32); /* prefetch table3[1][digit4[4]] */
+		edlanes_portable64_add_base_entry(frame + at_total, table3, digit4); /* total += +-table3[digit4] */
+		table3 += 12384;
+		digit4 += 32;
+		if (!--rounds_left5) break;
+	}
+	edlanes_portable64_add_base_entry(frame + at_total, table3, digit4); /* total += +-table3[digit4] */
+	unsigned char *digit6 = frame + at_aimed + 1*8;
+	for (size_t rounds_left7 = 8;;) {
+		edlanes_portable64_add_key_entry(frame + at_total, tables, digit6); /* total += +-tables[digit6[0]] */
+		digit6 += 8;
+		if (!--rounds_left7) break;
+	}
+	for (size_t rounds_left8 = 6;;) {
+		edlanes_portable64_double(frame + at_total); /* total = 2*total */
+		if (!--rounds_left8) break;
+	}
+	unsigned char *digit9 = frame + at_aimed + 10*8;
+	for (size_t rounds_left10 = 8;;) {
+		edlanes_portable64_add_key_entry(frame + at_total, tables, digit9); /* total += +-tables[digit9[0]] */
+		digit9 += 8;
+		if (!--rounds_left10) break;
+	}
+	for (size_t rounds_left11 = 2;;) {
+		edlanes_portable64_double(frame + at_total); /* total = 2*total */
+		if (!--rounds_left11) break;
+	}
+	const unsigned char *table12 = (const unsigned char *)edlanes_base_comb;
+	unsigned char *digit13 = frame + at_base_digits + 2*8;
+	for (size_t rounds_left14 = 7;;) {
+		edlanes_portable64_prefetch_base_entry(table12 + 12384, digit13 + 32); /* prefetch table12[1][digit13[4]] */
+		edlanes_portable64_add_base_entry(frame + at_total, table12, digit13); /* total += +-table12[digit13] */
+		table12 += 12384;
+		digit13 += 32;
+		if (!--rounds_left14) break;
+	}
+	edlanes_portable64_add_base_entry(frame + at_total, table12, digit13); /* total += +-table12[digit13] */
+	for (size_t rounds_left15 = 4;;) {
+		edlanes_portable64_double(frame + at_total); /* total = 2*total */
+		if (!--rounds_left15) break;
+	}
+	unsigned char *digit16 = frame + at_aimed + 18*8;
+	for (size_t rounds_left17 = 9;;) {
+		edlanes_portable64_add_key_entry(frame + at_total, tables, digit16); /* total += +-tables[digit16[0]] */
+		digit16 += 8;
+		if (!--rounds_left17) break;
+	}
+	for (size_t rounds_left18 = 4;;) {
+		edlanes_portable64_double(frame + at_total); /* total = 2*total */
+		if (!--rounds_left18) break;
+	}
+	const unsigned char *table19 = (const unsigned char *)edlanes_base_comb;
+	unsigned char *digit20 = frame + at_base_digits + 1*8;
+	for (size_t rounds_left21 = 7;;) {
+		edlanes_portable64_prefetch_base_entry(table19 + 12384, digit20 + 32); /* prefetch table19[1][digit20[4]] */
+		edlanes_portable64_add_base_entry(frame + at_total, table19, digit20); /* total += +-table19[digit20] */
+		table19 += 12384;
+		digit20 += 32;
+		if (!--rounds_left21) break;
+	}
+	edlanes_portable64_add_base_entry(frame + at_total, table19, digit20); /* total += +-table19[digit20] */
+	for (size_t rounds_left22 = 2;;) {
+		edlanes_portable64_double(frame + at_total); /* total = 2*total */
+		if (!--rounds_left22) break;
+	}
+	unsigned char *digit23 = frame + at_aimed + 27*8;
+	for (size_t rounds_left24 = 9;;) {
+		edlanes_portable64_add_key_entry(frame + at_total, tables, digit23); /* total += +-tables[digit23[0]] */
+		digit23 += 8;
+		if (!--rounds_left24) break;
+	}
+	for (size_t rounds_left25 = 6;;) {
+		edlanes_portable64_double(frame + at_total); /* total = 2*total */
+		if (!--rounds_left25) break;
+	}
+	const unsigned char *table26 = (const unsigned char *)edlanes_base_comb;
+	unsigned char *digit27 = frame + at_base_digits + 0*8;
+	for (size_t rounds_left28 = 7;;) {
+		edlanes_portable64_prefetch_base_entry(table26 + 12384, digit27 + 32); /* prefetch table26[1][digit27[4]] */
+		edlanes_portable64_add_base_entry(frame + at_total, table26, digit27); /* total += +-table26[digit27] */
+		table26 += 12384;
+		digit27 += 32;
+		if (!--rounds_left28) break;
+	}
+	edlanes_portable64_add_base_entry(frame + at_total, table26, digit27); /* total += +-table26[digit27] */
+	unsigned char *digit29 = frame + at_aimed + 36*8;
+	for (size_t rounds_left30 = 9;;) {
+		edlanes_portable64_add_key_entry(frame + at_total, tables, digit29); /* total += +-tables[digit29[0]] */
+		digit29 += 8;
+		if (!--rounds_left30) break;
+	}
+	{ /* project */
+		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
+		/* out: X3 is pending.point.x, Y3 is pending.point.y, Z3 is pending.point.z */
+		edlanes_portable64_mul(pending + 40, frame + at_total_g, frame + at_total_h); /* Y3 = G1*H1 */
+		edlanes_portable64_mul(pending, frame + at_total_e, frame + at_total_f); /* X3 = E1*F1 */
+		edlanes_portable64_mul(pending + 80, frame + at_total_f, frame + at_total_g); /* Z3 = F1*G1 */
+	}
+	edlanes_portable64_copy(pending + 120, product); /* pending.earlier = product */
+	edlanes_portable64_mul(product, product, pending + 80); /* product = product*pending.point.z */
+}
+
+/*
  * product = 1/product.
  *   inout product: element; limbs up to 2^51.04
  */
@@ -5168,6 +6131,224 @@ static uintptr_t edlanes_portable64_invert_batch(unsigned char *product) {
 	stack_low = stack_lower(stack_low, edlanes_portable64_invert(product, product)); /* product = 1/product */
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Encodes a pending Edwards point.
+ *   out   bytes: 32 bytes
+ *   inout product: element; limbs up to 2^51.04
+ *   in    pending: pending (point, earlier); limbs up to 2^51.04
+ */
+static uintptr_t edlanes_portable64_finish_point(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
+	_Alignas(uint64_t) unsigned char frame[40];
+	enum {
+		at_inverse = 0,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_inverse, product, pending + 120)); /* inverse = product*pending.earlier */
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(product, product, pending + 80)); /* product = product*pending.point.z */
+	stack_low = stack_lower(stack_low, edlanes_portable64_encode_with_inverse(bytes, pending, frame + at_inverse)); /* bytes = the encoding of pending.point, whose 1/z is inverse */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * small = whether 8*point is neutral.
+ *   out   small: vector
+ *   in    point: projective (x, y, z); limbs up to 2^51.04
+ */
+static void edlanes_portable64_is_small(unsigned char *small, const unsigned char *point) {
+	_Alignas(uint64_t) unsigned char frame[200];
+	enum {
+		at_tests = 0,
+		at_temporary = 80,
+		at_about_tests_0 = 80,
+		at_about_tests_1 = 104,
+		at_about_tests_1_zero = 104,
+		at_temporary_2 = 120,
+		at_temporary_3 = 160,
+	};
+	{ /* classify */
+		/* in:  X1 is point.x, Y1 is point.y, Z1 is point.z */
+		/* out: neutral is tests[0], small is tests[1] */
+		edlanes_portable64_sub(frame + at_tests + 0*40, point + 40, point + 80); /* neutral = Y1-Z1 */
+		edlanes_portable64_mul(frame + at_temporary, point, point + 40); /* t0 = X1*Y1 */
+		edlanes_portable64_sqr(frame + at_temporary_2, point); /* t1 = X1^2 */
+		edlanes_portable64_sqr(frame + at_temporary_3, point + 40); /* t2 = Y1^2 */
+		edlanes_portable64_add(frame + at_temporary_3, frame + at_temporary_2, frame + at_temporary_3); /* t3 = t1+t2 */
+		edlanes_portable64_mul(frame + at_tests + 1*40, frame + at_temporary, frame + at_temporary_3); /* small = t0*t3 */
+	}
+	edlanes_portable64_inspect(frame + at_about_tests_0, frame + at_tests + 0*40); /* about_tests_0 = whether tests[0] is zero, odd, below p */
+	edlanes_portable64_inspect(frame + at_about_tests_1, frame + at_tests + 1*40); /* about_tests_1 = whether tests[1] is zero, odd, below p */
+	{ /* zero */
+		/* small = zero, where zero is about_tests_1.zero */
+		u64 v0 = mask_of(load(frame + at_about_tests_1_zero));
+		store(small, v0);
+	}
+}
+
+/*
+ * small = whether 8 times the pending point is neutral.
+ *   out   small: vector
+ *   in    pending: pending (point, earlier); limbs up to 2^51.04
+ */
+static void edlanes_portable64_pending_is_small(unsigned char *small, const unsigned char *pending) {
+	edlanes_portable64_is_small(small, pending); /* small = whether pending.point has small order */
+}
+
+/*
+ * The findings with a known key, given the encoding of s*B - h*A. If R has those bytes, it is on the curve and
+ * canonical, and the equation holds. Otherwise no rule accepts these findings. The key's row holds the offset of
+ * its tables, and then its flags.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    bytes: 32 bytes
+ *   in    small: vector
+ *   in    items: 160 bytes
+ */
+static void edlanes_portable64_match_commitments(unsigned char *findings, const unsigned char *bytes, const unsigned char *small, const unsigned char *items) {
+	{ /* compare with R */
+		u64 v0 = load(small);
+		u64 v1 = load_little(items + 8);
+		u64 v2 = load_little(items + 16);
+		u64 v3 = load_little(items + 24);
+		u64 v4 = (load_little(bytes) ^ load_little(items + 32)) | (load_little(bytes + 8) ^ load_little(items + 40));
+		u64 v5 = (v4 | (load_little(bytes + 16) ^ load_little(items + 48))) | (load_little(bytes + 24) ^ load_little(items + 56));
+		u64 v6 = mask_of((~v5 & (v5 - 0x1ULL)));
+		store(findings, v1);
+		store(findings + 8, v2);
+		store(findings + 16, v3);
+		store(findings + 24, v6);
+		store(findings + 32, v6);
+		store(findings + 48, v6);
+		store(findings + 56, v6);
+		store(findings + 40, v0);
+	}
+}
+
+/*
+ * Verifies with known keys. A rule with the cofactor may still accept an item that this rejects.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 160 bytes
+ *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^51.04
+ *   in    tables: 128 bytes
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_verdicts_known(unsigned char *verdicts, const unsigned char *items, unsigned char *waiting, const unsigned char *tables, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[272];
+	enum {
+		at_product = 0,
+		at_pack = 40,
+		at_bytes = 168,
+		at_small = 200,
+		at_findings = 208,
+	};
+	edlanes_portable64_open_batch(frame + at_product); /* product = 1 */
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_read_items(frame + at_pack, waiting + 160, items); /* pack = the A, R, s and h of items, waiting.in_range = whether s is below l */
+		edlanes_portable64_start_known(waiting, frame + at_product, frame + at_pack, tables); /* waiting.pending = s*B - h*A from pack and tables, and product takes in its z */
+		if (!--rounds_left0) break;
+		verdicts += 56;
+		items += 160;
+		waiting += 168;
+	}
+	edlanes_portable64_invert_batch(frame + at_product); /* product = 1/product */
+	for (size_t rounds_left1 = packs;;) {
+		edlanes_portable64_finish_point(frame + at_bytes, frame + at_product, waiting); /* bytes = the encoding of waiting.pending, with its 1/z taken from product */
+		edlanes_portable64_pending_is_small(frame + at_small, waiting); /* small = whether waiting.pending.point has small order */
+		edlanes_portable64_match_commitments(frame + at_findings, frame + at_bytes, frame + at_small, items); /* findings = what follows for items if R is bytes, a point that may be small */
+		edlanes_portable64_apply_rules(verdicts, frame + at_findings, waiting + 160); /* verdicts = whether each rule accepts these findings, with s waiting.in_range */
+		if (!--rounds_left1) break;
+		verdicts += -56;
+		items += -160;
+		waiting += -168;
+	}
+}
+
+/*
+ * As read_items, with the same item in every lane.
+ *   out   pack: pack (points, scalars)
+ *   out   in_range: vector
+ *   in    item: 160 bytes
+ */
+static void edlanes_portable64_read_item(unsigned char *pack, unsigned char *in_range, const unsigned char *item) {
+	_Alignas(uint64_t) unsigned char frame[96];
+	enum {
+		at_wide = 0,
+		at_h = 64,
+	};
+	/* ======== phase: hash ======== */
+	{ /* deal the item's rows out to the columns */
+		u64 v0 = load_little(item);
+		u64 v1 = load_little(item + 8);
+		u64 v2 = load_little(item + 16);
+		u64 v3 = load_little(item + 24);
+		u64 v4 = load_little(item + 32);
+		u64 v5 = load_little(item + 40);
+		u64 v6 = load_little(item + 48);
+		u64 v7 = load_little(item + 56);
+		u64 v8 = load_little(item + 64);
+		u64 v9 = load_little(item + 72);
+		u64 v10 = load_little(item + 80);
+		u64 v11 = load_little(item + 88);
+		u64 v12 = load_little(item + 96);
+		u64 v13 = load_little(item + 104);
+		u64 v14 = load_little(item + 112);
+		u64 v15 = load_little(item + 120);
+		u64 v16 = load_little(item + 128);
+		u64 v17 = load_little(item + 136);
+		u64 v18 = load_little(item + 144);
+		u64 v19 = load_little(item + 152);
+		u64 v20 = v8 & 0xffffffffULL;
+		u64 v21 = v8 >> 32;
+		u64 v22 = ((v21 + 0xa7ed9ce5ULL) + ((v20 + 0xa30a2c13ULL) >> 32)) >> 32;
+		u64 v23 = v9 & 0xffffffffULL;
+		u64 v24 = v9 >> 32;
+		u64 v25 = (v24 + 0xeb210621ULL) + (((v23 + 0x5d086329ULL) + v22) >> 32);
+		u64 v26 = v10 & 0xffffffffULL;
+		u64 v27 = v10 >> 32;
+		u64 v28 = (v27 + 0xffffffffULL) + (((v26 + 0xffffffffULL) + (v25 >> 32)) >> 32);
+		u64 v29 = v11 & 0xffffffffULL;
+		u64 v30 = v11 >> 32;
+		u64 v31 = (v30 + 0xefffffffULL) + (((v29 + 0xffffffffULL) + (v28 >> 32)) >> 32);
+		u64 v32 = 0x1ULL - (v31 >> 32);
+		u64 v33 = 0x0ULL - v32;
+		u64 v34 = mul32(v20, v32) + (mul32(v21, v32) << 32);
+		u64 v35 = mul32(v23, v32) + (mul32(v24, v32) << 32);
+		u64 v36 = mul32(v26, v32) + (mul32(v27, v32) << 32);
+		u64 v37 = mul32(v29, v32) + (mul32(v30, v32) << 32);
+		store_little(pack, v0);
+		store_little(pack + 8, v1);
+		store_little(pack + 16, v2);
+		store_little(pack + 24, v3);
+		store_little(pack + 32, v4);
+		store_little(pack + 40, v5);
+		store_little(pack + 48, v6);
+		store_little(pack + 56, v7);
+		store(frame + at_wide + 0*8, v12);
+		store(frame + at_wide + 1*8, v13);
+		store(frame + at_wide + 2*8, v14);
+		store(frame + at_wide + 3*8, v15);
+		store(frame + at_wide + 4*8, v16);
+		store(frame + at_wide + 5*8, v17);
+		store(frame + at_wide + 6*8, v18);
+		store(frame + at_wide + 7*8, v19);
+		store(in_range, v33);
+		store_little(pack + 64, v34);
+		store_little(pack + 72, v35);
+		store_little(pack + 80, v36);
+		store_little(pack + 88, v37);
+	}
+	edlanes_portable64_scalar_reduce(frame + at_h, frame + at_wide); /* h = wide mod l */
+	{ /* transpose */
+		u64 v0 = load(frame + at_h + 0*8);
+		u64 v1 = load(frame + at_h + 1*8);
+		u64 v2 = load(frame + at_h + 2*8);
+		u64 v3 = load(frame + at_h + 3*8);
+		store_little(pack + 96, v0);
+		store_little(pack + 104, v1);
+		store_little(pack + 112, v2);
+		store_little(pack + 120, v3);
+	}
 }
 
 /*
@@ -5807,7 +6988,7 @@ static uintptr_t edlanes_portable64_propose_inverse(unsigned char *out, const un
 }
 
 /*
- * Replaces the product by the number proposed, and sets a mask where that was its inverse.
+ * Replaces the product by the proposal if that is its inverse, and else by 0, which makes each result zeros.
  *   out   right: vector
  *   inout product: element; limbs up to 2^51.04
  *   in    bytes: 32 bytes
@@ -5831,729 +7012,128 @@ static uintptr_t edlanes_portable64_accept_inverse(unsigned char *right, unsigne
 		u64 v0 = mask_of(load(frame + at_about_test_zero));
 		store(right, v0);
 	}
-	stack_low = stack_lower(stack_low, edlanes_portable64_copy(product, frame + at_proposal)); /* product = proposal */
+	stack_low = stack_lower(stack_low, edlanes_portable64_constant_0(frame + at_test)); /* test = 0 */
+	stack_low = stack_lower(stack_low, edlanes_portable64_select(product, right, frame + at_proposal, frame + at_test)); /* product = right ? proposal : test */
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
 }
 
 /*
- * Encodes a pending Edwards point.
- *   out   bytes: 32 bytes
- *   inout product: element; limbs up to 2^51.04
- *   in    pending: pending (point, earlier); limbs up to 2^51.04
- */
-static uintptr_t edlanes_portable64_finish_point(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
-	_Alignas(uint64_t) unsigned char frame[40];
-	enum {
-		at_inverse = 0,
-	};
-	uintptr_t stack_low = UINTPTR_MAX;
-	stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_inverse, product, pending + 120)); /* inverse = product*pending.earlier */
-	stack_low = stack_lower(stack_low, edlanes_portable64_mul(product, product, pending + 80)); /* product = product*pending.point.z */
-	stack_low = stack_lower(stack_low, edlanes_portable64_encode_with_inverse(bytes, pending, frame + at_inverse)); /* bytes = the encoding of pending.point, whose 1/z is inverse */
-	const volatile uintptr_t stack_own = stack_end();
-	return stack_lower(stack_low, stack_own);
-}
-
-/*
- * Writes one entry for the key in each lane.
- *   out   entry: 128 bytes
- *   in    point: niels (p, m, t); limbs up to 2^52.00
- */
-static void edlanes_portable64_store_key_entry(unsigned char *entry, const unsigned char *point) {
-	{ /* copy_niels */
-		/* in:  P1 is point.p, M1 is point.m, T1 is point.t */
-		/* out: P3 is entry from bit 0, M3 is entry from bit 320, T3 is entry from bit 640 */
-		u64 P1_0 = load(point);
-		u64 P1_1 = load(point + 8);
-		u64 P1_2 = load(point + 16);
-		u64 P1_3 = load(point + 24);
-		u64 P1_4 = load(point + 32);
-		u64 M1_0 = load(point + 40);
-		u64 M1_1 = load(point + 48);
-		u64 M1_2 = load(point + 56);
-		u64 M1_3 = load(point + 64);
-		u64 M1_4 = load(point + 72);
-		u64 T1_0 = load(point + 80);
-		u64 T1_1 = load(point + 88);
-		u64 T1_2 = load(point + 96);
-		u64 T1_3 = load(point + 104);
-		u64 T1_4 = load(point + 112);
-		/* store T3 */
-		u64 T1_1_kept = (T1_1 & 0x7ffffffffffffULL) + (T1_0 >> 51);
-		u64 T1_2_kept = (T1_2 & 0x7ffffffffffffULL) + (T1_1 >> 51);
-		u64 T1_3_kept = (T1_3 & 0x7ffffffffffffULL) + (T1_2 >> 51);
-		u64 T1_4_kept = (T1_4 & 0x7ffffffffffffULL) + (T1_3 >> 51);
-		u64 T1_0_kept = (T1_0 & 0x7ffffffffffffULL) + ((T1_4 >> 51) * 0x13ULL);
-		store(entry + 96, T1_2_kept);
-		store(entry + 104, T1_3_kept);
-		store(entry + 112, T1_4_kept);
-		store(entry + 120, 0x0ULL);
-		store(entry + 64, M1_3);
-		store(entry + 72, M1_4);
-		store(entry + 80, T1_0_kept);
-		store(entry + 88, T1_1_kept);
-		store(entry, P1_0);
-		store(entry + 8, P1_1);
-		store(entry + 16, P1_2);
-		store(entry + 24, P1_3);
-		store(entry + 32, P1_4);
-		store(entry + 40, M1_0);
-		store(entry + 48, M1_1);
-		store(entry + 56, M1_2);
-	}
-}
-
-/*
- * The tables of -A, and the findings about A, for one key a lane. Off the curve, the tables mean nothing.
- *   out   tables: 1 x 9 x 33 x 128 bytes
- *   out   flags: flags (on_curve, canonical, small_order)
- *   out   scratch: 33 x multiple (point, earlier); limbs up to 2^51.04
- *   in    keys: 32 bytes
- */
-static void edlanes_portable64_build_keys(unsigned char *tables, unsigned char *flags, unsigned char *scratch, const unsigned char *keys) {
-	_Alignas(uint64_t) unsigned char frame[744];
-	enum {
-		at_decoded = 0,
-		at_decoded_affine_x = 0,
-		at_decoded_affine_y = 40,
-		at_decoded_on_curve = 120,
-		at_decoded_canonical = 128,
-		at_decoded_small_order = 136,
-		at_point_e = 144,
-		at_point = 144,
-		at_point_f = 184,
-		at_point_g = 224,
-		at_point_h = 264,
-		at_temporary = 304,
-		at_step = 304,
-		at_niels_p = 464,
-		at_niels = 464,
-		at_niels_m = 504,
-		at_niels_t = 544,
-		at_product = 584,
-		at_inverse = 624,
-		at_temporary_2 = 664,
-		at_temporary_3 = 704,
-	};
-	edlanes_portable64_decode(frame + at_decoded, keys); /* decoded = the point that keys encodes */
-	{ /* findings */
-		/* flags.on_curve = on_curve, where on_curve is decoded.on_curve */
-		/* flags.canonical = canonical, where canonical is decoded.canonical */
-		/* flags.small_order = small_order, where small_order is decoded.small_order */
-		/* on_curve */
-		u64 v0 = mask_of(load(frame + at_decoded_on_curve));
-		/* canonical */
-		u64 v1 = mask_of(load(frame + at_decoded_canonical));
-		/* small_order */
-		u64 v2 = mask_of(load(frame + at_decoded_small_order));
-		store(flags, v0);
-		store(flags + 8, v1);
-		store(flags + 16, v2);
-	}
-	{ /* negate */
-		/* in:  x1 is decoded.affine.x, y1 is decoded.affine.y */
-		/* out: x3 is decoded.affine.x, y3 is decoded.affine.y */
-		edlanes_portable64_constant_0(frame + at_temporary); /* set up the constant 0 */
-		edlanes_portable64_sub(frame + at_decoded_affine_x, frame + at_temporary, frame + at_decoded_affine_x); /* x3 = 0-x1 */
-	}
-	{ /* lift */
-		/* in:  x1 is decoded.affine.x, y1 is decoded.affine.y */
-		/* out: E3 is point.e, F3 is point.f, G3 is point.g, H3 is point.h */
-		edlanes_portable64_copy(frame + at_point_e, frame + at_decoded_affine_x); /* E3 = x1 */
-		edlanes_portable64_constant_1(frame + at_point_f); /* F3 = 1 */
-		edlanes_portable64_constant_1(frame + at_point_g); /* G3 = 1 */
-		edlanes_portable64_copy(frame + at_point_h, frame + at_decoded_affine_y); /* H3 = y1 */
-	}
-	unsigned char *table0 = tables;
-	for (size_t rounds_left6 = 9;;) {
-		edlanes_portable64_prepare(scratch, frame + at_point); /* scratch[0].point = point, prepared to be added to */
-		edlanes_portable64_cache(frame + at_step, scratch); /* step = scratch[0].point, cached to be added */
-		{ /* neutral */
-			/* out: E3 is point.e, F3 is point.f, G3 is point.g, H3 is point.h */
-			edlanes_portable64_constant_0(frame + at_point_e); /* E3 = 0 */
-			edlanes_portable64_constant_1(frame + at_point_f); /* F3 = 1 */
-			edlanes_portable64_constant_1(frame + at_point_g); /* G3 = 1 */
-			edlanes_portable64_constant_1(frame + at_point_h); /* H3 = 1 */
-		}
-		edlanes_portable64_constant_1(frame + at_product); /* product = 1 */
-		unsigned char *multiple1 = scratch;
-		for (size_t rounds_left2 = 33;;) {
-			edlanes_portable64_prepare(multiple1, frame + at_point); /* multiple1.point = point, prepared to be added to */
-			edlanes_portable64_copy(multiple1 + 160, frame + at_product); /* multiple1.earlier = product */
-			edlanes_portable64_mul(frame + at_product, frame + at_product, multiple1 + 80); /* product = product*multiple1.point.z */
-			if (!--rounds_left2) break;
-			edlanes_portable64_add_cached(frame + at_point, multiple1, frame + at_step); /* point = multiple1.point + step */
-			multiple1 += 200;
-		}
-		edlanes_portable64_invert(frame + at_product, frame + at_product); /* product = 1/product */
-		unsigned char *entry3 = table0 + 4096;
-		for (size_t rounds_left4 = 33;;) {
-			edlanes_portable64_mul(frame + at_inverse, frame + at_product, multiple1 + 160); /* inverse = product*multiple1.earlier */
-			edlanes_portable64_mul(frame + at_product, frame + at_product, multiple1 + 80); /* product = product*multiple1.point.z */
-			{ /* normalize_niels */
-				/* in:  P1 is multiple1.point.p, M1 is multiple1.point.m, Z1 is multiple1.point.z, T1 is multiple1.point.t */
-				/* out: P3 is niels.p, M3 is niels.m, T3 is niels.t */
-				edlanes_portable64_mul(frame + at_niels_p, multiple1, frame + at_inverse); /* P3 = P1*inverse */
-				edlanes_portable64_mul(frame + at_niels_m, multiple1 + 40, frame + at_inverse); /* M3 = M1*inverse */
-				edlanes_portable64_mul(frame + at_temporary_2, multiple1 + 120, frame + at_inverse); /* t0 = T1*inverse */
-				edlanes_portable64_constant_k(frame + at_temporary_3); /* set up the constant k */
-				edlanes_portable64_mul(frame + at_niels_t, frame + at_temporary_2, frame + at_temporary_3); /* T3 = t0*k */
-			}
-			edlanes_portable64_store_key_entry(entry3, frame + at_niels); /* entry3 = niels, in the tables of each lane's key */
-			if (!--rounds_left4) break;
-			multiple1 += -200;
-			entry3 += -128;
-		}
-		if (!--rounds_left6) break;
-		for (size_t rounds_left5 = 25;;) {
-			edlanes_portable64_double(frame + at_point); /* point = 2*point */
-			if (!--rounds_left5) break;
-		}
-		table0 += 4224;
-	}
-}
-
-/*
- * Digits for a key's tables, lowest first.
- *   out   digits: 48 x vector
- *   in    scalar: 4 x vector
- */
-static void edlanes_portable64_recode_key(unsigned char *digits, const unsigned char *scalar) {
-	_Alignas(uint64_t) unsigned char frame[40];
-	enum {
-		at_rest = 0,
-		at_carry = 32,
-	};
-	{ /* start the digits */
-		u64 v0 = load(scalar);
-		u64 v1 = load(scalar + 8);
-		u64 v2 = load(scalar + 16);
-		u64 v3 = load(scalar + 24);
-		store(frame + at_rest + 0*8, v0);
-		store(frame + at_rest + 1*8, v1);
-		store(frame + at_rest + 2*8, v2);
-		store(frame + at_rest + 3*8, v3);
-		store(frame + at_carry, 0x0ULL);
-	}
-	unsigned char *chunk0 = digits;
-	for (size_t rounds_left1 = 6;;) {
-		{ /* signed digits */
-			u64 v0 = load(frame + at_rest + 0*8);
-			u64 v1 = load(frame + at_rest + 1*8);
-			u64 v2 = load(frame + at_rest + 2*8);
-			u64 v3 = load(frame + at_rest + 3*8);
-			u64 v4 = ((v0 & 0xffffffffffffULL) + load(frame + at_carry)) + 0x820820820820ULL;
-			u64 v5 = v4 >> 48;
-			u64 v6 = (v0 >> 48) | (v1 << 16);
-			u64 v7 = (v1 >> 48) | (v2 << 16);
-			u64 v8 = (v2 >> 48) | (v3 << 16);
-			u64 v9 = v3 >> 48;
-			u64 v10 = (v4 & 0x3fULL) - 0x20ULL;
-			u64 v11 = mask_of(v10);
-			u64 v12 = (mul32(((v10 ^ v11) - v11), 0x80ULL)) | (v10 & 0x8000000000000000ULL);
-			u64 v13 = ((v4 >> 6) & 0x3fULL) - 0x20ULL;
-			u64 v14 = mask_of(v13);
-			u64 v15 = (mul32(((v13 ^ v14) - v14), 0x80ULL)) | (v13 & 0x8000000000000000ULL);
-			u64 v16 = ((v4 >> 12) & 0x3fULL) - 0x20ULL;
-			u64 v17 = mask_of(v16);
-			u64 v18 = (mul32(((v16 ^ v17) - v17), 0x80ULL)) | (v16 & 0x8000000000000000ULL);
-			u64 v19 = ((v4 >> 18) & 0x3fULL) - 0x20ULL;
-			u64 v20 = mask_of(v19);
-			u64 v21 = (mul32(((v19 ^ v20) - v20), 0x80ULL)) | (v19 & 0x8000000000000000ULL);
-			u64 v22 = ((v4 >> 24) & 0x3fULL) - 0x20ULL;
-			u64 v23 = mask_of(v22);
-			u64 v24 = (mul32(((v22 ^ v23) - v23), 0x80ULL)) | (v22 & 0x8000000000000000ULL);
-			u64 v25 = ((v4 >> 30) & 0x3fULL) - 0x20ULL;
-			u64 v26 = mask_of(v25);
-			u64 v27 = (mul32(((v25 ^ v26) - v26), 0x80ULL)) | (v25 & 0x8000000000000000ULL);
-			u64 v28 = ((v4 >> 36) & 0x3fULL) - 0x20ULL;
-			u64 v29 = mask_of(v28);
-			u64 v30 = (mul32(((v28 ^ v29) - v29), 0x80ULL)) | (v28 & 0x8000000000000000ULL);
-			u64 v31 = ((v4 >> 42) & 0x3fULL) - 0x20ULL;
-			u64 v32 = mask_of(v31);
-			u64 v33 = (mul32(((v31 ^ v32) - v32), 0x80ULL)) | (v31 & 0x8000000000000000ULL);
-			store(frame + at_carry, v5);
-			store(frame + at_rest + 0*8, v6);
-			store(frame + at_rest + 1*8, v7);
-			store(frame + at_rest + 2*8, v8);
-			store(frame + at_rest + 3*8, v9);
-			store(chunk0, v12);
-			store(chunk0 + 8, v15);
-			store(chunk0 + 16, v18);
-			store(chunk0 + 24, v21);
-			store(chunk0 + 32, v24);
-			store(chunk0 + 40, v27);
-			store(chunk0 + 48, v30);
-			store(chunk0 + 56, v33);
-		}
-		chunk0 += 64;
-		if (!--rounds_left1) break;
-	}
-}
-
-/*
- * Starts to fetch the entries that the digits pick.
- *   in    tables: 128 bytes
- *   in    digit: vector
- */
-static void edlanes_portable64_prefetch_key_entry(const unsigned char *tables, const unsigned char *digit) {
-	(void)tables;
-	(void)digit;
-}
-
-/*
- * out = the constant in this routine's name.
- *   out   out: element; limbs up to 2^51.04
- */
-static uintptr_t edlanes_portable64_constant_2(unsigned char *out) {
-	uintptr_t stack_low = UINTPTR_MAX;
-	{ /* constant_2 */
-		/* out: r is out */
-		store(out, 0x2ULL);
-		store(out + 8, 0x0ULL);
-		store(out + 16, 0x0ULL);
-		store(out + 24, 0x0ULL);
-		store(out + 32, 0x0ULL);
-	}
-	const volatile uintptr_t stack_own = stack_end();
-	return stack_lower(stack_low, stack_own);
-}
-
-/*
- * Starts a sum with the entry that `add_base_entry` would add.
- *   out   point: completed (e, f, g, h); limbs up to 2^51.04
- *   in    table: 96 bytes
- *   in    digit: vector
- */
-static void edlanes_portable64_take_base_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
-	_Alignas(uint64_t) unsigned char frame[120];
-	enum {
-		at_right_p = 0,
-		at_right_m = 40,
-		at_right_t = 80,
-	};
-	{ /* negate_niels_if */
-		/* in:  P1 is table at digit from bit 0, M1 is table at digit from bit 256, T1 is table at digit from bit 512, negative is digit */
-		/* out: P3 is right.p, M3 is right.m, T3 is right.t */
-		u64 v0 = load(table + (uint32_t)load(digit));
-		u64 v1 = load(table + 8 + (uint32_t)load(digit));
-		u64 v2 = load(table + 16 + (uint32_t)load(digit));
-		u64 v3 = load(table + 24 + (uint32_t)load(digit));
-		u64 P1_0 = v0 & 0x7ffffffffffffULL;
-		u64 P1_1 = ((v0 >> 51) | (v1 << 13)) & 0x7ffffffffffffULL;
-		u64 P1_2 = ((v1 >> 38) | (v2 << 26)) & 0x7ffffffffffffULL;
-		u64 P1_3 = ((v2 >> 25) | (v3 << 39)) & 0x7ffffffffffffULL;
-		u64 P1_4 = (v3 >> 12) & 0x7ffffffffffffULL;
-		u64 v4 = load(table + 32 + (uint32_t)load(digit));
-		u64 v5 = load(table + 40 + (uint32_t)load(digit));
-		u64 v6 = load(table + 48 + (uint32_t)load(digit));
-		u64 v7 = load(table + 56 + (uint32_t)load(digit));
-		u64 M1_0 = v4 & 0x7ffffffffffffULL;
-		u64 M1_1 = ((v4 >> 51) | (v5 << 13)) & 0x7ffffffffffffULL;
-		u64 M1_2 = ((v5 >> 38) | (v6 << 26)) & 0x7ffffffffffffULL;
-		u64 M1_3 = ((v6 >> 25) | (v7 << 39)) & 0x7ffffffffffffULL;
-		u64 M1_4 = (v7 >> 12) & 0x7ffffffffffffULL;
-		u64 v8 = load(table + 64 + (uint32_t)load(digit));
-		u64 v9 = load(table + 72 + (uint32_t)load(digit));
-		u64 v10 = load(table + 80 + (uint32_t)load(digit));
-		u64 v11 = load(table + 88 + (uint32_t)load(digit));
-		u64 T1_0 = v8 & 0x7ffffffffffffULL;
-		/* t0 = -T1 */
-		u64 t0_0 = 0xfffffffffffdaULL - T1_0;
-		u64 T1_1 = ((v8 >> 51) | (v9 << 13)) & 0x7ffffffffffffULL;
-		u64 t0_1 = 0xffffffffffffeULL - T1_1;
-		u64 T1_2 = ((v9 >> 38) | (v10 << 26)) & 0x7ffffffffffffULL;
-		u64 t0_2 = 0xffffffffffffeULL - T1_2;
-		u64 T1_3 = ((v10 >> 25) | (v11 << 39)) & 0x7ffffffffffffULL;
-		u64 t0_3 = 0xffffffffffffeULL - T1_3;
-		u64 T1_4 = (v11 >> 12) & 0x7ffffffffffffULL;
-		u64 t0_4 = 0xffffffffffffeULL - T1_4;
-		u64 v12 = mask_of(load(digit));
-		/* T3 = select(negative, t0, T1) */
-		u64 T3_0 = ((t0_0 ^ T1_0) & v12) ^ T1_0;
-		u64 T3_1 = ((t0_1 ^ T1_1) & v12) ^ T1_1;
-		u64 T3_2 = ((t0_2 ^ T1_2) & v12) ^ T1_2;
-		u64 T3_3 = ((t0_3 ^ T1_3) & v12) ^ T1_3;
-		u64 T3_4 = ((t0_4 ^ T1_4) & v12) ^ T1_4;
-		/* P3 = select(negative, M1, P1) */
-		u64 P3_0 = ((M1_0 ^ P1_0) & v12) ^ P1_0;
-		u64 P3_1 = ((M1_1 ^ P1_1) & v12) ^ P1_1;
-		u64 P3_2 = ((M1_2 ^ P1_2) & v12) ^ P1_2;
-		u64 P3_3 = ((M1_3 ^ P1_3) & v12) ^ P1_3;
-		u64 P3_4 = ((M1_4 ^ P1_4) & v12) ^ P1_4;
-		/* M3 = select(negative, P1, M1) */
-		u64 M3_0 = ((P1_0 ^ M1_0) & v12) ^ M1_0;
-		u64 M3_1 = ((P1_1 ^ M1_1) & v12) ^ M1_1;
-		u64 M3_2 = ((P1_2 ^ M1_2) & v12) ^ M1_2;
-		u64 M3_3 = ((P1_3 ^ M1_3) & v12) ^ M1_3;
-		u64 M3_4 = ((P1_4 ^ M1_4) & v12) ^ M1_4;
-		store(frame + at_right_t + 0*8, T3_0);
-		store(frame + at_right_t + 1*8, T3_1);
-		store(frame + at_right_t + 2*8, T3_2);
-		store(frame + at_right_t + 3*8, T3_3);
-		store(frame + at_right_t + 4*8, T3_4);
-		store(frame + at_right_p + 0*8, P3_0);
-		store(frame + at_right_p + 1*8, P3_1);
-		store(frame + at_right_p + 2*8, P3_2);
-		store(frame + at_right_p + 3*8, P3_3);
-		store(frame + at_right_p + 4*8, P3_4);
-		store(frame + at_right_m + 0*8, M3_0);
-		store(frame + at_right_m + 1*8, M3_1);
-		store(frame + at_right_m + 2*8, M3_2);
-		store(frame + at_right_m + 3*8, M3_3);
-		store(frame + at_right_m + 4*8, M3_4);
-	}
-	{ /* lift_niels */
-		/* in:  P1 is right.p, M1 is right.m, T1 is right.t */
-		/* out: E3 is point.e, F3 is point.f, G3 is point.g, H3 is point.h */
-		edlanes_portable64_sub(point, frame + at_right_p, frame + at_right_m); /* E3 = P1-M1 */
-		edlanes_portable64_add(point + 120, frame + at_right_p, frame + at_right_m); /* H3 = P1+M1 */
-		edlanes_portable64_constant_2(point + 40); /* F3 = 2 */
-		edlanes_portable64_constant_2(point + 80); /* G3 = 2 */
-	}
-}
-
-/*
- * Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
- *   inout point: completed (e, f, g, h); limbs up to 2^51.04
- *   in    tables: 128 bytes
- *   in    digits: 3 x vector
- */
-static void edlanes_portable64_add_key_entry(unsigned char *point, const unsigned char *tables, const unsigned char *digits) {
-	_Alignas(uint64_t) unsigned char frame[280];
-	enum {
-		at_right_p = 0,
-		at_right = 0,
-		at_right_m = 40,
-		at_right_t = 80,
-		at_left = 120,
-	};
-	edlanes_portable64_prefetch_key_entry(tables, digits + 16); /* prefetch tables[digits[2]] */
-	{ /* negate_niels_if */
-		/* in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 320, T1 is tables at digits[0] from bit 640, negative is digits[0] */
-		/* out: P3 is right.p, M3 is right.m, T3 is right.t */
-		u64 P1_0 = load(tables + (uint32_t)load(digits));
-		u64 P1_1 = load(tables + 8 + (uint32_t)load(digits));
-		u64 P1_2 = load(tables + 16 + (uint32_t)load(digits));
-		u64 P1_3 = load(tables + 24 + (uint32_t)load(digits));
-		u64 P1_4 = load(tables + 32 + (uint32_t)load(digits));
-		u64 M1_0 = load(tables + 40 + (uint32_t)load(digits));
-		u64 M1_1 = load(tables + 48 + (uint32_t)load(digits));
-		u64 M1_2 = load(tables + 56 + (uint32_t)load(digits));
-		u64 M1_3 = load(tables + 64 + (uint32_t)load(digits));
-		u64 M1_4 = load(tables + 72 + (uint32_t)load(digits));
-		u64 T1_0 = load(tables + 80 + (uint32_t)load(digits));
-		/* t0 = -T1 */
-		u64 t0_0 = 0xfffffffffffdaULL - T1_0;
-		u64 T1_1 = load(tables + 88 + (uint32_t)load(digits));
-		u64 t0_1 = 0xffffffffffffeULL - T1_1;
-		u64 T1_2 = load(tables + 96 + (uint32_t)load(digits));
-		u64 t0_2 = 0xffffffffffffeULL - T1_2;
-		u64 T1_3 = load(tables + 104 + (uint32_t)load(digits));
-		u64 t0_3 = 0xffffffffffffeULL - T1_3;
-		u64 T1_4 = load(tables + 112 + (uint32_t)load(digits));
-		u64 t0_4 = 0xffffffffffffeULL - T1_4;
-		u64 v0 = mask_of(load(digits));
-		/* T3 = select(negative, t0, T1) */
-		u64 T3_0 = ((t0_0 ^ T1_0) & v0) ^ T1_0;
-		u64 T3_1 = ((t0_1 ^ T1_1) & v0) ^ T1_1;
-		u64 T3_2 = ((t0_2 ^ T1_2) & v0) ^ T1_2;
-		u64 T3_3 = ((t0_3 ^ T1_3) & v0) ^ T1_3;
-		u64 T3_4 = ((t0_4 ^ T1_4) & v0) ^ T1_4;
-		/* P3 = select(negative, M1, P1) */
-		u64 P3_0 = ((M1_0 ^ P1_0) & v0) ^ P1_0;
-		u64 P3_1 = ((M1_1 ^ P1_1) & v0) ^ P1_1;
-		u64 P3_2 = ((M1_2 ^ P1_2) & v0) ^ P1_2;
-		u64 P3_3 = ((M1_3 ^ P1_3) & v0) ^ P1_3;
-		u64 P3_4 = ((M1_4 ^ P1_4) & v0) ^ P1_4;
-		/* M3 = select(negative, P1, M1) */
-		u64 M3_0 = ((P1_0 ^ M1_0) & v0) ^ M1_0;
-		u64 M3_1 = ((P1_1 ^ M1_1) & v0) ^ M1_1;
-		u64 M3_2 = ((P1_2 ^ M1_2) & v0) ^ M1_2;
-		u64 M3_3 = ((P1_3 ^ M1_3) & v0) ^ M1_3;
-		u64 M3_4 = ((P1_4 ^ M1_4) & v0) ^ M1_4;
-		store(frame + at_right_t + 0*8, T3_0);
-		store(frame + at_right_t + 1*8, T3_1);
-		store(frame + at_right_t + 2*8, T3_2);
-		store(frame + at_right_t + 3*8, T3_3);
-		store(frame + at_right_t + 4*8, T3_4);
-		store(frame + at_right_p + 0*8, P3_0);
-		store(frame + at_right_p + 1*8, P3_1);
-		store(frame + at_right_p + 2*8, P3_2);
-		store(frame + at_right_p + 3*8, P3_3);
-		store(frame + at_right_p + 4*8, P3_4);
-		store(frame + at_right_m + 0*8, M3_0);
-		store(frame + at_right_m + 1*8, M3_1);
-		store(frame + at_right_m + 2*8, M3_2);
-		store(frame + at_right_m + 3*8, M3_3);
-		store(frame + at_right_m + 4*8, M3_4);
-	}
-	edlanes_portable64_prepare(frame + at_left, point); /* left = point, prepared to be added to */
-	edlanes_portable64_add_niels(point, frame + at_left, frame + at_right); /* point = left + right */
-}
-
-/*
- * Leaves s*B - h*A pending, for h below l. The pack's first column holds the offset of each key's tables.
- *   out   pending: pending (point, earlier); limbs up to 2^51.04
- *   inout product: element; limbs up to 2^51.04
- *   in    pack: pack (points, scalars)
+ * Verifies the first item of a pack, spread over all the lanes. Unless `right` is set, that means nothing.
+ *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   out   right: vector
+ *   in    items: 160 bytes
  *   in    tables: 128 bytes
  */
-static void edlanes_portable64_start_known(unsigned char *pending, unsigned char *product, const unsigned char *pack, const unsigned char *tables) {
-	_Alignas(uint64_t) unsigned char frame[1304];
+static void edlanes_portable64_verdicts_known_alone(unsigned char *verdicts, unsigned char *right, const unsigned char *items, const unsigned char *tables) {
+	_Alignas(uint64_t) unsigned char frame[504];
 	enum {
-		at_s = 0,
-		at_h = 32,
-		at_offset = 64,
-		at_plain = 96,
-		at_aimed = 480,
-		at_base_digits = 856,
-		at_total = 1144,
-		at_total_e = 1144,
-		at_total_f = 1184,
-		at_total_g = 1224,
-		at_total_h = 1264,
+		at_waiting_pending = 0,
+		at_waiting_in_range = 160,
+		at_product = 168,
+		at_pack = 208,
+		at_number = 336,
+		at_inverse = 368,
+		at_bytes = 400,
+		at_small = 432,
+		at_findings = 440,
 	};
-	edlanes_portable64_load_scalar(frame + at_s, pack + 64); /* s = the number in pack.scalars[0] */
-	edlanes_portable64_load_scalar(frame + at_h, pack + 96); /* h = the number in pack.scalars[1] */
-	edlanes_portable64_load_scalar(frame + at_offset, pack); /* offset = the number in pack.points[0] */
-	edlanes_portable64_recode_key(frame + at_plain, frame + at_h); /* plain = the signed digits of h */
-	unsigned char *source0 = frame + at_plain + 4*8;
-	unsigned char *target1 = frame + at_aimed + 0*8;
-	for (size_t rounds_left2 = 5;;) {
-		{ /* aim each digit at its key and table */
-			u64 v0 = load(frame + at_offset + 0*8);
-			u64 v1 = (load(source0 + 320) + v0) + 0x8400ULL;
-			u64 v2 = (load(source0 + 280) + v0) + 0x7380ULL;
-			u64 v3 = (load(source0 + 240) + v0) + 0x6300ULL;
-			u64 v4 = (load(source0 + 200) + v0) + 0x5280ULL;
-			u64 v5 = (load(source0 + 160) + v0) + 0x4200ULL;
-			u64 v6 = (load(source0 + 120) + v0) + 0x3180ULL;
-			u64 v7 = (load(source0 + 80) + v0) + 0x2100ULL;
-			u64 v8 = (load(source0 + 40) + v0) + 0x1080ULL;
-			u64 v9 = load(source0) + v0;
-			store(target1, v1);
-			store(target1 + 8, v2);
-			store(target1 + 16, v3);
-			store(target1 + 24, v4);
-			store(target1 + 32, v5);
-			store(target1 + 40, v6);
-			store(target1 + 48, v7);
-			store(target1 + 56, v8);
-			store(target1 + 64, v9);
-		}
-		if (!--rounds_left2) break;
-		source0 += -8;
-		target1 += 72;
-	}
-	{ /* nothing follows the last digit */
-		store(frame + at_aimed + 45*8, 0x0ULL);
-		store(frame + at_aimed + 46*8, 0x0ULL);
-	}
-	edlanes_portable64_recode_base_8(frame + at_base_digits, frame + at_s); /* base_digits = the signed 8-bit digits of s */
-	edlanes_portable64_prefetch_key_entry(tables, frame + at_aimed + 1*8); /* prefetch tables[aimed[1]] */
-	edlanes_portable64_prefetch_key_entry(tables, frame + at_aimed + 2*8); /* prefetch tables[aimed[2]] */
-	const unsigned char *table3 = (const unsigned char *)edlanes_base_comb;
-	unsigned char *digit4 = frame + at_base_digits + 3*8;
-	edlanes_portable64_prefetch_base_entry(table3 + 12384, digit4 + 32); /* prefetch table3[1][digit4[4]] */
-	edlanes_portable64_take_base_entry(frame + at_total, table3, digit4); /* total = +-table3[digit4] */
-	table3 += 12384;
-	digit4 += 32;
-	for (size_t rounds_left5 = 6;;) {
-		edlanes_portable64_prefetch_base_entry(table3 + 12384, digit4 + 32); /* prefetch table3[1][digit4[4]] */
-		edlanes_portable64_add_base_entry(frame + at_total, table3, digit4); /* total += +-table3[digit4] */
-		table3 += 12384;
-		digit4 += 32;
-		if (!--rounds_left5) break;
-	}
-	edlanes_portable64_add_base_entry(frame + at_total, table3, digit4); /* total += +-table3[digit4] */
-	unsigned char *digit6 = frame + at_aimed + 1*8;
-	for (size_t rounds_left7 = 8;;) {
-		edlanes_portable64_add_key_entry(frame + at_total, tables, digit6); /* total += +-tables[digit6[0]] */
-		digit6 += 8;
-		if (!--rounds_left7) break;
-	}
-	for (size_t rounds_left8 = 6;;) {
-		edlanes_portable64_double(frame + at_total); /* total = 2*total */
-		if (!--rounds_left8) break;
-	}
-	unsigned char *digit9 = frame + at_aimed + 10*8;
-	for (size_t rounds_left10 = 8;;) {
-		edlanes_portable64_add_key_entry(frame + at_total, tables, digit9); /* total += +-tables[digit9[0]] */
-		digit9 += 8;
-		if (!--rounds_left10) break;
-	}
-	for (size_t rounds_left11 = 2;;) {
-		edlanes_portable64_double(frame + at_total); /* total = 2*total */
-		if (!--rounds_left11) break;
-	}
-	const unsigned char *table12 = (const unsigned char *)edlanes_base_comb;
-	unsigned char *digit13 = frame + at_base_digits + 2*8;
-	for (size_t rounds_left14 = 7;;) {
-		edlanes_portable64_prefetch_base_entry(table12 + 12384, digit13 + 32); /* prefetch table12[1][digit13[4]] */
-		edlanes_portable64_add_base_entry(frame + at_total, table12, digit13); /* total += +-table12[digit13] */
-		table12 += 12384;
-		digit13 += 32;
-		if (!--rounds_left14) break;
-	}
-	edlanes_portable64_add_base_entry(frame + at_total, table12, digit13); /* total += +-table12[digit13] */
-	for (size_t rounds_left15 = 4;;) {
-		edlanes_portable64_double(frame + at_total); /* total = 2*total */
-		if (!--rounds_left15) break;
-	}
-	unsigned char *digit16 = frame + at_aimed + 18*8;
-	for (size_t rounds_left17 = 9;;) {
-		edlanes_portable64_add_key_entry(frame + at_total, tables, digit16); /* total += +-tables[digit16[0]] */
-		digit16 += 8;
-		if (!--rounds_left17) break;
-	}
-	for (size_t rounds_left18 = 4;;) {
-		edlanes_portable64_double(frame + at_total); /* total = 2*total */
-		if (!--rounds_left18) break;
-	}
-	const unsigned char *table19 = (const unsigned char *)edlanes_base_comb;
-	unsigned char *digit20 = frame + at_base_digits + 1*8;
-	for (size_t rounds_left21 = 7;;) {
-		edlanes_portable64_prefetch_base_entry(table19 + 12384, digit20 + 32); /* prefetch table19[1][digit20[4]] */
-		edlanes_portable64_add_base_entry(frame + at_total, table19, digit20); /* total += +-table19[digit20] */
-		table19 += 12384;
-		digit20 += 32;
-		if (!--rounds_left21) break;
-	}
-	edlanes_portable64_add_base_entry(frame + at_total, table19, digit20); /* total += +-table19[digit20] */
-	for (size_t rounds_left22 = 2;;) {
-		edlanes_portable64_double(frame + at_total); /* total = 2*total */
-		if (!--rounds_left22) break;
-	}
-	unsigned char *digit23 = frame + at_aimed + 27*8;
-	for (size_t rounds_left24 = 9;;) {
-		edlanes_portable64_add_key_entry(frame + at_total, tables, digit23); /* total += +-tables[digit23[0]] */
-		digit23 += 8;
-		if (!--rounds_left24) break;
-	}
-	for (size_t rounds_left25 = 6;;) {
-		edlanes_portable64_double(frame + at_total); /* total = 2*total */
-		if (!--rounds_left25) break;
-	}
-	const unsigned char *table26 = (const unsigned char *)edlanes_base_comb;
-	unsigned char *digit27 = frame + at_base_digits + 0*8;
-	for (size_t rounds_left28 = 7;;) {
-		edlanes_portable64_prefetch_base_entry(table26 + 12384, digit27 + 32); /* prefetch table26[1][digit27[4]] */
-		edlanes_portable64_add_base_entry(frame + at_total, table26, digit27); /* total += +-table26[digit27] */
-		table26 += 12384;
-		digit27 += 32;
-		if (!--rounds_left28) break;
-	}
-	edlanes_portable64_add_base_entry(frame + at_total, table26, digit27); /* total += +-table26[digit27] */
-	unsigned char *digit29 = frame + at_aimed + 36*8;
-	for (size_t rounds_left30 = 9;;) {
-		edlanes_portable64_add_key_entry(frame + at_total, tables, digit29); /* total += +-tables[digit29[0]] */
-		digit29 += 8;
-		if (!--rounds_left30) break;
-	}
-	{ /* project */
-		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
-		/* out: X3 is pending.point.x, Y3 is pending.point.y, Z3 is pending.point.z */
-		edlanes_portable64_mul(pending + 40, frame + at_total_g, frame + at_total_h); /* Y3 = G1*H1 */
-		edlanes_portable64_mul(pending, frame + at_total_e, frame + at_total_f); /* X3 = E1*F1 */
-		edlanes_portable64_mul(pending + 80, frame + at_total_f, frame + at_total_g); /* Z3 = F1*G1 */
-	}
-	edlanes_portable64_copy(pending + 120, product); /* pending.earlier = product */
-	edlanes_portable64_mul(product, product, pending + 80); /* product = product*pending.point.z */
+	edlanes_portable64_open_batch(frame + at_product); /* product = 1 */
+	edlanes_portable64_read_item(frame + at_pack, frame + at_waiting_in_range, items); /* every lane of pack and waiting.in_range = the A, R, s and h of items, and whether s is below l */
+	edlanes_portable64_start_known(frame + at_waiting_pending, frame + at_product, frame + at_pack, tables); /* waiting.pending = s*B - h*A from pack and tables, and product takes in its z */
+	edlanes_portable64_offer_product(frame + at_number, frame + at_product); /* number = the least residue of product */
+	edlanes_portable64_propose_inverse(frame + at_inverse, frame + at_number); /* inverse = a proposal of 1/number, in the first lane */
+	edlanes_portable64_accept_inverse(right, frame + at_product, frame + at_inverse); /* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	edlanes_portable64_finish_point(frame + at_bytes, frame + at_product, frame + at_waiting_pending); /* bytes = the encoding of waiting.pending, with its 1/z taken from product */
+	edlanes_portable64_pending_is_small(frame + at_small, frame + at_waiting_pending); /* small = whether waiting.pending.point has small order */
+	edlanes_portable64_match_commitments(frame + at_findings, frame + at_bytes, frame + at_small, items); /* findings = what follows for items if R is bytes, a point that may be small */
+	edlanes_portable64_apply_rules(verdicts, frame + at_findings, frame + at_waiting_in_range); /* verdicts = whether each rule accepts these findings, with s waiting.in_range */
 }
 
 /*
- * small = whether 8*point is neutral.
- *   out   small: vector
- *   in    point: projective (x, y, z); limbs up to 2^51.04
+ * Decodes two packs at a time, non-canonical encodings too.
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    bytes, for each of pairs: 2 x 32 bytes
+ *   in    pairs: a count, at least 1
  */
-static void edlanes_portable64_is_small(unsigned char *small, const unsigned char *point) {
-	_Alignas(uint64_t) unsigned char frame[200];
-	enum {
-		at_tests = 0,
-		at_temporary = 80,
-		at_about_tests_0 = 80,
-		at_about_tests_1 = 104,
-		at_about_tests_1_zero = 104,
-		at_temporary_2 = 120,
-		at_temporary_3 = 160,
-	};
-	{ /* classify */
-		/* in:  X1 is point.x, Y1 is point.y, Z1 is point.z */
-		/* out: neutral is tests[0], small is tests[1] */
-		edlanes_portable64_sub(frame + at_tests + 0*40, point + 40, point + 80); /* neutral = Y1-Z1 */
-		edlanes_portable64_mul(frame + at_temporary, point, point + 40); /* t0 = X1*Y1 */
-		edlanes_portable64_sqr(frame + at_temporary_2, point); /* t1 = X1^2 */
-		edlanes_portable64_sqr(frame + at_temporary_3, point + 40); /* t2 = Y1^2 */
-		edlanes_portable64_add(frame + at_temporary_3, frame + at_temporary_2, frame + at_temporary_3); /* t3 = t1+t2 */
-		edlanes_portable64_mul(frame + at_tests + 1*40, frame + at_temporary, frame + at_temporary_3); /* small = t0*t3 */
-	}
-	edlanes_portable64_inspect(frame + at_about_tests_0, frame + at_tests + 0*40); /* about_tests_0 = whether tests[0] is zero, odd, below p */
-	edlanes_portable64_inspect(frame + at_about_tests_1, frame + at_tests + 1*40); /* about_tests_1 = whether tests[1] is zero, odd, below p */
-	{ /* zero */
-		/* small = zero, where zero is about_tests_1.zero */
-		u64 v0 = mask_of(load(frame + at_about_tests_1_zero));
-		store(small, v0);
+static void edlanes_portable64_decode_pairs(unsigned char *points, const unsigned char *bytes, size_t pairs) {
+	for (size_t rounds_left0 = pairs;;) {
+		edlanes_portable64_decode_pair(points, bytes); /* points = the two points that bytes encodes */
+		if (!--rounds_left0) break;
+		points += 288;
+		bytes += 64;
 	}
 }
 
 /*
- * small = whether 8 times the pending point is neutral.
- *   out   small: vector
- *   in    pending: pending (point, earlier); limbs up to 2^51.04
+ * The part of read_items that needs no digest.
+ *   out   in_range: vector
+ *   in    items: 160 bytes
  */
-static void edlanes_portable64_pending_is_small(unsigned char *small, const unsigned char *pending) {
-	edlanes_portable64_is_small(small, pending); /* small = whether pending.point has small order */
+static void edlanes_portable64_check_responses(unsigned char *in_range, const unsigned char *items) {
+	{ /* compare s with l */
+		u64 v0 = load_little(items + 64);
+		u64 v1 = load_little(items + 72);
+		u64 v2 = load_little(items + 80);
+		u64 v3 = load_little(items + 88);
+		u64 v4 = ((v0 >> 32) + 0xa7ed9ce5ULL) + (((v0 & 0xffffffffULL) + 0xa30a2c13ULL) >> 32);
+		u64 v5 = ((v1 >> 32) + 0xeb210621ULL) + ((((v1 & 0xffffffffULL) + 0x5d086329ULL) + (v4 >> 32)) >> 32);
+		u64 v6 = ((v2 >> 32) + 0xffffffffULL) + ((((v2 & 0xffffffffULL) + 0xffffffffULL) + (v5 >> 32)) >> 32);
+		u64 v7 = ((v3 >> 32) + 0xefffffffULL) + ((((v3 & 0xffffffffULL) + 0xffffffffULL) + (v6 >> 32)) >> 32);
+		u64 v8 = 0x0ULL - (0x1ULL - (v7 >> 32));
+		store(in_range, v8);
+	}
 }
 
 /*
- * Decodes A and R, and writes the findings about them alone.
+ * The findings of a signature whose equation is left to a combination.
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
- *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   in    pack: pack (points, scalars)
+ *   in    a: flags (on_curve, canonical, small_order)
+ *   in    r: flags (on_curve, canonical, small_order)
  */
-static void edlanes_portable64_decode_pack(unsigned char *findings, unsigned char *pair, const unsigned char *pack) {
-	edlanes_portable64_decode_pair(pair, pack); /* pair = the two points that pack.points encodes */
+static void edlanes_portable64_assume_equation(unsigned char *findings, const unsigned char *a, const unsigned char *r) {
 	{ /* findings */
-		/* findings.a_on_curve = on_curve, where on_curve is pair[0].on_curve */
-		/* findings.a_canonical = canonical, where canonical is pair[0].canonical */
-		/* findings.a_small_order = small_order, where small_order is pair[0].small_order */
-		/* findings.r_on_curve = on_curve, where on_curve is pair[1].on_curve */
-		/* findings.r_canonical = canonical, where canonical is pair[1].canonical */
-		/* findings.r_small_order = small_order, where small_order is pair[1].small_order */
-		/* on_curve */
-		u64 v0 = mask_of(load(pair + 120));
-		/* canonical */
-		u64 v1 = mask_of(load(pair + 128));
-		/* small_order */
-		u64 v2 = mask_of(load(pair + 136));
-		u64 v3 = mask_of(load(pair + 264));
-		u64 v4 = mask_of(load(pair + 272));
-		u64 v5 = mask_of(load(pair + 280));
+		u64 v0 = load(a);
+		u64 v1 = load(a + 8);
+		u64 v2 = load(a + 16);
+		u64 v3 = load(r);
+		u64 v4 = load(r + 8);
+		u64 v5 = load(r + 16);
 		store(findings, v0);
 		store(findings + 8, v1);
 		store(findings + 16, v2);
 		store(findings + 24, v3);
 		store(findings + 32, v4);
 		store(findings + 40, v5);
+		store(findings + 48, 0xffffffffffffffffULL);
+		store(findings + 56, 0xffffffffffffffffULL);
 	}
 }
 
 /*
- * verify_half, on points that are decoded already.
- *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   in    pack: pack (points, scalars)
- *   in    splits: 64 bytes
+ * Of the decoded keys and commitments, it reads only the flags.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 160 bytes
+ *   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
  */
-static void edlanes_portable64_verify_decoded(unsigned char *findings, const unsigned char *pair, const unsigned char *pack, const unsigned char *splits) {
-	_Alignas(uint64_t) unsigned char frame[120];
+static void edlanes_portable64_admit_items(unsigned char *verdicts, const unsigned char *items, const unsigned char *keys, const unsigned char *commitments, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[72];
 	enum {
-		at_difference = 0,
+		at_findings = 0,
+		at_in_range = 64,
 	};
-	edlanes_portable64_half_sum(frame + at_difference, pair, pack + 64, splits); /* difference = u*(s*B - h*A - R), for (A, R) = pair, (s, h) = pack.scalars */
-	edlanes_portable64_judge(findings, pair, pair + 144, frame + at_difference); /* findings = the flags of pair[0] and pair[1], and whether difference is neutral, or small */
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_check_responses(frame + at_in_range, items); /* in_range = whether the s of items is below l */
+		edlanes_portable64_assume_equation(frame + at_findings, keys + 120, commitments + 120); /* findings = the flags keys.on_curve and commitments.on_curve, as if the equation held */
+		edlanes_portable64_apply_rules(verdicts, frame + at_findings, frame + at_in_range); /* verdicts = whether each rule accepts these findings, with s in_range */
+		if (!--rounds_left0) break;
+		verdicts += 56;
+		items += 160;
+		keys += 144;
+		commitments += 144;
+	}
 }
 
 /*
@@ -6580,14 +7160,83 @@ static uintptr_t edlanes_portable64_open_sum(unsigned char *sum) {
 }
 
 /*
- * Multiplies the sum of the points by 16.
- *   inout sum: sum (total, s); limbs up to 2^51.04
+ * For any two numbers.
+ *   out   out: 32 bytes
+ *   in    a: 32 bytes
+ *   in    b: 32 bytes
+ * The output may be the same object as an input.
  */
-static uintptr_t edlanes_portable64_double_sum(unsigned char *sum) {
+static uintptr_t edlanes_portable64_scalar_sum(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+	_Alignas(uint64_t) unsigned char frame[128];
+	enum {
+		at_a_2 = 0,
+		at_b_2 = 32,
+		at_wide = 64,
+	};
 	uintptr_t stack_low = UINTPTR_MAX;
-	for (size_t rounds_left0 = 4;;) {
-		stack_low = stack_lower(stack_low, edlanes_portable64_double(sum)); /* sum.total = 2*sum.total */
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_a_2, a)); /* a_2 = the number in a */
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_b_2, b)); /* b_2 = the number in b */
+	{ /* a + b */
+		u64 v0 = load(frame + at_a_2 + 0*8);
+		u64 v1 = load(frame + at_a_2 + 1*8);
+		u64 v2 = load(frame + at_a_2 + 2*8);
+		u64 v3 = load(frame + at_a_2 + 3*8);
+		u64 v4 = load(frame + at_b_2 + 0*8);
+		u64 v5 = load(frame + at_b_2 + 1*8);
+		u64 v6 = load(frame + at_b_2 + 2*8);
+		u64 v7 = load(frame + at_b_2 + 3*8);
+		u64 v8 = (v0 & 0xffffffffffffULL) + (v4 & 0xffffffffffffULL);
+		u64 v9 = (((v0 >> 48) | (v1 << 16)) & 0xffffffffffffULL) + (((v4 >> 48) | (v5 << 16)) & 0xffffffffffffULL);
+		u64 v10 = (((v1 >> 32) | (v2 << 32)) & 0xffffffffffffULL) + (((v5 >> 32) | (v6 << 32)) & 0xffffffffffffULL);
+		u64 v11 = (v8 >> 48) + v9;
+		u64 v12 = v11 & 0xffffffffffffULL;
+		u64 v13 = (v11 >> 48) + v10;
+		u64 v14 = v13 & 0xffffffffffffULL;
+		u64 v15 = (v13 >> 48) + ((v2 >> 16) + (v6 >> 16));
+		u64 v16 = (v15 >> 48) + ((v3 & 0xffffffffffffULL) + (v7 & 0xffffffffffffULL));
+		u64 v17 = (v16 >> 48) + ((v3 >> 48) + (v7 >> 48));
+		u64 v18 = (v8 & 0xffffffffffffULL) | (v12 << 48);
+		u64 v19 = (v12 >> 16) | (v14 << 32);
+		u64 v20 = (v14 >> 32) | ((v15 & 0xffffffffffffULL) << 16);
+		u64 v21 = (v16 & 0xffffffffffffULL) | (v17 << 48);
+		u64 v22 = v17 >> 16;
+		store(frame + at_wide + 0*8, v18);
+		store(frame + at_wide + 1*8, v19);
+		store(frame + at_wide + 2*8, v20);
+		store(frame + at_wide + 3*8, v21);
+		store(frame + at_wide + 4*8, v22);
+		store(frame + at_wide + 5*8, 0x0ULL);
+		store(frame + at_wide + 6*8, 0x0ULL);
+		store(frame + at_wide + 7*8, 0x0ULL);
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_reduce(frame + at_a_2, frame + at_wide)); /* a_2 = wide mod l */
+	{ /* transpose */
+		u64 v0 = load(frame + at_a_2 + 0*8);
+		u64 v1 = load(frame + at_a_2 + 1*8);
+		u64 v2 = load(frame + at_a_2 + 2*8);
+		u64 v3 = load(frame + at_a_2 + 3*8);
+		store_little(out, v0);
+		store_little(out + 8, v1);
+		store_little(out + 16, v2);
+		store_little(out + 24, v3);
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * For any numbers.
+ *   inout a, for each of packs: 32 bytes
+ *   in    b, for each of packs: 32 bytes
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_add_scalars(unsigned char *a, const unsigned char *b, size_t packs) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_sum(a, a, b)); /* a = a + b mod l */
 		if (!--rounds_left0) break;
+		a += 32;
+		b += 32;
 	}
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
@@ -6596,11 +7245,12 @@ static uintptr_t edlanes_portable64_double_sum(unsigned char *sum) {
 /*
  * The term z*R, which has 32 digits.
  *   out   term: term (table, digit, rest)
+ *   inout weights: 32 bytes
  *   inout sum: sum (total, s); limbs up to 2^51.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   inout pack: pack (points, scalars)
+ *   in    pack: pack (points, scalars)
  */
-static void edlanes_portable64_straus_items(unsigned char *term, unsigned char *sum, const unsigned char *r, unsigned char *pack) {
+static void edlanes_portable64_straus_items(unsigned char *term, unsigned char *weights, unsigned char *sum, const unsigned char *r, const unsigned char *pack) {
 	_Alignas(uint64_t) unsigned char frame[160];
 	enum {
 		at_for_r = 0,
@@ -6609,7 +7259,7 @@ static void edlanes_portable64_straus_items(unsigned char *term, unsigned char *
 		at_s = 96,
 		at_h = 128,
 	};
-	edlanes_portable64_load_scalar(frame + at_for_r, pack); /* for_r = the number in pack.points[0] */
+	edlanes_portable64_load_scalar(frame + at_for_r, weights); /* for_r = the number in weights */
 	{ /* z, and z + l */
 		u64 v0 = load(frame + at_for_r + 0*8) ^ 0x8888888888888888ULL;
 		u64 v1 = load(frame + at_for_r + 1*8) ^ 0x8888888888888888ULL;
@@ -6643,10 +7293,10 @@ static void edlanes_portable64_straus_items(unsigned char *term, unsigned char *
 		u64 v1 = load(frame + at_for_a + 1*8);
 		u64 v2 = load(frame + at_for_a + 2*8);
 		u64 v3 = load(frame + at_for_a + 3*8);
-		store_little(pack, v0);
-		store_little(pack + 8, v1);
-		store_little(pack + 16, v2);
-		store_little(pack + 24, v3);
+		store_little(weights, v0);
+		store_little(weights + 8, v1);
+		store_little(weights + 16, v2);
+		store_little(weights + 24, v3);
 	}
 	{ /* first digit */
 		u64 v0 = load(frame + at_for_r + 0*8);
@@ -6663,6 +7313,32 @@ static void edlanes_portable64_straus_items(unsigned char *term, unsigned char *
 		store(term + 1456, 0x0ULL);
 	}
 	edlanes_portable64_build_multiples(term, r); /* term.table[j] = j*r.affine */
+}
+
+/*
+ * Each weight holds the random bytes of a z beforehand.
+ *   out   terms, for each of packs: term (table, digit, rest)
+ *   inout weights, for each of packs: 32 bytes
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    items, for each of packs: 160 bytes
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_weigh_for_straus(unsigned char *terms, unsigned char *weights, unsigned char *sum, const unsigned char *commitments, const unsigned char *items, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[136];
+	enum {
+		at_pack = 0,
+		at_in_range = 128,
+	};
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_read_items(frame + at_pack, frame + at_in_range, items); /* pack = the A, R, s and h of items, in_range = whether s is below l */
+		edlanes_portable64_straus_items(terms, weights, sum, commitments, frame + at_pack); /* terms = the multiples of commitments and the digits of z, sum.s += z*s, weights = z*h */
+		if (!--rounds_left0) break;
+		terms += 1480;
+		weights += 32;
+		commitments += 144;
+		items += 160;
+	}
 }
 
 /*
@@ -6712,12 +7388,29 @@ static void edlanes_portable64_straus_keys(unsigned char *term, const unsigned c
 }
 
 /*
+ * The scalars are below l.
+ *   out   terms, for each of packs: term (table, digit, rest)
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 32 bytes
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_make_straus_terms(unsigned char *terms, const unsigned char *points, const unsigned char *scalars, size_t packs) {
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_straus_keys(terms, points, scalars); /* terms = the multiples of points and the digits of scalars */
+		if (!--rounds_left0) break;
+		terms += 1480;
+		points += 144;
+		scalars += 32;
+	}
+}
+
+/*
  * Adds the multiple that the term's digit picks, and moves on to its next digit.
- *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout total: completed (e, f, g, h); limbs up to 2^51.04
  *   inout term: term (table, digit, rest)
  */
-static void edlanes_portable64_straus_add(unsigned char *sum, unsigned char *term) {
-	edlanes_portable64_add_lane_entry(sum, term, term + 1440); /* sum.total += +-term.table[term.digit] */
+static void edlanes_portable64_straus_add(unsigned char *total, unsigned char *term) {
+	edlanes_portable64_add_lane_entry(total, term, term + 1440); /* total += +-term.table[term.digit] */
 	{ /* next digit */
 		u64 v0 = load(term + 1448);
 		u64 v1 = load(term + 1456);
@@ -6736,6 +7429,20 @@ static void edlanes_portable64_straus_add(unsigned char *sum, unsigned char *ter
 		store(term + 1464, v9);
 		store(term + 1472, v10);
 	}
+}
+
+/*
+ * Multiplies the sum of the points by 16.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ */
+static uintptr_t edlanes_portable64_double_sum(unsigned char *sum) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = 4;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_double(sum)); /* sum.total = 2*sum.total */
+		if (!--rounds_left0) break;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -6761,6 +7468,45 @@ static void edlanes_portable64_subtract_base(unsigned char *sum) {
 		edlanes_portable64_copy(sum + 80, frame + at_difference_z); /* G3 = Z1 */
 		edlanes_portable64_copy(sum + 120, frame + at_difference_y); /* H3 = Y1 */
 	}
+}
+
+/*
+ * The sum's point must still be neutral. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout key_terms, for each of key_packs: term (table, digit, rest)
+ *   inout terms, for each of packs: term (table, digit, rest)
+ *   in    key_packs: a count, at least 1
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_combine_by_straus(unsigned char *sum, unsigned char *key_terms, unsigned char *terms, size_t key_packs, size_t packs) {
+	for (size_t rounds_left2 = 32;;) {
+		unsigned char *term0 = key_terms;
+		for (size_t rounds_left1 = key_packs;;) {
+			edlanes_portable64_straus_add(sum, term0); /* sum.total += +-term0.table[term0.digit], and on to the next digit */
+			if (!--rounds_left1) break;
+			term0 += 1480;
+		}
+		if (!--rounds_left2) break;
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+	}
+	edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+	for (size_t rounds_left7 = 32;;) {
+		unsigned char *term3 = key_terms;
+		for (size_t rounds_left4 = key_packs;;) {
+			edlanes_portable64_straus_add(sum, term3); /* sum.total += +-term3.table[term3.digit], and on to the next digit */
+			if (!--rounds_left4) break;
+			term3 += 1480;
+		}
+		unsigned char *term5 = terms;
+		for (size_t rounds_left6 = packs;;) {
+			edlanes_portable64_straus_add(sum, term5); /* sum.total += +-term5.table[term5.digit], and on to the next digit */
+			if (!--rounds_left6) break;
+			term5 += 1480;
+		}
+		if (!--rounds_left7) break;
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+	}
+	edlanes_portable64_subtract_base(sum); /* sum.total -= sum.s*B */
 }
 
 /*
@@ -6853,13 +7599,14 @@ static void edlanes_portable64_store_points(unsigned char *out, const unsigned c
 }
 
 /*
- * Writes R as rows, and the 16 raised digits of z into the pack's second column.
- *   out   points: 1 x 128 bytes
+ * The term z*R, which has 16 digits.
+ *   out   term: bucket_term (digits, points)
+ *   inout weights: 32 bytes
  *   inout sum: sum (total, s); limbs up to 2^51.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   inout pack: pack (points, scalars)
+ *   in    pack: pack (points, scalars)
  */
-static void edlanes_portable64_bucket_items(unsigned char *points, unsigned char *sum, const unsigned char *r, unsigned char *pack) {
+static void edlanes_portable64_bucket_items(unsigned char *term, unsigned char *weights, unsigned char *sum, const unsigned char *r, const unsigned char *pack) {
 	_Alignas(uint64_t) unsigned char frame[160];
 	enum {
 		at_for_r = 0,
@@ -6868,7 +7615,7 @@ static void edlanes_portable64_bucket_items(unsigned char *points, unsigned char
 		at_s = 96,
 		at_h = 128,
 	};
-	edlanes_portable64_load_scalar(frame + at_for_r, pack); /* for_r = the number in pack.points[0] */
+	edlanes_portable64_load_scalar(frame + at_for_r, weights); /* for_r = the number in weights */
 	{ /* z, and z + l */
 		u64 v0 = load(frame + at_for_r + 0*8) ^ 0x8080808080808080ULL;
 		u64 v1 = load(frame + at_for_r + 1*8) ^ 0x8080808080808080ULL;
@@ -6902,37 +7649,63 @@ static void edlanes_portable64_bucket_items(unsigned char *points, unsigned char
 		u64 v1 = load(frame + at_for_a + 1*8);
 		u64 v2 = load(frame + at_for_a + 2*8);
 		u64 v3 = load(frame + at_for_a + 3*8);
-		store_little(pack, v0);
-		store_little(pack + 8, v1);
-		store_little(pack + 16, v2);
-		store_little(pack + 24, v3);
+		store_little(weights, v0);
+		store_little(weights + 8, v1);
+		store_little(weights + 16, v2);
+		store_little(weights + 24, v3);
 	}
-	edlanes_portable64_store_points(points, r); /* points = r.affine, as a row for each lane */
+	edlanes_portable64_store_points(term + 32, r); /* term.points = r.affine, as a row for each lane */
 	{ /* transpose */
 		u64 v0 = load(frame + at_for_r + 0*8);
 		u64 v1 = load(frame + at_for_r + 1*8);
 		u64 v2 = load(frame + at_for_r + 2*8);
 		u64 v3 = load(frame + at_for_r + 3*8);
-		store_little(pack + 32, v0);
-		store_little(pack + 40, v1);
-		store_little(pack + 48, v2);
-		store_little(pack + 56, v3);
+		store_little(term, v0);
+		store_little(term + 8, v1);
+		store_little(term + 16, v2);
+		store_little(term + 24, v3);
 	}
 }
 
 /*
- * Writes A as rows, and raises the digits of its coefficient, which is below l.
- *   out   points: 1 x 128 bytes
- *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   inout coefficient: 32 bytes
+ * Each weight holds the random bytes of a z beforehand.
+ *   out   terms, for each of packs: bucket_term (digits, points)
+ *   inout weights, for each of packs: 32 bytes
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    items, for each of packs: 160 bytes
+ *   in    packs: a count, at least 1
  */
-static void edlanes_portable64_bucket_keys(unsigned char *points, const unsigned char *a, unsigned char *coefficient) {
+static void edlanes_portable64_weigh_for_buckets(unsigned char *terms, unsigned char *weights, unsigned char *sum, const unsigned char *commitments, const unsigned char *items, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[136];
+	enum {
+		at_pack = 0,
+		at_in_range = 128,
+	};
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_read_items(frame + at_pack, frame + at_in_range, items); /* pack = the A, R, s and h of items, in_range = whether s is below l */
+		edlanes_portable64_bucket_items(terms, weights, sum, commitments, frame + at_pack); /* terms = commitments and the digits of z, sum.s += z*s, weights = z*h */
+		if (!--rounds_left0) break;
+		terms += 160;
+		weights += 32;
+		commitments += 144;
+		items += 160;
+	}
+}
+
+/*
+ * The term in A, whose digits fill a scalar. The coefficient is below l.
+ *   out   term: bucket_term (digits, points)
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    coefficient: 32 bytes
+ */
+static void edlanes_portable64_bucket_keys(unsigned char *term, const unsigned char *a, const unsigned char *coefficient) {
 	_Alignas(uint64_t) unsigned char frame[32];
 	enum {
 		at_scalar = 0,
 	};
 	edlanes_portable64_load_scalar(frame + at_scalar, coefficient); /* scalar = the number in coefficient */
-	edlanes_portable64_store_points(points, a); /* points = a.affine, as a row for each lane */
+	edlanes_portable64_store_points(term + 32, a); /* term.points = a.affine, as a row for each lane */
 	{ /* raise the digits */
 		u64 v0 = load(frame + at_scalar + 0*8);
 		u64 v1 = load(frame + at_scalar + 1*8);
@@ -6951,20 +7724,36 @@ static void edlanes_portable64_bucket_keys(unsigned char *points, const unsigned
 		u64 v14 = (v8 >> 16) | (v10 << 32);
 		u64 v15 = (v10 >> 32) | ((v11 & 0xffffffffffffULL) << 16);
 		u64 v16 = (v12 & 0xffffffffffffULL) | (((v12 >> 48) + ((v3 >> 48) + 0x8080ULL)) << 48);
-		store_little(coefficient, v13);
-		store_little(coefficient + 8, v14);
-		store_little(coefficient + 16, v15);
-		store_little(coefficient + 24, v16);
+		store_little(term, v13);
+		store_little(term + 8, v14);
+		store_little(term + 16, v15);
+		store_little(term + 24, v16);
 	}
 }
 
 /*
- * Writes -B as a row for each lane, and the raised digits of that lane's sum of z*s.
- *   out   points: 1 x 128 bytes
- *   out   digits: 32 bytes
+ * The scalars are below l.
+ *   out   terms, for each of packs: bucket_term (digits, points)
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 32 bytes
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_make_bucket_terms(unsigned char *terms, const unsigned char *points, const unsigned char *scalars, size_t packs) {
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_bucket_keys(terms, points, scalars); /* terms = points and the digits of scalars */
+		if (!--rounds_left0) break;
+		terms += 160;
+		points += 144;
+		scalars += 32;
+	}
+}
+
+/*
+ * The term in B, for each lane's sum of z*s.
+ *   out   term: bucket_term (digits, points)
  *   in    sum: sum (total, s); limbs up to 2^51.04
  */
-static void edlanes_portable64_base_term(unsigned char *points, unsigned char *digits, const unsigned char *sum) {
+static void edlanes_portable64_base_term(unsigned char *term, const unsigned char *sum) {
 	_Alignas(uint64_t) unsigned char frame[120];
 	enum {
 		at_base_x = 0,
@@ -6983,7 +7772,7 @@ static void edlanes_portable64_base_term(unsigned char *points, unsigned char *d
 		edlanes_portable64_constant_0(frame + at_temporary); /* set up the constant 0 */
 		edlanes_portable64_sub(frame + at_base_x, frame + at_temporary, frame + at_base_x); /* x3 = 0-x1 */
 	}
-	edlanes_portable64_store_points(points, frame + at_base); /* points = base, as a row for each lane */
+	edlanes_portable64_store_points(term + 32, frame + at_base); /* term.points = base, as a row for each lane */
 	{ /* raise the digits */
 		u64 v0 = load(sum + 160);
 		u64 v1 = load(sum + 168);
@@ -7002,10 +7791,10 @@ static void edlanes_portable64_base_term(unsigned char *points, unsigned char *d
 		u64 v14 = (v8 >> 16) | (v10 << 32);
 		u64 v15 = (v10 >> 32) | ((v11 & 0xffffffffffffULL) << 16);
 		u64 v16 = (v12 & 0xffffffffffffULL) | (((v12 >> 48) + ((v3 >> 48) + 0x8080ULL)) << 48);
-		store_little(digits, v13);
-		store_little(digits + 8, v14);
-		store_little(digits + 16, v15);
-		store_little(digits + 24, v16);
+		store_little(term, v13);
+		store_little(term + 8, v14);
+		store_little(term + 16, v15);
+		store_little(term + 24, v16);
 	}
 }
 
@@ -7292,6 +8081,533 @@ static void edlanes_portable64_drain_buckets(unsigned char *sum, const unsigned 
 }
 
 /*
+ * The sum's point must still be neutral.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   out   buckets: 129 x 160 bytes
+ *   in    key_terms, for each of key_packs: bucket_term (digits, points)
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    key_packs: a count, at least 1
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_combine_by_buckets(unsigned char *sum, unsigned char *buckets, const unsigned char *key_terms, const unsigned char *terms, size_t key_packs, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[160];
+	enum {
+		at_base = 0,
+		at_base_digits = 0,
+		at_base_points = 32,
+	};
+	edlanes_portable64_base_term(frame + at_base, sum); /* base = -B and the digits of sum.s */
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term0 = key_terms;
+	for (size_t rounds_left1 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term0 + 32, term0 + 31); /* buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+31[i] */
+		if (!--rounds_left1) break;
+		term0 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 31); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+31[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left2 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left2) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term3 = key_terms;
+	for (size_t rounds_left4 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term3 + 32, term3 + 30); /* buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+30[i] */
+		if (!--rounds_left4) break;
+		term3 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 30); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+30[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left5 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left5) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term6 = key_terms;
+	for (size_t rounds_left7 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term6 + 32, term6 + 29); /* buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+29[i] */
+		if (!--rounds_left7) break;
+		term6 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 29); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+29[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left8 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left8) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term9 = key_terms;
+	for (size_t rounds_left10 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term9 + 32, term9 + 28); /* buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits+28[i] */
+		if (!--rounds_left10) break;
+		term9 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 28); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+28[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left11 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left11) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term12 = key_terms;
+	for (size_t rounds_left13 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term12 + 32, term12 + 27); /* buckets[|d|] += +-term12.points[i], where d is the lane's digit in term12.digits+27[i] */
+		if (!--rounds_left13) break;
+		term12 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 27); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+27[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left14 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left14) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term15 = key_terms;
+	for (size_t rounds_left16 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term15 + 32, term15 + 26); /* buckets[|d|] += +-term15.points[i], where d is the lane's digit in term15.digits+26[i] */
+		if (!--rounds_left16) break;
+		term15 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 26); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+26[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left17 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left17) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term18 = key_terms;
+	for (size_t rounds_left19 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term18 + 32, term18 + 25); /* buckets[|d|] += +-term18.points[i], where d is the lane's digit in term18.digits+25[i] */
+		if (!--rounds_left19) break;
+		term18 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 25); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+25[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left20 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left20) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term21 = key_terms;
+	for (size_t rounds_left22 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term21 + 32, term21 + 24); /* buckets[|d|] += +-term21.points[i], where d is the lane's digit in term21.digits+24[i] */
+		if (!--rounds_left22) break;
+		term21 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 24); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left23 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left23) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term24 = key_terms;
+	for (size_t rounds_left25 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term24 + 32, term24 + 23); /* buckets[|d|] += +-term24.points[i], where d is the lane's digit in term24.digits+23[i] */
+		if (!--rounds_left25) break;
+		term24 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 23); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+23[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left26 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left26) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term27 = key_terms;
+	for (size_t rounds_left28 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term27 + 32, term27 + 22); /* buckets[|d|] += +-term27.points[i], where d is the lane's digit in term27.digits+22[i] */
+		if (!--rounds_left28) break;
+		term27 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 22); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+22[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left29 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left29) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term30 = key_terms;
+	for (size_t rounds_left31 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term30 + 32, term30 + 21); /* buckets[|d|] += +-term30.points[i], where d is the lane's digit in term30.digits+21[i] */
+		if (!--rounds_left31) break;
+		term30 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 21); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+21[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left32 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left32) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term33 = key_terms;
+	for (size_t rounds_left34 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term33 + 32, term33 + 20); /* buckets[|d|] += +-term33.points[i], where d is the lane's digit in term33.digits+20[i] */
+		if (!--rounds_left34) break;
+		term33 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 20); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+20[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left35 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left35) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term36 = key_terms;
+	for (size_t rounds_left37 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term36 + 32, term36 + 19); /* buckets[|d|] += +-term36.points[i], where d is the lane's digit in term36.digits+19[i] */
+		if (!--rounds_left37) break;
+		term36 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 19); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+19[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left38 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left38) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term39 = key_terms;
+	for (size_t rounds_left40 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term39 + 32, term39 + 18); /* buckets[|d|] += +-term39.points[i], where d is the lane's digit in term39.digits+18[i] */
+		if (!--rounds_left40) break;
+		term39 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 18); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+18[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left41 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left41) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term42 = key_terms;
+	for (size_t rounds_left43 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term42 + 32, term42 + 17); /* buckets[|d|] += +-term42.points[i], where d is the lane's digit in term42.digits+17[i] */
+		if (!--rounds_left43) break;
+		term42 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 17); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+17[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left44 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left44) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term45 = key_terms;
+	for (size_t rounds_left46 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term45 + 32, term45 + 16); /* buckets[|d|] += +-term45.points[i], where d is the lane's digit in term45.digits+16[i] */
+		if (!--rounds_left46) break;
+		term45 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 16); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left47 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left47) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term48 = key_terms;
+	for (size_t rounds_left49 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term48 + 32, term48 + 15); /* buckets[|d|] += +-term48.points[i], where d is the lane's digit in term48.digits+15[i] */
+		if (!--rounds_left49) break;
+		term48 += 160;
+	}
+	const unsigned char *term50 = terms;
+	for (size_t rounds_left51 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term50 + 32, term50 + 15); /* buckets[|d|] += +-term50.points[i], where d is the lane's digit in term50.digits+15[i] */
+		if (!--rounds_left51) break;
+		term50 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 15); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+15[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left52 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left52) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term53 = key_terms;
+	for (size_t rounds_left54 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term53 + 32, term53 + 14); /* buckets[|d|] += +-term53.points[i], where d is the lane's digit in term53.digits+14[i] */
+		if (!--rounds_left54) break;
+		term53 += 160;
+	}
+	const unsigned char *term55 = terms;
+	for (size_t rounds_left56 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term55 + 32, term55 + 14); /* buckets[|d|] += +-term55.points[i], where d is the lane's digit in term55.digits+14[i] */
+		if (!--rounds_left56) break;
+		term55 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 14); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+14[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left57 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left57) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term58 = key_terms;
+	for (size_t rounds_left59 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term58 + 32, term58 + 13); /* buckets[|d|] += +-term58.points[i], where d is the lane's digit in term58.digits+13[i] */
+		if (!--rounds_left59) break;
+		term58 += 160;
+	}
+	const unsigned char *term60 = terms;
+	for (size_t rounds_left61 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term60 + 32, term60 + 13); /* buckets[|d|] += +-term60.points[i], where d is the lane's digit in term60.digits+13[i] */
+		if (!--rounds_left61) break;
+		term60 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 13); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+13[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left62 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left62) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term63 = key_terms;
+	for (size_t rounds_left64 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term63 + 32, term63 + 12); /* buckets[|d|] += +-term63.points[i], where d is the lane's digit in term63.digits+12[i] */
+		if (!--rounds_left64) break;
+		term63 += 160;
+	}
+	const unsigned char *term65 = terms;
+	for (size_t rounds_left66 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term65 + 32, term65 + 12); /* buckets[|d|] += +-term65.points[i], where d is the lane's digit in term65.digits+12[i] */
+		if (!--rounds_left66) break;
+		term65 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 12); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+12[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left67 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left67) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term68 = key_terms;
+	for (size_t rounds_left69 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term68 + 32, term68 + 11); /* buckets[|d|] += +-term68.points[i], where d is the lane's digit in term68.digits+11[i] */
+		if (!--rounds_left69) break;
+		term68 += 160;
+	}
+	const unsigned char *term70 = terms;
+	for (size_t rounds_left71 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term70 + 32, term70 + 11); /* buckets[|d|] += +-term70.points[i], where d is the lane's digit in term70.digits+11[i] */
+		if (!--rounds_left71) break;
+		term70 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 11); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+11[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left72 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left72) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term73 = key_terms;
+	for (size_t rounds_left74 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term73 + 32, term73 + 10); /* buckets[|d|] += +-term73.points[i], where d is the lane's digit in term73.digits+10[i] */
+		if (!--rounds_left74) break;
+		term73 += 160;
+	}
+	const unsigned char *term75 = terms;
+	for (size_t rounds_left76 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term75 + 32, term75 + 10); /* buckets[|d|] += +-term75.points[i], where d is the lane's digit in term75.digits+10[i] */
+		if (!--rounds_left76) break;
+		term75 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 10); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+10[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left77 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left77) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term78 = key_terms;
+	for (size_t rounds_left79 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term78 + 32, term78 + 9); /* buckets[|d|] += +-term78.points[i], where d is the lane's digit in term78.digits+9[i] */
+		if (!--rounds_left79) break;
+		term78 += 160;
+	}
+	const unsigned char *term80 = terms;
+	for (size_t rounds_left81 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term80 + 32, term80 + 9); /* buckets[|d|] += +-term80.points[i], where d is the lane's digit in term80.digits+9[i] */
+		if (!--rounds_left81) break;
+		term80 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 9); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+9[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left82 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left82) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term83 = key_terms;
+	for (size_t rounds_left84 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term83 + 32, term83 + 8); /* buckets[|d|] += +-term83.points[i], where d is the lane's digit in term83.digits+8[i] */
+		if (!--rounds_left84) break;
+		term83 += 160;
+	}
+	const unsigned char *term85 = terms;
+	for (size_t rounds_left86 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term85 + 32, term85 + 8); /* buckets[|d|] += +-term85.points[i], where d is the lane's digit in term85.digits+8[i] */
+		if (!--rounds_left86) break;
+		term85 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 8); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left87 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left87) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term88 = key_terms;
+	for (size_t rounds_left89 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term88 + 32, term88 + 7); /* buckets[|d|] += +-term88.points[i], where d is the lane's digit in term88.digits+7[i] */
+		if (!--rounds_left89) break;
+		term88 += 160;
+	}
+	const unsigned char *term90 = terms;
+	for (size_t rounds_left91 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term90 + 32, term90 + 7); /* buckets[|d|] += +-term90.points[i], where d is the lane's digit in term90.digits+7[i] */
+		if (!--rounds_left91) break;
+		term90 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 7); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+7[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left92 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left92) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term93 = key_terms;
+	for (size_t rounds_left94 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term93 + 32, term93 + 6); /* buckets[|d|] += +-term93.points[i], where d is the lane's digit in term93.digits+6[i] */
+		if (!--rounds_left94) break;
+		term93 += 160;
+	}
+	const unsigned char *term95 = terms;
+	for (size_t rounds_left96 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term95 + 32, term95 + 6); /* buckets[|d|] += +-term95.points[i], where d is the lane's digit in term95.digits+6[i] */
+		if (!--rounds_left96) break;
+		term95 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 6); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+6[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left97 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left97) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term98 = key_terms;
+	for (size_t rounds_left99 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term98 + 32, term98 + 5); /* buckets[|d|] += +-term98.points[i], where d is the lane's digit in term98.digits+5[i] */
+		if (!--rounds_left99) break;
+		term98 += 160;
+	}
+	const unsigned char *term100 = terms;
+	for (size_t rounds_left101 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term100 + 32, term100 + 5); /* buckets[|d|] += +-term100.points[i], where d is the lane's digit in term100.digits+5[i] */
+		if (!--rounds_left101) break;
+		term100 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 5); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+5[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left102 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left102) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term103 = key_terms;
+	for (size_t rounds_left104 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term103 + 32, term103 + 4); /* buckets[|d|] += +-term103.points[i], where d is the lane's digit in term103.digits+4[i] */
+		if (!--rounds_left104) break;
+		term103 += 160;
+	}
+	const unsigned char *term105 = terms;
+	for (size_t rounds_left106 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term105 + 32, term105 + 4); /* buckets[|d|] += +-term105.points[i], where d is the lane's digit in term105.digits+4[i] */
+		if (!--rounds_left106) break;
+		term105 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 4); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+4[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left107 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left107) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term108 = key_terms;
+	for (size_t rounds_left109 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term108 + 32, term108 + 3); /* buckets[|d|] += +-term108.points[i], where d is the lane's digit in term108.digits+3[i] */
+		if (!--rounds_left109) break;
+		term108 += 160;
+	}
+	const unsigned char *term110 = terms;
+	for (size_t rounds_left111 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term110 + 32, term110 + 3); /* buckets[|d|] += +-term110.points[i], where d is the lane's digit in term110.digits+3[i] */
+		if (!--rounds_left111) break;
+		term110 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 3); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+3[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left112 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left112) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term113 = key_terms;
+	for (size_t rounds_left114 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term113 + 32, term113 + 2); /* buckets[|d|] += +-term113.points[i], where d is the lane's digit in term113.digits+2[i] */
+		if (!--rounds_left114) break;
+		term113 += 160;
+	}
+	const unsigned char *term115 = terms;
+	for (size_t rounds_left116 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term115 + 32, term115 + 2); /* buckets[|d|] += +-term115.points[i], where d is the lane's digit in term115.digits+2[i] */
+		if (!--rounds_left116) break;
+		term115 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 2); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+2[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left117 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left117) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term118 = key_terms;
+	for (size_t rounds_left119 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term118 + 32, term118 + 1); /* buckets[|d|] += +-term118.points[i], where d is the lane's digit in term118.digits+1[i] */
+		if (!--rounds_left119) break;
+		term118 += 160;
+	}
+	const unsigned char *term120 = terms;
+	for (size_t rounds_left121 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term120 + 32, term120 + 1); /* buckets[|d|] += +-term120.points[i], where d is the lane's digit in term120.digits+1[i] */
+		if (!--rounds_left121) break;
+		term120 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 1); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+1[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left122 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left122) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term123 = key_terms;
+	for (size_t rounds_left124 = key_packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term123 + 32, term123); /* buckets[|d|] += +-term123.points[i], where d is the lane's digit in term123.digits[i] */
+		if (!--rounds_left124) break;
+		term123 += 160;
+	}
+	const unsigned char *term125 = terms;
+	for (size_t rounds_left126 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term125 + 32, term125); /* buckets[|d|] += +-term125.points[i], where d is the lane's digit in term125.digits[i] */
+		if (!--rounds_left126) break;
+		term125 += 160;
+	}
+	edlanes_portable64_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i] */
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+}
+
+/*
  * small = whether the lanes' sums, lane j's times 256^j, add up to a small point. Every lane gets the answer.
  *   out   small: vector
  *   in    sum: sum (total, s); limbs up to 2^51.04
@@ -7315,12 +8631,43 @@ static void edlanes_portable64_bucket_finish(unsigned char *small, const unsigne
 }
 
 /*
+ * A part of one pass, for a host that must keep its calls short. `digits` points into the first term's digits.
+ *   inout buckets: 129 x 160 bytes
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    digits, for each of packs: bucket_term (digits, points)
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_fill_some_buckets(unsigned char *buckets, const unsigned char *terms, const unsigned char *digits, size_t packs) {
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, terms + 32, digits); /* buckets[|d|] += +-terms.points[i], where d is the lane's digit in digits.digits[i] */
+		if (!--rounds_left0) break;
+		terms += 160;
+		digits += 160;
+	}
+}
+
+/*
+ * Follows the calls of fill_some_buckets for one pass.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout buckets: 129 x 160 bytes
+ */
+static void edlanes_portable64_end_bucket_pass(unsigned char *sum, unsigned char *buckets) {
+	for (size_t rounds_left0 = 2;;) {
+		edlanes_portable64_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left0) break;
+	}
+	edlanes_portable64_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+}
+
+/*
  * point = R + c*A, for the c nearest zero that is congruent to h modulo the cofactor.
  *   out   point: projective (x, y, z); limbs up to 2^51.04
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    pack: pack (points, scalars)
  */
-static void edlanes_portable64_torsion_point(unsigned char *point, const unsigned char *pair, const unsigned char *pack) {
+static void edlanes_portable64_torsion_point(unsigned char *point, const unsigned char *a, const unsigned char *r, const unsigned char *pack) {
 	_Alignas(uint64_t) unsigned char frame[1440];
 	enum {
 		at_h = 0,
@@ -7352,21 +8699,21 @@ static void edlanes_portable64_torsion_point(unsigned char *point, const unsigne
 		store(frame + at_digit, v2);
 	}
 	{ /* to_niels */
-		/* in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
+		/* in:  x1 is a.affine.x, y1 is a.affine.y */
 		/* out: P3 is step.p, M3 is step.m, T3 is step.t */
-		edlanes_portable64_add(frame + at_step_p, pair + 40, pair); /* P3 = y1+x1 */
-		edlanes_portable64_sub(frame + at_step_m, pair + 40, pair); /* M3 = y1-x1 */
-		edlanes_portable64_mul(frame + at_temporary, pair, pair + 40); /* t0 = x1*y1 */
+		edlanes_portable64_add(frame + at_step_p, a + 40, a); /* P3 = y1+x1 */
+		edlanes_portable64_sub(frame + at_step_m, a + 40, a); /* M3 = y1-x1 */
+		edlanes_portable64_mul(frame + at_temporary, a, a + 40); /* t0 = x1*y1 */
 		edlanes_portable64_constant_k(frame + at_temporary_2); /* set up the constant k */
 		edlanes_portable64_mul(frame + at_step_t, frame + at_temporary, frame + at_temporary_2); /* T3 = t0*k */
 	}
 	edlanes_portable64_store_neutral(frame + at_table + 0*160); /* table[0] = the neutral point */
 	{ /* prepare_affine */
-		/* in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
+		/* in:  x1 is a.affine.x, y1 is a.affine.y */
 		/* out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
-		edlanes_portable64_add(frame + at_left_p, pair + 40, pair); /* P3 = y1+x1 */
-		edlanes_portable64_sub(frame + at_left_m, pair + 40, pair); /* M3 = y1-x1 */
-		edlanes_portable64_mul(frame + at_left_t, pair, pair + 40); /* T3 = x1*y1 */
+		edlanes_portable64_add(frame + at_left_p, a + 40, a); /* P3 = y1+x1 */
+		edlanes_portable64_sub(frame + at_left_m, a + 40, a); /* M3 = y1-x1 */
+		edlanes_portable64_mul(frame + at_left_t, a, a + 40); /* T3 = x1*y1 */
 		edlanes_portable64_constant_1(frame + at_left_z); /* Z3 = 1 */
 	}
 	unsigned char *entry0 = frame + at_table + 1*160;
@@ -7378,12 +8725,12 @@ static void edlanes_portable64_torsion_point(unsigned char *point, const unsigne
 		entry0 += 160;
 	}
 	{ /* lift */
-		/* in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y */
+		/* in:  x1 is r.affine.x, y1 is r.affine.y */
 		/* out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
-		edlanes_portable64_copy(frame + at_total_e, pair + 144); /* E3 = x1 */
+		edlanes_portable64_copy(frame + at_total_e, r); /* E3 = x1 */
 		edlanes_portable64_constant_1(frame + at_total_f); /* F3 = 1 */
 		edlanes_portable64_constant_1(frame + at_total_g); /* G3 = 1 */
-		edlanes_portable64_copy(frame + at_total_h, pair + 184); /* H3 = y1 */
+		edlanes_portable64_copy(frame + at_total_h, r + 40); /* H3 = y1 */
 	}
 	edlanes_portable64_add_lane_entry(frame + at_total, frame + at_table + 0*160, frame + at_digit); /* total += +-table[digit] */
 	{ /* project */
@@ -7735,10 +9082,134 @@ static uintptr_t edlanes_portable64_in_subgroup(unsigned char *odd, const unsign
 }
 
 /*
+ * Where the equation holds with the cofactor, this tells whether it holds without.
+ *   out   odd, for each of pairs: 2 x vector
+ *   in    items, for each of pairs: 2 x 160 bytes
+ *   in    keys, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    commitments, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    pairs: a count, at least 1
+ */
+static void edlanes_portable64_test_torsion(unsigned char *odd, const unsigned char *items, const unsigned char *keys, const unsigned char *commitments, size_t pairs) {
+	_Alignas(uint64_t) unsigned char frame[376];
+	enum {
+		at_points = 0,
+		at_pack = 240,
+		at_in_range = 368,
+	};
+	for (size_t rounds_left0 = pairs;;) {
+		edlanes_portable64_read_items(frame + at_pack, frame + at_in_range, items); /* pack = the A, R, s and h of items[0], in_range = whether s is below l */
+		edlanes_portable64_torsion_point(frame + at_points + 0*120, keys, commitments, frame + at_pack); /* points[0] = R + c*A, for A = keys[0], R = commitments[0] and the h of pack */
+		edlanes_portable64_read_items(frame + at_pack, frame + at_in_range, items + 160); /* pack = the A, R, s and h of items[1], in_range = whether s is below l */
+		edlanes_portable64_torsion_point(frame + at_points + 1*120, keys + 144, commitments + 144, frame + at_pack); /* points[1] = R + c*A, for A = keys[1], R = commitments[1] and the h of pack */
+		edlanes_portable64_in_subgroup(odd, frame + at_points); /* odd = whether each of points has odd order */
+		if (!--rounds_left0) break;
+		odd += 16;
+		items += 320;
+		keys += 288;
+		commitments += 288;
+	}
+}
+
+/*
+ * verify_half, on points that are decoded already.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    pack: pack (points, scalars)
+ *   in    splits: 64 bytes
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ */
+static void edlanes_portable64_verify_decoded(unsigned char *findings, const unsigned char *pack, const unsigned char *splits, const unsigned char *a, const unsigned char *r) {
+	_Alignas(uint64_t) unsigned char frame[120];
+	enum {
+		at_difference = 0,
+	};
+	edlanes_portable64_half_sum(frame + at_difference, a, r, pack + 64, splits); /* difference = u*(s*B - h*A - R), for A = a, R = r, (s, h) = pack.scalars */
+	edlanes_portable64_judge(findings, a, r, frame + at_difference); /* findings = the flags of a and r, and whether difference is neutral, or small */
+}
+
+/*
+ * As verdicts_half, for items whose keys and commitments are decoded already.
+ *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of packs: 160 bytes
+ *   in    splits, for each of packs: 64 bytes
+ *   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_verdicts_decoded(unsigned char *verdicts, const unsigned char *items, const unsigned char *splits, const unsigned char *keys, const unsigned char *commitments, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[200];
+	enum {
+		at_findings = 0,
+		at_pack = 64,
+		at_in_range = 192,
+	};
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable64_read_items(frame + at_pack, frame + at_in_range, items); /* pack = the A, R, s and h of items, in_range = whether s is below l */
+		edlanes_portable64_verify_decoded(frame + at_findings, frame + at_pack, splits, keys, commitments); /* findings = the facts about keys, commitments and u*(s*B - h*A - R), from pack and splits */
+		edlanes_portable64_apply_rules(verdicts, frame + at_findings, frame + at_in_range); /* verdicts = whether each rule accepts these findings, with s in_range */
+		if (!--rounds_left0) break;
+		verdicts += 56;
+		items += 160;
+		splits += 64;
+		keys += 144;
+		commitments += 144;
+	}
+}
+
+/*
  * Sets every vector register to zero.
  */
 static uintptr_t edlanes_portable64_wipe_registers(void) {
 	uintptr_t stack_low = UINTPTR_MAX;
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Replaces the start of each digest by the digest's least residue.
+ *   out   s: 32 bytes
+ *   inout entries: 64 bytes
+ */
+static uintptr_t edlanes_portable64_reduce_entries(unsigned char *s, unsigned char *entries) {
+	_Alignas(uint64_t) unsigned char frame[96];
+	enum {
+		at_wide = 0,
+		at_scalar = 64,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	{ /* transpose */
+		u64 v0 = load_little(entries);
+		u64 v1 = load_little(entries + 8);
+		u64 v2 = load_little(entries + 16);
+		u64 v3 = load_little(entries + 24);
+		u64 v4 = load_little(entries + 32);
+		u64 v5 = load_little(entries + 40);
+		u64 v6 = load_little(entries + 48);
+		u64 v7 = load_little(entries + 56);
+		store(frame + at_wide + 0*8, v0);
+		store(frame + at_wide + 1*8, v1);
+		store(frame + at_wide + 2*8, v2);
+		store(frame + at_wide + 3*8, v3);
+		store(frame + at_wide + 4*8, v4);
+		store(frame + at_wide + 5*8, v5);
+		store(frame + at_wide + 6*8, v6);
+		store(frame + at_wide + 7*8, v7);
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_reduce(frame + at_scalar, frame + at_wide)); /* scalar = wide mod l */
+	{ /* transpose */
+		u64 v0 = load(frame + at_scalar + 0*8);
+		u64 v1 = load(frame + at_scalar + 1*8);
+		u64 v2 = load(frame + at_scalar + 2*8);
+		u64 v3 = load(frame + at_scalar + 3*8);
+		store_little(s, v0);
+		store_little(s + 8, v1);
+		store_little(s + 16, v2);
+		store_little(s + 24, v3);
+		store_little(entries, v0);
+		store_little(entries + 8, v1);
+		store_little(entries + 16, v2);
+		store_little(entries + 24, v3);
+	}
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
 }
@@ -8344,25 +9815,151 @@ static uintptr_t edlanes_portable64_start_point(unsigned char *pending, unsigned
 }
 
 /*
- * out = h*a + r mod l: the second half of a signature.
- *   out   out: 32 bytes
- *   in    h: 32 bytes
- *   in    a: 32 bytes
- *   in    r: 32 bytes
+ * Puts each lane's point beside its scalar.
+ *   inout entries: 64 bytes
+ *   in    bytes: 32 bytes
  */
-static uintptr_t edlanes_portable64_respond(unsigned char *out, const unsigned char *h, const unsigned char *a, const unsigned char *r) {
-	_Alignas(uint64_t) unsigned char frame[128];
+static uintptr_t edlanes_portable64_write_results(unsigned char *entries, const unsigned char *bytes) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	{ /* copy */
+		u64 v0 = load_little(bytes);
+		u64 v1 = load_little(bytes + 8);
+		u64 v2 = load_little(bytes + 16);
+		u64 v3 = load_little(bytes + 24);
+		store_little(entries + 32, v0);
+		store_little(entries + 40, v1);
+		store_little(entries + 48, v2);
+		store_little(entries + 56, v3);
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * For keys and for nonces.
+ *   inout entries, for each of packs: 64 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_base_multiples(unsigned char *entries, unsigned char *pending, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[104];
 	enum {
-		at_result = 0,
-		at_h_2 = 32,
-		at_a_2 = 64,
-		at_r_2 = 96,
+		at_product = 0,
+		at_s = 40,
+		at_bytes = 72,
 	};
 	uintptr_t stack_low = UINTPTR_MAX;
-	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_h_2, h)); /* h_2 = the number in h */
-	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_a_2, a)); /* a_2 = the number in a */
-	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_r_2, r)); /* r_2 = the number in r */
-	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_muladd(frame + at_result, frame + at_h_2, frame + at_a_2, frame + at_r_2)); /* result = h_2*a_2 + r_2 mod l */
+	stack_low = stack_lower(stack_low, edlanes_portable64_open_batch(frame + at_product)); /* product = 1 */
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_reduce_entries(frame + at_s, entries)); /* s = the digest in entries mod l, which becomes its first row */
+		stack_low = stack_lower(stack_low, edlanes_portable64_start_point(pending, frame + at_product, frame + at_s)); /* pending = s*B, and product takes in its z */
+		if (!--rounds_left0) break;
+		entries += 64;
+		pending += 160;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_invert_batch(frame + at_product)); /* product = 1/product */
+	for (size_t rounds_left1 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_finish_point(frame + at_bytes, frame + at_product, pending)); /* bytes = the encoding of pending, with its 1/z taken from product */
+		stack_low = stack_lower(stack_low, edlanes_portable64_write_results(entries, frame + at_bytes)); /* the second row of entries = bytes */
+		if (!--rounds_left1) break;
+		entries += -64;
+		pending += -160;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Gives every lane the same two rows.
+ *   out   entries: 64 bytes
+ *   in    entry: 64 bytes
+ */
+static uintptr_t edlanes_portable64_spread_entry(unsigned char *entries, const unsigned char *entry) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	{ /* copy */
+		u64 v0 = load_little(entry);
+		u64 v1 = load_little(entry + 8);
+		u64 v2 = load_little(entry + 16);
+		u64 v3 = load_little(entry + 24);
+		u64 v4 = load_little(entry + 32);
+		u64 v5 = load_little(entry + 40);
+		u64 v6 = load_little(entry + 48);
+		u64 v7 = load_little(entry + 56);
+		store_little(entries, v0);
+		store_little(entries + 8, v1);
+		store_little(entries + 16, v2);
+		store_little(entries + 24, v3);
+		store_little(entries + 32, v4);
+		store_little(entries + 40, v5);
+		store_little(entries + 48, v6);
+		store_little(entries + 56, v7);
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Unless `right` is set, the encoding is zeros.
+ *   out   entries: 64 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ */
+static uintptr_t edlanes_portable64_base_multiples_alone(unsigned char *entries, unsigned char *right, const unsigned char *entry) {
+	_Alignas(uint64_t) unsigned char frame[328];
+	enum {
+		at_pending = 0,
+		at_product = 160,
+		at_s = 200,
+		at_number = 232,
+		at_inverse = 264,
+		at_bytes = 296,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_spread_entry(entries, entry)); /* every lane of entries = entry */
+	stack_low = stack_lower(stack_low, edlanes_portable64_open_batch(frame + at_product)); /* product = 1 */
+	stack_low = stack_lower(stack_low, edlanes_portable64_reduce_entries(frame + at_s, entries)); /* s = the digest in entries mod l, which becomes its first row */
+	stack_low = stack_lower(stack_low, edlanes_portable64_start_point(frame + at_pending, frame + at_product, frame + at_s)); /* pending = s*B, and product takes in its z */
+	stack_low = stack_lower(stack_low, edlanes_portable64_offer_product(frame + at_number, frame + at_product)); /* number = the least residue of product */
+	stack_low = stack_lower(stack_low, edlanes_portable64_propose_inverse(frame + at_inverse, frame + at_number)); /* inverse = a proposal of 1/number, in the first lane */
+	stack_low = stack_lower(stack_low, edlanes_portable64_accept_inverse(right, frame + at_product, frame + at_inverse)); /* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	stack_low = stack_lower(stack_low, edlanes_portable64_finish_point(frame + at_bytes, frame + at_product, frame + at_pending)); /* bytes = the encoding of pending, with its 1/z taken from product */
+	stack_low = stack_lower(stack_low, edlanes_portable64_write_results(entries, frame + at_bytes)); /* the second row of entries = bytes */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Each lane's digest mod l, as a scalar's bytes.
+ *   out   out: 32 bytes
+ *   in    digests: 64 bytes
+ */
+static uintptr_t edlanes_portable64_reduce_digests(unsigned char *out, const unsigned char *digests) {
+	_Alignas(uint64_t) unsigned char frame[96];
+	enum {
+		at_wide = 0,
+		at_result = 64,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	/* ======== phase: hash ======== */
+	{ /* transpose */
+		u64 v0 = load_little(digests);
+		u64 v1 = load_little(digests + 8);
+		u64 v2 = load_little(digests + 16);
+		u64 v3 = load_little(digests + 24);
+		u64 v4 = load_little(digests + 32);
+		u64 v5 = load_little(digests + 40);
+		u64 v6 = load_little(digests + 48);
+		u64 v7 = load_little(digests + 56);
+		store(frame + at_wide + 0*8, v0);
+		store(frame + at_wide + 1*8, v1);
+		store(frame + at_wide + 2*8, v2);
+		store(frame + at_wide + 3*8, v3);
+		store(frame + at_wide + 4*8, v4);
+		store(frame + at_wide + 5*8, v5);
+		store(frame + at_wide + 6*8, v6);
+		store(frame + at_wide + 7*8, v7);
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_reduce(frame + at_result, frame + at_wide)); /* result = wide mod l */
 	{ /* transpose */
 		u64 v0 = load(frame + at_result + 0*8);
 		u64 v1 = load(frame + at_result + 1*8);
@@ -8372,6 +9969,112 @@ static uintptr_t edlanes_portable64_respond(unsigned char *out, const unsigned c
 		store_little(out + 8, v1);
 		store_little(out + 16, v2);
 		store_little(out + 24, v3);
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Each signature, as two rows.
+ *   out   signatures: 64 bytes
+ *   in    h: 32 bytes
+ *   in    keys: 64 bytes
+ *   in    nonces: 64 bytes
+ */
+static uintptr_t edlanes_portable64_respond(unsigned char *signatures, const unsigned char *h, const unsigned char *keys, const unsigned char *nonces) {
+	_Alignas(uint64_t) unsigned char frame[96];
+	enum {
+		at_h_2 = 0,
+		at_a = 32,
+		at_s = 64,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_h_2, h)); /* h_2 = the number in h */
+	{ /* transpose */
+		u64 v0 = load_little(keys);
+		u64 v1 = load_little(keys + 8);
+		u64 v2 = load_little(keys + 16);
+		u64 v3 = load_little(keys + 24);
+		u64 v4 = load_little(nonces);
+		u64 v5 = load_little(nonces + 8);
+		u64 v6 = load_little(nonces + 16);
+		u64 v7 = load_little(nonces + 24);
+		store(frame + at_a + 0*8, v0);
+		store(frame + at_a + 1*8, v1);
+		store(frame + at_a + 2*8, v2);
+		store(frame + at_a + 3*8, v3);
+		store(frame + at_s + 0*8, v4);
+		store(frame + at_s + 1*8, v5);
+		store(frame + at_s + 2*8, v6);
+		store(frame + at_s + 3*8, v7);
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_muladd(frame + at_s, frame + at_h_2, frame + at_a, frame + at_s)); /* s = h_2*a + s mod l */
+	{ /* transpose */
+		u64 v0 = load(frame + at_s + 0*8);
+		u64 v1 = load(frame + at_s + 1*8);
+		u64 v2 = load(frame + at_s + 2*8);
+		u64 v3 = load(frame + at_s + 3*8);
+		u64 v4 = load_little(nonces + 32);
+		u64 v5 = load_little(nonces + 40);
+		u64 v6 = load_little(nonces + 48);
+		u64 v7 = load_little(nonces + 56);
+		store_little(signatures, v4);
+		store_little(signatures + 8, v5);
+		store_little(signatures + 16, v6);
+		store_little(signatures + 24, v7);
+		store_little(signatures + 32, v0);
+		store_little(signatures + 40, v1);
+		store_little(signatures + 48, v2);
+		store_little(signatures + 56, v3);
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * The keys and the nonces are entries as base_multiples leaves them. A signature is two rows.
+ *   out   signatures: 64 bytes
+ *   in    digests: 64 bytes
+ *   in    keys: 64 bytes
+ *   in    nonces: 64 bytes
+ */
+static uintptr_t edlanes_portable64_sign_pack(unsigned char *signatures, const unsigned char *digests, const unsigned char *keys, const unsigned char *nonces) {
+	_Alignas(uint64_t) unsigned char frame[32];
+	enum {
+		at_h = 0,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_reduce_digests(frame + at_h, digests)); /* h = digests mod l */
+	stack_low = stack_lower(stack_low, edlanes_portable64_respond(signatures, frame + at_h, keys, nonces)); /* signatures = (R or h, h*a + r mod l), for the a of keys and the (r, R) of nonces */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Makes a column of each row.
+ *   out   first: 32 bytes
+ *   out   second: 32 bytes
+ *   in    entries: 64 bytes
+ */
+static uintptr_t edlanes_portable64_read_entries(unsigned char *first, unsigned char *second, const unsigned char *entries) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	{ /* copy */
+		u64 v0 = load_little(entries);
+		u64 v1 = load_little(entries + 8);
+		u64 v2 = load_little(entries + 16);
+		u64 v3 = load_little(entries + 24);
+		u64 v4 = load_little(entries + 32);
+		u64 v5 = load_little(entries + 40);
+		u64 v6 = load_little(entries + 48);
+		u64 v7 = load_little(entries + 56);
+		store_little(first, v0);
+		store_little(first + 8, v1);
+		store_little(first + 16, v2);
+		store_little(first + 24, v3);
+		store_little(second, v4);
+		store_little(second + 8, v5);
+		store_little(second + 16, v6);
+		store_little(second + 24, v7);
 	}
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
@@ -8483,6 +10186,92 @@ static uintptr_t edlanes_portable64_start_ladder(unsigned char *pending, unsigne
 }
 
 /*
+ * Writes a pending u.
+ *   out   bytes: 32 bytes
+ *   inout product: element; limbs up to 2^51.04
+ *   in    pending: pending (point, earlier); limbs up to 2^51.04
+ */
+static uintptr_t edlanes_portable64_finish_ratio(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
+	_Alignas(uint64_t) unsigned char frame[40];
+	enum {
+		at_inverse = 0,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_inverse, product, pending + 120)); /* inverse = product*pending.earlier */
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(product, product, pending + 80)); /* product = product*pending.point.z */
+	stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_inverse, frame + at_inverse, pending + 40)); /* inverse = inverse*pending.point.y */
+	stack_low = stack_lower(stack_low, edlanes_portable64_to_bytes(bytes, frame + at_inverse)); /* bytes = the least residue of inverse */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * For scalars no longer than p.
+ *   inout entries, for each of packs: 64 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_ladder_multiples(unsigned char *entries, unsigned char *pending, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[136];
+	enum {
+		at_product = 0,
+		at_s = 40,
+		at_point = 72,
+		at_bytes = 104,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_open_batch(frame + at_product)); /* product = 1 */
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_read_entries(frame + at_s, frame + at_point, entries)); /* s, point = the two rows of entries */
+		stack_low = stack_lower(stack_low, edlanes_portable64_start_ladder(pending, frame + at_product, frame + at_s, frame + at_point)); /* pending = the u of s*P as y/z, where P has point, and product takes in its z */
+		if (!--rounds_left0) break;
+		entries += 64;
+		pending += 160;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_invert_batch(frame + at_product)); /* product = 1/product */
+	for (size_t rounds_left1 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_finish_ratio(frame + at_bytes, frame + at_product, pending)); /* bytes = pending's y/z, with 1/z taken from product */
+		stack_low = stack_lower(stack_low, edlanes_portable64_write_results(entries, frame + at_bytes)); /* the second row of entries = bytes */
+		if (!--rounds_left1) break;
+		entries += -64;
+		pending += -160;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * For a scalar no longer than p. Unless `right` is set, the u is zeros.
+ *   out   entries: 64 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ */
+static uintptr_t edlanes_portable64_ladder_multiples_alone(unsigned char *entries, unsigned char *right, const unsigned char *entry) {
+	_Alignas(uint64_t) unsigned char frame[360];
+	enum {
+		at_pending = 0,
+		at_product = 160,
+		at_s = 200,
+		at_point = 232,
+		at_number = 264,
+		at_inverse = 296,
+		at_bytes = 328,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_spread_entry(entries, entry)); /* every lane of entries = entry */
+	stack_low = stack_lower(stack_low, edlanes_portable64_open_batch(frame + at_product)); /* product = 1 */
+	stack_low = stack_lower(stack_low, edlanes_portable64_read_entries(frame + at_s, frame + at_point, entries)); /* s, point = the two rows of entries */
+	stack_low = stack_lower(stack_low, edlanes_portable64_start_ladder(frame + at_pending, frame + at_product, frame + at_s, frame + at_point)); /* pending = the u of s*P as y/z, where P has point, and product takes in its z */
+	stack_low = stack_lower(stack_low, edlanes_portable64_offer_product(frame + at_number, frame + at_product)); /* number = the least residue of product */
+	stack_low = stack_lower(stack_low, edlanes_portable64_propose_inverse(frame + at_inverse, frame + at_number)); /* inverse = a proposal of 1/number, in the first lane */
+	stack_low = stack_lower(stack_low, edlanes_portable64_accept_inverse(right, frame + at_product, frame + at_inverse)); /* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	stack_low = stack_lower(stack_low, edlanes_portable64_finish_ratio(frame + at_bytes, frame + at_product, frame + at_pending)); /* bytes = pending's y/z, with 1/z taken from product */
+	stack_low = stack_lower(stack_low, edlanes_portable64_write_results(entries, frame + at_bytes)); /* the second row of entries = bytes */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
  * Leaves the u of s*B pending, for any s.
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
@@ -8521,21 +10310,826 @@ static uintptr_t edlanes_portable64_start_ladder_key(unsigned char *pending, uns
 }
 
 /*
- * Writes a pending u.
- *   out   bytes: 32 bytes
- *   inout product: element; limbs up to 2^51.04
- *   in    pending: pending (point, earlier); limbs up to 2^51.04
+ * For any scalars.
+ *   inout entries, for each of packs: 64 bytes
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
  */
-static uintptr_t edlanes_portable64_finish_ratio(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
-	_Alignas(uint64_t) unsigned char frame[40];
+static uintptr_t edlanes_portable64_ladder_keys(unsigned char *entries, unsigned char *pending, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[136];
 	enum {
-		at_inverse = 0,
+		at_product = 0,
+		at_s = 40,
+		at_point = 72,
+		at_bytes = 104,
 	};
 	uintptr_t stack_low = UINTPTR_MAX;
-	stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_inverse, product, pending + 120)); /* inverse = product*pending.earlier */
-	stack_low = stack_lower(stack_low, edlanes_portable64_mul(product, product, pending + 80)); /* product = product*pending.point.z */
-	stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_inverse, frame + at_inverse, pending + 40)); /* inverse = inverse*pending.point.y */
-	stack_low = stack_lower(stack_low, edlanes_portable64_to_bytes(bytes, frame + at_inverse)); /* bytes = the least residue of inverse */
+	stack_low = stack_lower(stack_low, edlanes_portable64_open_batch(frame + at_product)); /* product = 1 */
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_read_entries(frame + at_s, frame + at_point, entries)); /* s, point = the two rows of entries */
+		stack_low = stack_lower(stack_low, edlanes_portable64_start_ladder_key(pending, frame + at_product, frame + at_s)); /* pending = the u of s*B as y/z, and product takes in its z */
+		if (!--rounds_left0) break;
+		entries += 64;
+		pending += 160;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_invert_batch(frame + at_product)); /* product = 1/product */
+	for (size_t rounds_left1 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_finish_ratio(frame + at_bytes, frame + at_product, pending)); /* bytes = pending's y/z, with 1/z taken from product */
+		stack_low = stack_lower(stack_low, edlanes_portable64_write_results(entries, frame + at_bytes)); /* the second row of entries = bytes */
+		if (!--rounds_left1) break;
+		entries += -64;
+		pending += -160;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Unless `right` is set, the u is zeros.
+ *   out   entries: 64 bytes
+ *   out   right: vector
+ *   in    entry: 64 bytes
+ */
+static uintptr_t edlanes_portable64_ladder_keys_alone(unsigned char *entries, unsigned char *right, const unsigned char *entry) {
+	_Alignas(uint64_t) unsigned char frame[360];
+	enum {
+		at_pending = 0,
+		at_product = 160,
+		at_s = 200,
+		at_point = 232,
+		at_number = 264,
+		at_inverse = 296,
+		at_bytes = 328,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_spread_entry(entries, entry)); /* every lane of entries = entry */
+	stack_low = stack_lower(stack_low, edlanes_portable64_open_batch(frame + at_product)); /* product = 1 */
+	stack_low = stack_lower(stack_low, edlanes_portable64_read_entries(frame + at_s, frame + at_point, entries)); /* s, point = the two rows of entries */
+	stack_low = stack_lower(stack_low, edlanes_portable64_start_ladder_key(frame + at_pending, frame + at_product, frame + at_s)); /* pending = the u of s*B as y/z, and product takes in its z */
+	stack_low = stack_lower(stack_low, edlanes_portable64_offer_product(frame + at_number, frame + at_product)); /* number = the least residue of product */
+	stack_low = stack_lower(stack_low, edlanes_portable64_propose_inverse(frame + at_inverse, frame + at_number)); /* inverse = a proposal of 1/number, in the first lane */
+	stack_low = stack_lower(stack_low, edlanes_portable64_accept_inverse(right, frame + at_product, frame + at_inverse)); /* right = whether inverse is 1/product, and product = inverse if so, else 0 */
+	stack_low = stack_lower(stack_low, edlanes_portable64_finish_ratio(frame + at_bytes, frame + at_product, frame + at_pending)); /* bytes = pending's y/z, with 1/z taken from product */
+	stack_low = stack_lower(stack_low, edlanes_portable64_write_results(entries, frame + at_bytes)); /* the second row of entries = bytes */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Leaves scalars by which points can be multiplied.
+ *   out   good, for each of packs: vector
+ *   inout scalars, for each of packs: 32 bytes
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_check_scalars(unsigned char *good, unsigned char *scalars, size_t packs) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_check_range(good, scalars)); /* good = whether scalars is below l, and if not, scalars = 0 */
+		if (!--rounds_left0) break;
+		good += 8;
+		scalars += 32;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * For numbers of two rows.
+ *   out   out, for each of packs: 32 bytes
+ *   in    wide, for each of packs: 64 bytes
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_reduce_scalars(unsigned char *out, const unsigned char *wide, size_t packs) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_reduce_digests(out, wide)); /* out = wide mod l */
+		if (!--rounds_left0) break;
+		out += 32;
+		wide += 64;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * out = 1.
+ *   out   out: 32 bytes
+ */
+static uintptr_t edlanes_portable64_scalar_one(unsigned char *out) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	{ /* one */
+		store_little(out, 0x1ULL);
+		store_little(out + 8, 0x0ULL);
+		store_little(out + 16, 0x0ULL);
+		store_little(out + 24, 0x0ULL);
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * For any two numbers.
+ *   out   out: 32 bytes
+ *   in    a: 32 bytes
+ *   in    b: 32 bytes
+ * The output may be the same object as an input.
+ */
+static uintptr_t edlanes_portable64_scalar_product(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+	_Alignas(uint64_t) unsigned char frame[64];
+	enum {
+		at_a_2 = 0,
+		at_b_2 = 32,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_a_2, a)); /* a_2 = the number in a */
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_b_2, b)); /* b_2 = the number in b */
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_mul(frame + at_a_2, frame + at_a_2, frame + at_b_2)); /* a_2 = a_2*b_2 mod l */
+	{ /* transpose */
+		u64 v0 = load(frame + at_a_2 + 0*8);
+		u64 v1 = load(frame + at_a_2 + 1*8);
+		u64 v2 = load(frame + at_a_2 + 2*8);
+		u64 v3 = load(frame + at_a_2 + 3*8);
+		store_little(out, v0);
+		store_little(out + 8, v1);
+		store_little(out + 16, v2);
+		store_little(out + 24, v3);
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * A zero would spoil a product that is to be inverted.
+ *   out   is_zero: vector
+ *   inout scalars: 32 bytes
+ */
+static uintptr_t edlanes_portable64_make_invertible(unsigned char *is_zero, unsigned char *scalars) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	{ /* 0 becomes 1 */
+		u64 v0 = load_little(scalars);
+		u64 v1 = load_little(scalars + 8);
+		u64 v2 = load_little(scalars + 16);
+		u64 v3 = load_little(scalars + 24);
+		u64 v4 = ((v0 | v1) | v2) | v3;
+		u64 v5 = mask_of((~v4 & (v4 - 0x1ULL)));
+		u64 v6 = ((0x1ULL ^ v0) & v5) ^ v0;
+		store(is_zero, v5);
+		store_little(scalars, v6);
+		store_little(scalars + 8, v1);
+		store_little(scalars + 16, v2);
+		store_little(scalars + 24, v3);
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * out = a.
+ *   out   out: 32 bytes
+ *   in    a: 32 bytes
+ */
+static uintptr_t edlanes_portable64_scalar_copy(unsigned char *out, const unsigned char *a) {
+	_Alignas(uint64_t) unsigned char frame[32];
+	enum {
+		at_a_2 = 0,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_a_2, a)); /* a_2 = the number in a */
+	{ /* transpose */
+		u64 v0 = load(frame + at_a_2 + 0*8);
+		u64 v1 = load(frame + at_a_2 + 1*8);
+		u64 v2 = load(frame + at_a_2 + 2*8);
+		u64 v3 = load(frame + at_a_2 + 3*8);
+		store_little(out, v0);
+		store_little(out + 8, v1);
+		store_little(out + 16, v2);
+		store_little(out + 24, v3);
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Montgomery's trick in each lane, with Fermat's power. A multiple of l gives 1.
+ *   out   is_zero, for each of packs: vector
+ *   inout scalars, for each of packs: 32 bytes
+ *   out   earlier, for each of packs: 32 bytes
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_invert_scalars(unsigned char *is_zero, unsigned char *scalars, unsigned char *earlier, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[96];
+	enum {
+		at_one = 0,
+		at_product = 32,
+		at_inverse = 64,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_one(frame + at_one)); /* one = 1 */
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_one(frame + at_product)); /* product = 1 */
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(scalars, scalars, frame + at_one)); /* scalars = scalars*one mod l */
+		stack_low = stack_lower(stack_low, edlanes_portable64_make_invertible(is_zero, scalars)); /* is_zero = whether scalars is 0, and if so, scalars = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_copy(earlier, frame + at_product)); /* earlier = product */
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_product, frame + at_product, scalars)); /* product = product*scalars mod l */
+		if (!--rounds_left0) break;
+		is_zero += 8;
+		scalars += 32;
+		earlier += 32;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_copy(frame + at_inverse, frame + at_product)); /* inverse = product */
+	for (size_t rounds_left1 = 128;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left1) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left2 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left2) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left3 = 3;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left3) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left4 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left4) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left5 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left5) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left6 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left6) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left7 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left7) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left8 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left8) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left9 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left9) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left10 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left10) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left11 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left11) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left12 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left12) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left13 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left13) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left14 = 3;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left14) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left15 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left15) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left16 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left16) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left17 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left17) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left18 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left18) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left19 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left19) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left20 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left20) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left21 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left21) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left22 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left22) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left23 = 4;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left23) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left24 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left24) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left25 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left25) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left26 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left26) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left27 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left27) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left28 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left28) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left29 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left29) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left30 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left30) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left31 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left31) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left32 = 3;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left32) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left33 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left33) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left34 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left34) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left35 = 3;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left35) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left36 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left36) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left37 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left37) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left38 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left38) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left39 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left39) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left40 = 3;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left40) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left41 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left41) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left42 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left42) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left43 = 7;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left43) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left44 = 3;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left44) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left45 = 3;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left45) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left46 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left46) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left47 = 4;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left47) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left48 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left48) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left49 = 4;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left49) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left50 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left50) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left51 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left51) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left52 = 3;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left52) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left53 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left53) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left54 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left54) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left55 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left55) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left56 = 3;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left56) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left57 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left57) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left58 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left58) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left59 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left59) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left60 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left60) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left61 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left61) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left62 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left62) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left63 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left63) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left64 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left64) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left65 = 3;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left65) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left66 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left66) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left67 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left67) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left68 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left68) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left69 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left69) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left70 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left70) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left71 = 2;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left71) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left72 = 1;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_inverse)); /* inverse = inverse*inverse mod l */
+		if (!--rounds_left72) break;
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, frame + at_product)); /* inverse = inverse*product mod l */
+	for (size_t rounds_left73 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(earlier, earlier, frame + at_inverse)); /* earlier = earlier*inverse mod l */
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(frame + at_inverse, frame + at_inverse, scalars)); /* inverse = inverse*scalars mod l */
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_copy(scalars, earlier)); /* scalars = earlier */
+		if (!--rounds_left73) break;
+		scalars += -32;
+		earlier += -32;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * For any two numbers.
+ *   out   out: 32 bytes
+ *   in    a: 32 bytes
+ *   in    b: 32 bytes
+ * The output may be the same object as an input.
+ */
+static uintptr_t edlanes_portable64_scalar_difference(unsigned char *out, const unsigned char *a, const unsigned char *b) {
+	_Alignas(uint64_t) unsigned char frame[96];
+	enum {
+		at_a_2 = 0,
+		at_b_2 = 32,
+		at_minus_one = 64,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_a_2, a)); /* a_2 = the number in a */
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_b_2, b)); /* b_2 = the number in b */
+	{ /* l - 1 */
+		store(frame + at_minus_one + 0*8, 0x5812631a5cf5d3ecULL);
+		store(frame + at_minus_one + 1*8, 0x14def9dea2f79cd6ULL);
+		store(frame + at_minus_one + 2*8, 0x0ULL);
+		store(frame + at_minus_one + 3*8, 0x1000000000000000ULL);
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_scalar_muladd(frame + at_a_2, frame + at_minus_one, frame + at_b_2, frame + at_a_2)); /* a_2 = minus_one*b_2 + a_2 mod l */
+	{ /* transpose */
+		u64 v0 = load(frame + at_a_2 + 0*8);
+		u64 v1 = load(frame + at_a_2 + 1*8);
+		u64 v2 = load(frame + at_a_2 + 2*8);
+		u64 v3 = load(frame + at_a_2 + 3*8);
+		store_little(out, v0);
+		store_little(out + 8, v1);
+		store_little(out + 16, v2);
+		store_little(out + 24, v3);
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * For any numbers.
+ *   inout a, for each of packs: 32 bytes
+ *   in    b, for each of packs: 32 bytes
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_subtract_scalars(unsigned char *a, const unsigned char *b, size_t packs) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_difference(a, a, b)); /* a = a - b mod l */
+		if (!--rounds_left0) break;
+		a += 32;
+		b += 32;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * For any numbers.
+ *   inout a, for each of packs: 32 bytes
+ *   in    b, for each of packs: 32 bytes
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_multiply_scalars(unsigned char *a, const unsigned char *b, size_t packs) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_scalar_product(a, a, b)); /* a = a*b mod l */
+		if (!--rounds_left0) break;
+		a += 32;
+		b += 32;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * total = a.
+ *   out   total: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ */
+static uintptr_t edlanes_portable64_lift_point(unsigned char *total, const unsigned char *a) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	{ /* lift */
+		/* in:  x1 is a.affine.x, y1 is a.affine.y */
+		/* out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(total, a)); /* E3 = x1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(total + 40)); /* F3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(total + 80)); /* G3 = 1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(total + 120, a + 40)); /* H3 = y1 */
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * total += part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^51.04
+ */
+static uintptr_t edlanes_portable64_add_part(unsigned char *total, const unsigned char *part) {
+	_Alignas(uint64_t) unsigned char frame[320];
+	enum {
+		at_left = 0,
+		at_right = 160,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, part)); /* left = part, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable64_cache(frame + at_right, frame + at_left)); /* right = left, cached to be added */
+	stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, total)); /* left = total, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable64_add_cached(total, frame + at_left, frame + at_right)); /* total = left + right */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * point = total, ready to be encoded.
+ *   out   point: projective (x, y, z); limbs up to 2^51.04
+ *   in    total: completed (e, f, g, h); limbs up to 2^51.04
+ */
+static uintptr_t edlanes_portable64_project_total(unsigned char *point, const unsigned char *total) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	{ /* project */
+		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
+		/* out: X3 is point.x, Y3 is point.y, Z3 is point.z */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(point + 40, total + 80, total + 120)); /* Y3 = G1*H1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(point, total, total + 40)); /* X3 = E1*F1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(point + 80, total + 40, total + 80)); /* Z3 = F1*G1 */
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * out = a + b.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_add_points(unsigned char *out, const unsigned char *a, const unsigned char *b, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[320];
+	enum {
+		at_totals = 0,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_lift_point(frame + at_totals + 0*160, a)); /* totals[0] = a, as a running sum */
+		stack_low = stack_lower(stack_low, edlanes_portable64_lift_point(frame + at_totals + 1*160, b)); /* totals[1] = b, as a running sum */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add_part(frame + at_totals + 0*160, frame + at_totals + 1*160)); /* totals[0] += totals[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_project_total(out, frame + at_totals + 0*160)); /* out = totals[0], over one denominator */
+		if (!--rounds_left0) break;
+		out += 120;
+		a += 144;
+		b += 144;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * total -= part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^51.04
+ */
+static uintptr_t edlanes_portable64_subtract_part(unsigned char *total, const unsigned char *part) {
+	_Alignas(uint64_t) unsigned char frame[400];
+	enum {
+		at_left = 0,
+		at_left_p = 0,
+		at_left_m = 40,
+		at_left_z = 80,
+		at_left_t = 120,
+		at_right_p = 160,
+		at_right = 160,
+		at_right_m = 200,
+		at_right_z = 240,
+		at_right_t = 280,
+		at_temporary = 320,
+		at_temporary_2 = 360,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, part)); /* left = part, prepared to be added to */
+	{ /* cache_negated */
+		/* in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
+		/* out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_right_z, frame + at_left_z, frame + at_left_z)); /* Z3 = Z1+Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_k(frame + at_temporary)); /* set up the constant k */
+		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, frame + at_left_t, frame + at_temporary)); /* t0 = T1*k */
+		stack_low = stack_lower(stack_low, edlanes_portable64_constant_0(frame + at_temporary_2)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_right_t, frame + at_temporary_2, frame + at_temporary)); /* T3 = 0-t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(frame + at_right_p, frame + at_left_m)); /* P3 = M1 */
+		stack_low = stack_lower(stack_low, edlanes_portable64_copy(frame + at_right_m, frame + at_left_p)); /* M3 = P1 */
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, total)); /* left = total, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable64_add_cached(total, frame + at_left, frame + at_right)); /* total = left + right */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * out = a - b.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_subtract_points(unsigned char *out, const unsigned char *a, const unsigned char *b, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[320];
+	enum {
+		at_totals = 0,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_lift_point(frame + at_totals + 0*160, a)); /* totals[0] = a, as a running sum */
+		stack_low = stack_lower(stack_low, edlanes_portable64_lift_point(frame + at_totals + 1*160, b)); /* totals[1] = b, as a running sum */
+		stack_low = stack_lower(stack_low, edlanes_portable64_subtract_part(frame + at_totals + 0*160, frame + at_totals + 1*160)); /* totals[0] -= totals[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_project_total(out, frame + at_totals + 0*160)); /* out = totals[0], over one denominator */
+		if (!--rounds_left0) break;
+		out += 120;
+		a += 144;
+		b += 144;
+	}
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
 }
@@ -8855,106 +11449,130 @@ static uintptr_t edlanes_portable64_secret_add(unsigned char *total, unsigned ch
 }
 
 /*
- * total += part.
- *   inout total: completed (e, f, g, h); limbs up to 2^51.04
- *   in    part: completed (e, f, g, h); limbs up to 2^51.04
+ * Straus's method with one term, whose scalar is below l.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 32 bytes
+ *   in    packs: a count, at least 1
  */
-static uintptr_t edlanes_portable64_add_part(unsigned char *total, const unsigned char *part) {
-	_Alignas(uint64_t) unsigned char frame[320];
+static uintptr_t edlanes_portable64_multiply_points(unsigned char *out, const unsigned char *points, const unsigned char *scalars, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[1504];
 	enum {
-		at_left = 0,
-		at_right = 160,
+		at_term = 0,
+		at_sum = 1312,
+		at_sum_total = 1312,
 	};
 	uintptr_t stack_low = UINTPTR_MAX;
-	stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, part)); /* left = part, prepared to be added to */
-	stack_low = stack_lower(stack_low, edlanes_portable64_cache(frame + at_right, frame + at_left)); /* right = left, cached to be added */
-	stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, total)); /* left = total, prepared to be added to */
-	stack_low = stack_lower(stack_low, edlanes_portable64_add_cached(total, frame + at_left, frame + at_right)); /* total = left + right */
-	const volatile uintptr_t stack_own = stack_end();
-	return stack_lower(stack_low, stack_own);
-}
-
-/*
- * total -= part.
- *   inout total: completed (e, f, g, h); limbs up to 2^51.04
- *   in    part: completed (e, f, g, h); limbs up to 2^51.04
- */
-static uintptr_t edlanes_portable64_subtract_part(unsigned char *total, const unsigned char *part) {
-	_Alignas(uint64_t) unsigned char frame[400];
-	enum {
-		at_left = 0,
-		at_left_p = 0,
-		at_left_m = 40,
-		at_left_z = 80,
-		at_left_t = 120,
-		at_right_p = 160,
-		at_right = 160,
-		at_right_m = 200,
-		at_right_z = 240,
-		at_right_t = 280,
-		at_temporary = 320,
-		at_temporary_2 = 360,
-	};
-	uintptr_t stack_low = UINTPTR_MAX;
-	stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, part)); /* left = part, prepared to be added to */
-	{ /* cache_negated */
-		/* in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
-		/* out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
-		stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_right_z, frame + at_left_z, frame + at_left_z)); /* Z3 = Z1+Z1 */
-		stack_low = stack_lower(stack_low, edlanes_portable64_constant_k(frame + at_temporary)); /* set up the constant k */
-		stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_temporary, frame + at_left_t, frame + at_temporary)); /* t0 = T1*k */
-		stack_low = stack_lower(stack_low, edlanes_portable64_constant_0(frame + at_temporary_2)); /* set up the constant 0 */
-		stack_low = stack_lower(stack_low, edlanes_portable64_sub(frame + at_right_t, frame + at_temporary_2, frame + at_temporary)); /* T3 = 0-t0 */
-		stack_low = stack_lower(stack_low, edlanes_portable64_copy(frame + at_right_p, frame + at_left_m)); /* P3 = M1 */
-		stack_low = stack_lower(stack_low, edlanes_portable64_copy(frame + at_right_m, frame + at_left_p)); /* M3 = P1 */
-	}
-	stack_low = stack_lower(stack_low, edlanes_portable64_prepare(frame + at_left, total)); /* left = total, prepared to be added to */
-	stack_low = stack_lower(stack_low, edlanes_portable64_add_cached(total, frame + at_left, frame + at_right)); /* total = left + right */
-	const volatile uintptr_t stack_own = stack_end();
-	return stack_lower(stack_low, stack_own);
-}
-
-/*
- * Two decoded points a lane, as running sums.
- *   out   points: 2 x completed (e, f, g, h); limbs up to 2^51.04
- *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- */
-static uintptr_t edlanes_portable64_lift_pair(unsigned char *points, const unsigned char *pair) {
-	uintptr_t stack_low = UINTPTR_MAX;
-	{ /* lift */
-		/* in:  x1 is pair[0].affine.x, y1 is pair[0].affine.y */
-		/* out: E3 is points[0].e, F3 is points[0].f, G3 is points[0].g, H3 is points[0].h */
-		stack_low = stack_lower(stack_low, edlanes_portable64_copy(points, pair)); /* E3 = x1 */
-		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(points + 40)); /* F3 = 1 */
-		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(points + 80)); /* G3 = 1 */
-		stack_low = stack_lower(stack_low, edlanes_portable64_copy(points + 120, pair + 40)); /* H3 = y1 */
-	}
-	{ /* lift */
-		/* in:  x1 is pair[1].affine.x, y1 is pair[1].affine.y */
-		/* out: E3 is points[1].e, F3 is points[1].f, G3 is points[1].g, H3 is points[1].h */
-		stack_low = stack_lower(stack_low, edlanes_portable64_copy(points + 160, pair + 144)); /* E3 = x1 */
-		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(points + 200)); /* F3 = 1 */
-		stack_low = stack_lower(stack_low, edlanes_portable64_constant_1(points + 240)); /* G3 = 1 */
-		stack_low = stack_lower(stack_low, edlanes_portable64_copy(points + 280, pair + 184)); /* H3 = y1 */
+	for (size_t rounds_left1 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_secret_term(frame + at_term, points, scalars)); /* term = the multiples of points and the digits of scalars */
+		stack_low = stack_lower(stack_low, edlanes_portable64_open_sum(frame + at_sum)); /* sum.total = the neutral point, sum.s = 0 */
+		for (size_t rounds_left0 = 64;;) {
+			stack_low = stack_lower(stack_low, edlanes_portable64_secret_add(frame + at_sum_total, frame + at_term)); /* sum.total += the next digit of term times its point, reading every multiple */
+			if (!--rounds_left0) break;
+			stack_low = stack_lower(stack_low, edlanes_portable64_double_sum(frame + at_sum)); /* sum.total = 16*sum.total */
+		}
+		stack_low = stack_lower(stack_low, edlanes_portable64_project_total(out, frame + at_sum_total)); /* out = sum.total, over one denominator */
+		if (!--rounds_left1) break;
+		out += 120;
+		points += 144;
+		scalars += 32;
 	}
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
 }
 
 /*
- * point = total, ready to be encoded.
+ * For s below l.
  *   out   point: projective (x, y, z); limbs up to 2^51.04
- *   in    total: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    s: 32 bytes
  */
-static uintptr_t edlanes_portable64_project_total(unsigned char *point, const unsigned char *total) {
+static uintptr_t edlanes_portable64_comb_point(unsigned char *point, const unsigned char *s) {
+	_Alignas(uint64_t) unsigned char frame[32];
+	enum {
+		at_s_2 = 0,
+	};
 	uintptr_t stack_low = UINTPTR_MAX;
-	{ /* project */
-		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
-		/* out: X3 is point.x, Y3 is point.y, Z3 is point.z */
-		stack_low = stack_lower(stack_low, edlanes_portable64_mul(point + 40, total + 80, total + 120)); /* Y3 = G1*H1 */
-		stack_low = stack_lower(stack_low, edlanes_portable64_mul(point, total, total + 40)); /* X3 = E1*F1 */
-		stack_low = stack_lower(stack_low, edlanes_portable64_mul(point + 80, total + 40, total + 80)); /* Z3 = F1*G1 */
+	stack_low = stack_lower(stack_low, edlanes_portable64_load_scalar(frame + at_s_2, s)); /* s_2 = the number in s */
+	stack_low = stack_lower(stack_low, edlanes_portable64_secret_comb(point, frame + at_s_2)); /* point = s_2*B, in constant time */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * For scalars below l.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 32 bytes
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_base_points(unsigned char *out, const unsigned char *scalars, size_t packs) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_comb_point(out, scalars)); /* out = scalars*B */
+		if (!--rounds_left0) break;
+		out += 120;
+		scalars += 32;
 	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * For one scalar below l, which every lane holds.
+ *   out   out: projective (x, y, z); limbs up to 2^51.04
+ *   in    scalars: 32 bytes
+ */
+static uintptr_t edlanes_portable64_base_points_alone(unsigned char *out, const unsigned char *scalars) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_comb_point(out, scalars)); /* out = scalars*B */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * The scalars are below l. No branch or address depends on the data.
+ *   out   terms, for each of packs: secret_term (table, rest); limbs up to 2^51.04
+ *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    scalars, for each of packs: 32 bytes
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_make_secret_terms(unsigned char *terms, const unsigned char *points, const unsigned char *scalars, size_t packs) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_secret_term(terms, points, scalars)); /* terms = the multiples of points and the digits of scalars */
+		if (!--rounds_left0) break;
+		terms += 1312;
+		points += 144;
+		scalars += 32;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Straus's method, reading whole tables. No branch or address depends on the data. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout terms, for each of packs: secret_term (table, rest); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_sum_secret_terms(unsigned char *sum, unsigned char *terms, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[192];
+	enum {
+		at_part = 0,
+		at_part_total = 0,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable64_open_sum(frame + at_part)); /* part.total = the neutral point, part.s = 0 */
+	for (size_t rounds_left2 = 64;;) {
+		unsigned char *term0 = terms;
+		for (size_t rounds_left1 = packs;;) {
+			stack_low = stack_lower(stack_low, edlanes_portable64_secret_add(frame + at_part_total, term0)); /* part.total += the next digit of term0 times its point, reading every multiple */
+			if (!--rounds_left1) break;
+			term0 += 1312;
+		}
+		if (!--rounds_left2) break;
+		stack_low = stack_lower(stack_low, edlanes_portable64_double_sum(frame + at_part)); /* part.total = 16*part.total */
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable64_add_part(sum, frame + at_part_total)); /* sum.total += part.total */
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
 }
@@ -8975,6 +11593,429 @@ static uintptr_t edlanes_portable64_fold_lanes(unsigned char *point, const unsig
 	}
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Straus's method. It uses the terms up.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   inout terms, for each of packs: term (table, digit, rest)
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_sum_straus_terms(unsigned char *sum, unsigned char *terms, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[192];
+	enum {
+		at_part = 0,
+		at_part_total = 0,
+	};
+	edlanes_portable64_open_sum(frame + at_part); /* part.total = the neutral point, part.s = 0 */
+	for (size_t rounds_left2 = 64;;) {
+		unsigned char *term0 = terms;
+		for (size_t rounds_left1 = packs;;) {
+			edlanes_portable64_straus_add(frame + at_part_total, term0); /* part.total += +-term0.table[term0.digit], and on to the next digit */
+			if (!--rounds_left1) break;
+			term0 += 1480;
+		}
+		if (!--rounds_left2) break;
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+	}
+	edlanes_portable64_add_part(sum, frame + at_part_total); /* sum.total += part.total */
+}
+
+/*
+ * Pippenger's method.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   out   buckets: 129 x 160 bytes
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable64_sum_bucket_terms(unsigned char *sum, unsigned char *buckets, const unsigned char *terms, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[192];
+	enum {
+		at_part = 0,
+		at_part_total = 0,
+	};
+	edlanes_portable64_open_sum(frame + at_part); /* part.total = the neutral point, part.s = 0 */
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term0 = terms;
+	for (size_t rounds_left1 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term0 + 32, term0 + 31); /* buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+31[i] */
+		if (!--rounds_left1) break;
+		term0 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left2 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left2) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term3 = terms;
+	for (size_t rounds_left4 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term3 + 32, term3 + 30); /* buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+30[i] */
+		if (!--rounds_left4) break;
+		term3 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left5 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left5) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term6 = terms;
+	for (size_t rounds_left7 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term6 + 32, term6 + 29); /* buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+29[i] */
+		if (!--rounds_left7) break;
+		term6 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left8 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left8) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term9 = terms;
+	for (size_t rounds_left10 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term9 + 32, term9 + 28); /* buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits+28[i] */
+		if (!--rounds_left10) break;
+		term9 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left11 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left11) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term12 = terms;
+	for (size_t rounds_left13 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term12 + 32, term12 + 27); /* buckets[|d|] += +-term12.points[i], where d is the lane's digit in term12.digits+27[i] */
+		if (!--rounds_left13) break;
+		term12 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left14 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left14) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term15 = terms;
+	for (size_t rounds_left16 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term15 + 32, term15 + 26); /* buckets[|d|] += +-term15.points[i], where d is the lane's digit in term15.digits+26[i] */
+		if (!--rounds_left16) break;
+		term15 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left17 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left17) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term18 = terms;
+	for (size_t rounds_left19 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term18 + 32, term18 + 25); /* buckets[|d|] += +-term18.points[i], where d is the lane's digit in term18.digits+25[i] */
+		if (!--rounds_left19) break;
+		term18 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left20 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left20) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term21 = terms;
+	for (size_t rounds_left22 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term21 + 32, term21 + 24); /* buckets[|d|] += +-term21.points[i], where d is the lane's digit in term21.digits+24[i] */
+		if (!--rounds_left22) break;
+		term21 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left23 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left23) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term24 = terms;
+	for (size_t rounds_left25 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term24 + 32, term24 + 23); /* buckets[|d|] += +-term24.points[i], where d is the lane's digit in term24.digits+23[i] */
+		if (!--rounds_left25) break;
+		term24 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left26 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left26) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term27 = terms;
+	for (size_t rounds_left28 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term27 + 32, term27 + 22); /* buckets[|d|] += +-term27.points[i], where d is the lane's digit in term27.digits+22[i] */
+		if (!--rounds_left28) break;
+		term27 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left29 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left29) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term30 = terms;
+	for (size_t rounds_left31 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term30 + 32, term30 + 21); /* buckets[|d|] += +-term30.points[i], where d is the lane's digit in term30.digits+21[i] */
+		if (!--rounds_left31) break;
+		term30 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left32 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left32) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term33 = terms;
+	for (size_t rounds_left34 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term33 + 32, term33 + 20); /* buckets[|d|] += +-term33.points[i], where d is the lane's digit in term33.digits+20[i] */
+		if (!--rounds_left34) break;
+		term33 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left35 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left35) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term36 = terms;
+	for (size_t rounds_left37 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term36 + 32, term36 + 19); /* buckets[|d|] += +-term36.points[i], where d is the lane's digit in term36.digits+19[i] */
+		if (!--rounds_left37) break;
+		term36 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left38 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left38) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term39 = terms;
+	for (size_t rounds_left40 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term39 + 32, term39 + 18); /* buckets[|d|] += +-term39.points[i], where d is the lane's digit in term39.digits+18[i] */
+		if (!--rounds_left40) break;
+		term39 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left41 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left41) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term42 = terms;
+	for (size_t rounds_left43 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term42 + 32, term42 + 17); /* buckets[|d|] += +-term42.points[i], where d is the lane's digit in term42.digits+17[i] */
+		if (!--rounds_left43) break;
+		term42 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left44 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left44) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term45 = terms;
+	for (size_t rounds_left46 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term45 + 32, term45 + 16); /* buckets[|d|] += +-term45.points[i], where d is the lane's digit in term45.digits+16[i] */
+		if (!--rounds_left46) break;
+		term45 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left47 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left47) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term48 = terms;
+	for (size_t rounds_left49 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term48 + 32, term48 + 15); /* buckets[|d|] += +-term48.points[i], where d is the lane's digit in term48.digits+15[i] */
+		if (!--rounds_left49) break;
+		term48 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left50 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left50) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term51 = terms;
+	for (size_t rounds_left52 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term51 + 32, term51 + 14); /* buckets[|d|] += +-term51.points[i], where d is the lane's digit in term51.digits+14[i] */
+		if (!--rounds_left52) break;
+		term51 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left53 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left53) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term54 = terms;
+	for (size_t rounds_left55 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term54 + 32, term54 + 13); /* buckets[|d|] += +-term54.points[i], where d is the lane's digit in term54.digits+13[i] */
+		if (!--rounds_left55) break;
+		term54 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left56 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left56) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term57 = terms;
+	for (size_t rounds_left58 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term57 + 32, term57 + 12); /* buckets[|d|] += +-term57.points[i], where d is the lane's digit in term57.digits+12[i] */
+		if (!--rounds_left58) break;
+		term57 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left59 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left59) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term60 = terms;
+	for (size_t rounds_left61 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term60 + 32, term60 + 11); /* buckets[|d|] += +-term60.points[i], where d is the lane's digit in term60.digits+11[i] */
+		if (!--rounds_left61) break;
+		term60 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left62 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left62) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term63 = terms;
+	for (size_t rounds_left64 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term63 + 32, term63 + 10); /* buckets[|d|] += +-term63.points[i], where d is the lane's digit in term63.digits+10[i] */
+		if (!--rounds_left64) break;
+		term63 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left65 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left65) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term66 = terms;
+	for (size_t rounds_left67 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term66 + 32, term66 + 9); /* buckets[|d|] += +-term66.points[i], where d is the lane's digit in term66.digits+9[i] */
+		if (!--rounds_left67) break;
+		term66 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left68 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left68) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term69 = terms;
+	for (size_t rounds_left70 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term69 + 32, term69 + 8); /* buckets[|d|] += +-term69.points[i], where d is the lane's digit in term69.digits+8[i] */
+		if (!--rounds_left70) break;
+		term69 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left71 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left71) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term72 = terms;
+	for (size_t rounds_left73 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term72 + 32, term72 + 7); /* buckets[|d|] += +-term72.points[i], where d is the lane's digit in term72.digits+7[i] */
+		if (!--rounds_left73) break;
+		term72 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left74 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left74) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term75 = terms;
+	for (size_t rounds_left76 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term75 + 32, term75 + 6); /* buckets[|d|] += +-term75.points[i], where d is the lane's digit in term75.digits+6[i] */
+		if (!--rounds_left76) break;
+		term75 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left77 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left77) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term78 = terms;
+	for (size_t rounds_left79 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term78 + 32, term78 + 5); /* buckets[|d|] += +-term78.points[i], where d is the lane's digit in term78.digits+5[i] */
+		if (!--rounds_left79) break;
+		term78 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left80 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left80) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term81 = terms;
+	for (size_t rounds_left82 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term81 + 32, term81 + 4); /* buckets[|d|] += +-term81.points[i], where d is the lane's digit in term81.digits+4[i] */
+		if (!--rounds_left82) break;
+		term81 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left83 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left83) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term84 = terms;
+	for (size_t rounds_left85 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term84 + 32, term84 + 3); /* buckets[|d|] += +-term84.points[i], where d is the lane's digit in term84.digits+3[i] */
+		if (!--rounds_left85) break;
+		term84 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left86 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left86) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term87 = terms;
+	for (size_t rounds_left88 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term87 + 32, term87 + 2); /* buckets[|d|] += +-term87.points[i], where d is the lane's digit in term87.digits+2[i] */
+		if (!--rounds_left88) break;
+		term87 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left89 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left89) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term90 = terms;
+	for (size_t rounds_left91 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term90 + 32, term90 + 1); /* buckets[|d|] += +-term90.points[i], where d is the lane's digit in term90.digits+1[i] */
+		if (!--rounds_left91) break;
+		term90 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	for (size_t rounds_left92 = 2;;) {
+		edlanes_portable64_double_sum(frame + at_part); /* part.total = 16*part.total */
+		if (!--rounds_left92) break;
+	}
+	edlanes_portable64_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term93 = terms;
+	for (size_t rounds_left94 = packs;;) {
+		edlanes_portable64_fill_buckets(buckets, term93 + 32, term93); /* buckets[|d|] += +-term93.points[i], where d is the lane's digit in term93.digits[i] */
+		if (!--rounds_left94) break;
+		term93 += 160;
+	}
+	edlanes_portable64_drain_buckets(frame + at_part, buckets); /* part.total += j*buckets[j], for each j */
+	edlanes_portable64_add_part(sum, frame + at_part_total); /* sum.total += part.total */
 }
 
 /*
@@ -9015,6 +12056,26 @@ static uintptr_t edlanes_portable64_decode_edwards(unsigned char *valid, unsigne
 }
 
 /*
+ * Decodes two packs at a time.
+ *   out   good, for each of pairs: 2 x vector
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    bytes, for each of pairs: 2 x 32 bytes
+ *   in    pairs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_read_edwards(unsigned char *good, unsigned char *points, const unsigned char *bytes, size_t pairs) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = pairs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_decode_edwards(good, points, bytes)); /* points = the two points that bytes encodes, good = whether each is canonical and on the curve */
+		if (!--rounds_left0) break;
+		good += 16;
+		points += 288;
+		bytes += 64;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
  * Writes each lane's point in its canonical encoding.
  *   out   bytes: 32 bytes
  *   in    point: projective (x, y, z); limbs up to 2^51.04
@@ -9022,6 +12083,24 @@ static uintptr_t edlanes_portable64_decode_edwards(unsigned char *valid, unsigne
 static uintptr_t edlanes_portable64_encode_edwards(unsigned char *bytes, const unsigned char *point) {
 	uintptr_t stack_low = UINTPTR_MAX;
 	stack_low = stack_lower(stack_low, edlanes_portable64_encode(bytes, point)); /* bytes = the encoding of point */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * As RFC 8032 has them.
+ *   out   bytes, for each of packs: 32 bytes
+ *   in    points, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_write_edwards(unsigned char *bytes, const unsigned char *points, size_t packs) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_encode_edwards(bytes, points)); /* bytes = the encoding of points */
+		if (!--rounds_left0) break;
+		bytes += 32;
+		points += 120;
+	}
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
 }
@@ -9075,6 +12154,24 @@ static uintptr_t edlanes_portable64_validate_edwards(unsigned char *valid, const
 }
 
 /*
+ * For what read_edwards has decoded.
+ *   out   good, for each of pairs: 2 x vector
+ *   in    points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    pairs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_validate_points(unsigned char *good, const unsigned char *points, size_t pairs) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = pairs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_validate_edwards(good, points)); /* good = whether each of points is canonical and has order l */
+		if (!--rounds_left0) break;
+		good += 16;
+		points += 288;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
  * Writes u = (1 + y)/(1 - y), for the y of each lane's encoding.
  *   out   bytes: 32 bytes
  *   in    encodings: 32 bytes
@@ -9094,6 +12191,24 @@ static uintptr_t edlanes_portable64_montgomery_u(unsigned char *bytes, const uns
 	stack_low = stack_lower(stack_low, edlanes_portable64_add(frame + at_y, frame + at_one, frame + at_y)); /* y = one + y */
 	stack_low = stack_lower(stack_low, edlanes_portable64_mul(frame + at_u, frame + at_u, frame + at_y)); /* u = u*y */
 	stack_low = stack_lower(stack_low, edlanes_portable64_to_bytes(bytes, frame + at_u)); /* bytes = the least residue of u */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * From Ed25519's keys to those of X25519.
+ *   out   out, for each of packs: 32 bytes
+ *   in    bytes, for each of packs: 32 bytes
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_convert_keys(unsigned char *out, const unsigned char *bytes, size_t packs) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_montgomery_u(out, bytes)); /* out = the u of the point that bytes holds */
+		if (!--rounds_left0) break;
+		out += 32;
+		bytes += 32;
+	}
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
 }
@@ -9360,6 +12475,26 @@ static uintptr_t edlanes_portable64_decode_ristretto(unsigned char *valid, unsig
 }
 
 /*
+ * Decodes two packs at a time.
+ *   out   good, for each of pairs: 2 x vector
+ *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    bytes, for each of pairs: 2 x 32 bytes
+ *   in    pairs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_read_ristretto(unsigned char *good, unsigned char *points, const unsigned char *bytes, size_t pairs) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = pairs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_decode_ristretto(good, points, bytes)); /* points = the two elements that bytes encodes, good = whether each is one */
+		if (!--rounds_left0) break;
+		good += 16;
+		points += 288;
+		bytes += 64;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
  * Writes the encoding of each lane's element, given any point that stands for it.
  *   out   bytes: 32 bytes
  *   in    point: projective (x, y, z); limbs up to 2^51.04
@@ -9481,6 +12616,24 @@ static uintptr_t edlanes_portable64_encode_ristretto(unsigned char *bytes, const
 	}
 	stack_low = stack_lower(stack_low, edlanes_portable64_make_even(frame + at_s)); /* s = whichever of +-s is even */
 	stack_low = stack_lower(stack_low, edlanes_portable64_to_bytes(bytes, frame + at_s)); /* bytes = the least residue of s */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * As RFC 9496 has them.
+ *   out   bytes, for each of packs: 32 bytes
+ *   in    points, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_write_ristretto(unsigned char *bytes, const unsigned char *points, size_t packs) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_encode_ristretto(bytes, points)); /* bytes = the ristretto encoding of points */
+		if (!--rounds_left0) break;
+		bytes += 32;
+		points += 120;
+	}
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
 }
@@ -9715,6 +12868,32 @@ static uintptr_t edlanes_portable64_map_ristretto(unsigned char *points, const u
 	return stack_lower(stack_low, stack_own);
 }
 
+/*
+ * RFC 9496's way from 64 uniform bytes to an element.
+ *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
+ *   in    strings, for each of packs: 64 bytes
+ *   in    packs: a count, at least 1
+ */
+static uintptr_t edlanes_portable64_derive_elements(unsigned char *out, const unsigned char *strings, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[384];
+	enum {
+		at_halves = 0,
+		at_totals = 64,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	for (size_t rounds_left0 = packs;;) {
+		stack_low = stack_lower(stack_low, edlanes_portable64_read_entries(frame + at_halves + 0*32, frame + at_halves + 1*32, strings)); /* halves[0], halves[1] = the two rows of strings */
+		stack_low = stack_lower(stack_low, edlanes_portable64_map_ristretto(frame + at_totals, frame + at_halves)); /* totals = what RFC 9496's MAP gives for the two numbers in halves */
+		stack_low = stack_lower(stack_low, edlanes_portable64_add_part(frame + at_totals + 0*160, frame + at_totals + 1*160)); /* totals[0] += totals[1] */
+		stack_low = stack_lower(stack_low, edlanes_portable64_project_total(out, frame + at_totals + 0*160)); /* out = totals[0], over one denominator */
+		if (!--rounds_left0) break;
+		out += 120;
+		strings += 64;
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
 void edlanes_p25519_portable64_mul(edlanes_p25519_portable64_element *out, const edlanes_p25519_portable64_element *a, const edlanes_p25519_portable64_element *b) {
     edlanes_portable64_mul((unsigned char *)out, (const unsigned char *)a, (const unsigned char *)b);
 }
@@ -9763,232 +12942,244 @@ uintptr_t edlanes_ed25519_portable64_hash_blocks(void *state, const void *blocks
     return edlanes_portable64_sha512_blocks((unsigned char *)state, (const unsigned char *)blocks);
 }
 
-uintptr_t edlanes_ed25519_portable64_reduce_digests(void *out, const void *digests) {
-    return edlanes_portable64_reduce_digests((unsigned char *)out, (const unsigned char *)digests);
+void edlanes_ed25519_portable64_propose_splits(void *splits, const void *items, size_t packs) {
+    edlanes_portable64_propose_splits((unsigned char *)splits, (const unsigned char *)items, packs);
 }
 
-void edlanes_ed25519_portable64_split(void *splits, const void *h) {
-    edlanes_portable64_split((unsigned char *)splits, (const unsigned char *)h);
+void edlanes_ed25519_portable64_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs) {
+    edlanes_portable64_verdicts_half((unsigned char *)verdicts, (const unsigned char *)items, (const unsigned char *)splits, packs);
 }
 
-void edlanes_ed25519_portable64_verify_half(void *findings, const void *pack, const void *splits) {
-    edlanes_portable64_verify_half((unsigned char *)findings, (const unsigned char *)pack, (const unsigned char *)splits);
+void edlanes_ed25519_portable64_verdicts_separate(void *verdicts, const void *items, size_t packs) {
+    edlanes_portable64_verdicts_separate((unsigned char *)verdicts, (const unsigned char *)items, packs);
 }
 
-void edlanes_ed25519_portable64_verify_separate(void *findings, const void *pack) {
-    edlanes_portable64_verify_separate((unsigned char *)findings, (const unsigned char *)pack);
+void edlanes_ed25519_portable64_verdicts_naf(void *verdicts, const void *items, size_t packs) {
+    edlanes_portable64_verdicts_naf((unsigned char *)verdicts, (const unsigned char *)items, packs);
 }
 
-void edlanes_ed25519_portable64_verify_naf(void *findings, const void *pack) {
-    edlanes_portable64_verify_naf((unsigned char *)findings, (const unsigned char *)pack);
+void edlanes_ed25519_portable64_verdicts_jsf(void *verdicts, const void *items, size_t packs) {
+    edlanes_portable64_verdicts_jsf((unsigned char *)verdicts, (const unsigned char *)items, packs);
 }
 
-void edlanes_ed25519_portable64_verify_jsf(void *findings, const void *pack) {
-    edlanes_portable64_verify_jsf((unsigned char *)findings, (const unsigned char *)pack);
+void edlanes_ed25519_portable64_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs) {
+    edlanes_portable64_differences_separate((unsigned char *)out, (unsigned char *)good, (unsigned char *)s, (unsigned char *)h, (const unsigned char *)a, packs);
 }
 
-void edlanes_ed25519_portable64_multiply_separate(void *out, void *on_curve, const void *pack) {
-    edlanes_portable64_multiply_separate((unsigned char *)out, (unsigned char *)on_curve, (const unsigned char *)pack);
+void edlanes_ed25519_portable64_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs) {
+    edlanes_portable64_differences_naf((unsigned char *)out, (unsigned char *)good, (unsigned char *)s, (unsigned char *)h, (const unsigned char *)a, packs);
 }
 
-void edlanes_ed25519_portable64_multiply_naf(void *out, void *on_curve, const void *pack) {
-    edlanes_portable64_multiply_naf((unsigned char *)out, (unsigned char *)on_curve, (const unsigned char *)pack);
-}
-
-void edlanes_ed25519_portable64_multiply_jsf(void *out, void *on_curve, const void *pack) {
-    edlanes_portable64_multiply_jsf((unsigned char *)out, (unsigned char *)on_curve, (const unsigned char *)pack);
-}
-
-uintptr_t edlanes_ed25519_portable64_open_batch(void *product) {
-    return edlanes_portable64_open_batch((unsigned char *)product);
-}
-
-uintptr_t edlanes_ed25519_portable64_invert_batch(void *product) {
-    return edlanes_portable64_invert_batch((unsigned char *)product);
-}
-
-uintptr_t edlanes_ed25519_portable64_offer_product(void *bytes, const void *product) {
-    return edlanes_portable64_offer_product((unsigned char *)bytes, (const unsigned char *)product);
-}
-
-uintptr_t edlanes_ed25519_portable64_propose_inverse(void *out, const void *a) {
-    return edlanes_portable64_propose_inverse((unsigned char *)out, (const unsigned char *)a);
-}
-
-uintptr_t edlanes_ed25519_portable64_accept_inverse(void *right, void *product, const void *bytes) {
-    return edlanes_portable64_accept_inverse((unsigned char *)right, (unsigned char *)product, (const unsigned char *)bytes);
-}
-
-uintptr_t edlanes_ed25519_portable64_finish_point(void *bytes, void *product, const void *pending) {
-    return edlanes_portable64_finish_point((unsigned char *)bytes, (unsigned char *)product, (const unsigned char *)pending);
+void edlanes_ed25519_portable64_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs) {
+    edlanes_portable64_differences_jsf((unsigned char *)out, (unsigned char *)good, (unsigned char *)s, (unsigned char *)h, (const unsigned char *)a, packs);
 }
 
 void edlanes_ed25519_portable64_build_keys(void *tables, void *flags, void *scratch, const void *keys) {
     edlanes_portable64_build_keys((unsigned char *)tables, (unsigned char *)flags, (unsigned char *)scratch, (const unsigned char *)keys);
 }
 
-void edlanes_ed25519_portable64_start_known(void *pending, void *product, const void *pack, const void *tables) {
-    edlanes_portable64_start_known((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)pack, (const unsigned char *)tables);
+void edlanes_ed25519_portable64_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs) {
+    edlanes_portable64_verdicts_known((unsigned char *)verdicts, (const unsigned char *)items, (unsigned char *)waiting, (const unsigned char *)tables, packs);
 }
 
-void edlanes_ed25519_portable64_pending_is_small(void *small, const void *pending) {
-    edlanes_portable64_pending_is_small((unsigned char *)small, (const unsigned char *)pending);
+void edlanes_ed25519_portable64_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables) {
+    edlanes_portable64_verdicts_known_alone((unsigned char *)verdicts, (unsigned char *)right, (const unsigned char *)items, (const unsigned char *)tables);
 }
 
-void edlanes_ed25519_portable64_decode_pack(void *findings, void *pair, const void *pack) {
-    edlanes_portable64_decode_pack((unsigned char *)findings, (unsigned char *)pair, (const unsigned char *)pack);
+void edlanes_ed25519_portable64_decode_pairs(void *points, const void *bytes, size_t pairs) {
+    edlanes_portable64_decode_pairs((unsigned char *)points, (const unsigned char *)bytes, pairs);
 }
 
-void edlanes_ed25519_portable64_verify_decoded(void *findings, const void *pair, const void *pack, const void *splits) {
-    edlanes_portable64_verify_decoded((unsigned char *)findings, (const unsigned char *)pair, (const unsigned char *)pack, (const unsigned char *)splits);
+void edlanes_ed25519_portable64_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs) {
+    edlanes_portable64_admit_items((unsigned char *)verdicts, (const unsigned char *)items, (const unsigned char *)keys, (const unsigned char *)commitments, packs);
 }
 
 uintptr_t edlanes_ed25519_portable64_open_sum(void *sum) {
     return edlanes_portable64_open_sum((unsigned char *)sum);
 }
 
-uintptr_t edlanes_ed25519_portable64_double_sum(void *sum) {
-    return edlanes_portable64_double_sum((unsigned char *)sum);
+uintptr_t edlanes_ed25519_portable64_add_scalars(void *a, const void *b, size_t packs) {
+    return edlanes_portable64_add_scalars((unsigned char *)a, (const unsigned char *)b, packs);
 }
 
-void edlanes_ed25519_portable64_straus_items(void *term, void *sum, const void *r, void *pack) {
-    edlanes_portable64_straus_items((unsigned char *)term, (unsigned char *)sum, (const unsigned char *)r, (unsigned char *)pack);
+void edlanes_ed25519_portable64_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs) {
+    edlanes_portable64_weigh_for_straus((unsigned char *)terms, (unsigned char *)weights, (unsigned char *)sum, (const unsigned char *)commitments, (const unsigned char *)items, packs);
 }
 
-void edlanes_ed25519_portable64_straus_keys(void *term, const void *a, const void *coefficient) {
-    edlanes_portable64_straus_keys((unsigned char *)term, (const unsigned char *)a, (const unsigned char *)coefficient);
+void edlanes_ed25519_portable64_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs) {
+    edlanes_portable64_make_straus_terms((unsigned char *)terms, (const unsigned char *)points, (const unsigned char *)scalars, packs);
 }
 
-void edlanes_ed25519_portable64_straus_add(void *sum, void *term) {
-    edlanes_portable64_straus_add((unsigned char *)sum, (unsigned char *)term);
-}
-
-void edlanes_ed25519_portable64_subtract_base(void *sum) {
-    edlanes_portable64_subtract_base((unsigned char *)sum);
+void edlanes_ed25519_portable64_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs) {
+    edlanes_portable64_combine_by_straus((unsigned char *)sum, (unsigned char *)key_terms, (unsigned char *)terms, key_packs, packs);
 }
 
 void edlanes_ed25519_portable64_straus_finish(void *small, const void *sum) {
     edlanes_portable64_straus_finish((unsigned char *)small, (const unsigned char *)sum);
 }
 
-void edlanes_ed25519_portable64_bucket_items(void *points, void *sum, const void *r, void *pack) {
-    edlanes_portable64_bucket_items((unsigned char *)points, (unsigned char *)sum, (const unsigned char *)r, (unsigned char *)pack);
+void edlanes_ed25519_portable64_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs) {
+    edlanes_portable64_weigh_for_buckets((unsigned char *)terms, (unsigned char *)weights, (unsigned char *)sum, (const unsigned char *)commitments, (const unsigned char *)items, packs);
 }
 
-void edlanes_ed25519_portable64_bucket_keys(void *points, const void *a, void *coefficient) {
-    edlanes_portable64_bucket_keys((unsigned char *)points, (const unsigned char *)a, (unsigned char *)coefficient);
+void edlanes_ed25519_portable64_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs) {
+    edlanes_portable64_make_bucket_terms((unsigned char *)terms, (const unsigned char *)points, (const unsigned char *)scalars, packs);
 }
 
-void edlanes_ed25519_portable64_base_term(void *points, void *digits, const void *sum) {
-    edlanes_portable64_base_term((unsigned char *)points, (unsigned char *)digits, (const unsigned char *)sum);
-}
-
-void edlanes_ed25519_portable64_clear_buckets(void *buckets) {
-    edlanes_portable64_clear_buckets((unsigned char *)buckets);
-}
-
-void edlanes_ed25519_portable64_fill_buckets(void *buckets, const void *points, const void *digits) {
-    edlanes_portable64_fill_buckets((unsigned char *)buckets, (const unsigned char *)points, (const unsigned char *)digits);
-}
-
-void edlanes_ed25519_portable64_drain_buckets(void *sum, const void *buckets) {
-    edlanes_portable64_drain_buckets((unsigned char *)sum, (const unsigned char *)buckets);
+void edlanes_ed25519_portable64_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs) {
+    edlanes_portable64_combine_by_buckets((unsigned char *)sum, (unsigned char *)buckets, (const unsigned char *)key_terms, (const unsigned char *)terms, key_packs, packs);
 }
 
 void edlanes_ed25519_portable64_bucket_finish(void *small, const void *sum) {
     edlanes_portable64_bucket_finish((unsigned char *)small, (const unsigned char *)sum);
 }
 
-void edlanes_ed25519_portable64_torsion_point(void *point, const void *pair, const void *pack) {
-    edlanes_portable64_torsion_point((unsigned char *)point, (const unsigned char *)pair, (const unsigned char *)pack);
+void edlanes_ed25519_portable64_base_term(void *term, const void *sum) {
+    edlanes_portable64_base_term((unsigned char *)term, (const unsigned char *)sum);
 }
 
-void edlanes_ed25519_portable64_in_subgroup(void *odd, const void *points) {
-    edlanes_portable64_in_subgroup((unsigned char *)odd, (const unsigned char *)points);
+void edlanes_ed25519_portable64_clear_buckets(void *buckets) {
+    edlanes_portable64_clear_buckets((unsigned char *)buckets);
+}
+
+void edlanes_ed25519_portable64_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs) {
+    edlanes_portable64_fill_some_buckets((unsigned char *)buckets, (const unsigned char *)terms, (const unsigned char *)digits, packs);
+}
+
+void edlanes_ed25519_portable64_end_bucket_pass(void *sum, void *buckets) {
+    edlanes_portable64_end_bucket_pass((unsigned char *)sum, (unsigned char *)buckets);
+}
+
+void edlanes_ed25519_portable64_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs) {
+    edlanes_portable64_test_torsion((unsigned char *)odd, (const unsigned char *)items, (const unsigned char *)keys, (const unsigned char *)commitments, pairs);
+}
+
+void edlanes_ed25519_portable64_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs) {
+    edlanes_portable64_verdicts_decoded((unsigned char *)verdicts, (const unsigned char *)items, (const unsigned char *)splits, (const unsigned char *)keys, (const unsigned char *)commitments, packs);
 }
 
 uintptr_t edlanes_ed25519_portable64_wipe_registers(void) {
     return edlanes_portable64_wipe_registers();
 }
 
-uintptr_t edlanes_ed25519_portable64_start_point(void *pending, void *product, const void *s) {
-    return edlanes_portable64_start_point((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s);
+uintptr_t edlanes_ed25519_portable64_base_multiples(void *entries, void *pending, size_t packs) {
+    return edlanes_portable64_base_multiples((unsigned char *)entries, (unsigned char *)pending, packs);
 }
 
-uintptr_t edlanes_ed25519_portable64_respond(void *out, const void *h, const void *a, const void *r) {
-    return edlanes_portable64_respond((unsigned char *)out, (const unsigned char *)h, (const unsigned char *)a, (const unsigned char *)r);
+uintptr_t edlanes_ed25519_portable64_base_multiples_alone(void *entries, void *right, const void *entry) {
+    return edlanes_portable64_base_multiples_alone((unsigned char *)entries, (unsigned char *)right, (const unsigned char *)entry);
 }
 
-uintptr_t edlanes_ed25519_portable64_start_ladder(void *pending, void *product, const void *s, const void *u) {
-    return edlanes_portable64_start_ladder((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s, (const unsigned char *)u);
+uintptr_t edlanes_ed25519_portable64_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces) {
+    return edlanes_portable64_sign_pack((unsigned char *)signatures, (const unsigned char *)digests, (const unsigned char *)keys, (const unsigned char *)nonces);
 }
 
-uintptr_t edlanes_ed25519_portable64_start_ladder_key(void *pending, void *product, const void *s) {
-    return edlanes_portable64_start_ladder_key((unsigned char *)pending, (unsigned char *)product, (const unsigned char *)s);
+uintptr_t edlanes_ed25519_portable64_ladder_multiples(void *entries, void *pending, size_t packs) {
+    return edlanes_portable64_ladder_multiples((unsigned char *)entries, (unsigned char *)pending, packs);
 }
 
-uintptr_t edlanes_ed25519_portable64_finish_ratio(void *bytes, void *product, const void *pending) {
-    return edlanes_portable64_finish_ratio((unsigned char *)bytes, (unsigned char *)product, (const unsigned char *)pending);
+uintptr_t edlanes_ed25519_portable64_ladder_multiples_alone(void *entries, void *right, const void *entry) {
+    return edlanes_portable64_ladder_multiples_alone((unsigned char *)entries, (unsigned char *)right, (const unsigned char *)entry);
 }
 
-uintptr_t edlanes_ed25519_portable64_secret_term(void *term, const void *a, const void *coefficient) {
-    return edlanes_portable64_secret_term((unsigned char *)term, (const unsigned char *)a, (const unsigned char *)coefficient);
+uintptr_t edlanes_ed25519_portable64_ladder_keys(void *entries, void *pending, size_t packs) {
+    return edlanes_portable64_ladder_keys((unsigned char *)entries, (unsigned char *)pending, packs);
 }
 
-uintptr_t edlanes_ed25519_portable64_secret_add(void *total, void *term) {
-    return edlanes_portable64_secret_add((unsigned char *)total, (unsigned char *)term);
+uintptr_t edlanes_ed25519_portable64_ladder_keys_alone(void *entries, void *right, const void *entry) {
+    return edlanes_portable64_ladder_keys_alone((unsigned char *)entries, (unsigned char *)right, (const unsigned char *)entry);
 }
 
-uintptr_t edlanes_ed25519_portable64_add_part(void *total, const void *part) {
-    return edlanes_portable64_add_part((unsigned char *)total, (const unsigned char *)part);
+uintptr_t edlanes_ed25519_portable64_check_scalars(void *good, void *scalars, size_t packs) {
+    return edlanes_portable64_check_scalars((unsigned char *)good, (unsigned char *)scalars, packs);
 }
 
-uintptr_t edlanes_ed25519_portable64_subtract_part(void *total, const void *part) {
-    return edlanes_portable64_subtract_part((unsigned char *)total, (const unsigned char *)part);
+uintptr_t edlanes_ed25519_portable64_reduce_scalars(void *out, const void *wide, size_t packs) {
+    return edlanes_portable64_reduce_scalars((unsigned char *)out, (const unsigned char *)wide, packs);
 }
 
-uintptr_t edlanes_ed25519_portable64_lift_pair(void *points, const void *pair) {
-    return edlanes_portable64_lift_pair((unsigned char *)points, (const unsigned char *)pair);
+uintptr_t edlanes_ed25519_portable64_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs) {
+    return edlanes_portable64_invert_scalars((unsigned char *)is_zero, (unsigned char *)scalars, (unsigned char *)earlier, packs);
 }
 
-uintptr_t edlanes_ed25519_portable64_project_total(void *point, const void *total) {
-    return edlanes_portable64_project_total((unsigned char *)point, (const unsigned char *)total);
+uintptr_t edlanes_ed25519_portable64_subtract_scalars(void *a, const void *b, size_t packs) {
+    return edlanes_portable64_subtract_scalars((unsigned char *)a, (const unsigned char *)b, packs);
+}
+
+uintptr_t edlanes_ed25519_portable64_multiply_scalars(void *a, const void *b, size_t packs) {
+    return edlanes_portable64_multiply_scalars((unsigned char *)a, (const unsigned char *)b, packs);
+}
+
+uintptr_t edlanes_ed25519_portable64_add_points(void *out, const void *a, const void *b, size_t packs) {
+    return edlanes_portable64_add_points((unsigned char *)out, (const unsigned char *)a, (const unsigned char *)b, packs);
+}
+
+uintptr_t edlanes_ed25519_portable64_subtract_points(void *out, const void *a, const void *b, size_t packs) {
+    return edlanes_portable64_subtract_points((unsigned char *)out, (const unsigned char *)a, (const unsigned char *)b, packs);
+}
+
+uintptr_t edlanes_ed25519_portable64_multiply_points(void *out, const void *points, const void *scalars, size_t packs) {
+    return edlanes_portable64_multiply_points((unsigned char *)out, (const unsigned char *)points, (const unsigned char *)scalars, packs);
+}
+
+uintptr_t edlanes_ed25519_portable64_base_points(void *out, const void *scalars, size_t packs) {
+    return edlanes_portable64_base_points((unsigned char *)out, (const unsigned char *)scalars, packs);
+}
+
+uintptr_t edlanes_ed25519_portable64_base_points_alone(void *out, const void *scalars) {
+    return edlanes_portable64_base_points_alone((unsigned char *)out, (const unsigned char *)scalars);
+}
+
+uintptr_t edlanes_ed25519_portable64_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs) {
+    return edlanes_portable64_make_secret_terms((unsigned char *)terms, (const unsigned char *)points, (const unsigned char *)scalars, packs);
+}
+
+uintptr_t edlanes_ed25519_portable64_sum_secret_terms(void *sum, void *terms, size_t packs) {
+    return edlanes_portable64_sum_secret_terms((unsigned char *)sum, (unsigned char *)terms, packs);
 }
 
 uintptr_t edlanes_ed25519_portable64_fold_lanes(void *point, const void *total) {
     return edlanes_portable64_fold_lanes((unsigned char *)point, (const unsigned char *)total);
 }
 
+void edlanes_ed25519_portable64_sum_straus_terms(void *sum, void *terms, size_t packs) {
+    edlanes_portable64_sum_straus_terms((unsigned char *)sum, (unsigned char *)terms, packs);
+}
+
+void edlanes_ed25519_portable64_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs) {
+    edlanes_portable64_sum_bucket_terms((unsigned char *)sum, (unsigned char *)buckets, (const unsigned char *)terms, packs);
+}
+
 void edlanes_ed25519_portable64_fold_buckets(void *point, const void *total) {
     edlanes_portable64_fold_buckets((unsigned char *)point, (const unsigned char *)total);
 }
 
-uintptr_t edlanes_ed25519_portable64_decode_edwards(void *valid, void *pair, const void *bytes) {
-    return edlanes_portable64_decode_edwards((unsigned char *)valid, (unsigned char *)pair, (const unsigned char *)bytes);
+uintptr_t edlanes_ed25519_portable64_read_edwards(void *good, void *points, const void *bytes, size_t pairs) {
+    return edlanes_portable64_read_edwards((unsigned char *)good, (unsigned char *)points, (const unsigned char *)bytes, pairs);
 }
 
-uintptr_t edlanes_ed25519_portable64_encode_edwards(void *bytes, const void *point) {
-    return edlanes_portable64_encode_edwards((unsigned char *)bytes, (const unsigned char *)point);
+uintptr_t edlanes_ed25519_portable64_write_edwards(void *bytes, const void *points, size_t packs) {
+    return edlanes_portable64_write_edwards((unsigned char *)bytes, (const unsigned char *)points, packs);
 }
 
-uintptr_t edlanes_ed25519_portable64_validate_edwards(void *valid, const void *pair) {
-    return edlanes_portable64_validate_edwards((unsigned char *)valid, (const unsigned char *)pair);
+uintptr_t edlanes_ed25519_portable64_validate_points(void *good, const void *points, size_t pairs) {
+    return edlanes_portable64_validate_points((unsigned char *)good, (const unsigned char *)points, pairs);
 }
 
-uintptr_t edlanes_ed25519_portable64_montgomery_u(void *bytes, const void *encodings) {
-    return edlanes_portable64_montgomery_u((unsigned char *)bytes, (const unsigned char *)encodings);
+uintptr_t edlanes_ed25519_portable64_convert_keys(void *out, const void *bytes, size_t packs) {
+    return edlanes_portable64_convert_keys((unsigned char *)out, (const unsigned char *)bytes, packs);
 }
 
-uintptr_t edlanes_ed25519_portable64_decode_ristretto(void *valid, void *pair, const void *bytes) {
-    return edlanes_portable64_decode_ristretto((unsigned char *)valid, (unsigned char *)pair, (const unsigned char *)bytes);
+uintptr_t edlanes_ed25519_portable64_read_ristretto(void *good, void *points, const void *bytes, size_t pairs) {
+    return edlanes_portable64_read_ristretto((unsigned char *)good, (unsigned char *)points, (const unsigned char *)bytes, pairs);
 }
 
-uintptr_t edlanes_ed25519_portable64_encode_ristretto(void *bytes, const void *point) {
-    return edlanes_portable64_encode_ristretto((unsigned char *)bytes, (const unsigned char *)point);
+uintptr_t edlanes_ed25519_portable64_write_ristretto(void *bytes, const void *points, size_t packs) {
+    return edlanes_portable64_write_ristretto((unsigned char *)bytes, (const unsigned char *)points, packs);
 }
 
-uintptr_t edlanes_ed25519_portable64_map_ristretto(void *points, const void *bytes) {
-    return edlanes_portable64_map_ristretto((unsigned char *)points, (const unsigned char *)bytes);
+uintptr_t edlanes_ed25519_portable64_derive_elements(void *out, const void *strings, size_t packs) {
+    return edlanes_portable64_derive_elements((unsigned char *)out, (const unsigned char *)strings, packs);
 }
 
 #endif

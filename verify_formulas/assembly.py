@@ -23,9 +23,12 @@ from .machine.objects import TEXT, Object, link
 from .machine.runs import TRANSFERS, Code
 from .machine.semantics import MODELS
 from .manifest import Manifest
-from .proofs.contracts import Call, Contract, prove_export
+from .proofs.conformance import OperationWalker
+from .proofs.contracts import Contract, Walker
 from .proofs.listing import Listing
+from .proofs.operations import OperationWalk
 from .proofs.unit import SYSTEM_V, WINDOWS
+from .proofs.walk import Walk
 from .provenance import program_version
 from .report import Report, Share
 from .secrecy.flow import Flow
@@ -85,13 +88,17 @@ class AssemblyAudit(KernelAudit):
         return f"{len(instructions)} instructions"
 
     def check_secrecy(self, record: secrecy.Check) -> None:
-        secrecy.check(self.manifest, self.backend, self.machine.registers, Flow(self.unit), record)
+        secrecy.check(self.subjects(), self.machine.registers, Flow(self.unit), record)
 
-    def walk(self, name: str, contract: Contract) -> list[Call]:
-        calls = prove_export(self.unit, self.binary.exports[name], contract)
-        stack = max(call.walk.stack_use() for call in calls)
+    def walker(self, contract: Contract) -> Walker:
+        return Walk
+
+    def operation_walker(self) -> OperationWalker:
+        return lambda unit, context: OperationWalk(unit, {}, context)
+
+    def check_stack(self, name: str, walk: Walk) -> None:
+        stack = walk.stack_use()
         require(stack <= self.stacks[name], f"it takes {stack} bytes of stack, more than the manifest states")
-        return calls
 
     def shares(self, file: str) -> Iterator[Share]:
         """Classes every byte: proved, padding after a routine's last instruction, or else only tested."""

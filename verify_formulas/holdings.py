@@ -31,8 +31,8 @@ class Held(NamedTuple):
 
 def _companion(kernel: str, dispatched: Collection[str]) -> str | None:
     """A kernel without which the runtime has no use for this one."""
-    if kernel == "split" and "verify_decoded" not in dispatched:
-        return "verify_half"
+    if kernel == "propose_splits" and "verdicts_decoded" not in dispatched:
+        return "verdicts_half"
     return twin_for_packs(kernel)
 
 

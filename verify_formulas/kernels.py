@@ -2,20 +2,24 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 
 from . import secrecy
 from .errors import ProofError, require
-from .formulas.domain import ED25519
 from .formulas.shipped import STAGED, Formula
 from .formulas.tables import holds_points
 from .machine.runs import Code
 from .manifest import Manifest, SpanReader, read_bounds
 from .proofs.claims import Span
-from .proofs.contracts import Call, Contract
+from .proofs.conformance import OperationWalker, prove_operation
+from .proofs.contracts import Call, Contract, Start, Walker, prove_routine
+from .proofs.operations import OperationWalk, Primitive
+from .proofs.plans import Operation
 from .proofs.unit import Convention, Setup, Unit
+from .proofs.walk import Walk
 from .report import Kernel, Outcome, Report, Share
+from .theorem.field import CONTRACTS as FIELD_KERNELS
 from .theorem.field import formula_contract
 from .theorem.required import contracts
 from .theorem.sets import required_kernels
@@ -59,9 +63,18 @@ class KernelAudit(ABC):
         self.unit = Unit(code, spans, routines, Setup(layout, bounds, formulas, tables, points, self.convention))
         self.proved: set[tuple[int, int]] = set()
         self.closed: set[Span] = set()
+        self._known = contracts(manifest.curve, code.lanes).get("curve", {})
+        self._primitives: dict[str, Primitive | ProofError] = {}  # by their labels, once they have been walked
+        self._operations: dict[str, OperationWalk] = {}  # by their symbols, once they are proved
 
     @abstractmethod
-    def walk(self, name: str, contract: Contract) -> list[Call]: ...
+    def walker(self, contract: Contract) -> Walker: ...
+
+    @abstractmethod
+    def operation_walker(self) -> OperationWalker: ...
+
+    def check_stack(self, name: str, walk: Walk) -> None:  # noqa: B027
+        """Holds an export to the manifest's figure, if it has one."""
 
     @abstractmethod
     def check_secrecy(self, record: secrecy.Check) -> None: ...
@@ -70,17 +83,22 @@ class KernelAudit(ABC):
     def shares(self, file: str) -> Iterator[Share]: ...
 
     def kernel_name(self, symbol: str) -> str:
-        return re.sub(rf"^{self.manifest.prefix}_[a-z0-9]+_{self.backend}_", "", symbol)
+        """A user's formula with the name of a curve's kernel keeps its whole symbol, and so meets no clause."""
+        name = re.sub(rf"^{self.manifest.prefix}_([a-z0-9]+_)??{self.backend}_", "", symbol)
+        is_namesake = name in self._known and symbol == self.manifest.symbol_start("field", self.backend) + name
+        return symbol if is_namesake else name
+
+    def _label(self, primitive: str) -> str:
+        return f"{self.manifest.prefix}_{self.backend}_{primitive}"
 
     def _own_contracts(self) -> dict[str, Contract | None]:
         """Of the kernels for a user's own formulas. None stands for a kernel that must be there, and is not.
 
         Such a kernel has its formula's name, in the field's family. It cannot have the name of one of the audit's
-        contracts, so no formula can stand in for that contract.
+        contracts there, so no formula can stand in for that contract.
         """
-        taken = {name for family in contracts(self.manifest.curve or ED25519).values() for name in family}
         found: dict[str, Contract | None] = {}
-        for formula in (each for each in self.unit.setup.formulas.values() if each.name not in taken):
+        for formula in (each for each in self.unit.setup.formulas.values() if each.name not in FIELD_KERNELS):
             symbol = self.manifest.symbol_start("field", self.backend) + formula.name
             if formula.kind == STAGED:
                 found[symbol] = staged_contract(formula)
@@ -94,7 +112,7 @@ class KernelAudit(ABC):
         """Everything that the code exports, a header declares, the manifest lists or its options call for."""
         known = {
             self.manifest.symbol_start(role, self.backend) + name: contract
-            for role, family in contracts(self.manifest.curve).items()
+            for role, family in contracts(self.manifest.curve, self.unit.setup.layout.lanes).items()
             for name, contract in family.items()
         }
         wanted = {symbol: known.get(symbol) for symbol in required_kernels(self.manifest, self.backend)}
@@ -102,29 +120,80 @@ class KernelAudit(ABC):
         present = (*declared_kernels(self.manifest, self.backend), *self.stacks, *self.binary.exports)
         return {symbol: wanted.get(symbol) for symbol in (*present, *wanted)}
 
+    def primitives(self, kernels: Mapping[str, Contract | None]) -> dict[str, Contract]:
+        """By their labels: those that the plans of these kernels name, and that the code has."""
+        names = (name for each in kernels.values() if isinstance(each, Operation) for name in each.primitives)
+        return {self._label(name): self._known[name] for name in names if self._label(name) in self.binary.labels}
+
+    def subjects(self) -> secrecy.Subjects:
+        kernels = {symbol: each for symbol, each in self.contracts().items() if symbol in self.binary.exports}
+        return secrecy.Subjects(self.manifest, self.backend, kernels, self._operations, self._label)
+
     def prove_block(self, span: Span) -> None:
         self.unit.prove(span)
         self.proved.add((span.start, span.end))
 
-    def prove_export(self, name: str, contract: Contract | None) -> Outcome:
-        if contract is None:
-            raise ProofError("it is in none of the manifest's sets of kernels, so the audit holds no contract for it")
-        require(name in self.binary.exports and name in self.stacks, "it is missing from the code or the manifest")
-        self.record(contract, self.walk(name, contract))
-        return Outcome(trusts=contract.lemmas, whole=contract.complete)
-
-    def record(self, contract: Contract, calls: Sequence[Call]) -> None:
-        """Notes what the walks have proved."""
+    def _walk(self, start: Start, contract: Contract) -> list[Call]:
+        calls = prove_routine(self.unit, start, contract, self.walker(contract))
         for walk in (call.walk for call in calls):
             runs = walk.inside_sequences | (walk.visited if contract.complete else set())
             self.proved.update((run.start, run.end) for run in runs)
             self.closed |= walk.closed
+        return calls
+
+    def _primitive(self, name: str) -> Primitive:
+        """Proves it, once."""
+        label, contract = self._label(name), self._known[name]
+        if label not in self._primitives:
+            try:
+                calls = self._walk(Start(self.binary.labels[label], is_exported=False), contract)
+                self._primitives[label] = Primitive.of(name, contract, calls)
+            except ProofError as error:
+                self._primitives[label] = error
+        if isinstance(found := self._primitives[label], ProofError):
+            raise found
+        return found
+
+    def _prove_operation(self, symbol: str, contract: Operation) -> Walk:
+        names = {self.binary.labels.get(self._label(name)): name for name in contract.primitives}
+
+        def primitive_at(start: int) -> Primitive:
+            require(start in names, f"it calls {self.unit.routine_at(start)}, which is not in its plan")
+            return self._primitive(names[start])
+
+        walk = prove_operation(self.unit, self.binary.exports[symbol], contract, primitive_at, self.operation_walker())
+        self.proved.update((run.start, run.end) for run in walk.visited)
+        self._operations[symbol] = walk
+        return walk
+
+    def prove(self, name: str, contract: Contract | None) -> Outcome:
+        """`name` is an export's symbol, or a primitive's label."""
+        if contract is None:
+            raise ProofError("it is in none of the manifest's sets of kernels, so the audit holds no contract for it")
+        if name == self._label(primitive := self.kernel_name(name)):
+            self._primitive(primitive)
+        else:
+            require(name in self.binary.exports and name in self.stacks, "it is missing from the code or the manifest")
+            if isinstance(contract, Operation):
+                walks = [self._prove_operation(name, contract)]
+            else:
+                walks = [call.walk for call in self._walk(Start(self.binary.exports[name]), contract)]
+            for walk in walks:
+                self.check_stack(name, walk)
+        return Outcome(trusts=contract.lemmas, whole=contract.complete)
+
+    def _rests_on_failure(self, contract: Contract | None) -> bool:
+        names = contract.primitives if isinstance(contract, Operation) else ()
+        return any(isinstance(self._primitives.get(self._label(name)), ProofError) for name in names)
 
     def _prove_kernels(self, file: str, chosen: Mapping[str, Contract | None], report: Report) -> None:
+        """Primitives come first. An operation is passed over if one of its own has failed, so that is told once."""
         for symbol, contract in chosen.items():
-            report.kernels.append(Kernel(file, self.backend, symbol, self.kernel_name(symbol)))
+            name = self.kernel_name(symbol)
+            report.kernels.append(Kernel(file, self.backend, symbol, name, is_primitive=symbol == self._label(name)))
             says = contract.says if contract else "a contract"
-            report.check(file, symbol, says, "walk", partial(self.prove_export, symbol, contract))
+            if not self._rests_on_failure(contract):
+                report.check(file, symbol, says, "walk", partial(self.prove, symbol, contract))
 
     def run(self, file: str) -> Report:
         report = Report()
@@ -132,7 +201,8 @@ class KernelAudit(ABC):
         for span in self.unit.spans:
             if span.straight:
                 check(span.routine, str(span), "block", partial(self.prove_block, span))
-        self._prove_kernels(file, self.contracts(), report)
+        kernels = self.contracts()
+        self._prove_kernels(file, {**self.primitives(kernels), **kernels}, report)
         # A walk that failed stopped short of some regions, which says nothing new about them.
         has_failed = bool(report.failures())
         for span in self.unit.spans:
@@ -143,9 +213,10 @@ class KernelAudit(ABC):
         return report
 
     def run_on(self, file: str, names: Collection[str]) -> Report:
-        """Proves these kernels alone. A walk proves each block that it comes through."""
-        report = Report()
-        chosen = {symbol: each for symbol, each in self.contracts().items() if self.kernel_name(symbol) in names}
+        """Proves these kernels and primitives alone. A walk proves each block that it comes through."""
+        report, kernels = Report(), self.contracts()
+        everything = {**self.primitives(kernels), **kernels}
+        chosen = {symbol: each for symbol, each in everything.items() if self.kernel_name(symbol) in names}
         self._prove_kernels(file, chosen, report)
 
         def check(symbol: str, claim: str, method: str, prove: Callable[[], object]) -> bool:

@@ -71,12 +71,13 @@ class Share:
 
 
 class Kernel(NamedTuple):
-    """An export that a file must have. The theorem speaks of it only once a whole claim about it holds."""
+    """A routine that a file must have. The theorem speaks of it only once a whole claim about it holds."""
 
     file: str
     backend: str
     symbol: str
     name: str  # the end of its symbol, such as "mul"
+    is_primitive: bool = False  # it is not exported, and operations call it
 
 
 @dataclass

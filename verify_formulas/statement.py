@@ -19,7 +19,7 @@ TRUSTED = (
 )
 _SAME_BYTES = "that your build has the bytes that were proved; `edlanes audit FILE --source DIR` checks that"
 _PROPOSALS = ("split", "propose_inverse")  # whatever reads a proposal checks it
-_NO_RESULT = (*_PROPOSALS, "wipe_registers")
+_NO_RESULT = (*_PROPOSALS, "propose_splits", "wipe_registers")
 _PHYSICS = "whether secrets leak through power, speculation or the CPU's own timing of an instruction is not checked"
 
 
@@ -56,7 +56,7 @@ def unproved_kernels(report: Report) -> Iterator[Entry]:
 
 
 def _results_on(backend: str, report: Report) -> Iterator[StatedResult]:
-    kernels = [kernel for kernel in report.kernels if kernel.backend == backend]
+    kernels = [kernel for kernel in report.kernels if kernel.backend == backend and not kernel.is_primitive]
     present = {kernel.name for kernel in kernels}
     unproved = {kernel.name for kernel in _lacking(kernels, (e for e in report.claims if e.whole))}
     untimed = {kernel.name for kernel in _lacking(kernels, (e for e in report.claims if e.claim == CONSTANT_TIME))}

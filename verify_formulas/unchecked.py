@@ -11,7 +11,9 @@ _RUNTIME = "whether the C runtime keeps to its memory, and calls the kernels as 
 # Each with the sets of kernels of which a folder must have one.
 _CONSEQUENCES = {
     "how messages are padded and fed to the hash is not checked": ("hash",),
-    "whether a verdict follows from the kernels' results as its rule says is not checked": SETS_FOR_OPERATION["verify"],
+    "whether each item gets the verdict that the kernels gave it under its rule is not checked": SETS_FOR_OPERATION[
+        "verify"
+    ],
     "how combined verification draws its coefficients is not checked": ("combined",),
     "how nonces are made is not checked": ("sign",),
     "how a key exchange prepares its scalar, and treats a weak key, is not checked": ("ladder", "ecdh"),

@@ -7,8 +7,7 @@
 #include <string.h>
 
 #include "edlanes_kernels.h"
-#include "edlanes_random.h"
-#include "edlanes_ristretto255.h"
+#include "edlanes_system.h"
 #include "internal.h"
 
 enum { ELEMENT_BYTES = 32, MAX_DSM_COUNT = 4096 };
@@ -105,26 +104,28 @@ void bench_dsm_many(bench_call *call) {
 }
 
 /* Columns: scalars, points. An item that is refused comes out as no point, so only decoding needs its verdicts. */
-static void ristretto255(bench_call *call, const edlanes_operation *operation) {
+static void ristretto255(bench_call *call, const char *name) {
     uint8_t valid[MAX_DSM_COUNT];
-    const int decodes = operation == &edlanes_validation;
+    const int decodes = strstr(name, "is_valid") != NULL;
     if (call->count <= sizeof valid)
-        edlanes_bulk_with(edlanes_choose(call->backend, NULL).kernels, &edlanes_ristretto255, operation,
-                          call->columns[decodes], call->columns[1], call->count, call->out,
-                          decodes ? call->out : valid);
-    for (size_t i = 1; operation->shape & EDLANES_GIVES_SUM && i < call->count; i++)
+        edlanes_internal_bulk(call->backend, name, call->columns[decodes], call->columns[1], call->count, call->out,
+                              decodes ? call->out : valid);
+    const int sums = strstr(name, "multiscalar") != NULL;
+    for (size_t i = 1; sums && i < call->count; i++)
         memcpy(call->out + i * ELEMENT_BYTES, call->out, ELEMENT_BYTES);
 }
 
-void bench_ristretto255_is_valid(bench_call *call) { ristretto255(call, &edlanes_validation); }
+void bench_ristretto255_is_valid(bench_call *call) { ristretto255(call, "ristretto255.is_valid"); }
 
-void bench_ristretto255_mul(bench_call *call) { ristretto255(call, &edlanes_multiples); }
+void bench_ristretto255_mul(bench_call *call) { ristretto255(call, "ristretto255.mul"); }
 
-void bench_ristretto255_mul_base(bench_call *call) { ristretto255(call, &edlanes_base_multiples); }
+void bench_ristretto255_mul_base(bench_call *call) { ristretto255(call, "ristretto255.mul_base"); }
 
-void bench_ristretto255_multiscalar(bench_call *call) { ristretto255(call, &edlanes_secret_sum); }
+void bench_ristretto255_multiscalar(bench_call *call) { ristretto255(call, "ristretto255.multiscalar"); }
 
-void bench_ristretto255_multiscalar_vartime(bench_call *call) { ristretto255(call, &edlanes_public_sum); }
+void bench_ristretto255_multiscalar_vartime(bench_call *call) {
+    ristretto255(call, "ristretto255.multiscalar_vartime");
+}
 
 /* The same for whole packs, with decoding and encoding left out of the time. */
 #define DSM_KERNEL(backend, lanes)                                                                                     \

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ..descriptions.scheme import BLAKE2S, SHA512, SHAKE256, Scheme
-from ..ir.block import QUAD
 from ..ir.program import Export, Routine, Table
 from ..lowering import calls, field
 from ..lowering.kernel import Definition, Unit, Variant, routine_name
-from .curve import batch, codec, ristretto, separate
+from .curve import codec, separate
 from .hashes import blake2s, sha512, shake256
-from .integers import endomorphism, gcd, scalars, split
-from .protocols import arithmetic, buckets, combined, double_odd, known, secret, single, torsion, verify
+from .operations import combination, points, scalars, secrets, sums, verdicts
+from .protocols import arithmetic, buckets, combined, double_odd, known, secret
+from .protocols.verify import DSMS
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class ExportSet:
     family: Literal["field", "curve"]
     public: bool  # a documented symbol, and not just one for the runtime
     definitions: tuple[Definition, ...]
-    alone: tuple[Definition, ...] = ()  # for one item, spread over the lanes. These need a quad
+    in_quads: tuple[Definition, ...] = ()  # only for a backend that can spread one item over its lanes
     hashes: bool = False  # it opens with the kernel of the scheme's hash
     sees_secrets: bool = False  # the runtime must wipe the stack that its kernels take
 
@@ -37,53 +37,66 @@ HASHES = {
     BLAKE2S: HashKernel(blake2s.blake2s_blocks, blake2s.initial_state),
 }
 _FIELD = (field.mul, field.sqr, field.carry, field.add, field.sub, field.from_bytes, field.to_bytes, calls.invert)
-_SHARED_INVERSION = (
-    batch.open_batch,
-    batch.invert_batch,
-    batch.offer_product,
-    gcd.propose_inverse,
-    batch.accept_inverse,
+_COMBINED = (
+    *(combination.decode_pairs, combination.admit_items, combined.open_sum, scalars.add_scalars),
+    *(combination.weigh_for_straus, sums.make_straus_terms, combination.combine_by_straus, combined.straus_finish),
+    *(combination.weigh_for_buckets, sums.make_bucket_terms, combination.combine_by_buckets, buckets.bucket_finish),
+    *(buckets.base_term, buckets.clear_buckets, sums.fill_some_buckets, sums.end_bucket_pass),
+    *(combination.test_torsion, verdicts.propose_splits, verdicts.verdicts_decoded),
 )
+_SCALARS = (
+    *(scalars.reduce_scalars, scalars.invert_scalars),
+    *(scalars.add_scalars, scalars.subtract_scalars, scalars.multiply_scalars),
+)
+_SUMS = (
+    *(points.add_points, points.subtract_points, points.multiply_points, points.base_points, points.base_points_alone),
+    *(combined.open_sum, sums.make_secret_terms, sums.sum_secret_terms, arithmetic.fold_lanes),
+)
+_PUBLIC_SUMS = (
+    *(sums.make_straus_terms, sums.sum_straus_terms),
+    *(sums.make_bucket_terms, sums.sum_bucket_terms, arithmetic.fold_buckets),
+)
+
+
+def _on_public(*definitions: Definition) -> ExportSet:
+    return ExportSet("curve", False, definitions)
+
+
+def _on_secrets(*definitions: Definition) -> ExportSet:
+    return ExportSet("curve", False, definitions, sees_secrets=True)
+
+
 EXPORT_SETS = {
     "field": ExportSet("field", True, _FIELD),
     "dsm": ExportSet("curve", True, (codec.decode, separate.dsm_separate, codec.encode)),
-    "hash": ExportSet("curve", False, (scalars.reduce_digests,), hashes=True, sees_secrets=True),
-    "verify-half": ExportSet("curve", False, (split.split, verify.verify_half)),
-    **{f"verify-{name}": ExportSet("curve", False, (Variant(verify.verify, name),)) for name in verify.DSMS},
-    **{f"multiply-{name}": ExportSet("curve", False, (Variant(verify.multiply, name),)) for name in verify.DSMS},
-    "verify-one": ExportSet("curve", False, (), (single.verify_one,)),
-    "known": ExportSet(
-        "curve", False, (*_SHARED_INVERSION, batch.finish_point, *known.EXPORTS), (known.start_known_alone,)
+    "hash": ExportSet("curve", False, (), hashes=True, sees_secrets=True),
+    "verify-half": _on_public(verdicts.propose_splits, verdicts.verdicts_half),
+    **{f"verify-{name}": _on_public(Variant(verdicts.verdicts, name)) for name in DSMS},
+    **{f"multiply-{name}": _on_public(Variant(verdicts.differences, name)) for name in DSMS},
+    "verify-one": ExportSet("curve", False, (), (verdicts.verdicts_half_alone,)),
+    "known": _on_public(known.build_keys, verdicts.verdicts_known, verdicts.verdicts_known_alone),
+    "combined": _on_public(*_COMBINED),
+    "secret": _on_secrets(secret.wipe_registers),
+    "keys": _on_secrets(secrets.base_multiples, secrets.base_multiples_alone),
+    "sign": _on_secrets(secrets.sign_pack),
+    "ladder": _on_secrets(
+        secrets.ladder_multiples, secrets.ladder_multiples_alone, secrets.ladder_keys, secrets.ladder_keys_alone
     ),
-    "combined": ExportSet("curve", False, (*combined.EXPORTS, *buckets.EXPORTS, *torsion.EXPORTS)),
-    "secret": ExportSet("curve", False, (*_SHARED_INVERSION, secret.wipe_registers), sees_secrets=True),
-    "keys": ExportSet(
-        "curve", False, (secret.start_point, batch.finish_point), (secret.start_point_alone,), sees_secrets=True
-    ),
-    "sign": ExportSet("curve", False, (secret.respond,), sees_secrets=True),
-    "ladder": ExportSet(
-        "curve",
-        False,
-        (secret.start_ladder, secret.start_ladder_key, secret.finish_ratio),
-        (secret.start_ladder_alone, secret.start_ladder_key_alone),
-        sees_secrets=True,
-    ),
-    "sums": ExportSet("curve", False, arithmetic.EXPORTS, sees_secrets=True),
-    "public-sums": ExportSet("curve", False, arithmetic.VARIABLE_TIME_EXPORTS),
-    "points": ExportSet("curve", False, arithmetic.EDWARDS_EXPORTS, sees_secrets=True),
-    "ristretto255": ExportSet("curve", False, ristretto.EXPORTS, sees_secrets=True),
-    "commitments": ExportSet(
-        "curve", False, (batch.open_batch, batch.invert_batch, double_odd.start_commitment, batch.finish_point)
-    ),
-    "ecdh": ExportSet("curve", False, (double_odd.start_ecdh,), sees_secrets=True),
-    "ecdh-halves": ExportSet("curve", False, (endomorphism.halve_keys,), sees_secrets=True),
-    "ecdh-ratio": ExportSet("curve", False, (secret.finish_ratio,), sees_secrets=True),
+    "ranges": _on_secrets(scalars.check_scalars),
+    "scalars": _on_secrets(*_SCALARS),
+    "sums": _on_secrets(*_SUMS),
+    "public-sums": _on_public(*_PUBLIC_SUMS),
+    "points": _on_secrets(points.read_edwards, points.write_edwards, points.validate_points, points.convert_keys),
+    "ristretto255": _on_secrets(points.read_ristretto, points.write_ristretto, points.derive_elements),
+    "commitments": _on_public(verdicts.recommit),
+    "ecdh": _on_secrets(secrets.shared_points, secrets.shared_points_alone),
+    "ecdh-halves": _on_secrets(double_odd.halve_keys),
 }
 
 
 def kernel_names() -> set[str]:
     """Of all that any folder can hold, and of each hash."""
-    definitions = [each for chosen in EXPORT_SETS.values() for each in (*chosen.definitions, *chosen.alone)]
+    definitions = [each for chosen in EXPORT_SETS.values() for each in (*chosen.definitions, *chosen.in_quads)]
     return {HASH_KERNEL, *map(routine_name, definitions), *(routine_name(each.absorb) for each in HASHES.values())}
 
 
@@ -97,8 +110,7 @@ def exports(unit: Unit, families: dict[str, str], names: Collection[str]) -> lis
 
     def definitions(chosen: ExportSet) -> tuple[Definition, ...]:
         absorb = [each.absorb for each in hash_kernels(unit.scheme) if chosen.hashes]
-        has_quads = unit.backend.lanes >= QUAD and unit.scheme and unit.scheme.group.quads
-        return *absorb, *chosen.definitions, *(chosen.alone if has_quads else ())
+        return *absorb, *chosen.definitions, *(chosen.in_quads if unit.has_quads else ())
 
     routines = {unit.routine(each): EXPORT_SETS[name] for name in names for each in definitions(EXPORT_SETS[name])}
     hashes = [unit.routine(each.absorb) for each in hash_kernels(unit.scheme) if "hash" in names]

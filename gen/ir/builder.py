@@ -38,14 +38,14 @@ class RoutineBuilder:
         self._frame_top = 0
         self._locals: dict[str, Variable] = {}
 
-    def input(self, name: str, type_: Type) -> Ref:
-        return self._parameter(Parameter(name, type_, "in"))
+    def input(self, name: str, type_: Type, per: str = "") -> Ref:
+        return self._parameter(Parameter(name, type_, "in", per))
 
-    def output(self, name: str, type_: Type) -> Ref:
-        return self._parameter(Parameter(name, type_, "out"))
+    def output(self, name: str, type_: Type, per: str = "") -> Ref:
+        return self._parameter(Parameter(name, type_, "out", per))
 
-    def inout(self, name: str, type_: Type) -> Ref:
-        return self._parameter(Parameter(name, type_, "inout"))
+    def inout(self, name: str, type_: Type, per: str = "") -> Ref:
+        return self._parameter(Parameter(name, type_, "inout", per))
 
     def count(self, name: str) -> str:
         """A parameter that says how often a loop runs."""
@@ -139,6 +139,15 @@ class RoutineBuilder:
         between = self._betweens.pop()
         if count:
             self._append(Loop(self._variable("rounds_left"), count, body, between, proceed))
+
+    @contextmanager
+    def each(self, count: str, *pointers: Ref, step: int = 1) -> Iterator[None]:
+        """A loop that moves these pointers on from one round to the next. It leaves them where the last had them."""
+        with self.loop(count):
+            yield
+            self.between_rounds()
+            for pointer in pointers:
+                self.advance(pointer, step)
 
     def phase(self, name: PhaseName) -> None:
         self._append(Phase(name))

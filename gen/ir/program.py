@@ -126,6 +126,7 @@ class Parameter:
     name: str
     type: Type | None  # what it points to; None for a count
     direction: Literal["in", "out", "inout"]
+    per: str = ""  # a count. It then points to so many of its type, one after another
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from ..descriptions.roles import Ladder, Points, Quads, Quartic
 from ..descriptions.scheme import Scheme
 from ..errors import GeneratorError
 from ..formulas.curve import AnyCurve
+from ..ir.block import QUAD
 from ..ir.builder import RoutineBuilder
 from ..ir.memory import Ref
 from ..ir.program import Routine
@@ -60,6 +61,11 @@ class Unit:
         self.layout = Layout(backend, choices, field, scheme)
         self._routines: dict[Definition, Routine] = {}
 
+    @property
+    def has_quads(self) -> bool:
+        """Whether one item can be spread over the lanes."""
+        return self.backend.lanes >= QUAD and bool(self.scheme and self.scheme.group.quads)
+
     def has_routine(self, name: str) -> bool:
         return any(routine.name == name for routine in self._routines.values())
 
@@ -102,6 +108,10 @@ class Kernel(RoutineBuilder):
     @property
     def formulas(self) -> Points:
         return self.group.points
+
+    @property
+    def has_quads(self) -> bool:
+        return self.unit.has_quads
 
     @property
     def quads(self) -> Quads:

@@ -8,20 +8,23 @@ _KIB = 1024
 # The most stack that the runtime's own frames take above a kernel. The tests measure that these hold.
 FRAMES = 12 * _KIB
 KNOWN_QUEUES = 13 * _KIB  # they stay while a key set hands items on to ordinary verification
-KNOWN_FRAMES = 60 * _KIB
+KNOWN_FRAMES = 63 * _KIB
 COMMITMENT_FRAMES = 44 * _KIB
 SECRET_FRAMES = 69 * _KIB
 SECRET_SCRATCH = 48 * _KIB  # the part of those that does not grow
+DESK_FRAMES = 24 * _KIB  # for points in bulk, where the kernel's own frame holds the table
 KEY_BYTES = 48 * _KIB - 256  # for a known key's tables; the rest is for finding it
 
 
 def frames_above(target: Target, export: Export) -> int:
     growth, kernel = target.options.scheme.growth, export.name
+    if kernel == "multiply_points":
+        return DESK_FRAMES
     if export.reports_stack:
         return SECRET_SCRATCH + (SECRET_FRAMES - SECRET_SCRATCH) * growth
-    if kernel == "start_commitment":
+    if kernel == "recommit":
         return COMMITMENT_FRAMES
-    if kernel.startswith("start_known"):
+    if kernel.startswith("verdicts_known"):
         return KNOWN_FRAMES
     return FRAMES * growth + KNOWN_QUEUES * ("known" in target.options.groups)
 

@@ -121,6 +121,7 @@ class _Describer:
         routine = self.source
         parameters = [
             {"name": each.name, "direction": each.direction, "type": self.type(each.type) if each.type else "count"}
+            | ({"per": each.per} if each.per else {})
             for each in routine.parameters
         ]
         contract = {"name": routine.name, "doc": routine.doc, "parameters": parameters, "in_place": routine.in_place}

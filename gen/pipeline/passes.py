@@ -16,7 +16,6 @@ from .collisions import check_names
 from .files import files_of, stamp
 from .limits import check_limits
 from .options import Options
-from .routes import GCD, is_for_one_item
 from .target import Target, build_unit
 
 
@@ -41,8 +40,8 @@ def check_formulas(build: Build) -> None:
 
 def choose_limbs(target: Target) -> None:
     options, scheme = target.options, target.options.scheme
-    if options.tiny:
-        scheme = replace(scheme, group=replace(scheme.group, tiny=True))
+    if options.small:
+        scheme = replace(scheme, group=replace(scheme.group, quads=None, tiny=options.tiny))
     target.unit = build_unit(target.backend, target.choices, options.prime or scheme)
 
 
@@ -58,10 +57,6 @@ def lower_algorithms(target: Target) -> None:
 
 def leave_out_kernels(target: Target) -> None:
     """Even with no fallback, the runtime hashes a lone message in C, and may wipe registers on any CPU."""
-    if target.options.small:
-        target.exports = [each for each in target.exports if not is_for_one_item(each.name)]
-    if target.options.tiny:
-        target.exports = [each for each in target.exports if each.name not in GCD]
     if not target.can_be_chosen:
         target.exports = [each for each in target.exports if each.name in (HASH_KERNEL, "wipe_registers")]
 

@@ -6,29 +6,24 @@ from ..ir.program import Export
 from ..x86.compile import Assembly
 
 ALONE = "_alone"  # ends the name of a kernel's twin for one item
-_STARTS = ("start_point", "start_ladder", "start_ladder_key", "start_known")
-GCD = ("offer_product", "propose_inverse", "accept_inverse")
-
-
-def is_for_one_item(kernel: str) -> bool:
-    """The runtime does without any of these, by a pack with spare lanes."""
-    return kernel.endswith(ALONE) or kernel == "verify_one"
+_SHARING_AN_INVERSION = ("base_multiples", "ladder_multiples", "ladder_keys", "shared_points", "verdicts_known")
 
 
 def most_alone(kernels: Mapping[str, Export], assembly: Assembly | None) -> dict[str, tuple[int, int]]:
     """For each twin, the most items as a whole call and as the tail of one. A tail's pack would share an inversion.
 
-    A backend in C has no twins, but one item still gains from the gcd.
+    `assembly` is None for a backend that spreads no item. One item still gains from the gcd there.
     """
 
-    def cycles(*names: str) -> int:
+    def cycles(name: str, packs: int) -> int:
         assert assembly
-        return sum(assembly.cycles(kernels[name].routine) or 0 for name in names)
+        routine = kernels[name].routine
+        return assembly.cycles(routine, [packs] * len(routine.parameters)) or 0
 
-    def limits(start: str) -> tuple[int, int]:
-        if start + ALONE not in kernels:
+    def limits(name: str) -> tuple[int, int]:
+        if not assembly:
             return 1, 0
-        one = cycles(start + ALONE, *GCD)
-        return max(1, cycles(start, "invert_batch") // one), cycles(start) // one
+        one, first_pack = cycles(name + ALONE, 1), cycles(name, 1)
+        return max(1, first_pack // one), (cycles(name, 2) - first_pack) // one
 
-    return {start + ALONE: limits(start) for start in _STARTS if start in kernels}
+    return {name + ALONE: limits(name) for name in _SHARING_AN_INVERSION if name in kernels}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..algorithms.protocols.half import WIDTH
+from ..._rules import ALLOWED, RULES, Allows
 from ..descriptions.backends import METHODS
 from ..descriptions.scheme import Scheme
 from ..printers.kernel_table import KernelTable
@@ -18,10 +18,9 @@ def table_values(targets: Sequence[Target], scheme: Scheme | None) -> dict[str, 
     table = KernelTable([target.column for target in targets])
     return {
         "table": table,
-        "sizes": _scheme_sizes(scheme) | _kernel_sizes(table, targets[0]),
+        "sizes": _scheme_sizes(scheme) | _rule_sizes(scheme) | _kernel_sizes(table, targets[0]),
         "order": scheme.group.curve.order.to_bytes(scheme.group.encoding.size, "little"),
         "scheme": scheme,
-        "findings": scheme.findings,
         "methods": METHODS,
     }
 
@@ -45,12 +44,20 @@ def _scheme_sizes(scheme: Scheme) -> Sizes:
     return sizes | scheme.constants()
 
 
+def _rule_sizes(scheme: Scheme) -> Sizes:
+    if not (scheme.hash and scheme.findings):
+        return {}
+    cofactored = sum(1 << number for number, rule in enumerate(RULES, 1) if Allows.COFACTOR in ALLOWED[rule])
+    return {
+        "RULES": (len(RULES), "a kernel gives the verdicts under each in turn, as the top bit of a word a lane"),
+        "COFACTORED_RULES": (cofactored, "bit n is set if rule n multiplies the equation by the cofactor"),
+    }
+
+
 def _kernel_sizes(table: KernelTable, first: Target) -> Sizes:
     return {
         "TINY": (int(first.options.tiny), "whether the runtime saves stack, at the price of time"),
-        "SPLIT_BYTES": (first.unit.layout.split_bytes, "of one lane's proposal for the half method"),
-        "SUM_DIGIT_BITS": (WIDTH, "of Straus's method, and how often double_sum doubles"),
         "MOST_LANES": (max(column.lanes for column in table.columns), "of any backend, like those below"),
-        "MOST_PRODUCT_BYTES": (table.most_bytes("product"), "of the denominators that share an inversion"),
-        "MOST_PENDING_BYTES": (table.most_bytes("pending"), "of a group's results, until that inversion"),
+        "MOST_PENDING_BYTES": (table.most_bytes("pending"), "of a pack's results, until their shared inversion"),
+        "MOST_DECODED_BYTES": (table.most_bytes("decoded"), "of a pack's points"),
     }

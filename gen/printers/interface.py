@@ -13,6 +13,8 @@ WIDTH = 112
 
 
 def declaration(parameter: Parameter, pointee: str = "void") -> str:
+    if parameter.type is None:
+        return f"size_t {parameter.name}"
     return f"{'const ' * (parameter.direction == 'in')}{pointee} *{parameter.name}"
 
 
@@ -81,5 +83,6 @@ def contract(routine: Routine) -> list[str]:
             leaves = [leaf.type for leaf in Ref("", 0, parameter.type).leaves()]
             most = max((bound for leaf in leaves if isinstance(leaf, Element) for bound in leaf.bounds), default=0)
             text = _describe(parameter.type) + (f"; limbs up to 2^{log2(most):.2f}" if most else "")
-        lines.append(f"  {parameter.direction:5} {parameter.name}: {text}")
+        each = f", for each of {parameter.per}" if parameter.per else ""
+        lines.append(f"  {parameter.direction:5} {parameter.name}{each}: {text}")
     return [*lines, *(["The output may be the same object as an input."] if routine.in_place else [])]

@@ -9,18 +9,17 @@ from .interface import declaration, result_type
 
 # Each buffer that the runtime allocates without knowing its type, and the parameters that take one.
 _BUFFERS = {
-    "product": ("open_batch.product",),
-    "pending": ("finish_point.pending", "finish_ratio.pending"),
+    "pending": ("base_multiples.pending", "ladder_multiples.pending", "recommit.pending"),
+    "waiting": ("verdicts_known.waiting",),
     "key_tables": ("build_keys.tables",),
     "key_scratch": ("build_keys.scratch",),
-    "pair": ("decode_pack.pair", "lift_pair.pair"),
+    "decoded": ("make_straus_terms.points",),
+    "point": ("add_points.out",),
     "sum": ("open_sum.sum",),
-    "term": ("straus_add.term",),
-    "points": ("bucket_keys.points",),
-    "buckets": ("clear_buckets.buckets",),
-    "point": ("torsion_point.point",),
-    "part": ("add_part.part",),
-    "secret_term": ("secret_add.term",),
+    "straus_term": ("make_straus_terms.terms",),
+    "bucket_term": ("make_bucket_terms.terms",),
+    "secret_term": ("make_secret_terms.terms",),
+    "buckets": ("combine_by_buckets.buckets", "sum_bucket_terms.buckets"),
 }
 
 
@@ -39,7 +38,7 @@ class Column:
     @property
     def methods(self) -> list[str]:
         """Those that it can verify by."""
-        return [method for method in METHODS if f"verify_{method}" in self.kernels]
+        return [method for method in METHODS if f"verdicts_{method}" in self.kernels]
 
     @property
     def method(self) -> str:
@@ -88,7 +87,7 @@ class KernelTable:
             job: {
                 each: self.rows[f"{job}_{each}"] for each in METHODS if each != "half" and f"{job}_{each}" in self.rows
             }
-            for job in ("verify", "multiply")
+            for job in ("verdicts", "differences")
         }
         return {job: rows for job, rows in found.items() if rows}
 

@@ -11,7 +11,7 @@ from ..formulas.double_odd import encoding
 from ..formulas.double_odd.curve import E_SHAPE, S_SHAPE, DoubleOdd
 from ..formulas.double_odd.laws import quartic_laws
 from .answers.double_odd import double_odd_answers
-from .sources import FIELD, HASH, KEYS, SIGN, SIGN_VARIANT, files
+from .sources import FIELD, ITEMS, KEYS, SIGN, SIGN_VARIANT, files
 
 
 class Protocols(NamedTuple):
@@ -47,14 +47,14 @@ class DoubleOddScheme(Scheme):
     def operations(self) -> Mapping[str, Operation]:
         texts = files("double_odd", f"protocol.h {self.protocols.name}.c")
         keys = texts + files("double_odd", "private_keys.c")
-        marks = files("double_odd", "marks.c marks.h")
-        key_sets = ("hash", "secret", "keys")
+        marks = files("double_odd", "marks.c")
+        key_sets = ("hash", "secret", "keys", "ranges")
         exchange_sets = tuple(name for name in self.sets if name.startswith("ecdh"))
         return {
             "verify": Operation(
                 "verification",
                 ("hash", "commitments"),
-                HASH + texts + files("double_odd", "commitments.c commitments.h"),
+                ITEMS + texts + files("double_odd", "commitments.c"),
             ),
             "sign": Operation("key generation and signing", (*key_sets, "sign"), SIGN + keys),
             "ecdh": Operation("key exchange", key_sets + exchange_sets, KEYS + keys + files("double_odd", "ecdh.c")),
@@ -101,8 +101,8 @@ def _scheme(curve: DoubleOdd, protocols: Protocols) -> DoubleOddScheme:
         decoding=fillers.double_odd_decoding(codec),
         quartic=fillers.double_odd_quartic(codec),
     )
-    sets = ["field", "hash", "secret", "keys", "sign", "commitments", "ecdh"]
-    sets += ["ecdh-halves"] * (curve.shape == E_SHAPE) + ["ecdh-ratio"] * reciprocal
+    sets = ["field", "hash", "secret", "keys", "ranges", "sign", "commitments", "ecdh"]
+    sets += ["ecdh-halves"] * (curve.shape == E_SHAPE)
     return DoubleOddScheme(group, protocols.hash, tuple(sets), protocols)
 
 

@@ -11,50 +11,49 @@ from ..formulas.statements import EDWARDS_LAWS
 from .answers import eddsa as answers
 from .answers.parameters import Domain, Instance
 from .edwards import edwards_group
-from .sources import DSM, FIELD, HASH, MULTIPLY, SIGN, SIGN_VARIANT, WIPE, files
+from .sources import DSM, FIELD, HASH, ITEMS, MULTIPLY, SIGN, SIGN_VARIANT, WIPE, files
 
-_CLAMP = files("eddsa", "clamp.h")
-_VARIANT = files("eddsa", "domain.h variant.c variant.h")
-_HEAP = files("host", "memory.h")
-_BULK = WIPE + _HEAP + files("host", "alone.h")
-_BULK += files("points", "bulk.c bulk.h multiscalar.c multiscalar.h points.c points.h scalars.c scalars.h")
-_BULK_SETS = ("hash", "secret", "keys", "sign", "sums", "public-sums")  # scalars take two of signing's kernels
+_RFC = files("hash", "hash.h") + files("eddsa", "rfc.h")
+_VARIANT = files("eddsa", "variant.c variant.h")
+_HEAP = files("host", "system.h")
+_BULK = WIPE + _HEAP + files("points", "bulk.c bulk.h multiscalar.c points.c scalars.c")
+_BULK_SETS = ("hash", "secret", "ranges", "scalars", "sums", "public-sums")
 
 _VERIFY = Operation(
     "verification under seven rules",
     ("hash", "verify-{method}"),
-    HASH + files("host", "alone.h float.h") + files("eddsa", "domain.h rules.h verify.c verify.h"),
+    ITEMS + _RFC + files("host", "float.h") + files("eddsa", "verify.c verify.h"),
 )
 _SIGN = Operation(
-    "key generation and signing", ("hash", "secret", "keys", "sign"), SIGN + _CLAMP + files("eddsa", "domain.h seeds.c")
+    "key generation and signing", ("hash", "secret", "keys", "sign"), SIGN + _RFC + files("eddsa", "seeds.c")
 )
-_DIGESTS = Operation("verification from digests", (), files("eddsa", "digests.c digests.h"), needs=("verify",))
+_DIGESTS = Operation("verification from digests", (), files("eddsa", "digests.c"), needs=("verify",))
 _KNOWN = Operation(
     "verification with known keys",
     ("known",),
-    _HEAP + files("batches", "keyset.c keyset.h known.c known.h"),
+    _HEAP + files("batches", "keyset.c keyset.h known.c"),
     needs=("verify",),
 )
 _COMBINED = Operation(
     "combined verification",
     ("combined",),
-    _HEAP + files("host", "random.c random.h") + files("batches", "chunk.c chunk.h combined.c combined.h sum.c sum.h"),
+    _HEAP + files("host", "random.c") + files("batches", "chunk.c chunk.h combined.c keyset.h"),
     needs=("verify",),
 )
 _POINTS = Operation(
     "Edwards points and scalars in bulk",
     (*_BULK_SETS, "points"),
-    _BULK + HASH + _CLAMP + files("points", "edwards25519.c edwards25519.h"),
+    _BULK + HASH + _RFC + files("points", "edwards25519.c"),
 )
 _RISTRETTO = Operation(
     "ristretto255 and scalars in bulk",
     (*_BULK_SETS, "ristretto255"),
-    _BULK + files("points", "ristretto255.c ristretto255.h"),
+    _BULK + files("points", "ristretto255.c"),
 )
 
 
 def _ladder(title: str, entries: tuple[str, ...]) -> Operation:
-    return Operation(title, ("secret", "ladder"), MULTIPLY + _CLAMP + files("eddsa", "ladder.c ladder.h") + entries)
+    return Operation(title, ("secret", "ladder"), MULTIPLY + _RFC + files("eddsa", "ladder.c") + entries)
 
 
 def _variants(title: str) -> dict[str, Operation]:
@@ -144,7 +143,7 @@ def _ed25519() -> Ed25519:
     sets = ["field", "dsm", "hash", "verify-half"]
     sets += (f"{job}-{method}" for job in ("verify", "multiply") for method in ("separate", "naf", "jsf"))
     sets += ["verify-one", "known", "combined", "secret", "keys", "sign", "ladder"]
-    sets += ["sums", "public-sums", "points", "ristretto255"]
+    sets += ["ranges", "scalars", "sums", "public-sums", "points", "ristretto255"]
     return Ed25519(group, SHA512, tuple(sets), Instance(group, SHA512, domain, "x25519"))
 
 

@@ -9,13 +9,14 @@ def files(folder: str, names: str) -> tuple[str, ...]:
 
 
 CPU = files("host", "compiler.h cpu.c cpu.h")  # even a bundle of bare kernels has these
-HOST = files("host", "dispatch.c dispatch.h pack.h")
+HOST = files("host", "dispatch.c dispatch.h buffers.h")
 HASH = HOST + files("hash", "hash.c hash.h padding.c padding.h")
-WIPE = HOST + files("host", "float.h") + files("secrets", "wipe.c wipe.h")
-MULTIPLY = WIPE + files("host", "alone.h") + files("secrets", "multiply.c multiply.h secret.h")
-KEYS = MULTIPLY + HASH + files("secrets", "keys.c keys.h")
-SIGN = KEYS + files("hash", "messages.c messages.h") + files("secrets", "sign.c sign.h signer.c")
+ITEMS = HASH + files("hash", "items.c items.h")
+WIPE = HOST + files("host", "float.h") + files("secrets", "wipe.c secret.h")
+MULTIPLY = WIPE + files("secrets", "multiply.c multiply.h")
+KEYS = MULTIPLY + HASH + files("secrets", "keys.c")
+SIGN = KEYS + files("secrets", "messages.c sign.c sign.h signer.c")
 SIGN_VARIANT = files("secrets", "sign_variant.c")
 
 FIELD = Operation("the field kernels", ("field",))
-DSM = Operation("s*B - h*A on encoded points", ("multiply-{dsm}",), HOST + files("points", "dsm.c dsm.h"))
+DSM = Operation("s*B - h*A on encoded points", ("multiply-{dsm}",), HOST + files("points", "dsm.c"))

@@ -1,4 +1,4 @@
-"""The acceptance rules. A bundle's self-test holds the C to this table."""
+"""The acceptance rules. The generator makes the kernels that apply them from this table."""
 
 from collections.abc import Mapping
 from enum import Flag, auto

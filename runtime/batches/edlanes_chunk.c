@@ -1,116 +1,117 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
 #include "edlanes_chunk.h"
 
-#include "edlanes_memory.h"
-#include "edlanes_rules.h"
+#include "edlanes_keyset.h"
+#include "edlanes_system.h"
 
-enum {
-    POINT_FINDINGS = EDLANES_FINDING_R_ON_CURVE, /* those about A come first, then the same about R */
-    SLOTS_AN_ITEM = 4,
-    MOST_PROBES = 8
-};
+enum { SLOTS_AN_ITEM = 4, MOST_PROBES = 8 };
 
-void *edlanes_take(edlanes_arena *arena, size_t bytes) {
-    void *part = arena->memory ? arena->memory + arena->used : NULL;
-    arena->used += (bytes + EDLANES_ALIGNMENT - 1) / EDLANES_ALIGNMENT * EDLANES_ALIGNMENT;
+/* Straus's method takes 24 more additions than Pippenger's for an R and 40 more for a key, and saves those that empty
+ * the buckets. These are in eights. */
+enum { R_COST = 3, KEY_COST = 5, BUCKETS_COST = 960 };
+
+int edlanes_takes_buckets(size_t items, size_t keys) { return R_COST * items + KEY_COST * keys >= BUCKETS_COST; }
+
+static void *take(uint8_t *memory, size_t *used, size_t bytes) {
+    void *part = memory ? memory + *used : NULL;
+    *used += (bytes + EDLANES_ALIGNMENT - 1) / EDLANES_ALIGNMENT * EDLANES_ALIGNMENT;
     return part;
 }
 
-void edlanes_place_chunk(edlanes_chunk *self, edlanes_arena *arena, size_t packs) {
-    const size_t items = packs * self->kernels->lanes;
-    self->items = edlanes_take(arena, items * sizeof *self->items);
-    self->copies = edlanes_take(arena, items * sizeof *self->copies);
-    self->key_of = edlanes_take(arena, items * sizeof *self->key_of);
-    self->first_with = edlanes_take(arena, items * sizeof *self->first_with);
-    self->slots = edlanes_take(arena, (SLOTS_AN_ITEM * items + MOST_PROBES) * sizeof *self->slots);
-    self->flags = edlanes_take(arena, 2 * items);
-    self->decoded = edlanes_take(arena, packs * self->kernels->pair_bytes);
-    self->pair = edlanes_take(arena, self->kernels->pair_bytes);
-    self->inputs = edlanes_take(arena, (packs + 1) * sizeof *self->inputs);
+/* Kernels that take two packs at a time may need a spare one. */
+size_t edlanes_place_chunk(edlanes_chunk *self, uint8_t *memory, size_t packs) {
+    const edlanes_kernels *kernels = self->kernels;
+    const size_t items = (packs + 1) * kernels->lanes;
+    const size_t tables = edlanes_smaller(2 * packs, BUCKETS_COST / R_COST / kernels->lanes + 2);
+    const size_t straus_bytes = tables * kernels->straus_term_bytes;
+    const size_t bucket_bytes = 2 * packs * kernels->bucket_term_bytes;
+    size_t used = 0;
+    self->held = take(memory, &used, items * sizeof *self->held);
+    self->splits = take(memory, &used, items * sizeof *self->splits);
+    self->verdicts = take(memory, &used, items * EDLANES_RULES * sizeof *self->verdicts);
+    self->key_of = take(memory, &used, items * sizeof *self->key_of);
+    self->slots = take(memory, &used, (SLOTS_AN_ITEM * items + MOST_PROBES) * sizeof *self->slots);
+    self->encodings = take(memory, &used, 2 * items * sizeof *self->encodings);
+    self->decoded = take(memory, &used, 2 * packs * kernels->decoded_bytes);
+    self->own_keys = take(memory, &used, (packs + 1) * kernels->decoded_bytes);
+    self->weights = take(memory, &used, items * sizeof *self->weights);
+    self->totals = take(memory, &used, items * sizeof *self->totals);
+    self->partners = take(memory, &used, items * sizeof *self->partners);
+    self->owners = take(memory, &used, items * sizeof *self->owners);
+    self->has_total = take(memory, &used, items);
+    self->sum = take(memory, &used, kernels->sum_bytes);
+    self->buckets = take(memory, &used, edlanes_takes_buckets(items, items) ? kernels->buckets_bytes : 0);
+    self->terms = take(memory, &used, straus_bytes > bucket_bytes ? straus_bytes : bucket_bytes);
+    return used;
 }
 
 /* A key that finds no slot within a few probes counts as a new one, each time that it comes. So keys that are chosen to
  * collide cost what distinct keys cost, and no more. */
-static size_t number_key(edlanes_chunk *self, size_t item) {
-    const uint8_t *key = self->items[item].public_key;
+static size_t number_of(edlanes_chunk *self, edlanes_row *distinct, const uint8_t *key) {
     uint16_t *slot = self->slots + ((edlanes_hash_key(key) >> 32) * SLOTS_AN_ITEM * self->count >> 32);
     for (size_t probe = 0; probe < MOST_PROBES; probe++) {
         if (!slot[probe]) {
             slot[probe] = (uint16_t)(self->keys + 1);
             break;
         }
-        if (!memcmp(key, self->items[self->first_with[slot[probe] - 1]].public_key, EDLANES_BYTES)) {
+        if (!memcmp(key, distinct[slot[probe] - 1], EDLANES_BYTES)) {
             return (size_t)slot[probe] - 1;
         }
     }
-    self->first_with[self->keys] = (uint16_t)item;
+    memcpy(distinct[self->keys], key, EDLANES_BYTES);
     return self->keys++;
 }
 
-/* NULL for a lane that has no point. */
-static const uint8_t *encoding_at(const edlanes_chunk *self, size_t point) {
-    const size_t first_key = self->packs * self->kernels->lanes;
-    if (point < first_key) {
-        return point < self->count ? self->items[point].signature : NULL;
-    }
-    return point - first_key < self->keys ? self->items[self->first_with[point - first_key]].public_key : NULL;
-}
-
-/* The kernel decodes any two columns, as the A and the R of a pack. */
-static void decode_two_columns(edlanes_chunk *self, size_t first) {
-    const edlanes_kernels *kernels = self->kernels;
-    const size_t lanes = kernels->lanes;
-    _Alignas(64) uint64_t findings[EDLANES_FINDINGS * EDLANES_MOST_LANES] = {0};
-    edlanes_pack pack = {.lanes = lanes};
-    for (size_t point = 0; point < 2 * lanes; point++) {
-        const uint8_t *encoding = encoding_at(self, first * lanes + point);
-        if (encoding) {
-            memcpy(pack.bytes + point * EDLANES_BYTES, encoding, EDLANES_BYTES);
-        }
-    }
-    edlanes_call_decode_pack(kernels, findings, self->decoded + first / 2 * kernels->pair_bytes, pack.bytes);
-    for (size_t column = 0; column < 2; column++) {
-        for (size_t lane = 0; lane < lanes; lane++) {
-            self->flags[(first + column) * lanes + lane] =
-                (uint8_t)edlanes_findings_of(findings + column * POINT_FINDINGS * lanes, POINT_FINDINGS, lanes, lane);
-        }
-    }
-}
-
-void edlanes_open_chunk(edlanes_chunk *self, const edlanes_item *items, size_t count) {
-    const size_t lanes = self->kernels->lanes;
-    edlanes_hold_items(self->items, self->copies, items, count);
-    self->count = count;
+void edlanes_decode_chunk(edlanes_chunk *self) {
+    const size_t rows = self->packs * self->kernels->lanes;
     self->keys = 0;
-    memset(self->slots, 0, (SLOTS_AN_ITEM * count + MOST_PROBES) * sizeof *self->slots);
-    for (size_t item = 0; item < count; item++) {
-        self->key_of[item] = (uint16_t)number_key(self, item);
+    memset(self->slots, 0, (SLOTS_AN_ITEM * self->count + MOST_PROBES) * sizeof *self->slots);
+    memset(self->encodings, 0, 2 * rows * sizeof *self->encodings);
+    for (size_t item = 0; item < self->count; item++) {
+        memcpy(self->encodings[item], self->held[item].commitment, EDLANES_BYTES);
+        self->key_of[item] = (uint16_t)number_of(self, self->encodings + rows, self->held[item].key);
     }
-    self->packs = (count + lanes - 1) / lanes;
-    self->key_packs = (self->keys + lanes - 1) / lanes;
-    for (size_t column = 0; column < self->packs + self->key_packs; column += 2) {
-        decode_two_columns(self, column);
-    }
+    self->key_packs = edlanes_packs(self->kernels, self->keys);
+    edlanes_call_decode_pairs(self->kernels, self->decoded, self->encodings, (self->packs + self->key_packs + 1) / 2);
 }
 
-unsigned edlanes_point_findings(const edlanes_chunk *self, size_t item) {
-    const unsigned about_a = self->flags[self->packs * self->kernels->lanes + self->key_of[item]];
-    return about_a | (unsigned)self->flags[item] << POINT_FINDINGS;
-}
-
-/* A column is a run of vectors, so a point is every `lanes`th word of it. A lane with no item gets the first key. */
-const uint8_t *edlanes_pair_of(const edlanes_chunk *self, size_t pack) {
+/* A pack of points is a run of vectors, so one point is every `lanes`th word of it. */
+void edlanes_gather_keys(const edlanes_chunk *self, size_t size) {
     const size_t lanes = self->kernels->lanes;
-    const size_t column_bytes = self->kernels->pair_bytes / 2;
+    const size_t pack_bytes = self->kernels->decoded_bytes;
     const size_t word = sizeof(uint64_t);
-    for (size_t lane = 0, item = pack * lanes; lane < lanes; lane++, item++) {
-        const size_t key = item < self->count ? self->key_of[item] : 0;
-        const uint8_t *from = edlanes_decoded_column(self, self->packs + key / lanes) + key % lanes * word;
-        uint8_t *to = self->pair + lane * word;
-        for (size_t at = 0; at < column_bytes; at += lanes * word) {
-            memcpy(to + at, from + at, word);
+    for (size_t pack = 0, item = 0; pack <= self->packs; pack++) {
+        for (size_t lane = 0; lane < lanes; lane++, item++) {
+            const unsigned key = item < self->count ? self->key_of[item] : 0;
+            const uint8_t *from = self->decoded + (self->packs + key / (unsigned)lanes) * pack_bytes;
+            uint8_t *to = self->own_keys + pack * pack_bytes;
+            for (size_t at = pack_bytes - size; at < pack_bytes; at += lanes * word) {
+                memcpy(to + at + lane * word, from + at + key % (unsigned)lanes * word, word);
+            }
         }
     }
-    memcpy(self->pair + column_bytes, edlanes_decoded_column(self, pack), column_bytes);
-    return self->pair;
+}
+
+/* Each round pairs off the weights that have the same key. One that finds no partner waits as its key's total. */
+void edlanes_add_up_by_key(const edlanes_chunk *self) {
+    const edlanes_kernels *kernels = self->kernels;
+    memset(self->totals, 0, self->key_packs * kernels->lanes * sizeof *self->totals);
+    memset(self->has_total, 0, self->keys);
+    memcpy(self->owners, self->key_of, self->count * sizeof *self->owners);
+    for (size_t left = self->count, pairs = 0; left; left = pairs, pairs = 0) {
+        for (size_t index = 0; index < left; index++) {
+            const uint16_t key = self->owners[index];
+            self->has_total[key] ^= 1;
+            if (self->has_total[key]) {
+                memcpy(self->totals[key], self->weights[index], sizeof *self->totals);
+            } else {
+                memcpy(self->partners[pairs], self->totals[key], sizeof *self->partners);
+                memmove(self->weights[pairs], self->weights[index], sizeof *self->weights);
+                self->owners[pairs++] = key;
+            }
+        }
+        if (pairs) {
+            edlanes_call_add_scalars(kernels, self->weights, self->partners, edlanes_packs(kernels, pairs));
+        }
+    }
 }

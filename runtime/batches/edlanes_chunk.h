@@ -1,52 +1,47 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
-/* The items of one combination: their distinct keys, and their decoded points. */
+/* The items of one combination: their memory, and their distinct keys. */
 #ifndef EDLANES_CHUNK_H
 #define EDLANES_CHUNK_H
 
-#include "edlanes_pack.h"
+#include "edlanes_verify.h"
 
 EDLANES_BEGIN_INTERNAL
 
 enum { EDLANES_LARGEST_CHUNK = 2048 };
 
-/* The points lie in columns, one in each lane: first `packs` columns of R, then `key_packs` of distinct keys. */
 typedef struct {
     const edlanes_kernels *kernels;
-    edlanes_item *items; /* with their keys and signatures in `copies` */
-    edlanes_item_copy *copies;
     size_t count, packs, keys, key_packs;
-    uint16_t *key_of;     /* for each item, the number of its key */
-    uint16_t *first_with; /* for each key, the first item that has it */
-    uint16_t *slots;      /* a hash table of the keys' numbers, each plus one */
-    uint8_t *flags;       /* for each point, its findings as if it were an A */
-    uint8_t *decoded;     /* the columns */
-    uint8_t *pair;        /* what edlanes_pair_of gives */
-    edlanes_pack *inputs; /* one for each pack, and one more for the term of B */
+    edlanes_held *held;
+    edlanes_split *splits;
+    uint64_t *verdicts;
+    uint16_t *key_of;       /* for each item, the number of its key */
+    uint16_t *slots;        /* a hash table of the keys' numbers, each plus one */
+    edlanes_row *encodings; /* `packs` of R, and then `key_packs` of distinct keys */
+    uint8_t *decoded;       /* the same as points */
+    uint8_t *own_keys;      /* each item's key as a point */
+    edlanes_row *weights;   /* for each item */
+    edlanes_row *totals;    /* for each key */
+    edlanes_row *partners;  /* for the weights that are being added */
+    uint16_t *owners;       /* the keys of those weights */
+    uint8_t *has_total;     /* for each key */
+    uint8_t *sum, *buckets, *terms;
 } edlanes_chunk;
 
-/* Deals out parts of one block of memory. With no block it only adds up their sizes. */
-typedef struct {
-    uint8_t *memory;
-    size_t used;
-} edlanes_arena;
+/* Deals out memory for so many packs, and gives the bytes that they take. With no memory it only counts those. */
+size_t edlanes_place_chunk(edlanes_chunk *self, uint8_t *memory, size_t packs);
 
-void *edlanes_take(edlanes_arena *arena, size_t bytes);
+/* Whether Pippenger's method is the quicker. */
+int edlanes_takes_buckets(size_t items, size_t keys);
 
-/* Makes room for so many packs, which hold at most EDLANES_LARGEST_CHUNK items. */
-void edlanes_place_chunk(edlanes_chunk *self, edlanes_arena *arena, size_t packs);
+/* Finds the distinct keys of the held items, and decodes each of them and every R. */
+void edlanes_decode_chunk(edlanes_chunk *self);
 
-/* Finds the distinct keys, and decodes each of them and every R. */
-void edlanes_open_chunk(edlanes_chunk *self, const edlanes_item *items, size_t count);
+/* Sets the last `size` bytes of each pack of `own_keys`, and of a spare one. A lane with no item gets the first key. */
+void edlanes_gather_keys(const edlanes_chunk *self, size_t size);
 
-static inline const uint8_t *edlanes_decoded_column(const edlanes_chunk *self, size_t column) {
-    return self->decoded + column * (self->kernels->pair_bytes / 2);
-}
-
-/* The findings about an item's A and R. */
-unsigned edlanes_point_findings(const edlanes_chunk *self, size_t item);
-
-/* A pack's decoded A and R. They last until the next call. */
-const uint8_t *edlanes_pair_of(const edlanes_chunk *self, size_t pack);
+/* Sets each key's total to the sum of its items' weights, which it overwrites. */
+void edlanes_add_up_by_key(const edlanes_chunk *self);
 
 EDLANES_END_INTERNAL
 

@@ -1,14 +1,13 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
 #include "edlanes_keyset.h"
 
-#include "edlanes_memory.h"
-#include "edlanes_rules.h"
+#include "edlanes_system.h"
 
-enum { KEY_FINDINGS = EDLANES_FINDING_R_ON_CURVE }; /* those about A come first */
+enum { FLAGS = 3, WORD = sizeof(uint64_t) }; /* the first flag says whether a key is on the curve */
 enum { FIRST_CAPACITY = 16 };
 
 static edlanes_key key_of(const uint8_t *bytes) {
-    edlanes_key key = {{0}, 0, 0};
+    edlanes_key key = {{0}, 0, {0}};
     edlanes_read_once(key.bytes, bytes, EDLANES_BYTES);
     key.hash = edlanes_hash_key(key.bytes);
     return key;
@@ -26,7 +25,8 @@ static int compare(const void *left, const void *right) {
 const edlanes_key *edlanes_find_key(const edlanes_keyset *set, const uint8_t *bytes) {
     const edlanes_key wanted = key_of(bytes);
     const size_t *start = &set->starts[wanted.hash >> set->shift];
-    return bsearch(&wanted, set->keys + start[0], start[1] - start[0], sizeof wanted, compare);
+    const edlanes_key *key = bsearch(&wanted, set->keys + start[0], start[1] - start[0], sizeof wanted, compare);
+    return key && key->row[WORD] ? key : NULL;
 }
 
 /* Sorts the keys, and drops the repeated ones. */
@@ -80,6 +80,15 @@ static int index_keys(edlanes_keyset *set) {
     return set->starts != NULL;
 }
 
+static void write_row(edlanes_row row, uint64_t offset, const uint64_t *flags, size_t lanes) {
+    for (size_t byte = 0; byte < WORD; byte++) {
+        row[byte] = (uint8_t)(offset >> 8 * byte);
+    }
+    for (size_t flag = 0; flag < FLAGS; flag++) {
+        memcpy(row + WORD * (1 + flag), &flags[flag * lanes], WORD);
+    }
+}
+
 static int build_tables(edlanes_keyset *set) {
     const edlanes_kernels *kernels = set->kernels;
     const size_t lanes = kernels->lanes;
@@ -88,22 +97,23 @@ static int build_tables(edlanes_keyset *set) {
     set->tables = built ? edlanes_allocate(set->count * set->key_bytes, &set->tables_block) : NULL;
     for (size_t done = 0; set->tables && done < set->count; done += lanes) {
         const size_t count = edlanes_smaller(set->count - done, lanes);
-        _Alignas(64) uint64_t flags[KEY_FINDINGS * EDLANES_MOST_LANES] = {0};
-        edlanes_pack pack = {.lanes = lanes};
+        uint64_t flags[FLAGS * EDLANES_MOST_LANES];
+        edlanes_row encodings[EDLANES_MOST_LANES] = {{0}};
         for (size_t lane = 0; lane < count; lane++) {
-            edlanes_put(&pack, EDLANES_COLUMN_A, lane, set->keys[done + lane].bytes);
+            memcpy(encodings[lane], set->keys[done + lane].bytes, EDLANES_BYTES);
         }
-        edlanes_call_build_keys(kernels, built, flags, built + kernels->key_tables_bytes, pack.bytes);
+        edlanes_call_build_keys(kernels, built, flags, built + kernels->key_tables_bytes, encodings);
         memcpy(set->tables + done * set->key_bytes, built, count * set->key_bytes);
         for (size_t lane = 0; lane < count; lane++) {
-            set->keys[done + lane].findings = edlanes_findings_of(flags, KEY_FINDINGS, lanes, lane);
+            write_row(set->keys[done + lane].row, (done + lane) * set->key_bytes, flags + lane, lanes);
         }
     }
     free(block);
     return set->tables != NULL;
 }
 
-edlanes_keyset *edlanes_keyset_with(const edlanes_kernels *kernels, const uint8_t *public_keys, size_t count) {
+edlanes_keyset *edlanes_keyset_new(const uint8_t *public_keys, size_t count) {
+    const edlanes_kernels *kernels = edlanes_default_choice().kernels;
     edlanes_keyset *set = kernels && (public_keys || !count) ? calloc(1, sizeof *set) : NULL;
     if (!set) {
         return NULL;
@@ -115,10 +125,6 @@ edlanes_keyset *edlanes_keyset_with(const edlanes_kernels *kernels, const uint8_
         return NULL;
     }
     return set;
-}
-
-edlanes_keyset *edlanes_keyset_new(const uint8_t *public_keys, size_t count) {
-    return edlanes_keyset_with(edlanes_default_choice().kernels, public_keys, count);
 }
 
 void edlanes_keyset_free(edlanes_keyset *keys) {

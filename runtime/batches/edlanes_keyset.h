@@ -3,14 +3,14 @@
 #ifndef EDLANES_KEYSET_H
 #define EDLANES_KEYSET_H
 
-#include "edlanes_pack.h"
+#include "edlanes_buffers.h"
 
 EDLANES_BEGIN_INTERNAL
 
 typedef struct {
     uint8_t bytes[EDLANES_BYTES];
     uint64_t hash;
-    unsigned findings; /* those about A */
+    edlanes_row row; /* what the kernels take in place of the bytes: its tables' offset, and its three flags */
 } edlanes_key;
 
 /* Keys are sorted by hash and then by bytes, and `starts` says where each value of a hash's top bits begins. So
@@ -26,10 +26,20 @@ struct edlanes_keyset {
     void *tables_block;
 };
 
-edlanes_keyset *edlanes_keyset_with(const edlanes_kernels *kernels, const uint8_t *public_keys, size_t count);
+/* NULL if the set does not have the key, or the key is off the curve. Its tables could then spoil a shared inversion.
+ */
+const edlanes_key *edlanes_find_key(const struct edlanes_keyset *set, const uint8_t *bytes);
 
-/* NULL if the set does not have the key. */
-const edlanes_key *edlanes_find_key(const edlanes_keyset *set, const uint8_t *bytes);
+/* For hash tables, which use its high bits. Anyone can make keys collide. */
+static inline uint64_t edlanes_hash_key(const uint8_t *key) {
+    uint64_t hash = 0;
+    for (size_t at = 0; at + sizeof hash <= EDLANES_BYTES; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, key + at, sizeof word);
+        hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    return hash;
+}
 
 EDLANES_END_INTERNAL
 

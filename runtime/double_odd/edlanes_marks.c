@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
-#include "edlanes_marks.h"
-
-#include "edlanes_pack.h"
+/* A variant's texts: the nonce seed, and the mark that says what the message is. */
+#include "edlanes_protocol.h"
 
 _Static_assert(EDLANES_SEED_LENGTH_SIZE + EDLANES_LONGEST_NONCE_SEED <= EDLANES_HASH_BLOCK_BYTES,
                "the nonce's text is at most a block longer than the challenge's");
+_Static_assert(EDLANES_LONGEST_HASH_NAME + 2 <= EDLANES_HASH_BLOCK_BYTES, "a mark fits in a block");
 
 static uint8_t *append(uint8_t *end, edlanes_text text) {
     if (text.length) {

@@ -27,6 +27,21 @@ typedef struct {
 /* The file of the curve's specification defines this, and edlanes_plain_texts. */
 extern const edlanes_protocol edlanes_own_protocol;
 
+enum { EDLANES_SEED_LENGTH_SIZE = 8 };
+
+/* A variant's texts. They point into `between`, which holds the nonce seed's length, the seed and the mark. So a
+ * variant is read once. */
+typedef struct {
+    edlanes_texts texts;
+    uint8_t between[EDLANES_SEED_LENGTH_SIZE + 2 * EDLANES_HASH_BLOCK_BYTES];
+} edlanes_marked_texts;
+
+struct edlanes_variant;
+edlanes_status edlanes_mark_texts(edlanes_marked_texts *self, const struct edlanes_variant *variant);
+
+edlanes_status edlanes_verify_framed(const edlanes_framing *challenge, const edlanes_item *items, size_t count,
+                                     uint8_t *valid);
+
 EDLANES_END_INTERNAL
 
 #endif

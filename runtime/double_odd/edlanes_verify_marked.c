@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
 /* Verifying signatures on digests. */
-#include "edlanes_commitments.h"
-#include "edlanes_marks.h"
-#include "edlanes_pack.h"
+#include "edlanes_protocol.h"
 
 edlanes_status edlanes_verify_many_variant(const edlanes_variant *variant, const edlanes_item *items, size_t count,
                                            uint8_t *valid) {

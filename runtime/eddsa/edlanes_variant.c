@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
 #include "edlanes_variant.h"
 
-#include "edlanes_pack.h"
-
 enum { BLOCK = EDLANES_HASH_BLOCK_BYTES, LONGEST_CONTEXT = 255 };
 static const uint64_t BEGUN = 0x6d1c93a7e0f45b28; /* anything that neither zeroed nor stray memory is likely to hold */
 
@@ -28,7 +26,8 @@ void edlanes_absorb(edlanes_hash_state *state, const uint8_t *piece, size_t leng
 }
 
 void edlanes_finish_hash(const edlanes_hash_state *state, const uint8_t *piece, size_t length, uint8_t *digest) {
-    edlanes_hash_after(edlanes_portable_kernels(), state, &(edlanes_hash_job){NULL, NULL, piece, length}, 1, digest);
+    const edlanes_hash_job job = {NULL, NULL, piece, length, digest};
+    edlanes_hash(edlanes_portable_kernels(), &(edlanes_framing){.start = state}, &job, 1);
 }
 
 void edlanes_open_hash(edlanes_hash_state *state) {

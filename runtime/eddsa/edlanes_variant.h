@@ -3,11 +3,9 @@
 #ifndef EDLANES_VARIANT_H
 #define EDLANES_VARIANT_H
 
-#include "edlanes_domain.h"
+#include "edlanes_rfc.h"
 
 EDLANES_BEGIN_INTERNAL
-
-enum { EDLANES_PREHASH_BYTES = 64 }; /* the start of a digest */
 
 /* Sets it to a hash that has taken in nothing. */
 void edlanes_open_hash(edlanes_hash_state *state);

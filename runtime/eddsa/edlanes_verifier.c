@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
 /* Verifying a message that comes in pieces. They go into the challenge's hash, or under a prehashed scheme into the
  * prehash. */
-#include "edlanes_digests.h"
-#include "edlanes_pack.h"
 #include "edlanes_variant.h"
 
 /* What a verifier holds. */

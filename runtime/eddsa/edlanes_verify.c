@@ -1,195 +1,127 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
 #include "edlanes_verify.h"
 
-#include "edlanes_alone.h"
 #include "edlanes_float.h"
-#include "edlanes_rules.h"
 
 enum { CHUNK = EDLANES_TINY ? 1 : 32 }; /* of items that are copied and hashed at a time. It is whole packs */
-enum { ABOUT_R = 1 << EDLANES_FINDING_R_ON_CURVE | EDLANES_CANONICAL_R | 1 << EDLANES_FINDING_R_SMALL_ORDER };
 
-void edlanes_hash_items(const edlanes_kernels *kernels, const edlanes_item *items, size_t count, uint8_t *digests) {
-    edlanes_hash_job jobs[EDLANES_HASH_CHUNK] = {{NULL, NULL, NULL, 0}};
-    for (size_t done = 0; done < count; done += EDLANES_HASH_CHUNK) {
-        const size_t chunk = edlanes_smaller(count - done, EDLANES_HASH_CHUNK);
-        for (size_t index = 0; index < chunk; index++) {
-            jobs[index] = edlanes_job_of(&items[done + index]);
+void edlanes_read_items(const edlanes_verifying *how, const edlanes_kernels *kernels, edlanes_held *held,
+                        const edlanes_item *items, size_t count) {
+    const edlanes_framing framing = {.start = how->domain ? how->domain : edlanes_plain_domain()};
+    edlanes_hold_items(kernels, held, items, count);
+    edlanes_hash_items(kernels, &framing, how->kind, held, items, count);
+}
+
+void edlanes_pick_verdicts(const edlanes_kernels *kernels, edlanes_rule rule, const uint64_t *verdicts, size_t count,
+                           uint8_t *valid) {
+    const size_t lanes = kernels->lanes;
+    for (size_t first = 0; first < count; first += lanes) {
+        for (size_t lane = 0; lane < lanes && first + lane < count; lane++) {
+            valid[first + lane] = edlanes_is_set(verdicts[first * EDLANES_RULES + ((size_t)rule - 1) * lanes + lane]);
         }
-        edlanes_hash_after(kernels, edlanes_plain_domain(), jobs, chunk, digests + done * EDLANES_DIGEST_BYTES);
     }
 }
 
-edlanes_status edlanes_check_call(edlanes_choice choice, edlanes_rule rule, const edlanes_item *items, size_t count,
-                                  uint8_t *valid) {
-    if (!edlanes_is_rule(rule)) {
-        return edlanes_fail(EDLANES_ERROR_RULE, valid, count);
-    }
-    return edlanes_check_items(choice.kernels, items, count, valid);
-}
-
-EDLANES_OWN_FRAME void edlanes_fill_pack(const edlanes_kernels *kernels, edlanes_pack *pack, const edlanes_item *items,
-                                         size_t count, const uint8_t *digests) {
-    _Alignas(64) uint8_t wide[EDLANES_MOST_LANES * EDLANES_DIGEST_BYTES] = {0};
-    *pack = (edlanes_pack){.lanes = kernels->lanes};
-    for (size_t lane = 0; lane < count; lane++) {
-        edlanes_put(pack, EDLANES_COLUMN_A, lane, items[lane].public_key);
-        edlanes_put(pack, EDLANES_COLUMN_R, lane, items[lane].signature);
-        edlanes_put(pack, EDLANES_COLUMN_S, lane, items[lane].signature + EDLANES_BYTES);
-    }
-    memcpy(wide, digests, count * EDLANES_DIGEST_BYTES);
-    edlanes_call_reduce_digests(kernels, edlanes_cell(pack, EDLANES_COLUMN_H, 0), wide);
-}
-
-uint8_t edlanes_verdict(edlanes_rule rule, edlanes_pack *pack, size_t lane, unsigned findings) {
-    return edlanes_in_range(edlanes_cell(pack, EDLANES_COLUMN_S, lane)) && edlanes_accepts(rule, findings);
-}
-
-void edlanes_verdicts(edlanes_rule rule, edlanes_pack *pack, const uint64_t *findings, size_t count, uint8_t *valid) {
-    for (size_t lane = 0; lane < count; lane++) {
-        const unsigned found = edlanes_findings_of(findings, EDLANES_FINDINGS, pack->lanes, lane);
-        valid[lane] = edlanes_verdict(rule, pack, lane, found);
-    }
-}
-
-#ifdef EDLANES_HAS_KERNEL_SPLIT
-/* This is the only kernel that computes in doubles. Where it cannot run, the zeros are a wrong proposal like any other:
- * the verifier notices, and takes its long way. */
-void edlanes_propose_splits(const edlanes_kernels *kernels, uint8_t *splits, edlanes_pack *pack) {
+#ifdef EDLANES_HAS_KERNEL_PROPOSE_SPLITS
+/* This is the only kernel that computes in doubles. Where it cannot run, zeros are a wrong proposal like any other: the
+ * verifier notices, and takes its long way. */
+void edlanes_propose_splits(const edlanes_kernels *kernels, edlanes_split *splits, const edlanes_held *held,
+                            size_t packs) {
 #ifdef EDLANES_GET_FLOATS
     /* Through a volatile pointer, so that no compiler can move its arithmetic past the changes of state. */
-    void (*const volatile split)(void *, const void *) = edlanes_each_split[kernels->index];
+    void (*const volatile propose)(void *, const void *, size_t) = edlanes_each_propose_splits[kernels->index];
     edlanes_floats callers = {0, 0};
     EDLANES_GET_FLOATS(callers);
     const edlanes_floats quiet = edlanes_quiet_floats(callers);
     EDLANES_SET_FLOATS(quiet);
-    split(splits, edlanes_cell(pack, EDLANES_COLUMN_H, 0));
+    propose(splits, held, packs);
     EDLANES_SET_FLOATS(callers);
 #else
-    (void)kernels;
-    (void)splits;
-    (void)pack;
+    (void)held;
+    memset(splits, 0, packs * kernels->lanes * sizeof *splits);
 #endif
 }
 #endif
 
-#ifdef EDLANES_HAS_KERNEL_VERIFY_ONE
-static int go_alone(edlanes_choice choice, size_t count) {
-    return choice.method == EDLANES_HALF && choice.kernels->lanes > 1 && count <= EDLANES_MOST_ALONE;
+#ifdef EDLANES_HAS_KERNEL_VERDICTS_HALF_ALONE
+/* A proposal takes a whole pack, whose memory must be gone before the verifier runs. */
+EDLANES_OWN_FRAME static void prepare_one(const edlanes_verifying *how, const edlanes_item *item, edlanes_held *held,
+                                          edlanes_split split) {
+    edlanes_held pack[EDLANES_MOST_LANES];
+    edlanes_split splits[EDLANES_MOST_LANES];
+    edlanes_read_items(how, how->choice.kernels, pack, item, 1);
+    edlanes_propose_splits(how->choice.kernels, splits, pack, 1);
+    *held = pack[0];
+    memcpy(split, splits[0], sizeof *splits);
 }
 
-/* One signature, spread over all the lanes. With no `given` split, it proposes one. */
-EDLANES_OWN_FRAME static uint8_t verify_alone(const edlanes_kernels *kernels, edlanes_rule rule,
-                                              const edlanes_item *item, const uint8_t *digest, const uint8_t *given) {
-    const size_t lanes = kernels->lanes;
-    edlanes_pack pack;
-    _Alignas(64) uint8_t splits[EDLANES_MOST_LANES * EDLANES_SPLIT_BYTES] = {0};
-    _Alignas(64) uint64_t findings[EDLANES_FINDINGS * EDLANES_MOST_LANES] = {0};
-    edlanes_fill_pack(kernels, &pack, item, 1, digest);
-    for (size_t lane = 1; lane < lanes; lane++) {
-        edlanes_put(&pack, EDLANES_COLUMN_A, lane,
-                    edlanes_cell(&pack, lane < lanes / 2 ? EDLANES_COLUMN_A : EDLANES_COLUMN_R, 0));
-        edlanes_put(&pack, EDLANES_COLUMN_S, lane, edlanes_cell(&pack, EDLANES_COLUMN_S, 0));
-        edlanes_put(&pack, EDLANES_COLUMN_H, lane, edlanes_cell(&pack, EDLANES_COLUMN_H, 0));
+/* Spreads each of the last few items over all the lanes, on little stack. Gives how many are left. */
+static size_t judge_tail(const edlanes_verifying *how, const edlanes_item *items, size_t count, uint8_t *valid) {
+    const edlanes_kernels *kernels = how->choice.kernels;
+    const edlanes_few most = {0, how->choice.method == EDLANES_HALF ? EDLANES_MOST_ALONE : 0};
+    const size_t left = count - edlanes_count_alone(kernels, most, count);
+    for (size_t index = left; index < count; index++) {
+        edlanes_held held;
+        edlanes_split split;
+        uint64_t verdicts[EDLANES_RULES * EDLANES_MOST_LANES];
+        prepare_one(how, &items[index], &held, split);
+        edlanes_call_verdicts_half_alone(kernels, verdicts, &held, split);
+        edlanes_pick_verdicts(kernels, how->rule, verdicts, 1, &valid[index]);
     }
-    if (given) {
-        memcpy(splits, given, EDLANES_SPLIT_BYTES);
-    } else {
-        edlanes_propose_splits(kernels, splits, &pack);
-    }
-    for (size_t lane = 1; lane < lanes; lane++) {
-        memcpy(splits + lane * EDLANES_SPLIT_BYTES, splits, EDLANES_SPLIT_BYTES);
-    }
-    edlanes_call_verify_one(kernels, findings, pack.bytes, splits);
-    const unsigned first = edlanes_findings_of(findings, EDLANES_FINDINGS, lanes, 0);
-    const unsigned last = edlanes_findings_of(findings, EDLANES_FINDINGS, lanes, lanes - 1);
-    return edlanes_verdict(rule, &pack, 0, (first & ~(unsigned)ABOUT_R) | (last & ABOUT_R));
+    return left;
 }
 #endif
 
-#ifdef EDLANES_HAS_KERNEL_VERIFY_HALF
-static void verify_by_halves(const edlanes_kernels *kernels, edlanes_rule rule, edlanes_pack *pack, size_t count,
-                             const uint8_t *splits, uint8_t *valid) {
-    _Alignas(64) uint8_t proposals[EDLANES_MOST_LANES * EDLANES_SPLIT_BYTES] = {0};
-    if (splits) {
-        memcpy(proposals, splits, count * EDLANES_SPLIT_BYTES);
-    } else {
-        edlanes_propose_splits(kernels, proposals, pack);
-    }
-    _Alignas(64) uint64_t findings[EDLANES_FINDINGS * EDLANES_MOST_LANES] = {0};
-    edlanes_call_verify_half(kernels, findings, pack->bytes, proposals);
-    edlanes_verdicts(rule, pack, findings, count, valid);
-}
-#endif
-
-void edlanes_verify_pack(edlanes_choice choice, edlanes_rule rule, const edlanes_item *items, size_t count,
-                         const uint8_t *digests, const uint8_t *splits, uint8_t *valid) {
-#ifdef EDLANES_HAS_KERNEL_VERIFY_ONE
-    if (go_alone(choice, count)) {
-        for (size_t index = 0; index < count; index++) {
-            valid[index] = verify_alone(choice.kernels, rule, &items[index], digests + index * EDLANES_DIGEST_BYTES,
-                                        splits ? splits + index * EDLANES_SPLIT_BYTES : NULL);
-        }
-        return;
+EDLANES_OWN_FRAME static void judge_packs(const edlanes_verifying *how, const edlanes_item *items, size_t count,
+                                          uint8_t *valid) {
+    const edlanes_kernels *kernels = how->choice.kernels;
+    _Alignas(64) edlanes_held held[CHUNK];
+    _Alignas(64) uint64_t verdicts[EDLANES_RULES * CHUNK] = {0};
+    edlanes_read_items(how, kernels, held, items, count);
+#ifdef EDLANES_HAS_KERNEL_VERDICTS_HALF
+    if (how->choice.method == EDLANES_HALF) {
+        _Alignas(64) edlanes_split splits[CHUNK];
+        edlanes_propose_splits(kernels, splits, held, edlanes_packs(kernels, count));
+        edlanes_call_verdicts_half(kernels, verdicts, held, splits, edlanes_packs(kernels, count));
     }
 #endif
-    edlanes_pack pack;
-    edlanes_fill_pack(choice.kernels, &pack, items, count, digests);
-#ifdef EDLANES_HAS_KERNEL_VERIFY_HALF
-    if (choice.method == EDLANES_HALF) {
-        verify_by_halves(choice.kernels, rule, &pack, count, splits, valid);
-        return;
+#ifdef EDLANES_HAS_KERNEL_VERDICTS
+    if (how->choice.method != EDLANES_HALF) {
+        edlanes_call_verdicts(kernels, how->choice.method, verdicts, held, edlanes_packs(kernels, count));
     }
-#else
-    (void)splits;
 #endif
-#ifdef EDLANES_HAS_KERNEL_VERIFY
-    _Alignas(64) uint64_t findings[EDLANES_FINDINGS * EDLANES_MOST_LANES] = {0};
-    edlanes_call_verify(choice.kernels, choice.method, findings, pack.bytes);
-    edlanes_verdicts(rule, &pack, findings, count, valid);
-#else
-    (void)edlanes_fail(EDLANES_ERROR_UNSUPPORTED, valid, count);
-#endif
+    edlanes_pick_verdicts(kernels, how->rule, verdicts, count, valid);
 }
 
-EDLANES_OWN_FRAME static void verify_packs(edlanes_choice choice, edlanes_rule rule, const edlanes_item *items,
-                                           size_t count, uint8_t *valid) {
-    edlanes_item held[CHUNK];
-    edlanes_item_copy copies[CHUNK];
-    uint8_t digests[CHUNK * EDLANES_DIGEST_BYTES];
-    for (size_t done = 0; done < count; done += CHUNK) {
-        const size_t chunk = edlanes_smaller(count - done, CHUNK);
-        edlanes_hold_items(held, copies, items + done, chunk);
-        edlanes_challenges(choice, held, chunk, digests);
-        for (size_t at = 0; at < chunk; at += choice.kernels->lanes) {
-            edlanes_verify_pack(choice, rule, held + at, edlanes_smaller(chunk - at, choice.kernels->lanes),
-                                digests + at * EDLANES_DIGEST_BYTES, NULL, valid + done + at);
-        }
-    }
-}
-
-edlanes_status edlanes_verify_with(edlanes_choice choice, edlanes_rule rule, const edlanes_item *items, size_t count,
-                                   uint8_t *valid) {
-    const edlanes_status status = edlanes_check_call(choice, rule, items, count, valid);
-    if (status != EDLANES_OK) {
-        return status;
-    }
-#ifdef EDLANES_HAS_KERNEL_VERIFY_ONE
-    if (count == 1 && go_alone(choice, count)) { /* on as little stack as can be */
-        uint8_t digest[EDLANES_DIGEST_BYTES];
-        edlanes_item item;
-        edlanes_item_copy copy;
-        edlanes_hold_items(&item, &copy, items, 1);
-        edlanes_challenge(choice, &item, digest);
-        *valid = verify_alone(choice.kernels, rule, &item, digest, NULL);
-        return edlanes_summary(valid, count);
-    }
+edlanes_status edlanes_ordinary_route(const edlanes_verifying *how, const edlanes_item *items, size_t count,
+                                      uint8_t *valid) {
+    size_t in_packs = count;
+#ifdef EDLANES_HAS_KERNEL_VERDICTS_HALF_ALONE
+    in_packs = judge_tail(how, items, count, valid);
 #endif
-    verify_packs(choice, rule, items, count, valid);
+    for (size_t done = 0; done < in_packs; done += CHUNK) {
+        judge_packs(how, items + done, edlanes_smaller(in_packs - done, CHUNK), valid + done);
+    }
     return edlanes_summary(valid, count);
 }
 
+edlanes_status edlanes_take_route(edlanes_route *route, edlanes_verifying how, const edlanes_item *items, size_t count,
+                                  uint8_t *valid) {
+    for (size_t index = 0; how.message_len && items && index < count; index++) {
+        if (items[index].message_len != how.message_len) {
+            return edlanes_fail(EDLANES_ERROR_LENGTH, valid, count);
+        }
+    }
+    if ((int)how.rule < 1 || (int)how.rule > EDLANES_RULES) {
+        return edlanes_fail(EDLANES_ERROR_RULE, valid, count);
+    }
+    how.choice = edlanes_default_choice();
+    const edlanes_status status = edlanes_check_items(how.choice.kernels, items, count, valid);
+    return status != EDLANES_OK ? status : route(&how, items, count, valid);
+}
+
 edlanes_status edlanes_verify_many(edlanes_rule rule, const edlanes_item *items, size_t count, uint8_t *valid) {
-    return edlanes_verify_with(edlanes_default_choice(), rule, items, count, valid);
+    return edlanes_take_route(edlanes_ordinary_route, (edlanes_verifying){.rule = rule}, items, count, valid);
 }
 
 edlanes_status edlanes_verify(edlanes_rule rule, const edlanes_item *item) {

@@ -1,72 +1,48 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
-/* Verification with a given backend and method. */
+/* What the three routes of verification share: ordinary, combined, and with known keys. */
 #ifndef EDLANES_VERIFY_H
 #define EDLANES_VERIFY_H
 
-#include "edlanes_domain.h"
-#include "edlanes_pack.h"
+#include "edlanes_items.h"
+#include "edlanes_rfc.h"
 
 EDLANES_BEGIN_INTERNAL
 
 enum { EDLANES_MOST_ALONE = 2 }; /* so few signatures are done sooner one after another than as a pack */
 
-static inline edlanes_hash_job edlanes_job_of(const edlanes_item *item) {
-    const edlanes_hash_job job = {item->signature, item->public_key, item->message, item->message_len};
-    return job;
-}
+/* How the items of a call are judged. Zeros for all but the rule give plain EdDSA. */
+typedef struct {
+    edlanes_rule rule;
+    const struct edlanes_keyset *keys;
+    edlanes_message_kind kind;
+    size_t message_len; /* that every item must have, unless it is 0 */
+    const edlanes_hash_state *domain;
+    edlanes_choice choice;
+} edlanes_verifying;
 
-/* The challenge's digest for each item. The lanes are shared within each EDLANES_HASH_CHUNK of them. */
-void edlanes_hash_items(const edlanes_kernels *kernels, const edlanes_item *items, size_t count, uint8_t *digests);
+/* A route gives the verdicts on items that have been checked, and sums them up. */
+typedef edlanes_status edlanes_route(const edlanes_verifying *how, const edlanes_item *items, size_t count,
+                                     uint8_t *valid);
+edlanes_route edlanes_ordinary_route, edlanes_combined_route, edlanes_known_route;
 
-/* Another way from items to the digests that are their challenges. It may be the first member of a larger structure. */
-typedef struct edlanes_hashing {
-    void (*run)(const struct edlanes_hashing *self, const edlanes_kernels *kernels, const edlanes_item *items,
-                size_t count, uint8_t *digests);
-} edlanes_hashing;
-
-/* Every way to verify takes its digests from one of these two. */
-static inline void edlanes_challenges(edlanes_choice choice, const edlanes_item *items, size_t count,
-                                      uint8_t *digests) {
-    if (choice.hashing) {
-        choice.hashing->run(choice.hashing, choice.kernels, items, count, digests);
-    } else {
-        edlanes_hash_items(choice.kernels, items, count, digests);
-    }
-}
-
-static inline void edlanes_challenge(edlanes_choice choice, const edlanes_item *item, uint8_t *digest) {
-    if (choice.hashing) {
-        choice.hashing->run(choice.hashing, choice.kernels, item, 1, digest);
-    } else {
-        const edlanes_hash_job job = edlanes_job_of(item);
-        edlanes_hash_after(choice.kernels, edlanes_plain_domain(), &job, 1, digest);
-    }
-}
-
-/* EDLANES_OK if verification can go ahead. Otherwise the error, with `valid` cleared. */
-edlanes_status edlanes_check_call(edlanes_choice choice, edlanes_rule rule, const edlanes_item *items, size_t count,
+/* Checks the call, chooses the backend, and takes the route. */
+edlanes_status edlanes_take_route(edlanes_route *route, edlanes_verifying how, const edlanes_item *items, size_t count,
                                   uint8_t *valid);
 
-/* Puts 1 to `lanes` items into a pack, with their digests reduced. Spare lanes hold zeros, for which every method
- * takes its shortest path. */
-void edlanes_fill_pack(const edlanes_kernels *kernels, edlanes_pack *pack, const edlanes_item *items, size_t count,
-                       const uint8_t *digests);
+/* Copies the items for these kernels, and hashes them. */
+void edlanes_read_items(const edlanes_verifying *how, const edlanes_kernels *kernels, edlanes_held *held,
+                        const edlanes_item *items, size_t count);
 
-/* Proposals for the half method, from each lane's h. `splits` holds zeros beforehand. */
-void edlanes_propose_splits(const edlanes_kernels *kernels, uint8_t *splits, edlanes_pack *pack);
+typedef edlanes_row edlanes_split[2]; /* a proposal for the half method */
 
-/* The verdict on one lane of a pack, given a set of findings. */
-uint8_t edlanes_verdict(edlanes_rule rule, edlanes_pack *pack, size_t lane, unsigned findings);
+void edlanes_propose_splits(const edlanes_kernels *kernels, edlanes_split *splits, const edlanes_held *held,
+                            size_t packs);
 
-/* The verdicts on the first `count` lanes, given the findings as a kernel wrote them. */
-void edlanes_verdicts(edlanes_rule rule, edlanes_pack *pack, const uint64_t *findings, size_t count, uint8_t *valid);
+/* Picks each item's verdict under one rule. For each pack in turn, a kernel gives a word a lane for every rule. */
+void edlanes_pick_verdicts(const edlanes_kernels *kernels, edlanes_rule rule, const uint64_t *verdicts, size_t count,
+                           uint8_t *valid);
 
-/* The verdicts on 1 to `lanes` items, given their digests. `splits` is NULL, or proposals for the half method. */
-void edlanes_verify_pack(edlanes_choice choice, edlanes_rule rule, const edlanes_item *items, size_t count,
-                         const uint8_t *digests, const uint8_t *splits, uint8_t *valid);
-
-edlanes_status edlanes_verify_with(edlanes_choice choice, edlanes_rule rule, const edlanes_item *items, size_t count,
-                                   uint8_t *valid);
+static inline int edlanes_is_cofactored(edlanes_rule rule) { return EDLANES_COFACTORED_RULES >> rule & 1; }
 
 EDLANES_END_INTERNAL
 

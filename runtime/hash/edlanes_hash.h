@@ -3,12 +3,15 @@
 #ifndef EDLANES_HASH_H
 #define EDLANES_HASH_H
 
-#include "edlanes_dispatch.h"
+#include "edlanes_buffers.h"
 
 EDLANES_BEGIN_INTERNAL
 
-/* Zeros follow a digest, to fill its EDLANES_DIGEST_BYTES. */
-enum { EDLANES_HASH_CHUNK = EDLANES_TINY ? 1 : 64 };
+enum { EDLANES_HASH_CHUNK = EDLANES_TINY ? 1 : 64 }; /* of jobs at a time */
+
+/* Zeros follow the hash's own bytes. */
+typedef uint8_t edlanes_digest[EDLANES_DIGEST_BYTES];
+enum { EDLANES_PREHASH_BYTES = 64 }; /* of a digest's start, which stands for a prehashed message */
 
 /* The message is `first`, `second` and `body` in turn. The first two have EDLANES_BYTES each, or are NULL. */
 typedef struct {
@@ -16,6 +19,7 @@ typedef struct {
     const uint8_t *second;
     const uint8_t *body;
     size_t body_len;
+    uint8_t *digest; /* which may be where the message is */
 } edlanes_hash_job;
 
 /* The start of a message: its whole blocks are in `words`, and the rest waits in `block`. */
@@ -48,20 +52,9 @@ typedef struct {
 /* Each scheme defines this, for a signature with no variant. */
 edlanes_texts edlanes_plain_texts(void);
 
-/* A job may read the place of its own digest. A single job takes little stack. */
-void edlanes_hash_framed(const edlanes_kernels *kernels, const edlanes_framing *framing, const edlanes_hash_job *jobs,
-                         size_t count, uint8_t *digests);
-
-static inline void edlanes_hash_after(const edlanes_kernels *kernels, const edlanes_hash_state *start,
-                                      const edlanes_hash_job *jobs, size_t count, uint8_t *digests) {
-    const edlanes_framing framing = {start, {NULL, 0}, {NULL, 0}};
-    edlanes_hash_framed(kernels, &framing, jobs, count, digests);
-}
-
-static inline void edlanes_hash_jobs(const edlanes_kernels *kernels, const edlanes_hash_job *jobs, size_t count,
-                                     uint8_t *digests) {
-    edlanes_hash_after(kernels, NULL, jobs, count, digests);
-}
+/* `framing` may be NULL. A single job takes little stack. */
+void edlanes_hash(const edlanes_kernels *kernels, const edlanes_framing *framing, const edlanes_hash_job *jobs,
+                  size_t count);
 
 EDLANES_END_INTERNAL
 

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
 #include "edlanes_padding.h"
 
-#include <string.h>
-
 enum {
     BLOCK = EDLANES_HASH_BLOCK_BYTES,
     PART = EDLANES_BYTES,

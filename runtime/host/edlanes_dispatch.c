@@ -35,11 +35,11 @@ const edlanes_kernels *edlanes_widest_kernels(void) {
 edlanes_choice edlanes_choose(const char *backend, const char *method) {
     const edlanes_kernels *kernels = choose_backend(backend);
     if (kernels && !method) {
-        return (edlanes_choice){kernels, kernels->method, NULL};
+        return (edlanes_choice){kernels, kernels->method};
     }
     for (int index = 0; kernels && index < EDLANES_METHODS; index++) {
         if (edlanes_method_names[index] && !strcmp(method, edlanes_method_names[index])) {
-            return (edlanes_choice){kernels, (edlanes_method)index, NULL};
+            return (edlanes_choice){kernels, (edlanes_method)index};
         }
     }
     return (edlanes_choice){.kernels = NULL};

@@ -13,7 +13,6 @@ EDLANES_BEGIN_INTERNAL
 typedef struct {
     const edlanes_kernels *kernels;
     edlanes_method method;
-    const struct edlanes_hashing *hashing; /* NULL but for a variant of EdDSA; see edlanes_verify.h */
 } edlanes_choice;
 
 /* NULL for either name picks the fastest. */

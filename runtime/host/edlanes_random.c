@@ -5,9 +5,8 @@
 #define _GNU_SOURCE /* declares syscall */
 #endif
 
-#include "edlanes_random.h"
+#include "edlanes_system.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #if defined(__linux__)

@@ -2,81 +2,87 @@
 #include "edlanes_multiply.h"
 
 _Static_assert(EDLANES_BATCH % EDLANES_MOST_LANES == 0, "a batch is whole packs");
-_Static_assert(EDLANES_MOST_PRODUCT_BYTES + EDLANES_MOST_PENDING_BYTES <= EDLANES_SCRATCH_BYTES, "one pack fits");
-
-/* One row may hold a key beside a whole batch, and a pack may start at the last. */
-enum { SPARE_ROWS = EDLANES_MOST_LANES, BATCH_OF_ONE = 1 };
+_Static_assert((int)EDLANES_MOST_PENDING_BYTES <= (int)EDLANES_SCRATCH_BYTES, "one pack fits");
 
 typedef struct {
     edlanes_batched_task *task;
     const void *arguments;
-} batched_call;
+} request;
 
-static edlanes_status run_in_small_space(const edlanes_kernels *kernels, const void *arguments) {
-    const batched_call *call = arguments;
-    edlanes_row scalars[BATCH_OF_ONE + SPARE_ROWS] = {{0}};
-    edlanes_row points[BATCH_OF_ONE + SPARE_ROWS] = {{0}};
-    return call->task(kernels, &(edlanes_workspace){scalars, points, NULL, BATCH_OF_ONE}, call->arguments);
+static edlanes_status in_little_room(const edlanes_kernels *kernels, const void *arguments) {
+    const request *call = arguments;
+    edlanes_entry entries[1 + EDLANES_MOST_LANES] = {{{0}, {0}}};
+    return call->task(kernels, &(edlanes_workspace){entries, NULL, 1}, call->arguments);
 }
 
-static edlanes_status run_in_large_space(const edlanes_kernels *kernels, const void *arguments) {
-    const batched_call *call = arguments;
-    _Alignas(64) edlanes_row scalars[EDLANES_BATCH + SPARE_ROWS] = {{0}};
-    edlanes_row points[EDLANES_BATCH + SPARE_ROWS] = {{0}};
+static edlanes_status in_much_room(const edlanes_kernels *kernels, const void *arguments) {
+    const request *call = arguments;
+    _Alignas(64) edlanes_entry entries[EDLANES_BATCH + EDLANES_MOST_LANES] = {{{0}, {0}}};
     _Alignas(64) uint8_t scratch[EDLANES_SCRATCH_BYTES];
-    return call->task(kernels, &(edlanes_workspace){scalars, points, scratch, EDLANES_BATCH}, call->arguments);
+    return call->task(kernels, &(edlanes_workspace){entries, scratch, EDLANES_BATCH}, call->arguments);
 }
 
 edlanes_status edlanes_run_batched(edlanes_batched_task *task, const edlanes_kernels *kernels, const void *arguments,
                                    int goes_alone) {
-    const batched_call call = {task, arguments};
-    return edlanes_run_and_wipe(goes_alone ? run_in_small_space : run_in_large_space, kernels, &call);
+    return edlanes_run_and_wipe(goes_alone ? in_little_room : in_much_room, kernels, &(request){task, arguments});
 }
 
-EDLANES_OWN_FRAME static unsigned multiply_one(const edlanes_kernels *kernels, const edlanes_multiplication *how,
-                                               uint8_t *point, const uint8_t *scalar) {
-    _Alignas(64) uint8_t pending[EDLANES_MOST_PENDING_BYTES];
-    _Alignas(64) uint8_t product[EDLANES_MOST_PRODUCT_BYTES];
-    edlanes_lane_rows scalars;
-    edlanes_lane_rows points;
-    edlanes_spread(kernels, scalars[0], scalar);
-    edlanes_spread(kernels, points[0], point);
-    edlanes_call_open_batch(kernels, product);
-    how->start(kernels, kernels->lanes > 1, pending, product, scalars, points);
-    const unsigned fault = edlanes_invert_alone(kernels, product);
-    how->finish(kernels, points, product, pending);
-    edlanes_copy_unless(fault, point, points[0]);
-    return fault;
-}
-
-static void multiply_packs(const edlanes_kernels *kernels, const edlanes_multiplication *how,
-                           const edlanes_workspace *space, size_t first, size_t end) {
-    const size_t lanes = kernels->lanes;
-    const size_t stride = kernels->pending_bytes;
-    for (size_t done = first; done < end;) { /* once, unless the results outgrow the scratch */
-        uint8_t *const product = space->scratch;
-        size_t used = kernels->product_bytes;
-        edlanes_call_open_batch(kernels, product);
-        for (; done < end && used + stride <= EDLANES_SCRATCH_BYTES; done += lanes, used += stride) {
-            how->start(kernels, 0, product + used, product, space->scalars[done], space->points[done]);
-        }
-        edlanes_call_invert_batch(kernels, product);
-        for (size_t at = done; used > kernels->product_bytes;) {
-            used -= stride;
-            at -= lanes;
-            how->finish(kernels, space->points[at], product, product + used);
-        }
+unsigned edlanes_multiply(const edlanes_kernels *kernels, edlanes_multiplication how, const edlanes_workspace *space,
+                          size_t first, size_t count) {
+    const size_t alone = space->scratch ? edlanes_count_alone(kernels, how.most_alone, count) : count;
+    const size_t packs = edlanes_packs(kernels, count - alone);
+    const size_t most = EDLANES_SCRATCH_BYTES / kernels->pending_bytes;
+    edlanes_entry *entries = space->entries + first;
+    for (size_t done = 0; done < packs; done += most) {
+        how.in_packs(kernels, entries + done * kernels->lanes, space->scratch, edlanes_smaller(packs - done, most));
     }
-}
-
-unsigned edlanes_multiply(const edlanes_kernels *kernels, const edlanes_multiplication *how,
-                          const edlanes_workspace *space, size_t first, size_t count) {
-    const size_t alone = space->scratch ? edlanes_count_alone(kernels, how->most_alone, count) : count;
-    const size_t end = first + count;
     unsigned fault = 0;
-    multiply_packs(kernels, how, space, first, end - alone);
-    for (size_t index = end - alone; index < end; index++) {
-        fault |= multiply_one(kernels, how, space->points[index], space->scalars[index]);
+    for (size_t index = count - alone; index < count; index++) {
+        edlanes_entry results[EDLANES_MOST_LANES];
+        uint64_t right[EDLANES_MOST_LANES];
+        how.alone(kernels, results, right, &entries[index]);
+        entries[index] = results[0];
+        fault |= edlanes_is_set(~right[0]);
     }
     return fault;
+}
+
+edlanes_status edlanes_check_column(const edlanes_kernels *kernels, const uint8_t *in, const uint8_t *out,
+                                    size_t size) {
+    if (!kernels) {
+        return EDLANES_ERROR_UNSUPPORTED;
+    }
+    if (size && (!in || !out)) {
+        return EDLANES_ERROR_NULL;
+    }
+    return in != out && edlanes_overlap(in, size, out, size) ? EDLANES_ERROR_OVERLAP : EDLANES_OK;
+}
+
+static edlanes_status make_points(const edlanes_kernels *kernels, const edlanes_workspace *space,
+                                  const void *arguments) {
+    const edlanes_column *call = arguments;
+    unsigned invalid = 0;
+    unsigned fault = 0;
+    for (size_t done = 0; done < call->count; done += space->batch) {
+        const size_t count = edlanes_smaller(call->count - done, space->batch);
+        call->read(kernels, call, done, count, space->entries);
+        fault |= edlanes_multiply(kernels, call->by(kernels), space, 0, count);
+        for (size_t index = 0; index < count; index++) {
+            memcpy(call->out + (done + index) * call->width, space->entries[index].point, call->width);
+            invalid |= edlanes_is_zero(space->entries[index].point, EDLANES_ROW_BYTES);
+        }
+    }
+    return edlanes_status_of(invalid, fault);
+}
+
+edlanes_status edlanes_multiply_column(const edlanes_column *call) {
+    const edlanes_kernels *kernels = edlanes_default_choice().kernels;
+    edlanes_status status = edlanes_check_column(kernels, call->points, call->out, call->count * call->width);
+    if (status == EDLANES_OK) {
+        status = edlanes_check_column(kernels, call->secrets, call->out, call->count * call->width);
+    }
+    if (status != EDLANES_OK) {
+        return status;
+    }
+    return edlanes_run_batched(make_points, kernels, call, call->count <= call->by(kernels).most_alone.whole);
 }

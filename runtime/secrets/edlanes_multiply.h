@@ -3,9 +3,7 @@
 #ifndef EDLANES_MULTIPLY_H
 #define EDLANES_MULTIPLY_H
 
-#include "edlanes_alone.h"
 #include "edlanes_secret.h"
-#include "edlanes_wipe.h"
 
 EDLANES_BEGIN_INTERNAL
 
@@ -13,17 +11,18 @@ enum {
     /* Of scalars. It is whole packs, and 256 messages with their key fit in two batches. */
     EDLANES_BATCH = EDLANES_TINY ? 2 : 136,
     /* Of stack for their results. A batch goes in parts where they would not fit. */
-    EDLANES_SCRATCH_BYTES = EDLANES_TINY ? EDLANES_MOST_PRODUCT_BYTES + 2 * EDLANES_MOST_PENDING_BYTES : 40 * 1024
+    EDLANES_SCRATCH_BYTES = EDLANES_TINY ? 2 * EDLANES_MOST_PENDING_BYTES : 40 * 1024
 };
 
-typedef uint8_t edlanes_row[EDLANES_ROW_BYTES];
-
-/* The rows of a call. The kernels read and write whole packs, so spare rows follow, with zeros or earlier data. */
+/* A multiplication leaves its result as the point. That of the base point takes both rows as a digest. */
 typedef struct {
-    edlanes_row *scalars;
-    edlanes_row *points;
-    uint8_t *scratch; /* NULL where every item goes alone */
-    size_t batch;     /* how many scalars are multiplied at a time */
+    edlanes_row scalar, point;
+} edlanes_entry;
+
+typedef struct {
+    edlanes_entry *entries; /* a batch, and then a spare pack with zeros or earlier data */
+    uint8_t *scratch;       /* NULL where every item goes alone */
+    size_t batch;
 } edlanes_workspace;
 
 /* A task whose memory is that workspace. */
@@ -34,18 +33,41 @@ typedef edlanes_status edlanes_batched_task(const edlanes_kernels *kernels, cons
 edlanes_status edlanes_run_batched(edlanes_batched_task *task, const edlanes_kernels *kernels, const void *arguments,
                                    int goes_alone);
 
-/* A start that multiplies the base point ignores `points`. A backend of one lane has no other start for `alone`. */
+/* A kernel, and its twin for one item. */
 typedef struct {
-    void (*start)(const edlanes_kernels *kernels, int alone, void *pending, void *product, const void *scalars,
-                  const void *points);
-    void (*finish)(const edlanes_kernels *kernels, void *bytes, void *product, const void *pending);
+    void (*in_packs)(const edlanes_kernels *kernels, void *entries, void *pending, size_t packs);
+    void (*alone)(const edlanes_kernels *kernels, void *entries, void *right, const void *entry);
     edlanes_few most_alone;
 } edlanes_multiplication;
 
-/* Sets `count` points of the workspace from their scalars, from row `first` on. It may spoil the pack's worth of points
- * after them. Gives 0, or 1 for a fault, which leaves zeros for the point that it concerns. */
-unsigned edlanes_multiply(const edlanes_kernels *kernels, const edlanes_multiplication *how,
-                          const edlanes_workspace *space, size_t first, size_t count);
+/* Multiplies `count` entries of the workspace from `first` on, and may spoil the pack's worth after them. Gives 0, or 1
+ * for a fault, which leaves zeros for the point that it concerns. */
+unsigned edlanes_multiply(const edlanes_kernels *kernels, edlanes_multiplication how, const edlanes_workspace *space,
+                          size_t first, size_t count);
+
+/* Checks the backend, and an input of `size` bytes, which may be the very same buffer as the output. */
+edlanes_status edlanes_check_column(const edlanes_kernels *kernels, const uint8_t *in, const uint8_t *out, size_t size);
+
+/* A call that makes one point of each secret. `read` fills the entries of the items from `first` on. */
+typedef struct edlanes_column {
+    edlanes_multiplication (*by)(const edlanes_kernels *kernels);
+    void (*read)(const edlanes_kernels *kernels, const struct edlanes_column *call, size_t first, size_t count,
+                 edlanes_entry *entries);
+    const uint8_t *secrets, *points; /* a call without points has its secrets here too */
+    size_t width, count;
+    uint8_t *out;
+} edlanes_column;
+
+/* A result of zeros makes the status EDLANES_INVALID. */
+edlanes_status edlanes_multiply_column(const edlanes_column *call);
+
+/* Each scheme defines this. It reads each private key once, and gives an entry to multiply the base point by, and the
+ * prefix that its nonces are hashed with. A key that is refused gets the scalar 0, whose public key is zeros.
+ * `prefixes` may be NULL. */
+void edlanes_expand_keys(const edlanes_kernels *kernels, const uint8_t *private_keys, size_t count,
+                         edlanes_entry *entries, uint8_t *prefixes);
+
+edlanes_multiplication edlanes_by_base(const edlanes_kernels *kernels);
 
 EDLANES_END_INTERNAL
 

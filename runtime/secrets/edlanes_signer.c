@@ -21,15 +21,14 @@ static edlanes_status make(const edlanes_kernels *kernels, const edlanes_workspa
     const making *call = arguments;
     contents made;
     memset(&made, 0, sizeof made);
-    edlanes_expand_keys(kernels, call->private_key, 1, space->scalars, made.pair.prefix);
-    const unsigned fault = edlanes_multiply_base(kernels, space, 0, 1);
-    const unsigned no_key = edlanes_is_zero(space->points[0], EDLANES_BYTES);
-    memcpy(made.pair.scalar, space->scalars[0], EDLANES_ROW_BYTES);
-    memcpy(made.pair.public_key, space->points[0], EDLANES_ROW_BYTES);
+    edlanes_expand_keys(kernels, call->private_key, 1, space->entries, made.pair.prefix);
+    const unsigned fault = edlanes_multiply(kernels, edlanes_by_base(kernels), space, 0, 1);
+    const unsigned no_key = edlanes_is_zero(space->entries[0].point, EDLANES_BYTES);
+    made.pair.entry = space->entries[0];
     made.state = READY ^ (fault | no_key);
     memset(call->signer, 0, sizeof *call->signer);
     memcpy(call->signer, &made, sizeof made);
-    return edlanes_status_of((edlanes_outcome){no_key, fault});
+    return edlanes_status_of(no_key, fault);
 }
 
 static void write_unless(uint8_t mask, uint8_t *out, const uint8_t *signature) {
@@ -55,8 +54,8 @@ edlanes_status edlanes_sign_by_signer(const edlanes_kernels *kernels, const edla
     return edlanes_error_if(unready & 1, EDLANES_ERROR_SIGNER, status);
 }
 
-edlanes_status edlanes_signer_init_with(const edlanes_kernels *kernels, edlanes_signer *signer,
-                                        const uint8_t *private_key) {
+edlanes_status edlanes_signer_init(edlanes_signer *signer, const uint8_t private_key[EDLANES_POINT_BYTES]) {
+    const edlanes_kernels *kernels = edlanes_default_choice().kernels;
     if (!kernels) {
         return EDLANES_ERROR_UNSUPPORTED;
     }
@@ -64,15 +63,10 @@ edlanes_status edlanes_signer_init_with(const edlanes_kernels *kernels, edlanes_
     return signer && private_key ? edlanes_run_batched(make, kernels, &call, 1) : EDLANES_ERROR_NULL;
 }
 
-edlanes_status edlanes_signer_init(edlanes_signer *signer, const uint8_t private_key[EDLANES_POINT_BYTES]) {
-    return edlanes_signer_init_with(edlanes_default_choice().kernels, signer, private_key);
-}
-
 edlanes_status edlanes_sign(const edlanes_signer *signer, const uint8_t *message, size_t message_len,
                             uint8_t signature[EDLANES_SIGNATURE_BYTES]) {
-    const edlanes_signing call = {
-        edlanes_plain_texts(), EDLANES_BY_SIGNER, signer, &message, &message_len, 1, signature};
-    return edlanes_run_signing(edlanes_sign_by_signer, edlanes_default_choice().kernels, &call);
+    const edlanes_signing call = {EDLANES_BY_SIGNER, signer, &message, &message_len, 1, signature, NULL};
+    return edlanes_run_signing(edlanes_sign_by_signer, call);
 }
 
 void edlanes_signer_wipe(edlanes_signer *signer) {

@@ -1,10 +1,7 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
-#include "edlanes_wipe.h"
-
-#include <string.h>
-
 #include "edlanes_cpu.h"
 #include "edlanes_float.h"
+#include "edlanes_secret.h"
 
 /* The frames of a task and of its kernels are measured as they run. Only code that is not ours goes unmeasured: helpers
  * such as memcpy and a compiler's long multiplication, and a dynamic linker, which saves every vector register when it

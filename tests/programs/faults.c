@@ -1,5 +1,5 @@
 /* Spoils the proposed inverse, as faulty hardware might, and prints each expectation that then fails.
- * The linker sends the runtime's table of those kernels here. */
+ * It is linked with kernels that flip these bits of `spoiling` in the number that they are about to invert. */
 #include <stdio.h>
 #include <string.h>
 
@@ -7,20 +7,8 @@
 
 enum { ITEMS = 9, SIGNATURE_BYTES = 2 * EDLANES_BYTES };
 
-typedef uintptr_t proposer(void *, const void *);
-extern proposer *const real_proposers[] __asm__("__real_edlanes_each_propose_inverse");
-static int spoiling;
+uint8_t spoiling;
 static int failures;
-
-static uintptr_t propose(void *out, const void *number) {
-    const uintptr_t stack_end = real_proposers[edlanes_default_choice().kernels->index](out, number);
-    *(uint8_t *)out ^= (uint8_t)spoiling;
-    return stack_end;
-}
-
-proposer *const proposers[] __asm__("__wrap_edlanes_each_propose_inverse") = {propose, propose, propose,
-                                                                              propose, propose, propose};
-
 static uint8_t out[ITEMS * SIGNATURE_BYTES];
 
 static void expect(int holds, const char *what) {

@@ -54,7 +54,6 @@ static int compute(results *out) {
  * then every third S is changed. */
 static int extreme_hashes_fail(const uint8_t *keys) {
     static uint8_t digests[ITEMS][64], signatures[ITEMS][64];
-    const edlanes_choice choice = {edlanes_default_choice().kernels, EDLANES_HALF, NULL};
     edlanes_item items[ITEMS];
     uint8_t valid[ITEMS];
     int failed = 0;
@@ -64,12 +63,9 @@ static int extreme_hashes_fail(const uint8_t *keys) {
         memset(s, (int)i + 1, 31);
         failed |= edlanes_dsm_many(s, digests[i], keys + 32 * i, 1, signatures[i], valid) != EDLANES_OK;
         s[0] ^= i % 3 == 1;
-        items[i] = (edlanes_item){keys + 32 * i, signatures[i], NULL, 0};
+        items[i] = (edlanes_item){keys + 32 * i, signatures[i], digests[i], sizeof *digests};
     }
-    for (size_t i = 0; i < ITEMS; i += choice.kernels->lanes) {
-        const size_t count = edlanes_smaller(ITEMS - i, choice.kernels->lanes);
-        edlanes_verify_pack(choice, EDLANES_RULE_STRICT, items + i, count, digests[i], NULL, valid + i);
-    }
+    edlanes_verify_digests(EDLANES_RULE_STRICT, items, ITEMS, valid);
     for (int i = 0; i < ITEMS; i++)
         failed |= valid[i] != (i % 3 != 1);
     return failed;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "edlanes_rules.h"
+#include "edlanes_verify.h"
 #include "internal.h"
 #include "variants.h"
 

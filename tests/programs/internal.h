@@ -58,6 +58,10 @@ edlanes_status edlanes_internal_x25519_many(const char *backend, const uint8_t *
 edlanes_status edlanes_internal_x25519_public_keys(const char *backend, const uint8_t *scalars, size_t count,
                                                    uint8_t *public_keys);
 
+/* The function on points or scalars with a name such as "ristretto255.add". It ignores the arguments that it lacks. */
+edlanes_status edlanes_internal_bulk(const char *backend, const char *name, const uint8_t *first, const uint8_t *second,
+                                     size_t count, uint8_t *out, uint8_t *valid);
+
 EDLANES_END_INTERNAL
 
 #endif

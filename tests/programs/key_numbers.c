@@ -2,10 +2,10 @@
 #include <stdio.h>
 
 #include "edlanes_chunk.h"
-#include "edlanes_memory.h"
+#include "edlanes_system.h"
 
 int main(int argc, char **argv) {
-    static uint8_t keys[EDLANES_LARGEST_CHUNK][EDLANES_BYTES];
+    static uint8_t keys[EDLANES_LARGEST_CHUNK][EDLANES_SIGNATURE_BYTES];
     static edlanes_item items[EDLANES_LARGEST_CHUNK];
     const size_t count = (size_t)argc - 1;
     if (count > EDLANES_LARGEST_CHUNK) {
@@ -19,16 +19,17 @@ int main(int argc, char **argv) {
         items[item] = (edlanes_item){keys[item], keys[item], NULL, 0};
     }
     edlanes_chunk chunk = {.kernels = edlanes_widest_kernels()};
-    const size_t packs = count / chunk.kernels->lanes + 1;
-    edlanes_arena arena = {NULL, 0};
+    const size_t packs = edlanes_packs(chunk.kernels, count);
     void *block = NULL;
-    edlanes_place_chunk(&chunk, &arena, packs);
-    arena = (edlanes_arena){edlanes_allocate(arena.used, &block), 0};
+    uint8_t *memory = edlanes_allocate(edlanes_place_chunk(&chunk, NULL, packs), &block);
     if (!block) {
         return 2;
     }
-    edlanes_place_chunk(&chunk, &arena, packs);
-    edlanes_open_chunk(&chunk, items, count);
+    edlanes_place_chunk(&chunk, memory, packs);
+    chunk.count = count;
+    chunk.packs = packs;
+    edlanes_hold_items(chunk.kernels, chunk.held, items, count);
+    edlanes_decode_chunk(&chunk);
     for (size_t item = 0; item < count; item++) {
         printf("%u\n", (unsigned)chunk.key_of[item]);
     }

@@ -1,13 +1,13 @@
 /* Prints the MXCSR that a kernel for secrets sees, and the caller's afterwards: first on a CPU whose timing does not
- * depend on that register, and then on one whose timing does. The linker sends the CPU's features and that kernel here.
- */
+ * depend on that register, and then on one whose timing does. The linker sends here the CPU's features, and
+ * the call that follows each such kernel. */
 #include <stdio.h>
 
 #include "edlanes_cpu.h"
 #include "edlanes_dispatch.h"
 
-typedef uintptr_t kernel(void *);
-extern kernel *const real_kernels[] __asm__("__real_edlanes_each_open_batch");
+void real_note(struct edlanes_stack_watch *watch, uintptr_t lowest) __asm__("__real_edlanes_note_stack");
+void note(struct edlanes_stack_watch *watch, uintptr_t lowest) __asm__("__wrap_edlanes_note_stack");
 unsigned real_features(void) __asm__("__real_edlanes_cpu_features");
 unsigned features(void) __asm__("__wrap_edlanes_cpu_features");
 
@@ -15,12 +15,10 @@ static unsigned timing, seen;
 
 unsigned features(void) { return (real_features() & ~(unsigned)EDLANES_CPU_MXCSR_TIMING) | timing; }
 
-static uintptr_t spy(void *product) {
+void note(struct edlanes_stack_watch *watch, uintptr_t lowest) {
     seen = __builtin_ia32_stmxcsr();
-    return real_kernels[edlanes_default_choice().kernels->index](product);
+    real_note(watch, lowest);
 }
-
-kernel *const spies[] __asm__("__wrap_edlanes_each_open_batch") = {spy, spy, spy, spy, spy, spy};
 
 int main(void) {
     static const uint8_t secret[EDLANES_BYTES] = {9};

@@ -42,7 +42,7 @@ def model_with(folder, backend, radix):
     ("backend", "radix", "options", "words"),
     [
         ("avx2", 17, "--ops known", "a known key's tables would take 57,024 bytes"),
-        ("avx512", 17, "--ops known --method naf", "a call that runs verify_naf could take"),
+        ("avx512", 17, "--ops known --method naf", "a call that runs verdicts_naf could take"),
     ],
 )
 def test_a_radix_that_would_break_a_limit_is_refused(backend, radix, options, words, tmp_path, capsys):
@@ -70,14 +70,14 @@ def test_the_runtimes_frames_are_no_larger_than_the_generator_assumes(manifest):
     target, (case,) = Target("avx2"), valid_cases(1)
     good, bad = case.item, shifted(case, 1).item
     ordinary = limits.FRAMES + limits.KNOWN_QUEUES
-    trials = [(verify_many("avx2", each, ZIP215, [good] * 9), f"verify_{each}", limits.FRAMES) for each in METHODS]
+    trials = [(verify_many("avx2", each, ZIP215, [good] * 9), f"verdicts_{each}", limits.FRAMES) for each in METHODS]
     trials += [
-        (dsm_many("avx2", "naf", dsm_cases.ordinary()[:1]), "multiply_naf", limits.FRAMES),
-        (verify_combined("avx2", ZIP215, [bad] * PIPPENGER, SEED), "verify_decoded", limits.FRAMES),
+        (dsm_many("avx2", "naf", dsm_cases.ordinary()[:1]), "differences_naf", limits.FRAMES),
+        (verify_combined("avx2", ZIP215, [bad] * PIPPENGER, SEED), "verdicts_decoded", limits.FRAMES),
         (keyset_new("avx2", [good.public_key]), "build_keys", limits.FRAMES),
-        (verify_known(ZIP215, [good] * 9), "start_known", limits.KNOWN_FRAMES),
+        (verify_known(ZIP215, [good] * 9), "verdicts_known", limits.KNOWN_FRAMES),
         (keyset_new("avx2", []), "build_keys", limits.FRAMES),
-        (verify_known(ZIP215, [good] * 9), "verify_half", ordinary),
+        (verify_known(ZIP215, [good] * 9), "verdicts_half", ordinary),
     ]
     stacks = {name: each["stack"] for name, each in manifest["backends"]["avx2"]["exports"].items()}
     replies = target.run([request for request, _, _ in trials], measure_stack=True)
@@ -86,7 +86,7 @@ def test_the_runtimes_frames_are_no_larger_than_the_generator_assumes(manifest):
 
 
 def test_so_are_those_of_the_calls_on_secrets(manifest):
-    deepest = manifest["backends"]["avx2"]["exports"]["edlanes_ed25519_avx2_start_point"]["stack"]
+    deepest = manifest["backends"]["avx2"]["exports"]["edlanes_ed25519_avx2_base_multiples"]["stack"]
     requests = [calls.request("avx2", name, *calls.random_inputs(name, 9, 9000)) for name in calls.OPERATIONS]
     for reply in Target("avx2").run(requests, measure_stack=True):
         assert reply.stack <= deepest + limits.SECRET_FRAMES

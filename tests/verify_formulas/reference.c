@@ -3,9 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "edlanes_edwards25519.h"
 #include "edlanes_kernels.h"
-#include "edlanes_ristretto255.h"
 #include "internal.h"
 
 #ifndef BACKEND
@@ -147,33 +145,45 @@ static void kernels(void) {
     show(EDLANES_OK, out, (size_t)32 * LANES);
 }
 
+static edlanes_status bulk(const char *group, const char *operation, const uint8_t *first, const uint8_t *second,
+                           size_t count, uint8_t *results) {
+    char name[64];
+    snprintf(name, sizeof name, "%s.%s", group, operation);
+    return edlanes_internal_bulk(backend, name, first, second, count, results, valid);
+}
+
 /* The long sum takes the buckets. */
-static void points(const edlanes_encoding *encoding, const edlanes_operation *own) {
+static void points(const char *group, const char *own) {
     enum { SOME = 8, TERMS = 128 };
     static uint8_t scalars[TERMS][32], terms[TERMS][32];
-    const edlanes_kernels *chosen = edlanes_choose(backend, NULL).kernels;
-    const edlanes_operation *const binary[] = {&edlanes_multiples, &edlanes_secret_sum, &edlanes_public_sum};
+    static const char *const binary[] = {"mul", "multiscalar", "multiscalar_vartime"};
+    static const char *const on_scalars[] = {"reduce", "add", "sub", "mul", "invert"};
     for (size_t i = 0; i < TERMS; i++) {
         fill(scalars[i], 31);
     }
-    show(edlanes_bulk_with(chosen, encoding, &edlanes_base_multiples, *scalars, NULL, SOME, *terms, valid), terms, 256);
+    show(bulk(group, "mul_base", *scalars, NULL, 1, *terms), terms, 32);
+    show(bulk(group, "mul_base", *scalars, NULL, SOME, *terms), terms, 256);
     for (size_t i = SOME; i < TERMS; i++) {
         memcpy(terms[i], terms[i % SOME], 32);
     }
     for (size_t i = 0; i < 3; i++) {
-        show(edlanes_bulk_with(chosen, encoding, binary[i], *scalars, *terms, SOME, *out, valid), out, 256);
+        show(bulk(group, binary[i], *scalars, *terms, SOME, *out), out, 256);
     }
-    show(edlanes_bulk_with(chosen, encoding, &edlanes_public_sum, *scalars, *terms, TERMS, *out, valid), out, 32);
+    show(bulk(group, "multiscalar_vartime", *scalars, *terms, TERMS, *out), out, 32);
     fill_edge(terms[1]), fill(terms[3], 32);
-    show(edlanes_bulk_with(chosen, encoding, &edlanes_addition, *terms, terms[2], SOME, *out, valid), out, 256);
-    show(edlanes_bulk_with(chosen, encoding, &edlanes_subtraction, *terms, terms[2], SOME, *out, valid), out, 256);
-    show(edlanes_bulk_with(chosen, encoding, &edlanes_validation, *terms, NULL, SOME, valid, valid), valid, SOME);
-    show(edlanes_bulk_with(chosen, encoding, own, *terms, NULL, SOME, *out, valid), out, 256);
+    show(bulk(group, "add", *terms, terms[2], SOME, *out), out, 256);
+    show(bulk(group, "sub", *terms, terms[2], SOME, *out), out, 256);
+    show(bulk(group, "is_valid", *terms, NULL, SOME, NULL), valid, SOME);
+    show(bulk(group, own, *terms, NULL, SOME, *out), out, 256);
+    memset(terms[2], 0, 32);
+    for (size_t i = 0; i < 5; i++) {
+        show(bulk("scalars", on_scalars[i], *terms, *scalars, SOME, *out), out, 256);
+    }
 }
 
 int main(void) {
     field(), secrets(), kernels(), combine(EDLANES_RULE_ZIP215, 64), combine(EDLANES_RULE_STRICT, MANY);
     spoil(), combine(EDLANES_RULE_ZIP215, 64), verify();
-    points(&edlanes_edwards25519, &edlanes_key_conversion), points(&edlanes_ristretto255, &edlanes_derivation);
+    points("edwards25519", "x25519_from_public_keys"), points("ristretto255", "from_uniform");
     return faults ? FAULT : 0;
 }

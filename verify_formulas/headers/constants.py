@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..formulas.domain import Domain, EdwardsDomain, QuarticDomain
+from ..theorem.items import RULES, is_cofactored
 from .described import Described
 from .kernels import initializer
 
@@ -14,20 +15,18 @@ HASHES = {
 }
 # Each buffer that the runtime allocates by a size in the table, with the kernels and the parameters that define it.
 BUFFERS = {
-    "product": {"open_batch": "product"},
-    "pending": {"finish_point": "pending", "finish_ratio": "pending"},
+    "pending": {"base_multiples": "pending", "ladder_multiples": "pending", "recommit": "pending"},
+    "waiting": {"verdicts_known": "waiting"},
     "key_tables": {"build_keys": "tables"},
     "key_scratch": {"build_keys": "scratch"},
-    "pair": {"decode_pack": "pair", "lift_pair": "pair"},
+    "decoded": {"make_straus_terms": "points"},
+    "point": {"add_points": "out"},
     "sum": {"open_sum": "sum"},
-    "term": {"straus_add": "term"},
-    "points": {"bucket_keys": "points"},
-    "buckets": {"clear_buckets": "buckets"},
-    "point": {"torsion_point": "point"},
-    "part": {"add_part": "part"},
-    "secret_term": {"secret_add": "term"},
+    "straus_term": {"make_straus_terms": "terms"},
+    "bucket_term": {"make_bucket_terms": "terms"},
+    "secret_term": {"make_secret_terms": "terms"},
+    "buckets": {"combine_by_buckets": "buckets", "sum_bucket_terms": "buckets"},
 }
-_DIGIT_BITS = 4  # double_sum's contract gives 16 times the point
 
 
 def buffer_size(backend: Described, buffer: str) -> int:
@@ -59,6 +58,8 @@ def scheme_constants(domain: Domain) -> dict[str, int]:
         if is_eddsa:
             constants["CLAMP_LOW_BITS"] = domain.cofactor.bit_length() - 1
             constants["CLAMP_TOP_BIT"] = domain.prime.bit_length() - 1
+            constants["RULES"] = len(RULES)
+            constants["COFACTORED_RULES"] = sum(1 << at for at, rule in enumerate(RULES, 1) if is_cofactored(rule))
     return constants
 
 
@@ -66,9 +67,7 @@ def kernel_constants(domain: Domain, backends: Sequence[Described], *, small: bo
     lanes = max(backend.layout.lanes for backend in backends)
     return {
         "TINY": int(small and lanes == 1),  # such a runtime's batches are too short for more lanes
-        "SPLIT_BYTES": 2 * domain.row_size,
-        "SUM_DIGIT_BITS": _DIGIT_BITS,
         "MOST_LANES": lanes,
-        "MOST_PRODUCT_BYTES": max(buffer_size(backend, "product") for backend in backends),
         "MOST_PENDING_BYTES": max(buffer_size(backend, "pending") for backend in backends),
+        "MOST_DECODED_BYTES": max(buffer_size(backend, "decoded") for backend in backends),
     }

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..backends import ASSEMBLED, PRINTED
 from ..errors import ProofError, require
-from ..formulas.domain import Domain, EdwardsDomain
+from ..formulas.domain import Domain
 from ..manifest import Manifest
 from ..proofs.contracts import Contract
 from ..secrecy.contracts import WIPE, must_report_stack
@@ -23,9 +23,8 @@ FEATURES = ("AVX2", "FMA", "AVX512F", "AVX512DQ", "AVX512BW", "AVX512VL", "AVX51
 ALONE = "_alone"  # ends the name of a kernel's twin for one item
 _WIDEST_LAST = (*PRINTED, "avx2", "avx512", "avxifma", "ifma")
 _METHODS = ("half", "separate", "naf", "jsf")
-_STARTS = re.compile(r"start_(point|known|ladder|ladder_key)")  # the runtime asks of each how many items go alone
-_FLAGS = ("ON_CURVE", "CANONICAL", "SMALL_ORDER")
-_FINDINGS = (*(f"{point}_{flag}" for point in "AR" for flag in _FLAGS), "NEUTRAL", "SMALL")
+_IN_QUADS = "verdicts_half_alone"  # no backend of one lane has it
+_UNCOUNTED = (_IN_QUADS, "base_points_alone")  # for any other twin, the table says how many items go alone
 _COUNT = r"(?:0|[1-9]\d{0,8})"
 _OPENING = """
 #include <stddef.h>
@@ -52,7 +51,8 @@ class _Signature(NamedTuple):
     @classmethod
     def of(cls, contract: Contract) -> "_Signature":
         names = list(contract.parameters)
-        return cls([f"{'' if name in contract.outputs else 'const '}void *{name}" for name in names], names)
+        pointers = [f"{'' if name in contract.outputs else 'const '}void *{name}" for name in names]
+        return cls([*pointers, *(f"size_t {name}" for name in contract.counts)], [*names, *contract.counts])
 
 
 def _commas(words: Iterable[str]) -> str:
@@ -72,9 +72,7 @@ def _check_order(names: Sequence[str]) -> None:
 
 
 def twin_for_packs(kernel: str) -> str | None:
-    """Of a kernel for one item. Wherever the runtime may call that, it calls this on a backend with one lane."""
-    if kernel == "verify_one":
-        return "verify_half"
+    """Of a kernel for one item. Wherever the runtime may call that, it may call this too."""
     return kernel.removesuffix(ALONE) if kernel.endswith(ALONE) else None
 
 
@@ -84,7 +82,7 @@ def _is_called(manifest: Manifest, backend: Described, kernel: str) -> bool:
         return True
     if not manifest.options.fallback and not (manifest.folder / f"{manifest.prefix}_choice.c").exists():
         return kernel in (hashing.KERNEL, WIPE)
-    return twin_for_packs(kernel) is None
+    return kernel != _IN_QUADS
 
 
 def _kernels(manifest: Manifest, backends: Sequence[Described]) -> dict[str, Contract]:
@@ -98,7 +96,7 @@ def _kernels(manifest: Manifest, backends: Sequence[Described]) -> dict[str, Con
 
 
 def _methods(kernels: Collection[str]) -> list[str]:
-    return [method for method in _METHODS if f"verify_{method}" in kernels]
+    return [method for method in _METHODS if f"verdicts_{method}" in kernels]
 
 
 class _Table:
@@ -113,7 +111,7 @@ class _Table:
         if self.kernels:
             _check_order([backend.name for backend in backends])
         self.reporting = {name for name in self.kernels if must_report_stack(name, self.kernels)}
-        self.twins = [name + ALONE for name in self.kernels if _STARTS.fullmatch(name)]
+        self.twins = [name for name in self.kernels if name.endswith(ALONE) and name not in _UNCOUNTED]
         self.twins.sort(key=lambda name: headers.text.find(f"_few {name};"))
 
     def _choice(self, backend: str, field: str, pattern: str) -> str:
@@ -137,8 +135,6 @@ class _Table:
         for twin in self.twins:
             if twin in backend.internal:
                 fields[twin] = self._choice(name, twin, rf"\{{{_COUNT}, {_COUNT}\}}")
-            elif twin.removesuffix(ALONE) in backend.internal:
-                fields[twin] = "{1, 0}"
         sizes = {buffer: buffer_size(backend, buffer) for buffer in BUFFERS}
         return fields | {f"{buffer}_bytes": str(size) for buffer, size in sizes.items() if size}
 
@@ -148,8 +144,6 @@ class _Table:
         constants = scheme_constants(self.domain)
         constants |= kernel_constants(self.domain, self.backends, small=self.small)
         yield _lines("enum {", (f"{upper}_{name} = {value}," for name, value in constants.items()), "};")
-        findings = _FINDINGS if isinstance(self.domain, EdwardsDomain) else ()
-        yield _lines("enum {", (f"{upper}_FINDING_{name}," for name in findings), f"{upper}_FINDINGS\n}};")
 
     def _types(self) -> Iterator[str]:
         prefix, upper = self.prefix, self.upper
@@ -234,8 +228,8 @@ class _Table:
         yield from self._constants()
         yield from self._types()
         yield from self._calls()
-        yield from self._calls_by_method("verify")
-        yield from self._calls_by_method("multiply")
+        yield from self._calls_by_method("verdicts")
+        yield from self._calls_by_method("differences")
         yield _lines(f"#ifdef {self.upper}_DEFINE_BACKENDS", self._definitions(), "#endif")
 
 

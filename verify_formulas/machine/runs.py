@@ -1,5 +1,6 @@
 """An object's code, cut into straight runs and lifted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,6 +31,19 @@ class Run:
         assert isinstance(operand, Target)
         return operand.offset
 
+    @property
+    def tests_for_zero(self) -> bool:
+        return self.transfer is not None and self.transfer.mnemonic in ("je", "jne")
+
+    @property
+    def where_zero(self) -> int:
+        """Where control goes after such a test, if the result is zero."""
+        return self.target if self.transfer and self.transfer.mnemonic == "je" else self.end
+
+    @property
+    def where_not_zero(self) -> int:
+        return self.end if self.transfer and self.transfer.mnemonic == "je" else self.target
+
 
 def _may_lower_the_stack(instruction: Instruction) -> bool:
     return instruction.mnemonic in ("push", "leave") or instruction.operands[:1] == (ScalarRegister("rsp", 8),)
@@ -49,6 +63,10 @@ class Code:
         self.lanes = lanes
         self.instructions = decode(binary)
         self.constants = {symbol(name): data for name, data in binary.constants.items()}
+
+    def argument_registers(self, start: int) -> Sequence[str]:
+        """Those in which the routine that starts here gets its arguments from another routine."""
+        return "rdi", "rsi", "rdx", "rcx", "r8", "r9"
 
     def unmodelled(self, instruction: Instruction) -> ProofError:
         return ProofError(f"`{disassemble(self.binary, instruction)}` at {instruction.offset:#x} has no model")

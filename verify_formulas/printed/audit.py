@@ -11,8 +11,10 @@ from ..errors import ProofError
 from ..formulas.shipped import Formula
 from ..kernels import KernelAudit
 from ..manifest import Manifest
-from ..proofs.contracts import Call, Contract, prove_export
+from ..proofs.conformance import OperationWalker
+from ..proofs.contracts import Contract, Walker
 from ..proofs.unit import Convention
+from ..proofs.walk import Walk
 from ..report import Outcome, Report, Share
 from ..secrecy.contracts import WIPE
 from ..secrecy.flow import Flow, PublicPath
@@ -21,7 +23,7 @@ from ..texts.lines import read
 from .code import PrintedCode, PrintedSpans
 from .prelude import SYSTEM_HEADERS
 from .routines import ARGUMENTS, Program
-from .walk import PrintedWalk
+from .walk import PrintedOperationWalk, PrintedWalk
 
 COMPILER = (
     "for the backends in C, whose source is what was proved: the C compiler, to translate it rightly and to add no "
@@ -42,7 +44,7 @@ class _PrintedFlow(Flow):
     def located(self, at: int, fault: object) -> ProofError:
         return ProofError(f"{self.unit.routine_at(at)}: {self.place(at)}: {fault}")
 
-    def reports_stack(self, name: str, path: PublicPath) -> bool:
+    def reports_stack(self, name: str, path: PublicPath | Walk) -> bool:
         """The grammar lets a routine return nothing else."""
         return self._code.routines[name].reports_stack
 
@@ -72,15 +74,18 @@ class PrintedAudit(KernelAudit):
             found[wipe] = replace(contract, says="changes no memory")
         return found
 
-    def walk(self, name: str, contract: Contract) -> list[Call]:
-        return prove_export(self.unit, self.binary.exports[name], contract, partial(PrintedWalk, contract))
+    def walker(self, contract: Contract) -> Walker:
+        return partial(PrintedWalk, contract)
 
-    def prove_export(self, name: str, contract: Contract | None) -> Outcome:
-        outcome = super().prove_export(name, contract)
+    def operation_walker(self) -> OperationWalker:
+        return PrintedOperationWalk
+
+    def prove(self, name: str, contract: Contract | None) -> Outcome:
+        outcome = super().prove(name, contract)
         return outcome._replace(trusts=(*outcome.trusts, COMPILER))
 
     def check_secrecy(self, record: secrecy.Check) -> None:
-        secrecy.check(self.manifest, self.backend, 0, _PrintedFlow(self), record)
+        secrecy.check(self.subjects(), 0, _PrintedFlow(self), record)
 
     def shares(self, file: str) -> Iterator[Share]:
         """In bytes of the file, by whole lines."""

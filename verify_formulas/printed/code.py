@@ -1,5 +1,7 @@
 """A parsed file in the shape that the proofs take an assembled one in. A step's offset is its number."""
 
+from collections.abc import Sequence
+
 from ..errors import require
 from ..machine.decode import Instruction, Target
 from ..machine.objects import Object
@@ -18,6 +20,10 @@ class PrintedCode(Code):
         for name, routine in self.routines.items():
             self.binary.labels |= {f"{name}.L{number}": at for number, at in enumerate(routine.labels)}
             (self.binary.exports if routine.exported else self.binary.labels)[name] = routine.start
+
+    def argument_registers(self, start: int) -> Sequence[str]:
+        routine = next(each for each in self.routines.values() if each.start == start)
+        return [each.term.name for each in routine.parameters]
 
     def lift(self, start: int, limit: int) -> Run:
         require(limit == start + 1, "it is not straight-line code")

@@ -110,7 +110,7 @@ class Program:
 
     def _parameter_kind(self) -> VariableKind:
         tokens = self._tokens
-        if not self._routine.exported and tokens.accept("size_t"):
+        if tokens.accept("size_t"):
             return VariableKind.COUNT
         tokens.accept("const")
         if tokens.accept("unsigned", "char", "*"):

@@ -19,10 +19,12 @@ from ..proofs.claims import Span
 from ..proofs.context import Context, region_of_lane
 from ..proofs.contracts import Contract
 from ..proofs.effects import Effect, Region, Scalars
-from ..proofs.members import Found, Member, Offset, Pointers, Scalar
+from ..proofs.linear import Linear
+from ..proofs.members import Found, Member, Offset, One, Pointers, Scalar
 from ..proofs.memory import Memory, Pointer
+from ..proofs.operations import OperationWalk
 from ..proofs.unit import Unit
-from ..proofs.walk import Walk, WalkPath
+from ..proofs.walk import Footprint, Walk, WalkPath
 from .code import PrintedCode
 from .steps import Order, PrintedStep, frame
 
@@ -59,7 +61,7 @@ def _mask(start: int, end: int) -> int:
 def _order(member: Member) -> Order:
     if isinstance(member, Pointers):
         return "pointer"
-    in_bytes = isinstance(member, int | Offset) or (isinstance(member, Scalar) and not member.in_vectors)
+    in_bytes = isinstance(member, int | Offset | One) or (isinstance(member, Scalar) and not member.in_vectors)
     return "little-endian" if in_bytes or member == "number" else "native"
 
 
@@ -71,15 +73,39 @@ class PrintedWalk(Walk):
         frames = {frame(each.name).name: Region(0, each.frame_size, True, WORD, True) for each in routines}
         super().__init__(unit, {**frames, **parameters}, context)
         self._frame_sizes = {each.start: each.frame_size for each in routines}
-        self._live_bytes = 0  # of the frames' arrays
+        self._live_bytes = self._most_bytes = 0  # of the frames' arrays
         self._arguments = Arguments(context, unit.setup.bounds, contract.parameters)
         self._region_of: dict[str, str] = {}
         self._masks: set[str] = set()  # the registers that hold them
         self._uses: dict[tuple[PrintedStep, tuple[Pointer | None, ...]], _Uses] = {}
 
-    def export(self, start: int, arguments: list[Pointer], memory: Memory) -> Memory:
-        self._region_of = {name: each.region for name, each in zip(self.contract.parameters, arguments, strict=True)}
+    def _note_regions(self, arguments: Sequence[Pointer | Linear]) -> None:
+        regions = (each.region for each in arguments if isinstance(each, Pointer))
+        self._region_of = dict(zip(self.contract.parameters, regions, strict=True))
+
+    def export(self, start: int, arguments: Sequence[Pointer | Linear], memory: Memory) -> Memory:
+        self._note_regions(arguments)
         return super().export(start, arguments, memory)
+
+    def primitive(self, start: int, arguments: Sequence[Pointer | Linear], memory: Memory) -> Memory:
+        self._note_regions(arguments)
+        memory = super().primitive(start, arguments, memory)
+        self.footprint = Footprint(self._most_bytes, frozenset())
+        return memory
+
+    def pass_over(self, footprint: Footprint, path: WalkPath) -> None:
+        """The grammar lets no routine reach the variables of its caller."""
+        self._take(footprint.stack)
+
+    def require_own_memory(self, start: Pointer, size: int, path: WalkPath) -> None:
+        is_inside = start.region in self._frames.values() and 0 <= start.offset <= self.regions[start.region].end - size
+        require(is_inside, "it gives a primitive memory that is not its own")
+
+    def _take(self, size: int) -> None:
+        """Notes that so many more bytes of arrays may be live."""
+        self._most_bytes = max(self._most_bytes, self._live_bytes + size)
+        if self._most_bytes > (limit := _STACK_PER_ROW_BYTE * self.context.layout.number_size):
+            raise ProofError(f"its frames take {self._most_bytes} bytes of stack, and the limit is {limit}")
 
     def _members(self, names: Mapping[str, object]) -> Iterator[_WordSet]:
         for name in names:
@@ -112,9 +138,8 @@ class PrintedWalk(Walk):
                 self._write(path, words.region, "untouched", words.mask)
             for words in self._members(self.contract.inputs):
                 self._write(path, *words)
+        self._take(self._frame_sizes[start])
         self._live_bytes += self._frame_sizes[start]
-        if self._live_bytes > (limit := _STACK_PER_ROW_BYTE * self.context.layout.number_size):
-            raise ProofError(f"its frames take {self._live_bytes} bytes of stack, and the limit is {limit}")
         path = super()._call(start, path, caller, depth)
         self._live_bytes -= self._frame_sizes[start]
         if region := self._frames.get(start):
@@ -136,7 +161,7 @@ class PrintedWalk(Walk):
     def _apply(self, effect: Effect, path: WalkPath, scalars: Scalars, span: Span | None) -> None:
         step = self.code.steps[effect.run.start]
         for base, offset in step.pointers:
-            self._require_inside(scalars.pointer(base), offset)
+            self._require_inside(scalars(base), offset)
         pointers = tuple(map(scalars.pointer, effect.bases))
         super()._apply(effect, path, scalars, span)
         if pointers:
@@ -148,12 +173,15 @@ class PrintedWalk(Walk):
             for words in writes:
                 self._write(path, *words)
 
-    def _require_inside(self, pointer: Pointer | None, distance: int) -> None:
+    def _require_inside(self, pointer: object, distance: int) -> None:
         """A pointer that the code computes must lie within its object, or just past the end.
 
         Where each lane's offset leads to a table, the object's size is unknown, but it is at least that of one table.
         """
-        if pointer is None or pointer.choices:
+        if isinstance(pointer, Linear):
+            require((pointer + distance).is_inside(0, self.rounds), "it forms a pointer outside its object")
+            return
+        if not isinstance(pointer, Pointer) or pointer.choices:
             raise ProofError("it forms a pointer that could be anything")
         region, offset = pointer.region, pointer.offset + distance
         end = self.regions[region].end or self.regions.get(region_of_lane(region, 0), self.regions[region]).end
@@ -184,3 +212,10 @@ class PrintedWalk(Walk):
             is_surely_written = writes and len(offsets) == 1
             (found.sets if is_surely_written else found.needs).append(_WordSet(region, order, every))
         return found
+
+
+class PrintedOperationWalk(OperationWalk, PrintedWalk):
+    """Its own code reads and writes no parameter, so there is no byte order to follow."""
+
+    def __init__(self, unit: Unit, context: Context) -> None:
+        super().__init__(Contract("", {}, {}), unit, {}, context)

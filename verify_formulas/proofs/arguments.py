@@ -13,7 +13,7 @@ from .claims import BitRanges, Bounds, row_size_for
 from .context import Context, region_of_lane
 from .effects import Region
 from .ladder import Decoding
-from .members import Digit, Found, Member, Members, Offset, Pointers, Scalar, Table
+from .members import Digit, Found, Member, Members, Offset, One, Pointers, Scalar, Table
 from .memory import Data, Encoding, Limbs, Mask, Memory, Pointer, Role, Row
 from .points import Form, Point
 from .rows import number_name
@@ -46,8 +46,11 @@ class Arguments:
         self.row = cache(self._row)
         self.extents: dict[str, list[Extent]] = {}
         for name, members in parameters.items():
-            edges = accumulate((self._size(each) * self.layout.lanes for each in members), initial=0)
+            edges = accumulate((self.size_of((each,)) for each in members), initial=0)
             self.extents[name] = [Extent(start, end) for start, end in pairwise(edges)]
+
+    def size_of(self, members: Members) -> int:
+        return sum(self._size(each) * (1 if isinstance(each, One) else self.layout.lanes) for each in members)
 
     def _bounds(self, name: str = "element") -> Bounds:
         if name not in self._named_bounds:
@@ -73,7 +76,7 @@ class Arguments:
                 return 0
             case Digit() | Pointers() | "mask":
                 return WORD
-            case int(size) | Scalar(size) | Offset(size):
+            case int(size) | Scalar(size) | Offset(size) | One(size):
                 return size
         return self.number_size if member == "number" else WORD * len(self.layout.positions)
 
@@ -100,6 +103,8 @@ class Arguments:
         member, (start, end) = self.parameters[name][index], self.extents[name][index]
         if isinstance(member, Scalar) and member.in_vectors:
             return range(start + WORD * lane, end, self.layout.vector_size)
+        if isinstance(member, One):
+            return range(start, end, WORD)
         size = self._size(member)
         return range(start + size * lane, start + size * (lane + 1), WORD)
 
@@ -157,7 +162,9 @@ class Arguments:
         arguments. Lanes that are proved jointly get separate nodes, unless the contract says that they hold the same
         number.
         """
-        shared = member.shared if isinstance(member, Scalar) else isinstance(member, Offset) and self.context.joint
+        shared = (
+            member.shared if isinstance(member, Scalar) else isinstance(member, Offset | One) and self.context.joint
+        )
         own = not (shared or self.context.joint)
 
         def leaves() -> list[Node]:

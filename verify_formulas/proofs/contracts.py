@@ -1,11 +1,12 @@
-"""A contract for an exported routine, and the walk that holds the routine to it."""
+"""A contract for a kernel or a primitive, and the walk that holds the routine to it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import ProofError, require
 from ..formulas.shipped import CUSTOM
+from ..machine.terms import WORD
 from ..scalars.nodes import Node
 from . import logic, verdicts
 from .arguments import Arguments
@@ -47,18 +48,30 @@ class Contract:
         both = {**self.outputs, **self.inputs}
         return {name: both[name] for name in self.order or both}
 
+    @property
+    def counts(self) -> tuple[str, ...]:
+        """The parameters that follow those, and are numbers."""
+        return ()
+
 
 Walker = Callable[[Unit, Mapping[str, Region], Context], Walk]
 
 
+class Start(NamedTuple):
+    """Where a routine starts. One that is not exported is a primitive."""
+
+    offset: int
+    is_exported: bool = True
+
+
 class Call:
-    """One walk through an exported routine, on symbolic arguments. Making it proves the contract, or raises ProofError.
+    """One walk through a routine, on symbolic arguments. Making it proves the contract, or raises ProofError.
 
     The inputs are filled with symbols, the walk gives the memory on return, and each output must have its type. The
     contract then compares `after` with `before`. The inputs in `aliases` share the memory of the first parameter.
     """
 
-    def __init__(self, unit: Unit, start: int, contract: Contract, aliases: Sequence[str], walker: Walker) -> None:
+    def __init__(self, unit: Unit, start: Start, contract: Contract, aliases: Sequence[str], walker: Walker) -> None:
         setup = unit.setup
         self.context = context = Context(setup.layout, setup.tables, setup.point_tables, joint=contract.joint)
         context.abbreviates = contract.abbreviates
@@ -79,7 +92,8 @@ class Call:
         for name in contract.inputs:
             arguments.fill(self.entry, name, self.region_of[name])
         pointers = [Pointer(self.region_of[name], 0) for name in parameters]
-        self.exit = self.walk.export(start, pointers, Memory(self.entry.regions))
+        enter = self.walk.export if start.is_exported else self.walk.primitive
+        self.exit = enter(start.offset, pointers, Memory(self.entry.regions))
         self.before = {name: self._members(self.entry, name) for name in contract.inputs}
         self.after = {name: self._members(self.exit, name) for name in contract.outputs}
         for name in contract.outputs:
@@ -104,6 +118,11 @@ class Call:
                 raise ProofError(f"the word at offset {offset} of {name} is not known from its own lane's arguments")
             nodes.append(node)
         return nodes
+
+    def flag(self, name: str, member: int = 0) -> logic.Boolean:
+        """The truth value of a `FLAG` that the routine is given."""
+        offsets = range(*self.arguments.extents[name][member], WORD)
+        return logic.variable(tuple(datum_at(self.entry, self.context.nodes, name, offset) for offset in offsets))
 
     def number(self, name: str, member: int = 0, bit: int = 0) -> object:
         """The name of a number in the caller's bytes, or of one of its bits."""
@@ -140,7 +159,7 @@ class Call:
         return [each.value if isinstance(each, Limbs) else each.truth for each in self.given_to(kind)]
 
 
-def prove_export(unit: Unit, start: int, contract: Contract, walker: Walker = Walk) -> list[Call]:
+def prove_routine(unit: Unit, start: Start, contract: Contract, walker: Walker = Walk) -> list[Call]:
     """Walks the routine once for each way in which its arguments may overlap."""
     names = list(contract.inputs) if contract.in_place else []
     overlaps = [[], *([name] for name in names), *([names] if len(names) > 1 else [])]

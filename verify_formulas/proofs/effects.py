@@ -13,6 +13,7 @@ from ..machine.terms import AND, CONCRETE, WORD, Address, Term, entry, signed
 from ..scalars.nodes import LOW_HALF
 from .context import Context, Offsets
 from .data import datum_at
+from .linear import Linear
 from .memory import Memory, Pointer
 
 STACK = "the stack"  # offset 0 holds the caller's return address
@@ -175,7 +176,8 @@ class Alignment:
 class Scalars:
     """Evaluates the terms of a run's general registers, given the state on entry to it.
 
-    A value is a number, a `Pointer`, table `Offsets`, the name of a value that must be preserved, or None for unknown.
+    A value is a number, a `Pointer`, a `Linear`, table `Offsets`, the name of a value that must be preserved, or None
+    for unknown.
     """
 
     def __init__(
@@ -216,7 +218,7 @@ class Scalars:
         if operation == "load":
             at = self.pointer(term.arguments[0])
             value = self.memory.content(at.region, at.offset + term.number, WORD) if at and not at.choices else None
-            return value if isinstance(value, int | str | Pointer) else None
+            return value if isinstance(value, int | str | Pointer | Linear) else None
         if operation not in ("add", "sub", "logic", "shl") or len(term.arguments) > 2:
             return None
         operands = [self(each) for each in term.arguments]
@@ -246,6 +248,8 @@ class Scalars:
 def _pointer_arithmetic(operation: str, left: object, right: object) -> object:
     if operation == "add" and isinstance(right, Pointer):
         left, right = right, left
+    if isinstance(left, Linear) and isinstance(right, int):
+        return left + signed(right) * (1 if operation == "add" else -1)
     if not isinstance(left, Pointer):
         return None
     if isinstance(right, int):

@@ -54,8 +54,15 @@ class Pointers(NamedTuple):
     size: int
 
 
-Member = str | int | Scalar | Table | Digit | Offset | Found | Pointers
+class One(NamedTuple):
+    """Bytes that are there once, and not for each lane. The lanes must be joint."""
+
+    size: int
+
+
+Member = str | int | Scalar | Table | Digit | Offset | Found | Pointers | One
 Members = tuple[Member, ...]
+FLAG = Scalar(8, in_vectors=True)  # any word, whose top bit is a truth value. A "mask" is one
 ELEMENT: Members = ("element",)
 NUMBER: Members = ("number",)
 POINT: Members = ("projective 0", "projective 1", "projective 2")

@@ -31,9 +31,9 @@ class Visit(NamedTuple):
 class Stack:
     """The routines that are under way. The export's frame has the number 0."""
 
-    def __init__(self, alignment: Alignment, shadow: int) -> None:
+    def __init__(self, alignment: Alignment) -> None:
         self._alignment = alignment
-        self._shadow = range(WORD, WORD + shadow)
+        self.shadow = range(0)  # above the export's return address: what the convention gives it of its caller's frame
         self._return_addresses: tuple[Pointer, ...] = ()
         self._saved_registers: tuple[int, ...] = ()  # their offsets in STACK
         self._lowest = 0
@@ -44,6 +44,17 @@ class Stack:
     def bytes_used(self) -> int:
         """The most stack that the call has taken so far, with the export's return address."""
         return WORD - self._lowest
+
+    def reach_below(self, pointer: Pointer) -> int:
+        """How far below this pointer the stack has gone so far."""
+        return self._least(pointer) - self._lowest
+
+    def pass_over(self, stack_pointer: Pointer, touched: Pointer, reach: int) -> Pointer:
+        """Notes a call that has a proof of its own, and gives the place of its return address."""
+        return_address = stack_pointer.moved(-WORD)
+        self._descend(return_address, touched)
+        self._lowest = min(self._lowest, self._least(stack_pointer) - reach)
+        return return_address
 
     def _least(self, pointer: Pointer) -> int:
         """The least offset in STACK that it may stand for. Rounding down takes an unknown number of words."""
@@ -70,7 +81,7 @@ class Stack:
     def enter(self, return_address: Pointer, touched: Pointer, memory: Memory) -> None:
         self._descend(return_address, touched)
         if len(self._return_addresses) == 1:
-            cells = memory.regions[STACK]
+            cells = memory.regions.get(STACK, [])
             self._saved_registers = tuple(cell.start for cell in cells if isinstance(cell.content, str))
         self._set_frames((*self._return_addresses, return_address))
 
@@ -101,7 +112,7 @@ class Stack:
                 pointer = visit.pointers[index]
                 if pointer and pointer.region in (STACK, FRAMES):
                     first = pointer.moved(start + min(pointer.choices or (0,)))
-                    self._require_in_frame(first, pointer.moved(end + reach(pointer)), stack_pointer)
+                    self.require_in_frame(first, pointer.moved(end + reach(pointer)), stack_pointer)
                     touched = touched if pointer.choices else self.lower(touched, first)
         return touched
 
@@ -115,11 +126,11 @@ class Stack:
         is_above_rounding = stack_pointer.region == FRAMES and stack_pointer.offset > 0
         return stack_pointer.frame == own.frame and self._rise(stack_pointer, own) >= 0 and not is_above_rounding
 
-    def _require_in_frame(self, start: Pointer, end: Pointer, stack_pointer: Pointer) -> None:
+    def require_in_frame(self, start: Pointer, end: Pointer, stack_pointer: Pointer) -> None:
         require(self._rise(stack_pointer, start) >= 0, "it reaches below the stack pointer, where a signal may write")
         if start.frame is None or start.frame >= len(self._return_addresses):
             raise ProofError("it uses the frame of a routine that has returned")
-        if start.frame == 0 and start.region == STACK and _within(start, end, self._shadow):
+        if start.frame == 0 and start.region == STACK and _within(start, end, self.shadow):
             return
         ceiling, *callees = self._return_addresses[start.frame :]
         require(self._rise(end, ceiling) >= 0, "it reaches above a frame, to a return address or beyond")

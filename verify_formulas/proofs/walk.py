@@ -7,6 +7,7 @@ data, both ways are taken and what holds on both is kept. A claimed block is rep
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..errors import ProofError, require
 from ..machine.runs import Run
@@ -16,15 +17,17 @@ from .claims import Place, Span
 from .context import Context
 from .data import Reader
 from .effects import FRAMES, STACK, Alignment, Effect, Region, Scalars, reach
+from .linear import Linear, Rounds
 from .memory import Data, Memory, Pointer
 from .stack import Stack, Visit
 from .summaries import Opened, Summaries
-from .unit import Unit
+from .unit import SYSTEM_V, Unit
 
 MAX_RUNS = 200_000
 MAX_CALL_DEPTH = 32
 _RETURNED = -1  # stands for the offset of the code that a routine returns to
 _BOTTOM = -(1 << 20)  # no routine has a larger stack
+_CALL_ALIGNMENT = 64  # of the stack pointer, where one routine calls another
 
 
 class LocatedError(ProofError):
@@ -40,6 +43,16 @@ class WalkPath:
     touched: Pointer  # the lowest address of the stack that the way here has surely read or written
     opened: tuple[Opened, ...] = ()
     zeros: frozenset[Datum] = frozenset()  # words that a test on the way here found to be zero
+
+
+Ways = list[tuple[int | None, WalkPath]]  # where control may go next, with None for a return
+
+
+class Footprint(NamedTuple):
+    """What a caller must know of a primitive, besides its contract."""
+
+    stack: int  # the most bytes that it takes below its caller's stack pointer
+    preserved: frozenset[str]  # registers
 
 
 def _in_the_stack(stack_pointer: object) -> Pointer:
@@ -60,10 +73,13 @@ class Walk:
             },
             **{name: Region(0, len(data), False, WORD, True) for name, data in setup.tables.items()},
             **parameters,
-            STACK: Region(_BOTTOM, WORD + setup.convention.shadow, True, WORD),
+            STACK: Region(_BOTTOM, WORD, True, WORD),
         }
         self.alignment = Alignment()
-        self.stack = Stack(self.alignment, setup.convention.shadow)
+        self.stack = Stack(self.alignment)
+        self.rounds = Rounds()  # of a loop whose count is known only at run time
+        self.result: object = None  # what the export returns
+        self.footprint = Footprint(0, frozenset())  # of a primitive
         self.visited: set[Run] = set()
         self.inside_sequences: set[Run] = set()
         self.closed: set[Span] = set()
@@ -74,11 +90,15 @@ class Walk:
         """The most bytes that the call took."""
         return self.stack.bytes_used
 
-    def export(self, start: int, arguments: list[Pointer], memory: Memory) -> Memory:
+    def export(self, start: int, arguments: Sequence[Pointer | Linear], memory: Memory) -> Memory:
         """The memory on return, with the calling convention checked."""
         convention = self.unit.setup.convention
         saved = [*convention.saved, *(f"v{number}.{lane}" for number in convention.saved_vectors for lane in (0, 1))]
-        require(len(arguments) <= len(convention.arguments), "it takes arguments on the stack")
+        end = WORD + convention.shadow
+        for argument in arguments[len(convention.arguments) :]:
+            memory.store(STACK, end, end + WORD, argument)
+            end += WORD
+        self.stack.shadow, self.regions[STACK] = range(WORD, end), self.regions[STACK]._replace(end=end)
         # Each saved register starts with its own name as its value, and must end with it.
         registers: dict[str, object] = {name: name for name in saved}
         registers.update(zip(convention.arguments, arguments, strict=False))
@@ -87,7 +107,35 @@ class Walk:
         for name in saved:
             register, _, _ = name.replace("v", "xmm").partition(".")
             require(path.registers.get(name) == name, f"it does not preserve {register}")
+        self.result = path.registers.get("rax")
         return path.memory
+
+    def primitive(self, start: int, arguments: Sequence[Pointer | Linear], memory: Memory) -> Memory:
+        """The same for a routine that an operation calls, on a stack that is aligned already."""
+        registers: dict[str, object] = {name: name for name in SYSTEM_V.saved}
+        registers.update(zip(self.unit.code.argument_registers(start), arguments, strict=False))
+        self.alignment.size, top = _CALL_ALIGNMENT, Pointer(FRAMES, 0)
+        path = self._call(start, WalkPath(registers | {"rsp": top}, memory, touched=top), "the caller", 0)
+        preserved = frozenset(name for name in SYSTEM_V.saved if path.registers.get(name) == name)
+        self.footprint = Footprint(self.stack.reach_below(top), preserved)
+        return path.memory
+
+    def pass_over(self, footprint: Footprint, path: WalkPath) -> None:
+        """Brings a path past the call of a primitive, apart from what that does to its arguments."""
+        top = _in_the_stack(path.registers.get("rsp"))
+        is_aligned = top.region == FRAMES and not (top.offset | self.alignment.size) % _CALL_ALIGNMENT
+        require(is_aligned, "it calls a primitive on a stack that may be misaligned")
+        path.touched = self.stack.pass_over(top, path.touched, footprint.stack)
+        path.registers = {name: path.registers.get(name) for name in ("rsp", *footprint.preserved)}
+        path.memory.store(FRAMES, _BOTTOM, top.offset)
+
+    def require_own_memory(self, start: Pointer, size: int, path: WalkPath) -> None:
+        """These bytes must lie in the frame of the routine that is running."""
+        top = _in_the_stack(path.registers.get("rsp"))
+        require(
+            (start.region, start.frame) == (top.region, top.frame), "it gives a primitive memory that is not its own"
+        )
+        self.stack.require_in_frame(start, start.moved(size), top)
 
     def _call(self, start: int, path: WalkPath, caller: str, depth: int) -> WalkPath:
         """Walks one routine, and gives what is known when it has returned.
@@ -152,8 +200,8 @@ class Walk:
         context = self.context
         return Reader(context.nodes, context.layout.lanes, scalars.memory, context.tables, scalars)
 
-    def _step(self, at: int, path: WalkPath, depth: int, outer: int) -> list[tuple[int | None, WalkPath]]:
-        """Runs the code at one place. Gives where control goes next, with None for a return."""
+    def _step(self, at: int, path: WalkPath, depth: int, outer: int) -> Ways:
+        """Runs the code at one place."""
         self._runs += 1
         require(self._runs <= MAX_RUNS, f"it does not end within {MAX_RUNS} straight runs")
         for span in self.unit.sequences.get(at, ()):
@@ -164,7 +212,7 @@ class Walk:
         (self.inside_sequences if path.opened else self.visited).add(run)
         mnemonic = run.transfer.mnemonic if run.transfer else ""
         scalars = self._scalars(path)
-        tests = mnemonic in ("je", "jne") and not isinstance(scalars(run.state.result), int)
+        tests = run.tests_for_zero and not isinstance(scalars(run.state.result), int | Linear)
         zeros = self._reader(scalars).zeros(run.state.result) if tests else frozenset()
         self._apply(effect, path, scalars, self.unit.blocks.get(at))
         if mnemonic == "call":
@@ -174,13 +222,15 @@ class Walk:
         if mnemonic in ("", "jmp"):
             return [(run.target if mnemonic else run.end, path)]
         result = path.registers.get("flags")
-        if mnemonic in ("je", "jne") and isinstance(result, int):
-            jumps = (result == 0) == (mnemonic == "je")
-            return [(run.target if jumps else run.end, path)]
-        # The branch depends on data, so both ways are followed.
+        if run.tests_for_zero and isinstance(result, int):
+            return [(run.where_not_zero if result else run.where_zero, path)]
+        return self._fork(run, path, zeros)
+
+    def _fork(self, run: Run, path: WalkPath, zeros: frozenset[Datum]) -> Ways:
+        """The branch depends on data, so both ways are followed."""
         require(run.target >= run.end, "a loop's count is not known")
         taken = WalkPath(dict(path.registers), Memory(path.memory.regions), path.touched, path.opened, path.zeros)
-        where_zero = taken if mnemonic == "je" else path
+        where_zero = taken if run.where_zero == run.target else path
         where_zero.zeros |= zeros
         return [(run.target, taken), (run.end, path)]
 
@@ -231,7 +281,7 @@ class Walk:
                 highest = pointer.offset + reach(pointer) + end
                 memory.store(pointer.region, pointer.offset + start, highest, data.get(index))
         for pointer, offset, value in stored:
-            if pointer and not pointer.choices and isinstance(value, int | str | Pointer):
+            if pointer and not pointer.choices and isinstance(value, int | str | Pointer | Linear):
                 memory.store(pointer.region, pointer.offset + offset, pointer.offset + offset + WORD, value)
         for store in stores:
             store()

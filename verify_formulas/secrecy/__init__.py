@@ -1,15 +1,19 @@
 """Shows, on the assembled bytes, that the kernels which handle secrets take the same path whatever they are given."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from typing import NamedTuple
 
 from ..errors import require
 from ..machine.runs import Run
 from ..machine.state import REGISTER_WORDS, words_of
 from ..machine.terms import ZERO, entry
 from ..manifest import Manifest
+from ..proofs.contracts import Contract
+from ..proofs.operations import OperationWalk
+from ..proofs.plans import Operation
 from .contracts import CONSTANT_TIME, PUBLIC_POINTERS, WIPE, must_report_stack
-from .flow import Flow
+from .flow import Flow, PublicPath
 
 CLAIM = "constant time"
 Check = Callable[[str, str, str, Callable[[], object]], bool]
@@ -26,27 +30,65 @@ def _zeroed(runs: Iterable[Run]) -> set[int]:
     return zeroed
 
 
-def check(manifest: Manifest, backend: str, registers: int, flow: Flow, record: Check) -> None:
-    """Adds a row to the report for each export that may be given a secret."""
-    convention, exports = flow.unit.setup.convention, flow.unit.code.binary.exports
+class Subjects(NamedTuple):
+    """What one file of a backend has."""
 
-    def symbol_of(role: str, name: str) -> str:
-        return f"{manifest.prefix}_{manifest.families.get(role)}_{backend}_{name}"
+    manifest: Manifest
+    backend: str
+    kernels: Mapping[str, Contract | None]  # by their symbols
+    operations: Mapping[str, OperationWalk]  # those of the kernels that were shown to follow their plans
+    label: Callable[[str], str]  # of a primitive
 
-    secret_kernels = [name for name in CONSTANT_TIME["curve"] if symbol_of("curve", name) in exports]
 
-    def follow(role: str, name: str) -> str:
-        symbol = symbol_of(role, name)
-        path = flow.follow(exports[symbol], convention.arguments, PUBLIC_POINTERS.get(name))
-        if role == "curve" and must_report_stack(name, secret_kernels):
-            require(flow.reports_stack(symbol, path), "it does not return the end of its stack, so a wipe falls short")
+def _on_secrets(subjects: Subjects, flow: Flow) -> dict[str, str]:
+    """The symbols of the kernels that may be given a secret, with their names."""
+    manifest, formulas = subjects.manifest, flow.unit.setup.formulas
+    names = {
+        **CONSTANT_TIME,
+        "field": (*CONSTANT_TIME["field"], *(it for it in formulas if formulas[it].constant_time)),
+    }
+    symbols = {
+        manifest.symbol_start(role, subjects.backend) + name: name for role in manifest.families for name in names[role]
+    }
+    return {symbol: name for symbol, name in symbols.items() if symbol in subjects.kernels}
+
+
+def check(subjects: Subjects, registers: int, flow: Flow, record: Check) -> None:
+    """Adds a row to the report for each kernel that may be given a secret, and for each of their primitives."""
+    code, convention = flow.unit.code, flow.unit.setup.convention
+    kernels = _on_secrets(subjects, flow)
+    of_field = subjects.manifest.symbol_start("field", subjects.backend)
+    of_curve = {symbol: name for symbol, name in kernels.items() if symbol != of_field + name}
+
+    def require_report(symbol: str, proof: PublicPath | OperationWalk) -> None:
+        if symbol in of_curve and must_report_stack(of_curve[symbol], of_curve.values()):
+            require(flow.reports_stack(symbol, proof), "it does not return the end of its stack, so a wipe falls short")
+
+    def follow_primitive(label: str) -> str:
+        start = code.binary.labels[label]
+        return f"{flow.follow(start, code.argument_registers(start)).instructions} {flow.UNIT} on its one path"
+
+    def follow_kernel(symbol: str, name: str) -> str:
+        path = flow.follow(code.binary.exports[symbol], convention.arguments, PUBLIC_POINTERS.get(name))
+        require_report(symbol, path)
         if name == WIPE:
             left = set(range(registers)) - _zeroed(path.runs) - set(convention.saved_vectors)
             require(not left, f"it leaves vector register {min(left, default=0)} as it was")
         return f"{path.instructions} {flow.UNIT} on its one path"
 
-    for role, names in CONSTANT_TIME.items():
-        own = [name for name, each in flow.unit.setup.formulas.items() if each.constant_time and role == "field"]
-        for name in (*names, *own):
-            if symbol_of(role, name) in exports:
-                record(symbol_of(role, name), CLAIM, "walk", partial(follow, role, name))
+    def inspect_operation(symbol: str) -> str:
+        """Its walk has shown that its own branches and addresses depend on its counts alone."""
+        for run in (walk := subjects.operations[symbol]).visited:
+            flow.fixed_time(run.start)
+        require_report(symbol, walk)
+        return "its path depends on its counts alone"
+
+    operations = {symbol: each for symbol in kernels if isinstance(each := subjects.kernels[symbol], Operation)}
+    for label in dict.fromkeys(subjects.label(name) for each in operations.values() for name in each.primitives):
+        if label in code.binary.labels:
+            record(label, CLAIM, "walk", partial(follow_primitive, label))
+    for symbol, name in kernels.items():
+        if symbol not in operations:
+            record(symbol, CLAIM, "walk", partial(follow_kernel, symbol, name))
+        elif symbol in subjects.operations:
+            record(symbol, CLAIM, "walk", partial(inspect_operation, symbol))

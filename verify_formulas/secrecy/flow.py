@@ -12,7 +12,10 @@ from ..machine.decode import disassemble
 from ..machine.runs import TRANSFERS, Run
 from ..machine.state import word_of
 from ..machine.terms import AND, CONCRETE, WORD, Evaluator, Term, constant, entry, signed
+from ..proofs.effects import FRAMES
+from ..proofs.memory import Pointer
 from ..proofs.unit import Unit
+from ..proofs.walk import Walk
 from .instructions import fault_of
 
 MAX_RUNS = 1_000_000
@@ -137,9 +140,11 @@ class Flow:
                 raise self.located(run.transfer.offset if run.transfer else run.start, error) from None
         return PublicPath(runs, count, public.lowest_store, public.registers.get("rax"))
 
-    def reports_stack(self, name: str, path: PublicPath) -> bool:
-        """Whether the export returns an address at or below all that its one path has stored on the stack."""
+    def reports_stack(self, name: str, path: PublicPath | Walk) -> bool:
+        """Whether the export returns an address at or below all that it has stored on the stack."""
         result = path.result
+        if isinstance(path, Walk):
+            return isinstance(result, Pointer) and result.region == FRAMES and path.stack.reach_below(result) <= 0
         return isinstance(result, PublicPointer) and result.region == _STACK and result.offset <= path.lowest_store
 
 

@@ -1,4 +1,4 @@
-"""What the kernels for points in bulk must do, in both encodings.
+"""What the primitives for points in bulk must do, in both encodings.
 
 A constant-time sum keeps a running total, and a term for each point A. A term is the table A, 2·A, …, 8·A, followed by
 the digits of A's coefficient that are still to be used. Each digit is from -8 to 7, and is stored with 8 added.
@@ -15,6 +15,7 @@ from ..proofs.ristretto import Ristretto
 from ..proofs.subgroup import has_odd_order
 from ..scalars.polynomials import Polynomial
 from . import verification
+from .combined import TOTAL
 from .curve import ENCODINGS, ORDER, ORDERS, PAIRING, SCALAR_BYTES
 from .field import require_bytes
 from .lanes import Lane, Wanted, in_every_lane, require_equal, sum_of_lanes
@@ -24,10 +25,9 @@ _BITS = 8 * SCALAR_BYTES
 _DIGIT, _BUCKET = 4, 8  # the bits of a digit in a constant-time sum, and in the bucket method
 _LARGEST = 1 << (_DIGIT - 1)  # the last multiple in a table, and what is added to each digit
 _COORDINATES = 4
-_TOTAL: Members = tuple(f"completed {index}" for index in range(_COORDINATES))
 _ENTRY: Members = tuple(f"cached {index}" for index in range(_COORDINATES))
-_TERM: Members = (*(_ENTRY * _LARGEST), Scalar(SCALAR_BYTES, in_vectors=True))
-_REST = len(_TERM) - 1  # the member of a term that holds its digits, with the next one at the top
+SECRET_TERM: Members = (*(_ENTRY * _LARGEST), Scalar(SCALAR_BYTES, in_vectors=True))
+_REST = len(SECRET_TERM) - 1  # the member of a term that holds its digits, with the next one at the top
 _MASKS: Members = ("mask",) * 2
 _DECODED_NAMES = " ".join(verdicts.Decoded._fields * 2)
 RISTRETTO = (
@@ -72,14 +72,11 @@ def _join(says: str, sign: int) -> Contract:
     def check(lane: Lane) -> None:
         _require_output(lane, "total", {lane.generator("total"): 1, lane.generator("part"): sign}, says)
 
-    return Contract(says, {"total": _TOTAL}, {"total": _TOTAL, "part": _TOTAL}, in_every_lane(check))
+    return Contract(says, {"total": TOTAL}, {"total": TOTAL, "part": TOTAL}, in_every_lane(check))
 
 
-def _lift_pair(lane: Lane) -> None:
-    for way in range(2):
-        _require_output(
-            lane, "points", {lane.generator("pair", way * len(DECODED)): 1}, "both points", way * _COORDINATES
-        )
+def _lift(lane: Lane) -> None:
+    _require_output(lane, "total", {lane.generator("a"): 1}, "the same point")
 
 
 def _project(lane: Lane) -> None:
@@ -92,7 +89,7 @@ def _fold(says: str, shift: int) -> Contract:
     def check(lane: Lane) -> None:
         _require_output(lane, "point", sum_of_lanes(lane.call, "total", shift), says)
 
-    return Contract(f"{says}, in every lane", {"point": POINT}, {"total": _TOTAL}, in_every_lane(check), joint=True)
+    return Contract(f"{says}, in every lane", {"point": POINT}, {"total": TOTAL}, in_every_lane(check), joint=True)
 
 
 def _decode_edwards(call: Call) -> None:
@@ -141,24 +138,25 @@ def _map_ristretto(call: Call) -> None:
     require_equal(call.after["points"], [each for point in points for each in point], "E F G H E F G H")
 
 
-CONSTANT_TIME = {
+CONTRACTS = {
     "secret_term": Contract(
         "A to 8·A, and the digits of its coefficient",
-        {"term": _TERM},
+        {"term": SECRET_TERM},
         {"a": DECODED, "coefficient": (Scalar(SCALAR_BYTES, 1 << ORDER.bit_length()),)},
         in_every_lane(_secret_term),
     ),
     "secret_add": Contract(
         "adds the entry that the next digit picks, with its sign, and moves on to the digit after it",
-        {"total": _TOTAL, "term": _TERM},
-        {"total": _TOTAL, "term": _TERM},
+        {"total": TOTAL, "term": SECRET_TERM},
+        {"total": TOTAL, "term": SECRET_TERM},
         in_every_lane(_secret_add),
     ),
     "add_part": _join("the total plus the part", 1),
     "subtract_part": _join("the total less the part", -1),
-    "lift_pair": Contract("both points", {"points": _TOTAL * 2}, {"pair": PAIR}, in_every_lane(_lift_pair)),
-    "project_total": Contract("the same point", {"point": POINT}, {"total": _TOTAL}, in_every_lane(_project)),
+    "lift_point": Contract("the same point", {"total": TOTAL}, {"a": DECODED}, in_every_lane(_lift)),
+    "project_total": Contract("the same point", {"point": POINT}, {"total": TOTAL}, in_every_lane(_project)),
     "fold_lanes": _fold("the sum of the lanes' points", 0),
+    "fold_buckets": _fold("Σ 256^j·(lane j's point)", _BUCKET),
     "decode_edwards": Contract(
         "both points, and whether each is on the curve and canonical",
         {"valid": _MASKS, "pair": PAIR},
@@ -187,14 +185,9 @@ CONSTANT_TIME = {
     ),
     "map_ristretto": Contract(
         "ristretto255's MAP of two numbers",
-        {"points": _TOTAL * 2},
+        {"points": TOTAL * 2},
         {"bytes": ENCODINGS},
         _map_ristretto,
         lemmas=(RISTRETTO,),
     ),
 }
-BORROWED = (  # the kernels of combined verification that variable-time sums use too
-    *("open_sum", "double_sum", "straus_keys", "straus_add"),
-    *("bucket_keys", "clear_buckets", "fill_buckets", "drain_buckets"),
-)
-CONTRACTS = {**CONSTANT_TIME, "fold_buckets": _fold("Σ 256^j·(lane j's point)", _BUCKET)}

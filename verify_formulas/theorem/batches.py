@@ -1,21 +1,22 @@
-"""What the kernels that share an inversion must do.
+"""What the primitives that share an inversion must do.
 
-This is Montgomery's trick, run in each lane over a batch of packs. A `start` kernel leaves its result pending, with the
+This is Montgomery's trick, run in each lane over a batch of packs. A `start` leaves its result pending, with the
 product of all earlier denominators, and multiplies the running product by its own denominator Z. The product is then
-inverted once. The `finish` kernels go through the packs in reverse. For each, the inverse times the earlier product is
-1/Z, and the inverse times Z is the inverse for the pack before.
+inverted once. A `finish` follows for each pack, in reverse. There the inverse times the earlier product is 1/Z, and the
+inverse times Z is the inverse for the pack before.
 """
 
 from collections.abc import Callable
 
 from ..formulas.domain import Domain
+from ..machine.terms import ONES
 from ..proofs import logic
 from ..proofs.contracts import Call, Contract
-from ..proofs.members import ELEMENT, NUMBER, POINT, Members
+from ..proofs.members import ELEMENT, FLAG, NUMBER, POINT, Members
 from ..proofs.values import Value
 from .curve import any_scalar
 from .field import require_bytes
-from .lanes import require_equal
+from .lanes import in_lanes, require_equal
 
 POINT_PENDING: Members = (*POINT, *ELEMENT)  # X, Y, Z, and the product of the denominators before it
 RATIO_PENDING: Members = ELEMENT * 4  # the same for a ratio, whose numerator is in Y's place. X is not used
@@ -40,8 +41,14 @@ def _offer(call: Call) -> None:
 
 def _accept(call: Call) -> None:
     product, proposal = call.before["product"][0].value, call.values.atom(call.number("bytes"))
-    wanted: list[Value | logic.Boolean] = [call.values.zero(product * proposal - 1), proposal]
+    right = call.values.zero(product * proposal - 1)
+    wanted: list[Value | logic.Boolean] = [right, call.values.mask(right) * proposal]
     require_equal([*call.after["right"], *call.after["product"]], wanted, "right product")
+
+
+def _invert_surely(call: Call) -> None:
+    require_equal(call.after["product"], [_inverse(call)], "product")
+    in_lanes(call, lambda lane: lane.require(lane.words("right", after=True)[0].equals(ONES), "right is not true"))
 
 
 def start(
@@ -90,10 +97,13 @@ def contracts(domain: Domain, encode: Encoder = _edwards_point) -> dict[str, Con
             complete=False,
         ),
         "accept_inverse": Contract(
-            "the proposal, and whether it is the product's inverse",
+            "whether the proposal is the product's inverse, and then the proposal or else 0",
             {"right": ("mask",), "product": ELEMENT},
             {"product": ELEMENT, "bytes": NUMBER},
             _accept,
+        ),
+        "invert_surely": Contract(
+            "a^(p-2), and true", {"right": (FLAG,), "product": ELEMENT}, {"product": ELEMENT}, _invert_surely
         ),
         "finish_point": _finish(POINT_PENDING, encode),
         "finish_ratio": _finish(RATIO_PENDING, lambda call, _, ratio: require_bytes(call, ratio)),

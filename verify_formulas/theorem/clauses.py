@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from . import arithmetic, combined
+from .sets import kernels_in
+from .verification import EXACT_METHODS
 
 
 class Clause(NamedTuple):
@@ -23,80 +24,67 @@ HASHING = "hashing"
 CONTRACT = "{contract}"  # stands for what the contract of a clause's one kernel says
 _VERIFYING, _KEYS, _EXCHANGE = "verification", "signing", "key exchange"
 _MULTIPLYING = "double-scalar multiplication"
-_FINDINGS = (
-    "Verification ({}) tells whether A and R are on the curve, canonical or small, and whether S·B - h·A - R is "
-    "neutral or small, for S and h below l."
-)
+_VERDICT = "Verification ({}) takes a key, a signature and the challenge's digest to the verdict under each rule."
 _PRODUCT = (
-    "The double-scalar multiplication gives the encoding of s·B - h·A, for s and h below l and A on the curve ({})."
+    "The double-scalar multiplication ({}) tells whether s and h are below l and A is on the curve, and if so gives "
+    "the encoding of s·B - h·A."
 )
 _ALONE = "The kernels for one item ({}) do the same in the first lane."
-_BATCH = "open_batch invert_batch"
-_CHECKED = "offer_product accept_inverse"
-_METHODS = ("separate", "naf", "jsf")
 
 CLAUSES = (
-    *(Clause(_VERIFYING, _FINDINGS, f"verify_{method}", label=method) for method in ("half", *_METHODS)),
+    *(Clause(_VERIFYING, _VERDICT, f"verdicts_{method}", label=method) for method in ("half", *EXACT_METHODS)),
     Clause(
         _VERIFYING,
-        "A known key's tables give the encoding of S·B - h·A.",
-        f"build_keys start_known finish_point {_BATCH}",
-        f"pending_is_small {_CHECKED}",
+        "With a known key's tables, the verdict is the rule's if R is the encoding of S·B - h·A, and else it is no.",
+        "build_keys verdicts_known",
     ),
     Clause(
         _VERIFYING,
-        "Verification tells whether A is a key, and gives the encoding of s·B - h·A, for s and h below l.",
-        f"start_commitment finish_point {_BATCH}",
+        "Verification tells whether A is a key and s is below l, and if so gives the encoding of s·B - h·A.",
+        "recommit",
     ),
     Clause(
         _VERIFYING,
-        "Each step of combined verification meets its contract.",
-        "decode_pack",
-        " ".join(["verify_decoded", *combined.CONTRACTS]),
+        "Combined verification tells whether Σ z·(h·A + R - S·B) is small, for any number of items, given that each "
+        "key's weights are added up. It tells what each rule says of an item whose equation holds.",
+        "combine_by_straus combine_by_buckets",
+        kernels_in("combined"),
     ),
     Clause(HASHING, f"Hashing is {CONTRACT}.", "hash_blocks"),
-    Clause("scalars", "Scalars are computed modulo l.", "reduce_digests", "respond"),
     Clause(
         _KEYS,
-        "The comb for keys and signing gives s·B.",
-        f"start_point finish_point {_BATCH}",
-        f"wipe_registers {_CHECKED}",
+        "The digest of a key or a nonce gives its residue s and the encoding of s·B.",
+        "base_multiples",
+        "wipe_registers",
     ),
+    Clause(_KEYS, "Signing takes those, and the challenge's digest, to the bytes of the signature.", "sign_pack"),
     Clause(
         _EXCHANGE,
         "The key exchange multiplies the peer's key by the private key, or by the halves that stand for it.",
-        f"start_ecdh finish_point {_BATCH}",
-        f"halve_keys finish_ratio wipe_registers {_CHECKED}",
+        "shared_points",
+        "halve_keys wipe_registers",
     ),
     Clause(
         _EXCHANGE,
         "The key exchange gives the result of Montgomery's ladder.",
-        f"start_ladder finish_ratio {_BATCH}",
-        f"start_ladder_key wipe_registers {_CHECKED}",
+        "ladder_multiples",
+        "ladder_keys wipe_registers",
     ),
-    *(Clause(_MULTIPLYING, _PRODUCT, f"multiply_{method}", label=method) for method in _METHODS),
+    *(Clause(_MULTIPLYING, _PRODUCT, f"differences_{method}", label=method) for method in EXACT_METHODS),
     Clause(_MULTIPLYING, "Decoding, s·B - h·A and encoding are each exact.", "decode dsm_separate encode"),
-    Clause(_VERIFYING, _ALONE, "verify_one", label="a signature"),
-    Clause(_VERIFYING, _ALONE, f"build_keys start_known_alone finish_point {_BATCH} {_CHECKED}", label="a known key"),
-    Clause(_KEYS, _ALONE, f"start_point_alone finish_point {_BATCH} {_CHECKED}", label="the comb"),
-    Clause(
-        _EXCHANGE,
-        _ALONE,
-        f"start_ladder_alone finish_ratio {_BATCH} {_CHECKED}",
-        "start_ladder_key_alone",
-        "the ladder",
-    ),
+    Clause(_VERIFYING, _ALONE, "verdicts_half_alone", label="a signature"),
+    Clause(_VERIFYING, _ALONE, "build_keys verdicts_known_alone", label="a known key"),
+    Clause(_KEYS, _ALONE, "base_multiples_alone", label="the comb"),
+    Clause(_EXCHANGE, _ALONE, "ladder_multiples_alone", "ladder_keys_alone", "the ladder"),
+    Clause(_EXCHANGE, _ALONE, "shared_points_alone", label="the key exchange"),
+    Clause("scalars", "A scalar that is not below l is found, and replaced by 0.", "check_scalars"),
+    Clause("scalars", "Scalars are reduced, added, multiplied and inverted modulo l.", kernels_in("scalars")),
     Clause(
         "points in bulk",
-        "Each step for points in bulk meets its contract.",
-        "secret_add",
-        " ".join(["open_sum", "double_sum", *arithmetic.CONSTANT_TIME]),
+        "Points are decoded, added, multiplied, summed and encoded exactly.",
+        kernels_in("sums"),
+        kernels_in("points", "ristretto255"),
     ),
-    Clause(
-        "variable-time sums",
-        "Each step of a variable-time sum meets its contract.",
-        "fold_buckets",
-        " ".join([*arithmetic.CONTRACTS.keys() - arithmetic.CONSTANT_TIME.keys(), *arithmetic.BORROWED]),
-    ),
+    Clause("variable-time sums", "A variable-time sum is the sum of its terms.", kernels_in("public-sums")),
     Clause("the field", "The field routines are exact.", "mul sqr add sub carry invert from_bytes to_bytes"),
 )

@@ -1,11 +1,11 @@
-"""What the kernels of combined verification must do. docs/theorem.md shows how Σ z·(h·A + R - S·B) follows.
+"""What the primitives of combined verification must do. docs/theorem.md shows how Σ z·(h·A + R - S·B) follows.
 
 Each lane keeps a sum: a point, and a scalar that gathers the multiples of B. The other points are multiplied by signed
 digits, in Straus's method or in the bucket method. A digit of w bits is stored *raised*, with 2^(w-1) added so that it
 is not negative. The raised digits of a number n are then just the digits of n + `_halves`.
 """
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 
 from ..machine.terms import WORD
 from ..proofs import verdicts
@@ -15,27 +15,26 @@ from ..proofs.points import BASE, NEUTRAL
 from ..proofs.subgroup import has_odd_order
 from ..scalars.polynomials import Polynomial
 from .curve import ANY_SCALAR, COFACTOR, ENCODINGS, ORDER, ORDERS, PAIRING, SCALAR_BYTES
-from .lanes import ZERO, Lane, Wanted, in_every_lane, in_lanes, require_equal, sum_of_lanes
-from .verification import FLAGS, PAIR, A, H, R, S, flags_of
+from .lanes import ZERO, Lane, Wanted, in_every_lane, in_lanes, lane_contract, require_equal, sum_of_lanes
+from .verification import PAIR, H, S
 
-_BITS, _Z_BITS = 8 * SCALAR_BYTES, 128
+_BITS, Z_BITS = 8 * SCALAR_BYTES, 128
 _STRAUS, _BUCKET = 4, 8  # the bits of a digit
 _STRAUS_HALF, _BUCKET_HALF = 1 << (_STRAUS - 1), 1 << (_BUCKET - 1)  # the largest size of a digit
 _COORDINATES = 4
-_SUM: Members = (
-    *(f"completed {index}" for index in range(_COORDINATES)),
-    Scalar(SCALAR_BYTES, 1 << ORDER.bit_length(), in_vectors=True),
-)
+TOTAL: Members = tuple(f"completed {index}" for index in range(_COORDINATES))
+SUM: Members = (*TOTAL, Scalar(SCALAR_BYTES, 1 << ORDER.bit_length(), in_vectors=True))
 _SUM_SCALAR = _COORDINATES  # the member that follows the point
-# Once A and R are decoded, their places in the pack are reused. A's holds the random bytes for z, and later z·h.
 _PACK: Members = (ANY_SCALAR,) * 4
-_COEFFICIENT = Scalar(SCALAR_BYTES, 1 << ORDER.bit_length())
+COEFFICIENT = Scalar(SCALAR_BYTES, 1 << ORDER.bit_length())
 _MULTIPLES = Table("cached", _STRAUS_HALF + 1, tuple(range(_STRAUS_HALF + 1)))
 # A term of Straus's method: a point's multiples, its next digit, and the raised digits after that, from the top down.
-_TERM: Members = (_MULTIPLES, Digit(_MULTIPLES), Scalar(SCALAR_BYTES, in_vectors=True))
+STRAUS_TERM: Members = (_MULTIPLES, Digit(_MULTIPLES), Scalar(SCALAR_BYTES, in_vectors=True))
 _TABLE, _NEXT_DIGIT, _LATER_DIGITS = range(3)
 _ROW = Table("niels", 1, (1,))
-_BUCKETS: Members = (Table("prepared", _BUCKET_HALF + 1),)
+BUCKET_TERM: Members = (ANY_SCALAR, _ROW)  # the raised digits, and the point
+_DIGITS, _POINT = range(2)
+BUCKETS: Members = (Table("prepared", _BUCKET_HALF + 1),)
 
 
 def _halves(width: int, bits: int) -> int:
@@ -53,11 +52,9 @@ def _require_more(lane: Lane, added: Wanted, says: str) -> None:
     lane.require_kept("sum", _SUM_SCALAR)
 
 
-def _decode_pack(call: Call) -> None:
-    a, r = call.decoded("group", A), call.decoded("group", R)
-    require_equal(call.after["pair"], a + r, " ".join(verdicts.Decoded._fields * 2))
-    *flags, _ = call.after["findings"]
-    require_equal(flags, flags_of(a) + flags_of(r), f"{FLAGS} {FLAGS}")
+def _decode_pair(call: Call) -> None:
+    wanted = call.decoded("bytes", 0) + call.decoded("bytes", 1)
+    require_equal(call.after["pair"], wanted, " ".join(verdicts.Decoded._fields * 2))
 
 
 def _open_sum(lane: Lane) -> None:
@@ -71,24 +68,22 @@ def _double_sum(lane: Lane) -> None:
 
 
 def _weigh(lane: Lane, width: int) -> Polynomial:
-    """Requires that z·S joins the sum's scalar and that z·h is left in the pack, and returns z.
+    """Requires that z·S joins the sum's scalar and that z·h is left as the weight, and returns z.
 
     The random bits are read as digits of `width` bits, each in two's complement. A digit's top bit thus counts as
     -2^(width-1) and not as 2^(width-1), so z is the plain number less twice the value of each such bit.
     """
-    words, case = lane.words("group", A), lane.case
-    z = lane.number("group", A, words=slice(_Z_BITS // 64))
-    for top in range(width - 1, _Z_BITS, width):
+    words, case = lane.words("weights"), lane.case
+    z = lane.number("weights", words=slice(Z_BITS // 64))
+    for top in range(width - 1, Z_BITS, width):
         top_bit = case.atoms.field(case.exact(words[top // 64]), top % 64, 1)
         z -= top_bit.polynomial * (2 << top)
     before, after = lane.number("sum", _SUM_SCALAR), lane.number("sum", _SUM_SCALAR, after=True)
-    lane.require_congruent(after, before + z * lane.number("group", S), "the sum plus z·S")
+    lane.require_congruent(after, before + z * lane.number("pack", S), "the sum plus z·S")
     _require_total(lane, {lane.generator("sum"): 1}, "the sum's point back")
-    lane.require_congruent(lane.number("group", A, after=True), z * lane.number("group", H), "z·h")
-    top_word = case.exact(lane.words("group", A, after=True)[-1])
+    lane.require_congruent(lane.number("weights", after=True), z * lane.number("pack", H), "z·h")
+    top_word = case.exact(lane.words("weights", after=True)[-1])
     lane.require(top_word.high < (1 << (ORDER.bit_length() % 64)), "z·h may be past the bound of a coefficient")
-    for kept in (S, H):
-        lane.require_kept("group", kept)
     return z
 
 
@@ -99,8 +94,8 @@ def _queue(lane: Lane) -> Polynomial:
 
 
 def _straus_items(lane: Lane) -> None:
-    raised = _weigh(lane, _STRAUS) + _halves(_STRAUS, _Z_BITS)
-    lane.require_exactly(_queue(lane), raised * (1 << (_STRAUS + _BITS - _Z_BITS)), "the digits of z")
+    raised = _weigh(lane, _STRAUS) + _halves(_STRAUS, Z_BITS)
+    lane.require_exactly(_queue(lane), raised * (1 << (_STRAUS + _BITS - Z_BITS)), "the digits of z")
     lane.require_table("term", _TABLE, lane.generator("r"))
 
 
@@ -112,7 +107,8 @@ def _straus_keys(lane: Lane) -> None:
 
 def _straus_add(lane: Lane) -> None:
     digit = lane.digit("term", _NEXT_DIGIT)
-    _require_more(lane, {lane.generator("term"): digit}, "the sum plus the digit's multiple")
+    wanted: Wanted = {lane.generator("total"): 1, lane.generator("term"): digit}
+    lane.require_point(lane.form(lane.call.after["total"]), wanted, "the total plus the digit's multiple")
     lane.require(not (_queue(lane) - lane.number("term", _LATER_DIGITS) * (1 << _STRAUS)), "the next digits are wrong")
     lane.require_table("term", _TABLE, lane.generator("term"))
 
@@ -129,28 +125,25 @@ def _finish(says: str, shift: int) -> Contract:
         require_equal(call.after["small"], [verdicts.is_small(call.values, x.value, y.value)], "small")
         in_lanes(call, lambda lane: lane.require_point(lane.form(point), sum_of_lanes(call, "sum", shift), says))
 
-    return Contract(
-        f"whether {says} is small", {"small": ("mask",)}, {"sum": _SUM}, check, joint=True, lemmas=(ORDERS,)
-    )
+    return Contract(f"whether {says} is small", {"small": ("mask",)}, {"sum": SUM}, check, joint=True, lemmas=(ORDERS,))
 
 
 def _bucket_items(lane: Lane) -> None:
-    wanted = _weigh(lane, _BUCKET) + _halves(_BUCKET, _Z_BITS)
-    lane.require_exactly(lane.number("group", R, after=True), wanted, "the digits of z")
-    lane.require_table("points", 0, lane.generator("r"))
+    wanted = _weigh(lane, _BUCKET) + _halves(_BUCKET, Z_BITS)
+    lane.require_exactly(lane.number("term", _DIGITS, after=True), wanted, "the digits of z")
+    lane.require_table("term", _POINT, lane.generator("r"))
 
 
 def _bucket_keys(lane: Lane) -> None:
     wanted = lane.number("coefficient") + _halves(_BUCKET, _BITS)
-    raised = lane.number("coefficient", after=True, bounded=False)  # the bound is the input's, which it replaces
-    lane.require_exactly(raised, wanted, "the digits of the coefficient")
-    lane.require_table("points", 0, lane.generator("a"))
+    lane.require_exactly(lane.number("term", _DIGITS, after=True), wanted, "the digits of the coefficient")
+    lane.require_table("term", _POINT, lane.generator("a"))
 
 
 def _base_term(lane: Lane) -> None:
-    lane.require_point(lane.entries("points")[0], {BASE: -1}, "-B")
+    lane.require_point(lane.entries("term", _POINT)[0], {BASE: -1}, "-B")
     wanted = lane.number("sum", _SUM_SCALAR) + _halves(_BUCKET, _BITS)
-    lane.require_congruent(lane.number("digits", after=True), wanted, "the digits of the sum's scalar")
+    lane.require_congruent(lane.number("term", _DIGITS, after=True), wanted, "the digits of the sum's scalar")
 
 
 def _clear_buckets(lane: Lane) -> None:
@@ -186,10 +179,10 @@ def _drain_buckets(lane: Lane) -> None:
 def _torsion_point(lane: Lane) -> None:
     """The result may be R + c·A for any c ≡ h modulo 8, since all of them have the same part of small order."""
     form = lane.form(lane.call.after["point"])
-    a, r = lane.generator("pair"), lane.generator("pair", len(DECODED))
+    a, r = lane.generator("a"), lane.generator("r")
     factor = lane.expand(form).get(a, ZERO)
     lane.require_point(form, {a: factor, r: 1}, "R plus a multiple of A")
-    lane.require(lane.case.divides(COFACTOR, factor - lane.number("group", H)), "A's factor does not follow from h")
+    lane.require(lane.case.divides(COFACTOR, factor - lane.number("pack", H)), "A's factor does not follow from h")
 
 
 def _in_subgroup(call: Call) -> None:
@@ -199,80 +192,68 @@ def _in_subgroup(call: Call) -> None:
     require_equal(call.after["odd"], wanted, "odd odd")
 
 
-def _contract(says: str, check: Callable[[Lane], None], outputs: Mapping[str, Members], **inputs: Members) -> Contract:
-    return Contract(says, outputs, inputs, in_every_lane(check))
+def _weighing(says: str, check: Callable[[Lane], None], term: Members) -> Contract:
+    updated = {"weights": (ANY_SCALAR,), "sum": SUM}
+    says += ", the digits of z, z·h mod l, and z·S more in the sum's scalar"
+    return lane_contract(says, check, {"term": term, **updated}, **updated, r=DECODED, pack=_PACK)
 
 
 CONTRACTS = {
-    "decode_pack": Contract(
+    "decode_pair": Contract(
         "both points and their flags",
-        {"findings": (*("mask",) * 6, 2 * WORD), "pair": PAIR},
-        {"group": (*ENCODINGS, ANY_SCALAR, ANY_SCALAR)},
-        _decode_pack,
-        decodes={"A": ("group", A), "R": ("group", R)},
+        {"pair": PAIR},
+        {"bytes": ENCODINGS},
+        _decode_pair,
+        decodes={"P": ("bytes", 0), "Q": ("bytes", 1)},
     ),
-    "open_sum": _contract("the empty sum", _open_sum, {"sum": _SUM}),
-    "double_sum": _contract("16 times the sum's point", _double_sum, {"sum": _SUM}, sum=_SUM),
-    "straus_items": Contract(
-        "the multiples of R, the digits of z, z·h mod l, and z·S more in the sum's scalar",
-        {"term": _TERM, "sum": _SUM, "group": _PACK},
-        {"sum": _SUM, "r": DECODED, "group": _PACK},
-        in_every_lane(_straus_items),
-        order=("term", "sum", "r", "group"),
-    ),
-    "straus_keys": _contract(
+    "open_sum": lane_contract("the empty sum", _open_sum, {"sum": SUM}),
+    "double_sum": lane_contract("16 times the sum's point", _double_sum, {"sum": SUM}, sum=SUM),
+    "straus_items": _weighing("the multiples of R", _straus_items, STRAUS_TERM),
+    "straus_keys": lane_contract(
         "the multiples of A, and the digits of its coefficient",
         _straus_keys,
-        {"term": _TERM},
+        {"term": STRAUS_TERM},
         a=DECODED,
-        coefficient=(_COEFFICIENT,),
+        coefficient=(COEFFICIENT,),
     ),
-    "straus_add": _contract(
+    "straus_add": lane_contract(
         "adds the digit's multiple, and moves on to the next digit",
         _straus_add,
-        {"sum": _SUM, "term": _TERM},
-        sum=_SUM,
-        term=_TERM,
+        {"total": TOTAL, "term": STRAUS_TERM},
+        total=TOTAL,
+        term=STRAUS_TERM,
     ),
     "subtract_base": Contract(
         "takes the sum's scalar times B from its point",
-        {"sum": _SUM},
-        {"sum": _SUM},
+        {"sum": SUM},
+        {"sum": SUM},
         in_every_lane(_subtract_base),
         lemmas=(ORDERS,),
     ),
     "straus_finish": _finish("the sum of the lanes' points", 0),
-    "bucket_items": Contract(
-        "R, the digits of z, z·h mod l, and z·S more in the sum's scalar",
-        {"points": (_ROW,), "sum": _SUM, "group": _PACK},
-        {"sum": _SUM, "r": DECODED, "group": _PACK},
-        in_every_lane(_bucket_items),
-        order=("points", "sum", "r", "group"),
-    ),
-    "bucket_keys": Contract(
+    "bucket_items": _weighing("R", _bucket_items, BUCKET_TERM),
+    "bucket_keys": lane_contract(
         "A, and the digits of its coefficient",
-        {"points": (_ROW,), "coefficient": (ANY_SCALAR,)},
-        {"a": DECODED, "coefficient": (_COEFFICIENT,)},
-        in_every_lane(_bucket_keys),
-        order=("points", "a", "coefficient"),
+        _bucket_keys,
+        {"term": BUCKET_TERM},
+        a=DECODED,
+        coefficient=(COEFFICIENT,),
     ),
-    "base_term": _contract(
-        "-B, and the digits of the sum's scalar", _base_term, {"points": (_ROW,), "digits": (ANY_SCALAR,)}, sum=_SUM
-    ),
-    "clear_buckets": _contract("every bucket neutral", _clear_buckets, {"buckets": _BUCKETS}),
+    "base_term": lane_contract("-B, and the digits of the sum's scalar", _base_term, {"term": BUCKET_TERM}, sum=SUM),
+    "clear_buckets": lane_contract("every bucket neutral", _clear_buckets, {"buckets": BUCKETS}),
     "fill_buckets": Contract(
         "Σ j·bucket j grows, in each lane, by each point times that lane's digit of it",
-        {"buckets": _BUCKETS},
-        {"buckets": _BUCKETS, "points": (_ROW,), "digits": (2 * SCALAR_BYTES,)},
+        {"buckets": BUCKETS},
+        {"buckets": BUCKETS, "points": (_ROW,), "digits": (2 * SCALAR_BYTES,)},
         in_every_lane(_fill_buckets),
         joint=True,
     ),
-    "drain_buckets": _contract(
-        "adds Σ j·bucket j to the sum", _drain_buckets, {"sum": _SUM}, sum=_SUM, buckets=_BUCKETS
+    "drain_buckets": lane_contract(
+        "adds Σ j·bucket j to the sum", _drain_buckets, {"sum": SUM}, sum=SUM, buckets=BUCKETS
     ),
     "bucket_finish": _finish("Σ 256^j·(lane j's point)", _BUCKET),
-    "torsion_point": _contract(
-        "R + c·A, where c is h modulo 8", _torsion_point, {"point": POINT}, pair=PAIR, group=_PACK
+    "torsion_point": lane_contract(
+        "R + c·A, where c is h modulo 8", _torsion_point, {"point": POINT}, a=DECODED, r=DECODED, pack=_PACK
     ),
     "in_subgroup": Contract(
         "whether each of two points has odd order",

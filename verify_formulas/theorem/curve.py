@@ -13,6 +13,11 @@ def reduced(domain: Domain) -> Scalar:
     return Scalar(domain.row_size, domain.order)
 
 
+def entries_of(domain: Domain) -> Members:
+    """Two rows in each lane: a digest, a proposed split, a signature, or a scalar and a point."""
+    return (Scalar(2 * domain.row_size),)
+
+
 def orders(domain: Domain) -> str:
     """The lemma that lets coefficients be compared modulo l."""
     return f"that the curve has {domain.cofactor}·l points, that l is prime, and that B has order l"
@@ -33,4 +38,7 @@ PAIRING = (
     "that the subgroup test is a character of the group, as the Tate pairing is bilinear (Frey and Rück 1994); "
     "the audit confirms it on every coset"
 )
+MONTGOMERYS_TRICK = "that a batch's one inversion gives each pack's, by the induction in docs/theorem.md"
+HORNER = "that a sum's rounds add up to its multiples, by the induction in docs/theorem.md"
+FERMAT = "that x^(l-2) is the inverse of x modulo l"
 ISOGENY = "that (x, y) ↦ y²/x² takes s·B to the u of s times the ladder's base point (RFC 7748, section 4.2)"

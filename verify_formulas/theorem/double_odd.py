@@ -11,12 +11,13 @@ from ..proofs.values import Value
 from ..scalars.polynomials import Polynomial
 from . import batches, signing
 from .batches import POINT_PENDING, RATIO_PENDING, start
-from .curve import ENCODINGS, any_scalar, orders, reduced
+from .curve import ENCODINGS, any_scalar, entries_of, orders, reduced
 from .field import require_bytes
 from .lanes import Lane, in_every_lane, in_lanes, require_equal
 from .verification import A, require_double_multiple
 
 _LOW, _HIGH = slice(2), slice(2, 4)  # the words of the two halves of a scalar
+_SCALAR, _POINT = slice(4), slice(4, None)  # those of an entry's two rows
 _HALF_BITS = 128
 _ENCODED = "that the valid encodings stand one to one for the elements but the neutral one; tiny curves confirm it"
 _HOMOMORPHISM = "that (e, u) ↦ (e, i·u) is a homomorphism where a is 0"
@@ -41,7 +42,7 @@ def _lemmas(domain: QuarticDomain) -> tuple[str, ...]:
 
 
 def _commitment(call: Call) -> None:
-    require_equal(call.after["valid"], [_key(call, "group", A).valid], "valid")
+    require_equal(call.after["valid"], [_key(call, "pack", A).valid], "valid")
     in_lanes(call, lambda lane: require_double_multiple(lane, call.after["pending"][: len(POINT)], "A"))
 
 
@@ -64,7 +65,8 @@ def _exchange(call: Call) -> None:
 
 def _halve(lane: Lane) -> None:
     excess = lane.number("excess", after=True) * (1 << _HALF_BITS)
-    lane.require_congruent(_joined(lane, "out", after=True) + excess, lane.number("s"), "s")
+    lane.require_congruent(_joined(lane, "entries", after=True) + excess, lane.number("entries", words=_SCALAR), "s")
+    lane.require_copy(lane.words("entries", after=True)[_POINT], lane.words("entries")[_POINT], "the key back")
 
 
 def secret_contracts(domain: QuarticDomain) -> dict[str, Contract]:
@@ -75,8 +77,8 @@ def secret_contracts(domain: QuarticDomain) -> dict[str, Contract]:
     exchange = start(says, pending, _exchange, _lemmas(domain), s=scalar, peers=NUMBER)
     halves = Contract(
         "low, high and excess with low + 2^128·excess + μ·high ≡ s",
-        {"out": any_, "excess": any_},
-        {"s": any_},
+        {"excess": any_, "entries": entries_of(domain)},
+        {"entries": entries_of(domain)},
         in_every_lane(_halve),
     )
     return {
@@ -93,6 +95,6 @@ def secret_contracts(domain: QuarticDomain) -> dict[str, Contract]:
 def public_contracts(domain: QuarticDomain) -> dict[str, Contract]:
     pack: Members = (*ENCODINGS, reduced(domain), reduced(domain))
     says = "s·B - h·A, for s and h below l, and tells whether A is a key"
-    contract = start(says, POINT_PENDING, _commitment, _lemmas(domain), group=pack)
+    contract = start(says, POINT_PENDING, _commitment, _lemmas(domain), pack=pack)
     outputs = {**contract.outputs, "valid": ("mask",)}
-    return {"start_commitment": replace(contract, outputs=outputs, decodes={"A": ("group", A)}, decoder=_key)}
+    return {"start_commitment": replace(contract, outputs=outputs, decodes={"A": ("pack", A)}, decoder=_key)}

@@ -1,6 +1,6 @@
-"""What the kernels for known keys must do.
+"""What the routines for known keys must do.
 
-`build_keys` is proved to leave a key's tables as `_KEY` describes them. The other kernels take their tables to be of
+`build_keys` is proved to leave a key's tables as `KEY` describes them. The other kernels take their tables to be of
 that same type, so the two proofs join.
 """
 
@@ -14,7 +14,7 @@ from .verification import FLAGS, flags_of, require_double_multiple
 
 _ENTRIES, _SPACING, _TABLES = 33, 30, 9  # entry j of table t is -j·2^(30t)·A
 _MULTIPLES = tuple(-entry << (_SPACING * table) for table in range(_TABLES) for entry in range(_ENTRIES))
-_KEY = Table("niels", len(_MULTIPLES), _MULTIPLES, by_lane=True)
+KEY = Table("niels", len(_MULTIPLES), _MULTIPLES, by_lane=True)
 
 
 def _build_keys(call: Call) -> None:
@@ -36,13 +36,13 @@ _START = start(
     POINT_PENDING,
     in_every_lane(_start_known),
     (ORDERS,),
-    group=(Offset(SCALAR_BYTES, _KEY), "number", REDUCED, REDUCED),
-    tables=(Found(_KEY),),
+    pack=(Offset(SCALAR_BYTES, KEY), "number", REDUCED, REDUCED),
+    tables=(Found(KEY),),
 )
 CONTRACTS = {
     "build_keys": Contract(
         f"A's flags, and the tables of -j·2^({_SPACING}t)·A",
-        {"tables": (_KEY,), "flags": ("mask",) * 3, "scratch": ("scratch",) * 5 * _ENTRIES},
+        {"tables": (KEY,), "flags": ("mask",) * 3, "scratch": ("scratch",) * 5 * _ENTRIES},
         {"keys": NUMBER},
         _build_keys,
         decodes={"A": ("keys", 0)},

@@ -4,19 +4,19 @@ A parameter is a list of members, such as the coordinates of a point and then a 
 name and the member's index. They read what the routine was given, or with `after` what it leaves.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from ..errors import ProofError, require
 from ..formulas.domain import QuarticDomain
-from ..machine.terms import ONES
+from ..machine.terms import ONES, OR, XOR
 from ..proofs.contracts import Call, Contract
 from ..proofs.logic import Boolean
-from ..proofs.members import Digit, Scalar, Table
+from ..proofs.members import Digit, Members, Scalar, Table
 from ..proofs.memory import Limbs, Row
-from ..proofs.points import BASE, Factor, Form, product_of
+from ..proofs.points import BASE, Factor, Form, product_of, top_bit_of
 from ..proofs.summaries import QUADS
 from ..proofs.values import Value
 from ..scalars.cases import MaskCase, in_every_case
@@ -53,15 +53,20 @@ class Lane:
         return self.call.words(name, member, self.index, after=after)
 
     def number(
-        self, name: str, member: int = 0, *, after: bool = False, words: slice = slice(None), bounded: bool = True
+        self, name: str, member: int = 0, *, after: bool = False, words: slice = slice(None), below: int | None = None
     ) -> Polynomial:
-        """A little-endian number, or some of its words. A result must be below its type's bound, if it is `bounded`."""
-        integers = [self.case.exact(each) for each in self.words(name, member, after=after)]
+        """A little-endian number, or some of its words. A result must be `below` a bound, or else its type's."""
+        integers = [self.case.exact(each) for each in self.words(name, member, after=after)[words]]
         type_ = self.call.arguments.parameters[name][member]
-        if after and bounded and isinstance(type_, Scalar) and type_.below:
+        if after and (bound := below or (isinstance(type_, Scalar) and type_.below)):
             most = upper_bound([(1 << (64 * at), each) for at, each in enumerate(integers)])
-            self.require(most < type_.below, f"{name} may be past its bound")
-        return Polynomial.combination((1 << (64 * at), each.polynomial) for at, each in enumerate(integers[words]))
+            self.require(most < bound, f"{name} may be past its bound")
+        return Polynomial.combination((1 << (64 * at), each.polynomial) for at, each in enumerate(integers))
+
+    def flag(self, name: str, member: int = 0) -> Polynomial:
+        """1 or 0: the top bit of a word that the routine leaves."""
+        (word,) = self.words(name, member, after=True)
+        return product_of([top_bit_of(word)], self.case)
 
     def digit(self, name: str, member: int, *, after: bool = False) -> Polynomial:
         """The signed number that a `Digit` stands for."""
@@ -125,9 +130,28 @@ class Lane:
     def require_congruent(self, got: Polynomial, wanted: Polynomial, says: str) -> None:
         self.require(self.case.divides(self.order, got - wanted), f"it does not give {says} modulo l")
 
+    def require_copy(self, got: Sequence[Node], wanted: Sequence[Node], says: str) -> None:
+        self.require(list(got) == list(wanted), f"it does not give {says}")
+
+    def require_zero_test(self, mask: Node, parts: Collection[Hashable], says: str) -> None:
+        """The word must be all ones just where every part is zero. A part is a word, or a set of two to xor."""
+        self.require(mask.operation == "zero" and _ored(mask.arguments[0]) == set(parts), f"it does not give {says}")
+
     def require_kept(self, name: str, member: int) -> None:
         kept = self.words(name, member) == self.words(name, member, after=True)
         self.require(kept, f"it changes a part of {name} that it must keep")
+
+
+def _ored(node: Node) -> set[Hashable]:
+    if node.is_logic(OR):
+        return set().union(*map(_ored, node.arguments))
+    return {frozenset(node.arguments) if node.is_logic(XOR) else node}
+
+
+def lane_contract(
+    says: str, check: Callable[[Lane], None], outputs: Mapping[str, Members], **inputs: Members
+) -> Contract:
+    return Contract(says, outputs, inputs, in_every_lane(check))
 
 
 def sum_of_lanes(call: Call, name: str, shift: int) -> Wanted:

@@ -1,4 +1,4 @@
-"""The audit's own list of what each exported routine must do.
+"""The audit's own list of what each kernel and each primitive must do.
 
 A new kernel needs an entry in one of these modules, and in sets.py.
 
@@ -11,30 +11,41 @@ from functools import cache
 
 from ..formulas.domain import ED25519, Domain, EdwardsDomain, QuarticDomain
 from ..proofs.contracts import Contract
-from . import arithmetic, combined, double_odd, field, hashing, known, scalars, signing, verification
+from . import arithmetic, combined, double_odd, entries, field, hashing, items, known, scalars, signing, verification
+from .operations import bulk, secrets, sums, verdicts
 
 
-def secret_contracts(domain: Domain) -> dict[str, Contract]:
-    """The contracts of the kernels for hashing, keys, signing and key exchange."""
+def _of_every_curve(domain: Domain) -> dict[str, Contract]:
+    found = items.contracts(domain) | scalars.contracts(domain)
     if isinstance(domain, QuarticDomain):
-        own = double_odd.secret_contracts(domain)
-    elif isinstance(domain, EdwardsDomain) and domain.signatures:
-        own = signing.contracts(domain)
-    else:
-        return {}
-    return {hashing.KERNEL: hashing.CONTRACTS[str(domain.hash)], **scalars.contracts(domain), **own}
+        return {**found, **double_odd.public_contracts(domain), **verdicts.recommitting(domain)}
+    return {**found, **verification.contracts(domain), **verdicts.multipliers(domain)}
+
+
+def _of_a_scheme(domain: Domain) -> dict[str, Contract]:
+    """A user's curve has no verifier: its cofactor could share an odd factor with `half`'s multiplier."""
+    found = {hashing.KERNEL: hashing.CONTRACTS[str(domain.hash)], **entries.contracts(domain)}
+    found |= secrets.operations(domain)
+    if isinstance(domain, QuarticDomain):
+        return found | double_odd.secret_contracts(domain)
+    assert isinstance(domain, EdwardsDomain)
+    return {**found, **signing.contracts(domain), **verdicts.verifiers(domain)}
+
+
+def _of_ed25519(lanes: int) -> dict[str, Contract]:
+    primitives = known.CONTRACTS | combined.CONTRACTS | arithmetic.CONTRACTS
+    operations = (
+        verdicts.with_known_keys() | sums.sums(lanes) | sums.combination(lanes) | bulk.points() | bulk.scalars()
+    )
+    return {**primitives, **operations}
 
 
 @cache
-def contracts(domain: Domain | None) -> Mapping[str, Mapping[str, Contract]]:
-    """The contracts for a curve, or for a bare field: by family ("field" or "curve"), and then by kernel."""
+def contracts(domain: Domain | None, lanes: int = 1) -> Mapping[str, Mapping[str, Contract]]:
+    """For a curve or a bare field: by family ("field" or "curve"), and then by name. Only plans depend on lanes."""
     if domain is None:
         return {"field": field.CONTRACTS}
-    public = (
-        double_odd.public_contracts(domain) if isinstance(domain, QuarticDomain) else verification.contracts(domain)
-    )
-    # A user's curve has no verifier. Its cofactor may have an odd factor, which `half`'s odd multiplier could share.
-    if not domain.hash:
-        public = {name: each for name, each in public.items() if not name.startswith("verify_")}
-    own = {**known.CONTRACTS, **combined.CONTRACTS, **arithmetic.CONTRACTS} if domain == ED25519 else {}
-    return {"field": field.CONTRACTS, "curve": public | secret_contracts(domain) | own}
+    found = _of_every_curve(domain)
+    found |= _of_a_scheme(domain) if domain.hash else {}
+    found |= _of_ed25519(lanes) if domain == ED25519 else {}
+    return {"field": field.CONTRACTS, "curve": found}

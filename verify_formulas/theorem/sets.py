@@ -9,33 +9,45 @@ from ..backends import ASSEMBLED
 from ..errors import require
 from ..formulas.domain import ED25519, Domain
 from ..manifest import Manifest
-from . import arithmetic, combined, field, hashing
+from . import field, hashing
+from .verification import EXACT_METHODS
 
-_PROPOSED_INVERSE = "offer_product propose_inverse accept_inverse"
-_SHARED_INVERSION = f"open_batch invert_batch {_PROPOSED_INVERSE}"
 _WIPE = "wipe_registers"
-_CURVE_SETS = {
+_IN_QUADS = "verdicts_half_alone"
+_ON_PUBLIC_DATA = {
     "dsm": "decode dsm_separate encode",
-    "hash": "hash_blocks reduce_digests",
-    "verify-half": "split verify_half",
-    **{f"verify-{method}": f"verify_{method}" for method in ("separate", "naf", "jsf")},
-    **{f"multiply-{method}": f"multiply_{method}" for method in ("separate", "naf", "jsf")},
-    "verify-one": "verify_one",
-    "known": f"{_SHARED_INVERSION} finish_point build_keys start_known pending_is_small start_known_alone",
-    "combined": " ".join(["split", "verify_decoded", *combined.CONTRACTS]),
-    "secret": f"{_SHARED_INVERSION} {_WIPE}",
-    "keys": "start_point finish_point start_point_alone",
-    "sign": "respond",
-    "ladder": "start_ladder start_ladder_key finish_ratio start_ladder_alone start_ladder_key_alone",
-    "sums": "open_sum double_sum secret_term secret_add add_part subtract_part lift_pair project_total fold_lanes",
-    "public-sums": " ".join(["fold_buckets", *arithmetic.BORROWED]),
-    "points": "decode_edwards encode_edwards validate_edwards montgomery_u",
-    "ristretto255": "decode_ristretto encode_ristretto map_ristretto",
-    "commitments": "open_batch invert_batch start_commitment finish_point",
-    "ecdh": "start_ecdh",
-    "ecdh-halves": "halve_keys",
-    "ecdh-ratio": "finish_ratio",
+    "verify-half": "propose_splits verdicts_half",
+    **{f"verify-{method}": f"verdicts_{method}" for method in EXACT_METHODS},
+    **{f"multiply-{method}": f"differences_{method}" for method in EXACT_METHODS},
+    "verify-one": _IN_QUADS,
+    "known": "build_keys verdicts_known verdicts_known_alone",
+    "combined": (
+        "decode_pairs admit_items open_sum add_scalars test_torsion propose_splits verdicts_decoded "
+        "weigh_for_straus make_straus_terms combine_by_straus straus_finish "
+        "weigh_for_buckets make_bucket_terms combine_by_buckets bucket_finish "
+        "base_term clear_buckets fill_some_buckets end_bucket_pass"
+    ),
+    "public-sums": "make_straus_terms sum_straus_terms make_bucket_terms sum_bucket_terms fold_buckets",
+    "commitments": "recommit",
 }
+_ON_SECRETS = {
+    "hash": hashing.KERNEL,
+    "secret": _WIPE,
+    "keys": "base_multiples base_multiples_alone",
+    "sign": "sign_pack",
+    "ladder": "ladder_multiples ladder_multiples_alone ladder_keys ladder_keys_alone",
+    "ranges": "check_scalars",
+    "scalars": "reduce_scalars invert_scalars add_scalars subtract_scalars multiply_scalars",
+    "sums": (
+        "add_points subtract_points multiply_points base_points base_points_alone "
+        "open_sum make_secret_terms sum_secret_terms fold_lanes"
+    ),
+    "points": "read_edwards write_edwards validate_points convert_keys",
+    "ristretto255": "read_ristretto write_ristretto derive_elements",
+    "ecdh": "shared_points shared_points_alone",
+    "ecdh-halves": "halve_keys",
+}
+_CURVE_SETS = _ON_PUBLIC_DATA | _ON_SECRETS
 # For each of a bundle's --ops, the sets of which it needs one. The other operations bring no kernels of their own.
 SETS_FOR_OPERATION = {
     "field": ("field",),
@@ -52,19 +64,25 @@ def shared_kernels(domain: Domain | None) -> list[str]:
     return [hashing.KERNEL, _WIPE] if domain and domain.hash else []
 
 
-def _is_left_out(name: str, manifest: Manifest, backend: str) -> bool:
-    """Whether the generator leaves this kernel of a set out of this backend. It has three reasons to.
+def kernels_on_secrets() -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for names in _ON_SECRETS.values() for name in names.split()))
 
-    A backend in C that is no fallback has only the shared kernels. The kernels for one item exist only in assembly, for
-    Ed25519, and not in a small bundle. A microcontroller's bundle has no proposed inverse.
+
+def kernels_in(*sets: str) -> str:
+    """Their names, with spaces between them."""
+    return " ".join(_CURVE_SETS[name] for name in sets)
+
+
+def _is_left_out(name: str, manifest: Manifest, backend: str) -> bool:
+    """Whether the generator leaves this kernel of a set out of this backend. It has two reasons to.
+
+    A backend in C that is no fallback has only the shared kernels. The verifier that spreads one signature over the
+    lanes exists only in assembly, for Ed25519, and not in a small bundle.
     """
     options, is_assembled = manifest.options, backend in ASSEMBLED
     if not is_assembled and not options.fallback:
         return name not in shared_kernels(manifest.curve)
-    if name.endswith("_alone") or name == "verify_one":
-        return options.small or not is_assembled or manifest.curve != ED25519
-    is_for_microcontroller = options.small and ASSEMBLED.keys().isdisjoint(manifest.backends)
-    return is_for_microcontroller and name in _PROPOSED_INVERSE.split()
+    return name == _IN_QUADS and (options.small or not is_assembled or manifest.curve != ED25519)
 
 
 def _kernels_of(name: str, domain: Domain | None) -> list[str]:

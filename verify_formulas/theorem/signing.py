@@ -1,4 +1,4 @@
-"""What the kernels for keys, signing and key exchange must do."""
+"""What the primitives for keys, signing and key exchange must do."""
 
 from collections.abc import Sequence
 
@@ -22,6 +22,10 @@ def _require_base_multiple(call: Call, point: Sequence[Limbs]) -> None:
 
 def _start_point(call: Call) -> None:
     _require_base_multiple(call, call.after["pending"][: len(POINT)])
+
+
+def _comb_point(call: Call) -> None:
+    _require_base_multiple(call, call.after["point"])
 
 
 def require_ratio(call: Call, y: Value, z: Value) -> None:
@@ -81,6 +85,9 @@ def contracts(domain: EdwardsDomain) -> dict[str, Contract]:
     any_, clamped = (any_scalar(domain),), (Scalar(domain.row_size, 1 << bits),)
     key_lemmas = (orders(domain), ISOGENY) if domain.isogenous_a else (orders(domain),)
     starts = {
+        "comb_point": Contract(
+            "s·B, for s below l", {"point": POINT}, {"s": (reduced(domain),)}, _comb_point, lemmas=(orders(domain),)
+        ),
         "start_point": start_point(domain),
         "start_ladder_key": start("the u of s·B", RATIO_PENDING, _start_key, key_lemmas, s=any_),
         "start_ladder": start(

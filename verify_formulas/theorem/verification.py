@@ -21,7 +21,7 @@ from .lanes import ZERO, Lane, alone, in_every_lane, in_lanes, require_equal
 FLAGS = "on_curve canonical small_order"
 A, R, S, H = range(4)  # the members of a pack
 PAIR: Members = DECODED * 2
-_EXACT = ("separate", "naf", "jsf")
+EXACT_METHODS = ("separate", "naf", "jsf")
 _FINDINGS: Members = ("mask",) * 8  # the flags of A, those of R, and whether the judged point is neutral, and small
 
 
@@ -51,14 +51,18 @@ def _dsm(lane: Lane) -> None:
 
 def require_double_multiple(lane: Lane, point: Sequence[Limbs], a: Hashable, says: str = "s·B - h·A") -> None:
     """The point must be S·B - h·A, for the scalars of the lane's item in the pack."""
-    lane.require_point(lane.form(point), {BASE: lane.number("group", S), a: -lane.number("group", H)}, says)
+    lane.require_point(lane.form(point), {BASE: lane.number("pack", S), a: -lane.number("pack", H)}, says)
 
 
 def _multiply(call: Call) -> None:
-    require_equal(call.after["on_curve"], [call.decoded("group", A).on_curve], "on_curve")
+    require_equal(call.after["on_curve"], [call.decoded("a").on_curve], "on_curve")
     point = call.given_to("edwards-normalize")[: len(POINT)]
     _require_encoding(call, point)
-    in_lanes(call, lambda lane: require_double_multiple(lane, point, "A"))
+
+    def check(lane: Lane) -> None:
+        lane.require_point(lane.form(point), {BASE: lane.number("s"), "A": -lane.number("h")}, "s·B - h·A")
+
+    in_lanes(call, check)
 
 
 def _require_equation(lane: Lane, point: Sequence[Limbs], a: Hashable, r: Hashable) -> None:
@@ -73,7 +77,7 @@ def _require_equation(lane: Lane, point: Sequence[Limbs], a: Hashable, r: Hashab
     """
     got, case = lane.expand(lane.form(point)), lane.case
     u = -got.get(r, ZERO)
-    s, h = lane.number("group", S), lane.number("group", H)
+    s, h = lane.number("pack", S), lane.number("pack", H)
     lane.require(got.keys() <= {BASE, a, r}, "the point that it judges has a term that is not in the equation")
     low, high = case.atoms.interval(u)
     lane.require(low >= 0 and high < lane.order and case.divides(2, u - 1), "R's factor may be even, or not below l")
@@ -93,27 +97,27 @@ def _require_findings(call: Call, flags: Sequence[Boolean], a: Hashable = "A", r
 
 
 def _verify(call: Call) -> None:
-    _require_findings(call, flags_of(call.decoded("group", A)) + flags_of(call.decoded("group", R)))
+    _require_findings(call, flags_of(call.decoded("pack", A)) + flags_of(call.decoded("pack", R)))
 
 
 def _verify_one(call: Call) -> None:
     """One decoding serves both points, since the lower lanes hold A and the upper lanes hold R in A's place."""
-    _require_findings(call, flags_of(call.decoded("group", A)) * 2)
+    _require_findings(call, flags_of(call.decoded("pack", A)) * 2)
 
 
 def _verify_decoded(call: Call) -> None:
-    flags = [each.truth for each in call.before["pair"] if isinstance(each, Mask)]
-    a, r = (call.arguments.generator("pair", member, 0) for member in (0, len(DECODED)))
+    flags = [each.truth for name in "ar" for each in call.before[name] if isinstance(each, Mask)]
+    a, r = (call.arguments.generator(name, 0, 0) for name in "ar")
     _require_findings(call, flags, a, r)
 
 
 def _verifier(domain: Domain, method: str) -> Contract:
-    inputs: dict[str, Members] = {"group": (*ENCODINGS, reduced(domain), reduced(domain))}
+    inputs: dict[str, Members] = {"pack": (*ENCODINGS, reduced(domain), reduced(domain))}
     says = "the findings of S·B - h·A - R, for S and h below l"
     if method == "half":
-        inputs = {"group": (*ENCODINGS, any_scalar(domain), reduced(domain)), "splits": (Scalar(2 * domain.row_size),)}
+        inputs = {"pack": (*ENCODINGS, any_scalar(domain), reduced(domain)), "splits": (Scalar(2 * domain.row_size),)}
         says = "the findings of S·B - h·A - R, for h below l and any proposed split"
-    decodes = {"A": ("group", A), "R": ("group", R)}
+    decodes = {"A": ("pack", A), "R": ("pack", R)}
     return Contract(says, {"findings": _FINDINGS}, inputs, _verify, decodes=decodes, lemmas=_lemmas(domain, method))
 
 
@@ -121,9 +125,9 @@ def _multiplier(domain: Domain, method: str) -> Contract:
     return Contract(
         "A's flag, and the encoding of s·B - h·A, for s and h below l",
         {"bytes": NUMBER, "on_curve": ("mask",)},
-        {"group": (*ENCODINGS, reduced(domain), reduced(domain))},
+        {"s": (reduced(domain),), "h": (reduced(domain),), "a": NUMBER},
         _multiply,
-        decodes={"A": ("group", A)},
+        decodes={"A": ("a", 0)},
         lemmas=_lemmas(domain, method),
     )
 
@@ -153,11 +157,13 @@ def contracts(domain: Domain) -> dict[str, Contract]:
             complete=False,
         ),
         "verify_half": half,
-        **{f"verify_{method}": _verifier(domain, method) for method in _EXACT},
-        **{f"multiply_{method}": _multiplier(domain, method) for method in _EXACT},
-        "verify_decoded": replace(half, inputs={"pair": PAIR, **half.inputs}, check=_verify_decoded, decodes={}),
+        **{f"verify_{method}": _verifier(domain, method) for method in EXACT_METHODS},
+        **{f"multiply_{method}": _multiplier(domain, method) for method in EXACT_METHODS},
+        "verify_decoded": replace(
+            half, inputs={**half.inputs, "a": DECODED, "r": DECODED}, check=_verify_decoded, decodes={}
+        ),
         "verify_one": alone(
-            replace(half, check=_verify_one, decodes={"A R": ("group", A)}),
+            replace(half, check=_verify_one, decodes={"A R": ("pack", A)}),
             "A in the lower lanes, R in the upper, and the scalars in all",
         ),
     }

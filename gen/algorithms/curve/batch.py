@@ -1,7 +1,7 @@
 """Many packs share one inversion, by Montgomery's trick. No branch or address depends on the data.
 
 After `open_batch`, each pack leaves its result pending and multiplies its denominator into `product`. After
-`invert_batch` the packs are finished, the last one first. The runtime knows this as a batch.
+`invert_batch` the packs are finished, the last one first.
 """
 
 from ...ir.memory import Ref, Struct
@@ -58,9 +58,9 @@ def offer_product(k: Kernel) -> None:
     k.call(field.to_bytes, k.output("bytes", k.types.encodings), k.input("product", k.types.element))
 
 
-@computes("{right} = whether {bytes} is 1/{product}, and {product} = {bytes}")
+@computes("{right} = whether {bytes} is 1/{product}, and {product} = {bytes} if so, else 0")
 def accept_inverse(k: Kernel) -> None:
-    """Replaces the product by the number proposed, and sets a mask where that was its inverse."""
+    """Replaces the product by the proposal if that is its inverse, and else by 0, which makes each result zeros."""
     right, product = k.output("right", k.types.vector), k.inout("product", k.types.element)
     proposal, test = k.local("proposal", k.types.element), k.local("test", k.types.element)
     k.call(field.from_bytes, proposal, k.input("bytes", k.types.encodings))
@@ -68,7 +68,17 @@ def accept_inverse(k: Kernel) -> None:
     k.call(Variant(field.constant, "1"), test)
     k.call(field.sub, test, product, test)
     logic(k, right, "zero", zero=field.facts_of(k, test)["zero"])
-    k.call(field.copy, product, proposal)
+    k.call(Variant(field.constant, "0"), test)
+    k.call(field.select, product, right, proposal, test)
+
+
+@computes("{product} = 1/{product}, and {right} = true")
+def invert_surely(k: Kernel) -> None:
+    """In place of a proposal and its check, where the code must be small."""
+    right, product = k.output("right", k.types.vector), k.inout("product", k.types.element)
+    k.call(invert_batch, product)
+    with k.block("true") as block:
+        block.store(right, ~block.value(0))
 
 
 @computes("{bytes} = the encoding of {pending}, with its 1/z taken from {product}")

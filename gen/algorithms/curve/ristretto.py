@@ -150,6 +150,3 @@ def map_ristretto(k: Kernel) -> None:
     states, _, powers = _exponentiate(k, map_start, k.input("bytes", Array(k.types.encodings, WAYS)))
     for way in range(WAYS):
         k.call(map_finish, points[way], states[way], powers[way])
-
-
-EXPORTS = (decode_ristretto, encode_ristretto, map_ristretto)

@@ -14,7 +14,6 @@ from ...ir.bits import cut, join, propagate
 from ...ir.block import ONES, Value
 from ...ir.memory import Array, Ref
 from ...lowering.kernel import Kernel, computes
-from .digits import scalar_from
 from .scalars import scalar_muladd
 
 HALF_WORDS = 2
@@ -55,15 +54,3 @@ def halve_scalar(k: Kernel) -> None:
         high = join(zip(starts, propagate(columns, [_LIMB] * len(columns)), strict=False), HALF_WORDS)
         block.store_all(out[1], [*high, *[0] * (k.types.scalar.count - HALF_WORDS)])
     k.call(scalar_muladd, out[0], out[1], _constant(k, "minus_mu", -factor), s)
-
-
-@computes("{out} = the low words of the halves of {s}, {excess} = the words above the first half's")
-def halve_keys(k: Kernel) -> None:
-    """Two 128-bit numbers a lane. They are the halves of s where `excess` is zero, which it should always be."""
-    out, excess = k.output("out", k.types.scalars), k.output("excess", k.types.scalars)
-    halves = k.local("halves", Array(k.types.scalar, 2))
-    k.call(halve_scalar, halves, scalar_from(k, "s", k.input("s", k.types.scalars)))
-    with k.block("transpose") as block:
-        low, high = map(block.load_all, halves.parts())
-        block.store_rows(k.types.rows_of(out), [*low[:HALF_WORDS], *high[:HALF_WORDS]])
-        block.store_rows(k.types.rows_of(excess), low[HALF_WORDS:])

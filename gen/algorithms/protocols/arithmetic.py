@@ -21,6 +21,10 @@ _WIDTH = half.WIDTH
 _LARGEST = 1 << _WIDTH - 1  # size of a digit
 
 
+def pair_type(k: Kernel) -> Array:
+    return Array(k.types.decoded, WAYS)
+
+
 def _entry_type(k: Kernel) -> Struct:
     """A cached point that may still be negated."""
     return k.types.point(k.formulas.Cached)
@@ -108,12 +112,11 @@ def subtract_part(k: Kernel) -> None:
     _join(k, subtract=True)
 
 
-@computes("{points} = {pair}, as running sums")
-def lift_pair(k: Kernel) -> None:
-    """Two decoded points a lane, as running sums."""
-    out, pair = k.output("points", Array(k.types.completed, WAYS)), k.input("pair", combined.pair_type(k))
-    for way in range(WAYS):
-        apply(k, k.formulas.lift, [pair[way]["affine"]], [out[way]])
+@computes("{total} = {a}, as a running sum")
+def lift_point(k: Kernel) -> None:
+    """total = a."""
+    total = k.output("total", k.types.completed)
+    apply(k, k.formulas.lift, [k.input("a", k.types.decoded)["affine"]], [total])
 
 
 @computes("{point} = {total}, over one denominator")
@@ -143,7 +146,7 @@ def fold_buckets(k: Kernel) -> None:
 @computes("{pair} = the two points that {bytes} encodes, {valid} = whether each is canonical and on the curve")
 def decode_edwards(k: Kernel) -> None:
     """Decodes two points a lane. Where one is not valid, it means nothing."""
-    valid, pair = k.output("valid", Array(k.types.vector, WAYS)), k.output("pair", combined.pair_type(k))
+    valid, pair = k.output("valid", Array(k.types.vector, WAYS)), k.output("pair", pair_type(k))
     k.call(codec.decode_pair, pair, k.input("bytes", Array(k.types.encodings, WAYS)))
     with k.block("flags"):
         for mask, point in zip(valid.parts(), pair.parts(), strict=True):
@@ -163,7 +166,7 @@ def _flags(point: Ref) -> dict[str, Ref]:
 @computes("{valid} = whether each of {pair} is canonical and has order l")
 def validate_edwards(k: Kernel) -> None:
     """For two decoded points a lane: whether each is on the curve, canonical, not small, and of odd order."""
-    valid, pair = k.output("valid", Array(k.types.vector, WAYS)), k.input("pair", combined.pair_type(k))
+    valid, pair = k.output("valid", Array(k.types.vector, WAYS)), k.input("pair", pair_type(k))
     both, odd = k.local("both", Array(k.types.projective, WAYS)), k.local("odd", valid.type)
     for way in range(WAYS):
         apply(k, k.formulas.to_projective, [pair[way]["affine"]], [both[way]])
@@ -185,14 +188,3 @@ def montgomery_u(k: Kernel) -> None:
     k.call(field.add, y, one, y)
     k.call(field.mul, u, u, y)
     k.call(field.to_bytes, out, u)
-
-
-EXPORTS = (
-    *(combined.open_sum, combined.double_sum, secret_term, secret_add),
-    *(add_part, subtract_part, lift_pair, project_total, fold_lanes),
-)
-VARIABLE_TIME_EXPORTS = (
-    *(combined.straus_keys, combined.straus_add),
-    *(buckets.bucket_keys, buckets.clear_buckets, buckets.fill_buckets, buckets.drain_buckets, fold_buckets),
-)
-EDWARDS_EXPORTS = (decode_edwards, encode_edwards, validate_edwards, montgomery_u)

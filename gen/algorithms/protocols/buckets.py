@@ -1,28 +1,37 @@
 """Pippenger's method for combined verification, with a digit position in each lane.
 
 Every lane sees every point, and sorts it into buckets of its own by its own byte of the scalar, so no two lanes ever
-meet. One pass deals with as many bytes as there are lanes; the runtime starts with the highest.
+meet. One pass deals with as many bytes as there are lanes, and the highest go first.
 """
 
-from ...ir.memory import Array, Bytes, Ref, Rows, Type
+from ...ir.memory import Array, Bytes, Ref, Rows, Struct, Type
 from ...lowering.blocks import fuse
 from ...lowering.calls import apply
 from ...lowering.kernel import Kernel, computes
 from ..curve import points
 from ..integers.digits import centred_digit, scalar_from
 from .combined import judge_lanes, raise_digits, sum_type, weigh
-from .verify import pack_type
 
 WIDTH = 8
 _BUCKETS = 1 << WIDTH - 1  # and one more for the digit 0, which is never read
 
 
-def _buckets_type(k: Kernel) -> Type:
+def buckets_type(k: Kernel) -> Type:
     return Array(k.types.lane_entry, _BUCKETS + 1)
 
 
 def _points_type(k: Kernel) -> Type:
     return Array(Bytes(k.types.niels_row), k.types.lanes)
+
+
+def term_type(k: Kernel) -> Struct:
+    """The raised digits of each lane's coefficient, and its point."""
+    return Struct("bucket_term", (("digits", k.types.scalars), ("points", _points_type(k))))
+
+
+def digits_type(k: Kernel) -> Type:
+    """What `fill_buckets` may read, from a byte of a term's digits on."""
+    return k.types.rows(2 * k.group.row_bytes)
 
 
 @computes("{out} = {point}, as a row for each lane")
@@ -33,38 +42,37 @@ def store_points(k: Kernel) -> None:
     fuse(k, k.formulas.copy_niels, [niels], k.types.niels_point(out, k.types.niels_row))
 
 
-@computes("{points} = {r} as rows, {sum}.s += z·s, {pack} gets z·h and the digits of z")
+@computes("{term} = {r} and the digits of z, {sum}.s += z·s, {weights} = z·h")
 def bucket_items(k: Kernel) -> None:
-    """Writes R as rows, and the 16 raised digits of z into the pack's second column."""
-    out, sum_ = k.output("points", _points_type(k)), k.inout("sum", sum_type(k))
-    point, pack = k.input("r", k.types.decoded), k.inout("pack", pack_type(k))
-    for_r = weigh(k, sum_, pack, WIDTH)
-    k.call(store_points, out, point["affine"])
+    """The term z·R, which has 16 digits."""
+    term = k.output("term", term_type(k))
+    point, for_r = weigh(k, WIDTH)
+    k.call(store_points, term["points"], point)
     with k.block("transpose") as block:
-        block.store_rows(k.types.rows_of(pack["points"][1]), block.load_all(for_r))
+        block.store_rows(k.types.rows_of(term["digits"]), block.load_all(for_r))
 
 
-@computes("{points} = {a} as rows, {coefficient} gets its digits raised")
-def bucket_keys(k: Kernel) -> None:
-    """Writes A as rows, and raises the digits of its coefficient, which is below l."""
-    out, point = k.output("points", _points_type(k)), k.input("a", k.types.decoded)
-    rows = k.inout("coefficient", k.types.scalars)
-    scalar = scalar_from(k, "scalar", rows)
-    k.call(store_points, out, point["affine"])
+def _fill_term(k: Kernel, term: Ref, point: Ref, scalar: Ref) -> None:
+    k.call(store_points, term["points"], point)
     with k.block("raise the digits") as block:
-        block.store_rows(k.types.rows_of(rows), raise_digits(block, scalar, WIDTH))
+        block.store_rows(k.types.rows_of(term["digits"]), raise_digits(block, scalar, WIDTH))
 
 
-@computes("{points} = -B, {digits} = the raised digits of {sum}.s")
+@computes("{term} = {a} and the digits of {coefficient}")
+def bucket_keys(k: Kernel) -> None:
+    """The term in A, whose digits fill a scalar. The coefficient is below l."""
+    term, point = k.output("term", term_type(k)), k.input("a", k.types.decoded)
+    _fill_term(k, term, point["affine"], scalar_from(k, "scalar", k.input("coefficient", k.types.scalars)))
+
+
+@computes("{term} = -B and the digits of {sum}.s")
 def base_term(k: Kernel) -> None:
-    """Writes -B as a row for each lane, and the raised digits of that lane's sum of z·s."""
-    out, digits = k.output("points", _points_type(k)), k.output("digits", k.types.scalars)
-    scalar, base = k.input("sum", sum_type(k))["s"], k.local("base", k.types.affine)
+    """The term in B, for each lane's sum of z·s."""
+    term, scalar = k.output("term", term_type(k)), k.input("sum", sum_type(k))["s"]
+    base = k.local("base", k.types.affine)
     apply(k, k.formulas.base_point, [], [base])
     apply(k, k.formulas.negate, [base], [base])
-    k.call(store_points, out, base)
-    with k.block("raise the digits") as block:
-        block.store_rows(k.types.rows_of(digits), raise_digits(block, scalar, WIDTH))
+    _fill_term(k, term, base, scalar)
 
 
 @computes("{out} = {buckets}[{digit}]")
@@ -91,7 +99,7 @@ def _zero_digit(k: Kernel) -> Ref:
 @computes("{buckets}[j] = the neutral point")
 def clear_buckets(k: Kernel) -> None:
     """Makes every bucket neutral."""
-    bucket, zero = k.pointer("bucket", k.output("buckets", _buckets_type(k))[0]), _zero_digit(k)
+    bucket, zero = k.pointer("bucket", k.output("buckets", buckets_type(k))[0]), _zero_digit(k)
     neutral, prepared = k.local("neutral", k.types.completed), k.local("prepared", k.types.prepared)
     apply(k, k.formulas.neutral, [], [neutral])
     k.call(points.prepare, prepared, neutral)
@@ -103,9 +111,9 @@ def clear_buckets(k: Kernel) -> None:
 @computes("{buckets}[|d|] += ±{points}[i], where d is the lane's digit in {digits}[i]")
 def fill_buckets(k: Kernel) -> None:
     """Adds as many points as there are lanes. Lane j takes point i's digit from byte j of row i of `digits`."""
-    buckets, lanes = k.inout("buckets", _buckets_type(k))[0], k.types.lanes
+    buckets, lanes = k.inout("buckets", buckets_type(k))[0], k.types.lanes
     point = k.pointer("point", k.input("points", _points_type(k))[0])
-    row = k.pointer("row", k.input("digits", k.types.rows(2 * k.group.row_bytes)).view(Bytes(k.group.row_bytes)))
+    row = k.pointer("row", k.input("digits", digits_type(k)).view(Bytes(k.group.row_bytes)))
     digits = k.local("digits", Array(k.types.vector, lanes))
     left, right = k.local("left", k.types.prepared), k.local("right", k.types.niels)
     total, digit = k.local("total", k.types.completed), k.pointer("digit", digits[0])
@@ -128,7 +136,7 @@ def fill_buckets(k: Kernel) -> None:
 @computes("{sum}.total += j·{buckets}[j], for each j")
 def drain_buckets(k: Kernel) -> None:
     """Adds j times bucket j to the sum, for each j, by way of a running sum from the top."""
-    total, buckets = k.inout("sum", sum_type(k))["total"], k.input("buckets", _buckets_type(k))
+    total, buckets = k.inout("sum", sum_type(k))["total"], k.input("buckets", buckets_type(k))
     running, left = k.local("running", k.types.cached), k.local("left", k.types.prepared)
     step, bucket, zero = k.local("step", k.types.completed), k.pointer("bucket", buckets[-1]), _zero_digit(k)
     apply(k, k.formulas.neutral_cached, [], [running])
@@ -146,6 +154,3 @@ def drain_buckets(k: Kernel) -> None:
 def bucket_finish(k: Kernel) -> None:
     """small = whether the lanes' sums, lane j's times 256^j, add up to a small point. Every lane gets the answer."""
     judge_lanes(k, WIDTH)
-
-
-EXPORTS = (bucket_items, bucket_keys, base_term, clear_buckets, fill_buckets, drain_buckets, bucket_finish)

@@ -1,11 +1,11 @@
 """Combined verification: is Σ z·(h·A + R - s·B) small? The steps that both methods share, and Straus's method.
 
-The runtime calls these for each pack in turn. It puts 16 random bytes for each signature in the pack's first column.
-Those, with each digit's top bit flipped, are z's signed digits raised by half the radix, so z is uniform over 2^128
-consecutive integers, and zero bytes give z = 0, which leaves a signature out.
+Each signature has a weight, which starts as 16 random bytes. Those, with each digit's top bit flipped, are z's signed
+digits raised by half the radix, so z is uniform over 2^128 consecutive integers, and zero bytes give z = 0, which
+leaves a signature out.
 
-A kernel for items makes the terms z·R, and leaves z·h in the first column. The runtime adds those up for each key, and
-a kernel for keys then makes the terms in A.
+A routine for items makes the terms z·R, and leaves z·h as the weight. Those are added up for each key, and a routine
+for keys then makes the terms in A.
 """
 
 from ...ir.bits import shift_left
@@ -13,21 +13,17 @@ from ...ir.block import Block, Value
 from ...ir.memory import Array, Bytes, Ref, Struct, Type
 from ...lowering.calls import apply
 from ...lowering.kernel import Kernel, computes
-from ..curve import codec, points
+from ..curve import points
 from ..curve.comb import comb
 from ..curve.separate import subtract_point
 from ..integers.digits import centred_digit, halves, plus_constant, scalar_from
 from ..integers.scalars import scalar_mul, scalar_muladd
-from ..integers.split import split
 from . import half
-from .verify import coefficients, copy_flags, is_small, judge, pack_type
+from .items import pack_type
+from .verify import is_small, judge
 
-_Z_BITS = 128
+Z_BITS = 128
 _WIDTH = half.WIDTH
-
-
-def pair_type(k: Kernel) -> Type:
-    return Array(k.types.decoded, 2)
 
 
 def sum_type(k: Kernel) -> Type:
@@ -35,21 +31,14 @@ def sum_type(k: Kernel) -> Type:
     return Struct("sum", (("total", k.types.completed), ("s", k.types.scalar)))
 
 
-@computes("{pair} = the A and R of {pack}, {findings} = their flags")
-def decode_pack(k: Kernel) -> None:
-    """Decodes A and R, and writes the findings about them alone."""
-    findings, pair = k.output("findings", k.types.findings), k.output("pair", pair_type(k))
-    k.call(codec.decode_pair, pair, k.input("pack", pack_type(k))["points"])
-    copy_flags(k, findings, *pair.parts())
-
-
-@computes("{findings} = the facts about {pair} and u·(s·B - h·A - R), from {pack} and {splits}")
+@computes("{findings} = the facts about {a}, {r} and u·(s·B - h·A - R), from {pack} and {splits}")
 def verify_decoded(k: Kernel) -> None:
     """verify_half, on points that are decoded already."""
-    findings, pair = k.output("findings", k.types.findings), k.input("pair", pair_type(k))
-    scalars, difference = k.input("pack", pack_type(k))["scalars"], k.local("difference", k.types.projective)
-    k.call(half.half_sum, difference, pair, scalars, k.input("splits", k.types.splits))
-    k.call(judge, findings, *pair.parts(), difference)
+    findings, scalars = k.output("findings", k.types.findings), k.input("pack", pack_type(k))["scalars"]
+    proposals, difference = k.input("splits", k.types.splits), k.local("difference", k.types.projective)
+    decoded = [k.input(name, k.types.decoded) for name in "ar"]
+    k.call(half.half_sum, difference, *decoded, scalars, proposals)
+    k.call(judge, findings, *decoded, difference)
 
 
 @computes("{sum}.total = the neutral point, {sum}.s = 0")
@@ -67,28 +56,33 @@ def double_sum(k: Kernel) -> None:
     points.double_times(k, k.inout("sum", sum_type(k))["total"], _WIDTH)
 
 
-def weigh(k: Kernel, sum_: Ref, pack: Ref, width: int) -> Ref:
-    """Adds z·s to the sum, and puts z·h mod l in the first column. Gives z, with its digits raised."""
-    for_r, z = scalar_from(k, "for_r", coefficients(pack)), k.local("z", k.types.scalar)
-    for_a, offset = k.local("for_a", k.types.scalar), halves(width, _Z_BITS)
+def weigh(k: Kernel, width: int) -> tuple[Ref, Ref]:
+    """Declares (weights, sum, r, pack), adds z·s to the sum, and leaves z·h mod l as the weight.
+
+    Gives R, and z with its digits raised.
+    """
+    weights, sum_ = k.inout("weights", k.types.scalars), k.inout("sum", sum_type(k))
+    point, pack = k.input("r", k.types.decoded), k.input("pack", pack_type(k))
+    for_r, z = scalar_from(k, "for_r", weights), k.local("z", k.types.scalar)
+    for_a, offset = k.local("for_a", k.types.scalar), halves(width, Z_BITS)
     with k.block("z, and z + l") as block:
         tops = block.means(f"top_of_each_{width}_bits", halves(width, 64))
-        raised = [word ^ tops for word in block.load_all(for_r)[: _Z_BITS // 64]]
+        raised = [word ^ tops for word in block.load_all(for_r)[: Z_BITS // 64]]
         raised += [block.value(0)] * (k.types.scalar.count - len(raised))
         block.store_all(for_r, raised)
         block.store_all(z, plus_constant(raised, f"l_less_halves_of_{width}_bits", k.curve.order - offset))
     k.call(scalar_muladd, sum_["s"], z, scalar_from(k, "s", pack["scalars"][0]), sum_["s"])
     k.call(scalar_mul, for_a, z, scalar_from(k, "h", pack["scalars"][1]))
     with k.block("transpose") as block:
-        block.store_rows(k.types.rows_of(coefficients(pack)), block.load_all(for_a))
-    return for_r
+        block.store_rows(k.types.rows_of(weights), block.load_all(for_a))
+    return point["affine"], for_r
 
 
 def raise_digits(block: Block, scalar: Ref, width: int) -> list[Value]:
     return plus_constant(block.load_all(scalar), f"halves_of_{width}_bits", halves(width, 64 * len(scalar.parts())))
 
 
-def _term_type(k: Kernel) -> Type:
+def term_type(k: Kernel) -> Type:
     """A point's multiples, its next digit, and the raised digits after that at the top of `rest`."""
     members = ("table", points.table_type(k)), ("digit", k.types.vector), ("rest", k.types.scalar)
     return Struct("term", members)
@@ -99,32 +93,31 @@ def _take_digit(k: Kernel, block: Block, term: Ref, words: list[Value]) -> None:
     block.store_all(term["rest"], shift_left(words, _WIDTH))
 
 
-@computes("{term} = the multiples of {r} and the digits of z, {sum}.s += z·s, {pack} gets z·h")
+@computes("{term} = the multiples of {r} and the digits of z, {sum}.s += z·s, {weights} = z·h")
 def straus_items(k: Kernel) -> None:
     """The term z·R, which has 32 digits."""
-    term, sum_ = k.output("term", _term_type(k)), k.inout("sum", sum_type(k))
-    point = k.input("r", k.types.decoded)
-    for_r = weigh(k, sum_, k.inout("pack", pack_type(k)), _WIDTH)
+    term = k.output("term", term_type(k))
+    point, for_r = weigh(k, _WIDTH)
     with k.block("first digit") as block:
-        low = block.load_all(for_r)[: _Z_BITS // 64]
+        low = block.load_all(for_r)[: Z_BITS // 64]
         _take_digit(k, block, term, [*[block.value(0)] * (k.types.scalar.count - len(low)), *low])
-    k.call(points.build_multiples, term["table"], point["affine"])
+    k.call(points.build_multiples, term["table"], point)
 
 
 @computes("{term} = the multiples of {a} and the digits of {coefficient}")
 def straus_keys(k: Kernel) -> None:
     """The term in A, whose digits fill a scalar. The coefficient is below l."""
-    term, point = k.output("term", _term_type(k)), k.input("a", k.types.decoded)
+    term, point = k.output("term", term_type(k)), k.input("a", k.types.decoded)
     scalar = scalar_from(k, "scalar", k.input("coefficient", k.types.scalars))
     with k.block("first digit") as block:
         _take_digit(k, block, term, raise_digits(block, scalar, _WIDTH))
     k.call(points.build_multiples, term["table"], point["affine"])
 
 
-@computes("{sum}.total += ±{term}.table[{term}.digit], and on to the next digit")
+@computes("{total} += ±{term}.table[{term}.digit], and on to the next digit")
 def straus_add(k: Kernel) -> None:
     """Adds the multiple that the term's digit picks, and moves on to its next digit."""
-    total, term = k.inout("sum", sum_type(k))["total"], k.inout("term", _term_type(k))
+    total, term = k.inout("total", k.types.completed), k.inout("term", term_type(k))
     k.call(points.add_lane_entry, total, term["table"][0], term["digit"])
     with k.block("next digit") as block:
         _take_digit(k, block, term, block.load_all(term["rest"]))
@@ -175,9 +168,3 @@ def judge_lanes(k: Kernel, shift: int) -> None:
 def straus_finish(k: Kernel) -> None:
     """small = whether the lanes' sums add up to a small point. Every lane gets the answer."""
     judge_lanes(k, 0)
-
-
-EXPORTS = (
-    *(decode_pack, split, verify_decoded, open_sum, double_sum),
-    *(straus_items, straus_keys, straus_add, subtract_base, straus_finish),
-)

@@ -18,13 +18,14 @@ from ..integers.digits import base_digits, digits_type, scalar_from
 from ..integers.endomorphism import HALF_BITS, HALF_WORDS, halve_scalar
 from . import arithmetic, half
 from .combined import raise_digits
+from .entries import entries_type, has_short_challenge
+from .items import pack_type
 from .secret import join_ratio
-from .verify import pack_type
 
 
 def _halves_of(k: Kernel, h: Ref) -> Sequence[Ref]:
     """A signature that holds h itself holds one of half the length, and that needs no halving."""
-    if not k.group.double_odd.endomorphism or k.scheme.signature_bytes < 2 * k.group.encoding.size:
+    if not k.group.double_odd.endomorphism or has_short_challenge(k):
         return [h]
     k.call(halve_scalar, halves := k.local("halves", Array(k.types.scalar, 2)), h)
     return halves.parts()
@@ -118,3 +119,17 @@ def start_ecdh(k: Kernel) -> None:
         k.call(join_ratio, pending, product)
     else:
         join_inversion(k, pending, product)
+
+
+@computes("the scalar in {entries} becomes the low words of its halves, {excess} = the words above the first half's")
+def halve_keys(k: Kernel) -> None:
+    """Two 128-bit numbers a lane. They are the scalar's halves where `excess` is zero, which it should always be."""
+    excess, entries = k.output("excess", k.types.scalars), k.types.rows_of(k.inout("entries", entries_type(k)))
+    scalar, halves = k.local("s", k.types.scalar), k.local("halves", Array(k.types.scalar, 2))
+    with k.block("transpose") as block:
+        block.store_all(scalar, block.load_rows(entries, k.group.scalar_words))
+    k.call(halve_scalar, halves, scalar)
+    with k.block("transpose") as block:
+        low, high = map(block.load_all, halves.parts())
+        block.store_rows(entries, [*low[:HALF_WORDS], *high[:HALF_WORDS]])
+        block.store_rows(k.types.rows_of(excess), low[HALF_WORDS:])

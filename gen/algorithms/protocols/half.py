@@ -127,10 +127,11 @@ def sum_windows(k: Kernel, total: Ref, ops: Operations, terms: Sequence[Term], b
         step([*cursors, *base_cursors])
 
 
-@computes("{out} = u·(s·B - h·A - R), for (A, R) = {points}, (s, h) = {scalars}")
+@computes("{out} = u·(s·B - h·A - R), for A = {a}, R = {r}, (s, h) = {scalars}")
 def half_sum(k: Kernel) -> None:
-    """out = u·(s·B - h·A - R), where `points` holds A and R."""
-    out, decoded = k.output("out", k.types.projective), k.input("points", Array(k.types.decoded, 2))
+    """out = u·(s·B - h·A - R)."""
+    out = k.output("out", k.types.projective)
+    a, r = (k.input(name, k.types.decoded)["affine"] for name in "ar")
     split, product = k.local("split", split_type(k)), k.local("product", k.types.scalar)
     scalars, proposals = k.input("scalars", Array(k.types.scalars, 2)), k.input("splits", k.types.splits)
     k.phase("split")
@@ -141,9 +142,9 @@ def half_sum(k: Kernel) -> None:
     k.call(recode_windows, digits[0], split["v"])
     k.call(recode_windows, digits[1], split["u"])
     k.phase("tables")
-    apply(k, k.formulas.negate_affine_if, [decoded[0]["affine"], split["v_positive"]], [negated])
+    apply(k, k.formulas.negate_affine_if, [a, split["v_positive"]], [negated])
     k.call(points.build_multiples, tables[0], negated)
-    apply(k, k.formulas.negate, [decoded[1]["affine"]], [negated])
+    apply(k, k.formulas.negate, [r], [negated])
     k.call(points.build_multiples, tables[1], negated)
     k.phase("split")
     halves = half_windows(k)

@@ -1,6 +1,6 @@
 """Known keys: a comb for each key, which shares the few doublings of the comb for B.
 
-R is not decoded. The result is encoded, with one inversion for many packs, and the runtime compares the bytes.
+R is not decoded. The result is encoded, with one inversion for many packs, and compared with the bytes of R.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,13 +14,18 @@ from ..curve import batch, codec, points, quads
 from ..curve.base_tables import base_table
 from ..curve.comb import comb_round
 from ..integers.digits import base_digits, digits_type, recode, scalar_from
-from .verify import is_small, key_offsets, pack_type
+from .items import pack_type
+from .verify import is_small
 
 _AHEAD = 2  # additions between the prefetch of an entry and its use; many keys' tables are far from the core
 
 
+def key_entry_type(k: Kernel) -> Bytes:
+    return Bytes(k.types.niels_row)
+
+
 def _table_type(k: Kernel) -> Array:
-    return Array(Bytes(k.types.niels_row), k.group.key_comb.entries)
+    return Array(key_entry_type(k), k.group.key_comb.entries)
 
 
 def _keys_type(k: Kernel) -> Type:
@@ -96,7 +101,7 @@ def recode_key(k: Kernel) -> None:
 @computes("prefetch {tables}[{digit}]")
 def prefetch_key_entry(k: Kernel) -> None:
     """Starts to fetch the entries that the digits pick."""
-    tables, digit = k.input("tables", Bytes(k.types.niels_row)), k.input("digit", k.types.vector)
+    tables, digit = k.input("tables", key_entry_type(k)), k.input("digit", k.types.vector)
     with k.block("prefetch") as block:
         block.prefetch(k.types.niels_point(tables, 0, digit)[0].rows, k.types.niels_row - 63)  # rows are aligned
 
@@ -104,7 +109,7 @@ def prefetch_key_entry(k: Kernel) -> None:
 @computes("{point} += ±{tables}[{digits}[0]]")
 def add_key_entry(k: Kernel) -> None:
     """Adds the entry that each lane's first digit picks, and starts to fetch that of the last."""
-    point, tables = k.inout("point", k.types.completed), k.input("tables", Bytes(k.types.niels_row))
+    point, tables = k.inout("point", k.types.completed), k.input("tables", key_entry_type(k))
     digit, *_, following = k.input("digits", Array(k.types.vector, _AHEAD + 1)).parts()
     right = k.local("right", k.types.niels)
     k.call(prefetch_key_entry, tables, following)
@@ -162,9 +167,9 @@ def _sum_combs(k: Kernel, total: Ref, base_round: Callable[[int], None], key_rou
 
 
 def _scalars(k: Kernel, pack: Ref) -> tuple[Ref, Ref, Ref]:
-    """s, h, and the offset of each lane's tables."""
+    """s, h, and the offset of each lane's tables, which starts the key's row."""
     s, h = (scalar_from(k, name, each) for name, each in zip("sh", pack["scalars"].parts(), strict=True))
-    return s, h, scalar_from(k, "offset", key_offsets(pack))[0]
+    return s, h, scalar_from(k, "offset", pack["points"][0])[0]
 
 
 @computes("{pending} = s·B - h·A from {pack} and {tables}, and {product} takes in its z")
@@ -172,7 +177,7 @@ def start_known(k: Kernel) -> None:
     """Leaves s·B - h·A pending, for h below l. The pack's first column holds the offset of each key's tables."""
     key_comb, base_comb, counts = k.group.key_comb, k.group.base_comb, _key_counts(k)
     pending, product = batch.pending_parameters(k)
-    pack, tables = k.input("pack", pack_type(k)), k.input("tables", Bytes(k.types.niels_row))
+    pack, tables = k.input("pack", pack_type(k)), k.input("tables", key_entry_type(k))
     s, h, offset = _scalars(k, pack)
     key_digits = _key_digits(k, h, offset)
     base, total = base_digits(k, base_comb, s)[0], k.local("total", k.types.completed)
@@ -240,7 +245,7 @@ def start_known_alone(k: Kernel) -> None:
     Each lane takes its share of the tables, and their sums are added at the end.
     """
     pending, product = batch.pending_parameters(k)
-    pack, tables = k.input("pack", pack_type(k)), k.input("tables", Bytes(k.types.niels_row))
+    pack, tables = k.input("pack", pack_type(k)), k.input("tables", key_entry_type(k))
     hands, sums = k.local("hands", _hands_type(k)), k.local("sums", k.types.completed)
     bases = base_table(k, k.group.base_comb)[0][0]
     k.call(deal_digits, hands, pack)
@@ -268,6 +273,3 @@ def pending_is_small(k: Kernel) -> None:
     """small = whether 8 times the pending point is neutral."""
     small = k.output("small", k.types.vector)
     k.call(is_small, small, k.input("pending", batch.pending_type(k))["point"])
-
-
-EXPORTS = (build_keys, start_known, pending_is_small)

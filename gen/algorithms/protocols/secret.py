@@ -1,4 +1,4 @@
-"""The entry points for keys, signing and X25519. No branch or address in them depends on the data."""
+"""The multiplications for keys, signing and X25519. No branch or address in them depends on the data."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,24 @@ from ..curve.batch import join_inversion, leave_inversion, pending_parameters, p
 from ..curve.dealt import dealt_comb
 from ..curve.scan import secret_comb
 from ..integers.digits import scalar_from
-from ..integers.scalars import scalar_muladd, scalar_reduce, wide_type
+from ..integers.scalars import scalar_reduce, wide_type
+
+
+def _comb_point(k: Kernel, comb: Definition) -> None:
+    point = k.output("point", k.types.projective)
+    k.call(comb, point, scalar_from(k, "s", k.input("s", k.types.scalars)))
+
+
+@computes("{point} = {s}·B")
+def comb_point(k: Kernel) -> None:
+    """For s below l."""
+    _comb_point(k, secret_comb)
+
+
+@computes("{point} = {s}·B in the first lane")
+def comb_point_alone(k: Kernel) -> None:
+    """For one s below l, which every lane holds."""
+    _comb_point(k, dealt_comb)
 
 
 def _start_point(k: Kernel, comb: Definition) -> None:
@@ -103,15 +120,6 @@ def finish_ratio(k: Kernel) -> None:
     out, point, inverse = leave_inversion(k)
     k.call(field.mul, inverse, inverse, point[1])
     k.call(field.to_bytes, out, inverse)
-
-
-@computes("{out} = {h}·{a} + {r} mod l")
-def respond(k: Kernel) -> None:
-    """out = h·a + r mod l: the second half of a signature."""
-    out, result = k.output("out", k.types.scalars), k.local("result", k.types.scalar)
-    k.call(scalar_muladd, result, *(scalar_from(k, name, k.input(name, k.types.scalars)) for name in "har"))
-    with k.block("transpose") as block:
-        block.store_rows(k.types.rows_of(out), block.load_all(result))
 
 
 @computes("every vector register = 0")

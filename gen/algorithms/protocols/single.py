@@ -15,7 +15,8 @@ from ..curve import codec, points, quads
 from ..curve.base_tables import base_table, half_windows
 from ..integers.digits import base_digits, digits_type, recode
 from . import half
-from .verify import judge, pack_type
+from .items import pack_type
+from .verify import judge
 
 _SCALARS = ("v", "u")  # the parts of the split that multiply A and R
 _TERMS = len(_SCALARS)  # B has as many tables

@@ -11,16 +11,17 @@ from ...lowering.calls import apply, apply_chain
 from ...lowering.kernel import Kernel, Variant, computes
 from ..curve import points
 from ..integers.digits import centred_digit, scalar_from
-from .combined import pair_type
-from .verify import pack_type, zero_tests
+from .items import pack_type
+from .verify import zero_tests
 
 _WAYS = 2  # points a lane, whose exponentiations hide each other's latency
 
 
-@computes("{point} = R + c·A, from {pair} and the h of {pack}")
+@computes("{point} = R + c·A, for A = {a}, R = {r} and the h of {pack}")
 def torsion_point(k: Kernel) -> None:
     """point = R + c·A, for the c nearest zero that is congruent to h modulo the cofactor."""
-    out, (a, r) = k.output("point", k.types.projective), k.input("pair", pair_type(k)).parts()
+    out = k.output("point", k.types.projective)
+    a, r = (k.input(name, k.types.decoded) for name in "ar")
     h, half = scalar_from(k, "h", k.input("pack", pack_type(k))["scalars"][1]), k.curve.cofactor // 2
     table, step = k.local("table", Array(k.types.lane_entry, half + 1)), k.local("step", k.types.niels)
     digit, total = k.local("digit", k.types.vector), k.local("total", k.types.completed)
@@ -64,6 +65,3 @@ def in_subgroup(k: Kernel) -> None:
     for mask, point, base, power in ways:
         quartic, _ = _try_root(k, root, one, base, power)  # base·power² = base^((p-1)/4)
         logic(k, mask, "double & quartic | neutral", double=mask, quartic=quartic, neutral=zero_tests(k, point)[0])
-
-
-EXPORTS = (torsion_point, in_subgroup)

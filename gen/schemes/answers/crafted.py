@@ -6,7 +6,7 @@ modulo ℓ and modulo the cofactor, and no verifier is needed to judge it.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from enum import Enum
+from enum import Enum, auto
 from functools import cache, partial
 from hashlib import sha512
 
@@ -17,17 +17,17 @@ from .parameters import Instance
 
 
 class Flaw(Enum):
-    """What a rule may object to. Each value names the findings of the kernels that it turns over."""
+    """What a rule may object to."""
 
-    S_OUT_OF_RANGE = ()
-    A_OFF_CURVE = ("A_ON_CURVE",)
-    R_OFF_CURVE = ("R_ON_CURVE",)
-    A_NON_CANONICAL = ("A_CANONICAL",)
-    R_NON_CANONICAL = ("R_CANONICAL",)
-    A_SMALL = ("A_SMALL_ORDER",)
-    R_SMALL = ("R_SMALL_ORDER",)
-    NEEDS_COFACTOR = ("NEUTRAL",)
-    EQUATION = ("NEUTRAL", "SMALL")
+    S_OUT_OF_RANGE = auto()
+    A_OFF_CURVE = auto()
+    R_OFF_CURVE = auto()
+    A_NON_CANONICAL = auto()
+    R_NON_CANONICAL = auto()
+    A_SMALL = auto()
+    R_SMALL = auto()
+    NEEDS_COFACTOR = auto()
+    EQUATION = auto()
 
 
 _EXCUSES = {

@@ -5,7 +5,7 @@ from typing import Any
 from cryptography.hazmat.primitives.asymmetric import ed448, ed25519, x448, x25519
 
 from ...descriptions.scheme import Columns
-from .crafted import TOLERATED, Flaw, accepting, crafted_signatures
+from .crafted import TOLERATED, crafted_signatures
 from .kernels import MESSAGE_LENGTHS, arbitrary
 from .model import Signing
 from .parameters import Instance
@@ -55,8 +55,7 @@ def crafted_answers(scheme: Instance) -> Columns:
 
 def rule_answers(scheme: Instance) -> dict[str, object]:
     """Which rules accept each crafted signature, no flaw, and each flaw that the kernels find."""
-    flaws = [(accepting(set()), ()), *((accepting({flaw}), flaw.value) for flaw in Flaw if flaw.value)]
-    return {"crafted": crafted_signatures(scheme), "flaws": flaws, "rule_count": len(TOLERATED)}
+    return {"crafted": crafted_signatures(scheme), "rule_count": len(TOLERATED)}
 
 
 def exchange_answers(scheme: Instance) -> Columns:

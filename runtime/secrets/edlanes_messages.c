@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
-#include "edlanes_messages.h"
-
+/* The two hashes of a message that is signed: one for the nonce, and then one for the challenge.
+ *
+ * If the message changed between them, one nonce could end up in two signatures, and those give the key away. So short
+ * messages are copied, and both hashes read the copies. Long ones are read again, a block at a time, and each block
+ * goes both into the challenge and into a second hash for the nonce, which must come out as the first did. */
 #include "edlanes_padding.h"
-#include "edlanes_secret.h"
+#include "edlanes_sign.h"
 
 enum { BLOCK = EDLANES_HASH_BLOCK_BYTES, STATE_WORDS = EDLANES_HASH_STATE_WORDS };
 enum { NONCE, CHALLENGE, HASHES };
@@ -18,14 +21,12 @@ typedef struct {
     uint8_t window[2 * BLOCK];
 } reader;
 
-/* The readers of one pass, and where their results go. */
+/* The readers of one pass. */
 typedef struct {
     _Alignas(64) uint64_t words[HASHES][STATE_WORDS * EDLANES_MOST_LANES];
     reader *readers; /* one for each lane */
     const edlanes_messages *messages;
     const edlanes_kernels *kernels;
-    uint8_t *digests;
-    uint8_t *changed;
 } pass;
 
 static int fit_their_room(const edlanes_messages *self) {
@@ -43,7 +44,7 @@ static uint8_t *nonce_check(const edlanes_messages *self, size_t index) {
     return self->room + index * EDLANES_NONCE_CHECK_BYTES;
 }
 
-void edlanes_hash_nonces(edlanes_messages *self, uint8_t *digests) {
+void edlanes_hash_nonces(edlanes_messages *self) {
     self->are_copied = fit_their_room(self);
     uint8_t *copy = self->room;
     for (size_t index = 0; self->are_copied && index < self->count; index++) {
@@ -54,18 +55,16 @@ void edlanes_hash_nonces(edlanes_messages *self, uint8_t *digests) {
         job->body = copy;
         copy += job->body_len;
     }
-    edlanes_hash_framed(self->kernels, &self->texts->nonce, self->jobs, self->count, digests);
+    edlanes_hash(self->kernels, &self->texts->nonce, self->jobs, self->count);
     for (size_t index = 0; !self->are_copied && index < self->count; index++) {
-        memcpy(nonce_check(self, index), digests + index * EDLANES_DIGEST_BYTES, EDLANES_NONCE_CHECK_BYTES);
+        memcpy(nonce_check(self, index), self->jobs[index].digest, EDLANES_NONCE_CHECK_BYTES);
     }
 }
 
-static edlanes_hash_job challenge_job(const edlanes_messages *self, const edlanes_challenge_heads *heads,
-                                      size_t index) {
-    edlanes_hash_job job = self->jobs[index];
-    job.first = heads->commitments + index * EDLANES_ROW_BYTES;
-    job.second = heads->keys + index * heads->key_stride;
-    return job;
+static edlanes_hash_job challenge_job(const edlanes_messages *self, size_t index) {
+    const edlanes_hash_job *own = &self->jobs[index];
+    const uint8_t *key = self->keys[index * self->key_step].point;
+    return (edlanes_hash_job){self->nonces[index].point, key, own->body, own->body_len, self->challenges[index]};
 }
 
 static edlanes_lane_state state_of(pass *self, size_t hash, size_t lane) {
@@ -75,12 +74,12 @@ static edlanes_lane_state state_of(pass *self, size_t hash, size_t lane) {
 /* Where a hash's next block starts, counted from the start of the message. */
 static int64_t position(const edlanes_lane *lane) { return (int64_t)lane->done - (int64_t)lane->body_at; }
 
-static void begin(pass *self, size_t lane, const edlanes_challenge_heads *heads, size_t index) {
+static void begin(pass *self, size_t lane, size_t index) {
     const edlanes_messages *messages = self->messages;
     reader *own = &self->readers[lane];
     own->is_busy = 1;
     own->index = index;
-    own->challenge = challenge_job(messages, heads, index);
+    own->challenge = challenge_job(messages, index);
     edlanes_begin_message(&own->lanes[NONCE], state_of(self, NONCE, lane), &messages->texts->nonce,
                           &messages->jobs[index]);
     edlanes_begin_message(&own->lanes[CHALLENGE], state_of(self, CHALLENGE, lane), &messages->texts->challenge,
@@ -120,15 +119,15 @@ static void finish(pass *self, size_t hash, size_t lane) {
     reader *own = &self->readers[lane];
     own->lanes[hash].job = NULL;
     if (hash == CHALLENGE) {
-        edlanes_write_digest(self->digests + own->index * EDLANES_DIGEST_BYTES, state_of(self, hash, lane));
+        edlanes_write_digest(own->challenge.digest, state_of(self, hash, lane));
         return;
     }
-    uint8_t difference[EDLANES_DIGEST_BYTES];
+    edlanes_digest difference;
     edlanes_write_digest(difference, state_of(self, hash, lane));
     for (size_t at = 0; at < EDLANES_NONCE_CHECK_BYTES; at++) {
         difference[at] ^= nonce_check(self->messages, own->index)[at];
     }
-    self->changed[own->index] = (uint8_t)(edlanes_is_zero(difference, EDLANES_NONCE_CHECK_BYTES) ^ 1);
+    self->messages->changed[own->index] = (uint8_t)(edlanes_is_zero(difference, EDLANES_NONCE_CHECK_BYTES) ^ 1);
 }
 
 /* One block of one of the hashes, in every lane that has not finished it. */
@@ -160,16 +159,14 @@ static void narrow(pass *self, size_t lane, const edlanes_kernels *portable) {
     self->kernels = portable;
 }
 
-EDLANES_OWN_FRAME static void hash_again(const edlanes_messages *messages, const edlanes_challenge_heads *heads,
-                                         uint8_t *digests, uint8_t *changed) {
+EDLANES_OWN_FRAME static void hash_again(const edlanes_messages *messages) {
     const edlanes_kernels portable = edlanes_portable_beside(messages->kernels);
     reader readers[EDLANES_MOST_LANES] = {{.is_busy = 0}};
-    pass self = {
-        .readers = readers, .messages = messages, .kernels = messages->kernels, .digests = digests, .changed = changed};
+    pass self = {.readers = readers, .messages = messages, .kernels = messages->kernels};
     for (size_t started = 0, left = messages->count; left;) {
         for (size_t lane = 0; lane < self.kernels->lanes; lane++) {
             if (!self.readers[lane].is_busy && started < messages->count) {
-                begin(&self, lane, heads, started++);
+                begin(&self, lane, started++);
             }
             if (self.readers[lane].is_busy && left == 1 && self.kernels->lanes > 1) {
                 narrow(&self, lane, &portable);
@@ -192,15 +189,14 @@ EDLANES_OWN_FRAME static void hash_again(const edlanes_messages *messages, const
     }
 }
 
-void edlanes_hash_challenges(const edlanes_messages *self, const edlanes_challenge_heads *heads, uint8_t *digests,
-                             uint8_t *changed) {
+void edlanes_hash_challenges(const edlanes_messages *self) {
     if (!self->are_copied) {
-        hash_again(self, heads, digests, changed);
+        hash_again(self);
         return;
     }
     for (size_t index = 0; index < self->count; index++) {
-        self->jobs[index] = challenge_job(self, heads, index);
-        changed[index] = 0;
+        self->jobs[index] = challenge_job(self, index);
+        self->changed[index] = 0;
     }
-    edlanes_hash_framed(self->kernels, &self->texts->challenge, self->jobs, self->count, digests);
+    edlanes_hash(self->kernels, &self->texts->challenge, self->jobs, self->count);
 }
