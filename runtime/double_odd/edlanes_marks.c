@@ -4,7 +4,8 @@
 
 _Static_assert(EDLANES_SEED_LENGTH_SIZE + EDLANES_LONGEST_NONCE_SEED <= EDLANES_HASH_BLOCK_BYTES,
                "the nonce's text is at most a block longer than the challenge's");
-_Static_assert(EDLANES_LONGEST_HASH_NAME + 2 <= EDLANES_HASH_BLOCK_BYTES, "a mark fits in a block");
+_Static_assert(EDLANES_LONGEST_NONCE_SEED + EDLANES_LONGEST_HASH_NAME + 2 <= 2 * EDLANES_HASH_BLOCK_BYTES,
+               "the seed and the mark fit in edlanes_marked_texts");
 
 static uint8_t *append(uint8_t *end, edlanes_text text) {
     if (text.length) {

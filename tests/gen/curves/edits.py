@@ -18,7 +18,8 @@ def inputs(bundle):
     return read_inputs(read_manifest(bundle), Report())
 
 
-def prove_edited(folder, bundle, export, routine, pattern, replacement):
+def prove_edited(folder, bundle, kernel, routine, pattern, replacement):
+    """`kernel` is the export or the primitive whose proof covers the routine."""
     manifest, text = read_manifest(bundle), (bundle / "edlanes_avx2.S").read_text()
     start = text.index(f"\nedlanes_avx2_{routine}:")
     end = text.index(".cfi_endproc", start)
@@ -27,8 +28,10 @@ def prove_edited(folder, bundle, export, routine, pattern, replacement):
     source = Source(folder / "edlanes_avx2.S", "avx2", "elf")
     source.path.write_text(text[:start] + edited + text[end:])
     audit = AssemblyAudit(manifest, source, assemble(source.path), *inputs(bundle))
-    symbol = f"edlanes_{manifest.families['curve']}_avx2_{export}"
-    audit.prove_export(symbol, audit.contracts()[symbol])
+    kernels = audit.contracts()
+    proofs = kernels | audit.primitives(kernels)
+    (symbol,) = (each for each in proofs if audit.kernel_name(each) == kernel)
+    audit.prove(symbol, proofs[symbol])
 
 
 def quick_failures(folder, job=0):

@@ -25,15 +25,16 @@ def test_the_theorem_and_constant_time_hold_for_ed448_on_every_backend():
     assert not report.failures()
     assert "on avx2, avx512, avxifma, ifma, portable and portable64, the kernels give" in theorem(report)
     said = " ".join(results(report))
-    assert "Verification (half) tells" in said and "(On " not in said
-    assert all(clause in said for clause in ("SHAKE256's absorption", "modulo l", "gives s·B", "Montgomery's ladder"))
+    assert "Verification (half) takes" in said and "(On " not in said
+    clauses = ("SHAKE256's absorption", "the encoding of s·B", "the bytes of the signature", "Montgomery's ladder")
+    assert all(clause in said for clause in clauses)
     timed = {entry.subject for entry in report.claims if entry.claim == "constant time" and entry.holds}
-    kernels = ("hash_blocks", "reduce_digests", "respond", "start_point", "start_ladder", "start_ladder_key")
+    kernels = ("hash_blocks", "base_multiples", "sign_pack", "ladder_multiples", "ladder_keys")
     assert timed >= {f"edlanes_ed448_{backend}_{name}" for backend in ("avx2", "ifma", "portable") for name in kernels}
 
 
 @pytest.mark.parametrize(
-    ("curve", "export", "routine", "pattern", "replacement", "complaint"),
+    ("curve", "kernel", "routine", "pattern", "replacement", "complaint"),
     [
         ("ed448", "hash_blocks", "shake256_blocks", r"vpandn", "vpand", "not what SHAKE256 gives"),
         ("ed448", "hash_blocks", "shake256_blocks", r"vpsllq \$44", "vpsllq $45", "not what SHAKE256 gives"),
@@ -49,9 +50,9 @@ def test_the_theorem_and_constant_time_hold_for_ed448_on_every_backend():
         (SPILLING, "multiply_separate", "encode_with_inverse", r"vpsllq \$7,", "vpsllq $6,", "top bits are wrong"),
     ],
 )
-def test_a_harmful_edit_of_the_code_is_rejected(tmp_path, curve, export, routine, pattern, replacement, complaint):
+def test_a_harmful_edit_of_the_code_is_rejected(tmp_path, curve, kernel, routine, pattern, replacement, complaint):
     with pytest.raises(ProofError, match=complaint):
-        prove_edited(tmp_path, bundle_for(curve), export, routine, pattern, replacement)
+        prove_edited(tmp_path, bundle_for(curve), kernel, routine, pattern, replacement)
 
 
 @pytest.mark.parametrize(

@@ -25,12 +25,12 @@ def check_theorem(report, curve, backends):
     assert not report.failures()
     said, hash_ = " ".join(results(report)), "BLAKE2s" if curve.startswith("jq") else "SHAKE256"
     assert all(each in theorem(report) for each in backends)
-    assert all(each in said for each in (hash_, "encoding of s·B - h·A", "key exchange", "gives s·B"))
+    assert all(each in said for each in (hash_, "encoding of s·B - h·A", "key exchange", "bytes of the signature"))
     assert "The kernel " not in said
     assert [each for each in results(report) if "(On " in each and hash_ not in each] == []
     timed = {entry.subject for entry in report.claims if entry.claim == "constant time" and entry.holds}
-    kernels = ["hash_blocks", "reduce_digests", "respond", "start_point", "finish_point", "start_ecdh"]
-    kernels += ["halve_keys"] * curve.endswith("e") + ["finish_ratio"] * curve.startswith("do")
+    kernels = ["hash_blocks", "check_scalars", "base_multiples", "sign_pack", "shared_points"]
+    kernels += ["halve_keys"] * curve.endswith("e")
     assert timed >= {f"edlanes_{curve}_{backend}_{name}" for backend in backends for name in kernels}
 
 
@@ -45,7 +45,7 @@ def test_they_hold_for_a_microcontrollers_bundle():
 
 
 @pytest.mark.parametrize(
-    ("curve", "export", "routine", "pattern", "replacement", "complaint"),
+    ("curve", "kernel", "routine", "pattern", "replacement", "complaint"),
     [
         ("jq255e", "hash_blocks", "blake2s_blocks", r"vpsrlq \$12", "vpsrlq $13", "not what BLAKE2s gives"),
         ("jq255e", "hash_blocks", "blake2s_blocks", r"root_6", "root_7", "not what BLAKE2s gives"),
@@ -69,9 +69,9 @@ def test_they_hold_for_a_microcontrollers_bundle():
         ("do255s", "start_ecdh", "start_ecdh", r"avx2_copy", "avx2_sqr", "numerator is not"),
     ],
 )
-def test_a_harmful_edit_of_the_code_is_rejected(tmp_path, curve, export, routine, pattern, replacement, complaint):
+def test_a_harmful_edit_of_the_code_is_rejected(tmp_path, curve, kernel, routine, pattern, replacement, complaint):
     with pytest.raises(ProofError, match=complaint):
-        prove_edited(tmp_path, bundle_of(curve), export, routine, pattern, replacement)
+        prove_edited(tmp_path, bundle_of(curve), kernel, routine, pattern, replacement)
 
 
 @pytest.mark.parametrize(
