@@ -15,7 +15,7 @@ from ..timing.signatures import TIMED, Batch, valid_items
 from .costs import Costs
 from .counts import Counts, fixed_counts, phase_counts
 from .mca import mca_cycles
-from .measure import ROUNDS, measure_kernels, measure_phases
+from .measure import measure_kernels, measure_phases, sample_counts
 from .subject import Subject
 
 Json = dict[str, Any]
@@ -45,10 +45,7 @@ def analyse(subject: Subject, model: Model, options: Options, request: Request) 
     packs = TIMED // target.backend.lanes
     batches = {method: Batch(valid_items(TIMED), target.column, method) for method in request.methods}
     traces = {method: phase_counts(subject.routines, batch) for method, batch in batches.items()}
-    kernels = {
-        routine: fixed_counts(routine, [None if each.type else ROUNDS for each in routine.parameters])
-        for routine in request.kernels
-    }
+    kernels = {routine: fixed_counts(routine, sample_counts(routine)) for routine in request.kernels}
 
     second: Mapping[int, float] | None = None
     if request.llvm_mca:

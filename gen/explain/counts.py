@@ -77,7 +77,7 @@ class _Counting(Activation):
 
 def phase_counts(routines: Mapping[str, Routine], batch: Batch) -> list[Counts]:
     """For each phase, as the batch is verified."""
-    tally, memory = _Tally(), Pointer(bytearray(batch.memory))
-    for name, offsets in batch.calls:
-        _Counting(tally, routines[name], batch.lanes, [memory + at for at in offsets]).execute(routines[name].body)
+    tally = _Tally()
+    for name, arguments in batch.calls(Pointer(bytearray(batch.memory))):
+        _Counting(tally, routines[name], batch.lanes, arguments).execute(routines[name].body)
     return tally.phases

@@ -9,9 +9,15 @@ from ..timing.native import Arena, CannotRun, Job, Library
 from ..timing.rounds import quiet, quiet_cycles, rounds
 from ..timing.signatures import Batch
 
-ROUNDS = 16  # what a routine gets for a parameter that counts its rounds
+_ROUNDS = 16  # what a routine gets for a parameter that counts its rounds
 _SAMPLE_CYCLES = 30_000
 _TABLE_ROOM = 1 << 20  # a parameter's type may show just the first entry of a table
+
+
+def sample_counts(routine: Routine) -> list[int | None]:
+    """The argument for each parameter that is a count. An operation gets one pack, so that its figures are a pack's."""
+    lengths = {each.per for each in routine.parameters}
+    return [None if each.type else 1 if each.name in lengths else _ROUNDS for each in routine.parameters]
 
 
 def _pointer_parameters(routine: Routine) -> set[str]:
@@ -23,8 +29,8 @@ def _kernel_job(library: Library, routine: Routine, predicted: float) -> Job:
     """The arguments are zeros, which are valid elements and digits, and pointers to zeros."""
     sizes = [-(-each.type.size // 64) * 64 if each.type else 0 for each in routine.parameters]
     arena, at, arguments = Arena(sum(sizes) + _TABLE_ROOM), 0, []
-    for parameter, size in zip(routine.parameters, sizes, strict=True):
-        arguments.append(arena.address + at if parameter.type else ROUNDS)
+    for parameter, size, count in zip(routine.parameters, sizes, sample_counts(routine), strict=True):
+        arguments.append(count or arena.address + at)
         if parameter.name in _pointer_parameters(routine):
             arena.bytes[at : at + size] = struct.pack("<Q", arena.address + sum(sizes)) * (size // WORD)
         at += size

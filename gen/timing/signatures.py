@@ -3,22 +3,28 @@
 import hashlib
 import random
 import struct
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import TypeVar
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
+from ..._rules import RULES, Rule
 from ..algorithms.hashes.sha512 import initial_state
 from ..descriptions.scheme import SHA512
+from ..ir.interpret import Pointer
 from ..ir.memory import WORD
+from ..ir.program import Export
 from ..printers.kernel_table import Column
-from ..schemes.eddsa import ED25519
-from .native import Arena, Call, Job, Library
+from .native import Arena, Job, Library
 
-_HASH, _FINDINGS = SHA512, ED25519.findings
+_HASH = SHA512
+_RULE: Rule = "classic"  # that of the `cryptography` package
 TIMED = 16  # signatures in a timed round
+
+Address = TypeVar("Address", int, Pointer)
 
 
 @dataclass(frozen=True)
@@ -28,13 +34,23 @@ class Item:
     signature: bytes
 
     @property
-    def halves(self) -> tuple[bytes, bytes]:
-        """R and s."""
-        return self.signature[: len(self.key)], self.signature[len(self.key) :]
+    def hashed(self) -> bytes:
+        return self.signature[: len(self.key)] + self.key + self.message
 
     @property
-    def hashed(self) -> bytes:
-        return self.halves[0] + self.key + self.message
+    def padded(self) -> bytes:
+        """The one block that is hashed."""
+        start = (self.hashed + bytes([_HASH.marker])).ljust(_HASH.block_bytes - _HASH.length_bytes, b"\0")
+        return start + (8 * len(self.hashed)).to_bytes(_HASH.length_bytes)
+
+    @property
+    def digest(self) -> bytes:
+        return hashlib.sha512(self.hashed).digest()
+
+    @property
+    def held(self) -> bytes:
+        """As the kernels read it."""
+        return self.key + self.signature + self.digest
 
     def is_valid(self) -> bool:
         try:
@@ -72,18 +88,23 @@ def export_sets_for(methods: Sequence[str]) -> tuple[str, ...]:
 
 
 class Batch:
-    """The memory of some packs. Every address in it, and in `calls`, is an offset from its start."""
+    """The memory of some packs, and the calls that verify them. Every address in it is an offset from its start."""
 
     def __init__(self, items: Sequence[Item], backend: Column, method: str) -> None:
         self.items, self.lanes, self.memory = items, backend.lanes, bytearray()
-        routines = ["sha512_blocks", "reduce_digests", *["split"] * (method == "half"), f"verify_{method}"]
-        exports = {export.routine.name: export for export in backend.kernels.values()}
-        self._steps = {exports[name].name: exports[name].routine.parameters for name in routines}
-        self.calls: list[Call] = []
+        self._packs = len(items) // self.lanes
+        self._exports = {export.routine.name: export for export in backend.kernels.values()}
+        self._steps: list[tuple[Export, Mapping[str, int]]] = []  # each with the offsets of its arguments, by name
         self._pointers: list[int] = []
-        self._results: list[tuple[int, int]] = []
-        for start in range(0, len(items), self.lanes):
-            self._add_pack(items[start : start + self.lanes])
+        self._states = [self._hash(items[start : start + self.lanes]) for start in range(0, len(items), self.lanes)]
+
+        places = {"items": self._put(b"".join(item.held for item in items))}
+        for name in (*["propose_splits"] * (method == "half"), f"verdicts_{method}"):
+            for each in self._exports[name].routine.parameters:
+                if each.type and each.name not in places:
+                    places[each.name] = self._put(bytes(self._packs * each.type.size))
+            self._steps.append((self._exports[name], places))
+        self._verdicts = places["verdicts"]
 
     def _put(self, data: bytes) -> int:
         start = len(self.memory)
@@ -93,47 +114,38 @@ class Batch:
     def _put_words(self, words: Sequence[int]) -> int:
         return self._put(struct.pack(f"<{len(words)}Q", *words))
 
-    def _add_pack(self, items: Sequence[Item]) -> None:
-        """Each kernel's own parameters give the order of its arguments, and the size of what it only writes."""
-        lanes = self.lanes
-        padded = (
-            (item.hashed + bytes([_HASH.marker])).ljust(_HASH.block_bytes - _HASH.length_bytes, b"\0")
-            + (8 * len(item.hashed)).to_bytes(_HASH.length_bytes)
-            for item in items
-        )
-        blocks = self._put_words([self._put(block) for block in padded])
-        state = self._put_words([word for word in initial_state().words for _ in range(lanes)])
-        digests = self._put(b"".join(hashlib.sha512(item.hashed).digest() for item in items))
-        rows = [(item.key, *item.halves, bytes(len(item.key))) for item in items]
-        *given, h = (b"".join(column) for column in zip(*rows, strict=True))
-        pack = self._put(b"".join([*given, h]))
-        places = {"state": state, "blocks": blocks, "digests": digests, "pack": pack}
-        places["h"] = places["out"] = pack + sum(map(len, given))
-        for name, parameters in self._steps.items():
-            for each in parameters:
-                if each.type and each.name not in places:
-                    places[each.name] = self._put(bytes(each.type.size))
-            self.calls.append((name, [places[each.name] for each in parameters]))
-        self._pointers += range(blocks, blocks + WORD * lanes, WORD)
-        self._results.append((state, places["findings"]))
+    def _hash(self, pack: Sequence[Item]) -> int:
+        """Adds the call that hashes a pack, and gives the offset of its state."""
+        blocks = self._put_words([self._put(item.padded) for item in pack])
+        state = self._put_words([word for word in initial_state().words for _ in pack])
+        self._pointers += range(blocks, blocks + WORD * len(pack), WORD)
+        self._steps.append((self._exports["sha512_blocks"], {"state": state, "blocks": blocks}))
+        return state
+
+    def calls(self, start: Address) -> list[tuple[str, list[Address | int]]]:
+        """For a copy of the memory at this address. The only count that these kernels take is that of the packs."""
+        return [
+            (export.name, [start + at[each.name] if each.type else self._packs for each in export.routine.parameters])
+            for export, at in self._steps
+        ]
 
     def job(self, library: Library) -> Job:
         arena = Arena(len(self.memory))
         arena.bytes[:] = self.memory
         for at in self._pointers:
             struct.pack_into("<Q", arena.bytes, at, arena.address + struct.unpack_from("<Q", self.memory, at)[0])
-        return Job(library, [(name, [arena.address + at for at in args]) for name, args in self.calls], arena)
+        return Job(library, self.calls(arena.address), arena)
 
     def is_computed_by(self, library: Library) -> bool:
         """Whether every digest is hashlib's, and every verdict that of the `cryptography` package."""
         job = self.job(library)
         job.run()
         for index, item in enumerate(self.items):
-            (state, findings), lane = self._results[index // self.lanes], index % self.lanes
-            digest = struct.pack(f">{_HASH.state_words}Q", *self._words(job.arena, state, lane, _HASH.state_words))
-            found = dict(zip(_FINDINGS, self._words(job.arena, findings, lane, len(_FINDINGS)), strict=True))
-            verdict = all(found[name] for name in ("a_on_curve", "r_on_curve", "neutral"))
-            if digest != hashlib.sha512(item.hashed).digest() or verdict != item.is_valid():
+            pack, lane = divmod(index, self.lanes)
+            state = self._words(job.arena, self._states[pack], lane, _HASH.state_words)
+            verdicts = self._words(job.arena, self._verdicts + pack * len(RULES) * self.lanes * WORD, lane, len(RULES))
+            is_accepted = bool(verdicts[RULES.index(_RULE)] >> 63)
+            if struct.pack(f">{len(state)}Q", *state) != item.digest or is_accepted != item.is_valid():
                 return False
         return True
 
