@@ -79,8 +79,8 @@ static void judge_each(const edlanes_chunk *self, edlanes_rule rule, uint8_t *va
     edlanes_pick_verdicts(kernels, rule, self->verdicts, self->count, valid);
 }
 
-EDLANES_OWN_FRAME static void judge_chunk(edlanes_chunk *self, edlanes_rule rule, const uint8_t *seed, size_t position,
-                                          uint8_t *valid) {
+EDLANES_OWN_FRAME static void judge_together(edlanes_chunk *self, edlanes_rule rule, const uint8_t *seed,
+                                             size_t position, uint8_t *valid) {
     const edlanes_kernels *kernels = self->kernels;
     edlanes_decode_chunk(self);
     edlanes_gather_keys(self, POINT_FLAGS * kernels->lanes * sizeof(uint64_t));
@@ -97,27 +97,27 @@ EDLANES_OWN_FRAME static void judge_chunk(edlanes_chunk *self, edlanes_rule rule
 edlanes_status edlanes_combined_route(const edlanes_verifying *how, const edlanes_item *items, size_t count,
                                       uint8_t *valid) {
     const edlanes_kernels *kernels = how->choice.kernels;
-    const size_t least_packs = edlanes_is_cofactored(how->rule) ? LEAST_PACKS : LEAST_PACKS_COFACTORLESS;
+    const size_t fewest = edlanes_is_cofactored(how->rule) ? LEAST_PACKS : LEAST_PACKS_COFACTORLESS;
     /* The last item or two go the ordinary way, rather than pay for a pack. The chunks are whole packs. */
     const size_t together = count - edlanes_count_alone(kernels, (edlanes_few){0, EDLANES_MOST_ALONE}, count);
     uint8_t seed[EDLANES_SEED_BYTES];
-    if (count <= (least_packs - 1) * kernels->lanes + EDLANES_MOST_ALONE || !edlanes_random_seed(seed)) {
+    if (count <= (fewest - 1) * kernels->lanes + EDLANES_MOST_ALONE || !edlanes_random_seed(seed)) {
         return edlanes_ordinary_route(how, items, count, valid);
     }
     const size_t chunks = (together - 1) / EDLANES_LARGEST_CHUNK + 1;
-    const size_t most_packs = (together - 1) / chunks / kernels->lanes + 1;
+    const size_t capacity = (together - 1) / chunks / kernels->lanes + 1;
     edlanes_chunk chunk = {.kernels = kernels};
     void *block = NULL;
-    uint8_t *memory = edlanes_allocate(edlanes_place_chunk(&chunk, NULL, most_packs), &block);
+    uint8_t *memory = edlanes_allocate(edlanes_place_chunk(&chunk, NULL, capacity), &block);
     if (!memory) {
         return edlanes_ordinary_route(how, items, count, valid);
     }
-    edlanes_place_chunk(&chunk, memory, most_packs);
+    edlanes_place_chunk(&chunk, memory, capacity);
     for (size_t done = 0; done < together; done += chunk.count) {
-        chunk.count = edlanes_smaller(together - done, most_packs * kernels->lanes);
+        chunk.count = edlanes_smaller(together - done, capacity * kernels->lanes);
         chunk.packs = edlanes_packs(kernels, chunk.count);
         edlanes_read_items(how, kernels, chunk.held, items + done, chunk.count);
-        judge_chunk(&chunk, how->rule, seed, done, valid + done);
+        judge_together(&chunk, how->rule, seed, done, valid + done);
     }
     free(block);
     edlanes_ordinary_route(how, items + together, count - together, valid + together);

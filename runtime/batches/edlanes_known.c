@@ -35,7 +35,7 @@ static void flush_ordinary(const edlanes_verifying *how, queue *self) {
 }
 
 /* The item with the set's own copy of its key, which cannot change before it is hashed. */
-static edlanes_item with_key(const edlanes_item *item, const edlanes_key *key) {
+static edlanes_item with_own_copy(const edlanes_item *item, const edlanes_key *key) {
     return (edlanes_item){key->bytes, item->signature, item->message, item->message_len};
 }
 
@@ -54,7 +54,7 @@ static int is_settled(const edlanes_verifying *how, uint8_t verdict) {
 }
 
 /* Its large frame must be gone before the ordinary route is taken. */
-EDLANES_OWN_FRAME static void compare_packs(const edlanes_verifying *how, const queue *known, uint8_t *valid) {
+EDLANES_OWN_FRAME static void compare_queued(const edlanes_verifying *how, const queue *known, uint8_t *valid) {
     const edlanes_kernels *kernels = how->keys->kernels;
     _Alignas(64) edlanes_held held[QUEUE];
     _Alignas(64) uint8_t waiting[SCRATCH];
@@ -67,7 +67,7 @@ EDLANES_OWN_FRAME static void compare_packs(const edlanes_verifying *how, const 
 
 static void flush_known(const edlanes_verifying *how, queue *known, queue *ordinary) {
     uint8_t valid[QUEUE];
-    compare_packs(how, known, valid);
+    compare_queued(how, known, valid);
     for (size_t index = 0; index < known->count; index++) {
         *known->verdicts[index] = valid[index];
         if (!is_settled(how, valid[index]) && enqueue(ordinary, known->items[index], known->verdicts[index], NULL)) {
@@ -91,7 +91,7 @@ EDLANES_OWN_FRAME static int compare_alone(const edlanes_verifying *how, edlanes
 
 static void judge_alone(const edlanes_verifying *how, const edlanes_item *item, uint8_t *verdict) {
     const edlanes_key *key = edlanes_find_key(how->keys, item->public_key);
-    if (!key || !compare_alone(how, with_key(item, key), key, verdict)) {
+    if (!key || !compare_alone(how, with_own_copy(item, key), key, verdict)) {
         edlanes_ordinary_route(how, item, 1, verdict);
     }
 }
@@ -103,7 +103,7 @@ EDLANES_OWN_FRAME static void judge_queued(const edlanes_verifying *how, const e
     queue ordinary = {.capacity = QUEUE};
     for (size_t index = 0; index < count; index++) {
         const edlanes_key *key = edlanes_find_key(how->keys, items[index].public_key);
-        if (key && enqueue(&known, with_key(&items[index], key), &valid[index], key)) {
+        if (key && enqueue(&known, with_own_copy(&items[index], key), &valid[index], key)) {
             flush_known(how, &known, &ordinary);
         } else if (!key && enqueue(&ordinary, items[index], &valid[index], NULL)) {
             flush_ordinary(how, &ordinary);

@@ -72,8 +72,8 @@ static size_t judge_tail(const edlanes_verifying *how, const edlanes_item *items
 }
 #endif
 
-EDLANES_OWN_FRAME static void judge_packs(const edlanes_verifying *how, const edlanes_item *items, size_t count,
-                                          uint8_t *valid) {
+EDLANES_OWN_FRAME static void judge_together(const edlanes_verifying *how, const edlanes_item *items, size_t count,
+                                             uint8_t *valid) {
     const edlanes_kernels *kernels = how->choice.kernels;
     _Alignas(64) edlanes_held held[CHUNK];
     _Alignas(64) uint64_t verdicts[EDLANES_RULES * CHUNK] = {0};
@@ -100,7 +100,7 @@ edlanes_status edlanes_ordinary_route(const edlanes_verifying *how, const edlane
     in_packs = judge_tail(how, items, count, valid);
 #endif
     for (size_t done = 0; done < in_packs; done += CHUNK) {
-        judge_packs(how, items + done, edlanes_smaller(in_packs - done, CHUNK), valid + done);
+        judge_together(how, items + done, edlanes_smaller(in_packs - done, CHUNK), valid + done);
     }
     return edlanes_summary(valid, count);
 }

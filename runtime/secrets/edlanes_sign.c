@@ -121,7 +121,7 @@ EDLANES_OWN_FRAME static edlanes_status sign_alone(signing *self, const edlanes_
 }
 
 /* Between multiplications the scratch holds the digests. */
-EDLANES_OWN_FRAME static edlanes_status sign_in_packs(signing *self, const edlanes_key_pair *pair) {
+EDLANES_OWN_FRAME static edlanes_status sign_together(signing *self, const edlanes_key_pair *pair) {
     edlanes_hash_job jobs[EDLANES_BATCH];
     uint8_t changed[EDLANES_BATCH];
     uint8_t kept[EDLANES_BYTES + EDLANES_BATCH * EDLANES_SHORT_MESSAGE_BYTES];
@@ -136,7 +136,7 @@ edlanes_status edlanes_sign_batches(const edlanes_kernels *kernels, const edlane
     signing self = {.space = space, .call = call};
     self.messages = (edlanes_messages){.kernels = kernels, .texts = call->texts, .keys = space->entries};
     self.messages.key_step = call->signatory == EDLANES_KEY_EACH;
-    return space->scratch ? sign_in_packs(&self, pair) : sign_alone(&self, pair);
+    return space->scratch ? sign_together(&self, pair) : sign_alone(&self, pair);
 }
 
 edlanes_status edlanes_sign_by_any(const edlanes_kernels *kernels, const edlanes_workspace *space,
