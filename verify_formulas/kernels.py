@@ -19,6 +19,7 @@ from .proofs.plans import Operation
 from .proofs.unit import Convention, Setup, Unit
 from .proofs.walk import Walk
 from .report import Kernel, Outcome, Report, Share
+from .theorem.clauses import CLAUSES
 from .theorem.field import CONTRACTS as FIELD_KERNELS
 from .theorem.field import formula_contract
 from .theorem.required import contracts
@@ -85,8 +86,9 @@ class KernelAudit(ABC):
     def kernel_name(self, symbol: str) -> str:
         """A user's formula with the name of a curve's kernel keeps its whole symbol, and so meets no clause."""
         name = re.sub(rf"^{self.manifest.prefix}_([a-z0-9]+_)??{self.backend}_", "", symbol)
-        is_namesake = name in self._known and symbol == self.manifest.symbol_start("field", self.backend) + name
-        return symbol if is_namesake else name
+        is_own = name not in FIELD_KERNELS and symbol == self.manifest.symbol_start("field", self.backend) + name
+        is_namesake = name in self._known or any(name in clause.kernels for clause in CLAUSES)
+        return symbol if is_own and is_namesake else name
 
     def _label(self, primitive: str) -> str:
         return f"{self.manifest.prefix}_{self.backend}_{primitive}"

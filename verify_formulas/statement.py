@@ -63,7 +63,8 @@ def _results_on(backend: str, report: Report) -> Iterator[StatedResult]:
     others = present - unproved - set(_NO_RESULT)
 
     def contract_of(name: str) -> str:
-        return next(each.claim for each in report.claims if each.whole and each.subject.endswith(f"_{backend}_{name}"))
+        symbols = {kernel.symbol for kernel in kernels if kernel.name == name}
+        return next(each.claim for each in report.claims if each.whole and each.subject in symbols)
 
     for clause in CLAUSES:
         if present.issuperset(clause.needs.split()) and unproved.isdisjoint(clause.kernels):

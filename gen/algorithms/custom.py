@@ -20,6 +20,7 @@ from ..lowering.kernel import Kernel, Unit
 from ..lowering.stages import apply_in_stages
 
 _MOST_OPERANDS = 6  # all go in registers
+_LABEL_START = "own_"  # so that its routine never has the label of one of edlanes's
 _LAWLESS = "custom"
 _STAGED = "custom-steps"  # the kind that its file gets, if it is more than one block
 _MOST_DEGREE, _MOST_MASKS = 1024, 4  # of a block that the audit proves
@@ -149,8 +150,8 @@ def custom_export(unit: Unit, family: str, formula: Formula, others: Sequence[Ex
 
 def _export(unit: Unit, family: str, formula: Formula, others: Sequence[Export]) -> Export:
     name = formula.name
-    if name in formulas_of(others) or unit.has_routine(name):
-        raise GeneratorError(f"formula {name} has the name of another formula or kernel; give it another")
+    if name in formulas_of(others):
+        raise GeneratorError(f"formula {name} has the name of another formula; give it another")
     for constant in formula.constants:
         if not re.fullmatch("[0-9]+", constant) and constant not in unit.field.constants:
             known = ", ".join(["a number", *unit.field.constants])
@@ -161,5 +162,5 @@ def _export(unit: Unit, family: str, formula: Formula, others: Sequence[Export])
         inputs = [k.input(f"in_{_name(each)}", _type(k, each)) for each in formula.inputs]
         (apply_in_stages if formula.kind == _STAGED else fuse)(k, formula, inputs, outputs)
 
-    define.__name__, define.__doc__ = formula.name, formula.doc
+    define.__name__, define.__doc__ = _LABEL_START + name, formula.doc
     return Export(family, formula.name, unit.routine(define), public=True)

@@ -94,10 +94,8 @@ EXPORT_SETS = {
 }
 
 
-def kernel_names() -> set[str]:
-    """Of all that any folder can hold, and of each hash."""
-    definitions = [each for chosen in EXPORT_SETS.values() for each in (*chosen.definitions, *chosen.in_quads)]
-    return {HASH_KERNEL, *map(routine_name, definitions), *(routine_name(each.absorb) for each in HASHES.values())}
+def public_kernel_names() -> set[str]:
+    return {routine_name(each) for chosen in EXPORT_SETS.values() if chosen.public for each in chosen.definitions}
 
 
 def hash_kernels(scheme: Scheme | None) -> list[HashKernel]:

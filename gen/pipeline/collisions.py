@@ -2,33 +2,30 @@
 
 from dataclasses import replace
 
-from ..algorithms.exports import kernel_names
+from ..algorithms.exports import public_kernel_names
 from ..errors import GeneratorError
 from ..ir.memory import Struct, Type
 from ..ir.program import Export, formulas_of
-from ..machine.instructions import POOL
 from .target import Target
 
 
 def check_names(target: Target) -> None:
     own_names = {formula.name for formula in target.options.formulas}
     for export in target.exports:
-        if export.name in own_names and (meaning := _other_meaning(target, export)):
+        if export.public and export.name in own_names and (meaning := _other_meaning(target, export)):
             raise GeneratorError(f"formula {export.name} has the name of {meaning}; give it another")
     if own_names:
         _check_header(target)
 
 
 def _other_meaning(target: Target, export: Export) -> str | None:
-    """The audit knows a shipped kernel, and each kernel's backend, by the symbol alone."""
+    """The audit knows a public kernel, and each kernel's backend, by the symbol alone."""
     name, backend = export.name, target.backend.name
-    if any(target.names.export(export).endswith(f"_{backend}_{each}") for each in kernel_names()):
+    if any(target.names.export(export).endswith(f"_{backend}_{each}") for each in public_kernel_names()):
         return "one of edlanes's own kernels"
     for other in target.options.backends:
         if other != backend and f"_{other}_" in f"_{name}":
             return f"the backend {other} in it"
-    if name == POOL and target.backend.vectors:
-        return "the assembly's pool of constants"
     others = [replace(export, routine=each) for each in target.routines if each is not export.routine]
     if name in formulas_of(others):
         return "another formula"

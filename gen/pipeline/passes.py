@@ -58,7 +58,8 @@ def lower_algorithms(target: Target) -> None:
 def leave_out_kernels(target: Target) -> None:
     """Even with no fallback, the runtime hashes a lone message in C, and may wipe registers on any CPU."""
     if not target.can_be_chosen:
-        target.exports = [each for each in target.exports if each.name in (HASH_KERNEL, "wipe_registers")]
+        private = (each for each in target.exports if not each.public)
+        target.exports = [each for each in private if each.name in (HASH_KERNEL, "wipe_registers")]
 
 
 def collect_blocks(target: Target) -> None:

@@ -125,7 +125,6 @@ def generated(*formulas, groups=("field",)):
         ([point_kernel("f", "Point", "ab"), point_kernel("g", "Projective", "xyz")], "_point would name both"),
         ([point_kernel("f", "MyAffine", "xX")], "two fields that C calls x"),
         ([clashing_inputs], "two inputs that C calls point1"),
-        ([kernel("pool")], "pool of constants"),
         ([kernel("sqr")], "one of edlanes's own kernels"),
         ([kernel("decode")], "one of edlanes's own kernels"),
         ([kernel("avx2_twice")], "the backend avx2"),
@@ -145,8 +144,9 @@ def test_awkward_names_and_docstrings_build_cleanly_and_pass_the_audit(capsys):
         "x" * 111 + "\\y " + "w\\ " * 80,
         "/ #if 0 ' \" %if {x} *",
     ]
-    names = ["double", "real", "reversed", "x_mask_of"]
+    names = ["double", "real", "reversed", "pool"]
     formulas = [kernel(name, doc) for name, doc in zip(names, docs, strict=True)]
+    formulas += [kernel("x_mask_of"), kernel("verdicts_half"), kernel("hash_blocks")]
     formulas.append(point_kernel("words", "Int", ["Class", "int", "new", "linux", "errno"]))
     files = generated(*formulas)
     assert all(re.fullmatch(r"[ -~\t\n]*", text) for text in files.values())
@@ -155,4 +155,14 @@ def test_awkward_names_and_docstrings_build_cleanly_and_pass_the_audit(capsys):
     for compiler in ("gcc", "clang"):
         run(compiler, *STRICTLY, "-fsyntax-only", *folder.glob("*.c"))
         run(compiler, *STRICTLY, "-fsyntax-only", "-xc++", "-include", "errno.h", folder / "edlanes_kernels.h")
+    assert audit([str(folder)]) == 0, capsys.readouterr().out
+    assert "Verification" not in capsys.readouterr().out
+
+
+@on_x86_64
+def test_a_formula_may_have_the_name_of_a_curves_routine(capsys):
+    """An operation, a primitive and a plain routine that the folder has, and a primitive that it lacks."""
+    formulas = [kernel(name) for name in ("add_scalars", "scalar_sum", "scalar_reduce", "read_items")]
+    options = Options(backends=("avx2",), groups=("field", "secret", "scalars"), formulas=formulas)
+    write_folder(folder := new_folder(), generate(options))
     assert audit([str(folder)]) == 0, capsys.readouterr().out
