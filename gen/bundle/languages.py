@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from ..._rules import ALLOWED, RULES, Allows, Rule
 from ..errors import GeneratorError
 from ..pipeline.options import Options
 from ..printers.templates import render
@@ -21,6 +22,13 @@ _GO_NAMES = (
     "reflect regexp return runtime select slices sort std strconv struct structs switch sync syscall testing text tool "
     "type unicode unique unsafe var vendor weak work"
 )
+_GO_ALLOWS = {
+    Allows.NON_CANONICAL_KEY: "nonCanonicalKey",
+    Allows.NON_CANONICAL_R: "nonCanonicalR",
+    Allows.SMALL_KEY: "smallKey",
+    Allows.SMALL_R: "smallR",
+    Allows.COFACTOR: "cofactor",
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,7 @@ class Language:
     taken_names: str = ""  # keywords, and packages that the wrapper or the toolchain has already
     taken_first_words: tuple[str, ...] = ()  # that the toolchain reads as its own syntax at the start of a C name
     reports_errors: bool = True  # whether every function can say that the CPU has no backend
+    values: Mapping[str, object] = field(default_factory=dict)  # that only its own templates need
 
     @property
     def default_operations(self) -> list[str]:
@@ -67,14 +76,17 @@ class Language:
 
     def files(self, operations: Collection[str], values: Mapping[str, object]) -> dict[str, str]:
         own = sorted({name for operation in operations for name in self.wrappers.get(operation, ())})
-        return {
-            name: render(f"{self.name}/{name}", **values, ops=operations, wrappers=own) for name in (*self.common, *own)
-        }
+        values = {**values, **self.values, "ops": operations, "wrappers": own}
+        return {name: render(f"{self.name}/{name}", **values) for name in (*self.common, *own)}
 
 
 def _go(stem: str) -> tuple[str, ...]:
     """The interface, its two implementations and its tests."""
     return tuple(f"{stem}{part}.go" for part in ("", "_cgo", "_pure", "_test"))
+
+
+def _go_allowance(rule: Rule) -> str:
+    return ", ".join(f"{name}: true" for flag, name in _GO_ALLOWS.items() if flag in ALLOWED[rule])
 
 
 _RUST = Language(
@@ -110,5 +122,6 @@ _GO = Language(
     _GO_NAMES,
     taken_first_words=("enum", "sizeof", "struct", "union"),
     reports_errors=False,
+    values={"allowances": {rule: _go_allowance(rule) for rule in RULES}},
 )
 LANGUAGES = {each.name: each for each in (Language("c"), _RUST, _GO)}
