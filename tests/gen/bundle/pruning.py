@@ -8,7 +8,7 @@ ONE_CALL = PROGRAMS / "one_call.c"
 SECTIONS = ["-ffunction-sections", "-fdata-sections"]
 
 _SECRETS = "start_point|secret_comb|respond|x25519|wipe_registers|odd_multiples"
-_OTHER_WORK = "build_keys|start_known|straus|bucket|decode_pack|multiply_(separate|naf|jsf)|p25519"
+_OTHER_WORK = "build_keys|start_known|straus|bucket|decode_pairs|(?:multiply|differences)_(?:separate|naf|jsf)|p25519"
 
 
 def check_verifier(symbols, backends):
@@ -18,4 +18,4 @@ def check_verifier(symbols, backends):
 
 def check_signer(symbols, backends):
     assert [backend for backend in backends if f"edlanes_{backend}_secret_comb" not in symbols] == []
-    assert re.findall(rf"\w*(?:verify|x25519|base_halves|base_comb|{_OTHER_WORK})\w*", symbols) == []
+    assert re.findall(rf"\w*(?:verify|verdicts|x25519|base_halves|base_comb|{_OTHER_WORK})\w*", symbols) == []

@@ -1,4 +1,4 @@
-"""A bundle's self-test fails when any clause of any rule is taken out of any operation."""
+"""A bundle's self-test fails when a clause of a rule, or a check, is taken out of any operation."""
 
 import re
 import shutil
@@ -10,15 +10,18 @@ from edlanes.gen.schemes.answers.crafted import Flaw, crafted_signatures
 from edlanes.gen.schemes.eddsa import ED25519
 
 from ...harness.paths import run
-from ...harness.reference import RULES, Item, accepting_rules
-from .support import PROGRAMS, everything, new_folder, sources_of
+from ...harness.reference import RFC8032, RULES, STRICT, Item, accepting_rules
+from .pruning import SECTIONS
+from .support import PROGRAMS, assembly_objects, c_objects, everything, made, new_folder, sources_of
+
+FINDINGS = (*ED25519.findings, "in_range")
 
 
 @cache
 def original_objects():
-    folder = new_folder()
-    run("env", "-C", folder, "cc", "-c", "-I", everything(), PROGRAMS / "self_test.c", *sources_of(everything()))
-    return {path.stem: path for path in folder.iterdir()}
+    main = new_folder() / "main.o"
+    run("cc", "-c", "-I", everything(), PROGRAMS / "self_test.c", "-o", main)
+    return {path.stem: path for path in (main, *c_objects("gcc", "-O0", *SECTIONS), *assembly_objects("gas"))}
 
 
 @cache
@@ -27,18 +30,16 @@ def workshop():
     return shutil.copytree(everything(), new_folder() / "bundle", ignore=shutil.ignore_patterns("*.S", "*.json"))
 
 
-def failures(name, edit, users=None):
-    """What the self-test returns after the edit. `users` are the C files that get to see it, if it is in a header."""
+def failures(name, edit):
+    """What the self-test returns after this edit of a C file."""
     path, objects = workshop() / f"edlanes_{name}", dict(original_objects())
     original = path.read_text()
     edited = edit(original)
     assert edited != original, "the edit no longer fits the runtime"
-    sources = [workshop() / f"edlanes_{user}.c" for user in users] if users else [path]
-    for source in sources:
-        del objects[source.stem]
+    del objects[path.stem]
     path.write_text(edited)
     try:
-        run("cc", *sources, *objects.values(), "-o", workshop() / "program")
+        run("cc", path, *objects.values(), "-o", workshop() / "program")
     finally:
         path.write_text(original)
     return int(run(workshop() / "program"))
@@ -52,50 +53,80 @@ def test_the_answers_agree_with_the_reference():
         assert case.rules == sum(1 << rule.value for rule in accepted), case.what
 
 
+@cache
+def misled_program(operations):
+    """The self-test of a bundle whose rules the environment can mislead."""
+    folder = made(new_folder(), "--backend", "portable64", "--small", "--method", "half", "--ops", operations)
+    path, definition = folder / "edlanes_portable64.c", r"(?s)static void edlanes_portable64_apply_rules\(.*?\n}\n"
+    text, count = re.subn(definition, r'\g<0>#include "misleading.h"\n', path.read_text())
+    assert count == 1
+    path.write_text(text)
+    run("cc", "-O1", "-I", folder, "-I", PROGRAMS, PROGRAMS / "self_test.c", *sources_of(folder), "-o", folder / "test")
+    return folder / "test"
+
+
+def misled_failures(rule, changes, operations="verify", caller=""):
+    """`changes` gives some findings a truth value, or the name of the one that the rule is shown in their place."""
+    letters = {name: str(at) for at, name in enumerate(FINDINGS)} | {True: "T", False: "F"}
+    shown = "".join(letters[changes.get(name, name)] for name in FINDINGS)
+    return int(run(misled_program(operations), RULE=str(rule.value), FINDINGS=shown, CALLER=caller))
+
+
 def test_an_edit_that_changes_nothing_passes():
-    assert failures("rules.h", lambda text: text + "\n", ["verify", "known", "combined", "self_test"]) == 0
+    assert failures("verify.c", lambda text: text + "\n") == 0
+    assert misled_failures(STRICT, {}) == misled_failures(STRICT, {}, "known,combined") == 0
 
 
 def clauses(rule):
-    """Each is the findings that the rule looks at, and the values that make it pass when they are forced."""
-    yield from ((name, [name], []) for name in ("A_ON_CURVE", "R_ON_CURVE"))
-    yield from [("A_CANONICAL", ["A_CANONICAL"], [])] * rule.needs_canonical_a
-    yield from [("R_CANONICAL", ["R_CANONICAL"], [])] * rule.needs_canonical_r
-    yield from [("A_SMALL_ORDER", [], ["A_SMALL_ORDER"])] * rule.rejects_small_a
-    yield from [("R_SMALL_ORDER", [], ["R_SMALL_ORDER"])] * rule.rejects_small_r
-    yield "EQUATION", ["NEUTRAL", "SMALL"], []
+    """Those that some signature can show, each with the findings that take it out.
 
-
-def found(*names):
-    return "(" + " | ".join(["0U", *(f"1U << EDLANES_FINDING_{name}" for name in names)]) + ")"
-
-
-def copied(source, target):
-    return f"(findings & ~{found(target)}) | (findings & {found(source)} ? {found(target)} : 0)"
-
-
-def rule_edits(rule):
-    """What the rule is shown in place of the true findings."""
-    edits = {name: f"(findings | {found(*set_)}) & ~{found(*cleared)}" for name, set_, cleared in clauses(rule)}
-    return edits | {"COFACTOR": copied("NEUTRAL", "SMALL") if rule.cofactored else copied("SMALL", "NEUTRAL")}
-
-
-def misleading(rule, findings):
-    start = r"(edlanes_accepts\(edlanes_rule rule, unsigned findings\) \{)"
-    return lambda text: re.sub(start, rf"\1 if (rule == {rule.value}) findings = {findings};", text)
+    Nobody can make a signature that fails by one of the others alone: a point off the curve, or a non-canonical point
+    that is not small. The audit proves those.
+    """
+    found = {
+        "S < l": {"in_range": True},
+        "the equation": {"neutral": True, "small": True},
+        "the cofactor": {"small": "neutral"} if rule.cofactored else {"neutral": "small"},
+    }
+    if rule.rejects_small_a:
+        found["small A"] = {"a_small_order": False}
+    elif rule.needs_canonical_a:
+        found["canonical A"] = {"a_canonical": True}
+    if rule.rejects_small_r:
+        found["small R"] = {"r_small_order": False}
+    elif rule.needs_canonical_r:
+        found["canonical R"] = {"r_canonical": True}
+    return found
 
 
 @pytest.mark.parametrize(
     ("rule", "clause"),
-    [(rule, clause) for rule in RULES for clause in rule_edits(rule)],
+    [(rule, clause) for rule in RULES for clause in clauses(rule)],
     ids=lambda value: getattr(value, "name", value),
 )
 def test_a_clause_taken_out_of_a_rule(rule, clause):
-    """Signatures must show it wherever one can be made. For the rest, the self-test has to see the edited table."""
-    hidden_by_small_order = {"A_CANONICAL": rule.rejects_small_a, "R_CANONICAL": rule.rejects_small_r}
-    no_signature_shows_it = clause.endswith("ON_CURVE") or hidden_by_small_order.get(clause)
-    users = ["self_test"] if no_signature_shows_it else ["verify"]
-    assert failures("rules.h", misleading(rule, rule_edits(rule)[clause]), users)
+    assert misled_failures(rule, clauses(rule)[clause])
+
+
+@pytest.mark.parametrize(
+    ("kernel", "rule", "clause"),
+    [
+        *(("verdicts_known", STRICT, clause) for clause in ("S < l", "small A", "small R")),
+        *(("verdicts_known_alone", STRICT, clause) for clause in ("S < l", "small A", "small R")),
+        ("verdicts_known", RFC8032, "canonical A"),
+        *(("admit_items", STRICT, clause) for clause in ("S < l", "small A", "small R")),
+        *(("admit_items", RFC8032, clause) for clause in ("canonical A", "canonical R")),
+        *(("verdicts_decoded", STRICT, clause) for clause in ("S < l", "the equation", "the cofactor")),
+    ],
+    ids=lambda value: getattr(value, "name", value),
+)
+def test_a_clause_taken_out_of_one_kernel(kernel, rule, clause):
+    assert misled_failures(rule, clauses(rule)[clause], "known,combined", kernel)
+
+
+def test_known_keys_with_no_comparison_of_r():
+    matched = dict.fromkeys(("r_on_curve", "r_canonical", "neutral", "small"), True)
+    assert misled_failures(STRICT, matched, "known,combined", "verdicts_known")
 
 
 @pytest.mark.parametrize("operation", ["known", "combined"])
@@ -118,62 +149,45 @@ def replacing(old, new):
     return lambda text: text.replace(old, new)
 
 
-def seeing(findings):
-    return ignoring("edlanes_accepts(rule, found)", f"edlanes_accepts(rule, {findings.replace('findings', '(found)')})")
+def accepting_in_dsm(condition):
+    """`s31` and `h31` stand for the top bytes of the item's scalars."""
+    condition = re.sub(r"(\w)31", r"\1[32 * (done + lane) + 31]", condition)
+    return replacing("edlanes_is_set(good[lane])", f"(edlanes_is_set(good[lane]) || ({condition}))")
+
+
+def small_if(condition):
+    return replacing("return edlanes_is_set(small[0])", f"return edlanes_is_set(small[0]) || {condition}")
 
 
 EDITS = {
-    "S < l": ("verify.c", ignoring("edlanes_in_range(s)", "1")),
-    "S < l, at its bound": ("pack.h", replacing("borrow = 0;", "borrow = 1;"), ["verify"]),
-    "one signature's R": ("verify.c", replacing("(last & ABOUT_R)", "(first & ABOUT_R)")),
-    "known: S < l": ("known.c", ignoring("edlanes_in_range(s)", "1")),
-    "known: canonical A": ("known.c", seeing(f"findings | {found('A_CANONICAL')}")),
-    "known: small A": ("known.c", seeing(f"findings & ~{found('A_SMALL_ORDER')}")),
-    "known: small R": ("known.c", replacing("found->small[lane] ? SMALL_R : 0", "0")),
-    "known: the equation": ("known.c", ignoring("memcmp(a, b, size)", "0")),
+    "one signature's rule": ("verify.c", replacing("how->rule, verdicts, 1,", "EDLANES_RULE_ZIP215, verdicts, 1,")),
     "known: the cofactor": ("known.c", ignoring("edlanes_is_cofactored(rule)", "0")),
-    "combined: S < l": (
-        "combined.c",
-        ignoring("edlanes_verdict(rule, pack, lane, found)", "edlanes_accepts(rule, found)"),
-    ),
-    "combined: all but the equation": (
-        "combined.c",
-        replacing(
-            "found | EDLANES_COFACTORED", found("A_ON_CURVE", "R_ON_CURVE", "A_CANONICAL", "R_CANONICAL", "SMALL")
-        ),
-    ),
-    "combined: Straus's sum": (
-        "sum.c",
-        replacing("small[0] != 0", "small[0] || !takes_buckets(chunk->count, chunk->keys)"),
-    ),
-    "combined: Pippenger's sum": (
-        "sum.c",
-        replacing("small[0] != 0", "small[0] || takes_buckets(chunk->count, chunk->keys)"),
-    ),
+    "combined: Straus's sum": ("combined.c", small_if("!edlanes_takes_buckets(self->count, self->keys)")),
+    "combined: Pippenger's sum": ("combined.c", small_if("edlanes_takes_buckets(self->count, self->keys)")),
     "combined: the second look": (
         "combined.c",
-        ignoring("edlanes_verdicts(rule, ...)", "edlanes_verdicts(EDLANES_RULE_ZIP215, __VA_ARGS__)"),
+        replacing("rule, self->verdicts, self->count, valid);\n}", "5, self->verdicts, self->count, valid);\n}"),
     ),
     "combined: cofactored rules only": ("combined.c", ignoring("edlanes_is_cofactored(rule)", "1")),
-    "dsm: s < l": ("dsm.c", replacing("edlanes_in_range(edlanes_cell(&pack, EDLANES_COLUMN_S, lane))", "1")),
-    "dsm: h < l": ("dsm.c", replacing("edlanes_in_range(edlanes_cell(&pack, EDLANES_COLUMN_H, lane))", "1")),
-    "dsm: on the curve": ("dsm.c", replacing("on_curve[lane]", "1")),
+    "dsm: s < l": ("dsm.c", accepting_in_dsm("s31 >= 16")),
+    "dsm: h < l": ("dsm.c", accepting_in_dsm("h31 >= 16")),
+    "dsm: on the curve": ("dsm.c", accepting_in_dsm("s31 < 16 && h31 < 16")),
     "signer: the wipe": ("signer.c", ignoring("edlanes_wipe(bytes, size)", "0")),
     "seeds: clamping": ("seeds.c", ignoring("edlanes_clamp(scalar)", "0")),
-    "digests: the length": ("digests.c", replacing("!= length", "> length")),
+    "digests: the length": ("verify.c", replacing("!= how.message_len", "> how.message_len")),
     "variants: the flag": ("variant.c", replacing("(uint8_t)prehashed", "0")),
-    "variants: the domain, to verify": ("verify_variant.c", replacing("kernels, &self->domain", "kernels, NULL")),
+    "variants: the domain, to verify": ("verify_variant.c", replacing("how.domain = &domain;", "")),
     "variants: the domain, to sign": (
         "sign_context.c",
         replacing("edlanes_texts_after(&domain)", "edlanes_plain_texts()"),
     ),
     "variants: a piece": ("verifier.c", ignoring("edlanes_feed_stream(...)", "EDLANES_OK")),
-    "x25519: small order": ("ladder.c", replacing("outcome.invalid |= ", "")),
+    "x25519: small order": ("multiply.c", replacing("invalid |= ", "")),
     "x25519: clamping": ("ladder.c", ignoring("edlanes_clamp(scalar)", "0")),
-    "points: s < l": ("points.c", replacing("others[lane] & in_range", "others[lane] & 1")),
-    "points: the subgroup": ("points.c", replacing("if (self->encoding->validate)", "if (0)")),
-    "points: the buckets": ("multiscalar.c", replacing("byte && bits <", "bits <")),
-    "scalars: zero": ("scalars.c", replacing("return zero ^ 1", "return 1")),
+    "points: s < l": ("points.c", ignoring("edlanes_call_check_scalars(...)", "0")),
+    "points: the subgroup": ("edwards25519.c", ignoring("edlanes_call_validate_points(...)", "0")),
+    "points: the buckets": ("multiscalar.c", ignoring("edlanes_call_sum_bucket_terms(...)", "0")),
+    "scalars: zero": ("scalars.c", replacing("edlanes_is_set(~is_zero[index])", "1")),
 }
 
 
