@@ -11,7 +11,7 @@ EDLANES_BEGIN_INTERNAL
 enum { EDLANES_MOST_ALONE = 2 }; /* so few signatures are done sooner one after another than as a pack */
 
 /* How the items of a call are judged. Zeros for all but the rule give plain EdDSA. */
-typedef struct {
+typedef struct edlanes_verifying {
     edlanes_rule rule;
     const struct edlanes_keyset *keys;
     edlanes_message_kind kind;

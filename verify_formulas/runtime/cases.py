@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from ..backends import ASSEMBLED, NAMES
 from ..errors import require
+from ..theorem.items import RULES as _CONDITIONS
 from .sources import Runtime
 from .stubs import layout_of
 
-RULES = ("strict", "classic", "rfc8032", "rfc8032-cofactorless", "zip215", "strict-cofactored", "algorand")  # from 1
+RULES = tuple(_CONDITIONS)  # from 1
 _OTHER_METHODS = ("separate", "naf", "jsf")
 # Messages end on either side of each place where the padding changes.
 _VERIFIED_LENGTHS = (0, 48, 193, 47, 64, 8, 9, 10, 11)
@@ -44,11 +45,12 @@ class Harness(NamedTuple):
         return self.file in ("signing.c", "x25519.c")
 
 
-_VERDICT = "it keeps to its memory, and the verdict is the rule's"
+_VERDICT = "it keeps to its memory, and the verdict is the one that the kernels gave the item under the rule"
 _SIGNATURE = "it keeps to its memory, and the signature is RFC 8032's"
 _EXCHANGE = "it keeps to its memory, and the result is RFC 7748's"
 _CHANGED = "if the last message changes meanwhile, its signature is right for what was read, or is zeros"
 _KEY = "it keeps to its memory, and the key is RFC 8032's"
+_DIFFERENCE = "it keeps to its memory, and the result is the one that the kernel gave the item"
 _ANY_BUT_FIRST = "any bytes but the first of each A and R"
 _ANY_BUT_MARK = "any bytes but the eighth of each secret and message"
 _ONE_CHANGES = f"{_ANY_BUT_MARK}, which is the one that changes"
@@ -57,8 +59,8 @@ _KEYSET = ("verify_known", "keyset_new", "keyset_free")
 ONE = Harness("verdicts.c", "one_harness", ("verify",), _VERDICT, "any bytes")
 MANY = Harness("verdicts.c", "many_harness", ("verify_many",), _VERDICT, _ANY_BUT_FIRST)
 REFUSALS = Harness("verdicts.c", "refusals_harness", ("verify_many",), "bad arguments are refused", "any bytes", False)
-KNOWN = Harness("known.c", "known_harness", _KEYSET, _VERDICT, "fixed bytes, with one key in the set")
-DSM = Harness("dsm.c", "dsm_harness", ("dsm_many",), "it keeps to its memory", "any bytes", False)
+KNOWN = Harness("known.c", "known_harness", _KEYSET, _VERDICT, "fixed keys, of which the set lacks the first")
+DSM = Harness("dsm.c", "dsm_harness", ("dsm_many",), _DIFFERENCE, "any bytes but the eighth of each s")
 X25519 = Harness("x25519.c", "x25519_harness", ("x25519_many",), _EXCHANGE, _ANY_BUT_MARK)
 X25519_KEYS = Harness("x25519.c", "x25519_keys_harness", ("x25519_public_keys",), _EXCHANGE, _ANY_BUT_MARK)
 PUBLIC_KEYS = Harness("signing.c", "public_keys_harness", ("public_keys",), _KEY, _ANY_BUT_MARK)
@@ -75,7 +77,7 @@ class Case(NamedTuple):
     items: int
     method: str = ""
     scheme: Scheme = Scheme.Ed25519
-    rule: int = 0  # the one that is checked, if the bytes are fixed
+    rule: int = 0  # the one that is checked, if the keys are fixed
     is_long: bool = False  # the last message is too long to be copied
     fault: int = 0  # which proposed inverse is wrong, from 1, or ANY
     change: int = 0  # after how many hashes of its start the last message changes
@@ -146,12 +148,11 @@ def _at_narrow_widths(backend: str, lanes: int) -> Iterator[Case]:
         yield from (Case(harness, backend, items) for harness in (SIGN_MANY, SIGN_EACH))
 
 
-def _mishaps_in_signing(backend: str, lanes: int, runtime: Runtime) -> Iterator[Case]:
+def _mishaps_in_signing(backend: str, lanes: int) -> Iterator[Case]:
     """Each could give the key away."""
-    if "call_accept_inverse" in runtime.names:
-        yield Case(SIGNER, backend, 1, fault=2)
-        yield Case(SIGN_MANY, backend, 1, fault=1)
-        yield Case(SIGN_MANY, backend, lanes + 1, fault=1)
+    yield Case(SIGNER, backend, 1, fault=2)
+    yield Case(SIGN_MANY, backend, 1, fault=1)
+    yield Case(SIGN_MANY, backend, lanes + 1, fault=1)
     yield Case(CHANGING_ONE, backend, 1, change=1)
     yield Case(CHANGING_MANY, backend, 3, change=1)
     yield Case(CHANGING_ONE, backend, 1, change=1, is_long=True)
@@ -163,7 +164,7 @@ def _at_one_width(backend: str, runtime: Runtime) -> Iterator[Case]:
     yield Case(SIGNER, backend, 1, is_long=True)
     yield Case(SIGN_EACH, backend, 3, is_long=True)
     for method in _OTHER_METHODS:
-        if f"call_verify_{method}" in runtime.names:
+        if f"call_verdicts_{method}" in runtime.names:
             yield Case(MANY, backend, 3, method)
     for scheme in (Scheme.Ed25519ctx, Scheme.Ed25519ph, Scheme.Ed25519ph_digest):
         yield Case(ONE, backend, 1, scheme=scheme)
@@ -189,5 +190,5 @@ def cases(runtime: Runtime, backends: Collection[str] = NAMES) -> list[Case]:
     found += (case for lanes, backend in widths.items() for case in _at_every_width(backend, lanes))
     found += (case for lanes in narrow for case in _at_narrow_widths(widths[lanes], lanes))
     found += _at_one_width(widths[narrow[-1]], runtime)
-    found += _mishaps_in_signing(widths[narrow[-1]], narrow[-1], runtime)
+    found += _mishaps_in_signing(widths[narrow[-1]], narrow[-1])
     return [case for case in found if case.entries[0] in runtime.names]

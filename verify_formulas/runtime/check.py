@@ -11,7 +11,7 @@ from ..provenance import program_version, sha256
 from ..report import RUNTIME, Outcome, Report
 from ..unchecked import leave_out_runtime
 from .builds import builds, check_builds, switches
-from .cases import DSM, Case, cases
+from .cases import Case, cases
 from .cbmc import find_cbmc, find_planted_faults
 from .program import run_case
 from .sources import Runtime
@@ -33,7 +33,7 @@ _MODELLED = {
     "environment.c": "which backend a call takes is not checked",
     "wipe.c": "that a call on secrets runs its task just once, and then wipes the stack and registers, is not checked",
     "float.h": "that the floating-point state is set and restored is not checked",
-    "memory.h": "that allocated memory is aligned and large enough is not checked",
+    "system.h": "that allocated memory is aligned and large enough is not checked",
 }
 
 
@@ -82,8 +82,6 @@ def _plan(runtime: Runtime, backends: Collection[str], report: Report) -> list[C
     for name in runtime.public:
         if name not in entries:
             report.leave_out(RUNTIME, f"{runtime.prefix}_{name}", _NO_HARNESS)
-    if entries.issuperset(DSM.entries):
-        report.leave_out(RUNTIME, f"{runtime.prefix}_dsm_many", "that it gives its kernel's results is not checked")
     if any(case.harness.is_on_secrets for case in chosen):
         report.leave_out(RUNTIME, RUNTIME, _TIMING)
     report.leave_out(RUNTIME, RUNTIME, _LATER_CALLS)

@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterator
 
 from ..errors import require
 from ..texts.lines import NEW_COMPILER
+from ..theorem.items import RULES
 from .cases import PUBLIC_KEYS, SIGN_EACH, SIGN_MANY, SMALL_BATCH, Case
 from .cbmc import HARNESS, PATH_BY_PATH, prove
 from .sources import Runtime, with_includes, with_prefix
 from .stubs import stubs, with_small_keys
 
-_AMENDED = ("memory", "float")  # headers that a file of the harnesses follows
+_AMENDED = ("system", "float")  # headers that a file of the harnesses follows
 
 
 def _backends(runtime: Runtime, case: Case) -> list[str]:
@@ -24,8 +25,10 @@ def _harness(runtime: Runtime, case: Case) -> dict[str, str]:
     texts = {path.name: with_prefix(path.read_text(encoding="utf-8"), runtime.prefix) for path in paths}
     models = "".join(texts[name] for name in with_includes([case.harness.file], texts))
     meanings = re.findall(r"\bmeans_(\w+)", models)
+    code = "".join(runtime.texts[name] for name in runtime.files_for(case.entries) if name not in runtime.generated)
     for backend in _backends(runtime, case):
-        texts[case.harness.file] += "".join(stubs(runtime.manifest, backend, runtime.texts[runtime.table], meanings))
+        made = stubs(runtime.manifest, backend, runtime.texts[runtime.table], meanings, code)
+        texts[case.harness.file] += "".join(made)
     return texts
 
 
@@ -45,6 +48,12 @@ def _runtime(runtime: Runtime, case: Case) -> dict[str, str]:
     return texts
 
 
+def _exact_rules() -> int:
+    """A bit for each rule that accepts no R but the canonical encoding of S·B - h·A."""
+    needs = (set(conditions.split(" & ")) for conditions in RULES.values())
+    return sum(1 << index for index, each in enumerate(needs) if each >= {"r_canonical", "neutral"})
+
+
 def _macros(runtime: Runtime, case: Case) -> Iterator[str]:
     lengths = case.lengths or (0,)
     yield f'BACKEND="{case.backend}"'
@@ -59,6 +68,8 @@ def _macros(runtime: Runtime, case: Case) -> Iterator[str]:
     yield f"DRAWN={int(case.is_drawn)}"
     yield f"FIXED={int(bool(case.rule))}"
     own = runtime.prefix.upper()
+    yield "RULE_NAMES=" + ",".join(f"{own}_RULE_{rule.upper().replace('-', '_')}" for rule in RULES)
+    yield f"EXACT_RULES={_exact_rules()}"
     yield f"{own}_ASSEMBLY=1"  # whatever platform the folder is for, and the audit runs on
     yield from (f"{own}_NO_{it.upper()}" for it in runtime.manifest.backends if it not in _backends(runtime, case))
 
@@ -75,7 +86,7 @@ def run_case(runtime: Runtime, case: Case, build: Collection[str] = ()) -> None:
     own = _runtime(runtime, case)
     files = own | _harness(runtime, case)
     sources = [*(name for name in own if name.endswith(".c")), "system.c", case.harness.file]
-    if f"{runtime.prefix}_wipe.h" in own:
+    if f"{runtime.prefix}_secret.h" in own:
         sources.append("wipe.c")
     files |= {name: f'#include "heap.h"\n#line 1\n{files[name]}' for name in sources}
     arguments = ["-I.", *build, *(f"-D{macro}" for macro in _macros(runtime, case))]

@@ -2,10 +2,10 @@
 /* What the harnesses share. Only CBMC runs them, and there an uninitialised variable holds any value.
  *
  * The audit defines BACKEND and METHOD, COUNT for the number of items, LENGTHS for their messages, SCHEME as an
- * edlanes_scheme or 0, and FIXED as 1 where the runtime's loops depend on the items' bytes, which must then be known.
+ * edlanes_scheme or 0, and FIXED as 1 where the runtime's loops depend on the keys' bytes, which must then be known.
  *
- * It also writes a stub for each kernel in the generated table. A stub checks its arguments, and then calls `means_`
- * and the kernel's name if the harness has that, or else fills the outputs with anything. Such a model gives the true
+ * It also writes a stub for each kernel in the generated table. A stub checks its arguments, fills the outputs with anything,
+ * and then calls `means_` and the kernel's name if the harness has that. Such a model gives the true
  * answer only for exactly the bytes that the specification would give the kernel, and otherwise anything. So a right
  * result can come only from the right calls. */
 #ifndef MODEL_H
@@ -23,6 +23,9 @@
 
 /* CBMC must find that this fails. If it does not, the harness asks for nothing. */
 #define can_happen(condition, what) __CPROVER_assert(!(condition), "it can happen that " what)
+
+/* The proof of an operation takes each count to be at least 1. The limit keeps a size from wrapping round. */
+#define COUNTS(kernel, count) require(1 <= (count) && (count) <= UINT32_MAX, #kernel " is given some " #count)
 
 #define OFFSET __CPROVER_POINTER_OFFSET
 #define READS(kernel, name, size, alignment)                                                                           \
@@ -65,6 +68,19 @@ static inline digest any_result(void) {
     last = last * ((digest)ORDER << 256 | ~ORDER / 7 | 1) + 1;
     last ^= last >> 250;
     return DRAWN ? last : any;
+}
+
+static bool faulted; /* whether any proposed inverse was wrong */
+
+/* A kernel for one item says in the first word of `right` whether its proposed inverse was right, and this gives that.
+ * The proposal whose number is FAULT is wrong, counting from 1. If FAULT is negative, any may be. */
+static inline bool propose_inverse(uint64_t *right) {
+    static int proposals;
+    proposals++;
+    const bool is_right = FAULT < 0 ? nondet_bool() : proposals != FAULT;
+    right[0] = MASK(is_right);
+    faulted |= !is_right;
+    return is_right;
 }
 
 /* An object of its own, so that any step outside it shows. */

@@ -3,25 +3,31 @@
 #ifndef MULTIPLES_H
 #define MULTIPLES_H
 
-#include "batch.h"
+#include "model.h"
 
 typedef enum { EDWARDS_BASE, MONTGOMERY_BASE, MONTGOMERY_POINT } multiplicand;
 
-/* Those that the specification computes. */
+/* An entry is two rows, with the scalar in the low half and the point in the high one. */
+static digest entry_of(number scalar, number point) { return (digest)point << 256 | scalar; }
+
+static number scalar_of(digest entry) { return (number)entry; }
+
+static number point_of(digest entry) { return (number)(entry >> 256); }
+
+/* Those that the specification computes, as an entry before and after. */
 static struct {
     multiplicand of;
-    number scalar, u, encoding;
+    digest given, made;
 } multiples[2 * COUNT + 1];
 static size_t multiplied;
 
-/* Says that the multiple has this encoding, and gives that. `u` is 0 for a base point. */
-static number multiple(multiplicand of, number scalar, number u, number encoding) {
+/* Says that the kernel makes the one entry of the other, and gives what it makes. */
+static digest multiple(multiplicand of, digest given, digest made) {
     multiples[multiplied].of = of;
-    multiples[multiplied].scalar = scalar;
-    multiples[multiplied].u = u;
-    multiples[multiplied].encoding = encoding;
+    multiples[multiplied].given = given;
+    multiples[multiplied].made = made;
     multiplied++;
-    return encoding;
+    return made;
 }
 
 /* As RFC 7748 and RFC 8032 do it. */
@@ -36,31 +42,38 @@ static void require_status(edlanes_status status, edlanes_status wanted) {
 
 BEGIN_KERNELS
 
-/* A kernel for an item that goes `alone` has it in every lane, and promises only the first. */
-static void start(size_t lanes, bool alone, multiplicand of, void *pending, void *product, const number *scalars,
-                  const number *points) {
-    const size_t at = join_batch(pending, product, of != EDWARDS_BASE);
-    EACH_LANE(lane) {
-        const number scalar = scalars[lane], u = of == MONTGOMERY_POINT ? points[lane] : 0;
-        require(of != EDWARDS_BASE || scalar < ORDER, "start_point is given scalars below the order");
-        require(!alone || (scalar == scalars[0] && (of != MONTGOMERY_POINT || u == points[0])),
-                "an item that goes alone is in every lane");
-        number encoding = any_result();
-        for (size_t index = 0; index < multiplied && !(alone && lane); index++) {
-            const bool is_it =
-                of == multiples[index].of && scalar == multiples[index].scalar && u == multiples[index].u;
-            encoding = is_it ? multiples[index].encoding : encoding;
-        }
-        results[at].encodings[lane] = encoding;
+/* On the Edwards curve the whole entry is the scalar, and its residue is kept. A ladder leaves its scalar as it was. */
+static digest multiply(multiplicand of, digest entry) {
+    require(of != MONTGOMERY_POINT || !(scalar_of(entry) >> 255), "the ladder is given scalars of 255 bits");
+    const digest given = of == MONTGOMERY_BASE ? entry_of(scalar_of(entry), 0) : entry;
+    digest made = any_result();
+    for (size_t at = 0; at < multiplied; at++) {
+        made = (of == multiples[at].of) & (given == multiples[at].given) ? multiples[at].made : made;
+    }
+    return of == EDWARDS_BASE ? made : entry_of(scalar_of(entry), point_of(made));
+}
+
+static void in_packs(multiplicand of, size_t lanes, digest *entries, void *pending, size_t packs) {
+    (void)pending;
+    for (size_t index = 0; index < lanes * packs; index++) {
+        entries[index] = multiply(of, entries[index]);
     }
 }
 
-#define means_start_point(lanes, ...) start(lanes, false, EDWARDS_BASE, __VA_ARGS__, NULL)
-#define means_start_point_alone(lanes, ...) start(lanes, true, EDWARDS_BASE, __VA_ARGS__, NULL)
-#define means_start_ladder_key(lanes, ...) start(lanes, false, MONTGOMERY_BASE, __VA_ARGS__, NULL)
-#define means_start_ladder_key_alone(lanes, ...) start(lanes, true, MONTGOMERY_BASE, __VA_ARGS__, NULL)
-#define means_start_ladder(lanes, ...) start(lanes, false, MONTGOMERY_POINT, __VA_ARGS__)
-#define means_start_ladder_alone(lanes, ...) start(lanes, true, MONTGOMERY_POINT, __VA_ARGS__)
+/* Only the first entry is promised. A wrong inverse leaves zeros for its point. */
+static void alone(multiplicand of, size_t lanes, digest *entries, uint64_t *right, const digest *entry) {
+    (void)lanes;
+    const digest made = multiply(of, *entry);
+    const bool is_right = propose_inverse(right);
+    entries[0] = entry_of(scalar_of(made), is_right ? point_of(made) : 0);
+}
+
+#define means_base_multiples(...) in_packs(EDWARDS_BASE, __VA_ARGS__)
+#define means_base_multiples_alone(...) alone(EDWARDS_BASE, __VA_ARGS__)
+#define means_ladder_keys(...) in_packs(MONTGOMERY_BASE, __VA_ARGS__)
+#define means_ladder_keys_alone(...) alone(MONTGOMERY_BASE, __VA_ARGS__)
+#define means_ladder_multiples(...) in_packs(MONTGOMERY_POINT, __VA_ARGS__)
+#define means_ladder_multiples_alone(...) alone(MONTGOMERY_POINT, __VA_ARGS__)
 
 END_KERNELS
 

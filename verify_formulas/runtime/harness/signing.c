@@ -9,56 +9,44 @@
 #define edlanes_sign_each(...) edlanes_sign_each_variant(VARIANT, __VA_ARGS__)
 #endif
 
-/* The residues modulo the order that the specification computes: of a digest, and of h·a + r. */
+/* Those that the specification computes: h·a + r modulo the order, where h is the residue of the challenge. */
 static struct {
-    digest given;
-    number residue;
-} reductions[3 * COUNT + 2];
-static struct { number h, a, r, s; } responses[COUNT + 1];
-static size_t reduced, responded;
+    digest challenge;
+    number a, r, s;
+} responses[COUNT + 1];
+static size_t responded;
 
-/* This leaves out one residue in 2^127, and spares the solver the comparison. */
-static number below_order(number any) { return any & (((number)1 << 252) - 1); }
-
-static number reduce(digest given) {
-    reductions[reduced].given = given;
-    reductions[reduced].residue = below_order(marked(any_result()));
-    return reductions[reduced++].residue;
-}
-
-static number respond(number h, number a, number r) {
-    responses[responded].h = h;
+static number respond(digest challenge, number a, number r) {
+    responses[responded].challenge = challenge;
     responses[responded].a = a;
     responses[responded].r = r;
-    responses[responded].s = below_order(any_result());
+    responses[responded].s = (number)any_result();
     return responses[responded++].s;
 }
 
 BEGIN_KERNELS
 
-static void means_reduce_digests(size_t lanes, number *out, const digest *digests) {
+static void means_sign_pack(size_t lanes, digest *signatures, const digest *challenges, const digest *keys,
+                            const digest *nonces) {
     EACH_LANE(lane) {
-        const digest given = digests[lane];
-        number residue = below_order(any_result());
-        for (size_t at = 0; at < reduced; at++) {
-            residue = given == reductions[at].given ? reductions[at].residue : residue;
-        }
-        out[lane] = residue;
-    }
-}
-
-static void means_respond(size_t lanes, number *out, const number *hs, const number *as, const number *rs) {
-    EACH_LANE(lane) {
-        const number h = hs[lane], a = as[lane], r = rs[lane];
-        number s = any_result();
+        const digest challenge = challenges[lane], nonce = nonces[lane];
+        const number a = scalar_of(keys[lane]), r = scalar_of(nonce);
+        number s = (number)any_result();
         for (size_t at = 0; at < responded; at++) {
-            s = h == responses[at].h && a == responses[at].a && r == responses[at].r ? responses[at].s : s;
+            const bool is_it = (challenge == responses[at].challenge) & (a == responses[at].a) & (r == responses[at].r);
+            s = is_it ? responses[at].s : s;
         }
-        out[lane] = s;
+        signatures[lane] = (digest)s << 256 | point_of(nonce);
     }
 }
 
 END_KERNELS
+
+/* The number's residue, and that multiple of the base point. */
+static digest times_base(digest given) {
+    const number residue = marked((number)any_result()), encoding = marked((number)any_result());
+    return multiple(EDWARDS_BASE, given, entry_of(residue, encoding));
+}
 
 typedef struct {
     number scalar, prefix, public_key;
@@ -66,20 +54,17 @@ typedef struct {
 
 static expanded expand(const number *seed) {
     const digest hash = SHA512({seed, BYTES});
-    expanded key;
-    key.scalar = reduce(clamped((number)hash));
-    key.prefix = (number)(hash >> 256);
-    key.public_key = multiple(EDWARDS_BASE, key.scalar, 0, marked(any_result()));
-    return key;
+    const digest entry = times_base(clamped((number)hash));
+    return (expanded){scalar_of(entry), (number)(hash >> 256), point_of(entry)};
 }
 
 /* R in the low half, and S in the high one. */
 static digest signature_of(expanded key, const uint8_t *message, size_t length) {
     const piece start = domain(), text = signed_text(message, length);
-    const number nonce = reduce(SHA512(start, {&key.prefix, BYTES}, text));
-    const number commitment = multiple(EDWARDS_BASE, nonce, 0, marked(any_result()));
-    const number challenge = reduce(SHA512(start, {&commitment, BYTES}, {&key.public_key, BYTES}, text));
-    return (digest)respond(challenge, key.scalar, nonce) << 256 | commitment;
+    const digest nonce = times_base(SHA512(start, {&key.prefix, BYTES}, text));
+    const number commitment = point_of(nonce);
+    const digest challenge = SHA512(start, {&commitment, BYTES}, {&key.public_key, BYTES}, text);
+    return (digest)respond(challenge, key.scalar, scalar_of(nonce)) << 256 | commitment;
 }
 
 static void require_signature(digest given, digest wanted) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
-/* Each way to verify gives the verdict that the rule draws from the item's findings. */
+/* Each way to verify gives each item the verdict that the kernels gave it under the rule that was asked for. */
 #include "items.h"
 
 #if SCHEME
@@ -7,26 +7,20 @@
 #define edlanes_verify_many(...) edlanes_verify_many_variant(VARIANT, __VA_ARGS__)
 #endif
 
-static edlanes_rule any_rule(void) {
-    edlanes_rule rule;
-    suppose(rule >= 1 && rule <= RULES);
-    return rule;
-}
-
 void one_harness(void) {
-    const edlanes_rule rule = any_rule();
-    const edlanes_item item = any_item(0, 0);
-    const edlanes_status status = edlanes_verify(rule, &item);
+    const size_t rule = any_rule();
+    const edlanes_item item = any_item(0);
+    const edlanes_status status = edlanes_verify(rules[rule], &item);
     const uint8_t valid = status == EDLANES_OK;
     require_verdicts(rule, status, &valid);
 }
 
 void many_harness(void) {
-    const edlanes_rule rule = any_rule();
+    const size_t rule = any_rule();
     edlanes_item items[COUNT];
     uint8_t valid[COUNT];
-    EACH(i) { items[i] = any_item(i, 0); }
-    require_verdicts(rule, edlanes_verify_many(rule, items, COUNT, valid), valid);
+    EACH(i) { items[i] = any_item(i); }
+    require_verdicts(rule, edlanes_verify_many(rules[rule], items, COUNT, valid), valid);
 }
 
 void refusals_harness(void) {

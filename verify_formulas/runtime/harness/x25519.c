@@ -8,7 +8,8 @@ static void check_exchange(multiplicand of) {
     EACH(i) {
         number any;
         scalars[i] = any_marked_number();
-        wanted[i] = multiple(of, clamped(scalars[i]), of == MONTGOMERY_POINT ? points[i] : 0, any);
+        const digest given = entry_of(clamped(scalars[i]), of == MONTGOMERY_POINT ? points[i] : 0);
+        wanted[i] = point_of(multiple(of, given, entry_of(scalar_of(given), any)));
         any_zero |= !wanted[i];
     }
     const edlanes_status status =
