@@ -26,7 +26,10 @@ const edlanes_key *edlanes_find_key(const edlanes_keyset *set, const uint8_t *by
     const edlanes_key wanted = key_of(bytes);
     const size_t *start = &set->starts[wanted.hash >> set->shift];
     const edlanes_key *key = bsearch(&wanted, set->keys + start[0], start[1] - start[0], sizeof wanted, compare);
-    return key && key->row[WORD] ? key : NULL;
+    if (!key || !key->row[WORD]) {
+        return NULL;
+    }
+    return key;
 }
 
 /* Sorts the keys, and drops the repeated ones. */

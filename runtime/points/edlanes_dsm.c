@@ -27,7 +27,6 @@ edlanes_status edlanes_dsm_many(const uint8_t *s, const uint8_t *h, const uint8_
         return edlanes_fail(EDLANES_ERROR_OVERLAP, valid, count);
     }
     for (size_t done = 0, lanes = choice.kernels->lanes; done < count; done += lanes) {
-        static const edlanes_row zeros = {0};
         edlanes_row rows[INPUTS][EDLANES_MOST_LANES];
         edlanes_row results[EDLANES_MOST_LANES];
         uint64_t good[EDLANES_MOST_LANES];
@@ -37,8 +36,10 @@ edlanes_status edlanes_dsm_many(const uint8_t *s, const uint8_t *h, const uint8_
         edlanes_call_differences(choice.kernels, choice.method, results, good, rows[0], rows[1], rows[2], 1);
         for (size_t lane = 0; lane < lanes && done + lane < count; lane++) {
             valid[done + lane] = edlanes_is_set(good[lane]);
-            memcpy(out + (done + lane) * EDLANES_BYTES, edlanes_is_set(good[lane]) ? results[lane] : zeros,
-                   EDLANES_BYTES);
+            if (!edlanes_is_set(good[lane])) {
+                memset(results[lane], 0, sizeof *results);
+            }
+            memcpy(out + (done + lane) * EDLANES_BYTES, results[lane], EDLANES_BYTES);
         }
     }
     return edlanes_summary(valid, count);

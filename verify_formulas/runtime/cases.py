@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 from ..backends import ASSEMBLED, NAMES
 from ..errors import require
-from ..theorem.items import RULES as _CONDITIONS
 from .sources import Runtime
 from .stubs import layout_of
 
-RULES = tuple(_CONDITIONS)  # from 1
 _OTHER_METHODS = ("separate", "naf", "jsf")
 # Messages end on either side of each place where the padding changes.
 _VERIFIED_LENGTHS = (0, 48, 193, 47, 64, 8, 9, 10, 11)
@@ -19,7 +17,7 @@ _DIGEST_BYTES = 64
 # Signing copies short messages, and reads long ones twice. Only with a smaller batch can CBMC follow a pack that has
 # no room for its messages, or a call of two batches.
 _LONG_ALONE, _LONG_IN_PACK = 1025, 400
-SMALL_BATCH = 8
+SMALL_BATCH = 8  # whole packs at every width
 ANY = -1
 
 
@@ -59,7 +57,7 @@ _KEYSET = ("verify_known", "keyset_new", "keyset_free")
 ONE = Harness("verdicts.c", "one_harness", ("verify",), _VERDICT, "any bytes")
 MANY = Harness("verdicts.c", "many_harness", ("verify_many",), _VERDICT, _ANY_BUT_FIRST)
 REFUSALS = Harness("verdicts.c", "refusals_harness", ("verify_many",), "bad arguments are refused", "any bytes", False)
-KNOWN = Harness("known.c", "known_harness", _KEYSET, _VERDICT, "fixed keys, of which the set lacks the first")
+KNOWN = Harness("known.c", "known_harness", _KEYSET, _VERDICT, "fixed keys and signatures, with one key in the set")
 DSM = Harness("dsm.c", "dsm_harness", ("dsm_many",), _DIFFERENCE, "any bytes but the eighth of each s")
 X25519 = Harness("x25519.c", "x25519_harness", ("x25519_many",), _EXCHANGE, _ANY_BUT_MARK)
 X25519_KEYS = Harness("x25519.c", "x25519_keys_harness", ("x25519_public_keys",), _EXCHANGE, _ANY_BUT_MARK)
@@ -77,7 +75,6 @@ class Case(NamedTuple):
     items: int
     method: str = ""
     scheme: Scheme = Scheme.Ed25519
-    rule: int = 0  # the one that is checked, if the keys are fixed
     is_long: bool = False  # the last message is too long to be copied
     fault: int = 0  # which proposed inverse is wrong, from 1, or ANY
     change: int = 0  # after how many hashes of its start the last message changes
@@ -85,6 +82,11 @@ class Case(NamedTuple):
     @property
     def has_small_batch(self) -> bool:
         return self.harness.claim in (_SIGNATURE, _CHANGED) and self.items > 1 and self.harness != SIGNER
+
+    @property
+    def has_fixed_keys(self) -> bool:
+        """A key set's loops depend on its keys, and its queues on the verdicts. So CBMC takes each path by itself."""
+        return self.harness == KNOWN
 
     @property
     def is_drawn(self) -> bool:
@@ -115,10 +117,12 @@ class Case(NamedTuple):
         if self.scheme:
             parts.append(f"as {self.scheme.name.replace('_', ' of a ')} with a context of 3 bytes")
         if self.harness.claim == _VERDICT:
-            parts.append(f"under {RULES[self.rule - 1] if self.rule else 'every rule'}")
+            parts.append("under every rule")
         parts.append(f"{self.items} item{'s' * (self.items > 1)}")
         if self.has_small_batch:
             parts.append(f"with batches cut to {SMALL_BATCH} scalars")
+        if self.has_fixed_keys:
+            parts.append(f"with queues and chunks cut to {SMALL_BATCH} items")
         if self.is_drawn:
             parts.append("with set values for the kernels' results")
         if self.fault:
@@ -140,7 +144,7 @@ def _at_every_width(backend: str, lanes: int) -> Iterator[Case]:
 
 def _at_narrow_widths(backend: str, lanes: int) -> Iterator[Case]:
     """A lone secret takes another path than a pack."""
-    yield from (Case(KNOWN, backend, 2, rule=rule, fault=ANY) for rule in range(1, len(RULES) + 1))
+    yield Case(KNOWN, backend, 2, fault=ANY)
     yield from (Case(SIGNER, backend, items) for items in (1, 3))
     yield Case(X25519, backend, 1, fault=ANY)
     for items in (1, max(lanes + 1, 3)):

@@ -40,7 +40,7 @@ _MODELLED = {
 def prove_case(runtime: Runtime, case: Case) -> str:
     """Raises ProofError unless the case holds in every build. Gives its bounds."""
     names = runtime.files_for(case.entries)
-    if case.rule:  # these runs are slow, and the other cases cover that file's switches
+    if case.has_fixed_keys:  # these runs are slow, and the other cases cover that file's switches
         names = [name for name in names if name != f"{runtime.prefix}_verify.c"]
     chosen = switches(runtime, names)
     for build in builds(chosen):

@@ -32,16 +32,25 @@ def _harness(runtime: Runtime, case: Case) -> dict[str, str]:
     return texts
 
 
+def _cuts(case: Case) -> Iterator[tuple[str, str]]:
+    """The sizes that become SMALL_BATCH, each after the file that has it."""
+    if case.has_small_batch:
+        yield "multiply.h", "EDLANES_BATCH"
+    if case.has_fixed_keys:
+        yield "known.c", "QUEUE"
+        yield "verify.c", "CHUNK"
+
+
 def _runtime(runtime: Runtime, case: Case) -> dict[str, str]:
     texts = {name: runtime.texts[name] for name in runtime.files_for(case.entries)}
     table, kernels = runtime.generated
     texts[table] = with_small_keys(runtime.manifest, texts[table])
     texts[kernels] = re.sub(f"(?m){NEW_COMPILER}$", "", texts[kernels])  # no assembler is needed here
-    if case.has_small_batch:
-        batch = rf"({runtime.prefix.upper()}_BATCH = [^,;]*?)\d+,"
-        name = f"{runtime.prefix}_multiply.h"
-        texts[name], found = re.subn(batch, rf"\g<1>{SMALL_BATCH},", texts.get(name, ""))
-        require(found, f"{name} does not give the size of a batch")
+    for stem, constant in _cuts(case):
+        name = f"{runtime.prefix}_{stem}"
+        size = rf"(\b{with_prefix(constant, runtime.prefix)} = [^,;}}]*?)\d+(?=,| \}})"
+        texts[name], found = re.subn(size, rf"\g<1>{SMALL_BATCH}", texts.get(name, ""))
+        require(found, f"{name} does not give a number for {constant}")
     for stem in _AMENDED:
         if (name := f"{runtime.prefix}_{stem}.h") in texts:
             texts[name] += f'\n#include "after_{stem}.h"\n'
@@ -62,11 +71,10 @@ def _macros(runtime: Runtime, case: Case) -> Iterator[str]:
     yield f"LENGTHS={','.join(map(str, lengths))}"
     yield f"LONGEST={max(lengths)}"
     yield f"SCHEME={case.scheme.value}"
-    yield f"RULE={case.rule}"
     yield f"FAULT={case.fault}"
     yield f"CHANGE={case.change}"
     yield f"DRAWN={int(case.is_drawn)}"
-    yield f"FIXED={int(bool(case.rule))}"
+    yield f"FIXED={int(case.has_fixed_keys)}"
     own = runtime.prefix.upper()
     yield "RULE_NAMES=" + ",".join(f"{own}_RULE_{rule.upper().replace('-', '_')}" for rule in RULES)
     yield f"EXACT_RULES={_exact_rules()}"
@@ -76,8 +84,6 @@ def _macros(runtime: Runtime, case: Case) -> Iterator[str]:
 
 def _longest_queue(case: Case) -> int:
     """The longest array whose entries decide a loop's count. CBMC follows such entries one by one, which is slow."""
-    if case.rule:
-        return 128  # a chunk of items
     return 136 if case.harness in (PUBLIC_KEYS, SIGN_MANY, SIGN_EACH) and not case.has_small_batch else 64
 
 
@@ -90,7 +96,9 @@ def run_case(runtime: Runtime, case: Case, build: Collection[str] = ()) -> None:
         sources.append("wipe.c")
     files |= {name: f'#include "heap.h"\n#line 1\n{files[name]}' for name in sources}
     arguments = ["-I.", *build, *(f"-D{macro}" for macro in _macros(runtime, case))]
-    arguments += ["--max-field-sensitivity-array-size", str(_longest_queue(case)), *(PATH_BY_PATH if case.rule else ())]
+    arguments += ["--max-field-sensitivity-array-size", str(_longest_queue(case))]
+    if case.has_fixed_keys:
+        arguments += PATH_BY_PATH
     if case.is_drawn or not case.harness.is_on_secrets:
         arguments.append("--no-sat-preprocessor")  # it pays only where the solver must compare long chains of copies
     prove(files, [*arguments, "--function", case.harness.function, *sources])

@@ -62,9 +62,9 @@ static void judge_items(size_t lanes, void *verdicts, const number *items, size_
 END_KERNELS
 
 /* Among several items, the first byte of each A and R is fixed, so that the solver need not work out which are equal.
- * Where the keys are FIXED, their other bytes are zeros. */
+ * Where the bytes are FIXED, the rest of each key and signature is zeros. */
 static edlanes_item any_item(size_t index) {
-    uint8_t *key = __CPROVER_allocate(BYTES, FIXED), *signature = any_bytes(SIGNATURE_BYTES);
+    uint8_t *key = __CPROVER_allocate(BYTES, FIXED), *signature = __CPROVER_allocate(SIGNATURE_BYTES, FIXED);
     const uint8_t *message = SCHEME == PH ? any_marked_bytes(lengths[index]) : any_bytes(lengths[index]);
     if (COUNT > 1) {
         key[0] = (uint8_t)(2 * index + 1);

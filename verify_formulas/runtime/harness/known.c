@@ -65,9 +65,9 @@ static void means_verdicts_known_alone(size_t lanes, void *verdicts, uint64_t *r
 
 END_KERNELS
 
-/* The set lacks the first item's key, and has the last one's twice. CBMC takes each path by itself, so the audit names
- * one RULE for each run, counting from 1. */
+/* The set lacks the first item's key, and has the last one's twice. */
 void known_harness(void) {
+    const size_t rule = any_rule();
     edlanes_item items[COUNT];
     number keys[COUNT];
     uint8_t valid[COUNT];
@@ -79,7 +79,7 @@ void known_harness(void) {
     EACH(i) { keys[i] = truth[i ? i : COUNT - 1].a; }
     edlanes_keyset *set = edlanes_keyset_new((const uint8_t *)keys, COUNT);
     if (set) {
-        require_verdicts(RULE - 1, edlanes_verify_known(set, rules[RULE - 1], items, COUNT, valid), valid);
+        require_verdicts(rule, edlanes_verify_known(set, rules[rule], items, COUNT, valid), valid);
     }
     edlanes_keyset_free(set);
     require(!live_blocks, "every block is freed");

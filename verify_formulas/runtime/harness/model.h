@@ -2,7 +2,7 @@
 /* What the harnesses share. Only CBMC runs them, and there an uninitialised variable holds any value.
  *
  * The audit defines BACKEND and METHOD, COUNT for the number of items, LENGTHS for their messages, SCHEME as an
- * edlanes_scheme or 0, and FIXED as 1 where the runtime's loops depend on the keys' bytes, which must then be known.
+ * edlanes_scheme or 0, and FIXED as 1 where the runtime's loops depend on the items' bytes, which must then be known.
  *
  * It also writes a stub for each kernel in the generated table. A stub checks its arguments, fills the outputs with anything,
  * and then calls `means_` and the kernel's name if the harness has that. Such a model gives the true
