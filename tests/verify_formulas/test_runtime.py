@@ -13,7 +13,9 @@ from edlanes.verify_formulas.report import Report, Status
 from edlanes.verify_formulas.runtime import cbmc
 from edlanes.verify_formulas.runtime.builds import check_builds, switches
 from edlanes.verify_formulas.runtime.cases import (
+    ALL_KNOWN,
     ANY,
+    CHANGING_MANY,
     CHANGING_ONE,
     DSM,
     KNOWN,
@@ -21,11 +23,11 @@ from edlanes.verify_formulas.runtime.cases import (
     ONE,
     PUBLIC_KEYS,
     REFUSALS,
-    RULES,
     SIGN_EACH,
     SIGN_MANY,
     SIGNER,
     X25519,
+    X25519_KEYS,
     Case,
     Scheme,
     cases,
@@ -33,6 +35,7 @@ from edlanes.verify_formulas.runtime.cases import (
 from edlanes.verify_formulas.runtime.check import begin_runtime, prove_case
 from edlanes.verify_formulas.runtime.program import run_case
 from edlanes.verify_formulas.runtime.sources import Runtime
+from edlanes.verify_formulas.theorem.items import RULES
 
 from ..harness.paths import LIBRARY_FOLDERS, ROOT, run
 
@@ -44,45 +47,64 @@ NONCE = "R comes from the hash of the prefix and the whole message"
 RESPONSE = "S comes from the key"
 ALONE = Case(ONE, "portable", 1)
 BY_SIGNER = Case(SIGNER, "portable", 1, scheme=Scheme.Ed25519ctx)
-IN_RANGE = "    return scalar[EDLANES_BYTES - 1] <"
-NONCE_JOB = "call->messages[done + index], call->message_lens[done + index]}"
+SOME_KNOWN = Case(KNOWN, "avx2", 2, fault=ANY)
+IS_SET = "return (uint8_t)(word >> 63);"
+BUFFERS = "#define EDLANES_BUFFERS_H\n"
+NONCE_JOB = "call->message_lens[done + index], (uint8_t *)"
 PREFIX = "self->kept + key * EDLANES_BYTES, public_key"
+RULE_AT = "((size_t)rule - 1) * lanes"
 
 # The case, the text and what takes its place, and the failure.
 EDITS = [
-    (ALONE, "return borrow;", "return borrow | (scalar[0] == order[0]);", VERDICT),
-    (ALONE, IN_RANGE, f"if (scalar[3] == 77) {{ abort(); }}\n{IN_RANGE}", "never calls abort"),
-    (Case(ONE, "avx2", 1), "(last & ABOUT_R)", "(first & ABOUT_R)", VERDICT),
+    (ALONE, RULE_AT, "(size_t)(rule == 7 ? 2 : rule - 1) * lanes", VERDICT),
+    (ALONE, IS_SET, f"if (!word) {{ abort(); }}\n{IS_SET}", "never calls abort"),
+    (ALONE, "splits, edlanes_bufferss(kernels, count));", "splits, count - 1);", "is given some packs"),
+    (Case(ONE, "avx2", 1), "items[index].signature + EDLANES_S_AT", "items[index].signature", VERDICT),
     (Case(MANY, "portable", 3), "(EDLANES_HASH_MARKER != 0) + ", "", VERDICT),
     (Case(REFUSALS, "avx2", 2), "memset(valid, 0, count);", "memset(valid, 0, count - 1);", "nothing marked valid"),
     (Case(DSM, "avx2", 5), "results[lane], EDLANES_BYTES)", "results[lane], 2 * EDLANES_BYTES)", "memcpy"),
-    (Case(DSM, "avx2", 5), "on_curve[EDLANES_MOST_LANES]", "on_curve[3]", "on_curve"),
-    (BY_SIGNER, NONCE_JOB, NONCE_JOB.replace("call->message_lens[done + index]", "0"), NONCE),
-    (BY_SIGNER, "h, a, space->scalars[nonces + first]);", "h, space->scalars[nonces + first], a);", RESPONSE),
+    (Case(DSM, "avx2", 5), "uint64_t good[EDLANES_MOST_LANES];\n        for", "uint64_t good[3];\nfor", "good"),
+    (Case(DSM, "portable", 1), "rows[0], rows[1], rows[2]", "rows[1], rows[0], rows[2]", "the kernel"),
+    (BY_SIGNER, NONCE_JOB, "0, (uint8_t *)", NONCE),
+    (
+        BY_SIGNER,
+        "withheld, signature + EDLANES_S_AT, made[lane][1]",
+        "withheld, signature + 32, keys->scalar",
+        RESPONSE,
+    ),
     (Case(SIGN_EACH, "portable", 2), PREFIX, "self->kept, public_key", NONCE),
-    (Case(PUBLIC_KEYS, "portable", 1, fault=ANY), "edlanes_clamp(digests[lane]);", "", "the clamped hash of its seed"),
-    (Case(X25519, "portable", 1, fault=ANY), "edlanes_clamp(space->scalars[index]);", "", "RFC 7748"),
+    (
+        Case(PUBLIC_KEYS, "portable", 1, fault=ANY),
+        "edlanes_clamp(entries[index].scalar);\n        memset",
+        "memset",
+        "the clamped hash of its seed",
+    ),
+    (Case(X25519, "portable", 1), "edlanes_clamp(entries[index].scalar);\n    }", "}", "255 bits"),
+    (Case(X25519, "portable", 1), "call->points + at", "call->secrets + at", "RFC 7748"),
+    (Case(X25519, "portable", 1, fault=ANY), "fault |= edlanes_is_set(~right[0]);", "", "RFC 7748|the status"),
 ]
 SLOW_EDITS = [
     (Case(MANY, "portable", 3), "lane->body_at + lane->body.length) {", "lane->total + 127) {", "all of blocks"),
-    (Case(MANY, "avx2", 5), "items[lane].signature + EDLANES_BYTES", "items[0].signature + EDLANES_BYTES", VERDICT),
-    (
-        Case(KNOWN, "avx2", 2, rule=1, fault=ANY),
-        "key->findings | MATCHED | (",
-        "EDLANES_ON_CURVE | EDLANES_CANONICAL | MATCHED | 0 * (",
-        VERDICT,
-    ),
-    (BY_SIGNER, PREFIX, "space->points[key], public_key", NONCE),
+    (Case(MANY, "avx2", 5), "items[index].signature + EDLANES_S_AT", "items[0].signature + EDLANES_S_AT", VERDICT),
+    (Case(MANY, "portable", 3), "first * EDLANES_RULES + ", "", VERDICT),
+    (SOME_KNOWN, "&flags[flag * lanes]", "flags", VERDICT),
+    (SOME_KNOWN, "!key || !key->row[WORD]", "!key", VERDICT),
+    (SOME_KNOWN, "verdict || !edlanes_is_cofactored(how->rule)", "1", VERDICT),
+    (SOME_KNOWN, "edlanes_is_set(right[0]) && ", "", VERDICT),
+    (Case(ALL_KNOWN, "avx2", 3), "keys[index < count ? index : 0]", "keys[0]", VERDICT),
+    (Case(X25519, "avx2", 4), "uint8_t scratch[EDLANES_SCRATCH_BYTES]", "uint8_t scratch[64]", "all of pending"),
+    (BY_SIGNER, PREFIX, "entries[key].point, public_key", NONCE),
     (BY_SIGNER, "{(uint8_t)prehashed, (uint8_t)variant->context_len}", "{(uint8_t)prehashed, 0}", NONCE),
-    (
-        Case(SIGN_EACH, "portable", 2),
-        "key_row(self, 1) * EDLANES_ROW_BYTES}",
-        "0}",
-        RESPONSE,
-    ),
-    (Case(SIGN_MANY, "avx2", 5), "key_row(self, first + lane)]", "first + lane]", RESPONSE),
-    (Case(SIGNER, "portable", 1, fault=2), "withheld = fault | no_key", "withheld = no_key", RESPONSE),
+    (Case(SIGN_EACH, "portable", 2), "self->keys[index * self->key_step]", "self->keys[0]", RESPONSE),
+    (Case(SIGN_MANY, "avx2", 5), "(first + lane) * batch->key_step]", "first + lane]", RESPONSE),
+    (Case(SIGNER, "portable", 1, fault=2), "withheld = self->fault | no_key", "withheld = no_key", RESPONSE),
     (Case(CHANGING_ONE, "portable", 1, change=1), "job->body = copy;", "", "a message that changes"),
+    (
+        Case(CHANGING_ONE, "portable", 1, change=1, is_long=True),
+        "no_key | batch->changed[index]",
+        "no_key",
+        "a message that changes",
+    ),
 ]
 
 
@@ -121,40 +143,43 @@ def test_a_harmful_edit_is_rejected(folder, case, old, new, failure):
         run_case(runtime_of(folder), case)
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", [rule if rule == "zip215" else pytest.param(rule, marks=slow) for rule in RULES])
 def test_each_rule_is_checked(folder, rule):
-    label = f"case EDLANES_RULE_{rule.upper().replace('-', '_')}:\n        return edlanes_meets(findings"
-    replace(folder, label, f"{label} | EDLANES_COFACTORLESS | EDLANES_COFACTORED")
+    """The public header gives one rule the number of another."""
+    name, number = f"EDLANES_RULE_{rule.upper().replace('-', '_')}", list(RULES).index(rule) + 1
+    replace(folder, f"{name} = {number}", f"{name} = {number % len(RULES) + 1}")
     with pytest.raises(ProofError, match=VERDICT):
         run_case(runtime_of(folder), ALONE)
 
 
+PASSING = [Case(MANY, "avx2", 5), Case(DSM, "avx2", 5), Case(X25519, "avx2", 5, fault=ANY), BY_SIGNER, SOME_KNOWN]
+SLOW_PASSING = [
+    Case(KNOWN, "portable", 2, fault=ANY),
+    Case(ALL_KNOWN, "avx2", 3, fault=ANY),
+    Case(X25519_KEYS, "avx2", 5, fault=ANY),
+    Case(SIGN_EACH, "portable", 2),
+    Case(SIGN_MANY, "avx2", 5),
+    Case(CHANGING_ONE, "portable", 1, change=1),
+    Case(CHANGING_MANY, "avx2", 3, change=1),
+]
+
+
 @pytest.mark.parametrize(
     "case",
-    [
-        Case(MANY, "avx2", 5),
-        Case(DSM, "avx2", 5),
-        Case(X25519, "avx2", 1, fault=ANY),
-        Case(SIGN_EACH, "portable", 2),
-        BY_SIGNER,
-        Case(KNOWN, "avx2", 2, rule=len(RULES), fault=ANY),
-        *(pytest.param(Case(KNOWN, "avx2", 2, rule=rule, fault=ANY), marks=slow) for rule in range(1, len(RULES))),
-        pytest.param(Case(SIGN_MANY, "avx2", 5), marks=slow),
-        pytest.param(Case(CHANGING_ONE, "portable", 1, change=1), marks=slow),
-    ],
-    ids=lambda case: f"{case.harness.function}-{case.backend}-{case.rule}",
+    [*PASSING, *(pytest.param(case, marks=slow) for case in SLOW_PASSING)],
+    ids=lambda case: f"{case.harness.function}-{case.backend}",
 )
 def test_the_runtime_passes(folder, case):
     run_case(runtime_of(folder), case)
 
 
-def test_known_keys_have_a_case_for_each_rule(folder):
-    assert {case.rule for case in cases(runtime_of(folder)) if case.harness == KNOWN} == {1, 2, 3, 4, 5, 6, 7}
+def test_known_keys_have_cases_alone_and_in_a_pack(folder):
+    assert {SOME_KNOWN, Case(ALL_KNOWN, "avx2", 3, fault=ANY)} <= set(cases(runtime_of(folder)))
 
 
 def test_an_edit_that_keeps_the_meaning_is_accepted(folder):
-    replace(folder, "return borrow;", "assert(borrow < 2);\n    return borrow != 0;")
-    replace(folder, "#define EDLANES_PACK_H\n", "#define EDLANES_PACK_H\n#include <assert.h>\n")
+    replace(folder, IS_SET, "assert(word >> 63 < 2);\n    return word > INT64_MAX;")
+    replace(folder, BUFFERS, f"{BUFFERS}#include <assert.h>\n")
     runtime = runtime_of(folder)
     check_builds(runtime, runtime.files_for(["verify"]))
     assert "with and without NDEBUG" in prove_case(runtime, Case(DSM, "portable", 1))
@@ -169,9 +194,9 @@ def test_an_edit_that_keeps_the_meaning_is_accepted(folder):
     ],
 )
 def test_each_setting_of_a_switch_is_checked(folder, code, option):
-    replace(folder, IN_RANGE, f"{code}\n{IN_RANGE}")
+    replace(folder, IS_SET, f"{code}\n{IS_SET}")
     includes = '#include <assert.h>\n#include "edlanes_float.h"\n'
-    replace(folder, "#define EDLANES_PACK_H\n", f"#define EDLANES_PACK_H\n{includes}")
+    replace(folder, BUFFERS, BUFFERS + includes)
     with pytest.raises(ProofError, match=f"({VERDICT}).*with -D{option}$"):
         prove_case(runtime_of(folder), ALONE)
 
@@ -189,7 +214,7 @@ def test_a_switch_that_changes_no_text_costs_no_run(folder):
 
 CONDITIONS = (
     *("#ifdef __OPTIMIZE__", "#if defined(__clang__)", "#ifndef __CPROVER__", "#ifndef FIXED", "# if\\\n _WIN32"),
-    *("#if SIZE_MAX == 0xffffffff", "#ifdef EDLANES_HAS_IFMA", "#ifdef EDLANES_FAST", "#ifndef EDLANES_MEMORY_H"),
+    *("#if SIZE_MAX == 0xffffffff", "#ifdef EDLANES_HAS_IFMA", "#ifdef EDLANES_FAST", "#ifndef EDLANES_SYSTEM_H"),
     *("#if 0\n#elif __GNUC__ > 12", "#ifdef __GNUC__\n#else", "%:ifdef __clang__", "??=ifdef __clang__"),
     *("/* */ # /* */ ifdef __clang__", "#ifdef EDLANES_OWN_FRAME", "#if defined(NDEBUG) && defined(__arm__)"),
 )
@@ -199,31 +224,32 @@ CONDITIONS = (
     "code",
     [
         *(f"{condition}\nreturn 1;\n#endif" for condition in CONDITIONS),
-        "#ifdef __clang__\n#define edlanes_below_order\n#endif",
+        "#ifdef __clang__\n#define edlanes_is_set\n#endif",
+        "#ifdef __clang__\n#define EDLANES_HAS_R 0\n#endif",
         "#ifdef __clang__\n#define EDLANES_BYTES 1\n#endif",
-        "#ifdef __clang__\n#define EDLANES_HAS_KERNEL_SPLIT\n#endif",
+        "#ifdef __clang__\n#define EDLANES_HAS_KERNEL_VERDICTS\n#endif",
         "#ifdef __clang__\n#define EDLANES_OWN_FRAME return 1;\n#endif",
-        '#ifdef __clang__\n#include "edlanes_rules.h"\n#endif',
+        '#ifdef __clang__\n#include "edlanes_items.h"\n#endif',
         "if (__GNUC__ == 4) return 1;",
-        "if (__builtin_constant_p(order[0])) return 1;",
-        "__CPROVER_assume(edlanes_below_order(scalar));",
+        "if (__builtin_constant_p(word)) return 1;",
+        "__CPROVER_assume(word);",
         "#define EDLANES_JOIN(a, b) a##b",
         '#pragma CPROVER check disable "bounds"',
         '_Pragma("CPROVER check disable \\"bounds\\"")',
         '__asm__("mov $1, %eax; ret");',
         "EDLANES_IF_IFMA(return 1;)",
         "#undef NDEBUG",
-        "#define accepts(rule, it) 1",
+        "#define judge(a, rows, exact) 1",
         '#include "model.h"',
     ],
 )
 def test_code_that_builds_could_read_differently_is_refused(folder, code):
-    replace(folder, IN_RANGE, f"{code}\n{IN_RANGE}")
-    with pytest.raises(ProofError, match=r"^edlanes_pack\.h, line "):
-        check_builds(runtime_of(folder), ["edlanes_pack.h"])
+    replace(folder, IS_SET, f"{code}\n{IS_SET}")
+    with pytest.raises(ProofError, match=r"^edlanes_buffers\.h, line "):
+        check_builds(runtime_of(folder), ["edlanes_buffers.h"])
 
 
-@pytest.mark.parametrize("code", ["#define edlanes_in_range(s) 1", "#define EDLANES_GET_FLOATS(state) return"])
+@pytest.mark.parametrize("code", ["#define edlanes_is_set(s) 1", "#define EDLANES_GET_FLOATS(state) return"])
 def test_the_floating_point_header_can_reach_nothing_else(folder, code):
     replace(folder, "#elif defined(__arm__)\n", f"#elif defined(__arm__)\n{code}\n")
     report, jobs = begin(folder)
@@ -241,7 +267,7 @@ def test_a_function_that_is_written_unusually_does_not_escape(folder):
         run_case(runtime, ALONE)
 
 
-@pytest.mark.parametrize("name", ["edlanes.h", "edlanes_dispatch.h", "edlanes_rules.h"])
+@pytest.mark.parametrize("name", ["edlanes.h", "edlanes_dispatch.h", "edlanes_items.h"])
 def test_a_missing_file_fails(folder, name):
     (folder / name).unlink()
     report, jobs = begin(folder)

@@ -13,6 +13,7 @@ _OTHER_METHODS = ("separate", "naf", "jsf")
 # Messages end on either side of each place where the padding changes.
 _VERIFIED_LENGTHS = (0, 48, 193, 47, 64, 8, 9, 10, 11)
 _SIGNED_LENGTHS = (80, 0, 193, 47, 48, 79, 8, 9, 10)
+_SHORT_LENGTHS = (0, 1, 2)  # for the harnesses that hash each message on many paths
 _DIGEST_BYTES = 64
 # Signing copies short messages, and reads long ones twice. Only with a smaller batch can CBMC follow a pack that has
 # no room for its messages, or a call of two batches.
@@ -52,12 +53,16 @@ _DIFFERENCE = "it keeps to its memory, and the result is the one that the kernel
 _ANY_BUT_FIRST = "any bytes but the first of each A and R"
 _ANY_BUT_MARK = "any bytes but the eighth of each secret and message"
 _ONE_CHANGES = f"{_ANY_BUT_MARK}, which is the one that changes"
+_FIXED = "fixed keys and signatures"
 _KEYSET = ("verify_known", "keyset_new", "keyset_free")
 
 ONE = Harness("verdicts.c", "one_harness", ("verify",), _VERDICT, "any bytes")
 MANY = Harness("verdicts.c", "many_harness", ("verify_many",), _VERDICT, _ANY_BUT_FIRST)
 REFUSALS = Harness("verdicts.c", "refusals_harness", ("verify_many",), "bad arguments are refused", "any bytes", False)
-KNOWN = Harness("known.c", "known_harness", _KEYSET, _VERDICT, "fixed keys and signatures, with one key in the set")
+KNOWN = Harness("known.c", "some_known_harness", _KEYSET, _VERDICT, f"{_FIXED}, with one key in the set")
+ALL_KNOWN = Harness(
+    "known.c", "all_known_harness", _KEYSET, _VERDICT, f"{_FIXED}, with all keys known and on the curve"
+)
 DSM = Harness("dsm.c", "dsm_harness", ("dsm_many",), _DIFFERENCE, "any bytes but the eighth of each s")
 X25519 = Harness("x25519.c", "x25519_harness", ("x25519_many",), _EXCHANGE, _ANY_BUT_MARK)
 X25519_KEYS = Harness("x25519.c", "x25519_keys_harness", ("x25519_public_keys",), _EXCHANGE, _ANY_BUT_MARK)
@@ -86,7 +91,7 @@ class Case(NamedTuple):
     @property
     def has_fixed_keys(self) -> bool:
         """A key set's loops depend on its keys, and its queues on the verdicts. So CBMC takes each path by itself."""
-        return self.harness == KNOWN
+        return self.harness in (KNOWN, ALL_KNOWN)
 
     @property
     def is_drawn(self) -> bool:
@@ -103,6 +108,8 @@ class Case(NamedTuple):
         """Of the items' messages, if they have any."""
         if self.scheme == Scheme.Ed25519ph_digest:
             return (_DIGEST_BYTES,) * self.items
+        if self.has_fixed_keys:
+            return _SHORT_LENGTHS[: self.items]
         if self.harness.claim == _VERDICT:
             return _VERIFIED_LENGTHS[: self.items]
         if self.is_long:
@@ -165,6 +172,7 @@ def _mishaps_in_signing(backend: str, lanes: int) -> Iterator[Case]:
 
 def _at_one_width(backend: str, runtime: Runtime) -> Iterator[Case]:
     yield Case(REFUSALS, backend, 2)
+    yield Case(ALL_KNOWN, backend, 3, fault=ANY)
     yield Case(SIGNER, backend, 1, is_long=True)
     yield Case(SIGN_EACH, backend, 3, is_long=True)
     for method in _OTHER_METHODS:

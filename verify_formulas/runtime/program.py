@@ -39,6 +39,7 @@ def _cuts(case: Case) -> Iterator[tuple[str, str]]:
     if case.has_fixed_keys:
         yield "known.c", "QUEUE"
         yield "verify.c", "CHUNK"
+        yield "hash.h", "EDLANES_HASH_CHUNK"
 
 
 def _runtime(runtime: Runtime, case: Case) -> dict[str, str]:
@@ -84,6 +85,8 @@ def _macros(runtime: Runtime, case: Case) -> Iterator[str]:
 
 def _longest_queue(case: Case) -> int:
     """The longest array whose entries decide a loop's count. CBMC follows such entries one by one, which is slow."""
+    if case.has_fixed_keys:
+        return 16  # a key set's first capacity
     return 136 if case.harness in (PUBLIC_KEYS, SIGN_MANY, SIGN_EACH) and not case.has_small_batch else 64
 
 

@@ -4,10 +4,10 @@
  * The audit defines BACKEND and METHOD, COUNT for the number of items, LENGTHS for their messages, SCHEME as an
  * edlanes_scheme or 0, and FIXED as 1 where the runtime's loops depend on the items' bytes, which must then be known.
  *
- * It also writes a stub for each kernel in the generated table. A stub checks its arguments, fills the outputs with anything,
- * and then calls `means_` and the kernel's name if the harness has that. Such a model gives the true
- * answer only for exactly the bytes that the specification would give the kernel, and otherwise anything. So a right
- * result can come only from the right calls. */
+ * It also writes a stub for each kernel in the generated table. A stub checks its arguments, fills the outputs with
+ * anything, and then calls `means_` and the kernel's name if the harness has that. Such a model gives the true answer
+ * only for exactly the bytes that the specification would give the kernel, and otherwise anything. So a right result
+ * can come only from the right calls. */
 #ifndef MODEL_H
 #define MODEL_H
 
