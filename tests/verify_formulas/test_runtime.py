@@ -58,14 +58,18 @@ RULE_AT = "((size_t)rule - 1) * lanes"
 EDITS = [
     (ALONE, RULE_AT, "(size_t)(rule == 7 ? 2 : rule - 1) * lanes", VERDICT),
     (ALONE, IS_SET, f"if (!word) {{ abort(); }}\n{IS_SET}", "never calls abort"),
-    (ALONE, "splits, edlanes_bufferss(kernels, count));", "splits, count - 1);", "is given some packs"),
-    (Case(ONE, "avx2", 1), "items[index].signature + EDLANES_S_AT", "items[index].signature", VERDICT),
-    (Case(MANY, "portable", 3), "(EDLANES_HASH_MARKER != 0) + ", "", VERDICT),
     (Case(REFUSALS, "avx2", 2), "memset(valid, 0, count);", "memset(valid, 0, count - 1);", "nothing marked valid"),
-    (Case(DSM, "avx2", 5), "results[lane], EDLANES_BYTES)", "results[lane], 2 * EDLANES_BYTES)", "memcpy"),
-    (Case(DSM, "avx2", 5), "uint64_t good[EDLANES_MOST_LANES];\n        for", "uint64_t good[3];\nfor", "good"),
+    (Case(DSM, "portable", 1), "results[lane], EDLANES_BYTES)", "results[lane], 2 * EDLANES_BYTES)", "memcpy"),
     (Case(DSM, "portable", 1), "rows[0], rows[1], rows[2]", "rows[1], rows[0], rows[2]", "the kernel"),
     (BY_SIGNER, NONCE_JOB, "0, (uint8_t *)", NONCE),
+    (Case(X25519, "portable", 1), "call->points + at", "call->secrets + at", "RFC 7748"),
+    (Case(X25519, "portable", 1, fault=ANY), "fault |= edlanes_is_set(~right[0]);", "", "RFC 7748|the status"),
+]
+SLOW_EDITS = [
+    (ALONE, "splits, edlanes_packs(kernels, count));", "splits, count - 1);", "is given some packs"),
+    (Case(ONE, "avx2", 1), "items[index].signature + EDLANES_S_AT", "items[index].signature", VERDICT),
+    (Case(MANY, "portable", 3), "(EDLANES_HASH_MARKER != 0) + ", "", VERDICT),
+    (Case(DSM, "avx2", 5), "uint64_t good[EDLANES_MOST_LANES];\n        for", "uint64_t good[3];\nfor", "good"),
     (
         BY_SIGNER,
         "withheld, signature + EDLANES_S_AT, made[lane][1]",
@@ -80,10 +84,6 @@ EDITS = [
         "the clamped hash of its seed",
     ),
     (Case(X25519, "portable", 1), "edlanes_clamp(entries[index].scalar);\n    }", "}", "255 bits"),
-    (Case(X25519, "portable", 1), "call->points + at", "call->secrets + at", "RFC 7748"),
-    (Case(X25519, "portable", 1, fault=ANY), "fault |= edlanes_is_set(~right[0]);", "", "RFC 7748|the status"),
-]
-SLOW_EDITS = [
     (Case(MANY, "portable", 3), "lane->body_at + lane->body.length) {", "lane->total + 127) {", "all of blocks"),
     (Case(MANY, "avx2", 5), "items[index].signature + EDLANES_S_AT", "items[0].signature + EDLANES_S_AT", VERDICT),
     (Case(MANY, "portable", 3), "first * EDLANES_RULES + ", "", VERDICT),
@@ -152,8 +152,10 @@ def test_each_rule_is_checked(folder, rule):
         run_case(runtime_of(folder), ALONE)
 
 
-PASSING = [Case(MANY, "avx2", 5), Case(DSM, "avx2", 5), Case(X25519, "avx2", 5, fault=ANY), BY_SIGNER, SOME_KNOWN]
+PASSING = [Case(ONE, "avx2", 1), Case(DSM, "avx2", 5), Case(X25519, "avx2", 5, fault=ANY), BY_SIGNER]
 SLOW_PASSING = [
+    Case(MANY, "avx2", 5),
+    SOME_KNOWN,
     Case(KNOWN, "portable", 2, fault=ANY),
     Case(ALL_KNOWN, "avx2", 3, fault=ANY),
     Case(X25519_KEYS, "avx2", 5, fault=ANY),
@@ -181,7 +183,7 @@ def test_an_edit_that_keeps_the_meaning_is_accepted(folder):
     replace(folder, IS_SET, "assert(word >> 63 < 2);\n    return word > INT64_MAX;")
     replace(folder, BUFFERS, f"{BUFFERS}#include <assert.h>\n")
     runtime = runtime_of(folder)
-    check_builds(runtime, runtime.files_for(["verify"]))
+    check_builds(runtime, runtime.files_for(["dsm_many"]))
     assert "with and without NDEBUG" in prove_case(runtime, Case(DSM, "portable", 1))
 
 
@@ -189,12 +191,12 @@ def test_an_edit_that_keeps_the_meaning_is_accepted(folder):
     ("code", "option"),
     [
         ("#ifdef NDEBUG\nreturn 1;\n#endif", "NDEBUG"),
-        ("#ifndef EDLANES_GET_FLOATS\nreturn 1;\n#endif", "WITHOUT_FLOATS"),
+        pytest.param("#ifndef EDLANES_GET_FLOATS\nreturn 1;\n#endif", "WITHOUT_FLOATS", marks=slow),
         pytest.param("int unchecked = 1;\nassert(!(unchecked = 0));\nif (unchecked) return 1;", "NDEBUG", marks=slow),
     ],
 )
 def test_each_setting_of_a_switch_is_checked(folder, code, option):
-    replace(folder, IS_SET, f"{code}\n{IS_SET}")
+    replace(folder, IS_SET, f"\n{code}\n{IS_SET}")
     includes = '#include <assert.h>\n#include "edlanes_float.h"\n'
     replace(folder, BUFFERS, BUFFERS + includes)
     with pytest.raises(ProofError, match=f"({VERDICT}).*with -D{option}$"):
@@ -244,7 +246,7 @@ CONDITIONS = (
     ],
 )
 def test_code_that_builds_could_read_differently_is_refused(folder, code):
-    replace(folder, IS_SET, f"{code}\n{IS_SET}")
+    replace(folder, IS_SET, f"\n{code}\n{IS_SET}")
     with pytest.raises(ProofError, match=r"^edlanes_buffers\.h, line "):
         check_builds(runtime_of(folder), ["edlanes_buffers.h"])
 
@@ -313,10 +315,11 @@ def bundle(folder, *options):
 
 def test_a_bundle_that_only_verifies_passes_under_its_prefix(tmp_path):
     report, jobs = begin(bundle(tmp_path, "--backend", "portable", "--prefix", "mine", "--small"))
-    for job in jobs if EVERYTHING else [jobs[0], jobs[2]]:
+    for job in jobs if EVERYTHING else jobs[:1]:
         report.extend(job())
     assert not report.failures()
-    assert {entry.subject for entry in report.having(Status.CONDITIONAL)} == {"mine_verify", "mine_verify_many"}
+    subjects = {entry.subject for entry in report.having(Status.CONDITIONAL)}
+    assert subjects == ({"mine_verify", "mine_verify_many"} if EVERYTHING else {"mine_verify"})
     assert "mine_backend" in [entry.subject for entry in report.having(Status.NOT_REACHED)]
     assert "mine_verify.c" in report.files
     assert "cbmc" in report.tools["cbmc"]

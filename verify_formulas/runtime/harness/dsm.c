@@ -32,24 +32,28 @@ static void means_differences_separate(size_t lanes, number *out, uint64_t *good
 
 END_KERNELS
 
+static void require_results(edlanes_status status, const number *out, const uint8_t *valid) {
+    bool all = true;
+    EACH(i) {
+        require(valid[i] == truth[i].is_good, "an item is valid just when the kernel says so");
+        require(out[i] == (truth[i].is_good ? truth[i].result : 0), "the result is the kernel's, or else zeros");
+        all &= truth[i].is_good;
+    }
+    require(status == (all ? EDLANES_OK : EDLANES_INVALID), "the status is OK just when all are valid");
+    can_happen(all, "all are valid");
+}
+
 void dsm_harness(void) {
     number s[COUNT], h[COUNT], a[COUNT], results[COUNT], out[COUNT];
     uint8_t valid[COUNT];
-    bool all = true;
     EACH(i) {
         truth[i].s = s[i] = any_marked_number();
         truth[i].h = h[i];
         truth[i].a = a[i];
         truth[i].result = results[i];
         truth[i].is_good = nondet_bool();
-        all &= truth[i].is_good;
     }
     const edlanes_status status =
         edlanes_dsm_many((const uint8_t *)s, (const uint8_t *)h, (const uint8_t *)a, COUNT, (uint8_t *)out, valid);
-    EACH(i) {
-        require(valid[i] == truth[i].is_good, "an item is valid just when the kernel says so");
-        require(out[i] == (truth[i].is_good ? results[i] : 0), "the result is the kernel's, or else zeros");
-    }
-    require(status == (all ? EDLANES_OK : EDLANES_INVALID), "the status is OK just when all are valid");
-    can_happen(all, "all are valid");
+    require_results(status, out, valid);
 }
