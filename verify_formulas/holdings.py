@@ -116,8 +116,7 @@ class Holdings:
         A table that an assembled kernel reads is compared with that kernel, where its code points.
         """
         kernels = self._all_dispatched() if self.image.kind == Kind.LINKED else set()
-        hashes = (kernel.removesuffix("_blocks") for kernel in kernels if kernel in hashing.CONTRACTS)
-        initial = {f"{self.manifest.prefix}_{name}_initial" for name in hashes}
+        initial = {f"{self.manifest.prefix}_hash_initial"} if hashing.KERNEL in kernels else set()
         return initial | self._read_by_portable(kernels) if kernels else set()
 
     def _is_damaged(self, table: bytes, intact: Sequence[range]) -> bool:
