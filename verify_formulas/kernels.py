@@ -129,7 +129,7 @@ class KernelAudit(ABC):
 
     def subjects(self) -> secrecy.Subjects:
         kernels = {symbol: each for symbol, each in self.contracts().items() if symbol in self.binary.exports}
-        return secrecy.Subjects(self.manifest, self.backend, kernels, self._operations, self._label)
+        return secrecy.Subjects(self.manifest, self.backend, kernels, self._operations, self.primitives)
 
     def prove_block(self, span: Span) -> None:
         self.unit.prove(span)
@@ -215,10 +215,14 @@ class KernelAudit(ABC):
         return report
 
     def run_on(self, file: str, names: Collection[str]) -> Report:
-        """Proves these kernels and primitives alone. A walk proves each block that it comes through."""
+        """Proves these kernels and primitives alone, and the primitives of those.
+
+        A walk proves each block that it comes through.
+        """
         report, kernels = Report(), self.contracts()
         everything = {**self.primitives(kernels), **kernels}
         chosen = {symbol: each for symbol, each in everything.items() if self.kernel_name(symbol) in names}
+        chosen = {**self.primitives(chosen), **chosen}
         self._prove_kernels(file, chosen, report)
 
         def check(symbol: str, claim: str, method: str, prove: Callable[[], object]) -> bool:

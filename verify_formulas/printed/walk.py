@@ -76,6 +76,7 @@ class PrintedWalk(Walk):
         self._live_bytes = self._most_bytes = 0  # of the frames' arrays
         self._arguments = Arguments(context, unit.setup.bounds, contract.parameters)
         self._region_of: dict[str, str] = {}
+        self._may_leave_outputs = True  # in part as it found them
         self._masks: set[str] = set()  # the registers that hold them
         self._uses: dict[tuple[PrintedStep, tuple[Pointer | None, ...]], _Uses] = {}
 
@@ -88,7 +89,9 @@ class PrintedWalk(Walk):
         return super().export(start, arguments, memory)
 
     def primitive(self, start: int, arguments: Sequence[Pointer | Linear], memory: Memory) -> Memory:
+        """A proposal is read whatever it holds, so all of it must be written. Other results are proved to be."""
         self._note_regions(arguments)
+        self._may_leave_outputs = self.contract.complete
         memory = super().primitive(start, arguments, memory)
         self.footprint = Footprint(self._most_bytes, frozenset())
         return memory
@@ -134,7 +137,7 @@ class PrintedWalk(Walk):
 
     def _call(self, start: int, path: WalkPath, caller: str, depth: int) -> WalkPath:
         if not depth:
-            for words in self._members(self.contract.outputs):
+            for words in self._members(self.contract.outputs) if self._may_leave_outputs else ():
                 self._write(path, words.region, "untouched", words.mask)
             for words in self._members(self.contract.inputs):
                 self._write(path, *words)

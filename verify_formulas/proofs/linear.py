@@ -20,7 +20,7 @@ class Column(NamedTuple):
 
 
 class Rounds(NamedTuple):
-    """What is known of the loop that is under way: the count that it is `over`, and that `left` rounds or more follow."""
+    """The loop that is under way is `over` this count, and at least `left` rounds follow the present one."""
 
     over: str | None = None
     left: int = 0

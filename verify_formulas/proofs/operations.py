@@ -105,6 +105,7 @@ class OperationWalk(Walk):
             require(is_in_place or not (is_written and one.overlaps(other)), f"{name} overlaps {other_name} in a call")
         self.calls.append(Called(primitive.name, tuple(arguments.values())))
         self._has_called = True
+        path.registers.update(dict.fromkeys(registers))
         self.pass_over(primitive.footprint, path)
         return path
 
@@ -125,6 +126,7 @@ class OperationWalk(Walk):
         return Argument(at, needed.end)
 
     def _apply(self, effect: Effect, path: WalkPath, scalars: Scalars, span: Span | None) -> None:
+        require(not span and not path.opened, "the manifest makes a claim about code that may only call primitives")
         require(not effect.run.state.prefetches, "it prefetches outside a primitive")
         self._is_leaving |= bool(effect.run.state.stack_moves and self._has_called)
         for index, start, end in effect.writes if self._has_called else ():
@@ -168,6 +170,7 @@ class OperationWalk(Walk):
         is_kept = again == head and invariant.holds(following, number + 1)
         is_probed = self.stack.higher(following.touched, first.touched) == first.touched
         require(is_kept and is_probed, "a loop does not move its pointers on alike in every round")
+        self._arrivals.clear()  # no later loop may start from before this one
         self.rounds, last = Rounds(), Linear.of(count) - 1
         return test.where_zero, changed(path, lambda _, it: it.in_round(last) if isinstance(it, Linear) else it)
 

@@ -1,6 +1,6 @@
 """Shows, on the assembled bytes, that the kernels which handle secrets take the same path whatever they are given."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -37,7 +37,12 @@ class Subjects(NamedTuple):
     backend: str
     kernels: Mapping[str, Contract | None]  # by their symbols
     operations: Mapping[str, OperationWalk]  # those of the kernels that were shown to follow their plans
-    label: Callable[[str], str]  # of a primitive
+    primitives: Callable[[Mapping[str, Contract | None]], Mapping[str, Contract]]  # of some kernels, by their labels
+
+
+def _in_use(registers: Sequence[str], contract: Contract | None) -> Sequence[str]:
+    """The argument registers that hold parameters. Any other may still hold a secret from the code before."""
+    return registers[: len(contract.parameters)] if contract else registers
 
 
 def _on_secrets(subjects: Subjects, flow: Flow) -> dict[str, str]:
@@ -64,12 +69,14 @@ def check(subjects: Subjects, registers: int, flow: Flow, record: Check) -> None
         if symbol in of_curve and must_report_stack(of_curve[symbol], of_curve.values()):
             require(flow.reports_stack(symbol, proof), "it does not return the end of its stack, so a wipe falls short")
 
-    def follow_primitive(label: str) -> str:
+    def follow_primitive(label: str, contract: Contract) -> str:
         start = code.binary.labels[label]
-        return f"{flow.follow(start, code.argument_registers(start)).instructions} {flow.UNIT} on its one path"
+        path = flow.follow(start, _in_use(code.argument_registers(start), contract))
+        return f"{path.instructions} {flow.UNIT} on its one path"
 
     def follow_kernel(symbol: str, name: str) -> str:
-        path = flow.follow(code.binary.exports[symbol], convention.arguments, PUBLIC_POINTERS.get(name))
+        arguments = _in_use(convention.arguments, subjects.kernels[symbol])
+        path = flow.follow(code.binary.exports[symbol], arguments, PUBLIC_POINTERS.get(name))
         require_report(symbol, path)
         if name == WIPE:
             left = set(range(registers)) - _zeroed(path.runs) - set(convention.saved_vectors)
@@ -84,9 +91,8 @@ def check(subjects: Subjects, registers: int, flow: Flow, record: Check) -> None
         return "its path depends on its counts alone"
 
     operations = {symbol: each for symbol in kernels if isinstance(each := subjects.kernels[symbol], Operation)}
-    for label in dict.fromkeys(subjects.label(name) for each in operations.values() for name in each.primitives):
-        if label in code.binary.labels:
-            record(label, CLAIM, "walk", partial(follow_primitive, label))
+    for label, contract in subjects.primitives(operations).items():
+        record(label, CLAIM, "walk", partial(follow_primitive, label, contract))
     for symbol, name in kernels.items():
         if symbol not in operations:
             record(symbol, CLAIM, "walk", partial(follow_kernel, symbol, name))

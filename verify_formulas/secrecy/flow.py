@@ -144,7 +144,9 @@ class Flow:
         """Whether the export returns an address at or below all that it has stored on the stack."""
         result = path.result
         if isinstance(path, Walk):
-            return isinstance(result, Pointer) and result.region == FRAMES and path.stack.reach_below(result) <= 0
+            if not isinstance(result, Pointer) or result.region != FRAMES or result.choices:
+                return False
+            return path.stack.reach_below(result) <= 0
         return isinstance(result, PublicPointer) and result.region == _STACK and result.offset <= path.lowest_store
 
 
