@@ -1,4 +1,4 @@
-"""Proves one export of generated/ after an edit, without auditing the rest."""
+"""Proves one kernel or primitive of a folder after an edit, without auditing the rest."""
 
 import copy
 import re
@@ -9,12 +9,18 @@ from edlanes.verify_formulas.assembly import AssemblyAudit, Source
 from edlanes.verify_formulas.folder import read_inputs
 from edlanes.verify_formulas.machine.assemble import assemble
 from edlanes.verify_formulas.manifest import read_manifest
+from edlanes.verify_formulas.printed.audit import PrintedAudit
 from edlanes.verify_formulas.report import Report
+from edlanes.verify_formulas.secrecy.contracts import WIPE
 
 from ..harness.paths import ROOT
 
 GENERATED = ROOT / "generated"
 MANIFEST = read_manifest(GENERATED)
+_ROUTINE = {
+    ".S": re.compile(r"(?ms)^\t\.section \.text\.(\w+),.*?^\t\.size .*?$"),
+    ".c": re.compile(r"(?ms)^(?:static )?\w+ (edlanes_\w+)\(.*?^\}$"),
+}
 
 
 @cache
@@ -23,21 +29,78 @@ def inputs():
     return read_inputs(MANIFEST, Report())
 
 
-def prove_edited(folder, backend, export, routine, code=None, claims=None):
-    """`code` is a pattern and its replacement, for the routine's first match. `claims` changes the manifest."""
-    name, text = f"edlanes_{backend}_{routine}", (GENERATED / f"edlanes_{backend}.S").read_text()
-    if code:
-        start = text.index(f"\n{name}:")
-        end = text.index(".cfi_endproc", start)
-        edited = re.sub(*code, text[start:end], count=1)
-        assert edited != text[start:end]
-        text = text[:start] + edited + text[end:]
+def subjects(audit):
+    """The contract of each primitive and kernel, by its label or symbol."""
+    kernels = audit.contracts()
+    return {**audit.primitives(kernels), **kernels}
+
+
+def prove(audit, name):
+    """Proves the primitive with this name, or else the kernel."""
+    contracts = subjects(audit)
+    symbol = next(each for each in contracts if audit.kernel_name(each) == name)
+    return audit.prove(symbol, contracts[symbol])
+
+
+def source_of(backend):
+    return GENERATED / f"edlanes_{backend}{'.c' if backend.startswith('portable') else '.S'}"
+
+
+@cache
+def _routines(backend):
+    path = source_of(backend)
+    return {found[1]: found[0] for found in _ROUTINE[path.suffix].finditer(path.read_text())}
+
+
+def substituted(text, pattern, replacement):
+    edited = re.sub(pattern, replacement, text, count=1)
+    assert edited != text, pattern
+    return edited
+
+
+def _reached(routines, roots):
+    reached, waiting = set(), set(roots)
+    while waiting:
+        reached.add(name := waiting.pop())
+        waiting |= (routines.keys() & re.findall(r"\bedlanes_\w+", routines[name])) - reached
+    return reached
+
+
+def edited_audit(folder, backend, name, edits=(), claims=None):
+    """The audit of a file of generated/ that is cut down to the kernel or primitive `name`, and all that it calls.
+
+    The wipe stays too, since only a file that has it must report its stack.
+
+    An edit is a routine, a pattern and the replacement for its first match. With "entry" for the routine, it is made in
+    the exported entry. `claims` is a routine, and a function that changes its claims in the manifest.
+    """
+    routines, original = dict(_routines(backend)), source_of(backend)
+    roots = [each for each in routines if each.endswith((f"_{backend}_{name}", f"_{backend}_{WIPE}"))]
+    for routine, *edit in edits:
+        label = f"edlanes_ed25519_{backend}_{name}" if routine == "entry" else f"edlanes_{backend}_{routine}"
+        head, separator, body = routines[label].partition(f"\n{label}:" if original.suffix == ".S" else "{")
+        routines[label] = head + separator + substituted(body, *edit)
+        roots.append(label)
+    kept = _reached(routines, roots)
+    path = folder / original.name
+    path.write_text(_ROUTINE[path.suffix].sub(lambda it: routines[it[1]] * (it[1] in kept), original.read_text()))
+
     described = MANIFEST.backends[backend]
+    described = described | {
+        "routines": {label: each for label, each in described["routines"].items() if label in kept},
+        "exports": {symbol: each for symbol, each in described["exports"].items() if symbol in kept},
+    }
     if claims:
-        described = copy.deepcopy(described)
-        claims([claim for each in described["routines"][name]["body"] for claim in each.get("claims", ())], described)
-    source = Source(folder / f"edlanes_{backend}.S", backend, "elf")
-    source.path.write_text(text)
-    audit = AssemblyAudit(replace(MANIFEST, backends={backend: described}), source, assemble(source.path), *inputs())
-    symbol = f"edlanes_ed25519_{backend}_{export}"
-    return audit.prove_export(symbol, audit.contracts()[symbol])
+        described, (routine, change) = copy.deepcopy(described), claims
+        body = described["routines"][f"edlanes_{backend}_{routine}"]["body"]
+        change([claim for each in body for claim in each.get("claims", ())], described)
+    manifest = replace(MANIFEST, backends={backend: described})
+    if path.suffix == ".c":
+        return PrintedAudit(manifest, backend, path, *inputs())
+    return AssemblyAudit(manifest, Source(path, backend, "elf"), assemble(path), *inputs())
+
+
+def prove_edited(folder, backend, name, routine, code=None, claims=None):
+    """`code` is a pattern and its replacement, for the routine's first match. `claims` changes the manifest."""
+    edits = [(routine, *code)] if code else []
+    return prove(edited_audit(folder, backend, name, edits, claims and (routine, claims)), name)
