@@ -1,7 +1,7 @@
 """Gives the audit mutants of generated/, drawn evenly over every routine and table, proved or not.
 
-A mutant meets the proof of its own block first, and then that of the cheapest kernel that calls it. If both pass it is
-run, on this CPU or the emulator. If its results differ, all the other proofs that it touches must reject it.
+A mutant meets the proof of its own block first, and then that of the cheapest kernel or primitive that calls it.
+If both pass it is run, on this CPU or the emulator. If its results differ, another proof must reject it.
 """
 
 import copy
@@ -23,7 +23,7 @@ from edlanes.verify_formulas.printed.routines import Program
 from edlanes.verify_formulas.printed.steps import PrintedStep
 from edlanes.verify_formulas.printed.tokens import Tokens
 
-from .exports import GENERATED, MANIFEST, inputs
+from .exports import GENERATED, MANIFEST, inputs, subjects
 from .mutants import edit_routine, is_editable, patch_routine
 from .reference import DIFFERS, ERROR, SAME, Reference
 
@@ -42,7 +42,7 @@ class Mutator:
     """One backend's audit. What it has proved of unchanged code serves every mutant."""
 
     def __init__(self, audit, calls, folder):
-        self.audit, self.folder, self.contracts = audit, folder, audit.contracts()
+        self.audit, self.folder, self.contracts = audit, folder, subjects(audit)
         starts = sorted({start for start, _ in audit.unit.routines})
         ends = [*starts[1:], len(audit.binary.text)]
         self.routines = {audit.unit.routine_at(at): range(at, end) for at, end in zip(starts, ends, strict=True)}
@@ -58,19 +58,25 @@ class Mutator:
         return Reference(self.audit.backend, self.folder)
 
     def kernels_over(self, routine):
-        """The cheapest first, and those that prove a whole result before those that do not."""
-        roots = {name: self.audit.unit.routine_at(at) for name, at in self.audit.binary.exports.items()}
+        """With the primitives. The cheapest first, and those that prove a whole result before those that do not."""
+        starts = self.audit.binary.labels | self.audit.binary.exports
+        roots = {name: self.audit.unit.routine_at(starts[name]) for name in self.contracts}
         names = [name for name, root in roots.items() if routine in self.reach(root)]
         return sorted(names, key=lambda name: (not self.contracts[name].complete, self.cost(roots[name])))
 
-    def with_code(self, code, is_stale):
+    def with_code(self, code, is_stale, kernels):
+        """`kernels` are those whose proofs the change may affect."""
         audit, unit = copy.copy(self.audit), copy.copy(self.audit.unit)
         unit.code, audit.unit, audit.code, audit.proved, audit.closed = code, unit, code, set(), set()
+        audit._primitives = {label: each for label, each in audit._primitives.items() if label not in kernels}
+        audit._operations = {}
         unit._effects = {at: each for at, each in unit._effects.items() if not is_stale(each.run)}
         unit._proofs = {span: proof for span, proof in unit._proofs.items() if span.start in unit._effects}
         return audit
 
-    def _keep(self, unit, is_stale):
+    def _keep(self, audit, is_stale, kernels):
+        unit = audit.unit
+        self.audit._primitives |= {label: each for label, each in audit._primitives.items() if label not in kernels}
         fresh = {at: each for at, each in unit._effects.items() if not is_stale(each.run)}
         self.audit.unit._effects |= fresh
         self.audit.unit._proofs |= {span: proof for span, proof in unit._proofs.items() if span.start in fresh}
@@ -82,15 +88,15 @@ class Mutator:
                 if span.start < part.stop and part.start < span.end:
                     audit.prove_block(span)
             for name in kernels[:1]:
-                audit.prove_export(name, self.contracts[name])
+                audit.prove(name, self.contracts[name])
             if (outcome := run()) != SAME:
                 for name in kernels[1:]:
-                    audit.prove_export(name, self.contracts[name])
+                    audit.prove(name, self.contracts[name])
                 audit.check_secrecy(lambda name, _claim, _method, prove: name in kernels and prove())
         except ProofError:
             return REJECTED
         finally:
-            self._keep(audit.unit, is_stale)
+            self._keep(audit, is_stale, kernels)
         return outcome
 
 
@@ -117,12 +123,13 @@ class AssemblyMutator(Mutator):
                 return any(0 <= patch.offset - address.offset < size for address, size, *_ in accesses)
             return run.start < part.stop and part.start < run.end
 
-        audit = self.with_code(code, is_stale)
+        if patch.section:
+            kernels += [name for name in self.contracts if name not in kernels]  # others may share the constant
+        audit = self.with_code(code, is_stale, kernels)
         if patch.section:
             data = _patched(binary.constants[patch.section], patch.offset, patch.data)
             code.constants = code.constants | {symbol(patch.section): data}
             code.binary = replace(binary, constants=binary.constants | {patch.section: data})
-            kernels += [name for name in binary.exports if name not in kernels]  # others may share the constant
             return self.judge(audit, is_stale, range(0), kernels, lambda: self.run(routine, patch))
         links = {at: to for at, to in binary.relocations.items() if not patch.deletes or at not in part}
         for at in links.keys() & part:  # the linker writes this field, so the change goes to what it refers to
@@ -181,7 +188,7 @@ class PrintedMutator(Mutator):
         part, kernels = self.routines[routine], self.kernels_over(routine)
         try:
             if code := self._spliced(self.program.routines[routine], text):
-                audit = self.with_code(code, is_stale := lambda run: run.start in part)
+                audit = self.with_code(code, is_stale := lambda run: run.start in part, kernels)
             else:
                 path = self.folder / self.audit.path.name
                 path.write_text(self.text.replace(self.source_of(routine), text))

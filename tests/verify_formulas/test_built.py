@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import sys
 
 import pytest
 
@@ -12,6 +11,7 @@ from edlanes.verify_formulas.command import main
 from edlanes.verify_formulas.manifest import read_manifests
 from edlanes.verify_formulas.report import Status
 
+from ..gen.bundle.support import made
 from ..harness.paths import run
 from ..harness.targets import IS_X86_64
 
@@ -35,9 +35,9 @@ BUILDS = {
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
     folder = tmp_path_factory.mktemp("source")
-    bundle = sys.executable, "-m", "edlanes", "bundle", "--prime", "2^130-5", "--backend", "avx2", "--out"
-    run(*bundle, folder / "gas", *(f"--format={each}" for each in ("elf", "coff", "macho")))
-    run(*bundle, folder / "nasm", "--syntax", "nasm")
+    options = "--prime", "2^130-5", "--backend", "avx2"
+    made(folder / "gas", *options, *(f"--format={each}" for each in ("elf", "coff", "macho")))
+    made(folder / "nasm", *options, "--syntax", "nasm")
     shutil.copy(folder / "nasm/edlanes_avx2.asm", folder / "gas")
     return folder / "gas"
 
@@ -146,8 +146,8 @@ LINKS = {
 }
 WRONG_WORD = "sed -i s/0x6a09e667f3bcc908/0x6a09e667f3bcc909/ edlanes_tables.c"
 WRONG_WORDS = r"sed -i '/hash_initial/,/^}/s/0x[0-9a-f]/0x1/g' edlanes_tables.c"
-EARLY_RETURN = "sed -i '/^edlanes_ed25519_avx2_verify_half:/a ret' edlanes_avx2.S"
-OTHER_ENTRY = "sed -i '/^edlanes_ed25519_avx2_verify_half:/,/call/s/call.*//' edlanes_avx2.S"
+EARLY_RETURN = "sed -i '/^edlanes_ed25519_avx2_verdicts_half:/a ret' edlanes_avx2.S"
+OTHER_ENTRY = "sed -i '/^edlanes_ed25519_avx2_verdicts_half:/,/call/s/call.*//' edlanes_avx2.S"
 COMPILE = "cc -c -fPIC -ffunction-sections -fdata-sections"
 
 
@@ -156,7 +156,7 @@ def verifier(tmp_path_factory):
     """A bundle with a runtime, and a copy in which that is compiled."""
     folder = tmp_path_factory.mktemp("verifier")
     options = "--small", "--backend=avx2", "--backend=portable", "--ops=verify,dsm"
-    run(sys.executable, "-m", "edlanes", "bundle", *options, "--out", folder / "source")
+    made(folder / "source", *options)
     compiled = shutil.copytree(folder / "source", folder / "compiled")
     (compiled / "edlanes_self_test.c").write_text(VERIFIES)
     run("sh", "-c", f"cd {compiled} && {COMPILE} *.c *.S")
@@ -183,8 +183,8 @@ def compare(verifier, tmp_path, monkeypatch):
 @pytest.mark.parametrize("kind", LINKS)
 def test_only_a_linker_may_drop_what_is_never_called(compare, kind):
     rows = compare(kind)
-    assert all(rows[subject].holds for subject in ("kernels", "tables", "edlanes_ed25519_avx2_verify_half"))
-    assert rows["edlanes_ed25519_avx2_multiply_separate"].holds == (kind != "program")
+    assert all(rows[subject].holds for subject in ("kernels", "tables", "edlanes_ed25519_avx2_verdicts_half"))
+    assert rows["edlanes_ed25519_avx2_differences_separate"].holds == (kind != "program")
 
 
 @pytest.mark.parametrize(
@@ -194,8 +194,8 @@ def test_only_a_linker_may_drop_what_is_never_called(compare, kind):
         ("library", WRONG_WORD, "true", "tables", "hash_initial is not the folder's table"),
         ("archive", WRONG_WORD, "true", "tables", "hash_initial is not the folder's table"),
         ("library", WRONG_WORDS, "true", "tables", "lacks the table edlanes_hash_initial"),
-        ("program", OTHER_ENTRY, "true", "kernels", "verify_half, though whatever calls split"),
-        ("program", EARLY_RETURN, "true", "edlanes_ed25519_avx2_verify_half", "does not start where a linker"),
+        ("program", OTHER_ENTRY, "true", "kernels", "verdicts_half, though whatever calls propose_splits"),
+        ("program", EARLY_RETURN, "true", "edlanes_ed25519_avx2_verdicts_half", "does not start where a linker"),
         ("archive", "true", "rm edlanes_tables.o", "kernels", "which its code uses"),
         ("archive", "true", "rm edlanes_portable.o", "kernels", "it lacks edlanes_ed25519_portable_"),
     ],

@@ -1,13 +1,12 @@
 """Edits of a bundle that once passed the audit. Each harmful one must be rejected, and its routine named.
 
-Only what leads to `verify_half` is proved here. With EDLANES_TEST_EVERYTHING=1 each edit gets the whole audit.
+Only what leads to `verdicts_half` is proved here. With EDLANES_TEST_EVERYTHING=1 each edit gets the whole audit.
 """
 
 import json
 import os
 import re
 import shutil
-import sys
 from functools import partial
 
 import pytest
@@ -20,15 +19,15 @@ from edlanes.verify_formulas.printed.audit import PrintedAudit
 from edlanes.verify_formulas.report import Report
 from edlanes.verify_formulas.texts.assembly import check_assembly
 
-from ..harness.paths import run
+from ..gen.bundle.support import made
+from .exports import prove
 
-EXPORT = "edlanes_ed25519_avx2_verify_half"
+KERNEL = "verdicts_half"
 
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("bundle")
-    run(sys.executable, "-m", "edlanes", "bundle", "--backend", "avx2", "--backend", "portable", "--out", folder)
+    folder = made(tmp_path_factory.mktemp("bundle"), "--backend=avx2", "--backend=portable")
     path = folder / "edlanes_avx2.S"
     path.write_text(re.sub(r"(?s)[ \t]*/\*.*?\*/", "", path.read_text()))
     path.write_text(re.sub(r"\n+", "\n", path.read_text()))
@@ -48,18 +47,18 @@ def failures(folder, backend="avx2"):
         formulas, tables, _ = whole.begin_audit(manifest, report)
         (source,) = whole.described_sources(manifest)
 
-        def prove():
+        def prove_assembled():
             check_assembly(source.path, "elf")
             audit = AssemblyAudit(manifest, source, assemble(source.path), formulas, tables)
             audit.check_instructions()
-            audit.prove_export(EXPORT, audit.contracts()[EXPORT])
+            prove(audit, KERNEL)
 
         def prove_printed():
             audit = PrintedAudit(manifest, "portable", folder / "edlanes_portable.c", formulas, tables)
-            audit.prove_export(name, audit.contracts()[name])
+            prove(audit, KERNEL)
 
-        name = EXPORT.replace("avx2", backend)
-        report.check(source.path.name, name, "", "walk", prove if backend == "avx2" else prove_printed)
+        name = f"edlanes_{backend}_verify_half"  # the primitive, whose contract a harmful edit breaks
+        report.check(source.path.name, name, "", "walk", prove_assembled if backend == "avx2" else prove_printed)
     return "\n".join(f"{each.subject}: {each.detail}" for each in report.failures())
 
 

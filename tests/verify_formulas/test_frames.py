@@ -1,7 +1,6 @@
-"""Each routine keeps to its frame and probes its pages, even one whose results are not proved."""
+"""Each routine keeps to its frame and probes its pages, in a kernel and in a primitive with no proved result."""
 
 import re
-import sys
 
 import pytest
 
@@ -10,28 +9,32 @@ from edlanes.verify_formulas.errors import ProofError
 from edlanes.verify_formulas.folder import described_sources, read_inputs
 from edlanes.verify_formulas.machine.assemble import assemble
 from edlanes.verify_formulas.manifest import read_manifest
-from edlanes.verify_formulas.proofs.contracts import prove_export
+from edlanes.verify_formulas.proofs.contracts import Start, prove_routine
 from edlanes.verify_formulas.report import Report
 
-from ..harness.paths import run
+from ..gen.bundle.support import made
+from .exports import prove_edited
 
-EXPORT = "edlanes_ed25519_avx2_split"
+EXPORT = "edlanes_p1305_avx2_invert"
 FORMATS = ("elf", "coff", "macho")
-CALL = r"\tcall _?edlanes_avx2_split\b.*\n"
+CALL = r"\tcall _?edlanes_avx2_invert\b.*\n"
 
 
 @pytest.fixture(scope="module")
 def bundle(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bundle")
-    options = "--small", "--backend=avx2", "--backend=portable", *(f"--format={each}" for each in FORMATS)
-    run(sys.executable, "-m", "edlanes", "bundle", *options, "--out", folder)
-    manifest = read_manifest(folder)
+    options = "--prime=2^130-5", "--backend=avx2", *(f"--format={each}" for each in FORMATS)
+    manifest = read_manifest(made(folder, *options))
     return manifest, read_inputs(manifest, Report())
+
+
+def added(routine, callee=""):
+    return f"{routine}\njmp 8f\n7: {callee}\nret\n8:\n"
 
 
 @pytest.fixture
 def walk(bundle, tmp_path):
-    """Puts lines before the entry's call of `split`, at that routine's start, and in a routine that it then calls."""
+    """Puts lines before the entry's call, at the start of the routine that it calls, and in a routine below that."""
     manifest, inputs = bundle
 
     def edited(entry="", routine="", callee="", object_format="elf"):
@@ -40,12 +43,11 @@ def walk(bundle, tmp_path):
         start = re.search(rf"(?m)^_?{EXPORT}:", text).start()
         head, tail = text[:start], text[start:]
         text = head + re.sub(CALL, lambda call: f"{entry}\n{call[0]}", tail, count=1)
-        added = f"{routine}\njmp 8f\n7: {callee}\nret\n8:\n"
-        text = re.sub(r"(?m)^_?edlanes_avx2_split:\n", lambda label: label[0] + added, text)
+        text = re.sub(r"(?m)^_?edlanes_avx2_invert:\n", lambda label: label[0] + added(routine, callee), text)
         path = tmp_path / source.path.name
         path.write_text(text)
         audit = AssemblyAudit(manifest, source._replace(path=path), assemble(path, object_format), *inputs)
-        (call,) = prove_export(audit.unit, audit.binary.exports[EXPORT], audit.contracts()[EXPORT])
+        call, *_ = prove_routine(audit.unit, Start(audit.binary.exports[EXPORT]), audit.contracts()[EXPORT])
         return call.walk.stack_use()
 
     return edited
@@ -65,7 +67,7 @@ HARMFUL = {
     "after the frame is gone": ({"routine": with_frame(64, "nop") + "; mov -64(%rsp),%rax"}, BELOW),
     "a frame that is given up for a moment": (
         {"routine": "push %rdi; add $8,%rsp; sub $8,%rsp; pop %rdi"},
-        "a pointer that could be anything",
+        "could be anything",
     ),
     "below in the entry": ({"entry": "mov %rax,-8(%rsp)"}, BELOW),
     "its return address, put back": ({"routine": "mov (%rsp),%rax; mov %rcx,(%rsp); mov %rax,(%rsp)"}, ABOVE),
@@ -100,8 +102,17 @@ HARMFUL = {
 @pytest.mark.parametrize("name", HARMFUL)
 def test_a_routine_may_not_leave_its_frame(walk, name):
     edits, complaint = HARMFUL[name]
-    with pytest.raises(ProofError, match=f"split: .*({complaint})"):
+    with pytest.raises(ProofError, match=f"avx2_invert.*({complaint})"):
         walk(**edits)
+
+
+@pytest.mark.parametrize("name", [name for name, (edits, _) in HARMFUL.items() if "entry" not in edits])
+def test_nor_may_a_primitive(tmp_path, name):
+    """It knows nothing of the entry, so rbp leads nowhere."""
+    edits, complaint = HARMFUL[name]
+    complaint = "could be anything" if "%rbp" in edits["routine"] else complaint
+    with pytest.raises(ProofError, match=f"split: .*({complaint})"):
+        prove_edited(tmp_path, "avx2", "split", "split", ("^", "\n" + added(**edits)))
 
 
 @pytest.mark.parametrize("object_format", FORMATS)

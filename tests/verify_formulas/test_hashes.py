@@ -2,27 +2,17 @@
 
 import hashlib
 import random
-import re
 import struct
 
 import pytest
 
-from edlanes.verify_formulas.assembly import AssemblyAudit, Source
 from edlanes.verify_formulas.errors import ProofError
-from edlanes.verify_formulas.folder import read_inputs
 from edlanes.verify_formulas.hashes import sha512
 from edlanes.verify_formulas.hashes.forms import Bitwise, Forms
-from edlanes.verify_formulas.machine.assemble import assemble
 from edlanes.verify_formulas.machine.terms import CONCRETE, ONES
-from edlanes.verify_formulas.manifest import read_manifest
-from edlanes.verify_formulas.report import Report
 from edlanes.verify_formulas.scalars.nodes import Node, unknown
 
-from ..harness.paths import ROOT
-
-GENERATED = ROOT / "generated"
-MANIFEST = read_manifest(GENERATED)
-FORMULAS, TABLES = read_inputs(MANIFEST, Report())
+from .exports import inputs, prove_edited, substituted
 
 
 @pytest.mark.parametrize("length", [0, 3, 111, 112, 300])
@@ -56,16 +46,10 @@ def test_words_with_one_form_are_equal():
 
 @pytest.fixture
 def prove(tmp_path):
-    def run(backend, old="", new="", tables=TABLES, where=""):
+    def run(backend, old, new, where=""):
         """Replaces the first match that follows `where`."""
-        text = (GENERATED / f"edlanes_{backend}.S").read_text()
-        start = text.index(where, text.index(f"\nedlanes_{backend}_sha512_blocks:"))
-        assert re.search(old, text[start : text.index(".cfi_endproc", start)])
-        source = Source(tmp_path / f"edlanes_{backend}.S", backend, "elf")
-        source.path.write_text(text[:start] + re.sub(old, new, text[start:], count=1))
-        audit = AssemblyAudit(MANIFEST, source, assemble(source.path), FORMULAS, tables)
-        symbol = f"edlanes_ed25519_{backend}_hash_blocks"
-        return audit.prove_export(symbol, audit.contracts()[symbol])
+        edit = rf"(?s){where}.*", lambda rest: substituted(rest[0], old, new)
+        return prove_edited(tmp_path, backend, "hash_blocks", "sha512_blocks", edit)
 
     return run
 
@@ -90,10 +74,12 @@ def test_a_harmful_edit_is_rejected(prove, backend, where, old, new):
         prove(backend, old, new, where=where)
 
 
-def test_the_round_constants_are_not_taken_from_the_table(prove):
-    table = TABLES["edlanes_sha512_rounds"]
+def test_the_round_constants_are_not_taken_from_the_table(tmp_path, monkeypatch):
+    _, tables = inputs()
+    table = tables["edlanes_sha512_rounds"]
+    monkeypatch.setitem(tables, "edlanes_sha512_rounds", table[:-8] + bytes([table[-8] ^ 1]) + table[-7:])
     with pytest.raises(ProofError, match="is not what SHA-512 gives"):
-        prove("avx2", tables=TABLES | {"edlanes_sha512_rounds": table[:-8] + bytes([table[-8] ^ 1]) + table[-7:]})
+        prove_edited(tmp_path, "avx2", "hash_blocks", "sha512_blocks")
 
 
 @pytest.mark.parametrize(

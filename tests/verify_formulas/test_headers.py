@@ -3,7 +3,6 @@
 import random
 import re
 import shutil
-import sys
 from dataclasses import replace
 
 import pytest
@@ -13,7 +12,7 @@ from edlanes.verify_formulas.errors import ProofError
 from edlanes.verify_formulas.manifest import read_manifest
 from edlanes.verify_formulas.texts.headers import read_headers
 
-from ..harness.paths import run
+from ..gen.bundle.support import made
 
 BUNDLES = {
     "ed25519": ("--backend=avx2", "--backend=portable", "--ops=verify,sign,field", "--method=naf"),
@@ -25,10 +24,7 @@ BUNDLES = {
 
 @pytest.fixture(scope="module")
 def bundles(tmp_path_factory):
-    folders = {name: tmp_path_factory.mktemp(name) for name in BUNDLES}
-    for name, options in BUNDLES.items():
-        run(sys.executable, "-m", "edlanes", "bundle", "--small", "--prefix=t", *options, "--out", folders[name])
-    return folders
+    return {name: made(tmp_path_factory.mktemp(name), "--small", "--prefix=t", *it) for name, it in BUNDLES.items()}
 
 
 class Copy:
@@ -64,34 +60,34 @@ ENTRY = r"#ifdef T_HAS_\w+\n    \{\n[^#]*#endif\n"
 OLDER_TABLE = '#define T_BACKEND_PORTABLE { .name = "portable", .lanes = 1, },\n#define T_BACKENDS T_BACKEND_PORTABLE\n'
 HARMFUL = [
     (BACKENDS, r"\.pending_bytes = 1152", ".pending_bytes = 864", "should be `.pending_bytes = 1152,`"),
-    (BACKENDS, r" *\.product_bytes = .*\n", "", "should be `.product_bytes = "),
+    (BACKENDS, r" *\.pending_bytes = .*\n", "", "should be `.pending_bytes = "),
     (BACKENDS, r"\.lanes = 4,", r"\g<0> .features = 0,", "features"),
     (BACKENDS, r"\.features = 0", ".features = T_CPU_AVX2", "should be `.features = 0,`"),
     (BACKENDS, r"\.method = T_NAF", ".method = T_HALF", "no valid .method"),
-    (BACKENDS, r"\(t_ed25519_avx2_verify_naf\)", "(NULL)", r"should be `T_IF_AVX2\(t_ed25519_avx2_verify_naf"),
-    (BACKENDS, r"\(t_ed25519_avx2_start_point\)", "(t_ed25519_portable_start_point)", "avx2_start_point\\)`"),
+    (BACKENDS, r"\(t_ed25519_avx2_verdicts_naf\)", "(NULL)", r"should be `T_IF_AVX2\(t_ed25519_avx2_verdicts_naf"),
+    (BACKENDS, r"\(t_ed25519_avx2_base_multiples\)", "(t_ed25519_portable_base_multiples)", "avx2_base_multiples\\)`"),
     (BACKENDS, rf"({ENTRY})({ENTRY})", r"\2\1", "should be `#ifdef T_HAS_PORTABLE`"),
     (BACKENDS, r"    \{\.name = NULL\},\n", "", "name = NULL"),
     (BACKENDS, r'\{NULL, NULL, "naf"', '{"half", NULL, "naf"', "t_method_names"),
     (BACKENDS, "T_HALF, T_SEPARATE", "T_SEPARATE, T_HALF", "t_method"),
     (BACKENDS, "size_t whole, tail", "size_t tail, whole", "whole, tail"),
     (BACKENDS, "size_t pending_bytes", "uint8_t pending_bytes", "size_t pending_bytes"),
-    (BACKENDS, "#define T_HAS_KERNEL_PROPOSE_INVERSE 1\n", "", "lacks `#define T_HAS_KERNEL_PROPOSE_INVERSE"),
-    (BACKENDS, r"\]\(out, h, a, r\)", "](out, r, a, h)", "out, h, a, r"),
+    (BACKENDS, "#define T_HAS_KERNEL_SIGN_PACK 1\n", "", "lacks `#define T_HAS_KERNEL_SIGN_PACK"),
+    (BACKENDS, r"\]\((signatures, digests), keys, nonces\)", r"](\1, nonces, keys)", "digests, keys, nonces"),
     (BACKENDS, r"t_note_stack\(backend->watch, (.*)\);", r"\1;", "t_note_stack"),
     (BACKENDS, r"\.index = T_AT_AVX2", ".index = T_AT_PORTABLE", "T_AT_AVX2"),
     (BACKENDS, r"ORDER \{237", "ORDER {239", r"ORDER \{237"),
-    (BACKENDS, "T_FINDING_NEUTRAL,", "T_FINDING_NEUTRAL = 7,", "T_FINDING_NEUTRAL,"),
-    (BACKENDS, "T_FINDING_NEUTRAL,\n", "\n#ifdef T_HAS_IFMA\n\\g<0>#endif\n", "T_FINDING_NEUTRAL,"),
+    (BACKENDS, "COFACTORED_RULES = 232", "COFACTORED_RULES = 233", "COFACTORED_RULES = 232"),
+    (BACKENDS, "T_RULES = 7,", "\n#ifdef T_HAS_IFMA\n\\g<0>\n#endif\n", "T_RULES = 7,"),
     (BACKENDS, "HASH_MARKER = 128", r"\g<0> + 1", "HASH_MARKER = 128,"),
     (BACKENDS, "T_TINY = 0", "T_TINY = 1", "T_TINY = 0"),
     (BACKENDS, r"hash_initial\[8\]", "hash_initial[7]", r"hash_initial\[8\]"),
     (BACKENDS, r"#else\n#define \S+", r"\g<0> {0},", "T_IF_PORTABLE"),
     (BACKENDS, r"IF_AVX2\(entry\) entry", "IF_AVX2 (entry) entry", "T_IF_AVX2"),
-    (BACKENDS, r"_verify_naf\(.*\)", r'\g<0> __asm__("other")', "__asm__"),
+    (BACKENDS, r"_verdicts_naf\(.*\)", r'\g<0> __asm__("other")', "__asm__"),
     (BACKENDS, BEFORE_TABLES, OLDER_TABLE, "knows of no `#define T_BACKEND_PORTABLE"),
     (BACKENDS, BEFORE_TABLES, "#define T_BYTES 31\n", "knows of no"),
-    (BACKENDS, BEFORE_TABLES, "#define T_HAS_KERNEL_SPLIT 1\n", "knows of no"),
+    (BACKENDS, BEFORE_TABLES, "#define T_HAS_KERNEL_PROPOSE_SPLITS 1\n", "knows of no"),
     (BACKENDS, BEFORE_TABLES, "#undef T_HAS_AVX2\n", "knows of no"),
     (BACKENDS, BEFORE_TABLES, "enum { T_OTHER };\n", "knows of no"),
     (BACKENDS, BEFORE_TABLES, "static int other(void) {}\n", "knows of no"),
@@ -132,7 +128,7 @@ def test_a_false_or_unknown_statement_is_refused(ed25519, name, pattern, replace
     [
         (BACKENDS, "(?<=;)\n", " /* a note */\r\n\r\n"),
         (BACKENDS, "HASH_MARKER = 128", "HASH_MARKER   =   0x80"),
-        (BACKENDS, r"\bfindings\b", "facts"),
+        (BACKENDS, r"\bverdicts\b", "facts"),
         (BACKENDS, r"(extern const uint64_t.*\n)(extern const uint64_t.*\n)", r"\2\1"),
         (BACKENDS, r"\.features = T_CPU_AVX2", ".features = T_CPU_AVX512F | T_CPU_AVX2"),
         (KERNELS, r", const", ",\n    const"),
@@ -146,8 +142,8 @@ def test_the_manifest_cannot_excuse_a_null_kernel_or_another_order(ed25519):
     manifest, headers = ed25519.manifest, read_headers(ed25519.bundle, "t")
     with pytest.raises(ProofError, match="first backend must be portable"):
         check_dispatch(replace(manifest, backends=dict(reversed(manifest.backends.items()))), headers)
-    del manifest.backends["avx2"]["exports"]["t_ed25519_avx2_verify_naf"]
-    with pytest.raises(ProofError, match="avx2 lacks verify_naf, which the runtime calls"):
+    del manifest.backends["avx2"]["exports"]["t_ed25519_avx2_verdicts_naf"]
+    with pytest.raises(ProofError, match="avx2 lacks verdicts_naf, which the runtime calls"):
         check_dispatch(manifest, headers)
 
 

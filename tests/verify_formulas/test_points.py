@@ -8,8 +8,10 @@ from edlanes.verify_formulas.errors import ProofError
 from edlanes.verify_formulas.formulas.catalog import prove_formula
 from edlanes.verify_formulas.formulas.grammar import parse
 from edlanes.verify_formulas.proofs import ristretto
+from edlanes.verify_formulas.proofs.plans import Operation
 from edlanes.verify_formulas.secrecy.contracts import CONSTANT_TIME
 from edlanes.verify_formulas.theorem import arithmetic
+from edlanes.verify_formulas.theorem.required import contracts
 
 from .exports import GENERATED, MANIFEST, inputs, prove_edited
 
@@ -38,7 +40,7 @@ EDITS = [
     ),
     ("add_part", "add_part", without("add_cached"), "the total plus the part"),
     ("subtract_part", "subtract_part", without("add_cached"), "the total less the part"),
-    ("lift_pair", "lift_pair", without("copy"), "not what the formula says"),
+    ("lift_point", "lift_point", without("copy"), "not what the formula says"),
     ("project_total", "project_total", calling("mul", "add"), "not what the formula says"),
     ("fold_lanes", "fold_lanes", FEWER_ROUNDS, "the sum of the lanes' points"),
     ("fold_buckets", "fold_buckets", (r"movq \$8,", "movq $7,"), "does not give Σ 256"),
@@ -61,9 +63,12 @@ def test_a_harmful_edit_is_rejected(tmp_path, export, routine, code, complaint):
         prove_edited(tmp_path, "avx2", export, routine, code)
 
 
-def test_every_kernel_has_an_edit_and_all_but_one_must_take_constant_time():
+def test_every_contract_has_an_edit_and_all_but_one_must_take_constant_time():
     assert {each[0] for each in EDITS} == set(arithmetic.CONTRACTS)
-    assert set(arithmetic.CONTRACTS) - set(CONSTANT_TIME["curve"]) == {"fold_buckets"}
+    known = contracts(MANIFEST.curve)["curve"]
+    operations = (each for name in CONSTANT_TIME["curve"] if isinstance(each := known.get(name), Operation))
+    on_secrets = set(CONSTANT_TIME["curve"]).union(*(each.primitives for each in operations))
+    assert set(arithmetic.CONTRACTS) - on_secrets == {"fold_buckets"}
 
 
 def test_a_formula_with_a_wrong_step_is_rejected():

@@ -10,13 +10,13 @@ import pytest
 
 from edlanes.verify_formulas.errors import ProofError
 from edlanes.verify_formulas.machine.terms import CONCRETE, ONES, Address, Evaluator, entry
-from edlanes.verify_formulas.printed.audit import COMPILER, PrintedAudit, audit_printed
+from edlanes.verify_formulas.printed.audit import COMPILER, audit_printed
 from edlanes.verify_formulas.printed.prelude import HELPERS
 from edlanes.verify_formulas.printed.routines import ARGUMENTS, Program
 from edlanes.verify_formulas.report import Report, Status
 
 from ..harness.paths import run
-from .exports import GENERATED, MANIFEST, inputs
+from .exports import MANIFEST, edited_audit, inputs, prove, substituted
 
 HEAD = '#include <stddef.h>\n#include <string.h>\n#include "p_backends.h"\n' + "\n".join(HELPERS.values())
 
@@ -131,22 +131,11 @@ def test_the_helpers_and_directives_must_be_the_known_ones(old, new):
 
 @pytest.fixture
 def edited(tmp_path):
-    def audit(backend, routine, old, new):
-        text = (GENERATED / f"edlanes_{backend}.c").read_text()
-        start = re.search(rf"static \w+ edlanes_{backend}_{routine}\(", text).start()
-        end = text.index("\n}", start)
-        code = re.sub(r"/\*.*?\*/", "", text[start:end])
-        changed = re.sub(old, new, code, count=1)
-        assert changed != code
-        (tmp_path / "edited.c").write_text(text[:start] + changed + text[end:])
-        return PrintedAudit(MANIFEST, backend, tmp_path / "edited.c", *inputs())
+    def audit(backend, name, routine, old, new):
+        edit = "(?s).+", lambda body: substituted(re.sub(r"/\*.*?\*/", "", body[0]), old, new)
+        return edited_audit(tmp_path, backend, name, [(routine, *edit)])
 
     return audit
-
-
-def prove(audit, export):
-    (symbol,) = (name for name in audit.contracts() if name.endswith(f"{audit.backend}_{export}"))
-    return audit.prove_export(symbol, audit.contracts()[symbol])
 
 
 @pytest.mark.parametrize(
@@ -171,7 +160,7 @@ def prove(audit, export):
 )
 def test_a_harmful_edit_is_rejected(edited, backend, export, routine, old, new, complaint):
     with pytest.raises(ProofError, match=complaint):
-        prove(edited(backend, routine, old, new), export)
+        prove(edited(backend, export, routine, old, new), export)
 
 
 @pytest.mark.parametrize(
@@ -184,7 +173,8 @@ def test_a_harmful_edit_is_rejected(edited, backend, export, routine, old, new, 
     ],
 )
 def test_a_harmless_edit_is_accepted_and_rests_on_the_compiler(edited, backend, export, old, new):
-    outcome = prove(edited(backend, "sha512_blocks" if export == "hash_blocks" else export, old, new), export)
+    routine = "sha512_blocks" if export == "hash_blocks" else export
+    outcome = prove(edited(backend, export, routine, old, new), export)
     assert outcome.whole
     assert COMPILER in outcome.trusts
 
@@ -198,7 +188,8 @@ def test_a_harmless_edit_is_accepted_and_rests_on_the_compiler(edited, backend, 
     ],
 )
 def test_a_leak_is_rejected(edited, line, complaint):
-    audit, failures = edited("portable64", "reduce_digests", r"\n\t(?=[{e]\W|edlanes)", rf"\n{line}\g<0>"), Report()
+    failures = Report()
+    audit = edited("portable64", "sign_pack", "reduce_digests", r"\n\t(?=[{e]\W|edlanes)", rf"\n{line}\g<0>")
     audit.check_secrecy(lambda name, *rest: name.endswith("digests") and failures.check("", name, *rest))
     (entry,) = failures.claims
     assert re.match(rf"edlanes_portable64_reduce_digests.*line \d+: {complaint}", entry.detail)
@@ -215,7 +206,7 @@ def test_a_leak_is_rejected(edited, line, complaint):
 )
 def test_a_routine_must_report_all_the_stack_below_it(edited, old, new):
     with pytest.raises(ProofError, match="edlanes_portable64_reduce_digests"):
-        edited("portable64", "reduce_digests", old, new)
+        edited("portable64", "sign_pack", "reduce_digests", old, new)
 
 
 def test_a_manifest_without_claims_about_the_c_proves_nothing():

@@ -35,9 +35,9 @@ def test_it_names_its_subject_and_says_what_follows(tmp_path, capsys):
     assert curve.startswith("Curve: ed25519, modulo p = 2^255-19")
     assert options.startswith("Options: edlanes bundle --prefix edlanes --backend portable --ops sign")
     assert command == f"Command: edlanes audit {tmp_path}"
-    assert "memory safe" in theorem and "hashing, scalars and signing take constant time" in theorem
+    assert "memory safe" in theorem and "hashing and signing take constant time" in theorem
     assert max(len(sentence.split()) for sentence in theorem.split(". ")) < 25
-    assert "- The comb for keys and signing gives s·B." in results.splitlines()
+    assert "- The digest of a key or a nonce gives its residue s and the encoding of s·B." in results.splitlines()
     assert "- how nonces are made is not checked" in left_out.splitlines()
 
 
@@ -53,8 +53,8 @@ def test_json_keeps_its_fields(original, capsys):
 
 def test_each_bound_is_given_in_full_and_no_claim_without_its_proof():
     report, bounds = Report(), ", ".join(f"{count} items" for count in range(40))
-    report.kernels.append(Kernel("t.S", "avx2", "t_c_avx2_verify_half", "verify_half"))
-    report.check("t.S", "t_c_avx2_verify_half", "its findings", "walk", lambda: Outcome(whole=True))
+    report.kernels.append(Kernel("t.S", "avx2", "t_c_avx2_verdicts_half", "verdicts_half"))
+    report.check("t.S", "t_c_avx2_verdicts_half", "its findings", "walk", lambda: Outcome(whole=True))
     report.check(RUNTIME, "t_verify", "it keeps to its memory", "bounded", lambda: Outcome(bounds, ("it is small",)))
     text = as_text(report, Heading("", "", ""), "t")
     assert f"- t_verify: it keeps to its memory. Bounds: {bounds}\n" in text

@@ -67,7 +67,7 @@ EDITS = [
     ("double_sum", "double_sum", FEWER_ROUNDS, "does not give 16 times the sum"),
     ("straus_items", "straus_items", without("scalar_muladd"), "the sum plus z·S"),
     ("straus_keys", "straus_keys", SUBTRACT, "the digits of the coefficient|of term is not proved"),
-    ("straus_add", "straus_add", without("add_lane_entry"), "the sum plus the digit's multiple"),
+    ("straus_add", "straus_add", without("add_lane_entry"), "the total plus the digit's multiple"),
     ("subtract_base", "comb", FEWER_DOUBLINGS, "less its scalar times B"),
     ("straus_finish", "straus_finish", FEWER_ROUNDS, "does not give the sum of the lanes' points"),
     ("bucket_items", "bucket_items", after("scalar_mul", "vpunpcklqdq", "vpunpckhqdq"), "not give z·h|own lane"),

@@ -14,12 +14,15 @@ from edlanes.verify_formulas.secrecy.contracts import CONSTANT_TIME, WIPE
 from ...harness.paths import ROOT
 
 GENERATED = ROOT / "generated"
-COMB = {"start_point", "start_ladder_key"}
+COMB = {"start_point", "start_ladder_key", "comb_point"}
 
 
 @pytest.fixture(scope="module")
 def audit(tmp_path_factory):
-    """Gives a function from a backend, and a change to its source, to the result for each export."""
+    """Gives a function from a backend, and a change to its source, to the result for each kernel and primitive.
+
+    An operation gets its result only once it is proved, so tests/verify_formulas/test_operations.py has those.
+    """
     manifest, folder = read_manifest(GENERATED), tmp_path_factory.mktemp("leaks")
     formulas, tables = read_inputs(manifest, Report())
 
@@ -56,11 +59,11 @@ def test_the_kernels_pass(audit, backend):
 
 def test_a_kernel_must_return_the_end_of_its_stack(audit):
     def shortened(text):
-        at = text.index("\nedlanes_ed25519_avx2_respond:\n")
+        at = text.index("\nedlanes_ed25519_avx2_hash_blocks:\n")
         return text[:at] + text[at:].replace("stack_bottom(%rsp),%rax", "stack_bottom+64(%rsp),%rax", 1)
 
     _, failures = audit("avx2", shortened)
-    assert failures == {"respond": "it does not return the end of its stack, so a wipe falls short"}
+    assert failures == {"hash_blocks": "it does not return the end of its stack, so a wipe falls short"}
 
 
 def test_other_spellings_of_the_same_bit_operations_pass(audit):
@@ -98,16 +101,18 @@ LEAKS = [
     ("vmovq %xmm0, %rcx; div %rcx", "variable-time"),
     ("vmovq %xmm0, %rcx; rep stosb", "no model"),
 ]
-HOSTS = [name for names in CONSTANT_TIME.values() for name in names]
+# Each leak goes into a kernel or a primitive of its own, which no other one calls, so that one file holds them all.
+KERNELS = [*CONSTANT_TIME["field"], "hash_blocks"]
+PRIMITIVES = "respond reduce_entries read_entries write_results spread_entry check_range make_invertible scalar_one"
+HOSTS = [*KERNELS, *PRIMITIVES.split()]
 
 
 @pytest.fixture(scope="module")
 def with_leaks(audit):
-    """Each leak goes into an export of its own, so that one file holds them all."""
-
     def change(text):
-        for (code, _), host in zip(LEAKS, HOSTS[: len(LEAKS)], strict=True):
-            text = planted(re.search(rf"\w+25519_ifma_{host}(?=:)", text)[0], code)(text)
+        for (code, _), host in zip(LEAKS, HOSTS, strict=True):
+            label = re.search(rf"\w+25519_ifma_{host}(?=:)", text)[0] if host in KERNELS else f"edlanes_ifma_{host}"
+            text = planted(label, code)(text)
         return text
 
     return audit("ifma", change)[1]
@@ -144,9 +149,13 @@ def test_a_fixed_digit_is_public_only_while_it_is_constant(audit):
 def test_every_kernel_that_the_runtime_gives_a_secret_is_checked():
     paths = [*ROOT.glob("runtime/secrets/*.[ch]")]
     paths += (ROOT / f"runtime/eddsa/edlanes_{name}.c" for name in ("seeds", "sign_context", "ladder"))
+    paths += (ROOT / f"runtime/double_odd/edlanes_{name}.c" for name in ("private_keys", "ecdh"))
+    paths += (
+        ROOT / f"runtime/points/edlanes_{name}.c" for name in ("scalars", "points", "edwards25519", "ristretto255")
+    )
     sources = "".join(path.read_text() for path in paths)
-    called = set(re.findall(r"edlanes_call_(\w+)\(", sources))
-    assert {"respond", "start_point", "start_ladder"} <= called
+    called = set(re.findall(r"edlanes_call_(\w+)", sources))
+    assert {"sign_pack", "base_multiples", "ladder_multiples"} <= called
     assert called - {WIPE} <= set(CONSTANT_TIME["curve"])  # the wipe takes no arguments, and has a check of its own
 
 
