@@ -42,6 +42,7 @@ _COMBINED = (
     *(combination.weigh_for_straus, sums.make_straus_terms, combination.combine_by_straus, combined.straus_finish),
     *(combination.weigh_for_buckets, sums.make_bucket_terms, combination.combine_by_buckets, buckets.bucket_finish),
     *(buckets.base_term, buckets.clear_buckets, sums.fill_some_buckets, sums.end_bucket_pass),
+    *(combination.weigh_by_place, combination.combine_by_place, combination.find_place),
     *(combination.test_torsion, verdicts.propose_splits, verdicts.verdicts_decoded),
 )
 _SCALARS = (

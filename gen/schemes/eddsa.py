@@ -37,7 +37,7 @@ _KNOWN = Operation(
 _COMBINED = Operation(
     "combined verification",
     ("combined",),
-    _HEAP + files("host", "random.c") + files("batches", "chunk.c chunk.h combined.c keyset.h"),
+    _HEAP + files("host", "random.c") + files("batches", "chunk.c chunk.h combined.c search.c keyset.h"),
     needs=("verify",),
 )
 _POINTS = Operation(

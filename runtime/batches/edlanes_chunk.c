@@ -34,12 +34,14 @@ size_t edlanes_place_chunk(edlanes_chunk *self, uint8_t *memory, size_t packs) {
     self->encodings = take(memory, &used, 2 * items * sizeof *self->encodings);
     self->decoded = take(memory, &used, 2 * packs * kernels->decoded_bytes);
     self->own_keys = take(memory, &used, (packs + 1) * kernels->decoded_bytes);
+    self->drawn = take(memory, &used, items * sizeof *self->drawn);
     self->weights = take(memory, &used, items * sizeof *self->weights);
     self->totals = take(memory, &used, items * sizeof *self->totals);
     self->partners = take(memory, &used, items * sizeof *self->partners);
     self->owners = take(memory, &used, items * sizeof *self->owners);
     self->has_total = take(memory, &used, items);
     self->sum = take(memory, &used, kernels->sum_bytes);
+    self->second_sum = take(memory, &used, kernels->sum_bytes);
     self->buckets = take(memory, &used, edlanes_takes_buckets(items, items) ? kernels->buckets_bytes : 0);
     self->terms = take(memory, &used, straus_bytes > bucket_bytes ? straus_bytes : bucket_bytes);
     return used;

@@ -7,7 +7,8 @@
 
 EDLANES_BEGIN_INTERNAL
 
-enum { EDLANES_LARGEST_CHUNK = 2048 };
+enum { EDLANES_LARGEST_CHUNK = 2048 }; /* weigh_by_place reads 11 bits of a place */
+enum { EDLANES_COEFFICIENT_BYTES = 16 };
 
 typedef struct {
     const edlanes_kernels *kernels;
@@ -20,12 +21,13 @@ typedef struct {
     edlanes_row *encodings; /* `packs` of R, and then `key_packs` of distinct keys */
     uint8_t *decoded;       /* the same as points */
     uint8_t *own_keys;      /* each item's key as a point */
+    edlanes_row *drawn;     /* each item's random bytes, or zeros if it is left out */
     edlanes_row *weights;   /* for each item */
     edlanes_row *totals;    /* for each key */
     edlanes_row *partners;  /* for the weights that are being added */
     uint16_t *owners;       /* the keys of those weights */
     uint8_t *has_total;     /* for each key */
-    uint8_t *sum, *buckets, *terms;
+    uint8_t *sum, *second_sum, *buckets, *terms;
 } edlanes_chunk;
 
 /* Deals out memory for so many packs, and gives the bytes that they take. With no memory it only counts those. */
@@ -42,6 +44,10 @@ void edlanes_gather_keys(const edlanes_chunk *self, size_t size);
 
 /* Sets each key's total to the sum of its items' weights, which it overwrites. */
 void edlanes_add_up_by_key(const edlanes_chunk *self);
+
+/* After a sum by buckets has failed: the place of the only invalid item, or `count` if there are several.
+ * `own_keys` must be whole. */
+size_t edlanes_find_forgery(const edlanes_chunk *self);
 
 EDLANES_END_INTERNAL
 

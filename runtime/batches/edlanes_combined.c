@@ -5,13 +5,17 @@
 
 /* Below so many packs, a combination that fails would cost too much more than one that holds can save. */
 enum { LEAST_PACKS = 8, LEAST_PACKS_COFACTORLESS = 16 };
-enum { COEFFICIENT = 16, PER_DIGEST = EDLANES_DIGEST_BYTES / COEFFICIENT, DRAWN_TOGETHER = 16 };
+/* Below so many items, a search that finds several forgeries would cost too much. A chunk of so many takes buckets. */
+enum { LEAST_SEARCHED = 768 };
+enum { PER_DIGEST = EDLANES_DIGEST_BYTES / EDLANES_COEFFICIENT_BYTES, DRAWN_TOGETHER = 16 };
 enum { POINT_FLAGS = 3 }; /* the vectors that end a pack of decoded points */
 
-/* The weight of each item that is valid so far starts as its coefficient, and that of any other as 0. Coefficients come
- * from the hash of the seed and a position. They depend on nothing in the items, so no two can be made to cancel. */
-static void draw_weights(const edlanes_chunk *chunk, const uint8_t *seed, uint64_t position, const uint8_t *valid) {
-    memset(chunk->weights, 0, chunk->packs * chunk->kernels->lanes * sizeof *chunk->weights);
+/* Each item that is valid so far gets a coefficient, and any other gets 0. Coefficients come from the hash of the seed
+ * and a position. They depend on nothing in the items, so no two can be made to cancel. Gives 0 if one starts with three
+ * zero bytes: the bound on the search rests on never using those. */
+static int draw_coefficients(const edlanes_chunk *chunk, const uint8_t *seed, uint64_t position, const uint8_t *valid) {
+    int are_usable = 1;
+    memset(chunk->drawn, 0, chunk->packs * chunk->kernels->lanes * sizeof *chunk->drawn);
     for (size_t done = 0; done < chunk->count; done += (size_t)DRAWN_TOGETHER * PER_DIGEST) {
         const size_t count = edlanes_smaller(chunk->count - done, (size_t)DRAWN_TOGETHER * PER_DIGEST);
         uint64_t positions[DRAWN_TOGETHER];
@@ -25,16 +29,20 @@ static void draw_weights(const edlanes_chunk *chunk, const uint8_t *seed, uint64
         edlanes_hash(chunk->kernels, NULL, jobs, drawn);
         for (size_t index = 0; index < count; index++) {
             if (valid[done + index]) {
-                memcpy(chunk->weights[done + index], (uint8_t *)digests + index * COEFFICIENT, COEFFICIENT);
+                const uint8_t *bytes = (uint8_t *)digests + index * EDLANES_COEFFICIENT_BYTES;
+                memcpy(chunk->drawn[done + index], bytes, EDLANES_COEFFICIENT_BYTES);
+                are_usable &= bytes[0] || bytes[1] || bytes[2];
             }
         }
     }
+    return are_usable;
 }
 
 static int sum_is_small(const edlanes_chunk *self) {
     const edlanes_kernels *kernels = self->kernels;
     const uint8_t *keys = self->decoded + self->packs * kernels->decoded_bytes;
     uint64_t small[EDLANES_MOST_LANES];
+    memcpy(self->weights, self->drawn, self->packs * kernels->lanes * sizeof *self->weights);
     edlanes_call_open_sum(kernels, self->sum);
     if (edlanes_takes_buckets(self->count, self->keys)) {
         uint8_t *key_terms = self->terms + self->packs * kernels->bucket_term_bytes;
@@ -55,6 +63,22 @@ static int sum_is_small(const edlanes_chunk *self) {
         edlanes_call_straus_finish(kernels, small, self->sum);
     }
     return edlanes_is_set(small[0]);
+}
+
+/* Whether the cofactored equation holds for all the items that it leaves marked valid. */
+static int settle(const edlanes_chunk *self, uint8_t *valid) {
+    if (sum_is_small(self)) {
+        return 1;
+    }
+    if (self->count < LEAST_SEARCHED) {
+        return 0;
+    }
+    edlanes_gather_keys(self, self->kernels->decoded_bytes);
+    const size_t forgery = edlanes_find_forgery(self);
+    if (forgery < self->count) {
+        valid[forgery] = 0;
+    }
+    return forgery < self->count;
 }
 
 /* Where the cofactored equation holds, the exact one holds just when R + (h mod 8)*A has odd order. */
@@ -86,8 +110,7 @@ EDLANES_OWN_FRAME static void judge_together(edlanes_chunk *self, edlanes_rule r
     edlanes_gather_keys(self, POINT_FLAGS * kernels->lanes * sizeof(uint64_t));
     edlanes_call_admit_items(kernels, self->verdicts, self->held, self->own_keys, self->decoded, self->packs);
     edlanes_pick_verdicts(kernels, rule, self->verdicts, self->count, valid);
-    draw_weights(self, seed, position, valid);
-    if (!sum_is_small(self)) {
+    if (!draw_coefficients(self, seed, position, valid) || !settle(self, valid)) {
         judge_each(self, rule, valid);
     } else if (!edlanes_is_cofactored(rule)) {
         reject_torsion(self, valid);

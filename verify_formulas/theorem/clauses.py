@@ -50,6 +50,11 @@ CLAUSES = (
         "combine_by_straus combine_by_buckets",
         kernels_in("combined"),
     ),
+    Clause(
+        _VERIFYING,
+        "Its search sums the items again with i·z for z, and tells for which places i that is i times the first sum.",
+        "weigh_by_place combine_by_place find_place",
+    ),
     Clause(HASHING, f"Hashing is {CONTRACT}.", "hash_blocks"),
     Clause(
         _KEYS,

@@ -19,8 +19,8 @@ from .lanes import ZERO, Lane, Wanted, in_every_lane, in_lanes, lane_contract, r
 from .verification import PAIR, H, S
 
 _BITS, Z_BITS = 8 * SCALAR_BYTES, 128
-_STRAUS, _BUCKET = 4, 8  # the bits of a digit
-_STRAUS_HALF, _BUCKET_HALF = 1 << (_STRAUS - 1), 1 << (_BUCKET - 1)  # the largest size of a digit
+_STRAUS, BUCKET_BITS = 4, 8  # the bits of a digit
+_STRAUS_HALF, _BUCKET_HALF = 1 << (_STRAUS - 1), 1 << (BUCKET_BITS - 1)  # the largest size of a digit
 _COORDINATES = 4
 TOTAL: Members = tuple(f"completed {index}" for index in range(_COORDINATES))
 SUM: Members = (*TOTAL, Scalar(SCALAR_BYTES, 1 << ORDER.bit_length(), in_vectors=True))
@@ -67,24 +67,28 @@ def _double_sum(lane: Lane) -> None:
     lane.require_kept("sum", _SUM_SCALAR)
 
 
-def _weigh(lane: Lane, width: int) -> Polynomial:
-    """Requires that z·S joins the sum's scalar and that z·h is left as the weight, and returns z.
+def coefficient_of(lane: Lane, width: int) -> Polynomial:
+    """The z that a weight's random bits spell.
 
-    The random bits are read as digits of `width` bits, each in two's complement. A digit's top bit thus counts as
-    -2^(width-1) and not as 2^(width-1), so z is the plain number less twice the value of each such bit.
+    They are read as digits of `width` bits, each in two's complement. A digit's top bit thus counts as -2^(width-1)
+    and not as 2^(width-1), so z is the plain number less twice the value of each such bit.
     """
     words, case = lane.words("weights"), lane.case
     z = lane.number("weights", words=slice(Z_BITS // 64))
     for top in range(width - 1, Z_BITS, width):
         top_bit = case.atoms.field(case.exact(words[top // 64]), top % 64, 1)
         z -= top_bit.polynomial * (2 << top)
+    return z
+
+
+def _weigh(lane: Lane, z: Polynomial) -> None:
+    """Requires that z·S joins the sum's scalar and that z·h is left as the weight."""
     before, after = lane.number("sum", _SUM_SCALAR), lane.number("sum", _SUM_SCALAR, after=True)
     lane.require_congruent(after, before + z * lane.number("pack", S), "the sum plus z·S")
     _require_total(lane, {lane.generator("sum"): 1}, "the sum's point back")
     lane.require_congruent(lane.number("weights", after=True), z * lane.number("pack", H), "z·h")
-    top_word = case.exact(lane.words("weights", after=True)[-1])
+    top_word = lane.case.exact(lane.words("weights", after=True)[-1])
     lane.require(top_word.high < (1 << (ORDER.bit_length() % 64)), "z·h may be past the bound of a coefficient")
-    return z
 
 
 def _queue(lane: Lane) -> Polynomial:
@@ -94,7 +98,8 @@ def _queue(lane: Lane) -> Polynomial:
 
 
 def _straus_items(lane: Lane) -> None:
-    raised = _weigh(lane, _STRAUS) + _halves(_STRAUS, Z_BITS)
+    _weigh(lane, z := coefficient_of(lane, _STRAUS))
+    raised = z + _halves(_STRAUS, Z_BITS)
     lane.require_exactly(_queue(lane), raised * (1 << (_STRAUS + _BITS - Z_BITS)), "the digits of z")
     lane.require_table("term", _TABLE, lane.generator("r"))
 
@@ -128,21 +133,27 @@ def _finish(says: str, shift: int) -> Contract:
     return Contract(f"whether {says} is small", {"small": ("mask",)}, {"sum": SUM}, check, joint=True, lemmas=(ORDERS,))
 
 
-def _bucket_items(lane: Lane) -> None:
-    wanted = _weigh(lane, _BUCKET) + _halves(_BUCKET, Z_BITS)
+def require_bucket_term(lane: Lane, z: Polynomial, bits: int) -> None:
+    """The item must be weighed by z, and its term must have so many bits of digits."""
+    _weigh(lane, z)
+    wanted = z + _halves(BUCKET_BITS, bits)
     lane.require_exactly(lane.number("term", _DIGITS, after=True), wanted, "the digits of z")
     lane.require_table("term", _POINT, lane.generator("r"))
 
 
+def _bucket_items(lane: Lane) -> None:
+    require_bucket_term(lane, coefficient_of(lane, BUCKET_BITS), Z_BITS)
+
+
 def _bucket_keys(lane: Lane) -> None:
-    wanted = lane.number("coefficient") + _halves(_BUCKET, _BITS)
+    wanted = lane.number("coefficient") + _halves(BUCKET_BITS, _BITS)
     lane.require_exactly(lane.number("term", _DIGITS, after=True), wanted, "the digits of the coefficient")
     lane.require_table("term", _POINT, lane.generator("a"))
 
 
 def _base_term(lane: Lane) -> None:
     lane.require_point(lane.entries("term", _POINT)[0], {BASE: -1}, "-B")
-    wanted = lane.number("sum", _SUM_SCALAR) + _halves(_BUCKET, _BITS)
+    wanted = lane.number("sum", _SUM_SCALAR) + _halves(BUCKET_BITS, _BITS)
     lane.require_congruent(lane.number("term", _DIGITS, after=True), wanted, "the digits of the sum's scalar")
 
 
@@ -166,7 +177,7 @@ def _fill_buckets(lane: Lane) -> None:
     words = [word for each in range(call.layout.lanes) for word in call.words("digits", 0, each)]
     for point in range(call.layout.lanes):
         word, byte = divmod(SCALAR_BYTES * point + lane.index, WORD)
-        raised = lane.case.atoms.field(lane.case.exact(words[word]), 8 * byte, _BUCKET)
+        raised = lane.case.atoms.field(lane.case.exact(words[word]), 8 * byte, BUCKET_BITS)
         wanted[call.arguments.generator("points", 0, point)] = raised.polynomial - _BUCKET_HALF
     total = sum((form * entry for entry, form in enumerate(lane.entries("buckets"))), NEUTRAL)
     lane.require_point(total, wanted, "each point times its digit more in Σ j·bucket j")
@@ -192,7 +203,7 @@ def _in_subgroup(call: Call) -> None:
     require_equal(call.after["odd"], wanted, "odd odd")
 
 
-def _weighing(says: str, check: Callable[[Lane], None], term: Members) -> Contract:
+def weighing(says: str, check: Callable[[Lane], None], term: Members) -> Contract:
     updated = {"weights": (ANY_SCALAR,), "sum": SUM}
     says += ", the digits of z, z·h mod l, and z·S more in the sum's scalar"
     return lane_contract(says, check, {"term": term, **updated}, **updated, r=DECODED, pack=_PACK)
@@ -208,7 +219,7 @@ CONTRACTS = {
     ),
     "open_sum": lane_contract("the empty sum", _open_sum, {"sum": SUM}),
     "double_sum": lane_contract("16 times the sum's point", _double_sum, {"sum": SUM}, sum=SUM),
-    "straus_items": _weighing("the multiples of R", _straus_items, STRAUS_TERM),
+    "straus_items": weighing("the multiples of R", _straus_items, STRAUS_TERM),
     "straus_keys": lane_contract(
         "the multiples of A, and the digits of its coefficient",
         _straus_keys,
@@ -231,7 +242,7 @@ CONTRACTS = {
         lemmas=(ORDERS,),
     ),
     "straus_finish": _finish("the sum of the lanes' points", 0),
-    "bucket_items": _weighing("R", _bucket_items, BUCKET_TERM),
+    "bucket_items": weighing("R", _bucket_items, BUCKET_TERM),
     "bucket_keys": lane_contract(
         "A, and the digits of its coefficient",
         _bucket_keys,
@@ -251,7 +262,7 @@ CONTRACTS = {
     "drain_buckets": lane_contract(
         "adds Σ j·bucket j to the sum", _drain_buckets, {"sum": SUM}, sum=SUM, buckets=BUCKETS
     ),
-    "bucket_finish": _finish("Σ 256^j·(lane j's point)", _BUCKET),
+    "bucket_finish": _finish("Σ 256^j·(lane j's point)", BUCKET_BITS),
     "torsion_point": lane_contract(
         "R + c·A, where c is h modulo 8", _torsion_point, {"point": POINT}, a=DECODED, r=DECODED, pack=_PACK
     ),

@@ -40,5 +40,6 @@ PAIRING = (
 )
 MONTGOMERYS_TRICK = "that a batch's one inversion gives each pack's, by the induction in docs/theorem.md"
 HORNER = "that a sum's rounds add up to its multiples, by the induction in docs/theorem.md"
+STRIDES = "that adding a stride in each round gives each multiple of it in turn"
 FERMAT = "that x^(l-2) is the inverse of x modulo l"
 ISOGENY = "that (x, y) ↦ y²/x² takes s·B to the u of s times the ladder's base point (RFC 7748, section 4.2)"

@@ -11,7 +11,20 @@ from functools import cache
 
 from ..formulas.domain import ED25519, Domain, EdwardsDomain, QuarticDomain
 from ..proofs.contracts import Contract
-from . import arithmetic, combined, double_odd, entries, field, hashing, items, known, scalars, signing, verification
+from . import (
+    arithmetic,
+    combined,
+    double_odd,
+    entries,
+    field,
+    hashing,
+    items,
+    known,
+    scalars,
+    search,
+    signing,
+    verification,
+)
 from .operations import bulk, secrets, sums, verdicts
 
 
@@ -33,7 +46,7 @@ def _of_a_scheme(domain: Domain) -> dict[str, Contract]:
 
 
 def _of_ed25519(lanes: int) -> dict[str, Contract]:
-    primitives = known.CONTRACTS | combined.CONTRACTS | arithmetic.CONTRACTS
+    primitives = known.CONTRACTS | combined.CONTRACTS | search.CONTRACTS | arithmetic.CONTRACTS
     operations = (
         verdicts.with_known_keys() | sums.sums(lanes) | sums.combination(lanes) | bulk.points() | bulk.scalars()
     )

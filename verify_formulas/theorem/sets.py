@@ -25,6 +25,7 @@ _ON_PUBLIC_DATA = {
         "decode_pairs admit_items open_sum add_scalars test_torsion propose_splits verdicts_decoded "
         "weigh_for_straus make_straus_terms combine_by_straus straus_finish "
         "weigh_for_buckets make_bucket_terms combine_by_buckets bucket_finish "
+        "weigh_by_place combine_by_place find_place "
         "base_term clear_buckets fill_some_buckets end_bucket_pass"
     ),
     "public-sums": "make_straus_terms sum_straus_terms make_bucket_terms sum_bucket_terms fold_buckets",

@@ -4,10 +4,11 @@ from ...ir.memory import Array, Type
 from ...lowering.kernel import Definition, Kernel, computes
 from ..curve import codec
 from ..curve.ristretto import WAYS
-from ..protocols import buckets, combined, torsion
-from ..protocols.arithmetic import pair_type
+from ..protocols import buckets, combined, search, torsion
+from ..protocols.arithmetic import add_part, pair_type, project_total
 from ..protocols.items import check_responses, items_type, read_items
 from ..protocols.rules import apply_rules, assume_equation, verdicts_type
+from ..protocols.verify import is_small
 from .inversion import PACKS
 from .sums import Terms, all_bits, bucket_passes, straus_rounds
 from .verdicts import read
@@ -57,6 +58,12 @@ def weigh_for_buckets(k: Kernel) -> None:
     _weigh(k, buckets.term_type(k), buckets.bucket_items)
 
 
+@computes("{terms} = i·z·R, {weights} = i·z·h, and {sum}.s takes in i·z·s, for {items}")
+def weigh_by_place(k: Kernel) -> None:
+    """Each weight holds the random bytes of a z beforehand, and then the item's place i, which is below 2048."""
+    _weigh(k, buckets.term_type(k), search.placed_items)
+
+
 @computes("{sum}.total = {key_terms} + {terms} - {sum}.s·B, in each lane")
 def combine_by_straus(k: Kernel) -> None:
     """The sum's point must still be neutral. It uses the terms up."""
@@ -70,14 +77,38 @@ def combine_by_straus(k: Kernel) -> None:
     k.call(combined.subtract_base, sum_)
 
 
+def _combine_in_buckets(k: Kernel, bits: int) -> None:
+    """`bits` are those of the coefficients in `terms`."""
+    sum_, store = k.inout("sum", combined.sum_type(k)), k.output("buckets", buckets.buckets_type(k))
+    keys, items = k.input("key_terms", buckets.term_type(k), _KEY_PACKS), k.input("terms", buckets.term_type(k), PACKS)
+    ranges = [Terms(keys, k.count(_KEY_PACKS), all_bits(k)), Terms(items, k.count(PACKS), bits)]
+    k.call(buckets.base_term, base := k.local("base", buckets.term_type(k)), sum_)
+    bucket_passes(k, sum_, store, ranges, base)
+
+
 @computes("{sum}.total = {key_terms} + {terms} - {sum}.s·B, where lane j counts 256^j times")
 def combine_by_buckets(k: Kernel) -> None:
     """The sum's point must still be neutral."""
-    sum_, store = k.inout("sum", combined.sum_type(k)), k.output("buckets", buckets.buckets_type(k))
-    keys, items = k.input("key_terms", buckets.term_type(k), _KEY_PACKS), k.input("terms", buckets.term_type(k), PACKS)
-    ranges = [Terms(keys, k.count(_KEY_PACKS), all_bits(k)), Terms(items, k.count(PACKS), combined.Z_BITS)]
-    k.call(buckets.base_term, base := k.local("base", buckets.term_type(k)), sum_)
-    bucket_passes(k, sum_, store, ranges, base)
+    _combine_in_buckets(k, combined.Z_BITS)
+
+
+@computes("{sum}.total = {key_terms} + {terms} - {sum}.s·B, where lane j counts 256^j times")
+def combine_by_place(k: Kernel) -> None:
+    """As combine_by_buckets, for the longer terms of weigh_by_place."""
+    _combine_in_buckets(k, search.placed_bits(k))
+
+
+@computes("{found} = whether {second} - i·{first} is small, for each place i")
+def find_place(k: Kernel) -> None:
+    """Both sums come from buckets. The places count up from 0, through the lanes and then the packs."""
+    found = k.output("found", k.types.vector, PACKS)
+    sums = [k.input(name, k.types.completed) for name in ("first", "second")]
+    state, point = k.local("search", search.search_type(k)), k.local("point", k.types.projective)
+    k.call(search.open_search, state, *sums)
+    with k.each(k.count(PACKS), found):
+        k.call(project_total, point, state["rest"])
+        k.call(is_small, found, point)
+        k.call(add_part, state["rest"], state["stride"])
 
 
 @computes("{odd} = whether R + c·A has odd order, for {items} and a c that is h modulo the cofactor")

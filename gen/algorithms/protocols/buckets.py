@@ -10,7 +10,7 @@ from ...lowering.calls import apply
 from ...lowering.kernel import Kernel, computes
 from ..curve import points
 from ..integers.digits import centred_digit, scalar_from
-from .combined import judge_lanes, raise_digits, sum_type, weigh
+from .combined import Coefficient, judge_lanes, raise_digits, random_digits, sum_type, weigh
 
 WIDTH = 8
 _BUCKETS = 1 << WIDTH - 1  # and one more for the digit 0, which is never read
@@ -42,14 +42,19 @@ def store_points(k: Kernel) -> None:
     fuse(k, k.formulas.copy_niels, [niels], k.types.niels_point(out, k.types.niels_row))
 
 
-@computes("{term} = {r} and the digits of z, {sum}.s += z·s, {weights} = z·h")
-def bucket_items(k: Kernel) -> None:
-    """The term z·R, which has 16 digits."""
+def weigh_term(k: Kernel, coefficient: Coefficient) -> None:
+    """The body of a routine (term, weights, sum, r, pack)."""
     term = k.output("term", term_type(k))
-    point, for_r = weigh(k, WIDTH)
+    point, for_r = weigh(k, coefficient)
     k.call(store_points, term["points"], point)
     with k.block("transpose") as block:
         block.store_rows(k.types.rows_of(term["digits"]), block.load_all(for_r))
+
+
+@computes("{term} = {r} and the digits of z, {sum}.s += z·s, {weights} = z·h")
+def bucket_items(k: Kernel) -> None:
+    """The term z·R, which has 16 digits."""
+    weigh_term(k, random_digits(WIDTH))
 
 
 def _fill_term(k: Kernel, term: Ref, point: Ref, scalar: Ref) -> None:

@@ -8,6 +8,9 @@ A routine for items makes the terms z·R, and leaves z·h as the weight. Those a
 for keys then makes the terms in A.
 """
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from ...ir.bits import shift_left
 from ...ir.block import Block, Value
 from ...ir.memory import Array, Bytes, Ref, Struct, Type
@@ -56,21 +59,37 @@ def double_sum(k: Kernel) -> None:
     points.double_times(k, k.inout("sum", sum_type(k))["total"], _WIDTH)
 
 
-def weigh(k: Kernel, width: int) -> tuple[Ref, Ref]:
+class Coefficient(NamedTuple):
+    """How a weight's words give an item's coefficient, with its digits raised."""
+
+    width: int  # of a digit
+    bits: int
+    raised: Callable[[list[Value]], list[Value]]
+
+
+def random_digits(width: int) -> Coefficient:
+    def raised(words: list[Value]) -> list[Value]:
+        tops = words[0].block.means(f"top_of_each_{width}_bits", halves(width, 64))
+        return [word ^ tops for word in words[: Z_BITS // 64]]
+
+    return Coefficient(width, Z_BITS, raised)
+
+
+def weigh(k: Kernel, coefficient: Coefficient) -> tuple[Ref, Ref]:
     """Declares (weights, sum, r, pack), adds z·s to the sum, and leaves z·h mod l as the weight.
 
-    Gives R, and z with its digits raised.
+    Gives R, and the coefficient z with its digits raised.
     """
     weights, sum_ = k.inout("weights", k.types.scalars), k.inout("sum", sum_type(k))
     point, pack = k.input("r", k.types.decoded), k.input("pack", pack_type(k))
     for_r, z = scalar_from(k, "for_r", weights), k.local("z", k.types.scalar)
-    for_a, offset = k.local("for_a", k.types.scalar), halves(width, Z_BITS)
+    for_a, offset = k.local("for_a", k.types.scalar), halves(coefficient.width, coefficient.bits)
+    name = f"l_less_{coefficient.bits // coefficient.width}_halves_of_{coefficient.width}_bits"
     with k.block("z, and z + l") as block:
-        tops = block.means(f"top_of_each_{width}_bits", halves(width, 64))
-        raised = [word ^ tops for word in block.load_all(for_r)[: Z_BITS // 64]]
+        raised = coefficient.raised(block.load_all(for_r))
         raised += [block.value(0)] * (k.types.scalar.count - len(raised))
         block.store_all(for_r, raised)
-        block.store_all(z, plus_constant(raised, f"l_less_halves_of_{width}_bits", k.curve.order - offset))
+        block.store_all(z, plus_constant(raised, name, k.curve.order - offset))
     k.call(scalar_muladd, sum_["s"], z, scalar_from(k, "s", pack["scalars"][0]), sum_["s"])
     k.call(scalar_mul, for_a, z, scalar_from(k, "h", pack["scalars"][1]))
     with k.block("transpose") as block:
@@ -97,7 +116,7 @@ def _take_digit(k: Kernel, block: Block, term: Ref, words: list[Value]) -> None:
 def straus_items(k: Kernel) -> None:
     """The term z·R, which has 32 digits."""
     term = k.output("term", term_type(k))
-    point, for_r = weigh(k, _WIDTH)
+    point, for_r = weigh(k, random_digits(_WIDTH))
     with k.block("first digit") as block:
         low = block.load_all(for_r)[: Z_BITS // 64]
         _take_digit(k, block, term, [*[block.value(0)] * (k.types.scalar.count - len(low)), *low])

@@ -9,12 +9,12 @@ from itertools import cycle, islice
 
 from ...harness.cases import Batch
 from ...harness.edge_cases import edge_cases
-from ...harness.reference import RULES, STRICT, ZIP215, L, decode, to_number
+from ...harness.reference import RULES, STRICT, ZIP215, L, decode, to_bytes, to_number
 from ...harness.vectors import CRAFTED_FILES, HONEST_FILES, vector_cases
 from ...harness.workloads import PIPPENGER, SEED, STRAUS, Combination, check_combined, shifted, valid_cases
 
 COFACTORED = [rule for rule in RULES if rule.cofactored]
-CHUNK = 2048
+CHUNK, SEARCHED = 2048, 771
 BOTH_METHODS = STRAUS, PIPPENGER
 
 
@@ -106,16 +106,44 @@ def chunks():
     yield Combination("one chunk", planted(CHUNK, {}), [CHUNK])
     yield Combination("unequal chunks", planted(CHUNK + 3, {}), [CHUNK + 3])
     for at in (half - 1, half):
-        yield Combination(f"a forgery at {at}, by the boundary", forged(count, {at: 1}), [half])
-    yield Combination("a pair in two chunks", forged(count, {0: 1, half: -1}), [0])
-    yield Combination("a forgery after the chunks", forged(count + 2, {count + 1: 1}), range(half, count + 1))
+        yield Combination(f"a forgery at {at}, by the boundary", forged(count, {at: 1}), [count])
+        yield Combination(f"forgeries at {at} and beside it", forged(count, {at: 1, at ^ 1: 1}), [half])
+    yield Combination("a pair in two chunks", forged(count, {0: 1, half: -1}), [count])
+    yield Combination("a forgery after the chunks", forged(count + 2, {count + 1: 1}), range(half, count + 3))
+
+
+def searched(target):
+    """One forgery is found, in any place. The combination then still settles every item."""
+    off_curve = next(case for case in edge_cases() if not is_on_curve(case))
+    forgeries = cycle(filter(fails_only_the_equation, edge_cases()))
+    for at in target.sample([*range(9), 255, 256, SEARCHED - 1], 1):
+        batch = planted(SEARCHED, {at: next(forgeries), at ^ 1: off_curve, at ^ 8: off_curve})
+        yield Combination(f"a forgery at {at}", batch, [SEARCHED])
+    if target.is_sampled:
+        return
+    yield Combination("the last place", forged(CHUNK, {CHUNK - 1: 1}), [CHUNK])
+    yield Combination("too few to search", forged(SEARCHED - 8, {5: 1}), [0])
+    others = [case for case in edge_cases() if not fails_only_the_equation(case)][:SEARCHED]
+    for rule in RULES:
+        batch = planted(SEARCHED, {**dict(enumerate(others)), 700: shifted(valid_cases(1)[0], 1)}, rule)
+        yield Combination("among edge cases", batch, [SEARCHED])
+
+
+def misleading():
+    """Under a known seed, forgeries can make the second sum point at any item. That item's own sum then disagrees."""
+    first, second = coefficient(10, 8), coefficient(30, 8)
+    yield Combination("they point between them", forged(SEARCHED, {10: second, 30: first}), [0])
+    yield Combination("they point at a third", forged(SEARCHED, {10: second, 20: 1, 30: first}), [0])
+    yield Combination("a coefficient starts with zeros", planted(STRAUS, {}), [0], seed=to_bytes(78738))
 
 
 def test_crafted_batches(target):
     """One run of the driver serves all, since the emulator is slow to start. It skips what only the runtime decides."""
     calls = [*harmless(target, edge_cases()), *spoiled(target), *one_forgery(target)]
-    calls += [*s_plus_one_and_s_minus_one(target), *made_with_the_seed(target)]
-    check_combined(target, calls if target.is_sampled else [*calls, *never_combined(), *every_size(), *chunks()])
+    calls += [*s_plus_one_and_s_minus_one(target), *made_with_the_seed(target), *searched(target)]
+    if not target.is_sampled:
+        calls += [*never_combined(), *every_size(), *chunks(), *misleading()]
+    check_combined(target, calls)
 
 
 def test_vectors(target):

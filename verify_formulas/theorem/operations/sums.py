@@ -13,9 +13,10 @@ from ...formulas.domain import ED25519
 from ...proofs.members import DECODED, FLAG, POINT, Members
 from ...proofs.plans import PACKS, PAIRS, At, Do, Each, Operation, Parameter, Plan, do, for_each, operation
 from ..arithmetic import SECRET_TERM
-from ..combined import BUCKET_TERM, BUCKETS, COEFFICIENT, STRAUS_TERM, SUM, Z_BITS
-from ..curve import ANY_SCALAR, ENCODINGS, HORNER, SCALAR_BYTES
+from ..combined import BUCKET_TERM, BUCKETS, COEFFICIENT, STRAUS_TERM, SUM, TOTAL, Z_BITS
+from ..curve import ANY_SCALAR, ENCODINGS, HORNER, SCALAR_BYTES, STRIDES
 from ..items import items_of
+from ..search import placed_bits
 from ..verification import PAIR
 from .verdicts import APPLY_RULES, READ, columns
 
@@ -37,7 +38,8 @@ class _Terms(NamedTuple):
 
 
 _ALONE = [_Terms("terms", PACKS, _BITS)]
-_COMBINED = [_Terms("key_terms", _KEY_PACKS, _BITS), _Terms("terms", PACKS, Z_BITS)]
+_KEY_TERMS = _Terms("key_terms", _KEY_PACKS, _BITS)
+_COMBINED = [_KEY_TERMS, _Terms("terms", PACKS, Z_BITS)]
 
 
 def straus_rounds(sum_: str, adds: dict[int, list[Do | Each]]) -> Iterator[Do | Each]:
@@ -62,6 +64,7 @@ def _make_room(sum_: str, lanes: int) -> list[Do]:
 
 def _by_buckets(sum_: str, lanes: int, ranges: Sequence[_Terms], *others: str) -> Iterator[Do | Each]:
     """`others` are single terms."""
+    assert not any(each.bits % (8 * lanes) for each in ranges), "a pass would read past a term's digits"
     for byte in reversed(range(0, SCALAR_BYTES, lanes)):
         yield do("clear_buckets", "buckets")
         yield from (Each(each.per, [_fill(each.name, byte)]) for each in ranges if 8 * byte < each.bits)
@@ -115,7 +118,7 @@ def sums(lanes: int) -> dict[str, Operation]:
     }
 
 
-def _weighing(term: Members, primitive: str) -> Operation:
+def _weighing(term: Members, primitive: str, z: str = "z") -> Operation:
     parameters = [
         Parameter("terms", "out", term, PACKS),
         Parameter("weights", "inout", (ANY_SCALAR,), PACKS),
@@ -124,12 +127,36 @@ def _weighing(term: Members, primitive: str) -> Operation:
         Parameter("items", "in", _ITEMS, PACKS),
     ]
     plan = [Each(PACKS, [READ, do(primitive, "terms", "weights", "sum", "commitments", "pack")])]
-    return operation("each item's term z·R and its weight z·h, and Σ z·S more in the sum's scalar", parameters, plan)
+    says = f"each item's term {z}·R and its weight {z}·h, and Σ {z}·S more in the sum's scalar"
+    return operation(says, parameters, plan)
 
 
 def _combining(where: str, parameters: Sequence[Parameter], plan: Plan) -> Operation:
     says = f"from a neutral point, the sum of all the terms less the sum's scalar times B, {where}"
     return operation(says, [_SUM, *parameters], plan, lemmas=(HORNER,))
+
+
+def _combining_in_buckets(lanes: int, ranges: Sequence[_Terms]) -> Operation:
+    return _combining(
+        "as Σ 256^j·(lane j's point)",
+        [_BUCKETS, *(Parameter(each.name, "in", BUCKET_TERM, each.per) for each in ranges)],
+        [do("base_term", "base", "sum"), *_by_buckets("sum", lanes, ranges, "base")],
+    )
+
+
+def _finding() -> Operation:
+    parameters = [
+        Parameter("found", "out", ("mask",), PACKS),
+        *(Parameter(it, "in", TOTAL) for it in ("first", "second")),
+    ]
+    body = [
+        do("project_total", "point", "search"),
+        do("is_small", "found", "point"),
+        do("add_part", "search", At("search", TOTAL)),
+    ]
+    plan: Plan = [do("open_search", "search", "first", "second"), Each(PACKS, body)]
+    says = "for each place i, whether the second sum less i times the first is small"
+    return operation(says, parameters, plan, lemmas=(STRIDES,))
 
 
 def _torsion() -> Operation:
@@ -169,10 +196,9 @@ def combination(lanes: int) -> dict[str, Operation]:
             [Parameter(each.name, "inout", STRAUS_TERM, each.per) for each in _COMBINED],
             [*_by_straus("sum", "straus_add", _COMBINED), do("subtract_base", "sum")],
         ),
-        "combine_by_buckets": _combining(
-            "as Σ 256^j·(lane j's point)",
-            [_BUCKETS, *(Parameter(each.name, "in", BUCKET_TERM, each.per) for each in _COMBINED)],
-            [do("base_term", "base", "sum"), *_by_buckets("sum", lanes, _COMBINED, "base")],
-        ),
+        "combine_by_buckets": _combining_in_buckets(lanes, _COMBINED),
+        "weigh_by_place": _weighing(BUCKET_TERM, "placed_items", "i·z"),
+        "combine_by_place": _combining_in_buckets(lanes, [_KEY_TERMS, _Terms("terms", PACKS, placed_bits(lanes))]),
+        "find_place": _finding(),
         "test_torsion": _torsion(),
     }
