@@ -33,6 +33,8 @@ def _companion(kernel: str, dispatched: Collection[str]) -> str | None:
     """A kernel without which the runtime has no use for this one."""
     if kernel == "propose_splits" and "verdicts_decoded" not in dispatched:
         return "verdicts_half"
+    if kernel.endswith("_in_pairs"):
+        return kernel.removesuffix("_in_pairs")
     return twin_for_packs(kernel)
 
 

@@ -18,8 +18,8 @@ TRUSTED = (
     "that each kernel is called as its contract says",
 )
 _SAME_BYTES = "that your build has the bytes that were proved; `edlanes audit FILE --source DIR` checks that"
-_PROPOSALS = ("split", "propose_inverse")  # whatever reads a proposal checks it
-_NO_RESULT = (*_PROPOSALS, "propose_splits", "wipe_registers")
+_PROPOSALS = ("split", "split_both", "propose_inverse")  # whatever reads a proposal checks it
+_NO_RESULT = (*_PROPOSALS, "propose_splits", "propose_splits_in_pairs", "wipe_registers")
 _PHYSICS = "whether secrets leak through power, speculation or the CPU's own timing of an instruction is not checked"
 
 

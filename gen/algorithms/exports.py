@@ -38,7 +38,8 @@ HASHES = {
 }
 _FIELD = (field.mul, field.sqr, field.carry, field.add, field.sub, field.from_bytes, field.to_bytes, calls.invert)
 _COMBINED = (
-    *(combination.decode_pairs, combination.admit_items, combined.open_sum, scalars.add_scalars),
+    *(combination.decode_pairs, combination.decode_fours, combination.admit_items),
+    *(combined.open_sum, scalars.add_scalars),
     *(combination.weigh_for_straus, sums.make_straus_terms, combination.combine_by_straus, combined.straus_finish),
     *(combination.weigh_for_buckets, sums.make_bucket_terms, combination.combine_by_buckets, buckets.bucket_finish),
     *(buckets.base_term, buckets.clear_buckets, sums.fill_some_buckets, sums.end_bucket_pass),
@@ -72,6 +73,7 @@ EXPORT_SETS = {
     "dsm": ExportSet("curve", True, (codec.decode, separate.dsm_separate, codec.encode)),
     "hash": ExportSet("curve", False, (), hashes=True, sees_secrets=True),
     "verify-half": _on_public(verdicts.propose_splits, verdicts.verdicts_half),
+    "verify-pairs": _on_public(verdicts.propose_splits_in_pairs, verdicts.verdicts_half_in_pairs),
     **{f"verify-{name}": _on_public(Variant(verdicts.verdicts, name)) for name in DSMS},
     **{f"multiply-{name}": _on_public(Variant(verdicts.differences, name)) for name in DSMS},
     "verify-one": ExportSet("curve", False, (), (verdicts.verdicts_half_alone,)),

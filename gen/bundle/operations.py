@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from ..algorithms.exports import EXPORT_SETS
 from ..algorithms.protocols.verify import DSMS
 from ..descriptions.scheme import Operation, Scheme
+from ..pipeline.options import Options
 from ..schemes.catalog import SCHEMES
 from ..schemes.sources import FIELD
 
@@ -17,11 +18,13 @@ KERNEL_OPERATIONS = {
 }
 
 
-def sets_for(operations: Iterable[Operation], method: str | None) -> tuple[str, ...]:
+def sets_for(operations: Iterable[Operation], method: str | None, options: Options) -> tuple[str, ...]:
     dsm = method if method in DSMS else "separate"
     sets = {name.format(method=method, dsm=dsm) for operation in operations for name in operation.sets}
     if "verify-half" in sets:
         sets.add("verify-one")  # the same method, for a signature or two
+        if "verify-pairs" in options.scheme.sets and not options.small:
+            sets.add("verify-pairs")
     return tuple(name for name in EXPORT_SETS if name in sets)
 
 

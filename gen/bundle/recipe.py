@@ -93,7 +93,7 @@ def make_recipe(base: Options, settings: Mapping[str, Any]) -> Recipe:
     options = replace(
         options,
         fallback=not settings["no_fallback"],
-        groups=sets_for(operations.values(), method),
+        groups=sets_for(operations.values(), method, options),
         syntaxes=_chosen("syntax", [settings["syntax"] or "gas"], SYNTAXES),
         formats=_chosen("format", settings["format"] or language.default_formats, FORMATS),
     )

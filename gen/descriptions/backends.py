@@ -51,15 +51,19 @@ class Choices:
     share_products: bool = True  # the point operations call their products, so that a loop of them stays small
     fuse_lookups: bool = False  # a table look-up shares a block with independent multiplications
     unroll_squarings: Literal[1, 2, 3, 5] = 1  # how many squarings of an exponent chain stay in registers
+    pair_packs: bool = False  # two packs take their square roots and their splits side by side
     lookahead: int = 0  # how far the scheduler reaches past program order, in instructions
     slack: int = 0  # how many more values it may keep alive to do so
     base_window: Literal[8, 12] = 12  # bits of a digit for B in the half method: tables of 24 or 384 KiB
     order_as: str = ""  # a shipped model whose ports and latencies the scheduler follows, in place of this one's
     method: Method = "half"  # what verifies, unless EDLANES_METHOD says otherwise
 
+    def _unfused(self) -> "Choices":
+        return replace(self, share_products=True, fuse_lookups=False, unroll_squarings=1, pair_packs=False)
+
     def smallest(self) -> "Choices":
         """The same limbs and order, with a call for each field operation, no unrolling and the smaller table."""
-        return replace(self, inline=False, share_products=True, fuse_lookups=False, unroll_squarings=1, base_window=8)
+        return replace(self._unfused(), inline=False, base_window=8)
 
     def tiniest(self) -> "Choices":
         """Smaller still: one routine does every product."""
@@ -71,7 +75,7 @@ class Choices:
         With few registers, the spills leave no room even for a fused doubling or ladder step.
         """
         inline = self.inline and registers > _FEW_REGISTERS
-        return replace(self, inline=inline, share_products=True, fuse_lookups=False, unroll_squarings=1)
+        return replace(self._unfused(), inline=inline)
 
 
 @dataclass(frozen=True)

@@ -159,7 +159,7 @@ class _Caller:
 
     def square(self, result: Named, source: Named, times: int) -> None:
         """The loop squares in place, `unroll` times a round. Single squarings first move the value and do the rest."""
-        unroll = self.k.unit.choices.unroll_squarings
+        unroll = field.squarings_a_round(self.k, self.ways)
         rounds = (times - (result.cells != source.cells)) // unroll
         for _ in range(times - rounds * unroll):
             self.each(field.sqr, f"{result.name} = {source.name}^2", result, source)

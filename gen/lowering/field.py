@@ -98,12 +98,17 @@ def constant(k: Kernel, name: str) -> None:
     fuse(k, formula, [], [k.output("out", k.types.element)])
 
 
+def squarings_a_round(k: Kernel, ways: int) -> int:
+    """Unrolling keeps a chain out of memory. More than two chains hide that latency, and overflow the registers."""
+    return k.unit.choices.unroll_squarings if ways <= 2 else 1
+
+
 @computes("square each of {a} in place, for {rounds} rounds")
 def square_repeatedly(k: Kernel, ways: int) -> None:
     """Squares each element in every round, once or more. Several side by side hide each other's latency."""
     elements = k.inout("a", Array(k.types.element, ways))
     with k.loop(k.count("rounds")):
-        squarings = field.field_squarings(k.unit.choices.unroll_squarings, ways)
+        squarings = field.field_squarings(squarings_a_round(k, ways), ways)
         (fuse if ways > 1 else fuse_chain)(k, squarings, elements.parts(), elements.parts())
 
 

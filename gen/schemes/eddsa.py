@@ -140,7 +140,7 @@ def _ed25519() -> Ed25519:
     )
     group = replace(edwards_group(curve, signs=True), laws=EDWARDS_LAWS, subgroup=subgroup, ristretto=ristretto)
     domain = Domain("dom2", b"SigEd25519 no Ed25519 collisions", always=False)
-    sets = ["field", "dsm", "hash", "verify-half"]
+    sets = ["field", "dsm", "hash", "verify-half", "verify-pairs"]
     sets += (f"{job}-{method}" for job in ("verify", "multiply") for method in ("separate", "naf", "jsf"))
     sets += ["verify-one", "known", "combined", "secret", "keys", "sign", "ladder"]
     sets += ["ranges", "scalars", "sums", "public-sums", "points", "ristretto255"]

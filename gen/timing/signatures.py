@@ -23,6 +23,7 @@ from .native import Arena, Job, Library
 _HASH = SHA512
 _RULE: Rule = "classic"  # that of the `cryptography` package
 TIMED = 16  # signatures in a timed round
+_IN_PAIRS = ("propose_splits_in_pairs", "verdicts_half_in_pairs")  # as the runtime verifies in bulk
 
 Address = TypeVar("Address", int, Pointer)
 
@@ -84,7 +85,7 @@ def mixed_items(count: int) -> tuple[Item, ...]:
 
 def export_sets_for(methods: Sequence[str]) -> tuple[str, ...]:
     """The sets of exports that verification by these methods needs."""
-    return ("hash", *(f"verify-{method}" for method in methods))
+    return ("hash", *("verify-pairs" if method == "half" else f"verify-{method}" for method in methods))
 
 
 class Batch:
@@ -92,17 +93,17 @@ class Batch:
 
     def __init__(self, items: Sequence[Item], backend: Column, method: str) -> None:
         self.items, self.lanes, self.memory = items, backend.lanes, bytearray()
-        self._packs = len(items) // self.lanes
+        self._counts = {"packs": len(items) // self.lanes, "pairs": len(items) // self.lanes // 2}
         self._exports = {export.routine.name: export for export in backend.kernels.values()}
         self._steps: list[tuple[Export, Mapping[str, int]]] = []  # each with the offsets of its arguments, by name
         self._pointers: list[int] = []
         self._states = [self._hash(items[start : start + self.lanes]) for start in range(0, len(items), self.lanes)]
 
         places = {"items": self._put(b"".join(item.held for item in items))}
-        for name in (*["propose_splits"] * (method == "half"), f"verdicts_{method}"):
+        for name in _IN_PAIRS if method == "half" else [f"verdicts_{method}"]:
             for each in self._exports[name].routine.parameters:
                 if each.type and each.name not in places:
-                    places[each.name] = self._put(bytes(self._packs * each.type.size))
+                    places[each.name] = self._put(bytes(self._counts[each.per] * each.type.size))
             self._steps.append((self._exports[name], places))
         self._verdicts = places["verdicts"]
 
@@ -123,11 +124,12 @@ class Batch:
         return state
 
     def calls(self, start: Address) -> list[tuple[str, list[Address | int]]]:
-        """For a copy of the memory at this address. The only count that these kernels take is that of the packs."""
-        return [
-            (export.name, [start + at[each.name] if each.type else self._packs for each in export.routine.parameters])
-            for export, at in self._steps
-        ]
+        """For a copy of the memory at this address."""
+
+        def arguments(export: Export, at: Mapping[str, int]) -> list[Address | int]:
+            return [start + at[it.name] if it.type else self._counts[it.name] for it in export.routine.parameters]
+
+        return [(export.name, arguments(export, at)) for export, at in self._steps]
 
     def job(self, library: Library) -> Job:
         arena = Arena(len(self.memory))

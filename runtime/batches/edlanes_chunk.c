@@ -65,7 +65,8 @@ static size_t number_of(edlanes_chunk *self, edlanes_row *distinct, const uint8_
 }
 
 void edlanes_decode_chunk(edlanes_chunk *self) {
-    const size_t rows = self->packs * self->kernels->lanes;
+    const edlanes_kernels *kernels = self->kernels;
+    const size_t rows = self->packs * kernels->lanes;
     self->keys = 0;
     memset(self->slots, 0, (SLOTS_AN_ITEM * self->count + MOST_PROBES) * sizeof *self->slots);
     memset(self->encodings, 0, 2 * rows * sizeof *self->encodings);
@@ -73,8 +74,16 @@ void edlanes_decode_chunk(edlanes_chunk *self) {
         memcpy(self->encodings[item], self->held[item].commitment, EDLANES_BYTES);
         self->key_of[item] = (uint16_t)number_of(self, self->encodings + rows, self->held[item].key);
     }
-    self->key_packs = edlanes_packs(self->kernels, self->keys);
-    edlanes_call_decode_pairs(self->kernels, self->decoded, self->encodings, (self->packs + self->key_packs + 1) / 2);
+    self->key_packs = edlanes_packs(kernels, self->keys);
+    const size_t pairs = (self->packs + self->key_packs + 1) / 2;
+    const size_t last = 2 * (pairs - 1);
+    if (pairs > 1) {
+        edlanes_call_decode_fours(kernels, self->decoded, self->encodings, pairs / 2);
+    }
+    if (pairs % 2) {
+        uint8_t *points = self->decoded + last * kernels->decoded_bytes;
+        edlanes_call_decode_pairs(kernels, points, self->encodings + last * kernels->lanes, 1);
+    }
 }
 
 /* A pack of points is a run of vectors, so one point is every `lanes`th word of it. */

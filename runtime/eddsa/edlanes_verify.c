@@ -22,19 +22,37 @@ void edlanes_pick_verdicts(const edlanes_kernels *kernels, edlanes_rule rule, co
     }
 }
 
+#if defined(EDLANES_HAS_KERNEL_PROPOSE_SPLITS) && defined(EDLANES_GET_FLOATS)
+static void propose_each(const edlanes_kernels *kernels, edlanes_split *splits, const edlanes_held *held,
+                         size_t packs) {
+    size_t done = 0;
+#ifdef EDLANES_HAS_KERNEL_PROPOSE_SPLITS_IN_PAIRS
+    if (packs > 1) {
+        edlanes_call_propose_splits_in_pairs(kernels, splits, held, packs / 2);
+        done = packs / 2 * 2;
+    }
+#endif
+    if (done < packs) {
+        const size_t first = done * kernels->lanes;
+        edlanes_call_propose_splits(kernels, splits + first, held + first, packs - done);
+    }
+}
+#endif
+
 #ifdef EDLANES_HAS_KERNEL_PROPOSE_SPLITS
-/* This is the only kernel that computes in doubles. Where it cannot run, zeros are a wrong proposal like any other: the
+/* Only these kernels compute in doubles. Where they cannot run, zeros are a wrong proposal like any other: the
  * verifier notices, and takes its long way. */
 void edlanes_propose_splits(const edlanes_kernels *kernels, edlanes_split *splits, const edlanes_held *held,
                             size_t packs) {
 #ifdef EDLANES_GET_FLOATS
     /* Through a volatile pointer, so that no compiler can move its arithmetic past the changes of state. */
-    void (*const volatile propose)(void *, const void *, size_t) = edlanes_each_propose_splits[kernels->index];
+    void (*const volatile propose)(const edlanes_kernels *, edlanes_split *, const edlanes_held *, size_t) =
+        propose_each;
     edlanes_floats callers = {0, 0};
     EDLANES_GET_FLOATS(callers);
     const edlanes_floats quiet = edlanes_quiet_floats(callers);
     EDLANES_SET_FLOATS(quiet);
-    propose(splits, held, packs);
+    propose(kernels, splits, held, packs);
     EDLANES_SET_FLOATS(callers);
 #else
     (void)held;
@@ -72,6 +90,26 @@ static size_t judge_tail(const edlanes_verifying *how, const edlanes_item *items
 }
 #endif
 
+#ifdef EDLANES_HAS_KERNEL_VERDICTS_HALF
+static void judge_by_halves(const edlanes_kernels *kernels, uint64_t *verdicts, const edlanes_held *held,
+                            size_t packs) {
+    _Alignas(64) edlanes_split splits[CHUNK];
+    size_t done = 0;
+    edlanes_propose_splits(kernels, splits, held, packs);
+#ifdef EDLANES_HAS_KERNEL_VERDICTS_HALF_IN_PAIRS
+    if (packs > 1) {
+        edlanes_call_verdicts_half_in_pairs(kernels, verdicts, held, splits, packs / 2);
+        done = packs / 2 * 2;
+    }
+#endif
+    if (done < packs) {
+        const size_t first = done * kernels->lanes;
+        edlanes_call_verdicts_half(kernels, verdicts + first * EDLANES_RULES, held + first, splits + first,
+                                   packs - done);
+    }
+}
+#endif
+
 EDLANES_OWN_FRAME static void judge_together(const edlanes_verifying *how, const edlanes_item *items, size_t count,
                                              uint8_t *valid) {
     const edlanes_kernels *kernels = how->choice.kernels;
@@ -80,9 +118,7 @@ EDLANES_OWN_FRAME static void judge_together(const edlanes_verifying *how, const
     edlanes_read_items(how, kernels, held, items, count);
 #ifdef EDLANES_HAS_KERNEL_VERDICTS_HALF
     if (how->choice.method == EDLANES_HALF) {
-        _Alignas(64) edlanes_split splits[CHUNK];
-        edlanes_propose_splits(kernels, splits, held, edlanes_packs(kernels, count));
-        edlanes_call_verdicts_half(kernels, verdicts, held, splits, edlanes_packs(kernels, count));
+        judge_by_halves(kernels, verdicts, held, edlanes_packs(kernels, count));
     }
 #endif
 #ifdef EDLANES_HAS_KERNEL_VERDICTS

@@ -32,7 +32,8 @@ _PRODUCT = (
 _ALONE = "The kernels for one item ({}) do the same in the first lane."
 
 CLAUSES = (
-    *(Clause(_VERIFYING, _VERDICT, f"verdicts_{method}", label=method) for method in ("half", *EXACT_METHODS)),
+    Clause(_VERIFYING, _VERDICT, "verdicts_half", "verdicts_half_in_pairs", "half"),
+    *(Clause(_VERIFYING, _VERDICT, f"verdicts_{method}", label=method) for method in EXACT_METHODS),
     Clause(
         _VERIFYING,
         "With a known key's tables, the verdict is the rule's if R is the encoding of S·B - h·A, and else it is no.",

@@ -57,6 +57,11 @@ def _decode_pair(call: Call) -> None:
     require_equal(call.after["pair"], wanted, " ".join(verdicts.Decoded._fields * 2))
 
 
+def _decode_four(call: Call) -> None:
+    wanted = [part for name in ("bytes", "more") for way in range(2) for part in call.decoded(name, way)]
+    require_equal(call.after["points"], wanted, " ".join(verdicts.Decoded._fields * 4))
+
+
 def _open_sum(lane: Lane) -> None:
     _require_total(lane, {}, "the neutral point")
     lane.require(not lane.number("sum", _SUM_SCALAR, after=True), "the sum's scalar is not zero")
@@ -216,6 +221,13 @@ CONTRACTS = {
         {"bytes": ENCODINGS},
         _decode_pair,
         decodes={"P": ("bytes", 0), "Q": ("bytes", 1)},
+    ),
+    "decode_four": Contract(
+        "all four points and their flags",
+        {"points": PAIR * 2},
+        {"bytes": ENCODINGS, "more": ENCODINGS},
+        _decode_four,
+        decodes={"P": ("bytes", 0), "Q": ("bytes", 1), "P'": ("more", 0), "Q'": ("more", 1)},
     ),
     "open_sum": lane_contract("the empty sum", _open_sum, {"sum": SUM}),
     "double_sum": lane_contract("16 times the sum's point", _double_sum, {"sum": SUM}, sum=SUM),

@@ -25,7 +25,7 @@ from . import (
     signing,
     verification,
 )
-from .operations import bulk, secrets, sums, verdicts
+from .operations import bulk, pairs, secrets, sums, verdicts
 
 
 def _of_every_curve(domain: Domain) -> dict[str, Contract]:
@@ -47,9 +47,8 @@ def _of_a_scheme(domain: Domain) -> dict[str, Contract]:
 
 def _of_ed25519(lanes: int) -> dict[str, Contract]:
     primitives = known.CONTRACTS | combined.CONTRACTS | search.CONTRACTS | arithmetic.CONTRACTS
-    operations = (
-        verdicts.with_known_keys() | sums.sums(lanes) | sums.combination(lanes) | bulk.points() | bulk.scalars()
-    )
+    operations = verdicts.with_known_keys() | pairs.operations() | sums.sums(lanes) | sums.combination(lanes)
+    operations |= bulk.points() | bulk.scalars()
     return {**primitives, **operations}
 
 

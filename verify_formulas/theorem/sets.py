@@ -17,12 +17,13 @@ _IN_QUADS = "verdicts_half_alone"
 _ON_PUBLIC_DATA = {
     "dsm": "decode dsm_separate encode",
     "verify-half": "propose_splits verdicts_half",
+    "verify-pairs": "propose_splits_in_pairs verdicts_half_in_pairs",
     **{f"verify-{method}": f"verdicts_{method}" for method in EXACT_METHODS},
     **{f"multiply-{method}": f"differences_{method}" for method in EXACT_METHODS},
     "verify-one": _IN_QUADS,
     "known": "build_keys verdicts_known verdicts_known_alone",
     "combined": (
-        "decode_pairs admit_items open_sum add_scalars test_torsion propose_splits verdicts_decoded "
+        "decode_pairs decode_fours admit_items open_sum add_scalars test_torsion propose_splits verdicts_decoded "
         "weigh_for_straus make_straus_terms combine_by_straus straus_finish "
         "weigh_for_buckets make_bucket_terms combine_by_buckets bucket_finish "
         "weigh_by_place combine_by_place find_place "

@@ -136,6 +136,15 @@ def _lemmas(domain: Domain, method: str) -> tuple[str, ...]:
     return (orders(domain), MENDED) if method == "separate" else (orders(domain),)
 
 
+def _proposing(domain: Domain, *hashes: str) -> Contract:
+    return Contract(
+        "writes only its proposals, which the verifiers check",
+        {"splits": (Scalar(2 * domain.row_size),) * len(hashes)},
+        dict.fromkeys(hashes, (any_scalar(domain),)),
+        complete=False,
+    )
+
+
 def contracts(domain: Domain) -> dict[str, Contract]:
     half = _verifier(domain, "half")
     return {
@@ -150,12 +159,8 @@ def contracts(domain: Domain) -> dict[str, Contract]:
             in_every_lane(_dsm),
             lemmas=_lemmas(domain, "separate"),
         ),
-        "split": Contract(
-            "writes only its proposals, which the verifiers check",
-            {"splits": (Scalar(2 * domain.row_size),)},
-            {"h": (any_scalar(domain),)},
-            complete=False,
-        ),
+        "split": _proposing(domain, "h"),
+        "split_both": _proposing(domain, "h", "more"),
         "verify_half": half,
         **{f"verify_{method}": _verifier(domain, method) for method in EXACT_METHODS},
         **{f"multiply_{method}": _multiplier(domain, method) for method in EXACT_METHODS},

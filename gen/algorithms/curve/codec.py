@@ -92,6 +92,14 @@ def decode_pair(k: Kernel) -> None:
         _decode(k, points.parts(), encodings)
 
 
+@computes("{out} = the four points that {bytes} and {more} encode")
+def decode_four(k: Kernel) -> None:
+    """Decodes two pairs of points a lane, with all their square roots side by side."""
+    points = k.output("out", Array(Array(k.types.decoded, 2), 2))
+    first, second = (k.input(name, Array(k.types.encodings, 2)).parts() for name in ("bytes", "more"))
+    _decode(k, (*points[0].parts(), *points[1].parts()), (*first, *second))
+
+
 @computes("{bytes} = the encoding of {point}")
 def encode(k: Kernel) -> None:
     """Writes each lane's point in its canonical encoding."""

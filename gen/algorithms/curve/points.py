@@ -4,6 +4,7 @@ A digit is one word a lane: the byte offset of a table entry in its low half, an
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ...formulas.graph import Formula
 from ...ir.memory import Array, Ref
@@ -141,24 +142,47 @@ def table_type(k: Kernel) -> Array:
     return Array(k.types.lane_entry, LARGEST_ENTRY + 1)
 
 
-def fill_table(k: Kernel, table: Ref, first: Ref, step: Ref) -> None:
-    """The neutral point, the affine point `first`, and from there on one more `step` in each entry."""
-    left, total = k.local("left", k.types.prepared), k.local("total", k.types.completed)
-    k.call(store_neutral, table[0])
-    apply(k, k.formulas.prepare_affine, [first], [left])
-    entry = k.pointer("entry", table[1])
-    with k.loop(len(table.parts()) - 1):
-        k.call(store_entry, entry, left)
+class Progression(NamedTuple):
+    """A table with the neutral point, the affine point `first`, and from there on one more `step` in each entry."""
+
+    table: Ref
+    first: Ref
+    step: Ref
+
+
+def fill_tables(k: Kernel, *ways: Progression) -> None:
+    """Each step is taken for all the tables in turn, so that they hide each other's latency."""
+    lefts = [k.local("left", k.types.prepared) for _ in ways]
+    totals = [k.local("total", k.types.completed) for _ in ways]
+    for way, left in zip(ways, lefts, strict=True):
+        k.call(store_neutral, way.table[0])
+        apply(k, k.formulas.prepare_affine, [way.first], [left])
+    entries = [k.pointer("entry", way.table[1]) for way in ways]
+    with k.loop(len(ways[0].table.parts()) - 1):
+        for entry, left in zip(entries, lefts, strict=True):
+            k.call(store_entry, entry, left)
         k.between_rounds()
-        k.call(add_niels if step.type == k.types.niels else add_cached, total, left, step)
-        k.call(prepare, left, total)
-        k.advance(entry)
+        for way, left, total in zip(ways, lefts, totals, strict=True):
+            k.call(add_niels if way.step.type == k.types.niels else add_cached, total, left, way.step)
+        for entry, left, total in zip(entries, lefts, totals, strict=True):
+            k.call(prepare, left, total)
+            k.advance(entry)
+
+
+def multiples_of(k: Kernel, table: Ref, point: Ref) -> Progression:
+    step = k.local("step", k.types.niels)
+    apply(k, k.formulas.to_niels, [point], [step])
+    return Progression(table, point, step)
 
 
 @computes("{table}[j] = j·{point}")
 def build_multiples(k: Kernel) -> None:
     """table[j] = j·point."""
-    table, point = k.output("table", table_type(k)), k.input("point", k.types.affine)
-    step = k.local("step", k.types.niels)
-    apply(k, k.formulas.to_niels, [point], [step])
-    fill_table(k, table, point, step)
+    fill_tables(k, multiples_of(k, k.output("table", table_type(k)), k.input("point", k.types.affine)))
+
+
+@computes("{tables}[i][j] = j·{points}[i]")
+def build_both_multiples(k: Kernel) -> None:
+    """The tables of two points, side by side."""
+    tables, both = k.output("tables", Array(table_type(k), 2)), k.input("points", Array(k.types.affine, 2))
+    fill_tables(k, *(multiples_of(k, *each) for each in zip(tables.parts(), both.parts(), strict=True)))

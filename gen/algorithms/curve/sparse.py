@@ -81,7 +81,7 @@ def dsm_naf(k: Kernel) -> None:
         k.call(points.double, twice)
         k.call(points.prepare, prepared, twice)
         k.call(points.cache, step, prepared)
-        points.fill_table(k, table, minus, step)
+        points.fill_tables(k, points.Progression(table, minus, step))
 
     def rule(windows: Sequence[Value]) -> tuple[Sequence[Value], Sequence[Value]]:
         base, point = _odd_residue(windows[0], _NAF_BASE), _odd_residue(windows[1], _NAF_POINT)

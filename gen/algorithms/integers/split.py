@@ -5,7 +5,8 @@ Euclid's steps on approximations of the two r for as long as those are good, and
 Nothing here is trusted: the verifier checks each proposal in integers. No division is by zero.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
 
 from ...ir.bits import cut, join
 from ...ir.block import ONES, TOP, Block, Value
@@ -90,24 +91,25 @@ def _integer(limbs: Sequence[Value], words: int) -> list[Value]:
     return join(fields, words)
 
 
-def _start_round(block: Block, state: Ref, r: Sequence[Sequence[Value]], target: float) -> None:
+def _start_round(block: Block, state: Ref, r: Sequence[Sequence[Value]], target: float) -> Value:
+    """Gives the lanes that are unfinished."""
     a, b = map(_approximate, r)
     one, goal = block.double(1.0, "double_one"), block.double(target, "double_root_of_n")
     floor = block.emit("fmul", _less(a, b).select(b, a), block.double(2.0**-_ROUND_BITS))
     block.store_all(state["r"], [limb for number in r for limb in number])
     block.store_all(state["rows"], [a, one, 0, b, 0, one])
     block.store(state["floor"], _less(floor, goal).select(goal, floor))
-    block.store(state["unfinished"], _less(goal, a) & _less(goal, b))
+    return _less(goal, a) & _less(goal, b)
 
 
-def _two_steps(block: Block, state: Ref) -> None:
-    """Reduces each row by the other, in lanes where the divisor is still above the floor."""
+def _two_steps(block: Block, state: Ref) -> Value:
+    """Reduces each row by the other, in lanes where the divisor is still above the floor. Gives those that go on."""
     rows, floor = [block.load_all(row) for row in state["rows"].parts()], block.load(state["floor"])
     for own, other in ((0, 1), (1, 0)):
         quotient = _rough_quotient(rows[own][0], rows[other][0], floor)
         rows[own] = [block.emit("fnmadd", x, quotient, y) for x, y in zip(rows[own], rows[other], strict=True)]
     block.store_all(state["rows"], [*rows[0], *rows[1]])
-    block.store(state["stepping"], _less(floor, rows[0][0]) & _less(floor, rows[1][0]))
+    return _less(floor, rows[0][0]) & _less(floor, rows[1][0])
 
 
 def _numbers(block: Block, pair: Ref) -> list[list[Value]]:
@@ -130,34 +132,64 @@ def _choose(block: Block, state: Ref, words: int) -> list[Value]:
     return [*u, *v[:-1], v_sign ^ u_sign]
 
 
-@computes("{splits} = a proposal of short (u, v) with v ≡ u·{h}")
-def split(k: Kernel) -> None:
-    """Writes two scalars a lane: u, then |v| with the sign of v in its top bit. A proposal may be wrong."""
-    out, h = k.output("splits", k.types.splits), k.input("h", k.types.scalars)
-    vector, modulus, count = k.types.vector, k.group.size, k.types.scalar.count
-    r_limbs, t_limbs = -(-modulus.bit_length() // _BITS), -(-k.group.half_bits // _BITS) + 1
+def _state_type(k: Kernel) -> Struct:
+    r_limbs, t_limbs = -(-k.group.size.bit_length() // _BITS), -(-k.group.half_bits // _BITS) + 1
     members = {"r": r_limbs, "t": t_limbs, "rows": 3}  # a row: about r, and its weights of the round's two pairs
-    pairs = tuple((name, Array(Array(vector, count), 2)) for name, count in members.items())
-    state = k.local("state", Struct("euclid", pairs + k.types.vectors("", "floor", "stepping", "unfinished").members))
-    target = 2.0 ** (modulus.bit_length() / 2) * 0.7071  # about the modulus's square root
+    pairs = tuple((name, Array(Array(k.types.vector, count), 2)) for name, count in members.items())
+    return Struct("euclid", (*pairs, ("floor", k.types.vector)))
+
+
+def _start(k: Kernel, block: Block, state: Ref, h: Ref) -> list[list[Value]]:
+    """Sets the two t, and gives the two r."""
+    r_limbs, t_limbs = (len(state[name][0].parts()) for name in "rt")
+    words, offset = block.load_rows(k.types.rows_of(h), k.types.scalar.count), block.double(2.0**52)
+    starts = range(0, _BITS * r_limbs, _BITS)
+    block.store_all(state["t"], [block.double(index == t_limbs) for index in range(2 * t_limbs)])
+    return [
+        [block.double(k.group.size >> start & (1 << _BITS) - 1, f"double_n_from_bit_{start}") for start in starts],
+        [block.emit("fsub", cut(words, start, _BITS) | offset, offset) for start in starts],
+    ]
+
+
+def _apply_matrix(block: Block, state: Ref) -> list[list[Value]]:
+    """Sets the two t, and gives the two r."""
+    matrix = [block.load_all(row)[1:] for row in state["rows"].parts()]
+    r, t = ([_balance(_combine(row, _numbers(block, state[name]))) for row in matrix] for name in "rt")
+    block.store_all(state["t"], [*t[0], *t[1]])
+    return r
+
+
+def _propose(k: Kernel, outs: Sequence[Ref], hashes: Sequence[Ref]) -> None:
+    """For several packs in step, as if they were more lanes."""
+    states = [k.local("state", _state_type(k)) for _ in outs]
+    stepping, unfinished = (k.local(name, k.types.vector) for name in ("stepping", "unfinished"))
+    target = 2.0 ** (k.group.size.bit_length() / 2) * 0.7071  # about the modulus's square root
+
+    def start_rounds(block: Block, remainders: Iterable[Sequence[Sequence[Value]]]) -> None:
+        masks = (_start_round(block, state, r, target) for state, r in zip(states, remainders, strict=True))
+        block.store(unfinished, reduce(Value.__or__, masks))
 
     k.phase("split")
     with k.block("the pairs (n, 0) and (h, 1)") as block:
-        words, offset = block.load_rows(k.types.rows_of(h), count), block.double(2.0**52)
-        starts = range(0, _BITS * r_limbs, _BITS)
-        r = [
-            [block.double(modulus >> start & (1 << _BITS) - 1, f"double_n_from_bit_{start}") for start in starts],
-            [block.emit("fsub", cut(words, start, _BITS) | offset, offset) for start in starts],
-        ]
-        block.store_all(state["t"], [block.double(index == t_limbs) for index in range(2 * t_limbs)])
-        _start_round(block, state, r, target)
-    with k.loop(-(-k.group.half_bits // _ROUND_BITS) + _SPARE_ROUNDS, proceed=state["unfinished"]):
-        with k.loop(_MOST_STEPS, proceed=state["stepping"]), k.block("two steps of Euclid's algorithm") as block:
-            _two_steps(block, state)
+        start_rounds(block, (_start(k, block, state, h) for state, h in zip(states, hashes, strict=True)))
+    with k.loop(-(-k.group.half_bits // _ROUND_BITS) + _SPARE_ROUNDS, proceed=unfinished):
+        with k.loop(_MOST_STEPS, proceed=stepping), k.block("two steps of Euclid's algorithm") as block:
+            block.store(stepping, reduce(Value.__or__, (_two_steps(block, state) for state in states)))
         with k.block("apply the round's matrix") as block:
-            matrix = [block.load_all(row)[1:] for row in state["rows"].parts()]
-            r, t = ([_balance(_combine(row, _numbers(block, state[name]))) for row in matrix] for name in "rt")
-            block.store_all(state["t"], [*t[0], *t[1]])
-            _start_round(block, state, r, target)
+            start_rounds(block, (_apply_matrix(block, state) for state in states))
     with k.block("choose an odd u") as block:
-        block.store_rows(k.types.rows_of(out), _choose(block, state, count))
+        for out, state in zip(outs, states, strict=True):
+            block.store_rows(k.types.rows_of(out), _choose(block, state, k.types.scalar.count))
+
+
+@computes("{splits} = a proposal of short (u, v) with v ≡ u·{h}")
+def split(k: Kernel) -> None:
+    """Writes two scalars a lane: u, then |v| with the sign of v in its top bit. A proposal may be wrong."""
+    _propose(k, [k.output("splits", k.types.splits)], [k.input("h", k.types.scalars)])
+
+
+@computes("{splits} = the proposals for {h} and {more}")
+def split_both(k: Kernel) -> None:
+    """As split, for two packs side by side."""
+    outs = k.output("splits", Array(k.types.splits, 2))
+    _propose(k, outs.parts(), [k.input(name, k.types.scalars) for name in ("h", "more")])

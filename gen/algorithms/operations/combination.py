@@ -9,12 +9,11 @@ from ..protocols.arithmetic import add_part, pair_type, project_total
 from ..protocols.items import check_responses, items_type, read_items
 from ..protocols.rules import apply_rules, assume_equation, verdicts_type
 from ..protocols.verify import is_small
-from .inversion import PACKS
+from .inversion import PACKS, PAIRS
 from .sums import Terms, all_bits, bucket_passes, straus_rounds
 from .verdicts import read
 
-PAIRS = "pairs"  # of packs, whose exponentiations hide each other's latency
-_KEY_PACKS = "key_packs"
+_KEY_PACKS, _FOURS = "key_packs", "fours"
 
 
 @computes("{points} = the points that {bytes} encodes")
@@ -23,6 +22,19 @@ def decode_pairs(k: Kernel) -> None:
     points, encodings = k.output("points", pair_type(k), PAIRS), k.input("bytes", Array(k.types.encodings, WAYS), PAIRS)
     with k.each(k.count(PAIRS), points, encodings):
         k.call(codec.decode_pair, points, encodings)
+
+
+@computes("{points} = the points that {bytes} encodes")
+def decode_fours(k: Kernel) -> None:
+    """As decode_pairs, for four packs at a time."""
+    points = k.output("points", Array(pair_type(k), 2), _FOURS)
+    encodings = k.input("bytes", Array(Array(k.types.encodings, WAYS), 2), _FOURS)
+    with k.each(k.count(_FOURS), points, encodings):
+        if k.unit.choices.pair_packs:
+            k.call(codec.decode_four, points, *encodings.parts())
+        else:
+            for out, pair in zip(points.parts(), encodings.parts(), strict=True):
+                k.call(codec.decode_pair, out, pair)
 
 
 @computes("{verdicts} = what each rule would say of {items}, if their equations held")

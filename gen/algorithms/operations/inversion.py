@@ -8,6 +8,7 @@ from ..curve import batch
 from ..integers.gcd import propose_inverse
 
 PACKS = "packs"  # the parameter that says how many a call takes
+PAIRS = "pairs"  # of packs, which hide each other's latency
 Half = Callable[[Ref], None]  # what one pack does before the inversion or after it, given the product
 
 

@@ -6,8 +6,7 @@ from ..curve import ristretto
 from ..curve.ristretto import WAYS
 from ..protocols import arithmetic, combined, half, secret
 from ..protocols.entries import entries_type, read_entries
-from .combination import PAIRS
-from .inversion import PACKS
+from .inversion import PACKS, PAIRS
 from .sums import all_bits
 
 

@@ -1,15 +1,15 @@
 """From items to their verdicts under every rule, and the double-scalar multiplications that stand alone."""
 
-from ...ir.memory import Ref, Struct
+from ...ir.memory import Array, Ref, Struct
 from ...lowering.kernel import Definition, Kernel, Variant, computes
-from ..curve import batch
+from ..curve import batch, codec
 from ..integers.ranges import check_range
-from ..integers.split import split
+from ..integers.split import split, split_both
 from ..protocols import combined, double_odd, known, single, verify
 from ..protocols.entries import entry_type, spread_entry
 from ..protocols.items import item_type, items_type, pack_type, read_item, read_item_in_halves, read_items
 from ..protocols.rules import apply_rules, gather_findings, match_commitments, require_also, verdicts_type
-from .inversion import PACKS, Half, invert_alone, share_inversion
+from .inversion import PACKS, PAIRS, Half, invert_alone, share_inversion
 
 
 def read(k: Kernel, reader: Definition, items: Ref, in_range: Ref | None = None) -> tuple[Ref, Ref]:
@@ -51,6 +51,40 @@ def verdicts(k: Kernel, method: str) -> None:
 def verdicts_half(k: Kernel) -> None:
     """Verifies with half-size scalars. `splits` may hold anything."""
     _judge_packs(k, *_columns(k), verify.verify_half, k.input("splits", k.types.splits, PACKS))
+
+
+@computes("{splits} = a proposal for each of {items}")
+def propose_splits_in_pairs(k: Kernel) -> None:
+    """As propose_splits, for two packs at a time."""
+    splits = k.output("splits", Array(k.types.splits, 2), PAIRS)
+    items = k.input("items", Array(items_type(k), 2), PAIRS)
+    with k.each(k.count(PAIRS), splits, items):
+        hashes = [read(k, read_items, each)[0]["scalars"][1] for each in items.parts()]
+        if k.unit.choices.pair_packs:
+            k.call(split_both, splits, *hashes)
+        else:
+            for out, h in zip(splits.parts(), hashes, strict=True):
+                k.call(split, out, h)
+
+
+@computes("{verdicts} = what each rule says of {items}")
+def verdicts_half_in_pairs(k: Kernel) -> None:
+    """As verdicts_half, for two packs at a time."""
+    out = k.output("verdicts", Array(verdicts_type(k), 2), PAIRS)
+    items = k.input("items", Array(items_type(k), 2), PAIRS)
+    splits, findings = k.input("splits", Array(k.types.splits, 2), PAIRS), k.local("findings", k.types.findings)
+    with k.each(k.count(PAIRS), out, items, splits):
+        packs, in_range = zip(*(read(k, read_items, each) for each in items.parts()), strict=True)
+        if k.unit.choices.pair_packs:
+            k.phase("decode")
+            points = k.local("points", Array(Array(k.types.decoded, 2), 2))
+            k.call(codec.decode_four, points, *(pack["points"] for pack in packs))
+        for way, pack in enumerate(packs):
+            if k.unit.choices.pair_packs:
+                k.call(combined.verify_decoded, findings, pack, splits[way], *points[way].parts())
+            else:
+                k.call(verify.verify_half, findings, pack, splits[way])
+            k.call(apply_rules, out[way], findings, in_range[way])
 
 
 @computes("{verdicts} = what each rule says of {items}")

@@ -28,7 +28,7 @@ def torsion_point(k: Kernel) -> None:
     with k.block("h modulo the cofactor") as block:
         block.store(digit, centred_digit(block.load(h[0]) ^ half, k.group.cofactor_bits, k.types.lane_entry.size))
     apply(k, k.formulas.to_niels, [a["affine"]], [step])
-    points.fill_table(k, table, a["affine"], step)
+    points.fill_tables(k, points.Progression(table, a["affine"], step))
     apply(k, k.formulas.lift, [r["affine"]], [total])
     k.call(points.add_lane_entry, total, table[0], digit)
     apply(k, k.formulas.project, [total], [out])

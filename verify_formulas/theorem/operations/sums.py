@@ -22,7 +22,7 @@ from .verdicts import APPLY_RULES, READ, columns
 
 _DIGIT_BITS = 4  # by which double_sum moves the sum up
 _BITS = 8 * SCALAR_BYTES
-_KEY_PACKS = "key_packs"
+_KEY_PACKS, _FOURS = "key_packs", "fours"
 _ITEMS = items_of(ED25519)
 _BEFORE_FLAGS = DECODED[: DECODED.index("mask")]
 _SUM = Parameter("sum", "inout", SUM)
@@ -159,6 +159,13 @@ def _finding() -> Operation:
     return operation(says, parameters, plan, lemmas=(STRIDES,))
 
 
+def _decoding_fours() -> Operation:
+    parameters = [Parameter("points", "out", PAIR * 2, _FOURS), Parameter("bytes", "in", ENCODINGS * 2, _FOURS)]
+    side_by_side = [do("decode_four", "points", "bytes", At("bytes", ENCODINGS))]
+    in_turn = [do("decode_pair", At("points", PAIR * way), At("bytes", ENCODINGS * way)) for way in range(2)]
+    return operation("each point and its flags", parameters, [Each(_FOURS, side_by_side)], [Each(_FOURS, in_turn)])
+
+
 def _torsion() -> Operation:
     parameters = [
         Parameter("odd", "out", (FLAG,) * 2, PAIRS),
@@ -184,6 +191,7 @@ def combination(lanes: int) -> dict[str, Operation]:
             [Parameter("points", "out", PAIR), Parameter("bytes", "in", ENCODINGS)],
             "decode_pair",
         ),
+        "decode_fours": _decoding_fours(),
         "admit_items": operation(
             "each item's verdict under every rule, if its equation holds",
             [*columns(ED25519), *decoded],
