@@ -13,7 +13,7 @@ from ..x86.frame import CompiledBlock
 _HOT = (
     "double", "add_lane_entry", "square_repeatedly_4", "square_repeatedly_2", "add_base_entry", "ladder_steps",
     "add_scanned_entry", "add_key_entry", "square_repeatedly_1", "mul", "quad_double", "quad_add_entry",
-    "quad_ladder_steps", "propose_inverse", "add_dealt_entry", "quad_add_base_entry", "sha512_blocks",
+    "fill_buckets", "quad_ladder_steps", "propose_inverse", "add_dealt_entry", "quad_add_base_entry", "sha512_blocks",
 )  # fmt: skip
 _CHAINED = "quad_"  # the routines for one item, in which each block waits for the one before
 _LEAST_INSTRUCTIONS = 100  # of a block that is worth a search

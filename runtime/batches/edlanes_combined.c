@@ -65,20 +65,14 @@ static int sum_is_small(const edlanes_chunk *self) {
     return edlanes_is_set(small[0]);
 }
 
-/* Whether the cofactored equation holds for all the items that it leaves marked valid. */
-static int settle(const edlanes_chunk *self, uint8_t *valid) {
-    if (sum_is_small(self)) {
-        return 1;
-    }
-    if (self->count < LEAST_SEARCHED) {
+/* Whether a single item has spoilt the sum. It is then marked invalid. */
+static int reject_forgery(const edlanes_chunk *self, uint8_t *valid) {
+    const size_t forgery = self->count < LEAST_SEARCHED ? self->count : edlanes_find_forgery(self);
+    if (forgery == self->count) {
         return 0;
     }
-    edlanes_gather_keys(self, self->kernels->decoded_bytes);
-    const size_t forgery = edlanes_find_forgery(self);
-    if (forgery < self->count) {
-        valid[forgery] = 0;
-    }
-    return forgery < self->count;
+    valid[forgery] = 0;
+    return 1;
 }
 
 /* Where the cofactored equation holds, the exact one holds just when R + (h mod 8)*A has odd order. */
@@ -86,7 +80,6 @@ static void reject_torsion(const edlanes_chunk *self, uint8_t *valid) {
     const edlanes_kernels *kernels = self->kernels;
     uint64_t *odd = self->verdicts;
     memset(self->held + self->packs * kernels->lanes, 0, kernels->lanes * sizeof *self->held);
-    edlanes_gather_keys(self, kernels->decoded_bytes);
     edlanes_call_test_torsion(kernels, odd, self->held, self->own_keys, self->decoded, (self->packs + 1) / 2);
     for (size_t index = 0; index < self->count; index++) {
         valid[index] &= edlanes_is_set(odd[index]);
@@ -96,7 +89,6 @@ static void reject_torsion(const edlanes_chunk *self, uint8_t *valid) {
 /* The hashes and the decoded points are still there, which keeps a failed combination cheap. */
 static void judge_each(const edlanes_chunk *self, edlanes_rule rule, uint8_t *valid) {
     const edlanes_kernels *kernels = self->kernels;
-    edlanes_gather_keys(self, kernels->decoded_bytes);
     edlanes_propose_splits(kernels, self->splits, self->held, self->packs);
     edlanes_call_verdicts_decoded(kernels, self->verdicts, self->held, self->splits, self->own_keys, self->decoded,
                                   self->packs);
@@ -110,7 +102,13 @@ EDLANES_OWN_FRAME static void judge_together(edlanes_chunk *self, edlanes_rule r
     edlanes_gather_keys(self, POINT_FLAGS * kernels->lanes * sizeof(uint64_t));
     edlanes_call_admit_items(kernels, self->verdicts, self->held, self->own_keys, self->decoded, self->packs);
     edlanes_pick_verdicts(kernels, rule, self->verdicts, self->count, valid);
-    if (!draw_coefficients(self, seed, position, valid) || !settle(self, valid)) {
+    const int are_usable = draw_coefficients(self, seed, position, valid);
+    const int holds = are_usable && sum_is_small(self);
+    if (holds && edlanes_is_cofactored(rule)) {
+        return;
+    }
+    edlanes_gather_keys(self, kernels->decoded_bytes);
+    if (!holds && !(are_usable && reject_forgery(self, valid))) {
         judge_each(self, rule, valid);
     } else if (!edlanes_is_cofactored(rule)) {
         reject_torsion(self, valid);

@@ -132,8 +132,11 @@ def fill_buckets(k: Kernel) -> None:
         k.call(load_bucket, left, buckets, digit)
         fuse(k, k.formulas.negate_niels_if, [*k.types.niels_point(point, 0), digit], [right])
         k.call(points.add_niels, total, left, right)
-        k.call(points.prepare, left, total)
-        k.call(store_bucket, buckets, digit, left)
+        if k.unit.choices.fuse_lookups:
+            fuse(k, k.formulas.prepare, [total], k.types.lane_point(buckets, digit))
+        else:
+            k.call(points.prepare, left, total)
+            k.call(store_bucket, buckets, digit, left)
         k.advance(point)
         k.advance(digit)
 
