@@ -58,6 +58,8 @@ static void judge_items(size_t lanes, void *verdicts, const number *items, size_
 #define means_verdicts_jsf means_verdicts_separate
 #define means_verdicts_half(lanes, verdicts, items, splits, packs)                                                     \
     judge_items(lanes, verdicts, items, (lanes) * (packs))
+#define means_verdicts_half_in_pairs(lanes, verdicts, items, splits, pairs)                                            \
+    judge_items(lanes, verdicts, items, 2 * (lanes) * (pairs))
 #define means_verdicts_half_alone(lanes, verdicts, item, split) judge_items(lanes, verdicts, item, 1)
 
 END_KERNELS
