@@ -118,11 +118,11 @@ def few_signers(signers: int) -> Inputs:
 
 
 @cache
-def partly_invalid(percent: int, signers: int = KEYS) -> Inputs:
-    name = f"{percent}% invalid" + f", {signers} keys" * (signers < KEYS)
+def partly_invalid(period: int, signers: int = KEYS) -> Inputs:
+    name = f"1 in {period:,} invalid" + f", {signers} keys" * (signers < KEYS)
     random = Random(name)
     records = [_sign(index, _message(random, SHORT_MESSAGE), signers=signers) for index in range(KEYS)]
-    forged = _verification(name, records, 100 // percent).forged
+    forged = _verification(name, records, period).forged
     assert forged
     return forged
 

@@ -28,11 +28,11 @@ KNOWN_KEYS = 64
 REAL_COUNT, REAL_KEYS = 1024, 16
 COMBINED_COUNTS = (64, 1024)
 BATCH_SIZES = (*range(1, 65), 96, 128, 256, 512, 1024)
-# A failed combination costs most just past each count at which the runtime starts to combine, or changes its method.
+# A failed combination costs most just past each count at which the runtime changes its method.
 AWKWARD_COUNTS = {
     1: (10, 11, 64, 120),
-    4: (31, 32, 35, 36, 64, 116, 119, 120, 123, 2051),
-    8: (59, 64, 67, 115, 120, 123, 2051),
+    4: (31, 32, 35, 36, 64, 116, 119, 120, 123, 768, 1024, 2051),
+    8: (59, 64, 67, 115, 120, 123, 768, 1024, 2051),
 }
 LANES = {"portable": 1, "portable64": 1, "avx2": 4, "avx512": 8, "avxifma": 4, "ifma": 8}
 
@@ -92,10 +92,15 @@ def real_batches() -> Iterable[Case]:
 
 
 def invalid_batches() -> Iterable[Case]:
-    for backend, percent in product(vector_backends(), (1, 100)):
+    for backend, period in product(vector_backends(), (100, 1)):
         for rule, signers in ("zip215", REAL_KEYS), ("strict", inputs.KEYS):
             for entry in ("verify_many", "verify_combined"):
-                yield Case(ours(backend, entry, rule=rule), inputs.partly_invalid(percent, signers), REAL_COUNT)
+                yield Case(ours(backend, entry, rule=rule), inputs.partly_invalid(period, signers), REAL_COUNT)
+
+
+def one_forgery() -> Iterable[Case]:
+    for contender in _both_calls(vector_backends()):
+        yield Case(contender, inputs.partly_invalid(REAL_COUNT), REAL_COUNT)
 
 
 def failing() -> Iterable[Case]:

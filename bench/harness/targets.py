@@ -169,7 +169,7 @@ TARGETS = (
     Target("`avx2`: speed over `ed25519-dalek` built for AVX2", "headline", _DALEK, _AVX2, 1.9),
     Target("`avx2`: the same, at the least", "headline", _DALEK, _AVX2, 1.5),
     Target("`bundle --small --backend avx2`: speed over `ed25519-dalek`", "headline", _DALEK, {"who": SMALL}, 1.5),
-    Target("`ifma`, `zip215` and `strict`: speed over `ed25519-simd`", "headline", _SIMD, _IFMA, 1.7),
+    Target("`ifma`, `zip215` and `strict`: speed over `ed25519-simd`", "headline", _SIMD, _IFMA, 2.0),
     Target("`ifma`, `zip215` alone: the same, at the least", "headline", _SIMD, _IFMA_ZIP215, 1.3),
     Target("`ifma`, 1,024-byte messages: speed over `ed25519-simd`", "long-messages", _SIMD, _IFMA, 1.6),
     Target("`ifma`, 8 items a call: speed over `ed25519-simd`", "eight", _SIMD, _IFMA, 1.5),
@@ -256,6 +256,9 @@ TARGETS = (
         2.0,
         at_most=True,
         each_backend=True,
+    ),
+    Target(
+        "1,024 combined, one invalid: speed over `verify_many`", "forgery", _PLAIN, _COMBINED, 1.1, each_backend=True
     ),
     Target(
         "A combination that fails: time over `verify_many`",

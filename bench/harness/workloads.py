@@ -141,6 +141,7 @@ WORKLOADS = {
     "combined": Workload("Combined verification", patterns.combined, across="per_call"),
     "real": Workload("Repeated keys and `strict`, 1,024 items a call", patterns.real_batches, across="entry"),
     "invalid": Workload("Invalid items, 1,024 a call", patterns.invalid_batches, across="entry"),
+    "forgery": Workload("One invalid item in 1,024", patterns.one_forgery, across="entry"),
     "failing": Workload("Combined verification that fails", patterns.failing, across="entry"),
     "batch-size": Workload("Items a call", patterns.batch_size),
 }

@@ -81,6 +81,11 @@ EDITS = [
     ("fill_buckets", "fill_buckets", without("store_bucket"), "each point times its digit"),
     ("drain_buckets", "drain_buckets", FEWER_ROUNDS, "the sum plus Σ j·bucket j"),
     ("bucket_finish", "bucket_finish", FEWER_DOUBLINGS, "does not give Σ 256"),
+    ("placed_items", "placed_items", ("mask_11_bits", "mask_8_bits"), "the sum plus z·S"),
+    ("open_search", "open_search", without("subtract_part"), "the second sum less j times the first"),
+    ("open_search", "open_search", (r"(?s)(.*)movq \$4,", r"\1movq $3,"), "the stride|not shown|not proved"),
+    ("is_small", "is_small", (r"(\tlea \.L_tests)\+1\*", r"\1+0*"), "small"),
+    ("find_place", "find_place", without("add_part"), "where its plan has a call of add_part"),
 ]
 
 
@@ -102,3 +107,16 @@ def test_a_harmful_edit_is_rejected(tmp_path, export, routine, code, complaint):
 )
 def test_an_edit_that_keeps_the_meaning_is_proved(tmp_path, export, routine, code):
     assert prove_edited(tmp_path, "avx2", export, routine, code).whole
+
+
+@pytest.mark.parametrize(
+    ("export", "code", "complaint"),
+    [
+        ("decode_four", (r"mov \.L_more\(", "mov .L_bytes("), "not what the contract says"),
+        ("verdicts_half_in_pairs", (r"\.L_in_range_2(\(%rsp\),%rdx)", r".L_in_range\1"), "in place of in range 1"),
+        ("verdicts_half_in_pairs", (r"points\+1\*(\d+\+1\*)", r"points+0*\1"), "in place of points"),
+    ],
+)
+def test_packs_side_by_side_may_not_be_mixed_up(tmp_path, export, code, complaint):
+    with pytest.raises(ProofError, match=complaint):
+        prove_edited(tmp_path, "ifma", export, export, code)
