@@ -12,8 +12,6 @@ from ..harness.paths import LIBRARY_FOLDERS, ROOT
 RUNTIME = ROOT / "runtime"
 ENVIRONMENT = RUNTIME / "host/edlanes_environment.c"  # the library's own choice of a backend
 GENERATED = {"edlanes.h", "edlanes_backends.h", "edlanes_kernels.h"}
-# These are included only where the bundle has their kernels.
-OPTIONAL = {"edlanes_combined.h", "edlanes_known.h"}
 
 
 def listed(operations):
@@ -37,5 +35,5 @@ def test_an_operation_lists_each_header_that_it_includes_with_its_c_file(scheme)
     for name, operation in scheme.operations.items():
         paths = listed([operation, *(scheme.operations[each] for each in operation.needs)])
         included = {each for path in paths for each in re.findall(r'#include "(.+)"', path.read_text())}
-        assert included <= {path.name for path in paths} | GENERATED | OPTIONAL, name
+        assert included <= {path.name for path in paths} | GENERATED, name
         assert {path.with_suffix(".c") for path in paths if path.with_suffix(".c").exists()} <= paths, name

@@ -6,8 +6,9 @@ from itertools import product
 import pytest
 from sympy import primefactors
 
+from edlanes.gen.descriptions import primes
 from edlanes.gen.limbs import arithmetic
-from edlanes.gen.schemes import curve_file, primes
+from edlanes.gen.schemes import curve_file
 from edlanes.verify_formulas.folder import audit_folder
 from edlanes.verify_formulas.manifest import read_manifests
 from edlanes.verify_formulas.statement import results
@@ -74,7 +75,7 @@ def test_the_audit_proves_the_multiplication(path):
     backends = random.Random(path.name).sample(backends_for(path), 2)
     report = audit_folder(read_manifests(bundle_for(path)), backends)
     assert not report.failures()
-    assert "The double-scalar multiplication gives the encoding of s·B - h·A" in " ".join(results(report))
+    assert "A is on the curve, and if so gives the encoding of s·B - h·A" in " ".join(results(report))
 
 
 def tiny_curve(prime, a, generator):
