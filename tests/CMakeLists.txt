@@ -85,4 +85,4 @@ foreach(folder IN LISTS folders)
 endforeach()
 # The longest must not start last.
 set_tests_properties(verify_formulas runtime/secrets gen/bundle gen/retarget PROPERTIES COST 1000)
-set_tests_properties(gen/curves gen/double_odd PROPERTIES LABELS curves)
+set_tests_properties(gen/curves gen/double_odd project/promises/curves PROPERTIES LABELS curves)

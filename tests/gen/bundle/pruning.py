@@ -5,7 +5,6 @@ import re
 from .support import PROGRAMS
 
 ONE_CALL = PROGRAMS / "one_call.c"
-SECTIONS = ["-ffunction-sections", "-fdata-sections"]
 
 _SECRETS = "start_point|secret_comb|respond|x25519|wipe_registers|odd_multiples"
 _OTHER_WORK = "build_keys|start_known|straus|bucket|decode_pairs|(?:multiply|differences)_(?:separate|naf|jsf)|p25519"

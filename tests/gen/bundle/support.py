@@ -29,6 +29,7 @@ TAGS = {"elf": "", "macho": "_macho", "coff": "_coff"}
 TRIPLES = {"elf": "x86_64-linux-gnu", "macho": "x86_64-apple-macos11", "coff": "x86_64-w64-windows-gnu"}
 NASM_FORMATS = {"elf": "elf64", "macho": "macho64", "coff": "win64"}
 STRICTLY = ["-Wall", "-Wextra", "-Werror"]
+SECTIONS = ["-ffunction-sections", "-fdata-sections"]
 SMALL = ["--kernels-only", "--ops", "field", "--backend", "portable"]  # the quickest bundle to make
 
 on_x86_64 = pytest.mark.skipif(not IS_X86_64, reason="these tests run x86-64 code")
@@ -113,8 +114,14 @@ def c_objects(*compiler):
     return sorted(folder.iterdir())
 
 
+@cache
 def native_c_objects():
-    return c_objects("gcc", "-O2", "-fPIC", "-fcf-protection")
+    """The backends in C take far the longest to optimise, and the library's own build does that."""
+    folder, sources = new_folder(), set(everything().glob("*.c"))
+    backends = set(everything().glob("*_portable*.c"))
+    for level, paths in (("-O0", backends), ("-O2", sources - backends)):
+        run("env", "-C", folder, "gcc", level, "-fPIC", "-fcf-protection", *SECTIONS, *STRICTLY, "-c", *sorted(paths))
+    return sorted(folder.iterdir())
 
 
 def linked(compiler, *inputs, folder=None):

@@ -11,8 +11,7 @@ from edlanes.gen.schemes.eddsa import ED25519
 
 from ...harness.paths import run
 from ...harness.reference import RFC8032, RULES, STRICT, Item, accepting_rules
-from .pruning import SECTIONS
-from .support import PROGRAMS, assembly_objects, c_objects, everything, made, new_folder, sources_of
+from .support import PROGRAMS, assembly_objects, everything, made, native_c_objects, new_folder, sources_of
 
 FINDINGS = (*ED25519.findings, "in_range")
 
@@ -21,7 +20,7 @@ FINDINGS = (*ED25519.findings, "in_range")
 def original_objects():
     main = new_folder() / "main.o"
     run("cc", "-c", "-I", everything(), PROGRAMS / "self_test.c", "-o", main)
-    return {path.stem: path for path in (main, *c_objects("gcc", "-O0", *SECTIONS), *assembly_objects("gas"))}
+    return {path.stem: path for path in (main, *native_c_objects(), *assembly_objects("gas"))}
 
 
 @cache

@@ -83,7 +83,7 @@ def test_two_secrets_leave_the_same_stack_on_this_cpu(compiler, level, tmp_path)
 def test_a_cortex_m55_can_still_loop_after_the_split():
     """Its loop instructions fault unless a field of FPSCR keeps its value."""
     folder = bundle_of("--backend", "portable", "--method", "half")
-    start = [BOARD / "board.S", "-T", BOARD / "board.ld", "-Wl,--wrap=edlanes_each_split"]
+    start = [BOARD / "board.S", "-T", BOARD / "board.ld", "-Wl,--wrap=edlanes_each_propose_splits"]
     program = arm_program(
         folder, BOARD / "with_floats.c", "clang", "-O2", "-mcpu=cortex-m55", "-mfloat-abi=hard", start=start
     )

@@ -37,7 +37,7 @@ def test_points_go_with_any_prime():
 @pytest.mark.parametrize(
     ("name", "body", "message"),
     [
-        ("mul", lambda a: a * a, "name of another"),
+        ("mul", lambda a: a * a, "own kernels"),
         ("a b", lambda a: a * a, "cannot name a kernel"),
         ("scale", lambda a: a * Term("tau"), "unknown constant 'tau'"),
         ("many", lambda a: {f"r{n}": a + a for n in range(6)}, "7 operands"),

@@ -1,36 +1,6 @@
 """The audit names a release's folder as older, and the command that it prints makes the folder pass."""
 
-import json
-import re
-import shlex
-import shutil
-import subprocess
-import sys
-from contextlib import chdir
-
-import pytest
-
-from .release import today
-
-TINY_CURVE = "tests/gen/curves/files/deep.toml"
-
-
-def upgrade_and_audit(folder):
-    """Gives the commands that were printed, and the report after they were run."""
-    done = subprocess.run([sys.executable, "-P", "-m", "edlanes", "audit", folder], capture_output=True, text=True)
-    first_line = done.stdout.partition("\n")[0]
-    assert done.returncode == 1, done.stderr
-    assert first_line.startswith("FAILED manifest.json: an older release wrote this folder")
-    commands = re.findall(r"upgrade it with `edlanes (.*?)`", first_line)
-    for command in commands:
-        today(*shlex.split(command))
-    return commands, json.loads(today("audit", "--json", folder))
-
-
-def subject(folder):
-    manifest = json.loads((folder / "manifest.json").read_text())
-    models = {name: backend["cpu"] for name, backend in manifest["backends"].items()}
-    return [manifest[key] for key in ("prefix", "families", "prime", "order")], models
+from .upgrade import subject, upgrade_and_audit
 
 
 def test_a_generated_folder_keeps_its_options(release, tmp_path):
@@ -57,24 +27,3 @@ def test_each_prefix_of_a_folder_gets_its_command(last_release, tmp_path):
     commands, report = upgrade_and_audit(tmp_path)
     assert len(commands) == 2
     assert "2^127-1" in report["curve"] and "2^130-5" in report["curve"]
-
-
-@pytest.mark.parametrize(("curve", "ops"), [("jq255s", "verify"), ("ed448", "field"), (TINY_CURVE, "field")])
-def test_a_bundle_of_another_curve(last_release, tmp_path, curve, ops):
-    given = last_release.source / curve if curve == TINY_CURVE else curve
-    last_release.edlanes(
-        "bundle", "--out", tmp_path, "--curve", given, "--ops", ops, "--backend", "portable", "--small"
-    )
-    before = subject(tmp_path)
-    assert upgrade_and_audit(tmp_path)[1]["results"]
-    assert subject(tmp_path) == before
-
-
-def test_a_generated_folder_of_a_curve_from_a_file(last_release, tmp_path):
-    """The folder has no copy of the file, so the command names it after the curve."""
-    path, folder = shutil.copy(last_release.source / TINY_CURVE, tmp_path), tmp_path / "out"
-    last_release.edlanes("generate", "--out", folder, "--curve", path, "--backend", "portable")
-    with chdir(tmp_path):
-        commands, report = upgrade_and_audit(folder)
-    assert commands[0].endswith("--curve deep.toml")
-    assert report["curve"].startswith("deep, from a file")
