@@ -420,7 +420,7 @@ edlanes_ed25519_avx512_propose_splits:
 /*
  * void edlanes_ed25519_avx512_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
  * Contract: that of verdicts_half, below.
- * Stack: at most 52816 bytes.
+ * Stack: at most 60304 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_verdicts_half, "ax", @progbits
 	.p2align 4
@@ -447,6 +447,65 @@ edlanes_ed25519_avx512_verdicts_half:
 	ret
 	.cfi_endproc
 	.size edlanes_ed25519_avx512_verdicts_half, . - edlanes_ed25519_avx512_verdicts_half
+
+/*
+ * void edlanes_ed25519_avx512_propose_splits_in_pairs(void *splits, const void *items, size_t pairs);
+ * Contract: that of propose_splits_in_pairs, below.
+ * Stack: at most 5000 bytes.
+ */
+	.section .text.edlanes_ed25519_avx512_propose_splits_in_pairs, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_propose_splits_in_pairs
+	.hidden edlanes_ed25519_avx512_propose_splits_in_pairs
+	.type edlanes_ed25519_avx512_propose_splits_in_pairs, @function
+edlanes_ed25519_avx512_propose_splits_in_pairs:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx512_propose_splits_in_pairs	/* splits = a proposal for each of items */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_propose_splits_in_pairs, . - edlanes_ed25519_avx512_propose_splits_in_pairs
+
+/*
+ * void edlanes_ed25519_avx512_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
+ * Contract: that of verdicts_half_in_pairs, below.
+ * Stack: at most 61392 bytes.
+ */
+	.section .text.edlanes_ed25519_avx512_verdicts_half_in_pairs, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_verdicts_half_in_pairs
+	.hidden edlanes_ed25519_avx512_verdicts_half_in_pairs
+	.type edlanes_ed25519_avx512_verdicts_half_in_pairs, @function
+edlanes_ed25519_avx512_verdicts_half_in_pairs:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	and $-64,%rsp
+	call edlanes_avx512_verdicts_half_in_pairs	/* verdicts = what each rule says of items */
+	vzeroupper
+	lea -8(%rbp),%rsp
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_verdicts_half_in_pairs, . - edlanes_ed25519_avx512_verdicts_half_in_pairs
 
 /*
  * void edlanes_ed25519_avx512_verdicts_separate(void *verdicts, const void *items, size_t packs);
@@ -788,6 +847,34 @@ edlanes_ed25519_avx512_decode_pairs:
 	ret
 	.cfi_endproc
 	.size edlanes_ed25519_avx512_decode_pairs, . - edlanes_ed25519_avx512_decode_pairs
+
+/*
+ * void edlanes_ed25519_avx512_decode_fours(void *points, const void *bytes, size_t fours);
+ * Contract: that of decode_fours, below.
+ * Stack: at most 11784 bytes.
+ */
+	.section .text.edlanes_ed25519_avx512_decode_fours, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_decode_fours
+	.hidden edlanes_ed25519_avx512_decode_fours
+	.type edlanes_ed25519_avx512_decode_fours, @function
+edlanes_ed25519_avx512_decode_fours:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx512_decode_fours		/* points = the points that bytes encodes */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_decode_fours, . - edlanes_ed25519_avx512_decode_fours
 
 /*
  * void edlanes_ed25519_avx512_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
@@ -1247,6 +1334,99 @@ edlanes_ed25519_avx512_end_bucket_pass:
 	.size edlanes_ed25519_avx512_end_bucket_pass, . - edlanes_ed25519_avx512_end_bucket_pass
 
 /*
+ * void edlanes_ed25519_avx512_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+ * Contract: that of weigh_by_place, below.
+ * Stack: at most 5640 bytes.
+ */
+	.section .text.edlanes_ed25519_avx512_weigh_by_place, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_weigh_by_place
+	.hidden edlanes_ed25519_avx512_weigh_by_place
+	.type edlanes_ed25519_avx512_weigh_by_place, @function
+edlanes_ed25519_avx512_weigh_by_place:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avx512_weigh_by_place		/* terms = i*z*R, weights = i*z*h, and sum.s takes in i*z*s, for items */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_weigh_by_place, . - edlanes_ed25519_avx512_weigh_by_place
+
+/*
+ * void edlanes_ed25519_avx512_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+ * Contract: that of combine_by_place, below.
+ * Stack: at most 9624 bytes.
+ */
+	.section .text.edlanes_ed25519_avx512_combine_by_place, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_combine_by_place
+	.hidden edlanes_ed25519_avx512_combine_by_place
+	.type edlanes_ed25519_avx512_combine_by_place, @function
+edlanes_ed25519_avx512_combine_by_place:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	push %r12
+	.cfi_offset %r12, -32
+	and $-64,%rsp
+	call edlanes_avx512_combine_by_place		/* sum.total = key_terms + terms - sum.s*B, where lane j counts 256^j times */
+	vzeroupper
+	lea -16(%rbp),%rsp
+	pop %r12
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_combine_by_place, . - edlanes_ed25519_avx512_combine_by_place
+
+/*
+ * void edlanes_ed25519_avx512_find_place(void *found, const void *first, const void *second, size_t packs);
+ * Contract: that of find_place, below.
+ * Stack: at most 33040 bytes.
+ */
+	.section .text.edlanes_ed25519_avx512_find_place, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avx512_find_place
+	.hidden edlanes_ed25519_avx512_find_place
+	.type edlanes_ed25519_avx512_find_place, @function
+edlanes_ed25519_avx512_find_place:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	and $-64,%rsp
+	call edlanes_avx512_find_place			/* found = whether second - i*first is small, for each place i */
+	vzeroupper
+	lea -8(%rbp),%rsp
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avx512_find_place, . - edlanes_ed25519_avx512_find_place
+
+/*
  * void edlanes_ed25519_avx512_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
  * Contract: that of test_torsion, below.
  * Stack: at most 25872 bytes.
@@ -1280,7 +1460,7 @@ edlanes_ed25519_avx512_test_torsion:
 /*
  * void edlanes_ed25519_avx512_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
  * Contract: that of verdicts_decoded, below.
- * Stack: at most 48976 bytes.
+ * Stack: at most 56464 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_verdicts_decoded, "ax", @progbits
 	.p2align 4
@@ -11601,8 +11781,8 @@ edlanes_avx512_split:
 	.set .L_state_t, 1280
 	.set .L_state_rows, 2048
 	.set .L_state_floor, 2432
-	.set .L_state_stepping, 2496
-	.set .L_state_unfinished, 2560
+	.set .L_stepping, 2496
+	.set .L_unfinished, 2560
 	.set .L_splits, 2624
 	.set .L_h, 2632
 	.set .L_rounds_left0, 2640
@@ -11621,158 +11801,158 @@ edlanes_avx512_split:
 	mov .L_h(%rsp),%rdi
 	vmovdqu64 (%rdi),%ymm0
 	vmovdqu64 32(%rdi),%ymm1
-	vmovdqu64 128(%rdi),%ymm2
-	vmovdqu64 160(%rdi),%ymm3
-	vinserti64x4 $1,64(%rdi),%zmm0,%zmm4
-	vinserti64x4 $1,96(%rdi),%zmm1,%zmm5
-	vpunpcklqdq %zmm5,%zmm4,%zmm6
-	vinserti64x4 $1,192(%rdi),%zmm2,%zmm7
-	vinserti64x4 $1,224(%rdi),%zmm3,%zmm8
-	vpunpcklqdq %zmm8,%zmm7,%zmm9
-	vshufi64x2 $136,%zmm9,%zmm6,%zmm10
-	vpunpckhqdq %zmm5,%zmm4,%zmm11
-	vpunpckhqdq %zmm8,%zmm7,%zmm12
-	vshufi64x2 $136,%zmm12,%zmm11,%zmm13
-	vpbroadcastq .Ledlanes_avx512_pool.mask_26_bits(%rip),%zmm14
-	vpandq %zmm14,%zmm10,%zmm15
-	vshufi64x2 $221,%zmm9,%zmm6,%zmm16
-	vpbroadcastq .Ledlanes_avx512_pool.double_2_to_52(%rip),%zmm17
-	vporq %zmm17,%zmm15,%zmm18
-	vshufi64x2 $221,%zmm12,%zmm11,%zmm19
-	vsubpd %zmm17,%zmm18,%zmm20
-	vpsrlq $26,%zmm10,%zmm21
-	vpandq %zmm14,%zmm21,%zmm22
-	vpsrlq $52,%zmm10,%zmm23
-	vporq %zmm17,%zmm22,%zmm24
-	vpsllq $12,%zmm13,%zmm25
-	vmovdqu64 %zmm20,.L_state_r+1*640+0*64(%rsp)	/* store state.r[1][0] */
-	vsubpd %zmm17,%zmm24,%zmm26
-	vporq %zmm25,%zmm23,%zmm27
-	vpandq %zmm14,%zmm27,%zmm28
-	vpsrlq $14,%zmm13,%zmm29
-	vpxorq %zmm30,%zmm30,%zmm30			/* 0 */
-	vmovdqu64 %zmm30,.L_state_t+0*384+0*64(%rsp)	/* state.t[0][0] = 0 */
-	vporq %zmm17,%zmm28,%zmm31
-	vpandq %zmm14,%zmm29,%zmm0
-	vmovdqu64 %zmm30,.L_state_t+0*384+1*64(%rsp)	/* state.t[0][1] = 0 */
-	vsubpd %zmm17,%zmm31,%zmm1
-	vporq %zmm17,%zmm0,%zmm2
-	vmovdqu64 %zmm30,.L_state_t+0*384+2*64(%rsp)	/* state.t[0][2] = 0 */
-	vmovdqu64 %zmm26,.L_state_r+1*640+1*64(%rsp)	/* store state.r[1][1] */
-	vsubpd %zmm17,%zmm2,%zmm3
-	vpsrlq $40,%zmm13,%zmm4
-	vmovdqu64 %zmm30,.L_state_t+0*384+3*64(%rsp)	/* state.t[0][3] = 0 */
-	vpsllq $24,%zmm16,%zmm5
-	vmovdqu64 %zmm30,.L_state_t+0*384+4*64(%rsp)	/* state.t[0][4] = 0 */
-	vmovdqu64 %zmm1,.L_state_r+1*640+2*64(%rsp)	/* store state.r[1][2] */
-	vporq %zmm5,%zmm4,%zmm7
-	vpsrlq $2,%zmm16,%zmm8
-	vmovdqu64 %zmm3,.L_state_r+1*640+3*64(%rsp)	/* store state.r[1][3] */
-	vpandq %zmm14,%zmm7,%zmm6
-	vpandq %zmm14,%zmm8,%zmm9
-	vporq %zmm17,%zmm6,%zmm15
-	vporq %zmm17,%zmm9,%zmm11
-	vmovdqu64 %zmm30,.L_state_t+0*384+5*64(%rsp)	/* state.t[0][5] = 0 */
-	vsubpd %zmm17,%zmm15,%zmm12
-	vsubpd %zmm17,%zmm11,%zmm18
-	vpbroadcastq .Ledlanes_avx512_pool.double_one(%rip),%zmm21
-	vmovdqu64 %zmm21,.L_state_t+1*384+0*64(%rsp)	/* state.t[1][0] = double_one */
-	vpsrlq $28,%zmm16,%zmm10
-	vmovdqu64 %zmm30,.L_state_t+1*384+1*64(%rsp)	/* state.t[1][1] = 0 */
-	vpbroadcastq .Ledlanes_avx512_pool.double_n_from_bit_26(%rip),%zmm22
-	vpbroadcastq .Ledlanes_avx512_pool.double_n_from_bit_0(%rip),%zmm24
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_26(%rip){1to8},%zmm22,%zmm24
-	vpandq %zmm14,%zmm10,%zmm23
-	vpsrlq $54,%zmm16,%zmm25
-	vmovdqu64 %zmm30,.L_state_t+1*384+2*64(%rsp)	/* state.t[1][2] = 0 */
-	vporq %zmm17,%zmm23,%zmm27
-	vpsllq $10,%zmm19,%zmm28
-	vmovdqu64 %zmm30,.L_state_t+1*384+3*64(%rsp)	/* state.t[1][3] = 0 */
-	vmovdqu64 %zmm12,.L_state_r+1*640+4*64(%rsp)	/* store state.r[1][4] */
-	vsubpd %zmm17,%zmm27,%zmm29
-	vporq %zmm28,%zmm25,%zmm31
-	vmovdqu64 %zmm18,.L_state_r+1*640+5*64(%rsp)	/* store state.r[1][5] */
-	vpandq %zmm14,%zmm31,%zmm0
-	vpsrlq $16,%zmm19,%zmm2
-	vporq %zmm17,%zmm0,%zmm13
-	vpandq %zmm14,%zmm2,%zmm4
-	vmovdqu64 %zmm30,.L_state_t+1*384+4*64(%rsp)	/* state.t[1][4] = 0 */
-	vsubpd %zmm17,%zmm13,%zmm5
-	vporq %zmm17,%zmm4,%zmm7
-	vmovdqu64 %zmm30,.L_state_t+1*384+5*64(%rsp)	/* state.t[1][5] = 0 */
-	vmovdqu64 %zmm29,.L_state_r+1*640+6*64(%rsp)	/* store state.r[1][6] */
-	vsubpd %zmm17,%zmm7,%zmm8
-	vfmadd231pd .Ledlanes_avx512_pool.double_n_from_bit_52(%rip){1to8},%zmm17,%zmm24
-	vpsrlq $42,%zmm19,%zmm6
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_26(%rip){1to8},%zmm26,%zmm20
+	vpxorq %zmm2,%zmm2,%zmm2			/* 0 */
+	vmovdqu64 %zmm2,.L_state_t+0*384+0*64(%rsp)	/* state.t[0][0] = 0 */
+	vmovdqu64 128(%rdi),%ymm3
+	vmovdqu64 160(%rdi),%ymm4
+	vmovdqu64 %zmm2,.L_state_t+0*384+1*64(%rsp)	/* state.t[0][1] = 0 */
+	vmovdqu64 %zmm2,.L_state_t+0*384+2*64(%rsp)	/* state.t[0][2] = 0 */
+	vmovdqu64 %zmm2,.L_state_t+0*384+3*64(%rsp)	/* state.t[0][3] = 0 */
+	vmovdqu64 %zmm2,.L_state_t+0*384+4*64(%rsp)	/* state.t[0][4] = 0 */
+	vmovdqu64 %zmm2,.L_state_t+0*384+5*64(%rsp)	/* state.t[0][5] = 0 */
+	vpbroadcastq .Ledlanes_avx512_pool.double_one(%rip),%zmm5
+	vmovdqu64 %zmm5,.L_state_t+1*384+0*64(%rsp)	/* state.t[1][0] = double_one */
+	vmovdqu64 %zmm2,.L_state_t+1*384+1*64(%rsp)	/* state.t[1][1] = 0 */
+	vinserti64x4 $1,64(%rdi),%zmm0,%zmm6
+	vinserti64x4 $1,96(%rdi),%zmm1,%zmm7
+	vmovdqu64 %zmm2,.L_state_t+1*384+2*64(%rsp)	/* state.t[1][2] = 0 */
+	vpunpcklqdq %zmm7,%zmm6,%zmm8
+	vinserti64x4 $1,192(%rdi),%zmm3,%zmm9
+	vmovdqu64 %zmm2,.L_state_t+1*384+3*64(%rsp)	/* state.t[1][3] = 0 */
+	vinserti64x4 $1,224(%rdi),%zmm4,%zmm10
+	vmovdqu64 %zmm2,.L_state_t+1*384+4*64(%rsp)	/* state.t[1][4] = 0 */
+	vpunpcklqdq %zmm10,%zmm9,%zmm11
+	vmovdqu64 %zmm2,.L_state_t+1*384+5*64(%rsp)	/* state.t[1][5] = 0 */
+	vshufi64x2 $136,%zmm11,%zmm8,%zmm12
+	vpunpckhqdq %zmm7,%zmm6,%zmm13
+	vpunpckhqdq %zmm10,%zmm9,%zmm14
+	vshufi64x2 $136,%zmm14,%zmm13,%zmm15
+	vpbroadcastq .Ledlanes_avx512_pool.mask_26_bits(%rip),%zmm16
+	vpandq %zmm16,%zmm12,%zmm17
+	vshufi64x2 $221,%zmm11,%zmm8,%zmm18
+	vpbroadcastq .Ledlanes_avx512_pool.double_2_to_52(%rip),%zmm19
+	vporq %zmm19,%zmm17,%zmm20
+	vshufi64x2 $221,%zmm14,%zmm13,%zmm21
+	vsubpd %zmm19,%zmm20,%zmm22
+	vpsrlq $26,%zmm12,%zmm23
+	vpandq %zmm16,%zmm23,%zmm24
+	vpsrlq $52,%zmm12,%zmm25
+	vporq %zmm19,%zmm24,%zmm26
+	vpsllq $12,%zmm15,%zmm27
+	vmovdqu64 %zmm22,.L_state_r+1*640+0*64(%rsp)	/* store state.r[1][0] */
+	vsubpd %zmm19,%zmm26,%zmm28
+	vporq %zmm27,%zmm25,%zmm29
+	vpandq %zmm16,%zmm29,%zmm30
+	vpsrlq $14,%zmm15,%zmm31
+	vporq %zmm19,%zmm30,%zmm0
+	vpandq %zmm16,%zmm31,%zmm1
+	vsubpd %zmm19,%zmm0,%zmm3
+	vporq %zmm19,%zmm1,%zmm4
+	vmovdqu64 %zmm28,.L_state_r+1*640+1*64(%rsp)	/* store state.r[1][1] */
+	vsubpd %zmm19,%zmm4,%zmm6
+	vpbroadcastq .Ledlanes_avx512_pool.double_n_from_bit_26(%rip),%zmm7
 	vpbroadcastq .Ledlanes_avx512_pool.double_n_from_bit_0(%rip),%zmm9
-	vmovdqu64 %zmm9,.L_state_r+0*640+0*64(%rsp)	/* state.r[0][0] = double_n_from_bit_0 */
-	vporq %zmm17,%zmm6,%zmm15
-	vmovdqu64 %zmm5,.L_state_r+1*640+7*64(%rsp)	/* store state.r[1][7] */
-	vsubpd %zmm17,%zmm15,%zmm11
-	vmovdqu64 %zmm8,.L_state_r+1*640+8*64(%rsp)	/* store state.r[1][8] */
-	vpbroadcastq .Ledlanes_avx512_pool.double_n_from_bit_78(%rip),%zmm10
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_78(%rip){1to8},%zmm10,%zmm24
-	vfmadd231pd %zmm17,%zmm1,%zmm20
-	vmovdqu64 %zmm22,.L_state_r+0*640+1*64(%rsp)	/* state.r[0][1] = double_n_from_bit_26 */
-	vpbroadcastq .Ledlanes_avx512_pool.double_n_from_bit_52(%rip),%zmm16
-	vmovdqu64 %zmm16,.L_state_r+0*640+2*64(%rsp)	/* state.r[0][2] = double_n_from_bit_52 */
-	vmovdqu64 %zmm11,.L_state_r+1*640+9*64(%rsp)	/* store state.r[1][9] */
-	vpbroadcastq .Ledlanes_avx512_pool.double_n_from_bit_104(%rip),%zmm23
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_104(%rip){1to8},%zmm23,%zmm24
-	vmovdqu64 %zmm10,.L_state_r+0*640+3*64(%rsp)	/* state.r[0][3] = double_n_from_bit_78 */
-	vpbroadcastq .Ledlanes_avx512_pool.double_root_of_n(%rip),%zmm27
-	vpbroadcastq .Ledlanes_avx512_pool.mask_63_bits(%rip),%zmm25
-	vpandq %zmm25,%zmm27,%zmm28			/* double_root_of_n mod 2^63 */
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_78(%rip){1to8},%zmm3,%zmm20
-	vmovdqu64 %zmm23,.L_state_r+0*640+4*64(%rsp)	/* state.r[0][4] = double_n_from_bit_104 */
-	vmovdqu64 %zmm30,.L_state_r+0*640+5*64(%rsp)	/* state.r[0][5] = 0 */
-	vmovdqu64 %zmm30,.L_state_r+0*640+6*64(%rsp)	/* state.r[0][6] = 0 */
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_130(%rip){1to8},%zmm30,%zmm24
-	vmovdqu64 %zmm30,.L_state_r+0*640+7*64(%rsp)	/* state.r[0][7] = 0 */
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_104(%rip){1to8},%zmm12,%zmm20
-	vmovdqu64 %zmm30,.L_state_r+0*640+8*64(%rsp)	/* state.r[0][8] = 0 */
-	vpbroadcastq .Ledlanes_avx512_pool.double_n_from_bit_234(%rip),%zmm31
-	vmovdqu64 %zmm31,.L_state_r+0*640+9*64(%rsp)	/* state.r[0][9] = double_n_from_bit_234 */
-	vmovdqu64 %zmm21,.L_state_rows+0*192+1*64(%rsp)	/* state.rows[0][1] = double_one */
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_156(%rip){1to8},%zmm30,%zmm24
-	vmovdqu64 %zmm30,.L_state_rows+0*192+2*64(%rsp)	/* state.rows[0][2] = 0 */
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_130(%rip){1to8},%zmm18,%zmm20
-	vmovdqu64 %zmm30,.L_state_rows+1*192+1*64(%rsp)	/* state.rows[1][1] = 0 */
-	vmovdqu64 %zmm21,.L_state_rows+1*192+2*64(%rsp)	/* state.rows[1][2] = double_one */
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_182(%rip){1to8},%zmm30,%zmm24
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_156(%rip){1to8},%zmm29,%zmm20
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_208(%rip){1to8},%zmm30,%zmm24
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_182(%rip){1to8},%zmm5,%zmm20
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_234(%rip){1to8},%zmm31,%zmm24
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_208(%rip){1to8},%zmm8,%zmm20
-	vmovdqu64 %zmm24,.L_state_rows+0*192+0*64(%rsp)	/* store state.rows[0][0] */
-	vpandq %zmm25,%zmm24,%zmm0
-	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_234(%rip){1to8},%zmm11,%zmm20
-	vpsubq %zmm0,%zmm28,%zmm2
-	vpsraq $63,%zmm2,%zmm14
-	vmovdqu64 %zmm20,.L_state_rows+1*192+0*64(%rsp)	/* store state.rows[1][0] */
-	vpandq %zmm25,%zmm20,%zmm13
-	vpsubq %zmm13,%zmm0,%zmm4
-	vpsubq %zmm13,%zmm28,%zmm7
-	vpsraq $63,%zmm4,%zmm19
-	vpternlogq $202,%zmm24,%zmm20,%zmm19
-	vpsraq $63,%zmm7,%zmm26
-	vmulpd .Ledlanes_avx512_pool.double_2_to_minus_25(%rip){1to8},%zmm19,%zmm9
-	vpandq %zmm26,%zmm14,%zmm6
-	vmovdqu64 %zmm6,.L_state_unfinished(%rsp)	/* store state.unfinished */
-	vpandq %zmm25,%zmm9,%zmm15
-	vpsubq %zmm28,%zmm15,%zmm1
-	vpsraq $63,%zmm1,%zmm17
-	vpternlogq $202,%zmm9,%zmm27,%zmm17
-	vmovdqu64 %zmm17,.L_state_floor(%rsp)		/* store state.floor */
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_26(%rip){1to8},%zmm7,%zmm9
+	vpsrlq $40,%zmm15,%zmm10
+	vpsllq $24,%zmm18,%zmm8
+	vmovdqu64 %zmm3,.L_state_r+1*640+2*64(%rsp)	/* store state.r[1][2] */
+	vporq %zmm8,%zmm10,%zmm11
+	vpsrlq $2,%zmm18,%zmm17
+	vmovdqu64 %zmm6,.L_state_r+1*640+3*64(%rsp)	/* store state.r[1][3] */
+	vpandq %zmm16,%zmm11,%zmm13
+	vpandq %zmm16,%zmm17,%zmm14
+	vporq %zmm19,%zmm13,%zmm20
+	vporq %zmm19,%zmm14,%zmm23
+	vsubpd %zmm19,%zmm20,%zmm12
+	vsubpd %zmm19,%zmm23,%zmm24
+	vpsrlq $28,%zmm18,%zmm26
+	vfmadd231pd .Ledlanes_avx512_pool.double_n_from_bit_52(%rip){1to8},%zmm19,%zmm9
+	vpandq %zmm16,%zmm26,%zmm25
+	vpsrlq $54,%zmm18,%zmm27
+	vporq %zmm19,%zmm25,%zmm29
+	vpsllq $10,%zmm21,%zmm30
+	vmovdqu64 %zmm12,.L_state_r+1*640+4*64(%rsp)	/* store state.r[1][4] */
+	vsubpd %zmm19,%zmm29,%zmm31
+	vporq %zmm30,%zmm27,%zmm0
+	vmovdqu64 %zmm24,.L_state_r+1*640+5*64(%rsp)	/* store state.r[1][5] */
+	vpandq %zmm16,%zmm0,%zmm1
+	vpsrlq $16,%zmm21,%zmm4
+	vporq %zmm19,%zmm1,%zmm15
+	vpandq %zmm16,%zmm4,%zmm10
+	vpbroadcastq .Ledlanes_avx512_pool.double_n_from_bit_0(%rip),%zmm8
+	vmovdqu64 %zmm8,.L_state_r+0*640+0*64(%rsp)	/* state.r[0][0] = double_n_from_bit_0 */
+	vsubpd %zmm19,%zmm15,%zmm11
+	vporq %zmm19,%zmm10,%zmm17
+	vmovdqu64 %zmm7,.L_state_r+0*640+1*64(%rsp)	/* state.r[0][1] = double_n_from_bit_26 */
+	vmovdqu64 %zmm31,.L_state_r+1*640+6*64(%rsp)	/* store state.r[1][6] */
+	vsubpd %zmm19,%zmm17,%zmm13
+	vpbroadcastq .Ledlanes_avx512_pool.double_n_from_bit_78(%rip),%zmm14
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_78(%rip){1to8},%zmm14,%zmm9
+	vpsrlq $42,%zmm21,%zmm20
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_26(%rip){1to8},%zmm28,%zmm22
+	vpbroadcastq .Ledlanes_avx512_pool.double_n_from_bit_52(%rip),%zmm23
+	vmovdqu64 %zmm23,.L_state_r+0*640+2*64(%rsp)	/* state.r[0][2] = double_n_from_bit_52 */
+	vporq %zmm19,%zmm20,%zmm26
+	vmovdqu64 %zmm14,.L_state_r+0*640+3*64(%rsp)	/* state.r[0][3] = double_n_from_bit_78 */
+	vmovdqu64 %zmm11,.L_state_r+1*640+7*64(%rsp)	/* store state.r[1][7] */
+	vsubpd %zmm19,%zmm26,%zmm18
+	vmovdqu64 %zmm13,.L_state_r+1*640+8*64(%rsp)	/* store state.r[1][8] */
+	vpbroadcastq .Ledlanes_avx512_pool.double_n_from_bit_104(%rip),%zmm25
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_104(%rip){1to8},%zmm25,%zmm9
+	vpbroadcastq .Ledlanes_avx512_pool.double_root_of_n(%rip),%zmm29
+	vpbroadcastq .Ledlanes_avx512_pool.mask_63_bits(%rip),%zmm27
+	vpandq %zmm27,%zmm29,%zmm30			/* double_root_of_n mod 2^63 */
+	vfmadd231pd %zmm19,%zmm3,%zmm22
+	vmovdqu64 %zmm25,.L_state_r+0*640+4*64(%rsp)	/* state.r[0][4] = double_n_from_bit_104 */
+	vmovdqu64 %zmm2,.L_state_r+0*640+5*64(%rsp)	/* state.r[0][5] = 0 */
+	vmovdqu64 %zmm18,.L_state_r+1*640+9*64(%rsp)	/* store state.r[1][9] */
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_130(%rip){1to8},%zmm2,%zmm9
+	vmovdqu64 %zmm2,.L_state_r+0*640+6*64(%rsp)	/* state.r[0][6] = 0 */
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_78(%rip){1to8},%zmm6,%zmm22
+	vmovdqu64 %zmm2,.L_state_r+0*640+7*64(%rsp)	/* state.r[0][7] = 0 */
+	vmovdqu64 %zmm2,.L_state_r+0*640+8*64(%rsp)	/* state.r[0][8] = 0 */
+	vpbroadcastq .Ledlanes_avx512_pool.double_n_from_bit_234(%rip),%zmm0
+	vmovdqu64 %zmm0,.L_state_r+0*640+9*64(%rsp)	/* state.r[0][9] = double_n_from_bit_234 */
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_156(%rip){1to8},%zmm2,%zmm9
+	vmovdqu64 %zmm5,.L_state_rows+0*192+1*64(%rsp)	/* state.rows[0][1] = double_one */
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_104(%rip){1to8},%zmm12,%zmm22
+	vmovdqu64 %zmm2,.L_state_rows+0*192+2*64(%rsp)	/* state.rows[0][2] = 0 */
+	vmovdqu64 %zmm2,.L_state_rows+1*192+1*64(%rsp)	/* state.rows[1][1] = 0 */
+	vmovdqu64 %zmm5,.L_state_rows+1*192+2*64(%rsp)	/* state.rows[1][2] = double_one */
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_182(%rip){1to8},%zmm2,%zmm9
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_130(%rip){1to8},%zmm24,%zmm22
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_208(%rip){1to8},%zmm2,%zmm9
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_156(%rip){1to8},%zmm31,%zmm22
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_234(%rip){1to8},%zmm0,%zmm9
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_182(%rip){1to8},%zmm11,%zmm22
+	vmovdqu64 %zmm9,.L_state_rows+0*192+0*64(%rsp)	/* store state.rows[0][0] */
+	vpandq %zmm27,%zmm9,%zmm1
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_208(%rip){1to8},%zmm13,%zmm22
+	vpsubq %zmm1,%zmm30,%zmm4
+	vpsraq $63,%zmm4,%zmm16
+	vfmadd231pd .Ledlanes_avx512_pool.double_2_to_234(%rip){1to8},%zmm18,%zmm22
+	vmovdqu64 %zmm22,.L_state_rows+1*192+0*64(%rsp)	/* store state.rows[1][0] */
+	vpandq %zmm27,%zmm22,%zmm8
+	vpsubq %zmm8,%zmm1,%zmm15
+	vpsubq %zmm8,%zmm30,%zmm10
+	vpsraq $63,%zmm15,%zmm7
+	vpternlogq $202,%zmm9,%zmm22,%zmm7
+	vpsraq $63,%zmm10,%zmm17
+	vmulpd .Ledlanes_avx512_pool.double_2_to_minus_25(%rip){1to8},%zmm7,%zmm21
+	vpandq %zmm17,%zmm16,%zmm28
+	vmovdqu64 %zmm28,.L_unfinished(%rsp)		/* store unfinished */
+	vpandq %zmm27,%zmm21,%zmm23
+	vpsubq %zmm30,%zmm23,%zmm20
+	vpsraq $63,%zmm20,%zmm14
+	vpternlogq $202,%zmm21,%zmm29,%zmm14
+	vmovdqu64 %zmm14,.L_state_floor(%rsp)		/* store state.floor */
 .Ledlanes_avx512_split.1:
 
-	/* loop, at most 8 times, while any lane of state.unfinished is set */
+	/* loop, at most 8 times, while any lane of unfinished is set */
 	movq $8,.L_rounds_left1(%rsp)
 .Ledlanes_avx512_split.2:
 
-	/* loop, at most 16 times, while any lane of state.stepping is set */
+	/* loop, at most 16 times, while any lane of stepping is set */
 	movq $16,.L_rounds_left0(%rsp)
 .Ledlanes_avx512_split.3:
 
@@ -11827,15 +12007,15 @@ edlanes_avx512_split:
 	vpsraq $63,%zmm30,%zmm31
 	vmovdqu64 %zmm28,.L_state_rows+1*192+2*64(%rsp)	/* store state.rows[1][2] */
 	vpandq %zmm31,%zmm21,%zmm0
-	vmovdqu64 %zmm0,.L_state_stepping(%rsp)		/* store state.stepping */
+	vmovdqu64 %zmm0,.L_stepping(%rsp)		/* store stepping */
 .Ledlanes_avx512_split.5:
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_avx512_split.6			/* the last round ends here */
-	lea .L_state_stepping(%rsp),%rax
+	lea .L_stepping(%rsp),%rax
 	vmovdqu64 (%rax),%zmm0
 	vptestmq %zmm0,%zmm0,%k1
 	kortestw %k1,%k1
-	jz .Ledlanes_avx512_split.6			/* if every lane of state.stepping is zero */
+	jz .Ledlanes_avx512_split.6			/* if every lane of stepping is zero */
 	jmp .Ledlanes_avx512_split.3			/* end of the loop */
 .Ledlanes_avx512_split.6:
 
@@ -12134,7 +12314,7 @@ edlanes_avx512_split:
 	vfmadd231pd %zmm12,%zmm3,%zmm28
 	vpternlogq $202,%zmm2,%zmm5,%zmm6
 	vmovdqu64 %zmm6,.L_state_floor(%rsp)		/* store state.floor */
-	vmovdqu64 %zmm19,.L_state_unfinished(%rsp)	/* store state.unfinished */
+	vmovdqu64 %zmm19,.L_unfinished(%rsp)		/* store unfinished */
 	vsubpd %zmm14,%zmm28,%zmm0
 	vfnmadd231pd %zmm20,%zmm0,%zmm3
 	vaddpd %zmm0,%zmm13,%zmm23
@@ -12143,11 +12323,11 @@ edlanes_avx512_split:
 .Ledlanes_avx512_split.8:
 	subq $1,.L_rounds_left1(%rsp)
 	jz .Ledlanes_avx512_split.9			/* the last round ends here */
-	lea .L_state_unfinished(%rsp),%rax
+	lea .L_unfinished(%rsp),%rax
 	vmovdqu64 (%rax),%zmm0
 	vptestmq %zmm0,%zmm0,%k1
 	kortestw %k1,%k1
-	jz .Ledlanes_avx512_split.9			/* if every lane of state.unfinished is zero */
+	jz .Ledlanes_avx512_split.9			/* if every lane of unfinished is zero */
 	jmp .Ledlanes_avx512_split.2			/* end of the loop */
 .Ledlanes_avx512_split.9:
 
@@ -14490,60 +14670,79 @@ edlanes_avx512_store_entry:
 	.size edlanes_avx512_store_entry, . - edlanes_avx512_store_entry
 
 /*
- * build_multiples(table, point)
- * table[j] = j*point.
- *   out   table: 9 x 1280 bytes
- *   in    point: affine (x, y); limbs up to 2^29.04
- * Stack: 7168 bytes. Instructions: 66. Predicted on skylake-sp: 9159 cycles.
+ * build_both_multiples(tables, points)
+ * The tables of two points, side by side.
+ *   out   tables: 2 x 9 x 1280 bytes
+ *   in    points: 2 x affine (x, y); limbs up to 2^29.04
+ * Stack: 13504 bytes. Instructions: 131. Predicted on skylake-sp: 18318 cycles.
  */
-	.section .text.edlanes_avx512_build_multiples, "ax", @progbits
+	.section .text.edlanes_avx512_build_both_multiples, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx512_build_multiples, @function
-edlanes_avx512_build_multiples:
+	.type edlanes_avx512_build_both_multiples, @function
+edlanes_avx512_build_both_multiples:
 	.set .L_step_p, 0
 	.set .L_step, 0
 	.set .L_step_m, 576
 	.set .L_step_t, 1152
 	.set .L_temporary, 1728
-	.set .L_left_p, 1728
-	.set .L_left, 1728
+	.set .L_step_2_p, 1728
+	.set .L_step_2, 1728
 	.set .L_temporary_2, 2304
-	.set .L_left_m, 2304
-	.set .L_left_z, 2880
-	.set .L_left_t, 3456
-	.set .L_total, 4032
-	.set .L_table, 6336
-	.set .L_point, 6344
-	.set .L_entry0, 6352
-	.set .L_rounds_left1, 6360
+	.set .L_step_2_m, 2304
+	.set .L_step_2_t, 2880
+	.set .L_temporary_3, 3456
+	.set .L_left_p, 3456
+	.set .L_left, 3456
+	.set .L_temporary_4, 4032
+	.set .L_left_m, 4032
+	.set .L_left_z, 4608
+	.set .L_left_t, 5184
+	.set .L_left_2_p, 5760
+	.set .L_left_2, 5760
+	.set .L_left_2_m, 6336
+	.set .L_left_2_z, 6912
+	.set .L_left_2_t, 7488
+	.set .L_total, 8064
+	.set .L_total_2, 10368
+	.set .L_tables, 12672
+	.set .L_points, 12680
+	.set .L_entry0, 12688
+	.set .L_entry1, 12696
+	.set .L_rounds_left2, 12704
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $2296,%rsp
-	.cfi_adjust_cfa_offset 2296
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_table(%rsp)
-	mov %rsi,.L_point(%rsp)
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_tables(%rsp)
+	mov %rsi,.L_points(%rsp)
 
 	/* formula: to_niels */
-	/*   in:  x1 is point.x, y1 is point.y */
+	/*   in:  x1 is points[0].x, y1 is points[0].y */
 	/*   out: P3 is step.p, M3 is step.m, T3 is step.t */
-.Ledlanes_avx512_build_multiples.0:
+.Ledlanes_avx512_build_both_multiples.0:
 	lea .L_step_p(%rsp),%rdi			/* P3 */
-	mov .L_point(%rsp),%rsi
-	add $576,%rsi					/* y1, in point.y */
-	mov .L_point(%rsp),%rdx				/* x1 */
+	mov .L_points(%rsp),%rsi
+	add $576,%rsi					/* y1, in points[0].y */
+	mov .L_points(%rsp),%rdx			/* x1 */
 	call edlanes_avx512_add				/* P3 = y1+x1 */
 	lea .L_step_m(%rsp),%rdi			/* M3 */
-	mov .L_point(%rsp),%rsi
-	add $576,%rsi					/* y1, in point.y */
-	mov .L_point(%rsp),%rdx				/* x1 */
+	mov .L_points(%rsp),%rsi
+	add $576,%rsi					/* y1, in points[0].y */
+	mov .L_points(%rsp),%rdx			/* x1 */
 	call edlanes_avx512_sub				/* M3 = y1-x1 */
 	lea .L_temporary(%rsp),%rdi			/* t0 */
-	mov .L_point(%rsp),%rsi				/* x1 */
-	mov .L_point(%rsp),%rdx
-	add $576,%rdx					/* y1, in point.y */
+	mov .L_points(%rsp),%rsi			/* x1 */
+	mov .L_points(%rsp),%rdx
+	add $576,%rdx					/* y1, in points[0].y */
 	call edlanes_avx512_mul				/* t0 = x1*y1 */
 	lea .L_temporary_2(%rsp),%rdi			/* k */
 	call edlanes_avx512_constant_k			/* set up the constant k */
@@ -14551,61 +14750,136 @@ edlanes_avx512_build_multiples:
 	lea .L_temporary(%rsp),%rsi			/* t0 */
 	lea .L_temporary_2(%rsp),%rdx			/* k */
 	call edlanes_avx512_mul				/* T3 = t0*k */
-.Ledlanes_avx512_build_multiples.1:
+.Ledlanes_avx512_build_both_multiples.1:
 	/* end of to_niels */
-	mov .L_table(%rsp),%rdi
-	call edlanes_avx512_store_neutral		/* table[0] = the neutral point */
+
+	/* formula: to_niels */
+	/*   in:  x1 is points[1].x, y1 is points[1].y */
+	/*   out: P3 is step_2.p, M3 is step_2.m, T3 is step_2.t */
+.Ledlanes_avx512_build_both_multiples.2:
+	lea .L_step_2_p(%rsp),%rdi			/* P3 */
+	mov .L_points(%rsp),%rsi
+	add $1728,%rsi					/* y1, in points[1].y */
+	mov .L_points(%rsp),%rdx
+	add $1152,%rdx					/* x1, in points[1].x */
+	call edlanes_avx512_add				/* P3 = y1+x1 */
+	lea .L_step_2_m(%rsp),%rdi			/* M3 */
+	mov .L_points(%rsp),%rsi
+	add $1728,%rsi					/* y1, in points[1].y */
+	mov .L_points(%rsp),%rdx
+	add $1152,%rdx					/* x1, in points[1].x */
+	call edlanes_avx512_sub				/* M3 = y1-x1 */
+	lea .L_temporary_3(%rsp),%rdi			/* t0 */
+	mov .L_points(%rsp),%rsi
+	add $1152,%rsi					/* x1, in points[1].x */
+	mov .L_points(%rsp),%rdx
+	add $1728,%rdx					/* y1, in points[1].y */
+	call edlanes_avx512_mul				/* t0 = x1*y1 */
+	lea .L_temporary_4(%rsp),%rdi			/* k */
+	call edlanes_avx512_constant_k			/* set up the constant k */
+	lea .L_step_2_t(%rsp),%rdi			/* T3 */
+	lea .L_temporary_3(%rsp),%rsi			/* t0 */
+	lea .L_temporary_4(%rsp),%rdx			/* k */
+	call edlanes_avx512_mul				/* T3 = t0*k */
+.Ledlanes_avx512_build_both_multiples.3:
+	/* end of to_niels */
+	mov .L_tables(%rsp),%rdi
+	call edlanes_avx512_store_neutral		/* tables[0][0] = the neutral point */
 
 	/* formula: prepare_affine */
-	/*   in:  x1 is point.x, y1 is point.y */
+	/*   in:  x1 is points[0].x, y1 is points[0].y */
 	/*   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
-.Ledlanes_avx512_build_multiples.2:
+.Ledlanes_avx512_build_both_multiples.4:
 	lea .L_left_p(%rsp),%rdi			/* P3 */
-	mov .L_point(%rsp),%rsi
-	add $576,%rsi					/* y1, in point.y */
-	mov .L_point(%rsp),%rdx				/* x1 */
+	mov .L_points(%rsp),%rsi
+	add $576,%rsi					/* y1, in points[0].y */
+	mov .L_points(%rsp),%rdx			/* x1 */
 	call edlanes_avx512_add				/* P3 = y1+x1 */
 	lea .L_left_m(%rsp),%rdi			/* M3 */
-	mov .L_point(%rsp),%rsi
-	add $576,%rsi					/* y1, in point.y */
-	mov .L_point(%rsp),%rdx				/* x1 */
+	mov .L_points(%rsp),%rsi
+	add $576,%rsi					/* y1, in points[0].y */
+	mov .L_points(%rsp),%rdx			/* x1 */
 	call edlanes_avx512_sub				/* M3 = y1-x1 */
 	lea .L_left_t(%rsp),%rdi			/* T3 */
-	mov .L_point(%rsp),%rsi				/* x1 */
-	mov .L_point(%rsp),%rdx
-	add $576,%rdx					/* y1, in point.y */
+	mov .L_points(%rsp),%rsi			/* x1 */
+	mov .L_points(%rsp),%rdx
+	add $576,%rdx					/* y1, in points[0].y */
 	call edlanes_avx512_mul				/* T3 = x1*y1 */
 	lea .L_left_z(%rsp),%rdi			/* Z3 */
 	call edlanes_avx512_constant_1			/* Z3 = 1 */
-.Ledlanes_avx512_build_multiples.3:
+.Ledlanes_avx512_build_both_multiples.5:
 	/* end of prepare_affine */
-	mov .L_table(%rsp),%rax
-	add $1280,%rax					/* table[1] */
-	mov %rax,.L_entry0(%rsp)			/* entry0 points to table[1] */
+	mov .L_tables(%rsp),%rdi
+	add $11520,%rdi					/* tables[1][0] */
+	call edlanes_avx512_store_neutral		/* tables[1][0] = the neutral point */
+
+	/* formula: prepare_affine */
+	/*   in:  x1 is points[1].x, y1 is points[1].y */
+	/*   out: P3 is left_2.p, M3 is left_2.m, Z3 is left_2.z, T3 is left_2.t */
+.Ledlanes_avx512_build_both_multiples.6:
+	lea .L_left_2_p(%rsp),%rdi			/* P3 */
+	mov .L_points(%rsp),%rsi
+	add $1728,%rsi					/* y1, in points[1].y */
+	mov .L_points(%rsp),%rdx
+	add $1152,%rdx					/* x1, in points[1].x */
+	call edlanes_avx512_add				/* P3 = y1+x1 */
+	lea .L_left_2_m(%rsp),%rdi			/* M3 */
+	mov .L_points(%rsp),%rsi
+	add $1728,%rsi					/* y1, in points[1].y */
+	mov .L_points(%rsp),%rdx
+	add $1152,%rdx					/* x1, in points[1].x */
+	call edlanes_avx512_sub				/* M3 = y1-x1 */
+	lea .L_left_2_t(%rsp),%rdi			/* T3 */
+	mov .L_points(%rsp),%rsi
+	add $1152,%rsi					/* x1, in points[1].x */
+	mov .L_points(%rsp),%rdx
+	add $1728,%rdx					/* y1, in points[1].y */
+	call edlanes_avx512_mul				/* T3 = x1*y1 */
+	lea .L_left_2_z(%rsp),%rdi			/* Z3 */
+	call edlanes_avx512_constant_1			/* Z3 = 1 */
+.Ledlanes_avx512_build_both_multiples.7:
+	/* end of prepare_affine */
+	mov .L_tables(%rsp),%rax
+	add $1280,%rax					/* tables[0][1] */
+	mov %rax,.L_entry0(%rsp)			/* entry0 points to tables[0][1] */
+	mov .L_tables(%rsp),%rax
+	add $12800,%rax					/* tables[1][1] */
+	mov %rax,.L_entry1(%rsp)			/* entry1 points to tables[1][1] */
 
 	/* loop, 8 times */
-	movq $8,.L_rounds_left1(%rsp)
-.Ledlanes_avx512_build_multiples.4:
+	movq $8,.L_rounds_left2(%rsp)
+.Ledlanes_avx512_build_both_multiples.8:
 	mov .L_entry0(%rsp),%rdi
 	lea .L_left(%rsp),%rsi
 	call edlanes_avx512_store_entry			/* entry0 = left, as a table entry */
-	subq $1,.L_rounds_left1(%rsp)
-	jz .Ledlanes_avx512_build_multiples.5		/* the last round ends here */
+	mov .L_entry1(%rsp),%rdi
+	lea .L_left_2(%rsp),%rsi
+	call edlanes_avx512_store_entry			/* entry1 = left_2, as a table entry */
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_avx512_build_both_multiples.9	/* the last round ends here */
 	lea .L_total(%rsp),%rdi
 	lea .L_left(%rsp),%rsi
 	lea .L_step(%rsp),%rdx
 	call edlanes_avx512_add_niels			/* total = left + step */
+	lea .L_total_2(%rsp),%rdi
+	lea .L_left_2(%rsp),%rsi
+	lea .L_step_2(%rsp),%rdx
+	call edlanes_avx512_add_niels			/* total_2 = left_2 + step_2 */
 	lea .L_left(%rsp),%rdi
 	lea .L_total(%rsp),%rsi
 	call edlanes_avx512_prepare			/* left = total, prepared to be added to */
 	addq $1280,.L_entry0(%rsp)			/* on to entry0[1] */
-	jmp .Ledlanes_avx512_build_multiples.4		/* end of the loop */
-.Ledlanes_avx512_build_multiples.5:
-	add $6392,%rsp
-	.cfi_adjust_cfa_offset -6392
+	lea .L_left_2(%rsp),%rdi
+	lea .L_total_2(%rsp),%rsi
+	call edlanes_avx512_prepare			/* left_2 = total_2, prepared to be added to */
+	addq $1280,.L_entry1(%rsp)			/* on to entry1[1] */
+	jmp .Ledlanes_avx512_build_both_multiples.8	/* end of the loop */
+.Ledlanes_avx512_build_both_multiples.9:
+	add $12728,%rsp
+	.cfi_adjust_cfa_offset -12728
 	ret
 	.cfi_endproc
-	.size edlanes_avx512_build_multiples, . - edlanes_avx512_build_multiples
+	.size edlanes_avx512_build_both_multiples, . - edlanes_avx512_build_both_multiples
 
 /*
  * recode_base_12(digits, scalar)
@@ -15012,7 +15286,7 @@ edlanes_avx512_add_lane_entry:
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    scalars: 2 x 256 bytes
  *   in    splits: 512 bytes
- * Stack: 45440 bytes. Instructions: 179.
+ * Stack: 52928 bytes. Instructions: 176.
  */
 	.section .text.edlanes_avx512_half_sum, "ax", @progbits
 	.p2align 6
@@ -15025,32 +15299,34 @@ edlanes_avx512_half_sum:
 	.set .L_product, 576
 	.set .L_tables, 832
 	.set .L_digits, 23872
-	.set .L_negated_x, 33088
+	.set .L_negated_0_x, 33088
 	.set .L_negated, 33088
-	.set .L_negated_y, 33664
-	.set .L_total_e, 34240
-	.set .L_total, 34240
-	.set .L_total_f, 34816
-	.set .L_total_g, 35392
-	.set .L_total_h, 35968
-	.set .L_temporary, 36544
-	.set .L_base_digits, 36544
-	.set .L_started, 38080
-	.set .L_out, 38144
-	.set .L_a, 38152
-	.set .L_r, 38160
-	.set .L_scalars, 38168
-	.set .L_splits, 38176
-	.set .L_digit0, 38184
-	.set .L_digit1, 38192
-	.set .L_base_digit2, 38200
-	.set .L_base_digit3, 38208
-	.set .L_rounds_left4, 38216
-	.set .L_rounds_left5, 38224
-	.set .L_rounds_left6, 38232
-	.set .L_rounds_left7, 38240
-	.set .L_rounds_left8, 38248
-	.set .L_rounds_left9, 38256
+	.set .L_negated_0_y, 33664
+	.set .L_negated_1_x, 34240
+	.set .L_negated_1_y, 34816
+	.set .L_total_e, 35392
+	.set .L_total, 35392
+	.set .L_total_f, 35968
+	.set .L_total_g, 36544
+	.set .L_total_h, 37120
+	.set .L_temporary, 37696
+	.set .L_base_digits, 37696
+	.set .L_started, 39232
+	.set .L_out, 39296
+	.set .L_a, 39304
+	.set .L_r, 39312
+	.set .L_scalars, 39320
+	.set .L_splits, 39328
+	.set .L_digit0, 39336
+	.set .L_digit1, 39344
+	.set .L_base_digit2, 39352
+	.set .L_base_digit3, 39360
+	.set .L_rounds_left4, 39368
+	.set .L_rounds_left5, 39376
+	.set .L_rounds_left6, 39384
+	.set .L_rounds_left7, 39392
+	.set .L_rounds_left8, 39400
+	.set .L_rounds_left9, 39408
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
@@ -15079,8 +15355,8 @@ edlanes_avx512_half_sum:
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $1400,%rsp
-	.cfi_adjust_cfa_offset 1400
+	sub $2552,%rsp
+	.cfi_adjust_cfa_offset 2552
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_a(%rsp)
@@ -15105,7 +15381,7 @@ edlanes_avx512_half_sum:
 
 	/* formula: negate_affine_if */
 	/*   in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive */
-	/*   out: x3 is negated.x, y3 is negated.y */
+	/*   out: x3 is negated[0].x, y3 is negated[0].y */
 .Ledlanes_avx512_half_sum.0:
 	lea .L_temporary(%rsp),%rdi			/* 0 */
 	call edlanes_avx512_constant_0			/* set up the constant 0 */
@@ -15113,40 +15389,37 @@ edlanes_avx512_half_sum:
 	lea .L_temporary(%rsp),%rsi			/* 0 */
 	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avx512_sub				/* t0 = 0-x1 */
-	lea .L_negated_x(%rsp),%rdi			/* x3 */
+	lea .L_negated_0_x(%rsp),%rdi			/* x3 */
 	lea .L_split_v_positive(%rsp),%rsi		/* negative */
 	lea .L_temporary(%rsp),%rdx			/* t0 */
 	mov .L_a(%rsp),%rcx				/* x1 */
 	call edlanes_avx512_select			/* x3 = select(negative, t0, x1) */
-	lea .L_negated_y(%rsp),%rdi			/* y3 */
+	lea .L_negated_0_y(%rsp),%rdi			/* y3 */
 	mov .L_a(%rsp),%rsi
 	add $576,%rsi					/* y1, in a.affine.y */
 	call edlanes_avx512_copy			/* y3 = y1 */
 .Ledlanes_avx512_half_sum.1:
 	/* end of negate_affine_if */
-	lea .L_tables+0*11520(%rsp),%rdi
-	lea .L_negated(%rsp),%rsi
-	call edlanes_avx512_build_multiples		/* tables[0][j] = j*negated */
 
 	/* formula: negate */
 	/*   in:  x1 is r.affine.x, y1 is r.affine.y */
-	/*   out: x3 is negated.x, y3 is negated.y */
+	/*   out: x3 is negated[1].x, y3 is negated[1].y */
 .Ledlanes_avx512_half_sum.2:
 	lea .L_temporary(%rsp),%rdi			/* 0 */
 	call edlanes_avx512_constant_0			/* set up the constant 0 */
-	lea .L_negated_x(%rsp),%rdi			/* x3 */
+	lea .L_negated_1_x(%rsp),%rdi			/* x3 */
 	lea .L_temporary(%rsp),%rsi			/* 0 */
 	mov .L_r(%rsp),%rdx				/* x1 */
 	call edlanes_avx512_sub				/* x3 = 0-x1 */
-	lea .L_negated_y(%rsp),%rdi			/* y3 */
+	lea .L_negated_1_y(%rsp),%rdi			/* y3 */
 	mov .L_r(%rsp),%rsi
 	add $576,%rsi					/* y1, in r.affine.y */
 	call edlanes_avx512_copy			/* y3 = y1 */
 .Ledlanes_avx512_half_sum.3:
 	/* end of negate */
-	lea .L_tables+1*11520(%rsp),%rdi
+	lea .L_tables(%rsp),%rdi
 	lea .L_negated(%rsp),%rsi
-	call edlanes_avx512_build_multiples		/* tables[1][j] = j*negated */
+	call edlanes_avx512_build_both_multiples	/* tables[i][j] = j*negated[i] */
 
 	/* ======== phase: split ======== */
 	lea .L_base_digits(%rsp),%rdi
@@ -15308,8 +15581,8 @@ edlanes_avx512_half_sum:
 	call edlanes_avx512_mul				/* Z3 = F1*G1 */
 .Ledlanes_avx512_half_sum.20:
 	/* end of project */
-	add $38264,%rsp
-	.cfi_adjust_cfa_offset -38264
+	add $39416,%rsp
+	.cfi_adjust_cfa_offset -39416
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_half_sum, . - edlanes_avx512_half_sum
@@ -15438,7 +15711,7 @@ edlanes_avx512_judge:
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
  *   in    splits: 512 bytes
- * Stack: 51072 bytes. Instructions: 24.
+ * Stack: 58560 bytes. Instructions: 24.
  */
 	.section .text.edlanes_avx512_verify_half, "ax", @progbits
 	.p2align 6
@@ -15574,7 +15847,7 @@ edlanes_avx512_apply_rules:
  *   in    items, for each of packs: 1280 bytes
  *   in    splits, for each of packs: 512 bytes
  *   in    packs: a count, at least 1
- * Stack: 52736 bytes. Instructions: 27.
+ * Stack: 60224 bytes. Instructions: 27.
  */
 	.section .text.edlanes_avx512_verdicts_half, "ax", @progbits
 	.p2align 6
@@ -15624,6 +15897,144 @@ edlanes_avx512_verdicts_half:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_verdicts_half, . - edlanes_avx512_verdicts_half
+
+/*
+ * propose_splits_in_pairs(splits, items, pairs)
+ * As propose_splits, for two packs at a time.
+ *   out   splits, for each of pairs: 2 x 512 bytes
+ *   in    items, for each of pairs: 2 x 1280 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 4928 bytes. Instructions: 30.
+ */
+	.section .text.edlanes_avx512_propose_splits_in_pairs, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_propose_splits_in_pairs, @function
+edlanes_avx512_propose_splits_in_pairs:
+	.set .L_pack, 0
+	.set .L_pack_scalars, 512
+	.set .L_in_range, 1024
+	.set .L_pack_2, 1088
+	.set .L_pack_2_scalars, 1600
+	.set .L_in_range_2, 2112
+	.set .L_splits, 2176
+	.set .L_items, 2184
+	.set .L_pairs, 2192
+	.set .L_rounds_left0, 2200
+	.cfi_startproc
+	sub $2232,%rsp
+	.cfi_adjust_cfa_offset 2232
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_splits(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_propose_splits_in_pairs.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx512_read_items			/* pack = the A, R, s and h of items[0], in_range = whether s is below l */
+	lea .L_pack_2(%rsp),%rdi
+	lea .L_in_range_2(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	add $1280,%rdx					/* items[1] */
+	call edlanes_avx512_read_items			/* pack_2 = the A, R, s and h of items[1], in_range_2 = whether s is below l */
+	mov .L_splits(%rsp),%rdi
+	lea .L_pack_scalars+1*256(%rsp),%rsi
+	call edlanes_avx512_split			/* splits[0] = a proposal of short (u, v) with v == u*pack.scalars[1] */
+	mov .L_splits(%rsp),%rdi
+	add $512,%rdi					/* splits[1] */
+	lea .L_pack_2_scalars+1*256(%rsp),%rsi
+	call edlanes_avx512_split			/* splits[1] = a proposal of short (u, v) with v == u*pack_2.scalars[1] */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_propose_splits_in_pairs.1	/* the last round ends here */
+	addq $1024,.L_splits(%rsp)			/* on to splits[1] */
+	addq $2560,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avx512_propose_splits_in_pairs.0	/* end of the loop */
+.Ledlanes_avx512_propose_splits_in_pairs.1:
+	add $2232,%rsp
+	.cfi_adjust_cfa_offset -2232
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_propose_splits_in_pairs, . - edlanes_avx512_propose_splits_in_pairs
+
+/*
+ * verdicts_half_in_pairs(verdicts, items, splits, pairs)
+ * As verdicts_half, for two packs at a time.
+ *   out   verdicts, for each of pairs: 2 x verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of pairs: 2 x 1280 bytes
+ *   in    splits, for each of pairs: 2 x 512 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 61312 bytes. Instructions: 43.
+ */
+	.section .text.edlanes_avx512_verdicts_half_in_pairs, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_verdicts_half_in_pairs, @function
+edlanes_avx512_verdicts_half_in_pairs:
+	.set .L_findings, 0
+	.set .L_pack, 512
+	.set .L_in_range, 1536
+	.set .L_pack_2, 1600
+	.set .L_in_range_2, 2624
+	.set .L_verdicts, 2688
+	.set .L_items, 2696
+	.set .L_splits, 2704
+	.set .L_pairs, 2712
+	.set .L_rounds_left0, 2720
+	.cfi_startproc
+	sub $2744,%rsp
+	.cfi_adjust_cfa_offset 2744
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_verdicts_half_in_pairs.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx512_read_items			/* pack = the A, R, s and h of items[0], in_range = whether s is below l */
+	lea .L_pack_2(%rsp),%rdi
+	lea .L_in_range_2(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	add $1280,%rdx					/* items[1] */
+	call edlanes_avx512_read_items			/* pack_2 = the A, R, s and h of items[1], in_range_2 = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	mov .L_splits(%rsp),%rdx
+	call edlanes_avx512_verify_half			/* findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits[0] */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avx512_apply_rules			/* verdicts[0] = whether each rule accepts these findings, with s in_range */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack_2(%rsp),%rsi
+	mov .L_splits(%rsp),%rdx
+	add $512,%rdx					/* splits[1] */
+	call edlanes_avx512_verify_half			/* findings = the facts about A, R and u*(s*B - h*A - R), from pack_2 and splits[1] */
+	mov .L_verdicts(%rsp),%rdi
+	add $448,%rdi					/* verdicts[1] */
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range_2(%rsp),%rdx
+	call edlanes_avx512_apply_rules			/* verdicts[1] = whether each rule accepts these findings, with s in_range_2 */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_verdicts_half_in_pairs.1	/* the last round ends here */
+	addq $896,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $2560,.L_items(%rsp)			/* on to items[1] */
+	addq $1024,.L_splits(%rsp)			/* on to splits[1] */
+	jmp .Ledlanes_avx512_verdicts_half_in_pairs.0	/* end of the loop */
+.Ledlanes_avx512_verdicts_half_in_pairs.1:
+	add $2744,%rsp
+	.cfi_adjust_cfa_offset -2744
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_verdicts_half_in_pairs, . - edlanes_avx512_verdicts_half_in_pairs
 
 /*
  * verify_separate(findings, pack)
@@ -25294,6 +25705,53 @@ edlanes_avx512_decode_pairs:
 	.size edlanes_avx512_decode_pairs, . - edlanes_avx512_decode_pairs
 
 /*
+ * decode_fours(points, bytes, fours)
+ * As decode_pairs, for four packs at a time.
+ *   out   points, for each of fours: 2 x 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    bytes, for each of fours: 2 x 2 x 256 bytes
+ *   in    fours: a count, at least 1
+ * Stack: 11712 bytes. Instructions: 21.
+ */
+	.section .text.edlanes_avx512_decode_fours, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_decode_fours, @function
+edlanes_avx512_decode_fours:
+	.set .L_points, 0
+	.set .L_bytes, 8
+	.set .L_fours, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_points(%rsp)
+	mov %rsi,.L_bytes(%rsp)
+	mov %rdx,.L_fours(%rsp)
+
+	/* loop, fours times */
+	mov .L_fours(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_decode_fours.0:
+	mov .L_points(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	call edlanes_avx512_decode_pair			/* points[0] = the two points that bytes[0] encodes */
+	mov .L_points(%rsp),%rdi
+	add $3840,%rdi					/* points[1] */
+	mov .L_bytes(%rsp),%rsi
+	add $512,%rsi					/* bytes[1] */
+	call edlanes_avx512_decode_pair			/* points[1] = the two points that bytes[1] encodes */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_decode_fours.1		/* the last round ends here */
+	addq $7680,.L_points(%rsp)			/* on to points[1] */
+	addq $1024,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_avx512_decode_fours.0		/* end of the loop */
+.Ledlanes_avx512_decode_fours.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_decode_fours, . - edlanes_avx512_decode_fours
+
+/*
  * check_responses(in_range, items)
  * The part of read_items that needs no digest.
  *   out   in_range: vector
@@ -25694,6 +26152,124 @@ edlanes_avx512_add_scalars:
 	.size edlanes_avx512_add_scalars, . - edlanes_avx512_add_scalars
 
 /*
+ * build_multiples(table, point)
+ * table[j] = j*point.
+ *   out   table: 9 x 1280 bytes
+ *   in    point: affine (x, y); limbs up to 2^29.04
+ * Stack: 7168 bytes. Instructions: 66. Predicted on skylake-sp: 9159 cycles.
+ */
+	.section .text.edlanes_avx512_build_multiples, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_build_multiples, @function
+edlanes_avx512_build_multiples:
+	.set .L_step_p, 0
+	.set .L_step, 0
+	.set .L_step_m, 576
+	.set .L_step_t, 1152
+	.set .L_temporary, 1728
+	.set .L_left_p, 1728
+	.set .L_left, 1728
+	.set .L_temporary_2, 2304
+	.set .L_left_m, 2304
+	.set .L_left_z, 2880
+	.set .L_left_t, 3456
+	.set .L_total, 4032
+	.set .L_table, 6336
+	.set .L_point, 6344
+	.set .L_entry0, 6352
+	.set .L_rounds_left1, 6360
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $2296,%rsp
+	.cfi_adjust_cfa_offset 2296
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_table(%rsp)
+	mov %rsi,.L_point(%rsp)
+
+	/* formula: to_niels */
+	/*   in:  x1 is point.x, y1 is point.y */
+	/*   out: P3 is step.p, M3 is step.m, T3 is step.t */
+.Ledlanes_avx512_build_multiples.0:
+	lea .L_step_p(%rsp),%rdi			/* P3 */
+	mov .L_point(%rsp),%rsi
+	add $576,%rsi					/* y1, in point.y */
+	mov .L_point(%rsp),%rdx				/* x1 */
+	call edlanes_avx512_add				/* P3 = y1+x1 */
+	lea .L_step_m(%rsp),%rdi			/* M3 */
+	mov .L_point(%rsp),%rsi
+	add $576,%rsi					/* y1, in point.y */
+	mov .L_point(%rsp),%rdx				/* x1 */
+	call edlanes_avx512_sub				/* M3 = y1-x1 */
+	lea .L_temporary(%rsp),%rdi			/* t0 */
+	mov .L_point(%rsp),%rsi				/* x1 */
+	mov .L_point(%rsp),%rdx
+	add $576,%rdx					/* y1, in point.y */
+	call edlanes_avx512_mul				/* t0 = x1*y1 */
+	lea .L_temporary_2(%rsp),%rdi			/* k */
+	call edlanes_avx512_constant_k			/* set up the constant k */
+	lea .L_step_t(%rsp),%rdi			/* T3 */
+	lea .L_temporary(%rsp),%rsi			/* t0 */
+	lea .L_temporary_2(%rsp),%rdx			/* k */
+	call edlanes_avx512_mul				/* T3 = t0*k */
+.Ledlanes_avx512_build_multiples.1:
+	/* end of to_niels */
+	mov .L_table(%rsp),%rdi
+	call edlanes_avx512_store_neutral		/* table[0] = the neutral point */
+
+	/* formula: prepare_affine */
+	/*   in:  x1 is point.x, y1 is point.y */
+	/*   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
+.Ledlanes_avx512_build_multiples.2:
+	lea .L_left_p(%rsp),%rdi			/* P3 */
+	mov .L_point(%rsp),%rsi
+	add $576,%rsi					/* y1, in point.y */
+	mov .L_point(%rsp),%rdx				/* x1 */
+	call edlanes_avx512_add				/* P3 = y1+x1 */
+	lea .L_left_m(%rsp),%rdi			/* M3 */
+	mov .L_point(%rsp),%rsi
+	add $576,%rsi					/* y1, in point.y */
+	mov .L_point(%rsp),%rdx				/* x1 */
+	call edlanes_avx512_sub				/* M3 = y1-x1 */
+	lea .L_left_t(%rsp),%rdi			/* T3 */
+	mov .L_point(%rsp),%rsi				/* x1 */
+	mov .L_point(%rsp),%rdx
+	add $576,%rdx					/* y1, in point.y */
+	call edlanes_avx512_mul				/* T3 = x1*y1 */
+	lea .L_left_z(%rsp),%rdi			/* Z3 */
+	call edlanes_avx512_constant_1			/* Z3 = 1 */
+.Ledlanes_avx512_build_multiples.3:
+	/* end of prepare_affine */
+	mov .L_table(%rsp),%rax
+	add $1280,%rax					/* table[1] */
+	mov %rax,.L_entry0(%rsp)			/* entry0 points to table[1] */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_build_multiples.4:
+	mov .L_entry0(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_avx512_store_entry			/* entry0 = left, as a table entry */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_build_multiples.5		/* the last round ends here */
+	lea .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_step(%rsp),%rdx
+	call edlanes_avx512_add_niels			/* total = left + step */
+	lea .L_left(%rsp),%rdi
+	lea .L_total(%rsp),%rsi
+	call edlanes_avx512_prepare			/* left = total, prepared to be added to */
+	addq $1280,.L_entry0(%rsp)			/* on to entry0[1] */
+	jmp .Ledlanes_avx512_build_multiples.4		/* end of the loop */
+.Ledlanes_avx512_build_multiples.5:
+	add $6392,%rsp
+	.cfi_adjust_cfa_offset -6392
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_build_multiples, . - edlanes_avx512_build_multiples
+
+/*
  * straus_items(term, weights, sum, r, pack)
  * The term z*R, which has 32 digits.
  *   out   term: term (table, digit, rest)
@@ -25742,15 +26318,15 @@ edlanes_avx512_straus_items:
 	vpandq %zmm6,%zmm1,%zmm7			/* (for_r[0] ^ top_of_each_4_bits) mod 2^48 */
 	vmovdqu64 %zmm1,.L_for_r+0*64(%rsp)		/* for_r[0] = for_r[0] ^ top_of_each_4_bits */
 	vpsllq $16,%zmm3,%zmm8				/* (for_r[1] ^ top_of_each_4_bits) << 16 */
-	vpaddq .Ledlanes_avx512_pool.l_less_halves_of_4_bits_from_bit_0(%rip){1to8},%zmm7,%zmm9	/* sum0 = ((for_r[0] ^ top_of_each_4_bits) mod 2^48) + l_less_halves_of_4_bits_from_bit_0 */
+	vpaddq .Ledlanes_avx512_pool.l_less_32_halves_of_4_bits_from_bit_0(%rip){1to8},%zmm7,%zmm9	/* sum0 = ((for_r[0] ^ top_of_each_4_bits) mod 2^48) + l_less_32_halves_of_4_bits_from_bit_0 */
 	vmovdqu64 %zmm3,.L_for_r+1*64(%rsp)		/* for_r[1] = for_r[1] ^ top_of_each_4_bits */
 	vporq %zmm8,%zmm5,%zmm10			/* v1 = ((for_r[0] ^ top_of_each_4_bits) >> 48) | ((for_r[1] ^ top_of_each_4_bits) << 16) */
 	vpsrlq $48,%zmm9,%zmm11				/* carry(sum0) = sum0 >> 48 */
 	vmovdqu64 %zmm4,.L_for_r+3*64(%rsp)		/* for_r[3] = 0 */
 	vpandq %zmm6,%zmm10,%zmm12			/* v1 mod 2^48 */
 	vpsrlq $32,%zmm3,%zmm13				/* (for_r[1] ^ top_of_each_4_bits) >> 32 */
-	vpaddq .Ledlanes_avx512_pool.l_less_halves_of_4_bits_from_bit_48(%rip){1to8},%zmm12,%zmm14	/* v2 = (v1 mod 2^48) + l_less_halves_of_4_bits_from_bit_48 */
-	vpaddq .Ledlanes_avx512_pool.l_less_halves_of_4_bits_from_bit_96(%rip){1to8},%zmm13,%zmm15	/* v3 = ((for_r[1] ^ top_of_each_4_bits) >> 32) + l_less_halves_of_4_bits_from_bit_96 */
+	vpaddq .Ledlanes_avx512_pool.l_less_32_halves_of_4_bits_from_bit_48(%rip){1to8},%zmm12,%zmm14	/* v2 = (v1 mod 2^48) + l_less_32_halves_of_4_bits_from_bit_48 */
+	vpaddq .Ledlanes_avx512_pool.l_less_32_halves_of_4_bits_from_bit_96(%rip){1to8},%zmm13,%zmm15	/* v3 = ((for_r[1] ^ top_of_each_4_bits) >> 32) + l_less_32_halves_of_4_bits_from_bit_96 */
 	vpaddq %zmm14,%zmm11,%zmm16			/* sum1 = carry(sum0) + v2 */
 	vpandq %zmm6,%zmm9,%zmm17			/* sum0 mod 2^48 */
 	vpsrlq $48,%zmm16,%zmm18			/* carry(sum1) = sum1 >> 48 */
@@ -25767,7 +26343,7 @@ edlanes_avx512_straus_items:
 	vpsllq $32,%zmm23,%zmm29			/* (sum2 mod 2^48) << 32 */
 	vpsrlq $48,%zmm28,%zmm30			/* carry(sum4) = sum4 >> 48 */
 	vpandq %zmm6,%zmm28,%zmm31			/* sum4 mod 2^48 */
-	vpaddq .Ledlanes_avx512_pool.l_less_halves_of_4_bits_from_bit_240(%rip){1to8},%zmm30,%zmm0	/* sum5 = carry(sum4) + 4095 */
+	vpaddq .Ledlanes_avx512_pool.l_less_32_halves_of_4_bits_from_bit_240(%rip){1to8},%zmm30,%zmm0	/* sum5 = carry(sum4) + 4095 */
 	vpsrlq $32,%zmm23,%zmm2				/* (sum2 mod 2^48) >> 32 */
 	vpsllq $16,%zmm27,%zmm1				/* (sum3 mod 2^48) << 16 */
 	vporq %zmm21,%zmm17,%zmm7			/* v4 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48) */
@@ -26704,15 +27280,15 @@ edlanes_avx512_bucket_items:
 	vpandq %zmm6,%zmm1,%zmm7			/* (for_r[0] ^ top_of_each_8_bits) mod 2^48 */
 	vmovdqu64 %zmm1,.L_for_r+0*64(%rsp)		/* for_r[0] = for_r[0] ^ top_of_each_8_bits */
 	vpsllq $16,%zmm3,%zmm8				/* (for_r[1] ^ top_of_each_8_bits) << 16 */
-	vpaddq .Ledlanes_avx512_pool.l_less_halves_of_8_bits_from_bit_0(%rip){1to8},%zmm7,%zmm9	/* sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^48) + l_less_halves_of_8_bits_from_bit_0 */
+	vpaddq .Ledlanes_avx512_pool.l_less_16_halves_of_8_bits_from_bit_0(%rip){1to8},%zmm7,%zmm9	/* sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^48) + l_less_16_halves_of_8_bits_from_bit_0 */
 	vmovdqu64 %zmm3,.L_for_r+1*64(%rsp)		/* for_r[1] = for_r[1] ^ top_of_each_8_bits */
 	vporq %zmm8,%zmm5,%zmm10			/* v1 = ((for_r[0] ^ top_of_each_8_bits) >> 48) | ((for_r[1] ^ top_of_each_8_bits) << 16) */
 	vpsrlq $48,%zmm9,%zmm11				/* carry(sum0) = sum0 >> 48 */
 	vmovdqu64 %zmm4,.L_for_r+3*64(%rsp)		/* for_r[3] = 0 */
 	vpandq %zmm6,%zmm10,%zmm12			/* v1 mod 2^48 */
 	vpsrlq $32,%zmm3,%zmm13				/* (for_r[1] ^ top_of_each_8_bits) >> 32 */
-	vpaddq .Ledlanes_avx512_pool.l_less_halves_of_8_bits_from_bit_48(%rip){1to8},%zmm12,%zmm14	/* v2 = (v1 mod 2^48) + l_less_halves_of_8_bits_from_bit_48 */
-	vpaddq .Ledlanes_avx512_pool.l_less_halves_of_8_bits_from_bit_96(%rip){1to8},%zmm13,%zmm15	/* v3 = ((for_r[1] ^ top_of_each_8_bits) >> 32) + l_less_halves_of_8_bits_from_bit_96 */
+	vpaddq .Ledlanes_avx512_pool.l_less_16_halves_of_8_bits_from_bit_48(%rip){1to8},%zmm12,%zmm14	/* v2 = (v1 mod 2^48) + l_less_16_halves_of_8_bits_from_bit_48 */
+	vpaddq .Ledlanes_avx512_pool.l_less_16_halves_of_8_bits_from_bit_96(%rip){1to8},%zmm13,%zmm15	/* v3 = ((for_r[1] ^ top_of_each_8_bits) >> 32) + l_less_16_halves_of_8_bits_from_bit_96 */
 	vpaddq %zmm14,%zmm11,%zmm16			/* sum1 = carry(sum0) + v2 */
 	vpandq %zmm6,%zmm9,%zmm17			/* sum0 mod 2^48 */
 	vpsrlq $48,%zmm16,%zmm18			/* carry(sum1) = sum1 >> 48 */
@@ -26729,7 +27305,7 @@ edlanes_avx512_bucket_items:
 	vpsllq $32,%zmm23,%zmm29			/* (sum2 mod 2^48) << 32 */
 	vpsrlq $48,%zmm28,%zmm30			/* carry(sum4) = sum4 >> 48 */
 	vpandq %zmm6,%zmm28,%zmm31			/* sum4 mod 2^48 */
-	vpaddq .Ledlanes_avx512_pool.l_less_halves_of_8_bits_from_bit_240(%rip){1to8},%zmm30,%zmm0	/* sum5 = carry(sum4) + 4095 */
+	vpaddq .Ledlanes_avx512_pool.l_less_16_halves_of_8_bits_from_bit_240(%rip){1to8},%zmm30,%zmm0	/* sum5 = carry(sum4) + 4095 */
 	vpsrlq $32,%zmm23,%zmm2				/* (sum2 mod 2^48) >> 32 */
 	vpsllq $16,%zmm27,%zmm1				/* (sum3 mod 2^48) << 16 */
 	vporq %zmm21,%zmm17,%zmm7			/* v4 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48) */
@@ -28360,6 +28936,1024 @@ edlanes_avx512_end_bucket_pass:
 	.size edlanes_avx512_end_bucket_pass, . - edlanes_avx512_end_bucket_pass
 
 /*
+ * placed_items(term, weights, sum, r, pack)
+ * The term i*z*R. The place i follows the random bytes in the weight.
+ *   out   term: bucket_term (digits, points)
+ *   inout weights: 256 bytes
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    pack: pack (points, scalars)
+ * Stack: 4416 bytes. Instructions: 170. Predicted on skylake-sp: 1297 cycles.
+ */
+	.section .text.edlanes_avx512_placed_items, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_placed_items, @function
+edlanes_avx512_placed_items:
+	.set .L_for_r, 0
+	.set .L_z, 256
+	.set .L_for_a, 512
+	.set .L_s, 768
+	.set .L_h, 1024
+	.set .L_term, 1280
+	.set .L_weights, 1288
+	.set .L_sum, 1296
+	.set .L_r, 1304
+	.set .L_pack, 1312
+	.cfi_startproc
+	sub $1336,%rsp
+	.cfi_adjust_cfa_offset 1336
+	mov %rdi,.L_term(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_r(%rsp)
+	mov %r8,.L_pack(%rsp)
+	lea .L_for_r(%rsp),%rdi
+	mov .L_weights(%rsp),%rsi
+	call edlanes_avx512_load_scalar			/* for_r = the number in weights */
+
+	/* block: z, and z + l */
+.Ledlanes_avx512_placed_items.0:
+	vmovdqu64 .L_for_r+0*64(%rsp),%zmm0		/* for_r[0] */
+	vpxorq .Ledlanes_avx512_pool.top_of_each_8_bits(%rip){1to8},%zmm0,%zmm1	/* for_r[0] ^ top_of_each_8_bits */
+	vmovdqu64 .L_for_r+1*64(%rsp),%zmm2		/* for_r[1] */
+	vpxorq .Ledlanes_avx512_pool.top_of_each_8_bits(%rip){1to8},%zmm2,%zmm3	/* for_r[1] ^ top_of_each_8_bits */
+	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
+	vmovdqu64 %zmm4,.L_for_r+3*64(%rsp)		/* for_r[3] = 0 */
+	vmovdqu64 .L_for_r+2*64(%rsp),%zmm5		/* for_r[2] */
+	vpandq .Ledlanes_avx512_pool.mask_11_bits(%rip){1to8},%zmm5,%zmm6	/* place = for_r[2] mod 2^11 */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_32_bits(%rip),%zmm7
+	vpandq %zmm7,%zmm1,%zmm8			/* (for_r[0] ^ top_of_each_8_bits) mod 2^32 */
+	vpmuludq %zmm6,%zmm8,%zmm9			/* sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^32)*place */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_11_bits(%rip),%zmm10
+	vpsubq %zmm6,%zmm10,%zmm11			/* 2047 - place */
+	vpmuludq .Ledlanes_avx512_pool.halves_of_a_limb(%rip){1to8},%zmm11,%zmm12	/* halves_of_a_limb*(2047 - place) */
+	vpandq %zmm7,%zmm3,%zmm13			/* (for_r[1] ^ top_of_each_8_bits) mod 2^32 */
+	vpmuludq %zmm6,%zmm13,%zmm14			/* v3 = ((for_r[1] ^ top_of_each_8_bits) mod 2^32)*place */
+	vpsrlq $32,%zmm1,%zmm15				/* (for_r[0] ^ top_of_each_8_bits) >> 32 */
+	vpmuludq %zmm6,%zmm15,%zmm16			/* v1 = ((for_r[0] ^ top_of_each_8_bits) >> 32)*place */
+	vpsrlq $32,%zmm3,%zmm17				/* (for_r[1] ^ top_of_each_8_bits) >> 32 */
+	vpmuludq %zmm6,%zmm17,%zmm18			/* v5 = ((for_r[1] ^ top_of_each_8_bits) >> 32)*place */
+	vpaddq %zmm12,%zmm9,%zmm19			/* sum0 += halves_of_a_limb*(2047 - place) */
+	vpaddq .Ledlanes_avx512_pool.placed_halves_from_bit_0(%rip){1to8},%zmm19,%zmm20	/* sum0 += placed_halves_from_bit_0 */
+	vpaddq %zmm12,%zmm14,%zmm21			/* v3 + halves_of_a_limb*(2047 - place) */
+	vpbroadcastq .Ledlanes_avx512_pool.placed_halves_from_bit_32(%rip),%zmm22
+	vpaddq %zmm22,%zmm21,%zmm23			/* v4 = (v3 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32 */
+	vpandq %zmm7,%zmm20,%zmm24			/* sum0 mod 2^32 */
+	vpaddq %zmm12,%zmm16,%zmm25			/* v1 + halves_of_a_limb*(2047 - place) */
+	vpsrlq $32,%zmm20,%zmm26			/* carry(sum0) = sum0 >> 32 */
+	vpaddq %zmm22,%zmm25,%zmm27			/* v2 = (v1 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32 */
+	vpaddq %zmm12,%zmm18,%zmm28			/* v5 + halves_of_a_limb*(2047 - place) */
+	vpaddq %zmm27,%zmm26,%zmm29			/* sum1 = carry(sum0) + v2 */
+	vpaddq %zmm22,%zmm28,%zmm30			/* v6 = (v5 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32 */
+	vpandq %zmm7,%zmm29,%zmm31			/* sum1 mod 2^32 */
+	vpsrlq $32,%zmm29,%zmm0				/* carry(sum1) = sum1 >> 32 */
+	vpaddq %zmm23,%zmm0,%zmm2			/* sum2 = carry(sum1) + v4 */
+	vpsllq $32,%zmm31,%zmm4				/* (sum1 mod 2^32) << 32 */
+	vpandq %zmm7,%zmm2,%zmm5			/* sum2 mod 2^32 */
+	vpsrlq $32,%zmm2,%zmm8				/* carry(sum2) = sum2 >> 32 */
+	vpaddq %zmm30,%zmm8,%zmm10			/* sum3 = carry(sum2) + v6 */
+	vporq %zmm4,%zmm24,%zmm11			/* v7 = (sum0 mod 2^32) | ((sum1 mod 2^32) << 32) */
+	vpandq %zmm7,%zmm10,%zmm13			/* sum3 mod 2^32 */
+	vpsrlq $32,%zmm10,%zmm1				/* carry(sum3) = sum3 >> 32 */
+	vmovdqu64 %zmm11,.L_for_r+0*64(%rsp)		/* for_r[0] = v7 */
+	vpaddq .Ledlanes_avx512_pool.top_of_placed_halves(%rip){1to8},%zmm1,%zmm15	/* sum4 = carry(sum3) + top_of_placed_halves */
+	vpsllq $32,%zmm13,%zmm3				/* (sum3 mod 2^32) << 32 */
+	vmovdqu64 %zmm15,.L_for_r+2*64(%rsp)		/* for_r[2] = sum4 */
+	vporq %zmm3,%zmm5,%zmm17			/* v8 = (sum2 mod 2^32) | ((sum3 mod 2^32) << 32) */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_48_bits(%rip),%zmm6
+	vpandq %zmm6,%zmm11,%zmm9			/* v7 mod 2^48 */
+	vmovdqu64 %zmm17,.L_for_r+1*64(%rsp)		/* for_r[1] = v8 */
+	vpaddq .Ledlanes_avx512_pool.l_less_24_halves_of_8_bits_from_bit_0(%rip){1to8},%zmm9,%zmm19	/* sum0 = (v7 mod 2^48) + l_less_24_halves_of_8_bits_from_bit_0 */
+	vpsrlq $48,%zmm11,%zmm14			/* v7 >> 48 */
+	vpsllq $16,%zmm17,%zmm21			/* v8 << 16 */
+	vpandq %zmm6,%zmm19,%zmm16			/* sum0 mod 2^48 */
+	vporq %zmm21,%zmm14,%zmm20			/* (v7 >> 48) | (v8 << 16) */
+	vpsrlq $32,%zmm17,%zmm25			/* v8 >> 32 */
+	vpandq %zmm6,%zmm20,%zmm18			/* ((v7 >> 48) | (v8 << 16)) mod 2^48 */
+	vpsllq $32,%zmm15,%zmm12			/* sum4 << 32 */
+	vpaddq .Ledlanes_avx512_pool.l_less_24_halves_of_8_bits_from_bit_48(%rip){1to8},%zmm18,%zmm26	/* v9 = (((v7 >> 48) | (v8 << 16)) mod 2^48) + l_less_24_halves_of_8_bits_from_bit_48 */
+	vporq %zmm12,%zmm25,%zmm27			/* (v8 >> 32) | (sum4 << 32) */
+	vpandq %zmm6,%zmm27,%zmm28			/* ((v8 >> 32) | (sum4 << 32)) mod 2^48 */
+	vpsrlq $48,%zmm19,%zmm22			/* carry(sum0) = sum0 >> 48 */
+	vpaddq .Ledlanes_avx512_pool.l_less_24_halves_of_8_bits_from_bit_96(%rip){1to8},%zmm28,%zmm29	/* v10 = (((v8 >> 32) | (sum4 << 32)) mod 2^48) + l_less_24_halves_of_8_bits_from_bit_96 */
+	vpaddq %zmm26,%zmm22,%zmm0			/* sum1 = carry(sum0) + v9 */
+	vpandq %zmm6,%zmm0,%zmm23			/* sum1 mod 2^48 */
+	vpsrlq $48,%zmm0,%zmm31				/* carry(sum1) = sum1 >> 48 */
+	vpaddq %zmm29,%zmm31,%zmm2			/* sum2 = carry(sum1) + v10 */
+	vpsllq $48,%zmm23,%zmm8				/* (sum1 mod 2^48) << 48 */
+	vpandq %zmm6,%zmm2,%zmm30			/* sum2 mod 2^48 */
+	vpsrlq $48,%zmm2,%zmm24				/* carry(sum2) = sum2 >> 48 */
+	vpaddq %zmm6,%zmm24,%zmm4			/* sum3 = carry(sum2) + mask_48_bits */
+	vporq %zmm8,%zmm16,%zmm7			/* v11 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48) */
+	vpandq %zmm6,%zmm4,%zmm10			/* sum3 mod 2^48 */
+	vpsrlq $48,%zmm4,%zmm1				/* carry(sum3) = sum3 >> 48 */
+	vmovdqu64 %zmm7,.L_z+0*64(%rsp)			/* z[0] = v11 */
+	vpaddq %zmm6,%zmm1,%zmm13			/* sum4 = carry(sum3) + mask_48_bits */
+	vpsrlq $16,%zmm23,%zmm5				/* (sum1 mod 2^48) >> 16 */
+	vpandq %zmm6,%zmm13,%zmm3			/* sum4 mod 2^48 */
+	vpsrlq $48,%zmm13,%zmm9				/* carry(sum4) = sum4 >> 48 */
+	vpaddq .Ledlanes_avx512_pool.l_less_24_halves_of_8_bits_from_bit_240(%rip){1to8},%zmm9,%zmm11	/* sum5 = carry(sum4) + 4095 */
+	vpsllq $32,%zmm30,%zmm14			/* (sum2 mod 2^48) << 32 */
+	vporq %zmm14,%zmm5,%zmm21			/* v12 = ((sum1 mod 2^48) >> 16) | ((sum2 mod 2^48) << 32) */
+	vpsrlq $32,%zmm30,%zmm17			/* (sum2 mod 2^48) >> 32 */
+	vmovdqu64 %zmm21,.L_z+1*64(%rsp)		/* z[1] = v12 */
+	vpsllq $16,%zmm10,%zmm20			/* (sum3 mod 2^48) << 16 */
+	vporq %zmm20,%zmm17,%zmm15			/* v13 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16) */
+	vpsllq $48,%zmm11,%zmm18			/* sum5 << 48 */
+	vmovdqu64 %zmm15,.L_z+2*64(%rsp)		/* z[2] = v13 */
+	vporq %zmm18,%zmm3,%zmm25			/* (sum4 mod 2^48) | (sum5 << 48) */
+	vmovdqu64 %zmm25,.L_z+3*64(%rsp)		/* z[3] = (sum4 mod 2^48) | (sum5 << 48) */
+.Ledlanes_avx512_placed_items.1:
+	lea .L_s(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	add $512,%rsi					/* pack.scalars[0] */
+	call edlanes_avx512_load_scalar			/* s = the number in pack.scalars[0] */
+	mov .L_sum(%rsp),%rdi
+	add $2304,%rdi					/* sum.s */
+	lea .L_z(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	mov .L_sum(%rsp),%rcx
+	add $2304,%rcx					/* sum.s */
+	call edlanes_avx512_scalar_muladd		/* sum.s = z*s + sum.s mod l */
+	lea .L_h(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	add $768,%rsi					/* pack.scalars[1] */
+	call edlanes_avx512_load_scalar			/* h = the number in pack.scalars[1] */
+	lea .L_for_a(%rsp),%rdi
+	lea .L_z(%rsp),%rsi
+	lea .L_h(%rsp),%rdx
+	call edlanes_avx512_scalar_mul			/* for_a = z*h mod l */
+
+	/* block: transpose */
+.Ledlanes_avx512_placed_items.2:
+	mov .L_weights(%rsp),%rdi
+	vmovdqu64 .L_for_a+0*64(%rsp),%zmm0		/* for_a[0] */
+	vpunpcklqdq .L_for_a+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_for_a+2*64(%rsp),%zmm2		/* for_a[2] */
+	vpunpcklqdq .L_for_a+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_for_a+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_for_a+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_avx512_placed_items.3:
+	mov .L_term(%rsp),%rdi
+	add $256,%rdi					/* term.points */
+	mov .L_r(%rsp),%rsi
+	call edlanes_avx512_store_points		/* term.points = r.affine, as a row for each lane */
+
+	/* block: transpose */
+.Ledlanes_avx512_placed_items.4:
+	mov .L_term(%rsp),%rdi
+	vmovdqu64 .L_for_r+0*64(%rsp),%zmm0		/* for_r[0] */
+	vpunpcklqdq .L_for_r+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_for_r+2*64(%rsp),%zmm2		/* for_r[2] */
+	vpunpcklqdq .L_for_r+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_for_r+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_for_r+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_avx512_placed_items.5:
+	add $1336,%rsp
+	.cfi_adjust_cfa_offset -1336
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_placed_items, . - edlanes_avx512_placed_items
+
+/*
+ * weigh_by_place(terms, weights, sum, commitments, items, packs)
+ * Each weight holds the random bytes of a z beforehand, and then the item's place i, which is below 2048.
+ *   out   terms, for each of packs: bucket_term (digits, points)
+ *   inout weights, for each of packs: 256 bytes
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+ *   in    items, for each of packs: 1280 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 5568 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_avx512_weigh_by_place, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_weigh_by_place, @function
+edlanes_avx512_weigh_by_place:
+	.set .L_pack, 0
+	.set .L_in_range, 1024
+	.set .L_terms, 1088
+	.set .L_weights, 1096
+	.set .L_sum, 1104
+	.set .L_commitments, 1112
+	.set .L_items, 1120
+	.set .L_packs, 1128
+	.set .L_rounds_left0, 1136
+	.cfi_startproc
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_items(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_weigh_by_place.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avx512_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_terms(%rsp),%rdi
+	mov .L_weights(%rsp),%rsi
+	mov .L_sum(%rsp),%rdx
+	mov .L_commitments(%rsp),%rcx
+	lea .L_pack(%rsp),%r8
+	call edlanes_avx512_placed_items		/* terms = commitments and the digits of i*z, sum.s += i*z*s, weights = i*z*h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_weigh_by_place.1		/* the last round ends here */
+	addq $1280,.L_terms(%rsp)			/* on to terms[1] */
+	addq $256,.L_weights(%rsp)			/* on to weights[1] */
+	addq $1920,.L_commitments(%rsp)			/* on to commitments[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avx512_weigh_by_place.0		/* end of the loop */
+.Ledlanes_avx512_weigh_by_place.1:
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_weigh_by_place, . - edlanes_avx512_weigh_by_place
+
+/*
+ * combine_by_place(sum, buckets, key_terms, terms, key_packs, packs)
+ * As combine_by_buckets, for the longer terms of weigh_by_place.
+ *   inout sum: sum (total, s); limbs up to 2^29.04
+ *   out   buckets: 129 x 1280 bytes
+ *   in    key_terms, for each of key_packs: bucket_term (digits, points)
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    key_packs: a count, at least 1
+ *   in    packs: a count, at least 1
+ * Stack: 9536 bytes. Instructions: 159.
+ */
+	.section .text.edlanes_avx512_combine_by_place, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_combine_by_place, @function
+edlanes_avx512_combine_by_place:
+	.set .L_base, 0
+	.set .L_base_digits, 0
+	.set .L_base_points, 256
+	.set .L_sum, 1280
+	.set .L_buckets, 1288
+	.set .L_key_terms, 1296
+	.set .L_terms, 1304
+	.set .L_key_packs, 1312
+	.set .L_packs, 1320
+	.set .L_term0, 1328
+	.set .L_rounds_left1, 1336
+	.set .L_rounds_left2, 1344
+	.set .L_term3, 1352
+	.set .L_rounds_left4, 1360
+	.set .L_term5, 1368
+	.set .L_rounds_left6, 1376
+	.set .L_rounds_left7, 1384
+	.set .L_term8, 1392
+	.set .L_rounds_left9, 1400
+	.set .L_term10, 1408
+	.set .L_rounds_left11, 1416
+	.set .L_rounds_left12, 1424
+	.set .L_term13, 1432
+	.set .L_rounds_left14, 1440
+	.set .L_term15, 1448
+	.set .L_rounds_left16, 1456
+	.cfi_startproc
+	sub $1464,%rsp
+	.cfi_adjust_cfa_offset 1464
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+	mov %rdx,.L_key_terms(%rsp)
+	mov %rcx,.L_terms(%rsp)
+	mov %r8,.L_key_packs(%rsp)
+	mov %r9,.L_packs(%rsp)
+	lea .L_base(%rsp),%rdi
+	mov .L_sum(%rsp),%rsi
+	call edlanes_avx512_base_term			/* base = -B and the digits of sum.s */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx512_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_combine_by_place.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	add $256,%rsi					/* term0.points */
+	mov .L_term0(%rsp),%rdx
+	add $24,%rdx					/* term0.digits+24 */
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+24[i] */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_combine_by_place.1		/* the last round ends here */
+	addq $1280,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avx512_combine_by_place.0		/* end of the loop */
+.Ledlanes_avx512_combine_by_place.1:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+24(%rsp),%rdx
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx512_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left2(%rsp)
+.Ledlanes_avx512_combine_by_place.2:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_avx512_combine_by_place.2		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx512_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_avx512_combine_by_place.3:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	add $256,%rsi					/* term3.points */
+	mov .L_term3(%rsp),%rdx
+	add $16,%rdx					/* term3.digits+16 */
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+16[i] */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_avx512_combine_by_place.4		/* the last round ends here */
+	addq $1280,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_avx512_combine_by_place.3		/* end of the loop */
+.Ledlanes_avx512_combine_by_place.4:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term5(%rsp)				/* term5 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left6(%rsp)
+.Ledlanes_avx512_combine_by_place.5:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term5(%rsp),%rsi
+	add $256,%rsi					/* term5.points */
+	mov .L_term5(%rsp),%rdx
+	add $16,%rdx					/* term5.digits+16 */
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term5.points[i], where d is the lane's digit in term5.digits+16[i] */
+	subq $1,.L_rounds_left6(%rsp)
+	jz .Ledlanes_avx512_combine_by_place.6		/* the last round ends here */
+	addq $1280,.L_term5(%rsp)			/* on to term5[1] */
+	jmp .Ledlanes_avx512_combine_by_place.5		/* end of the loop */
+.Ledlanes_avx512_combine_by_place.6:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+16(%rsp),%rdx
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx512_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left7(%rsp)
+.Ledlanes_avx512_combine_by_place.7:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left7(%rsp)
+	jnz .Ledlanes_avx512_combine_by_place.7		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx512_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term8(%rsp)				/* term8 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left9(%rsp)
+.Ledlanes_avx512_combine_by_place.8:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term8(%rsp),%rsi
+	add $256,%rsi					/* term8.points */
+	mov .L_term8(%rsp),%rdx
+	add $8,%rdx					/* term8.digits+8 */
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term8.points[i], where d is the lane's digit in term8.digits+8[i] */
+	subq $1,.L_rounds_left9(%rsp)
+	jz .Ledlanes_avx512_combine_by_place.9		/* the last round ends here */
+	addq $1280,.L_term8(%rsp)			/* on to term8[1] */
+	jmp .Ledlanes_avx512_combine_by_place.8		/* end of the loop */
+.Ledlanes_avx512_combine_by_place.9:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term10(%rsp)			/* term10 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left11(%rsp)
+.Ledlanes_avx512_combine_by_place.10:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term10(%rsp),%rsi
+	add $256,%rsi					/* term10.points */
+	mov .L_term10(%rsp),%rdx
+	add $8,%rdx					/* term10.digits+8 */
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term10.points[i], where d is the lane's digit in term10.digits+8[i] */
+	subq $1,.L_rounds_left11(%rsp)
+	jz .Ledlanes_avx512_combine_by_place.11		/* the last round ends here */
+	addq $1280,.L_term10(%rsp)			/* on to term10[1] */
+	jmp .Ledlanes_avx512_combine_by_place.10	/* end of the loop */
+.Ledlanes_avx512_combine_by_place.11:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+8(%rsp),%rdx
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx512_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left12(%rsp)
+.Ledlanes_avx512_combine_by_place.12:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avx512_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left12(%rsp)
+	jnz .Ledlanes_avx512_combine_by_place.12	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avx512_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term13(%rsp)			/* term13 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left14(%rsp)
+.Ledlanes_avx512_combine_by_place.13:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term13(%rsp),%rsi
+	add $256,%rsi					/* term13.points */
+	mov .L_term13(%rsp),%rdx
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term13.points[i], where d is the lane's digit in term13.digits[i] */
+	subq $1,.L_rounds_left14(%rsp)
+	jz .Ledlanes_avx512_combine_by_place.14		/* the last round ends here */
+	addq $1280,.L_term13(%rsp)			/* on to term13[1] */
+	jmp .Ledlanes_avx512_combine_by_place.13	/* end of the loop */
+.Ledlanes_avx512_combine_by_place.14:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term15(%rsp)			/* term15 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left16(%rsp)
+.Ledlanes_avx512_combine_by_place.15:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term15(%rsp),%rsi
+	add $256,%rsi					/* term15.points */
+	mov .L_term15(%rsp),%rdx
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-term15.points[i], where d is the lane's digit in term15.digits[i] */
+	subq $1,.L_rounds_left16(%rsp)
+	jz .Ledlanes_avx512_combine_by_place.16		/* the last round ends here */
+	addq $1280,.L_term15(%rsp)			/* on to term15[1] */
+	jmp .Ledlanes_avx512_combine_by_place.15	/* end of the loop */
+.Ledlanes_avx512_combine_by_place.16:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits(%rsp),%rdx
+	call edlanes_avx512_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avx512_drain_buckets		/* sum.total += j*buckets[j], for each j */
+	add $1464,%rsp
+	.cfi_adjust_cfa_offset -1464
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_combine_by_place, . - edlanes_avx512_combine_by_place
+
+/*
+ * add_part(total, part)
+ * total += part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^29.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^29.04
+ * Stack: 5440 bytes. Instructions: 21. Predicted on skylake-sp: 1814 cycles.
+ */
+	.section .text.edlanes_avx512_add_part, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_add_part, @function
+edlanes_avx512_add_part:
+	.set .L_left, 0
+	.set .L_right, 2304
+	.set .L_total, 4608
+	.set .L_part, 4616
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $568,%rsp
+	.cfi_adjust_cfa_offset 568
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_part(%rsp)
+	lea .L_left(%rsp),%rdi
+	mov .L_part(%rsp),%rsi
+	call edlanes_avx512_prepare			/* left = part, prepared to be added to */
+	lea .L_right(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_avx512_cache			/* right = left, cached to be added */
+	lea .L_left(%rsp),%rdi
+	mov .L_total(%rsp),%rsi
+	call edlanes_avx512_prepare			/* left = total, prepared to be added to */
+	mov .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_right(%rsp),%rdx
+	call edlanes_avx512_add_cached			/* total = left + right */
+	add $4664,%rsp
+	.cfi_adjust_cfa_offset -4664
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_add_part, . - edlanes_avx512_add_part
+
+/*
+ * subtract_part(total, part)
+ * total -= part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^29.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^29.04
+ * Stack: 6592 bytes. Instructions: 40. Predicted on skylake-sp: 1847 cycles.
+ */
+	.section .text.edlanes_avx512_subtract_part, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_subtract_part, @function
+edlanes_avx512_subtract_part:
+	.set .L_left, 0
+	.set .L_left_p, 0
+	.set .L_left_m, 576
+	.set .L_left_z, 1152
+	.set .L_left_t, 1728
+	.set .L_right_p, 2304
+	.set .L_right, 2304
+	.set .L_right_m, 2880
+	.set .L_right_z, 3456
+	.set .L_right_t, 4032
+	.set .L_temporary, 4608
+	.set .L_temporary_2, 5184
+	.set .L_total, 5760
+	.set .L_part, 5768
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $1720,%rsp
+	.cfi_adjust_cfa_offset 1720
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_part(%rsp)
+	lea .L_left(%rsp),%rdi
+	mov .L_part(%rsp),%rsi
+	call edlanes_avx512_prepare			/* left = part, prepared to be added to */
+
+	/* formula: cache_negated */
+	/*   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
+	/*   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
+.Ledlanes_avx512_subtract_part.0:
+	lea .L_right_z(%rsp),%rdi			/* Z3 */
+	lea .L_left_z(%rsp),%rsi			/* Z1 */
+	lea .L_left_z(%rsp),%rdx			/* Z1 */
+	call edlanes_avx512_add				/* Z3 = Z1+Z1 */
+	lea .L_temporary(%rsp),%rdi			/* k */
+	call edlanes_avx512_constant_k			/* set up the constant k */
+	lea .L_temporary(%rsp),%rdi			/* t0 */
+	lea .L_left_t(%rsp),%rsi			/* T1 */
+	lea .L_temporary(%rsp),%rdx			/* k */
+	call edlanes_avx512_mul				/* t0 = T1*k */
+	lea .L_temporary_2(%rsp),%rdi			/* 0 */
+	call edlanes_avx512_constant_0			/* set up the constant 0 */
+	lea .L_right_t(%rsp),%rdi			/* T3 */
+	lea .L_temporary_2(%rsp),%rsi			/* 0 */
+	lea .L_temporary(%rsp),%rdx			/* t0 */
+	call edlanes_avx512_sub				/* T3 = 0-t0 */
+	lea .L_right_p(%rsp),%rdi			/* P3 */
+	lea .L_left_m(%rsp),%rsi			/* M1 */
+	call edlanes_avx512_copy			/* P3 = M1 */
+	lea .L_right_m(%rsp),%rdi			/* M3 */
+	lea .L_left_p(%rsp),%rsi			/* P1 */
+	call edlanes_avx512_copy			/* M3 = P1 */
+.Ledlanes_avx512_subtract_part.1:
+	/* end of cache_negated */
+	lea .L_left(%rsp),%rdi
+	mov .L_total(%rsp),%rsi
+	call edlanes_avx512_prepare			/* left = total, prepared to be added to */
+	mov .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_right(%rsp),%rdx
+	call edlanes_avx512_add_cached			/* total = left + right */
+	add $5816,%rsp
+	.cfi_adjust_cfa_offset -5816
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_subtract_part, . - edlanes_avx512_subtract_part
+
+/*
+ * open_search(search, first, second)
+ * Each of the two sums is that of its lanes' points, lane j's times 256^j.
+ *   out   search: search (rest, stride); limbs up to 2^29.04
+ *   in    first: completed (e, f, g, h); limbs up to 2^29.04
+ *   in    second: completed (e, f, g, h); limbs up to 2^29.04
+ * Stack: 26560 bytes. Instructions: 170. Predicted on skylake-sp: 133251 cycles.
+ */
+	.section .text.edlanes_avx512_open_search, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_open_search, @function
+edlanes_avx512_open_search:
+	.set .L_rows, 0
+	.set .L_digit, 2560
+	.set .L_left, 2624
+	.set .L_total_e, 4928
+	.set .L_total, 4928
+	.set .L_total_f, 5504
+	.set .L_total_g, 6080
+	.set .L_total_h, 6656
+	.set .L_multiples, 7232
+	.set .L_own_digit, 17472
+	.set .L_prepared, 17536
+	.set .L_search, 19840
+	.set .L_first, 19848
+	.set .L_second, 19856
+	.set .L_start0, 19864
+	.set .L_rounds_left1, 19872
+	.set .L_rounds_left2, 19880
+	.set .L_start3, 19888
+	.set .L_rounds_left4, 19896
+	.set .L_rounds_left5, 19904
+	.set .L_entry6, 19912
+	.set .L_rounds_left7, 19920
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $3576,%rsp
+	.cfi_adjust_cfa_offset 3576
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_search(%rsp)
+	mov %rsi,.L_first(%rsp)
+	mov %rdx,.L_second(%rsp)
+
+	/* formula: neutral */
+	/*   out: E3 is search.rest.e, F3 is search.rest.f, G3 is search.rest.g, H3 is search.rest.h */
+.Ledlanes_avx512_open_search.0:
+	mov .L_search(%rsp),%rdi			/* E3 */
+	call edlanes_avx512_constant_0			/* E3 = 0 */
+	mov .L_search(%rsp),%rdi
+	add $576,%rdi					/* F3, in search.rest.f */
+	call edlanes_avx512_constant_1			/* F3 = 1 */
+	mov .L_search(%rsp),%rdi
+	add $1152,%rdi					/* G3, in search.rest.g */
+	call edlanes_avx512_constant_1			/* G3 = 1 */
+	mov .L_search(%rsp),%rdi
+	add $1728,%rdi					/* H3, in search.rest.h */
+	call edlanes_avx512_constant_1			/* H3 = 1 */
+.Ledlanes_avx512_open_search.1:
+	/* end of neutral */
+
+	/* formula: neutral */
+	/*   out: E3 is search.stride.e, F3 is search.stride.f, G3 is search.stride.g, H3 is search.stride.h */
+.Ledlanes_avx512_open_search.2:
+	mov .L_search(%rsp),%rdi
+	add $2304,%rdi					/* E3, in search.stride.e */
+	call edlanes_avx512_constant_0			/* E3 = 0 */
+	mov .L_search(%rsp),%rdi
+	add $2880,%rdi					/* F3, in search.stride.f */
+	call edlanes_avx512_constant_1			/* F3 = 1 */
+	mov .L_search(%rsp),%rdi
+	add $3456,%rdi					/* G3, in search.stride.g */
+	call edlanes_avx512_constant_1			/* G3 = 1 */
+	mov .L_search(%rsp),%rdi
+	add $4032,%rdi					/* H3, in search.stride.h */
+	call edlanes_avx512_constant_1			/* H3 = 1 */
+.Ledlanes_avx512_open_search.3:
+	/* end of neutral */
+	lea .L_left(%rsp),%rdi
+	mov .L_second(%rsp),%rsi
+	call edlanes_avx512_prepare			/* left = second, prepared to be added to */
+	lea .L_rows+1*1280(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_avx512_store_entry			/* rows[1] = left, as a table entry */
+
+	/* block: every lane reads the last lane's row */
+.Ledlanes_avx512_open_search.4:
+	vpbroadcastq .Ledlanes_avx512_pool.number_960(%rip),%zmm0
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm1
+	vpternlogq $202,.Ledlanes_avx512_pool.number_1120(%rip){1to8},%zmm0,%zmm1	/* blend(1120, 960 in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm2
+	vpternlogq $172,.Ledlanes_avx512_pool.number_800(%rip){1to8},%zmm1,%zmm2	/* blend(blend(1120, 960 in B), 800 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm3
+	vpternlogq $172,.Ledlanes_avx512_pool.number_640(%rip){1to8},%zmm2,%zmm3	/* v1 = blend(blend(blend(1120, 960 in B), 800 in C), 640 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm4
+	vpternlogq $172,.Ledlanes_avx512_pool.number_480(%rip){1to8},%zmm3,%zmm4	/* blend(v1, 480 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm5
+	vpternlogq $172,.Ledlanes_avx512_pool.number_320(%rip){1to8},%zmm4,%zmm5	/* blend(blend(v1, 480 in ), 320 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm6
+	vpternlogq $172,.Ledlanes_avx512_pool.number_160(%rip){1to8},%zmm5,%zmm6	/* v2 = blend(blend(blend(v1, 480 in ), 320 in ), 160 in ) */
+	vpxorq %zmm7,%zmm7,%zmm7			/* 0 */
+	vpternlogq $228,.Ledlanes_avx512_pool.lanes_7(%rip),%zmm6,%zmm7	/* blend(v2, 0 in ) */
+	vmovdqu64 %zmm7,.L_digit(%rsp)			/* digit = blend(v2, 0 in ) */
+.Ledlanes_avx512_open_search.5:
+	lea .L_rows+1*1280(%rsp),%rax
+	mov %rax,.L_start0(%rsp)			/* start0 points to rows[1] */
+
+	/* formula: neutral */
+	/*   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
+.Ledlanes_avx512_open_search.6:
+	lea .L_total_e(%rsp),%rdi			/* E3 */
+	call edlanes_avx512_constant_0			/* E3 = 0 */
+	lea .L_total_f(%rsp),%rdi			/* F3 */
+	call edlanes_avx512_constant_1			/* F3 = 1 */
+	lea .L_total_g(%rsp),%rdi			/* G3 */
+	call edlanes_avx512_constant_1			/* G3 = 1 */
+	lea .L_total_h(%rsp),%rdi			/* H3 */
+	call edlanes_avx512_constant_1			/* H3 = 1 */
+.Ledlanes_avx512_open_search.7:
+	/* end of neutral */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left2(%rsp)
+.Ledlanes_avx512_open_search.8:
+	lea .L_total(%rsp),%rdi
+	mov .L_start0(%rsp),%rsi
+	lea .L_digit(%rsp),%rdx
+	call edlanes_avx512_add_lane_entry		/* total += +-start0[digit] */
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_avx512_open_search.9		/* the last round ends here */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_open_search.10:
+	lea .L_total(%rsp),%rdi
+	call edlanes_avx512_double			/* total = 2*total */
+	subq $1,.L_rounds_left1(%rsp)
+	jnz .Ledlanes_avx512_open_search.10		/* end of the loop */
+	addq $-160,.L_start0(%rsp)			/* on to start0[-1] */
+	jmp .Ledlanes_avx512_open_search.8		/* end of the loop */
+.Ledlanes_avx512_open_search.9:
+	mov .L_search(%rsp),%rdi
+	lea .L_total(%rsp),%rsi
+	call edlanes_avx512_add_part			/* search.rest += total */
+	lea .L_left(%rsp),%rdi
+	mov .L_first(%rsp),%rsi
+	call edlanes_avx512_prepare			/* left = first, prepared to be added to */
+	lea .L_rows+1*1280(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_avx512_store_entry			/* rows[1] = left, as a table entry */
+
+	/* block: every lane reads the last lane's row */
+.Ledlanes_avx512_open_search.11:
+	vpbroadcastq .Ledlanes_avx512_pool.number_960(%rip),%zmm0
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm1
+	vpternlogq $202,.Ledlanes_avx512_pool.number_1120(%rip){1to8},%zmm0,%zmm1	/* blend(1120, 960 in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm2
+	vpternlogq $172,.Ledlanes_avx512_pool.number_800(%rip){1to8},%zmm1,%zmm2	/* blend(blend(1120, 960 in B), 800 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm3
+	vpternlogq $172,.Ledlanes_avx512_pool.number_640(%rip){1to8},%zmm2,%zmm3	/* v1 = blend(blend(blend(1120, 960 in B), 800 in C), 640 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm4
+	vpternlogq $172,.Ledlanes_avx512_pool.number_480(%rip){1to8},%zmm3,%zmm4	/* blend(v1, 480 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm5
+	vpternlogq $172,.Ledlanes_avx512_pool.number_320(%rip){1to8},%zmm4,%zmm5	/* blend(blend(v1, 480 in ), 320 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm6
+	vpternlogq $172,.Ledlanes_avx512_pool.number_160(%rip){1to8},%zmm5,%zmm6	/* v2 = blend(blend(blend(v1, 480 in ), 320 in ), 160 in ) */
+	vpxorq %zmm7,%zmm7,%zmm7			/* 0 */
+	vpternlogq $228,.Ledlanes_avx512_pool.lanes_7(%rip),%zmm6,%zmm7	/* blend(v2, 0 in ) */
+	vmovdqu64 %zmm7,.L_digit(%rsp)			/* digit = blend(v2, 0 in ) */
+.Ledlanes_avx512_open_search.12:
+	lea .L_rows+1*1280(%rsp),%rax
+	mov %rax,.L_start3(%rsp)			/* start3 points to rows[1] */
+
+	/* formula: neutral */
+	/*   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
+.Ledlanes_avx512_open_search.13:
+	lea .L_total_e(%rsp),%rdi			/* E3 */
+	call edlanes_avx512_constant_0			/* E3 = 0 */
+	lea .L_total_f(%rsp),%rdi			/* F3 */
+	call edlanes_avx512_constant_1			/* F3 = 1 */
+	lea .L_total_g(%rsp),%rdi			/* G3 */
+	call edlanes_avx512_constant_1			/* G3 = 1 */
+	lea .L_total_h(%rsp),%rdi			/* H3 */
+	call edlanes_avx512_constant_1			/* H3 = 1 */
+.Ledlanes_avx512_open_search.14:
+	/* end of neutral */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left5(%rsp)
+.Ledlanes_avx512_open_search.15:
+	lea .L_total(%rsp),%rdi
+	mov .L_start3(%rsp),%rsi
+	lea .L_digit(%rsp),%rdx
+	call edlanes_avx512_add_lane_entry		/* total += +-start3[digit] */
+	subq $1,.L_rounds_left5(%rsp)
+	jz .Ledlanes_avx512_open_search.16		/* the last round ends here */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left4(%rsp)
+.Ledlanes_avx512_open_search.17:
+	lea .L_total(%rsp),%rdi
+	call edlanes_avx512_double			/* total = 2*total */
+	subq $1,.L_rounds_left4(%rsp)
+	jnz .Ledlanes_avx512_open_search.17		/* end of the loop */
+	addq $-160,.L_start3(%rsp)			/* on to start3[-1] */
+	jmp .Ledlanes_avx512_open_search.15		/* end of the loop */
+.Ledlanes_avx512_open_search.16:
+	lea .L_multiples+0*1280(%rsp),%rax
+	mov %rax,.L_entry6(%rsp)			/* entry6 points to multiples[0] */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left7(%rsp)
+.Ledlanes_avx512_open_search.18:
+	lea .L_prepared(%rsp),%rdi
+	mov .L_search(%rsp),%rsi
+	add $2304,%rsi					/* search.stride */
+	call edlanes_avx512_prepare			/* prepared = search.stride, prepared to be added to */
+	mov .L_entry6(%rsp),%rdi
+	lea .L_prepared(%rsp),%rsi
+	call edlanes_avx512_store_entry			/* entry6 = prepared, as a table entry */
+	mov .L_search(%rsp),%rdi
+	add $2304,%rdi					/* search.stride */
+	lea .L_total(%rsp),%rsi
+	call edlanes_avx512_subtract_part		/* search.stride -= total */
+	addq $1280,.L_entry6(%rsp)			/* on to entry6[1] */
+	subq $1,.L_rounds_left7(%rsp)
+	jnz .Ledlanes_avx512_open_search.18		/* end of the loop */
+
+	/* block: lane j reads entry j */
+.Ledlanes_avx512_open_search.19:
+	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm1
+	vpternlogq $172,.Ledlanes_avx512_pool.number_1280(%rip){1to8},%zmm0,%zmm1	/* blend(0, 1280 in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm2
+	vpternlogq $172,.Ledlanes_avx512_pool.number_2560(%rip){1to8},%zmm1,%zmm2	/* blend(blend(0, 1280 in B), 2560 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm3
+	vpternlogq $172,.Ledlanes_avx512_pool.number_3840(%rip){1to8},%zmm2,%zmm3	/* v1 = blend(blend(blend(0, 1280 in B), 2560 in C), 3840 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm4
+	vpternlogq $172,.Ledlanes_avx512_pool.number_5120(%rip){1to8},%zmm3,%zmm4	/* blend(v1, 5120 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm5
+	vpternlogq $172,.Ledlanes_avx512_pool.number_6400(%rip){1to8},%zmm4,%zmm5	/* blend(blend(v1, 5120 in ), 6400 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm6
+	vpternlogq $172,.Ledlanes_avx512_pool.number_7680(%rip){1to8},%zmm5,%zmm6	/* v2 = blend(blend(blend(v1, 5120 in ), 6400 in ), 7680 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm7
+	vpternlogq $172,.Ledlanes_avx512_pool.number_8960(%rip){1to8},%zmm6,%zmm7	/* blend(v2, 8960 in ) */
+	vmovdqu64 %zmm7,.L_own_digit(%rsp)		/* own_digit = blend(v2, 8960 in ) */
+.Ledlanes_avx512_open_search.20:
+	mov .L_search(%rsp),%rdi
+	lea .L_multiples+0*1280(%rsp),%rsi
+	lea .L_own_digit(%rsp),%rdx
+	call edlanes_avx512_add_lane_entry		/* search.rest += +-multiples[own_digit] */
+	add $19960,%rsp
+	.cfi_adjust_cfa_offset -19960
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_open_search, . - edlanes_avx512_open_search
+
+/*
+ * project_total(point, total)
+ * point = total, ready to be encoded.
+ *   out   point: projective (x, y, z); limbs up to 2^29.04
+ *   in    total: completed (e, f, g, h); limbs up to 2^29.04
+ * Stack: 192 bytes. Instructions: 24. Predicted on skylake-sp: 396 cycles.
+ */
+	.section .text.edlanes_avx512_project_total, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_project_total, @function
+edlanes_avx512_project_total:
+	.set .L_point, 0
+	.set .L_total, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_total(%rsp)
+
+	/* formula: project */
+	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
+	/*   out: X3 is point.x, Y3 is point.y, Z3 is point.z */
+.Ledlanes_avx512_project_total.0:
+	mov .L_point(%rsp),%rdi
+	add $576,%rdi					/* Y3, in point.y */
+	mov .L_total(%rsp),%rsi
+	add $1152,%rsi					/* G1, in total.g */
+	mov .L_total(%rsp),%rdx
+	add $1728,%rdx					/* H1, in total.h */
+	call edlanes_avx512_mul				/* Y3 = G1*H1 */
+	mov .L_point(%rsp),%rdi				/* X3 */
+	mov .L_total(%rsp),%rsi				/* E1 */
+	mov .L_total(%rsp),%rdx
+	add $576,%rdx					/* F1, in total.f */
+	call edlanes_avx512_mul				/* X3 = E1*F1 */
+	mov .L_point(%rsp),%rdi
+	add $1152,%rdi					/* Z3, in point.z */
+	mov .L_total(%rsp),%rsi
+	add $576,%rsi					/* F1, in total.f */
+	mov .L_total(%rsp),%rdx
+	add $1152,%rdx					/* G1, in total.g */
+	call edlanes_avx512_mul				/* Z3 = F1*G1 */
+.Ledlanes_avx512_project_total.1:
+	/* end of project */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_project_total, . - edlanes_avx512_project_total
+
+/*
+ * find_place(found, first, second, packs)
+ * Both sums come from buckets. The places count up from 0, through the lanes and then the packs.
+ *   out   found, for each of packs: vector
+ *   in    first: completed (e, f, g, h); limbs up to 2^29.04
+ *   in    second: completed (e, f, g, h); limbs up to 2^29.04
+ *   in    packs: a count, at least 1
+ * Stack: 32960 bytes. Instructions: 29.
+ */
+	.section .text.edlanes_avx512_find_place, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_find_place, @function
+edlanes_avx512_find_place:
+	.set .L_search, 0
+	.set .L_search_rest, 0
+	.set .L_search_stride, 2304
+	.set .L_point, 4608
+	.set .L_found, 6336
+	.set .L_first, 6344
+	.set .L_second, 6352
+	.set .L_packs, 6360
+	.set .L_rounds_left0, 6368
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $2296,%rsp
+	.cfi_adjust_cfa_offset 2296
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_found(%rsp)
+	mov %rsi,.L_first(%rsp)
+	mov %rdx,.L_second(%rsp)
+	mov %rcx,.L_packs(%rsp)
+	lea .L_search(%rsp),%rdi
+	mov .L_first(%rsp),%rsi
+	mov .L_second(%rsp),%rdx
+	call edlanes_avx512_open_search			/* search.rest = second - j*first in lane j, search.stride = -lanes*first */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avx512_find_place.0:
+	lea .L_point(%rsp),%rdi
+	lea .L_search_rest(%rsp),%rsi
+	call edlanes_avx512_project_total		/* point = search.rest, over one denominator */
+	mov .L_found(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	call edlanes_avx512_is_small			/* found = whether point has small order */
+	lea .L_search_rest(%rsp),%rdi
+	lea .L_search_stride(%rsp),%rsi
+	call edlanes_avx512_add_part			/* search.rest += search.stride */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avx512_find_place.1		/* the last round ends here */
+	addq $64,.L_found(%rsp)				/* on to found[1] */
+	jmp .Ledlanes_avx512_find_place.0		/* end of the loop */
+.Ledlanes_avx512_find_place.1:
+	add $6392,%rsp
+	.cfi_adjust_cfa_offset -6392
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_find_place, . - edlanes_avx512_find_place
+
+/*
  * torsion_point(point, a, r, pack)
  * point = R + c*A, for the c nearest zero that is congruent to h modulo the cofactor.
  *   out   point: projective (x, y, z); limbs up to 2^29.04
@@ -29579,7 +31173,7 @@ edlanes_avx512_test_torsion:
  *   in    splits: 512 bytes
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- * Stack: 47232 bytes. Instructions: 20.
+ * Stack: 54720 bytes. Instructions: 20.
  */
 	.section .text.edlanes_avx512_verify_decoded, "ax", @progbits
 	.p2align 6
@@ -29626,7 +31220,7 @@ edlanes_avx512_verify_decoded:
  *   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 48896 bytes. Instructions: 33.
+ * Stack: 56384 bytes. Instructions: 33.
  */
 	.section .text.edlanes_avx512_verdicts_decoded, "ax", @progbits
 	.p2align 6
@@ -36002,99 +37596,6 @@ edlanes_avx512_lift_point:
 	.size edlanes_avx512_lift_point, . - edlanes_avx512_lift_point
 
 /*
- * add_part(total, part)
- * total += part.
- *   inout total: completed (e, f, g, h); limbs up to 2^29.04
- *   in    part: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 5440 bytes. Instructions: 21. Predicted on skylake-sp: 1814 cycles.
- */
-	.section .text.edlanes_avx512_add_part, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx512_add_part, @function
-edlanes_avx512_add_part:
-	.set .L_left, 0
-	.set .L_right, 2304
-	.set .L_total, 4608
-	.set .L_part, 4616
-	.cfi_startproc
-	sub $4096,%rsp
-	.cfi_adjust_cfa_offset 4096
-	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $568,%rsp
-	.cfi_adjust_cfa_offset 568
-	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_total(%rsp)
-	mov %rsi,.L_part(%rsp)
-	lea .L_left(%rsp),%rdi
-	mov .L_part(%rsp),%rsi
-	call edlanes_avx512_prepare			/* left = part, prepared to be added to */
-	lea .L_right(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	call edlanes_avx512_cache			/* right = left, cached to be added */
-	lea .L_left(%rsp),%rdi
-	mov .L_total(%rsp),%rsi
-	call edlanes_avx512_prepare			/* left = total, prepared to be added to */
-	mov .L_total(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	lea .L_right(%rsp),%rdx
-	call edlanes_avx512_add_cached			/* total = left + right */
-	add $4664,%rsp
-	.cfi_adjust_cfa_offset -4664
-	ret
-	.cfi_endproc
-	.size edlanes_avx512_add_part, . - edlanes_avx512_add_part
-
-/*
- * project_total(point, total)
- * point = total, ready to be encoded.
- *   out   point: projective (x, y, z); limbs up to 2^29.04
- *   in    total: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 192 bytes. Instructions: 24. Predicted on skylake-sp: 396 cycles.
- */
-	.section .text.edlanes_avx512_project_total, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx512_project_total, @function
-edlanes_avx512_project_total:
-	.set .L_point, 0
-	.set .L_total, 8
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_point(%rsp)
-	mov %rsi,.L_total(%rsp)
-
-	/* formula: project */
-	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
-	/*   out: X3 is point.x, Y3 is point.y, Z3 is point.z */
-.Ledlanes_avx512_project_total.0:
-	mov .L_point(%rsp),%rdi
-	add $576,%rdi					/* Y3, in point.y */
-	mov .L_total(%rsp),%rsi
-	add $1152,%rsi					/* G1, in total.g */
-	mov .L_total(%rsp),%rdx
-	add $1728,%rdx					/* H1, in total.h */
-	call edlanes_avx512_mul				/* Y3 = G1*H1 */
-	mov .L_point(%rsp),%rdi				/* X3 */
-	mov .L_total(%rsp),%rsi				/* E1 */
-	mov .L_total(%rsp),%rdx
-	add $576,%rdx					/* F1, in total.f */
-	call edlanes_avx512_mul				/* X3 = E1*F1 */
-	mov .L_point(%rsp),%rdi
-	add $1152,%rdi					/* Z3, in point.z */
-	mov .L_total(%rsp),%rsi
-	add $576,%rsi					/* F1, in total.f */
-	mov .L_total(%rsp),%rdx
-	add $1152,%rdx					/* G1, in total.g */
-	call edlanes_avx512_mul				/* Z3 = F1*G1 */
-.Ledlanes_avx512_project_total.1:
-	/* end of project */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_avx512_project_total, . - edlanes_avx512_project_total
-
-/*
  * add_points(out, a, b, packs)
  * out = a + b.
  *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
@@ -36153,85 +37654,6 @@ edlanes_avx512_add_points:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_add_points, . - edlanes_avx512_add_points
-
-/*
- * subtract_part(total, part)
- * total -= part.
- *   inout total: completed (e, f, g, h); limbs up to 2^29.04
- *   in    part: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 6592 bytes. Instructions: 40. Predicted on skylake-sp: 1847 cycles.
- */
-	.section .text.edlanes_avx512_subtract_part, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx512_subtract_part, @function
-edlanes_avx512_subtract_part:
-	.set .L_left, 0
-	.set .L_left_p, 0
-	.set .L_left_m, 576
-	.set .L_left_z, 1152
-	.set .L_left_t, 1728
-	.set .L_right_p, 2304
-	.set .L_right, 2304
-	.set .L_right_m, 2880
-	.set .L_right_z, 3456
-	.set .L_right_t, 4032
-	.set .L_temporary, 4608
-	.set .L_temporary_2, 5184
-	.set .L_total, 5760
-	.set .L_part, 5768
-	.cfi_startproc
-	sub $4096,%rsp
-	.cfi_adjust_cfa_offset 4096
-	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $1720,%rsp
-	.cfi_adjust_cfa_offset 1720
-	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_total(%rsp)
-	mov %rsi,.L_part(%rsp)
-	lea .L_left(%rsp),%rdi
-	mov .L_part(%rsp),%rsi
-	call edlanes_avx512_prepare			/* left = part, prepared to be added to */
-
-	/* formula: cache_negated */
-	/*   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
-	/*   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
-.Ledlanes_avx512_subtract_part.0:
-	lea .L_right_z(%rsp),%rdi			/* Z3 */
-	lea .L_left_z(%rsp),%rsi			/* Z1 */
-	lea .L_left_z(%rsp),%rdx			/* Z1 */
-	call edlanes_avx512_add				/* Z3 = Z1+Z1 */
-	lea .L_temporary(%rsp),%rdi			/* k */
-	call edlanes_avx512_constant_k			/* set up the constant k */
-	lea .L_temporary(%rsp),%rdi			/* t0 */
-	lea .L_left_t(%rsp),%rsi			/* T1 */
-	lea .L_temporary(%rsp),%rdx			/* k */
-	call edlanes_avx512_mul				/* t0 = T1*k */
-	lea .L_temporary_2(%rsp),%rdi			/* 0 */
-	call edlanes_avx512_constant_0			/* set up the constant 0 */
-	lea .L_right_t(%rsp),%rdi			/* T3 */
-	lea .L_temporary_2(%rsp),%rsi			/* 0 */
-	lea .L_temporary(%rsp),%rdx			/* t0 */
-	call edlanes_avx512_sub				/* T3 = 0-t0 */
-	lea .L_right_p(%rsp),%rdi			/* P3 */
-	lea .L_left_m(%rsp),%rsi			/* M1 */
-	call edlanes_avx512_copy			/* P3 = M1 */
-	lea .L_right_m(%rsp),%rdi			/* M3 */
-	lea .L_left_p(%rsp),%rsi			/* P1 */
-	call edlanes_avx512_copy			/* M3 = P1 */
-.Ledlanes_avx512_subtract_part.1:
-	/* end of cache_negated */
-	lea .L_left(%rsp),%rdi
-	mov .L_total(%rsp),%rsi
-	call edlanes_avx512_prepare			/* left = total, prepared to be added to */
-	mov .L_total(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	lea .L_right(%rsp),%rdx
-	call edlanes_avx512_add_cached			/* total = left + right */
-	add $5816,%rsp
-	.cfi_adjust_cfa_offset -5816
-	ret
-	.cfi_endproc
-	.size edlanes_avx512_subtract_part, . - edlanes_avx512_subtract_part
 
 /*
  * subtract_points(out, a, b, packs)
@@ -40078,6 +41500,8 @@ edlanes_avx512_pool:
 	.quad 0xefffffff
 .Ledlanes_avx512_pool.double_2_to_52:
 	.quad 0x4330000000000000
+.Ledlanes_avx512_pool.double_one:
+	.quad 0x3ff0000000000000
 .Ledlanes_avx512_pool.double_n_from_bit_0:
 	.quad 0x418d74fb40000000
 .Ledlanes_avx512_pool.double_n_from_bit_26:
@@ -40092,8 +41516,6 @@ edlanes_avx512_pool:
 	.quad 0x4140000000000000
 .Ledlanes_avx512_pool.mask_26_bits:
 	.quad 0x3ffffff
-.Ledlanes_avx512_pool.double_one:
-	.quad 0x3ff0000000000000
 .Ledlanes_avx512_pool.double_2_to_26:
 	.quad 0x4190000000000000
 .Ledlanes_avx512_pool.double_2_to_78:
@@ -40137,6 +41559,7 @@ edlanes_avx512_pool:
 .Ledlanes_avx512_pool.number_8:
 	.quad 0x8
 .Ledlanes_avx512_pool.entry_of_1280_bytes:
+.Ledlanes_avx512_pool.number_1280:
 	.quad 0x500
 .Ledlanes_avx512_pool.number_2_limb0:
 .Ledlanes_avx512_pool.number_2:
@@ -40146,8 +41569,9 @@ edlanes_avx512_pool:
 .Ledlanes_avx512_pool.halves_of_12_bits:
 	.quad 0x800800800800
 .Ledlanes_avx512_pool.mask_12_bits:
-.Ledlanes_avx512_pool.l_less_halves_of_4_bits_from_bit_240:
-.Ledlanes_avx512_pool.l_less_halves_of_8_bits_from_bit_240:
+.Ledlanes_avx512_pool.l_less_32_halves_of_4_bits_from_bit_240:
+.Ledlanes_avx512_pool.l_less_16_halves_of_8_bits_from_bit_240:
+.Ledlanes_avx512_pool.l_less_24_halves_of_8_bits_from_bit_240:
 	.quad 0xfff
 .Ledlanes_avx512_pool.number_2048:
 	.quad 0x800
@@ -40361,11 +41785,11 @@ edlanes_avx512_pool:
 	.quad 0x420000007ffffb
 .Ledlanes_avx512_pool.top_of_each_4_bits:
 	.quad 0x8888888888888888
-.Ledlanes_avx512_pool.l_less_halves_of_4_bits_from_bit_0:
+.Ledlanes_avx512_pool.l_less_32_halves_of_4_bits_from_bit_0:
 	.quad 0xda91d46d4b65
-.Ledlanes_avx512_pool.l_less_halves_of_4_bits_from_bit_48:
+.Ledlanes_avx512_pool.l_less_32_halves_of_4_bits_from_bit_48:
 	.quad 0x1a6f144dcf89
-.Ledlanes_avx512_pool.l_less_halves_of_4_bits_from_bit_96:
+.Ledlanes_avx512_pool.l_less_32_halves_of_4_bits_from_bit_96:
 	.quad 0xffff8c567156
 .Ledlanes_avx512_pool.halves_of_4_bits_from_bit_240:
 	.quad 0x8888
@@ -40385,14 +41809,40 @@ edlanes_avx512_pool:
 	.quad 0xa0
 .Ledlanes_avx512_pool.top_of_each_8_bits:
 	.quad 0x8080808080808080
-.Ledlanes_avx512_pool.l_less_halves_of_8_bits_from_bit_0:
+.Ledlanes_avx512_pool.l_less_16_halves_of_8_bits_from_bit_0:
+.Ledlanes_avx512_pool.l_less_24_halves_of_8_bits_from_bit_0:
 	.quad 0xe299dc75536d
-.Ledlanes_avx512_pool.l_less_halves_of_8_bits_from_bit_48:
+.Ledlanes_avx512_pool.l_less_16_halves_of_8_bits_from_bit_48:
+.Ledlanes_avx512_pool.l_less_24_halves_of_8_bits_from_bit_48:
 	.quad 0x22771c55d791
-.Ledlanes_avx512_pool.l_less_halves_of_8_bits_from_bit_96:
+.Ledlanes_avx512_pool.l_less_16_halves_of_8_bits_from_bit_96:
 	.quad 0xffff945e795e
 .Ledlanes_avx512_pool.halves_of_8_bits_from_bit_240:
 	.quad 0x8080
+.Ledlanes_avx512_pool.mask_11_bits:
+	.quad 0x7ff
+.Ledlanes_avx512_pool.halves_of_a_limb:
+	.quad 0x80808080
+.Ledlanes_avx512_pool.placed_halves_from_bit_0:
+	.quad 0xfcfd0100
+.Ledlanes_avx512_pool.placed_halves_from_bit_32:
+	.quad 0xfcfcfcfc
+.Ledlanes_avx512_pool.top_of_placed_halves:
+	.quad 0x8080808080807c7c
+.Ledlanes_avx512_pool.l_less_24_halves_of_8_bits_from_bit_96:
+	.quad 0x7f7f945e795e
+.Ledlanes_avx512_pool.number_2560:
+	.quad 0xa00
+.Ledlanes_avx512_pool.number_3840:
+	.quad 0xf00
+.Ledlanes_avx512_pool.number_5120:
+	.quad 0x1400
+.Ledlanes_avx512_pool.number_6400:
+	.quad 0x1900
+.Ledlanes_avx512_pool.number_7680:
+	.quad 0x1e00
+.Ledlanes_avx512_pool.number_8960:
+	.quad 0x2300
 .Ledlanes_avx512_pool.number_4:
 	.quad 0x4
 .Ledlanes_avx512_pool.mask_52_bits:

@@ -515,7 +515,7 @@ edlanes_ed25519_avx512_propose_splits:
 
 ; void edlanes_ed25519_avx512_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
 ; Contract: that of verdicts_half, below.
-; Stack: at most 52816 bytes.
+; Stack: at most 60304 bytes.
 	section .text.edlanes_ed25519_avx512_verdicts_half progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_verdicts_half:function hidden (edlanes_ed25519_avx512_verdicts_half.end - edlanes_ed25519_avx512_verdicts_half)
 edlanes_ed25519_avx512_verdicts_half:
@@ -541,6 +541,79 @@ edlanes_ed25519_avx512_verdicts_half:
 	db 0
 	db 4
 	dd .U0 - edlanes_ed25519_avx512_verdicts_half
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0x83, 0x3
+	db 4
+	dd .U3 - .U2
+	db 0xc, 0x7, 0x8
+
+; void edlanes_ed25519_avx512_propose_splits_in_pairs(void *splits, const void *items, size_t pairs);
+; Contract: that of propose_splits_in_pairs, below.
+; Stack: at most 5000 bytes.
+	section .text.edlanes_ed25519_avx512_propose_splits_in_pairs progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx512_propose_splits_in_pairs:function hidden (edlanes_ed25519_avx512_propose_splits_in_pairs.end - edlanes_ed25519_avx512_propose_splits_in_pairs)
+edlanes_ed25519_avx512_propose_splits_in_pairs:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx512_propose_splits_in_pairs	; splits = a proposal for each of items
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_ed25519_avx512_propose_splits_in_pairs - $, .end - edlanes_ed25519_avx512_propose_splits_in_pairs
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx512_propose_splits_in_pairs
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_avx512_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
+; Contract: that of verdicts_half_in_pairs, below.
+; Stack: at most 61392 bytes.
+	section .text.edlanes_ed25519_avx512_verdicts_half_in_pairs progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx512_verdicts_half_in_pairs:function hidden (edlanes_ed25519_avx512_verdicts_half_in_pairs.end - edlanes_ed25519_avx512_verdicts_half_in_pairs)
+edlanes_ed25519_avx512_verdicts_half_in_pairs:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	push rbx
+.U2:
+	and rsp,-64
+	call edlanes_avx512_verdicts_half_in_pairs	; verdicts = what each rule says of items
+	vzeroupper
+	lea rsp,[rbp-8]
+	pop rbx
+	pop rbp
+.U3:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_ed25519_avx512_verdicts_half_in_pairs - $, .end - edlanes_ed25519_avx512_verdicts_half_in_pairs
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx512_verdicts_half_in_pairs
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -976,6 +1049,40 @@ edlanes_ed25519_avx512_decode_pairs:
 	db 0
 	db 4
 	dd .U0 - edlanes_ed25519_avx512_decode_pairs
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_avx512_decode_fours(void *points, const void *bytes, size_t fours);
+; Contract: that of decode_fours, below.
+; Stack: at most 11784 bytes.
+	section .text.edlanes_ed25519_avx512_decode_fours progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx512_decode_fours:function hidden (edlanes_ed25519_avx512_decode_fours.end - edlanes_ed25519_avx512_decode_fours)
+edlanes_ed25519_avx512_decode_fours:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx512_decode_fours		; points = the points that bytes encodes
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_ed25519_avx512_decode_fours - $, .end - edlanes_ed25519_avx512_decode_fours
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx512_decode_fours
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1562,6 +1669,125 @@ edlanes_ed25519_avx512_end_bucket_pass:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
+; void edlanes_ed25519_avx512_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+; Contract: that of weigh_by_place, below.
+; Stack: at most 5640 bytes.
+	section .text.edlanes_ed25519_avx512_weigh_by_place progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx512_weigh_by_place:function hidden (edlanes_ed25519_avx512_weigh_by_place.end - edlanes_ed25519_avx512_weigh_by_place)
+edlanes_ed25519_avx512_weigh_by_place:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avx512_weigh_by_place		; terms = i*z*R, weights = i*z*h, and sum.s takes in i*z*s, for items
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_ed25519_avx512_weigh_by_place - $, .end - edlanes_ed25519_avx512_weigh_by_place
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx512_weigh_by_place
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_avx512_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+; Contract: that of combine_by_place, below.
+; Stack: at most 9624 bytes.
+	section .text.edlanes_ed25519_avx512_combine_by_place progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx512_combine_by_place:function hidden (edlanes_ed25519_avx512_combine_by_place.end - edlanes_ed25519_avx512_combine_by_place)
+edlanes_ed25519_avx512_combine_by_place:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	push rbx
+.U2:
+	push r12
+.U3:
+	and rsp,-64
+	call edlanes_avx512_combine_by_place		; sum.total = key_terms + terms - sum.s*B, where lane j counts 256^j times
+	vzeroupper
+	lea rsp,[rbp-16]
+	pop r12
+	pop rbx
+	pop rbp
+.U4:
+	ret
+.end:
+	section .eh_frame
+	dd 52, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_ed25519_avx512_combine_by_place - $, .end - edlanes_ed25519_avx512_combine_by_place
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx512_combine_by_place
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0x83, 0x3
+	db 4
+	dd .U3 - .U2
+	db 0x8c, 0x4
+	db 4
+	dd .U4 - .U3
+	db 0xc, 0x7, 0x8
+	times 1 db 0
+
+; void edlanes_ed25519_avx512_find_place(void *found, const void *first, const void *second, size_t packs);
+; Contract: that of find_place, below.
+; Stack: at most 33040 bytes.
+	section .text.edlanes_ed25519_avx512_find_place progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avx512_find_place:function hidden (edlanes_ed25519_avx512_find_place.end - edlanes_ed25519_avx512_find_place)
+edlanes_ed25519_avx512_find_place:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	push rbx
+.U2:
+	and rsp,-64
+	call edlanes_avx512_find_place			; found = whether second - i*first is small, for each place i
+	vzeroupper
+	lea rsp,[rbp-8]
+	pop rbx
+	pop rbp
+.U3:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_ed25519_avx512_find_place - $, .end - edlanes_ed25519_avx512_find_place
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avx512_find_place
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0x83, 0x3
+	db 4
+	dd .U3 - .U2
+	db 0xc, 0x7, 0x8
+
 ; void edlanes_ed25519_avx512_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
 ; Contract: that of test_torsion, below.
 ; Stack: at most 25872 bytes.
@@ -1603,7 +1829,7 @@ edlanes_ed25519_avx512_test_torsion:
 
 ; void edlanes_ed25519_avx512_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 ; Contract: that of verdicts_decoded, below.
-; Stack: at most 48976 bytes.
+; Stack: at most 56464 bytes.
 	section .text.edlanes_ed25519_avx512_verdicts_decoded progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_verdicts_decoded:function hidden (edlanes_ed25519_avx512_verdicts_decoded.end - edlanes_ed25519_avx512_verdicts_decoded)
 edlanes_ed25519_avx512_verdicts_decoded:
@@ -12296,8 +12522,8 @@ edlanes_avx512_split:
 	.state_t equ 1280
 	.state_rows equ 2048
 	.state_floor equ 2432
-	.state_stepping equ 2496
-	.state_unfinished equ 2560
+	.stepping equ 2496
+	.unfinished equ 2560
 	.splits equ 2624
 	.h equ 2632
 	.rounds_left0 equ 2640
@@ -12315,158 +12541,158 @@ edlanes_avx512_split:
 	mov rdi,qword [rsp+.h]
 	vmovdqu64 ymm0,[rdi]
 	vmovdqu64 ymm1,[rdi+32]
-	vmovdqu64 ymm2,[rdi+128]
-	vmovdqu64 ymm3,[rdi+160]
-	vinserti64x4 zmm4,zmm0,[rdi+64],1
-	vinserti64x4 zmm5,zmm1,[rdi+96],1
-	vpunpcklqdq zmm6,zmm4,zmm5
-	vinserti64x4 zmm7,zmm2,[rdi+192],1
-	vinserti64x4 zmm8,zmm3,[rdi+224],1
-	vpunpcklqdq zmm9,zmm7,zmm8
-	vshufi64x2 zmm10,zmm6,zmm9,136
-	vpunpckhqdq zmm11,zmm4,zmm5
-	vpunpckhqdq zmm12,zmm7,zmm8
-	vshufi64x2 zmm13,zmm11,zmm12,136
-	vpbroadcastq zmm14,[edlanes_avx512_pool.mask_26_bits]
-	vpandq zmm15,zmm10,zmm14
-	vshufi64x2 zmm16,zmm6,zmm9,221
-	vpbroadcastq zmm17,[edlanes_avx512_pool.double_2_to_52]
-	vporq zmm18,zmm15,zmm17
-	vshufi64x2 zmm19,zmm11,zmm12,221
-	vsubpd zmm20,zmm18,zmm17
-	vpsrlq zmm21,zmm10,26
-	vpandq zmm22,zmm21,zmm14
-	vpsrlq zmm23,zmm10,52
-	vporq zmm24,zmm22,zmm17
-	vpsllq zmm25,zmm13,12
-	vmovdqu64 [rsp+.state_r+1*640+0*64],zmm20	; store state.r[1][0]
-	vsubpd zmm26,zmm24,zmm17
-	vporq zmm27,zmm23,zmm25
-	vpandq zmm28,zmm27,zmm14
-	vpsrlq zmm29,zmm13,14
-	vpxorq zmm30,zmm30,zmm30			; 0
-	vmovdqu64 [rsp+.state_t+0*384+0*64],zmm30	; state.t[0][0] = 0
-	vporq zmm31,zmm28,zmm17
-	vpandq zmm0,zmm29,zmm14
-	vmovdqu64 [rsp+.state_t+0*384+1*64],zmm30	; state.t[0][1] = 0
-	vsubpd zmm1,zmm31,zmm17
-	vporq zmm2,zmm0,zmm17
-	vmovdqu64 [rsp+.state_t+0*384+2*64],zmm30	; state.t[0][2] = 0
-	vmovdqu64 [rsp+.state_r+1*640+1*64],zmm26	; store state.r[1][1]
-	vsubpd zmm3,zmm2,zmm17
-	vpsrlq zmm4,zmm13,40
-	vmovdqu64 [rsp+.state_t+0*384+3*64],zmm30	; state.t[0][3] = 0
-	vpsllq zmm5,zmm16,24
-	vmovdqu64 [rsp+.state_t+0*384+4*64],zmm30	; state.t[0][4] = 0
-	vmovdqu64 [rsp+.state_r+1*640+2*64],zmm1	; store state.r[1][2]
-	vporq zmm7,zmm4,zmm5
-	vpsrlq zmm8,zmm16,2
-	vmovdqu64 [rsp+.state_r+1*640+3*64],zmm3	; store state.r[1][3]
-	vpandq zmm6,zmm7,zmm14
-	vpandq zmm9,zmm8,zmm14
-	vporq zmm15,zmm6,zmm17
-	vporq zmm11,zmm9,zmm17
-	vmovdqu64 [rsp+.state_t+0*384+5*64],zmm30	; state.t[0][5] = 0
-	vsubpd zmm12,zmm15,zmm17
-	vsubpd zmm18,zmm11,zmm17
-	vpbroadcastq zmm21,[edlanes_avx512_pool.double_one]
-	vmovdqu64 [rsp+.state_t+1*384+0*64],zmm21	; state.t[1][0] = double_one
-	vpsrlq zmm10,zmm16,28
-	vmovdqu64 [rsp+.state_t+1*384+1*64],zmm30	; state.t[1][1] = 0
-	vpbroadcastq zmm22,[edlanes_avx512_pool.double_n_from_bit_26]
-	vpbroadcastq zmm24,[edlanes_avx512_pool.double_n_from_bit_0]
-	vfmadd231pd zmm24,zmm22,[edlanes_avx512_pool.double_2_to_26]{1to8}
-	vpandq zmm23,zmm10,zmm14
-	vpsrlq zmm25,zmm16,54
-	vmovdqu64 [rsp+.state_t+1*384+2*64],zmm30	; state.t[1][2] = 0
-	vporq zmm27,zmm23,zmm17
-	vpsllq zmm28,zmm19,10
-	vmovdqu64 [rsp+.state_t+1*384+3*64],zmm30	; state.t[1][3] = 0
-	vmovdqu64 [rsp+.state_r+1*640+4*64],zmm12	; store state.r[1][4]
-	vsubpd zmm29,zmm27,zmm17
-	vporq zmm31,zmm25,zmm28
-	vmovdqu64 [rsp+.state_r+1*640+5*64],zmm18	; store state.r[1][5]
-	vpandq zmm0,zmm31,zmm14
-	vpsrlq zmm2,zmm19,16
-	vporq zmm13,zmm0,zmm17
-	vpandq zmm4,zmm2,zmm14
-	vmovdqu64 [rsp+.state_t+1*384+4*64],zmm30	; state.t[1][4] = 0
-	vsubpd zmm5,zmm13,zmm17
-	vporq zmm7,zmm4,zmm17
-	vmovdqu64 [rsp+.state_t+1*384+5*64],zmm30	; state.t[1][5] = 0
-	vmovdqu64 [rsp+.state_r+1*640+6*64],zmm29	; store state.r[1][6]
-	vsubpd zmm8,zmm7,zmm17
-	vfmadd231pd zmm24,zmm17,[edlanes_avx512_pool.double_n_from_bit_52]{1to8}
-	vpsrlq zmm6,zmm19,42
-	vfmadd231pd zmm20,zmm26,[edlanes_avx512_pool.double_2_to_26]{1to8}
+	vpxorq zmm2,zmm2,zmm2				; 0
+	vmovdqu64 [rsp+.state_t+0*384+0*64],zmm2	; state.t[0][0] = 0
+	vmovdqu64 ymm3,[rdi+128]
+	vmovdqu64 ymm4,[rdi+160]
+	vmovdqu64 [rsp+.state_t+0*384+1*64],zmm2	; state.t[0][1] = 0
+	vmovdqu64 [rsp+.state_t+0*384+2*64],zmm2	; state.t[0][2] = 0
+	vmovdqu64 [rsp+.state_t+0*384+3*64],zmm2	; state.t[0][3] = 0
+	vmovdqu64 [rsp+.state_t+0*384+4*64],zmm2	; state.t[0][4] = 0
+	vmovdqu64 [rsp+.state_t+0*384+5*64],zmm2	; state.t[0][5] = 0
+	vpbroadcastq zmm5,[edlanes_avx512_pool.double_one]
+	vmovdqu64 [rsp+.state_t+1*384+0*64],zmm5	; state.t[1][0] = double_one
+	vmovdqu64 [rsp+.state_t+1*384+1*64],zmm2	; state.t[1][1] = 0
+	vinserti64x4 zmm6,zmm0,[rdi+64],1
+	vinserti64x4 zmm7,zmm1,[rdi+96],1
+	vmovdqu64 [rsp+.state_t+1*384+2*64],zmm2	; state.t[1][2] = 0
+	vpunpcklqdq zmm8,zmm6,zmm7
+	vinserti64x4 zmm9,zmm3,[rdi+192],1
+	vmovdqu64 [rsp+.state_t+1*384+3*64],zmm2	; state.t[1][3] = 0
+	vinserti64x4 zmm10,zmm4,[rdi+224],1
+	vmovdqu64 [rsp+.state_t+1*384+4*64],zmm2	; state.t[1][4] = 0
+	vpunpcklqdq zmm11,zmm9,zmm10
+	vmovdqu64 [rsp+.state_t+1*384+5*64],zmm2	; state.t[1][5] = 0
+	vshufi64x2 zmm12,zmm8,zmm11,136
+	vpunpckhqdq zmm13,zmm6,zmm7
+	vpunpckhqdq zmm14,zmm9,zmm10
+	vshufi64x2 zmm15,zmm13,zmm14,136
+	vpbroadcastq zmm16,[edlanes_avx512_pool.mask_26_bits]
+	vpandq zmm17,zmm12,zmm16
+	vshufi64x2 zmm18,zmm8,zmm11,221
+	vpbroadcastq zmm19,[edlanes_avx512_pool.double_2_to_52]
+	vporq zmm20,zmm17,zmm19
+	vshufi64x2 zmm21,zmm13,zmm14,221
+	vsubpd zmm22,zmm20,zmm19
+	vpsrlq zmm23,zmm12,26
+	vpandq zmm24,zmm23,zmm16
+	vpsrlq zmm25,zmm12,52
+	vporq zmm26,zmm24,zmm19
+	vpsllq zmm27,zmm15,12
+	vmovdqu64 [rsp+.state_r+1*640+0*64],zmm22	; store state.r[1][0]
+	vsubpd zmm28,zmm26,zmm19
+	vporq zmm29,zmm25,zmm27
+	vpandq zmm30,zmm29,zmm16
+	vpsrlq zmm31,zmm15,14
+	vporq zmm0,zmm30,zmm19
+	vpandq zmm1,zmm31,zmm16
+	vsubpd zmm3,zmm0,zmm19
+	vporq zmm4,zmm1,zmm19
+	vmovdqu64 [rsp+.state_r+1*640+1*64],zmm28	; store state.r[1][1]
+	vsubpd zmm6,zmm4,zmm19
+	vpbroadcastq zmm7,[edlanes_avx512_pool.double_n_from_bit_26]
 	vpbroadcastq zmm9,[edlanes_avx512_pool.double_n_from_bit_0]
-	vmovdqu64 [rsp+.state_r+0*640+0*64],zmm9	; state.r[0][0] = double_n_from_bit_0
-	vporq zmm15,zmm6,zmm17
-	vmovdqu64 [rsp+.state_r+1*640+7*64],zmm5	; store state.r[1][7]
-	vsubpd zmm11,zmm15,zmm17
-	vmovdqu64 [rsp+.state_r+1*640+8*64],zmm8	; store state.r[1][8]
-	vpbroadcastq zmm10,[edlanes_avx512_pool.double_n_from_bit_78]
-	vfmadd231pd zmm24,zmm10,[edlanes_avx512_pool.double_2_to_78]{1to8}
-	vfmadd231pd zmm20,zmm1,zmm17
-	vmovdqu64 [rsp+.state_r+0*640+1*64],zmm22	; state.r[0][1] = double_n_from_bit_26
-	vpbroadcastq zmm16,[edlanes_avx512_pool.double_n_from_bit_52]
-	vmovdqu64 [rsp+.state_r+0*640+2*64],zmm16	; state.r[0][2] = double_n_from_bit_52
-	vmovdqu64 [rsp+.state_r+1*640+9*64],zmm11	; store state.r[1][9]
-	vpbroadcastq zmm23,[edlanes_avx512_pool.double_n_from_bit_104]
-	vfmadd231pd zmm24,zmm23,[edlanes_avx512_pool.double_2_to_104]{1to8}
-	vmovdqu64 [rsp+.state_r+0*640+3*64],zmm10	; state.r[0][3] = double_n_from_bit_78
-	vpbroadcastq zmm27,[edlanes_avx512_pool.double_root_of_n]
-	vpbroadcastq zmm25,[edlanes_avx512_pool.mask_63_bits]
-	vpandq zmm28,zmm27,zmm25			; double_root_of_n mod 2^63
-	vfmadd231pd zmm20,zmm3,[edlanes_avx512_pool.double_2_to_78]{1to8}
-	vmovdqu64 [rsp+.state_r+0*640+4*64],zmm23	; state.r[0][4] = double_n_from_bit_104
-	vmovdqu64 [rsp+.state_r+0*640+5*64],zmm30	; state.r[0][5] = 0
-	vmovdqu64 [rsp+.state_r+0*640+6*64],zmm30	; state.r[0][6] = 0
-	vfmadd231pd zmm24,zmm30,[edlanes_avx512_pool.double_2_to_130]{1to8}
-	vmovdqu64 [rsp+.state_r+0*640+7*64],zmm30	; state.r[0][7] = 0
-	vfmadd231pd zmm20,zmm12,[edlanes_avx512_pool.double_2_to_104]{1to8}
-	vmovdqu64 [rsp+.state_r+0*640+8*64],zmm30	; state.r[0][8] = 0
-	vpbroadcastq zmm31,[edlanes_avx512_pool.double_n_from_bit_234]
-	vmovdqu64 [rsp+.state_r+0*640+9*64],zmm31	; state.r[0][9] = double_n_from_bit_234
-	vmovdqu64 [rsp+.state_rows+0*192+1*64],zmm21	; state.rows[0][1] = double_one
-	vfmadd231pd zmm24,zmm30,[edlanes_avx512_pool.double_2_to_156]{1to8}
-	vmovdqu64 [rsp+.state_rows+0*192+2*64],zmm30	; state.rows[0][2] = 0
-	vfmadd231pd zmm20,zmm18,[edlanes_avx512_pool.double_2_to_130]{1to8}
-	vmovdqu64 [rsp+.state_rows+1*192+1*64],zmm30	; state.rows[1][1] = 0
-	vmovdqu64 [rsp+.state_rows+1*192+2*64],zmm21	; state.rows[1][2] = double_one
-	vfmadd231pd zmm24,zmm30,[edlanes_avx512_pool.double_2_to_182]{1to8}
-	vfmadd231pd zmm20,zmm29,[edlanes_avx512_pool.double_2_to_156]{1to8}
-	vfmadd231pd zmm24,zmm30,[edlanes_avx512_pool.double_2_to_208]{1to8}
-	vfmadd231pd zmm20,zmm5,[edlanes_avx512_pool.double_2_to_182]{1to8}
-	vfmadd231pd zmm24,zmm31,[edlanes_avx512_pool.double_2_to_234]{1to8}
-	vfmadd231pd zmm20,zmm8,[edlanes_avx512_pool.double_2_to_208]{1to8}
-	vmovdqu64 [rsp+.state_rows+0*192+0*64],zmm24	; store state.rows[0][0]
-	vpandq zmm0,zmm24,zmm25
-	vfmadd231pd zmm20,zmm11,[edlanes_avx512_pool.double_2_to_234]{1to8}
-	vpsubq zmm2,zmm28,zmm0
-	vpsraq zmm14,zmm2,63
-	vmovdqu64 [rsp+.state_rows+1*192+0*64],zmm20	; store state.rows[1][0]
-	vpandq zmm13,zmm20,zmm25
-	vpsubq zmm4,zmm0,zmm13
-	vpsubq zmm7,zmm28,zmm13
-	vpsraq zmm19,zmm4,63
-	vpternlogq zmm19,zmm20,zmm24,202
-	vpsraq zmm26,zmm7,63
-	vmulpd zmm9,zmm19,[edlanes_avx512_pool.double_2_to_minus_25]{1to8}
-	vpandq zmm6,zmm14,zmm26
-	vmovdqu64 [rsp+.state_unfinished],zmm6		; store state.unfinished
-	vpandq zmm15,zmm9,zmm25
-	vpsubq zmm1,zmm15,zmm28
-	vpsraq zmm17,zmm1,63
-	vpternlogq zmm17,zmm27,zmm9,202
-	vmovdqu64 [rsp+.state_floor],zmm17		; store state.floor
+	vfmadd231pd zmm9,zmm7,[edlanes_avx512_pool.double_2_to_26]{1to8}
+	vpsrlq zmm10,zmm15,40
+	vpsllq zmm8,zmm18,24
+	vmovdqu64 [rsp+.state_r+1*640+2*64],zmm3	; store state.r[1][2]
+	vporq zmm11,zmm10,zmm8
+	vpsrlq zmm17,zmm18,2
+	vmovdqu64 [rsp+.state_r+1*640+3*64],zmm6	; store state.r[1][3]
+	vpandq zmm13,zmm11,zmm16
+	vpandq zmm14,zmm17,zmm16
+	vporq zmm20,zmm13,zmm19
+	vporq zmm23,zmm14,zmm19
+	vsubpd zmm12,zmm20,zmm19
+	vsubpd zmm24,zmm23,zmm19
+	vpsrlq zmm26,zmm18,28
+	vfmadd231pd zmm9,zmm19,[edlanes_avx512_pool.double_n_from_bit_52]{1to8}
+	vpandq zmm25,zmm26,zmm16
+	vpsrlq zmm27,zmm18,54
+	vporq zmm29,zmm25,zmm19
+	vpsllq zmm30,zmm21,10
+	vmovdqu64 [rsp+.state_r+1*640+4*64],zmm12	; store state.r[1][4]
+	vsubpd zmm31,zmm29,zmm19
+	vporq zmm0,zmm27,zmm30
+	vmovdqu64 [rsp+.state_r+1*640+5*64],zmm24	; store state.r[1][5]
+	vpandq zmm1,zmm0,zmm16
+	vpsrlq zmm4,zmm21,16
+	vporq zmm15,zmm1,zmm19
+	vpandq zmm10,zmm4,zmm16
+	vpbroadcastq zmm8,[edlanes_avx512_pool.double_n_from_bit_0]
+	vmovdqu64 [rsp+.state_r+0*640+0*64],zmm8	; state.r[0][0] = double_n_from_bit_0
+	vsubpd zmm11,zmm15,zmm19
+	vporq zmm17,zmm10,zmm19
+	vmovdqu64 [rsp+.state_r+0*640+1*64],zmm7	; state.r[0][1] = double_n_from_bit_26
+	vmovdqu64 [rsp+.state_r+1*640+6*64],zmm31	; store state.r[1][6]
+	vsubpd zmm13,zmm17,zmm19
+	vpbroadcastq zmm14,[edlanes_avx512_pool.double_n_from_bit_78]
+	vfmadd231pd zmm9,zmm14,[edlanes_avx512_pool.double_2_to_78]{1to8}
+	vpsrlq zmm20,zmm21,42
+	vfmadd231pd zmm22,zmm28,[edlanes_avx512_pool.double_2_to_26]{1to8}
+	vpbroadcastq zmm23,[edlanes_avx512_pool.double_n_from_bit_52]
+	vmovdqu64 [rsp+.state_r+0*640+2*64],zmm23	; state.r[0][2] = double_n_from_bit_52
+	vporq zmm26,zmm20,zmm19
+	vmovdqu64 [rsp+.state_r+0*640+3*64],zmm14	; state.r[0][3] = double_n_from_bit_78
+	vmovdqu64 [rsp+.state_r+1*640+7*64],zmm11	; store state.r[1][7]
+	vsubpd zmm18,zmm26,zmm19
+	vmovdqu64 [rsp+.state_r+1*640+8*64],zmm13	; store state.r[1][8]
+	vpbroadcastq zmm25,[edlanes_avx512_pool.double_n_from_bit_104]
+	vfmadd231pd zmm9,zmm25,[edlanes_avx512_pool.double_2_to_104]{1to8}
+	vpbroadcastq zmm29,[edlanes_avx512_pool.double_root_of_n]
+	vpbroadcastq zmm27,[edlanes_avx512_pool.mask_63_bits]
+	vpandq zmm30,zmm29,zmm27			; double_root_of_n mod 2^63
+	vfmadd231pd zmm22,zmm3,zmm19
+	vmovdqu64 [rsp+.state_r+0*640+4*64],zmm25	; state.r[0][4] = double_n_from_bit_104
+	vmovdqu64 [rsp+.state_r+0*640+5*64],zmm2	; state.r[0][5] = 0
+	vmovdqu64 [rsp+.state_r+1*640+9*64],zmm18	; store state.r[1][9]
+	vfmadd231pd zmm9,zmm2,[edlanes_avx512_pool.double_2_to_130]{1to8}
+	vmovdqu64 [rsp+.state_r+0*640+6*64],zmm2	; state.r[0][6] = 0
+	vfmadd231pd zmm22,zmm6,[edlanes_avx512_pool.double_2_to_78]{1to8}
+	vmovdqu64 [rsp+.state_r+0*640+7*64],zmm2	; state.r[0][7] = 0
+	vmovdqu64 [rsp+.state_r+0*640+8*64],zmm2	; state.r[0][8] = 0
+	vpbroadcastq zmm0,[edlanes_avx512_pool.double_n_from_bit_234]
+	vmovdqu64 [rsp+.state_r+0*640+9*64],zmm0	; state.r[0][9] = double_n_from_bit_234
+	vfmadd231pd zmm9,zmm2,[edlanes_avx512_pool.double_2_to_156]{1to8}
+	vmovdqu64 [rsp+.state_rows+0*192+1*64],zmm5	; state.rows[0][1] = double_one
+	vfmadd231pd zmm22,zmm12,[edlanes_avx512_pool.double_2_to_104]{1to8}
+	vmovdqu64 [rsp+.state_rows+0*192+2*64],zmm2	; state.rows[0][2] = 0
+	vmovdqu64 [rsp+.state_rows+1*192+1*64],zmm2	; state.rows[1][1] = 0
+	vmovdqu64 [rsp+.state_rows+1*192+2*64],zmm5	; state.rows[1][2] = double_one
+	vfmadd231pd zmm9,zmm2,[edlanes_avx512_pool.double_2_to_182]{1to8}
+	vfmadd231pd zmm22,zmm24,[edlanes_avx512_pool.double_2_to_130]{1to8}
+	vfmadd231pd zmm9,zmm2,[edlanes_avx512_pool.double_2_to_208]{1to8}
+	vfmadd231pd zmm22,zmm31,[edlanes_avx512_pool.double_2_to_156]{1to8}
+	vfmadd231pd zmm9,zmm0,[edlanes_avx512_pool.double_2_to_234]{1to8}
+	vfmadd231pd zmm22,zmm11,[edlanes_avx512_pool.double_2_to_182]{1to8}
+	vmovdqu64 [rsp+.state_rows+0*192+0*64],zmm9	; store state.rows[0][0]
+	vpandq zmm1,zmm9,zmm27
+	vfmadd231pd zmm22,zmm13,[edlanes_avx512_pool.double_2_to_208]{1to8}
+	vpsubq zmm4,zmm30,zmm1
+	vpsraq zmm16,zmm4,63
+	vfmadd231pd zmm22,zmm18,[edlanes_avx512_pool.double_2_to_234]{1to8}
+	vmovdqu64 [rsp+.state_rows+1*192+0*64],zmm22	; store state.rows[1][0]
+	vpandq zmm8,zmm22,zmm27
+	vpsubq zmm15,zmm1,zmm8
+	vpsubq zmm10,zmm30,zmm8
+	vpsraq zmm7,zmm15,63
+	vpternlogq zmm7,zmm22,zmm9,202
+	vpsraq zmm17,zmm10,63
+	vmulpd zmm21,zmm7,[edlanes_avx512_pool.double_2_to_minus_25]{1to8}
+	vpandq zmm28,zmm16,zmm17
+	vmovdqu64 [rsp+.unfinished],zmm28		; store unfinished
+	vpandq zmm23,zmm21,zmm27
+	vpsubq zmm20,zmm23,zmm30
+	vpsraq zmm14,zmm20,63
+	vpternlogq zmm14,zmm29,zmm21,202
+	vmovdqu64 [rsp+.state_floor],zmm14		; store state.floor
 .L1:
 
-	; loop, at most 8 times, while any lane of state.unfinished is set
+	; loop, at most 8 times, while any lane of unfinished is set
 	mov qword [rsp+.rounds_left1],8
 .L2:
 
-	; loop, at most 16 times, while any lane of state.stepping is set
+	; loop, at most 16 times, while any lane of stepping is set
 	mov qword [rsp+.rounds_left0],16
 .L3:
 
@@ -12521,15 +12747,15 @@ edlanes_avx512_split:
 	vpsraq zmm31,zmm30,63
 	vmovdqu64 [rsp+.state_rows+1*192+2*64],zmm28	; store state.rows[1][2]
 	vpandq zmm0,zmm21,zmm31
-	vmovdqu64 [rsp+.state_stepping],zmm0		; store state.stepping
+	vmovdqu64 [rsp+.stepping],zmm0			; store stepping
 .L5:
 	sub qword [rsp+.rounds_left0],1
 	jz .L6						; the last round ends here
-	lea rax,[rsp+.state_stepping]
+	lea rax,[rsp+.stepping]
 	vmovdqu64 zmm0,[rax]
 	vptestmq k1,zmm0,zmm0
 	kortestw k1,k1
-	jz .L6						; if every lane of state.stepping is zero
+	jz .L6						; if every lane of stepping is zero
 	jmp .L3						; end of the loop
 .L6:
 
@@ -12828,7 +13054,7 @@ edlanes_avx512_split:
 	vfmadd231pd zmm28,zmm3,zmm12
 	vpternlogq zmm6,zmm5,zmm2,202
 	vmovdqu64 [rsp+.state_floor],zmm6		; store state.floor
-	vmovdqu64 [rsp+.state_unfinished],zmm19		; store state.unfinished
+	vmovdqu64 [rsp+.unfinished],zmm19		; store unfinished
 	vsubpd zmm0,zmm28,zmm14
 	vfnmadd231pd zmm3,zmm0,zmm20
 	vaddpd zmm23,zmm13,zmm0
@@ -12837,11 +13063,11 @@ edlanes_avx512_split:
 .L8:
 	sub qword [rsp+.rounds_left1],1
 	jz .L9						; the last round ends here
-	lea rax,[rsp+.state_unfinished]
+	lea rax,[rsp+.unfinished]
 	vmovdqu64 zmm0,[rax]
 	vptestmq k1,zmm0,zmm0
 	kortestw k1,k1
-	jz .L9						; if every lane of state.unfinished is zero
+	jz .L9						; if every lane of unfinished is zero
 	jmp .L2						; end of the loop
 .L9:
 
@@ -15241,57 +15467,76 @@ edlanes_avx512_store_entry:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; build_multiples(table, point)
-; table[j] = j*point.
-;   out   table: 9 x 1280 bytes
-;   in    point: affine (x, y); limbs up to 2^29.04
-; Stack: 7168 bytes. Instructions: 66. Predicted on skylake-sp: 9159 cycles.
-	section .text.edlanes_avx512_build_multiples progbits alloc exec nowrite align=64
-	static edlanes_avx512_build_multiples:function (edlanes_avx512_build_multiples.end - edlanes_avx512_build_multiples)
-edlanes_avx512_build_multiples:
+; build_both_multiples(tables, points)
+; The tables of two points, side by side.
+;   out   tables: 2 x 9 x 1280 bytes
+;   in    points: 2 x affine (x, y); limbs up to 2^29.04
+; Stack: 13504 bytes. Instructions: 131. Predicted on skylake-sp: 18318 cycles.
+	section .text.edlanes_avx512_build_both_multiples progbits alloc exec nowrite align=64
+	static edlanes_avx512_build_both_multiples:function (edlanes_avx512_build_both_multiples.end - edlanes_avx512_build_both_multiples)
+edlanes_avx512_build_both_multiples:
 	.step_p equ 0
 	.step equ 0
 	.step_m equ 576
 	.step_t equ 1152
 	.temporary equ 1728
-	.left_p equ 1728
-	.left equ 1728
+	.step_2_p equ 1728
+	.step_2 equ 1728
 	.temporary_2 equ 2304
-	.left_m equ 2304
-	.left_z equ 2880
-	.left_t equ 3456
-	.total equ 4032
-	.table equ 6336
-	.point equ 6344
-	.entry0 equ 6352
-	.rounds_left1 equ 6360
+	.step_2_m equ 2304
+	.step_2_t equ 2880
+	.temporary_3 equ 3456
+	.left_p equ 3456
+	.left equ 3456
+	.temporary_4 equ 4032
+	.left_m equ 4032
+	.left_z equ 4608
+	.left_t equ 5184
+	.left_2_p equ 5760
+	.left_2 equ 5760
+	.left_2_m equ 6336
+	.left_2_z equ 6912
+	.left_2_t equ 7488
+	.total equ 8064
+	.total_2 equ 10368
+	.tables equ 12672
+	.points equ 12680
+	.entry0 equ 12688
+	.entry1 equ 12696
+	.rounds_left2 equ 12704
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,2296
+	sub rsp,4096
 .U1:
 	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.table],rdi
-	mov qword [rsp+.point],rsi
+	sub rsp,4096
+.U2:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,440
+.U3:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.tables],rdi
+	mov qword [rsp+.points],rsi
 
 	; formula: to_niels
-	;   in:  x1 is point.x, y1 is point.y
+	;   in:  x1 is points[0].x, y1 is points[0].y
 	;   out: P3 is step.p, M3 is step.m, T3 is step.t
 .L0:
 	lea rdi,[rsp+.step_p]				; P3
-	mov rsi,qword [rsp+.point]
-	add rsi,576					; y1, in point.y
-	mov rdx,qword [rsp+.point]			; x1
+	mov rsi,qword [rsp+.points]
+	add rsi,576					; y1, in points[0].y
+	mov rdx,qword [rsp+.points]			; x1
 	call edlanes_avx512_add				; P3 = y1+x1
 	lea rdi,[rsp+.step_m]				; M3
-	mov rsi,qword [rsp+.point]
-	add rsi,576					; y1, in point.y
-	mov rdx,qword [rsp+.point]			; x1
+	mov rsi,qword [rsp+.points]
+	add rsi,576					; y1, in points[0].y
+	mov rdx,qword [rsp+.points]			; x1
 	call edlanes_avx512_sub				; M3 = y1-x1
 	lea rdi,[rsp+.temporary]			; t0
-	mov rsi,qword [rsp+.point]			; x1
-	mov rdx,qword [rsp+.point]
-	add rdx,576					; y1, in point.y
+	mov rsi,qword [rsp+.points]			; x1
+	mov rdx,qword [rsp+.points]
+	add rdx,576					; y1, in points[0].y
 	call edlanes_avx512_mul				; t0 = x1*y1
 	lea rdi,[rsp+.temporary_2]			; k
 	call edlanes_avx512_constant_k			; set up the constant k
@@ -15301,70 +15546,151 @@ edlanes_avx512_build_multiples:
 	call edlanes_avx512_mul				; T3 = t0*k
 .L1:
 	; end of to_niels
-	mov rdi,qword [rsp+.table]
-	call edlanes_avx512_store_neutral		; table[0] = the neutral point
+
+	; formula: to_niels
+	;   in:  x1 is points[1].x, y1 is points[1].y
+	;   out: P3 is step_2.p, M3 is step_2.m, T3 is step_2.t
+.L2:
+	lea rdi,[rsp+.step_2_p]				; P3
+	mov rsi,qword [rsp+.points]
+	add rsi,1728					; y1, in points[1].y
+	mov rdx,qword [rsp+.points]
+	add rdx,1152					; x1, in points[1].x
+	call edlanes_avx512_add				; P3 = y1+x1
+	lea rdi,[rsp+.step_2_m]				; M3
+	mov rsi,qword [rsp+.points]
+	add rsi,1728					; y1, in points[1].y
+	mov rdx,qword [rsp+.points]
+	add rdx,1152					; x1, in points[1].x
+	call edlanes_avx512_sub				; M3 = y1-x1
+	lea rdi,[rsp+.temporary_3]			; t0
+	mov rsi,qword [rsp+.points]
+	add rsi,1152					; x1, in points[1].x
+	mov rdx,qword [rsp+.points]
+	add rdx,1728					; y1, in points[1].y
+	call edlanes_avx512_mul				; t0 = x1*y1
+	lea rdi,[rsp+.temporary_4]			; k
+	call edlanes_avx512_constant_k			; set up the constant k
+	lea rdi,[rsp+.step_2_t]				; T3
+	lea rsi,[rsp+.temporary_3]			; t0
+	lea rdx,[rsp+.temporary_4]			; k
+	call edlanes_avx512_mul				; T3 = t0*k
+.L3:
+	; end of to_niels
+	mov rdi,qword [rsp+.tables]
+	call edlanes_avx512_store_neutral		; tables[0][0] = the neutral point
 
 	; formula: prepare_affine
-	;   in:  x1 is point.x, y1 is point.y
+	;   in:  x1 is points[0].x, y1 is points[0].y
 	;   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t
-.L2:
+.L4:
 	lea rdi,[rsp+.left_p]				; P3
-	mov rsi,qword [rsp+.point]
-	add rsi,576					; y1, in point.y
-	mov rdx,qword [rsp+.point]			; x1
+	mov rsi,qword [rsp+.points]
+	add rsi,576					; y1, in points[0].y
+	mov rdx,qword [rsp+.points]			; x1
 	call edlanes_avx512_add				; P3 = y1+x1
 	lea rdi,[rsp+.left_m]				; M3
-	mov rsi,qword [rsp+.point]
-	add rsi,576					; y1, in point.y
-	mov rdx,qword [rsp+.point]			; x1
+	mov rsi,qword [rsp+.points]
+	add rsi,576					; y1, in points[0].y
+	mov rdx,qword [rsp+.points]			; x1
 	call edlanes_avx512_sub				; M3 = y1-x1
 	lea rdi,[rsp+.left_t]				; T3
-	mov rsi,qword [rsp+.point]			; x1
-	mov rdx,qword [rsp+.point]
-	add rdx,576					; y1, in point.y
+	mov rsi,qword [rsp+.points]			; x1
+	mov rdx,qword [rsp+.points]
+	add rdx,576					; y1, in points[0].y
 	call edlanes_avx512_mul				; T3 = x1*y1
 	lea rdi,[rsp+.left_z]				; Z3
 	call edlanes_avx512_constant_1			; Z3 = 1
-.L3:
+.L5:
 	; end of prepare_affine
-	mov rax,qword [rsp+.table]
-	add rax,1280					; table[1]
-	mov qword [rsp+.entry0],rax			; entry0 points to table[1]
+	mov rdi,qword [rsp+.tables]
+	add rdi,11520					; tables[1][0]
+	call edlanes_avx512_store_neutral		; tables[1][0] = the neutral point
+
+	; formula: prepare_affine
+	;   in:  x1 is points[1].x, y1 is points[1].y
+	;   out: P3 is left_2.p, M3 is left_2.m, Z3 is left_2.z, T3 is left_2.t
+.L6:
+	lea rdi,[rsp+.left_2_p]				; P3
+	mov rsi,qword [rsp+.points]
+	add rsi,1728					; y1, in points[1].y
+	mov rdx,qword [rsp+.points]
+	add rdx,1152					; x1, in points[1].x
+	call edlanes_avx512_add				; P3 = y1+x1
+	lea rdi,[rsp+.left_2_m]				; M3
+	mov rsi,qword [rsp+.points]
+	add rsi,1728					; y1, in points[1].y
+	mov rdx,qword [rsp+.points]
+	add rdx,1152					; x1, in points[1].x
+	call edlanes_avx512_sub				; M3 = y1-x1
+	lea rdi,[rsp+.left_2_t]				; T3
+	mov rsi,qword [rsp+.points]
+	add rsi,1152					; x1, in points[1].x
+	mov rdx,qword [rsp+.points]
+	add rdx,1728					; y1, in points[1].y
+	call edlanes_avx512_mul				; T3 = x1*y1
+	lea rdi,[rsp+.left_2_z]				; Z3
+	call edlanes_avx512_constant_1			; Z3 = 1
+.L7:
+	; end of prepare_affine
+	mov rax,qword [rsp+.tables]
+	add rax,1280					; tables[0][1]
+	mov qword [rsp+.entry0],rax			; entry0 points to tables[0][1]
+	mov rax,qword [rsp+.tables]
+	add rax,12800					; tables[1][1]
+	mov qword [rsp+.entry1],rax			; entry1 points to tables[1][1]
 
 	; loop, 8 times
-	mov qword [rsp+.rounds_left1],8
-.L4:
+	mov qword [rsp+.rounds_left2],8
+.L8:
 	mov rdi,qword [rsp+.entry0]
 	lea rsi,[rsp+.left]
 	call edlanes_avx512_store_entry			; entry0 = left, as a table entry
-	sub qword [rsp+.rounds_left1],1
-	jz .L5						; the last round ends here
+	mov rdi,qword [rsp+.entry1]
+	lea rsi,[rsp+.left_2]
+	call edlanes_avx512_store_entry			; entry1 = left_2, as a table entry
+	sub qword [rsp+.rounds_left2],1
+	jz .L9						; the last round ends here
 	lea rdi,[rsp+.total]
 	lea rsi,[rsp+.left]
 	lea rdx,[rsp+.step]
 	call edlanes_avx512_add_niels			; total = left + step
+	lea rdi,[rsp+.total_2]
+	lea rsi,[rsp+.left_2]
+	lea rdx,[rsp+.step_2]
+	call edlanes_avx512_add_niels			; total_2 = left_2 + step_2
 	lea rdi,[rsp+.left]
 	lea rsi,[rsp+.total]
 	call edlanes_avx512_prepare			; left = total, prepared to be added to
 	add qword [rsp+.entry0],1280			; on to entry0[1]
-	jmp .L4						; end of the loop
-.L5:
-	add rsp,6392
-.U2:
+	lea rdi,[rsp+.left_2]
+	lea rsi,[rsp+.total_2]
+	call edlanes_avx512_prepare			; left_2 = total_2, prepared to be added to
+	add qword [rsp+.entry1],1280			; on to entry1[1]
+	jmp .L8						; end of the loop
+.L9:
+	add rsp,12728
+.U4:
 	ret
 .end:
 	section .eh_frame
-	dd 36, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_build_multiples - $, .end - edlanes_avx512_build_multiples
+	dd 52, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_build_both_multiples - $, .end - edlanes_avx512_build_both_multiples
 	db 0
 	db 4
-	dd .U0 - edlanes_avx512_build_multiples
+	dd .U0 - edlanes_avx512_build_both_multiples
 	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
-	db 0xe, 0x80, 0x32
+	db 0xe, 0x88, 0x40
 	db 4
 	dd .U2 - .U1
+	db 0xe, 0x88, 0x60
+	db 4
+	dd .U3 - .U2
+	db 0xe, 0xc0, 0x63
+	db 4
+	dd .U4 - .U3
 	db 0xe, 0x8
 
 ; recode_base_12(digits, scalar)
@@ -15784,7 +16110,7 @@ edlanes_avx512_add_lane_entry:
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    scalars: 2 x 256 bytes
 ;   in    splits: 512 bytes
-; Stack: 45440 bytes. Instructions: 179.
+; Stack: 52928 bytes. Instructions: 176.
 	section .text.edlanes_avx512_half_sum progbits alloc exec nowrite align=64
 	static edlanes_avx512_half_sum:function (edlanes_avx512_half_sum.end - edlanes_avx512_half_sum)
 edlanes_avx512_half_sum:
@@ -15795,32 +16121,34 @@ edlanes_avx512_half_sum:
 	.product equ 576
 	.tables equ 832
 	.digits equ 23872
-	.negated_x equ 33088
+	.negated_0_x equ 33088
 	.negated equ 33088
-	.negated_y equ 33664
-	.total_e equ 34240
-	.total equ 34240
-	.total_f equ 34816
-	.total_g equ 35392
-	.total_h equ 35968
-	.temporary equ 36544
-	.base_digits equ 36544
-	.started equ 38080
-	.out equ 38144
-	.a equ 38152
-	.r equ 38160
-	.scalars equ 38168
-	.splits equ 38176
-	.digit0 equ 38184
-	.digit1 equ 38192
-	.base_digit2 equ 38200
-	.base_digit3 equ 38208
-	.rounds_left4 equ 38216
-	.rounds_left5 equ 38224
-	.rounds_left6 equ 38232
-	.rounds_left7 equ 38240
-	.rounds_left8 equ 38248
-	.rounds_left9 equ 38256
+	.negated_0_y equ 33664
+	.negated_1_x equ 34240
+	.negated_1_y equ 34816
+	.total_e equ 35392
+	.total equ 35392
+	.total_f equ 35968
+	.total_g equ 36544
+	.total_h equ 37120
+	.temporary equ 37696
+	.base_digits equ 37696
+	.started equ 39232
+	.out equ 39296
+	.a equ 39304
+	.r equ 39312
+	.scalars equ 39320
+	.splits equ 39328
+	.digit0 equ 39336
+	.digit1 equ 39344
+	.base_digit2 equ 39352
+	.base_digit3 equ 39360
+	.rounds_left4 equ 39368
+	.rounds_left5 equ 39376
+	.rounds_left6 equ 39384
+	.rounds_left7 equ 39392
+	.rounds_left8 equ 39400
+	.rounds_left9 equ 39408
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
@@ -15848,7 +16176,7 @@ edlanes_avx512_half_sum:
 	sub rsp,4096
 .U8:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,1400
+	sub rsp,2552
 .U9:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
@@ -15874,7 +16202,7 @@ edlanes_avx512_half_sum:
 
 	; formula: negate_affine_if
 	;   in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive
-	;   out: x3 is negated.x, y3 is negated.y
+	;   out: x3 is negated[0].x, y3 is negated[0].y
 .L0:
 	lea rdi,[rsp+.temporary]			; 0
 	call edlanes_avx512_constant_0			; set up the constant 0
@@ -15882,40 +16210,37 @@ edlanes_avx512_half_sum:
 	lea rsi,[rsp+.temporary]			; 0
 	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_avx512_sub				; t0 = 0-x1
-	lea rdi,[rsp+.negated_x]			; x3
+	lea rdi,[rsp+.negated_0_x]			; x3
 	lea rsi,[rsp+.split_v_positive]			; negative
 	lea rdx,[rsp+.temporary]			; t0
 	mov rcx,qword [rsp+.a]				; x1
 	call edlanes_avx512_select			; x3 = select(negative, t0, x1)
-	lea rdi,[rsp+.negated_y]			; y3
+	lea rdi,[rsp+.negated_0_y]			; y3
 	mov rsi,qword [rsp+.a]
 	add rsi,576					; y1, in a.affine.y
 	call edlanes_avx512_copy			; y3 = y1
 .L1:
 	; end of negate_affine_if
-	lea rdi,[rsp+.tables+0*11520]
-	lea rsi,[rsp+.negated]
-	call edlanes_avx512_build_multiples		; tables[0][j] = j*negated
 
 	; formula: negate
 	;   in:  x1 is r.affine.x, y1 is r.affine.y
-	;   out: x3 is negated.x, y3 is negated.y
+	;   out: x3 is negated[1].x, y3 is negated[1].y
 .L2:
 	lea rdi,[rsp+.temporary]			; 0
 	call edlanes_avx512_constant_0			; set up the constant 0
-	lea rdi,[rsp+.negated_x]			; x3
+	lea rdi,[rsp+.negated_1_x]			; x3
 	lea rsi,[rsp+.temporary]			; 0
 	mov rdx,qword [rsp+.r]				; x1
 	call edlanes_avx512_sub				; x3 = 0-x1
-	lea rdi,[rsp+.negated_y]			; y3
+	lea rdi,[rsp+.negated_1_y]			; y3
 	mov rsi,qword [rsp+.r]
 	add rsi,576					; y1, in r.affine.y
 	call edlanes_avx512_copy			; y3 = y1
 .L3:
 	; end of negate
-	lea rdi,[rsp+.tables+1*11520]
+	lea rdi,[rsp+.tables]
 	lea rsi,[rsp+.negated]
-	call edlanes_avx512_build_multiples		; tables[1][j] = j*negated
+	call edlanes_avx512_build_both_multiples	; tables[i][j] = j*negated[i]
 
 	; ======== phase: split ========
 	lea rdi,[rsp+.base_digits]
@@ -16077,7 +16402,7 @@ edlanes_avx512_half_sum:
 	call edlanes_avx512_mul				; Z3 = F1*G1
 .L20:
 	; end of project
-	add rsp,38264
+	add rsp,39416
 .U10:
 	ret
 .end:
@@ -16114,7 +16439,7 @@ edlanes_avx512_half_sum:
 	db 0xe, 0x88, 0xa0, 0x2
 	db 4
 	dd .U9 - .U8
-	db 0xe, 0x80, 0xab, 0x2
+	db 0xe, 0x80, 0xb4, 0x2
 	db 4
 	dd .U10 - .U9
 	db 0xe, 0x8
@@ -16248,7 +16573,7 @@ edlanes_avx512_judge:
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   in    pack: pack (points, scalars)
 ;   in    splits: 512 bytes
-; Stack: 51072 bytes. Instructions: 24.
+; Stack: 58560 bytes. Instructions: 24.
 	section .text.edlanes_avx512_verify_half progbits alloc exec nowrite align=64
 	static edlanes_avx512_verify_half:function (edlanes_avx512_verify_half.end - edlanes_avx512_verify_half)
 edlanes_avx512_verify_half:
@@ -16392,7 +16717,7 @@ edlanes_avx512_apply_rules:
 ;   in    items, for each of packs: 1280 bytes
 ;   in    splits, for each of packs: 512 bytes
 ;   in    packs: a count, at least 1
-; Stack: 52736 bytes. Instructions: 27.
+; Stack: 60224 bytes. Instructions: 27.
 	section .text.edlanes_avx512_verdicts_half progbits alloc exec nowrite align=64
 	static edlanes_avx512_verdicts_half:function (edlanes_avx512_verdicts_half.end - edlanes_avx512_verdicts_half)
 edlanes_avx512_verdicts_half:
@@ -16445,6 +16770,154 @@ edlanes_avx512_verdicts_half:
 	db 4
 	dd .U0 - edlanes_avx512_verdicts_half
 	db 0xe, 0x80, 0xd
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; propose_splits_in_pairs(splits, items, pairs)
+; As propose_splits, for two packs at a time.
+;   out   splits, for each of pairs: 2 x 512 bytes
+;   in    items, for each of pairs: 2 x 1280 bytes
+;   in    pairs: a count, at least 1
+; Stack: 4928 bytes. Instructions: 30.
+	section .text.edlanes_avx512_propose_splits_in_pairs progbits alloc exec nowrite align=64
+	static edlanes_avx512_propose_splits_in_pairs:function (edlanes_avx512_propose_splits_in_pairs.end - edlanes_avx512_propose_splits_in_pairs)
+edlanes_avx512_propose_splits_in_pairs:
+	.pack equ 0
+	.pack_scalars equ 512
+	.in_range equ 1024
+	.pack_2 equ 1088
+	.pack_2_scalars equ 1600
+	.in_range_2 equ 2112
+	.splits equ 2176
+	.items equ 2184
+	.pairs equ 2192
+	.rounds_left0 equ 2200
+	sub rsp,2232
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.splits],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.pairs],rdx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avx512_read_items			; pack = the A, R, s and h of items[0], in_range = whether s is below l
+	lea rdi,[rsp+.pack_2]
+	lea rsi,[rsp+.in_range_2]
+	mov rdx,qword [rsp+.items]
+	add rdx,1280					; items[1]
+	call edlanes_avx512_read_items			; pack_2 = the A, R, s and h of items[1], in_range_2 = whether s is below l
+	mov rdi,qword [rsp+.splits]
+	lea rsi,[rsp+.pack_scalars+1*256]
+	call edlanes_avx512_split			; splits[0] = a proposal of short (u, v) with v == u*pack.scalars[1]
+	mov rdi,qword [rsp+.splits]
+	add rdi,512					; splits[1]
+	lea rsi,[rsp+.pack_2_scalars+1*256]
+	call edlanes_avx512_split			; splits[1] = a proposal of short (u, v) with v == u*pack_2.scalars[1]
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.splits],1024			; on to splits[1]
+	add qword [rsp+.items],2560			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,2232
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_propose_splits_in_pairs - $, .end - edlanes_avx512_propose_splits_in_pairs
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_propose_splits_in_pairs
+	db 0xe, 0xc0, 0x11
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; verdicts_half_in_pairs(verdicts, items, splits, pairs)
+; As verdicts_half, for two packs at a time.
+;   out   verdicts, for each of pairs: 2 x verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of pairs: 2 x 1280 bytes
+;   in    splits, for each of pairs: 2 x 512 bytes
+;   in    pairs: a count, at least 1
+; Stack: 61312 bytes. Instructions: 43.
+	section .text.edlanes_avx512_verdicts_half_in_pairs progbits alloc exec nowrite align=64
+	static edlanes_avx512_verdicts_half_in_pairs:function (edlanes_avx512_verdicts_half_in_pairs.end - edlanes_avx512_verdicts_half_in_pairs)
+edlanes_avx512_verdicts_half_in_pairs:
+	.findings equ 0
+	.pack equ 512
+	.in_range equ 1536
+	.pack_2 equ 1600
+	.in_range_2 equ 2624
+	.verdicts equ 2688
+	.items equ 2696
+	.splits equ 2704
+	.pairs equ 2712
+	.rounds_left0 equ 2720
+	sub rsp,2744
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.splits],rdx
+	mov qword [rsp+.pairs],rcx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avx512_read_items			; pack = the A, R, s and h of items[0], in_range = whether s is below l
+	lea rdi,[rsp+.pack_2]
+	lea rsi,[rsp+.in_range_2]
+	mov rdx,qword [rsp+.items]
+	add rdx,1280					; items[1]
+	call edlanes_avx512_read_items			; pack_2 = the A, R, s and h of items[1], in_range_2 = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	mov rdx,qword [rsp+.splits]
+	call edlanes_avx512_verify_half			; findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits[0]
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avx512_apply_rules			; verdicts[0] = whether each rule accepts these findings, with s in_range
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack_2]
+	mov rdx,qword [rsp+.splits]
+	add rdx,512					; splits[1]
+	call edlanes_avx512_verify_half			; findings = the facts about A, R and u*(s*B - h*A - R), from pack_2 and splits[1]
+	mov rdi,qword [rsp+.verdicts]
+	add rdi,448					; verdicts[1]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range_2]
+	call edlanes_avx512_apply_rules			; verdicts[1] = whether each rule accepts these findings, with s in_range_2
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],896			; on to verdicts[1]
+	add qword [rsp+.items],2560			; on to items[1]
+	add qword [rsp+.splits],1024			; on to splits[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,2744
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_verdicts_half_in_pairs - $, .end - edlanes_avx512_verdicts_half_in_pairs
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_verdicts_half_in_pairs
+	db 0xe, 0xc0, 0x15
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -26476,6 +26949,59 @@ edlanes_avx512_decode_pairs:
 	db 0xe, 0x8
 	times 1 db 0
 
+; decode_fours(points, bytes, fours)
+; As decode_pairs, for four packs at a time.
+;   out   points, for each of fours: 2 x 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    bytes, for each of fours: 2 x 2 x 256 bytes
+;   in    fours: a count, at least 1
+; Stack: 11712 bytes. Instructions: 21.
+	section .text.edlanes_avx512_decode_fours progbits alloc exec nowrite align=64
+	static edlanes_avx512_decode_fours:function (edlanes_avx512_decode_fours.end - edlanes_avx512_decode_fours)
+edlanes_avx512_decode_fours:
+	.points equ 0
+	.bytes equ 8
+	.fours equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.points],rdi
+	mov qword [rsp+.bytes],rsi
+	mov qword [rsp+.fours],rdx
+
+	; loop, fours times
+	mov rax,qword [rsp+.fours]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.points]
+	mov rsi,qword [rsp+.bytes]
+	call edlanes_avx512_decode_pair			; points[0] = the two points that bytes[0] encodes
+	mov rdi,qword [rsp+.points]
+	add rdi,3840					; points[1]
+	mov rsi,qword [rsp+.bytes]
+	add rsi,512					; bytes[1]
+	call edlanes_avx512_decode_pair			; points[1] = the two points that bytes[1] encodes
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.points],7680			; on to points[1]
+	add qword [rsp+.bytes],1024			; on to bytes[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_decode_fours - $, .end - edlanes_avx512_decode_fours
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_decode_fours
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; check_responses(in_range, items)
 ; The part of read_items that needs no digest.
 ;   out   in_range: vector
@@ -26898,6 +27424,132 @@ edlanes_avx512_add_scalars:
 	db 0xe, 0x8
 	times 1 db 0
 
+; build_multiples(table, point)
+; table[j] = j*point.
+;   out   table: 9 x 1280 bytes
+;   in    point: affine (x, y); limbs up to 2^29.04
+; Stack: 7168 bytes. Instructions: 66. Predicted on skylake-sp: 9159 cycles.
+	section .text.edlanes_avx512_build_multiples progbits alloc exec nowrite align=64
+	static edlanes_avx512_build_multiples:function (edlanes_avx512_build_multiples.end - edlanes_avx512_build_multiples)
+edlanes_avx512_build_multiples:
+	.step_p equ 0
+	.step equ 0
+	.step_m equ 576
+	.step_t equ 1152
+	.temporary equ 1728
+	.left_p equ 1728
+	.left equ 1728
+	.temporary_2 equ 2304
+	.left_m equ 2304
+	.left_z equ 2880
+	.left_t equ 3456
+	.total equ 4032
+	.table equ 6336
+	.point equ 6344
+	.entry0 equ 6352
+	.rounds_left1 equ 6360
+	sub rsp,4096
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,2296
+.U1:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.table],rdi
+	mov qword [rsp+.point],rsi
+
+	; formula: to_niels
+	;   in:  x1 is point.x, y1 is point.y
+	;   out: P3 is step.p, M3 is step.m, T3 is step.t
+.L0:
+	lea rdi,[rsp+.step_p]				; P3
+	mov rsi,qword [rsp+.point]
+	add rsi,576					; y1, in point.y
+	mov rdx,qword [rsp+.point]			; x1
+	call edlanes_avx512_add				; P3 = y1+x1
+	lea rdi,[rsp+.step_m]				; M3
+	mov rsi,qword [rsp+.point]
+	add rsi,576					; y1, in point.y
+	mov rdx,qword [rsp+.point]			; x1
+	call edlanes_avx512_sub				; M3 = y1-x1
+	lea rdi,[rsp+.temporary]			; t0
+	mov rsi,qword [rsp+.point]			; x1
+	mov rdx,qword [rsp+.point]
+	add rdx,576					; y1, in point.y
+	call edlanes_avx512_mul				; t0 = x1*y1
+	lea rdi,[rsp+.temporary_2]			; k
+	call edlanes_avx512_constant_k			; set up the constant k
+	lea rdi,[rsp+.step_t]				; T3
+	lea rsi,[rsp+.temporary]			; t0
+	lea rdx,[rsp+.temporary_2]			; k
+	call edlanes_avx512_mul				; T3 = t0*k
+.L1:
+	; end of to_niels
+	mov rdi,qword [rsp+.table]
+	call edlanes_avx512_store_neutral		; table[0] = the neutral point
+
+	; formula: prepare_affine
+	;   in:  x1 is point.x, y1 is point.y
+	;   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t
+.L2:
+	lea rdi,[rsp+.left_p]				; P3
+	mov rsi,qword [rsp+.point]
+	add rsi,576					; y1, in point.y
+	mov rdx,qword [rsp+.point]			; x1
+	call edlanes_avx512_add				; P3 = y1+x1
+	lea rdi,[rsp+.left_m]				; M3
+	mov rsi,qword [rsp+.point]
+	add rsi,576					; y1, in point.y
+	mov rdx,qword [rsp+.point]			; x1
+	call edlanes_avx512_sub				; M3 = y1-x1
+	lea rdi,[rsp+.left_t]				; T3
+	mov rsi,qword [rsp+.point]			; x1
+	mov rdx,qword [rsp+.point]
+	add rdx,576					; y1, in point.y
+	call edlanes_avx512_mul				; T3 = x1*y1
+	lea rdi,[rsp+.left_z]				; Z3
+	call edlanes_avx512_constant_1			; Z3 = 1
+.L3:
+	; end of prepare_affine
+	mov rax,qword [rsp+.table]
+	add rax,1280					; table[1]
+	mov qword [rsp+.entry0],rax			; entry0 points to table[1]
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left1],8
+.L4:
+	mov rdi,qword [rsp+.entry0]
+	lea rsi,[rsp+.left]
+	call edlanes_avx512_store_entry			; entry0 = left, as a table entry
+	sub qword [rsp+.rounds_left1],1
+	jz .L5						; the last round ends here
+	lea rdi,[rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.step]
+	call edlanes_avx512_add_niels			; total = left + step
+	lea rdi,[rsp+.left]
+	lea rsi,[rsp+.total]
+	call edlanes_avx512_prepare			; left = total, prepared to be added to
+	add qword [rsp+.entry0],1280			; on to entry0[1]
+	jmp .L4						; end of the loop
+.L5:
+	add rsp,6392
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 36, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_build_multiples - $, .end - edlanes_avx512_build_multiples
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_build_multiples
+	db 0xe, 0x88, 0x20
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x80, 0x32
+	db 4
+	dd .U2 - .U1
+	db 0xe, 0x8
+
 ; straus_items(term, weights, sum, r, pack)
 ; The term z*R, which has 32 digits.
 ;   out   term: term (table, digit, rest)
@@ -26943,15 +27595,15 @@ edlanes_avx512_straus_items:
 	vpandq zmm7,zmm1,zmm6				; (for_r[0] ^ top_of_each_4_bits) mod 2^48
 	vmovdqu64 [rsp+.for_r+0*64],zmm1		; for_r[0] = for_r[0] ^ top_of_each_4_bits
 	vpsllq zmm8,zmm3,16				; (for_r[1] ^ top_of_each_4_bits) << 16
-	vpaddq zmm9,zmm7,[edlanes_avx512_pool.l_less_halves_of_4_bits_from_bit_0]{1to8}	; sum0 = ((for_r[0] ^ top_of_each_4_bits) mod 2^48) + l_less_halves_of_4_bits_from_bit_0
+	vpaddq zmm9,zmm7,[edlanes_avx512_pool.l_less_32_halves_of_4_bits_from_bit_0]{1to8}	; sum0 = ((for_r[0] ^ top_of_each_4_bits) mod 2^48) + l_less_32_halves_of_4_bits_from_bit_0
 	vmovdqu64 [rsp+.for_r+1*64],zmm3		; for_r[1] = for_r[1] ^ top_of_each_4_bits
 	vporq zmm10,zmm5,zmm8				; v1 = ((for_r[0] ^ top_of_each_4_bits) >> 48) | ((for_r[1] ^ top_of_each_4_bits) << 16)
 	vpsrlq zmm11,zmm9,48				; carry(sum0) = sum0 >> 48
 	vmovdqu64 [rsp+.for_r+3*64],zmm4		; for_r[3] = 0
 	vpandq zmm12,zmm10,zmm6				; v1 mod 2^48
 	vpsrlq zmm13,zmm3,32				; (for_r[1] ^ top_of_each_4_bits) >> 32
-	vpaddq zmm14,zmm12,[edlanes_avx512_pool.l_less_halves_of_4_bits_from_bit_48]{1to8}	; v2 = (v1 mod 2^48) + l_less_halves_of_4_bits_from_bit_48
-	vpaddq zmm15,zmm13,[edlanes_avx512_pool.l_less_halves_of_4_bits_from_bit_96]{1to8}	; v3 = ((for_r[1] ^ top_of_each_4_bits) >> 32) + l_less_halves_of_4_bits_from_bit_96
+	vpaddq zmm14,zmm12,[edlanes_avx512_pool.l_less_32_halves_of_4_bits_from_bit_48]{1to8}	; v2 = (v1 mod 2^48) + l_less_32_halves_of_4_bits_from_bit_48
+	vpaddq zmm15,zmm13,[edlanes_avx512_pool.l_less_32_halves_of_4_bits_from_bit_96]{1to8}	; v3 = ((for_r[1] ^ top_of_each_4_bits) >> 32) + l_less_32_halves_of_4_bits_from_bit_96
 	vpaddq zmm16,zmm11,zmm14			; sum1 = carry(sum0) + v2
 	vpandq zmm17,zmm9,zmm6				; sum0 mod 2^48
 	vpsrlq zmm18,zmm16,48				; carry(sum1) = sum1 >> 48
@@ -26968,7 +27620,7 @@ edlanes_avx512_straus_items:
 	vpsllq zmm29,zmm23,32				; (sum2 mod 2^48) << 32
 	vpsrlq zmm30,zmm28,48				; carry(sum4) = sum4 >> 48
 	vpandq zmm31,zmm28,zmm6				; sum4 mod 2^48
-	vpaddq zmm0,zmm30,[edlanes_avx512_pool.l_less_halves_of_4_bits_from_bit_240]{1to8}	; sum5 = carry(sum4) + 4095
+	vpaddq zmm0,zmm30,[edlanes_avx512_pool.l_less_32_halves_of_4_bits_from_bit_240]{1to8}	; sum5 = carry(sum4) + 4095
 	vpsrlq zmm2,zmm23,32				; (sum2 mod 2^48) >> 32
 	vpsllq zmm1,zmm27,16				; (sum3 mod 2^48) << 16
 	vporq zmm7,zmm17,zmm21				; v4 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48)
@@ -27964,15 +28616,15 @@ edlanes_avx512_bucket_items:
 	vpandq zmm7,zmm1,zmm6				; (for_r[0] ^ top_of_each_8_bits) mod 2^48
 	vmovdqu64 [rsp+.for_r+0*64],zmm1		; for_r[0] = for_r[0] ^ top_of_each_8_bits
 	vpsllq zmm8,zmm3,16				; (for_r[1] ^ top_of_each_8_bits) << 16
-	vpaddq zmm9,zmm7,[edlanes_avx512_pool.l_less_halves_of_8_bits_from_bit_0]{1to8}	; sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^48) + l_less_halves_of_8_bits_from_bit_0
+	vpaddq zmm9,zmm7,[edlanes_avx512_pool.l_less_16_halves_of_8_bits_from_bit_0]{1to8}	; sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^48) + l_less_16_halves_of_8_bits_from_bit_0
 	vmovdqu64 [rsp+.for_r+1*64],zmm3		; for_r[1] = for_r[1] ^ top_of_each_8_bits
 	vporq zmm10,zmm5,zmm8				; v1 = ((for_r[0] ^ top_of_each_8_bits) >> 48) | ((for_r[1] ^ top_of_each_8_bits) << 16)
 	vpsrlq zmm11,zmm9,48				; carry(sum0) = sum0 >> 48
 	vmovdqu64 [rsp+.for_r+3*64],zmm4		; for_r[3] = 0
 	vpandq zmm12,zmm10,zmm6				; v1 mod 2^48
 	vpsrlq zmm13,zmm3,32				; (for_r[1] ^ top_of_each_8_bits) >> 32
-	vpaddq zmm14,zmm12,[edlanes_avx512_pool.l_less_halves_of_8_bits_from_bit_48]{1to8}	; v2 = (v1 mod 2^48) + l_less_halves_of_8_bits_from_bit_48
-	vpaddq zmm15,zmm13,[edlanes_avx512_pool.l_less_halves_of_8_bits_from_bit_96]{1to8}	; v3 = ((for_r[1] ^ top_of_each_8_bits) >> 32) + l_less_halves_of_8_bits_from_bit_96
+	vpaddq zmm14,zmm12,[edlanes_avx512_pool.l_less_16_halves_of_8_bits_from_bit_48]{1to8}	; v2 = (v1 mod 2^48) + l_less_16_halves_of_8_bits_from_bit_48
+	vpaddq zmm15,zmm13,[edlanes_avx512_pool.l_less_16_halves_of_8_bits_from_bit_96]{1to8}	; v3 = ((for_r[1] ^ top_of_each_8_bits) >> 32) + l_less_16_halves_of_8_bits_from_bit_96
 	vpaddq zmm16,zmm11,zmm14			; sum1 = carry(sum0) + v2
 	vpandq zmm17,zmm9,zmm6				; sum0 mod 2^48
 	vpsrlq zmm18,zmm16,48				; carry(sum1) = sum1 >> 48
@@ -27989,7 +28641,7 @@ edlanes_avx512_bucket_items:
 	vpsllq zmm29,zmm23,32				; (sum2 mod 2^48) << 32
 	vpsrlq zmm30,zmm28,48				; carry(sum4) = sum4 >> 48
 	vpandq zmm31,zmm28,zmm6				; sum4 mod 2^48
-	vpaddq zmm0,zmm30,[edlanes_avx512_pool.l_less_halves_of_8_bits_from_bit_240]{1to8}	; sum5 = carry(sum4) + 4095
+	vpaddq zmm0,zmm30,[edlanes_avx512_pool.l_less_16_halves_of_8_bits_from_bit_240]{1to8}	; sum5 = carry(sum4) + 4095
 	vpsrlq zmm2,zmm23,32				; (sum2 mod 2^48) >> 32
 	vpsllq zmm1,zmm27,16				; (sum3 mod 2^48) << 16
 	vporq zmm7,zmm17,zmm21				; v4 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48)
@@ -29701,6 +30353,1087 @@ edlanes_avx512_end_bucket_pass:
 	db 0xe, 0x8
 	times 1 db 0
 
+; placed_items(term, weights, sum, r, pack)
+; The term i*z*R. The place i follows the random bytes in the weight.
+;   out   term: bucket_term (digits, points)
+;   inout weights: 256 bytes
+;   inout sum: sum (total, s); limbs up to 2^29.04
+;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    pack: pack (points, scalars)
+; Stack: 4416 bytes. Instructions: 170. Predicted on skylake-sp: 1297 cycles.
+	section .text.edlanes_avx512_placed_items progbits alloc exec nowrite align=64
+	static edlanes_avx512_placed_items:function (edlanes_avx512_placed_items.end - edlanes_avx512_placed_items)
+edlanes_avx512_placed_items:
+	.for_r equ 0
+	.z equ 256
+	.for_a equ 512
+	.s equ 768
+	.h equ 1024
+	.term equ 1280
+	.weights equ 1288
+	.sum equ 1296
+	.r equ 1304
+	.pack equ 1312
+	sub rsp,1336
+.U0:
+	mov qword [rsp+.term],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.r],rcx
+	mov qword [rsp+.pack],r8
+	lea rdi,[rsp+.for_r]
+	mov rsi,qword [rsp+.weights]
+	call edlanes_avx512_load_scalar			; for_r = the number in weights
+
+	; block: z, and z + l
+.L0:
+	vmovdqu64 zmm0,[rsp+.for_r+0*64]		; for_r[0]
+	vpxorq zmm1,zmm0,[edlanes_avx512_pool.top_of_each_8_bits]{1to8}	; for_r[0] ^ top_of_each_8_bits
+	vmovdqu64 zmm2,[rsp+.for_r+1*64]		; for_r[1]
+	vpxorq zmm3,zmm2,[edlanes_avx512_pool.top_of_each_8_bits]{1to8}	; for_r[1] ^ top_of_each_8_bits
+	vpxorq zmm4,zmm4,zmm4				; 0
+	vmovdqu64 [rsp+.for_r+3*64],zmm4		; for_r[3] = 0
+	vmovdqu64 zmm5,[rsp+.for_r+2*64]		; for_r[2]
+	vpandq zmm6,zmm5,[edlanes_avx512_pool.mask_11_bits]{1to8}	; place = for_r[2] mod 2^11
+	vpbroadcastq zmm7,[edlanes_avx512_pool.mask_32_bits]
+	vpandq zmm8,zmm1,zmm7				; (for_r[0] ^ top_of_each_8_bits) mod 2^32
+	vpmuludq zmm9,zmm8,zmm6				; sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^32)*place
+	vpbroadcastq zmm10,[edlanes_avx512_pool.mask_11_bits]
+	vpsubq zmm11,zmm10,zmm6				; 2047 - place
+	vpmuludq zmm12,zmm11,[edlanes_avx512_pool.halves_of_a_limb]{1to8}	; halves_of_a_limb*(2047 - place)
+	vpandq zmm13,zmm3,zmm7				; (for_r[1] ^ top_of_each_8_bits) mod 2^32
+	vpmuludq zmm14,zmm13,zmm6			; v3 = ((for_r[1] ^ top_of_each_8_bits) mod 2^32)*place
+	vpsrlq zmm15,zmm1,32				; (for_r[0] ^ top_of_each_8_bits) >> 32
+	vpmuludq zmm16,zmm15,zmm6			; v1 = ((for_r[0] ^ top_of_each_8_bits) >> 32)*place
+	vpsrlq zmm17,zmm3,32				; (for_r[1] ^ top_of_each_8_bits) >> 32
+	vpmuludq zmm18,zmm17,zmm6			; v5 = ((for_r[1] ^ top_of_each_8_bits) >> 32)*place
+	vpaddq zmm19,zmm9,zmm12				; sum0 += halves_of_a_limb*(2047 - place)
+	vpaddq zmm20,zmm19,[edlanes_avx512_pool.placed_halves_from_bit_0]{1to8}	; sum0 += placed_halves_from_bit_0
+	vpaddq zmm21,zmm14,zmm12			; v3 + halves_of_a_limb*(2047 - place)
+	vpbroadcastq zmm22,[edlanes_avx512_pool.placed_halves_from_bit_32]
+	vpaddq zmm23,zmm21,zmm22			; v4 = (v3 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32
+	vpandq zmm24,zmm20,zmm7				; sum0 mod 2^32
+	vpaddq zmm25,zmm16,zmm12			; v1 + halves_of_a_limb*(2047 - place)
+	vpsrlq zmm26,zmm20,32				; carry(sum0) = sum0 >> 32
+	vpaddq zmm27,zmm25,zmm22			; v2 = (v1 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32
+	vpaddq zmm28,zmm18,zmm12			; v5 + halves_of_a_limb*(2047 - place)
+	vpaddq zmm29,zmm26,zmm27			; sum1 = carry(sum0) + v2
+	vpaddq zmm30,zmm28,zmm22			; v6 = (v5 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32
+	vpandq zmm31,zmm29,zmm7				; sum1 mod 2^32
+	vpsrlq zmm0,zmm29,32				; carry(sum1) = sum1 >> 32
+	vpaddq zmm2,zmm0,zmm23				; sum2 = carry(sum1) + v4
+	vpsllq zmm4,zmm31,32				; (sum1 mod 2^32) << 32
+	vpandq zmm5,zmm2,zmm7				; sum2 mod 2^32
+	vpsrlq zmm8,zmm2,32				; carry(sum2) = sum2 >> 32
+	vpaddq zmm10,zmm8,zmm30				; sum3 = carry(sum2) + v6
+	vporq zmm11,zmm24,zmm4				; v7 = (sum0 mod 2^32) | ((sum1 mod 2^32) << 32)
+	vpandq zmm13,zmm10,zmm7				; sum3 mod 2^32
+	vpsrlq zmm1,zmm10,32				; carry(sum3) = sum3 >> 32
+	vmovdqu64 [rsp+.for_r+0*64],zmm11		; for_r[0] = v7
+	vpaddq zmm15,zmm1,[edlanes_avx512_pool.top_of_placed_halves]{1to8}	; sum4 = carry(sum3) + top_of_placed_halves
+	vpsllq zmm3,zmm13,32				; (sum3 mod 2^32) << 32
+	vmovdqu64 [rsp+.for_r+2*64],zmm15		; for_r[2] = sum4
+	vporq zmm17,zmm5,zmm3				; v8 = (sum2 mod 2^32) | ((sum3 mod 2^32) << 32)
+	vpbroadcastq zmm6,[edlanes_avx512_pool.mask_48_bits]
+	vpandq zmm9,zmm11,zmm6				; v7 mod 2^48
+	vmovdqu64 [rsp+.for_r+1*64],zmm17		; for_r[1] = v8
+	vpaddq zmm19,zmm9,[edlanes_avx512_pool.l_less_24_halves_of_8_bits_from_bit_0]{1to8}	; sum0 = (v7 mod 2^48) + l_less_24_halves_of_8_bits_from_bit_0
+	vpsrlq zmm14,zmm11,48				; v7 >> 48
+	vpsllq zmm21,zmm17,16				; v8 << 16
+	vpandq zmm16,zmm19,zmm6				; sum0 mod 2^48
+	vporq zmm20,zmm14,zmm21				; (v7 >> 48) | (v8 << 16)
+	vpsrlq zmm25,zmm17,32				; v8 >> 32
+	vpandq zmm18,zmm20,zmm6				; ((v7 >> 48) | (v8 << 16)) mod 2^48
+	vpsllq zmm12,zmm15,32				; sum4 << 32
+	vpaddq zmm26,zmm18,[edlanes_avx512_pool.l_less_24_halves_of_8_bits_from_bit_48]{1to8}	; v9 = (((v7 >> 48) | (v8 << 16)) mod 2^48) + l_less_24_halves_of_8_bits_from_bit_48
+	vporq zmm27,zmm25,zmm12				; (v8 >> 32) | (sum4 << 32)
+	vpandq zmm28,zmm27,zmm6				; ((v8 >> 32) | (sum4 << 32)) mod 2^48
+	vpsrlq zmm22,zmm19,48				; carry(sum0) = sum0 >> 48
+	vpaddq zmm29,zmm28,[edlanes_avx512_pool.l_less_24_halves_of_8_bits_from_bit_96]{1to8}	; v10 = (((v8 >> 32) | (sum4 << 32)) mod 2^48) + l_less_24_halves_of_8_bits_from_bit_96
+	vpaddq zmm0,zmm22,zmm26				; sum1 = carry(sum0) + v9
+	vpandq zmm23,zmm0,zmm6				; sum1 mod 2^48
+	vpsrlq zmm31,zmm0,48				; carry(sum1) = sum1 >> 48
+	vpaddq zmm2,zmm31,zmm29				; sum2 = carry(sum1) + v10
+	vpsllq zmm8,zmm23,48				; (sum1 mod 2^48) << 48
+	vpandq zmm30,zmm2,zmm6				; sum2 mod 2^48
+	vpsrlq zmm24,zmm2,48				; carry(sum2) = sum2 >> 48
+	vpaddq zmm4,zmm24,zmm6				; sum3 = carry(sum2) + mask_48_bits
+	vporq zmm7,zmm16,zmm8				; v11 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48)
+	vpandq zmm10,zmm4,zmm6				; sum3 mod 2^48
+	vpsrlq zmm1,zmm4,48				; carry(sum3) = sum3 >> 48
+	vmovdqu64 [rsp+.z+0*64],zmm7			; z[0] = v11
+	vpaddq zmm13,zmm1,zmm6				; sum4 = carry(sum3) + mask_48_bits
+	vpsrlq zmm5,zmm23,16				; (sum1 mod 2^48) >> 16
+	vpandq zmm3,zmm13,zmm6				; sum4 mod 2^48
+	vpsrlq zmm9,zmm13,48				; carry(sum4) = sum4 >> 48
+	vpaddq zmm11,zmm9,[edlanes_avx512_pool.l_less_24_halves_of_8_bits_from_bit_240]{1to8}	; sum5 = carry(sum4) + 4095
+	vpsllq zmm14,zmm30,32				; (sum2 mod 2^48) << 32
+	vporq zmm21,zmm5,zmm14				; v12 = ((sum1 mod 2^48) >> 16) | ((sum2 mod 2^48) << 32)
+	vpsrlq zmm17,zmm30,32				; (sum2 mod 2^48) >> 32
+	vmovdqu64 [rsp+.z+1*64],zmm21			; z[1] = v12
+	vpsllq zmm20,zmm10,16				; (sum3 mod 2^48) << 16
+	vporq zmm15,zmm17,zmm20				; v13 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16)
+	vpsllq zmm18,zmm11,48				; sum5 << 48
+	vmovdqu64 [rsp+.z+2*64],zmm15			; z[2] = v13
+	vporq zmm25,zmm3,zmm18				; (sum4 mod 2^48) | (sum5 << 48)
+	vmovdqu64 [rsp+.z+3*64],zmm25			; z[3] = (sum4 mod 2^48) | (sum5 << 48)
+.L1:
+	lea rdi,[rsp+.s]
+	mov rsi,qword [rsp+.pack]
+	add rsi,512					; pack.scalars[0]
+	call edlanes_avx512_load_scalar			; s = the number in pack.scalars[0]
+	mov rdi,qword [rsp+.sum]
+	add rdi,2304					; sum.s
+	lea rsi,[rsp+.z]
+	lea rdx,[rsp+.s]
+	mov rcx,qword [rsp+.sum]
+	add rcx,2304					; sum.s
+	call edlanes_avx512_scalar_muladd		; sum.s = z*s + sum.s mod l
+	lea rdi,[rsp+.h]
+	mov rsi,qword [rsp+.pack]
+	add rsi,768					; pack.scalars[1]
+	call edlanes_avx512_load_scalar			; h = the number in pack.scalars[1]
+	lea rdi,[rsp+.for_a]
+	lea rsi,[rsp+.z]
+	lea rdx,[rsp+.h]
+	call edlanes_avx512_scalar_mul			; for_a = z*h mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.weights]
+	vmovdqu64 zmm0,[rsp+.for_a+0*64]		; for_a[0]
+	vpunpcklqdq zmm1,zmm0,[rsp+.for_a+1*64]
+	vmovdqu64 zmm2,[rsp+.for_a+2*64]		; for_a[2]
+	vpunpcklqdq zmm3,zmm2,[rsp+.for_a+3*64]
+	vpunpckhqdq zmm4,zmm0,[rsp+.for_a+1*64]
+	vpunpckhqdq zmm5,zmm2,[rsp+.for_a+3*64]
+	vshufi64x2 zmm6,zmm1,zmm3,68
+	vshufi64x2 zmm7,zmm1,zmm3,238
+	vshufi64x2 zmm8,zmm4,zmm5,68
+	vshufi64x2 zmm9,zmm4,zmm5,238
+	vshufi64x2 zmm10,zmm6,zmm6,216
+	vshufi64x2 zmm11,zmm7,zmm7,216
+	vshufi64x2 zmm12,zmm8,zmm8,216
+	vshufi64x2 zmm13,zmm9,zmm9,216
+	vmovdqu64 [rdi],ymm10
+	vextracti64x4 [rdi+64],zmm10,1
+	vmovdqu64 [rdi+128],ymm11
+	vextracti64x4 [rdi+192],zmm11,1
+	vmovdqu64 [rdi+32],ymm12
+	vextracti64x4 [rdi+96],zmm12,1
+	vmovdqu64 [rdi+160],ymm13
+	vextracti64x4 [rdi+224],zmm13,1
+.L3:
+	mov rdi,qword [rsp+.term]
+	add rdi,256					; term.points
+	mov rsi,qword [rsp+.r]
+	call edlanes_avx512_store_points		; term.points = r.affine, as a row for each lane
+
+	; block: transpose
+.L4:
+	mov rdi,qword [rsp+.term]
+	vmovdqu64 zmm0,[rsp+.for_r+0*64]		; for_r[0]
+	vpunpcklqdq zmm1,zmm0,[rsp+.for_r+1*64]
+	vmovdqu64 zmm2,[rsp+.for_r+2*64]		; for_r[2]
+	vpunpcklqdq zmm3,zmm2,[rsp+.for_r+3*64]
+	vpunpckhqdq zmm4,zmm0,[rsp+.for_r+1*64]
+	vpunpckhqdq zmm5,zmm2,[rsp+.for_r+3*64]
+	vshufi64x2 zmm6,zmm1,zmm3,68
+	vshufi64x2 zmm7,zmm1,zmm3,238
+	vshufi64x2 zmm8,zmm4,zmm5,68
+	vshufi64x2 zmm9,zmm4,zmm5,238
+	vshufi64x2 zmm10,zmm6,zmm6,216
+	vshufi64x2 zmm11,zmm7,zmm7,216
+	vshufi64x2 zmm12,zmm8,zmm8,216
+	vshufi64x2 zmm13,zmm9,zmm9,216
+	vmovdqu64 [rdi],ymm10
+	vextracti64x4 [rdi+64],zmm10,1
+	vmovdqu64 [rdi+128],ymm11
+	vextracti64x4 [rdi+192],zmm11,1
+	vmovdqu64 [rdi+32],ymm12
+	vextracti64x4 [rdi+96],zmm12,1
+	vmovdqu64 [rdi+160],ymm13
+	vextracti64x4 [rdi+224],zmm13,1
+.L5:
+	add rsp,1336
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_placed_items - $, .end - edlanes_avx512_placed_items
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_placed_items
+	db 0xe, 0xc0, 0xa
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; weigh_by_place(terms, weights, sum, commitments, items, packs)
+; Each weight holds the random bytes of a z beforehand, and then the item's place i, which is below 2048.
+;   out   terms, for each of packs: bucket_term (digits, points)
+;   inout weights, for each of packs: 256 bytes
+;   inout sum: sum (total, s); limbs up to 2^29.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
+;   in    items, for each of packs: 1280 bytes
+;   in    packs: a count, at least 1
+; Stack: 5568 bytes. Instructions: 28.
+	section .text.edlanes_avx512_weigh_by_place progbits alloc exec nowrite align=64
+	static edlanes_avx512_weigh_by_place:function (edlanes_avx512_weigh_by_place.end - edlanes_avx512_weigh_by_place)
+edlanes_avx512_weigh_by_place:
+	.pack equ 0
+	.in_range equ 1024
+	.terms equ 1088
+	.weights equ 1096
+	.sum equ 1104
+	.commitments equ 1112
+	.items equ 1120
+	.packs equ 1128
+	.rounds_left0 equ 1136
+	sub rsp,1144
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.items],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avx512_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.weights]
+	mov rdx,qword [rsp+.sum]
+	mov rcx,qword [rsp+.commitments]
+	lea r8,[rsp+.pack]
+	call edlanes_avx512_placed_items		; terms = commitments and the digits of i*z, sum.s += i*z*s, weights = i*z*h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],1280			; on to terms[1]
+	add qword [rsp+.weights],256			; on to weights[1]
+	add qword [rsp+.commitments],1920		; on to commitments[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1144
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_weigh_by_place - $, .end - edlanes_avx512_weigh_by_place
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_weigh_by_place
+	db 0xe, 0x80, 0x9
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; combine_by_place(sum, buckets, key_terms, terms, key_packs, packs)
+; As combine_by_buckets, for the longer terms of weigh_by_place.
+;   inout sum: sum (total, s); limbs up to 2^29.04
+;   out   buckets: 129 x 1280 bytes
+;   in    key_terms, for each of key_packs: bucket_term (digits, points)
+;   in    terms, for each of packs: bucket_term (digits, points)
+;   in    key_packs: a count, at least 1
+;   in    packs: a count, at least 1
+; Stack: 9536 bytes. Instructions: 159.
+	section .text.edlanes_avx512_combine_by_place progbits alloc exec nowrite align=64
+	static edlanes_avx512_combine_by_place:function (edlanes_avx512_combine_by_place.end - edlanes_avx512_combine_by_place)
+edlanes_avx512_combine_by_place:
+	.base equ 0
+	.base_digits equ 0
+	.base_points equ 256
+	.sum equ 1280
+	.buckets equ 1288
+	.key_terms equ 1296
+	.terms equ 1304
+	.key_packs equ 1312
+	.packs equ 1320
+	.term0 equ 1328
+	.rounds_left1 equ 1336
+	.rounds_left2 equ 1344
+	.term3 equ 1352
+	.rounds_left4 equ 1360
+	.term5 equ 1368
+	.rounds_left6 equ 1376
+	.rounds_left7 equ 1384
+	.term8 equ 1392
+	.rounds_left9 equ 1400
+	.term10 equ 1408
+	.rounds_left11 equ 1416
+	.rounds_left12 equ 1424
+	.term13 equ 1432
+	.rounds_left14 equ 1440
+	.term15 equ 1448
+	.rounds_left16 equ 1456
+	sub rsp,1464
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.buckets],rsi
+	mov qword [rsp+.key_terms],rdx
+	mov qword [rsp+.terms],rcx
+	mov qword [rsp+.key_packs],r8
+	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.base]
+	mov rsi,qword [rsp+.sum]
+	call edlanes_avx512_base_term			; base = -B and the digits of sum.s
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx512_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term0],rax			; term0 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left1],rax
+.L0:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term0]
+	add rsi,256					; term0.points
+	mov rdx,qword [rsp+.term0]
+	add rdx,24					; term0.digits+24
+	call edlanes_avx512_fill_buckets		; buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+24[i]
+	sub qword [rsp+.rounds_left1],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.term0],1280			; on to term0[1]
+	jmp .L0						; end of the loop
+.L1:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+24]
+	call edlanes_avx512_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx512_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 16 times
+	mov qword [rsp+.rounds_left2],16
+.L2:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx512_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left2],1
+	jnz .L2						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx512_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term3],rax			; term3 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left4],rax
+.L3:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term3]
+	add rsi,256					; term3.points
+	mov rdx,qword [rsp+.term3]
+	add rdx,16					; term3.digits+16
+	call edlanes_avx512_fill_buckets		; buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+16[i]
+	sub qword [rsp+.rounds_left4],1
+	jz .L4						; the last round ends here
+	add qword [rsp+.term3],1280			; on to term3[1]
+	jmp .L3						; end of the loop
+.L4:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term5],rax			; term5 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left6],rax
+.L5:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term5]
+	add rsi,256					; term5.points
+	mov rdx,qword [rsp+.term5]
+	add rdx,16					; term5.digits+16
+	call edlanes_avx512_fill_buckets		; buckets[|d|] += +-term5.points[i], where d is the lane's digit in term5.digits+16[i]
+	sub qword [rsp+.rounds_left6],1
+	jz .L6						; the last round ends here
+	add qword [rsp+.term5],1280			; on to term5[1]
+	jmp .L5						; end of the loop
+.L6:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+16]
+	call edlanes_avx512_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx512_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 16 times
+	mov qword [rsp+.rounds_left7],16
+.L7:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx512_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left7],1
+	jnz .L7						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx512_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term8],rax			; term8 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left9],rax
+.L8:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term8]
+	add rsi,256					; term8.points
+	mov rdx,qword [rsp+.term8]
+	add rdx,8					; term8.digits+8
+	call edlanes_avx512_fill_buckets		; buckets[|d|] += +-term8.points[i], where d is the lane's digit in term8.digits+8[i]
+	sub qword [rsp+.rounds_left9],1
+	jz .L9						; the last round ends here
+	add qword [rsp+.term8],1280			; on to term8[1]
+	jmp .L8						; end of the loop
+.L9:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term10],rax			; term10 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left11],rax
+.L10:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term10]
+	add rsi,256					; term10.points
+	mov rdx,qword [rsp+.term10]
+	add rdx,8					; term10.digits+8
+	call edlanes_avx512_fill_buckets		; buckets[|d|] += +-term10.points[i], where d is the lane's digit in term10.digits+8[i]
+	sub qword [rsp+.rounds_left11],1
+	jz .L11						; the last round ends here
+	add qword [rsp+.term10],1280			; on to term10[1]
+	jmp .L10					; end of the loop
+.L11:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+8]
+	call edlanes_avx512_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx512_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 16 times
+	mov qword [rsp+.rounds_left12],16
+.L12:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avx512_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left12],1
+	jnz .L12					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avx512_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term13],rax			; term13 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left14],rax
+.L13:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term13]
+	add rsi,256					; term13.points
+	mov rdx,qword [rsp+.term13]
+	call edlanes_avx512_fill_buckets		; buckets[|d|] += +-term13.points[i], where d is the lane's digit in term13.digits[i]
+	sub qword [rsp+.rounds_left14],1
+	jz .L14						; the last round ends here
+	add qword [rsp+.term13],1280			; on to term13[1]
+	jmp .L13					; end of the loop
+.L14:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term15],rax			; term15 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left16],rax
+.L15:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term15]
+	add rsi,256					; term15.points
+	mov rdx,qword [rsp+.term15]
+	call edlanes_avx512_fill_buckets		; buckets[|d|] += +-term15.points[i], where d is the lane's digit in term15.digits[i]
+	sub qword [rsp+.rounds_left16],1
+	jz .L16						; the last round ends here
+	add qword [rsp+.term15],1280			; on to term15[1]
+	jmp .L15					; end of the loop
+.L16:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits]
+	call edlanes_avx512_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avx512_drain_buckets		; sum.total += j*buckets[j], for each j
+	add rsp,1464
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_combine_by_place - $, .end - edlanes_avx512_combine_by_place
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_combine_by_place
+	db 0xe, 0xc0, 0xb
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; add_part(total, part)
+; total += part.
+;   inout total: completed (e, f, g, h); limbs up to 2^29.04
+;   in    part: completed (e, f, g, h); limbs up to 2^29.04
+; Stack: 5440 bytes. Instructions: 21. Predicted on skylake-sp: 1814 cycles.
+	section .text.edlanes_avx512_add_part progbits alloc exec nowrite align=64
+	static edlanes_avx512_add_part:function (edlanes_avx512_add_part.end - edlanes_avx512_add_part)
+edlanes_avx512_add_part:
+	.left equ 0
+	.right equ 2304
+	.total equ 4608
+	.part equ 4616
+	sub rsp,4096
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,568
+.U1:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.part],rsi
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.part]
+	call edlanes_avx512_prepare			; left = part, prepared to be added to
+	lea rdi,[rsp+.right]
+	lea rsi,[rsp+.left]
+	call edlanes_avx512_cache			; right = left, cached to be added
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.total]
+	call edlanes_avx512_prepare			; left = total, prepared to be added to
+	mov rdi,qword [rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.right]
+	call edlanes_avx512_add_cached			; total = left + right
+	add rsp,4664
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 36, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_add_part - $, .end - edlanes_avx512_add_part
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_add_part
+	db 0xe, 0x88, 0x20
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0xc0, 0x24
+	db 4
+	dd .U2 - .U1
+	db 0xe, 0x8
+
+; subtract_part(total, part)
+; total -= part.
+;   inout total: completed (e, f, g, h); limbs up to 2^29.04
+;   in    part: completed (e, f, g, h); limbs up to 2^29.04
+; Stack: 6592 bytes. Instructions: 40. Predicted on skylake-sp: 1847 cycles.
+	section .text.edlanes_avx512_subtract_part progbits alloc exec nowrite align=64
+	static edlanes_avx512_subtract_part:function (edlanes_avx512_subtract_part.end - edlanes_avx512_subtract_part)
+edlanes_avx512_subtract_part:
+	.left equ 0
+	.left_p equ 0
+	.left_m equ 576
+	.left_z equ 1152
+	.left_t equ 1728
+	.right_p equ 2304
+	.right equ 2304
+	.right_m equ 2880
+	.right_z equ 3456
+	.right_t equ 4032
+	.temporary equ 4608
+	.temporary_2 equ 5184
+	.total equ 5760
+	.part equ 5768
+	sub rsp,4096
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,1720
+.U1:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.part],rsi
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.part]
+	call edlanes_avx512_prepare			; left = part, prepared to be added to
+
+	; formula: cache_negated
+	;   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t
+	;   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t
+.L0:
+	lea rdi,[rsp+.right_z]				; Z3
+	lea rsi,[rsp+.left_z]				; Z1
+	lea rdx,[rsp+.left_z]				; Z1
+	call edlanes_avx512_add				; Z3 = Z1+Z1
+	lea rdi,[rsp+.temporary]			; k
+	call edlanes_avx512_constant_k			; set up the constant k
+	lea rdi,[rsp+.temporary]			; t0
+	lea rsi,[rsp+.left_t]				; T1
+	lea rdx,[rsp+.temporary]			; k
+	call edlanes_avx512_mul				; t0 = T1*k
+	lea rdi,[rsp+.temporary_2]			; 0
+	call edlanes_avx512_constant_0			; set up the constant 0
+	lea rdi,[rsp+.right_t]				; T3
+	lea rsi,[rsp+.temporary_2]			; 0
+	lea rdx,[rsp+.temporary]			; t0
+	call edlanes_avx512_sub				; T3 = 0-t0
+	lea rdi,[rsp+.right_p]				; P3
+	lea rsi,[rsp+.left_m]				; M1
+	call edlanes_avx512_copy			; P3 = M1
+	lea rdi,[rsp+.right_m]				; M3
+	lea rsi,[rsp+.left_p]				; P1
+	call edlanes_avx512_copy			; M3 = P1
+.L1:
+	; end of cache_negated
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.total]
+	call edlanes_avx512_prepare			; left = total, prepared to be added to
+	mov rdi,qword [rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.right]
+	call edlanes_avx512_add_cached			; total = left + right
+	add rsp,5816
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 36, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_subtract_part - $, .end - edlanes_avx512_subtract_part
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_subtract_part
+	db 0xe, 0x88, 0x20
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0xc0, 0x2d
+	db 4
+	dd .U2 - .U1
+	db 0xe, 0x8
+
+; open_search(search, first, second)
+; Each of the two sums is that of its lanes' points, lane j's times 256^j.
+;   out   search: search (rest, stride); limbs up to 2^29.04
+;   in    first: completed (e, f, g, h); limbs up to 2^29.04
+;   in    second: completed (e, f, g, h); limbs up to 2^29.04
+; Stack: 26560 bytes. Instructions: 170. Predicted on skylake-sp: 133251 cycles.
+	section .text.edlanes_avx512_open_search progbits alloc exec nowrite align=64
+	static edlanes_avx512_open_search:function (edlanes_avx512_open_search.end - edlanes_avx512_open_search)
+edlanes_avx512_open_search:
+	.rows equ 0
+	.digit equ 2560
+	.left equ 2624
+	.total_e equ 4928
+	.total equ 4928
+	.total_f equ 5504
+	.total_g equ 6080
+	.total_h equ 6656
+	.multiples equ 7232
+	.own_digit equ 17472
+	.prepared equ 17536
+	.search equ 19840
+	.first equ 19848
+	.second equ 19856
+	.start0 equ 19864
+	.rounds_left1 equ 19872
+	.rounds_left2 equ 19880
+	.start3 equ 19888
+	.rounds_left4 equ 19896
+	.rounds_left5 equ 19904
+	.entry6 equ 19912
+	.rounds_left7 equ 19920
+	sub rsp,4096
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,4096
+.U1:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,4096
+.U2:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,4096
+.U3:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,3576
+.U4:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.search],rdi
+	mov qword [rsp+.first],rsi
+	mov qword [rsp+.second],rdx
+
+	; formula: neutral
+	;   out: E3 is search.rest.e, F3 is search.rest.f, G3 is search.rest.g, H3 is search.rest.h
+.L0:
+	mov rdi,qword [rsp+.search]			; E3
+	call edlanes_avx512_constant_0			; E3 = 0
+	mov rdi,qword [rsp+.search]
+	add rdi,576					; F3, in search.rest.f
+	call edlanes_avx512_constant_1			; F3 = 1
+	mov rdi,qword [rsp+.search]
+	add rdi,1152					; G3, in search.rest.g
+	call edlanes_avx512_constant_1			; G3 = 1
+	mov rdi,qword [rsp+.search]
+	add rdi,1728					; H3, in search.rest.h
+	call edlanes_avx512_constant_1			; H3 = 1
+.L1:
+	; end of neutral
+
+	; formula: neutral
+	;   out: E3 is search.stride.e, F3 is search.stride.f, G3 is search.stride.g, H3 is search.stride.h
+.L2:
+	mov rdi,qword [rsp+.search]
+	add rdi,2304					; E3, in search.stride.e
+	call edlanes_avx512_constant_0			; E3 = 0
+	mov rdi,qword [rsp+.search]
+	add rdi,2880					; F3, in search.stride.f
+	call edlanes_avx512_constant_1			; F3 = 1
+	mov rdi,qword [rsp+.search]
+	add rdi,3456					; G3, in search.stride.g
+	call edlanes_avx512_constant_1			; G3 = 1
+	mov rdi,qword [rsp+.search]
+	add rdi,4032					; H3, in search.stride.h
+	call edlanes_avx512_constant_1			; H3 = 1
+.L3:
+	; end of neutral
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.second]
+	call edlanes_avx512_prepare			; left = second, prepared to be added to
+	lea rdi,[rsp+.rows+1*1280]
+	lea rsi,[rsp+.left]
+	call edlanes_avx512_store_entry			; rows[1] = left, as a table entry
+
+	; block: every lane reads the last lane's row
+.L4:
+	vpbroadcastq zmm0,[edlanes_avx512_pool.number_960]
+	vmovdqu64 zmm1,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm1,zmm0,[edlanes_avx512_pool.number_1120]{1to8},202	; blend(1120, 960 in B)
+	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm2,zmm1,[edlanes_avx512_pool.number_800]{1to8},172	; blend(blend(1120, 960 in B), 800 in C)
+	vmovdqu64 zmm3,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm3,zmm2,[edlanes_avx512_pool.number_640]{1to8},172	; v1 = blend(blend(blend(1120, 960 in B), 800 in C), 640 in D)
+	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm4,zmm3,[edlanes_avx512_pool.number_480]{1to8},172	; blend(v1, 480 in )
+	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm5,zmm4,[edlanes_avx512_pool.number_320]{1to8},172	; blend(blend(v1, 480 in ), 320 in )
+	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm6,zmm5,[edlanes_avx512_pool.number_160]{1to8},172	; v2 = blend(blend(blend(v1, 480 in ), 320 in ), 160 in )
+	vpxorq zmm7,zmm7,zmm7				; 0
+	vpternlogq zmm7,zmm6,[edlanes_avx512_pool.lanes_7],228	; blend(v2, 0 in )
+	vmovdqu64 [rsp+.digit],zmm7			; digit = blend(v2, 0 in )
+.L5:
+	lea rax,[rsp+.rows+1*1280]
+	mov qword [rsp+.start0],rax			; start0 points to rows[1]
+
+	; formula: neutral
+	;   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h
+.L6:
+	lea rdi,[rsp+.total_e]				; E3
+	call edlanes_avx512_constant_0			; E3 = 0
+	lea rdi,[rsp+.total_f]				; F3
+	call edlanes_avx512_constant_1			; F3 = 1
+	lea rdi,[rsp+.total_g]				; G3
+	call edlanes_avx512_constant_1			; G3 = 1
+	lea rdi,[rsp+.total_h]				; H3
+	call edlanes_avx512_constant_1			; H3 = 1
+.L7:
+	; end of neutral
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left2],8
+.L8:
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.start0]
+	lea rdx,[rsp+.digit]
+	call edlanes_avx512_add_lane_entry		; total += +-start0[digit]
+	sub qword [rsp+.rounds_left2],1
+	jz .L9						; the last round ends here
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left1],8
+.L10:
+	lea rdi,[rsp+.total]
+	call edlanes_avx512_double			; total = 2*total
+	sub qword [rsp+.rounds_left1],1
+	jnz .L10					; end of the loop
+	add qword [rsp+.start0],-160			; on to start0[-1]
+	jmp .L8						; end of the loop
+.L9:
+	mov rdi,qword [rsp+.search]
+	lea rsi,[rsp+.total]
+	call edlanes_avx512_add_part			; search.rest += total
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.first]
+	call edlanes_avx512_prepare			; left = first, prepared to be added to
+	lea rdi,[rsp+.rows+1*1280]
+	lea rsi,[rsp+.left]
+	call edlanes_avx512_store_entry			; rows[1] = left, as a table entry
+
+	; block: every lane reads the last lane's row
+.L11:
+	vpbroadcastq zmm0,[edlanes_avx512_pool.number_960]
+	vmovdqu64 zmm1,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm1,zmm0,[edlanes_avx512_pool.number_1120]{1to8},202	; blend(1120, 960 in B)
+	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm2,zmm1,[edlanes_avx512_pool.number_800]{1to8},172	; blend(blend(1120, 960 in B), 800 in C)
+	vmovdqu64 zmm3,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm3,zmm2,[edlanes_avx512_pool.number_640]{1to8},172	; v1 = blend(blend(blend(1120, 960 in B), 800 in C), 640 in D)
+	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm4,zmm3,[edlanes_avx512_pool.number_480]{1to8},172	; blend(v1, 480 in )
+	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm5,zmm4,[edlanes_avx512_pool.number_320]{1to8},172	; blend(blend(v1, 480 in ), 320 in )
+	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm6,zmm5,[edlanes_avx512_pool.number_160]{1to8},172	; v2 = blend(blend(blend(v1, 480 in ), 320 in ), 160 in )
+	vpxorq zmm7,zmm7,zmm7				; 0
+	vpternlogq zmm7,zmm6,[edlanes_avx512_pool.lanes_7],228	; blend(v2, 0 in )
+	vmovdqu64 [rsp+.digit],zmm7			; digit = blend(v2, 0 in )
+.L12:
+	lea rax,[rsp+.rows+1*1280]
+	mov qword [rsp+.start3],rax			; start3 points to rows[1]
+
+	; formula: neutral
+	;   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h
+.L13:
+	lea rdi,[rsp+.total_e]				; E3
+	call edlanes_avx512_constant_0			; E3 = 0
+	lea rdi,[rsp+.total_f]				; F3
+	call edlanes_avx512_constant_1			; F3 = 1
+	lea rdi,[rsp+.total_g]				; G3
+	call edlanes_avx512_constant_1			; G3 = 1
+	lea rdi,[rsp+.total_h]				; H3
+	call edlanes_avx512_constant_1			; H3 = 1
+.L14:
+	; end of neutral
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left5],8
+.L15:
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.start3]
+	lea rdx,[rsp+.digit]
+	call edlanes_avx512_add_lane_entry		; total += +-start3[digit]
+	sub qword [rsp+.rounds_left5],1
+	jz .L16						; the last round ends here
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left4],8
+.L17:
+	lea rdi,[rsp+.total]
+	call edlanes_avx512_double			; total = 2*total
+	sub qword [rsp+.rounds_left4],1
+	jnz .L17					; end of the loop
+	add qword [rsp+.start3],-160			; on to start3[-1]
+	jmp .L15					; end of the loop
+.L16:
+	lea rax,[rsp+.multiples+0*1280]
+	mov qword [rsp+.entry6],rax			; entry6 points to multiples[0]
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left7],8
+.L18:
+	lea rdi,[rsp+.prepared]
+	mov rsi,qword [rsp+.search]
+	add rsi,2304					; search.stride
+	call edlanes_avx512_prepare			; prepared = search.stride, prepared to be added to
+	mov rdi,qword [rsp+.entry6]
+	lea rsi,[rsp+.prepared]
+	call edlanes_avx512_store_entry			; entry6 = prepared, as a table entry
+	mov rdi,qword [rsp+.search]
+	add rdi,2304					; search.stride
+	lea rsi,[rsp+.total]
+	call edlanes_avx512_subtract_part		; search.stride -= total
+	add qword [rsp+.entry6],1280			; on to entry6[1]
+	sub qword [rsp+.rounds_left7],1
+	jnz .L18					; end of the loop
+
+	; block: lane j reads entry j
+.L19:
+	vpxorq zmm0,zmm0,zmm0				; 0
+	vmovdqu64 zmm1,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm1,zmm0,[edlanes_avx512_pool.number_1280]{1to8},172	; blend(0, 1280 in B)
+	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm2,zmm1,[edlanes_avx512_pool.number_2560]{1to8},172	; blend(blend(0, 1280 in B), 2560 in C)
+	vmovdqu64 zmm3,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm3,zmm2,[edlanes_avx512_pool.number_3840]{1to8},172	; v1 = blend(blend(blend(0, 1280 in B), 2560 in C), 3840 in D)
+	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm4,zmm3,[edlanes_avx512_pool.number_5120]{1to8},172	; blend(v1, 5120 in )
+	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm5,zmm4,[edlanes_avx512_pool.number_6400]{1to8},172	; blend(blend(v1, 5120 in ), 6400 in )
+	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm6,zmm5,[edlanes_avx512_pool.number_7680]{1to8},172	; v2 = blend(blend(blend(v1, 5120 in ), 6400 in ), 7680 in )
+	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm7,zmm6,[edlanes_avx512_pool.number_8960]{1to8},172	; blend(v2, 8960 in )
+	vmovdqu64 [rsp+.own_digit],zmm7			; own_digit = blend(v2, 8960 in )
+.L20:
+	mov rdi,qword [rsp+.search]
+	lea rsi,[rsp+.multiples+0*1280]
+	lea rdx,[rsp+.own_digit]
+	call edlanes_avx512_add_lane_entry		; search.rest += +-multiples[own_digit]
+	add rsp,19960
+.U5:
+	ret
+.end:
+	section .eh_frame
+	dd 68, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_open_search - $, .end - edlanes_avx512_open_search
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_open_search
+	db 0xe, 0x88, 0x20
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x88, 0x40
+	db 4
+	dd .U2 - .U1
+	db 0xe, 0x88, 0x60
+	db 4
+	dd .U3 - .U2
+	db 0xe, 0x88, 0x80, 0x1
+	db 4
+	dd .U4 - .U3
+	db 0xe, 0x80, 0x9c, 0x1
+	db 4
+	dd .U5 - .U4
+	db 0xe, 0x8
+	times 6 db 0
+
+; project_total(point, total)
+; point = total, ready to be encoded.
+;   out   point: projective (x, y, z); limbs up to 2^29.04
+;   in    total: completed (e, f, g, h); limbs up to 2^29.04
+; Stack: 192 bytes. Instructions: 24. Predicted on skylake-sp: 396 cycles.
+	section .text.edlanes_avx512_project_total progbits alloc exec nowrite align=64
+	static edlanes_avx512_project_total:function (edlanes_avx512_project_total.end - edlanes_avx512_project_total)
+edlanes_avx512_project_total:
+	.point equ 0
+	.total equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.point],rdi
+	mov qword [rsp+.total],rsi
+
+	; formula: project
+	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
+	;   out: X3 is point.x, Y3 is point.y, Z3 is point.z
+.L0:
+	mov rdi,qword [rsp+.point]
+	add rdi,576					; Y3, in point.y
+	mov rsi,qword [rsp+.total]
+	add rsi,1152					; G1, in total.g
+	mov rdx,qword [rsp+.total]
+	add rdx,1728					; H1, in total.h
+	call edlanes_avx512_mul				; Y3 = G1*H1
+	mov rdi,qword [rsp+.point]			; X3
+	mov rsi,qword [rsp+.total]			; E1
+	mov rdx,qword [rsp+.total]
+	add rdx,576					; F1, in total.f
+	call edlanes_avx512_mul				; X3 = E1*F1
+	mov rdi,qword [rsp+.point]
+	add rdi,1152					; Z3, in point.z
+	mov rsi,qword [rsp+.total]
+	add rsi,576					; F1, in total.f
+	mov rdx,qword [rsp+.total]
+	add rdx,1152					; G1, in total.g
+	call edlanes_avx512_mul				; Z3 = F1*G1
+.L1:
+	; end of project
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_project_total - $, .end - edlanes_avx512_project_total
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_project_total
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; find_place(found, first, second, packs)
+; Both sums come from buckets. The places count up from 0, through the lanes and then the packs.
+;   out   found, for each of packs: vector
+;   in    first: completed (e, f, g, h); limbs up to 2^29.04
+;   in    second: completed (e, f, g, h); limbs up to 2^29.04
+;   in    packs: a count, at least 1
+; Stack: 32960 bytes. Instructions: 29.
+	section .text.edlanes_avx512_find_place progbits alloc exec nowrite align=64
+	static edlanes_avx512_find_place:function (edlanes_avx512_find_place.end - edlanes_avx512_find_place)
+edlanes_avx512_find_place:
+	.search equ 0
+	.search_rest equ 0
+	.search_stride equ 2304
+	.point equ 4608
+	.found equ 6336
+	.first equ 6344
+	.second equ 6352
+	.packs equ 6360
+	.rounds_left0 equ 6368
+	sub rsp,4096
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,2296
+.U1:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.found],rdi
+	mov qword [rsp+.first],rsi
+	mov qword [rsp+.second],rdx
+	mov qword [rsp+.packs],rcx
+	lea rdi,[rsp+.search]
+	mov rsi,qword [rsp+.first]
+	mov rdx,qword [rsp+.second]
+	call edlanes_avx512_open_search			; search.rest = second - j*first in lane j, search.stride = -lanes*first
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.point]
+	lea rsi,[rsp+.search_rest]
+	call edlanes_avx512_project_total		; point = search.rest, over one denominator
+	mov rdi,qword [rsp+.found]
+	lea rsi,[rsp+.point]
+	call edlanes_avx512_is_small			; found = whether point has small order
+	lea rdi,[rsp+.search_rest]
+	lea rsi,[rsp+.search_stride]
+	call edlanes_avx512_add_part			; search.rest += search.stride
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.found],64			; on to found[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,6392
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 36, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_find_place - $, .end - edlanes_avx512_find_place
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_find_place
+	db 0xe, 0x88, 0x20
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x80, 0x32
+	db 4
+	dd .U2 - .U1
+	db 0xe, 0x8
+
 ; torsion_point(point, a, r, pack)
 ; point = R + c*A, for the c nearest zero that is congruent to h modulo the cofactor.
 ;   out   point: projective (x, y, z); limbs up to 2^29.04
@@ -30956,7 +32689,7 @@ edlanes_avx512_test_torsion:
 ;   in    splits: 512 bytes
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
-; Stack: 47232 bytes. Instructions: 20.
+; Stack: 54720 bytes. Instructions: 20.
 	section .text.edlanes_avx512_verify_decoded progbits alloc exec nowrite align=64
 	static edlanes_avx512_verify_decoded:function (edlanes_avx512_verify_decoded.end - edlanes_avx512_verify_decoded)
 edlanes_avx512_verify_decoded:
@@ -31008,7 +32741,7 @@ edlanes_avx512_verify_decoded:
 ;   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 48896 bytes. Instructions: 33.
+; Stack: 56384 bytes. Instructions: 33.
 	section .text.edlanes_avx512_verdicts_decoded progbits alloc exec nowrite align=64
 	static edlanes_avx512_verdicts_decoded:function (edlanes_avx512_verdicts_decoded.end - edlanes_avx512_verdicts_decoded)
 edlanes_avx512_verdicts_decoded:
@@ -37582,113 +39315,6 @@ edlanes_avx512_lift_point:
 	db 0xe, 0x8
 	times 1 db 0
 
-; add_part(total, part)
-; total += part.
-;   inout total: completed (e, f, g, h); limbs up to 2^29.04
-;   in    part: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 5440 bytes. Instructions: 21. Predicted on skylake-sp: 1814 cycles.
-	section .text.edlanes_avx512_add_part progbits alloc exec nowrite align=64
-	static edlanes_avx512_add_part:function (edlanes_avx512_add_part.end - edlanes_avx512_add_part)
-edlanes_avx512_add_part:
-	.left equ 0
-	.right equ 2304
-	.total equ 4608
-	.part equ 4616
-	sub rsp,4096
-.U0:
-	mov [rsp],eax					; touch each page in turn
-	sub rsp,568
-.U1:
-	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.total],rdi
-	mov qword [rsp+.part],rsi
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.part]
-	call edlanes_avx512_prepare			; left = part, prepared to be added to
-	lea rdi,[rsp+.right]
-	lea rsi,[rsp+.left]
-	call edlanes_avx512_cache			; right = left, cached to be added
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.total]
-	call edlanes_avx512_prepare			; left = total, prepared to be added to
-	mov rdi,qword [rsp+.total]
-	lea rsi,[rsp+.left]
-	lea rdx,[rsp+.right]
-	call edlanes_avx512_add_cached			; total = left + right
-	add rsp,4664
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 36, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_add_part - $, .end - edlanes_avx512_add_part
-	db 0
-	db 4
-	dd .U0 - edlanes_avx512_add_part
-	db 0xe, 0x88, 0x20
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0xc0, 0x24
-	db 4
-	dd .U2 - .U1
-	db 0xe, 0x8
-
-; project_total(point, total)
-; point = total, ready to be encoded.
-;   out   point: projective (x, y, z); limbs up to 2^29.04
-;   in    total: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 192 bytes. Instructions: 24. Predicted on skylake-sp: 396 cycles.
-	section .text.edlanes_avx512_project_total progbits alloc exec nowrite align=64
-	static edlanes_avx512_project_total:function (edlanes_avx512_project_total.end - edlanes_avx512_project_total)
-edlanes_avx512_project_total:
-	.point equ 0
-	.total equ 8
-	sub rsp,56
-.U0:
-	mov qword [rsp+.point],rdi
-	mov qword [rsp+.total],rsi
-
-	; formula: project
-	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
-	;   out: X3 is point.x, Y3 is point.y, Z3 is point.z
-.L0:
-	mov rdi,qword [rsp+.point]
-	add rdi,576					; Y3, in point.y
-	mov rsi,qword [rsp+.total]
-	add rsi,1152					; G1, in total.g
-	mov rdx,qword [rsp+.total]
-	add rdx,1728					; H1, in total.h
-	call edlanes_avx512_mul				; Y3 = G1*H1
-	mov rdi,qword [rsp+.point]			; X3
-	mov rsi,qword [rsp+.total]			; E1
-	mov rdx,qword [rsp+.total]
-	add rdx,576					; F1, in total.f
-	call edlanes_avx512_mul				; X3 = E1*F1
-	mov rdi,qword [rsp+.point]
-	add rdi,1152					; Z3, in point.z
-	mov rsi,qword [rsp+.total]
-	add rsi,576					; F1, in total.f
-	mov rdx,qword [rsp+.total]
-	add rdx,1152					; G1, in total.g
-	call edlanes_avx512_mul				; Z3 = F1*G1
-.L1:
-	; end of project
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_project_total - $, .end - edlanes_avx512_project_total
-	db 0
-	db 4
-	dd .U0 - edlanes_avx512_project_total
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
 ; add_points(out, a, b, packs)
 ; out = a + b.
 ;   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
@@ -37753,93 +39379,6 @@ edlanes_avx512_add_points:
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0xc0, 0x24
-	db 4
-	dd .U2 - .U1
-	db 0xe, 0x8
-
-; subtract_part(total, part)
-; total -= part.
-;   inout total: completed (e, f, g, h); limbs up to 2^29.04
-;   in    part: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 6592 bytes. Instructions: 40. Predicted on skylake-sp: 1847 cycles.
-	section .text.edlanes_avx512_subtract_part progbits alloc exec nowrite align=64
-	static edlanes_avx512_subtract_part:function (edlanes_avx512_subtract_part.end - edlanes_avx512_subtract_part)
-edlanes_avx512_subtract_part:
-	.left equ 0
-	.left_p equ 0
-	.left_m equ 576
-	.left_z equ 1152
-	.left_t equ 1728
-	.right_p equ 2304
-	.right equ 2304
-	.right_m equ 2880
-	.right_z equ 3456
-	.right_t equ 4032
-	.temporary equ 4608
-	.temporary_2 equ 5184
-	.total equ 5760
-	.part equ 5768
-	sub rsp,4096
-.U0:
-	mov [rsp],eax					; touch each page in turn
-	sub rsp,1720
-.U1:
-	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.total],rdi
-	mov qword [rsp+.part],rsi
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.part]
-	call edlanes_avx512_prepare			; left = part, prepared to be added to
-
-	; formula: cache_negated
-	;   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t
-	;   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t
-.L0:
-	lea rdi,[rsp+.right_z]				; Z3
-	lea rsi,[rsp+.left_z]				; Z1
-	lea rdx,[rsp+.left_z]				; Z1
-	call edlanes_avx512_add				; Z3 = Z1+Z1
-	lea rdi,[rsp+.temporary]			; k
-	call edlanes_avx512_constant_k			; set up the constant k
-	lea rdi,[rsp+.temporary]			; t0
-	lea rsi,[rsp+.left_t]				; T1
-	lea rdx,[rsp+.temporary]			; k
-	call edlanes_avx512_mul				; t0 = T1*k
-	lea rdi,[rsp+.temporary_2]			; 0
-	call edlanes_avx512_constant_0			; set up the constant 0
-	lea rdi,[rsp+.right_t]				; T3
-	lea rsi,[rsp+.temporary_2]			; 0
-	lea rdx,[rsp+.temporary]			; t0
-	call edlanes_avx512_sub				; T3 = 0-t0
-	lea rdi,[rsp+.right_p]				; P3
-	lea rsi,[rsp+.left_m]				; M1
-	call edlanes_avx512_copy			; P3 = M1
-	lea rdi,[rsp+.right_m]				; M3
-	lea rsi,[rsp+.left_p]				; P1
-	call edlanes_avx512_copy			; M3 = P1
-.L1:
-	; end of cache_negated
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.total]
-	call edlanes_avx512_prepare			; left = total, prepared to be added to
-	mov rdi,qword [rsp+.total]
-	lea rsi,[rsp+.left]
-	lea rdx,[rsp+.right]
-	call edlanes_avx512_add_cached			; total = left + right
-	add rsp,5816
-.U2:
-	ret
-.end:
-	section .eh_frame
-	dd 36, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_subtract_part - $, .end - edlanes_avx512_subtract_part
-	db 0
-	db 4
-	dd .U0 - edlanes_avx512_subtract_part
-	db 0xe, 0x88, 0x20
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0xc0, 0x2d
 	db 4
 	dd .U2 - .U1
 	db 0xe, 0x8
@@ -41921,6 +43460,8 @@ edlanes_avx512_pool:
 	dq 0xefffffff
 .double_2_to_52:
 	dq 0x4330000000000000
+.double_one:
+	dq 0x3ff0000000000000
 .double_n_from_bit_0:
 	dq 0x418d74fb40000000
 .double_n_from_bit_26:
@@ -41935,8 +43476,6 @@ edlanes_avx512_pool:
 	dq 0x4140000000000000
 .mask_26_bits:
 	dq 0x3ffffff
-.double_one:
-	dq 0x3ff0000000000000
 .double_2_to_26:
 	dq 0x4190000000000000
 .double_2_to_78:
@@ -41980,6 +43519,7 @@ edlanes_avx512_pool:
 .number_8:
 	dq 0x8
 .entry_of_1280_bytes:
+.number_1280:
 	dq 0x500
 .number_2_limb0:
 .number_2:
@@ -41989,8 +43529,9 @@ edlanes_avx512_pool:
 .halves_of_12_bits:
 	dq 0x800800800800
 .mask_12_bits:
-.l_less_halves_of_4_bits_from_bit_240:
-.l_less_halves_of_8_bits_from_bit_240:
+.l_less_32_halves_of_4_bits_from_bit_240:
+.l_less_16_halves_of_8_bits_from_bit_240:
+.l_less_24_halves_of_8_bits_from_bit_240:
 	dq 0xfff
 .number_2048:
 	dq 0x800
@@ -42204,11 +43745,11 @@ edlanes_avx512_pool:
 	dq 0x420000007ffffb
 .top_of_each_4_bits:
 	dq 0x8888888888888888
-.l_less_halves_of_4_bits_from_bit_0:
+.l_less_32_halves_of_4_bits_from_bit_0:
 	dq 0xda91d46d4b65
-.l_less_halves_of_4_bits_from_bit_48:
+.l_less_32_halves_of_4_bits_from_bit_48:
 	dq 0x1a6f144dcf89
-.l_less_halves_of_4_bits_from_bit_96:
+.l_less_32_halves_of_4_bits_from_bit_96:
 	dq 0xffff8c567156
 .halves_of_4_bits_from_bit_240:
 	dq 0x8888
@@ -42228,14 +43769,40 @@ edlanes_avx512_pool:
 	dq 0xa0
 .top_of_each_8_bits:
 	dq 0x8080808080808080
-.l_less_halves_of_8_bits_from_bit_0:
+.l_less_16_halves_of_8_bits_from_bit_0:
+.l_less_24_halves_of_8_bits_from_bit_0:
 	dq 0xe299dc75536d
-.l_less_halves_of_8_bits_from_bit_48:
+.l_less_16_halves_of_8_bits_from_bit_48:
+.l_less_24_halves_of_8_bits_from_bit_48:
 	dq 0x22771c55d791
-.l_less_halves_of_8_bits_from_bit_96:
+.l_less_16_halves_of_8_bits_from_bit_96:
 	dq 0xffff945e795e
 .halves_of_8_bits_from_bit_240:
 	dq 0x8080
+.mask_11_bits:
+	dq 0x7ff
+.halves_of_a_limb:
+	dq 0x80808080
+.placed_halves_from_bit_0:
+	dq 0xfcfd0100
+.placed_halves_from_bit_32:
+	dq 0xfcfcfcfc
+.top_of_placed_halves:
+	dq 0x8080808080807c7c
+.l_less_24_halves_of_8_bits_from_bit_96:
+	dq 0x7f7f945e795e
+.number_2560:
+	dq 0xa00
+.number_3840:
+	dq 0xf00
+.number_5120:
+	dq 0x1400
+.number_6400:
+	dq 0x1900
+.number_7680:
+	dq 0x1e00
+.number_8960:
+	dq 0x2300
 .number_4:
 	dq 0x4
 .mask_52_bits:

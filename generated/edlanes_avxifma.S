@@ -418,7 +418,7 @@ edlanes_ed25519_avxifma_propose_splits:
 /*
  * void edlanes_ed25519_avxifma_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
  * Contract: that of verdicts_half, below.
- * Stack: at most 23176 bytes.
+ * Stack: at most 25224 bytes.
  */
 	.section .text.edlanes_ed25519_avxifma_verdicts_half, "ax", @progbits
 	.p2align 4
@@ -442,6 +442,62 @@ edlanes_ed25519_avxifma_verdicts_half:
 	ret
 	.cfi_endproc
 	.size edlanes_ed25519_avxifma_verdicts_half, . - edlanes_ed25519_avxifma_verdicts_half
+
+/*
+ * void edlanes_ed25519_avxifma_propose_splits_in_pairs(void *splits, const void *items, size_t pairs);
+ * Contract: that of propose_splits_in_pairs, below.
+ * Stack: at most 2632 bytes.
+ */
+	.section .text.edlanes_ed25519_avxifma_propose_splits_in_pairs, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_propose_splits_in_pairs
+	.hidden edlanes_ed25519_avxifma_propose_splits_in_pairs
+	.type edlanes_ed25519_avxifma_propose_splits_in_pairs, @function
+edlanes_ed25519_avxifma_propose_splits_in_pairs:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_propose_splits_in_pairs	/* splits = a proposal for each of items */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_propose_splits_in_pairs, . - edlanes_ed25519_avxifma_propose_splits_in_pairs
+
+/*
+ * void edlanes_ed25519_avxifma_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
+ * Contract: that of verdicts_half_in_pairs, below.
+ * Stack: at most 25736 bytes.
+ */
+	.section .text.edlanes_ed25519_avxifma_verdicts_half_in_pairs, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_verdicts_half_in_pairs
+	.hidden edlanes_ed25519_avxifma_verdicts_half_in_pairs
+	.type edlanes_ed25519_avxifma_verdicts_half_in_pairs, @function
+edlanes_ed25519_avxifma_verdicts_half_in_pairs:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_verdicts_half_in_pairs	/* verdicts = what each rule says of items */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_verdicts_half_in_pairs, . - edlanes_ed25519_avxifma_verdicts_half_in_pairs
 
 /*
  * void edlanes_ed25519_avxifma_verdicts_separate(void *verdicts, const void *items, size_t packs);
@@ -750,6 +806,34 @@ edlanes_ed25519_avxifma_decode_pairs:
 	ret
 	.cfi_endproc
 	.size edlanes_ed25519_avxifma_decode_pairs, . - edlanes_ed25519_avxifma_decode_pairs
+
+/*
+ * void edlanes_ed25519_avxifma_decode_fours(void *points, const void *bytes, size_t fours);
+ * Contract: that of decode_fours, below.
+ * Stack: at most 3536 bytes.
+ */
+	.section .text.edlanes_ed25519_avxifma_decode_fours, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_decode_fours
+	.hidden edlanes_ed25519_avxifma_decode_fours
+	.type edlanes_ed25519_avxifma_decode_fours, @function
+edlanes_ed25519_avxifma_decode_fours:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_decode_fours		/* points = the points that bytes encodes */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_decode_fours, . - edlanes_ed25519_avxifma_decode_fours
 
 /*
  * void edlanes_ed25519_avxifma_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
@@ -1176,6 +1260,90 @@ edlanes_ed25519_avxifma_end_bucket_pass:
 	.size edlanes_ed25519_avxifma_end_bucket_pass, . - edlanes_ed25519_avxifma_end_bucket_pass
 
 /*
+ * void edlanes_ed25519_avxifma_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+ * Contract: that of weigh_by_place, below.
+ * Stack: at most 2824 bytes.
+ */
+	.section .text.edlanes_ed25519_avxifma_weigh_by_place, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_weigh_by_place
+	.hidden edlanes_ed25519_avxifma_weigh_by_place
+	.type edlanes_ed25519_avxifma_weigh_by_place, @function
+edlanes_ed25519_avxifma_weigh_by_place:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_weigh_by_place		/* terms = i*z*R, weights = i*z*h, and sum.s takes in i*z*s, for items */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_weigh_by_place, . - edlanes_ed25519_avxifma_weigh_by_place
+
+/*
+ * void edlanes_ed25519_avxifma_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+ * Contract: that of combine_by_place, below.
+ * Stack: at most 3336 bytes.
+ */
+	.section .text.edlanes_ed25519_avxifma_combine_by_place, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_combine_by_place
+	.hidden edlanes_ed25519_avxifma_combine_by_place
+	.type edlanes_ed25519_avxifma_combine_by_place, @function
+edlanes_ed25519_avxifma_combine_by_place:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_combine_by_place		/* sum.total = key_terms + terms - sum.s*B, where lane j counts 256^j times */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_combine_by_place, . - edlanes_ed25519_avxifma_combine_by_place
+
+/*
+ * void edlanes_ed25519_avxifma_find_place(void *found, const void *first, const void *second, size_t packs);
+ * Contract: that of find_place, below.
+ * Stack: at most 9800 bytes.
+ */
+	.section .text.edlanes_ed25519_avxifma_find_place, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_avxifma_find_place
+	.hidden edlanes_ed25519_avxifma_find_place
+	.type edlanes_ed25519_avxifma_find_place, @function
+edlanes_ed25519_avxifma_find_place:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_avxifma_find_place			/* found = whether second - i*first is small, for each place i */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_avxifma_find_place, . - edlanes_ed25519_avxifma_find_place
+
+/*
  * void edlanes_ed25519_avxifma_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
  * Contract: that of test_torsion, below.
  * Stack: at most 9224 bytes.
@@ -1206,7 +1374,7 @@ edlanes_ed25519_avxifma_test_torsion:
 /*
  * void edlanes_ed25519_avxifma_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
  * Contract: that of verdicts_decoded, below.
- * Stack: at most 22088 bytes.
+ * Stack: at most 24136 bytes.
  */
 	.section .text.edlanes_ed25519_avxifma_verdicts_decoded, "ax", @progbits
 	.p2align 4
@@ -9377,8 +9545,8 @@ edlanes_avxifma_split:
 	.set .L_state_t, 640
 	.set .L_state_rows, 1024
 	.set .L_state_floor, 1216
-	.set .L_state_stepping, 1248
-	.set .L_state_unfinished, 1280
+	.set .L_stepping, 1248
+	.set .L_unfinished, 1280
 	.set .L_splits, 1312
 	.set .L_h, 1320
 	.set .L_rounds_left0, 1328
@@ -9397,153 +9565,153 @@ edlanes_avxifma_split:
 	vmovdqu (%rdi),%xmm0
 	vmovdqu 32(%rdi),%xmm1
 	vmovdqu 16(%rdi),%xmm2
-	vinserti128 $1,64(%rdi),%ymm0,%ymm3
-	vinserti128 $1,96(%rdi),%ymm1,%ymm4
-	vinserti128 $1,80(%rdi),%ymm2,%ymm5
-	vmovdqu 48(%rdi),%xmm6
-	vpunpcklqdq %ymm4,%ymm3,%ymm7
-	vpunpckhqdq %ymm4,%ymm3,%ymm8
-	vmovdqu .Ledlanes_avxifma_pool.mask_26_bits(%rip),%ymm9
-	vpand %ymm9,%ymm7,%ymm10
-	vpsrlq $26,%ymm7,%ymm11
-	vpsrlq $52,%ymm7,%ymm12
-	vmovdqu .Ledlanes_avxifma_pool.double_2_to_52(%rip),%ymm13
-	vpor %ymm13,%ymm10,%ymm14
-	vpand %ymm9,%ymm11,%ymm15
-	vsubpd %ymm13,%ymm14,%ymm0
-	vpor %ymm13,%ymm15,%ymm1
-	vsubpd %ymm13,%ymm1,%ymm2
-	vinserti128 $1,112(%rdi),%ymm6,%ymm3
-	vmovdqu %ymm0,.L_state_r+1*320+0*32(%rsp)	/* store state.r[1][0] */
-	vpunpcklqdq %ymm3,%ymm5,%ymm4
-	vpunpckhqdq %ymm3,%ymm5,%ymm7
-	vmovdqu %ymm2,.L_state_r+1*320+1*32(%rsp)	/* store state.r[1][1] */
-	vpsllq $12,%ymm8,%ymm10
-	vpsrlq $14,%ymm8,%ymm11
-	vpor %ymm10,%ymm12,%ymm14
-	vpand %ymm9,%ymm11,%ymm15
-	vpsrlq $40,%ymm8,%ymm1
-	vpsllq $24,%ymm4,%ymm6
-	vpxor %ymm5,%ymm5,%ymm5				/* 0 */
-	vmovdqu %ymm5,.L_state_t+0*192+0*32(%rsp)	/* state.t[0][0] = 0 */
-	vmovdqu %ymm5,.L_state_t+0*192+1*32(%rsp)	/* state.t[0][1] = 0 */
-	vpand %ymm9,%ymm14,%ymm3
-	vpor %ymm13,%ymm15,%ymm12
-	vpor %ymm6,%ymm1,%ymm10
-	vpsrlq $2,%ymm4,%ymm11
-	vmovdqu %ymm5,.L_state_t+0*192+2*32(%rsp)	/* state.t[0][2] = 0 */
-	vmovdqu %ymm5,.L_state_t+0*192+3*32(%rsp)	/* state.t[0][3] = 0 */
-	vpor %ymm13,%ymm3,%ymm8
-	vsubpd %ymm13,%ymm12,%ymm14
-	vpand %ymm9,%ymm10,%ymm15
-	vpand %ymm9,%ymm11,%ymm1
-	vmovdqu %ymm5,.L_state_t+0*192+4*32(%rsp)	/* state.t[0][4] = 0 */
-	vmovdqu %ymm5,.L_state_t+0*192+5*32(%rsp)	/* state.t[0][5] = 0 */
-	vsubpd %ymm13,%ymm8,%ymm6
-	vpor %ymm13,%ymm15,%ymm3
-	vpor %ymm13,%ymm1,%ymm12
-	vmovdqu .Ledlanes_avxifma_pool.double_one(%rip),%ymm10
-	vmovdqu %ymm10,.L_state_t+1*192+0*32(%rsp)	/* state.t[1][0] = double_one */
-	vmovdqu %ymm5,.L_state_t+1*192+1*32(%rsp)	/* state.t[1][1] = 0 */
-	vsubpd %ymm13,%ymm3,%ymm11
-	vsubpd %ymm13,%ymm12,%ymm8
-	vmovdqu %ymm5,.L_state_t+1*192+2*32(%rsp)	/* state.t[1][2] = 0 */
-	vmovdqu %ymm5,.L_state_t+1*192+3*32(%rsp)	/* state.t[1][3] = 0 */
-	vmovdqu %ymm14,.L_state_r+1*320+3*32(%rsp)	/* store state.r[1][3] */
-	vmovdqu %ymm6,.L_state_r+1*320+2*32(%rsp)	/* store state.r[1][2] */
-	vpsrlq $28,%ymm4,%ymm15
-	vpsrlq $54,%ymm4,%ymm1
-	vmovdqu %ymm11,.L_state_r+1*320+4*32(%rsp)	/* store state.r[1][4] */
-	vmovdqu %ymm8,.L_state_r+1*320+5*32(%rsp)	/* store state.r[1][5] */
-	vpand %ymm9,%ymm15,%ymm3
-	vpsllq $10,%ymm7,%ymm12
-	vpsrlq $16,%ymm7,%ymm4
-	vpor %ymm13,%ymm3,%ymm15
-	vpor %ymm12,%ymm1,%ymm3
-	vpand %ymm9,%ymm4,%ymm1
-	vpsrlq $42,%ymm7,%ymm12
-	vmovdqu %ymm5,.L_state_t+1*192+4*32(%rsp)	/* state.t[1][4] = 0 */
-	vmovdqu %ymm5,.L_state_t+1*192+5*32(%rsp)	/* state.t[1][5] = 0 */
-	vsubpd %ymm13,%ymm15,%ymm4
-	vpand %ymm9,%ymm3,%ymm7
-	vpor %ymm13,%ymm1,%ymm15
-	vpor %ymm13,%ymm12,%ymm3
-	vpor %ymm13,%ymm7,%ymm9
-	vsubpd %ymm13,%ymm15,%ymm1
-	vmovdqu .Ledlanes_avxifma_pool.double_n_from_bit_26(%rip),%ymm12
-	vmovdqu .Ledlanes_avxifma_pool.double_n_from_bit_0(%rip),%ymm7
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_26(%rip),%ymm12,%ymm7
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_26(%rip),%ymm2,%ymm0
-	vsubpd %ymm13,%ymm9,%ymm15
-	vsubpd %ymm13,%ymm3,%ymm2
-	vmovdqu %ymm4,.L_state_r+1*320+6*32(%rsp)	/* store state.r[1][6] */
-	vmovdqu %ymm1,.L_state_r+1*320+8*32(%rsp)	/* store state.r[1][8] */
-	vfmadd231pd .Ledlanes_avxifma_pool.double_n_from_bit_52(%rip),%ymm13,%ymm7
-	vfmadd231pd %ymm13,%ymm6,%ymm0
-	vmovdqu .Ledlanes_avxifma_pool.double_n_from_bit_0(%rip),%ymm9
-	vmovdqu %ymm9,.L_state_r+0*320+0*32(%rsp)	/* state.r[0][0] = double_n_from_bit_0 */
-	vmovdqu %ymm15,.L_state_r+1*320+7*32(%rsp)	/* store state.r[1][7] */
-	vmovdqu %ymm2,.L_state_r+1*320+9*32(%rsp)	/* store state.r[1][9] */
-	vmovdqu %ymm12,.L_state_r+0*320+1*32(%rsp)	/* state.r[0][1] = double_n_from_bit_26 */
-	vmovdqu .Ledlanes_avxifma_pool.double_n_from_bit_52(%rip),%ymm3
-	vmovdqu %ymm3,.L_state_r+0*320+2*32(%rsp)	/* state.r[0][2] = double_n_from_bit_52 */
-	vmovdqu .Ledlanes_avxifma_pool.double_root_of_n(%rip),%ymm6
-	vmovdqu .Ledlanes_avxifma_pool.mask_63_bits(%rip),%ymm13
-	vpand %ymm13,%ymm6,%ymm9			/* double_root_of_n mod 2^63 */
-	vmovdqu .Ledlanes_avxifma_pool.double_n_from_bit_78(%rip),%ymm12
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_78(%rip),%ymm12,%ymm7
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_78(%rip),%ymm14,%ymm0
-	vmovdqu %ymm12,.L_state_r+0*320+3*32(%rsp)	/* state.r[0][3] = double_n_from_bit_78 */
-	vmovdqu .Ledlanes_avxifma_pool.double_n_from_bit_104(%rip),%ymm3
-	vmovdqu %ymm3,.L_state_r+0*320+4*32(%rsp)	/* state.r[0][4] = double_n_from_bit_104 */
-	vmovdqu %ymm5,.L_state_r+0*320+5*32(%rsp)	/* state.r[0][5] = 0 */
-	vmovdqu %ymm5,.L_state_r+0*320+6*32(%rsp)	/* state.r[0][6] = 0 */
-	vmovdqu %ymm5,.L_state_r+0*320+7*32(%rsp)	/* state.r[0][7] = 0 */
-	vmovdqu %ymm5,.L_state_r+0*320+8*32(%rsp)	/* state.r[0][8] = 0 */
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_104(%rip),%ymm3,%ymm7
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_104(%rip),%ymm11,%ymm0
-	vmovdqu .Ledlanes_avxifma_pool.double_n_from_bit_234(%rip),%ymm14
-	vmovdqu %ymm14,.L_state_r+0*320+9*32(%rsp)	/* state.r[0][9] = double_n_from_bit_234 */
-	vmovdqu %ymm10,.L_state_rows+0*96+1*32(%rsp)	/* state.rows[0][1] = double_one */
-	vmovdqu %ymm5,.L_state_rows+0*96+2*32(%rsp)	/* state.rows[0][2] = 0 */
-	vmovdqu %ymm5,.L_state_rows+1*96+1*32(%rsp)	/* state.rows[1][1] = 0 */
-	vmovdqu %ymm10,.L_state_rows+1*96+2*32(%rsp)	/* state.rows[1][2] = double_one */
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_130(%rip),%ymm5,%ymm7
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_130(%rip),%ymm8,%ymm0
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_156(%rip),%ymm5,%ymm7
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_156(%rip),%ymm4,%ymm0
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_182(%rip),%ymm5,%ymm7
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_182(%rip),%ymm15,%ymm0
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_208(%rip),%ymm5,%ymm7
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_208(%rip),%ymm1,%ymm0
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_234(%rip),%ymm14,%ymm7
-	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_234(%rip),%ymm2,%ymm0
-	vmovdqu %ymm7,.L_state_rows+0*96+0*32(%rsp)	/* store state.rows[0][0] */
-	vmovdqu %ymm0,.L_state_rows+1*96+0*32(%rsp)	/* store state.rows[1][0] */
-	vpand %ymm13,%ymm7,%ymm12
-	vpand %ymm13,%ymm0,%ymm3
-	vpsubq %ymm3,%ymm12,%ymm11
-	vpsubq %ymm12,%ymm9,%ymm10
-	vpsubq %ymm3,%ymm9,%ymm8
-	vpcmpgtq %ymm11,%ymm5,%ymm4
-	vpcmpgtq %ymm10,%ymm5,%ymm15
-	vpcmpgtq %ymm8,%ymm5,%ymm1
-	vpblendvb %ymm4,%ymm0,%ymm7,%ymm14
-	vpand %ymm1,%ymm15,%ymm2
-	vmovdqu %ymm2,.L_state_unfinished(%rsp)		/* store state.unfinished */
-	vmulpd .Ledlanes_avxifma_pool.double_2_to_minus_25(%rip),%ymm14,%ymm12
-	vpand %ymm13,%ymm12,%ymm3
-	vpsubq %ymm9,%ymm3,%ymm11
-	vpcmpgtq %ymm11,%ymm5,%ymm10
-	vpblendvb %ymm10,%ymm6,%ymm12,%ymm8
-	vmovdqu %ymm8,.L_state_floor(%rsp)		/* store state.floor */
+	vpxor %ymm3,%ymm3,%ymm3				/* 0 */
+	vmovdqu %ymm3,.L_state_t+0*192+0*32(%rsp)	/* state.t[0][0] = 0 */
+	vmovdqu %ymm3,.L_state_t+0*192+1*32(%rsp)	/* state.t[0][1] = 0 */
+	vmovdqu %ymm3,.L_state_t+0*192+2*32(%rsp)	/* state.t[0][2] = 0 */
+	vmovdqu %ymm3,.L_state_t+0*192+3*32(%rsp)	/* state.t[0][3] = 0 */
+	vmovdqu %ymm3,.L_state_t+0*192+4*32(%rsp)	/* state.t[0][4] = 0 */
+	vmovdqu %ymm3,.L_state_t+0*192+5*32(%rsp)	/* state.t[0][5] = 0 */
+	vmovdqu .Ledlanes_avxifma_pool.double_one(%rip),%ymm4
+	vmovdqu %ymm4,.L_state_t+1*192+0*32(%rsp)	/* state.t[1][0] = double_one */
+	vmovdqu %ymm3,.L_state_t+1*192+1*32(%rsp)	/* state.t[1][1] = 0 */
+	vmovdqu %ymm3,.L_state_t+1*192+2*32(%rsp)	/* state.t[1][2] = 0 */
+	vmovdqu %ymm3,.L_state_t+1*192+3*32(%rsp)	/* state.t[1][3] = 0 */
+	vmovdqu %ymm3,.L_state_t+1*192+4*32(%rsp)	/* state.t[1][4] = 0 */
+	vmovdqu %ymm3,.L_state_t+1*192+5*32(%rsp)	/* state.t[1][5] = 0 */
+	vinserti128 $1,64(%rdi),%ymm0,%ymm5
+	vinserti128 $1,96(%rdi),%ymm1,%ymm6
+	vinserti128 $1,80(%rdi),%ymm2,%ymm7
+	vmovdqu 48(%rdi),%xmm8
+	vpunpcklqdq %ymm6,%ymm5,%ymm9
+	vpunpckhqdq %ymm6,%ymm5,%ymm10
+	vmovdqu .Ledlanes_avxifma_pool.mask_26_bits(%rip),%ymm11
+	vpand %ymm11,%ymm9,%ymm12
+	vpsrlq $26,%ymm9,%ymm13
+	vpsrlq $52,%ymm9,%ymm14
+	vmovdqu .Ledlanes_avxifma_pool.double_2_to_52(%rip),%ymm15
+	vpor %ymm15,%ymm12,%ymm0
+	vpand %ymm11,%ymm13,%ymm1
+	vsubpd %ymm15,%ymm0,%ymm2
+	vpor %ymm15,%ymm1,%ymm5
+	vsubpd %ymm15,%ymm5,%ymm6
+	vinserti128 $1,112(%rdi),%ymm8,%ymm9
+	vmovdqu %ymm2,.L_state_r+1*320+0*32(%rsp)	/* store state.r[1][0] */
+	vpunpcklqdq %ymm9,%ymm7,%ymm12
+	vpunpckhqdq %ymm9,%ymm7,%ymm13
+	vmovdqu %ymm6,.L_state_r+1*320+1*32(%rsp)	/* store state.r[1][1] */
+	vpsllq $12,%ymm10,%ymm0
+	vpsrlq $14,%ymm10,%ymm1
+	vpor %ymm0,%ymm14,%ymm5
+	vpand %ymm11,%ymm1,%ymm8
+	vpsrlq $40,%ymm10,%ymm7
+	vpsllq $24,%ymm12,%ymm9
+	vpand %ymm11,%ymm5,%ymm14
+	vpor %ymm15,%ymm8,%ymm0
+	vpor %ymm9,%ymm7,%ymm1
+	vpsrlq $2,%ymm12,%ymm10
+	vpor %ymm15,%ymm14,%ymm5
+	vsubpd %ymm15,%ymm0,%ymm8
+	vpand %ymm11,%ymm1,%ymm7
+	vpand %ymm11,%ymm10,%ymm9
+	vsubpd %ymm15,%ymm5,%ymm14
+	vpor %ymm15,%ymm7,%ymm0
+	vpor %ymm15,%ymm9,%ymm1
+	vsubpd %ymm15,%ymm0,%ymm10
+	vsubpd %ymm15,%ymm1,%ymm5
+	vmovdqu %ymm8,.L_state_r+1*320+3*32(%rsp)	/* store state.r[1][3] */
+	vmovdqu %ymm14,.L_state_r+1*320+2*32(%rsp)	/* store state.r[1][2] */
+	vpsrlq $28,%ymm12,%ymm7
+	vpsrlq $54,%ymm12,%ymm9
+	vmovdqu %ymm10,.L_state_r+1*320+4*32(%rsp)	/* store state.r[1][4] */
+	vmovdqu %ymm5,.L_state_r+1*320+5*32(%rsp)	/* store state.r[1][5] */
+	vpand %ymm11,%ymm7,%ymm0
+	vpsllq $10,%ymm13,%ymm1
+	vpsrlq $16,%ymm13,%ymm12
+	vpor %ymm15,%ymm0,%ymm7
+	vpor %ymm1,%ymm9,%ymm0
+	vpand %ymm11,%ymm12,%ymm9
+	vpsrlq $42,%ymm13,%ymm1
+	vmovdqu .Ledlanes_avxifma_pool.double_n_from_bit_0(%rip),%ymm12
+	vmovdqu %ymm12,.L_state_r+0*320+0*32(%rsp)	/* state.r[0][0] = double_n_from_bit_0 */
+	vmovdqu .Ledlanes_avxifma_pool.double_n_from_bit_26(%rip),%ymm13
+	vmovdqu %ymm13,.L_state_r+0*320+1*32(%rsp)	/* state.r[0][1] = double_n_from_bit_26 */
+	vsubpd %ymm15,%ymm7,%ymm7
+	vpand %ymm11,%ymm0,%ymm0
+	vpor %ymm15,%ymm9,%ymm11
+	vpor %ymm15,%ymm1,%ymm9
+	vmovdqu .Ledlanes_avxifma_pool.double_n_from_bit_52(%rip),%ymm1
+	vmovdqu %ymm1,.L_state_r+0*320+2*32(%rsp)	/* state.r[0][2] = double_n_from_bit_52 */
+	vmovdqu .Ledlanes_avxifma_pool.double_n_from_bit_78(%rip),%ymm5
+	vmovdqu %ymm5,.L_state_r+0*320+3*32(%rsp)	/* state.r[0][3] = double_n_from_bit_78 */
+	vpor %ymm15,%ymm0,%ymm0
+	vsubpd %ymm15,%ymm11,%ymm11
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_26(%rip),%ymm13,%ymm12
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_26(%rip),%ymm6,%ymm2
+	vmovdqu .Ledlanes_avxifma_pool.double_n_from_bit_104(%rip),%ymm13
+	vmovdqu %ymm13,.L_state_r+0*320+4*32(%rsp)	/* state.r[0][4] = double_n_from_bit_104 */
+	vmovdqu %ymm3,.L_state_r+0*320+5*32(%rsp)	/* state.r[0][5] = 0 */
+	vsubpd %ymm15,%ymm0,%ymm6
+	vsubpd %ymm15,%ymm9,%ymm0
+	vmovdqu %ymm7,.L_state_r+1*320+6*32(%rsp)	/* store state.r[1][6] */
+	vmovdqu %ymm11,.L_state_r+1*320+8*32(%rsp)	/* store state.r[1][8] */
+	vfmadd231pd %ymm15,%ymm1,%ymm12
+	vfmadd231pd %ymm15,%ymm14,%ymm2
+	vmovdqu %ymm3,.L_state_r+0*320+6*32(%rsp)	/* state.r[0][6] = 0 */
+	vmovdqu %ymm6,.L_state_r+1*320+7*32(%rsp)	/* store state.r[1][7] */
+	vmovdqu %ymm0,.L_state_r+1*320+9*32(%rsp)	/* store state.r[1][9] */
+	vmovdqu %ymm3,.L_state_r+0*320+7*32(%rsp)	/* state.r[0][7] = 0 */
+	vmovdqu %ymm3,.L_state_r+0*320+8*32(%rsp)	/* state.r[0][8] = 0 */
+	vmovdqu .Ledlanes_avxifma_pool.double_root_of_n(%rip),%ymm9
+	vmovdqu .Ledlanes_avxifma_pool.mask_63_bits(%rip),%ymm1
+	vpand %ymm1,%ymm9,%ymm14			/* double_root_of_n mod 2^63 */
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_78(%rip),%ymm5,%ymm12
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_78(%rip),%ymm8,%ymm2
+	vmovdqu .Ledlanes_avxifma_pool.double_n_from_bit_234(%rip),%ymm15
+	vmovdqu %ymm15,.L_state_r+0*320+9*32(%rsp)	/* state.r[0][9] = double_n_from_bit_234 */
+	vmovdqu %ymm4,.L_state_rows+0*96+1*32(%rsp)	/* state.rows[0][1] = double_one */
+	vmovdqu %ymm3,.L_state_rows+0*96+2*32(%rsp)	/* state.rows[0][2] = 0 */
+	vmovdqu %ymm3,.L_state_rows+1*96+1*32(%rsp)	/* state.rows[1][1] = 0 */
+	vmovdqu %ymm4,.L_state_rows+1*96+2*32(%rsp)	/* state.rows[1][2] = double_one */
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_104(%rip),%ymm13,%ymm12
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_104(%rip),%ymm10,%ymm2
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_130(%rip),%ymm3,%ymm12
+	vmovdqu .L_state_r+1*320+5*32(%rsp),%ymm5
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_130(%rip),%ymm5,%ymm2
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_156(%rip),%ymm3,%ymm12
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_156(%rip),%ymm7,%ymm2
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_182(%rip),%ymm3,%ymm12
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_182(%rip),%ymm6,%ymm2
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_208(%rip),%ymm3,%ymm12
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_208(%rip),%ymm11,%ymm2
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_234(%rip),%ymm15,%ymm12
+	vfmadd231pd .Ledlanes_avxifma_pool.double_2_to_234(%rip),%ymm0,%ymm2
+	vmovdqu %ymm12,.L_state_rows+0*96+0*32(%rsp)	/* store state.rows[0][0] */
+	vmovdqu %ymm2,.L_state_rows+1*96+0*32(%rsp)	/* store state.rows[1][0] */
+	vpand %ymm1,%ymm12,%ymm8
+	vpand %ymm1,%ymm2,%ymm4
+	vpsubq %ymm4,%ymm8,%ymm13
+	vpsubq %ymm8,%ymm14,%ymm10
+	vpsubq %ymm4,%ymm14,%ymm5
+	vpcmpgtq %ymm13,%ymm3,%ymm7
+	vpcmpgtq %ymm10,%ymm3,%ymm6
+	vpcmpgtq %ymm5,%ymm3,%ymm11
+	vpblendvb %ymm7,%ymm2,%ymm12,%ymm15
+	vpand %ymm11,%ymm6,%ymm0
+	vmovdqu %ymm0,.L_unfinished(%rsp)		/* store unfinished */
+	vmulpd .Ledlanes_avxifma_pool.double_2_to_minus_25(%rip),%ymm15,%ymm8
+	vpand %ymm1,%ymm8,%ymm4
+	vpsubq %ymm14,%ymm4,%ymm13
+	vpcmpgtq %ymm13,%ymm3,%ymm10
+	vpblendvb %ymm10,%ymm9,%ymm8,%ymm5
+	vmovdqu %ymm5,.L_state_floor(%rsp)		/* store state.floor */
 .Ledlanes_avxifma_split.1:
 
-	/* loop, at most 8 times, while any lane of state.unfinished is set */
+	/* loop, at most 8 times, while any lane of unfinished is set */
 	movq $8,.L_rounds_left1(%rsp)
 .Ledlanes_avxifma_split.2:
 
-	/* loop, at most 16 times, while any lane of state.stepping is set */
+	/* loop, at most 16 times, while any lane of stepping is set */
 	movq $16,.L_rounds_left0(%rsp)
 .Ledlanes_avxifma_split.3:
 
@@ -9599,14 +9767,14 @@ edlanes_avxifma_split:
 	vmovdqu %ymm10,.L_state_rows+1*96+2*32(%rsp)	/* store state.rows[1][2] */
 	vpcmpgtq %ymm15,%ymm8,%ymm13
 	vpand %ymm13,%ymm12,%ymm6
-	vmovdqu %ymm6,.L_state_stepping(%rsp)		/* store state.stepping */
+	vmovdqu %ymm6,.L_stepping(%rsp)			/* store stepping */
 .Ledlanes_avxifma_split.5:
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_avxifma_split.6			/* the last round ends here */
-	lea .L_state_stepping(%rsp),%rax
+	lea .L_stepping(%rsp),%rax
 	vmovdqu (%rax),%ymm0
 	vptest %ymm0,%ymm0
-	jz .Ledlanes_avxifma_split.6			/* if every lane of state.stepping is zero */
+	jz .Ledlanes_avxifma_split.6			/* if every lane of stepping is zero */
 	jmp .Ledlanes_avxifma_split.3			/* end of the loop */
 .Ledlanes_avxifma_split.6:
 
@@ -9916,7 +10084,7 @@ edlanes_avxifma_split:
 	vmovdqu %ymm14,.L_state_t+1*192+3*32(%rsp)	/* store state.t[1][3] */
 	vmovdqa %ymm13,%ymm11				/* double_rounder */
 	vfmadd231pd %ymm12,%ymm15,%ymm11
-	vmovdqu %ymm3,.L_state_unfinished(%rsp)		/* store state.unfinished */
+	vmovdqu %ymm3,.L_unfinished(%rsp)		/* store unfinished */
 	vmulpd .Ledlanes_avxifma_pool.double_2_to_minus_25(%rip),%ymm0,%ymm10
 	vsubpd %ymm13,%ymm11,%ymm4
 	vpand %ymm1,%ymm10,%ymm7
@@ -9932,10 +10100,10 @@ edlanes_avxifma_split:
 .Ledlanes_avxifma_split.8:
 	subq $1,.L_rounds_left1(%rsp)
 	jz .Ledlanes_avxifma_split.9			/* the last round ends here */
-	lea .L_state_unfinished(%rsp),%rax
+	lea .L_unfinished(%rsp),%rax
 	vmovdqu (%rax),%ymm0
 	vptest %ymm0,%ymm0
-	jz .Ledlanes_avxifma_split.9			/* if every lane of state.unfinished is zero */
+	jz .Ledlanes_avxifma_split.9			/* if every lane of unfinished is zero */
 	jmp .Ledlanes_avxifma_split.2			/* end of the loop */
 .Ledlanes_avxifma_split.9:
 
@@ -12337,56 +12505,70 @@ edlanes_avxifma_store_entry:
 	.size edlanes_avxifma_store_entry, . - edlanes_avxifma_store_entry
 
 /*
- * build_multiples(table, point)
- * table[j] = j*point.
- *   out   table: 9 x 640 bytes
- *   in    point: affine (x, y); limbs up to 2^51.04
- * Stack: 2112 bytes. Instructions: 63. Predicted on arrow-lake: 2220 cycles.
+ * build_both_multiples(tables, points)
+ * The tables of two points, side by side.
+ *   out   tables: 2 x 9 x 640 bytes
+ *   in    points: 2 x affine (x, y); limbs up to 2^51.04
+ * Stack: 3840 bytes. Instructions: 125. Predicted on arrow-lake: 4440 cycles.
  */
-	.section .text.edlanes_avxifma_build_multiples, "ax", @progbits
+	.section .text.edlanes_avxifma_build_both_multiples, "ax", @progbits
 	.p2align 6
-	.type edlanes_avxifma_build_multiples, @function
-edlanes_avxifma_build_multiples:
+	.type edlanes_avxifma_build_both_multiples, @function
+edlanes_avxifma_build_both_multiples:
 	.set .L_step_p, 0
 	.set .L_step, 0
 	.set .L_step_m, 160
 	.set .L_step_t, 320
 	.set .L_temporary, 480
-	.set .L_left_p, 480
-	.set .L_left, 480
+	.set .L_step_2_p, 480
+	.set .L_step_2, 480
 	.set .L_temporary_2, 640
-	.set .L_left_m, 640
-	.set .L_left_z, 800
-	.set .L_left_t, 960
-	.set .L_total, 1120
-	.set .L_table, 1760
-	.set .L_point, 1768
-	.set .L_entry0, 1776
-	.set .L_rounds_left1, 1784
+	.set .L_step_2_m, 640
+	.set .L_step_2_t, 800
+	.set .L_temporary_3, 960
+	.set .L_left_p, 960
+	.set .L_left, 960
+	.set .L_temporary_4, 1120
+	.set .L_left_m, 1120
+	.set .L_left_z, 1280
+	.set .L_left_t, 1440
+	.set .L_left_2_p, 1600
+	.set .L_left_2, 1600
+	.set .L_left_2_m, 1760
+	.set .L_left_2_z, 1920
+	.set .L_left_2_t, 2080
+	.set .L_total, 2240
+	.set .L_total_2, 2880
+	.set .L_tables, 3520
+	.set .L_points, 3528
+	.set .L_entry0, 3536
+	.set .L_entry1, 3544
+	.set .L_rounds_left2, 3552
 	.cfi_startproc
-	sub $1848,%rsp
-	.cfi_adjust_cfa_offset 1848
-	mov %rdi,.L_table(%rsp)
-	mov %rsi,.L_point(%rsp)
+	sub $3576,%rsp
+	.cfi_adjust_cfa_offset 3576
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_tables(%rsp)
+	mov %rsi,.L_points(%rsp)
 
 	/* formula: to_niels */
-	/*   in:  x1 is point.x, y1 is point.y */
+	/*   in:  x1 is points[0].x, y1 is points[0].y */
 	/*   out: P3 is step.p, M3 is step.m, T3 is step.t */
-.Ledlanes_avxifma_build_multiples.0:
+.Ledlanes_avxifma_build_both_multiples.0:
 	lea .L_step_p(%rsp),%rdi			/* P3 */
-	mov .L_point(%rsp),%rsi
-	add $160,%rsi					/* y1, in point.y */
-	mov .L_point(%rsp),%rdx				/* x1 */
+	mov .L_points(%rsp),%rsi
+	add $160,%rsi					/* y1, in points[0].y */
+	mov .L_points(%rsp),%rdx			/* x1 */
 	call edlanes_avxifma_add			/* P3 = y1+x1 */
 	lea .L_step_m(%rsp),%rdi			/* M3 */
-	mov .L_point(%rsp),%rsi
-	add $160,%rsi					/* y1, in point.y */
-	mov .L_point(%rsp),%rdx				/* x1 */
+	mov .L_points(%rsp),%rsi
+	add $160,%rsi					/* y1, in points[0].y */
+	mov .L_points(%rsp),%rdx			/* x1 */
 	call edlanes_avxifma_sub			/* M3 = y1-x1 */
 	lea .L_temporary(%rsp),%rdi			/* t0 */
-	mov .L_point(%rsp),%rsi				/* x1 */
-	mov .L_point(%rsp),%rdx
-	add $160,%rdx					/* y1, in point.y */
+	mov .L_points(%rsp),%rsi			/* x1 */
+	mov .L_points(%rsp),%rdx
+	add $160,%rdx					/* y1, in points[0].y */
 	call edlanes_avxifma_mul			/* t0 = x1*y1 */
 	lea .L_temporary_2(%rsp),%rdi			/* k */
 	call edlanes_avxifma_constant_k			/* set up the constant k */
@@ -12394,61 +12576,136 @@ edlanes_avxifma_build_multiples:
 	lea .L_temporary(%rsp),%rsi			/* t0 */
 	lea .L_temporary_2(%rsp),%rdx			/* k */
 	call edlanes_avxifma_mul			/* T3 = t0*k */
-.Ledlanes_avxifma_build_multiples.1:
+.Ledlanes_avxifma_build_both_multiples.1:
 	/* end of to_niels */
-	mov .L_table(%rsp),%rdi
-	call edlanes_avxifma_store_neutral		/* table[0] = the neutral point */
+
+	/* formula: to_niels */
+	/*   in:  x1 is points[1].x, y1 is points[1].y */
+	/*   out: P3 is step_2.p, M3 is step_2.m, T3 is step_2.t */
+.Ledlanes_avxifma_build_both_multiples.2:
+	lea .L_step_2_p(%rsp),%rdi			/* P3 */
+	mov .L_points(%rsp),%rsi
+	add $480,%rsi					/* y1, in points[1].y */
+	mov .L_points(%rsp),%rdx
+	add $320,%rdx					/* x1, in points[1].x */
+	call edlanes_avxifma_add			/* P3 = y1+x1 */
+	lea .L_step_2_m(%rsp),%rdi			/* M3 */
+	mov .L_points(%rsp),%rsi
+	add $480,%rsi					/* y1, in points[1].y */
+	mov .L_points(%rsp),%rdx
+	add $320,%rdx					/* x1, in points[1].x */
+	call edlanes_avxifma_sub			/* M3 = y1-x1 */
+	lea .L_temporary_3(%rsp),%rdi			/* t0 */
+	mov .L_points(%rsp),%rsi
+	add $320,%rsi					/* x1, in points[1].x */
+	mov .L_points(%rsp),%rdx
+	add $480,%rdx					/* y1, in points[1].y */
+	call edlanes_avxifma_mul			/* t0 = x1*y1 */
+	lea .L_temporary_4(%rsp),%rdi			/* k */
+	call edlanes_avxifma_constant_k			/* set up the constant k */
+	lea .L_step_2_t(%rsp),%rdi			/* T3 */
+	lea .L_temporary_3(%rsp),%rsi			/* t0 */
+	lea .L_temporary_4(%rsp),%rdx			/* k */
+	call edlanes_avxifma_mul			/* T3 = t0*k */
+.Ledlanes_avxifma_build_both_multiples.3:
+	/* end of to_niels */
+	mov .L_tables(%rsp),%rdi
+	call edlanes_avxifma_store_neutral		/* tables[0][0] = the neutral point */
 
 	/* formula: prepare_affine */
-	/*   in:  x1 is point.x, y1 is point.y */
+	/*   in:  x1 is points[0].x, y1 is points[0].y */
 	/*   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
-.Ledlanes_avxifma_build_multiples.2:
+.Ledlanes_avxifma_build_both_multiples.4:
 	lea .L_left_p(%rsp),%rdi			/* P3 */
-	mov .L_point(%rsp),%rsi
-	add $160,%rsi					/* y1, in point.y */
-	mov .L_point(%rsp),%rdx				/* x1 */
+	mov .L_points(%rsp),%rsi
+	add $160,%rsi					/* y1, in points[0].y */
+	mov .L_points(%rsp),%rdx			/* x1 */
 	call edlanes_avxifma_add			/* P3 = y1+x1 */
 	lea .L_left_m(%rsp),%rdi			/* M3 */
-	mov .L_point(%rsp),%rsi
-	add $160,%rsi					/* y1, in point.y */
-	mov .L_point(%rsp),%rdx				/* x1 */
+	mov .L_points(%rsp),%rsi
+	add $160,%rsi					/* y1, in points[0].y */
+	mov .L_points(%rsp),%rdx			/* x1 */
 	call edlanes_avxifma_sub			/* M3 = y1-x1 */
 	lea .L_left_t(%rsp),%rdi			/* T3 */
-	mov .L_point(%rsp),%rsi				/* x1 */
-	mov .L_point(%rsp),%rdx
-	add $160,%rdx					/* y1, in point.y */
+	mov .L_points(%rsp),%rsi			/* x1 */
+	mov .L_points(%rsp),%rdx
+	add $160,%rdx					/* y1, in points[0].y */
 	call edlanes_avxifma_mul			/* T3 = x1*y1 */
 	lea .L_left_z(%rsp),%rdi			/* Z3 */
 	call edlanes_avxifma_constant_1			/* Z3 = 1 */
-.Ledlanes_avxifma_build_multiples.3:
+.Ledlanes_avxifma_build_both_multiples.5:
 	/* end of prepare_affine */
-	mov .L_table(%rsp),%rax
-	add $640,%rax					/* table[1] */
-	mov %rax,.L_entry0(%rsp)			/* entry0 points to table[1] */
+	mov .L_tables(%rsp),%rdi
+	add $5760,%rdi					/* tables[1][0] */
+	call edlanes_avxifma_store_neutral		/* tables[1][0] = the neutral point */
+
+	/* formula: prepare_affine */
+	/*   in:  x1 is points[1].x, y1 is points[1].y */
+	/*   out: P3 is left_2.p, M3 is left_2.m, Z3 is left_2.z, T3 is left_2.t */
+.Ledlanes_avxifma_build_both_multiples.6:
+	lea .L_left_2_p(%rsp),%rdi			/* P3 */
+	mov .L_points(%rsp),%rsi
+	add $480,%rsi					/* y1, in points[1].y */
+	mov .L_points(%rsp),%rdx
+	add $320,%rdx					/* x1, in points[1].x */
+	call edlanes_avxifma_add			/* P3 = y1+x1 */
+	lea .L_left_2_m(%rsp),%rdi			/* M3 */
+	mov .L_points(%rsp),%rsi
+	add $480,%rsi					/* y1, in points[1].y */
+	mov .L_points(%rsp),%rdx
+	add $320,%rdx					/* x1, in points[1].x */
+	call edlanes_avxifma_sub			/* M3 = y1-x1 */
+	lea .L_left_2_t(%rsp),%rdi			/* T3 */
+	mov .L_points(%rsp),%rsi
+	add $320,%rsi					/* x1, in points[1].x */
+	mov .L_points(%rsp),%rdx
+	add $480,%rdx					/* y1, in points[1].y */
+	call edlanes_avxifma_mul			/* T3 = x1*y1 */
+	lea .L_left_2_z(%rsp),%rdi			/* Z3 */
+	call edlanes_avxifma_constant_1			/* Z3 = 1 */
+.Ledlanes_avxifma_build_both_multiples.7:
+	/* end of prepare_affine */
+	mov .L_tables(%rsp),%rax
+	add $640,%rax					/* tables[0][1] */
+	mov %rax,.L_entry0(%rsp)			/* entry0 points to tables[0][1] */
+	mov .L_tables(%rsp),%rax
+	add $6400,%rax					/* tables[1][1] */
+	mov %rax,.L_entry1(%rsp)			/* entry1 points to tables[1][1] */
 
 	/* loop, 8 times */
-	movq $8,.L_rounds_left1(%rsp)
-.Ledlanes_avxifma_build_multiples.4:
+	movq $8,.L_rounds_left2(%rsp)
+.Ledlanes_avxifma_build_both_multiples.8:
 	mov .L_entry0(%rsp),%rdi
 	lea .L_left(%rsp),%rsi
 	call edlanes_avxifma_store_entry		/* entry0 = left, as a table entry */
-	subq $1,.L_rounds_left1(%rsp)
-	jz .Ledlanes_avxifma_build_multiples.5		/* the last round ends here */
+	mov .L_entry1(%rsp),%rdi
+	lea .L_left_2(%rsp),%rsi
+	call edlanes_avxifma_store_entry		/* entry1 = left_2, as a table entry */
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_avxifma_build_both_multiples.9	/* the last round ends here */
 	lea .L_total(%rsp),%rdi
 	lea .L_left(%rsp),%rsi
 	lea .L_step(%rsp),%rdx
 	call edlanes_avxifma_add_niels			/* total = left + step */
+	lea .L_total_2(%rsp),%rdi
+	lea .L_left_2(%rsp),%rsi
+	lea .L_step_2(%rsp),%rdx
+	call edlanes_avxifma_add_niels			/* total_2 = left_2 + step_2 */
 	lea .L_left(%rsp),%rdi
 	lea .L_total(%rsp),%rsi
 	call edlanes_avxifma_prepare			/* left = total, prepared to be added to */
 	addq $640,.L_entry0(%rsp)			/* on to entry0[1] */
-	jmp .Ledlanes_avxifma_build_multiples.4		/* end of the loop */
-.Ledlanes_avxifma_build_multiples.5:
-	add $1848,%rsp
-	.cfi_adjust_cfa_offset -1848
+	lea .L_left_2(%rsp),%rdi
+	lea .L_total_2(%rsp),%rsi
+	call edlanes_avxifma_prepare			/* left_2 = total_2, prepared to be added to */
+	addq $640,.L_entry1(%rsp)			/* on to entry1[1] */
+	jmp .Ledlanes_avxifma_build_both_multiples.8	/* end of the loop */
+.Ledlanes_avxifma_build_both_multiples.9:
+	add $3576,%rsp
+	.cfi_adjust_cfa_offset -3576
 	ret
 	.cfi_endproc
-	.size edlanes_avxifma_build_multiples, . - edlanes_avxifma_build_multiples
+	.size edlanes_avxifma_build_both_multiples, . - edlanes_avxifma_build_both_multiples
 
 /*
  * recode_base_12(digits, scalar)
@@ -12757,7 +13014,7 @@ edlanes_avxifma_add_lane_entry:
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    scalars: 2 x 128 bytes
  *   in    splits: 256 bytes
- * Stack: 20544 bytes. Instructions: 168.
+ * Stack: 22592 bytes. Instructions: 165.
  */
 	.section .text.edlanes_avxifma_half_sum, "ax", @progbits
 	.p2align 6
@@ -12770,32 +13027,34 @@ edlanes_avxifma_half_sum:
 	.set .L_product, 288
 	.set .L_tables, 416
 	.set .L_digits, 11936
-	.set .L_negated_x, 16544
+	.set .L_negated_0_x, 16544
 	.set .L_negated, 16544
-	.set .L_negated_y, 16704
-	.set .L_total_e, 16864
-	.set .L_total, 16864
-	.set .L_total_f, 17024
-	.set .L_total_g, 17184
-	.set .L_total_h, 17344
-	.set .L_temporary, 17504
-	.set .L_base_digits, 17504
-	.set .L_started, 18272
-	.set .L_out, 18304
-	.set .L_a, 18312
-	.set .L_r, 18320
-	.set .L_scalars, 18328
-	.set .L_splits, 18336
-	.set .L_digit0, 18344
-	.set .L_digit1, 18352
-	.set .L_base_digit2, 18360
-	.set .L_base_digit3, 18368
-	.set .L_rounds_left4, 18376
-	.set .L_rounds_left5, 18384
-	.set .L_rounds_left6, 18392
-	.set .L_rounds_left7, 18400
-	.set .L_rounds_left8, 18408
-	.set .L_rounds_left9, 18416
+	.set .L_negated_0_y, 16704
+	.set .L_negated_1_x, 16864
+	.set .L_negated_1_y, 17024
+	.set .L_total_e, 17184
+	.set .L_total, 17184
+	.set .L_total_f, 17344
+	.set .L_total_g, 17504
+	.set .L_total_h, 17664
+	.set .L_temporary, 17824
+	.set .L_base_digits, 17824
+	.set .L_started, 18592
+	.set .L_out, 18624
+	.set .L_a, 18632
+	.set .L_r, 18640
+	.set .L_scalars, 18648
+	.set .L_splits, 18656
+	.set .L_digit0, 18664
+	.set .L_digit1, 18672
+	.set .L_base_digit2, 18680
+	.set .L_base_digit3, 18688
+	.set .L_rounds_left4, 18696
+	.set .L_rounds_left5, 18704
+	.set .L_rounds_left6, 18712
+	.set .L_rounds_left7, 18720
+	.set .L_rounds_left8, 18728
+	.set .L_rounds_left9, 18736
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
@@ -12809,8 +13068,8 @@ edlanes_avxifma_half_sum:
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $2040,%rsp
-	.cfi_adjust_cfa_offset 2040
+	sub $2360,%rsp
+	.cfi_adjust_cfa_offset 2360
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_a(%rsp)
@@ -12835,7 +13094,7 @@ edlanes_avxifma_half_sum:
 
 	/* formula: negate_affine_if */
 	/*   in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive */
-	/*   out: x3 is negated.x, y3 is negated.y */
+	/*   out: x3 is negated[0].x, y3 is negated[0].y */
 .Ledlanes_avxifma_half_sum.0:
 	lea .L_temporary(%rsp),%rdi			/* 0 */
 	call edlanes_avxifma_constant_0			/* set up the constant 0 */
@@ -12843,40 +13102,37 @@ edlanes_avxifma_half_sum:
 	lea .L_temporary(%rsp),%rsi			/* 0 */
 	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_avxifma_sub			/* t0 = 0-x1 */
-	lea .L_negated_x(%rsp),%rdi			/* x3 */
+	lea .L_negated_0_x(%rsp),%rdi			/* x3 */
 	lea .L_split_v_positive(%rsp),%rsi		/* negative */
 	lea .L_temporary(%rsp),%rdx			/* t0 */
 	mov .L_a(%rsp),%rcx				/* x1 */
 	call edlanes_avxifma_select			/* x3 = select(negative, t0, x1) */
-	lea .L_negated_y(%rsp),%rdi			/* y3 */
+	lea .L_negated_0_y(%rsp),%rdi			/* y3 */
 	mov .L_a(%rsp),%rsi
 	add $160,%rsi					/* y1, in a.affine.y */
 	call edlanes_avxifma_copy			/* y3 = y1 */
 .Ledlanes_avxifma_half_sum.1:
 	/* end of negate_affine_if */
-	lea .L_tables+0*5760(%rsp),%rdi
-	lea .L_negated(%rsp),%rsi
-	call edlanes_avxifma_build_multiples		/* tables[0][j] = j*negated */
 
 	/* formula: negate */
 	/*   in:  x1 is r.affine.x, y1 is r.affine.y */
-	/*   out: x3 is negated.x, y3 is negated.y */
+	/*   out: x3 is negated[1].x, y3 is negated[1].y */
 .Ledlanes_avxifma_half_sum.2:
 	lea .L_temporary(%rsp),%rdi			/* 0 */
 	call edlanes_avxifma_constant_0			/* set up the constant 0 */
-	lea .L_negated_x(%rsp),%rdi			/* x3 */
+	lea .L_negated_1_x(%rsp),%rdi			/* x3 */
 	lea .L_temporary(%rsp),%rsi			/* 0 */
 	mov .L_r(%rsp),%rdx				/* x1 */
 	call edlanes_avxifma_sub			/* x3 = 0-x1 */
-	lea .L_negated_y(%rsp),%rdi			/* y3 */
+	lea .L_negated_1_y(%rsp),%rdi			/* y3 */
 	mov .L_r(%rsp),%rsi
 	add $160,%rsi					/* y1, in r.affine.y */
 	call edlanes_avxifma_copy			/* y3 = y1 */
 .Ledlanes_avxifma_half_sum.3:
 	/* end of negate */
-	lea .L_tables+1*5760(%rsp),%rdi
+	lea .L_tables(%rsp),%rdi
 	lea .L_negated(%rsp),%rsi
-	call edlanes_avxifma_build_multiples		/* tables[1][j] = j*negated */
+	call edlanes_avxifma_build_both_multiples	/* tables[i][j] = j*negated[i] */
 
 	/* ======== phase: split ======== */
 	lea .L_base_digits(%rsp),%rdi
@@ -13037,8 +13293,8 @@ edlanes_avxifma_half_sum:
 	call edlanes_avxifma_mul			/* Z3 = F1*G1 */
 .Ledlanes_avxifma_half_sum.20:
 	/* end of project */
-	add $18424,%rsp
-	.cfi_adjust_cfa_offset -18424
+	add $18744,%rsp
+	.cfi_adjust_cfa_offset -18744
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_half_sum, . - edlanes_avxifma_half_sum
@@ -13168,7 +13424,7 @@ edlanes_avxifma_judge:
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
  *   in    splits: 256 bytes
- * Stack: 22208 bytes. Instructions: 21.
+ * Stack: 24256 bytes. Instructions: 21.
  */
 	.section .text.edlanes_avxifma_verify_half, "ax", @progbits
 	.p2align 6
@@ -13301,7 +13557,7 @@ edlanes_avxifma_apply_rules:
  *   in    items, for each of packs: 640 bytes
  *   in    splits, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 23104 bytes. Instructions: 27.
+ * Stack: 25152 bytes. Instructions: 27.
  */
 	.section .text.edlanes_avxifma_verdicts_half, "ax", @progbits
 	.p2align 6
@@ -13351,6 +13607,142 @@ edlanes_avxifma_verdicts_half:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_verdicts_half, . - edlanes_avxifma_verdicts_half
+
+/*
+ * propose_splits_in_pairs(splits, items, pairs)
+ * As propose_splits, for two packs at a time.
+ *   out   splits, for each of pairs: 2 x 256 bytes
+ *   in    items, for each of pairs: 2 x 640 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 2560 bytes. Instructions: 29.
+ */
+	.section .text.edlanes_avxifma_propose_splits_in_pairs, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_propose_splits_in_pairs, @function
+edlanes_avxifma_propose_splits_in_pairs:
+	.set .L_pack, 0
+	.set .L_pack_scalars, 256
+	.set .L_in_range, 512
+	.set .L_pack_2, 544
+	.set .L_pack_2_scalars, 800
+	.set .L_in_range_2, 1056
+	.set .L_splits, 1088
+	.set .L_items, 1096
+	.set .L_pairs, 1104
+	.set .L_rounds_left0, 1112
+	.cfi_startproc
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
+	mov %rdi,.L_splits(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_propose_splits_in_pairs.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avxifma_read_items			/* pack = the A, R, s and h of items[0], in_range = whether s is below l */
+	lea .L_pack_2(%rsp),%rdi
+	lea .L_in_range_2(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	add $640,%rdx					/* items[1] */
+	call edlanes_avxifma_read_items			/* pack_2 = the A, R, s and h of items[1], in_range_2 = whether s is below l */
+	mov .L_splits(%rsp),%rdi
+	lea .L_pack_scalars+1*128(%rsp),%rsi
+	call edlanes_avxifma_split			/* splits[0] = a proposal of short (u, v) with v == u*pack.scalars[1] */
+	mov .L_splits(%rsp),%rdi
+	add $256,%rdi					/* splits[1] */
+	lea .L_pack_2_scalars+1*128(%rsp),%rsi
+	call edlanes_avxifma_split			/* splits[1] = a proposal of short (u, v) with v == u*pack_2.scalars[1] */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_propose_splits_in_pairs.1	/* the last round ends here */
+	addq $512,.L_splits(%rsp)			/* on to splits[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avxifma_propose_splits_in_pairs.0	/* end of the loop */
+.Ledlanes_avxifma_propose_splits_in_pairs.1:
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_propose_splits_in_pairs, . - edlanes_avxifma_propose_splits_in_pairs
+
+/*
+ * verdicts_half_in_pairs(verdicts, items, splits, pairs)
+ * As verdicts_half, for two packs at a time.
+ *   out   verdicts, for each of pairs: 2 x verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of pairs: 2 x 640 bytes
+ *   in    splits, for each of pairs: 2 x 256 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 25664 bytes. Instructions: 42.
+ */
+	.section .text.edlanes_avxifma_verdicts_half_in_pairs, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_verdicts_half_in_pairs, @function
+edlanes_avxifma_verdicts_half_in_pairs:
+	.set .L_findings, 0
+	.set .L_pack, 256
+	.set .L_in_range, 768
+	.set .L_pack_2, 800
+	.set .L_in_range_2, 1312
+	.set .L_verdicts, 1344
+	.set .L_items, 1352
+	.set .L_splits, 1360
+	.set .L_pairs, 1368
+	.set .L_rounds_left0, 1376
+	.cfi_startproc
+	sub $1400,%rsp
+	.cfi_adjust_cfa_offset 1400
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_verdicts_half_in_pairs.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avxifma_read_items			/* pack = the A, R, s and h of items[0], in_range = whether s is below l */
+	lea .L_pack_2(%rsp),%rdi
+	lea .L_in_range_2(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	add $640,%rdx					/* items[1] */
+	call edlanes_avxifma_read_items			/* pack_2 = the A, R, s and h of items[1], in_range_2 = whether s is below l */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	mov .L_splits(%rsp),%rdx
+	call edlanes_avxifma_verify_half		/* findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits[0] */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_avxifma_apply_rules		/* verdicts[0] = whether each rule accepts these findings, with s in_range */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack_2(%rsp),%rsi
+	mov .L_splits(%rsp),%rdx
+	add $256,%rdx					/* splits[1] */
+	call edlanes_avxifma_verify_half		/* findings = the facts about A, R and u*(s*B - h*A - R), from pack_2 and splits[1] */
+	mov .L_verdicts(%rsp),%rdi
+	add $224,%rdi					/* verdicts[1] */
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range_2(%rsp),%rdx
+	call edlanes_avxifma_apply_rules		/* verdicts[1] = whether each rule accepts these findings, with s in_range_2 */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_verdicts_half_in_pairs.1	/* the last round ends here */
+	addq $448,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	addq $512,.L_splits(%rsp)			/* on to splits[1] */
+	jmp .Ledlanes_avxifma_verdicts_half_in_pairs.0	/* end of the loop */
+.Ledlanes_avxifma_verdicts_half_in_pairs.1:
+	add $1400,%rsp
+	.cfi_adjust_cfa_offset -1400
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_verdicts_half_in_pairs, . - edlanes_avxifma_verdicts_half_in_pairs
 
 /*
  * verify_separate(findings, pack)
@@ -21558,6 +21950,53 @@ edlanes_avxifma_decode_pairs:
 	.size edlanes_avxifma_decode_pairs, . - edlanes_avxifma_decode_pairs
 
 /*
+ * decode_fours(points, bytes, fours)
+ * As decode_pairs, for four packs at a time.
+ *   out   points, for each of fours: 2 x 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    bytes, for each of fours: 2 x 2 x 128 bytes
+ *   in    fours: a count, at least 1
+ * Stack: 3464 bytes. Instructions: 21.
+ */
+	.section .text.edlanes_avxifma_decode_fours, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_decode_fours, @function
+edlanes_avxifma_decode_fours:
+	.set .L_points, 0
+	.set .L_bytes, 8
+	.set .L_fours, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_points(%rsp)
+	mov %rsi,.L_bytes(%rsp)
+	mov %rdx,.L_fours(%rsp)
+
+	/* loop, fours times */
+	mov .L_fours(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_decode_fours.0:
+	mov .L_points(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	call edlanes_avxifma_decode_pair		/* points[0] = the two points that bytes[0] encodes */
+	mov .L_points(%rsp),%rdi
+	add $1152,%rdi					/* points[1] */
+	mov .L_bytes(%rsp),%rsi
+	add $256,%rsi					/* bytes[1] */
+	call edlanes_avxifma_decode_pair		/* points[1] = the two points that bytes[1] encodes */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_decode_fours.1		/* the last round ends here */
+	addq $2304,.L_points(%rsp)			/* on to points[1] */
+	addq $512,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_avxifma_decode_fours.0		/* end of the loop */
+.Ledlanes_avxifma_decode_fours.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_decode_fours, . - edlanes_avxifma_decode_fours
+
+/*
  * check_responses(in_range, items)
  * The part of read_items that needs no digest.
  *   out   in_range: vector
@@ -21953,6 +22392,120 @@ edlanes_avxifma_add_scalars:
 	.size edlanes_avxifma_add_scalars, . - edlanes_avxifma_add_scalars
 
 /*
+ * build_multiples(table, point)
+ * table[j] = j*point.
+ *   out   table: 9 x 640 bytes
+ *   in    point: affine (x, y); limbs up to 2^51.04
+ * Stack: 2112 bytes. Instructions: 63. Predicted on arrow-lake: 2220 cycles.
+ */
+	.section .text.edlanes_avxifma_build_multiples, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_build_multiples, @function
+edlanes_avxifma_build_multiples:
+	.set .L_step_p, 0
+	.set .L_step, 0
+	.set .L_step_m, 160
+	.set .L_step_t, 320
+	.set .L_temporary, 480
+	.set .L_left_p, 480
+	.set .L_left, 480
+	.set .L_temporary_2, 640
+	.set .L_left_m, 640
+	.set .L_left_z, 800
+	.set .L_left_t, 960
+	.set .L_total, 1120
+	.set .L_table, 1760
+	.set .L_point, 1768
+	.set .L_entry0, 1776
+	.set .L_rounds_left1, 1784
+	.cfi_startproc
+	sub $1848,%rsp
+	.cfi_adjust_cfa_offset 1848
+	mov %rdi,.L_table(%rsp)
+	mov %rsi,.L_point(%rsp)
+
+	/* formula: to_niels */
+	/*   in:  x1 is point.x, y1 is point.y */
+	/*   out: P3 is step.p, M3 is step.m, T3 is step.t */
+.Ledlanes_avxifma_build_multiples.0:
+	lea .L_step_p(%rsp),%rdi			/* P3 */
+	mov .L_point(%rsp),%rsi
+	add $160,%rsi					/* y1, in point.y */
+	mov .L_point(%rsp),%rdx				/* x1 */
+	call edlanes_avxifma_add			/* P3 = y1+x1 */
+	lea .L_step_m(%rsp),%rdi			/* M3 */
+	mov .L_point(%rsp),%rsi
+	add $160,%rsi					/* y1, in point.y */
+	mov .L_point(%rsp),%rdx				/* x1 */
+	call edlanes_avxifma_sub			/* M3 = y1-x1 */
+	lea .L_temporary(%rsp),%rdi			/* t0 */
+	mov .L_point(%rsp),%rsi				/* x1 */
+	mov .L_point(%rsp),%rdx
+	add $160,%rdx					/* y1, in point.y */
+	call edlanes_avxifma_mul			/* t0 = x1*y1 */
+	lea .L_temporary_2(%rsp),%rdi			/* k */
+	call edlanes_avxifma_constant_k			/* set up the constant k */
+	lea .L_step_t(%rsp),%rdi			/* T3 */
+	lea .L_temporary(%rsp),%rsi			/* t0 */
+	lea .L_temporary_2(%rsp),%rdx			/* k */
+	call edlanes_avxifma_mul			/* T3 = t0*k */
+.Ledlanes_avxifma_build_multiples.1:
+	/* end of to_niels */
+	mov .L_table(%rsp),%rdi
+	call edlanes_avxifma_store_neutral		/* table[0] = the neutral point */
+
+	/* formula: prepare_affine */
+	/*   in:  x1 is point.x, y1 is point.y */
+	/*   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
+.Ledlanes_avxifma_build_multiples.2:
+	lea .L_left_p(%rsp),%rdi			/* P3 */
+	mov .L_point(%rsp),%rsi
+	add $160,%rsi					/* y1, in point.y */
+	mov .L_point(%rsp),%rdx				/* x1 */
+	call edlanes_avxifma_add			/* P3 = y1+x1 */
+	lea .L_left_m(%rsp),%rdi			/* M3 */
+	mov .L_point(%rsp),%rsi
+	add $160,%rsi					/* y1, in point.y */
+	mov .L_point(%rsp),%rdx				/* x1 */
+	call edlanes_avxifma_sub			/* M3 = y1-x1 */
+	lea .L_left_t(%rsp),%rdi			/* T3 */
+	mov .L_point(%rsp),%rsi				/* x1 */
+	mov .L_point(%rsp),%rdx
+	add $160,%rdx					/* y1, in point.y */
+	call edlanes_avxifma_mul			/* T3 = x1*y1 */
+	lea .L_left_z(%rsp),%rdi			/* Z3 */
+	call edlanes_avxifma_constant_1			/* Z3 = 1 */
+.Ledlanes_avxifma_build_multiples.3:
+	/* end of prepare_affine */
+	mov .L_table(%rsp),%rax
+	add $640,%rax					/* table[1] */
+	mov %rax,.L_entry0(%rsp)			/* entry0 points to table[1] */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_build_multiples.4:
+	mov .L_entry0(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_avxifma_store_entry		/* entry0 = left, as a table entry */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_build_multiples.5		/* the last round ends here */
+	lea .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_step(%rsp),%rdx
+	call edlanes_avxifma_add_niels			/* total = left + step */
+	lea .L_left(%rsp),%rdi
+	lea .L_total(%rsp),%rsi
+	call edlanes_avxifma_prepare			/* left = total, prepared to be added to */
+	addq $640,.L_entry0(%rsp)			/* on to entry0[1] */
+	jmp .Ledlanes_avxifma_build_multiples.4		/* end of the loop */
+.Ledlanes_avxifma_build_multiples.5:
+	add $1848,%rsp
+	.cfi_adjust_cfa_offset -1848
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_build_multiples, . - edlanes_avxifma_build_multiples
+
+/*
  * straus_items(term, weights, sum, r, pack)
  * The term z*R, which has 32 digits.
  *   out   term: term (table, digit, rest)
@@ -22005,12 +22558,12 @@ edlanes_avxifma_straus_items:
 	vpand %ymm7,%ymm1,%ymm8				/* (for_r[0] ^ top_of_each_4_bits) mod 2^48 */
 	vpsrlq $32,%ymm3,%ymm9				/* (for_r[1] ^ top_of_each_4_bits) >> 32 */
 	vpor %ymm6,%ymm5,%ymm10				/* v1 = ((for_r[0] ^ top_of_each_4_bits) >> 48) | ((for_r[1] ^ top_of_each_4_bits) << 16) */
-	vpaddq .Ledlanes_avxifma_pool.l_less_halves_of_4_bits_from_bit_0(%rip),%ymm8,%ymm11	/* sum0 = ((for_r[0] ^ top_of_each_4_bits) mod 2^48) + l_less_halves_of_4_bits_from_bit_0 */
-	vpaddq .Ledlanes_avxifma_pool.l_less_halves_of_4_bits_from_bit_96(%rip),%ymm9,%ymm12	/* v3 = ((for_r[1] ^ top_of_each_4_bits) >> 32) + l_less_halves_of_4_bits_from_bit_96 */
+	vpaddq .Ledlanes_avxifma_pool.l_less_32_halves_of_4_bits_from_bit_0(%rip),%ymm8,%ymm11	/* sum0 = ((for_r[0] ^ top_of_each_4_bits) mod 2^48) + l_less_32_halves_of_4_bits_from_bit_0 */
+	vpaddq .Ledlanes_avxifma_pool.l_less_32_halves_of_4_bits_from_bit_96(%rip),%ymm9,%ymm12	/* v3 = ((for_r[1] ^ top_of_each_4_bits) >> 32) + l_less_32_halves_of_4_bits_from_bit_96 */
 	vpand %ymm7,%ymm10,%ymm13			/* v1 mod 2^48 */
 	vpsrlq $48,%ymm11,%ymm14			/* carry(sum0) = sum0 >> 48 */
 	vpand %ymm7,%ymm11,%ymm15			/* sum0 mod 2^48 */
-	vpaddq .Ledlanes_avxifma_pool.l_less_halves_of_4_bits_from_bit_48(%rip),%ymm13,%ymm0	/* v2 = (v1 mod 2^48) + l_less_halves_of_4_bits_from_bit_48 */
+	vpaddq .Ledlanes_avxifma_pool.l_less_32_halves_of_4_bits_from_bit_48(%rip),%ymm13,%ymm0	/* v2 = (v1 mod 2^48) + l_less_32_halves_of_4_bits_from_bit_48 */
 	vpaddq %ymm0,%ymm14,%ymm2			/* sum1 = carry(sum0) + v2 */
 	vpsrlq $48,%ymm2,%ymm4				/* carry(sum1) = sum1 >> 48 */
 	vpand %ymm7,%ymm2,%ymm1				/* sum1 mod 2^48 */
@@ -22033,7 +22586,7 @@ edlanes_avxifma_straus_items:
 	vpsrlq $48,%ymm12,%ymm3				/* carry(sum4) = sum4 >> 48 */
 	vpand %ymm7,%ymm12,%ymm15			/* sum4 mod 2^48 */
 	vpor %ymm1,%ymm14,%ymm5				/* v6 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16) */
-	vpaddq .Ledlanes_avxifma_pool.l_less_halves_of_4_bits_from_bit_240(%rip),%ymm3,%ymm8	/* sum5 = carry(sum4) + 4095 */
+	vpaddq .Ledlanes_avxifma_pool.l_less_32_halves_of_4_bits_from_bit_240(%rip),%ymm3,%ymm8	/* sum5 = carry(sum4) + 4095 */
 	vmovdqu %ymm5,.L_z+2*32(%rsp)			/* z[2] = v6 */
 	vpsllq $48,%ymm8,%ymm9				/* sum5 << 48 */
 	vpor %ymm9,%ymm15,%ymm10			/* (sum4 mod 2^48) | (sum5 << 48) */
@@ -22889,12 +23442,12 @@ edlanes_avxifma_bucket_items:
 	vpand %ymm7,%ymm1,%ymm8				/* (for_r[0] ^ top_of_each_8_bits) mod 2^48 */
 	vpsrlq $32,%ymm3,%ymm9				/* (for_r[1] ^ top_of_each_8_bits) >> 32 */
 	vpor %ymm6,%ymm5,%ymm10				/* v1 = ((for_r[0] ^ top_of_each_8_bits) >> 48) | ((for_r[1] ^ top_of_each_8_bits) << 16) */
-	vpaddq .Ledlanes_avxifma_pool.l_less_halves_of_8_bits_from_bit_0(%rip),%ymm8,%ymm11	/* sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^48) + l_less_halves_of_8_bits_from_bit_0 */
-	vpaddq .Ledlanes_avxifma_pool.l_less_halves_of_8_bits_from_bit_96(%rip),%ymm9,%ymm12	/* v3 = ((for_r[1] ^ top_of_each_8_bits) >> 32) + l_less_halves_of_8_bits_from_bit_96 */
+	vpaddq .Ledlanes_avxifma_pool.l_less_16_halves_of_8_bits_from_bit_0(%rip),%ymm8,%ymm11	/* sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^48) + l_less_16_halves_of_8_bits_from_bit_0 */
+	vpaddq .Ledlanes_avxifma_pool.l_less_16_halves_of_8_bits_from_bit_96(%rip),%ymm9,%ymm12	/* v3 = ((for_r[1] ^ top_of_each_8_bits) >> 32) + l_less_16_halves_of_8_bits_from_bit_96 */
 	vpand %ymm7,%ymm10,%ymm13			/* v1 mod 2^48 */
 	vpsrlq $48,%ymm11,%ymm14			/* carry(sum0) = sum0 >> 48 */
 	vpand %ymm7,%ymm11,%ymm15			/* sum0 mod 2^48 */
-	vpaddq .Ledlanes_avxifma_pool.l_less_halves_of_8_bits_from_bit_48(%rip),%ymm13,%ymm0	/* v2 = (v1 mod 2^48) + l_less_halves_of_8_bits_from_bit_48 */
+	vpaddq .Ledlanes_avxifma_pool.l_less_16_halves_of_8_bits_from_bit_48(%rip),%ymm13,%ymm0	/* v2 = (v1 mod 2^48) + l_less_16_halves_of_8_bits_from_bit_48 */
 	vpaddq %ymm0,%ymm14,%ymm2			/* sum1 = carry(sum0) + v2 */
 	vpsrlq $48,%ymm2,%ymm4				/* carry(sum1) = sum1 >> 48 */
 	vpand %ymm7,%ymm2,%ymm1				/* sum1 mod 2^48 */
@@ -22917,7 +23470,7 @@ edlanes_avxifma_bucket_items:
 	vpsrlq $48,%ymm12,%ymm3				/* carry(sum4) = sum4 >> 48 */
 	vpand %ymm7,%ymm12,%ymm15			/* sum4 mod 2^48 */
 	vpor %ymm1,%ymm14,%ymm5				/* v6 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16) */
-	vpaddq .Ledlanes_avxifma_pool.l_less_halves_of_8_bits_from_bit_240(%rip),%ymm3,%ymm8	/* sum5 = carry(sum4) + 4095 */
+	vpaddq .Ledlanes_avxifma_pool.l_less_16_halves_of_8_bits_from_bit_240(%rip),%ymm3,%ymm8	/* sum5 = carry(sum4) + 4095 */
 	vmovdqu %ymm5,.L_z+2*32(%rsp)			/* z[2] = v6 */
 	vpsllq $48,%ymm8,%ymm9				/* sum5 << 48 */
 	vpor %ymm9,%ymm15,%ymm10			/* (sum4 mod 2^48) | (sum5 << 48) */
@@ -24473,6 +25026,1148 @@ edlanes_avxifma_end_bucket_pass:
 	.size edlanes_avxifma_end_bucket_pass, . - edlanes_avxifma_end_bucket_pass
 
 /*
+ * placed_items(term, weights, sum, r, pack)
+ * The term i*z*R. The place i follows the random bytes in the weight.
+ *   out   term: bucket_term (digits, points)
+ *   inout weights: 128 bytes
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    pack: pack (points, scalars)
+ * Stack: 2112 bytes. Instructions: 154. Predicted on arrow-lake: 583 cycles.
+ */
+	.section .text.edlanes_avxifma_placed_items, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_placed_items, @function
+edlanes_avxifma_placed_items:
+	.set .L_for_r, 0
+	.set .L_z, 128
+	.set .L_for_a, 256
+	.set .L_s, 384
+	.set .L_h, 512
+	.set .L_term, 640
+	.set .L_weights, 648
+	.set .L_sum, 656
+	.set .L_r, 664
+	.set .L_pack, 672
+	.cfi_startproc
+	sub $696,%rsp
+	.cfi_adjust_cfa_offset 696
+	mov %rdi,.L_term(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_r(%rsp)
+	mov %r8,.L_pack(%rsp)
+	lea .L_for_r(%rsp),%rdi
+	mov .L_weights(%rsp),%rsi
+	call edlanes_avxifma_load_scalar		/* for_r = the number in weights */
+
+	/* block: z, and z + l */
+.Ledlanes_avxifma_placed_items.0:
+	vmovdqu .L_for_r+0*32(%rsp),%ymm0		/* for_r[0] */
+	vpxor .Ledlanes_avxifma_pool.top_of_each_8_bits(%rip),%ymm0,%ymm1	/* for_r[0] ^ top_of_each_8_bits */
+	vmovdqu .L_for_r+1*32(%rsp),%ymm2		/* for_r[1] */
+	vpxor .Ledlanes_avxifma_pool.top_of_each_8_bits(%rip),%ymm2,%ymm3	/* for_r[1] ^ top_of_each_8_bits */
+	vmovdqu .L_for_r+2*32(%rsp),%ymm4		/* for_r[2] */
+	vpand .Ledlanes_avxifma_pool.mask_11_bits(%rip),%ymm4,%ymm5	/* place = for_r[2] mod 2^11 */
+	vpxor %ymm6,%ymm6,%ymm6				/* 0 */
+	vmovdqu %ymm6,.L_for_r+3*32(%rsp)		/* for_r[3] = 0 */
+	vmovdqu .Ledlanes_avxifma_pool.mask_11_bits(%rip),%ymm7
+	vpsubq %ymm5,%ymm7,%ymm8			/* 2047 - place */
+	vmovdqu .Ledlanes_avxifma_pool.mask_32_bits(%rip),%ymm9
+	vpand %ymm9,%ymm1,%ymm10			/* (for_r[0] ^ top_of_each_8_bits) mod 2^32 */
+	vpsrlq $32,%ymm1,%ymm11				/* (for_r[0] ^ top_of_each_8_bits) >> 32 */
+	vpand %ymm9,%ymm3,%ymm12			/* (for_r[1] ^ top_of_each_8_bits) mod 2^32 */
+	vpmuludq .Ledlanes_avxifma_pool.halves_of_a_limb(%rip),%ymm8,%ymm13	/* halves_of_a_limb*(2047 - place) */
+	vpmuludq %ymm5,%ymm10,%ymm14			/* sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^32)*place */
+	vpmuludq %ymm5,%ymm11,%ymm15			/* v1 = ((for_r[0] ^ top_of_each_8_bits) >> 32)*place */
+	vpmuludq %ymm5,%ymm12,%ymm0			/* v3 = ((for_r[1] ^ top_of_each_8_bits) mod 2^32)*place */
+	vpsrlq $32,%ymm3,%ymm2				/* (for_r[1] ^ top_of_each_8_bits) >> 32 */
+	vpmuludq %ymm5,%ymm2,%ymm4			/* v5 = ((for_r[1] ^ top_of_each_8_bits) >> 32)*place */
+	vpaddq %ymm13,%ymm14,%ymm6			/* sum0 += halves_of_a_limb*(2047 - place) */
+	vpaddq .Ledlanes_avxifma_pool.placed_halves_from_bit_0(%rip),%ymm6,%ymm7	/* sum0 += placed_halves_from_bit_0 */
+	vpaddq %ymm13,%ymm15,%ymm1			/* v1 + halves_of_a_limb*(2047 - place) */
+	vpaddq %ymm13,%ymm0,%ymm8			/* v3 + halves_of_a_limb*(2047 - place) */
+	vmovdqu .Ledlanes_avxifma_pool.placed_halves_from_bit_32(%rip),%ymm10
+	vpaddq %ymm10,%ymm1,%ymm11			/* v2 = (v1 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32 */
+	vpaddq %ymm10,%ymm8,%ymm12			/* v4 = (v3 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32 */
+	vpand %ymm9,%ymm7,%ymm3				/* sum0 mod 2^32 */
+	vpsrlq $32,%ymm7,%ymm2				/* carry(sum0) = sum0 >> 32 */
+	vpaddq %ymm13,%ymm4,%ymm5			/* v5 + halves_of_a_limb*(2047 - place) */
+	vpaddq %ymm11,%ymm2,%ymm14			/* sum1 = carry(sum0) + v2 */
+	vpaddq %ymm10,%ymm5,%ymm6			/* v6 = (v5 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32 */
+	vpand %ymm9,%ymm14,%ymm15			/* sum1 mod 2^32 */
+	vpsrlq $32,%ymm14,%ymm0				/* carry(sum1) = sum1 >> 32 */
+	vpaddq %ymm12,%ymm0,%ymm1			/* sum2 = carry(sum1) + v4 */
+	vpsllq $32,%ymm15,%ymm8				/* (sum1 mod 2^32) << 32 */
+	vpand %ymm9,%ymm1,%ymm7				/* sum2 mod 2^32 */
+	vpsrlq $32,%ymm1,%ymm4				/* carry(sum2) = sum2 >> 32 */
+	vpor %ymm8,%ymm3,%ymm13				/* v7 = (sum0 mod 2^32) | ((sum1 mod 2^32) << 32) */
+	vpaddq %ymm6,%ymm4,%ymm2			/* sum3 = carry(sum2) + v6 */
+	vmovdqu %ymm13,.L_for_r+0*32(%rsp)		/* for_r[0] = v7 */
+	vmovdqu .Ledlanes_avxifma_pool.mask_48_bits(%rip),%ymm11
+	vpand %ymm11,%ymm13,%ymm5			/* v7 mod 2^48 */
+	vpsrlq $48,%ymm13,%ymm10			/* v7 >> 48 */
+	vpand %ymm9,%ymm2,%ymm14			/* sum3 mod 2^32 */
+	vpsrlq $32,%ymm2,%ymm0				/* carry(sum3) = sum3 >> 32 */
+	vpaddq .Ledlanes_avxifma_pool.l_less_20_halves_of_8_bits_from_bit_0(%rip),%ymm5,%ymm12	/* sum0 = (v7 mod 2^48) + l_less_20_halves_of_8_bits_from_bit_0 */
+	vpaddq .Ledlanes_avxifma_pool.top_of_placed_halves(%rip),%ymm0,%ymm15	/* sum4 = carry(sum3) + top_of_placed_halves */
+	vpsllq $32,%ymm14,%ymm1				/* (sum3 mod 2^32) << 32 */
+	vpand %ymm11,%ymm12,%ymm3			/* sum0 mod 2^48 */
+	vpsrlq $48,%ymm12,%ymm8				/* carry(sum0) = sum0 >> 48 */
+	vmovdqu %ymm15,.L_for_r+2*32(%rsp)		/* for_r[2] = sum4 */
+	vpor %ymm1,%ymm7,%ymm4				/* v8 = (sum2 mod 2^32) | ((sum3 mod 2^32) << 32) */
+	vpsllq $32,%ymm15,%ymm6				/* sum4 << 32 */
+	vmovdqu %ymm4,.L_for_r+1*32(%rsp)		/* for_r[1] = v8 */
+	vpsllq $16,%ymm4,%ymm13				/* v8 << 16 */
+	vpsrlq $32,%ymm4,%ymm9				/* v8 >> 32 */
+	vpor %ymm13,%ymm10,%ymm2			/* (v7 >> 48) | (v8 << 16) */
+	vpor %ymm6,%ymm9,%ymm5				/* (v8 >> 32) | (sum4 << 32) */
+	vpand %ymm11,%ymm2,%ymm0			/* ((v7 >> 48) | (v8 << 16)) mod 2^48 */
+	vpand %ymm11,%ymm5,%ymm14			/* ((v8 >> 32) | (sum4 << 32)) mod 2^48 */
+	vpaddq .Ledlanes_avxifma_pool.l_less_20_halves_of_8_bits_from_bit_48(%rip),%ymm0,%ymm12	/* v9 = (((v7 >> 48) | (v8 << 16)) mod 2^48) + l_less_20_halves_of_8_bits_from_bit_48 */
+	vpaddq .Ledlanes_avxifma_pool.l_less_20_halves_of_8_bits_from_bit_96(%rip),%ymm14,%ymm7	/* v10 = (((v8 >> 32) | (sum4 << 32)) mod 2^48) + l_less_20_halves_of_8_bits_from_bit_96 */
+	vpaddq %ymm12,%ymm8,%ymm1			/* sum1 = carry(sum0) + v9 */
+	vpand %ymm11,%ymm1,%ymm15			/* sum1 mod 2^48 */
+	vpsrlq $48,%ymm1,%ymm4				/* carry(sum1) = sum1 >> 48 */
+	vpaddq %ymm7,%ymm4,%ymm10			/* sum2 = carry(sum1) + v10 */
+	vpsllq $48,%ymm15,%ymm13			/* (sum1 mod 2^48) << 48 */
+	vpsrlq $16,%ymm15,%ymm9				/* (sum1 mod 2^48) >> 16 */
+	vpand %ymm11,%ymm10,%ymm6			/* sum2 mod 2^48 */
+	vpsrlq $48,%ymm10,%ymm2				/* carry(sum2) = sum2 >> 48 */
+	vpor %ymm13,%ymm3,%ymm5				/* v11 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48) */
+	vpaddq %ymm11,%ymm2,%ymm0			/* sum3 = carry(sum2) + mask_48_bits */
+	vmovdqu %ymm5,.L_z+0*32(%rsp)			/* z[0] = v11 */
+	vpsllq $32,%ymm6,%ymm14				/* (sum2 mod 2^48) << 32 */
+	vpsrlq $32,%ymm6,%ymm8				/* (sum2 mod 2^48) >> 32 */
+	vpand %ymm11,%ymm0,%ymm12			/* sum3 mod 2^48 */
+	vpsrlq $48,%ymm0,%ymm1				/* carry(sum3) = sum3 >> 48 */
+	vpor %ymm14,%ymm9,%ymm4				/* v12 = ((sum1 mod 2^48) >> 16) | ((sum2 mod 2^48) << 32) */
+	vpaddq %ymm11,%ymm1,%ymm7			/* sum4 = carry(sum3) + mask_48_bits */
+	vmovdqu %ymm4,.L_z+1*32(%rsp)			/* z[1] = v12 */
+	vpsllq $16,%ymm12,%ymm15			/* (sum3 mod 2^48) << 16 */
+	vpand %ymm11,%ymm7,%ymm10			/* sum4 mod 2^48 */
+	vpsrlq $48,%ymm7,%ymm3				/* carry(sum4) = sum4 >> 48 */
+	vpor %ymm15,%ymm8,%ymm13			/* v13 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16) */
+	vpaddq .Ledlanes_avxifma_pool.l_less_20_halves_of_8_bits_from_bit_240(%rip),%ymm3,%ymm2	/* sum5 = carry(sum4) + 4095 */
+	vmovdqu %ymm13,.L_z+2*32(%rsp)			/* z[2] = v13 */
+	vpsllq $48,%ymm2,%ymm5				/* sum5 << 48 */
+	vpor %ymm5,%ymm10,%ymm6				/* (sum4 mod 2^48) | (sum5 << 48) */
+	vmovdqu %ymm6,.L_z+3*32(%rsp)			/* z[3] = (sum4 mod 2^48) | (sum5 << 48) */
+.Ledlanes_avxifma_placed_items.1:
+	lea .L_s(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	add $256,%rsi					/* pack.scalars[0] */
+	call edlanes_avxifma_load_scalar		/* s = the number in pack.scalars[0] */
+	mov .L_sum(%rsp),%rdi
+	add $640,%rdi					/* sum.s */
+	lea .L_z(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	mov .L_sum(%rsp),%rcx
+	add $640,%rcx					/* sum.s */
+	call edlanes_avxifma_scalar_muladd		/* sum.s = z*s + sum.s mod l */
+	lea .L_h(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	add $384,%rsi					/* pack.scalars[1] */
+	call edlanes_avxifma_load_scalar		/* h = the number in pack.scalars[1] */
+	lea .L_for_a(%rsp),%rdi
+	lea .L_z(%rsp),%rsi
+	lea .L_h(%rsp),%rdx
+	call edlanes_avxifma_scalar_mul			/* for_a = z*h mod l */
+
+	/* block: transpose */
+.Ledlanes_avxifma_placed_items.2:
+	mov .L_weights(%rsp),%rdi
+	vmovdqu .L_for_a+0*32(%rsp),%ymm0		/* for_a[0] */
+	vpunpcklqdq .L_for_a+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_for_a+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_for_a+2*32(%rsp),%ymm3		/* for_a[2] */
+	vpunpcklqdq .L_for_a+3*32(%rsp),%ymm3,%ymm4
+	vmovdqu %xmm1,(%rdi)
+	vextracti128 $1,%ymm1,64(%rdi)
+	vpunpckhqdq .L_for_a+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm2,32(%rdi)
+	vextracti128 $1,%ymm2,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
+.Ledlanes_avxifma_placed_items.3:
+	mov .L_term(%rsp),%rdi
+	add $128,%rdi					/* term.points */
+	mov .L_r(%rsp),%rsi
+	call edlanes_avxifma_store_points		/* term.points = r.affine, as a row for each lane */
+
+	/* block: transpose */
+.Ledlanes_avxifma_placed_items.4:
+	mov .L_term(%rsp),%rdi
+	vmovdqu .L_for_r+0*32(%rsp),%ymm0		/* for_r[0] */
+	vpunpcklqdq .L_for_r+1*32(%rsp),%ymm0,%ymm1
+	vpunpckhqdq .L_for_r+1*32(%rsp),%ymm0,%ymm2
+	vmovdqu .L_for_r+2*32(%rsp),%ymm3		/* for_r[2] */
+	vpunpcklqdq .L_for_r+3*32(%rsp),%ymm3,%ymm4
+	vmovdqu %xmm1,(%rdi)
+	vextracti128 $1,%ymm1,64(%rdi)
+	vpunpckhqdq .L_for_r+3*32(%rsp),%ymm3,%ymm5
+	vmovdqu %xmm2,32(%rdi)
+	vextracti128 $1,%ymm2,96(%rdi)
+	vmovdqu %xmm4,16(%rdi)
+	vextracti128 $1,%ymm4,80(%rdi)
+	vmovdqu %xmm5,48(%rdi)
+	vextracti128 $1,%ymm5,112(%rdi)
+.Ledlanes_avxifma_placed_items.5:
+	add $696,%rsp
+	.cfi_adjust_cfa_offset -696
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_placed_items, . - edlanes_avxifma_placed_items
+
+/*
+ * weigh_by_place(terms, weights, sum, commitments, items, packs)
+ * Each weight holds the random bytes of a z beforehand, and then the item's place i, which is below 2048.
+ *   out   terms, for each of packs: bucket_term (digits, points)
+ *   inout weights, for each of packs: 128 bytes
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    items, for each of packs: 640 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 2752 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_avxifma_weigh_by_place, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_weigh_by_place, @function
+edlanes_avxifma_weigh_by_place:
+	.set .L_pack, 0
+	.set .L_in_range, 512
+	.set .L_terms, 544
+	.set .L_weights, 552
+	.set .L_sum, 560
+	.set .L_commitments, 568
+	.set .L_items, 576
+	.set .L_packs, 584
+	.set .L_rounds_left0, 592
+	.cfi_startproc
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_items(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_weigh_by_place.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_avxifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_terms(%rsp),%rdi
+	mov .L_weights(%rsp),%rsi
+	mov .L_sum(%rsp),%rdx
+	mov .L_commitments(%rsp),%rcx
+	lea .L_pack(%rsp),%r8
+	call edlanes_avxifma_placed_items		/* terms = commitments and the digits of i*z, sum.s += i*z*s, weights = i*z*h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_weigh_by_place.1		/* the last round ends here */
+	addq $640,.L_terms(%rsp)			/* on to terms[1] */
+	addq $128,.L_weights(%rsp)			/* on to weights[1] */
+	addq $576,.L_commitments(%rsp)			/* on to commitments[1] */
+	addq $640,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_avxifma_weigh_by_place.0		/* end of the loop */
+.Ledlanes_avxifma_weigh_by_place.1:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_weigh_by_place, . - edlanes_avxifma_weigh_by_place
+
+/*
+ * combine_by_place(sum, buckets, key_terms, terms, key_packs, packs)
+ * As combine_by_buckets, for the longer terms of weigh_by_place.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   out   buckets: 129 x 640 bytes
+ *   in    key_terms, for each of key_packs: bucket_term (digits, points)
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    key_packs: a count, at least 1
+ *   in    packs: a count, at least 1
+ * Stack: 3264 bytes. Instructions: 299.
+ */
+	.section .text.edlanes_avxifma_combine_by_place, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_combine_by_place, @function
+edlanes_avxifma_combine_by_place:
+	.set .L_base, 0
+	.set .L_base_digits, 0
+	.set .L_base_points, 128
+	.set .L_sum, 640
+	.set .L_buckets, 648
+	.set .L_key_terms, 656
+	.set .L_terms, 664
+	.set .L_key_packs, 672
+	.set .L_packs, 680
+	.set .L_term0, 688
+	.set .L_rounds_left1, 696
+	.set .L_rounds_left2, 704
+	.set .L_term3, 712
+	.set .L_rounds_left4, 720
+	.set .L_rounds_left5, 728
+	.set .L_term6, 736
+	.set .L_rounds_left7, 744
+	.set .L_rounds_left8, 752
+	.set .L_term9, 760
+	.set .L_rounds_left10, 768
+	.set .L_term11, 776
+	.set .L_rounds_left12, 784
+	.set .L_rounds_left13, 792
+	.set .L_term14, 800
+	.set .L_rounds_left15, 808
+	.set .L_term16, 816
+	.set .L_rounds_left17, 824
+	.set .L_rounds_left18, 832
+	.set .L_term19, 840
+	.set .L_rounds_left20, 848
+	.set .L_term21, 856
+	.set .L_rounds_left22, 864
+	.set .L_rounds_left23, 872
+	.set .L_term24, 880
+	.set .L_rounds_left25, 888
+	.set .L_term26, 896
+	.set .L_rounds_left27, 904
+	.set .L_rounds_left28, 912
+	.set .L_term29, 920
+	.set .L_rounds_left30, 928
+	.set .L_term31, 936
+	.set .L_rounds_left32, 944
+	.cfi_startproc
+	sub $952,%rsp
+	.cfi_adjust_cfa_offset 952
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+	mov %rdx,.L_key_terms(%rsp)
+	mov %rcx,.L_terms(%rsp)
+	mov %r8,.L_key_packs(%rsp)
+	mov %r9,.L_packs(%rsp)
+	lea .L_base(%rsp),%rdi
+	mov .L_sum(%rsp),%rsi
+	call edlanes_avxifma_base_term			/* base = -B and the digits of sum.s */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_combine_by_place.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	add $128,%rsi					/* term0.points */
+	mov .L_term0(%rsp),%rdx
+	add $28,%rdx					/* term0.digits+28 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+28[i] */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_combine_by_place.1		/* the last round ends here */
+	addq $640,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_avxifma_combine_by_place.0	/* end of the loop */
+.Ledlanes_avxifma_combine_by_place.1:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+28(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+28[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left2(%rsp)
+.Ledlanes_avxifma_combine_by_place.2:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_avxifma_combine_by_place.2	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_avxifma_combine_by_place.3:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	add $128,%rsi					/* term3.points */
+	mov .L_term3(%rsp),%rdx
+	add $24,%rdx					/* term3.digits+24 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+24[i] */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_avxifma_combine_by_place.4		/* the last round ends here */
+	addq $640,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_avxifma_combine_by_place.3	/* end of the loop */
+.Ledlanes_avxifma_combine_by_place.4:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+24(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left5(%rsp)
+.Ledlanes_avxifma_combine_by_place.5:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_avxifma_combine_by_place.5	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term6(%rsp)				/* term6 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left7(%rsp)
+.Ledlanes_avxifma_combine_by_place.6:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term6(%rsp),%rsi
+	add $128,%rsi					/* term6.points */
+	mov .L_term6(%rsp),%rdx
+	add $20,%rdx					/* term6.digits+20 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+20[i] */
+	subq $1,.L_rounds_left7(%rsp)
+	jz .Ledlanes_avxifma_combine_by_place.7		/* the last round ends here */
+	addq $640,.L_term6(%rsp)			/* on to term6[1] */
+	jmp .Ledlanes_avxifma_combine_by_place.6	/* end of the loop */
+.Ledlanes_avxifma_combine_by_place.7:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+20(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+20[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left8(%rsp)
+.Ledlanes_avxifma_combine_by_place.8:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left8(%rsp)
+	jnz .Ledlanes_avxifma_combine_by_place.8	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term9(%rsp)				/* term9 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left10(%rsp)
+.Ledlanes_avxifma_combine_by_place.9:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term9(%rsp),%rsi
+	add $128,%rsi					/* term9.points */
+	mov .L_term9(%rsp),%rdx
+	add $16,%rdx					/* term9.digits+16 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits+16[i] */
+	subq $1,.L_rounds_left10(%rsp)
+	jz .Ledlanes_avxifma_combine_by_place.10	/* the last round ends here */
+	addq $640,.L_term9(%rsp)			/* on to term9[1] */
+	jmp .Ledlanes_avxifma_combine_by_place.9	/* end of the loop */
+.Ledlanes_avxifma_combine_by_place.10:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term11(%rsp)			/* term11 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left12(%rsp)
+.Ledlanes_avxifma_combine_by_place.11:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term11(%rsp),%rsi
+	add $128,%rsi					/* term11.points */
+	mov .L_term11(%rsp),%rdx
+	add $16,%rdx					/* term11.digits+16 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term11.points[i], where d is the lane's digit in term11.digits+16[i] */
+	subq $1,.L_rounds_left12(%rsp)
+	jz .Ledlanes_avxifma_combine_by_place.12	/* the last round ends here */
+	addq $640,.L_term11(%rsp)			/* on to term11[1] */
+	jmp .Ledlanes_avxifma_combine_by_place.11	/* end of the loop */
+.Ledlanes_avxifma_combine_by_place.12:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+16(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left13(%rsp)
+.Ledlanes_avxifma_combine_by_place.13:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left13(%rsp)
+	jnz .Ledlanes_avxifma_combine_by_place.13	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term14(%rsp)			/* term14 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left15(%rsp)
+.Ledlanes_avxifma_combine_by_place.14:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term14(%rsp),%rsi
+	add $128,%rsi					/* term14.points */
+	mov .L_term14(%rsp),%rdx
+	add $12,%rdx					/* term14.digits+12 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term14.points[i], where d is the lane's digit in term14.digits+12[i] */
+	subq $1,.L_rounds_left15(%rsp)
+	jz .Ledlanes_avxifma_combine_by_place.15	/* the last round ends here */
+	addq $640,.L_term14(%rsp)			/* on to term14[1] */
+	jmp .Ledlanes_avxifma_combine_by_place.14	/* end of the loop */
+.Ledlanes_avxifma_combine_by_place.15:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term16(%rsp)			/* term16 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left17(%rsp)
+.Ledlanes_avxifma_combine_by_place.16:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term16(%rsp),%rsi
+	add $128,%rsi					/* term16.points */
+	mov .L_term16(%rsp),%rdx
+	add $12,%rdx					/* term16.digits+12 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term16.points[i], where d is the lane's digit in term16.digits+12[i] */
+	subq $1,.L_rounds_left17(%rsp)
+	jz .Ledlanes_avxifma_combine_by_place.17	/* the last round ends here */
+	addq $640,.L_term16(%rsp)			/* on to term16[1] */
+	jmp .Ledlanes_avxifma_combine_by_place.16	/* end of the loop */
+.Ledlanes_avxifma_combine_by_place.17:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+12(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+12[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left18(%rsp)
+.Ledlanes_avxifma_combine_by_place.18:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left18(%rsp)
+	jnz .Ledlanes_avxifma_combine_by_place.18	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term19(%rsp)			/* term19 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left20(%rsp)
+.Ledlanes_avxifma_combine_by_place.19:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term19(%rsp),%rsi
+	add $128,%rsi					/* term19.points */
+	mov .L_term19(%rsp),%rdx
+	add $8,%rdx					/* term19.digits+8 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term19.points[i], where d is the lane's digit in term19.digits+8[i] */
+	subq $1,.L_rounds_left20(%rsp)
+	jz .Ledlanes_avxifma_combine_by_place.20	/* the last round ends here */
+	addq $640,.L_term19(%rsp)			/* on to term19[1] */
+	jmp .Ledlanes_avxifma_combine_by_place.19	/* end of the loop */
+.Ledlanes_avxifma_combine_by_place.20:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term21(%rsp)			/* term21 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left22(%rsp)
+.Ledlanes_avxifma_combine_by_place.21:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term21(%rsp),%rsi
+	add $128,%rsi					/* term21.points */
+	mov .L_term21(%rsp),%rdx
+	add $8,%rdx					/* term21.digits+8 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term21.points[i], where d is the lane's digit in term21.digits+8[i] */
+	subq $1,.L_rounds_left22(%rsp)
+	jz .Ledlanes_avxifma_combine_by_place.22	/* the last round ends here */
+	addq $640,.L_term21(%rsp)			/* on to term21[1] */
+	jmp .Ledlanes_avxifma_combine_by_place.21	/* end of the loop */
+.Ledlanes_avxifma_combine_by_place.22:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+8(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left23(%rsp)
+.Ledlanes_avxifma_combine_by_place.23:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left23(%rsp)
+	jnz .Ledlanes_avxifma_combine_by_place.23	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term24(%rsp)			/* term24 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left25(%rsp)
+.Ledlanes_avxifma_combine_by_place.24:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term24(%rsp),%rsi
+	add $128,%rsi					/* term24.points */
+	mov .L_term24(%rsp),%rdx
+	add $4,%rdx					/* term24.digits+4 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term24.points[i], where d is the lane's digit in term24.digits+4[i] */
+	subq $1,.L_rounds_left25(%rsp)
+	jz .Ledlanes_avxifma_combine_by_place.25	/* the last round ends here */
+	addq $640,.L_term24(%rsp)			/* on to term24[1] */
+	jmp .Ledlanes_avxifma_combine_by_place.24	/* end of the loop */
+.Ledlanes_avxifma_combine_by_place.25:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term26(%rsp)			/* term26 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left27(%rsp)
+.Ledlanes_avxifma_combine_by_place.26:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term26(%rsp),%rsi
+	add $128,%rsi					/* term26.points */
+	mov .L_term26(%rsp),%rdx
+	add $4,%rdx					/* term26.digits+4 */
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term26.points[i], where d is the lane's digit in term26.digits+4[i] */
+	subq $1,.L_rounds_left27(%rsp)
+	jz .Ledlanes_avxifma_combine_by_place.27	/* the last round ends here */
+	addq $640,.L_term26(%rsp)			/* on to term26[1] */
+	jmp .Ledlanes_avxifma_combine_by_place.26	/* end of the loop */
+.Ledlanes_avxifma_combine_by_place.27:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+4(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+4[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left28(%rsp)
+.Ledlanes_avxifma_combine_by_place.28:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_avxifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left28(%rsp)
+	jnz .Ledlanes_avxifma_combine_by_place.28	/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_avxifma_clear_buckets		/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term29(%rsp)			/* term29 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left30(%rsp)
+.Ledlanes_avxifma_combine_by_place.29:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term29(%rsp),%rsi
+	add $128,%rsi					/* term29.points */
+	mov .L_term29(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term29.points[i], where d is the lane's digit in term29.digits[i] */
+	subq $1,.L_rounds_left30(%rsp)
+	jz .Ledlanes_avxifma_combine_by_place.30	/* the last round ends here */
+	addq $640,.L_term29(%rsp)			/* on to term29[1] */
+	jmp .Ledlanes_avxifma_combine_by_place.29	/* end of the loop */
+.Ledlanes_avxifma_combine_by_place.30:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term31(%rsp)			/* term31 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left32(%rsp)
+.Ledlanes_avxifma_combine_by_place.31:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term31(%rsp),%rsi
+	add $128,%rsi					/* term31.points */
+	mov .L_term31(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-term31.points[i], where d is the lane's digit in term31.digits[i] */
+	subq $1,.L_rounds_left32(%rsp)
+	jz .Ledlanes_avxifma_combine_by_place.32	/* the last round ends here */
+	addq $640,.L_term31(%rsp)			/* on to term31[1] */
+	jmp .Ledlanes_avxifma_combine_by_place.31	/* end of the loop */
+.Ledlanes_avxifma_combine_by_place.32:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits(%rsp),%rdx
+	call edlanes_avxifma_fill_buckets		/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_avxifma_drain_buckets		/* sum.total += j*buckets[j], for each j */
+	add $952,%rsp
+	.cfi_adjust_cfa_offset -952
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_combine_by_place, . - edlanes_avxifma_combine_by_place
+
+/*
+ * add_part(total, part)
+ * total += part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^51.04
+ * Stack: 1600 bytes. Instructions: 18. Predicted on arrow-lake: 434 cycles.
+ */
+	.section .text.edlanes_avxifma_add_part, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_add_part, @function
+edlanes_avxifma_add_part:
+	.set .L_left, 0
+	.set .L_right, 640
+	.set .L_total, 1280
+	.set .L_part, 1288
+	.cfi_startproc
+	sub $1336,%rsp
+	.cfi_adjust_cfa_offset 1336
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_part(%rsp)
+	lea .L_left(%rsp),%rdi
+	mov .L_part(%rsp),%rsi
+	call edlanes_avxifma_prepare			/* left = part, prepared to be added to */
+	lea .L_right(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_avxifma_cache			/* right = left, cached to be added */
+	lea .L_left(%rsp),%rdi
+	mov .L_total(%rsp),%rsi
+	call edlanes_avxifma_prepare			/* left = total, prepared to be added to */
+	mov .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_right(%rsp),%rdx
+	call edlanes_avxifma_add_cached			/* total = left + right */
+	add $1336,%rsp
+	.cfi_adjust_cfa_offset -1336
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_add_part, . - edlanes_avxifma_add_part
+
+/*
+ * subtract_part(total, part)
+ * total -= part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^51.04
+ * Stack: 1920 bytes. Instructions: 37. Predicted on arrow-lake: 443 cycles.
+ */
+	.section .text.edlanes_avxifma_subtract_part, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_subtract_part, @function
+edlanes_avxifma_subtract_part:
+	.set .L_left, 0
+	.set .L_left_p, 0
+	.set .L_left_m, 160
+	.set .L_left_z, 320
+	.set .L_left_t, 480
+	.set .L_right_p, 640
+	.set .L_right, 640
+	.set .L_right_m, 800
+	.set .L_right_z, 960
+	.set .L_right_t, 1120
+	.set .L_temporary, 1280
+	.set .L_temporary_2, 1440
+	.set .L_total, 1600
+	.set .L_part, 1608
+	.cfi_startproc
+	sub $1656,%rsp
+	.cfi_adjust_cfa_offset 1656
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_part(%rsp)
+	lea .L_left(%rsp),%rdi
+	mov .L_part(%rsp),%rsi
+	call edlanes_avxifma_prepare			/* left = part, prepared to be added to */
+
+	/* formula: cache_negated */
+	/*   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
+	/*   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
+.Ledlanes_avxifma_subtract_part.0:
+	lea .L_right_z(%rsp),%rdi			/* Z3 */
+	lea .L_left_z(%rsp),%rsi			/* Z1 */
+	lea .L_left_z(%rsp),%rdx			/* Z1 */
+	call edlanes_avxifma_add			/* Z3 = Z1+Z1 */
+	lea .L_temporary(%rsp),%rdi			/* k */
+	call edlanes_avxifma_constant_k			/* set up the constant k */
+	lea .L_temporary(%rsp),%rdi			/* t0 */
+	lea .L_left_t(%rsp),%rsi			/* T1 */
+	lea .L_temporary(%rsp),%rdx			/* k */
+	call edlanes_avxifma_mul			/* t0 = T1*k */
+	lea .L_temporary_2(%rsp),%rdi			/* 0 */
+	call edlanes_avxifma_constant_0			/* set up the constant 0 */
+	lea .L_right_t(%rsp),%rdi			/* T3 */
+	lea .L_temporary_2(%rsp),%rsi			/* 0 */
+	lea .L_temporary(%rsp),%rdx			/* t0 */
+	call edlanes_avxifma_sub			/* T3 = 0-t0 */
+	lea .L_right_p(%rsp),%rdi			/* P3 */
+	lea .L_left_m(%rsp),%rsi			/* M1 */
+	call edlanes_avxifma_copy			/* P3 = M1 */
+	lea .L_right_m(%rsp),%rdi			/* M3 */
+	lea .L_left_p(%rsp),%rsi			/* P1 */
+	call edlanes_avxifma_copy			/* M3 = P1 */
+.Ledlanes_avxifma_subtract_part.1:
+	/* end of cache_negated */
+	lea .L_left(%rsp),%rdi
+	mov .L_total(%rsp),%rsi
+	call edlanes_avxifma_prepare			/* left = total, prepared to be added to */
+	mov .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_right(%rsp),%rdx
+	call edlanes_avxifma_add_cached			/* total = left + right */
+	add $1656,%rsp
+	.cfi_adjust_cfa_offset -1656
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_subtract_part, . - edlanes_avxifma_subtract_part
+
+/*
+ * open_search(search, first, second)
+ * Each of the two sums is that of its lanes' points, lane j's times 256^j.
+ *   out   search: search (rest, stride); limbs up to 2^51.04
+ *   in    first: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    second: completed (e, f, g, h); limbs up to 2^51.04
+ * Stack: 7872 bytes. Instructions: 133. Predicted on arrow-lake: 16608 cycles.
+ */
+	.section .text.edlanes_avxifma_open_search, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_open_search, @function
+edlanes_avxifma_open_search:
+	.set .L_rows, 0
+	.set .L_digit, 1280
+	.set .L_left, 1312
+	.set .L_total_e, 1952
+	.set .L_total, 1952
+	.set .L_total_f, 2112
+	.set .L_total_g, 2272
+	.set .L_total_h, 2432
+	.set .L_multiples, 2592
+	.set .L_own_digit, 5152
+	.set .L_prepared, 5184
+	.set .L_search, 5824
+	.set .L_first, 5832
+	.set .L_second, 5840
+	.set .L_start0, 5848
+	.set .L_rounds_left1, 5856
+	.set .L_rounds_left2, 5864
+	.set .L_start3, 5872
+	.set .L_rounds_left4, 5880
+	.set .L_rounds_left5, 5888
+	.set .L_entry6, 5896
+	.set .L_rounds_left7, 5904
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $1848,%rsp
+	.cfi_adjust_cfa_offset 1848
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_search(%rsp)
+	mov %rsi,.L_first(%rsp)
+	mov %rdx,.L_second(%rsp)
+
+	/* formula: neutral */
+	/*   out: E3 is search.rest.e, F3 is search.rest.f, G3 is search.rest.g, H3 is search.rest.h */
+.Ledlanes_avxifma_open_search.0:
+	mov .L_search(%rsp),%rdi			/* E3 */
+	call edlanes_avxifma_constant_0			/* E3 = 0 */
+	mov .L_search(%rsp),%rdi
+	add $160,%rdi					/* F3, in search.rest.f */
+	call edlanes_avxifma_constant_1			/* F3 = 1 */
+	mov .L_search(%rsp),%rdi
+	add $320,%rdi					/* G3, in search.rest.g */
+	call edlanes_avxifma_constant_1			/* G3 = 1 */
+	mov .L_search(%rsp),%rdi
+	add $480,%rdi					/* H3, in search.rest.h */
+	call edlanes_avxifma_constant_1			/* H3 = 1 */
+.Ledlanes_avxifma_open_search.1:
+	/* end of neutral */
+
+	/* formula: neutral */
+	/*   out: E3 is search.stride.e, F3 is search.stride.f, G3 is search.stride.g, H3 is search.stride.h */
+.Ledlanes_avxifma_open_search.2:
+	mov .L_search(%rsp),%rdi
+	add $640,%rdi					/* E3, in search.stride.e */
+	call edlanes_avxifma_constant_0			/* E3 = 0 */
+	mov .L_search(%rsp),%rdi
+	add $800,%rdi					/* F3, in search.stride.f */
+	call edlanes_avxifma_constant_1			/* F3 = 1 */
+	mov .L_search(%rsp),%rdi
+	add $960,%rdi					/* G3, in search.stride.g */
+	call edlanes_avxifma_constant_1			/* G3 = 1 */
+	mov .L_search(%rsp),%rdi
+	add $1120,%rdi					/* H3, in search.stride.h */
+	call edlanes_avxifma_constant_1			/* H3 = 1 */
+.Ledlanes_avxifma_open_search.3:
+	/* end of neutral */
+	lea .L_left(%rsp),%rdi
+	mov .L_second(%rsp),%rsi
+	call edlanes_avxifma_prepare			/* left = second, prepared to be added to */
+	lea .L_rows+1*640(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_avxifma_store_entry		/* rows[1] = left, as a table entry */
+
+	/* block: every lane reads the last lane's row */
+.Ledlanes_avxifma_open_search.4:
+	vmovdqu .Ledlanes_avxifma_pool.number_480(%rip),%ymm0
+	vpblendd $12,.Ledlanes_avxifma_pool.number_320(%rip),%ymm0,%ymm1	/* blend(480, 320 in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.number_160(%rip),%ymm1,%ymm2	/* blend(blend(480, 320 in B), 160 in C) */
+	vpxor %ymm3,%ymm3,%ymm3				/* 0 */
+	vpblendd $192,%ymm3,%ymm2,%ymm4			/* v1 = blend(blend(blend(480, 320 in B), 160 in C), 0 in D) */
+	vmovdqu %ymm4,.L_digit(%rsp)			/* digit = v1 */
+.Ledlanes_avxifma_open_search.5:
+	lea .L_rows+1*640(%rsp),%rax
+	mov %rax,.L_start0(%rsp)			/* start0 points to rows[1] */
+
+	/* formula: neutral */
+	/*   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
+.Ledlanes_avxifma_open_search.6:
+	lea .L_total_e(%rsp),%rdi			/* E3 */
+	call edlanes_avxifma_constant_0			/* E3 = 0 */
+	lea .L_total_f(%rsp),%rdi			/* F3 */
+	call edlanes_avxifma_constant_1			/* F3 = 1 */
+	lea .L_total_g(%rsp),%rdi			/* G3 */
+	call edlanes_avxifma_constant_1			/* G3 = 1 */
+	lea .L_total_h(%rsp),%rdi			/* H3 */
+	call edlanes_avxifma_constant_1			/* H3 = 1 */
+.Ledlanes_avxifma_open_search.7:
+	/* end of neutral */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left2(%rsp)
+.Ledlanes_avxifma_open_search.8:
+	lea .L_total(%rsp),%rdi
+	mov .L_start0(%rsp),%rsi
+	lea .L_digit(%rsp),%rdx
+	call edlanes_avxifma_add_lane_entry		/* total += +-start0[digit] */
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_avxifma_open_search.9		/* the last round ends here */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_open_search.10:
+	lea .L_total(%rsp),%rdi
+	call edlanes_avxifma_double			/* total = 2*total */
+	subq $1,.L_rounds_left1(%rsp)
+	jnz .Ledlanes_avxifma_open_search.10		/* end of the loop */
+	addq $-160,.L_start0(%rsp)			/* on to start0[-1] */
+	jmp .Ledlanes_avxifma_open_search.8		/* end of the loop */
+.Ledlanes_avxifma_open_search.9:
+	mov .L_search(%rsp),%rdi
+	lea .L_total(%rsp),%rsi
+	call edlanes_avxifma_add_part			/* search.rest += total */
+	lea .L_left(%rsp),%rdi
+	mov .L_first(%rsp),%rsi
+	call edlanes_avxifma_prepare			/* left = first, prepared to be added to */
+	lea .L_rows+1*640(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_avxifma_store_entry		/* rows[1] = left, as a table entry */
+
+	/* block: every lane reads the last lane's row */
+.Ledlanes_avxifma_open_search.11:
+	vmovdqu .Ledlanes_avxifma_pool.number_480(%rip),%ymm0
+	vpblendd $12,.Ledlanes_avxifma_pool.number_320(%rip),%ymm0,%ymm1	/* blend(480, 320 in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.number_160(%rip),%ymm1,%ymm2	/* blend(blend(480, 320 in B), 160 in C) */
+	vpxor %ymm3,%ymm3,%ymm3				/* 0 */
+	vpblendd $192,%ymm3,%ymm2,%ymm4			/* v1 = blend(blend(blend(480, 320 in B), 160 in C), 0 in D) */
+	vmovdqu %ymm4,.L_digit(%rsp)			/* digit = v1 */
+.Ledlanes_avxifma_open_search.12:
+	lea .L_rows+1*640(%rsp),%rax
+	mov %rax,.L_start3(%rsp)			/* start3 points to rows[1] */
+
+	/* formula: neutral */
+	/*   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
+.Ledlanes_avxifma_open_search.13:
+	lea .L_total_e(%rsp),%rdi			/* E3 */
+	call edlanes_avxifma_constant_0			/* E3 = 0 */
+	lea .L_total_f(%rsp),%rdi			/* F3 */
+	call edlanes_avxifma_constant_1			/* F3 = 1 */
+	lea .L_total_g(%rsp),%rdi			/* G3 */
+	call edlanes_avxifma_constant_1			/* G3 = 1 */
+	lea .L_total_h(%rsp),%rdi			/* H3 */
+	call edlanes_avxifma_constant_1			/* H3 = 1 */
+.Ledlanes_avxifma_open_search.14:
+	/* end of neutral */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left5(%rsp)
+.Ledlanes_avxifma_open_search.15:
+	lea .L_total(%rsp),%rdi
+	mov .L_start3(%rsp),%rsi
+	lea .L_digit(%rsp),%rdx
+	call edlanes_avxifma_add_lane_entry		/* total += +-start3[digit] */
+	subq $1,.L_rounds_left5(%rsp)
+	jz .Ledlanes_avxifma_open_search.16		/* the last round ends here */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left4(%rsp)
+.Ledlanes_avxifma_open_search.17:
+	lea .L_total(%rsp),%rdi
+	call edlanes_avxifma_double			/* total = 2*total */
+	subq $1,.L_rounds_left4(%rsp)
+	jnz .Ledlanes_avxifma_open_search.17		/* end of the loop */
+	addq $-160,.L_start3(%rsp)			/* on to start3[-1] */
+	jmp .Ledlanes_avxifma_open_search.15		/* end of the loop */
+.Ledlanes_avxifma_open_search.16:
+	lea .L_multiples+0*640(%rsp),%rax
+	mov %rax,.L_entry6(%rsp)			/* entry6 points to multiples[0] */
+
+	/* loop, 4 times */
+	movq $4,.L_rounds_left7(%rsp)
+.Ledlanes_avxifma_open_search.18:
+	lea .L_prepared(%rsp),%rdi
+	mov .L_search(%rsp),%rsi
+	add $640,%rsi					/* search.stride */
+	call edlanes_avxifma_prepare			/* prepared = search.stride, prepared to be added to */
+	mov .L_entry6(%rsp),%rdi
+	lea .L_prepared(%rsp),%rsi
+	call edlanes_avxifma_store_entry		/* entry6 = prepared, as a table entry */
+	mov .L_search(%rsp),%rdi
+	add $640,%rdi					/* search.stride */
+	lea .L_total(%rsp),%rsi
+	call edlanes_avxifma_subtract_part		/* search.stride -= total */
+	addq $640,.L_entry6(%rsp)			/* on to entry6[1] */
+	subq $1,.L_rounds_left7(%rsp)
+	jnz .Ledlanes_avxifma_open_search.18		/* end of the loop */
+
+	/* block: lane j reads entry j */
+.Ledlanes_avxifma_open_search.19:
+	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
+	vpblendd $12,.Ledlanes_avxifma_pool.number_640(%rip),%ymm0,%ymm1	/* blend(0, 640 in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.number_1280(%rip),%ymm1,%ymm2	/* blend(blend(0, 640 in B), 1280 in C) */
+	vpblendd $192,.Ledlanes_avxifma_pool.number_1920(%rip),%ymm2,%ymm3	/* v1 = blend(blend(blend(0, 640 in B), 1280 in C), 1920 in D) */
+	vmovdqu %ymm3,.L_own_digit(%rsp)		/* own_digit = v1 */
+.Ledlanes_avxifma_open_search.20:
+	mov .L_search(%rsp),%rdi
+	lea .L_multiples+0*640(%rsp),%rsi
+	lea .L_own_digit(%rsp),%rdx
+	call edlanes_avxifma_add_lane_entry		/* search.rest += +-multiples[own_digit] */
+	add $5944,%rsp
+	.cfi_adjust_cfa_offset -5944
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_open_search, . - edlanes_avxifma_open_search
+
+/*
+ * project_total(point, total)
+ * point = total, ready to be encoded.
+ *   out   point: projective (x, y, z); limbs up to 2^51.04
+ *   in    total: completed (e, f, g, h); limbs up to 2^51.04
+ * Stack: 72 bytes. Instructions: 24. Predicted on arrow-lake: 102 cycles.
+ */
+	.section .text.edlanes_avxifma_project_total, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_project_total, @function
+edlanes_avxifma_project_total:
+	.set .L_point, 0
+	.set .L_total, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_total(%rsp)
+
+	/* formula: project */
+	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
+	/*   out: X3 is point.x, Y3 is point.y, Z3 is point.z */
+.Ledlanes_avxifma_project_total.0:
+	mov .L_point(%rsp),%rdi
+	add $160,%rdi					/* Y3, in point.y */
+	mov .L_total(%rsp),%rsi
+	add $320,%rsi					/* G1, in total.g */
+	mov .L_total(%rsp),%rdx
+	add $480,%rdx					/* H1, in total.h */
+	call edlanes_avxifma_mul			/* Y3 = G1*H1 */
+	mov .L_point(%rsp),%rdi				/* X3 */
+	mov .L_total(%rsp),%rsi				/* E1 */
+	mov .L_total(%rsp),%rdx
+	add $160,%rdx					/* F1, in total.f */
+	call edlanes_avxifma_mul			/* X3 = E1*F1 */
+	mov .L_point(%rsp),%rdi
+	add $320,%rdi					/* Z3, in point.z */
+	mov .L_total(%rsp),%rsi
+	add $160,%rsi					/* F1, in total.f */
+	mov .L_total(%rsp),%rdx
+	add $320,%rdx					/* G1, in total.g */
+	call edlanes_avxifma_mul			/* Z3 = F1*G1 */
+.Ledlanes_avxifma_project_total.1:
+	/* end of project */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_project_total, . - edlanes_avxifma_project_total
+
+/*
+ * find_place(found, first, second, packs)
+ * Both sums come from buckets. The places count up from 0, through the lanes and then the packs.
+ *   out   found, for each of packs: vector
+ *   in    first: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    second: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 9728 bytes. Instructions: 26.
+ */
+	.section .text.edlanes_avxifma_find_place, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_find_place, @function
+edlanes_avxifma_find_place:
+	.set .L_search, 0
+	.set .L_search_rest, 0
+	.set .L_search_stride, 640
+	.set .L_point, 1280
+	.set .L_found, 1760
+	.set .L_first, 1768
+	.set .L_second, 1776
+	.set .L_packs, 1784
+	.set .L_rounds_left0, 1792
+	.cfi_startproc
+	sub $1848,%rsp
+	.cfi_adjust_cfa_offset 1848
+	mov %rdi,.L_found(%rsp)
+	mov %rsi,.L_first(%rsp)
+	mov %rdx,.L_second(%rsp)
+	mov %rcx,.L_packs(%rsp)
+	lea .L_search(%rsp),%rdi
+	mov .L_first(%rsp),%rsi
+	mov .L_second(%rsp),%rdx
+	call edlanes_avxifma_open_search		/* search.rest = second - j*first in lane j, search.stride = -lanes*first */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_avxifma_find_place.0:
+	lea .L_point(%rsp),%rdi
+	lea .L_search_rest(%rsp),%rsi
+	call edlanes_avxifma_project_total		/* point = search.rest, over one denominator */
+	mov .L_found(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	call edlanes_avxifma_is_small			/* found = whether point has small order */
+	lea .L_search_rest(%rsp),%rdi
+	lea .L_search_stride(%rsp),%rsi
+	call edlanes_avxifma_add_part			/* search.rest += search.stride */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_avxifma_find_place.1		/* the last round ends here */
+	addq $32,.L_found(%rsp)				/* on to found[1] */
+	jmp .Ledlanes_avxifma_find_place.0		/* end of the loop */
+.Ledlanes_avxifma_find_place.1:
+	add $1848,%rsp
+	.cfi_adjust_cfa_offset -1848
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_find_place, . - edlanes_avxifma_find_place
+
+/*
  * torsion_point(point, a, r, pack)
  * point = R + c*A, for the c nearest zero that is congruent to h modulo the cofactor.
  *   out   point: projective (x, y, z); limbs up to 2^51.04
@@ -25783,7 +27478,7 @@ edlanes_avxifma_test_torsion:
  *   in    splits: 256 bytes
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- * Stack: 21120 bytes. Instructions: 20.
+ * Stack: 23168 bytes. Instructions: 20.
  */
 	.section .text.edlanes_avxifma_verify_decoded, "ax", @progbits
 	.p2align 6
@@ -25830,7 +27525,7 @@ edlanes_avxifma_verify_decoded:
  *   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    packs: a count, at least 1
- * Stack: 22016 bytes. Instructions: 33.
+ * Stack: 24064 bytes. Instructions: 33.
  */
 	.section .text.edlanes_avxifma_verdicts_decoded, "ax", @progbits
 	.p2align 6
@@ -31577,95 +33272,6 @@ edlanes_avxifma_lift_point:
 	.size edlanes_avxifma_lift_point, . - edlanes_avxifma_lift_point
 
 /*
- * add_part(total, part)
- * total += part.
- *   inout total: completed (e, f, g, h); limbs up to 2^51.04
- *   in    part: completed (e, f, g, h); limbs up to 2^51.04
- * Stack: 1600 bytes. Instructions: 18. Predicted on arrow-lake: 434 cycles.
- */
-	.section .text.edlanes_avxifma_add_part, "ax", @progbits
-	.p2align 6
-	.type edlanes_avxifma_add_part, @function
-edlanes_avxifma_add_part:
-	.set .L_left, 0
-	.set .L_right, 640
-	.set .L_total, 1280
-	.set .L_part, 1288
-	.cfi_startproc
-	sub $1336,%rsp
-	.cfi_adjust_cfa_offset 1336
-	mov %rdi,.L_total(%rsp)
-	mov %rsi,.L_part(%rsp)
-	lea .L_left(%rsp),%rdi
-	mov .L_part(%rsp),%rsi
-	call edlanes_avxifma_prepare			/* left = part, prepared to be added to */
-	lea .L_right(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	call edlanes_avxifma_cache			/* right = left, cached to be added */
-	lea .L_left(%rsp),%rdi
-	mov .L_total(%rsp),%rsi
-	call edlanes_avxifma_prepare			/* left = total, prepared to be added to */
-	mov .L_total(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	lea .L_right(%rsp),%rdx
-	call edlanes_avxifma_add_cached			/* total = left + right */
-	add $1336,%rsp
-	.cfi_adjust_cfa_offset -1336
-	ret
-	.cfi_endproc
-	.size edlanes_avxifma_add_part, . - edlanes_avxifma_add_part
-
-/*
- * project_total(point, total)
- * point = total, ready to be encoded.
- *   out   point: projective (x, y, z); limbs up to 2^51.04
- *   in    total: completed (e, f, g, h); limbs up to 2^51.04
- * Stack: 72 bytes. Instructions: 24. Predicted on arrow-lake: 102 cycles.
- */
-	.section .text.edlanes_avxifma_project_total, "ax", @progbits
-	.p2align 6
-	.type edlanes_avxifma_project_total, @function
-edlanes_avxifma_project_total:
-	.set .L_point, 0
-	.set .L_total, 8
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_point(%rsp)
-	mov %rsi,.L_total(%rsp)
-
-	/* formula: project */
-	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
-	/*   out: X3 is point.x, Y3 is point.y, Z3 is point.z */
-.Ledlanes_avxifma_project_total.0:
-	mov .L_point(%rsp),%rdi
-	add $160,%rdi					/* Y3, in point.y */
-	mov .L_total(%rsp),%rsi
-	add $320,%rsi					/* G1, in total.g */
-	mov .L_total(%rsp),%rdx
-	add $480,%rdx					/* H1, in total.h */
-	call edlanes_avxifma_mul			/* Y3 = G1*H1 */
-	mov .L_point(%rsp),%rdi				/* X3 */
-	mov .L_total(%rsp),%rsi				/* E1 */
-	mov .L_total(%rsp),%rdx
-	add $160,%rdx					/* F1, in total.f */
-	call edlanes_avxifma_mul			/* X3 = E1*F1 */
-	mov .L_point(%rsp),%rdi
-	add $320,%rdi					/* Z3, in point.z */
-	mov .L_total(%rsp),%rsi
-	add $160,%rsi					/* F1, in total.f */
-	mov .L_total(%rsp),%rdx
-	add $320,%rdx					/* G1, in total.g */
-	call edlanes_avxifma_mul			/* Z3 = F1*G1 */
-.Ledlanes_avxifma_project_total.1:
-	/* end of project */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_avxifma_project_total, . - edlanes_avxifma_project_total
-
-/*
  * add_points(out, a, b, packs)
  * out = a + b.
  *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
@@ -31720,81 +33326,6 @@ edlanes_avxifma_add_points:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_add_points, . - edlanes_avxifma_add_points
-
-/*
- * subtract_part(total, part)
- * total -= part.
- *   inout total: completed (e, f, g, h); limbs up to 2^51.04
- *   in    part: completed (e, f, g, h); limbs up to 2^51.04
- * Stack: 1920 bytes. Instructions: 37. Predicted on arrow-lake: 443 cycles.
- */
-	.section .text.edlanes_avxifma_subtract_part, "ax", @progbits
-	.p2align 6
-	.type edlanes_avxifma_subtract_part, @function
-edlanes_avxifma_subtract_part:
-	.set .L_left, 0
-	.set .L_left_p, 0
-	.set .L_left_m, 160
-	.set .L_left_z, 320
-	.set .L_left_t, 480
-	.set .L_right_p, 640
-	.set .L_right, 640
-	.set .L_right_m, 800
-	.set .L_right_z, 960
-	.set .L_right_t, 1120
-	.set .L_temporary, 1280
-	.set .L_temporary_2, 1440
-	.set .L_total, 1600
-	.set .L_part, 1608
-	.cfi_startproc
-	sub $1656,%rsp
-	.cfi_adjust_cfa_offset 1656
-	mov %rdi,.L_total(%rsp)
-	mov %rsi,.L_part(%rsp)
-	lea .L_left(%rsp),%rdi
-	mov .L_part(%rsp),%rsi
-	call edlanes_avxifma_prepare			/* left = part, prepared to be added to */
-
-	/* formula: cache_negated */
-	/*   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
-	/*   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
-.Ledlanes_avxifma_subtract_part.0:
-	lea .L_right_z(%rsp),%rdi			/* Z3 */
-	lea .L_left_z(%rsp),%rsi			/* Z1 */
-	lea .L_left_z(%rsp),%rdx			/* Z1 */
-	call edlanes_avxifma_add			/* Z3 = Z1+Z1 */
-	lea .L_temporary(%rsp),%rdi			/* k */
-	call edlanes_avxifma_constant_k			/* set up the constant k */
-	lea .L_temporary(%rsp),%rdi			/* t0 */
-	lea .L_left_t(%rsp),%rsi			/* T1 */
-	lea .L_temporary(%rsp),%rdx			/* k */
-	call edlanes_avxifma_mul			/* t0 = T1*k */
-	lea .L_temporary_2(%rsp),%rdi			/* 0 */
-	call edlanes_avxifma_constant_0			/* set up the constant 0 */
-	lea .L_right_t(%rsp),%rdi			/* T3 */
-	lea .L_temporary_2(%rsp),%rsi			/* 0 */
-	lea .L_temporary(%rsp),%rdx			/* t0 */
-	call edlanes_avxifma_sub			/* T3 = 0-t0 */
-	lea .L_right_p(%rsp),%rdi			/* P3 */
-	lea .L_left_m(%rsp),%rsi			/* M1 */
-	call edlanes_avxifma_copy			/* P3 = M1 */
-	lea .L_right_m(%rsp),%rdi			/* M3 */
-	lea .L_left_p(%rsp),%rsi			/* P1 */
-	call edlanes_avxifma_copy			/* M3 = P1 */
-.Ledlanes_avxifma_subtract_part.1:
-	/* end of cache_negated */
-	lea .L_left(%rsp),%rdi
-	mov .L_total(%rsp),%rsi
-	call edlanes_avxifma_prepare			/* left = total, prepared to be added to */
-	mov .L_total(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	lea .L_right(%rsp),%rdx
-	call edlanes_avxifma_add_cached			/* total = left + right */
-	add $1656,%rsp
-	.cfi_adjust_cfa_offset -1656
-	ret
-	.cfi_endproc
-	.size edlanes_avxifma_subtract_part, . - edlanes_avxifma_subtract_part
 
 /*
  * subtract_points(out, a, b, packs)
@@ -35688,6 +37219,8 @@ edlanes_avxifma_pool:
 	.quad 0xefffffff, 0xefffffff, 0xefffffff, 0xefffffff
 .Ledlanes_avxifma_pool.double_2_to_52:
 	.quad 0x4330000000000000, 0x4330000000000000, 0x4330000000000000, 0x4330000000000000
+.Ledlanes_avxifma_pool.double_one:
+	.quad 0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000000
 .Ledlanes_avxifma_pool.double_n_from_bit_0:
 	.quad 0x418d74fb40000000, 0x418d74fb40000000, 0x418d74fb40000000, 0x418d74fb40000000
 .Ledlanes_avxifma_pool.double_n_from_bit_26:
@@ -35702,8 +37235,6 @@ edlanes_avxifma_pool:
 	.quad 0x4140000000000000, 0x4140000000000000, 0x4140000000000000, 0x4140000000000000
 .Ledlanes_avxifma_pool.mask_26_bits:
 	.quad 0x3ffffff, 0x3ffffff, 0x3ffffff, 0x3ffffff
-.Ledlanes_avxifma_pool.double_one:
-	.quad 0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000000
 .Ledlanes_avxifma_pool.double_2_to_26:
 	.quad 0x4190000000000000, 0x4190000000000000, 0x4190000000000000, 0x4190000000000000
 .Ledlanes_avxifma_pool.double_2_to_78:
@@ -35747,6 +37278,7 @@ edlanes_avxifma_pool:
 .Ledlanes_avxifma_pool.number_8:
 	.quad 0x8, 0x8, 0x8, 0x8
 .Ledlanes_avxifma_pool.entry_of_640_bytes:
+.Ledlanes_avxifma_pool.number_640:
 	.quad 0x280, 0x280, 0x280, 0x280
 .Ledlanes_avxifma_pool.number_2_limb0:
 .Ledlanes_avxifma_pool.number_2:
@@ -35754,8 +37286,9 @@ edlanes_avxifma_pool:
 .Ledlanes_avxifma_pool.halves_of_12_bits:
 	.quad 0x800800800800, 0x800800800800, 0x800800800800, 0x800800800800
 .Ledlanes_avxifma_pool.mask_12_bits:
-.Ledlanes_avxifma_pool.l_less_halves_of_4_bits_from_bit_240:
-.Ledlanes_avxifma_pool.l_less_halves_of_8_bits_from_bit_240:
+.Ledlanes_avxifma_pool.l_less_32_halves_of_4_bits_from_bit_240:
+.Ledlanes_avxifma_pool.l_less_16_halves_of_8_bits_from_bit_240:
+.Ledlanes_avxifma_pool.l_less_20_halves_of_8_bits_from_bit_240:
 	.quad 0xfff, 0xfff, 0xfff, 0xfff
 .Ledlanes_avxifma_pool.number_2048:
 	.quad 0x800, 0x800, 0x800, 0x800
@@ -35894,11 +37427,11 @@ edlanes_avxifma_pool:
 	.quad 0x3ffffffffffff8, 0x3ffffffffffff8, 0x3ffffffffffff8, 0x3ffffffffffff8
 .Ledlanes_avxifma_pool.top_of_each_4_bits:
 	.quad 0x8888888888888888, 0x8888888888888888, 0x8888888888888888, 0x8888888888888888
-.Ledlanes_avxifma_pool.l_less_halves_of_4_bits_from_bit_0:
+.Ledlanes_avxifma_pool.l_less_32_halves_of_4_bits_from_bit_0:
 	.quad 0xda91d46d4b65, 0xda91d46d4b65, 0xda91d46d4b65, 0xda91d46d4b65
-.Ledlanes_avxifma_pool.l_less_halves_of_4_bits_from_bit_48:
+.Ledlanes_avxifma_pool.l_less_32_halves_of_4_bits_from_bit_48:
 	.quad 0x1a6f144dcf89, 0x1a6f144dcf89, 0x1a6f144dcf89, 0x1a6f144dcf89
-.Ledlanes_avxifma_pool.l_less_halves_of_4_bits_from_bit_96:
+.Ledlanes_avxifma_pool.l_less_32_halves_of_4_bits_from_bit_96:
 	.quad 0xffff8c567156, 0xffff8c567156, 0xffff8c567156, 0xffff8c567156
 .Ledlanes_avxifma_pool.halves_of_4_bits_from_bit_240:
 	.quad 0x8888, 0x8888, 0x8888, 0x8888
@@ -35910,14 +37443,32 @@ edlanes_avxifma_pool:
 	.quad 0xa0, 0xa0, 0xa0, 0xa0
 .Ledlanes_avxifma_pool.top_of_each_8_bits:
 	.quad 0x8080808080808080, 0x8080808080808080, 0x8080808080808080, 0x8080808080808080
-.Ledlanes_avxifma_pool.l_less_halves_of_8_bits_from_bit_0:
+.Ledlanes_avxifma_pool.l_less_16_halves_of_8_bits_from_bit_0:
+.Ledlanes_avxifma_pool.l_less_20_halves_of_8_bits_from_bit_0:
 	.quad 0xe299dc75536d, 0xe299dc75536d, 0xe299dc75536d, 0xe299dc75536d
-.Ledlanes_avxifma_pool.l_less_halves_of_8_bits_from_bit_48:
+.Ledlanes_avxifma_pool.l_less_16_halves_of_8_bits_from_bit_48:
+.Ledlanes_avxifma_pool.l_less_20_halves_of_8_bits_from_bit_48:
 	.quad 0x22771c55d791, 0x22771c55d791, 0x22771c55d791, 0x22771c55d791
-.Ledlanes_avxifma_pool.l_less_halves_of_8_bits_from_bit_96:
+.Ledlanes_avxifma_pool.l_less_16_halves_of_8_bits_from_bit_96:
 	.quad 0xffff945e795e, 0xffff945e795e, 0xffff945e795e, 0xffff945e795e
 .Ledlanes_avxifma_pool.halves_of_8_bits_from_bit_240:
 	.quad 0x8080, 0x8080, 0x8080, 0x8080
+.Ledlanes_avxifma_pool.mask_11_bits:
+	.quad 0x7ff, 0x7ff, 0x7ff, 0x7ff
+.Ledlanes_avxifma_pool.halves_of_a_limb:
+	.quad 0x80808080, 0x80808080, 0x80808080, 0x80808080
+.Ledlanes_avxifma_pool.placed_halves_from_bit_0:
+	.quad 0xfcfd0100, 0xfcfd0100, 0xfcfd0100, 0xfcfd0100
+.Ledlanes_avxifma_pool.placed_halves_from_bit_32:
+	.quad 0xfcfcfcfc, 0xfcfcfcfc, 0xfcfcfcfc, 0xfcfcfcfc
+.Ledlanes_avxifma_pool.top_of_placed_halves:
+	.quad 0x80807c7c, 0x80807c7c, 0x80807c7c, 0x80807c7c
+.Ledlanes_avxifma_pool.l_less_20_halves_of_8_bits_from_bit_96:
+	.quad 0x7f7f945e795e, 0x7f7f945e795e, 0x7f7f945e795e, 0x7f7f945e795e
+.Ledlanes_avxifma_pool.number_1280:
+	.quad 0x500, 0x500, 0x500, 0x500
+.Ledlanes_avxifma_pool.number_1920:
+	.quad 0x780, 0x780, 0x780, 0x780
 .Ledlanes_avxifma_pool.number_4:
 	.quad 0x4, 0x4, 0x4, 0x4
 .Ledlanes_avxifma_pool.mask_52_bits:

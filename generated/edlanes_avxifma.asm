@@ -509,7 +509,7 @@ edlanes_ed25519_avxifma_propose_splits:
 
 ; void edlanes_ed25519_avxifma_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
 ; Contract: that of verdicts_half, below.
-; Stack: at most 23176 bytes.
+; Stack: at most 25224 bytes.
 	section .text.edlanes_ed25519_avxifma_verdicts_half progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_verdicts_half:function hidden (edlanes_ed25519_avxifma_verdicts_half.end - edlanes_ed25519_avxifma_verdicts_half)
 edlanes_ed25519_avxifma_verdicts_half:
@@ -532,6 +532,74 @@ edlanes_ed25519_avxifma_verdicts_half:
 	db 0
 	db 4
 	dd .U0 - edlanes_ed25519_avxifma_verdicts_half
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_avxifma_propose_splits_in_pairs(void *splits, const void *items, size_t pairs);
+; Contract: that of propose_splits_in_pairs, below.
+; Stack: at most 2632 bytes.
+	section .text.edlanes_ed25519_avxifma_propose_splits_in_pairs progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_propose_splits_in_pairs:function hidden (edlanes_ed25519_avxifma_propose_splits_in_pairs.end - edlanes_ed25519_avxifma_propose_splits_in_pairs)
+edlanes_ed25519_avxifma_propose_splits_in_pairs:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_propose_splits_in_pairs	; splits = a proposal for each of items
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_propose_splits_in_pairs - $, .end - edlanes_ed25519_avxifma_propose_splits_in_pairs
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_propose_splits_in_pairs
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_avxifma_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
+; Contract: that of verdicts_half_in_pairs, below.
+; Stack: at most 25736 bytes.
+	section .text.edlanes_ed25519_avxifma_verdicts_half_in_pairs progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_verdicts_half_in_pairs:function hidden (edlanes_ed25519_avxifma_verdicts_half_in_pairs.end - edlanes_ed25519_avxifma_verdicts_half_in_pairs)
+edlanes_ed25519_avxifma_verdicts_half_in_pairs:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_verdicts_half_in_pairs	; verdicts = what each rule says of items
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_verdicts_half_in_pairs - $, .end - edlanes_ed25519_avxifma_verdicts_half_in_pairs
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_verdicts_half_in_pairs
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -906,6 +974,40 @@ edlanes_ed25519_avxifma_decode_pairs:
 	db 0
 	db 4
 	dd .U0 - edlanes_ed25519_avxifma_decode_pairs
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_avxifma_decode_fours(void *points, const void *bytes, size_t fours);
+; Contract: that of decode_fours, below.
+; Stack: at most 3536 bytes.
+	section .text.edlanes_ed25519_avxifma_decode_fours progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_decode_fours:function hidden (edlanes_ed25519_avxifma_decode_fours.end - edlanes_ed25519_avxifma_decode_fours)
+edlanes_ed25519_avxifma_decode_fours:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_decode_fours		; points = the points that bytes encodes
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_decode_fours - $, .end - edlanes_ed25519_avxifma_decode_fours
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_decode_fours
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1429,6 +1531,108 @@ edlanes_ed25519_avxifma_end_bucket_pass:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
+; void edlanes_ed25519_avxifma_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+; Contract: that of weigh_by_place, below.
+; Stack: at most 2824 bytes.
+	section .text.edlanes_ed25519_avxifma_weigh_by_place progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_weigh_by_place:function hidden (edlanes_ed25519_avxifma_weigh_by_place.end - edlanes_ed25519_avxifma_weigh_by_place)
+edlanes_ed25519_avxifma_weigh_by_place:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_weigh_by_place		; terms = i*z*R, weights = i*z*h, and sum.s takes in i*z*s, for items
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_weigh_by_place - $, .end - edlanes_ed25519_avxifma_weigh_by_place
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_weigh_by_place
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_avxifma_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+; Contract: that of combine_by_place, below.
+; Stack: at most 3336 bytes.
+	section .text.edlanes_ed25519_avxifma_combine_by_place progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_combine_by_place:function hidden (edlanes_ed25519_avxifma_combine_by_place.end - edlanes_ed25519_avxifma_combine_by_place)
+edlanes_ed25519_avxifma_combine_by_place:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_combine_by_place		; sum.total = key_terms + terms - sum.s*B, where lane j counts 256^j times
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_combine_by_place - $, .end - edlanes_ed25519_avxifma_combine_by_place
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_combine_by_place
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_avxifma_find_place(void *found, const void *first, const void *second, size_t packs);
+; Contract: that of find_place, below.
+; Stack: at most 9800 bytes.
+	section .text.edlanes_ed25519_avxifma_find_place progbits alloc exec nowrite align=16
+	global edlanes_ed25519_avxifma_find_place:function hidden (edlanes_ed25519_avxifma_find_place.end - edlanes_ed25519_avxifma_find_place)
+edlanes_ed25519_avxifma_find_place:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_avxifma_find_place			; found = whether second - i*first is small, for each place i
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_ed25519_avxifma_find_place - $, .end - edlanes_ed25519_avxifma_find_place
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_avxifma_find_place
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
 ; void edlanes_ed25519_avxifma_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
 ; Contract: that of test_torsion, below.
 ; Stack: at most 9224 bytes.
@@ -1465,7 +1669,7 @@ edlanes_ed25519_avxifma_test_torsion:
 
 ; void edlanes_ed25519_avxifma_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 ; Contract: that of verdicts_decoded, below.
-; Stack: at most 22088 bytes.
+; Stack: at most 24136 bytes.
 	section .text.edlanes_ed25519_avxifma_verdicts_decoded progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_verdicts_decoded:function hidden (edlanes_ed25519_avxifma_verdicts_decoded.end - edlanes_ed25519_avxifma_verdicts_decoded)
 edlanes_ed25519_avxifma_verdicts_decoded:
@@ -9951,8 +10155,8 @@ edlanes_avxifma_split:
 	.state_t equ 640
 	.state_rows equ 1024
 	.state_floor equ 1216
-	.state_stepping equ 1248
-	.state_unfinished equ 1280
+	.stepping equ 1248
+	.unfinished equ 1280
 	.splits equ 1312
 	.h equ 1320
 	.rounds_left0 equ 1328
@@ -9970,153 +10174,153 @@ edlanes_avxifma_split:
 	vmovdqu xmm0,[rdi]
 	vmovdqu xmm1,[rdi+32]
 	vmovdqu xmm2,[rdi+16]
-	vinserti128 ymm3,ymm0,[rdi+64],1
-	vinserti128 ymm4,ymm1,[rdi+96],1
-	vinserti128 ymm5,ymm2,[rdi+80],1
-	vmovdqu xmm6,[rdi+48]
-	vpunpcklqdq ymm7,ymm3,ymm4
-	vpunpckhqdq ymm8,ymm3,ymm4
-	vmovdqu ymm9,[edlanes_avxifma_pool.mask_26_bits]
-	vpand ymm10,ymm7,ymm9
-	vpsrlq ymm11,ymm7,26
-	vpsrlq ymm12,ymm7,52
-	vmovdqu ymm13,[edlanes_avxifma_pool.double_2_to_52]
-	vpor ymm14,ymm10,ymm13
-	vpand ymm15,ymm11,ymm9
-	vsubpd ymm0,ymm14,ymm13
-	vpor ymm1,ymm15,ymm13
-	vsubpd ymm2,ymm1,ymm13
-	vinserti128 ymm3,ymm6,[rdi+112],1
-	vmovdqu [rsp+.state_r+1*320+0*32],ymm0		; store state.r[1][0]
-	vpunpcklqdq ymm4,ymm5,ymm3
-	vpunpckhqdq ymm7,ymm5,ymm3
-	vmovdqu [rsp+.state_r+1*320+1*32],ymm2		; store state.r[1][1]
-	vpsllq ymm10,ymm8,12
-	vpsrlq ymm11,ymm8,14
-	vpor ymm14,ymm12,ymm10
-	vpand ymm15,ymm11,ymm9
-	vpsrlq ymm1,ymm8,40
-	vpsllq ymm6,ymm4,24
-	vpxor ymm5,ymm5,ymm5				; 0
-	vmovdqu [rsp+.state_t+0*192+0*32],ymm5		; state.t[0][0] = 0
-	vmovdqu [rsp+.state_t+0*192+1*32],ymm5		; state.t[0][1] = 0
-	vpand ymm3,ymm14,ymm9
-	vpor ymm12,ymm15,ymm13
-	vpor ymm10,ymm1,ymm6
-	vpsrlq ymm11,ymm4,2
-	vmovdqu [rsp+.state_t+0*192+2*32],ymm5		; state.t[0][2] = 0
-	vmovdqu [rsp+.state_t+0*192+3*32],ymm5		; state.t[0][3] = 0
-	vpor ymm8,ymm3,ymm13
-	vsubpd ymm14,ymm12,ymm13
-	vpand ymm15,ymm10,ymm9
-	vpand ymm1,ymm11,ymm9
-	vmovdqu [rsp+.state_t+0*192+4*32],ymm5		; state.t[0][4] = 0
-	vmovdqu [rsp+.state_t+0*192+5*32],ymm5		; state.t[0][5] = 0
-	vsubpd ymm6,ymm8,ymm13
-	vpor ymm3,ymm15,ymm13
-	vpor ymm12,ymm1,ymm13
-	vmovdqu ymm10,[edlanes_avxifma_pool.double_one]
-	vmovdqu [rsp+.state_t+1*192+0*32],ymm10		; state.t[1][0] = double_one
-	vmovdqu [rsp+.state_t+1*192+1*32],ymm5		; state.t[1][1] = 0
-	vsubpd ymm11,ymm3,ymm13
-	vsubpd ymm8,ymm12,ymm13
-	vmovdqu [rsp+.state_t+1*192+2*32],ymm5		; state.t[1][2] = 0
-	vmovdqu [rsp+.state_t+1*192+3*32],ymm5		; state.t[1][3] = 0
-	vmovdqu [rsp+.state_r+1*320+3*32],ymm14		; store state.r[1][3]
-	vmovdqu [rsp+.state_r+1*320+2*32],ymm6		; store state.r[1][2]
-	vpsrlq ymm15,ymm4,28
-	vpsrlq ymm1,ymm4,54
-	vmovdqu [rsp+.state_r+1*320+4*32],ymm11		; store state.r[1][4]
-	vmovdqu [rsp+.state_r+1*320+5*32],ymm8		; store state.r[1][5]
-	vpand ymm3,ymm15,ymm9
-	vpsllq ymm12,ymm7,10
-	vpsrlq ymm4,ymm7,16
-	vpor ymm15,ymm3,ymm13
-	vpor ymm3,ymm1,ymm12
-	vpand ymm1,ymm4,ymm9
-	vpsrlq ymm12,ymm7,42
-	vmovdqu [rsp+.state_t+1*192+4*32],ymm5		; state.t[1][4] = 0
-	vmovdqu [rsp+.state_t+1*192+5*32],ymm5		; state.t[1][5] = 0
-	vsubpd ymm4,ymm15,ymm13
-	vpand ymm7,ymm3,ymm9
-	vpor ymm15,ymm1,ymm13
-	vpor ymm3,ymm12,ymm13
-	vpor ymm9,ymm7,ymm13
-	vsubpd ymm1,ymm15,ymm13
-	vmovdqu ymm12,[edlanes_avxifma_pool.double_n_from_bit_26]
-	vmovdqu ymm7,[edlanes_avxifma_pool.double_n_from_bit_0]
-	vfmadd231pd ymm7,ymm12,[edlanes_avxifma_pool.double_2_to_26]
-	vfmadd231pd ymm0,ymm2,[edlanes_avxifma_pool.double_2_to_26]
-	vsubpd ymm15,ymm9,ymm13
-	vsubpd ymm2,ymm3,ymm13
-	vmovdqu [rsp+.state_r+1*320+6*32],ymm4		; store state.r[1][6]
-	vmovdqu [rsp+.state_r+1*320+8*32],ymm1		; store state.r[1][8]
-	vfmadd231pd ymm7,ymm13,[edlanes_avxifma_pool.double_n_from_bit_52]
-	vfmadd231pd ymm0,ymm6,ymm13
-	vmovdqu ymm9,[edlanes_avxifma_pool.double_n_from_bit_0]
-	vmovdqu [rsp+.state_r+0*320+0*32],ymm9		; state.r[0][0] = double_n_from_bit_0
-	vmovdqu [rsp+.state_r+1*320+7*32],ymm15		; store state.r[1][7]
-	vmovdqu [rsp+.state_r+1*320+9*32],ymm2		; store state.r[1][9]
-	vmovdqu [rsp+.state_r+0*320+1*32],ymm12		; state.r[0][1] = double_n_from_bit_26
-	vmovdqu ymm3,[edlanes_avxifma_pool.double_n_from_bit_52]
-	vmovdqu [rsp+.state_r+0*320+2*32],ymm3		; state.r[0][2] = double_n_from_bit_52
-	vmovdqu ymm6,[edlanes_avxifma_pool.double_root_of_n]
-	vmovdqu ymm13,[edlanes_avxifma_pool.mask_63_bits]
-	vpand ymm9,ymm6,ymm13				; double_root_of_n mod 2^63
-	vmovdqu ymm12,[edlanes_avxifma_pool.double_n_from_bit_78]
-	vfmadd231pd ymm7,ymm12,[edlanes_avxifma_pool.double_2_to_78]
-	vfmadd231pd ymm0,ymm14,[edlanes_avxifma_pool.double_2_to_78]
-	vmovdqu [rsp+.state_r+0*320+3*32],ymm12		; state.r[0][3] = double_n_from_bit_78
-	vmovdqu ymm3,[edlanes_avxifma_pool.double_n_from_bit_104]
-	vmovdqu [rsp+.state_r+0*320+4*32],ymm3		; state.r[0][4] = double_n_from_bit_104
-	vmovdqu [rsp+.state_r+0*320+5*32],ymm5		; state.r[0][5] = 0
-	vmovdqu [rsp+.state_r+0*320+6*32],ymm5		; state.r[0][6] = 0
-	vmovdqu [rsp+.state_r+0*320+7*32],ymm5		; state.r[0][7] = 0
-	vmovdqu [rsp+.state_r+0*320+8*32],ymm5		; state.r[0][8] = 0
-	vfmadd231pd ymm7,ymm3,[edlanes_avxifma_pool.double_2_to_104]
-	vfmadd231pd ymm0,ymm11,[edlanes_avxifma_pool.double_2_to_104]
-	vmovdqu ymm14,[edlanes_avxifma_pool.double_n_from_bit_234]
-	vmovdqu [rsp+.state_r+0*320+9*32],ymm14		; state.r[0][9] = double_n_from_bit_234
-	vmovdqu [rsp+.state_rows+0*96+1*32],ymm10	; state.rows[0][1] = double_one
-	vmovdqu [rsp+.state_rows+0*96+2*32],ymm5	; state.rows[0][2] = 0
-	vmovdqu [rsp+.state_rows+1*96+1*32],ymm5	; state.rows[1][1] = 0
-	vmovdqu [rsp+.state_rows+1*96+2*32],ymm10	; state.rows[1][2] = double_one
-	vfmadd231pd ymm7,ymm5,[edlanes_avxifma_pool.double_2_to_130]
-	vfmadd231pd ymm0,ymm8,[edlanes_avxifma_pool.double_2_to_130]
-	vfmadd231pd ymm7,ymm5,[edlanes_avxifma_pool.double_2_to_156]
-	vfmadd231pd ymm0,ymm4,[edlanes_avxifma_pool.double_2_to_156]
-	vfmadd231pd ymm7,ymm5,[edlanes_avxifma_pool.double_2_to_182]
-	vfmadd231pd ymm0,ymm15,[edlanes_avxifma_pool.double_2_to_182]
-	vfmadd231pd ymm7,ymm5,[edlanes_avxifma_pool.double_2_to_208]
-	vfmadd231pd ymm0,ymm1,[edlanes_avxifma_pool.double_2_to_208]
-	vfmadd231pd ymm7,ymm14,[edlanes_avxifma_pool.double_2_to_234]
-	vfmadd231pd ymm0,ymm2,[edlanes_avxifma_pool.double_2_to_234]
-	vmovdqu [rsp+.state_rows+0*96+0*32],ymm7	; store state.rows[0][0]
-	vmovdqu [rsp+.state_rows+1*96+0*32],ymm0	; store state.rows[1][0]
-	vpand ymm12,ymm7,ymm13
-	vpand ymm3,ymm0,ymm13
-	vpsubq ymm11,ymm12,ymm3
-	vpsubq ymm10,ymm9,ymm12
-	vpsubq ymm8,ymm9,ymm3
-	vpcmpgtq ymm4,ymm5,ymm11
-	vpcmpgtq ymm15,ymm5,ymm10
-	vpcmpgtq ymm1,ymm5,ymm8
-	vpblendvb ymm14,ymm7,ymm0,ymm4
-	vpand ymm2,ymm15,ymm1
-	vmovdqu [rsp+.state_unfinished],ymm2		; store state.unfinished
-	vmulpd ymm12,ymm14,[edlanes_avxifma_pool.double_2_to_minus_25]
-	vpand ymm3,ymm12,ymm13
-	vpsubq ymm11,ymm3,ymm9
-	vpcmpgtq ymm10,ymm5,ymm11
-	vpblendvb ymm8,ymm12,ymm6,ymm10
-	vmovdqu [rsp+.state_floor],ymm8			; store state.floor
+	vpxor ymm3,ymm3,ymm3				; 0
+	vmovdqu [rsp+.state_t+0*192+0*32],ymm3		; state.t[0][0] = 0
+	vmovdqu [rsp+.state_t+0*192+1*32],ymm3		; state.t[0][1] = 0
+	vmovdqu [rsp+.state_t+0*192+2*32],ymm3		; state.t[0][2] = 0
+	vmovdqu [rsp+.state_t+0*192+3*32],ymm3		; state.t[0][3] = 0
+	vmovdqu [rsp+.state_t+0*192+4*32],ymm3		; state.t[0][4] = 0
+	vmovdqu [rsp+.state_t+0*192+5*32],ymm3		; state.t[0][5] = 0
+	vmovdqu ymm4,[edlanes_avxifma_pool.double_one]
+	vmovdqu [rsp+.state_t+1*192+0*32],ymm4		; state.t[1][0] = double_one
+	vmovdqu [rsp+.state_t+1*192+1*32],ymm3		; state.t[1][1] = 0
+	vmovdqu [rsp+.state_t+1*192+2*32],ymm3		; state.t[1][2] = 0
+	vmovdqu [rsp+.state_t+1*192+3*32],ymm3		; state.t[1][3] = 0
+	vmovdqu [rsp+.state_t+1*192+4*32],ymm3		; state.t[1][4] = 0
+	vmovdqu [rsp+.state_t+1*192+5*32],ymm3		; state.t[1][5] = 0
+	vinserti128 ymm5,ymm0,[rdi+64],1
+	vinserti128 ymm6,ymm1,[rdi+96],1
+	vinserti128 ymm7,ymm2,[rdi+80],1
+	vmovdqu xmm8,[rdi+48]
+	vpunpcklqdq ymm9,ymm5,ymm6
+	vpunpckhqdq ymm10,ymm5,ymm6
+	vmovdqu ymm11,[edlanes_avxifma_pool.mask_26_bits]
+	vpand ymm12,ymm9,ymm11
+	vpsrlq ymm13,ymm9,26
+	vpsrlq ymm14,ymm9,52
+	vmovdqu ymm15,[edlanes_avxifma_pool.double_2_to_52]
+	vpor ymm0,ymm12,ymm15
+	vpand ymm1,ymm13,ymm11
+	vsubpd ymm2,ymm0,ymm15
+	vpor ymm5,ymm1,ymm15
+	vsubpd ymm6,ymm5,ymm15
+	vinserti128 ymm9,ymm8,[rdi+112],1
+	vmovdqu [rsp+.state_r+1*320+0*32],ymm2		; store state.r[1][0]
+	vpunpcklqdq ymm12,ymm7,ymm9
+	vpunpckhqdq ymm13,ymm7,ymm9
+	vmovdqu [rsp+.state_r+1*320+1*32],ymm6		; store state.r[1][1]
+	vpsllq ymm0,ymm10,12
+	vpsrlq ymm1,ymm10,14
+	vpor ymm5,ymm14,ymm0
+	vpand ymm8,ymm1,ymm11
+	vpsrlq ymm7,ymm10,40
+	vpsllq ymm9,ymm12,24
+	vpand ymm14,ymm5,ymm11
+	vpor ymm0,ymm8,ymm15
+	vpor ymm1,ymm7,ymm9
+	vpsrlq ymm10,ymm12,2
+	vpor ymm5,ymm14,ymm15
+	vsubpd ymm8,ymm0,ymm15
+	vpand ymm7,ymm1,ymm11
+	vpand ymm9,ymm10,ymm11
+	vsubpd ymm14,ymm5,ymm15
+	vpor ymm0,ymm7,ymm15
+	vpor ymm1,ymm9,ymm15
+	vsubpd ymm10,ymm0,ymm15
+	vsubpd ymm5,ymm1,ymm15
+	vmovdqu [rsp+.state_r+1*320+3*32],ymm8		; store state.r[1][3]
+	vmovdqu [rsp+.state_r+1*320+2*32],ymm14		; store state.r[1][2]
+	vpsrlq ymm7,ymm12,28
+	vpsrlq ymm9,ymm12,54
+	vmovdqu [rsp+.state_r+1*320+4*32],ymm10		; store state.r[1][4]
+	vmovdqu [rsp+.state_r+1*320+5*32],ymm5		; store state.r[1][5]
+	vpand ymm0,ymm7,ymm11
+	vpsllq ymm1,ymm13,10
+	vpsrlq ymm12,ymm13,16
+	vpor ymm7,ymm0,ymm15
+	vpor ymm0,ymm9,ymm1
+	vpand ymm9,ymm12,ymm11
+	vpsrlq ymm1,ymm13,42
+	vmovdqu ymm12,[edlanes_avxifma_pool.double_n_from_bit_0]
+	vmovdqu [rsp+.state_r+0*320+0*32],ymm12		; state.r[0][0] = double_n_from_bit_0
+	vmovdqu ymm13,[edlanes_avxifma_pool.double_n_from_bit_26]
+	vmovdqu [rsp+.state_r+0*320+1*32],ymm13		; state.r[0][1] = double_n_from_bit_26
+	vsubpd ymm7,ymm7,ymm15
+	vpand ymm0,ymm0,ymm11
+	vpor ymm11,ymm9,ymm15
+	vpor ymm9,ymm1,ymm15
+	vmovdqu ymm1,[edlanes_avxifma_pool.double_n_from_bit_52]
+	vmovdqu [rsp+.state_r+0*320+2*32],ymm1		; state.r[0][2] = double_n_from_bit_52
+	vmovdqu ymm5,[edlanes_avxifma_pool.double_n_from_bit_78]
+	vmovdqu [rsp+.state_r+0*320+3*32],ymm5		; state.r[0][3] = double_n_from_bit_78
+	vpor ymm0,ymm0,ymm15
+	vsubpd ymm11,ymm11,ymm15
+	vfmadd231pd ymm12,ymm13,[edlanes_avxifma_pool.double_2_to_26]
+	vfmadd231pd ymm2,ymm6,[edlanes_avxifma_pool.double_2_to_26]
+	vmovdqu ymm13,[edlanes_avxifma_pool.double_n_from_bit_104]
+	vmovdqu [rsp+.state_r+0*320+4*32],ymm13		; state.r[0][4] = double_n_from_bit_104
+	vmovdqu [rsp+.state_r+0*320+5*32],ymm3		; state.r[0][5] = 0
+	vsubpd ymm6,ymm0,ymm15
+	vsubpd ymm0,ymm9,ymm15
+	vmovdqu [rsp+.state_r+1*320+6*32],ymm7		; store state.r[1][6]
+	vmovdqu [rsp+.state_r+1*320+8*32],ymm11		; store state.r[1][8]
+	vfmadd231pd ymm12,ymm1,ymm15
+	vfmadd231pd ymm2,ymm14,ymm15
+	vmovdqu [rsp+.state_r+0*320+6*32],ymm3		; state.r[0][6] = 0
+	vmovdqu [rsp+.state_r+1*320+7*32],ymm6		; store state.r[1][7]
+	vmovdqu [rsp+.state_r+1*320+9*32],ymm0		; store state.r[1][9]
+	vmovdqu [rsp+.state_r+0*320+7*32],ymm3		; state.r[0][7] = 0
+	vmovdqu [rsp+.state_r+0*320+8*32],ymm3		; state.r[0][8] = 0
+	vmovdqu ymm9,[edlanes_avxifma_pool.double_root_of_n]
+	vmovdqu ymm1,[edlanes_avxifma_pool.mask_63_bits]
+	vpand ymm14,ymm9,ymm1				; double_root_of_n mod 2^63
+	vfmadd231pd ymm12,ymm5,[edlanes_avxifma_pool.double_2_to_78]
+	vfmadd231pd ymm2,ymm8,[edlanes_avxifma_pool.double_2_to_78]
+	vmovdqu ymm15,[edlanes_avxifma_pool.double_n_from_bit_234]
+	vmovdqu [rsp+.state_r+0*320+9*32],ymm15		; state.r[0][9] = double_n_from_bit_234
+	vmovdqu [rsp+.state_rows+0*96+1*32],ymm4	; state.rows[0][1] = double_one
+	vmovdqu [rsp+.state_rows+0*96+2*32],ymm3	; state.rows[0][2] = 0
+	vmovdqu [rsp+.state_rows+1*96+1*32],ymm3	; state.rows[1][1] = 0
+	vmovdqu [rsp+.state_rows+1*96+2*32],ymm4	; state.rows[1][2] = double_one
+	vfmadd231pd ymm12,ymm13,[edlanes_avxifma_pool.double_2_to_104]
+	vfmadd231pd ymm2,ymm10,[edlanes_avxifma_pool.double_2_to_104]
+	vfmadd231pd ymm12,ymm3,[edlanes_avxifma_pool.double_2_to_130]
+	vmovdqu ymm5,[rsp+.state_r+1*320+5*32]
+	vfmadd231pd ymm2,ymm5,[edlanes_avxifma_pool.double_2_to_130]
+	vfmadd231pd ymm12,ymm3,[edlanes_avxifma_pool.double_2_to_156]
+	vfmadd231pd ymm2,ymm7,[edlanes_avxifma_pool.double_2_to_156]
+	vfmadd231pd ymm12,ymm3,[edlanes_avxifma_pool.double_2_to_182]
+	vfmadd231pd ymm2,ymm6,[edlanes_avxifma_pool.double_2_to_182]
+	vfmadd231pd ymm12,ymm3,[edlanes_avxifma_pool.double_2_to_208]
+	vfmadd231pd ymm2,ymm11,[edlanes_avxifma_pool.double_2_to_208]
+	vfmadd231pd ymm12,ymm15,[edlanes_avxifma_pool.double_2_to_234]
+	vfmadd231pd ymm2,ymm0,[edlanes_avxifma_pool.double_2_to_234]
+	vmovdqu [rsp+.state_rows+0*96+0*32],ymm12	; store state.rows[0][0]
+	vmovdqu [rsp+.state_rows+1*96+0*32],ymm2	; store state.rows[1][0]
+	vpand ymm8,ymm12,ymm1
+	vpand ymm4,ymm2,ymm1
+	vpsubq ymm13,ymm8,ymm4
+	vpsubq ymm10,ymm14,ymm8
+	vpsubq ymm5,ymm14,ymm4
+	vpcmpgtq ymm7,ymm3,ymm13
+	vpcmpgtq ymm6,ymm3,ymm10
+	vpcmpgtq ymm11,ymm3,ymm5
+	vpblendvb ymm15,ymm12,ymm2,ymm7
+	vpand ymm0,ymm6,ymm11
+	vmovdqu [rsp+.unfinished],ymm0			; store unfinished
+	vmulpd ymm8,ymm15,[edlanes_avxifma_pool.double_2_to_minus_25]
+	vpand ymm4,ymm8,ymm1
+	vpsubq ymm13,ymm4,ymm14
+	vpcmpgtq ymm10,ymm3,ymm13
+	vpblendvb ymm5,ymm8,ymm9,ymm10
+	vmovdqu [rsp+.state_floor],ymm5			; store state.floor
 .L1:
 
-	; loop, at most 8 times, while any lane of state.unfinished is set
+	; loop, at most 8 times, while any lane of unfinished is set
 	mov qword [rsp+.rounds_left1],8
 .L2:
 
-	; loop, at most 16 times, while any lane of state.stepping is set
+	; loop, at most 16 times, while any lane of stepping is set
 	mov qword [rsp+.rounds_left0],16
 .L3:
 
@@ -10172,14 +10376,14 @@ edlanes_avxifma_split:
 	vmovdqu [rsp+.state_rows+1*96+2*32],ymm10	; store state.rows[1][2]
 	vpcmpgtq ymm13,ymm8,ymm15
 	vpand ymm6,ymm12,ymm13
-	vmovdqu [rsp+.state_stepping],ymm6		; store state.stepping
+	vmovdqu [rsp+.stepping],ymm6			; store stepping
 .L5:
 	sub qword [rsp+.rounds_left0],1
 	jz .L6						; the last round ends here
-	lea rax,[rsp+.state_stepping]
+	lea rax,[rsp+.stepping]
 	vmovdqu ymm0,[rax]
 	vptest ymm0,ymm0
-	jz .L6						; if every lane of state.stepping is zero
+	jz .L6						; if every lane of stepping is zero
 	jmp .L3						; end of the loop
 .L6:
 
@@ -10489,7 +10693,7 @@ edlanes_avxifma_split:
 	vmovdqu [rsp+.state_t+1*192+3*32],ymm14		; store state.t[1][3]
 	vmovdqa ymm11,ymm13				; double_rounder
 	vfmadd231pd ymm11,ymm15,ymm12
-	vmovdqu [rsp+.state_unfinished],ymm3		; store state.unfinished
+	vmovdqu [rsp+.unfinished],ymm3			; store unfinished
 	vmulpd ymm10,ymm0,[edlanes_avxifma_pool.double_2_to_minus_25]
 	vsubpd ymm4,ymm11,ymm13
 	vpand ymm7,ymm10,ymm1
@@ -10505,10 +10709,10 @@ edlanes_avxifma_split:
 .L8:
 	sub qword [rsp+.rounds_left1],1
 	jz .L9						; the last round ends here
-	lea rax,[rsp+.state_unfinished]
+	lea rax,[rsp+.unfinished]
 	vmovdqu ymm0,[rax]
 	vptest ymm0,ymm0
-	jz .L9						; if every lane of state.unfinished is zero
+	jz .L9						; if every lane of unfinished is zero
 	jmp .L2						; end of the loop
 .L9:
 
@@ -12963,53 +13167,67 @@ edlanes_avxifma_store_entry:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; build_multiples(table, point)
-; table[j] = j*point.
-;   out   table: 9 x 640 bytes
-;   in    point: affine (x, y); limbs up to 2^51.04
-; Stack: 2112 bytes. Instructions: 63. Predicted on arrow-lake: 2220 cycles.
-	section .text.edlanes_avxifma_build_multiples progbits alloc exec nowrite align=64
-	static edlanes_avxifma_build_multiples:function (edlanes_avxifma_build_multiples.end - edlanes_avxifma_build_multiples)
-edlanes_avxifma_build_multiples:
+; build_both_multiples(tables, points)
+; The tables of two points, side by side.
+;   out   tables: 2 x 9 x 640 bytes
+;   in    points: 2 x affine (x, y); limbs up to 2^51.04
+; Stack: 3840 bytes. Instructions: 125. Predicted on arrow-lake: 4440 cycles.
+	section .text.edlanes_avxifma_build_both_multiples progbits alloc exec nowrite align=64
+	static edlanes_avxifma_build_both_multiples:function (edlanes_avxifma_build_both_multiples.end - edlanes_avxifma_build_both_multiples)
+edlanes_avxifma_build_both_multiples:
 	.step_p equ 0
 	.step equ 0
 	.step_m equ 160
 	.step_t equ 320
 	.temporary equ 480
-	.left_p equ 480
-	.left equ 480
+	.step_2_p equ 480
+	.step_2 equ 480
 	.temporary_2 equ 640
-	.left_m equ 640
-	.left_z equ 800
-	.left_t equ 960
-	.total equ 1120
-	.table equ 1760
-	.point equ 1768
-	.entry0 equ 1776
-	.rounds_left1 equ 1784
-	sub rsp,1848
+	.step_2_m equ 640
+	.step_2_t equ 800
+	.temporary_3 equ 960
+	.left_p equ 960
+	.left equ 960
+	.temporary_4 equ 1120
+	.left_m equ 1120
+	.left_z equ 1280
+	.left_t equ 1440
+	.left_2_p equ 1600
+	.left_2 equ 1600
+	.left_2_m equ 1760
+	.left_2_z equ 1920
+	.left_2_t equ 2080
+	.total equ 2240
+	.total_2 equ 2880
+	.tables equ 3520
+	.points equ 3528
+	.entry0 equ 3536
+	.entry1 equ 3544
+	.rounds_left2 equ 3552
+	sub rsp,3576
 .U0:
-	mov qword [rsp+.table],rdi
-	mov qword [rsp+.point],rsi
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.tables],rdi
+	mov qword [rsp+.points],rsi
 
 	; formula: to_niels
-	;   in:  x1 is point.x, y1 is point.y
+	;   in:  x1 is points[0].x, y1 is points[0].y
 	;   out: P3 is step.p, M3 is step.m, T3 is step.t
 .L0:
 	lea rdi,[rsp+.step_p]				; P3
-	mov rsi,qword [rsp+.point]
-	add rsi,160					; y1, in point.y
-	mov rdx,qword [rsp+.point]			; x1
+	mov rsi,qword [rsp+.points]
+	add rsi,160					; y1, in points[0].y
+	mov rdx,qword [rsp+.points]			; x1
 	call edlanes_avxifma_add			; P3 = y1+x1
 	lea rdi,[rsp+.step_m]				; M3
-	mov rsi,qword [rsp+.point]
-	add rsi,160					; y1, in point.y
-	mov rdx,qword [rsp+.point]			; x1
+	mov rsi,qword [rsp+.points]
+	add rsi,160					; y1, in points[0].y
+	mov rdx,qword [rsp+.points]			; x1
 	call edlanes_avxifma_sub			; M3 = y1-x1
 	lea rdi,[rsp+.temporary]			; t0
-	mov rsi,qword [rsp+.point]			; x1
-	mov rdx,qword [rsp+.point]
-	add rdx,160					; y1, in point.y
+	mov rsi,qword [rsp+.points]			; x1
+	mov rdx,qword [rsp+.points]
+	add rdx,160					; y1, in points[0].y
 	call edlanes_avxifma_mul			; t0 = x1*y1
 	lea rdi,[rsp+.temporary_2]			; k
 	call edlanes_avxifma_constant_k			; set up the constant k
@@ -13019,65 +13237,140 @@ edlanes_avxifma_build_multiples:
 	call edlanes_avxifma_mul			; T3 = t0*k
 .L1:
 	; end of to_niels
-	mov rdi,qword [rsp+.table]
-	call edlanes_avxifma_store_neutral		; table[0] = the neutral point
+
+	; formula: to_niels
+	;   in:  x1 is points[1].x, y1 is points[1].y
+	;   out: P3 is step_2.p, M3 is step_2.m, T3 is step_2.t
+.L2:
+	lea rdi,[rsp+.step_2_p]				; P3
+	mov rsi,qword [rsp+.points]
+	add rsi,480					; y1, in points[1].y
+	mov rdx,qword [rsp+.points]
+	add rdx,320					; x1, in points[1].x
+	call edlanes_avxifma_add			; P3 = y1+x1
+	lea rdi,[rsp+.step_2_m]				; M3
+	mov rsi,qword [rsp+.points]
+	add rsi,480					; y1, in points[1].y
+	mov rdx,qword [rsp+.points]
+	add rdx,320					; x1, in points[1].x
+	call edlanes_avxifma_sub			; M3 = y1-x1
+	lea rdi,[rsp+.temporary_3]			; t0
+	mov rsi,qword [rsp+.points]
+	add rsi,320					; x1, in points[1].x
+	mov rdx,qword [rsp+.points]
+	add rdx,480					; y1, in points[1].y
+	call edlanes_avxifma_mul			; t0 = x1*y1
+	lea rdi,[rsp+.temporary_4]			; k
+	call edlanes_avxifma_constant_k			; set up the constant k
+	lea rdi,[rsp+.step_2_t]				; T3
+	lea rsi,[rsp+.temporary_3]			; t0
+	lea rdx,[rsp+.temporary_4]			; k
+	call edlanes_avxifma_mul			; T3 = t0*k
+.L3:
+	; end of to_niels
+	mov rdi,qword [rsp+.tables]
+	call edlanes_avxifma_store_neutral		; tables[0][0] = the neutral point
 
 	; formula: prepare_affine
-	;   in:  x1 is point.x, y1 is point.y
+	;   in:  x1 is points[0].x, y1 is points[0].y
 	;   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t
-.L2:
+.L4:
 	lea rdi,[rsp+.left_p]				; P3
-	mov rsi,qword [rsp+.point]
-	add rsi,160					; y1, in point.y
-	mov rdx,qword [rsp+.point]			; x1
+	mov rsi,qword [rsp+.points]
+	add rsi,160					; y1, in points[0].y
+	mov rdx,qword [rsp+.points]			; x1
 	call edlanes_avxifma_add			; P3 = y1+x1
 	lea rdi,[rsp+.left_m]				; M3
-	mov rsi,qword [rsp+.point]
-	add rsi,160					; y1, in point.y
-	mov rdx,qword [rsp+.point]			; x1
+	mov rsi,qword [rsp+.points]
+	add rsi,160					; y1, in points[0].y
+	mov rdx,qword [rsp+.points]			; x1
 	call edlanes_avxifma_sub			; M3 = y1-x1
 	lea rdi,[rsp+.left_t]				; T3
-	mov rsi,qword [rsp+.point]			; x1
-	mov rdx,qword [rsp+.point]
-	add rdx,160					; y1, in point.y
+	mov rsi,qword [rsp+.points]			; x1
+	mov rdx,qword [rsp+.points]
+	add rdx,160					; y1, in points[0].y
 	call edlanes_avxifma_mul			; T3 = x1*y1
 	lea rdi,[rsp+.left_z]				; Z3
 	call edlanes_avxifma_constant_1			; Z3 = 1
-.L3:
+.L5:
 	; end of prepare_affine
-	mov rax,qword [rsp+.table]
-	add rax,640					; table[1]
-	mov qword [rsp+.entry0],rax			; entry0 points to table[1]
+	mov rdi,qword [rsp+.tables]
+	add rdi,5760					; tables[1][0]
+	call edlanes_avxifma_store_neutral		; tables[1][0] = the neutral point
+
+	; formula: prepare_affine
+	;   in:  x1 is points[1].x, y1 is points[1].y
+	;   out: P3 is left_2.p, M3 is left_2.m, Z3 is left_2.z, T3 is left_2.t
+.L6:
+	lea rdi,[rsp+.left_2_p]				; P3
+	mov rsi,qword [rsp+.points]
+	add rsi,480					; y1, in points[1].y
+	mov rdx,qword [rsp+.points]
+	add rdx,320					; x1, in points[1].x
+	call edlanes_avxifma_add			; P3 = y1+x1
+	lea rdi,[rsp+.left_2_m]				; M3
+	mov rsi,qword [rsp+.points]
+	add rsi,480					; y1, in points[1].y
+	mov rdx,qword [rsp+.points]
+	add rdx,320					; x1, in points[1].x
+	call edlanes_avxifma_sub			; M3 = y1-x1
+	lea rdi,[rsp+.left_2_t]				; T3
+	mov rsi,qword [rsp+.points]
+	add rsi,320					; x1, in points[1].x
+	mov rdx,qword [rsp+.points]
+	add rdx,480					; y1, in points[1].y
+	call edlanes_avxifma_mul			; T3 = x1*y1
+	lea rdi,[rsp+.left_2_z]				; Z3
+	call edlanes_avxifma_constant_1			; Z3 = 1
+.L7:
+	; end of prepare_affine
+	mov rax,qword [rsp+.tables]
+	add rax,640					; tables[0][1]
+	mov qword [rsp+.entry0],rax			; entry0 points to tables[0][1]
+	mov rax,qword [rsp+.tables]
+	add rax,6400					; tables[1][1]
+	mov qword [rsp+.entry1],rax			; entry1 points to tables[1][1]
 
 	; loop, 8 times
-	mov qword [rsp+.rounds_left1],8
-.L4:
+	mov qword [rsp+.rounds_left2],8
+.L8:
 	mov rdi,qword [rsp+.entry0]
 	lea rsi,[rsp+.left]
 	call edlanes_avxifma_store_entry		; entry0 = left, as a table entry
-	sub qword [rsp+.rounds_left1],1
-	jz .L5						; the last round ends here
+	mov rdi,qword [rsp+.entry1]
+	lea rsi,[rsp+.left_2]
+	call edlanes_avxifma_store_entry		; entry1 = left_2, as a table entry
+	sub qword [rsp+.rounds_left2],1
+	jz .L9						; the last round ends here
 	lea rdi,[rsp+.total]
 	lea rsi,[rsp+.left]
 	lea rdx,[rsp+.step]
 	call edlanes_avxifma_add_niels			; total = left + step
+	lea rdi,[rsp+.total_2]
+	lea rsi,[rsp+.left_2]
+	lea rdx,[rsp+.step_2]
+	call edlanes_avxifma_add_niels			; total_2 = left_2 + step_2
 	lea rdi,[rsp+.left]
 	lea rsi,[rsp+.total]
 	call edlanes_avxifma_prepare			; left = total, prepared to be added to
 	add qword [rsp+.entry0],640			; on to entry0[1]
-	jmp .L4						; end of the loop
-.L5:
-	add rsp,1848
+	lea rdi,[rsp+.left_2]
+	lea rsi,[rsp+.total_2]
+	call edlanes_avxifma_prepare			; left_2 = total_2, prepared to be added to
+	add qword [rsp+.entry1],640			; on to entry1[1]
+	jmp .L8						; end of the loop
+.L9:
+	add rsp,3576
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_build_multiples - $, .end - edlanes_avxifma_build_multiples
+	dd edlanes_avxifma_build_both_multiples - $, .end - edlanes_avxifma_build_both_multiples
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_build_multiples
-	db 0xe, 0xc0, 0xe
+	dd .U0 - edlanes_avxifma_build_both_multiples
+	db 0xe, 0x80, 0x1c
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -13398,7 +13691,7 @@ edlanes_avxifma_add_lane_entry:
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
 ;   in    scalars: 2 x 128 bytes
 ;   in    splits: 256 bytes
-; Stack: 20544 bytes. Instructions: 168.
+; Stack: 22592 bytes. Instructions: 165.
 	section .text.edlanes_avxifma_half_sum progbits alloc exec nowrite align=64
 	static edlanes_avxifma_half_sum:function (edlanes_avxifma_half_sum.end - edlanes_avxifma_half_sum)
 edlanes_avxifma_half_sum:
@@ -13409,32 +13702,34 @@ edlanes_avxifma_half_sum:
 	.product equ 288
 	.tables equ 416
 	.digits equ 11936
-	.negated_x equ 16544
+	.negated_0_x equ 16544
 	.negated equ 16544
-	.negated_y equ 16704
-	.total_e equ 16864
-	.total equ 16864
-	.total_f equ 17024
-	.total_g equ 17184
-	.total_h equ 17344
-	.temporary equ 17504
-	.base_digits equ 17504
-	.started equ 18272
-	.out equ 18304
-	.a equ 18312
-	.r equ 18320
-	.scalars equ 18328
-	.splits equ 18336
-	.digit0 equ 18344
-	.digit1 equ 18352
-	.base_digit2 equ 18360
-	.base_digit3 equ 18368
-	.rounds_left4 equ 18376
-	.rounds_left5 equ 18384
-	.rounds_left6 equ 18392
-	.rounds_left7 equ 18400
-	.rounds_left8 equ 18408
-	.rounds_left9 equ 18416
+	.negated_0_y equ 16704
+	.negated_1_x equ 16864
+	.negated_1_y equ 17024
+	.total_e equ 17184
+	.total equ 17184
+	.total_f equ 17344
+	.total_g equ 17504
+	.total_h equ 17664
+	.temporary equ 17824
+	.base_digits equ 17824
+	.started equ 18592
+	.out equ 18624
+	.a equ 18632
+	.r equ 18640
+	.scalars equ 18648
+	.splits equ 18656
+	.digit0 equ 18664
+	.digit1 equ 18672
+	.base_digit2 equ 18680
+	.base_digit3 equ 18688
+	.rounds_left4 equ 18696
+	.rounds_left5 equ 18704
+	.rounds_left6 equ 18712
+	.rounds_left7 equ 18720
+	.rounds_left8 equ 18728
+	.rounds_left9 equ 18736
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
@@ -13447,7 +13742,7 @@ edlanes_avxifma_half_sum:
 	sub rsp,4096
 .U3:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,2040
+	sub rsp,2360
 .U4:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
@@ -13473,7 +13768,7 @@ edlanes_avxifma_half_sum:
 
 	; formula: negate_affine_if
 	;   in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive
-	;   out: x3 is negated.x, y3 is negated.y
+	;   out: x3 is negated[0].x, y3 is negated[0].y
 .L0:
 	lea rdi,[rsp+.temporary]			; 0
 	call edlanes_avxifma_constant_0			; set up the constant 0
@@ -13481,40 +13776,37 @@ edlanes_avxifma_half_sum:
 	lea rsi,[rsp+.temporary]			; 0
 	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_avxifma_sub			; t0 = 0-x1
-	lea rdi,[rsp+.negated_x]			; x3
+	lea rdi,[rsp+.negated_0_x]			; x3
 	lea rsi,[rsp+.split_v_positive]			; negative
 	lea rdx,[rsp+.temporary]			; t0
 	mov rcx,qword [rsp+.a]				; x1
 	call edlanes_avxifma_select			; x3 = select(negative, t0, x1)
-	lea rdi,[rsp+.negated_y]			; y3
+	lea rdi,[rsp+.negated_0_y]			; y3
 	mov rsi,qword [rsp+.a]
 	add rsi,160					; y1, in a.affine.y
 	call edlanes_avxifma_copy			; y3 = y1
 .L1:
 	; end of negate_affine_if
-	lea rdi,[rsp+.tables+0*5760]
-	lea rsi,[rsp+.negated]
-	call edlanes_avxifma_build_multiples		; tables[0][j] = j*negated
 
 	; formula: negate
 	;   in:  x1 is r.affine.x, y1 is r.affine.y
-	;   out: x3 is negated.x, y3 is negated.y
+	;   out: x3 is negated[1].x, y3 is negated[1].y
 .L2:
 	lea rdi,[rsp+.temporary]			; 0
 	call edlanes_avxifma_constant_0			; set up the constant 0
-	lea rdi,[rsp+.negated_x]			; x3
+	lea rdi,[rsp+.negated_1_x]			; x3
 	lea rsi,[rsp+.temporary]			; 0
 	mov rdx,qword [rsp+.r]				; x1
 	call edlanes_avxifma_sub			; x3 = 0-x1
-	lea rdi,[rsp+.negated_y]			; y3
+	lea rdi,[rsp+.negated_1_y]			; y3
 	mov rsi,qword [rsp+.r]
 	add rsi,160					; y1, in r.affine.y
 	call edlanes_avxifma_copy			; y3 = y1
 .L3:
 	; end of negate
-	lea rdi,[rsp+.tables+1*5760]
+	lea rdi,[rsp+.tables]
 	lea rsi,[rsp+.negated]
-	call edlanes_avxifma_build_multiples		; tables[1][j] = j*negated
+	call edlanes_avxifma_build_both_multiples	; tables[i][j] = j*negated[i]
 
 	; ======== phase: split ========
 	lea rdi,[rsp+.base_digits]
@@ -13675,7 +13967,7 @@ edlanes_avxifma_half_sum:
 	call edlanes_avxifma_mul			; Z3 = F1*G1
 .L20:
 	; end of project
-	add rsp,18424
+	add rsp,18744
 .U5:
 	ret
 .end:
@@ -13697,7 +13989,7 @@ edlanes_avxifma_half_sum:
 	db 0xe, 0x88, 0x80, 0x1
 	db 4
 	dd .U4 - .U3
-	db 0xe, 0x80, 0x90, 0x1
+	db 0xe, 0xc0, 0x92, 0x1
 	db 4
 	dd .U5 - .U4
 	db 0xe, 0x8
@@ -13832,7 +14124,7 @@ edlanes_avxifma_judge:
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   in    pack: pack (points, scalars)
 ;   in    splits: 256 bytes
-; Stack: 22208 bytes. Instructions: 21.
+; Stack: 24256 bytes. Instructions: 21.
 	section .text.edlanes_avxifma_verify_half progbits alloc exec nowrite align=64
 	static edlanes_avxifma_verify_half:function (edlanes_avxifma_verify_half.end - edlanes_avxifma_verify_half)
 edlanes_avxifma_verify_half:
@@ -13970,7 +14262,7 @@ edlanes_avxifma_apply_rules:
 ;   in    items, for each of packs: 640 bytes
 ;   in    splits, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 23104 bytes. Instructions: 27.
+; Stack: 25152 bytes. Instructions: 27.
 	section .text.edlanes_avxifma_verdicts_half progbits alloc exec nowrite align=64
 	static edlanes_avxifma_verdicts_half:function (edlanes_avxifma_verdicts_half.end - edlanes_avxifma_verdicts_half)
 edlanes_avxifma_verdicts_half:
@@ -14023,6 +14315,152 @@ edlanes_avxifma_verdicts_half:
 	db 4
 	dd .U0 - edlanes_avxifma_verdicts_half
 	db 0xe, 0x80, 0x7
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; propose_splits_in_pairs(splits, items, pairs)
+; As propose_splits, for two packs at a time.
+;   out   splits, for each of pairs: 2 x 256 bytes
+;   in    items, for each of pairs: 2 x 640 bytes
+;   in    pairs: a count, at least 1
+; Stack: 2560 bytes. Instructions: 29.
+	section .text.edlanes_avxifma_propose_splits_in_pairs progbits alloc exec nowrite align=64
+	static edlanes_avxifma_propose_splits_in_pairs:function (edlanes_avxifma_propose_splits_in_pairs.end - edlanes_avxifma_propose_splits_in_pairs)
+edlanes_avxifma_propose_splits_in_pairs:
+	.pack equ 0
+	.pack_scalars equ 256
+	.in_range equ 512
+	.pack_2 equ 544
+	.pack_2_scalars equ 800
+	.in_range_2 equ 1056
+	.splits equ 1088
+	.items equ 1096
+	.pairs equ 1104
+	.rounds_left0 equ 1112
+	sub rsp,1144
+.U0:
+	mov qword [rsp+.splits],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.pairs],rdx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avxifma_read_items			; pack = the A, R, s and h of items[0], in_range = whether s is below l
+	lea rdi,[rsp+.pack_2]
+	lea rsi,[rsp+.in_range_2]
+	mov rdx,qword [rsp+.items]
+	add rdx,640					; items[1]
+	call edlanes_avxifma_read_items			; pack_2 = the A, R, s and h of items[1], in_range_2 = whether s is below l
+	mov rdi,qword [rsp+.splits]
+	lea rsi,[rsp+.pack_scalars+1*128]
+	call edlanes_avxifma_split			; splits[0] = a proposal of short (u, v) with v == u*pack.scalars[1]
+	mov rdi,qword [rsp+.splits]
+	add rdi,256					; splits[1]
+	lea rsi,[rsp+.pack_2_scalars+1*128]
+	call edlanes_avxifma_split			; splits[1] = a proposal of short (u, v) with v == u*pack_2.scalars[1]
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.splits],512			; on to splits[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1144
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_propose_splits_in_pairs - $, .end - edlanes_avxifma_propose_splits_in_pairs
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_propose_splits_in_pairs
+	db 0xe, 0x80, 0x9
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; verdicts_half_in_pairs(verdicts, items, splits, pairs)
+; As verdicts_half, for two packs at a time.
+;   out   verdicts, for each of pairs: 2 x verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of pairs: 2 x 640 bytes
+;   in    splits, for each of pairs: 2 x 256 bytes
+;   in    pairs: a count, at least 1
+; Stack: 25664 bytes. Instructions: 42.
+	section .text.edlanes_avxifma_verdicts_half_in_pairs progbits alloc exec nowrite align=64
+	static edlanes_avxifma_verdicts_half_in_pairs:function (edlanes_avxifma_verdicts_half_in_pairs.end - edlanes_avxifma_verdicts_half_in_pairs)
+edlanes_avxifma_verdicts_half_in_pairs:
+	.findings equ 0
+	.pack equ 256
+	.in_range equ 768
+	.pack_2 equ 800
+	.in_range_2 equ 1312
+	.verdicts equ 1344
+	.items equ 1352
+	.splits equ 1360
+	.pairs equ 1368
+	.rounds_left0 equ 1376
+	sub rsp,1400
+.U0:
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.splits],rdx
+	mov qword [rsp+.pairs],rcx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avxifma_read_items			; pack = the A, R, s and h of items[0], in_range = whether s is below l
+	lea rdi,[rsp+.pack_2]
+	lea rsi,[rsp+.in_range_2]
+	mov rdx,qword [rsp+.items]
+	add rdx,640					; items[1]
+	call edlanes_avxifma_read_items			; pack_2 = the A, R, s and h of items[1], in_range_2 = whether s is below l
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	mov rdx,qword [rsp+.splits]
+	call edlanes_avxifma_verify_half		; findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits[0]
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_avxifma_apply_rules		; verdicts[0] = whether each rule accepts these findings, with s in_range
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack_2]
+	mov rdx,qword [rsp+.splits]
+	add rdx,256					; splits[1]
+	call edlanes_avxifma_verify_half		; findings = the facts about A, R and u*(s*B - h*A - R), from pack_2 and splits[1]
+	mov rdi,qword [rsp+.verdicts]
+	add rdi,224					; verdicts[1]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range_2]
+	call edlanes_avxifma_apply_rules		; verdicts[1] = whether each rule accepts these findings, with s in_range_2
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],448			; on to verdicts[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	add qword [rsp+.splits],512			; on to splits[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1400
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_verdicts_half_in_pairs - $, .end - edlanes_avxifma_verdicts_half_in_pairs
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_verdicts_half_in_pairs
+	db 0xe, 0x80, 0xb
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -22523,6 +22961,59 @@ edlanes_avxifma_decode_pairs:
 	db 0xe, 0x8
 	times 1 db 0
 
+; decode_fours(points, bytes, fours)
+; As decode_pairs, for four packs at a time.
+;   out   points, for each of fours: 2 x 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    bytes, for each of fours: 2 x 2 x 128 bytes
+;   in    fours: a count, at least 1
+; Stack: 3464 bytes. Instructions: 21.
+	section .text.edlanes_avxifma_decode_fours progbits alloc exec nowrite align=64
+	static edlanes_avxifma_decode_fours:function (edlanes_avxifma_decode_fours.end - edlanes_avxifma_decode_fours)
+edlanes_avxifma_decode_fours:
+	.points equ 0
+	.bytes equ 8
+	.fours equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.points],rdi
+	mov qword [rsp+.bytes],rsi
+	mov qword [rsp+.fours],rdx
+
+	; loop, fours times
+	mov rax,qword [rsp+.fours]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.points]
+	mov rsi,qword [rsp+.bytes]
+	call edlanes_avxifma_decode_pair		; points[0] = the two points that bytes[0] encodes
+	mov rdi,qword [rsp+.points]
+	add rdi,1152					; points[1]
+	mov rsi,qword [rsp+.bytes]
+	add rsi,256					; bytes[1]
+	call edlanes_avxifma_decode_pair		; points[1] = the two points that bytes[1] encodes
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.points],2304			; on to points[1]
+	add qword [rsp+.bytes],512			; on to bytes[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_decode_fours - $, .end - edlanes_avxifma_decode_fours
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_decode_fours
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; check_responses(in_range, items)
 ; The part of read_items that needs no digest.
 ;   out   in_range: vector
@@ -22940,6 +23431,125 @@ edlanes_avxifma_add_scalars:
 	db 0xe, 0x8
 	times 1 db 0
 
+; build_multiples(table, point)
+; table[j] = j*point.
+;   out   table: 9 x 640 bytes
+;   in    point: affine (x, y); limbs up to 2^51.04
+; Stack: 2112 bytes. Instructions: 63. Predicted on arrow-lake: 2220 cycles.
+	section .text.edlanes_avxifma_build_multiples progbits alloc exec nowrite align=64
+	static edlanes_avxifma_build_multiples:function (edlanes_avxifma_build_multiples.end - edlanes_avxifma_build_multiples)
+edlanes_avxifma_build_multiples:
+	.step_p equ 0
+	.step equ 0
+	.step_m equ 160
+	.step_t equ 320
+	.temporary equ 480
+	.left_p equ 480
+	.left equ 480
+	.temporary_2 equ 640
+	.left_m equ 640
+	.left_z equ 800
+	.left_t equ 960
+	.total equ 1120
+	.table equ 1760
+	.point equ 1768
+	.entry0 equ 1776
+	.rounds_left1 equ 1784
+	sub rsp,1848
+.U0:
+	mov qword [rsp+.table],rdi
+	mov qword [rsp+.point],rsi
+
+	; formula: to_niels
+	;   in:  x1 is point.x, y1 is point.y
+	;   out: P3 is step.p, M3 is step.m, T3 is step.t
+.L0:
+	lea rdi,[rsp+.step_p]				; P3
+	mov rsi,qword [rsp+.point]
+	add rsi,160					; y1, in point.y
+	mov rdx,qword [rsp+.point]			; x1
+	call edlanes_avxifma_add			; P3 = y1+x1
+	lea rdi,[rsp+.step_m]				; M3
+	mov rsi,qword [rsp+.point]
+	add rsi,160					; y1, in point.y
+	mov rdx,qword [rsp+.point]			; x1
+	call edlanes_avxifma_sub			; M3 = y1-x1
+	lea rdi,[rsp+.temporary]			; t0
+	mov rsi,qword [rsp+.point]			; x1
+	mov rdx,qword [rsp+.point]
+	add rdx,160					; y1, in point.y
+	call edlanes_avxifma_mul			; t0 = x1*y1
+	lea rdi,[rsp+.temporary_2]			; k
+	call edlanes_avxifma_constant_k			; set up the constant k
+	lea rdi,[rsp+.step_t]				; T3
+	lea rsi,[rsp+.temporary]			; t0
+	lea rdx,[rsp+.temporary_2]			; k
+	call edlanes_avxifma_mul			; T3 = t0*k
+.L1:
+	; end of to_niels
+	mov rdi,qword [rsp+.table]
+	call edlanes_avxifma_store_neutral		; table[0] = the neutral point
+
+	; formula: prepare_affine
+	;   in:  x1 is point.x, y1 is point.y
+	;   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t
+.L2:
+	lea rdi,[rsp+.left_p]				; P3
+	mov rsi,qword [rsp+.point]
+	add rsi,160					; y1, in point.y
+	mov rdx,qword [rsp+.point]			; x1
+	call edlanes_avxifma_add			; P3 = y1+x1
+	lea rdi,[rsp+.left_m]				; M3
+	mov rsi,qword [rsp+.point]
+	add rsi,160					; y1, in point.y
+	mov rdx,qword [rsp+.point]			; x1
+	call edlanes_avxifma_sub			; M3 = y1-x1
+	lea rdi,[rsp+.left_t]				; T3
+	mov rsi,qword [rsp+.point]			; x1
+	mov rdx,qword [rsp+.point]
+	add rdx,160					; y1, in point.y
+	call edlanes_avxifma_mul			; T3 = x1*y1
+	lea rdi,[rsp+.left_z]				; Z3
+	call edlanes_avxifma_constant_1			; Z3 = 1
+.L3:
+	; end of prepare_affine
+	mov rax,qword [rsp+.table]
+	add rax,640					; table[1]
+	mov qword [rsp+.entry0],rax			; entry0 points to table[1]
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left1],8
+.L4:
+	mov rdi,qword [rsp+.entry0]
+	lea rsi,[rsp+.left]
+	call edlanes_avxifma_store_entry		; entry0 = left, as a table entry
+	sub qword [rsp+.rounds_left1],1
+	jz .L5						; the last round ends here
+	lea rdi,[rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.step]
+	call edlanes_avxifma_add_niels			; total = left + step
+	lea rdi,[rsp+.left]
+	lea rsi,[rsp+.total]
+	call edlanes_avxifma_prepare			; left = total, prepared to be added to
+	add qword [rsp+.entry0],640			; on to entry0[1]
+	jmp .L4						; end of the loop
+.L5:
+	add rsp,1848
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_build_multiples - $, .end - edlanes_avxifma_build_multiples
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_build_multiples
+	db 0xe, 0xc0, 0xe
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; straus_items(term, weights, sum, r, pack)
 ; The term z*R, which has 32 digits.
 ;   out   term: term (table, digit, rest)
@@ -22989,12 +23599,12 @@ edlanes_avxifma_straus_items:
 	vpand ymm8,ymm1,ymm7				; (for_r[0] ^ top_of_each_4_bits) mod 2^48
 	vpsrlq ymm9,ymm3,32				; (for_r[1] ^ top_of_each_4_bits) >> 32
 	vpor ymm10,ymm5,ymm6				; v1 = ((for_r[0] ^ top_of_each_4_bits) >> 48) | ((for_r[1] ^ top_of_each_4_bits) << 16)
-	vpaddq ymm11,ymm8,[edlanes_avxifma_pool.l_less_halves_of_4_bits_from_bit_0]	; sum0 = ((for_r[0] ^ top_of_each_4_bits) mod 2^48) + l_less_halves_of_4_bits_from_bit_0
-	vpaddq ymm12,ymm9,[edlanes_avxifma_pool.l_less_halves_of_4_bits_from_bit_96]	; v3 = ((for_r[1] ^ top_of_each_4_bits) >> 32) + l_less_halves_of_4_bits_from_bit_96
+	vpaddq ymm11,ymm8,[edlanes_avxifma_pool.l_less_32_halves_of_4_bits_from_bit_0]	; sum0 = ((for_r[0] ^ top_of_each_4_bits) mod 2^48) + l_less_32_halves_of_4_bits_from_bit_0
+	vpaddq ymm12,ymm9,[edlanes_avxifma_pool.l_less_32_halves_of_4_bits_from_bit_96]	; v3 = ((for_r[1] ^ top_of_each_4_bits) >> 32) + l_less_32_halves_of_4_bits_from_bit_96
 	vpand ymm13,ymm10,ymm7				; v1 mod 2^48
 	vpsrlq ymm14,ymm11,48				; carry(sum0) = sum0 >> 48
 	vpand ymm15,ymm11,ymm7				; sum0 mod 2^48
-	vpaddq ymm0,ymm13,[edlanes_avxifma_pool.l_less_halves_of_4_bits_from_bit_48]	; v2 = (v1 mod 2^48) + l_less_halves_of_4_bits_from_bit_48
+	vpaddq ymm0,ymm13,[edlanes_avxifma_pool.l_less_32_halves_of_4_bits_from_bit_48]	; v2 = (v1 mod 2^48) + l_less_32_halves_of_4_bits_from_bit_48
 	vpaddq ymm2,ymm14,ymm0				; sum1 = carry(sum0) + v2
 	vpsrlq ymm4,ymm2,48				; carry(sum1) = sum1 >> 48
 	vpand ymm1,ymm2,ymm7				; sum1 mod 2^48
@@ -23017,7 +23627,7 @@ edlanes_avxifma_straus_items:
 	vpsrlq ymm3,ymm12,48				; carry(sum4) = sum4 >> 48
 	vpand ymm15,ymm12,ymm7				; sum4 mod 2^48
 	vpor ymm5,ymm14,ymm1				; v6 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16)
-	vpaddq ymm8,ymm3,[edlanes_avxifma_pool.l_less_halves_of_4_bits_from_bit_240]	; sum5 = carry(sum4) + 4095
+	vpaddq ymm8,ymm3,[edlanes_avxifma_pool.l_less_32_halves_of_4_bits_from_bit_240]	; sum5 = carry(sum4) + 4095
 	vmovdqu [rsp+.z+2*32],ymm5			; z[2] = v6
 	vpsllq ymm9,ymm8,48				; sum5 << 48
 	vpor ymm10,ymm15,ymm9				; (sum4 mod 2^48) | (sum5 << 48)
@@ -23926,12 +24536,12 @@ edlanes_avxifma_bucket_items:
 	vpand ymm8,ymm1,ymm7				; (for_r[0] ^ top_of_each_8_bits) mod 2^48
 	vpsrlq ymm9,ymm3,32				; (for_r[1] ^ top_of_each_8_bits) >> 32
 	vpor ymm10,ymm5,ymm6				; v1 = ((for_r[0] ^ top_of_each_8_bits) >> 48) | ((for_r[1] ^ top_of_each_8_bits) << 16)
-	vpaddq ymm11,ymm8,[edlanes_avxifma_pool.l_less_halves_of_8_bits_from_bit_0]	; sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^48) + l_less_halves_of_8_bits_from_bit_0
-	vpaddq ymm12,ymm9,[edlanes_avxifma_pool.l_less_halves_of_8_bits_from_bit_96]	; v3 = ((for_r[1] ^ top_of_each_8_bits) >> 32) + l_less_halves_of_8_bits_from_bit_96
+	vpaddq ymm11,ymm8,[edlanes_avxifma_pool.l_less_16_halves_of_8_bits_from_bit_0]	; sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^48) + l_less_16_halves_of_8_bits_from_bit_0
+	vpaddq ymm12,ymm9,[edlanes_avxifma_pool.l_less_16_halves_of_8_bits_from_bit_96]	; v3 = ((for_r[1] ^ top_of_each_8_bits) >> 32) + l_less_16_halves_of_8_bits_from_bit_96
 	vpand ymm13,ymm10,ymm7				; v1 mod 2^48
 	vpsrlq ymm14,ymm11,48				; carry(sum0) = sum0 >> 48
 	vpand ymm15,ymm11,ymm7				; sum0 mod 2^48
-	vpaddq ymm0,ymm13,[edlanes_avxifma_pool.l_less_halves_of_8_bits_from_bit_48]	; v2 = (v1 mod 2^48) + l_less_halves_of_8_bits_from_bit_48
+	vpaddq ymm0,ymm13,[edlanes_avxifma_pool.l_less_16_halves_of_8_bits_from_bit_48]	; v2 = (v1 mod 2^48) + l_less_16_halves_of_8_bits_from_bit_48
 	vpaddq ymm2,ymm14,ymm0				; sum1 = carry(sum0) + v2
 	vpsrlq ymm4,ymm2,48				; carry(sum1) = sum1 >> 48
 	vpand ymm1,ymm2,ymm7				; sum1 mod 2^48
@@ -23954,7 +24564,7 @@ edlanes_avxifma_bucket_items:
 	vpsrlq ymm3,ymm12,48				; carry(sum4) = sum4 >> 48
 	vpand ymm15,ymm12,ymm7				; sum4 mod 2^48
 	vpor ymm5,ymm14,ymm1				; v6 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16)
-	vpaddq ymm8,ymm3,[edlanes_avxifma_pool.l_less_halves_of_8_bits_from_bit_240]	; sum5 = carry(sum4) + 4095
+	vpaddq ymm8,ymm3,[edlanes_avxifma_pool.l_less_16_halves_of_8_bits_from_bit_240]	; sum5 = carry(sum4) + 4095
 	vmovdqu [rsp+.z+2*32],ymm5			; z[2] = v6
 	vpsllq ymm9,ymm8,48				; sum5 << 48
 	vpor ymm10,ymm15,ymm9				; (sum4 mod 2^48) | (sum5 << 48)
@@ -25576,6 +26186,1192 @@ edlanes_avxifma_end_bucket_pass:
 	db 0xe, 0x8
 	times 1 db 0
 
+; placed_items(term, weights, sum, r, pack)
+; The term i*z*R. The place i follows the random bytes in the weight.
+;   out   term: bucket_term (digits, points)
+;   inout weights: 128 bytes
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    pack: pack (points, scalars)
+; Stack: 2112 bytes. Instructions: 154. Predicted on arrow-lake: 583 cycles.
+	section .text.edlanes_avxifma_placed_items progbits alloc exec nowrite align=64
+	static edlanes_avxifma_placed_items:function (edlanes_avxifma_placed_items.end - edlanes_avxifma_placed_items)
+edlanes_avxifma_placed_items:
+	.for_r equ 0
+	.z equ 128
+	.for_a equ 256
+	.s equ 384
+	.h equ 512
+	.term equ 640
+	.weights equ 648
+	.sum equ 656
+	.r equ 664
+	.pack equ 672
+	sub rsp,696
+.U0:
+	mov qword [rsp+.term],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.r],rcx
+	mov qword [rsp+.pack],r8
+	lea rdi,[rsp+.for_r]
+	mov rsi,qword [rsp+.weights]
+	call edlanes_avxifma_load_scalar		; for_r = the number in weights
+
+	; block: z, and z + l
+.L0:
+	vmovdqu ymm0,[rsp+.for_r+0*32]			; for_r[0]
+	vpxor ymm1,ymm0,[edlanes_avxifma_pool.top_of_each_8_bits]	; for_r[0] ^ top_of_each_8_bits
+	vmovdqu ymm2,[rsp+.for_r+1*32]			; for_r[1]
+	vpxor ymm3,ymm2,[edlanes_avxifma_pool.top_of_each_8_bits]	; for_r[1] ^ top_of_each_8_bits
+	vmovdqu ymm4,[rsp+.for_r+2*32]			; for_r[2]
+	vpand ymm5,ymm4,[edlanes_avxifma_pool.mask_11_bits]	; place = for_r[2] mod 2^11
+	vpxor ymm6,ymm6,ymm6				; 0
+	vmovdqu [rsp+.for_r+3*32],ymm6			; for_r[3] = 0
+	vmovdqu ymm7,[edlanes_avxifma_pool.mask_11_bits]
+	vpsubq ymm8,ymm7,ymm5				; 2047 - place
+	vmovdqu ymm9,[edlanes_avxifma_pool.mask_32_bits]
+	vpand ymm10,ymm1,ymm9				; (for_r[0] ^ top_of_each_8_bits) mod 2^32
+	vpsrlq ymm11,ymm1,32				; (for_r[0] ^ top_of_each_8_bits) >> 32
+	vpand ymm12,ymm3,ymm9				; (for_r[1] ^ top_of_each_8_bits) mod 2^32
+	vpmuludq ymm13,ymm8,[edlanes_avxifma_pool.halves_of_a_limb]	; halves_of_a_limb*(2047 - place)
+	vpmuludq ymm14,ymm10,ymm5			; sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^32)*place
+	vpmuludq ymm15,ymm11,ymm5			; v1 = ((for_r[0] ^ top_of_each_8_bits) >> 32)*place
+	vpmuludq ymm0,ymm12,ymm5			; v3 = ((for_r[1] ^ top_of_each_8_bits) mod 2^32)*place
+	vpsrlq ymm2,ymm3,32				; (for_r[1] ^ top_of_each_8_bits) >> 32
+	vpmuludq ymm4,ymm2,ymm5				; v5 = ((for_r[1] ^ top_of_each_8_bits) >> 32)*place
+	vpaddq ymm6,ymm14,ymm13				; sum0 += halves_of_a_limb*(2047 - place)
+	vpaddq ymm7,ymm6,[edlanes_avxifma_pool.placed_halves_from_bit_0]	; sum0 += placed_halves_from_bit_0
+	vpaddq ymm1,ymm15,ymm13				; v1 + halves_of_a_limb*(2047 - place)
+	vpaddq ymm8,ymm0,ymm13				; v3 + halves_of_a_limb*(2047 - place)
+	vmovdqu ymm10,[edlanes_avxifma_pool.placed_halves_from_bit_32]
+	vpaddq ymm11,ymm1,ymm10				; v2 = (v1 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32
+	vpaddq ymm12,ymm8,ymm10				; v4 = (v3 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32
+	vpand ymm3,ymm7,ymm9				; sum0 mod 2^32
+	vpsrlq ymm2,ymm7,32				; carry(sum0) = sum0 >> 32
+	vpaddq ymm5,ymm4,ymm13				; v5 + halves_of_a_limb*(2047 - place)
+	vpaddq ymm14,ymm2,ymm11				; sum1 = carry(sum0) + v2
+	vpaddq ymm6,ymm5,ymm10				; v6 = (v5 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32
+	vpand ymm15,ymm14,ymm9				; sum1 mod 2^32
+	vpsrlq ymm0,ymm14,32				; carry(sum1) = sum1 >> 32
+	vpaddq ymm1,ymm0,ymm12				; sum2 = carry(sum1) + v4
+	vpsllq ymm8,ymm15,32				; (sum1 mod 2^32) << 32
+	vpand ymm7,ymm1,ymm9				; sum2 mod 2^32
+	vpsrlq ymm4,ymm1,32				; carry(sum2) = sum2 >> 32
+	vpor ymm13,ymm3,ymm8				; v7 = (sum0 mod 2^32) | ((sum1 mod 2^32) << 32)
+	vpaddq ymm2,ymm4,ymm6				; sum3 = carry(sum2) + v6
+	vmovdqu [rsp+.for_r+0*32],ymm13			; for_r[0] = v7
+	vmovdqu ymm11,[edlanes_avxifma_pool.mask_48_bits]
+	vpand ymm5,ymm13,ymm11				; v7 mod 2^48
+	vpsrlq ymm10,ymm13,48				; v7 >> 48
+	vpand ymm14,ymm2,ymm9				; sum3 mod 2^32
+	vpsrlq ymm0,ymm2,32				; carry(sum3) = sum3 >> 32
+	vpaddq ymm12,ymm5,[edlanes_avxifma_pool.l_less_20_halves_of_8_bits_from_bit_0]	; sum0 = (v7 mod 2^48) + l_less_20_halves_of_8_bits_from_bit_0
+	vpaddq ymm15,ymm0,[edlanes_avxifma_pool.top_of_placed_halves]	; sum4 = carry(sum3) + top_of_placed_halves
+	vpsllq ymm1,ymm14,32				; (sum3 mod 2^32) << 32
+	vpand ymm3,ymm12,ymm11				; sum0 mod 2^48
+	vpsrlq ymm8,ymm12,48				; carry(sum0) = sum0 >> 48
+	vmovdqu [rsp+.for_r+2*32],ymm15			; for_r[2] = sum4
+	vpor ymm4,ymm7,ymm1				; v8 = (sum2 mod 2^32) | ((sum3 mod 2^32) << 32)
+	vpsllq ymm6,ymm15,32				; sum4 << 32
+	vmovdqu [rsp+.for_r+1*32],ymm4			; for_r[1] = v8
+	vpsllq ymm13,ymm4,16				; v8 << 16
+	vpsrlq ymm9,ymm4,32				; v8 >> 32
+	vpor ymm2,ymm10,ymm13				; (v7 >> 48) | (v8 << 16)
+	vpor ymm5,ymm9,ymm6				; (v8 >> 32) | (sum4 << 32)
+	vpand ymm0,ymm2,ymm11				; ((v7 >> 48) | (v8 << 16)) mod 2^48
+	vpand ymm14,ymm5,ymm11				; ((v8 >> 32) | (sum4 << 32)) mod 2^48
+	vpaddq ymm12,ymm0,[edlanes_avxifma_pool.l_less_20_halves_of_8_bits_from_bit_48]	; v9 = (((v7 >> 48) | (v8 << 16)) mod 2^48) + l_less_20_halves_of_8_bits_from_bit_48
+	vpaddq ymm7,ymm14,[edlanes_avxifma_pool.l_less_20_halves_of_8_bits_from_bit_96]	; v10 = (((v8 >> 32) | (sum4 << 32)) mod 2^48) + l_less_20_halves_of_8_bits_from_bit_96
+	vpaddq ymm1,ymm8,ymm12				; sum1 = carry(sum0) + v9
+	vpand ymm15,ymm1,ymm11				; sum1 mod 2^48
+	vpsrlq ymm4,ymm1,48				; carry(sum1) = sum1 >> 48
+	vpaddq ymm10,ymm4,ymm7				; sum2 = carry(sum1) + v10
+	vpsllq ymm13,ymm15,48				; (sum1 mod 2^48) << 48
+	vpsrlq ymm9,ymm15,16				; (sum1 mod 2^48) >> 16
+	vpand ymm6,ymm10,ymm11				; sum2 mod 2^48
+	vpsrlq ymm2,ymm10,48				; carry(sum2) = sum2 >> 48
+	vpor ymm5,ymm3,ymm13				; v11 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48)
+	vpaddq ymm0,ymm2,ymm11				; sum3 = carry(sum2) + mask_48_bits
+	vmovdqu [rsp+.z+0*32],ymm5			; z[0] = v11
+	vpsllq ymm14,ymm6,32				; (sum2 mod 2^48) << 32
+	vpsrlq ymm8,ymm6,32				; (sum2 mod 2^48) >> 32
+	vpand ymm12,ymm0,ymm11				; sum3 mod 2^48
+	vpsrlq ymm1,ymm0,48				; carry(sum3) = sum3 >> 48
+	vpor ymm4,ymm9,ymm14				; v12 = ((sum1 mod 2^48) >> 16) | ((sum2 mod 2^48) << 32)
+	vpaddq ymm7,ymm1,ymm11				; sum4 = carry(sum3) + mask_48_bits
+	vmovdqu [rsp+.z+1*32],ymm4			; z[1] = v12
+	vpsllq ymm15,ymm12,16				; (sum3 mod 2^48) << 16
+	vpand ymm10,ymm7,ymm11				; sum4 mod 2^48
+	vpsrlq ymm3,ymm7,48				; carry(sum4) = sum4 >> 48
+	vpor ymm13,ymm8,ymm15				; v13 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16)
+	vpaddq ymm2,ymm3,[edlanes_avxifma_pool.l_less_20_halves_of_8_bits_from_bit_240]	; sum5 = carry(sum4) + 4095
+	vmovdqu [rsp+.z+2*32],ymm13			; z[2] = v13
+	vpsllq ymm5,ymm2,48				; sum5 << 48
+	vpor ymm6,ymm10,ymm5				; (sum4 mod 2^48) | (sum5 << 48)
+	vmovdqu [rsp+.z+3*32],ymm6			; z[3] = (sum4 mod 2^48) | (sum5 << 48)
+.L1:
+	lea rdi,[rsp+.s]
+	mov rsi,qword [rsp+.pack]
+	add rsi,256					; pack.scalars[0]
+	call edlanes_avxifma_load_scalar		; s = the number in pack.scalars[0]
+	mov rdi,qword [rsp+.sum]
+	add rdi,640					; sum.s
+	lea rsi,[rsp+.z]
+	lea rdx,[rsp+.s]
+	mov rcx,qword [rsp+.sum]
+	add rcx,640					; sum.s
+	call edlanes_avxifma_scalar_muladd		; sum.s = z*s + sum.s mod l
+	lea rdi,[rsp+.h]
+	mov rsi,qword [rsp+.pack]
+	add rsi,384					; pack.scalars[1]
+	call edlanes_avxifma_load_scalar		; h = the number in pack.scalars[1]
+	lea rdi,[rsp+.for_a]
+	lea rsi,[rsp+.z]
+	lea rdx,[rsp+.h]
+	call edlanes_avxifma_scalar_mul			; for_a = z*h mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.weights]
+	vmovdqu ymm0,[rsp+.for_a+0*32]			; for_a[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.for_a+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.for_a+1*32]
+	vmovdqu ymm3,[rsp+.for_a+2*32]			; for_a[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.for_a+3*32]
+	vmovdqu [rdi],xmm1
+	vextracti128 [rdi+64],ymm1,1
+	vpunpckhqdq ymm5,ymm3,[rsp+.for_a+3*32]
+	vmovdqu [rdi+32],xmm2
+	vextracti128 [rdi+96],ymm2,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
+.L3:
+	mov rdi,qword [rsp+.term]
+	add rdi,128					; term.points
+	mov rsi,qword [rsp+.r]
+	call edlanes_avxifma_store_points		; term.points = r.affine, as a row for each lane
+
+	; block: transpose
+.L4:
+	mov rdi,qword [rsp+.term]
+	vmovdqu ymm0,[rsp+.for_r+0*32]			; for_r[0]
+	vpunpcklqdq ymm1,ymm0,[rsp+.for_r+1*32]
+	vpunpckhqdq ymm2,ymm0,[rsp+.for_r+1*32]
+	vmovdqu ymm3,[rsp+.for_r+2*32]			; for_r[2]
+	vpunpcklqdq ymm4,ymm3,[rsp+.for_r+3*32]
+	vmovdqu [rdi],xmm1
+	vextracti128 [rdi+64],ymm1,1
+	vpunpckhqdq ymm5,ymm3,[rsp+.for_r+3*32]
+	vmovdqu [rdi+32],xmm2
+	vextracti128 [rdi+96],ymm2,1
+	vmovdqu [rdi+16],xmm4
+	vextracti128 [rdi+80],ymm4,1
+	vmovdqu [rdi+48],xmm5
+	vextracti128 [rdi+112],ymm5,1
+.L5:
+	add rsp,696
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_placed_items - $, .end - edlanes_avxifma_placed_items
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_placed_items
+	db 0xe, 0xc0, 0x5
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; weigh_by_place(terms, weights, sum, commitments, items, packs)
+; Each weight holds the random bytes of a z beforehand, and then the item's place i, which is below 2048.
+;   out   terms, for each of packs: bucket_term (digits, points)
+;   inout weights, for each of packs: 128 bytes
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    items, for each of packs: 640 bytes
+;   in    packs: a count, at least 1
+; Stack: 2752 bytes. Instructions: 28.
+	section .text.edlanes_avxifma_weigh_by_place progbits alloc exec nowrite align=64
+	static edlanes_avxifma_weigh_by_place:function (edlanes_avxifma_weigh_by_place.end - edlanes_avxifma_weigh_by_place)
+edlanes_avxifma_weigh_by_place:
+	.pack equ 0
+	.in_range equ 512
+	.terms equ 544
+	.weights equ 552
+	.sum equ 560
+	.commitments equ 568
+	.items equ 576
+	.packs equ 584
+	.rounds_left0 equ 592
+	sub rsp,632
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.items],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_avxifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.weights]
+	mov rdx,qword [rsp+.sum]
+	mov rcx,qword [rsp+.commitments]
+	lea r8,[rsp+.pack]
+	call edlanes_avxifma_placed_items		; terms = commitments and the digits of i*z, sum.s += i*z*s, weights = i*z*h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],640			; on to terms[1]
+	add qword [rsp+.weights],128			; on to weights[1]
+	add qword [rsp+.commitments],576		; on to commitments[1]
+	add qword [rsp+.items],640			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,632
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_weigh_by_place - $, .end - edlanes_avxifma_weigh_by_place
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_weigh_by_place
+	db 0xe, 0x80, 0x5
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; combine_by_place(sum, buckets, key_terms, terms, key_packs, packs)
+; As combine_by_buckets, for the longer terms of weigh_by_place.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   out   buckets: 129 x 640 bytes
+;   in    key_terms, for each of key_packs: bucket_term (digits, points)
+;   in    terms, for each of packs: bucket_term (digits, points)
+;   in    key_packs: a count, at least 1
+;   in    packs: a count, at least 1
+; Stack: 3264 bytes. Instructions: 299.
+	section .text.edlanes_avxifma_combine_by_place progbits alloc exec nowrite align=64
+	static edlanes_avxifma_combine_by_place:function (edlanes_avxifma_combine_by_place.end - edlanes_avxifma_combine_by_place)
+edlanes_avxifma_combine_by_place:
+	.base equ 0
+	.base_digits equ 0
+	.base_points equ 128
+	.sum equ 640
+	.buckets equ 648
+	.key_terms equ 656
+	.terms equ 664
+	.key_packs equ 672
+	.packs equ 680
+	.term0 equ 688
+	.rounds_left1 equ 696
+	.rounds_left2 equ 704
+	.term3 equ 712
+	.rounds_left4 equ 720
+	.rounds_left5 equ 728
+	.term6 equ 736
+	.rounds_left7 equ 744
+	.rounds_left8 equ 752
+	.term9 equ 760
+	.rounds_left10 equ 768
+	.term11 equ 776
+	.rounds_left12 equ 784
+	.rounds_left13 equ 792
+	.term14 equ 800
+	.rounds_left15 equ 808
+	.term16 equ 816
+	.rounds_left17 equ 824
+	.rounds_left18 equ 832
+	.term19 equ 840
+	.rounds_left20 equ 848
+	.term21 equ 856
+	.rounds_left22 equ 864
+	.rounds_left23 equ 872
+	.term24 equ 880
+	.rounds_left25 equ 888
+	.term26 equ 896
+	.rounds_left27 equ 904
+	.rounds_left28 equ 912
+	.term29 equ 920
+	.rounds_left30 equ 928
+	.term31 equ 936
+	.rounds_left32 equ 944
+	sub rsp,952
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.buckets],rsi
+	mov qword [rsp+.key_terms],rdx
+	mov qword [rsp+.terms],rcx
+	mov qword [rsp+.key_packs],r8
+	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.base]
+	mov rsi,qword [rsp+.sum]
+	call edlanes_avxifma_base_term			; base = -B and the digits of sum.s
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term0],rax			; term0 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left1],rax
+.L0:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term0]
+	add rsi,128					; term0.points
+	mov rdx,qword [rsp+.term0]
+	add rdx,28					; term0.digits+28
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+28[i]
+	sub qword [rsp+.rounds_left1],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.term0],640			; on to term0[1]
+	jmp .L0						; end of the loop
+.L1:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+28]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+28[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left2],8
+.L2:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left2],1
+	jnz .L2						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term3],rax			; term3 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left4],rax
+.L3:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term3]
+	add rsi,128					; term3.points
+	mov rdx,qword [rsp+.term3]
+	add rdx,24					; term3.digits+24
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+24[i]
+	sub qword [rsp+.rounds_left4],1
+	jz .L4						; the last round ends here
+	add qword [rsp+.term3],640			; on to term3[1]
+	jmp .L3						; end of the loop
+.L4:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+24]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left5],8
+.L5:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left5],1
+	jnz .L5						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term6],rax			; term6 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left7],rax
+.L6:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term6]
+	add rsi,128					; term6.points
+	mov rdx,qword [rsp+.term6]
+	add rdx,20					; term6.digits+20
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+20[i]
+	sub qword [rsp+.rounds_left7],1
+	jz .L7						; the last round ends here
+	add qword [rsp+.term6],640			; on to term6[1]
+	jmp .L6						; end of the loop
+.L7:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+20]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+20[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left8],8
+.L8:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left8],1
+	jnz .L8						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term9],rax			; term9 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left10],rax
+.L9:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term9]
+	add rsi,128					; term9.points
+	mov rdx,qword [rsp+.term9]
+	add rdx,16					; term9.digits+16
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits+16[i]
+	sub qword [rsp+.rounds_left10],1
+	jz .L10						; the last round ends here
+	add qword [rsp+.term9],640			; on to term9[1]
+	jmp .L9						; end of the loop
+.L10:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term11],rax			; term11 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left12],rax
+.L11:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term11]
+	add rsi,128					; term11.points
+	mov rdx,qword [rsp+.term11]
+	add rdx,16					; term11.digits+16
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term11.points[i], where d is the lane's digit in term11.digits+16[i]
+	sub qword [rsp+.rounds_left12],1
+	jz .L12						; the last round ends here
+	add qword [rsp+.term11],640			; on to term11[1]
+	jmp .L11					; end of the loop
+.L12:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+16]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left13],8
+.L13:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left13],1
+	jnz .L13					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term14],rax			; term14 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left15],rax
+.L14:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term14]
+	add rsi,128					; term14.points
+	mov rdx,qword [rsp+.term14]
+	add rdx,12					; term14.digits+12
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term14.points[i], where d is the lane's digit in term14.digits+12[i]
+	sub qword [rsp+.rounds_left15],1
+	jz .L15						; the last round ends here
+	add qword [rsp+.term14],640			; on to term14[1]
+	jmp .L14					; end of the loop
+.L15:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term16],rax			; term16 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left17],rax
+.L16:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term16]
+	add rsi,128					; term16.points
+	mov rdx,qword [rsp+.term16]
+	add rdx,12					; term16.digits+12
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term16.points[i], where d is the lane's digit in term16.digits+12[i]
+	sub qword [rsp+.rounds_left17],1
+	jz .L17						; the last round ends here
+	add qword [rsp+.term16],640			; on to term16[1]
+	jmp .L16					; end of the loop
+.L17:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+12]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+12[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left18],8
+.L18:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left18],1
+	jnz .L18					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term19],rax			; term19 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left20],rax
+.L19:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term19]
+	add rsi,128					; term19.points
+	mov rdx,qword [rsp+.term19]
+	add rdx,8					; term19.digits+8
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term19.points[i], where d is the lane's digit in term19.digits+8[i]
+	sub qword [rsp+.rounds_left20],1
+	jz .L20						; the last round ends here
+	add qword [rsp+.term19],640			; on to term19[1]
+	jmp .L19					; end of the loop
+.L20:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term21],rax			; term21 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left22],rax
+.L21:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term21]
+	add rsi,128					; term21.points
+	mov rdx,qword [rsp+.term21]
+	add rdx,8					; term21.digits+8
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term21.points[i], where d is the lane's digit in term21.digits+8[i]
+	sub qword [rsp+.rounds_left22],1
+	jz .L22						; the last round ends here
+	add qword [rsp+.term21],640			; on to term21[1]
+	jmp .L21					; end of the loop
+.L22:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+8]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left23],8
+.L23:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left23],1
+	jnz .L23					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term24],rax			; term24 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left25],rax
+.L24:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term24]
+	add rsi,128					; term24.points
+	mov rdx,qword [rsp+.term24]
+	add rdx,4					; term24.digits+4
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term24.points[i], where d is the lane's digit in term24.digits+4[i]
+	sub qword [rsp+.rounds_left25],1
+	jz .L25						; the last round ends here
+	add qword [rsp+.term24],640			; on to term24[1]
+	jmp .L24					; end of the loop
+.L25:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term26],rax			; term26 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left27],rax
+.L26:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term26]
+	add rsi,128					; term26.points
+	mov rdx,qword [rsp+.term26]
+	add rdx,4					; term26.digits+4
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term26.points[i], where d is the lane's digit in term26.digits+4[i]
+	sub qword [rsp+.rounds_left27],1
+	jz .L27						; the last round ends here
+	add qword [rsp+.term26],640			; on to term26[1]
+	jmp .L26					; end of the loop
+.L27:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+4]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+4[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left28],8
+.L28:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_avxifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left28],1
+	jnz .L28					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_avxifma_clear_buckets		; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term29],rax			; term29 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left30],rax
+.L29:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term29]
+	add rsi,128					; term29.points
+	mov rdx,qword [rsp+.term29]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term29.points[i], where d is the lane's digit in term29.digits[i]
+	sub qword [rsp+.rounds_left30],1
+	jz .L30						; the last round ends here
+	add qword [rsp+.term29],640			; on to term29[1]
+	jmp .L29					; end of the loop
+.L30:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term31],rax			; term31 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left32],rax
+.L31:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term31]
+	add rsi,128					; term31.points
+	mov rdx,qword [rsp+.term31]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-term31.points[i], where d is the lane's digit in term31.digits[i]
+	sub qword [rsp+.rounds_left32],1
+	jz .L32						; the last round ends here
+	add qword [rsp+.term31],640			; on to term31[1]
+	jmp .L31					; end of the loop
+.L32:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits]
+	call edlanes_avxifma_fill_buckets		; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_avxifma_drain_buckets		; sum.total += j*buckets[j], for each j
+	add rsp,952
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_combine_by_place - $, .end - edlanes_avxifma_combine_by_place
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_combine_by_place
+	db 0xe, 0xc0, 0x7
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; add_part(total, part)
+; total += part.
+;   inout total: completed (e, f, g, h); limbs up to 2^51.04
+;   in    part: completed (e, f, g, h); limbs up to 2^51.04
+; Stack: 1600 bytes. Instructions: 18. Predicted on arrow-lake: 434 cycles.
+	section .text.edlanes_avxifma_add_part progbits alloc exec nowrite align=64
+	static edlanes_avxifma_add_part:function (edlanes_avxifma_add_part.end - edlanes_avxifma_add_part)
+edlanes_avxifma_add_part:
+	.left equ 0
+	.right equ 640
+	.total equ 1280
+	.part equ 1288
+	sub rsp,1336
+.U0:
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.part],rsi
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.part]
+	call edlanes_avxifma_prepare			; left = part, prepared to be added to
+	lea rdi,[rsp+.right]
+	lea rsi,[rsp+.left]
+	call edlanes_avxifma_cache			; right = left, cached to be added
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.total]
+	call edlanes_avxifma_prepare			; left = total, prepared to be added to
+	mov rdi,qword [rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.right]
+	call edlanes_avxifma_add_cached			; total = left + right
+	add rsp,1336
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_add_part - $, .end - edlanes_avxifma_add_part
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_add_part
+	db 0xe, 0xc0, 0xa
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; subtract_part(total, part)
+; total -= part.
+;   inout total: completed (e, f, g, h); limbs up to 2^51.04
+;   in    part: completed (e, f, g, h); limbs up to 2^51.04
+; Stack: 1920 bytes. Instructions: 37. Predicted on arrow-lake: 443 cycles.
+	section .text.edlanes_avxifma_subtract_part progbits alloc exec nowrite align=64
+	static edlanes_avxifma_subtract_part:function (edlanes_avxifma_subtract_part.end - edlanes_avxifma_subtract_part)
+edlanes_avxifma_subtract_part:
+	.left equ 0
+	.left_p equ 0
+	.left_m equ 160
+	.left_z equ 320
+	.left_t equ 480
+	.right_p equ 640
+	.right equ 640
+	.right_m equ 800
+	.right_z equ 960
+	.right_t equ 1120
+	.temporary equ 1280
+	.temporary_2 equ 1440
+	.total equ 1600
+	.part equ 1608
+	sub rsp,1656
+.U0:
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.part],rsi
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.part]
+	call edlanes_avxifma_prepare			; left = part, prepared to be added to
+
+	; formula: cache_negated
+	;   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t
+	;   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t
+.L0:
+	lea rdi,[rsp+.right_z]				; Z3
+	lea rsi,[rsp+.left_z]				; Z1
+	lea rdx,[rsp+.left_z]				; Z1
+	call edlanes_avxifma_add			; Z3 = Z1+Z1
+	lea rdi,[rsp+.temporary]			; k
+	call edlanes_avxifma_constant_k			; set up the constant k
+	lea rdi,[rsp+.temporary]			; t0
+	lea rsi,[rsp+.left_t]				; T1
+	lea rdx,[rsp+.temporary]			; k
+	call edlanes_avxifma_mul			; t0 = T1*k
+	lea rdi,[rsp+.temporary_2]			; 0
+	call edlanes_avxifma_constant_0			; set up the constant 0
+	lea rdi,[rsp+.right_t]				; T3
+	lea rsi,[rsp+.temporary_2]			; 0
+	lea rdx,[rsp+.temporary]			; t0
+	call edlanes_avxifma_sub			; T3 = 0-t0
+	lea rdi,[rsp+.right_p]				; P3
+	lea rsi,[rsp+.left_m]				; M1
+	call edlanes_avxifma_copy			; P3 = M1
+	lea rdi,[rsp+.right_m]				; M3
+	lea rsi,[rsp+.left_p]				; P1
+	call edlanes_avxifma_copy			; M3 = P1
+.L1:
+	; end of cache_negated
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.total]
+	call edlanes_avxifma_prepare			; left = total, prepared to be added to
+	mov rdi,qword [rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.right]
+	call edlanes_avxifma_add_cached			; total = left + right
+	add rsp,1656
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_subtract_part - $, .end - edlanes_avxifma_subtract_part
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_subtract_part
+	db 0xe, 0x80, 0xd
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; open_search(search, first, second)
+; Each of the two sums is that of its lanes' points, lane j's times 256^j.
+;   out   search: search (rest, stride); limbs up to 2^51.04
+;   in    first: completed (e, f, g, h); limbs up to 2^51.04
+;   in    second: completed (e, f, g, h); limbs up to 2^51.04
+; Stack: 7872 bytes. Instructions: 133. Predicted on arrow-lake: 16608 cycles.
+	section .text.edlanes_avxifma_open_search progbits alloc exec nowrite align=64
+	static edlanes_avxifma_open_search:function (edlanes_avxifma_open_search.end - edlanes_avxifma_open_search)
+edlanes_avxifma_open_search:
+	.rows equ 0
+	.digit equ 1280
+	.left equ 1312
+	.total_e equ 1952
+	.total equ 1952
+	.total_f equ 2112
+	.total_g equ 2272
+	.total_h equ 2432
+	.multiples equ 2592
+	.own_digit equ 5152
+	.prepared equ 5184
+	.search equ 5824
+	.first equ 5832
+	.second equ 5840
+	.start0 equ 5848
+	.rounds_left1 equ 5856
+	.rounds_left2 equ 5864
+	.start3 equ 5872
+	.rounds_left4 equ 5880
+	.rounds_left5 equ 5888
+	.entry6 equ 5896
+	.rounds_left7 equ 5904
+	sub rsp,4096
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,1848
+.U1:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.search],rdi
+	mov qword [rsp+.first],rsi
+	mov qword [rsp+.second],rdx
+
+	; formula: neutral
+	;   out: E3 is search.rest.e, F3 is search.rest.f, G3 is search.rest.g, H3 is search.rest.h
+.L0:
+	mov rdi,qword [rsp+.search]			; E3
+	call edlanes_avxifma_constant_0			; E3 = 0
+	mov rdi,qword [rsp+.search]
+	add rdi,160					; F3, in search.rest.f
+	call edlanes_avxifma_constant_1			; F3 = 1
+	mov rdi,qword [rsp+.search]
+	add rdi,320					; G3, in search.rest.g
+	call edlanes_avxifma_constant_1			; G3 = 1
+	mov rdi,qword [rsp+.search]
+	add rdi,480					; H3, in search.rest.h
+	call edlanes_avxifma_constant_1			; H3 = 1
+.L1:
+	; end of neutral
+
+	; formula: neutral
+	;   out: E3 is search.stride.e, F3 is search.stride.f, G3 is search.stride.g, H3 is search.stride.h
+.L2:
+	mov rdi,qword [rsp+.search]
+	add rdi,640					; E3, in search.stride.e
+	call edlanes_avxifma_constant_0			; E3 = 0
+	mov rdi,qword [rsp+.search]
+	add rdi,800					; F3, in search.stride.f
+	call edlanes_avxifma_constant_1			; F3 = 1
+	mov rdi,qword [rsp+.search]
+	add rdi,960					; G3, in search.stride.g
+	call edlanes_avxifma_constant_1			; G3 = 1
+	mov rdi,qword [rsp+.search]
+	add rdi,1120					; H3, in search.stride.h
+	call edlanes_avxifma_constant_1			; H3 = 1
+.L3:
+	; end of neutral
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.second]
+	call edlanes_avxifma_prepare			; left = second, prepared to be added to
+	lea rdi,[rsp+.rows+1*640]
+	lea rsi,[rsp+.left]
+	call edlanes_avxifma_store_entry		; rows[1] = left, as a table entry
+
+	; block: every lane reads the last lane's row
+.L4:
+	vmovdqu ymm0,[edlanes_avxifma_pool.number_480]
+	vpblendd ymm1,ymm0,[edlanes_avxifma_pool.number_320],12	; blend(480, 320 in B)
+	vpblendd ymm2,ymm1,[edlanes_avxifma_pool.number_160],48	; blend(blend(480, 320 in B), 160 in C)
+	vpxor ymm3,ymm3,ymm3				; 0
+	vpblendd ymm4,ymm2,ymm3,192			; v1 = blend(blend(blend(480, 320 in B), 160 in C), 0 in D)
+	vmovdqu [rsp+.digit],ymm4			; digit = v1
+.L5:
+	lea rax,[rsp+.rows+1*640]
+	mov qword [rsp+.start0],rax			; start0 points to rows[1]
+
+	; formula: neutral
+	;   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h
+.L6:
+	lea rdi,[rsp+.total_e]				; E3
+	call edlanes_avxifma_constant_0			; E3 = 0
+	lea rdi,[rsp+.total_f]				; F3
+	call edlanes_avxifma_constant_1			; F3 = 1
+	lea rdi,[rsp+.total_g]				; G3
+	call edlanes_avxifma_constant_1			; G3 = 1
+	lea rdi,[rsp+.total_h]				; H3
+	call edlanes_avxifma_constant_1			; H3 = 1
+.L7:
+	; end of neutral
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left2],4
+.L8:
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.start0]
+	lea rdx,[rsp+.digit]
+	call edlanes_avxifma_add_lane_entry		; total += +-start0[digit]
+	sub qword [rsp+.rounds_left2],1
+	jz .L9						; the last round ends here
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left1],8
+.L10:
+	lea rdi,[rsp+.total]
+	call edlanes_avxifma_double			; total = 2*total
+	sub qword [rsp+.rounds_left1],1
+	jnz .L10					; end of the loop
+	add qword [rsp+.start0],-160			; on to start0[-1]
+	jmp .L8						; end of the loop
+.L9:
+	mov rdi,qword [rsp+.search]
+	lea rsi,[rsp+.total]
+	call edlanes_avxifma_add_part			; search.rest += total
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.first]
+	call edlanes_avxifma_prepare			; left = first, prepared to be added to
+	lea rdi,[rsp+.rows+1*640]
+	lea rsi,[rsp+.left]
+	call edlanes_avxifma_store_entry		; rows[1] = left, as a table entry
+
+	; block: every lane reads the last lane's row
+.L11:
+	vmovdqu ymm0,[edlanes_avxifma_pool.number_480]
+	vpblendd ymm1,ymm0,[edlanes_avxifma_pool.number_320],12	; blend(480, 320 in B)
+	vpblendd ymm2,ymm1,[edlanes_avxifma_pool.number_160],48	; blend(blend(480, 320 in B), 160 in C)
+	vpxor ymm3,ymm3,ymm3				; 0
+	vpblendd ymm4,ymm2,ymm3,192			; v1 = blend(blend(blend(480, 320 in B), 160 in C), 0 in D)
+	vmovdqu [rsp+.digit],ymm4			; digit = v1
+.L12:
+	lea rax,[rsp+.rows+1*640]
+	mov qword [rsp+.start3],rax			; start3 points to rows[1]
+
+	; formula: neutral
+	;   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h
+.L13:
+	lea rdi,[rsp+.total_e]				; E3
+	call edlanes_avxifma_constant_0			; E3 = 0
+	lea rdi,[rsp+.total_f]				; F3
+	call edlanes_avxifma_constant_1			; F3 = 1
+	lea rdi,[rsp+.total_g]				; G3
+	call edlanes_avxifma_constant_1			; G3 = 1
+	lea rdi,[rsp+.total_h]				; H3
+	call edlanes_avxifma_constant_1			; H3 = 1
+.L14:
+	; end of neutral
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left5],4
+.L15:
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.start3]
+	lea rdx,[rsp+.digit]
+	call edlanes_avxifma_add_lane_entry		; total += +-start3[digit]
+	sub qword [rsp+.rounds_left5],1
+	jz .L16						; the last round ends here
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left4],8
+.L17:
+	lea rdi,[rsp+.total]
+	call edlanes_avxifma_double			; total = 2*total
+	sub qword [rsp+.rounds_left4],1
+	jnz .L17					; end of the loop
+	add qword [rsp+.start3],-160			; on to start3[-1]
+	jmp .L15					; end of the loop
+.L16:
+	lea rax,[rsp+.multiples+0*640]
+	mov qword [rsp+.entry6],rax			; entry6 points to multiples[0]
+
+	; loop, 4 times
+	mov qword [rsp+.rounds_left7],4
+.L18:
+	lea rdi,[rsp+.prepared]
+	mov rsi,qword [rsp+.search]
+	add rsi,640					; search.stride
+	call edlanes_avxifma_prepare			; prepared = search.stride, prepared to be added to
+	mov rdi,qword [rsp+.entry6]
+	lea rsi,[rsp+.prepared]
+	call edlanes_avxifma_store_entry		; entry6 = prepared, as a table entry
+	mov rdi,qword [rsp+.search]
+	add rdi,640					; search.stride
+	lea rsi,[rsp+.total]
+	call edlanes_avxifma_subtract_part		; search.stride -= total
+	add qword [rsp+.entry6],640			; on to entry6[1]
+	sub qword [rsp+.rounds_left7],1
+	jnz .L18					; end of the loop
+
+	; block: lane j reads entry j
+.L19:
+	vpxor ymm0,ymm0,ymm0				; 0
+	vpblendd ymm1,ymm0,[edlanes_avxifma_pool.number_640],12	; blend(0, 640 in B)
+	vpblendd ymm2,ymm1,[edlanes_avxifma_pool.number_1280],48	; blend(blend(0, 640 in B), 1280 in C)
+	vpblendd ymm3,ymm2,[edlanes_avxifma_pool.number_1920],192	; v1 = blend(blend(blend(0, 640 in B), 1280 in C), 1920 in D)
+	vmovdqu [rsp+.own_digit],ymm3			; own_digit = v1
+.L20:
+	mov rdi,qword [rsp+.search]
+	lea rsi,[rsp+.multiples+0*640]
+	lea rdx,[rsp+.own_digit]
+	call edlanes_avxifma_add_lane_entry		; search.rest += +-multiples[own_digit]
+	add rsp,5944
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 36, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_open_search - $, .end - edlanes_avxifma_open_search
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_open_search
+	db 0xe, 0x88, 0x20
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0xc0, 0x2e
+	db 4
+	dd .U2 - .U1
+	db 0xe, 0x8
+
+; project_total(point, total)
+; point = total, ready to be encoded.
+;   out   point: projective (x, y, z); limbs up to 2^51.04
+;   in    total: completed (e, f, g, h); limbs up to 2^51.04
+; Stack: 72 bytes. Instructions: 24. Predicted on arrow-lake: 102 cycles.
+	section .text.edlanes_avxifma_project_total progbits alloc exec nowrite align=64
+	static edlanes_avxifma_project_total:function (edlanes_avxifma_project_total.end - edlanes_avxifma_project_total)
+edlanes_avxifma_project_total:
+	.point equ 0
+	.total equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.point],rdi
+	mov qword [rsp+.total],rsi
+
+	; formula: project
+	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
+	;   out: X3 is point.x, Y3 is point.y, Z3 is point.z
+.L0:
+	mov rdi,qword [rsp+.point]
+	add rdi,160					; Y3, in point.y
+	mov rsi,qword [rsp+.total]
+	add rsi,320					; G1, in total.g
+	mov rdx,qword [rsp+.total]
+	add rdx,480					; H1, in total.h
+	call edlanes_avxifma_mul			; Y3 = G1*H1
+	mov rdi,qword [rsp+.point]			; X3
+	mov rsi,qword [rsp+.total]			; E1
+	mov rdx,qword [rsp+.total]
+	add rdx,160					; F1, in total.f
+	call edlanes_avxifma_mul			; X3 = E1*F1
+	mov rdi,qword [rsp+.point]
+	add rdi,320					; Z3, in point.z
+	mov rsi,qword [rsp+.total]
+	add rsi,160					; F1, in total.f
+	mov rdx,qword [rsp+.total]
+	add rdx,320					; G1, in total.g
+	call edlanes_avxifma_mul			; Z3 = F1*G1
+.L1:
+	; end of project
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_project_total - $, .end - edlanes_avxifma_project_total
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_project_total
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; find_place(found, first, second, packs)
+; Both sums come from buckets. The places count up from 0, through the lanes and then the packs.
+;   out   found, for each of packs: vector
+;   in    first: completed (e, f, g, h); limbs up to 2^51.04
+;   in    second: completed (e, f, g, h); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 9728 bytes. Instructions: 26.
+	section .text.edlanes_avxifma_find_place progbits alloc exec nowrite align=64
+	static edlanes_avxifma_find_place:function (edlanes_avxifma_find_place.end - edlanes_avxifma_find_place)
+edlanes_avxifma_find_place:
+	.search equ 0
+	.search_rest equ 0
+	.search_stride equ 640
+	.point equ 1280
+	.found equ 1760
+	.first equ 1768
+	.second equ 1776
+	.packs equ 1784
+	.rounds_left0 equ 1792
+	sub rsp,1848
+.U0:
+	mov qword [rsp+.found],rdi
+	mov qword [rsp+.first],rsi
+	mov qword [rsp+.second],rdx
+	mov qword [rsp+.packs],rcx
+	lea rdi,[rsp+.search]
+	mov rsi,qword [rsp+.first]
+	mov rdx,qword [rsp+.second]
+	call edlanes_avxifma_open_search		; search.rest = second - j*first in lane j, search.stride = -lanes*first
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.point]
+	lea rsi,[rsp+.search_rest]
+	call edlanes_avxifma_project_total		; point = search.rest, over one denominator
+	mov rdi,qword [rsp+.found]
+	lea rsi,[rsp+.point]
+	call edlanes_avxifma_is_small			; found = whether point has small order
+	lea rdi,[rsp+.search_rest]
+	lea rsi,[rsp+.search_stride]
+	call edlanes_avxifma_add_part			; search.rest += search.stride
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.found],32			; on to found[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1848
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_find_place - $, .end - edlanes_avxifma_find_place
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_find_place
+	db 0xe, 0xc0, 0xe
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; torsion_point(point, a, r, pack)
 ; point = R + c*A, for the c nearest zero that is congruent to h modulo the cofactor.
 ;   out   point: projective (x, y, z); limbs up to 2^51.04
@@ -26907,7 +28703,7 @@ edlanes_avxifma_test_torsion:
 ;   in    splits: 256 bytes
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-; Stack: 21120 bytes. Instructions: 20.
+; Stack: 23168 bytes. Instructions: 20.
 	section .text.edlanes_avxifma_verify_decoded progbits alloc exec nowrite align=64
 	static edlanes_avxifma_verify_decoded:function (edlanes_avxifma_verify_decoded.end - edlanes_avxifma_verify_decoded)
 edlanes_avxifma_verify_decoded:
@@ -26959,7 +28755,7 @@ edlanes_avxifma_verify_decoded:
 ;   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
 ;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
 ;   in    packs: a count, at least 1
-; Stack: 22016 bytes. Instructions: 33.
+; Stack: 24064 bytes. Instructions: 33.
 	section .text.edlanes_avxifma_verdicts_decoded progbits alloc exec nowrite align=64
 	static edlanes_avxifma_verdicts_decoded:function (edlanes_avxifma_verdicts_decoded.end - edlanes_avxifma_verdicts_decoded)
 edlanes_avxifma_verdicts_decoded:
@@ -32886,106 +34682,6 @@ edlanes_avxifma_lift_point:
 	db 0xe, 0x8
 	times 1 db 0
 
-; add_part(total, part)
-; total += part.
-;   inout total: completed (e, f, g, h); limbs up to 2^51.04
-;   in    part: completed (e, f, g, h); limbs up to 2^51.04
-; Stack: 1600 bytes. Instructions: 18. Predicted on arrow-lake: 434 cycles.
-	section .text.edlanes_avxifma_add_part progbits alloc exec nowrite align=64
-	static edlanes_avxifma_add_part:function (edlanes_avxifma_add_part.end - edlanes_avxifma_add_part)
-edlanes_avxifma_add_part:
-	.left equ 0
-	.right equ 640
-	.total equ 1280
-	.part equ 1288
-	sub rsp,1336
-.U0:
-	mov qword [rsp+.total],rdi
-	mov qword [rsp+.part],rsi
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.part]
-	call edlanes_avxifma_prepare			; left = part, prepared to be added to
-	lea rdi,[rsp+.right]
-	lea rsi,[rsp+.left]
-	call edlanes_avxifma_cache			; right = left, cached to be added
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.total]
-	call edlanes_avxifma_prepare			; left = total, prepared to be added to
-	mov rdi,qword [rsp+.total]
-	lea rsi,[rsp+.left]
-	lea rdx,[rsp+.right]
-	call edlanes_avxifma_add_cached			; total = left + right
-	add rsp,1336
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_add_part - $, .end - edlanes_avxifma_add_part
-	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_add_part
-	db 0xe, 0xc0, 0xa
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
-; project_total(point, total)
-; point = total, ready to be encoded.
-;   out   point: projective (x, y, z); limbs up to 2^51.04
-;   in    total: completed (e, f, g, h); limbs up to 2^51.04
-; Stack: 72 bytes. Instructions: 24. Predicted on arrow-lake: 102 cycles.
-	section .text.edlanes_avxifma_project_total progbits alloc exec nowrite align=64
-	static edlanes_avxifma_project_total:function (edlanes_avxifma_project_total.end - edlanes_avxifma_project_total)
-edlanes_avxifma_project_total:
-	.point equ 0
-	.total equ 8
-	sub rsp,56
-.U0:
-	mov qword [rsp+.point],rdi
-	mov qword [rsp+.total],rsi
-
-	; formula: project
-	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
-	;   out: X3 is point.x, Y3 is point.y, Z3 is point.z
-.L0:
-	mov rdi,qword [rsp+.point]
-	add rdi,160					; Y3, in point.y
-	mov rsi,qword [rsp+.total]
-	add rsi,320					; G1, in total.g
-	mov rdx,qword [rsp+.total]
-	add rdx,480					; H1, in total.h
-	call edlanes_avxifma_mul			; Y3 = G1*H1
-	mov rdi,qword [rsp+.point]			; X3
-	mov rsi,qword [rsp+.total]			; E1
-	mov rdx,qword [rsp+.total]
-	add rdx,160					; F1, in total.f
-	call edlanes_avxifma_mul			; X3 = E1*F1
-	mov rdi,qword [rsp+.point]
-	add rdi,320					; Z3, in point.z
-	mov rsi,qword [rsp+.total]
-	add rsi,160					; F1, in total.f
-	mov rdx,qword [rsp+.total]
-	add rdx,320					; G1, in total.g
-	call edlanes_avxifma_mul			; Z3 = F1*G1
-.L1:
-	; end of project
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_project_total - $, .end - edlanes_avxifma_project_total
-	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_project_total
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
 ; add_points(out, a, b, packs)
 ; out = a + b.
 ;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
@@ -33043,86 +34739,6 @@ edlanes_avxifma_add_points:
 	db 4
 	dd .U0 - edlanes_avxifma_add_points
 	db 0xe, 0xc0, 0xa
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
-; subtract_part(total, part)
-; total -= part.
-;   inout total: completed (e, f, g, h); limbs up to 2^51.04
-;   in    part: completed (e, f, g, h); limbs up to 2^51.04
-; Stack: 1920 bytes. Instructions: 37. Predicted on arrow-lake: 443 cycles.
-	section .text.edlanes_avxifma_subtract_part progbits alloc exec nowrite align=64
-	static edlanes_avxifma_subtract_part:function (edlanes_avxifma_subtract_part.end - edlanes_avxifma_subtract_part)
-edlanes_avxifma_subtract_part:
-	.left equ 0
-	.left_p equ 0
-	.left_m equ 160
-	.left_z equ 320
-	.left_t equ 480
-	.right_p equ 640
-	.right equ 640
-	.right_m equ 800
-	.right_z equ 960
-	.right_t equ 1120
-	.temporary equ 1280
-	.temporary_2 equ 1440
-	.total equ 1600
-	.part equ 1608
-	sub rsp,1656
-.U0:
-	mov qword [rsp+.total],rdi
-	mov qword [rsp+.part],rsi
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.part]
-	call edlanes_avxifma_prepare			; left = part, prepared to be added to
-
-	; formula: cache_negated
-	;   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t
-	;   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t
-.L0:
-	lea rdi,[rsp+.right_z]				; Z3
-	lea rsi,[rsp+.left_z]				; Z1
-	lea rdx,[rsp+.left_z]				; Z1
-	call edlanes_avxifma_add			; Z3 = Z1+Z1
-	lea rdi,[rsp+.temporary]			; k
-	call edlanes_avxifma_constant_k			; set up the constant k
-	lea rdi,[rsp+.temporary]			; t0
-	lea rsi,[rsp+.left_t]				; T1
-	lea rdx,[rsp+.temporary]			; k
-	call edlanes_avxifma_mul			; t0 = T1*k
-	lea rdi,[rsp+.temporary_2]			; 0
-	call edlanes_avxifma_constant_0			; set up the constant 0
-	lea rdi,[rsp+.right_t]				; T3
-	lea rsi,[rsp+.temporary_2]			; 0
-	lea rdx,[rsp+.temporary]			; t0
-	call edlanes_avxifma_sub			; T3 = 0-t0
-	lea rdi,[rsp+.right_p]				; P3
-	lea rsi,[rsp+.left_m]				; M1
-	call edlanes_avxifma_copy			; P3 = M1
-	lea rdi,[rsp+.right_m]				; M3
-	lea rsi,[rsp+.left_p]				; P1
-	call edlanes_avxifma_copy			; M3 = P1
-.L1:
-	; end of cache_negated
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.total]
-	call edlanes_avxifma_prepare			; left = total, prepared to be added to
-	mov rdi,qword [rsp+.total]
-	lea rsi,[rsp+.left]
-	lea rdx,[rsp+.right]
-	call edlanes_avxifma_add_cached			; total = left + right
-	add rsp,1656
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_subtract_part - $, .end - edlanes_avxifma_subtract_part
-	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_subtract_part
-	db 0xe, 0x80, 0xd
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -37202,6 +38818,8 @@ edlanes_avxifma_pool:
 	dq 0xefffffff, 0xefffffff, 0xefffffff, 0xefffffff
 .double_2_to_52:
 	dq 0x4330000000000000, 0x4330000000000000, 0x4330000000000000, 0x4330000000000000
+.double_one:
+	dq 0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000000
 .double_n_from_bit_0:
 	dq 0x418d74fb40000000, 0x418d74fb40000000, 0x418d74fb40000000, 0x418d74fb40000000
 .double_n_from_bit_26:
@@ -37216,8 +38834,6 @@ edlanes_avxifma_pool:
 	dq 0x4140000000000000, 0x4140000000000000, 0x4140000000000000, 0x4140000000000000
 .mask_26_bits:
 	dq 0x3ffffff, 0x3ffffff, 0x3ffffff, 0x3ffffff
-.double_one:
-	dq 0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000000
 .double_2_to_26:
 	dq 0x4190000000000000, 0x4190000000000000, 0x4190000000000000, 0x4190000000000000
 .double_2_to_78:
@@ -37261,6 +38877,7 @@ edlanes_avxifma_pool:
 .number_8:
 	dq 0x8, 0x8, 0x8, 0x8
 .entry_of_640_bytes:
+.number_640:
 	dq 0x280, 0x280, 0x280, 0x280
 .number_2_limb0:
 .number_2:
@@ -37268,8 +38885,9 @@ edlanes_avxifma_pool:
 .halves_of_12_bits:
 	dq 0x800800800800, 0x800800800800, 0x800800800800, 0x800800800800
 .mask_12_bits:
-.l_less_halves_of_4_bits_from_bit_240:
-.l_less_halves_of_8_bits_from_bit_240:
+.l_less_32_halves_of_4_bits_from_bit_240:
+.l_less_16_halves_of_8_bits_from_bit_240:
+.l_less_20_halves_of_8_bits_from_bit_240:
 	dq 0xfff, 0xfff, 0xfff, 0xfff
 .number_2048:
 	dq 0x800, 0x800, 0x800, 0x800
@@ -37408,11 +39026,11 @@ edlanes_avxifma_pool:
 	dq 0x3ffffffffffff8, 0x3ffffffffffff8, 0x3ffffffffffff8, 0x3ffffffffffff8
 .top_of_each_4_bits:
 	dq 0x8888888888888888, 0x8888888888888888, 0x8888888888888888, 0x8888888888888888
-.l_less_halves_of_4_bits_from_bit_0:
+.l_less_32_halves_of_4_bits_from_bit_0:
 	dq 0xda91d46d4b65, 0xda91d46d4b65, 0xda91d46d4b65, 0xda91d46d4b65
-.l_less_halves_of_4_bits_from_bit_48:
+.l_less_32_halves_of_4_bits_from_bit_48:
 	dq 0x1a6f144dcf89, 0x1a6f144dcf89, 0x1a6f144dcf89, 0x1a6f144dcf89
-.l_less_halves_of_4_bits_from_bit_96:
+.l_less_32_halves_of_4_bits_from_bit_96:
 	dq 0xffff8c567156, 0xffff8c567156, 0xffff8c567156, 0xffff8c567156
 .halves_of_4_bits_from_bit_240:
 	dq 0x8888, 0x8888, 0x8888, 0x8888
@@ -37424,14 +39042,32 @@ edlanes_avxifma_pool:
 	dq 0xa0, 0xa0, 0xa0, 0xa0
 .top_of_each_8_bits:
 	dq 0x8080808080808080, 0x8080808080808080, 0x8080808080808080, 0x8080808080808080
-.l_less_halves_of_8_bits_from_bit_0:
+.l_less_16_halves_of_8_bits_from_bit_0:
+.l_less_20_halves_of_8_bits_from_bit_0:
 	dq 0xe299dc75536d, 0xe299dc75536d, 0xe299dc75536d, 0xe299dc75536d
-.l_less_halves_of_8_bits_from_bit_48:
+.l_less_16_halves_of_8_bits_from_bit_48:
+.l_less_20_halves_of_8_bits_from_bit_48:
 	dq 0x22771c55d791, 0x22771c55d791, 0x22771c55d791, 0x22771c55d791
-.l_less_halves_of_8_bits_from_bit_96:
+.l_less_16_halves_of_8_bits_from_bit_96:
 	dq 0xffff945e795e, 0xffff945e795e, 0xffff945e795e, 0xffff945e795e
 .halves_of_8_bits_from_bit_240:
 	dq 0x8080, 0x8080, 0x8080, 0x8080
+.mask_11_bits:
+	dq 0x7ff, 0x7ff, 0x7ff, 0x7ff
+.halves_of_a_limb:
+	dq 0x80808080, 0x80808080, 0x80808080, 0x80808080
+.placed_halves_from_bit_0:
+	dq 0xfcfd0100, 0xfcfd0100, 0xfcfd0100, 0xfcfd0100
+.placed_halves_from_bit_32:
+	dq 0xfcfcfcfc, 0xfcfcfcfc, 0xfcfcfcfc, 0xfcfcfcfc
+.top_of_placed_halves:
+	dq 0x80807c7c, 0x80807c7c, 0x80807c7c, 0x80807c7c
+.l_less_20_halves_of_8_bits_from_bit_96:
+	dq 0x7f7f945e795e, 0x7f7f945e795e, 0x7f7f945e795e, 0x7f7f945e795e
+.number_1280:
+	dq 0x500, 0x500, 0x500, 0x500
+.number_1920:
+	dq 0x780, 0x780, 0x780, 0x780
 .number_4:
 	dq 0x4, 0x4, 0x4, 0x4
 .mask_52_bits:

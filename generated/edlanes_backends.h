@@ -28,6 +28,8 @@ extern const uint64_t edlanes_sha512_rounds[80];
 uintptr_t edlanes_ed25519_portable_hash_blocks(void *state, const void *blocks);
 void edlanes_ed25519_portable_propose_splits(void *splits, const void *items, size_t packs);
 void edlanes_ed25519_portable_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+void edlanes_ed25519_portable_propose_splits_in_pairs(void *splits, const void *items, size_t pairs);
+void edlanes_ed25519_portable_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
 void edlanes_ed25519_portable_verdicts_separate(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_portable_verdicts_naf(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_portable_verdicts_jsf(void *verdicts, const void *items, size_t packs);
@@ -38,6 +40,7 @@ void edlanes_ed25519_portable_build_keys(void *tables, void *flags, void *scratc
 void edlanes_ed25519_portable_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
 void edlanes_ed25519_portable_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
 void edlanes_ed25519_portable_decode_pairs(void *points, const void *bytes, size_t pairs);
+void edlanes_ed25519_portable_decode_fours(void *points, const void *bytes, size_t fours);
 void edlanes_ed25519_portable_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_portable_open_sum(void *sum);
 uintptr_t edlanes_ed25519_portable_add_scalars(void *a, const void *b, size_t packs);
@@ -53,6 +56,9 @@ void edlanes_ed25519_portable_base_term(void *term, const void *sum);
 void edlanes_ed25519_portable_clear_buckets(void *buckets);
 void edlanes_ed25519_portable_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
 void edlanes_ed25519_portable_end_bucket_pass(void *sum, void *buckets);
+void edlanes_ed25519_portable_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_portable_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+void edlanes_ed25519_portable_find_place(void *found, const void *first, const void *second, size_t packs);
 void edlanes_ed25519_portable_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
 void edlanes_ed25519_portable_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_portable_wipe_registers(void);
@@ -92,6 +98,8 @@ uintptr_t edlanes_ed25519_portable_derive_elements(void *out, const void *string
 uintptr_t edlanes_ed25519_portable64_hash_blocks(void *state, const void *blocks);
 void edlanes_ed25519_portable64_propose_splits(void *splits, const void *items, size_t packs);
 void edlanes_ed25519_portable64_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+void edlanes_ed25519_portable64_propose_splits_in_pairs(void *splits, const void *items, size_t pairs);
+void edlanes_ed25519_portable64_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
 void edlanes_ed25519_portable64_verdicts_separate(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_portable64_verdicts_naf(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_portable64_verdicts_jsf(void *verdicts, const void *items, size_t packs);
@@ -102,6 +110,7 @@ void edlanes_ed25519_portable64_build_keys(void *tables, void *flags, void *scra
 void edlanes_ed25519_portable64_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
 void edlanes_ed25519_portable64_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
 void edlanes_ed25519_portable64_decode_pairs(void *points, const void *bytes, size_t pairs);
+void edlanes_ed25519_portable64_decode_fours(void *points, const void *bytes, size_t fours);
 void edlanes_ed25519_portable64_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_portable64_open_sum(void *sum);
 uintptr_t edlanes_ed25519_portable64_add_scalars(void *a, const void *b, size_t packs);
@@ -117,6 +126,9 @@ void edlanes_ed25519_portable64_base_term(void *term, const void *sum);
 void edlanes_ed25519_portable64_clear_buckets(void *buckets);
 void edlanes_ed25519_portable64_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
 void edlanes_ed25519_portable64_end_bucket_pass(void *sum, void *buckets);
+void edlanes_ed25519_portable64_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_portable64_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+void edlanes_ed25519_portable64_find_place(void *found, const void *first, const void *second, size_t packs);
 void edlanes_ed25519_portable64_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
 void edlanes_ed25519_portable64_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_portable64_wipe_registers(void);
@@ -156,6 +168,8 @@ uintptr_t edlanes_ed25519_portable64_derive_elements(void *out, const void *stri
 uintptr_t edlanes_ed25519_avx2_hash_blocks(void *state, const void *blocks);
 void edlanes_ed25519_avx2_propose_splits(void *splits, const void *items, size_t packs);
 void edlanes_ed25519_avx2_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+void edlanes_ed25519_avx2_propose_splits_in_pairs(void *splits, const void *items, size_t pairs);
+void edlanes_ed25519_avx2_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
 void edlanes_ed25519_avx2_verdicts_separate(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_avx2_verdicts_naf(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_avx2_verdicts_jsf(void *verdicts, const void *items, size_t packs);
@@ -167,6 +181,7 @@ void edlanes_ed25519_avx2_build_keys(void *tables, void *flags, void *scratch, c
 void edlanes_ed25519_avx2_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
 void edlanes_ed25519_avx2_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
 void edlanes_ed25519_avx2_decode_pairs(void *points, const void *bytes, size_t pairs);
+void edlanes_ed25519_avx2_decode_fours(void *points, const void *bytes, size_t fours);
 void edlanes_ed25519_avx2_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_avx2_open_sum(void *sum);
 uintptr_t edlanes_ed25519_avx2_add_scalars(void *a, const void *b, size_t packs);
@@ -182,6 +197,9 @@ void edlanes_ed25519_avx2_base_term(void *term, const void *sum);
 void edlanes_ed25519_avx2_clear_buckets(void *buckets);
 void edlanes_ed25519_avx2_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
 void edlanes_ed25519_avx2_end_bucket_pass(void *sum, void *buckets);
+void edlanes_ed25519_avx2_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_avx2_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+void edlanes_ed25519_avx2_find_place(void *found, const void *first, const void *second, size_t packs);
 void edlanes_ed25519_avx2_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
 void edlanes_ed25519_avx2_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_avx2_wipe_registers(void);
@@ -221,6 +239,8 @@ uintptr_t edlanes_ed25519_avx2_derive_elements(void *out, const void *strings, s
 uintptr_t edlanes_ed25519_avx512_hash_blocks(void *state, const void *blocks);
 void edlanes_ed25519_avx512_propose_splits(void *splits, const void *items, size_t packs);
 void edlanes_ed25519_avx512_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+void edlanes_ed25519_avx512_propose_splits_in_pairs(void *splits, const void *items, size_t pairs);
+void edlanes_ed25519_avx512_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
 void edlanes_ed25519_avx512_verdicts_separate(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_avx512_verdicts_naf(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_avx512_verdicts_jsf(void *verdicts, const void *items, size_t packs);
@@ -232,6 +252,7 @@ void edlanes_ed25519_avx512_build_keys(void *tables, void *flags, void *scratch,
 void edlanes_ed25519_avx512_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
 void edlanes_ed25519_avx512_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
 void edlanes_ed25519_avx512_decode_pairs(void *points, const void *bytes, size_t pairs);
+void edlanes_ed25519_avx512_decode_fours(void *points, const void *bytes, size_t fours);
 void edlanes_ed25519_avx512_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_avx512_open_sum(void *sum);
 uintptr_t edlanes_ed25519_avx512_add_scalars(void *a, const void *b, size_t packs);
@@ -247,6 +268,9 @@ void edlanes_ed25519_avx512_base_term(void *term, const void *sum);
 void edlanes_ed25519_avx512_clear_buckets(void *buckets);
 void edlanes_ed25519_avx512_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
 void edlanes_ed25519_avx512_end_bucket_pass(void *sum, void *buckets);
+void edlanes_ed25519_avx512_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_avx512_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+void edlanes_ed25519_avx512_find_place(void *found, const void *first, const void *second, size_t packs);
 void edlanes_ed25519_avx512_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
 void edlanes_ed25519_avx512_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_avx512_wipe_registers(void);
@@ -286,6 +310,8 @@ uintptr_t edlanes_ed25519_avx512_derive_elements(void *out, const void *strings,
 uintptr_t edlanes_ed25519_avxifma_hash_blocks(void *state, const void *blocks);
 void edlanes_ed25519_avxifma_propose_splits(void *splits, const void *items, size_t packs);
 void edlanes_ed25519_avxifma_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+void edlanes_ed25519_avxifma_propose_splits_in_pairs(void *splits, const void *items, size_t pairs);
+void edlanes_ed25519_avxifma_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
 void edlanes_ed25519_avxifma_verdicts_separate(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_avxifma_verdicts_naf(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_avxifma_verdicts_jsf(void *verdicts, const void *items, size_t packs);
@@ -297,6 +323,7 @@ void edlanes_ed25519_avxifma_build_keys(void *tables, void *flags, void *scratch
 void edlanes_ed25519_avxifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
 void edlanes_ed25519_avxifma_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
 void edlanes_ed25519_avxifma_decode_pairs(void *points, const void *bytes, size_t pairs);
+void edlanes_ed25519_avxifma_decode_fours(void *points, const void *bytes, size_t fours);
 void edlanes_ed25519_avxifma_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_avxifma_open_sum(void *sum);
 uintptr_t edlanes_ed25519_avxifma_add_scalars(void *a, const void *b, size_t packs);
@@ -312,6 +339,9 @@ void edlanes_ed25519_avxifma_base_term(void *term, const void *sum);
 void edlanes_ed25519_avxifma_clear_buckets(void *buckets);
 void edlanes_ed25519_avxifma_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
 void edlanes_ed25519_avxifma_end_bucket_pass(void *sum, void *buckets);
+void edlanes_ed25519_avxifma_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_avxifma_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+void edlanes_ed25519_avxifma_find_place(void *found, const void *first, const void *second, size_t packs);
 void edlanes_ed25519_avxifma_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
 void edlanes_ed25519_avxifma_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_avxifma_wipe_registers(void);
@@ -351,6 +381,8 @@ uintptr_t edlanes_ed25519_avxifma_derive_elements(void *out, const void *strings
 uintptr_t edlanes_ed25519_ifma_hash_blocks(void *state, const void *blocks);
 void edlanes_ed25519_ifma_propose_splits(void *splits, const void *items, size_t packs);
 void edlanes_ed25519_ifma_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+void edlanes_ed25519_ifma_propose_splits_in_pairs(void *splits, const void *items, size_t pairs);
+void edlanes_ed25519_ifma_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
 void edlanes_ed25519_ifma_verdicts_separate(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_ifma_verdicts_naf(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_ifma_verdicts_jsf(void *verdicts, const void *items, size_t packs);
@@ -362,6 +394,7 @@ void edlanes_ed25519_ifma_build_keys(void *tables, void *flags, void *scratch, c
 void edlanes_ed25519_ifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
 void edlanes_ed25519_ifma_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
 void edlanes_ed25519_ifma_decode_pairs(void *points, const void *bytes, size_t pairs);
+void edlanes_ed25519_ifma_decode_fours(void *points, const void *bytes, size_t fours);
 void edlanes_ed25519_ifma_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_ifma_open_sum(void *sum);
 uintptr_t edlanes_ed25519_ifma_add_scalars(void *a, const void *b, size_t packs);
@@ -377,6 +410,9 @@ void edlanes_ed25519_ifma_base_term(void *term, const void *sum);
 void edlanes_ed25519_ifma_clear_buckets(void *buckets);
 void edlanes_ed25519_ifma_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
 void edlanes_ed25519_ifma_end_bucket_pass(void *sum, void *buckets);
+void edlanes_ed25519_ifma_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_ifma_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+void edlanes_ed25519_ifma_find_place(void *found, const void *first, const void *second, size_t packs);
 void edlanes_ed25519_ifma_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
 void edlanes_ed25519_ifma_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 uintptr_t edlanes_ed25519_ifma_wipe_registers(void);
@@ -499,6 +535,18 @@ static inline void edlanes_call_verdicts_half(const edlanes_kernels *backend, vo
     edlanes_each_verdicts_half[backend->index](verdicts, items, splits, packs);
 }
 
+#define EDLANES_HAS_KERNEL_PROPOSE_SPLITS_IN_PAIRS 1
+extern void (*const edlanes_each_propose_splits_in_pairs[])(void *splits, const void *items, size_t pairs);
+static inline void edlanes_call_propose_splits_in_pairs(const edlanes_kernels *backend, void *splits, const void *items, size_t pairs) {
+    edlanes_each_propose_splits_in_pairs[backend->index](splits, items, pairs);
+}
+
+#define EDLANES_HAS_KERNEL_VERDICTS_HALF_IN_PAIRS 1
+extern void (*const edlanes_each_verdicts_half_in_pairs[])(void *verdicts, const void *items, const void *splits, size_t pairs);
+static inline void edlanes_call_verdicts_half_in_pairs(const edlanes_kernels *backend, void *verdicts, const void *items, const void *splits, size_t pairs) {
+    edlanes_each_verdicts_half_in_pairs[backend->index](verdicts, items, splits, pairs);
+}
+
 #define EDLANES_HAS_KERNEL_VERDICTS_SEPARATE 1
 extern void (*const edlanes_each_verdicts_separate[])(void *verdicts, const void *items, size_t packs);
 static inline void edlanes_call_verdicts_separate(const edlanes_kernels *backend, void *verdicts, const void *items, size_t packs) {
@@ -557,6 +605,12 @@ static inline void edlanes_call_verdicts_known_alone(const edlanes_kernels *back
 extern void (*const edlanes_each_decode_pairs[])(void *points, const void *bytes, size_t pairs);
 static inline void edlanes_call_decode_pairs(const edlanes_kernels *backend, void *points, const void *bytes, size_t pairs) {
     edlanes_each_decode_pairs[backend->index](points, bytes, pairs);
+}
+
+#define EDLANES_HAS_KERNEL_DECODE_FOURS 1
+extern void (*const edlanes_each_decode_fours[])(void *points, const void *bytes, size_t fours);
+static inline void edlanes_call_decode_fours(const edlanes_kernels *backend, void *points, const void *bytes, size_t fours) {
+    edlanes_each_decode_fours[backend->index](points, bytes, fours);
 }
 
 #define EDLANES_HAS_KERNEL_ADMIT_ITEMS 1
@@ -647,6 +701,24 @@ static inline void edlanes_call_fill_some_buckets(const edlanes_kernels *backend
 extern void (*const edlanes_each_end_bucket_pass[])(void *sum, void *buckets);
 static inline void edlanes_call_end_bucket_pass(const edlanes_kernels *backend, void *sum, void *buckets) {
     edlanes_each_end_bucket_pass[backend->index](sum, buckets);
+}
+
+#define EDLANES_HAS_KERNEL_WEIGH_BY_PLACE 1
+extern void (*const edlanes_each_weigh_by_place[])(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+static inline void edlanes_call_weigh_by_place(const edlanes_kernels *backend, void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs) {
+    edlanes_each_weigh_by_place[backend->index](terms, weights, sum, commitments, items, packs);
+}
+
+#define EDLANES_HAS_KERNEL_COMBINE_BY_PLACE 1
+extern void (*const edlanes_each_combine_by_place[])(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+static inline void edlanes_call_combine_by_place(const edlanes_kernels *backend, void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs) {
+    edlanes_each_combine_by_place[backend->index](sum, buckets, key_terms, terms, key_packs, packs);
+}
+
+#define EDLANES_HAS_KERNEL_FIND_PLACE 1
+extern void (*const edlanes_each_find_place[])(void *found, const void *first, const void *second, size_t packs);
+static inline void edlanes_call_find_place(const edlanes_kernels *backend, void *found, const void *first, const void *second, size_t packs) {
+    edlanes_each_find_place[backend->index](found, first, second, packs);
 }
 
 #define EDLANES_HAS_KERNEL_TEST_TORSION 1
@@ -1112,6 +1184,24 @@ void (*const edlanes_each_verdicts_half[])(void *verdicts, const void *items, co
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_verdicts_half)
 };
 
+void (*const edlanes_each_propose_splits_in_pairs[])(void *splits, const void *items, size_t pairs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_propose_splits_in_pairs)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_propose_splits_in_pairs)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_propose_splits_in_pairs)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_propose_splits_in_pairs)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_propose_splits_in_pairs)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_propose_splits_in_pairs)
+};
+
+void (*const edlanes_each_verdicts_half_in_pairs[])(void *verdicts, const void *items, const void *splits, size_t pairs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_half_in_pairs)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_half_in_pairs)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_half_in_pairs)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_half_in_pairs)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_half_in_pairs)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_verdicts_half_in_pairs)
+};
+
 void (*const edlanes_each_verdicts_separate[])(void *verdicts, const void *items, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_separate)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_separate)
@@ -1200,6 +1290,15 @@ void (*const edlanes_each_decode_pairs[])(void *points, const void *bytes, size_
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_decode_pairs)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_decode_pairs)
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_decode_pairs)
+};
+
+void (*const edlanes_each_decode_fours[])(void *points, const void *bytes, size_t fours) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_decode_fours)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_decode_fours)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_decode_fours)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_decode_fours)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_decode_fours)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_decode_fours)
 };
 
 void (*const edlanes_each_admit_items[])(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs) = {
@@ -1335,6 +1434,33 @@ void (*const edlanes_each_end_bucket_pass[])(void *sum, void *buckets) = {
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_end_bucket_pass)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_end_bucket_pass)
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_end_bucket_pass)
+};
+
+void (*const edlanes_each_weigh_by_place[])(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_weigh_by_place)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_weigh_by_place)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_weigh_by_place)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_weigh_by_place)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_weigh_by_place)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_weigh_by_place)
+};
+
+void (*const edlanes_each_combine_by_place[])(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_combine_by_place)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_combine_by_place)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_combine_by_place)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_combine_by_place)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_combine_by_place)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_combine_by_place)
+};
+
+void (*const edlanes_each_find_place[])(void *found, const void *first, const void *second, size_t packs) = {
+    EDLANES_IF_PORTABLE(edlanes_ed25519_portable_find_place)
+    EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_find_place)
+    EDLANES_IF_AVX2(edlanes_ed25519_avx2_find_place)
+    EDLANES_IF_AVX512(edlanes_ed25519_avx512_find_place)
+    EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_find_place)
+    EDLANES_IF_IFMA(edlanes_ed25519_ifma_find_place)
 };
 
 void (*const edlanes_each_test_torsion[])(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs) = {

@@ -425,7 +425,7 @@ edlanes_ed25519_ifma_propose_splits:
 /*
  * void edlanes_ed25519_ifma_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
  * Contract: that of verdicts_half, below.
- * Stack: at most 45720 bytes.
+ * Stack: at most 49880 bytes.
  */
 	.section .text.edlanes_ed25519_ifma_verdicts_half, "ax", @progbits
 	.p2align 4
@@ -455,6 +455,68 @@ edlanes_ed25519_ifma_verdicts_half:
 	ret
 	.cfi_endproc
 	.size edlanes_ed25519_ifma_verdicts_half, . - edlanes_ed25519_ifma_verdicts_half
+
+/*
+ * void edlanes_ed25519_ifma_propose_splits_in_pairs(void *splits, const void *items, size_t pairs);
+ * Contract: that of propose_splits_in_pairs, below.
+ * Stack: at most 8136 bytes.
+ */
+	.section .text.edlanes_ed25519_ifma_propose_splits_in_pairs, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_propose_splits_in_pairs
+	.hidden edlanes_ed25519_ifma_propose_splits_in_pairs
+	.type edlanes_ed25519_ifma_propose_splits_in_pairs, @function
+edlanes_ed25519_ifma_propose_splits_in_pairs:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_ifma_propose_splits_in_pairs	/* splits = a proposal for each of items */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_propose_splits_in_pairs, . - edlanes_ed25519_ifma_propose_splits_in_pairs
+
+/*
+ * void edlanes_ed25519_ifma_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
+ * Contract: that of verdicts_half_in_pairs, below.
+ * Stack: at most 53272 bytes.
+ */
+	.section .text.edlanes_ed25519_ifma_verdicts_half_in_pairs, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_verdicts_half_in_pairs
+	.hidden edlanes_ed25519_ifma_verdicts_half_in_pairs
+	.type edlanes_ed25519_ifma_verdicts_half_in_pairs, @function
+edlanes_ed25519_ifma_verdicts_half_in_pairs:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	push %r12
+	.cfi_offset %r12, -32
+	and $-64,%rsp
+	call edlanes_ifma_verdicts_half_in_pairs	/* verdicts = what each rule says of items */
+	vzeroupper
+	lea -16(%rbp),%rsp
+	pop %r12
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_verdicts_half_in_pairs, . - edlanes_ed25519_ifma_verdicts_half_in_pairs
 
 /*
  * void edlanes_ed25519_ifma_verdicts_separate(void *verdicts, const void *items, size_t packs);
@@ -817,6 +879,34 @@ edlanes_ed25519_ifma_decode_pairs:
 	ret
 	.cfi_endproc
 	.size edlanes_ed25519_ifma_decode_pairs, . - edlanes_ed25519_ifma_decode_pairs
+
+/*
+ * void edlanes_ed25519_ifma_decode_fours(void *points, const void *bytes, size_t fours);
+ * Contract: that of decode_fours, below.
+ * Stack: at most 11280 bytes.
+ */
+	.section .text.edlanes_ed25519_ifma_decode_fours, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_decode_fours
+	.hidden edlanes_ed25519_ifma_decode_fours
+	.type edlanes_ed25519_ifma_decode_fours, @function
+edlanes_ed25519_ifma_decode_fours:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_ifma_decode_fours			/* points = the points that bytes encodes */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_decode_fours, . - edlanes_ed25519_ifma_decode_fours
 
 /*
  * void edlanes_ed25519_ifma_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
@@ -1219,7 +1309,7 @@ edlanes_ed25519_ifma_clear_buckets:
 /*
  * void edlanes_ed25519_ifma_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
  * Contract: that of fill_some_buckets, below.
- * Stack: at most 4632 bytes.
+ * Stack: at most 4696 bytes.
  */
 	.section .text.edlanes_ed25519_ifma_fill_some_buckets, "ax", @progbits
 	.p2align 4
@@ -1285,6 +1375,102 @@ edlanes_ed25519_ifma_end_bucket_pass:
 	.size edlanes_ed25519_ifma_end_bucket_pass, . - edlanes_ed25519_ifma_end_bucket_pass
 
 /*
+ * void edlanes_ed25519_ifma_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+ * Contract: that of weigh_by_place, below.
+ * Stack: at most 4936 bytes.
+ */
+	.section .text.edlanes_ed25519_ifma_weigh_by_place, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_weigh_by_place
+	.hidden edlanes_ed25519_ifma_weigh_by_place
+	.type edlanes_ed25519_ifma_weigh_by_place, @function
+edlanes_ed25519_ifma_weigh_by_place:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	and $-64,%rsp
+	call edlanes_ifma_weigh_by_place		/* terms = i*z*R, weights = i*z*h, and sum.s takes in i*z*s, for items */
+	vzeroupper
+	lea (%rbp),%rsp
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_weigh_by_place, . - edlanes_ed25519_ifma_weigh_by_place
+
+/*
+ * void edlanes_ed25519_ifma_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+ * Contract: that of combine_by_place, below.
+ * Stack: at most 6168 bytes.
+ */
+	.section .text.edlanes_ed25519_ifma_combine_by_place, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_combine_by_place
+	.hidden edlanes_ed25519_ifma_combine_by_place
+	.type edlanes_ed25519_ifma_combine_by_place, @function
+edlanes_ed25519_ifma_combine_by_place:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	push %r12
+	.cfi_offset %r12, -32
+	and $-64,%rsp
+	call edlanes_ifma_combine_by_place		/* sum.total = key_terms + terms - sum.s*B, where lane j counts 256^j times */
+	vzeroupper
+	lea -16(%rbp),%rsp
+	pop %r12
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_combine_by_place, . - edlanes_ed25519_ifma_combine_by_place
+
+/*
+ * void edlanes_ed25519_ifma_find_place(void *found, const void *first, const void *second, size_t packs);
+ * Contract: that of find_place, below.
+ * Stack: at most 24472 bytes.
+ */
+	.section .text.edlanes_ed25519_ifma_find_place, "ax", @progbits
+	.p2align 4
+	.globl edlanes_ed25519_ifma_find_place
+	.hidden edlanes_ed25519_ifma_find_place
+	.type edlanes_ed25519_ifma_find_place, @function
+edlanes_ed25519_ifma_find_place:
+	.cfi_startproc
+	endbr64
+	push %rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_offset %rbp, -16
+	mov %rsp,%rbp
+	.cfi_def_cfa_register %rbp
+	push %rbx
+	.cfi_offset %rbx, -24
+	push %r12
+	.cfi_offset %r12, -32
+	and $-64,%rsp
+	call edlanes_ifma_find_place			/* found = whether second - i*first is small, for each place i */
+	vzeroupper
+	lea -16(%rbp),%rsp
+	pop %r12
+	pop %rbx
+	pop %rbp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size edlanes_ed25519_ifma_find_place, . - edlanes_ed25519_ifma_find_place
+
+/*
  * void edlanes_ed25519_ifma_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
  * Contract: that of test_torsion, below.
  * Stack: at most 18584 bytes.
@@ -1321,7 +1507,7 @@ edlanes_ed25519_ifma_test_torsion:
 /*
  * void edlanes_ed25519_ifma_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
  * Contract: that of verdicts_decoded, below.
- * Stack: at most 43416 bytes.
+ * Stack: at most 47576 bytes.
  */
 	.section .text.edlanes_ed25519_ifma_verdicts_decoded, "ax", @progbits
 	.p2align 4
@@ -10381,8 +10567,8 @@ edlanes_ifma_split:
 	.set .L_state_t, 1344
 	.set .L_state_rows, 2112
 	.set .L_state_floor, 2496
-	.set .L_state_stepping, 2560
-	.set .L_state_unfinished, 2624
+	.set .L_stepping, 2560
+	.set .L_unfinished, 2624
 	.set .L_splits, 2688
 	.set .L_h, 2696
 	.set .L_rounds_left0, 2704
@@ -10540,7 +10726,7 @@ edlanes_ifma_split:
 	vpternlogq $202,%zmm3,%zmm13,%zmm7
 	vpandq %zmm16,%zmm0,%zmm21
 	vmulpd .Ledlanes_ifma_pool.double_2_to_minus_25(%rip){1to8},%zmm7,%zmm12
-	vmovdqu64 %zmm21,.L_state_unfinished(%rsp)	/* store state.unfinished */
+	vmovdqu64 %zmm21,.L_unfinished(%rsp)		/* store unfinished */
 	vpandq %zmm11,%zmm12,%zmm2
 	vpsubq %zmm5,%zmm2,%zmm26
 	vpsraq $63,%zmm26,%zmm19
@@ -10548,11 +10734,11 @@ edlanes_ifma_split:
 	vmovdqu64 %zmm19,.L_state_floor(%rsp)		/* store state.floor */
 .Ledlanes_ifma_split.1:
 
-	/* loop, at most 8 times, while any lane of state.unfinished is set */
+	/* loop, at most 8 times, while any lane of unfinished is set */
 	movq $8,.L_rounds_left1(%rsp)
 .Ledlanes_ifma_split.2:
 
-	/* loop, at most 16 times, while any lane of state.stepping is set */
+	/* loop, at most 16 times, while any lane of stepping is set */
 	movq $16,.L_rounds_left0(%rsp)
 .Ledlanes_ifma_split.3:
 
@@ -10607,15 +10793,15 @@ edlanes_ifma_split:
 	vmovdqu64 %zmm28,.L_state_rows+1*192+2*64(%rsp)	/* store state.rows[1][2] */
 	vpsraq $63,%zmm30,%zmm31
 	vpandq %zmm31,%zmm21,%zmm0
-	vmovdqu64 %zmm0,.L_state_stepping(%rsp)		/* store state.stepping */
+	vmovdqu64 %zmm0,.L_stepping(%rsp)		/* store stepping */
 .Ledlanes_ifma_split.5:
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_ifma_split.6			/* the last round ends here */
-	lea .L_state_stepping(%rsp),%rax
+	lea .L_stepping(%rsp),%rax
 	vmovdqu64 (%rax),%zmm0
 	vptestmq %zmm0,%zmm0,%k1
 	kortestw %k1,%k1
-	jz .Ledlanes_ifma_split.6			/* if every lane of state.stepping is zero */
+	jz .Ledlanes_ifma_split.6			/* if every lane of stepping is zero */
 	jmp .Ledlanes_ifma_split.3			/* end of the loop */
 .Ledlanes_ifma_split.6:
 
@@ -10906,7 +11092,7 @@ edlanes_ifma_split:
 	vpternlogq $202,%zmm1,%zmm3,%zmm24
 	vpandq %zmm23,%zmm27,%zmm28
 	vmulpd .Ledlanes_ifma_pool.double_2_to_minus_25(%rip){1to8},%zmm24,%zmm6
-	vmovdqu64 %zmm28,.L_state_unfinished(%rsp)	/* store state.unfinished */
+	vmovdqu64 %zmm28,.L_unfinished(%rsp)		/* store unfinished */
 	vpandq %zmm20,%zmm6,%zmm4
 	vpsubq %zmm0,%zmm4,%zmm10
 	vpsraq $63,%zmm10,%zmm14
@@ -10915,11 +11101,11 @@ edlanes_ifma_split:
 .Ledlanes_ifma_split.8:
 	subq $1,.L_rounds_left1(%rsp)
 	jz .Ledlanes_ifma_split.9			/* the last round ends here */
-	lea .L_state_unfinished(%rsp),%rax
+	lea .L_unfinished(%rsp),%rax
 	vmovdqu64 (%rax),%zmm0
 	vptestmq %zmm0,%zmm0,%k1
 	kortestw %k1,%k1
-	jz .Ledlanes_ifma_split.9			/* if every lane of state.unfinished is zero */
+	jz .Ledlanes_ifma_split.9			/* if every lane of unfinished is zero */
 	jmp .Ledlanes_ifma_split.2			/* end of the loop */
 .Ledlanes_ifma_split.9:
 
@@ -13267,57 +13453,73 @@ edlanes_ifma_store_entry:
 	.size edlanes_ifma_store_entry, . - edlanes_ifma_store_entry
 
 /*
- * build_multiples(table, point)
- * table[j] = j*point.
- *   out   table: 9 x 1280 bytes
- *   in    point: affine (x, y); limbs up to 2^51.04
- * Stack: 3904 bytes. Instructions: 64. Predicted on zen5: 2164 cycles.
+ * build_both_multiples(tables, points)
+ * The tables of two points, side by side.
+ *   out   tables: 2 x 9 x 1280 bytes
+ *   in    points: 2 x affine (x, y); limbs up to 2^51.04
+ * Stack: 7424 bytes. Instructions: 127. Predicted on zen5: 4328 cycles.
  */
-	.section .text.edlanes_ifma_build_multiples, "ax", @progbits
+	.section .text.edlanes_ifma_build_both_multiples, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_build_multiples, @function
-edlanes_ifma_build_multiples:
+	.type edlanes_ifma_build_both_multiples, @function
+edlanes_ifma_build_both_multiples:
 	.set .L_step_p, 0
 	.set .L_step, 0
 	.set .L_step_m, 320
 	.set .L_step_t, 640
 	.set .L_temporary, 960
-	.set .L_left_p, 960
-	.set .L_left, 960
+	.set .L_step_2_p, 960
+	.set .L_step_2, 960
 	.set .L_temporary_2, 1280
-	.set .L_left_m, 1280
-	.set .L_left_z, 1600
-	.set .L_left_t, 1920
-	.set .L_total, 2240
-	.set .L_table, 3520
-	.set .L_point, 3528
-	.set .L_entry0, 3536
-	.set .L_rounds_left1, 3544
+	.set .L_step_2_m, 1280
+	.set .L_step_2_t, 1600
+	.set .L_temporary_3, 1920
+	.set .L_left_p, 1920
+	.set .L_left, 1920
+	.set .L_temporary_4, 2240
+	.set .L_left_m, 2240
+	.set .L_left_z, 2560
+	.set .L_left_t, 2880
+	.set .L_left_2_p, 3200
+	.set .L_left_2, 3200
+	.set .L_left_2_m, 3520
+	.set .L_left_2_z, 3840
+	.set .L_left_2_t, 4160
+	.set .L_total, 4480
+	.set .L_total_2, 5760
+	.set .L_tables, 7040
+	.set .L_points, 7048
+	.set .L_entry0, 7056
+	.set .L_entry1, 7064
+	.set .L_rounds_left2, 7072
 	.cfi_startproc
-	sub $3576,%rsp
-	.cfi_adjust_cfa_offset 3576
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_table(%rsp)
-	mov %rsi,.L_point(%rsp)
+	sub $3000,%rsp
+	.cfi_adjust_cfa_offset 3000
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_tables(%rsp)
+	mov %rsi,.L_points(%rsp)
 
 	/* formula: to_niels */
-	/*   in:  x1 is point.x, y1 is point.y */
+	/*   in:  x1 is points[0].x, y1 is points[0].y */
 	/*   out: P3 is step.p, M3 is step.m, T3 is step.t */
-.Ledlanes_ifma_build_multiples.0:
+.Ledlanes_ifma_build_both_multiples.0:
 	lea .L_step_p(%rsp),%rdi			/* P3 */
-	mov .L_point(%rsp),%rsi
-	add $320,%rsi					/* y1, in point.y */
-	mov .L_point(%rsp),%rdx				/* x1 */
+	mov .L_points(%rsp),%rsi
+	add $320,%rsi					/* y1, in points[0].y */
+	mov .L_points(%rsp),%rdx			/* x1 */
 	call edlanes_ifma_add				/* P3 = y1+x1 */
 	lea .L_step_m(%rsp),%rdi			/* M3 */
-	mov .L_point(%rsp),%rsi
-	add $320,%rsi					/* y1, in point.y */
-	mov .L_point(%rsp),%rdx				/* x1 */
+	mov .L_points(%rsp),%rsi
+	add $320,%rsi					/* y1, in points[0].y */
+	mov .L_points(%rsp),%rdx			/* x1 */
 	call edlanes_ifma_sub				/* M3 = y1-x1 */
 	lea .L_temporary(%rsp),%rdi			/* t0 */
-	mov .L_point(%rsp),%rsi				/* x1 */
-	mov .L_point(%rsp),%rdx
-	add $320,%rdx					/* y1, in point.y */
+	mov .L_points(%rsp),%rsi			/* x1 */
+	mov .L_points(%rsp),%rdx
+	add $320,%rdx					/* y1, in points[0].y */
 	call edlanes_ifma_mul				/* t0 = x1*y1 */
 	lea .L_temporary_2(%rsp),%rdi			/* k */
 	call edlanes_ifma_constant_k			/* set up the constant k */
@@ -13325,61 +13527,136 @@ edlanes_ifma_build_multiples:
 	lea .L_temporary(%rsp),%rsi			/* t0 */
 	lea .L_temporary_2(%rsp),%rdx			/* k */
 	call edlanes_ifma_mul				/* T3 = t0*k */
-.Ledlanes_ifma_build_multiples.1:
+.Ledlanes_ifma_build_both_multiples.1:
 	/* end of to_niels */
-	mov .L_table(%rsp),%rdi
-	call edlanes_ifma_store_neutral			/* table[0] = the neutral point */
+
+	/* formula: to_niels */
+	/*   in:  x1 is points[1].x, y1 is points[1].y */
+	/*   out: P3 is step_2.p, M3 is step_2.m, T3 is step_2.t */
+.Ledlanes_ifma_build_both_multiples.2:
+	lea .L_step_2_p(%rsp),%rdi			/* P3 */
+	mov .L_points(%rsp),%rsi
+	add $960,%rsi					/* y1, in points[1].y */
+	mov .L_points(%rsp),%rdx
+	add $640,%rdx					/* x1, in points[1].x */
+	call edlanes_ifma_add				/* P3 = y1+x1 */
+	lea .L_step_2_m(%rsp),%rdi			/* M3 */
+	mov .L_points(%rsp),%rsi
+	add $960,%rsi					/* y1, in points[1].y */
+	mov .L_points(%rsp),%rdx
+	add $640,%rdx					/* x1, in points[1].x */
+	call edlanes_ifma_sub				/* M3 = y1-x1 */
+	lea .L_temporary_3(%rsp),%rdi			/* t0 */
+	mov .L_points(%rsp),%rsi
+	add $640,%rsi					/* x1, in points[1].x */
+	mov .L_points(%rsp),%rdx
+	add $960,%rdx					/* y1, in points[1].y */
+	call edlanes_ifma_mul				/* t0 = x1*y1 */
+	lea .L_temporary_4(%rsp),%rdi			/* k */
+	call edlanes_ifma_constant_k			/* set up the constant k */
+	lea .L_step_2_t(%rsp),%rdi			/* T3 */
+	lea .L_temporary_3(%rsp),%rsi			/* t0 */
+	lea .L_temporary_4(%rsp),%rdx			/* k */
+	call edlanes_ifma_mul				/* T3 = t0*k */
+.Ledlanes_ifma_build_both_multiples.3:
+	/* end of to_niels */
+	mov .L_tables(%rsp),%rdi
+	call edlanes_ifma_store_neutral			/* tables[0][0] = the neutral point */
 
 	/* formula: prepare_affine */
-	/*   in:  x1 is point.x, y1 is point.y */
+	/*   in:  x1 is points[0].x, y1 is points[0].y */
 	/*   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
-.Ledlanes_ifma_build_multiples.2:
+.Ledlanes_ifma_build_both_multiples.4:
 	lea .L_left_p(%rsp),%rdi			/* P3 */
-	mov .L_point(%rsp),%rsi
-	add $320,%rsi					/* y1, in point.y */
-	mov .L_point(%rsp),%rdx				/* x1 */
+	mov .L_points(%rsp),%rsi
+	add $320,%rsi					/* y1, in points[0].y */
+	mov .L_points(%rsp),%rdx			/* x1 */
 	call edlanes_ifma_add				/* P3 = y1+x1 */
 	lea .L_left_m(%rsp),%rdi			/* M3 */
-	mov .L_point(%rsp),%rsi
-	add $320,%rsi					/* y1, in point.y */
-	mov .L_point(%rsp),%rdx				/* x1 */
+	mov .L_points(%rsp),%rsi
+	add $320,%rsi					/* y1, in points[0].y */
+	mov .L_points(%rsp),%rdx			/* x1 */
 	call edlanes_ifma_sub				/* M3 = y1-x1 */
 	lea .L_left_t(%rsp),%rdi			/* T3 */
-	mov .L_point(%rsp),%rsi				/* x1 */
-	mov .L_point(%rsp),%rdx
-	add $320,%rdx					/* y1, in point.y */
+	mov .L_points(%rsp),%rsi			/* x1 */
+	mov .L_points(%rsp),%rdx
+	add $320,%rdx					/* y1, in points[0].y */
 	call edlanes_ifma_mul				/* T3 = x1*y1 */
 	lea .L_left_z(%rsp),%rdi			/* Z3 */
 	call edlanes_ifma_constant_1			/* Z3 = 1 */
-.Ledlanes_ifma_build_multiples.3:
+.Ledlanes_ifma_build_both_multiples.5:
 	/* end of prepare_affine */
-	mov .L_table(%rsp),%rax
-	add $1280,%rax					/* table[1] */
-	mov %rax,.L_entry0(%rsp)			/* entry0 points to table[1] */
+	mov .L_tables(%rsp),%rdi
+	add $11520,%rdi					/* tables[1][0] */
+	call edlanes_ifma_store_neutral			/* tables[1][0] = the neutral point */
+
+	/* formula: prepare_affine */
+	/*   in:  x1 is points[1].x, y1 is points[1].y */
+	/*   out: P3 is left_2.p, M3 is left_2.m, Z3 is left_2.z, T3 is left_2.t */
+.Ledlanes_ifma_build_both_multiples.6:
+	lea .L_left_2_p(%rsp),%rdi			/* P3 */
+	mov .L_points(%rsp),%rsi
+	add $960,%rsi					/* y1, in points[1].y */
+	mov .L_points(%rsp),%rdx
+	add $640,%rdx					/* x1, in points[1].x */
+	call edlanes_ifma_add				/* P3 = y1+x1 */
+	lea .L_left_2_m(%rsp),%rdi			/* M3 */
+	mov .L_points(%rsp),%rsi
+	add $960,%rsi					/* y1, in points[1].y */
+	mov .L_points(%rsp),%rdx
+	add $640,%rdx					/* x1, in points[1].x */
+	call edlanes_ifma_sub				/* M3 = y1-x1 */
+	lea .L_left_2_t(%rsp),%rdi			/* T3 */
+	mov .L_points(%rsp),%rsi
+	add $640,%rsi					/* x1, in points[1].x */
+	mov .L_points(%rsp),%rdx
+	add $960,%rdx					/* y1, in points[1].y */
+	call edlanes_ifma_mul				/* T3 = x1*y1 */
+	lea .L_left_2_z(%rsp),%rdi			/* Z3 */
+	call edlanes_ifma_constant_1			/* Z3 = 1 */
+.Ledlanes_ifma_build_both_multiples.7:
+	/* end of prepare_affine */
+	mov .L_tables(%rsp),%rax
+	add $1280,%rax					/* tables[0][1] */
+	mov %rax,.L_entry0(%rsp)			/* entry0 points to tables[0][1] */
+	mov .L_tables(%rsp),%rax
+	add $12800,%rax					/* tables[1][1] */
+	mov %rax,.L_entry1(%rsp)			/* entry1 points to tables[1][1] */
 
 	/* loop, 8 times */
-	movq $8,.L_rounds_left1(%rsp)
-.Ledlanes_ifma_build_multiples.4:
+	movq $8,.L_rounds_left2(%rsp)
+.Ledlanes_ifma_build_both_multiples.8:
 	mov .L_entry0(%rsp),%rdi
 	lea .L_left(%rsp),%rsi
 	call edlanes_ifma_store_entry			/* entry0 = left, as a table entry */
-	subq $1,.L_rounds_left1(%rsp)
-	jz .Ledlanes_ifma_build_multiples.5		/* the last round ends here */
+	mov .L_entry1(%rsp),%rdi
+	lea .L_left_2(%rsp),%rsi
+	call edlanes_ifma_store_entry			/* entry1 = left_2, as a table entry */
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_ifma_build_both_multiples.9	/* the last round ends here */
 	lea .L_total(%rsp),%rdi
 	lea .L_left(%rsp),%rsi
 	lea .L_step(%rsp),%rdx
 	call edlanes_ifma_add_niels			/* total = left + step */
+	lea .L_total_2(%rsp),%rdi
+	lea .L_left_2(%rsp),%rsi
+	lea .L_step_2(%rsp),%rdx
+	call edlanes_ifma_add_niels			/* total_2 = left_2 + step_2 */
 	lea .L_left(%rsp),%rdi
 	lea .L_total(%rsp),%rsi
 	call edlanes_ifma_prepare			/* left = total, prepared to be added to */
 	addq $1280,.L_entry0(%rsp)			/* on to entry0[1] */
-	jmp .Ledlanes_ifma_build_multiples.4		/* end of the loop */
-.Ledlanes_ifma_build_multiples.5:
-	add $3576,%rsp
-	.cfi_adjust_cfa_offset -3576
+	lea .L_left_2(%rsp),%rdi
+	lea .L_total_2(%rsp),%rsi
+	call edlanes_ifma_prepare			/* left_2 = total_2, prepared to be added to */
+	addq $1280,.L_entry1(%rsp)			/* on to entry1[1] */
+	jmp .Ledlanes_ifma_build_both_multiples.8	/* end of the loop */
+.Ledlanes_ifma_build_both_multiples.9:
+	add $7096,%rsp
+	.cfi_adjust_cfa_offset -7096
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_build_multiples, . - edlanes_ifma_build_multiples
+	.size edlanes_ifma_build_both_multiples, . - edlanes_ifma_build_both_multiples
 
 /*
  * recode_base_12(digits, scalar)
@@ -14140,7 +14417,7 @@ edlanes_ifma_add_lane_entry:
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    scalars: 2 x 256 bytes
  *   in    splits: 512 bytes
- * Stack: 40640 bytes. Instructions: 177.
+ * Stack: 44800 bytes. Instructions: 176.
  */
 	.section .text.edlanes_ifma_half_sum, "ax", @progbits
 	.p2align 6
@@ -14153,32 +14430,34 @@ edlanes_ifma_half_sum:
 	.set .L_product, 576
 	.set .L_tables, 832
 	.set .L_digits, 23872
-	.set .L_negated_x, 33088
+	.set .L_negated_0_x, 33088
 	.set .L_negated, 33088
-	.set .L_negated_y, 33408
-	.set .L_total_e, 33728
-	.set .L_total, 33728
-	.set .L_total_f, 34048
-	.set .L_total_g, 34368
-	.set .L_total_h, 34688
-	.set .L_temporary, 35008
-	.set .L_base_digits, 35008
-	.set .L_started, 36544
-	.set .L_out, 36608
-	.set .L_a, 36616
-	.set .L_r, 36624
-	.set .L_scalars, 36632
-	.set .L_splits, 36640
-	.set .L_digit0, 36648
-	.set .L_digit1, 36656
-	.set .L_base_digit2, 36664
-	.set .L_base_digit3, 36672
-	.set .L_rounds_left4, 36680
-	.set .L_rounds_left5, 36688
-	.set .L_rounds_left6, 36696
-	.set .L_rounds_left7, 36704
-	.set .L_rounds_left8, 36712
-	.set .L_rounds_left9, 36720
+	.set .L_negated_0_y, 33408
+	.set .L_negated_1_x, 33728
+	.set .L_negated_1_y, 34048
+	.set .L_total_e, 34368
+	.set .L_total, 34368
+	.set .L_total_f, 34688
+	.set .L_total_g, 35008
+	.set .L_total_h, 35328
+	.set .L_temporary, 35648
+	.set .L_base_digits, 35648
+	.set .L_started, 37184
+	.set .L_out, 37248
+	.set .L_a, 37256
+	.set .L_r, 37264
+	.set .L_scalars, 37272
+	.set .L_splits, 37280
+	.set .L_digit0, 37288
+	.set .L_digit1, 37296
+	.set .L_base_digit2, 37304
+	.set .L_base_digit3, 37312
+	.set .L_rounds_left4, 37320
+	.set .L_rounds_left5, 37328
+	.set .L_rounds_left6, 37336
+	.set .L_rounds_left7, 37344
+	.set .L_rounds_left8, 37352
+	.set .L_rounds_left9, 37360
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
@@ -14204,8 +14483,11 @@ edlanes_ifma_half_sum:
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $3960,%rsp
-	.cfi_adjust_cfa_offset 3960
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $504,%rsp
+	.cfi_adjust_cfa_offset 504
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_a(%rsp)
@@ -14230,7 +14512,7 @@ edlanes_ifma_half_sum:
 
 	/* formula: negate_affine_if */
 	/*   in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive */
-	/*   out: x3 is negated.x, y3 is negated.y */
+	/*   out: x3 is negated[0].x, y3 is negated[0].y */
 .Ledlanes_ifma_half_sum.0:
 	lea .L_temporary(%rsp),%rdi			/* 0 */
 	call edlanes_ifma_constant_0			/* set up the constant 0 */
@@ -14238,40 +14520,37 @@ edlanes_ifma_half_sum:
 	lea .L_temporary(%rsp),%rsi			/* 0 */
 	mov .L_a(%rsp),%rdx				/* x1 */
 	call edlanes_ifma_sub				/* t0 = 0-x1 */
-	lea .L_negated_x(%rsp),%rdi			/* x3 */
+	lea .L_negated_0_x(%rsp),%rdi			/* x3 */
 	lea .L_split_v_positive(%rsp),%rsi		/* negative */
 	lea .L_temporary(%rsp),%rdx			/* t0 */
 	mov .L_a(%rsp),%rcx				/* x1 */
 	call edlanes_ifma_select			/* x3 = select(negative, t0, x1) */
-	lea .L_negated_y(%rsp),%rdi			/* y3 */
+	lea .L_negated_0_y(%rsp),%rdi			/* y3 */
 	mov .L_a(%rsp),%rsi
 	add $320,%rsi					/* y1, in a.affine.y */
 	call edlanes_ifma_copy				/* y3 = y1 */
 .Ledlanes_ifma_half_sum.1:
 	/* end of negate_affine_if */
-	lea .L_tables+0*11520(%rsp),%rdi
-	lea .L_negated(%rsp),%rsi
-	call edlanes_ifma_build_multiples		/* tables[0][j] = j*negated */
 
 	/* formula: negate */
 	/*   in:  x1 is r.affine.x, y1 is r.affine.y */
-	/*   out: x3 is negated.x, y3 is negated.y */
+	/*   out: x3 is negated[1].x, y3 is negated[1].y */
 .Ledlanes_ifma_half_sum.2:
 	lea .L_temporary(%rsp),%rdi			/* 0 */
 	call edlanes_ifma_constant_0			/* set up the constant 0 */
-	lea .L_negated_x(%rsp),%rdi			/* x3 */
+	lea .L_negated_1_x(%rsp),%rdi			/* x3 */
 	lea .L_temporary(%rsp),%rsi			/* 0 */
 	mov .L_r(%rsp),%rdx				/* x1 */
 	call edlanes_ifma_sub				/* x3 = 0-x1 */
-	lea .L_negated_y(%rsp),%rdi			/* y3 */
+	lea .L_negated_1_y(%rsp),%rdi			/* y3 */
 	mov .L_r(%rsp),%rsi
 	add $320,%rsi					/* y1, in r.affine.y */
 	call edlanes_ifma_copy				/* y3 = y1 */
 .Ledlanes_ifma_half_sum.3:
 	/* end of negate */
-	lea .L_tables+1*11520(%rsp),%rdi
+	lea .L_tables(%rsp),%rdi
 	lea .L_negated(%rsp),%rsi
-	call edlanes_ifma_build_multiples		/* tables[1][j] = j*negated */
+	call edlanes_ifma_build_both_multiples		/* tables[i][j] = j*negated[i] */
 
 	/* ======== phase: split ======== */
 	lea .L_base_digits(%rsp),%rdi
@@ -14433,8 +14712,8 @@ edlanes_ifma_half_sum:
 	call edlanes_ifma_mul				/* Z3 = F1*G1 */
 .Ledlanes_ifma_half_sum.20:
 	/* end of project */
-	add $36728,%rsp
-	.cfi_adjust_cfa_offset -36728
+	add $37368,%rsp
+	.cfi_adjust_cfa_offset -37368
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_half_sum, . - edlanes_ifma_half_sum
@@ -14562,7 +14841,7 @@ edlanes_ifma_judge:
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
  *   in    splits: 512 bytes
- * Stack: 43968 bytes. Instructions: 22.
+ * Stack: 48128 bytes. Instructions: 22.
  */
 	.section .text.edlanes_ifma_verify_half, "ax", @progbits
 	.p2align 6
@@ -14695,7 +14974,7 @@ edlanes_ifma_apply_rules:
  *   in    items, for each of packs: 1280 bytes
  *   in    splits, for each of packs: 512 bytes
  *   in    packs: a count, at least 1
- * Stack: 45632 bytes. Instructions: 27.
+ * Stack: 49792 bytes. Instructions: 27.
  */
 	.section .text.edlanes_ifma_verdicts_half, "ax", @progbits
 	.p2align 6
@@ -14745,6 +15024,2444 @@ edlanes_ifma_verdicts_half:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_verdicts_half, . - edlanes_ifma_verdicts_half
+
+/*
+ * split_both(splits, h, more)
+ * As split, for two packs side by side.
+ *   out   splits: 2 x 512 bytes
+ *   in    h: 256 bytes
+ *   in    more: 256 bytes
+ * Stack: 5824 bytes. Instructions: 1396.
+ */
+	.section .text.edlanes_ifma_split_both, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_split_both, @function
+edlanes_ifma_split_both:
+	.set .L_spill, 0
+	.set .L_state_r, 640
+	.set .L_state_t, 1920
+	.set .L_state_rows, 2688
+	.set .L_state_floor, 3072
+	.set .L_state_2_r, 3136
+	.set .L_state_2_t, 4416
+	.set .L_state_2_rows, 5184
+	.set .L_state_2_floor, 5568
+	.set .L_stepping, 5632
+	.set .L_unfinished, 5696
+	.set .L_splits, 5760
+	.set .L_h, 5768
+	.set .L_more, 5776
+	.set .L_rounds_left0, 5784
+	.set .L_rounds_left1, 5792
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $1720,%rsp
+	.cfi_adjust_cfa_offset 1720
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_splits(%rsp)
+	mov %rsi,.L_h(%rsp)
+	mov %rdx,.L_more(%rsp)
+
+	/* ======== phase: split ======== */
+
+	/* block: the pairs (n, 0) and (h, 1) */
+.Ledlanes_ifma_split_both.0:
+	mov .L_h(%rsp),%rdi
+	mov .L_more(%rsp),%rsi
+	vmovdqu64 (%rdi),%ymm0
+	vmovdqu64 32(%rdi),%ymm1
+	vpbroadcastq .Ledlanes_ifma_pool.double_n_from_bit_26(%rip),%zmm2
+	vpbroadcastq .Ledlanes_ifma_pool.double_2_to_26(%rip),%zmm3
+	vpbroadcastq .Ledlanes_ifma_pool.double_n_from_bit_0(%rip),%zmm4
+	vfmadd231pd %zmm3,%zmm2,%zmm4
+	vpbroadcastq .Ledlanes_ifma_pool.double_root_of_n(%rip),%zmm5
+	vpandq .Ledlanes_ifma_pool.mask_63_bits(%rip){1to8},%zmm5,%zmm6	/* double_root_of_n mod 2^63 */
+	vpxorq %zmm7,%zmm7,%zmm7			/* 0 */
+	vmovdqu64 %zmm7,.L_state_t+0*384+0*64(%rsp)	/* state.t[0][0] = 0 */
+	vmovdqu64 128(%rdi),%ymm8
+	vmovdqu64 160(%rdi),%ymm9
+	vmovdqu64 %zmm7,.L_state_t+0*384+1*64(%rsp)	/* state.t[0][1] = 0 */
+	vmovdqu64 (%rsi),%ymm10
+	vmovdqu64 32(%rsi),%ymm11
+	vmovdqu64 %zmm7,.L_state_t+0*384+2*64(%rsp)	/* state.t[0][2] = 0 */
+	vmovdqu64 128(%rsi),%ymm12
+	vmovdqu64 160(%rsi),%ymm13
+	vmovdqu64 %zmm7,.L_state_t+0*384+3*64(%rsp)	/* state.t[0][3] = 0 */
+	vpbroadcastq .Ledlanes_ifma_pool.double_n_from_bit_52(%rip),%zmm14
+	vpbroadcastq .Ledlanes_ifma_pool.double_2_to_52(%rip),%zmm15
+	vfmadd231pd %zmm15,%zmm14,%zmm4
+	vmovdqu64 %zmm7,.L_state_t+0*384+4*64(%rsp)	/* state.t[0][4] = 0 */
+	vmovdqu64 %zmm7,.L_state_t+0*384+5*64(%rsp)	/* state.t[0][5] = 0 */
+	vpbroadcastq .Ledlanes_ifma_pool.double_one(%rip),%zmm16
+	vmovdqu64 %zmm16,.L_state_t+1*384+0*64(%rsp)	/* state.t[1][0] = double_one */
+	vmovdqu64 %zmm7,.L_state_t+1*384+1*64(%rsp)	/* state.t[1][1] = 0 */
+	vinserti64x4 $1,64(%rdi),%zmm0,%zmm17
+	vinserti64x4 $1,96(%rdi),%zmm1,%zmm18
+	vpbroadcastq .Ledlanes_ifma_pool.double_n_from_bit_78(%rip),%zmm19
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_78(%rip){1to8},%zmm19,%zmm4
+	vmovdqu64 %zmm7,.L_state_t+1*384+2*64(%rsp)	/* state.t[1][2] = 0 */
+	vinserti64x4 $1,192(%rdi),%zmm8,%zmm20
+	vinserti64x4 $1,224(%rdi),%zmm9,%zmm21
+	vmovdqu64 %zmm7,.L_state_t+1*384+3*64(%rsp)	/* state.t[1][3] = 0 */
+	vinserti64x4 $1,64(%rsi),%zmm10,%zmm22
+	vinserti64x4 $1,96(%rsi),%zmm11,%zmm23
+	vpunpcklqdq %zmm18,%zmm17,%zmm24
+	vpunpckhqdq %zmm18,%zmm17,%zmm25
+	vmovdqu64 %zmm7,.L_state_t+1*384+4*64(%rsp)	/* state.t[1][4] = 0 */
+	vinserti64x4 $1,192(%rsi),%zmm12,%zmm26
+	vinserti64x4 $1,224(%rsi),%zmm13,%zmm27
+	vpunpcklqdq %zmm21,%zmm20,%zmm28
+	vpunpckhqdq %zmm21,%zmm20,%zmm29
+	vmovdqu64 %zmm7,.L_state_t+1*384+5*64(%rsp)	/* state.t[1][5] = 0 */
+	vpunpcklqdq %zmm23,%zmm22,%zmm30
+	vpunpckhqdq %zmm23,%zmm22,%zmm31
+	vpbroadcastq .Ledlanes_ifma_pool.double_n_from_bit_104(%rip),%zmm0
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_104(%rip){1to8},%zmm0,%zmm4
+	vpbroadcastq .Ledlanes_ifma_pool.double_n_from_bit_0(%rip),%zmm1
+	vmovdqu64 %zmm1,.L_state_r+0*640+0*64(%rsp)	/* state.r[0][0] = double_n_from_bit_0 */
+	vpunpcklqdq %zmm27,%zmm26,%zmm8
+	vshufi64x2 $136,%zmm28,%zmm24,%zmm9
+	vpunpckhqdq %zmm27,%zmm26,%zmm10
+	vmovdqu64 %zmm2,.L_state_r+0*640+1*64(%rsp)	/* state.r[0][1] = double_n_from_bit_26 */
+	vshufi64x2 $136,%zmm29,%zmm25,%zmm11
+	vshufi64x2 $221,%zmm28,%zmm24,%zmm17
+	vmovdqu64 %zmm14,.L_state_r+0*640+2*64(%rsp)	/* state.r[0][2] = double_n_from_bit_52 */
+	vshufi64x2 $136,%zmm8,%zmm30,%zmm18
+	vshufi64x2 $136,%zmm10,%zmm31,%zmm12
+	vmovdqu64 %zmm19,.L_state_r+0*640+3*64(%rsp)	/* state.r[0][3] = double_n_from_bit_78 */
+	vshufi64x2 $221,%zmm8,%zmm30,%zmm13
+	vshufi64x2 $221,%zmm29,%zmm25,%zmm20
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_130(%rip){1to8},%zmm7,%zmm4
+	vmovdqu64 %zmm0,.L_state_r+0*640+4*64(%rsp)	/* state.r[0][4] = double_n_from_bit_104 */
+	vpsrlq $26,%zmm9,%zmm21
+	vpbroadcastq .Ledlanes_ifma_pool.mask_26_bits(%rip),%zmm22
+	vpandq %zmm22,%zmm9,%zmm23
+	vmovdqu64 %zmm7,.L_state_r+0*640+5*64(%rsp)	/* state.r[0][5] = 0 */
+	vpsrlq $52,%zmm9,%zmm26
+	vpsllq $12,%zmm11,%zmm27
+	vmovdqu64 %zmm7,.L_state_r+0*640+6*64(%rsp)	/* state.r[0][6] = 0 */
+	vpsrlq $26,%zmm18,%zmm24
+	vpandq %zmm22,%zmm21,%zmm28
+	vpandq %zmm22,%zmm18,%zmm30
+	vporq %zmm15,%zmm23,%zmm8
+	vmovdqu64 %zmm7,.L_state_r+0*640+7*64(%rsp)	/* state.r[0][7] = 0 */
+	vpsrlq $52,%zmm18,%zmm25
+	vpsllq $12,%zmm12,%zmm29
+	vporq %zmm27,%zmm26,%zmm9
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_156(%rip){1to8},%zmm7,%zmm4
+	vmovdqu64 %zmm7,.L_state_r+0*640+8*64(%rsp)	/* state.r[0][8] = 0 */
+	vpandq %zmm22,%zmm24,%zmm21
+	vporq %zmm15,%zmm28,%zmm23
+	vporq %zmm15,%zmm30,%zmm18
+	vpbroadcastq .Ledlanes_ifma_pool.double_n_from_bit_234(%rip),%zmm26
+	vmovdqu64 %zmm26,.L_state_r+0*640+9*64(%rsp)	/* state.r[0][9] = double_n_from_bit_234 */
+	vporq %zmm29,%zmm25,%zmm27
+	vsubpd %zmm15,%zmm8,%zmm24
+	vpandq %zmm22,%zmm9,%zmm28
+	vmovdqu64 %zmm16,.L_state_rows+0*192+1*64(%rsp)	/* state.rows[0][1] = double_one */
+	vporq %zmm15,%zmm21,%zmm30
+	vsubpd %zmm15,%zmm23,%zmm25
+	vpsrlq $14,%zmm11,%zmm29
+	vmovdqu64 %zmm7,.L_state_rows+0*192+2*64(%rsp)	/* state.rows[0][2] = 0 */
+	vsubpd %zmm15,%zmm18,%zmm8
+	vpandq %zmm22,%zmm27,%zmm9
+	vporq %zmm15,%zmm28,%zmm21
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_182(%rip){1to8},%zmm7,%zmm4
+	vmovdqu64 %zmm24,.L_state_r+1*640+0*64(%rsp)	/* store state.r[1][0] */
+	vsubpd %zmm15,%zmm30,%zmm23
+	vfmadd231pd %zmm3,%zmm25,%zmm24
+	vpandq %zmm22,%zmm29,%zmm18
+	vmovdqu64 %zmm25,.L_state_r+1*640+1*64(%rsp)	/* store state.r[1][1] */
+	vporq %zmm15,%zmm9,%zmm27
+	vpsrlq $14,%zmm12,%zmm28
+	vsubpd %zmm15,%zmm21,%zmm30
+	vmovdqu64 %zmm7,.L_state_rows+1*192+1*64(%rsp)	/* state.rows[1][1] = 0 */
+	vmovdqa64 %zmm8,%zmm29
+	vfmadd231pd %zmm3,%zmm23,%zmm29
+	vpsrlq $40,%zmm11,%zmm25
+	vporq %zmm15,%zmm18,%zmm9
+	vmovdqu64 %zmm16,.L_state_rows+1*192+2*64(%rsp)	/* state.rows[1][2] = double_one */
+	vpsllq $24,%zmm17,%zmm21
+	vsubpd %zmm15,%zmm27,%zmm3
+	vpandq %zmm22,%zmm28,%zmm11
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_208(%rip){1to8},%zmm7,%zmm4
+	vmovdqu64 %zmm30,.L_state_r+1*640+2*64(%rsp)	/* store state.r[1][2] */
+	vpsrlq $40,%zmm12,%zmm18
+	vpsllq $24,%zmm13,%zmm27
+	vfmadd231pd %zmm15,%zmm30,%zmm24
+	vsubpd %zmm15,%zmm9,%zmm28
+	vmovdqu64 %zmm7,.L_state_2_t+0*384+0*64(%rsp)	/* state_2.t[0][0] = 0 */
+	vporq %zmm21,%zmm25,%zmm12
+	vporq %zmm15,%zmm11,%zmm30
+	vmovdqu64 %zmm7,.L_state_2_t+0*384+1*64(%rsp)	/* state_2.t[0][1] = 0 */
+	vporq %zmm27,%zmm18,%zmm9
+	vfmadd231pd %zmm15,%zmm3,%zmm29
+	vmovdqu64 %zmm28,.L_state_r+1*640+3*64(%rsp)	/* store state.r[1][3] */
+	vpandq %zmm22,%zmm12,%zmm25
+	vsubpd %zmm15,%zmm30,%zmm21
+	vpsrlq $2,%zmm17,%zmm11
+	vpbroadcastq .Ledlanes_ifma_pool.double_2_to_234(%rip),%zmm18
+	vfmadd231pd %zmm18,%zmm26,%zmm4
+	vmovdqu64 %zmm7,.L_state_2_t+0*384+2*64(%rsp)	/* state_2.t[0][2] = 0 */
+	vpandq %zmm22,%zmm9,%zmm27
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_78(%rip){1to8},%zmm28,%zmm24
+	vmovdqu64 %zmm7,.L_state_2_t+0*384+3*64(%rsp)	/* state_2.t[0][3] = 0 */
+	vporq %zmm15,%zmm25,%zmm12
+	vpsrlq $2,%zmm13,%zmm30
+	vpandq %zmm22,%zmm11,%zmm9
+	vmovdqu64 %zmm7,.L_state_2_t+0*384+4*64(%rsp)	/* state_2.t[0][4] = 0 */
+	vporq %zmm15,%zmm27,%zmm28
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_78(%rip){1to8},%zmm21,%zmm29
+	vmovdqu64 %zmm7,.L_state_2_t+0*384+5*64(%rsp)	/* state_2.t[0][5] = 0 */
+	vsubpd %zmm15,%zmm12,%zmm25
+	vshufi64x2 $221,%zmm10,%zmm31,%zmm11
+	vpandq %zmm22,%zmm30,%zmm27
+	vporq %zmm15,%zmm9,%zmm12
+	vmovdqu64 %zmm4,.L_state_rows+0*192+0*64(%rsp)	/* store state.rows[0][0] */
+	vsubpd %zmm15,%zmm28,%zmm31
+	vpsrlq $28,%zmm17,%zmm10
+	vpbroadcastq .Ledlanes_ifma_pool.mask_63_bits(%rip),%zmm30
+	vpandq %zmm30,%zmm4,%zmm9
+	vmovdqu64 %zmm4,.L_state_2_rows+0*192+0*64(%rsp)	/* store state_2.rows[0][0] */
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_104(%rip){1to8},%zmm25,%zmm24
+	vporq %zmm15,%zmm27,%zmm28
+	vsubpd %zmm15,%zmm12,%zmm27
+	vmovdqu64 %zmm25,.L_state_r+1*640+4*64(%rsp)	/* store state.r[1][4] */
+	vpsrlq $28,%zmm13,%zmm12
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_104(%rip){1to8},%zmm31,%zmm29
+	vpandq %zmm22,%zmm10,%zmm25
+	vpsubq %zmm9,%zmm6,%zmm10
+	vmovdqu64 %zmm16,.L_state_2_t+1*384+0*64(%rsp)	/* state_2.t[1][0] = double_one */
+	vpsrlq $54,%zmm17,%zmm17
+	vpsllq $10,%zmm20,%zmm5
+	vsubpd %zmm15,%zmm28,%zmm28
+	vmovdqu64 %zmm27,.L_state_r+1*640+5*64(%rsp)	/* store state.r[1][5] */
+	vpandq %zmm22,%zmm12,%zmm12
+	vpsrlq $54,%zmm13,%zmm13
+	vporq %zmm15,%zmm25,%zmm25
+	vmovdqu64 %zmm7,.L_state_2_t+1*384+1*64(%rsp)	/* state_2.t[1][1] = 0 */
+	vpsllq $10,%zmm11,%zmm16
+	vporq %zmm5,%zmm17,%zmm17
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_130(%rip){1to8},%zmm27,%zmm24
+	vmovdqu64 %zmm7,.L_state_2_t+1*384+2*64(%rsp)	/* state_2.t[1][2] = 0 */
+	vporq %zmm15,%zmm12,%zmm5
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_130(%rip){1to8},%zmm28,%zmm29
+	vsubpd %zmm15,%zmm25,%zmm27
+	vmovdqu64 %zmm7,.L_state_2_t+1*384+3*64(%rsp)	/* state_2.t[1][3] = 0 */
+	vporq %zmm16,%zmm13,%zmm12
+	vpandq %zmm22,%zmm17,%zmm25
+	vmovdqu64 %zmm7,.L_state_2_t+1*384+4*64(%rsp)	/* state_2.t[1][4] = 0 */
+	vsubpd %zmm15,%zmm5,%zmm13
+	vpsrlq $16,%zmm20,%zmm16
+	vmovdqu64 %zmm27,.L_state_r+1*640+6*64(%rsp)	/* store state.r[1][6] */
+	vpandq %zmm22,%zmm12,%zmm17
+	vporq %zmm15,%zmm25,%zmm5
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_156(%rip){1to8},%zmm27,%zmm24
+	vmovdqu64 %zmm7,.L_state_2_t+1*384+5*64(%rsp)	/* state_2.t[1][5] = 0 */
+	vpsrlq $16,%zmm11,%zmm12
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_156(%rip){1to8},%zmm13,%zmm29
+	vpandq %zmm22,%zmm16,%zmm25
+	vmovdqu64 %zmm8,.L_state_2_r+1*640+0*64(%rsp)	/* store state_2.r[1][0] */
+	vporq %zmm15,%zmm17,%zmm27
+	vsubpd %zmm15,%zmm5,%zmm16
+	vpsrlq $42,%zmm20,%zmm8
+	vmovdqu64 %zmm23,.L_state_2_r+1*640+1*64(%rsp)	/* store state_2.r[1][1] */
+	vpandq %zmm22,%zmm12,%zmm17
+	vporq %zmm15,%zmm25,%zmm5
+	vmovdqu64 %zmm3,.L_state_2_r+1*640+2*64(%rsp)	/* store state_2.r[1][2] */
+	vsubpd %zmm15,%zmm27,%zmm20
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_182(%rip){1to8},%zmm16,%zmm24
+	vporq %zmm15,%zmm8,%zmm23
+	vmovdqu64 %zmm16,.L_state_r+1*640+7*64(%rsp)	/* store state.r[1][7] */
+	vporq %zmm15,%zmm17,%zmm12
+	vsubpd %zmm15,%zmm5,%zmm22
+	vpsrlq $42,%zmm11,%zmm25
+	vmovdqu64 %zmm21,.L_state_2_r+1*640+3*64(%rsp)	/* store state_2.r[1][3] */
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_182(%rip){1to8},%zmm20,%zmm29
+	vsubpd %zmm15,%zmm23,%zmm3
+	vmovdqu64 %zmm31,.L_state_2_r+1*640+4*64(%rsp)	/* store state_2.r[1][4] */
+	vsubpd %zmm15,%zmm12,%zmm27
+	vporq %zmm15,%zmm25,%zmm8
+	vmovdqu64 %zmm22,.L_state_r+1*640+8*64(%rsp)	/* store state.r[1][8] */
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_208(%rip){1to8},%zmm22,%zmm24
+	vpsraq $63,%zmm10,%zmm16
+	vmovdqu64 %zmm3,.L_state_r+1*640+9*64(%rsp)	/* store state.r[1][9] */
+	vsubpd %zmm15,%zmm8,%zmm17
+	vmovdqu64 %zmm28,.L_state_2_r+1*640+5*64(%rsp)	/* store state_2.r[1][5] */
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_208(%rip){1to8},%zmm27,%zmm29
+	vmovdqu64 %zmm13,.L_state_2_r+1*640+6*64(%rsp)	/* store state_2.r[1][6] */
+	vmovdqu64 %zmm20,.L_state_2_r+1*640+7*64(%rsp)	/* store state_2.r[1][7] */
+	vfmadd231pd %zmm18,%zmm3,%zmm24
+	vmovdqu64 %zmm27,.L_state_2_r+1*640+8*64(%rsp)	/* store state_2.r[1][8] */
+	vmovdqu64 %zmm17,.L_state_2_r+1*640+9*64(%rsp)	/* store state_2.r[1][9] */
+	vfmadd231pd %zmm18,%zmm17,%zmm29
+	vmovdqu64 %zmm1,.L_state_2_r+0*640+0*64(%rsp)	/* state_2.r[0][0] = double_n_from_bit_0 */
+	vmovdqu64 %zmm2,.L_state_2_r+0*640+1*64(%rsp)	/* state_2.r[0][1] = double_n_from_bit_26 */
+	vpandq %zmm30,%zmm24,%zmm5
+	vmovdqu64 %zmm24,.L_state_rows+1*192+0*64(%rsp)	/* store state.rows[1][0] */
+	vmovdqu64 %zmm14,.L_state_2_r+0*640+2*64(%rsp)	/* state_2.r[0][2] = double_n_from_bit_52 */
+	vpandq %zmm30,%zmm29,%zmm11
+	vpsubq %zmm5,%zmm9,%zmm21
+	vpsubq %zmm5,%zmm6,%zmm23
+	vmovdqu64 %zmm29,.L_state_2_rows+1*192+0*64(%rsp)	/* store state_2.rows[1][0] */
+	vmovdqu64 %zmm19,.L_state_2_r+0*640+3*64(%rsp)	/* state_2.r[0][3] = double_n_from_bit_78 */
+	vpsubq %zmm11,%zmm9,%zmm31
+	vpsraq $63,%zmm21,%zmm12
+	vpsubq %zmm11,%zmm6,%zmm25
+	vmovdqu64 %zmm0,.L_state_2_r+0*640+4*64(%rsp)	/* state_2.r[0][4] = double_n_from_bit_104 */
+	vpsraq $63,%zmm23,%zmm22
+	vmovdqu64 %zmm7,.L_state_2_r+0*640+5*64(%rsp)	/* state_2.r[0][5] = 0 */
+	vpsraq $63,%zmm31,%zmm10
+	vpternlogq $202,%zmm4,%zmm24,%zmm12
+	vmovdqu64 %zmm7,.L_state_2_r+0*640+6*64(%rsp)	/* state_2.r[0][6] = 0 */
+	vpsraq $63,%zmm25,%zmm8
+	vpandq %zmm22,%zmm16,%zmm15
+	vmovdqu64 %zmm7,.L_state_2_r+0*640+7*64(%rsp)	/* state_2.r[0][7] = 0 */
+	vpternlogq $202,%zmm4,%zmm29,%zmm10
+	vmulpd .Ledlanes_ifma_pool.double_2_to_minus_25(%rip){1to8},%zmm12,%zmm28
+	vmovdqu64 %zmm7,.L_state_2_r+0*640+8*64(%rsp)	/* state_2.r[0][8] = 0 */
+	vpandq %zmm8,%zmm16,%zmm13
+	vmovdqu64 %zmm26,.L_state_2_r+0*640+9*64(%rsp)	/* state_2.r[0][9] = double_n_from_bit_234 */
+	vmulpd .Ledlanes_ifma_pool.double_2_to_minus_25(%rip){1to8},%zmm10,%zmm20
+	vpbroadcastq .Ledlanes_ifma_pool.double_one(%rip),%zmm3
+	vmovdqu64 %zmm3,.L_state_2_rows+0*192+1*64(%rsp)	/* state_2.rows[0][1] = double_one */
+	vporq %zmm13,%zmm15,%zmm27
+	vmovdqu64 %zmm7,.L_state_2_rows+0*192+2*64(%rsp)	/* state_2.rows[0][2] = 0 */
+	vpandq %zmm30,%zmm28,%zmm17
+	vmovdqu64 %zmm7,.L_state_2_rows+1*192+1*64(%rsp)	/* state_2.rows[1][1] = 0 */
+	vmovdqu64 %zmm3,.L_state_2_rows+1*192+2*64(%rsp)	/* state_2.rows[1][2] = double_one */
+	vpandq %zmm30,%zmm20,%zmm18
+	vpsubq %zmm6,%zmm17,%zmm1
+	vmovdqu64 %zmm27,.L_unfinished(%rsp)		/* store unfinished */
+	vpsubq %zmm6,%zmm18,%zmm2
+	vpsraq $63,%zmm1,%zmm14
+	vpsraq $63,%zmm2,%zmm5
+	vpternlogq $172,.Ledlanes_ifma_pool.double_root_of_n(%rip){1to8},%zmm28,%zmm14
+	vpternlogq $172,.Ledlanes_ifma_pool.double_root_of_n(%rip){1to8},%zmm20,%zmm5
+	vmovdqu64 %zmm14,.L_state_floor(%rsp)		/* store state.floor */
+	vmovdqu64 %zmm5,.L_state_2_floor(%rsp)		/* store state_2.floor */
+.Ledlanes_ifma_split_both.1:
+
+	/* loop, at most 8 times, while any lane of unfinished is set */
+	movq $8,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_split_both.2:
+
+	/* loop, at most 16 times, while any lane of stepping is set */
+	movq $16,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_split_both.3:
+
+	/* block: two steps of Euclid's algorithm */
+.Ledlanes_ifma_split_both.4:
+	vmovdqu64 .L_state_floor(%rsp),%zmm0		/* state.floor */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_63_bits(%rip),%zmm1
+	vpandq %zmm1,%zmm0,%zmm2			/* state.floor mod 2^63 */
+	vmovdqu64 .L_state_rows+1*192+0*64(%rsp),%zmm3	/* state.rows[1][0] */
+	vpandq %zmm3,%zmm1,%zmm4			/* state.rows[1][0] mod 2^63 */
+	vpandq .L_state_2_floor(%rsp),%zmm1,%zmm5	/* state_2.floor mod 2^63 */
+	vmovdqu64 .L_state_2_rows+1*192+0*64(%rsp),%zmm6	/* state_2.rows[1][0] */
+	vpandq %zmm6,%zmm1,%zmm7			/* state_2.rows[1][0] mod 2^63 */
+	vpbroadcastq .Ledlanes_ifma_pool.reciprocal_guess(%rip),%zmm8
+	vpsubq %zmm3,%zmm8,%zmm9			/* reciprocal_guess - state.rows[1][0] */
+	vpsubq %zmm6,%zmm8,%zmm10			/* reciprocal_guess - state_2.rows[1][0] */
+	vpsubq %zmm4,%zmm2,%zmm11			/* v1 = (state.floor mod 2^63) - (state.rows[1][0] mod 2^63) */
+	vpsubq %zmm7,%zmm5,%zmm12			/* v3 = (state_2.floor mod 2^63) - (state_2.rows[1][0] mod 2^63) */
+	vpsraq $63,%zmm11,%zmm13			/* sign(v1) */
+	vpsraq $63,%zmm12,%zmm14			/* sign(v3) */
+	vpandq %zmm13,%zmm9,%zmm15			/* v2 = (reciprocal_guess - state.rows[1][0]) & sign(v1) */
+	vpandq %zmm14,%zmm10,%zmm16			/* v4 = (reciprocal_guess - state_2.rows[1][0]) & sign(v3) */
+	vpbroadcastq .Ledlanes_ifma_pool.double_2_to_1(%rip),%zmm17
+	vfnmadd231pd %zmm15,%zmm3,%zmm17
+	vmulpd .L_state_rows+0*192+0*64(%rsp),%zmm15,%zmm18
+	vpbroadcastq .Ledlanes_ifma_pool.double_2_to_1(%rip),%zmm19
+	vfnmadd231pd %zmm16,%zmm6,%zmm19
+	vmulpd .L_state_2_rows+0*192+0*64(%rsp),%zmm16,%zmm20
+	vpbroadcastq .Ledlanes_ifma_pool.double_rounder(%rip),%zmm21
+	vfmadd231pd %zmm17,%zmm18,%zmm21
+	vpbroadcastq .Ledlanes_ifma_pool.double_rounder(%rip),%zmm22
+	vfmadd231pd %zmm19,%zmm20,%zmm22
+	vpbroadcastq .Ledlanes_ifma_pool.double_rounder(%rip),%zmm23
+	vsubpd %zmm23,%zmm21,%zmm24
+	vsubpd %zmm23,%zmm22,%zmm25
+	vmovdqu64 .L_state_rows+0*192+0*64(%rsp),%zmm26	/* state.rows[0][0] */
+	vfnmadd231pd %zmm3,%zmm24,%zmm26
+	vmovdqu64 .L_state_rows+0*192+1*64(%rsp),%zmm27	/* state.rows[0][1] */
+	vfnmadd231pd .L_state_rows+1*192+1*64(%rsp),%zmm24,%zmm27
+	vmovdqu64 .L_state_2_rows+0*192+0*64(%rsp),%zmm28	/* state_2.rows[0][0] */
+	vfnmadd231pd %zmm6,%zmm25,%zmm28
+	vmovdqu64 .L_state_rows+0*192+2*64(%rsp),%zmm29	/* state.rows[0][2] */
+	vfnmadd231pd .L_state_rows+1*192+2*64(%rsp),%zmm24,%zmm29
+	vmovdqu64 .L_state_2_rows+0*192+1*64(%rsp),%zmm30	/* state_2.rows[0][1] */
+	vfnmadd231pd .L_state_2_rows+1*192+1*64(%rsp),%zmm25,%zmm30
+	vmovdqu64 .L_state_2_rows+0*192+2*64(%rsp),%zmm31	/* state_2.rows[0][2] */
+	vfnmadd231pd .L_state_2_rows+1*192+2*64(%rsp),%zmm25,%zmm31
+	vpandq %zmm1,%zmm26,%zmm0
+	vpsubq %zmm26,%zmm8,%zmm4
+	vmovdqu64 %zmm26,.L_state_rows+0*192+0*64(%rsp)	/* store state.rows[0][0] */
+	vpandq %zmm1,%zmm28,%zmm7
+	vpsubq %zmm28,%zmm8,%zmm11
+	vmovdqu64 %zmm27,.L_state_rows+0*192+1*64(%rsp)	/* store state.rows[0][1] */
+	vpsubq %zmm0,%zmm2,%zmm12
+	vmovdqu64 %zmm29,.L_state_rows+0*192+2*64(%rsp)	/* store state.rows[0][2] */
+	vpsubq %zmm7,%zmm5,%zmm9
+	vmovdqu64 %zmm28,.L_state_2_rows+0*192+0*64(%rsp)	/* store state_2.rows[0][0] */
+	vpsraq $63,%zmm12,%zmm13
+	vmovdqu64 %zmm30,.L_state_2_rows+0*192+1*64(%rsp)	/* store state_2.rows[0][1] */
+	vpsraq $63,%zmm9,%zmm10
+	vmovdqu64 %zmm31,.L_state_2_rows+0*192+2*64(%rsp)	/* store state_2.rows[0][2] */
+	vpandq %zmm13,%zmm4,%zmm14
+	vpandq %zmm10,%zmm11,%zmm15
+	vpbroadcastq .Ledlanes_ifma_pool.double_2_to_1(%rip),%zmm16
+	vfnmadd231pd %zmm14,%zmm26,%zmm16
+	vmulpd %zmm14,%zmm3,%zmm18
+	vpbroadcastq .Ledlanes_ifma_pool.double_2_to_1(%rip),%zmm17
+	vfnmadd231pd %zmm15,%zmm28,%zmm17
+	vmulpd %zmm15,%zmm6,%zmm20
+	vmovdqa64 %zmm23,%zmm19				/* double_rounder */
+	vfmadd231pd %zmm16,%zmm18,%zmm19
+	vmovdqa64 %zmm23,%zmm21				/* double_rounder */
+	vfmadd231pd %zmm17,%zmm20,%zmm21
+	vsubpd %zmm23,%zmm19,%zmm22
+	vsubpd %zmm23,%zmm21,%zmm24
+	vfnmadd231pd %zmm26,%zmm22,%zmm3
+	vmovdqu64 .L_state_rows+1*192+1*64(%rsp),%zmm25	/* state.rows[1][1] */
+	vfnmadd231pd %zmm27,%zmm22,%zmm25
+	vfnmadd231pd %zmm28,%zmm24,%zmm6
+	vmovdqu64 .L_state_rows+1*192+2*64(%rsp),%zmm8	/* state.rows[1][2] */
+	vfnmadd231pd %zmm29,%zmm22,%zmm8
+	vmovdqu64 .L_state_2_rows+1*192+1*64(%rsp),%zmm0	/* state_2.rows[1][1] */
+	vfnmadd231pd %zmm30,%zmm24,%zmm0
+	vmovdqu64 .L_state_2_rows+1*192+2*64(%rsp),%zmm7	/* state_2.rows[1][2] */
+	vfnmadd231pd %zmm31,%zmm24,%zmm7
+	vpandq %zmm1,%zmm3,%zmm12
+	vmovdqu64 %zmm3,.L_state_rows+1*192+0*64(%rsp)	/* store state.rows[1][0] */
+	vpandq %zmm1,%zmm6,%zmm9
+	vmovdqu64 %zmm25,.L_state_rows+1*192+1*64(%rsp)	/* store state.rows[1][1] */
+	vpsubq %zmm12,%zmm2,%zmm4
+	vmovdqu64 %zmm8,.L_state_rows+1*192+2*64(%rsp)	/* store state.rows[1][2] */
+	vpsubq %zmm9,%zmm5,%zmm11
+	vmovdqu64 %zmm6,.L_state_2_rows+1*192+0*64(%rsp)	/* store state_2.rows[1][0] */
+	vpsraq $63,%zmm4,%zmm14
+	vmovdqu64 %zmm0,.L_state_2_rows+1*192+1*64(%rsp)	/* store state_2.rows[1][1] */
+	vpsraq $63,%zmm11,%zmm15
+	vmovdqu64 %zmm7,.L_state_2_rows+1*192+2*64(%rsp)	/* store state_2.rows[1][2] */
+	vpandq %zmm14,%zmm13,%zmm18
+	vpandq %zmm15,%zmm10,%zmm16
+	vporq %zmm16,%zmm18,%zmm20
+	vmovdqu64 %zmm20,.L_stepping(%rsp)		/* store stepping */
+.Ledlanes_ifma_split_both.5:
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_split_both.6			/* the last round ends here */
+	lea .L_stepping(%rsp),%rax
+	vmovdqu64 (%rax),%zmm0
+	vptestmq %zmm0,%zmm0,%k1
+	kortestw %k1,%k1
+	jz .Ledlanes_ifma_split_both.6			/* if every lane of stepping is zero */
+	jmp .Ledlanes_ifma_split_both.3			/* end of the loop */
+.Ledlanes_ifma_split_both.6:
+
+	/* block: apply the round's matrix */
+.Ledlanes_ifma_split_both.7:
+	vmovdqu64 .L_state_rows+0*192+1*64(%rsp),%zmm0	/* state.rows[0][1] */
+	vmulpd .L_state_r+0*640+0*64(%rsp),%zmm0,%zmm1
+	vmulpd .L_state_r+0*640+1*64(%rsp),%zmm0,%zmm2
+	vpbroadcastq .Ledlanes_ifma_pool.double_one(%rip),%zmm3
+	vmovdqu64 %zmm3,.L_state_rows+0*192+1*64(%rsp)	/* state.rows[0][1] = double_one */
+	vpbroadcastq .Ledlanes_ifma_pool.double_root_of_n(%rip),%zmm4
+	vpandq .Ledlanes_ifma_pool.mask_63_bits(%rip){1to8},%zmm4,%zmm5	/* double_root_of_n mod 2^63 */
+	vmulpd .L_state_r+0*640+2*64(%rsp),%zmm0,%zmm6
+	vmulpd .L_state_r+0*640+3*64(%rsp),%zmm0,%zmm7
+	vpxorq %zmm8,%zmm8,%zmm8			/* 0 */
+	vmovdqu64 .L_state_rows+0*192+2*64(%rsp),%zmm9	/* state.rows[0][2] */
+	vmovdqu64 %zmm8,.L_state_rows+0*192+2*64(%rsp)	/* state.rows[0][2] = 0 */
+	vmulpd .L_state_r+0*640+4*64(%rsp),%zmm0,%zmm10
+	vmulpd .L_state_r+0*640+5*64(%rsp),%zmm0,%zmm11
+	vmovdqu64 .L_state_rows+1*192+1*64(%rsp),%zmm12	/* state.rows[1][1] */
+	vmovdqu64 %zmm8,.L_state_rows+1*192+1*64(%rsp)	/* state.rows[1][1] = 0 */
+	vmulpd .L_state_r+0*640+6*64(%rsp),%zmm0,%zmm13
+	vmulpd .L_state_r+0*640+7*64(%rsp),%zmm0,%zmm14
+	vmovdqu64 .L_state_rows+1*192+2*64(%rsp),%zmm15	/* state.rows[1][2] */
+	vmovdqu64 %zmm3,.L_state_rows+1*192+2*64(%rsp)	/* state.rows[1][2] = double_one */
+	vfmadd231pd .L_state_r+1*640+0*64(%rsp),%zmm9,%zmm1
+	vfmadd231pd .L_state_r+1*640+1*64(%rsp),%zmm9,%zmm2
+	vfmadd231pd .L_state_r+1*640+2*64(%rsp),%zmm9,%zmm6
+	vfmadd231pd .L_state_r+1*640+3*64(%rsp),%zmm9,%zmm7
+	vfmadd231pd .L_state_r+1*640+4*64(%rsp),%zmm9,%zmm10
+	vfmadd231pd .L_state_r+1*640+5*64(%rsp),%zmm9,%zmm11
+	vfmadd231pd .L_state_r+1*640+6*64(%rsp),%zmm9,%zmm13
+	vfmadd231pd .L_state_r+1*640+7*64(%rsp),%zmm9,%zmm14
+	vmulpd .L_state_r+0*640+8*64(%rsp),%zmm0,%zmm16
+	vmulpd .L_state_r+0*640+9*64(%rsp),%zmm0,%zmm17
+	vpbroadcastq .Ledlanes_ifma_pool.double_2_to_minus_26(%rip),%zmm18
+	vpbroadcastq .Ledlanes_ifma_pool.double_rounder(%rip),%zmm19
+	vfmadd231pd %zmm18,%zmm1,%zmm19
+	vmulpd .L_state_r+0*640+0*64(%rsp),%zmm12,%zmm20
+	vmulpd .L_state_r+0*640+1*64(%rsp),%zmm12,%zmm21
+	vmulpd .L_state_r+0*640+2*64(%rsp),%zmm12,%zmm22
+	vmulpd .L_state_r+0*640+3*64(%rsp),%zmm12,%zmm23
+	vmulpd .L_state_r+0*640+4*64(%rsp),%zmm12,%zmm24
+	vfmadd231pd .L_state_r+1*640+8*64(%rsp),%zmm9,%zmm16
+	vfmadd231pd .L_state_r+1*640+9*64(%rsp),%zmm9,%zmm17
+	vpbroadcastq .Ledlanes_ifma_pool.double_rounder(%rip),%zmm25
+	vsubpd %zmm25,%zmm19,%zmm26
+	vfmadd231pd .L_state_r+1*640+0*64(%rsp),%zmm15,%zmm20
+	vmulpd .L_state_r+0*640+5*64(%rsp),%zmm12,%zmm27
+	vfmadd231pd .L_state_r+1*640+1*64(%rsp),%zmm15,%zmm21
+	vfmadd231pd .L_state_r+1*640+2*64(%rsp),%zmm15,%zmm22
+	vpbroadcastq .Ledlanes_ifma_pool.double_2_to_26(%rip),%zmm28
+	vfnmadd231pd %zmm28,%zmm26,%zmm1
+	vaddpd %zmm26,%zmm2,%zmm29
+	vfmadd231pd .L_state_r+1*640+3*64(%rsp),%zmm15,%zmm23
+	vfmadd231pd .L_state_r+1*640+4*64(%rsp),%zmm15,%zmm24
+	vmulpd .L_state_r+0*640+6*64(%rsp),%zmm12,%zmm30
+	vmovdqa64 %zmm25,%zmm31				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm29,%zmm31
+	vfmadd231pd .L_state_r+1*640+5*64(%rsp),%zmm15,%zmm27
+	vmulpd .L_state_r+0*640+7*64(%rsp),%zmm12,%zmm19
+	vmulpd .L_state_r+0*640+8*64(%rsp),%zmm12,%zmm2
+	vmovdqu64 %zmm1,.L_state_r+0*640+0*64(%rsp)	/* store state.r[0][0] */
+	vmulpd .L_state_r+0*640+9*64(%rsp),%zmm12,%zmm26
+	vmovdqa64 %zmm25,%zmm4				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm20,%zmm4
+	vfmadd231pd .L_state_r+1*640+6*64(%rsp),%zmm15,%zmm30
+	vmulpd .L_state_t+0*384+0*64(%rsp),%zmm0,%zmm8
+	vsubpd %zmm25,%zmm31,%zmm31
+	vmulpd .L_state_t+0*384+1*64(%rsp),%zmm0,%zmm3
+	vmovdqu64 %zmm5,.L_spill+0*64(%rsp)		/* spill double_root_of_n mod 2^63 */
+	vmulpd .L_state_t+0*384+2*64(%rsp),%zmm0,%zmm5
+	vfmadd231pd .L_state_r+1*640+7*64(%rsp),%zmm15,%zmm19
+	vfmadd231pd .L_state_r+1*640+8*64(%rsp),%zmm15,%zmm2
+	vfnmadd231pd %zmm28,%zmm31,%zmm29
+	vaddpd %zmm31,%zmm6,%zmm6
+	vfmadd231pd .L_state_r+1*640+9*64(%rsp),%zmm15,%zmm26
+	vsubpd %zmm25,%zmm4,%zmm31
+	vfmadd231pd .L_state_t+1*384+0*64(%rsp),%zmm9,%zmm8
+	vmulpd .L_state_t+0*384+3*64(%rsp),%zmm0,%zmm4
+	vmovdqu64 %zmm26,.L_spill+1*64(%rsp)		/* spill */
+	vmovdqa64 %zmm25,%zmm26				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm6,%zmm26
+	vfnmadd231pd %zmm28,%zmm31,%zmm20
+	vaddpd %zmm31,%zmm21,%zmm21
+	vfmadd231pd .L_state_t+1*384+1*64(%rsp),%zmm9,%zmm3
+	vfmadd231pd .L_state_t+1*384+2*64(%rsp),%zmm9,%zmm5
+	vmovdqu64 %zmm29,.L_state_r+0*640+1*64(%rsp)	/* store state.r[0][1] */
+	vmovdqa64 %zmm25,%zmm31				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm21,%zmm31
+	vfmadd231pd %zmm28,%zmm29,%zmm1
+	vfmadd231pd .L_state_t+1*384+3*64(%rsp),%zmm9,%zmm4
+	vmulpd .L_state_t+0*384+4*64(%rsp),%zmm0,%zmm29
+	vsubpd %zmm25,%zmm26,%zmm26
+	vmovdqu64 %zmm20,.L_state_r+1*640+0*64(%rsp)	/* store state.r[1][0] */
+	vfnmadd231pd %zmm28,%zmm26,%zmm6
+	vaddpd %zmm26,%zmm7,%zmm7
+	vsubpd %zmm25,%zmm31,%zmm26
+	vmulpd .L_state_t+0*384+5*64(%rsp),%zmm0,%zmm31
+	vfmadd231pd .L_state_t+1*384+4*64(%rsp),%zmm9,%zmm29
+	vfnmadd231pd %zmm28,%zmm26,%zmm21
+	vaddpd %zmm26,%zmm22,%zmm0
+	vmovdqa64 %zmm25,%zmm22				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm8,%zmm22
+	vmovdqu64 %zmm6,.L_state_r+0*640+2*64(%rsp)	/* store state.r[0][2] */
+	vmovdqa64 %zmm25,%zmm26				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm7,%zmm26
+	vfmadd231pd .L_state_t+1*384+5*64(%rsp),%zmm9,%zmm31
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_52(%rip){1to8},%zmm6,%zmm1
+	vmovdqu64 %zmm21,.L_state_r+1*640+1*64(%rsp)	/* store state.r[1][1] */
+	vsubpd %zmm25,%zmm22,%zmm9
+	vfmadd231pd %zmm28,%zmm21,%zmm20
+	vmovdqu64 .L_state_2_rows+0*192+1*64(%rsp),%zmm6	/* state_2.rows[0][1] */
+	vmulpd .L_state_2_r+0*640+0*64(%rsp),%zmm6,%zmm22
+	vsubpd %zmm25,%zmm26,%zmm21
+	vfnmadd231pd %zmm28,%zmm9,%zmm8
+	vaddpd %zmm9,%zmm3,%zmm26
+	vmulpd .L_state_t+0*384+0*64(%rsp),%zmm12,%zmm3
+	vfnmadd231pd %zmm28,%zmm21,%zmm7
+	vaddpd %zmm21,%zmm10,%zmm9
+	vmovdqa64 %zmm25,%zmm10				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm0,%zmm10
+	vmovdqu64 .L_state_2_rows+0*192+2*64(%rsp),%zmm21	/* state_2.rows[0][2] */
+	vfmadd231pd .L_state_2_r+1*640+0*64(%rsp),%zmm21,%zmm22
+	vmovdqu64 %zmm8,.L_state_t+0*384+0*64(%rsp)	/* store state.t[0][0] */
+	vmovdqa64 %zmm25,%zmm8				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm26,%zmm8
+	vfmadd231pd .L_state_t+1*384+0*64(%rsp),%zmm15,%zmm3
+	vmovdqu64 %zmm7,.L_state_r+0*640+3*64(%rsp)	/* store state.r[0][3] */
+	vmovdqu64 %zmm2,.L_spill+2*64(%rsp)		/* spill */
+	vmovdqa64 %zmm25,%zmm2				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm9,%zmm2
+	vsubpd %zmm25,%zmm10,%zmm10
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_78(%rip){1to8},%zmm7,%zmm1
+	vfnmadd231pd %zmm28,%zmm10,%zmm0
+	vaddpd %zmm10,%zmm23,%zmm7
+	vsubpd %zmm25,%zmm8,%zmm23
+	vmulpd .L_state_t+0*384+1*64(%rsp),%zmm12,%zmm10
+	vsubpd %zmm25,%zmm2,%zmm8
+	vfnmadd231pd %zmm28,%zmm23,%zmm26
+	vaddpd %zmm23,%zmm5,%zmm2
+	vmulpd .L_state_t+0*384+2*64(%rsp),%zmm12,%zmm5
+	vfnmadd231pd %zmm28,%zmm8,%zmm9
+	vaddpd %zmm8,%zmm11,%zmm23
+	vmovdqu64 %zmm0,.L_state_r+1*640+2*64(%rsp)	/* store state.r[1][2] */
+	vmovdqa64 %zmm25,%zmm11				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm7,%zmm11
+	vfmadd231pd .L_state_t+1*384+1*64(%rsp),%zmm15,%zmm10
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_52(%rip){1to8},%zmm0,%zmm20
+	vmovdqa64 %zmm25,%zmm8				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm23,%zmm8
+	vmovdqu64 %zmm26,.L_state_t+0*384+1*64(%rsp)	/* store state.t[0][1] */
+	vmovdqa64 %zmm25,%zmm0				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm2,%zmm0
+	vfmadd231pd .L_state_t+1*384+2*64(%rsp),%zmm15,%zmm5
+	vmovdqu64 %zmm9,.L_state_r+0*640+4*64(%rsp)	/* store state.r[0][4] */
+	vsubpd %zmm25,%zmm11,%zmm26
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_104(%rip){1to8},%zmm9,%zmm1
+	vmulpd .L_state_2_r+0*640+1*64(%rsp),%zmm6,%zmm11
+	vsubpd %zmm25,%zmm8,%zmm9
+	vfnmadd231pd %zmm28,%zmm26,%zmm7
+	vaddpd %zmm26,%zmm24,%zmm8
+	vmulpd .L_state_t+0*384+3*64(%rsp),%zmm12,%zmm24
+	vsubpd %zmm25,%zmm0,%zmm26
+	vfnmadd231pd %zmm28,%zmm9,%zmm23
+	vaddpd %zmm9,%zmm13,%zmm0
+	vmovdqa64 %zmm25,%zmm13				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm8,%zmm13
+	vfnmadd231pd %zmm28,%zmm26,%zmm2
+	vaddpd %zmm26,%zmm4,%zmm9
+	vmulpd .L_state_t+0*384+4*64(%rsp),%zmm12,%zmm4
+	vmovdqu64 %zmm7,.L_state_r+1*640+3*64(%rsp)	/* store state.r[1][3] */
+	vfmadd231pd .L_state_t+1*384+3*64(%rsp),%zmm15,%zmm24
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_78(%rip){1to8},%zmm7,%zmm20
+	vmovdqa64 %zmm25,%zmm26				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm0,%zmm26
+	vfmadd231pd .L_state_2_r+1*640+1*64(%rsp),%zmm21,%zmm11
+	vmovdqu64 %zmm23,.L_state_r+0*640+5*64(%rsp)	/* store state.r[0][5] */
+	vsubpd %zmm25,%zmm13,%zmm7
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_130(%rip){1to8},%zmm23,%zmm1
+	vmulpd .L_state_2_r+0*640+2*64(%rsp),%zmm6,%zmm13
+	vmovdqu64 %zmm2,.L_state_t+0*384+2*64(%rsp)	/* store state.t[0][2] */
+	vmovdqa64 %zmm25,%zmm23				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm9,%zmm23
+	vfmadd231pd .L_state_t+1*384+4*64(%rsp),%zmm15,%zmm4
+	vfnmadd231pd %zmm28,%zmm7,%zmm8
+	vaddpd %zmm7,%zmm27,%zmm2
+	vmulpd .L_state_t+0*384+5*64(%rsp),%zmm12,%zmm27
+	vsubpd %zmm25,%zmm26,%zmm7
+	vfmadd231pd .L_state_2_r+1*640+2*64(%rsp),%zmm21,%zmm13
+	vfnmadd231pd %zmm28,%zmm7,%zmm0
+	vaddpd %zmm7,%zmm14,%zmm12
+	vmovdqa64 %zmm25,%zmm26				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm2,%zmm26
+	vsubpd %zmm25,%zmm23,%zmm14
+	vmovdqu64 %zmm8,.L_state_r+1*640+4*64(%rsp)	/* store state.r[1][4] */
+	vfmadd231pd .L_state_t+1*384+5*64(%rsp),%zmm15,%zmm27
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_104(%rip){1to8},%zmm8,%zmm20
+	vmovdqa64 %zmm25,%zmm7				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm12,%zmm7
+	vfnmadd231pd %zmm28,%zmm14,%zmm9
+	vaddpd %zmm14,%zmm29,%zmm23
+	vmovdqa64 %zmm25,%zmm15				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm3,%zmm15
+	vmovdqu64 %zmm0,.L_state_r+0*640+6*64(%rsp)	/* store state.r[0][6] */
+	vsubpd %zmm25,%zmm26,%zmm8
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_156(%rip){1to8},%zmm0,%zmm1
+	vmulpd .L_state_2_r+0*640+3*64(%rsp),%zmm6,%zmm29
+	vsubpd %zmm25,%zmm7,%zmm14
+	vfnmadd231pd %zmm28,%zmm8,%zmm2
+	vaddpd %zmm8,%zmm30,%zmm26
+	vmovdqu64 %zmm9,.L_state_t+0*384+3*64(%rsp)	/* store state.t[0][3] */
+	vmovdqa64 %zmm25,%zmm0				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm23,%zmm0
+	vsubpd %zmm25,%zmm15,%zmm7
+	vmulpd .L_state_2_r+0*640+4*64(%rsp),%zmm6,%zmm30
+	vfnmadd231pd %zmm28,%zmm14,%zmm12
+	vaddpd %zmm14,%zmm16,%zmm8
+	vmovdqa64 %zmm25,%zmm9				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm26,%zmm9
+	vfnmadd231pd %zmm28,%zmm7,%zmm3
+	vaddpd %zmm7,%zmm10,%zmm15
+	vfmadd231pd .L_state_2_r+1*640+3*64(%rsp),%zmm21,%zmm29
+	vmovdqa64 %zmm25,%zmm16				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm8,%zmm16
+	vmovdqu64 %zmm2,.L_state_r+1*640+5*64(%rsp)	/* store state.r[1][5] */
+	vsubpd %zmm25,%zmm0,%zmm14
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_130(%rip){1to8},%zmm2,%zmm20
+	vmovdqa64 %zmm25,%zmm10				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm15,%zmm10
+	vfmadd231pd .L_state_2_r+1*640+4*64(%rsp),%zmm21,%zmm30
+	vmovdqu64 %zmm12,.L_state_r+0*640+7*64(%rsp)	/* store state.r[0][7] */
+	vsubpd %zmm25,%zmm9,%zmm7
+	vfnmadd231pd %zmm28,%zmm14,%zmm23
+	vaddpd %zmm14,%zmm31,%zmm0
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_182(%rip){1to8},%zmm12,%zmm1
+	vmovdqu64 %zmm3,.L_state_t+1*384+0*64(%rsp)	/* store state.t[1][0] */
+	vmulpd .L_state_2_r+0*640+5*64(%rsp),%zmm6,%zmm2
+	vmulpd .L_state_2_r+0*640+6*64(%rsp),%zmm6,%zmm9
+	vsubpd %zmm25,%zmm16,%zmm31
+	vfnmadd231pd %zmm28,%zmm7,%zmm26
+	vaddpd %zmm7,%zmm19,%zmm14
+	vmovdqu64 %zmm0,.L_state_t+0*384+5*64(%rsp)	/* store state.t[0][5] */
+	vmulpd .L_state_2_r+0*640+7*64(%rsp),%zmm6,%zmm12
+	vsubpd %zmm25,%zmm10,%zmm3
+	vmulpd .L_state_2_r+0*640+8*64(%rsp),%zmm6,%zmm16
+	vmulpd .L_state_2_r+0*640+9*64(%rsp),%zmm6,%zmm19
+	vfnmadd231pd %zmm28,%zmm31,%zmm8
+	vaddpd %zmm31,%zmm17,%zmm7
+	vmovdqa64 %zmm25,%zmm0				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm14,%zmm0
+	vmovdqu64 %zmm23,.L_state_t+0*384+4*64(%rsp)	/* store state.t[0][4] */
+	vfnmadd231pd %zmm28,%zmm3,%zmm15
+	vaddpd %zmm3,%zmm5,%zmm10
+	vfmadd231pd .L_state_2_r+1*640+5*64(%rsp),%zmm21,%zmm2
+	vmovdqu64 %zmm7,.L_state_r+0*640+9*64(%rsp)	/* store state.r[0][9] */
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_156(%rip){1to8},%zmm26,%zmm20
+	vfmadd231pd .L_state_2_r+1*640+6*64(%rsp),%zmm21,%zmm9
+	vmovdqu64 %zmm26,.L_state_r+1*640+6*64(%rsp)	/* store state.r[1][6] */
+	vmovdqa64 %zmm25,%zmm17				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm10,%zmm17
+	vfmadd231pd .L_state_2_r+1*640+7*64(%rsp),%zmm21,%zmm12
+	vmovdqu64 %zmm8,.L_state_r+0*640+8*64(%rsp)	/* store state.r[0][8] */
+	vsubpd %zmm25,%zmm0,%zmm31
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_208(%rip){1to8},%zmm8,%zmm1
+	vfmadd231pd .L_state_2_r+1*640+8*64(%rsp),%zmm21,%zmm16
+	vmovdqu64 %zmm15,.L_state_t+1*384+1*64(%rsp)	/* store state.t[1][1] */
+	vfmadd231pd .L_state_2_r+1*640+9*64(%rsp),%zmm21,%zmm19
+	vmovdqa64 %zmm25,%zmm23				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm22,%zmm23
+	vfnmadd231pd %zmm28,%zmm31,%zmm14
+	vaddpd .L_spill+2*64(%rsp),%zmm31,%zmm5
+	vmovdqu64 .L_state_2_rows+1*192+1*64(%rsp),%zmm3	/* state_2.rows[1][1] */
+	vmulpd .L_state_2_r+0*640+0*64(%rsp),%zmm3,%zmm26
+	vsubpd %zmm25,%zmm17,%zmm0
+	vmulpd .L_state_2_r+0*640+1*64(%rsp),%zmm3,%zmm8
+	vmulpd .L_state_2_r+0*640+2*64(%rsp),%zmm3,%zmm15
+	vmovdqa64 %zmm25,%zmm31				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm5,%zmm31
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_234(%rip){1to8},%zmm7,%zmm1
+	vfnmadd231pd %zmm28,%zmm0,%zmm10
+	vaddpd %zmm0,%zmm24,%zmm17
+	vsubpd %zmm25,%zmm23,%zmm7
+	vmulpd .L_state_2_r+0*640+3*64(%rsp),%zmm3,%zmm24
+	vmovdqu64 %zmm14,.L_state_r+1*640+7*64(%rsp)	/* store state.r[1][7] */
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_182(%rip){1to8},%zmm14,%zmm20
+	vmovdqu64 .L_state_2_rows+1*192+2*64(%rsp),%zmm0	/* state_2.rows[1][2] */
+	vfmadd231pd .L_state_2_r+1*640+0*64(%rsp),%zmm0,%zmm26
+	vmovdqa64 %zmm25,%zmm23				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm17,%zmm23
+	vfnmadd231pd %zmm28,%zmm7,%zmm22
+	vaddpd %zmm7,%zmm11,%zmm14
+	vsubpd %zmm25,%zmm31,%zmm11
+	vmovdqu64 %zmm1,.L_state_rows+0*192+0*64(%rsp)	/* store state.rows[0][0] */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_63_bits(%rip),%zmm7
+	vpandq %zmm7,%zmm1,%zmm31
+	vfmadd231pd .L_state_2_r+1*640+1*64(%rsp),%zmm0,%zmm8
+	vmovdqu64 %zmm10,.L_state_t+1*384+2*64(%rsp)	/* store state.t[1][2] */
+	vmovdqa64 %zmm25,%zmm10				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm14,%zmm10
+	vfmadd231pd .L_state_2_r+1*640+2*64(%rsp),%zmm0,%zmm15
+	vfnmadd231pd %zmm28,%zmm11,%zmm5
+	vaddpd .L_spill+1*64(%rsp),%zmm11,%zmm11
+	vmovdqu64 %zmm19,.L_spill+1*64(%rsp)		/* spill */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm19		/* reload double_root_of_n mod 2^63 */
+	vmovdqu64 %zmm16,.L_spill+2*64(%rsp)		/* spill */
+	vpsubq %zmm31,%zmm19,%zmm16
+	vfmadd231pd .L_state_2_r+1*640+3*64(%rsp),%zmm0,%zmm24
+	vsubpd %zmm25,%zmm23,%zmm23
+	vmovdqu64 %zmm22,.L_state_2_r+0*640+0*64(%rsp)	/* store state_2.r[0][0] */
+	vmovdqu64 %zmm12,.L_spill+3*64(%rsp)		/* spill */
+	vmulpd .L_state_2_r+0*640+4*64(%rsp),%zmm3,%zmm12
+	vmovdqu64 %zmm9,.L_spill+4*64(%rsp)		/* spill */
+	vmulpd .L_state_2_r+0*640+5*64(%rsp),%zmm3,%zmm9
+	vmovdqu64 %zmm11,.L_state_r+1*640+9*64(%rsp)	/* store state.r[1][9] */
+	vpsraq $63,%zmm16,%zmm16
+	vmulpd .L_state_2_r+0*640+6*64(%rsp),%zmm3,%zmm1
+	vfnmadd231pd %zmm28,%zmm23,%zmm17
+	vaddpd %zmm23,%zmm4,%zmm4
+	vsubpd %zmm25,%zmm10,%zmm23
+	vmulpd .L_state_2_r+0*640+7*64(%rsp),%zmm3,%zmm10
+	vmovdqu64 %zmm5,.L_state_r+1*640+8*64(%rsp)	/* store state.r[1][8] */
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_208(%rip){1to8},%zmm5,%zmm20
+	vmulpd .L_state_2_r+0*640+8*64(%rsp),%zmm3,%zmm5
+	vmovdqu64 %zmm24,.L_spill+5*64(%rsp)		/* spill */
+	vmovdqa64 %zmm25,%zmm24				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm4,%zmm24
+	vfnmadd231pd %zmm28,%zmm23,%zmm14
+	vaddpd %zmm23,%zmm13,%zmm13
+	vfmadd231pd .L_state_2_r+1*640+4*64(%rsp),%zmm0,%zmm12
+	vfmadd231pd .L_state_2_r+1*640+5*64(%rsp),%zmm0,%zmm9
+	vmovdqu64 %zmm17,.L_state_t+1*384+3*64(%rsp)	/* store state.t[1][3] */
+	vmovdqa64 %zmm25,%zmm23				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm13,%zmm23
+	vfmadd231pd .L_state_2_r+1*640+6*64(%rsp),%zmm0,%zmm1
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_234(%rip){1to8},%zmm11,%zmm20
+	vfmadd231pd .L_state_2_r+1*640+7*64(%rsp),%zmm0,%zmm10
+	vsubpd %zmm25,%zmm24,%zmm17
+	vmovdqu64 %zmm14,.L_state_2_r+0*640+1*64(%rsp)	/* store state_2.r[0][1] */
+	vfmadd231pd .L_state_2_r+1*640+8*64(%rsp),%zmm0,%zmm5
+	vmulpd .L_state_2_r+0*640+9*64(%rsp),%zmm3,%zmm11
+	vmovdqa64 %zmm25,%zmm24				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm26,%zmm24
+	vmovdqu64 %zmm5,.L_spill+6*64(%rsp)		/* spill */
+	vmulpd .L_state_2_t+0*384+0*64(%rsp),%zmm6,%zmm5
+	vfnmadd231pd %zmm28,%zmm17,%zmm4
+	vaddpd %zmm17,%zmm27,%zmm27
+	vsubpd %zmm25,%zmm23,%zmm17
+	vmulpd .L_state_2_t+0*384+1*64(%rsp),%zmm6,%zmm23
+	vmovdqu64 %zmm20,.L_state_rows+1*192+0*64(%rsp)	/* store state.rows[1][0] */
+	vmovdqu64 %zmm10,.L_spill+7*64(%rsp)		/* spill */
+	vpandq %zmm7,%zmm20,%zmm10
+	vmovdqu64 %zmm1,.L_spill+8*64(%rsp)		/* spill */
+	vmulpd .L_state_2_t+0*384+2*64(%rsp),%zmm6,%zmm1
+	vmovdqu64 %zmm9,.L_spill+9*64(%rsp)		/* spill */
+	vmulpd .L_state_2_t+0*384+3*64(%rsp),%zmm6,%zmm9
+	vmovdqu64 %zmm27,.L_state_t+1*384+5*64(%rsp)	/* store state.t[1][5] */
+	vfnmadd231pd %zmm28,%zmm17,%zmm13
+	vaddpd %zmm17,%zmm29,%zmm27
+	vfmadd231pd .L_state_2_r+1*640+9*64(%rsp),%zmm0,%zmm11
+	vpsubq %zmm10,%zmm31,%zmm29
+	vpsubq %zmm10,%zmm19,%zmm17
+	vsubpd %zmm25,%zmm24,%zmm31
+	vfmadd231pd .L_state_2_t+1*384+0*64(%rsp),%zmm21,%zmm5
+	vmovdqu64 %zmm4,.L_state_t+1*384+4*64(%rsp)	/* store state.t[1][4] */
+	vfmadd231pd .L_state_2_t+1*384+1*64(%rsp),%zmm21,%zmm23
+	vfmadd231pd %zmm28,%zmm14,%zmm22
+	vpsraq $63,%zmm29,%zmm10
+	vpsraq $63,%zmm17,%zmm24
+	vfnmadd231pd %zmm28,%zmm31,%zmm26
+	vaddpd %zmm31,%zmm8,%zmm4
+	vpbroadcastq .Ledlanes_ifma_pool.double_one(%rip),%zmm14
+	vmovdqu64 %zmm14,.L_state_2_rows+0*192+1*64(%rsp)	/* state_2.rows[0][1] = double_one */
+	vmovdqu64 %zmm13,.L_state_2_r+0*640+2*64(%rsp)	/* store state_2.r[0][2] */
+	vfmadd231pd .L_state_2_t+1*384+2*64(%rsp),%zmm21,%zmm1
+	vfmadd231pd .L_state_2_t+1*384+3*64(%rsp),%zmm21,%zmm9
+	vpternlogq $202,.L_state_rows+0*192+0*64(%rsp),%zmm20,%zmm10
+	vpandq %zmm24,%zmm16,%zmm29
+	vpxorq %zmm17,%zmm17,%zmm17			/* 0 */
+	vmovdqu64 %zmm17,.L_state_2_rows+0*192+2*64(%rsp)	/* state_2.rows[0][2] = 0 */
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_52(%rip){1to8},%zmm13,%zmm22
+	vmovdqu64 %zmm17,.L_state_2_rows+1*192+1*64(%rsp)	/* state_2.rows[1][1] = 0 */
+	vmulpd .Ledlanes_ifma_pool.double_2_to_minus_25(%rip){1to8},%zmm10,%zmm8
+	vmovdqu64 %zmm26,.L_state_2_r+1*640+0*64(%rsp)	/* store state_2.r[1][0] */
+	vmovdqu64 %zmm14,.L_state_2_rows+1*192+2*64(%rsp)	/* state_2.rows[1][2] = double_one */
+	vpandq %zmm7,%zmm8,%zmm31
+	vpsubq %zmm19,%zmm31,%zmm20
+	vpsraq $63,%zmm20,%zmm16
+	vpternlogq $172,.Ledlanes_ifma_pool.double_root_of_n(%rip){1to8},%zmm8,%zmm16
+	vmovdqu64 %zmm16,.L_state_floor(%rsp)		/* store state.floor */
+	vmovdqa64 %zmm25,%zmm24				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm27,%zmm24
+	vmovdqa64 %zmm25,%zmm13				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm4,%zmm13
+	vmulpd .L_state_2_t+0*384+4*64(%rsp),%zmm6,%zmm17
+	vmulpd .L_state_2_t+0*384+5*64(%rsp),%zmm6,%zmm10
+	vmovdqa64 %zmm25,%zmm14				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm5,%zmm14
+	vsubpd %zmm25,%zmm24,%zmm31
+	vsubpd %zmm25,%zmm13,%zmm20
+	vfmadd231pd .L_state_2_t+1*384+4*64(%rsp),%zmm21,%zmm17
+	vfmadd231pd .L_state_2_t+1*384+5*64(%rsp),%zmm21,%zmm10
+	vfnmadd231pd %zmm28,%zmm31,%zmm27
+	vaddpd %zmm31,%zmm30,%zmm8
+	vfnmadd231pd %zmm28,%zmm20,%zmm4
+	vaddpd %zmm20,%zmm15,%zmm16
+	vsubpd %zmm25,%zmm14,%zmm6
+	vmulpd .L_state_2_t+0*384+0*64(%rsp),%zmm3,%zmm24
+	vmulpd .L_state_2_t+0*384+1*64(%rsp),%zmm3,%zmm13
+	vfnmadd231pd %zmm28,%zmm6,%zmm5
+	vaddpd %zmm6,%zmm23,%zmm21
+	vmulpd .L_state_2_t+0*384+2*64(%rsp),%zmm3,%zmm30
+	vmovdqu64 %zmm27,.L_state_2_r+0*640+3*64(%rsp)	/* store state_2.r[0][3] */
+	vmovdqa64 %zmm25,%zmm31				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm8,%zmm31
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_78(%rip){1to8},%zmm27,%zmm22
+	vmovdqu64 %zmm4,.L_state_2_r+1*640+1*64(%rsp)	/* store state_2.r[1][1] */
+	vfmadd231pd .L_state_2_t+1*384+0*64(%rsp),%zmm0,%zmm24
+	vfmadd231pd .L_state_2_t+1*384+1*64(%rsp),%zmm0,%zmm13
+	vfmadd231pd %zmm28,%zmm4,%zmm26
+	vmovdqa64 %zmm25,%zmm15				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm16,%zmm15
+	vmovdqu64 %zmm5,.L_state_2_t+0*384+0*64(%rsp)	/* store state_2.t[0][0] */
+	vmovdqa64 %zmm25,%zmm20				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm21,%zmm20
+	vsubpd %zmm25,%zmm31,%zmm14
+	vfmadd231pd .L_state_2_t+1*384+2*64(%rsp),%zmm0,%zmm30
+	vfnmadd231pd %zmm28,%zmm14,%zmm8
+	vaddpd %zmm14,%zmm2,%zmm23
+	vmulpd .L_state_2_t+0*384+3*64(%rsp),%zmm3,%zmm6
+	vsubpd %zmm25,%zmm15,%zmm27
+	vsubpd %zmm25,%zmm20,%zmm4
+	vfnmadd231pd %zmm28,%zmm27,%zmm16
+	vaddpd .L_spill+5*64(%rsp),%zmm27,%zmm5
+	vfnmadd231pd %zmm28,%zmm4,%zmm21
+	vaddpd %zmm4,%zmm1,%zmm31
+	vmovdqu64 %zmm8,.L_state_2_r+0*640+4*64(%rsp)	/* store state_2.r[0][4] */
+	vmovdqa64 %zmm25,%zmm2				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm23,%zmm2
+	vfmadd231pd .L_state_2_t+1*384+3*64(%rsp),%zmm0,%zmm6
+	vmovdqa64 %zmm25,%zmm14				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm5,%zmm14
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_104(%rip){1to8},%zmm8,%zmm22
+	vmovdqa64 %zmm25,%zmm15				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm31,%zmm15
+	vmovdqu64 %zmm16,.L_state_2_r+1*640+2*64(%rsp)	/* store state_2.r[1][2] */
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_52(%rip){1to8},%zmm16,%zmm26
+	vsubpd %zmm25,%zmm2,%zmm20
+	vmovdqu64 %zmm21,.L_state_2_t+0*384+1*64(%rsp)	/* store state_2.t[0][1] */
+	vmulpd .L_state_2_t+0*384+4*64(%rsp),%zmm3,%zmm27
+	vmulpd .L_state_2_t+0*384+5*64(%rsp),%zmm3,%zmm1
+	vsubpd %zmm25,%zmm14,%zmm4
+	vfnmadd231pd %zmm28,%zmm20,%zmm23
+	vaddpd .L_spill+4*64(%rsp),%zmm20,%zmm8
+	vsubpd %zmm25,%zmm15,%zmm16
+	vmovdqa64 %zmm25,%zmm2				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm24,%zmm2
+	vfnmadd231pd %zmm28,%zmm4,%zmm5
+	vaddpd %zmm4,%zmm12,%zmm21
+	vmovdqa64 %zmm25,%zmm3				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm8,%zmm3
+	vfnmadd231pd %zmm28,%zmm16,%zmm31
+	vaddpd %zmm16,%zmm9,%zmm14
+	vmovdqa64 %zmm25,%zmm20				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm21,%zmm20
+	vfmadd231pd .L_state_2_t+1*384+4*64(%rsp),%zmm0,%zmm27
+	vmovdqu64 %zmm23,.L_state_2_r+0*640+5*64(%rsp)	/* store state_2.r[0][5] */
+	vfmadd231pd .L_state_2_t+1*384+5*64(%rsp),%zmm0,%zmm1
+	vsubpd %zmm25,%zmm2,%zmm15
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_130(%rip){1to8},%zmm23,%zmm22
+	vmovdqu64 %zmm5,.L_state_2_r+1*640+3*64(%rsp)	/* store state_2.r[1][3] */
+	vmovdqa64 %zmm25,%zmm12				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm14,%zmm12
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_78(%rip){1to8},%zmm5,%zmm26
+	vsubpd %zmm25,%zmm3,%zmm4
+	vmovdqu64 %zmm31,.L_state_2_t+0*384+2*64(%rsp)	/* store state_2.t[0][2] */
+	vfnmadd231pd %zmm28,%zmm15,%zmm24
+	vaddpd %zmm15,%zmm13,%zmm9
+	vsubpd %zmm25,%zmm20,%zmm16
+	vfnmadd231pd %zmm28,%zmm4,%zmm8
+	vaddpd .L_spill+3*64(%rsp),%zmm4,%zmm0
+	vmovdqa64 %zmm25,%zmm2				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm9,%zmm2
+	vfnmadd231pd %zmm28,%zmm16,%zmm21
+	vaddpd .L_spill+9*64(%rsp),%zmm16,%zmm23
+	vsubpd %zmm25,%zmm12,%zmm5
+	vmovdqa64 %zmm25,%zmm3				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm0,%zmm3
+	vmovdqu64 %zmm24,.L_state_2_t+1*384+0*64(%rsp)	/* store state_2.t[1][0] */
+	vmovdqa64 %zmm25,%zmm31				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm23,%zmm31
+	vfnmadd231pd %zmm28,%zmm5,%zmm14
+	vaddpd %zmm5,%zmm17,%zmm13
+	vmovdqu64 %zmm8,.L_state_2_r+0*640+6*64(%rsp)	/* store state_2.r[0][6] */
+	vsubpd %zmm25,%zmm2,%zmm15
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_156(%rip){1to8},%zmm8,%zmm22
+	vmovdqu64 %zmm21,.L_state_2_r+1*640+4*64(%rsp)	/* store state_2.r[1][4] */
+	vmovdqa64 %zmm25,%zmm20				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm13,%zmm20
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_104(%rip){1to8},%zmm21,%zmm26
+	vsubpd %zmm25,%zmm3,%zmm4
+	vfnmadd231pd %zmm28,%zmm15,%zmm9
+	vaddpd %zmm15,%zmm30,%zmm16
+	vsubpd %zmm25,%zmm31,%zmm12
+	vmovdqu64 %zmm14,.L_state_2_t+0*384+3*64(%rsp)	/* store state_2.t[0][3] */
+	vfnmadd231pd %zmm28,%zmm4,%zmm0
+	vaddpd .L_spill+2*64(%rsp),%zmm4,%zmm24
+	vmovdqa64 %zmm25,%zmm17				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm16,%zmm17
+	vfnmadd231pd %zmm28,%zmm12,%zmm23
+	vaddpd .L_spill+8*64(%rsp),%zmm12,%zmm5
+	vsubpd %zmm25,%zmm20,%zmm2
+	vmovdqa64 %zmm25,%zmm8				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm24,%zmm8
+	vmovdqu64 %zmm9,.L_state_2_t+1*384+1*64(%rsp)	/* store state_2.t[1][1] */
+	vmovdqa64 %zmm25,%zmm21				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm5,%zmm21
+	vfnmadd231pd %zmm28,%zmm2,%zmm13
+	vaddpd %zmm2,%zmm10,%zmm3
+	vmovdqu64 %zmm0,.L_state_2_r+0*640+7*64(%rsp)	/* store state_2.r[0][7] */
+	vsubpd %zmm25,%zmm17,%zmm30
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_182(%rip){1to8},%zmm0,%zmm22
+	vmovdqu64 %zmm23,.L_state_2_r+1*640+5*64(%rsp)	/* store state_2.r[1][5] */
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_130(%rip){1to8},%zmm23,%zmm26
+	vsubpd %zmm25,%zmm8,%zmm15
+	vmovdqu64 %zmm3,.L_state_2_t+0*384+5*64(%rsp)	/* store state_2.t[0][5] */
+	vfnmadd231pd %zmm28,%zmm30,%zmm16
+	vaddpd %zmm30,%zmm6,%zmm31
+	vsubpd %zmm25,%zmm21,%zmm14
+	vmovdqu64 %zmm13,.L_state_2_t+0*384+4*64(%rsp)	/* store state_2.t[0][4] */
+	vfnmadd231pd %zmm28,%zmm15,%zmm24
+	vaddpd .L_spill+1*64(%rsp),%zmm15,%zmm4
+	vmovdqa64 %zmm25,%zmm12				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm31,%zmm12
+	vfnmadd231pd %zmm28,%zmm14,%zmm5
+	vaddpd .L_spill+7*64(%rsp),%zmm14,%zmm20
+	vmovdqu64 %zmm4,.L_state_2_r+0*640+9*64(%rsp)	/* store state_2.r[0][9] */
+	vmovdqa64 %zmm25,%zmm9				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm20,%zmm9
+	vmovdqu64 %zmm16,.L_state_2_t+1*384+2*64(%rsp)	/* store state_2.t[1][2] */
+	vmovdqu64 %zmm24,.L_state_2_r+0*640+8*64(%rsp)	/* store state_2.r[0][8] */
+	vsubpd %zmm25,%zmm12,%zmm10
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_208(%rip){1to8},%zmm24,%zmm22
+	vmovdqu64 %zmm5,.L_state_2_r+1*640+6*64(%rsp)	/* store state_2.r[1][6] */
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_156(%rip){1to8},%zmm5,%zmm26
+	vfnmadd231pd %zmm28,%zmm10,%zmm31
+	vaddpd %zmm10,%zmm27,%zmm2
+	vsubpd %zmm25,%zmm9,%zmm17
+	vmovdqa64 %zmm25,%zmm0				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm2,%zmm0
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_234(%rip){1to8},%zmm4,%zmm22
+	vfnmadd231pd %zmm28,%zmm17,%zmm20
+	vaddpd .L_spill+6*64(%rsp),%zmm17,%zmm23
+	vmovdqu64 %zmm31,.L_state_2_t+1*384+3*64(%rsp)	/* store state_2.t[1][3] */
+	vmovdqa64 %zmm25,%zmm8				/* double_rounder */
+	vfmadd231pd %zmm18,%zmm23,%zmm8
+	vsubpd %zmm25,%zmm0,%zmm3
+	vmovdqu64 %zmm22,.L_state_2_rows+0*192+0*64(%rsp)	/* store state_2.rows[0][0] */
+	vpandq %zmm7,%zmm22,%zmm6
+	vmovdqu64 %zmm20,.L_state_2_r+1*640+7*64(%rsp)	/* store state_2.r[1][7] */
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_182(%rip){1to8},%zmm20,%zmm26
+	vfnmadd231pd %zmm28,%zmm3,%zmm2
+	vaddpd %zmm3,%zmm1,%zmm30
+	vpsubq %zmm6,%zmm19,%zmm21
+	vsubpd %zmm25,%zmm8,%zmm13
+	vmovdqu64 %zmm30,.L_state_2_t+1*384+5*64(%rsp)	/* store state_2.t[1][5] */
+	vpsraq $63,%zmm21,%zmm15
+	vfnmadd231pd %zmm28,%zmm13,%zmm23
+	vaddpd %zmm13,%zmm11,%zmm14
+	vmovdqu64 %zmm2,.L_state_2_t+1*384+4*64(%rsp)	/* store state_2.t[1][4] */
+	vmovdqu64 %zmm14,.L_state_2_r+1*640+9*64(%rsp)	/* store state_2.r[1][9] */
+	vmovdqu64 %zmm23,.L_state_2_r+1*640+8*64(%rsp)	/* store state_2.r[1][8] */
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_208(%rip){1to8},%zmm23,%zmm26
+	vfmadd231pd .Ledlanes_ifma_pool.double_2_to_234(%rip){1to8},%zmm14,%zmm26
+	vmovdqu64 %zmm26,.L_state_2_rows+1*192+0*64(%rsp)	/* store state_2.rows[1][0] */
+	vpandq %zmm7,%zmm26,%zmm16
+	vpsubq %zmm16,%zmm6,%zmm12
+	vpsubq %zmm16,%zmm19,%zmm24
+	vpsraq $63,%zmm12,%zmm5
+	vpsraq $63,%zmm24,%zmm27
+	vpternlogq $202,%zmm22,%zmm26,%zmm5
+	vpandq %zmm27,%zmm15,%zmm10
+	vmulpd .Ledlanes_ifma_pool.double_2_to_minus_25(%rip){1to8},%zmm5,%zmm9
+	vporq %zmm10,%zmm29,%zmm4
+	vmovdqu64 %zmm4,.L_unfinished(%rsp)		/* store unfinished */
+	vpandq %zmm7,%zmm9,%zmm17
+	vpsubq %zmm19,%zmm17,%zmm31
+	vpsraq $63,%zmm31,%zmm18
+	vpternlogq $172,.Ledlanes_ifma_pool.double_root_of_n(%rip){1to8},%zmm9,%zmm18
+	vmovdqu64 %zmm18,.L_state_2_floor(%rsp)		/* store state_2.floor */
+.Ledlanes_ifma_split_both.8:
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_split_both.9			/* the last round ends here */
+	lea .L_unfinished(%rsp),%rax
+	vmovdqu64 (%rax),%zmm0
+	vptestmq %zmm0,%zmm0,%k1
+	kortestw %k1,%k1
+	jz .Ledlanes_ifma_split_both.9			/* if every lane of unfinished is zero */
+	jmp .Ledlanes_ifma_split_both.2			/* end of the loop */
+.Ledlanes_ifma_split_both.9:
+
+	/* block: choose an odd u */
+.Ledlanes_ifma_split_both.10:
+	mov .L_splits(%rsp),%rdi
+	vmovdqu64 .L_state_t+0*384+1*64(%rsp),%zmm0	/* state.t[0][1] */
+	vpbroadcastq .Ledlanes_ifma_pool.double_2_to_26(%rip),%zmm1
+	vmovdqu64 .L_state_t+0*384+0*64(%rsp),%zmm2	/* state.t[0][0] */
+	vfmadd231pd %zmm1,%zmm0,%zmm2
+	vmovdqu64 .L_state_t+1*384+0*64(%rsp),%zmm3	/* state.t[1][0] */
+	vfmadd231pd .L_state_t+1*384+1*64(%rsp),%zmm1,%zmm3
+	vmovdqu64 .L_state_rows+0*192+0*64(%rsp),%zmm4	/* state.rows[0][0] */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_63_bits(%rip),%zmm5
+	vpandq %zmm5,%zmm4,%zmm6			/* state.rows[0][0] mod 2^63 */
+	vmovdqu64 .L_state_rows+1*192+0*64(%rsp),%zmm7	/* state.rows[1][0] */
+	vpandq %zmm7,%zmm5,%zmm8			/* state.rows[1][0] mod 2^63 */
+	vmovdqu64 .L_state_2_t+0*384+0*64(%rsp),%zmm9	/* state_2.t[0][0] */
+	vfmadd231pd .L_state_2_t+0*384+1*64(%rsp),%zmm1,%zmm9
+	vmovdqu64 .L_state_2_t+1*384+0*64(%rsp),%zmm10	/* state_2.t[1][0] */
+	vfmadd231pd .L_state_2_t+1*384+1*64(%rsp),%zmm1,%zmm10
+	vmovdqu64 .L_state_2_rows+0*192+0*64(%rsp),%zmm11	/* state_2.rows[0][0] */
+	vpandq %zmm11,%zmm5,%zmm12			/* state_2.rows[0][0] mod 2^63 */
+	vmovdqu64 .L_state_2_rows+1*192+0*64(%rsp),%zmm13	/* state_2.rows[1][0] */
+	vpandq %zmm13,%zmm5,%zmm14			/* state_2.rows[1][0] mod 2^63 */
+	vpsubq %zmm8,%zmm6,%zmm15			/* v1 = (state.rows[0][0] mod 2^63) - (state.rows[1][0] mod 2^63) */
+	vpsubq %zmm14,%zmm12,%zmm16			/* v4 = (state_2.rows[0][0] mod 2^63) - (state_2.rows[1][0] mod 2^63) */
+	vmovdqu64 .L_state_t+0*384+2*64(%rsp),%zmm17	/* state.t[0][2] */
+	vpbroadcastq .Ledlanes_ifma_pool.double_2_to_52(%rip),%zmm18
+	vfmadd231pd %zmm18,%zmm17,%zmm2
+	vfmadd231pd .L_state_t+1*384+2*64(%rsp),%zmm18,%zmm3
+	vpsraq $63,%zmm15,%zmm19			/* sign(v1) */
+	vfmadd231pd .L_state_2_t+0*384+2*64(%rsp),%zmm18,%zmm9
+	vfmadd231pd .L_state_2_t+1*384+2*64(%rsp),%zmm18,%zmm10
+	vpsraq $63,%zmm16,%zmm20			/* sign(v4) */
+	vmovdqa64 %zmm19,%zmm21				/* sign(v1) */
+	vpternlogq $202,%zmm7,%zmm4,%zmm21		/* v2 = sign(v1) ? state.rows[0][0] : state.rows[1][0] */
+	vmovdqa64 %zmm19,%zmm22				/* sign(v1) */
+	vpternlogq $202,%zmm4,%zmm7,%zmm22		/* v3 = sign(v1) ? state.rows[1][0] : state.rows[0][0] */
+	vmovdqu64 .L_state_t+0*384+0*64(%rsp),%zmm23	/* state.t[0][0] */
+	vpternlogq $226,.L_state_t+1*384+0*64(%rsp),%zmm19,%zmm23	/* sign(v1) ? state.t[0][0] : state.t[1][0] */
+	vmovdqa64 %zmm20,%zmm24				/* sign(v4) */
+	vpternlogq $202,%zmm13,%zmm11,%zmm24		/* v5 = sign(v4) ? state_2.rows[0][0] : state_2.rows[1][0] */
+	vmovdqa64 %zmm20,%zmm25				/* sign(v4) */
+	vpternlogq $202,%zmm11,%zmm13,%zmm25		/* v6 = sign(v4) ? state_2.rows[1][0] : state_2.rows[0][0] */
+	vmovdqu64 .L_state_2_t+0*384+0*64(%rsp),%zmm26	/* state_2.t[0][0] */
+	vpternlogq $226,.L_state_2_t+1*384+0*64(%rsp),%zmm20,%zmm26	/* v7 = sign(v4) ? state_2.t[0][0] : state_2.t[1][0] */
+	vmovdqu64 .L_state_t+0*384+3*64(%rsp),%zmm27	/* state.t[0][3] */
+	vpbroadcastq .Ledlanes_ifma_pool.double_2_to_78(%rip),%zmm28
+	vfmadd231pd %zmm28,%zmm27,%zmm2
+	vfmadd231pd .L_state_t+1*384+3*64(%rsp),%zmm28,%zmm3
+	vpbroadcastq .Ledlanes_ifma_pool.double_rounder(%rip),%zmm29
+	vaddpd %zmm29,%zmm23,%zmm30
+	vmulpd %zmm21,%zmm22,%zmm31
+	vmulpd %zmm21,%zmm21,%zmm1
+	vaddpd %zmm29,%zmm26,%zmm5
+	vpsllq $63,%zmm30,%zmm6
+	vfmadd231pd .L_state_2_t+0*384+3*64(%rsp),%zmm28,%zmm9
+	vfmadd231pd .L_state_2_t+1*384+3*64(%rsp),%zmm28,%zmm10
+	vpsllq $63,%zmm5,%zmm8
+	vmulpd %zmm24,%zmm25,%zmm12
+	vmovdqu64 .L_state_t+0*384+4*64(%rsp),%zmm14	/* state.t[0][4] */
+	vpbroadcastq .Ledlanes_ifma_pool.double_2_to_104(%rip),%zmm15
+	vfmadd231pd %zmm15,%zmm14,%zmm2
+	vfmadd231pd .L_state_t+1*384+4*64(%rsp),%zmm15,%zmm3
+	vpsraq $63,%zmm6,%zmm18
+	vpsraq $63,%zmm8,%zmm16
+	vmulpd %zmm24,%zmm24,%zmm23
+	vpbroadcastq .Ledlanes_ifma_pool.double_one(%rip),%zmm22
+	vpandnq %zmm22,%zmm18,%zmm21
+	vfmadd231pd .L_state_2_t+0*384+4*64(%rsp),%zmm15,%zmm9
+	vfmadd231pd .L_state_2_t+1*384+4*64(%rsp),%zmm15,%zmm10
+	vpandnq %zmm22,%zmm16,%zmm26
+	vmovdqu64 .L_state_t+0*384+5*64(%rsp),%zmm30	/* state.t[0][5] */
+	vpbroadcastq .Ledlanes_ifma_pool.double_2_to_130(%rip),%zmm28
+	vfmadd231pd %zmm28,%zmm30,%zmm2
+	vfmadd231pd .L_state_t+1*384+5*64(%rsp),%zmm28,%zmm3
+	vfmadd231pd .L_state_2_t+0*384+5*64(%rsp),%zmm28,%zmm9
+	vfmadd231pd .L_state_2_t+1*384+5*64(%rsp),%zmm28,%zmm10
+	vmovdqa64 %zmm19,%zmm5				/* sign(v1) */
+	vpternlogq $202,%zmm3,%zmm2,%zmm5
+	vmovdqa64 %zmm19,%zmm25				/* sign(v1) */
+	vpternlogq $202,%zmm2,%zmm3,%zmm25
+	vfmadd231pd %zmm5,%zmm25,%zmm31
+	vfmadd231pd %zmm5,%zmm5,%zmm1
+	vmovdqa64 %zmm20,%zmm6				/* sign(v4) */
+	vpternlogq $202,%zmm10,%zmm9,%zmm6
+	vmovdqa64 %zmm20,%zmm8				/* sign(v4) */
+	vpternlogq $202,%zmm9,%zmm10,%zmm8
+	vfmadd231pd %zmm6,%zmm8,%zmm12
+	vfmadd231pd %zmm6,%zmm6,%zmm23
+	vporq .Ledlanes_ifma_pool.bit_62(%rip){1to8},%zmm1,%zmm24
+	vdivpd %zmm24,%zmm31,%zmm15
+	vporq .Ledlanes_ifma_pool.bit_62(%rip){1to8},%zmm23,%zmm28
+	vdivpd %zmm28,%zmm12,%zmm25
+	vaddpd %zmm29,%zmm15,%zmm5
+	vsubpd %zmm29,%zmm5,%zmm8
+	vpbroadcastq .Ledlanes_ifma_pool.top_bit(%rip),%zmm6
+	vpxorq %zmm6,%zmm8,%zmm1
+	vaddpd %zmm29,%zmm25,%zmm31
+	vpternlogq $202,%zmm1,%zmm22,%zmm18
+	vsubpd %zmm29,%zmm31,%zmm24
+	vmovdqa64 %zmm19,%zmm23				/* sign(v1) */
+	vpternlogq $202,%zmm21,%zmm18,%zmm23
+	vpternlogq $202,%zmm18,%zmm21,%zmm19
+	vpxorq %zmm6,%zmm24,%zmm12
+	vmulpd %zmm4,%zmm23,%zmm28
+	vmulpd %zmm2,%zmm23,%zmm15
+	vpternlogq $202,%zmm12,%zmm22,%zmm16
+	vmovdqa64 %zmm20,%zmm5				/* sign(v4) */
+	vpternlogq $202,%zmm26,%zmm16,%zmm5
+	vpternlogq $202,%zmm16,%zmm26,%zmm20
+	vfmadd231pd %zmm7,%zmm19,%zmm28
+	vfmadd231pd %zmm3,%zmm19,%zmm15
+	vmulpd %zmm11,%zmm5,%zmm8
+	vmulpd %zmm9,%zmm5,%zmm25
+	vpandq %zmm6,%zmm28,%zmm1
+	vpandq %zmm6,%zmm15,%zmm31
+	vfmadd231pd %zmm13,%zmm20,%zmm8
+	vfmadd231pd %zmm10,%zmm20,%zmm25
+	vpxorq %zmm31,%zmm23,%zmm21
+	vpxorq %zmm31,%zmm19,%zmm18
+	vpxorq %zmm1,%zmm23,%zmm24
+	vpxorq %zmm1,%zmm19,%zmm4
+	vpxorq %zmm31,%zmm1,%zmm2
+	vmulpd .L_state_t+0*384+0*64(%rsp),%zmm21,%zmm22
+	vmulpd %zmm0,%zmm21,%zmm12
+	vmulpd %zmm17,%zmm21,%zmm26
+	vmulpd %zmm27,%zmm21,%zmm16
+	vpandq %zmm6,%zmm8,%zmm7
+	vpandq %zmm6,%zmm25,%zmm3
+	vmulpd %zmm14,%zmm21,%zmm11
+	vmulpd %zmm30,%zmm21,%zmm9
+	vmulpd .L_state_r+0*640+0*64(%rsp),%zmm24,%zmm28
+	vmulpd .L_state_r+0*640+1*64(%rsp),%zmm24,%zmm15
+	vpxorq %zmm3,%zmm5,%zmm13
+	vpxorq %zmm3,%zmm20,%zmm10
+	vfmadd231pd .L_state_t+1*384+0*64(%rsp),%zmm18,%zmm22
+	vfmadd231pd .L_state_t+1*384+1*64(%rsp),%zmm18,%zmm12
+	vfmadd231pd .L_state_t+1*384+2*64(%rsp),%zmm18,%zmm26
+	vfmadd231pd .L_state_t+1*384+3*64(%rsp),%zmm18,%zmm16
+	vpxorq %zmm7,%zmm5,%zmm23
+	vpxorq %zmm7,%zmm20,%zmm19
+	vfmadd231pd .L_state_t+1*384+4*64(%rsp),%zmm18,%zmm11
+	vfmadd231pd .L_state_t+1*384+5*64(%rsp),%zmm18,%zmm9
+	vfmadd231pd .L_state_r+1*640+0*64(%rsp),%zmm4,%zmm28
+	vfmadd231pd .L_state_r+1*640+1*64(%rsp),%zmm4,%zmm15
+	vaddpd %zmm29,%zmm22,%zmm1
+	vaddpd %zmm29,%zmm12,%zmm31
+	vmulpd .L_state_r+0*640+2*64(%rsp),%zmm24,%zmm0
+	vmulpd .L_state_r+0*640+3*64(%rsp),%zmm24,%zmm17
+	vaddpd %zmm29,%zmm26,%zmm27
+	vaddpd %zmm29,%zmm16,%zmm8
+	vmulpd .L_state_r+0*640+4*64(%rsp),%zmm24,%zmm25
+	vmulpd .L_state_r+0*640+5*64(%rsp),%zmm24,%zmm6
+	vpbroadcastq .Ledlanes_ifma_pool.mask_26_bits(%rip),%zmm14
+	vpandq %zmm14,%zmm1,%zmm21
+	vpsrlq $26,%zmm1,%zmm30
+	vaddpd %zmm29,%zmm11,%zmm5
+	vmulpd .L_state_2_t+0*384+0*64(%rsp),%zmm13,%zmm20
+	vaddpd %zmm29,%zmm9,%zmm18
+	vaddpd %zmm29,%zmm28,%zmm22
+	vmulpd .L_state_2_t+0*384+1*64(%rsp),%zmm13,%zmm12
+	vmulpd .L_state_2_t+0*384+2*64(%rsp),%zmm13,%zmm26
+	vpbroadcastq .Ledlanes_ifma_pool.rounder_carry(%rip),%zmm16
+	vpsubq %zmm16,%zmm30,%zmm24
+	vfmadd231pd .L_state_r+1*640+2*64(%rsp),%zmm4,%zmm0
+	vfmadd231pd .L_state_r+1*640+3*64(%rsp),%zmm4,%zmm17
+	vaddpd %zmm29,%zmm15,%zmm1
+	vfmadd231pd .L_state_r+1*640+4*64(%rsp),%zmm4,%zmm25
+	vfmadd231pd .L_state_r+1*640+5*64(%rsp),%zmm4,%zmm6
+	vpandq %zmm14,%zmm22,%zmm11
+	vpaddq %zmm24,%zmm31,%zmm9
+	vpsrlq $26,%zmm22,%zmm28
+	vfmadd231pd .L_state_2_t+1*384+0*64(%rsp),%zmm10,%zmm20
+	vfmadd231pd .L_state_2_t+1*384+1*64(%rsp),%zmm10,%zmm12
+	vfmadd231pd .L_state_2_t+1*384+2*64(%rsp),%zmm10,%zmm26
+	vpandq %zmm14,%zmm9,%zmm30
+	vpsrlq $26,%zmm9,%zmm15
+	vpsubq %zmm16,%zmm28,%zmm4
+	vmulpd .L_state_2_t+0*384+3*64(%rsp),%zmm13,%zmm31
+	vaddpd %zmm29,%zmm0,%zmm24
+	vaddpd %zmm29,%zmm17,%zmm22
+	vmulpd .L_state_2_t+0*384+4*64(%rsp),%zmm13,%zmm9
+	vmulpd .L_state_2_t+0*384+5*64(%rsp),%zmm13,%zmm28
+	vpsubq %zmm16,%zmm15,%zmm0
+	vpsllq $26,%zmm30,%zmm17
+	vpaddq %zmm4,%zmm1,%zmm13
+	vmulpd .L_state_2_r+0*640+0*64(%rsp),%zmm23,%zmm15
+	vaddpd %zmm29,%zmm25,%zmm30
+	vaddpd %zmm29,%zmm6,%zmm1
+	vmulpd .L_state_2_r+0*640+1*64(%rsp),%zmm23,%zmm4
+	vpaddq %zmm0,%zmm27,%zmm25
+	vporq %zmm17,%zmm21,%zmm6
+	vpandq %zmm14,%zmm13,%zmm27
+	vfmadd231pd .L_state_2_t+1*384+3*64(%rsp),%zmm10,%zmm31
+	vpsrlq $26,%zmm13,%zmm0
+	vfmadd231pd .L_state_2_t+1*384+4*64(%rsp),%zmm10,%zmm9
+	vaddpd %zmm29,%zmm20,%zmm21
+	vaddpd %zmm29,%zmm12,%zmm17
+	vpandq %zmm14,%zmm25,%zmm13
+	vpsrlq $26,%zmm25,%zmm20
+	vfmadd231pd .L_state_2_t+1*384+5*64(%rsp),%zmm10,%zmm28
+	vaddpd %zmm29,%zmm26,%zmm12
+	vpsubq %zmm16,%zmm0,%zmm25
+	vpsllq $26,%zmm27,%zmm10
+	vpandq %zmm14,%zmm21,%zmm26
+	vfmadd231pd .L_state_2_r+1*640+0*64(%rsp),%zmm19,%zmm15
+	vpsubq %zmm16,%zmm20,%zmm0
+	vpsrlq $26,%zmm21,%zmm27
+	vaddpd %zmm29,%zmm31,%zmm20
+	vfmadd231pd .L_state_2_r+1*640+1*64(%rsp),%zmm19,%zmm4
+	vpaddq %zmm25,%zmm24,%zmm21
+	vporq %zmm10,%zmm11,%zmm31
+	vaddpd %zmm29,%zmm9,%zmm24
+	vmulpd .L_state_2_r+0*640+2*64(%rsp),%zmm23,%zmm25
+	vpaddq %zmm0,%zmm8,%zmm11
+	vpsllq $52,%zmm13,%zmm10
+	vpsubq %zmm16,%zmm27,%zmm9
+	vpsrlq $12,%zmm13,%zmm8
+	vaddpd %zmm29,%zmm28,%zmm0
+	vaddpd %zmm29,%zmm15,%zmm27
+	vpandq %zmm14,%zmm11,%zmm13
+	vpsrlq $26,%zmm11,%zmm28
+	vporq %zmm10,%zmm6,%zmm15
+	vpandq %zmm14,%zmm21,%zmm11
+	vpsrlq $26,%zmm21,%zmm6
+	vpaddq %zmm9,%zmm17,%zmm10
+	vfmadd231pd .L_state_2_r+1*640+2*64(%rsp),%zmm19,%zmm25
+	vpandq %zmm14,%zmm27,%zmm21
+	vpsubq %zmm16,%zmm28,%zmm17
+	vpsllq $14,%zmm13,%zmm9
+	vaddpd %zmm29,%zmm4,%zmm28
+	vpsubq %zmm16,%zmm6,%zmm13
+	vpsrlq $26,%zmm27,%zmm4
+	vpaddq %zmm17,%zmm5,%zmm6
+	vporq %zmm9,%zmm8,%zmm27
+	vpandq %zmm14,%zmm10,%zmm5
+	vpaddq %zmm13,%zmm22,%zmm17
+	vpsllq $52,%zmm11,%zmm8
+	vpsubq %zmm16,%zmm4,%zmm9
+	vpandq %zmm14,%zmm6,%zmm22
+	vpsrlq $26,%zmm6,%zmm13
+	vaddpd %zmm29,%zmm25,%zmm4
+	vporq %zmm8,%zmm31,%zmm6
+	vpsrlq $12,%zmm11,%zmm25
+	vmulpd .L_state_2_r+0*640+3*64(%rsp),%zmm23,%zmm31
+	vpaddq %zmm9,%zmm28,%zmm8
+	vpsubq %zmm16,%zmm13,%zmm11
+	vpsllq $40,%zmm22,%zmm28
+	vpsrlq $24,%zmm22,%zmm9
+	vpsrlq $26,%zmm10,%zmm13
+	vpaddq %zmm11,%zmm18,%zmm22
+	vporq %zmm28,%zmm27,%zmm10
+	vpandq %zmm14,%zmm17,%zmm18
+	vpsrlq $26,%zmm17,%zmm11
+	vpsubq %zmm16,%zmm13,%zmm27
+	vfmadd231pd .L_state_2_r+1*640+3*64(%rsp),%zmm19,%zmm31
+	vpandq %zmm14,%zmm22,%zmm28
+	vpsllq $14,%zmm18,%zmm17
+	vpsubq %zmm16,%zmm11,%zmm13
+	vpaddq %zmm27,%zmm12,%zmm22
+	vpsllq $2,%zmm28,%zmm18
+	vporq %zmm17,%zmm25,%zmm11
+	vpaddq %zmm13,%zmm30,%zmm12
+	vpandq %zmm14,%zmm22,%zmm27
+	vaddpd %zmm29,%zmm31,%zmm28
+	vporq %zmm18,%zmm9,%zmm25
+	vpunpcklqdq %zmm10,%zmm15,%zmm17
+	vpunpckhqdq %zmm10,%zmm15,%zmm30
+	vmulpd .L_state_2_r+0*640+4*64(%rsp),%zmm23,%zmm13
+	vpsrlq $26,%zmm22,%zmm31
+	vpsllq $26,%zmm5,%zmm9
+	vmulpd .L_state_2_r+0*640+5*64(%rsp),%zmm23,%zmm18
+	vpxorq %zmm15,%zmm15,%zmm15			/* 0 */
+	vpunpcklqdq %zmm15,%zmm25,%zmm10
+	vpunpckhqdq %zmm15,%zmm25,%zmm22
+	vpsubq %zmm16,%zmm31,%zmm5
+	vporq %zmm9,%zmm26,%zmm23
+	vpandq %zmm14,%zmm8,%zmm25
+	vshufi64x2 $68,%zmm10,%zmm17,%zmm31
+	vshufi64x2 $238,%zmm10,%zmm17,%zmm26
+	vpandq %zmm14,%zmm12,%zmm9
+	vfmadd231pd .L_state_2_r+1*640+4*64(%rsp),%zmm19,%zmm13
+	vpsrlq $26,%zmm12,%zmm17
+	vpaddq %zmm5,%zmm20,%zmm10
+	vfmadd231pd .L_state_2_r+1*640+5*64(%rsp),%zmm19,%zmm18
+	vshufi64x2 $68,%zmm22,%zmm30,%zmm12
+	vshufi64x2 $238,%zmm22,%zmm30,%zmm20
+	vpsubq %zmm16,%zmm17,%zmm5
+	vpsllq $40,%zmm9,%zmm19
+	vpandq %zmm14,%zmm10,%zmm30
+	vshufi64x2 $216,%zmm31,%zmm31,%zmm22
+	vshufi64x2 $216,%zmm26,%zmm26,%zmm17
+	vaddpd %zmm29,%zmm13,%zmm31
+	vpaddq %zmm5,%zmm1,%zmm26
+	vporq %zmm19,%zmm11,%zmm13
+	vaddpd %zmm29,%zmm18,%zmm1
+	vshufi64x2 $216,%zmm12,%zmm12,%zmm5
+	vshufi64x2 $216,%zmm20,%zmm20,%zmm11
+	vpandq %zmm14,%zmm26,%zmm19
+	vpsrlq $24,%zmm9,%zmm18
+	vpunpcklqdq %zmm13,%zmm6,%zmm29
+	vpunpckhqdq %zmm13,%zmm6,%zmm12
+	vmovdqu64 %ymm22,(%rdi)
+	vpsrlq $26,%zmm10,%zmm20
+	vpsllq $52,%zmm27,%zmm26
+	vextracti64x4 $1,%zmm22,128(%rdi)
+	vpsllq $2,%zmm19,%zmm9
+	vpsrlq $12,%zmm27,%zmm6
+	vpxorq %zmm3,%zmm7,%zmm13
+	vmovdqu64 %ymm17,256(%rdi)
+	vpsubq %zmm16,%zmm20,%zmm10
+	vporq %zmm26,%zmm23,%zmm22
+	vextracti64x4 $1,%zmm17,384(%rdi)
+	vporq %zmm9,%zmm18,%zmm19
+	vpsllq $14,%zmm30,%zmm27
+	vmovdqu64 %ymm5,64(%rdi)
+	vpaddq %zmm10,%zmm24,%zmm7
+	vpsrlq $26,%zmm8,%zmm3
+	vextracti64x4 $1,%zmm5,192(%rdi)
+	vpunpcklqdq %zmm2,%zmm19,%zmm20
+	vpunpckhqdq %zmm2,%zmm19,%zmm23
+	vporq %zmm27,%zmm6,%zmm26
+	vmovdqu64 %ymm11,320(%rdi)
+	vpandq %zmm14,%zmm7,%zmm17
+	vpsrlq $26,%zmm7,%zmm18
+	vpsubq %zmm16,%zmm3,%zmm9
+	vextracti64x4 $1,%zmm11,448(%rdi)
+	vshufi64x2 $68,%zmm20,%zmm29,%zmm30
+	vshufi64x2 $238,%zmm20,%zmm29,%zmm24
+	vshufi64x2 $68,%zmm23,%zmm12,%zmm10
+	vshufi64x2 $238,%zmm23,%zmm12,%zmm8
+	vpsubq %zmm16,%zmm18,%zmm5
+	vpaddq %zmm9,%zmm4,%zmm19
+	vpsllq $40,%zmm17,%zmm2
+	vpsrlq $24,%zmm17,%zmm6
+	vpaddq %zmm5,%zmm0,%zmm27
+	vpandq %zmm14,%zmm19,%zmm7
+	vshufi64x2 $216,%zmm30,%zmm30,%zmm3
+	vshufi64x2 $216,%zmm24,%zmm24,%zmm11
+	vporq %zmm2,%zmm26,%zmm29
+	vshufi64x2 $216,%zmm10,%zmm10,%zmm20
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vpandq %zmm14,%zmm27,%zmm23
+	vpunpcklqdq %zmm29,%zmm22,%zmm18
+	vpunpckhqdq %zmm29,%zmm22,%zmm4
+	vpsllq $2,%zmm23,%zmm9
+	vpsrlq $26,%zmm19,%zmm17
+	vmovdqu64 %ymm3,32(%rdi)
+	vpsllq $26,%zmm25,%zmm0
+	vpsllq $52,%zmm7,%zmm5
+	vextracti64x4 $1,%zmm3,160(%rdi)
+	vporq %zmm9,%zmm6,%zmm30
+	vpsubq %zmm16,%zmm17,%zmm24
+	vmovdqu64 %ymm11,288(%rdi)
+	vporq %zmm0,%zmm21,%zmm26
+	vpsrlq $12,%zmm7,%zmm2
+	vextracti64x4 $1,%zmm11,416(%rdi)
+	vpunpcklqdq %zmm15,%zmm30,%zmm10
+	vpunpckhqdq %zmm15,%zmm30,%zmm8
+	vpaddq %zmm24,%zmm28,%zmm27
+	vmovdqu64 %ymm20,96(%rdi)
+	vporq %zmm5,%zmm26,%zmm22
+	vextracti64x4 $1,%zmm20,224(%rdi)
+	vshufi64x2 $68,%zmm10,%zmm18,%zmm29
+	vshufi64x2 $238,%zmm10,%zmm18,%zmm23
+	vpandq %zmm14,%zmm27,%zmm19
+	vmovdqu64 %ymm12,352(%rdi)
+	vshufi64x2 $68,%zmm8,%zmm4,%zmm25
+	vshufi64x2 $238,%zmm8,%zmm4,%zmm3
+	vextracti64x4 $1,%zmm12,480(%rdi)
+	vpsrlq $26,%zmm27,%zmm6
+	vpsllq $14,%zmm19,%zmm9
+	vshufi64x2 $216,%zmm29,%zmm29,%zmm17
+	vshufi64x2 $216,%zmm23,%zmm23,%zmm21
+	vpsubq %zmm16,%zmm6,%zmm0
+	vporq %zmm9,%zmm2,%zmm7
+	vshufi64x2 $216,%zmm25,%zmm25,%zmm11
+	vshufi64x2 $216,%zmm3,%zmm3,%zmm30
+	vpaddq %zmm0,%zmm31,%zmm15
+	vmovdqu64 %ymm17,512(%rdi)
+	vpandq %zmm14,%zmm15,%zmm28
+	vpsrlq $26,%zmm15,%zmm24
+	vextracti64x4 $1,%zmm17,640(%rdi)
+	vmovdqu64 %ymm21,768(%rdi)
+	vpsubq %zmm16,%zmm24,%zmm26
+	vpsllq $40,%zmm28,%zmm5
+	vextracti64x4 $1,%zmm21,896(%rdi)
+	vpsrlq $24,%zmm28,%zmm20
+	vmovdqu64 %ymm11,576(%rdi)
+	vpaddq %zmm26,%zmm1,%zmm18
+	vporq %zmm5,%zmm7,%zmm10
+	vextracti64x4 $1,%zmm11,704(%rdi)
+	vmovdqu64 %ymm30,832(%rdi)
+	vpandq %zmm14,%zmm18,%zmm4
+	vpunpcklqdq %zmm10,%zmm22,%zmm8
+	vpunpckhqdq %zmm10,%zmm22,%zmm12
+	vextracti64x4 $1,%zmm30,960(%rdi)
+	vpsllq $2,%zmm4,%zmm27
+	vporq %zmm27,%zmm20,%zmm19
+	vpunpcklqdq %zmm13,%zmm19,%zmm29
+	vpunpckhqdq %zmm13,%zmm19,%zmm23
+	vshufi64x2 $68,%zmm29,%zmm8,%zmm6
+	vshufi64x2 $238,%zmm29,%zmm8,%zmm2
+	vshufi64x2 $68,%zmm23,%zmm12,%zmm9
+	vshufi64x2 $238,%zmm23,%zmm12,%zmm25
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm3
+	vshufi64x2 $216,%zmm2,%zmm2,%zmm31
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm0
+	vshufi64x2 $216,%zmm25,%zmm25,%zmm15
+	vmovdqu64 %ymm3,544(%rdi)
+	vextracti64x4 $1,%zmm3,672(%rdi)
+	vmovdqu64 %ymm31,800(%rdi)
+	vextracti64x4 $1,%zmm31,928(%rdi)
+	vmovdqu64 %ymm0,608(%rdi)
+	vextracti64x4 $1,%zmm0,736(%rdi)
+	vmovdqu64 %ymm15,864(%rdi)
+	vextracti64x4 $1,%zmm15,992(%rdi)
+.Ledlanes_ifma_split_both.11:
+	add $5816,%rsp
+	.cfi_adjust_cfa_offset -5816
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_split_both, . - edlanes_ifma_split_both
+
+/*
+ * propose_splits_in_pairs(splits, items, pairs)
+ * As propose_splits, for two packs at a time.
+ *   out   splits, for each of pairs: 2 x 512 bytes
+ *   in    items, for each of pairs: 2 x 1280 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 8064 bytes. Instructions: 27.
+ */
+	.section .text.edlanes_ifma_propose_splits_in_pairs, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_propose_splits_in_pairs, @function
+edlanes_ifma_propose_splits_in_pairs:
+	.set .L_pack, 0
+	.set .L_pack_scalars, 512
+	.set .L_in_range, 1024
+	.set .L_pack_2, 1088
+	.set .L_pack_2_scalars, 1600
+	.set .L_in_range_2, 2112
+	.set .L_splits, 2176
+	.set .L_items, 2184
+	.set .L_pairs, 2192
+	.set .L_rounds_left0, 2200
+	.cfi_startproc
+	sub $2232,%rsp
+	.cfi_adjust_cfa_offset 2232
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_splits(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_propose_splits_in_pairs.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_ifma_read_items			/* pack = the A, R, s and h of items[0], in_range = whether s is below l */
+	lea .L_pack_2(%rsp),%rdi
+	lea .L_in_range_2(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	add $1280,%rdx					/* items[1] */
+	call edlanes_ifma_read_items			/* pack_2 = the A, R, s and h of items[1], in_range_2 = whether s is below l */
+	mov .L_splits(%rsp),%rdi
+	lea .L_pack_scalars+1*256(%rsp),%rsi
+	lea .L_pack_2_scalars+1*256(%rsp),%rdx
+	call edlanes_ifma_split_both			/* splits = the proposals for pack.scalars[1] and pack_2.scalars[1] */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_propose_splits_in_pairs.1	/* the last round ends here */
+	addq $1024,.L_splits(%rsp)			/* on to splits[1] */
+	addq $2560,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_ifma_propose_splits_in_pairs.0	/* end of the loop */
+.Ledlanes_ifma_propose_splits_in_pairs.1:
+	add $2232,%rsp
+	.cfi_adjust_cfa_offset -2232
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_propose_splits_in_pairs, . - edlanes_ifma_propose_splits_in_pairs
+
+/*
+ * square_repeatedly_4(a, rounds)
+ * Squares each element in every round, once or more. Several side by side hide each other's latency.
+ *   inout a: 4 x element; limbs up to 2^51.04
+ *   in    rounds: a count, at least 1
+ * Stack: 64 bytes. Instructions: 353.
+ */
+	.section .text.edlanes_ifma_square_repeatedly_4, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_square_repeatedly_4, @function
+edlanes_ifma_square_repeatedly_4:
+	.set .L_a, 0
+	.set .L_rounds, 8
+	.set .L_rounds_left0, 16
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_a(%rsp)
+	mov %rsi,.L_rounds(%rsp)
+
+	/* loop, rounds times */
+	mov .L_rounds(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_square_repeatedly_4.0:
+
+	/* block: field_squarings_1_4 */
+	/*   in:  a0 is a[0], a1 is a[1], a2 is a[2], a3 is a[3] */
+	/*   out: r0 is a[0], r1 is a[1], r2 is a[2], r3 is a[3] */
+.Ledlanes_ifma_square_repeatedly_4.1:
+	mov .L_a(%rsp),%rdi
+	/* r0 = a0^2 */
+	vmovdqu64 (%rdi),%zmm0				/* a0[0] */
+	vmovdqu64 256(%rdi),%zmm1			/* a0[4] */
+	vpxorq %zmm2,%zmm2,%zmm2			/* 0 */
+	vpmadd52huq %zmm1,%zmm0,%zmm2			/* r0.col5 = hi(a0[0]*a0[4]) */
+	vmovdqu64 64(%rdi),%zmm3			/* a0[1] */
+	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
+	vpmadd52huq %zmm3,%zmm1,%zmm4			/* r0.col6 = hi(a0[1]*a0[4]) */
+	vpxorq %zmm5,%zmm5,%zmm5			/* 0 */
+	vpmadd52huq %zmm0,%zmm0,%zmm5			/* r0.col1 = hi(a0[0]*a0[0]) */
+	vmovdqu64 128(%rdi),%zmm6			/* a0[2] */
+	vpxorq %zmm7,%zmm7,%zmm7			/* 0 */
+	vpmadd52huq %zmm6,%zmm1,%zmm7			/* r0.col7 = hi(a0[2]*a0[4]) */
+	vpxorq %zmm8,%zmm8,%zmm8			/* 0 */
+	vpmadd52huq %zmm3,%zmm0,%zmm8			/* r0.col2 = hi(a0[0]*a0[1]) */
+	vmovdqu64 192(%rdi),%zmm9			/* a0[3] */
+	vpxorq %zmm10,%zmm10,%zmm10			/* 0 */
+	vpmadd52huq %zmm9,%zmm1,%zmm10			/* r0.col8 = hi(a0[3]*a0[4]) */
+	vpxorq %zmm11,%zmm11,%zmm11			/* 0 */
+	vpmadd52huq %zmm6,%zmm0,%zmm11			/* r0.col3 = hi(a0[0]*a0[2]) */
+	vpxorq %zmm12,%zmm12,%zmm12			/* 0 */
+	vpmadd52huq %zmm1,%zmm1,%zmm12			/* r0.col9 = hi(a0[4]*a0[4]) */
+	vpmadd52huq %zmm9,%zmm3,%zmm2			/* r0.col5 += hi(a0[1]*a0[3]) */
+	vpmadd52huq %zmm9,%zmm6,%zmm4			/* r0.col6 += hi(a0[2]*a0[3]) */
+	vpmadd52luq %zmm3,%zmm0,%zmm5			/* r0.col1 += lo(a0[0]*a0[1]) */
+	vpxorq %zmm13,%zmm13,%zmm13			/* 0 */
+	vpmadd52huq %zmm9,%zmm0,%zmm13			/* r0.col4 = hi(a0[0]*a0[3]) */
+	vpaddq %zmm7,%zmm7,%zmm14			/* 2*r0.col7 */
+	/* r1 = a1^2 */
+	vmovdqu64 320(%rdi),%zmm15			/* a1[0] */
+	vmovdqu64 576(%rdi),%zmm16			/* a1[4] */
+	vpxorq %zmm17,%zmm17,%zmm17			/* 0 */
+	vpmadd52huq %zmm16,%zmm15,%zmm17		/* r1.col5 = hi(a1[0]*a1[4]) */
+	vmovdqu64 384(%rdi),%zmm18			/* a1[1] */
+	vpxorq %zmm19,%zmm19,%zmm19			/* 0 */
+	vpmadd52huq %zmm18,%zmm16,%zmm19		/* r1.col6 = hi(a1[1]*a1[4]) */
+	vpaddq %zmm8,%zmm8,%zmm20			/* 2*r0.col2 */
+	vpsllq $2,%zmm10,%zmm21				/* r0.col8 << 2 */
+	vpmadd52huq %zmm9,%zmm9,%zmm14			/* r0.col7 = (2*r0.col7) + hi(a0[3]*a0[3]) */
+	vpbroadcastq .Ledlanes_ifma_pool.fold_38(%rip),%zmm22
+	vpmullq %zmm22,%zmm12,%zmm23			/* 38*r0.col9 */
+	vpaddq %zmm11,%zmm11,%zmm24			/* 2*r0.col3 */
+	vpmadd52luq %zmm6,%zmm0,%zmm20			/* r0.col2 = (2*r0.col2) + lo(a0[0]*a0[2]) */
+	vpmadd52luq %zmm1,%zmm1,%zmm21			/* r0.col8 = (r0.col8 << 2) + lo(a0[4]*a0[4]) */
+	vpaddq %zmm2,%zmm2,%zmm25			/* 2*r0.col5 */
+	vpaddq %zmm4,%zmm4,%zmm26			/* 2*r0.col6 */
+	vpmadd52huq %zmm3,%zmm3,%zmm24			/* r0.col3 = (2*r0.col3) + hi(a0[1]*a0[1]) */
+	vpmadd52huq %zmm6,%zmm3,%zmm13			/* r0.col4 += hi(a0[1]*a0[2]) */
+	vpaddq %zmm5,%zmm5,%zmm27			/* r0.col1 = 2*r0.col1 */
+	vpmadd52huq %zmm6,%zmm6,%zmm25			/* r0.col5 = (2*r0.col5) + hi(a0[2]*a0[2]) */
+	vpmadd52luq %zmm1,%zmm6,%zmm26			/* r0.col6 = (2*r0.col6) + lo(a0[2]*a0[4]) */
+	vpmadd52luq %zmm1,%zmm9,%zmm14			/* r0.col7 += lo(a0[3]*a0[4]) */
+	vmovdqu64 512(%rdi),%zmm28			/* a1[3] */
+	vpmadd52huq %zmm28,%zmm18,%zmm17		/* r1.col5 += hi(a1[1]*a1[3]) */
+	vpbroadcastq .Ledlanes_ifma_pool.fold_19(%rip),%zmm29
+	vpmullq %zmm29,%zmm21,%zmm30			/* 19*r0.col8 */
+	vmovdqu64 448(%rdi),%zmm31			/* a1[2] */
+	vpmadd52huq %zmm31,%zmm28,%zmm19		/* r1.col6 += hi(a1[2]*a1[3]) */
+	vpaddq %zmm20,%zmm20,%zmm7			/* 2*r0.col2 */
+	vpmadd52luq %zmm9,%zmm0,%zmm24			/* r0.col3 += lo(a0[0]*a0[3]) */
+	vpxorq %zmm8,%zmm8,%zmm8			/* 0 */
+	vpmadd52huq %zmm15,%zmm15,%zmm8			/* r1.col1 = hi(a1[0]*a1[0]) */
+	vpaddq %zmm13,%zmm13,%zmm10			/* 2*r0.col4 */
+	vpmadd52luq %zmm1,%zmm3,%zmm25			/* r0.col5 += lo(a0[1]*a0[4]) */
+	vpmadd52luq %zmm3,%zmm3,%zmm7			/* r0.col2 = (2*r0.col2) + lo(a0[1]*a0[1]) */
+	vpaddq %zmm26,%zmm26,%zmm12			/* 2*r0.col6 */
+	vpmullq %zmm22,%zmm14,%zmm11			/* 38*r0.col7 */
+	vpmadd52luq %zmm1,%zmm0,%zmm10			/* r0.col4 = (2*r0.col4) + lo(a0[0]*a0[4]) */
+	vpaddq %zmm17,%zmm17,%zmm2			/* 2*r1.col5 */
+	vpmadd52luq %zmm9,%zmm9,%zmm12			/* r0.col6 = (2*r0.col6) + lo(a0[3]*a0[3]) */
+	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
+	vpmadd52huq %zmm16,%zmm31,%zmm4			/* r1.col7 = hi(a1[2]*a1[4]) */
+	vpaddq %zmm19,%zmm19,%zmm5			/* 2*r1.col6 */
+	vpmadd52luq %zmm6,%zmm3,%zmm24			/* r0.col3 += lo(a0[1]*a0[2]) */
+	vpmadd52huq %zmm31,%zmm31,%zmm2			/* r1.col5 = (2*r1.col5) + hi(a1[2]*a1[2]) */
+	vpmadd52luq %zmm9,%zmm6,%zmm25			/* r0.col5 += lo(a0[2]*a0[3]) */
+	vpmadd52luq %zmm16,%zmm31,%zmm5			/* r1.col6 = (2*r1.col6) + lo(a1[2]*a1[4]) */
+	vpmadd52luq %zmm9,%zmm3,%zmm10			/* r0.col4 += lo(a0[1]*a0[3]) */
+	vpmadd52luq %zmm18,%zmm15,%zmm8			/* r1.col1 += lo(a1[0]*a1[1]) */
+	vpmullq %zmm29,%zmm12,%zmm21			/* 19*r0.col6 */
+	vpxorq %zmm20,%zmm20,%zmm20			/* 0 */
+	vpmadd52huq %zmm18,%zmm15,%zmm20		/* r1.col2 = hi(a1[0]*a1[1]) */
+	vpaddq %zmm4,%zmm4,%zmm13			/* 2*r1.col7 */
+	vpmadd52luq %zmm16,%zmm18,%zmm2			/* r1.col5 += lo(a1[1]*a1[4]) */
+	vpxorq %zmm26,%zmm26,%zmm26			/* 0 */
+	vpmadd52huq %zmm16,%zmm28,%zmm26		/* r1.col8 = hi(a1[3]*a1[4]) */
+	vpaddq %zmm24,%zmm24,%zmm14			/* r0.col3 = 2*r0.col3 */
+	vpmullq %zmm22,%zmm25,%zmm1			/* r0[0] = 38*r0.col5 */
+	vpmadd52huq %zmm28,%zmm28,%zmm13		/* r1.col7 = (2*r1.col7) + hi(a1[3]*a1[3]) */
+	vpaddq %zmm5,%zmm5,%zmm17			/* 2*r1.col6 */
+	vpxorq %zmm19,%zmm19,%zmm19			/* 0 */
+	vpmadd52huq %zmm31,%zmm15,%zmm19		/* r1.col3 = hi(a1[0]*a1[2]) */
+	vpxorq %zmm3,%zmm3,%zmm3			/* 0 */
+	vpmadd52huq %zmm16,%zmm16,%zmm3			/* r1.col9 = hi(a1[4]*a1[4]) */
+	vpaddq %zmm10,%zmm10,%zmm9			/* 2*r0.col4 */
+	vpaddq %zmm8,%zmm8,%zmm12			/* r1.col1 = 2*r1.col1 */
+	vpmadd52luq %zmm28,%zmm28,%zmm17		/* r1.col6 = (2*r1.col6) + lo(a1[3]*a1[3]) */
+	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
+	vpmadd52huq %zmm28,%zmm15,%zmm4			/* r1.col4 = hi(a1[0]*a1[3]) */
+	vpaddq %zmm20,%zmm20,%zmm24			/* 2*r1.col2 */
+	vpmadd52luq %zmm6,%zmm6,%zmm9			/* r0.col4 = (2*r0.col4) + lo(a0[2]*a0[2]) */
+	vpmadd52luq %zmm28,%zmm31,%zmm2			/* r1.col5 += lo(a1[2]*a1[3]) */
+	vpsllq $2,%zmm26,%zmm25				/* r1.col8 << 2 */
+	vpmadd52luq %zmm16,%zmm28,%zmm13		/* r1.col7 += lo(a1[3]*a1[4]) */
+	vpmadd52luq %zmm31,%zmm15,%zmm24		/* r1.col2 = (2*r1.col2) + lo(a1[0]*a1[2]) */
+	vpmadd52luq %zmm16,%zmm16,%zmm25		/* r1.col8 = (r1.col8 << 2) + lo(a1[4]*a1[4]) */
+	vpmullq %zmm22,%zmm3,%zmm5			/* 38*r1.col9 */
+	vpaddq %zmm19,%zmm19,%zmm10			/* 2*r1.col3 */
+	vpmullq %zmm29,%zmm17,%zmm8			/* 19*r1.col6 */
+	vpmadd52huq %zmm31,%zmm18,%zmm4			/* r1.col4 += hi(a1[1]*a1[2]) */
+	vpmullq %zmm22,%zmm2,%zmm20			/* r1[0] = 38*r1.col5 */
+	vpmadd52huq %zmm18,%zmm18,%zmm10		/* r1.col3 = (2*r1.col3) + hi(a1[1]*a1[1]) */
+	vpaddq %zmm23,%zmm9,%zmm6			/* r0[4] = r0.col4 + 38*r0.col9 */
+	vpmullq %zmm22,%zmm13,%zmm26			/* 38*r1.col7 */
+	/* r2 = a2^2 */
+	vmovdqu64 640(%rdi),%zmm3			/* a2[0] */
+	vmovdqu64 896(%rdi),%zmm19			/* a2[4] */
+	vpxorq %zmm17,%zmm17,%zmm17			/* 0 */
+	vpmadd52huq %zmm19,%zmm3,%zmm17			/* r2.col5 = hi(a2[0]*a2[4]) */
+	vpaddq %zmm24,%zmm24,%zmm2			/* 2*r1.col2 */
+	vpmullq %zmm29,%zmm25,%zmm9			/* 19*r1.col8 */
+	vmovdqu64 704(%rdi),%zmm23			/* a2[1] */
+	vpxorq %zmm13,%zmm13,%zmm13			/* 0 */
+	vpmadd52huq %zmm23,%zmm19,%zmm13		/* r2.col6 = hi(a2[1]*a2[4]) */
+	vpmadd52luq %zmm18,%zmm18,%zmm2			/* r1.col2 = (2*r1.col2) + lo(a1[1]*a1[1]) */
+	vpaddq %zmm4,%zmm4,%zmm24			/* 2*r1.col4 */
+	vpmadd52luq %zmm28,%zmm15,%zmm10		/* r1.col3 += lo(a1[0]*a1[3]) */
+	vpmadd52luq %zmm16,%zmm15,%zmm24		/* r1.col4 = (2*r1.col4) + lo(a1[0]*a1[4]) */
+	vmovdqu64 832(%rdi),%zmm25			/* a2[3] */
+	vpmadd52huq %zmm25,%zmm23,%zmm17		/* r2.col5 += hi(a2[1]*a2[3]) */
+	vpaddq %zmm30,%zmm14,%zmm4			/* r0[3] = r0.col3 + 19*r0.col8 */
+	/* store r0 */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm6,%zmm16	/* r0[4]' = r0[4] mod 2^51 */
+	vpmadd52huq 768(%rdi),%zmm25,%zmm13		/* r2.col6 += hi(a2[2]*a2[3]) */
+	vpsrlq $51,%zmm6,%zmm14				/* carry(r0[4]) = r0[4] >> 51 */
+	vpmadd52luq %zmm31,%zmm18,%zmm10		/* r1.col3 += lo(a1[1]*a1[2]) */
+	vpaddq %zmm11,%zmm7,%zmm30			/* r0[2] = r0.col2 + 38*r0.col7 */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm4,%zmm6	/* r0[3]' = r0[3] mod 2^51 */
+	vpmadd52luq %zmm28,%zmm18,%zmm24		/* r1.col4 += lo(a1[1]*a1[3]) */
+	vpsrlq $51,%zmm4,%zmm7				/* carry(r0[3]) = r0[3] >> 51 */
+	vpaddq %zmm17,%zmm17,%zmm11			/* 2*r2.col5 */
+	vpaddq %zmm13,%zmm13,%zmm18			/* 2*r2.col6 */
+	vmovdqu64 768(%rdi),%zmm28			/* a2[2] */
+	vpmadd52huq %zmm28,%zmm28,%zmm11		/* r2.col5 = (2*r2.col5) + hi(a2[2]*a2[2]) */
+	vpaddq %zmm7,%zmm16,%zmm4			/* r0[4]' += carry(r0[3]) */
+	vpmadd52luq %zmm19,%zmm28,%zmm18		/* r2.col6 = (2*r2.col6) + lo(a2[2]*a2[4]) */
+	vpxorq %zmm17,%zmm17,%zmm17			/* 0 */
+	vpmadd52huq %zmm3,%zmm3,%zmm17			/* r2.col1 = hi(a2[0]*a2[0]) */
+	vpaddq %zmm10,%zmm10,%zmm13			/* r1.col3 = 2*r1.col3 */
+	vpaddq %zmm21,%zmm27,%zmm16			/* r0[1] = r0.col1 + 19*r0.col6 */
+	vmovdqu64 %zmm4,256(%rdi)			/* a[0][4] = r0[4]' */
+	vpaddq %zmm24,%zmm24,%zmm7			/* 2*r1.col4 */
+	vpxorq %zmm10,%zmm10,%zmm10			/* 0 */
+	vpmadd52huq %zmm19,%zmm28,%zmm10		/* r2.col7 = hi(a2[2]*a2[4]) */
+	vpmadd52luq %zmm0,%zmm0,%zmm1			/* r0[0] += lo(a0[0]*a0[0]) */
+	vpmadd52luq %zmm31,%zmm31,%zmm7			/* r1.col4 = (2*r1.col4) + lo(a1[2]*a1[2]) */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm27
+	vpandq %zmm27,%zmm16,%zmm21			/* r0[1]' = r0[1] mod 2^51 */
+	vpsrlq $51,%zmm16,%zmm4				/* carry(r0[1]) = r0[1] >> 51 */
+	vpmadd52luq %zmm19,%zmm23,%zmm11		/* r2.col5 += lo(a2[1]*a2[4]) */
+	vpmadd52luq %zmm23,%zmm3,%zmm17			/* r2.col1 += lo(a2[0]*a2[1]) */
+	vpandq %zmm27,%zmm30,%zmm24			/* r0[2]' = r0[2] mod 2^51 */
+	vpsrlq $51,%zmm30,%zmm0				/* carry(r0[2]) = r0[2] >> 51 */
+	vpxorq %zmm31,%zmm31,%zmm31			/* 0 */
+	vpmadd52huq %zmm23,%zmm3,%zmm31			/* r2.col2 = hi(a2[0]*a2[1]) */
+	vpaddq %zmm18,%zmm18,%zmm16			/* 2*r2.col6 */
+	vpaddq %zmm4,%zmm24,%zmm30			/* r0[2]' += carry(r0[1]) */
+	vpaddq %zmm0,%zmm6,%zmm18			/* r0[3]' += carry(r0[2]) */
+	vpaddq %zmm10,%zmm10,%zmm24			/* 2*r2.col7 */
+	vpmadd52luq %zmm25,%zmm25,%zmm16		/* r2.col6 = (2*r2.col6) + lo(a2[3]*a2[3]) */
+	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
+	vpmadd52huq %zmm19,%zmm25,%zmm4			/* r2.col8 = hi(a2[3]*a2[4]) */
+	vpmadd52luq %zmm25,%zmm28,%zmm11		/* r2.col5 += lo(a2[2]*a2[3]) */
+	vpmadd52huq %zmm25,%zmm25,%zmm24		/* r2.col7 = (2*r2.col7) + hi(a2[3]*a2[3]) */
+	vmovdqu64 %zmm30,128(%rdi)			/* a[0][2] = r0[2]' */
+	vpandq %zmm27,%zmm1,%zmm6			/* r0[0]' = r0[0] mod 2^51 */
+	vpsrlq $51,%zmm1,%zmm0				/* carry(r0[0]) = r0[0] >> 51 */
+	vmovdqu64 %zmm18,192(%rdi)			/* a[0][3] = r0[3]' */
+	vpaddq %zmm8,%zmm12,%zmm10			/* r1[1] = r1.col1 + 19*r1.col6 */
+	vpaddq %zmm5,%zmm7,%zmm30			/* r1[4] = r1.col4 + 38*r1.col9 */
+	vpaddq %zmm17,%zmm17,%zmm1			/* r2.col1 = 2*r2.col1 */
+	vpaddq %zmm31,%zmm31,%zmm18			/* 2*r2.col2 */
+	vpmadd52luq %zmm29,%zmm14,%zmm6			/* r0[0]' += lo(19*carry(r0[4])) */
+	vpmadd52luq %zmm15,%zmm15,%zmm20		/* r1[0] += lo(a1[0]*a1[0]) */
+	vpaddq %zmm0,%zmm21,%zmm12			/* r0[1]' += carry(r0[0]) */
+	vpmullq %zmm29,%zmm16,%zmm8			/* 19*r2.col6 */
+	vpmadd52luq %zmm28,%zmm3,%zmm18			/* r2.col2 = (2*r2.col2) + lo(a2[0]*a2[2]) */
+	/* store r1 */
+	vpandq %zmm27,%zmm10,%zmm7			/* r1[1]' = r1[1] mod 2^51 */
+	vpsrlq $51,%zmm10,%zmm5				/* carry(r1[1]) = r1[1] >> 51 */
+	vpmullq %zmm22,%zmm11,%zmm17			/* r2[0] = 38*r2.col5 */
+	vpmadd52luq %zmm19,%zmm25,%zmm24		/* r2.col7 += lo(a2[3]*a2[4]) */
+	vmovdqu64 %zmm12,64(%rdi)			/* a[0][1] = r0[1]' */
+	vpaddq %zmm26,%zmm2,%zmm31			/* r1[2] = r1.col2 + 38*r1.col7 */
+	vpaddq %zmm9,%zmm13,%zmm14			/* r1[3] = r1.col3 + 19*r1.col8 */
+	vpxorq %zmm15,%zmm15,%zmm15			/* 0 */
+	vpmadd52huq %zmm28,%zmm3,%zmm15			/* r2.col3 = hi(a2[0]*a2[2]) */
+	vpxorq %zmm21,%zmm21,%zmm21			/* 0 */
+	vpmadd52huq %zmm19,%zmm19,%zmm21		/* r2.col9 = hi(a2[4]*a2[4]) */
+	vpandq %zmm27,%zmm30,%zmm0			/* r1[4]' = r1[4] mod 2^51 */
+	vpsrlq $51,%zmm30,%zmm16			/* carry(r1[4]) = r1[4] >> 51 */
+	vpxorq %zmm10,%zmm10,%zmm10			/* 0 */
+	vpmadd52huq %zmm25,%zmm3,%zmm10			/* r2.col4 = hi(a2[0]*a2[3]) */
+	/* r3 = a3^2 */
+	vmovdqu64 960(%rdi),%zmm11			/* a3[0] */
+	vmovdqu64 1216(%rdi),%zmm12			/* a3[4] */
+	vpxorq %zmm2,%zmm2,%zmm2			/* 0 */
+	vpmadd52huq %zmm12,%zmm11,%zmm2			/* r3.col5 = hi(a3[0]*a3[4]) */
+	vmovdqu64 %zmm6,(%rdi)				/* a[0][0] = r0[0]' */
+	vpandq %zmm27,%zmm31,%zmm26			/* r1[2]' = r1[2] mod 2^51 */
+	vpsrlq $51,%zmm31,%zmm13			/* carry(r1[2]) = r1[2] >> 51 */
+	vmovdqu64 1024(%rdi),%zmm9			/* a3[1] */
+	vpxorq %zmm30,%zmm30,%zmm30			/* 0 */
+	vpmadd52huq %zmm9,%zmm12,%zmm30			/* r3.col6 = hi(a3[1]*a3[4]) */
+	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
+	vpmadd52huq %zmm11,%zmm11,%zmm6			/* r3.col1 = hi(a3[0]*a3[0]) */
+	vpandq %zmm27,%zmm14,%zmm31			/* r1[3]' = r1[3] mod 2^51 */
+	vpsrlq $51,%zmm14,%zmm14			/* carry(r1[3]) = r1[3] >> 51 */
+	vpmullq %zmm22,%zmm24,%zmm24			/* 38*r2.col7 */
+	vpaddq %zmm5,%zmm26,%zmm26			/* r1[2]' += carry(r1[1]) */
+	vpaddq %zmm18,%zmm18,%zmm5			/* 2*r2.col2 */
+	vpmullq %zmm22,%zmm21,%zmm18			/* 38*r2.col9 */
+	vpaddq %zmm13,%zmm31,%zmm21			/* r1[3]' += carry(r1[2]) */
+	vpaddq %zmm14,%zmm0,%zmm31			/* r1[4]' += carry(r1[3]) */
+	vpandq %zmm27,%zmm20,%zmm13			/* r1[0]' = r1[0] mod 2^51 */
+	vpmadd52luq %zmm23,%zmm23,%zmm5			/* r2.col2 = (2*r2.col2) + lo(a2[1]*a2[1]) */
+	vpmadd52huq %zmm28,%zmm23,%zmm10		/* r2.col4 += hi(a2[1]*a2[2]) */
+	vmovdqu64 %zmm26,448(%rdi)			/* a[1][2] = r1[2]' */
+	vpsrlq $51,%zmm20,%zmm0				/* carry(r1[0]) = r1[0] >> 51 */
+	vpsllq $2,%zmm4,%zmm14				/* r2.col8 << 2 */
+	vpmadd52luq %zmm29,%zmm16,%zmm13		/* r1[0]' += lo(19*carry(r1[4])) */
+	vmovdqu64 1152(%rdi),%zmm26			/* a3[3] */
+	vpmadd52huq %zmm26,%zmm9,%zmm2			/* r3.col5 += hi(a3[1]*a3[3]) */
+	vmovdqu64 %zmm21,512(%rdi)			/* a[1][3] = r1[3]' */
+	vpaddq %zmm15,%zmm15,%zmm20			/* 2*r2.col3 */
+	vpmadd52luq %zmm19,%zmm19,%zmm14		/* r2.col8 = (r2.col8 << 2) + lo(a2[4]*a2[4]) */
+	vmovdqu64 1088(%rdi),%zmm4			/* a3[2] */
+	vpmadd52huq %zmm4,%zmm26,%zmm30			/* r3.col6 += hi(a3[2]*a3[3]) */
+	vmovdqu64 %zmm31,576(%rdi)			/* a[1][4] = r1[4]' */
+	vpaddq %zmm0,%zmm7,%zmm16			/* r1[1]' += carry(r1[0]) */
+	vpmadd52huq %zmm23,%zmm23,%zmm20		/* r2.col3 = (2*r2.col3) + hi(a2[1]*a2[1]) */
+	vpmadd52luq %zmm9,%zmm11,%zmm6			/* r3.col1 += lo(a3[0]*a3[1]) */
+	vpxorq %zmm21,%zmm21,%zmm21			/* 0 */
+	vpmadd52huq %zmm12,%zmm4,%zmm21			/* r3.col7 = hi(a3[2]*a3[4]) */
+	vpxorq %zmm15,%zmm15,%zmm15			/* 0 */
+	vpmadd52huq %zmm9,%zmm11,%zmm15			/* r3.col2 = hi(a3[0]*a3[1]) */
+	vmovdqu64 %zmm16,384(%rdi)			/* a[1][1] = r1[1]' */
+	vpaddq %zmm10,%zmm10,%zmm31			/* 2*r2.col4 */
+	vpxorq %zmm7,%zmm7,%zmm7			/* 0 */
+	vpmadd52huq %zmm12,%zmm26,%zmm7			/* r3.col8 = hi(a3[3]*a3[4]) */
+	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
+	vpmadd52huq %zmm4,%zmm11,%zmm0			/* r3.col3 = hi(a3[0]*a3[2]) */
+	vmovdqu64 %zmm13,320(%rdi)			/* a[1][0] = r1[0]' */
+	vpaddq %zmm2,%zmm2,%zmm16			/* 2*r3.col5 */
+	vpmullq %zmm29,%zmm14,%zmm10			/* 19*r2.col8 */
+	vpmadd52luq %zmm19,%zmm3,%zmm31			/* r2.col4 = (2*r2.col4) + lo(a2[0]*a2[4]) */
+	vpaddq %zmm30,%zmm30,%zmm13			/* 2*r3.col6 */
+	vpmadd52luq %zmm25,%zmm3,%zmm20			/* r2.col3 += lo(a2[0]*a2[3]) */
+	vpmadd52huq %zmm4,%zmm4,%zmm16			/* r3.col5 = (2*r3.col5) + hi(a3[2]*a3[2]) */
+	vpaddq %zmm6,%zmm6,%zmm2			/* r3.col1 = 2*r3.col1 */
+	vpmadd52luq %zmm12,%zmm4,%zmm13			/* r3.col6 = (2*r3.col6) + lo(a3[2]*a3[4]) */
+	vpxorq %zmm14,%zmm14,%zmm14			/* 0 */
+	vpmadd52huq %zmm12,%zmm12,%zmm14		/* r3.col9 = hi(a3[4]*a3[4]) */
+	vpaddq %zmm21,%zmm21,%zmm19			/* 2*r3.col7 */
+	vpaddq %zmm15,%zmm15,%zmm30			/* 2*r3.col2 */
+	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
+	vpmadd52huq %zmm26,%zmm11,%zmm6			/* r3.col4 = hi(a3[0]*a3[3]) */
+	vpsllq $2,%zmm7,%zmm21				/* r3.col8 << 2 */
+	vpaddq %zmm0,%zmm0,%zmm15			/* 2*r3.col3 */
+	vpmadd52luq %zmm25,%zmm23,%zmm31		/* r2.col4 += lo(a2[1]*a2[3]) */
+	vpmadd52huq %zmm26,%zmm26,%zmm19		/* r3.col7 = (2*r3.col7) + hi(a3[3]*a3[3]) */
+	vpmadd52luq %zmm28,%zmm23,%zmm20		/* r2.col3 += lo(a2[1]*a2[2]) */
+	vpmadd52luq %zmm12,%zmm9,%zmm16			/* r3.col5 += lo(a3[1]*a3[4]) */
+	vpmadd52luq %zmm4,%zmm11,%zmm30			/* r3.col2 = (2*r3.col2) + lo(a3[0]*a3[2]) */
+	vpmadd52luq %zmm12,%zmm12,%zmm21		/* r3.col8 = (r3.col8 << 2) + lo(a3[4]*a3[4]) */
+	vpaddq %zmm13,%zmm13,%zmm7			/* 2*r3.col6 */
+	vpmadd52huq %zmm9,%zmm9,%zmm15			/* r3.col3 = (2*r3.col3) + hi(a3[1]*a3[1]) */
+	vpmadd52huq %zmm4,%zmm9,%zmm6			/* r3.col4 += hi(a3[1]*a3[2]) */
+	vpmadd52luq %zmm26,%zmm26,%zmm7			/* r3.col6 = (2*r3.col6) + lo(a3[3]*a3[3]) */
+	vpmadd52luq %zmm12,%zmm26,%zmm19		/* r3.col7 += lo(a3[3]*a3[4]) */
+	vpaddq %zmm31,%zmm31,%zmm0			/* 2*r2.col4 */
+	vpmadd52luq %zmm26,%zmm4,%zmm16			/* r3.col5 += lo(a3[2]*a3[3]) */
+	vpmullq %zmm22,%zmm14,%zmm25			/* 38*r3.col9 */
+	vpaddq %zmm8,%zmm1,%zmm23			/* r2[1] = r2.col1 + 19*r2.col6 */
+	vpaddq %zmm20,%zmm20,%zmm13			/* r2.col3 = 2*r2.col3 */
+	vpmadd52luq %zmm28,%zmm28,%zmm0			/* r2.col4 = (2*r2.col4) + lo(a2[2]*a2[2]) */
+	vpmadd52luq %zmm3,%zmm3,%zmm17			/* r2[0] += lo(a2[0]*a2[0]) */
+	vpaddq %zmm30,%zmm30,%zmm31			/* 2*r3.col2 */
+	vpmadd52luq %zmm26,%zmm11,%zmm15		/* r3.col3 += lo(a3[0]*a3[3]) */
+	vpmullq %zmm29,%zmm21,%zmm14			/* 19*r3.col8 */
+	/* store r2 */
+	vpandq %zmm27,%zmm23,%zmm1			/* r2[1]' = r2[1] mod 2^51 */
+	vpsrlq $51,%zmm23,%zmm8				/* carry(r2[1]) = r2[1] >> 51 */
+	vpmullq %zmm29,%zmm7,%zmm20			/* 19*r3.col6 */
+	vpmadd52luq %zmm9,%zmm9,%zmm31			/* r3.col2 = (2*r3.col2) + lo(a3[1]*a3[1]) */
+	vpaddq %zmm6,%zmm6,%zmm28			/* 2*r3.col4 */
+	vpmullq %zmm22,%zmm16,%zmm3			/* r3[0] = 38*r3.col5 */
+	vpmullq %zmm22,%zmm19,%zmm30			/* 38*r3.col7 */
+	vpmadd52luq %zmm12,%zmm11,%zmm28		/* r3.col4 = (2*r3.col4) + lo(a3[0]*a3[4]) */
+	vpaddq %zmm24,%zmm5,%zmm21			/* r2[2] = r2.col2 + 38*r2.col7 */
+	vpandq %zmm27,%zmm17,%zmm23			/* r2[0]' = r2[0] mod 2^51 */
+	vpmadd52luq %zmm4,%zmm9,%zmm15			/* r3.col3 += lo(a3[1]*a3[2]) */
+	vpaddq %zmm18,%zmm0,%zmm7			/* r2[4] = r2.col4 + 38*r2.col9 */
+	vpsrlq $51,%zmm17,%zmm6				/* carry(r2[0]) = r2[0] >> 51 */
+	vpandq %zmm27,%zmm21,%zmm16			/* r2[2]' = r2[2] mod 2^51 */
+	vpsrlq $51,%zmm21,%zmm19			/* carry(r2[2]) = r2[2] >> 51 */
+	vpandq %zmm27,%zmm7,%zmm22			/* r2[4]' = r2[4] mod 2^51 */
+	vpsrlq $51,%zmm7,%zmm12				/* carry(r2[4]) = r2[4] >> 51 */
+	vpaddq %zmm6,%zmm1,%zmm5			/* r2[1]' += carry(r2[0]) */
+	vpmadd52luq %zmm26,%zmm9,%zmm28			/* r3.col4 += lo(a3[1]*a3[3]) */
+	vpaddq %zmm8,%zmm16,%zmm24			/* r2[2]' += carry(r2[1]) */
+	vpmadd52luq %zmm29,%zmm12,%zmm23		/* r2[0]' += lo(19*carry(r2[4])) */
+	vmovdqu64 %zmm5,704(%rdi)			/* a[2][1] = r2[1]' */
+	vpaddq %zmm15,%zmm15,%zmm0			/* r3.col3 = 2*r3.col3 */
+	vmovdqu64 %zmm24,768(%rdi)			/* a[2][2] = r2[2]' */
+	vpaddq %zmm10,%zmm13,%zmm18			/* r2[3] = r2.col3 + 19*r2.col8 */
+	vpaddq %zmm28,%zmm28,%zmm17			/* 2*r3.col4 */
+	vmovdqu64 %zmm23,640(%rdi)			/* a[2][0] = r2[0]' */
+	vpmadd52luq %zmm4,%zmm4,%zmm17			/* r3.col4 = (2*r3.col4) + lo(a3[2]*a3[2]) */
+	vpandq %zmm27,%zmm18,%zmm21			/* r2[3]' = r2[3] mod 2^51 */
+	vpsrlq $51,%zmm18,%zmm7				/* carry(r2[3]) = r2[3] >> 51 */
+	vpaddq %zmm19,%zmm21,%zmm1			/* r2[3]' += carry(r2[2]) */
+	vpaddq %zmm7,%zmm22,%zmm6			/* r2[4]' += carry(r2[3]) */
+	vmovdqu64 %zmm1,832(%rdi)			/* a[2][3] = r2[3]' */
+	vmovdqu64 %zmm6,896(%rdi)			/* a[2][4] = r2[4]' */
+	vpaddq %zmm25,%zmm17,%zmm9			/* r3[4] = r3.col4 + 38*r3.col9 */
+	vpaddq %zmm14,%zmm0,%zmm26			/* r3[3] = r3.col3 + 19*r3.col8 */
+	/* store r3 */
+	vpandq %zmm27,%zmm9,%zmm16			/* r3[4]' = r3[4] mod 2^51 */
+	vpaddq %zmm20,%zmm2,%zmm8			/* r3[1] = r3.col1 + 19*r3.col6 */
+	vpsrlq $51,%zmm9,%zmm12				/* carry(r3[4]) = r3[4] >> 51 */
+	vpmadd52luq %zmm11,%zmm11,%zmm3			/* r3[0] += lo(a3[0]*a3[0]) */
+	vpaddq %zmm30,%zmm31,%zmm5			/* r3[2] = r3.col2 + 38*r3.col7 */
+	vpandq %zmm27,%zmm26,%zmm15			/* r3[3]' = r3[3] mod 2^51 */
+	vpandq %zmm27,%zmm8,%zmm24			/* r3[1]' = r3[1] mod 2^51 */
+	vpsrlq $51,%zmm8,%zmm13				/* carry(r3[1]) = r3[1] >> 51 */
+	vpandq %zmm27,%zmm5,%zmm10			/* r3[2]' = r3[2] mod 2^51 */
+	vpsrlq $51,%zmm5,%zmm28				/* carry(r3[2]) = r3[2] >> 51 */
+	vpsrlq $51,%zmm26,%zmm23			/* carry(r3[3]) = r3[3] >> 51 */
+	vpaddq %zmm13,%zmm10,%zmm4			/* r3[2]' += carry(r3[1]) */
+	vpaddq %zmm28,%zmm15,%zmm18			/* r3[3]' += carry(r3[2]) */
+	vpandq %zmm27,%zmm3,%zmm21			/* r3[0]' = r3[0] mod 2^51 */
+	vpaddq %zmm23,%zmm16,%zmm19			/* r3[4]' += carry(r3[3]) */
+	vpsrlq $51,%zmm3,%zmm22				/* carry(r3[0]) = r3[0] >> 51 */
+	vpmadd52luq %zmm29,%zmm12,%zmm21		/* r3[0]' += lo(19*carry(r3[4])) */
+	vmovdqu64 %zmm4,1088(%rdi)			/* a[3][2] = r3[2]' */
+	vmovdqu64 %zmm18,1152(%rdi)			/* a[3][3] = r3[3]' */
+	vpaddq %zmm22,%zmm24,%zmm7			/* r3[1]' += carry(r3[0]) */
+	vmovdqu64 %zmm19,1216(%rdi)			/* a[3][4] = r3[4]' */
+	vmovdqu64 %zmm7,1024(%rdi)			/* a[3][1] = r3[1]' */
+	vmovdqu64 %zmm21,960(%rdi)			/* a[3][0] = r3[0]' */
+.Ledlanes_ifma_square_repeatedly_4.2:
+	subq $1,.L_rounds_left0(%rsp)
+	jnz .Ledlanes_ifma_square_repeatedly_4.0	/* end of the loop */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_square_repeatedly_4, . - edlanes_ifma_square_repeatedly_4
+
+/*
+ * decode_four(out, bytes, more)
+ * Decodes two pairs of points a lane, with all their square roots side by side.
+ *   out   out: 2 x 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    bytes: 2 x 256 bytes
+ *   in    more: 2 x 256 bytes
+ * Stack: 11144 bytes. Instructions: 352. Predicted on zen5: 24724 cycles.
+ */
+	.section .text.edlanes_ifma_decode_four, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_decode_four, @function
+edlanes_ifma_decode_four:
+	.set .L_ratios, 0
+	.set .L_products, 2560
+	.set .L_roots, 3840
+	.set .L_temporary, 5120
+	.set .L_temporary_2, 6400
+	.set .L_temporary_3, 7680
+	.set .L_out, 8960
+	.set .L_bytes, 8968
+	.set .L_more, 8976
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_out(%rsp)
+	mov %rsi,.L_bytes(%rsp)
+	mov %rdx,.L_more(%rsp)
+	mov .L_out(%rsp),%rdi
+	add $320,%rdi					/* out[0][0].affine.y */
+	lea .L_ratios+0*640(%rsp),%rsi
+	lea .L_products+0*320(%rsp),%rdx
+	mov .L_bytes(%rsp),%rcx
+	call edlanes_ifma_decode_start			/* out[0][0].affine.y = the y in bytes[0], ratios[0] = (n, m) with x^2 = n/m, products[0] = n*m */
+	mov .L_out(%rsp),%rdi
+	add $1472,%rdi					/* out[0][1].affine.y */
+	lea .L_ratios+1*640(%rsp),%rsi
+	lea .L_products+1*320(%rsp),%rdx
+	mov .L_bytes(%rsp),%rcx
+	add $256,%rcx					/* bytes[1] */
+	call edlanes_ifma_decode_start			/* out[0][1].affine.y = the y in bytes[1], ratios[1] = (n, m) with x^2 = n/m, products[1] = n*m */
+	mov .L_out(%rsp),%rdi
+	add $2624,%rdi					/* out[1][0].affine.y */
+	lea .L_ratios+2*640(%rsp),%rsi
+	lea .L_products+2*320(%rsp),%rdx
+	mov .L_more(%rsp),%rcx
+	call edlanes_ifma_decode_start			/* out[1][0].affine.y = the y in more[0], ratios[2] = (n, m) with x^2 = n/m, products[2] = n*m */
+	mov .L_out(%rsp),%rdi
+	add $3776,%rdi					/* out[1][1].affine.y */
+	lea .L_ratios+3*640(%rsp),%rsi
+	lea .L_products+3*320(%rsp),%rdx
+	mov .L_more(%rsp),%rcx
+	add $256,%rcx					/* more[1] */
+	call edlanes_ifma_decode_start			/* out[1][1].affine.y = the y in more[1], ratios[3] = (n, m) with x^2 = n/m, products[3] = n*m */
+
+	/* formula: root_power */
+	/*   in:  a is products[0] */
+	/*   out: r is roots[0] */
+	/*   in:  a is products[1] */
+	/*   out: r is roots[1] */
+	/*   in:  a is products[2] */
+	/*   out: r is roots[2] */
+	/*   in:  a is products[3] */
+	/*   out: r is roots[3] */
+.Ledlanes_ifma_decode_four.0:
+	lea .L_temporary+0*320(%rsp),%rdi		/* t0 */
+	lea .L_products+0*320(%rsp),%rsi		/* a */
+	call edlanes_ifma_sqr				/* t0 = a^2, for products[0] */
+	lea .L_temporary+1*320(%rsp),%rdi		/* t0 */
+	lea .L_products+1*320(%rsp),%rsi		/* a */
+	call edlanes_ifma_sqr				/* t0 = a^2, for products[1] */
+	lea .L_temporary+2*320(%rsp),%rdi		/* t0 */
+	lea .L_products+2*320(%rsp),%rsi		/* a */
+	call edlanes_ifma_sqr				/* t0 = a^2, for products[2] */
+	lea .L_temporary+3*320(%rsp),%rdi		/* t0 */
+	lea .L_products+3*320(%rsp),%rsi		/* a */
+	call edlanes_ifma_sqr				/* t0 = a^2, for products[3] */
+	lea .L_temporary+0*320(%rsp),%rdi		/* t1 */
+	lea .L_temporary+0*320(%rsp),%rsi		/* t0 */
+	lea .L_products+0*320(%rsp),%rdx		/* a */
+	call edlanes_ifma_mul				/* t1 = t0*a, for products[0] */
+	lea .L_temporary+1*320(%rsp),%rdi		/* t1 */
+	lea .L_temporary+1*320(%rsp),%rsi		/* t0 */
+	lea .L_products+1*320(%rsp),%rdx		/* a */
+	call edlanes_ifma_mul				/* t1 = t0*a, for products[1] */
+	lea .L_temporary+2*320(%rsp),%rdi		/* t1 */
+	lea .L_temporary+2*320(%rsp),%rsi		/* t0 */
+	lea .L_products+2*320(%rsp),%rdx		/* a */
+	call edlanes_ifma_mul				/* t1 = t0*a, for products[2] */
+	lea .L_temporary+3*320(%rsp),%rdi		/* t1 */
+	lea .L_temporary+3*320(%rsp),%rsi		/* t0 */
+	lea .L_products+3*320(%rsp),%rdx		/* a */
+	call edlanes_ifma_mul				/* t1 = t0*a, for products[3] */
+	lea .L_temporary_2+0*320(%rsp),%rdi		/* t2 */
+	lea .L_temporary+0*320(%rsp),%rsi		/* t1 */
+	call edlanes_ifma_sqr				/* t2 = t1^2, for products[0] */
+	lea .L_temporary_2+1*320(%rsp),%rdi		/* t2 */
+	lea .L_temporary+1*320(%rsp),%rsi		/* t1 */
+	call edlanes_ifma_sqr				/* t2 = t1^2, for products[1] */
+	lea .L_temporary_2+2*320(%rsp),%rdi		/* t2 */
+	lea .L_temporary+2*320(%rsp),%rsi		/* t1 */
+	call edlanes_ifma_sqr				/* t2 = t1^2, for products[2] */
+	lea .L_temporary_2+3*320(%rsp),%rdi		/* t2 */
+	lea .L_temporary+3*320(%rsp),%rsi		/* t1 */
+	call edlanes_ifma_sqr				/* t2 = t1^2, for products[3] */
+	lea .L_temporary_2(%rsp),%rdi			/* t2 */
+	mov $1,%esi					/* rounds of 1 */
+	call edlanes_ifma_square_repeatedly_4		/* t2 = t2^(2^1), for all 4 */
+	lea .L_temporary_2+0*320(%rsp),%rdi		/* t3 */
+	lea .L_temporary_2+0*320(%rsp),%rsi		/* t2 */
+	lea .L_temporary+0*320(%rsp),%rdx		/* t1 */
+	call edlanes_ifma_mul				/* t3 = t2*t1, for products[0] */
+	lea .L_temporary_2+1*320(%rsp),%rdi		/* t3 */
+	lea .L_temporary_2+1*320(%rsp),%rsi		/* t2 */
+	lea .L_temporary+1*320(%rsp),%rdx		/* t1 */
+	call edlanes_ifma_mul				/* t3 = t2*t1, for products[1] */
+	lea .L_temporary_2+2*320(%rsp),%rdi		/* t3 */
+	lea .L_temporary_2+2*320(%rsp),%rsi		/* t2 */
+	lea .L_temporary+2*320(%rsp),%rdx		/* t1 */
+	call edlanes_ifma_mul				/* t3 = t2*t1, for products[2] */
+	lea .L_temporary_2+3*320(%rsp),%rdi		/* t3 */
+	lea .L_temporary_2+3*320(%rsp),%rsi		/* t2 */
+	lea .L_temporary+3*320(%rsp),%rdx		/* t1 */
+	call edlanes_ifma_mul				/* t3 = t2*t1, for products[3] */
+	lea .L_temporary_3+0*320(%rsp),%rdi		/* t4 */
+	lea .L_temporary_2+0*320(%rsp),%rsi		/* t3 */
+	call edlanes_ifma_sqr				/* t4 = t3^2, for products[0] */
+	lea .L_temporary_3+1*320(%rsp),%rdi		/* t4 */
+	lea .L_temporary_2+1*320(%rsp),%rsi		/* t3 */
+	call edlanes_ifma_sqr				/* t4 = t3^2, for products[1] */
+	lea .L_temporary_3+2*320(%rsp),%rdi		/* t4 */
+	lea .L_temporary_2+2*320(%rsp),%rsi		/* t3 */
+	call edlanes_ifma_sqr				/* t4 = t3^2, for products[2] */
+	lea .L_temporary_3+3*320(%rsp),%rdi		/* t4 */
+	lea .L_temporary_2+3*320(%rsp),%rsi		/* t3 */
+	call edlanes_ifma_sqr				/* t4 = t3^2, for products[3] */
+	lea .L_temporary_3(%rsp),%rdi			/* t4 */
+	mov $3,%esi					/* rounds of 1 */
+	call edlanes_ifma_square_repeatedly_4		/* t4 = t4^(2^3), for all 4 */
+	lea .L_temporary_3+0*320(%rsp),%rdi		/* t5 */
+	lea .L_temporary_3+0*320(%rsp),%rsi		/* t4 */
+	lea .L_temporary_2+0*320(%rsp),%rdx		/* t3 */
+	call edlanes_ifma_mul				/* t5 = t4*t3, for products[0] */
+	lea .L_temporary_3+1*320(%rsp),%rdi		/* t5 */
+	lea .L_temporary_3+1*320(%rsp),%rsi		/* t4 */
+	lea .L_temporary_2+1*320(%rsp),%rdx		/* t3 */
+	call edlanes_ifma_mul				/* t5 = t4*t3, for products[1] */
+	lea .L_temporary_3+2*320(%rsp),%rdi		/* t5 */
+	lea .L_temporary_3+2*320(%rsp),%rsi		/* t4 */
+	lea .L_temporary_2+2*320(%rsp),%rdx		/* t3 */
+	call edlanes_ifma_mul				/* t5 = t4*t3, for products[2] */
+	lea .L_temporary_3+3*320(%rsp),%rdi		/* t5 */
+	lea .L_temporary_3+3*320(%rsp),%rsi		/* t4 */
+	lea .L_temporary_2+3*320(%rsp),%rdx		/* t3 */
+	call edlanes_ifma_mul				/* t5 = t4*t3, for products[3] */
+	lea .L_temporary_3(%rsp),%rdi			/* t5 */
+	mov $2,%esi					/* rounds of 1 */
+	call edlanes_ifma_square_repeatedly_4		/* t6 = t5^(2^2), for all 4 */
+	lea .L_temporary_3+0*320(%rsp),%rdi		/* t7 */
+	lea .L_temporary_3+0*320(%rsp),%rsi		/* t6 */
+	lea .L_temporary+0*320(%rsp),%rdx		/* t1 */
+	call edlanes_ifma_mul				/* t7 = t6*t1, for products[0] */
+	lea .L_temporary_3+1*320(%rsp),%rdi		/* t7 */
+	lea .L_temporary_3+1*320(%rsp),%rsi		/* t6 */
+	lea .L_temporary+1*320(%rsp),%rdx		/* t1 */
+	call edlanes_ifma_mul				/* t7 = t6*t1, for products[1] */
+	lea .L_temporary_3+2*320(%rsp),%rdi		/* t7 */
+	lea .L_temporary_3+2*320(%rsp),%rsi		/* t6 */
+	lea .L_temporary+2*320(%rsp),%rdx		/* t1 */
+	call edlanes_ifma_mul				/* t7 = t6*t1, for products[2] */
+	lea .L_temporary_3+3*320(%rsp),%rdi		/* t7 */
+	lea .L_temporary_3+3*320(%rsp),%rsi		/* t6 */
+	lea .L_temporary+3*320(%rsp),%rdx		/* t1 */
+	call edlanes_ifma_mul				/* t7 = t6*t1, for products[3] */
+	lea .L_temporary+0*320(%rsp),%rdi		/* t8 */
+	lea .L_temporary_3+0*320(%rsp),%rsi		/* t7 */
+	call edlanes_ifma_sqr				/* t8 = t7^2, for products[0] */
+	lea .L_temporary+1*320(%rsp),%rdi		/* t8 */
+	lea .L_temporary_3+1*320(%rsp),%rsi		/* t7 */
+	call edlanes_ifma_sqr				/* t8 = t7^2, for products[1] */
+	lea .L_temporary+2*320(%rsp),%rdi		/* t8 */
+	lea .L_temporary_3+2*320(%rsp),%rsi		/* t7 */
+	call edlanes_ifma_sqr				/* t8 = t7^2, for products[2] */
+	lea .L_temporary+3*320(%rsp),%rdi		/* t8 */
+	lea .L_temporary_3+3*320(%rsp),%rsi		/* t7 */
+	call edlanes_ifma_sqr				/* t8 = t7^2, for products[3] */
+	lea .L_temporary(%rsp),%rdi			/* t8 */
+	mov $9,%esi					/* rounds of 1 */
+	call edlanes_ifma_square_repeatedly_4		/* t8 = t8^(2^9), for all 4 */
+	lea .L_temporary+0*320(%rsp),%rdi		/* t9 */
+	lea .L_temporary+0*320(%rsp),%rsi		/* t8 */
+	lea .L_temporary_3+0*320(%rsp),%rdx		/* t7 */
+	call edlanes_ifma_mul				/* t9 = t8*t7, for products[0] */
+	lea .L_temporary+1*320(%rsp),%rdi		/* t9 */
+	lea .L_temporary+1*320(%rsp),%rsi		/* t8 */
+	lea .L_temporary_3+1*320(%rsp),%rdx		/* t7 */
+	call edlanes_ifma_mul				/* t9 = t8*t7, for products[1] */
+	lea .L_temporary+2*320(%rsp),%rdi		/* t9 */
+	lea .L_temporary+2*320(%rsp),%rsi		/* t8 */
+	lea .L_temporary_3+2*320(%rsp),%rdx		/* t7 */
+	call edlanes_ifma_mul				/* t9 = t8*t7, for products[2] */
+	lea .L_temporary+3*320(%rsp),%rdi		/* t9 */
+	lea .L_temporary+3*320(%rsp),%rsi		/* t8 */
+	lea .L_temporary_3+3*320(%rsp),%rdx		/* t7 */
+	call edlanes_ifma_mul				/* t9 = t8*t7, for products[3] */
+	lea .L_temporary_2+0*320(%rsp),%rdi		/* t10 */
+	lea .L_temporary+0*320(%rsp),%rsi		/* t9 */
+	call edlanes_ifma_sqr				/* t10 = t9^2, for products[0] */
+	lea .L_temporary_2+1*320(%rsp),%rdi		/* t10 */
+	lea .L_temporary+1*320(%rsp),%rsi		/* t9 */
+	call edlanes_ifma_sqr				/* t10 = t9^2, for products[1] */
+	lea .L_temporary_2+2*320(%rsp),%rdi		/* t10 */
+	lea .L_temporary+2*320(%rsp),%rsi		/* t9 */
+	call edlanes_ifma_sqr				/* t10 = t9^2, for products[2] */
+	lea .L_temporary_2+3*320(%rsp),%rdi		/* t10 */
+	lea .L_temporary+3*320(%rsp),%rsi		/* t9 */
+	call edlanes_ifma_sqr				/* t10 = t9^2, for products[3] */
+	lea .L_temporary_2(%rsp),%rdi			/* t10 */
+	mov $19,%esi					/* rounds of 1 */
+	call edlanes_ifma_square_repeatedly_4		/* t10 = t10^(2^19), for all 4 */
+	lea .L_temporary+0*320(%rsp),%rdi		/* t11 */
+	lea .L_temporary_2+0*320(%rsp),%rsi		/* t10 */
+	lea .L_temporary+0*320(%rsp),%rdx		/* t9 */
+	call edlanes_ifma_mul				/* t11 = t10*t9, for products[0] */
+	lea .L_temporary+1*320(%rsp),%rdi		/* t11 */
+	lea .L_temporary_2+1*320(%rsp),%rsi		/* t10 */
+	lea .L_temporary+1*320(%rsp),%rdx		/* t9 */
+	call edlanes_ifma_mul				/* t11 = t10*t9, for products[1] */
+	lea .L_temporary+2*320(%rsp),%rdi		/* t11 */
+	lea .L_temporary_2+2*320(%rsp),%rsi		/* t10 */
+	lea .L_temporary+2*320(%rsp),%rdx		/* t9 */
+	call edlanes_ifma_mul				/* t11 = t10*t9, for products[2] */
+	lea .L_temporary+3*320(%rsp),%rdi		/* t11 */
+	lea .L_temporary_2+3*320(%rsp),%rsi		/* t10 */
+	lea .L_temporary+3*320(%rsp),%rdx		/* t9 */
+	call edlanes_ifma_mul				/* t11 = t10*t9, for products[3] */
+	lea .L_temporary_2+0*320(%rsp),%rdi		/* t12 */
+	lea .L_temporary+0*320(%rsp),%rsi		/* t11 */
+	call edlanes_ifma_sqr				/* t12 = t11^2, for products[0] */
+	lea .L_temporary_2+1*320(%rsp),%rdi		/* t12 */
+	lea .L_temporary+1*320(%rsp),%rsi		/* t11 */
+	call edlanes_ifma_sqr				/* t12 = t11^2, for products[1] */
+	lea .L_temporary_2+2*320(%rsp),%rdi		/* t12 */
+	lea .L_temporary+2*320(%rsp),%rsi		/* t11 */
+	call edlanes_ifma_sqr				/* t12 = t11^2, for products[2] */
+	lea .L_temporary_2+3*320(%rsp),%rdi		/* t12 */
+	lea .L_temporary+3*320(%rsp),%rsi		/* t11 */
+	call edlanes_ifma_sqr				/* t12 = t11^2, for products[3] */
+	lea .L_temporary_2(%rsp),%rdi			/* t12 */
+	mov $39,%esi					/* rounds of 1 */
+	call edlanes_ifma_square_repeatedly_4		/* t12 = t12^(2^39), for all 4 */
+	lea .L_temporary_2+0*320(%rsp),%rdi		/* t13 */
+	lea .L_temporary_2+0*320(%rsp),%rsi		/* t12 */
+	lea .L_temporary+0*320(%rsp),%rdx		/* t11 */
+	call edlanes_ifma_mul				/* t13 = t12*t11, for products[0] */
+	lea .L_temporary_2+1*320(%rsp),%rdi		/* t13 */
+	lea .L_temporary_2+1*320(%rsp),%rsi		/* t12 */
+	lea .L_temporary+1*320(%rsp),%rdx		/* t11 */
+	call edlanes_ifma_mul				/* t13 = t12*t11, for products[1] */
+	lea .L_temporary_2+2*320(%rsp),%rdi		/* t13 */
+	lea .L_temporary_2+2*320(%rsp),%rsi		/* t12 */
+	lea .L_temporary+2*320(%rsp),%rdx		/* t11 */
+	call edlanes_ifma_mul				/* t13 = t12*t11, for products[2] */
+	lea .L_temporary_2+3*320(%rsp),%rdi		/* t13 */
+	lea .L_temporary_2+3*320(%rsp),%rsi		/* t12 */
+	lea .L_temporary+3*320(%rsp),%rdx		/* t11 */
+	call edlanes_ifma_mul				/* t13 = t12*t11, for products[3] */
+	lea .L_temporary+0*320(%rsp),%rdi		/* t14 */
+	lea .L_temporary_2+0*320(%rsp),%rsi		/* t13 */
+	call edlanes_ifma_sqr				/* t14 = t13^2, for products[0] */
+	lea .L_temporary+1*320(%rsp),%rdi		/* t14 */
+	lea .L_temporary_2+1*320(%rsp),%rsi		/* t13 */
+	call edlanes_ifma_sqr				/* t14 = t13^2, for products[1] */
+	lea .L_temporary+2*320(%rsp),%rdi		/* t14 */
+	lea .L_temporary_2+2*320(%rsp),%rsi		/* t13 */
+	call edlanes_ifma_sqr				/* t14 = t13^2, for products[2] */
+	lea .L_temporary+3*320(%rsp),%rdi		/* t14 */
+	lea .L_temporary_2+3*320(%rsp),%rsi		/* t13 */
+	call edlanes_ifma_sqr				/* t14 = t13^2, for products[3] */
+	lea .L_temporary(%rsp),%rdi			/* t14 */
+	mov $79,%esi					/* rounds of 1 */
+	call edlanes_ifma_square_repeatedly_4		/* t14 = t14^(2^79), for all 4 */
+	lea .L_temporary+0*320(%rsp),%rdi		/* t15 */
+	lea .L_temporary+0*320(%rsp),%rsi		/* t14 */
+	lea .L_temporary_2+0*320(%rsp),%rdx		/* t13 */
+	call edlanes_ifma_mul				/* t15 = t14*t13, for products[0] */
+	lea .L_temporary+1*320(%rsp),%rdi		/* t15 */
+	lea .L_temporary+1*320(%rsp),%rsi		/* t14 */
+	lea .L_temporary_2+1*320(%rsp),%rdx		/* t13 */
+	call edlanes_ifma_mul				/* t15 = t14*t13, for products[1] */
+	lea .L_temporary+2*320(%rsp),%rdi		/* t15 */
+	lea .L_temporary+2*320(%rsp),%rsi		/* t14 */
+	lea .L_temporary_2+2*320(%rsp),%rdx		/* t13 */
+	call edlanes_ifma_mul				/* t15 = t14*t13, for products[2] */
+	lea .L_temporary+3*320(%rsp),%rdi		/* t15 */
+	lea .L_temporary+3*320(%rsp),%rsi		/* t14 */
+	lea .L_temporary_2+3*320(%rsp),%rdx		/* t13 */
+	call edlanes_ifma_mul				/* t15 = t14*t13, for products[3] */
+	lea .L_temporary(%rsp),%rdi			/* t15 */
+	mov $80,%esi					/* rounds of 1 */
+	call edlanes_ifma_square_repeatedly_4		/* t16 = t15^(2^80), for all 4 */
+	lea .L_temporary+0*320(%rsp),%rdi		/* t17 */
+	lea .L_temporary+0*320(%rsp),%rsi		/* t16 */
+	lea .L_temporary_2+0*320(%rsp),%rdx		/* t13 */
+	call edlanes_ifma_mul				/* t17 = t16*t13, for products[0] */
+	lea .L_temporary+1*320(%rsp),%rdi		/* t17 */
+	lea .L_temporary+1*320(%rsp),%rsi		/* t16 */
+	lea .L_temporary_2+1*320(%rsp),%rdx		/* t13 */
+	call edlanes_ifma_mul				/* t17 = t16*t13, for products[1] */
+	lea .L_temporary+2*320(%rsp),%rdi		/* t17 */
+	lea .L_temporary+2*320(%rsp),%rsi		/* t16 */
+	lea .L_temporary_2+2*320(%rsp),%rdx		/* t13 */
+	call edlanes_ifma_mul				/* t17 = t16*t13, for products[2] */
+	lea .L_temporary+3*320(%rsp),%rdi		/* t17 */
+	lea .L_temporary+3*320(%rsp),%rsi		/* t16 */
+	lea .L_temporary_2+3*320(%rsp),%rdx		/* t13 */
+	call edlanes_ifma_mul				/* t17 = t16*t13, for products[3] */
+	lea .L_temporary(%rsp),%rdi			/* t17 */
+	mov $10,%esi					/* rounds of 1 */
+	call edlanes_ifma_square_repeatedly_4		/* t18 = t17^(2^10), for all 4 */
+	lea .L_temporary_3+0*320(%rsp),%rdi		/* t19 */
+	lea .L_temporary+0*320(%rsp),%rsi		/* t18 */
+	lea .L_temporary_3+0*320(%rsp),%rdx		/* t7 */
+	call edlanes_ifma_mul				/* t19 = t18*t7, for products[0] */
+	lea .L_temporary_3+1*320(%rsp),%rdi		/* t19 */
+	lea .L_temporary+1*320(%rsp),%rsi		/* t18 */
+	lea .L_temporary_3+1*320(%rsp),%rdx		/* t7 */
+	call edlanes_ifma_mul				/* t19 = t18*t7, for products[1] */
+	lea .L_temporary_3+2*320(%rsp),%rdi		/* t19 */
+	lea .L_temporary+2*320(%rsp),%rsi		/* t18 */
+	lea .L_temporary_3+2*320(%rsp),%rdx		/* t7 */
+	call edlanes_ifma_mul				/* t19 = t18*t7, for products[2] */
+	lea .L_temporary_3+3*320(%rsp),%rdi		/* t19 */
+	lea .L_temporary+3*320(%rsp),%rsi		/* t18 */
+	lea .L_temporary_3+3*320(%rsp),%rdx		/* t7 */
+	call edlanes_ifma_mul				/* t19 = t18*t7, for products[3] */
+	lea .L_temporary_3(%rsp),%rdi			/* t19 */
+	mov $2,%esi					/* rounds of 1 */
+	call edlanes_ifma_square_repeatedly_4		/* t20 = t19^(2^2), for all 4 */
+	lea .L_roots+0*320(%rsp),%rdi			/* r */
+	lea .L_temporary_3+0*320(%rsp),%rsi		/* t20 */
+	lea .L_products+0*320(%rsp),%rdx		/* a */
+	call edlanes_ifma_mul				/* r = t20*a, for products[0] */
+	lea .L_roots+1*320(%rsp),%rdi			/* r */
+	lea .L_temporary_3+1*320(%rsp),%rsi		/* t20 */
+	lea .L_products+1*320(%rsp),%rdx		/* a */
+	call edlanes_ifma_mul				/* r = t20*a, for products[1] */
+	lea .L_roots+2*320(%rsp),%rdi			/* r */
+	lea .L_temporary_3+2*320(%rsp),%rsi		/* t20 */
+	lea .L_products+2*320(%rsp),%rdx		/* a */
+	call edlanes_ifma_mul				/* r = t20*a, for products[2] */
+	lea .L_roots+3*320(%rsp),%rdi			/* r */
+	lea .L_temporary_3+3*320(%rsp),%rsi		/* t20 */
+	lea .L_products+3*320(%rsp),%rdx		/* a */
+	call edlanes_ifma_mul				/* r = t20*a, for products[3] */
+.Ledlanes_ifma_decode_four.1:
+	/* end of root_power */
+	mov .L_out(%rsp),%rdi
+	lea .L_ratios+0*640(%rsp),%rsi
+	lea .L_roots+0*320(%rsp),%rdx
+	mov .L_bytes(%rsp),%rcx
+	call edlanes_ifma_decode_finish			/* out[0][0] gets its flags and its x, from ratios[0], roots[0] and the sign in bytes[0] */
+	mov .L_out(%rsp),%rdi
+	add $1152,%rdi					/* out[0][1] */
+	lea .L_ratios+1*640(%rsp),%rsi
+	lea .L_roots+1*320(%rsp),%rdx
+	mov .L_bytes(%rsp),%rcx
+	add $256,%rcx					/* bytes[1] */
+	call edlanes_ifma_decode_finish			/* out[0][1] gets its flags and its x, from ratios[1], roots[1] and the sign in bytes[1] */
+	mov .L_out(%rsp),%rdi
+	add $2304,%rdi					/* out[1][0] */
+	lea .L_ratios+2*640(%rsp),%rsi
+	lea .L_roots+2*320(%rsp),%rdx
+	mov .L_more(%rsp),%rcx
+	call edlanes_ifma_decode_finish			/* out[1][0] gets its flags and its x, from ratios[2], roots[2] and the sign in more[0] */
+	mov .L_out(%rsp),%rdi
+	add $3456,%rdi					/* out[1][1] */
+	lea .L_ratios+3*640(%rsp),%rsi
+	lea .L_roots+3*320(%rsp),%rdx
+	mov .L_more(%rsp),%rcx
+	add $256,%rcx					/* more[1] */
+	call edlanes_ifma_decode_finish			/* out[1][1] gets its flags and its x, from ratios[3], roots[3] and the sign in more[1] */
+	add $9016,%rsp
+	.cfi_adjust_cfa_offset -9016
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_decode_four, . - edlanes_ifma_decode_four
+
+/*
+ * verify_decoded(findings, pack, splits, a, r)
+ * verify_half, on points that are decoded already.
+ *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+ *   in    pack: pack (points, scalars)
+ *   in    splits: 512 bytes
+ *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ * Stack: 45824 bytes. Instructions: 20.
+ */
+	.section .text.edlanes_ifma_verify_decoded, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_verify_decoded, @function
+edlanes_ifma_verify_decoded:
+	.set .L_difference, 0
+	.set .L_findings, 960
+	.set .L_pack, 968
+	.set .L_splits, 976
+	.set .L_a, 984
+	.set .L_r, 992
+	.cfi_startproc
+	sub $1016,%rsp
+	.cfi_adjust_cfa_offset 1016
+	mov %rdi,.L_findings(%rsp)
+	mov %rsi,.L_pack(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_a(%rsp)
+	mov %r8,.L_r(%rsp)
+	lea .L_difference(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_r(%rsp),%rdx
+	mov .L_pack(%rsp),%rcx
+	add $512,%rcx					/* pack.scalars */
+	mov .L_splits(%rsp),%r8
+	call edlanes_ifma_half_sum			/* difference = u*(s*B - h*A - R), for A = a, R = r, (s, h) = pack.scalars */
+	mov .L_findings(%rsp),%rdi
+	mov .L_a(%rsp),%rsi
+	mov .L_r(%rsp),%rdx
+	lea .L_difference(%rsp),%rcx
+	call edlanes_ifma_judge				/* findings = the flags of a and r, and whether difference is neutral, or small */
+	add $1016,%rsp
+	.cfi_adjust_cfa_offset -1016
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_verify_decoded, . - edlanes_ifma_verify_decoded
+
+/*
+ * verdicts_half_in_pairs(verdicts, items, splits, pairs)
+ * As verdicts_half, for two packs at a time.
+ *   out   verdicts, for each of pairs: 2 x verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of pairs: 2 x 1280 bytes
+ *   in    splits, for each of pairs: 2 x 512 bytes
+ *   in    pairs: a count, at least 1
+ * Stack: 53184 bytes. Instructions: 53.
+ */
+	.section .text.edlanes_ifma_verdicts_half_in_pairs, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_verdicts_half_in_pairs, @function
+edlanes_ifma_verdicts_half_in_pairs:
+	.set .L_findings, 0
+	.set .L_pack, 512
+	.set .L_pack_points, 512
+	.set .L_in_range, 1536
+	.set .L_pack_2, 1600
+	.set .L_pack_2_points, 1600
+	.set .L_in_range_2, 2624
+	.set .L_points, 2688
+	.set .L_verdicts, 7296
+	.set .L_items, 7304
+	.set .L_splits, 7312
+	.set .L_pairs, 7320
+	.set .L_rounds_left0, 7328
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $3256,%rsp
+	.cfi_adjust_cfa_offset 3256
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_verdicts(%rsp)
+	mov %rsi,.L_items(%rsp)
+	mov %rdx,.L_splits(%rsp)
+	mov %rcx,.L_pairs(%rsp)
+
+	/* loop, pairs times */
+	mov .L_pairs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_verdicts_half_in_pairs.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_ifma_read_items			/* pack = the A, R, s and h of items[0], in_range = whether s is below l */
+	lea .L_pack_2(%rsp),%rdi
+	lea .L_in_range_2(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	add $1280,%rdx					/* items[1] */
+	call edlanes_ifma_read_items			/* pack_2 = the A, R, s and h of items[1], in_range_2 = whether s is below l */
+
+	/* ======== phase: decode ======== */
+	lea .L_points(%rsp),%rdi
+	lea .L_pack_points(%rsp),%rsi
+	lea .L_pack_2_points(%rsp),%rdx
+	call edlanes_ifma_decode_four			/* points = the four points that pack.points and pack_2.points encode */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack(%rsp),%rsi
+	mov .L_splits(%rsp),%rdx
+	lea .L_points+0*2304+0*1152(%rsp),%rcx
+	lea .L_points+0*2304+1*1152(%rsp),%r8
+	call edlanes_ifma_verify_decoded		/* findings = the facts about points[0][0], points[0][1] and u*(s*B - h*A - R), from pack and splits[0] */
+	mov .L_verdicts(%rsp),%rdi
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range(%rsp),%rdx
+	call edlanes_ifma_apply_rules			/* verdicts[0] = whether each rule accepts these findings, with s in_range */
+	lea .L_findings(%rsp),%rdi
+	lea .L_pack_2(%rsp),%rsi
+	mov .L_splits(%rsp),%rdx
+	add $512,%rdx					/* splits[1] */
+	lea .L_points+1*2304+0*1152(%rsp),%rcx
+	lea .L_points+1*2304+1*1152(%rsp),%r8
+	call edlanes_ifma_verify_decoded		/* findings = the facts about points[1][0], points[1][1] and u*(s*B - h*A - R), from pack_2 and splits[1] */
+	mov .L_verdicts(%rsp),%rdi
+	add $448,%rdi					/* verdicts[1] */
+	lea .L_findings(%rsp),%rsi
+	lea .L_in_range_2(%rsp),%rdx
+	call edlanes_ifma_apply_rules			/* verdicts[1] = whether each rule accepts these findings, with s in_range_2 */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_verdicts_half_in_pairs.1	/* the last round ends here */
+	addq $896,.L_verdicts(%rsp)			/* on to verdicts[1] */
+	addq $2560,.L_items(%rsp)			/* on to items[1] */
+	addq $1024,.L_splits(%rsp)			/* on to splits[1] */
+	jmp .Ledlanes_ifma_verdicts_half_in_pairs.0	/* end of the loop */
+.Ledlanes_ifma_verdicts_half_in_pairs.1:
+	add $7352,%rsp
+	.cfi_adjust_cfa_offset -7352
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_verdicts_half_in_pairs, . - edlanes_ifma_verdicts_half_in_pairs
 
 /*
  * verify_separate(findings, pack)
@@ -23614,6 +26331,50 @@ edlanes_ifma_decode_pairs:
 	.size edlanes_ifma_decode_pairs, . - edlanes_ifma_decode_pairs
 
 /*
+ * decode_fours(points, bytes, fours)
+ * As decode_pairs, for four packs at a time.
+ *   out   points, for each of fours: 2 x 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    bytes, for each of fours: 2 x 2 x 256 bytes
+ *   in    fours: a count, at least 1
+ * Stack: 11208 bytes. Instructions: 18.
+ */
+	.section .text.edlanes_ifma_decode_fours, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_decode_fours, @function
+edlanes_ifma_decode_fours:
+	.set .L_points, 0
+	.set .L_bytes, 8
+	.set .L_fours, 16
+	.set .L_rounds_left0, 24
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_points(%rsp)
+	mov %rsi,.L_bytes(%rsp)
+	mov %rdx,.L_fours(%rsp)
+
+	/* loop, fours times */
+	mov .L_fours(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_decode_fours.0:
+	mov .L_points(%rsp),%rdi
+	mov .L_bytes(%rsp),%rsi
+	mov .L_bytes(%rsp),%rdx
+	add $512,%rdx					/* bytes[1] */
+	call edlanes_ifma_decode_four			/* points = the four points that bytes[0] and bytes[1] encode */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_decode_fours.1		/* the last round ends here */
+	addq $4608,.L_points(%rsp)			/* on to points[1] */
+	addq $1024,.L_bytes(%rsp)			/* on to bytes[1] */
+	jmp .Ledlanes_ifma_decode_fours.0		/* end of the loop */
+.Ledlanes_ifma_decode_fours.1:
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_decode_fours, . - edlanes_ifma_decode_fours
+
+/*
  * check_responses(in_range, items)
  * The part of read_items that needs no digest.
  *   out   in_range: vector
@@ -24014,6 +26775,121 @@ edlanes_ifma_add_scalars:
 	.size edlanes_ifma_add_scalars, . - edlanes_ifma_add_scalars
 
 /*
+ * build_multiples(table, point)
+ * table[j] = j*point.
+ *   out   table: 9 x 1280 bytes
+ *   in    point: affine (x, y); limbs up to 2^51.04
+ * Stack: 3904 bytes. Instructions: 64. Predicted on zen5: 2164 cycles.
+ */
+	.section .text.edlanes_ifma_build_multiples, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_build_multiples, @function
+edlanes_ifma_build_multiples:
+	.set .L_step_p, 0
+	.set .L_step, 0
+	.set .L_step_m, 320
+	.set .L_step_t, 640
+	.set .L_temporary, 960
+	.set .L_left_p, 960
+	.set .L_left, 960
+	.set .L_temporary_2, 1280
+	.set .L_left_m, 1280
+	.set .L_left_z, 1600
+	.set .L_left_t, 1920
+	.set .L_total, 2240
+	.set .L_table, 3520
+	.set .L_point, 3528
+	.set .L_entry0, 3536
+	.set .L_rounds_left1, 3544
+	.cfi_startproc
+	sub $3576,%rsp
+	.cfi_adjust_cfa_offset 3576
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_table(%rsp)
+	mov %rsi,.L_point(%rsp)
+
+	/* formula: to_niels */
+	/*   in:  x1 is point.x, y1 is point.y */
+	/*   out: P3 is step.p, M3 is step.m, T3 is step.t */
+.Ledlanes_ifma_build_multiples.0:
+	lea .L_step_p(%rsp),%rdi			/* P3 */
+	mov .L_point(%rsp),%rsi
+	add $320,%rsi					/* y1, in point.y */
+	mov .L_point(%rsp),%rdx				/* x1 */
+	call edlanes_ifma_add				/* P3 = y1+x1 */
+	lea .L_step_m(%rsp),%rdi			/* M3 */
+	mov .L_point(%rsp),%rsi
+	add $320,%rsi					/* y1, in point.y */
+	mov .L_point(%rsp),%rdx				/* x1 */
+	call edlanes_ifma_sub				/* M3 = y1-x1 */
+	lea .L_temporary(%rsp),%rdi			/* t0 */
+	mov .L_point(%rsp),%rsi				/* x1 */
+	mov .L_point(%rsp),%rdx
+	add $320,%rdx					/* y1, in point.y */
+	call edlanes_ifma_mul				/* t0 = x1*y1 */
+	lea .L_temporary_2(%rsp),%rdi			/* k */
+	call edlanes_ifma_constant_k			/* set up the constant k */
+	lea .L_step_t(%rsp),%rdi			/* T3 */
+	lea .L_temporary(%rsp),%rsi			/* t0 */
+	lea .L_temporary_2(%rsp),%rdx			/* k */
+	call edlanes_ifma_mul				/* T3 = t0*k */
+.Ledlanes_ifma_build_multiples.1:
+	/* end of to_niels */
+	mov .L_table(%rsp),%rdi
+	call edlanes_ifma_store_neutral			/* table[0] = the neutral point */
+
+	/* formula: prepare_affine */
+	/*   in:  x1 is point.x, y1 is point.y */
+	/*   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
+.Ledlanes_ifma_build_multiples.2:
+	lea .L_left_p(%rsp),%rdi			/* P3 */
+	mov .L_point(%rsp),%rsi
+	add $320,%rsi					/* y1, in point.y */
+	mov .L_point(%rsp),%rdx				/* x1 */
+	call edlanes_ifma_add				/* P3 = y1+x1 */
+	lea .L_left_m(%rsp),%rdi			/* M3 */
+	mov .L_point(%rsp),%rsi
+	add $320,%rsi					/* y1, in point.y */
+	mov .L_point(%rsp),%rdx				/* x1 */
+	call edlanes_ifma_sub				/* M3 = y1-x1 */
+	lea .L_left_t(%rsp),%rdi			/* T3 */
+	mov .L_point(%rsp),%rsi				/* x1 */
+	mov .L_point(%rsp),%rdx
+	add $320,%rdx					/* y1, in point.y */
+	call edlanes_ifma_mul				/* T3 = x1*y1 */
+	lea .L_left_z(%rsp),%rdi			/* Z3 */
+	call edlanes_ifma_constant_1			/* Z3 = 1 */
+.Ledlanes_ifma_build_multiples.3:
+	/* end of prepare_affine */
+	mov .L_table(%rsp),%rax
+	add $1280,%rax					/* table[1] */
+	mov %rax,.L_entry0(%rsp)			/* entry0 points to table[1] */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_build_multiples.4:
+	mov .L_entry0(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_ifma_store_entry			/* entry0 = left, as a table entry */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_build_multiples.5		/* the last round ends here */
+	lea .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_step(%rsp),%rdx
+	call edlanes_ifma_add_niels			/* total = left + step */
+	lea .L_left(%rsp),%rdi
+	lea .L_total(%rsp),%rsi
+	call edlanes_ifma_prepare			/* left = total, prepared to be added to */
+	addq $1280,.L_entry0(%rsp)			/* on to entry0[1] */
+	jmp .Ledlanes_ifma_build_multiples.4		/* end of the loop */
+.Ledlanes_ifma_build_multiples.5:
+	add $3576,%rsp
+	.cfi_adjust_cfa_offset -3576
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_build_multiples, . - edlanes_ifma_build_multiples
+
+/*
  * straus_items(term, weights, sum, r, pack)
  * The term z*R, which has 32 digits.
  *   out   term: term (table, digit, rest)
@@ -24066,12 +26942,12 @@ edlanes_ifma_straus_items:
 	vpsrlq $32,%zmm3,%zmm9				/* (for_r[1] ^ top_of_each_4_bits) >> 32 */
 	vmovdqu64 %zmm3,.L_for_r+1*64(%rsp)		/* for_r[1] = for_r[1] ^ top_of_each_4_bits */
 	vporq %zmm6,%zmm5,%zmm10			/* v1 = ((for_r[0] ^ top_of_each_4_bits) >> 48) | ((for_r[1] ^ top_of_each_4_bits) << 16) */
-	vpaddq .Ledlanes_ifma_pool.l_less_halves_of_4_bits_from_bit_0(%rip){1to8},%zmm8,%zmm11	/* sum0 = ((for_r[0] ^ top_of_each_4_bits) mod 2^48) + l_less_halves_of_4_bits_from_bit_0 */
-	vpaddq .Ledlanes_ifma_pool.l_less_halves_of_4_bits_from_bit_96(%rip){1to8},%zmm9,%zmm12	/* v3 = ((for_r[1] ^ top_of_each_4_bits) >> 32) + l_less_halves_of_4_bits_from_bit_96 */
+	vpaddq .Ledlanes_ifma_pool.l_less_32_halves_of_4_bits_from_bit_0(%rip){1to8},%zmm8,%zmm11	/* sum0 = ((for_r[0] ^ top_of_each_4_bits) mod 2^48) + l_less_32_halves_of_4_bits_from_bit_0 */
+	vpaddq .Ledlanes_ifma_pool.l_less_32_halves_of_4_bits_from_bit_96(%rip){1to8},%zmm9,%zmm12	/* v3 = ((for_r[1] ^ top_of_each_4_bits) >> 32) + l_less_32_halves_of_4_bits_from_bit_96 */
 	vpandq %zmm7,%zmm10,%zmm13			/* v1 mod 2^48 */
 	vpsrlq $48,%zmm11,%zmm14			/* carry(sum0) = sum0 >> 48 */
 	vpandq %zmm7,%zmm11,%zmm15			/* sum0 mod 2^48 */
-	vpaddq .Ledlanes_ifma_pool.l_less_halves_of_4_bits_from_bit_48(%rip){1to8},%zmm13,%zmm16	/* v2 = (v1 mod 2^48) + l_less_halves_of_4_bits_from_bit_48 */
+	vpaddq .Ledlanes_ifma_pool.l_less_32_halves_of_4_bits_from_bit_48(%rip){1to8},%zmm13,%zmm16	/* v2 = (v1 mod 2^48) + l_less_32_halves_of_4_bits_from_bit_48 */
 	vpaddq %zmm16,%zmm14,%zmm17			/* sum1 = carry(sum0) + v2 */
 	vpsrlq $48,%zmm17,%zmm18			/* carry(sum1) = sum1 >> 48 */
 	vpandq %zmm7,%zmm17,%zmm19			/* sum1 mod 2^48 */
@@ -24094,7 +26970,7 @@ edlanes_ifma_straus_items:
 	vpsrlq $48,%zmm0,%zmm4				/* carry(sum4) = sum4 >> 48 */
 	vpandq %zmm7,%zmm0,%zmm1			/* sum4 mod 2^48 */
 	vporq %zmm2,%zmm28,%zmm3			/* v6 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16) */
-	vpaddq .Ledlanes_ifma_pool.l_less_halves_of_4_bits_from_bit_240(%rip){1to8},%zmm4,%zmm5	/* sum5 = carry(sum4) + 4095 */
+	vpaddq .Ledlanes_ifma_pool.l_less_32_halves_of_4_bits_from_bit_240(%rip){1to8},%zmm4,%zmm5	/* sum5 = carry(sum4) + 4095 */
 	vmovdqu64 %zmm3,.L_z+2*64(%rsp)			/* z[2] = v6 */
 	vpsllq $48,%zmm5,%zmm6				/* sum5 << 48 */
 	vporq %zmm6,%zmm1,%zmm8				/* (sum4 mod 2^48) | (sum5 << 48) */
@@ -24989,12 +27865,12 @@ edlanes_ifma_bucket_items:
 	vpsrlq $32,%zmm3,%zmm9				/* (for_r[1] ^ top_of_each_8_bits) >> 32 */
 	vmovdqu64 %zmm3,.L_for_r+1*64(%rsp)		/* for_r[1] = for_r[1] ^ top_of_each_8_bits */
 	vporq %zmm6,%zmm5,%zmm10			/* v1 = ((for_r[0] ^ top_of_each_8_bits) >> 48) | ((for_r[1] ^ top_of_each_8_bits) << 16) */
-	vpaddq .Ledlanes_ifma_pool.l_less_halves_of_8_bits_from_bit_0(%rip){1to8},%zmm8,%zmm11	/* sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^48) + l_less_halves_of_8_bits_from_bit_0 */
-	vpaddq .Ledlanes_ifma_pool.l_less_halves_of_8_bits_from_bit_96(%rip){1to8},%zmm9,%zmm12	/* v3 = ((for_r[1] ^ top_of_each_8_bits) >> 32) + l_less_halves_of_8_bits_from_bit_96 */
+	vpaddq .Ledlanes_ifma_pool.l_less_16_halves_of_8_bits_from_bit_0(%rip){1to8},%zmm8,%zmm11	/* sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^48) + l_less_16_halves_of_8_bits_from_bit_0 */
+	vpaddq .Ledlanes_ifma_pool.l_less_16_halves_of_8_bits_from_bit_96(%rip){1to8},%zmm9,%zmm12	/* v3 = ((for_r[1] ^ top_of_each_8_bits) >> 32) + l_less_16_halves_of_8_bits_from_bit_96 */
 	vpandq %zmm7,%zmm10,%zmm13			/* v1 mod 2^48 */
 	vpsrlq $48,%zmm11,%zmm14			/* carry(sum0) = sum0 >> 48 */
 	vpandq %zmm7,%zmm11,%zmm15			/* sum0 mod 2^48 */
-	vpaddq .Ledlanes_ifma_pool.l_less_halves_of_8_bits_from_bit_48(%rip){1to8},%zmm13,%zmm16	/* v2 = (v1 mod 2^48) + l_less_halves_of_8_bits_from_bit_48 */
+	vpaddq .Ledlanes_ifma_pool.l_less_16_halves_of_8_bits_from_bit_48(%rip){1to8},%zmm13,%zmm16	/* v2 = (v1 mod 2^48) + l_less_16_halves_of_8_bits_from_bit_48 */
 	vpaddq %zmm16,%zmm14,%zmm17			/* sum1 = carry(sum0) + v2 */
 	vpsrlq $48,%zmm17,%zmm18			/* carry(sum1) = sum1 >> 48 */
 	vpandq %zmm7,%zmm17,%zmm19			/* sum1 mod 2^48 */
@@ -25017,7 +27893,7 @@ edlanes_ifma_bucket_items:
 	vpsrlq $48,%zmm0,%zmm4				/* carry(sum4) = sum4 >> 48 */
 	vpandq %zmm7,%zmm0,%zmm1			/* sum4 mod 2^48 */
 	vporq %zmm2,%zmm28,%zmm3			/* v6 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16) */
-	vpaddq .Ledlanes_ifma_pool.l_less_halves_of_8_bits_from_bit_240(%rip){1to8},%zmm4,%zmm5	/* sum5 = carry(sum4) + 4095 */
+	vpaddq .Ledlanes_ifma_pool.l_less_16_halves_of_8_bits_from_bit_240(%rip){1to8},%zmm4,%zmm5	/* sum5 = carry(sum4) + 4095 */
 	vmovdqu64 %zmm3,.L_z+2*64(%rsp)			/* z[2] = v6 */
 	vpsllq $48,%zmm5,%zmm6				/* sum5 << 48 */
 	vporq %zmm6,%zmm1,%zmm8				/* (sum4 mod 2^48) | (sum5 << 48) */
@@ -25685,110 +28561,110 @@ edlanes_ifma_load_bucket:
 	mov 48(%rdx),%r11d				/* lane 6 of digit */
 	mov 40(%rdx),%ebx				/* lane 5 of digit */
 	mov 56(%rdx),%r12d				/* lane 7 of digit */
-	vmovdqu64 (%rsi,%rcx),%ymm0
-	vmovdqu64 160(%rsi,%r9),%ymm1
-	vmovdqu64 640(%rsi,%r10),%ymm2
-	vmovdqu64 800(%rsi,%rbx),%ymm3
-	vmovdqu64 32(%rsi,%rcx),%ymm4
-	vmovdqu64 192(%rsi,%r9),%ymm5
-	vmovdqu64 672(%rsi,%r10),%ymm6
-	vmovdqu64 832(%rsi,%rbx),%ymm7
-	vmovdqu64 64(%rsi,%rcx),%ymm8
-	vmovdqu64 224(%rsi,%r9),%ymm9
-	vmovdqu64 704(%rsi,%r10),%ymm10
-	vmovdqu64 864(%rsi,%rbx),%ymm11
-	vmovdqu64 96(%rsi,%rcx),%ymm12
+	vmovdqu64 672(%rsi,%r10),%ymm0
+	vinserti64x4 $1,992(%rsi,%r11),%zmm0,%zmm0
+	vmovdqu64 192(%rsi,%r9),%ymm1
+	vmovdqu64 224(%rsi,%r9),%ymm2
+	vmovdqu64 832(%rsi,%rbx),%ymm3
+	vinserti64x4 $1,1152(%rsi,%r12),%zmm3,%zmm3
+	vmovdqu64 768(%rsi,%r10),%ymm4
+	vmovdqu64 704(%rsi,%r10),%ymm5
+	vmovdqu64 640(%rsi,%r10),%ymm6
+	vinserti64x4 $1,512(%rsi,%rax),%zmm1,%zmm1
+	vmovdqu64 96(%rsi,%rcx),%ymm7
+	vmovdqu64 32(%rsi,%rcx),%ymm8
+	vinserti64x4 $1,352(%rsi,%r8),%zmm8,%zmm8
+	vinserti64x4 $1,1024(%rsi,%r11),%zmm5,%zmm5
+	vmovdqu64 864(%rsi,%rbx),%ymm9
+	vinserti64x4 $1,1184(%rsi,%r12),%zmm9,%zmm9
+	vinserti64x4 $1,544(%rsi,%rax),%zmm2,%zmm2
+	vmovdqu64 64(%rsi,%rcx),%ymm10
+	vinserti64x4 $1,384(%rsi,%r8),%zmm10,%zmm10
+	vmovdqu64 288(%rsi,%r9),%ymm11
+	vinserti64x4 $1,960(%rsi,%r11),%zmm6,%zmm6
+	vmovdqu64 128(%rsi,%rcx),%ymm12
+	vinserti64x4 $1,448(%rsi,%r8),%zmm12,%zmm12
+	vinserti64x4 $1,1088(%rsi,%r11),%zmm4,%zmm4
+	vinserti64x4 $1,608(%rsi,%rax),%zmm11,%zmm11
+	vinserti64x4 $1,416(%rsi,%r8),%zmm7,%zmm7
 	vmovdqu64 256(%rsi,%r9),%ymm13
-	vmovdqu64 736(%rsi,%r10),%ymm14
-	vmovdqu64 896(%rsi,%rbx),%ymm15
-	vmovdqu64 128(%rsi,%rcx),%ymm16
-	vinserti64x4 $1,320(%rsi,%r8),%zmm0,%zmm17
-	vinserti64x4 $1,480(%rsi,%rax),%zmm1,%zmm18
-	vmovdqu64 288(%rsi,%r9),%ymm19
-	vinserti64x4 $1,960(%rsi,%r11),%zmm2,%zmm20
-	vinserti64x4 $1,1120(%rsi,%r12),%zmm3,%zmm21
-	vinserti64x4 $1,352(%rsi,%r8),%zmm4,%zmm22
-	vinserti64x4 $1,512(%rsi,%rax),%zmm5,%zmm23
-	vpunpcklqdq %zmm18,%zmm17,%zmm24
-	vpunpckhqdq %zmm18,%zmm17,%zmm25
-	vmovdqu64 768(%rsi,%r10),%ymm26
-	vmovdqu64 928(%rsi,%rbx),%ymm27
-	vinserti64x4 $1,992(%rsi,%r11),%zmm6,%zmm28
-	vinserti64x4 $1,1152(%rsi,%r12),%zmm7,%zmm29
-	vpunpcklqdq %zmm21,%zmm20,%zmm30
-	vpunpckhqdq %zmm21,%zmm20,%zmm31
-	vinserti64x4 $1,384(%rsi,%r8),%zmm8,%zmm0
-	vinserti64x4 $1,544(%rsi,%rax),%zmm9,%zmm1
-	vpunpcklqdq %zmm23,%zmm22,%zmm2
-	vpunpckhqdq %zmm23,%zmm22,%zmm3
-	vinserti64x4 $1,1024(%rsi,%r11),%zmm10,%zmm4
-	vinserti64x4 $1,1184(%rsi,%r12),%zmm11,%zmm5
-	vpunpcklqdq %zmm29,%zmm28,%zmm17
-	vpunpckhqdq %zmm29,%zmm28,%zmm18
-	vinserti64x4 $1,416(%rsi,%r8),%zmm12,%zmm6
-	vinserti64x4 $1,576(%rsi,%rax),%zmm13,%zmm7
-	vpunpcklqdq %zmm1,%zmm0,%zmm20
-	vpunpckhqdq %zmm1,%zmm0,%zmm21
-	vinserti64x4 $1,1056(%rsi,%r11),%zmm14,%zmm8
-	vinserti64x4 $1,1216(%rsi,%r12),%zmm15,%zmm9
-	vpunpcklqdq %zmm5,%zmm4,%zmm22
-	vpunpckhqdq %zmm5,%zmm4,%zmm23
-	vinserti64x4 $1,448(%rsi,%r8),%zmm16,%zmm10
-	vpunpcklqdq %zmm7,%zmm6,%zmm11
-	vpunpckhqdq %zmm7,%zmm6,%zmm28
-	vinserti64x4 $1,608(%rsi,%rax),%zmm19,%zmm29
-	vpunpcklqdq %zmm9,%zmm8,%zmm12
-	vpunpckhqdq %zmm9,%zmm8,%zmm13
-	vshufi64x2 $136,%zmm30,%zmm24,%zmm0		/* P1[0] */
-	vshufi64x2 $136,%zmm31,%zmm25,%zmm1		/* P1[1] */
-	vinserti64x4 $1,1088(%rsi,%r11),%zmm26,%zmm14
-	vinserti64x4 $1,1248(%rsi,%r12),%zmm27,%zmm15
-	vpunpcklqdq %zmm29,%zmm10,%zmm4
-	vpunpckhqdq %zmm29,%zmm10,%zmm5
-	vshufi64x2 $221,%zmm30,%zmm24,%zmm16		/* P1[2] */
-	vshufi64x2 $221,%zmm31,%zmm25,%zmm6		/* P1[3] */
-	vpunpcklqdq %zmm15,%zmm14,%zmm7
-	vpunpckhqdq %zmm15,%zmm14,%zmm19
-	vshufi64x2 $136,%zmm17,%zmm2,%zmm8		/* P1[4] */
-	vshufi64x2 $136,%zmm18,%zmm3,%zmm9		/* M1[0] */
-	/* store P3 */
-	vmovdqu64 %zmm0,(%rdi)				/* out.p[0] = P1[0] */
-	vshufi64x2 $221,%zmm17,%zmm2,%zmm26		/* M1[1] */
-	vshufi64x2 $221,%zmm18,%zmm3,%zmm27		/* M1[2] */
-	vmovdqu64 %zmm1,64(%rdi)			/* out.p[1] = P1[1] */
-	vshufi64x2 $136,%zmm22,%zmm20,%zmm10		/* M1[3] */
-	vshufi64x2 $221,%zmm22,%zmm20,%zmm29		/* Z1[0] */
-	vmovdqu64 %zmm16,128(%rdi)			/* out.p[2] = P1[2] */
-	vmovdqu64 %zmm6,192(%rdi)			/* out.p[3] = P1[3] */
-	vshufi64x2 $136,%zmm23,%zmm21,%zmm24		/* M1[4] */
-	vshufi64x2 $221,%zmm23,%zmm21,%zmm30		/* Z1[1] */
-	vmovdqu64 %zmm8,256(%rdi)			/* out.p[4] = P1[4] */
-	vshufi64x2 $136,%zmm12,%zmm11,%zmm25		/* Z1[2] */
-	vshufi64x2 $136,%zmm13,%zmm28,%zmm31		/* Z1[3] */
-	/* store M3 */
-	vmovdqu64 %zmm9,320(%rdi)			/* out.m[0] = M1[0] */
-	vshufi64x2 $221,%zmm12,%zmm11,%zmm14		/* Z1[4] */
-	vshufi64x2 $221,%zmm13,%zmm28,%zmm15		/* T1[0] */
-	vmovdqu64 %zmm26,384(%rdi)			/* out.m[1] = M1[1] */
-	vshufi64x2 $136,%zmm7,%zmm4,%zmm0		/* T1[1] */
-	vshufi64x2 $136,%zmm19,%zmm5,%zmm2		/* T1[2] */
-	vmovdqu64 %zmm27,448(%rdi)			/* out.m[2] = M1[2] */
-	vshufi64x2 $221,%zmm7,%zmm4,%zmm17		/* T1[3] */
-	vshufi64x2 $221,%zmm19,%zmm5,%zmm3		/* T1[4] */
-	vmovdqu64 %zmm10,512(%rdi)			/* out.m[3] = M1[3] */
-	vmovdqu64 %zmm24,576(%rdi)			/* out.m[4] = M1[4] */
+	vinserti64x4 $1,576(%rsi,%rax),%zmm13,%zmm13
+	vmovdqu64 928(%rsi,%rbx),%ymm14
+	vmovdqu64 (%rsi,%rcx),%ymm15
+	vinserti64x4 $1,1248(%rsi,%r12),%zmm14,%zmm14
+	vinserti64x4 $1,320(%rsi,%r8),%zmm15,%zmm15
+	vpunpckhqdq %zmm9,%zmm5,%zmm16
+	vmovdqu64 160(%rsi,%r9),%ymm17
+	vinserti64x4 $1,480(%rsi,%rax),%zmm17,%zmm17
+	vmovdqu64 896(%rsi,%rbx),%ymm18
+	vmovdqu64 736(%rsi,%r10),%ymm19
+	vinserti64x4 $1,1216(%rsi,%r12),%zmm18,%zmm18
+	vpunpckhqdq %zmm2,%zmm10,%zmm20
+	vinserti64x4 $1,1056(%rsi,%r11),%zmm19,%zmm19
+	vpunpckhqdq %zmm18,%zmm19,%zmm21
+	vshufi64x2 $136,%zmm16,%zmm20,%zmm22		/* M1[4] */
+	vpunpcklqdq %zmm11,%zmm12,%zmm23
+	vpunpcklqdq %zmm14,%zmm4,%zmm24
+	vpunpckhqdq %zmm13,%zmm7,%zmm25
+	vshufi64x2 $221,%zmm21,%zmm25,%zmm26		/* T1[0] */
+	vmovdqu64 800(%rsi,%rbx),%ymm27
+	vshufi64x2 $136,%zmm24,%zmm23,%zmm28		/* T1[1] */
+	vinserti64x4 $1,1120(%rsi,%r12),%zmm27,%zmm27
+	vshufi64x2 $136,%zmm21,%zmm25,%zmm21		/* Z1[3] */
 	/* store Z3 */
-	vmovdqu64 %zmm29,640(%rdi)			/* out.z[0] = Z1[0] */
-	vmovdqu64 %zmm30,704(%rdi)			/* out.z[1] = Z1[1] */
-	vmovdqu64 %zmm25,768(%rdi)			/* out.z[2] = Z1[2] */
-	vmovdqu64 %zmm31,832(%rdi)			/* out.z[3] = Z1[3] */
-	vmovdqu64 %zmm14,896(%rdi)			/* out.z[4] = Z1[4] */
+	vmovdqu64 %zmm21,832(%rdi)			/* out.z[3] = Z1[3] */
 	/* store T3 */
-	vmovdqu64 %zmm15,960(%rdi)			/* out.t[0] = T1[0] */
-	vmovdqu64 %zmm0,1024(%rdi)			/* out.t[1] = T1[1] */
-	vmovdqu64 %zmm2,1088(%rdi)			/* out.t[2] = T1[2] */
-	vmovdqu64 %zmm17,1152(%rdi)			/* out.t[3] = T1[3] */
-	vmovdqu64 %zmm3,1216(%rdi)			/* out.t[4] = T1[4] */
+	vmovdqu64 %zmm28,1024(%rdi)			/* out.t[1] = T1[1] */
+	vpunpcklqdq %zmm3,%zmm0,%zmm21
+	vpunpcklqdq %zmm1,%zmm8,%zmm25
+	vshufi64x2 $221,%zmm21,%zmm25,%zmm28		/* M1[1] */
+	vpunpckhqdq %zmm1,%zmm8,%zmm1
+	vpunpckhqdq %zmm3,%zmm0,%zmm0
+	vshufi64x2 $221,%zmm16,%zmm20,%zmm3		/* Z1[1] */
+	vpunpcklqdq %zmm18,%zmm19,%zmm8
+	vshufi64x2 $136,%zmm21,%zmm25,%zmm16		/* P1[4] */
+	vshufi64x2 $221,%zmm0,%zmm1,%zmm18		/* M1[2] */
+	vpunpckhqdq %zmm14,%zmm4,%zmm4
+	vmovdqu64 %zmm26,960(%rdi)			/* out.t[0] = T1[0] */
+	/* store M3 */
+	vmovdqu64 %zmm28,384(%rdi)			/* out.m[1] = M1[1] */
+	/* store P3 */
+	vmovdqu64 %zmm16,256(%rdi)			/* out.p[4] = P1[4] */
+	vpunpckhqdq %zmm11,%zmm12,%zmm11
+	vshufi64x2 $221,%zmm4,%zmm11,%zmm12		/* T1[4] */
+	vshufi64x2 $136,%zmm4,%zmm11,%zmm4		/* T1[2] */
+	vpunpcklqdq %zmm2,%zmm10,%zmm2
+	vpunpcklqdq %zmm9,%zmm5,%zmm5
+	vpunpcklqdq %zmm13,%zmm7,%zmm7
+	vshufi64x2 $221,%zmm8,%zmm7,%zmm9		/* Z1[4] */
+	vmovdqu64 %zmm3,704(%rdi)			/* out.z[1] = Z1[1] */
+	vmovdqu64 %zmm4,1088(%rdi)			/* out.t[2] = T1[2] */
+	vshufi64x2 $136,%zmm5,%zmm2,%zmm3		/* M1[3] */
+	vmovdqu64 %zmm3,512(%rdi)			/* out.m[3] = M1[3] */
+	vshufi64x2 $136,%zmm0,%zmm1,%zmm0		/* M1[0] */
+	vpunpckhqdq %zmm17,%zmm15,%zmm1
+	vshufi64x2 $221,%zmm24,%zmm23,%zmm3		/* T1[3] */
+	vpunpckhqdq %zmm27,%zmm6,%zmm4
+	vshufi64x2 $136,%zmm8,%zmm7,%zmm7		/* Z1[2] */
+	vshufi64x2 $221,%zmm4,%zmm1,%zmm8		/* P1[3] */
+	vshufi64x2 $221,%zmm5,%zmm2,%zmm2		/* Z1[0] */
+	vmovdqu64 %zmm2,640(%rdi)			/* out.z[0] = Z1[0] */
+	vmovdqu64 %zmm7,768(%rdi)			/* out.z[2] = Z1[2] */
+	vmovdqu64 %zmm18,448(%rdi)			/* out.m[2] = M1[2] */
+	vmovdqu64 %zmm0,320(%rdi)			/* out.m[0] = M1[0] */
+	vmovdqu64 %zmm3,1152(%rdi)			/* out.t[3] = T1[3] */
+	vpunpcklqdq %zmm17,%zmm15,%zmm0
+	vshufi64x2 $136,%zmm4,%zmm1,%zmm1		/* P1[1] */
+	vmovdqu64 %zmm1,64(%rdi)			/* out.p[1] = P1[1] */
+	vmovdqu64 %zmm12,1216(%rdi)			/* out.t[4] = T1[4] */
+	vmovdqu64 %zmm8,192(%rdi)			/* out.p[3] = P1[3] */
+	vpunpcklqdq %zmm27,%zmm6,%zmm1
+	vmovdqu64 %zmm22,576(%rdi)			/* out.m[4] = M1[4] */
+	vshufi64x2 $136,%zmm1,%zmm0,%zmm2		/* P1[0] */
+	vmovdqu64 %zmm2,(%rdi)				/* out.p[0] = P1[0] */
+	vshufi64x2 $221,%zmm1,%zmm0,%zmm0		/* P1[2] */
+	vmovdqu64 %zmm0,128(%rdi)			/* out.p[2] = P1[2] */
+	vmovdqu64 %zmm9,896(%rdi)			/* out.z[4] = Z1[4] */
 .Ledlanes_ifma_load_bucket.1:
 	ret
 	.cfi_endproc
@@ -25800,34 +28676,39 @@ edlanes_ifma_load_bucket:
  *   inout buckets: 129 x 1280 bytes
  *   in    points: 8 x 128 bytes
  *   in    digits: 512 bytes
- * Stack: 4480 bytes. Instructions: 114. Predicted on zen5: 2488 cycles.
+ * Stack: 4544 bytes. Instructions: 620. Predicted on zen5: 2328 cycles.
  */
 	.section .text.edlanes_ifma_fill_buckets, "ax", @progbits
 	.p2align 6
 	.type edlanes_ifma_fill_buckets, @function
 edlanes_ifma_fill_buckets:
-	.set .L_digits_2, 0
-	.set .L_left, 512
-	.set .L_right_p, 1792
-	.set .L_right, 1792
-	.set .L_right_m, 2112
-	.set .L_right_t, 2432
-	.set .L_total, 2752
-	.set .L_buckets, 4032
-	.set .L_points, 4040
-	.set .L_digits, 4048
-	.set .L_point0, 4056
-	.set .L_row1, 4064
-	.set .L_digit2, 4072
-	.set .L_rounds_left3, 4080
-	.set .L_digit4, 4088
-	.set .L_rounds_left5, 4096
+	.set .L_spill, 0
+	.set .L_digits_2, 256
+	.set .L_left, 768
+	.set .L_right_p, 2048
+	.set .L_right, 2048
+	.set .L_right_m, 2368
+	.set .L_right_t, 2688
+	.set .L_total, 3008
+	.set .L_total_e, 3008
+	.set .L_total_f, 3328
+	.set .L_total_g, 3648
+	.set .L_total_h, 3968
+	.set .L_buckets, 4288
+	.set .L_points, 4296
+	.set .L_digits, 4304
+	.set .L_point0, 4312
+	.set .L_row1, 4320
+	.set .L_digit2, 4328
+	.set .L_rounds_left3, 4336
+	.set .L_digit4, 4344
+	.set .L_rounds_left5, 4352
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_buckets(%rsp)
 	mov %rsi,.L_points(%rsp)
@@ -25949,19 +28830,542 @@ edlanes_ifma_fill_buckets:
 	lea .L_left(%rsp),%rsi
 	lea .L_right(%rsp),%rdx
 	call edlanes_ifma_add_niels			/* total = left + right */
-	lea .L_left(%rsp),%rdi
-	lea .L_total(%rsp),%rsi
-	call edlanes_ifma_prepare			/* left = total, prepared to be added to */
-	mov .L_buckets(%rsp),%rdi
-	mov .L_digit4(%rsp),%rsi
-	lea .L_left(%rsp),%rdx
-	call edlanes_ifma_store_bucket			/* buckets[digit4] = left */
+
+	/* block: prepare */
+	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
+	/*   out: P3 is buckets[0] at digit4 from bit 0, M3 is buckets[0] at digit4 from bit 320, Z3 is buckets[0] at */
+	/*        digit4 from bit 640, T3 is buckets[0] at digit4 from bit 960 */
+.Ledlanes_ifma_fill_buckets.6:
+	mov .L_digit4(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	mov (%rdi),%edx					/* lane 0 of digit4 */
+	mov 16(%rdi),%ecx				/* lane 2 of digit4 */
+	mov 32(%rdi),%r8d				/* lane 4 of digit4 */
+	mov 48(%rdi),%r9d				/* lane 6 of digit4 */
+	mov 8(%rdi),%eax				/* lane 1 of digit4 */
+	mov 24(%rdi),%r10d				/* lane 3 of digit4 */
+	mov 40(%rdi),%r11d				/* lane 5 of digit4 */
+	mov 56(%rdi),%ebx				/* lane 7 of digit4 */
+	/* t0 = G1*H1 */
+	vmovdqu64 .L_total_h+4*64(%rsp),%zmm0		/* H1[4] */
+	vmovdqu64 .L_total_g+1*64(%rsp),%zmm1		/* G1[1] */
+	vpxorq %zmm2,%zmm2,%zmm2			/* 0 */
+	vpmadd52huq %zmm1,%zmm0,%zmm2			/* t0.col6 = hi(G1[1]*H1[4]) */
+	/* T3 = E1*H1 */
+	vmovdqu64 .L_total_e+0*64(%rsp),%zmm3		/* E1[0] */
+	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
+	vpmadd52huq %zmm3,%zmm0,%zmm4			/* T3.col5 = hi(E1[0]*H1[4]) */
+	vmovdqu64 .L_total_h+1*64(%rsp),%zmm5		/* H1[1] */
+	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
+	vpmadd52huq %zmm3,%zmm5,%zmm6			/* T3.col2 = hi(E1[0]*H1[1]) */
+	vpxorq %zmm7,%zmm7,%zmm7			/* 0 */
+	vpmadd52huq .L_total_e+2*64(%rsp),%zmm0,%zmm7	/* T3.col7 = hi(E1[2]*H1[4]) */
+	vmovdqu64 .L_total_h+3*64(%rsp),%zmm8		/* H1[3] */
+	vpxorq %zmm9,%zmm9,%zmm9			/* 0 */
+	vpmadd52huq %zmm8,%zmm3,%zmm9			/* T3.col4 = hi(E1[0]*H1[3]) */
+	vmovdqu64 .L_total_e+1*64(%rsp),%zmm10		/* E1[1] */
+	vpmadd52huq %zmm8,%zmm10,%zmm4			/* T3.col5 += hi(E1[1]*H1[3]) */
+	vmovdqu64 .L_total_g+0*64(%rsp),%zmm11		/* G1[0] */
+	vmovdqu64 .L_total_h+0*64(%rsp),%zmm12		/* H1[0] */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_33fffffffffff78(%rip),%zmm13
+	vpmadd52huq %zmm12,%zmm11,%zmm13		/* t0.col1 = bias_33fffffffffff78 + hi(G1[0]*H1[0]) */
+	vpmadd52huq .L_total_g+2*64(%rsp),%zmm8,%zmm2	/* t0.col6 += hi(G1[2]*H1[3]) */
+	vpmadd52huq %zmm12,%zmm10,%zmm6			/* T3.col2 += hi(E1[1]*H1[0]) */
+	vpxorq %zmm14,%zmm14,%zmm14			/* 0 */
+	vpmadd52huq %zmm12,%zmm3,%zmm14			/* T3.col1 = hi(E1[0]*H1[0]) */
+	vpxorq %zmm15,%zmm15,%zmm15			/* 0 */
+	vpmadd52huq %zmm0,%zmm10,%zmm15			/* T3.col6 = hi(E1[1]*H1[4]) */
+	vpmadd52huq .L_total_e+3*64(%rsp),%zmm8,%zmm7	/* T3.col7 += hi(E1[3]*H1[3]) */
+	vmovdqu64 .L_total_h+2*64(%rsp),%zmm16		/* H1[2] */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_17fffffffffffb0(%rip),%zmm17
+	vpmadd52huq %zmm11,%zmm16,%zmm17		/* t0.col3 = bias_17fffffffffffb0 + hi(G1[0]*H1[2]) */
+	vpxorq %zmm18,%zmm18,%zmm18			/* 0 */
+	vpmadd52huq %zmm3,%zmm16,%zmm18			/* T3.col3 = hi(E1[0]*H1[2]) */
+	vpxorq %zmm19,%zmm19,%zmm19			/* 0 */
+	vpmadd52huq %zmm11,%zmm0,%zmm19			/* t0.col5 = hi(G1[0]*H1[4]) */
+	vpaddq %zmm14,%zmm14,%zmm14			/* 2*T3.col1 */
+	vpxorq %zmm20,%zmm20,%zmm20			/* 0 */
+	vpmadd52huq .L_total_e+3*64(%rsp),%zmm0,%zmm20	/* T3.col8 = hi(E1[3]*H1[4]) */
+	vmovdqu64 .L_total_e+4*64(%rsp),%zmm21		/* E1[4] */
+	vpmadd52huq %zmm16,%zmm21,%zmm7			/* T3.col7 += hi(E1[4]*H1[2]) */
+	vpaddq %zmm7,%zmm7,%zmm7			/* 2*T3.col7 */
+	vpmadd52huq %zmm10,%zmm16,%zmm9			/* T3.col4 += hi(E1[1]*H1[2]) */
+	vpmadd52huq .L_total_e+2*64(%rsp),%zmm8,%zmm15	/* T3.col6 += hi(E1[2]*H1[3]) */
+	vpmadd52huq %zmm8,%zmm21,%zmm20			/* T3.col8 += hi(E1[4]*H1[3]) */
+	vpmadd52huq .L_total_e+3*64(%rsp),%zmm16,%zmm15	/* T3.col6 += hi(E1[3]*H1[2]) */
+	vpxorq %zmm22,%zmm22,%zmm22			/* 0 */
+	vpmadd52huq .L_total_g+2*64(%rsp),%zmm0,%zmm22	/* t0.col7 = hi(G1[2]*H1[4]) */
+	vpmadd52huq %zmm10,%zmm5,%zmm18			/* T3.col3 += hi(E1[1]*H1[1]) */
+	vpmadd52luq %zmm5,%zmm3,%zmm14			/* T3.col1 = (2*T3.col1) + lo(E1[0]*H1[1]) */
+	vpmadd52huq %zmm5,%zmm1,%zmm17			/* t0.col3 += hi(G1[1]*H1[1]) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_27fffffffffff98(%rip),%zmm23
+	vpmadd52huq %zmm11,%zmm5,%zmm23			/* t0.col2 = bias_27fffffffffff98 + hi(G1[0]*H1[1]) */
+	vpmadd52huq %zmm8,%zmm1,%zmm19			/* t0.col5 += hi(G1[1]*H1[3]) */
+	vmovdqu64 .L_total_g+3*64(%rsp),%zmm24		/* G1[3] */
+	vpmadd52huq %zmm24,%zmm8,%zmm22			/* t0.col7 += hi(G1[3]*H1[3]) */
+	vmovdqu64 .L_total_g+4*64(%rsp),%zmm25		/* G1[4] */
+	vpmadd52huq %zmm16,%zmm25,%zmm22		/* t0.col7 += hi(G1[4]*H1[2]) */
+	vpaddq %zmm22,%zmm22,%zmm22			/* 2*t0.col7 */
+	vpmadd52huq .L_total_g+2*64(%rsp),%zmm16,%zmm19	/* t0.col5 += hi(G1[2]*H1[2]) */
+	vpmadd52huq %zmm5,%zmm21,%zmm15			/* T3.col6 += hi(E1[4]*H1[1]) */
+	/* t1 = E1*F1 */
+	vpxorq %zmm26,%zmm26,%zmm26			/* 0 */
+	vpmadd52huq .L_total_f+4*64(%rsp),%zmm3,%zmm26	/* t1.col5 = hi(E1[0]*F1[4]) */
+	vpmadd52luq %zmm24,%zmm0,%zmm22			/* t0.col7 = (2*t0.col7) + lo(G1[3]*H1[4]) */
+	vpmadd52luq %zmm8,%zmm25,%zmm22			/* t0.col7 += lo(G1[4]*H1[3]) */
+	vpmadd52huq %zmm5,%zmm24,%zmm19			/* t0.col5 += hi(G1[3]*H1[1]) */
+	vpxorq %zmm27,%zmm27,%zmm27			/* 0 */
+	vpmadd52huq %zmm0,%zmm21,%zmm27			/* T3.col9 = hi(E1[4]*H1[4]) */
+	vpmadd52huq %zmm12,%zmm25,%zmm19		/* t0.col5 += hi(G1[4]*H1[0]) */
+	vpaddq %zmm15,%zmm15,%zmm15			/* 2*T3.col6 */
+	vpmadd52luq .L_total_e+2*64(%rsp),%zmm0,%zmm15	/* T3.col6 = (2*T3.col6) + lo(E1[2]*H1[4]) */
+	vmovdqu64 .L_total_e+2*64(%rsp),%zmm28		/* E1[2] */
+	vpmadd52huq %zmm5,%zmm28,%zmm9			/* T3.col4 += hi(E1[2]*H1[1]) */
+	vpmadd52huq .L_total_e+3*64(%rsp),%zmm12,%zmm9	/* T3.col4 += hi(E1[3]*H1[0]) */
+	vpmadd52huq %zmm24,%zmm16,%zmm2			/* t0.col6 += hi(G1[3]*H1[2]) */
+	vpxorq %zmm29,%zmm29,%zmm29			/* 0 */
+	vpmadd52huq %zmm0,%zmm25,%zmm29			/* t0.col9 = hi(G1[4]*H1[4]) */
+	vpaddq %zmm13,%zmm13,%zmm13			/* 2*t0.col1 */
+	vmovdqu64 .L_total_e+3*64(%rsp),%zmm30		/* E1[3] */
+	vpmadd52luq %zmm8,%zmm30,%zmm15			/* T3.col6 += lo(E1[3]*H1[3]) */
+	vpmadd52luq %zmm21,%zmm16,%zmm15		/* T3.col6 += lo(E1[4]*H1[2]) */
+	vpxorq %zmm31,%zmm31,%zmm31			/* 0 */
+	vpmadd52huq %zmm24,%zmm0,%zmm31			/* t0.col8 = hi(G1[3]*H1[4]) */
+	vpaddq %zmm19,%zmm19,%zmm19			/* 2*t0.col5 */
+	vpmadd52luq %zmm0,%zmm1,%zmm19			/* t0.col5 = (2*t0.col5) + lo(G1[1]*H1[4]) */
+	vpaddq %zmm6,%zmm6,%zmm6			/* 2*T3.col2 */
+	vpmadd52luq .L_total_g+2*64(%rsp),%zmm8,%zmm19	/* t0.col5 += lo(G1[2]*H1[3]) */
+	vpmadd52huq %zmm1,%zmm12,%zmm23			/* t0.col2 += hi(G1[1]*H1[0]) */
+	vpmadd52huq %zmm12,%zmm28,%zmm18		/* T3.col3 += hi(E1[2]*H1[0]) */
+	vpmadd52luq %zmm16,%zmm3,%zmm6			/* T3.col2 = (2*T3.col2) + lo(E1[0]*H1[2]) */
+	vpaddq %zmm9,%zmm9,%zmm9			/* 2*T3.col4 */
+	vpmadd52luq %zmm0,%zmm3,%zmm9			/* T3.col4 = (2*T3.col4) + lo(E1[0]*H1[4]) */
+	vpmadd52luq %zmm8,%zmm10,%zmm9			/* T3.col4 += lo(E1[1]*H1[3]) */
+	vpaddq %zmm18,%zmm18,%zmm18			/* 2*T3.col3 */
+	vpmadd52luq %zmm12,%zmm10,%zmm14		/* T3.col1 += lo(E1[1]*H1[0]) */
+	vpmadd52luq %zmm28,%zmm16,%zmm9			/* T3.col4 += lo(E1[2]*H1[2]) */
+	vpmadd52huq %zmm28,%zmm16,%zmm4			/* T3.col5 += hi(E1[2]*H1[2]) */
+	vpmadd52huq %zmm5,%zmm25,%zmm2			/* t0.col6 += hi(G1[4]*H1[1]) */
+	vpaddq %zmm2,%zmm2,%zmm2			/* 2*t0.col6 */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm29,%zmm29	/* 38*t0.col9 */
+	vpmadd52huq %zmm5,%zmm30,%zmm4			/* T3.col5 += hi(E1[3]*H1[1]) */
+	vpmadd52huq %zmm12,%zmm21,%zmm4			/* T3.col5 += hi(E1[4]*H1[0]) */
+	vpaddq %zmm4,%zmm4,%zmm4			/* 2*T3.col5 */
+	vpmadd52luq %zmm10,%zmm0,%zmm4			/* T3.col5 = (2*T3.col5) + lo(E1[1]*H1[4]) */
+	vpmadd52luq %zmm8,%zmm28,%zmm4			/* T3.col5 += lo(E1[2]*H1[3]) */
+	vpmadd52luq %zmm16,%zmm30,%zmm4			/* T3.col5 += lo(E1[3]*H1[2]) */
+	vpmadd52luq %zmm21,%zmm5,%zmm4			/* T3.col5 += lo(E1[4]*H1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm4,%zmm4	/* T3[0] = 19*T3.col5 */
+	vpmadd52luq %zmm30,%zmm0,%zmm7			/* T3.col7 = (2*T3.col7) + lo(E1[3]*H1[4]) */
+	vpmadd52luq %zmm8,%zmm21,%zmm7			/* T3.col7 += lo(E1[4]*H1[3]) */
+	vpmadd52luq %zmm8,%zmm3,%zmm18			/* T3.col3 = (2*T3.col3) + lo(E1[0]*H1[3]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm15,%zmm15	/* 19*T3.col6 */
+	vpmadd52luq %zmm3,%zmm12,%zmm4			/* T3[0] += lo(E1[0]*H1[0]) */
+	vpaddq %zmm20,%zmm20,%zmm20			/* 2*T3.col8 */
+	vmovdqu64 %zmm29,.L_spill+0*64(%rsp)		/* spill 38*t0.col9 */
+	vpxorq %zmm29,%zmm29,%zmm29			/* 0 */
+	vpmadd52huq .L_total_f+0*64(%rsp),%zmm3,%zmm29	/* t1.col1 = hi(E1[0]*F1[0]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm22,%zmm22	/* 19*t0.col7 */
+	vpmadd52luq %zmm5,%zmm10,%zmm6			/* T3.col2 += lo(E1[1]*H1[1]) */
+	vpmadd52luq %zmm12,%zmm28,%zmm6			/* T3.col2 += lo(E1[2]*H1[0]) */
+	vpmadd52luq %zmm21,%zmm0,%zmm20			/* T3.col8 = (2*T3.col8) + lo(E1[4]*H1[4]) */
+	vpaddq %zmm15,%zmm14,%zmm14			/* T3[1] = T3.col1 + 19*T3.col6 */
+	/* store T3 */
+	vpsrlq $51,%zmm4,%zmm15				/* carry(T3[0]) = T3[0] >> 51 */
+	vmovdqu64 %zmm4,.L_spill+1*64(%rsp)		/* spill T3[0] */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm14,%zmm4	/* T3[1]' = T3[1] mod 2^51 */
+	vpmadd52luq %zmm11,%zmm5,%zmm13			/* t0.col1 = (2*t0.col1) + lo(G1[0]*H1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm7,%zmm7	/* 19*T3.col7 */
+	vpaddq %zmm4,%zmm15,%zmm4			/* T3[1]' += carry(T3[0]) */
+	vpxorq %zmm15,%zmm15,%zmm15			/* 0 */
+	vpmadd52huq .L_total_f+4*64(%rsp),%zmm10,%zmm15	/* t1.col6 = hi(E1[1]*F1[4]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm20,%zmm20	/* 19*T3.col8 */
+	vpmadd52luq .L_total_g+2*64(%rsp),%zmm0,%zmm2	/* t0.col6 = (2*t0.col6) + lo(G1[2]*H1[4]) */
+	vpmadd52luq %zmm1,%zmm12,%zmm13			/* t0.col1 += lo(G1[1]*H1[0]) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_bfffffffffffd0(%rip),%zmm0
+	vpmadd52huq %zmm11,%zmm8,%zmm0			/* t0.col4 = bias_bfffffffffffd0 + hi(G1[0]*H1[3]) */
+	vpmadd52huq %zmm8,%zmm25,%zmm31			/* t0.col8 += hi(G1[4]*H1[3]) */
+	vpmadd52huq %zmm16,%zmm1,%zmm0			/* t0.col4 += hi(G1[1]*H1[2]) */
+	vpaddq %zmm23,%zmm23,%zmm23			/* 2*t0.col2 */
+	vpmadd52luq %zmm10,%zmm16,%zmm18		/* T3.col3 += lo(E1[1]*H1[2]) */
+	vpsrlq $51,%zmm14,%zmm14			/* carry(T3[1]) = T3[1] >> 51 */
+	vpmadd52luq %zmm11,%zmm16,%zmm23		/* t0.col2 = (2*t0.col2) + lo(G1[0]*H1[2]) */
+	vpmadd52luq %zmm5,%zmm1,%zmm23			/* t0.col2 += lo(G1[1]*H1[1]) */
+	vmovdqu64 %zmm13,.L_spill+2*64(%rsp)		/* spill t0.col1 */
+	vmovdqu64 .L_total_g+2*64(%rsp),%zmm13		/* G1[2] */
+	vpmadd52luq %zmm12,%zmm13,%zmm23		/* t0.col2 += lo(G1[2]*H1[0]) */
+	vpmadd52luq %zmm5,%zmm28,%zmm18			/* T3.col3 += lo(E1[2]*H1[1]) */
+	vpmadd52luq %zmm24,%zmm16,%zmm19		/* t0.col5 += lo(G1[3]*H1[2]) */
+	vpmadd52luq %zmm5,%zmm25,%zmm19			/* t0.col5 += lo(G1[4]*H1[1]) */
+	vpmadd52huq %zmm13,%zmm12,%zmm17		/* t0.col3 += hi(G1[2]*H1[0]) */
+	vpmadd52luq %zmm5,%zmm30,%zmm9			/* T3.col4 += lo(E1[3]*H1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm27,%zmm27	/* 38*T3.col9 */
+	vpmadd52luq %zmm30,%zmm12,%zmm18		/* T3.col3 += lo(E1[3]*H1[0]) */
+	vpmadd52luq %zmm21,%zmm12,%zmm9			/* T3.col4 += lo(E1[4]*H1[0]) */
+	vpaddq %zmm27,%zmm9,%zmm9			/* T3[4] = T3.col4 + 38*T3.col9 */
+	vpaddq %zmm7,%zmm6,%zmm6			/* T3[2] = T3.col2 + 19*T3.col7 */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm6,%zmm7	/* T3[2]' = T3[2] mod 2^51 */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm9,%zmm27	/* T3[4]' = T3[4] mod 2^51 */
+	vpaddq %zmm18,%zmm20,%zmm18			/* T3[3] = T3.col3 + 19*T3.col8 */
+	vpsrlq $51,%zmm18,%zmm20			/* carry(T3[3]) = T3[3] >> 51 */
+	vpmadd52huq .L_total_f+3*64(%rsp),%zmm10,%zmm26	/* t1.col5 += hi(E1[1]*F1[3]) */
+	vpaddq %zmm27,%zmm20,%zmm20			/* T3[4]' += carry(T3[3]) */
+	vpaddq %zmm17,%zmm17,%zmm17			/* 2*t0.col3 */
+	vpsrlq $51,%zmm6,%zmm6				/* carry(T3[2]) = T3[2] >> 51 */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm18,%zmm18	/* T3[3]' = T3[3] mod 2^51 */
+	vpaddq %zmm18,%zmm6,%zmm6			/* T3[3]' += carry(T3[2]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm19,%zmm18	/* 19*t0.col5 */
+	vpaddq .Ledlanes_ifma_pool.bias_87ffffffffffc70(%rip){1to8},%zmm18,%zmm18	/* t0[0] = bias_87ffffffffffc70 + 19*t0.col5 */
+	vpaddq %zmm22,%zmm23,%zmm19			/* t0[2] = t0.col2 + 19*t0.col7 */
+	vpmadd52huq %zmm13,%zmm5,%zmm0			/* t0.col4 += hi(G1[2]*H1[1]) */
+	vpmadd52huq %zmm24,%zmm12,%zmm0			/* t0.col4 += hi(G1[3]*H1[0]) */
+	vmovdqu64 .L_total_f+3*64(%rsp),%zmm22		/* F1[3] */
+	vpxorq %zmm23,%zmm23,%zmm23			/* 0 */
+	vpmadd52huq %zmm3,%zmm22,%zmm23			/* t1.col4 = hi(E1[0]*F1[3]) */
+	vpaddq %zmm0,%zmm0,%zmm0			/* 2*t0.col4 */
+	vpmadd52luq .L_total_h+4*64(%rsp),%zmm11,%zmm0	/* t0.col4 = (2*t0.col4) + lo(G1[0]*H1[4]) */
+	vpaddq %zmm14,%zmm7,%zmm7			/* T3[2]' += carry(T3[1]) */
+	vpmadd52huq %zmm28,%zmm22,%zmm15		/* t1.col6 += hi(E1[2]*F1[3]) */
+	vpaddq %zmm31,%zmm31,%zmm14			/* 2*t0.col8 */
+	vpunpcklqdq %zmm7,%zmm4,%zmm27
+	vpunpckhqdq %zmm7,%zmm4,%zmm4
+	vpmadd52huq .L_total_f+2*64(%rsp),%zmm30,%zmm15	/* t1.col6 += hi(E1[3]*F1[2]) */
+	vpxorq %zmm7,%zmm7,%zmm7			/* 0 */
+	vpmadd52huq .L_total_f+4*64(%rsp),%zmm30,%zmm7	/* t1.col8 = hi(E1[3]*F1[4]) */
+	vpmadd52huq .L_total_f+2*64(%rsp),%zmm10,%zmm23	/* t1.col4 += hi(E1[1]*F1[2]) */
+	vpmadd52luq %zmm8,%zmm11,%zmm17			/* t0.col3 = (2*t0.col3) + lo(G1[0]*H1[3]) */
+	vpmadd52luq %zmm1,%zmm16,%zmm17			/* t0.col3 += lo(G1[1]*H1[2]) */
+	vmovdqu64 .L_total_f+2*64(%rsp),%zmm31		/* F1[2] */
+	vpmadd52huq %zmm28,%zmm31,%zmm26		/* t1.col5 += hi(E1[2]*F1[2]) */
+	vpmadd52huq .L_total_f+1*64(%rsp),%zmm30,%zmm26	/* t1.col5 += hi(E1[3]*F1[1]) */
+	vpmadd52huq %zmm21,%zmm22,%zmm7			/* t1.col8 += hi(E1[4]*F1[3]) */
+	vpmadd52luq %zmm24,%zmm8,%zmm2			/* t0.col6 += lo(G1[3]*H1[3]) */
+	vpmadd52luq %zmm1,%zmm8,%zmm0			/* t0.col4 += lo(G1[1]*H1[3]) */
+	vpmadd52luq %zmm16,%zmm25,%zmm2			/* t0.col6 += lo(G1[4]*H1[2]) */
+	vpmadd52luq %zmm13,%zmm5,%zmm17			/* t0.col3 += lo(G1[2]*H1[1]) */
+	vpmadd52luq .L_total_h+4*64(%rsp),%zmm25,%zmm14	/* t0.col8 = (2*t0.col8) + lo(G1[4]*H1[4]) */
+	vpxorq %zmm8,%zmm8,%zmm8			/* 0 */
+	vpmadd52huq %zmm3,%zmm31,%zmm8			/* t1.col3 = hi(E1[0]*F1[2]) */
+	vpmadd52huq .L_total_f+1*64(%rsp),%zmm28,%zmm23	/* t1.col4 += hi(E1[2]*F1[1]) */
+	vpmadd52huq .L_total_f+0*64(%rsp),%zmm30,%zmm23	/* t1.col4 += hi(E1[3]*F1[0]) */
+	vpmadd52huq .L_total_f+1*64(%rsp),%zmm21,%zmm15	/* t1.col6 += hi(E1[4]*F1[1]) */
+	vpaddq %zmm15,%zmm15,%zmm15			/* 2*t1.col6 */
+	vmovdqu64 .L_total_f+1*64(%rsp),%zmm5		/* F1[1] */
+	vpxorq %zmm12,%zmm12,%zmm12			/* 0 */
+	vpmadd52huq %zmm5,%zmm3,%zmm12			/* t1.col2 = hi(E1[0]*F1[1]) */
+	vpmadd52huq .L_total_f+0*64(%rsp),%zmm21,%zmm26	/* t1.col5 += hi(E1[4]*F1[0]) */
+	vpaddq %zmm26,%zmm26,%zmm26			/* 2*t1.col5 */
+	vpmadd52huq %zmm10,%zmm5,%zmm8			/* t1.col3 += hi(E1[1]*F1[1]) */
+	vpmadd52huq .L_total_f+0*64(%rsp),%zmm28,%zmm8	/* t1.col3 += hi(E1[2]*F1[0]) */
+	vpaddq %zmm8,%zmm8,%zmm8			/* 2*t1.col3 */
+	vpmadd52luq %zmm3,%zmm22,%zmm8			/* t1.col3 = (2*t1.col3) + lo(E1[0]*F1[3]) */
+	vmovdqu64 .L_total_f+4*64(%rsp),%zmm16		/* F1[4] */
+	vpmadd52luq %zmm10,%zmm16,%zmm26		/* t1.col5 = (2*t1.col5) + lo(E1[1]*F1[4]) */
+	vpmadd52luq %zmm31,%zmm10,%zmm8			/* t1.col3 += lo(E1[1]*F1[2]) */
+	vpmadd52huq .L_total_f+0*64(%rsp),%zmm10,%zmm12	/* t1.col2 += hi(E1[1]*F1[0]) */
+	vpmadd52luq %zmm22,%zmm28,%zmm26		/* t1.col5 += lo(E1[2]*F1[3]) */
+	vpmadd52luq %zmm16,%zmm28,%zmm15		/* t1.col6 = (2*t1.col6) + lo(E1[2]*F1[4]) */
+	vpaddq %zmm29,%zmm29,%zmm29			/* 2*t1.col1 */
+	/* Z3 = F1*G1 */
+	vpxorq %zmm28,%zmm28,%zmm28			/* 0 */
+	vpmadd52huq %zmm22,%zmm25,%zmm28		/* Z3.col8 = hi(F1[3]*G1[4]) */
+	vpmadd52luq %zmm3,%zmm5,%zmm29			/* t1.col1 = (2*t1.col1) + lo(E1[0]*F1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm14,%zmm14	/* 19*t0.col8 */
+	vpmadd52luq .L_total_h+0*64(%rsp),%zmm24,%zmm17	/* t0.col3 += lo(G1[3]*H1[0]) */
+	vpaddq %zmm12,%zmm12,%zmm12			/* 2*t1.col2 */
+	vpmadd52luq .L_total_f+0*64(%rsp),%zmm10,%zmm29	/* t1.col1 += lo(E1[1]*F1[0]) */
+	vpxorq %zmm10,%zmm10,%zmm10			/* 0 */
+	vpmadd52huq .L_total_e+2*64(%rsp),%zmm16,%zmm10	/* t1.col7 = hi(E1[2]*F1[4]) */
+	vpmadd52huq %zmm22,%zmm30,%zmm10		/* t1.col7 += hi(E1[3]*F1[3]) */
+	vpmadd52huq %zmm21,%zmm31,%zmm10		/* t1.col7 += hi(E1[4]*F1[2]) */
+	vpaddq %zmm10,%zmm10,%zmm10			/* 2*t1.col7 */
+	vpaddq %zmm23,%zmm23,%zmm23			/* 2*t1.col4 */
+	vpmadd52luq %zmm16,%zmm30,%zmm10		/* t1.col7 = (2*t1.col7) + lo(E1[3]*F1[4]) */
+	vpmadd52luq %zmm3,%zmm31,%zmm12			/* t1.col2 = (2*t1.col2) + lo(E1[0]*F1[2]) */
+	vmovdqu64 .L_total_f+0*64(%rsp),%zmm30		/* F1[0] */
+	vmovdqu64 %zmm29,.L_spill+3*64(%rsp)		/* spill t1.col1 */
+	vpxorq %zmm29,%zmm29,%zmm29			/* 0 */
+	vpmadd52huq %zmm13,%zmm30,%zmm29		/* Z3.col3 = hi(F1[0]*G1[2]) */
+	vpaddq %zmm7,%zmm7,%zmm7			/* 2*t1.col8 */
+	vpmadd52luq %zmm16,%zmm21,%zmm7			/* t1.col8 = (2*t1.col8) + lo(E1[4]*F1[4]) */
+	vpmadd52luq %zmm21,%zmm22,%zmm10		/* t1.col7 += lo(E1[4]*F1[3]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm10,%zmm10	/* 19*t1.col7 */
+	vpmadd52huq %zmm24,%zmm16,%zmm28		/* Z3.col8 += hi(F1[4]*G1[3]) */
+	vpxorq %zmm21,%zmm21,%zmm21			/* 0 */
+	vpmadd52huq %zmm11,%zmm30,%zmm21		/* Z3.col1 = hi(F1[0]*G1[0]) */
+	vpaddq %zmm21,%zmm21,%zmm21			/* 2*Z3.col1 */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm2,%zmm2	/* 19*t0.col6 */
+	vpmadd52luq %zmm3,%zmm16,%zmm23			/* t1.col4 = (2*t1.col4) + lo(E1[0]*F1[4]) */
+	vpxorq %zmm3,%zmm3,%zmm3			/* 0 */
+	vpmadd52huq %zmm30,%zmm25,%zmm3			/* Z3.col5 = hi(F1[0]*G1[4]) */
+	vpmadd52huq %zmm5,%zmm24,%zmm3			/* Z3.col5 += hi(F1[1]*G1[3]) */
+	vpmadd52huq %zmm13,%zmm31,%zmm3			/* Z3.col5 += hi(F1[2]*G1[2]) */
+	vpmadd52huq %zmm1,%zmm22,%zmm3			/* Z3.col5 += hi(F1[3]*G1[1]) */
+	vpmadd52huq %zmm16,%zmm11,%zmm3			/* Z3.col5 += hi(F1[4]*G1[0]) */
+	vpaddq %zmm3,%zmm3,%zmm3			/* 2*Z3.col5 */
+	vpmadd52luq %zmm5,%zmm25,%zmm3			/* Z3.col5 = (2*Z3.col5) + lo(F1[1]*G1[4]) */
+	vpmadd52luq %zmm24,%zmm31,%zmm3			/* Z3.col5 += lo(F1[2]*G1[3]) */
+	vpmadd52luq %zmm13,%zmm22,%zmm3			/* Z3.col5 += lo(F1[3]*G1[2]) */
+	vpmadd52luq %zmm1,%zmm16,%zmm3			/* Z3.col5 += lo(F1[4]*G1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm3,%zmm3	/* Z3[0] = 19*Z3.col5 */
+	vpmadd52luq %zmm30,%zmm11,%zmm3			/* Z3[0] += lo(F1[0]*G1[0]) */
+	vpaddq %zmm28,%zmm28,%zmm28			/* 2*Z3.col8 */
+	vpmadd52luq %zmm25,%zmm16,%zmm28		/* Z3.col8 = (2*Z3.col8) + lo(F1[4]*G1[4]) */
+	vpaddq %zmm14,%zmm17,%zmm14			/* t0[3] = t0.col3 + 19*t0.col8 */
+	vpxorq %zmm17,%zmm17,%zmm17			/* 0 */
+	vpmadd52huq %zmm24,%zmm30,%zmm17		/* Z3.col4 = hi(F1[0]*G1[3]) */
+	vpmadd52huq %zmm5,%zmm13,%zmm17			/* Z3.col4 += hi(F1[1]*G1[2]) */
+	vpmadd52huq %zmm31,%zmm1,%zmm17			/* Z3.col4 += hi(F1[2]*G1[1]) */
+	vpmadd52luq .L_total_e+1*64(%rsp),%zmm5,%zmm12	/* t1.col2 += lo(E1[1]*F1[1]) */
+	vpmadd52luq .L_total_e+2*64(%rsp),%zmm30,%zmm12	/* t1.col2 += lo(E1[2]*F1[0]) */
+	vpmadd52huq %zmm5,%zmm1,%zmm29			/* Z3.col3 += hi(F1[1]*G1[1]) */
+	vpaddq %zmm10,%zmm12,%zmm10			/* t1[2] = t1.col2 + 19*t1.col7 */
+	vpmadd52huq %zmm22,%zmm11,%zmm17		/* Z3.col4 += hi(F1[3]*G1[0]) */
+	vpmadd52luq .L_total_h+0*64(%rsp),%zmm11,%zmm18	/* t0[0] += lo(G1[0]*H1[0]) */
+	vpunpcklqdq %zmm20,%zmm6,%zmm12
+	vshufi64x2 $238,%zmm12,%zmm27,%zmm11
+	vpsrlq $51,%zmm9,%zmm9				/* carry(T3[4]) = T3[4] >> 51 */
+	vpunpckhqdq %zmm20,%zmm6,%zmm6
+	vshufi64x2 $238,%zmm6,%zmm4,%zmm20
+	vshufi64x2 $68,%zmm12,%zmm27,%zmm12
+	vshufi64x2 $216,%zmm12,%zmm12,%zmm12
+	vpmadd52luq .L_total_e+1*64(%rsp),%zmm22,%zmm23	/* t1.col4 += lo(E1[1]*F1[3]) */
+	vpaddq %zmm17,%zmm17,%zmm17			/* 2*Z3.col4 */
+	vshufi64x2 $216,%zmm11,%zmm11,%zmm11
+	vpaddq .L_spill+2*64(%rsp),%zmm2,%zmm2		/* t0[1] = t0.col1 + 19*t0.col6 */
+	vpxorq %zmm27,%zmm27,%zmm27			/* 0 */
+	vpmadd52huq %zmm25,%zmm31,%zmm27		/* Z3.col7 = hi(F1[2]*G1[4]) */
+	vpmadd52huq %zmm22,%zmm24,%zmm27		/* Z3.col7 += hi(F1[3]*G1[3]) */
+	vpmadd52luq %zmm25,%zmm30,%zmm17		/* Z3.col4 = (2*Z3.col4) + lo(F1[0]*G1[4]) */
+	vpmadd52huq .L_total_g+0*64(%rsp),%zmm31,%zmm29	/* Z3.col3 += hi(F1[2]*G1[0]) */
+	vmovdqu64 %zmm12,.L_spill+2*64(%rsp)		/* spill */
+	vpxorq %zmm12,%zmm12,%zmm12			/* 0 */
+	vpmadd52huq %zmm5,%zmm25,%zmm12			/* Z3.col6 = hi(F1[1]*G1[4]) */
+	vpmadd52luq .L_total_e+3*64(%rsp),%zmm31,%zmm26	/* t1.col5 += lo(E1[3]*F1[2]) */
+	vpmadd52huq %zmm13,%zmm16,%zmm27		/* Z3.col7 += hi(F1[4]*G1[2]) */
+	vshufi64x2 $68,%zmm6,%zmm4,%zmm4
+	vpmadd52luq .L_total_e+2*64(%rsp),%zmm31,%zmm23	/* t1.col4 += lo(E1[2]*F1[2]) */
+	vpaddq %zmm27,%zmm27,%zmm6			/* 2*Z3.col7 */
+	vpmadd52luq .L_total_e+3*64(%rsp),%zmm22,%zmm15	/* t1.col6 += lo(E1[3]*F1[3]) */
+	/* P3 = t0+t1 */
+	vpaddq %zmm19,%zmm10,%zmm27			/* P3[2] = t0[2] + t1[2] */
+	vpmadd52luq .L_total_e+4*64(%rsp),%zmm31,%zmm15	/* t1.col6 += lo(E1[4]*F1[2]) */
+	/* M3 = t0-t1 */
+	vpsubq %zmm10,%zmm19,%zmm10			/* M3[2] = t0[2] - t1[2] */
+	vpmadd52luq %zmm22,%zmm25,%zmm6			/* Z3.col7 = (2*Z3.col7) + lo(F1[3]*G1[4]) */
+	vpmadd52luq .L_total_e+4*64(%rsp),%zmm5,%zmm26	/* t1.col5 += lo(E1[4]*F1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm7,%zmm7	/* 19*t1.col8 */
+	vpmadd52luq .L_total_e+2*64(%rsp),%zmm5,%zmm8	/* t1.col3 += lo(E1[2]*F1[1]) */
+	vpmadd52luq .L_total_h+2*64(%rsp),%zmm13,%zmm0	/* t0.col4 += lo(G1[2]*H1[2]) */
+	vpmadd52huq %zmm31,%zmm24,%zmm12		/* Z3.col6 += hi(F1[2]*G1[3]) */
+	vpmadd52huq %zmm22,%zmm13,%zmm12		/* Z3.col6 += hi(F1[3]*G1[2]) */
+	vpmadd52luq .L_total_e+3*64(%rsp),%zmm30,%zmm8	/* t1.col3 += lo(E1[3]*F1[0]) */
+	vpmadd52luq %zmm24,%zmm5,%zmm17			/* Z3.col4 += lo(F1[1]*G1[3]) */
+	vpmadd52luq %zmm13,%zmm31,%zmm17		/* Z3.col4 += lo(F1[2]*G1[2]) */
+	vpmadd52huq %zmm16,%zmm1,%zmm12			/* Z3.col6 += hi(F1[4]*G1[1]) */
+	vpaddq %zmm12,%zmm12,%zmm12			/* 2*Z3.col6 */
+	vpmadd52luq %zmm25,%zmm31,%zmm12		/* Z3.col6 = (2*Z3.col6) + lo(F1[2]*G1[4]) */
+	vpmadd52luq %zmm24,%zmm22,%zmm12		/* Z3.col6 += lo(F1[3]*G1[3]) */
+	vpmadd52luq %zmm16,%zmm13,%zmm12		/* Z3.col6 += lo(F1[4]*G1[2]) */
+	vpxorq %zmm19,%zmm19,%zmm19			/* 0 */
+	vpmadd52huq .L_total_e+4*64(%rsp),%zmm16,%zmm19	/* t1.col9 = hi(E1[4]*F1[4]) */
+	vpaddq %zmm29,%zmm29,%zmm29			/* 2*Z3.col3 */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm26,%zmm26	/* t1[0] = 19*t1.col5 */
+	vpaddq %zmm8,%zmm7,%zmm7			/* t1[3] = t1.col3 + 19*t1.col8 */
+	vpxorq %zmm8,%zmm8,%zmm8			/* 0 */
+	vpmadd52huq %zmm1,%zmm30,%zmm8			/* Z3.col2 = hi(F1[0]*G1[1]) */
+	vpmadd52luq .L_total_h+1*64(%rsp),%zmm24,%zmm0	/* t0.col4 += lo(G1[3]*H1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm19,%zmm19	/* 38*t1.col9 */
+	vpmadd52luq .L_total_e+3*64(%rsp),%zmm5,%zmm23	/* t1.col4 += lo(E1[3]*F1[1]) */
+	vpmadd52luq %zmm22,%zmm1,%zmm17			/* Z3.col4 += lo(F1[3]*G1[1]) */
+	vpmadd52luq .L_total_g+0*64(%rsp),%zmm16,%zmm17	/* Z3.col4 += lo(F1[4]*G1[0]) */
+	vshufi64x2 $216,%zmm4,%zmm4,%zmm4
+	vpmadd52huq .L_total_g+0*64(%rsp),%zmm5,%zmm8	/* Z3.col2 += hi(F1[1]*G1[0]) */
+	vpaddq %zmm8,%zmm8,%zmm8			/* 2*Z3.col2 */
+	vpmadd52luq %zmm30,%zmm13,%zmm8			/* Z3.col2 = (2*Z3.col2) + lo(F1[0]*G1[2]) */
+	vpmadd52luq .L_total_e+4*64(%rsp),%zmm30,%zmm23	/* t1.col4 += lo(E1[4]*F1[0]) */
+	vpmadd52luq %zmm24,%zmm30,%zmm29		/* Z3.col3 = (2*Z3.col3) + lo(F1[0]*G1[3]) */
+	vpmadd52luq %zmm5,%zmm13,%zmm29			/* Z3.col3 += lo(F1[1]*G1[2]) */
+	vpsubq %zmm7,%zmm14,%zmm13			/* M3[3] = t0[3] - t1[3] */
+	vpmadd52luq %zmm30,%zmm1,%zmm21			/* Z3.col1 = (2*Z3.col1) + lo(F1[0]*G1[1]) */
+	vpmadd52luq %zmm5,%zmm1,%zmm8			/* Z3.col2 += lo(F1[1]*G1[1]) */
+	vpmadd52luq .L_total_h+0*64(%rsp),%zmm25,%zmm0	/* t0.col4 += lo(G1[4]*H1[0]) */
+	vpmadd52luq .L_total_g+0*64(%rsp),%zmm31,%zmm8	/* Z3.col2 += lo(F1[2]*G1[0]) */
+	vextracti64x4 $1,%zmm11,1088(%rsi,%r9)
+	vpmadd52luq .L_total_e+0*64(%rsp),%zmm30,%zmm26	/* t1[0] += lo(E1[0]*F1[0]) */
+	vpaddq %zmm7,%zmm14,%zmm7			/* P3[3] = t0[3] + t1[3] */
+	/* store P3 */
+	vpsrlq $51,%zmm7,%zmm14				/* carry(P3[3]) = P3[3] >> 51 */
+	vpaddq %zmm19,%zmm23,%zmm19			/* t1[4] = t1.col4 + 38*t1.col9 */
+	vpmadd52luq %zmm31,%zmm1,%zmm29			/* Z3.col3 += lo(F1[2]*G1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm15,%zmm1	/* 19*t1.col6 */
+	vmovdqu64 %ymm11,768(%rsi,%r8)
+	vpmadd52luq %zmm24,%zmm16,%zmm6			/* Z3.col7 += lo(F1[4]*G1[3]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm6,%zmm6	/* 19*Z3.col7 */
+	vpsubq %zmm26,%zmm18,%zmm11			/* M3[0] = t0[0] - t1[0] */
+	vpaddq .L_spill+0*64(%rsp),%zmm0,%zmm0		/* t0[4] = t0.col4 + 38*t0.col9 */
+	vpmadd52luq .L_total_g+0*64(%rsp),%zmm22,%zmm29	/* Z3.col3 += lo(F1[3]*G1[0]) */
+	/* store Z3 */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm15
+	vpandq %zmm3,%zmm15,%zmm22			/* Z3[0]' = Z3[0] mod 2^51 */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm12,%zmm12	/* 19*Z3.col6 */
+	vpandq .L_spill+1*64(%rsp),%zmm15,%zmm23	/* T3[0]' = T3[0] mod 2^51 */
+	vextracti64x4 $1,%zmm4,608(%rsi,%r10)
+	/* store M3 */
+	vpsrlq $51,%zmm11,%zmm24			/* carry(M3[0]) = M3[0] >> 51 */
+	vshufi64x2 $216,%zmm20,%zmm20,%zmm20
+	vpxorq %zmm30,%zmm30,%zmm30			/* 0 */
+	vpmadd52huq %zmm16,%zmm25,%zmm30		/* Z3.col9 = hi(F1[4]*G1[4]) */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm30,%zmm16	/* 38*Z3.col9 */
+	vpsrlq $51,%zmm3,%zmm3				/* carry(Z3[0]) = Z3[0] >> 51 */
+	vpaddq %zmm19,%zmm0,%zmm25			/* P3[4] = t0[4] + t1[4] */
+	vpsrlq $51,%zmm25,%zmm30			/* carry(P3[4]) = P3[4] >> 51 */
+	vpsrlq $51,%zmm27,%zmm31			/* carry(P3[2]) = P3[2] >> 51 */
+	vpaddq .L_spill+3*64(%rsp),%zmm1,%zmm1		/* t1[1] = t1.col1 + 19*t1.col6 */
+	vpaddq %zmm6,%zmm8,%zmm6			/* Z3[2] = Z3.col2 + 19*Z3.col7 */
+	vpmadd52luq .L_total_g+0*64(%rsp),%zmm5,%zmm21	/* Z3.col1 += lo(F1[1]*G1[0]) */
+	vpaddq %zmm12,%zmm21,%zmm5			/* Z3[1] = Z3.col1 + 19*Z3.col6 */
+	vpandq %zmm7,%zmm15,%zmm7			/* P3[3]' = P3[3] mod 2^51 */
+	vpandq %zmm15,%zmm5,%zmm8			/* Z3[1]' = Z3[1] mod 2^51 */
+	vpsrlq $51,%zmm6,%zmm12				/* carry(Z3[2]) = Z3[2] >> 51 */
+	vpaddq %zmm26,%zmm18,%zmm18			/* P3[0] = t0[0] + t1[0] */
+	vpaddq %zmm3,%zmm8,%zmm3			/* Z3[1]' += carry(Z3[0]) */
+	vpandq %zmm15,%zmm18,%zmm8			/* P3[0]' = P3[0] mod 2^51 */
+	vpandq %zmm15,%zmm27,%zmm21			/* P3[2]' = P3[2] mod 2^51 */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm30,%zmm8	/* P3[0]' += lo(19*carry(P3[4])) */
+	vpsrlq $51,%zmm13,%zmm26			/* carry(M3[3]) = M3[3] >> 51 */
+	vpsrlq $51,%zmm18,%zmm18			/* carry(P3[0]) = P3[0] >> 51 */
+	vpbroadcastq .Ledlanes_ifma_pool.fold_19(%rip),%zmm27
+	vpmullq %zmm28,%zmm27,%zmm28			/* 19*Z3.col8 */
+	vpaddq %zmm2,%zmm1,%zmm30			/* P3[1] = t0[1] + t1[1] */
+	vpaddq %zmm31,%zmm7,%zmm7			/* P3[3]' += carry(P3[2]) */
+	vpaddq %zmm29,%zmm28,%zmm28			/* Z3[3] = Z3.col3 + 19*Z3.col8 */
+	vpandq %zmm11,%zmm15,%zmm11			/* M3[0]' = M3[0] mod 2^51 */
+	vpandq %zmm28,%zmm15,%zmm29			/* Z3[3]' = Z3[3] mod 2^51 */
+	vpaddq %zmm12,%zmm29,%zmm12			/* Z3[3]' += carry(Z3[2]) */
+	vpsubq %zmm19,%zmm0,%zmm0			/* M3[4] = t0[4] - t1[4] */
+	vpsrlq $51,%zmm10,%zmm19			/* carry(M3[2]) = M3[2] >> 51 */
+	vpsrlq $51,%zmm0,%zmm29				/* carry(M3[4]) = M3[4] >> 51 */
+	vpmadd52luq %zmm27,%zmm29,%zmm11		/* M3[0]' += lo(19*carry(M3[4])) */
+	vpsrlq $51,%zmm30,%zmm29			/* carry(P3[1]) = P3[1] >> 51 */
+	vextracti64x4 $1,%zmm20,1248(%rsi,%rbx)
+	vpaddq %zmm29,%zmm21,%zmm21			/* P3[2]' += carry(P3[1]) */
+	vpsubq %zmm1,%zmm2,%zmm1			/* M3[1] = t0[1] - t1[1] */
+	vpandq %zmm15,%zmm30,%zmm2			/* P3[1]' = P3[1] mod 2^51 */
+	vpandq %zmm15,%zmm6,%zmm6			/* Z3[2]' = Z3[2] mod 2^51 */
+	vpunpckhqdq %zmm7,%zmm21,%zmm29
+	vmovdqu64 %ymm4,288(%rsi,%rax)
+	vpandq %zmm15,%zmm0,%zmm0			/* M3[4]' = M3[4] mod 2^51 */
+	vmovdqu64 %ymm20,928(%rsi,%r11)
+	vpandq %zmm15,%zmm13,%zmm4			/* M3[3]' = M3[3] mod 2^51 */
+	vpaddq %zmm19,%zmm4,%zmm4			/* M3[3]' += carry(M3[2]) */
+	vpaddq %zmm26,%zmm0,%zmm0			/* M3[4]' += carry(M3[3]) */
+	vpunpckhqdq %zmm0,%zmm4,%zmm13
+	vpandq %zmm15,%zmm1,%zmm19			/* M3[1]' = M3[1] mod 2^51 */
+	vpandq %zmm15,%zmm10,%zmm10			/* M3[2]' = M3[2] mod 2^51 */
+	vpandq %zmm15,%zmm25,%zmm20			/* P3[4]' = P3[4] mod 2^51 */
+	vpunpcklqdq %zmm0,%zmm4,%zmm0
+	vpmadd52luq %zmm27,%zmm9,%zmm23			/* T3[0]' += lo(19*carry(T3[4])) */
+	vpaddq %zmm2,%zmm18,%zmm2			/* P3[1]' += carry(P3[0]) */
+	vpsrlq $51,%zmm1,%zmm1				/* carry(M3[1]) = M3[1] >> 51 */
+	vpaddq %zmm24,%zmm19,%zmm4			/* M3[1]' += carry(M3[0]) */
+	vpaddq %zmm17,%zmm16,%zmm9			/* Z3[4] = Z3.col4 + 38*Z3.col9 */
+	vpsrlq $51,%zmm28,%zmm16			/* carry(Z3[3]) = Z3[3] >> 51 */
+	vpsrlq $51,%zmm9,%zmm17				/* carry(Z3[4]) = Z3[4] >> 51 */
+	vpmadd52luq %zmm27,%zmm17,%zmm22		/* Z3[0]' += lo(19*carry(Z3[4])) */
+	vpunpckhqdq %zmm3,%zmm22,%zmm17
+	vpsrlq $51,%zmm5,%zmm5				/* carry(Z3[1]) = Z3[1] >> 51 */
+	vpaddq %zmm6,%zmm5,%zmm5			/* Z3[2]' += carry(Z3[1]) */
+	vpunpckhqdq %zmm12,%zmm5,%zmm6
+	vpunpcklqdq %zmm12,%zmm5,%zmm5
+	vpunpckhqdq %zmm2,%zmm8,%zmm12
+	vpunpcklqdq %zmm3,%zmm22,%zmm3
+	vshufi64x2 $68,%zmm17,%zmm13,%zmm18
+	vpaddq %zmm20,%zmm14,%zmm14			/* P3[4]' += carry(P3[3]) */
+	vshufi64x2 $238,%zmm3,%zmm0,%zmm19
+	vshufi64x2 $216,%zmm18,%zmm18,%zmm18
+	vmovdqu64 %ymm18,224(%rsi,%rax)
+	vextracti64x4 $1,%zmm18,544(%rsi,%r10)
+	vshufi64x2 $216,%zmm19,%zmm19,%zmm18
+	vmovdqu64 %ymm18,704(%rsi,%r8)
+	vshufi64x2 $238,%zmm29,%zmm12,%zmm19
+	vpaddq %zmm1,%zmm10,%zmm1			/* M3[2]' += carry(M3[1]) */
+	vshufi64x2 $216,%zmm19,%zmm19,%zmm10
+	vshufi64x2 $68,%zmm3,%zmm0,%zmm0
+	vshufi64x2 $216,%zmm0,%zmm0,%zmm0
+	vextracti64x4 $1,%zmm18,1024(%rsi,%r9)
+	vextracti64x4 $1,%zmm0,384(%rsi,%rcx)
+	vmovdqu64 %ymm0,64(%rsi,%rdx)
+	vpandq %zmm9,%zmm15,%zmm0			/* Z3[4]' = Z3[4] mod 2^51 */
+	vpaddq %zmm0,%zmm16,%zmm0			/* Z3[4]' += carry(Z3[3]) */
+	vpunpcklqdq %zmm23,%zmm0,%zmm3
+	vshufi64x2 $68,%zmm3,%zmm5,%zmm9
+	vpunpckhqdq %zmm23,%zmm0,%zmm0
+	vshufi64x2 $238,%zmm3,%zmm5,%zmm3
+	vshufi64x2 $216,%zmm3,%zmm3,%zmm3
+	vextracti64x4 $1,%zmm3,1056(%rsi,%r9)
+	vshufi64x2 $238,%zmm0,%zmm6,%zmm5
+	vshufi64x2 $216,%zmm5,%zmm5,%zmm5
+	vextracti64x4 $1,%zmm5,1216(%rsi,%rbx)
+	vshufi64x2 $68,%zmm0,%zmm6,%zmm0
+	vshufi64x2 $216,%zmm0,%zmm0,%zmm0
+	vmovdqu64 %ymm0,256(%rsi,%rax)
+	vmovdqu64 %ymm5,896(%rsi,%r11)
+	vpunpcklqdq %zmm7,%zmm21,%zmm5
+	vpunpcklqdq %zmm2,%zmm8,%zmm2
+	vshufi64x2 $238,%zmm5,%zmm2,%zmm6
+	vpunpcklqdq %zmm1,%zmm4,%zmm7
+	vpunpckhqdq %zmm11,%zmm14,%zmm8
+	vpunpckhqdq %zmm1,%zmm4,%zmm1
+	vshufi64x2 $238,%zmm1,%zmm8,%zmm4
+	vmovdqu64 .L_spill+2*64(%rsp),%zmm15		/* reload */
+	vextracti64x4 $1,%zmm15,448(%rsi,%rcx)
+	vpunpcklqdq %zmm11,%zmm14,%zmm11
+	vshufi64x2 $68,%zmm29,%zmm12,%zmm12
+	vshufi64x2 $238,%zmm7,%zmm11,%zmm14
+	vshufi64x2 $238,%zmm17,%zmm13,%zmm13
+	vshufi64x2 $68,%zmm1,%zmm8,%zmm1
+	vmovdqu64 %ymm10,800(%rsi,%r11)
+	vshufi64x2 $68,%zmm5,%zmm2,%zmm2
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm5
+	vshufi64x2 $216,%zmm2,%zmm2,%zmm2
+	vshufi64x2 $68,%zmm7,%zmm11,%zmm7
+	vmovdqu64 %ymm15,128(%rsi,%rdx)
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm7
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm6
+	vshufi64x2 $216,%zmm4,%zmm4,%zmm4
+	vextracti64x4 $1,%zmm6,960(%rsi,%r9)
+	vshufi64x2 $216,%zmm1,%zmm1,%zmm1
+	vshufi64x2 $216,%zmm14,%zmm14,%zmm8
+	vmovdqu64 %ymm3,736(%rsi,%r8)
+	vmovdqu64 %ymm4,832(%rsi,%r11)
+	vmovdqu64 %ymm2,(%rsi,%rdx)
+	vmovdqu64 %ymm1,192(%rsi,%rax)
+	vmovdqu64 %ymm7,32(%rsi,%rdx)
+	vmovdqu64 %ymm6,640(%rsi,%r8)
+	vshufi64x2 $216,%zmm12,%zmm12,%zmm3
+	vextracti64x4 $1,%zmm10,1120(%rsi,%rbx)
+	vmovdqu64 %ymm8,672(%rsi,%r8)
+	vmovdqu64 %ymm3,160(%rsi,%rax)
+	vextracti64x4 $1,%zmm7,352(%rsi,%rcx)
+	vmovdqu64 %ymm5,96(%rsi,%rdx)
+	vshufi64x2 $216,%zmm13,%zmm13,%zmm6
+	vmovdqu64 %ymm6,864(%rsi,%r11)
+	vextracti64x4 $1,%zmm6,1184(%rsi,%rbx)
+	vextracti64x4 $1,%zmm5,416(%rsi,%rcx)
+	vextracti64x4 $1,%zmm3,480(%rsi,%r10)
+	vextracti64x4 $1,%zmm8,992(%rsi,%r9)
+	vextracti64x4 $1,%zmm4,1152(%rsi,%rbx)
+	vextracti64x4 $1,%zmm2,320(%rsi,%rcx)
+	vextracti64x4 $1,%zmm1,512(%rsi,%r10)
+	vextracti64x4 $1,%zmm0,576(%rsi,%r10)
+.Ledlanes_ifma_fill_buckets.7:
 	addq $128,.L_point0(%rsp)			/* on to point0[1] */
 	addq $64,.L_digit4(%rsp)			/* on to digit4[1] */
 	subq $1,.L_rounds_left5(%rsp)
 	jnz .Ledlanes_ifma_fill_buckets.3		/* end of the loop */
-	add $4152,%rsp
-	.cfi_adjust_cfa_offset -4152
+	add $4408,%rsp
+	.cfi_adjust_cfa_offset -4408
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_fill_buckets, . - edlanes_ifma_fill_buckets
@@ -26410,7 +29814,7 @@ edlanes_ifma_bucket_finish:
  *   in    terms, for each of packs: bucket_term (digits, points)
  *   in    digits, for each of packs: bucket_term (digits, points)
  *   in    packs: a count, at least 1
- * Stack: 4544 bytes. Instructions: 19.
+ * Stack: 4608 bytes. Instructions: 19.
  */
 	.section .text.edlanes_ifma_fill_some_buckets, "ax", @progbits
 	.p2align 6
@@ -26487,6 +29891,1015 @@ edlanes_ifma_end_bucket_pass:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_end_bucket_pass, . - edlanes_ifma_end_bucket_pass
+
+/*
+ * placed_items(term, weights, sum, r, pack)
+ * The term i*z*R. The place i follows the random bytes in the weight.
+ *   out   term: bucket_term (digits, points)
+ *   inout weights: 256 bytes
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    pack: pack (points, scalars)
+ * Stack: 3712 bytes. Instructions: 170. Predicted on zen5: 650 cycles.
+ */
+	.section .text.edlanes_ifma_placed_items, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_placed_items, @function
+edlanes_ifma_placed_items:
+	.set .L_for_r, 0
+	.set .L_z, 256
+	.set .L_for_a, 512
+	.set .L_s, 768
+	.set .L_h, 1024
+	.set .L_term, 1280
+	.set .L_weights, 1288
+	.set .L_sum, 1296
+	.set .L_r, 1304
+	.set .L_pack, 1312
+	.cfi_startproc
+	sub $1336,%rsp
+	.cfi_adjust_cfa_offset 1336
+	mov %rdi,.L_term(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_r(%rsp)
+	mov %r8,.L_pack(%rsp)
+	lea .L_for_r(%rsp),%rdi
+	mov .L_weights(%rsp),%rsi
+	call edlanes_ifma_load_scalar			/* for_r = the number in weights */
+
+	/* block: z, and z + l */
+.Ledlanes_ifma_placed_items.0:
+	vmovdqu64 .L_for_r+0*64(%rsp),%zmm0		/* for_r[0] */
+	vpxorq .Ledlanes_ifma_pool.top_of_each_8_bits(%rip){1to8},%zmm0,%zmm1	/* for_r[0] ^ top_of_each_8_bits */
+	vmovdqu64 .L_for_r+2*64(%rsp),%zmm2		/* for_r[2] */
+	vpandq .Ledlanes_ifma_pool.mask_11_bits(%rip){1to8},%zmm2,%zmm3	/* place = for_r[2] mod 2^11 */
+	vmovdqu64 .L_for_r+1*64(%rsp),%zmm4		/* for_r[1] */
+	vpxorq .Ledlanes_ifma_pool.top_of_each_8_bits(%rip){1to8},%zmm4,%zmm5	/* for_r[1] ^ top_of_each_8_bits */
+	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
+	vmovdqu64 %zmm6,.L_for_r+3*64(%rsp)		/* for_r[3] = 0 */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_11_bits(%rip),%zmm7
+	vpsubq %zmm3,%zmm7,%zmm8			/* 2047 - place */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_32_bits(%rip),%zmm9
+	vpandq %zmm9,%zmm1,%zmm10			/* (for_r[0] ^ top_of_each_8_bits) mod 2^32 */
+	vpandq %zmm9,%zmm5,%zmm11			/* (for_r[1] ^ top_of_each_8_bits) mod 2^32 */
+	vpsrlq $32,%zmm1,%zmm12				/* (for_r[0] ^ top_of_each_8_bits) >> 32 */
+	vpsrlq $32,%zmm5,%zmm13				/* (for_r[1] ^ top_of_each_8_bits) >> 32 */
+	vpmuludq .Ledlanes_ifma_pool.halves_of_a_limb(%rip){1to8},%zmm8,%zmm14	/* halves_of_a_limb*(2047 - place) */
+	vpmuludq %zmm3,%zmm10,%zmm15			/* sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^32)*place */
+	vpmuludq %zmm3,%zmm12,%zmm16			/* v1 = ((for_r[0] ^ top_of_each_8_bits) >> 32)*place */
+	vpmuludq %zmm3,%zmm11,%zmm17			/* v3 = ((for_r[1] ^ top_of_each_8_bits) mod 2^32)*place */
+	vpmuludq %zmm3,%zmm13,%zmm18			/* v5 = ((for_r[1] ^ top_of_each_8_bits) >> 32)*place */
+	vpaddq %zmm14,%zmm15,%zmm19			/* sum0 += halves_of_a_limb*(2047 - place) */
+	vpaddq %zmm14,%zmm16,%zmm20			/* v1 + halves_of_a_limb*(2047 - place) */
+	vpaddq %zmm14,%zmm17,%zmm21			/* v3 + halves_of_a_limb*(2047 - place) */
+	vpaddq .Ledlanes_ifma_pool.placed_halves_from_bit_0(%rip){1to8},%zmm19,%zmm22	/* sum0 += placed_halves_from_bit_0 */
+	vpaddq %zmm14,%zmm18,%zmm23			/* v5 + halves_of_a_limb*(2047 - place) */
+	vpbroadcastq .Ledlanes_ifma_pool.placed_halves_from_bit_32(%rip),%zmm24
+	vpaddq %zmm24,%zmm20,%zmm25			/* v2 = (v1 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32 */
+	vpaddq %zmm24,%zmm21,%zmm26			/* v4 = (v3 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32 */
+	vpsrlq $32,%zmm22,%zmm27			/* carry(sum0) = sum0 >> 32 */
+	vpaddq %zmm24,%zmm23,%zmm28			/* v6 = (v5 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32 */
+	vpandq %zmm9,%zmm22,%zmm29			/* sum0 mod 2^32 */
+	vpaddq %zmm25,%zmm27,%zmm30			/* sum1 = carry(sum0) + v2 */
+	vpsrlq $32,%zmm30,%zmm31			/* carry(sum1) = sum1 >> 32 */
+	vpandq %zmm9,%zmm30,%zmm0			/* sum1 mod 2^32 */
+	vpaddq %zmm26,%zmm31,%zmm2			/* sum2 = carry(sum1) + v4 */
+	vpsllq $32,%zmm0,%zmm4				/* (sum1 mod 2^32) << 32 */
+	vpsrlq $32,%zmm2,%zmm6				/* carry(sum2) = sum2 >> 32 */
+	vpandq %zmm9,%zmm2,%zmm7			/* sum2 mod 2^32 */
+	vporq %zmm4,%zmm29,%zmm1			/* v7 = (sum0 mod 2^32) | ((sum1 mod 2^32) << 32) */
+	vpaddq %zmm28,%zmm6,%zmm5			/* sum3 = carry(sum2) + v6 */
+	vpsrlq $48,%zmm1,%zmm8				/* v7 >> 48 */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_48_bits(%rip),%zmm10
+	vpandq %zmm10,%zmm1,%zmm12			/* v7 mod 2^48 */
+	vmovdqu64 %zmm1,.L_for_r+0*64(%rsp)		/* for_r[0] = v7 */
+	vpandq %zmm9,%zmm5,%zmm11			/* sum3 mod 2^32 */
+	vpsrlq $32,%zmm5,%zmm13				/* carry(sum3) = sum3 >> 32 */
+	vpaddq .Ledlanes_ifma_pool.l_less_24_halves_of_8_bits_from_bit_0(%rip){1to8},%zmm12,%zmm3	/* sum0 = (v7 mod 2^48) + l_less_24_halves_of_8_bits_from_bit_0 */
+	vpsllq $32,%zmm11,%zmm15			/* (sum3 mod 2^32) << 32 */
+	vpaddq .Ledlanes_ifma_pool.top_of_placed_halves(%rip){1to8},%zmm13,%zmm16	/* sum4 = carry(sum3) + top_of_placed_halves */
+	vpandq %zmm10,%zmm3,%zmm17			/* sum0 mod 2^48 */
+	vpsrlq $48,%zmm3,%zmm19				/* carry(sum0) = sum0 >> 48 */
+	vporq %zmm15,%zmm7,%zmm18			/* v8 = (sum2 mod 2^32) | ((sum3 mod 2^32) << 32) */
+	vpsllq $32,%zmm16,%zmm14			/* sum4 << 32 */
+	vmovdqu64 %zmm16,.L_for_r+2*64(%rsp)		/* for_r[2] = sum4 */
+	vpsllq $16,%zmm18,%zmm20			/* v8 << 16 */
+	vpsrlq $32,%zmm18,%zmm21			/* v8 >> 32 */
+	vmovdqu64 %zmm18,.L_for_r+1*64(%rsp)		/* for_r[1] = v8 */
+	vporq %zmm20,%zmm8,%zmm23			/* (v7 >> 48) | (v8 << 16) */
+	vporq %zmm14,%zmm21,%zmm24			/* (v8 >> 32) | (sum4 << 32) */
+	vpandq %zmm10,%zmm23,%zmm22			/* ((v7 >> 48) | (v8 << 16)) mod 2^48 */
+	vpandq %zmm10,%zmm24,%zmm27			/* ((v8 >> 32) | (sum4 << 32)) mod 2^48 */
+	vpaddq .Ledlanes_ifma_pool.l_less_24_halves_of_8_bits_from_bit_48(%rip){1to8},%zmm22,%zmm25	/* v9 = (((v7 >> 48) | (v8 << 16)) mod 2^48) + l_less_24_halves_of_8_bits_from_bit_48 */
+	vpaddq .Ledlanes_ifma_pool.l_less_24_halves_of_8_bits_from_bit_96(%rip){1to8},%zmm27,%zmm30	/* v10 = (((v8 >> 32) | (sum4 << 32)) mod 2^48) + l_less_24_halves_of_8_bits_from_bit_96 */
+	vpaddq %zmm25,%zmm19,%zmm31			/* sum1 = carry(sum0) + v9 */
+	vpsrlq $48,%zmm31,%zmm26			/* carry(sum1) = sum1 >> 48 */
+	vpandq %zmm10,%zmm31,%zmm0			/* sum1 mod 2^48 */
+	vpaddq %zmm30,%zmm26,%zmm2			/* sum2 = carry(sum1) + v10 */
+	vpsllq $48,%zmm0,%zmm29				/* (sum1 mod 2^48) << 48 */
+	vpsrlq $16,%zmm0,%zmm4				/* (sum1 mod 2^48) >> 16 */
+	vpsrlq $48,%zmm2,%zmm6				/* carry(sum2) = sum2 >> 48 */
+	vpandq %zmm10,%zmm2,%zmm28			/* sum2 mod 2^48 */
+	vporq %zmm29,%zmm17,%zmm1			/* v11 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48) */
+	vpaddq %zmm10,%zmm6,%zmm9			/* sum3 = carry(sum2) + mask_48_bits */
+	vpsllq $32,%zmm28,%zmm5				/* (sum2 mod 2^48) << 32 */
+	vmovdqu64 %zmm1,.L_z+0*64(%rsp)			/* z[0] = v11 */
+	vpsrlq $32,%zmm28,%zmm12			/* (sum2 mod 2^48) >> 32 */
+	vpsrlq $48,%zmm9,%zmm11				/* carry(sum3) = sum3 >> 48 */
+	vpandq %zmm10,%zmm9,%zmm13			/* sum3 mod 2^48 */
+	vporq %zmm5,%zmm4,%zmm3				/* v12 = ((sum1 mod 2^48) >> 16) | ((sum2 mod 2^48) << 32) */
+	vpaddq %zmm10,%zmm11,%zmm7			/* sum4 = carry(sum3) + mask_48_bits */
+	vpsllq $16,%zmm13,%zmm15			/* (sum3 mod 2^48) << 16 */
+	vmovdqu64 %zmm3,.L_z+1*64(%rsp)			/* z[1] = v12 */
+	vpsrlq $48,%zmm7,%zmm16				/* carry(sum4) = sum4 >> 48 */
+	vpandq %zmm10,%zmm7,%zmm18			/* sum4 mod 2^48 */
+	vporq %zmm15,%zmm12,%zmm8			/* v13 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16) */
+	vpaddq .Ledlanes_ifma_pool.l_less_24_halves_of_8_bits_from_bit_240(%rip){1to8},%zmm16,%zmm20	/* sum5 = carry(sum4) + 4095 */
+	vmovdqu64 %zmm8,.L_z+2*64(%rsp)			/* z[2] = v13 */
+	vpsllq $48,%zmm20,%zmm21			/* sum5 << 48 */
+	vporq %zmm21,%zmm18,%zmm14			/* (sum4 mod 2^48) | (sum5 << 48) */
+	vmovdqu64 %zmm14,.L_z+3*64(%rsp)		/* z[3] = (sum4 mod 2^48) | (sum5 << 48) */
+.Ledlanes_ifma_placed_items.1:
+	lea .L_s(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	add $512,%rsi					/* pack.scalars[0] */
+	call edlanes_ifma_load_scalar			/* s = the number in pack.scalars[0] */
+	mov .L_sum(%rsp),%rdi
+	add $1280,%rdi					/* sum.s */
+	lea .L_z(%rsp),%rsi
+	lea .L_s(%rsp),%rdx
+	mov .L_sum(%rsp),%rcx
+	add $1280,%rcx					/* sum.s */
+	call edlanes_ifma_scalar_muladd			/* sum.s = z*s + sum.s mod l */
+	lea .L_h(%rsp),%rdi
+	mov .L_pack(%rsp),%rsi
+	add $768,%rsi					/* pack.scalars[1] */
+	call edlanes_ifma_load_scalar			/* h = the number in pack.scalars[1] */
+	lea .L_for_a(%rsp),%rdi
+	lea .L_z(%rsp),%rsi
+	lea .L_h(%rsp),%rdx
+	call edlanes_ifma_scalar_mul			/* for_a = z*h mod l */
+
+	/* block: transpose */
+.Ledlanes_ifma_placed_items.2:
+	mov .L_weights(%rsp),%rdi
+	vmovdqu64 .L_for_a+0*64(%rsp),%zmm0		/* for_a[0] */
+	vpunpcklqdq .L_for_a+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_for_a+2*64(%rsp),%zmm2		/* for_a[2] */
+	vpunpcklqdq .L_for_a+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_for_a+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_for_a+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_ifma_placed_items.3:
+	mov .L_term(%rsp),%rdi
+	add $256,%rdi					/* term.points */
+	mov .L_r(%rsp),%rsi
+	call edlanes_ifma_store_points			/* term.points = r.affine, as a row for each lane */
+
+	/* block: transpose */
+.Ledlanes_ifma_placed_items.4:
+	mov .L_term(%rsp),%rdi
+	vmovdqu64 .L_for_r+0*64(%rsp),%zmm0		/* for_r[0] */
+	vpunpcklqdq .L_for_r+1*64(%rsp),%zmm0,%zmm1
+	vmovdqu64 .L_for_r+2*64(%rsp),%zmm2		/* for_r[2] */
+	vpunpcklqdq .L_for_r+3*64(%rsp),%zmm2,%zmm3
+	vpunpckhqdq .L_for_r+1*64(%rsp),%zmm0,%zmm4
+	vpunpckhqdq .L_for_r+3*64(%rsp),%zmm2,%zmm5
+	vshufi64x2 $68,%zmm3,%zmm1,%zmm6
+	vshufi64x2 $238,%zmm3,%zmm1,%zmm7
+	vshufi64x2 $68,%zmm5,%zmm4,%zmm8
+	vshufi64x2 $238,%zmm5,%zmm4,%zmm9
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm10
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm11
+	vshufi64x2 $216,%zmm8,%zmm8,%zmm12
+	vshufi64x2 $216,%zmm9,%zmm9,%zmm13
+	vmovdqu64 %ymm10,(%rdi)
+	vextracti64x4 $1,%zmm10,64(%rdi)
+	vmovdqu64 %ymm11,128(%rdi)
+	vextracti64x4 $1,%zmm11,192(%rdi)
+	vmovdqu64 %ymm12,32(%rdi)
+	vextracti64x4 $1,%zmm12,96(%rdi)
+	vmovdqu64 %ymm13,160(%rdi)
+	vextracti64x4 $1,%zmm13,224(%rdi)
+.Ledlanes_ifma_placed_items.5:
+	add $1336,%rsp
+	.cfi_adjust_cfa_offset -1336
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_placed_items, . - edlanes_ifma_placed_items
+
+/*
+ * weigh_by_place(terms, weights, sum, commitments, items, packs)
+ * Each weight holds the random bytes of a z beforehand, and then the item's place i, which is below 2048.
+ *   out   terms, for each of packs: bucket_term (digits, points)
+ *   inout weights, for each of packs: 256 bytes
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+ *   in    items, for each of packs: 1280 bytes
+ *   in    packs: a count, at least 1
+ * Stack: 4864 bytes. Instructions: 28.
+ */
+	.section .text.edlanes_ifma_weigh_by_place, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_weigh_by_place, @function
+edlanes_ifma_weigh_by_place:
+	.set .L_pack, 0
+	.set .L_in_range, 1024
+	.set .L_terms, 1088
+	.set .L_weights, 1096
+	.set .L_sum, 1104
+	.set .L_commitments, 1112
+	.set .L_items, 1120
+	.set .L_packs, 1128
+	.set .L_rounds_left0, 1136
+	.cfi_startproc
+	sub $1144,%rsp
+	.cfi_adjust_cfa_offset 1144
+	mov %rdi,.L_terms(%rsp)
+	mov %rsi,.L_weights(%rsp)
+	mov %rdx,.L_sum(%rsp)
+	mov %rcx,.L_commitments(%rsp)
+	mov %r8,.L_items(%rsp)
+	mov %r9,.L_packs(%rsp)
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_weigh_by_place.0:
+	lea .L_pack(%rsp),%rdi
+	lea .L_in_range(%rsp),%rsi
+	mov .L_items(%rsp),%rdx
+	call edlanes_ifma_read_items			/* pack = the A, R, s and h of items, in_range = whether s is below l */
+	mov .L_terms(%rsp),%rdi
+	mov .L_weights(%rsp),%rsi
+	mov .L_sum(%rsp),%rdx
+	mov .L_commitments(%rsp),%rcx
+	lea .L_pack(%rsp),%r8
+	call edlanes_ifma_placed_items			/* terms = commitments and the digits of i*z, sum.s += i*z*s, weights = i*z*h */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_weigh_by_place.1		/* the last round ends here */
+	addq $1280,.L_terms(%rsp)			/* on to terms[1] */
+	addq $256,.L_weights(%rsp)			/* on to weights[1] */
+	addq $1152,.L_commitments(%rsp)			/* on to commitments[1] */
+	addq $1280,.L_items(%rsp)			/* on to items[1] */
+	jmp .Ledlanes_ifma_weigh_by_place.0		/* end of the loop */
+.Ledlanes_ifma_weigh_by_place.1:
+	add $1144,%rsp
+	.cfi_adjust_cfa_offset -1144
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_weigh_by_place, . - edlanes_ifma_weigh_by_place
+
+/*
+ * combine_by_place(sum, buckets, key_terms, terms, key_packs, packs)
+ * As combine_by_buckets, for the longer terms of weigh_by_place.
+ *   inout sum: sum (total, s); limbs up to 2^51.04
+ *   out   buckets: 129 x 1280 bytes
+ *   in    key_terms, for each of key_packs: bucket_term (digits, points)
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    key_packs: a count, at least 1
+ *   in    packs: a count, at least 1
+ * Stack: 6080 bytes. Instructions: 159.
+ */
+	.section .text.edlanes_ifma_combine_by_place, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_combine_by_place, @function
+edlanes_ifma_combine_by_place:
+	.set .L_base, 0
+	.set .L_base_digits, 0
+	.set .L_base_points, 256
+	.set .L_sum, 1280
+	.set .L_buckets, 1288
+	.set .L_key_terms, 1296
+	.set .L_terms, 1304
+	.set .L_key_packs, 1312
+	.set .L_packs, 1320
+	.set .L_term0, 1328
+	.set .L_rounds_left1, 1336
+	.set .L_rounds_left2, 1344
+	.set .L_term3, 1352
+	.set .L_rounds_left4, 1360
+	.set .L_term5, 1368
+	.set .L_rounds_left6, 1376
+	.set .L_rounds_left7, 1384
+	.set .L_term8, 1392
+	.set .L_rounds_left9, 1400
+	.set .L_term10, 1408
+	.set .L_rounds_left11, 1416
+	.set .L_rounds_left12, 1424
+	.set .L_term13, 1432
+	.set .L_rounds_left14, 1440
+	.set .L_term15, 1448
+	.set .L_rounds_left16, 1456
+	.cfi_startproc
+	sub $1464,%rsp
+	.cfi_adjust_cfa_offset 1464
+	mov %rdi,.L_sum(%rsp)
+	mov %rsi,.L_buckets(%rsp)
+	mov %rdx,.L_key_terms(%rsp)
+	mov %rcx,.L_terms(%rsp)
+	mov %r8,.L_key_packs(%rsp)
+	mov %r9,.L_packs(%rsp)
+	lea .L_base(%rsp),%rdi
+	mov .L_sum(%rsp),%rsi
+	call edlanes_ifma_base_term			/* base = -B and the digits of sum.s */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_ifma_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term0(%rsp)				/* term0 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_combine_by_place.0:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term0(%rsp),%rsi
+	add $256,%rsi					/* term0.points */
+	mov .L_term0(%rsp),%rdx
+	add $24,%rdx					/* term0.digits+24 */
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+24[i] */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_combine_by_place.1		/* the last round ends here */
+	addq $1280,.L_term0(%rsp)			/* on to term0[1] */
+	jmp .Ledlanes_ifma_combine_by_place.0		/* end of the loop */
+.Ledlanes_ifma_combine_by_place.1:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+24(%rsp),%rdx
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_ifma_drain_buckets			/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left2(%rsp)
+.Ledlanes_ifma_combine_by_place.2:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left2(%rsp)
+	jnz .Ledlanes_ifma_combine_by_place.2		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_ifma_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term3(%rsp)				/* term3 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left4(%rsp)
+.Ledlanes_ifma_combine_by_place.3:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term3(%rsp),%rsi
+	add $256,%rsi					/* term3.points */
+	mov .L_term3(%rsp),%rdx
+	add $16,%rdx					/* term3.digits+16 */
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+16[i] */
+	subq $1,.L_rounds_left4(%rsp)
+	jz .Ledlanes_ifma_combine_by_place.4		/* the last round ends here */
+	addq $1280,.L_term3(%rsp)			/* on to term3[1] */
+	jmp .Ledlanes_ifma_combine_by_place.3		/* end of the loop */
+.Ledlanes_ifma_combine_by_place.4:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term5(%rsp)				/* term5 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left6(%rsp)
+.Ledlanes_ifma_combine_by_place.5:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term5(%rsp),%rsi
+	add $256,%rsi					/* term5.points */
+	mov .L_term5(%rsp),%rdx
+	add $16,%rdx					/* term5.digits+16 */
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term5.points[i], where d is the lane's digit in term5.digits+16[i] */
+	subq $1,.L_rounds_left6(%rsp)
+	jz .Ledlanes_ifma_combine_by_place.6		/* the last round ends here */
+	addq $1280,.L_term5(%rsp)			/* on to term5[1] */
+	jmp .Ledlanes_ifma_combine_by_place.5		/* end of the loop */
+.Ledlanes_ifma_combine_by_place.6:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+16(%rsp),%rdx
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_ifma_drain_buckets			/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left7(%rsp)
+.Ledlanes_ifma_combine_by_place.7:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left7(%rsp)
+	jnz .Ledlanes_ifma_combine_by_place.7		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_ifma_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term8(%rsp)				/* term8 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left9(%rsp)
+.Ledlanes_ifma_combine_by_place.8:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term8(%rsp),%rsi
+	add $256,%rsi					/* term8.points */
+	mov .L_term8(%rsp),%rdx
+	add $8,%rdx					/* term8.digits+8 */
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term8.points[i], where d is the lane's digit in term8.digits+8[i] */
+	subq $1,.L_rounds_left9(%rsp)
+	jz .Ledlanes_ifma_combine_by_place.9		/* the last round ends here */
+	addq $1280,.L_term8(%rsp)			/* on to term8[1] */
+	jmp .Ledlanes_ifma_combine_by_place.8		/* end of the loop */
+.Ledlanes_ifma_combine_by_place.9:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term10(%rsp)			/* term10 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left11(%rsp)
+.Ledlanes_ifma_combine_by_place.10:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term10(%rsp),%rsi
+	add $256,%rsi					/* term10.points */
+	mov .L_term10(%rsp),%rdx
+	add $8,%rdx					/* term10.digits+8 */
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term10.points[i], where d is the lane's digit in term10.digits+8[i] */
+	subq $1,.L_rounds_left11(%rsp)
+	jz .Ledlanes_ifma_combine_by_place.11		/* the last round ends here */
+	addq $1280,.L_term10(%rsp)			/* on to term10[1] */
+	jmp .Ledlanes_ifma_combine_by_place.10		/* end of the loop */
+.Ledlanes_ifma_combine_by_place.11:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits+8(%rsp),%rdx
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_ifma_drain_buckets			/* sum.total += j*buckets[j], for each j */
+
+	/* loop, 16 times */
+	movq $16,.L_rounds_left12(%rsp)
+.Ledlanes_ifma_combine_by_place.12:
+	mov .L_sum(%rsp),%rdi
+	call edlanes_ifma_double_sum			/* sum.total = 16*sum.total */
+	subq $1,.L_rounds_left12(%rsp)
+	jnz .Ledlanes_ifma_combine_by_place.12		/* end of the loop */
+	mov .L_buckets(%rsp),%rdi
+	call edlanes_ifma_clear_buckets			/* buckets[j] = the neutral point */
+	mov .L_key_terms(%rsp),%rax
+	mov %rax,.L_term13(%rsp)			/* term13 points to key_terms */
+
+	/* loop, key_packs times */
+	mov .L_key_packs(%rsp),%rax
+	mov %rax,.L_rounds_left14(%rsp)
+.Ledlanes_ifma_combine_by_place.13:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term13(%rsp),%rsi
+	add $256,%rsi					/* term13.points */
+	mov .L_term13(%rsp),%rdx
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term13.points[i], where d is the lane's digit in term13.digits[i] */
+	subq $1,.L_rounds_left14(%rsp)
+	jz .Ledlanes_ifma_combine_by_place.14		/* the last round ends here */
+	addq $1280,.L_term13(%rsp)			/* on to term13[1] */
+	jmp .Ledlanes_ifma_combine_by_place.13		/* end of the loop */
+.Ledlanes_ifma_combine_by_place.14:
+	mov .L_terms(%rsp),%rax
+	mov %rax,.L_term15(%rsp)			/* term15 points to terms */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left16(%rsp)
+.Ledlanes_ifma_combine_by_place.15:
+	mov .L_buckets(%rsp),%rdi
+	mov .L_term15(%rsp),%rsi
+	add $256,%rsi					/* term15.points */
+	mov .L_term15(%rsp),%rdx
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-term15.points[i], where d is the lane's digit in term15.digits[i] */
+	subq $1,.L_rounds_left16(%rsp)
+	jz .Ledlanes_ifma_combine_by_place.16		/* the last round ends here */
+	addq $1280,.L_term15(%rsp)			/* on to term15[1] */
+	jmp .Ledlanes_ifma_combine_by_place.15		/* end of the loop */
+.Ledlanes_ifma_combine_by_place.16:
+	mov .L_buckets(%rsp),%rdi
+	lea .L_base_points(%rsp),%rsi
+	lea .L_base_digits(%rsp),%rdx
+	call edlanes_ifma_fill_buckets			/* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i] */
+	mov .L_sum(%rsp),%rdi
+	mov .L_buckets(%rsp),%rsi
+	call edlanes_ifma_drain_buckets			/* sum.total += j*buckets[j], for each j */
+	add $1464,%rsp
+	.cfi_adjust_cfa_offset -1464
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_combine_by_place, . - edlanes_ifma_combine_by_place
+
+/*
+ * add_part(total, part)
+ * total += part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^51.04
+ * Stack: 3264 bytes. Instructions: 19. Predicted on zen5: 437 cycles.
+ */
+	.section .text.edlanes_ifma_add_part, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_add_part, @function
+edlanes_ifma_add_part:
+	.set .L_left, 0
+	.set .L_right, 1280
+	.set .L_total, 2560
+	.set .L_part, 2568
+	.cfi_startproc
+	sub $2616,%rsp
+	.cfi_adjust_cfa_offset 2616
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_part(%rsp)
+	lea .L_left(%rsp),%rdi
+	mov .L_part(%rsp),%rsi
+	call edlanes_ifma_prepare			/* left = part, prepared to be added to */
+	lea .L_right(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_ifma_cache				/* right = left, cached to be added */
+	lea .L_left(%rsp),%rdi
+	mov .L_total(%rsp),%rsi
+	call edlanes_ifma_prepare			/* left = total, prepared to be added to */
+	mov .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_right(%rsp),%rdx
+	call edlanes_ifma_add_cached			/* total = left + right */
+	add $2616,%rsp
+	.cfi_adjust_cfa_offset -2616
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_add_part, . - edlanes_ifma_add_part
+
+/*
+ * subtract_part(total, part)
+ * total -= part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^51.04
+ * Stack: 3904 bytes. Instructions: 38. Predicted on zen5: 449 cycles.
+ */
+	.section .text.edlanes_ifma_subtract_part, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_subtract_part, @function
+edlanes_ifma_subtract_part:
+	.set .L_left, 0
+	.set .L_left_p, 0
+	.set .L_left_m, 320
+	.set .L_left_z, 640
+	.set .L_left_t, 960
+	.set .L_right_p, 1280
+	.set .L_right, 1280
+	.set .L_right_m, 1600
+	.set .L_right_z, 1920
+	.set .L_right_t, 2240
+	.set .L_temporary, 2560
+	.set .L_temporary_2, 2880
+	.set .L_total, 3200
+	.set .L_part, 3208
+	.cfi_startproc
+	sub $3256,%rsp
+	.cfi_adjust_cfa_offset 3256
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_total(%rsp)
+	mov %rsi,.L_part(%rsp)
+	lea .L_left(%rsp),%rdi
+	mov .L_part(%rsp),%rsi
+	call edlanes_ifma_prepare			/* left = part, prepared to be added to */
+
+	/* formula: cache_negated */
+	/*   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
+	/*   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
+.Ledlanes_ifma_subtract_part.0:
+	lea .L_right_z(%rsp),%rdi			/* Z3 */
+	lea .L_left_z(%rsp),%rsi			/* Z1 */
+	lea .L_left_z(%rsp),%rdx			/* Z1 */
+	call edlanes_ifma_add				/* Z3 = Z1+Z1 */
+	lea .L_temporary(%rsp),%rdi			/* k */
+	call edlanes_ifma_constant_k			/* set up the constant k */
+	lea .L_temporary(%rsp),%rdi			/* t0 */
+	lea .L_left_t(%rsp),%rsi			/* T1 */
+	lea .L_temporary(%rsp),%rdx			/* k */
+	call edlanes_ifma_mul				/* t0 = T1*k */
+	lea .L_temporary_2(%rsp),%rdi			/* 0 */
+	call edlanes_ifma_constant_0			/* set up the constant 0 */
+	lea .L_right_t(%rsp),%rdi			/* T3 */
+	lea .L_temporary_2(%rsp),%rsi			/* 0 */
+	lea .L_temporary(%rsp),%rdx			/* t0 */
+	call edlanes_ifma_sub				/* T3 = 0-t0 */
+	lea .L_right_p(%rsp),%rdi			/* P3 */
+	lea .L_left_m(%rsp),%rsi			/* M1 */
+	call edlanes_ifma_copy				/* P3 = M1 */
+	lea .L_right_m(%rsp),%rdi			/* M3 */
+	lea .L_left_p(%rsp),%rsi			/* P1 */
+	call edlanes_ifma_copy				/* M3 = P1 */
+.Ledlanes_ifma_subtract_part.1:
+	/* end of cache_negated */
+	lea .L_left(%rsp),%rdi
+	mov .L_total(%rsp),%rsi
+	call edlanes_ifma_prepare			/* left = total, prepared to be added to */
+	mov .L_total(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	lea .L_right(%rsp),%rdx
+	call edlanes_ifma_add_cached			/* total = left + right */
+	add $3256,%rsp
+	.cfi_adjust_cfa_offset -3256
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_subtract_part, . - edlanes_ifma_subtract_part
+
+/*
+ * open_search(search, first, second)
+ * Each of the two sums is that of its lanes' points, lane j's times 256^j.
+ *   out   search: search (rest, stride); limbs up to 2^51.04
+ *   in    first: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    second: completed (e, f, g, h); limbs up to 2^51.04
+ * Stack: 20800 bytes. Instructions: 170. Predicted on zen5: 32425 cycles.
+ */
+	.section .text.edlanes_ifma_open_search, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_open_search, @function
+edlanes_ifma_open_search:
+	.set .L_rows, 0
+	.set .L_digit, 2560
+	.set .L_left, 2624
+	.set .L_total_e, 3904
+	.set .L_total, 3904
+	.set .L_total_f, 4224
+	.set .L_total_g, 4544
+	.set .L_total_h, 4864
+	.set .L_multiples, 5184
+	.set .L_own_digit, 15424
+	.set .L_prepared, 15488
+	.set .L_search, 16768
+	.set .L_first, 16776
+	.set .L_second, 16784
+	.set .L_start0, 16792
+	.set .L_rounds_left1, 16800
+	.set .L_rounds_left2, 16808
+	.set .L_start3, 16816
+	.set .L_rounds_left4, 16824
+	.set .L_rounds_left5, 16832
+	.set .L_entry6, 16840
+	.set .L_rounds_left7, 16848
+	.cfi_startproc
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $504,%rsp
+	.cfi_adjust_cfa_offset 504
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_search(%rsp)
+	mov %rsi,.L_first(%rsp)
+	mov %rdx,.L_second(%rsp)
+
+	/* formula: neutral */
+	/*   out: E3 is search.rest.e, F3 is search.rest.f, G3 is search.rest.g, H3 is search.rest.h */
+.Ledlanes_ifma_open_search.0:
+	mov .L_search(%rsp),%rdi			/* E3 */
+	call edlanes_ifma_constant_0			/* E3 = 0 */
+	mov .L_search(%rsp),%rdi
+	add $320,%rdi					/* F3, in search.rest.f */
+	call edlanes_ifma_constant_1			/* F3 = 1 */
+	mov .L_search(%rsp),%rdi
+	add $640,%rdi					/* G3, in search.rest.g */
+	call edlanes_ifma_constant_1			/* G3 = 1 */
+	mov .L_search(%rsp),%rdi
+	add $960,%rdi					/* H3, in search.rest.h */
+	call edlanes_ifma_constant_1			/* H3 = 1 */
+.Ledlanes_ifma_open_search.1:
+	/* end of neutral */
+
+	/* formula: neutral */
+	/*   out: E3 is search.stride.e, F3 is search.stride.f, G3 is search.stride.g, H3 is search.stride.h */
+.Ledlanes_ifma_open_search.2:
+	mov .L_search(%rsp),%rdi
+	add $1280,%rdi					/* E3, in search.stride.e */
+	call edlanes_ifma_constant_0			/* E3 = 0 */
+	mov .L_search(%rsp),%rdi
+	add $1600,%rdi					/* F3, in search.stride.f */
+	call edlanes_ifma_constant_1			/* F3 = 1 */
+	mov .L_search(%rsp),%rdi
+	add $1920,%rdi					/* G3, in search.stride.g */
+	call edlanes_ifma_constant_1			/* G3 = 1 */
+	mov .L_search(%rsp),%rdi
+	add $2240,%rdi					/* H3, in search.stride.h */
+	call edlanes_ifma_constant_1			/* H3 = 1 */
+.Ledlanes_ifma_open_search.3:
+	/* end of neutral */
+	lea .L_left(%rsp),%rdi
+	mov .L_second(%rsp),%rsi
+	call edlanes_ifma_prepare			/* left = second, prepared to be added to */
+	lea .L_rows+1*1280(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_ifma_store_entry			/* rows[1] = left, as a table entry */
+
+	/* block: every lane reads the last lane's row */
+.Ledlanes_ifma_open_search.4:
+	vpbroadcastq .Ledlanes_ifma_pool.number_960(%rip),%zmm0
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm1
+	vpternlogq $202,.Ledlanes_ifma_pool.number_1120(%rip){1to8},%zmm0,%zmm1	/* blend(1120, 960 in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm2
+	vpternlogq $172,.Ledlanes_ifma_pool.number_800(%rip){1to8},%zmm1,%zmm2	/* blend(blend(1120, 960 in B), 800 in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm3
+	vpternlogq $172,.Ledlanes_ifma_pool.number_640(%rip){1to8},%zmm2,%zmm3	/* v1 = blend(blend(blend(1120, 960 in B), 800 in C), 640 in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm4
+	vpternlogq $172,.Ledlanes_ifma_pool.number_480(%rip){1to8},%zmm3,%zmm4	/* blend(v1, 480 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm5
+	vpternlogq $172,.Ledlanes_ifma_pool.number_320(%rip){1to8},%zmm4,%zmm5	/* blend(blend(v1, 480 in ), 320 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm6
+	vpternlogq $172,.Ledlanes_ifma_pool.number_160(%rip){1to8},%zmm5,%zmm6	/* v2 = blend(blend(blend(v1, 480 in ), 320 in ), 160 in ) */
+	vpxorq %zmm7,%zmm7,%zmm7			/* 0 */
+	vpternlogq $228,.Ledlanes_ifma_pool.lanes_7(%rip),%zmm6,%zmm7	/* blend(v2, 0 in ) */
+	vmovdqu64 %zmm7,.L_digit(%rsp)			/* digit = blend(v2, 0 in ) */
+.Ledlanes_ifma_open_search.5:
+	lea .L_rows+1*1280(%rsp),%rax
+	mov %rax,.L_start0(%rsp)			/* start0 points to rows[1] */
+
+	/* formula: neutral */
+	/*   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
+.Ledlanes_ifma_open_search.6:
+	lea .L_total_e(%rsp),%rdi			/* E3 */
+	call edlanes_ifma_constant_0			/* E3 = 0 */
+	lea .L_total_f(%rsp),%rdi			/* F3 */
+	call edlanes_ifma_constant_1			/* F3 = 1 */
+	lea .L_total_g(%rsp),%rdi			/* G3 */
+	call edlanes_ifma_constant_1			/* G3 = 1 */
+	lea .L_total_h(%rsp),%rdi			/* H3 */
+	call edlanes_ifma_constant_1			/* H3 = 1 */
+.Ledlanes_ifma_open_search.7:
+	/* end of neutral */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left2(%rsp)
+.Ledlanes_ifma_open_search.8:
+	lea .L_total(%rsp),%rdi
+	mov .L_start0(%rsp),%rsi
+	lea .L_digit(%rsp),%rdx
+	call edlanes_ifma_add_lane_entry		/* total += +-start0[digit] */
+	subq $1,.L_rounds_left2(%rsp)
+	jz .Ledlanes_ifma_open_search.9			/* the last round ends here */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_open_search.10:
+	lea .L_total(%rsp),%rdi
+	call edlanes_ifma_double			/* total = 2*total */
+	subq $1,.L_rounds_left1(%rsp)
+	jnz .Ledlanes_ifma_open_search.10		/* end of the loop */
+	addq $-160,.L_start0(%rsp)			/* on to start0[-1] */
+	jmp .Ledlanes_ifma_open_search.8		/* end of the loop */
+.Ledlanes_ifma_open_search.9:
+	mov .L_search(%rsp),%rdi
+	lea .L_total(%rsp),%rsi
+	call edlanes_ifma_add_part			/* search.rest += total */
+	lea .L_left(%rsp),%rdi
+	mov .L_first(%rsp),%rsi
+	call edlanes_ifma_prepare			/* left = first, prepared to be added to */
+	lea .L_rows+1*1280(%rsp),%rdi
+	lea .L_left(%rsp),%rsi
+	call edlanes_ifma_store_entry			/* rows[1] = left, as a table entry */
+
+	/* block: every lane reads the last lane's row */
+.Ledlanes_ifma_open_search.11:
+	vpbroadcastq .Ledlanes_ifma_pool.number_960(%rip),%zmm0
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm1
+	vpternlogq $202,.Ledlanes_ifma_pool.number_1120(%rip){1to8},%zmm0,%zmm1	/* blend(1120, 960 in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm2
+	vpternlogq $172,.Ledlanes_ifma_pool.number_800(%rip){1to8},%zmm1,%zmm2	/* blend(blend(1120, 960 in B), 800 in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm3
+	vpternlogq $172,.Ledlanes_ifma_pool.number_640(%rip){1to8},%zmm2,%zmm3	/* v1 = blend(blend(blend(1120, 960 in B), 800 in C), 640 in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm4
+	vpternlogq $172,.Ledlanes_ifma_pool.number_480(%rip){1to8},%zmm3,%zmm4	/* blend(v1, 480 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm5
+	vpternlogq $172,.Ledlanes_ifma_pool.number_320(%rip){1to8},%zmm4,%zmm5	/* blend(blend(v1, 480 in ), 320 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm6
+	vpternlogq $172,.Ledlanes_ifma_pool.number_160(%rip){1to8},%zmm5,%zmm6	/* v2 = blend(blend(blend(v1, 480 in ), 320 in ), 160 in ) */
+	vpxorq %zmm7,%zmm7,%zmm7			/* 0 */
+	vpternlogq $228,.Ledlanes_ifma_pool.lanes_7(%rip),%zmm6,%zmm7	/* blend(v2, 0 in ) */
+	vmovdqu64 %zmm7,.L_digit(%rsp)			/* digit = blend(v2, 0 in ) */
+.Ledlanes_ifma_open_search.12:
+	lea .L_rows+1*1280(%rsp),%rax
+	mov %rax,.L_start3(%rsp)			/* start3 points to rows[1] */
+
+	/* formula: neutral */
+	/*   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h */
+.Ledlanes_ifma_open_search.13:
+	lea .L_total_e(%rsp),%rdi			/* E3 */
+	call edlanes_ifma_constant_0			/* E3 = 0 */
+	lea .L_total_f(%rsp),%rdi			/* F3 */
+	call edlanes_ifma_constant_1			/* F3 = 1 */
+	lea .L_total_g(%rsp),%rdi			/* G3 */
+	call edlanes_ifma_constant_1			/* G3 = 1 */
+	lea .L_total_h(%rsp),%rdi			/* H3 */
+	call edlanes_ifma_constant_1			/* H3 = 1 */
+.Ledlanes_ifma_open_search.14:
+	/* end of neutral */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left5(%rsp)
+.Ledlanes_ifma_open_search.15:
+	lea .L_total(%rsp),%rdi
+	mov .L_start3(%rsp),%rsi
+	lea .L_digit(%rsp),%rdx
+	call edlanes_ifma_add_lane_entry		/* total += +-start3[digit] */
+	subq $1,.L_rounds_left5(%rsp)
+	jz .Ledlanes_ifma_open_search.16		/* the last round ends here */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left4(%rsp)
+.Ledlanes_ifma_open_search.17:
+	lea .L_total(%rsp),%rdi
+	call edlanes_ifma_double			/* total = 2*total */
+	subq $1,.L_rounds_left4(%rsp)
+	jnz .Ledlanes_ifma_open_search.17		/* end of the loop */
+	addq $-160,.L_start3(%rsp)			/* on to start3[-1] */
+	jmp .Ledlanes_ifma_open_search.15		/* end of the loop */
+.Ledlanes_ifma_open_search.16:
+	lea .L_multiples+0*1280(%rsp),%rax
+	mov %rax,.L_entry6(%rsp)			/* entry6 points to multiples[0] */
+
+	/* loop, 8 times */
+	movq $8,.L_rounds_left7(%rsp)
+.Ledlanes_ifma_open_search.18:
+	lea .L_prepared(%rsp),%rdi
+	mov .L_search(%rsp),%rsi
+	add $1280,%rsi					/* search.stride */
+	call edlanes_ifma_prepare			/* prepared = search.stride, prepared to be added to */
+	mov .L_entry6(%rsp),%rdi
+	lea .L_prepared(%rsp),%rsi
+	call edlanes_ifma_store_entry			/* entry6 = prepared, as a table entry */
+	mov .L_search(%rsp),%rdi
+	add $1280,%rdi					/* search.stride */
+	lea .L_total(%rsp),%rsi
+	call edlanes_ifma_subtract_part			/* search.stride -= total */
+	addq $1280,.L_entry6(%rsp)			/* on to entry6[1] */
+	subq $1,.L_rounds_left7(%rsp)
+	jnz .Ledlanes_ifma_open_search.18		/* end of the loop */
+
+	/* block: lane j reads entry j */
+.Ledlanes_ifma_open_search.19:
+	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm1
+	vpternlogq $172,.Ledlanes_ifma_pool.number_1280(%rip){1to8},%zmm0,%zmm1	/* blend(0, 1280 in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm2
+	vpternlogq $172,.Ledlanes_ifma_pool.number_2560(%rip){1to8},%zmm1,%zmm2	/* blend(blend(0, 1280 in B), 2560 in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm3
+	vpternlogq $172,.Ledlanes_ifma_pool.number_3840(%rip){1to8},%zmm2,%zmm3	/* v1 = blend(blend(blend(0, 1280 in B), 2560 in C), 3840 in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm4
+	vpternlogq $172,.Ledlanes_ifma_pool.number_5120(%rip){1to8},%zmm3,%zmm4	/* blend(v1, 5120 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm5
+	vpternlogq $172,.Ledlanes_ifma_pool.number_6400(%rip){1to8},%zmm4,%zmm5	/* blend(blend(v1, 5120 in ), 6400 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm6
+	vpternlogq $172,.Ledlanes_ifma_pool.number_7680(%rip){1to8},%zmm5,%zmm6	/* v2 = blend(blend(blend(v1, 5120 in ), 6400 in ), 7680 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm7
+	vpternlogq $172,.Ledlanes_ifma_pool.number_8960(%rip){1to8},%zmm6,%zmm7	/* blend(v2, 8960 in ) */
+	vmovdqu64 %zmm7,.L_own_digit(%rsp)		/* own_digit = blend(v2, 8960 in ) */
+.Ledlanes_ifma_open_search.20:
+	mov .L_search(%rsp),%rdi
+	lea .L_multiples+0*1280(%rsp),%rsi
+	lea .L_own_digit(%rsp),%rdx
+	call edlanes_ifma_add_lane_entry		/* search.rest += +-multiples[own_digit] */
+	add $16888,%rsp
+	.cfi_adjust_cfa_offset -16888
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_open_search, . - edlanes_ifma_open_search
+
+/*
+ * project_total(point, total)
+ * point = total, ready to be encoded.
+ *   out   point: projective (x, y, z); limbs up to 2^51.04
+ *   in    total: completed (e, f, g, h); limbs up to 2^51.04
+ * Stack: 72 bytes. Instructions: 24. Predicted on zen5: 90 cycles.
+ */
+	.section .text.edlanes_ifma_project_total, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_project_total, @function
+edlanes_ifma_project_total:
+	.set .L_point, 0
+	.set .L_total, 8
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_point(%rsp)
+	mov %rsi,.L_total(%rsp)
+
+	/* formula: project */
+	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
+	/*   out: X3 is point.x, Y3 is point.y, Z3 is point.z */
+.Ledlanes_ifma_project_total.0:
+	mov .L_point(%rsp),%rdi
+	add $320,%rdi					/* Y3, in point.y */
+	mov .L_total(%rsp),%rsi
+	add $640,%rsi					/* G1, in total.g */
+	mov .L_total(%rsp),%rdx
+	add $960,%rdx					/* H1, in total.h */
+	call edlanes_ifma_mul				/* Y3 = G1*H1 */
+	mov .L_point(%rsp),%rdi				/* X3 */
+	mov .L_total(%rsp),%rsi				/* E1 */
+	mov .L_total(%rsp),%rdx
+	add $320,%rdx					/* F1, in total.f */
+	call edlanes_ifma_mul				/* X3 = E1*F1 */
+	mov .L_point(%rsp),%rdi
+	add $640,%rdi					/* Z3, in point.z */
+	mov .L_total(%rsp),%rsi
+	add $320,%rsi					/* F1, in total.f */
+	mov .L_total(%rsp),%rdx
+	add $640,%rdx					/* G1, in total.g */
+	call edlanes_ifma_mul				/* Z3 = F1*G1 */
+.Ledlanes_ifma_project_total.1:
+	/* end of project */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_project_total, . - edlanes_ifma_project_total
+
+/*
+ * find_place(found, first, second, packs)
+ * Both sums come from buckets. The places count up from 0, through the lanes and then the packs.
+ *   out   found, for each of packs: vector
+ *   in    first: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    second: completed (e, f, g, h); limbs up to 2^51.04
+ *   in    packs: a count, at least 1
+ * Stack: 24384 bytes. Instructions: 27.
+ */
+	.section .text.edlanes_ifma_find_place, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_find_place, @function
+edlanes_ifma_find_place:
+	.set .L_search, 0
+	.set .L_search_rest, 0
+	.set .L_search_stride, 1280
+	.set .L_point, 2560
+	.set .L_found, 3520
+	.set .L_first, 3528
+	.set .L_second, 3536
+	.set .L_packs, 3544
+	.set .L_rounds_left0, 3552
+	.cfi_startproc
+	sub $3576,%rsp
+	.cfi_adjust_cfa_offset 3576
+	mov %eax,(%rsp)					/* touch each page in turn */
+	mov %rdi,.L_found(%rsp)
+	mov %rsi,.L_first(%rsp)
+	mov %rdx,.L_second(%rsp)
+	mov %rcx,.L_packs(%rsp)
+	lea .L_search(%rsp),%rdi
+	mov .L_first(%rsp),%rsi
+	mov .L_second(%rsp),%rdx
+	call edlanes_ifma_open_search			/* search.rest = second - j*first in lane j, search.stride = -lanes*first */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left0(%rsp)
+.Ledlanes_ifma_find_place.0:
+	lea .L_point(%rsp),%rdi
+	lea .L_search_rest(%rsp),%rsi
+	call edlanes_ifma_project_total			/* point = search.rest, over one denominator */
+	mov .L_found(%rsp),%rdi
+	lea .L_point(%rsp),%rsi
+	call edlanes_ifma_is_small			/* found = whether point has small order */
+	lea .L_search_rest(%rsp),%rdi
+	lea .L_search_stride(%rsp),%rsi
+	call edlanes_ifma_add_part			/* search.rest += search.stride */
+	subq $1,.L_rounds_left0(%rsp)
+	jz .Ledlanes_ifma_find_place.1			/* the last round ends here */
+	addq $64,.L_found(%rsp)				/* on to found[1] */
+	jmp .Ledlanes_ifma_find_place.0			/* end of the loop */
+.Ledlanes_ifma_find_place.1:
+	add $3576,%rsp
+	.cfi_adjust_cfa_offset -3576
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_find_place, . - edlanes_ifma_find_place
 
 /*
  * torsion_point(point, a, r, pack)
@@ -27794,52 +32207,6 @@ edlanes_ifma_test_torsion:
 	.size edlanes_ifma_test_torsion, . - edlanes_ifma_test_torsion
 
 /*
- * verify_decoded(findings, pack, splits, a, r)
- * verify_half, on points that are decoded already.
- *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
- *   in    pack: pack (points, scalars)
- *   in    splits: 512 bytes
- *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- * Stack: 41664 bytes. Instructions: 20.
- */
-	.section .text.edlanes_ifma_verify_decoded, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_verify_decoded, @function
-edlanes_ifma_verify_decoded:
-	.set .L_difference, 0
-	.set .L_findings, 960
-	.set .L_pack, 968
-	.set .L_splits, 976
-	.set .L_a, 984
-	.set .L_r, 992
-	.cfi_startproc
-	sub $1016,%rsp
-	.cfi_adjust_cfa_offset 1016
-	mov %rdi,.L_findings(%rsp)
-	mov %rsi,.L_pack(%rsp)
-	mov %rdx,.L_splits(%rsp)
-	mov %rcx,.L_a(%rsp)
-	mov %r8,.L_r(%rsp)
-	lea .L_difference(%rsp),%rdi
-	mov .L_a(%rsp),%rsi
-	mov .L_r(%rsp),%rdx
-	mov .L_pack(%rsp),%rcx
-	add $512,%rcx					/* pack.scalars */
-	mov .L_splits(%rsp),%r8
-	call edlanes_ifma_half_sum			/* difference = u*(s*B - h*A - R), for A = a, R = r, (s, h) = pack.scalars */
-	mov .L_findings(%rsp),%rdi
-	mov .L_a(%rsp),%rsi
-	mov .L_r(%rsp),%rdx
-	lea .L_difference(%rsp),%rcx
-	call edlanes_ifma_judge				/* findings = the flags of a and r, and whether difference is neutral, or small */
-	add $1016,%rsp
-	.cfi_adjust_cfa_offset -1016
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_verify_decoded, . - edlanes_ifma_verify_decoded
-
-/*
  * verdicts_decoded(verdicts, items, splits, keys, commitments, packs)
  * As verdicts_half, for items whose keys and commitments are decoded already.
  *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
@@ -27848,7 +32215,7 @@ edlanes_ifma_verify_decoded:
  *   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
  *   in    packs: a count, at least 1
- * Stack: 43328 bytes. Instructions: 33.
+ * Stack: 47488 bytes. Instructions: 33.
  */
 	.section .text.edlanes_ifma_verdicts_decoded, "ax", @progbits
 	.p2align 6
@@ -33406,96 +37773,6 @@ edlanes_ifma_lift_point:
 	.size edlanes_ifma_lift_point, . - edlanes_ifma_lift_point
 
 /*
- * add_part(total, part)
- * total += part.
- *   inout total: completed (e, f, g, h); limbs up to 2^51.04
- *   in    part: completed (e, f, g, h); limbs up to 2^51.04
- * Stack: 3264 bytes. Instructions: 19. Predicted on zen5: 437 cycles.
- */
-	.section .text.edlanes_ifma_add_part, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_add_part, @function
-edlanes_ifma_add_part:
-	.set .L_left, 0
-	.set .L_right, 1280
-	.set .L_total, 2560
-	.set .L_part, 2568
-	.cfi_startproc
-	sub $2616,%rsp
-	.cfi_adjust_cfa_offset 2616
-	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_total(%rsp)
-	mov %rsi,.L_part(%rsp)
-	lea .L_left(%rsp),%rdi
-	mov .L_part(%rsp),%rsi
-	call edlanes_ifma_prepare			/* left = part, prepared to be added to */
-	lea .L_right(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	call edlanes_ifma_cache				/* right = left, cached to be added */
-	lea .L_left(%rsp),%rdi
-	mov .L_total(%rsp),%rsi
-	call edlanes_ifma_prepare			/* left = total, prepared to be added to */
-	mov .L_total(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	lea .L_right(%rsp),%rdx
-	call edlanes_ifma_add_cached			/* total = left + right */
-	add $2616,%rsp
-	.cfi_adjust_cfa_offset -2616
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_add_part, . - edlanes_ifma_add_part
-
-/*
- * project_total(point, total)
- * point = total, ready to be encoded.
- *   out   point: projective (x, y, z); limbs up to 2^51.04
- *   in    total: completed (e, f, g, h); limbs up to 2^51.04
- * Stack: 72 bytes. Instructions: 24. Predicted on zen5: 90 cycles.
- */
-	.section .text.edlanes_ifma_project_total, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_project_total, @function
-edlanes_ifma_project_total:
-	.set .L_point, 0
-	.set .L_total, 8
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_point(%rsp)
-	mov %rsi,.L_total(%rsp)
-
-	/* formula: project */
-	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
-	/*   out: X3 is point.x, Y3 is point.y, Z3 is point.z */
-.Ledlanes_ifma_project_total.0:
-	mov .L_point(%rsp),%rdi
-	add $320,%rdi					/* Y3, in point.y */
-	mov .L_total(%rsp),%rsi
-	add $640,%rsi					/* G1, in total.g */
-	mov .L_total(%rsp),%rdx
-	add $960,%rdx					/* H1, in total.h */
-	call edlanes_ifma_mul				/* Y3 = G1*H1 */
-	mov .L_point(%rsp),%rdi				/* X3 */
-	mov .L_total(%rsp),%rsi				/* E1 */
-	mov .L_total(%rsp),%rdx
-	add $320,%rdx					/* F1, in total.f */
-	call edlanes_ifma_mul				/* X3 = E1*F1 */
-	mov .L_point(%rsp),%rdi
-	add $640,%rdi					/* Z3, in point.z */
-	mov .L_total(%rsp),%rsi
-	add $320,%rsi					/* F1, in total.f */
-	mov .L_total(%rsp),%rdx
-	add $640,%rdx					/* G1, in total.g */
-	call edlanes_ifma_mul				/* Z3 = F1*G1 */
-.Ledlanes_ifma_project_total.1:
-	/* end of project */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_project_total, . - edlanes_ifma_project_total
-
-/*
  * add_points(out, a, b, packs)
  * out = a + b.
  *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
@@ -33551,82 +37828,6 @@ edlanes_ifma_add_points:
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_add_points, . - edlanes_ifma_add_points
-
-/*
- * subtract_part(total, part)
- * total -= part.
- *   inout total: completed (e, f, g, h); limbs up to 2^51.04
- *   in    part: completed (e, f, g, h); limbs up to 2^51.04
- * Stack: 3904 bytes. Instructions: 38. Predicted on zen5: 449 cycles.
- */
-	.section .text.edlanes_ifma_subtract_part, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_subtract_part, @function
-edlanes_ifma_subtract_part:
-	.set .L_left, 0
-	.set .L_left_p, 0
-	.set .L_left_m, 320
-	.set .L_left_z, 640
-	.set .L_left_t, 960
-	.set .L_right_p, 1280
-	.set .L_right, 1280
-	.set .L_right_m, 1600
-	.set .L_right_z, 1920
-	.set .L_right_t, 2240
-	.set .L_temporary, 2560
-	.set .L_temporary_2, 2880
-	.set .L_total, 3200
-	.set .L_part, 3208
-	.cfi_startproc
-	sub $3256,%rsp
-	.cfi_adjust_cfa_offset 3256
-	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_total(%rsp)
-	mov %rsi,.L_part(%rsp)
-	lea .L_left(%rsp),%rdi
-	mov .L_part(%rsp),%rsi
-	call edlanes_ifma_prepare			/* left = part, prepared to be added to */
-
-	/* formula: cache_negated */
-	/*   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
-	/*   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
-.Ledlanes_ifma_subtract_part.0:
-	lea .L_right_z(%rsp),%rdi			/* Z3 */
-	lea .L_left_z(%rsp),%rsi			/* Z1 */
-	lea .L_left_z(%rsp),%rdx			/* Z1 */
-	call edlanes_ifma_add				/* Z3 = Z1+Z1 */
-	lea .L_temporary(%rsp),%rdi			/* k */
-	call edlanes_ifma_constant_k			/* set up the constant k */
-	lea .L_temporary(%rsp),%rdi			/* t0 */
-	lea .L_left_t(%rsp),%rsi			/* T1 */
-	lea .L_temporary(%rsp),%rdx			/* k */
-	call edlanes_ifma_mul				/* t0 = T1*k */
-	lea .L_temporary_2(%rsp),%rdi			/* 0 */
-	call edlanes_ifma_constant_0			/* set up the constant 0 */
-	lea .L_right_t(%rsp),%rdi			/* T3 */
-	lea .L_temporary_2(%rsp),%rsi			/* 0 */
-	lea .L_temporary(%rsp),%rdx			/* t0 */
-	call edlanes_ifma_sub				/* T3 = 0-t0 */
-	lea .L_right_p(%rsp),%rdi			/* P3 */
-	lea .L_left_m(%rsp),%rsi			/* M1 */
-	call edlanes_ifma_copy				/* P3 = M1 */
-	lea .L_right_m(%rsp),%rdi			/* M3 */
-	lea .L_left_p(%rsp),%rsi			/* P1 */
-	call edlanes_ifma_copy				/* M3 = P1 */
-.Ledlanes_ifma_subtract_part.1:
-	/* end of cache_negated */
-	lea .L_left(%rsp),%rdi
-	mov .L_total(%rsp),%rsi
-	call edlanes_ifma_prepare			/* left = total, prepared to be added to */
-	mov .L_total(%rsp),%rdi
-	lea .L_left(%rsp),%rsi
-	lea .L_right(%rsp),%rdx
-	call edlanes_ifma_add_cached			/* total = left + right */
-	add $3256,%rsp
-	.cfi_adjust_cfa_offset -3256
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_subtract_part, . - edlanes_ifma_subtract_part
 
 /*
  * subtract_points(out, a, b, packs)
@@ -37394,6 +41595,8 @@ edlanes_ifma_pool:
 	.quad 0xefffffff
 .Ledlanes_ifma_pool.double_2_to_52:
 	.quad 0x4330000000000000
+.Ledlanes_ifma_pool.double_one:
+	.quad 0x3ff0000000000000
 .Ledlanes_ifma_pool.double_n_from_bit_0:
 	.quad 0x418d74fb40000000
 .Ledlanes_ifma_pool.double_n_from_bit_26:
@@ -37408,8 +41611,6 @@ edlanes_ifma_pool:
 	.quad 0x4140000000000000
 .Ledlanes_ifma_pool.mask_26_bits:
 	.quad 0x3ffffff
-.Ledlanes_ifma_pool.double_one:
-	.quad 0x3ff0000000000000
 .Ledlanes_ifma_pool.double_2_to_26:
 	.quad 0x4190000000000000
 .Ledlanes_ifma_pool.double_2_to_78:
@@ -37453,6 +41654,7 @@ edlanes_ifma_pool:
 .Ledlanes_ifma_pool.number_8:
 	.quad 0x8
 .Ledlanes_ifma_pool.entry_of_1280_bytes:
+.Ledlanes_ifma_pool.number_1280:
 	.quad 0x500
 .Ledlanes_ifma_pool.number_2_limb0:
 .Ledlanes_ifma_pool.number_2:
@@ -37460,8 +41662,9 @@ edlanes_ifma_pool:
 .Ledlanes_ifma_pool.halves_of_12_bits:
 	.quad 0x800800800800
 .Ledlanes_ifma_pool.mask_12_bits:
-.Ledlanes_ifma_pool.l_less_halves_of_4_bits_from_bit_240:
-.Ledlanes_ifma_pool.l_less_halves_of_8_bits_from_bit_240:
+.Ledlanes_ifma_pool.l_less_32_halves_of_4_bits_from_bit_240:
+.Ledlanes_ifma_pool.l_less_16_halves_of_8_bits_from_bit_240:
+.Ledlanes_ifma_pool.l_less_24_halves_of_8_bits_from_bit_240:
 	.quad 0xfff
 .Ledlanes_ifma_pool.number_2048:
 	.quad 0x800
@@ -37658,11 +41861,11 @@ edlanes_ifma_pool:
 	.quad 0x3ffffffffffff8
 .Ledlanes_ifma_pool.top_of_each_4_bits:
 	.quad 0x8888888888888888
-.Ledlanes_ifma_pool.l_less_halves_of_4_bits_from_bit_0:
+.Ledlanes_ifma_pool.l_less_32_halves_of_4_bits_from_bit_0:
 	.quad 0xda91d46d4b65
-.Ledlanes_ifma_pool.l_less_halves_of_4_bits_from_bit_48:
+.Ledlanes_ifma_pool.l_less_32_halves_of_4_bits_from_bit_48:
 	.quad 0x1a6f144dcf89
-.Ledlanes_ifma_pool.l_less_halves_of_4_bits_from_bit_96:
+.Ledlanes_ifma_pool.l_less_32_halves_of_4_bits_from_bit_96:
 	.quad 0xffff8c567156
 .Ledlanes_ifma_pool.halves_of_4_bits_from_bit_240:
 	.quad 0x8888
@@ -37682,14 +41885,40 @@ edlanes_ifma_pool:
 	.quad 0xa0
 .Ledlanes_ifma_pool.top_of_each_8_bits:
 	.quad 0x8080808080808080
-.Ledlanes_ifma_pool.l_less_halves_of_8_bits_from_bit_0:
+.Ledlanes_ifma_pool.l_less_16_halves_of_8_bits_from_bit_0:
+.Ledlanes_ifma_pool.l_less_24_halves_of_8_bits_from_bit_0:
 	.quad 0xe299dc75536d
-.Ledlanes_ifma_pool.l_less_halves_of_8_bits_from_bit_48:
+.Ledlanes_ifma_pool.l_less_16_halves_of_8_bits_from_bit_48:
+.Ledlanes_ifma_pool.l_less_24_halves_of_8_bits_from_bit_48:
 	.quad 0x22771c55d791
-.Ledlanes_ifma_pool.l_less_halves_of_8_bits_from_bit_96:
+.Ledlanes_ifma_pool.l_less_16_halves_of_8_bits_from_bit_96:
 	.quad 0xffff945e795e
 .Ledlanes_ifma_pool.halves_of_8_bits_from_bit_240:
 	.quad 0x8080
+.Ledlanes_ifma_pool.mask_11_bits:
+	.quad 0x7ff
+.Ledlanes_ifma_pool.halves_of_a_limb:
+	.quad 0x80808080
+.Ledlanes_ifma_pool.placed_halves_from_bit_0:
+	.quad 0xfcfd0100
+.Ledlanes_ifma_pool.placed_halves_from_bit_32:
+	.quad 0xfcfcfcfc
+.Ledlanes_ifma_pool.top_of_placed_halves:
+	.quad 0x8080808080807c7c
+.Ledlanes_ifma_pool.l_less_24_halves_of_8_bits_from_bit_96:
+	.quad 0x7f7f945e795e
+.Ledlanes_ifma_pool.number_2560:
+	.quad 0xa00
+.Ledlanes_ifma_pool.number_3840:
+	.quad 0xf00
+.Ledlanes_ifma_pool.number_5120:
+	.quad 0x1400
+.Ledlanes_ifma_pool.number_6400:
+	.quad 0x1900
+.Ledlanes_ifma_pool.number_7680:
+	.quad 0x1e00
+.Ledlanes_ifma_pool.number_8960:
+	.quad 0x2300
 .Ledlanes_ifma_pool.number_4:
 	.quad 0x4
 .Ledlanes_ifma_pool.mask_52_bits:

@@ -524,7 +524,7 @@ edlanes_ed25519_ifma_propose_splits:
 
 ; void edlanes_ed25519_ifma_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
 ; Contract: that of verdicts_half, below.
-; Stack: at most 45720 bytes.
+; Stack: at most 49880 bytes.
 	section .text.edlanes_ed25519_ifma_verdicts_half progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_verdicts_half:function hidden (edlanes_ed25519_ifma_verdicts_half.end - edlanes_ed25519_ifma_verdicts_half)
 edlanes_ed25519_ifma_verdicts_half:
@@ -553,6 +553,86 @@ edlanes_ed25519_ifma_verdicts_half:
 	db 0
 	db 4
 	dd .U0 - edlanes_ed25519_ifma_verdicts_half
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0x83, 0x3
+	db 4
+	dd .U3 - .U2
+	db 0x8c, 0x4
+	db 4
+	dd .U4 - .U3
+	db 0xc, 0x7, 0x8
+	times 1 db 0
+
+; void edlanes_ed25519_ifma_propose_splits_in_pairs(void *splits, const void *items, size_t pairs);
+; Contract: that of propose_splits_in_pairs, below.
+; Stack: at most 8136 bytes.
+	section .text.edlanes_ed25519_ifma_propose_splits_in_pairs progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_propose_splits_in_pairs:function hidden (edlanes_ed25519_ifma_propose_splits_in_pairs.end - edlanes_ed25519_ifma_propose_splits_in_pairs)
+edlanes_ed25519_ifma_propose_splits_in_pairs:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_ifma_propose_splits_in_pairs	; splits = a proposal for each of items
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_propose_splits_in_pairs - $, .end - edlanes_ed25519_ifma_propose_splits_in_pairs
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_propose_splits_in_pairs
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_ifma_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
+; Contract: that of verdicts_half_in_pairs, below.
+; Stack: at most 53272 bytes.
+	section .text.edlanes_ed25519_ifma_verdicts_half_in_pairs progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_verdicts_half_in_pairs:function hidden (edlanes_ed25519_ifma_verdicts_half_in_pairs.end - edlanes_ed25519_ifma_verdicts_half_in_pairs)
+edlanes_ed25519_ifma_verdicts_half_in_pairs:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	push rbx
+.U2:
+	push r12
+.U3:
+	and rsp,-64
+	call edlanes_ifma_verdicts_half_in_pairs	; verdicts = what each rule says of items
+	vzeroupper
+	lea rsp,[rbp-16]
+	pop r12
+	pop rbx
+	pop rbp
+.U4:
+	ret
+.end:
+	section .eh_frame
+	dd 52, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_verdicts_half_in_pairs - $, .end - edlanes_ed25519_ifma_verdicts_half_in_pairs
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_verdicts_half_in_pairs
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1041,6 +1121,40 @@ edlanes_ed25519_ifma_decode_pairs:
 	db 0
 	db 4
 	dd .U0 - edlanes_ed25519_ifma_decode_pairs
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_ifma_decode_fours(void *points, const void *bytes, size_t fours);
+; Contract: that of decode_fours, below.
+; Stack: at most 11280 bytes.
+	section .text.edlanes_ed25519_ifma_decode_fours progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_decode_fours:function hidden (edlanes_ed25519_ifma_decode_fours.end - edlanes_ed25519_ifma_decode_fours)
+edlanes_ed25519_ifma_decode_fours:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_ifma_decode_fours			; points = the points that bytes encodes
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_decode_fours - $, .end - edlanes_ed25519_ifma_decode_fours
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_decode_fours
 	db 0xe, 0x10, 0x86, 0x2
 	db 4
 	dd .U1 - .U0
@@ -1558,7 +1672,7 @@ edlanes_ed25519_ifma_clear_buckets:
 
 ; void edlanes_ed25519_ifma_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
 ; Contract: that of fill_some_buckets, below.
-; Stack: at most 4632 bytes.
+; Stack: at most 4696 bytes.
 	section .text.edlanes_ed25519_ifma_fill_some_buckets progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_fill_some_buckets:function hidden (edlanes_ed25519_ifma_fill_some_buckets.end - edlanes_ed25519_ifma_fill_some_buckets)
 edlanes_ed25519_ifma_fill_some_buckets:
@@ -1648,6 +1762,132 @@ edlanes_ed25519_ifma_end_bucket_pass:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
+; void edlanes_ed25519_ifma_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+; Contract: that of weigh_by_place, below.
+; Stack: at most 4936 bytes.
+	section .text.edlanes_ed25519_ifma_weigh_by_place progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_weigh_by_place:function hidden (edlanes_ed25519_ifma_weigh_by_place.end - edlanes_ed25519_ifma_weigh_by_place)
+edlanes_ed25519_ifma_weigh_by_place:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	and rsp,-64
+	call edlanes_ifma_weigh_by_place		; terms = i*z*R, weights = i*z*h, and sum.s takes in i*z*s, for items
+	vzeroupper
+	lea rsp,[rbp]
+	pop rbp
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_weigh_by_place - $, .end - edlanes_ed25519_ifma_weigh_by_place
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_weigh_by_place
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0xc, 0x7, 0x8
+	times 7 db 0
+
+; void edlanes_ed25519_ifma_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+; Contract: that of combine_by_place, below.
+; Stack: at most 6168 bytes.
+	section .text.edlanes_ed25519_ifma_combine_by_place progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_combine_by_place:function hidden (edlanes_ed25519_ifma_combine_by_place.end - edlanes_ed25519_ifma_combine_by_place)
+edlanes_ed25519_ifma_combine_by_place:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	push rbx
+.U2:
+	push r12
+.U3:
+	and rsp,-64
+	call edlanes_ifma_combine_by_place		; sum.total = key_terms + terms - sum.s*B, where lane j counts 256^j times
+	vzeroupper
+	lea rsp,[rbp-16]
+	pop r12
+	pop rbx
+	pop rbp
+.U4:
+	ret
+.end:
+	section .eh_frame
+	dd 52, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_combine_by_place - $, .end - edlanes_ed25519_ifma_combine_by_place
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_combine_by_place
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0x83, 0x3
+	db 4
+	dd .U3 - .U2
+	db 0x8c, 0x4
+	db 4
+	dd .U4 - .U3
+	db 0xc, 0x7, 0x8
+	times 1 db 0
+
+; void edlanes_ed25519_ifma_find_place(void *found, const void *first, const void *second, size_t packs);
+; Contract: that of find_place, below.
+; Stack: at most 24472 bytes.
+	section .text.edlanes_ed25519_ifma_find_place progbits alloc exec nowrite align=16
+	global edlanes_ed25519_ifma_find_place:function hidden (edlanes_ed25519_ifma_find_place.end - edlanes_ed25519_ifma_find_place)
+edlanes_ed25519_ifma_find_place:
+	endbr64
+	push rbp
+.U0:
+	mov rbp,rsp
+.U1:
+	push rbx
+.U2:
+	push r12
+.U3:
+	and rsp,-64
+	call edlanes_ifma_find_place			; found = whether second - i*first is small, for each place i
+	vzeroupper
+	lea rsp,[rbp-16]
+	pop r12
+	pop rbx
+	pop rbp
+.U4:
+	ret
+.end:
+	section .eh_frame
+	dd 52, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ed25519_ifma_find_place - $, .end - edlanes_ed25519_ifma_find_place
+	db 0
+	db 4
+	dd .U0 - edlanes_ed25519_ifma_find_place
+	db 0xe, 0x10, 0x86, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xd, 0x6
+	db 4
+	dd .U2 - .U1
+	db 0x83, 0x3
+	db 4
+	dd .U3 - .U2
+	db 0x8c, 0x4
+	db 4
+	dd .U4 - .U3
+	db 0xc, 0x7, 0x8
+	times 1 db 0
+
 ; void edlanes_ed25519_ifma_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
 ; Contract: that of test_torsion, below.
 ; Stack: at most 18584 bytes.
@@ -1696,7 +1936,7 @@ edlanes_ed25519_ifma_test_torsion:
 
 ; void edlanes_ed25519_ifma_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 ; Contract: that of verdicts_decoded, below.
-; Stack: at most 43416 bytes.
+; Stack: at most 47576 bytes.
 	section .text.edlanes_ed25519_ifma_verdicts_decoded progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_verdicts_decoded:function hidden (edlanes_ed25519_ifma_verdicts_decoded.end - edlanes_ed25519_ifma_verdicts_decoded)
 edlanes_ed25519_ifma_verdicts_decoded:
@@ -11114,8 +11354,8 @@ edlanes_ifma_split:
 	.state_t equ 1344
 	.state_rows equ 2112
 	.state_floor equ 2496
-	.state_stepping equ 2560
-	.state_unfinished equ 2624
+	.stepping equ 2560
+	.unfinished equ 2624
 	.splits equ 2688
 	.h equ 2696
 	.rounds_left0 equ 2704
@@ -11272,7 +11512,7 @@ edlanes_ifma_split:
 	vpternlogq zmm7,zmm13,zmm3,202
 	vpandq zmm21,zmm0,zmm16
 	vmulpd zmm12,zmm7,[edlanes_ifma_pool.double_2_to_minus_25]{1to8}
-	vmovdqu64 [rsp+.state_unfinished],zmm21		; store state.unfinished
+	vmovdqu64 [rsp+.unfinished],zmm21		; store unfinished
 	vpandq zmm2,zmm12,zmm11
 	vpsubq zmm26,zmm2,zmm5
 	vpsraq zmm19,zmm26,63
@@ -11280,11 +11520,11 @@ edlanes_ifma_split:
 	vmovdqu64 [rsp+.state_floor],zmm19		; store state.floor
 .L1:
 
-	; loop, at most 8 times, while any lane of state.unfinished is set
+	; loop, at most 8 times, while any lane of unfinished is set
 	mov qword [rsp+.rounds_left1],8
 .L2:
 
-	; loop, at most 16 times, while any lane of state.stepping is set
+	; loop, at most 16 times, while any lane of stepping is set
 	mov qword [rsp+.rounds_left0],16
 .L3:
 
@@ -11339,15 +11579,15 @@ edlanes_ifma_split:
 	vmovdqu64 [rsp+.state_rows+1*192+2*64],zmm28	; store state.rows[1][2]
 	vpsraq zmm31,zmm30,63
 	vpandq zmm0,zmm21,zmm31
-	vmovdqu64 [rsp+.state_stepping],zmm0		; store state.stepping
+	vmovdqu64 [rsp+.stepping],zmm0			; store stepping
 .L5:
 	sub qword [rsp+.rounds_left0],1
 	jz .L6						; the last round ends here
-	lea rax,[rsp+.state_stepping]
+	lea rax,[rsp+.stepping]
 	vmovdqu64 zmm0,[rax]
 	vptestmq k1,zmm0,zmm0
 	kortestw k1,k1
-	jz .L6						; if every lane of state.stepping is zero
+	jz .L6						; if every lane of stepping is zero
 	jmp .L3						; end of the loop
 .L6:
 
@@ -11638,7 +11878,7 @@ edlanes_ifma_split:
 	vpternlogq zmm24,zmm3,zmm1,202
 	vpandq zmm28,zmm27,zmm23
 	vmulpd zmm6,zmm24,[edlanes_ifma_pool.double_2_to_minus_25]{1to8}
-	vmovdqu64 [rsp+.state_unfinished],zmm28		; store state.unfinished
+	vmovdqu64 [rsp+.unfinished],zmm28		; store unfinished
 	vpandq zmm4,zmm6,zmm20
 	vpsubq zmm10,zmm4,zmm0
 	vpsraq zmm14,zmm10,63
@@ -11647,11 +11887,11 @@ edlanes_ifma_split:
 .L8:
 	sub qword [rsp+.rounds_left1],1
 	jz .L9						; the last round ends here
-	lea rax,[rsp+.state_unfinished]
+	lea rax,[rsp+.unfinished]
 	vmovdqu64 zmm0,[rax]
 	vptestmq k1,zmm0,zmm0
 	kortestw k1,k1
-	jz .L9						; if every lane of state.unfinished is zero
+	jz .L9						; if every lane of unfinished is zero
 	jmp .L2						; end of the loop
 .L9:
 
@@ -14056,54 +14296,70 @@ edlanes_ifma_store_entry:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; build_multiples(table, point)
-; table[j] = j*point.
-;   out   table: 9 x 1280 bytes
-;   in    point: affine (x, y); limbs up to 2^51.04
-; Stack: 3904 bytes. Instructions: 64. Predicted on zen5: 2164 cycles.
-	section .text.edlanes_ifma_build_multiples progbits alloc exec nowrite align=64
-	static edlanes_ifma_build_multiples:function (edlanes_ifma_build_multiples.end - edlanes_ifma_build_multiples)
-edlanes_ifma_build_multiples:
+; build_both_multiples(tables, points)
+; The tables of two points, side by side.
+;   out   tables: 2 x 9 x 1280 bytes
+;   in    points: 2 x affine (x, y); limbs up to 2^51.04
+; Stack: 7424 bytes. Instructions: 127. Predicted on zen5: 4328 cycles.
+	section .text.edlanes_ifma_build_both_multiples progbits alloc exec nowrite align=64
+	static edlanes_ifma_build_both_multiples:function (edlanes_ifma_build_both_multiples.end - edlanes_ifma_build_both_multiples)
+edlanes_ifma_build_both_multiples:
 	.step_p equ 0
 	.step equ 0
 	.step_m equ 320
 	.step_t equ 640
 	.temporary equ 960
-	.left_p equ 960
-	.left equ 960
+	.step_2_p equ 960
+	.step_2 equ 960
 	.temporary_2 equ 1280
-	.left_m equ 1280
-	.left_z equ 1600
-	.left_t equ 1920
-	.total equ 2240
-	.table equ 3520
-	.point equ 3528
-	.entry0 equ 3536
-	.rounds_left1 equ 3544
-	sub rsp,3576
+	.step_2_m equ 1280
+	.step_2_t equ 1600
+	.temporary_3 equ 1920
+	.left_p equ 1920
+	.left equ 1920
+	.temporary_4 equ 2240
+	.left_m equ 2240
+	.left_z equ 2560
+	.left_t equ 2880
+	.left_2_p equ 3200
+	.left_2 equ 3200
+	.left_2_m equ 3520
+	.left_2_z equ 3840
+	.left_2_t equ 4160
+	.total equ 4480
+	.total_2 equ 5760
+	.tables equ 7040
+	.points equ 7048
+	.entry0 equ 7056
+	.entry1 equ 7064
+	.rounds_left2 equ 7072
+	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.table],rdi
-	mov qword [rsp+.point],rsi
+	sub rsp,3000
+.U1:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.tables],rdi
+	mov qword [rsp+.points],rsi
 
 	; formula: to_niels
-	;   in:  x1 is point.x, y1 is point.y
+	;   in:  x1 is points[0].x, y1 is points[0].y
 	;   out: P3 is step.p, M3 is step.m, T3 is step.t
 .L0:
 	lea rdi,[rsp+.step_p]				; P3
-	mov rsi,qword [rsp+.point]
-	add rsi,320					; y1, in point.y
-	mov rdx,qword [rsp+.point]			; x1
+	mov rsi,qword [rsp+.points]
+	add rsi,320					; y1, in points[0].y
+	mov rdx,qword [rsp+.points]			; x1
 	call edlanes_ifma_add				; P3 = y1+x1
 	lea rdi,[rsp+.step_m]				; M3
-	mov rsi,qword [rsp+.point]
-	add rsi,320					; y1, in point.y
-	mov rdx,qword [rsp+.point]			; x1
+	mov rsi,qword [rsp+.points]
+	add rsi,320					; y1, in points[0].y
+	mov rdx,qword [rsp+.points]			; x1
 	call edlanes_ifma_sub				; M3 = y1-x1
 	lea rdi,[rsp+.temporary]			; t0
-	mov rsi,qword [rsp+.point]			; x1
-	mov rdx,qword [rsp+.point]
-	add rdx,320					; y1, in point.y
+	mov rsi,qword [rsp+.points]			; x1
+	mov rdx,qword [rsp+.points]
+	add rdx,320					; y1, in points[0].y
 	call edlanes_ifma_mul				; t0 = x1*y1
 	lea rdi,[rsp+.temporary_2]			; k
 	call edlanes_ifma_constant_k			; set up the constant k
@@ -14113,67 +14369,145 @@ edlanes_ifma_build_multiples:
 	call edlanes_ifma_mul				; T3 = t0*k
 .L1:
 	; end of to_niels
-	mov rdi,qword [rsp+.table]
-	call edlanes_ifma_store_neutral			; table[0] = the neutral point
+
+	; formula: to_niels
+	;   in:  x1 is points[1].x, y1 is points[1].y
+	;   out: P3 is step_2.p, M3 is step_2.m, T3 is step_2.t
+.L2:
+	lea rdi,[rsp+.step_2_p]				; P3
+	mov rsi,qword [rsp+.points]
+	add rsi,960					; y1, in points[1].y
+	mov rdx,qword [rsp+.points]
+	add rdx,640					; x1, in points[1].x
+	call edlanes_ifma_add				; P3 = y1+x1
+	lea rdi,[rsp+.step_2_m]				; M3
+	mov rsi,qword [rsp+.points]
+	add rsi,960					; y1, in points[1].y
+	mov rdx,qword [rsp+.points]
+	add rdx,640					; x1, in points[1].x
+	call edlanes_ifma_sub				; M3 = y1-x1
+	lea rdi,[rsp+.temporary_3]			; t0
+	mov rsi,qword [rsp+.points]
+	add rsi,640					; x1, in points[1].x
+	mov rdx,qword [rsp+.points]
+	add rdx,960					; y1, in points[1].y
+	call edlanes_ifma_mul				; t0 = x1*y1
+	lea rdi,[rsp+.temporary_4]			; k
+	call edlanes_ifma_constant_k			; set up the constant k
+	lea rdi,[rsp+.step_2_t]				; T3
+	lea rsi,[rsp+.temporary_3]			; t0
+	lea rdx,[rsp+.temporary_4]			; k
+	call edlanes_ifma_mul				; T3 = t0*k
+.L3:
+	; end of to_niels
+	mov rdi,qword [rsp+.tables]
+	call edlanes_ifma_store_neutral			; tables[0][0] = the neutral point
 
 	; formula: prepare_affine
-	;   in:  x1 is point.x, y1 is point.y
+	;   in:  x1 is points[0].x, y1 is points[0].y
 	;   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t
-.L2:
+.L4:
 	lea rdi,[rsp+.left_p]				; P3
-	mov rsi,qword [rsp+.point]
-	add rsi,320					; y1, in point.y
-	mov rdx,qword [rsp+.point]			; x1
+	mov rsi,qword [rsp+.points]
+	add rsi,320					; y1, in points[0].y
+	mov rdx,qword [rsp+.points]			; x1
 	call edlanes_ifma_add				; P3 = y1+x1
 	lea rdi,[rsp+.left_m]				; M3
-	mov rsi,qword [rsp+.point]
-	add rsi,320					; y1, in point.y
-	mov rdx,qword [rsp+.point]			; x1
+	mov rsi,qword [rsp+.points]
+	add rsi,320					; y1, in points[0].y
+	mov rdx,qword [rsp+.points]			; x1
 	call edlanes_ifma_sub				; M3 = y1-x1
 	lea rdi,[rsp+.left_t]				; T3
-	mov rsi,qword [rsp+.point]			; x1
-	mov rdx,qword [rsp+.point]
-	add rdx,320					; y1, in point.y
+	mov rsi,qword [rsp+.points]			; x1
+	mov rdx,qword [rsp+.points]
+	add rdx,320					; y1, in points[0].y
 	call edlanes_ifma_mul				; T3 = x1*y1
 	lea rdi,[rsp+.left_z]				; Z3
 	call edlanes_ifma_constant_1			; Z3 = 1
-.L3:
+.L5:
 	; end of prepare_affine
-	mov rax,qword [rsp+.table]
-	add rax,1280					; table[1]
-	mov qword [rsp+.entry0],rax			; entry0 points to table[1]
+	mov rdi,qword [rsp+.tables]
+	add rdi,11520					; tables[1][0]
+	call edlanes_ifma_store_neutral			; tables[1][0] = the neutral point
+
+	; formula: prepare_affine
+	;   in:  x1 is points[1].x, y1 is points[1].y
+	;   out: P3 is left_2.p, M3 is left_2.m, Z3 is left_2.z, T3 is left_2.t
+.L6:
+	lea rdi,[rsp+.left_2_p]				; P3
+	mov rsi,qword [rsp+.points]
+	add rsi,960					; y1, in points[1].y
+	mov rdx,qword [rsp+.points]
+	add rdx,640					; x1, in points[1].x
+	call edlanes_ifma_add				; P3 = y1+x1
+	lea rdi,[rsp+.left_2_m]				; M3
+	mov rsi,qword [rsp+.points]
+	add rsi,960					; y1, in points[1].y
+	mov rdx,qword [rsp+.points]
+	add rdx,640					; x1, in points[1].x
+	call edlanes_ifma_sub				; M3 = y1-x1
+	lea rdi,[rsp+.left_2_t]				; T3
+	mov rsi,qword [rsp+.points]
+	add rsi,640					; x1, in points[1].x
+	mov rdx,qword [rsp+.points]
+	add rdx,960					; y1, in points[1].y
+	call edlanes_ifma_mul				; T3 = x1*y1
+	lea rdi,[rsp+.left_2_z]				; Z3
+	call edlanes_ifma_constant_1			; Z3 = 1
+.L7:
+	; end of prepare_affine
+	mov rax,qword [rsp+.tables]
+	add rax,1280					; tables[0][1]
+	mov qword [rsp+.entry0],rax			; entry0 points to tables[0][1]
+	mov rax,qword [rsp+.tables]
+	add rax,12800					; tables[1][1]
+	mov qword [rsp+.entry1],rax			; entry1 points to tables[1][1]
 
 	; loop, 8 times
-	mov qword [rsp+.rounds_left1],8
-.L4:
+	mov qword [rsp+.rounds_left2],8
+.L8:
 	mov rdi,qword [rsp+.entry0]
 	lea rsi,[rsp+.left]
 	call edlanes_ifma_store_entry			; entry0 = left, as a table entry
-	sub qword [rsp+.rounds_left1],1
-	jz .L5						; the last round ends here
+	mov rdi,qword [rsp+.entry1]
+	lea rsi,[rsp+.left_2]
+	call edlanes_ifma_store_entry			; entry1 = left_2, as a table entry
+	sub qword [rsp+.rounds_left2],1
+	jz .L9						; the last round ends here
 	lea rdi,[rsp+.total]
 	lea rsi,[rsp+.left]
 	lea rdx,[rsp+.step]
 	call edlanes_ifma_add_niels			; total = left + step
+	lea rdi,[rsp+.total_2]
+	lea rsi,[rsp+.left_2]
+	lea rdx,[rsp+.step_2]
+	call edlanes_ifma_add_niels			; total_2 = left_2 + step_2
 	lea rdi,[rsp+.left]
 	lea rsi,[rsp+.total]
 	call edlanes_ifma_prepare			; left = total, prepared to be added to
 	add qword [rsp+.entry0],1280			; on to entry0[1]
-	jmp .L4						; end of the loop
-.L5:
-	add rsp,3576
-.U1:
+	lea rdi,[rsp+.left_2]
+	lea rsi,[rsp+.total_2]
+	call edlanes_ifma_prepare			; left_2 = total_2, prepared to be added to
+	add qword [rsp+.entry1],1280			; on to entry1[1]
+	jmp .L8						; end of the loop
+.L9:
+	add rsp,7096
+.U2:
 	ret
 .end:
 	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_build_multiples - $, .end - edlanes_ifma_build_multiples
+	dd 36, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_build_both_multiples - $, .end - edlanes_ifma_build_both_multiples
 	db 0
 	db 4
-	dd .U0 - edlanes_ifma_build_multiples
-	db 0xe, 0x80, 0x1c
+	dd .U0 - edlanes_ifma_build_both_multiples
+	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
+	db 0xe, 0xc0, 0x37
+	db 4
+	dd .U2 - .U1
 	db 0xe, 0x8
 
 ; recode_base_12(digits, scalar)
@@ -14944,7 +15278,7 @@ edlanes_ifma_add_lane_entry:
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
 ;   in    scalars: 2 x 256 bytes
 ;   in    splits: 512 bytes
-; Stack: 40640 bytes. Instructions: 177.
+; Stack: 44800 bytes. Instructions: 176.
 	section .text.edlanes_ifma_half_sum progbits alloc exec nowrite align=64
 	static edlanes_ifma_half_sum:function (edlanes_ifma_half_sum.end - edlanes_ifma_half_sum)
 edlanes_ifma_half_sum:
@@ -14955,32 +15289,34 @@ edlanes_ifma_half_sum:
 	.product equ 576
 	.tables equ 832
 	.digits equ 23872
-	.negated_x equ 33088
+	.negated_0_x equ 33088
 	.negated equ 33088
-	.negated_y equ 33408
-	.total_e equ 33728
-	.total equ 33728
-	.total_f equ 34048
-	.total_g equ 34368
-	.total_h equ 34688
-	.temporary equ 35008
-	.base_digits equ 35008
-	.started equ 36544
-	.out equ 36608
-	.a equ 36616
-	.r equ 36624
-	.scalars equ 36632
-	.splits equ 36640
-	.digit0 equ 36648
-	.digit1 equ 36656
-	.base_digit2 equ 36664
-	.base_digit3 equ 36672
-	.rounds_left4 equ 36680
-	.rounds_left5 equ 36688
-	.rounds_left6 equ 36696
-	.rounds_left7 equ 36704
-	.rounds_left8 equ 36712
-	.rounds_left9 equ 36720
+	.negated_0_y equ 33408
+	.negated_1_x equ 33728
+	.negated_1_y equ 34048
+	.total_e equ 34368
+	.total equ 34368
+	.total_f equ 34688
+	.total_g equ 35008
+	.total_h equ 35328
+	.temporary equ 35648
+	.base_digits equ 35648
+	.started equ 37184
+	.out equ 37248
+	.a equ 37256
+	.r equ 37264
+	.scalars equ 37272
+	.splits equ 37280
+	.digit0 equ 37288
+	.digit1 equ 37296
+	.base_digit2 equ 37304
+	.base_digit3 equ 37312
+	.rounds_left4 equ 37320
+	.rounds_left5 equ 37328
+	.rounds_left6 equ 37336
+	.rounds_left7 equ 37344
+	.rounds_left8 equ 37352
+	.rounds_left9 equ 37360
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
@@ -15005,8 +15341,11 @@ edlanes_ifma_half_sum:
 	sub rsp,4096
 .U7:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,3960
+	sub rsp,4096
 .U8:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,504
+.U9:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
 	mov qword [rsp+.a],rsi
@@ -15031,7 +15370,7 @@ edlanes_ifma_half_sum:
 
 	; formula: negate_affine_if
 	;   in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive
-	;   out: x3 is negated.x, y3 is negated.y
+	;   out: x3 is negated[0].x, y3 is negated[0].y
 .L0:
 	lea rdi,[rsp+.temporary]			; 0
 	call edlanes_ifma_constant_0			; set up the constant 0
@@ -15039,40 +15378,37 @@ edlanes_ifma_half_sum:
 	lea rsi,[rsp+.temporary]			; 0
 	mov rdx,qword [rsp+.a]				; x1
 	call edlanes_ifma_sub				; t0 = 0-x1
-	lea rdi,[rsp+.negated_x]			; x3
+	lea rdi,[rsp+.negated_0_x]			; x3
 	lea rsi,[rsp+.split_v_positive]			; negative
 	lea rdx,[rsp+.temporary]			; t0
 	mov rcx,qword [rsp+.a]				; x1
 	call edlanes_ifma_select			; x3 = select(negative, t0, x1)
-	lea rdi,[rsp+.negated_y]			; y3
+	lea rdi,[rsp+.negated_0_y]			; y3
 	mov rsi,qword [rsp+.a]
 	add rsi,320					; y1, in a.affine.y
 	call edlanes_ifma_copy				; y3 = y1
 .L1:
 	; end of negate_affine_if
-	lea rdi,[rsp+.tables+0*11520]
-	lea rsi,[rsp+.negated]
-	call edlanes_ifma_build_multiples		; tables[0][j] = j*negated
 
 	; formula: negate
 	;   in:  x1 is r.affine.x, y1 is r.affine.y
-	;   out: x3 is negated.x, y3 is negated.y
+	;   out: x3 is negated[1].x, y3 is negated[1].y
 .L2:
 	lea rdi,[rsp+.temporary]			; 0
 	call edlanes_ifma_constant_0			; set up the constant 0
-	lea rdi,[rsp+.negated_x]			; x3
+	lea rdi,[rsp+.negated_1_x]			; x3
 	lea rsi,[rsp+.temporary]			; 0
 	mov rdx,qword [rsp+.r]				; x1
 	call edlanes_ifma_sub				; x3 = 0-x1
-	lea rdi,[rsp+.negated_y]			; y3
+	lea rdi,[rsp+.negated_1_y]			; y3
 	mov rsi,qword [rsp+.r]
 	add rsi,320					; y1, in r.affine.y
 	call edlanes_ifma_copy				; y3 = y1
 .L3:
 	; end of negate
-	lea rdi,[rsp+.tables+1*11520]
+	lea rdi,[rsp+.tables]
 	lea rsi,[rsp+.negated]
-	call edlanes_ifma_build_multiples		; tables[1][j] = j*negated
+	call edlanes_ifma_build_both_multiples		; tables[i][j] = j*negated[i]
 
 	; ======== phase: split ========
 	lea rdi,[rsp+.base_digits]
@@ -15234,12 +15570,12 @@ edlanes_ifma_half_sum:
 	call edlanes_ifma_mul				; Z3 = F1*G1
 .L20:
 	; end of project
-	add rsp,36728
-.U9:
+	add rsp,37368
+.U10:
 	ret
 .end:
 	section .eh_frame
-	dd 100, $ + 4 - edlanes_ifma_unwinding
+	dd 108, $ + 4 - edlanes_ifma_unwinding
 	dd edlanes_ifma_half_sum - $, .end - edlanes_ifma_half_sum
 	db 0
 	db 4
@@ -15268,11 +15604,14 @@ edlanes_ifma_half_sum:
 	db 0xe, 0x88, 0x80, 0x2
 	db 4
 	dd .U8 - .U7
-	db 0xe, 0x80, 0x9f, 0x2
+	db 0xe, 0x88, 0xa0, 0x2
 	db 4
 	dd .U9 - .U8
+	db 0xe, 0x80, 0xa4, 0x2
+	db 4
+	dd .U10 - .U9
 	db 0xe, 0x8
-	times 2 db 0
+	times 1 db 0
 
 ; judge(findings, a, r, difference)
 ; Collects the findings, given A and R and a point that is neutral, or small, just when s*B - h*A - R is.
@@ -15401,7 +15740,7 @@ edlanes_ifma_judge:
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   in    pack: pack (points, scalars)
 ;   in    splits: 512 bytes
-; Stack: 43968 bytes. Instructions: 22.
+; Stack: 48128 bytes. Instructions: 22.
 	section .text.edlanes_ifma_verify_half progbits alloc exec nowrite align=64
 	static edlanes_ifma_verify_half:function (edlanes_ifma_verify_half.end - edlanes_ifma_verify_half)
 edlanes_ifma_verify_half:
@@ -15539,7 +15878,7 @@ edlanes_ifma_apply_rules:
 ;   in    items, for each of packs: 1280 bytes
 ;   in    splits, for each of packs: 512 bytes
 ;   in    packs: a count, at least 1
-; Stack: 45632 bytes. Instructions: 27.
+; Stack: 49792 bytes. Instructions: 27.
 	section .text.edlanes_ifma_verdicts_half progbits alloc exec nowrite align=64
 	static edlanes_ifma_verdicts_half:function (edlanes_ifma_verdicts_half.end - edlanes_ifma_verdicts_half)
 edlanes_ifma_verdicts_half:
@@ -15594,6 +15933,2487 @@ edlanes_ifma_verdicts_half:
 	db 0xe, 0x80, 0xd
 	db 4
 	dd .U1 - .U0
+	db 0xe, 0x8
+
+; split_both(splits, h, more)
+; As split, for two packs side by side.
+;   out   splits: 2 x 512 bytes
+;   in    h: 256 bytes
+;   in    more: 256 bytes
+; Stack: 5824 bytes. Instructions: 1396.
+	section .text.edlanes_ifma_split_both progbits alloc exec nowrite align=64
+	static edlanes_ifma_split_both:function (edlanes_ifma_split_both.end - edlanes_ifma_split_both)
+edlanes_ifma_split_both:
+	.spill equ 0
+	.state_r equ 640
+	.state_t equ 1920
+	.state_rows equ 2688
+	.state_floor equ 3072
+	.state_2_r equ 3136
+	.state_2_t equ 4416
+	.state_2_rows equ 5184
+	.state_2_floor equ 5568
+	.stepping equ 5632
+	.unfinished equ 5696
+	.splits equ 5760
+	.h equ 5768
+	.more equ 5776
+	.rounds_left0 equ 5784
+	.rounds_left1 equ 5792
+	sub rsp,4096
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,1720
+.U1:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.splits],rdi
+	mov qword [rsp+.h],rsi
+	mov qword [rsp+.more],rdx
+
+	; ======== phase: split ========
+
+	; block: the pairs (n, 0) and (h, 1)
+.L0:
+	mov rdi,qword [rsp+.h]
+	mov rsi,qword [rsp+.more]
+	vmovdqu64 ymm0,[rdi]
+	vmovdqu64 ymm1,[rdi+32]
+	vpbroadcastq zmm2,[edlanes_ifma_pool.double_n_from_bit_26]
+	vpbroadcastq zmm3,[edlanes_ifma_pool.double_2_to_26]
+	vpbroadcastq zmm4,[edlanes_ifma_pool.double_n_from_bit_0]
+	vfmadd231pd zmm4,zmm2,zmm3
+	vpbroadcastq zmm5,[edlanes_ifma_pool.double_root_of_n]
+	vpandq zmm6,zmm5,[edlanes_ifma_pool.mask_63_bits]{1to8}	; double_root_of_n mod 2^63
+	vpxorq zmm7,zmm7,zmm7				; 0
+	vmovdqu64 [rsp+.state_t+0*384+0*64],zmm7	; state.t[0][0] = 0
+	vmovdqu64 ymm8,[rdi+128]
+	vmovdqu64 ymm9,[rdi+160]
+	vmovdqu64 [rsp+.state_t+0*384+1*64],zmm7	; state.t[0][1] = 0
+	vmovdqu64 ymm10,[rsi]
+	vmovdqu64 ymm11,[rsi+32]
+	vmovdqu64 [rsp+.state_t+0*384+2*64],zmm7	; state.t[0][2] = 0
+	vmovdqu64 ymm12,[rsi+128]
+	vmovdqu64 ymm13,[rsi+160]
+	vmovdqu64 [rsp+.state_t+0*384+3*64],zmm7	; state.t[0][3] = 0
+	vpbroadcastq zmm14,[edlanes_ifma_pool.double_n_from_bit_52]
+	vpbroadcastq zmm15,[edlanes_ifma_pool.double_2_to_52]
+	vfmadd231pd zmm4,zmm14,zmm15
+	vmovdqu64 [rsp+.state_t+0*384+4*64],zmm7	; state.t[0][4] = 0
+	vmovdqu64 [rsp+.state_t+0*384+5*64],zmm7	; state.t[0][5] = 0
+	vpbroadcastq zmm16,[edlanes_ifma_pool.double_one]
+	vmovdqu64 [rsp+.state_t+1*384+0*64],zmm16	; state.t[1][0] = double_one
+	vmovdqu64 [rsp+.state_t+1*384+1*64],zmm7	; state.t[1][1] = 0
+	vinserti64x4 zmm17,zmm0,[rdi+64],1
+	vinserti64x4 zmm18,zmm1,[rdi+96],1
+	vpbroadcastq zmm19,[edlanes_ifma_pool.double_n_from_bit_78]
+	vfmadd231pd zmm4,zmm19,[edlanes_ifma_pool.double_2_to_78]{1to8}
+	vmovdqu64 [rsp+.state_t+1*384+2*64],zmm7	; state.t[1][2] = 0
+	vinserti64x4 zmm20,zmm8,[rdi+192],1
+	vinserti64x4 zmm21,zmm9,[rdi+224],1
+	vmovdqu64 [rsp+.state_t+1*384+3*64],zmm7	; state.t[1][3] = 0
+	vinserti64x4 zmm22,zmm10,[rsi+64],1
+	vinserti64x4 zmm23,zmm11,[rsi+96],1
+	vpunpcklqdq zmm24,zmm17,zmm18
+	vpunpckhqdq zmm25,zmm17,zmm18
+	vmovdqu64 [rsp+.state_t+1*384+4*64],zmm7	; state.t[1][4] = 0
+	vinserti64x4 zmm26,zmm12,[rsi+192],1
+	vinserti64x4 zmm27,zmm13,[rsi+224],1
+	vpunpcklqdq zmm28,zmm20,zmm21
+	vpunpckhqdq zmm29,zmm20,zmm21
+	vmovdqu64 [rsp+.state_t+1*384+5*64],zmm7	; state.t[1][5] = 0
+	vpunpcklqdq zmm30,zmm22,zmm23
+	vpunpckhqdq zmm31,zmm22,zmm23
+	vpbroadcastq zmm0,[edlanes_ifma_pool.double_n_from_bit_104]
+	vfmadd231pd zmm4,zmm0,[edlanes_ifma_pool.double_2_to_104]{1to8}
+	vpbroadcastq zmm1,[edlanes_ifma_pool.double_n_from_bit_0]
+	vmovdqu64 [rsp+.state_r+0*640+0*64],zmm1	; state.r[0][0] = double_n_from_bit_0
+	vpunpcklqdq zmm8,zmm26,zmm27
+	vshufi64x2 zmm9,zmm24,zmm28,136
+	vpunpckhqdq zmm10,zmm26,zmm27
+	vmovdqu64 [rsp+.state_r+0*640+1*64],zmm2	; state.r[0][1] = double_n_from_bit_26
+	vshufi64x2 zmm11,zmm25,zmm29,136
+	vshufi64x2 zmm17,zmm24,zmm28,221
+	vmovdqu64 [rsp+.state_r+0*640+2*64],zmm14	; state.r[0][2] = double_n_from_bit_52
+	vshufi64x2 zmm18,zmm30,zmm8,136
+	vshufi64x2 zmm12,zmm31,zmm10,136
+	vmovdqu64 [rsp+.state_r+0*640+3*64],zmm19	; state.r[0][3] = double_n_from_bit_78
+	vshufi64x2 zmm13,zmm30,zmm8,221
+	vshufi64x2 zmm20,zmm25,zmm29,221
+	vfmadd231pd zmm4,zmm7,[edlanes_ifma_pool.double_2_to_130]{1to8}
+	vmovdqu64 [rsp+.state_r+0*640+4*64],zmm0	; state.r[0][4] = double_n_from_bit_104
+	vpsrlq zmm21,zmm9,26
+	vpbroadcastq zmm22,[edlanes_ifma_pool.mask_26_bits]
+	vpandq zmm23,zmm9,zmm22
+	vmovdqu64 [rsp+.state_r+0*640+5*64],zmm7	; state.r[0][5] = 0
+	vpsrlq zmm26,zmm9,52
+	vpsllq zmm27,zmm11,12
+	vmovdqu64 [rsp+.state_r+0*640+6*64],zmm7	; state.r[0][6] = 0
+	vpsrlq zmm24,zmm18,26
+	vpandq zmm28,zmm21,zmm22
+	vpandq zmm30,zmm18,zmm22
+	vporq zmm8,zmm23,zmm15
+	vmovdqu64 [rsp+.state_r+0*640+7*64],zmm7	; state.r[0][7] = 0
+	vpsrlq zmm25,zmm18,52
+	vpsllq zmm29,zmm12,12
+	vporq zmm9,zmm26,zmm27
+	vfmadd231pd zmm4,zmm7,[edlanes_ifma_pool.double_2_to_156]{1to8}
+	vmovdqu64 [rsp+.state_r+0*640+8*64],zmm7	; state.r[0][8] = 0
+	vpandq zmm21,zmm24,zmm22
+	vporq zmm23,zmm28,zmm15
+	vporq zmm18,zmm30,zmm15
+	vpbroadcastq zmm26,[edlanes_ifma_pool.double_n_from_bit_234]
+	vmovdqu64 [rsp+.state_r+0*640+9*64],zmm26	; state.r[0][9] = double_n_from_bit_234
+	vporq zmm27,zmm25,zmm29
+	vsubpd zmm24,zmm8,zmm15
+	vpandq zmm28,zmm9,zmm22
+	vmovdqu64 [rsp+.state_rows+0*192+1*64],zmm16	; state.rows[0][1] = double_one
+	vporq zmm30,zmm21,zmm15
+	vsubpd zmm25,zmm23,zmm15
+	vpsrlq zmm29,zmm11,14
+	vmovdqu64 [rsp+.state_rows+0*192+2*64],zmm7	; state.rows[0][2] = 0
+	vsubpd zmm8,zmm18,zmm15
+	vpandq zmm9,zmm27,zmm22
+	vporq zmm21,zmm28,zmm15
+	vfmadd231pd zmm4,zmm7,[edlanes_ifma_pool.double_2_to_182]{1to8}
+	vmovdqu64 [rsp+.state_r+1*640+0*64],zmm24	; store state.r[1][0]
+	vsubpd zmm23,zmm30,zmm15
+	vfmadd231pd zmm24,zmm25,zmm3
+	vpandq zmm18,zmm29,zmm22
+	vmovdqu64 [rsp+.state_r+1*640+1*64],zmm25	; store state.r[1][1]
+	vporq zmm27,zmm9,zmm15
+	vpsrlq zmm28,zmm12,14
+	vsubpd zmm30,zmm21,zmm15
+	vmovdqu64 [rsp+.state_rows+1*192+1*64],zmm7	; state.rows[1][1] = 0
+	vmovdqa64 zmm29,zmm8
+	vfmadd231pd zmm29,zmm23,zmm3
+	vpsrlq zmm25,zmm11,40
+	vporq zmm9,zmm18,zmm15
+	vmovdqu64 [rsp+.state_rows+1*192+2*64],zmm16	; state.rows[1][2] = double_one
+	vpsllq zmm21,zmm17,24
+	vsubpd zmm3,zmm27,zmm15
+	vpandq zmm11,zmm28,zmm22
+	vfmadd231pd zmm4,zmm7,[edlanes_ifma_pool.double_2_to_208]{1to8}
+	vmovdqu64 [rsp+.state_r+1*640+2*64],zmm30	; store state.r[1][2]
+	vpsrlq zmm18,zmm12,40
+	vpsllq zmm27,zmm13,24
+	vfmadd231pd zmm24,zmm30,zmm15
+	vsubpd zmm28,zmm9,zmm15
+	vmovdqu64 [rsp+.state_2_t+0*384+0*64],zmm7	; state_2.t[0][0] = 0
+	vporq zmm12,zmm25,zmm21
+	vporq zmm30,zmm11,zmm15
+	vmovdqu64 [rsp+.state_2_t+0*384+1*64],zmm7	; state_2.t[0][1] = 0
+	vporq zmm9,zmm18,zmm27
+	vfmadd231pd zmm29,zmm3,zmm15
+	vmovdqu64 [rsp+.state_r+1*640+3*64],zmm28	; store state.r[1][3]
+	vpandq zmm25,zmm12,zmm22
+	vsubpd zmm21,zmm30,zmm15
+	vpsrlq zmm11,zmm17,2
+	vpbroadcastq zmm18,[edlanes_ifma_pool.double_2_to_234]
+	vfmadd231pd zmm4,zmm26,zmm18
+	vmovdqu64 [rsp+.state_2_t+0*384+2*64],zmm7	; state_2.t[0][2] = 0
+	vpandq zmm27,zmm9,zmm22
+	vfmadd231pd zmm24,zmm28,[edlanes_ifma_pool.double_2_to_78]{1to8}
+	vmovdqu64 [rsp+.state_2_t+0*384+3*64],zmm7	; state_2.t[0][3] = 0
+	vporq zmm12,zmm25,zmm15
+	vpsrlq zmm30,zmm13,2
+	vpandq zmm9,zmm11,zmm22
+	vmovdqu64 [rsp+.state_2_t+0*384+4*64],zmm7	; state_2.t[0][4] = 0
+	vporq zmm28,zmm27,zmm15
+	vfmadd231pd zmm29,zmm21,[edlanes_ifma_pool.double_2_to_78]{1to8}
+	vmovdqu64 [rsp+.state_2_t+0*384+5*64],zmm7	; state_2.t[0][5] = 0
+	vsubpd zmm25,zmm12,zmm15
+	vshufi64x2 zmm11,zmm31,zmm10,221
+	vpandq zmm27,zmm30,zmm22
+	vporq zmm12,zmm9,zmm15
+	vmovdqu64 [rsp+.state_rows+0*192+0*64],zmm4	; store state.rows[0][0]
+	vsubpd zmm31,zmm28,zmm15
+	vpsrlq zmm10,zmm17,28
+	vpbroadcastq zmm30,[edlanes_ifma_pool.mask_63_bits]
+	vpandq zmm9,zmm4,zmm30
+	vmovdqu64 [rsp+.state_2_rows+0*192+0*64],zmm4	; store state_2.rows[0][0]
+	vfmadd231pd zmm24,zmm25,[edlanes_ifma_pool.double_2_to_104]{1to8}
+	vporq zmm28,zmm27,zmm15
+	vsubpd zmm27,zmm12,zmm15
+	vmovdqu64 [rsp+.state_r+1*640+4*64],zmm25	; store state.r[1][4]
+	vpsrlq zmm12,zmm13,28
+	vfmadd231pd zmm29,zmm31,[edlanes_ifma_pool.double_2_to_104]{1to8}
+	vpandq zmm25,zmm10,zmm22
+	vpsubq zmm10,zmm6,zmm9
+	vmovdqu64 [rsp+.state_2_t+1*384+0*64],zmm16	; state_2.t[1][0] = double_one
+	vpsrlq zmm17,zmm17,54
+	vpsllq zmm5,zmm20,10
+	vsubpd zmm28,zmm28,zmm15
+	vmovdqu64 [rsp+.state_r+1*640+5*64],zmm27	; store state.r[1][5]
+	vpandq zmm12,zmm12,zmm22
+	vpsrlq zmm13,zmm13,54
+	vporq zmm25,zmm25,zmm15
+	vmovdqu64 [rsp+.state_2_t+1*384+1*64],zmm7	; state_2.t[1][1] = 0
+	vpsllq zmm16,zmm11,10
+	vporq zmm17,zmm17,zmm5
+	vfmadd231pd zmm24,zmm27,[edlanes_ifma_pool.double_2_to_130]{1to8}
+	vmovdqu64 [rsp+.state_2_t+1*384+2*64],zmm7	; state_2.t[1][2] = 0
+	vporq zmm5,zmm12,zmm15
+	vfmadd231pd zmm29,zmm28,[edlanes_ifma_pool.double_2_to_130]{1to8}
+	vsubpd zmm27,zmm25,zmm15
+	vmovdqu64 [rsp+.state_2_t+1*384+3*64],zmm7	; state_2.t[1][3] = 0
+	vporq zmm12,zmm13,zmm16
+	vpandq zmm25,zmm17,zmm22
+	vmovdqu64 [rsp+.state_2_t+1*384+4*64],zmm7	; state_2.t[1][4] = 0
+	vsubpd zmm13,zmm5,zmm15
+	vpsrlq zmm16,zmm20,16
+	vmovdqu64 [rsp+.state_r+1*640+6*64],zmm27	; store state.r[1][6]
+	vpandq zmm17,zmm12,zmm22
+	vporq zmm5,zmm25,zmm15
+	vfmadd231pd zmm24,zmm27,[edlanes_ifma_pool.double_2_to_156]{1to8}
+	vmovdqu64 [rsp+.state_2_t+1*384+5*64],zmm7	; state_2.t[1][5] = 0
+	vpsrlq zmm12,zmm11,16
+	vfmadd231pd zmm29,zmm13,[edlanes_ifma_pool.double_2_to_156]{1to8}
+	vpandq zmm25,zmm16,zmm22
+	vmovdqu64 [rsp+.state_2_r+1*640+0*64],zmm8	; store state_2.r[1][0]
+	vporq zmm27,zmm17,zmm15
+	vsubpd zmm16,zmm5,zmm15
+	vpsrlq zmm8,zmm20,42
+	vmovdqu64 [rsp+.state_2_r+1*640+1*64],zmm23	; store state_2.r[1][1]
+	vpandq zmm17,zmm12,zmm22
+	vporq zmm5,zmm25,zmm15
+	vmovdqu64 [rsp+.state_2_r+1*640+2*64],zmm3	; store state_2.r[1][2]
+	vsubpd zmm20,zmm27,zmm15
+	vfmadd231pd zmm24,zmm16,[edlanes_ifma_pool.double_2_to_182]{1to8}
+	vporq zmm23,zmm8,zmm15
+	vmovdqu64 [rsp+.state_r+1*640+7*64],zmm16	; store state.r[1][7]
+	vporq zmm12,zmm17,zmm15
+	vsubpd zmm22,zmm5,zmm15
+	vpsrlq zmm25,zmm11,42
+	vmovdqu64 [rsp+.state_2_r+1*640+3*64],zmm21	; store state_2.r[1][3]
+	vfmadd231pd zmm29,zmm20,[edlanes_ifma_pool.double_2_to_182]{1to8}
+	vsubpd zmm3,zmm23,zmm15
+	vmovdqu64 [rsp+.state_2_r+1*640+4*64],zmm31	; store state_2.r[1][4]
+	vsubpd zmm27,zmm12,zmm15
+	vporq zmm8,zmm25,zmm15
+	vmovdqu64 [rsp+.state_r+1*640+8*64],zmm22	; store state.r[1][8]
+	vfmadd231pd zmm24,zmm22,[edlanes_ifma_pool.double_2_to_208]{1to8}
+	vpsraq zmm16,zmm10,63
+	vmovdqu64 [rsp+.state_r+1*640+9*64],zmm3	; store state.r[1][9]
+	vsubpd zmm17,zmm8,zmm15
+	vmovdqu64 [rsp+.state_2_r+1*640+5*64],zmm28	; store state_2.r[1][5]
+	vfmadd231pd zmm29,zmm27,[edlanes_ifma_pool.double_2_to_208]{1to8}
+	vmovdqu64 [rsp+.state_2_r+1*640+6*64],zmm13	; store state_2.r[1][6]
+	vmovdqu64 [rsp+.state_2_r+1*640+7*64],zmm20	; store state_2.r[1][7]
+	vfmadd231pd zmm24,zmm3,zmm18
+	vmovdqu64 [rsp+.state_2_r+1*640+8*64],zmm27	; store state_2.r[1][8]
+	vmovdqu64 [rsp+.state_2_r+1*640+9*64],zmm17	; store state_2.r[1][9]
+	vfmadd231pd zmm29,zmm17,zmm18
+	vmovdqu64 [rsp+.state_2_r+0*640+0*64],zmm1	; state_2.r[0][0] = double_n_from_bit_0
+	vmovdqu64 [rsp+.state_2_r+0*640+1*64],zmm2	; state_2.r[0][1] = double_n_from_bit_26
+	vpandq zmm5,zmm24,zmm30
+	vmovdqu64 [rsp+.state_rows+1*192+0*64],zmm24	; store state.rows[1][0]
+	vmovdqu64 [rsp+.state_2_r+0*640+2*64],zmm14	; state_2.r[0][2] = double_n_from_bit_52
+	vpandq zmm11,zmm29,zmm30
+	vpsubq zmm21,zmm9,zmm5
+	vpsubq zmm23,zmm6,zmm5
+	vmovdqu64 [rsp+.state_2_rows+1*192+0*64],zmm29	; store state_2.rows[1][0]
+	vmovdqu64 [rsp+.state_2_r+0*640+3*64],zmm19	; state_2.r[0][3] = double_n_from_bit_78
+	vpsubq zmm31,zmm9,zmm11
+	vpsraq zmm12,zmm21,63
+	vpsubq zmm25,zmm6,zmm11
+	vmovdqu64 [rsp+.state_2_r+0*640+4*64],zmm0	; state_2.r[0][4] = double_n_from_bit_104
+	vpsraq zmm22,zmm23,63
+	vmovdqu64 [rsp+.state_2_r+0*640+5*64],zmm7	; state_2.r[0][5] = 0
+	vpsraq zmm10,zmm31,63
+	vpternlogq zmm12,zmm24,zmm4,202
+	vmovdqu64 [rsp+.state_2_r+0*640+6*64],zmm7	; state_2.r[0][6] = 0
+	vpsraq zmm8,zmm25,63
+	vpandq zmm15,zmm16,zmm22
+	vmovdqu64 [rsp+.state_2_r+0*640+7*64],zmm7	; state_2.r[0][7] = 0
+	vpternlogq zmm10,zmm29,zmm4,202
+	vmulpd zmm28,zmm12,[edlanes_ifma_pool.double_2_to_minus_25]{1to8}
+	vmovdqu64 [rsp+.state_2_r+0*640+8*64],zmm7	; state_2.r[0][8] = 0
+	vpandq zmm13,zmm16,zmm8
+	vmovdqu64 [rsp+.state_2_r+0*640+9*64],zmm26	; state_2.r[0][9] = double_n_from_bit_234
+	vmulpd zmm20,zmm10,[edlanes_ifma_pool.double_2_to_minus_25]{1to8}
+	vpbroadcastq zmm3,[edlanes_ifma_pool.double_one]
+	vmovdqu64 [rsp+.state_2_rows+0*192+1*64],zmm3	; state_2.rows[0][1] = double_one
+	vporq zmm27,zmm15,zmm13
+	vmovdqu64 [rsp+.state_2_rows+0*192+2*64],zmm7	; state_2.rows[0][2] = 0
+	vpandq zmm17,zmm28,zmm30
+	vmovdqu64 [rsp+.state_2_rows+1*192+1*64],zmm7	; state_2.rows[1][1] = 0
+	vmovdqu64 [rsp+.state_2_rows+1*192+2*64],zmm3	; state_2.rows[1][2] = double_one
+	vpandq zmm18,zmm20,zmm30
+	vpsubq zmm1,zmm17,zmm6
+	vmovdqu64 [rsp+.unfinished],zmm27		; store unfinished
+	vpsubq zmm2,zmm18,zmm6
+	vpsraq zmm14,zmm1,63
+	vpsraq zmm5,zmm2,63
+	vpternlogq zmm14,zmm28,[edlanes_ifma_pool.double_root_of_n]{1to8},172
+	vpternlogq zmm5,zmm20,[edlanes_ifma_pool.double_root_of_n]{1to8},172
+	vmovdqu64 [rsp+.state_floor],zmm14		; store state.floor
+	vmovdqu64 [rsp+.state_2_floor],zmm5		; store state_2.floor
+.L1:
+
+	; loop, at most 8 times, while any lane of unfinished is set
+	mov qword [rsp+.rounds_left1],8
+.L2:
+
+	; loop, at most 16 times, while any lane of stepping is set
+	mov qword [rsp+.rounds_left0],16
+.L3:
+
+	; block: two steps of Euclid's algorithm
+.L4:
+	vmovdqu64 zmm0,[rsp+.state_floor]		; state.floor
+	vpbroadcastq zmm1,[edlanes_ifma_pool.mask_63_bits]
+	vpandq zmm2,zmm0,zmm1				; state.floor mod 2^63
+	vmovdqu64 zmm3,[rsp+.state_rows+1*192+0*64]	; state.rows[1][0]
+	vpandq zmm4,zmm1,zmm3				; state.rows[1][0] mod 2^63
+	vpandq zmm5,zmm1,[rsp+.state_2_floor]		; state_2.floor mod 2^63
+	vmovdqu64 zmm6,[rsp+.state_2_rows+1*192+0*64]	; state_2.rows[1][0]
+	vpandq zmm7,zmm1,zmm6				; state_2.rows[1][0] mod 2^63
+	vpbroadcastq zmm8,[edlanes_ifma_pool.reciprocal_guess]
+	vpsubq zmm9,zmm8,zmm3				; reciprocal_guess - state.rows[1][0]
+	vpsubq zmm10,zmm8,zmm6				; reciprocal_guess - state_2.rows[1][0]
+	vpsubq zmm11,zmm2,zmm4				; v1 = (state.floor mod 2^63) - (state.rows[1][0] mod 2^63)
+	vpsubq zmm12,zmm5,zmm7				; v3 = (state_2.floor mod 2^63) - (state_2.rows[1][0] mod 2^63)
+	vpsraq zmm13,zmm11,63				; sign(v1)
+	vpsraq zmm14,zmm12,63				; sign(v3)
+	vpandq zmm15,zmm9,zmm13				; v2 = (reciprocal_guess - state.rows[1][0]) & sign(v1)
+	vpandq zmm16,zmm10,zmm14			; v4 = (reciprocal_guess - state_2.rows[1][0]) & sign(v3)
+	vpbroadcastq zmm17,[edlanes_ifma_pool.double_2_to_1]
+	vfnmadd231pd zmm17,zmm3,zmm15
+	vmulpd zmm18,zmm15,[rsp+.state_rows+0*192+0*64]
+	vpbroadcastq zmm19,[edlanes_ifma_pool.double_2_to_1]
+	vfnmadd231pd zmm19,zmm6,zmm16
+	vmulpd zmm20,zmm16,[rsp+.state_2_rows+0*192+0*64]
+	vpbroadcastq zmm21,[edlanes_ifma_pool.double_rounder]
+	vfmadd231pd zmm21,zmm18,zmm17
+	vpbroadcastq zmm22,[edlanes_ifma_pool.double_rounder]
+	vfmadd231pd zmm22,zmm20,zmm19
+	vpbroadcastq zmm23,[edlanes_ifma_pool.double_rounder]
+	vsubpd zmm24,zmm21,zmm23
+	vsubpd zmm25,zmm22,zmm23
+	vmovdqu64 zmm26,[rsp+.state_rows+0*192+0*64]	; state.rows[0][0]
+	vfnmadd231pd zmm26,zmm24,zmm3
+	vmovdqu64 zmm27,[rsp+.state_rows+0*192+1*64]	; state.rows[0][1]
+	vfnmadd231pd zmm27,zmm24,[rsp+.state_rows+1*192+1*64]
+	vmovdqu64 zmm28,[rsp+.state_2_rows+0*192+0*64]	; state_2.rows[0][0]
+	vfnmadd231pd zmm28,zmm25,zmm6
+	vmovdqu64 zmm29,[rsp+.state_rows+0*192+2*64]	; state.rows[0][2]
+	vfnmadd231pd zmm29,zmm24,[rsp+.state_rows+1*192+2*64]
+	vmovdqu64 zmm30,[rsp+.state_2_rows+0*192+1*64]	; state_2.rows[0][1]
+	vfnmadd231pd zmm30,zmm25,[rsp+.state_2_rows+1*192+1*64]
+	vmovdqu64 zmm31,[rsp+.state_2_rows+0*192+2*64]	; state_2.rows[0][2]
+	vfnmadd231pd zmm31,zmm25,[rsp+.state_2_rows+1*192+2*64]
+	vpandq zmm0,zmm26,zmm1
+	vpsubq zmm4,zmm8,zmm26
+	vmovdqu64 [rsp+.state_rows+0*192+0*64],zmm26	; store state.rows[0][0]
+	vpandq zmm7,zmm28,zmm1
+	vpsubq zmm11,zmm8,zmm28
+	vmovdqu64 [rsp+.state_rows+0*192+1*64],zmm27	; store state.rows[0][1]
+	vpsubq zmm12,zmm2,zmm0
+	vmovdqu64 [rsp+.state_rows+0*192+2*64],zmm29	; store state.rows[0][2]
+	vpsubq zmm9,zmm5,zmm7
+	vmovdqu64 [rsp+.state_2_rows+0*192+0*64],zmm28	; store state_2.rows[0][0]
+	vpsraq zmm13,zmm12,63
+	vmovdqu64 [rsp+.state_2_rows+0*192+1*64],zmm30	; store state_2.rows[0][1]
+	vpsraq zmm10,zmm9,63
+	vmovdqu64 [rsp+.state_2_rows+0*192+2*64],zmm31	; store state_2.rows[0][2]
+	vpandq zmm14,zmm4,zmm13
+	vpandq zmm15,zmm11,zmm10
+	vpbroadcastq zmm16,[edlanes_ifma_pool.double_2_to_1]
+	vfnmadd231pd zmm16,zmm26,zmm14
+	vmulpd zmm18,zmm3,zmm14
+	vpbroadcastq zmm17,[edlanes_ifma_pool.double_2_to_1]
+	vfnmadd231pd zmm17,zmm28,zmm15
+	vmulpd zmm20,zmm6,zmm15
+	vmovdqa64 zmm19,zmm23				; double_rounder
+	vfmadd231pd zmm19,zmm18,zmm16
+	vmovdqa64 zmm21,zmm23				; double_rounder
+	vfmadd231pd zmm21,zmm20,zmm17
+	vsubpd zmm22,zmm19,zmm23
+	vsubpd zmm24,zmm21,zmm23
+	vfnmadd231pd zmm3,zmm22,zmm26
+	vmovdqu64 zmm25,[rsp+.state_rows+1*192+1*64]	; state.rows[1][1]
+	vfnmadd231pd zmm25,zmm22,zmm27
+	vfnmadd231pd zmm6,zmm24,zmm28
+	vmovdqu64 zmm8,[rsp+.state_rows+1*192+2*64]	; state.rows[1][2]
+	vfnmadd231pd zmm8,zmm22,zmm29
+	vmovdqu64 zmm0,[rsp+.state_2_rows+1*192+1*64]	; state_2.rows[1][1]
+	vfnmadd231pd zmm0,zmm24,zmm30
+	vmovdqu64 zmm7,[rsp+.state_2_rows+1*192+2*64]	; state_2.rows[1][2]
+	vfnmadd231pd zmm7,zmm24,zmm31
+	vpandq zmm12,zmm3,zmm1
+	vmovdqu64 [rsp+.state_rows+1*192+0*64],zmm3	; store state.rows[1][0]
+	vpandq zmm9,zmm6,zmm1
+	vmovdqu64 [rsp+.state_rows+1*192+1*64],zmm25	; store state.rows[1][1]
+	vpsubq zmm4,zmm2,zmm12
+	vmovdqu64 [rsp+.state_rows+1*192+2*64],zmm8	; store state.rows[1][2]
+	vpsubq zmm11,zmm5,zmm9
+	vmovdqu64 [rsp+.state_2_rows+1*192+0*64],zmm6	; store state_2.rows[1][0]
+	vpsraq zmm14,zmm4,63
+	vmovdqu64 [rsp+.state_2_rows+1*192+1*64],zmm0	; store state_2.rows[1][1]
+	vpsraq zmm15,zmm11,63
+	vmovdqu64 [rsp+.state_2_rows+1*192+2*64],zmm7	; store state_2.rows[1][2]
+	vpandq zmm18,zmm13,zmm14
+	vpandq zmm16,zmm10,zmm15
+	vporq zmm20,zmm18,zmm16
+	vmovdqu64 [rsp+.stepping],zmm20			; store stepping
+.L5:
+	sub qword [rsp+.rounds_left0],1
+	jz .L6						; the last round ends here
+	lea rax,[rsp+.stepping]
+	vmovdqu64 zmm0,[rax]
+	vptestmq k1,zmm0,zmm0
+	kortestw k1,k1
+	jz .L6						; if every lane of stepping is zero
+	jmp .L3						; end of the loop
+.L6:
+
+	; block: apply the round's matrix
+.L7:
+	vmovdqu64 zmm0,[rsp+.state_rows+0*192+1*64]	; state.rows[0][1]
+	vmulpd zmm1,zmm0,[rsp+.state_r+0*640+0*64]
+	vmulpd zmm2,zmm0,[rsp+.state_r+0*640+1*64]
+	vpbroadcastq zmm3,[edlanes_ifma_pool.double_one]
+	vmovdqu64 [rsp+.state_rows+0*192+1*64],zmm3	; state.rows[0][1] = double_one
+	vpbroadcastq zmm4,[edlanes_ifma_pool.double_root_of_n]
+	vpandq zmm5,zmm4,[edlanes_ifma_pool.mask_63_bits]{1to8}	; double_root_of_n mod 2^63
+	vmulpd zmm6,zmm0,[rsp+.state_r+0*640+2*64]
+	vmulpd zmm7,zmm0,[rsp+.state_r+0*640+3*64]
+	vpxorq zmm8,zmm8,zmm8				; 0
+	vmovdqu64 zmm9,[rsp+.state_rows+0*192+2*64]	; state.rows[0][2]
+	vmovdqu64 [rsp+.state_rows+0*192+2*64],zmm8	; state.rows[0][2] = 0
+	vmulpd zmm10,zmm0,[rsp+.state_r+0*640+4*64]
+	vmulpd zmm11,zmm0,[rsp+.state_r+0*640+5*64]
+	vmovdqu64 zmm12,[rsp+.state_rows+1*192+1*64]	; state.rows[1][1]
+	vmovdqu64 [rsp+.state_rows+1*192+1*64],zmm8	; state.rows[1][1] = 0
+	vmulpd zmm13,zmm0,[rsp+.state_r+0*640+6*64]
+	vmulpd zmm14,zmm0,[rsp+.state_r+0*640+7*64]
+	vmovdqu64 zmm15,[rsp+.state_rows+1*192+2*64]	; state.rows[1][2]
+	vmovdqu64 [rsp+.state_rows+1*192+2*64],zmm3	; state.rows[1][2] = double_one
+	vfmadd231pd zmm1,zmm9,[rsp+.state_r+1*640+0*64]
+	vfmadd231pd zmm2,zmm9,[rsp+.state_r+1*640+1*64]
+	vfmadd231pd zmm6,zmm9,[rsp+.state_r+1*640+2*64]
+	vfmadd231pd zmm7,zmm9,[rsp+.state_r+1*640+3*64]
+	vfmadd231pd zmm10,zmm9,[rsp+.state_r+1*640+4*64]
+	vfmadd231pd zmm11,zmm9,[rsp+.state_r+1*640+5*64]
+	vfmadd231pd zmm13,zmm9,[rsp+.state_r+1*640+6*64]
+	vfmadd231pd zmm14,zmm9,[rsp+.state_r+1*640+7*64]
+	vmulpd zmm16,zmm0,[rsp+.state_r+0*640+8*64]
+	vmulpd zmm17,zmm0,[rsp+.state_r+0*640+9*64]
+	vpbroadcastq zmm18,[edlanes_ifma_pool.double_2_to_minus_26]
+	vpbroadcastq zmm19,[edlanes_ifma_pool.double_rounder]
+	vfmadd231pd zmm19,zmm1,zmm18
+	vmulpd zmm20,zmm12,[rsp+.state_r+0*640+0*64]
+	vmulpd zmm21,zmm12,[rsp+.state_r+0*640+1*64]
+	vmulpd zmm22,zmm12,[rsp+.state_r+0*640+2*64]
+	vmulpd zmm23,zmm12,[rsp+.state_r+0*640+3*64]
+	vmulpd zmm24,zmm12,[rsp+.state_r+0*640+4*64]
+	vfmadd231pd zmm16,zmm9,[rsp+.state_r+1*640+8*64]
+	vfmadd231pd zmm17,zmm9,[rsp+.state_r+1*640+9*64]
+	vpbroadcastq zmm25,[edlanes_ifma_pool.double_rounder]
+	vsubpd zmm26,zmm19,zmm25
+	vfmadd231pd zmm20,zmm15,[rsp+.state_r+1*640+0*64]
+	vmulpd zmm27,zmm12,[rsp+.state_r+0*640+5*64]
+	vfmadd231pd zmm21,zmm15,[rsp+.state_r+1*640+1*64]
+	vfmadd231pd zmm22,zmm15,[rsp+.state_r+1*640+2*64]
+	vpbroadcastq zmm28,[edlanes_ifma_pool.double_2_to_26]
+	vfnmadd231pd zmm1,zmm26,zmm28
+	vaddpd zmm29,zmm2,zmm26
+	vfmadd231pd zmm23,zmm15,[rsp+.state_r+1*640+3*64]
+	vfmadd231pd zmm24,zmm15,[rsp+.state_r+1*640+4*64]
+	vmulpd zmm30,zmm12,[rsp+.state_r+0*640+6*64]
+	vmovdqa64 zmm31,zmm25				; double_rounder
+	vfmadd231pd zmm31,zmm29,zmm18
+	vfmadd231pd zmm27,zmm15,[rsp+.state_r+1*640+5*64]
+	vmulpd zmm19,zmm12,[rsp+.state_r+0*640+7*64]
+	vmulpd zmm2,zmm12,[rsp+.state_r+0*640+8*64]
+	vmovdqu64 [rsp+.state_r+0*640+0*64],zmm1	; store state.r[0][0]
+	vmulpd zmm26,zmm12,[rsp+.state_r+0*640+9*64]
+	vmovdqa64 zmm4,zmm25				; double_rounder
+	vfmadd231pd zmm4,zmm20,zmm18
+	vfmadd231pd zmm30,zmm15,[rsp+.state_r+1*640+6*64]
+	vmulpd zmm8,zmm0,[rsp+.state_t+0*384+0*64]
+	vsubpd zmm31,zmm31,zmm25
+	vmulpd zmm3,zmm0,[rsp+.state_t+0*384+1*64]
+	vmovdqu64 [rsp+.spill+0*64],zmm5		; spill double_root_of_n mod 2^63
+	vmulpd zmm5,zmm0,[rsp+.state_t+0*384+2*64]
+	vfmadd231pd zmm19,zmm15,[rsp+.state_r+1*640+7*64]
+	vfmadd231pd zmm2,zmm15,[rsp+.state_r+1*640+8*64]
+	vfnmadd231pd zmm29,zmm31,zmm28
+	vaddpd zmm6,zmm6,zmm31
+	vfmadd231pd zmm26,zmm15,[rsp+.state_r+1*640+9*64]
+	vsubpd zmm31,zmm4,zmm25
+	vfmadd231pd zmm8,zmm9,[rsp+.state_t+1*384+0*64]
+	vmulpd zmm4,zmm0,[rsp+.state_t+0*384+3*64]
+	vmovdqu64 [rsp+.spill+1*64],zmm26		; spill
+	vmovdqa64 zmm26,zmm25				; double_rounder
+	vfmadd231pd zmm26,zmm6,zmm18
+	vfnmadd231pd zmm20,zmm31,zmm28
+	vaddpd zmm21,zmm21,zmm31
+	vfmadd231pd zmm3,zmm9,[rsp+.state_t+1*384+1*64]
+	vfmadd231pd zmm5,zmm9,[rsp+.state_t+1*384+2*64]
+	vmovdqu64 [rsp+.state_r+0*640+1*64],zmm29	; store state.r[0][1]
+	vmovdqa64 zmm31,zmm25				; double_rounder
+	vfmadd231pd zmm31,zmm21,zmm18
+	vfmadd231pd zmm1,zmm29,zmm28
+	vfmadd231pd zmm4,zmm9,[rsp+.state_t+1*384+3*64]
+	vmulpd zmm29,zmm0,[rsp+.state_t+0*384+4*64]
+	vsubpd zmm26,zmm26,zmm25
+	vmovdqu64 [rsp+.state_r+1*640+0*64],zmm20	; store state.r[1][0]
+	vfnmadd231pd zmm6,zmm26,zmm28
+	vaddpd zmm7,zmm7,zmm26
+	vsubpd zmm26,zmm31,zmm25
+	vmulpd zmm31,zmm0,[rsp+.state_t+0*384+5*64]
+	vfmadd231pd zmm29,zmm9,[rsp+.state_t+1*384+4*64]
+	vfnmadd231pd zmm21,zmm26,zmm28
+	vaddpd zmm0,zmm22,zmm26
+	vmovdqa64 zmm22,zmm25				; double_rounder
+	vfmadd231pd zmm22,zmm8,zmm18
+	vmovdqu64 [rsp+.state_r+0*640+2*64],zmm6	; store state.r[0][2]
+	vmovdqa64 zmm26,zmm25				; double_rounder
+	vfmadd231pd zmm26,zmm7,zmm18
+	vfmadd231pd zmm31,zmm9,[rsp+.state_t+1*384+5*64]
+	vfmadd231pd zmm1,zmm6,[edlanes_ifma_pool.double_2_to_52]{1to8}
+	vmovdqu64 [rsp+.state_r+1*640+1*64],zmm21	; store state.r[1][1]
+	vsubpd zmm9,zmm22,zmm25
+	vfmadd231pd zmm20,zmm21,zmm28
+	vmovdqu64 zmm6,[rsp+.state_2_rows+0*192+1*64]	; state_2.rows[0][1]
+	vmulpd zmm22,zmm6,[rsp+.state_2_r+0*640+0*64]
+	vsubpd zmm21,zmm26,zmm25
+	vfnmadd231pd zmm8,zmm9,zmm28
+	vaddpd zmm26,zmm3,zmm9
+	vmulpd zmm3,zmm12,[rsp+.state_t+0*384+0*64]
+	vfnmadd231pd zmm7,zmm21,zmm28
+	vaddpd zmm9,zmm10,zmm21
+	vmovdqa64 zmm10,zmm25				; double_rounder
+	vfmadd231pd zmm10,zmm0,zmm18
+	vmovdqu64 zmm21,[rsp+.state_2_rows+0*192+2*64]	; state_2.rows[0][2]
+	vfmadd231pd zmm22,zmm21,[rsp+.state_2_r+1*640+0*64]
+	vmovdqu64 [rsp+.state_t+0*384+0*64],zmm8	; store state.t[0][0]
+	vmovdqa64 zmm8,zmm25				; double_rounder
+	vfmadd231pd zmm8,zmm26,zmm18
+	vfmadd231pd zmm3,zmm15,[rsp+.state_t+1*384+0*64]
+	vmovdqu64 [rsp+.state_r+0*640+3*64],zmm7	; store state.r[0][3]
+	vmovdqu64 [rsp+.spill+2*64],zmm2		; spill
+	vmovdqa64 zmm2,zmm25				; double_rounder
+	vfmadd231pd zmm2,zmm9,zmm18
+	vsubpd zmm10,zmm10,zmm25
+	vfmadd231pd zmm1,zmm7,[edlanes_ifma_pool.double_2_to_78]{1to8}
+	vfnmadd231pd zmm0,zmm10,zmm28
+	vaddpd zmm7,zmm23,zmm10
+	vsubpd zmm23,zmm8,zmm25
+	vmulpd zmm10,zmm12,[rsp+.state_t+0*384+1*64]
+	vsubpd zmm8,zmm2,zmm25
+	vfnmadd231pd zmm26,zmm23,zmm28
+	vaddpd zmm2,zmm5,zmm23
+	vmulpd zmm5,zmm12,[rsp+.state_t+0*384+2*64]
+	vfnmadd231pd zmm9,zmm8,zmm28
+	vaddpd zmm23,zmm11,zmm8
+	vmovdqu64 [rsp+.state_r+1*640+2*64],zmm0	; store state.r[1][2]
+	vmovdqa64 zmm11,zmm25				; double_rounder
+	vfmadd231pd zmm11,zmm7,zmm18
+	vfmadd231pd zmm10,zmm15,[rsp+.state_t+1*384+1*64]
+	vfmadd231pd zmm20,zmm0,[edlanes_ifma_pool.double_2_to_52]{1to8}
+	vmovdqa64 zmm8,zmm25				; double_rounder
+	vfmadd231pd zmm8,zmm23,zmm18
+	vmovdqu64 [rsp+.state_t+0*384+1*64],zmm26	; store state.t[0][1]
+	vmovdqa64 zmm0,zmm25				; double_rounder
+	vfmadd231pd zmm0,zmm2,zmm18
+	vfmadd231pd zmm5,zmm15,[rsp+.state_t+1*384+2*64]
+	vmovdqu64 [rsp+.state_r+0*640+4*64],zmm9	; store state.r[0][4]
+	vsubpd zmm26,zmm11,zmm25
+	vfmadd231pd zmm1,zmm9,[edlanes_ifma_pool.double_2_to_104]{1to8}
+	vmulpd zmm11,zmm6,[rsp+.state_2_r+0*640+1*64]
+	vsubpd zmm9,zmm8,zmm25
+	vfnmadd231pd zmm7,zmm26,zmm28
+	vaddpd zmm8,zmm24,zmm26
+	vmulpd zmm24,zmm12,[rsp+.state_t+0*384+3*64]
+	vsubpd zmm26,zmm0,zmm25
+	vfnmadd231pd zmm23,zmm9,zmm28
+	vaddpd zmm0,zmm13,zmm9
+	vmovdqa64 zmm13,zmm25				; double_rounder
+	vfmadd231pd zmm13,zmm8,zmm18
+	vfnmadd231pd zmm2,zmm26,zmm28
+	vaddpd zmm9,zmm4,zmm26
+	vmulpd zmm4,zmm12,[rsp+.state_t+0*384+4*64]
+	vmovdqu64 [rsp+.state_r+1*640+3*64],zmm7	; store state.r[1][3]
+	vfmadd231pd zmm24,zmm15,[rsp+.state_t+1*384+3*64]
+	vfmadd231pd zmm20,zmm7,[edlanes_ifma_pool.double_2_to_78]{1to8}
+	vmovdqa64 zmm26,zmm25				; double_rounder
+	vfmadd231pd zmm26,zmm0,zmm18
+	vfmadd231pd zmm11,zmm21,[rsp+.state_2_r+1*640+1*64]
+	vmovdqu64 [rsp+.state_r+0*640+5*64],zmm23	; store state.r[0][5]
+	vsubpd zmm7,zmm13,zmm25
+	vfmadd231pd zmm1,zmm23,[edlanes_ifma_pool.double_2_to_130]{1to8}
+	vmulpd zmm13,zmm6,[rsp+.state_2_r+0*640+2*64]
+	vmovdqu64 [rsp+.state_t+0*384+2*64],zmm2	; store state.t[0][2]
+	vmovdqa64 zmm23,zmm25				; double_rounder
+	vfmadd231pd zmm23,zmm9,zmm18
+	vfmadd231pd zmm4,zmm15,[rsp+.state_t+1*384+4*64]
+	vfnmadd231pd zmm8,zmm7,zmm28
+	vaddpd zmm2,zmm27,zmm7
+	vmulpd zmm27,zmm12,[rsp+.state_t+0*384+5*64]
+	vsubpd zmm7,zmm26,zmm25
+	vfmadd231pd zmm13,zmm21,[rsp+.state_2_r+1*640+2*64]
+	vfnmadd231pd zmm0,zmm7,zmm28
+	vaddpd zmm12,zmm14,zmm7
+	vmovdqa64 zmm26,zmm25				; double_rounder
+	vfmadd231pd zmm26,zmm2,zmm18
+	vsubpd zmm14,zmm23,zmm25
+	vmovdqu64 [rsp+.state_r+1*640+4*64],zmm8	; store state.r[1][4]
+	vfmadd231pd zmm27,zmm15,[rsp+.state_t+1*384+5*64]
+	vfmadd231pd zmm20,zmm8,[edlanes_ifma_pool.double_2_to_104]{1to8}
+	vmovdqa64 zmm7,zmm25				; double_rounder
+	vfmadd231pd zmm7,zmm12,zmm18
+	vfnmadd231pd zmm9,zmm14,zmm28
+	vaddpd zmm23,zmm29,zmm14
+	vmovdqa64 zmm15,zmm25				; double_rounder
+	vfmadd231pd zmm15,zmm3,zmm18
+	vmovdqu64 [rsp+.state_r+0*640+6*64],zmm0	; store state.r[0][6]
+	vsubpd zmm8,zmm26,zmm25
+	vfmadd231pd zmm1,zmm0,[edlanes_ifma_pool.double_2_to_156]{1to8}
+	vmulpd zmm29,zmm6,[rsp+.state_2_r+0*640+3*64]
+	vsubpd zmm14,zmm7,zmm25
+	vfnmadd231pd zmm2,zmm8,zmm28
+	vaddpd zmm26,zmm30,zmm8
+	vmovdqu64 [rsp+.state_t+0*384+3*64],zmm9	; store state.t[0][3]
+	vmovdqa64 zmm0,zmm25				; double_rounder
+	vfmadd231pd zmm0,zmm23,zmm18
+	vsubpd zmm7,zmm15,zmm25
+	vmulpd zmm30,zmm6,[rsp+.state_2_r+0*640+4*64]
+	vfnmadd231pd zmm12,zmm14,zmm28
+	vaddpd zmm8,zmm16,zmm14
+	vmovdqa64 zmm9,zmm25				; double_rounder
+	vfmadd231pd zmm9,zmm26,zmm18
+	vfnmadd231pd zmm3,zmm7,zmm28
+	vaddpd zmm15,zmm10,zmm7
+	vfmadd231pd zmm29,zmm21,[rsp+.state_2_r+1*640+3*64]
+	vmovdqa64 zmm16,zmm25				; double_rounder
+	vfmadd231pd zmm16,zmm8,zmm18
+	vmovdqu64 [rsp+.state_r+1*640+5*64],zmm2	; store state.r[1][5]
+	vsubpd zmm14,zmm0,zmm25
+	vfmadd231pd zmm20,zmm2,[edlanes_ifma_pool.double_2_to_130]{1to8}
+	vmovdqa64 zmm10,zmm25				; double_rounder
+	vfmadd231pd zmm10,zmm15,zmm18
+	vfmadd231pd zmm30,zmm21,[rsp+.state_2_r+1*640+4*64]
+	vmovdqu64 [rsp+.state_r+0*640+7*64],zmm12	; store state.r[0][7]
+	vsubpd zmm7,zmm9,zmm25
+	vfnmadd231pd zmm23,zmm14,zmm28
+	vaddpd zmm0,zmm31,zmm14
+	vfmadd231pd zmm1,zmm12,[edlanes_ifma_pool.double_2_to_182]{1to8}
+	vmovdqu64 [rsp+.state_t+1*384+0*64],zmm3	; store state.t[1][0]
+	vmulpd zmm2,zmm6,[rsp+.state_2_r+0*640+5*64]
+	vmulpd zmm9,zmm6,[rsp+.state_2_r+0*640+6*64]
+	vsubpd zmm31,zmm16,zmm25
+	vfnmadd231pd zmm26,zmm7,zmm28
+	vaddpd zmm14,zmm19,zmm7
+	vmovdqu64 [rsp+.state_t+0*384+5*64],zmm0	; store state.t[0][5]
+	vmulpd zmm12,zmm6,[rsp+.state_2_r+0*640+7*64]
+	vsubpd zmm3,zmm10,zmm25
+	vmulpd zmm16,zmm6,[rsp+.state_2_r+0*640+8*64]
+	vmulpd zmm19,zmm6,[rsp+.state_2_r+0*640+9*64]
+	vfnmadd231pd zmm8,zmm31,zmm28
+	vaddpd zmm7,zmm17,zmm31
+	vmovdqa64 zmm0,zmm25				; double_rounder
+	vfmadd231pd zmm0,zmm14,zmm18
+	vmovdqu64 [rsp+.state_t+0*384+4*64],zmm23	; store state.t[0][4]
+	vfnmadd231pd zmm15,zmm3,zmm28
+	vaddpd zmm10,zmm5,zmm3
+	vfmadd231pd zmm2,zmm21,[rsp+.state_2_r+1*640+5*64]
+	vmovdqu64 [rsp+.state_r+0*640+9*64],zmm7	; store state.r[0][9]
+	vfmadd231pd zmm20,zmm26,[edlanes_ifma_pool.double_2_to_156]{1to8}
+	vfmadd231pd zmm9,zmm21,[rsp+.state_2_r+1*640+6*64]
+	vmovdqu64 [rsp+.state_r+1*640+6*64],zmm26	; store state.r[1][6]
+	vmovdqa64 zmm17,zmm25				; double_rounder
+	vfmadd231pd zmm17,zmm10,zmm18
+	vfmadd231pd zmm12,zmm21,[rsp+.state_2_r+1*640+7*64]
+	vmovdqu64 [rsp+.state_r+0*640+8*64],zmm8	; store state.r[0][8]
+	vsubpd zmm31,zmm0,zmm25
+	vfmadd231pd zmm1,zmm8,[edlanes_ifma_pool.double_2_to_208]{1to8}
+	vfmadd231pd zmm16,zmm21,[rsp+.state_2_r+1*640+8*64]
+	vmovdqu64 [rsp+.state_t+1*384+1*64],zmm15	; store state.t[1][1]
+	vfmadd231pd zmm19,zmm21,[rsp+.state_2_r+1*640+9*64]
+	vmovdqa64 zmm23,zmm25				; double_rounder
+	vfmadd231pd zmm23,zmm22,zmm18
+	vfnmadd231pd zmm14,zmm31,zmm28
+	vaddpd zmm5,zmm31,[rsp+.spill+2*64]
+	vmovdqu64 zmm3,[rsp+.state_2_rows+1*192+1*64]	; state_2.rows[1][1]
+	vmulpd zmm26,zmm3,[rsp+.state_2_r+0*640+0*64]
+	vsubpd zmm0,zmm17,zmm25
+	vmulpd zmm8,zmm3,[rsp+.state_2_r+0*640+1*64]
+	vmulpd zmm15,zmm3,[rsp+.state_2_r+0*640+2*64]
+	vmovdqa64 zmm31,zmm25				; double_rounder
+	vfmadd231pd zmm31,zmm5,zmm18
+	vfmadd231pd zmm1,zmm7,[edlanes_ifma_pool.double_2_to_234]{1to8}
+	vfnmadd231pd zmm10,zmm0,zmm28
+	vaddpd zmm17,zmm24,zmm0
+	vsubpd zmm7,zmm23,zmm25
+	vmulpd zmm24,zmm3,[rsp+.state_2_r+0*640+3*64]
+	vmovdqu64 [rsp+.state_r+1*640+7*64],zmm14	; store state.r[1][7]
+	vfmadd231pd zmm20,zmm14,[edlanes_ifma_pool.double_2_to_182]{1to8}
+	vmovdqu64 zmm0,[rsp+.state_2_rows+1*192+2*64]	; state_2.rows[1][2]
+	vfmadd231pd zmm26,zmm0,[rsp+.state_2_r+1*640+0*64]
+	vmovdqa64 zmm23,zmm25				; double_rounder
+	vfmadd231pd zmm23,zmm17,zmm18
+	vfnmadd231pd zmm22,zmm7,zmm28
+	vaddpd zmm14,zmm11,zmm7
+	vsubpd zmm11,zmm31,zmm25
+	vmovdqu64 [rsp+.state_rows+0*192+0*64],zmm1	; store state.rows[0][0]
+	vpbroadcastq zmm7,[edlanes_ifma_pool.mask_63_bits]
+	vpandq zmm31,zmm1,zmm7
+	vfmadd231pd zmm8,zmm0,[rsp+.state_2_r+1*640+1*64]
+	vmovdqu64 [rsp+.state_t+1*384+2*64],zmm10	; store state.t[1][2]
+	vmovdqa64 zmm10,zmm25				; double_rounder
+	vfmadd231pd zmm10,zmm14,zmm18
+	vfmadd231pd zmm15,zmm0,[rsp+.state_2_r+1*640+2*64]
+	vfnmadd231pd zmm5,zmm11,zmm28
+	vaddpd zmm11,zmm11,[rsp+.spill+1*64]
+	vmovdqu64 [rsp+.spill+1*64],zmm19		; spill
+	vmovdqu64 zmm19,[rsp+.spill+0*64]		; reload double_root_of_n mod 2^63
+	vmovdqu64 [rsp+.spill+2*64],zmm16		; spill
+	vpsubq zmm16,zmm19,zmm31
+	vfmadd231pd zmm24,zmm0,[rsp+.state_2_r+1*640+3*64]
+	vsubpd zmm23,zmm23,zmm25
+	vmovdqu64 [rsp+.state_2_r+0*640+0*64],zmm22	; store state_2.r[0][0]
+	vmovdqu64 [rsp+.spill+3*64],zmm12		; spill
+	vmulpd zmm12,zmm3,[rsp+.state_2_r+0*640+4*64]
+	vmovdqu64 [rsp+.spill+4*64],zmm9		; spill
+	vmulpd zmm9,zmm3,[rsp+.state_2_r+0*640+5*64]
+	vmovdqu64 [rsp+.state_r+1*640+9*64],zmm11	; store state.r[1][9]
+	vpsraq zmm16,zmm16,63
+	vmulpd zmm1,zmm3,[rsp+.state_2_r+0*640+6*64]
+	vfnmadd231pd zmm17,zmm23,zmm28
+	vaddpd zmm4,zmm4,zmm23
+	vsubpd zmm23,zmm10,zmm25
+	vmulpd zmm10,zmm3,[rsp+.state_2_r+0*640+7*64]
+	vmovdqu64 [rsp+.state_r+1*640+8*64],zmm5	; store state.r[1][8]
+	vfmadd231pd zmm20,zmm5,[edlanes_ifma_pool.double_2_to_208]{1to8}
+	vmulpd zmm5,zmm3,[rsp+.state_2_r+0*640+8*64]
+	vmovdqu64 [rsp+.spill+5*64],zmm24		; spill
+	vmovdqa64 zmm24,zmm25				; double_rounder
+	vfmadd231pd zmm24,zmm4,zmm18
+	vfnmadd231pd zmm14,zmm23,zmm28
+	vaddpd zmm13,zmm13,zmm23
+	vfmadd231pd zmm12,zmm0,[rsp+.state_2_r+1*640+4*64]
+	vfmadd231pd zmm9,zmm0,[rsp+.state_2_r+1*640+5*64]
+	vmovdqu64 [rsp+.state_t+1*384+3*64],zmm17	; store state.t[1][3]
+	vmovdqa64 zmm23,zmm25				; double_rounder
+	vfmadd231pd zmm23,zmm13,zmm18
+	vfmadd231pd zmm1,zmm0,[rsp+.state_2_r+1*640+6*64]
+	vfmadd231pd zmm20,zmm11,[edlanes_ifma_pool.double_2_to_234]{1to8}
+	vfmadd231pd zmm10,zmm0,[rsp+.state_2_r+1*640+7*64]
+	vsubpd zmm17,zmm24,zmm25
+	vmovdqu64 [rsp+.state_2_r+0*640+1*64],zmm14	; store state_2.r[0][1]
+	vfmadd231pd zmm5,zmm0,[rsp+.state_2_r+1*640+8*64]
+	vmulpd zmm11,zmm3,[rsp+.state_2_r+0*640+9*64]
+	vmovdqa64 zmm24,zmm25				; double_rounder
+	vfmadd231pd zmm24,zmm26,zmm18
+	vmovdqu64 [rsp+.spill+6*64],zmm5		; spill
+	vmulpd zmm5,zmm6,[rsp+.state_2_t+0*384+0*64]
+	vfnmadd231pd zmm4,zmm17,zmm28
+	vaddpd zmm27,zmm27,zmm17
+	vsubpd zmm17,zmm23,zmm25
+	vmulpd zmm23,zmm6,[rsp+.state_2_t+0*384+1*64]
+	vmovdqu64 [rsp+.state_rows+1*192+0*64],zmm20	; store state.rows[1][0]
+	vmovdqu64 [rsp+.spill+7*64],zmm10		; spill
+	vpandq zmm10,zmm20,zmm7
+	vmovdqu64 [rsp+.spill+8*64],zmm1		; spill
+	vmulpd zmm1,zmm6,[rsp+.state_2_t+0*384+2*64]
+	vmovdqu64 [rsp+.spill+9*64],zmm9		; spill
+	vmulpd zmm9,zmm6,[rsp+.state_2_t+0*384+3*64]
+	vmovdqu64 [rsp+.state_t+1*384+5*64],zmm27	; store state.t[1][5]
+	vfnmadd231pd zmm13,zmm17,zmm28
+	vaddpd zmm27,zmm29,zmm17
+	vfmadd231pd zmm11,zmm0,[rsp+.state_2_r+1*640+9*64]
+	vpsubq zmm29,zmm31,zmm10
+	vpsubq zmm17,zmm19,zmm10
+	vsubpd zmm31,zmm24,zmm25
+	vfmadd231pd zmm5,zmm21,[rsp+.state_2_t+1*384+0*64]
+	vmovdqu64 [rsp+.state_t+1*384+4*64],zmm4	; store state.t[1][4]
+	vfmadd231pd zmm23,zmm21,[rsp+.state_2_t+1*384+1*64]
+	vfmadd231pd zmm22,zmm14,zmm28
+	vpsraq zmm10,zmm29,63
+	vpsraq zmm24,zmm17,63
+	vfnmadd231pd zmm26,zmm31,zmm28
+	vaddpd zmm4,zmm8,zmm31
+	vpbroadcastq zmm14,[edlanes_ifma_pool.double_one]
+	vmovdqu64 [rsp+.state_2_rows+0*192+1*64],zmm14	; state_2.rows[0][1] = double_one
+	vmovdqu64 [rsp+.state_2_r+0*640+2*64],zmm13	; store state_2.r[0][2]
+	vfmadd231pd zmm1,zmm21,[rsp+.state_2_t+1*384+2*64]
+	vfmadd231pd zmm9,zmm21,[rsp+.state_2_t+1*384+3*64]
+	vpternlogq zmm10,zmm20,[rsp+.state_rows+0*192+0*64],202
+	vpandq zmm29,zmm16,zmm24
+	vpxorq zmm17,zmm17,zmm17			; 0
+	vmovdqu64 [rsp+.state_2_rows+0*192+2*64],zmm17	; state_2.rows[0][2] = 0
+	vfmadd231pd zmm22,zmm13,[edlanes_ifma_pool.double_2_to_52]{1to8}
+	vmovdqu64 [rsp+.state_2_rows+1*192+1*64],zmm17	; state_2.rows[1][1] = 0
+	vmulpd zmm8,zmm10,[edlanes_ifma_pool.double_2_to_minus_25]{1to8}
+	vmovdqu64 [rsp+.state_2_r+1*640+0*64],zmm26	; store state_2.r[1][0]
+	vmovdqu64 [rsp+.state_2_rows+1*192+2*64],zmm14	; state_2.rows[1][2] = double_one
+	vpandq zmm31,zmm8,zmm7
+	vpsubq zmm20,zmm31,zmm19
+	vpsraq zmm16,zmm20,63
+	vpternlogq zmm16,zmm8,[edlanes_ifma_pool.double_root_of_n]{1to8},172
+	vmovdqu64 [rsp+.state_floor],zmm16		; store state.floor
+	vmovdqa64 zmm24,zmm25				; double_rounder
+	vfmadd231pd zmm24,zmm27,zmm18
+	vmovdqa64 zmm13,zmm25				; double_rounder
+	vfmadd231pd zmm13,zmm4,zmm18
+	vmulpd zmm17,zmm6,[rsp+.state_2_t+0*384+4*64]
+	vmulpd zmm10,zmm6,[rsp+.state_2_t+0*384+5*64]
+	vmovdqa64 zmm14,zmm25				; double_rounder
+	vfmadd231pd zmm14,zmm5,zmm18
+	vsubpd zmm31,zmm24,zmm25
+	vsubpd zmm20,zmm13,zmm25
+	vfmadd231pd zmm17,zmm21,[rsp+.state_2_t+1*384+4*64]
+	vfmadd231pd zmm10,zmm21,[rsp+.state_2_t+1*384+5*64]
+	vfnmadd231pd zmm27,zmm31,zmm28
+	vaddpd zmm8,zmm30,zmm31
+	vfnmadd231pd zmm4,zmm20,zmm28
+	vaddpd zmm16,zmm15,zmm20
+	vsubpd zmm6,zmm14,zmm25
+	vmulpd zmm24,zmm3,[rsp+.state_2_t+0*384+0*64]
+	vmulpd zmm13,zmm3,[rsp+.state_2_t+0*384+1*64]
+	vfnmadd231pd zmm5,zmm6,zmm28
+	vaddpd zmm21,zmm23,zmm6
+	vmulpd zmm30,zmm3,[rsp+.state_2_t+0*384+2*64]
+	vmovdqu64 [rsp+.state_2_r+0*640+3*64],zmm27	; store state_2.r[0][3]
+	vmovdqa64 zmm31,zmm25				; double_rounder
+	vfmadd231pd zmm31,zmm8,zmm18
+	vfmadd231pd zmm22,zmm27,[edlanes_ifma_pool.double_2_to_78]{1to8}
+	vmovdqu64 [rsp+.state_2_r+1*640+1*64],zmm4	; store state_2.r[1][1]
+	vfmadd231pd zmm24,zmm0,[rsp+.state_2_t+1*384+0*64]
+	vfmadd231pd zmm13,zmm0,[rsp+.state_2_t+1*384+1*64]
+	vfmadd231pd zmm26,zmm4,zmm28
+	vmovdqa64 zmm15,zmm25				; double_rounder
+	vfmadd231pd zmm15,zmm16,zmm18
+	vmovdqu64 [rsp+.state_2_t+0*384+0*64],zmm5	; store state_2.t[0][0]
+	vmovdqa64 zmm20,zmm25				; double_rounder
+	vfmadd231pd zmm20,zmm21,zmm18
+	vsubpd zmm14,zmm31,zmm25
+	vfmadd231pd zmm30,zmm0,[rsp+.state_2_t+1*384+2*64]
+	vfnmadd231pd zmm8,zmm14,zmm28
+	vaddpd zmm23,zmm2,zmm14
+	vmulpd zmm6,zmm3,[rsp+.state_2_t+0*384+3*64]
+	vsubpd zmm27,zmm15,zmm25
+	vsubpd zmm4,zmm20,zmm25
+	vfnmadd231pd zmm16,zmm27,zmm28
+	vaddpd zmm5,zmm27,[rsp+.spill+5*64]
+	vfnmadd231pd zmm21,zmm4,zmm28
+	vaddpd zmm31,zmm1,zmm4
+	vmovdqu64 [rsp+.state_2_r+0*640+4*64],zmm8	; store state_2.r[0][4]
+	vmovdqa64 zmm2,zmm25				; double_rounder
+	vfmadd231pd zmm2,zmm23,zmm18
+	vfmadd231pd zmm6,zmm0,[rsp+.state_2_t+1*384+3*64]
+	vmovdqa64 zmm14,zmm25				; double_rounder
+	vfmadd231pd zmm14,zmm5,zmm18
+	vfmadd231pd zmm22,zmm8,[edlanes_ifma_pool.double_2_to_104]{1to8}
+	vmovdqa64 zmm15,zmm25				; double_rounder
+	vfmadd231pd zmm15,zmm31,zmm18
+	vmovdqu64 [rsp+.state_2_r+1*640+2*64],zmm16	; store state_2.r[1][2]
+	vfmadd231pd zmm26,zmm16,[edlanes_ifma_pool.double_2_to_52]{1to8}
+	vsubpd zmm20,zmm2,zmm25
+	vmovdqu64 [rsp+.state_2_t+0*384+1*64],zmm21	; store state_2.t[0][1]
+	vmulpd zmm27,zmm3,[rsp+.state_2_t+0*384+4*64]
+	vmulpd zmm1,zmm3,[rsp+.state_2_t+0*384+5*64]
+	vsubpd zmm4,zmm14,zmm25
+	vfnmadd231pd zmm23,zmm20,zmm28
+	vaddpd zmm8,zmm20,[rsp+.spill+4*64]
+	vsubpd zmm16,zmm15,zmm25
+	vmovdqa64 zmm2,zmm25				; double_rounder
+	vfmadd231pd zmm2,zmm24,zmm18
+	vfnmadd231pd zmm5,zmm4,zmm28
+	vaddpd zmm21,zmm12,zmm4
+	vmovdqa64 zmm3,zmm25				; double_rounder
+	vfmadd231pd zmm3,zmm8,zmm18
+	vfnmadd231pd zmm31,zmm16,zmm28
+	vaddpd zmm14,zmm9,zmm16
+	vmovdqa64 zmm20,zmm25				; double_rounder
+	vfmadd231pd zmm20,zmm21,zmm18
+	vfmadd231pd zmm27,zmm0,[rsp+.state_2_t+1*384+4*64]
+	vmovdqu64 [rsp+.state_2_r+0*640+5*64],zmm23	; store state_2.r[0][5]
+	vfmadd231pd zmm1,zmm0,[rsp+.state_2_t+1*384+5*64]
+	vsubpd zmm15,zmm2,zmm25
+	vfmadd231pd zmm22,zmm23,[edlanes_ifma_pool.double_2_to_130]{1to8}
+	vmovdqu64 [rsp+.state_2_r+1*640+3*64],zmm5	; store state_2.r[1][3]
+	vmovdqa64 zmm12,zmm25				; double_rounder
+	vfmadd231pd zmm12,zmm14,zmm18
+	vfmadd231pd zmm26,zmm5,[edlanes_ifma_pool.double_2_to_78]{1to8}
+	vsubpd zmm4,zmm3,zmm25
+	vmovdqu64 [rsp+.state_2_t+0*384+2*64],zmm31	; store state_2.t[0][2]
+	vfnmadd231pd zmm24,zmm15,zmm28
+	vaddpd zmm9,zmm13,zmm15
+	vsubpd zmm16,zmm20,zmm25
+	vfnmadd231pd zmm8,zmm4,zmm28
+	vaddpd zmm0,zmm4,[rsp+.spill+3*64]
+	vmovdqa64 zmm2,zmm25				; double_rounder
+	vfmadd231pd zmm2,zmm9,zmm18
+	vfnmadd231pd zmm21,zmm16,zmm28
+	vaddpd zmm23,zmm16,[rsp+.spill+9*64]
+	vsubpd zmm5,zmm12,zmm25
+	vmovdqa64 zmm3,zmm25				; double_rounder
+	vfmadd231pd zmm3,zmm0,zmm18
+	vmovdqu64 [rsp+.state_2_t+1*384+0*64],zmm24	; store state_2.t[1][0]
+	vmovdqa64 zmm31,zmm25				; double_rounder
+	vfmadd231pd zmm31,zmm23,zmm18
+	vfnmadd231pd zmm14,zmm5,zmm28
+	vaddpd zmm13,zmm17,zmm5
+	vmovdqu64 [rsp+.state_2_r+0*640+6*64],zmm8	; store state_2.r[0][6]
+	vsubpd zmm15,zmm2,zmm25
+	vfmadd231pd zmm22,zmm8,[edlanes_ifma_pool.double_2_to_156]{1to8}
+	vmovdqu64 [rsp+.state_2_r+1*640+4*64],zmm21	; store state_2.r[1][4]
+	vmovdqa64 zmm20,zmm25				; double_rounder
+	vfmadd231pd zmm20,zmm13,zmm18
+	vfmadd231pd zmm26,zmm21,[edlanes_ifma_pool.double_2_to_104]{1to8}
+	vsubpd zmm4,zmm3,zmm25
+	vfnmadd231pd zmm9,zmm15,zmm28
+	vaddpd zmm16,zmm30,zmm15
+	vsubpd zmm12,zmm31,zmm25
+	vmovdqu64 [rsp+.state_2_t+0*384+3*64],zmm14	; store state_2.t[0][3]
+	vfnmadd231pd zmm0,zmm4,zmm28
+	vaddpd zmm24,zmm4,[rsp+.spill+2*64]
+	vmovdqa64 zmm17,zmm25				; double_rounder
+	vfmadd231pd zmm17,zmm16,zmm18
+	vfnmadd231pd zmm23,zmm12,zmm28
+	vaddpd zmm5,zmm12,[rsp+.spill+8*64]
+	vsubpd zmm2,zmm20,zmm25
+	vmovdqa64 zmm8,zmm25				; double_rounder
+	vfmadd231pd zmm8,zmm24,zmm18
+	vmovdqu64 [rsp+.state_2_t+1*384+1*64],zmm9	; store state_2.t[1][1]
+	vmovdqa64 zmm21,zmm25				; double_rounder
+	vfmadd231pd zmm21,zmm5,zmm18
+	vfnmadd231pd zmm13,zmm2,zmm28
+	vaddpd zmm3,zmm10,zmm2
+	vmovdqu64 [rsp+.state_2_r+0*640+7*64],zmm0	; store state_2.r[0][7]
+	vsubpd zmm30,zmm17,zmm25
+	vfmadd231pd zmm22,zmm0,[edlanes_ifma_pool.double_2_to_182]{1to8}
+	vmovdqu64 [rsp+.state_2_r+1*640+5*64],zmm23	; store state_2.r[1][5]
+	vfmadd231pd zmm26,zmm23,[edlanes_ifma_pool.double_2_to_130]{1to8}
+	vsubpd zmm15,zmm8,zmm25
+	vmovdqu64 [rsp+.state_2_t+0*384+5*64],zmm3	; store state_2.t[0][5]
+	vfnmadd231pd zmm16,zmm30,zmm28
+	vaddpd zmm31,zmm6,zmm30
+	vsubpd zmm14,zmm21,zmm25
+	vmovdqu64 [rsp+.state_2_t+0*384+4*64],zmm13	; store state_2.t[0][4]
+	vfnmadd231pd zmm24,zmm15,zmm28
+	vaddpd zmm4,zmm15,[rsp+.spill+1*64]
+	vmovdqa64 zmm12,zmm25				; double_rounder
+	vfmadd231pd zmm12,zmm31,zmm18
+	vfnmadd231pd zmm5,zmm14,zmm28
+	vaddpd zmm20,zmm14,[rsp+.spill+7*64]
+	vmovdqu64 [rsp+.state_2_r+0*640+9*64],zmm4	; store state_2.r[0][9]
+	vmovdqa64 zmm9,zmm25				; double_rounder
+	vfmadd231pd zmm9,zmm20,zmm18
+	vmovdqu64 [rsp+.state_2_t+1*384+2*64],zmm16	; store state_2.t[1][2]
+	vmovdqu64 [rsp+.state_2_r+0*640+8*64],zmm24	; store state_2.r[0][8]
+	vsubpd zmm10,zmm12,zmm25
+	vfmadd231pd zmm22,zmm24,[edlanes_ifma_pool.double_2_to_208]{1to8}
+	vmovdqu64 [rsp+.state_2_r+1*640+6*64],zmm5	; store state_2.r[1][6]
+	vfmadd231pd zmm26,zmm5,[edlanes_ifma_pool.double_2_to_156]{1to8}
+	vfnmadd231pd zmm31,zmm10,zmm28
+	vaddpd zmm2,zmm27,zmm10
+	vsubpd zmm17,zmm9,zmm25
+	vmovdqa64 zmm0,zmm25				; double_rounder
+	vfmadd231pd zmm0,zmm2,zmm18
+	vfmadd231pd zmm22,zmm4,[edlanes_ifma_pool.double_2_to_234]{1to8}
+	vfnmadd231pd zmm20,zmm17,zmm28
+	vaddpd zmm23,zmm17,[rsp+.spill+6*64]
+	vmovdqu64 [rsp+.state_2_t+1*384+3*64],zmm31	; store state_2.t[1][3]
+	vmovdqa64 zmm8,zmm25				; double_rounder
+	vfmadd231pd zmm8,zmm23,zmm18
+	vsubpd zmm3,zmm0,zmm25
+	vmovdqu64 [rsp+.state_2_rows+0*192+0*64],zmm22	; store state_2.rows[0][0]
+	vpandq zmm6,zmm22,zmm7
+	vmovdqu64 [rsp+.state_2_r+1*640+7*64],zmm20	; store state_2.r[1][7]
+	vfmadd231pd zmm26,zmm20,[edlanes_ifma_pool.double_2_to_182]{1to8}
+	vfnmadd231pd zmm2,zmm3,zmm28
+	vaddpd zmm30,zmm1,zmm3
+	vpsubq zmm21,zmm19,zmm6
+	vsubpd zmm13,zmm8,zmm25
+	vmovdqu64 [rsp+.state_2_t+1*384+5*64],zmm30	; store state_2.t[1][5]
+	vpsraq zmm15,zmm21,63
+	vfnmadd231pd zmm23,zmm13,zmm28
+	vaddpd zmm14,zmm11,zmm13
+	vmovdqu64 [rsp+.state_2_t+1*384+4*64],zmm2	; store state_2.t[1][4]
+	vmovdqu64 [rsp+.state_2_r+1*640+9*64],zmm14	; store state_2.r[1][9]
+	vmovdqu64 [rsp+.state_2_r+1*640+8*64],zmm23	; store state_2.r[1][8]
+	vfmadd231pd zmm26,zmm23,[edlanes_ifma_pool.double_2_to_208]{1to8}
+	vfmadd231pd zmm26,zmm14,[edlanes_ifma_pool.double_2_to_234]{1to8}
+	vmovdqu64 [rsp+.state_2_rows+1*192+0*64],zmm26	; store state_2.rows[1][0]
+	vpandq zmm16,zmm26,zmm7
+	vpsubq zmm12,zmm6,zmm16
+	vpsubq zmm24,zmm19,zmm16
+	vpsraq zmm5,zmm12,63
+	vpsraq zmm27,zmm24,63
+	vpternlogq zmm5,zmm26,zmm22,202
+	vpandq zmm10,zmm15,zmm27
+	vmulpd zmm9,zmm5,[edlanes_ifma_pool.double_2_to_minus_25]{1to8}
+	vporq zmm4,zmm29,zmm10
+	vmovdqu64 [rsp+.unfinished],zmm4		; store unfinished
+	vpandq zmm17,zmm9,zmm7
+	vpsubq zmm31,zmm17,zmm19
+	vpsraq zmm18,zmm31,63
+	vpternlogq zmm18,zmm9,[edlanes_ifma_pool.double_root_of_n]{1to8},172
+	vmovdqu64 [rsp+.state_2_floor],zmm18		; store state_2.floor
+.L8:
+	sub qword [rsp+.rounds_left1],1
+	jz .L9						; the last round ends here
+	lea rax,[rsp+.unfinished]
+	vmovdqu64 zmm0,[rax]
+	vptestmq k1,zmm0,zmm0
+	kortestw k1,k1
+	jz .L9						; if every lane of unfinished is zero
+	jmp .L2						; end of the loop
+.L9:
+
+	; block: choose an odd u
+.L10:
+	mov rdi,qword [rsp+.splits]
+	vmovdqu64 zmm0,[rsp+.state_t+0*384+1*64]	; state.t[0][1]
+	vpbroadcastq zmm1,[edlanes_ifma_pool.double_2_to_26]
+	vmovdqu64 zmm2,[rsp+.state_t+0*384+0*64]	; state.t[0][0]
+	vfmadd231pd zmm2,zmm0,zmm1
+	vmovdqu64 zmm3,[rsp+.state_t+1*384+0*64]	; state.t[1][0]
+	vfmadd231pd zmm3,zmm1,[rsp+.state_t+1*384+1*64]
+	vmovdqu64 zmm4,[rsp+.state_rows+0*192+0*64]	; state.rows[0][0]
+	vpbroadcastq zmm5,[edlanes_ifma_pool.mask_63_bits]
+	vpandq zmm6,zmm4,zmm5				; state.rows[0][0] mod 2^63
+	vmovdqu64 zmm7,[rsp+.state_rows+1*192+0*64]	; state.rows[1][0]
+	vpandq zmm8,zmm5,zmm7				; state.rows[1][0] mod 2^63
+	vmovdqu64 zmm9,[rsp+.state_2_t+0*384+0*64]	; state_2.t[0][0]
+	vfmadd231pd zmm9,zmm1,[rsp+.state_2_t+0*384+1*64]
+	vmovdqu64 zmm10,[rsp+.state_2_t+1*384+0*64]	; state_2.t[1][0]
+	vfmadd231pd zmm10,zmm1,[rsp+.state_2_t+1*384+1*64]
+	vmovdqu64 zmm11,[rsp+.state_2_rows+0*192+0*64]	; state_2.rows[0][0]
+	vpandq zmm12,zmm5,zmm11				; state_2.rows[0][0] mod 2^63
+	vmovdqu64 zmm13,[rsp+.state_2_rows+1*192+0*64]	; state_2.rows[1][0]
+	vpandq zmm14,zmm5,zmm13				; state_2.rows[1][0] mod 2^63
+	vpsubq zmm15,zmm6,zmm8				; v1 = (state.rows[0][0] mod 2^63) - (state.rows[1][0] mod 2^63)
+	vpsubq zmm16,zmm12,zmm14			; v4 = (state_2.rows[0][0] mod 2^63) - (state_2.rows[1][0] mod 2^63)
+	vmovdqu64 zmm17,[rsp+.state_t+0*384+2*64]	; state.t[0][2]
+	vpbroadcastq zmm18,[edlanes_ifma_pool.double_2_to_52]
+	vfmadd231pd zmm2,zmm17,zmm18
+	vfmadd231pd zmm3,zmm18,[rsp+.state_t+1*384+2*64]
+	vpsraq zmm19,zmm15,63				; sign(v1)
+	vfmadd231pd zmm9,zmm18,[rsp+.state_2_t+0*384+2*64]
+	vfmadd231pd zmm10,zmm18,[rsp+.state_2_t+1*384+2*64]
+	vpsraq zmm20,zmm16,63				; sign(v4)
+	vmovdqa64 zmm21,zmm19				; sign(v1)
+	vpternlogq zmm21,zmm4,zmm7,202			; v2 = sign(v1) ? state.rows[0][0] : state.rows[1][0]
+	vmovdqa64 zmm22,zmm19				; sign(v1)
+	vpternlogq zmm22,zmm7,zmm4,202			; v3 = sign(v1) ? state.rows[1][0] : state.rows[0][0]
+	vmovdqu64 zmm23,[rsp+.state_t+0*384+0*64]	; state.t[0][0]
+	vpternlogq zmm23,zmm19,[rsp+.state_t+1*384+0*64],226	; sign(v1) ? state.t[0][0] : state.t[1][0]
+	vmovdqa64 zmm24,zmm20				; sign(v4)
+	vpternlogq zmm24,zmm11,zmm13,202		; v5 = sign(v4) ? state_2.rows[0][0] : state_2.rows[1][0]
+	vmovdqa64 zmm25,zmm20				; sign(v4)
+	vpternlogq zmm25,zmm13,zmm11,202		; v6 = sign(v4) ? state_2.rows[1][0] : state_2.rows[0][0]
+	vmovdqu64 zmm26,[rsp+.state_2_t+0*384+0*64]	; state_2.t[0][0]
+	vpternlogq zmm26,zmm20,[rsp+.state_2_t+1*384+0*64],226	; v7 = sign(v4) ? state_2.t[0][0] : state_2.t[1][0]
+	vmovdqu64 zmm27,[rsp+.state_t+0*384+3*64]	; state.t[0][3]
+	vpbroadcastq zmm28,[edlanes_ifma_pool.double_2_to_78]
+	vfmadd231pd zmm2,zmm27,zmm28
+	vfmadd231pd zmm3,zmm28,[rsp+.state_t+1*384+3*64]
+	vpbroadcastq zmm29,[edlanes_ifma_pool.double_rounder]
+	vaddpd zmm30,zmm23,zmm29
+	vmulpd zmm31,zmm22,zmm21
+	vmulpd zmm1,zmm21,zmm21
+	vaddpd zmm5,zmm26,zmm29
+	vpsllq zmm6,zmm30,63
+	vfmadd231pd zmm9,zmm28,[rsp+.state_2_t+0*384+3*64]
+	vfmadd231pd zmm10,zmm28,[rsp+.state_2_t+1*384+3*64]
+	vpsllq zmm8,zmm5,63
+	vmulpd zmm12,zmm25,zmm24
+	vmovdqu64 zmm14,[rsp+.state_t+0*384+4*64]	; state.t[0][4]
+	vpbroadcastq zmm15,[edlanes_ifma_pool.double_2_to_104]
+	vfmadd231pd zmm2,zmm14,zmm15
+	vfmadd231pd zmm3,zmm15,[rsp+.state_t+1*384+4*64]
+	vpsraq zmm18,zmm6,63
+	vpsraq zmm16,zmm8,63
+	vmulpd zmm23,zmm24,zmm24
+	vpbroadcastq zmm22,[edlanes_ifma_pool.double_one]
+	vpandnq zmm21,zmm18,zmm22
+	vfmadd231pd zmm9,zmm15,[rsp+.state_2_t+0*384+4*64]
+	vfmadd231pd zmm10,zmm15,[rsp+.state_2_t+1*384+4*64]
+	vpandnq zmm26,zmm16,zmm22
+	vmovdqu64 zmm30,[rsp+.state_t+0*384+5*64]	; state.t[0][5]
+	vpbroadcastq zmm28,[edlanes_ifma_pool.double_2_to_130]
+	vfmadd231pd zmm2,zmm30,zmm28
+	vfmadd231pd zmm3,zmm28,[rsp+.state_t+1*384+5*64]
+	vfmadd231pd zmm9,zmm28,[rsp+.state_2_t+0*384+5*64]
+	vfmadd231pd zmm10,zmm28,[rsp+.state_2_t+1*384+5*64]
+	vmovdqa64 zmm5,zmm19				; sign(v1)
+	vpternlogq zmm5,zmm2,zmm3,202
+	vmovdqa64 zmm25,zmm19				; sign(v1)
+	vpternlogq zmm25,zmm3,zmm2,202
+	vfmadd231pd zmm31,zmm25,zmm5
+	vfmadd231pd zmm1,zmm5,zmm5
+	vmovdqa64 zmm6,zmm20				; sign(v4)
+	vpternlogq zmm6,zmm9,zmm10,202
+	vmovdqa64 zmm8,zmm20				; sign(v4)
+	vpternlogq zmm8,zmm10,zmm9,202
+	vfmadd231pd zmm12,zmm8,zmm6
+	vfmadd231pd zmm23,zmm6,zmm6
+	vporq zmm24,zmm1,[edlanes_ifma_pool.bit_62]{1to8}
+	vdivpd zmm15,zmm31,zmm24
+	vporq zmm28,zmm23,[edlanes_ifma_pool.bit_62]{1to8}
+	vdivpd zmm25,zmm12,zmm28
+	vaddpd zmm5,zmm15,zmm29
+	vsubpd zmm8,zmm5,zmm29
+	vpbroadcastq zmm6,[edlanes_ifma_pool.top_bit]
+	vpxorq zmm1,zmm8,zmm6
+	vaddpd zmm31,zmm25,zmm29
+	vpternlogq zmm18,zmm22,zmm1,202
+	vsubpd zmm24,zmm31,zmm29
+	vmovdqa64 zmm23,zmm19				; sign(v1)
+	vpternlogq zmm23,zmm18,zmm21,202
+	vpternlogq zmm19,zmm21,zmm18,202
+	vpxorq zmm12,zmm24,zmm6
+	vmulpd zmm28,zmm23,zmm4
+	vmulpd zmm15,zmm23,zmm2
+	vpternlogq zmm16,zmm22,zmm12,202
+	vmovdqa64 zmm5,zmm20				; sign(v4)
+	vpternlogq zmm5,zmm16,zmm26,202
+	vpternlogq zmm20,zmm26,zmm16,202
+	vfmadd231pd zmm28,zmm19,zmm7
+	vfmadd231pd zmm15,zmm19,zmm3
+	vmulpd zmm8,zmm5,zmm11
+	vmulpd zmm25,zmm5,zmm9
+	vpandq zmm1,zmm28,zmm6
+	vpandq zmm31,zmm15,zmm6
+	vfmadd231pd zmm8,zmm20,zmm13
+	vfmadd231pd zmm25,zmm20,zmm10
+	vpxorq zmm21,zmm23,zmm31
+	vpxorq zmm18,zmm19,zmm31
+	vpxorq zmm24,zmm23,zmm1
+	vpxorq zmm4,zmm19,zmm1
+	vpxorq zmm2,zmm1,zmm31
+	vmulpd zmm22,zmm21,[rsp+.state_t+0*384+0*64]
+	vmulpd zmm12,zmm21,zmm0
+	vmulpd zmm26,zmm21,zmm17
+	vmulpd zmm16,zmm21,zmm27
+	vpandq zmm7,zmm8,zmm6
+	vpandq zmm3,zmm25,zmm6
+	vmulpd zmm11,zmm21,zmm14
+	vmulpd zmm9,zmm21,zmm30
+	vmulpd zmm28,zmm24,[rsp+.state_r+0*640+0*64]
+	vmulpd zmm15,zmm24,[rsp+.state_r+0*640+1*64]
+	vpxorq zmm13,zmm5,zmm3
+	vpxorq zmm10,zmm20,zmm3
+	vfmadd231pd zmm22,zmm18,[rsp+.state_t+1*384+0*64]
+	vfmadd231pd zmm12,zmm18,[rsp+.state_t+1*384+1*64]
+	vfmadd231pd zmm26,zmm18,[rsp+.state_t+1*384+2*64]
+	vfmadd231pd zmm16,zmm18,[rsp+.state_t+1*384+3*64]
+	vpxorq zmm23,zmm5,zmm7
+	vpxorq zmm19,zmm20,zmm7
+	vfmadd231pd zmm11,zmm18,[rsp+.state_t+1*384+4*64]
+	vfmadd231pd zmm9,zmm18,[rsp+.state_t+1*384+5*64]
+	vfmadd231pd zmm28,zmm4,[rsp+.state_r+1*640+0*64]
+	vfmadd231pd zmm15,zmm4,[rsp+.state_r+1*640+1*64]
+	vaddpd zmm1,zmm22,zmm29
+	vaddpd zmm31,zmm12,zmm29
+	vmulpd zmm0,zmm24,[rsp+.state_r+0*640+2*64]
+	vmulpd zmm17,zmm24,[rsp+.state_r+0*640+3*64]
+	vaddpd zmm27,zmm26,zmm29
+	vaddpd zmm8,zmm16,zmm29
+	vmulpd zmm25,zmm24,[rsp+.state_r+0*640+4*64]
+	vmulpd zmm6,zmm24,[rsp+.state_r+0*640+5*64]
+	vpbroadcastq zmm14,[edlanes_ifma_pool.mask_26_bits]
+	vpandq zmm21,zmm1,zmm14
+	vpsrlq zmm30,zmm1,26
+	vaddpd zmm5,zmm11,zmm29
+	vmulpd zmm20,zmm13,[rsp+.state_2_t+0*384+0*64]
+	vaddpd zmm18,zmm9,zmm29
+	vaddpd zmm22,zmm28,zmm29
+	vmulpd zmm12,zmm13,[rsp+.state_2_t+0*384+1*64]
+	vmulpd zmm26,zmm13,[rsp+.state_2_t+0*384+2*64]
+	vpbroadcastq zmm16,[edlanes_ifma_pool.rounder_carry]
+	vpsubq zmm24,zmm30,zmm16
+	vfmadd231pd zmm0,zmm4,[rsp+.state_r+1*640+2*64]
+	vfmadd231pd zmm17,zmm4,[rsp+.state_r+1*640+3*64]
+	vaddpd zmm1,zmm15,zmm29
+	vfmadd231pd zmm25,zmm4,[rsp+.state_r+1*640+4*64]
+	vfmadd231pd zmm6,zmm4,[rsp+.state_r+1*640+5*64]
+	vpandq zmm11,zmm22,zmm14
+	vpaddq zmm9,zmm31,zmm24
+	vpsrlq zmm28,zmm22,26
+	vfmadd231pd zmm20,zmm10,[rsp+.state_2_t+1*384+0*64]
+	vfmadd231pd zmm12,zmm10,[rsp+.state_2_t+1*384+1*64]
+	vfmadd231pd zmm26,zmm10,[rsp+.state_2_t+1*384+2*64]
+	vpandq zmm30,zmm9,zmm14
+	vpsrlq zmm15,zmm9,26
+	vpsubq zmm4,zmm28,zmm16
+	vmulpd zmm31,zmm13,[rsp+.state_2_t+0*384+3*64]
+	vaddpd zmm24,zmm0,zmm29
+	vaddpd zmm22,zmm17,zmm29
+	vmulpd zmm9,zmm13,[rsp+.state_2_t+0*384+4*64]
+	vmulpd zmm28,zmm13,[rsp+.state_2_t+0*384+5*64]
+	vpsubq zmm0,zmm15,zmm16
+	vpsllq zmm17,zmm30,26
+	vpaddq zmm13,zmm1,zmm4
+	vmulpd zmm15,zmm23,[rsp+.state_2_r+0*640+0*64]
+	vaddpd zmm30,zmm25,zmm29
+	vaddpd zmm1,zmm6,zmm29
+	vmulpd zmm4,zmm23,[rsp+.state_2_r+0*640+1*64]
+	vpaddq zmm25,zmm27,zmm0
+	vporq zmm6,zmm21,zmm17
+	vpandq zmm27,zmm13,zmm14
+	vfmadd231pd zmm31,zmm10,[rsp+.state_2_t+1*384+3*64]
+	vpsrlq zmm0,zmm13,26
+	vfmadd231pd zmm9,zmm10,[rsp+.state_2_t+1*384+4*64]
+	vaddpd zmm21,zmm20,zmm29
+	vaddpd zmm17,zmm12,zmm29
+	vpandq zmm13,zmm25,zmm14
+	vpsrlq zmm20,zmm25,26
+	vfmadd231pd zmm28,zmm10,[rsp+.state_2_t+1*384+5*64]
+	vaddpd zmm12,zmm26,zmm29
+	vpsubq zmm25,zmm0,zmm16
+	vpsllq zmm10,zmm27,26
+	vpandq zmm26,zmm21,zmm14
+	vfmadd231pd zmm15,zmm19,[rsp+.state_2_r+1*640+0*64]
+	vpsubq zmm0,zmm20,zmm16
+	vpsrlq zmm27,zmm21,26
+	vaddpd zmm20,zmm31,zmm29
+	vfmadd231pd zmm4,zmm19,[rsp+.state_2_r+1*640+1*64]
+	vpaddq zmm21,zmm24,zmm25
+	vporq zmm31,zmm11,zmm10
+	vaddpd zmm24,zmm9,zmm29
+	vmulpd zmm25,zmm23,[rsp+.state_2_r+0*640+2*64]
+	vpaddq zmm11,zmm8,zmm0
+	vpsllq zmm10,zmm13,52
+	vpsubq zmm9,zmm27,zmm16
+	vpsrlq zmm8,zmm13,12
+	vaddpd zmm0,zmm28,zmm29
+	vaddpd zmm27,zmm15,zmm29
+	vpandq zmm13,zmm11,zmm14
+	vpsrlq zmm28,zmm11,26
+	vporq zmm15,zmm6,zmm10
+	vpandq zmm11,zmm21,zmm14
+	vpsrlq zmm6,zmm21,26
+	vpaddq zmm10,zmm17,zmm9
+	vfmadd231pd zmm25,zmm19,[rsp+.state_2_r+1*640+2*64]
+	vpandq zmm21,zmm27,zmm14
+	vpsubq zmm17,zmm28,zmm16
+	vpsllq zmm9,zmm13,14
+	vaddpd zmm28,zmm4,zmm29
+	vpsubq zmm13,zmm6,zmm16
+	vpsrlq zmm4,zmm27,26
+	vpaddq zmm6,zmm5,zmm17
+	vporq zmm27,zmm8,zmm9
+	vpandq zmm5,zmm10,zmm14
+	vpaddq zmm17,zmm22,zmm13
+	vpsllq zmm8,zmm11,52
+	vpsubq zmm9,zmm4,zmm16
+	vpandq zmm22,zmm6,zmm14
+	vpsrlq zmm13,zmm6,26
+	vaddpd zmm4,zmm25,zmm29
+	vporq zmm6,zmm31,zmm8
+	vpsrlq zmm25,zmm11,12
+	vmulpd zmm31,zmm23,[rsp+.state_2_r+0*640+3*64]
+	vpaddq zmm8,zmm28,zmm9
+	vpsubq zmm11,zmm13,zmm16
+	vpsllq zmm28,zmm22,40
+	vpsrlq zmm9,zmm22,24
+	vpsrlq zmm13,zmm10,26
+	vpaddq zmm22,zmm18,zmm11
+	vporq zmm10,zmm27,zmm28
+	vpandq zmm18,zmm17,zmm14
+	vpsrlq zmm11,zmm17,26
+	vpsubq zmm27,zmm13,zmm16
+	vfmadd231pd zmm31,zmm19,[rsp+.state_2_r+1*640+3*64]
+	vpandq zmm28,zmm22,zmm14
+	vpsllq zmm17,zmm18,14
+	vpsubq zmm13,zmm11,zmm16
+	vpaddq zmm22,zmm12,zmm27
+	vpsllq zmm18,zmm28,2
+	vporq zmm11,zmm25,zmm17
+	vpaddq zmm12,zmm30,zmm13
+	vpandq zmm27,zmm22,zmm14
+	vaddpd zmm28,zmm31,zmm29
+	vporq zmm25,zmm9,zmm18
+	vpunpcklqdq zmm17,zmm15,zmm10
+	vpunpckhqdq zmm30,zmm15,zmm10
+	vmulpd zmm13,zmm23,[rsp+.state_2_r+0*640+4*64]
+	vpsrlq zmm31,zmm22,26
+	vpsllq zmm9,zmm5,26
+	vmulpd zmm18,zmm23,[rsp+.state_2_r+0*640+5*64]
+	vpxorq zmm15,zmm15,zmm15			; 0
+	vpunpcklqdq zmm10,zmm25,zmm15
+	vpunpckhqdq zmm22,zmm25,zmm15
+	vpsubq zmm5,zmm31,zmm16
+	vporq zmm23,zmm26,zmm9
+	vpandq zmm25,zmm8,zmm14
+	vshufi64x2 zmm31,zmm17,zmm10,68
+	vshufi64x2 zmm26,zmm17,zmm10,238
+	vpandq zmm9,zmm12,zmm14
+	vfmadd231pd zmm13,zmm19,[rsp+.state_2_r+1*640+4*64]
+	vpsrlq zmm17,zmm12,26
+	vpaddq zmm10,zmm20,zmm5
+	vfmadd231pd zmm18,zmm19,[rsp+.state_2_r+1*640+5*64]
+	vshufi64x2 zmm12,zmm30,zmm22,68
+	vshufi64x2 zmm20,zmm30,zmm22,238
+	vpsubq zmm5,zmm17,zmm16
+	vpsllq zmm19,zmm9,40
+	vpandq zmm30,zmm10,zmm14
+	vshufi64x2 zmm22,zmm31,zmm31,216
+	vshufi64x2 zmm17,zmm26,zmm26,216
+	vaddpd zmm31,zmm13,zmm29
+	vpaddq zmm26,zmm1,zmm5
+	vporq zmm13,zmm11,zmm19
+	vaddpd zmm1,zmm18,zmm29
+	vshufi64x2 zmm5,zmm12,zmm12,216
+	vshufi64x2 zmm11,zmm20,zmm20,216
+	vpandq zmm19,zmm26,zmm14
+	vpsrlq zmm18,zmm9,24
+	vpunpcklqdq zmm29,zmm6,zmm13
+	vpunpckhqdq zmm12,zmm6,zmm13
+	vmovdqu64 [rdi],ymm22
+	vpsrlq zmm20,zmm10,26
+	vpsllq zmm26,zmm27,52
+	vextracti64x4 [rdi+128],zmm22,1
+	vpsllq zmm9,zmm19,2
+	vpsrlq zmm6,zmm27,12
+	vpxorq zmm13,zmm7,zmm3
+	vmovdqu64 [rdi+256],ymm17
+	vpsubq zmm10,zmm20,zmm16
+	vporq zmm22,zmm23,zmm26
+	vextracti64x4 [rdi+384],zmm17,1
+	vporq zmm19,zmm18,zmm9
+	vpsllq zmm27,zmm30,14
+	vmovdqu64 [rdi+64],ymm5
+	vpaddq zmm7,zmm24,zmm10
+	vpsrlq zmm3,zmm8,26
+	vextracti64x4 [rdi+192],zmm5,1
+	vpunpcklqdq zmm20,zmm19,zmm2
+	vpunpckhqdq zmm23,zmm19,zmm2
+	vporq zmm26,zmm6,zmm27
+	vmovdqu64 [rdi+320],ymm11
+	vpandq zmm17,zmm7,zmm14
+	vpsrlq zmm18,zmm7,26
+	vpsubq zmm9,zmm3,zmm16
+	vextracti64x4 [rdi+448],zmm11,1
+	vshufi64x2 zmm30,zmm29,zmm20,68
+	vshufi64x2 zmm24,zmm29,zmm20,238
+	vshufi64x2 zmm10,zmm12,zmm23,68
+	vshufi64x2 zmm8,zmm12,zmm23,238
+	vpsubq zmm5,zmm18,zmm16
+	vpaddq zmm19,zmm4,zmm9
+	vpsllq zmm2,zmm17,40
+	vpsrlq zmm6,zmm17,24
+	vpaddq zmm27,zmm0,zmm5
+	vpandq zmm7,zmm19,zmm14
+	vshufi64x2 zmm3,zmm30,zmm30,216
+	vshufi64x2 zmm11,zmm24,zmm24,216
+	vporq zmm29,zmm26,zmm2
+	vshufi64x2 zmm20,zmm10,zmm10,216
+	vshufi64x2 zmm12,zmm8,zmm8,216
+	vpandq zmm23,zmm27,zmm14
+	vpunpcklqdq zmm18,zmm22,zmm29
+	vpunpckhqdq zmm4,zmm22,zmm29
+	vpsllq zmm9,zmm23,2
+	vpsrlq zmm17,zmm19,26
+	vmovdqu64 [rdi+32],ymm3
+	vpsllq zmm0,zmm25,26
+	vpsllq zmm5,zmm7,52
+	vextracti64x4 [rdi+160],zmm3,1
+	vporq zmm30,zmm6,zmm9
+	vpsubq zmm24,zmm17,zmm16
+	vmovdqu64 [rdi+288],ymm11
+	vporq zmm26,zmm21,zmm0
+	vpsrlq zmm2,zmm7,12
+	vextracti64x4 [rdi+416],zmm11,1
+	vpunpcklqdq zmm10,zmm30,zmm15
+	vpunpckhqdq zmm8,zmm30,zmm15
+	vpaddq zmm27,zmm28,zmm24
+	vmovdqu64 [rdi+96],ymm20
+	vporq zmm22,zmm26,zmm5
+	vextracti64x4 [rdi+224],zmm20,1
+	vshufi64x2 zmm29,zmm18,zmm10,68
+	vshufi64x2 zmm23,zmm18,zmm10,238
+	vpandq zmm19,zmm27,zmm14
+	vmovdqu64 [rdi+352],ymm12
+	vshufi64x2 zmm25,zmm4,zmm8,68
+	vshufi64x2 zmm3,zmm4,zmm8,238
+	vextracti64x4 [rdi+480],zmm12,1
+	vpsrlq zmm6,zmm27,26
+	vpsllq zmm9,zmm19,14
+	vshufi64x2 zmm17,zmm29,zmm29,216
+	vshufi64x2 zmm21,zmm23,zmm23,216
+	vpsubq zmm0,zmm6,zmm16
+	vporq zmm7,zmm2,zmm9
+	vshufi64x2 zmm11,zmm25,zmm25,216
+	vshufi64x2 zmm30,zmm3,zmm3,216
+	vpaddq zmm15,zmm31,zmm0
+	vmovdqu64 [rdi+512],ymm17
+	vpandq zmm28,zmm15,zmm14
+	vpsrlq zmm24,zmm15,26
+	vextracti64x4 [rdi+640],zmm17,1
+	vmovdqu64 [rdi+768],ymm21
+	vpsubq zmm26,zmm24,zmm16
+	vpsllq zmm5,zmm28,40
+	vextracti64x4 [rdi+896],zmm21,1
+	vpsrlq zmm20,zmm28,24
+	vmovdqu64 [rdi+576],ymm11
+	vpaddq zmm18,zmm1,zmm26
+	vporq zmm10,zmm7,zmm5
+	vextracti64x4 [rdi+704],zmm11,1
+	vmovdqu64 [rdi+832],ymm30
+	vpandq zmm4,zmm18,zmm14
+	vpunpcklqdq zmm8,zmm22,zmm10
+	vpunpckhqdq zmm12,zmm22,zmm10
+	vextracti64x4 [rdi+960],zmm30,1
+	vpsllq zmm27,zmm4,2
+	vporq zmm19,zmm20,zmm27
+	vpunpcklqdq zmm29,zmm19,zmm13
+	vpunpckhqdq zmm23,zmm19,zmm13
+	vshufi64x2 zmm6,zmm8,zmm29,68
+	vshufi64x2 zmm2,zmm8,zmm29,238
+	vshufi64x2 zmm9,zmm12,zmm23,68
+	vshufi64x2 zmm25,zmm12,zmm23,238
+	vshufi64x2 zmm3,zmm6,zmm6,216
+	vshufi64x2 zmm31,zmm2,zmm2,216
+	vshufi64x2 zmm0,zmm9,zmm9,216
+	vshufi64x2 zmm15,zmm25,zmm25,216
+	vmovdqu64 [rdi+544],ymm3
+	vextracti64x4 [rdi+672],zmm3,1
+	vmovdqu64 [rdi+800],ymm31
+	vextracti64x4 [rdi+928],zmm31,1
+	vmovdqu64 [rdi+608],ymm0
+	vextracti64x4 [rdi+736],zmm0,1
+	vmovdqu64 [rdi+864],ymm15
+	vextracti64x4 [rdi+992],zmm15,1
+.L11:
+	add rsp,5816
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 36, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_split_both - $, .end - edlanes_ifma_split_both
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_split_both
+	db 0xe, 0x88, 0x20
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0xc0, 0x2d
+	db 4
+	dd .U2 - .U1
+	db 0xe, 0x8
+
+; propose_splits_in_pairs(splits, items, pairs)
+; As propose_splits, for two packs at a time.
+;   out   splits, for each of pairs: 2 x 512 bytes
+;   in    items, for each of pairs: 2 x 1280 bytes
+;   in    pairs: a count, at least 1
+; Stack: 8064 bytes. Instructions: 27.
+	section .text.edlanes_ifma_propose_splits_in_pairs progbits alloc exec nowrite align=64
+	static edlanes_ifma_propose_splits_in_pairs:function (edlanes_ifma_propose_splits_in_pairs.end - edlanes_ifma_propose_splits_in_pairs)
+edlanes_ifma_propose_splits_in_pairs:
+	.pack equ 0
+	.pack_scalars equ 512
+	.in_range equ 1024
+	.pack_2 equ 1088
+	.pack_2_scalars equ 1600
+	.in_range_2 equ 2112
+	.splits equ 2176
+	.items equ 2184
+	.pairs equ 2192
+	.rounds_left0 equ 2200
+	sub rsp,2232
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.splits],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.pairs],rdx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_ifma_read_items			; pack = the A, R, s and h of items[0], in_range = whether s is below l
+	lea rdi,[rsp+.pack_2]
+	lea rsi,[rsp+.in_range_2]
+	mov rdx,qword [rsp+.items]
+	add rdx,1280					; items[1]
+	call edlanes_ifma_read_items			; pack_2 = the A, R, s and h of items[1], in_range_2 = whether s is below l
+	mov rdi,qword [rsp+.splits]
+	lea rsi,[rsp+.pack_scalars+1*256]
+	lea rdx,[rsp+.pack_2_scalars+1*256]
+	call edlanes_ifma_split_both			; splits = the proposals for pack.scalars[1] and pack_2.scalars[1]
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.splits],1024			; on to splits[1]
+	add qword [rsp+.items],2560			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,2232
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_propose_splits_in_pairs - $, .end - edlanes_ifma_propose_splits_in_pairs
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_propose_splits_in_pairs
+	db 0xe, 0xc0, 0x11
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; square_repeatedly_4(a, rounds)
+; Squares each element in every round, once or more. Several side by side hide each other's latency.
+;   inout a: 4 x element; limbs up to 2^51.04
+;   in    rounds: a count, at least 1
+; Stack: 64 bytes. Instructions: 353.
+	section .text.edlanes_ifma_square_repeatedly_4 progbits alloc exec nowrite align=64
+	static edlanes_ifma_square_repeatedly_4:function (edlanes_ifma_square_repeatedly_4.end - edlanes_ifma_square_repeatedly_4)
+edlanes_ifma_square_repeatedly_4:
+	.a equ 0
+	.rounds equ 8
+	.rounds_left0 equ 16
+	sub rsp,56
+.U0:
+	mov qword [rsp+.a],rdi
+	mov qword [rsp+.rounds],rsi
+
+	; loop, rounds times
+	mov rax,qword [rsp+.rounds]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+
+	; block: field_squarings_1_4
+	;   in:  a0 is a[0], a1 is a[1], a2 is a[2], a3 is a[3]
+	;   out: r0 is a[0], r1 is a[1], r2 is a[2], r3 is a[3]
+.L1:
+	mov rdi,qword [rsp+.a]
+	; r0 = a0^2
+	vmovdqu64 zmm0,[rdi]				; a0[0]
+	vmovdqu64 zmm1,[rdi+256]			; a0[4]
+	vpxorq zmm2,zmm2,zmm2				; 0
+	vpmadd52huq zmm2,zmm0,zmm1			; r0.col5 = hi(a0[0]*a0[4])
+	vmovdqu64 zmm3,[rdi+64]				; a0[1]
+	vpxorq zmm4,zmm4,zmm4				; 0
+	vpmadd52huq zmm4,zmm1,zmm3			; r0.col6 = hi(a0[1]*a0[4])
+	vpxorq zmm5,zmm5,zmm5				; 0
+	vpmadd52huq zmm5,zmm0,zmm0			; r0.col1 = hi(a0[0]*a0[0])
+	vmovdqu64 zmm6,[rdi+128]			; a0[2]
+	vpxorq zmm7,zmm7,zmm7				; 0
+	vpmadd52huq zmm7,zmm1,zmm6			; r0.col7 = hi(a0[2]*a0[4])
+	vpxorq zmm8,zmm8,zmm8				; 0
+	vpmadd52huq zmm8,zmm0,zmm3			; r0.col2 = hi(a0[0]*a0[1])
+	vmovdqu64 zmm9,[rdi+192]			; a0[3]
+	vpxorq zmm10,zmm10,zmm10			; 0
+	vpmadd52huq zmm10,zmm1,zmm9			; r0.col8 = hi(a0[3]*a0[4])
+	vpxorq zmm11,zmm11,zmm11			; 0
+	vpmadd52huq zmm11,zmm0,zmm6			; r0.col3 = hi(a0[0]*a0[2])
+	vpxorq zmm12,zmm12,zmm12			; 0
+	vpmadd52huq zmm12,zmm1,zmm1			; r0.col9 = hi(a0[4]*a0[4])
+	vpmadd52huq zmm2,zmm3,zmm9			; r0.col5 += hi(a0[1]*a0[3])
+	vpmadd52huq zmm4,zmm6,zmm9			; r0.col6 += hi(a0[2]*a0[3])
+	vpmadd52luq zmm5,zmm0,zmm3			; r0.col1 += lo(a0[0]*a0[1])
+	vpxorq zmm13,zmm13,zmm13			; 0
+	vpmadd52huq zmm13,zmm0,zmm9			; r0.col4 = hi(a0[0]*a0[3])
+	vpaddq zmm14,zmm7,zmm7				; 2*r0.col7
+	; r1 = a1^2
+	vmovdqu64 zmm15,[rdi+320]			; a1[0]
+	vmovdqu64 zmm16,[rdi+576]			; a1[4]
+	vpxorq zmm17,zmm17,zmm17			; 0
+	vpmadd52huq zmm17,zmm15,zmm16			; r1.col5 = hi(a1[0]*a1[4])
+	vmovdqu64 zmm18,[rdi+384]			; a1[1]
+	vpxorq zmm19,zmm19,zmm19			; 0
+	vpmadd52huq zmm19,zmm16,zmm18			; r1.col6 = hi(a1[1]*a1[4])
+	vpaddq zmm20,zmm8,zmm8				; 2*r0.col2
+	vpsllq zmm21,zmm10,2				; r0.col8 << 2
+	vpmadd52huq zmm14,zmm9,zmm9			; r0.col7 = (2*r0.col7) + hi(a0[3]*a0[3])
+	vpbroadcastq zmm22,[edlanes_ifma_pool.fold_38]
+	vpmullq zmm23,zmm12,zmm22			; 38*r0.col9
+	vpaddq zmm24,zmm11,zmm11			; 2*r0.col3
+	vpmadd52luq zmm20,zmm0,zmm6			; r0.col2 = (2*r0.col2) + lo(a0[0]*a0[2])
+	vpmadd52luq zmm21,zmm1,zmm1			; r0.col8 = (r0.col8 << 2) + lo(a0[4]*a0[4])
+	vpaddq zmm25,zmm2,zmm2				; 2*r0.col5
+	vpaddq zmm26,zmm4,zmm4				; 2*r0.col6
+	vpmadd52huq zmm24,zmm3,zmm3			; r0.col3 = (2*r0.col3) + hi(a0[1]*a0[1])
+	vpmadd52huq zmm13,zmm3,zmm6			; r0.col4 += hi(a0[1]*a0[2])
+	vpaddq zmm27,zmm5,zmm5				; r0.col1 = 2*r0.col1
+	vpmadd52huq zmm25,zmm6,zmm6			; r0.col5 = (2*r0.col5) + hi(a0[2]*a0[2])
+	vpmadd52luq zmm26,zmm6,zmm1			; r0.col6 = (2*r0.col6) + lo(a0[2]*a0[4])
+	vpmadd52luq zmm14,zmm9,zmm1			; r0.col7 += lo(a0[3]*a0[4])
+	vmovdqu64 zmm28,[rdi+512]			; a1[3]
+	vpmadd52huq zmm17,zmm18,zmm28			; r1.col5 += hi(a1[1]*a1[3])
+	vpbroadcastq zmm29,[edlanes_ifma_pool.fold_19]
+	vpmullq zmm30,zmm21,zmm29			; 19*r0.col8
+	vmovdqu64 zmm31,[rdi+448]			; a1[2]
+	vpmadd52huq zmm19,zmm28,zmm31			; r1.col6 += hi(a1[2]*a1[3])
+	vpaddq zmm7,zmm20,zmm20				; 2*r0.col2
+	vpmadd52luq zmm24,zmm0,zmm9			; r0.col3 += lo(a0[0]*a0[3])
+	vpxorq zmm8,zmm8,zmm8				; 0
+	vpmadd52huq zmm8,zmm15,zmm15			; r1.col1 = hi(a1[0]*a1[0])
+	vpaddq zmm10,zmm13,zmm13			; 2*r0.col4
+	vpmadd52luq zmm25,zmm3,zmm1			; r0.col5 += lo(a0[1]*a0[4])
+	vpmadd52luq zmm7,zmm3,zmm3			; r0.col2 = (2*r0.col2) + lo(a0[1]*a0[1])
+	vpaddq zmm12,zmm26,zmm26			; 2*r0.col6
+	vpmullq zmm11,zmm14,zmm22			; 38*r0.col7
+	vpmadd52luq zmm10,zmm0,zmm1			; r0.col4 = (2*r0.col4) + lo(a0[0]*a0[4])
+	vpaddq zmm2,zmm17,zmm17				; 2*r1.col5
+	vpmadd52luq zmm12,zmm9,zmm9			; r0.col6 = (2*r0.col6) + lo(a0[3]*a0[3])
+	vpxorq zmm4,zmm4,zmm4				; 0
+	vpmadd52huq zmm4,zmm31,zmm16			; r1.col7 = hi(a1[2]*a1[4])
+	vpaddq zmm5,zmm19,zmm19				; 2*r1.col6
+	vpmadd52luq zmm24,zmm3,zmm6			; r0.col3 += lo(a0[1]*a0[2])
+	vpmadd52huq zmm2,zmm31,zmm31			; r1.col5 = (2*r1.col5) + hi(a1[2]*a1[2])
+	vpmadd52luq zmm25,zmm6,zmm9			; r0.col5 += lo(a0[2]*a0[3])
+	vpmadd52luq zmm5,zmm31,zmm16			; r1.col6 = (2*r1.col6) + lo(a1[2]*a1[4])
+	vpmadd52luq zmm10,zmm3,zmm9			; r0.col4 += lo(a0[1]*a0[3])
+	vpmadd52luq zmm8,zmm15,zmm18			; r1.col1 += lo(a1[0]*a1[1])
+	vpmullq zmm21,zmm12,zmm29			; 19*r0.col6
+	vpxorq zmm20,zmm20,zmm20			; 0
+	vpmadd52huq zmm20,zmm15,zmm18			; r1.col2 = hi(a1[0]*a1[1])
+	vpaddq zmm13,zmm4,zmm4				; 2*r1.col7
+	vpmadd52luq zmm2,zmm18,zmm16			; r1.col5 += lo(a1[1]*a1[4])
+	vpxorq zmm26,zmm26,zmm26			; 0
+	vpmadd52huq zmm26,zmm28,zmm16			; r1.col8 = hi(a1[3]*a1[4])
+	vpaddq zmm14,zmm24,zmm24			; r0.col3 = 2*r0.col3
+	vpmullq zmm1,zmm25,zmm22			; r0[0] = 38*r0.col5
+	vpmadd52huq zmm13,zmm28,zmm28			; r1.col7 = (2*r1.col7) + hi(a1[3]*a1[3])
+	vpaddq zmm17,zmm5,zmm5				; 2*r1.col6
+	vpxorq zmm19,zmm19,zmm19			; 0
+	vpmadd52huq zmm19,zmm15,zmm31			; r1.col3 = hi(a1[0]*a1[2])
+	vpxorq zmm3,zmm3,zmm3				; 0
+	vpmadd52huq zmm3,zmm16,zmm16			; r1.col9 = hi(a1[4]*a1[4])
+	vpaddq zmm9,zmm10,zmm10				; 2*r0.col4
+	vpaddq zmm12,zmm8,zmm8				; r1.col1 = 2*r1.col1
+	vpmadd52luq zmm17,zmm28,zmm28			; r1.col6 = (2*r1.col6) + lo(a1[3]*a1[3])
+	vpxorq zmm4,zmm4,zmm4				; 0
+	vpmadd52huq zmm4,zmm15,zmm28			; r1.col4 = hi(a1[0]*a1[3])
+	vpaddq zmm24,zmm20,zmm20			; 2*r1.col2
+	vpmadd52luq zmm9,zmm6,zmm6			; r0.col4 = (2*r0.col4) + lo(a0[2]*a0[2])
+	vpmadd52luq zmm2,zmm31,zmm28			; r1.col5 += lo(a1[2]*a1[3])
+	vpsllq zmm25,zmm26,2				; r1.col8 << 2
+	vpmadd52luq zmm13,zmm28,zmm16			; r1.col7 += lo(a1[3]*a1[4])
+	vpmadd52luq zmm24,zmm15,zmm31			; r1.col2 = (2*r1.col2) + lo(a1[0]*a1[2])
+	vpmadd52luq zmm25,zmm16,zmm16			; r1.col8 = (r1.col8 << 2) + lo(a1[4]*a1[4])
+	vpmullq zmm5,zmm3,zmm22				; 38*r1.col9
+	vpaddq zmm10,zmm19,zmm19			; 2*r1.col3
+	vpmullq zmm8,zmm17,zmm29			; 19*r1.col6
+	vpmadd52huq zmm4,zmm18,zmm31			; r1.col4 += hi(a1[1]*a1[2])
+	vpmullq zmm20,zmm2,zmm22			; r1[0] = 38*r1.col5
+	vpmadd52huq zmm10,zmm18,zmm18			; r1.col3 = (2*r1.col3) + hi(a1[1]*a1[1])
+	vpaddq zmm6,zmm9,zmm23				; r0[4] = r0.col4 + 38*r0.col9
+	vpmullq zmm26,zmm13,zmm22			; 38*r1.col7
+	; r2 = a2^2
+	vmovdqu64 zmm3,[rdi+640]			; a2[0]
+	vmovdqu64 zmm19,[rdi+896]			; a2[4]
+	vpxorq zmm17,zmm17,zmm17			; 0
+	vpmadd52huq zmm17,zmm3,zmm19			; r2.col5 = hi(a2[0]*a2[4])
+	vpaddq zmm2,zmm24,zmm24				; 2*r1.col2
+	vpmullq zmm9,zmm25,zmm29			; 19*r1.col8
+	vmovdqu64 zmm23,[rdi+704]			; a2[1]
+	vpxorq zmm13,zmm13,zmm13			; 0
+	vpmadd52huq zmm13,zmm19,zmm23			; r2.col6 = hi(a2[1]*a2[4])
+	vpmadd52luq zmm2,zmm18,zmm18			; r1.col2 = (2*r1.col2) + lo(a1[1]*a1[1])
+	vpaddq zmm24,zmm4,zmm4				; 2*r1.col4
+	vpmadd52luq zmm10,zmm15,zmm28			; r1.col3 += lo(a1[0]*a1[3])
+	vpmadd52luq zmm24,zmm15,zmm16			; r1.col4 = (2*r1.col4) + lo(a1[0]*a1[4])
+	vmovdqu64 zmm25,[rdi+832]			; a2[3]
+	vpmadd52huq zmm17,zmm23,zmm25			; r2.col5 += hi(a2[1]*a2[3])
+	vpaddq zmm4,zmm14,zmm30				; r0[3] = r0.col3 + 19*r0.col8
+	; store r0
+	vpandq zmm16,zmm6,[edlanes_ifma_pool.mask_51_bits]{1to8}	; r0[4]' = r0[4] mod 2^51
+	vpmadd52huq zmm13,zmm25,[rdi+768]		; r2.col6 += hi(a2[2]*a2[3])
+	vpsrlq zmm14,zmm6,51				; carry(r0[4]) = r0[4] >> 51
+	vpmadd52luq zmm10,zmm18,zmm31			; r1.col3 += lo(a1[1]*a1[2])
+	vpaddq zmm30,zmm7,zmm11				; r0[2] = r0.col2 + 38*r0.col7
+	vpandq zmm6,zmm4,[edlanes_ifma_pool.mask_51_bits]{1to8}	; r0[3]' = r0[3] mod 2^51
+	vpmadd52luq zmm24,zmm18,zmm28			; r1.col4 += lo(a1[1]*a1[3])
+	vpsrlq zmm7,zmm4,51				; carry(r0[3]) = r0[3] >> 51
+	vpaddq zmm11,zmm17,zmm17			; 2*r2.col5
+	vpaddq zmm18,zmm13,zmm13			; 2*r2.col6
+	vmovdqu64 zmm28,[rdi+768]			; a2[2]
+	vpmadd52huq zmm11,zmm28,zmm28			; r2.col5 = (2*r2.col5) + hi(a2[2]*a2[2])
+	vpaddq zmm4,zmm16,zmm7				; r0[4]' += carry(r0[3])
+	vpmadd52luq zmm18,zmm28,zmm19			; r2.col6 = (2*r2.col6) + lo(a2[2]*a2[4])
+	vpxorq zmm17,zmm17,zmm17			; 0
+	vpmadd52huq zmm17,zmm3,zmm3			; r2.col1 = hi(a2[0]*a2[0])
+	vpaddq zmm13,zmm10,zmm10			; r1.col3 = 2*r1.col3
+	vpaddq zmm16,zmm27,zmm21			; r0[1] = r0.col1 + 19*r0.col6
+	vmovdqu64 [rdi+256],zmm4			; a[0][4] = r0[4]'
+	vpaddq zmm7,zmm24,zmm24				; 2*r1.col4
+	vpxorq zmm10,zmm10,zmm10			; 0
+	vpmadd52huq zmm10,zmm28,zmm19			; r2.col7 = hi(a2[2]*a2[4])
+	vpmadd52luq zmm1,zmm0,zmm0			; r0[0] += lo(a0[0]*a0[0])
+	vpmadd52luq zmm7,zmm31,zmm31			; r1.col4 = (2*r1.col4) + lo(a1[2]*a1[2])
+	vpbroadcastq zmm27,[edlanes_ifma_pool.mask_51_bits]
+	vpandq zmm21,zmm16,zmm27			; r0[1]' = r0[1] mod 2^51
+	vpsrlq zmm4,zmm16,51				; carry(r0[1]) = r0[1] >> 51
+	vpmadd52luq zmm11,zmm23,zmm19			; r2.col5 += lo(a2[1]*a2[4])
+	vpmadd52luq zmm17,zmm3,zmm23			; r2.col1 += lo(a2[0]*a2[1])
+	vpandq zmm24,zmm30,zmm27			; r0[2]' = r0[2] mod 2^51
+	vpsrlq zmm0,zmm30,51				; carry(r0[2]) = r0[2] >> 51
+	vpxorq zmm31,zmm31,zmm31			; 0
+	vpmadd52huq zmm31,zmm3,zmm23			; r2.col2 = hi(a2[0]*a2[1])
+	vpaddq zmm16,zmm18,zmm18			; 2*r2.col6
+	vpaddq zmm30,zmm24,zmm4				; r0[2]' += carry(r0[1])
+	vpaddq zmm18,zmm6,zmm0				; r0[3]' += carry(r0[2])
+	vpaddq zmm24,zmm10,zmm10			; 2*r2.col7
+	vpmadd52luq zmm16,zmm25,zmm25			; r2.col6 = (2*r2.col6) + lo(a2[3]*a2[3])
+	vpxorq zmm4,zmm4,zmm4				; 0
+	vpmadd52huq zmm4,zmm25,zmm19			; r2.col8 = hi(a2[3]*a2[4])
+	vpmadd52luq zmm11,zmm28,zmm25			; r2.col5 += lo(a2[2]*a2[3])
+	vpmadd52huq zmm24,zmm25,zmm25			; r2.col7 = (2*r2.col7) + hi(a2[3]*a2[3])
+	vmovdqu64 [rdi+128],zmm30			; a[0][2] = r0[2]'
+	vpandq zmm6,zmm1,zmm27				; r0[0]' = r0[0] mod 2^51
+	vpsrlq zmm0,zmm1,51				; carry(r0[0]) = r0[0] >> 51
+	vmovdqu64 [rdi+192],zmm18			; a[0][3] = r0[3]'
+	vpaddq zmm10,zmm12,zmm8				; r1[1] = r1.col1 + 19*r1.col6
+	vpaddq zmm30,zmm7,zmm5				; r1[4] = r1.col4 + 38*r1.col9
+	vpaddq zmm1,zmm17,zmm17				; r2.col1 = 2*r2.col1
+	vpaddq zmm18,zmm31,zmm31			; 2*r2.col2
+	vpmadd52luq zmm6,zmm14,zmm29			; r0[0]' += lo(19*carry(r0[4]))
+	vpmadd52luq zmm20,zmm15,zmm15			; r1[0] += lo(a1[0]*a1[0])
+	vpaddq zmm12,zmm21,zmm0				; r0[1]' += carry(r0[0])
+	vpmullq zmm8,zmm16,zmm29			; 19*r2.col6
+	vpmadd52luq zmm18,zmm3,zmm28			; r2.col2 = (2*r2.col2) + lo(a2[0]*a2[2])
+	; store r1
+	vpandq zmm7,zmm10,zmm27				; r1[1]' = r1[1] mod 2^51
+	vpsrlq zmm5,zmm10,51				; carry(r1[1]) = r1[1] >> 51
+	vpmullq zmm17,zmm11,zmm22			; r2[0] = 38*r2.col5
+	vpmadd52luq zmm24,zmm25,zmm19			; r2.col7 += lo(a2[3]*a2[4])
+	vmovdqu64 [rdi+64],zmm12			; a[0][1] = r0[1]'
+	vpaddq zmm31,zmm2,zmm26				; r1[2] = r1.col2 + 38*r1.col7
+	vpaddq zmm14,zmm13,zmm9				; r1[3] = r1.col3 + 19*r1.col8
+	vpxorq zmm15,zmm15,zmm15			; 0
+	vpmadd52huq zmm15,zmm3,zmm28			; r2.col3 = hi(a2[0]*a2[2])
+	vpxorq zmm21,zmm21,zmm21			; 0
+	vpmadd52huq zmm21,zmm19,zmm19			; r2.col9 = hi(a2[4]*a2[4])
+	vpandq zmm0,zmm30,zmm27				; r1[4]' = r1[4] mod 2^51
+	vpsrlq zmm16,zmm30,51				; carry(r1[4]) = r1[4] >> 51
+	vpxorq zmm10,zmm10,zmm10			; 0
+	vpmadd52huq zmm10,zmm3,zmm25			; r2.col4 = hi(a2[0]*a2[3])
+	; r3 = a3^2
+	vmovdqu64 zmm11,[rdi+960]			; a3[0]
+	vmovdqu64 zmm12,[rdi+1216]			; a3[4]
+	vpxorq zmm2,zmm2,zmm2				; 0
+	vpmadd52huq zmm2,zmm11,zmm12			; r3.col5 = hi(a3[0]*a3[4])
+	vmovdqu64 [rdi],zmm6				; a[0][0] = r0[0]'
+	vpandq zmm26,zmm31,zmm27			; r1[2]' = r1[2] mod 2^51
+	vpsrlq zmm13,zmm31,51				; carry(r1[2]) = r1[2] >> 51
+	vmovdqu64 zmm9,[rdi+1024]			; a3[1]
+	vpxorq zmm30,zmm30,zmm30			; 0
+	vpmadd52huq zmm30,zmm12,zmm9			; r3.col6 = hi(a3[1]*a3[4])
+	vpxorq zmm6,zmm6,zmm6				; 0
+	vpmadd52huq zmm6,zmm11,zmm11			; r3.col1 = hi(a3[0]*a3[0])
+	vpandq zmm31,zmm14,zmm27			; r1[3]' = r1[3] mod 2^51
+	vpsrlq zmm14,zmm14,51				; carry(r1[3]) = r1[3] >> 51
+	vpmullq zmm24,zmm24,zmm22			; 38*r2.col7
+	vpaddq zmm26,zmm26,zmm5				; r1[2]' += carry(r1[1])
+	vpaddq zmm5,zmm18,zmm18				; 2*r2.col2
+	vpmullq zmm18,zmm21,zmm22			; 38*r2.col9
+	vpaddq zmm21,zmm31,zmm13			; r1[3]' += carry(r1[2])
+	vpaddq zmm31,zmm0,zmm14				; r1[4]' += carry(r1[3])
+	vpandq zmm13,zmm20,zmm27			; r1[0]' = r1[0] mod 2^51
+	vpmadd52luq zmm5,zmm23,zmm23			; r2.col2 = (2*r2.col2) + lo(a2[1]*a2[1])
+	vpmadd52huq zmm10,zmm23,zmm28			; r2.col4 += hi(a2[1]*a2[2])
+	vmovdqu64 [rdi+448],zmm26			; a[1][2] = r1[2]'
+	vpsrlq zmm0,zmm20,51				; carry(r1[0]) = r1[0] >> 51
+	vpsllq zmm14,zmm4,2				; r2.col8 << 2
+	vpmadd52luq zmm13,zmm16,zmm29			; r1[0]' += lo(19*carry(r1[4]))
+	vmovdqu64 zmm26,[rdi+1152]			; a3[3]
+	vpmadd52huq zmm2,zmm9,zmm26			; r3.col5 += hi(a3[1]*a3[3])
+	vmovdqu64 [rdi+512],zmm21			; a[1][3] = r1[3]'
+	vpaddq zmm20,zmm15,zmm15			; 2*r2.col3
+	vpmadd52luq zmm14,zmm19,zmm19			; r2.col8 = (r2.col8 << 2) + lo(a2[4]*a2[4])
+	vmovdqu64 zmm4,[rdi+1088]			; a3[2]
+	vpmadd52huq zmm30,zmm26,zmm4			; r3.col6 += hi(a3[2]*a3[3])
+	vmovdqu64 [rdi+576],zmm31			; a[1][4] = r1[4]'
+	vpaddq zmm16,zmm7,zmm0				; r1[1]' += carry(r1[0])
+	vpmadd52huq zmm20,zmm23,zmm23			; r2.col3 = (2*r2.col3) + hi(a2[1]*a2[1])
+	vpmadd52luq zmm6,zmm11,zmm9			; r3.col1 += lo(a3[0]*a3[1])
+	vpxorq zmm21,zmm21,zmm21			; 0
+	vpmadd52huq zmm21,zmm4,zmm12			; r3.col7 = hi(a3[2]*a3[4])
+	vpxorq zmm15,zmm15,zmm15			; 0
+	vpmadd52huq zmm15,zmm11,zmm9			; r3.col2 = hi(a3[0]*a3[1])
+	vmovdqu64 [rdi+384],zmm16			; a[1][1] = r1[1]'
+	vpaddq zmm31,zmm10,zmm10			; 2*r2.col4
+	vpxorq zmm7,zmm7,zmm7				; 0
+	vpmadd52huq zmm7,zmm26,zmm12			; r3.col8 = hi(a3[3]*a3[4])
+	vpxorq zmm0,zmm0,zmm0				; 0
+	vpmadd52huq zmm0,zmm11,zmm4			; r3.col3 = hi(a3[0]*a3[2])
+	vmovdqu64 [rdi+320],zmm13			; a[1][0] = r1[0]'
+	vpaddq zmm16,zmm2,zmm2				; 2*r3.col5
+	vpmullq zmm10,zmm14,zmm29			; 19*r2.col8
+	vpmadd52luq zmm31,zmm3,zmm19			; r2.col4 = (2*r2.col4) + lo(a2[0]*a2[4])
+	vpaddq zmm13,zmm30,zmm30			; 2*r3.col6
+	vpmadd52luq zmm20,zmm3,zmm25			; r2.col3 += lo(a2[0]*a2[3])
+	vpmadd52huq zmm16,zmm4,zmm4			; r3.col5 = (2*r3.col5) + hi(a3[2]*a3[2])
+	vpaddq zmm2,zmm6,zmm6				; r3.col1 = 2*r3.col1
+	vpmadd52luq zmm13,zmm4,zmm12			; r3.col6 = (2*r3.col6) + lo(a3[2]*a3[4])
+	vpxorq zmm14,zmm14,zmm14			; 0
+	vpmadd52huq zmm14,zmm12,zmm12			; r3.col9 = hi(a3[4]*a3[4])
+	vpaddq zmm19,zmm21,zmm21			; 2*r3.col7
+	vpaddq zmm30,zmm15,zmm15			; 2*r3.col2
+	vpxorq zmm6,zmm6,zmm6				; 0
+	vpmadd52huq zmm6,zmm11,zmm26			; r3.col4 = hi(a3[0]*a3[3])
+	vpsllq zmm21,zmm7,2				; r3.col8 << 2
+	vpaddq zmm15,zmm0,zmm0				; 2*r3.col3
+	vpmadd52luq zmm31,zmm23,zmm25			; r2.col4 += lo(a2[1]*a2[3])
+	vpmadd52huq zmm19,zmm26,zmm26			; r3.col7 = (2*r3.col7) + hi(a3[3]*a3[3])
+	vpmadd52luq zmm20,zmm23,zmm28			; r2.col3 += lo(a2[1]*a2[2])
+	vpmadd52luq zmm16,zmm9,zmm12			; r3.col5 += lo(a3[1]*a3[4])
+	vpmadd52luq zmm30,zmm11,zmm4			; r3.col2 = (2*r3.col2) + lo(a3[0]*a3[2])
+	vpmadd52luq zmm21,zmm12,zmm12			; r3.col8 = (r3.col8 << 2) + lo(a3[4]*a3[4])
+	vpaddq zmm7,zmm13,zmm13				; 2*r3.col6
+	vpmadd52huq zmm15,zmm9,zmm9			; r3.col3 = (2*r3.col3) + hi(a3[1]*a3[1])
+	vpmadd52huq zmm6,zmm9,zmm4			; r3.col4 += hi(a3[1]*a3[2])
+	vpmadd52luq zmm7,zmm26,zmm26			; r3.col6 = (2*r3.col6) + lo(a3[3]*a3[3])
+	vpmadd52luq zmm19,zmm26,zmm12			; r3.col7 += lo(a3[3]*a3[4])
+	vpaddq zmm0,zmm31,zmm31				; 2*r2.col4
+	vpmadd52luq zmm16,zmm4,zmm26			; r3.col5 += lo(a3[2]*a3[3])
+	vpmullq zmm25,zmm14,zmm22			; 38*r3.col9
+	vpaddq zmm23,zmm1,zmm8				; r2[1] = r2.col1 + 19*r2.col6
+	vpaddq zmm13,zmm20,zmm20			; r2.col3 = 2*r2.col3
+	vpmadd52luq zmm0,zmm28,zmm28			; r2.col4 = (2*r2.col4) + lo(a2[2]*a2[2])
+	vpmadd52luq zmm17,zmm3,zmm3			; r2[0] += lo(a2[0]*a2[0])
+	vpaddq zmm31,zmm30,zmm30			; 2*r3.col2
+	vpmadd52luq zmm15,zmm11,zmm26			; r3.col3 += lo(a3[0]*a3[3])
+	vpmullq zmm14,zmm21,zmm29			; 19*r3.col8
+	; store r2
+	vpandq zmm1,zmm23,zmm27				; r2[1]' = r2[1] mod 2^51
+	vpsrlq zmm8,zmm23,51				; carry(r2[1]) = r2[1] >> 51
+	vpmullq zmm20,zmm7,zmm29			; 19*r3.col6
+	vpmadd52luq zmm31,zmm9,zmm9			; r3.col2 = (2*r3.col2) + lo(a3[1]*a3[1])
+	vpaddq zmm28,zmm6,zmm6				; 2*r3.col4
+	vpmullq zmm3,zmm16,zmm22			; r3[0] = 38*r3.col5
+	vpmullq zmm30,zmm19,zmm22			; 38*r3.col7
+	vpmadd52luq zmm28,zmm11,zmm12			; r3.col4 = (2*r3.col4) + lo(a3[0]*a3[4])
+	vpaddq zmm21,zmm5,zmm24				; r2[2] = r2.col2 + 38*r2.col7
+	vpandq zmm23,zmm17,zmm27			; r2[0]' = r2[0] mod 2^51
+	vpmadd52luq zmm15,zmm9,zmm4			; r3.col3 += lo(a3[1]*a3[2])
+	vpaddq zmm7,zmm0,zmm18				; r2[4] = r2.col4 + 38*r2.col9
+	vpsrlq zmm6,zmm17,51				; carry(r2[0]) = r2[0] >> 51
+	vpandq zmm16,zmm21,zmm27			; r2[2]' = r2[2] mod 2^51
+	vpsrlq zmm19,zmm21,51				; carry(r2[2]) = r2[2] >> 51
+	vpandq zmm22,zmm7,zmm27				; r2[4]' = r2[4] mod 2^51
+	vpsrlq zmm12,zmm7,51				; carry(r2[4]) = r2[4] >> 51
+	vpaddq zmm5,zmm1,zmm6				; r2[1]' += carry(r2[0])
+	vpmadd52luq zmm28,zmm9,zmm26			; r3.col4 += lo(a3[1]*a3[3])
+	vpaddq zmm24,zmm16,zmm8				; r2[2]' += carry(r2[1])
+	vpmadd52luq zmm23,zmm12,zmm29			; r2[0]' += lo(19*carry(r2[4]))
+	vmovdqu64 [rdi+704],zmm5			; a[2][1] = r2[1]'
+	vpaddq zmm0,zmm15,zmm15				; r3.col3 = 2*r3.col3
+	vmovdqu64 [rdi+768],zmm24			; a[2][2] = r2[2]'
+	vpaddq zmm18,zmm13,zmm10			; r2[3] = r2.col3 + 19*r2.col8
+	vpaddq zmm17,zmm28,zmm28			; 2*r3.col4
+	vmovdqu64 [rdi+640],zmm23			; a[2][0] = r2[0]'
+	vpmadd52luq zmm17,zmm4,zmm4			; r3.col4 = (2*r3.col4) + lo(a3[2]*a3[2])
+	vpandq zmm21,zmm18,zmm27			; r2[3]' = r2[3] mod 2^51
+	vpsrlq zmm7,zmm18,51				; carry(r2[3]) = r2[3] >> 51
+	vpaddq zmm1,zmm21,zmm19				; r2[3]' += carry(r2[2])
+	vpaddq zmm6,zmm22,zmm7				; r2[4]' += carry(r2[3])
+	vmovdqu64 [rdi+832],zmm1			; a[2][3] = r2[3]'
+	vmovdqu64 [rdi+896],zmm6			; a[2][4] = r2[4]'
+	vpaddq zmm9,zmm17,zmm25				; r3[4] = r3.col4 + 38*r3.col9
+	vpaddq zmm26,zmm0,zmm14				; r3[3] = r3.col3 + 19*r3.col8
+	; store r3
+	vpandq zmm16,zmm9,zmm27				; r3[4]' = r3[4] mod 2^51
+	vpaddq zmm8,zmm2,zmm20				; r3[1] = r3.col1 + 19*r3.col6
+	vpsrlq zmm12,zmm9,51				; carry(r3[4]) = r3[4] >> 51
+	vpmadd52luq zmm3,zmm11,zmm11			; r3[0] += lo(a3[0]*a3[0])
+	vpaddq zmm5,zmm31,zmm30				; r3[2] = r3.col2 + 38*r3.col7
+	vpandq zmm15,zmm26,zmm27			; r3[3]' = r3[3] mod 2^51
+	vpandq zmm24,zmm8,zmm27				; r3[1]' = r3[1] mod 2^51
+	vpsrlq zmm13,zmm8,51				; carry(r3[1]) = r3[1] >> 51
+	vpandq zmm10,zmm5,zmm27				; r3[2]' = r3[2] mod 2^51
+	vpsrlq zmm28,zmm5,51				; carry(r3[2]) = r3[2] >> 51
+	vpsrlq zmm23,zmm26,51				; carry(r3[3]) = r3[3] >> 51
+	vpaddq zmm4,zmm10,zmm13				; r3[2]' += carry(r3[1])
+	vpaddq zmm18,zmm15,zmm28			; r3[3]' += carry(r3[2])
+	vpandq zmm21,zmm3,zmm27				; r3[0]' = r3[0] mod 2^51
+	vpaddq zmm19,zmm16,zmm23			; r3[4]' += carry(r3[3])
+	vpsrlq zmm22,zmm3,51				; carry(r3[0]) = r3[0] >> 51
+	vpmadd52luq zmm21,zmm12,zmm29			; r3[0]' += lo(19*carry(r3[4]))
+	vmovdqu64 [rdi+1088],zmm4			; a[3][2] = r3[2]'
+	vmovdqu64 [rdi+1152],zmm18			; a[3][3] = r3[3]'
+	vpaddq zmm7,zmm24,zmm22				; r3[1]' += carry(r3[0])
+	vmovdqu64 [rdi+1216],zmm19			; a[3][4] = r3[4]'
+	vmovdqu64 [rdi+1024],zmm7			; a[3][1] = r3[1]'
+	vmovdqu64 [rdi+960],zmm21			; a[3][0] = r3[0]'
+.L2:
+	sub qword [rsp+.rounds_left0],1
+	jnz .L0						; end of the loop
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_square_repeatedly_4 - $, .end - edlanes_ifma_square_repeatedly_4
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_square_repeatedly_4
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; decode_four(out, bytes, more)
+; Decodes two pairs of points a lane, with all their square roots side by side.
+;   out   out: 2 x 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    bytes: 2 x 256 bytes
+;   in    more: 2 x 256 bytes
+; Stack: 11144 bytes. Instructions: 352. Predicted on zen5: 24724 cycles.
+	section .text.edlanes_ifma_decode_four progbits alloc exec nowrite align=64
+	static edlanes_ifma_decode_four:function (edlanes_ifma_decode_four.end - edlanes_ifma_decode_four)
+edlanes_ifma_decode_four:
+	.ratios equ 0
+	.products equ 2560
+	.roots equ 3840
+	.temporary equ 5120
+	.temporary_2 equ 6400
+	.temporary_3 equ 7680
+	.out equ 8960
+	.bytes equ 8968
+	.more equ 8976
+	sub rsp,4096
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,4096
+.U1:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,824
+.U2:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.out],rdi
+	mov qword [rsp+.bytes],rsi
+	mov qword [rsp+.more],rdx
+	mov rdi,qword [rsp+.out]
+	add rdi,320					; out[0][0].affine.y
+	lea rsi,[rsp+.ratios+0*640]
+	lea rdx,[rsp+.products+0*320]
+	mov rcx,qword [rsp+.bytes]
+	call edlanes_ifma_decode_start			; out[0][0].affine.y = the y in bytes[0], ratios[0] = (n, m) with x^2 = n/m, products[0] = n*m
+	mov rdi,qword [rsp+.out]
+	add rdi,1472					; out[0][1].affine.y
+	lea rsi,[rsp+.ratios+1*640]
+	lea rdx,[rsp+.products+1*320]
+	mov rcx,qword [rsp+.bytes]
+	add rcx,256					; bytes[1]
+	call edlanes_ifma_decode_start			; out[0][1].affine.y = the y in bytes[1], ratios[1] = (n, m) with x^2 = n/m, products[1] = n*m
+	mov rdi,qword [rsp+.out]
+	add rdi,2624					; out[1][0].affine.y
+	lea rsi,[rsp+.ratios+2*640]
+	lea rdx,[rsp+.products+2*320]
+	mov rcx,qword [rsp+.more]
+	call edlanes_ifma_decode_start			; out[1][0].affine.y = the y in more[0], ratios[2] = (n, m) with x^2 = n/m, products[2] = n*m
+	mov rdi,qword [rsp+.out]
+	add rdi,3776					; out[1][1].affine.y
+	lea rsi,[rsp+.ratios+3*640]
+	lea rdx,[rsp+.products+3*320]
+	mov rcx,qword [rsp+.more]
+	add rcx,256					; more[1]
+	call edlanes_ifma_decode_start			; out[1][1].affine.y = the y in more[1], ratios[3] = (n, m) with x^2 = n/m, products[3] = n*m
+
+	; formula: root_power
+	;   in:  a is products[0]
+	;   out: r is roots[0]
+	;   in:  a is products[1]
+	;   out: r is roots[1]
+	;   in:  a is products[2]
+	;   out: r is roots[2]
+	;   in:  a is products[3]
+	;   out: r is roots[3]
+.L0:
+	lea rdi,[rsp+.temporary+0*320]			; t0
+	lea rsi,[rsp+.products+0*320]			; a
+	call edlanes_ifma_sqr				; t0 = a^2, for products[0]
+	lea rdi,[rsp+.temporary+1*320]			; t0
+	lea rsi,[rsp+.products+1*320]			; a
+	call edlanes_ifma_sqr				; t0 = a^2, for products[1]
+	lea rdi,[rsp+.temporary+2*320]			; t0
+	lea rsi,[rsp+.products+2*320]			; a
+	call edlanes_ifma_sqr				; t0 = a^2, for products[2]
+	lea rdi,[rsp+.temporary+3*320]			; t0
+	lea rsi,[rsp+.products+3*320]			; a
+	call edlanes_ifma_sqr				; t0 = a^2, for products[3]
+	lea rdi,[rsp+.temporary+0*320]			; t1
+	lea rsi,[rsp+.temporary+0*320]			; t0
+	lea rdx,[rsp+.products+0*320]			; a
+	call edlanes_ifma_mul				; t1 = t0*a, for products[0]
+	lea rdi,[rsp+.temporary+1*320]			; t1
+	lea rsi,[rsp+.temporary+1*320]			; t0
+	lea rdx,[rsp+.products+1*320]			; a
+	call edlanes_ifma_mul				; t1 = t0*a, for products[1]
+	lea rdi,[rsp+.temporary+2*320]			; t1
+	lea rsi,[rsp+.temporary+2*320]			; t0
+	lea rdx,[rsp+.products+2*320]			; a
+	call edlanes_ifma_mul				; t1 = t0*a, for products[2]
+	lea rdi,[rsp+.temporary+3*320]			; t1
+	lea rsi,[rsp+.temporary+3*320]			; t0
+	lea rdx,[rsp+.products+3*320]			; a
+	call edlanes_ifma_mul				; t1 = t0*a, for products[3]
+	lea rdi,[rsp+.temporary_2+0*320]		; t2
+	lea rsi,[rsp+.temporary+0*320]			; t1
+	call edlanes_ifma_sqr				; t2 = t1^2, for products[0]
+	lea rdi,[rsp+.temporary_2+1*320]		; t2
+	lea rsi,[rsp+.temporary+1*320]			; t1
+	call edlanes_ifma_sqr				; t2 = t1^2, for products[1]
+	lea rdi,[rsp+.temporary_2+2*320]		; t2
+	lea rsi,[rsp+.temporary+2*320]			; t1
+	call edlanes_ifma_sqr				; t2 = t1^2, for products[2]
+	lea rdi,[rsp+.temporary_2+3*320]		; t2
+	lea rsi,[rsp+.temporary+3*320]			; t1
+	call edlanes_ifma_sqr				; t2 = t1^2, for products[3]
+	lea rdi,[rsp+.temporary_2]			; t2
+	mov esi,1					; rounds of 1
+	call edlanes_ifma_square_repeatedly_4		; t2 = t2^(2^1), for all 4
+	lea rdi,[rsp+.temporary_2+0*320]		; t3
+	lea rsi,[rsp+.temporary_2+0*320]		; t2
+	lea rdx,[rsp+.temporary+0*320]			; t1
+	call edlanes_ifma_mul				; t3 = t2*t1, for products[0]
+	lea rdi,[rsp+.temporary_2+1*320]		; t3
+	lea rsi,[rsp+.temporary_2+1*320]		; t2
+	lea rdx,[rsp+.temporary+1*320]			; t1
+	call edlanes_ifma_mul				; t3 = t2*t1, for products[1]
+	lea rdi,[rsp+.temporary_2+2*320]		; t3
+	lea rsi,[rsp+.temporary_2+2*320]		; t2
+	lea rdx,[rsp+.temporary+2*320]			; t1
+	call edlanes_ifma_mul				; t3 = t2*t1, for products[2]
+	lea rdi,[rsp+.temporary_2+3*320]		; t3
+	lea rsi,[rsp+.temporary_2+3*320]		; t2
+	lea rdx,[rsp+.temporary+3*320]			; t1
+	call edlanes_ifma_mul				; t3 = t2*t1, for products[3]
+	lea rdi,[rsp+.temporary_3+0*320]		; t4
+	lea rsi,[rsp+.temporary_2+0*320]		; t3
+	call edlanes_ifma_sqr				; t4 = t3^2, for products[0]
+	lea rdi,[rsp+.temporary_3+1*320]		; t4
+	lea rsi,[rsp+.temporary_2+1*320]		; t3
+	call edlanes_ifma_sqr				; t4 = t3^2, for products[1]
+	lea rdi,[rsp+.temporary_3+2*320]		; t4
+	lea rsi,[rsp+.temporary_2+2*320]		; t3
+	call edlanes_ifma_sqr				; t4 = t3^2, for products[2]
+	lea rdi,[rsp+.temporary_3+3*320]		; t4
+	lea rsi,[rsp+.temporary_2+3*320]		; t3
+	call edlanes_ifma_sqr				; t4 = t3^2, for products[3]
+	lea rdi,[rsp+.temporary_3]			; t4
+	mov esi,3					; rounds of 1
+	call edlanes_ifma_square_repeatedly_4		; t4 = t4^(2^3), for all 4
+	lea rdi,[rsp+.temporary_3+0*320]		; t5
+	lea rsi,[rsp+.temporary_3+0*320]		; t4
+	lea rdx,[rsp+.temporary_2+0*320]		; t3
+	call edlanes_ifma_mul				; t5 = t4*t3, for products[0]
+	lea rdi,[rsp+.temporary_3+1*320]		; t5
+	lea rsi,[rsp+.temporary_3+1*320]		; t4
+	lea rdx,[rsp+.temporary_2+1*320]		; t3
+	call edlanes_ifma_mul				; t5 = t4*t3, for products[1]
+	lea rdi,[rsp+.temporary_3+2*320]		; t5
+	lea rsi,[rsp+.temporary_3+2*320]		; t4
+	lea rdx,[rsp+.temporary_2+2*320]		; t3
+	call edlanes_ifma_mul				; t5 = t4*t3, for products[2]
+	lea rdi,[rsp+.temporary_3+3*320]		; t5
+	lea rsi,[rsp+.temporary_3+3*320]		; t4
+	lea rdx,[rsp+.temporary_2+3*320]		; t3
+	call edlanes_ifma_mul				; t5 = t4*t3, for products[3]
+	lea rdi,[rsp+.temporary_3]			; t5
+	mov esi,2					; rounds of 1
+	call edlanes_ifma_square_repeatedly_4		; t6 = t5^(2^2), for all 4
+	lea rdi,[rsp+.temporary_3+0*320]		; t7
+	lea rsi,[rsp+.temporary_3+0*320]		; t6
+	lea rdx,[rsp+.temporary+0*320]			; t1
+	call edlanes_ifma_mul				; t7 = t6*t1, for products[0]
+	lea rdi,[rsp+.temporary_3+1*320]		; t7
+	lea rsi,[rsp+.temporary_3+1*320]		; t6
+	lea rdx,[rsp+.temporary+1*320]			; t1
+	call edlanes_ifma_mul				; t7 = t6*t1, for products[1]
+	lea rdi,[rsp+.temporary_3+2*320]		; t7
+	lea rsi,[rsp+.temporary_3+2*320]		; t6
+	lea rdx,[rsp+.temporary+2*320]			; t1
+	call edlanes_ifma_mul				; t7 = t6*t1, for products[2]
+	lea rdi,[rsp+.temporary_3+3*320]		; t7
+	lea rsi,[rsp+.temporary_3+3*320]		; t6
+	lea rdx,[rsp+.temporary+3*320]			; t1
+	call edlanes_ifma_mul				; t7 = t6*t1, for products[3]
+	lea rdi,[rsp+.temporary+0*320]			; t8
+	lea rsi,[rsp+.temporary_3+0*320]		; t7
+	call edlanes_ifma_sqr				; t8 = t7^2, for products[0]
+	lea rdi,[rsp+.temporary+1*320]			; t8
+	lea rsi,[rsp+.temporary_3+1*320]		; t7
+	call edlanes_ifma_sqr				; t8 = t7^2, for products[1]
+	lea rdi,[rsp+.temporary+2*320]			; t8
+	lea rsi,[rsp+.temporary_3+2*320]		; t7
+	call edlanes_ifma_sqr				; t8 = t7^2, for products[2]
+	lea rdi,[rsp+.temporary+3*320]			; t8
+	lea rsi,[rsp+.temporary_3+3*320]		; t7
+	call edlanes_ifma_sqr				; t8 = t7^2, for products[3]
+	lea rdi,[rsp+.temporary]			; t8
+	mov esi,9					; rounds of 1
+	call edlanes_ifma_square_repeatedly_4		; t8 = t8^(2^9), for all 4
+	lea rdi,[rsp+.temporary+0*320]			; t9
+	lea rsi,[rsp+.temporary+0*320]			; t8
+	lea rdx,[rsp+.temporary_3+0*320]		; t7
+	call edlanes_ifma_mul				; t9 = t8*t7, for products[0]
+	lea rdi,[rsp+.temporary+1*320]			; t9
+	lea rsi,[rsp+.temporary+1*320]			; t8
+	lea rdx,[rsp+.temporary_3+1*320]		; t7
+	call edlanes_ifma_mul				; t9 = t8*t7, for products[1]
+	lea rdi,[rsp+.temporary+2*320]			; t9
+	lea rsi,[rsp+.temporary+2*320]			; t8
+	lea rdx,[rsp+.temporary_3+2*320]		; t7
+	call edlanes_ifma_mul				; t9 = t8*t7, for products[2]
+	lea rdi,[rsp+.temporary+3*320]			; t9
+	lea rsi,[rsp+.temporary+3*320]			; t8
+	lea rdx,[rsp+.temporary_3+3*320]		; t7
+	call edlanes_ifma_mul				; t9 = t8*t7, for products[3]
+	lea rdi,[rsp+.temporary_2+0*320]		; t10
+	lea rsi,[rsp+.temporary+0*320]			; t9
+	call edlanes_ifma_sqr				; t10 = t9^2, for products[0]
+	lea rdi,[rsp+.temporary_2+1*320]		; t10
+	lea rsi,[rsp+.temporary+1*320]			; t9
+	call edlanes_ifma_sqr				; t10 = t9^2, for products[1]
+	lea rdi,[rsp+.temporary_2+2*320]		; t10
+	lea rsi,[rsp+.temporary+2*320]			; t9
+	call edlanes_ifma_sqr				; t10 = t9^2, for products[2]
+	lea rdi,[rsp+.temporary_2+3*320]		; t10
+	lea rsi,[rsp+.temporary+3*320]			; t9
+	call edlanes_ifma_sqr				; t10 = t9^2, for products[3]
+	lea rdi,[rsp+.temporary_2]			; t10
+	mov esi,19					; rounds of 1
+	call edlanes_ifma_square_repeatedly_4		; t10 = t10^(2^19), for all 4
+	lea rdi,[rsp+.temporary+0*320]			; t11
+	lea rsi,[rsp+.temporary_2+0*320]		; t10
+	lea rdx,[rsp+.temporary+0*320]			; t9
+	call edlanes_ifma_mul				; t11 = t10*t9, for products[0]
+	lea rdi,[rsp+.temporary+1*320]			; t11
+	lea rsi,[rsp+.temporary_2+1*320]		; t10
+	lea rdx,[rsp+.temporary+1*320]			; t9
+	call edlanes_ifma_mul				; t11 = t10*t9, for products[1]
+	lea rdi,[rsp+.temporary+2*320]			; t11
+	lea rsi,[rsp+.temporary_2+2*320]		; t10
+	lea rdx,[rsp+.temporary+2*320]			; t9
+	call edlanes_ifma_mul				; t11 = t10*t9, for products[2]
+	lea rdi,[rsp+.temporary+3*320]			; t11
+	lea rsi,[rsp+.temporary_2+3*320]		; t10
+	lea rdx,[rsp+.temporary+3*320]			; t9
+	call edlanes_ifma_mul				; t11 = t10*t9, for products[3]
+	lea rdi,[rsp+.temporary_2+0*320]		; t12
+	lea rsi,[rsp+.temporary+0*320]			; t11
+	call edlanes_ifma_sqr				; t12 = t11^2, for products[0]
+	lea rdi,[rsp+.temporary_2+1*320]		; t12
+	lea rsi,[rsp+.temporary+1*320]			; t11
+	call edlanes_ifma_sqr				; t12 = t11^2, for products[1]
+	lea rdi,[rsp+.temporary_2+2*320]		; t12
+	lea rsi,[rsp+.temporary+2*320]			; t11
+	call edlanes_ifma_sqr				; t12 = t11^2, for products[2]
+	lea rdi,[rsp+.temporary_2+3*320]		; t12
+	lea rsi,[rsp+.temporary+3*320]			; t11
+	call edlanes_ifma_sqr				; t12 = t11^2, for products[3]
+	lea rdi,[rsp+.temporary_2]			; t12
+	mov esi,39					; rounds of 1
+	call edlanes_ifma_square_repeatedly_4		; t12 = t12^(2^39), for all 4
+	lea rdi,[rsp+.temporary_2+0*320]		; t13
+	lea rsi,[rsp+.temporary_2+0*320]		; t12
+	lea rdx,[rsp+.temporary+0*320]			; t11
+	call edlanes_ifma_mul				; t13 = t12*t11, for products[0]
+	lea rdi,[rsp+.temporary_2+1*320]		; t13
+	lea rsi,[rsp+.temporary_2+1*320]		; t12
+	lea rdx,[rsp+.temporary+1*320]			; t11
+	call edlanes_ifma_mul				; t13 = t12*t11, for products[1]
+	lea rdi,[rsp+.temporary_2+2*320]		; t13
+	lea rsi,[rsp+.temporary_2+2*320]		; t12
+	lea rdx,[rsp+.temporary+2*320]			; t11
+	call edlanes_ifma_mul				; t13 = t12*t11, for products[2]
+	lea rdi,[rsp+.temporary_2+3*320]		; t13
+	lea rsi,[rsp+.temporary_2+3*320]		; t12
+	lea rdx,[rsp+.temporary+3*320]			; t11
+	call edlanes_ifma_mul				; t13 = t12*t11, for products[3]
+	lea rdi,[rsp+.temporary+0*320]			; t14
+	lea rsi,[rsp+.temporary_2+0*320]		; t13
+	call edlanes_ifma_sqr				; t14 = t13^2, for products[0]
+	lea rdi,[rsp+.temporary+1*320]			; t14
+	lea rsi,[rsp+.temporary_2+1*320]		; t13
+	call edlanes_ifma_sqr				; t14 = t13^2, for products[1]
+	lea rdi,[rsp+.temporary+2*320]			; t14
+	lea rsi,[rsp+.temporary_2+2*320]		; t13
+	call edlanes_ifma_sqr				; t14 = t13^2, for products[2]
+	lea rdi,[rsp+.temporary+3*320]			; t14
+	lea rsi,[rsp+.temporary_2+3*320]		; t13
+	call edlanes_ifma_sqr				; t14 = t13^2, for products[3]
+	lea rdi,[rsp+.temporary]			; t14
+	mov esi,79					; rounds of 1
+	call edlanes_ifma_square_repeatedly_4		; t14 = t14^(2^79), for all 4
+	lea rdi,[rsp+.temporary+0*320]			; t15
+	lea rsi,[rsp+.temporary+0*320]			; t14
+	lea rdx,[rsp+.temporary_2+0*320]		; t13
+	call edlanes_ifma_mul				; t15 = t14*t13, for products[0]
+	lea rdi,[rsp+.temporary+1*320]			; t15
+	lea rsi,[rsp+.temporary+1*320]			; t14
+	lea rdx,[rsp+.temporary_2+1*320]		; t13
+	call edlanes_ifma_mul				; t15 = t14*t13, for products[1]
+	lea rdi,[rsp+.temporary+2*320]			; t15
+	lea rsi,[rsp+.temporary+2*320]			; t14
+	lea rdx,[rsp+.temporary_2+2*320]		; t13
+	call edlanes_ifma_mul				; t15 = t14*t13, for products[2]
+	lea rdi,[rsp+.temporary+3*320]			; t15
+	lea rsi,[rsp+.temporary+3*320]			; t14
+	lea rdx,[rsp+.temporary_2+3*320]		; t13
+	call edlanes_ifma_mul				; t15 = t14*t13, for products[3]
+	lea rdi,[rsp+.temporary]			; t15
+	mov esi,80					; rounds of 1
+	call edlanes_ifma_square_repeatedly_4		; t16 = t15^(2^80), for all 4
+	lea rdi,[rsp+.temporary+0*320]			; t17
+	lea rsi,[rsp+.temporary+0*320]			; t16
+	lea rdx,[rsp+.temporary_2+0*320]		; t13
+	call edlanes_ifma_mul				; t17 = t16*t13, for products[0]
+	lea rdi,[rsp+.temporary+1*320]			; t17
+	lea rsi,[rsp+.temporary+1*320]			; t16
+	lea rdx,[rsp+.temporary_2+1*320]		; t13
+	call edlanes_ifma_mul				; t17 = t16*t13, for products[1]
+	lea rdi,[rsp+.temporary+2*320]			; t17
+	lea rsi,[rsp+.temporary+2*320]			; t16
+	lea rdx,[rsp+.temporary_2+2*320]		; t13
+	call edlanes_ifma_mul				; t17 = t16*t13, for products[2]
+	lea rdi,[rsp+.temporary+3*320]			; t17
+	lea rsi,[rsp+.temporary+3*320]			; t16
+	lea rdx,[rsp+.temporary_2+3*320]		; t13
+	call edlanes_ifma_mul				; t17 = t16*t13, for products[3]
+	lea rdi,[rsp+.temporary]			; t17
+	mov esi,10					; rounds of 1
+	call edlanes_ifma_square_repeatedly_4		; t18 = t17^(2^10), for all 4
+	lea rdi,[rsp+.temporary_3+0*320]		; t19
+	lea rsi,[rsp+.temporary+0*320]			; t18
+	lea rdx,[rsp+.temporary_3+0*320]		; t7
+	call edlanes_ifma_mul				; t19 = t18*t7, for products[0]
+	lea rdi,[rsp+.temporary_3+1*320]		; t19
+	lea rsi,[rsp+.temporary+1*320]			; t18
+	lea rdx,[rsp+.temporary_3+1*320]		; t7
+	call edlanes_ifma_mul				; t19 = t18*t7, for products[1]
+	lea rdi,[rsp+.temporary_3+2*320]		; t19
+	lea rsi,[rsp+.temporary+2*320]			; t18
+	lea rdx,[rsp+.temporary_3+2*320]		; t7
+	call edlanes_ifma_mul				; t19 = t18*t7, for products[2]
+	lea rdi,[rsp+.temporary_3+3*320]		; t19
+	lea rsi,[rsp+.temporary+3*320]			; t18
+	lea rdx,[rsp+.temporary_3+3*320]		; t7
+	call edlanes_ifma_mul				; t19 = t18*t7, for products[3]
+	lea rdi,[rsp+.temporary_3]			; t19
+	mov esi,2					; rounds of 1
+	call edlanes_ifma_square_repeatedly_4		; t20 = t19^(2^2), for all 4
+	lea rdi,[rsp+.roots+0*320]			; r
+	lea rsi,[rsp+.temporary_3+0*320]		; t20
+	lea rdx,[rsp+.products+0*320]			; a
+	call edlanes_ifma_mul				; r = t20*a, for products[0]
+	lea rdi,[rsp+.roots+1*320]			; r
+	lea rsi,[rsp+.temporary_3+1*320]		; t20
+	lea rdx,[rsp+.products+1*320]			; a
+	call edlanes_ifma_mul				; r = t20*a, for products[1]
+	lea rdi,[rsp+.roots+2*320]			; r
+	lea rsi,[rsp+.temporary_3+2*320]		; t20
+	lea rdx,[rsp+.products+2*320]			; a
+	call edlanes_ifma_mul				; r = t20*a, for products[2]
+	lea rdi,[rsp+.roots+3*320]			; r
+	lea rsi,[rsp+.temporary_3+3*320]		; t20
+	lea rdx,[rsp+.products+3*320]			; a
+	call edlanes_ifma_mul				; r = t20*a, for products[3]
+.L1:
+	; end of root_power
+	mov rdi,qword [rsp+.out]
+	lea rsi,[rsp+.ratios+0*640]
+	lea rdx,[rsp+.roots+0*320]
+	mov rcx,qword [rsp+.bytes]
+	call edlanes_ifma_decode_finish			; out[0][0] gets its flags and its x, from ratios[0], roots[0] and the sign in bytes[0]
+	mov rdi,qword [rsp+.out]
+	add rdi,1152					; out[0][1]
+	lea rsi,[rsp+.ratios+1*640]
+	lea rdx,[rsp+.roots+1*320]
+	mov rcx,qword [rsp+.bytes]
+	add rcx,256					; bytes[1]
+	call edlanes_ifma_decode_finish			; out[0][1] gets its flags and its x, from ratios[1], roots[1] and the sign in bytes[1]
+	mov rdi,qword [rsp+.out]
+	add rdi,2304					; out[1][0]
+	lea rsi,[rsp+.ratios+2*640]
+	lea rdx,[rsp+.roots+2*320]
+	mov rcx,qword [rsp+.more]
+	call edlanes_ifma_decode_finish			; out[1][0] gets its flags and its x, from ratios[2], roots[2] and the sign in more[0]
+	mov rdi,qword [rsp+.out]
+	add rdi,3456					; out[1][1]
+	lea rsi,[rsp+.ratios+3*640]
+	lea rdx,[rsp+.roots+3*320]
+	mov rcx,qword [rsp+.more]
+	add rcx,256					; more[1]
+	call edlanes_ifma_decode_finish			; out[1][1] gets its flags and its x, from ratios[3], roots[3] and the sign in more[1]
+	add rsp,9016
+.U3:
+	ret
+.end:
+	section .eh_frame
+	dd 44, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_decode_four - $, .end - edlanes_ifma_decode_four
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_decode_four
+	db 0xe, 0x88, 0x20
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x88, 0x40
+	db 4
+	dd .U2 - .U1
+	db 0xe, 0xc0, 0x46
+	db 4
+	dd .U3 - .U2
+	db 0xe, 0x8
+
+; verify_decoded(findings, pack, splits, a, r)
+; verify_half, on points that are decoded already.
+;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
+;   in    pack: pack (points, scalars)
+;   in    splits: 512 bytes
+;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+; Stack: 45824 bytes. Instructions: 20.
+	section .text.edlanes_ifma_verify_decoded progbits alloc exec nowrite align=64
+	static edlanes_ifma_verify_decoded:function (edlanes_ifma_verify_decoded.end - edlanes_ifma_verify_decoded)
+edlanes_ifma_verify_decoded:
+	.difference equ 0
+	.findings equ 960
+	.pack equ 968
+	.splits equ 976
+	.a equ 984
+	.r equ 992
+	sub rsp,1016
+.U0:
+	mov qword [rsp+.findings],rdi
+	mov qword [rsp+.pack],rsi
+	mov qword [rsp+.splits],rdx
+	mov qword [rsp+.a],rcx
+	mov qword [rsp+.r],r8
+	lea rdi,[rsp+.difference]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.r]
+	mov rcx,qword [rsp+.pack]
+	add rcx,512					; pack.scalars
+	mov r8,qword [rsp+.splits]
+	call edlanes_ifma_half_sum			; difference = u*(s*B - h*A - R), for A = a, R = r, (s, h) = pack.scalars
+	mov rdi,qword [rsp+.findings]
+	mov rsi,qword [rsp+.a]
+	mov rdx,qword [rsp+.r]
+	lea rcx,[rsp+.difference]
+	call edlanes_ifma_judge				; findings = the flags of a and r, and whether difference is neutral, or small
+	add rsp,1016
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_verify_decoded - $, .end - edlanes_ifma_verify_decoded
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_verify_decoded
+	db 0xe, 0x80, 0x8
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; verdicts_half_in_pairs(verdicts, items, splits, pairs)
+; As verdicts_half, for two packs at a time.
+;   out   verdicts, for each of pairs: 2 x verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+;   in    items, for each of pairs: 2 x 1280 bytes
+;   in    splits, for each of pairs: 2 x 512 bytes
+;   in    pairs: a count, at least 1
+; Stack: 53184 bytes. Instructions: 53.
+	section .text.edlanes_ifma_verdicts_half_in_pairs progbits alloc exec nowrite align=64
+	static edlanes_ifma_verdicts_half_in_pairs:function (edlanes_ifma_verdicts_half_in_pairs.end - edlanes_ifma_verdicts_half_in_pairs)
+edlanes_ifma_verdicts_half_in_pairs:
+	.findings equ 0
+	.pack equ 512
+	.pack_points equ 512
+	.in_range equ 1536
+	.pack_2 equ 1600
+	.pack_2_points equ 1600
+	.in_range_2 equ 2624
+	.points equ 2688
+	.verdicts equ 7296
+	.items equ 7304
+	.splits equ 7312
+	.pairs equ 7320
+	.rounds_left0 equ 7328
+	sub rsp,4096
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,3256
+.U1:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.verdicts],rdi
+	mov qword [rsp+.items],rsi
+	mov qword [rsp+.splits],rdx
+	mov qword [rsp+.pairs],rcx
+
+	; loop, pairs times
+	mov rax,qword [rsp+.pairs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_ifma_read_items			; pack = the A, R, s and h of items[0], in_range = whether s is below l
+	lea rdi,[rsp+.pack_2]
+	lea rsi,[rsp+.in_range_2]
+	mov rdx,qword [rsp+.items]
+	add rdx,1280					; items[1]
+	call edlanes_ifma_read_items			; pack_2 = the A, R, s and h of items[1], in_range_2 = whether s is below l
+
+	; ======== phase: decode ========
+	lea rdi,[rsp+.points]
+	lea rsi,[rsp+.pack_points]
+	lea rdx,[rsp+.pack_2_points]
+	call edlanes_ifma_decode_four			; points = the four points that pack.points and pack_2.points encode
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack]
+	mov rdx,qword [rsp+.splits]
+	lea rcx,[rsp+.points+0*2304+0*1152]
+	lea r8,[rsp+.points+0*2304+1*1152]
+	call edlanes_ifma_verify_decoded		; findings = the facts about points[0][0], points[0][1] and u*(s*B - h*A - R), from pack and splits[0]
+	mov rdi,qword [rsp+.verdicts]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range]
+	call edlanes_ifma_apply_rules			; verdicts[0] = whether each rule accepts these findings, with s in_range
+	lea rdi,[rsp+.findings]
+	lea rsi,[rsp+.pack_2]
+	mov rdx,qword [rsp+.splits]
+	add rdx,512					; splits[1]
+	lea rcx,[rsp+.points+1*2304+0*1152]
+	lea r8,[rsp+.points+1*2304+1*1152]
+	call edlanes_ifma_verify_decoded		; findings = the facts about points[1][0], points[1][1] and u*(s*B - h*A - R), from pack_2 and splits[1]
+	mov rdi,qword [rsp+.verdicts]
+	add rdi,448					; verdicts[1]
+	lea rsi,[rsp+.findings]
+	lea rdx,[rsp+.in_range_2]
+	call edlanes_ifma_apply_rules			; verdicts[1] = whether each rule accepts these findings, with s in_range_2
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.verdicts],896			; on to verdicts[1]
+	add qword [rsp+.items],2560			; on to items[1]
+	add qword [rsp+.splits],1024			; on to splits[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,7352
+.U2:
+	ret
+.end:
+	section .eh_frame
+	dd 36, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_verdicts_half_in_pairs - $, .end - edlanes_ifma_verdicts_half_in_pairs
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_verdicts_half_in_pairs
+	db 0xe, 0x88, 0x20
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0xc0, 0x39
+	db 4
+	dd .U2 - .U1
 	db 0xe, 0x8
 
 ; verify_separate(findings, pack)
@@ -24781,6 +27601,56 @@ edlanes_ifma_decode_pairs:
 	db 0xe, 0x8
 	times 1 db 0
 
+; decode_fours(points, bytes, fours)
+; As decode_pairs, for four packs at a time.
+;   out   points, for each of fours: 2 x 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    bytes, for each of fours: 2 x 2 x 256 bytes
+;   in    fours: a count, at least 1
+; Stack: 11208 bytes. Instructions: 18.
+	section .text.edlanes_ifma_decode_fours progbits alloc exec nowrite align=64
+	static edlanes_ifma_decode_fours:function (edlanes_ifma_decode_fours.end - edlanes_ifma_decode_fours)
+edlanes_ifma_decode_fours:
+	.points equ 0
+	.bytes equ 8
+	.fours equ 16
+	.rounds_left0 equ 24
+	sub rsp,56
+.U0:
+	mov qword [rsp+.points],rdi
+	mov qword [rsp+.bytes],rsi
+	mov qword [rsp+.fours],rdx
+
+	; loop, fours times
+	mov rax,qword [rsp+.fours]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	mov rdi,qword [rsp+.points]
+	mov rsi,qword [rsp+.bytes]
+	mov rdx,qword [rsp+.bytes]
+	add rdx,512					; bytes[1]
+	call edlanes_ifma_decode_four			; points = the four points that bytes[0] and bytes[1] encode
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.points],4608			; on to points[1]
+	add qword [rsp+.bytes],1024			; on to bytes[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_decode_fours - $, .end - edlanes_ifma_decode_fours
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_decode_fours
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; check_responses(in_range, items)
 ; The part of read_items that needs no digest.
 ;   out   in_range: vector
@@ -25203,6 +28073,126 @@ edlanes_ifma_add_scalars:
 	db 0xe, 0x8
 	times 1 db 0
 
+; build_multiples(table, point)
+; table[j] = j*point.
+;   out   table: 9 x 1280 bytes
+;   in    point: affine (x, y); limbs up to 2^51.04
+; Stack: 3904 bytes. Instructions: 64. Predicted on zen5: 2164 cycles.
+	section .text.edlanes_ifma_build_multiples progbits alloc exec nowrite align=64
+	static edlanes_ifma_build_multiples:function (edlanes_ifma_build_multiples.end - edlanes_ifma_build_multiples)
+edlanes_ifma_build_multiples:
+	.step_p equ 0
+	.step equ 0
+	.step_m equ 320
+	.step_t equ 640
+	.temporary equ 960
+	.left_p equ 960
+	.left equ 960
+	.temporary_2 equ 1280
+	.left_m equ 1280
+	.left_z equ 1600
+	.left_t equ 1920
+	.total equ 2240
+	.table equ 3520
+	.point equ 3528
+	.entry0 equ 3536
+	.rounds_left1 equ 3544
+	sub rsp,3576
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.table],rdi
+	mov qword [rsp+.point],rsi
+
+	; formula: to_niels
+	;   in:  x1 is point.x, y1 is point.y
+	;   out: P3 is step.p, M3 is step.m, T3 is step.t
+.L0:
+	lea rdi,[rsp+.step_p]				; P3
+	mov rsi,qword [rsp+.point]
+	add rsi,320					; y1, in point.y
+	mov rdx,qword [rsp+.point]			; x1
+	call edlanes_ifma_add				; P3 = y1+x1
+	lea rdi,[rsp+.step_m]				; M3
+	mov rsi,qword [rsp+.point]
+	add rsi,320					; y1, in point.y
+	mov rdx,qword [rsp+.point]			; x1
+	call edlanes_ifma_sub				; M3 = y1-x1
+	lea rdi,[rsp+.temporary]			; t0
+	mov rsi,qword [rsp+.point]			; x1
+	mov rdx,qword [rsp+.point]
+	add rdx,320					; y1, in point.y
+	call edlanes_ifma_mul				; t0 = x1*y1
+	lea rdi,[rsp+.temporary_2]			; k
+	call edlanes_ifma_constant_k			; set up the constant k
+	lea rdi,[rsp+.step_t]				; T3
+	lea rsi,[rsp+.temporary]			; t0
+	lea rdx,[rsp+.temporary_2]			; k
+	call edlanes_ifma_mul				; T3 = t0*k
+.L1:
+	; end of to_niels
+	mov rdi,qword [rsp+.table]
+	call edlanes_ifma_store_neutral			; table[0] = the neutral point
+
+	; formula: prepare_affine
+	;   in:  x1 is point.x, y1 is point.y
+	;   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t
+.L2:
+	lea rdi,[rsp+.left_p]				; P3
+	mov rsi,qword [rsp+.point]
+	add rsi,320					; y1, in point.y
+	mov rdx,qword [rsp+.point]			; x1
+	call edlanes_ifma_add				; P3 = y1+x1
+	lea rdi,[rsp+.left_m]				; M3
+	mov rsi,qword [rsp+.point]
+	add rsi,320					; y1, in point.y
+	mov rdx,qword [rsp+.point]			; x1
+	call edlanes_ifma_sub				; M3 = y1-x1
+	lea rdi,[rsp+.left_t]				; T3
+	mov rsi,qword [rsp+.point]			; x1
+	mov rdx,qword [rsp+.point]
+	add rdx,320					; y1, in point.y
+	call edlanes_ifma_mul				; T3 = x1*y1
+	lea rdi,[rsp+.left_z]				; Z3
+	call edlanes_ifma_constant_1			; Z3 = 1
+.L3:
+	; end of prepare_affine
+	mov rax,qword [rsp+.table]
+	add rax,1280					; table[1]
+	mov qword [rsp+.entry0],rax			; entry0 points to table[1]
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left1],8
+.L4:
+	mov rdi,qword [rsp+.entry0]
+	lea rsi,[rsp+.left]
+	call edlanes_ifma_store_entry			; entry0 = left, as a table entry
+	sub qword [rsp+.rounds_left1],1
+	jz .L5						; the last round ends here
+	lea rdi,[rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.step]
+	call edlanes_ifma_add_niels			; total = left + step
+	lea rdi,[rsp+.left]
+	lea rsi,[rsp+.total]
+	call edlanes_ifma_prepare			; left = total, prepared to be added to
+	add qword [rsp+.entry0],1280			; on to entry0[1]
+	jmp .L4						; end of the loop
+.L5:
+	add rsp,3576
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_build_multiples - $, .end - edlanes_ifma_build_multiples
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_build_multiples
+	db 0xe, 0x80, 0x1c
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
 ; straus_items(term, weights, sum, r, pack)
 ; The term z*R, which has 32 digits.
 ;   out   term: term (table, digit, rest)
@@ -25252,12 +28242,12 @@ edlanes_ifma_straus_items:
 	vpsrlq zmm9,zmm3,32				; (for_r[1] ^ top_of_each_4_bits) >> 32
 	vmovdqu64 [rsp+.for_r+1*64],zmm3		; for_r[1] = for_r[1] ^ top_of_each_4_bits
 	vporq zmm10,zmm5,zmm6				; v1 = ((for_r[0] ^ top_of_each_4_bits) >> 48) | ((for_r[1] ^ top_of_each_4_bits) << 16)
-	vpaddq zmm11,zmm8,[edlanes_ifma_pool.l_less_halves_of_4_bits_from_bit_0]{1to8}	; sum0 = ((for_r[0] ^ top_of_each_4_bits) mod 2^48) + l_less_halves_of_4_bits_from_bit_0
-	vpaddq zmm12,zmm9,[edlanes_ifma_pool.l_less_halves_of_4_bits_from_bit_96]{1to8}	; v3 = ((for_r[1] ^ top_of_each_4_bits) >> 32) + l_less_halves_of_4_bits_from_bit_96
+	vpaddq zmm11,zmm8,[edlanes_ifma_pool.l_less_32_halves_of_4_bits_from_bit_0]{1to8}	; sum0 = ((for_r[0] ^ top_of_each_4_bits) mod 2^48) + l_less_32_halves_of_4_bits_from_bit_0
+	vpaddq zmm12,zmm9,[edlanes_ifma_pool.l_less_32_halves_of_4_bits_from_bit_96]{1to8}	; v3 = ((for_r[1] ^ top_of_each_4_bits) >> 32) + l_less_32_halves_of_4_bits_from_bit_96
 	vpandq zmm13,zmm10,zmm7				; v1 mod 2^48
 	vpsrlq zmm14,zmm11,48				; carry(sum0) = sum0 >> 48
 	vpandq zmm15,zmm11,zmm7				; sum0 mod 2^48
-	vpaddq zmm16,zmm13,[edlanes_ifma_pool.l_less_halves_of_4_bits_from_bit_48]{1to8}	; v2 = (v1 mod 2^48) + l_less_halves_of_4_bits_from_bit_48
+	vpaddq zmm16,zmm13,[edlanes_ifma_pool.l_less_32_halves_of_4_bits_from_bit_48]{1to8}	; v2 = (v1 mod 2^48) + l_less_32_halves_of_4_bits_from_bit_48
 	vpaddq zmm17,zmm14,zmm16			; sum1 = carry(sum0) + v2
 	vpsrlq zmm18,zmm17,48				; carry(sum1) = sum1 >> 48
 	vpandq zmm19,zmm17,zmm7				; sum1 mod 2^48
@@ -25280,7 +28270,7 @@ edlanes_ifma_straus_items:
 	vpsrlq zmm4,zmm0,48				; carry(sum4) = sum4 >> 48
 	vpandq zmm1,zmm0,zmm7				; sum4 mod 2^48
 	vporq zmm3,zmm28,zmm2				; v6 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16)
-	vpaddq zmm5,zmm4,[edlanes_ifma_pool.l_less_halves_of_4_bits_from_bit_240]{1to8}	; sum5 = carry(sum4) + 4095
+	vpaddq zmm5,zmm4,[edlanes_ifma_pool.l_less_32_halves_of_4_bits_from_bit_240]{1to8}	; sum5 = carry(sum4) + 4095
 	vmovdqu64 [rsp+.z+2*64],zmm3			; z[2] = v6
 	vpsllq zmm6,zmm5,48				; sum5 << 48
 	vporq zmm8,zmm1,zmm6				; (sum4 mod 2^48) | (sum5 << 48)
@@ -26231,12 +29221,12 @@ edlanes_ifma_bucket_items:
 	vpsrlq zmm9,zmm3,32				; (for_r[1] ^ top_of_each_8_bits) >> 32
 	vmovdqu64 [rsp+.for_r+1*64],zmm3		; for_r[1] = for_r[1] ^ top_of_each_8_bits
 	vporq zmm10,zmm5,zmm6				; v1 = ((for_r[0] ^ top_of_each_8_bits) >> 48) | ((for_r[1] ^ top_of_each_8_bits) << 16)
-	vpaddq zmm11,zmm8,[edlanes_ifma_pool.l_less_halves_of_8_bits_from_bit_0]{1to8}	; sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^48) + l_less_halves_of_8_bits_from_bit_0
-	vpaddq zmm12,zmm9,[edlanes_ifma_pool.l_less_halves_of_8_bits_from_bit_96]{1to8}	; v3 = ((for_r[1] ^ top_of_each_8_bits) >> 32) + l_less_halves_of_8_bits_from_bit_96
+	vpaddq zmm11,zmm8,[edlanes_ifma_pool.l_less_16_halves_of_8_bits_from_bit_0]{1to8}	; sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^48) + l_less_16_halves_of_8_bits_from_bit_0
+	vpaddq zmm12,zmm9,[edlanes_ifma_pool.l_less_16_halves_of_8_bits_from_bit_96]{1to8}	; v3 = ((for_r[1] ^ top_of_each_8_bits) >> 32) + l_less_16_halves_of_8_bits_from_bit_96
 	vpandq zmm13,zmm10,zmm7				; v1 mod 2^48
 	vpsrlq zmm14,zmm11,48				; carry(sum0) = sum0 >> 48
 	vpandq zmm15,zmm11,zmm7				; sum0 mod 2^48
-	vpaddq zmm16,zmm13,[edlanes_ifma_pool.l_less_halves_of_8_bits_from_bit_48]{1to8}	; v2 = (v1 mod 2^48) + l_less_halves_of_8_bits_from_bit_48
+	vpaddq zmm16,zmm13,[edlanes_ifma_pool.l_less_16_halves_of_8_bits_from_bit_48]{1to8}	; v2 = (v1 mod 2^48) + l_less_16_halves_of_8_bits_from_bit_48
 	vpaddq zmm17,zmm14,zmm16			; sum1 = carry(sum0) + v2
 	vpsrlq zmm18,zmm17,48				; carry(sum1) = sum1 >> 48
 	vpandq zmm19,zmm17,zmm7				; sum1 mod 2^48
@@ -26259,7 +29249,7 @@ edlanes_ifma_bucket_items:
 	vpsrlq zmm4,zmm0,48				; carry(sum4) = sum4 >> 48
 	vpandq zmm1,zmm0,zmm7				; sum4 mod 2^48
 	vporq zmm3,zmm28,zmm2				; v6 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16)
-	vpaddq zmm5,zmm4,[edlanes_ifma_pool.l_less_halves_of_8_bits_from_bit_240]{1to8}	; sum5 = carry(sum4) + 4095
+	vpaddq zmm5,zmm4,[edlanes_ifma_pool.l_less_16_halves_of_8_bits_from_bit_240]{1to8}	; sum5 = carry(sum4) + 4095
 	vmovdqu64 [rsp+.z+2*64],zmm3			; z[2] = v6
 	vpsllq zmm6,zmm5,48				; sum5 << 48
 	vporq zmm8,zmm1,zmm6				; (sum4 mod 2^48) | (sum5 << 48)
@@ -26958,110 +29948,110 @@ edlanes_ifma_load_bucket:
 	mov r11d,[rdx+48]				; lane 6 of digit
 	mov ebx,[rdx+40]				; lane 5 of digit
 	mov r12d,[rdx+56]				; lane 7 of digit
-	vmovdqu64 ymm0,[rsi+rcx]
-	vmovdqu64 ymm1,[rsi+r9+160]
-	vmovdqu64 ymm2,[rsi+r10+640]
-	vmovdqu64 ymm3,[rsi+rbx+800]
-	vmovdqu64 ymm4,[rsi+rcx+32]
-	vmovdqu64 ymm5,[rsi+r9+192]
-	vmovdqu64 ymm6,[rsi+r10+672]
-	vmovdqu64 ymm7,[rsi+rbx+832]
-	vmovdqu64 ymm8,[rsi+rcx+64]
-	vmovdqu64 ymm9,[rsi+r9+224]
-	vmovdqu64 ymm10,[rsi+r10+704]
-	vmovdqu64 ymm11,[rsi+rbx+864]
-	vmovdqu64 ymm12,[rsi+rcx+96]
+	vmovdqu64 ymm0,[rsi+r10+672]
+	vinserti64x4 zmm0,zmm0,[rsi+r11+992],1
+	vmovdqu64 ymm1,[rsi+r9+192]
+	vmovdqu64 ymm2,[rsi+r9+224]
+	vmovdqu64 ymm3,[rsi+rbx+832]
+	vinserti64x4 zmm3,zmm3,[rsi+r12+1152],1
+	vmovdqu64 ymm4,[rsi+r10+768]
+	vmovdqu64 ymm5,[rsi+r10+704]
+	vmovdqu64 ymm6,[rsi+r10+640]
+	vinserti64x4 zmm1,zmm1,[rsi+rax+512],1
+	vmovdqu64 ymm7,[rsi+rcx+96]
+	vmovdqu64 ymm8,[rsi+rcx+32]
+	vinserti64x4 zmm8,zmm8,[rsi+r8+352],1
+	vinserti64x4 zmm5,zmm5,[rsi+r11+1024],1
+	vmovdqu64 ymm9,[rsi+rbx+864]
+	vinserti64x4 zmm9,zmm9,[rsi+r12+1184],1
+	vinserti64x4 zmm2,zmm2,[rsi+rax+544],1
+	vmovdqu64 ymm10,[rsi+rcx+64]
+	vinserti64x4 zmm10,zmm10,[rsi+r8+384],1
+	vmovdqu64 ymm11,[rsi+r9+288]
+	vinserti64x4 zmm6,zmm6,[rsi+r11+960],1
+	vmovdqu64 ymm12,[rsi+rcx+128]
+	vinserti64x4 zmm12,zmm12,[rsi+r8+448],1
+	vinserti64x4 zmm4,zmm4,[rsi+r11+1088],1
+	vinserti64x4 zmm11,zmm11,[rsi+rax+608],1
+	vinserti64x4 zmm7,zmm7,[rsi+r8+416],1
 	vmovdqu64 ymm13,[rsi+r9+256]
-	vmovdqu64 ymm14,[rsi+r10+736]
-	vmovdqu64 ymm15,[rsi+rbx+896]
-	vmovdqu64 ymm16,[rsi+rcx+128]
-	vinserti64x4 zmm17,zmm0,[rsi+r8+320],1
-	vinserti64x4 zmm18,zmm1,[rsi+rax+480],1
-	vmovdqu64 ymm19,[rsi+r9+288]
-	vinserti64x4 zmm20,zmm2,[rsi+r11+960],1
-	vinserti64x4 zmm21,zmm3,[rsi+r12+1120],1
-	vinserti64x4 zmm22,zmm4,[rsi+r8+352],1
-	vinserti64x4 zmm23,zmm5,[rsi+rax+512],1
-	vpunpcklqdq zmm24,zmm17,zmm18
-	vpunpckhqdq zmm25,zmm17,zmm18
-	vmovdqu64 ymm26,[rsi+r10+768]
-	vmovdqu64 ymm27,[rsi+rbx+928]
-	vinserti64x4 zmm28,zmm6,[rsi+r11+992],1
-	vinserti64x4 zmm29,zmm7,[rsi+r12+1152],1
-	vpunpcklqdq zmm30,zmm20,zmm21
-	vpunpckhqdq zmm31,zmm20,zmm21
-	vinserti64x4 zmm0,zmm8,[rsi+r8+384],1
-	vinserti64x4 zmm1,zmm9,[rsi+rax+544],1
-	vpunpcklqdq zmm2,zmm22,zmm23
-	vpunpckhqdq zmm3,zmm22,zmm23
-	vinserti64x4 zmm4,zmm10,[rsi+r11+1024],1
-	vinserti64x4 zmm5,zmm11,[rsi+r12+1184],1
-	vpunpcklqdq zmm17,zmm28,zmm29
-	vpunpckhqdq zmm18,zmm28,zmm29
-	vinserti64x4 zmm6,zmm12,[rsi+r8+416],1
-	vinserti64x4 zmm7,zmm13,[rsi+rax+576],1
-	vpunpcklqdq zmm20,zmm0,zmm1
-	vpunpckhqdq zmm21,zmm0,zmm1
-	vinserti64x4 zmm8,zmm14,[rsi+r11+1056],1
-	vinserti64x4 zmm9,zmm15,[rsi+r12+1216],1
-	vpunpcklqdq zmm22,zmm4,zmm5
-	vpunpckhqdq zmm23,zmm4,zmm5
-	vinserti64x4 zmm10,zmm16,[rsi+r8+448],1
-	vpunpcklqdq zmm11,zmm6,zmm7
-	vpunpckhqdq zmm28,zmm6,zmm7
-	vinserti64x4 zmm29,zmm19,[rsi+rax+608],1
-	vpunpcklqdq zmm12,zmm8,zmm9
-	vpunpckhqdq zmm13,zmm8,zmm9
-	vshufi64x2 zmm0,zmm24,zmm30,136			; P1[0]
-	vshufi64x2 zmm1,zmm25,zmm31,136			; P1[1]
-	vinserti64x4 zmm14,zmm26,[rsi+r11+1088],1
-	vinserti64x4 zmm15,zmm27,[rsi+r12+1248],1
-	vpunpcklqdq zmm4,zmm10,zmm29
-	vpunpckhqdq zmm5,zmm10,zmm29
-	vshufi64x2 zmm16,zmm24,zmm30,221		; P1[2]
-	vshufi64x2 zmm6,zmm25,zmm31,221			; P1[3]
-	vpunpcklqdq zmm7,zmm14,zmm15
-	vpunpckhqdq zmm19,zmm14,zmm15
-	vshufi64x2 zmm8,zmm2,zmm17,136			; P1[4]
-	vshufi64x2 zmm9,zmm3,zmm18,136			; M1[0]
-	; store P3
-	vmovdqu64 [rdi],zmm0				; out.p[0] = P1[0]
-	vshufi64x2 zmm26,zmm2,zmm17,221			; M1[1]
-	vshufi64x2 zmm27,zmm3,zmm18,221			; M1[2]
-	vmovdqu64 [rdi+64],zmm1				; out.p[1] = P1[1]
-	vshufi64x2 zmm10,zmm20,zmm22,136		; M1[3]
-	vshufi64x2 zmm29,zmm20,zmm22,221		; Z1[0]
-	vmovdqu64 [rdi+128],zmm16			; out.p[2] = P1[2]
-	vmovdqu64 [rdi+192],zmm6			; out.p[3] = P1[3]
-	vshufi64x2 zmm24,zmm21,zmm23,136		; M1[4]
-	vshufi64x2 zmm30,zmm21,zmm23,221		; Z1[1]
-	vmovdqu64 [rdi+256],zmm8			; out.p[4] = P1[4]
-	vshufi64x2 zmm25,zmm11,zmm12,136		; Z1[2]
-	vshufi64x2 zmm31,zmm28,zmm13,136		; Z1[3]
-	; store M3
-	vmovdqu64 [rdi+320],zmm9			; out.m[0] = M1[0]
-	vshufi64x2 zmm14,zmm11,zmm12,221		; Z1[4]
-	vshufi64x2 zmm15,zmm28,zmm13,221		; T1[0]
-	vmovdqu64 [rdi+384],zmm26			; out.m[1] = M1[1]
-	vshufi64x2 zmm0,zmm4,zmm7,136			; T1[1]
-	vshufi64x2 zmm2,zmm5,zmm19,136			; T1[2]
-	vmovdqu64 [rdi+448],zmm27			; out.m[2] = M1[2]
-	vshufi64x2 zmm17,zmm4,zmm7,221			; T1[3]
-	vshufi64x2 zmm3,zmm5,zmm19,221			; T1[4]
-	vmovdqu64 [rdi+512],zmm10			; out.m[3] = M1[3]
-	vmovdqu64 [rdi+576],zmm24			; out.m[4] = M1[4]
+	vinserti64x4 zmm13,zmm13,[rsi+rax+576],1
+	vmovdqu64 ymm14,[rsi+rbx+928]
+	vmovdqu64 ymm15,[rsi+rcx]
+	vinserti64x4 zmm14,zmm14,[rsi+r12+1248],1
+	vinserti64x4 zmm15,zmm15,[rsi+r8+320],1
+	vpunpckhqdq zmm16,zmm5,zmm9
+	vmovdqu64 ymm17,[rsi+r9+160]
+	vinserti64x4 zmm17,zmm17,[rsi+rax+480],1
+	vmovdqu64 ymm18,[rsi+rbx+896]
+	vmovdqu64 ymm19,[rsi+r10+736]
+	vinserti64x4 zmm18,zmm18,[rsi+r12+1216],1
+	vpunpckhqdq zmm20,zmm10,zmm2
+	vinserti64x4 zmm19,zmm19,[rsi+r11+1056],1
+	vpunpckhqdq zmm21,zmm19,zmm18
+	vshufi64x2 zmm22,zmm20,zmm16,136		; M1[4]
+	vpunpcklqdq zmm23,zmm12,zmm11
+	vpunpcklqdq zmm24,zmm4,zmm14
+	vpunpckhqdq zmm25,zmm7,zmm13
+	vshufi64x2 zmm26,zmm25,zmm21,221		; T1[0]
+	vmovdqu64 ymm27,[rsi+rbx+800]
+	vshufi64x2 zmm28,zmm23,zmm24,136		; T1[1]
+	vinserti64x4 zmm27,zmm27,[rsi+r12+1120],1
+	vshufi64x2 zmm21,zmm25,zmm21,136		; Z1[3]
 	; store Z3
-	vmovdqu64 [rdi+640],zmm29			; out.z[0] = Z1[0]
-	vmovdqu64 [rdi+704],zmm30			; out.z[1] = Z1[1]
-	vmovdqu64 [rdi+768],zmm25			; out.z[2] = Z1[2]
-	vmovdqu64 [rdi+832],zmm31			; out.z[3] = Z1[3]
-	vmovdqu64 [rdi+896],zmm14			; out.z[4] = Z1[4]
+	vmovdqu64 [rdi+832],zmm21			; out.z[3] = Z1[3]
 	; store T3
-	vmovdqu64 [rdi+960],zmm15			; out.t[0] = T1[0]
-	vmovdqu64 [rdi+1024],zmm0			; out.t[1] = T1[1]
-	vmovdqu64 [rdi+1088],zmm2			; out.t[2] = T1[2]
-	vmovdqu64 [rdi+1152],zmm17			; out.t[3] = T1[3]
-	vmovdqu64 [rdi+1216],zmm3			; out.t[4] = T1[4]
+	vmovdqu64 [rdi+1024],zmm28			; out.t[1] = T1[1]
+	vpunpcklqdq zmm21,zmm0,zmm3
+	vpunpcklqdq zmm25,zmm8,zmm1
+	vshufi64x2 zmm28,zmm25,zmm21,221		; M1[1]
+	vpunpckhqdq zmm1,zmm8,zmm1
+	vpunpckhqdq zmm0,zmm0,zmm3
+	vshufi64x2 zmm3,zmm20,zmm16,221			; Z1[1]
+	vpunpcklqdq zmm8,zmm19,zmm18
+	vshufi64x2 zmm16,zmm25,zmm21,136		; P1[4]
+	vshufi64x2 zmm18,zmm1,zmm0,221			; M1[2]
+	vpunpckhqdq zmm4,zmm4,zmm14
+	vmovdqu64 [rdi+960],zmm26			; out.t[0] = T1[0]
+	; store M3
+	vmovdqu64 [rdi+384],zmm28			; out.m[1] = M1[1]
+	; store P3
+	vmovdqu64 [rdi+256],zmm16			; out.p[4] = P1[4]
+	vpunpckhqdq zmm11,zmm12,zmm11
+	vshufi64x2 zmm12,zmm11,zmm4,221			; T1[4]
+	vshufi64x2 zmm4,zmm11,zmm4,136			; T1[2]
+	vpunpcklqdq zmm2,zmm10,zmm2
+	vpunpcklqdq zmm5,zmm5,zmm9
+	vpunpcklqdq zmm7,zmm7,zmm13
+	vshufi64x2 zmm9,zmm7,zmm8,221			; Z1[4]
+	vmovdqu64 [rdi+704],zmm3			; out.z[1] = Z1[1]
+	vmovdqu64 [rdi+1088],zmm4			; out.t[2] = T1[2]
+	vshufi64x2 zmm3,zmm2,zmm5,136			; M1[3]
+	vmovdqu64 [rdi+512],zmm3			; out.m[3] = M1[3]
+	vshufi64x2 zmm0,zmm1,zmm0,136			; M1[0]
+	vpunpckhqdq zmm1,zmm15,zmm17
+	vshufi64x2 zmm3,zmm23,zmm24,221			; T1[3]
+	vpunpckhqdq zmm4,zmm6,zmm27
+	vshufi64x2 zmm7,zmm7,zmm8,136			; Z1[2]
+	vshufi64x2 zmm8,zmm1,zmm4,221			; P1[3]
+	vshufi64x2 zmm2,zmm2,zmm5,221			; Z1[0]
+	vmovdqu64 [rdi+640],zmm2			; out.z[0] = Z1[0]
+	vmovdqu64 [rdi+768],zmm7			; out.z[2] = Z1[2]
+	vmovdqu64 [rdi+448],zmm18			; out.m[2] = M1[2]
+	vmovdqu64 [rdi+320],zmm0			; out.m[0] = M1[0]
+	vmovdqu64 [rdi+1152],zmm3			; out.t[3] = T1[3]
+	vpunpcklqdq zmm0,zmm15,zmm17
+	vshufi64x2 zmm1,zmm1,zmm4,136			; P1[1]
+	vmovdqu64 [rdi+64],zmm1				; out.p[1] = P1[1]
+	vmovdqu64 [rdi+1216],zmm12			; out.t[4] = T1[4]
+	vmovdqu64 [rdi+192],zmm8			; out.p[3] = P1[3]
+	vpunpcklqdq zmm1,zmm6,zmm27
+	vmovdqu64 [rdi+576],zmm22			; out.m[4] = M1[4]
+	vshufi64x2 zmm2,zmm0,zmm1,136			; P1[0]
+	vmovdqu64 [rdi],zmm2				; out.p[0] = P1[0]
+	vshufi64x2 zmm0,zmm0,zmm1,221			; P1[2]
+	vmovdqu64 [rdi+128],zmm0			; out.p[2] = P1[2]
+	vmovdqu64 [rdi+896],zmm9			; out.z[4] = Z1[4]
 .L1:
 	ret
 .end:
@@ -27076,30 +30066,35 @@ edlanes_ifma_load_bucket:
 ;   inout buckets: 129 x 1280 bytes
 ;   in    points: 8 x 128 bytes
 ;   in    digits: 512 bytes
-; Stack: 4480 bytes. Instructions: 114. Predicted on zen5: 2488 cycles.
+; Stack: 4544 bytes. Instructions: 620. Predicted on zen5: 2328 cycles.
 	section .text.edlanes_ifma_fill_buckets progbits alloc exec nowrite align=64
 	static edlanes_ifma_fill_buckets:function (edlanes_ifma_fill_buckets.end - edlanes_ifma_fill_buckets)
 edlanes_ifma_fill_buckets:
-	.digits_2 equ 0
-	.left equ 512
-	.right_p equ 1792
-	.right equ 1792
-	.right_m equ 2112
-	.right_t equ 2432
-	.total equ 2752
-	.buckets equ 4032
-	.points equ 4040
-	.digits equ 4048
-	.point0 equ 4056
-	.row1 equ 4064
-	.digit2 equ 4072
-	.rounds_left3 equ 4080
-	.digit4 equ 4088
-	.rounds_left5 equ 4096
+	.spill equ 0
+	.digits_2 equ 256
+	.left equ 768
+	.right_p equ 2048
+	.right equ 2048
+	.right_m equ 2368
+	.right_t equ 2688
+	.total equ 3008
+	.total_e equ 3008
+	.total_f equ 3328
+	.total_g equ 3648
+	.total_h equ 3968
+	.buckets equ 4288
+	.points equ 4296
+	.digits equ 4304
+	.point0 equ 4312
+	.row1 equ 4320
+	.digit2 equ 4328
+	.rounds_left3 equ 4336
+	.digit4 equ 4344
+	.rounds_left5 equ 4352
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,56
+	sub rsp,312
 .U1:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.buckets],rdi
@@ -27222,18 +30217,541 @@ edlanes_ifma_fill_buckets:
 	lea rsi,[rsp+.left]
 	lea rdx,[rsp+.right]
 	call edlanes_ifma_add_niels			; total = left + right
-	lea rdi,[rsp+.left]
-	lea rsi,[rsp+.total]
-	call edlanes_ifma_prepare			; left = total, prepared to be added to
-	mov rdi,qword [rsp+.buckets]
-	mov rsi,qword [rsp+.digit4]
-	lea rdx,[rsp+.left]
-	call edlanes_ifma_store_bucket			; buckets[digit4] = left
+
+	; block: prepare
+	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
+	;   out: P3 is buckets[0] at digit4 from bit 0, M3 is buckets[0] at digit4 from bit 320, Z3 is buckets[0] at
+	;        digit4 from bit 640, T3 is buckets[0] at digit4 from bit 960
+.L6:
+	mov rdi,qword [rsp+.digit4]
+	mov rsi,qword [rsp+.buckets]
+	mov edx,[rdi]					; lane 0 of digit4
+	mov ecx,[rdi+16]				; lane 2 of digit4
+	mov r8d,[rdi+32]				; lane 4 of digit4
+	mov r9d,[rdi+48]				; lane 6 of digit4
+	mov eax,[rdi+8]					; lane 1 of digit4
+	mov r10d,[rdi+24]				; lane 3 of digit4
+	mov r11d,[rdi+40]				; lane 5 of digit4
+	mov ebx,[rdi+56]				; lane 7 of digit4
+	; t0 = G1*H1
+	vmovdqu64 zmm0,[rsp+.total_h+4*64]		; H1[4]
+	vmovdqu64 zmm1,[rsp+.total_g+1*64]		; G1[1]
+	vpxorq zmm2,zmm2,zmm2				; 0
+	vpmadd52huq zmm2,zmm0,zmm1			; t0.col6 = hi(G1[1]*H1[4])
+	; T3 = E1*H1
+	vmovdqu64 zmm3,[rsp+.total_e+0*64]		; E1[0]
+	vpxorq zmm4,zmm4,zmm4				; 0
+	vpmadd52huq zmm4,zmm0,zmm3			; T3.col5 = hi(E1[0]*H1[4])
+	vmovdqu64 zmm5,[rsp+.total_h+1*64]		; H1[1]
+	vpxorq zmm6,zmm6,zmm6				; 0
+	vpmadd52huq zmm6,zmm5,zmm3			; T3.col2 = hi(E1[0]*H1[1])
+	vpxorq zmm7,zmm7,zmm7				; 0
+	vpmadd52huq zmm7,zmm0,[rsp+.total_e+2*64]	; T3.col7 = hi(E1[2]*H1[4])
+	vmovdqu64 zmm8,[rsp+.total_h+3*64]		; H1[3]
+	vpxorq zmm9,zmm9,zmm9				; 0
+	vpmadd52huq zmm9,zmm3,zmm8			; T3.col4 = hi(E1[0]*H1[3])
+	vmovdqu64 zmm10,[rsp+.total_e+1*64]		; E1[1]
+	vpmadd52huq zmm4,zmm10,zmm8			; T3.col5 += hi(E1[1]*H1[3])
+	vmovdqu64 zmm11,[rsp+.total_g+0*64]		; G1[0]
+	vmovdqu64 zmm12,[rsp+.total_h+0*64]		; H1[0]
+	vpbroadcastq zmm13,[edlanes_ifma_pool.bias_33fffffffffff78]
+	vpmadd52huq zmm13,zmm11,zmm12			; t0.col1 = bias_33fffffffffff78 + hi(G1[0]*H1[0])
+	vpmadd52huq zmm2,zmm8,[rsp+.total_g+2*64]	; t0.col6 += hi(G1[2]*H1[3])
+	vpmadd52huq zmm6,zmm10,zmm12			; T3.col2 += hi(E1[1]*H1[0])
+	vpxorq zmm14,zmm14,zmm14			; 0
+	vpmadd52huq zmm14,zmm3,zmm12			; T3.col1 = hi(E1[0]*H1[0])
+	vpxorq zmm15,zmm15,zmm15			; 0
+	vpmadd52huq zmm15,zmm10,zmm0			; T3.col6 = hi(E1[1]*H1[4])
+	vpmadd52huq zmm7,zmm8,[rsp+.total_e+3*64]	; T3.col7 += hi(E1[3]*H1[3])
+	vmovdqu64 zmm16,[rsp+.total_h+2*64]		; H1[2]
+	vpbroadcastq zmm17,[edlanes_ifma_pool.bias_17fffffffffffb0]
+	vpmadd52huq zmm17,zmm16,zmm11			; t0.col3 = bias_17fffffffffffb0 + hi(G1[0]*H1[2])
+	vpxorq zmm18,zmm18,zmm18			; 0
+	vpmadd52huq zmm18,zmm16,zmm3			; T3.col3 = hi(E1[0]*H1[2])
+	vpxorq zmm19,zmm19,zmm19			; 0
+	vpmadd52huq zmm19,zmm0,zmm11			; t0.col5 = hi(G1[0]*H1[4])
+	vpaddq zmm14,zmm14,zmm14			; 2*T3.col1
+	vpxorq zmm20,zmm20,zmm20			; 0
+	vpmadd52huq zmm20,zmm0,[rsp+.total_e+3*64]	; T3.col8 = hi(E1[3]*H1[4])
+	vmovdqu64 zmm21,[rsp+.total_e+4*64]		; E1[4]
+	vpmadd52huq zmm7,zmm21,zmm16			; T3.col7 += hi(E1[4]*H1[2])
+	vpaddq zmm7,zmm7,zmm7				; 2*T3.col7
+	vpmadd52huq zmm9,zmm16,zmm10			; T3.col4 += hi(E1[1]*H1[2])
+	vpmadd52huq zmm15,zmm8,[rsp+.total_e+2*64]	; T3.col6 += hi(E1[2]*H1[3])
+	vpmadd52huq zmm20,zmm21,zmm8			; T3.col8 += hi(E1[4]*H1[3])
+	vpmadd52huq zmm15,zmm16,[rsp+.total_e+3*64]	; T3.col6 += hi(E1[3]*H1[2])
+	vpxorq zmm22,zmm22,zmm22			; 0
+	vpmadd52huq zmm22,zmm0,[rsp+.total_g+2*64]	; t0.col7 = hi(G1[2]*H1[4])
+	vpmadd52huq zmm18,zmm5,zmm10			; T3.col3 += hi(E1[1]*H1[1])
+	vpmadd52luq zmm14,zmm3,zmm5			; T3.col1 = (2*T3.col1) + lo(E1[0]*H1[1])
+	vpmadd52huq zmm17,zmm1,zmm5			; t0.col3 += hi(G1[1]*H1[1])
+	vpbroadcastq zmm23,[edlanes_ifma_pool.bias_27fffffffffff98]
+	vpmadd52huq zmm23,zmm5,zmm11			; t0.col2 = bias_27fffffffffff98 + hi(G1[0]*H1[1])
+	vpmadd52huq zmm19,zmm1,zmm8			; t0.col5 += hi(G1[1]*H1[3])
+	vmovdqu64 zmm24,[rsp+.total_g+3*64]		; G1[3]
+	vpmadd52huq zmm22,zmm8,zmm24			; t0.col7 += hi(G1[3]*H1[3])
+	vmovdqu64 zmm25,[rsp+.total_g+4*64]		; G1[4]
+	vpmadd52huq zmm22,zmm25,zmm16			; t0.col7 += hi(G1[4]*H1[2])
+	vpaddq zmm22,zmm22,zmm22			; 2*t0.col7
+	vpmadd52huq zmm19,zmm16,[rsp+.total_g+2*64]	; t0.col5 += hi(G1[2]*H1[2])
+	vpmadd52huq zmm15,zmm21,zmm5			; T3.col6 += hi(E1[4]*H1[1])
+	; t1 = E1*F1
+	vpxorq zmm26,zmm26,zmm26			; 0
+	vpmadd52huq zmm26,zmm3,[rsp+.total_f+4*64]	; t1.col5 = hi(E1[0]*F1[4])
+	vpmadd52luq zmm22,zmm0,zmm24			; t0.col7 = (2*t0.col7) + lo(G1[3]*H1[4])
+	vpmadd52luq zmm22,zmm25,zmm8			; t0.col7 += lo(G1[4]*H1[3])
+	vpmadd52huq zmm19,zmm24,zmm5			; t0.col5 += hi(G1[3]*H1[1])
+	vpxorq zmm27,zmm27,zmm27			; 0
+	vpmadd52huq zmm27,zmm21,zmm0			; T3.col9 = hi(E1[4]*H1[4])
+	vpmadd52huq zmm19,zmm25,zmm12			; t0.col5 += hi(G1[4]*H1[0])
+	vpaddq zmm15,zmm15,zmm15			; 2*T3.col6
+	vpmadd52luq zmm15,zmm0,[rsp+.total_e+2*64]	; T3.col6 = (2*T3.col6) + lo(E1[2]*H1[4])
+	vmovdqu64 zmm28,[rsp+.total_e+2*64]		; E1[2]
+	vpmadd52huq zmm9,zmm28,zmm5			; T3.col4 += hi(E1[2]*H1[1])
+	vpmadd52huq zmm9,zmm12,[rsp+.total_e+3*64]	; T3.col4 += hi(E1[3]*H1[0])
+	vpmadd52huq zmm2,zmm16,zmm24			; t0.col6 += hi(G1[3]*H1[2])
+	vpxorq zmm29,zmm29,zmm29			; 0
+	vpmadd52huq zmm29,zmm25,zmm0			; t0.col9 = hi(G1[4]*H1[4])
+	vpaddq zmm13,zmm13,zmm13			; 2*t0.col1
+	vmovdqu64 zmm30,[rsp+.total_e+3*64]		; E1[3]
+	vpmadd52luq zmm15,zmm30,zmm8			; T3.col6 += lo(E1[3]*H1[3])
+	vpmadd52luq zmm15,zmm16,zmm21			; T3.col6 += lo(E1[4]*H1[2])
+	vpxorq zmm31,zmm31,zmm31			; 0
+	vpmadd52huq zmm31,zmm0,zmm24			; t0.col8 = hi(G1[3]*H1[4])
+	vpaddq zmm19,zmm19,zmm19			; 2*t0.col5
+	vpmadd52luq zmm19,zmm1,zmm0			; t0.col5 = (2*t0.col5) + lo(G1[1]*H1[4])
+	vpaddq zmm6,zmm6,zmm6				; 2*T3.col2
+	vpmadd52luq zmm19,zmm8,[rsp+.total_g+2*64]	; t0.col5 += lo(G1[2]*H1[3])
+	vpmadd52huq zmm23,zmm12,zmm1			; t0.col2 += hi(G1[1]*H1[0])
+	vpmadd52huq zmm18,zmm28,zmm12			; T3.col3 += hi(E1[2]*H1[0])
+	vpmadd52luq zmm6,zmm3,zmm16			; T3.col2 = (2*T3.col2) + lo(E1[0]*H1[2])
+	vpaddq zmm9,zmm9,zmm9				; 2*T3.col4
+	vpmadd52luq zmm9,zmm3,zmm0			; T3.col4 = (2*T3.col4) + lo(E1[0]*H1[4])
+	vpmadd52luq zmm9,zmm10,zmm8			; T3.col4 += lo(E1[1]*H1[3])
+	vpaddq zmm18,zmm18,zmm18			; 2*T3.col3
+	vpmadd52luq zmm14,zmm10,zmm12			; T3.col1 += lo(E1[1]*H1[0])
+	vpmadd52luq zmm9,zmm16,zmm28			; T3.col4 += lo(E1[2]*H1[2])
+	vpmadd52huq zmm4,zmm16,zmm28			; T3.col5 += hi(E1[2]*H1[2])
+	vpmadd52huq zmm2,zmm25,zmm5			; t0.col6 += hi(G1[4]*H1[1])
+	vpaddq zmm2,zmm2,zmm2				; 2*t0.col6
+	vpmullq zmm29,zmm29,[edlanes_ifma_pool.fold_38]{1to8}	; 38*t0.col9
+	vpmadd52huq zmm4,zmm30,zmm5			; T3.col5 += hi(E1[3]*H1[1])
+	vpmadd52huq zmm4,zmm21,zmm12			; T3.col5 += hi(E1[4]*H1[0])
+	vpaddq zmm4,zmm4,zmm4				; 2*T3.col5
+	vpmadd52luq zmm4,zmm0,zmm10			; T3.col5 = (2*T3.col5) + lo(E1[1]*H1[4])
+	vpmadd52luq zmm4,zmm28,zmm8			; T3.col5 += lo(E1[2]*H1[3])
+	vpmadd52luq zmm4,zmm30,zmm16			; T3.col5 += lo(E1[3]*H1[2])
+	vpmadd52luq zmm4,zmm5,zmm21			; T3.col5 += lo(E1[4]*H1[1])
+	vpmullq zmm4,zmm4,[edlanes_ifma_pool.fold_19]{1to8}	; T3[0] = 19*T3.col5
+	vpmadd52luq zmm7,zmm0,zmm30			; T3.col7 = (2*T3.col7) + lo(E1[3]*H1[4])
+	vpmadd52luq zmm7,zmm21,zmm8			; T3.col7 += lo(E1[4]*H1[3])
+	vpmadd52luq zmm18,zmm3,zmm8			; T3.col3 = (2*T3.col3) + lo(E1[0]*H1[3])
+	vpmullq zmm15,zmm15,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col6
+	vpmadd52luq zmm4,zmm12,zmm3			; T3[0] += lo(E1[0]*H1[0])
+	vpaddq zmm20,zmm20,zmm20			; 2*T3.col8
+	vmovdqu64 [rsp+.spill+0*64],zmm29		; spill 38*t0.col9
+	vpxorq zmm29,zmm29,zmm29			; 0
+	vpmadd52huq zmm29,zmm3,[rsp+.total_f+0*64]	; t1.col1 = hi(E1[0]*F1[0])
+	vpmullq zmm22,zmm22,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col7
+	vpmadd52luq zmm6,zmm10,zmm5			; T3.col2 += lo(E1[1]*H1[1])
+	vpmadd52luq zmm6,zmm28,zmm12			; T3.col2 += lo(E1[2]*H1[0])
+	vpmadd52luq zmm20,zmm0,zmm21			; T3.col8 = (2*T3.col8) + lo(E1[4]*H1[4])
+	vpaddq zmm14,zmm14,zmm15			; T3[1] = T3.col1 + 19*T3.col6
+	; store T3
+	vpsrlq zmm15,zmm4,51				; carry(T3[0]) = T3[0] >> 51
+	vmovdqu64 [rsp+.spill+1*64],zmm4		; spill T3[0]
+	vpandq zmm4,zmm14,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[1]' = T3[1] mod 2^51
+	vpmadd52luq zmm13,zmm5,zmm11			; t0.col1 = (2*t0.col1) + lo(G1[0]*H1[1])
+	vpmullq zmm7,zmm7,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col7
+	vpaddq zmm4,zmm15,zmm4				; T3[1]' += carry(T3[0])
+	vpxorq zmm15,zmm15,zmm15			; 0
+	vpmadd52huq zmm15,zmm10,[rsp+.total_f+4*64]	; t1.col6 = hi(E1[1]*F1[4])
+	vpmullq zmm20,zmm20,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col8
+	vpmadd52luq zmm2,zmm0,[rsp+.total_g+2*64]	; t0.col6 = (2*t0.col6) + lo(G1[2]*H1[4])
+	vpmadd52luq zmm13,zmm12,zmm1			; t0.col1 += lo(G1[1]*H1[0])
+	vpbroadcastq zmm0,[edlanes_ifma_pool.bias_bfffffffffffd0]
+	vpmadd52huq zmm0,zmm8,zmm11			; t0.col4 = bias_bfffffffffffd0 + hi(G1[0]*H1[3])
+	vpmadd52huq zmm31,zmm25,zmm8			; t0.col8 += hi(G1[4]*H1[3])
+	vpmadd52huq zmm0,zmm1,zmm16			; t0.col4 += hi(G1[1]*H1[2])
+	vpaddq zmm23,zmm23,zmm23			; 2*t0.col2
+	vpmadd52luq zmm18,zmm16,zmm10			; T3.col3 += lo(E1[1]*H1[2])
+	vpsrlq zmm14,zmm14,51				; carry(T3[1]) = T3[1] >> 51
+	vpmadd52luq zmm23,zmm16,zmm11			; t0.col2 = (2*t0.col2) + lo(G1[0]*H1[2])
+	vpmadd52luq zmm23,zmm1,zmm5			; t0.col2 += lo(G1[1]*H1[1])
+	vmovdqu64 [rsp+.spill+2*64],zmm13		; spill t0.col1
+	vmovdqu64 zmm13,[rsp+.total_g+2*64]		; G1[2]
+	vpmadd52luq zmm23,zmm13,zmm12			; t0.col2 += lo(G1[2]*H1[0])
+	vpmadd52luq zmm18,zmm28,zmm5			; T3.col3 += lo(E1[2]*H1[1])
+	vpmadd52luq zmm19,zmm16,zmm24			; t0.col5 += lo(G1[3]*H1[2])
+	vpmadd52luq zmm19,zmm25,zmm5			; t0.col5 += lo(G1[4]*H1[1])
+	vpmadd52huq zmm17,zmm12,zmm13			; t0.col3 += hi(G1[2]*H1[0])
+	vpmadd52luq zmm9,zmm30,zmm5			; T3.col4 += lo(E1[3]*H1[1])
+	vpmullq zmm27,zmm27,[edlanes_ifma_pool.fold_38]{1to8}	; 38*T3.col9
+	vpmadd52luq zmm18,zmm12,zmm30			; T3.col3 += lo(E1[3]*H1[0])
+	vpmadd52luq zmm9,zmm12,zmm21			; T3.col4 += lo(E1[4]*H1[0])
+	vpaddq zmm9,zmm9,zmm27				; T3[4] = T3.col4 + 38*T3.col9
+	vpaddq zmm6,zmm6,zmm7				; T3[2] = T3.col2 + 19*T3.col7
+	vpandq zmm7,zmm6,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[2]' = T3[2] mod 2^51
+	vpandq zmm27,zmm9,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[4]' = T3[4] mod 2^51
+	vpaddq zmm18,zmm20,zmm18			; T3[3] = T3.col3 + 19*T3.col8
+	vpsrlq zmm20,zmm18,51				; carry(T3[3]) = T3[3] >> 51
+	vpmadd52huq zmm26,zmm10,[rsp+.total_f+3*64]	; t1.col5 += hi(E1[1]*F1[3])
+	vpaddq zmm20,zmm20,zmm27			; T3[4]' += carry(T3[3])
+	vpaddq zmm17,zmm17,zmm17			; 2*t0.col3
+	vpsrlq zmm6,zmm6,51				; carry(T3[2]) = T3[2] >> 51
+	vpandq zmm18,zmm18,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[3]' = T3[3] mod 2^51
+	vpaddq zmm6,zmm6,zmm18				; T3[3]' += carry(T3[2])
+	vpmullq zmm18,zmm19,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col5
+	vpaddq zmm18,zmm18,[edlanes_ifma_pool.bias_87ffffffffffc70]{1to8}	; t0[0] = bias_87ffffffffffc70 + 19*t0.col5
+	vpaddq zmm19,zmm23,zmm22			; t0[2] = t0.col2 + 19*t0.col7
+	vpmadd52huq zmm0,zmm5,zmm13			; t0.col4 += hi(G1[2]*H1[1])
+	vpmadd52huq zmm0,zmm12,zmm24			; t0.col4 += hi(G1[3]*H1[0])
+	vmovdqu64 zmm22,[rsp+.total_f+3*64]		; F1[3]
+	vpxorq zmm23,zmm23,zmm23			; 0
+	vpmadd52huq zmm23,zmm22,zmm3			; t1.col4 = hi(E1[0]*F1[3])
+	vpaddq zmm0,zmm0,zmm0				; 2*t0.col4
+	vpmadd52luq zmm0,zmm11,[rsp+.total_h+4*64]	; t0.col4 = (2*t0.col4) + lo(G1[0]*H1[4])
+	vpaddq zmm7,zmm7,zmm14				; T3[2]' += carry(T3[1])
+	vpmadd52huq zmm15,zmm22,zmm28			; t1.col6 += hi(E1[2]*F1[3])
+	vpaddq zmm14,zmm31,zmm31			; 2*t0.col8
+	vpunpcklqdq zmm27,zmm4,zmm7
+	vpunpckhqdq zmm4,zmm4,zmm7
+	vpmadd52huq zmm15,zmm30,[rsp+.total_f+2*64]	; t1.col6 += hi(E1[3]*F1[2])
+	vpxorq zmm7,zmm7,zmm7				; 0
+	vpmadd52huq zmm7,zmm30,[rsp+.total_f+4*64]	; t1.col8 = hi(E1[3]*F1[4])
+	vpmadd52huq zmm23,zmm10,[rsp+.total_f+2*64]	; t1.col4 += hi(E1[1]*F1[2])
+	vpmadd52luq zmm17,zmm11,zmm8			; t0.col3 = (2*t0.col3) + lo(G1[0]*H1[3])
+	vpmadd52luq zmm17,zmm16,zmm1			; t0.col3 += lo(G1[1]*H1[2])
+	vmovdqu64 zmm31,[rsp+.total_f+2*64]		; F1[2]
+	vpmadd52huq zmm26,zmm31,zmm28			; t1.col5 += hi(E1[2]*F1[2])
+	vpmadd52huq zmm26,zmm30,[rsp+.total_f+1*64]	; t1.col5 += hi(E1[3]*F1[1])
+	vpmadd52huq zmm7,zmm22,zmm21			; t1.col8 += hi(E1[4]*F1[3])
+	vpmadd52luq zmm2,zmm8,zmm24			; t0.col6 += lo(G1[3]*H1[3])
+	vpmadd52luq zmm0,zmm8,zmm1			; t0.col4 += lo(G1[1]*H1[3])
+	vpmadd52luq zmm2,zmm25,zmm16			; t0.col6 += lo(G1[4]*H1[2])
+	vpmadd52luq zmm17,zmm5,zmm13			; t0.col3 += lo(G1[2]*H1[1])
+	vpmadd52luq zmm14,zmm25,[rsp+.total_h+4*64]	; t0.col8 = (2*t0.col8) + lo(G1[4]*H1[4])
+	vpxorq zmm8,zmm8,zmm8				; 0
+	vpmadd52huq zmm8,zmm31,zmm3			; t1.col3 = hi(E1[0]*F1[2])
+	vpmadd52huq zmm23,zmm28,[rsp+.total_f+1*64]	; t1.col4 += hi(E1[2]*F1[1])
+	vpmadd52huq zmm23,zmm30,[rsp+.total_f+0*64]	; t1.col4 += hi(E1[3]*F1[0])
+	vpmadd52huq zmm15,zmm21,[rsp+.total_f+1*64]	; t1.col6 += hi(E1[4]*F1[1])
+	vpaddq zmm15,zmm15,zmm15			; 2*t1.col6
+	vmovdqu64 zmm5,[rsp+.total_f+1*64]		; F1[1]
+	vpxorq zmm12,zmm12,zmm12			; 0
+	vpmadd52huq zmm12,zmm3,zmm5			; t1.col2 = hi(E1[0]*F1[1])
+	vpmadd52huq zmm26,zmm21,[rsp+.total_f+0*64]	; t1.col5 += hi(E1[4]*F1[0])
+	vpaddq zmm26,zmm26,zmm26			; 2*t1.col5
+	vpmadd52huq zmm8,zmm5,zmm10			; t1.col3 += hi(E1[1]*F1[1])
+	vpmadd52huq zmm8,zmm28,[rsp+.total_f+0*64]	; t1.col3 += hi(E1[2]*F1[0])
+	vpaddq zmm8,zmm8,zmm8				; 2*t1.col3
+	vpmadd52luq zmm8,zmm22,zmm3			; t1.col3 = (2*t1.col3) + lo(E1[0]*F1[3])
+	vmovdqu64 zmm16,[rsp+.total_f+4*64]		; F1[4]
+	vpmadd52luq zmm26,zmm16,zmm10			; t1.col5 = (2*t1.col5) + lo(E1[1]*F1[4])
+	vpmadd52luq zmm8,zmm10,zmm31			; t1.col3 += lo(E1[1]*F1[2])
+	vpmadd52huq zmm12,zmm10,[rsp+.total_f+0*64]	; t1.col2 += hi(E1[1]*F1[0])
+	vpmadd52luq zmm26,zmm28,zmm22			; t1.col5 += lo(E1[2]*F1[3])
+	vpmadd52luq zmm15,zmm28,zmm16			; t1.col6 = (2*t1.col6) + lo(E1[2]*F1[4])
+	vpaddq zmm29,zmm29,zmm29			; 2*t1.col1
+	; Z3 = F1*G1
+	vpxorq zmm28,zmm28,zmm28			; 0
+	vpmadd52huq zmm28,zmm25,zmm22			; Z3.col8 = hi(F1[3]*G1[4])
+	vpmadd52luq zmm29,zmm5,zmm3			; t1.col1 = (2*t1.col1) + lo(E1[0]*F1[1])
+	vpmullq zmm14,zmm14,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col8
+	vpmadd52luq zmm17,zmm24,[rsp+.total_h+0*64]	; t0.col3 += lo(G1[3]*H1[0])
+	vpaddq zmm12,zmm12,zmm12			; 2*t1.col2
+	vpmadd52luq zmm29,zmm10,[rsp+.total_f+0*64]	; t1.col1 += lo(E1[1]*F1[0])
+	vpxorq zmm10,zmm10,zmm10			; 0
+	vpmadd52huq zmm10,zmm16,[rsp+.total_e+2*64]	; t1.col7 = hi(E1[2]*F1[4])
+	vpmadd52huq zmm10,zmm30,zmm22			; t1.col7 += hi(E1[3]*F1[3])
+	vpmadd52huq zmm10,zmm31,zmm21			; t1.col7 += hi(E1[4]*F1[2])
+	vpaddq zmm10,zmm10,zmm10			; 2*t1.col7
+	vpaddq zmm23,zmm23,zmm23			; 2*t1.col4
+	vpmadd52luq zmm10,zmm30,zmm16			; t1.col7 = (2*t1.col7) + lo(E1[3]*F1[4])
+	vpmadd52luq zmm12,zmm31,zmm3			; t1.col2 = (2*t1.col2) + lo(E1[0]*F1[2])
+	vmovdqu64 zmm30,[rsp+.total_f+0*64]		; F1[0]
+	vmovdqu64 [rsp+.spill+3*64],zmm29		; spill t1.col1
+	vpxorq zmm29,zmm29,zmm29			; 0
+	vpmadd52huq zmm29,zmm30,zmm13			; Z3.col3 = hi(F1[0]*G1[2])
+	vpaddq zmm7,zmm7,zmm7				; 2*t1.col8
+	vpmadd52luq zmm7,zmm21,zmm16			; t1.col8 = (2*t1.col8) + lo(E1[4]*F1[4])
+	vpmadd52luq zmm10,zmm22,zmm21			; t1.col7 += lo(E1[4]*F1[3])
+	vpmullq zmm10,zmm10,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t1.col7
+	vpmadd52huq zmm28,zmm16,zmm24			; Z3.col8 += hi(F1[4]*G1[3])
+	vpxorq zmm21,zmm21,zmm21			; 0
+	vpmadd52huq zmm21,zmm30,zmm11			; Z3.col1 = hi(F1[0]*G1[0])
+	vpaddq zmm21,zmm21,zmm21			; 2*Z3.col1
+	vpmullq zmm2,zmm2,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col6
+	vpmadd52luq zmm23,zmm16,zmm3			; t1.col4 = (2*t1.col4) + lo(E1[0]*F1[4])
+	vpxorq zmm3,zmm3,zmm3				; 0
+	vpmadd52huq zmm3,zmm25,zmm30			; Z3.col5 = hi(F1[0]*G1[4])
+	vpmadd52huq zmm3,zmm24,zmm5			; Z3.col5 += hi(F1[1]*G1[3])
+	vpmadd52huq zmm3,zmm31,zmm13			; Z3.col5 += hi(F1[2]*G1[2])
+	vpmadd52huq zmm3,zmm22,zmm1			; Z3.col5 += hi(F1[3]*G1[1])
+	vpmadd52huq zmm3,zmm11,zmm16			; Z3.col5 += hi(F1[4]*G1[0])
+	vpaddq zmm3,zmm3,zmm3				; 2*Z3.col5
+	vpmadd52luq zmm3,zmm25,zmm5			; Z3.col5 = (2*Z3.col5) + lo(F1[1]*G1[4])
+	vpmadd52luq zmm3,zmm31,zmm24			; Z3.col5 += lo(F1[2]*G1[3])
+	vpmadd52luq zmm3,zmm22,zmm13			; Z3.col5 += lo(F1[3]*G1[2])
+	vpmadd52luq zmm3,zmm16,zmm1			; Z3.col5 += lo(F1[4]*G1[1])
+	vpmullq zmm3,zmm3,[edlanes_ifma_pool.fold_19]{1to8}	; Z3[0] = 19*Z3.col5
+	vpmadd52luq zmm3,zmm11,zmm30			; Z3[0] += lo(F1[0]*G1[0])
+	vpaddq zmm28,zmm28,zmm28			; 2*Z3.col8
+	vpmadd52luq zmm28,zmm16,zmm25			; Z3.col8 = (2*Z3.col8) + lo(F1[4]*G1[4])
+	vpaddq zmm14,zmm17,zmm14			; t0[3] = t0.col3 + 19*t0.col8
+	vpxorq zmm17,zmm17,zmm17			; 0
+	vpmadd52huq zmm17,zmm30,zmm24			; Z3.col4 = hi(F1[0]*G1[3])
+	vpmadd52huq zmm17,zmm13,zmm5			; Z3.col4 += hi(F1[1]*G1[2])
+	vpmadd52huq zmm17,zmm1,zmm31			; Z3.col4 += hi(F1[2]*G1[1])
+	vpmadd52luq zmm12,zmm5,[rsp+.total_e+1*64]	; t1.col2 += lo(E1[1]*F1[1])
+	vpmadd52luq zmm12,zmm30,[rsp+.total_e+2*64]	; t1.col2 += lo(E1[2]*F1[0])
+	vpmadd52huq zmm29,zmm1,zmm5			; Z3.col3 += hi(F1[1]*G1[1])
+	vpaddq zmm10,zmm12,zmm10			; t1[2] = t1.col2 + 19*t1.col7
+	vpmadd52huq zmm17,zmm11,zmm22			; Z3.col4 += hi(F1[3]*G1[0])
+	vpmadd52luq zmm18,zmm11,[rsp+.total_h+0*64]	; t0[0] += lo(G1[0]*H1[0])
+	vpunpcklqdq zmm12,zmm6,zmm20
+	vshufi64x2 zmm11,zmm27,zmm12,238
+	vpsrlq zmm9,zmm9,51				; carry(T3[4]) = T3[4] >> 51
+	vpunpckhqdq zmm6,zmm6,zmm20
+	vshufi64x2 zmm20,zmm4,zmm6,238
+	vshufi64x2 zmm12,zmm27,zmm12,68
+	vshufi64x2 zmm12,zmm12,zmm12,216
+	vpmadd52luq zmm23,zmm22,[rsp+.total_e+1*64]	; t1.col4 += lo(E1[1]*F1[3])
+	vpaddq zmm17,zmm17,zmm17			; 2*Z3.col4
+	vshufi64x2 zmm11,zmm11,zmm11,216
+	vpaddq zmm2,zmm2,[rsp+.spill+2*64]		; t0[1] = t0.col1 + 19*t0.col6
+	vpxorq zmm27,zmm27,zmm27			; 0
+	vpmadd52huq zmm27,zmm31,zmm25			; Z3.col7 = hi(F1[2]*G1[4])
+	vpmadd52huq zmm27,zmm24,zmm22			; Z3.col7 += hi(F1[3]*G1[3])
+	vpmadd52luq zmm17,zmm30,zmm25			; Z3.col4 = (2*Z3.col4) + lo(F1[0]*G1[4])
+	vpmadd52huq zmm29,zmm31,[rsp+.total_g+0*64]	; Z3.col3 += hi(F1[2]*G1[0])
+	vmovdqu64 [rsp+.spill+2*64],zmm12		; spill
+	vpxorq zmm12,zmm12,zmm12			; 0
+	vpmadd52huq zmm12,zmm25,zmm5			; Z3.col6 = hi(F1[1]*G1[4])
+	vpmadd52luq zmm26,zmm31,[rsp+.total_e+3*64]	; t1.col5 += lo(E1[3]*F1[2])
+	vpmadd52huq zmm27,zmm16,zmm13			; Z3.col7 += hi(F1[4]*G1[2])
+	vshufi64x2 zmm4,zmm4,zmm6,68
+	vpmadd52luq zmm23,zmm31,[rsp+.total_e+2*64]	; t1.col4 += lo(E1[2]*F1[2])
+	vpaddq zmm6,zmm27,zmm27				; 2*Z3.col7
+	vpmadd52luq zmm15,zmm22,[rsp+.total_e+3*64]	; t1.col6 += lo(E1[3]*F1[3])
+	; P3 = t0+t1
+	vpaddq zmm27,zmm10,zmm19			; P3[2] = t0[2] + t1[2]
+	vpmadd52luq zmm15,zmm31,[rsp+.total_e+4*64]	; t1.col6 += lo(E1[4]*F1[2])
+	; M3 = t0-t1
+	vpsubq zmm10,zmm19,zmm10			; M3[2] = t0[2] - t1[2]
+	vpmadd52luq zmm6,zmm25,zmm22			; Z3.col7 = (2*Z3.col7) + lo(F1[3]*G1[4])
+	vpmadd52luq zmm26,zmm5,[rsp+.total_e+4*64]	; t1.col5 += lo(E1[4]*F1[1])
+	vpmullq zmm7,zmm7,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t1.col8
+	vpmadd52luq zmm8,zmm5,[rsp+.total_e+2*64]	; t1.col3 += lo(E1[2]*F1[1])
+	vpmadd52luq zmm0,zmm13,[rsp+.total_h+2*64]	; t0.col4 += lo(G1[2]*H1[2])
+	vpmadd52huq zmm12,zmm24,zmm31			; Z3.col6 += hi(F1[2]*G1[3])
+	vpmadd52huq zmm12,zmm13,zmm22			; Z3.col6 += hi(F1[3]*G1[2])
+	vpmadd52luq zmm8,zmm30,[rsp+.total_e+3*64]	; t1.col3 += lo(E1[3]*F1[0])
+	vpmadd52luq zmm17,zmm5,zmm24			; Z3.col4 += lo(F1[1]*G1[3])
+	vpmadd52luq zmm17,zmm31,zmm13			; Z3.col4 += lo(F1[2]*G1[2])
+	vpmadd52huq zmm12,zmm1,zmm16			; Z3.col6 += hi(F1[4]*G1[1])
+	vpaddq zmm12,zmm12,zmm12			; 2*Z3.col6
+	vpmadd52luq zmm12,zmm31,zmm25			; Z3.col6 = (2*Z3.col6) + lo(F1[2]*G1[4])
+	vpmadd52luq zmm12,zmm22,zmm24			; Z3.col6 += lo(F1[3]*G1[3])
+	vpmadd52luq zmm12,zmm13,zmm16			; Z3.col6 += lo(F1[4]*G1[2])
+	vpxorq zmm19,zmm19,zmm19			; 0
+	vpmadd52huq zmm19,zmm16,[rsp+.total_e+4*64]	; t1.col9 = hi(E1[4]*F1[4])
+	vpaddq zmm29,zmm29,zmm29			; 2*Z3.col3
+	vpmullq zmm26,zmm26,[edlanes_ifma_pool.fold_19]{1to8}	; t1[0] = 19*t1.col5
+	vpaddq zmm7,zmm7,zmm8				; t1[3] = t1.col3 + 19*t1.col8
+	vpxorq zmm8,zmm8,zmm8				; 0
+	vpmadd52huq zmm8,zmm30,zmm1			; Z3.col2 = hi(F1[0]*G1[1])
+	vpmadd52luq zmm0,zmm24,[rsp+.total_h+1*64]	; t0.col4 += lo(G1[3]*H1[1])
+	vpmullq zmm19,zmm19,[edlanes_ifma_pool.fold_38]{1to8}	; 38*t1.col9
+	vpmadd52luq zmm23,zmm5,[rsp+.total_e+3*64]	; t1.col4 += lo(E1[3]*F1[1])
+	vpmadd52luq zmm17,zmm1,zmm22			; Z3.col4 += lo(F1[3]*G1[1])
+	vpmadd52luq zmm17,zmm16,[rsp+.total_g+0*64]	; Z3.col4 += lo(F1[4]*G1[0])
+	vshufi64x2 zmm4,zmm4,zmm4,216
+	vpmadd52huq zmm8,zmm5,[rsp+.total_g+0*64]	; Z3.col2 += hi(F1[1]*G1[0])
+	vpaddq zmm8,zmm8,zmm8				; 2*Z3.col2
+	vpmadd52luq zmm8,zmm13,zmm30			; Z3.col2 = (2*Z3.col2) + lo(F1[0]*G1[2])
+	vpmadd52luq zmm23,zmm30,[rsp+.total_e+4*64]	; t1.col4 += lo(E1[4]*F1[0])
+	vpmadd52luq zmm29,zmm30,zmm24			; Z3.col3 = (2*Z3.col3) + lo(F1[0]*G1[3])
+	vpmadd52luq zmm29,zmm13,zmm5			; Z3.col3 += lo(F1[1]*G1[2])
+	vpsubq zmm13,zmm14,zmm7				; M3[3] = t0[3] - t1[3]
+	vpmadd52luq zmm21,zmm1,zmm30			; Z3.col1 = (2*Z3.col1) + lo(F1[0]*G1[1])
+	vpmadd52luq zmm8,zmm1,zmm5			; Z3.col2 += lo(F1[1]*G1[1])
+	vpmadd52luq zmm0,zmm25,[rsp+.total_h+0*64]	; t0.col4 += lo(G1[4]*H1[0])
+	vpmadd52luq zmm8,zmm31,[rsp+.total_g+0*64]	; Z3.col2 += lo(F1[2]*G1[0])
+	vextracti64x4 [rsi+r9+1088],zmm11,1
+	vpmadd52luq zmm26,zmm30,[rsp+.total_e+0*64]	; t1[0] += lo(E1[0]*F1[0])
+	vpaddq zmm7,zmm14,zmm7				; P3[3] = t0[3] + t1[3]
+	; store P3
+	vpsrlq zmm14,zmm7,51				; carry(P3[3]) = P3[3] >> 51
+	vpaddq zmm19,zmm23,zmm19			; t1[4] = t1.col4 + 38*t1.col9
+	vpmadd52luq zmm29,zmm1,zmm31			; Z3.col3 += lo(F1[2]*G1[1])
+	vpmullq zmm1,zmm15,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t1.col6
+	vmovdqu64 [rsi+r8+768],ymm11
+	vpmadd52luq zmm6,zmm16,zmm24			; Z3.col7 += lo(F1[4]*G1[3])
+	vpmullq zmm6,zmm6,[edlanes_ifma_pool.fold_19]{1to8}	; 19*Z3.col7
+	vpsubq zmm11,zmm18,zmm26			; M3[0] = t0[0] - t1[0]
+	vpaddq zmm0,zmm0,[rsp+.spill+0*64]		; t0[4] = t0.col4 + 38*t0.col9
+	vpmadd52luq zmm29,zmm22,[rsp+.total_g+0*64]	; Z3.col3 += lo(F1[3]*G1[0])
+	; store Z3
+	vpbroadcastq zmm15,[edlanes_ifma_pool.mask_51_bits]
+	vpandq zmm22,zmm15,zmm3				; Z3[0]' = Z3[0] mod 2^51
+	vpmullq zmm12,zmm12,[edlanes_ifma_pool.fold_19]{1to8}	; 19*Z3.col6
+	vpandq zmm23,zmm15,[rsp+.spill+1*64]		; T3[0]' = T3[0] mod 2^51
+	vextracti64x4 [rsi+r10+608],zmm4,1
+	; store M3
+	vpsrlq zmm24,zmm11,51				; carry(M3[0]) = M3[0] >> 51
+	vshufi64x2 zmm20,zmm20,zmm20,216
+	vpxorq zmm30,zmm30,zmm30			; 0
+	vpmadd52huq zmm30,zmm25,zmm16			; Z3.col9 = hi(F1[4]*G1[4])
+	vpmullq zmm16,zmm30,[edlanes_ifma_pool.fold_38]{1to8}	; 38*Z3.col9
+	vpsrlq zmm3,zmm3,51				; carry(Z3[0]) = Z3[0] >> 51
+	vpaddq zmm25,zmm0,zmm19				; P3[4] = t0[4] + t1[4]
+	vpsrlq zmm30,zmm25,51				; carry(P3[4]) = P3[4] >> 51
+	vpsrlq zmm31,zmm27,51				; carry(P3[2]) = P3[2] >> 51
+	vpaddq zmm1,zmm1,[rsp+.spill+3*64]		; t1[1] = t1.col1 + 19*t1.col6
+	vpaddq zmm6,zmm8,zmm6				; Z3[2] = Z3.col2 + 19*Z3.col7
+	vpmadd52luq zmm21,zmm5,[rsp+.total_g+0*64]	; Z3.col1 += lo(F1[1]*G1[0])
+	vpaddq zmm5,zmm21,zmm12				; Z3[1] = Z3.col1 + 19*Z3.col6
+	vpandq zmm7,zmm15,zmm7				; P3[3]' = P3[3] mod 2^51
+	vpandq zmm8,zmm5,zmm15				; Z3[1]' = Z3[1] mod 2^51
+	vpsrlq zmm12,zmm6,51				; carry(Z3[2]) = Z3[2] >> 51
+	vpaddq zmm18,zmm18,zmm26			; P3[0] = t0[0] + t1[0]
+	vpaddq zmm3,zmm8,zmm3				; Z3[1]' += carry(Z3[0])
+	vpandq zmm8,zmm18,zmm15				; P3[0]' = P3[0] mod 2^51
+	vpandq zmm21,zmm27,zmm15			; P3[2]' = P3[2] mod 2^51
+	vpmadd52luq zmm8,zmm30,[edlanes_ifma_pool.fold_19]{1to8}	; P3[0]' += lo(19*carry(P3[4]))
+	vpsrlq zmm26,zmm13,51				; carry(M3[3]) = M3[3] >> 51
+	vpsrlq zmm18,zmm18,51				; carry(P3[0]) = P3[0] >> 51
+	vpbroadcastq zmm27,[edlanes_ifma_pool.fold_19]
+	vpmullq zmm28,zmm27,zmm28			; 19*Z3.col8
+	vpaddq zmm30,zmm1,zmm2				; P3[1] = t0[1] + t1[1]
+	vpaddq zmm7,zmm7,zmm31				; P3[3]' += carry(P3[2])
+	vpaddq zmm28,zmm28,zmm29			; Z3[3] = Z3.col3 + 19*Z3.col8
+	vpandq zmm11,zmm15,zmm11			; M3[0]' = M3[0] mod 2^51
+	vpandq zmm29,zmm15,zmm28			; Z3[3]' = Z3[3] mod 2^51
+	vpaddq zmm12,zmm29,zmm12			; Z3[3]' += carry(Z3[2])
+	vpsubq zmm0,zmm0,zmm19				; M3[4] = t0[4] - t1[4]
+	vpsrlq zmm19,zmm10,51				; carry(M3[2]) = M3[2] >> 51
+	vpsrlq zmm29,zmm0,51				; carry(M3[4]) = M3[4] >> 51
+	vpmadd52luq zmm11,zmm29,zmm27			; M3[0]' += lo(19*carry(M3[4]))
+	vpsrlq zmm29,zmm30,51				; carry(P3[1]) = P3[1] >> 51
+	vextracti64x4 [rsi+rbx+1248],zmm20,1
+	vpaddq zmm21,zmm21,zmm29			; P3[2]' += carry(P3[1])
+	vpsubq zmm1,zmm2,zmm1				; M3[1] = t0[1] - t1[1]
+	vpandq zmm2,zmm30,zmm15				; P3[1]' = P3[1] mod 2^51
+	vpandq zmm6,zmm6,zmm15				; Z3[2]' = Z3[2] mod 2^51
+	vpunpckhqdq zmm29,zmm21,zmm7
+	vmovdqu64 [rsi+rax+288],ymm4
+	vpandq zmm0,zmm0,zmm15				; M3[4]' = M3[4] mod 2^51
+	vmovdqu64 [rsi+r11+928],ymm20
+	vpandq zmm4,zmm13,zmm15				; M3[3]' = M3[3] mod 2^51
+	vpaddq zmm4,zmm4,zmm19				; M3[3]' += carry(M3[2])
+	vpaddq zmm0,zmm0,zmm26				; M3[4]' += carry(M3[3])
+	vpunpckhqdq zmm13,zmm4,zmm0
+	vpandq zmm19,zmm1,zmm15				; M3[1]' = M3[1] mod 2^51
+	vpandq zmm10,zmm10,zmm15			; M3[2]' = M3[2] mod 2^51
+	vpandq zmm20,zmm25,zmm15			; P3[4]' = P3[4] mod 2^51
+	vpunpcklqdq zmm0,zmm4,zmm0
+	vpmadd52luq zmm23,zmm9,zmm27			; T3[0]' += lo(19*carry(T3[4]))
+	vpaddq zmm2,zmm18,zmm2				; P3[1]' += carry(P3[0])
+	vpsrlq zmm1,zmm1,51				; carry(M3[1]) = M3[1] >> 51
+	vpaddq zmm4,zmm19,zmm24				; M3[1]' += carry(M3[0])
+	vpaddq zmm9,zmm16,zmm17				; Z3[4] = Z3.col4 + 38*Z3.col9
+	vpsrlq zmm16,zmm28,51				; carry(Z3[3]) = Z3[3] >> 51
+	vpsrlq zmm17,zmm9,51				; carry(Z3[4]) = Z3[4] >> 51
+	vpmadd52luq zmm22,zmm17,zmm27			; Z3[0]' += lo(19*carry(Z3[4]))
+	vpunpckhqdq zmm17,zmm22,zmm3
+	vpsrlq zmm5,zmm5,51				; carry(Z3[1]) = Z3[1] >> 51
+	vpaddq zmm5,zmm5,zmm6				; Z3[2]' += carry(Z3[1])
+	vpunpckhqdq zmm6,zmm5,zmm12
+	vpunpcklqdq zmm5,zmm5,zmm12
+	vpunpckhqdq zmm12,zmm8,zmm2
+	vpunpcklqdq zmm3,zmm22,zmm3
+	vshufi64x2 zmm18,zmm13,zmm17,68
+	vpaddq zmm14,zmm14,zmm20			; P3[4]' += carry(P3[3])
+	vshufi64x2 zmm19,zmm0,zmm3,238
+	vshufi64x2 zmm18,zmm18,zmm18,216
+	vmovdqu64 [rsi+rax+224],ymm18
+	vextracti64x4 [rsi+r10+544],zmm18,1
+	vshufi64x2 zmm18,zmm19,zmm19,216
+	vmovdqu64 [rsi+r8+704],ymm18
+	vshufi64x2 zmm19,zmm12,zmm29,238
+	vpaddq zmm1,zmm10,zmm1				; M3[2]' += carry(M3[1])
+	vshufi64x2 zmm10,zmm19,zmm19,216
+	vshufi64x2 zmm0,zmm0,zmm3,68
+	vshufi64x2 zmm0,zmm0,zmm0,216
+	vextracti64x4 [rsi+r9+1024],zmm18,1
+	vextracti64x4 [rsi+rcx+384],zmm0,1
+	vmovdqu64 [rsi+rdx+64],ymm0
+	vpandq zmm0,zmm15,zmm9				; Z3[4]' = Z3[4] mod 2^51
+	vpaddq zmm0,zmm16,zmm0				; Z3[4]' += carry(Z3[3])
+	vpunpcklqdq zmm3,zmm0,zmm23
+	vshufi64x2 zmm9,zmm5,zmm3,68
+	vpunpckhqdq zmm0,zmm0,zmm23
+	vshufi64x2 zmm3,zmm5,zmm3,238
+	vshufi64x2 zmm3,zmm3,zmm3,216
+	vextracti64x4 [rsi+r9+1056],zmm3,1
+	vshufi64x2 zmm5,zmm6,zmm0,238
+	vshufi64x2 zmm5,zmm5,zmm5,216
+	vextracti64x4 [rsi+rbx+1216],zmm5,1
+	vshufi64x2 zmm0,zmm6,zmm0,68
+	vshufi64x2 zmm0,zmm0,zmm0,216
+	vmovdqu64 [rsi+rax+256],ymm0
+	vmovdqu64 [rsi+r11+896],ymm5
+	vpunpcklqdq zmm5,zmm21,zmm7
+	vpunpcklqdq zmm2,zmm8,zmm2
+	vshufi64x2 zmm6,zmm2,zmm5,238
+	vpunpcklqdq zmm7,zmm4,zmm1
+	vpunpckhqdq zmm8,zmm14,zmm11
+	vpunpckhqdq zmm1,zmm4,zmm1
+	vshufi64x2 zmm4,zmm8,zmm1,238
+	vmovdqu64 zmm15,[rsp+.spill+2*64]		; reload
+	vextracti64x4 [rsi+rcx+448],zmm15,1
+	vpunpcklqdq zmm11,zmm14,zmm11
+	vshufi64x2 zmm12,zmm12,zmm29,68
+	vshufi64x2 zmm14,zmm11,zmm7,238
+	vshufi64x2 zmm13,zmm13,zmm17,238
+	vshufi64x2 zmm1,zmm8,zmm1,68
+	vmovdqu64 [rsi+r11+800],ymm10
+	vshufi64x2 zmm2,zmm2,zmm5,68
+	vshufi64x2 zmm5,zmm9,zmm9,216
+	vshufi64x2 zmm2,zmm2,zmm2,216
+	vshufi64x2 zmm7,zmm11,zmm7,68
+	vmovdqu64 [rsi+rdx+128],ymm15
+	vshufi64x2 zmm7,zmm7,zmm7,216
+	vshufi64x2 zmm6,zmm6,zmm6,216
+	vshufi64x2 zmm4,zmm4,zmm4,216
+	vextracti64x4 [rsi+r9+960],zmm6,1
+	vshufi64x2 zmm1,zmm1,zmm1,216
+	vshufi64x2 zmm8,zmm14,zmm14,216
+	vmovdqu64 [rsi+r8+736],ymm3
+	vmovdqu64 [rsi+r11+832],ymm4
+	vmovdqu64 [rsi+rdx],ymm2
+	vmovdqu64 [rsi+rax+192],ymm1
+	vmovdqu64 [rsi+rdx+32],ymm7
+	vmovdqu64 [rsi+r8+640],ymm6
+	vshufi64x2 zmm3,zmm12,zmm12,216
+	vextracti64x4 [rsi+rbx+1120],zmm10,1
+	vmovdqu64 [rsi+r8+672],ymm8
+	vmovdqu64 [rsi+rax+160],ymm3
+	vextracti64x4 [rsi+rcx+352],zmm7,1
+	vmovdqu64 [rsi+rdx+96],ymm5
+	vshufi64x2 zmm6,zmm13,zmm13,216
+	vmovdqu64 [rsi+r11+864],ymm6
+	vextracti64x4 [rsi+rbx+1184],zmm6,1
+	vextracti64x4 [rsi+rcx+416],zmm5,1
+	vextracti64x4 [rsi+r10+480],zmm3,1
+	vextracti64x4 [rsi+r9+992],zmm8,1
+	vextracti64x4 [rsi+rbx+1152],zmm4,1
+	vextracti64x4 [rsi+rcx+320],zmm2,1
+	vextracti64x4 [rsi+r10+512],zmm1,1
+	vextracti64x4 [rsi+r10+576],zmm0,1
+.L7:
 	add qword [rsp+.point0],128			; on to point0[1]
 	add qword [rsp+.digit4],64			; on to digit4[1]
 	sub qword [rsp+.rounds_left5],1
 	jnz .L3						; end of the loop
-	add rsp,4152
+	add rsp,4408
 .U2:
 	ret
 .end:
@@ -27246,7 +30764,7 @@ edlanes_ifma_fill_buckets:
 	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
-	db 0xe, 0xc0, 0x20
+	db 0xe, 0xc0, 0x22
 	db 4
 	dd .U2 - .U1
 	db 0xe, 0x8
@@ -27712,7 +31230,7 @@ edlanes_ifma_bucket_finish:
 ;   in    terms, for each of packs: bucket_term (digits, points)
 ;   in    digits, for each of packs: bucket_term (digits, points)
 ;   in    packs: a count, at least 1
-; Stack: 4544 bytes. Instructions: 19.
+; Stack: 4608 bytes. Instructions: 19.
 	section .text.edlanes_ifma_fill_some_buckets progbits alloc exec nowrite align=64
 	static edlanes_ifma_fill_some_buckets:function (edlanes_ifma_fill_some_buckets.end - edlanes_ifma_fill_some_buckets)
 edlanes_ifma_fill_some_buckets:
@@ -27802,6 +31320,1069 @@ edlanes_ifma_end_bucket_pass:
 	dd .U1 - .U0
 	db 0xe, 0x8
 	times 1 db 0
+
+; placed_items(term, weights, sum, r, pack)
+; The term i*z*R. The place i follows the random bytes in the weight.
+;   out   term: bucket_term (digits, points)
+;   inout weights: 256 bytes
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    pack: pack (points, scalars)
+; Stack: 3712 bytes. Instructions: 170. Predicted on zen5: 650 cycles.
+	section .text.edlanes_ifma_placed_items progbits alloc exec nowrite align=64
+	static edlanes_ifma_placed_items:function (edlanes_ifma_placed_items.end - edlanes_ifma_placed_items)
+edlanes_ifma_placed_items:
+	.for_r equ 0
+	.z equ 256
+	.for_a equ 512
+	.s equ 768
+	.h equ 1024
+	.term equ 1280
+	.weights equ 1288
+	.sum equ 1296
+	.r equ 1304
+	.pack equ 1312
+	sub rsp,1336
+.U0:
+	mov qword [rsp+.term],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.r],rcx
+	mov qword [rsp+.pack],r8
+	lea rdi,[rsp+.for_r]
+	mov rsi,qword [rsp+.weights]
+	call edlanes_ifma_load_scalar			; for_r = the number in weights
+
+	; block: z, and z + l
+.L0:
+	vmovdqu64 zmm0,[rsp+.for_r+0*64]		; for_r[0]
+	vpxorq zmm1,zmm0,[edlanes_ifma_pool.top_of_each_8_bits]{1to8}	; for_r[0] ^ top_of_each_8_bits
+	vmovdqu64 zmm2,[rsp+.for_r+2*64]		; for_r[2]
+	vpandq zmm3,zmm2,[edlanes_ifma_pool.mask_11_bits]{1to8}	; place = for_r[2] mod 2^11
+	vmovdqu64 zmm4,[rsp+.for_r+1*64]		; for_r[1]
+	vpxorq zmm5,zmm4,[edlanes_ifma_pool.top_of_each_8_bits]{1to8}	; for_r[1] ^ top_of_each_8_bits
+	vpxorq zmm6,zmm6,zmm6				; 0
+	vmovdqu64 [rsp+.for_r+3*64],zmm6		; for_r[3] = 0
+	vpbroadcastq zmm7,[edlanes_ifma_pool.mask_11_bits]
+	vpsubq zmm8,zmm7,zmm3				; 2047 - place
+	vpbroadcastq zmm9,[edlanes_ifma_pool.mask_32_bits]
+	vpandq zmm10,zmm1,zmm9				; (for_r[0] ^ top_of_each_8_bits) mod 2^32
+	vpandq zmm11,zmm5,zmm9				; (for_r[1] ^ top_of_each_8_bits) mod 2^32
+	vpsrlq zmm12,zmm1,32				; (for_r[0] ^ top_of_each_8_bits) >> 32
+	vpsrlq zmm13,zmm5,32				; (for_r[1] ^ top_of_each_8_bits) >> 32
+	vpmuludq zmm14,zmm8,[edlanes_ifma_pool.halves_of_a_limb]{1to8}	; halves_of_a_limb*(2047 - place)
+	vpmuludq zmm15,zmm10,zmm3			; sum0 = ((for_r[0] ^ top_of_each_8_bits) mod 2^32)*place
+	vpmuludq zmm16,zmm12,zmm3			; v1 = ((for_r[0] ^ top_of_each_8_bits) >> 32)*place
+	vpmuludq zmm17,zmm11,zmm3			; v3 = ((for_r[1] ^ top_of_each_8_bits) mod 2^32)*place
+	vpmuludq zmm18,zmm13,zmm3			; v5 = ((for_r[1] ^ top_of_each_8_bits) >> 32)*place
+	vpaddq zmm19,zmm15,zmm14			; sum0 += halves_of_a_limb*(2047 - place)
+	vpaddq zmm20,zmm16,zmm14			; v1 + halves_of_a_limb*(2047 - place)
+	vpaddq zmm21,zmm17,zmm14			; v3 + halves_of_a_limb*(2047 - place)
+	vpaddq zmm22,zmm19,[edlanes_ifma_pool.placed_halves_from_bit_0]{1to8}	; sum0 += placed_halves_from_bit_0
+	vpaddq zmm23,zmm18,zmm14			; v5 + halves_of_a_limb*(2047 - place)
+	vpbroadcastq zmm24,[edlanes_ifma_pool.placed_halves_from_bit_32]
+	vpaddq zmm25,zmm20,zmm24			; v2 = (v1 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32
+	vpaddq zmm26,zmm21,zmm24			; v4 = (v3 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32
+	vpsrlq zmm27,zmm22,32				; carry(sum0) = sum0 >> 32
+	vpaddq zmm28,zmm23,zmm24			; v6 = (v5 + halves_of_a_limb*(2047 - place)) + placed_halves_from_bit_32
+	vpandq zmm29,zmm22,zmm9				; sum0 mod 2^32
+	vpaddq zmm30,zmm27,zmm25			; sum1 = carry(sum0) + v2
+	vpsrlq zmm31,zmm30,32				; carry(sum1) = sum1 >> 32
+	vpandq zmm0,zmm30,zmm9				; sum1 mod 2^32
+	vpaddq zmm2,zmm31,zmm26				; sum2 = carry(sum1) + v4
+	vpsllq zmm4,zmm0,32				; (sum1 mod 2^32) << 32
+	vpsrlq zmm6,zmm2,32				; carry(sum2) = sum2 >> 32
+	vpandq zmm7,zmm2,zmm9				; sum2 mod 2^32
+	vporq zmm1,zmm29,zmm4				; v7 = (sum0 mod 2^32) | ((sum1 mod 2^32) << 32)
+	vpaddq zmm5,zmm6,zmm28				; sum3 = carry(sum2) + v6
+	vpsrlq zmm8,zmm1,48				; v7 >> 48
+	vpbroadcastq zmm10,[edlanes_ifma_pool.mask_48_bits]
+	vpandq zmm12,zmm1,zmm10				; v7 mod 2^48
+	vmovdqu64 [rsp+.for_r+0*64],zmm1		; for_r[0] = v7
+	vpandq zmm11,zmm5,zmm9				; sum3 mod 2^32
+	vpsrlq zmm13,zmm5,32				; carry(sum3) = sum3 >> 32
+	vpaddq zmm3,zmm12,[edlanes_ifma_pool.l_less_24_halves_of_8_bits_from_bit_0]{1to8}	; sum0 = (v7 mod 2^48) + l_less_24_halves_of_8_bits_from_bit_0
+	vpsllq zmm15,zmm11,32				; (sum3 mod 2^32) << 32
+	vpaddq zmm16,zmm13,[edlanes_ifma_pool.top_of_placed_halves]{1to8}	; sum4 = carry(sum3) + top_of_placed_halves
+	vpandq zmm17,zmm3,zmm10				; sum0 mod 2^48
+	vpsrlq zmm19,zmm3,48				; carry(sum0) = sum0 >> 48
+	vporq zmm18,zmm7,zmm15				; v8 = (sum2 mod 2^32) | ((sum3 mod 2^32) << 32)
+	vpsllq zmm14,zmm16,32				; sum4 << 32
+	vmovdqu64 [rsp+.for_r+2*64],zmm16		; for_r[2] = sum4
+	vpsllq zmm20,zmm18,16				; v8 << 16
+	vpsrlq zmm21,zmm18,32				; v8 >> 32
+	vmovdqu64 [rsp+.for_r+1*64],zmm18		; for_r[1] = v8
+	vporq zmm23,zmm8,zmm20				; (v7 >> 48) | (v8 << 16)
+	vporq zmm24,zmm21,zmm14				; (v8 >> 32) | (sum4 << 32)
+	vpandq zmm22,zmm23,zmm10			; ((v7 >> 48) | (v8 << 16)) mod 2^48
+	vpandq zmm27,zmm24,zmm10			; ((v8 >> 32) | (sum4 << 32)) mod 2^48
+	vpaddq zmm25,zmm22,[edlanes_ifma_pool.l_less_24_halves_of_8_bits_from_bit_48]{1to8}	; v9 = (((v7 >> 48) | (v8 << 16)) mod 2^48) + l_less_24_halves_of_8_bits_from_bit_48
+	vpaddq zmm30,zmm27,[edlanes_ifma_pool.l_less_24_halves_of_8_bits_from_bit_96]{1to8}	; v10 = (((v8 >> 32) | (sum4 << 32)) mod 2^48) + l_less_24_halves_of_8_bits_from_bit_96
+	vpaddq zmm31,zmm19,zmm25			; sum1 = carry(sum0) + v9
+	vpsrlq zmm26,zmm31,48				; carry(sum1) = sum1 >> 48
+	vpandq zmm0,zmm31,zmm10				; sum1 mod 2^48
+	vpaddq zmm2,zmm26,zmm30				; sum2 = carry(sum1) + v10
+	vpsllq zmm29,zmm0,48				; (sum1 mod 2^48) << 48
+	vpsrlq zmm4,zmm0,16				; (sum1 mod 2^48) >> 16
+	vpsrlq zmm6,zmm2,48				; carry(sum2) = sum2 >> 48
+	vpandq zmm28,zmm2,zmm10				; sum2 mod 2^48
+	vporq zmm1,zmm17,zmm29				; v11 = (sum0 mod 2^48) | ((sum1 mod 2^48) << 48)
+	vpaddq zmm9,zmm6,zmm10				; sum3 = carry(sum2) + mask_48_bits
+	vpsllq zmm5,zmm28,32				; (sum2 mod 2^48) << 32
+	vmovdqu64 [rsp+.z+0*64],zmm1			; z[0] = v11
+	vpsrlq zmm12,zmm28,32				; (sum2 mod 2^48) >> 32
+	vpsrlq zmm11,zmm9,48				; carry(sum3) = sum3 >> 48
+	vpandq zmm13,zmm9,zmm10				; sum3 mod 2^48
+	vporq zmm3,zmm4,zmm5				; v12 = ((sum1 mod 2^48) >> 16) | ((sum2 mod 2^48) << 32)
+	vpaddq zmm7,zmm11,zmm10				; sum4 = carry(sum3) + mask_48_bits
+	vpsllq zmm15,zmm13,16				; (sum3 mod 2^48) << 16
+	vmovdqu64 [rsp+.z+1*64],zmm3			; z[1] = v12
+	vpsrlq zmm16,zmm7,48				; carry(sum4) = sum4 >> 48
+	vpandq zmm18,zmm7,zmm10				; sum4 mod 2^48
+	vporq zmm8,zmm12,zmm15				; v13 = ((sum2 mod 2^48) >> 32) | ((sum3 mod 2^48) << 16)
+	vpaddq zmm20,zmm16,[edlanes_ifma_pool.l_less_24_halves_of_8_bits_from_bit_240]{1to8}	; sum5 = carry(sum4) + 4095
+	vmovdqu64 [rsp+.z+2*64],zmm8			; z[2] = v13
+	vpsllq zmm21,zmm20,48				; sum5 << 48
+	vporq zmm14,zmm18,zmm21				; (sum4 mod 2^48) | (sum5 << 48)
+	vmovdqu64 [rsp+.z+3*64],zmm14			; z[3] = (sum4 mod 2^48) | (sum5 << 48)
+.L1:
+	lea rdi,[rsp+.s]
+	mov rsi,qword [rsp+.pack]
+	add rsi,512					; pack.scalars[0]
+	call edlanes_ifma_load_scalar			; s = the number in pack.scalars[0]
+	mov rdi,qword [rsp+.sum]
+	add rdi,1280					; sum.s
+	lea rsi,[rsp+.z]
+	lea rdx,[rsp+.s]
+	mov rcx,qword [rsp+.sum]
+	add rcx,1280					; sum.s
+	call edlanes_ifma_scalar_muladd			; sum.s = z*s + sum.s mod l
+	lea rdi,[rsp+.h]
+	mov rsi,qword [rsp+.pack]
+	add rsi,768					; pack.scalars[1]
+	call edlanes_ifma_load_scalar			; h = the number in pack.scalars[1]
+	lea rdi,[rsp+.for_a]
+	lea rsi,[rsp+.z]
+	lea rdx,[rsp+.h]
+	call edlanes_ifma_scalar_mul			; for_a = z*h mod l
+
+	; block: transpose
+.L2:
+	mov rdi,qword [rsp+.weights]
+	vmovdqu64 zmm0,[rsp+.for_a+0*64]		; for_a[0]
+	vpunpcklqdq zmm1,zmm0,[rsp+.for_a+1*64]
+	vmovdqu64 zmm2,[rsp+.for_a+2*64]		; for_a[2]
+	vpunpcklqdq zmm3,zmm2,[rsp+.for_a+3*64]
+	vpunpckhqdq zmm4,zmm0,[rsp+.for_a+1*64]
+	vpunpckhqdq zmm5,zmm2,[rsp+.for_a+3*64]
+	vshufi64x2 zmm6,zmm1,zmm3,68
+	vshufi64x2 zmm7,zmm1,zmm3,238
+	vshufi64x2 zmm8,zmm4,zmm5,68
+	vshufi64x2 zmm9,zmm4,zmm5,238
+	vshufi64x2 zmm10,zmm6,zmm6,216
+	vshufi64x2 zmm11,zmm7,zmm7,216
+	vshufi64x2 zmm12,zmm8,zmm8,216
+	vshufi64x2 zmm13,zmm9,zmm9,216
+	vmovdqu64 [rdi],ymm10
+	vextracti64x4 [rdi+64],zmm10,1
+	vmovdqu64 [rdi+128],ymm11
+	vextracti64x4 [rdi+192],zmm11,1
+	vmovdqu64 [rdi+32],ymm12
+	vextracti64x4 [rdi+96],zmm12,1
+	vmovdqu64 [rdi+160],ymm13
+	vextracti64x4 [rdi+224],zmm13,1
+.L3:
+	mov rdi,qword [rsp+.term]
+	add rdi,256					; term.points
+	mov rsi,qword [rsp+.r]
+	call edlanes_ifma_store_points			; term.points = r.affine, as a row for each lane
+
+	; block: transpose
+.L4:
+	mov rdi,qword [rsp+.term]
+	vmovdqu64 zmm0,[rsp+.for_r+0*64]		; for_r[0]
+	vpunpcklqdq zmm1,zmm0,[rsp+.for_r+1*64]
+	vmovdqu64 zmm2,[rsp+.for_r+2*64]		; for_r[2]
+	vpunpcklqdq zmm3,zmm2,[rsp+.for_r+3*64]
+	vpunpckhqdq zmm4,zmm0,[rsp+.for_r+1*64]
+	vpunpckhqdq zmm5,zmm2,[rsp+.for_r+3*64]
+	vshufi64x2 zmm6,zmm1,zmm3,68
+	vshufi64x2 zmm7,zmm1,zmm3,238
+	vshufi64x2 zmm8,zmm4,zmm5,68
+	vshufi64x2 zmm9,zmm4,zmm5,238
+	vshufi64x2 zmm10,zmm6,zmm6,216
+	vshufi64x2 zmm11,zmm7,zmm7,216
+	vshufi64x2 zmm12,zmm8,zmm8,216
+	vshufi64x2 zmm13,zmm9,zmm9,216
+	vmovdqu64 [rdi],ymm10
+	vextracti64x4 [rdi+64],zmm10,1
+	vmovdqu64 [rdi+128],ymm11
+	vextracti64x4 [rdi+192],zmm11,1
+	vmovdqu64 [rdi+32],ymm12
+	vextracti64x4 [rdi+96],zmm12,1
+	vmovdqu64 [rdi+160],ymm13
+	vextracti64x4 [rdi+224],zmm13,1
+.L5:
+	add rsp,1336
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_placed_items - $, .end - edlanes_ifma_placed_items
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_placed_items
+	db 0xe, 0xc0, 0xa
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; weigh_by_place(terms, weights, sum, commitments, items, packs)
+; Each weight holds the random bytes of a z beforehand, and then the item's place i, which is below 2048.
+;   out   terms, for each of packs: bucket_term (digits, points)
+;   inout weights, for each of packs: 256 bytes
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
+;   in    items, for each of packs: 1280 bytes
+;   in    packs: a count, at least 1
+; Stack: 4864 bytes. Instructions: 28.
+	section .text.edlanes_ifma_weigh_by_place progbits alloc exec nowrite align=64
+	static edlanes_ifma_weigh_by_place:function (edlanes_ifma_weigh_by_place.end - edlanes_ifma_weigh_by_place)
+edlanes_ifma_weigh_by_place:
+	.pack equ 0
+	.in_range equ 1024
+	.terms equ 1088
+	.weights equ 1096
+	.sum equ 1104
+	.commitments equ 1112
+	.items equ 1120
+	.packs equ 1128
+	.rounds_left0 equ 1136
+	sub rsp,1144
+.U0:
+	mov qword [rsp+.terms],rdi
+	mov qword [rsp+.weights],rsi
+	mov qword [rsp+.sum],rdx
+	mov qword [rsp+.commitments],rcx
+	mov qword [rsp+.items],r8
+	mov qword [rsp+.packs],r9
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.pack]
+	lea rsi,[rsp+.in_range]
+	mov rdx,qword [rsp+.items]
+	call edlanes_ifma_read_items			; pack = the A, R, s and h of items, in_range = whether s is below l
+	mov rdi,qword [rsp+.terms]
+	mov rsi,qword [rsp+.weights]
+	mov rdx,qword [rsp+.sum]
+	mov rcx,qword [rsp+.commitments]
+	lea r8,[rsp+.pack]
+	call edlanes_ifma_placed_items			; terms = commitments and the digits of i*z, sum.s += i*z*s, weights = i*z*h
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.terms],1280			; on to terms[1]
+	add qword [rsp+.weights],256			; on to weights[1]
+	add qword [rsp+.commitments],1152		; on to commitments[1]
+	add qword [rsp+.items],1280			; on to items[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,1144
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_weigh_by_place - $, .end - edlanes_ifma_weigh_by_place
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_weigh_by_place
+	db 0xe, 0x80, 0x9
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; combine_by_place(sum, buckets, key_terms, terms, key_packs, packs)
+; As combine_by_buckets, for the longer terms of weigh_by_place.
+;   inout sum: sum (total, s); limbs up to 2^51.04
+;   out   buckets: 129 x 1280 bytes
+;   in    key_terms, for each of key_packs: bucket_term (digits, points)
+;   in    terms, for each of packs: bucket_term (digits, points)
+;   in    key_packs: a count, at least 1
+;   in    packs: a count, at least 1
+; Stack: 6080 bytes. Instructions: 159.
+	section .text.edlanes_ifma_combine_by_place progbits alloc exec nowrite align=64
+	static edlanes_ifma_combine_by_place:function (edlanes_ifma_combine_by_place.end - edlanes_ifma_combine_by_place)
+edlanes_ifma_combine_by_place:
+	.base equ 0
+	.base_digits equ 0
+	.base_points equ 256
+	.sum equ 1280
+	.buckets equ 1288
+	.key_terms equ 1296
+	.terms equ 1304
+	.key_packs equ 1312
+	.packs equ 1320
+	.term0 equ 1328
+	.rounds_left1 equ 1336
+	.rounds_left2 equ 1344
+	.term3 equ 1352
+	.rounds_left4 equ 1360
+	.term5 equ 1368
+	.rounds_left6 equ 1376
+	.rounds_left7 equ 1384
+	.term8 equ 1392
+	.rounds_left9 equ 1400
+	.term10 equ 1408
+	.rounds_left11 equ 1416
+	.rounds_left12 equ 1424
+	.term13 equ 1432
+	.rounds_left14 equ 1440
+	.term15 equ 1448
+	.rounds_left16 equ 1456
+	sub rsp,1464
+.U0:
+	mov qword [rsp+.sum],rdi
+	mov qword [rsp+.buckets],rsi
+	mov qword [rsp+.key_terms],rdx
+	mov qword [rsp+.terms],rcx
+	mov qword [rsp+.key_packs],r8
+	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.base]
+	mov rsi,qword [rsp+.sum]
+	call edlanes_ifma_base_term			; base = -B and the digits of sum.s
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_ifma_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term0],rax			; term0 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left1],rax
+.L0:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term0]
+	add rsi,256					; term0.points
+	mov rdx,qword [rsp+.term0]
+	add rdx,24					; term0.digits+24
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+24[i]
+	sub qword [rsp+.rounds_left1],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.term0],1280			; on to term0[1]
+	jmp .L0						; end of the loop
+.L1:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+24]
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_ifma_drain_buckets			; sum.total += j*buckets[j], for each j
+
+	; loop, 16 times
+	mov qword [rsp+.rounds_left2],16
+.L2:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_ifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left2],1
+	jnz .L2						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_ifma_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term3],rax			; term3 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left4],rax
+.L3:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term3]
+	add rsi,256					; term3.points
+	mov rdx,qword [rsp+.term3]
+	add rdx,16					; term3.digits+16
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+16[i]
+	sub qword [rsp+.rounds_left4],1
+	jz .L4						; the last round ends here
+	add qword [rsp+.term3],1280			; on to term3[1]
+	jmp .L3						; end of the loop
+.L4:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term5],rax			; term5 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left6],rax
+.L5:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term5]
+	add rsi,256					; term5.points
+	mov rdx,qword [rsp+.term5]
+	add rdx,16					; term5.digits+16
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term5.points[i], where d is the lane's digit in term5.digits+16[i]
+	sub qword [rsp+.rounds_left6],1
+	jz .L6						; the last round ends here
+	add qword [rsp+.term5],1280			; on to term5[1]
+	jmp .L5						; end of the loop
+.L6:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+16]
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_ifma_drain_buckets			; sum.total += j*buckets[j], for each j
+
+	; loop, 16 times
+	mov qword [rsp+.rounds_left7],16
+.L7:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_ifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left7],1
+	jnz .L7						; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_ifma_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term8],rax			; term8 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left9],rax
+.L8:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term8]
+	add rsi,256					; term8.points
+	mov rdx,qword [rsp+.term8]
+	add rdx,8					; term8.digits+8
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term8.points[i], where d is the lane's digit in term8.digits+8[i]
+	sub qword [rsp+.rounds_left9],1
+	jz .L9						; the last round ends here
+	add qword [rsp+.term8],1280			; on to term8[1]
+	jmp .L8						; end of the loop
+.L9:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term10],rax			; term10 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left11],rax
+.L10:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term10]
+	add rsi,256					; term10.points
+	mov rdx,qword [rsp+.term10]
+	add rdx,8					; term10.digits+8
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term10.points[i], where d is the lane's digit in term10.digits+8[i]
+	sub qword [rsp+.rounds_left11],1
+	jz .L11						; the last round ends here
+	add qword [rsp+.term10],1280			; on to term10[1]
+	jmp .L10					; end of the loop
+.L11:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits+8]
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_ifma_drain_buckets			; sum.total += j*buckets[j], for each j
+
+	; loop, 16 times
+	mov qword [rsp+.rounds_left12],16
+.L12:
+	mov rdi,qword [rsp+.sum]
+	call edlanes_ifma_double_sum			; sum.total = 16*sum.total
+	sub qword [rsp+.rounds_left12],1
+	jnz .L12					; end of the loop
+	mov rdi,qword [rsp+.buckets]
+	call edlanes_ifma_clear_buckets			; buckets[j] = the neutral point
+	mov rax,qword [rsp+.key_terms]
+	mov qword [rsp+.term13],rax			; term13 points to key_terms
+
+	; loop, key_packs times
+	mov rax,qword [rsp+.key_packs]
+	mov qword [rsp+.rounds_left14],rax
+.L13:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term13]
+	add rsi,256					; term13.points
+	mov rdx,qword [rsp+.term13]
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term13.points[i], where d is the lane's digit in term13.digits[i]
+	sub qword [rsp+.rounds_left14],1
+	jz .L14						; the last round ends here
+	add qword [rsp+.term13],1280			; on to term13[1]
+	jmp .L13					; end of the loop
+.L14:
+	mov rax,qword [rsp+.terms]
+	mov qword [rsp+.term15],rax			; term15 points to terms
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left16],rax
+.L15:
+	mov rdi,qword [rsp+.buckets]
+	mov rsi,qword [rsp+.term15]
+	add rsi,256					; term15.points
+	mov rdx,qword [rsp+.term15]
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-term15.points[i], where d is the lane's digit in term15.digits[i]
+	sub qword [rsp+.rounds_left16],1
+	jz .L16						; the last round ends here
+	add qword [rsp+.term15],1280			; on to term15[1]
+	jmp .L15					; end of the loop
+.L16:
+	mov rdi,qword [rsp+.buckets]
+	lea rsi,[rsp+.base_points]
+	lea rdx,[rsp+.base_digits]
+	call edlanes_ifma_fill_buckets			; buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i]
+	mov rdi,qword [rsp+.sum]
+	mov rsi,qword [rsp+.buckets]
+	call edlanes_ifma_drain_buckets			; sum.total += j*buckets[j], for each j
+	add rsp,1464
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_combine_by_place - $, .end - edlanes_ifma_combine_by_place
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_combine_by_place
+	db 0xe, 0xc0, 0xb
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; add_part(total, part)
+; total += part.
+;   inout total: completed (e, f, g, h); limbs up to 2^51.04
+;   in    part: completed (e, f, g, h); limbs up to 2^51.04
+; Stack: 3264 bytes. Instructions: 19. Predicted on zen5: 437 cycles.
+	section .text.edlanes_ifma_add_part progbits alloc exec nowrite align=64
+	static edlanes_ifma_add_part:function (edlanes_ifma_add_part.end - edlanes_ifma_add_part)
+edlanes_ifma_add_part:
+	.left equ 0
+	.right equ 1280
+	.total equ 2560
+	.part equ 2568
+	sub rsp,2616
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.part],rsi
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.part]
+	call edlanes_ifma_prepare			; left = part, prepared to be added to
+	lea rdi,[rsp+.right]
+	lea rsi,[rsp+.left]
+	call edlanes_ifma_cache				; right = left, cached to be added
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.total]
+	call edlanes_ifma_prepare			; left = total, prepared to be added to
+	mov rdi,qword [rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.right]
+	call edlanes_ifma_add_cached			; total = left + right
+	add rsp,2616
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_add_part - $, .end - edlanes_ifma_add_part
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_add_part
+	db 0xe, 0xc0, 0x14
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; subtract_part(total, part)
+; total -= part.
+;   inout total: completed (e, f, g, h); limbs up to 2^51.04
+;   in    part: completed (e, f, g, h); limbs up to 2^51.04
+; Stack: 3904 bytes. Instructions: 38. Predicted on zen5: 449 cycles.
+	section .text.edlanes_ifma_subtract_part progbits alloc exec nowrite align=64
+	static edlanes_ifma_subtract_part:function (edlanes_ifma_subtract_part.end - edlanes_ifma_subtract_part)
+edlanes_ifma_subtract_part:
+	.left equ 0
+	.left_p equ 0
+	.left_m equ 320
+	.left_z equ 640
+	.left_t equ 960
+	.right_p equ 1280
+	.right equ 1280
+	.right_m equ 1600
+	.right_z equ 1920
+	.right_t equ 2240
+	.temporary equ 2560
+	.temporary_2 equ 2880
+	.total equ 3200
+	.part equ 3208
+	sub rsp,3256
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.total],rdi
+	mov qword [rsp+.part],rsi
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.part]
+	call edlanes_ifma_prepare			; left = part, prepared to be added to
+
+	; formula: cache_negated
+	;   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t
+	;   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t
+.L0:
+	lea rdi,[rsp+.right_z]				; Z3
+	lea rsi,[rsp+.left_z]				; Z1
+	lea rdx,[rsp+.left_z]				; Z1
+	call edlanes_ifma_add				; Z3 = Z1+Z1
+	lea rdi,[rsp+.temporary]			; k
+	call edlanes_ifma_constant_k			; set up the constant k
+	lea rdi,[rsp+.temporary]			; t0
+	lea rsi,[rsp+.left_t]				; T1
+	lea rdx,[rsp+.temporary]			; k
+	call edlanes_ifma_mul				; t0 = T1*k
+	lea rdi,[rsp+.temporary_2]			; 0
+	call edlanes_ifma_constant_0			; set up the constant 0
+	lea rdi,[rsp+.right_t]				; T3
+	lea rsi,[rsp+.temporary_2]			; 0
+	lea rdx,[rsp+.temporary]			; t0
+	call edlanes_ifma_sub				; T3 = 0-t0
+	lea rdi,[rsp+.right_p]				; P3
+	lea rsi,[rsp+.left_m]				; M1
+	call edlanes_ifma_copy				; P3 = M1
+	lea rdi,[rsp+.right_m]				; M3
+	lea rsi,[rsp+.left_p]				; P1
+	call edlanes_ifma_copy				; M3 = P1
+.L1:
+	; end of cache_negated
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.total]
+	call edlanes_ifma_prepare			; left = total, prepared to be added to
+	mov rdi,qword [rsp+.total]
+	lea rsi,[rsp+.left]
+	lea rdx,[rsp+.right]
+	call edlanes_ifma_add_cached			; total = left + right
+	add rsp,3256
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_subtract_part - $, .end - edlanes_ifma_subtract_part
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_subtract_part
+	db 0xe, 0xc0, 0x19
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; open_search(search, first, second)
+; Each of the two sums is that of its lanes' points, lane j's times 256^j.
+;   out   search: search (rest, stride); limbs up to 2^51.04
+;   in    first: completed (e, f, g, h); limbs up to 2^51.04
+;   in    second: completed (e, f, g, h); limbs up to 2^51.04
+; Stack: 20800 bytes. Instructions: 170. Predicted on zen5: 32425 cycles.
+	section .text.edlanes_ifma_open_search progbits alloc exec nowrite align=64
+	static edlanes_ifma_open_search:function (edlanes_ifma_open_search.end - edlanes_ifma_open_search)
+edlanes_ifma_open_search:
+	.rows equ 0
+	.digit equ 2560
+	.left equ 2624
+	.total_e equ 3904
+	.total equ 3904
+	.total_f equ 4224
+	.total_g equ 4544
+	.total_h equ 4864
+	.multiples equ 5184
+	.own_digit equ 15424
+	.prepared equ 15488
+	.search equ 16768
+	.first equ 16776
+	.second equ 16784
+	.start0 equ 16792
+	.rounds_left1 equ 16800
+	.rounds_left2 equ 16808
+	.start3 equ 16816
+	.rounds_left4 equ 16824
+	.rounds_left5 equ 16832
+	.entry6 equ 16840
+	.rounds_left7 equ 16848
+	sub rsp,4096
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,4096
+.U1:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,4096
+.U2:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,4096
+.U3:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,504
+.U4:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.search],rdi
+	mov qword [rsp+.first],rsi
+	mov qword [rsp+.second],rdx
+
+	; formula: neutral
+	;   out: E3 is search.rest.e, F3 is search.rest.f, G3 is search.rest.g, H3 is search.rest.h
+.L0:
+	mov rdi,qword [rsp+.search]			; E3
+	call edlanes_ifma_constant_0			; E3 = 0
+	mov rdi,qword [rsp+.search]
+	add rdi,320					; F3, in search.rest.f
+	call edlanes_ifma_constant_1			; F3 = 1
+	mov rdi,qword [rsp+.search]
+	add rdi,640					; G3, in search.rest.g
+	call edlanes_ifma_constant_1			; G3 = 1
+	mov rdi,qword [rsp+.search]
+	add rdi,960					; H3, in search.rest.h
+	call edlanes_ifma_constant_1			; H3 = 1
+.L1:
+	; end of neutral
+
+	; formula: neutral
+	;   out: E3 is search.stride.e, F3 is search.stride.f, G3 is search.stride.g, H3 is search.stride.h
+.L2:
+	mov rdi,qword [rsp+.search]
+	add rdi,1280					; E3, in search.stride.e
+	call edlanes_ifma_constant_0			; E3 = 0
+	mov rdi,qword [rsp+.search]
+	add rdi,1600					; F3, in search.stride.f
+	call edlanes_ifma_constant_1			; F3 = 1
+	mov rdi,qword [rsp+.search]
+	add rdi,1920					; G3, in search.stride.g
+	call edlanes_ifma_constant_1			; G3 = 1
+	mov rdi,qword [rsp+.search]
+	add rdi,2240					; H3, in search.stride.h
+	call edlanes_ifma_constant_1			; H3 = 1
+.L3:
+	; end of neutral
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.second]
+	call edlanes_ifma_prepare			; left = second, prepared to be added to
+	lea rdi,[rsp+.rows+1*1280]
+	lea rsi,[rsp+.left]
+	call edlanes_ifma_store_entry			; rows[1] = left, as a table entry
+
+	; block: every lane reads the last lane's row
+.L4:
+	vpbroadcastq zmm0,[edlanes_ifma_pool.number_960]
+	vmovdqu64 zmm1,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm1,zmm0,[edlanes_ifma_pool.number_1120]{1to8},202	; blend(1120, 960 in B)
+	vmovdqu64 zmm2,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm2,zmm1,[edlanes_ifma_pool.number_800]{1to8},172	; blend(blend(1120, 960 in B), 800 in C)
+	vmovdqu64 zmm3,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm3,zmm2,[edlanes_ifma_pool.number_640]{1to8},172	; v1 = blend(blend(blend(1120, 960 in B), 800 in C), 640 in D)
+	vmovdqu64 zmm4,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm4,zmm3,[edlanes_ifma_pool.number_480]{1to8},172	; blend(v1, 480 in )
+	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm5,zmm4,[edlanes_ifma_pool.number_320]{1to8},172	; blend(blend(v1, 480 in ), 320 in )
+	vmovdqu64 zmm6,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm6,zmm5,[edlanes_ifma_pool.number_160]{1to8},172	; v2 = blend(blend(blend(v1, 480 in ), 320 in ), 160 in )
+	vpxorq zmm7,zmm7,zmm7				; 0
+	vpternlogq zmm7,zmm6,[edlanes_ifma_pool.lanes_7],228	; blend(v2, 0 in )
+	vmovdqu64 [rsp+.digit],zmm7			; digit = blend(v2, 0 in )
+.L5:
+	lea rax,[rsp+.rows+1*1280]
+	mov qword [rsp+.start0],rax			; start0 points to rows[1]
+
+	; formula: neutral
+	;   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h
+.L6:
+	lea rdi,[rsp+.total_e]				; E3
+	call edlanes_ifma_constant_0			; E3 = 0
+	lea rdi,[rsp+.total_f]				; F3
+	call edlanes_ifma_constant_1			; F3 = 1
+	lea rdi,[rsp+.total_g]				; G3
+	call edlanes_ifma_constant_1			; G3 = 1
+	lea rdi,[rsp+.total_h]				; H3
+	call edlanes_ifma_constant_1			; H3 = 1
+.L7:
+	; end of neutral
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left2],8
+.L8:
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.start0]
+	lea rdx,[rsp+.digit]
+	call edlanes_ifma_add_lane_entry		; total += +-start0[digit]
+	sub qword [rsp+.rounds_left2],1
+	jz .L9						; the last round ends here
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left1],8
+.L10:
+	lea rdi,[rsp+.total]
+	call edlanes_ifma_double			; total = 2*total
+	sub qword [rsp+.rounds_left1],1
+	jnz .L10					; end of the loop
+	add qword [rsp+.start0],-160			; on to start0[-1]
+	jmp .L8						; end of the loop
+.L9:
+	mov rdi,qword [rsp+.search]
+	lea rsi,[rsp+.total]
+	call edlanes_ifma_add_part			; search.rest += total
+	lea rdi,[rsp+.left]
+	mov rsi,qword [rsp+.first]
+	call edlanes_ifma_prepare			; left = first, prepared to be added to
+	lea rdi,[rsp+.rows+1*1280]
+	lea rsi,[rsp+.left]
+	call edlanes_ifma_store_entry			; rows[1] = left, as a table entry
+
+	; block: every lane reads the last lane's row
+.L11:
+	vpbroadcastq zmm0,[edlanes_ifma_pool.number_960]
+	vmovdqu64 zmm1,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm1,zmm0,[edlanes_ifma_pool.number_1120]{1to8},202	; blend(1120, 960 in B)
+	vmovdqu64 zmm2,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm2,zmm1,[edlanes_ifma_pool.number_800]{1to8},172	; blend(blend(1120, 960 in B), 800 in C)
+	vmovdqu64 zmm3,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm3,zmm2,[edlanes_ifma_pool.number_640]{1to8},172	; v1 = blend(blend(blend(1120, 960 in B), 800 in C), 640 in D)
+	vmovdqu64 zmm4,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm4,zmm3,[edlanes_ifma_pool.number_480]{1to8},172	; blend(v1, 480 in )
+	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm5,zmm4,[edlanes_ifma_pool.number_320]{1to8},172	; blend(blend(v1, 480 in ), 320 in )
+	vmovdqu64 zmm6,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm6,zmm5,[edlanes_ifma_pool.number_160]{1to8},172	; v2 = blend(blend(blend(v1, 480 in ), 320 in ), 160 in )
+	vpxorq zmm7,zmm7,zmm7				; 0
+	vpternlogq zmm7,zmm6,[edlanes_ifma_pool.lanes_7],228	; blend(v2, 0 in )
+	vmovdqu64 [rsp+.digit],zmm7			; digit = blend(v2, 0 in )
+.L12:
+	lea rax,[rsp+.rows+1*1280]
+	mov qword [rsp+.start3],rax			; start3 points to rows[1]
+
+	; formula: neutral
+	;   out: E3 is total.e, F3 is total.f, G3 is total.g, H3 is total.h
+.L13:
+	lea rdi,[rsp+.total_e]				; E3
+	call edlanes_ifma_constant_0			; E3 = 0
+	lea rdi,[rsp+.total_f]				; F3
+	call edlanes_ifma_constant_1			; F3 = 1
+	lea rdi,[rsp+.total_g]				; G3
+	call edlanes_ifma_constant_1			; G3 = 1
+	lea rdi,[rsp+.total_h]				; H3
+	call edlanes_ifma_constant_1			; H3 = 1
+.L14:
+	; end of neutral
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left5],8
+.L15:
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.start3]
+	lea rdx,[rsp+.digit]
+	call edlanes_ifma_add_lane_entry		; total += +-start3[digit]
+	sub qword [rsp+.rounds_left5],1
+	jz .L16						; the last round ends here
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left4],8
+.L17:
+	lea rdi,[rsp+.total]
+	call edlanes_ifma_double			; total = 2*total
+	sub qword [rsp+.rounds_left4],1
+	jnz .L17					; end of the loop
+	add qword [rsp+.start3],-160			; on to start3[-1]
+	jmp .L15					; end of the loop
+.L16:
+	lea rax,[rsp+.multiples+0*1280]
+	mov qword [rsp+.entry6],rax			; entry6 points to multiples[0]
+
+	; loop, 8 times
+	mov qword [rsp+.rounds_left7],8
+.L18:
+	lea rdi,[rsp+.prepared]
+	mov rsi,qword [rsp+.search]
+	add rsi,1280					; search.stride
+	call edlanes_ifma_prepare			; prepared = search.stride, prepared to be added to
+	mov rdi,qword [rsp+.entry6]
+	lea rsi,[rsp+.prepared]
+	call edlanes_ifma_store_entry			; entry6 = prepared, as a table entry
+	mov rdi,qword [rsp+.search]
+	add rdi,1280					; search.stride
+	lea rsi,[rsp+.total]
+	call edlanes_ifma_subtract_part			; search.stride -= total
+	add qword [rsp+.entry6],1280			; on to entry6[1]
+	sub qword [rsp+.rounds_left7],1
+	jnz .L18					; end of the loop
+
+	; block: lane j reads entry j
+.L19:
+	vpxorq zmm0,zmm0,zmm0				; 0
+	vmovdqu64 zmm1,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm1,zmm0,[edlanes_ifma_pool.number_1280]{1to8},172	; blend(0, 1280 in B)
+	vmovdqu64 zmm2,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm2,zmm1,[edlanes_ifma_pool.number_2560]{1to8},172	; blend(blend(0, 1280 in B), 2560 in C)
+	vmovdqu64 zmm3,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm3,zmm2,[edlanes_ifma_pool.number_3840]{1to8},172	; v1 = blend(blend(blend(0, 1280 in B), 2560 in C), 3840 in D)
+	vmovdqu64 zmm4,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm4,zmm3,[edlanes_ifma_pool.number_5120]{1to8},172	; blend(v1, 5120 in )
+	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm5,zmm4,[edlanes_ifma_pool.number_6400]{1to8},172	; blend(blend(v1, 5120 in ), 6400 in )
+	vmovdqu64 zmm6,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm6,zmm5,[edlanes_ifma_pool.number_7680]{1to8},172	; v2 = blend(blend(blend(v1, 5120 in ), 6400 in ), 7680 in )
+	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm7,zmm6,[edlanes_ifma_pool.number_8960]{1to8},172	; blend(v2, 8960 in )
+	vmovdqu64 [rsp+.own_digit],zmm7			; own_digit = blend(v2, 8960 in )
+.L20:
+	mov rdi,qword [rsp+.search]
+	lea rsi,[rsp+.multiples+0*1280]
+	lea rdx,[rsp+.own_digit]
+	call edlanes_ifma_add_lane_entry		; search.rest += +-multiples[own_digit]
+	add rsp,16888
+.U5:
+	ret
+.end:
+	section .eh_frame
+	dd 68, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_open_search - $, .end - edlanes_ifma_open_search
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_open_search
+	db 0xe, 0x88, 0x20
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x88, 0x40
+	db 4
+	dd .U2 - .U1
+	db 0xe, 0x88, 0x60
+	db 4
+	dd .U3 - .U2
+	db 0xe, 0x88, 0x80, 0x1
+	db 4
+	dd .U4 - .U3
+	db 0xe, 0x80, 0x84, 0x1
+	db 4
+	dd .U5 - .U4
+	db 0xe, 0x8
+	times 6 db 0
+
+; project_total(point, total)
+; point = total, ready to be encoded.
+;   out   point: projective (x, y, z); limbs up to 2^51.04
+;   in    total: completed (e, f, g, h); limbs up to 2^51.04
+; Stack: 72 bytes. Instructions: 24. Predicted on zen5: 90 cycles.
+	section .text.edlanes_ifma_project_total progbits alloc exec nowrite align=64
+	static edlanes_ifma_project_total:function (edlanes_ifma_project_total.end - edlanes_ifma_project_total)
+edlanes_ifma_project_total:
+	.point equ 0
+	.total equ 8
+	sub rsp,56
+.U0:
+	mov qword [rsp+.point],rdi
+	mov qword [rsp+.total],rsi
+
+	; formula: project
+	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
+	;   out: X3 is point.x, Y3 is point.y, Z3 is point.z
+.L0:
+	mov rdi,qword [rsp+.point]
+	add rdi,320					; Y3, in point.y
+	mov rsi,qword [rsp+.total]
+	add rsi,640					; G1, in total.g
+	mov rdx,qword [rsp+.total]
+	add rdx,960					; H1, in total.h
+	call edlanes_ifma_mul				; Y3 = G1*H1
+	mov rdi,qword [rsp+.point]			; X3
+	mov rsi,qword [rsp+.total]			; E1
+	mov rdx,qword [rsp+.total]
+	add rdx,320					; F1, in total.f
+	call edlanes_ifma_mul				; X3 = E1*F1
+	mov rdi,qword [rsp+.point]
+	add rdi,640					; Z3, in point.z
+	mov rsi,qword [rsp+.total]
+	add rsi,320					; F1, in total.f
+	mov rdx,qword [rsp+.total]
+	add rdx,640					; G1, in total.g
+	call edlanes_ifma_mul				; Z3 = F1*G1
+.L1:
+	; end of project
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_project_total - $, .end - edlanes_ifma_project_total
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_project_total
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; find_place(found, first, second, packs)
+; Both sums come from buckets. The places count up from 0, through the lanes and then the packs.
+;   out   found, for each of packs: vector
+;   in    first: completed (e, f, g, h); limbs up to 2^51.04
+;   in    second: completed (e, f, g, h); limbs up to 2^51.04
+;   in    packs: a count, at least 1
+; Stack: 24384 bytes. Instructions: 27.
+	section .text.edlanes_ifma_find_place progbits alloc exec nowrite align=64
+	static edlanes_ifma_find_place:function (edlanes_ifma_find_place.end - edlanes_ifma_find_place)
+edlanes_ifma_find_place:
+	.search equ 0
+	.search_rest equ 0
+	.search_stride equ 1280
+	.point equ 2560
+	.found equ 3520
+	.first equ 3528
+	.second equ 3536
+	.packs equ 3544
+	.rounds_left0 equ 3552
+	sub rsp,3576
+.U0:
+	mov [rsp],eax					; touch each page in turn
+	mov qword [rsp+.found],rdi
+	mov qword [rsp+.first],rsi
+	mov qword [rsp+.second],rdx
+	mov qword [rsp+.packs],rcx
+	lea rdi,[rsp+.search]
+	mov rsi,qword [rsp+.first]
+	mov rdx,qword [rsp+.second]
+	call edlanes_ifma_open_search			; search.rest = second - j*first in lane j, search.stride = -lanes*first
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left0],rax
+.L0:
+	lea rdi,[rsp+.point]
+	lea rsi,[rsp+.search_rest]
+	call edlanes_ifma_project_total			; point = search.rest, over one denominator
+	mov rdi,qword [rsp+.found]
+	lea rsi,[rsp+.point]
+	call edlanes_ifma_is_small			; found = whether point has small order
+	lea rdi,[rsp+.search_rest]
+	lea rsi,[rsp+.search_stride]
+	call edlanes_ifma_add_part			; search.rest += search.stride
+	sub qword [rsp+.rounds_left0],1
+	jz .L1						; the last round ends here
+	add qword [rsp+.found],64			; on to found[1]
+	jmp .L0						; end of the loop
+.L1:
+	add rsp,3576
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_find_place - $, .end - edlanes_ifma_find_place
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_find_place
+	db 0xe, 0x80, 0x1c
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
 
 ; torsion_point(point, a, r, pack)
 ; point = R + c*A, for the c nearest zero that is congruent to h modulo the cofactor.
@@ -29135,57 +33716,6 @@ edlanes_ifma_test_torsion:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; verify_decoded(findings, pack, splits, a, r)
-; verify_half, on points that are decoded already.
-;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
-;   in    pack: pack (points, scalars)
-;   in    splits: 512 bytes
-;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-; Stack: 41664 bytes. Instructions: 20.
-	section .text.edlanes_ifma_verify_decoded progbits alloc exec nowrite align=64
-	static edlanes_ifma_verify_decoded:function (edlanes_ifma_verify_decoded.end - edlanes_ifma_verify_decoded)
-edlanes_ifma_verify_decoded:
-	.difference equ 0
-	.findings equ 960
-	.pack equ 968
-	.splits equ 976
-	.a equ 984
-	.r equ 992
-	sub rsp,1016
-.U0:
-	mov qword [rsp+.findings],rdi
-	mov qword [rsp+.pack],rsi
-	mov qword [rsp+.splits],rdx
-	mov qword [rsp+.a],rcx
-	mov qword [rsp+.r],r8
-	lea rdi,[rsp+.difference]
-	mov rsi,qword [rsp+.a]
-	mov rdx,qword [rsp+.r]
-	mov rcx,qword [rsp+.pack]
-	add rcx,512					; pack.scalars
-	mov r8,qword [rsp+.splits]
-	call edlanes_ifma_half_sum			; difference = u*(s*B - h*A - R), for A = a, R = r, (s, h) = pack.scalars
-	mov rdi,qword [rsp+.findings]
-	mov rsi,qword [rsp+.a]
-	mov rdx,qword [rsp+.r]
-	lea rcx,[rsp+.difference]
-	call edlanes_ifma_judge				; findings = the flags of a and r, and whether difference is neutral, or small
-	add rsp,1016
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_verify_decoded - $, .end - edlanes_ifma_verify_decoded
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_verify_decoded
-	db 0xe, 0x80, 0x8
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
 ; verdicts_decoded(verdicts, items, splits, keys, commitments, packs)
 ; As verdicts_half, for items whose keys and commitments are decoded already.
 ;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
@@ -29194,7 +33724,7 @@ edlanes_ifma_verify_decoded:
 ;   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
 ;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
 ;   in    packs: a count, at least 1
-; Stack: 43328 bytes. Instructions: 33.
+; Stack: 47488 bytes. Instructions: 33.
 	section .text.edlanes_ifma_verdicts_decoded progbits alloc exec nowrite align=64
 	static edlanes_ifma_verdicts_decoded:function (edlanes_ifma_verdicts_decoded.end - edlanes_ifma_verdicts_decoded)
 edlanes_ifma_verdicts_decoded:
@@ -34939,107 +39469,6 @@ edlanes_ifma_lift_point:
 	db 0xe, 0x8
 	times 1 db 0
 
-; add_part(total, part)
-; total += part.
-;   inout total: completed (e, f, g, h); limbs up to 2^51.04
-;   in    part: completed (e, f, g, h); limbs up to 2^51.04
-; Stack: 3264 bytes. Instructions: 19. Predicted on zen5: 437 cycles.
-	section .text.edlanes_ifma_add_part progbits alloc exec nowrite align=64
-	static edlanes_ifma_add_part:function (edlanes_ifma_add_part.end - edlanes_ifma_add_part)
-edlanes_ifma_add_part:
-	.left equ 0
-	.right equ 1280
-	.total equ 2560
-	.part equ 2568
-	sub rsp,2616
-.U0:
-	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.total],rdi
-	mov qword [rsp+.part],rsi
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.part]
-	call edlanes_ifma_prepare			; left = part, prepared to be added to
-	lea rdi,[rsp+.right]
-	lea rsi,[rsp+.left]
-	call edlanes_ifma_cache				; right = left, cached to be added
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.total]
-	call edlanes_ifma_prepare			; left = total, prepared to be added to
-	mov rdi,qword [rsp+.total]
-	lea rsi,[rsp+.left]
-	lea rdx,[rsp+.right]
-	call edlanes_ifma_add_cached			; total = left + right
-	add rsp,2616
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_add_part - $, .end - edlanes_ifma_add_part
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_add_part
-	db 0xe, 0xc0, 0x14
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
-; project_total(point, total)
-; point = total, ready to be encoded.
-;   out   point: projective (x, y, z); limbs up to 2^51.04
-;   in    total: completed (e, f, g, h); limbs up to 2^51.04
-; Stack: 72 bytes. Instructions: 24. Predicted on zen5: 90 cycles.
-	section .text.edlanes_ifma_project_total progbits alloc exec nowrite align=64
-	static edlanes_ifma_project_total:function (edlanes_ifma_project_total.end - edlanes_ifma_project_total)
-edlanes_ifma_project_total:
-	.point equ 0
-	.total equ 8
-	sub rsp,56
-.U0:
-	mov qword [rsp+.point],rdi
-	mov qword [rsp+.total],rsi
-
-	; formula: project
-	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
-	;   out: X3 is point.x, Y3 is point.y, Z3 is point.z
-.L0:
-	mov rdi,qword [rsp+.point]
-	add rdi,320					; Y3, in point.y
-	mov rsi,qword [rsp+.total]
-	add rsi,640					; G1, in total.g
-	mov rdx,qword [rsp+.total]
-	add rdx,960					; H1, in total.h
-	call edlanes_ifma_mul				; Y3 = G1*H1
-	mov rdi,qword [rsp+.point]			; X3
-	mov rsi,qword [rsp+.total]			; E1
-	mov rdx,qword [rsp+.total]
-	add rdx,320					; F1, in total.f
-	call edlanes_ifma_mul				; X3 = E1*F1
-	mov rdi,qword [rsp+.point]
-	add rdi,640					; Z3, in point.z
-	mov rsi,qword [rsp+.total]
-	add rsi,320					; F1, in total.f
-	mov rdx,qword [rsp+.total]
-	add rdx,640					; G1, in total.g
-	call edlanes_ifma_mul				; Z3 = F1*G1
-.L1:
-	; end of project
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_project_total - $, .end - edlanes_ifma_project_total
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_project_total
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
 ; add_points(out, a, b, packs)
 ; out = a + b.
 ;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
@@ -35098,87 +39527,6 @@ edlanes_ifma_add_points:
 	db 4
 	dd .U0 - edlanes_ifma_add_points
 	db 0xe, 0xc0, 0x14
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
-; subtract_part(total, part)
-; total -= part.
-;   inout total: completed (e, f, g, h); limbs up to 2^51.04
-;   in    part: completed (e, f, g, h); limbs up to 2^51.04
-; Stack: 3904 bytes. Instructions: 38. Predicted on zen5: 449 cycles.
-	section .text.edlanes_ifma_subtract_part progbits alloc exec nowrite align=64
-	static edlanes_ifma_subtract_part:function (edlanes_ifma_subtract_part.end - edlanes_ifma_subtract_part)
-edlanes_ifma_subtract_part:
-	.left equ 0
-	.left_p equ 0
-	.left_m equ 320
-	.left_z equ 640
-	.left_t equ 960
-	.right_p equ 1280
-	.right equ 1280
-	.right_m equ 1600
-	.right_z equ 1920
-	.right_t equ 2240
-	.temporary equ 2560
-	.temporary_2 equ 2880
-	.total equ 3200
-	.part equ 3208
-	sub rsp,3256
-.U0:
-	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.total],rdi
-	mov qword [rsp+.part],rsi
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.part]
-	call edlanes_ifma_prepare			; left = part, prepared to be added to
-
-	; formula: cache_negated
-	;   in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t
-	;   out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t
-.L0:
-	lea rdi,[rsp+.right_z]				; Z3
-	lea rsi,[rsp+.left_z]				; Z1
-	lea rdx,[rsp+.left_z]				; Z1
-	call edlanes_ifma_add				; Z3 = Z1+Z1
-	lea rdi,[rsp+.temporary]			; k
-	call edlanes_ifma_constant_k			; set up the constant k
-	lea rdi,[rsp+.temporary]			; t0
-	lea rsi,[rsp+.left_t]				; T1
-	lea rdx,[rsp+.temporary]			; k
-	call edlanes_ifma_mul				; t0 = T1*k
-	lea rdi,[rsp+.temporary_2]			; 0
-	call edlanes_ifma_constant_0			; set up the constant 0
-	lea rdi,[rsp+.right_t]				; T3
-	lea rsi,[rsp+.temporary_2]			; 0
-	lea rdx,[rsp+.temporary]			; t0
-	call edlanes_ifma_sub				; T3 = 0-t0
-	lea rdi,[rsp+.right_p]				; P3
-	lea rsi,[rsp+.left_m]				; M1
-	call edlanes_ifma_copy				; P3 = M1
-	lea rdi,[rsp+.right_m]				; M3
-	lea rsi,[rsp+.left_p]				; P1
-	call edlanes_ifma_copy				; M3 = P1
-.L1:
-	; end of cache_negated
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.total]
-	call edlanes_ifma_prepare			; left = total, prepared to be added to
-	mov rdi,qword [rsp+.total]
-	lea rsi,[rsp+.left]
-	lea rdx,[rsp+.right]
-	call edlanes_ifma_add_cached			; total = left + right
-	add rsp,3256
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_subtract_part - $, .end - edlanes_ifma_subtract_part
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_subtract_part
-	db 0xe, 0xc0, 0x19
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -39150,6 +43498,8 @@ edlanes_ifma_pool:
 	dq 0xefffffff
 .double_2_to_52:
 	dq 0x4330000000000000
+.double_one:
+	dq 0x3ff0000000000000
 .double_n_from_bit_0:
 	dq 0x418d74fb40000000
 .double_n_from_bit_26:
@@ -39164,8 +43514,6 @@ edlanes_ifma_pool:
 	dq 0x4140000000000000
 .mask_26_bits:
 	dq 0x3ffffff
-.double_one:
-	dq 0x3ff0000000000000
 .double_2_to_26:
 	dq 0x4190000000000000
 .double_2_to_78:
@@ -39209,6 +43557,7 @@ edlanes_ifma_pool:
 .number_8:
 	dq 0x8
 .entry_of_1280_bytes:
+.number_1280:
 	dq 0x500
 .number_2_limb0:
 .number_2:
@@ -39216,8 +43565,9 @@ edlanes_ifma_pool:
 .halves_of_12_bits:
 	dq 0x800800800800
 .mask_12_bits:
-.l_less_halves_of_4_bits_from_bit_240:
-.l_less_halves_of_8_bits_from_bit_240:
+.l_less_32_halves_of_4_bits_from_bit_240:
+.l_less_16_halves_of_8_bits_from_bit_240:
+.l_less_24_halves_of_8_bits_from_bit_240:
 	dq 0xfff
 .number_2048:
 	dq 0x800
@@ -39414,11 +43764,11 @@ edlanes_ifma_pool:
 	dq 0x3ffffffffffff8
 .top_of_each_4_bits:
 	dq 0x8888888888888888
-.l_less_halves_of_4_bits_from_bit_0:
+.l_less_32_halves_of_4_bits_from_bit_0:
 	dq 0xda91d46d4b65
-.l_less_halves_of_4_bits_from_bit_48:
+.l_less_32_halves_of_4_bits_from_bit_48:
 	dq 0x1a6f144dcf89
-.l_less_halves_of_4_bits_from_bit_96:
+.l_less_32_halves_of_4_bits_from_bit_96:
 	dq 0xffff8c567156
 .halves_of_4_bits_from_bit_240:
 	dq 0x8888
@@ -39438,14 +43788,40 @@ edlanes_ifma_pool:
 	dq 0xa0
 .top_of_each_8_bits:
 	dq 0x8080808080808080
-.l_less_halves_of_8_bits_from_bit_0:
+.l_less_16_halves_of_8_bits_from_bit_0:
+.l_less_24_halves_of_8_bits_from_bit_0:
 	dq 0xe299dc75536d
-.l_less_halves_of_8_bits_from_bit_48:
+.l_less_16_halves_of_8_bits_from_bit_48:
+.l_less_24_halves_of_8_bits_from_bit_48:
 	dq 0x22771c55d791
-.l_less_halves_of_8_bits_from_bit_96:
+.l_less_16_halves_of_8_bits_from_bit_96:
 	dq 0xffff945e795e
 .halves_of_8_bits_from_bit_240:
 	dq 0x8080
+.mask_11_bits:
+	dq 0x7ff
+.halves_of_a_limb:
+	dq 0x80808080
+.placed_halves_from_bit_0:
+	dq 0xfcfd0100
+.placed_halves_from_bit_32:
+	dq 0xfcfcfcfc
+.top_of_placed_halves:
+	dq 0x8080808080807c7c
+.l_less_24_halves_of_8_bits_from_bit_96:
+	dq 0x7f7f945e795e
+.number_2560:
+	dq 0xa00
+.number_3840:
+	dq 0xf00
+.number_5120:
+	dq 0x1400
+.number_6400:
+	dq 0x1900
+.number_7680:
+	dq 0x1e00
+.number_8960:
+	dq 0x2300
 .number_4:
 	dq 0x4
 .mask_52_bits:

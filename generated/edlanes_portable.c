@@ -3873,8 +3873,8 @@ static void edlanes_portable_split(unsigned char *splits, const unsigned char *h
 		at_state_t = 160,
 		at_state_rows = 256,
 		at_state_floor = 304,
-		at_state_stepping = 312,
-		at_state_unfinished = 320,
+		at_stepping = 312,
+		at_unfinished = 320,
 	};
 	/* ======== phase: split ======== */
 	{ /* the pairs (n, 0) and (h, 1) */
@@ -3915,16 +3915,6 @@ static void edlanes_portable_split(unsigned char *splits, const unsigned char *h
 		u64 v34 = mask_of(((v32 & 0x7fffffffffffffffULL) - v33));
 		u64 v35 = ((0x47e6a0902de00d1bULL ^ v32) & v34) ^ v32;
 		u64 v36 = (mask_of((v33 - v29))) & (mask_of((v33 - v30)));
-		store(frame + at_state_r + 1*80 + 0*8, v4);
-		store(frame + at_state_r + 1*80 + 1*8, v5);
-		store(frame + at_state_r + 1*80 + 2*8, v7);
-		store(frame + at_state_r + 1*80 + 3*8, v8);
-		store(frame + at_state_r + 1*80 + 4*8, v10);
-		store(frame + at_state_r + 1*80 + 5*8, v11);
-		store(frame + at_state_r + 1*80 + 6*8, v12);
-		store(frame + at_state_r + 1*80 + 7*8, v14);
-		store(frame + at_state_r + 1*80 + 8*8, v15);
-		store(frame + at_state_r + 1*80 + 9*8, v16);
 		store(frame + at_state_t + 0*48 + 0*8, 0x0ULL);
 		store(frame + at_state_t + 0*48 + 1*8, 0x0ULL);
 		store(frame + at_state_t + 0*48 + 2*8, 0x0ULL);
@@ -3937,6 +3927,16 @@ static void edlanes_portable_split(unsigned char *splits, const unsigned char *h
 		store(frame + at_state_t + 1*48 + 3*8, 0x0ULL);
 		store(frame + at_state_t + 1*48 + 4*8, 0x0ULL);
 		store(frame + at_state_t + 1*48 + 5*8, 0x0ULL);
+		store(frame + at_state_r + 1*80 + 0*8, v4);
+		store(frame + at_state_r + 1*80 + 1*8, v5);
+		store(frame + at_state_r + 1*80 + 2*8, v7);
+		store(frame + at_state_r + 1*80 + 3*8, v8);
+		store(frame + at_state_r + 1*80 + 4*8, v10);
+		store(frame + at_state_r + 1*80 + 5*8, v11);
+		store(frame + at_state_r + 1*80 + 6*8, v12);
+		store(frame + at_state_r + 1*80 + 7*8, v14);
+		store(frame + at_state_r + 1*80 + 8*8, v15);
+		store(frame + at_state_r + 1*80 + 9*8, v16);
 		store(frame + at_state_rows + 0*24 + 0*8, v23);
 		store(frame + at_state_rows + 1*24 + 0*8, v28);
 		store(frame + at_state_r + 0*80 + 0*8, 0x418d74fb40000000ULL);
@@ -3954,7 +3954,7 @@ static void edlanes_portable_split(unsigned char *splits, const unsigned char *h
 		store(frame + at_state_rows + 1*24 + 1*8, 0x0ULL);
 		store(frame + at_state_rows + 1*24 + 2*8, 0x3ff0000000000000ULL);
 		store(frame + at_state_floor, v35);
-		store(frame + at_state_unfinished, v36);
+		store(frame + at_unfinished, v36);
 	}
 	for (size_t rounds_left1 = 8;;) {
 		for (size_t rounds_left0 = 16;;) {
@@ -3984,9 +3984,9 @@ static void edlanes_portable_split(unsigned char *splits, const unsigned char *h
 				store(frame + at_state_rows + 1*24 + 0*8, v15);
 				store(frame + at_state_rows + 1*24 + 1*8, v16);
 				store(frame + at_state_rows + 1*24 + 2*8, v17);
-				store(frame + at_state_stepping, v18);
+				store(frame + at_stepping, v18);
 			}
-			if (!--rounds_left0 || !load(frame + at_state_stepping)) break;
+			if (!--rounds_left0 || !load(frame + at_stepping)) break;
 		}
 		{ /* apply the round's matrix */
 			u64 v0 = load(frame + at_state_rows + 0*24 + 1*8);
@@ -4226,9 +4226,9 @@ static void edlanes_portable_split(unsigned char *splits, const unsigned char *h
 			store(frame + at_state_rows + 1*24 + 1*8, 0x0ULL);
 			store(frame + at_state_rows + 1*24 + 2*8, 0x3ff0000000000000ULL);
 			store(frame + at_state_floor, v196);
-			store(frame + at_state_unfinished, v197);
+			store(frame + at_unfinished, v197);
 		}
-		if (!--rounds_left1 || !load(frame + at_state_unfinished)) break;
+		if (!--rounds_left1 || !load(frame + at_unfinished)) break;
 	}
 	{ /* choose an odd u */
 		u64 v0 = load(frame + at_state_t + 0*48 + 0*8);
@@ -5090,51 +5090,86 @@ static void edlanes_portable_store_entry(unsigned char *entry, const unsigned ch
 }
 
 /*
- * table[j] = j*point.
- *   out   table: 9 x 160 bytes
- *   in    point: affine (x, y); limbs up to 2^26.04
+ * The tables of two points, side by side.
+ *   out   tables: 2 x 9 x 160 bytes
+ *   in    points: 2 x affine (x, y); limbs up to 2^26.04
  */
-static void edlanes_portable_build_multiples(unsigned char *table, const unsigned char *point) {
-	_Alignas(uint64_t) unsigned char frame[880];
+static void edlanes_portable_build_both_multiples(unsigned char *tables, const unsigned char *points) {
+	_Alignas(uint64_t) unsigned char frame[1760];
 	enum {
 		at_step_p = 0,
 		at_step = 0,
 		at_step_m = 80,
 		at_step_t = 160,
 		at_temporary = 240,
-		at_left_p = 240,
-		at_left = 240,
+		at_step_2_p = 240,
+		at_step_2 = 240,
 		at_temporary_2 = 320,
-		at_left_m = 320,
-		at_left_z = 400,
-		at_left_t = 480,
-		at_total = 560,
+		at_step_2_m = 320,
+		at_step_2_t = 400,
+		at_temporary_3 = 480,
+		at_left_p = 480,
+		at_left = 480,
+		at_temporary_4 = 560,
+		at_left_m = 560,
+		at_left_z = 640,
+		at_left_t = 720,
+		at_left_2_p = 800,
+		at_left_2 = 800,
+		at_left_2_m = 880,
+		at_left_2_z = 960,
+		at_left_2_t = 1040,
+		at_total = 1120,
+		at_total_2 = 1440,
 	};
 	{ /* to_niels */
-		/* in:  x1 is point.x, y1 is point.y */
+		/* in:  x1 is points[0].x, y1 is points[0].y */
 		/* out: P3 is step.p, M3 is step.m, T3 is step.t */
-		edlanes_portable_add(frame + at_step_p, point + 80, point); /* P3 = y1+x1 */
-		edlanes_portable_sub(frame + at_step_m, point + 80, point); /* M3 = y1-x1 */
-		edlanes_portable_mul(frame + at_temporary, point, point + 80); /* t0 = x1*y1 */
+		edlanes_portable_add(frame + at_step_p, points + 80, points); /* P3 = y1+x1 */
+		edlanes_portable_sub(frame + at_step_m, points + 80, points); /* M3 = y1-x1 */
+		edlanes_portable_mul(frame + at_temporary, points, points + 80); /* t0 = x1*y1 */
 		edlanes_portable_constant_k(frame + at_temporary_2); /* set up the constant k */
 		edlanes_portable_mul(frame + at_step_t, frame + at_temporary, frame + at_temporary_2); /* T3 = t0*k */
 	}
-	edlanes_portable_store_neutral(table); /* table[0] = the neutral point */
+	{ /* to_niels */
+		/* in:  x1 is points[1].x, y1 is points[1].y */
+		/* out: P3 is step_2.p, M3 is step_2.m, T3 is step_2.t */
+		edlanes_portable_add(frame + at_step_2_p, points + 240, points + 160); /* P3 = y1+x1 */
+		edlanes_portable_sub(frame + at_step_2_m, points + 240, points + 160); /* M3 = y1-x1 */
+		edlanes_portable_mul(frame + at_temporary_3, points + 160, points + 240); /* t0 = x1*y1 */
+		edlanes_portable_constant_k(frame + at_temporary_4); /* set up the constant k */
+		edlanes_portable_mul(frame + at_step_2_t, frame + at_temporary_3, frame + at_temporary_4); /* T3 = t0*k */
+	}
+	edlanes_portable_store_neutral(tables); /* tables[0][0] = the neutral point */
 	{ /* prepare_affine */
-		/* in:  x1 is point.x, y1 is point.y */
+		/* in:  x1 is points[0].x, y1 is points[0].y */
 		/* out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
-		edlanes_portable_add(frame + at_left_p, point + 80, point); /* P3 = y1+x1 */
-		edlanes_portable_sub(frame + at_left_m, point + 80, point); /* M3 = y1-x1 */
-		edlanes_portable_mul(frame + at_left_t, point, point + 80); /* T3 = x1*y1 */
+		edlanes_portable_add(frame + at_left_p, points + 80, points); /* P3 = y1+x1 */
+		edlanes_portable_sub(frame + at_left_m, points + 80, points); /* M3 = y1-x1 */
+		edlanes_portable_mul(frame + at_left_t, points, points + 80); /* T3 = x1*y1 */
 		edlanes_portable_constant_1(frame + at_left_z); /* Z3 = 1 */
 	}
-	unsigned char *entry0 = table + 160;
-	for (size_t rounds_left1 = 8;;) {
+	edlanes_portable_store_neutral(tables + 1440); /* tables[1][0] = the neutral point */
+	{ /* prepare_affine */
+		/* in:  x1 is points[1].x, y1 is points[1].y */
+		/* out: P3 is left_2.p, M3 is left_2.m, Z3 is left_2.z, T3 is left_2.t */
+		edlanes_portable_add(frame + at_left_2_p, points + 240, points + 160); /* P3 = y1+x1 */
+		edlanes_portable_sub(frame + at_left_2_m, points + 240, points + 160); /* M3 = y1-x1 */
+		edlanes_portable_mul(frame + at_left_2_t, points + 160, points + 240); /* T3 = x1*y1 */
+		edlanes_portable_constant_1(frame + at_left_2_z); /* Z3 = 1 */
+	}
+	unsigned char *entry0 = tables + 160;
+	unsigned char *entry1 = tables + 1600;
+	for (size_t rounds_left2 = 8;;) {
 		edlanes_portable_store_entry(entry0, frame + at_left); /* entry0 = left, as a table entry */
-		if (!--rounds_left1) break;
+		edlanes_portable_store_entry(entry1, frame + at_left_2); /* entry1 = left_2, as a table entry */
+		if (!--rounds_left2) break;
 		edlanes_portable_add_niels(frame + at_total, frame + at_left, frame + at_step); /* total = left + step */
+		edlanes_portable_add_niels(frame + at_total_2, frame + at_left_2, frame + at_step_2); /* total_2 = left_2 + step_2 */
 		edlanes_portable_prepare(frame + at_left, frame + at_total); /* left = total, prepared to be added to */
 		entry0 += 160;
+		edlanes_portable_prepare(frame + at_left_2, frame + at_total_2); /* left_2 = total_2, prepared to be added to */
+		entry1 += 160;
 	}
 }
 
@@ -5378,7 +5413,7 @@ static void edlanes_portable_add_lane_entry(unsigned char *point, const unsigned
  *   in    splits: 64 bytes
  */
 static void edlanes_portable_half_sum(unsigned char *out, const unsigned char *a, const unsigned char *r, const unsigned char *scalars, const unsigned char *splits) {
-	_Alignas(uint64_t) unsigned char frame[4816];
+	_Alignas(uint64_t) unsigned char frame[4976];
 	enum {
 		at_split = 0,
 		at_split_u = 0,
@@ -5387,17 +5422,19 @@ static void edlanes_portable_half_sum(unsigned char *out, const unsigned char *a
 		at_product = 72,
 		at_tables = 104,
 		at_digits = 2984,
-		at_negated_x = 4136,
+		at_negated_0_x = 4136,
 		at_negated = 4136,
-		at_negated_y = 4216,
-		at_total_e = 4296,
-		at_total = 4296,
-		at_total_f = 4376,
-		at_total_g = 4456,
-		at_total_h = 4536,
-		at_temporary = 4616,
-		at_base_digits = 4616,
-		at_started = 4808,
+		at_negated_0_y = 4216,
+		at_negated_1_x = 4296,
+		at_negated_1_y = 4376,
+		at_total_e = 4456,
+		at_total = 4456,
+		at_total_f = 4536,
+		at_total_g = 4616,
+		at_total_h = 4696,
+		at_temporary = 4776,
+		at_base_digits = 4776,
+		at_started = 4968,
 	};
 	/* ======== phase: split ======== */
 	edlanes_portable_short_scalars(frame + at_split, frame + at_product, scalars, splits); /* split = the checked (u, v) of splits, product = u*scalars[0] mod l */
@@ -5406,21 +5443,20 @@ static void edlanes_portable_half_sum(unsigned char *out, const unsigned char *a
 	/* ======== phase: tables ======== */
 	{ /* negate_affine_if */
 		/* in:  x1 is a.affine.x, y1 is a.affine.y, negative is split.v_positive */
-		/* out: x3 is negated.x, y3 is negated.y */
+		/* out: x3 is negated[0].x, y3 is negated[0].y */
 		edlanes_portable_constant_0(frame + at_temporary); /* set up the constant 0 */
 		edlanes_portable_sub(frame + at_temporary, frame + at_temporary, a); /* t0 = 0-x1 */
-		edlanes_portable_select(frame + at_negated_x, frame + at_split_v_positive, frame + at_temporary, a); /* x3 = select(negative, t0, x1) */
-		edlanes_portable_copy(frame + at_negated_y, a + 80); /* y3 = y1 */
+		edlanes_portable_select(frame + at_negated_0_x, frame + at_split_v_positive, frame + at_temporary, a); /* x3 = select(negative, t0, x1) */
+		edlanes_portable_copy(frame + at_negated_0_y, a + 80); /* y3 = y1 */
 	}
-	edlanes_portable_build_multiples(frame + at_tables + 0*1440, frame + at_negated); /* tables[0][j] = j*negated */
 	{ /* negate */
 		/* in:  x1 is r.affine.x, y1 is r.affine.y */
-		/* out: x3 is negated.x, y3 is negated.y */
+		/* out: x3 is negated[1].x, y3 is negated[1].y */
 		edlanes_portable_constant_0(frame + at_temporary); /* set up the constant 0 */
-		edlanes_portable_sub(frame + at_negated_x, frame + at_temporary, r); /* x3 = 0-x1 */
-		edlanes_portable_copy(frame + at_negated_y, r + 80); /* y3 = y1 */
+		edlanes_portable_sub(frame + at_negated_1_x, frame + at_temporary, r); /* x3 = 0-x1 */
+		edlanes_portable_copy(frame + at_negated_1_y, r + 80); /* y3 = y1 */
 	}
-	edlanes_portable_build_multiples(frame + at_tables + 1*1440, frame + at_negated); /* tables[1][j] = j*negated */
+	edlanes_portable_build_both_multiples(frame + at_tables, frame + at_negated); /* tables[i][j] = j*negated[i] */
 	/* ======== phase: split ======== */
 	edlanes_portable_recode_base_12(frame + at_base_digits, frame + at_product); /* base_digits = the signed 12-bit digits of product */
 	/* ======== phase: main loop ======== */
@@ -5642,6 +5678,63 @@ static void edlanes_portable_verdicts_half(unsigned char *verdicts, const unsign
 		verdicts += 56;
 		items += 160;
 		splits += 64;
+	}
+}
+
+/*
+ * As propose_splits, for two packs at a time.
+ *   out   splits, for each of pairs: 2 x 64 bytes
+ *   in    items, for each of pairs: 2 x 160 bytes
+ *   in    pairs: a count, at least 1
+ */
+static void edlanes_portable_propose_splits_in_pairs(unsigned char *splits, const unsigned char *items, size_t pairs) {
+	_Alignas(uint64_t) unsigned char frame[272];
+	enum {
+		at_pack = 0,
+		at_pack_scalars = 64,
+		at_in_range = 128,
+		at_pack_2 = 136,
+		at_pack_2_scalars = 200,
+		at_in_range_2 = 264,
+	};
+	for (size_t rounds_left0 = pairs;;) {
+		edlanes_portable_read_items(frame + at_pack, frame + at_in_range, items); /* pack = the A, R, s and h of items[0], in_range = whether s is below l */
+		edlanes_portable_read_items(frame + at_pack_2, frame + at_in_range_2, items + 160); /* pack_2 = the A, R, s and h of items[1], in_range_2 = whether s is below l */
+		edlanes_portable_split(splits, frame + at_pack_scalars + 1*32); /* splits[0] = a proposal of short (u, v) with v == u*pack.scalars[1] */
+		edlanes_portable_split(splits + 64, frame + at_pack_2_scalars + 1*32); /* splits[1] = a proposal of short (u, v) with v == u*pack_2.scalars[1] */
+		if (!--rounds_left0) break;
+		splits += 128;
+		items += 320;
+	}
+}
+
+/*
+ * As verdicts_half, for two packs at a time.
+ *   out   verdicts, for each of pairs: 2 x verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
+ *   in    items, for each of pairs: 2 x 160 bytes
+ *   in    splits, for each of pairs: 2 x 64 bytes
+ *   in    pairs: a count, at least 1
+ */
+static void edlanes_portable_verdicts_half_in_pairs(unsigned char *verdicts, const unsigned char *items, const unsigned char *splits, size_t pairs) {
+	_Alignas(uint64_t) unsigned char frame[336];
+	enum {
+		at_findings = 0,
+		at_pack = 64,
+		at_in_range = 192,
+		at_pack_2 = 200,
+		at_in_range_2 = 328,
+	};
+	for (size_t rounds_left0 = pairs;;) {
+		edlanes_portable_read_items(frame + at_pack, frame + at_in_range, items); /* pack = the A, R, s and h of items[0], in_range = whether s is below l */
+		edlanes_portable_read_items(frame + at_pack_2, frame + at_in_range_2, items + 160); /* pack_2 = the A, R, s and h of items[1], in_range_2 = whether s is below l */
+		edlanes_portable_verify_half(frame + at_findings, frame + at_pack, splits); /* findings = the facts about A, R and u*(s*B - h*A - R), from pack and splits[0] */
+		edlanes_portable_apply_rules(verdicts, frame + at_findings, frame + at_in_range); /* verdicts[0] = whether each rule accepts these findings, with s in_range */
+		edlanes_portable_verify_half(frame + at_findings, frame + at_pack_2, splits + 64); /* findings = the facts about A, R and u*(s*B - h*A - R), from pack_2 and splits[1] */
+		edlanes_portable_apply_rules(verdicts + 56, frame + at_findings, frame + at_in_range_2); /* verdicts[1] = whether each rule accepts these findings, with s in_range_2 */
+		if (!--rounds_left0) break;
+		verdicts += 112;
+		items += 320;
+		splits += 128;
 	}
 }
 
@@ -8249,6 +8342,22 @@ static void edlanes_portable_decode_pairs(unsigned char *points, const unsigned 
 }
 
 /*
+ * As decode_pairs, for four packs at a time.
+ *   out   points, for each of fours: 2 x 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^26.04
+ *   in    bytes, for each of fours: 2 x 2 x 32 bytes
+ *   in    fours: a count, at least 1
+ */
+static void edlanes_portable_decode_fours(unsigned char *points, const unsigned char *bytes, size_t fours) {
+	for (size_t rounds_left0 = fours;;) {
+		edlanes_portable_decode_pair(points, bytes); /* points[0] = the two points that bytes[0] encodes */
+		edlanes_portable_decode_pair(points + 528, bytes + 64); /* points[1] = the two points that bytes[1] encodes */
+		if (!--rounds_left0) break;
+		points += 1056;
+		bytes += 128;
+	}
+}
+
+/*
  * The part of read_items that needs no digest.
  *   out   in_range: vector
  *   in    items: 160 bytes
@@ -8423,6 +8532,55 @@ static uintptr_t edlanes_portable_add_scalars(unsigned char *a, const unsigned c
 	}
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * table[j] = j*point.
+ *   out   table: 9 x 160 bytes
+ *   in    point: affine (x, y); limbs up to 2^26.04
+ */
+static void edlanes_portable_build_multiples(unsigned char *table, const unsigned char *point) {
+	_Alignas(uint64_t) unsigned char frame[880];
+	enum {
+		at_step_p = 0,
+		at_step = 0,
+		at_step_m = 80,
+		at_step_t = 160,
+		at_temporary = 240,
+		at_left_p = 240,
+		at_left = 240,
+		at_temporary_2 = 320,
+		at_left_m = 320,
+		at_left_z = 400,
+		at_left_t = 480,
+		at_total = 560,
+	};
+	{ /* to_niels */
+		/* in:  x1 is point.x, y1 is point.y */
+		/* out: P3 is step.p, M3 is step.m, T3 is step.t */
+		edlanes_portable_add(frame + at_step_p, point + 80, point); /* P3 = y1+x1 */
+		edlanes_portable_sub(frame + at_step_m, point + 80, point); /* M3 = y1-x1 */
+		edlanes_portable_mul(frame + at_temporary, point, point + 80); /* t0 = x1*y1 */
+		edlanes_portable_constant_k(frame + at_temporary_2); /* set up the constant k */
+		edlanes_portable_mul(frame + at_step_t, frame + at_temporary, frame + at_temporary_2); /* T3 = t0*k */
+	}
+	edlanes_portable_store_neutral(table); /* table[0] = the neutral point */
+	{ /* prepare_affine */
+		/* in:  x1 is point.x, y1 is point.y */
+		/* out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
+		edlanes_portable_add(frame + at_left_p, point + 80, point); /* P3 = y1+x1 */
+		edlanes_portable_sub(frame + at_left_m, point + 80, point); /* M3 = y1-x1 */
+		edlanes_portable_mul(frame + at_left_t, point, point + 80); /* T3 = x1*y1 */
+		edlanes_portable_constant_1(frame + at_left_z); /* Z3 = 1 */
+	}
+	unsigned char *entry0 = table + 160;
+	for (size_t rounds_left1 = 8;;) {
+		edlanes_portable_store_entry(entry0, frame + at_left); /* entry0 = left, as a table entry */
+		if (!--rounds_left1) break;
+		edlanes_portable_add_niels(frame + at_total, frame + at_left, frame + at_step); /* total = left + step */
+		edlanes_portable_prepare(frame + at_left, frame + at_total); /* left = total, prepared to be added to */
+		entry0 += 160;
+	}
 }
 
 /*
@@ -9972,6 +10130,794 @@ static void edlanes_portable_end_bucket_pass(unsigned char *sum, unsigned char *
 	}
 	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
 	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+}
+
+/*
+ * The term i*z*R. The place i follows the random bytes in the weight.
+ *   out   term: bucket_term (digits, points)
+ *   inout weights: 32 bytes
+ *   inout sum: sum (total, s); limbs up to 2^26.04
+ *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^26.04
+ *   in    pack: pack (points, scalars)
+ */
+static void edlanes_portable_placed_items(unsigned char *term, unsigned char *weights, unsigned char *sum, const unsigned char *r, const unsigned char *pack) {
+	_Alignas(uint64_t) unsigned char frame[160];
+	enum {
+		at_for_r = 0,
+		at_z = 32,
+		at_for_a = 64,
+		at_s = 96,
+		at_h = 128,
+	};
+	edlanes_portable_load_scalar(frame + at_for_r, weights); /* for_r = the number in weights */
+	{ /* z, and z + l */
+		u64 v0 = load(frame + at_for_r + 0*8) ^ 0x8080808080808080ULL;
+		u64 v1 = load(frame + at_for_r + 1*8) ^ 0x8080808080808080ULL;
+		u64 v2 = load(frame + at_for_r + 2*8) & 0x7ffULL;
+		u64 v3 = mul32((0x7ffULL - v2), 0x80808080ULL);
+		u64 v4 = ((mul32((v0 & 0xffffffffULL), v2)) + v3) + 0xfcfd0100ULL;
+		u64 v5 = (v4 >> 32) + (((mul32((v0 >> 32), v2)) + v3) + 0xfcfcfcfcULL);
+		u64 v6 = (v5 >> 32) + (((mul32((v1 & 0xffffffffULL), v2)) + v3) + 0xfcfcfcfcULL);
+		u64 v7 = (v6 >> 32) + (((mul32((v1 >> 32), v2)) + v3) + 0xfcfcfcfcULL);
+		u64 v8 = (v7 >> 32) + 0x7c7cULL;
+		u64 v9 = (v4 & 0xffffffffULL) | ((v5 & 0xffffffffULL) << 32);
+		u64 v10 = (v6 & 0xffffffffULL) | ((v7 & 0xffffffffULL) << 32);
+		u64 v11 = (v9 & 0xffffffffffffULL) + 0xe299dc75536dULL;
+		u64 v12 = (((v9 >> 48) | (v10 << 16)) & 0xffffffffffffULL) + 0x22771c55d791ULL;
+		u64 v13 = (v11 >> 48) + v12;
+		u64 v14 = v13 & 0xffffffffffffULL;
+		u64 v15 = (v13 >> 48) + (((v10 >> 32) | (v8 << 32)) + 0x7f7f945e795eULL);
+		u64 v16 = v15 & 0xffffffffffffULL;
+		u64 v17 = (v15 >> 48) + 0xffffffffffffULL;
+		u64 v18 = (v17 >> 48) + 0xffffffffffffULL;
+		u64 v19 = (v11 & 0xffffffffffffULL) | (v14 << 48);
+		u64 v20 = (v14 >> 16) | (v16 << 32);
+		u64 v21 = (v16 >> 32) | ((v17 & 0xffffffffffffULL) << 16);
+		u64 v22 = (v18 & 0xffffffffffffULL) | (((v18 >> 48) + 0xfffULL) << 48);
+		store(frame + at_for_r + 2*8, v8);
+		store(frame + at_for_r + 0*8, v9);
+		store(frame + at_for_r + 1*8, v10);
+		store(frame + at_for_r + 3*8, 0x0ULL);
+		store(frame + at_z + 0*8, v19);
+		store(frame + at_z + 1*8, v20);
+		store(frame + at_z + 2*8, v21);
+		store(frame + at_z + 3*8, v22);
+	}
+	edlanes_portable_load_scalar(frame + at_s, pack + 64); /* s = the number in pack.scalars[0] */
+	edlanes_portable_scalar_muladd(sum + 320, frame + at_z, frame + at_s, sum + 320); /* sum.s = z*s + sum.s mod l */
+	edlanes_portable_load_scalar(frame + at_h, pack + 96); /* h = the number in pack.scalars[1] */
+	edlanes_portable_scalar_mul(frame + at_for_a, frame + at_z, frame + at_h); /* for_a = z*h mod l */
+	{ /* transpose */
+		u64 v0 = load(frame + at_for_a + 0*8);
+		u64 v1 = load(frame + at_for_a + 1*8);
+		u64 v2 = load(frame + at_for_a + 2*8);
+		u64 v3 = load(frame + at_for_a + 3*8);
+		store_little(weights, v0);
+		store_little(weights + 8, v1);
+		store_little(weights + 16, v2);
+		store_little(weights + 24, v3);
+	}
+	edlanes_portable_store_points(term + 32, r); /* term.points = r.affine, as a row for each lane */
+	{ /* transpose */
+		u64 v0 = load(frame + at_for_r + 0*8);
+		u64 v1 = load(frame + at_for_r + 1*8);
+		u64 v2 = load(frame + at_for_r + 2*8);
+		u64 v3 = load(frame + at_for_r + 3*8);
+		store_little(term, v0);
+		store_little(term + 8, v1);
+		store_little(term + 16, v2);
+		store_little(term + 24, v3);
+	}
+}
+
+/*
+ * Each weight holds the random bytes of a z beforehand, and then the item's place i, which is below 2048.
+ *   out   terms, for each of packs: bucket_term (digits, points)
+ *   inout weights, for each of packs: 32 bytes
+ *   inout sum: sum (total, s); limbs up to 2^26.04
+ *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^26.04
+ *   in    items, for each of packs: 160 bytes
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable_weigh_by_place(unsigned char *terms, unsigned char *weights, unsigned char *sum, const unsigned char *commitments, const unsigned char *items, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[136];
+	enum {
+		at_pack = 0,
+		at_in_range = 128,
+	};
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable_read_items(frame + at_pack, frame + at_in_range, items); /* pack = the A, R, s and h of items, in_range = whether s is below l */
+		edlanes_portable_placed_items(terms, weights, sum, commitments, frame + at_pack); /* terms = commitments and the digits of i*z, sum.s += i*z*s, weights = i*z*h */
+		if (!--rounds_left0) break;
+		terms += 160;
+		weights += 32;
+		commitments += 264;
+		items += 160;
+	}
+}
+
+/*
+ * As combine_by_buckets, for the longer terms of weigh_by_place.
+ *   inout sum: sum (total, s); limbs up to 2^26.04
+ *   out   buckets: 129 x 160 bytes
+ *   in    key_terms, for each of key_packs: bucket_term (digits, points)
+ *   in    terms, for each of packs: bucket_term (digits, points)
+ *   in    key_packs: a count, at least 1
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable_combine_by_place(unsigned char *sum, unsigned char *buckets, const unsigned char *key_terms, const unsigned char *terms, size_t key_packs, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[160];
+	enum {
+		at_base = 0,
+		at_base_digits = 0,
+		at_base_points = 32,
+	};
+	edlanes_portable_base_term(frame + at_base, sum); /* base = -B and the digits of sum.s */
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term0 = key_terms;
+	for (size_t rounds_left1 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term0 + 32, term0 + 31); /* buckets[|d|] += +-term0.points[i], where d is the lane's digit in term0.digits+31[i] */
+		if (!--rounds_left1) break;
+		term0 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 31); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+31[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left2 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left2) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term3 = key_terms;
+	for (size_t rounds_left4 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term3 + 32, term3 + 30); /* buckets[|d|] += +-term3.points[i], where d is the lane's digit in term3.digits+30[i] */
+		if (!--rounds_left4) break;
+		term3 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 30); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+30[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left5 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left5) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term6 = key_terms;
+	for (size_t rounds_left7 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term6 + 32, term6 + 29); /* buckets[|d|] += +-term6.points[i], where d is the lane's digit in term6.digits+29[i] */
+		if (!--rounds_left7) break;
+		term6 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 29); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+29[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left8 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left8) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term9 = key_terms;
+	for (size_t rounds_left10 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term9 + 32, term9 + 28); /* buckets[|d|] += +-term9.points[i], where d is the lane's digit in term9.digits+28[i] */
+		if (!--rounds_left10) break;
+		term9 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 28); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+28[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left11 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left11) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term12 = key_terms;
+	for (size_t rounds_left13 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term12 + 32, term12 + 27); /* buckets[|d|] += +-term12.points[i], where d is the lane's digit in term12.digits+27[i] */
+		if (!--rounds_left13) break;
+		term12 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 27); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+27[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left14 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left14) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term15 = key_terms;
+	for (size_t rounds_left16 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term15 + 32, term15 + 26); /* buckets[|d|] += +-term15.points[i], where d is the lane's digit in term15.digits+26[i] */
+		if (!--rounds_left16) break;
+		term15 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 26); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+26[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left17 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left17) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term18 = key_terms;
+	for (size_t rounds_left19 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term18 + 32, term18 + 25); /* buckets[|d|] += +-term18.points[i], where d is the lane's digit in term18.digits+25[i] */
+		if (!--rounds_left19) break;
+		term18 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 25); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+25[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left20 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left20) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term21 = key_terms;
+	for (size_t rounds_left22 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term21 + 32, term21 + 24); /* buckets[|d|] += +-term21.points[i], where d is the lane's digit in term21.digits+24[i] */
+		if (!--rounds_left22) break;
+		term21 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 24); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+24[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left23 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left23) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term24 = key_terms;
+	for (size_t rounds_left25 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term24 + 32, term24 + 23); /* buckets[|d|] += +-term24.points[i], where d is the lane's digit in term24.digits+23[i] */
+		if (!--rounds_left25) break;
+		term24 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 23); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+23[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left26 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left26) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term27 = key_terms;
+	for (size_t rounds_left28 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term27 + 32, term27 + 22); /* buckets[|d|] += +-term27.points[i], where d is the lane's digit in term27.digits+22[i] */
+		if (!--rounds_left28) break;
+		term27 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 22); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+22[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left29 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left29) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term30 = key_terms;
+	for (size_t rounds_left31 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term30 + 32, term30 + 21); /* buckets[|d|] += +-term30.points[i], where d is the lane's digit in term30.digits+21[i] */
+		if (!--rounds_left31) break;
+		term30 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 21); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+21[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left32 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left32) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term33 = key_terms;
+	for (size_t rounds_left34 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term33 + 32, term33 + 20); /* buckets[|d|] += +-term33.points[i], where d is the lane's digit in term33.digits+20[i] */
+		if (!--rounds_left34) break;
+		term33 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 20); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+20[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left35 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left35) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term36 = key_terms;
+	for (size_t rounds_left37 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term36 + 32, term36 + 19); /* buckets[|d|] += +-term36.points[i], where d is the lane's digit in term36.digits+19[i] */
+		if (!--rounds_left37) break;
+		term36 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 19); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+19[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left38 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left38) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term39 = key_terms;
+	for (size_t rounds_left40 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term39 + 32, term39 + 18); /* buckets[|d|] += +-term39.points[i], where d is the lane's digit in term39.digits+18[i] */
+		if (!--rounds_left40) break;
+		term39 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 18); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+18[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left41 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left41) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term42 = key_terms;
+	for (size_t rounds_left43 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term42 + 32, term42 + 17); /* buckets[|d|] += +-term42.points[i], where d is the lane's digit in term42.digits+17[i] */
+		if (!--rounds_left43) break;
+		term42 += 160;
+	}
+	const unsigned char *term44 = terms;
+	for (size_t rounds_left45 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term44 + 32, term44 + 17); /* buckets[|d|] += +-term44.points[i], where d is the lane's digit in term44.digits+17[i] */
+		if (!--rounds_left45) break;
+		term44 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 17); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+17[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left46 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left46) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term47 = key_terms;
+	for (size_t rounds_left48 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term47 + 32, term47 + 16); /* buckets[|d|] += +-term47.points[i], where d is the lane's digit in term47.digits+16[i] */
+		if (!--rounds_left48) break;
+		term47 += 160;
+	}
+	const unsigned char *term49 = terms;
+	for (size_t rounds_left50 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term49 + 32, term49 + 16); /* buckets[|d|] += +-term49.points[i], where d is the lane's digit in term49.digits+16[i] */
+		if (!--rounds_left50) break;
+		term49 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 16); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+16[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left51 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left51) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term52 = key_terms;
+	for (size_t rounds_left53 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term52 + 32, term52 + 15); /* buckets[|d|] += +-term52.points[i], where d is the lane's digit in term52.digits+15[i] */
+		if (!--rounds_left53) break;
+		term52 += 160;
+	}
+	const unsigned char *term54 = terms;
+	for (size_t rounds_left55 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term54 + 32, term54 + 15); /* buckets[|d|] += +-term54.points[i], where d is the lane's digit in term54.digits+15[i] */
+		if (!--rounds_left55) break;
+		term54 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 15); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+15[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left56 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left56) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term57 = key_terms;
+	for (size_t rounds_left58 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term57 + 32, term57 + 14); /* buckets[|d|] += +-term57.points[i], where d is the lane's digit in term57.digits+14[i] */
+		if (!--rounds_left58) break;
+		term57 += 160;
+	}
+	const unsigned char *term59 = terms;
+	for (size_t rounds_left60 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term59 + 32, term59 + 14); /* buckets[|d|] += +-term59.points[i], where d is the lane's digit in term59.digits+14[i] */
+		if (!--rounds_left60) break;
+		term59 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 14); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+14[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left61 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left61) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term62 = key_terms;
+	for (size_t rounds_left63 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term62 + 32, term62 + 13); /* buckets[|d|] += +-term62.points[i], where d is the lane's digit in term62.digits+13[i] */
+		if (!--rounds_left63) break;
+		term62 += 160;
+	}
+	const unsigned char *term64 = terms;
+	for (size_t rounds_left65 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term64 + 32, term64 + 13); /* buckets[|d|] += +-term64.points[i], where d is the lane's digit in term64.digits+13[i] */
+		if (!--rounds_left65) break;
+		term64 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 13); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+13[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left66 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left66) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term67 = key_terms;
+	for (size_t rounds_left68 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term67 + 32, term67 + 12); /* buckets[|d|] += +-term67.points[i], where d is the lane's digit in term67.digits+12[i] */
+		if (!--rounds_left68) break;
+		term67 += 160;
+	}
+	const unsigned char *term69 = terms;
+	for (size_t rounds_left70 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term69 + 32, term69 + 12); /* buckets[|d|] += +-term69.points[i], where d is the lane's digit in term69.digits+12[i] */
+		if (!--rounds_left70) break;
+		term69 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 12); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+12[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left71 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left71) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term72 = key_terms;
+	for (size_t rounds_left73 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term72 + 32, term72 + 11); /* buckets[|d|] += +-term72.points[i], where d is the lane's digit in term72.digits+11[i] */
+		if (!--rounds_left73) break;
+		term72 += 160;
+	}
+	const unsigned char *term74 = terms;
+	for (size_t rounds_left75 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term74 + 32, term74 + 11); /* buckets[|d|] += +-term74.points[i], where d is the lane's digit in term74.digits+11[i] */
+		if (!--rounds_left75) break;
+		term74 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 11); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+11[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left76 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left76) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term77 = key_terms;
+	for (size_t rounds_left78 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term77 + 32, term77 + 10); /* buckets[|d|] += +-term77.points[i], where d is the lane's digit in term77.digits+10[i] */
+		if (!--rounds_left78) break;
+		term77 += 160;
+	}
+	const unsigned char *term79 = terms;
+	for (size_t rounds_left80 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term79 + 32, term79 + 10); /* buckets[|d|] += +-term79.points[i], where d is the lane's digit in term79.digits+10[i] */
+		if (!--rounds_left80) break;
+		term79 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 10); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+10[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left81 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left81) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term82 = key_terms;
+	for (size_t rounds_left83 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term82 + 32, term82 + 9); /* buckets[|d|] += +-term82.points[i], where d is the lane's digit in term82.digits+9[i] */
+		if (!--rounds_left83) break;
+		term82 += 160;
+	}
+	const unsigned char *term84 = terms;
+	for (size_t rounds_left85 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term84 + 32, term84 + 9); /* buckets[|d|] += +-term84.points[i], where d is the lane's digit in term84.digits+9[i] */
+		if (!--rounds_left85) break;
+		term84 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 9); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+9[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left86 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left86) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term87 = key_terms;
+	for (size_t rounds_left88 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term87 + 32, term87 + 8); /* buckets[|d|] += +-term87.points[i], where d is the lane's digit in term87.digits+8[i] */
+		if (!--rounds_left88) break;
+		term87 += 160;
+	}
+	const unsigned char *term89 = terms;
+	for (size_t rounds_left90 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term89 + 32, term89 + 8); /* buckets[|d|] += +-term89.points[i], where d is the lane's digit in term89.digits+8[i] */
+		if (!--rounds_left90) break;
+		term89 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 8); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+8[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left91 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left91) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term92 = key_terms;
+	for (size_t rounds_left93 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term92 + 32, term92 + 7); /* buckets[|d|] += +-term92.points[i], where d is the lane's digit in term92.digits+7[i] */
+		if (!--rounds_left93) break;
+		term92 += 160;
+	}
+	const unsigned char *term94 = terms;
+	for (size_t rounds_left95 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term94 + 32, term94 + 7); /* buckets[|d|] += +-term94.points[i], where d is the lane's digit in term94.digits+7[i] */
+		if (!--rounds_left95) break;
+		term94 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 7); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+7[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left96 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left96) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term97 = key_terms;
+	for (size_t rounds_left98 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term97 + 32, term97 + 6); /* buckets[|d|] += +-term97.points[i], where d is the lane's digit in term97.digits+6[i] */
+		if (!--rounds_left98) break;
+		term97 += 160;
+	}
+	const unsigned char *term99 = terms;
+	for (size_t rounds_left100 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term99 + 32, term99 + 6); /* buckets[|d|] += +-term99.points[i], where d is the lane's digit in term99.digits+6[i] */
+		if (!--rounds_left100) break;
+		term99 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 6); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+6[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left101 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left101) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term102 = key_terms;
+	for (size_t rounds_left103 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term102 + 32, term102 + 5); /* buckets[|d|] += +-term102.points[i], where d is the lane's digit in term102.digits+5[i] */
+		if (!--rounds_left103) break;
+		term102 += 160;
+	}
+	const unsigned char *term104 = terms;
+	for (size_t rounds_left105 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term104 + 32, term104 + 5); /* buckets[|d|] += +-term104.points[i], where d is the lane's digit in term104.digits+5[i] */
+		if (!--rounds_left105) break;
+		term104 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 5); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+5[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left106 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left106) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term107 = key_terms;
+	for (size_t rounds_left108 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term107 + 32, term107 + 4); /* buckets[|d|] += +-term107.points[i], where d is the lane's digit in term107.digits+4[i] */
+		if (!--rounds_left108) break;
+		term107 += 160;
+	}
+	const unsigned char *term109 = terms;
+	for (size_t rounds_left110 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term109 + 32, term109 + 4); /* buckets[|d|] += +-term109.points[i], where d is the lane's digit in term109.digits+4[i] */
+		if (!--rounds_left110) break;
+		term109 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 4); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+4[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left111 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left111) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term112 = key_terms;
+	for (size_t rounds_left113 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term112 + 32, term112 + 3); /* buckets[|d|] += +-term112.points[i], where d is the lane's digit in term112.digits+3[i] */
+		if (!--rounds_left113) break;
+		term112 += 160;
+	}
+	const unsigned char *term114 = terms;
+	for (size_t rounds_left115 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term114 + 32, term114 + 3); /* buckets[|d|] += +-term114.points[i], where d is the lane's digit in term114.digits+3[i] */
+		if (!--rounds_left115) break;
+		term114 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 3); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+3[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left116 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left116) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term117 = key_terms;
+	for (size_t rounds_left118 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term117 + 32, term117 + 2); /* buckets[|d|] += +-term117.points[i], where d is the lane's digit in term117.digits+2[i] */
+		if (!--rounds_left118) break;
+		term117 += 160;
+	}
+	const unsigned char *term119 = terms;
+	for (size_t rounds_left120 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term119 + 32, term119 + 2); /* buckets[|d|] += +-term119.points[i], where d is the lane's digit in term119.digits+2[i] */
+		if (!--rounds_left120) break;
+		term119 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 2); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+2[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left121 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left121) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term122 = key_terms;
+	for (size_t rounds_left123 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term122 + 32, term122 + 1); /* buckets[|d|] += +-term122.points[i], where d is the lane's digit in term122.digits+1[i] */
+		if (!--rounds_left123) break;
+		term122 += 160;
+	}
+	const unsigned char *term124 = terms;
+	for (size_t rounds_left125 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term124 + 32, term124 + 1); /* buckets[|d|] += +-term124.points[i], where d is the lane's digit in term124.digits+1[i] */
+		if (!--rounds_left125) break;
+		term124 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits + 1); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits+1[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+	for (size_t rounds_left126 = 2;;) {
+		edlanes_portable_double_sum(sum); /* sum.total = 16*sum.total */
+		if (!--rounds_left126) break;
+	}
+	edlanes_portable_clear_buckets(buckets); /* buckets[j] = the neutral point */
+	const unsigned char *term127 = key_terms;
+	for (size_t rounds_left128 = key_packs;;) {
+		edlanes_portable_fill_buckets(buckets, term127 + 32, term127); /* buckets[|d|] += +-term127.points[i], where d is the lane's digit in term127.digits[i] */
+		if (!--rounds_left128) break;
+		term127 += 160;
+	}
+	const unsigned char *term129 = terms;
+	for (size_t rounds_left130 = packs;;) {
+		edlanes_portable_fill_buckets(buckets, term129 + 32, term129); /* buckets[|d|] += +-term129.points[i], where d is the lane's digit in term129.digits[i] */
+		if (!--rounds_left130) break;
+		term129 += 160;
+	}
+	edlanes_portable_fill_buckets(buckets, frame + at_base_points, frame + at_base_digits); /* buckets[|d|] += +-base.points[i], where d is the lane's digit in base.digits[i] */
+	edlanes_portable_drain_buckets(sum, buckets); /* sum.total += j*buckets[j], for each j */
+}
+
+/*
+ * total += part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^26.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^26.04
+ */
+static uintptr_t edlanes_portable_add_part(unsigned char *total, const unsigned char *part) {
+	_Alignas(uint64_t) unsigned char frame[640];
+	enum {
+		at_left = 0,
+		at_right = 320,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, part)); /* left = part, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable_cache(frame + at_right, frame + at_left)); /* right = left, cached to be added */
+	stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, total)); /* left = total, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable_add_cached(total, frame + at_left, frame + at_right)); /* total = left + right */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * total -= part.
+ *   inout total: completed (e, f, g, h); limbs up to 2^26.04
+ *   in    part: completed (e, f, g, h); limbs up to 2^26.04
+ */
+static uintptr_t edlanes_portable_subtract_part(unsigned char *total, const unsigned char *part) {
+	_Alignas(uint64_t) unsigned char frame[800];
+	enum {
+		at_left = 0,
+		at_left_p = 0,
+		at_left_m = 80,
+		at_left_z = 160,
+		at_left_t = 240,
+		at_right_p = 320,
+		at_right = 320,
+		at_right_m = 400,
+		at_right_z = 480,
+		at_right_t = 560,
+		at_temporary = 640,
+		at_temporary_2 = 720,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, part)); /* left = part, prepared to be added to */
+	{ /* cache_negated */
+		/* in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
+		/* out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
+		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_right_z, frame + at_left_z, frame + at_left_z)); /* Z3 = Z1+Z1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_k(frame + at_temporary)); /* set up the constant k */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, frame + at_left_t, frame + at_temporary)); /* t0 = T1*k */
+		stack_low = stack_lower(stack_low, edlanes_portable_constant_0(frame + at_temporary_2)); /* set up the constant 0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_right_t, frame + at_temporary_2, frame + at_temporary)); /* T3 = 0-t0 */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(frame + at_right_p, frame + at_left_m)); /* P3 = M1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_copy(frame + at_right_m, frame + at_left_p)); /* M3 = P1 */
+	}
+	stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, total)); /* left = total, prepared to be added to */
+	stack_low = stack_lower(stack_low, edlanes_portable_add_cached(total, frame + at_left, frame + at_right)); /* total = left + right */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Each of the two sums is that of its lanes' points, lane j's times 256^j.
+ *   out   search: search (rest, stride); limbs up to 2^26.04
+ *   in    first: completed (e, f, g, h); limbs up to 2^26.04
+ *   in    second: completed (e, f, g, h); limbs up to 2^26.04
+ */
+static void edlanes_portable_open_search(unsigned char *search, const unsigned char *first, const unsigned char *second) {
+	_Alignas(uint64_t) unsigned char frame[488];
+	enum {
+		at_multiples = 0,
+		at_own_digit = 160,
+		at_prepared = 168,
+	};
+	{ /* neutral */
+		/* out: E3 is search.rest.e, F3 is search.rest.f, G3 is search.rest.g, H3 is search.rest.h */
+		edlanes_portable_constant_0(search); /* E3 = 0 */
+		edlanes_portable_constant_1(search + 80); /* F3 = 1 */
+		edlanes_portable_constant_1(search + 160); /* G3 = 1 */
+		edlanes_portable_constant_1(search + 240); /* H3 = 1 */
+	}
+	{ /* neutral */
+		/* out: E3 is search.stride.e, F3 is search.stride.f, G3 is search.stride.g, H3 is search.stride.h */
+		edlanes_portable_constant_0(search + 320); /* E3 = 0 */
+		edlanes_portable_constant_1(search + 400); /* F3 = 1 */
+		edlanes_portable_constant_1(search + 480); /* G3 = 1 */
+		edlanes_portable_constant_1(search + 560); /* H3 = 1 */
+	}
+	edlanes_portable_add_part(search, second); /* search.rest += second */
+	unsigned char *entry0 = frame + at_multiples;
+	for (size_t rounds_left1 = 1;;) {
+		edlanes_portable_prepare(frame + at_prepared, search + 320); /* prepared = search.stride, prepared to be added to */
+		edlanes_portable_store_entry(entry0, frame + at_prepared); /* entry0 = prepared, as a table entry */
+		edlanes_portable_subtract_part(search + 320, first); /* search.stride -= first */
+		entry0 += 160;
+		if (!--rounds_left1) break;
+	}
+	{ /* lane j reads entry j */
+		store(frame + at_own_digit, 0x0ULL);
+	}
+	edlanes_portable_add_lane_entry(search, frame + at_multiples, frame + at_own_digit); /* search.rest += +-multiples[own_digit] */
+}
+
+/*
+ * point = total, ready to be encoded.
+ *   out   point: projective (x, y, z); limbs up to 2^26.04
+ *   in    total: completed (e, f, g, h); limbs up to 2^26.04
+ */
+static uintptr_t edlanes_portable_project_total(unsigned char *point, const unsigned char *total) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	{ /* project */
+		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
+		/* out: X3 is point.x, Y3 is point.y, Z3 is point.z */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(point + 80, total + 160, total + 240)); /* Y3 = G1*H1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(point, total, total + 80)); /* X3 = E1*F1 */
+		stack_low = stack_lower(stack_low, edlanes_portable_mul(point + 160, total + 80, total + 160)); /* Z3 = F1*G1 */
+	}
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Both sums come from buckets. The places count up from 0, through the lanes and then the packs.
+ *   out   found, for each of packs: vector
+ *   in    first: completed (e, f, g, h); limbs up to 2^26.04
+ *   in    second: completed (e, f, g, h); limbs up to 2^26.04
+ *   in    packs: a count, at least 1
+ */
+static void edlanes_portable_find_place(unsigned char *found, const unsigned char *first, const unsigned char *second, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[880];
+	enum {
+		at_search = 0,
+		at_search_rest = 0,
+		at_search_stride = 320,
+		at_point = 640,
+	};
+	edlanes_portable_open_search(frame + at_search, first, second); /* search.rest = second - j*first in lane j, search.stride = -lanes*first */
+	for (size_t rounds_left0 = packs;;) {
+		edlanes_portable_project_total(frame + at_point, frame + at_search_rest); /* point = search.rest, over one denominator */
+		edlanes_portable_is_small(found, frame + at_point); /* found = whether point has small order */
+		edlanes_portable_add_part(frame + at_search_rest, frame + at_search_stride); /* search.rest += search.stride */
+		if (!--rounds_left0) break;
+		found += 8;
+	}
 }
 
 /*
@@ -12417,44 +13363,6 @@ static uintptr_t edlanes_portable_lift_point(unsigned char *total, const unsigne
 }
 
 /*
- * total += part.
- *   inout total: completed (e, f, g, h); limbs up to 2^26.04
- *   in    part: completed (e, f, g, h); limbs up to 2^26.04
- */
-static uintptr_t edlanes_portable_add_part(unsigned char *total, const unsigned char *part) {
-	_Alignas(uint64_t) unsigned char frame[640];
-	enum {
-		at_left = 0,
-		at_right = 320,
-	};
-	uintptr_t stack_low = UINTPTR_MAX;
-	stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, part)); /* left = part, prepared to be added to */
-	stack_low = stack_lower(stack_low, edlanes_portable_cache(frame + at_right, frame + at_left)); /* right = left, cached to be added */
-	stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, total)); /* left = total, prepared to be added to */
-	stack_low = stack_lower(stack_low, edlanes_portable_add_cached(total, frame + at_left, frame + at_right)); /* total = left + right */
-	const volatile uintptr_t stack_own = stack_end();
-	return stack_lower(stack_low, stack_own);
-}
-
-/*
- * point = total, ready to be encoded.
- *   out   point: projective (x, y, z); limbs up to 2^26.04
- *   in    total: completed (e, f, g, h); limbs up to 2^26.04
- */
-static uintptr_t edlanes_portable_project_total(unsigned char *point, const unsigned char *total) {
-	uintptr_t stack_low = UINTPTR_MAX;
-	{ /* project */
-		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
-		/* out: X3 is point.x, Y3 is point.y, Z3 is point.z */
-		stack_low = stack_lower(stack_low, edlanes_portable_mul(point + 80, total + 160, total + 240)); /* Y3 = G1*H1 */
-		stack_low = stack_lower(stack_low, edlanes_portable_mul(point, total, total + 80)); /* X3 = E1*F1 */
-		stack_low = stack_lower(stack_low, edlanes_portable_mul(point + 160, total + 80, total + 160)); /* Z3 = F1*G1 */
-	}
-	const volatile uintptr_t stack_own = stack_end();
-	return stack_lower(stack_low, stack_own);
-}
-
-/*
  * out = a + b.
  *   out   out, for each of packs: projective (x, y, z); limbs up to 2^26.04
  *   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^26.04
@@ -12477,46 +13385,6 @@ static uintptr_t edlanes_portable_add_points(unsigned char *out, const unsigned 
 		a += 264;
 		b += 264;
 	}
-	const volatile uintptr_t stack_own = stack_end();
-	return stack_lower(stack_low, stack_own);
-}
-
-/*
- * total -= part.
- *   inout total: completed (e, f, g, h); limbs up to 2^26.04
- *   in    part: completed (e, f, g, h); limbs up to 2^26.04
- */
-static uintptr_t edlanes_portable_subtract_part(unsigned char *total, const unsigned char *part) {
-	_Alignas(uint64_t) unsigned char frame[800];
-	enum {
-		at_left = 0,
-		at_left_p = 0,
-		at_left_m = 80,
-		at_left_z = 160,
-		at_left_t = 240,
-		at_right_p = 320,
-		at_right = 320,
-		at_right_m = 400,
-		at_right_z = 480,
-		at_right_t = 560,
-		at_temporary = 640,
-		at_temporary_2 = 720,
-	};
-	uintptr_t stack_low = UINTPTR_MAX;
-	stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, part)); /* left = part, prepared to be added to */
-	{ /* cache_negated */
-		/* in:  P1 is left.p, M1 is left.m, Z1 is left.z, T1 is left.t */
-		/* out: P3 is right.p, M3 is right.m, Z3 is right.z, T3 is right.t */
-		stack_low = stack_lower(stack_low, edlanes_portable_add(frame + at_right_z, frame + at_left_z, frame + at_left_z)); /* Z3 = Z1+Z1 */
-		stack_low = stack_lower(stack_low, edlanes_portable_constant_k(frame + at_temporary)); /* set up the constant k */
-		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_temporary, frame + at_left_t, frame + at_temporary)); /* t0 = T1*k */
-		stack_low = stack_lower(stack_low, edlanes_portable_constant_0(frame + at_temporary_2)); /* set up the constant 0 */
-		stack_low = stack_lower(stack_low, edlanes_portable_sub(frame + at_right_t, frame + at_temporary_2, frame + at_temporary)); /* T3 = 0-t0 */
-		stack_low = stack_lower(stack_low, edlanes_portable_copy(frame + at_right_p, frame + at_left_m)); /* P3 = M1 */
-		stack_low = stack_lower(stack_low, edlanes_portable_copy(frame + at_right_m, frame + at_left_p)); /* M3 = P1 */
-	}
-	stack_low = stack_lower(stack_low, edlanes_portable_prepare(frame + at_left, total)); /* left = total, prepared to be added to */
-	stack_low = stack_lower(stack_low, edlanes_portable_add_cached(total, frame + at_left, frame + at_right)); /* total = left + right */
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
 }
@@ -14524,6 +15392,14 @@ void edlanes_ed25519_portable_verdicts_half(void *verdicts, const void *items, c
     edlanes_portable_verdicts_half((unsigned char *)verdicts, (const unsigned char *)items, (const unsigned char *)splits, packs);
 }
 
+void edlanes_ed25519_portable_propose_splits_in_pairs(void *splits, const void *items, size_t pairs) {
+    edlanes_portable_propose_splits_in_pairs((unsigned char *)splits, (const unsigned char *)items, pairs);
+}
+
+void edlanes_ed25519_portable_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs) {
+    edlanes_portable_verdicts_half_in_pairs((unsigned char *)verdicts, (const unsigned char *)items, (const unsigned char *)splits, pairs);
+}
+
 void edlanes_ed25519_portable_verdicts_separate(void *verdicts, const void *items, size_t packs) {
     edlanes_portable_verdicts_separate((unsigned char *)verdicts, (const unsigned char *)items, packs);
 }
@@ -14562,6 +15438,10 @@ void edlanes_ed25519_portable_verdicts_known_alone(void *verdicts, void *right, 
 
 void edlanes_ed25519_portable_decode_pairs(void *points, const void *bytes, size_t pairs) {
     edlanes_portable_decode_pairs((unsigned char *)points, (const unsigned char *)bytes, pairs);
+}
+
+void edlanes_ed25519_portable_decode_fours(void *points, const void *bytes, size_t fours) {
+    edlanes_portable_decode_fours((unsigned char *)points, (const unsigned char *)bytes, fours);
 }
 
 void edlanes_ed25519_portable_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs) {
@@ -14622,6 +15502,18 @@ void edlanes_ed25519_portable_fill_some_buckets(void *buckets, const void *terms
 
 void edlanes_ed25519_portable_end_bucket_pass(void *sum, void *buckets) {
     edlanes_portable_end_bucket_pass((unsigned char *)sum, (unsigned char *)buckets);
+}
+
+void edlanes_ed25519_portable_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs) {
+    edlanes_portable_weigh_by_place((unsigned char *)terms, (unsigned char *)weights, (unsigned char *)sum, (const unsigned char *)commitments, (const unsigned char *)items, packs);
+}
+
+void edlanes_ed25519_portable_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs) {
+    edlanes_portable_combine_by_place((unsigned char *)sum, (unsigned char *)buckets, (const unsigned char *)key_terms, (const unsigned char *)terms, key_packs, packs);
+}
+
+void edlanes_ed25519_portable_find_place(void *found, const void *first, const void *second, size_t packs) {
+    edlanes_portable_find_place((unsigned char *)found, (const unsigned char *)first, (const unsigned char *)second, packs);
 }
 
 void edlanes_ed25519_portable_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs) {
