@@ -121,7 +121,7 @@ edlanes_status edlanes_combined_route(const edlanes_verifying *how, const edlane
     const size_t fewest = edlanes_is_cofactored(how->rule) ? LEAST_PACKS : LEAST_PACKS_COFACTORLESS;
     /* The last item or two go the ordinary way, rather than pay for a pack. The chunks are whole packs. */
     const size_t together = count - edlanes_count_alone(kernels, (edlanes_few){0, EDLANES_MOST_ALONE}, count);
-    uint8_t seed[EDLANES_SEED_BYTES];
+    uint8_t seed[EDLANES_SEED_BYTES] = {0}; /* a memory sanitizer cannot see the system fill it */
     if (count <= (fewest - 1) * kernels->lanes + EDLANES_MOST_ALONE || !edlanes_random_seed(seed)) {
         return edlanes_ordinary_route(how, items, count, valid);
     }

@@ -12,6 +12,8 @@ from ..harness.paths import LIBRARY_FOLDERS, ROOT
 RUNTIME = ROOT / "runtime"
 ENVIRONMENT = RUNTIME / "host/edlanes_environment.c"  # the library's own choice of a backend
 GENERATED = {"edlanes.h", "edlanes_backends.h", "edlanes_kernels.h"}
+DEFINITION = r"(?m)^\w[^(\n]*\b(edlanes_\w+)\("
+BODY = r"(?ms)\) \{(?: [^\n]*\}$|$.*?^\})"
 
 
 def listed(operations):
@@ -31,9 +33,12 @@ def test_every_file_is_listed_and_has_a_name_of_its_own():
 
 
 @pytest.mark.parametrize("scheme", SCHEMES.values(), ids=SCHEMES)
-def test_an_operation_lists_each_header_that_it_includes_with_its_c_file(scheme):
+def test_an_operation_lists_each_header_that_it_includes_and_the_c_file_that_it_calls_into(scheme):
     for name, operation in scheme.operations.items():
         paths = listed([operation, *(scheme.operations[each] for each in operation.needs)])
         included = {each for path in paths for each in re.findall(r'#include "(.+)"', path.read_text())}
         assert included <= {path.name for path in paths} | GENERATED, name
-        assert {path.with_suffix(".c") for path in paths if path.with_suffix(".c").exists()} <= paths, name
+        bodies = (body for path in paths for body in re.findall(BODY, path.read_text()))
+        called = {each for body in bodies for each in re.findall(r"\w+", body)}
+        for source in {path.with_suffix(".c") for path in paths} - paths:
+            assert not source.exists() or called.isdisjoint(re.findall(DEFINITION, source.read_text())), name

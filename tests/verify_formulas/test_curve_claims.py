@@ -114,7 +114,7 @@ def test_the_final_comparison_cannot_be_left_out(prove):
 
 def test_a_table_with_an_entry_too_few_fails(prove):
     with pytest.raises(ProofError, match="an entry that nothing proved has written"):
-        prove("verify_half", "build_multiples", (r"movq \$8,", "movq $7,"))
+        prove("verify_half", "build_both_multiples", (r"movq \$8,", "movq $7,"))
 
 
 def test_digits_that_miss_the_entries_fail(prove):

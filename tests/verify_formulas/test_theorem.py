@@ -82,8 +82,8 @@ EDITS = [
     ("drain_buckets", "drain_buckets", FEWER_ROUNDS, "the sum plus Σ j·bucket j"),
     ("bucket_finish", "bucket_finish", FEWER_DOUBLINGS, "does not give Σ 256"),
     ("placed_items", "placed_items", ("mask_11_bits", "mask_8_bits"), "the sum plus z·S"),
-    ("open_search", "open_search", without("subtract_part"), "the second sum less j times the first"),
-    ("open_search", "open_search", (r"(?s)(.*)movq \$4,", r"\1movq $3,"), "the stride|not shown|not proved"),
+    ("open_search", "open_search", without("subtract_part"), "does not give the stride"),
+    ("open_search", "open_search", (r"(?s)(.*)movq \$4,", r"\1movq $3,"), "an entry that nothing proved has written"),
     ("is_small", "is_small", (r"(\tlea \.L_tests)\+1\*", r"\1+0*"), "small"),
     ("find_place", "find_place", without("add_part"), "where its plan has a call of add_part"),
 ]
@@ -112,7 +112,7 @@ def test_an_edit_that_keeps_the_meaning_is_proved(tmp_path, export, routine, cod
 @pytest.mark.parametrize(
     ("export", "code", "complaint"),
     [
-        ("decode_four", (r"mov \.L_more\(", "mov .L_bytes("), "not what the contract says"),
+        ("decode_four", (r"mov \.L_more\(", "mov .L_bytes("), "not the decoding of any argument"),
         ("verdicts_half_in_pairs", (r"\.L_in_range_2(\(%rsp\),%rdx)", r".L_in_range\1"), "in place of in range 1"),
         ("verdicts_half_in_pairs", (r"points\+1\*(\d+\+1\*)", r"points+0*\1"), "in place of points"),
     ],

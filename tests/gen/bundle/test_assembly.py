@@ -110,12 +110,14 @@ def test_there_is_no_data_in_the_text(code):
 
 
 def test_the_split_alone_computes_in_doubles(code):
-    """The runtime shields that one kernel from the caller's floating-point state."""
+    """The runtime shields the kernels that propose splits from the caller's floating-point state."""
     floating = re.compile(r"v?(add|sub|mul|div|sqrt|min|max|round|cmp|fn?m)\w*[ps][sd]|v?cvt\w+|\w+mxcsr").fullmatch
     uses = {name for name, function in code.functions.items() if any(floating(each.mnemonic) for each in function)}
     calling = [name for name, function in code.functions.items() if any(each.mnemonic == "call" for each in function)]
     callers = {name for name in calling if uses & set(code.relocations(f".text.{name}").values())}
-    assert (uses, callers) == ({f"edlanes_{code.backend}_split"}, {f"edlanes_ed25519_{code.backend}_split"})
+    start = f"edlanes_{code.backend}_"
+    assert uses - {start + "split_both"} == {start + "split"}
+    assert callers == {start + "propose_splits", start + "propose_splits_in_pairs"}
 
 
 def test_no_frame_skips_a_page(code):
@@ -210,4 +212,6 @@ def test_each_function_opens_with_its_prototype_contract_and_stack(syntax, forma
         assert 0 < int(re.search(r"Stack: at most (\d+) bytes", banners[name])[1]) <= export["stack"]
     for name, routine in described["routines"].items():
         assert f"Stack: {routine['stack']} bytes" in banners[name]
-        assert all(f" {parameter['name']}: " in banners[name] for parameter in routine["parameters"])
+        for parameter in routine["parameters"]:
+            each = f", for each of {parameter['per']}" if "per" in parameter else ""
+            assert f" {parameter['name']}{each}: " in banners[name]

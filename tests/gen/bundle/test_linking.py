@@ -146,7 +146,8 @@ def test_two_prefixes_link_into_one_program(tmp_path):
 def test_the_default_is_verification_by_one_method(tmp_path):
     exports = manifest_of(made(tmp_path, "--backend", "portable"))["backends"]["portable"]["exports"]
     assert [name for name in exports if re.search("verdicts|differences|p25519", name)] == [
-        "edlanes_ed25519_portable_verdicts_half"
+        "edlanes_ed25519_portable_verdicts_half",
+        "edlanes_ed25519_portable_verdicts_half_in_pairs",
     ]
     names = ("verify", "verify_many", "backend", "version")
     assert declared(tmp_path / "edlanes.h") == {f"edlanes_{name}" for name in names}

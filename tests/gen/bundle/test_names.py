@@ -163,6 +163,6 @@ def test_awkward_names_and_docstrings_build_cleanly_and_pass_the_audit(capsys):
 def test_a_formula_may_have_the_name_of_a_curves_routine(capsys):
     """An operation, a primitive and a plain routine that the folder has, and a primitive that it lacks."""
     formulas = [kernel(name) for name in ("add_scalars", "scalar_sum", "scalar_reduce", "read_items")]
-    options = Options(backends=("avx2",), groups=("field", "secret", "scalars"), formulas=formulas)
+    options = Options(backends=("portable",), groups=("field", "secret", "scalars"), formulas=formulas)
     write_folder(folder := new_folder(), generate(options))
     assert audit([str(folder)]) == 0, capsys.readouterr().out

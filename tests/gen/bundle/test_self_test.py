@@ -80,16 +80,18 @@ def clauses(rule):
     """Those that some signature can show, each with the findings that take it out.
 
     Nobody can make a signature that fails by one of the others alone: a point off the curve, or a non-canonical point
-    that is not small. The audit proves those.
+    that is not small. An S that is out of range counts as 0, which satisfies the equation only with a small key. The
+    audit proves those.
     """
     found = {
-        "S < l": {"in_range": True},
         "the equation": {"neutral": True, "small": True},
         "the cofactor": {"small": "neutral"} if rule.cofactored else {"neutral": "small"},
     }
     if rule.rejects_small_a:
         found["small A"] = {"a_small_order": False}
-    elif rule.needs_canonical_a:
+    else:
+        found["S < l"] = {"in_range": True}
+    if rule.needs_canonical_a and not rule.rejects_small_a:
         found["canonical A"] = {"a_canonical": True}
     if rule.rejects_small_r:
         found["small R"] = {"r_small_order": False}
@@ -110,12 +112,14 @@ def test_a_clause_taken_out_of_a_rule(rule, clause):
 @pytest.mark.parametrize(
     ("kernel", "rule", "clause"),
     [
-        *(("verdicts_known", STRICT, clause) for clause in ("S < l", "small A", "small R")),
-        *(("verdicts_known_alone", STRICT, clause) for clause in ("S < l", "small A", "small R")),
+        *(("verdicts_known", STRICT, clause) for clause in ("small A", "small R")),
+        *(("verdicts_known_alone", STRICT, clause) for clause in ("small A", "small R")),
         ("verdicts_known", RFC8032, "canonical A"),
-        *(("admit_items", STRICT, clause) for clause in ("S < l", "small A", "small R")),
+        *(("admit_items", STRICT, clause) for clause in ("small A", "small R")),
         *(("admit_items", RFC8032, clause) for clause in ("canonical A", "canonical R")),
-        *(("verdicts_decoded", STRICT, clause) for clause in ("S < l", "the equation", "the cofactor")),
+        *(("verdicts_decoded", STRICT, clause) for clause in ("the equation", "the cofactor")),
+        *((kernel, RFC8032, "S < l") for kernel in ("verdicts_known", "verdicts_known_alone", "admit_items")),
+        ("verdicts_decoded", RFC8032, "S < l"),
     ],
     ids=lambda value: getattr(value, "name", value),
 )

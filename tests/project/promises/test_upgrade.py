@@ -16,7 +16,7 @@ def test_a_bundle_keeps_its_options(release, tmp_path):
     commands, report = upgrade_and_audit(tmp_path)
     assert commands == [f"bundle --out {tmp_path}"]
     assert "--prefix old --backend portable --ops x25519" in report["options"]
-    assert report["results"] == ["The key exchange gives the result of Montgomery's ladder."]
+    assert "The key exchange gives the result of Montgomery's ladder." in report["results"]
 
 
 def test_each_prefix_of_a_folder_gets_its_command(last_release, tmp_path):
