@@ -580,9 +580,9 @@ edlanes_ed25519_avx2_verdicts_jsf:
 	.size edlanes_ed25519_avx2_verdicts_jsf, . - edlanes_ed25519_avx2_verdicts_jsf
 
 /*
- * void edlanes_ed25519_avx2_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * void edlanes_ed25519_avx2_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_separate, below.
- * Stack: at most 15752 bytes.
+ * Stack: at most 15176 bytes.
  */
 	.section .text.edlanes_ed25519_avx2_differences_separate, "ax", @progbits
 	.p2align 4
@@ -598,7 +598,7 @@ edlanes_ed25519_avx2_differences_separate:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_differences_separate		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
+	call edlanes_avx2_differences_separate		/* each A in points becomes s*B - h*A, good = whether those are in range and on the curve */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
@@ -608,9 +608,9 @@ edlanes_ed25519_avx2_differences_separate:
 	.size edlanes_ed25519_avx2_differences_separate, . - edlanes_ed25519_avx2_differences_separate
 
 /*
- * void edlanes_ed25519_avx2_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * void edlanes_ed25519_avx2_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_naf, below.
- * Stack: at most 28616 bytes.
+ * Stack: at most 28040 bytes.
  */
 	.section .text.edlanes_ed25519_avx2_differences_naf, "ax", @progbits
 	.p2align 4
@@ -626,7 +626,7 @@ edlanes_ed25519_avx2_differences_naf:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_differences_naf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
+	call edlanes_avx2_differences_naf		/* each A in points becomes s*B - h*A, good = whether those are in range and on the curve */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
@@ -636,9 +636,9 @@ edlanes_ed25519_avx2_differences_naf:
 	.size edlanes_ed25519_avx2_differences_naf, . - edlanes_ed25519_avx2_differences_naf
 
 /*
- * void edlanes_ed25519_avx2_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * void edlanes_ed25519_avx2_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_jsf, below.
- * Stack: at most 17928 bytes.
+ * Stack: at most 17352 bytes.
  */
 	.section .text.edlanes_ed25519_avx2_differences_jsf, "ax", @progbits
 	.p2align 4
@@ -654,7 +654,7 @@ edlanes_ed25519_avx2_differences_jsf:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avx2_differences_jsf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
+	call edlanes_avx2_differences_jsf		/* each A in points becomes s*B - h*A, good = whether those are in range and on the curve */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
@@ -1428,7 +1428,7 @@ edlanes_ed25519_avx2_wipe_registers:
 /*
  * uintptr_t edlanes_ed25519_avx2_base_multiples(void *entries, void *pending, size_t packs);
  * Contract: that of base_multiples, below.
- * Stack: at most 6984 bytes. It returns the lowest address of those.
+ * Stack: at most 7048 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_base_multiples, "ax", @progbits
 	.p2align 4
@@ -1436,7 +1436,7 @@ edlanes_ed25519_avx2_wipe_registers:
 	.hidden edlanes_ed25519_avx2_base_multiples
 	.type edlanes_ed25519_avx2_base_multiples, @function
 edlanes_ed25519_avx2_base_multiples:
-	.set .L_stack_bottom, -6912
+	.set .L_stack_bottom, -6976
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1578,7 +1578,7 @@ edlanes_ed25519_avx2_ladder_multiples_alone:
 /*
  * uintptr_t edlanes_ed25519_avx2_ladder_keys(void *entries, void *pending, size_t packs);
  * Contract: that of ladder_keys, below.
- * Stack: at most 7368 bytes. It returns the lowest address of those.
+ * Stack: at most 7432 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_ladder_keys, "ax", @progbits
 	.p2align 4
@@ -1586,7 +1586,7 @@ edlanes_ed25519_avx2_ladder_multiples_alone:
 	.hidden edlanes_ed25519_avx2_ladder_keys
 	.type edlanes_ed25519_avx2_ladder_keys, @function
 edlanes_ed25519_avx2_ladder_keys:
-	.set .L_stack_bottom, -7296
+	.set .L_stack_bottom, -7360
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1878,7 +1878,7 @@ edlanes_ed25519_avx2_multiply_points:
 /*
  * uintptr_t edlanes_ed25519_avx2_base_points(void *out, const void *scalars, size_t packs);
  * Contract: that of base_points, below.
- * Stack: at most 6408 bytes. It returns the lowest address of those.
+ * Stack: at most 6472 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx2_base_points, "ax", @progbits
 	.p2align 4
@@ -1886,7 +1886,7 @@ edlanes_ed25519_avx2_multiply_points:
 	.hidden edlanes_ed25519_avx2_base_points
 	.type edlanes_ed25519_avx2_base_points, @function
 edlanes_ed25519_avx2_base_points:
-	.set .L_stack_bottom, -6336
+	.set .L_stack_bottom, -6400
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -10456,28 +10456,21 @@ edlanes_avx2_encode_with_inverse:
 	mov %rdi,.L_bytes(%rsp)
 	mov %rsi,.L_point(%rsp)
 	mov %rdx,.L_inverse(%rsp)
-
-	/* formula: normalize */
-	/*   in:  X1 is point.x, Y1 is point.y, Z1 is point.z */
-	/*   out: x3 is affine.x, y3 is affine.y */
-.Ledlanes_avx2_encode_with_inverse.0:
-	lea .L_affine_x(%rsp),%rdi			/* x3 */
-	mov .L_point(%rsp),%rsi				/* X1 */
-	mov .L_inverse(%rsp),%rdx			/* inverse */
-	call edlanes_avx2_mul				/* x3 = X1*inverse */
-	lea .L_affine_y(%rsp),%rdi			/* y3 */
+	lea .L_affine_x(%rsp),%rdi
 	mov .L_point(%rsp),%rsi
-	add $288,%rsi					/* Y1, in point.y */
-	mov .L_inverse(%rsp),%rdx			/* inverse */
-	call edlanes_avx2_mul				/* y3 = Y1*inverse */
-.Ledlanes_avx2_encode_with_inverse.1:
-	/* end of normalize */
+	mov .L_inverse(%rsp),%rdx
+	call edlanes_avx2_mul				/* affine.x = point.x*inverse */
+	lea .L_affine_y(%rsp),%rdi
+	mov .L_point(%rsp),%rsi
+	add $288,%rsi					/* point.y */
+	mov .L_inverse(%rsp),%rdx
+	call edlanes_avx2_mul				/* affine.y = point.y*inverse */
 	lea .L_about_affine_x(%rsp),%rdi
 	lea .L_affine_x(%rsp),%rsi
 	call edlanes_avx2_inspect			/* about_affine_x = whether affine.x is zero, odd, below p */
 
 	/* block: canonical bytes */
-.Ledlanes_avx2_encode_with_inverse.2:
+.Ledlanes_avx2_encode_with_inverse.0:
 	mov .L_bytes(%rsp),%rdi
 	vmovdqu .L_affine_y+0*32(%rsp),%ymm0		/* a[0] */
 	vpaddq .Ledlanes_avx2_pool.prime_gap_13(%rip),%ymm0,%ymm1	/* sum0 = a[0] + 19 */
@@ -10561,7 +10554,7 @@ edlanes_avx2_encode_with_inverse:
 	vextracti128 $1,%ymm10,80(%rdi)
 	vmovdqu %xmm1,48(%rdi)
 	vextracti128 $1,%ymm1,112(%rdi)
-.Ledlanes_avx2_encode_with_inverse.3:
+.Ledlanes_avx2_encode_with_inverse.1:
 	add $696,%rsp
 	.cfi_adjust_cfa_offset -696
 	ret
@@ -17541,6 +17534,29 @@ edlanes_avx2_verdicts_jsf:
 	.size edlanes_avx2_verdicts_jsf, . - edlanes_avx2_verdicts_jsf
 
 /*
+ * open_batch(product)
+ * product = 1.
+ *   out   product: element; limbs up to 2^29.04
+ * Stack: 72 bytes. Instructions: 6. Predicted on zen3: 9 cycles.
+ */
+	.section .text.edlanes_avx2_open_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_open_batch, @function
+edlanes_avx2_open_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	call edlanes_avx2_constant_1			/* product = 1 */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_open_batch, . - edlanes_avx2_open_batch
+
+/*
  * check_range(in_range, scalars)
  * Leaves a scalar that the other routines can take.
  *   out   in_range: vector
@@ -17638,60 +17654,120 @@ edlanes_avx2_check_range:
 	.size edlanes_avx2_check_range, . - edlanes_avx2_check_range
 
 /*
- * multiply_separate(out, on_curve, s, h, a)
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 128 bytes
+ * join_ratio(pending, product)
+ * Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
+ *   inout pending: pending (point, earlier); limbs up to 2^29.04
+ *   inout product: element; limbs up to 2^29.04
+ * Stack: 576 bytes. Instructions: 36. Predicted on zen3: 140 cycles.
+ */
+	.section .text.edlanes_avx2_join_ratio, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_join_ratio, @function
+edlanes_avx2_join_ratio:
+	.set .L_about_pending_point_z, 0
+	.set .L_about_pending_point_z_zero, 0
+	.set .L_constant, 96
+	.set .L_pending, 384
+	.set .L_product, 392
+	.cfi_startproc
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	lea .L_about_pending_point_z(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	add $576,%rsi					/* pending.point.z */
+	call edlanes_avx2_inspect			/* about_pending_point_z = whether pending.point.z is zero, odd, below p */
+	lea .L_constant(%rsp),%rdi
+	call edlanes_avx2_constant_0			/* constant = 0 */
+	mov .L_pending(%rsp),%rdi
+	add $288,%rdi					/* pending.point.y */
+	lea .L_about_pending_point_z_zero(%rsp),%rsi
+	lea .L_constant(%rsp),%rdx
+	mov .L_pending(%rsp),%rcx
+	add $288,%rcx					/* pending.point.y */
+	call edlanes_avx2_select			/* pending.point.y = about_pending_point_z.zero ? constant : pending.point.y */
+	lea .L_constant(%rsp),%rdi
+	call edlanes_avx2_constant_1			/* constant = 1 */
+	mov .L_pending(%rsp),%rdi
+	add $576,%rdi					/* pending.point.z */
+	lea .L_about_pending_point_z_zero(%rsp),%rsi
+	lea .L_constant(%rsp),%rdx
+	mov .L_pending(%rsp),%rcx
+	add $576,%rcx					/* pending.point.z */
+	call edlanes_avx2_select			/* pending.point.z = about_pending_point_z.zero ? constant : pending.point.z */
+	mov .L_pending(%rsp),%rdi
+	add $864,%rdi					/* pending.earlier */
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx2_copy				/* pending.earlier = product */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $576,%rdx					/* pending.point.z */
+	call edlanes_avx2_mul				/* product = product*pending.point.z */
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_join_ratio, . - edlanes_avx2_join_ratio
+
+/*
+ * start_difference_separate(pending, product, on_curve, s, h, a)
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^29.04
+ *   inout product: element; limbs up to 2^29.04
  *   out   on_curve: vector
  *   in    s: 128 bytes
  *   in    h: 128 bytes
  *   in    a: 128 bytes
- * Stack: 15552 bytes. Instructions: 23. Predicted on zen3: 198324 cycles.
+ * Stack: 14656 bytes. Instructions: 24. Predicted on zen3: 184796 cycles.
  */
-	.section .text.edlanes_avx2_multiply_separate, "ax", @progbits
+	.section .text.edlanes_avx2_start_difference_separate, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_multiply_separate, @function
-edlanes_avx2_multiply_separate:
+	.type edlanes_avx2_start_difference_separate, @function
+edlanes_avx2_start_difference_separate:
 	.set .L_point, 0
 	.set .L_point_on_curve, 864
-	.set .L_result, 960
-	.set .L_out, 1824
-	.set .L_on_curve, 1832
-	.set .L_s, 1840
-	.set .L_h, 1848
-	.set .L_a, 1856
+	.set .L_pending, 960
+	.set .L_product, 968
+	.set .L_on_curve, 976
+	.set .L_s, 984
+	.set .L_h, 992
+	.set .L_a, 1000
 	.cfi_startproc
-	sub $1912,%rsp
-	.cfi_adjust_cfa_offset 1912
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	sub $1016,%rsp
+	.cfi_adjust_cfa_offset 1016
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_on_curve(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
+	mov %r9,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
 	mov .L_a(%rsp),%rsi
 	call edlanes_avx2_decode			/* point = the point that a encodes */
-	lea .L_result(%rsp),%rdi
+	mov .L_pending(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avx2_dsm_separate			/* result = s*B - h*point */
-	mov .L_out(%rsp),%rdi
-	lea .L_result(%rsp),%rsi
-	call edlanes_avx2_encode			/* out = the encoding of result */
+	call edlanes_avx2_dsm_separate			/* pending.point = s*B - h*point */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx2_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 
 	/* block: on_curve */
 	/*   on_curve = on_curve, where on_curve is point.on_curve */
-.Ledlanes_avx2_multiply_separate.0:
+.Ledlanes_avx2_start_difference_separate.0:
 	mov .L_on_curve(%rsp),%rdi
 	vpxor %ymm0,%ymm0,%ymm0
 	vpcmpgtq .L_point_on_curve(%rsp),%ymm0,%ymm1	/* sign(point.on_curve) */
 	vmovdqu %ymm1,(%rdi)				/* on_curve = sign(point.on_curve) */
-.Ledlanes_avx2_multiply_separate.1:
-	add $1912,%rsp
-	.cfi_adjust_cfa_offset -1912
+.Ledlanes_avx2_start_difference_separate.1:
+	add $1016,%rsp
+	.cfi_adjust_cfa_offset -1016
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_multiply_separate, . - edlanes_avx2_multiply_separate
+	.size edlanes_avx2_start_difference_separate, . - edlanes_avx2_start_difference_separate
 
 /*
  * require_also(good, other)
@@ -17720,38 +17796,108 @@ edlanes_avx2_require_also:
 	.size edlanes_avx2_require_also, . - edlanes_avx2_require_also
 
 /*
- * differences_separate(out, good, s, h, a, packs)
+ * invert_batch(product)
+ * product = 1/product.
+ *   inout product: element; limbs up to 2^29.04
+ * Stack: 1472 bytes. Instructions: 7. Predicted on zen3: 13474 cycles.
+ */
+	.section .text.edlanes_avx2_invert_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_invert_batch, @function
+edlanes_avx2_invert_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx2_invert			/* product = 1/product */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_invert_batch, . - edlanes_avx2_invert_batch
+
+/*
+ * finish_point(bytes, product, pending)
+ * Encodes a pending Edwards point.
+ *   out   bytes: 128 bytes
+ *   inout product: element; limbs up to 2^29.04
+ *   in    pending: pending (point, earlier); limbs up to 2^29.04
+ * Stack: 1152 bytes. Instructions: 20. Predicted on zen3: 330 cycles.
+ */
+	.section .text.edlanes_avx2_finish_point, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx2_finish_point, @function
+edlanes_avx2_finish_point:
+	.set .L_inverse, 0
+	.set .L_bytes, 288
+	.set .L_product, 296
+	.set .L_pending, 304
+	.cfi_startproc
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	lea .L_inverse(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $864,%rdx					/* pending.earlier */
+	call edlanes_avx2_mul				/* inverse = product*pending.earlier */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $576,%rdx					/* pending.point.z */
+	call edlanes_avx2_mul				/* product = product*pending.point.z */
+	mov .L_bytes(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx2_encode_with_inverse		/* bytes = the encoding of pending.point, whose 1/z is inverse */
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
+	ret
+	.cfi_endproc
+	.size edlanes_avx2_finish_point, . - edlanes_avx2_finish_point
+
+/*
+ * differences_separate(points, good, pending, s, h, packs)
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 128 bytes
+ *   inout points, for each of packs: 128 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   inout s, for each of packs: 128 bytes
  *   inout h, for each of packs: 128 bytes
- *   in    a, for each of packs: 128 bytes
  *   in    packs: a count, at least 1
- * Stack: 15680 bytes. Instructions: 37.
+ * Stack: 15104 bytes. Instructions: 56.
  */
 	.section .text.edlanes_avx2_differences_separate, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx2_differences_separate, @function
 edlanes_avx2_differences_separate:
-	.set .L_in_range_s, 0
-	.set .L_in_range_h, 32
-	.set .L_out, 64
-	.set .L_good, 72
-	.set .L_s, 80
-	.set .L_h, 88
-	.set .L_a, 96
-	.set .L_packs, 104
-	.set .L_rounds_left0, 112
+	.set .L_product, 0
+	.set .L_in_range_s, 288
+	.set .L_in_range_h, 320
+	.set .L_points, 352
+	.set .L_good, 360
+	.set .L_pending, 368
+	.set .L_s, 376
+	.set .L_h, 384
+	.set .L_packs, 392
+	.set .L_rounds_left0, 400
+	.set .L_rounds_left1, 408
 	.cfi_startproc
-	sub $120,%rsp
-	.cfi_adjust_cfa_offset 120
-	mov %rdi,.L_out(%rsp)
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_points(%rsp)
 	mov %rsi,.L_good(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
 	mov %r9,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_open_batch			/* product = 1 */
 
 	/* loop, packs times */
 	mov .L_packs(%rsp),%rax
@@ -17763,12 +17909,13 @@ edlanes_avx2_differences_separate:
 	lea .L_in_range_h(%rsp),%rdi
 	mov .L_h(%rsp),%rsi
 	call edlanes_avx2_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
-	mov .L_out(%rsp),%rdi
-	mov .L_good(%rsp),%rsi
-	mov .L_s(%rsp),%rdx
-	mov .L_h(%rsp),%rcx
-	mov .L_a(%rsp),%r8
-	call edlanes_avx2_multiply_separate		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_good(%rsp),%rdx
+	mov .L_s(%rsp),%rcx
+	mov .L_h(%rsp),%r8
+	mov .L_points(%rsp),%r9
+	call edlanes_avx2_start_difference_separate	/* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 	mov .L_good(%rsp),%rdi
 	lea .L_in_range_s(%rsp),%rsi
 	call edlanes_avx2_require_also			/* good = good and in_range.s */
@@ -17777,108 +17924,134 @@ edlanes_avx2_differences_separate:
 	call edlanes_avx2_require_also			/* good = good and in_range.h */
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_avx2_differences_separate.1	/* the last round ends here */
-	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $128,.L_points(%rsp)			/* on to points[1] */
 	addq $32,.L_good(%rsp)				/* on to good[1] */
+	addq $1152,.L_pending(%rsp)			/* on to pending[1] */
 	addq $128,.L_s(%rsp)				/* on to s[1] */
 	addq $128,.L_h(%rsp)				/* on to h[1] */
-	addq $128,.L_a(%rsp)				/* on to a[1] */
 	jmp .Ledlanes_avx2_differences_separate.0	/* end of the loop */
 .Ledlanes_avx2_differences_separate.1:
-	add $120,%rsp
-	.cfi_adjust_cfa_offset -120
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_invert_batch			/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx2_differences_separate.2:
+	mov .L_points(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx2_finish_point			/* points = the encoding of pending, with its 1/z taken from product */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx2_differences_separate.3	/* the last round ends here */
+	addq $-128,.L_points(%rsp)			/* on to points[-1] */
+	addq $-32,.L_good(%rsp)				/* on to good[-1] */
+	addq $-1152,.L_pending(%rsp)			/* on to pending[-1] */
+	addq $-128,.L_s(%rsp)				/* on to s[-1] */
+	addq $-128,.L_h(%rsp)				/* on to h[-1] */
+	jmp .Ledlanes_avx2_differences_separate.2	/* end of the loop */
+.Ledlanes_avx2_differences_separate.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_differences_separate, . - edlanes_avx2_differences_separate
 
 /*
- * multiply_naf(out, on_curve, s, h, a)
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 128 bytes
+ * start_difference_naf(pending, product, on_curve, s, h, a)
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^29.04
+ *   inout product: element; limbs up to 2^29.04
  *   out   on_curve: vector
  *   in    s: 128 bytes
  *   in    h: 128 bytes
  *   in    a: 128 bytes
- * Stack: 28416 bytes. Instructions: 23.
+ * Stack: 27520 bytes. Instructions: 24.
  */
-	.section .text.edlanes_avx2_multiply_naf, "ax", @progbits
+	.section .text.edlanes_avx2_start_difference_naf, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_multiply_naf, @function
-edlanes_avx2_multiply_naf:
+	.type edlanes_avx2_start_difference_naf, @function
+edlanes_avx2_start_difference_naf:
 	.set .L_point, 0
 	.set .L_point_on_curve, 864
-	.set .L_result, 960
-	.set .L_out, 1824
-	.set .L_on_curve, 1832
-	.set .L_s, 1840
-	.set .L_h, 1848
-	.set .L_a, 1856
+	.set .L_pending, 960
+	.set .L_product, 968
+	.set .L_on_curve, 976
+	.set .L_s, 984
+	.set .L_h, 992
+	.set .L_a, 1000
 	.cfi_startproc
-	sub $1912,%rsp
-	.cfi_adjust_cfa_offset 1912
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	sub $1016,%rsp
+	.cfi_adjust_cfa_offset 1016
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_on_curve(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
+	mov %r9,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
 	mov .L_a(%rsp),%rsi
 	call edlanes_avx2_decode			/* point = the point that a encodes */
-	lea .L_result(%rsp),%rdi
+	mov .L_pending(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avx2_dsm_naf			/* result = s*B - h*point */
-	mov .L_out(%rsp),%rdi
-	lea .L_result(%rsp),%rsi
-	call edlanes_avx2_encode			/* out = the encoding of result */
+	call edlanes_avx2_dsm_naf			/* pending.point = s*B - h*point */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx2_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 
 	/* block: on_curve */
 	/*   on_curve = on_curve, where on_curve is point.on_curve */
-.Ledlanes_avx2_multiply_naf.0:
+.Ledlanes_avx2_start_difference_naf.0:
 	mov .L_on_curve(%rsp),%rdi
 	vpxor %ymm0,%ymm0,%ymm0
 	vpcmpgtq .L_point_on_curve(%rsp),%ymm0,%ymm1	/* sign(point.on_curve) */
 	vmovdqu %ymm1,(%rdi)				/* on_curve = sign(point.on_curve) */
-.Ledlanes_avx2_multiply_naf.1:
-	add $1912,%rsp
-	.cfi_adjust_cfa_offset -1912
+.Ledlanes_avx2_start_difference_naf.1:
+	add $1016,%rsp
+	.cfi_adjust_cfa_offset -1016
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_multiply_naf, . - edlanes_avx2_multiply_naf
+	.size edlanes_avx2_start_difference_naf, . - edlanes_avx2_start_difference_naf
 
 /*
- * differences_naf(out, good, s, h, a, packs)
+ * differences_naf(points, good, pending, s, h, packs)
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 128 bytes
+ *   inout points, for each of packs: 128 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   inout s, for each of packs: 128 bytes
  *   inout h, for each of packs: 128 bytes
- *   in    a, for each of packs: 128 bytes
  *   in    packs: a count, at least 1
- * Stack: 28544 bytes. Instructions: 37.
+ * Stack: 27968 bytes. Instructions: 56.
  */
 	.section .text.edlanes_avx2_differences_naf, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx2_differences_naf, @function
 edlanes_avx2_differences_naf:
-	.set .L_in_range_s, 0
-	.set .L_in_range_h, 32
-	.set .L_out, 64
-	.set .L_good, 72
-	.set .L_s, 80
-	.set .L_h, 88
-	.set .L_a, 96
-	.set .L_packs, 104
-	.set .L_rounds_left0, 112
+	.set .L_product, 0
+	.set .L_in_range_s, 288
+	.set .L_in_range_h, 320
+	.set .L_points, 352
+	.set .L_good, 360
+	.set .L_pending, 368
+	.set .L_s, 376
+	.set .L_h, 384
+	.set .L_packs, 392
+	.set .L_rounds_left0, 400
+	.set .L_rounds_left1, 408
 	.cfi_startproc
-	sub $120,%rsp
-	.cfi_adjust_cfa_offset 120
-	mov %rdi,.L_out(%rsp)
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_points(%rsp)
 	mov %rsi,.L_good(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
 	mov %r9,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_open_batch			/* product = 1 */
 
 	/* loop, packs times */
 	mov .L_packs(%rsp),%rax
@@ -17890,12 +18063,13 @@ edlanes_avx2_differences_naf:
 	lea .L_in_range_h(%rsp),%rdi
 	mov .L_h(%rsp),%rsi
 	call edlanes_avx2_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
-	mov .L_out(%rsp),%rdi
-	mov .L_good(%rsp),%rsi
-	mov .L_s(%rsp),%rdx
-	mov .L_h(%rsp),%rcx
-	mov .L_a(%rsp),%r8
-	call edlanes_avx2_multiply_naf			/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_good(%rsp),%rdx
+	mov .L_s(%rsp),%rcx
+	mov .L_h(%rsp),%r8
+	mov .L_points(%rsp),%r9
+	call edlanes_avx2_start_difference_naf		/* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 	mov .L_good(%rsp),%rdi
 	lea .L_in_range_s(%rsp),%rsi
 	call edlanes_avx2_require_also			/* good = good and in_range.s */
@@ -17904,108 +18078,134 @@ edlanes_avx2_differences_naf:
 	call edlanes_avx2_require_also			/* good = good and in_range.h */
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_avx2_differences_naf.1		/* the last round ends here */
-	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $128,.L_points(%rsp)			/* on to points[1] */
 	addq $32,.L_good(%rsp)				/* on to good[1] */
+	addq $1152,.L_pending(%rsp)			/* on to pending[1] */
 	addq $128,.L_s(%rsp)				/* on to s[1] */
 	addq $128,.L_h(%rsp)				/* on to h[1] */
-	addq $128,.L_a(%rsp)				/* on to a[1] */
 	jmp .Ledlanes_avx2_differences_naf.0		/* end of the loop */
 .Ledlanes_avx2_differences_naf.1:
-	add $120,%rsp
-	.cfi_adjust_cfa_offset -120
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_invert_batch			/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx2_differences_naf.2:
+	mov .L_points(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx2_finish_point			/* points = the encoding of pending, with its 1/z taken from product */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx2_differences_naf.3		/* the last round ends here */
+	addq $-128,.L_points(%rsp)			/* on to points[-1] */
+	addq $-32,.L_good(%rsp)				/* on to good[-1] */
+	addq $-1152,.L_pending(%rsp)			/* on to pending[-1] */
+	addq $-128,.L_s(%rsp)				/* on to s[-1] */
+	addq $-128,.L_h(%rsp)				/* on to h[-1] */
+	jmp .Ledlanes_avx2_differences_naf.2		/* end of the loop */
+.Ledlanes_avx2_differences_naf.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_differences_naf, . - edlanes_avx2_differences_naf
 
 /*
- * multiply_jsf(out, on_curve, s, h, a)
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 128 bytes
+ * start_difference_jsf(pending, product, on_curve, s, h, a)
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^29.04
+ *   inout product: element; limbs up to 2^29.04
  *   out   on_curve: vector
  *   in    s: 128 bytes
  *   in    h: 128 bytes
  *   in    a: 128 bytes
- * Stack: 17728 bytes. Instructions: 23.
+ * Stack: 16832 bytes. Instructions: 24.
  */
-	.section .text.edlanes_avx2_multiply_jsf, "ax", @progbits
+	.section .text.edlanes_avx2_start_difference_jsf, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx2_multiply_jsf, @function
-edlanes_avx2_multiply_jsf:
+	.type edlanes_avx2_start_difference_jsf, @function
+edlanes_avx2_start_difference_jsf:
 	.set .L_point, 0
 	.set .L_point_on_curve, 864
-	.set .L_result, 960
-	.set .L_out, 1824
-	.set .L_on_curve, 1832
-	.set .L_s, 1840
-	.set .L_h, 1848
-	.set .L_a, 1856
+	.set .L_pending, 960
+	.set .L_product, 968
+	.set .L_on_curve, 976
+	.set .L_s, 984
+	.set .L_h, 992
+	.set .L_a, 1000
 	.cfi_startproc
-	sub $1912,%rsp
-	.cfi_adjust_cfa_offset 1912
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	sub $1016,%rsp
+	.cfi_adjust_cfa_offset 1016
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_on_curve(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
+	mov %r9,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
 	mov .L_a(%rsp),%rsi
 	call edlanes_avx2_decode			/* point = the point that a encodes */
-	lea .L_result(%rsp),%rdi
+	mov .L_pending(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avx2_dsm_jsf			/* result = s*B - h*point */
-	mov .L_out(%rsp),%rdi
-	lea .L_result(%rsp),%rsi
-	call edlanes_avx2_encode			/* out = the encoding of result */
+	call edlanes_avx2_dsm_jsf			/* pending.point = s*B - h*point */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx2_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 
 	/* block: on_curve */
 	/*   on_curve = on_curve, where on_curve is point.on_curve */
-.Ledlanes_avx2_multiply_jsf.0:
+.Ledlanes_avx2_start_difference_jsf.0:
 	mov .L_on_curve(%rsp),%rdi
 	vpxor %ymm0,%ymm0,%ymm0
 	vpcmpgtq .L_point_on_curve(%rsp),%ymm0,%ymm1	/* sign(point.on_curve) */
 	vmovdqu %ymm1,(%rdi)				/* on_curve = sign(point.on_curve) */
-.Ledlanes_avx2_multiply_jsf.1:
-	add $1912,%rsp
-	.cfi_adjust_cfa_offset -1912
+.Ledlanes_avx2_start_difference_jsf.1:
+	add $1016,%rsp
+	.cfi_adjust_cfa_offset -1016
 	ret
 	.cfi_endproc
-	.size edlanes_avx2_multiply_jsf, . - edlanes_avx2_multiply_jsf
+	.size edlanes_avx2_start_difference_jsf, . - edlanes_avx2_start_difference_jsf
 
 /*
- * differences_jsf(out, good, s, h, a, packs)
+ * differences_jsf(points, good, pending, s, h, packs)
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 128 bytes
+ *   inout points, for each of packs: 128 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   inout s, for each of packs: 128 bytes
  *   inout h, for each of packs: 128 bytes
- *   in    a, for each of packs: 128 bytes
  *   in    packs: a count, at least 1
- * Stack: 17856 bytes. Instructions: 37.
+ * Stack: 17280 bytes. Instructions: 56.
  */
 	.section .text.edlanes_avx2_differences_jsf, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx2_differences_jsf, @function
 edlanes_avx2_differences_jsf:
-	.set .L_in_range_s, 0
-	.set .L_in_range_h, 32
-	.set .L_out, 64
-	.set .L_good, 72
-	.set .L_s, 80
-	.set .L_h, 88
-	.set .L_a, 96
-	.set .L_packs, 104
-	.set .L_rounds_left0, 112
+	.set .L_product, 0
+	.set .L_in_range_s, 288
+	.set .L_in_range_h, 320
+	.set .L_points, 352
+	.set .L_good, 360
+	.set .L_pending, 368
+	.set .L_s, 376
+	.set .L_h, 384
+	.set .L_packs, 392
+	.set .L_rounds_left0, 400
+	.set .L_rounds_left1, 408
 	.cfi_startproc
-	sub $120,%rsp
-	.cfi_adjust_cfa_offset 120
-	mov %rdi,.L_out(%rsp)
+	sub $440,%rsp
+	.cfi_adjust_cfa_offset 440
+	mov %rdi,.L_points(%rsp)
 	mov %rsi,.L_good(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
 	mov %r9,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_open_batch			/* product = 1 */
 
 	/* loop, packs times */
 	mov .L_packs(%rsp),%rax
@@ -18017,12 +18217,13 @@ edlanes_avx2_differences_jsf:
 	lea .L_in_range_h(%rsp),%rdi
 	mov .L_h(%rsp),%rsi
 	call edlanes_avx2_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
-	mov .L_out(%rsp),%rdi
-	mov .L_good(%rsp),%rsi
-	mov .L_s(%rsp),%rdx
-	mov .L_h(%rsp),%rcx
-	mov .L_a(%rsp),%r8
-	call edlanes_avx2_multiply_jsf			/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_good(%rsp),%rdx
+	mov .L_s(%rsp),%rcx
+	mov .L_h(%rsp),%r8
+	mov .L_points(%rsp),%r9
+	call edlanes_avx2_start_difference_jsf		/* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 	mov .L_good(%rsp),%rdi
 	lea .L_in_range_s(%rsp),%rsi
 	call edlanes_avx2_require_also			/* good = good and in_range.s */
@@ -18031,15 +18232,35 @@ edlanes_avx2_differences_jsf:
 	call edlanes_avx2_require_also			/* good = good and in_range.h */
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_avx2_differences_jsf.1		/* the last round ends here */
-	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $128,.L_points(%rsp)			/* on to points[1] */
 	addq $32,.L_good(%rsp)				/* on to good[1] */
+	addq $1152,.L_pending(%rsp)			/* on to pending[1] */
 	addq $128,.L_s(%rsp)				/* on to s[1] */
 	addq $128,.L_h(%rsp)				/* on to h[1] */
-	addq $128,.L_a(%rsp)				/* on to a[1] */
 	jmp .Ledlanes_avx2_differences_jsf.0		/* end of the loop */
 .Ledlanes_avx2_differences_jsf.1:
-	add $120,%rsp
-	.cfi_adjust_cfa_offset -120
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx2_invert_batch			/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx2_differences_jsf.2:
+	mov .L_points(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx2_finish_point			/* points = the encoding of pending, with its 1/z taken from product */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx2_differences_jsf.3		/* the last round ends here */
+	addq $-128,.L_points(%rsp)			/* on to points[-1] */
+	addq $-32,.L_good(%rsp)				/* on to good[-1] */
+	addq $-1152,.L_pending(%rsp)			/* on to pending[-1] */
+	addq $-128,.L_s(%rsp)				/* on to s[-1] */
+	addq $-128,.L_h(%rsp)				/* on to h[-1] */
+	jmp .Ledlanes_avx2_differences_jsf.2		/* end of the loop */
+.Ledlanes_avx2_differences_jsf.3:
+	add $440,%rsp
+	.cfi_adjust_cfa_offset -440
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_differences_jsf, . - edlanes_avx2_differences_jsf
@@ -21930,29 +22151,6 @@ edlanes_avx2_build_keys:
 	.size edlanes_avx2_build_keys, . - edlanes_avx2_build_keys
 
 /*
- * open_batch(product)
- * product = 1.
- *   out   product: element; limbs up to 2^29.04
- * Stack: 72 bytes. Instructions: 6. Predicted on zen3: 9 cycles.
- */
-	.section .text.edlanes_avx2_open_batch, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx2_open_batch, @function
-edlanes_avx2_open_batch:
-	.set .L_product, 0
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	call edlanes_avx2_constant_1			/* product = 1 */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_avx2_open_batch, . - edlanes_avx2_open_batch
-
-/*
  * recode_key(digits, scalar)
  * Digits for a key's tables, lowest first.
  *   out   digits: 48 x vector
@@ -23044,72 +23242,6 @@ edlanes_avx2_start_known:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_start_known, . - edlanes_avx2_start_known
-
-/*
- * invert_batch(product)
- * product = 1/product.
- *   inout product: element; limbs up to 2^29.04
- * Stack: 1472 bytes. Instructions: 7. Predicted on zen3: 13474 cycles.
- */
-	.section .text.edlanes_avx2_invert_batch, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx2_invert_batch, @function
-edlanes_avx2_invert_batch:
-	.set .L_product, 0
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_avx2_invert			/* product = 1/product */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_avx2_invert_batch, . - edlanes_avx2_invert_batch
-
-/*
- * finish_point(bytes, product, pending)
- * Encodes a pending Edwards point.
- *   out   bytes: 128 bytes
- *   inout product: element; limbs up to 2^29.04
- *   in    pending: pending (point, earlier); limbs up to 2^29.04
- * Stack: 1152 bytes. Instructions: 20. Predicted on zen3: 330 cycles.
- */
-	.section .text.edlanes_avx2_finish_point, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx2_finish_point, @function
-edlanes_avx2_finish_point:
-	.set .L_inverse, 0
-	.set .L_bytes, 288
-	.set .L_product, 296
-	.set .L_pending, 304
-	.cfi_startproc
-	sub $312,%rsp
-	.cfi_adjust_cfa_offset 312
-	mov %rdi,.L_bytes(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_pending(%rsp)
-	lea .L_inverse(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $864,%rdx					/* pending.earlier */
-	call edlanes_avx2_mul				/* inverse = product*pending.earlier */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $576,%rdx					/* pending.point.z */
-	call edlanes_avx2_mul				/* product = product*pending.point.z */
-	mov .L_bytes(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	lea .L_inverse(%rsp),%rdx
-	call edlanes_avx2_encode_with_inverse		/* bytes = the encoding of pending.point, whose 1/z is inverse */
-	add $312,%rsp
-	.cfi_adjust_cfa_offset -312
-	ret
-	.cfi_endproc
-	.size edlanes_avx2_finish_point, . - edlanes_avx2_finish_point
 
 /*
  * is_small(small, point)
@@ -32452,35 +32584,35 @@ edlanes_avx2_add_scanned_entry:
  * out = s*B, for s below twice the group order l. Constant time.
  *   out   out: projective (x, y, z); limbs up to 2^29.04
  *   in    s: 4 x vector
- * Stack: 6080 bytes. Instructions: 165. Predicted on zen3: 35301 cycles.
+ * Stack: 6144 bytes. Instructions: 174. Predicted on zen3: 33972 cycles.
  */
 	.section .text.edlanes_avx2_secret_comb, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx2_secret_comb, @function
 edlanes_avx2_secret_comb:
 	.set .L_digits, 0
-	.set .L_total, 1632
-	.set .L_total_e, 1632
-	.set .L_total_f, 1920
-	.set .L_total_g, 2208
-	.set .L_total_h, 2496
-	.set .L_rest, 2784
-	.set .L_out, 2912
-	.set .L_s, 2920
-	.set .L_digit0, 2928
-	.set .L_rounds_left1, 2936
-	.set .L_table2, 2944
-	.set .L_digit3, 2952
-	.set .L_rounds_left4, 2960
-	.set .L_turn5, 2968
-	.set .L_rounds_left6, 2976
-	.set .L_table7, 2984
-	.set .L_digit8, 2992
-	.set .L_rounds_left9, 3000
-	.set .L_rounds_left10, 3008
+	.set .L_total, 1664
+	.set .L_total_e, 1664
+	.set .L_total_f, 1952
+	.set .L_total_g, 2240
+	.set .L_total_h, 2528
+	.set .L_rest, 2816
+	.set .L_out, 2976
+	.set .L_s, 2984
+	.set .L_digit0, 2992
+	.set .L_rounds_left1, 3000
+	.set .L_table2, 3008
+	.set .L_digit3, 3016
+	.set .L_rounds_left4, 3024
+	.set .L_turn5, 3032
+	.set .L_rounds_left6, 3040
+	.set .L_table7, 3048
+	.set .L_digit8, 3056
+	.set .L_rounds_left9, 3064
+	.set .L_rounds_left10, 3072
 	.cfi_startproc
-	sub $3064,%rsp
-	.cfi_adjust_cfa_offset 3064
+	sub $3128,%rsp
+	.cfi_adjust_cfa_offset 3128
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_s(%rsp)
@@ -32531,38 +32663,42 @@ edlanes_avx2_secret_comb:
 	vpor %ymm13,%ymm4,%ymm6				/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
 	vpaddq %ymm14,%ymm12,%ymm15			/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
 	vpsrlq $12,%ymm9,%ymm10				/* (sum1 mod 2^52) >> 12 */
-	vpand %ymm2,%ymm15,%ymm1			/* sum3 mod 2^52 */
-	vpsrlq $52,%ymm15,%ymm8				/* carry(sum3) = sum3 >> 52 */
-	vpaddq %ymm11,%ymm8,%ymm0			/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
-	vpsllq $40,%ymm3,%ymm5				/* (sum2 mod 2^52) << 40 */
-	vpor %ymm5,%ymm10,%ymm7				/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
-	vpsrlq $24,%ymm3,%ymm4				/* (sum2 mod 2^52) >> 24 */
-	vpsllq $28,%ymm1,%ymm13				/* (sum3 mod 2^52) << 28 */
-	vpsrlq $36,%ymm1,%ymm12				/* (sum3 mod 2^52) >> 36 */
-	vpor %ymm13,%ymm4,%ymm14			/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
-	vpsllq $16,%ymm0,%ymm9				/* sum4 << 16 */
-	vpor %ymm9,%ymm12,%ymm2				/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
-	vpsrlq $1,%ymm6,%ymm15				/* v7 >> 1 */
-	vpsllq $63,%ymm7,%ymm8				/* v8 << 63 */
-	vpsrlq $1,%ymm7,%ymm11				/* v8 >> 1 */
-	vpor %ymm8,%ymm15,%ymm10			/* (v7 >> 1) | (v8 << 63) */
-	vpsllq $63,%ymm14,%ymm5				/* v9 << 63 */
+	vmovdqu .Ledlanes_avx2_pool.number_8(%rip),%ymm1
+	vmovdqu %ymm1,.L_rest+4*32(%rsp)		/* rest[4] = 8 */
+	vpand %ymm2,%ymm15,%ymm8			/* sum3 mod 2^52 */
+	vpsrlq $52,%ymm15,%ymm0				/* carry(sum3) = sum3 >> 52 */
+	vpaddq %ymm11,%ymm0,%ymm5			/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
+	vpsllq $40,%ymm3,%ymm7				/* (sum2 mod 2^52) << 40 */
+	vpor %ymm7,%ymm10,%ymm4				/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
+	vpsrlq $24,%ymm3,%ymm13				/* (sum2 mod 2^52) >> 24 */
+	vpsllq $28,%ymm8,%ymm12				/* (sum3 mod 2^52) << 28 */
+	vpsrlq $36,%ymm8,%ymm14				/* (sum3 mod 2^52) >> 36 */
+	vpor %ymm12,%ymm13,%ymm9			/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
+	vpsllq $16,%ymm5,%ymm1				/* sum4 << 16 */
+	vpor %ymm1,%ymm14,%ymm2				/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
+	vpsrlq $48,%ymm5,%ymm15				/* sum4 >> 48 */
+	vpsrlq $1,%ymm6,%ymm0				/* v7 >> 1 */
+	vpsllq $63,%ymm4,%ymm11				/* v8 << 63 */
+	vpor %ymm11,%ymm0,%ymm10			/* (v7 >> 1) | (v8 << 63) */
+	vpsrlq $1,%ymm4,%ymm7				/* v8 >> 1 */
 	vmovdqu %ymm10,.L_rest+0*32(%rsp)		/* rest[0] = (v7 >> 1) | (v8 << 63) */
-	vpor %ymm5,%ymm11,%ymm3				/* (v8 >> 1) | (v9 << 63) */
-	vpsrlq $1,%ymm14,%ymm1				/* v9 >> 1 */
-	vmovdqu %ymm3,.L_rest+1*32(%rsp)		/* rest[1] = (v8 >> 1) | (v9 << 63) */
-	vpsllq $63,%ymm2,%ymm4				/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
-	vpsrlq $1,%ymm2,%ymm13				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
-	vpor %ymm4,%ymm1,%ymm0				/* (v9 >> 1) | v10 */
-	vpor .Ledlanes_avx2_pool.bit_62(%rip),%ymm13,%ymm12	/* v11 | bit_62 */
-	vmovdqu %ymm0,.L_rest+2*32(%rsp)		/* rest[2] = (v9 >> 1) | v10 */
-	vmovdqu %ymm12,.L_rest+3*32(%rsp)		/* rest[3] = v11 | bit_62 */
+	vpsllq $63,%ymm9,%ymm3				/* v9 << 63 */
+	vpsrlq $1,%ymm9,%ymm8				/* v9 >> 1 */
+	vpor %ymm3,%ymm7,%ymm13				/* (v8 >> 1) | (v9 << 63) */
+	vpsllq $63,%ymm2,%ymm12				/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
+	vmovdqu %ymm13,.L_rest+1*32(%rsp)		/* rest[1] = (v8 >> 1) | (v9 << 63) */
+	vpor %ymm12,%ymm8,%ymm14			/* (v9 >> 1) | v10 */
+	vpsrlq $1,%ymm2,%ymm1				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
+	vmovdqu %ymm14,.L_rest+2*32(%rsp)		/* rest[2] = (v9 >> 1) | v10 */
+	vpsllq $63,%ymm15,%ymm5				/* (sum4 >> 48) << 63 */
+	vpor %ymm5,%ymm1,%ymm6				/* v11 | ((sum4 >> 48) << 63) */
+	vmovdqu %ymm6,.L_rest+3*32(%rsp)		/* rest[3] = v11 | ((sum4 >> 48) << 63) */
 .Ledlanes_avx2_secret_comb.1:
-	lea .L_digits+0*96+0*32(%rsp),%rax
+	lea .L_digits+0*64+0*32(%rsp),%rax
 	mov %rax,.L_digit0(%rsp)			/* digit0 points to digits[0][0] */
 
-	/* loop, 51 times */
-	movq $51,.L_rounds_left1(%rsp)
+	/* loop, 52 times */
+	movq $52,.L_rounds_left1(%rsp)
 .Ledlanes_avx2_secret_comb.2:
 
 	/* block: odd digit */
@@ -32590,40 +32726,45 @@ edlanes_avx2_secret_comb:
 	vmovdqu .L_rest+3*32(%rsp),%ymm3		/* rest[3] */
 	vpsllq $59,%ymm3,%ymm4				/* rest[3] << 59 */
 	vmovdqu %ymm1,(%rdi)				/* digit0 = (v1 mod 2^4) | v2 */
-	vpor %ymm4,%ymm15,%ymm2				/* (rest[2] >> 5) | (rest[3] << 59) */
-	vpsrlq $5,%ymm3,%ymm5				/* rest[3] >> 5 */
+	vpsrlq $5,%ymm3,%ymm2				/* rest[3] >> 5 */
+	vpor %ymm4,%ymm15,%ymm5				/* (rest[2] >> 5) | (rest[3] << 59) */
 	vmovdqu %ymm6,.L_rest+1*32(%rsp)		/* rest[1] = (rest[1] >> 5) | (rest[2] << 59) */
-	vmovdqu %ymm2,.L_rest+2*32(%rsp)		/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
-	vmovdqu %ymm5,.L_rest+3*32(%rsp)		/* rest[3] = rest[3] >> 5 */
+	vmovdqu .L_rest+4*32(%rsp),%ymm0		/* rest[4] */
+	vpsllq $59,%ymm0,%ymm7				/* rest[4] << 59 */
+	vpsrlq $5,%ymm0,%ymm9				/* rest[4] >> 5 */
+	vmovdqu %ymm5,.L_rest+2*32(%rsp)		/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
+	vpor %ymm7,%ymm2,%ymm10				/* (rest[3] >> 5) | (rest[4] << 59) */
+	vmovdqu %ymm9,.L_rest+4*32(%rsp)		/* rest[4] = rest[4] >> 5 */
+	vmovdqu %ymm10,.L_rest+3*32(%rsp)		/* rest[3] = (rest[3] >> 5) | (rest[4] << 59) */
 .Ledlanes_avx2_secret_comb.4:
 	addq $32,.L_digit0(%rsp)			/* on to digit0[1] */
 	subq $1,.L_rounds_left1(%rsp)
 	jnz .Ledlanes_avx2_secret_comb.2		/* end of the loop */
 	lea .L_total(%rsp),%rdi
 	lea edlanes_odd_multiples(%rip),%rsi		/* odd_multiples */
-	lea .L_digits+0*96+2*32(%rsp),%rdx
-	call edlanes_avx2_take_scanned_entry		/* total = +-odd_multiples[digits[0][2]], reading every entry */
+	lea .L_digits+0*64+1*32(%rsp),%rdx
+	call edlanes_avx2_take_scanned_entry		/* total = +-odd_multiples[digits[0][1]], reading every entry */
 	lea edlanes_odd_multiples+1536(%rip),%rax	/* odd_multiples+1536 */
 	mov %rax,.L_table2(%rsp)			/* table2 points to odd_multiples+1536 */
-	lea .L_digits+1*96+2*32(%rsp),%rax
-	mov %rax,.L_digit3(%rsp)			/* digit3 points to digits[1][2] */
+	lea .L_digits+1*64+1*32(%rsp),%rax
+	mov %rax,.L_digit3(%rsp)			/* digit3 points to digits[1][1] */
 
-	/* loop, 16 times */
-	movq $16,.L_rounds_left4(%rsp)
+	/* loop, 25 times */
+	movq $25,.L_rounds_left4(%rsp)
 .Ledlanes_avx2_secret_comb.5:
 	lea .L_total(%rsp),%rdi
 	mov .L_table2(%rsp),%rsi
 	mov .L_digit3(%rsp),%rdx
 	call edlanes_avx2_add_scanned_entry		/* total += +-table2[digit3], reading every entry */
 	addq $1536,.L_table2(%rsp)			/* on to table2[1] */
-	addq $96,.L_digit3(%rsp)			/* on to digit3[3] */
+	addq $64,.L_digit3(%rsp)			/* on to digit3[2] */
 	subq $1,.L_rounds_left4(%rsp)
 	jnz .Ledlanes_avx2_secret_comb.5		/* end of the loop */
-	lea .L_digits+0*96+2*32(%rsp),%rax
-	mov %rax,.L_turn5(%rsp)				/* turn5 points to digits[0][2] */
+	lea .L_digits+0*64+1*32(%rsp),%rax
+	mov %rax,.L_turn5(%rsp)				/* turn5 points to digits[0][1] */
 
-	/* loop, 2 times */
-	movq $2,.L_rounds_left10(%rsp)
+	/* loop, once */
+	movq $1,.L_rounds_left10(%rsp)
 .Ledlanes_avx2_secret_comb.6:
 	addq $-32,.L_turn5(%rsp)			/* on to turn5[-1] */
 
@@ -32639,15 +32780,15 @@ edlanes_avx2_secret_comb:
 	mov .L_turn5(%rsp),%rax
 	mov %rax,.L_digit8(%rsp)			/* digit8 points to turn5 */
 
-	/* loop, 17 times */
-	movq $17,.L_rounds_left9(%rsp)
+	/* loop, 26 times */
+	movq $26,.L_rounds_left9(%rsp)
 .Ledlanes_avx2_secret_comb.8:
 	lea .L_total(%rsp),%rdi
 	mov .L_table7(%rsp),%rsi
 	mov .L_digit8(%rsp),%rdx
 	call edlanes_avx2_add_scanned_entry		/* total += +-table7[digit8], reading every entry */
 	addq $1536,.L_table7(%rsp)			/* on to table7[1] */
-	addq $96,.L_digit8(%rsp)			/* on to digit8[3] */
+	addq $64,.L_digit8(%rsp)			/* on to digit8[2] */
 	subq $1,.L_rounds_left9(%rsp)
 	jnz .Ledlanes_avx2_secret_comb.8		/* end of the loop */
 	subq $1,.L_rounds_left10(%rsp)
@@ -32673,8 +32814,8 @@ edlanes_avx2_secret_comb:
 	call edlanes_avx2_mul				/* Z3 = F1*G1 */
 .Ledlanes_avx2_secret_comb.10:
 	/* end of project */
-	add $3064,%rsp
-	.cfi_adjust_cfa_offset -3064
+	add $3128,%rsp
+	.cfi_adjust_cfa_offset -3128
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_secret_comb, . - edlanes_avx2_secret_comb
@@ -32685,7 +32826,7 @@ edlanes_avx2_secret_comb:
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    s: 128 bytes
- * Stack: 6272 bytes. Instructions: 21. Predicted on zen3: 35382 cycles.
+ * Stack: 6336 bytes. Instructions: 21. Predicted on zen3: 34053 cycles.
  */
 	.section .text.edlanes_avx2_start_point, "ax", @progbits
 	.p2align 6
@@ -32772,7 +32913,7 @@ edlanes_avx2_write_results:
  *   inout entries, for each of packs: 256 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 6912 bytes. Instructions: 38.
+ * Stack: 6976 bytes. Instructions: 38.
  */
 	.section .text.edlanes_avx2_base_multiples, "ax", @progbits
 	.p2align 6
@@ -34261,64 +34402,6 @@ edlanes_avx2_read_entries:
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_read_entries, . - edlanes_avx2_read_entries
-
-/*
- * join_ratio(pending, product)
- * Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
- *   inout pending: pending (point, earlier); limbs up to 2^29.04
- *   inout product: element; limbs up to 2^29.04
- * Stack: 576 bytes. Instructions: 36. Predicted on zen3: 140 cycles.
- */
-	.section .text.edlanes_avx2_join_ratio, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx2_join_ratio, @function
-edlanes_avx2_join_ratio:
-	.set .L_about_pending_point_z, 0
-	.set .L_about_pending_point_z_zero, 0
-	.set .L_constant, 96
-	.set .L_pending, 384
-	.set .L_product, 392
-	.cfi_startproc
-	sub $440,%rsp
-	.cfi_adjust_cfa_offset 440
-	mov %rdi,.L_pending(%rsp)
-	mov %rsi,.L_product(%rsp)
-	lea .L_about_pending_point_z(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	add $576,%rsi					/* pending.point.z */
-	call edlanes_avx2_inspect			/* about_pending_point_z = whether pending.point.z is zero, odd, below p */
-	lea .L_constant(%rsp),%rdi
-	call edlanes_avx2_constant_0			/* constant = 0 */
-	mov .L_pending(%rsp),%rdi
-	add $288,%rdi					/* pending.point.y */
-	lea .L_about_pending_point_z_zero(%rsp),%rsi
-	lea .L_constant(%rsp),%rdx
-	mov .L_pending(%rsp),%rcx
-	add $288,%rcx					/* pending.point.y */
-	call edlanes_avx2_select			/* pending.point.y = about_pending_point_z.zero ? constant : pending.point.y */
-	lea .L_constant(%rsp),%rdi
-	call edlanes_avx2_constant_1			/* constant = 1 */
-	mov .L_pending(%rsp),%rdi
-	add $576,%rdi					/* pending.point.z */
-	lea .L_about_pending_point_z_zero(%rsp),%rsi
-	lea .L_constant(%rsp),%rdx
-	mov .L_pending(%rsp),%rcx
-	add $576,%rcx					/* pending.point.z */
-	call edlanes_avx2_select			/* pending.point.z = about_pending_point_z.zero ? constant : pending.point.z */
-	mov .L_pending(%rsp),%rdi
-	add $864,%rdi					/* pending.earlier */
-	mov .L_product(%rsp),%rsi
-	call edlanes_avx2_copy				/* pending.earlier = product */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $576,%rdx					/* pending.point.z */
-	call edlanes_avx2_mul				/* product = product*pending.point.z */
-	add $440,%rsp
-	.cfi_adjust_cfa_offset -440
-	ret
-	.cfi_endproc
-	.size edlanes_avx2_join_ratio, . - edlanes_avx2_join_ratio
 
 /*
  * start_ladder(pending, product, s, u)
@@ -36109,7 +36192,7 @@ edlanes_avx2_ladder_multiples_alone:
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    s: 128 bytes
- * Stack: 6528 bytes. Instructions: 47. Predicted on zen3: 35612 cycles.
+ * Stack: 6592 bytes. Instructions: 47. Predicted on zen3: 34283 cycles.
  */
 	.section .text.edlanes_avx2_start_ladder_key, "ax", @progbits
 	.p2align 6
@@ -36183,7 +36266,7 @@ edlanes_avx2_start_ladder_key:
  *   inout entries, for each of packs: 256 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 7296 bytes. Instructions: 39.
+ * Stack: 7360 bytes. Instructions: 39.
  */
 	.section .text.edlanes_avx2_ladder_keys, "ax", @progbits
 	.p2align 6
@@ -38851,7 +38934,7 @@ edlanes_avx2_multiply_points:
  * For s below l.
  *   out   point: projective (x, y, z); limbs up to 2^29.04
  *   in    s: 128 bytes
- * Stack: 6272 bytes. Instructions: 11. Predicted on zen3: 35305 cycles.
+ * Stack: 6336 bytes. Instructions: 11. Predicted on zen3: 33976 cycles.
  */
 	.section .text.edlanes_avx2_comb_point, "ax", @progbits
 	.p2align 6
@@ -38883,7 +38966,7 @@ edlanes_avx2_comb_point:
  *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
  *   in    scalars, for each of packs: 128 bytes
  *   in    packs: a count, at least 1
- * Stack: 6336 bytes. Instructions: 16.
+ * Stack: 6400 bytes. Instructions: 16.
  */
 	.section .text.edlanes_avx2_base_points, "ax", @progbits
 	.p2align 6

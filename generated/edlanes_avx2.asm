@@ -707,9 +707,9 @@ edlanes_ed25519_avx2_verdicts_jsf:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; void edlanes_ed25519_avx2_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_separate, below.
-; Stack: at most 15752 bytes.
+; Stack: at most 15176 bytes.
 	section .text.edlanes_ed25519_avx2_differences_separate progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_differences_separate:function hidden (edlanes_ed25519_avx2_differences_separate.end - edlanes_ed25519_avx2_differences_separate)
 edlanes_ed25519_avx2_differences_separate:
@@ -719,7 +719,7 @@ edlanes_ed25519_avx2_differences_separate:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_differences_separate		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
+	call edlanes_avx2_differences_separate		; each A in points becomes s*B - h*A, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -741,9 +741,9 @@ edlanes_ed25519_avx2_differences_separate:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; void edlanes_ed25519_avx2_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_naf, below.
-; Stack: at most 28616 bytes.
+; Stack: at most 28040 bytes.
 	section .text.edlanes_ed25519_avx2_differences_naf progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_differences_naf:function hidden (edlanes_ed25519_avx2_differences_naf.end - edlanes_ed25519_avx2_differences_naf)
 edlanes_ed25519_avx2_differences_naf:
@@ -753,7 +753,7 @@ edlanes_ed25519_avx2_differences_naf:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_differences_naf		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
+	call edlanes_avx2_differences_naf		; each A in points becomes s*B - h*A, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -775,9 +775,9 @@ edlanes_ed25519_avx2_differences_naf:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avx2_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; void edlanes_ed25519_avx2_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_jsf, below.
-; Stack: at most 17928 bytes.
+; Stack: at most 17352 bytes.
 	section .text.edlanes_ed25519_avx2_differences_jsf progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_differences_jsf:function hidden (edlanes_ed25519_avx2_differences_jsf.end - edlanes_ed25519_avx2_differences_jsf)
 edlanes_ed25519_avx2_differences_jsf:
@@ -787,7 +787,7 @@ edlanes_ed25519_avx2_differences_jsf:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avx2_differences_jsf		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
+	call edlanes_avx2_differences_jsf		; each A in points becomes s*B - h*A, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1735,11 +1735,11 @@ edlanes_ed25519_avx2_wipe_registers:
 
 ; uintptr_t edlanes_ed25519_avx2_base_multiples(void *entries, void *pending, size_t packs);
 ; Contract: that of base_multiples, below.
-; Stack: at most 6984 bytes. It returns the lowest address of those.
+; Stack: at most 7048 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_base_multiples progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_base_multiples:function hidden (edlanes_ed25519_avx2_base_multiples.end - edlanes_ed25519_avx2_base_multiples)
 edlanes_ed25519_avx2_base_multiples:
-	.stack_bottom equ -6912
+	.stack_bottom equ -6976
 	endbr64
 	push rbp
 .U0:
@@ -1915,11 +1915,11 @@ edlanes_ed25519_avx2_ladder_multiples_alone:
 
 ; uintptr_t edlanes_ed25519_avx2_ladder_keys(void *entries, void *pending, size_t packs);
 ; Contract: that of ladder_keys, below.
-; Stack: at most 7368 bytes. It returns the lowest address of those.
+; Stack: at most 7432 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_ladder_keys progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_ladder_keys:function hidden (edlanes_ed25519_avx2_ladder_keys.end - edlanes_ed25519_avx2_ladder_keys)
 edlanes_ed25519_avx2_ladder_keys:
-	.stack_bottom equ -7296
+	.stack_bottom equ -7360
 	endbr64
 	push rbp
 .U0:
@@ -2275,11 +2275,11 @@ edlanes_ed25519_avx2_multiply_points:
 
 ; uintptr_t edlanes_ed25519_avx2_base_points(void *out, const void *scalars, size_t packs);
 ; Contract: that of base_points, below.
-; Stack: at most 6408 bytes. It returns the lowest address of those.
+; Stack: at most 6472 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx2_base_points progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_base_points:function hidden (edlanes_ed25519_avx2_base_points.end - edlanes_ed25519_avx2_base_points)
 edlanes_ed25519_avx2_base_points:
-	.stack_bottom equ -6336
+	.stack_bottom equ -6400
 	endbr64
 	push rbp
 .U0:
@@ -11056,28 +11056,21 @@ edlanes_avx2_encode_with_inverse:
 	mov qword [rsp+.bytes],rdi
 	mov qword [rsp+.point],rsi
 	mov qword [rsp+.inverse],rdx
-
-	; formula: normalize
-	;   in:  X1 is point.x, Y1 is point.y, Z1 is point.z
-	;   out: x3 is affine.x, y3 is affine.y
-.L0:
-	lea rdi,[rsp+.affine_x]				; x3
-	mov rsi,qword [rsp+.point]			; X1
-	mov rdx,qword [rsp+.inverse]			; inverse
-	call edlanes_avx2_mul				; x3 = X1*inverse
-	lea rdi,[rsp+.affine_y]				; y3
+	lea rdi,[rsp+.affine_x]
 	mov rsi,qword [rsp+.point]
-	add rsi,288					; Y1, in point.y
-	mov rdx,qword [rsp+.inverse]			; inverse
-	call edlanes_avx2_mul				; y3 = Y1*inverse
-.L1:
-	; end of normalize
+	mov rdx,qword [rsp+.inverse]
+	call edlanes_avx2_mul				; affine.x = point.x*inverse
+	lea rdi,[rsp+.affine_y]
+	mov rsi,qword [rsp+.point]
+	add rsi,288					; point.y
+	mov rdx,qword [rsp+.inverse]
+	call edlanes_avx2_mul				; affine.y = point.y*inverse
 	lea rdi,[rsp+.about_affine_x]
 	lea rsi,[rsp+.affine_x]
 	call edlanes_avx2_inspect			; about_affine_x = whether affine.x is zero, odd, below p
 
 	; block: canonical bytes
-.L2:
+.L0:
 	mov rdi,qword [rsp+.bytes]
 	vmovdqu ymm0,[rsp+.affine_y+0*32]		; a[0]
 	vpaddq ymm1,ymm0,[edlanes_avx2_pool.prime_gap_13]	; sum0 = a[0] + 19
@@ -11161,7 +11154,7 @@ edlanes_avx2_encode_with_inverse:
 	vextracti128 [rdi+80],ymm10,1
 	vmovdqu [rdi+48],xmm1
 	vextracti128 [rdi+112],ymm1,1
-.L3:
+.L1:
 	add rsp,696
 .U1:
 	ret
@@ -18359,6 +18352,35 @@ edlanes_avx2_verdicts_jsf:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; open_batch(product)
+; product = 1.
+;   out   product: element; limbs up to 2^29.04
+; Stack: 72 bytes. Instructions: 6. Predicted on zen3: 9 cycles.
+	section .text.edlanes_avx2_open_batch progbits alloc exec nowrite align=64
+	static edlanes_avx2_open_batch:function (edlanes_avx2_open_batch.end - edlanes_avx2_open_batch)
+edlanes_avx2_open_batch:
+	.product equ 0
+	sub rsp,56
+.U0:
+	mov qword [rsp+.product],rdi
+	mov rdi,qword [rsp+.product]
+	call edlanes_avx2_constant_1			; product = 1
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_open_batch - $, .end - edlanes_avx2_open_batch
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_open_batch
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; check_range(in_range, scalars)
 ; Leaves a scalar that the other routines can take.
 ;   out   in_range: vector
@@ -18456,43 +18478,108 @@ edlanes_avx2_check_range:
 	db 0
 	times 7 db 0
 
-; multiply_separate(out, on_curve, s, h, a)
-; Encodes s*B - h*A, for s and h below l.
-;   out   out: 128 bytes
+; join_ratio(pending, product)
+; Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
+;   inout pending: pending (point, earlier); limbs up to 2^29.04
+;   inout product: element; limbs up to 2^29.04
+; Stack: 576 bytes. Instructions: 36. Predicted on zen3: 140 cycles.
+	section .text.edlanes_avx2_join_ratio progbits alloc exec nowrite align=64
+	static edlanes_avx2_join_ratio:function (edlanes_avx2_join_ratio.end - edlanes_avx2_join_ratio)
+edlanes_avx2_join_ratio:
+	.about_pending_point_z equ 0
+	.about_pending_point_z_zero equ 0
+	.constant equ 96
+	.pending equ 384
+	.product equ 392
+	sub rsp,440
+.U0:
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	lea rdi,[rsp+.about_pending_point_z]
+	mov rsi,qword [rsp+.pending]
+	add rsi,576					; pending.point.z
+	call edlanes_avx2_inspect			; about_pending_point_z = whether pending.point.z is zero, odd, below p
+	lea rdi,[rsp+.constant]
+	call edlanes_avx2_constant_0			; constant = 0
+	mov rdi,qword [rsp+.pending]
+	add rdi,288					; pending.point.y
+	lea rsi,[rsp+.about_pending_point_z_zero]
+	lea rdx,[rsp+.constant]
+	mov rcx,qword [rsp+.pending]
+	add rcx,288					; pending.point.y
+	call edlanes_avx2_select			; pending.point.y = about_pending_point_z.zero ? constant : pending.point.y
+	lea rdi,[rsp+.constant]
+	call edlanes_avx2_constant_1			; constant = 1
+	mov rdi,qword [rsp+.pending]
+	add rdi,576					; pending.point.z
+	lea rsi,[rsp+.about_pending_point_z_zero]
+	lea rdx,[rsp+.constant]
+	mov rcx,qword [rsp+.pending]
+	add rcx,576					; pending.point.z
+	call edlanes_avx2_select			; pending.point.z = about_pending_point_z.zero ? constant : pending.point.z
+	mov rdi,qword [rsp+.pending]
+	add rdi,864					; pending.earlier
+	mov rsi,qword [rsp+.product]
+	call edlanes_avx2_copy				; pending.earlier = product
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,576					; pending.point.z
+	call edlanes_avx2_mul				; product = product*pending.point.z
+	add rsp,440
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_join_ratio - $, .end - edlanes_avx2_join_ratio
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_join_ratio
+	db 0xe, 0xc0, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; start_difference_separate(pending, product, on_curve, s, h, a)
+; Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+;   out   pending: pending (point, earlier); limbs up to 2^29.04
+;   inout product: element; limbs up to 2^29.04
 ;   out   on_curve: vector
 ;   in    s: 128 bytes
 ;   in    h: 128 bytes
 ;   in    a: 128 bytes
-; Stack: 15552 bytes. Instructions: 23. Predicted on zen3: 198324 cycles.
-	section .text.edlanes_avx2_multiply_separate progbits alloc exec nowrite align=64
-	static edlanes_avx2_multiply_separate:function (edlanes_avx2_multiply_separate.end - edlanes_avx2_multiply_separate)
-edlanes_avx2_multiply_separate:
+; Stack: 14656 bytes. Instructions: 24. Predicted on zen3: 184796 cycles.
+	section .text.edlanes_avx2_start_difference_separate progbits alloc exec nowrite align=64
+	static edlanes_avx2_start_difference_separate:function (edlanes_avx2_start_difference_separate.end - edlanes_avx2_start_difference_separate)
+edlanes_avx2_start_difference_separate:
 	.point equ 0
 	.point_on_curve equ 864
-	.result equ 960
-	.out equ 1824
-	.on_curve equ 1832
-	.s equ 1840
-	.h equ 1848
-	.a equ 1856
-	sub rsp,1912
+	.pending equ 960
+	.product equ 968
+	.on_curve equ 976
+	.s equ 984
+	.h equ 992
+	.a equ 1000
+	sub rsp,1016
 .U0:
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.on_curve],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
+	mov qword [rsp+.a],r9
 	lea rdi,[rsp+.point]
 	mov rsi,qword [rsp+.a]
 	call edlanes_avx2_decode			; point = the point that a encodes
-	lea rdi,[rsp+.result]
+	mov rdi,qword [rsp+.pending]
 	mov rsi,qword [rsp+.s]
 	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avx2_dsm_separate			; result = s*B - h*point
-	mov rdi,qword [rsp+.out]
-	lea rsi,[rsp+.result]
-	call edlanes_avx2_encode			; out = the encoding of result
+	call edlanes_avx2_dsm_separate			; pending.point = s*B - h*point
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avx2_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
 
 	; block: on_curve
 	;   on_curve = on_curve, where on_curve is point.on_curve
@@ -18502,17 +18589,17 @@ edlanes_avx2_multiply_separate:
 	vpcmpgtq ymm1,ymm0,[rsp+.point_on_curve]	; sign(point.on_curve)
 	vmovdqu [rdi],ymm1				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,1912
+	add rsp,1016
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_multiply_separate - $, .end - edlanes_avx2_multiply_separate
+	dd edlanes_avx2_start_difference_separate - $, .end - edlanes_avx2_start_difference_separate
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_multiply_separate
-	db 0xe, 0x80, 0xf
+	dd .U0 - edlanes_avx2_start_difference_separate
+	db 0xe, 0x80, 0x8
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -18543,35 +18630,116 @@ edlanes_avx2_require_also:
 	db 0
 	times 7 db 0
 
-; differences_separate(out, good, s, h, a, packs)
+; invert_batch(product)
+; product = 1/product.
+;   inout product: element; limbs up to 2^29.04
+; Stack: 1472 bytes. Instructions: 7. Predicted on zen3: 13474 cycles.
+	section .text.edlanes_avx2_invert_batch progbits alloc exec nowrite align=64
+	static edlanes_avx2_invert_batch:function (edlanes_avx2_invert_batch.end - edlanes_avx2_invert_batch)
+edlanes_avx2_invert_batch:
+	.product equ 0
+	sub rsp,56
+.U0:
+	mov qword [rsp+.product],rdi
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avx2_invert			; product = 1/product
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_invert_batch - $, .end - edlanes_avx2_invert_batch
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_invert_batch
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; finish_point(bytes, product, pending)
+; Encodes a pending Edwards point.
+;   out   bytes: 128 bytes
+;   inout product: element; limbs up to 2^29.04
+;   in    pending: pending (point, earlier); limbs up to 2^29.04
+; Stack: 1152 bytes. Instructions: 20. Predicted on zen3: 330 cycles.
+	section .text.edlanes_avx2_finish_point progbits alloc exec nowrite align=64
+	static edlanes_avx2_finish_point:function (edlanes_avx2_finish_point.end - edlanes_avx2_finish_point)
+edlanes_avx2_finish_point:
+	.inverse equ 0
+	.bytes equ 288
+	.product equ 296
+	.pending equ 304
+	sub rsp,312
+.U0:
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.pending],rdx
+	lea rdi,[rsp+.inverse]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,864					; pending.earlier
+	call edlanes_avx2_mul				; inverse = product*pending.earlier
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,576					; pending.point.z
+	call edlanes_avx2_mul				; product = product*pending.point.z
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.pending]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx2_encode_with_inverse		; bytes = the encoding of pending.point, whose 1/z is inverse
+	add rsp,312
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx2_unwinding
+	dd edlanes_avx2_finish_point - $, .end - edlanes_avx2_finish_point
+	db 0
+	db 4
+	dd .U0 - edlanes_avx2_finish_point
+	db 0xe, 0xc0, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; differences_separate(points, good, pending, s, h, packs)
 ; Where an item is not good, its result means nothing.
-;   out   out, for each of packs: 128 bytes
+;   inout points, for each of packs: 128 bytes
 ;   out   good, for each of packs: vector
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
 ;   inout s, for each of packs: 128 bytes
 ;   inout h, for each of packs: 128 bytes
-;   in    a, for each of packs: 128 bytes
 ;   in    packs: a count, at least 1
-; Stack: 15680 bytes. Instructions: 37.
+; Stack: 15104 bytes. Instructions: 56.
 	section .text.edlanes_avx2_differences_separate progbits alloc exec nowrite align=64
 	static edlanes_avx2_differences_separate:function (edlanes_avx2_differences_separate.end - edlanes_avx2_differences_separate)
 edlanes_avx2_differences_separate:
-	.in_range_s equ 0
-	.in_range_h equ 32
-	.out equ 64
-	.good equ 72
-	.s equ 80
-	.h equ 88
-	.a equ 96
-	.packs equ 104
-	.rounds_left0 equ 112
-	sub rsp,120
+	.product equ 0
+	.in_range_s equ 288
+	.in_range_h equ 320
+	.points equ 352
+	.good equ 360
+	.pending equ 368
+	.s equ 376
+	.h equ 384
+	.packs equ 392
+	.rounds_left0 equ 400
+	.rounds_left1 equ 408
+	sub rsp,440
 .U0:
-	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rdi
 	mov qword [rsp+.good],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
 	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_open_batch			; product = 1
 
 	; loop, packs times
 	mov rax,qword [rsp+.packs]
@@ -18583,12 +18751,13 @@ edlanes_avx2_differences_separate:
 	lea rdi,[rsp+.in_range_h]
 	mov rsi,qword [rsp+.h]
 	call edlanes_avx2_check_range			; in_range.h = whether h is below l, and if not, h = 0
-	mov rdi,qword [rsp+.out]
-	mov rsi,qword [rsp+.good]
-	mov rdx,qword [rsp+.s]
-	mov rcx,qword [rsp+.h]
-	mov r8,qword [rsp+.a]
-	call edlanes_avx2_multiply_separate		; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.good]
+	mov rcx,qword [rsp+.s]
+	mov r8,qword [rsp+.h]
+	mov r9,qword [rsp+.points]
+	call edlanes_avx2_start_difference_separate	; pending = s*B - h*points, good = whether points decodes, and product takes in its z
 	mov rdi,qword [rsp+.good]
 	lea rsi,[rsp+.in_range_s]
 	call edlanes_avx2_require_also			; good = good and in_range.s
@@ -18597,14 +18766,34 @@ edlanes_avx2_differences_separate:
 	call edlanes_avx2_require_also			; good = good and in_range.h
 	sub qword [rsp+.rounds_left0],1
 	jz .L1						; the last round ends here
-	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.points],128			; on to points[1]
 	add qword [rsp+.good],32			; on to good[1]
+	add qword [rsp+.pending],1152			; on to pending[1]
 	add qword [rsp+.s],128				; on to s[1]
 	add qword [rsp+.h],128				; on to h[1]
-	add qword [rsp+.a],128				; on to a[1]
 	jmp .L0						; end of the loop
 .L1:
-	add rsp,120
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_invert_batch			; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	mov rdi,qword [rsp+.points]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avx2_finish_point			; points = the encoding of pending, with its 1/z taken from product
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.points],-128			; on to points[-1]
+	add qword [rsp+.good],-32			; on to good[-1]
+	add qword [rsp+.pending],-1152			; on to pending[-1]
+	add qword [rsp+.s],-128				; on to s[-1]
+	add qword [rsp+.h],-128				; on to h[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,440
 .U1:
 	ret
 .end:
@@ -18614,48 +18803,50 @@ edlanes_avx2_differences_separate:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx2_differences_separate
-	db 0xe, 0x80, 0x1
+	db 0xe, 0xc0, 0x3
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_naf(out, on_curve, s, h, a)
-; Encodes s*B - h*A, for s and h below l.
-;   out   out: 128 bytes
+; start_difference_naf(pending, product, on_curve, s, h, a)
+; Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+;   out   pending: pending (point, earlier); limbs up to 2^29.04
+;   inout product: element; limbs up to 2^29.04
 ;   out   on_curve: vector
 ;   in    s: 128 bytes
 ;   in    h: 128 bytes
 ;   in    a: 128 bytes
-; Stack: 28416 bytes. Instructions: 23.
-	section .text.edlanes_avx2_multiply_naf progbits alloc exec nowrite align=64
-	static edlanes_avx2_multiply_naf:function (edlanes_avx2_multiply_naf.end - edlanes_avx2_multiply_naf)
-edlanes_avx2_multiply_naf:
+; Stack: 27520 bytes. Instructions: 24.
+	section .text.edlanes_avx2_start_difference_naf progbits alloc exec nowrite align=64
+	static edlanes_avx2_start_difference_naf:function (edlanes_avx2_start_difference_naf.end - edlanes_avx2_start_difference_naf)
+edlanes_avx2_start_difference_naf:
 	.point equ 0
 	.point_on_curve equ 864
-	.result equ 960
-	.out equ 1824
-	.on_curve equ 1832
-	.s equ 1840
-	.h equ 1848
-	.a equ 1856
-	sub rsp,1912
+	.pending equ 960
+	.product equ 968
+	.on_curve equ 976
+	.s equ 984
+	.h equ 992
+	.a equ 1000
+	sub rsp,1016
 .U0:
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.on_curve],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
+	mov qword [rsp+.a],r9
 	lea rdi,[rsp+.point]
 	mov rsi,qword [rsp+.a]
 	call edlanes_avx2_decode			; point = the point that a encodes
-	lea rdi,[rsp+.result]
+	mov rdi,qword [rsp+.pending]
 	mov rsi,qword [rsp+.s]
 	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avx2_dsm_naf			; result = s*B - h*point
-	mov rdi,qword [rsp+.out]
-	lea rsi,[rsp+.result]
-	call edlanes_avx2_encode			; out = the encoding of result
+	call edlanes_avx2_dsm_naf			; pending.point = s*B - h*point
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avx2_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
 
 	; block: on_curve
 	;   on_curve = on_curve, where on_curve is point.on_curve
@@ -18665,50 +18856,54 @@ edlanes_avx2_multiply_naf:
 	vpcmpgtq ymm1,ymm0,[rsp+.point_on_curve]	; sign(point.on_curve)
 	vmovdqu [rdi],ymm1				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,1912
+	add rsp,1016
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_multiply_naf - $, .end - edlanes_avx2_multiply_naf
+	dd edlanes_avx2_start_difference_naf - $, .end - edlanes_avx2_start_difference_naf
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_multiply_naf
-	db 0xe, 0x80, 0xf
+	dd .U0 - edlanes_avx2_start_difference_naf
+	db 0xe, 0x80, 0x8
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; differences_naf(out, good, s, h, a, packs)
+; differences_naf(points, good, pending, s, h, packs)
 ; Where an item is not good, its result means nothing.
-;   out   out, for each of packs: 128 bytes
+;   inout points, for each of packs: 128 bytes
 ;   out   good, for each of packs: vector
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
 ;   inout s, for each of packs: 128 bytes
 ;   inout h, for each of packs: 128 bytes
-;   in    a, for each of packs: 128 bytes
 ;   in    packs: a count, at least 1
-; Stack: 28544 bytes. Instructions: 37.
+; Stack: 27968 bytes. Instructions: 56.
 	section .text.edlanes_avx2_differences_naf progbits alloc exec nowrite align=64
 	static edlanes_avx2_differences_naf:function (edlanes_avx2_differences_naf.end - edlanes_avx2_differences_naf)
 edlanes_avx2_differences_naf:
-	.in_range_s equ 0
-	.in_range_h equ 32
-	.out equ 64
-	.good equ 72
-	.s equ 80
-	.h equ 88
-	.a equ 96
-	.packs equ 104
-	.rounds_left0 equ 112
-	sub rsp,120
+	.product equ 0
+	.in_range_s equ 288
+	.in_range_h equ 320
+	.points equ 352
+	.good equ 360
+	.pending equ 368
+	.s equ 376
+	.h equ 384
+	.packs equ 392
+	.rounds_left0 equ 400
+	.rounds_left1 equ 408
+	sub rsp,440
 .U0:
-	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rdi
 	mov qword [rsp+.good],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
 	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_open_batch			; product = 1
 
 	; loop, packs times
 	mov rax,qword [rsp+.packs]
@@ -18720,12 +18915,13 @@ edlanes_avx2_differences_naf:
 	lea rdi,[rsp+.in_range_h]
 	mov rsi,qword [rsp+.h]
 	call edlanes_avx2_check_range			; in_range.h = whether h is below l, and if not, h = 0
-	mov rdi,qword [rsp+.out]
-	mov rsi,qword [rsp+.good]
-	mov rdx,qword [rsp+.s]
-	mov rcx,qword [rsp+.h]
-	mov r8,qword [rsp+.a]
-	call edlanes_avx2_multiply_naf			; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.good]
+	mov rcx,qword [rsp+.s]
+	mov r8,qword [rsp+.h]
+	mov r9,qword [rsp+.points]
+	call edlanes_avx2_start_difference_naf		; pending = s*B - h*points, good = whether points decodes, and product takes in its z
 	mov rdi,qword [rsp+.good]
 	lea rsi,[rsp+.in_range_s]
 	call edlanes_avx2_require_also			; good = good and in_range.s
@@ -18734,14 +18930,34 @@ edlanes_avx2_differences_naf:
 	call edlanes_avx2_require_also			; good = good and in_range.h
 	sub qword [rsp+.rounds_left0],1
 	jz .L1						; the last round ends here
-	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.points],128			; on to points[1]
 	add qword [rsp+.good],32			; on to good[1]
+	add qword [rsp+.pending],1152			; on to pending[1]
 	add qword [rsp+.s],128				; on to s[1]
 	add qword [rsp+.h],128				; on to h[1]
-	add qword [rsp+.a],128				; on to a[1]
 	jmp .L0						; end of the loop
 .L1:
-	add rsp,120
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_invert_batch			; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	mov rdi,qword [rsp+.points]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avx2_finish_point			; points = the encoding of pending, with its 1/z taken from product
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.points],-128			; on to points[-1]
+	add qword [rsp+.good],-32			; on to good[-1]
+	add qword [rsp+.pending],-1152			; on to pending[-1]
+	add qword [rsp+.s],-128				; on to s[-1]
+	add qword [rsp+.h],-128				; on to h[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,440
 .U1:
 	ret
 .end:
@@ -18751,48 +18967,50 @@ edlanes_avx2_differences_naf:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx2_differences_naf
-	db 0xe, 0x80, 0x1
+	db 0xe, 0xc0, 0x3
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_jsf(out, on_curve, s, h, a)
-; Encodes s*B - h*A, for s and h below l.
-;   out   out: 128 bytes
+; start_difference_jsf(pending, product, on_curve, s, h, a)
+; Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+;   out   pending: pending (point, earlier); limbs up to 2^29.04
+;   inout product: element; limbs up to 2^29.04
 ;   out   on_curve: vector
 ;   in    s: 128 bytes
 ;   in    h: 128 bytes
 ;   in    a: 128 bytes
-; Stack: 17728 bytes. Instructions: 23.
-	section .text.edlanes_avx2_multiply_jsf progbits alloc exec nowrite align=64
-	static edlanes_avx2_multiply_jsf:function (edlanes_avx2_multiply_jsf.end - edlanes_avx2_multiply_jsf)
-edlanes_avx2_multiply_jsf:
+; Stack: 16832 bytes. Instructions: 24.
+	section .text.edlanes_avx2_start_difference_jsf progbits alloc exec nowrite align=64
+	static edlanes_avx2_start_difference_jsf:function (edlanes_avx2_start_difference_jsf.end - edlanes_avx2_start_difference_jsf)
+edlanes_avx2_start_difference_jsf:
 	.point equ 0
 	.point_on_curve equ 864
-	.result equ 960
-	.out equ 1824
-	.on_curve equ 1832
-	.s equ 1840
-	.h equ 1848
-	.a equ 1856
-	sub rsp,1912
+	.pending equ 960
+	.product equ 968
+	.on_curve equ 976
+	.s equ 984
+	.h equ 992
+	.a equ 1000
+	sub rsp,1016
 .U0:
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.on_curve],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
+	mov qword [rsp+.a],r9
 	lea rdi,[rsp+.point]
 	mov rsi,qword [rsp+.a]
 	call edlanes_avx2_decode			; point = the point that a encodes
-	lea rdi,[rsp+.result]
+	mov rdi,qword [rsp+.pending]
 	mov rsi,qword [rsp+.s]
 	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avx2_dsm_jsf			; result = s*B - h*point
-	mov rdi,qword [rsp+.out]
-	lea rsi,[rsp+.result]
-	call edlanes_avx2_encode			; out = the encoding of result
+	call edlanes_avx2_dsm_jsf			; pending.point = s*B - h*point
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avx2_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
 
 	; block: on_curve
 	;   on_curve = on_curve, where on_curve is point.on_curve
@@ -18802,50 +19020,54 @@ edlanes_avx2_multiply_jsf:
 	vpcmpgtq ymm1,ymm0,[rsp+.point_on_curve]	; sign(point.on_curve)
 	vmovdqu [rdi],ymm1				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,1912
+	add rsp,1016
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_multiply_jsf - $, .end - edlanes_avx2_multiply_jsf
+	dd edlanes_avx2_start_difference_jsf - $, .end - edlanes_avx2_start_difference_jsf
 	db 0
 	db 4
-	dd .U0 - edlanes_avx2_multiply_jsf
-	db 0xe, 0x80, 0xf
+	dd .U0 - edlanes_avx2_start_difference_jsf
+	db 0xe, 0x80, 0x8
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; differences_jsf(out, good, s, h, a, packs)
+; differences_jsf(points, good, pending, s, h, packs)
 ; Where an item is not good, its result means nothing.
-;   out   out, for each of packs: 128 bytes
+;   inout points, for each of packs: 128 bytes
 ;   out   good, for each of packs: vector
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
 ;   inout s, for each of packs: 128 bytes
 ;   inout h, for each of packs: 128 bytes
-;   in    a, for each of packs: 128 bytes
 ;   in    packs: a count, at least 1
-; Stack: 17856 bytes. Instructions: 37.
+; Stack: 17280 bytes. Instructions: 56.
 	section .text.edlanes_avx2_differences_jsf progbits alloc exec nowrite align=64
 	static edlanes_avx2_differences_jsf:function (edlanes_avx2_differences_jsf.end - edlanes_avx2_differences_jsf)
 edlanes_avx2_differences_jsf:
-	.in_range_s equ 0
-	.in_range_h equ 32
-	.out equ 64
-	.good equ 72
-	.s equ 80
-	.h equ 88
-	.a equ 96
-	.packs equ 104
-	.rounds_left0 equ 112
-	sub rsp,120
+	.product equ 0
+	.in_range_s equ 288
+	.in_range_h equ 320
+	.points equ 352
+	.good equ 360
+	.pending equ 368
+	.s equ 376
+	.h equ 384
+	.packs equ 392
+	.rounds_left0 equ 400
+	.rounds_left1 equ 408
+	sub rsp,440
 .U0:
-	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rdi
 	mov qword [rsp+.good],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
 	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_open_batch			; product = 1
 
 	; loop, packs times
 	mov rax,qword [rsp+.packs]
@@ -18857,12 +19079,13 @@ edlanes_avx2_differences_jsf:
 	lea rdi,[rsp+.in_range_h]
 	mov rsi,qword [rsp+.h]
 	call edlanes_avx2_check_range			; in_range.h = whether h is below l, and if not, h = 0
-	mov rdi,qword [rsp+.out]
-	mov rsi,qword [rsp+.good]
-	mov rdx,qword [rsp+.s]
-	mov rcx,qword [rsp+.h]
-	mov r8,qword [rsp+.a]
-	call edlanes_avx2_multiply_jsf			; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.good]
+	mov rcx,qword [rsp+.s]
+	mov r8,qword [rsp+.h]
+	mov r9,qword [rsp+.points]
+	call edlanes_avx2_start_difference_jsf		; pending = s*B - h*points, good = whether points decodes, and product takes in its z
 	mov rdi,qword [rsp+.good]
 	lea rsi,[rsp+.in_range_s]
 	call edlanes_avx2_require_also			; good = good and in_range.s
@@ -18871,14 +19094,34 @@ edlanes_avx2_differences_jsf:
 	call edlanes_avx2_require_also			; good = good and in_range.h
 	sub qword [rsp+.rounds_left0],1
 	jz .L1						; the last round ends here
-	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.points],128			; on to points[1]
 	add qword [rsp+.good],32			; on to good[1]
+	add qword [rsp+.pending],1152			; on to pending[1]
 	add qword [rsp+.s],128				; on to s[1]
 	add qword [rsp+.h],128				; on to h[1]
-	add qword [rsp+.a],128				; on to a[1]
 	jmp .L0						; end of the loop
 .L1:
-	add rsp,120
+	lea rdi,[rsp+.product]
+	call edlanes_avx2_invert_batch			; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	mov rdi,qword [rsp+.points]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avx2_finish_point			; points = the encoding of pending, with its 1/z taken from product
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.points],-128			; on to points[-1]
+	add qword [rsp+.good],-32			; on to good[-1]
+	add qword [rsp+.pending],-1152			; on to pending[-1]
+	add qword [rsp+.s],-128				; on to s[-1]
+	add qword [rsp+.h],-128				; on to h[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,440
 .U1:
 	ret
 .end:
@@ -18888,7 +19131,7 @@ edlanes_avx2_differences_jsf:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx2_differences_jsf
-	db 0xe, 0x80, 0x1
+	db 0xe, 0xc0, 0x3
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -22883,35 +23126,6 @@ edlanes_avx2_build_keys:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
-; open_batch(product)
-; product = 1.
-;   out   product: element; limbs up to 2^29.04
-; Stack: 72 bytes. Instructions: 6. Predicted on zen3: 9 cycles.
-	section .text.edlanes_avx2_open_batch progbits alloc exec nowrite align=64
-	static edlanes_avx2_open_batch:function (edlanes_avx2_open_batch.end - edlanes_avx2_open_batch)
-edlanes_avx2_open_batch:
-	.product equ 0
-	sub rsp,56
-.U0:
-	mov qword [rsp+.product],rdi
-	mov rdi,qword [rsp+.product]
-	call edlanes_avx2_constant_1			; product = 1
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_open_batch - $, .end - edlanes_avx2_open_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_avx2_open_batch
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
 ; recode_key(digits, scalar)
 ; Digits for a key's tables, lowest first.
 ;   out   digits: 48 x vector
@@ -24026,83 +24240,6 @@ edlanes_avx2_start_known:
 	db 0xe, 0x80, 0x2f
 	db 4
 	dd .U2 - .U1
-	db 0xe, 0x8
-
-; invert_batch(product)
-; product = 1/product.
-;   inout product: element; limbs up to 2^29.04
-; Stack: 1472 bytes. Instructions: 7. Predicted on zen3: 13474 cycles.
-	section .text.edlanes_avx2_invert_batch progbits alloc exec nowrite align=64
-	static edlanes_avx2_invert_batch:function (edlanes_avx2_invert_batch.end - edlanes_avx2_invert_batch)
-edlanes_avx2_invert_batch:
-	.product equ 0
-	sub rsp,56
-.U0:
-	mov qword [rsp+.product],rdi
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	call edlanes_avx2_invert			; product = 1/product
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_invert_batch - $, .end - edlanes_avx2_invert_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_avx2_invert_batch
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
-; finish_point(bytes, product, pending)
-; Encodes a pending Edwards point.
-;   out   bytes: 128 bytes
-;   inout product: element; limbs up to 2^29.04
-;   in    pending: pending (point, earlier); limbs up to 2^29.04
-; Stack: 1152 bytes. Instructions: 20. Predicted on zen3: 330 cycles.
-	section .text.edlanes_avx2_finish_point progbits alloc exec nowrite align=64
-	static edlanes_avx2_finish_point:function (edlanes_avx2_finish_point.end - edlanes_avx2_finish_point)
-edlanes_avx2_finish_point:
-	.inverse equ 0
-	.bytes equ 288
-	.product equ 296
-	.pending equ 304
-	sub rsp,312
-.U0:
-	mov qword [rsp+.bytes],rdi
-	mov qword [rsp+.product],rsi
-	mov qword [rsp+.pending],rdx
-	lea rdi,[rsp+.inverse]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,864					; pending.earlier
-	call edlanes_avx2_mul				; inverse = product*pending.earlier
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,576					; pending.point.z
-	call edlanes_avx2_mul				; product = product*pending.point.z
-	mov rdi,qword [rsp+.bytes]
-	mov rsi,qword [rsp+.pending]
-	lea rdx,[rsp+.inverse]
-	call edlanes_avx2_encode_with_inverse		; bytes = the encoding of pending.point, whose 1/z is inverse
-	add rsp,312
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_finish_point - $, .end - edlanes_avx2_finish_point
-	db 0
-	db 4
-	dd .U0 - edlanes_avx2_finish_point
-	db 0xe, 0xc0, 0x2
-	db 4
-	dd .U1 - .U0
 	db 0xe, 0x8
 
 ; is_small(small, point)
@@ -33753,31 +33890,31 @@ edlanes_avx2_add_scanned_entry:
 ; out = s*B, for s below twice the group order l. Constant time.
 ;   out   out: projective (x, y, z); limbs up to 2^29.04
 ;   in    s: 4 x vector
-; Stack: 6080 bytes. Instructions: 165. Predicted on zen3: 35301 cycles.
+; Stack: 6144 bytes. Instructions: 174. Predicted on zen3: 33972 cycles.
 	section .text.edlanes_avx2_secret_comb progbits alloc exec nowrite align=64
 	static edlanes_avx2_secret_comb:function (edlanes_avx2_secret_comb.end - edlanes_avx2_secret_comb)
 edlanes_avx2_secret_comb:
 	.digits equ 0
-	.total equ 1632
-	.total_e equ 1632
-	.total_f equ 1920
-	.total_g equ 2208
-	.total_h equ 2496
-	.rest equ 2784
-	.out equ 2912
-	.s equ 2920
-	.digit0 equ 2928
-	.rounds_left1 equ 2936
-	.table2 equ 2944
-	.digit3 equ 2952
-	.rounds_left4 equ 2960
-	.turn5 equ 2968
-	.rounds_left6 equ 2976
-	.table7 equ 2984
-	.digit8 equ 2992
-	.rounds_left9 equ 3000
-	.rounds_left10 equ 3008
-	sub rsp,3064
+	.total equ 1664
+	.total_e equ 1664
+	.total_f equ 1952
+	.total_g equ 2240
+	.total_h equ 2528
+	.rest equ 2816
+	.out equ 2976
+	.s equ 2984
+	.digit0 equ 2992
+	.rounds_left1 equ 3000
+	.table2 equ 3008
+	.digit3 equ 3016
+	.rounds_left4 equ 3024
+	.turn5 equ 3032
+	.rounds_left6 equ 3040
+	.table7 equ 3048
+	.digit8 equ 3056
+	.rounds_left9 equ 3064
+	.rounds_left10 equ 3072
+	sub rsp,3128
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
@@ -33829,38 +33966,42 @@ edlanes_avx2_secret_comb:
 	vpor ymm6,ymm4,ymm13				; v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52)
 	vpaddq ymm15,ymm12,ymm14			; sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52)
 	vpsrlq ymm10,ymm9,12				; (sum1 mod 2^52) >> 12
-	vpand ymm1,ymm15,ymm2				; sum3 mod 2^52
-	vpsrlq ymm8,ymm15,52				; carry(sum3) = sum3 >> 52
-	vpaddq ymm0,ymm8,ymm11				; sum4 = carry(sum3) + ((s[3] >> 16) + v6)
-	vpsllq ymm5,ymm3,40				; (sum2 mod 2^52) << 40
-	vpor ymm7,ymm10,ymm5				; v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40)
-	vpsrlq ymm4,ymm3,24				; (sum2 mod 2^52) >> 24
-	vpsllq ymm13,ymm1,28				; (sum3 mod 2^52) << 28
-	vpsrlq ymm12,ymm1,36				; (sum3 mod 2^52) >> 36
-	vpor ymm14,ymm4,ymm13				; v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28)
-	vpsllq ymm9,ymm0,16				; sum4 << 16
-	vpor ymm2,ymm12,ymm9				; ((sum3 mod 2^52) >> 36) | (sum4 << 16)
-	vpsrlq ymm15,ymm6,1				; v7 >> 1
-	vpsllq ymm8,ymm7,63				; v8 << 63
-	vpsrlq ymm11,ymm7,1				; v8 >> 1
-	vpor ymm10,ymm15,ymm8				; (v7 >> 1) | (v8 << 63)
-	vpsllq ymm5,ymm14,63				; v9 << 63
+	vmovdqu ymm1,[edlanes_avx2_pool.number_8]
+	vmovdqu [rsp+.rest+4*32],ymm1			; rest[4] = 8
+	vpand ymm8,ymm15,ymm2				; sum3 mod 2^52
+	vpsrlq ymm0,ymm15,52				; carry(sum3) = sum3 >> 52
+	vpaddq ymm5,ymm0,ymm11				; sum4 = carry(sum3) + ((s[3] >> 16) + v6)
+	vpsllq ymm7,ymm3,40				; (sum2 mod 2^52) << 40
+	vpor ymm4,ymm10,ymm7				; v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40)
+	vpsrlq ymm13,ymm3,24				; (sum2 mod 2^52) >> 24
+	vpsllq ymm12,ymm8,28				; (sum3 mod 2^52) << 28
+	vpsrlq ymm14,ymm8,36				; (sum3 mod 2^52) >> 36
+	vpor ymm9,ymm13,ymm12				; v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28)
+	vpsllq ymm1,ymm5,16				; sum4 << 16
+	vpor ymm2,ymm14,ymm1				; ((sum3 mod 2^52) >> 36) | (sum4 << 16)
+	vpsrlq ymm15,ymm5,48				; sum4 >> 48
+	vpsrlq ymm0,ymm6,1				; v7 >> 1
+	vpsllq ymm11,ymm4,63				; v8 << 63
+	vpor ymm10,ymm0,ymm11				; (v7 >> 1) | (v8 << 63)
+	vpsrlq ymm7,ymm4,1				; v8 >> 1
 	vmovdqu [rsp+.rest+0*32],ymm10			; rest[0] = (v7 >> 1) | (v8 << 63)
-	vpor ymm3,ymm11,ymm5				; (v8 >> 1) | (v9 << 63)
-	vpsrlq ymm1,ymm14,1				; v9 >> 1
-	vmovdqu [rsp+.rest+1*32],ymm3			; rest[1] = (v8 >> 1) | (v9 << 63)
-	vpsllq ymm4,ymm2,63				; v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63
-	vpsrlq ymm13,ymm2,1				; v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1
-	vpor ymm0,ymm1,ymm4				; (v9 >> 1) | v10
-	vpor ymm12,ymm13,[edlanes_avx2_pool.bit_62]	; v11 | bit_62
-	vmovdqu [rsp+.rest+2*32],ymm0			; rest[2] = (v9 >> 1) | v10
-	vmovdqu [rsp+.rest+3*32],ymm12			; rest[3] = v11 | bit_62
+	vpsllq ymm3,ymm9,63				; v9 << 63
+	vpsrlq ymm8,ymm9,1				; v9 >> 1
+	vpor ymm13,ymm7,ymm3				; (v8 >> 1) | (v9 << 63)
+	vpsllq ymm12,ymm2,63				; v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63
+	vmovdqu [rsp+.rest+1*32],ymm13			; rest[1] = (v8 >> 1) | (v9 << 63)
+	vpor ymm14,ymm8,ymm12				; (v9 >> 1) | v10
+	vpsrlq ymm1,ymm2,1				; v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1
+	vmovdqu [rsp+.rest+2*32],ymm14			; rest[2] = (v9 >> 1) | v10
+	vpsllq ymm5,ymm15,63				; (sum4 >> 48) << 63
+	vpor ymm6,ymm1,ymm5				; v11 | ((sum4 >> 48) << 63)
+	vmovdqu [rsp+.rest+3*32],ymm6			; rest[3] = v11 | ((sum4 >> 48) << 63)
 .L1:
-	lea rax,[rsp+.digits+0*96+0*32]
+	lea rax,[rsp+.digits+0*64+0*32]
 	mov qword [rsp+.digit0],rax			; digit0 points to digits[0][0]
 
-	; loop, 51 times
-	mov qword [rsp+.rounds_left1],51
+	; loop, 52 times
+	mov qword [rsp+.rounds_left1],52
 .L2:
 
 	; block: odd digit
@@ -33888,40 +34029,45 @@ edlanes_avx2_secret_comb:
 	vmovdqu ymm3,[rsp+.rest+3*32]			; rest[3]
 	vpsllq ymm4,ymm3,59				; rest[3] << 59
 	vmovdqu [rdi],ymm1				; digit0 = (v1 mod 2^4) | v2
-	vpor ymm2,ymm15,ymm4				; (rest[2] >> 5) | (rest[3] << 59)
-	vpsrlq ymm5,ymm3,5				; rest[3] >> 5
+	vpsrlq ymm2,ymm3,5				; rest[3] >> 5
+	vpor ymm5,ymm15,ymm4				; (rest[2] >> 5) | (rest[3] << 59)
 	vmovdqu [rsp+.rest+1*32],ymm6			; rest[1] = (rest[1] >> 5) | (rest[2] << 59)
-	vmovdqu [rsp+.rest+2*32],ymm2			; rest[2] = (rest[2] >> 5) | (rest[3] << 59)
-	vmovdqu [rsp+.rest+3*32],ymm5			; rest[3] = rest[3] >> 5
+	vmovdqu ymm0,[rsp+.rest+4*32]			; rest[4]
+	vpsllq ymm7,ymm0,59				; rest[4] << 59
+	vpsrlq ymm9,ymm0,5				; rest[4] >> 5
+	vmovdqu [rsp+.rest+2*32],ymm5			; rest[2] = (rest[2] >> 5) | (rest[3] << 59)
+	vpor ymm10,ymm2,ymm7				; (rest[3] >> 5) | (rest[4] << 59)
+	vmovdqu [rsp+.rest+4*32],ymm9			; rest[4] = rest[4] >> 5
+	vmovdqu [rsp+.rest+3*32],ymm10			; rest[3] = (rest[3] >> 5) | (rest[4] << 59)
 .L4:
 	add qword [rsp+.digit0],32			; on to digit0[1]
 	sub qword [rsp+.rounds_left1],1
 	jnz .L2						; end of the loop
 	lea rdi,[rsp+.total]
 	lea rsi,[edlanes_odd_multiples]			; odd_multiples
-	lea rdx,[rsp+.digits+0*96+2*32]
-	call edlanes_avx2_take_scanned_entry		; total = +-odd_multiples[digits[0][2]], reading every entry
+	lea rdx,[rsp+.digits+0*64+1*32]
+	call edlanes_avx2_take_scanned_entry		; total = +-odd_multiples[digits[0][1]], reading every entry
 	lea rax,[edlanes_odd_multiples+1536]		; odd_multiples+1536
 	mov qword [rsp+.table2],rax			; table2 points to odd_multiples+1536
-	lea rax,[rsp+.digits+1*96+2*32]
-	mov qword [rsp+.digit3],rax			; digit3 points to digits[1][2]
+	lea rax,[rsp+.digits+1*64+1*32]
+	mov qword [rsp+.digit3],rax			; digit3 points to digits[1][1]
 
-	; loop, 16 times
-	mov qword [rsp+.rounds_left4],16
+	; loop, 25 times
+	mov qword [rsp+.rounds_left4],25
 .L5:
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.table2]
 	mov rdx,qword [rsp+.digit3]
 	call edlanes_avx2_add_scanned_entry		; total += +-table2[digit3], reading every entry
 	add qword [rsp+.table2],1536			; on to table2[1]
-	add qword [rsp+.digit3],96			; on to digit3[3]
+	add qword [rsp+.digit3],64			; on to digit3[2]
 	sub qword [rsp+.rounds_left4],1
 	jnz .L5						; end of the loop
-	lea rax,[rsp+.digits+0*96+2*32]
-	mov qword [rsp+.turn5],rax			; turn5 points to digits[0][2]
+	lea rax,[rsp+.digits+0*64+1*32]
+	mov qword [rsp+.turn5],rax			; turn5 points to digits[0][1]
 
-	; loop, 2 times
-	mov qword [rsp+.rounds_left10],2
+	; loop, once
+	mov qword [rsp+.rounds_left10],1
 .L6:
 	add qword [rsp+.turn5],-32			; on to turn5[-1]
 
@@ -33937,15 +34083,15 @@ edlanes_avx2_secret_comb:
 	mov rax,qword [rsp+.turn5]
 	mov qword [rsp+.digit8],rax			; digit8 points to turn5
 
-	; loop, 17 times
-	mov qword [rsp+.rounds_left9],17
+	; loop, 26 times
+	mov qword [rsp+.rounds_left9],26
 .L8:
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.table7]
 	mov rdx,qword [rsp+.digit8]
 	call edlanes_avx2_add_scanned_entry		; total += +-table7[digit8], reading every entry
 	add qword [rsp+.table7],1536			; on to table7[1]
-	add qword [rsp+.digit8],96			; on to digit8[3]
+	add qword [rsp+.digit8],64			; on to digit8[2]
 	sub qword [rsp+.rounds_left9],1
 	jnz .L8						; end of the loop
 	sub qword [rsp+.rounds_left10],1
@@ -33971,7 +34117,7 @@ edlanes_avx2_secret_comb:
 	call edlanes_avx2_mul				; Z3 = F1*G1
 .L10:
 	; end of project
-	add rsp,3064
+	add rsp,3128
 .U1:
 	ret
 .end:
@@ -33981,7 +34127,7 @@ edlanes_avx2_secret_comb:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx2_secret_comb
-	db 0xe, 0x80, 0x18
+	db 0xe, 0xc0, 0x18
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -33991,7 +34137,7 @@ edlanes_avx2_secret_comb:
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 128 bytes
-; Stack: 6272 bytes. Instructions: 21. Predicted on zen3: 35382 cycles.
+; Stack: 6336 bytes. Instructions: 21. Predicted on zen3: 34053 cycles.
 	section .text.edlanes_avx2_start_point progbits alloc exec nowrite align=64
 	static edlanes_avx2_start_point:function (edlanes_avx2_start_point.end - edlanes_avx2_start_point)
 edlanes_avx2_start_point:
@@ -34083,7 +34229,7 @@ edlanes_avx2_write_results:
 ;   inout entries, for each of packs: 256 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 6912 bytes. Instructions: 38.
+; Stack: 6976 bytes. Instructions: 38.
 	section .text.edlanes_avx2_base_multiples progbits alloc exec nowrite align=64
 	static edlanes_avx2_base_multiples:function (edlanes_avx2_base_multiples.end - edlanes_avx2_base_multiples)
 edlanes_avx2_base_multiples:
@@ -35618,69 +35764,6 @@ edlanes_avx2_read_entries:
 	dd edlanes_avx2_read_entries - $, .end - edlanes_avx2_read_entries
 	db 0
 	times 7 db 0
-
-; join_ratio(pending, product)
-; Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
-;   inout pending: pending (point, earlier); limbs up to 2^29.04
-;   inout product: element; limbs up to 2^29.04
-; Stack: 576 bytes. Instructions: 36. Predicted on zen3: 140 cycles.
-	section .text.edlanes_avx2_join_ratio progbits alloc exec nowrite align=64
-	static edlanes_avx2_join_ratio:function (edlanes_avx2_join_ratio.end - edlanes_avx2_join_ratio)
-edlanes_avx2_join_ratio:
-	.about_pending_point_z equ 0
-	.about_pending_point_z_zero equ 0
-	.constant equ 96
-	.pending equ 384
-	.product equ 392
-	sub rsp,440
-.U0:
-	mov qword [rsp+.pending],rdi
-	mov qword [rsp+.product],rsi
-	lea rdi,[rsp+.about_pending_point_z]
-	mov rsi,qword [rsp+.pending]
-	add rsi,576					; pending.point.z
-	call edlanes_avx2_inspect			; about_pending_point_z = whether pending.point.z is zero, odd, below p
-	lea rdi,[rsp+.constant]
-	call edlanes_avx2_constant_0			; constant = 0
-	mov rdi,qword [rsp+.pending]
-	add rdi,288					; pending.point.y
-	lea rsi,[rsp+.about_pending_point_z_zero]
-	lea rdx,[rsp+.constant]
-	mov rcx,qword [rsp+.pending]
-	add rcx,288					; pending.point.y
-	call edlanes_avx2_select			; pending.point.y = about_pending_point_z.zero ? constant : pending.point.y
-	lea rdi,[rsp+.constant]
-	call edlanes_avx2_constant_1			; constant = 1
-	mov rdi,qword [rsp+.pending]
-	add rdi,576					; pending.point.z
-	lea rsi,[rsp+.about_pending_point_z_zero]
-	lea rdx,[rsp+.constant]
-	mov rcx,qword [rsp+.pending]
-	add rcx,576					; pending.point.z
-	call edlanes_avx2_select			; pending.point.z = about_pending_point_z.zero ? constant : pending.point.z
-	mov rdi,qword [rsp+.pending]
-	add rdi,864					; pending.earlier
-	mov rsi,qword [rsp+.product]
-	call edlanes_avx2_copy				; pending.earlier = product
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,576					; pending.point.z
-	call edlanes_avx2_mul				; product = product*pending.point.z
-	add rsp,440
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx2_unwinding
-	dd edlanes_avx2_join_ratio - $, .end - edlanes_avx2_join_ratio
-	db 0
-	db 4
-	dd .U0 - edlanes_avx2_join_ratio
-	db 0xe, 0xc0, 0x3
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
 
 ; start_ladder(pending, product, s, u)
 ; Leaves the u of s*P pending, for s no longer than p and any u of P, on the curve or its twist.
@@ -37500,7 +37583,7 @@ edlanes_avx2_ladder_multiples_alone:
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 128 bytes
-; Stack: 6528 bytes. Instructions: 47. Predicted on zen3: 35612 cycles.
+; Stack: 6592 bytes. Instructions: 47. Predicted on zen3: 34283 cycles.
 	section .text.edlanes_avx2_start_ladder_key progbits alloc exec nowrite align=64
 	static edlanes_avx2_start_ladder_key:function (edlanes_avx2_start_ladder_key.end - edlanes_avx2_start_ladder_key)
 edlanes_avx2_start_ladder_key:
@@ -37579,7 +37662,7 @@ edlanes_avx2_start_ladder_key:
 ;   inout entries, for each of packs: 256 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 7296 bytes. Instructions: 39.
+; Stack: 7360 bytes. Instructions: 39.
 	section .text.edlanes_avx2_ladder_keys progbits alloc exec nowrite align=64
 	static edlanes_avx2_ladder_keys:function (edlanes_avx2_ladder_keys.end - edlanes_avx2_ladder_keys)
 edlanes_avx2_ladder_keys:
@@ -40343,7 +40426,7 @@ edlanes_avx2_multiply_points:
 ; For s below l.
 ;   out   point: projective (x, y, z); limbs up to 2^29.04
 ;   in    s: 128 bytes
-; Stack: 6272 bytes. Instructions: 11. Predicted on zen3: 35305 cycles.
+; Stack: 6336 bytes. Instructions: 11. Predicted on zen3: 33976 cycles.
 	section .text.edlanes_avx2_comb_point progbits alloc exec nowrite align=64
 	static edlanes_avx2_comb_point:function (edlanes_avx2_comb_point.end - edlanes_avx2_comb_point)
 edlanes_avx2_comb_point:
@@ -40380,7 +40463,7 @@ edlanes_avx2_comb_point:
 ;   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
 ;   in    scalars, for each of packs: 128 bytes
 ;   in    packs: a count, at least 1
-; Stack: 6336 bytes. Instructions: 16.
+; Stack: 6400 bytes. Instructions: 16.
 	section .text.edlanes_avx2_base_points progbits alloc exec nowrite align=64
 	static edlanes_avx2_base_points:function (edlanes_avx2_base_points.end - edlanes_avx2_base_points)
 edlanes_avx2_base_points:

@@ -601,9 +601,9 @@ edlanes_ed25519_avx512_verdicts_jsf:
 	.size edlanes_ed25519_avx512_verdicts_jsf, . - edlanes_ed25519_avx512_verdicts_jsf
 
 /*
- * void edlanes_ed25519_avx512_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * void edlanes_ed25519_avx512_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_separate, below.
- * Stack: at most 30800 bytes.
+ * Stack: at most 29712 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_differences_separate, "ax", @progbits
 	.p2align 4
@@ -621,7 +621,7 @@ edlanes_ed25519_avx512_differences_separate:
 	push %rbx
 	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_differences_separate	/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
+	call edlanes_avx512_differences_separate	/* each A in points becomes s*B - h*A, good = whether those are in range and on the curve */
 	vzeroupper
 	lea -8(%rbp),%rsp
 	pop %rbx
@@ -632,9 +632,9 @@ edlanes_ed25519_avx512_differences_separate:
 	.size edlanes_ed25519_avx512_differences_separate, . - edlanes_ed25519_avx512_differences_separate
 
 /*
- * void edlanes_ed25519_avx512_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * void edlanes_ed25519_avx512_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_naf, below.
- * Stack: at most 56848 bytes.
+ * Stack: at most 55760 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_differences_naf, "ax", @progbits
 	.p2align 4
@@ -652,7 +652,7 @@ edlanes_ed25519_avx512_differences_naf:
 	push %rbx
 	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_differences_naf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
+	call edlanes_avx512_differences_naf		/* each A in points becomes s*B - h*A, good = whether those are in range and on the curve */
 	vzeroupper
 	lea -8(%rbp),%rsp
 	pop %rbx
@@ -663,9 +663,9 @@ edlanes_ed25519_avx512_differences_naf:
 	.size edlanes_ed25519_avx512_differences_naf, . - edlanes_ed25519_avx512_differences_naf
 
 /*
- * void edlanes_ed25519_avx512_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * void edlanes_ed25519_avx512_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_jsf, below.
- * Stack: at most 35472 bytes.
+ * Stack: at most 34384 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_differences_jsf, "ax", @progbits
 	.p2align 4
@@ -683,7 +683,7 @@ edlanes_ed25519_avx512_differences_jsf:
 	push %rbx
 	.cfi_offset %rbx, -24
 	and $-64,%rsp
-	call edlanes_avx512_differences_jsf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
+	call edlanes_avx512_differences_jsf		/* each A in points becomes s*B - h*A, good = whether those are in range and on the curve */
 	vzeroupper
 	lea -8(%rbp),%rsp
 	pop %rbx
@@ -1521,7 +1521,7 @@ edlanes_ed25519_avx512_wipe_registers:
 /*
  * uintptr_t edlanes_ed25519_avx512_base_multiples(void *entries, void *pending, size_t packs);
  * Contract: that of base_multiples, below.
- * Stack: at most 13448 bytes. It returns the lowest address of those.
+ * Stack: at most 13576 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_base_multiples, "ax", @progbits
 	.p2align 4
@@ -1529,7 +1529,7 @@ edlanes_ed25519_avx512_wipe_registers:
 	.hidden edlanes_ed25519_avx512_base_multiples
 	.type edlanes_ed25519_avx512_base_multiples, @function
 edlanes_ed25519_avx512_base_multiples:
-	.set .L_stack_bottom, -13376
+	.set .L_stack_bottom, -13504
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1677,7 +1677,7 @@ edlanes_ed25519_avx512_ladder_multiples_alone:
 /*
  * uintptr_t edlanes_ed25519_avx512_ladder_keys(void *entries, void *pending, size_t packs);
  * Contract: that of ladder_keys, below.
- * Stack: at most 14216 bytes. It returns the lowest address of those.
+ * Stack: at most 14344 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_ladder_keys, "ax", @progbits
 	.p2align 4
@@ -1685,7 +1685,7 @@ edlanes_ed25519_avx512_ladder_multiples_alone:
 	.hidden edlanes_ed25519_avx512_ladder_keys
 	.type edlanes_ed25519_avx512_ladder_keys, @function
 edlanes_ed25519_avx512_ladder_keys:
-	.set .L_stack_bottom, -14144
+	.set .L_stack_bottom, -14272
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1983,7 +1983,7 @@ edlanes_ed25519_avx512_multiply_points:
 /*
  * uintptr_t edlanes_ed25519_avx512_base_points(void *out, const void *scalars, size_t packs);
  * Contract: that of base_points, below.
- * Stack: at most 12360 bytes. It returns the lowest address of those.
+ * Stack: at most 12488 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_base_points, "ax", @progbits
 	.p2align 4
@@ -1991,7 +1991,7 @@ edlanes_ed25519_avx512_multiply_points:
 	.hidden edlanes_ed25519_avx512_base_points
 	.type edlanes_ed25519_avx512_base_points, @function
 edlanes_ed25519_avx512_base_points:
-	.set .L_stack_bottom, -12288
+	.set .L_stack_bottom, -12416
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -10445,28 +10445,21 @@ edlanes_avx512_encode_with_inverse:
 	mov %rdi,.L_bytes(%rsp)
 	mov %rsi,.L_point(%rsp)
 	mov %rdx,.L_inverse(%rsp)
-
-	/* formula: normalize */
-	/*   in:  X1 is point.x, Y1 is point.y, Z1 is point.z */
-	/*   out: x3 is affine.x, y3 is affine.y */
-.Ledlanes_avx512_encode_with_inverse.0:
-	lea .L_affine_x(%rsp),%rdi			/* x3 */
-	mov .L_point(%rsp),%rsi				/* X1 */
-	mov .L_inverse(%rsp),%rdx			/* inverse */
-	call edlanes_avx512_mul				/* x3 = X1*inverse */
-	lea .L_affine_y(%rsp),%rdi			/* y3 */
+	lea .L_affine_x(%rsp),%rdi
 	mov .L_point(%rsp),%rsi
-	add $576,%rsi					/* Y1, in point.y */
-	mov .L_inverse(%rsp),%rdx			/* inverse */
-	call edlanes_avx512_mul				/* y3 = Y1*inverse */
-.Ledlanes_avx512_encode_with_inverse.1:
-	/* end of normalize */
+	mov .L_inverse(%rsp),%rdx
+	call edlanes_avx512_mul				/* affine.x = point.x*inverse */
+	lea .L_affine_y(%rsp),%rdi
+	mov .L_point(%rsp),%rsi
+	add $576,%rsi					/* point.y */
+	mov .L_inverse(%rsp),%rdx
+	call edlanes_avx512_mul				/* affine.y = point.y*inverse */
 	lea .L_about_affine_x(%rsp),%rdi
 	lea .L_affine_x(%rsp),%rsi
 	call edlanes_avx512_inspect			/* about_affine_x = whether affine.x is zero, odd, below p */
 
 	/* block: canonical bytes */
-.Ledlanes_avx512_encode_with_inverse.2:
+.Ledlanes_avx512_encode_with_inverse.0:
 	mov .L_bytes(%rsp),%rdi
 	vmovdqu64 .L_affine_y+0*64(%rsp),%zmm0		/* a[0] */
 	vpaddq .Ledlanes_avx512_pool.prime_gap_13(%rip){1to8},%zmm0,%zmm1	/* sum0 = a[0] + 19 */
@@ -10557,7 +10550,7 @@ edlanes_avx512_encode_with_inverse:
 	vextracti64x4 $1,%zmm20,96(%rdi)
 	vmovdqu64 %ymm3,160(%rdi)
 	vextracti64x4 $1,%zmm3,224(%rdi)
-.Ledlanes_avx512_encode_with_inverse.3:
+.Ledlanes_avx512_encode_with_inverse.1:
 	add $1400,%rsp
 	.cfi_adjust_cfa_offset -1400
 	ret
@@ -17486,6 +17479,29 @@ edlanes_avx512_verdicts_jsf:
 	.size edlanes_avx512_verdicts_jsf, . - edlanes_avx512_verdicts_jsf
 
 /*
+ * open_batch(product)
+ * product = 1.
+ *   out   product: element; limbs up to 2^29.04
+ * Stack: 72 bytes. Instructions: 6. Predicted on skylake-sp: 9 cycles.
+ */
+	.section .text.edlanes_avx512_open_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_open_batch, @function
+edlanes_avx512_open_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	call edlanes_avx512_constant_1			/* product = 1 */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_open_batch, . - edlanes_avx512_open_batch
+
+/*
  * check_range(in_range, scalars)
  * Leaves a scalar that the other routines can take.
  *   out   in_range: vector
@@ -17595,60 +17611,119 @@ edlanes_avx512_check_range:
 	.size edlanes_avx512_check_range, . - edlanes_avx512_check_range
 
 /*
- * multiply_separate(out, on_curve, s, h, a)
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 256 bytes
+ * join_ratio(pending, product)
+ * Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
+ *   inout pending: pending (point, earlier); limbs up to 2^29.04
+ *   inout product: element; limbs up to 2^29.04
+ * Stack: 960 bytes. Instructions: 36. Predicted on skylake-sp: 211 cycles.
+ */
+	.section .text.edlanes_avx512_join_ratio, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_join_ratio, @function
+edlanes_avx512_join_ratio:
+	.set .L_about_pending_point_z, 0
+	.set .L_about_pending_point_z_zero, 0
+	.set .L_constant, 192
+	.set .L_pending, 768
+	.set .L_product, 776
+	.cfi_startproc
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	lea .L_about_pending_point_z(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	add $1152,%rsi					/* pending.point.z */
+	call edlanes_avx512_inspect			/* about_pending_point_z = whether pending.point.z is zero, odd, below p */
+	lea .L_constant(%rsp),%rdi
+	call edlanes_avx512_constant_0			/* constant = 0 */
+	mov .L_pending(%rsp),%rdi
+	add $576,%rdi					/* pending.point.y */
+	lea .L_about_pending_point_z_zero(%rsp),%rsi
+	lea .L_constant(%rsp),%rdx
+	mov .L_pending(%rsp),%rcx
+	add $576,%rcx					/* pending.point.y */
+	call edlanes_avx512_select			/* pending.point.y = about_pending_point_z.zero ? constant : pending.point.y */
+	lea .L_constant(%rsp),%rdi
+	call edlanes_avx512_constant_1			/* constant = 1 */
+	mov .L_pending(%rsp),%rdi
+	add $1152,%rdi					/* pending.point.z */
+	lea .L_about_pending_point_z_zero(%rsp),%rsi
+	lea .L_constant(%rsp),%rdx
+	mov .L_pending(%rsp),%rcx
+	add $1152,%rcx					/* pending.point.z */
+	call edlanes_avx512_select			/* pending.point.z = about_pending_point_z.zero ? constant : pending.point.z */
+	mov .L_pending(%rsp),%rdi
+	add $1728,%rdi					/* pending.earlier */
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx512_copy			/* pending.earlier = product */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $1152,%rdx					/* pending.point.z */
+	call edlanes_avx512_mul				/* product = product*pending.point.z */
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_join_ratio, . - edlanes_avx512_join_ratio
+
+/*
+ * start_difference_separate(pending, product, on_curve, s, h, a)
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^29.04
+ *   inout product: element; limbs up to 2^29.04
  *   out   on_curve: vector
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: 256 bytes
- * Stack: 30528 bytes. Instructions: 23. Predicted on skylake-sp: 394169 cycles.
+ * Stack: 28800 bytes. Instructions: 23. Predicted on skylake-sp: 369306 cycles.
  */
-	.section .text.edlanes_avx512_multiply_separate, "ax", @progbits
+	.section .text.edlanes_avx512_start_difference_separate, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx512_multiply_separate, @function
-edlanes_avx512_multiply_separate:
+	.type edlanes_avx512_start_difference_separate, @function
+edlanes_avx512_start_difference_separate:
 	.set .L_point, 0
 	.set .L_point_on_curve, 1728
-	.set .L_result, 1920
-	.set .L_out, 3648
-	.set .L_on_curve, 3656
-	.set .L_s, 3664
-	.set .L_h, 3672
-	.set .L_a, 3680
+	.set .L_pending, 1920
+	.set .L_product, 1928
+	.set .L_on_curve, 1936
+	.set .L_s, 1944
+	.set .L_h, 1952
+	.set .L_a, 1960
 	.cfi_startproc
-	sub $3704,%rsp
-	.cfi_adjust_cfa_offset 3704
-	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	sub $1976,%rsp
+	.cfi_adjust_cfa_offset 1976
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_on_curve(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
+	mov %r9,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
 	mov .L_a(%rsp),%rsi
 	call edlanes_avx512_decode			/* point = the point that a encodes */
-	lea .L_result(%rsp),%rdi
+	mov .L_pending(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avx512_dsm_separate		/* result = s*B - h*point */
-	mov .L_out(%rsp),%rdi
-	lea .L_result(%rsp),%rsi
-	call edlanes_avx512_encode			/* out = the encoding of result */
+	call edlanes_avx512_dsm_separate		/* pending.point = s*B - h*point */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx512_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 
 	/* block: on_curve */
 	/*   on_curve = on_curve, where on_curve is point.on_curve */
-.Ledlanes_avx512_multiply_separate.0:
+.Ledlanes_avx512_start_difference_separate.0:
 	mov .L_on_curve(%rsp),%rdi
 	vpsraq $63,.L_point_on_curve(%rsp),%zmm0	/* sign(point.on_curve) */
 	vmovdqu64 %zmm0,(%rdi)				/* on_curve = sign(point.on_curve) */
-.Ledlanes_avx512_multiply_separate.1:
-	add $3704,%rsp
-	.cfi_adjust_cfa_offset -3704
+.Ledlanes_avx512_start_difference_separate.1:
+	add $1976,%rsp
+	.cfi_adjust_cfa_offset -1976
 	ret
 	.cfi_endproc
-	.size edlanes_avx512_multiply_separate, . - edlanes_avx512_multiply_separate
+	.size edlanes_avx512_start_difference_separate, . - edlanes_avx512_start_difference_separate
 
 /*
  * require_also(good, other)
@@ -17676,38 +17751,108 @@ edlanes_avx512_require_also:
 	.size edlanes_avx512_require_also, . - edlanes_avx512_require_also
 
 /*
- * differences_separate(out, good, s, h, a, packs)
+ * invert_batch(product)
+ * product = 1/product.
+ *   inout product: element; limbs up to 2^29.04
+ * Stack: 2560 bytes. Instructions: 7. Predicted on skylake-sp: 24719 cycles.
+ */
+	.section .text.edlanes_avx512_invert_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_invert_batch, @function
+edlanes_avx512_invert_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx512_invert			/* product = 1/product */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_invert_batch, . - edlanes_avx512_invert_batch
+
+/*
+ * finish_point(bytes, product, pending)
+ * Encodes a pending Edwards point.
+ *   out   bytes: 256 bytes
+ *   inout product: element; limbs up to 2^29.04
+ *   in    pending: pending (point, earlier); limbs up to 2^29.04
+ * Stack: 2176 bytes. Instructions: 20. Predicted on skylake-sp: 619 cycles.
+ */
+	.section .text.edlanes_avx512_finish_point, "ax", @progbits
+	.p2align 6
+	.type edlanes_avx512_finish_point, @function
+edlanes_avx512_finish_point:
+	.set .L_inverse, 0
+	.set .L_bytes, 576
+	.set .L_product, 584
+	.set .L_pending, 592
+	.cfi_startproc
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	lea .L_inverse(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $1728,%rdx					/* pending.earlier */
+	call edlanes_avx512_mul				/* inverse = product*pending.earlier */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $1152,%rdx					/* pending.point.z */
+	call edlanes_avx512_mul				/* product = product*pending.point.z */
+	mov .L_bytes(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avx512_encode_with_inverse		/* bytes = the encoding of pending.point, whose 1/z is inverse */
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
+	ret
+	.cfi_endproc
+	.size edlanes_avx512_finish_point, . - edlanes_avx512_finish_point
+
+/*
+ * differences_separate(points, good, pending, s, h, packs)
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 256 bytes
+ *   inout points, for each of packs: 256 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   inout s, for each of packs: 256 bytes
  *   inout h, for each of packs: 256 bytes
- *   in    a, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 30720 bytes. Instructions: 37.
+ * Stack: 29632 bytes. Instructions: 56.
  */
 	.section .text.edlanes_avx512_differences_separate, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx512_differences_separate, @function
 edlanes_avx512_differences_separate:
-	.set .L_in_range_s, 0
-	.set .L_in_range_h, 64
-	.set .L_out, 128
-	.set .L_good, 136
-	.set .L_s, 144
-	.set .L_h, 152
-	.set .L_a, 160
-	.set .L_packs, 168
-	.set .L_rounds_left0, 176
+	.set .L_product, 0
+	.set .L_in_range_s, 576
+	.set .L_in_range_h, 640
+	.set .L_points, 704
+	.set .L_good, 712
+	.set .L_pending, 720
+	.set .L_s, 728
+	.set .L_h, 736
+	.set .L_packs, 744
+	.set .L_rounds_left0, 752
+	.set .L_rounds_left1, 760
 	.cfi_startproc
-	sub $184,%rsp
-	.cfi_adjust_cfa_offset 184
-	mov %rdi,.L_out(%rsp)
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_points(%rsp)
 	mov %rsi,.L_good(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
 	mov %r9,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_open_batch			/* product = 1 */
 
 	/* loop, packs times */
 	mov .L_packs(%rsp),%rax
@@ -17719,12 +17864,13 @@ edlanes_avx512_differences_separate:
 	lea .L_in_range_h(%rsp),%rdi
 	mov .L_h(%rsp),%rsi
 	call edlanes_avx512_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
-	mov .L_out(%rsp),%rdi
-	mov .L_good(%rsp),%rsi
-	mov .L_s(%rsp),%rdx
-	mov .L_h(%rsp),%rcx
-	mov .L_a(%rsp),%r8
-	call edlanes_avx512_multiply_separate		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_good(%rsp),%rdx
+	mov .L_s(%rsp),%rcx
+	mov .L_h(%rsp),%r8
+	mov .L_points(%rsp),%r9
+	call edlanes_avx512_start_difference_separate	/* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 	mov .L_good(%rsp),%rdi
 	lea .L_in_range_s(%rsp),%rsi
 	call edlanes_avx512_require_also		/* good = good and in_range.s */
@@ -17733,108 +17879,133 @@ edlanes_avx512_differences_separate:
 	call edlanes_avx512_require_also		/* good = good and in_range.h */
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_avx512_differences_separate.1	/* the last round ends here */
-	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $256,.L_points(%rsp)			/* on to points[1] */
 	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $2304,.L_pending(%rsp)			/* on to pending[1] */
 	addq $256,.L_s(%rsp)				/* on to s[1] */
 	addq $256,.L_h(%rsp)				/* on to h[1] */
-	addq $256,.L_a(%rsp)				/* on to a[1] */
 	jmp .Ledlanes_avx512_differences_separate.0	/* end of the loop */
 .Ledlanes_avx512_differences_separate.1:
-	add $184,%rsp
-	.cfi_adjust_cfa_offset -184
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_invert_batch		/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_differences_separate.2:
+	mov .L_points(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx512_finish_point		/* points = the encoding of pending, with its 1/z taken from product */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_differences_separate.3	/* the last round ends here */
+	addq $-256,.L_points(%rsp)			/* on to points[-1] */
+	addq $-64,.L_good(%rsp)				/* on to good[-1] */
+	addq $-2304,.L_pending(%rsp)			/* on to pending[-1] */
+	addq $-256,.L_s(%rsp)				/* on to s[-1] */
+	addq $-256,.L_h(%rsp)				/* on to h[-1] */
+	jmp .Ledlanes_avx512_differences_separate.2	/* end of the loop */
+.Ledlanes_avx512_differences_separate.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_differences_separate, . - edlanes_avx512_differences_separate
 
 /*
- * multiply_naf(out, on_curve, s, h, a)
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 256 bytes
+ * start_difference_naf(pending, product, on_curve, s, h, a)
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^29.04
+ *   inout product: element; limbs up to 2^29.04
  *   out   on_curve: vector
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: 256 bytes
- * Stack: 56576 bytes. Instructions: 23.
+ * Stack: 54848 bytes. Instructions: 23.
  */
-	.section .text.edlanes_avx512_multiply_naf, "ax", @progbits
+	.section .text.edlanes_avx512_start_difference_naf, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx512_multiply_naf, @function
-edlanes_avx512_multiply_naf:
+	.type edlanes_avx512_start_difference_naf, @function
+edlanes_avx512_start_difference_naf:
 	.set .L_point, 0
 	.set .L_point_on_curve, 1728
-	.set .L_result, 1920
-	.set .L_out, 3648
-	.set .L_on_curve, 3656
-	.set .L_s, 3664
-	.set .L_h, 3672
-	.set .L_a, 3680
+	.set .L_pending, 1920
+	.set .L_product, 1928
+	.set .L_on_curve, 1936
+	.set .L_s, 1944
+	.set .L_h, 1952
+	.set .L_a, 1960
 	.cfi_startproc
-	sub $3704,%rsp
-	.cfi_adjust_cfa_offset 3704
-	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	sub $1976,%rsp
+	.cfi_adjust_cfa_offset 1976
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_on_curve(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
+	mov %r9,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
 	mov .L_a(%rsp),%rsi
 	call edlanes_avx512_decode			/* point = the point that a encodes */
-	lea .L_result(%rsp),%rdi
+	mov .L_pending(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avx512_dsm_naf			/* result = s*B - h*point */
-	mov .L_out(%rsp),%rdi
-	lea .L_result(%rsp),%rsi
-	call edlanes_avx512_encode			/* out = the encoding of result */
+	call edlanes_avx512_dsm_naf			/* pending.point = s*B - h*point */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx512_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 
 	/* block: on_curve */
 	/*   on_curve = on_curve, where on_curve is point.on_curve */
-.Ledlanes_avx512_multiply_naf.0:
+.Ledlanes_avx512_start_difference_naf.0:
 	mov .L_on_curve(%rsp),%rdi
 	vpsraq $63,.L_point_on_curve(%rsp),%zmm0	/* sign(point.on_curve) */
 	vmovdqu64 %zmm0,(%rdi)				/* on_curve = sign(point.on_curve) */
-.Ledlanes_avx512_multiply_naf.1:
-	add $3704,%rsp
-	.cfi_adjust_cfa_offset -3704
+.Ledlanes_avx512_start_difference_naf.1:
+	add $1976,%rsp
+	.cfi_adjust_cfa_offset -1976
 	ret
 	.cfi_endproc
-	.size edlanes_avx512_multiply_naf, . - edlanes_avx512_multiply_naf
+	.size edlanes_avx512_start_difference_naf, . - edlanes_avx512_start_difference_naf
 
 /*
- * differences_naf(out, good, s, h, a, packs)
+ * differences_naf(points, good, pending, s, h, packs)
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 256 bytes
+ *   inout points, for each of packs: 256 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   inout s, for each of packs: 256 bytes
  *   inout h, for each of packs: 256 bytes
- *   in    a, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 56768 bytes. Instructions: 37.
+ * Stack: 55680 bytes. Instructions: 56.
  */
 	.section .text.edlanes_avx512_differences_naf, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx512_differences_naf, @function
 edlanes_avx512_differences_naf:
-	.set .L_in_range_s, 0
-	.set .L_in_range_h, 64
-	.set .L_out, 128
-	.set .L_good, 136
-	.set .L_s, 144
-	.set .L_h, 152
-	.set .L_a, 160
-	.set .L_packs, 168
-	.set .L_rounds_left0, 176
+	.set .L_product, 0
+	.set .L_in_range_s, 576
+	.set .L_in_range_h, 640
+	.set .L_points, 704
+	.set .L_good, 712
+	.set .L_pending, 720
+	.set .L_s, 728
+	.set .L_h, 736
+	.set .L_packs, 744
+	.set .L_rounds_left0, 752
+	.set .L_rounds_left1, 760
 	.cfi_startproc
-	sub $184,%rsp
-	.cfi_adjust_cfa_offset 184
-	mov %rdi,.L_out(%rsp)
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_points(%rsp)
 	mov %rsi,.L_good(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
 	mov %r9,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_open_batch			/* product = 1 */
 
 	/* loop, packs times */
 	mov .L_packs(%rsp),%rax
@@ -17846,12 +18017,13 @@ edlanes_avx512_differences_naf:
 	lea .L_in_range_h(%rsp),%rdi
 	mov .L_h(%rsp),%rsi
 	call edlanes_avx512_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
-	mov .L_out(%rsp),%rdi
-	mov .L_good(%rsp),%rsi
-	mov .L_s(%rsp),%rdx
-	mov .L_h(%rsp),%rcx
-	mov .L_a(%rsp),%r8
-	call edlanes_avx512_multiply_naf		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_good(%rsp),%rdx
+	mov .L_s(%rsp),%rcx
+	mov .L_h(%rsp),%r8
+	mov .L_points(%rsp),%r9
+	call edlanes_avx512_start_difference_naf	/* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 	mov .L_good(%rsp),%rdi
 	lea .L_in_range_s(%rsp),%rsi
 	call edlanes_avx512_require_also		/* good = good and in_range.s */
@@ -17860,108 +18032,133 @@ edlanes_avx512_differences_naf:
 	call edlanes_avx512_require_also		/* good = good and in_range.h */
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_avx512_differences_naf.1		/* the last round ends here */
-	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $256,.L_points(%rsp)			/* on to points[1] */
 	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $2304,.L_pending(%rsp)			/* on to pending[1] */
 	addq $256,.L_s(%rsp)				/* on to s[1] */
 	addq $256,.L_h(%rsp)				/* on to h[1] */
-	addq $256,.L_a(%rsp)				/* on to a[1] */
 	jmp .Ledlanes_avx512_differences_naf.0		/* end of the loop */
 .Ledlanes_avx512_differences_naf.1:
-	add $184,%rsp
-	.cfi_adjust_cfa_offset -184
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_invert_batch		/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_differences_naf.2:
+	mov .L_points(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx512_finish_point		/* points = the encoding of pending, with its 1/z taken from product */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_differences_naf.3		/* the last round ends here */
+	addq $-256,.L_points(%rsp)			/* on to points[-1] */
+	addq $-64,.L_good(%rsp)				/* on to good[-1] */
+	addq $-2304,.L_pending(%rsp)			/* on to pending[-1] */
+	addq $-256,.L_s(%rsp)				/* on to s[-1] */
+	addq $-256,.L_h(%rsp)				/* on to h[-1] */
+	jmp .Ledlanes_avx512_differences_naf.2		/* end of the loop */
+.Ledlanes_avx512_differences_naf.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_differences_naf, . - edlanes_avx512_differences_naf
 
 /*
- * multiply_jsf(out, on_curve, s, h, a)
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 256 bytes
+ * start_difference_jsf(pending, product, on_curve, s, h, a)
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^29.04
+ *   inout product: element; limbs up to 2^29.04
  *   out   on_curve: vector
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: 256 bytes
- * Stack: 35200 bytes. Instructions: 23.
+ * Stack: 33472 bytes. Instructions: 23.
  */
-	.section .text.edlanes_avx512_multiply_jsf, "ax", @progbits
+	.section .text.edlanes_avx512_start_difference_jsf, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx512_multiply_jsf, @function
-edlanes_avx512_multiply_jsf:
+	.type edlanes_avx512_start_difference_jsf, @function
+edlanes_avx512_start_difference_jsf:
 	.set .L_point, 0
 	.set .L_point_on_curve, 1728
-	.set .L_result, 1920
-	.set .L_out, 3648
-	.set .L_on_curve, 3656
-	.set .L_s, 3664
-	.set .L_h, 3672
-	.set .L_a, 3680
+	.set .L_pending, 1920
+	.set .L_product, 1928
+	.set .L_on_curve, 1936
+	.set .L_s, 1944
+	.set .L_h, 1952
+	.set .L_a, 1960
 	.cfi_startproc
-	sub $3704,%rsp
-	.cfi_adjust_cfa_offset 3704
-	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	sub $1976,%rsp
+	.cfi_adjust_cfa_offset 1976
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_on_curve(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
+	mov %r9,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
 	mov .L_a(%rsp),%rsi
 	call edlanes_avx512_decode			/* point = the point that a encodes */
-	lea .L_result(%rsp),%rdi
+	mov .L_pending(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avx512_dsm_jsf			/* result = s*B - h*point */
-	mov .L_out(%rsp),%rdi
-	lea .L_result(%rsp),%rsi
-	call edlanes_avx512_encode			/* out = the encoding of result */
+	call edlanes_avx512_dsm_jsf			/* pending.point = s*B - h*point */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avx512_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 
 	/* block: on_curve */
 	/*   on_curve = on_curve, where on_curve is point.on_curve */
-.Ledlanes_avx512_multiply_jsf.0:
+.Ledlanes_avx512_start_difference_jsf.0:
 	mov .L_on_curve(%rsp),%rdi
 	vpsraq $63,.L_point_on_curve(%rsp),%zmm0	/* sign(point.on_curve) */
 	vmovdqu64 %zmm0,(%rdi)				/* on_curve = sign(point.on_curve) */
-.Ledlanes_avx512_multiply_jsf.1:
-	add $3704,%rsp
-	.cfi_adjust_cfa_offset -3704
+.Ledlanes_avx512_start_difference_jsf.1:
+	add $1976,%rsp
+	.cfi_adjust_cfa_offset -1976
 	ret
 	.cfi_endproc
-	.size edlanes_avx512_multiply_jsf, . - edlanes_avx512_multiply_jsf
+	.size edlanes_avx512_start_difference_jsf, . - edlanes_avx512_start_difference_jsf
 
 /*
- * differences_jsf(out, good, s, h, a, packs)
+ * differences_jsf(points, good, pending, s, h, packs)
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 256 bytes
+ *   inout points, for each of packs: 256 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   inout s, for each of packs: 256 bytes
  *   inout h, for each of packs: 256 bytes
- *   in    a, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 35392 bytes. Instructions: 37.
+ * Stack: 34304 bytes. Instructions: 56.
  */
 	.section .text.edlanes_avx512_differences_jsf, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx512_differences_jsf, @function
 edlanes_avx512_differences_jsf:
-	.set .L_in_range_s, 0
-	.set .L_in_range_h, 64
-	.set .L_out, 128
-	.set .L_good, 136
-	.set .L_s, 144
-	.set .L_h, 152
-	.set .L_a, 160
-	.set .L_packs, 168
-	.set .L_rounds_left0, 176
+	.set .L_product, 0
+	.set .L_in_range_s, 576
+	.set .L_in_range_h, 640
+	.set .L_points, 704
+	.set .L_good, 712
+	.set .L_pending, 720
+	.set .L_s, 728
+	.set .L_h, 736
+	.set .L_packs, 744
+	.set .L_rounds_left0, 752
+	.set .L_rounds_left1, 760
 	.cfi_startproc
-	sub $184,%rsp
-	.cfi_adjust_cfa_offset 184
-	mov %rdi,.L_out(%rsp)
+	sub $824,%rsp
+	.cfi_adjust_cfa_offset 824
+	mov %rdi,.L_points(%rsp)
 	mov %rsi,.L_good(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
 	mov %r9,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_open_batch			/* product = 1 */
 
 	/* loop, packs times */
 	mov .L_packs(%rsp),%rax
@@ -17973,12 +18170,13 @@ edlanes_avx512_differences_jsf:
 	lea .L_in_range_h(%rsp),%rdi
 	mov .L_h(%rsp),%rsi
 	call edlanes_avx512_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
-	mov .L_out(%rsp),%rdi
-	mov .L_good(%rsp),%rsi
-	mov .L_s(%rsp),%rdx
-	mov .L_h(%rsp),%rcx
-	mov .L_a(%rsp),%r8
-	call edlanes_avx512_multiply_jsf		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_good(%rsp),%rdx
+	mov .L_s(%rsp),%rcx
+	mov .L_h(%rsp),%r8
+	mov .L_points(%rsp),%r9
+	call edlanes_avx512_start_difference_jsf	/* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 	mov .L_good(%rsp),%rdi
 	lea .L_in_range_s(%rsp),%rsi
 	call edlanes_avx512_require_also		/* good = good and in_range.s */
@@ -17987,15 +18185,35 @@ edlanes_avx512_differences_jsf:
 	call edlanes_avx512_require_also		/* good = good and in_range.h */
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_avx512_differences_jsf.1		/* the last round ends here */
-	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $256,.L_points(%rsp)			/* on to points[1] */
 	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $2304,.L_pending(%rsp)			/* on to pending[1] */
 	addq $256,.L_s(%rsp)				/* on to s[1] */
 	addq $256,.L_h(%rsp)				/* on to h[1] */
-	addq $256,.L_a(%rsp)				/* on to a[1] */
 	jmp .Ledlanes_avx512_differences_jsf.0		/* end of the loop */
 .Ledlanes_avx512_differences_jsf.1:
-	add $184,%rsp
-	.cfi_adjust_cfa_offset -184
+	lea .L_product(%rsp),%rdi
+	call edlanes_avx512_invert_batch		/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avx512_differences_jsf.2:
+	mov .L_points(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avx512_finish_point		/* points = the encoding of pending, with its 1/z taken from product */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avx512_differences_jsf.3		/* the last round ends here */
+	addq $-256,.L_points(%rsp)			/* on to points[-1] */
+	addq $-64,.L_good(%rsp)				/* on to good[-1] */
+	addq $-2304,.L_pending(%rsp)			/* on to pending[-1] */
+	addq $-256,.L_s(%rsp)				/* on to s[-1] */
+	addq $-256,.L_h(%rsp)				/* on to h[-1] */
+	jmp .Ledlanes_avx512_differences_jsf.2		/* end of the loop */
+.Ledlanes_avx512_differences_jsf.3:
+	add $824,%rsp
+	.cfi_adjust_cfa_offset -824
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_differences_jsf, . - edlanes_avx512_differences_jsf
@@ -21690,29 +21908,6 @@ edlanes_avx512_build_keys:
 	.size edlanes_avx512_build_keys, . - edlanes_avx512_build_keys
 
 /*
- * open_batch(product)
- * product = 1.
- *   out   product: element; limbs up to 2^29.04
- * Stack: 72 bytes. Instructions: 6. Predicted on skylake-sp: 9 cycles.
- */
-	.section .text.edlanes_avx512_open_batch, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx512_open_batch, @function
-edlanes_avx512_open_batch:
-	.set .L_product, 0
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	call edlanes_avx512_constant_1			/* product = 1 */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_avx512_open_batch, . - edlanes_avx512_open_batch
-
-/*
  * recode_key(digits, scalar)
  * Digits for a key's tables, lowest first.
  *   out   digits: 48 x vector
@@ -22874,72 +23069,6 @@ edlanes_avx512_start_known:
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_start_known, . - edlanes_avx512_start_known
-
-/*
- * invert_batch(product)
- * product = 1/product.
- *   inout product: element; limbs up to 2^29.04
- * Stack: 2560 bytes. Instructions: 7. Predicted on skylake-sp: 24719 cycles.
- */
-	.section .text.edlanes_avx512_invert_batch, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx512_invert_batch, @function
-edlanes_avx512_invert_batch:
-	.set .L_product, 0
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_avx512_invert			/* product = 1/product */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_avx512_invert_batch, . - edlanes_avx512_invert_batch
-
-/*
- * finish_point(bytes, product, pending)
- * Encodes a pending Edwards point.
- *   out   bytes: 256 bytes
- *   inout product: element; limbs up to 2^29.04
- *   in    pending: pending (point, earlier); limbs up to 2^29.04
- * Stack: 2176 bytes. Instructions: 20. Predicted on skylake-sp: 619 cycles.
- */
-	.section .text.edlanes_avx512_finish_point, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx512_finish_point, @function
-edlanes_avx512_finish_point:
-	.set .L_inverse, 0
-	.set .L_bytes, 576
-	.set .L_product, 584
-	.set .L_pending, 592
-	.cfi_startproc
-	sub $632,%rsp
-	.cfi_adjust_cfa_offset 632
-	mov %rdi,.L_bytes(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_pending(%rsp)
-	lea .L_inverse(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $1728,%rdx					/* pending.earlier */
-	call edlanes_avx512_mul				/* inverse = product*pending.earlier */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $1152,%rdx					/* pending.point.z */
-	call edlanes_avx512_mul				/* product = product*pending.point.z */
-	mov .L_bytes(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	lea .L_inverse(%rsp),%rdx
-	call edlanes_avx512_encode_with_inverse		/* bytes = the encoding of pending.point, whose 1/z is inverse */
-	add $632,%rsp
-	.cfi_adjust_cfa_offset -632
-	ret
-	.cfi_endproc
-	.size edlanes_avx512_finish_point, . - edlanes_avx512_finish_point
 
 /*
  * is_small(small, point)
@@ -24532,7 +24661,7 @@ edlanes_avx512_offer_product:
  * Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
  *   out   out: 256 bytes
  *   in    a: 256 bytes
- * Stack: 1280 bytes. Instructions: 917. Predicted on skylake-sp: 6883 cycles.
+ * Stack: 1280 bytes. Instructions: 977. Predicted on skylake-sp: 7423 cycles.
  */
 	.section .text.edlanes_avx512_propose_inverse, "ax", @progbits
 	.p2align 6
@@ -24637,738 +24766,798 @@ edlanes_avx512_propose_inverse:
 
 	/* block: a round of divsteps */
 .Ledlanes_avx512_propose_inverse.3:
-	vpshufd $68,.L_state_numbers+0*576+0*64(%rsp),%zmm0	/* state.numbers[0][0].AACC */
+	vpshufd $68,.L_state_numbers+0*576+0*64(%rsp),%ymm0	/* state.numbers[0][0].AACC */
 	/* divstep 0 */
-	vmovdqu64 .L_state_zeta(%rsp),%zmm1		/* state.zeta */
-	vpsraq $63,%zmm1,%zmm2				/* sign(state.zeta) */
-	vpbroadcastq .Ledlanes_avx512_pool.one(%rip),%zmm3
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%zmm4
-	vpternlogq $172,%zmm3,%zmm0,%zmm4		/* blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpbroadcastq .Ledlanes_avx512_pool.word_fffffffffffffffe(%rip),%zmm5
-	vpsubq %zmm1,%zmm5,%zmm6			/* word_fffffffffffffffe - state.zeta */
-	vpshufd $238,.L_state_numbers+0*576+0*64(%rsp),%zmm7	/* state.numbers[0][0].BBDD */
-	vpsubq %zmm3,%zmm1,%zmm8			/* state.zeta - 1 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%zmm9
-	vpternlogq $172,.Ledlanes_avx512_pool.bit_32(%rip){1to8},%zmm7,%zmm9	/* v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD) */
-	vpshufd $68,%zmm9,%zmm10			/* v1.AACC */
-	vpsubq %zmm4,%zmm9,%zmm11			/* v3 = v1 - blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpsllq $63,%zmm10,%zmm12			/* v1.AACC << 63 */
-	vpaddq %zmm4,%zmm9,%zmm13			/* v4 = v1 + blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpsraq $63,%zmm12,%zmm14			/* sign((v1.AACC << 63)) */
-	vpternlogq $226,%zmm13,%zmm2,%zmm11		/* sign(state.zeta) ? v3 : v4 */
-	vpandq %zmm14,%zmm2,%zmm15			/* sign(state.zeta) & sign((v1.AACC << 63)) */
-	vpternlogq $202,%zmm9,%zmm11,%zmm14		/* v5 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? v3 : v4) : v1 */
-	vpternlogq $226,%zmm8,%zmm15,%zmm6		/* v2 = (sign(state.zeta) & sign((v1.AACC << 63))) ? (word_fffffffffffffffe - state.zeta) : (state.zeta - 1) */
-	vpternlogq $202,%zmm4,%zmm9,%zmm15		/* v6 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpaddq %zmm15,%zmm15,%zmm16			/* 2*v6 */
+	vmovdqu64 .L_state_zeta(%rsp),%ymm1		/* state.zeta */
+	vpsraq $63,%ymm1,%ymm2				/* sign(state.zeta) */
+	vpbroadcastq .Ledlanes_avx512_pool.one(%rip),%ymm3
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%ymm4
+	vpternlogq $172,%ymm3,%ymm0,%ymm4		/* blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpsubq %ymm3,%ymm1,%ymm5			/* state.zeta - 1 */
+	vpshufd $238,.L_state_numbers+0*576+0*64(%rsp),%ymm6	/* state.numbers[0][0].BBDD */
+	vpbroadcastq .Ledlanes_avx512_pool.word_fffffffffffffffe(%rip),%ymm7
+	vpsubq %ymm1,%ymm7,%ymm8			/* word_fffffffffffffffe - state.zeta */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%ymm9
+	vpternlogq $172,.Ledlanes_avx512_pool.bit_32(%rip){1to4},%ymm6,%ymm9	/* v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD) */
+	vpaddq %ymm4,%ymm4,%ymm10			/* v2 = 2*blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpshufd $68,%ymm9,%ymm11			/* v1.AACC */
+	vpaddq %ymm9,%ymm9,%ymm12			/* 2*v1 */
+	vpsllq $63,%ymm11,%ymm13			/* v1.AACC << 63 */
+	vpternlogq $226,%ymm10,%ymm2,%ymm12		/* sign(state.zeta) ? (2*v1) : v2 */
+	vpsraq $63,%ymm13,%ymm14			/* sign((v1.AACC << 63)) */
+	vpsubq %ymm4,%ymm9,%ymm15			/* v4 = v1 - blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpternlogq $226,%ymm10,%ymm14,%ymm12		/* v3 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? (2*v1) : v2) : v2 */
+	vpaddq %ymm4,%ymm9,%ymm16			/* v5 = v1 + blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpternlogq $226,%ymm16,%ymm2,%ymm15		/* sign(state.zeta) ? v4 : v5 */
+	vpandq %ymm14,%ymm2,%ymm17			/* sign(state.zeta) & sign((v1.AACC << 63)) */
+	vpternlogq $202,%ymm9,%ymm15,%ymm14		/* v6 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? v4 : v5) : v1 */
+	vpternlogq $202,%ymm5,%ymm8,%ymm17		/* v7 = (sign(state.zeta) & sign((v1.AACC << 63))) ? (word_fffffffffffffffe - state.zeta) : (state.zeta - 1) */
 	/* divstep 1 */
-	vpsraq $63,%zmm6,%zmm17				/* sign(v2) */
-	vpshufd $68,%zmm14,%zmm18			/* v5.AACC */
-	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v2 */
-	vpsllq $62,%zmm18,%zmm20			/* v5.AACC << 62 */
-	vpsubq %zmm3,%zmm6,%zmm21			/* v2 - 1 */
-	vpsraq $63,%zmm20,%zmm22			/* sign((v5.AACC << 62)) */
-	vpsubq %zmm16,%zmm14,%zmm23			/* v5 - (2*v6) */
-	vpandq %zmm22,%zmm17,%zmm24			/* sign(v2) & sign((v5.AACC << 62)) */
-	vpaddq %zmm16,%zmm14,%zmm25			/* v5 + (2*v6) */
-	vpternlogq $226,%zmm21,%zmm24,%zmm19		/* v7 = (sign(v2) & sign((v5.AACC << 62))) ? (word_fffffffffffffffe - v2) : (v2 - 1) */
-	vpternlogq $202,%zmm25,%zmm23,%zmm17		/* sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6)) */
-	vpternlogq $202,%zmm14,%zmm17,%zmm22		/* v8 = sign((v5.AACC << 62)) ? (sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6))) : v5 */
-	vpternlogq $202,%zmm16,%zmm14,%zmm24		/* v9 = (sign(v2) & sign((v5.AACC << 62))) ? v5 : (2*v6) */
-	vpaddq %zmm24,%zmm24,%zmm26			/* 2*v9 */
+	vpsraq $63,%ymm17,%ymm18			/* sign(v7) */
+	vpshufd $68,%ymm14,%ymm19			/* v6.AACC */
+	vpsllq $62,%ymm19,%ymm20			/* v6.AACC << 62 */
+	vpsubq %ymm3,%ymm17,%ymm21			/* v7 - 1 */
+	vpsraq $63,%ymm20,%ymm22			/* sign((v6.AACC << 62)) */
+	vpsubq %ymm17,%ymm7,%ymm23			/* word_fffffffffffffffe - v7 */
+	vpaddq %ymm14,%ymm14,%ymm24			/* 2*v6 */
+	vpaddq %ymm12,%ymm12,%ymm25			/* 2*v3 */
+	vpternlogq $226,%ymm25,%ymm18,%ymm24		/* sign(v7) ? (2*v6) : (2*v3) */
+	vpsubq %ymm12,%ymm14,%ymm26			/* v6 - v3 */
+	vpternlogq $226,%ymm25,%ymm22,%ymm24		/* v8 = sign((v6.AACC << 62)) ? (sign(v7) ? (2*v6) : (2*v3)) : (2*v3) */
+	vpaddq %ymm12,%ymm14,%ymm27			/* v6 + v3 */
+	vpternlogq $226,%ymm27,%ymm18,%ymm26		/* sign(v7) ? (v6 - v3) : (v6 + v3) */
+	vpandq %ymm22,%ymm18,%ymm28			/* sign(v7) & sign((v6.AACC << 62)) */
+	vpternlogq $202,%ymm14,%ymm26,%ymm22		/* v9 = sign((v6.AACC << 62)) ? (sign(v7) ? (v6 - v3) : (v6 + v3)) : v6 */
+	vpternlogq $202,%ymm21,%ymm23,%ymm28		/* v10 = (sign(v7) & sign((v6.AACC << 62))) ? (word_fffffffffffffffe - v7) : (v7 - 1) */
 	/* divstep 2 */
-	vpsraq $63,%zmm19,%zmm27			/* sign(v7) */
-	vpshufd $68,%zmm22,%zmm28			/* v8.AACC */
-	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v7 */
-	vpsllq $61,%zmm28,%zmm30			/* v8.AACC << 61 */
-	vpsubq %zmm3,%zmm19,%zmm31			/* v7 - 1 */
-	vpsraq $63,%zmm30,%zmm0				/* sign((v8.AACC << 61)) */
-	vpsubq %zmm26,%zmm22,%zmm1			/* v8 - (2*v9) */
-	vpandq %zmm0,%zmm27,%zmm7			/* sign(v7) & sign((v8.AACC << 61)) */
-	vpaddq %zmm26,%zmm22,%zmm10			/* v8 + (2*v9) */
-	vpternlogq $226,%zmm31,%zmm7,%zmm29		/* v10 = (sign(v7) & sign((v8.AACC << 61))) ? (word_fffffffffffffffe - v7) : (v7 - 1) */
-	vpternlogq $202,%zmm10,%zmm1,%zmm27		/* sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9)) */
-	vpternlogq $202,%zmm22,%zmm27,%zmm0		/* v11 = sign((v8.AACC << 61)) ? (sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9))) : v8 */
-	vpternlogq $202,%zmm26,%zmm22,%zmm7		/* v12 = (sign(v7) & sign((v8.AACC << 61))) ? v8 : (2*v9) */
-	vpaddq %zmm7,%zmm7,%zmm12			/* 2*v12 */
+	vpsraq $63,%ymm28,%ymm29			/* sign(v10) */
+	vpshufd $68,%ymm22,%ymm30			/* v9.AACC */
+	vpsllq $61,%ymm30,%ymm31			/* v9.AACC << 61 */
+	vpsubq %ymm3,%ymm28,%ymm0			/* v10 - 1 */
+	vpsraq $63,%ymm31,%ymm1				/* sign((v9.AACC << 61)) */
+	vpsubq %ymm28,%ymm7,%ymm6			/* word_fffffffffffffffe - v10 */
+	vpaddq %ymm22,%ymm22,%ymm11			/* 2*v9 */
+	vpaddq %ymm24,%ymm24,%ymm13			/* 2*v8 */
+	vpternlogq $226,%ymm13,%ymm29,%ymm11		/* sign(v10) ? (2*v9) : (2*v8) */
+	vpsubq %ymm24,%ymm22,%ymm10			/* v9 - v8 */
+	vpternlogq $226,%ymm13,%ymm1,%ymm11		/* v11 = sign((v9.AACC << 61)) ? (sign(v10) ? (2*v9) : (2*v8)) : (2*v8) */
+	vpaddq %ymm24,%ymm22,%ymm4			/* v9 + v8 */
+	vpternlogq $226,%ymm4,%ymm29,%ymm10		/* sign(v10) ? (v9 - v8) : (v9 + v8) */
+	vpandq %ymm1,%ymm29,%ymm16			/* sign(v10) & sign((v9.AACC << 61)) */
+	vpternlogq $202,%ymm22,%ymm10,%ymm1		/* v12 = sign((v9.AACC << 61)) ? (sign(v10) ? (v9 - v8) : (v9 + v8)) : v9 */
+	vpternlogq $202,%ymm0,%ymm6,%ymm16		/* v13 = (sign(v10) & sign((v9.AACC << 61))) ? (word_fffffffffffffffe - v10) : (v10 - 1) */
 	/* divstep 3 */
-	vpsraq $63,%zmm29,%zmm13			/* sign(v10) */
-	vpshufd $68,%zmm0,%zmm2				/* v11.AACC */
-	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v10 */
-	vpsllq $60,%zmm2,%zmm8				/* v11.AACC << 60 */
-	vpsubq %zmm3,%zmm29,%zmm9			/* v10 - 1 */
-	vpsraq $63,%zmm8,%zmm4				/* sign((v11.AACC << 60)) */
-	vpsubq %zmm12,%zmm0,%zmm15			/* v11 - (2*v12) */
-	vpandq %zmm4,%zmm13,%zmm18			/* sign(v10) & sign((v11.AACC << 60)) */
-	vpaddq %zmm12,%zmm0,%zmm6			/* v11 + (2*v12) */
-	vpternlogq $226,%zmm9,%zmm18,%zmm11		/* v13 = (sign(v10) & sign((v11.AACC << 60))) ? (word_fffffffffffffffe - v10) : (v10 - 1) */
-	vpternlogq $202,%zmm6,%zmm15,%zmm13		/* v14 = sign(v10) ? (v11 - (2*v12)) : (v11 + (2*v12)) */
-	vpternlogq $202,%zmm0,%zmm13,%zmm4		/* sign((v11.AACC << 60)) ? v14 : v11 */
-	vpternlogq $202,%zmm12,%zmm0,%zmm18		/* v15 = (sign(v10) & sign((v11.AACC << 60))) ? v11 : (2*v12) */
-	vpaddq %zmm18,%zmm18,%zmm20			/* 2*v15 */
+	vpsraq $63,%ymm16,%ymm2				/* sign(v13) */
+	vpshufd $68,%ymm1,%ymm15			/* v12.AACC */
+	vpsllq $60,%ymm15,%ymm9				/* v12.AACC << 60 */
+	vpsubq %ymm3,%ymm16,%ymm8			/* v13 - 1 */
+	vpsraq $63,%ymm9,%ymm5				/* sign((v12.AACC << 60)) */
+	vpsubq %ymm16,%ymm7,%ymm19			/* word_fffffffffffffffe - v13 */
+	vpaddq %ymm1,%ymm1,%ymm20			/* 2*v12 */
+	vpaddq %ymm11,%ymm11,%ymm17			/* 2*v11 */
+	vpternlogq $226,%ymm17,%ymm2,%ymm20		/* sign(v13) ? (2*v12) : (2*v11) */
+	vpsubq %ymm11,%ymm1,%ymm25			/* v12 - v11 */
+	vpternlogq $226,%ymm17,%ymm5,%ymm20		/* v14 = sign((v12.AACC << 60)) ? (sign(v13) ? (2*v12) : (2*v11)) : (2*v11) */
+	vpaddq %ymm11,%ymm1,%ymm12			/* v12 + v11 */
+	vpternlogq $226,%ymm12,%ymm2,%ymm25		/* sign(v13) ? (v12 - v11) : (v12 + v11) */
+	vpandq %ymm5,%ymm2,%ymm27			/* sign(v13) & sign((v12.AACC << 60)) */
+	vpternlogq $202,%ymm1,%ymm25,%ymm5		/* v15 = sign((v12.AACC << 60)) ? (sign(v13) ? (v12 - v11) : (v12 + v11)) : v12 */
+	vpternlogq $202,%ymm8,%ymm19,%ymm27		/* v16 = (sign(v13) & sign((v12.AACC << 60))) ? (word_fffffffffffffffe - v13) : (v13 - 1) */
 	/* divstep 4 */
-	vpsraq $63,%zmm11,%zmm21			/* sign(v13) */
-	vpshufd $68,%zmm4,%zmm23			/* v16 = (sign((v11.AACC << 60)) ? v14 : v11).AACC */
-	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v13 */
-	vpsllq $59,%zmm23,%zmm17			/* v16 << 59 */
-	vpsubq %zmm3,%zmm11,%zmm14			/* v13 - 1 */
-	vpsraq $63,%zmm17,%zmm16			/* sign((v16 << 59)) */
-	vpsubq %zmm20,%zmm4,%zmm24			/* v18 = (sign((v11.AACC << 60)) ? v14 : v11) - (2*v15) */
-	vpandq %zmm16,%zmm21,%zmm28			/* sign(v13) & sign((v16 << 59)) */
-	vpaddq %zmm20,%zmm4,%zmm19			/* v19 = (sign((v11.AACC << 60)) ? v14 : v11) + (2*v15) */
-	vpternlogq $226,%zmm14,%zmm28,%zmm25		/* v17 = (sign(v13) & sign((v16 << 59))) ? (word_fffffffffffffffe - v13) : (v13 - 1) */
-	vpternlogq $202,%zmm19,%zmm24,%zmm21		/* sign(v13) ? v18 : v19 */
-	vpternlogq $202,%zmm4,%zmm21,%zmm16		/* v20 = sign((v16 << 59)) ? (sign(v13) ? v18 : v19) : (sign((v11.AACC << 60)) ? v14 : v11) */
-	vpternlogq $202,%zmm20,%zmm4,%zmm28		/* v21 = (sign(v13) & sign((v16 << 59))) ? (sign((v11.AACC << 60)) ? v14 : v11) : (2*v15) */
-	vpaddq %zmm28,%zmm28,%zmm30			/* 2*v21 */
+	vpsraq $63,%ymm27,%ymm18			/* sign(v16) */
+	vpshufd $68,%ymm5,%ymm26			/* v15.AACC */
+	vpsllq $59,%ymm26,%ymm14			/* v15.AACC << 59 */
+	vpsubq %ymm3,%ymm27,%ymm23			/* v16 - 1 */
+	vpsraq $63,%ymm14,%ymm21			/* sign((v15.AACC << 59)) */
+	vpsubq %ymm27,%ymm7,%ymm30			/* word_fffffffffffffffe - v16 */
+	vpaddq %ymm5,%ymm5,%ymm31			/* 2*v15 */
+	vpaddq %ymm20,%ymm20,%ymm28			/* 2*v14 */
+	vpternlogq $226,%ymm28,%ymm18,%ymm31		/* sign(v16) ? (2*v15) : (2*v14) */
+	vpsubq %ymm20,%ymm5,%ymm13			/* v15 - v14 */
+	vpternlogq $226,%ymm28,%ymm21,%ymm31		/* v17 = sign((v15.AACC << 59)) ? (sign(v16) ? (2*v15) : (2*v14)) : (2*v14) */
+	vpaddq %ymm20,%ymm5,%ymm24			/* v15 + v14 */
+	vpternlogq $226,%ymm24,%ymm18,%ymm13		/* sign(v16) ? (v15 - v14) : (v15 + v14) */
+	vpandq %ymm21,%ymm18,%ymm4			/* sign(v16) & sign((v15.AACC << 59)) */
+	vpternlogq $202,%ymm5,%ymm13,%ymm21		/* v18 = sign((v15.AACC << 59)) ? (sign(v16) ? (v15 - v14) : (v15 + v14)) : v15 */
+	vpternlogq $202,%ymm23,%ymm30,%ymm4		/* v19 = (sign(v16) & sign((v15.AACC << 59))) ? (word_fffffffffffffffe - v16) : (v16 - 1) */
 	/* divstep 5 */
-	vpsraq $63,%zmm25,%zmm31			/* sign(v17) */
-	vpshufd $68,%zmm16,%zmm1			/* v20.AACC */
-	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v17 */
-	vpsllq $58,%zmm1,%zmm27				/* v20.AACC << 58 */
-	vpsubq %zmm3,%zmm25,%zmm22			/* v17 - 1 */
-	vpsraq $63,%zmm27,%zmm26			/* sign((v20.AACC << 58)) */
-	vpsubq %zmm30,%zmm16,%zmm7			/* v20 - (2*v21) */
-	vpandq %zmm26,%zmm31,%zmm2			/* sign(v17) & sign((v20.AACC << 58)) */
-	vpaddq %zmm30,%zmm16,%zmm29			/* v20 + (2*v21) */
-	vpternlogq $226,%zmm22,%zmm2,%zmm10		/* v22 = (sign(v17) & sign((v20.AACC << 58))) ? (word_fffffffffffffffe - v17) : (v17 - 1) */
-	vpternlogq $202,%zmm29,%zmm7,%zmm31		/* v23 = sign(v17) ? (v20 - (2*v21)) : (v20 + (2*v21)) */
-	vpternlogq $202,%zmm16,%zmm31,%zmm26		/* sign((v20.AACC << 58)) ? v23 : v20 */
-	vpternlogq $202,%zmm30,%zmm16,%zmm2		/* v24 = (sign(v17) & sign((v20.AACC << 58))) ? v20 : (2*v21) */
-	vpaddq %zmm2,%zmm2,%zmm8			/* 2*v24 */
+	vpsraq $63,%ymm4,%ymm29				/* sign(v19) */
+	vpshufd $68,%ymm21,%ymm10			/* v18.AACC */
+	vpsllq $58,%ymm10,%ymm22			/* v18.AACC << 58 */
+	vpsubq %ymm3,%ymm4,%ymm6			/* v19 - 1 */
+	vpsraq $63,%ymm22,%ymm0				/* sign((v18.AACC << 58)) */
+	vpsubq %ymm4,%ymm7,%ymm15			/* word_fffffffffffffffe - v19 */
+	vpaddq %ymm21,%ymm21,%ymm9			/* 2*v18 */
+	vpaddq %ymm31,%ymm31,%ymm16			/* 2*v17 */
+	vpternlogq $226,%ymm16,%ymm29,%ymm9		/* sign(v19) ? (2*v18) : (2*v17) */
+	vpsubq %ymm31,%ymm21,%ymm17			/* v18 - v17 */
+	vpternlogq $226,%ymm16,%ymm0,%ymm9		/* v20 = sign((v18.AACC << 58)) ? (sign(v19) ? (2*v18) : (2*v17)) : (2*v17) */
+	vpaddq %ymm31,%ymm21,%ymm11			/* v18 + v17 */
+	vpternlogq $226,%ymm11,%ymm29,%ymm17		/* sign(v19) ? (v18 - v17) : (v18 + v17) */
+	vpandq %ymm0,%ymm29,%ymm12			/* sign(v19) & sign((v18.AACC << 58)) */
+	vpternlogq $202,%ymm21,%ymm17,%ymm0		/* v21 = sign((v18.AACC << 58)) ? (sign(v19) ? (v18 - v17) : (v18 + v17)) : v18 */
+	vpternlogq $202,%ymm6,%ymm15,%ymm12		/* v22 = (sign(v19) & sign((v18.AACC << 58))) ? (word_fffffffffffffffe - v19) : (v19 - 1) */
 	/* divstep 6 */
-	vpsraq $63,%zmm10,%zmm9				/* sign(v22) */
-	vpshufd $68,%zmm26,%zmm15			/* v25 = (sign((v20.AACC << 58)) ? v23 : v20).AACC */
-	vpsubq %zmm10,%zmm5,%zmm6			/* word_fffffffffffffffe - v22 */
-	vpsllq $57,%zmm15,%zmm13			/* v25 << 57 */
-	vpsubq %zmm3,%zmm10,%zmm0			/* v22 - 1 */
-	vpsraq $63,%zmm13,%zmm12			/* sign((v25 << 57)) */
-	vpsubq %zmm8,%zmm26,%zmm18			/* v27 = (sign((v20.AACC << 58)) ? v23 : v20) - (2*v24) */
-	vpandq %zmm12,%zmm9,%zmm23			/* sign(v22) & sign((v25 << 57)) */
-	vpaddq %zmm8,%zmm26,%zmm11			/* v28 = (sign((v20.AACC << 58)) ? v23 : v20) + (2*v24) */
-	vpternlogq $226,%zmm0,%zmm23,%zmm6		/* v26 = (sign(v22) & sign((v25 << 57))) ? (word_fffffffffffffffe - v22) : (v22 - 1) */
-	vpternlogq $202,%zmm11,%zmm18,%zmm9		/* sign(v22) ? v27 : v28 */
-	vpternlogq $202,%zmm26,%zmm9,%zmm12		/* v29 = sign((v25 << 57)) ? (sign(v22) ? v27 : v28) : (sign((v20.AACC << 58)) ? v23 : v20) */
-	vpternlogq $202,%zmm8,%zmm26,%zmm23		/* v30 = (sign(v22) & sign((v25 << 57))) ? (sign((v20.AACC << 58)) ? v23 : v20) : (2*v24) */
-	vpaddq %zmm23,%zmm23,%zmm17			/* 2*v30 */
+	vpsraq $63,%ymm12,%ymm2				/* sign(v22) */
+	vpshufd $68,%ymm0,%ymm25			/* v21.AACC */
+	vpsllq $57,%ymm25,%ymm1				/* v21.AACC << 57 */
+	vpsubq %ymm3,%ymm12,%ymm19			/* v22 - 1 */
+	vpsraq $63,%ymm1,%ymm8				/* sign((v21.AACC << 57)) */
+	vpsubq %ymm12,%ymm7,%ymm26			/* word_fffffffffffffffe - v22 */
+	vpaddq %ymm0,%ymm0,%ymm14			/* 2*v21 */
+	vpaddq %ymm9,%ymm9,%ymm27			/* 2*v20 */
+	vpternlogq $226,%ymm27,%ymm2,%ymm14		/* sign(v22) ? (2*v21) : (2*v20) */
+	vpsubq %ymm9,%ymm0,%ymm28			/* v21 - v20 */
+	vpternlogq $226,%ymm27,%ymm8,%ymm14		/* v23 = sign((v21.AACC << 57)) ? (sign(v22) ? (2*v21) : (2*v20)) : (2*v20) */
+	vpaddq %ymm9,%ymm0,%ymm20			/* v21 + v20 */
+	vpternlogq $226,%ymm20,%ymm2,%ymm28		/* sign(v22) ? (v21 - v20) : (v21 + v20) */
+	vpandq %ymm8,%ymm2,%ymm24			/* sign(v22) & sign((v21.AACC << 57)) */
+	vpternlogq $202,%ymm0,%ymm28,%ymm8		/* v24 = sign((v21.AACC << 57)) ? (sign(v22) ? (v21 - v20) : (v21 + v20)) : v21 */
+	vpternlogq $202,%ymm19,%ymm26,%ymm24		/* v25 = (sign(v22) & sign((v21.AACC << 57))) ? (word_fffffffffffffffe - v22) : (v22 - 1) */
 	/* divstep 7 */
-	vpsraq $63,%zmm6,%zmm14				/* sign(v26) */
-	vpshufd $68,%zmm12,%zmm24			/* v29.AACC */
-	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v26 */
-	vpsllq $56,%zmm24,%zmm21			/* v29.AACC << 56 */
-	vpsubq %zmm3,%zmm6,%zmm4			/* v26 - 1 */
-	vpsraq $63,%zmm21,%zmm20			/* sign((v29.AACC << 56)) */
-	vpsubq %zmm17,%zmm12,%zmm28			/* v29 - (2*v30) */
-	vpandq %zmm20,%zmm14,%zmm1			/* sign(v26) & sign((v29.AACC << 56)) */
-	vpaddq %zmm17,%zmm12,%zmm25			/* v29 + (2*v30) */
-	vpternlogq $226,%zmm4,%zmm1,%zmm19		/* v31 = (sign(v26) & sign((v29.AACC << 56))) ? (word_fffffffffffffffe - v26) : (v26 - 1) */
-	vpternlogq $202,%zmm25,%zmm28,%zmm14		/* v32 = sign(v26) ? (v29 - (2*v30)) : (v29 + (2*v30)) */
-	vpternlogq $202,%zmm12,%zmm14,%zmm20		/* sign((v29.AACC << 56)) ? v32 : v29 */
-	vpternlogq $202,%zmm17,%zmm12,%zmm1		/* v33 = (sign(v26) & sign((v29.AACC << 56))) ? v29 : (2*v30) */
-	vpaddq %zmm1,%zmm1,%zmm27			/* 2*v33 */
+	vpsraq $63,%ymm24,%ymm18			/* sign(v25) */
+	vpshufd $68,%ymm8,%ymm13			/* v24.AACC */
+	vpsllq $56,%ymm13,%ymm5				/* v24.AACC << 56 */
+	vpsubq %ymm3,%ymm24,%ymm30			/* v25 - 1 */
+	vpsraq $63,%ymm5,%ymm23				/* sign((v24.AACC << 56)) */
+	vpsubq %ymm24,%ymm7,%ymm10			/* word_fffffffffffffffe - v25 */
+	vpaddq %ymm8,%ymm8,%ymm22			/* 2*v24 */
+	vpaddq %ymm14,%ymm14,%ymm4			/* 2*v23 */
+	vpternlogq $226,%ymm4,%ymm18,%ymm22		/* sign(v25) ? (2*v24) : (2*v23) */
+	vpsubq %ymm14,%ymm8,%ymm16			/* v24 - v23 */
+	vpternlogq $226,%ymm4,%ymm23,%ymm22		/* v26 = sign((v24.AACC << 56)) ? (sign(v25) ? (2*v24) : (2*v23)) : (2*v23) */
+	vpaddq %ymm14,%ymm8,%ymm31			/* v24 + v23 */
+	vpternlogq $226,%ymm31,%ymm18,%ymm16		/* sign(v25) ? (v24 - v23) : (v24 + v23) */
+	vpandq %ymm23,%ymm18,%ymm11			/* sign(v25) & sign((v24.AACC << 56)) */
+	vpternlogq $202,%ymm8,%ymm16,%ymm23		/* v27 = sign((v24.AACC << 56)) ? (sign(v25) ? (v24 - v23) : (v24 + v23)) : v24 */
+	vpternlogq $202,%ymm30,%ymm10,%ymm11		/* v28 = (sign(v25) & sign((v24.AACC << 56))) ? (word_fffffffffffffffe - v25) : (v25 - 1) */
 	/* divstep 8 */
-	vpsraq $63,%zmm19,%zmm22			/* sign(v31) */
-	vpshufd $68,%zmm20,%zmm7			/* v34 = (sign((v29.AACC << 56)) ? v32 : v29).AACC */
-	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v31 */
-	vpsllq $55,%zmm7,%zmm31				/* v34 << 55 */
-	vpsubq %zmm3,%zmm19,%zmm16			/* v31 - 1 */
-	vpsraq $63,%zmm31,%zmm30			/* sign((v34 << 55)) */
-	vpsubq %zmm27,%zmm20,%zmm2			/* v36 = (sign((v29.AACC << 56)) ? v32 : v29) - (2*v33) */
-	vpandq %zmm30,%zmm22,%zmm15			/* sign(v31) & sign((v34 << 55)) */
-	vpaddq %zmm27,%zmm20,%zmm10			/* v37 = (sign((v29.AACC << 56)) ? v32 : v29) + (2*v33) */
-	vpternlogq $226,%zmm16,%zmm15,%zmm29		/* v35 = (sign(v31) & sign((v34 << 55))) ? (word_fffffffffffffffe - v31) : (v31 - 1) */
-	vpternlogq $202,%zmm10,%zmm2,%zmm22		/* sign(v31) ? v36 : v37 */
-	vpternlogq $202,%zmm20,%zmm22,%zmm30		/* v38 = sign((v34 << 55)) ? (sign(v31) ? v36 : v37) : (sign((v29.AACC << 56)) ? v32 : v29) */
-	vpternlogq $202,%zmm27,%zmm20,%zmm15		/* v39 = (sign(v31) & sign((v34 << 55))) ? (sign((v29.AACC << 56)) ? v32 : v29) : (2*v33) */
-	vpaddq %zmm15,%zmm15,%zmm13			/* 2*v39 */
+	vpsraq $63,%ymm11,%ymm29			/* sign(v28) */
+	vpshufd $68,%ymm23,%ymm17			/* v27.AACC */
+	vpsllq $55,%ymm17,%ymm21			/* v27.AACC << 55 */
+	vpsubq %ymm3,%ymm11,%ymm15			/* v28 - 1 */
+	vpsraq $63,%ymm21,%ymm6				/* sign((v27.AACC << 55)) */
+	vpsubq %ymm11,%ymm7,%ymm25			/* word_fffffffffffffffe - v28 */
+	vpaddq %ymm23,%ymm23,%ymm1			/* 2*v27 */
+	vpaddq %ymm22,%ymm22,%ymm12			/* 2*v26 */
+	vpternlogq $226,%ymm12,%ymm29,%ymm1		/* sign(v28) ? (2*v27) : (2*v26) */
+	vpsubq %ymm22,%ymm23,%ymm27			/* v27 - v26 */
+	vpternlogq $226,%ymm12,%ymm6,%ymm1		/* v29 = sign((v27.AACC << 55)) ? (sign(v28) ? (2*v27) : (2*v26)) : (2*v26) */
+	vpaddq %ymm22,%ymm23,%ymm9			/* v27 + v26 */
+	vpternlogq $226,%ymm9,%ymm29,%ymm27		/* sign(v28) ? (v27 - v26) : (v27 + v26) */
+	vpandq %ymm6,%ymm29,%ymm20			/* sign(v28) & sign((v27.AACC << 55)) */
+	vpternlogq $202,%ymm23,%ymm27,%ymm6		/* v30 = sign((v27.AACC << 55)) ? (sign(v28) ? (v27 - v26) : (v27 + v26)) : v27 */
+	vpternlogq $202,%ymm15,%ymm25,%ymm20		/* v31 = (sign(v28) & sign((v27.AACC << 55))) ? (word_fffffffffffffffe - v28) : (v28 - 1) */
 	/* divstep 9 */
-	vpsraq $63,%zmm29,%zmm0				/* sign(v35) */
-	vpshufd $68,%zmm30,%zmm18			/* v38.AACC */
-	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v35 */
-	vpsllq $54,%zmm18,%zmm9				/* v38.AACC << 54 */
-	vpsubq %zmm3,%zmm29,%zmm26			/* v35 - 1 */
-	vpsraq $63,%zmm9,%zmm8				/* sign((v38.AACC << 54)) */
-	vpsubq %zmm13,%zmm30,%zmm23			/* v38 - (2*v39) */
-	vpandq %zmm8,%zmm0,%zmm24			/* sign(v35) & sign((v38.AACC << 54)) */
-	vpaddq %zmm13,%zmm30,%zmm6			/* v38 + (2*v39) */
-	vpternlogq $226,%zmm26,%zmm24,%zmm11		/* v40 = (sign(v35) & sign((v38.AACC << 54))) ? (word_fffffffffffffffe - v35) : (v35 - 1) */
-	vpternlogq $202,%zmm6,%zmm23,%zmm0		/* v41 = sign(v35) ? (v38 - (2*v39)) : (v38 + (2*v39)) */
-	vpternlogq $202,%zmm30,%zmm0,%zmm8		/* sign((v38.AACC << 54)) ? v41 : v38 */
-	vpternlogq $202,%zmm13,%zmm30,%zmm24		/* v42 = (sign(v35) & sign((v38.AACC << 54))) ? v38 : (2*v39) */
-	vpaddq %zmm24,%zmm24,%zmm21			/* 2*v42 */
+	vpsraq $63,%ymm20,%ymm2				/* sign(v31) */
+	vpshufd $68,%ymm6,%ymm28			/* v30.AACC */
+	vpsllq $54,%ymm28,%ymm0				/* v30.AACC << 54 */
+	vpsubq %ymm3,%ymm20,%ymm26			/* v31 - 1 */
+	vpsraq $63,%ymm0,%ymm19				/* sign((v30.AACC << 54)) */
+	vpsubq %ymm20,%ymm7,%ymm13			/* word_fffffffffffffffe - v31 */
+	vpaddq %ymm6,%ymm6,%ymm5			/* 2*v30 */
+	vpaddq %ymm1,%ymm1,%ymm24			/* 2*v29 */
+	vpternlogq $226,%ymm24,%ymm2,%ymm5		/* sign(v31) ? (2*v30) : (2*v29) */
+	vpsubq %ymm1,%ymm6,%ymm4			/* v30 - v29 */
+	vpternlogq $226,%ymm24,%ymm19,%ymm5		/* v32 = sign((v30.AACC << 54)) ? (sign(v31) ? (2*v30) : (2*v29)) : (2*v29) */
+	vpaddq %ymm1,%ymm6,%ymm14			/* v30 + v29 */
+	vpternlogq $226,%ymm14,%ymm2,%ymm4		/* sign(v31) ? (v30 - v29) : (v30 + v29) */
+	vpandq %ymm19,%ymm2,%ymm31			/* sign(v31) & sign((v30.AACC << 54)) */
+	vpternlogq $202,%ymm6,%ymm4,%ymm19		/* v33 = sign((v30.AACC << 54)) ? (sign(v31) ? (v30 - v29) : (v30 + v29)) : v30 */
+	vpternlogq $202,%ymm26,%ymm13,%ymm31		/* v34 = (sign(v31) & sign((v30.AACC << 54))) ? (word_fffffffffffffffe - v31) : (v31 - 1) */
 	/* divstep 10 */
-	vpsraq $63,%zmm11,%zmm4				/* sign(v40) */
-	vpshufd $68,%zmm8,%zmm28			/* v43 = (sign((v38.AACC << 54)) ? v41 : v38).AACC */
-	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v40 */
-	vpsllq $53,%zmm28,%zmm14			/* v43 << 53 */
-	vpsubq %zmm3,%zmm11,%zmm12			/* v40 - 1 */
-	vpsraq $63,%zmm14,%zmm17			/* sign((v43 << 53)) */
-	vpsubq %zmm21,%zmm8,%zmm1			/* v45 = (sign((v38.AACC << 54)) ? v41 : v38) - (2*v42) */
-	vpandq %zmm17,%zmm4,%zmm7			/* sign(v40) & sign((v43 << 53)) */
-	vpaddq %zmm21,%zmm8,%zmm19			/* v46 = (sign((v38.AACC << 54)) ? v41 : v38) + (2*v42) */
-	vpternlogq $226,%zmm12,%zmm7,%zmm25		/* v44 = (sign(v40) & sign((v43 << 53))) ? (word_fffffffffffffffe - v40) : (v40 - 1) */
-	vpternlogq $202,%zmm19,%zmm1,%zmm4		/* sign(v40) ? v45 : v46 */
-	vpternlogq $202,%zmm8,%zmm4,%zmm17		/* v47 = sign((v43 << 53)) ? (sign(v40) ? v45 : v46) : (sign((v38.AACC << 54)) ? v41 : v38) */
-	vpternlogq $202,%zmm21,%zmm8,%zmm7		/* v48 = (sign(v40) & sign((v43 << 53))) ? (sign((v38.AACC << 54)) ? v41 : v38) : (2*v42) */
-	vpaddq %zmm7,%zmm7,%zmm31			/* 2*v48 */
+	vpsraq $63,%ymm31,%ymm18			/* sign(v34) */
+	vpshufd $68,%ymm19,%ymm16			/* v33.AACC */
+	vpsllq $53,%ymm16,%ymm8				/* v33.AACC << 53 */
+	vpsubq %ymm3,%ymm31,%ymm10			/* v34 - 1 */
+	vpsraq $63,%ymm8,%ymm30				/* sign((v33.AACC << 53)) */
+	vpsubq %ymm31,%ymm7,%ymm17			/* word_fffffffffffffffe - v34 */
+	vpaddq %ymm19,%ymm19,%ymm21			/* 2*v33 */
+	vpaddq %ymm5,%ymm5,%ymm11			/* 2*v32 */
+	vpternlogq $226,%ymm11,%ymm18,%ymm21		/* sign(v34) ? (2*v33) : (2*v32) */
+	vpsubq %ymm5,%ymm19,%ymm12			/* v33 - v32 */
+	vpternlogq $226,%ymm11,%ymm30,%ymm21		/* v35 = sign((v33.AACC << 53)) ? (sign(v34) ? (2*v33) : (2*v32)) : (2*v32) */
+	vpaddq %ymm5,%ymm19,%ymm22			/* v33 + v32 */
+	vpternlogq $226,%ymm22,%ymm18,%ymm12		/* sign(v34) ? (v33 - v32) : (v33 + v32) */
+	vpandq %ymm30,%ymm18,%ymm9			/* sign(v34) & sign((v33.AACC << 53)) */
+	vpternlogq $202,%ymm19,%ymm12,%ymm30		/* v36 = sign((v33.AACC << 53)) ? (sign(v34) ? (v33 - v32) : (v33 + v32)) : v33 */
+	vpternlogq $202,%ymm10,%ymm17,%ymm9		/* v37 = (sign(v34) & sign((v33.AACC << 53))) ? (word_fffffffffffffffe - v34) : (v34 - 1) */
 	/* divstep 11 */
-	vpsraq $63,%zmm25,%zmm16			/* sign(v44) */
-	vpshufd $68,%zmm17,%zmm2			/* v47.AACC */
-	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v44 */
-	vpsllq $52,%zmm2,%zmm22				/* v47.AACC << 52 */
-	vpsubq %zmm3,%zmm25,%zmm20			/* v44 - 1 */
-	vpsraq $63,%zmm22,%zmm27			/* sign((v47.AACC << 52)) */
-	vpsubq %zmm31,%zmm17,%zmm15			/* v47 - (2*v48) */
-	vpandq %zmm27,%zmm16,%zmm18			/* sign(v44) & sign((v47.AACC << 52)) */
-	vpaddq %zmm31,%zmm17,%zmm29			/* v47 + (2*v48) */
-	vpternlogq $226,%zmm20,%zmm18,%zmm10		/* v49 = (sign(v44) & sign((v47.AACC << 52))) ? (word_fffffffffffffffe - v44) : (v44 - 1) */
-	vpternlogq $202,%zmm29,%zmm15,%zmm16		/* v50 = sign(v44) ? (v47 - (2*v48)) : (v47 + (2*v48)) */
-	vpternlogq $202,%zmm17,%zmm16,%zmm27		/* sign((v47.AACC << 52)) ? v50 : v47 */
-	vpternlogq $202,%zmm31,%zmm17,%zmm18		/* v51 = (sign(v44) & sign((v47.AACC << 52))) ? v47 : (2*v48) */
-	vpaddq %zmm18,%zmm18,%zmm9			/* 2*v51 */
+	vpsraq $63,%ymm9,%ymm29				/* sign(v37) */
+	vpshufd $68,%ymm30,%ymm27			/* v36.AACC */
+	vpsllq $52,%ymm27,%ymm23			/* v36.AACC << 52 */
+	vpsubq %ymm3,%ymm9,%ymm25			/* v37 - 1 */
+	vpsraq $63,%ymm23,%ymm15			/* sign((v36.AACC << 52)) */
+	vpsubq %ymm9,%ymm7,%ymm28			/* word_fffffffffffffffe - v37 */
+	vpaddq %ymm30,%ymm30,%ymm0			/* 2*v36 */
+	vpaddq %ymm21,%ymm21,%ymm20			/* 2*v35 */
+	vpternlogq $226,%ymm20,%ymm29,%ymm0		/* sign(v37) ? (2*v36) : (2*v35) */
+	vpsubq %ymm21,%ymm30,%ymm24			/* v36 - v35 */
+	vpternlogq $226,%ymm20,%ymm15,%ymm0		/* v38 = sign((v36.AACC << 52)) ? (sign(v37) ? (2*v36) : (2*v35)) : (2*v35) */
+	vpaddq %ymm21,%ymm30,%ymm1			/* v36 + v35 */
+	vpternlogq $226,%ymm1,%ymm29,%ymm24		/* sign(v37) ? (v36 - v35) : (v36 + v35) */
+	vpandq %ymm15,%ymm29,%ymm14			/* sign(v37) & sign((v36.AACC << 52)) */
+	vpternlogq $202,%ymm30,%ymm24,%ymm15		/* v39 = sign((v36.AACC << 52)) ? (sign(v37) ? (v36 - v35) : (v36 + v35)) : v36 */
+	vpternlogq $202,%ymm25,%ymm28,%ymm14		/* v40 = (sign(v37) & sign((v36.AACC << 52))) ? (word_fffffffffffffffe - v37) : (v37 - 1) */
 	/* divstep 12 */
-	vpsraq $63,%zmm10,%zmm26			/* sign(v49) */
-	vpshufd $68,%zmm27,%zmm23			/* v52 = (sign((v47.AACC << 52)) ? v50 : v47).AACC */
-	vpsubq %zmm10,%zmm5,%zmm6			/* word_fffffffffffffffe - v49 */
-	vpsllq $51,%zmm23,%zmm0				/* v52 << 51 */
-	vpsubq %zmm3,%zmm10,%zmm30			/* v49 - 1 */
-	vpsraq $63,%zmm0,%zmm13				/* sign((v52 << 51)) */
-	vpsubq %zmm9,%zmm27,%zmm24			/* v54 = (sign((v47.AACC << 52)) ? v50 : v47) - (2*v51) */
-	vpandq %zmm13,%zmm26,%zmm28			/* sign(v49) & sign((v52 << 51)) */
-	vpaddq %zmm9,%zmm27,%zmm11			/* v55 = (sign((v47.AACC << 52)) ? v50 : v47) + (2*v51) */
-	vpternlogq $226,%zmm30,%zmm28,%zmm6		/* v53 = (sign(v49) & sign((v52 << 51))) ? (word_fffffffffffffffe - v49) : (v49 - 1) */
-	vpternlogq $202,%zmm11,%zmm24,%zmm26		/* sign(v49) ? v54 : v55 */
-	vpternlogq $202,%zmm27,%zmm26,%zmm13		/* v56 = sign((v52 << 51)) ? (sign(v49) ? v54 : v55) : (sign((v47.AACC << 52)) ? v50 : v47) */
-	vpternlogq $202,%zmm9,%zmm27,%zmm28		/* v57 = (sign(v49) & sign((v52 << 51))) ? (sign((v47.AACC << 52)) ? v50 : v47) : (2*v51) */
-	vpaddq %zmm28,%zmm28,%zmm14			/* 2*v57 */
+	vpsraq $63,%ymm14,%ymm2				/* sign(v40) */
+	vpshufd $68,%ymm15,%ymm4			/* v39.AACC */
+	vpsllq $51,%ymm4,%ymm6				/* v39.AACC << 51 */
+	vpsubq %ymm3,%ymm14,%ymm13			/* v40 - 1 */
+	vpsraq $63,%ymm6,%ymm26				/* sign((v39.AACC << 51)) */
+	vpsubq %ymm14,%ymm7,%ymm16			/* word_fffffffffffffffe - v40 */
+	vpaddq %ymm15,%ymm15,%ymm8			/* 2*v39 */
+	vpaddq %ymm0,%ymm0,%ymm31			/* 2*v38 */
+	vpternlogq $226,%ymm31,%ymm2,%ymm8		/* sign(v40) ? (2*v39) : (2*v38) */
+	vpsubq %ymm0,%ymm15,%ymm11			/* v39 - v38 */
+	vpternlogq $226,%ymm31,%ymm26,%ymm8		/* v41 = sign((v39.AACC << 51)) ? (sign(v40) ? (2*v39) : (2*v38)) : (2*v38) */
+	vpaddq %ymm0,%ymm15,%ymm5			/* v39 + v38 */
+	vpternlogq $226,%ymm5,%ymm2,%ymm11		/* sign(v40) ? (v39 - v38) : (v39 + v38) */
+	vpandq %ymm26,%ymm2,%ymm22			/* sign(v40) & sign((v39.AACC << 51)) */
+	vpternlogq $202,%ymm15,%ymm11,%ymm26		/* v42 = sign((v39.AACC << 51)) ? (sign(v40) ? (v39 - v38) : (v39 + v38)) : v39 */
+	vpternlogq $202,%ymm13,%ymm16,%ymm22		/* v43 = (sign(v40) & sign((v39.AACC << 51))) ? (word_fffffffffffffffe - v40) : (v40 - 1) */
 	/* divstep 13 */
-	vpsraq $63,%zmm6,%zmm12				/* sign(v53) */
-	vpshufd $68,%zmm13,%zmm1			/* v56.AACC */
-	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v53 */
-	vpsllq $50,%zmm1,%zmm4				/* v56.AACC << 50 */
-	vpsubq %zmm3,%zmm6,%zmm8			/* v53 - 1 */
-	vpsraq $63,%zmm4,%zmm21				/* sign((v56.AACC << 50)) */
-	vpsubq %zmm14,%zmm13,%zmm7			/* v56 - (2*v57) */
-	vpandq %zmm21,%zmm12,%zmm2			/* sign(v53) & sign((v56.AACC << 50)) */
-	vpaddq %zmm14,%zmm13,%zmm25			/* v56 + (2*v57) */
-	vpternlogq $226,%zmm8,%zmm2,%zmm19		/* v58 = (sign(v53) & sign((v56.AACC << 50))) ? (word_fffffffffffffffe - v53) : (v53 - 1) */
-	vpternlogq $202,%zmm25,%zmm7,%zmm12		/* v59 = sign(v53) ? (v56 - (2*v57)) : (v56 + (2*v57)) */
-	vpternlogq $202,%zmm13,%zmm12,%zmm21		/* sign((v56.AACC << 50)) ? v59 : v56 */
-	vpternlogq $202,%zmm14,%zmm13,%zmm2		/* v60 = (sign(v53) & sign((v56.AACC << 50))) ? v56 : (2*v57) */
-	vpaddq %zmm2,%zmm2,%zmm22			/* 2*v60 */
+	vpsraq $63,%ymm22,%ymm18			/* sign(v43) */
+	vpshufd $68,%ymm26,%ymm12			/* v42.AACC */
+	vpsllq $50,%ymm12,%ymm19			/* v42.AACC << 50 */
+	vpsubq %ymm3,%ymm22,%ymm17			/* v43 - 1 */
+	vpsraq $63,%ymm19,%ymm10			/* sign((v42.AACC << 50)) */
+	vpsubq %ymm22,%ymm7,%ymm27			/* word_fffffffffffffffe - v43 */
+	vpaddq %ymm26,%ymm26,%ymm23			/* 2*v42 */
+	vpaddq %ymm8,%ymm8,%ymm9			/* 2*v41 */
+	vpternlogq $226,%ymm9,%ymm18,%ymm23		/* sign(v43) ? (2*v42) : (2*v41) */
+	vpsubq %ymm8,%ymm26,%ymm20			/* v42 - v41 */
+	vpternlogq $226,%ymm9,%ymm10,%ymm23		/* v44 = sign((v42.AACC << 50)) ? (sign(v43) ? (2*v42) : (2*v41)) : (2*v41) */
+	vpaddq %ymm8,%ymm26,%ymm21			/* v42 + v41 */
+	vpternlogq $226,%ymm21,%ymm18,%ymm20		/* sign(v43) ? (v42 - v41) : (v42 + v41) */
+	vpandq %ymm10,%ymm18,%ymm1			/* sign(v43) & sign((v42.AACC << 50)) */
+	vpternlogq $202,%ymm26,%ymm20,%ymm10		/* v45 = sign((v42.AACC << 50)) ? (sign(v43) ? (v42 - v41) : (v42 + v41)) : v42 */
+	vpternlogq $202,%ymm17,%ymm27,%ymm1		/* v46 = (sign(v43) & sign((v42.AACC << 50))) ? (word_fffffffffffffffe - v43) : (v43 - 1) */
 	/* divstep 14 */
-	vpsraq $63,%zmm19,%zmm20			/* sign(v58) */
-	vpshufd $68,%zmm21,%zmm15			/* v61 = (sign((v56.AACC << 50)) ? v59 : v56).AACC */
-	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v58 */
-	vpsllq $49,%zmm15,%zmm16			/* v61 << 49 */
-	vpsubq %zmm3,%zmm19,%zmm17			/* v58 - 1 */
-	vpsraq $63,%zmm16,%zmm31			/* sign((v61 << 49)) */
-	vpsubq %zmm22,%zmm21,%zmm18			/* v63 = (sign((v56.AACC << 50)) ? v59 : v56) - (2*v60) */
-	vpandq %zmm31,%zmm20,%zmm23			/* sign(v58) & sign((v61 << 49)) */
-	vpaddq %zmm22,%zmm21,%zmm10			/* v64 = (sign((v56.AACC << 50)) ? v59 : v56) + (2*v60) */
-	vpternlogq $226,%zmm17,%zmm23,%zmm29		/* v62 = (sign(v58) & sign((v61 << 49))) ? (word_fffffffffffffffe - v58) : (v58 - 1) */
-	vpternlogq $202,%zmm10,%zmm18,%zmm20		/* sign(v58) ? v63 : v64 */
-	vpternlogq $202,%zmm21,%zmm20,%zmm31		/* v65 = sign((v61 << 49)) ? (sign(v58) ? v63 : v64) : (sign((v56.AACC << 50)) ? v59 : v56) */
-	vpternlogq $202,%zmm22,%zmm21,%zmm23		/* v66 = (sign(v58) & sign((v61 << 49))) ? (sign((v56.AACC << 50)) ? v59 : v56) : (2*v60) */
-	vpaddq %zmm23,%zmm23,%zmm0			/* 2*v66 */
+	vpsraq $63,%ymm1,%ymm29				/* sign(v46) */
+	vpshufd $68,%ymm10,%ymm24			/* v45.AACC */
+	vpsllq $49,%ymm24,%ymm30			/* v45.AACC << 49 */
+	vpsubq %ymm3,%ymm1,%ymm28			/* v46 - 1 */
+	vpsraq $63,%ymm30,%ymm25			/* sign((v45.AACC << 49)) */
+	vpsubq %ymm1,%ymm7,%ymm4			/* word_fffffffffffffffe - v46 */
+	vpaddq %ymm10,%ymm10,%ymm6			/* 2*v45 */
+	vpaddq %ymm23,%ymm23,%ymm14			/* 2*v44 */
+	vpternlogq $226,%ymm14,%ymm29,%ymm6		/* sign(v46) ? (2*v45) : (2*v44) */
+	vpsubq %ymm23,%ymm10,%ymm31			/* v45 - v44 */
+	vpternlogq $226,%ymm14,%ymm25,%ymm6		/* v47 = sign((v45.AACC << 49)) ? (sign(v46) ? (2*v45) : (2*v44)) : (2*v44) */
+	vpaddq %ymm23,%ymm10,%ymm0			/* v45 + v44 */
+	vpternlogq $226,%ymm0,%ymm29,%ymm31		/* sign(v46) ? (v45 - v44) : (v45 + v44) */
+	vpandq %ymm25,%ymm29,%ymm5			/* sign(v46) & sign((v45.AACC << 49)) */
+	vpternlogq $202,%ymm10,%ymm31,%ymm25		/* v48 = sign((v45.AACC << 49)) ? (sign(v46) ? (v45 - v44) : (v45 + v44)) : v45 */
+	vpternlogq $202,%ymm28,%ymm4,%ymm5		/* v49 = (sign(v46) & sign((v45.AACC << 49))) ? (word_fffffffffffffffe - v46) : (v46 - 1) */
 	/* divstep 15 */
-	vpsraq $63,%zmm29,%zmm30			/* sign(v62) */
-	vpshufd $68,%zmm31,%zmm24			/* v65.AACC */
-	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v62 */
-	vpsllq $48,%zmm24,%zmm26			/* v65.AACC << 48 */
-	vpsubq %zmm3,%zmm29,%zmm27			/* v62 - 1 */
-	vpsraq $63,%zmm26,%zmm9				/* sign((v65.AACC << 48)) */
-	vpsubq %zmm0,%zmm31,%zmm28			/* v65 - (2*v66) */
-	vpandq %zmm9,%zmm30,%zmm1			/* sign(v62) & sign((v65.AACC << 48)) */
-	vpaddq %zmm0,%zmm31,%zmm6			/* v65 + (2*v66) */
-	vpternlogq $226,%zmm27,%zmm1,%zmm11		/* v67 = (sign(v62) & sign((v65.AACC << 48))) ? (word_fffffffffffffffe - v62) : (v62 - 1) */
-	vpternlogq $202,%zmm6,%zmm28,%zmm30		/* v68 = sign(v62) ? (v65 - (2*v66)) : (v65 + (2*v66)) */
-	vpternlogq $202,%zmm31,%zmm30,%zmm9		/* sign((v65.AACC << 48)) ? v68 : v65 */
-	vpternlogq $202,%zmm0,%zmm31,%zmm1		/* v69 = (sign(v62) & sign((v65.AACC << 48))) ? v65 : (2*v66) */
-	vpaddq %zmm1,%zmm1,%zmm4			/* 2*v69 */
+	vpsraq $63,%ymm5,%ymm2				/* sign(v49) */
+	vpshufd $68,%ymm25,%ymm11			/* v48.AACC */
+	vpsllq $48,%ymm11,%ymm15			/* v48.AACC << 48 */
+	vpsubq %ymm3,%ymm5,%ymm16			/* v49 - 1 */
+	vpsraq $63,%ymm15,%ymm13			/* sign((v48.AACC << 48)) */
+	vpsubq %ymm5,%ymm7,%ymm12			/* word_fffffffffffffffe - v49 */
+	vpaddq %ymm25,%ymm25,%ymm19			/* 2*v48 */
+	vpaddq %ymm6,%ymm6,%ymm22			/* 2*v47 */
+	vpternlogq $226,%ymm22,%ymm2,%ymm19		/* sign(v49) ? (2*v48) : (2*v47) */
+	vpsubq %ymm6,%ymm25,%ymm9			/* v48 - v47 */
+	vpternlogq $226,%ymm22,%ymm13,%ymm19		/* v50 = sign((v48.AACC << 48)) ? (sign(v49) ? (2*v48) : (2*v47)) : (2*v47) */
+	vpaddq %ymm6,%ymm25,%ymm8			/* v48 + v47 */
+	vpternlogq $226,%ymm8,%ymm2,%ymm9		/* sign(v49) ? (v48 - v47) : (v48 + v47) */
+	vpandq %ymm13,%ymm2,%ymm21			/* sign(v49) & sign((v48.AACC << 48)) */
+	vpternlogq $202,%ymm25,%ymm9,%ymm13		/* v51 = sign((v48.AACC << 48)) ? (sign(v49) ? (v48 - v47) : (v48 + v47)) : v48 */
+	vpternlogq $202,%ymm16,%ymm12,%ymm21		/* v52 = (sign(v49) & sign((v48.AACC << 48))) ? (word_fffffffffffffffe - v49) : (v49 - 1) */
 	/* divstep 16 */
-	vpsraq $63,%zmm11,%zmm8				/* sign(v67) */
-	vpshufd $68,%zmm9,%zmm7				/* v70 = (sign((v65.AACC << 48)) ? v68 : v65).AACC */
-	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v67 */
-	vpsllq $47,%zmm7,%zmm12				/* v70 << 47 */
-	vpsubq %zmm3,%zmm11,%zmm13			/* v67 - 1 */
-	vpsraq $63,%zmm12,%zmm14			/* sign((v70 << 47)) */
-	vpsubq %zmm4,%zmm9,%zmm2			/* v72 = (sign((v65.AACC << 48)) ? v68 : v65) - (2*v69) */
-	vpandq %zmm14,%zmm8,%zmm15			/* sign(v67) & sign((v70 << 47)) */
-	vpaddq %zmm4,%zmm9,%zmm19			/* v73 = (sign((v65.AACC << 48)) ? v68 : v65) + (2*v69) */
-	vpternlogq $226,%zmm13,%zmm15,%zmm25		/* v71 = (sign(v67) & sign((v70 << 47))) ? (word_fffffffffffffffe - v67) : (v67 - 1) */
-	vpternlogq $202,%zmm19,%zmm2,%zmm8		/* sign(v67) ? v72 : v73 */
-	vpternlogq $202,%zmm9,%zmm8,%zmm14		/* v74 = sign((v70 << 47)) ? (sign(v67) ? v72 : v73) : (sign((v65.AACC << 48)) ? v68 : v65) */
-	vpternlogq $202,%zmm4,%zmm9,%zmm15		/* v75 = (sign(v67) & sign((v70 << 47))) ? (sign((v65.AACC << 48)) ? v68 : v65) : (2*v69) */
-	vpaddq %zmm15,%zmm15,%zmm16			/* 2*v75 */
+	vpsraq $63,%ymm21,%ymm18			/* sign(v52) */
+	vpshufd $68,%ymm13,%ymm20			/* v51.AACC */
+	vpsllq $47,%ymm20,%ymm26			/* v51.AACC << 47 */
+	vpsubq %ymm3,%ymm21,%ymm27			/* v52 - 1 */
+	vpsraq $63,%ymm26,%ymm17			/* sign((v51.AACC << 47)) */
+	vpsubq %ymm21,%ymm7,%ymm24			/* word_fffffffffffffffe - v52 */
+	vpaddq %ymm13,%ymm13,%ymm30			/* 2*v51 */
+	vpaddq %ymm19,%ymm19,%ymm1			/* 2*v50 */
+	vpternlogq $226,%ymm1,%ymm18,%ymm30		/* sign(v52) ? (2*v51) : (2*v50) */
+	vpsubq %ymm19,%ymm13,%ymm14			/* v51 - v50 */
+	vpternlogq $226,%ymm1,%ymm17,%ymm30		/* v53 = sign((v51.AACC << 47)) ? (sign(v52) ? (2*v51) : (2*v50)) : (2*v50) */
+	vpaddq %ymm19,%ymm13,%ymm23			/* v51 + v50 */
+	vpternlogq $226,%ymm23,%ymm18,%ymm14		/* sign(v52) ? (v51 - v50) : (v51 + v50) */
+	vpandq %ymm17,%ymm18,%ymm0			/* sign(v52) & sign((v51.AACC << 47)) */
+	vpternlogq $202,%ymm13,%ymm14,%ymm17		/* v54 = sign((v51.AACC << 47)) ? (sign(v52) ? (v51 - v50) : (v51 + v50)) : v51 */
+	vpternlogq $202,%ymm27,%ymm24,%ymm0		/* v55 = (sign(v52) & sign((v51.AACC << 47))) ? (word_fffffffffffffffe - v52) : (v52 - 1) */
 	/* divstep 17 */
-	vpsraq $63,%zmm25,%zmm17			/* sign(v71) */
-	vpshufd $68,%zmm14,%zmm18			/* v74.AACC */
-	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v71 */
-	vpsllq $46,%zmm18,%zmm20			/* v74.AACC << 46 */
-	vpsubq %zmm3,%zmm25,%zmm21			/* v71 - 1 */
-	vpsraq $63,%zmm20,%zmm22			/* sign((v74.AACC << 46)) */
-	vpsubq %zmm16,%zmm14,%zmm23			/* v74 - (2*v75) */
-	vpandq %zmm22,%zmm17,%zmm24			/* sign(v71) & sign((v74.AACC << 46)) */
-	vpaddq %zmm16,%zmm14,%zmm29			/* v74 + (2*v75) */
-	vpternlogq $226,%zmm21,%zmm24,%zmm10		/* v76 = (sign(v71) & sign((v74.AACC << 46))) ? (word_fffffffffffffffe - v71) : (v71 - 1) */
-	vpternlogq $202,%zmm29,%zmm23,%zmm17		/* v77 = sign(v71) ? (v74 - (2*v75)) : (v74 + (2*v75)) */
-	vpternlogq $202,%zmm14,%zmm17,%zmm22		/* sign((v74.AACC << 46)) ? v77 : v74 */
-	vpternlogq $202,%zmm16,%zmm14,%zmm24		/* v78 = (sign(v71) & sign((v74.AACC << 46))) ? v74 : (2*v75) */
-	vpaddq %zmm24,%zmm24,%zmm26			/* 2*v78 */
+	vpsraq $63,%ymm0,%ymm29				/* sign(v55) */
+	vpshufd $68,%ymm17,%ymm31			/* v54.AACC */
+	vpsllq $46,%ymm31,%ymm10			/* v54.AACC << 46 */
+	vpsubq %ymm3,%ymm0,%ymm4			/* v55 - 1 */
+	vpsraq $63,%ymm10,%ymm28			/* sign((v54.AACC << 46)) */
+	vpsubq %ymm0,%ymm7,%ymm11			/* word_fffffffffffffffe - v55 */
+	vpaddq %ymm17,%ymm17,%ymm15			/* 2*v54 */
+	vpaddq %ymm30,%ymm30,%ymm5			/* 2*v53 */
+	vpternlogq $226,%ymm5,%ymm29,%ymm15		/* sign(v55) ? (2*v54) : (2*v53) */
+	vpsubq %ymm30,%ymm17,%ymm22			/* v54 - v53 */
+	vpternlogq $226,%ymm5,%ymm28,%ymm15		/* v56 = sign((v54.AACC << 46)) ? (sign(v55) ? (2*v54) : (2*v53)) : (2*v53) */
+	vpaddq %ymm30,%ymm17,%ymm6			/* v54 + v53 */
+	vpternlogq $226,%ymm6,%ymm29,%ymm22		/* sign(v55) ? (v54 - v53) : (v54 + v53) */
+	vpandq %ymm28,%ymm29,%ymm8			/* sign(v55) & sign((v54.AACC << 46)) */
+	vpternlogq $202,%ymm17,%ymm22,%ymm28		/* v57 = sign((v54.AACC << 46)) ? (sign(v55) ? (v54 - v53) : (v54 + v53)) : v54 */
+	vpternlogq $202,%ymm4,%ymm11,%ymm8		/* v58 = (sign(v55) & sign((v54.AACC << 46))) ? (word_fffffffffffffffe - v55) : (v55 - 1) */
 	/* divstep 18 */
-	vpsraq $63,%zmm10,%zmm27			/* sign(v76) */
-	vpshufd $68,%zmm22,%zmm28			/* v79 = (sign((v74.AACC << 46)) ? v77 : v74).AACC */
-	vpsubq %zmm10,%zmm5,%zmm6			/* word_fffffffffffffffe - v76 */
-	vpsllq $45,%zmm28,%zmm30			/* v79 << 45 */
-	vpsubq %zmm3,%zmm10,%zmm31			/* v76 - 1 */
-	vpsraq $63,%zmm30,%zmm0				/* sign((v79 << 45)) */
-	vpsubq %zmm26,%zmm22,%zmm1			/* v81 = (sign((v74.AACC << 46)) ? v77 : v74) - (2*v78) */
-	vpandq %zmm0,%zmm27,%zmm7			/* sign(v76) & sign((v79 << 45)) */
-	vpaddq %zmm26,%zmm22,%zmm11			/* v82 = (sign((v74.AACC << 46)) ? v77 : v74) + (2*v78) */
-	vpternlogq $226,%zmm31,%zmm7,%zmm6		/* v80 = (sign(v76) & sign((v79 << 45))) ? (word_fffffffffffffffe - v76) : (v76 - 1) */
-	vpternlogq $202,%zmm11,%zmm1,%zmm27		/* sign(v76) ? v81 : v82 */
-	vpternlogq $202,%zmm22,%zmm27,%zmm0		/* v83 = sign((v79 << 45)) ? (sign(v76) ? v81 : v82) : (sign((v74.AACC << 46)) ? v77 : v74) */
-	vpternlogq $202,%zmm26,%zmm22,%zmm7		/* v84 = (sign(v76) & sign((v79 << 45))) ? (sign((v74.AACC << 46)) ? v77 : v74) : (2*v78) */
-	vpaddq %zmm7,%zmm7,%zmm12			/* 2*v84 */
+	vpsraq $63,%ymm8,%ymm2				/* sign(v58) */
+	vpshufd $68,%ymm28,%ymm9			/* v57.AACC */
+	vpsllq $45,%ymm9,%ymm25				/* v57.AACC << 45 */
+	vpsubq %ymm3,%ymm8,%ymm12			/* v58 - 1 */
+	vpsraq $63,%ymm25,%ymm16			/* sign((v57.AACC << 45)) */
+	vpsubq %ymm8,%ymm7,%ymm20			/* word_fffffffffffffffe - v58 */
+	vpaddq %ymm28,%ymm28,%ymm26			/* 2*v57 */
+	vpaddq %ymm15,%ymm15,%ymm21			/* 2*v56 */
+	vpternlogq $226,%ymm21,%ymm2,%ymm26		/* sign(v58) ? (2*v57) : (2*v56) */
+	vpsubq %ymm15,%ymm28,%ymm1			/* v57 - v56 */
+	vpternlogq $226,%ymm21,%ymm16,%ymm26		/* v59 = sign((v57.AACC << 45)) ? (sign(v58) ? (2*v57) : (2*v56)) : (2*v56) */
+	vpaddq %ymm15,%ymm28,%ymm19			/* v57 + v56 */
+	vpternlogq $226,%ymm19,%ymm2,%ymm1		/* sign(v58) ? (v57 - v56) : (v57 + v56) */
+	vpandq %ymm16,%ymm2,%ymm23			/* sign(v58) & sign((v57.AACC << 45)) */
+	vpternlogq $202,%ymm28,%ymm1,%ymm16		/* v60 = sign((v57.AACC << 45)) ? (sign(v58) ? (v57 - v56) : (v57 + v56)) : v57 */
+	vpternlogq $202,%ymm12,%ymm20,%ymm23		/* v61 = (sign(v58) & sign((v57.AACC << 45))) ? (word_fffffffffffffffe - v58) : (v58 - 1) */
 	/* divstep 19 */
-	vpsraq $63,%zmm6,%zmm13				/* sign(v80) */
-	vpshufd $68,%zmm0,%zmm2				/* v83.AACC */
-	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v80 */
-	vpsllq $44,%zmm2,%zmm8				/* v83.AACC << 44 */
-	vpsubq %zmm3,%zmm6,%zmm9			/* v80 - 1 */
-	vpsraq $63,%zmm8,%zmm4				/* sign((v83.AACC << 44)) */
-	vpsubq %zmm12,%zmm0,%zmm15			/* v83 - (2*v84) */
-	vpandq %zmm4,%zmm13,%zmm18			/* sign(v80) & sign((v83.AACC << 44)) */
-	vpaddq %zmm12,%zmm0,%zmm25			/* v83 + (2*v84) */
-	vpternlogq $226,%zmm9,%zmm18,%zmm19		/* v85 = (sign(v80) & sign((v83.AACC << 44))) ? (word_fffffffffffffffe - v80) : (v80 - 1) */
-	vpternlogq $202,%zmm25,%zmm15,%zmm13		/* v86 = sign(v80) ? (v83 - (2*v84)) : (v83 + (2*v84)) */
-	vpternlogq $202,%zmm0,%zmm13,%zmm4		/* sign((v83.AACC << 44)) ? v86 : v83 */
-	vpternlogq $202,%zmm12,%zmm0,%zmm18		/* v87 = (sign(v80) & sign((v83.AACC << 44))) ? v83 : (2*v84) */
-	vpaddq %zmm18,%zmm18,%zmm20			/* 2*v87 */
+	vpsraq $63,%ymm23,%ymm18			/* sign(v61) */
+	vpshufd $68,%ymm16,%ymm14			/* v60.AACC */
+	vpsllq $44,%ymm14,%ymm13			/* v60.AACC << 44 */
+	vpsubq %ymm3,%ymm23,%ymm24			/* v61 - 1 */
+	vpsraq $63,%ymm13,%ymm27			/* sign((v60.AACC << 44)) */
+	vpsubq %ymm23,%ymm7,%ymm31			/* word_fffffffffffffffe - v61 */
+	vpaddq %ymm16,%ymm16,%ymm10			/* 2*v60 */
+	vpaddq %ymm26,%ymm26,%ymm0			/* 2*v59 */
+	vpternlogq $226,%ymm0,%ymm18,%ymm10		/* sign(v61) ? (2*v60) : (2*v59) */
+	vpsubq %ymm26,%ymm16,%ymm5			/* v60 - v59 */
+	vpternlogq $226,%ymm0,%ymm27,%ymm10		/* v62 = sign((v60.AACC << 44)) ? (sign(v61) ? (2*v60) : (2*v59)) : (2*v59) */
+	vpaddq %ymm26,%ymm16,%ymm30			/* v60 + v59 */
+	vpternlogq $226,%ymm30,%ymm18,%ymm5		/* sign(v61) ? (v60 - v59) : (v60 + v59) */
+	vpandq %ymm27,%ymm18,%ymm6			/* sign(v61) & sign((v60.AACC << 44)) */
+	vpternlogq $202,%ymm16,%ymm5,%ymm27		/* v63 = sign((v60.AACC << 44)) ? (sign(v61) ? (v60 - v59) : (v60 + v59)) : v60 */
+	vpternlogq $202,%ymm24,%ymm31,%ymm6		/* v64 = (sign(v61) & sign((v60.AACC << 44))) ? (word_fffffffffffffffe - v61) : (v61 - 1) */
 	/* divstep 20 */
-	vpsraq $63,%zmm19,%zmm21			/* sign(v85) */
-	vpshufd $68,%zmm4,%zmm23			/* v88 = (sign((v83.AACC << 44)) ? v86 : v83).AACC */
-	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v85 */
-	vpsllq $43,%zmm23,%zmm17			/* v88 << 43 */
-	vpsubq %zmm3,%zmm19,%zmm14			/* v85 - 1 */
-	vpsraq $63,%zmm17,%zmm16			/* sign((v88 << 43)) */
-	vpsubq %zmm20,%zmm4,%zmm24			/* v90 = (sign((v83.AACC << 44)) ? v86 : v83) - (2*v87) */
-	vpandq %zmm16,%zmm21,%zmm28			/* sign(v85) & sign((v88 << 43)) */
-	vpaddq %zmm20,%zmm4,%zmm10			/* v91 = (sign((v83.AACC << 44)) ? v86 : v83) + (2*v87) */
-	vpternlogq $226,%zmm14,%zmm28,%zmm29		/* v89 = (sign(v85) & sign((v88 << 43))) ? (word_fffffffffffffffe - v85) : (v85 - 1) */
-	vpternlogq $202,%zmm10,%zmm24,%zmm21		/* sign(v85) ? v90 : v91 */
-	vpternlogq $202,%zmm4,%zmm21,%zmm16		/* v92 = sign((v88 << 43)) ? (sign(v85) ? v90 : v91) : (sign((v83.AACC << 44)) ? v86 : v83) */
-	vpternlogq $202,%zmm20,%zmm4,%zmm28		/* v93 = (sign(v85) & sign((v88 << 43))) ? (sign((v83.AACC << 44)) ? v86 : v83) : (2*v87) */
-	vpaddq %zmm28,%zmm28,%zmm30			/* 2*v93 */
+	vpsraq $63,%ymm6,%ymm29				/* sign(v64) */
+	vpshufd $68,%ymm27,%ymm22			/* v63.AACC */
+	vpsllq $43,%ymm22,%ymm17			/* v63.AACC << 43 */
+	vpsubq %ymm3,%ymm6,%ymm11			/* v64 - 1 */
+	vpsraq $63,%ymm17,%ymm4				/* sign((v63.AACC << 43)) */
+	vpsubq %ymm6,%ymm7,%ymm9			/* word_fffffffffffffffe - v64 */
+	vpaddq %ymm27,%ymm27,%ymm25			/* 2*v63 */
+	vpaddq %ymm10,%ymm10,%ymm8			/* 2*v62 */
+	vpternlogq $226,%ymm8,%ymm29,%ymm25		/* sign(v64) ? (2*v63) : (2*v62) */
+	vpsubq %ymm10,%ymm27,%ymm21			/* v63 - v62 */
+	vpternlogq $226,%ymm8,%ymm4,%ymm25		/* v65 = sign((v63.AACC << 43)) ? (sign(v64) ? (2*v63) : (2*v62)) : (2*v62) */
+	vpaddq %ymm10,%ymm27,%ymm15			/* v63 + v62 */
+	vpternlogq $226,%ymm15,%ymm29,%ymm21		/* sign(v64) ? (v63 - v62) : (v63 + v62) */
+	vpandq %ymm4,%ymm29,%ymm19			/* sign(v64) & sign((v63.AACC << 43)) */
+	vpternlogq $202,%ymm27,%ymm21,%ymm4		/* v66 = sign((v63.AACC << 43)) ? (sign(v64) ? (v63 - v62) : (v63 + v62)) : v63 */
+	vpternlogq $202,%ymm11,%ymm9,%ymm19		/* v67 = (sign(v64) & sign((v63.AACC << 43))) ? (word_fffffffffffffffe - v64) : (v64 - 1) */
 	/* divstep 21 */
-	vpsraq $63,%zmm29,%zmm31			/* sign(v89) */
-	vpshufd $68,%zmm16,%zmm1			/* v92.AACC */
-	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v89 */
-	vpsllq $42,%zmm1,%zmm27				/* v92.AACC << 42 */
-	vpsubq %zmm3,%zmm29,%zmm22			/* v89 - 1 */
-	vpsraq $63,%zmm27,%zmm26			/* sign((v92.AACC << 42)) */
-	vpsubq %zmm30,%zmm16,%zmm7			/* v92 - (2*v93) */
-	vpandq %zmm26,%zmm31,%zmm2			/* sign(v89) & sign((v92.AACC << 42)) */
-	vpaddq %zmm30,%zmm16,%zmm6			/* v92 + (2*v93) */
-	vpternlogq $226,%zmm22,%zmm2,%zmm11		/* v94 = (sign(v89) & sign((v92.AACC << 42))) ? (word_fffffffffffffffe - v89) : (v89 - 1) */
-	vpternlogq $202,%zmm6,%zmm7,%zmm31		/* v95 = sign(v89) ? (v92 - (2*v93)) : (v92 + (2*v93)) */
-	vpternlogq $202,%zmm16,%zmm31,%zmm26		/* sign((v92.AACC << 42)) ? v95 : v92 */
-	vpternlogq $202,%zmm30,%zmm16,%zmm2		/* v96 = (sign(v89) & sign((v92.AACC << 42))) ? v92 : (2*v93) */
-	vpaddq %zmm2,%zmm2,%zmm8			/* 2*v96 */
+	vpsraq $63,%ymm19,%ymm2				/* sign(v67) */
+	vpshufd $68,%ymm4,%ymm1				/* v66.AACC */
+	vpsllq $42,%ymm1,%ymm28				/* v66.AACC << 42 */
+	vpsubq %ymm3,%ymm19,%ymm20			/* v67 - 1 */
+	vpsraq $63,%ymm28,%ymm12			/* sign((v66.AACC << 42)) */
+	vpsubq %ymm19,%ymm7,%ymm14			/* word_fffffffffffffffe - v67 */
+	vpaddq %ymm4,%ymm4,%ymm13			/* 2*v66 */
+	vpaddq %ymm25,%ymm25,%ymm23			/* 2*v65 */
+	vpternlogq $226,%ymm23,%ymm2,%ymm13		/* sign(v67) ? (2*v66) : (2*v65) */
+	vpsubq %ymm25,%ymm4,%ymm0			/* v66 - v65 */
+	vpternlogq $226,%ymm23,%ymm12,%ymm13		/* v68 = sign((v66.AACC << 42)) ? (sign(v67) ? (2*v66) : (2*v65)) : (2*v65) */
+	vpaddq %ymm25,%ymm4,%ymm26			/* v66 + v65 */
+	vpternlogq $226,%ymm26,%ymm2,%ymm0		/* sign(v67) ? (v66 - v65) : (v66 + v65) */
+	vpandq %ymm12,%ymm2,%ymm30			/* sign(v67) & sign((v66.AACC << 42)) */
+	vpternlogq $202,%ymm4,%ymm0,%ymm12		/* v69 = sign((v66.AACC << 42)) ? (sign(v67) ? (v66 - v65) : (v66 + v65)) : v66 */
+	vpternlogq $202,%ymm20,%ymm14,%ymm30		/* v70 = (sign(v67) & sign((v66.AACC << 42))) ? (word_fffffffffffffffe - v67) : (v67 - 1) */
 	/* divstep 22 */
-	vpsraq $63,%zmm11,%zmm9				/* sign(v94) */
-	vpshufd $68,%zmm26,%zmm15			/* v97 = (sign((v92.AACC << 42)) ? v95 : v92).AACC */
-	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v94 */
-	vpsllq $41,%zmm15,%zmm13			/* v97 << 41 */
-	vpsubq %zmm3,%zmm11,%zmm0			/* v94 - 1 */
-	vpsraq $63,%zmm13,%zmm12			/* sign((v97 << 41)) */
-	vpsubq %zmm8,%zmm26,%zmm18			/* v99 = (sign((v92.AACC << 42)) ? v95 : v92) - (2*v96) */
-	vpandq %zmm12,%zmm9,%zmm23			/* sign(v94) & sign((v97 << 41)) */
-	vpaddq %zmm8,%zmm26,%zmm19			/* v100 = (sign((v92.AACC << 42)) ? v95 : v92) + (2*v96) */
-	vpternlogq $226,%zmm0,%zmm23,%zmm25		/* v98 = (sign(v94) & sign((v97 << 41))) ? (word_fffffffffffffffe - v94) : (v94 - 1) */
-	vpternlogq $202,%zmm19,%zmm18,%zmm9		/* sign(v94) ? v99 : v100 */
-	vpternlogq $202,%zmm26,%zmm9,%zmm12		/* v101 = sign((v97 << 41)) ? (sign(v94) ? v99 : v100) : (sign((v92.AACC << 42)) ? v95 : v92) */
-	vpternlogq $202,%zmm8,%zmm26,%zmm23		/* v102 = (sign(v94) & sign((v97 << 41))) ? (sign((v92.AACC << 42)) ? v95 : v92) : (2*v96) */
-	vpaddq %zmm23,%zmm23,%zmm17			/* 2*v102 */
+	vpsraq $63,%ymm30,%ymm18			/* sign(v70) */
+	vpshufd $68,%ymm12,%ymm5			/* v69.AACC */
+	vpsllq $41,%ymm5,%ymm16				/* v69.AACC << 41 */
+	vpsubq %ymm3,%ymm30,%ymm31			/* v70 - 1 */
+	vpsraq $63,%ymm16,%ymm24			/* sign((v69.AACC << 41)) */
+	vpsubq %ymm30,%ymm7,%ymm22			/* word_fffffffffffffffe - v70 */
+	vpaddq %ymm12,%ymm12,%ymm17			/* 2*v69 */
+	vpaddq %ymm13,%ymm13,%ymm6			/* 2*v68 */
+	vpternlogq $226,%ymm6,%ymm18,%ymm17		/* sign(v70) ? (2*v69) : (2*v68) */
+	vpsubq %ymm13,%ymm12,%ymm8			/* v69 - v68 */
+	vpternlogq $226,%ymm6,%ymm24,%ymm17		/* v71 = sign((v69.AACC << 41)) ? (sign(v70) ? (2*v69) : (2*v68)) : (2*v68) */
+	vpaddq %ymm13,%ymm12,%ymm10			/* v69 + v68 */
+	vpternlogq $226,%ymm10,%ymm18,%ymm8		/* sign(v70) ? (v69 - v68) : (v69 + v68) */
+	vpandq %ymm24,%ymm18,%ymm15			/* sign(v70) & sign((v69.AACC << 41)) */
+	vpternlogq $202,%ymm12,%ymm8,%ymm24		/* v72 = sign((v69.AACC << 41)) ? (sign(v70) ? (v69 - v68) : (v69 + v68)) : v69 */
+	vpternlogq $202,%ymm31,%ymm22,%ymm15		/* v73 = (sign(v70) & sign((v69.AACC << 41))) ? (word_fffffffffffffffe - v70) : (v70 - 1) */
 	/* divstep 23 */
-	vpsraq $63,%zmm25,%zmm14			/* sign(v98) */
-	vpshufd $68,%zmm12,%zmm24			/* v101.AACC */
-	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v98 */
-	vpsllq $40,%zmm24,%zmm21			/* v101.AACC << 40 */
-	vpsubq %zmm3,%zmm25,%zmm4			/* v98 - 1 */
-	vpsraq $63,%zmm21,%zmm20			/* sign((v101.AACC << 40)) */
-	vpsubq %zmm17,%zmm12,%zmm28			/* v101 - (2*v102) */
-	vpandq %zmm20,%zmm14,%zmm1			/* sign(v98) & sign((v101.AACC << 40)) */
-	vpaddq %zmm17,%zmm12,%zmm29			/* v101 + (2*v102) */
-	vpternlogq $226,%zmm4,%zmm1,%zmm10		/* v103 = (sign(v98) & sign((v101.AACC << 40))) ? (word_fffffffffffffffe - v98) : (v98 - 1) */
-	vpternlogq $202,%zmm29,%zmm28,%zmm14		/* v104 = sign(v98) ? (v101 - (2*v102)) : (v101 + (2*v102)) */
-	vpternlogq $202,%zmm12,%zmm14,%zmm20		/* sign((v101.AACC << 40)) ? v104 : v101 */
-	vpternlogq $202,%zmm17,%zmm12,%zmm1		/* v105 = (sign(v98) & sign((v101.AACC << 40))) ? v101 : (2*v102) */
-	vpaddq %zmm1,%zmm1,%zmm27			/* 2*v105 */
+	vpsraq $63,%ymm15,%ymm29			/* sign(v73) */
+	vpshufd $68,%ymm24,%ymm21			/* v72.AACC */
+	vpsllq $40,%ymm21,%ymm27			/* v72.AACC << 40 */
+	vpsubq %ymm3,%ymm15,%ymm9			/* v73 - 1 */
+	vpsraq $63,%ymm27,%ymm11			/* sign((v72.AACC << 40)) */
+	vpsubq %ymm15,%ymm7,%ymm1			/* word_fffffffffffffffe - v73 */
+	vpaddq %ymm24,%ymm24,%ymm28			/* 2*v72 */
+	vpaddq %ymm17,%ymm17,%ymm19			/* 2*v71 */
+	vpternlogq $226,%ymm19,%ymm29,%ymm28		/* sign(v73) ? (2*v72) : (2*v71) */
+	vpsubq %ymm17,%ymm24,%ymm23			/* v72 - v71 */
+	vpternlogq $226,%ymm19,%ymm11,%ymm28		/* v74 = sign((v72.AACC << 40)) ? (sign(v73) ? (2*v72) : (2*v71)) : (2*v71) */
+	vpaddq %ymm17,%ymm24,%ymm25			/* v72 + v71 */
+	vpternlogq $226,%ymm25,%ymm29,%ymm23		/* sign(v73) ? (v72 - v71) : (v72 + v71) */
+	vpandq %ymm11,%ymm29,%ymm26			/* sign(v73) & sign((v72.AACC << 40)) */
+	vpternlogq $202,%ymm24,%ymm23,%ymm11		/* v75 = sign((v72.AACC << 40)) ? (sign(v73) ? (v72 - v71) : (v72 + v71)) : v72 */
+	vpternlogq $202,%ymm9,%ymm1,%ymm26		/* v76 = (sign(v73) & sign((v72.AACC << 40))) ? (word_fffffffffffffffe - v73) : (v73 - 1) */
 	/* divstep 24 */
-	vpsraq $63,%zmm10,%zmm22			/* sign(v103) */
-	vpshufd $68,%zmm20,%zmm7			/* v106 = (sign((v101.AACC << 40)) ? v104 : v101).AACC */
-	vpsubq %zmm10,%zmm5,%zmm6			/* word_fffffffffffffffe - v103 */
-	vpsllq $39,%zmm7,%zmm31				/* v106 << 39 */
-	vpsubq %zmm3,%zmm10,%zmm16			/* v103 - 1 */
-	vpsraq $63,%zmm31,%zmm30			/* sign((v106 << 39)) */
-	vpsubq %zmm27,%zmm20,%zmm2			/* v108 = (sign((v101.AACC << 40)) ? v104 : v101) - (2*v105) */
-	vpandq %zmm30,%zmm22,%zmm15			/* sign(v103) & sign((v106 << 39)) */
-	vpaddq %zmm27,%zmm20,%zmm11			/* v109 = (sign((v101.AACC << 40)) ? v104 : v101) + (2*v105) */
-	vpternlogq $226,%zmm16,%zmm15,%zmm6		/* v107 = (sign(v103) & sign((v106 << 39))) ? (word_fffffffffffffffe - v103) : (v103 - 1) */
-	vpternlogq $202,%zmm11,%zmm2,%zmm22		/* sign(v103) ? v108 : v109 */
-	vpternlogq $202,%zmm20,%zmm22,%zmm30		/* v110 = sign((v106 << 39)) ? (sign(v103) ? v108 : v109) : (sign((v101.AACC << 40)) ? v104 : v101) */
-	vpternlogq $202,%zmm27,%zmm20,%zmm15		/* v111 = (sign(v103) & sign((v106 << 39))) ? (sign((v101.AACC << 40)) ? v104 : v101) : (2*v105) */
-	vpaddq %zmm15,%zmm15,%zmm13			/* 2*v111 */
+	vpsraq $63,%ymm26,%ymm2				/* sign(v76) */
+	vpshufd $68,%ymm11,%ymm0			/* v75.AACC */
+	vpsllq $39,%ymm0,%ymm4				/* v75.AACC << 39 */
+	vpsubq %ymm3,%ymm26,%ymm14			/* v76 - 1 */
+	vpsraq $63,%ymm4,%ymm20				/* sign((v75.AACC << 39)) */
+	vpsubq %ymm26,%ymm7,%ymm5			/* word_fffffffffffffffe - v76 */
+	vpaddq %ymm11,%ymm11,%ymm16			/* 2*v75 */
+	vpaddq %ymm28,%ymm28,%ymm30			/* 2*v74 */
+	vpternlogq $226,%ymm30,%ymm2,%ymm16		/* sign(v76) ? (2*v75) : (2*v74) */
+	vpsubq %ymm28,%ymm11,%ymm6			/* v75 - v74 */
+	vpternlogq $226,%ymm30,%ymm20,%ymm16		/* v77 = sign((v75.AACC << 39)) ? (sign(v76) ? (2*v75) : (2*v74)) : (2*v74) */
+	vpaddq %ymm28,%ymm11,%ymm13			/* v75 + v74 */
+	vpternlogq $226,%ymm13,%ymm2,%ymm6		/* sign(v76) ? (v75 - v74) : (v75 + v74) */
+	vpandq %ymm20,%ymm2,%ymm10			/* sign(v76) & sign((v75.AACC << 39)) */
+	vpternlogq $202,%ymm11,%ymm6,%ymm20		/* v78 = sign((v75.AACC << 39)) ? (sign(v76) ? (v75 - v74) : (v75 + v74)) : v75 */
+	vpternlogq $202,%ymm14,%ymm5,%ymm10		/* v79 = (sign(v76) & sign((v75.AACC << 39))) ? (word_fffffffffffffffe - v76) : (v76 - 1) */
 	/* divstep 25 */
-	vpsraq $63,%zmm6,%zmm0				/* sign(v107) */
-	vpshufd $68,%zmm30,%zmm18			/* v110.AACC */
-	vpsubq %zmm6,%zmm5,%zmm19			/* word_fffffffffffffffe - v107 */
-	vpsllq $38,%zmm18,%zmm9				/* v110.AACC << 38 */
-	vpsubq %zmm3,%zmm6,%zmm26			/* v107 - 1 */
-	vpsraq $63,%zmm9,%zmm8				/* sign((v110.AACC << 38)) */
-	vpsubq %zmm13,%zmm30,%zmm23			/* v110 - (2*v111) */
-	vpandq %zmm8,%zmm0,%zmm24			/* sign(v107) & sign((v110.AACC << 38)) */
-	vpaddq %zmm13,%zmm30,%zmm25			/* v110 + (2*v111) */
-	vpternlogq $226,%zmm26,%zmm24,%zmm19		/* v112 = (sign(v107) & sign((v110.AACC << 38))) ? (word_fffffffffffffffe - v107) : (v107 - 1) */
-	vpternlogq $202,%zmm25,%zmm23,%zmm0		/* v113 = sign(v107) ? (v110 - (2*v111)) : (v110 + (2*v111)) */
-	vpternlogq $202,%zmm30,%zmm0,%zmm8		/* sign((v110.AACC << 38)) ? v113 : v110 */
-	vpternlogq $202,%zmm13,%zmm30,%zmm24		/* v114 = (sign(v107) & sign((v110.AACC << 38))) ? v110 : (2*v111) */
-	vpaddq %zmm24,%zmm24,%zmm21			/* 2*v114 */
+	vpsraq $63,%ymm10,%ymm18			/* sign(v79) */
+	vpshufd $68,%ymm20,%ymm8			/* v78.AACC */
+	vpsllq $38,%ymm8,%ymm12				/* v78.AACC << 38 */
+	vpsubq %ymm3,%ymm10,%ymm22			/* v79 - 1 */
+	vpsraq $63,%ymm12,%ymm31			/* sign((v78.AACC << 38)) */
+	vpsubq %ymm10,%ymm7,%ymm21			/* word_fffffffffffffffe - v79 */
+	vpaddq %ymm20,%ymm20,%ymm27			/* 2*v78 */
+	vpaddq %ymm16,%ymm16,%ymm15			/* 2*v77 */
+	vpternlogq $226,%ymm15,%ymm18,%ymm27		/* sign(v79) ? (2*v78) : (2*v77) */
+	vpsubq %ymm16,%ymm20,%ymm19			/* v78 - v77 */
+	vpternlogq $226,%ymm15,%ymm31,%ymm27		/* v80 = sign((v78.AACC << 38)) ? (sign(v79) ? (2*v78) : (2*v77)) : (2*v77) */
+	vpaddq %ymm16,%ymm20,%ymm17			/* v78 + v77 */
+	vpternlogq $226,%ymm17,%ymm18,%ymm19		/* sign(v79) ? (v78 - v77) : (v78 + v77) */
+	vpandq %ymm31,%ymm18,%ymm25			/* sign(v79) & sign((v78.AACC << 38)) */
+	vpternlogq $202,%ymm20,%ymm19,%ymm31		/* v81 = sign((v78.AACC << 38)) ? (sign(v79) ? (v78 - v77) : (v78 + v77)) : v78 */
+	vpternlogq $202,%ymm22,%ymm21,%ymm25		/* v82 = (sign(v79) & sign((v78.AACC << 38))) ? (word_fffffffffffffffe - v79) : (v79 - 1) */
 	/* divstep 26 */
-	vpsraq $63,%zmm19,%zmm4				/* sign(v112) */
-	vpshufd $68,%zmm8,%zmm28			/* v115 = (sign((v110.AACC << 38)) ? v113 : v110).AACC */
-	vpsubq %zmm19,%zmm5,%zmm29			/* word_fffffffffffffffe - v112 */
-	vpsllq $37,%zmm28,%zmm14			/* v115 << 37 */
-	vpsubq %zmm3,%zmm19,%zmm12			/* v112 - 1 */
-	vpsraq $63,%zmm14,%zmm17			/* sign((v115 << 37)) */
-	vpsubq %zmm21,%zmm8,%zmm1			/* v117 = (sign((v110.AACC << 38)) ? v113 : v110) - (2*v114) */
-	vpandq %zmm17,%zmm4,%zmm7			/* sign(v112) & sign((v115 << 37)) */
-	vpaddq %zmm21,%zmm8,%zmm10			/* v118 = (sign((v110.AACC << 38)) ? v113 : v110) + (2*v114) */
-	vpternlogq $226,%zmm12,%zmm7,%zmm29		/* v116 = (sign(v112) & sign((v115 << 37))) ? (word_fffffffffffffffe - v112) : (v112 - 1) */
-	vpternlogq $202,%zmm10,%zmm1,%zmm4		/* sign(v112) ? v117 : v118 */
-	vpternlogq $202,%zmm8,%zmm4,%zmm17		/* v119 = sign((v115 << 37)) ? (sign(v112) ? v117 : v118) : (sign((v110.AACC << 38)) ? v113 : v110) */
-	vpternlogq $202,%zmm21,%zmm8,%zmm7		/* v120 = (sign(v112) & sign((v115 << 37))) ? (sign((v110.AACC << 38)) ? v113 : v110) : (2*v114) */
-	vpaddq %zmm7,%zmm7,%zmm31			/* 2*v120 */
+	vpsraq $63,%ymm25,%ymm29			/* sign(v82) */
+	vpshufd $68,%ymm31,%ymm23			/* v81.AACC */
+	vpsllq $37,%ymm23,%ymm24			/* v81.AACC << 37 */
+	vpsubq %ymm3,%ymm25,%ymm1			/* v82 - 1 */
+	vpsraq $63,%ymm24,%ymm9				/* sign((v81.AACC << 37)) */
+	vpsubq %ymm25,%ymm7,%ymm0			/* word_fffffffffffffffe - v82 */
+	vpaddq %ymm31,%ymm31,%ymm4			/* 2*v81 */
+	vpaddq %ymm27,%ymm27,%ymm26			/* 2*v80 */
+	vpternlogq $226,%ymm26,%ymm29,%ymm4		/* sign(v82) ? (2*v81) : (2*v80) */
+	vpsubq %ymm27,%ymm31,%ymm30			/* v81 - v80 */
+	vpternlogq $226,%ymm26,%ymm9,%ymm4		/* v83 = sign((v81.AACC << 37)) ? (sign(v82) ? (2*v81) : (2*v80)) : (2*v80) */
+	vpaddq %ymm27,%ymm31,%ymm28			/* v81 + v80 */
+	vpternlogq $226,%ymm28,%ymm29,%ymm30		/* sign(v82) ? (v81 - v80) : (v81 + v80) */
+	vpandq %ymm9,%ymm29,%ymm13			/* sign(v82) & sign((v81.AACC << 37)) */
+	vpternlogq $202,%ymm31,%ymm30,%ymm9		/* v84 = sign((v81.AACC << 37)) ? (sign(v82) ? (v81 - v80) : (v81 + v80)) : v81 */
+	vpternlogq $202,%ymm1,%ymm0,%ymm13		/* v85 = (sign(v82) & sign((v81.AACC << 37))) ? (word_fffffffffffffffe - v82) : (v82 - 1) */
 	/* divstep 27 */
-	vpsraq $63,%zmm29,%zmm16			/* sign(v116) */
-	vpshufd $68,%zmm17,%zmm2			/* v119.AACC */
-	vpsubq %zmm29,%zmm5,%zmm11			/* word_fffffffffffffffe - v116 */
-	vpsllq $36,%zmm2,%zmm22				/* v119.AACC << 36 */
-	vpsubq %zmm3,%zmm29,%zmm20			/* v116 - 1 */
-	vpsraq $63,%zmm22,%zmm27			/* sign((v119.AACC << 36)) */
-	vpsubq %zmm31,%zmm17,%zmm15			/* v119 - (2*v120) */
-	vpandq %zmm27,%zmm16,%zmm18			/* sign(v116) & sign((v119.AACC << 36)) */
-	vpaddq %zmm31,%zmm17,%zmm6			/* v119 + (2*v120) */
-	vpternlogq $226,%zmm20,%zmm18,%zmm11		/* v121 = (sign(v116) & sign((v119.AACC << 36))) ? (word_fffffffffffffffe - v116) : (v116 - 1) */
-	vpternlogq $202,%zmm6,%zmm15,%zmm16		/* v122 = sign(v116) ? (v119 - (2*v120)) : (v119 + (2*v120)) */
-	vpternlogq $202,%zmm17,%zmm16,%zmm27		/* sign((v119.AACC << 36)) ? v122 : v119 */
-	vpternlogq $202,%zmm31,%zmm17,%zmm18		/* v123 = (sign(v116) & sign((v119.AACC << 36))) ? v119 : (2*v120) */
-	vpaddq %zmm18,%zmm18,%zmm9			/* 2*v123 */
+	vpsraq $63,%ymm13,%ymm2				/* sign(v85) */
+	vpshufd $68,%ymm9,%ymm6				/* v84.AACC */
+	vpsllq $36,%ymm6,%ymm11				/* v84.AACC << 36 */
+	vpsubq %ymm3,%ymm13,%ymm5			/* v85 - 1 */
+	vpsraq $63,%ymm11,%ymm14			/* sign((v84.AACC << 36)) */
+	vpsubq %ymm13,%ymm7,%ymm8			/* word_fffffffffffffffe - v85 */
+	vpaddq %ymm9,%ymm9,%ymm12			/* 2*v84 */
+	vpaddq %ymm4,%ymm4,%ymm10			/* 2*v83 */
+	vpternlogq $226,%ymm10,%ymm2,%ymm12		/* sign(v85) ? (2*v84) : (2*v83) */
+	vpsubq %ymm4,%ymm9,%ymm15			/* v84 - v83 */
+	vpternlogq $226,%ymm10,%ymm14,%ymm12		/* v86 = sign((v84.AACC << 36)) ? (sign(v85) ? (2*v84) : (2*v83)) : (2*v83) */
+	vpaddq %ymm4,%ymm9,%ymm16			/* v84 + v83 */
+	vpternlogq $226,%ymm16,%ymm2,%ymm15		/* sign(v85) ? (v84 - v83) : (v84 + v83) */
+	vpandq %ymm14,%ymm2,%ymm17			/* sign(v85) & sign((v84.AACC << 36)) */
+	vpternlogq $202,%ymm9,%ymm15,%ymm14		/* v87 = sign((v84.AACC << 36)) ? (sign(v85) ? (v84 - v83) : (v84 + v83)) : v84 */
+	vpternlogq $202,%ymm5,%ymm8,%ymm17		/* v88 = (sign(v85) & sign((v84.AACC << 36))) ? (word_fffffffffffffffe - v85) : (v85 - 1) */
 	/* divstep 28 */
-	vpsraq $63,%zmm11,%zmm26			/* sign(v121) */
-	vpshufd $68,%zmm27,%zmm23			/* v124 = (sign((v119.AACC << 36)) ? v122 : v119).AACC */
-	vpsubq %zmm11,%zmm5,%zmm25			/* word_fffffffffffffffe - v121 */
-	vpsllq $35,%zmm23,%zmm0				/* v124 << 35 */
-	vpsubq %zmm3,%zmm11,%zmm30			/* v121 - 1 */
-	vpsraq $63,%zmm0,%zmm13				/* sign((v124 << 35)) */
-	vpsubq %zmm9,%zmm27,%zmm24			/* v126 = (sign((v119.AACC << 36)) ? v122 : v119) - (2*v123) */
-	vpandq %zmm13,%zmm26,%zmm28			/* sign(v121) & sign((v124 << 35)) */
-	vpaddq %zmm9,%zmm27,%zmm19			/* v127 = (sign((v119.AACC << 36)) ? v122 : v119) + (2*v123) */
-	vpternlogq $226,%zmm30,%zmm28,%zmm25		/* v125 = (sign(v121) & sign((v124 << 35))) ? (word_fffffffffffffffe - v121) : (v121 - 1) */
-	vpternlogq $202,%zmm19,%zmm24,%zmm26		/* sign(v121) ? v126 : v127 */
-	vpternlogq $202,%zmm27,%zmm26,%zmm13		/* v128 = sign((v124 << 35)) ? (sign(v121) ? v126 : v127) : (sign((v119.AACC << 36)) ? v122 : v119) */
-	vpternlogq $202,%zmm9,%zmm27,%zmm28		/* v129 = (sign(v121) & sign((v124 << 35))) ? (sign((v119.AACC << 36)) ? v122 : v119) : (2*v123) */
-	vpaddq %zmm28,%zmm28,%zmm14			/* 2*v129 */
+	vpsraq $63,%ymm17,%ymm18			/* sign(v88) */
+	vpshufd $68,%ymm14,%ymm19			/* v87.AACC */
+	vpsllq $35,%ymm19,%ymm20			/* v87.AACC << 35 */
+	vpsubq %ymm3,%ymm17,%ymm21			/* v88 - 1 */
+	vpsraq $63,%ymm20,%ymm22			/* sign((v87.AACC << 35)) */
+	vpsubq %ymm17,%ymm7,%ymm23			/* word_fffffffffffffffe - v88 */
+	vpaddq %ymm14,%ymm14,%ymm24			/* 2*v87 */
+	vpaddq %ymm12,%ymm12,%ymm25			/* 2*v86 */
+	vpternlogq $226,%ymm25,%ymm18,%ymm24		/* sign(v88) ? (2*v87) : (2*v86) */
+	vpsubq %ymm12,%ymm14,%ymm26			/* v87 - v86 */
+	vpternlogq $226,%ymm25,%ymm22,%ymm24		/* v89 = sign((v87.AACC << 35)) ? (sign(v88) ? (2*v87) : (2*v86)) : (2*v86) */
+	vpaddq %ymm12,%ymm14,%ymm27			/* v87 + v86 */
+	vpternlogq $226,%ymm27,%ymm18,%ymm26		/* sign(v88) ? (v87 - v86) : (v87 + v86) */
+	vpandq %ymm22,%ymm18,%ymm28			/* sign(v88) & sign((v87.AACC << 35)) */
+	vpternlogq $202,%ymm14,%ymm26,%ymm22		/* v90 = sign((v87.AACC << 35)) ? (sign(v88) ? (v87 - v86) : (v87 + v86)) : v87 */
+	vpternlogq $202,%ymm21,%ymm23,%ymm28		/* v91 = (sign(v88) & sign((v87.AACC << 35))) ? (word_fffffffffffffffe - v88) : (v88 - 1) */
 	/* divstep 29 */
-	vpsraq $63,%zmm25,%zmm12			/* sign(v125) */
-	vpshufd $68,%zmm13,%zmm1			/* v128.AACC */
-	vpsubq %zmm25,%zmm5,%zmm10			/* word_fffffffffffffffe - v125 */
-	vpsllq $34,%zmm1,%zmm4				/* v128.AACC << 34 */
-	vpsubq %zmm3,%zmm25,%zmm8			/* v125 - 1 */
-	vpsraq $63,%zmm4,%zmm21				/* sign((v128.AACC << 34)) */
-	vpsubq %zmm14,%zmm13,%zmm7			/* v128 - (2*v129) */
-	vpandq %zmm21,%zmm12,%zmm2			/* sign(v125) & sign((v128.AACC << 34)) */
-	vpaddq %zmm14,%zmm13,%zmm29			/* v128 + (2*v129) */
-	vpternlogq $226,%zmm8,%zmm2,%zmm10		/* v130 = (sign(v125) & sign((v128.AACC << 34))) ? (word_fffffffffffffffe - v125) : (v125 - 1) */
-	vpternlogq $202,%zmm29,%zmm7,%zmm12		/* v131 = sign(v125) ? (v128 - (2*v129)) : (v128 + (2*v129)) */
+	vpsraq $63,%ymm28,%ymm29			/* sign(v91) */
+	vpshufd $68,%ymm22,%ymm30			/* v90.AACC */
+	vpsllq $34,%ymm30,%ymm31			/* v90.AACC << 34 */
+	vpsubq %ymm3,%ymm28,%ymm0			/* v91 - 1 */
+	vpsraq $63,%ymm31,%ymm1				/* sign((v90.AACC << 34)) */
+	vpsubq %ymm28,%ymm7,%ymm6			/* word_fffffffffffffffe - v91 */
+	vpaddq %ymm22,%ymm22,%ymm11			/* 2*v90 */
+	vpaddq %ymm24,%ymm24,%ymm13			/* 2*v89 */
+	vpternlogq $226,%ymm13,%ymm29,%ymm11		/* sign(v91) ? (2*v90) : (2*v89) */
+	vpsubq %ymm24,%ymm22,%ymm10			/* v90 - v89 */
+	vpternlogq $226,%ymm13,%ymm1,%ymm11		/* v92 = sign((v90.AACC << 34)) ? (sign(v91) ? (2*v90) : (2*v89)) : (2*v89) */
+	vpaddq %ymm24,%ymm22,%ymm4			/* v90 + v89 */
+	vpternlogq $226,%ymm4,%ymm29,%ymm10		/* sign(v91) ? (v90 - v89) : (v90 + v89) */
+	vpandq %ymm1,%ymm29,%ymm16			/* sign(v91) & sign((v90.AACC << 34)) */
+	vpternlogq $202,%ymm22,%ymm10,%ymm1		/* v93 = sign((v90.AACC << 34)) ? (sign(v91) ? (v90 - v89) : (v90 + v89)) : v90 */
+	vpternlogq $202,%ymm0,%ymm6,%ymm16		/* v94 = (sign(v91) & sign((v90.AACC << 34))) ? (word_fffffffffffffffe - v91) : (v91 - 1) */
 	/* the entries of M */
-	vmovdqu64 %zmm10,.L_state_zeta(%rsp)		/* state.zeta = v130 */
-	vpternlogq $202,%zmm13,%zmm12,%zmm21		/* sign((v128.AACC << 34)) ? v131 : v128 */
-	vpternlogq $202,%zmm14,%zmm13,%zmm2		/* v132 = (sign(v125) & sign((v128.AACC << 34))) ? v128 : (2*v129) */
-	vpaddq %zmm2,%zmm2,%zmm22			/* 2*v132 */
-	vpshufd $238,%zmm22,%zmm20			/* (2*v132).BBDD */
-	vpaddq .Ledlanes_avx512_pool.raise_both(%rip){1to8},%zmm20,%zmm15	/* (2*v132).BBDD + raise_both */
-	vpshufd $238,%zmm21,%zmm6			/* v133 = (sign((v128.AACC << 34)) ? v131 : v128).BBDD */
-	vpandq .Ledlanes_avx512_pool.mask_32_bits(%rip){1to8},%zmm15,%zmm16	/* ((2*v132).BBDD + raise_both) mod 2^32 */
-	vpaddq .Ledlanes_avx512_pool.raise_both(%rip){1to8},%zmm6,%zmm17	/* v133 + raise_both */
-	vpsrlq $32,%zmm15,%zmm31			/* ((2*v132).BBDD + raise_both) >> 32 */
-	vpandq .Ledlanes_avx512_pool.mask_32_bits(%rip){1to8},%zmm17,%zmm18	/* (v133 + raise_both) mod 2^32 */
-	vpsrlq $32,%zmm17,%zmm23			/* (v133 + raise_both) >> 32 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_1357(%rip),%zmm16,%zmm23	/* v134 = blend((((2*v132).BBDD + raise_both) mod 2^32), ((v133 + raise_both) >> 32) in BD) */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_1357(%rip),%zmm31,%zmm18	/* v135 = blend((((2*v132).BBDD + raise_both) >> 32), ((v133 + raise_both) mod 2^32) in BD) */
+	vmovdqu64 %zmm16,.L_state_zeta(%rsp)		/* state.zeta = v94 */
+	vpshufd $238,%ymm11,%ymm2			/* v92.BBDD */
+	vpaddq .Ledlanes_avx512_pool.raise_both(%rip){1to4},%ymm2,%ymm15	/* v92.BBDD + raise_both */
+	vpshufd $238,%ymm1,%ymm9			/* v93.BBDD */
+	vpandq .Ledlanes_avx512_pool.mask_32_bits(%rip){1to4},%ymm15,%ymm8	/* (v92.BBDD + raise_both) mod 2^32 */
+	vpaddq .Ledlanes_avx512_pool.raise_both(%rip){1to4},%ymm9,%ymm5	/* v93.BBDD + raise_both */
+	vpsrlq $32,%ymm15,%ymm19			/* (v92.BBDD + raise_both) >> 32 */
+	vpandq .Ledlanes_avx512_pool.mask_32_bits(%rip){1to4},%ymm5,%ymm20	/* (v93.BBDD + raise_both) mod 2^32 */
+	vpsrlq $32,%ymm5,%ymm17				/* (v93.BBDD + raise_both) >> 32 */
+	vpternlogq $228,.Ledlanes_avx512_pool.lanes_1357(%rip),%ymm8,%ymm17	/* v95 = blend(((v92.BBDD + raise_both) mod 2^32), ((v93.BBDD + raise_both) >> 32) in BD) */
+	vpternlogq $228,.Ledlanes_avx512_pool.lanes_1357(%rip),%ymm19,%ymm20	/* v96 = blend(((v92.BBDD + raise_both) >> 32), ((v93.BBDD + raise_both) mod 2^32) in BD) */
 	/* (f, g) = M*(f, g) / 2^30 */
-	vmovdqu64 .L_state_numbers+0*576+0*64(%rsp),%zmm11	/* state.numbers[0][0] */
-	vpmuludq %zmm11,%zmm23,%zmm0			/* v134*state.numbers[0][0] */
-	vmovdqu64 .L_state_numbers+0*576+1*64(%rsp),%zmm30	/* state.numbers[0][1] */
-	vpmuludq %zmm30,%zmm23,%zmm24			/* v134*state.numbers[0][1] */
-	vmovdqu64 .L_state_numbers+0*576+2*64(%rsp),%zmm19	/* state.numbers[0][2] */
-	vpmuludq %zmm19,%zmm23,%zmm26			/* v134*state.numbers[0][2] */
-	vmovdqu64 .L_state_numbers+0*576+3*64(%rsp),%zmm27	/* state.numbers[0][3] */
-	vpmuludq %zmm27,%zmm23,%zmm9			/* v134*state.numbers[0][3] */
-	vpshufd $78,%zmm11,%zmm28			/* state.numbers[0][0].BADC */
-	vpmuludq %zmm28,%zmm18,%zmm5			/* v135*state.numbers[0][0].BADC */
-	vpaddq %zmm28,%zmm11,%zmm1			/* v136 = state.numbers[0][0] + state.numbers[0][0].BADC */
-	vpshufd $78,%zmm30,%zmm25			/* state.numbers[0][1].BADC */
-	vpsllq $30,%zmm1,%zmm3				/* v136 << 30 */
-	vpmuludq %zmm25,%zmm18,%zmm4			/* v135*state.numbers[0][1].BADC */
-	vpaddq %zmm25,%zmm30,%zmm8			/* v137 = state.numbers[0][1] + state.numbers[0][1].BADC */
-	vpshufd $78,%zmm19,%zmm7			/* state.numbers[0][2].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.column_bias(%rip),%zmm29
-	vpsubq %zmm29,%zmm3,%zmm10			/* (v136 << 30) - column_bias */
-	vpaddq %zmm7,%zmm19,%zmm12			/* v138 = state.numbers[0][2] + state.numbers[0][2].BADC */
-	vpsllq $30,%zmm8,%zmm13				/* v137 << 30 */
-	vpmuludq %zmm7,%zmm18,%zmm14			/* v135*state.numbers[0][2].BADC */
-	vpshufd $78,%zmm27,%zmm2			/* state.numbers[0][3].BADC */
-	vpaddq %zmm2,%zmm27,%zmm22			/* v139 = state.numbers[0][3] + state.numbers[0][3].BADC */
-	vpaddq %zmm5,%zmm0,%zmm20			/* v145 = v134*state.numbers[0][0] + v135*state.numbers[0][0].BADC */
-	vpmuludq %zmm2,%zmm18,%zmm21			/* v135*state.numbers[0][3].BADC */
-	vmovdqu64 .L_state_numbers+0*576+4*64(%rsp),%zmm6	/* state.numbers[0][4] */
-	vpshufd $78,%zmm6,%zmm15			/* state.numbers[0][4].BADC */
-	vpaddq %zmm15,%zmm6,%zmm17			/* v140 = state.numbers[0][4] + state.numbers[0][4].BADC */
-	vpsubq %zmm10,%zmm20,%zmm16			/* v145 - ((v136 << 30) - column_bias) */
-	vpmuludq %zmm6,%zmm23,%zmm31			/* v134*state.numbers[0][4] */
-	vmovdqu64 .L_state_numbers+0*576+5*64(%rsp),%zmm11	/* state.numbers[0][5] */
-	vpshufd $78,%zmm11,%zmm28			/* state.numbers[0][5].BADC */
-	vpmuludq %zmm15,%zmm18,%zmm1			/* v135*state.numbers[0][4].BADC */
-	vpaddq %zmm28,%zmm11,%zmm30			/* v141 = state.numbers[0][5] + state.numbers[0][5].BADC */
-	vmovdqu64 .L_state_numbers+0*576+6*64(%rsp),%zmm25	/* state.numbers[0][6] */
-	vpshufd $78,%zmm25,%zmm3			/* state.numbers[0][6].BADC */
-	vpaddq .Ledlanes_avx512_pool.bit_32(%rip){1to8},%zmm16,%zmm19	/* v146 = (v145 - ((v136 << 30) - column_bias)) + bit_32 */
-	vpaddq %zmm3,%zmm25,%zmm8			/* v142 = state.numbers[0][6] + state.numbers[0][6].BADC */
-	vpsrlq $30,%zmm19,%zmm7				/* v146 >> 30 */
-	vmovdqu64 .L_state_numbers+0*576+7*64(%rsp),%zmm27	/* state.numbers[0][7] */
-	vpshufd $78,%zmm27,%zmm0			/* state.numbers[0][7].BADC */
-	vpsubq %zmm29,%zmm13,%zmm5			/* (v137 << 30) - column_bias */
-	vpaddq %zmm0,%zmm27,%zmm2			/* v143 = state.numbers[0][7] + state.numbers[0][7].BADC */
-	vpaddq %zmm4,%zmm24,%zmm20			/* v147 = v134*state.numbers[0][1] + v135*state.numbers[0][1].BADC */
-	vmovdqu64 .L_state_numbers+0*576+8*64(%rsp),%zmm10	/* state.numbers[0][8] */
-	vpshufd $78,%zmm10,%zmm6			/* state.numbers[0][8].BADC */
-	vpsubq %zmm5,%zmm20,%zmm15			/* v147 - ((v137 << 30) - column_bias) */
-	vpaddq %zmm6,%zmm10,%zmm16			/* v144 = state.numbers[0][8] + state.numbers[0][8].BADC */
-	vpaddq %zmm7,%zmm15,%zmm19			/* v148 = (v147 - ((v137 << 30) - column_bias)) + (v146 >> 30) */
-	vpmuludq %zmm11,%zmm23,%zmm13			/* v134*state.numbers[0][5] */
-	vpmuludq %zmm28,%zmm18,%zmm24			/* v135*state.numbers[0][5].BADC */
-	vpmuludq %zmm25,%zmm23,%zmm4			/* v134*state.numbers[0][6] */
-	vpmuludq %zmm3,%zmm18,%zmm20			/* v135*state.numbers[0][6].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_30_bits(%rip),%zmm5
-	vpandq %zmm5,%zmm19,%zmm15			/* v148 mod 2^30 */
-	vpsrlq $30,%zmm19,%zmm7				/* v148 >> 30 */
-	vmovdqu64 %zmm15,.L_state_numbers+0*576+0*64(%rsp)	/* state.numbers[0][0] = v148 mod 2^30 */
-	vpsllq $30,%zmm12,%zmm11			/* v138 << 30 */
-	vpaddq %zmm14,%zmm26,%zmm28			/* v149 = v134*state.numbers[0][2] + v135*state.numbers[0][2].BADC */
-	vpsubq %zmm29,%zmm11,%zmm25			/* (v138 << 30) - column_bias */
-	vpsllq $30,%zmm22,%zmm3				/* v139 << 30 */
-	vpmuludq %zmm27,%zmm23,%zmm19			/* v134*state.numbers[0][7] */
-	vpmuludq %zmm0,%zmm18,%zmm15			/* v135*state.numbers[0][7].BADC */
-	vpsubq %zmm25,%zmm28,%zmm12			/* v149 - ((v138 << 30) - column_bias) */
-	vpsubq %zmm29,%zmm3,%zmm26			/* (v139 << 30) - column_bias */
-	vpaddq %zmm7,%zmm12,%zmm14			/* v150 = (v149 - ((v138 << 30) - column_bias)) + (v148 >> 30) */
-	vpaddq %zmm21,%zmm9,%zmm11			/* v151 = v134*state.numbers[0][3] + v135*state.numbers[0][3].BADC */
-	vpandq %zmm5,%zmm14,%zmm22			/* v150 mod 2^30 */
-	vpsrlq $30,%zmm14,%zmm27			/* v150 >> 30 */
-	vmovdqu64 %zmm22,.L_state_numbers+0*576+1*64(%rsp)	/* state.numbers[0][1] = v150 mod 2^30 */
-	vpsubq %zmm26,%zmm11,%zmm0			/* v151 - ((v139 << 30) - column_bias) */
-	vpsllq $30,%zmm17,%zmm28			/* v140 << 30 */
-	vpmuludq %zmm10,%zmm23,%zmm25			/* v134*state.numbers[0][8] */
-	vpmuludq %zmm6,%zmm18,%zmm3			/* v135*state.numbers[0][8].BADC */
-	vpaddq %zmm27,%zmm0,%zmm12			/* v152 = (v151 - ((v139 << 30) - column_bias)) + (v150 >> 30) */
-	vpsubq %zmm29,%zmm28,%zmm7			/* (v140 << 30) - column_bias */
-	vpandq %zmm5,%zmm12,%zmm9			/* v152 mod 2^30 */
-	vpsrlq $30,%zmm12,%zmm21			/* v152 >> 30 */
-	vmovdqu64 %zmm9,.L_state_numbers+0*576+2*64(%rsp)	/* state.numbers[0][2] = v152 mod 2^30 */
-	vpaddq %zmm1,%zmm31,%zmm14			/* v153 = v134*state.numbers[0][4] + v135*state.numbers[0][4].BADC */
-	vpsllq $30,%zmm30,%zmm22			/* v141 << 30 */
-	vpsubq %zmm7,%zmm14,%zmm11			/* v153 - ((v140 << 30) - column_bias) */
-	vpsubq %zmm29,%zmm22,%zmm26			/* (v141 << 30) - column_bias */
-	vpaddq %zmm21,%zmm11,%zmm17			/* v154 = (v153 - ((v140 << 30) - column_bias)) + (v152 >> 30) */
-	vpaddq %zmm24,%zmm13,%zmm0			/* v155 = v134*state.numbers[0][5] + v135*state.numbers[0][5].BADC */
-	vpandq %zmm5,%zmm17,%zmm27			/* v154 mod 2^30 */
-	vpsrlq $30,%zmm17,%zmm28			/* v154 >> 30 */
-	vmovdqu64 %zmm27,.L_state_numbers+0*576+3*64(%rsp)	/* state.numbers[0][3] = v154 mod 2^30 */
-	vpsubq %zmm26,%zmm0,%zmm12			/* v155 - ((v141 << 30) - column_bias) */
-	vpsllq $30,%zmm8,%zmm9				/* v142 << 30 */
-	vpaddq %zmm28,%zmm12,%zmm31			/* v156 = (v155 - ((v141 << 30) - column_bias)) + (v154 >> 30) */
-	vpsubq %zmm29,%zmm9,%zmm1			/* (v142 << 30) - column_bias */
-	vpandq %zmm5,%zmm31,%zmm30			/* v156 mod 2^30 */
-	vpsrlq $30,%zmm31,%zmm14			/* v156 >> 30 */
-	vmovdqu64 %zmm30,.L_state_numbers+0*576+4*64(%rsp)	/* state.numbers[0][4] = v156 mod 2^30 */
-	vpaddq %zmm20,%zmm4,%zmm7			/* v157 = v134*state.numbers[0][6] + v135*state.numbers[0][6].BADC */
-	vpsllq $30,%zmm2,%zmm22				/* v143 << 30 */
-	vpsubq %zmm1,%zmm7,%zmm11			/* v157 - ((v142 << 30) - column_bias) */
-	vpsubq %zmm29,%zmm22,%zmm21			/* (v143 << 30) - column_bias */
-	vpaddq %zmm14,%zmm11,%zmm13			/* v158 = (v157 - ((v142 << 30) - column_bias)) + (v156 >> 30) */
-	vpaddq %zmm15,%zmm19,%zmm24			/* v159 = v134*state.numbers[0][7] + v135*state.numbers[0][7].BADC */
-	vpandq %zmm5,%zmm13,%zmm17			/* v158 mod 2^30 */
-	vpsrlq $30,%zmm13,%zmm27			/* v158 >> 30 */
-	vmovdqu64 %zmm17,.L_state_numbers+0*576+5*64(%rsp)	/* state.numbers[0][5] = v158 mod 2^30 */
-	vpsubq %zmm21,%zmm24,%zmm0			/* v159 - ((v143 << 30) - column_bias) */
-	vpsllq $30,%zmm16,%zmm26			/* v144 << 30 */
+	vmovdqu64 .L_state_numbers+0*576+0*64(%rsp),%ymm25	/* state.numbers[0][0] */
+	vpmuludq %ymm25,%ymm17,%ymm12			/* v95*state.numbers[0][0] */
+	vmovdqu64 .L_state_numbers+0*576+1*64(%rsp),%ymm27	/* state.numbers[0][1] */
+	vpmuludq %ymm27,%ymm17,%ymm18			/* v95*state.numbers[0][1] */
+	vmovdqu64 .L_state_numbers+0*576+2*64(%rsp),%ymm26	/* state.numbers[0][2] */
+	vpmuludq %ymm26,%ymm17,%ymm14			/* v95*state.numbers[0][2] */
+	vmovdqu64 .L_state_numbers+0*576+3*64(%rsp),%ymm23	/* state.numbers[0][3] */
+	vpmuludq %ymm23,%ymm17,%ymm21			/* v95*state.numbers[0][3] */
+	vpshufd $78,%ymm25,%ymm30			/* state.numbers[0][0].BADC */
+	vpmuludq %ymm30,%ymm20,%ymm3			/* v96*state.numbers[0][0].BADC */
+	vpaddq %ymm30,%ymm25,%ymm31			/* v97 = state.numbers[0][0] + state.numbers[0][0].BADC */
+	vpshufd $78,%ymm27,%ymm7			/* state.numbers[0][1].BADC */
+	vpsllq $30,%ymm31,%ymm28			/* v97 << 30 */
+	vpmuludq %ymm7,%ymm20,%ymm13			/* v96*state.numbers[0][1].BADC */
+	vpaddq %ymm7,%ymm27,%ymm24			/* v98 = state.numbers[0][1] + state.numbers[0][1].BADC */
+	vpshufd $78,%ymm26,%ymm4			/* state.numbers[0][2].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.column_bias(%rip),%ymm29
+	vpsubq %ymm29,%ymm28,%ymm10			/* (v97 << 30) - column_bias */
+	vpaddq %ymm4,%ymm26,%ymm22			/* v99 = state.numbers[0][2] + state.numbers[0][2].BADC */
+	vpsllq $30,%ymm24,%ymm6				/* v98 << 30 */
+	vpmuludq %ymm4,%ymm20,%ymm0			/* v96*state.numbers[0][2].BADC */
+	vpshufd $78,%ymm23,%ymm16			/* state.numbers[0][3].BADC */
+	vpaddq %ymm16,%ymm23,%ymm11			/* v100 = state.numbers[0][3] + state.numbers[0][3].BADC */
+	vpaddq %ymm3,%ymm12,%ymm2			/* v106 = v95*state.numbers[0][0] + v96*state.numbers[0][0].BADC */
+	vpmuludq %ymm16,%ymm20,%ymm1			/* v96*state.numbers[0][3].BADC */
+	vmovdqu64 .L_state_numbers+0*576+4*64(%rsp),%ymm9	/* state.numbers[0][4] */
+	vpshufd $78,%ymm9,%ymm15			/* state.numbers[0][4].BADC */
+	vpaddq %ymm15,%ymm9,%ymm5			/* v101 = state.numbers[0][4] + state.numbers[0][4].BADC */
+	vpsubq %ymm10,%ymm2,%ymm8			/* v106 - ((v97 << 30) - column_bias) */
+	vpmuludq %ymm9,%ymm17,%ymm19			/* v95*state.numbers[0][4] */
+	vmovdqu64 .L_state_numbers+0*576+5*64(%rsp),%ymm25	/* state.numbers[0][5] */
+	vpshufd $78,%ymm25,%ymm30			/* state.numbers[0][5].BADC */
+	vpmuludq %ymm15,%ymm20,%ymm31			/* v96*state.numbers[0][4].BADC */
+	vpaddq %ymm30,%ymm25,%ymm27			/* v102 = state.numbers[0][5] + state.numbers[0][5].BADC */
+	vmovdqu64 .L_state_numbers+0*576+6*64(%rsp),%ymm7	/* state.numbers[0][6] */
+	vpshufd $78,%ymm7,%ymm28			/* state.numbers[0][6].BADC */
+	vpaddq .Ledlanes_avx512_pool.bit_32(%rip){1to4},%ymm8,%ymm26	/* v107 = (v106 - ((v97 << 30) - column_bias)) + bit_32 */
+	vpaddq %ymm28,%ymm7,%ymm24			/* v103 = state.numbers[0][6] + state.numbers[0][6].BADC */
+	vpsrlq $30,%ymm26,%ymm4				/* v107 >> 30 */
+	vmovdqu64 .L_state_numbers+0*576+7*64(%rsp),%ymm23	/* state.numbers[0][7] */
+	vpshufd $78,%ymm23,%ymm12			/* state.numbers[0][7].BADC */
+	vpsubq %ymm29,%ymm6,%ymm3			/* (v98 << 30) - column_bias */
+	vpaddq %ymm12,%ymm23,%ymm16			/* v104 = state.numbers[0][7] + state.numbers[0][7].BADC */
+	vpaddq %ymm13,%ymm18,%ymm2			/* v108 = v95*state.numbers[0][1] + v96*state.numbers[0][1].BADC */
+	vmovdqu64 .L_state_numbers+0*576+8*64(%rsp),%ymm10	/* state.numbers[0][8] */
+	vpshufd $78,%ymm10,%ymm9			/* state.numbers[0][8].BADC */
+	vpsubq %ymm3,%ymm2,%ymm15			/* v108 - ((v98 << 30) - column_bias) */
+	vpaddq %ymm9,%ymm10,%ymm8			/* v105 = state.numbers[0][8] + state.numbers[0][8].BADC */
+	vpaddq %ymm4,%ymm15,%ymm26			/* v109 = (v108 - ((v98 << 30) - column_bias)) + (v107 >> 30) */
+	vpmuludq %ymm25,%ymm17,%ymm6			/* v95*state.numbers[0][5] */
+	vpmuludq %ymm30,%ymm20,%ymm18			/* v96*state.numbers[0][5].BADC */
+	vpmuludq %ymm7,%ymm17,%ymm13			/* v95*state.numbers[0][6] */
+	vpmuludq %ymm28,%ymm20,%ymm2			/* v96*state.numbers[0][6].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_30_bits(%rip),%ymm3
+	vpandq %ymm3,%ymm26,%ymm15			/* v109 mod 2^30 */
+	vpsrlq $30,%ymm26,%ymm4				/* v109 >> 30 */
+	vmovdqu64 %zmm15,.L_state_numbers+0*576+0*64(%rsp)	/* state.numbers[0][0] = v109 mod 2^30 */
+	vpsllq $30,%ymm22,%ymm25			/* v99 << 30 */
+	vpaddq %ymm0,%ymm14,%ymm30			/* v110 = v95*state.numbers[0][2] + v96*state.numbers[0][2].BADC */
+	vpsubq %ymm29,%ymm25,%ymm7			/* (v99 << 30) - column_bias */
+	vpsllq $30,%ymm11,%ymm28			/* v100 << 30 */
+	vpmuludq %ymm23,%ymm17,%ymm26			/* v95*state.numbers[0][7] */
+	vpmuludq %ymm12,%ymm20,%ymm15			/* v96*state.numbers[0][7].BADC */
+	vpsubq %ymm7,%ymm30,%ymm22			/* v110 - ((v99 << 30) - column_bias) */
+	vpsubq %ymm29,%ymm28,%ymm14			/* (v100 << 30) - column_bias */
+	vpaddq %ymm4,%ymm22,%ymm0			/* v111 = (v110 - ((v99 << 30) - column_bias)) + (v109 >> 30) */
+	vpaddq %ymm1,%ymm21,%ymm25			/* v112 = v95*state.numbers[0][3] + v96*state.numbers[0][3].BADC */
+	vpandq %ymm3,%ymm0,%ymm11			/* v111 mod 2^30 */
+	vpsrlq $30,%ymm0,%ymm23				/* v111 >> 30 */
+	vmovdqu64 %zmm11,.L_state_numbers+0*576+1*64(%rsp)	/* state.numbers[0][1] = v111 mod 2^30 */
+	vpsubq %ymm14,%ymm25,%ymm12			/* v112 - ((v100 << 30) - column_bias) */
+	vpsllq $30,%ymm5,%ymm30				/* v101 << 30 */
+	vpmuludq %ymm10,%ymm17,%ymm7			/* v95*state.numbers[0][8] */
+	vpmuludq %ymm9,%ymm20,%ymm28			/* v96*state.numbers[0][8].BADC */
+	vpaddq %ymm23,%ymm12,%ymm22			/* v113 = (v112 - ((v100 << 30) - column_bias)) + (v111 >> 30) */
+	vpsubq %ymm29,%ymm30,%ymm4			/* (v101 << 30) - column_bias */
+	vpandq %ymm3,%ymm22,%ymm21			/* v113 mod 2^30 */
+	vpsrlq $30,%ymm22,%ymm1				/* v113 >> 30 */
+	vmovdqu64 %zmm21,.L_state_numbers+0*576+2*64(%rsp)	/* state.numbers[0][2] = v113 mod 2^30 */
+	vpaddq %ymm31,%ymm19,%ymm0			/* v114 = v95*state.numbers[0][4] + v96*state.numbers[0][4].BADC */
+	vpsllq $30,%ymm27,%ymm11			/* v102 << 30 */
+	vpsubq %ymm4,%ymm0,%ymm25			/* v114 - ((v101 << 30) - column_bias) */
+	vpsubq %ymm29,%ymm11,%ymm14			/* (v102 << 30) - column_bias */
+	vpaddq %ymm1,%ymm25,%ymm5			/* v115 = (v114 - ((v101 << 30) - column_bias)) + (v113 >> 30) */
+	vpaddq %ymm18,%ymm6,%ymm12			/* v116 = v95*state.numbers[0][5] + v96*state.numbers[0][5].BADC */
+	vpandq %ymm3,%ymm5,%ymm23			/* v115 mod 2^30 */
+	vpsrlq $30,%ymm5,%ymm30				/* v115 >> 30 */
+	vmovdqu64 %zmm23,.L_state_numbers+0*576+3*64(%rsp)	/* state.numbers[0][3] = v115 mod 2^30 */
+	vpsubq %ymm14,%ymm12,%ymm22			/* v116 - ((v102 << 30) - column_bias) */
+	vpsllq $30,%ymm24,%ymm21			/* v103 << 30 */
+	vpaddq %ymm30,%ymm22,%ymm19			/* v117 = (v116 - ((v102 << 30) - column_bias)) + (v115 >> 30) */
+	vpsubq %ymm29,%ymm21,%ymm31			/* (v103 << 30) - column_bias */
+	vpandq %ymm3,%ymm19,%ymm27			/* v117 mod 2^30 */
+	vpsrlq $30,%ymm19,%ymm0				/* v117 >> 30 */
+	vmovdqu64 %zmm27,.L_state_numbers+0*576+4*64(%rsp)	/* state.numbers[0][4] = v117 mod 2^30 */
+	vpaddq %ymm2,%ymm13,%ymm4			/* v118 = v95*state.numbers[0][6] + v96*state.numbers[0][6].BADC */
+	vpsllq $30,%ymm16,%ymm11			/* v104 << 30 */
+	vpsubq %ymm31,%ymm4,%ymm25			/* v118 - ((v103 << 30) - column_bias) */
+	vpsubq %ymm29,%ymm11,%ymm1			/* (v104 << 30) - column_bias */
+	vpaddq %ymm0,%ymm25,%ymm6			/* v119 = (v118 - ((v103 << 30) - column_bias)) + (v117 >> 30) */
+	vpaddq %ymm15,%ymm26,%ymm18			/* v120 = v95*state.numbers[0][7] + v96*state.numbers[0][7].BADC */
+	vpandq %ymm3,%ymm6,%ymm5			/* v119 mod 2^30 */
+	vpsrlq $30,%ymm6,%ymm23				/* v119 >> 30 */
+	vmovdqu64 %zmm5,.L_state_numbers+0*576+5*64(%rsp)	/* state.numbers[0][5] = v119 mod 2^30 */
+	vpsubq %ymm1,%ymm18,%ymm12			/* v120 - ((v104 << 30) - column_bias) */
+	vpsllq $30,%ymm8,%ymm14				/* v105 << 30 */
 	/* t0 = own*diagonal */
-	vmovdqu64 .L_state_elements+0*576+0*64(%rsp),%zmm8	/* state.elements[0][0] */
-	vpmuludq %zmm8,%zmm23,%zmm12			/* t0[0] = state.elements[0][0]*v134 */
-	vmovdqu64 .L_state_elements+0*576+1*64(%rsp),%zmm28	/* state.elements[0][1] */
-	vpmuludq %zmm28,%zmm23,%zmm9			/* t0[1] = state.elements[0][1]*v134 */
-	vmovdqu64 .L_state_elements+0*576+2*64(%rsp),%zmm31	/* state.elements[0][2] */
-	vpmuludq %zmm31,%zmm23,%zmm30			/* t0[2] = state.elements[0][2]*v134 */
-	vmovdqu64 .L_state_elements+0*576+3*64(%rsp),%zmm4	/* state.elements[0][3] */
-	vpmuludq %zmm4,%zmm23,%zmm20			/* t0[3] = state.elements[0][3]*v134 */
-	vpaddq %zmm27,%zmm0,%zmm2			/* v160 = (v159 - ((v143 << 30) - column_bias)) + (v158 >> 30) */
-	vpsubq %zmm29,%zmm26,%zmm7			/* (v144 << 30) - column_bias */
-	vpandq %zmm5,%zmm2,%zmm1			/* v160 mod 2^30 */
-	vpsrlq $30,%zmm2,%zmm22				/* v160 >> 30 */
-	vmovdqu64 %zmm1,.L_state_numbers+0*576+6*64(%rsp)	/* state.numbers[0][6] = v160 mod 2^30 */
-	vpaddq %zmm3,%zmm25,%zmm11			/* v161 = v134*state.numbers[0][8] + v135*state.numbers[0][8].BADC */
-	vpsllq $34,%zmm10,%zmm14			/* state.numbers[0][8] << 34 */
-	vmovdqu64 .L_state_elements+0*576+4*64(%rsp),%zmm19	/* state.elements[0][4] */
-	vpmuludq %zmm19,%zmm23,%zmm15			/* t0[4] = state.elements[0][4]*v134 */
-	vpsubq %zmm7,%zmm11,%zmm13			/* v161 - ((v144 << 30) - column_bias) */
-	vpaddq %zmm22,%zmm13,%zmm17			/* v162 = (v161 - ((v144 << 30) - column_bias)) + (v160 >> 30) */
-	vpsraq $63,%zmm14,%zmm24			/* sign((state.numbers[0][8] << 34)) */
-	vpandq %zmm5,%zmm17,%zmm21			/* v162 mod 2^30 */
-	vpsrlq $30,%zmm17,%zmm16			/* v162 >> 30 */
-	vmovdqu64 %zmm21,.L_state_numbers+0*576+7*64(%rsp)	/* state.numbers[0][7] = v162 mod 2^30 */
-	vpandq %zmm24,%zmm23,%zmm0			/* v134 & sign((state.numbers[0][8] << 34)) */
-	vpsllq $34,%zmm6,%zmm27				/* state.numbers[0][8].BADC << 34 */
-	vmovdqu64 .L_state_elements+0*576+5*64(%rsp),%zmm26	/* state.elements[0][5] */
-	vpmuludq %zmm26,%zmm23,%zmm29			/* t0[5] = state.elements[0][5]*v134 */
-	vpsubq %zmm0,%zmm16,%zmm2			/* v163 = (v162 >> 30) - (v134 & sign((state.numbers[0][8] << 34))) */
-	vpsraq $63,%zmm27,%zmm1				/* sign((state.numbers[0][8].BADC << 34)) */
-	vpandq %zmm1,%zmm18,%zmm25			/* v164 = v135 & sign((state.numbers[0][8].BADC << 34)) */
-	vpsubq %zmm25,%zmm2,%zmm3			/* v163 - v164 */
-	vpandq %zmm5,%zmm3,%zmm10			/* (v163 - v164) mod 2^30 */
-	vmovdqu64 %zmm10,.L_state_numbers+0*576+8*64(%rsp)	/* state.numbers[0][8] = (v163 - v164) mod 2^30 */
-	vpshufd $78,%zmm8,%zmm11			/* state.elements[0][0].BADC */
+	vmovdqu64 .L_state_elements+0*576+0*64(%rsp),%ymm24	/* state.elements[0][0] */
+	vpmuludq %ymm24,%ymm17,%ymm22			/* t0[0] = state.elements[0][0]*v95 */
+	vmovdqu64 .L_state_elements+0*576+1*64(%rsp),%ymm30	/* state.elements[0][1] */
+	vpmuludq %ymm30,%ymm17,%ymm21			/* t0[1] = state.elements[0][1]*v95 */
+	vmovdqu64 .L_state_elements+0*576+2*64(%rsp),%ymm19	/* state.elements[0][2] */
+	vpmuludq %ymm19,%ymm17,%ymm27			/* t0[2] = state.elements[0][2]*v95 */
+	vmovdqu64 .L_state_elements+0*576+3*64(%rsp),%ymm13	/* state.elements[0][3] */
+	vpmuludq %ymm13,%ymm17,%ymm2			/* t0[3] = state.elements[0][3]*v95 */
+	vpaddq %ymm23,%ymm12,%ymm16			/* v121 = (v120 - ((v104 << 30) - column_bias)) + (v119 >> 30) */
+	vpsubq %ymm29,%ymm14,%ymm4			/* (v105 << 30) - column_bias */
+	vpandq %ymm3,%ymm16,%ymm31			/* v121 mod 2^30 */
+	vpsrlq $30,%ymm16,%ymm11			/* v121 >> 30 */
+	vmovdqu64 %zmm31,.L_state_numbers+0*576+6*64(%rsp)	/* state.numbers[0][6] = v121 mod 2^30 */
+	vpaddq %ymm28,%ymm7,%ymm25			/* v122 = v95*state.numbers[0][8] + v96*state.numbers[0][8].BADC */
+	vpsllq $34,%ymm10,%ymm0				/* state.numbers[0][8] << 34 */
+	vmovdqu64 .L_state_elements+0*576+4*64(%rsp),%ymm26	/* state.elements[0][4] */
+	vpmuludq %ymm26,%ymm17,%ymm15			/* t0[4] = state.elements[0][4]*v95 */
+	vpsubq %ymm4,%ymm25,%ymm6			/* v122 - ((v105 << 30) - column_bias) */
+	vpaddq %ymm11,%ymm6,%ymm5			/* v123 = (v122 - ((v105 << 30) - column_bias)) + (v121 >> 30) */
+	vpsraq $63,%ymm0,%ymm18				/* sign((state.numbers[0][8] << 34)) */
+	vpandq %ymm3,%ymm5,%ymm1			/* v123 mod 2^30 */
+	vpsrlq $30,%ymm5,%ymm8				/* v123 >> 30 */
+	vmovdqu64 %zmm1,.L_state_numbers+0*576+7*64(%rsp)	/* state.numbers[0][7] = v123 mod 2^30 */
+	vpandq %ymm18,%ymm17,%ymm12			/* v95 & sign((state.numbers[0][8] << 34)) */
+	vpsllq $34,%ymm9,%ymm23				/* state.numbers[0][8].BADC << 34 */
+	vmovdqu64 .L_state_elements+0*576+5*64(%rsp),%ymm14	/* state.elements[0][5] */
+	vpmuludq %ymm14,%ymm17,%ymm29			/* t0[5] = state.elements[0][5]*v95 */
+	vpsubq %ymm12,%ymm8,%ymm16			/* v124 = (v123 >> 30) - (v95 & sign((state.numbers[0][8] << 34))) */
+	vpsraq $63,%ymm23,%ymm31			/* sign((state.numbers[0][8].BADC << 34)) */
+	vpandq %ymm31,%ymm20,%ymm7			/* v125 = v96 & sign((state.numbers[0][8].BADC << 34)) */
+	vpsubq %ymm7,%ymm16,%ymm28			/* v124 - v125 */
+	vpandq %ymm3,%ymm28,%ymm10			/* (v124 - v125) mod 2^30 */
+	vmovdqu64 %zmm10,.L_state_numbers+0*576+8*64(%rsp)	/* state.numbers[0][8] = (v124 - v125) mod 2^30 */
+	vpshufd $78,%ymm24,%ymm25			/* state.elements[0][0].BADC */
 	/* t3 = own+other */
-	vpaddq %zmm11,%zmm8,%zmm7			/* t3[0] = state.elements[0][0] + state.elements[0][0].BADC */
+	vpaddq %ymm25,%ymm24,%ymm4			/* t3[0] = state.elements[0][0] + state.elements[0][0].BADC */
 	/* t1 = other*beside */
-	vpmuludq %zmm18,%zmm11,%zmm13			/* t1[0] = state.elements[0][0].BADC*v135 */
-	vpshufd $78,%zmm28,%zmm22			/* state.elements[0][1].BADC */
-	vpaddq %zmm22,%zmm28,%zmm14			/* t3[1] = state.elements[0][1] + state.elements[0][1].BADC */
-	vpmuludq %zmm18,%zmm22,%zmm17			/* t1[1] = state.elements[0][1].BADC*v135 */
-	vpshufd $78,%zmm31,%zmm21			/* state.elements[0][2].BADC */
-	vpaddq %zmm21,%zmm31,%zmm24			/* t3[2] = state.elements[0][2] + state.elements[0][2].BADC */
-	vpmuludq %zmm18,%zmm21,%zmm6			/* t1[2] = state.elements[0][2].BADC*v135 */
+	vpmuludq %ymm20,%ymm25,%ymm6			/* t1[0] = state.elements[0][0].BADC*v96 */
+	vpshufd $78,%ymm30,%ymm11			/* state.elements[0][1].BADC */
+	vpaddq %ymm11,%ymm30,%ymm0			/* t3[1] = state.elements[0][1] + state.elements[0][1].BADC */
+	vpmuludq %ymm20,%ymm11,%ymm5			/* t1[1] = state.elements[0][1].BADC*v96 */
+	vpshufd $78,%ymm19,%ymm1			/* state.elements[0][2].BADC */
+	vpaddq %ymm1,%ymm19,%ymm18			/* t3[2] = state.elements[0][2] + state.elements[0][2].BADC */
+	vpmuludq %ymm20,%ymm1,%ymm9			/* t1[2] = state.elements[0][2].BADC*v96 */
 	/* t4 = t3*raised */
-	vpbroadcastq .Ledlanes_avx512_pool.bit_30(%rip),%zmm16
-	vpmuludq %zmm16,%zmm7,%zmm0			/* t4[0] = bit_30*t3[0] */
-	vpshufd $78,%zmm4,%zmm27			/* state.elements[0][3].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bit_30(%rip),%ymm8
+	vpmuludq %ymm8,%ymm4,%ymm12			/* t4[0] = bit_30*t3[0] */
+	vpshufd $78,%ymm13,%ymm23			/* state.elements[0][3].BADC */
 	/* t2 = t0+t1 */
-	vpaddq %zmm13,%zmm12,%zmm1			/* t2[0] = t0[0] + t1[0] */
-	vmovdqu64 .L_state_elements+0*576+6*64(%rsp),%zmm2	/* state.elements[0][6] */
-	vpmuludq %zmm2,%zmm23,%zmm25			/* t0[6] = state.elements[0][6]*v134 */
-	vpaddq %zmm27,%zmm4,%zmm3			/* t3[3] = state.elements[0][3] + state.elements[0][3].BADC */
-	vpmuludq %zmm18,%zmm27,%zmm5			/* t1[3] = state.elements[0][3].BADC*v135 */
-	vpshufd $78,%zmm19,%zmm10			/* state.elements[0][4].BADC */
-	vpaddq %zmm10,%zmm19,%zmm8			/* t3[4] = state.elements[0][4] + state.elements[0][4].BADC */
+	vpaddq %ymm6,%ymm22,%ymm31			/* t2[0] = t0[0] + t1[0] */
+	vmovdqu64 .L_state_elements+0*576+6*64(%rsp),%ymm16	/* state.elements[0][6] */
+	vpmuludq %ymm16,%ymm17,%ymm7			/* t0[6] = state.elements[0][6]*v95 */
+	vpaddq %ymm23,%ymm13,%ymm28			/* t3[3] = state.elements[0][3] + state.elements[0][3].BADC */
+	vpmuludq %ymm20,%ymm23,%ymm3			/* t1[3] = state.elements[0][3].BADC*v96 */
+	vpshufd $78,%ymm26,%ymm10			/* state.elements[0][4].BADC */
+	vpaddq %ymm10,%ymm26,%ymm24			/* t3[4] = state.elements[0][4] + state.elements[0][4].BADC */
 	/* r = t2-t4 */
-	vpaddq .Ledlanes_avx512_pool.bias_1080000013ffec55(%rip){1to8},%zmm1,%zmm11	/* r[0] = t2[0] + bias_1080000013ffec55 */
-	vpmuludq %zmm18,%zmm10,%zmm28			/* t1[4] = state.elements[0][4].BADC*v135 */
-	vpmuludq %zmm16,%zmm14,%zmm22			/* t4[1] = bit_30*t3[1] */
-	vpshufd $78,%zmm26,%zmm31			/* state.elements[0][5].BADC */
-	vpaddq %zmm17,%zmm9,%zmm21			/* t2[1] = t0[1] + t1[1] */
-	vmovdqu64 .L_state_elements+0*576+7*64(%rsp),%zmm7	/* state.elements[0][7] */
-	vpmuludq %zmm7,%zmm23,%zmm12			/* t0[7] = state.elements[0][7]*v134 */
-	vmovdqu64 .L_state_elements+0*576+8*64(%rsp),%zmm13	/* state.elements[0][8] */
-	vpmuludq %zmm13,%zmm23,%zmm4			/* t0[8] = state.elements[0][8]*v134 */
-	vpaddq %zmm31,%zmm26,%zmm27			/* t3[5] = state.elements[0][5] + state.elements[0][5].BADC */
-	vpaddq .Ledlanes_avx512_pool.bias_108000001bffffb1(%rip){1to8},%zmm21,%zmm19	/* r[1] = t2[1] + bias_108000001bffffb1 */
-	vpmuludq %zmm18,%zmm31,%zmm1			/* t1[5] = state.elements[0][5].BADC*v135 */
-	vpshufd $78,%zmm2,%zmm10			/* state.elements[0][6].BADC */
-	vpaddq %zmm10,%zmm2,%zmm14			/* t3[6] = state.elements[0][6] + state.elements[0][6].BADC */
-	vpaddq %zmm6,%zmm30,%zmm9			/* t2[2] = t0[2] + t1[2] */
-	vpmuludq %zmm18,%zmm10,%zmm17			/* t1[6] = state.elements[0][6].BADC*v135 */
-	vpshufd $78,%zmm7,%zmm23			/* state.elements[0][7].BADC */
-	vpmuludq %zmm18,%zmm23,%zmm26			/* t1[7] = state.elements[0][7].BADC*v135 */
-	vpmuludq %zmm16,%zmm24,%zmm21			/* t4[2] = bit_30*t3[2] */
-	vpaddq %zmm23,%zmm7,%zmm31			/* t3[7] = state.elements[0][7] + state.elements[0][7].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_108000001bfffffb(%rip),%zmm2
-	vpaddq %zmm2,%zmm9,%zmm30			/* r[2] = t2[2] + bias_108000001bfffffb */
-	vpshufd $78,%zmm13,%zmm6			/* state.elements[0][8].BADC */
-	vpaddq %zmm5,%zmm20,%zmm10			/* t2[3] = t0[3] + t1[3] */
-	vpmuludq %zmm18,%zmm6,%zmm24			/* t1[8] = state.elements[0][8].BADC*v135 */
-	vpaddq %zmm6,%zmm13,%zmm7			/* t3[8] = state.elements[0][8] + state.elements[0][8].BADC */
-	vpmuludq %zmm16,%zmm3,%zmm23			/* t4[3] = bit_30*t3[3] */
-	vpmuludq %zmm16,%zmm8,%zmm9			/* t4[4] = bit_30*t3[4] */
-	vpmuludq %zmm16,%zmm27,%zmm20			/* t4[5] = bit_30*t3[5] */
-	vpaddq %zmm2,%zmm10,%zmm5			/* r[3] = t2[3] + bias_108000001bfffffb */
-	vpmuludq %zmm16,%zmm14,%zmm18			/* t4[6] = bit_30*t3[6] */
-	vpaddq %zmm28,%zmm15,%zmm13			/* t2[4] = t0[4] + t1[4] */
-	vpaddq %zmm2,%zmm13,%zmm6			/* r[4] = t2[4] + bias_108000001bfffffb */
-	vpaddq %zmm1,%zmm29,%zmm3			/* t2[5] = t0[5] + t1[5] */
-	vpaddq %zmm2,%zmm3,%zmm8			/* r[5] = t2[5] + bias_108000001bfffffb */
-	vpaddq %zmm17,%zmm25,%zmm27			/* t2[6] = t0[6] + t1[6] */
-	vpmuludq %zmm16,%zmm31,%zmm10			/* t4[7] = bit_30*t3[7] */
-	vpaddq %zmm2,%zmm27,%zmm14			/* r[6] = t2[6] + bias_108000001bfffffb */
-	vpaddq %zmm26,%zmm12,%zmm15			/* t2[7] = t0[7] + t1[7] */
-	vpaddq %zmm24,%zmm4,%zmm28			/* t2[8] = t0[8] + t1[8] */
-	vpaddq %zmm2,%zmm15,%zmm13			/* r[7] = t2[7] + bias_108000001bfffffb */
-	vpaddq .Ledlanes_avx512_pool.bias_420000007ffffb(%rip){1to8},%zmm28,%zmm29	/* r[8] = t2[8] + bias_420000007ffffb */
-	vpmuludq %zmm16,%zmm7,%zmm1			/* t4[8] = bit_30*t3[8] */
-	vpsubq %zmm0,%zmm11,%zmm3			/* r[0] -= t4[0] */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm25
-	vpandq %zmm25,%zmm3,%zmm17			/* r[0]' = r[0] mod 2^29 */
-	vpsrlq $29,%zmm3,%zmm31				/* carry(r[0]) = r[0] >> 29 */
-	vpsubq %zmm22,%zmm19,%zmm27			/* r[1] -= t4[1] */
-	vpsubq %zmm21,%zmm30,%zmm12			/* r[2] -= t4[2] */
-	vpaddq %zmm31,%zmm27,%zmm26			/* r[1] += carry(r[0]) */
-	vpsubq %zmm23,%zmm5,%zmm4			/* r[3] -= t4[3] */
-	vpandq %zmm25,%zmm26,%zmm24			/* r[1]' = r[1] mod 2^29 */
-	vpsrlq $29,%zmm26,%zmm15			/* carry(r[1]) = r[1] >> 29 */
-	vpaddq %zmm15,%zmm12,%zmm2			/* r[2] += carry(r[1]) */
-	vpsubq %zmm9,%zmm6,%zmm28			/* r[4] -= t4[4] */
-	vpandq %zmm25,%zmm2,%zmm7			/* r[2]' = r[2] mod 2^29 */
-	vpsrlq $29,%zmm2,%zmm16				/* carry(r[2]) = r[2] >> 29 */
-	vmovdqu64 %zmm7,.L_state_elements+0*576+2*64(%rsp)	/* state.elements[0][2] = r[2]' */
-	vpaddq %zmm16,%zmm4,%zmm11			/* r[3] += carry(r[2]) */
-	vpsubq %zmm20,%zmm8,%zmm0			/* r[5] -= t4[5] */
-	vpandq %zmm25,%zmm11,%zmm3			/* r[3]' = r[3] mod 2^29 */
-	vpsrlq $29,%zmm11,%zmm19			/* carry(r[3]) = r[3] >> 29 */
-	vmovdqu64 %zmm3,.L_state_elements+0*576+3*64(%rsp)	/* state.elements[0][3] = r[3]' */
-	vpaddq %zmm19,%zmm28,%zmm22			/* r[4] += carry(r[3]) */
-	vpsubq %zmm18,%zmm14,%zmm30			/* r[6] -= t4[6] */
-	vpandq %zmm25,%zmm22,%zmm21			/* r[4]' = r[4] mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm27			/* carry(r[4]) = r[4] >> 29 */
-	vmovdqu64 %zmm21,.L_state_elements+0*576+4*64(%rsp)	/* state.elements[0][4] = r[4]' */
-	vpaddq %zmm27,%zmm0,%zmm31			/* r[5] += carry(r[4]) */
-	vpsubq %zmm10,%zmm13,%zmm5			/* r[7] -= t4[7] */
-	vpandq %zmm25,%zmm31,%zmm23			/* r[5]' = r[5] mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm26			/* carry(r[5]) = r[5] >> 29 */
-	vmovdqu64 %zmm23,.L_state_elements+0*576+5*64(%rsp)	/* state.elements[0][5] = r[5]' */
-	vpaddq %zmm26,%zmm30,%zmm12			/* r[6] += carry(r[5]) */
-	vpsubq %zmm1,%zmm29,%zmm15			/* r[8] -= t4[8] */
-	vpandq %zmm25,%zmm12,%zmm6			/* r[6]' = r[6] mod 2^29 */
-	vpsrlq $29,%zmm12,%zmm9				/* carry(r[6]) = r[6] >> 29 */
-	vmovdqu64 %zmm6,.L_state_elements+0*576+6*64(%rsp)	/* state.elements[0][6] = r[6]' */
-	vpaddq %zmm9,%zmm5,%zmm2			/* r[7] += carry(r[6]) */
-	vpandq %zmm25,%zmm2,%zmm7			/* r[7]' = r[7] mod 2^29 */
-	vpsrlq $29,%zmm2,%zmm4				/* carry(r[7]) = r[7] >> 29 */
-	vmovdqu64 %zmm7,.L_state_elements+0*576+7*64(%rsp)	/* state.elements[0][7] = r[7]' */
-	vpaddq %zmm4,%zmm15,%zmm16			/* r[8] += carry(r[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm16,%zmm8	/* r[8]' = r[8] mod 2^23 */
-	vpsrlq $23,%zmm16,%zmm20			/* carry(r[8]) = r[8] >> 23 */
-	vpaddq %zmm20,%zmm17,%zmm11			/* r[0]' += carry(r[8]) */
-	vpaddq %zmm20,%zmm20,%zmm3			/* 2*carry(r[8]) */
-	vmovdqu64 %zmm8,.L_state_elements+0*576+8*64(%rsp)	/* state.elements[0][8] = r[8]' */
-	vpaddq %zmm3,%zmm11,%zmm28			/* r[0]' += (2*carry(r[8])) */
-	vpsllq $4,%zmm20,%zmm19				/* carry(r[8]) << 4 */
-	vpaddq %zmm19,%zmm28,%zmm14			/* r[0]' += (carry(r[8]) << 4) */
-	vpandq %zmm25,%zmm14,%zmm18			/* r[0]'' = r[0]' mod 2^29 */
-	vpsrlq $29,%zmm14,%zmm22			/* carry(r[0]') = r[0]' >> 29 */
-	vpaddq %zmm22,%zmm24,%zmm21			/* r[1]' += carry(r[0]') */
-	vmovdqu64 %zmm18,.L_state_elements+0*576+0*64(%rsp)	/* state.elements[0][0] = r[0]'' */
-	vmovdqu64 %zmm21,.L_state_elements+0*576+1*64(%rsp)	/* state.elements[0][1] = r[1]' */
+	vpaddq .Ledlanes_avx512_pool.bias_1080000013ffec55(%rip){1to4},%ymm31,%ymm25	/* r[0] = t2[0] + bias_1080000013ffec55 */
+	vpmuludq %ymm20,%ymm10,%ymm30			/* t1[4] = state.elements[0][4].BADC*v96 */
+	vpmuludq %ymm8,%ymm0,%ymm11			/* t4[1] = bit_30*t3[1] */
+	vpshufd $78,%ymm14,%ymm19			/* state.elements[0][5].BADC */
+	vpaddq %ymm5,%ymm21,%ymm1			/* t2[1] = t0[1] + t1[1] */
+	vmovdqu64 .L_state_elements+0*576+7*64(%rsp),%ymm4	/* state.elements[0][7] */
+	vpmuludq %ymm4,%ymm17,%ymm22			/* t0[7] = state.elements[0][7]*v95 */
+	vmovdqu64 .L_state_elements+0*576+8*64(%rsp),%ymm6	/* state.elements[0][8] */
+	vpmuludq %ymm6,%ymm17,%ymm13			/* t0[8] = state.elements[0][8]*v95 */
+	vpaddq %ymm19,%ymm14,%ymm23			/* t3[5] = state.elements[0][5] + state.elements[0][5].BADC */
+	vpaddq .Ledlanes_avx512_pool.bias_108000001bffffb1(%rip){1to4},%ymm1,%ymm26	/* r[1] = t2[1] + bias_108000001bffffb1 */
+	vpmuludq %ymm20,%ymm19,%ymm31			/* t1[5] = state.elements[0][5].BADC*v96 */
+	vpshufd $78,%ymm16,%ymm10			/* state.elements[0][6].BADC */
+	vpaddq %ymm10,%ymm16,%ymm0			/* t3[6] = state.elements[0][6] + state.elements[0][6].BADC */
+	vpaddq %ymm9,%ymm27,%ymm21			/* t2[2] = t0[2] + t1[2] */
+	vpmuludq %ymm20,%ymm10,%ymm5			/* t1[6] = state.elements[0][6].BADC*v96 */
+	vpshufd $78,%ymm4,%ymm17			/* state.elements[0][7].BADC */
+	vpmuludq %ymm20,%ymm17,%ymm14			/* t1[7] = state.elements[0][7].BADC*v96 */
+	vpmuludq %ymm8,%ymm18,%ymm1			/* t4[2] = bit_30*t3[2] */
+	vpaddq %ymm17,%ymm4,%ymm19			/* t3[7] = state.elements[0][7] + state.elements[0][7].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_108000001bfffffb(%rip),%ymm16
+	vpaddq %ymm16,%ymm21,%ymm27			/* r[2] = t2[2] + bias_108000001bfffffb */
+	vpshufd $78,%ymm6,%ymm9				/* state.elements[0][8].BADC */
+	vpaddq %ymm3,%ymm2,%ymm10			/* t2[3] = t0[3] + t1[3] */
+	vpmuludq %ymm20,%ymm9,%ymm18			/* t1[8] = state.elements[0][8].BADC*v96 */
+	vpaddq %ymm9,%ymm6,%ymm4			/* t3[8] = state.elements[0][8] + state.elements[0][8].BADC */
+	vpmuludq %ymm8,%ymm28,%ymm17			/* t4[3] = bit_30*t3[3] */
+	vpmuludq %ymm8,%ymm24,%ymm21			/* t4[4] = bit_30*t3[4] */
+	vpmuludq %ymm8,%ymm23,%ymm2			/* t4[5] = bit_30*t3[5] */
+	vpaddq %ymm16,%ymm10,%ymm3			/* r[3] = t2[3] + bias_108000001bfffffb */
+	vpmuludq %ymm8,%ymm0,%ymm20			/* t4[6] = bit_30*t3[6] */
+	vpaddq %ymm30,%ymm15,%ymm6			/* t2[4] = t0[4] + t1[4] */
+	vpaddq %ymm16,%ymm6,%ymm9			/* r[4] = t2[4] + bias_108000001bfffffb */
+	vpaddq %ymm31,%ymm29,%ymm28			/* t2[5] = t0[5] + t1[5] */
+	vpaddq %ymm16,%ymm28,%ymm24			/* r[5] = t2[5] + bias_108000001bfffffb */
+	vpaddq %ymm5,%ymm7,%ymm23			/* t2[6] = t0[6] + t1[6] */
+	vpmuludq %ymm8,%ymm19,%ymm10			/* t4[7] = bit_30*t3[7] */
+	vpaddq %ymm16,%ymm23,%ymm0			/* r[6] = t2[6] + bias_108000001bfffffb */
+	vpaddq %ymm14,%ymm22,%ymm15			/* t2[7] = t0[7] + t1[7] */
+	vpaddq %ymm18,%ymm13,%ymm30			/* t2[8] = t0[8] + t1[8] */
+	vpaddq %ymm16,%ymm15,%ymm6			/* r[7] = t2[7] + bias_108000001bfffffb */
+	vpaddq .Ledlanes_avx512_pool.bias_420000007ffffb(%rip){1to4},%ymm30,%ymm29	/* r[8] = t2[8] + bias_420000007ffffb */
+	vpmuludq %ymm8,%ymm4,%ymm31			/* t4[8] = bit_30*t3[8] */
+	vpsubq %ymm12,%ymm25,%ymm28			/* r[0] -= t4[0] */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%ymm7
+	vpandq %ymm7,%ymm28,%ymm5			/* r[0]' = r[0] mod 2^29 */
+	vpsrlq $29,%ymm28,%ymm19			/* carry(r[0]) = r[0] >> 29 */
+	vpsubq %ymm11,%ymm26,%ymm23			/* r[1] -= t4[1] */
+	vpsubq %ymm1,%ymm27,%ymm22			/* r[2] -= t4[2] */
+	vpaddq %ymm19,%ymm23,%ymm14			/* r[1] += carry(r[0]) */
+	vpsubq %ymm17,%ymm3,%ymm13			/* r[3] -= t4[3] */
+	vpandq %ymm7,%ymm14,%ymm18			/* r[1]' = r[1] mod 2^29 */
+	vpsrlq $29,%ymm14,%ymm15			/* carry(r[1]) = r[1] >> 29 */
+	vpaddq %ymm15,%ymm22,%ymm16			/* r[2] += carry(r[1]) */
+	vpsubq %ymm21,%ymm9,%ymm30			/* r[4] -= t4[4] */
+	vpandq %ymm7,%ymm16,%ymm4			/* r[2]' = r[2] mod 2^29 */
+	vpsrlq $29,%ymm16,%ymm8				/* carry(r[2]) = r[2] >> 29 */
+	vmovdqu64 %zmm4,.L_state_elements+0*576+2*64(%rsp)	/* state.elements[0][2] = r[2]' */
+	vpaddq %ymm8,%ymm13,%ymm25			/* r[3] += carry(r[2]) */
+	vpsubq %ymm2,%ymm24,%ymm12			/* r[5] -= t4[5] */
+	vpandq %ymm7,%ymm25,%ymm28			/* r[3]' = r[3] mod 2^29 */
+	vpsrlq $29,%ymm25,%ymm26			/* carry(r[3]) = r[3] >> 29 */
+	vmovdqu64 %zmm28,.L_state_elements+0*576+3*64(%rsp)	/* state.elements[0][3] = r[3]' */
+	vpaddq %ymm26,%ymm30,%ymm11			/* r[4] += carry(r[3]) */
+	vpsubq %ymm20,%ymm0,%ymm27			/* r[6] -= t4[6] */
+	vpandq %ymm7,%ymm11,%ymm1			/* r[4]' = r[4] mod 2^29 */
+	vpsrlq $29,%ymm11,%ymm23			/* carry(r[4]) = r[4] >> 29 */
+	vmovdqu64 %zmm1,.L_state_elements+0*576+4*64(%rsp)	/* state.elements[0][4] = r[4]' */
+	vpaddq %ymm23,%ymm12,%ymm19			/* r[5] += carry(r[4]) */
+	vpsubq %ymm10,%ymm6,%ymm3			/* r[7] -= t4[7] */
+	vpandq %ymm7,%ymm19,%ymm17			/* r[5]' = r[5] mod 2^29 */
+	vpsrlq $29,%ymm19,%ymm14			/* carry(r[5]) = r[5] >> 29 */
+	vmovdqu64 %zmm17,.L_state_elements+0*576+5*64(%rsp)	/* state.elements[0][5] = r[5]' */
+	vpaddq %ymm14,%ymm27,%ymm22			/* r[6] += carry(r[5]) */
+	vpsubq %ymm31,%ymm29,%ymm15			/* r[8] -= t4[8] */
+	vpandq %ymm7,%ymm22,%ymm9			/* r[6]' = r[6] mod 2^29 */
+	vpsrlq $29,%ymm22,%ymm21			/* carry(r[6]) = r[6] >> 29 */
+	vmovdqu64 %zmm9,.L_state_elements+0*576+6*64(%rsp)	/* state.elements[0][6] = r[6]' */
+	vpaddq %ymm21,%ymm3,%ymm16			/* r[7] += carry(r[6]) */
+	vpandq %ymm7,%ymm16,%ymm4			/* r[7]' = r[7] mod 2^29 */
+	vpsrlq $29,%ymm16,%ymm13			/* carry(r[7]) = r[7] >> 29 */
+	vmovdqu64 %zmm4,.L_state_elements+0*576+7*64(%rsp)	/* state.elements[0][7] = r[7]' */
+	vpaddq %ymm13,%ymm15,%ymm8			/* r[8] += carry(r[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm8,%ymm24	/* r[8]' = r[8] mod 2^23 */
+	vpsrlq $23,%ymm8,%ymm2				/* carry(r[8]) = r[8] >> 23 */
+	vpaddq %ymm2,%ymm5,%ymm25			/* r[0]' += carry(r[8]) */
+	vpaddq %ymm2,%ymm2,%ymm28			/* 2*carry(r[8]) */
+	vmovdqu64 %zmm24,.L_state_elements+0*576+8*64(%rsp)	/* state.elements[0][8] = r[8]' */
+	vpaddq %ymm28,%ymm25,%ymm30			/* r[0]' += (2*carry(r[8])) */
+	vpsllq $4,%ymm2,%ymm26				/* carry(r[8]) << 4 */
+	vpaddq %ymm26,%ymm30,%ymm0			/* r[0]' += (carry(r[8]) << 4) */
+	vpandq %ymm7,%ymm0,%ymm20			/* r[0]'' = r[0]' mod 2^29 */
+	vpsrlq $29,%ymm0,%ymm11				/* carry(r[0]') = r[0]' >> 29 */
+	vpaddq %ymm11,%ymm18,%ymm1			/* r[1]' += carry(r[0]') */
+	vmovdqu64 %zmm20,.L_state_elements+0*576+0*64(%rsp)	/* state.elements[0][0] = r[0]'' */
+	vmovdqu64 %zmm1,.L_state_elements+0*576+1*64(%rsp)	/* state.elements[0][1] = r[1]' */
 .Ledlanes_avx512_propose_inverse.4:
 	subq $1,.L_rounds_left0(%rsp)
 	jnz .Ledlanes_avx512_propose_inverse.2		/* end of the loop */
@@ -25589,7 +25778,7 @@ edlanes_avx512_accept_inverse:
  *   out   right: vector
  *   in    items: 1280 bytes
  *   in    tables: 128 bytes
- * Stack: 18944 bytes. Instructions: 47. Predicted on skylake-sp: 43480 cycles.
+ * Stack: 18944 bytes. Instructions: 47. Predicted on skylake-sp: 44020 cycles.
  */
 	.section .text.edlanes_avx512_verdicts_known_alone, "ax", @progbits
 	.p2align 6
@@ -31970,38 +32159,38 @@ edlanes_avx512_add_scanned_entry:
  * out = s*B, for s below twice the group order l. Constant time.
  *   out   out: projective (x, y, z); limbs up to 2^29.04
  *   in    s: 4 x vector
- * Stack: 11904 bytes. Instructions: 159. Predicted on skylake-sp: 61672 cycles.
+ * Stack: 12032 bytes. Instructions: 167. Predicted on skylake-sp: 58763 cycles.
  */
 	.section .text.edlanes_avx512_secret_comb, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx512_secret_comb, @function
 edlanes_avx512_secret_comb:
 	.set .L_digits, 0
-	.set .L_total, 3264
-	.set .L_total_e, 3264
-	.set .L_total_f, 3840
-	.set .L_total_g, 4416
-	.set .L_total_h, 4992
-	.set .L_rest, 5568
-	.set .L_out, 5824
-	.set .L_s, 5832
-	.set .L_digit0, 5840
-	.set .L_rounds_left1, 5848
-	.set .L_table2, 5856
-	.set .L_digit3, 5864
-	.set .L_rounds_left4, 5872
-	.set .L_turn5, 5880
-	.set .L_rounds_left6, 5888
-	.set .L_table7, 5896
-	.set .L_digit8, 5904
-	.set .L_rounds_left9, 5912
-	.set .L_rounds_left10, 5920
+	.set .L_total, 3328
+	.set .L_total_e, 3328
+	.set .L_total_f, 3904
+	.set .L_total_g, 4480
+	.set .L_total_h, 5056
+	.set .L_rest, 5632
+	.set .L_out, 5952
+	.set .L_s, 5960
+	.set .L_digit0, 5968
+	.set .L_rounds_left1, 5976
+	.set .L_table2, 5984
+	.set .L_digit3, 5992
+	.set .L_rounds_left4, 6000
+	.set .L_turn5, 6008
+	.set .L_rounds_left6, 6016
+	.set .L_table7, 6024
+	.set .L_digit8, 6032
+	.set .L_rounds_left9, 6040
+	.set .L_rounds_left10, 6048
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $1848,%rsp
-	.cfi_adjust_cfa_offset 1848
+	sub $1976,%rsp
+	.cfi_adjust_cfa_offset 1976
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_s(%rsp)
@@ -32031,55 +32220,59 @@ edlanes_avx512_secret_comb:
 	vpsrlq $28,128(%rdi),%zmm19			/* s[2] >> 28 */
 	vpaddq %zmm17,%zmm18,%zmm20			/* v5 = (((s[1] >> 40) | (s[2] << 24)) mod 2^52) + v4 */
 	vpsllq $36,192(%rdi),%zmm21			/* s[3] << 36 */
-	vporq %zmm21,%zmm19,%zmm22			/* (s[2] >> 28) | (s[3] << 36) */
-	vpsrlq $16,192(%rdi),%zmm23			/* s[3] >> 16 */
-	vpandq %zmm2,%zmm22,%zmm24			/* ((s[2] >> 28) | (s[3] << 36)) mod 2^52 */
-	vpandq .Ledlanes_avx512_pool.l_from_bit_208(%rip){1to8},%zmm5,%zmm25	/* v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208 */
-	vpaddq %zmm25,%zmm23,%zmm26			/* (s[3] >> 16) + v6 */
-	vpandq %zmm2,%zmm8,%zmm27			/* sum0 mod 2^52 */
-	vpsrlq $52,%zmm8,%zmm28				/* carry(sum0) = sum0 >> 52 */
-	vpaddq %zmm14,%zmm28,%zmm29			/* sum1 = carry(sum0) + v3 */
-	vpandq %zmm2,%zmm29,%zmm30			/* sum1 mod 2^52 */
-	vpsrlq $52,%zmm29,%zmm31			/* carry(sum1) = sum1 >> 52 */
-	vpaddq %zmm20,%zmm31,%zmm1			/* sum2 = carry(sum1) + v5 */
-	vpsllq $52,%zmm30,%zmm4				/* (sum1 mod 2^52) << 52 */
-	vpandq %zmm2,%zmm1,%zmm0			/* sum2 mod 2^52 */
-	vpsrlq $52,%zmm1,%zmm3				/* carry(sum2) = sum2 >> 52 */
-	vpaddq %zmm24,%zmm3,%zmm6			/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
-	vporq %zmm4,%zmm27,%zmm7			/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
-	vpandq %zmm2,%zmm6,%zmm9			/* sum3 mod 2^52 */
-	vpsrlq $52,%zmm6,%zmm10				/* carry(sum3) = sum3 >> 52 */
-	vpaddq %zmm26,%zmm10,%zmm12			/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
-	vpsrlq $12,%zmm30,%zmm11			/* (sum1 mod 2^52) >> 12 */
-	vpsllq $40,%zmm0,%zmm13				/* (sum2 mod 2^52) << 40 */
-	vporq %zmm13,%zmm11,%zmm15			/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
-	vpsrlq $24,%zmm0,%zmm16				/* (sum2 mod 2^52) >> 24 */
-	vpsllq $28,%zmm9,%zmm18				/* (sum3 mod 2^52) << 28 */
-	vporq %zmm18,%zmm16,%zmm17			/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
-	vpsrlq $36,%zmm9,%zmm19				/* (sum3 mod 2^52) >> 36 */
-	vpsllq $16,%zmm12,%zmm21			/* sum4 << 16 */
-	vporq %zmm21,%zmm19,%zmm22			/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
-	vpsrlq $1,%zmm7,%zmm5				/* v7 >> 1 */
-	vpsllq $63,%zmm15,%zmm23			/* v8 << 63 */
-	vporq %zmm23,%zmm5,%zmm25			/* (v7 >> 1) | (v8 << 63) */
-	vpsrlq $1,%zmm15,%zmm8				/* v8 >> 1 */
-	vmovdqu64 %zmm25,.L_rest+0*64(%rsp)		/* rest[0] = (v7 >> 1) | (v8 << 63) */
-	vpsllq $63,%zmm17,%zmm28			/* v9 << 63 */
-	vporq %zmm28,%zmm8,%zmm14			/* (v8 >> 1) | (v9 << 63) */
-	vpsrlq $1,%zmm17,%zmm29				/* v9 >> 1 */
-	vmovdqu64 %zmm14,.L_rest+1*64(%rsp)		/* rest[1] = (v8 >> 1) | (v9 << 63) */
-	vpsllq $63,%zmm22,%zmm31			/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
-	vporq %zmm31,%zmm29,%zmm20			/* (v9 >> 1) | v10 */
-	vpsrlq $1,%zmm22,%zmm1				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
-	vmovdqu64 %zmm20,.L_rest+2*64(%rsp)		/* rest[2] = (v9 >> 1) | v10 */
-	vporq .Ledlanes_avx512_pool.bit_62(%rip){1to8},%zmm1,%zmm3	/* v11 | bit_62 */
-	vmovdqu64 %zmm3,.L_rest+3*64(%rsp)		/* rest[3] = v11 | bit_62 */
+	vpbroadcastq .Ledlanes_avx512_pool.number_8(%rip),%zmm22
+	vmovdqu64 %zmm22,.L_rest+4*64(%rsp)		/* rest[4] = 8 */
+	vporq %zmm21,%zmm19,%zmm23			/* (s[2] >> 28) | (s[3] << 36) */
+	vpsrlq $16,192(%rdi),%zmm24			/* s[3] >> 16 */
+	vpandq %zmm2,%zmm23,%zmm25			/* ((s[2] >> 28) | (s[3] << 36)) mod 2^52 */
+	vpandq .Ledlanes_avx512_pool.l_from_bit_208(%rip){1to8},%zmm5,%zmm26	/* v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208 */
+	vpaddq %zmm26,%zmm24,%zmm27			/* (s[3] >> 16) + v6 */
+	vpandq %zmm2,%zmm8,%zmm28			/* sum0 mod 2^52 */
+	vpsrlq $52,%zmm8,%zmm29				/* carry(sum0) = sum0 >> 52 */
+	vpaddq %zmm14,%zmm29,%zmm30			/* sum1 = carry(sum0) + v3 */
+	vpandq %zmm2,%zmm30,%zmm31			/* sum1 mod 2^52 */
+	vpsrlq $52,%zmm30,%zmm1				/* carry(sum1) = sum1 >> 52 */
+	vpaddq %zmm20,%zmm1,%zmm4			/* sum2 = carry(sum1) + v5 */
+	vpsllq $52,%zmm31,%zmm0				/* (sum1 mod 2^52) << 52 */
+	vpandq %zmm2,%zmm4,%zmm3			/* sum2 mod 2^52 */
+	vpsrlq $52,%zmm4,%zmm6				/* carry(sum2) = sum2 >> 52 */
+	vpaddq %zmm25,%zmm6,%zmm7			/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
+	vporq %zmm0,%zmm28,%zmm9			/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
+	vpandq %zmm2,%zmm7,%zmm10			/* sum3 mod 2^52 */
+	vpsrlq $52,%zmm7,%zmm12				/* carry(sum3) = sum3 >> 52 */
+	vpaddq %zmm27,%zmm12,%zmm11			/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
+	vpsrlq $12,%zmm31,%zmm13			/* (sum1 mod 2^52) >> 12 */
+	vpsllq $40,%zmm3,%zmm15				/* (sum2 mod 2^52) << 40 */
+	vporq %zmm15,%zmm13,%zmm16			/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
+	vpsrlq $24,%zmm3,%zmm18				/* (sum2 mod 2^52) >> 24 */
+	vpsllq $28,%zmm10,%zmm17			/* (sum3 mod 2^52) << 28 */
+	vporq %zmm17,%zmm18,%zmm22			/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
+	vpsrlq $36,%zmm10,%zmm19			/* (sum3 mod 2^52) >> 36 */
+	vpsllq $16,%zmm11,%zmm21			/* sum4 << 16 */
+	vporq %zmm21,%zmm19,%zmm23			/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
+	vpsrlq $48,%zmm11,%zmm5				/* sum4 >> 48 */
+	vpsrlq $1,%zmm9,%zmm24				/* v7 >> 1 */
+	vpsllq $63,%zmm16,%zmm26			/* v8 << 63 */
+	vporq %zmm26,%zmm24,%zmm8			/* (v7 >> 1) | (v8 << 63) */
+	vpsrlq $1,%zmm16,%zmm29				/* v8 >> 1 */
+	vmovdqu64 %zmm8,.L_rest+0*64(%rsp)		/* rest[0] = (v7 >> 1) | (v8 << 63) */
+	vpsllq $63,%zmm22,%zmm14			/* v9 << 63 */
+	vporq %zmm14,%zmm29,%zmm30			/* (v8 >> 1) | (v9 << 63) */
+	vpsrlq $1,%zmm22,%zmm1				/* v9 >> 1 */
+	vmovdqu64 %zmm30,.L_rest+1*64(%rsp)		/* rest[1] = (v8 >> 1) | (v9 << 63) */
+	vpsllq $63,%zmm23,%zmm20			/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
+	vporq %zmm20,%zmm1,%zmm4			/* (v9 >> 1) | v10 */
+	vpsrlq $1,%zmm23,%zmm6				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
+	vmovdqu64 %zmm4,.L_rest+2*64(%rsp)		/* rest[2] = (v9 >> 1) | v10 */
+	vpsllq $63,%zmm5,%zmm25				/* (sum4 >> 48) << 63 */
+	vporq %zmm25,%zmm6,%zmm28			/* v11 | ((sum4 >> 48) << 63) */
+	vmovdqu64 %zmm28,.L_rest+3*64(%rsp)		/* rest[3] = v11 | ((sum4 >> 48) << 63) */
 .Ledlanes_avx512_secret_comb.1:
-	lea .L_digits+0*192+0*64(%rsp),%rax
+	lea .L_digits+0*128+0*64(%rsp),%rax
 	mov %rax,.L_digit0(%rsp)			/* digit0 points to digits[0][0] */
 
-	/* loop, 51 times */
-	movq $51,.L_rounds_left1(%rsp)
+	/* loop, 52 times */
+	movq $52,.L_rounds_left1(%rsp)
 .Ledlanes_avx512_secret_comb.2:
 
 	/* block: odd digit */
@@ -32104,39 +32297,43 @@ edlanes_avx512_secret_comb:
 	vmovdqu64 %zmm12,.L_rest+0*64(%rsp)		/* rest[0] = (rest[0] >> 5) | (rest[1] << 59) */
 	vpsllq $59,.L_rest+3*64(%rsp),%zmm15		/* rest[3] << 59 */
 	vmovdqu64 %zmm14,.L_rest+1*64(%rsp)		/* rest[1] = (rest[1] >> 5) | (rest[2] << 59) */
-	vporq %zmm15,%zmm13,%zmm16			/* (rest[2] >> 5) | (rest[3] << 59) */
-	vpsrlq $5,.L_rest+3*64(%rsp),%zmm17		/* rest[3] >> 5 */
-	vmovdqu64 %zmm16,.L_rest+2*64(%rsp)		/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
-	vmovdqu64 %zmm17,.L_rest+3*64(%rsp)		/* rest[3] = rest[3] >> 5 */
+	vpsrlq $5,.L_rest+3*64(%rsp),%zmm16		/* rest[3] >> 5 */
+	vporq %zmm15,%zmm13,%zmm17			/* (rest[2] >> 5) | (rest[3] << 59) */
+	vpsllq $59,.L_rest+4*64(%rsp),%zmm18		/* rest[4] << 59 */
+	vmovdqu64 %zmm17,.L_rest+2*64(%rsp)		/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
+	vporq %zmm18,%zmm16,%zmm19			/* (rest[3] >> 5) | (rest[4] << 59) */
+	vpsrlq $5,.L_rest+4*64(%rsp),%zmm20		/* rest[4] >> 5 */
+	vmovdqu64 %zmm19,.L_rest+3*64(%rsp)		/* rest[3] = (rest[3] >> 5) | (rest[4] << 59) */
+	vmovdqu64 %zmm20,.L_rest+4*64(%rsp)		/* rest[4] = rest[4] >> 5 */
 .Ledlanes_avx512_secret_comb.4:
 	addq $64,.L_digit0(%rsp)			/* on to digit0[1] */
 	subq $1,.L_rounds_left1(%rsp)
 	jnz .Ledlanes_avx512_secret_comb.2		/* end of the loop */
 	lea .L_total(%rsp),%rdi
 	lea edlanes_odd_multiples(%rip),%rsi		/* odd_multiples */
-	lea .L_digits+0*192+2*64(%rsp),%rdx
-	call edlanes_avx512_take_scanned_entry		/* total = +-odd_multiples[digits[0][2]], reading every entry */
+	lea .L_digits+0*128+1*64(%rsp),%rdx
+	call edlanes_avx512_take_scanned_entry		/* total = +-odd_multiples[digits[0][1]], reading every entry */
 	lea edlanes_odd_multiples+1536(%rip),%rax	/* odd_multiples+1536 */
 	mov %rax,.L_table2(%rsp)			/* table2 points to odd_multiples+1536 */
-	lea .L_digits+1*192+2*64(%rsp),%rax
-	mov %rax,.L_digit3(%rsp)			/* digit3 points to digits[1][2] */
+	lea .L_digits+1*128+1*64(%rsp),%rax
+	mov %rax,.L_digit3(%rsp)			/* digit3 points to digits[1][1] */
 
-	/* loop, 16 times */
-	movq $16,.L_rounds_left4(%rsp)
+	/* loop, 25 times */
+	movq $25,.L_rounds_left4(%rsp)
 .Ledlanes_avx512_secret_comb.5:
 	lea .L_total(%rsp),%rdi
 	mov .L_table2(%rsp),%rsi
 	mov .L_digit3(%rsp),%rdx
 	call edlanes_avx512_add_scanned_entry		/* total += +-table2[digit3], reading every entry */
 	addq $1536,.L_table2(%rsp)			/* on to table2[1] */
-	addq $192,.L_digit3(%rsp)			/* on to digit3[3] */
+	addq $128,.L_digit3(%rsp)			/* on to digit3[2] */
 	subq $1,.L_rounds_left4(%rsp)
 	jnz .Ledlanes_avx512_secret_comb.5		/* end of the loop */
-	lea .L_digits+0*192+2*64(%rsp),%rax
-	mov %rax,.L_turn5(%rsp)				/* turn5 points to digits[0][2] */
+	lea .L_digits+0*128+1*64(%rsp),%rax
+	mov %rax,.L_turn5(%rsp)				/* turn5 points to digits[0][1] */
 
-	/* loop, 2 times */
-	movq $2,.L_rounds_left10(%rsp)
+	/* loop, once */
+	movq $1,.L_rounds_left10(%rsp)
 .Ledlanes_avx512_secret_comb.6:
 	addq $-64,.L_turn5(%rsp)			/* on to turn5[-1] */
 
@@ -32152,15 +32349,15 @@ edlanes_avx512_secret_comb:
 	mov .L_turn5(%rsp),%rax
 	mov %rax,.L_digit8(%rsp)			/* digit8 points to turn5 */
 
-	/* loop, 17 times */
-	movq $17,.L_rounds_left9(%rsp)
+	/* loop, 26 times */
+	movq $26,.L_rounds_left9(%rsp)
 .Ledlanes_avx512_secret_comb.8:
 	lea .L_total(%rsp),%rdi
 	mov .L_table7(%rsp),%rsi
 	mov .L_digit8(%rsp),%rdx
 	call edlanes_avx512_add_scanned_entry		/* total += +-table7[digit8], reading every entry */
 	addq $1536,.L_table7(%rsp)			/* on to table7[1] */
-	addq $192,.L_digit8(%rsp)			/* on to digit8[3] */
+	addq $128,.L_digit8(%rsp)			/* on to digit8[2] */
 	subq $1,.L_rounds_left9(%rsp)
 	jnz .Ledlanes_avx512_secret_comb.8		/* end of the loop */
 	subq $1,.L_rounds_left10(%rsp)
@@ -32186,8 +32383,8 @@ edlanes_avx512_secret_comb:
 	call edlanes_avx512_mul				/* Z3 = F1*G1 */
 .Ledlanes_avx512_secret_comb.10:
 	/* end of project */
-	add $5944,%rsp
-	.cfi_adjust_cfa_offset -5944
+	add $6072,%rsp
+	.cfi_adjust_cfa_offset -6072
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_secret_comb, . - edlanes_avx512_secret_comb
@@ -32198,7 +32395,7 @@ edlanes_avx512_secret_comb:
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    s: 256 bytes
- * Stack: 12224 bytes. Instructions: 21. Predicted on skylake-sp: 61823 cycles.
+ * Stack: 12352 bytes. Instructions: 21. Predicted on skylake-sp: 58914 cycles.
  */
 	.section .text.edlanes_avx512_start_point, "ax", @progbits
 	.p2align 6
@@ -32297,7 +32494,7 @@ edlanes_avx512_write_results:
  *   inout entries, for each of packs: 512 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 13376 bytes. Instructions: 38.
+ * Stack: 13504 bytes. Instructions: 38.
  */
 	.section .text.edlanes_avx512_base_multiples, "ax", @progbits
 	.p2align 6
@@ -33440,7 +33637,7 @@ edlanes_avx512_start_point_alone:
  *   out   entries: 512 bytes
  *   out   right: vector
  *   in    entry: 64 bytes
- * Stack: 17600 bytes. Instructions: 36. Predicted on skylake-sp: 18577 cycles.
+ * Stack: 17600 bytes. Instructions: 36. Predicted on skylake-sp: 19117 cycles.
  */
 	.section .text.edlanes_avx512_base_multiples_alone, "ax", @progbits
 	.p2align 6
@@ -33884,64 +34081,6 @@ edlanes_avx512_read_entries:
 	.size edlanes_avx512_read_entries, . - edlanes_avx512_read_entries
 
 /*
- * join_ratio(pending, product)
- * Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
- *   inout pending: pending (point, earlier); limbs up to 2^29.04
- *   inout product: element; limbs up to 2^29.04
- * Stack: 960 bytes. Instructions: 36. Predicted on skylake-sp: 211 cycles.
- */
-	.section .text.edlanes_avx512_join_ratio, "ax", @progbits
-	.p2align 6
-	.type edlanes_avx512_join_ratio, @function
-edlanes_avx512_join_ratio:
-	.set .L_about_pending_point_z, 0
-	.set .L_about_pending_point_z_zero, 0
-	.set .L_constant, 192
-	.set .L_pending, 768
-	.set .L_product, 776
-	.cfi_startproc
-	sub $824,%rsp
-	.cfi_adjust_cfa_offset 824
-	mov %rdi,.L_pending(%rsp)
-	mov %rsi,.L_product(%rsp)
-	lea .L_about_pending_point_z(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	add $1152,%rsi					/* pending.point.z */
-	call edlanes_avx512_inspect			/* about_pending_point_z = whether pending.point.z is zero, odd, below p */
-	lea .L_constant(%rsp),%rdi
-	call edlanes_avx512_constant_0			/* constant = 0 */
-	mov .L_pending(%rsp),%rdi
-	add $576,%rdi					/* pending.point.y */
-	lea .L_about_pending_point_z_zero(%rsp),%rsi
-	lea .L_constant(%rsp),%rdx
-	mov .L_pending(%rsp),%rcx
-	add $576,%rcx					/* pending.point.y */
-	call edlanes_avx512_select			/* pending.point.y = about_pending_point_z.zero ? constant : pending.point.y */
-	lea .L_constant(%rsp),%rdi
-	call edlanes_avx512_constant_1			/* constant = 1 */
-	mov .L_pending(%rsp),%rdi
-	add $1152,%rdi					/* pending.point.z */
-	lea .L_about_pending_point_z_zero(%rsp),%rsi
-	lea .L_constant(%rsp),%rdx
-	mov .L_pending(%rsp),%rcx
-	add $1152,%rcx					/* pending.point.z */
-	call edlanes_avx512_select			/* pending.point.z = about_pending_point_z.zero ? constant : pending.point.z */
-	mov .L_pending(%rsp),%rdi
-	add $1728,%rdi					/* pending.earlier */
-	mov .L_product(%rsp),%rsi
-	call edlanes_avx512_copy			/* pending.earlier = product */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $1152,%rdx					/* pending.point.z */
-	call edlanes_avx512_mul				/* product = product*pending.point.z */
-	add $824,%rsp
-	.cfi_adjust_cfa_offset -824
-	ret
-	.cfi_endproc
-	.size edlanes_avx512_join_ratio, . - edlanes_avx512_join_ratio
-
-/*
  * start_ladder(pending, product, s, u)
  * Leaves the u of s*P pending, for s no longer than p and any u of P, on the curve or its twist.
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
@@ -34280,991 +34419,991 @@ edlanes_avx512_quad_ladder_steps:
 	mov .L_swaps(%rsp),%rdi
 	mov .L_state(%rsp),%rsi
 	mov .L_x(%rsp),%rdx
-	vpsraq $63,(%rdi),%zmm0				/* swap = sign(swaps) */
+	vpsraq $63,(%rdi),%ymm0				/* swap = sign(swaps) */
 	/* t0 = permute(p; 2 3 0 1) */
-	vpermq $78,(%rsi),%zmm1				/* t0[0] = p[0].CDAB */
-	vpermq $78,64(%rsi),%zmm2			/* t0[1] = p[1].CDAB */
-	vpermq $78,128(%rsi),%zmm3			/* t0[2] = p[2].CDAB */
-	vpermq $78,192(%rsi),%zmm4			/* t0[3] = p[3].CDAB */
+	vpermq $78,(%rsi),%ymm1				/* t0[0] = p[0].CDAB */
+	vpermq $78,64(%rsi),%ymm2			/* t0[1] = p[1].CDAB */
+	vpermq $78,128(%rsi),%ymm3			/* t0[2] = p[2].CDAB */
+	vpermq $78,192(%rsi),%ymm4			/* t0[3] = p[3].CDAB */
 	/* t1 = select(swap, t0, p) */
-	vpternlogq $226,(%rsi),%zmm0,%zmm1		/* t1[0] = swap ? t0[0] : p[0] */
-	vpermq $78,256(%rsi),%zmm5			/* t0[4] = p[4].CDAB */
+	vpternlogq $226,(%rsi),%ymm0,%ymm1		/* t1[0] = swap ? t0[0] : p[0] */
+	vpermq $78,256(%rsi),%ymm5			/* t0[4] = p[4].CDAB */
 	/* t3 = -t1 */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_3fffffda(%rip),%zmm6
-	vpsubq %zmm1,%zmm6,%zmm7			/* t3[0] = bias_3fffffda - t1[0] */
-	vpermq $78,320(%rsi),%zmm8			/* t0[5] = p[5].CDAB */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_3fffffda(%rip),%ymm6
+	vpsubq %ymm1,%ymm6,%ymm7			/* t3[0] = bias_3fffffda - t1[0] */
+	vpermq $78,320(%rsi),%ymm8			/* t0[5] = p[5].CDAB */
 	/* t4 = blend(t1, t3; 1 3) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%zmm9
-	vpternlogq $228,%zmm9,%zmm1,%zmm7		/* t4[0] = blend(t1[0], t3[0] in BD) */
-	vpermq $78,384(%rsi),%zmm10			/* t0[6] = p[6].CDAB */
-	vpternlogq $226,64(%rsi),%zmm0,%zmm2		/* t1[1] = swap ? t0[1] : p[1] */
-	vpermq $78,448(%rsi),%zmm11			/* t0[7] = p[7].CDAB */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_3ffffffe(%rip),%zmm12
-	vpsubq %zmm2,%zmm12,%zmm13			/* t3[1] = bias_3ffffffe - t1[1] */
-	vpermq $78,512(%rsi),%zmm14			/* t0[8] = p[8].CDAB */
-	vpternlogq $226,%zmm2,%zmm9,%zmm13		/* t4[1] = blend(t1[1], t3[1] in BD) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%ymm9
+	vpternlogq $228,%ymm9,%ymm1,%ymm7		/* t4[0] = blend(t1[0], t3[0] in BD) */
+	vpermq $78,384(%rsi),%ymm10			/* t0[6] = p[6].CDAB */
+	vpternlogq $226,64(%rsi),%ymm0,%ymm2		/* t1[1] = swap ? t0[1] : p[1] */
+	vpermq $78,448(%rsi),%ymm11			/* t0[7] = p[7].CDAB */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_3ffffffe(%rip),%ymm12
+	vpsubq %ymm2,%ymm12,%ymm13			/* t3[1] = bias_3ffffffe - t1[1] */
+	vpermq $78,512(%rsi),%ymm14			/* t0[8] = p[8].CDAB */
+	vpternlogq $226,%ymm2,%ymm9,%ymm13		/* t4[1] = blend(t1[1], t3[1] in BD) */
 	/* t2 = permute(t1; 1 0 3 2) */
-	vpshufd $78,%zmm1,%zmm15			/* t2[0] = t1[0].BADC */
-	vpternlogq $226,128(%rsi),%zmm0,%zmm3		/* t1[2] = swap ? t0[2] : p[2] */
+	vpshufd $78,%ymm1,%ymm15			/* t2[0] = t1[0].BADC */
+	vpternlogq $226,128(%rsi),%ymm0,%ymm3		/* t1[2] = swap ? t0[2] : p[2] */
 	/* t5 = t2+t4 */
-	vpaddq %zmm7,%zmm15,%zmm16			/* t5[0] = t2[0] + t4[0] */
-	vpsubq %zmm3,%zmm12,%zmm17			/* t3[2] = bias_3ffffffe - t1[2] */
+	vpaddq %ymm7,%ymm15,%ymm16			/* t5[0] = t2[0] + t4[0] */
+	vpsubq %ymm3,%ymm12,%ymm17			/* t3[2] = bias_3ffffffe - t1[2] */
 	/* t6 = permute(t5; 0 1 1 0) */
-	vpermq $20,%zmm16,%zmm18			/* t6[0] = t5[0].ABBA */
+	vpermq $20,%ymm16,%ymm18			/* t6[0] = t5[0].ABBA */
 	/* t7 = t5*t6 */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm19
-	vpandq %zmm19,%zmm16,%zmm20			/* t5[0]' = t5[0] mod 2^29 */
-	vpsrlq $29,%zmm16,%zmm21			/* carry(t5[0]) = t5[0] >> 29 */
-	vpshufd $78,%zmm2,%zmm22			/* t2[1] = t1[1].BADC */
-	vpaddq %zmm13,%zmm22,%zmm23			/* t5[1] = t2[1] + t4[1] */
-	vpternlogq $226,%zmm3,%zmm9,%zmm17		/* t4[2] = blend(t1[2], t3[2] in BD) */
-	vpermq $20,%zmm23,%zmm24			/* t6[1] = t5[1].ABBA */
-	vpandq %zmm19,%zmm23,%zmm25			/* t5[1]' = t5[1] mod 2^29 */
-	vpaddq %zmm21,%zmm25,%zmm26			/* t5[1]' += carry(t5[0]) */
-	vpsrlq $29,%zmm23,%zmm27			/* carry(t5[1]) = t5[1] >> 29 */
-	vpshufd $78,%zmm3,%zmm28			/* t2[2] = t1[2].BADC */
-	vpternlogq $226,192(%rsi),%zmm0,%zmm4		/* t1[3] = swap ? t0[3] : p[3] */
-	vpaddq %zmm17,%zmm28,%zmm29			/* t5[2] = t2[2] + t4[2] */
-	vpsubq %zmm4,%zmm12,%zmm30			/* t3[3] = bias_3ffffffe - t1[3] */
-	vpermq $20,%zmm29,%zmm31			/* t6[2] = t5[2].ABBA */
-	vpandq %zmm19,%zmm29,%zmm6			/* t5[2]' = t5[2] mod 2^29 */
-	vpaddq %zmm27,%zmm6,%zmm1			/* t5[2]' += carry(t5[1]) */
-	vpsrlq $29,%zmm29,%zmm15			/* carry(t5[2]) = t5[2] >> 29 */
-	vpshufd $78,%zmm4,%zmm7				/* t2[3] = t1[3].BADC */
-	vpternlogq $226,%zmm4,%zmm9,%zmm30		/* t4[3] = blend(t1[3], t3[3] in BD) */
-	vpaddq %zmm30,%zmm7,%zmm16			/* t5[3] = t2[3] + t4[3] */
-	vpternlogq $226,256(%rsi),%zmm0,%zmm5		/* t1[4] = swap ? t0[4] : p[4] */
-	vpermq $20,%zmm16,%zmm2				/* t6[3] = t5[3].ABBA */
-	vpandq %zmm19,%zmm16,%zmm22			/* t5[3]' = t5[3] mod 2^29 */
-	vpaddq %zmm15,%zmm22,%zmm13			/* t5[3]' += carry(t5[2]) */
-	vpsrlq $29,%zmm16,%zmm25			/* carry(t5[3]) = t5[3] >> 29 */
-	vpshufd $78,%zmm5,%zmm21			/* t2[4] = t1[4].BADC */
-	vpsubq %zmm5,%zmm12,%zmm23			/* t3[4] = bias_3ffffffe - t1[4] */
-	vpternlogq $226,%zmm5,%zmm9,%zmm23		/* t4[4] = blend(t1[4], t3[4] in BD) */
-	vpternlogq $226,320(%rsi),%zmm0,%zmm8		/* t1[5] = swap ? t0[5] : p[5] */
-	vpaddq %zmm23,%zmm21,%zmm3			/* t5[4] = t2[4] + t4[4] */
-	vpsubq %zmm8,%zmm12,%zmm28			/* t3[5] = bias_3ffffffe - t1[5] */
-	vpermq $20,%zmm3,%zmm17				/* t6[4] = t5[4].ABBA */
-	vpandq %zmm19,%zmm3,%zmm6			/* t5[4]' = t5[4] mod 2^29 */
-	vpaddq %zmm25,%zmm6,%zmm27			/* t5[4]' += carry(t5[3]) */
-	vpsrlq $29,%zmm3,%zmm29				/* carry(t5[4]) = t5[4] >> 29 */
-	vpshufd $78,%zmm8,%zmm4				/* t2[5] = t1[5].BADC */
-	vpternlogq $226,%zmm8,%zmm9,%zmm28		/* t4[5] = blend(t1[5], t3[5] in BD) */
-	vpaddq %zmm28,%zmm4,%zmm7			/* t5[5] = t2[5] + t4[5] */
-	vpternlogq $226,384(%rsi),%zmm0,%zmm10		/* t1[6] = swap ? t0[6] : p[6] */
-	vpermq $20,%zmm7,%zmm30				/* t6[5] = t5[5].ABBA */
-	vpandq %zmm19,%zmm7,%zmm22			/* t5[5]' = t5[5] mod 2^29 */
-	vpaddq %zmm29,%zmm22,%zmm15			/* t5[5]' += carry(t5[4]) */
-	vpsrlq $29,%zmm7,%zmm16				/* carry(t5[5]) = t5[5] >> 29 */
-	vpmuludq %zmm17,%zmm15,%zmm5			/* t5[5]'*t6[4] */
-	vpshufd $78,%zmm10,%zmm21			/* t2[6] = t1[6].BADC */
-	vpmuludq %zmm30,%zmm27,%zmm23			/* t5[4]'*t6[5] */
-	vpsubq %zmm10,%zmm12,%zmm6			/* t3[6] = bias_3ffffffe - t1[6] */
-	vpternlogq $226,%zmm10,%zmm9,%zmm6		/* t4[6] = blend(t1[6], t3[6] in BD) */
-	vpternlogq $226,448(%rsi),%zmm0,%zmm11		/* t1[7] = swap ? t0[7] : p[7] */
-	vpaddq %zmm6,%zmm21,%zmm25			/* t5[6] = t2[6] + t4[6] */
-	vpsubq %zmm11,%zmm12,%zmm3			/* t3[7] = bias_3ffffffe - t1[7] */
-	vpermq $20,%zmm25,%zmm8				/* t6[6] = t5[6].ABBA */
-	vpandq %zmm19,%zmm25,%zmm4			/* t5[6]' = t5[6] mod 2^29 */
-	vpaddq %zmm16,%zmm4,%zmm28			/* t5[6]' += carry(t5[5]) */
-	vpsrlq $29,%zmm25,%zmm22			/* carry(t5[6]) = t5[6] >> 29 */
-	vpmuludq %zmm2,%zmm28,%zmm29			/* t5[6]'*t6[3] */
-	vpshufd $78,%zmm11,%zmm7			/* t2[7] = t1[7].BADC */
-	vpmuludq %zmm8,%zmm13,%zmm10			/* t5[3]'*t6[6] */
-	vpternlogq $226,%zmm11,%zmm9,%zmm3		/* t4[7] = blend(t1[7], t3[7] in BD) */
-	vpaddq %zmm3,%zmm7,%zmm21			/* t5[7] = t2[7] + t4[7] */
-	vpternlogq $202,512(%rsi),%zmm14,%zmm0		/* t1[8] = swap ? t0[8] : p[8] */
-	vpermq $20,%zmm21,%zmm6				/* t6[7] = t5[7].ABBA */
-	vpandq %zmm19,%zmm21,%zmm12			/* t5[7]' = t5[7] mod 2^29 */
-	vpmuludq %zmm8,%zmm27,%zmm4			/* t5[4]'*t6[6] */
-	vpaddq %zmm22,%zmm12,%zmm16			/* t5[7]' += carry(t5[6]) */
-	vpmuludq %zmm31,%zmm16,%zmm25			/* t5[7]'*t6[2] */
-	vpmuludq %zmm30,%zmm15,%zmm11			/* t5[5]'*t6[5] */
-	vpsrlq $29,%zmm21,%zmm7				/* carry(t5[7]) = t5[7] >> 29 */
-	vpshufd $78,%zmm0,%zmm3				/* t2[8] = t1[8].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_fffffe(%rip),%zmm14
-	vpsubq %zmm0,%zmm14,%zmm12			/* t3[8] = bias_fffffe - t1[8] */
-	vpternlogq $226,%zmm0,%zmm9,%zmm12		/* t4[8] = blend(t1[8], t3[8] in BD) */
-	vpaddq %zmm12,%zmm3,%zmm22			/* t5[8] = t2[8] + t4[8] */
-	vpermq $20,%zmm22,%zmm21			/* t6[8] = t5[8].ABBA */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm22,%zmm14	/* t5[8]' = t5[8] mod 2^23 */
-	vpaddq %zmm7,%zmm14,%zmm0			/* t5[8]' += carry(t5[7]) */
-	vpsrlq $23,%zmm22,%zmm3				/* carry(t5[8]) = t5[8] >> 23 */
-	vpmuludq .Ledlanes_avx512_pool.fold_19(%rip){1to8},%zmm3,%zmm12	/* 19*carry(t5[8]) */
-	vpaddq %zmm12,%zmm20,%zmm14			/* t5[0]' += 19*carry(t5[8]) */
-	vpmuludq %zmm21,%zmm26,%zmm7			/* t7.col9 = t5[1]'*t6[8] */
-	vpmuludq %zmm6,%zmm1,%zmm22			/* t5[2]'*t6[7] */
-	vpaddq %zmm22,%zmm7,%zmm3			/* t7.col9 += t5[2]'*t6[7] */
-	vpaddq %zmm10,%zmm3,%zmm20			/* t7.col9 += t5[3]'*t6[6] */
-	vpmuludq %zmm24,%zmm0,%zmm12			/* t5[8]'*t6[1] */
-	vpaddq %zmm23,%zmm20,%zmm7			/* t7.col9 += t5[4]'*t6[5] */
-	vpmuludq %zmm18,%zmm14,%zmm22			/* t7.col0 = t5[0]'*t6[0] */
-	vpaddq %zmm5,%zmm7,%zmm3			/* t7.col9 += t5[5]'*t6[4] */
-	vpmuludq %zmm21,%zmm1,%zmm10			/* t7.col10 = t5[2]'*t6[8] */
-	vpaddq %zmm29,%zmm3,%zmm20			/* t7.col9 += t5[6]'*t6[3] */
-	vpmuludq %zmm6,%zmm13,%zmm23			/* t5[3]'*t6[7] */
-	vpaddq %zmm25,%zmm20,%zmm7			/* t7.col9 += t5[7]'*t6[2] */
-	vpmuludq %zmm17,%zmm28,%zmm5			/* t5[6]'*t6[4] */
-	vpaddq %zmm12,%zmm7,%zmm3			/* t7.col9 += t5[8]'*t6[1] */
-	vpandq %zmm19,%zmm3,%zmm29			/* t7.col9' = t7.col9 mod 2^29 */
-	vpsrlq $29,%zmm3,%zmm20				/* carry(t7.col9) = t7.col9 >> 29 */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm25
-	vpmuludq %zmm25,%zmm29,%zmm7			/* 1216*t7.col9' */
-	vpmuludq %zmm2,%zmm16,%zmm12			/* t5[7]'*t6[3] */
-	vpaddq %zmm23,%zmm10,%zmm3			/* t7.col10 += t5[3]'*t6[7] */
-	vpmuludq %zmm31,%zmm0,%zmm29			/* t5[8]'*t6[2] */
-	vpaddq %zmm4,%zmm3,%zmm10			/* t7.col10 += t5[4]'*t6[6] */
-	vpmuludq %zmm24,%zmm14,%zmm23			/* t7.col1 = t5[0]'*t6[1] */
-	vpaddq %zmm11,%zmm10,%zmm3			/* t7.col10 += t5[5]'*t6[5] */
-	vpmuludq %zmm18,%zmm26,%zmm4			/* t5[1]'*t6[0] */
-	vpaddq %zmm5,%zmm3,%zmm10			/* t7.col10 += t5[6]'*t6[4] */
-	vpmuludq %zmm21,%zmm13,%zmm11			/* t7.col11 = t5[3]'*t6[8] */
-	vpaddq %zmm7,%zmm22,%zmm3			/* t7[0] = t7.col0 + 1216*t7.col9' */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%ymm19
+	vpandq %ymm19,%ymm16,%ymm20			/* t5[0]' = t5[0] mod 2^29 */
+	vpsrlq $29,%ymm16,%ymm21			/* carry(t5[0]) = t5[0] >> 29 */
+	vpshufd $78,%ymm2,%ymm22			/* t2[1] = t1[1].BADC */
+	vpaddq %ymm13,%ymm22,%ymm23			/* t5[1] = t2[1] + t4[1] */
+	vpternlogq $226,%ymm3,%ymm9,%ymm17		/* t4[2] = blend(t1[2], t3[2] in BD) */
+	vpermq $20,%ymm23,%ymm24			/* t6[1] = t5[1].ABBA */
+	vpandq %ymm19,%ymm23,%ymm25			/* t5[1]' = t5[1] mod 2^29 */
+	vpaddq %ymm21,%ymm25,%ymm26			/* t5[1]' += carry(t5[0]) */
+	vpsrlq $29,%ymm23,%ymm27			/* carry(t5[1]) = t5[1] >> 29 */
+	vpshufd $78,%ymm3,%ymm28			/* t2[2] = t1[2].BADC */
+	vpternlogq $226,192(%rsi),%ymm0,%ymm4		/* t1[3] = swap ? t0[3] : p[3] */
+	vpaddq %ymm17,%ymm28,%ymm29			/* t5[2] = t2[2] + t4[2] */
+	vpsubq %ymm4,%ymm12,%ymm30			/* t3[3] = bias_3ffffffe - t1[3] */
+	vpermq $20,%ymm29,%ymm31			/* t6[2] = t5[2].ABBA */
+	vpandq %ymm19,%ymm29,%ymm6			/* t5[2]' = t5[2] mod 2^29 */
+	vpaddq %ymm27,%ymm6,%ymm1			/* t5[2]' += carry(t5[1]) */
+	vpsrlq $29,%ymm29,%ymm15			/* carry(t5[2]) = t5[2] >> 29 */
+	vpshufd $78,%ymm4,%ymm7				/* t2[3] = t1[3].BADC */
+	vpternlogq $226,%ymm4,%ymm9,%ymm30		/* t4[3] = blend(t1[3], t3[3] in BD) */
+	vpaddq %ymm30,%ymm7,%ymm16			/* t5[3] = t2[3] + t4[3] */
+	vpternlogq $226,256(%rsi),%ymm0,%ymm5		/* t1[4] = swap ? t0[4] : p[4] */
+	vpermq $20,%ymm16,%ymm2				/* t6[3] = t5[3].ABBA */
+	vpandq %ymm19,%ymm16,%ymm22			/* t5[3]' = t5[3] mod 2^29 */
+	vpaddq %ymm15,%ymm22,%ymm13			/* t5[3]' += carry(t5[2]) */
+	vpsrlq $29,%ymm16,%ymm25			/* carry(t5[3]) = t5[3] >> 29 */
+	vpshufd $78,%ymm5,%ymm21			/* t2[4] = t1[4].BADC */
+	vpsubq %ymm5,%ymm12,%ymm23			/* t3[4] = bias_3ffffffe - t1[4] */
+	vpternlogq $226,%ymm5,%ymm9,%ymm23		/* t4[4] = blend(t1[4], t3[4] in BD) */
+	vpternlogq $226,320(%rsi),%ymm0,%ymm8		/* t1[5] = swap ? t0[5] : p[5] */
+	vpaddq %ymm23,%ymm21,%ymm3			/* t5[4] = t2[4] + t4[4] */
+	vpsubq %ymm8,%ymm12,%ymm28			/* t3[5] = bias_3ffffffe - t1[5] */
+	vpermq $20,%ymm3,%ymm17				/* t6[4] = t5[4].ABBA */
+	vpandq %ymm19,%ymm3,%ymm6			/* t5[4]' = t5[4] mod 2^29 */
+	vpaddq %ymm25,%ymm6,%ymm27			/* t5[4]' += carry(t5[3]) */
+	vpsrlq $29,%ymm3,%ymm29				/* carry(t5[4]) = t5[4] >> 29 */
+	vpshufd $78,%ymm8,%ymm4				/* t2[5] = t1[5].BADC */
+	vpternlogq $226,%ymm8,%ymm9,%ymm28		/* t4[5] = blend(t1[5], t3[5] in BD) */
+	vpaddq %ymm28,%ymm4,%ymm7			/* t5[5] = t2[5] + t4[5] */
+	vpternlogq $226,384(%rsi),%ymm0,%ymm10		/* t1[6] = swap ? t0[6] : p[6] */
+	vpermq $20,%ymm7,%ymm30				/* t6[5] = t5[5].ABBA */
+	vpandq %ymm19,%ymm7,%ymm22			/* t5[5]' = t5[5] mod 2^29 */
+	vpaddq %ymm29,%ymm22,%ymm15			/* t5[5]' += carry(t5[4]) */
+	vpsrlq $29,%ymm7,%ymm16				/* carry(t5[5]) = t5[5] >> 29 */
+	vpmuludq %ymm17,%ymm15,%ymm5			/* t5[5]'*t6[4] */
+	vpshufd $78,%ymm10,%ymm21			/* t2[6] = t1[6].BADC */
+	vpmuludq %ymm30,%ymm27,%ymm23			/* t5[4]'*t6[5] */
+	vpsubq %ymm10,%ymm12,%ymm6			/* t3[6] = bias_3ffffffe - t1[6] */
+	vpternlogq $226,%ymm10,%ymm9,%ymm6		/* t4[6] = blend(t1[6], t3[6] in BD) */
+	vpternlogq $226,448(%rsi),%ymm0,%ymm11		/* t1[7] = swap ? t0[7] : p[7] */
+	vpaddq %ymm6,%ymm21,%ymm25			/* t5[6] = t2[6] + t4[6] */
+	vpsubq %ymm11,%ymm12,%ymm3			/* t3[7] = bias_3ffffffe - t1[7] */
+	vpermq $20,%ymm25,%ymm8				/* t6[6] = t5[6].ABBA */
+	vpandq %ymm19,%ymm25,%ymm4			/* t5[6]' = t5[6] mod 2^29 */
+	vpaddq %ymm16,%ymm4,%ymm28			/* t5[6]' += carry(t5[5]) */
+	vpsrlq $29,%ymm25,%ymm22			/* carry(t5[6]) = t5[6] >> 29 */
+	vpmuludq %ymm2,%ymm28,%ymm29			/* t5[6]'*t6[3] */
+	vpshufd $78,%ymm11,%ymm7			/* t2[7] = t1[7].BADC */
+	vpmuludq %ymm8,%ymm13,%ymm10			/* t5[3]'*t6[6] */
+	vpternlogq $226,%ymm11,%ymm9,%ymm3		/* t4[7] = blend(t1[7], t3[7] in BD) */
+	vpaddq %ymm3,%ymm7,%ymm21			/* t5[7] = t2[7] + t4[7] */
+	vpternlogq $202,512(%rsi),%ymm14,%ymm0		/* t1[8] = swap ? t0[8] : p[8] */
+	vpermq $20,%ymm21,%ymm6				/* t6[7] = t5[7].ABBA */
+	vpandq %ymm19,%ymm21,%ymm12			/* t5[7]' = t5[7] mod 2^29 */
+	vpmuludq %ymm8,%ymm27,%ymm4			/* t5[4]'*t6[6] */
+	vpaddq %ymm22,%ymm12,%ymm16			/* t5[7]' += carry(t5[6]) */
+	vpmuludq %ymm31,%ymm16,%ymm25			/* t5[7]'*t6[2] */
+	vpmuludq %ymm30,%ymm15,%ymm11			/* t5[5]'*t6[5] */
+	vpsrlq $29,%ymm21,%ymm7				/* carry(t5[7]) = t5[7] >> 29 */
+	vpshufd $78,%ymm0,%ymm3				/* t2[8] = t1[8].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_fffffe(%rip),%ymm14
+	vpsubq %ymm0,%ymm14,%ymm12			/* t3[8] = bias_fffffe - t1[8] */
+	vpternlogq $226,%ymm0,%ymm9,%ymm12		/* t4[8] = blend(t1[8], t3[8] in BD) */
+	vpaddq %ymm12,%ymm3,%ymm22			/* t5[8] = t2[8] + t4[8] */
+	vpermq $20,%ymm22,%ymm21			/* t6[8] = t5[8].ABBA */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm22,%ymm14	/* t5[8]' = t5[8] mod 2^23 */
+	vpaddq %ymm7,%ymm14,%ymm0			/* t5[8]' += carry(t5[7]) */
+	vpsrlq $23,%ymm22,%ymm3				/* carry(t5[8]) = t5[8] >> 23 */
+	vpmuludq .Ledlanes_avx512_pool.fold_19(%rip){1to4},%ymm3,%ymm12	/* 19*carry(t5[8]) */
+	vpaddq %ymm12,%ymm20,%ymm14			/* t5[0]' += 19*carry(t5[8]) */
+	vpmuludq %ymm21,%ymm26,%ymm7			/* t7.col9 = t5[1]'*t6[8] */
+	vpmuludq %ymm6,%ymm1,%ymm22			/* t5[2]'*t6[7] */
+	vpaddq %ymm22,%ymm7,%ymm3			/* t7.col9 += t5[2]'*t6[7] */
+	vpaddq %ymm10,%ymm3,%ymm20			/* t7.col9 += t5[3]'*t6[6] */
+	vpmuludq %ymm24,%ymm0,%ymm12			/* t5[8]'*t6[1] */
+	vpaddq %ymm23,%ymm20,%ymm7			/* t7.col9 += t5[4]'*t6[5] */
+	vpmuludq %ymm18,%ymm14,%ymm22			/* t7.col0 = t5[0]'*t6[0] */
+	vpaddq %ymm5,%ymm7,%ymm3			/* t7.col9 += t5[5]'*t6[4] */
+	vpmuludq %ymm21,%ymm1,%ymm10			/* t7.col10 = t5[2]'*t6[8] */
+	vpaddq %ymm29,%ymm3,%ymm20			/* t7.col9 += t5[6]'*t6[3] */
+	vpmuludq %ymm6,%ymm13,%ymm23			/* t5[3]'*t6[7] */
+	vpaddq %ymm25,%ymm20,%ymm7			/* t7.col9 += t5[7]'*t6[2] */
+	vpmuludq %ymm17,%ymm28,%ymm5			/* t5[6]'*t6[4] */
+	vpaddq %ymm12,%ymm7,%ymm3			/* t7.col9 += t5[8]'*t6[1] */
+	vpandq %ymm19,%ymm3,%ymm29			/* t7.col9' = t7.col9 mod 2^29 */
+	vpsrlq $29,%ymm3,%ymm20				/* carry(t7.col9) = t7.col9 >> 29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%ymm25
+	vpmuludq %ymm25,%ymm29,%ymm7			/* 1216*t7.col9' */
+	vpmuludq %ymm2,%ymm16,%ymm12			/* t5[7]'*t6[3] */
+	vpaddq %ymm23,%ymm10,%ymm3			/* t7.col10 += t5[3]'*t6[7] */
+	vpmuludq %ymm31,%ymm0,%ymm29			/* t5[8]'*t6[2] */
+	vpaddq %ymm4,%ymm3,%ymm10			/* t7.col10 += t5[4]'*t6[6] */
+	vpmuludq %ymm24,%ymm14,%ymm23			/* t7.col1 = t5[0]'*t6[1] */
+	vpaddq %ymm11,%ymm10,%ymm3			/* t7.col10 += t5[5]'*t6[5] */
+	vpmuludq %ymm18,%ymm26,%ymm4			/* t5[1]'*t6[0] */
+	vpaddq %ymm5,%ymm3,%ymm10			/* t7.col10 += t5[6]'*t6[4] */
+	vpmuludq %ymm21,%ymm13,%ymm11			/* t7.col11 = t5[3]'*t6[8] */
+	vpaddq %ymm7,%ymm22,%ymm3			/* t7[0] = t7.col0 + 1216*t7.col9' */
 	/* t8 = permute(t7; 1 0 3 2) */
-	vpshufd $78,%zmm3,%zmm5				/* t8[0] = t7[0].BADC */
+	vpshufd $78,%ymm3,%ymm5				/* t8[0] = t7[0].BADC */
 	/* t9 = -t7 */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_c4000001fff8b8d(%rip),%zmm22
-	vpsubq %zmm3,%zmm22,%zmm7			/* t9[0] = bias_c4000001fff8b8d - t7[0] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_c4000001fff8b8d(%rip),%ymm22
+	vpsubq %ymm3,%ymm22,%ymm7			/* t9[0] = bias_c4000001fff8b8d - t7[0] */
 	/* t10 = blend(t7, t9; 1 3) */
-	vpternlogq $226,%zmm3,%zmm9,%zmm7		/* t10[0] = blend(t7[0], t9[0] in BD) */
-	vpaddq %zmm12,%zmm10,%zmm22			/* t7.col10 += t5[7]'*t6[3] */
-	vpmuludq %zmm6,%zmm27,%zmm10			/* t5[4]'*t6[7] */
+	vpternlogq $226,%ymm3,%ymm9,%ymm7		/* t10[0] = blend(t7[0], t9[0] in BD) */
+	vpaddq %ymm12,%ymm10,%ymm22			/* t7.col10 += t5[7]'*t6[3] */
+	vpmuludq %ymm6,%ymm27,%ymm10			/* t5[4]'*t6[7] */
 	/* t11 = t8+t10 */
-	vpaddq %zmm7,%zmm5,%zmm12			/* t11[0] = t8[0] + t10[0] */
+	vpaddq %ymm7,%ymm5,%ymm12			/* t11[0] = t8[0] + t10[0] */
 	/* t12 = t11^2 */
-	vpandq %zmm19,%zmm12,%zmm5			/* t11[0]' = t11[0] mod 2^29 */
-	vpsrlq $29,%zmm12,%zmm7				/* carry(t11[0]) = t11[0] >> 29 */
+	vpandq %ymm19,%ymm12,%ymm5			/* t11[0]' = t11[0] mod 2^29 */
+	vpsrlq $29,%ymm12,%ymm7				/* carry(t11[0]) = t11[0] >> 29 */
 	/* t15 = permute(t7; 1 1 3 3) */
-	vpshufd $238,%zmm3,%zmm12			/* t15[0] = t7[0].BBDD */
-	vpaddq %zmm29,%zmm22,%zmm22			/* t7.col10 += t5[8]'*t6[2] */
-	vpmuludq %zmm8,%zmm15,%zmm29			/* t5[5]'*t6[6] */
+	vpshufd $238,%ymm3,%ymm12			/* t15[0] = t7[0].BBDD */
+	vpaddq %ymm29,%ymm22,%ymm22			/* t7.col10 += t5[8]'*t6[2] */
+	vpmuludq %ymm8,%ymm15,%ymm29			/* t5[5]'*t6[6] */
 	/* t16 = blend(t15, 1; 2) */
-	vmovdqu64 %zmm3,.L_spill+0*64(%rsp)		/* spill t7[0] */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_26(%rip),%zmm3
-	vpternlogq $172,.Ledlanes_avx512_pool.one(%rip){1to8},%zmm12,%zmm3	/* t16[0] = blend(t15[0], 1 in C) */
+	vmovdqu64 %ymm3,.L_spill+0*64(%rsp)		/* spill t7[0] */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_26(%rip),%ymm3
+	vpternlogq $172,.Ledlanes_avx512_pool.one(%rip){1to4},%ymm12,%ymm3	/* t16[0] = blend(t15[0], 1 in C) */
 	/* t17 = blend(t16, x; 3) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm12
-	vpternlogq $172,(%rdx),%zmm3,%zmm12		/* t17[0] = blend(t16[0], x[0] in D) */
-	vpaddq %zmm20,%zmm22,%zmm3			/* t7.col10 += carry(t7.col9) */
-	vpmuludq %zmm30,%zmm28,%zmm22			/* t5[6]'*t6[5] */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm12
+	vpternlogq $172,(%rdx),%ymm3,%ymm12		/* t17[0] = blend(t16[0], x[0] in D) */
+	vpaddq %ymm20,%ymm22,%ymm3			/* t7.col10 += carry(t7.col9) */
+	vpmuludq %ymm30,%ymm28,%ymm22			/* t5[6]'*t6[5] */
 	/* t18 = t14*t17 */
-	vpandq %zmm19,%zmm12,%zmm20			/* t17[0]' = t17[0] mod 2^29 */
-	vpsrlq $29,%zmm12,%zmm12			/* carry(t17[0]) = t17[0] >> 29 */
-	vmovdqu64 %zmm20,.L_spill+1*64(%rsp)		/* spill t17[0]' */
-	vpandq %zmm19,%zmm3,%zmm20			/* t7.col10' = t7.col10 mod 2^29 */
-	vpmuludq %zmm25,%zmm20,%zmm20			/* 1216*t7.col10' */
-	vpaddq %zmm4,%zmm23,%zmm23			/* t7.col1 += t5[1]'*t6[0] */
-	vpmuludq %zmm17,%zmm16,%zmm4			/* t5[7]'*t6[4] */
-	vpaddq %zmm10,%zmm11,%zmm11			/* t7.col11 += t5[4]'*t6[7] */
-	vpmuludq %zmm2,%zmm0,%zmm10			/* t5[8]'*t6[3] */
-	vpaddq %zmm29,%zmm11,%zmm11			/* t7.col11 += t5[5]'*t6[6] */
-	vpmuludq %zmm31,%zmm14,%zmm29			/* t7.col2 = t5[0]'*t6[2] */
-	vpaddq %zmm22,%zmm11,%zmm11			/* t7.col11 += t5[6]'*t6[5] */
-	vpmuludq %zmm24,%zmm26,%zmm22			/* t5[1]'*t6[1] */
-	vpsrlq $29,%zmm3,%zmm3				/* carry(t7.col10) = t7.col10 >> 29 */
-	vpaddq %zmm20,%zmm23,%zmm23			/* t7[1] = t7.col1 + 1216*t7.col10' */
-	vpmuludq %zmm18,%zmm1,%zmm20			/* t5[2]'*t6[0] */
-	vmovdqu64 %zmm5,.L_spill+2*64(%rsp)		/* spill t11[0]' */
-	vpshufd $78,%zmm23,%zmm5			/* t8[1] = t7[1].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_188000001dff99df(%rip),%zmm25
-	vpsubq %zmm23,%zmm25,%zmm25			/* t9[1] = bias_188000001dff99df - t7[1] */
-	vpaddq %zmm4,%zmm11,%zmm11			/* t7.col11 += t5[7]'*t6[4] */
-	vpmuludq %zmm21,%zmm27,%zmm4			/* t7.col12 = t5[4]'*t6[8] */
-	vpternlogq $226,%zmm23,%zmm9,%zmm25		/* t10[1] = blend(t7[1], t9[1] in BD) */
-	vpaddq %zmm25,%zmm5,%zmm5			/* t11[1] = t8[1] + t10[1] */
-	vpaddq %zmm10,%zmm11,%zmm25			/* t7.col11 += t5[8]'*t6[3] */
-	vpmuludq %zmm6,%zmm15,%zmm11			/* t5[5]'*t6[7] */
-	vpaddq %zmm7,%zmm5,%zmm10			/* t11[1] += carry(t11[0]) */
-	vpandq %zmm19,%zmm10,%zmm5			/* t11[1]' = t11[1] mod 2^29 */
-	vpsrlq $29,%zmm10,%zmm7				/* carry(t11[1]) = t11[1] >> 29 */
-	vpshufd $238,%zmm23,%zmm10			/* t15[1] = t7[1].BBDD */
-	vpaddq %zmm3,%zmm25,%zmm25			/* t7.col11 += carry(t7.col10) */
-	vpmuludq %zmm8,%zmm28,%zmm3			/* t5[6]'*t6[6] */
-	vmovdqu64 %zmm23,.L_spill+3*64(%rsp)		/* spill t7[1] */
-	vpxorq %zmm23,%zmm23,%zmm23			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%zmm10,%zmm23	/* t16[1] = blend(t15[1], 0 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm10
-	vpternlogq $172,64(%rdx),%zmm23,%zmm10		/* t17[1] = blend(t16[1], x[1] in D) */
-	vpaddq %zmm22,%zmm29,%zmm23			/* t7.col2 += t5[1]'*t6[1] */
-	vpmuludq %zmm30,%zmm16,%zmm29			/* t5[7]'*t6[5] */
-	vpaddq %zmm12,%zmm10,%zmm22			/* t17[1] += carry(t17[0]) */
-	vpandq %zmm19,%zmm22,%zmm10			/* t17[1]' = t17[1] mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm12			/* carry(t17[1]) = t17[1] >> 29 */
-	vpandq %zmm19,%zmm25,%zmm22			/* t7.col11' = t7.col11 mod 2^29 */
-	vpsrlq $29,%zmm25,%zmm25			/* carry(t7.col11) = t7.col11 >> 29 */
-	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm22,%zmm22	/* 1216*t7.col11' */
-	vmovdqu64 %zmm10,.L_spill+4*64(%rsp)		/* spill t17[1]' */
-	vpmuludq %zmm17,%zmm0,%zmm10			/* t5[8]'*t6[4] */
-	vmovdqu64 %zmm5,.L_spill+5*64(%rsp)		/* spill t11[1]' */
-	vpmuludq %zmm2,%zmm14,%zmm5			/* t7.col3 = t5[0]'*t6[3] */
-	vpaddq %zmm20,%zmm23,%zmm23			/* t7.col2 += t5[2]'*t6[0] */
-	vpaddq %zmm11,%zmm4,%zmm20			/* t7.col12 += t5[5]'*t6[7] */
-	vpmuludq %zmm31,%zmm26,%zmm4			/* t5[1]'*t6[2] */
-	vpaddq %zmm3,%zmm20,%zmm11			/* t7.col12 += t5[6]'*t6[6] */
-	vpmuludq %zmm24,%zmm1,%zmm20			/* t5[2]'*t6[1] */
-	vpaddq %zmm29,%zmm11,%zmm3			/* t7.col12 += t5[7]'*t6[5] */
-	vpmuludq %zmm18,%zmm13,%zmm11			/* t5[3]'*t6[0] */
-	vpaddq %zmm22,%zmm23,%zmm29			/* t7[2] = t7.col2 + 1216*t7.col11' */
-	vpshufd $78,%zmm29,%zmm23			/* t8[2] = t7[2].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_250000001bfffffc(%rip),%zmm22
-	vpsubq %zmm29,%zmm22,%zmm22			/* t9[2] = bias_250000001bfffffc - t7[2] */
-	vpternlogq $226,%zmm29,%zmm9,%zmm22		/* t10[2] = blend(t7[2], t9[2] in BD) */
-	vpaddq %zmm10,%zmm3,%zmm3			/* t7.col12 += t5[8]'*t6[4] */
-	vpmuludq %zmm21,%zmm15,%zmm10			/* t7.col13 = t5[5]'*t6[8] */
-	vpaddq %zmm22,%zmm23,%zmm23			/* t11[2] = t8[2] + t10[2] */
-	vpaddq %zmm7,%zmm23,%zmm22			/* t11[2] += carry(t11[1]) */
-	vpaddq %zmm25,%zmm3,%zmm23			/* t7.col12 += carry(t7.col11) */
-	vpmuludq %zmm6,%zmm28,%zmm7			/* t5[6]'*t6[7] */
-	vpandq %zmm19,%zmm22,%zmm3			/* t11[2]' = t11[2] mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm25			/* carry(t11[2]) = t11[2] >> 29 */
+	vpandq %ymm19,%ymm12,%ymm20			/* t17[0]' = t17[0] mod 2^29 */
+	vpsrlq $29,%ymm12,%ymm12			/* carry(t17[0]) = t17[0] >> 29 */
+	vmovdqu64 %ymm20,.L_spill+1*64(%rsp)		/* spill t17[0]' */
+	vpandq %ymm19,%ymm3,%ymm20			/* t7.col10' = t7.col10 mod 2^29 */
+	vpmuludq %ymm25,%ymm20,%ymm20			/* 1216*t7.col10' */
+	vpaddq %ymm4,%ymm23,%ymm23			/* t7.col1 += t5[1]'*t6[0] */
+	vpmuludq %ymm17,%ymm16,%ymm4			/* t5[7]'*t6[4] */
+	vpaddq %ymm10,%ymm11,%ymm11			/* t7.col11 += t5[4]'*t6[7] */
+	vpmuludq %ymm2,%ymm0,%ymm10			/* t5[8]'*t6[3] */
+	vpaddq %ymm29,%ymm11,%ymm11			/* t7.col11 += t5[5]'*t6[6] */
+	vpmuludq %ymm31,%ymm14,%ymm29			/* t7.col2 = t5[0]'*t6[2] */
+	vpaddq %ymm22,%ymm11,%ymm11			/* t7.col11 += t5[6]'*t6[5] */
+	vpmuludq %ymm24,%ymm26,%ymm22			/* t5[1]'*t6[1] */
+	vpsrlq $29,%ymm3,%ymm3				/* carry(t7.col10) = t7.col10 >> 29 */
+	vpaddq %ymm20,%ymm23,%ymm23			/* t7[1] = t7.col1 + 1216*t7.col10' */
+	vpmuludq %ymm18,%ymm1,%ymm20			/* t5[2]'*t6[0] */
+	vmovdqu64 %ymm5,.L_spill+2*64(%rsp)		/* spill t11[0]' */
+	vpshufd $78,%ymm23,%ymm5			/* t8[1] = t7[1].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_188000001dff99df(%rip),%ymm25
+	vpsubq %ymm23,%ymm25,%ymm25			/* t9[1] = bias_188000001dff99df - t7[1] */
+	vpaddq %ymm4,%ymm11,%ymm11			/* t7.col11 += t5[7]'*t6[4] */
+	vpmuludq %ymm21,%ymm27,%ymm4			/* t7.col12 = t5[4]'*t6[8] */
+	vpternlogq $226,%ymm23,%ymm9,%ymm25		/* t10[1] = blend(t7[1], t9[1] in BD) */
+	vpaddq %ymm25,%ymm5,%ymm5			/* t11[1] = t8[1] + t10[1] */
+	vpaddq %ymm10,%ymm11,%ymm25			/* t7.col11 += t5[8]'*t6[3] */
+	vpmuludq %ymm6,%ymm15,%ymm11			/* t5[5]'*t6[7] */
+	vpaddq %ymm7,%ymm5,%ymm10			/* t11[1] += carry(t11[0]) */
+	vpandq %ymm19,%ymm10,%ymm5			/* t11[1]' = t11[1] mod 2^29 */
+	vpsrlq $29,%ymm10,%ymm7				/* carry(t11[1]) = t11[1] >> 29 */
+	vpshufd $238,%ymm23,%ymm10			/* t15[1] = t7[1].BBDD */
+	vpaddq %ymm3,%ymm25,%ymm25			/* t7.col11 += carry(t7.col10) */
+	vpmuludq %ymm8,%ymm28,%ymm3			/* t5[6]'*t6[6] */
+	vmovdqu64 %ymm23,.L_spill+3*64(%rsp)		/* spill t7[1] */
+	vpxorq %ymm23,%ymm23,%ymm23			/* 0 */
+	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%ymm10,%ymm23	/* t16[1] = blend(t15[1], 0 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm10
+	vpternlogq $172,64(%rdx),%ymm23,%ymm10		/* t17[1] = blend(t16[1], x[1] in D) */
+	vpaddq %ymm22,%ymm29,%ymm23			/* t7.col2 += t5[1]'*t6[1] */
+	vpmuludq %ymm30,%ymm16,%ymm29			/* t5[7]'*t6[5] */
+	vpaddq %ymm12,%ymm10,%ymm22			/* t17[1] += carry(t17[0]) */
+	vpandq %ymm19,%ymm22,%ymm10			/* t17[1]' = t17[1] mod 2^29 */
+	vpsrlq $29,%ymm22,%ymm12			/* carry(t17[1]) = t17[1] >> 29 */
+	vpandq %ymm19,%ymm25,%ymm22			/* t7.col11' = t7.col11 mod 2^29 */
+	vpsrlq $29,%ymm25,%ymm25			/* carry(t7.col11) = t7.col11 >> 29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm22,%ymm22	/* 1216*t7.col11' */
+	vmovdqu64 %ymm10,.L_spill+4*64(%rsp)		/* spill t17[1]' */
+	vpmuludq %ymm17,%ymm0,%ymm10			/* t5[8]'*t6[4] */
+	vmovdqu64 %ymm5,.L_spill+5*64(%rsp)		/* spill t11[1]' */
+	vpmuludq %ymm2,%ymm14,%ymm5			/* t7.col3 = t5[0]'*t6[3] */
+	vpaddq %ymm20,%ymm23,%ymm23			/* t7.col2 += t5[2]'*t6[0] */
+	vpaddq %ymm11,%ymm4,%ymm20			/* t7.col12 += t5[5]'*t6[7] */
+	vpmuludq %ymm31,%ymm26,%ymm4			/* t5[1]'*t6[2] */
+	vpaddq %ymm3,%ymm20,%ymm11			/* t7.col12 += t5[6]'*t6[6] */
+	vpmuludq %ymm24,%ymm1,%ymm20			/* t5[2]'*t6[1] */
+	vpaddq %ymm29,%ymm11,%ymm3			/* t7.col12 += t5[7]'*t6[5] */
+	vpmuludq %ymm18,%ymm13,%ymm11			/* t5[3]'*t6[0] */
+	vpaddq %ymm22,%ymm23,%ymm29			/* t7[2] = t7.col2 + 1216*t7.col11' */
+	vpshufd $78,%ymm29,%ymm23			/* t8[2] = t7[2].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_250000001bfffffc(%rip),%ymm22
+	vpsubq %ymm29,%ymm22,%ymm22			/* t9[2] = bias_250000001bfffffc - t7[2] */
+	vpternlogq $226,%ymm29,%ymm9,%ymm22		/* t10[2] = blend(t7[2], t9[2] in BD) */
+	vpaddq %ymm10,%ymm3,%ymm3			/* t7.col12 += t5[8]'*t6[4] */
+	vpmuludq %ymm21,%ymm15,%ymm10			/* t7.col13 = t5[5]'*t6[8] */
+	vpaddq %ymm22,%ymm23,%ymm23			/* t11[2] = t8[2] + t10[2] */
+	vpaddq %ymm7,%ymm23,%ymm22			/* t11[2] += carry(t11[1]) */
+	vpaddq %ymm25,%ymm3,%ymm23			/* t7.col12 += carry(t7.col11) */
+	vpmuludq %ymm6,%ymm28,%ymm7			/* t5[6]'*t6[7] */
+	vpandq %ymm19,%ymm22,%ymm3			/* t11[2]' = t11[2] mod 2^29 */
+	vpsrlq $29,%ymm22,%ymm25			/* carry(t11[2]) = t11[2] >> 29 */
 	/* t13 = blend(t7, t11; 1) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%zmm22
-	vpternlogq $202,%zmm29,%zmm3,%zmm22		/* t13[2] = blend(t7[2], t11[2]' in B) */
-	vpshufd $238,%zmm29,%zmm29			/* t15[2] = t7[2].BBDD */
-	vpaddq %zmm4,%zmm5,%zmm5			/* t7.col3 += t5[1]'*t6[2] */
-	vpmuludq %zmm8,%zmm16,%zmm4			/* t5[7]'*t6[6] */
-	vmovdqu64 %zmm22,.L_spill+6*64(%rsp)		/* spill t13[2] */
-	vpxorq %zmm22,%zmm22,%zmm22			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%zmm29,%zmm22	/* t16[2] = blend(t15[2], 0 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm29
-	vpternlogq $172,128(%rdx),%zmm22,%zmm29		/* t17[2] = blend(t16[2], x[2] in D) */
-	vpaddq %zmm20,%zmm5,%zmm22			/* t7.col3 += t5[2]'*t6[1] */
-	vpmuludq %zmm30,%zmm0,%zmm5			/* t5[8]'*t6[5] */
-	vpaddq %zmm12,%zmm29,%zmm20			/* t17[2] += carry(t17[1]) */
-	vpandq %zmm19,%zmm20,%zmm29			/* t17[2]' = t17[2] mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm12			/* carry(t17[2]) = t17[2] >> 29 */
-	vpandq %zmm19,%zmm23,%zmm20			/* t7.col12' = t7.col12 mod 2^29 */
-	vpsrlq $29,%zmm23,%zmm23			/* carry(t7.col12) = t7.col12 >> 29 */
-	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm20,%zmm20	/* 1216*t7.col12' */
-	vmovdqu64 %zmm29,.L_spill+7*64(%rsp)		/* spill t17[2]' */
-	vpmuludq %zmm17,%zmm14,%zmm29			/* t7.col4 = t5[0]'*t6[4] */
-	vmovdqu64 %zmm3,.L_spill+8*64(%rsp)		/* spill t11[2]' */
-	vpmuludq %zmm2,%zmm26,%zmm3			/* t5[1]'*t6[3] */
-	vpaddq %zmm11,%zmm22,%zmm22			/* t7.col3 += t5[3]'*t6[0] */
-	vpaddq %zmm7,%zmm10,%zmm11			/* t7.col13 += t5[6]'*t6[7] */
-	vpmuludq %zmm31,%zmm1,%zmm10			/* t5[2]'*t6[2] */
-	vpaddq %zmm4,%zmm11,%zmm7			/* t7.col13 += t5[7]'*t6[6] */
-	vpmuludq %zmm24,%zmm13,%zmm11			/* t5[3]'*t6[1] */
-	vpaddq %zmm5,%zmm7,%zmm4			/* t7.col13 += t5[8]'*t6[5] */
-	vpmuludq %zmm18,%zmm27,%zmm7			/* t5[4]'*t6[0] */
-	vpaddq %zmm20,%zmm22,%zmm5			/* t7[3] = t7.col3 + 1216*t7.col12' */
-	vpshufd $78,%zmm5,%zmm22			/* t8[3] = t7[3].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_3100000017fffff9(%rip),%zmm20
-	vpsubq %zmm5,%zmm20,%zmm20			/* t9[3] = bias_3100000017fffff9 - t7[3] */
-	vpternlogq $226,%zmm5,%zmm9,%zmm20		/* t10[3] = blend(t7[3], t9[3] in BD) */
-	vpaddq %zmm23,%zmm4,%zmm4			/* t7.col13 += carry(t7.col12) */
-	vpmuludq %zmm21,%zmm28,%zmm23			/* t7.col14 = t5[6]'*t6[8] */
-	vpaddq %zmm20,%zmm22,%zmm22			/* t11[3] = t8[3] + t10[3] */
-	vpaddq %zmm25,%zmm22,%zmm20			/* t11[3] += carry(t11[2]) */
-	vpaddq %zmm3,%zmm29,%zmm22			/* t7.col4 += t5[1]'*t6[3] */
-	vpmuludq %zmm6,%zmm16,%zmm25			/* t5[7]'*t6[7] */
-	vpandq %zmm19,%zmm20,%zmm29			/* t11[3]' = t11[3] mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm3				/* carry(t11[3]) = t11[3] >> 29 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%zmm20
-	vpternlogq $202,%zmm5,%zmm29,%zmm20		/* t13[3] = blend(t7[3], t11[3]' in B) */
-	vpshufd $238,%zmm5,%zmm5			/* t15[3] = t7[3].BBDD */
-	vpaddq %zmm10,%zmm22,%zmm22			/* t7.col4 += t5[2]'*t6[2] */
-	vpmuludq %zmm8,%zmm0,%zmm10			/* t5[8]'*t6[6] */
-	vmovdqu64 %zmm20,.L_spill+9*64(%rsp)		/* spill t13[3] */
-	vpxorq %zmm20,%zmm20,%zmm20			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%zmm5,%zmm20	/* t16[3] = blend(t15[3], 0 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm5
-	vpternlogq $172,192(%rdx),%zmm20,%zmm5		/* t17[3] = blend(t16[3], x[3] in D) */
-	vpaddq %zmm11,%zmm22,%zmm20			/* t7.col4 += t5[3]'*t6[1] */
-	vpmuludq %zmm30,%zmm14,%zmm22			/* t7.col5 = t5[0]'*t6[5] */
-	vpaddq %zmm12,%zmm5,%zmm11			/* t17[3] += carry(t17[2]) */
-	vpandq %zmm19,%zmm11,%zmm5			/* t17[3]' = t17[3] mod 2^29 */
-	vpsrlq $29,%zmm11,%zmm12			/* carry(t17[3]) = t17[3] >> 29 */
-	vpandq %zmm19,%zmm4,%zmm11			/* t7.col13' = t7.col13 mod 2^29 */
-	vpsrlq $29,%zmm4,%zmm4				/* carry(t7.col13) = t7.col13 >> 29 */
-	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm11,%zmm11	/* 1216*t7.col13' */
-	vmovdqu64 %zmm5,.L_spill+10*64(%rsp)		/* spill t17[3]' */
-	vpmuludq %zmm17,%zmm26,%zmm5			/* t5[1]'*t6[4] */
-	vmovdqu64 %zmm29,.L_spill+11*64(%rsp)		/* spill t11[3]' */
-	vpmuludq %zmm2,%zmm1,%zmm29			/* t5[2]'*t6[3] */
-	vpaddq %zmm7,%zmm20,%zmm20			/* t7.col4 += t5[4]'*t6[0] */
-	vpaddq %zmm25,%zmm23,%zmm7			/* t7.col14 += t5[7]'*t6[7] */
-	vpmuludq %zmm31,%zmm13,%zmm23			/* t5[3]'*t6[2] */
-	vpaddq %zmm10,%zmm7,%zmm25			/* t7.col14 += t5[8]'*t6[6] */
-	vpmuludq %zmm24,%zmm27,%zmm7			/* t5[4]'*t6[1] */
-	vpaddq %zmm4,%zmm25,%zmm10			/* t7.col14 += carry(t7.col13) */
-	vpmuludq %zmm18,%zmm15,%zmm25			/* t5[5]'*t6[0] */
-	vpaddq %zmm11,%zmm20,%zmm4			/* t7[4] = t7.col4 + 1216*t7.col13' */
-	vpshufd $78,%zmm4,%zmm20			/* t8[4] = t7[4].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_3d00000017fffff6(%rip),%zmm11
-	vpsubq %zmm4,%zmm11,%zmm11			/* t9[4] = bias_3d00000017fffff6 - t7[4] */
-	vpternlogq $226,%zmm4,%zmm9,%zmm11		/* t10[4] = blend(t7[4], t9[4] in BD) */
-	vpaddq %zmm5,%zmm22,%zmm22			/* t7.col5 += t5[1]'*t6[4] */
-	vpmuludq %zmm21,%zmm16,%zmm5			/* t7.col15 = t5[7]'*t6[8] */
-	vpaddq %zmm11,%zmm20,%zmm20			/* t11[4] = t8[4] + t10[4] */
-	vpaddq %zmm3,%zmm20,%zmm11			/* t11[4] += carry(t11[3]) */
-	vpaddq %zmm29,%zmm22,%zmm20			/* t7.col5 += t5[2]'*t6[3] */
-	vpmuludq %zmm6,%zmm0,%zmm3			/* t5[8]'*t6[7] */
-	vpandq %zmm19,%zmm11,%zmm22			/* t11[4]' = t11[4] mod 2^29 */
-	vpsrlq $29,%zmm11,%zmm29			/* carry(t11[4]) = t11[4] >> 29 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%zmm11
-	vpternlogq $202,%zmm4,%zmm22,%zmm11		/* t13[4] = blend(t7[4], t11[4]' in B) */
-	vpshufd $238,%zmm4,%zmm4			/* t15[4] = t7[4].BBDD */
-	vpaddq %zmm23,%zmm20,%zmm20			/* t7.col5 += t5[3]'*t6[2] */
-	vpmuludq %zmm8,%zmm14,%zmm23			/* t7.col6 = t5[0]'*t6[6] */
-	vmovdqu64 %zmm11,.L_spill+12*64(%rsp)		/* spill t13[4] */
-	vpxorq %zmm11,%zmm11,%zmm11			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%zmm4,%zmm11	/* t16[4] = blend(t15[4], 0 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm4
-	vpternlogq $172,256(%rdx),%zmm11,%zmm4		/* t17[4] = blend(t16[4], x[4] in D) */
-	vpaddq %zmm7,%zmm20,%zmm11			/* t7.col5 += t5[4]'*t6[1] */
-	vpmuludq %zmm30,%zmm26,%zmm20			/* t5[1]'*t6[5] */
-	vpaddq %zmm12,%zmm4,%zmm7			/* t17[4] += carry(t17[3]) */
-	vpandq %zmm19,%zmm7,%zmm4			/* t17[4]' = t17[4] mod 2^29 */
-	vpsrlq $29,%zmm7,%zmm12				/* carry(t17[4]) = t17[4] >> 29 */
-	vpandq %zmm19,%zmm10,%zmm7			/* t7.col14' = t7.col14 mod 2^29 */
-	vpsrlq $29,%zmm10,%zmm10			/* carry(t7.col14) = t7.col14 >> 29 */
-	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm7,%zmm7	/* 1216*t7.col14' */
-	vmovdqu64 %zmm4,.L_spill+13*64(%rsp)		/* spill t17[4]' */
-	vpmuludq %zmm17,%zmm1,%zmm4			/* t5[2]'*t6[4] */
-	vmovdqu64 %zmm22,.L_spill+14*64(%rsp)		/* spill t11[4]' */
-	vpmuludq %zmm2,%zmm13,%zmm22			/* t5[3]'*t6[3] */
-	vpaddq %zmm25,%zmm11,%zmm11			/* t7.col5 += t5[5]'*t6[0] */
-	vpaddq %zmm3,%zmm5,%zmm25			/* t7.col15 += t5[8]'*t6[7] */
-	vpaddq %zmm20,%zmm23,%zmm5			/* t7.col6 += t5[1]'*t6[5] */
-	vpmuludq %zmm31,%zmm27,%zmm3			/* t5[4]'*t6[2] */
-	vpmuludq %zmm24,%zmm15,%zmm23			/* t5[5]'*t6[1] */
-	vpaddq %zmm10,%zmm25,%zmm20			/* t7.col15 += carry(t7.col14) */
-	vpmuludq %zmm18,%zmm28,%zmm25			/* t5[6]'*t6[0] */
-	vpaddq %zmm7,%zmm11,%zmm10			/* t7[5] = t7.col5 + 1216*t7.col14' */
-	vpshufd $78,%zmm10,%zmm11			/* t8[5] = t7[5].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_4a00000017fffff3(%rip),%zmm7
-	vpsubq %zmm10,%zmm7,%zmm7			/* t9[5] = bias_4a00000017fffff3 - t7[5] */
-	vpternlogq $226,%zmm10,%zmm9,%zmm7		/* t10[5] = blend(t7[5], t9[5] in BD) */
-	vpaddq %zmm4,%zmm5,%zmm5			/* t7.col6 += t5[2]'*t6[4] */
-	vpmuludq %zmm21,%zmm0,%zmm4			/* t7.col16 = t5[8]'*t6[8] */
-	vpaddq %zmm7,%zmm11,%zmm11			/* t11[5] = t8[5] + t10[5] */
-	vpaddq %zmm29,%zmm11,%zmm7			/* t11[5] += carry(t11[4]) */
-	vpaddq %zmm22,%zmm5,%zmm11			/* t7.col6 += t5[3]'*t6[3] */
-	vpmuludq %zmm6,%zmm14,%zmm29			/* t7.col7 = t5[0]'*t6[7] */
-	vpandq %zmm19,%zmm7,%zmm5			/* t11[5]' = t11[5] mod 2^29 */
-	vpsrlq $29,%zmm7,%zmm22				/* carry(t11[5]) = t11[5] >> 29 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%zmm7
-	vpternlogq $202,%zmm10,%zmm5,%zmm7		/* t13[5] = blend(t7[5], t11[5]' in B) */
-	vpshufd $238,%zmm10,%zmm10			/* t15[5] = t7[5].BBDD */
-	vpaddq %zmm3,%zmm11,%zmm11			/* t7.col6 += t5[4]'*t6[2] */
-	vpmuludq %zmm8,%zmm26,%zmm3			/* t5[1]'*t6[6] */
-	vmovdqu64 %zmm7,.L_spill+15*64(%rsp)		/* spill t13[5] */
-	vpxorq %zmm7,%zmm7,%zmm7			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%zmm10,%zmm7	/* t16[5] = blend(t15[5], 0 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm10
-	vpternlogq $172,320(%rdx),%zmm7,%zmm10		/* t17[5] = blend(t16[5], x[5] in D) */
-	vpaddq %zmm23,%zmm11,%zmm7			/* t7.col6 += t5[5]'*t6[1] */
-	vpmuludq %zmm30,%zmm1,%zmm11			/* t5[2]'*t6[5] */
-	vpaddq %zmm12,%zmm10,%zmm23			/* t17[5] += carry(t17[4]) */
-	vpandq %zmm19,%zmm23,%zmm10			/* t17[5]' = t17[5] mod 2^29 */
-	vpsrlq $29,%zmm23,%zmm12			/* carry(t17[5]) = t17[5] >> 29 */
-	vpandq %zmm19,%zmm20,%zmm23			/* t7.col15' = t7.col15 mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm20			/* carry(t7.col15) = t7.col15 >> 29 */
-	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm23,%zmm23	/* 1216*t7.col15' */
-	vmovdqu64 %zmm10,.L_spill+16*64(%rsp)		/* spill t17[5]' */
-	vpmuludq %zmm17,%zmm13,%zmm10			/* t5[3]'*t6[4] */
-	vmovdqu64 %zmm5,.L_spill+17*64(%rsp)		/* spill t11[5]' */
-	vpmuludq %zmm2,%zmm27,%zmm5			/* t5[4]'*t6[3] */
-	vpaddq %zmm25,%zmm7,%zmm7			/* t7.col6 += t5[6]'*t6[0] */
-	vpaddq %zmm20,%zmm4,%zmm25			/* t7.col16 += carry(t7.col15) */
-	vpaddq %zmm3,%zmm29,%zmm4			/* t7.col7 += t5[1]'*t6[6] */
-	vpmuludq %zmm31,%zmm15,%zmm20			/* t5[5]'*t6[2] */
-	vpmuludq %zmm24,%zmm28,%zmm29			/* t5[6]'*t6[1] */
-	vpaddq %zmm11,%zmm4,%zmm3			/* t7.col7 += t5[2]'*t6[5] */
-	vpmuludq %zmm18,%zmm16,%zmm4			/* t5[7]'*t6[0] */
-	vpaddq %zmm23,%zmm7,%zmm11			/* t7[6] = t7.col6 + 1216*t7.col15' */
-	vpshufd $78,%zmm11,%zmm7			/* t8[6] = t7[6].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_560000000ffffff0(%rip),%zmm23
-	vpsubq %zmm11,%zmm23,%zmm23			/* t9[6] = bias_560000000ffffff0 - t7[6] */
-	vpmuludq %zmm21,%zmm14,%zmm14			/* t7.col8 = t5[0]'*t6[8] */
-	vpmuludq %zmm6,%zmm26,%zmm21			/* t5[1]'*t6[7] */
-	vpternlogq $226,%zmm11,%zmm9,%zmm23		/* t10[6] = blend(t7[6], t9[6] in BD) */
-	vpandq %zmm19,%zmm25,%zmm26			/* t7.col16' = t7.col16 mod 2^29 */
-	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm26,%zmm6	/* 1216*t7.col16' */
-	vpaddq %zmm23,%zmm7,%zmm26			/* t11[6] = t8[6] + t10[6] */
-	vpmuludq %zmm8,%zmm1,%zmm7			/* t5[2]'*t6[6] */
-	vpaddq %zmm22,%zmm26,%zmm23			/* t11[6] += carry(t11[5]) */
-	vpandq %zmm19,%zmm23,%zmm1			/* t11[6]' = t11[6] mod 2^29 */
-	vpsrlq $29,%zmm23,%zmm8				/* carry(t11[6]) = t11[6] >> 29 */
-	vpmuludq %zmm30,%zmm13,%zmm26			/* t5[3]'*t6[5] */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%zmm22
-	vpternlogq $202,%zmm11,%zmm1,%zmm22		/* t13[6] = blend(t7[6], t11[6]' in B) */
-	vpmuludq %zmm17,%zmm27,%zmm23			/* t5[4]'*t6[4] */
-	vpshufd $238,%zmm11,%zmm13			/* t15[6] = t7[6].BBDD */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_26(%rip),%zmm30
-	vpxorq %zmm27,%zmm27,%zmm27			/* 0 */
-	vpternlogq $228,%zmm30,%zmm13,%zmm27		/* t16[6] = blend(t15[6], 0 in C) */
-	vpsrlq $29,%zmm25,%zmm17			/* carry(t7.col16) = t7.col16 >> 29 */
-	vpmuludq %zmm2,%zmm15,%zmm11			/* t5[5]'*t6[3] */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm13
-	vpternlogq $172,384(%rdx),%zmm27,%zmm13		/* t17[6] = blend(t16[6], x[6] in D) */
-	vpaddq %zmm12,%zmm13,%zmm25			/* t17[6] += carry(t17[5]) */
-	vpaddq %zmm10,%zmm3,%zmm15			/* t7.col7 += t5[3]'*t6[4] */
-	vpmuludq %zmm31,%zmm28,%zmm2			/* t5[6]'*t6[2] */
-	vpandq %zmm19,%zmm25,%zmm27			/* t17[6]' = t17[6] mod 2^29 */
-	vpsrlq $29,%zmm25,%zmm13			/* carry(t17[6]) = t17[6] >> 29 */
-	vpaddq %zmm5,%zmm15,%zmm12			/* t7.col7 += t5[4]'*t6[3] */
-	vpmuludq %zmm24,%zmm16,%zmm3			/* t5[7]'*t6[1] */
-	vpmuludq %zmm18,%zmm0,%zmm10			/* t5[8]'*t6[0] */
-	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm17,%zmm28	/* 1216*carry(t7.col16) */
-	vpaddq %zmm20,%zmm12,%zmm31			/* t7.col7 += t5[5]'*t6[2] */
-	vpaddq %zmm29,%zmm31,%zmm25			/* t7.col7 += t5[6]'*t6[1] */
-	vpaddq %zmm21,%zmm14,%zmm15			/* t7.col8 += t5[1]'*t6[7] */
-	vpaddq %zmm4,%zmm25,%zmm5			/* t7.col7 += t5[7]'*t6[0] */
-	vpaddq %zmm7,%zmm15,%zmm16			/* t7.col8 += t5[2]'*t6[6] */
-	vpaddq %zmm6,%zmm5,%zmm24			/* t7[7] = t7.col7 + 1216*t7.col16' */
-	vpaddq %zmm26,%zmm16,%zmm0			/* t7.col8 += t5[3]'*t6[5] */
-	vpshufd $78,%zmm24,%zmm18			/* t8[7] = t7[7].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_620000000fffffed(%rip),%zmm17
-	vpsubq %zmm24,%zmm17,%zmm12			/* t9[7] = bias_620000000fffffed - t7[7] */
-	vpternlogq $226,%zmm24,%zmm9,%zmm12		/* t10[7] = blend(t7[7], t9[7] in BD) */
-	vpaddq %zmm23,%zmm0,%zmm20			/* t7.col8 += t5[4]'*t6[4] */
-	vpaddq %zmm12,%zmm18,%zmm31			/* t11[7] = t8[7] + t10[7] */
-	vpaddq %zmm11,%zmm20,%zmm29			/* t7.col8 += t5[5]'*t6[3] */
-	vpaddq %zmm8,%zmm31,%zmm14			/* t11[7] += carry(t11[6]) */
-	vpaddq %zmm2,%zmm29,%zmm21			/* t7.col8 += t5[6]'*t6[2] */
-	vpandq %zmm19,%zmm14,%zmm25			/* t11[7]' = t11[7] mod 2^29 */
-	vpsrlq $29,%zmm14,%zmm4				/* carry(t11[7]) = t11[7] >> 29 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%zmm15
-	vpternlogq $202,%zmm24,%zmm25,%zmm15		/* t13[7] = blend(t7[7], t11[7]' in B) */
-	vpaddq %zmm3,%zmm21,%zmm7			/* t7.col8 += t5[7]'*t6[1] */
-	vpshufd $238,%zmm24,%zmm5			/* t15[7] = t7[7].BBDD */
-	vpaddq %zmm10,%zmm7,%zmm6			/* t7.col8 += t5[8]'*t6[0] */
-	vpxorq %zmm16,%zmm16,%zmm16			/* 0 */
-	vpternlogq $226,%zmm5,%zmm30,%zmm16		/* t16[7] = blend(t15[7], 0 in C) */
-	vpaddq %zmm28,%zmm6,%zmm26			/* t7[8] = t7.col8 + 1216*carry(t7.col16) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm17
-	vpternlogq $172,448(%rdx),%zmm16,%zmm17		/* t17[7] = blend(t16[7], x[7] in D) */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_56000000007fffea(%rip),%zmm0
-	vpsubq %zmm26,%zmm0,%zmm23			/* t9[8] = bias_56000000007fffea - t7[8] */
-	vpaddq %zmm13,%zmm17,%zmm18			/* t17[7] += carry(t17[6]) */
-	vpternlogq $202,%zmm26,%zmm23,%zmm9		/* t10[8] = blend(t7[8], t9[8] in BD) */
-	vpandq %zmm19,%zmm18,%zmm12			/* t17[7]' = t17[7] mod 2^29 */
-	vpsrlq $29,%zmm18,%zmm20			/* carry(t17[7]) = t17[7] >> 29 */
-	vpshufd $78,%zmm26,%zmm11			/* t8[8] = t7[8].BADC */
-	vmovdqu64 .L_spill+8*64(%rsp),%zmm31		/* reload t11[2]' */
-	vpaddq %zmm31,%zmm31,%zmm8			/* 2*t11[2]' */
-	vpmuludq %zmm25,%zmm8,%zmm29			/* (2*t11[2]')*t11[7]' */
-	vpaddq %zmm9,%zmm11,%zmm2			/* t11[8] = t8[8] + t10[8] */
-	vpaddq %zmm4,%zmm2,%zmm14			/* t11[8] += carry(t11[7]) */
-	vmovdqu64 .L_spill+11*64(%rsp),%zmm21		/* reload t11[3]' */
-	vpaddq %zmm21,%zmm21,%zmm3			/* 2*t11[3]' */
-	vpmuludq %zmm1,%zmm3,%zmm24			/* (2*t11[3]')*t11[6]' */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm14,%zmm7	/* t11[8]' = t11[8] mod 2^23 */
-	vpmuludq %zmm7,%zmm8,%zmm10			/* t12.col10 = (2*t11[2]')*t11[8]' */
-	vpmuludq %zmm25,%zmm3,%zmm5			/* (2*t11[3]')*t11[7]' */
-	vpsrlq $23,%zmm14,%zmm6				/* carry(t11[8]) = t11[8] >> 23 */
-	vpaddq .L_spill+2*64(%rsp),%zmm6,%zmm28		/* t11[0]' += carry(t11[8]) */
-	vpaddq %zmm6,%zmm6,%zmm16			/* 2*carry(t11[8]) */
-	vpaddq %zmm16,%zmm28,%zmm0			/* t11[0]' += (2*carry(t11[8])) */
-	vpsllq $4,%zmm6,%zmm17				/* carry(t11[8]) << 4 */
-	vpaddq %zmm17,%zmm0,%zmm13			/* t11[0]' += (carry(t11[8]) << 4) */
-	vpandq %zmm19,%zmm13,%zmm23			/* t11[0]'' = t11[0]' mod 2^29 */
-	vpsrlq $29,%zmm13,%zmm18			/* carry(t11[0]') = t11[0]' >> 29 */
-	vpaddq .L_spill+5*64(%rsp),%zmm18,%zmm11	/* t11[1]' += carry(t11[0]') */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%zmm9
-	vpternlogq $202,.L_spill+0*64(%rsp),%zmm23,%zmm9	/* t13[0] = blend(t7[0], t11[0]'' in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%zmm2
-	vpternlogq $202,.L_spill+3*64(%rsp),%zmm11,%zmm2	/* t13[1] = blend(t7[1], t11[1]' in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%zmm4
-	vpternlogq $202,%zmm26,%zmm7,%zmm4		/* t13[8] = blend(t7[8], t11[8]' in B) */
-	vpshufd $238,%zmm26,%zmm14			/* t15[8] = t7[8].BBDD */
-	vpaddq %zmm5,%zmm10,%zmm28			/* t12.col10 += (2*t11[3]')*t11[7]' */
-	vpmuludq %zmm23,%zmm23,%zmm16			/* t12.col0 = t11[0]''*t11[0]'' */
-	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
-	vpternlogq $202,%zmm14,%zmm6,%zmm30		/* t16[8] = blend(t15[8], 0 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm0
-	vpternlogq $172,512(%rdx),%zmm30,%zmm0		/* t17[8] = blend(t16[8], x[8] in D) */
-	vpaddq %zmm23,%zmm23,%zmm17			/* 2*t11[0]'' */
-	vpaddq %zmm20,%zmm0,%zmm13			/* t17[8] += carry(t17[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm13,%zmm18	/* t17[8]' = t17[8] mod 2^23 */
-	vpsrlq $23,%zmm13,%zmm26			/* carry(t17[8]) = t17[8] >> 23 */
-	vpaddq .L_spill+1*64(%rsp),%zmm26,%zmm10	/* t17[0]' += carry(t17[8]) */
-	vpaddq %zmm26,%zmm26,%zmm5			/* 2*carry(t17[8]) */
-	vpaddq %zmm5,%zmm10,%zmm14			/* t17[0]' += (2*carry(t17[8])) */
-	vpsllq $4,%zmm26,%zmm30				/* carry(t17[8]) << 4 */
-	vpaddq %zmm30,%zmm14,%zmm23			/* t17[0]' += (carry(t17[8]) << 4) */
-	vpandq %zmm19,%zmm23,%zmm0			/* t17[0]'' = t17[0]' mod 2^29 */
-	vpsrlq $29,%zmm23,%zmm20			/* carry(t17[0]') = t17[0]' >> 29 */
-	vpaddq .L_spill+4*64(%rsp),%zmm20,%zmm13	/* t17[1]' += carry(t17[0]') */
-	vpaddq %zmm11,%zmm11,%zmm10			/* 2*t11[1]' */
-	vpmuludq %zmm7,%zmm10,%zmm5			/* t12.col9 = (2*t11[1]')*t11[8]' */
-	vmovdqu64 .L_spill+17*64(%rsp),%zmm26		/* reload t11[5]' */
-	vpmuludq %zmm26,%zmm26,%zmm14			/* t11[5]'*t11[5]' */
-	vpmuludq %zmm11,%zmm17,%zmm30			/* t12.col1 = (2*t11[0]'')*t11[1]' */
-	vpmuludq %zmm11,%zmm11,%zmm23			/* t11[1]'*t11[1]' */
-	vpaddq %zmm29,%zmm5,%zmm20			/* t12.col9 += (2*t11[2]')*t11[7]' */
-	vmovdqu64 .L_spill+14*64(%rsp),%zmm11		/* reload t11[4]' */
-	vpaddq %zmm11,%zmm11,%zmm5			/* 2*t11[4]' */
-	vpmuludq %zmm26,%zmm5,%zmm29			/* (2*t11[4]')*t11[5]' */
-	vpaddq %zmm24,%zmm20,%zmm20			/* t12.col9 += (2*t11[3]')*t11[6]' */
-	vpmuludq %zmm1,%zmm5,%zmm24			/* (2*t11[4]')*t11[6]' */
-	vpmuludq %zmm7,%zmm3,%zmm6			/* t12.col11 = (2*t11[3]')*t11[8]' */
-	vpaddq %zmm29,%zmm20,%zmm20			/* t12.col9 += (2*t11[4]')*t11[5]' */
-	vpandq %zmm19,%zmm20,%zmm29			/* t12.col9' = t12.col9 mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm20			/* carry(t12.col9) = t12.col9 >> 29 */
-	vmovdqu64 %zmm0,.L_spill+4*64(%rsp)		/* spill t17[0]'' */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm0
-	vpmuludq %zmm0,%zmm29,%zmm29			/* 1216*t12.col9' */
-	vmovdqu64 %zmm13,.L_spill+1*64(%rsp)		/* spill t17[1]' */
-	vpmuludq %zmm25,%zmm5,%zmm13			/* (2*t11[4]')*t11[7]' */
-	vpmuludq %zmm7,%zmm5,%zmm5			/* t12.col12 = (2*t11[4]')*t11[8]' */
-	vpaddq %zmm24,%zmm28,%zmm28			/* t12.col10 += (2*t11[4]')*t11[6]' */
-	vpmuludq %zmm31,%zmm17,%zmm24			/* t12.col2 = (2*t11[0]'')*t11[2]' */
-	vpaddq %zmm14,%zmm28,%zmm28			/* t12.col10 += t11[5]'*t11[5]' */
-	vpaddq %zmm20,%zmm28,%zmm14			/* t12.col10 += carry(t12.col9) */
-	vpaddq %zmm26,%zmm26,%zmm28			/* 2*t11[5]' */
-	vpmuludq %zmm1,%zmm28,%zmm20			/* (2*t11[5]')*t11[6]' */
-	vpaddq %zmm29,%zmm16,%zmm16			/* t12[0] = t12.col0 + 1216*t12.col9' */
-	vpaddq %zmm13,%zmm6,%zmm29			/* t12.col11 += (2*t11[4]')*t11[7]' */
-	vpmuludq %zmm25,%zmm28,%zmm6			/* (2*t11[5]')*t11[7]' */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm22
+	vpternlogq $202,%ymm29,%ymm3,%ymm22		/* t13[2] = blend(t7[2], t11[2]' in B) */
+	vpshufd $238,%ymm29,%ymm29			/* t15[2] = t7[2].BBDD */
+	vpaddq %ymm4,%ymm5,%ymm5			/* t7.col3 += t5[1]'*t6[2] */
+	vpmuludq %ymm8,%ymm16,%ymm4			/* t5[7]'*t6[6] */
+	vmovdqu64 %ymm22,.L_spill+6*64(%rsp)		/* spill t13[2] */
+	vpxorq %ymm22,%ymm22,%ymm22			/* 0 */
+	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%ymm29,%ymm22	/* t16[2] = blend(t15[2], 0 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm29
+	vpternlogq $172,128(%rdx),%ymm22,%ymm29		/* t17[2] = blend(t16[2], x[2] in D) */
+	vpaddq %ymm20,%ymm5,%ymm22			/* t7.col3 += t5[2]'*t6[1] */
+	vpmuludq %ymm30,%ymm0,%ymm5			/* t5[8]'*t6[5] */
+	vpaddq %ymm12,%ymm29,%ymm20			/* t17[2] += carry(t17[1]) */
+	vpandq %ymm19,%ymm20,%ymm29			/* t17[2]' = t17[2] mod 2^29 */
+	vpsrlq $29,%ymm20,%ymm12			/* carry(t17[2]) = t17[2] >> 29 */
+	vpandq %ymm19,%ymm23,%ymm20			/* t7.col12' = t7.col12 mod 2^29 */
+	vpsrlq $29,%ymm23,%ymm23			/* carry(t7.col12) = t7.col12 >> 29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm20,%ymm20	/* 1216*t7.col12' */
+	vmovdqu64 %ymm29,.L_spill+7*64(%rsp)		/* spill t17[2]' */
+	vpmuludq %ymm17,%ymm14,%ymm29			/* t7.col4 = t5[0]'*t6[4] */
+	vmovdqu64 %ymm3,.L_spill+8*64(%rsp)		/* spill t11[2]' */
+	vpmuludq %ymm2,%ymm26,%ymm3			/* t5[1]'*t6[3] */
+	vpaddq %ymm11,%ymm22,%ymm22			/* t7.col3 += t5[3]'*t6[0] */
+	vpaddq %ymm7,%ymm10,%ymm11			/* t7.col13 += t5[6]'*t6[7] */
+	vpmuludq %ymm31,%ymm1,%ymm10			/* t5[2]'*t6[2] */
+	vpaddq %ymm4,%ymm11,%ymm7			/* t7.col13 += t5[7]'*t6[6] */
+	vpmuludq %ymm24,%ymm13,%ymm11			/* t5[3]'*t6[1] */
+	vpaddq %ymm5,%ymm7,%ymm4			/* t7.col13 += t5[8]'*t6[5] */
+	vpmuludq %ymm18,%ymm27,%ymm7			/* t5[4]'*t6[0] */
+	vpaddq %ymm20,%ymm22,%ymm5			/* t7[3] = t7.col3 + 1216*t7.col12' */
+	vpshufd $78,%ymm5,%ymm22			/* t8[3] = t7[3].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_3100000017fffff9(%rip),%ymm20
+	vpsubq %ymm5,%ymm20,%ymm20			/* t9[3] = bias_3100000017fffff9 - t7[3] */
+	vpternlogq $226,%ymm5,%ymm9,%ymm20		/* t10[3] = blend(t7[3], t9[3] in BD) */
+	vpaddq %ymm23,%ymm4,%ymm4			/* t7.col13 += carry(t7.col12) */
+	vpmuludq %ymm21,%ymm28,%ymm23			/* t7.col14 = t5[6]'*t6[8] */
+	vpaddq %ymm20,%ymm22,%ymm22			/* t11[3] = t8[3] + t10[3] */
+	vpaddq %ymm25,%ymm22,%ymm20			/* t11[3] += carry(t11[2]) */
+	vpaddq %ymm3,%ymm29,%ymm22			/* t7.col4 += t5[1]'*t6[3] */
+	vpmuludq %ymm6,%ymm16,%ymm25			/* t5[7]'*t6[7] */
+	vpandq %ymm19,%ymm20,%ymm29			/* t11[3]' = t11[3] mod 2^29 */
+	vpsrlq $29,%ymm20,%ymm3				/* carry(t11[3]) = t11[3] >> 29 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm20
+	vpternlogq $202,%ymm5,%ymm29,%ymm20		/* t13[3] = blend(t7[3], t11[3]' in B) */
+	vpshufd $238,%ymm5,%ymm5			/* t15[3] = t7[3].BBDD */
+	vpaddq %ymm10,%ymm22,%ymm22			/* t7.col4 += t5[2]'*t6[2] */
+	vpmuludq %ymm8,%ymm0,%ymm10			/* t5[8]'*t6[6] */
+	vmovdqu64 %ymm20,.L_spill+9*64(%rsp)		/* spill t13[3] */
+	vpxorq %ymm20,%ymm20,%ymm20			/* 0 */
+	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%ymm5,%ymm20	/* t16[3] = blend(t15[3], 0 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm5
+	vpternlogq $172,192(%rdx),%ymm20,%ymm5		/* t17[3] = blend(t16[3], x[3] in D) */
+	vpaddq %ymm11,%ymm22,%ymm20			/* t7.col4 += t5[3]'*t6[1] */
+	vpmuludq %ymm30,%ymm14,%ymm22			/* t7.col5 = t5[0]'*t6[5] */
+	vpaddq %ymm12,%ymm5,%ymm11			/* t17[3] += carry(t17[2]) */
+	vpandq %ymm19,%ymm11,%ymm5			/* t17[3]' = t17[3] mod 2^29 */
+	vpsrlq $29,%ymm11,%ymm12			/* carry(t17[3]) = t17[3] >> 29 */
+	vpandq %ymm19,%ymm4,%ymm11			/* t7.col13' = t7.col13 mod 2^29 */
+	vpsrlq $29,%ymm4,%ymm4				/* carry(t7.col13) = t7.col13 >> 29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm11,%ymm11	/* 1216*t7.col13' */
+	vmovdqu64 %ymm5,.L_spill+10*64(%rsp)		/* spill t17[3]' */
+	vpmuludq %ymm17,%ymm26,%ymm5			/* t5[1]'*t6[4] */
+	vmovdqu64 %ymm29,.L_spill+11*64(%rsp)		/* spill t11[3]' */
+	vpmuludq %ymm2,%ymm1,%ymm29			/* t5[2]'*t6[3] */
+	vpaddq %ymm7,%ymm20,%ymm20			/* t7.col4 += t5[4]'*t6[0] */
+	vpaddq %ymm25,%ymm23,%ymm7			/* t7.col14 += t5[7]'*t6[7] */
+	vpmuludq %ymm31,%ymm13,%ymm23			/* t5[3]'*t6[2] */
+	vpaddq %ymm10,%ymm7,%ymm25			/* t7.col14 += t5[8]'*t6[6] */
+	vpmuludq %ymm24,%ymm27,%ymm7			/* t5[4]'*t6[1] */
+	vpaddq %ymm4,%ymm25,%ymm10			/* t7.col14 += carry(t7.col13) */
+	vpmuludq %ymm18,%ymm15,%ymm25			/* t5[5]'*t6[0] */
+	vpaddq %ymm11,%ymm20,%ymm4			/* t7[4] = t7.col4 + 1216*t7.col13' */
+	vpshufd $78,%ymm4,%ymm20			/* t8[4] = t7[4].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_3d00000017fffff6(%rip),%ymm11
+	vpsubq %ymm4,%ymm11,%ymm11			/* t9[4] = bias_3d00000017fffff6 - t7[4] */
+	vpternlogq $226,%ymm4,%ymm9,%ymm11		/* t10[4] = blend(t7[4], t9[4] in BD) */
+	vpaddq %ymm5,%ymm22,%ymm22			/* t7.col5 += t5[1]'*t6[4] */
+	vpmuludq %ymm21,%ymm16,%ymm5			/* t7.col15 = t5[7]'*t6[8] */
+	vpaddq %ymm11,%ymm20,%ymm20			/* t11[4] = t8[4] + t10[4] */
+	vpaddq %ymm3,%ymm20,%ymm11			/* t11[4] += carry(t11[3]) */
+	vpaddq %ymm29,%ymm22,%ymm20			/* t7.col5 += t5[2]'*t6[3] */
+	vpmuludq %ymm6,%ymm0,%ymm3			/* t5[8]'*t6[7] */
+	vpandq %ymm19,%ymm11,%ymm22			/* t11[4]' = t11[4] mod 2^29 */
+	vpsrlq $29,%ymm11,%ymm29			/* carry(t11[4]) = t11[4] >> 29 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm11
+	vpternlogq $202,%ymm4,%ymm22,%ymm11		/* t13[4] = blend(t7[4], t11[4]' in B) */
+	vpshufd $238,%ymm4,%ymm4			/* t15[4] = t7[4].BBDD */
+	vpaddq %ymm23,%ymm20,%ymm20			/* t7.col5 += t5[3]'*t6[2] */
+	vpmuludq %ymm8,%ymm14,%ymm23			/* t7.col6 = t5[0]'*t6[6] */
+	vmovdqu64 %ymm11,.L_spill+12*64(%rsp)		/* spill t13[4] */
+	vpxorq %ymm11,%ymm11,%ymm11			/* 0 */
+	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%ymm4,%ymm11	/* t16[4] = blend(t15[4], 0 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm4
+	vpternlogq $172,256(%rdx),%ymm11,%ymm4		/* t17[4] = blend(t16[4], x[4] in D) */
+	vpaddq %ymm7,%ymm20,%ymm11			/* t7.col5 += t5[4]'*t6[1] */
+	vpmuludq %ymm30,%ymm26,%ymm20			/* t5[1]'*t6[5] */
+	vpaddq %ymm12,%ymm4,%ymm7			/* t17[4] += carry(t17[3]) */
+	vpandq %ymm19,%ymm7,%ymm4			/* t17[4]' = t17[4] mod 2^29 */
+	vpsrlq $29,%ymm7,%ymm12				/* carry(t17[4]) = t17[4] >> 29 */
+	vpandq %ymm19,%ymm10,%ymm7			/* t7.col14' = t7.col14 mod 2^29 */
+	vpsrlq $29,%ymm10,%ymm10			/* carry(t7.col14) = t7.col14 >> 29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm7,%ymm7	/* 1216*t7.col14' */
+	vmovdqu64 %ymm4,.L_spill+13*64(%rsp)		/* spill t17[4]' */
+	vpmuludq %ymm17,%ymm1,%ymm4			/* t5[2]'*t6[4] */
+	vmovdqu64 %ymm22,.L_spill+14*64(%rsp)		/* spill t11[4]' */
+	vpmuludq %ymm2,%ymm13,%ymm22			/* t5[3]'*t6[3] */
+	vpaddq %ymm25,%ymm11,%ymm11			/* t7.col5 += t5[5]'*t6[0] */
+	vpaddq %ymm3,%ymm5,%ymm25			/* t7.col15 += t5[8]'*t6[7] */
+	vpaddq %ymm20,%ymm23,%ymm5			/* t7.col6 += t5[1]'*t6[5] */
+	vpmuludq %ymm31,%ymm27,%ymm3			/* t5[4]'*t6[2] */
+	vpmuludq %ymm24,%ymm15,%ymm23			/* t5[5]'*t6[1] */
+	vpaddq %ymm10,%ymm25,%ymm20			/* t7.col15 += carry(t7.col14) */
+	vpmuludq %ymm18,%ymm28,%ymm25			/* t5[6]'*t6[0] */
+	vpaddq %ymm7,%ymm11,%ymm10			/* t7[5] = t7.col5 + 1216*t7.col14' */
+	vpshufd $78,%ymm10,%ymm11			/* t8[5] = t7[5].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_4a00000017fffff3(%rip),%ymm7
+	vpsubq %ymm10,%ymm7,%ymm7			/* t9[5] = bias_4a00000017fffff3 - t7[5] */
+	vpternlogq $226,%ymm10,%ymm9,%ymm7		/* t10[5] = blend(t7[5], t9[5] in BD) */
+	vpaddq %ymm4,%ymm5,%ymm5			/* t7.col6 += t5[2]'*t6[4] */
+	vpmuludq %ymm21,%ymm0,%ymm4			/* t7.col16 = t5[8]'*t6[8] */
+	vpaddq %ymm7,%ymm11,%ymm11			/* t11[5] = t8[5] + t10[5] */
+	vpaddq %ymm29,%ymm11,%ymm7			/* t11[5] += carry(t11[4]) */
+	vpaddq %ymm22,%ymm5,%ymm11			/* t7.col6 += t5[3]'*t6[3] */
+	vpmuludq %ymm6,%ymm14,%ymm29			/* t7.col7 = t5[0]'*t6[7] */
+	vpandq %ymm19,%ymm7,%ymm5			/* t11[5]' = t11[5] mod 2^29 */
+	vpsrlq $29,%ymm7,%ymm22				/* carry(t11[5]) = t11[5] >> 29 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm7
+	vpternlogq $202,%ymm10,%ymm5,%ymm7		/* t13[5] = blend(t7[5], t11[5]' in B) */
+	vpshufd $238,%ymm10,%ymm10			/* t15[5] = t7[5].BBDD */
+	vpaddq %ymm3,%ymm11,%ymm11			/* t7.col6 += t5[4]'*t6[2] */
+	vpmuludq %ymm8,%ymm26,%ymm3			/* t5[1]'*t6[6] */
+	vmovdqu64 %ymm7,.L_spill+15*64(%rsp)		/* spill t13[5] */
+	vpxorq %ymm7,%ymm7,%ymm7			/* 0 */
+	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%ymm10,%ymm7	/* t16[5] = blend(t15[5], 0 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm10
+	vpternlogq $172,320(%rdx),%ymm7,%ymm10		/* t17[5] = blend(t16[5], x[5] in D) */
+	vpaddq %ymm23,%ymm11,%ymm7			/* t7.col6 += t5[5]'*t6[1] */
+	vpmuludq %ymm30,%ymm1,%ymm11			/* t5[2]'*t6[5] */
+	vpaddq %ymm12,%ymm10,%ymm23			/* t17[5] += carry(t17[4]) */
+	vpandq %ymm19,%ymm23,%ymm10			/* t17[5]' = t17[5] mod 2^29 */
+	vpsrlq $29,%ymm23,%ymm12			/* carry(t17[5]) = t17[5] >> 29 */
+	vpandq %ymm19,%ymm20,%ymm23			/* t7.col15' = t7.col15 mod 2^29 */
+	vpsrlq $29,%ymm20,%ymm20			/* carry(t7.col15) = t7.col15 >> 29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm23,%ymm23	/* 1216*t7.col15' */
+	vmovdqu64 %ymm10,.L_spill+16*64(%rsp)		/* spill t17[5]' */
+	vpmuludq %ymm17,%ymm13,%ymm10			/* t5[3]'*t6[4] */
+	vmovdqu64 %ymm5,.L_spill+17*64(%rsp)		/* spill t11[5]' */
+	vpmuludq %ymm2,%ymm27,%ymm5			/* t5[4]'*t6[3] */
+	vpaddq %ymm25,%ymm7,%ymm7			/* t7.col6 += t5[6]'*t6[0] */
+	vpaddq %ymm20,%ymm4,%ymm25			/* t7.col16 += carry(t7.col15) */
+	vpaddq %ymm3,%ymm29,%ymm4			/* t7.col7 += t5[1]'*t6[6] */
+	vpmuludq %ymm31,%ymm15,%ymm20			/* t5[5]'*t6[2] */
+	vpmuludq %ymm24,%ymm28,%ymm29			/* t5[6]'*t6[1] */
+	vpaddq %ymm11,%ymm4,%ymm3			/* t7.col7 += t5[2]'*t6[5] */
+	vpmuludq %ymm18,%ymm16,%ymm4			/* t5[7]'*t6[0] */
+	vpaddq %ymm23,%ymm7,%ymm11			/* t7[6] = t7.col6 + 1216*t7.col15' */
+	vpshufd $78,%ymm11,%ymm7			/* t8[6] = t7[6].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_560000000ffffff0(%rip),%ymm23
+	vpsubq %ymm11,%ymm23,%ymm23			/* t9[6] = bias_560000000ffffff0 - t7[6] */
+	vpmuludq %ymm21,%ymm14,%ymm14			/* t7.col8 = t5[0]'*t6[8] */
+	vpmuludq %ymm6,%ymm26,%ymm21			/* t5[1]'*t6[7] */
+	vpternlogq $226,%ymm11,%ymm9,%ymm23		/* t10[6] = blend(t7[6], t9[6] in BD) */
+	vpandq %ymm19,%ymm25,%ymm26			/* t7.col16' = t7.col16 mod 2^29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm26,%ymm6	/* 1216*t7.col16' */
+	vpaddq %ymm23,%ymm7,%ymm26			/* t11[6] = t8[6] + t10[6] */
+	vpmuludq %ymm8,%ymm1,%ymm7			/* t5[2]'*t6[6] */
+	vpaddq %ymm22,%ymm26,%ymm23			/* t11[6] += carry(t11[5]) */
+	vpandq %ymm19,%ymm23,%ymm1			/* t11[6]' = t11[6] mod 2^29 */
+	vpsrlq $29,%ymm23,%ymm8				/* carry(t11[6]) = t11[6] >> 29 */
+	vpmuludq %ymm30,%ymm13,%ymm26			/* t5[3]'*t6[5] */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm22
+	vpternlogq $202,%ymm11,%ymm1,%ymm22		/* t13[6] = blend(t7[6], t11[6]' in B) */
+	vpmuludq %ymm17,%ymm27,%ymm23			/* t5[4]'*t6[4] */
+	vpshufd $238,%ymm11,%ymm13			/* t15[6] = t7[6].BBDD */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_26(%rip),%ymm30
+	vpxorq %ymm27,%ymm27,%ymm27			/* 0 */
+	vpternlogq $228,%ymm30,%ymm13,%ymm27		/* t16[6] = blend(t15[6], 0 in C) */
+	vpsrlq $29,%ymm25,%ymm17			/* carry(t7.col16) = t7.col16 >> 29 */
+	vpmuludq %ymm2,%ymm15,%ymm11			/* t5[5]'*t6[3] */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm13
+	vpternlogq $172,384(%rdx),%ymm27,%ymm13		/* t17[6] = blend(t16[6], x[6] in D) */
+	vpaddq %ymm12,%ymm13,%ymm25			/* t17[6] += carry(t17[5]) */
+	vpaddq %ymm10,%ymm3,%ymm15			/* t7.col7 += t5[3]'*t6[4] */
+	vpmuludq %ymm31,%ymm28,%ymm2			/* t5[6]'*t6[2] */
+	vpandq %ymm19,%ymm25,%ymm27			/* t17[6]' = t17[6] mod 2^29 */
+	vpsrlq $29,%ymm25,%ymm13			/* carry(t17[6]) = t17[6] >> 29 */
+	vpaddq %ymm5,%ymm15,%ymm12			/* t7.col7 += t5[4]'*t6[3] */
+	vpmuludq %ymm24,%ymm16,%ymm3			/* t5[7]'*t6[1] */
+	vpmuludq %ymm18,%ymm0,%ymm10			/* t5[8]'*t6[0] */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm17,%ymm28	/* 1216*carry(t7.col16) */
+	vpaddq %ymm20,%ymm12,%ymm31			/* t7.col7 += t5[5]'*t6[2] */
+	vpaddq %ymm29,%ymm31,%ymm25			/* t7.col7 += t5[6]'*t6[1] */
+	vpaddq %ymm21,%ymm14,%ymm15			/* t7.col8 += t5[1]'*t6[7] */
+	vpaddq %ymm4,%ymm25,%ymm5			/* t7.col7 += t5[7]'*t6[0] */
+	vpaddq %ymm7,%ymm15,%ymm16			/* t7.col8 += t5[2]'*t6[6] */
+	vpaddq %ymm6,%ymm5,%ymm24			/* t7[7] = t7.col7 + 1216*t7.col16' */
+	vpaddq %ymm26,%ymm16,%ymm0			/* t7.col8 += t5[3]'*t6[5] */
+	vpshufd $78,%ymm24,%ymm18			/* t8[7] = t7[7].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_620000000fffffed(%rip),%ymm17
+	vpsubq %ymm24,%ymm17,%ymm12			/* t9[7] = bias_620000000fffffed - t7[7] */
+	vpternlogq $226,%ymm24,%ymm9,%ymm12		/* t10[7] = blend(t7[7], t9[7] in BD) */
+	vpaddq %ymm23,%ymm0,%ymm20			/* t7.col8 += t5[4]'*t6[4] */
+	vpaddq %ymm12,%ymm18,%ymm31			/* t11[7] = t8[7] + t10[7] */
+	vpaddq %ymm11,%ymm20,%ymm29			/* t7.col8 += t5[5]'*t6[3] */
+	vpaddq %ymm8,%ymm31,%ymm14			/* t11[7] += carry(t11[6]) */
+	vpaddq %ymm2,%ymm29,%ymm21			/* t7.col8 += t5[6]'*t6[2] */
+	vpandq %ymm19,%ymm14,%ymm25			/* t11[7]' = t11[7] mod 2^29 */
+	vpsrlq $29,%ymm14,%ymm4				/* carry(t11[7]) = t11[7] >> 29 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm15
+	vpternlogq $202,%ymm24,%ymm25,%ymm15		/* t13[7] = blend(t7[7], t11[7]' in B) */
+	vpaddq %ymm3,%ymm21,%ymm7			/* t7.col8 += t5[7]'*t6[1] */
+	vpshufd $238,%ymm24,%ymm5			/* t15[7] = t7[7].BBDD */
+	vpaddq %ymm10,%ymm7,%ymm6			/* t7.col8 += t5[8]'*t6[0] */
+	vpxorq %ymm16,%ymm16,%ymm16			/* 0 */
+	vpternlogq $226,%ymm5,%ymm30,%ymm16		/* t16[7] = blend(t15[7], 0 in C) */
+	vpaddq %ymm28,%ymm6,%ymm26			/* t7[8] = t7.col8 + 1216*carry(t7.col16) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm17
+	vpternlogq $172,448(%rdx),%ymm16,%ymm17		/* t17[7] = blend(t16[7], x[7] in D) */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_56000000007fffea(%rip),%ymm0
+	vpsubq %ymm26,%ymm0,%ymm23			/* t9[8] = bias_56000000007fffea - t7[8] */
+	vpaddq %ymm13,%ymm17,%ymm18			/* t17[7] += carry(t17[6]) */
+	vpternlogq $202,%ymm26,%ymm23,%ymm9		/* t10[8] = blend(t7[8], t9[8] in BD) */
+	vpandq %ymm19,%ymm18,%ymm12			/* t17[7]' = t17[7] mod 2^29 */
+	vpsrlq $29,%ymm18,%ymm20			/* carry(t17[7]) = t17[7] >> 29 */
+	vpshufd $78,%ymm26,%ymm11			/* t8[8] = t7[8].BADC */
+	vmovdqu64 .L_spill+8*64(%rsp),%ymm31		/* reload t11[2]' */
+	vpaddq %ymm31,%ymm31,%ymm8			/* 2*t11[2]' */
+	vpmuludq %ymm25,%ymm8,%ymm29			/* (2*t11[2]')*t11[7]' */
+	vpaddq %ymm9,%ymm11,%ymm2			/* t11[8] = t8[8] + t10[8] */
+	vpaddq %ymm4,%ymm2,%ymm14			/* t11[8] += carry(t11[7]) */
+	vmovdqu64 .L_spill+11*64(%rsp),%ymm21		/* reload t11[3]' */
+	vpaddq %ymm21,%ymm21,%ymm3			/* 2*t11[3]' */
+	vpmuludq %ymm1,%ymm3,%ymm24			/* (2*t11[3]')*t11[6]' */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm14,%ymm7	/* t11[8]' = t11[8] mod 2^23 */
+	vpmuludq %ymm7,%ymm8,%ymm10			/* t12.col10 = (2*t11[2]')*t11[8]' */
+	vpmuludq %ymm25,%ymm3,%ymm5			/* (2*t11[3]')*t11[7]' */
+	vpsrlq $23,%ymm14,%ymm6				/* carry(t11[8]) = t11[8] >> 23 */
+	vpaddq .L_spill+2*64(%rsp),%ymm6,%ymm28		/* t11[0]' += carry(t11[8]) */
+	vpaddq %ymm6,%ymm6,%ymm16			/* 2*carry(t11[8]) */
+	vpaddq %ymm16,%ymm28,%ymm0			/* t11[0]' += (2*carry(t11[8])) */
+	vpsllq $4,%ymm6,%ymm17				/* carry(t11[8]) << 4 */
+	vpaddq %ymm17,%ymm0,%ymm13			/* t11[0]' += (carry(t11[8]) << 4) */
+	vpandq %ymm19,%ymm13,%ymm23			/* t11[0]'' = t11[0]' mod 2^29 */
+	vpsrlq $29,%ymm13,%ymm18			/* carry(t11[0]') = t11[0]' >> 29 */
+	vpaddq .L_spill+5*64(%rsp),%ymm18,%ymm11	/* t11[1]' += carry(t11[0]') */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm9
+	vpternlogq $202,.L_spill+0*64(%rsp),%ymm23,%ymm9	/* t13[0] = blend(t7[0], t11[0]'' in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm2
+	vpternlogq $202,.L_spill+3*64(%rsp),%ymm11,%ymm2	/* t13[1] = blend(t7[1], t11[1]' in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm4
+	vpternlogq $202,%ymm26,%ymm7,%ymm4		/* t13[8] = blend(t7[8], t11[8]' in B) */
+	vpshufd $238,%ymm26,%ymm14			/* t15[8] = t7[8].BBDD */
+	vpaddq %ymm5,%ymm10,%ymm28			/* t12.col10 += (2*t11[3]')*t11[7]' */
+	vpmuludq %ymm23,%ymm23,%ymm16			/* t12.col0 = t11[0]''*t11[0]'' */
+	vpxorq %ymm6,%ymm6,%ymm6			/* 0 */
+	vpternlogq $202,%ymm14,%ymm6,%ymm30		/* t16[8] = blend(t15[8], 0 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm0
+	vpternlogq $172,512(%rdx),%ymm30,%ymm0		/* t17[8] = blend(t16[8], x[8] in D) */
+	vpaddq %ymm23,%ymm23,%ymm17			/* 2*t11[0]'' */
+	vpaddq %ymm20,%ymm0,%ymm13			/* t17[8] += carry(t17[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm13,%ymm18	/* t17[8]' = t17[8] mod 2^23 */
+	vpsrlq $23,%ymm13,%ymm26			/* carry(t17[8]) = t17[8] >> 23 */
+	vpaddq .L_spill+1*64(%rsp),%ymm26,%ymm10	/* t17[0]' += carry(t17[8]) */
+	vpaddq %ymm26,%ymm26,%ymm5			/* 2*carry(t17[8]) */
+	vpaddq %ymm5,%ymm10,%ymm14			/* t17[0]' += (2*carry(t17[8])) */
+	vpsllq $4,%ymm26,%ymm30				/* carry(t17[8]) << 4 */
+	vpaddq %ymm30,%ymm14,%ymm23			/* t17[0]' += (carry(t17[8]) << 4) */
+	vpandq %ymm19,%ymm23,%ymm0			/* t17[0]'' = t17[0]' mod 2^29 */
+	vpsrlq $29,%ymm23,%ymm20			/* carry(t17[0]') = t17[0]' >> 29 */
+	vpaddq .L_spill+4*64(%rsp),%ymm20,%ymm13	/* t17[1]' += carry(t17[0]') */
+	vpaddq %ymm11,%ymm11,%ymm10			/* 2*t11[1]' */
+	vpmuludq %ymm7,%ymm10,%ymm5			/* t12.col9 = (2*t11[1]')*t11[8]' */
+	vmovdqu64 .L_spill+17*64(%rsp),%ymm26		/* reload t11[5]' */
+	vpmuludq %ymm26,%ymm26,%ymm14			/* t11[5]'*t11[5]' */
+	vpmuludq %ymm11,%ymm17,%ymm30			/* t12.col1 = (2*t11[0]'')*t11[1]' */
+	vpmuludq %ymm11,%ymm11,%ymm23			/* t11[1]'*t11[1]' */
+	vpaddq %ymm29,%ymm5,%ymm20			/* t12.col9 += (2*t11[2]')*t11[7]' */
+	vmovdqu64 .L_spill+14*64(%rsp),%ymm11		/* reload t11[4]' */
+	vpaddq %ymm11,%ymm11,%ymm5			/* 2*t11[4]' */
+	vpmuludq %ymm26,%ymm5,%ymm29			/* (2*t11[4]')*t11[5]' */
+	vpaddq %ymm24,%ymm20,%ymm20			/* t12.col9 += (2*t11[3]')*t11[6]' */
+	vpmuludq %ymm1,%ymm5,%ymm24			/* (2*t11[4]')*t11[6]' */
+	vpmuludq %ymm7,%ymm3,%ymm6			/* t12.col11 = (2*t11[3]')*t11[8]' */
+	vpaddq %ymm29,%ymm20,%ymm20			/* t12.col9 += (2*t11[4]')*t11[5]' */
+	vpandq %ymm19,%ymm20,%ymm29			/* t12.col9' = t12.col9 mod 2^29 */
+	vpsrlq $29,%ymm20,%ymm20			/* carry(t12.col9) = t12.col9 >> 29 */
+	vmovdqu64 %ymm0,.L_spill+4*64(%rsp)		/* spill t17[0]'' */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%ymm0
+	vpmuludq %ymm0,%ymm29,%ymm29			/* 1216*t12.col9' */
+	vmovdqu64 %ymm13,.L_spill+1*64(%rsp)		/* spill t17[1]' */
+	vpmuludq %ymm25,%ymm5,%ymm13			/* (2*t11[4]')*t11[7]' */
+	vpmuludq %ymm7,%ymm5,%ymm5			/* t12.col12 = (2*t11[4]')*t11[8]' */
+	vpaddq %ymm24,%ymm28,%ymm28			/* t12.col10 += (2*t11[4]')*t11[6]' */
+	vpmuludq %ymm31,%ymm17,%ymm24			/* t12.col2 = (2*t11[0]'')*t11[2]' */
+	vpaddq %ymm14,%ymm28,%ymm28			/* t12.col10 += t11[5]'*t11[5]' */
+	vpaddq %ymm20,%ymm28,%ymm14			/* t12.col10 += carry(t12.col9) */
+	vpaddq %ymm26,%ymm26,%ymm28			/* 2*t11[5]' */
+	vpmuludq %ymm1,%ymm28,%ymm20			/* (2*t11[5]')*t11[6]' */
+	vpaddq %ymm29,%ymm16,%ymm16			/* t12[0] = t12.col0 + 1216*t12.col9' */
+	vpaddq %ymm13,%ymm6,%ymm29			/* t12.col11 += (2*t11[4]')*t11[7]' */
+	vpmuludq %ymm25,%ymm28,%ymm6			/* (2*t11[5]')*t11[7]' */
 	/* t14 = blend(t13, t12; 2 3) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2367(%rip),%zmm13
-	vpternlogq $216,%zmm13,%zmm16,%zmm9		/* t14[0] = blend(t13[0], t12[0] in CD) */
-	vmovdqu64 %zmm18,.L_spill+3*64(%rsp)		/* spill t17[8]' */
-	vpandq %zmm19,%zmm9,%zmm18			/* t14[0]' = t14[0] mod 2^29 */
-	vpsrlq $29,%zmm9,%zmm9				/* carry(t14[0]) = t14[0] >> 29 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2367(%rip),%ymm13
+	vpternlogq $216,%ymm13,%ymm16,%ymm9		/* t14[0] = blend(t13[0], t12[0] in CD) */
+	vmovdqu64 %ymm18,.L_spill+3*64(%rsp)		/* spill t17[8]' */
+	vpandq %ymm19,%ymm9,%ymm18			/* t14[0]' = t14[0] mod 2^29 */
+	vpsrlq $29,%ymm9,%ymm9				/* carry(t14[0]) = t14[0] >> 29 */
 	/* t20 = t12*t19 */
-	vmovdqu64 %zmm18,.L_spill+0*64(%rsp)		/* spill t14[0]' */
-	vpandq %zmm19,%zmm16,%zmm18			/* t12[0]' = t12[0] mod 2^29 */
-	vpsrlq $29,%zmm16,%zmm16			/* carry(t12[0]) = t12[0] >> 29 */
-	vmovdqu64 %zmm18,.L_spill+5*64(%rsp)		/* spill t12[0]' */
-	vpandq %zmm19,%zmm14,%zmm18			/* t12.col10' = t12.col10 mod 2^29 */
-	vpsrlq $29,%zmm14,%zmm14			/* carry(t12.col10) = t12.col10 >> 29 */
-	vpmuludq %zmm0,%zmm18,%zmm18			/* 1216*t12.col10' */
-	vmovdqu64 %zmm4,.L_spill+2*64(%rsp)		/* spill t13[8] */
-	vpmuludq %zmm1,%zmm1,%zmm4			/* t11[6]'*t11[6]' */
-	vpaddq %zmm20,%zmm29,%zmm29			/* t12.col11 += (2*t11[5]')*t11[6]' */
-	vpaddq %zmm23,%zmm24,%zmm20			/* t12.col2 += t11[1]'*t11[1]' */
-	vpmuludq %zmm21,%zmm17,%zmm24			/* t12.col3 = (2*t11[0]'')*t11[3]' */
-	vpmuludq %zmm31,%zmm10,%zmm23			/* (2*t11[1]')*t11[2]' */
-	vpaddq %zmm14,%zmm29,%zmm29			/* t12.col11 += carry(t12.col10) */
-	vpaddq %zmm6,%zmm5,%zmm14			/* t12.col12 += (2*t11[5]')*t11[7]' */
-	vpandq %zmm19,%zmm29,%zmm5			/* t12.col11' = t12.col11 mod 2^29 */
-	vpsrlq $29,%zmm29,%zmm6				/* carry(t12.col11) = t12.col11 >> 29 */
-	vpmuludq %zmm0,%zmm5,%zmm29			/* 1216*t12.col11' */
-	vpaddq %zmm18,%zmm30,%zmm5			/* t12[1] = t12.col1 + 1216*t12.col10' */
-	vpmuludq %zmm7,%zmm28,%zmm30			/* t12.col13 = (2*t11[5]')*t11[8]' */
-	vpternlogq $184,%zmm5,%zmm13,%zmm2		/* t14[1] = blend(t13[1], t12[1] in CD) */
-	vpaddq %zmm9,%zmm2,%zmm18			/* t14[1] += carry(t14[0]) */
-	vpaddq %zmm16,%zmm5,%zmm28			/* t12[1] += carry(t12[0]) */
-	vpandq %zmm19,%zmm18,%zmm2			/* t14[1]' = t14[1] mod 2^29 */
-	vpsrlq $29,%zmm18,%zmm9				/* carry(t14[1]) = t14[1] >> 29 */
-	vpandq %zmm19,%zmm28,%zmm5			/* t12[1]' = t12[1] mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm16			/* carry(t12[1]) = t12[1] >> 29 */
-	vpmuludq %zmm11,%zmm17,%zmm18			/* t12.col4 = (2*t11[0]'')*t11[4]' */
-	vpmuludq %zmm21,%zmm10,%zmm28			/* (2*t11[1]')*t11[3]' */
-	vpmuludq %zmm31,%zmm31,%zmm31			/* t11[2]'*t11[2]' */
-	vpaddq %zmm29,%zmm20,%zmm20			/* t12[2] = t12.col2 + 1216*t12.col11' */
-	vmovdqa64 %zmm13,%zmm29
-	vpternlogq $202,.L_spill+6*64(%rsp),%zmm20,%zmm29	/* t14[2] = blend(t13[2], t12[2] in CD) */
-	vpaddq %zmm16,%zmm20,%zmm20			/* t12[2] += carry(t12[1]) */
-	vpmuludq %zmm25,%zmm25,%zmm16			/* t11[7]'*t11[7]' */
-	vpaddq %zmm9,%zmm29,%zmm29			/* t14[2] += carry(t14[1]) */
-	vpandq %zmm19,%zmm29,%zmm9			/* t14[2]' = t14[2] mod 2^29 */
-	vpsrlq $29,%zmm29,%zmm29			/* carry(t14[2]) = t14[2] >> 29 */
-	vmovdqu64 %zmm5,.L_spill+6*64(%rsp)		/* spill t12[1]' */
-	vpandq %zmm19,%zmm20,%zmm5			/* t12[2]' = t12[2] mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm20			/* carry(t12[2]) = t12[2] >> 29 */
-	vmovdqu64 %zmm5,.L_spill+8*64(%rsp)		/* spill t12[2]' */
-	vpmuludq %zmm26,%zmm17,%zmm5			/* t12.col5 = (2*t11[0]'')*t11[5]' */
-	vpaddq %zmm4,%zmm14,%zmm14			/* t12.col12 += t11[6]'*t11[6]' */
-	vpaddq %zmm6,%zmm14,%zmm4			/* t12.col12 += carry(t12.col11) */
-	vpaddq %zmm23,%zmm24,%zmm14			/* t12.col3 += (2*t11[1]')*t11[2]' */
-	vpmuludq %zmm11,%zmm10,%zmm6			/* (2*t11[1]')*t11[4]' */
-	vpandq %zmm19,%zmm4,%zmm24			/* t12.col12' = t12.col12 mod 2^29 */
-	vpmuludq %zmm0,%zmm24,%zmm23			/* 1216*t12.col12' */
-	vpaddq %zmm28,%zmm18,%zmm24			/* t12.col4 += (2*t11[1]')*t11[3]' */
-	vpmuludq %zmm21,%zmm8,%zmm18			/* (2*t11[2]')*t11[3]' */
-	vpaddq %zmm31,%zmm24,%zmm28			/* t12.col4 += t11[2]'*t11[2]' */
-	vpsrlq $29,%zmm4,%zmm24				/* carry(t12.col12) = t12.col12 >> 29 */
-	vpaddq %zmm1,%zmm1,%zmm31			/* 2*t11[6]' */
-	vpmuludq %zmm25,%zmm31,%zmm4			/* (2*t11[6]')*t11[7]' */
-	vpmuludq %zmm7,%zmm31,%zmm31			/* t12.col14 = (2*t11[6]')*t11[8]' */
-	vpaddq %zmm6,%zmm5,%zmm5			/* t12.col5 += (2*t11[1]')*t11[4]' */
-	vpaddq %zmm23,%zmm14,%zmm6			/* t12[3] = t12.col3 + 1216*t12.col12' */
-	vmovdqa64 %zmm13,%zmm14
-	vpternlogq $202,.L_spill+9*64(%rsp),%zmm6,%zmm14	/* t14[3] = blend(t13[3], t12[3] in CD) */
-	vpaddq %zmm20,%zmm6,%zmm23			/* t12[3] += carry(t12[2]) */
-	vpaddq %zmm29,%zmm14,%zmm6			/* t14[3] += carry(t14[2]) */
-	vpandq %zmm19,%zmm23,%zmm20			/* t12[3]' = t12[3] mod 2^29 */
-	vpandq %zmm19,%zmm6,%zmm14			/* t14[3]' = t14[3] mod 2^29 */
-	vpsrlq $29,%zmm6,%zmm29				/* carry(t14[3]) = t14[3] >> 29 */
-	vpmuludq %zmm1,%zmm17,%zmm6			/* t12.col6 = (2*t11[0]'')*t11[6]' */
-	vpaddq %zmm4,%zmm30,%zmm30			/* t12.col13 += (2*t11[6]')*t11[7]' */
-	vpmuludq %zmm26,%zmm10,%zmm4			/* (2*t11[1]')*t11[5]' */
-	vpaddq %zmm24,%zmm30,%zmm30			/* t12.col13 += carry(t12.col12) */
-	vpsrlq $29,%zmm23,%zmm24			/* carry(t12[3]) = t12[3] >> 29 */
-	vpandq %zmm19,%zmm30,%zmm23			/* t12.col13' = t12.col13 mod 2^29 */
-	vpmuludq %zmm0,%zmm23,%zmm23			/* 1216*t12.col13' */
-	vmovdqu64 %zmm20,.L_spill+9*64(%rsp)		/* spill t12[3]' */
-	vpmuludq %zmm11,%zmm8,%zmm20			/* (2*t11[2]')*t11[4]' */
-	vpmuludq %zmm21,%zmm21,%zmm21			/* t11[3]'*t11[3]' */
-	vpaddq %zmm16,%zmm31,%zmm31			/* t12.col14 += t11[7]'*t11[7]' */
-	vpsrlq $29,%zmm30,%zmm16			/* carry(t12.col13) = t12.col13 >> 29 */
-	vpaddq %zmm18,%zmm5,%zmm30			/* t12.col5 += (2*t11[2]')*t11[3]' */
-	vpaddq %zmm16,%zmm31,%zmm5			/* t12.col14 += carry(t12.col13) */
-	vpaddq %zmm25,%zmm25,%zmm18			/* 2*t11[7]' */
-	vpmuludq %zmm7,%zmm18,%zmm31			/* t12.col15 = (2*t11[7]')*t11[8]' */
-	vpandq %zmm19,%zmm5,%zmm16			/* t12.col14' = t12.col14 mod 2^29 */
-	vpmuludq %zmm0,%zmm16,%zmm18			/* 1216*t12.col14' */
-	vpaddq %zmm23,%zmm28,%zmm16			/* t12[4] = t12.col4 + 1216*t12.col13' */
-	vpmuludq %zmm7,%zmm7,%zmm28			/* t12.col16 = t11[8]'*t11[8]' */
-	vmovdqa64 %zmm13,%zmm23
-	vpternlogq $202,.L_spill+12*64(%rsp),%zmm16,%zmm23	/* t14[4] = blend(t13[4], t12[4] in CD) */
-	vpaddq %zmm29,%zmm23,%zmm23			/* t14[4] += carry(t14[3]) */
-	vpaddq %zmm24,%zmm16,%zmm29			/* t12[4] += carry(t12[3]) */
-	vpandq %zmm19,%zmm23,%zmm16			/* t14[4]' = t14[4] mod 2^29 */
-	vpsrlq $29,%zmm23,%zmm24			/* carry(t14[4]) = t14[4] >> 29 */
-	vpandq %zmm19,%zmm29,%zmm23			/* t12[4]' = t12[4] mod 2^29 */
-	vpsrlq $29,%zmm29,%zmm29			/* carry(t12[4]) = t12[4] >> 29 */
-	vpsrlq $29,%zmm5,%zmm5				/* carry(t12.col14) = t12.col14 >> 29 */
-	vpaddq %zmm18,%zmm30,%zmm30			/* t12[5] = t12.col5 + 1216*t12.col14' */
-	vpmuludq %zmm25,%zmm17,%zmm18			/* t12.col7 = (2*t11[0]'')*t11[7]' */
-	vpmuludq %zmm7,%zmm17,%zmm17			/* t12.col8 = (2*t11[0]'')*t11[8]' */
-	vpmuludq %zmm1,%zmm10,%zmm7			/* (2*t11[1]')*t11[6]' */
-	vmovdqu64 %zmm23,.L_spill+12*64(%rsp)		/* spill t12[4]' */
-	vmovdqa64 %zmm13,%zmm23
-	vpternlogq $202,.L_spill+15*64(%rsp),%zmm30,%zmm23	/* t14[5] = blend(t13[5], t12[5] in CD) */
-	vpmuludq %zmm25,%zmm10,%zmm10			/* (2*t11[1]')*t11[7]' */
-	vpaddq %zmm24,%zmm23,%zmm25			/* t14[5] += carry(t14[4]) */
-	vpmuludq %zmm26,%zmm8,%zmm23			/* (2*t11[2]')*t11[5]' */
-	vpandq %zmm19,%zmm25,%zmm24			/* t14[5]' = t14[5] mod 2^29 */
-	vpmuludq %zmm1,%zmm8,%zmm8			/* (2*t11[2]')*t11[6]' */
-	vpaddq %zmm29,%zmm30,%zmm1			/* t12[5] += carry(t12[4]) */
-	vpmuludq %zmm11,%zmm3,%zmm30			/* (2*t11[3]')*t11[4]' */
-	vpandq %zmm19,%zmm1,%zmm29			/* t12[5]' = t12[5] mod 2^29 */
-	vpsrlq $29,%zmm25,%zmm25			/* carry(t14[5]) = t14[5] >> 29 */
-	vpaddq %zmm5,%zmm31,%zmm31			/* t12.col15 += carry(t12.col14) */
-	vpmuludq %zmm26,%zmm3,%zmm5			/* (2*t11[3]')*t11[5]' */
-	vpandq %zmm19,%zmm31,%zmm3			/* t12.col15' = t12.col15 mod 2^29 */
-	vpmuludq %zmm0,%zmm3,%zmm26			/* 1216*t12.col15' */
-	vpaddq %zmm4,%zmm6,%zmm3			/* t12.col6 += (2*t11[1]')*t11[5]' */
-	vpsrlq $29,%zmm1,%zmm6				/* carry(t12[5]) = t12[5] >> 29 */
-	vpaddq %zmm20,%zmm3,%zmm4			/* t12.col6 += (2*t11[2]')*t11[4]' */
-	vpmuludq %zmm11,%zmm11,%zmm1			/* t11[4]'*t11[4]' */
-	vpaddq %zmm21,%zmm4,%zmm3			/* t12.col6 += t11[3]'*t11[3]' */
-	vpsrlq $29,%zmm31,%zmm20			/* carry(t12.col15) = t12.col15 >> 29 */
-	vpaddq %zmm7,%zmm18,%zmm11			/* t12.col7 += (2*t11[1]')*t11[6]' */
-	vpaddq %zmm20,%zmm28,%zmm4			/* t12.col16 += carry(t12.col15) */
-	vpaddq %zmm23,%zmm11,%zmm21			/* t12.col7 += (2*t11[2]')*t11[5]' */
-	vpaddq %zmm26,%zmm3,%zmm31			/* t12[6] = t12.col6 + 1216*t12.col15' */
-	vpandq %zmm19,%zmm4,%zmm18			/* t12.col16' = t12.col16 mod 2^29 */
-	vpmuludq %zmm0,%zmm18,%zmm7			/* 1216*t12.col16' */
-	vpternlogq $184,%zmm31,%zmm13,%zmm22		/* t14[6] = blend(t13[6], t12[6] in CD) */
-	vpaddq %zmm25,%zmm22,%zmm28			/* t14[6] += carry(t14[5]) */
-	vpaddq %zmm6,%zmm31,%zmm20			/* t12[6] += carry(t12[5]) */
-	vpandq %zmm19,%zmm28,%zmm11			/* t14[6]' = t14[6] mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm23			/* carry(t14[6]) = t14[6] >> 29 */
-	vpandq %zmm19,%zmm20,%zmm3			/* t12[6]' = t12[6] mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm26			/* carry(t12[6]) = t12[6] >> 29 */
-	vpsrlq $29,%zmm4,%zmm18				/* carry(t12.col16) = t12.col16 >> 29 */
-	vpaddq %zmm30,%zmm21,%zmm22			/* t12.col7 += (2*t11[3]')*t11[4]' */
-	vpmuludq %zmm0,%zmm18,%zmm25			/* 1216*carry(t12.col16) */
-	vpmuludq %zmm12,%zmm9,%zmm31			/* t14[2]'*t17[7]' */
-	vpmuludq %zmm27,%zmm14,%zmm6			/* t14[3]'*t17[6]' */
-	vmovdqu64 .L_spill+16*64(%rsp),%zmm28		/* reload t17[5]' */
-	vpmuludq %zmm28,%zmm16,%zmm20			/* t14[4]'*t17[5]' */
-	vpaddq %zmm7,%zmm22,%zmm4			/* t12[7] = t12.col7 + 1216*t12.col16' */
-	vpaddq %zmm10,%zmm17,%zmm21			/* t12.col8 += (2*t11[1]')*t11[7]' */
-	vmovdqu64 .L_spill+13*64(%rsp),%zmm30		/* reload t17[4]' */
-	vpmuludq %zmm30,%zmm24,%zmm18			/* t14[5]'*t17[4]' */
-	vpternlogq $184,%zmm4,%zmm13,%zmm15		/* t14[7] = blend(t13[7], t12[7] in CD) */
-	vpaddq %zmm23,%zmm15,%zmm22			/* t14[7] += carry(t14[6]) */
-	vpaddq %zmm26,%zmm4,%zmm7			/* t12[7] += carry(t12[6]) */
-	vmovdqu64 .L_spill+10*64(%rsp),%zmm17		/* reload t17[3]' */
-	vpmuludq %zmm17,%zmm11,%zmm10			/* t14[6]'*t17[3]' */
-	vpandq %zmm19,%zmm22,%zmm15			/* t14[7]' = t14[7] mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm23			/* carry(t14[7]) = t14[7] >> 29 */
-	vpandq %zmm19,%zmm7,%zmm4			/* t12[7]' = t12[7] mod 2^29 */
-	vmovdqu64 .L_spill+7*64(%rsp),%zmm26		/* reload t17[2]' */
-	vpmuludq %zmm26,%zmm15,%zmm22			/* t14[7]'*t17[2]' */
-	vpaddq %zmm8,%zmm21,%zmm21			/* t12.col8 += (2*t11[2]')*t11[6]' */
-	vpsrlq $29,%zmm7,%zmm8				/* carry(t12[7]) = t12[7] >> 29 */
-	vpaddq %zmm5,%zmm21,%zmm7			/* t12.col8 += (2*t11[3]')*t11[5]' */
-	vpaddq %zmm1,%zmm7,%zmm21			/* t12.col8 += t11[4]'*t11[4]' */
-	vpaddq %zmm25,%zmm21,%zmm5			/* t12[8] = t12.col8 + 1216*carry(t12.col16) */
-	vpternlogq $202,.L_spill+2*64(%rsp),%zmm5,%zmm13	/* t14[8] = blend(t13[8], t12[8] in CD) */
-	vpaddq %zmm8,%zmm5,%zmm7			/* t12[8] += carry(t12[7]) */
-	vmovdqu64 .L_spill+3*64(%rsp),%zmm1		/* reload t17[8]' */
-	vpmuludq %zmm1,%zmm9,%zmm21			/* t18.col10 = t14[2]'*t17[8]' */
-	vpaddq %zmm23,%zmm13,%zmm25			/* t14[8] += carry(t14[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm25,%zmm5	/* t14[8]' = t14[8] mod 2^23 */
-	vpsrlq $23,%zmm25,%zmm8				/* carry(t14[8]) = t14[8] >> 23 */
-	vpaddq .L_spill+0*64(%rsp),%zmm8,%zmm13		/* t14[0]' += carry(t14[8]) */
-	vpaddq %zmm8,%zmm8,%zmm23			/* 2*carry(t14[8]) */
-	vpaddq %zmm23,%zmm13,%zmm25			/* t14[0]' += (2*carry(t14[8])) */
-	vpsllq $4,%zmm8,%zmm13				/* carry(t14[8]) << 4 */
-	vpaddq %zmm13,%zmm25,%zmm23			/* t14[0]' += (carry(t14[8]) << 4) */
-	vpandq %zmm19,%zmm23,%zmm8			/* t14[0]'' = t14[0]' mod 2^29 */
-	vpsrlq $29,%zmm23,%zmm25			/* carry(t14[0]') = t14[0]' >> 29 */
-	vpaddq %zmm25,%zmm2,%zmm13			/* t14[1]' += carry(t14[0]') */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm7,%zmm23	/* t12[8]' = t12[8] mod 2^23 */
-	vpsrlq $23,%zmm7,%zmm2				/* carry(t12[8]) = t12[8] >> 23 */
-	vpaddq .L_spill+5*64(%rsp),%zmm2,%zmm25		/* t12[0]' += carry(t12[8]) */
-	vpaddq %zmm2,%zmm2,%zmm7			/* 2*carry(t12[8]) */
-	vpaddq %zmm7,%zmm25,%zmm25			/* t12[0]' += (2*carry(t12[8])) */
-	vpsllq $4,%zmm2,%zmm7				/* carry(t12[8]) << 4 */
-	vpaddq %zmm7,%zmm25,%zmm2			/* t12[0]' += (carry(t12[8]) << 4) */
-	vpandq %zmm19,%zmm2,%zmm25			/* t12[0]'' = t12[0]' mod 2^29 */
-	vpsrlq $29,%zmm2,%zmm7				/* carry(t12[0]') = t12[0]' >> 29 */
-	vpaddq .L_spill+6*64(%rsp),%zmm7,%zmm2		/* t12[1]' += carry(t12[0]') */
-	vpmuludq %zmm1,%zmm13,%zmm7			/* t18.col9 = t14[1]'*t17[8]' */
-	vpaddq %zmm31,%zmm7,%zmm7			/* t18.col9 += t14[2]'*t17[7]' */
-	vmovdqu64 .L_spill+1*64(%rsp),%zmm31		/* reload t17[1]' */
-	vmovdqu64 %zmm23,.L_spill+6*64(%rsp)		/* spill t12[8]' */
-	vpmuludq %zmm31,%zmm5,%zmm23			/* t14[8]'*t17[1]' */
-	vpaddq %zmm6,%zmm7,%zmm7			/* t18.col9 += t14[3]'*t17[6]' */
-	vmovdqu64 .L_spill+4*64(%rsp),%zmm6		/* reload t17[0]'' */
-	vmovdqu64 %zmm4,.L_spill+5*64(%rsp)		/* spill t12[7]' */
-	vpmuludq %zmm6,%zmm8,%zmm4			/* t18.col0 = t14[0]''*t17[0]'' */
-	vpaddq %zmm20,%zmm7,%zmm7			/* t18.col9 += t14[4]'*t17[5]' */
-	vpmuludq %zmm12,%zmm14,%zmm20			/* t14[3]'*t17[7]' */
-	vpaddq %zmm18,%zmm7,%zmm7			/* t18.col9 += t14[5]'*t17[4]' */
-	vpmuludq %zmm27,%zmm16,%zmm18			/* t14[4]'*t17[6]' */
-	vpaddq %zmm10,%zmm7,%zmm7			/* t18.col9 += t14[6]'*t17[3]' */
-	vpmuludq %zmm28,%zmm24,%zmm10			/* t14[5]'*t17[5]' */
-	vpaddq %zmm22,%zmm7,%zmm7			/* t18.col9 += t14[7]'*t17[2]' */
-	vpmuludq %zmm30,%zmm11,%zmm22			/* t14[6]'*t17[4]' */
-	vpaddq %zmm23,%zmm7,%zmm7			/* t18.col9 += t14[8]'*t17[1]' */
-	vpandq %zmm19,%zmm7,%zmm23			/* t18.col9' = t18.col9 mod 2^29 */
-	vpsrlq $29,%zmm7,%zmm7				/* carry(t18.col9) = t18.col9 >> 29 */
-	vpmuludq %zmm0,%zmm23,%zmm23			/* 1216*t18.col9' */
-	vmovdqu64 %zmm3,.L_spill+0*64(%rsp)		/* spill t12[6]' */
-	vpmuludq %zmm17,%zmm15,%zmm3			/* t14[7]'*t17[3]' */
-	vpaddq %zmm20,%zmm21,%zmm21			/* t18.col10 += t14[3]'*t17[7]' */
-	vpmuludq %zmm26,%zmm5,%zmm20			/* t14[8]'*t17[2]' */
-	vpaddq %zmm18,%zmm21,%zmm21			/* t18.col10 += t14[4]'*t17[6]' */
-	vpmuludq %zmm31,%zmm8,%zmm18			/* t18.col1 = t14[0]''*t17[1]' */
-	vpaddq %zmm10,%zmm21,%zmm21			/* t18.col10 += t14[5]'*t17[5]' */
-	vpmuludq %zmm6,%zmm13,%zmm10			/* t14[1]'*t17[0]'' */
-	vpaddq %zmm22,%zmm21,%zmm21			/* t18.col10 += t14[6]'*t17[4]' */
-	vpmuludq %zmm1,%zmm14,%zmm22			/* t18.col11 = t14[3]'*t17[8]' */
-	vpaddq %zmm23,%zmm4,%zmm4			/* t18[0] = t18.col0 + 1216*t18.col9' */
-	vpmuludq %zmm12,%zmm16,%zmm23			/* t14[4]'*t17[7]' */
-	vmovdqu64 %zmm4,.L_spill+2*64(%rsp)		/* spill t18[0] */
-	vpmuludq %zmm27,%zmm24,%zmm4			/* t14[5]'*t17[6]' */
-	vpaddq %zmm3,%zmm21,%zmm21			/* t18.col10 += t14[7]'*t17[3]' */
-	vpmuludq %zmm28,%zmm11,%zmm3			/* t14[6]'*t17[5]' */
-	vpaddq %zmm20,%zmm21,%zmm21			/* t18.col10 += t14[8]'*t17[2]' */
-	vpaddq %zmm7,%zmm21,%zmm20			/* t18.col10 += carry(t18.col9) */
-	vpaddq %zmm10,%zmm18,%zmm21			/* t18.col1 += t14[1]'*t17[0]'' */
-	vpmuludq %zmm30,%zmm15,%zmm7			/* t14[7]'*t17[4]' */
-	vpandq %zmm19,%zmm20,%zmm18			/* t18.col10' = t18.col10 mod 2^29 */
-	vpmuludq %zmm0,%zmm18,%zmm10			/* 1216*t18.col10' */
-	vpaddq %zmm23,%zmm22,%zmm18			/* t18.col11 += t14[4]'*t17[7]' */
-	vpmuludq %zmm17,%zmm5,%zmm22			/* t14[8]'*t17[3]' */
-	vpaddq %zmm4,%zmm18,%zmm23			/* t18.col11 += t14[5]'*t17[6]' */
-	vpmuludq %zmm26,%zmm8,%zmm18			/* t18.col2 = t14[0]''*t17[2]' */
-	vpaddq %zmm3,%zmm23,%zmm4			/* t18.col11 += t14[6]'*t17[5]' */
-	vpmuludq %zmm31,%zmm13,%zmm23			/* t14[1]'*t17[1]' */
-	vpsrlq $29,%zmm20,%zmm3				/* carry(t18.col10) = t18.col10 >> 29 */
-	vpaddq %zmm7,%zmm4,%zmm20			/* t18.col11 += t14[7]'*t17[4]' */
-	vpmuludq %zmm6,%zmm9,%zmm4			/* t14[2]'*t17[0]'' */
-	vpmuludq %zmm1,%zmm16,%zmm7			/* t18.col12 = t14[4]'*t17[8]' */
-	vpaddq %zmm10,%zmm21,%zmm21			/* t18[1] = t18.col1 + 1216*t18.col10' */
-	vpaddq %zmm22,%zmm20,%zmm10			/* t18.col11 += t14[8]'*t17[3]' */
-	vpmuludq %zmm12,%zmm24,%zmm20			/* t14[5]'*t17[7]' */
-	vpmuludq %zmm27,%zmm11,%zmm22			/* t14[6]'*t17[6]' */
-	vpaddq %zmm3,%zmm10,%zmm10			/* t18.col11 += carry(t18.col10) */
-	vpaddq %zmm23,%zmm18,%zmm3			/* t18.col2 += t14[1]'*t17[1]' */
-	vpmuludq %zmm28,%zmm15,%zmm18			/* t14[7]'*t17[5]' */
-	vpandq %zmm19,%zmm10,%zmm23			/* t18.col11' = t18.col11 mod 2^29 */
-	vpmuludq %zmm0,%zmm23,%zmm23			/* 1216*t18.col11' */
-	vpaddq %zmm4,%zmm3,%zmm3			/* t18.col2 += t14[2]'*t17[0]'' */
-	vpmuludq %zmm30,%zmm5,%zmm4			/* t14[8]'*t17[4]' */
-	vpsrlq $29,%zmm10,%zmm10			/* carry(t18.col11) = t18.col11 >> 29 */
-	vpaddq %zmm20,%zmm7,%zmm7			/* t18.col12 += t14[5]'*t17[7]' */
-	vpmuludq %zmm17,%zmm8,%zmm20			/* t18.col3 = t14[0]''*t17[3]' */
-	vmovdqu64 %zmm21,.L_spill+14*64(%rsp)		/* spill t18[1] */
-	vpmuludq %zmm26,%zmm13,%zmm21			/* t14[1]'*t17[2]' */
-	vpaddq %zmm22,%zmm7,%zmm7			/* t18.col12 += t14[6]'*t17[6]' */
-	vpmuludq %zmm31,%zmm9,%zmm22			/* t14[2]'*t17[1]' */
-	vpaddq %zmm23,%zmm3,%zmm3			/* t18[2] = t18.col2 + 1216*t18.col11' */
-	vpmuludq %zmm6,%zmm14,%zmm23			/* t14[3]'*t17[0]'' */
-	vmovdqu64 %zmm3,.L_spill+17*64(%rsp)		/* spill t18[2] */
-	vpmuludq %zmm1,%zmm24,%zmm3			/* t18.col13 = t14[5]'*t17[8]' */
-	vpaddq %zmm18,%zmm7,%zmm7			/* t18.col12 += t14[7]'*t17[5]' */
-	vpmuludq %zmm12,%zmm11,%zmm18			/* t14[6]'*t17[7]' */
-	vpaddq %zmm4,%zmm7,%zmm7			/* t18.col12 += t14[8]'*t17[4]' */
-	vpaddq %zmm10,%zmm7,%zmm4			/* t18.col12 += carry(t18.col11) */
-	vpaddq %zmm21,%zmm20,%zmm7			/* t18.col3 += t14[1]'*t17[2]' */
-	vpmuludq %zmm27,%zmm15,%zmm10			/* t14[7]'*t17[6]' */
-	vpandq %zmm19,%zmm4,%zmm20			/* t18.col12' = t18.col12 mod 2^29 */
-	vpmuludq %zmm0,%zmm20,%zmm21			/* 1216*t18.col12' */
-	vpaddq %zmm22,%zmm7,%zmm20			/* t18.col3 += t14[2]'*t17[1]' */
-	vpmuludq %zmm28,%zmm5,%zmm7			/* t14[8]'*t17[5]' */
-	vpaddq %zmm23,%zmm20,%zmm22			/* t18.col3 += t14[3]'*t17[0]'' */
-	vpmuludq %zmm30,%zmm8,%zmm20			/* t18.col4 = t14[0]''*t17[4]' */
-	vpaddq %zmm18,%zmm3,%zmm23			/* t18.col13 += t14[6]'*t17[7]' */
-	vpmuludq %zmm17,%zmm13,%zmm3			/* t14[1]'*t17[3]' */
-	vpsrlq $29,%zmm4,%zmm18				/* carry(t18.col12) = t18.col12 >> 29 */
-	vpaddq %zmm10,%zmm23,%zmm4			/* t18.col13 += t14[7]'*t17[6]' */
-	vpmuludq %zmm26,%zmm9,%zmm23			/* t14[2]'*t17[2]' */
-	vpmuludq %zmm31,%zmm14,%zmm10			/* t14[3]'*t17[1]' */
-	vpaddq %zmm21,%zmm22,%zmm22			/* t18[3] = t18.col3 + 1216*t18.col12' */
-	vpaddq %zmm7,%zmm4,%zmm21			/* t18.col13 += t14[8]'*t17[5]' */
-	vpmuludq %zmm6,%zmm16,%zmm4			/* t14[4]'*t17[0]'' */
-	vpmuludq %zmm1,%zmm11,%zmm7			/* t18.col14 = t14[6]'*t17[8]' */
-	vpaddq %zmm18,%zmm21,%zmm21			/* t18.col13 += carry(t18.col12) */
-	vpaddq %zmm3,%zmm20,%zmm18			/* t18.col4 += t14[1]'*t17[3]' */
-	vpmuludq %zmm12,%zmm15,%zmm20			/* t14[7]'*t17[7]' */
-	vpandq %zmm19,%zmm21,%zmm3			/* t18.col13' = t18.col13 mod 2^29 */
-	vpmuludq %zmm0,%zmm3,%zmm3			/* 1216*t18.col13' */
-	vpaddq %zmm23,%zmm18,%zmm18			/* t18.col4 += t14[2]'*t17[2]' */
-	vpmuludq %zmm27,%zmm5,%zmm23			/* t14[8]'*t17[6]' */
-	vpaddq %zmm10,%zmm18,%zmm18			/* t18.col4 += t14[3]'*t17[1]' */
-	vpmuludq %zmm28,%zmm8,%zmm10			/* t18.col5 = t14[0]''*t17[5]' */
-	vpaddq %zmm4,%zmm18,%zmm18			/* t18.col4 += t14[4]'*t17[0]'' */
-	vpmuludq %zmm30,%zmm13,%zmm4			/* t14[1]'*t17[4]' */
-	vpsrlq $29,%zmm21,%zmm21			/* carry(t18.col13) = t18.col13 >> 29 */
-	vpaddq %zmm20,%zmm7,%zmm7			/* t18.col14 += t14[7]'*t17[7]' */
-	vpmuludq %zmm17,%zmm9,%zmm20			/* t14[2]'*t17[3]' */
-	vmovdqu64 %zmm22,.L_spill+15*64(%rsp)		/* spill t18[3] */
-	vpmuludq %zmm26,%zmm14,%zmm22			/* t14[3]'*t17[2]' */
-	vpaddq %zmm3,%zmm18,%zmm18			/* t18[4] = t18.col4 + 1216*t18.col13' */
-	vpaddq %zmm23,%zmm7,%zmm3			/* t18.col14 += t14[8]'*t17[6]' */
-	vpmuludq %zmm31,%zmm16,%zmm7			/* t14[4]'*t17[1]' */
-	vpmuludq %zmm6,%zmm24,%zmm23			/* t14[5]'*t17[0]'' */
-	vpaddq %zmm21,%zmm3,%zmm3			/* t18.col14 += carry(t18.col13) */
-	vpaddq %zmm4,%zmm10,%zmm21			/* t18.col5 += t14[1]'*t17[4]' */
-	vpmuludq %zmm1,%zmm15,%zmm10			/* t18.col15 = t14[7]'*t17[8]' */
-	vpandq %zmm19,%zmm3,%zmm4			/* t18.col14' = t18.col14 mod 2^29 */
-	vpmuludq %zmm0,%zmm4,%zmm4			/* 1216*t18.col14' */
-	vpaddq %zmm20,%zmm21,%zmm21			/* t18.col5 += t14[2]'*t17[3]' */
-	vpmuludq %zmm12,%zmm5,%zmm20			/* t14[8]'*t17[7]' */
-	vpaddq %zmm22,%zmm21,%zmm21			/* t18.col5 += t14[3]'*t17[2]' */
-	vpmuludq %zmm27,%zmm8,%zmm22			/* t18.col6 = t14[0]''*t17[6]' */
-	vpaddq %zmm7,%zmm21,%zmm21			/* t18.col5 += t14[4]'*t17[1]' */
-	vpmuludq %zmm28,%zmm13,%zmm7			/* t14[1]'*t17[5]' */
-	vpaddq %zmm23,%zmm21,%zmm21			/* t18.col5 += t14[5]'*t17[0]'' */
-	vpmuludq %zmm30,%zmm9,%zmm23			/* t14[2]'*t17[4]' */
-	vpsrlq $29,%zmm3,%zmm3				/* carry(t18.col14) = t18.col14 >> 29 */
-	vpaddq %zmm4,%zmm21,%zmm21			/* t18[5] = t18.col5 + 1216*t18.col14' */
-	vpmuludq %zmm17,%zmm14,%zmm4			/* t14[3]'*t17[3]' */
-	vmovdqu64 %zmm21,.L_spill+11*64(%rsp)		/* spill t18[5] */
-	vpmuludq %zmm26,%zmm16,%zmm21			/* t14[4]'*t17[2]' */
-	vmovdqu64 %zmm18,.L_spill+18*64(%rsp)		/* spill t18[4] */
-	vpmuludq %zmm31,%zmm24,%zmm18			/* t14[5]'*t17[1]' */
-	vpaddq %zmm20,%zmm10,%zmm10			/* t18.col15 += t14[8]'*t17[7]' */
-	vpaddq %zmm3,%zmm10,%zmm20			/* t18.col15 += carry(t18.col14) */
-	vpaddq %zmm7,%zmm22,%zmm10			/* t18.col6 += t14[1]'*t17[5]' */
-	vpmuludq %zmm6,%zmm11,%zmm3			/* t14[6]'*t17[0]'' */
-	vpandq %zmm19,%zmm20,%zmm22			/* t18.col15' = t18.col15 mod 2^29 */
-	vpmuludq %zmm0,%zmm22,%zmm7			/* 1216*t18.col15' */
-	vpaddq %zmm23,%zmm10,%zmm22			/* t18.col6 += t14[2]'*t17[4]' */
-	vpmuludq %zmm1,%zmm5,%zmm10			/* t18.col16 = t14[8]'*t17[8]' */
-	vpmuludq %zmm1,%zmm8,%zmm23			/* t18.col8 = t14[0]''*t17[8]' */
-	vpmuludq %zmm12,%zmm8,%zmm1			/* t18.col7 = t14[0]''*t17[7]' */
-	vpmuludq %zmm12,%zmm13,%zmm8			/* t14[1]'*t17[7]' */
-	vpmuludq %zmm27,%zmm13,%zmm12			/* t14[1]'*t17[6]' */
-	vpmuludq %zmm27,%zmm9,%zmm13			/* t14[2]'*t17[6]' */
-	vpmuludq %zmm28,%zmm9,%zmm27			/* t14[2]'*t17[5]' */
-	vpmuludq %zmm28,%zmm14,%zmm9			/* t14[3]'*t17[5]' */
-	vpmuludq %zmm30,%zmm14,%zmm28			/* t14[3]'*t17[4]' */
-	vpmuludq %zmm30,%zmm16,%zmm14			/* t14[4]'*t17[4]' */
-	vpmuludq %zmm17,%zmm16,%zmm30			/* t14[4]'*t17[3]' */
-	vpmuludq %zmm17,%zmm24,%zmm16			/* t14[5]'*t17[3]' */
-	vpmuludq %zmm26,%zmm24,%zmm17			/* t14[5]'*t17[2]' */
-	vpmuludq %zmm26,%zmm11,%zmm24			/* t14[6]'*t17[2]' */
-	vpmuludq %zmm31,%zmm11,%zmm26			/* t14[6]'*t17[1]' */
-	vpaddq %zmm4,%zmm22,%zmm11			/* t18.col6 += t14[3]'*t17[3]' */
-	vpmuludq %zmm6,%zmm15,%zmm22			/* t14[7]'*t17[0]'' */
-	vpaddq %zmm21,%zmm11,%zmm4			/* t18.col6 += t14[4]'*t17[2]' */
-	vpsrlq $29,%zmm20,%zmm11			/* carry(t18.col15) = t18.col15 >> 29 */
-	vpaddq %zmm18,%zmm4,%zmm21			/* t18.col6 += t14[5]'*t17[1]' */
-	vpmuludq %zmm31,%zmm15,%zmm20			/* t14[7]'*t17[1]' */
-	vpmuludq %zmm6,%zmm5,%zmm4			/* t14[8]'*t17[0]'' */
-	vpaddq %zmm3,%zmm21,%zmm18			/* t18.col6 += t14[6]'*t17[0]'' */
-	vpaddq %zmm11,%zmm10,%zmm15			/* t18.col16 += carry(t18.col15) */
-	vpaddq %zmm7,%zmm18,%zmm31			/* t18[6] = t18.col6 + 1216*t18.col15' */
-	vpandq %zmm19,%zmm15,%zmm5			/* t18.col16' = t18.col16 mod 2^29 */
-	vpmuludq %zmm0,%zmm5,%zmm6			/* 1216*t18.col16' */
-	vpaddq %zmm12,%zmm1,%zmm21			/* t18.col7 += t14[1]'*t17[6]' */
-	vpsrlq $29,%zmm15,%zmm3				/* carry(t18.col16) = t18.col16 >> 29 */
-	vpaddq %zmm27,%zmm21,%zmm10			/* t18.col7 += t14[2]'*t17[5]' */
-	vpmuludq %zmm0,%zmm3,%zmm11			/* 1216*carry(t18.col16) */
-	vpaddq %zmm28,%zmm10,%zmm18			/* t18.col7 += t14[3]'*t17[4]' */
-	vpaddq %zmm30,%zmm18,%zmm7			/* t18.col7 += t14[4]'*t17[3]' */
-	vpaddq %zmm8,%zmm23,%zmm5			/* t18.col8 += t14[1]'*t17[7]' */
-	vpaddq %zmm17,%zmm7,%zmm1			/* t18.col7 += t14[5]'*t17[2]' */
-	vpaddq %zmm13,%zmm5,%zmm12			/* t18.col8 += t14[2]'*t17[6]' */
-	vpaddq %zmm26,%zmm1,%zmm15			/* t18.col7 += t14[6]'*t17[1]' */
-	vpaddq %zmm9,%zmm12,%zmm21			/* t18.col8 += t14[3]'*t17[5]' */
-	vpaddq %zmm22,%zmm15,%zmm27			/* t18.col7 += t14[7]'*t17[0]'' */
-	vpaddq %zmm14,%zmm21,%zmm3			/* t18.col8 += t14[4]'*t17[4]' */
-	vpaddq %zmm6,%zmm27,%zmm0			/* t18[7] = t18.col7 + 1216*t18.col16' */
-	vpaddq %zmm16,%zmm3,%zmm10			/* t18.col8 += t14[5]'*t17[3]' */
-	vpaddq %zmm24,%zmm10,%zmm28			/* t18.col8 += t14[6]'*t17[2]' */
+	vmovdqu64 %ymm18,.L_spill+0*64(%rsp)		/* spill t14[0]' */
+	vpandq %ymm19,%ymm16,%ymm18			/* t12[0]' = t12[0] mod 2^29 */
+	vpsrlq $29,%ymm16,%ymm16			/* carry(t12[0]) = t12[0] >> 29 */
+	vmovdqu64 %ymm18,.L_spill+5*64(%rsp)		/* spill t12[0]' */
+	vpandq %ymm19,%ymm14,%ymm18			/* t12.col10' = t12.col10 mod 2^29 */
+	vpsrlq $29,%ymm14,%ymm14			/* carry(t12.col10) = t12.col10 >> 29 */
+	vpmuludq %ymm0,%ymm18,%ymm18			/* 1216*t12.col10' */
+	vmovdqu64 %ymm4,.L_spill+2*64(%rsp)		/* spill t13[8] */
+	vpmuludq %ymm1,%ymm1,%ymm4			/* t11[6]'*t11[6]' */
+	vpaddq %ymm20,%ymm29,%ymm29			/* t12.col11 += (2*t11[5]')*t11[6]' */
+	vpaddq %ymm23,%ymm24,%ymm20			/* t12.col2 += t11[1]'*t11[1]' */
+	vpmuludq %ymm21,%ymm17,%ymm24			/* t12.col3 = (2*t11[0]'')*t11[3]' */
+	vpmuludq %ymm31,%ymm10,%ymm23			/* (2*t11[1]')*t11[2]' */
+	vpaddq %ymm14,%ymm29,%ymm29			/* t12.col11 += carry(t12.col10) */
+	vpaddq %ymm6,%ymm5,%ymm14			/* t12.col12 += (2*t11[5]')*t11[7]' */
+	vpandq %ymm19,%ymm29,%ymm5			/* t12.col11' = t12.col11 mod 2^29 */
+	vpsrlq $29,%ymm29,%ymm6				/* carry(t12.col11) = t12.col11 >> 29 */
+	vpmuludq %ymm0,%ymm5,%ymm29			/* 1216*t12.col11' */
+	vpaddq %ymm18,%ymm30,%ymm5			/* t12[1] = t12.col1 + 1216*t12.col10' */
+	vpmuludq %ymm7,%ymm28,%ymm30			/* t12.col13 = (2*t11[5]')*t11[8]' */
+	vpternlogq $184,%ymm5,%ymm13,%ymm2		/* t14[1] = blend(t13[1], t12[1] in CD) */
+	vpaddq %ymm9,%ymm2,%ymm18			/* t14[1] += carry(t14[0]) */
+	vpaddq %ymm16,%ymm5,%ymm28			/* t12[1] += carry(t12[0]) */
+	vpandq %ymm19,%ymm18,%ymm2			/* t14[1]' = t14[1] mod 2^29 */
+	vpsrlq $29,%ymm18,%ymm9				/* carry(t14[1]) = t14[1] >> 29 */
+	vpandq %ymm19,%ymm28,%ymm5			/* t12[1]' = t12[1] mod 2^29 */
+	vpsrlq $29,%ymm28,%ymm16			/* carry(t12[1]) = t12[1] >> 29 */
+	vpmuludq %ymm11,%ymm17,%ymm18			/* t12.col4 = (2*t11[0]'')*t11[4]' */
+	vpmuludq %ymm21,%ymm10,%ymm28			/* (2*t11[1]')*t11[3]' */
+	vpmuludq %ymm31,%ymm31,%ymm31			/* t11[2]'*t11[2]' */
+	vpaddq %ymm29,%ymm20,%ymm20			/* t12[2] = t12.col2 + 1216*t12.col11' */
+	vmovdqa64 %ymm13,%ymm29
+	vpternlogq $202,.L_spill+6*64(%rsp),%ymm20,%ymm29	/* t14[2] = blend(t13[2], t12[2] in CD) */
+	vpaddq %ymm16,%ymm20,%ymm20			/* t12[2] += carry(t12[1]) */
+	vpmuludq %ymm25,%ymm25,%ymm16			/* t11[7]'*t11[7]' */
+	vpaddq %ymm9,%ymm29,%ymm29			/* t14[2] += carry(t14[1]) */
+	vpandq %ymm19,%ymm29,%ymm9			/* t14[2]' = t14[2] mod 2^29 */
+	vpsrlq $29,%ymm29,%ymm29			/* carry(t14[2]) = t14[2] >> 29 */
+	vmovdqu64 %ymm5,.L_spill+6*64(%rsp)		/* spill t12[1]' */
+	vpandq %ymm19,%ymm20,%ymm5			/* t12[2]' = t12[2] mod 2^29 */
+	vpsrlq $29,%ymm20,%ymm20			/* carry(t12[2]) = t12[2] >> 29 */
+	vmovdqu64 %ymm5,.L_spill+8*64(%rsp)		/* spill t12[2]' */
+	vpmuludq %ymm26,%ymm17,%ymm5			/* t12.col5 = (2*t11[0]'')*t11[5]' */
+	vpaddq %ymm4,%ymm14,%ymm14			/* t12.col12 += t11[6]'*t11[6]' */
+	vpaddq %ymm6,%ymm14,%ymm4			/* t12.col12 += carry(t12.col11) */
+	vpaddq %ymm23,%ymm24,%ymm14			/* t12.col3 += (2*t11[1]')*t11[2]' */
+	vpmuludq %ymm11,%ymm10,%ymm6			/* (2*t11[1]')*t11[4]' */
+	vpandq %ymm19,%ymm4,%ymm24			/* t12.col12' = t12.col12 mod 2^29 */
+	vpmuludq %ymm0,%ymm24,%ymm23			/* 1216*t12.col12' */
+	vpaddq %ymm28,%ymm18,%ymm24			/* t12.col4 += (2*t11[1]')*t11[3]' */
+	vpmuludq %ymm21,%ymm8,%ymm18			/* (2*t11[2]')*t11[3]' */
+	vpaddq %ymm31,%ymm24,%ymm28			/* t12.col4 += t11[2]'*t11[2]' */
+	vpsrlq $29,%ymm4,%ymm24				/* carry(t12.col12) = t12.col12 >> 29 */
+	vpaddq %ymm1,%ymm1,%ymm31			/* 2*t11[6]' */
+	vpmuludq %ymm25,%ymm31,%ymm4			/* (2*t11[6]')*t11[7]' */
+	vpmuludq %ymm7,%ymm31,%ymm31			/* t12.col14 = (2*t11[6]')*t11[8]' */
+	vpaddq %ymm6,%ymm5,%ymm5			/* t12.col5 += (2*t11[1]')*t11[4]' */
+	vpaddq %ymm23,%ymm14,%ymm6			/* t12[3] = t12.col3 + 1216*t12.col12' */
+	vmovdqa64 %ymm13,%ymm14
+	vpternlogq $202,.L_spill+9*64(%rsp),%ymm6,%ymm14	/* t14[3] = blend(t13[3], t12[3] in CD) */
+	vpaddq %ymm20,%ymm6,%ymm23			/* t12[3] += carry(t12[2]) */
+	vpaddq %ymm29,%ymm14,%ymm6			/* t14[3] += carry(t14[2]) */
+	vpandq %ymm19,%ymm23,%ymm20			/* t12[3]' = t12[3] mod 2^29 */
+	vpandq %ymm19,%ymm6,%ymm14			/* t14[3]' = t14[3] mod 2^29 */
+	vpsrlq $29,%ymm6,%ymm29				/* carry(t14[3]) = t14[3] >> 29 */
+	vpmuludq %ymm1,%ymm17,%ymm6			/* t12.col6 = (2*t11[0]'')*t11[6]' */
+	vpaddq %ymm4,%ymm30,%ymm30			/* t12.col13 += (2*t11[6]')*t11[7]' */
+	vpmuludq %ymm26,%ymm10,%ymm4			/* (2*t11[1]')*t11[5]' */
+	vpaddq %ymm24,%ymm30,%ymm30			/* t12.col13 += carry(t12.col12) */
+	vpsrlq $29,%ymm23,%ymm24			/* carry(t12[3]) = t12[3] >> 29 */
+	vpandq %ymm19,%ymm30,%ymm23			/* t12.col13' = t12.col13 mod 2^29 */
+	vpmuludq %ymm0,%ymm23,%ymm23			/* 1216*t12.col13' */
+	vmovdqu64 %ymm20,.L_spill+9*64(%rsp)		/* spill t12[3]' */
+	vpmuludq %ymm11,%ymm8,%ymm20			/* (2*t11[2]')*t11[4]' */
+	vpmuludq %ymm21,%ymm21,%ymm21			/* t11[3]'*t11[3]' */
+	vpaddq %ymm16,%ymm31,%ymm31			/* t12.col14 += t11[7]'*t11[7]' */
+	vpsrlq $29,%ymm30,%ymm16			/* carry(t12.col13) = t12.col13 >> 29 */
+	vpaddq %ymm18,%ymm5,%ymm30			/* t12.col5 += (2*t11[2]')*t11[3]' */
+	vpaddq %ymm16,%ymm31,%ymm5			/* t12.col14 += carry(t12.col13) */
+	vpaddq %ymm25,%ymm25,%ymm18			/* 2*t11[7]' */
+	vpmuludq %ymm7,%ymm18,%ymm31			/* t12.col15 = (2*t11[7]')*t11[8]' */
+	vpandq %ymm19,%ymm5,%ymm16			/* t12.col14' = t12.col14 mod 2^29 */
+	vpmuludq %ymm0,%ymm16,%ymm18			/* 1216*t12.col14' */
+	vpaddq %ymm23,%ymm28,%ymm16			/* t12[4] = t12.col4 + 1216*t12.col13' */
+	vpmuludq %ymm7,%ymm7,%ymm28			/* t12.col16 = t11[8]'*t11[8]' */
+	vmovdqa64 %ymm13,%ymm23
+	vpternlogq $202,.L_spill+12*64(%rsp),%ymm16,%ymm23	/* t14[4] = blend(t13[4], t12[4] in CD) */
+	vpaddq %ymm29,%ymm23,%ymm23			/* t14[4] += carry(t14[3]) */
+	vpaddq %ymm24,%ymm16,%ymm29			/* t12[4] += carry(t12[3]) */
+	vpandq %ymm19,%ymm23,%ymm16			/* t14[4]' = t14[4] mod 2^29 */
+	vpsrlq $29,%ymm23,%ymm24			/* carry(t14[4]) = t14[4] >> 29 */
+	vpandq %ymm19,%ymm29,%ymm23			/* t12[4]' = t12[4] mod 2^29 */
+	vpsrlq $29,%ymm29,%ymm29			/* carry(t12[4]) = t12[4] >> 29 */
+	vpsrlq $29,%ymm5,%ymm5				/* carry(t12.col14) = t12.col14 >> 29 */
+	vpaddq %ymm18,%ymm30,%ymm30			/* t12[5] = t12.col5 + 1216*t12.col14' */
+	vpmuludq %ymm25,%ymm17,%ymm18			/* t12.col7 = (2*t11[0]'')*t11[7]' */
+	vpmuludq %ymm7,%ymm17,%ymm17			/* t12.col8 = (2*t11[0]'')*t11[8]' */
+	vpmuludq %ymm1,%ymm10,%ymm7			/* (2*t11[1]')*t11[6]' */
+	vmovdqu64 %ymm23,.L_spill+12*64(%rsp)		/* spill t12[4]' */
+	vmovdqa64 %ymm13,%ymm23
+	vpternlogq $202,.L_spill+15*64(%rsp),%ymm30,%ymm23	/* t14[5] = blend(t13[5], t12[5] in CD) */
+	vpmuludq %ymm25,%ymm10,%ymm10			/* (2*t11[1]')*t11[7]' */
+	vpaddq %ymm24,%ymm23,%ymm25			/* t14[5] += carry(t14[4]) */
+	vpmuludq %ymm26,%ymm8,%ymm23			/* (2*t11[2]')*t11[5]' */
+	vpandq %ymm19,%ymm25,%ymm24			/* t14[5]' = t14[5] mod 2^29 */
+	vpmuludq %ymm1,%ymm8,%ymm8			/* (2*t11[2]')*t11[6]' */
+	vpaddq %ymm29,%ymm30,%ymm1			/* t12[5] += carry(t12[4]) */
+	vpmuludq %ymm11,%ymm3,%ymm30			/* (2*t11[3]')*t11[4]' */
+	vpandq %ymm19,%ymm1,%ymm29			/* t12[5]' = t12[5] mod 2^29 */
+	vpsrlq $29,%ymm25,%ymm25			/* carry(t14[5]) = t14[5] >> 29 */
+	vpaddq %ymm5,%ymm31,%ymm31			/* t12.col15 += carry(t12.col14) */
+	vpmuludq %ymm26,%ymm3,%ymm5			/* (2*t11[3]')*t11[5]' */
+	vpandq %ymm19,%ymm31,%ymm3			/* t12.col15' = t12.col15 mod 2^29 */
+	vpmuludq %ymm0,%ymm3,%ymm26			/* 1216*t12.col15' */
+	vpaddq %ymm4,%ymm6,%ymm3			/* t12.col6 += (2*t11[1]')*t11[5]' */
+	vpsrlq $29,%ymm1,%ymm6				/* carry(t12[5]) = t12[5] >> 29 */
+	vpaddq %ymm20,%ymm3,%ymm4			/* t12.col6 += (2*t11[2]')*t11[4]' */
+	vpmuludq %ymm11,%ymm11,%ymm1			/* t11[4]'*t11[4]' */
+	vpaddq %ymm21,%ymm4,%ymm3			/* t12.col6 += t11[3]'*t11[3]' */
+	vpsrlq $29,%ymm31,%ymm20			/* carry(t12.col15) = t12.col15 >> 29 */
+	vpaddq %ymm7,%ymm18,%ymm11			/* t12.col7 += (2*t11[1]')*t11[6]' */
+	vpaddq %ymm20,%ymm28,%ymm4			/* t12.col16 += carry(t12.col15) */
+	vpaddq %ymm23,%ymm11,%ymm21			/* t12.col7 += (2*t11[2]')*t11[5]' */
+	vpaddq %ymm26,%ymm3,%ymm31			/* t12[6] = t12.col6 + 1216*t12.col15' */
+	vpandq %ymm19,%ymm4,%ymm18			/* t12.col16' = t12.col16 mod 2^29 */
+	vpmuludq %ymm0,%ymm18,%ymm7			/* 1216*t12.col16' */
+	vpternlogq $184,%ymm31,%ymm13,%ymm22		/* t14[6] = blend(t13[6], t12[6] in CD) */
+	vpaddq %ymm25,%ymm22,%ymm28			/* t14[6] += carry(t14[5]) */
+	vpaddq %ymm6,%ymm31,%ymm20			/* t12[6] += carry(t12[5]) */
+	vpandq %ymm19,%ymm28,%ymm11			/* t14[6]' = t14[6] mod 2^29 */
+	vpsrlq $29,%ymm28,%ymm23			/* carry(t14[6]) = t14[6] >> 29 */
+	vpandq %ymm19,%ymm20,%ymm3			/* t12[6]' = t12[6] mod 2^29 */
+	vpsrlq $29,%ymm20,%ymm26			/* carry(t12[6]) = t12[6] >> 29 */
+	vpsrlq $29,%ymm4,%ymm18				/* carry(t12.col16) = t12.col16 >> 29 */
+	vpaddq %ymm30,%ymm21,%ymm22			/* t12.col7 += (2*t11[3]')*t11[4]' */
+	vpmuludq %ymm0,%ymm18,%ymm25			/* 1216*carry(t12.col16) */
+	vpmuludq %ymm12,%ymm9,%ymm31			/* t14[2]'*t17[7]' */
+	vpmuludq %ymm27,%ymm14,%ymm6			/* t14[3]'*t17[6]' */
+	vmovdqu64 .L_spill+16*64(%rsp),%ymm28		/* reload t17[5]' */
+	vpmuludq %ymm28,%ymm16,%ymm20			/* t14[4]'*t17[5]' */
+	vpaddq %ymm7,%ymm22,%ymm4			/* t12[7] = t12.col7 + 1216*t12.col16' */
+	vpaddq %ymm10,%ymm17,%ymm21			/* t12.col8 += (2*t11[1]')*t11[7]' */
+	vmovdqu64 .L_spill+13*64(%rsp),%ymm30		/* reload t17[4]' */
+	vpmuludq %ymm30,%ymm24,%ymm18			/* t14[5]'*t17[4]' */
+	vpternlogq $184,%ymm4,%ymm13,%ymm15		/* t14[7] = blend(t13[7], t12[7] in CD) */
+	vpaddq %ymm23,%ymm15,%ymm22			/* t14[7] += carry(t14[6]) */
+	vpaddq %ymm26,%ymm4,%ymm7			/* t12[7] += carry(t12[6]) */
+	vmovdqu64 .L_spill+10*64(%rsp),%ymm17		/* reload t17[3]' */
+	vpmuludq %ymm17,%ymm11,%ymm10			/* t14[6]'*t17[3]' */
+	vpandq %ymm19,%ymm22,%ymm15			/* t14[7]' = t14[7] mod 2^29 */
+	vpsrlq $29,%ymm22,%ymm23			/* carry(t14[7]) = t14[7] >> 29 */
+	vpandq %ymm19,%ymm7,%ymm4			/* t12[7]' = t12[7] mod 2^29 */
+	vmovdqu64 .L_spill+7*64(%rsp),%ymm26		/* reload t17[2]' */
+	vpmuludq %ymm26,%ymm15,%ymm22			/* t14[7]'*t17[2]' */
+	vpaddq %ymm8,%ymm21,%ymm21			/* t12.col8 += (2*t11[2]')*t11[6]' */
+	vpsrlq $29,%ymm7,%ymm8				/* carry(t12[7]) = t12[7] >> 29 */
+	vpaddq %ymm5,%ymm21,%ymm7			/* t12.col8 += (2*t11[3]')*t11[5]' */
+	vpaddq %ymm1,%ymm7,%ymm21			/* t12.col8 += t11[4]'*t11[4]' */
+	vpaddq %ymm25,%ymm21,%ymm5			/* t12[8] = t12.col8 + 1216*carry(t12.col16) */
+	vpternlogq $202,.L_spill+2*64(%rsp),%ymm5,%ymm13	/* t14[8] = blend(t13[8], t12[8] in CD) */
+	vpaddq %ymm8,%ymm5,%ymm7			/* t12[8] += carry(t12[7]) */
+	vmovdqu64 .L_spill+3*64(%rsp),%ymm1		/* reload t17[8]' */
+	vpmuludq %ymm1,%ymm9,%ymm21			/* t18.col10 = t14[2]'*t17[8]' */
+	vpaddq %ymm23,%ymm13,%ymm25			/* t14[8] += carry(t14[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm25,%ymm5	/* t14[8]' = t14[8] mod 2^23 */
+	vpsrlq $23,%ymm25,%ymm8				/* carry(t14[8]) = t14[8] >> 23 */
+	vpaddq .L_spill+0*64(%rsp),%ymm8,%ymm13		/* t14[0]' += carry(t14[8]) */
+	vpaddq %ymm8,%ymm8,%ymm23			/* 2*carry(t14[8]) */
+	vpaddq %ymm23,%ymm13,%ymm25			/* t14[0]' += (2*carry(t14[8])) */
+	vpsllq $4,%ymm8,%ymm13				/* carry(t14[8]) << 4 */
+	vpaddq %ymm13,%ymm25,%ymm23			/* t14[0]' += (carry(t14[8]) << 4) */
+	vpandq %ymm19,%ymm23,%ymm8			/* t14[0]'' = t14[0]' mod 2^29 */
+	vpsrlq $29,%ymm23,%ymm25			/* carry(t14[0]') = t14[0]' >> 29 */
+	vpaddq %ymm25,%ymm2,%ymm13			/* t14[1]' += carry(t14[0]') */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm7,%ymm23	/* t12[8]' = t12[8] mod 2^23 */
+	vpsrlq $23,%ymm7,%ymm2				/* carry(t12[8]) = t12[8] >> 23 */
+	vpaddq .L_spill+5*64(%rsp),%ymm2,%ymm25		/* t12[0]' += carry(t12[8]) */
+	vpaddq %ymm2,%ymm2,%ymm7			/* 2*carry(t12[8]) */
+	vpaddq %ymm7,%ymm25,%ymm25			/* t12[0]' += (2*carry(t12[8])) */
+	vpsllq $4,%ymm2,%ymm7				/* carry(t12[8]) << 4 */
+	vpaddq %ymm7,%ymm25,%ymm2			/* t12[0]' += (carry(t12[8]) << 4) */
+	vpandq %ymm19,%ymm2,%ymm25			/* t12[0]'' = t12[0]' mod 2^29 */
+	vpsrlq $29,%ymm2,%ymm7				/* carry(t12[0]') = t12[0]' >> 29 */
+	vpaddq .L_spill+6*64(%rsp),%ymm7,%ymm2		/* t12[1]' += carry(t12[0]') */
+	vpmuludq %ymm1,%ymm13,%ymm7			/* t18.col9 = t14[1]'*t17[8]' */
+	vpaddq %ymm31,%ymm7,%ymm7			/* t18.col9 += t14[2]'*t17[7]' */
+	vmovdqu64 .L_spill+1*64(%rsp),%ymm31		/* reload t17[1]' */
+	vmovdqu64 %ymm23,.L_spill+6*64(%rsp)		/* spill t12[8]' */
+	vpmuludq %ymm31,%ymm5,%ymm23			/* t14[8]'*t17[1]' */
+	vpaddq %ymm6,%ymm7,%ymm7			/* t18.col9 += t14[3]'*t17[6]' */
+	vmovdqu64 .L_spill+4*64(%rsp),%ymm6		/* reload t17[0]'' */
+	vmovdqu64 %ymm4,.L_spill+5*64(%rsp)		/* spill t12[7]' */
+	vpmuludq %ymm6,%ymm8,%ymm4			/* t18.col0 = t14[0]''*t17[0]'' */
+	vpaddq %ymm20,%ymm7,%ymm7			/* t18.col9 += t14[4]'*t17[5]' */
+	vpmuludq %ymm12,%ymm14,%ymm20			/* t14[3]'*t17[7]' */
+	vpaddq %ymm18,%ymm7,%ymm7			/* t18.col9 += t14[5]'*t17[4]' */
+	vpmuludq %ymm27,%ymm16,%ymm18			/* t14[4]'*t17[6]' */
+	vpaddq %ymm10,%ymm7,%ymm7			/* t18.col9 += t14[6]'*t17[3]' */
+	vpmuludq %ymm28,%ymm24,%ymm10			/* t14[5]'*t17[5]' */
+	vpaddq %ymm22,%ymm7,%ymm7			/* t18.col9 += t14[7]'*t17[2]' */
+	vpmuludq %ymm30,%ymm11,%ymm22			/* t14[6]'*t17[4]' */
+	vpaddq %ymm23,%ymm7,%ymm7			/* t18.col9 += t14[8]'*t17[1]' */
+	vpandq %ymm19,%ymm7,%ymm23			/* t18.col9' = t18.col9 mod 2^29 */
+	vpsrlq $29,%ymm7,%ymm7				/* carry(t18.col9) = t18.col9 >> 29 */
+	vpmuludq %ymm0,%ymm23,%ymm23			/* 1216*t18.col9' */
+	vmovdqu64 %ymm3,.L_spill+0*64(%rsp)		/* spill t12[6]' */
+	vpmuludq %ymm17,%ymm15,%ymm3			/* t14[7]'*t17[3]' */
+	vpaddq %ymm20,%ymm21,%ymm21			/* t18.col10 += t14[3]'*t17[7]' */
+	vpmuludq %ymm26,%ymm5,%ymm20			/* t14[8]'*t17[2]' */
+	vpaddq %ymm18,%ymm21,%ymm21			/* t18.col10 += t14[4]'*t17[6]' */
+	vpmuludq %ymm31,%ymm8,%ymm18			/* t18.col1 = t14[0]''*t17[1]' */
+	vpaddq %ymm10,%ymm21,%ymm21			/* t18.col10 += t14[5]'*t17[5]' */
+	vpmuludq %ymm6,%ymm13,%ymm10			/* t14[1]'*t17[0]'' */
+	vpaddq %ymm22,%ymm21,%ymm21			/* t18.col10 += t14[6]'*t17[4]' */
+	vpmuludq %ymm1,%ymm14,%ymm22			/* t18.col11 = t14[3]'*t17[8]' */
+	vpaddq %ymm23,%ymm4,%ymm4			/* t18[0] = t18.col0 + 1216*t18.col9' */
+	vpmuludq %ymm12,%ymm16,%ymm23			/* t14[4]'*t17[7]' */
+	vmovdqu64 %ymm4,.L_spill+2*64(%rsp)		/* spill t18[0] */
+	vpmuludq %ymm27,%ymm24,%ymm4			/* t14[5]'*t17[6]' */
+	vpaddq %ymm3,%ymm21,%ymm21			/* t18.col10 += t14[7]'*t17[3]' */
+	vpmuludq %ymm28,%ymm11,%ymm3			/* t14[6]'*t17[5]' */
+	vpaddq %ymm20,%ymm21,%ymm21			/* t18.col10 += t14[8]'*t17[2]' */
+	vpaddq %ymm7,%ymm21,%ymm20			/* t18.col10 += carry(t18.col9) */
+	vpaddq %ymm10,%ymm18,%ymm21			/* t18.col1 += t14[1]'*t17[0]'' */
+	vpmuludq %ymm30,%ymm15,%ymm7			/* t14[7]'*t17[4]' */
+	vpandq %ymm19,%ymm20,%ymm18			/* t18.col10' = t18.col10 mod 2^29 */
+	vpmuludq %ymm0,%ymm18,%ymm10			/* 1216*t18.col10' */
+	vpaddq %ymm23,%ymm22,%ymm18			/* t18.col11 += t14[4]'*t17[7]' */
+	vpmuludq %ymm17,%ymm5,%ymm22			/* t14[8]'*t17[3]' */
+	vpaddq %ymm4,%ymm18,%ymm23			/* t18.col11 += t14[5]'*t17[6]' */
+	vpmuludq %ymm26,%ymm8,%ymm18			/* t18.col2 = t14[0]''*t17[2]' */
+	vpaddq %ymm3,%ymm23,%ymm4			/* t18.col11 += t14[6]'*t17[5]' */
+	vpmuludq %ymm31,%ymm13,%ymm23			/* t14[1]'*t17[1]' */
+	vpsrlq $29,%ymm20,%ymm3				/* carry(t18.col10) = t18.col10 >> 29 */
+	vpaddq %ymm7,%ymm4,%ymm20			/* t18.col11 += t14[7]'*t17[4]' */
+	vpmuludq %ymm6,%ymm9,%ymm4			/* t14[2]'*t17[0]'' */
+	vpmuludq %ymm1,%ymm16,%ymm7			/* t18.col12 = t14[4]'*t17[8]' */
+	vpaddq %ymm10,%ymm21,%ymm21			/* t18[1] = t18.col1 + 1216*t18.col10' */
+	vpaddq %ymm22,%ymm20,%ymm10			/* t18.col11 += t14[8]'*t17[3]' */
+	vpmuludq %ymm12,%ymm24,%ymm20			/* t14[5]'*t17[7]' */
+	vpmuludq %ymm27,%ymm11,%ymm22			/* t14[6]'*t17[6]' */
+	vpaddq %ymm3,%ymm10,%ymm10			/* t18.col11 += carry(t18.col10) */
+	vpaddq %ymm23,%ymm18,%ymm3			/* t18.col2 += t14[1]'*t17[1]' */
+	vpmuludq %ymm28,%ymm15,%ymm18			/* t14[7]'*t17[5]' */
+	vpandq %ymm19,%ymm10,%ymm23			/* t18.col11' = t18.col11 mod 2^29 */
+	vpmuludq %ymm0,%ymm23,%ymm23			/* 1216*t18.col11' */
+	vpaddq %ymm4,%ymm3,%ymm3			/* t18.col2 += t14[2]'*t17[0]'' */
+	vpmuludq %ymm30,%ymm5,%ymm4			/* t14[8]'*t17[4]' */
+	vpsrlq $29,%ymm10,%ymm10			/* carry(t18.col11) = t18.col11 >> 29 */
+	vpaddq %ymm20,%ymm7,%ymm7			/* t18.col12 += t14[5]'*t17[7]' */
+	vpmuludq %ymm17,%ymm8,%ymm20			/* t18.col3 = t14[0]''*t17[3]' */
+	vmovdqu64 %ymm21,.L_spill+14*64(%rsp)		/* spill t18[1] */
+	vpmuludq %ymm26,%ymm13,%ymm21			/* t14[1]'*t17[2]' */
+	vpaddq %ymm22,%ymm7,%ymm7			/* t18.col12 += t14[6]'*t17[6]' */
+	vpmuludq %ymm31,%ymm9,%ymm22			/* t14[2]'*t17[1]' */
+	vpaddq %ymm23,%ymm3,%ymm3			/* t18[2] = t18.col2 + 1216*t18.col11' */
+	vpmuludq %ymm6,%ymm14,%ymm23			/* t14[3]'*t17[0]'' */
+	vmovdqu64 %ymm3,.L_spill+17*64(%rsp)		/* spill t18[2] */
+	vpmuludq %ymm1,%ymm24,%ymm3			/* t18.col13 = t14[5]'*t17[8]' */
+	vpaddq %ymm18,%ymm7,%ymm7			/* t18.col12 += t14[7]'*t17[5]' */
+	vpmuludq %ymm12,%ymm11,%ymm18			/* t14[6]'*t17[7]' */
+	vpaddq %ymm4,%ymm7,%ymm7			/* t18.col12 += t14[8]'*t17[4]' */
+	vpaddq %ymm10,%ymm7,%ymm4			/* t18.col12 += carry(t18.col11) */
+	vpaddq %ymm21,%ymm20,%ymm7			/* t18.col3 += t14[1]'*t17[2]' */
+	vpmuludq %ymm27,%ymm15,%ymm10			/* t14[7]'*t17[6]' */
+	vpandq %ymm19,%ymm4,%ymm20			/* t18.col12' = t18.col12 mod 2^29 */
+	vpmuludq %ymm0,%ymm20,%ymm21			/* 1216*t18.col12' */
+	vpaddq %ymm22,%ymm7,%ymm20			/* t18.col3 += t14[2]'*t17[1]' */
+	vpmuludq %ymm28,%ymm5,%ymm7			/* t14[8]'*t17[5]' */
+	vpaddq %ymm23,%ymm20,%ymm22			/* t18.col3 += t14[3]'*t17[0]'' */
+	vpmuludq %ymm30,%ymm8,%ymm20			/* t18.col4 = t14[0]''*t17[4]' */
+	vpaddq %ymm18,%ymm3,%ymm23			/* t18.col13 += t14[6]'*t17[7]' */
+	vpmuludq %ymm17,%ymm13,%ymm3			/* t14[1]'*t17[3]' */
+	vpsrlq $29,%ymm4,%ymm18				/* carry(t18.col12) = t18.col12 >> 29 */
+	vpaddq %ymm10,%ymm23,%ymm4			/* t18.col13 += t14[7]'*t17[6]' */
+	vpmuludq %ymm26,%ymm9,%ymm23			/* t14[2]'*t17[2]' */
+	vpmuludq %ymm31,%ymm14,%ymm10			/* t14[3]'*t17[1]' */
+	vpaddq %ymm21,%ymm22,%ymm22			/* t18[3] = t18.col3 + 1216*t18.col12' */
+	vpaddq %ymm7,%ymm4,%ymm21			/* t18.col13 += t14[8]'*t17[5]' */
+	vpmuludq %ymm6,%ymm16,%ymm4			/* t14[4]'*t17[0]'' */
+	vpmuludq %ymm1,%ymm11,%ymm7			/* t18.col14 = t14[6]'*t17[8]' */
+	vpaddq %ymm18,%ymm21,%ymm21			/* t18.col13 += carry(t18.col12) */
+	vpaddq %ymm3,%ymm20,%ymm18			/* t18.col4 += t14[1]'*t17[3]' */
+	vpmuludq %ymm12,%ymm15,%ymm20			/* t14[7]'*t17[7]' */
+	vpandq %ymm19,%ymm21,%ymm3			/* t18.col13' = t18.col13 mod 2^29 */
+	vpmuludq %ymm0,%ymm3,%ymm3			/* 1216*t18.col13' */
+	vpaddq %ymm23,%ymm18,%ymm18			/* t18.col4 += t14[2]'*t17[2]' */
+	vpmuludq %ymm27,%ymm5,%ymm23			/* t14[8]'*t17[6]' */
+	vpaddq %ymm10,%ymm18,%ymm18			/* t18.col4 += t14[3]'*t17[1]' */
+	vpmuludq %ymm28,%ymm8,%ymm10			/* t18.col5 = t14[0]''*t17[5]' */
+	vpaddq %ymm4,%ymm18,%ymm18			/* t18.col4 += t14[4]'*t17[0]'' */
+	vpmuludq %ymm30,%ymm13,%ymm4			/* t14[1]'*t17[4]' */
+	vpsrlq $29,%ymm21,%ymm21			/* carry(t18.col13) = t18.col13 >> 29 */
+	vpaddq %ymm20,%ymm7,%ymm7			/* t18.col14 += t14[7]'*t17[7]' */
+	vpmuludq %ymm17,%ymm9,%ymm20			/* t14[2]'*t17[3]' */
+	vmovdqu64 %ymm22,.L_spill+15*64(%rsp)		/* spill t18[3] */
+	vpmuludq %ymm26,%ymm14,%ymm22			/* t14[3]'*t17[2]' */
+	vpaddq %ymm3,%ymm18,%ymm18			/* t18[4] = t18.col4 + 1216*t18.col13' */
+	vpaddq %ymm23,%ymm7,%ymm3			/* t18.col14 += t14[8]'*t17[6]' */
+	vpmuludq %ymm31,%ymm16,%ymm7			/* t14[4]'*t17[1]' */
+	vpmuludq %ymm6,%ymm24,%ymm23			/* t14[5]'*t17[0]'' */
+	vpaddq %ymm21,%ymm3,%ymm3			/* t18.col14 += carry(t18.col13) */
+	vpaddq %ymm4,%ymm10,%ymm21			/* t18.col5 += t14[1]'*t17[4]' */
+	vpmuludq %ymm1,%ymm15,%ymm10			/* t18.col15 = t14[7]'*t17[8]' */
+	vpandq %ymm19,%ymm3,%ymm4			/* t18.col14' = t18.col14 mod 2^29 */
+	vpmuludq %ymm0,%ymm4,%ymm4			/* 1216*t18.col14' */
+	vpaddq %ymm20,%ymm21,%ymm21			/* t18.col5 += t14[2]'*t17[3]' */
+	vpmuludq %ymm12,%ymm5,%ymm20			/* t14[8]'*t17[7]' */
+	vpaddq %ymm22,%ymm21,%ymm21			/* t18.col5 += t14[3]'*t17[2]' */
+	vpmuludq %ymm27,%ymm8,%ymm22			/* t18.col6 = t14[0]''*t17[6]' */
+	vpaddq %ymm7,%ymm21,%ymm21			/* t18.col5 += t14[4]'*t17[1]' */
+	vpmuludq %ymm28,%ymm13,%ymm7			/* t14[1]'*t17[5]' */
+	vpaddq %ymm23,%ymm21,%ymm21			/* t18.col5 += t14[5]'*t17[0]'' */
+	vpmuludq %ymm30,%ymm9,%ymm23			/* t14[2]'*t17[4]' */
+	vpsrlq $29,%ymm3,%ymm3				/* carry(t18.col14) = t18.col14 >> 29 */
+	vpaddq %ymm4,%ymm21,%ymm21			/* t18[5] = t18.col5 + 1216*t18.col14' */
+	vpmuludq %ymm17,%ymm14,%ymm4			/* t14[3]'*t17[3]' */
+	vmovdqu64 %ymm21,.L_spill+11*64(%rsp)		/* spill t18[5] */
+	vpmuludq %ymm26,%ymm16,%ymm21			/* t14[4]'*t17[2]' */
+	vmovdqu64 %ymm18,.L_spill+18*64(%rsp)		/* spill t18[4] */
+	vpmuludq %ymm31,%ymm24,%ymm18			/* t14[5]'*t17[1]' */
+	vpaddq %ymm20,%ymm10,%ymm10			/* t18.col15 += t14[8]'*t17[7]' */
+	vpaddq %ymm3,%ymm10,%ymm20			/* t18.col15 += carry(t18.col14) */
+	vpaddq %ymm7,%ymm22,%ymm10			/* t18.col6 += t14[1]'*t17[5]' */
+	vpmuludq %ymm6,%ymm11,%ymm3			/* t14[6]'*t17[0]'' */
+	vpandq %ymm19,%ymm20,%ymm22			/* t18.col15' = t18.col15 mod 2^29 */
+	vpmuludq %ymm0,%ymm22,%ymm7			/* 1216*t18.col15' */
+	vpaddq %ymm23,%ymm10,%ymm22			/* t18.col6 += t14[2]'*t17[4]' */
+	vpmuludq %ymm1,%ymm5,%ymm10			/* t18.col16 = t14[8]'*t17[8]' */
+	vpmuludq %ymm1,%ymm8,%ymm23			/* t18.col8 = t14[0]''*t17[8]' */
+	vpmuludq %ymm12,%ymm8,%ymm1			/* t18.col7 = t14[0]''*t17[7]' */
+	vpmuludq %ymm12,%ymm13,%ymm8			/* t14[1]'*t17[7]' */
+	vpmuludq %ymm27,%ymm13,%ymm12			/* t14[1]'*t17[6]' */
+	vpmuludq %ymm27,%ymm9,%ymm13			/* t14[2]'*t17[6]' */
+	vpmuludq %ymm28,%ymm9,%ymm27			/* t14[2]'*t17[5]' */
+	vpmuludq %ymm28,%ymm14,%ymm9			/* t14[3]'*t17[5]' */
+	vpmuludq %ymm30,%ymm14,%ymm28			/* t14[3]'*t17[4]' */
+	vpmuludq %ymm30,%ymm16,%ymm14			/* t14[4]'*t17[4]' */
+	vpmuludq %ymm17,%ymm16,%ymm30			/* t14[4]'*t17[3]' */
+	vpmuludq %ymm17,%ymm24,%ymm16			/* t14[5]'*t17[3]' */
+	vpmuludq %ymm26,%ymm24,%ymm17			/* t14[5]'*t17[2]' */
+	vpmuludq %ymm26,%ymm11,%ymm24			/* t14[6]'*t17[2]' */
+	vpmuludq %ymm31,%ymm11,%ymm26			/* t14[6]'*t17[1]' */
+	vpaddq %ymm4,%ymm22,%ymm11			/* t18.col6 += t14[3]'*t17[3]' */
+	vpmuludq %ymm6,%ymm15,%ymm22			/* t14[7]'*t17[0]'' */
+	vpaddq %ymm21,%ymm11,%ymm4			/* t18.col6 += t14[4]'*t17[2]' */
+	vpsrlq $29,%ymm20,%ymm11			/* carry(t18.col15) = t18.col15 >> 29 */
+	vpaddq %ymm18,%ymm4,%ymm21			/* t18.col6 += t14[5]'*t17[1]' */
+	vpmuludq %ymm31,%ymm15,%ymm20			/* t14[7]'*t17[1]' */
+	vpmuludq %ymm6,%ymm5,%ymm4			/* t14[8]'*t17[0]'' */
+	vpaddq %ymm3,%ymm21,%ymm18			/* t18.col6 += t14[6]'*t17[0]'' */
+	vpaddq %ymm11,%ymm10,%ymm15			/* t18.col16 += carry(t18.col15) */
+	vpaddq %ymm7,%ymm18,%ymm31			/* t18[6] = t18.col6 + 1216*t18.col15' */
+	vpandq %ymm19,%ymm15,%ymm5			/* t18.col16' = t18.col16 mod 2^29 */
+	vpmuludq %ymm0,%ymm5,%ymm6			/* 1216*t18.col16' */
+	vpaddq %ymm12,%ymm1,%ymm21			/* t18.col7 += t14[1]'*t17[6]' */
+	vpsrlq $29,%ymm15,%ymm3				/* carry(t18.col16) = t18.col16 >> 29 */
+	vpaddq %ymm27,%ymm21,%ymm10			/* t18.col7 += t14[2]'*t17[5]' */
+	vpmuludq %ymm0,%ymm3,%ymm11			/* 1216*carry(t18.col16) */
+	vpaddq %ymm28,%ymm10,%ymm18			/* t18.col7 += t14[3]'*t17[4]' */
+	vpaddq %ymm30,%ymm18,%ymm7			/* t18.col7 += t14[4]'*t17[3]' */
+	vpaddq %ymm8,%ymm23,%ymm5			/* t18.col8 += t14[1]'*t17[7]' */
+	vpaddq %ymm17,%ymm7,%ymm1			/* t18.col7 += t14[5]'*t17[2]' */
+	vpaddq %ymm13,%ymm5,%ymm12			/* t18.col8 += t14[2]'*t17[6]' */
+	vpaddq %ymm26,%ymm1,%ymm15			/* t18.col7 += t14[6]'*t17[1]' */
+	vpaddq %ymm9,%ymm12,%ymm21			/* t18.col8 += t14[3]'*t17[5]' */
+	vpaddq %ymm22,%ymm15,%ymm27			/* t18.col7 += t14[7]'*t17[0]'' */
+	vpaddq %ymm14,%ymm21,%ymm3			/* t18.col8 += t14[4]'*t17[4]' */
+	vpaddq %ymm6,%ymm27,%ymm0			/* t18[7] = t18.col7 + 1216*t18.col16' */
+	vpaddq %ymm16,%ymm3,%ymm10			/* t18.col8 += t14[5]'*t17[3]' */
+	vpaddq %ymm24,%ymm10,%ymm28			/* t18.col8 += t14[6]'*t17[2]' */
 	/* t19 = blend(0, a24; 1) */
-	vpxorq %zmm18,%zmm18,%zmm18			/* 0 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%zmm30
-	vpternlogq $172,.Ledlanes_avx512_pool.a24_limb0(%rip){1to8},%zmm18,%zmm30	/* t19[0] = blend(0, a24_limb0 in B) */
-	vpmuludq %zmm30,%zmm25,%zmm23			/* t20[0] = t12[0]''*t19[0] */
-	vpmuludq %zmm30,%zmm2,%zmm8			/* t20[1] = t12[1]'*t19[0] */
-	vpmuludq .L_spill+8*64(%rsp),%zmm30,%zmm7	/* t20[2] = t12[2]'*t19[0] */
-	vpmuludq .L_spill+9*64(%rsp),%zmm30,%zmm17	/* t20[3] = t12[3]'*t19[0] */
-	vpmuludq .L_spill+12*64(%rsp),%zmm30,%zmm5	/* t20[4] = t12[4]'*t19[0] */
-	vpmuludq %zmm30,%zmm29,%zmm13			/* t20[5] = t12[5]'*t19[0] */
-	vpmuludq .L_spill+0*64(%rsp),%zmm30,%zmm1	/* t20[6] = t12[6]'*t19[0] */
-	vpmuludq .L_spill+5*64(%rsp),%zmm30,%zmm26	/* t20[7] = t12[7]'*t19[0] */
-	vpaddq %zmm20,%zmm28,%zmm12			/* t18.col8 += t14[7]'*t17[1]' */
-	vpaddq %zmm4,%zmm12,%zmm9			/* t18.col8 += t14[8]'*t17[0]'' */
+	vpxorq %ymm18,%ymm18,%ymm18			/* 0 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm30
+	vpternlogq $172,.Ledlanes_avx512_pool.a24_limb0(%rip){1to4},%ymm18,%ymm30	/* t19[0] = blend(0, a24_limb0 in B) */
+	vpmuludq %ymm30,%ymm25,%ymm23			/* t20[0] = t12[0]''*t19[0] */
+	vpmuludq %ymm30,%ymm2,%ymm8			/* t20[1] = t12[1]'*t19[0] */
+	vpmuludq .L_spill+8*64(%rsp),%ymm30,%ymm7	/* t20[2] = t12[2]'*t19[0] */
+	vpmuludq .L_spill+9*64(%rsp),%ymm30,%ymm17	/* t20[3] = t12[3]'*t19[0] */
+	vpmuludq .L_spill+12*64(%rsp),%ymm30,%ymm5	/* t20[4] = t12[4]'*t19[0] */
+	vpmuludq %ymm30,%ymm29,%ymm13			/* t20[5] = t12[5]'*t19[0] */
+	vpmuludq .L_spill+0*64(%rsp),%ymm30,%ymm1	/* t20[6] = t12[6]'*t19[0] */
+	vpmuludq .L_spill+5*64(%rsp),%ymm30,%ymm26	/* t20[7] = t12[7]'*t19[0] */
+	vpaddq %ymm20,%ymm28,%ymm12			/* t18.col8 += t14[7]'*t17[1]' */
+	vpaddq %ymm4,%ymm12,%ymm9			/* t18.col8 += t14[8]'*t17[0]'' */
 	/* r = t18+t20 */
-	vpaddq .L_spill+2*64(%rsp),%zmm23,%zmm15	/* r[0] = t18[0] + t20[0] */
-	vpmuludq .L_spill+6*64(%rsp),%zmm30,%zmm22	/* t20[8] = t12[8]'*t19[0] */
-	vpaddq %zmm11,%zmm9,%zmm21			/* t18[8] = t18.col8 + 1216*carry(t18.col16) */
+	vpaddq .L_spill+2*64(%rsp),%ymm23,%ymm15	/* r[0] = t18[0] + t20[0] */
+	vpmuludq .L_spill+6*64(%rsp),%ymm30,%ymm22	/* t20[8] = t12[8]'*t19[0] */
+	vpaddq %ymm11,%ymm9,%ymm21			/* t18[8] = t18.col8 + 1216*carry(t18.col16) */
 	/* store r */
-	vpandq %zmm19,%zmm15,%zmm14			/* r[0]' = r[0] mod 2^29 */
-	vpsrlq $29,%zmm15,%zmm27			/* carry(r[0]) = r[0] >> 29 */
-	vpaddq .L_spill+14*64(%rsp),%zmm8,%zmm6		/* r[1] = t18[1] + t20[1] */
-	vpaddq .L_spill+17*64(%rsp),%zmm7,%zmm3		/* r[2] = t18[2] + t20[2] */
-	vpaddq %zmm27,%zmm6,%zmm16			/* r[1] += carry(r[0]) */
-	vpaddq .L_spill+15*64(%rsp),%zmm17,%zmm10	/* r[3] = t18[3] + t20[3] */
-	vpandq %zmm19,%zmm16,%zmm24			/* r[1]' = r[1] mod 2^29 */
-	vpsrlq $29,%zmm16,%zmm18			/* carry(r[1]) = r[1] >> 29 */
-	vpaddq %zmm18,%zmm3,%zmm25			/* r[2] += carry(r[1]) */
-	vpaddq .L_spill+18*64(%rsp),%zmm5,%zmm2		/* r[4] = t18[4] + t20[4] */
-	vpandq %zmm19,%zmm25,%zmm29			/* r[2]' = r[2] mod 2^29 */
-	vpsrlq $29,%zmm25,%zmm28			/* carry(r[2]) = r[2] >> 29 */
+	vpandq %ymm19,%ymm15,%ymm14			/* r[0]' = r[0] mod 2^29 */
+	vpsrlq $29,%ymm15,%ymm27			/* carry(r[0]) = r[0] >> 29 */
+	vpaddq .L_spill+14*64(%rsp),%ymm8,%ymm6		/* r[1] = t18[1] + t20[1] */
+	vpaddq .L_spill+17*64(%rsp),%ymm7,%ymm3		/* r[2] = t18[2] + t20[2] */
+	vpaddq %ymm27,%ymm6,%ymm16			/* r[1] += carry(r[0]) */
+	vpaddq .L_spill+15*64(%rsp),%ymm17,%ymm10	/* r[3] = t18[3] + t20[3] */
+	vpandq %ymm19,%ymm16,%ymm24			/* r[1]' = r[1] mod 2^29 */
+	vpsrlq $29,%ymm16,%ymm18			/* carry(r[1]) = r[1] >> 29 */
+	vpaddq %ymm18,%ymm3,%ymm25			/* r[2] += carry(r[1]) */
+	vpaddq .L_spill+18*64(%rsp),%ymm5,%ymm2		/* r[4] = t18[4] + t20[4] */
+	vpandq %ymm19,%ymm25,%ymm29			/* r[2]' = r[2] mod 2^29 */
+	vpsrlq $29,%ymm25,%ymm28			/* carry(r[2]) = r[2] >> 29 */
 	vmovdqu64 %zmm29,128(%rsi)			/* state[2] = r[2]' */
-	vpaddq %zmm28,%zmm10,%zmm20			/* r[3] += carry(r[2]) */
-	vpaddq .L_spill+11*64(%rsp),%zmm13,%zmm12	/* r[5] = t18[5] + t20[5] */
-	vpandq %zmm19,%zmm20,%zmm4			/* r[3]' = r[3] mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm23			/* carry(r[3]) = r[3] >> 29 */
+	vpaddq %ymm28,%ymm10,%ymm20			/* r[3] += carry(r[2]) */
+	vpaddq .L_spill+11*64(%rsp),%ymm13,%ymm12	/* r[5] = t18[5] + t20[5] */
+	vpandq %ymm19,%ymm20,%ymm4			/* r[3]' = r[3] mod 2^29 */
+	vpsrlq $29,%ymm20,%ymm23			/* carry(r[3]) = r[3] >> 29 */
 	vmovdqu64 %zmm4,192(%rsi)			/* state[3] = r[3]' */
-	vpaddq %zmm23,%zmm2,%zmm30			/* r[4] += carry(r[3]) */
-	vpaddq %zmm1,%zmm31,%zmm9			/* r[6] = t18[6] + t20[6] */
-	vpandq %zmm19,%zmm30,%zmm11			/* r[4]' = r[4] mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm15			/* carry(r[4]) = r[4] >> 29 */
+	vpaddq %ymm23,%ymm2,%ymm30			/* r[4] += carry(r[3]) */
+	vpaddq %ymm1,%ymm31,%ymm9			/* r[6] = t18[6] + t20[6] */
+	vpandq %ymm19,%ymm30,%ymm11			/* r[4]' = r[4] mod 2^29 */
+	vpsrlq $29,%ymm30,%ymm15			/* carry(r[4]) = r[4] >> 29 */
 	vmovdqu64 %zmm11,256(%rsi)			/* state[4] = r[4]' */
-	vpaddq %zmm15,%zmm12,%zmm8			/* r[5] += carry(r[4]) */
-	vpaddq %zmm26,%zmm0,%zmm7			/* r[7] = t18[7] + t20[7] */
-	vpandq %zmm19,%zmm8,%zmm6			/* r[5]' = r[5] mod 2^29 */
-	vpsrlq $29,%zmm8,%zmm27				/* carry(r[5]) = r[5] >> 29 */
+	vpaddq %ymm15,%ymm12,%ymm8			/* r[5] += carry(r[4]) */
+	vpaddq %ymm26,%ymm0,%ymm7			/* r[7] = t18[7] + t20[7] */
+	vpandq %ymm19,%ymm8,%ymm6			/* r[5]' = r[5] mod 2^29 */
+	vpsrlq $29,%ymm8,%ymm27				/* carry(r[5]) = r[5] >> 29 */
 	vmovdqu64 %zmm6,320(%rsi)			/* state[5] = r[5]' */
-	vpaddq %zmm27,%zmm9,%zmm17			/* r[6] += carry(r[5]) */
-	vpaddq %zmm22,%zmm21,%zmm16			/* r[8] = t18[8] + t20[8] */
-	vpandq %zmm19,%zmm17,%zmm3			/* r[6]' = r[6] mod 2^29 */
-	vpsrlq $29,%zmm17,%zmm18			/* carry(r[6]) = r[6] >> 29 */
+	vpaddq %ymm27,%ymm9,%ymm17			/* r[6] += carry(r[5]) */
+	vpaddq %ymm22,%ymm21,%ymm16			/* r[8] = t18[8] + t20[8] */
+	vpandq %ymm19,%ymm17,%ymm3			/* r[6]' = r[6] mod 2^29 */
+	vpsrlq $29,%ymm17,%ymm18			/* carry(r[6]) = r[6] >> 29 */
 	vmovdqu64 %zmm3,384(%rsi)			/* state[6] = r[6]' */
-	vpaddq %zmm18,%zmm7,%zmm5			/* r[7] += carry(r[6]) */
-	vpandq %zmm19,%zmm5,%zmm25			/* r[7]' = r[7] mod 2^29 */
-	vpsrlq $29,%zmm5,%zmm29				/* carry(r[7]) = r[7] >> 29 */
+	vpaddq %ymm18,%ymm7,%ymm5			/* r[7] += carry(r[6]) */
+	vpandq %ymm19,%ymm5,%ymm25			/* r[7]' = r[7] mod 2^29 */
+	vpsrlq $29,%ymm5,%ymm29				/* carry(r[7]) = r[7] >> 29 */
 	vmovdqu64 %zmm25,448(%rsi)			/* state[7] = r[7]' */
-	vpaddq %zmm29,%zmm16,%zmm10			/* r[8] += carry(r[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm10,%zmm28	/* r[8]' = r[8] mod 2^23 */
-	vpsrlq $23,%zmm10,%zmm13			/* carry(r[8]) = r[8] >> 23 */
-	vpaddq %zmm13,%zmm14,%zmm20			/* r[0]' += carry(r[8]) */
-	vpaddq %zmm13,%zmm13,%zmm4			/* 2*carry(r[8]) */
+	vpaddq %ymm29,%ymm16,%ymm10			/* r[8] += carry(r[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm10,%ymm28	/* r[8]' = r[8] mod 2^23 */
+	vpsrlq $23,%ymm10,%ymm13			/* carry(r[8]) = r[8] >> 23 */
+	vpaddq %ymm13,%ymm14,%ymm20			/* r[0]' += carry(r[8]) */
+	vpaddq %ymm13,%ymm13,%ymm4			/* 2*carry(r[8]) */
 	vmovdqu64 %zmm28,512(%rsi)			/* state[8] = r[8]' */
-	vpaddq %zmm4,%zmm20,%zmm2			/* r[0]' += (2*carry(r[8])) */
-	vpsllq $4,%zmm13,%zmm23				/* carry(r[8]) << 4 */
-	vpaddq %zmm23,%zmm2,%zmm31			/* r[0]' += (carry(r[8]) << 4) */
-	vpandq %zmm19,%zmm31,%zmm1			/* r[0]'' = r[0]' mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm30			/* carry(r[0]') = r[0]' >> 29 */
-	vpaddq %zmm30,%zmm24,%zmm11			/* r[1]' += carry(r[0]') */
+	vpaddq %ymm4,%ymm20,%ymm2			/* r[0]' += (2*carry(r[8])) */
+	vpsllq $4,%ymm13,%ymm23				/* carry(r[8]) << 4 */
+	vpaddq %ymm23,%ymm2,%ymm31			/* r[0]' += (carry(r[8]) << 4) */
+	vpandq %ymm19,%ymm31,%ymm1			/* r[0]'' = r[0]' mod 2^29 */
+	vpsrlq $29,%ymm31,%ymm30			/* carry(r[0]') = r[0]' >> 29 */
+	vpaddq %ymm30,%ymm24,%ymm11			/* r[1]' += carry(r[0]') */
 	vmovdqu64 %zmm1,(%rsi)				/* state[0] = r[0]'' */
 	vmovdqu64 %zmm11,64(%rsi)			/* state[1] = r[1]' */
 .Ledlanes_avx512_quad_ladder_steps.2:
@@ -35549,7 +35688,7 @@ edlanes_avx512_start_ladder_alone:
  *   out   entries: 512 bytes
  *   out   right: vector
  *   in    entry: 64 bytes
- * Stack: 9024 bytes. Instructions: 40. Predicted on skylake-sp: 137886 cycles.
+ * Stack: 9024 bytes. Instructions: 40. Predicted on skylake-sp: 138426 cycles.
  */
 	.section .text.edlanes_avx512_ladder_multiples_alone, "ax", @progbits
 	.p2align 6
@@ -35618,7 +35757,7 @@ edlanes_avx512_ladder_multiples_alone:
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    s: 256 bytes
- * Stack: 12736 bytes. Instructions: 47. Predicted on skylake-sp: 62159 cycles.
+ * Stack: 12864 bytes. Instructions: 47. Predicted on skylake-sp: 59250 cycles.
  */
 	.section .text.edlanes_avx512_start_ladder_key, "ax", @progbits
 	.p2align 6
@@ -35692,7 +35831,7 @@ edlanes_avx512_start_ladder_key:
  *   inout entries, for each of packs: 512 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 14144 bytes. Instructions: 39.
+ * Stack: 14272 bytes. Instructions: 39.
  */
 	.section .text.edlanes_avx512_ladder_keys, "ax", @progbits
 	.p2align 6
@@ -35840,7 +35979,7 @@ edlanes_avx512_start_ladder_key_alone:
  *   out   entries: 512 bytes
  *   out   right: vector
  *   in    entry: 64 bytes
- * Stack: 18368 bytes. Instructions: 39. Predicted on skylake-sp: 18562 cycles.
+ * Stack: 18368 bytes. Instructions: 39. Predicted on skylake-sp: 19102 cycles.
  */
 	.section .text.edlanes_avx512_ladder_keys_alone, "ax", @progbits
 	.p2align 6
@@ -38365,7 +38504,7 @@ edlanes_avx512_multiply_points:
  * For s below l.
  *   out   point: projective (x, y, z); limbs up to 2^29.04
  *   in    s: 256 bytes
- * Stack: 12224 bytes. Instructions: 11. Predicted on skylake-sp: 61682 cycles.
+ * Stack: 12352 bytes. Instructions: 11. Predicted on skylake-sp: 58773 cycles.
  */
 	.section .text.edlanes_avx512_comb_point, "ax", @progbits
 	.p2align 6
@@ -38397,7 +38536,7 @@ edlanes_avx512_comb_point:
  *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
  *   in    scalars, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 12288 bytes. Instructions: 16.
+ * Stack: 12416 bytes. Instructions: 16.
  */
 	.section .text.edlanes_avx512_base_points, "ax", @progbits
 	.p2align 6

@@ -742,9 +742,9 @@ edlanes_ed25519_avx512_verdicts_jsf:
 	dd .U3 - .U2
 	db 0xc, 0x7, 0x8
 
-; void edlanes_ed25519_avx512_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; void edlanes_ed25519_avx512_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_separate, below.
-; Stack: at most 30800 bytes.
+; Stack: at most 29712 bytes.
 	section .text.edlanes_ed25519_avx512_differences_separate progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_differences_separate:function hidden (edlanes_ed25519_avx512_differences_separate.end - edlanes_ed25519_avx512_differences_separate)
 edlanes_ed25519_avx512_differences_separate:
@@ -756,7 +756,7 @@ edlanes_ed25519_avx512_differences_separate:
 	push rbx
 .U2:
 	and rsp,-64
-	call edlanes_avx512_differences_separate	; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
+	call edlanes_avx512_differences_separate	; each A in points becomes s*B - h*A, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp-8]
 	pop rbx
@@ -781,9 +781,9 @@ edlanes_ed25519_avx512_differences_separate:
 	dd .U3 - .U2
 	db 0xc, 0x7, 0x8
 
-; void edlanes_ed25519_avx512_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; void edlanes_ed25519_avx512_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_naf, below.
-; Stack: at most 56848 bytes.
+; Stack: at most 55760 bytes.
 	section .text.edlanes_ed25519_avx512_differences_naf progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_differences_naf:function hidden (edlanes_ed25519_avx512_differences_naf.end - edlanes_ed25519_avx512_differences_naf)
 edlanes_ed25519_avx512_differences_naf:
@@ -795,7 +795,7 @@ edlanes_ed25519_avx512_differences_naf:
 	push rbx
 .U2:
 	and rsp,-64
-	call edlanes_avx512_differences_naf		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
+	call edlanes_avx512_differences_naf		; each A in points becomes s*B - h*A, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp-8]
 	pop rbx
@@ -820,9 +820,9 @@ edlanes_ed25519_avx512_differences_naf:
 	dd .U3 - .U2
 	db 0xc, 0x7, 0x8
 
-; void edlanes_ed25519_avx512_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; void edlanes_ed25519_avx512_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_jsf, below.
-; Stack: at most 35472 bytes.
+; Stack: at most 34384 bytes.
 	section .text.edlanes_ed25519_avx512_differences_jsf progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_differences_jsf:function hidden (edlanes_ed25519_avx512_differences_jsf.end - edlanes_ed25519_avx512_differences_jsf)
 edlanes_ed25519_avx512_differences_jsf:
@@ -834,7 +834,7 @@ edlanes_ed25519_avx512_differences_jsf:
 	push rbx
 .U2:
 	and rsp,-64
-	call edlanes_avx512_differences_jsf		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
+	call edlanes_avx512_differences_jsf		; each A in points becomes s*B - h*A, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp-8]
 	pop rbx
@@ -1904,11 +1904,11 @@ edlanes_ed25519_avx512_wipe_registers:
 
 ; uintptr_t edlanes_ed25519_avx512_base_multiples(void *entries, void *pending, size_t packs);
 ; Contract: that of base_multiples, below.
-; Stack: at most 13448 bytes. It returns the lowest address of those.
+; Stack: at most 13576 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_base_multiples progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_base_multiples:function hidden (edlanes_ed25519_avx512_base_multiples.end - edlanes_ed25519_avx512_base_multiples)
 edlanes_ed25519_avx512_base_multiples:
-	.stack_bottom equ -13376
+	.stack_bottom equ -13504
 	endbr64
 	push rbp
 .U0:
@@ -2096,11 +2096,11 @@ edlanes_ed25519_avx512_ladder_multiples_alone:
 
 ; uintptr_t edlanes_ed25519_avx512_ladder_keys(void *entries, void *pending, size_t packs);
 ; Contract: that of ladder_keys, below.
-; Stack: at most 14216 bytes. It returns the lowest address of those.
+; Stack: at most 14344 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_ladder_keys progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_ladder_keys:function hidden (edlanes_ed25519_avx512_ladder_keys.end - edlanes_ed25519_avx512_ladder_keys)
 edlanes_ed25519_avx512_ladder_keys:
-	.stack_bottom equ -14144
+	.stack_bottom equ -14272
 	endbr64
 	push rbp
 .U0:
@@ -2468,11 +2468,11 @@ edlanes_ed25519_avx512_multiply_points:
 
 ; uintptr_t edlanes_ed25519_avx512_base_points(void *out, const void *scalars, size_t packs);
 ; Contract: that of base_points, below.
-; Stack: at most 12360 bytes. It returns the lowest address of those.
+; Stack: at most 12488 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_base_points progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_base_points:function hidden (edlanes_ed25519_avx512_base_points.end - edlanes_ed25519_avx512_base_points)
 edlanes_ed25519_avx512_base_points:
-	.stack_bottom equ -12288
+	.stack_bottom equ -12416
 	endbr64
 	push rbp
 .U0:
@@ -11162,28 +11162,21 @@ edlanes_avx512_encode_with_inverse:
 	mov qword [rsp+.bytes],rdi
 	mov qword [rsp+.point],rsi
 	mov qword [rsp+.inverse],rdx
-
-	; formula: normalize
-	;   in:  X1 is point.x, Y1 is point.y, Z1 is point.z
-	;   out: x3 is affine.x, y3 is affine.y
-.L0:
-	lea rdi,[rsp+.affine_x]				; x3
-	mov rsi,qword [rsp+.point]			; X1
-	mov rdx,qword [rsp+.inverse]			; inverse
-	call edlanes_avx512_mul				; x3 = X1*inverse
-	lea rdi,[rsp+.affine_y]				; y3
+	lea rdi,[rsp+.affine_x]
 	mov rsi,qword [rsp+.point]
-	add rsi,576					; Y1, in point.y
-	mov rdx,qword [rsp+.inverse]			; inverse
-	call edlanes_avx512_mul				; y3 = Y1*inverse
-.L1:
-	; end of normalize
+	mov rdx,qword [rsp+.inverse]
+	call edlanes_avx512_mul				; affine.x = point.x*inverse
+	lea rdi,[rsp+.affine_y]
+	mov rsi,qword [rsp+.point]
+	add rsi,576					; point.y
+	mov rdx,qword [rsp+.inverse]
+	call edlanes_avx512_mul				; affine.y = point.y*inverse
 	lea rdi,[rsp+.about_affine_x]
 	lea rsi,[rsp+.affine_x]
 	call edlanes_avx512_inspect			; about_affine_x = whether affine.x is zero, odd, below p
 
 	; block: canonical bytes
-.L2:
+.L0:
 	mov rdi,qword [rsp+.bytes]
 	vmovdqu64 zmm0,[rsp+.affine_y+0*64]		; a[0]
 	vpaddq zmm1,zmm0,[edlanes_avx512_pool.prime_gap_13]{1to8}	; sum0 = a[0] + 19
@@ -11274,7 +11267,7 @@ edlanes_avx512_encode_with_inverse:
 	vextracti64x4 [rdi+96],zmm20,1
 	vmovdqu64 [rdi+160],ymm3
 	vextracti64x4 [rdi+224],zmm3,1
-.L3:
+.L1:
 	add rsp,1400
 .U1:
 	ret
@@ -18487,6 +18480,35 @@ edlanes_avx512_verdicts_jsf:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; open_batch(product)
+; product = 1.
+;   out   product: element; limbs up to 2^29.04
+; Stack: 72 bytes. Instructions: 6. Predicted on skylake-sp: 9 cycles.
+	section .text.edlanes_avx512_open_batch progbits alloc exec nowrite align=64
+	static edlanes_avx512_open_batch:function (edlanes_avx512_open_batch.end - edlanes_avx512_open_batch)
+edlanes_avx512_open_batch:
+	.product equ 0
+	sub rsp,56
+.U0:
+	mov qword [rsp+.product],rdi
+	mov rdi,qword [rsp+.product]
+	call edlanes_avx512_constant_1			; product = 1
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_open_batch - $, .end - edlanes_avx512_open_batch
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_open_batch
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; check_range(in_range, scalars)
 ; Leaves a scalar that the other routines can take.
 ;   out   in_range: vector
@@ -18596,44 +18618,108 @@ edlanes_avx512_check_range:
 	db 0
 	times 7 db 0
 
-; multiply_separate(out, on_curve, s, h, a)
-; Encodes s*B - h*A, for s and h below l.
-;   out   out: 256 bytes
+; join_ratio(pending, product)
+; Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
+;   inout pending: pending (point, earlier); limbs up to 2^29.04
+;   inout product: element; limbs up to 2^29.04
+; Stack: 960 bytes. Instructions: 36. Predicted on skylake-sp: 211 cycles.
+	section .text.edlanes_avx512_join_ratio progbits alloc exec nowrite align=64
+	static edlanes_avx512_join_ratio:function (edlanes_avx512_join_ratio.end - edlanes_avx512_join_ratio)
+edlanes_avx512_join_ratio:
+	.about_pending_point_z equ 0
+	.about_pending_point_z_zero equ 0
+	.constant equ 192
+	.pending equ 768
+	.product equ 776
+	sub rsp,824
+.U0:
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	lea rdi,[rsp+.about_pending_point_z]
+	mov rsi,qword [rsp+.pending]
+	add rsi,1152					; pending.point.z
+	call edlanes_avx512_inspect			; about_pending_point_z = whether pending.point.z is zero, odd, below p
+	lea rdi,[rsp+.constant]
+	call edlanes_avx512_constant_0			; constant = 0
+	mov rdi,qword [rsp+.pending]
+	add rdi,576					; pending.point.y
+	lea rsi,[rsp+.about_pending_point_z_zero]
+	lea rdx,[rsp+.constant]
+	mov rcx,qword [rsp+.pending]
+	add rcx,576					; pending.point.y
+	call edlanes_avx512_select			; pending.point.y = about_pending_point_z.zero ? constant : pending.point.y
+	lea rdi,[rsp+.constant]
+	call edlanes_avx512_constant_1			; constant = 1
+	mov rdi,qword [rsp+.pending]
+	add rdi,1152					; pending.point.z
+	lea rsi,[rsp+.about_pending_point_z_zero]
+	lea rdx,[rsp+.constant]
+	mov rcx,qword [rsp+.pending]
+	add rcx,1152					; pending.point.z
+	call edlanes_avx512_select			; pending.point.z = about_pending_point_z.zero ? constant : pending.point.z
+	mov rdi,qword [rsp+.pending]
+	add rdi,1728					; pending.earlier
+	mov rsi,qword [rsp+.product]
+	call edlanes_avx512_copy			; pending.earlier = product
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,1152					; pending.point.z
+	call edlanes_avx512_mul				; product = product*pending.point.z
+	add rsp,824
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_join_ratio - $, .end - edlanes_avx512_join_ratio
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_join_ratio
+	db 0xe, 0xc0, 0x6
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; start_difference_separate(pending, product, on_curve, s, h, a)
+; Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+;   out   pending: pending (point, earlier); limbs up to 2^29.04
+;   inout product: element; limbs up to 2^29.04
 ;   out   on_curve: vector
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: 256 bytes
-; Stack: 30528 bytes. Instructions: 23. Predicted on skylake-sp: 394169 cycles.
-	section .text.edlanes_avx512_multiply_separate progbits alloc exec nowrite align=64
-	static edlanes_avx512_multiply_separate:function (edlanes_avx512_multiply_separate.end - edlanes_avx512_multiply_separate)
-edlanes_avx512_multiply_separate:
+; Stack: 28800 bytes. Instructions: 23. Predicted on skylake-sp: 369306 cycles.
+	section .text.edlanes_avx512_start_difference_separate progbits alloc exec nowrite align=64
+	static edlanes_avx512_start_difference_separate:function (edlanes_avx512_start_difference_separate.end - edlanes_avx512_start_difference_separate)
+edlanes_avx512_start_difference_separate:
 	.point equ 0
 	.point_on_curve equ 1728
-	.result equ 1920
-	.out equ 3648
-	.on_curve equ 3656
-	.s equ 3664
-	.h equ 3672
-	.a equ 3680
-	sub rsp,3704
+	.pending equ 1920
+	.product equ 1928
+	.on_curve equ 1936
+	.s equ 1944
+	.h equ 1952
+	.a equ 1960
+	sub rsp,1976
 .U0:
-	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.on_curve],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
+	mov qword [rsp+.a],r9
 	lea rdi,[rsp+.point]
 	mov rsi,qword [rsp+.a]
 	call edlanes_avx512_decode			; point = the point that a encodes
-	lea rdi,[rsp+.result]
+	mov rdi,qword [rsp+.pending]
 	mov rsi,qword [rsp+.s]
 	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avx512_dsm_separate		; result = s*B - h*point
-	mov rdi,qword [rsp+.out]
-	lea rsi,[rsp+.result]
-	call edlanes_avx512_encode			; out = the encoding of result
+	call edlanes_avx512_dsm_separate		; pending.point = s*B - h*point
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avx512_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
 
 	; block: on_curve
 	;   on_curve = on_curve, where on_curve is point.on_curve
@@ -18642,17 +18728,17 @@ edlanes_avx512_multiply_separate:
 	vpsraq zmm0,[rsp+.point_on_curve],63		; sign(point.on_curve)
 	vmovdqu64 [rdi],zmm0				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,3704
+	add rsp,1976
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_multiply_separate - $, .end - edlanes_avx512_multiply_separate
+	dd edlanes_avx512_start_difference_separate - $, .end - edlanes_avx512_start_difference_separate
 	db 0
 	db 4
-	dd .U0 - edlanes_avx512_multiply_separate
-	db 0xe, 0x80, 0x1d
+	dd .U0 - edlanes_avx512_start_difference_separate
+	db 0xe, 0xc0, 0xf
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -18682,35 +18768,116 @@ edlanes_avx512_require_also:
 	db 0
 	times 7 db 0
 
-; differences_separate(out, good, s, h, a, packs)
+; invert_batch(product)
+; product = 1/product.
+;   inout product: element; limbs up to 2^29.04
+; Stack: 2560 bytes. Instructions: 7. Predicted on skylake-sp: 24719 cycles.
+	section .text.edlanes_avx512_invert_batch progbits alloc exec nowrite align=64
+	static edlanes_avx512_invert_batch:function (edlanes_avx512_invert_batch.end - edlanes_avx512_invert_batch)
+edlanes_avx512_invert_batch:
+	.product equ 0
+	sub rsp,56
+.U0:
+	mov qword [rsp+.product],rdi
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avx512_invert			; product = 1/product
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_invert_batch - $, .end - edlanes_avx512_invert_batch
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_invert_batch
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; finish_point(bytes, product, pending)
+; Encodes a pending Edwards point.
+;   out   bytes: 256 bytes
+;   inout product: element; limbs up to 2^29.04
+;   in    pending: pending (point, earlier); limbs up to 2^29.04
+; Stack: 2176 bytes. Instructions: 20. Predicted on skylake-sp: 619 cycles.
+	section .text.edlanes_avx512_finish_point progbits alloc exec nowrite align=64
+	static edlanes_avx512_finish_point:function (edlanes_avx512_finish_point.end - edlanes_avx512_finish_point)
+edlanes_avx512_finish_point:
+	.inverse equ 0
+	.bytes equ 576
+	.product equ 584
+	.pending equ 592
+	sub rsp,632
+.U0:
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.pending],rdx
+	lea rdi,[rsp+.inverse]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,1728					; pending.earlier
+	call edlanes_avx512_mul				; inverse = product*pending.earlier
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,1152					; pending.point.z
+	call edlanes_avx512_mul				; product = product*pending.point.z
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.pending]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avx512_encode_with_inverse		; bytes = the encoding of pending.point, whose 1/z is inverse
+	add rsp,632
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avx512_unwinding
+	dd edlanes_avx512_finish_point - $, .end - edlanes_avx512_finish_point
+	db 0
+	db 4
+	dd .U0 - edlanes_avx512_finish_point
+	db 0xe, 0x80, 0x5
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; differences_separate(points, good, pending, s, h, packs)
 ; Where an item is not good, its result means nothing.
-;   out   out, for each of packs: 256 bytes
+;   inout points, for each of packs: 256 bytes
 ;   out   good, for each of packs: vector
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
 ;   inout s, for each of packs: 256 bytes
 ;   inout h, for each of packs: 256 bytes
-;   in    a, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 30720 bytes. Instructions: 37.
+; Stack: 29632 bytes. Instructions: 56.
 	section .text.edlanes_avx512_differences_separate progbits alloc exec nowrite align=64
 	static edlanes_avx512_differences_separate:function (edlanes_avx512_differences_separate.end - edlanes_avx512_differences_separate)
 edlanes_avx512_differences_separate:
-	.in_range_s equ 0
-	.in_range_h equ 64
-	.out equ 128
-	.good equ 136
-	.s equ 144
-	.h equ 152
-	.a equ 160
-	.packs equ 168
-	.rounds_left0 equ 176
-	sub rsp,184
+	.product equ 0
+	.in_range_s equ 576
+	.in_range_h equ 640
+	.points equ 704
+	.good equ 712
+	.pending equ 720
+	.s equ 728
+	.h equ 736
+	.packs equ 744
+	.rounds_left0 equ 752
+	.rounds_left1 equ 760
+	sub rsp,824
 .U0:
-	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rdi
 	mov qword [rsp+.good],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
 	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.product]
+	call edlanes_avx512_open_batch			; product = 1
 
 	; loop, packs times
 	mov rax,qword [rsp+.packs]
@@ -18722,12 +18889,13 @@ edlanes_avx512_differences_separate:
 	lea rdi,[rsp+.in_range_h]
 	mov rsi,qword [rsp+.h]
 	call edlanes_avx512_check_range			; in_range.h = whether h is below l, and if not, h = 0
-	mov rdi,qword [rsp+.out]
-	mov rsi,qword [rsp+.good]
-	mov rdx,qword [rsp+.s]
-	mov rcx,qword [rsp+.h]
-	mov r8,qword [rsp+.a]
-	call edlanes_avx512_multiply_separate		; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.good]
+	mov rcx,qword [rsp+.s]
+	mov r8,qword [rsp+.h]
+	mov r9,qword [rsp+.points]
+	call edlanes_avx512_start_difference_separate	; pending = s*B - h*points, good = whether points decodes, and product takes in its z
 	mov rdi,qword [rsp+.good]
 	lea rsi,[rsp+.in_range_s]
 	call edlanes_avx512_require_also		; good = good and in_range.s
@@ -18736,14 +18904,34 @@ edlanes_avx512_differences_separate:
 	call edlanes_avx512_require_also		; good = good and in_range.h
 	sub qword [rsp+.rounds_left0],1
 	jz .L1						; the last round ends here
-	add qword [rsp+.out],256			; on to out[1]
+	add qword [rsp+.points],256			; on to points[1]
 	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.pending],2304			; on to pending[1]
 	add qword [rsp+.s],256				; on to s[1]
 	add qword [rsp+.h],256				; on to h[1]
-	add qword [rsp+.a],256				; on to a[1]
 	jmp .L0						; end of the loop
 .L1:
-	add rsp,184
+	lea rdi,[rsp+.product]
+	call edlanes_avx512_invert_batch		; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	mov rdi,qword [rsp+.points]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avx512_finish_point		; points = the encoding of pending, with its 1/z taken from product
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.points],-256			; on to points[-1]
+	add qword [rsp+.good],-64			; on to good[-1]
+	add qword [rsp+.pending],-2304			; on to pending[-1]
+	add qword [rsp+.s],-256				; on to s[-1]
+	add qword [rsp+.h],-256				; on to h[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,824
 .U1:
 	ret
 .end:
@@ -18753,49 +18941,50 @@ edlanes_avx512_differences_separate:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_differences_separate
-	db 0xe, 0xc0, 0x1
+	db 0xe, 0xc0, 0x6
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_naf(out, on_curve, s, h, a)
-; Encodes s*B - h*A, for s and h below l.
-;   out   out: 256 bytes
+; start_difference_naf(pending, product, on_curve, s, h, a)
+; Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+;   out   pending: pending (point, earlier); limbs up to 2^29.04
+;   inout product: element; limbs up to 2^29.04
 ;   out   on_curve: vector
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: 256 bytes
-; Stack: 56576 bytes. Instructions: 23.
-	section .text.edlanes_avx512_multiply_naf progbits alloc exec nowrite align=64
-	static edlanes_avx512_multiply_naf:function (edlanes_avx512_multiply_naf.end - edlanes_avx512_multiply_naf)
-edlanes_avx512_multiply_naf:
+; Stack: 54848 bytes. Instructions: 23.
+	section .text.edlanes_avx512_start_difference_naf progbits alloc exec nowrite align=64
+	static edlanes_avx512_start_difference_naf:function (edlanes_avx512_start_difference_naf.end - edlanes_avx512_start_difference_naf)
+edlanes_avx512_start_difference_naf:
 	.point equ 0
 	.point_on_curve equ 1728
-	.result equ 1920
-	.out equ 3648
-	.on_curve equ 3656
-	.s equ 3664
-	.h equ 3672
-	.a equ 3680
-	sub rsp,3704
+	.pending equ 1920
+	.product equ 1928
+	.on_curve equ 1936
+	.s equ 1944
+	.h equ 1952
+	.a equ 1960
+	sub rsp,1976
 .U0:
-	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.on_curve],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
+	mov qword [rsp+.a],r9
 	lea rdi,[rsp+.point]
 	mov rsi,qword [rsp+.a]
 	call edlanes_avx512_decode			; point = the point that a encodes
-	lea rdi,[rsp+.result]
+	mov rdi,qword [rsp+.pending]
 	mov rsi,qword [rsp+.s]
 	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avx512_dsm_naf			; result = s*B - h*point
-	mov rdi,qword [rsp+.out]
-	lea rsi,[rsp+.result]
-	call edlanes_avx512_encode			; out = the encoding of result
+	call edlanes_avx512_dsm_naf			; pending.point = s*B - h*point
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avx512_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
 
 	; block: on_curve
 	;   on_curve = on_curve, where on_curve is point.on_curve
@@ -18804,50 +18993,54 @@ edlanes_avx512_multiply_naf:
 	vpsraq zmm0,[rsp+.point_on_curve],63		; sign(point.on_curve)
 	vmovdqu64 [rdi],zmm0				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,3704
+	add rsp,1976
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_multiply_naf - $, .end - edlanes_avx512_multiply_naf
+	dd edlanes_avx512_start_difference_naf - $, .end - edlanes_avx512_start_difference_naf
 	db 0
 	db 4
-	dd .U0 - edlanes_avx512_multiply_naf
-	db 0xe, 0x80, 0x1d
+	dd .U0 - edlanes_avx512_start_difference_naf
+	db 0xe, 0xc0, 0xf
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; differences_naf(out, good, s, h, a, packs)
+; differences_naf(points, good, pending, s, h, packs)
 ; Where an item is not good, its result means nothing.
-;   out   out, for each of packs: 256 bytes
+;   inout points, for each of packs: 256 bytes
 ;   out   good, for each of packs: vector
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
 ;   inout s, for each of packs: 256 bytes
 ;   inout h, for each of packs: 256 bytes
-;   in    a, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 56768 bytes. Instructions: 37.
+; Stack: 55680 bytes. Instructions: 56.
 	section .text.edlanes_avx512_differences_naf progbits alloc exec nowrite align=64
 	static edlanes_avx512_differences_naf:function (edlanes_avx512_differences_naf.end - edlanes_avx512_differences_naf)
 edlanes_avx512_differences_naf:
-	.in_range_s equ 0
-	.in_range_h equ 64
-	.out equ 128
-	.good equ 136
-	.s equ 144
-	.h equ 152
-	.a equ 160
-	.packs equ 168
-	.rounds_left0 equ 176
-	sub rsp,184
+	.product equ 0
+	.in_range_s equ 576
+	.in_range_h equ 640
+	.points equ 704
+	.good equ 712
+	.pending equ 720
+	.s equ 728
+	.h equ 736
+	.packs equ 744
+	.rounds_left0 equ 752
+	.rounds_left1 equ 760
+	sub rsp,824
 .U0:
-	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rdi
 	mov qword [rsp+.good],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
 	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.product]
+	call edlanes_avx512_open_batch			; product = 1
 
 	; loop, packs times
 	mov rax,qword [rsp+.packs]
@@ -18859,12 +19052,13 @@ edlanes_avx512_differences_naf:
 	lea rdi,[rsp+.in_range_h]
 	mov rsi,qword [rsp+.h]
 	call edlanes_avx512_check_range			; in_range.h = whether h is below l, and if not, h = 0
-	mov rdi,qword [rsp+.out]
-	mov rsi,qword [rsp+.good]
-	mov rdx,qword [rsp+.s]
-	mov rcx,qword [rsp+.h]
-	mov r8,qword [rsp+.a]
-	call edlanes_avx512_multiply_naf		; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.good]
+	mov rcx,qword [rsp+.s]
+	mov r8,qword [rsp+.h]
+	mov r9,qword [rsp+.points]
+	call edlanes_avx512_start_difference_naf	; pending = s*B - h*points, good = whether points decodes, and product takes in its z
 	mov rdi,qword [rsp+.good]
 	lea rsi,[rsp+.in_range_s]
 	call edlanes_avx512_require_also		; good = good and in_range.s
@@ -18873,14 +19067,34 @@ edlanes_avx512_differences_naf:
 	call edlanes_avx512_require_also		; good = good and in_range.h
 	sub qword [rsp+.rounds_left0],1
 	jz .L1						; the last round ends here
-	add qword [rsp+.out],256			; on to out[1]
+	add qword [rsp+.points],256			; on to points[1]
 	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.pending],2304			; on to pending[1]
 	add qword [rsp+.s],256				; on to s[1]
 	add qword [rsp+.h],256				; on to h[1]
-	add qword [rsp+.a],256				; on to a[1]
 	jmp .L0						; end of the loop
 .L1:
-	add rsp,184
+	lea rdi,[rsp+.product]
+	call edlanes_avx512_invert_batch		; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	mov rdi,qword [rsp+.points]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avx512_finish_point		; points = the encoding of pending, with its 1/z taken from product
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.points],-256			; on to points[-1]
+	add qword [rsp+.good],-64			; on to good[-1]
+	add qword [rsp+.pending],-2304			; on to pending[-1]
+	add qword [rsp+.s],-256				; on to s[-1]
+	add qword [rsp+.h],-256				; on to h[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,824
 .U1:
 	ret
 .end:
@@ -18890,49 +19104,50 @@ edlanes_avx512_differences_naf:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_differences_naf
-	db 0xe, 0xc0, 0x1
+	db 0xe, 0xc0, 0x6
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_jsf(out, on_curve, s, h, a)
-; Encodes s*B - h*A, for s and h below l.
-;   out   out: 256 bytes
+; start_difference_jsf(pending, product, on_curve, s, h, a)
+; Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+;   out   pending: pending (point, earlier); limbs up to 2^29.04
+;   inout product: element; limbs up to 2^29.04
 ;   out   on_curve: vector
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: 256 bytes
-; Stack: 35200 bytes. Instructions: 23.
-	section .text.edlanes_avx512_multiply_jsf progbits alloc exec nowrite align=64
-	static edlanes_avx512_multiply_jsf:function (edlanes_avx512_multiply_jsf.end - edlanes_avx512_multiply_jsf)
-edlanes_avx512_multiply_jsf:
+; Stack: 33472 bytes. Instructions: 23.
+	section .text.edlanes_avx512_start_difference_jsf progbits alloc exec nowrite align=64
+	static edlanes_avx512_start_difference_jsf:function (edlanes_avx512_start_difference_jsf.end - edlanes_avx512_start_difference_jsf)
+edlanes_avx512_start_difference_jsf:
 	.point equ 0
 	.point_on_curve equ 1728
-	.result equ 1920
-	.out equ 3648
-	.on_curve equ 3656
-	.s equ 3664
-	.h equ 3672
-	.a equ 3680
-	sub rsp,3704
+	.pending equ 1920
+	.product equ 1928
+	.on_curve equ 1936
+	.s equ 1944
+	.h equ 1952
+	.a equ 1960
+	sub rsp,1976
 .U0:
-	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.on_curve],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
+	mov qword [rsp+.a],r9
 	lea rdi,[rsp+.point]
 	mov rsi,qword [rsp+.a]
 	call edlanes_avx512_decode			; point = the point that a encodes
-	lea rdi,[rsp+.result]
+	mov rdi,qword [rsp+.pending]
 	mov rsi,qword [rsp+.s]
 	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avx512_dsm_jsf			; result = s*B - h*point
-	mov rdi,qword [rsp+.out]
-	lea rsi,[rsp+.result]
-	call edlanes_avx512_encode			; out = the encoding of result
+	call edlanes_avx512_dsm_jsf			; pending.point = s*B - h*point
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avx512_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
 
 	; block: on_curve
 	;   on_curve = on_curve, where on_curve is point.on_curve
@@ -18941,50 +19156,54 @@ edlanes_avx512_multiply_jsf:
 	vpsraq zmm0,[rsp+.point_on_curve],63		; sign(point.on_curve)
 	vmovdqu64 [rdi],zmm0				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,3704
+	add rsp,1976
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_multiply_jsf - $, .end - edlanes_avx512_multiply_jsf
+	dd edlanes_avx512_start_difference_jsf - $, .end - edlanes_avx512_start_difference_jsf
 	db 0
 	db 4
-	dd .U0 - edlanes_avx512_multiply_jsf
-	db 0xe, 0x80, 0x1d
+	dd .U0 - edlanes_avx512_start_difference_jsf
+	db 0xe, 0xc0, 0xf
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; differences_jsf(out, good, s, h, a, packs)
+; differences_jsf(points, good, pending, s, h, packs)
 ; Where an item is not good, its result means nothing.
-;   out   out, for each of packs: 256 bytes
+;   inout points, for each of packs: 256 bytes
 ;   out   good, for each of packs: vector
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
 ;   inout s, for each of packs: 256 bytes
 ;   inout h, for each of packs: 256 bytes
-;   in    a, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 35392 bytes. Instructions: 37.
+; Stack: 34304 bytes. Instructions: 56.
 	section .text.edlanes_avx512_differences_jsf progbits alloc exec nowrite align=64
 	static edlanes_avx512_differences_jsf:function (edlanes_avx512_differences_jsf.end - edlanes_avx512_differences_jsf)
 edlanes_avx512_differences_jsf:
-	.in_range_s equ 0
-	.in_range_h equ 64
-	.out equ 128
-	.good equ 136
-	.s equ 144
-	.h equ 152
-	.a equ 160
-	.packs equ 168
-	.rounds_left0 equ 176
-	sub rsp,184
+	.product equ 0
+	.in_range_s equ 576
+	.in_range_h equ 640
+	.points equ 704
+	.good equ 712
+	.pending equ 720
+	.s equ 728
+	.h equ 736
+	.packs equ 744
+	.rounds_left0 equ 752
+	.rounds_left1 equ 760
+	sub rsp,824
 .U0:
-	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rdi
 	mov qword [rsp+.good],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
 	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.product]
+	call edlanes_avx512_open_batch			; product = 1
 
 	; loop, packs times
 	mov rax,qword [rsp+.packs]
@@ -18996,12 +19215,13 @@ edlanes_avx512_differences_jsf:
 	lea rdi,[rsp+.in_range_h]
 	mov rsi,qword [rsp+.h]
 	call edlanes_avx512_check_range			; in_range.h = whether h is below l, and if not, h = 0
-	mov rdi,qword [rsp+.out]
-	mov rsi,qword [rsp+.good]
-	mov rdx,qword [rsp+.s]
-	mov rcx,qword [rsp+.h]
-	mov r8,qword [rsp+.a]
-	call edlanes_avx512_multiply_jsf		; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.good]
+	mov rcx,qword [rsp+.s]
+	mov r8,qword [rsp+.h]
+	mov r9,qword [rsp+.points]
+	call edlanes_avx512_start_difference_jsf	; pending = s*B - h*points, good = whether points decodes, and product takes in its z
 	mov rdi,qword [rsp+.good]
 	lea rsi,[rsp+.in_range_s]
 	call edlanes_avx512_require_also		; good = good and in_range.s
@@ -19010,14 +19230,34 @@ edlanes_avx512_differences_jsf:
 	call edlanes_avx512_require_also		; good = good and in_range.h
 	sub qword [rsp+.rounds_left0],1
 	jz .L1						; the last round ends here
-	add qword [rsp+.out],256			; on to out[1]
+	add qword [rsp+.points],256			; on to points[1]
 	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.pending],2304			; on to pending[1]
 	add qword [rsp+.s],256				; on to s[1]
 	add qword [rsp+.h],256				; on to h[1]
-	add qword [rsp+.a],256				; on to a[1]
 	jmp .L0						; end of the loop
 .L1:
-	add rsp,184
+	lea rdi,[rsp+.product]
+	call edlanes_avx512_invert_batch		; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	mov rdi,qword [rsp+.points]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avx512_finish_point		; points = the encoding of pending, with its 1/z taken from product
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.points],-256			; on to points[-1]
+	add qword [rsp+.good],-64			; on to good[-1]
+	add qword [rsp+.pending],-2304			; on to pending[-1]
+	add qword [rsp+.s],-256				; on to s[-1]
+	add qword [rsp+.h],-256				; on to h[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,824
 .U1:
 	ret
 .end:
@@ -19027,7 +19267,7 @@ edlanes_avx512_differences_jsf:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_differences_jsf
-	db 0xe, 0xc0, 0x1
+	db 0xe, 0xc0, 0x6
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -22819,35 +23059,6 @@ edlanes_avx512_build_keys:
 	dd .U3 - .U2
 	db 0xe, 0x8
 
-; open_batch(product)
-; product = 1.
-;   out   product: element; limbs up to 2^29.04
-; Stack: 72 bytes. Instructions: 6. Predicted on skylake-sp: 9 cycles.
-	section .text.edlanes_avx512_open_batch progbits alloc exec nowrite align=64
-	static edlanes_avx512_open_batch:function (edlanes_avx512_open_batch.end - edlanes_avx512_open_batch)
-edlanes_avx512_open_batch:
-	.product equ 0
-	sub rsp,56
-.U0:
-	mov qword [rsp+.product],rdi
-	mov rdi,qword [rsp+.product]
-	call edlanes_avx512_constant_1			; product = 1
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_open_batch - $, .end - edlanes_avx512_open_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_avx512_open_batch
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
 ; recode_key(digits, scalar)
 ; Digits for a key's tables, lowest first.
 ;   out   digits: 48 x vector
@@ -24038,83 +24249,6 @@ edlanes_avx512_start_known:
 	db 0xe, 0x80, 0x5c
 	db 4
 	dd .U3 - .U2
-	db 0xe, 0x8
-
-; invert_batch(product)
-; product = 1/product.
-;   inout product: element; limbs up to 2^29.04
-; Stack: 2560 bytes. Instructions: 7. Predicted on skylake-sp: 24719 cycles.
-	section .text.edlanes_avx512_invert_batch progbits alloc exec nowrite align=64
-	static edlanes_avx512_invert_batch:function (edlanes_avx512_invert_batch.end - edlanes_avx512_invert_batch)
-edlanes_avx512_invert_batch:
-	.product equ 0
-	sub rsp,56
-.U0:
-	mov qword [rsp+.product],rdi
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	call edlanes_avx512_invert			; product = 1/product
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_invert_batch - $, .end - edlanes_avx512_invert_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_avx512_invert_batch
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
-; finish_point(bytes, product, pending)
-; Encodes a pending Edwards point.
-;   out   bytes: 256 bytes
-;   inout product: element; limbs up to 2^29.04
-;   in    pending: pending (point, earlier); limbs up to 2^29.04
-; Stack: 2176 bytes. Instructions: 20. Predicted on skylake-sp: 619 cycles.
-	section .text.edlanes_avx512_finish_point progbits alloc exec nowrite align=64
-	static edlanes_avx512_finish_point:function (edlanes_avx512_finish_point.end - edlanes_avx512_finish_point)
-edlanes_avx512_finish_point:
-	.inverse equ 0
-	.bytes equ 576
-	.product equ 584
-	.pending equ 592
-	sub rsp,632
-.U0:
-	mov qword [rsp+.bytes],rdi
-	mov qword [rsp+.product],rsi
-	mov qword [rsp+.pending],rdx
-	lea rdi,[rsp+.inverse]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,1728					; pending.earlier
-	call edlanes_avx512_mul				; inverse = product*pending.earlier
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,1152					; pending.point.z
-	call edlanes_avx512_mul				; product = product*pending.point.z
-	mov rdi,qword [rsp+.bytes]
-	mov rsi,qword [rsp+.pending]
-	lea rdx,[rsp+.inverse]
-	call edlanes_avx512_encode_with_inverse		; bytes = the encoding of pending.point, whose 1/z is inverse
-	add rsp,632
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_finish_point - $, .end - edlanes_avx512_finish_point
-	db 0
-	db 4
-	dd .U0 - edlanes_avx512_finish_point
-	db 0xe, 0x80, 0x5
-	db 4
-	dd .U1 - .U0
 	db 0xe, 0x8
 
 ; is_small(small, point)
@@ -25752,7 +25886,7 @@ edlanes_avx512_offer_product:
 ; Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
 ;   out   out: 256 bytes
 ;   in    a: 256 bytes
-; Stack: 1280 bytes. Instructions: 917. Predicted on skylake-sp: 6883 cycles.
+; Stack: 1280 bytes. Instructions: 977. Predicted on skylake-sp: 7423 cycles.
 	section .text.edlanes_avx512_propose_inverse progbits alloc exec nowrite align=64
 	static edlanes_avx512_propose_inverse:function (edlanes_avx512_propose_inverse.end - edlanes_avx512_propose_inverse)
 edlanes_avx512_propose_inverse:
@@ -25854,738 +25988,798 @@ edlanes_avx512_propose_inverse:
 
 	; block: a round of divsteps
 .L3:
-	vpshufd zmm0,[rsp+.state_numbers+0*576+0*64],68	; state.numbers[0][0].AACC
+	vpshufd ymm0,[rsp+.state_numbers+0*576+0*64],68	; state.numbers[0][0].AACC
 	; divstep 0
-	vmovdqu64 zmm1,[rsp+.state_zeta]		; state.zeta
-	vpsraq zmm2,zmm1,63				; sign(state.zeta)
-	vpbroadcastq zmm3,[edlanes_avx512_pool.one]
-	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_1357]
-	vpternlogq zmm4,zmm0,zmm3,172			; blend(state.numbers[0][0].AACC, 1 in BD)
-	vpbroadcastq zmm5,[edlanes_avx512_pool.word_fffffffffffffffe]
-	vpsubq zmm6,zmm5,zmm1				; word_fffffffffffffffe - state.zeta
-	vpshufd zmm7,[rsp+.state_numbers+0*576+0*64],238	; state.numbers[0][0].BBDD
-	vpsubq zmm8,zmm1,zmm3				; state.zeta - 1
-	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_1357]
-	vpternlogq zmm9,zmm7,[edlanes_avx512_pool.bit_32]{1to8},172	; v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD)
-	vpshufd zmm10,zmm9,68				; v1.AACC
-	vpsubq zmm11,zmm9,zmm4				; v3 = v1 - blend(state.numbers[0][0].AACC, 1 in BD)
-	vpsllq zmm12,zmm10,63				; v1.AACC << 63
-	vpaddq zmm13,zmm9,zmm4				; v4 = v1 + blend(state.numbers[0][0].AACC, 1 in BD)
-	vpsraq zmm14,zmm12,63				; sign((v1.AACC << 63))
-	vpternlogq zmm11,zmm2,zmm13,226			; sign(state.zeta) ? v3 : v4
-	vpandq zmm15,zmm2,zmm14				; sign(state.zeta) & sign((v1.AACC << 63))
-	vpternlogq zmm14,zmm11,zmm9,202			; v5 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? v3 : v4) : v1
-	vpternlogq zmm6,zmm15,zmm8,226			; v2 = (sign(state.zeta) & sign((v1.AACC << 63))) ? (word_fffffffffffffffe - state.zeta) : (state.zeta - 1)
-	vpternlogq zmm15,zmm9,zmm4,202			; v6 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD)
-	vpaddq zmm16,zmm15,zmm15			; 2*v6
+	vmovdqu64 ymm1,[rsp+.state_zeta]		; state.zeta
+	vpsraq ymm2,ymm1,63				; sign(state.zeta)
+	vpbroadcastq ymm3,[edlanes_avx512_pool.one]
+	vmovdqu64 ymm4,[edlanes_avx512_pool.lanes_1357]
+	vpternlogq ymm4,ymm0,ymm3,172			; blend(state.numbers[0][0].AACC, 1 in BD)
+	vpsubq ymm5,ymm1,ymm3				; state.zeta - 1
+	vpshufd ymm6,[rsp+.state_numbers+0*576+0*64],238	; state.numbers[0][0].BBDD
+	vpbroadcastq ymm7,[edlanes_avx512_pool.word_fffffffffffffffe]
+	vpsubq ymm8,ymm7,ymm1				; word_fffffffffffffffe - state.zeta
+	vmovdqu64 ymm9,[edlanes_avx512_pool.lanes_1357]
+	vpternlogq ymm9,ymm6,[edlanes_avx512_pool.bit_32]{1to4},172	; v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD)
+	vpaddq ymm10,ymm4,ymm4				; v2 = 2*blend(state.numbers[0][0].AACC, 1 in BD)
+	vpshufd ymm11,ymm9,68				; v1.AACC
+	vpaddq ymm12,ymm9,ymm9				; 2*v1
+	vpsllq ymm13,ymm11,63				; v1.AACC << 63
+	vpternlogq ymm12,ymm2,ymm10,226			; sign(state.zeta) ? (2*v1) : v2
+	vpsraq ymm14,ymm13,63				; sign((v1.AACC << 63))
+	vpsubq ymm15,ymm9,ymm4				; v4 = v1 - blend(state.numbers[0][0].AACC, 1 in BD)
+	vpternlogq ymm12,ymm14,ymm10,226		; v3 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? (2*v1) : v2) : v2
+	vpaddq ymm16,ymm9,ymm4				; v5 = v1 + blend(state.numbers[0][0].AACC, 1 in BD)
+	vpternlogq ymm15,ymm2,ymm16,226			; sign(state.zeta) ? v4 : v5
+	vpandq ymm17,ymm2,ymm14				; sign(state.zeta) & sign((v1.AACC << 63))
+	vpternlogq ymm14,ymm15,ymm9,202			; v6 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? v4 : v5) : v1
+	vpternlogq ymm17,ymm8,ymm5,202			; v7 = (sign(state.zeta) & sign((v1.AACC << 63))) ? (word_fffffffffffffffe - state.zeta) : (state.zeta - 1)
 	; divstep 1
-	vpsraq zmm17,zmm6,63				; sign(v2)
-	vpshufd zmm18,zmm14,68				; v5.AACC
-	vpsubq zmm19,zmm5,zmm6				; word_fffffffffffffffe - v2
-	vpsllq zmm20,zmm18,62				; v5.AACC << 62
-	vpsubq zmm21,zmm6,zmm3				; v2 - 1
-	vpsraq zmm22,zmm20,63				; sign((v5.AACC << 62))
-	vpsubq zmm23,zmm14,zmm16			; v5 - (2*v6)
-	vpandq zmm24,zmm17,zmm22			; sign(v2) & sign((v5.AACC << 62))
-	vpaddq zmm25,zmm14,zmm16			; v5 + (2*v6)
-	vpternlogq zmm19,zmm24,zmm21,226		; v7 = (sign(v2) & sign((v5.AACC << 62))) ? (word_fffffffffffffffe - v2) : (v2 - 1)
-	vpternlogq zmm17,zmm23,zmm25,202		; sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6))
-	vpternlogq zmm22,zmm17,zmm14,202		; v8 = sign((v5.AACC << 62)) ? (sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6))) : v5
-	vpternlogq zmm24,zmm14,zmm16,202		; v9 = (sign(v2) & sign((v5.AACC << 62))) ? v5 : (2*v6)
-	vpaddq zmm26,zmm24,zmm24			; 2*v9
+	vpsraq ymm18,ymm17,63				; sign(v7)
+	vpshufd ymm19,ymm14,68				; v6.AACC
+	vpsllq ymm20,ymm19,62				; v6.AACC << 62
+	vpsubq ymm21,ymm17,ymm3				; v7 - 1
+	vpsraq ymm22,ymm20,63				; sign((v6.AACC << 62))
+	vpsubq ymm23,ymm7,ymm17				; word_fffffffffffffffe - v7
+	vpaddq ymm24,ymm14,ymm14			; 2*v6
+	vpaddq ymm25,ymm12,ymm12			; 2*v3
+	vpternlogq ymm24,ymm18,ymm25,226		; sign(v7) ? (2*v6) : (2*v3)
+	vpsubq ymm26,ymm14,ymm12			; v6 - v3
+	vpternlogq ymm24,ymm22,ymm25,226		; v8 = sign((v6.AACC << 62)) ? (sign(v7) ? (2*v6) : (2*v3)) : (2*v3)
+	vpaddq ymm27,ymm14,ymm12			; v6 + v3
+	vpternlogq ymm26,ymm18,ymm27,226		; sign(v7) ? (v6 - v3) : (v6 + v3)
+	vpandq ymm28,ymm18,ymm22			; sign(v7) & sign((v6.AACC << 62))
+	vpternlogq ymm22,ymm26,ymm14,202		; v9 = sign((v6.AACC << 62)) ? (sign(v7) ? (v6 - v3) : (v6 + v3)) : v6
+	vpternlogq ymm28,ymm23,ymm21,202		; v10 = (sign(v7) & sign((v6.AACC << 62))) ? (word_fffffffffffffffe - v7) : (v7 - 1)
 	; divstep 2
-	vpsraq zmm27,zmm19,63				; sign(v7)
-	vpshufd zmm28,zmm22,68				; v8.AACC
-	vpsubq zmm29,zmm5,zmm19				; word_fffffffffffffffe - v7
-	vpsllq zmm30,zmm28,61				; v8.AACC << 61
-	vpsubq zmm31,zmm19,zmm3				; v7 - 1
-	vpsraq zmm0,zmm30,63				; sign((v8.AACC << 61))
-	vpsubq zmm1,zmm22,zmm26				; v8 - (2*v9)
-	vpandq zmm7,zmm27,zmm0				; sign(v7) & sign((v8.AACC << 61))
-	vpaddq zmm10,zmm22,zmm26			; v8 + (2*v9)
-	vpternlogq zmm29,zmm7,zmm31,226			; v10 = (sign(v7) & sign((v8.AACC << 61))) ? (word_fffffffffffffffe - v7) : (v7 - 1)
-	vpternlogq zmm27,zmm1,zmm10,202			; sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9))
-	vpternlogq zmm0,zmm27,zmm22,202			; v11 = sign((v8.AACC << 61)) ? (sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9))) : v8
-	vpternlogq zmm7,zmm22,zmm26,202			; v12 = (sign(v7) & sign((v8.AACC << 61))) ? v8 : (2*v9)
-	vpaddq zmm12,zmm7,zmm7				; 2*v12
+	vpsraq ymm29,ymm28,63				; sign(v10)
+	vpshufd ymm30,ymm22,68				; v9.AACC
+	vpsllq ymm31,ymm30,61				; v9.AACC << 61
+	vpsubq ymm0,ymm28,ymm3				; v10 - 1
+	vpsraq ymm1,ymm31,63				; sign((v9.AACC << 61))
+	vpsubq ymm6,ymm7,ymm28				; word_fffffffffffffffe - v10
+	vpaddq ymm11,ymm22,ymm22			; 2*v9
+	vpaddq ymm13,ymm24,ymm24			; 2*v8
+	vpternlogq ymm11,ymm29,ymm13,226		; sign(v10) ? (2*v9) : (2*v8)
+	vpsubq ymm10,ymm22,ymm24			; v9 - v8
+	vpternlogq ymm11,ymm1,ymm13,226			; v11 = sign((v9.AACC << 61)) ? (sign(v10) ? (2*v9) : (2*v8)) : (2*v8)
+	vpaddq ymm4,ymm22,ymm24				; v9 + v8
+	vpternlogq ymm10,ymm29,ymm4,226			; sign(v10) ? (v9 - v8) : (v9 + v8)
+	vpandq ymm16,ymm29,ymm1				; sign(v10) & sign((v9.AACC << 61))
+	vpternlogq ymm1,ymm10,ymm22,202			; v12 = sign((v9.AACC << 61)) ? (sign(v10) ? (v9 - v8) : (v9 + v8)) : v9
+	vpternlogq ymm16,ymm6,ymm0,202			; v13 = (sign(v10) & sign((v9.AACC << 61))) ? (word_fffffffffffffffe - v10) : (v10 - 1)
 	; divstep 3
-	vpsraq zmm13,zmm29,63				; sign(v10)
-	vpshufd zmm2,zmm0,68				; v11.AACC
-	vpsubq zmm11,zmm5,zmm29				; word_fffffffffffffffe - v10
-	vpsllq zmm8,zmm2,60				; v11.AACC << 60
-	vpsubq zmm9,zmm29,zmm3				; v10 - 1
-	vpsraq zmm4,zmm8,63				; sign((v11.AACC << 60))
-	vpsubq zmm15,zmm0,zmm12				; v11 - (2*v12)
-	vpandq zmm18,zmm13,zmm4				; sign(v10) & sign((v11.AACC << 60))
-	vpaddq zmm6,zmm0,zmm12				; v11 + (2*v12)
-	vpternlogq zmm11,zmm18,zmm9,226			; v13 = (sign(v10) & sign((v11.AACC << 60))) ? (word_fffffffffffffffe - v10) : (v10 - 1)
-	vpternlogq zmm13,zmm15,zmm6,202			; v14 = sign(v10) ? (v11 - (2*v12)) : (v11 + (2*v12))
-	vpternlogq zmm4,zmm13,zmm0,202			; sign((v11.AACC << 60)) ? v14 : v11
-	vpternlogq zmm18,zmm0,zmm12,202			; v15 = (sign(v10) & sign((v11.AACC << 60))) ? v11 : (2*v12)
-	vpaddq zmm20,zmm18,zmm18			; 2*v15
+	vpsraq ymm2,ymm16,63				; sign(v13)
+	vpshufd ymm15,ymm1,68				; v12.AACC
+	vpsllq ymm9,ymm15,60				; v12.AACC << 60
+	vpsubq ymm8,ymm16,ymm3				; v13 - 1
+	vpsraq ymm5,ymm9,63				; sign((v12.AACC << 60))
+	vpsubq ymm19,ymm7,ymm16				; word_fffffffffffffffe - v13
+	vpaddq ymm20,ymm1,ymm1				; 2*v12
+	vpaddq ymm17,ymm11,ymm11			; 2*v11
+	vpternlogq ymm20,ymm2,ymm17,226			; sign(v13) ? (2*v12) : (2*v11)
+	vpsubq ymm25,ymm1,ymm11				; v12 - v11
+	vpternlogq ymm20,ymm5,ymm17,226			; v14 = sign((v12.AACC << 60)) ? (sign(v13) ? (2*v12) : (2*v11)) : (2*v11)
+	vpaddq ymm12,ymm1,ymm11				; v12 + v11
+	vpternlogq ymm25,ymm2,ymm12,226			; sign(v13) ? (v12 - v11) : (v12 + v11)
+	vpandq ymm27,ymm2,ymm5				; sign(v13) & sign((v12.AACC << 60))
+	vpternlogq ymm5,ymm25,ymm1,202			; v15 = sign((v12.AACC << 60)) ? (sign(v13) ? (v12 - v11) : (v12 + v11)) : v12
+	vpternlogq ymm27,ymm19,ymm8,202			; v16 = (sign(v13) & sign((v12.AACC << 60))) ? (word_fffffffffffffffe - v13) : (v13 - 1)
 	; divstep 4
-	vpsraq zmm21,zmm11,63				; sign(v13)
-	vpshufd zmm23,zmm4,68				; v16 = (sign((v11.AACC << 60)) ? v14 : v11).AACC
-	vpsubq zmm25,zmm5,zmm11				; word_fffffffffffffffe - v13
-	vpsllq zmm17,zmm23,59				; v16 << 59
-	vpsubq zmm14,zmm11,zmm3				; v13 - 1
-	vpsraq zmm16,zmm17,63				; sign((v16 << 59))
-	vpsubq zmm24,zmm4,zmm20				; v18 = (sign((v11.AACC << 60)) ? v14 : v11) - (2*v15)
-	vpandq zmm28,zmm21,zmm16			; sign(v13) & sign((v16 << 59))
-	vpaddq zmm19,zmm4,zmm20				; v19 = (sign((v11.AACC << 60)) ? v14 : v11) + (2*v15)
-	vpternlogq zmm25,zmm28,zmm14,226		; v17 = (sign(v13) & sign((v16 << 59))) ? (word_fffffffffffffffe - v13) : (v13 - 1)
-	vpternlogq zmm21,zmm24,zmm19,202		; sign(v13) ? v18 : v19
-	vpternlogq zmm16,zmm21,zmm4,202			; v20 = sign((v16 << 59)) ? (sign(v13) ? v18 : v19) : (sign((v11.AACC << 60)) ? v14 : v11)
-	vpternlogq zmm28,zmm4,zmm20,202			; v21 = (sign(v13) & sign((v16 << 59))) ? (sign((v11.AACC << 60)) ? v14 : v11) : (2*v15)
-	vpaddq zmm30,zmm28,zmm28			; 2*v21
+	vpsraq ymm18,ymm27,63				; sign(v16)
+	vpshufd ymm26,ymm5,68				; v15.AACC
+	vpsllq ymm14,ymm26,59				; v15.AACC << 59
+	vpsubq ymm23,ymm27,ymm3				; v16 - 1
+	vpsraq ymm21,ymm14,63				; sign((v15.AACC << 59))
+	vpsubq ymm30,ymm7,ymm27				; word_fffffffffffffffe - v16
+	vpaddq ymm31,ymm5,ymm5				; 2*v15
+	vpaddq ymm28,ymm20,ymm20			; 2*v14
+	vpternlogq ymm31,ymm18,ymm28,226		; sign(v16) ? (2*v15) : (2*v14)
+	vpsubq ymm13,ymm5,ymm20				; v15 - v14
+	vpternlogq ymm31,ymm21,ymm28,226		; v17 = sign((v15.AACC << 59)) ? (sign(v16) ? (2*v15) : (2*v14)) : (2*v14)
+	vpaddq ymm24,ymm5,ymm20				; v15 + v14
+	vpternlogq ymm13,ymm18,ymm24,226		; sign(v16) ? (v15 - v14) : (v15 + v14)
+	vpandq ymm4,ymm18,ymm21				; sign(v16) & sign((v15.AACC << 59))
+	vpternlogq ymm21,ymm13,ymm5,202			; v18 = sign((v15.AACC << 59)) ? (sign(v16) ? (v15 - v14) : (v15 + v14)) : v15
+	vpternlogq ymm4,ymm30,ymm23,202			; v19 = (sign(v16) & sign((v15.AACC << 59))) ? (word_fffffffffffffffe - v16) : (v16 - 1)
 	; divstep 5
-	vpsraq zmm31,zmm25,63				; sign(v17)
-	vpshufd zmm1,zmm16,68				; v20.AACC
-	vpsubq zmm10,zmm5,zmm25				; word_fffffffffffffffe - v17
-	vpsllq zmm27,zmm1,58				; v20.AACC << 58
-	vpsubq zmm22,zmm25,zmm3				; v17 - 1
-	vpsraq zmm26,zmm27,63				; sign((v20.AACC << 58))
-	vpsubq zmm7,zmm16,zmm30				; v20 - (2*v21)
-	vpandq zmm2,zmm31,zmm26				; sign(v17) & sign((v20.AACC << 58))
-	vpaddq zmm29,zmm16,zmm30			; v20 + (2*v21)
-	vpternlogq zmm10,zmm2,zmm22,226			; v22 = (sign(v17) & sign((v20.AACC << 58))) ? (word_fffffffffffffffe - v17) : (v17 - 1)
-	vpternlogq zmm31,zmm7,zmm29,202			; v23 = sign(v17) ? (v20 - (2*v21)) : (v20 + (2*v21))
-	vpternlogq zmm26,zmm31,zmm16,202		; sign((v20.AACC << 58)) ? v23 : v20
-	vpternlogq zmm2,zmm16,zmm30,202			; v24 = (sign(v17) & sign((v20.AACC << 58))) ? v20 : (2*v21)
-	vpaddq zmm8,zmm2,zmm2				; 2*v24
+	vpsraq ymm29,ymm4,63				; sign(v19)
+	vpshufd ymm10,ymm21,68				; v18.AACC
+	vpsllq ymm22,ymm10,58				; v18.AACC << 58
+	vpsubq ymm6,ymm4,ymm3				; v19 - 1
+	vpsraq ymm0,ymm22,63				; sign((v18.AACC << 58))
+	vpsubq ymm15,ymm7,ymm4				; word_fffffffffffffffe - v19
+	vpaddq ymm9,ymm21,ymm21				; 2*v18
+	vpaddq ymm16,ymm31,ymm31			; 2*v17
+	vpternlogq ymm9,ymm29,ymm16,226			; sign(v19) ? (2*v18) : (2*v17)
+	vpsubq ymm17,ymm21,ymm31			; v18 - v17
+	vpternlogq ymm9,ymm0,ymm16,226			; v20 = sign((v18.AACC << 58)) ? (sign(v19) ? (2*v18) : (2*v17)) : (2*v17)
+	vpaddq ymm11,ymm21,ymm31			; v18 + v17
+	vpternlogq ymm17,ymm29,ymm11,226		; sign(v19) ? (v18 - v17) : (v18 + v17)
+	vpandq ymm12,ymm29,ymm0				; sign(v19) & sign((v18.AACC << 58))
+	vpternlogq ymm0,ymm17,ymm21,202			; v21 = sign((v18.AACC << 58)) ? (sign(v19) ? (v18 - v17) : (v18 + v17)) : v18
+	vpternlogq ymm12,ymm15,ymm6,202			; v22 = (sign(v19) & sign((v18.AACC << 58))) ? (word_fffffffffffffffe - v19) : (v19 - 1)
 	; divstep 6
-	vpsraq zmm9,zmm10,63				; sign(v22)
-	vpshufd zmm15,zmm26,68				; v25 = (sign((v20.AACC << 58)) ? v23 : v20).AACC
-	vpsubq zmm6,zmm5,zmm10				; word_fffffffffffffffe - v22
-	vpsllq zmm13,zmm15,57				; v25 << 57
-	vpsubq zmm0,zmm10,zmm3				; v22 - 1
-	vpsraq zmm12,zmm13,63				; sign((v25 << 57))
-	vpsubq zmm18,zmm26,zmm8				; v27 = (sign((v20.AACC << 58)) ? v23 : v20) - (2*v24)
-	vpandq zmm23,zmm9,zmm12				; sign(v22) & sign((v25 << 57))
-	vpaddq zmm11,zmm26,zmm8				; v28 = (sign((v20.AACC << 58)) ? v23 : v20) + (2*v24)
-	vpternlogq zmm6,zmm23,zmm0,226			; v26 = (sign(v22) & sign((v25 << 57))) ? (word_fffffffffffffffe - v22) : (v22 - 1)
-	vpternlogq zmm9,zmm18,zmm11,202			; sign(v22) ? v27 : v28
-	vpternlogq zmm12,zmm9,zmm26,202			; v29 = sign((v25 << 57)) ? (sign(v22) ? v27 : v28) : (sign((v20.AACC << 58)) ? v23 : v20)
-	vpternlogq zmm23,zmm26,zmm8,202			; v30 = (sign(v22) & sign((v25 << 57))) ? (sign((v20.AACC << 58)) ? v23 : v20) : (2*v24)
-	vpaddq zmm17,zmm23,zmm23			; 2*v30
+	vpsraq ymm2,ymm12,63				; sign(v22)
+	vpshufd ymm25,ymm0,68				; v21.AACC
+	vpsllq ymm1,ymm25,57				; v21.AACC << 57
+	vpsubq ymm19,ymm12,ymm3				; v22 - 1
+	vpsraq ymm8,ymm1,63				; sign((v21.AACC << 57))
+	vpsubq ymm26,ymm7,ymm12				; word_fffffffffffffffe - v22
+	vpaddq ymm14,ymm0,ymm0				; 2*v21
+	vpaddq ymm27,ymm9,ymm9				; 2*v20
+	vpternlogq ymm14,ymm2,ymm27,226			; sign(v22) ? (2*v21) : (2*v20)
+	vpsubq ymm28,ymm0,ymm9				; v21 - v20
+	vpternlogq ymm14,ymm8,ymm27,226			; v23 = sign((v21.AACC << 57)) ? (sign(v22) ? (2*v21) : (2*v20)) : (2*v20)
+	vpaddq ymm20,ymm0,ymm9				; v21 + v20
+	vpternlogq ymm28,ymm2,ymm20,226			; sign(v22) ? (v21 - v20) : (v21 + v20)
+	vpandq ymm24,ymm2,ymm8				; sign(v22) & sign((v21.AACC << 57))
+	vpternlogq ymm8,ymm28,ymm0,202			; v24 = sign((v21.AACC << 57)) ? (sign(v22) ? (v21 - v20) : (v21 + v20)) : v21
+	vpternlogq ymm24,ymm26,ymm19,202		; v25 = (sign(v22) & sign((v21.AACC << 57))) ? (word_fffffffffffffffe - v22) : (v22 - 1)
 	; divstep 7
-	vpsraq zmm14,zmm6,63				; sign(v26)
-	vpshufd zmm24,zmm12,68				; v29.AACC
-	vpsubq zmm19,zmm5,zmm6				; word_fffffffffffffffe - v26
-	vpsllq zmm21,zmm24,56				; v29.AACC << 56
-	vpsubq zmm4,zmm6,zmm3				; v26 - 1
-	vpsraq zmm20,zmm21,63				; sign((v29.AACC << 56))
-	vpsubq zmm28,zmm12,zmm17			; v29 - (2*v30)
-	vpandq zmm1,zmm14,zmm20				; sign(v26) & sign((v29.AACC << 56))
-	vpaddq zmm25,zmm12,zmm17			; v29 + (2*v30)
-	vpternlogq zmm19,zmm1,zmm4,226			; v31 = (sign(v26) & sign((v29.AACC << 56))) ? (word_fffffffffffffffe - v26) : (v26 - 1)
-	vpternlogq zmm14,zmm28,zmm25,202		; v32 = sign(v26) ? (v29 - (2*v30)) : (v29 + (2*v30))
-	vpternlogq zmm20,zmm14,zmm12,202		; sign((v29.AACC << 56)) ? v32 : v29
-	vpternlogq zmm1,zmm12,zmm17,202			; v33 = (sign(v26) & sign((v29.AACC << 56))) ? v29 : (2*v30)
-	vpaddq zmm27,zmm1,zmm1				; 2*v33
+	vpsraq ymm18,ymm24,63				; sign(v25)
+	vpshufd ymm13,ymm8,68				; v24.AACC
+	vpsllq ymm5,ymm13,56				; v24.AACC << 56
+	vpsubq ymm30,ymm24,ymm3				; v25 - 1
+	vpsraq ymm23,ymm5,63				; sign((v24.AACC << 56))
+	vpsubq ymm10,ymm7,ymm24				; word_fffffffffffffffe - v25
+	vpaddq ymm22,ymm8,ymm8				; 2*v24
+	vpaddq ymm4,ymm14,ymm14				; 2*v23
+	vpternlogq ymm22,ymm18,ymm4,226			; sign(v25) ? (2*v24) : (2*v23)
+	vpsubq ymm16,ymm8,ymm14				; v24 - v23
+	vpternlogq ymm22,ymm23,ymm4,226			; v26 = sign((v24.AACC << 56)) ? (sign(v25) ? (2*v24) : (2*v23)) : (2*v23)
+	vpaddq ymm31,ymm8,ymm14				; v24 + v23
+	vpternlogq ymm16,ymm18,ymm31,226		; sign(v25) ? (v24 - v23) : (v24 + v23)
+	vpandq ymm11,ymm18,ymm23			; sign(v25) & sign((v24.AACC << 56))
+	vpternlogq ymm23,ymm16,ymm8,202			; v27 = sign((v24.AACC << 56)) ? (sign(v25) ? (v24 - v23) : (v24 + v23)) : v24
+	vpternlogq ymm11,ymm10,ymm30,202		; v28 = (sign(v25) & sign((v24.AACC << 56))) ? (word_fffffffffffffffe - v25) : (v25 - 1)
 	; divstep 8
-	vpsraq zmm22,zmm19,63				; sign(v31)
-	vpshufd zmm7,zmm20,68				; v34 = (sign((v29.AACC << 56)) ? v32 : v29).AACC
-	vpsubq zmm29,zmm5,zmm19				; word_fffffffffffffffe - v31
-	vpsllq zmm31,zmm7,55				; v34 << 55
-	vpsubq zmm16,zmm19,zmm3				; v31 - 1
-	vpsraq zmm30,zmm31,63				; sign((v34 << 55))
-	vpsubq zmm2,zmm20,zmm27				; v36 = (sign((v29.AACC << 56)) ? v32 : v29) - (2*v33)
-	vpandq zmm15,zmm22,zmm30			; sign(v31) & sign((v34 << 55))
-	vpaddq zmm10,zmm20,zmm27			; v37 = (sign((v29.AACC << 56)) ? v32 : v29) + (2*v33)
-	vpternlogq zmm29,zmm15,zmm16,226		; v35 = (sign(v31) & sign((v34 << 55))) ? (word_fffffffffffffffe - v31) : (v31 - 1)
-	vpternlogq zmm22,zmm2,zmm10,202			; sign(v31) ? v36 : v37
-	vpternlogq zmm30,zmm22,zmm20,202		; v38 = sign((v34 << 55)) ? (sign(v31) ? v36 : v37) : (sign((v29.AACC << 56)) ? v32 : v29)
-	vpternlogq zmm15,zmm20,zmm27,202		; v39 = (sign(v31) & sign((v34 << 55))) ? (sign((v29.AACC << 56)) ? v32 : v29) : (2*v33)
-	vpaddq zmm13,zmm15,zmm15			; 2*v39
+	vpsraq ymm29,ymm11,63				; sign(v28)
+	vpshufd ymm17,ymm23,68				; v27.AACC
+	vpsllq ymm21,ymm17,55				; v27.AACC << 55
+	vpsubq ymm15,ymm11,ymm3				; v28 - 1
+	vpsraq ymm6,ymm21,63				; sign((v27.AACC << 55))
+	vpsubq ymm25,ymm7,ymm11				; word_fffffffffffffffe - v28
+	vpaddq ymm1,ymm23,ymm23				; 2*v27
+	vpaddq ymm12,ymm22,ymm22			; 2*v26
+	vpternlogq ymm1,ymm29,ymm12,226			; sign(v28) ? (2*v27) : (2*v26)
+	vpsubq ymm27,ymm23,ymm22			; v27 - v26
+	vpternlogq ymm1,ymm6,ymm12,226			; v29 = sign((v27.AACC << 55)) ? (sign(v28) ? (2*v27) : (2*v26)) : (2*v26)
+	vpaddq ymm9,ymm23,ymm22				; v27 + v26
+	vpternlogq ymm27,ymm29,ymm9,226			; sign(v28) ? (v27 - v26) : (v27 + v26)
+	vpandq ymm20,ymm29,ymm6				; sign(v28) & sign((v27.AACC << 55))
+	vpternlogq ymm6,ymm27,ymm23,202			; v30 = sign((v27.AACC << 55)) ? (sign(v28) ? (v27 - v26) : (v27 + v26)) : v27
+	vpternlogq ymm20,ymm25,ymm15,202		; v31 = (sign(v28) & sign((v27.AACC << 55))) ? (word_fffffffffffffffe - v28) : (v28 - 1)
 	; divstep 9
-	vpsraq zmm0,zmm29,63				; sign(v35)
-	vpshufd zmm18,zmm30,68				; v38.AACC
-	vpsubq zmm11,zmm5,zmm29				; word_fffffffffffffffe - v35
-	vpsllq zmm9,zmm18,54				; v38.AACC << 54
-	vpsubq zmm26,zmm29,zmm3				; v35 - 1
-	vpsraq zmm8,zmm9,63				; sign((v38.AACC << 54))
-	vpsubq zmm23,zmm30,zmm13			; v38 - (2*v39)
-	vpandq zmm24,zmm0,zmm8				; sign(v35) & sign((v38.AACC << 54))
-	vpaddq zmm6,zmm30,zmm13				; v38 + (2*v39)
-	vpternlogq zmm11,zmm24,zmm26,226		; v40 = (sign(v35) & sign((v38.AACC << 54))) ? (word_fffffffffffffffe - v35) : (v35 - 1)
-	vpternlogq zmm0,zmm23,zmm6,202			; v41 = sign(v35) ? (v38 - (2*v39)) : (v38 + (2*v39))
-	vpternlogq zmm8,zmm0,zmm30,202			; sign((v38.AACC << 54)) ? v41 : v38
-	vpternlogq zmm24,zmm30,zmm13,202		; v42 = (sign(v35) & sign((v38.AACC << 54))) ? v38 : (2*v39)
-	vpaddq zmm21,zmm24,zmm24			; 2*v42
+	vpsraq ymm2,ymm20,63				; sign(v31)
+	vpshufd ymm28,ymm6,68				; v30.AACC
+	vpsllq ymm0,ymm28,54				; v30.AACC << 54
+	vpsubq ymm26,ymm20,ymm3				; v31 - 1
+	vpsraq ymm19,ymm0,63				; sign((v30.AACC << 54))
+	vpsubq ymm13,ymm7,ymm20				; word_fffffffffffffffe - v31
+	vpaddq ymm5,ymm6,ymm6				; 2*v30
+	vpaddq ymm24,ymm1,ymm1				; 2*v29
+	vpternlogq ymm5,ymm2,ymm24,226			; sign(v31) ? (2*v30) : (2*v29)
+	vpsubq ymm4,ymm6,ymm1				; v30 - v29
+	vpternlogq ymm5,ymm19,ymm24,226			; v32 = sign((v30.AACC << 54)) ? (sign(v31) ? (2*v30) : (2*v29)) : (2*v29)
+	vpaddq ymm14,ymm6,ymm1				; v30 + v29
+	vpternlogq ymm4,ymm2,ymm14,226			; sign(v31) ? (v30 - v29) : (v30 + v29)
+	vpandq ymm31,ymm2,ymm19				; sign(v31) & sign((v30.AACC << 54))
+	vpternlogq ymm19,ymm4,ymm6,202			; v33 = sign((v30.AACC << 54)) ? (sign(v31) ? (v30 - v29) : (v30 + v29)) : v30
+	vpternlogq ymm31,ymm13,ymm26,202		; v34 = (sign(v31) & sign((v30.AACC << 54))) ? (word_fffffffffffffffe - v31) : (v31 - 1)
 	; divstep 10
-	vpsraq zmm4,zmm11,63				; sign(v40)
-	vpshufd zmm28,zmm8,68				; v43 = (sign((v38.AACC << 54)) ? v41 : v38).AACC
-	vpsubq zmm25,zmm5,zmm11				; word_fffffffffffffffe - v40
-	vpsllq zmm14,zmm28,53				; v43 << 53
-	vpsubq zmm12,zmm11,zmm3				; v40 - 1
-	vpsraq zmm17,zmm14,63				; sign((v43 << 53))
-	vpsubq zmm1,zmm8,zmm21				; v45 = (sign((v38.AACC << 54)) ? v41 : v38) - (2*v42)
-	vpandq zmm7,zmm4,zmm17				; sign(v40) & sign((v43 << 53))
-	vpaddq zmm19,zmm8,zmm21				; v46 = (sign((v38.AACC << 54)) ? v41 : v38) + (2*v42)
-	vpternlogq zmm25,zmm7,zmm12,226			; v44 = (sign(v40) & sign((v43 << 53))) ? (word_fffffffffffffffe - v40) : (v40 - 1)
-	vpternlogq zmm4,zmm1,zmm19,202			; sign(v40) ? v45 : v46
-	vpternlogq zmm17,zmm4,zmm8,202			; v47 = sign((v43 << 53)) ? (sign(v40) ? v45 : v46) : (sign((v38.AACC << 54)) ? v41 : v38)
-	vpternlogq zmm7,zmm8,zmm21,202			; v48 = (sign(v40) & sign((v43 << 53))) ? (sign((v38.AACC << 54)) ? v41 : v38) : (2*v42)
-	vpaddq zmm31,zmm7,zmm7				; 2*v48
+	vpsraq ymm18,ymm31,63				; sign(v34)
+	vpshufd ymm16,ymm19,68				; v33.AACC
+	vpsllq ymm8,ymm16,53				; v33.AACC << 53
+	vpsubq ymm10,ymm31,ymm3				; v34 - 1
+	vpsraq ymm30,ymm8,63				; sign((v33.AACC << 53))
+	vpsubq ymm17,ymm7,ymm31				; word_fffffffffffffffe - v34
+	vpaddq ymm21,ymm19,ymm19			; 2*v33
+	vpaddq ymm11,ymm5,ymm5				; 2*v32
+	vpternlogq ymm21,ymm18,ymm11,226		; sign(v34) ? (2*v33) : (2*v32)
+	vpsubq ymm12,ymm19,ymm5				; v33 - v32
+	vpternlogq ymm21,ymm30,ymm11,226		; v35 = sign((v33.AACC << 53)) ? (sign(v34) ? (2*v33) : (2*v32)) : (2*v32)
+	vpaddq ymm22,ymm19,ymm5				; v33 + v32
+	vpternlogq ymm12,ymm18,ymm22,226		; sign(v34) ? (v33 - v32) : (v33 + v32)
+	vpandq ymm9,ymm18,ymm30				; sign(v34) & sign((v33.AACC << 53))
+	vpternlogq ymm30,ymm12,ymm19,202		; v36 = sign((v33.AACC << 53)) ? (sign(v34) ? (v33 - v32) : (v33 + v32)) : v33
+	vpternlogq ymm9,ymm17,ymm10,202			; v37 = (sign(v34) & sign((v33.AACC << 53))) ? (word_fffffffffffffffe - v34) : (v34 - 1)
 	; divstep 11
-	vpsraq zmm16,zmm25,63				; sign(v44)
-	vpshufd zmm2,zmm17,68				; v47.AACC
-	vpsubq zmm10,zmm5,zmm25				; word_fffffffffffffffe - v44
-	vpsllq zmm22,zmm2,52				; v47.AACC << 52
-	vpsubq zmm20,zmm25,zmm3				; v44 - 1
-	vpsraq zmm27,zmm22,63				; sign((v47.AACC << 52))
-	vpsubq zmm15,zmm17,zmm31			; v47 - (2*v48)
-	vpandq zmm18,zmm16,zmm27			; sign(v44) & sign((v47.AACC << 52))
-	vpaddq zmm29,zmm17,zmm31			; v47 + (2*v48)
-	vpternlogq zmm10,zmm18,zmm20,226		; v49 = (sign(v44) & sign((v47.AACC << 52))) ? (word_fffffffffffffffe - v44) : (v44 - 1)
-	vpternlogq zmm16,zmm15,zmm29,202		; v50 = sign(v44) ? (v47 - (2*v48)) : (v47 + (2*v48))
-	vpternlogq zmm27,zmm16,zmm17,202		; sign((v47.AACC << 52)) ? v50 : v47
-	vpternlogq zmm18,zmm17,zmm31,202		; v51 = (sign(v44) & sign((v47.AACC << 52))) ? v47 : (2*v48)
-	vpaddq zmm9,zmm18,zmm18				; 2*v51
+	vpsraq ymm29,ymm9,63				; sign(v37)
+	vpshufd ymm27,ymm30,68				; v36.AACC
+	vpsllq ymm23,ymm27,52				; v36.AACC << 52
+	vpsubq ymm25,ymm9,ymm3				; v37 - 1
+	vpsraq ymm15,ymm23,63				; sign((v36.AACC << 52))
+	vpsubq ymm28,ymm7,ymm9				; word_fffffffffffffffe - v37
+	vpaddq ymm0,ymm30,ymm30				; 2*v36
+	vpaddq ymm20,ymm21,ymm21			; 2*v35
+	vpternlogq ymm0,ymm29,ymm20,226			; sign(v37) ? (2*v36) : (2*v35)
+	vpsubq ymm24,ymm30,ymm21			; v36 - v35
+	vpternlogq ymm0,ymm15,ymm20,226			; v38 = sign((v36.AACC << 52)) ? (sign(v37) ? (2*v36) : (2*v35)) : (2*v35)
+	vpaddq ymm1,ymm30,ymm21				; v36 + v35
+	vpternlogq ymm24,ymm29,ymm1,226			; sign(v37) ? (v36 - v35) : (v36 + v35)
+	vpandq ymm14,ymm29,ymm15			; sign(v37) & sign((v36.AACC << 52))
+	vpternlogq ymm15,ymm24,ymm30,202		; v39 = sign((v36.AACC << 52)) ? (sign(v37) ? (v36 - v35) : (v36 + v35)) : v36
+	vpternlogq ymm14,ymm28,ymm25,202		; v40 = (sign(v37) & sign((v36.AACC << 52))) ? (word_fffffffffffffffe - v37) : (v37 - 1)
 	; divstep 12
-	vpsraq zmm26,zmm10,63				; sign(v49)
-	vpshufd zmm23,zmm27,68				; v52 = (sign((v47.AACC << 52)) ? v50 : v47).AACC
-	vpsubq zmm6,zmm5,zmm10				; word_fffffffffffffffe - v49
-	vpsllq zmm0,zmm23,51				; v52 << 51
-	vpsubq zmm30,zmm10,zmm3				; v49 - 1
-	vpsraq zmm13,zmm0,63				; sign((v52 << 51))
-	vpsubq zmm24,zmm27,zmm9				; v54 = (sign((v47.AACC << 52)) ? v50 : v47) - (2*v51)
-	vpandq zmm28,zmm26,zmm13			; sign(v49) & sign((v52 << 51))
-	vpaddq zmm11,zmm27,zmm9				; v55 = (sign((v47.AACC << 52)) ? v50 : v47) + (2*v51)
-	vpternlogq zmm6,zmm28,zmm30,226			; v53 = (sign(v49) & sign((v52 << 51))) ? (word_fffffffffffffffe - v49) : (v49 - 1)
-	vpternlogq zmm26,zmm24,zmm11,202		; sign(v49) ? v54 : v55
-	vpternlogq zmm13,zmm26,zmm27,202		; v56 = sign((v52 << 51)) ? (sign(v49) ? v54 : v55) : (sign((v47.AACC << 52)) ? v50 : v47)
-	vpternlogq zmm28,zmm27,zmm9,202			; v57 = (sign(v49) & sign((v52 << 51))) ? (sign((v47.AACC << 52)) ? v50 : v47) : (2*v51)
-	vpaddq zmm14,zmm28,zmm28			; 2*v57
+	vpsraq ymm2,ymm14,63				; sign(v40)
+	vpshufd ymm4,ymm15,68				; v39.AACC
+	vpsllq ymm6,ymm4,51				; v39.AACC << 51
+	vpsubq ymm13,ymm14,ymm3				; v40 - 1
+	vpsraq ymm26,ymm6,63				; sign((v39.AACC << 51))
+	vpsubq ymm16,ymm7,ymm14				; word_fffffffffffffffe - v40
+	vpaddq ymm8,ymm15,ymm15				; 2*v39
+	vpaddq ymm31,ymm0,ymm0				; 2*v38
+	vpternlogq ymm8,ymm2,ymm31,226			; sign(v40) ? (2*v39) : (2*v38)
+	vpsubq ymm11,ymm15,ymm0				; v39 - v38
+	vpternlogq ymm8,ymm26,ymm31,226			; v41 = sign((v39.AACC << 51)) ? (sign(v40) ? (2*v39) : (2*v38)) : (2*v38)
+	vpaddq ymm5,ymm15,ymm0				; v39 + v38
+	vpternlogq ymm11,ymm2,ymm5,226			; sign(v40) ? (v39 - v38) : (v39 + v38)
+	vpandq ymm22,ymm2,ymm26				; sign(v40) & sign((v39.AACC << 51))
+	vpternlogq ymm26,ymm11,ymm15,202		; v42 = sign((v39.AACC << 51)) ? (sign(v40) ? (v39 - v38) : (v39 + v38)) : v39
+	vpternlogq ymm22,ymm16,ymm13,202		; v43 = (sign(v40) & sign((v39.AACC << 51))) ? (word_fffffffffffffffe - v40) : (v40 - 1)
 	; divstep 13
-	vpsraq zmm12,zmm6,63				; sign(v53)
-	vpshufd zmm1,zmm13,68				; v56.AACC
-	vpsubq zmm19,zmm5,zmm6				; word_fffffffffffffffe - v53
-	vpsllq zmm4,zmm1,50				; v56.AACC << 50
-	vpsubq zmm8,zmm6,zmm3				; v53 - 1
-	vpsraq zmm21,zmm4,63				; sign((v56.AACC << 50))
-	vpsubq zmm7,zmm13,zmm14				; v56 - (2*v57)
-	vpandq zmm2,zmm12,zmm21				; sign(v53) & sign((v56.AACC << 50))
-	vpaddq zmm25,zmm13,zmm14			; v56 + (2*v57)
-	vpternlogq zmm19,zmm2,zmm8,226			; v58 = (sign(v53) & sign((v56.AACC << 50))) ? (word_fffffffffffffffe - v53) : (v53 - 1)
-	vpternlogq zmm12,zmm7,zmm25,202			; v59 = sign(v53) ? (v56 - (2*v57)) : (v56 + (2*v57))
-	vpternlogq zmm21,zmm12,zmm13,202		; sign((v56.AACC << 50)) ? v59 : v56
-	vpternlogq zmm2,zmm13,zmm14,202			; v60 = (sign(v53) & sign((v56.AACC << 50))) ? v56 : (2*v57)
-	vpaddq zmm22,zmm2,zmm2				; 2*v60
+	vpsraq ymm18,ymm22,63				; sign(v43)
+	vpshufd ymm12,ymm26,68				; v42.AACC
+	vpsllq ymm19,ymm12,50				; v42.AACC << 50
+	vpsubq ymm17,ymm22,ymm3				; v43 - 1
+	vpsraq ymm10,ymm19,63				; sign((v42.AACC << 50))
+	vpsubq ymm27,ymm7,ymm22				; word_fffffffffffffffe - v43
+	vpaddq ymm23,ymm26,ymm26			; 2*v42
+	vpaddq ymm9,ymm8,ymm8				; 2*v41
+	vpternlogq ymm23,ymm18,ymm9,226			; sign(v43) ? (2*v42) : (2*v41)
+	vpsubq ymm20,ymm26,ymm8				; v42 - v41
+	vpternlogq ymm23,ymm10,ymm9,226			; v44 = sign((v42.AACC << 50)) ? (sign(v43) ? (2*v42) : (2*v41)) : (2*v41)
+	vpaddq ymm21,ymm26,ymm8				; v42 + v41
+	vpternlogq ymm20,ymm18,ymm21,226		; sign(v43) ? (v42 - v41) : (v42 + v41)
+	vpandq ymm1,ymm18,ymm10				; sign(v43) & sign((v42.AACC << 50))
+	vpternlogq ymm10,ymm20,ymm26,202		; v45 = sign((v42.AACC << 50)) ? (sign(v43) ? (v42 - v41) : (v42 + v41)) : v42
+	vpternlogq ymm1,ymm27,ymm17,202			; v46 = (sign(v43) & sign((v42.AACC << 50))) ? (word_fffffffffffffffe - v43) : (v43 - 1)
 	; divstep 14
-	vpsraq zmm20,zmm19,63				; sign(v58)
-	vpshufd zmm15,zmm21,68				; v61 = (sign((v56.AACC << 50)) ? v59 : v56).AACC
-	vpsubq zmm29,zmm5,zmm19				; word_fffffffffffffffe - v58
-	vpsllq zmm16,zmm15,49				; v61 << 49
-	vpsubq zmm17,zmm19,zmm3				; v58 - 1
-	vpsraq zmm31,zmm16,63				; sign((v61 << 49))
-	vpsubq zmm18,zmm21,zmm22			; v63 = (sign((v56.AACC << 50)) ? v59 : v56) - (2*v60)
-	vpandq zmm23,zmm20,zmm31			; sign(v58) & sign((v61 << 49))
-	vpaddq zmm10,zmm21,zmm22			; v64 = (sign((v56.AACC << 50)) ? v59 : v56) + (2*v60)
-	vpternlogq zmm29,zmm23,zmm17,226		; v62 = (sign(v58) & sign((v61 << 49))) ? (word_fffffffffffffffe - v58) : (v58 - 1)
-	vpternlogq zmm20,zmm18,zmm10,202		; sign(v58) ? v63 : v64
-	vpternlogq zmm31,zmm20,zmm21,202		; v65 = sign((v61 << 49)) ? (sign(v58) ? v63 : v64) : (sign((v56.AACC << 50)) ? v59 : v56)
-	vpternlogq zmm23,zmm21,zmm22,202		; v66 = (sign(v58) & sign((v61 << 49))) ? (sign((v56.AACC << 50)) ? v59 : v56) : (2*v60)
-	vpaddq zmm0,zmm23,zmm23				; 2*v66
+	vpsraq ymm29,ymm1,63				; sign(v46)
+	vpshufd ymm24,ymm10,68				; v45.AACC
+	vpsllq ymm30,ymm24,49				; v45.AACC << 49
+	vpsubq ymm28,ymm1,ymm3				; v46 - 1
+	vpsraq ymm25,ymm30,63				; sign((v45.AACC << 49))
+	vpsubq ymm4,ymm7,ymm1				; word_fffffffffffffffe - v46
+	vpaddq ymm6,ymm10,ymm10				; 2*v45
+	vpaddq ymm14,ymm23,ymm23			; 2*v44
+	vpternlogq ymm6,ymm29,ymm14,226			; sign(v46) ? (2*v45) : (2*v44)
+	vpsubq ymm31,ymm10,ymm23			; v45 - v44
+	vpternlogq ymm6,ymm25,ymm14,226			; v47 = sign((v45.AACC << 49)) ? (sign(v46) ? (2*v45) : (2*v44)) : (2*v44)
+	vpaddq ymm0,ymm10,ymm23				; v45 + v44
+	vpternlogq ymm31,ymm29,ymm0,226			; sign(v46) ? (v45 - v44) : (v45 + v44)
+	vpandq ymm5,ymm29,ymm25				; sign(v46) & sign((v45.AACC << 49))
+	vpternlogq ymm25,ymm31,ymm10,202		; v48 = sign((v45.AACC << 49)) ? (sign(v46) ? (v45 - v44) : (v45 + v44)) : v45
+	vpternlogq ymm5,ymm4,ymm28,202			; v49 = (sign(v46) & sign((v45.AACC << 49))) ? (word_fffffffffffffffe - v46) : (v46 - 1)
 	; divstep 15
-	vpsraq zmm30,zmm29,63				; sign(v62)
-	vpshufd zmm24,zmm31,68				; v65.AACC
-	vpsubq zmm11,zmm5,zmm29				; word_fffffffffffffffe - v62
-	vpsllq zmm26,zmm24,48				; v65.AACC << 48
-	vpsubq zmm27,zmm29,zmm3				; v62 - 1
-	vpsraq zmm9,zmm26,63				; sign((v65.AACC << 48))
-	vpsubq zmm28,zmm31,zmm0				; v65 - (2*v66)
-	vpandq zmm1,zmm30,zmm9				; sign(v62) & sign((v65.AACC << 48))
-	vpaddq zmm6,zmm31,zmm0				; v65 + (2*v66)
-	vpternlogq zmm11,zmm1,zmm27,226			; v67 = (sign(v62) & sign((v65.AACC << 48))) ? (word_fffffffffffffffe - v62) : (v62 - 1)
-	vpternlogq zmm30,zmm28,zmm6,202			; v68 = sign(v62) ? (v65 - (2*v66)) : (v65 + (2*v66))
-	vpternlogq zmm9,zmm30,zmm31,202			; sign((v65.AACC << 48)) ? v68 : v65
-	vpternlogq zmm1,zmm31,zmm0,202			; v69 = (sign(v62) & sign((v65.AACC << 48))) ? v65 : (2*v66)
-	vpaddq zmm4,zmm1,zmm1				; 2*v69
+	vpsraq ymm2,ymm5,63				; sign(v49)
+	vpshufd ymm11,ymm25,68				; v48.AACC
+	vpsllq ymm15,ymm11,48				; v48.AACC << 48
+	vpsubq ymm16,ymm5,ymm3				; v49 - 1
+	vpsraq ymm13,ymm15,63				; sign((v48.AACC << 48))
+	vpsubq ymm12,ymm7,ymm5				; word_fffffffffffffffe - v49
+	vpaddq ymm19,ymm25,ymm25			; 2*v48
+	vpaddq ymm22,ymm6,ymm6				; 2*v47
+	vpternlogq ymm19,ymm2,ymm22,226			; sign(v49) ? (2*v48) : (2*v47)
+	vpsubq ymm9,ymm25,ymm6				; v48 - v47
+	vpternlogq ymm19,ymm13,ymm22,226		; v50 = sign((v48.AACC << 48)) ? (sign(v49) ? (2*v48) : (2*v47)) : (2*v47)
+	vpaddq ymm8,ymm25,ymm6				; v48 + v47
+	vpternlogq ymm9,ymm2,ymm8,226			; sign(v49) ? (v48 - v47) : (v48 + v47)
+	vpandq ymm21,ymm2,ymm13				; sign(v49) & sign((v48.AACC << 48))
+	vpternlogq ymm13,ymm9,ymm25,202			; v51 = sign((v48.AACC << 48)) ? (sign(v49) ? (v48 - v47) : (v48 + v47)) : v48
+	vpternlogq ymm21,ymm12,ymm16,202		; v52 = (sign(v49) & sign((v48.AACC << 48))) ? (word_fffffffffffffffe - v49) : (v49 - 1)
 	; divstep 16
-	vpsraq zmm8,zmm11,63				; sign(v67)
-	vpshufd zmm7,zmm9,68				; v70 = (sign((v65.AACC << 48)) ? v68 : v65).AACC
-	vpsubq zmm25,zmm5,zmm11				; word_fffffffffffffffe - v67
-	vpsllq zmm12,zmm7,47				; v70 << 47
-	vpsubq zmm13,zmm11,zmm3				; v67 - 1
-	vpsraq zmm14,zmm12,63				; sign((v70 << 47))
-	vpsubq zmm2,zmm9,zmm4				; v72 = (sign((v65.AACC << 48)) ? v68 : v65) - (2*v69)
-	vpandq zmm15,zmm8,zmm14				; sign(v67) & sign((v70 << 47))
-	vpaddq zmm19,zmm9,zmm4				; v73 = (sign((v65.AACC << 48)) ? v68 : v65) + (2*v69)
-	vpternlogq zmm25,zmm15,zmm13,226		; v71 = (sign(v67) & sign((v70 << 47))) ? (word_fffffffffffffffe - v67) : (v67 - 1)
-	vpternlogq zmm8,zmm2,zmm19,202			; sign(v67) ? v72 : v73
-	vpternlogq zmm14,zmm8,zmm9,202			; v74 = sign((v70 << 47)) ? (sign(v67) ? v72 : v73) : (sign((v65.AACC << 48)) ? v68 : v65)
-	vpternlogq zmm15,zmm9,zmm4,202			; v75 = (sign(v67) & sign((v70 << 47))) ? (sign((v65.AACC << 48)) ? v68 : v65) : (2*v69)
-	vpaddq zmm16,zmm15,zmm15			; 2*v75
+	vpsraq ymm18,ymm21,63				; sign(v52)
+	vpshufd ymm20,ymm13,68				; v51.AACC
+	vpsllq ymm26,ymm20,47				; v51.AACC << 47
+	vpsubq ymm27,ymm21,ymm3				; v52 - 1
+	vpsraq ymm17,ymm26,63				; sign((v51.AACC << 47))
+	vpsubq ymm24,ymm7,ymm21				; word_fffffffffffffffe - v52
+	vpaddq ymm30,ymm13,ymm13			; 2*v51
+	vpaddq ymm1,ymm19,ymm19				; 2*v50
+	vpternlogq ymm30,ymm18,ymm1,226			; sign(v52) ? (2*v51) : (2*v50)
+	vpsubq ymm14,ymm13,ymm19			; v51 - v50
+	vpternlogq ymm30,ymm17,ymm1,226			; v53 = sign((v51.AACC << 47)) ? (sign(v52) ? (2*v51) : (2*v50)) : (2*v50)
+	vpaddq ymm23,ymm13,ymm19			; v51 + v50
+	vpternlogq ymm14,ymm18,ymm23,226		; sign(v52) ? (v51 - v50) : (v51 + v50)
+	vpandq ymm0,ymm18,ymm17				; sign(v52) & sign((v51.AACC << 47))
+	vpternlogq ymm17,ymm14,ymm13,202		; v54 = sign((v51.AACC << 47)) ? (sign(v52) ? (v51 - v50) : (v51 + v50)) : v51
+	vpternlogq ymm0,ymm24,ymm27,202			; v55 = (sign(v52) & sign((v51.AACC << 47))) ? (word_fffffffffffffffe - v52) : (v52 - 1)
 	; divstep 17
-	vpsraq zmm17,zmm25,63				; sign(v71)
-	vpshufd zmm18,zmm14,68				; v74.AACC
-	vpsubq zmm10,zmm5,zmm25				; word_fffffffffffffffe - v71
-	vpsllq zmm20,zmm18,46				; v74.AACC << 46
-	vpsubq zmm21,zmm25,zmm3				; v71 - 1
-	vpsraq zmm22,zmm20,63				; sign((v74.AACC << 46))
-	vpsubq zmm23,zmm14,zmm16			; v74 - (2*v75)
-	vpandq zmm24,zmm17,zmm22			; sign(v71) & sign((v74.AACC << 46))
-	vpaddq zmm29,zmm14,zmm16			; v74 + (2*v75)
-	vpternlogq zmm10,zmm24,zmm21,226		; v76 = (sign(v71) & sign((v74.AACC << 46))) ? (word_fffffffffffffffe - v71) : (v71 - 1)
-	vpternlogq zmm17,zmm23,zmm29,202		; v77 = sign(v71) ? (v74 - (2*v75)) : (v74 + (2*v75))
-	vpternlogq zmm22,zmm17,zmm14,202		; sign((v74.AACC << 46)) ? v77 : v74
-	vpternlogq zmm24,zmm14,zmm16,202		; v78 = (sign(v71) & sign((v74.AACC << 46))) ? v74 : (2*v75)
-	vpaddq zmm26,zmm24,zmm24			; 2*v78
+	vpsraq ymm29,ymm0,63				; sign(v55)
+	vpshufd ymm31,ymm17,68				; v54.AACC
+	vpsllq ymm10,ymm31,46				; v54.AACC << 46
+	vpsubq ymm4,ymm0,ymm3				; v55 - 1
+	vpsraq ymm28,ymm10,63				; sign((v54.AACC << 46))
+	vpsubq ymm11,ymm7,ymm0				; word_fffffffffffffffe - v55
+	vpaddq ymm15,ymm17,ymm17			; 2*v54
+	vpaddq ymm5,ymm30,ymm30				; 2*v53
+	vpternlogq ymm15,ymm29,ymm5,226			; sign(v55) ? (2*v54) : (2*v53)
+	vpsubq ymm22,ymm17,ymm30			; v54 - v53
+	vpternlogq ymm15,ymm28,ymm5,226			; v56 = sign((v54.AACC << 46)) ? (sign(v55) ? (2*v54) : (2*v53)) : (2*v53)
+	vpaddq ymm6,ymm17,ymm30				; v54 + v53
+	vpternlogq ymm22,ymm29,ymm6,226			; sign(v55) ? (v54 - v53) : (v54 + v53)
+	vpandq ymm8,ymm29,ymm28				; sign(v55) & sign((v54.AACC << 46))
+	vpternlogq ymm28,ymm22,ymm17,202		; v57 = sign((v54.AACC << 46)) ? (sign(v55) ? (v54 - v53) : (v54 + v53)) : v54
+	vpternlogq ymm8,ymm11,ymm4,202			; v58 = (sign(v55) & sign((v54.AACC << 46))) ? (word_fffffffffffffffe - v55) : (v55 - 1)
 	; divstep 18
-	vpsraq zmm27,zmm10,63				; sign(v76)
-	vpshufd zmm28,zmm22,68				; v79 = (sign((v74.AACC << 46)) ? v77 : v74).AACC
-	vpsubq zmm6,zmm5,zmm10				; word_fffffffffffffffe - v76
-	vpsllq zmm30,zmm28,45				; v79 << 45
-	vpsubq zmm31,zmm10,zmm3				; v76 - 1
-	vpsraq zmm0,zmm30,63				; sign((v79 << 45))
-	vpsubq zmm1,zmm22,zmm26				; v81 = (sign((v74.AACC << 46)) ? v77 : v74) - (2*v78)
-	vpandq zmm7,zmm27,zmm0				; sign(v76) & sign((v79 << 45))
-	vpaddq zmm11,zmm22,zmm26			; v82 = (sign((v74.AACC << 46)) ? v77 : v74) + (2*v78)
-	vpternlogq zmm6,zmm7,zmm31,226			; v80 = (sign(v76) & sign((v79 << 45))) ? (word_fffffffffffffffe - v76) : (v76 - 1)
-	vpternlogq zmm27,zmm1,zmm11,202			; sign(v76) ? v81 : v82
-	vpternlogq zmm0,zmm27,zmm22,202			; v83 = sign((v79 << 45)) ? (sign(v76) ? v81 : v82) : (sign((v74.AACC << 46)) ? v77 : v74)
-	vpternlogq zmm7,zmm22,zmm26,202			; v84 = (sign(v76) & sign((v79 << 45))) ? (sign((v74.AACC << 46)) ? v77 : v74) : (2*v78)
-	vpaddq zmm12,zmm7,zmm7				; 2*v84
+	vpsraq ymm2,ymm8,63				; sign(v58)
+	vpshufd ymm9,ymm28,68				; v57.AACC
+	vpsllq ymm25,ymm9,45				; v57.AACC << 45
+	vpsubq ymm12,ymm8,ymm3				; v58 - 1
+	vpsraq ymm16,ymm25,63				; sign((v57.AACC << 45))
+	vpsubq ymm20,ymm7,ymm8				; word_fffffffffffffffe - v58
+	vpaddq ymm26,ymm28,ymm28			; 2*v57
+	vpaddq ymm21,ymm15,ymm15			; 2*v56
+	vpternlogq ymm26,ymm2,ymm21,226			; sign(v58) ? (2*v57) : (2*v56)
+	vpsubq ymm1,ymm28,ymm15				; v57 - v56
+	vpternlogq ymm26,ymm16,ymm21,226		; v59 = sign((v57.AACC << 45)) ? (sign(v58) ? (2*v57) : (2*v56)) : (2*v56)
+	vpaddq ymm19,ymm28,ymm15			; v57 + v56
+	vpternlogq ymm1,ymm2,ymm19,226			; sign(v58) ? (v57 - v56) : (v57 + v56)
+	vpandq ymm23,ymm2,ymm16				; sign(v58) & sign((v57.AACC << 45))
+	vpternlogq ymm16,ymm1,ymm28,202			; v60 = sign((v57.AACC << 45)) ? (sign(v58) ? (v57 - v56) : (v57 + v56)) : v57
+	vpternlogq ymm23,ymm20,ymm12,202		; v61 = (sign(v58) & sign((v57.AACC << 45))) ? (word_fffffffffffffffe - v58) : (v58 - 1)
 	; divstep 19
-	vpsraq zmm13,zmm6,63				; sign(v80)
-	vpshufd zmm2,zmm0,68				; v83.AACC
-	vpsubq zmm19,zmm5,zmm6				; word_fffffffffffffffe - v80
-	vpsllq zmm8,zmm2,44				; v83.AACC << 44
-	vpsubq zmm9,zmm6,zmm3				; v80 - 1
-	vpsraq zmm4,zmm8,63				; sign((v83.AACC << 44))
-	vpsubq zmm15,zmm0,zmm12				; v83 - (2*v84)
-	vpandq zmm18,zmm13,zmm4				; sign(v80) & sign((v83.AACC << 44))
-	vpaddq zmm25,zmm0,zmm12				; v83 + (2*v84)
-	vpternlogq zmm19,zmm18,zmm9,226			; v85 = (sign(v80) & sign((v83.AACC << 44))) ? (word_fffffffffffffffe - v80) : (v80 - 1)
-	vpternlogq zmm13,zmm15,zmm25,202		; v86 = sign(v80) ? (v83 - (2*v84)) : (v83 + (2*v84))
-	vpternlogq zmm4,zmm13,zmm0,202			; sign((v83.AACC << 44)) ? v86 : v83
-	vpternlogq zmm18,zmm0,zmm12,202			; v87 = (sign(v80) & sign((v83.AACC << 44))) ? v83 : (2*v84)
-	vpaddq zmm20,zmm18,zmm18			; 2*v87
+	vpsraq ymm18,ymm23,63				; sign(v61)
+	vpshufd ymm14,ymm16,68				; v60.AACC
+	vpsllq ymm13,ymm14,44				; v60.AACC << 44
+	vpsubq ymm24,ymm23,ymm3				; v61 - 1
+	vpsraq ymm27,ymm13,63				; sign((v60.AACC << 44))
+	vpsubq ymm31,ymm7,ymm23				; word_fffffffffffffffe - v61
+	vpaddq ymm10,ymm16,ymm16			; 2*v60
+	vpaddq ymm0,ymm26,ymm26				; 2*v59
+	vpternlogq ymm10,ymm18,ymm0,226			; sign(v61) ? (2*v60) : (2*v59)
+	vpsubq ymm5,ymm16,ymm26				; v60 - v59
+	vpternlogq ymm10,ymm27,ymm0,226			; v62 = sign((v60.AACC << 44)) ? (sign(v61) ? (2*v60) : (2*v59)) : (2*v59)
+	vpaddq ymm30,ymm16,ymm26			; v60 + v59
+	vpternlogq ymm5,ymm18,ymm30,226			; sign(v61) ? (v60 - v59) : (v60 + v59)
+	vpandq ymm6,ymm18,ymm27				; sign(v61) & sign((v60.AACC << 44))
+	vpternlogq ymm27,ymm5,ymm16,202			; v63 = sign((v60.AACC << 44)) ? (sign(v61) ? (v60 - v59) : (v60 + v59)) : v60
+	vpternlogq ymm6,ymm31,ymm24,202			; v64 = (sign(v61) & sign((v60.AACC << 44))) ? (word_fffffffffffffffe - v61) : (v61 - 1)
 	; divstep 20
-	vpsraq zmm21,zmm19,63				; sign(v85)
-	vpshufd zmm23,zmm4,68				; v88 = (sign((v83.AACC << 44)) ? v86 : v83).AACC
-	vpsubq zmm29,zmm5,zmm19				; word_fffffffffffffffe - v85
-	vpsllq zmm17,zmm23,43				; v88 << 43
-	vpsubq zmm14,zmm19,zmm3				; v85 - 1
-	vpsraq zmm16,zmm17,63				; sign((v88 << 43))
-	vpsubq zmm24,zmm4,zmm20				; v90 = (sign((v83.AACC << 44)) ? v86 : v83) - (2*v87)
-	vpandq zmm28,zmm21,zmm16			; sign(v85) & sign((v88 << 43))
-	vpaddq zmm10,zmm4,zmm20				; v91 = (sign((v83.AACC << 44)) ? v86 : v83) + (2*v87)
-	vpternlogq zmm29,zmm28,zmm14,226		; v89 = (sign(v85) & sign((v88 << 43))) ? (word_fffffffffffffffe - v85) : (v85 - 1)
-	vpternlogq zmm21,zmm24,zmm10,202		; sign(v85) ? v90 : v91
-	vpternlogq zmm16,zmm21,zmm4,202			; v92 = sign((v88 << 43)) ? (sign(v85) ? v90 : v91) : (sign((v83.AACC << 44)) ? v86 : v83)
-	vpternlogq zmm28,zmm4,zmm20,202			; v93 = (sign(v85) & sign((v88 << 43))) ? (sign((v83.AACC << 44)) ? v86 : v83) : (2*v87)
-	vpaddq zmm30,zmm28,zmm28			; 2*v93
+	vpsraq ymm29,ymm6,63				; sign(v64)
+	vpshufd ymm22,ymm27,68				; v63.AACC
+	vpsllq ymm17,ymm22,43				; v63.AACC << 43
+	vpsubq ymm11,ymm6,ymm3				; v64 - 1
+	vpsraq ymm4,ymm17,63				; sign((v63.AACC << 43))
+	vpsubq ymm9,ymm7,ymm6				; word_fffffffffffffffe - v64
+	vpaddq ymm25,ymm27,ymm27			; 2*v63
+	vpaddq ymm8,ymm10,ymm10				; 2*v62
+	vpternlogq ymm25,ymm29,ymm8,226			; sign(v64) ? (2*v63) : (2*v62)
+	vpsubq ymm21,ymm27,ymm10			; v63 - v62
+	vpternlogq ymm25,ymm4,ymm8,226			; v65 = sign((v63.AACC << 43)) ? (sign(v64) ? (2*v63) : (2*v62)) : (2*v62)
+	vpaddq ymm15,ymm27,ymm10			; v63 + v62
+	vpternlogq ymm21,ymm29,ymm15,226		; sign(v64) ? (v63 - v62) : (v63 + v62)
+	vpandq ymm19,ymm29,ymm4				; sign(v64) & sign((v63.AACC << 43))
+	vpternlogq ymm4,ymm21,ymm27,202			; v66 = sign((v63.AACC << 43)) ? (sign(v64) ? (v63 - v62) : (v63 + v62)) : v63
+	vpternlogq ymm19,ymm9,ymm11,202			; v67 = (sign(v64) & sign((v63.AACC << 43))) ? (word_fffffffffffffffe - v64) : (v64 - 1)
 	; divstep 21
-	vpsraq zmm31,zmm29,63				; sign(v89)
-	vpshufd zmm1,zmm16,68				; v92.AACC
-	vpsubq zmm11,zmm5,zmm29				; word_fffffffffffffffe - v89
-	vpsllq zmm27,zmm1,42				; v92.AACC << 42
-	vpsubq zmm22,zmm29,zmm3				; v89 - 1
-	vpsraq zmm26,zmm27,63				; sign((v92.AACC << 42))
-	vpsubq zmm7,zmm16,zmm30				; v92 - (2*v93)
-	vpandq zmm2,zmm31,zmm26				; sign(v89) & sign((v92.AACC << 42))
-	vpaddq zmm6,zmm16,zmm30				; v92 + (2*v93)
-	vpternlogq zmm11,zmm2,zmm22,226			; v94 = (sign(v89) & sign((v92.AACC << 42))) ? (word_fffffffffffffffe - v89) : (v89 - 1)
-	vpternlogq zmm31,zmm7,zmm6,202			; v95 = sign(v89) ? (v92 - (2*v93)) : (v92 + (2*v93))
-	vpternlogq zmm26,zmm31,zmm16,202		; sign((v92.AACC << 42)) ? v95 : v92
-	vpternlogq zmm2,zmm16,zmm30,202			; v96 = (sign(v89) & sign((v92.AACC << 42))) ? v92 : (2*v93)
-	vpaddq zmm8,zmm2,zmm2				; 2*v96
+	vpsraq ymm2,ymm19,63				; sign(v67)
+	vpshufd ymm1,ymm4,68				; v66.AACC
+	vpsllq ymm28,ymm1,42				; v66.AACC << 42
+	vpsubq ymm20,ymm19,ymm3				; v67 - 1
+	vpsraq ymm12,ymm28,63				; sign((v66.AACC << 42))
+	vpsubq ymm14,ymm7,ymm19				; word_fffffffffffffffe - v67
+	vpaddq ymm13,ymm4,ymm4				; 2*v66
+	vpaddq ymm23,ymm25,ymm25			; 2*v65
+	vpternlogq ymm13,ymm2,ymm23,226			; sign(v67) ? (2*v66) : (2*v65)
+	vpsubq ymm0,ymm4,ymm25				; v66 - v65
+	vpternlogq ymm13,ymm12,ymm23,226		; v68 = sign((v66.AACC << 42)) ? (sign(v67) ? (2*v66) : (2*v65)) : (2*v65)
+	vpaddq ymm26,ymm4,ymm25				; v66 + v65
+	vpternlogq ymm0,ymm2,ymm26,226			; sign(v67) ? (v66 - v65) : (v66 + v65)
+	vpandq ymm30,ymm2,ymm12				; sign(v67) & sign((v66.AACC << 42))
+	vpternlogq ymm12,ymm0,ymm4,202			; v69 = sign((v66.AACC << 42)) ? (sign(v67) ? (v66 - v65) : (v66 + v65)) : v66
+	vpternlogq ymm30,ymm14,ymm20,202		; v70 = (sign(v67) & sign((v66.AACC << 42))) ? (word_fffffffffffffffe - v67) : (v67 - 1)
 	; divstep 22
-	vpsraq zmm9,zmm11,63				; sign(v94)
-	vpshufd zmm15,zmm26,68				; v97 = (sign((v92.AACC << 42)) ? v95 : v92).AACC
-	vpsubq zmm25,zmm5,zmm11				; word_fffffffffffffffe - v94
-	vpsllq zmm13,zmm15,41				; v97 << 41
-	vpsubq zmm0,zmm11,zmm3				; v94 - 1
-	vpsraq zmm12,zmm13,63				; sign((v97 << 41))
-	vpsubq zmm18,zmm26,zmm8				; v99 = (sign((v92.AACC << 42)) ? v95 : v92) - (2*v96)
-	vpandq zmm23,zmm9,zmm12				; sign(v94) & sign((v97 << 41))
-	vpaddq zmm19,zmm26,zmm8				; v100 = (sign((v92.AACC << 42)) ? v95 : v92) + (2*v96)
-	vpternlogq zmm25,zmm23,zmm0,226			; v98 = (sign(v94) & sign((v97 << 41))) ? (word_fffffffffffffffe - v94) : (v94 - 1)
-	vpternlogq zmm9,zmm18,zmm19,202			; sign(v94) ? v99 : v100
-	vpternlogq zmm12,zmm9,zmm26,202			; v101 = sign((v97 << 41)) ? (sign(v94) ? v99 : v100) : (sign((v92.AACC << 42)) ? v95 : v92)
-	vpternlogq zmm23,zmm26,zmm8,202			; v102 = (sign(v94) & sign((v97 << 41))) ? (sign((v92.AACC << 42)) ? v95 : v92) : (2*v96)
-	vpaddq zmm17,zmm23,zmm23			; 2*v102
+	vpsraq ymm18,ymm30,63				; sign(v70)
+	vpshufd ymm5,ymm12,68				; v69.AACC
+	vpsllq ymm16,ymm5,41				; v69.AACC << 41
+	vpsubq ymm31,ymm30,ymm3				; v70 - 1
+	vpsraq ymm24,ymm16,63				; sign((v69.AACC << 41))
+	vpsubq ymm22,ymm7,ymm30				; word_fffffffffffffffe - v70
+	vpaddq ymm17,ymm12,ymm12			; 2*v69
+	vpaddq ymm6,ymm13,ymm13				; 2*v68
+	vpternlogq ymm17,ymm18,ymm6,226			; sign(v70) ? (2*v69) : (2*v68)
+	vpsubq ymm8,ymm12,ymm13				; v69 - v68
+	vpternlogq ymm17,ymm24,ymm6,226			; v71 = sign((v69.AACC << 41)) ? (sign(v70) ? (2*v69) : (2*v68)) : (2*v68)
+	vpaddq ymm10,ymm12,ymm13			; v69 + v68
+	vpternlogq ymm8,ymm18,ymm10,226			; sign(v70) ? (v69 - v68) : (v69 + v68)
+	vpandq ymm15,ymm18,ymm24			; sign(v70) & sign((v69.AACC << 41))
+	vpternlogq ymm24,ymm8,ymm12,202			; v72 = sign((v69.AACC << 41)) ? (sign(v70) ? (v69 - v68) : (v69 + v68)) : v69
+	vpternlogq ymm15,ymm22,ymm31,202		; v73 = (sign(v70) & sign((v69.AACC << 41))) ? (word_fffffffffffffffe - v70) : (v70 - 1)
 	; divstep 23
-	vpsraq zmm14,zmm25,63				; sign(v98)
-	vpshufd zmm24,zmm12,68				; v101.AACC
-	vpsubq zmm10,zmm5,zmm25				; word_fffffffffffffffe - v98
-	vpsllq zmm21,zmm24,40				; v101.AACC << 40
-	vpsubq zmm4,zmm25,zmm3				; v98 - 1
-	vpsraq zmm20,zmm21,63				; sign((v101.AACC << 40))
-	vpsubq zmm28,zmm12,zmm17			; v101 - (2*v102)
-	vpandq zmm1,zmm14,zmm20				; sign(v98) & sign((v101.AACC << 40))
-	vpaddq zmm29,zmm12,zmm17			; v101 + (2*v102)
-	vpternlogq zmm10,zmm1,zmm4,226			; v103 = (sign(v98) & sign((v101.AACC << 40))) ? (word_fffffffffffffffe - v98) : (v98 - 1)
-	vpternlogq zmm14,zmm28,zmm29,202		; v104 = sign(v98) ? (v101 - (2*v102)) : (v101 + (2*v102))
-	vpternlogq zmm20,zmm14,zmm12,202		; sign((v101.AACC << 40)) ? v104 : v101
-	vpternlogq zmm1,zmm12,zmm17,202			; v105 = (sign(v98) & sign((v101.AACC << 40))) ? v101 : (2*v102)
-	vpaddq zmm27,zmm1,zmm1				; 2*v105
+	vpsraq ymm29,ymm15,63				; sign(v73)
+	vpshufd ymm21,ymm24,68				; v72.AACC
+	vpsllq ymm27,ymm21,40				; v72.AACC << 40
+	vpsubq ymm9,ymm15,ymm3				; v73 - 1
+	vpsraq ymm11,ymm27,63				; sign((v72.AACC << 40))
+	vpsubq ymm1,ymm7,ymm15				; word_fffffffffffffffe - v73
+	vpaddq ymm28,ymm24,ymm24			; 2*v72
+	vpaddq ymm19,ymm17,ymm17			; 2*v71
+	vpternlogq ymm28,ymm29,ymm19,226		; sign(v73) ? (2*v72) : (2*v71)
+	vpsubq ymm23,ymm24,ymm17			; v72 - v71
+	vpternlogq ymm28,ymm11,ymm19,226		; v74 = sign((v72.AACC << 40)) ? (sign(v73) ? (2*v72) : (2*v71)) : (2*v71)
+	vpaddq ymm25,ymm24,ymm17			; v72 + v71
+	vpternlogq ymm23,ymm29,ymm25,226		; sign(v73) ? (v72 - v71) : (v72 + v71)
+	vpandq ymm26,ymm29,ymm11			; sign(v73) & sign((v72.AACC << 40))
+	vpternlogq ymm11,ymm23,ymm24,202		; v75 = sign((v72.AACC << 40)) ? (sign(v73) ? (v72 - v71) : (v72 + v71)) : v72
+	vpternlogq ymm26,ymm1,ymm9,202			; v76 = (sign(v73) & sign((v72.AACC << 40))) ? (word_fffffffffffffffe - v73) : (v73 - 1)
 	; divstep 24
-	vpsraq zmm22,zmm10,63				; sign(v103)
-	vpshufd zmm7,zmm20,68				; v106 = (sign((v101.AACC << 40)) ? v104 : v101).AACC
-	vpsubq zmm6,zmm5,zmm10				; word_fffffffffffffffe - v103
-	vpsllq zmm31,zmm7,39				; v106 << 39
-	vpsubq zmm16,zmm10,zmm3				; v103 - 1
-	vpsraq zmm30,zmm31,63				; sign((v106 << 39))
-	vpsubq zmm2,zmm20,zmm27				; v108 = (sign((v101.AACC << 40)) ? v104 : v101) - (2*v105)
-	vpandq zmm15,zmm22,zmm30			; sign(v103) & sign((v106 << 39))
-	vpaddq zmm11,zmm20,zmm27			; v109 = (sign((v101.AACC << 40)) ? v104 : v101) + (2*v105)
-	vpternlogq zmm6,zmm15,zmm16,226			; v107 = (sign(v103) & sign((v106 << 39))) ? (word_fffffffffffffffe - v103) : (v103 - 1)
-	vpternlogq zmm22,zmm2,zmm11,202			; sign(v103) ? v108 : v109
-	vpternlogq zmm30,zmm22,zmm20,202		; v110 = sign((v106 << 39)) ? (sign(v103) ? v108 : v109) : (sign((v101.AACC << 40)) ? v104 : v101)
-	vpternlogq zmm15,zmm20,zmm27,202		; v111 = (sign(v103) & sign((v106 << 39))) ? (sign((v101.AACC << 40)) ? v104 : v101) : (2*v105)
-	vpaddq zmm13,zmm15,zmm15			; 2*v111
+	vpsraq ymm2,ymm26,63				; sign(v76)
+	vpshufd ymm0,ymm11,68				; v75.AACC
+	vpsllq ymm4,ymm0,39				; v75.AACC << 39
+	vpsubq ymm14,ymm26,ymm3				; v76 - 1
+	vpsraq ymm20,ymm4,63				; sign((v75.AACC << 39))
+	vpsubq ymm5,ymm7,ymm26				; word_fffffffffffffffe - v76
+	vpaddq ymm16,ymm11,ymm11			; 2*v75
+	vpaddq ymm30,ymm28,ymm28			; 2*v74
+	vpternlogq ymm16,ymm2,ymm30,226			; sign(v76) ? (2*v75) : (2*v74)
+	vpsubq ymm6,ymm11,ymm28				; v75 - v74
+	vpternlogq ymm16,ymm20,ymm30,226		; v77 = sign((v75.AACC << 39)) ? (sign(v76) ? (2*v75) : (2*v74)) : (2*v74)
+	vpaddq ymm13,ymm11,ymm28			; v75 + v74
+	vpternlogq ymm6,ymm2,ymm13,226			; sign(v76) ? (v75 - v74) : (v75 + v74)
+	vpandq ymm10,ymm2,ymm20				; sign(v76) & sign((v75.AACC << 39))
+	vpternlogq ymm20,ymm6,ymm11,202			; v78 = sign((v75.AACC << 39)) ? (sign(v76) ? (v75 - v74) : (v75 + v74)) : v75
+	vpternlogq ymm10,ymm5,ymm14,202			; v79 = (sign(v76) & sign((v75.AACC << 39))) ? (word_fffffffffffffffe - v76) : (v76 - 1)
 	; divstep 25
-	vpsraq zmm0,zmm6,63				; sign(v107)
-	vpshufd zmm18,zmm30,68				; v110.AACC
-	vpsubq zmm19,zmm5,zmm6				; word_fffffffffffffffe - v107
-	vpsllq zmm9,zmm18,38				; v110.AACC << 38
-	vpsubq zmm26,zmm6,zmm3				; v107 - 1
-	vpsraq zmm8,zmm9,63				; sign((v110.AACC << 38))
-	vpsubq zmm23,zmm30,zmm13			; v110 - (2*v111)
-	vpandq zmm24,zmm0,zmm8				; sign(v107) & sign((v110.AACC << 38))
-	vpaddq zmm25,zmm30,zmm13			; v110 + (2*v111)
-	vpternlogq zmm19,zmm24,zmm26,226		; v112 = (sign(v107) & sign((v110.AACC << 38))) ? (word_fffffffffffffffe - v107) : (v107 - 1)
-	vpternlogq zmm0,zmm23,zmm25,202			; v113 = sign(v107) ? (v110 - (2*v111)) : (v110 + (2*v111))
-	vpternlogq zmm8,zmm0,zmm30,202			; sign((v110.AACC << 38)) ? v113 : v110
-	vpternlogq zmm24,zmm30,zmm13,202		; v114 = (sign(v107) & sign((v110.AACC << 38))) ? v110 : (2*v111)
-	vpaddq zmm21,zmm24,zmm24			; 2*v114
+	vpsraq ymm18,ymm10,63				; sign(v79)
+	vpshufd ymm8,ymm20,68				; v78.AACC
+	vpsllq ymm12,ymm8,38				; v78.AACC << 38
+	vpsubq ymm22,ymm10,ymm3				; v79 - 1
+	vpsraq ymm31,ymm12,63				; sign((v78.AACC << 38))
+	vpsubq ymm21,ymm7,ymm10				; word_fffffffffffffffe - v79
+	vpaddq ymm27,ymm20,ymm20			; 2*v78
+	vpaddq ymm15,ymm16,ymm16			; 2*v77
+	vpternlogq ymm27,ymm18,ymm15,226		; sign(v79) ? (2*v78) : (2*v77)
+	vpsubq ymm19,ymm20,ymm16			; v78 - v77
+	vpternlogq ymm27,ymm31,ymm15,226		; v80 = sign((v78.AACC << 38)) ? (sign(v79) ? (2*v78) : (2*v77)) : (2*v77)
+	vpaddq ymm17,ymm20,ymm16			; v78 + v77
+	vpternlogq ymm19,ymm18,ymm17,226		; sign(v79) ? (v78 - v77) : (v78 + v77)
+	vpandq ymm25,ymm18,ymm31			; sign(v79) & sign((v78.AACC << 38))
+	vpternlogq ymm31,ymm19,ymm20,202		; v81 = sign((v78.AACC << 38)) ? (sign(v79) ? (v78 - v77) : (v78 + v77)) : v78
+	vpternlogq ymm25,ymm21,ymm22,202		; v82 = (sign(v79) & sign((v78.AACC << 38))) ? (word_fffffffffffffffe - v79) : (v79 - 1)
 	; divstep 26
-	vpsraq zmm4,zmm19,63				; sign(v112)
-	vpshufd zmm28,zmm8,68				; v115 = (sign((v110.AACC << 38)) ? v113 : v110).AACC
-	vpsubq zmm29,zmm5,zmm19				; word_fffffffffffffffe - v112
-	vpsllq zmm14,zmm28,37				; v115 << 37
-	vpsubq zmm12,zmm19,zmm3				; v112 - 1
-	vpsraq zmm17,zmm14,63				; sign((v115 << 37))
-	vpsubq zmm1,zmm8,zmm21				; v117 = (sign((v110.AACC << 38)) ? v113 : v110) - (2*v114)
-	vpandq zmm7,zmm4,zmm17				; sign(v112) & sign((v115 << 37))
-	vpaddq zmm10,zmm8,zmm21				; v118 = (sign((v110.AACC << 38)) ? v113 : v110) + (2*v114)
-	vpternlogq zmm29,zmm7,zmm12,226			; v116 = (sign(v112) & sign((v115 << 37))) ? (word_fffffffffffffffe - v112) : (v112 - 1)
-	vpternlogq zmm4,zmm1,zmm10,202			; sign(v112) ? v117 : v118
-	vpternlogq zmm17,zmm4,zmm8,202			; v119 = sign((v115 << 37)) ? (sign(v112) ? v117 : v118) : (sign((v110.AACC << 38)) ? v113 : v110)
-	vpternlogq zmm7,zmm8,zmm21,202			; v120 = (sign(v112) & sign((v115 << 37))) ? (sign((v110.AACC << 38)) ? v113 : v110) : (2*v114)
-	vpaddq zmm31,zmm7,zmm7				; 2*v120
+	vpsraq ymm29,ymm25,63				; sign(v82)
+	vpshufd ymm23,ymm31,68				; v81.AACC
+	vpsllq ymm24,ymm23,37				; v81.AACC << 37
+	vpsubq ymm1,ymm25,ymm3				; v82 - 1
+	vpsraq ymm9,ymm24,63				; sign((v81.AACC << 37))
+	vpsubq ymm0,ymm7,ymm25				; word_fffffffffffffffe - v82
+	vpaddq ymm4,ymm31,ymm31				; 2*v81
+	vpaddq ymm26,ymm27,ymm27			; 2*v80
+	vpternlogq ymm4,ymm29,ymm26,226			; sign(v82) ? (2*v81) : (2*v80)
+	vpsubq ymm30,ymm31,ymm27			; v81 - v80
+	vpternlogq ymm4,ymm9,ymm26,226			; v83 = sign((v81.AACC << 37)) ? (sign(v82) ? (2*v81) : (2*v80)) : (2*v80)
+	vpaddq ymm28,ymm31,ymm27			; v81 + v80
+	vpternlogq ymm30,ymm29,ymm28,226		; sign(v82) ? (v81 - v80) : (v81 + v80)
+	vpandq ymm13,ymm29,ymm9				; sign(v82) & sign((v81.AACC << 37))
+	vpternlogq ymm9,ymm30,ymm31,202			; v84 = sign((v81.AACC << 37)) ? (sign(v82) ? (v81 - v80) : (v81 + v80)) : v81
+	vpternlogq ymm13,ymm0,ymm1,202			; v85 = (sign(v82) & sign((v81.AACC << 37))) ? (word_fffffffffffffffe - v82) : (v82 - 1)
 	; divstep 27
-	vpsraq zmm16,zmm29,63				; sign(v116)
-	vpshufd zmm2,zmm17,68				; v119.AACC
-	vpsubq zmm11,zmm5,zmm29				; word_fffffffffffffffe - v116
-	vpsllq zmm22,zmm2,36				; v119.AACC << 36
-	vpsubq zmm20,zmm29,zmm3				; v116 - 1
-	vpsraq zmm27,zmm22,63				; sign((v119.AACC << 36))
-	vpsubq zmm15,zmm17,zmm31			; v119 - (2*v120)
-	vpandq zmm18,zmm16,zmm27			; sign(v116) & sign((v119.AACC << 36))
-	vpaddq zmm6,zmm17,zmm31				; v119 + (2*v120)
-	vpternlogq zmm11,zmm18,zmm20,226		; v121 = (sign(v116) & sign((v119.AACC << 36))) ? (word_fffffffffffffffe - v116) : (v116 - 1)
-	vpternlogq zmm16,zmm15,zmm6,202			; v122 = sign(v116) ? (v119 - (2*v120)) : (v119 + (2*v120))
-	vpternlogq zmm27,zmm16,zmm17,202		; sign((v119.AACC << 36)) ? v122 : v119
-	vpternlogq zmm18,zmm17,zmm31,202		; v123 = (sign(v116) & sign((v119.AACC << 36))) ? v119 : (2*v120)
-	vpaddq zmm9,zmm18,zmm18				; 2*v123
+	vpsraq ymm2,ymm13,63				; sign(v85)
+	vpshufd ymm6,ymm9,68				; v84.AACC
+	vpsllq ymm11,ymm6,36				; v84.AACC << 36
+	vpsubq ymm5,ymm13,ymm3				; v85 - 1
+	vpsraq ymm14,ymm11,63				; sign((v84.AACC << 36))
+	vpsubq ymm8,ymm7,ymm13				; word_fffffffffffffffe - v85
+	vpaddq ymm12,ymm9,ymm9				; 2*v84
+	vpaddq ymm10,ymm4,ymm4				; 2*v83
+	vpternlogq ymm12,ymm2,ymm10,226			; sign(v85) ? (2*v84) : (2*v83)
+	vpsubq ymm15,ymm9,ymm4				; v84 - v83
+	vpternlogq ymm12,ymm14,ymm10,226		; v86 = sign((v84.AACC << 36)) ? (sign(v85) ? (2*v84) : (2*v83)) : (2*v83)
+	vpaddq ymm16,ymm9,ymm4				; v84 + v83
+	vpternlogq ymm15,ymm2,ymm16,226			; sign(v85) ? (v84 - v83) : (v84 + v83)
+	vpandq ymm17,ymm2,ymm14				; sign(v85) & sign((v84.AACC << 36))
+	vpternlogq ymm14,ymm15,ymm9,202			; v87 = sign((v84.AACC << 36)) ? (sign(v85) ? (v84 - v83) : (v84 + v83)) : v84
+	vpternlogq ymm17,ymm8,ymm5,202			; v88 = (sign(v85) & sign((v84.AACC << 36))) ? (word_fffffffffffffffe - v85) : (v85 - 1)
 	; divstep 28
-	vpsraq zmm26,zmm11,63				; sign(v121)
-	vpshufd zmm23,zmm27,68				; v124 = (sign((v119.AACC << 36)) ? v122 : v119).AACC
-	vpsubq zmm25,zmm5,zmm11				; word_fffffffffffffffe - v121
-	vpsllq zmm0,zmm23,35				; v124 << 35
-	vpsubq zmm30,zmm11,zmm3				; v121 - 1
-	vpsraq zmm13,zmm0,63				; sign((v124 << 35))
-	vpsubq zmm24,zmm27,zmm9				; v126 = (sign((v119.AACC << 36)) ? v122 : v119) - (2*v123)
-	vpandq zmm28,zmm26,zmm13			; sign(v121) & sign((v124 << 35))
-	vpaddq zmm19,zmm27,zmm9				; v127 = (sign((v119.AACC << 36)) ? v122 : v119) + (2*v123)
-	vpternlogq zmm25,zmm28,zmm30,226		; v125 = (sign(v121) & sign((v124 << 35))) ? (word_fffffffffffffffe - v121) : (v121 - 1)
-	vpternlogq zmm26,zmm24,zmm19,202		; sign(v121) ? v126 : v127
-	vpternlogq zmm13,zmm26,zmm27,202		; v128 = sign((v124 << 35)) ? (sign(v121) ? v126 : v127) : (sign((v119.AACC << 36)) ? v122 : v119)
-	vpternlogq zmm28,zmm27,zmm9,202			; v129 = (sign(v121) & sign((v124 << 35))) ? (sign((v119.AACC << 36)) ? v122 : v119) : (2*v123)
-	vpaddq zmm14,zmm28,zmm28			; 2*v129
+	vpsraq ymm18,ymm17,63				; sign(v88)
+	vpshufd ymm19,ymm14,68				; v87.AACC
+	vpsllq ymm20,ymm19,35				; v87.AACC << 35
+	vpsubq ymm21,ymm17,ymm3				; v88 - 1
+	vpsraq ymm22,ymm20,63				; sign((v87.AACC << 35))
+	vpsubq ymm23,ymm7,ymm17				; word_fffffffffffffffe - v88
+	vpaddq ymm24,ymm14,ymm14			; 2*v87
+	vpaddq ymm25,ymm12,ymm12			; 2*v86
+	vpternlogq ymm24,ymm18,ymm25,226		; sign(v88) ? (2*v87) : (2*v86)
+	vpsubq ymm26,ymm14,ymm12			; v87 - v86
+	vpternlogq ymm24,ymm22,ymm25,226		; v89 = sign((v87.AACC << 35)) ? (sign(v88) ? (2*v87) : (2*v86)) : (2*v86)
+	vpaddq ymm27,ymm14,ymm12			; v87 + v86
+	vpternlogq ymm26,ymm18,ymm27,226		; sign(v88) ? (v87 - v86) : (v87 + v86)
+	vpandq ymm28,ymm18,ymm22			; sign(v88) & sign((v87.AACC << 35))
+	vpternlogq ymm22,ymm26,ymm14,202		; v90 = sign((v87.AACC << 35)) ? (sign(v88) ? (v87 - v86) : (v87 + v86)) : v87
+	vpternlogq ymm28,ymm23,ymm21,202		; v91 = (sign(v88) & sign((v87.AACC << 35))) ? (word_fffffffffffffffe - v88) : (v88 - 1)
 	; divstep 29
-	vpsraq zmm12,zmm25,63				; sign(v125)
-	vpshufd zmm1,zmm13,68				; v128.AACC
-	vpsubq zmm10,zmm5,zmm25				; word_fffffffffffffffe - v125
-	vpsllq zmm4,zmm1,34				; v128.AACC << 34
-	vpsubq zmm8,zmm25,zmm3				; v125 - 1
-	vpsraq zmm21,zmm4,63				; sign((v128.AACC << 34))
-	vpsubq zmm7,zmm13,zmm14				; v128 - (2*v129)
-	vpandq zmm2,zmm12,zmm21				; sign(v125) & sign((v128.AACC << 34))
-	vpaddq zmm29,zmm13,zmm14			; v128 + (2*v129)
-	vpternlogq zmm10,zmm2,zmm8,226			; v130 = (sign(v125) & sign((v128.AACC << 34))) ? (word_fffffffffffffffe - v125) : (v125 - 1)
-	vpternlogq zmm12,zmm7,zmm29,202			; v131 = sign(v125) ? (v128 - (2*v129)) : (v128 + (2*v129))
+	vpsraq ymm29,ymm28,63				; sign(v91)
+	vpshufd ymm30,ymm22,68				; v90.AACC
+	vpsllq ymm31,ymm30,34				; v90.AACC << 34
+	vpsubq ymm0,ymm28,ymm3				; v91 - 1
+	vpsraq ymm1,ymm31,63				; sign((v90.AACC << 34))
+	vpsubq ymm6,ymm7,ymm28				; word_fffffffffffffffe - v91
+	vpaddq ymm11,ymm22,ymm22			; 2*v90
+	vpaddq ymm13,ymm24,ymm24			; 2*v89
+	vpternlogq ymm11,ymm29,ymm13,226		; sign(v91) ? (2*v90) : (2*v89)
+	vpsubq ymm10,ymm22,ymm24			; v90 - v89
+	vpternlogq ymm11,ymm1,ymm13,226			; v92 = sign((v90.AACC << 34)) ? (sign(v91) ? (2*v90) : (2*v89)) : (2*v89)
+	vpaddq ymm4,ymm22,ymm24				; v90 + v89
+	vpternlogq ymm10,ymm29,ymm4,226			; sign(v91) ? (v90 - v89) : (v90 + v89)
+	vpandq ymm16,ymm29,ymm1				; sign(v91) & sign((v90.AACC << 34))
+	vpternlogq ymm1,ymm10,ymm22,202			; v93 = sign((v90.AACC << 34)) ? (sign(v91) ? (v90 - v89) : (v90 + v89)) : v90
+	vpternlogq ymm16,ymm6,ymm0,202			; v94 = (sign(v91) & sign((v90.AACC << 34))) ? (word_fffffffffffffffe - v91) : (v91 - 1)
 	; the entries of M
-	vmovdqu64 [rsp+.state_zeta],zmm10		; state.zeta = v130
-	vpternlogq zmm21,zmm12,zmm13,202		; sign((v128.AACC << 34)) ? v131 : v128
-	vpternlogq zmm2,zmm13,zmm14,202			; v132 = (sign(v125) & sign((v128.AACC << 34))) ? v128 : (2*v129)
-	vpaddq zmm22,zmm2,zmm2				; 2*v132
-	vpshufd zmm20,zmm22,238				; (2*v132).BBDD
-	vpaddq zmm15,zmm20,[edlanes_avx512_pool.raise_both]{1to8}	; (2*v132).BBDD + raise_both
-	vpshufd zmm6,zmm21,238				; v133 = (sign((v128.AACC << 34)) ? v131 : v128).BBDD
-	vpandq zmm16,zmm15,[edlanes_avx512_pool.mask_32_bits]{1to8}	; ((2*v132).BBDD + raise_both) mod 2^32
-	vpaddq zmm17,zmm6,[edlanes_avx512_pool.raise_both]{1to8}	; v133 + raise_both
-	vpsrlq zmm31,zmm15,32				; ((2*v132).BBDD + raise_both) >> 32
-	vpandq zmm18,zmm17,[edlanes_avx512_pool.mask_32_bits]{1to8}	; (v133 + raise_both) mod 2^32
-	vpsrlq zmm23,zmm17,32				; (v133 + raise_both) >> 32
-	vpternlogq zmm23,zmm16,[edlanes_avx512_pool.lanes_1357],228	; v134 = blend((((2*v132).BBDD + raise_both) mod 2^32), ((v133 + raise_both) >> 32) in BD)
-	vpternlogq zmm18,zmm31,[edlanes_avx512_pool.lanes_1357],228	; v135 = blend((((2*v132).BBDD + raise_both) >> 32), ((v133 + raise_both) mod 2^32) in BD)
+	vmovdqu64 [rsp+.state_zeta],zmm16		; state.zeta = v94
+	vpshufd ymm2,ymm11,238				; v92.BBDD
+	vpaddq ymm15,ymm2,[edlanes_avx512_pool.raise_both]{1to4}	; v92.BBDD + raise_both
+	vpshufd ymm9,ymm1,238				; v93.BBDD
+	vpandq ymm8,ymm15,[edlanes_avx512_pool.mask_32_bits]{1to4}	; (v92.BBDD + raise_both) mod 2^32
+	vpaddq ymm5,ymm9,[edlanes_avx512_pool.raise_both]{1to4}	; v93.BBDD + raise_both
+	vpsrlq ymm19,ymm15,32				; (v92.BBDD + raise_both) >> 32
+	vpandq ymm20,ymm5,[edlanes_avx512_pool.mask_32_bits]{1to4}	; (v93.BBDD + raise_both) mod 2^32
+	vpsrlq ymm17,ymm5,32				; (v93.BBDD + raise_both) >> 32
+	vpternlogq ymm17,ymm8,[edlanes_avx512_pool.lanes_1357],228	; v95 = blend(((v92.BBDD + raise_both) mod 2^32), ((v93.BBDD + raise_both) >> 32) in BD)
+	vpternlogq ymm20,ymm19,[edlanes_avx512_pool.lanes_1357],228	; v96 = blend(((v92.BBDD + raise_both) >> 32), ((v93.BBDD + raise_both) mod 2^32) in BD)
 	; (f, g) = M*(f, g) / 2^30
-	vmovdqu64 zmm11,[rsp+.state_numbers+0*576+0*64]	; state.numbers[0][0]
-	vpmuludq zmm0,zmm23,zmm11			; v134*state.numbers[0][0]
-	vmovdqu64 zmm30,[rsp+.state_numbers+0*576+1*64]	; state.numbers[0][1]
-	vpmuludq zmm24,zmm23,zmm30			; v134*state.numbers[0][1]
-	vmovdqu64 zmm19,[rsp+.state_numbers+0*576+2*64]	; state.numbers[0][2]
-	vpmuludq zmm26,zmm23,zmm19			; v134*state.numbers[0][2]
-	vmovdqu64 zmm27,[rsp+.state_numbers+0*576+3*64]	; state.numbers[0][3]
-	vpmuludq zmm9,zmm23,zmm27			; v134*state.numbers[0][3]
-	vpshufd zmm28,zmm11,78				; state.numbers[0][0].BADC
-	vpmuludq zmm5,zmm18,zmm28			; v135*state.numbers[0][0].BADC
-	vpaddq zmm1,zmm11,zmm28				; v136 = state.numbers[0][0] + state.numbers[0][0].BADC
-	vpshufd zmm25,zmm30,78				; state.numbers[0][1].BADC
-	vpsllq zmm3,zmm1,30				; v136 << 30
-	vpmuludq zmm4,zmm18,zmm25			; v135*state.numbers[0][1].BADC
-	vpaddq zmm8,zmm30,zmm25				; v137 = state.numbers[0][1] + state.numbers[0][1].BADC
-	vpshufd zmm7,zmm19,78				; state.numbers[0][2].BADC
-	vpbroadcastq zmm29,[edlanes_avx512_pool.column_bias]
-	vpsubq zmm10,zmm3,zmm29				; (v136 << 30) - column_bias
-	vpaddq zmm12,zmm19,zmm7				; v138 = state.numbers[0][2] + state.numbers[0][2].BADC
-	vpsllq zmm13,zmm8,30				; v137 << 30
-	vpmuludq zmm14,zmm18,zmm7			; v135*state.numbers[0][2].BADC
-	vpshufd zmm2,zmm27,78				; state.numbers[0][3].BADC
-	vpaddq zmm22,zmm27,zmm2				; v139 = state.numbers[0][3] + state.numbers[0][3].BADC
-	vpaddq zmm20,zmm0,zmm5				; v145 = v134*state.numbers[0][0] + v135*state.numbers[0][0].BADC
-	vpmuludq zmm21,zmm18,zmm2			; v135*state.numbers[0][3].BADC
-	vmovdqu64 zmm6,[rsp+.state_numbers+0*576+4*64]	; state.numbers[0][4]
-	vpshufd zmm15,zmm6,78				; state.numbers[0][4].BADC
-	vpaddq zmm17,zmm6,zmm15				; v140 = state.numbers[0][4] + state.numbers[0][4].BADC
-	vpsubq zmm16,zmm20,zmm10			; v145 - ((v136 << 30) - column_bias)
-	vpmuludq zmm31,zmm23,zmm6			; v134*state.numbers[0][4]
-	vmovdqu64 zmm11,[rsp+.state_numbers+0*576+5*64]	; state.numbers[0][5]
-	vpshufd zmm28,zmm11,78				; state.numbers[0][5].BADC
-	vpmuludq zmm1,zmm18,zmm15			; v135*state.numbers[0][4].BADC
-	vpaddq zmm30,zmm11,zmm28			; v141 = state.numbers[0][5] + state.numbers[0][5].BADC
-	vmovdqu64 zmm25,[rsp+.state_numbers+0*576+6*64]	; state.numbers[0][6]
-	vpshufd zmm3,zmm25,78				; state.numbers[0][6].BADC
-	vpaddq zmm19,zmm16,[edlanes_avx512_pool.bit_32]{1to8}	; v146 = (v145 - ((v136 << 30) - column_bias)) + bit_32
-	vpaddq zmm8,zmm25,zmm3				; v142 = state.numbers[0][6] + state.numbers[0][6].BADC
-	vpsrlq zmm7,zmm19,30				; v146 >> 30
-	vmovdqu64 zmm27,[rsp+.state_numbers+0*576+7*64]	; state.numbers[0][7]
-	vpshufd zmm0,zmm27,78				; state.numbers[0][7].BADC
-	vpsubq zmm5,zmm13,zmm29				; (v137 << 30) - column_bias
-	vpaddq zmm2,zmm27,zmm0				; v143 = state.numbers[0][7] + state.numbers[0][7].BADC
-	vpaddq zmm20,zmm24,zmm4				; v147 = v134*state.numbers[0][1] + v135*state.numbers[0][1].BADC
-	vmovdqu64 zmm10,[rsp+.state_numbers+0*576+8*64]	; state.numbers[0][8]
-	vpshufd zmm6,zmm10,78				; state.numbers[0][8].BADC
-	vpsubq zmm15,zmm20,zmm5				; v147 - ((v137 << 30) - column_bias)
-	vpaddq zmm16,zmm10,zmm6				; v144 = state.numbers[0][8] + state.numbers[0][8].BADC
-	vpaddq zmm19,zmm15,zmm7				; v148 = (v147 - ((v137 << 30) - column_bias)) + (v146 >> 30)
-	vpmuludq zmm13,zmm23,zmm11			; v134*state.numbers[0][5]
-	vpmuludq zmm24,zmm18,zmm28			; v135*state.numbers[0][5].BADC
-	vpmuludq zmm4,zmm23,zmm25			; v134*state.numbers[0][6]
-	vpmuludq zmm20,zmm18,zmm3			; v135*state.numbers[0][6].BADC
-	vpbroadcastq zmm5,[edlanes_avx512_pool.mask_30_bits]
-	vpandq zmm15,zmm19,zmm5				; v148 mod 2^30
-	vpsrlq zmm7,zmm19,30				; v148 >> 30
-	vmovdqu64 [rsp+.state_numbers+0*576+0*64],zmm15	; state.numbers[0][0] = v148 mod 2^30
-	vpsllq zmm11,zmm12,30				; v138 << 30
-	vpaddq zmm28,zmm26,zmm14			; v149 = v134*state.numbers[0][2] + v135*state.numbers[0][2].BADC
-	vpsubq zmm25,zmm11,zmm29			; (v138 << 30) - column_bias
-	vpsllq zmm3,zmm22,30				; v139 << 30
-	vpmuludq zmm19,zmm23,zmm27			; v134*state.numbers[0][7]
-	vpmuludq zmm15,zmm18,zmm0			; v135*state.numbers[0][7].BADC
-	vpsubq zmm12,zmm28,zmm25			; v149 - ((v138 << 30) - column_bias)
-	vpsubq zmm26,zmm3,zmm29				; (v139 << 30) - column_bias
-	vpaddq zmm14,zmm12,zmm7				; v150 = (v149 - ((v138 << 30) - column_bias)) + (v148 >> 30)
-	vpaddq zmm11,zmm9,zmm21				; v151 = v134*state.numbers[0][3] + v135*state.numbers[0][3].BADC
-	vpandq zmm22,zmm14,zmm5				; v150 mod 2^30
-	vpsrlq zmm27,zmm14,30				; v150 >> 30
-	vmovdqu64 [rsp+.state_numbers+0*576+1*64],zmm22	; state.numbers[0][1] = v150 mod 2^30
-	vpsubq zmm0,zmm11,zmm26				; v151 - ((v139 << 30) - column_bias)
-	vpsllq zmm28,zmm17,30				; v140 << 30
-	vpmuludq zmm25,zmm23,zmm10			; v134*state.numbers[0][8]
-	vpmuludq zmm3,zmm18,zmm6			; v135*state.numbers[0][8].BADC
-	vpaddq zmm12,zmm0,zmm27				; v152 = (v151 - ((v139 << 30) - column_bias)) + (v150 >> 30)
-	vpsubq zmm7,zmm28,zmm29				; (v140 << 30) - column_bias
-	vpandq zmm9,zmm12,zmm5				; v152 mod 2^30
-	vpsrlq zmm21,zmm12,30				; v152 >> 30
-	vmovdqu64 [rsp+.state_numbers+0*576+2*64],zmm9	; state.numbers[0][2] = v152 mod 2^30
-	vpaddq zmm14,zmm31,zmm1				; v153 = v134*state.numbers[0][4] + v135*state.numbers[0][4].BADC
-	vpsllq zmm22,zmm30,30				; v141 << 30
-	vpsubq zmm11,zmm14,zmm7				; v153 - ((v140 << 30) - column_bias)
-	vpsubq zmm26,zmm22,zmm29			; (v141 << 30) - column_bias
-	vpaddq zmm17,zmm11,zmm21			; v154 = (v153 - ((v140 << 30) - column_bias)) + (v152 >> 30)
-	vpaddq zmm0,zmm13,zmm24				; v155 = v134*state.numbers[0][5] + v135*state.numbers[0][5].BADC
-	vpandq zmm27,zmm17,zmm5				; v154 mod 2^30
-	vpsrlq zmm28,zmm17,30				; v154 >> 30
-	vmovdqu64 [rsp+.state_numbers+0*576+3*64],zmm27	; state.numbers[0][3] = v154 mod 2^30
-	vpsubq zmm12,zmm0,zmm26				; v155 - ((v141 << 30) - column_bias)
-	vpsllq zmm9,zmm8,30				; v142 << 30
-	vpaddq zmm31,zmm12,zmm28			; v156 = (v155 - ((v141 << 30) - column_bias)) + (v154 >> 30)
-	vpsubq zmm1,zmm9,zmm29				; (v142 << 30) - column_bias
-	vpandq zmm30,zmm31,zmm5				; v156 mod 2^30
-	vpsrlq zmm14,zmm31,30				; v156 >> 30
-	vmovdqu64 [rsp+.state_numbers+0*576+4*64],zmm30	; state.numbers[0][4] = v156 mod 2^30
-	vpaddq zmm7,zmm4,zmm20				; v157 = v134*state.numbers[0][6] + v135*state.numbers[0][6].BADC
-	vpsllq zmm22,zmm2,30				; v143 << 30
-	vpsubq zmm11,zmm7,zmm1				; v157 - ((v142 << 30) - column_bias)
-	vpsubq zmm21,zmm22,zmm29			; (v143 << 30) - column_bias
-	vpaddq zmm13,zmm11,zmm14			; v158 = (v157 - ((v142 << 30) - column_bias)) + (v156 >> 30)
-	vpaddq zmm24,zmm19,zmm15			; v159 = v134*state.numbers[0][7] + v135*state.numbers[0][7].BADC
-	vpandq zmm17,zmm13,zmm5				; v158 mod 2^30
-	vpsrlq zmm27,zmm13,30				; v158 >> 30
-	vmovdqu64 [rsp+.state_numbers+0*576+5*64],zmm17	; state.numbers[0][5] = v158 mod 2^30
-	vpsubq zmm0,zmm24,zmm21				; v159 - ((v143 << 30) - column_bias)
-	vpsllq zmm26,zmm16,30				; v144 << 30
+	vmovdqu64 ymm25,[rsp+.state_numbers+0*576+0*64]	; state.numbers[0][0]
+	vpmuludq ymm12,ymm17,ymm25			; v95*state.numbers[0][0]
+	vmovdqu64 ymm27,[rsp+.state_numbers+0*576+1*64]	; state.numbers[0][1]
+	vpmuludq ymm18,ymm17,ymm27			; v95*state.numbers[0][1]
+	vmovdqu64 ymm26,[rsp+.state_numbers+0*576+2*64]	; state.numbers[0][2]
+	vpmuludq ymm14,ymm17,ymm26			; v95*state.numbers[0][2]
+	vmovdqu64 ymm23,[rsp+.state_numbers+0*576+3*64]	; state.numbers[0][3]
+	vpmuludq ymm21,ymm17,ymm23			; v95*state.numbers[0][3]
+	vpshufd ymm30,ymm25,78				; state.numbers[0][0].BADC
+	vpmuludq ymm3,ymm20,ymm30			; v96*state.numbers[0][0].BADC
+	vpaddq ymm31,ymm25,ymm30			; v97 = state.numbers[0][0] + state.numbers[0][0].BADC
+	vpshufd ymm7,ymm27,78				; state.numbers[0][1].BADC
+	vpsllq ymm28,ymm31,30				; v97 << 30
+	vpmuludq ymm13,ymm20,ymm7			; v96*state.numbers[0][1].BADC
+	vpaddq ymm24,ymm27,ymm7				; v98 = state.numbers[0][1] + state.numbers[0][1].BADC
+	vpshufd ymm4,ymm26,78				; state.numbers[0][2].BADC
+	vpbroadcastq ymm29,[edlanes_avx512_pool.column_bias]
+	vpsubq ymm10,ymm28,ymm29			; (v97 << 30) - column_bias
+	vpaddq ymm22,ymm26,ymm4				; v99 = state.numbers[0][2] + state.numbers[0][2].BADC
+	vpsllq ymm6,ymm24,30				; v98 << 30
+	vpmuludq ymm0,ymm20,ymm4			; v96*state.numbers[0][2].BADC
+	vpshufd ymm16,ymm23,78				; state.numbers[0][3].BADC
+	vpaddq ymm11,ymm23,ymm16			; v100 = state.numbers[0][3] + state.numbers[0][3].BADC
+	vpaddq ymm2,ymm12,ymm3				; v106 = v95*state.numbers[0][0] + v96*state.numbers[0][0].BADC
+	vpmuludq ymm1,ymm20,ymm16			; v96*state.numbers[0][3].BADC
+	vmovdqu64 ymm9,[rsp+.state_numbers+0*576+4*64]	; state.numbers[0][4]
+	vpshufd ymm15,ymm9,78				; state.numbers[0][4].BADC
+	vpaddq ymm5,ymm9,ymm15				; v101 = state.numbers[0][4] + state.numbers[0][4].BADC
+	vpsubq ymm8,ymm2,ymm10				; v106 - ((v97 << 30) - column_bias)
+	vpmuludq ymm19,ymm17,ymm9			; v95*state.numbers[0][4]
+	vmovdqu64 ymm25,[rsp+.state_numbers+0*576+5*64]	; state.numbers[0][5]
+	vpshufd ymm30,ymm25,78				; state.numbers[0][5].BADC
+	vpmuludq ymm31,ymm20,ymm15			; v96*state.numbers[0][4].BADC
+	vpaddq ymm27,ymm25,ymm30			; v102 = state.numbers[0][5] + state.numbers[0][5].BADC
+	vmovdqu64 ymm7,[rsp+.state_numbers+0*576+6*64]	; state.numbers[0][6]
+	vpshufd ymm28,ymm7,78				; state.numbers[0][6].BADC
+	vpaddq ymm26,ymm8,[edlanes_avx512_pool.bit_32]{1to4}	; v107 = (v106 - ((v97 << 30) - column_bias)) + bit_32
+	vpaddq ymm24,ymm7,ymm28				; v103 = state.numbers[0][6] + state.numbers[0][6].BADC
+	vpsrlq ymm4,ymm26,30				; v107 >> 30
+	vmovdqu64 ymm23,[rsp+.state_numbers+0*576+7*64]	; state.numbers[0][7]
+	vpshufd ymm12,ymm23,78				; state.numbers[0][7].BADC
+	vpsubq ymm3,ymm6,ymm29				; (v98 << 30) - column_bias
+	vpaddq ymm16,ymm23,ymm12			; v104 = state.numbers[0][7] + state.numbers[0][7].BADC
+	vpaddq ymm2,ymm18,ymm13				; v108 = v95*state.numbers[0][1] + v96*state.numbers[0][1].BADC
+	vmovdqu64 ymm10,[rsp+.state_numbers+0*576+8*64]	; state.numbers[0][8]
+	vpshufd ymm9,ymm10,78				; state.numbers[0][8].BADC
+	vpsubq ymm15,ymm2,ymm3				; v108 - ((v98 << 30) - column_bias)
+	vpaddq ymm8,ymm10,ymm9				; v105 = state.numbers[0][8] + state.numbers[0][8].BADC
+	vpaddq ymm26,ymm15,ymm4				; v109 = (v108 - ((v98 << 30) - column_bias)) + (v107 >> 30)
+	vpmuludq ymm6,ymm17,ymm25			; v95*state.numbers[0][5]
+	vpmuludq ymm18,ymm20,ymm30			; v96*state.numbers[0][5].BADC
+	vpmuludq ymm13,ymm17,ymm7			; v95*state.numbers[0][6]
+	vpmuludq ymm2,ymm20,ymm28			; v96*state.numbers[0][6].BADC
+	vpbroadcastq ymm3,[edlanes_avx512_pool.mask_30_bits]
+	vpandq ymm15,ymm26,ymm3				; v109 mod 2^30
+	vpsrlq ymm4,ymm26,30				; v109 >> 30
+	vmovdqu64 [rsp+.state_numbers+0*576+0*64],zmm15	; state.numbers[0][0] = v109 mod 2^30
+	vpsllq ymm25,ymm22,30				; v99 << 30
+	vpaddq ymm30,ymm14,ymm0				; v110 = v95*state.numbers[0][2] + v96*state.numbers[0][2].BADC
+	vpsubq ymm7,ymm25,ymm29				; (v99 << 30) - column_bias
+	vpsllq ymm28,ymm11,30				; v100 << 30
+	vpmuludq ymm26,ymm17,ymm23			; v95*state.numbers[0][7]
+	vpmuludq ymm15,ymm20,ymm12			; v96*state.numbers[0][7].BADC
+	vpsubq ymm22,ymm30,ymm7				; v110 - ((v99 << 30) - column_bias)
+	vpsubq ymm14,ymm28,ymm29			; (v100 << 30) - column_bias
+	vpaddq ymm0,ymm22,ymm4				; v111 = (v110 - ((v99 << 30) - column_bias)) + (v109 >> 30)
+	vpaddq ymm25,ymm21,ymm1				; v112 = v95*state.numbers[0][3] + v96*state.numbers[0][3].BADC
+	vpandq ymm11,ymm0,ymm3				; v111 mod 2^30
+	vpsrlq ymm23,ymm0,30				; v111 >> 30
+	vmovdqu64 [rsp+.state_numbers+0*576+1*64],zmm11	; state.numbers[0][1] = v111 mod 2^30
+	vpsubq ymm12,ymm25,ymm14			; v112 - ((v100 << 30) - column_bias)
+	vpsllq ymm30,ymm5,30				; v101 << 30
+	vpmuludq ymm7,ymm17,ymm10			; v95*state.numbers[0][8]
+	vpmuludq ymm28,ymm20,ymm9			; v96*state.numbers[0][8].BADC
+	vpaddq ymm22,ymm12,ymm23			; v113 = (v112 - ((v100 << 30) - column_bias)) + (v111 >> 30)
+	vpsubq ymm4,ymm30,ymm29				; (v101 << 30) - column_bias
+	vpandq ymm21,ymm22,ymm3				; v113 mod 2^30
+	vpsrlq ymm1,ymm22,30				; v113 >> 30
+	vmovdqu64 [rsp+.state_numbers+0*576+2*64],zmm21	; state.numbers[0][2] = v113 mod 2^30
+	vpaddq ymm0,ymm19,ymm31				; v114 = v95*state.numbers[0][4] + v96*state.numbers[0][4].BADC
+	vpsllq ymm11,ymm27,30				; v102 << 30
+	vpsubq ymm25,ymm0,ymm4				; v114 - ((v101 << 30) - column_bias)
+	vpsubq ymm14,ymm11,ymm29			; (v102 << 30) - column_bias
+	vpaddq ymm5,ymm25,ymm1				; v115 = (v114 - ((v101 << 30) - column_bias)) + (v113 >> 30)
+	vpaddq ymm12,ymm6,ymm18				; v116 = v95*state.numbers[0][5] + v96*state.numbers[0][5].BADC
+	vpandq ymm23,ymm5,ymm3				; v115 mod 2^30
+	vpsrlq ymm30,ymm5,30				; v115 >> 30
+	vmovdqu64 [rsp+.state_numbers+0*576+3*64],zmm23	; state.numbers[0][3] = v115 mod 2^30
+	vpsubq ymm22,ymm12,ymm14			; v116 - ((v102 << 30) - column_bias)
+	vpsllq ymm21,ymm24,30				; v103 << 30
+	vpaddq ymm19,ymm22,ymm30			; v117 = (v116 - ((v102 << 30) - column_bias)) + (v115 >> 30)
+	vpsubq ymm31,ymm21,ymm29			; (v103 << 30) - column_bias
+	vpandq ymm27,ymm19,ymm3				; v117 mod 2^30
+	vpsrlq ymm0,ymm19,30				; v117 >> 30
+	vmovdqu64 [rsp+.state_numbers+0*576+4*64],zmm27	; state.numbers[0][4] = v117 mod 2^30
+	vpaddq ymm4,ymm13,ymm2				; v118 = v95*state.numbers[0][6] + v96*state.numbers[0][6].BADC
+	vpsllq ymm11,ymm16,30				; v104 << 30
+	vpsubq ymm25,ymm4,ymm31				; v118 - ((v103 << 30) - column_bias)
+	vpsubq ymm1,ymm11,ymm29				; (v104 << 30) - column_bias
+	vpaddq ymm6,ymm25,ymm0				; v119 = (v118 - ((v103 << 30) - column_bias)) + (v117 >> 30)
+	vpaddq ymm18,ymm26,ymm15			; v120 = v95*state.numbers[0][7] + v96*state.numbers[0][7].BADC
+	vpandq ymm5,ymm6,ymm3				; v119 mod 2^30
+	vpsrlq ymm23,ymm6,30				; v119 >> 30
+	vmovdqu64 [rsp+.state_numbers+0*576+5*64],zmm5	; state.numbers[0][5] = v119 mod 2^30
+	vpsubq ymm12,ymm18,ymm1				; v120 - ((v104 << 30) - column_bias)
+	vpsllq ymm14,ymm8,30				; v105 << 30
 	; t0 = own*diagonal
-	vmovdqu64 zmm8,[rsp+.state_elements+0*576+0*64]	; state.elements[0][0]
-	vpmuludq zmm12,zmm23,zmm8			; t0[0] = state.elements[0][0]*v134
-	vmovdqu64 zmm28,[rsp+.state_elements+0*576+1*64]	; state.elements[0][1]
-	vpmuludq zmm9,zmm23,zmm28			; t0[1] = state.elements[0][1]*v134
-	vmovdqu64 zmm31,[rsp+.state_elements+0*576+2*64]	; state.elements[0][2]
-	vpmuludq zmm30,zmm23,zmm31			; t0[2] = state.elements[0][2]*v134
-	vmovdqu64 zmm4,[rsp+.state_elements+0*576+3*64]	; state.elements[0][3]
-	vpmuludq zmm20,zmm23,zmm4			; t0[3] = state.elements[0][3]*v134
-	vpaddq zmm2,zmm0,zmm27				; v160 = (v159 - ((v143 << 30) - column_bias)) + (v158 >> 30)
-	vpsubq zmm7,zmm26,zmm29				; (v144 << 30) - column_bias
-	vpandq zmm1,zmm2,zmm5				; v160 mod 2^30
-	vpsrlq zmm22,zmm2,30				; v160 >> 30
-	vmovdqu64 [rsp+.state_numbers+0*576+6*64],zmm1	; state.numbers[0][6] = v160 mod 2^30
-	vpaddq zmm11,zmm25,zmm3				; v161 = v134*state.numbers[0][8] + v135*state.numbers[0][8].BADC
-	vpsllq zmm14,zmm10,34				; state.numbers[0][8] << 34
-	vmovdqu64 zmm19,[rsp+.state_elements+0*576+4*64]	; state.elements[0][4]
-	vpmuludq zmm15,zmm23,zmm19			; t0[4] = state.elements[0][4]*v134
-	vpsubq zmm13,zmm11,zmm7				; v161 - ((v144 << 30) - column_bias)
-	vpaddq zmm17,zmm13,zmm22			; v162 = (v161 - ((v144 << 30) - column_bias)) + (v160 >> 30)
-	vpsraq zmm24,zmm14,63				; sign((state.numbers[0][8] << 34))
-	vpandq zmm21,zmm17,zmm5				; v162 mod 2^30
-	vpsrlq zmm16,zmm17,30				; v162 >> 30
-	vmovdqu64 [rsp+.state_numbers+0*576+7*64],zmm21	; state.numbers[0][7] = v162 mod 2^30
-	vpandq zmm0,zmm23,zmm24				; v134 & sign((state.numbers[0][8] << 34))
-	vpsllq zmm27,zmm6,34				; state.numbers[0][8].BADC << 34
-	vmovdqu64 zmm26,[rsp+.state_elements+0*576+5*64]	; state.elements[0][5]
-	vpmuludq zmm29,zmm23,zmm26			; t0[5] = state.elements[0][5]*v134
-	vpsubq zmm2,zmm16,zmm0				; v163 = (v162 >> 30) - (v134 & sign((state.numbers[0][8] << 34)))
-	vpsraq zmm1,zmm27,63				; sign((state.numbers[0][8].BADC << 34))
-	vpandq zmm25,zmm18,zmm1				; v164 = v135 & sign((state.numbers[0][8].BADC << 34))
-	vpsubq zmm3,zmm2,zmm25				; v163 - v164
-	vpandq zmm10,zmm3,zmm5				; (v163 - v164) mod 2^30
-	vmovdqu64 [rsp+.state_numbers+0*576+8*64],zmm10	; state.numbers[0][8] = (v163 - v164) mod 2^30
-	vpshufd zmm11,zmm8,78				; state.elements[0][0].BADC
+	vmovdqu64 ymm24,[rsp+.state_elements+0*576+0*64]	; state.elements[0][0]
+	vpmuludq ymm22,ymm17,ymm24			; t0[0] = state.elements[0][0]*v95
+	vmovdqu64 ymm30,[rsp+.state_elements+0*576+1*64]	; state.elements[0][1]
+	vpmuludq ymm21,ymm17,ymm30			; t0[1] = state.elements[0][1]*v95
+	vmovdqu64 ymm19,[rsp+.state_elements+0*576+2*64]	; state.elements[0][2]
+	vpmuludq ymm27,ymm17,ymm19			; t0[2] = state.elements[0][2]*v95
+	vmovdqu64 ymm13,[rsp+.state_elements+0*576+3*64]	; state.elements[0][3]
+	vpmuludq ymm2,ymm17,ymm13			; t0[3] = state.elements[0][3]*v95
+	vpaddq ymm16,ymm12,ymm23			; v121 = (v120 - ((v104 << 30) - column_bias)) + (v119 >> 30)
+	vpsubq ymm4,ymm14,ymm29				; (v105 << 30) - column_bias
+	vpandq ymm31,ymm16,ymm3				; v121 mod 2^30
+	vpsrlq ymm11,ymm16,30				; v121 >> 30
+	vmovdqu64 [rsp+.state_numbers+0*576+6*64],zmm31	; state.numbers[0][6] = v121 mod 2^30
+	vpaddq ymm25,ymm7,ymm28				; v122 = v95*state.numbers[0][8] + v96*state.numbers[0][8].BADC
+	vpsllq ymm0,ymm10,34				; state.numbers[0][8] << 34
+	vmovdqu64 ymm26,[rsp+.state_elements+0*576+4*64]	; state.elements[0][4]
+	vpmuludq ymm15,ymm17,ymm26			; t0[4] = state.elements[0][4]*v95
+	vpsubq ymm6,ymm25,ymm4				; v122 - ((v105 << 30) - column_bias)
+	vpaddq ymm5,ymm6,ymm11				; v123 = (v122 - ((v105 << 30) - column_bias)) + (v121 >> 30)
+	vpsraq ymm18,ymm0,63				; sign((state.numbers[0][8] << 34))
+	vpandq ymm1,ymm5,ymm3				; v123 mod 2^30
+	vpsrlq ymm8,ymm5,30				; v123 >> 30
+	vmovdqu64 [rsp+.state_numbers+0*576+7*64],zmm1	; state.numbers[0][7] = v123 mod 2^30
+	vpandq ymm12,ymm17,ymm18			; v95 & sign((state.numbers[0][8] << 34))
+	vpsllq ymm23,ymm9,34				; state.numbers[0][8].BADC << 34
+	vmovdqu64 ymm14,[rsp+.state_elements+0*576+5*64]	; state.elements[0][5]
+	vpmuludq ymm29,ymm17,ymm14			; t0[5] = state.elements[0][5]*v95
+	vpsubq ymm16,ymm8,ymm12				; v124 = (v123 >> 30) - (v95 & sign((state.numbers[0][8] << 34)))
+	vpsraq ymm31,ymm23,63				; sign((state.numbers[0][8].BADC << 34))
+	vpandq ymm7,ymm20,ymm31				; v125 = v96 & sign((state.numbers[0][8].BADC << 34))
+	vpsubq ymm28,ymm16,ymm7				; v124 - v125
+	vpandq ymm10,ymm28,ymm3				; (v124 - v125) mod 2^30
+	vmovdqu64 [rsp+.state_numbers+0*576+8*64],zmm10	; state.numbers[0][8] = (v124 - v125) mod 2^30
+	vpshufd ymm25,ymm24,78				; state.elements[0][0].BADC
 	; t3 = own+other
-	vpaddq zmm7,zmm8,zmm11				; t3[0] = state.elements[0][0] + state.elements[0][0].BADC
+	vpaddq ymm4,ymm24,ymm25				; t3[0] = state.elements[0][0] + state.elements[0][0].BADC
 	; t1 = other*beside
-	vpmuludq zmm13,zmm11,zmm18			; t1[0] = state.elements[0][0].BADC*v135
-	vpshufd zmm22,zmm28,78				; state.elements[0][1].BADC
-	vpaddq zmm14,zmm28,zmm22			; t3[1] = state.elements[0][1] + state.elements[0][1].BADC
-	vpmuludq zmm17,zmm22,zmm18			; t1[1] = state.elements[0][1].BADC*v135
-	vpshufd zmm21,zmm31,78				; state.elements[0][2].BADC
-	vpaddq zmm24,zmm31,zmm21			; t3[2] = state.elements[0][2] + state.elements[0][2].BADC
-	vpmuludq zmm6,zmm21,zmm18			; t1[2] = state.elements[0][2].BADC*v135
+	vpmuludq ymm6,ymm25,ymm20			; t1[0] = state.elements[0][0].BADC*v96
+	vpshufd ymm11,ymm30,78				; state.elements[0][1].BADC
+	vpaddq ymm0,ymm30,ymm11				; t3[1] = state.elements[0][1] + state.elements[0][1].BADC
+	vpmuludq ymm5,ymm11,ymm20			; t1[1] = state.elements[0][1].BADC*v96
+	vpshufd ymm1,ymm19,78				; state.elements[0][2].BADC
+	vpaddq ymm18,ymm19,ymm1				; t3[2] = state.elements[0][2] + state.elements[0][2].BADC
+	vpmuludq ymm9,ymm1,ymm20			; t1[2] = state.elements[0][2].BADC*v96
 	; t4 = t3*raised
-	vpbroadcastq zmm16,[edlanes_avx512_pool.bit_30]
-	vpmuludq zmm0,zmm7,zmm16			; t4[0] = bit_30*t3[0]
-	vpshufd zmm27,zmm4,78				; state.elements[0][3].BADC
+	vpbroadcastq ymm8,[edlanes_avx512_pool.bit_30]
+	vpmuludq ymm12,ymm4,ymm8			; t4[0] = bit_30*t3[0]
+	vpshufd ymm23,ymm13,78				; state.elements[0][3].BADC
 	; t2 = t0+t1
-	vpaddq zmm1,zmm12,zmm13				; t2[0] = t0[0] + t1[0]
-	vmovdqu64 zmm2,[rsp+.state_elements+0*576+6*64]	; state.elements[0][6]
-	vpmuludq zmm25,zmm23,zmm2			; t0[6] = state.elements[0][6]*v134
-	vpaddq zmm3,zmm4,zmm27				; t3[3] = state.elements[0][3] + state.elements[0][3].BADC
-	vpmuludq zmm5,zmm27,zmm18			; t1[3] = state.elements[0][3].BADC*v135
-	vpshufd zmm10,zmm19,78				; state.elements[0][4].BADC
-	vpaddq zmm8,zmm19,zmm10				; t3[4] = state.elements[0][4] + state.elements[0][4].BADC
+	vpaddq ymm31,ymm22,ymm6				; t2[0] = t0[0] + t1[0]
+	vmovdqu64 ymm16,[rsp+.state_elements+0*576+6*64]	; state.elements[0][6]
+	vpmuludq ymm7,ymm17,ymm16			; t0[6] = state.elements[0][6]*v95
+	vpaddq ymm28,ymm13,ymm23			; t3[3] = state.elements[0][3] + state.elements[0][3].BADC
+	vpmuludq ymm3,ymm23,ymm20			; t1[3] = state.elements[0][3].BADC*v96
+	vpshufd ymm10,ymm26,78				; state.elements[0][4].BADC
+	vpaddq ymm24,ymm26,ymm10			; t3[4] = state.elements[0][4] + state.elements[0][4].BADC
 	; r = t2-t4
-	vpaddq zmm11,zmm1,[edlanes_avx512_pool.bias_1080000013ffec55]{1to8}	; r[0] = t2[0] + bias_1080000013ffec55
-	vpmuludq zmm28,zmm10,zmm18			; t1[4] = state.elements[0][4].BADC*v135
-	vpmuludq zmm22,zmm14,zmm16			; t4[1] = bit_30*t3[1]
-	vpshufd zmm31,zmm26,78				; state.elements[0][5].BADC
-	vpaddq zmm21,zmm9,zmm17				; t2[1] = t0[1] + t1[1]
-	vmovdqu64 zmm7,[rsp+.state_elements+0*576+7*64]	; state.elements[0][7]
-	vpmuludq zmm12,zmm23,zmm7			; t0[7] = state.elements[0][7]*v134
-	vmovdqu64 zmm13,[rsp+.state_elements+0*576+8*64]	; state.elements[0][8]
-	vpmuludq zmm4,zmm23,zmm13			; t0[8] = state.elements[0][8]*v134
-	vpaddq zmm27,zmm26,zmm31			; t3[5] = state.elements[0][5] + state.elements[0][5].BADC
-	vpaddq zmm19,zmm21,[edlanes_avx512_pool.bias_108000001bffffb1]{1to8}	; r[1] = t2[1] + bias_108000001bffffb1
-	vpmuludq zmm1,zmm31,zmm18			; t1[5] = state.elements[0][5].BADC*v135
-	vpshufd zmm10,zmm2,78				; state.elements[0][6].BADC
-	vpaddq zmm14,zmm2,zmm10				; t3[6] = state.elements[0][6] + state.elements[0][6].BADC
-	vpaddq zmm9,zmm30,zmm6				; t2[2] = t0[2] + t1[2]
-	vpmuludq zmm17,zmm10,zmm18			; t1[6] = state.elements[0][6].BADC*v135
-	vpshufd zmm23,zmm7,78				; state.elements[0][7].BADC
-	vpmuludq zmm26,zmm23,zmm18			; t1[7] = state.elements[0][7].BADC*v135
-	vpmuludq zmm21,zmm24,zmm16			; t4[2] = bit_30*t3[2]
-	vpaddq zmm31,zmm7,zmm23				; t3[7] = state.elements[0][7] + state.elements[0][7].BADC
-	vpbroadcastq zmm2,[edlanes_avx512_pool.bias_108000001bfffffb]
-	vpaddq zmm30,zmm9,zmm2				; r[2] = t2[2] + bias_108000001bfffffb
-	vpshufd zmm6,zmm13,78				; state.elements[0][8].BADC
-	vpaddq zmm10,zmm20,zmm5				; t2[3] = t0[3] + t1[3]
-	vpmuludq zmm24,zmm6,zmm18			; t1[8] = state.elements[0][8].BADC*v135
-	vpaddq zmm7,zmm13,zmm6				; t3[8] = state.elements[0][8] + state.elements[0][8].BADC
-	vpmuludq zmm23,zmm3,zmm16			; t4[3] = bit_30*t3[3]
-	vpmuludq zmm9,zmm8,zmm16			; t4[4] = bit_30*t3[4]
-	vpmuludq zmm20,zmm27,zmm16			; t4[5] = bit_30*t3[5]
-	vpaddq zmm5,zmm10,zmm2				; r[3] = t2[3] + bias_108000001bfffffb
-	vpmuludq zmm18,zmm14,zmm16			; t4[6] = bit_30*t3[6]
-	vpaddq zmm13,zmm15,zmm28			; t2[4] = t0[4] + t1[4]
-	vpaddq zmm6,zmm13,zmm2				; r[4] = t2[4] + bias_108000001bfffffb
-	vpaddq zmm3,zmm29,zmm1				; t2[5] = t0[5] + t1[5]
-	vpaddq zmm8,zmm3,zmm2				; r[5] = t2[5] + bias_108000001bfffffb
-	vpaddq zmm27,zmm25,zmm17			; t2[6] = t0[6] + t1[6]
-	vpmuludq zmm10,zmm31,zmm16			; t4[7] = bit_30*t3[7]
-	vpaddq zmm14,zmm27,zmm2				; r[6] = t2[6] + bias_108000001bfffffb
-	vpaddq zmm15,zmm12,zmm26			; t2[7] = t0[7] + t1[7]
-	vpaddq zmm28,zmm4,zmm24				; t2[8] = t0[8] + t1[8]
-	vpaddq zmm13,zmm15,zmm2				; r[7] = t2[7] + bias_108000001bfffffb
-	vpaddq zmm29,zmm28,[edlanes_avx512_pool.bias_420000007ffffb]{1to8}	; r[8] = t2[8] + bias_420000007ffffb
-	vpmuludq zmm1,zmm7,zmm16			; t4[8] = bit_30*t3[8]
-	vpsubq zmm3,zmm11,zmm0				; r[0] -= t4[0]
-	vpbroadcastq zmm25,[edlanes_avx512_pool.mask_29_bits]
-	vpandq zmm17,zmm3,zmm25				; r[0]' = r[0] mod 2^29
-	vpsrlq zmm31,zmm3,29				; carry(r[0]) = r[0] >> 29
-	vpsubq zmm27,zmm19,zmm22			; r[1] -= t4[1]
-	vpsubq zmm12,zmm30,zmm21			; r[2] -= t4[2]
-	vpaddq zmm26,zmm27,zmm31			; r[1] += carry(r[0])
-	vpsubq zmm4,zmm5,zmm23				; r[3] -= t4[3]
-	vpandq zmm24,zmm26,zmm25			; r[1]' = r[1] mod 2^29
-	vpsrlq zmm15,zmm26,29				; carry(r[1]) = r[1] >> 29
-	vpaddq zmm2,zmm12,zmm15				; r[2] += carry(r[1])
-	vpsubq zmm28,zmm6,zmm9				; r[4] -= t4[4]
-	vpandq zmm7,zmm2,zmm25				; r[2]' = r[2] mod 2^29
-	vpsrlq zmm16,zmm2,29				; carry(r[2]) = r[2] >> 29
-	vmovdqu64 [rsp+.state_elements+0*576+2*64],zmm7	; state.elements[0][2] = r[2]'
-	vpaddq zmm11,zmm4,zmm16				; r[3] += carry(r[2])
-	vpsubq zmm0,zmm8,zmm20				; r[5] -= t4[5]
-	vpandq zmm3,zmm11,zmm25				; r[3]' = r[3] mod 2^29
-	vpsrlq zmm19,zmm11,29				; carry(r[3]) = r[3] >> 29
-	vmovdqu64 [rsp+.state_elements+0*576+3*64],zmm3	; state.elements[0][3] = r[3]'
-	vpaddq zmm22,zmm28,zmm19			; r[4] += carry(r[3])
-	vpsubq zmm30,zmm14,zmm18			; r[6] -= t4[6]
-	vpandq zmm21,zmm22,zmm25			; r[4]' = r[4] mod 2^29
-	vpsrlq zmm27,zmm22,29				; carry(r[4]) = r[4] >> 29
-	vmovdqu64 [rsp+.state_elements+0*576+4*64],zmm21	; state.elements[0][4] = r[4]'
-	vpaddq zmm31,zmm0,zmm27				; r[5] += carry(r[4])
-	vpsubq zmm5,zmm13,zmm10				; r[7] -= t4[7]
-	vpandq zmm23,zmm31,zmm25			; r[5]' = r[5] mod 2^29
-	vpsrlq zmm26,zmm31,29				; carry(r[5]) = r[5] >> 29
-	vmovdqu64 [rsp+.state_elements+0*576+5*64],zmm23	; state.elements[0][5] = r[5]'
-	vpaddq zmm12,zmm30,zmm26			; r[6] += carry(r[5])
-	vpsubq zmm15,zmm29,zmm1				; r[8] -= t4[8]
-	vpandq zmm6,zmm12,zmm25				; r[6]' = r[6] mod 2^29
-	vpsrlq zmm9,zmm12,29				; carry(r[6]) = r[6] >> 29
-	vmovdqu64 [rsp+.state_elements+0*576+6*64],zmm6	; state.elements[0][6] = r[6]'
-	vpaddq zmm2,zmm5,zmm9				; r[7] += carry(r[6])
-	vpandq zmm7,zmm2,zmm25				; r[7]' = r[7] mod 2^29
-	vpsrlq zmm4,zmm2,29				; carry(r[7]) = r[7] >> 29
-	vmovdqu64 [rsp+.state_elements+0*576+7*64],zmm7	; state.elements[0][7] = r[7]'
-	vpaddq zmm16,zmm15,zmm4				; r[8] += carry(r[7])
-	vpandq zmm8,zmm16,[edlanes_avx512_pool.mask_23_bits]{1to8}	; r[8]' = r[8] mod 2^23
-	vpsrlq zmm20,zmm16,23				; carry(r[8]) = r[8] >> 23
-	vpaddq zmm11,zmm17,zmm20			; r[0]' += carry(r[8])
-	vpaddq zmm3,zmm20,zmm20				; 2*carry(r[8])
-	vmovdqu64 [rsp+.state_elements+0*576+8*64],zmm8	; state.elements[0][8] = r[8]'
-	vpaddq zmm28,zmm11,zmm3				; r[0]' += (2*carry(r[8]))
-	vpsllq zmm19,zmm20,4				; carry(r[8]) << 4
-	vpaddq zmm14,zmm28,zmm19			; r[0]' += (carry(r[8]) << 4)
-	vpandq zmm18,zmm14,zmm25			; r[0]'' = r[0]' mod 2^29
-	vpsrlq zmm22,zmm14,29				; carry(r[0]') = r[0]' >> 29
-	vpaddq zmm21,zmm24,zmm22			; r[1]' += carry(r[0]')
-	vmovdqu64 [rsp+.state_elements+0*576+0*64],zmm18	; state.elements[0][0] = r[0]''
-	vmovdqu64 [rsp+.state_elements+0*576+1*64],zmm21	; state.elements[0][1] = r[1]'
+	vpaddq ymm25,ymm31,[edlanes_avx512_pool.bias_1080000013ffec55]{1to4}	; r[0] = t2[0] + bias_1080000013ffec55
+	vpmuludq ymm30,ymm10,ymm20			; t1[4] = state.elements[0][4].BADC*v96
+	vpmuludq ymm11,ymm0,ymm8			; t4[1] = bit_30*t3[1]
+	vpshufd ymm19,ymm14,78				; state.elements[0][5].BADC
+	vpaddq ymm1,ymm21,ymm5				; t2[1] = t0[1] + t1[1]
+	vmovdqu64 ymm4,[rsp+.state_elements+0*576+7*64]	; state.elements[0][7]
+	vpmuludq ymm22,ymm17,ymm4			; t0[7] = state.elements[0][7]*v95
+	vmovdqu64 ymm6,[rsp+.state_elements+0*576+8*64]	; state.elements[0][8]
+	vpmuludq ymm13,ymm17,ymm6			; t0[8] = state.elements[0][8]*v95
+	vpaddq ymm23,ymm14,ymm19			; t3[5] = state.elements[0][5] + state.elements[0][5].BADC
+	vpaddq ymm26,ymm1,[edlanes_avx512_pool.bias_108000001bffffb1]{1to4}	; r[1] = t2[1] + bias_108000001bffffb1
+	vpmuludq ymm31,ymm19,ymm20			; t1[5] = state.elements[0][5].BADC*v96
+	vpshufd ymm10,ymm16,78				; state.elements[0][6].BADC
+	vpaddq ymm0,ymm16,ymm10				; t3[6] = state.elements[0][6] + state.elements[0][6].BADC
+	vpaddq ymm21,ymm27,ymm9				; t2[2] = t0[2] + t1[2]
+	vpmuludq ymm5,ymm10,ymm20			; t1[6] = state.elements[0][6].BADC*v96
+	vpshufd ymm17,ymm4,78				; state.elements[0][7].BADC
+	vpmuludq ymm14,ymm17,ymm20			; t1[7] = state.elements[0][7].BADC*v96
+	vpmuludq ymm1,ymm18,ymm8			; t4[2] = bit_30*t3[2]
+	vpaddq ymm19,ymm4,ymm17				; t3[7] = state.elements[0][7] + state.elements[0][7].BADC
+	vpbroadcastq ymm16,[edlanes_avx512_pool.bias_108000001bfffffb]
+	vpaddq ymm27,ymm21,ymm16			; r[2] = t2[2] + bias_108000001bfffffb
+	vpshufd ymm9,ymm6,78				; state.elements[0][8].BADC
+	vpaddq ymm10,ymm2,ymm3				; t2[3] = t0[3] + t1[3]
+	vpmuludq ymm18,ymm9,ymm20			; t1[8] = state.elements[0][8].BADC*v96
+	vpaddq ymm4,ymm6,ymm9				; t3[8] = state.elements[0][8] + state.elements[0][8].BADC
+	vpmuludq ymm17,ymm28,ymm8			; t4[3] = bit_30*t3[3]
+	vpmuludq ymm21,ymm24,ymm8			; t4[4] = bit_30*t3[4]
+	vpmuludq ymm2,ymm23,ymm8			; t4[5] = bit_30*t3[5]
+	vpaddq ymm3,ymm10,ymm16				; r[3] = t2[3] + bias_108000001bfffffb
+	vpmuludq ymm20,ymm0,ymm8			; t4[6] = bit_30*t3[6]
+	vpaddq ymm6,ymm15,ymm30				; t2[4] = t0[4] + t1[4]
+	vpaddq ymm9,ymm6,ymm16				; r[4] = t2[4] + bias_108000001bfffffb
+	vpaddq ymm28,ymm29,ymm31			; t2[5] = t0[5] + t1[5]
+	vpaddq ymm24,ymm28,ymm16			; r[5] = t2[5] + bias_108000001bfffffb
+	vpaddq ymm23,ymm7,ymm5				; t2[6] = t0[6] + t1[6]
+	vpmuludq ymm10,ymm19,ymm8			; t4[7] = bit_30*t3[7]
+	vpaddq ymm0,ymm23,ymm16				; r[6] = t2[6] + bias_108000001bfffffb
+	vpaddq ymm15,ymm22,ymm14			; t2[7] = t0[7] + t1[7]
+	vpaddq ymm30,ymm13,ymm18			; t2[8] = t0[8] + t1[8]
+	vpaddq ymm6,ymm15,ymm16				; r[7] = t2[7] + bias_108000001bfffffb
+	vpaddq ymm29,ymm30,[edlanes_avx512_pool.bias_420000007ffffb]{1to4}	; r[8] = t2[8] + bias_420000007ffffb
+	vpmuludq ymm31,ymm4,ymm8			; t4[8] = bit_30*t3[8]
+	vpsubq ymm28,ymm25,ymm12			; r[0] -= t4[0]
+	vpbroadcastq ymm7,[edlanes_avx512_pool.mask_29_bits]
+	vpandq ymm5,ymm28,ymm7				; r[0]' = r[0] mod 2^29
+	vpsrlq ymm19,ymm28,29				; carry(r[0]) = r[0] >> 29
+	vpsubq ymm23,ymm26,ymm11			; r[1] -= t4[1]
+	vpsubq ymm22,ymm27,ymm1				; r[2] -= t4[2]
+	vpaddq ymm14,ymm23,ymm19			; r[1] += carry(r[0])
+	vpsubq ymm13,ymm3,ymm17				; r[3] -= t4[3]
+	vpandq ymm18,ymm14,ymm7				; r[1]' = r[1] mod 2^29
+	vpsrlq ymm15,ymm14,29				; carry(r[1]) = r[1] >> 29
+	vpaddq ymm16,ymm22,ymm15			; r[2] += carry(r[1])
+	vpsubq ymm30,ymm9,ymm21				; r[4] -= t4[4]
+	vpandq ymm4,ymm16,ymm7				; r[2]' = r[2] mod 2^29
+	vpsrlq ymm8,ymm16,29				; carry(r[2]) = r[2] >> 29
+	vmovdqu64 [rsp+.state_elements+0*576+2*64],zmm4	; state.elements[0][2] = r[2]'
+	vpaddq ymm25,ymm13,ymm8				; r[3] += carry(r[2])
+	vpsubq ymm12,ymm24,ymm2				; r[5] -= t4[5]
+	vpandq ymm28,ymm25,ymm7				; r[3]' = r[3] mod 2^29
+	vpsrlq ymm26,ymm25,29				; carry(r[3]) = r[3] >> 29
+	vmovdqu64 [rsp+.state_elements+0*576+3*64],zmm28	; state.elements[0][3] = r[3]'
+	vpaddq ymm11,ymm30,ymm26			; r[4] += carry(r[3])
+	vpsubq ymm27,ymm0,ymm20				; r[6] -= t4[6]
+	vpandq ymm1,ymm11,ymm7				; r[4]' = r[4] mod 2^29
+	vpsrlq ymm23,ymm11,29				; carry(r[4]) = r[4] >> 29
+	vmovdqu64 [rsp+.state_elements+0*576+4*64],zmm1	; state.elements[0][4] = r[4]'
+	vpaddq ymm19,ymm12,ymm23			; r[5] += carry(r[4])
+	vpsubq ymm3,ymm6,ymm10				; r[7] -= t4[7]
+	vpandq ymm17,ymm19,ymm7				; r[5]' = r[5] mod 2^29
+	vpsrlq ymm14,ymm19,29				; carry(r[5]) = r[5] >> 29
+	vmovdqu64 [rsp+.state_elements+0*576+5*64],zmm17	; state.elements[0][5] = r[5]'
+	vpaddq ymm22,ymm27,ymm14			; r[6] += carry(r[5])
+	vpsubq ymm15,ymm29,ymm31			; r[8] -= t4[8]
+	vpandq ymm9,ymm22,ymm7				; r[6]' = r[6] mod 2^29
+	vpsrlq ymm21,ymm22,29				; carry(r[6]) = r[6] >> 29
+	vmovdqu64 [rsp+.state_elements+0*576+6*64],zmm9	; state.elements[0][6] = r[6]'
+	vpaddq ymm16,ymm3,ymm21				; r[7] += carry(r[6])
+	vpandq ymm4,ymm16,ymm7				; r[7]' = r[7] mod 2^29
+	vpsrlq ymm13,ymm16,29				; carry(r[7]) = r[7] >> 29
+	vmovdqu64 [rsp+.state_elements+0*576+7*64],zmm4	; state.elements[0][7] = r[7]'
+	vpaddq ymm8,ymm15,ymm13				; r[8] += carry(r[7])
+	vpandq ymm24,ymm8,[edlanes_avx512_pool.mask_23_bits]{1to4}	; r[8]' = r[8] mod 2^23
+	vpsrlq ymm2,ymm8,23				; carry(r[8]) = r[8] >> 23
+	vpaddq ymm25,ymm5,ymm2				; r[0]' += carry(r[8])
+	vpaddq ymm28,ymm2,ymm2				; 2*carry(r[8])
+	vmovdqu64 [rsp+.state_elements+0*576+8*64],zmm24	; state.elements[0][8] = r[8]'
+	vpaddq ymm30,ymm25,ymm28			; r[0]' += (2*carry(r[8]))
+	vpsllq ymm26,ymm2,4				; carry(r[8]) << 4
+	vpaddq ymm0,ymm30,ymm26				; r[0]' += (carry(r[8]) << 4)
+	vpandq ymm20,ymm0,ymm7				; r[0]'' = r[0]' mod 2^29
+	vpsrlq ymm11,ymm0,29				; carry(r[0]') = r[0]' >> 29
+	vpaddq ymm1,ymm18,ymm11				; r[1]' += carry(r[0]')
+	vmovdqu64 [rsp+.state_elements+0*576+0*64],zmm20	; state.elements[0][0] = r[0]''
+	vmovdqu64 [rsp+.state_elements+0*576+1*64],zmm1	; state.elements[0][1] = r[1]'
 .L4:
 	sub qword [rsp+.rounds_left0],1
 	jnz .L2						; end of the loop
@@ -26819,7 +27013,7 @@ edlanes_avx512_accept_inverse:
 ;   out   right: vector
 ;   in    items: 1280 bytes
 ;   in    tables: 128 bytes
-; Stack: 18944 bytes. Instructions: 47. Predicted on skylake-sp: 43480 cycles.
+; Stack: 18944 bytes. Instructions: 47. Predicted on skylake-sp: 44020 cycles.
 	section .text.edlanes_avx512_verdicts_known_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_verdicts_known_alone:function (edlanes_avx512_verdicts_known_alone.end - edlanes_avx512_verdicts_known_alone)
 edlanes_avx512_verdicts_known_alone:
@@ -33514,34 +33708,34 @@ edlanes_avx512_add_scanned_entry:
 ; out = s*B, for s below twice the group order l. Constant time.
 ;   out   out: projective (x, y, z); limbs up to 2^29.04
 ;   in    s: 4 x vector
-; Stack: 11904 bytes. Instructions: 159. Predicted on skylake-sp: 61672 cycles.
+; Stack: 12032 bytes. Instructions: 167. Predicted on skylake-sp: 58763 cycles.
 	section .text.edlanes_avx512_secret_comb progbits alloc exec nowrite align=64
 	static edlanes_avx512_secret_comb:function (edlanes_avx512_secret_comb.end - edlanes_avx512_secret_comb)
 edlanes_avx512_secret_comb:
 	.digits equ 0
-	.total equ 3264
-	.total_e equ 3264
-	.total_f equ 3840
-	.total_g equ 4416
-	.total_h equ 4992
-	.rest equ 5568
-	.out equ 5824
-	.s equ 5832
-	.digit0 equ 5840
-	.rounds_left1 equ 5848
-	.table2 equ 5856
-	.digit3 equ 5864
-	.rounds_left4 equ 5872
-	.turn5 equ 5880
-	.rounds_left6 equ 5888
-	.table7 equ 5896
-	.digit8 equ 5904
-	.rounds_left9 equ 5912
-	.rounds_left10 equ 5920
+	.total equ 3328
+	.total_e equ 3328
+	.total_f equ 3904
+	.total_g equ 4480
+	.total_h equ 5056
+	.rest equ 5632
+	.out equ 5952
+	.s equ 5960
+	.digit0 equ 5968
+	.rounds_left1 equ 5976
+	.table2 equ 5984
+	.digit3 equ 5992
+	.rounds_left4 equ 6000
+	.turn5 equ 6008
+	.rounds_left6 equ 6016
+	.table7 equ 6024
+	.digit8 equ 6032
+	.rounds_left9 equ 6040
+	.rounds_left10 equ 6048
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,1848
+	sub rsp,1976
 .U1:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
@@ -33572,55 +33766,59 @@ edlanes_avx512_secret_comb:
 	vpsrlq zmm19,[rdi+128],28			; s[2] >> 28
 	vpaddq zmm20,zmm18,zmm17			; v5 = (((s[1] >> 40) | (s[2] << 24)) mod 2^52) + v4
 	vpsllq zmm21,[rdi+192],36			; s[3] << 36
-	vporq zmm22,zmm19,zmm21				; (s[2] >> 28) | (s[3] << 36)
-	vpsrlq zmm23,[rdi+192],16			; s[3] >> 16
-	vpandq zmm24,zmm22,zmm2				; ((s[2] >> 28) | (s[3] << 36)) mod 2^52
-	vpandq zmm25,zmm5,[edlanes_avx512_pool.l_from_bit_208]{1to8}	; v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208
-	vpaddq zmm26,zmm23,zmm25			; (s[3] >> 16) + v6
-	vpandq zmm27,zmm8,zmm2				; sum0 mod 2^52
-	vpsrlq zmm28,zmm8,52				; carry(sum0) = sum0 >> 52
-	vpaddq zmm29,zmm28,zmm14			; sum1 = carry(sum0) + v3
-	vpandq zmm30,zmm29,zmm2				; sum1 mod 2^52
-	vpsrlq zmm31,zmm29,52				; carry(sum1) = sum1 >> 52
-	vpaddq zmm1,zmm31,zmm20				; sum2 = carry(sum1) + v5
-	vpsllq zmm4,zmm30,52				; (sum1 mod 2^52) << 52
-	vpandq zmm0,zmm1,zmm2				; sum2 mod 2^52
-	vpsrlq zmm3,zmm1,52				; carry(sum2) = sum2 >> 52
-	vpaddq zmm6,zmm3,zmm24				; sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52)
-	vporq zmm7,zmm27,zmm4				; v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52)
-	vpandq zmm9,zmm6,zmm2				; sum3 mod 2^52
-	vpsrlq zmm10,zmm6,52				; carry(sum3) = sum3 >> 52
-	vpaddq zmm12,zmm10,zmm26			; sum4 = carry(sum3) + ((s[3] >> 16) + v6)
-	vpsrlq zmm11,zmm30,12				; (sum1 mod 2^52) >> 12
-	vpsllq zmm13,zmm0,40				; (sum2 mod 2^52) << 40
-	vporq zmm15,zmm11,zmm13				; v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40)
-	vpsrlq zmm16,zmm0,24				; (sum2 mod 2^52) >> 24
-	vpsllq zmm18,zmm9,28				; (sum3 mod 2^52) << 28
-	vporq zmm17,zmm16,zmm18				; v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28)
-	vpsrlq zmm19,zmm9,36				; (sum3 mod 2^52) >> 36
-	vpsllq zmm21,zmm12,16				; sum4 << 16
-	vporq zmm22,zmm19,zmm21				; ((sum3 mod 2^52) >> 36) | (sum4 << 16)
-	vpsrlq zmm5,zmm7,1				; v7 >> 1
-	vpsllq zmm23,zmm15,63				; v8 << 63
-	vporq zmm25,zmm5,zmm23				; (v7 >> 1) | (v8 << 63)
-	vpsrlq zmm8,zmm15,1				; v8 >> 1
-	vmovdqu64 [rsp+.rest+0*64],zmm25		; rest[0] = (v7 >> 1) | (v8 << 63)
-	vpsllq zmm28,zmm17,63				; v9 << 63
-	vporq zmm14,zmm8,zmm28				; (v8 >> 1) | (v9 << 63)
-	vpsrlq zmm29,zmm17,1				; v9 >> 1
-	vmovdqu64 [rsp+.rest+1*64],zmm14		; rest[1] = (v8 >> 1) | (v9 << 63)
-	vpsllq zmm31,zmm22,63				; v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63
-	vporq zmm20,zmm29,zmm31				; (v9 >> 1) | v10
-	vpsrlq zmm1,zmm22,1				; v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1
-	vmovdqu64 [rsp+.rest+2*64],zmm20		; rest[2] = (v9 >> 1) | v10
-	vporq zmm3,zmm1,[edlanes_avx512_pool.bit_62]{1to8}	; v11 | bit_62
-	vmovdqu64 [rsp+.rest+3*64],zmm3			; rest[3] = v11 | bit_62
+	vpbroadcastq zmm22,[edlanes_avx512_pool.number_8]
+	vmovdqu64 [rsp+.rest+4*64],zmm22		; rest[4] = 8
+	vporq zmm23,zmm19,zmm21				; (s[2] >> 28) | (s[3] << 36)
+	vpsrlq zmm24,[rdi+192],16			; s[3] >> 16
+	vpandq zmm25,zmm23,zmm2				; ((s[2] >> 28) | (s[3] << 36)) mod 2^52
+	vpandq zmm26,zmm5,[edlanes_avx512_pool.l_from_bit_208]{1to8}	; v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208
+	vpaddq zmm27,zmm24,zmm26			; (s[3] >> 16) + v6
+	vpandq zmm28,zmm8,zmm2				; sum0 mod 2^52
+	vpsrlq zmm29,zmm8,52				; carry(sum0) = sum0 >> 52
+	vpaddq zmm30,zmm29,zmm14			; sum1 = carry(sum0) + v3
+	vpandq zmm31,zmm30,zmm2				; sum1 mod 2^52
+	vpsrlq zmm1,zmm30,52				; carry(sum1) = sum1 >> 52
+	vpaddq zmm4,zmm1,zmm20				; sum2 = carry(sum1) + v5
+	vpsllq zmm0,zmm31,52				; (sum1 mod 2^52) << 52
+	vpandq zmm3,zmm4,zmm2				; sum2 mod 2^52
+	vpsrlq zmm6,zmm4,52				; carry(sum2) = sum2 >> 52
+	vpaddq zmm7,zmm6,zmm25				; sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52)
+	vporq zmm9,zmm28,zmm0				; v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52)
+	vpandq zmm10,zmm7,zmm2				; sum3 mod 2^52
+	vpsrlq zmm12,zmm7,52				; carry(sum3) = sum3 >> 52
+	vpaddq zmm11,zmm12,zmm27			; sum4 = carry(sum3) + ((s[3] >> 16) + v6)
+	vpsrlq zmm13,zmm31,12				; (sum1 mod 2^52) >> 12
+	vpsllq zmm15,zmm3,40				; (sum2 mod 2^52) << 40
+	vporq zmm16,zmm13,zmm15				; v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40)
+	vpsrlq zmm18,zmm3,24				; (sum2 mod 2^52) >> 24
+	vpsllq zmm17,zmm10,28				; (sum3 mod 2^52) << 28
+	vporq zmm22,zmm18,zmm17				; v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28)
+	vpsrlq zmm19,zmm10,36				; (sum3 mod 2^52) >> 36
+	vpsllq zmm21,zmm11,16				; sum4 << 16
+	vporq zmm23,zmm19,zmm21				; ((sum3 mod 2^52) >> 36) | (sum4 << 16)
+	vpsrlq zmm5,zmm11,48				; sum4 >> 48
+	vpsrlq zmm24,zmm9,1				; v7 >> 1
+	vpsllq zmm26,zmm16,63				; v8 << 63
+	vporq zmm8,zmm24,zmm26				; (v7 >> 1) | (v8 << 63)
+	vpsrlq zmm29,zmm16,1				; v8 >> 1
+	vmovdqu64 [rsp+.rest+0*64],zmm8			; rest[0] = (v7 >> 1) | (v8 << 63)
+	vpsllq zmm14,zmm22,63				; v9 << 63
+	vporq zmm30,zmm29,zmm14				; (v8 >> 1) | (v9 << 63)
+	vpsrlq zmm1,zmm22,1				; v9 >> 1
+	vmovdqu64 [rsp+.rest+1*64],zmm30		; rest[1] = (v8 >> 1) | (v9 << 63)
+	vpsllq zmm20,zmm23,63				; v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63
+	vporq zmm4,zmm1,zmm20				; (v9 >> 1) | v10
+	vpsrlq zmm6,zmm23,1				; v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1
+	vmovdqu64 [rsp+.rest+2*64],zmm4			; rest[2] = (v9 >> 1) | v10
+	vpsllq zmm25,zmm5,63				; (sum4 >> 48) << 63
+	vporq zmm28,zmm6,zmm25				; v11 | ((sum4 >> 48) << 63)
+	vmovdqu64 [rsp+.rest+3*64],zmm28		; rest[3] = v11 | ((sum4 >> 48) << 63)
 .L1:
-	lea rax,[rsp+.digits+0*192+0*64]
+	lea rax,[rsp+.digits+0*128+0*64]
 	mov qword [rsp+.digit0],rax			; digit0 points to digits[0][0]
 
-	; loop, 51 times
-	mov qword [rsp+.rounds_left1],51
+	; loop, 52 times
+	mov qword [rsp+.rounds_left1],52
 .L2:
 
 	; block: odd digit
@@ -33645,39 +33843,43 @@ edlanes_avx512_secret_comb:
 	vmovdqu64 [rsp+.rest+0*64],zmm12		; rest[0] = (rest[0] >> 5) | (rest[1] << 59)
 	vpsllq zmm15,[rsp+.rest+3*64],59		; rest[3] << 59
 	vmovdqu64 [rsp+.rest+1*64],zmm14		; rest[1] = (rest[1] >> 5) | (rest[2] << 59)
-	vporq zmm16,zmm13,zmm15				; (rest[2] >> 5) | (rest[3] << 59)
-	vpsrlq zmm17,[rsp+.rest+3*64],5			; rest[3] >> 5
-	vmovdqu64 [rsp+.rest+2*64],zmm16		; rest[2] = (rest[2] >> 5) | (rest[3] << 59)
-	vmovdqu64 [rsp+.rest+3*64],zmm17		; rest[3] = rest[3] >> 5
+	vpsrlq zmm16,[rsp+.rest+3*64],5			; rest[3] >> 5
+	vporq zmm17,zmm13,zmm15				; (rest[2] >> 5) | (rest[3] << 59)
+	vpsllq zmm18,[rsp+.rest+4*64],59		; rest[4] << 59
+	vmovdqu64 [rsp+.rest+2*64],zmm17		; rest[2] = (rest[2] >> 5) | (rest[3] << 59)
+	vporq zmm19,zmm16,zmm18				; (rest[3] >> 5) | (rest[4] << 59)
+	vpsrlq zmm20,[rsp+.rest+4*64],5			; rest[4] >> 5
+	vmovdqu64 [rsp+.rest+3*64],zmm19		; rest[3] = (rest[3] >> 5) | (rest[4] << 59)
+	vmovdqu64 [rsp+.rest+4*64],zmm20		; rest[4] = rest[4] >> 5
 .L4:
 	add qword [rsp+.digit0],64			; on to digit0[1]
 	sub qword [rsp+.rounds_left1],1
 	jnz .L2						; end of the loop
 	lea rdi,[rsp+.total]
 	lea rsi,[edlanes_odd_multiples]			; odd_multiples
-	lea rdx,[rsp+.digits+0*192+2*64]
-	call edlanes_avx512_take_scanned_entry		; total = +-odd_multiples[digits[0][2]], reading every entry
+	lea rdx,[rsp+.digits+0*128+1*64]
+	call edlanes_avx512_take_scanned_entry		; total = +-odd_multiples[digits[0][1]], reading every entry
 	lea rax,[edlanes_odd_multiples+1536]		; odd_multiples+1536
 	mov qword [rsp+.table2],rax			; table2 points to odd_multiples+1536
-	lea rax,[rsp+.digits+1*192+2*64]
-	mov qword [rsp+.digit3],rax			; digit3 points to digits[1][2]
+	lea rax,[rsp+.digits+1*128+1*64]
+	mov qword [rsp+.digit3],rax			; digit3 points to digits[1][1]
 
-	; loop, 16 times
-	mov qword [rsp+.rounds_left4],16
+	; loop, 25 times
+	mov qword [rsp+.rounds_left4],25
 .L5:
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.table2]
 	mov rdx,qword [rsp+.digit3]
 	call edlanes_avx512_add_scanned_entry		; total += +-table2[digit3], reading every entry
 	add qword [rsp+.table2],1536			; on to table2[1]
-	add qword [rsp+.digit3],192			; on to digit3[3]
+	add qword [rsp+.digit3],128			; on to digit3[2]
 	sub qword [rsp+.rounds_left4],1
 	jnz .L5						; end of the loop
-	lea rax,[rsp+.digits+0*192+2*64]
-	mov qword [rsp+.turn5],rax			; turn5 points to digits[0][2]
+	lea rax,[rsp+.digits+0*128+1*64]
+	mov qword [rsp+.turn5],rax			; turn5 points to digits[0][1]
 
-	; loop, 2 times
-	mov qword [rsp+.rounds_left10],2
+	; loop, once
+	mov qword [rsp+.rounds_left10],1
 .L6:
 	add qword [rsp+.turn5],-64			; on to turn5[-1]
 
@@ -33693,15 +33895,15 @@ edlanes_avx512_secret_comb:
 	mov rax,qword [rsp+.turn5]
 	mov qword [rsp+.digit8],rax			; digit8 points to turn5
 
-	; loop, 17 times
-	mov qword [rsp+.rounds_left9],17
+	; loop, 26 times
+	mov qword [rsp+.rounds_left9],26
 .L8:
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.table7]
 	mov rdx,qword [rsp+.digit8]
 	call edlanes_avx512_add_scanned_entry		; total += +-table7[digit8], reading every entry
 	add qword [rsp+.table7],1536			; on to table7[1]
-	add qword [rsp+.digit8],192			; on to digit8[3]
+	add qword [rsp+.digit8],128			; on to digit8[2]
 	sub qword [rsp+.rounds_left9],1
 	jnz .L8						; end of the loop
 	sub qword [rsp+.rounds_left10],1
@@ -33727,7 +33929,7 @@ edlanes_avx512_secret_comb:
 	call edlanes_avx512_mul				; Z3 = F1*G1
 .L10:
 	; end of project
-	add rsp,5944
+	add rsp,6072
 .U2:
 	ret
 .end:
@@ -33740,7 +33942,7 @@ edlanes_avx512_secret_comb:
 	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
-	db 0xe, 0xc0, 0x2e
+	db 0xe, 0xc0, 0x2f
 	db 4
 	dd .U2 - .U1
 	db 0xe, 0x8
@@ -33750,7 +33952,7 @@ edlanes_avx512_secret_comb:
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 256 bytes
-; Stack: 12224 bytes. Instructions: 21. Predicted on skylake-sp: 61823 cycles.
+; Stack: 12352 bytes. Instructions: 21. Predicted on skylake-sp: 58914 cycles.
 	section .text.edlanes_avx512_start_point progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_point:function (edlanes_avx512_start_point.end - edlanes_avx512_start_point)
 edlanes_avx512_start_point:
@@ -33854,7 +34056,7 @@ edlanes_avx512_write_results:
 ;   inout entries, for each of packs: 512 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 13376 bytes. Instructions: 38.
+; Stack: 13504 bytes. Instructions: 38.
 	section .text.edlanes_avx512_base_multiples progbits alloc exec nowrite align=64
 	static edlanes_avx512_base_multiples:function (edlanes_avx512_base_multiples.end - edlanes_avx512_base_multiples)
 edlanes_avx512_base_multiples:
@@ -35025,7 +35227,7 @@ edlanes_avx512_start_point_alone:
 ;   out   entries: 512 bytes
 ;   out   right: vector
 ;   in    entry: 64 bytes
-; Stack: 17600 bytes. Instructions: 36. Predicted on skylake-sp: 18577 cycles.
+; Stack: 17600 bytes. Instructions: 36. Predicted on skylake-sp: 19117 cycles.
 	section .text.edlanes_avx512_base_multiples_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_base_multiples_alone:function (edlanes_avx512_base_multiples_alone.end - edlanes_avx512_base_multiples_alone)
 edlanes_avx512_base_multiples_alone:
@@ -35489,69 +35691,6 @@ edlanes_avx512_read_entries:
 	db 0
 	times 7 db 0
 
-; join_ratio(pending, product)
-; Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
-;   inout pending: pending (point, earlier); limbs up to 2^29.04
-;   inout product: element; limbs up to 2^29.04
-; Stack: 960 bytes. Instructions: 36. Predicted on skylake-sp: 211 cycles.
-	section .text.edlanes_avx512_join_ratio progbits alloc exec nowrite align=64
-	static edlanes_avx512_join_ratio:function (edlanes_avx512_join_ratio.end - edlanes_avx512_join_ratio)
-edlanes_avx512_join_ratio:
-	.about_pending_point_z equ 0
-	.about_pending_point_z_zero equ 0
-	.constant equ 192
-	.pending equ 768
-	.product equ 776
-	sub rsp,824
-.U0:
-	mov qword [rsp+.pending],rdi
-	mov qword [rsp+.product],rsi
-	lea rdi,[rsp+.about_pending_point_z]
-	mov rsi,qword [rsp+.pending]
-	add rsi,1152					; pending.point.z
-	call edlanes_avx512_inspect			; about_pending_point_z = whether pending.point.z is zero, odd, below p
-	lea rdi,[rsp+.constant]
-	call edlanes_avx512_constant_0			; constant = 0
-	mov rdi,qword [rsp+.pending]
-	add rdi,576					; pending.point.y
-	lea rsi,[rsp+.about_pending_point_z_zero]
-	lea rdx,[rsp+.constant]
-	mov rcx,qword [rsp+.pending]
-	add rcx,576					; pending.point.y
-	call edlanes_avx512_select			; pending.point.y = about_pending_point_z.zero ? constant : pending.point.y
-	lea rdi,[rsp+.constant]
-	call edlanes_avx512_constant_1			; constant = 1
-	mov rdi,qword [rsp+.pending]
-	add rdi,1152					; pending.point.z
-	lea rsi,[rsp+.about_pending_point_z_zero]
-	lea rdx,[rsp+.constant]
-	mov rcx,qword [rsp+.pending]
-	add rcx,1152					; pending.point.z
-	call edlanes_avx512_select			; pending.point.z = about_pending_point_z.zero ? constant : pending.point.z
-	mov rdi,qword [rsp+.pending]
-	add rdi,1728					; pending.earlier
-	mov rsi,qword [rsp+.product]
-	call edlanes_avx512_copy			; pending.earlier = product
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,1152					; pending.point.z
-	call edlanes_avx512_mul				; product = product*pending.point.z
-	add rsp,824
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_join_ratio - $, .end - edlanes_avx512_join_ratio
-	db 0
-	db 4
-	dd .U0 - edlanes_avx512_join_ratio
-	db 0xe, 0xc0, 0x6
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
 ; start_ladder(pending, product, s, u)
 ; Leaves the u of s*P pending, for s no longer than p and any u of P, on the curve or its twist.
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
@@ -35905,991 +36044,991 @@ edlanes_avx512_quad_ladder_steps:
 	mov rdi,qword [rsp+.swaps]
 	mov rsi,qword [rsp+.state]
 	mov rdx,qword [rsp+.x]
-	vpsraq zmm0,[rdi],63				; swap = sign(swaps)
+	vpsraq ymm0,[rdi],63				; swap = sign(swaps)
 	; t0 = permute(p; 2 3 0 1)
-	vpermq zmm1,[rsi],78				; t0[0] = p[0].CDAB
-	vpermq zmm2,[rsi+64],78				; t0[1] = p[1].CDAB
-	vpermq zmm3,[rsi+128],78			; t0[2] = p[2].CDAB
-	vpermq zmm4,[rsi+192],78			; t0[3] = p[3].CDAB
+	vpermq ymm1,[rsi],78				; t0[0] = p[0].CDAB
+	vpermq ymm2,[rsi+64],78				; t0[1] = p[1].CDAB
+	vpermq ymm3,[rsi+128],78			; t0[2] = p[2].CDAB
+	vpermq ymm4,[rsi+192],78			; t0[3] = p[3].CDAB
 	; t1 = select(swap, t0, p)
-	vpternlogq zmm1,zmm0,[rsi],226			; t1[0] = swap ? t0[0] : p[0]
-	vpermq zmm5,[rsi+256],78			; t0[4] = p[4].CDAB
+	vpternlogq ymm1,ymm0,[rsi],226			; t1[0] = swap ? t0[0] : p[0]
+	vpermq ymm5,[rsi+256],78			; t0[4] = p[4].CDAB
 	; t3 = -t1
-	vpbroadcastq zmm6,[edlanes_avx512_pool.bias_3fffffda]
-	vpsubq zmm7,zmm6,zmm1				; t3[0] = bias_3fffffda - t1[0]
-	vpermq zmm8,[rsi+320],78			; t0[5] = p[5].CDAB
+	vpbroadcastq ymm6,[edlanes_avx512_pool.bias_3fffffda]
+	vpsubq ymm7,ymm6,ymm1				; t3[0] = bias_3fffffda - t1[0]
+	vpermq ymm8,[rsi+320],78			; t0[5] = p[5].CDAB
 	; t4 = blend(t1, t3; 1 3)
-	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_1357]
-	vpternlogq zmm7,zmm1,zmm9,228			; t4[0] = blend(t1[0], t3[0] in BD)
-	vpermq zmm10,[rsi+384],78			; t0[6] = p[6].CDAB
-	vpternlogq zmm2,zmm0,[rsi+64],226		; t1[1] = swap ? t0[1] : p[1]
-	vpermq zmm11,[rsi+448],78			; t0[7] = p[7].CDAB
-	vpbroadcastq zmm12,[edlanes_avx512_pool.bias_3ffffffe]
-	vpsubq zmm13,zmm12,zmm2				; t3[1] = bias_3ffffffe - t1[1]
-	vpermq zmm14,[rsi+512],78			; t0[8] = p[8].CDAB
-	vpternlogq zmm13,zmm9,zmm2,226			; t4[1] = blend(t1[1], t3[1] in BD)
+	vmovdqu64 ymm9,[edlanes_avx512_pool.lanes_1357]
+	vpternlogq ymm7,ymm1,ymm9,228			; t4[0] = blend(t1[0], t3[0] in BD)
+	vpermq ymm10,[rsi+384],78			; t0[6] = p[6].CDAB
+	vpternlogq ymm2,ymm0,[rsi+64],226		; t1[1] = swap ? t0[1] : p[1]
+	vpermq ymm11,[rsi+448],78			; t0[7] = p[7].CDAB
+	vpbroadcastq ymm12,[edlanes_avx512_pool.bias_3ffffffe]
+	vpsubq ymm13,ymm12,ymm2				; t3[1] = bias_3ffffffe - t1[1]
+	vpermq ymm14,[rsi+512],78			; t0[8] = p[8].CDAB
+	vpternlogq ymm13,ymm9,ymm2,226			; t4[1] = blend(t1[1], t3[1] in BD)
 	; t2 = permute(t1; 1 0 3 2)
-	vpshufd zmm15,zmm1,78				; t2[0] = t1[0].BADC
-	vpternlogq zmm3,zmm0,[rsi+128],226		; t1[2] = swap ? t0[2] : p[2]
+	vpshufd ymm15,ymm1,78				; t2[0] = t1[0].BADC
+	vpternlogq ymm3,ymm0,[rsi+128],226		; t1[2] = swap ? t0[2] : p[2]
 	; t5 = t2+t4
-	vpaddq zmm16,zmm15,zmm7				; t5[0] = t2[0] + t4[0]
-	vpsubq zmm17,zmm12,zmm3				; t3[2] = bias_3ffffffe - t1[2]
+	vpaddq ymm16,ymm15,ymm7				; t5[0] = t2[0] + t4[0]
+	vpsubq ymm17,ymm12,ymm3				; t3[2] = bias_3ffffffe - t1[2]
 	; t6 = permute(t5; 0 1 1 0)
-	vpermq zmm18,zmm16,20				; t6[0] = t5[0].ABBA
+	vpermq ymm18,ymm16,20				; t6[0] = t5[0].ABBA
 	; t7 = t5*t6
-	vpbroadcastq zmm19,[edlanes_avx512_pool.mask_29_bits]
-	vpandq zmm20,zmm16,zmm19			; t5[0]' = t5[0] mod 2^29
-	vpsrlq zmm21,zmm16,29				; carry(t5[0]) = t5[0] >> 29
-	vpshufd zmm22,zmm2,78				; t2[1] = t1[1].BADC
-	vpaddq zmm23,zmm22,zmm13			; t5[1] = t2[1] + t4[1]
-	vpternlogq zmm17,zmm9,zmm3,226			; t4[2] = blend(t1[2], t3[2] in BD)
-	vpermq zmm24,zmm23,20				; t6[1] = t5[1].ABBA
-	vpandq zmm25,zmm23,zmm19			; t5[1]' = t5[1] mod 2^29
-	vpaddq zmm26,zmm25,zmm21			; t5[1]' += carry(t5[0])
-	vpsrlq zmm27,zmm23,29				; carry(t5[1]) = t5[1] >> 29
-	vpshufd zmm28,zmm3,78				; t2[2] = t1[2].BADC
-	vpternlogq zmm4,zmm0,[rsi+192],226		; t1[3] = swap ? t0[3] : p[3]
-	vpaddq zmm29,zmm28,zmm17			; t5[2] = t2[2] + t4[2]
-	vpsubq zmm30,zmm12,zmm4				; t3[3] = bias_3ffffffe - t1[3]
-	vpermq zmm31,zmm29,20				; t6[2] = t5[2].ABBA
-	vpandq zmm6,zmm29,zmm19				; t5[2]' = t5[2] mod 2^29
-	vpaddq zmm1,zmm6,zmm27				; t5[2]' += carry(t5[1])
-	vpsrlq zmm15,zmm29,29				; carry(t5[2]) = t5[2] >> 29
-	vpshufd zmm7,zmm4,78				; t2[3] = t1[3].BADC
-	vpternlogq zmm30,zmm9,zmm4,226			; t4[3] = blend(t1[3], t3[3] in BD)
-	vpaddq zmm16,zmm7,zmm30				; t5[3] = t2[3] + t4[3]
-	vpternlogq zmm5,zmm0,[rsi+256],226		; t1[4] = swap ? t0[4] : p[4]
-	vpermq zmm2,zmm16,20				; t6[3] = t5[3].ABBA
-	vpandq zmm22,zmm16,zmm19			; t5[3]' = t5[3] mod 2^29
-	vpaddq zmm13,zmm22,zmm15			; t5[3]' += carry(t5[2])
-	vpsrlq zmm25,zmm16,29				; carry(t5[3]) = t5[3] >> 29
-	vpshufd zmm21,zmm5,78				; t2[4] = t1[4].BADC
-	vpsubq zmm23,zmm12,zmm5				; t3[4] = bias_3ffffffe - t1[4]
-	vpternlogq zmm23,zmm9,zmm5,226			; t4[4] = blend(t1[4], t3[4] in BD)
-	vpternlogq zmm8,zmm0,[rsi+320],226		; t1[5] = swap ? t0[5] : p[5]
-	vpaddq zmm3,zmm21,zmm23				; t5[4] = t2[4] + t4[4]
-	vpsubq zmm28,zmm12,zmm8				; t3[5] = bias_3ffffffe - t1[5]
-	vpermq zmm17,zmm3,20				; t6[4] = t5[4].ABBA
-	vpandq zmm6,zmm3,zmm19				; t5[4]' = t5[4] mod 2^29
-	vpaddq zmm27,zmm6,zmm25				; t5[4]' += carry(t5[3])
-	vpsrlq zmm29,zmm3,29				; carry(t5[4]) = t5[4] >> 29
-	vpshufd zmm4,zmm8,78				; t2[5] = t1[5].BADC
-	vpternlogq zmm28,zmm9,zmm8,226			; t4[5] = blend(t1[5], t3[5] in BD)
-	vpaddq zmm7,zmm4,zmm28				; t5[5] = t2[5] + t4[5]
-	vpternlogq zmm10,zmm0,[rsi+384],226		; t1[6] = swap ? t0[6] : p[6]
-	vpermq zmm30,zmm7,20				; t6[5] = t5[5].ABBA
-	vpandq zmm22,zmm7,zmm19				; t5[5]' = t5[5] mod 2^29
-	vpaddq zmm15,zmm22,zmm29			; t5[5]' += carry(t5[4])
-	vpsrlq zmm16,zmm7,29				; carry(t5[5]) = t5[5] >> 29
-	vpmuludq zmm5,zmm15,zmm17			; t5[5]'*t6[4]
-	vpshufd zmm21,zmm10,78				; t2[6] = t1[6].BADC
-	vpmuludq zmm23,zmm27,zmm30			; t5[4]'*t6[5]
-	vpsubq zmm6,zmm12,zmm10				; t3[6] = bias_3ffffffe - t1[6]
-	vpternlogq zmm6,zmm9,zmm10,226			; t4[6] = blend(t1[6], t3[6] in BD)
-	vpternlogq zmm11,zmm0,[rsi+448],226		; t1[7] = swap ? t0[7] : p[7]
-	vpaddq zmm25,zmm21,zmm6				; t5[6] = t2[6] + t4[6]
-	vpsubq zmm3,zmm12,zmm11				; t3[7] = bias_3ffffffe - t1[7]
-	vpermq zmm8,zmm25,20				; t6[6] = t5[6].ABBA
-	vpandq zmm4,zmm25,zmm19				; t5[6]' = t5[6] mod 2^29
-	vpaddq zmm28,zmm4,zmm16				; t5[6]' += carry(t5[5])
-	vpsrlq zmm22,zmm25,29				; carry(t5[6]) = t5[6] >> 29
-	vpmuludq zmm29,zmm28,zmm2			; t5[6]'*t6[3]
-	vpshufd zmm7,zmm11,78				; t2[7] = t1[7].BADC
-	vpmuludq zmm10,zmm13,zmm8			; t5[3]'*t6[6]
-	vpternlogq zmm3,zmm9,zmm11,226			; t4[7] = blend(t1[7], t3[7] in BD)
-	vpaddq zmm21,zmm7,zmm3				; t5[7] = t2[7] + t4[7]
-	vpternlogq zmm0,zmm14,[rsi+512],202		; t1[8] = swap ? t0[8] : p[8]
-	vpermq zmm6,zmm21,20				; t6[7] = t5[7].ABBA
-	vpandq zmm12,zmm21,zmm19			; t5[7]' = t5[7] mod 2^29
-	vpmuludq zmm4,zmm27,zmm8			; t5[4]'*t6[6]
-	vpaddq zmm16,zmm12,zmm22			; t5[7]' += carry(t5[6])
-	vpmuludq zmm25,zmm16,zmm31			; t5[7]'*t6[2]
-	vpmuludq zmm11,zmm15,zmm30			; t5[5]'*t6[5]
-	vpsrlq zmm7,zmm21,29				; carry(t5[7]) = t5[7] >> 29
-	vpshufd zmm3,zmm0,78				; t2[8] = t1[8].BADC
-	vpbroadcastq zmm14,[edlanes_avx512_pool.bias_fffffe]
-	vpsubq zmm12,zmm14,zmm0				; t3[8] = bias_fffffe - t1[8]
-	vpternlogq zmm12,zmm9,zmm0,226			; t4[8] = blend(t1[8], t3[8] in BD)
-	vpaddq zmm22,zmm3,zmm12				; t5[8] = t2[8] + t4[8]
-	vpermq zmm21,zmm22,20				; t6[8] = t5[8].ABBA
-	vpandq zmm14,zmm22,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t5[8]' = t5[8] mod 2^23
-	vpaddq zmm0,zmm14,zmm7				; t5[8]' += carry(t5[7])
-	vpsrlq zmm3,zmm22,23				; carry(t5[8]) = t5[8] >> 23
-	vpmuludq zmm12,zmm3,[edlanes_avx512_pool.fold_19]{1to8}	; 19*carry(t5[8])
-	vpaddq zmm14,zmm20,zmm12			; t5[0]' += 19*carry(t5[8])
-	vpmuludq zmm7,zmm26,zmm21			; t7.col9 = t5[1]'*t6[8]
-	vpmuludq zmm22,zmm1,zmm6			; t5[2]'*t6[7]
-	vpaddq zmm3,zmm7,zmm22				; t7.col9 += t5[2]'*t6[7]
-	vpaddq zmm20,zmm3,zmm10				; t7.col9 += t5[3]'*t6[6]
-	vpmuludq zmm12,zmm0,zmm24			; t5[8]'*t6[1]
-	vpaddq zmm7,zmm20,zmm23				; t7.col9 += t5[4]'*t6[5]
-	vpmuludq zmm22,zmm14,zmm18			; t7.col0 = t5[0]'*t6[0]
-	vpaddq zmm3,zmm7,zmm5				; t7.col9 += t5[5]'*t6[4]
-	vpmuludq zmm10,zmm1,zmm21			; t7.col10 = t5[2]'*t6[8]
-	vpaddq zmm20,zmm3,zmm29				; t7.col9 += t5[6]'*t6[3]
-	vpmuludq zmm23,zmm13,zmm6			; t5[3]'*t6[7]
-	vpaddq zmm7,zmm20,zmm25				; t7.col9 += t5[7]'*t6[2]
-	vpmuludq zmm5,zmm28,zmm17			; t5[6]'*t6[4]
-	vpaddq zmm3,zmm7,zmm12				; t7.col9 += t5[8]'*t6[1]
-	vpandq zmm29,zmm3,zmm19				; t7.col9' = t7.col9 mod 2^29
-	vpsrlq zmm20,zmm3,29				; carry(t7.col9) = t7.col9 >> 29
-	vpbroadcastq zmm25,[edlanes_avx512_pool.fold_1216]
-	vpmuludq zmm7,zmm29,zmm25			; 1216*t7.col9'
-	vpmuludq zmm12,zmm16,zmm2			; t5[7]'*t6[3]
-	vpaddq zmm3,zmm10,zmm23				; t7.col10 += t5[3]'*t6[7]
-	vpmuludq zmm29,zmm0,zmm31			; t5[8]'*t6[2]
-	vpaddq zmm10,zmm3,zmm4				; t7.col10 += t5[4]'*t6[6]
-	vpmuludq zmm23,zmm14,zmm24			; t7.col1 = t5[0]'*t6[1]
-	vpaddq zmm3,zmm10,zmm11				; t7.col10 += t5[5]'*t6[5]
-	vpmuludq zmm4,zmm26,zmm18			; t5[1]'*t6[0]
-	vpaddq zmm10,zmm3,zmm5				; t7.col10 += t5[6]'*t6[4]
-	vpmuludq zmm11,zmm13,zmm21			; t7.col11 = t5[3]'*t6[8]
-	vpaddq zmm3,zmm22,zmm7				; t7[0] = t7.col0 + 1216*t7.col9'
+	vpbroadcastq ymm19,[edlanes_avx512_pool.mask_29_bits]
+	vpandq ymm20,ymm16,ymm19			; t5[0]' = t5[0] mod 2^29
+	vpsrlq ymm21,ymm16,29				; carry(t5[0]) = t5[0] >> 29
+	vpshufd ymm22,ymm2,78				; t2[1] = t1[1].BADC
+	vpaddq ymm23,ymm22,ymm13			; t5[1] = t2[1] + t4[1]
+	vpternlogq ymm17,ymm9,ymm3,226			; t4[2] = blend(t1[2], t3[2] in BD)
+	vpermq ymm24,ymm23,20				; t6[1] = t5[1].ABBA
+	vpandq ymm25,ymm23,ymm19			; t5[1]' = t5[1] mod 2^29
+	vpaddq ymm26,ymm25,ymm21			; t5[1]' += carry(t5[0])
+	vpsrlq ymm27,ymm23,29				; carry(t5[1]) = t5[1] >> 29
+	vpshufd ymm28,ymm3,78				; t2[2] = t1[2].BADC
+	vpternlogq ymm4,ymm0,[rsi+192],226		; t1[3] = swap ? t0[3] : p[3]
+	vpaddq ymm29,ymm28,ymm17			; t5[2] = t2[2] + t4[2]
+	vpsubq ymm30,ymm12,ymm4				; t3[3] = bias_3ffffffe - t1[3]
+	vpermq ymm31,ymm29,20				; t6[2] = t5[2].ABBA
+	vpandq ymm6,ymm29,ymm19				; t5[2]' = t5[2] mod 2^29
+	vpaddq ymm1,ymm6,ymm27				; t5[2]' += carry(t5[1])
+	vpsrlq ymm15,ymm29,29				; carry(t5[2]) = t5[2] >> 29
+	vpshufd ymm7,ymm4,78				; t2[3] = t1[3].BADC
+	vpternlogq ymm30,ymm9,ymm4,226			; t4[3] = blend(t1[3], t3[3] in BD)
+	vpaddq ymm16,ymm7,ymm30				; t5[3] = t2[3] + t4[3]
+	vpternlogq ymm5,ymm0,[rsi+256],226		; t1[4] = swap ? t0[4] : p[4]
+	vpermq ymm2,ymm16,20				; t6[3] = t5[3].ABBA
+	vpandq ymm22,ymm16,ymm19			; t5[3]' = t5[3] mod 2^29
+	vpaddq ymm13,ymm22,ymm15			; t5[3]' += carry(t5[2])
+	vpsrlq ymm25,ymm16,29				; carry(t5[3]) = t5[3] >> 29
+	vpshufd ymm21,ymm5,78				; t2[4] = t1[4].BADC
+	vpsubq ymm23,ymm12,ymm5				; t3[4] = bias_3ffffffe - t1[4]
+	vpternlogq ymm23,ymm9,ymm5,226			; t4[4] = blend(t1[4], t3[4] in BD)
+	vpternlogq ymm8,ymm0,[rsi+320],226		; t1[5] = swap ? t0[5] : p[5]
+	vpaddq ymm3,ymm21,ymm23				; t5[4] = t2[4] + t4[4]
+	vpsubq ymm28,ymm12,ymm8				; t3[5] = bias_3ffffffe - t1[5]
+	vpermq ymm17,ymm3,20				; t6[4] = t5[4].ABBA
+	vpandq ymm6,ymm3,ymm19				; t5[4]' = t5[4] mod 2^29
+	vpaddq ymm27,ymm6,ymm25				; t5[4]' += carry(t5[3])
+	vpsrlq ymm29,ymm3,29				; carry(t5[4]) = t5[4] >> 29
+	vpshufd ymm4,ymm8,78				; t2[5] = t1[5].BADC
+	vpternlogq ymm28,ymm9,ymm8,226			; t4[5] = blend(t1[5], t3[5] in BD)
+	vpaddq ymm7,ymm4,ymm28				; t5[5] = t2[5] + t4[5]
+	vpternlogq ymm10,ymm0,[rsi+384],226		; t1[6] = swap ? t0[6] : p[6]
+	vpermq ymm30,ymm7,20				; t6[5] = t5[5].ABBA
+	vpandq ymm22,ymm7,ymm19				; t5[5]' = t5[5] mod 2^29
+	vpaddq ymm15,ymm22,ymm29			; t5[5]' += carry(t5[4])
+	vpsrlq ymm16,ymm7,29				; carry(t5[5]) = t5[5] >> 29
+	vpmuludq ymm5,ymm15,ymm17			; t5[5]'*t6[4]
+	vpshufd ymm21,ymm10,78				; t2[6] = t1[6].BADC
+	vpmuludq ymm23,ymm27,ymm30			; t5[4]'*t6[5]
+	vpsubq ymm6,ymm12,ymm10				; t3[6] = bias_3ffffffe - t1[6]
+	vpternlogq ymm6,ymm9,ymm10,226			; t4[6] = blend(t1[6], t3[6] in BD)
+	vpternlogq ymm11,ymm0,[rsi+448],226		; t1[7] = swap ? t0[7] : p[7]
+	vpaddq ymm25,ymm21,ymm6				; t5[6] = t2[6] + t4[6]
+	vpsubq ymm3,ymm12,ymm11				; t3[7] = bias_3ffffffe - t1[7]
+	vpermq ymm8,ymm25,20				; t6[6] = t5[6].ABBA
+	vpandq ymm4,ymm25,ymm19				; t5[6]' = t5[6] mod 2^29
+	vpaddq ymm28,ymm4,ymm16				; t5[6]' += carry(t5[5])
+	vpsrlq ymm22,ymm25,29				; carry(t5[6]) = t5[6] >> 29
+	vpmuludq ymm29,ymm28,ymm2			; t5[6]'*t6[3]
+	vpshufd ymm7,ymm11,78				; t2[7] = t1[7].BADC
+	vpmuludq ymm10,ymm13,ymm8			; t5[3]'*t6[6]
+	vpternlogq ymm3,ymm9,ymm11,226			; t4[7] = blend(t1[7], t3[7] in BD)
+	vpaddq ymm21,ymm7,ymm3				; t5[7] = t2[7] + t4[7]
+	vpternlogq ymm0,ymm14,[rsi+512],202		; t1[8] = swap ? t0[8] : p[8]
+	vpermq ymm6,ymm21,20				; t6[7] = t5[7].ABBA
+	vpandq ymm12,ymm21,ymm19			; t5[7]' = t5[7] mod 2^29
+	vpmuludq ymm4,ymm27,ymm8			; t5[4]'*t6[6]
+	vpaddq ymm16,ymm12,ymm22			; t5[7]' += carry(t5[6])
+	vpmuludq ymm25,ymm16,ymm31			; t5[7]'*t6[2]
+	vpmuludq ymm11,ymm15,ymm30			; t5[5]'*t6[5]
+	vpsrlq ymm7,ymm21,29				; carry(t5[7]) = t5[7] >> 29
+	vpshufd ymm3,ymm0,78				; t2[8] = t1[8].BADC
+	vpbroadcastq ymm14,[edlanes_avx512_pool.bias_fffffe]
+	vpsubq ymm12,ymm14,ymm0				; t3[8] = bias_fffffe - t1[8]
+	vpternlogq ymm12,ymm9,ymm0,226			; t4[8] = blend(t1[8], t3[8] in BD)
+	vpaddq ymm22,ymm3,ymm12				; t5[8] = t2[8] + t4[8]
+	vpermq ymm21,ymm22,20				; t6[8] = t5[8].ABBA
+	vpandq ymm14,ymm22,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t5[8]' = t5[8] mod 2^23
+	vpaddq ymm0,ymm14,ymm7				; t5[8]' += carry(t5[7])
+	vpsrlq ymm3,ymm22,23				; carry(t5[8]) = t5[8] >> 23
+	vpmuludq ymm12,ymm3,[edlanes_avx512_pool.fold_19]{1to4}	; 19*carry(t5[8])
+	vpaddq ymm14,ymm20,ymm12			; t5[0]' += 19*carry(t5[8])
+	vpmuludq ymm7,ymm26,ymm21			; t7.col9 = t5[1]'*t6[8]
+	vpmuludq ymm22,ymm1,ymm6			; t5[2]'*t6[7]
+	vpaddq ymm3,ymm7,ymm22				; t7.col9 += t5[2]'*t6[7]
+	vpaddq ymm20,ymm3,ymm10				; t7.col9 += t5[3]'*t6[6]
+	vpmuludq ymm12,ymm0,ymm24			; t5[8]'*t6[1]
+	vpaddq ymm7,ymm20,ymm23				; t7.col9 += t5[4]'*t6[5]
+	vpmuludq ymm22,ymm14,ymm18			; t7.col0 = t5[0]'*t6[0]
+	vpaddq ymm3,ymm7,ymm5				; t7.col9 += t5[5]'*t6[4]
+	vpmuludq ymm10,ymm1,ymm21			; t7.col10 = t5[2]'*t6[8]
+	vpaddq ymm20,ymm3,ymm29				; t7.col9 += t5[6]'*t6[3]
+	vpmuludq ymm23,ymm13,ymm6			; t5[3]'*t6[7]
+	vpaddq ymm7,ymm20,ymm25				; t7.col9 += t5[7]'*t6[2]
+	vpmuludq ymm5,ymm28,ymm17			; t5[6]'*t6[4]
+	vpaddq ymm3,ymm7,ymm12				; t7.col9 += t5[8]'*t6[1]
+	vpandq ymm29,ymm3,ymm19				; t7.col9' = t7.col9 mod 2^29
+	vpsrlq ymm20,ymm3,29				; carry(t7.col9) = t7.col9 >> 29
+	vpbroadcastq ymm25,[edlanes_avx512_pool.fold_1216]
+	vpmuludq ymm7,ymm29,ymm25			; 1216*t7.col9'
+	vpmuludq ymm12,ymm16,ymm2			; t5[7]'*t6[3]
+	vpaddq ymm3,ymm10,ymm23				; t7.col10 += t5[3]'*t6[7]
+	vpmuludq ymm29,ymm0,ymm31			; t5[8]'*t6[2]
+	vpaddq ymm10,ymm3,ymm4				; t7.col10 += t5[4]'*t6[6]
+	vpmuludq ymm23,ymm14,ymm24			; t7.col1 = t5[0]'*t6[1]
+	vpaddq ymm3,ymm10,ymm11				; t7.col10 += t5[5]'*t6[5]
+	vpmuludq ymm4,ymm26,ymm18			; t5[1]'*t6[0]
+	vpaddq ymm10,ymm3,ymm5				; t7.col10 += t5[6]'*t6[4]
+	vpmuludq ymm11,ymm13,ymm21			; t7.col11 = t5[3]'*t6[8]
+	vpaddq ymm3,ymm22,ymm7				; t7[0] = t7.col0 + 1216*t7.col9'
 	; t8 = permute(t7; 1 0 3 2)
-	vpshufd zmm5,zmm3,78				; t8[0] = t7[0].BADC
+	vpshufd ymm5,ymm3,78				; t8[0] = t7[0].BADC
 	; t9 = -t7
-	vpbroadcastq zmm22,[edlanes_avx512_pool.bias_c4000001fff8b8d]
-	vpsubq zmm7,zmm22,zmm3				; t9[0] = bias_c4000001fff8b8d - t7[0]
+	vpbroadcastq ymm22,[edlanes_avx512_pool.bias_c4000001fff8b8d]
+	vpsubq ymm7,ymm22,ymm3				; t9[0] = bias_c4000001fff8b8d - t7[0]
 	; t10 = blend(t7, t9; 1 3)
-	vpternlogq zmm7,zmm9,zmm3,226			; t10[0] = blend(t7[0], t9[0] in BD)
-	vpaddq zmm22,zmm10,zmm12			; t7.col10 += t5[7]'*t6[3]
-	vpmuludq zmm10,zmm27,zmm6			; t5[4]'*t6[7]
+	vpternlogq ymm7,ymm9,ymm3,226			; t10[0] = blend(t7[0], t9[0] in BD)
+	vpaddq ymm22,ymm10,ymm12			; t7.col10 += t5[7]'*t6[3]
+	vpmuludq ymm10,ymm27,ymm6			; t5[4]'*t6[7]
 	; t11 = t8+t10
-	vpaddq zmm12,zmm5,zmm7				; t11[0] = t8[0] + t10[0]
+	vpaddq ymm12,ymm5,ymm7				; t11[0] = t8[0] + t10[0]
 	; t12 = t11^2
-	vpandq zmm5,zmm12,zmm19				; t11[0]' = t11[0] mod 2^29
-	vpsrlq zmm7,zmm12,29				; carry(t11[0]) = t11[0] >> 29
+	vpandq ymm5,ymm12,ymm19				; t11[0]' = t11[0] mod 2^29
+	vpsrlq ymm7,ymm12,29				; carry(t11[0]) = t11[0] >> 29
 	; t15 = permute(t7; 1 1 3 3)
-	vpshufd zmm12,zmm3,238				; t15[0] = t7[0].BBDD
-	vpaddq zmm22,zmm22,zmm29			; t7.col10 += t5[8]'*t6[2]
-	vpmuludq zmm29,zmm15,zmm8			; t5[5]'*t6[6]
+	vpshufd ymm12,ymm3,238				; t15[0] = t7[0].BBDD
+	vpaddq ymm22,ymm22,ymm29			; t7.col10 += t5[8]'*t6[2]
+	vpmuludq ymm29,ymm15,ymm8			; t5[5]'*t6[6]
 	; t16 = blend(t15, 1; 2)
-	vmovdqu64 [rsp+.spill+0*64],zmm3		; spill t7[0]
-	vmovdqu64 zmm3,[edlanes_avx512_pool.lanes_26]
-	vpternlogq zmm3,zmm12,[edlanes_avx512_pool.one]{1to8},172	; t16[0] = blend(t15[0], 1 in C)
+	vmovdqu64 [rsp+.spill+0*64],ymm3		; spill t7[0]
+	vmovdqu64 ymm3,[edlanes_avx512_pool.lanes_26]
+	vpternlogq ymm3,ymm12,[edlanes_avx512_pool.one]{1to4},172	; t16[0] = blend(t15[0], 1 in C)
 	; t17 = blend(t16, x; 3)
-	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm12,zmm3,[rdx],172			; t17[0] = blend(t16[0], x[0] in D)
-	vpaddq zmm3,zmm22,zmm20				; t7.col10 += carry(t7.col9)
-	vpmuludq zmm22,zmm28,zmm30			; t5[6]'*t6[5]
+	vmovdqu64 ymm12,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm12,ymm3,[rdx],172			; t17[0] = blend(t16[0], x[0] in D)
+	vpaddq ymm3,ymm22,ymm20				; t7.col10 += carry(t7.col9)
+	vpmuludq ymm22,ymm28,ymm30			; t5[6]'*t6[5]
 	; t18 = t14*t17
-	vpandq zmm20,zmm12,zmm19			; t17[0]' = t17[0] mod 2^29
-	vpsrlq zmm12,zmm12,29				; carry(t17[0]) = t17[0] >> 29
-	vmovdqu64 [rsp+.spill+1*64],zmm20		; spill t17[0]'
-	vpandq zmm20,zmm3,zmm19				; t7.col10' = t7.col10 mod 2^29
-	vpmuludq zmm20,zmm20,zmm25			; 1216*t7.col10'
-	vpaddq zmm23,zmm23,zmm4				; t7.col1 += t5[1]'*t6[0]
-	vpmuludq zmm4,zmm16,zmm17			; t5[7]'*t6[4]
-	vpaddq zmm11,zmm11,zmm10			; t7.col11 += t5[4]'*t6[7]
-	vpmuludq zmm10,zmm0,zmm2			; t5[8]'*t6[3]
-	vpaddq zmm11,zmm11,zmm29			; t7.col11 += t5[5]'*t6[6]
-	vpmuludq zmm29,zmm14,zmm31			; t7.col2 = t5[0]'*t6[2]
-	vpaddq zmm11,zmm11,zmm22			; t7.col11 += t5[6]'*t6[5]
-	vpmuludq zmm22,zmm26,zmm24			; t5[1]'*t6[1]
-	vpsrlq zmm3,zmm3,29				; carry(t7.col10) = t7.col10 >> 29
-	vpaddq zmm23,zmm23,zmm20			; t7[1] = t7.col1 + 1216*t7.col10'
-	vpmuludq zmm20,zmm1,zmm18			; t5[2]'*t6[0]
-	vmovdqu64 [rsp+.spill+2*64],zmm5		; spill t11[0]'
-	vpshufd zmm5,zmm23,78				; t8[1] = t7[1].BADC
-	vpbroadcastq zmm25,[edlanes_avx512_pool.bias_188000001dff99df]
-	vpsubq zmm25,zmm25,zmm23			; t9[1] = bias_188000001dff99df - t7[1]
-	vpaddq zmm11,zmm11,zmm4				; t7.col11 += t5[7]'*t6[4]
-	vpmuludq zmm4,zmm27,zmm21			; t7.col12 = t5[4]'*t6[8]
-	vpternlogq zmm25,zmm9,zmm23,226			; t10[1] = blend(t7[1], t9[1] in BD)
-	vpaddq zmm5,zmm5,zmm25				; t11[1] = t8[1] + t10[1]
-	vpaddq zmm25,zmm11,zmm10			; t7.col11 += t5[8]'*t6[3]
-	vpmuludq zmm11,zmm15,zmm6			; t5[5]'*t6[7]
-	vpaddq zmm10,zmm5,zmm7				; t11[1] += carry(t11[0])
-	vpandq zmm5,zmm10,zmm19				; t11[1]' = t11[1] mod 2^29
-	vpsrlq zmm7,zmm10,29				; carry(t11[1]) = t11[1] >> 29
-	vpshufd zmm10,zmm23,238				; t15[1] = t7[1].BBDD
-	vpaddq zmm25,zmm25,zmm3				; t7.col11 += carry(t7.col10)
-	vpmuludq zmm3,zmm28,zmm8			; t5[6]'*t6[6]
-	vmovdqu64 [rsp+.spill+3*64],zmm23		; spill t7[1]
-	vpxorq zmm23,zmm23,zmm23			; 0
-	vpternlogq zmm23,zmm10,[edlanes_avx512_pool.lanes_26],228	; t16[1] = blend(t15[1], 0 in C)
-	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm10,zmm23,[rdx+64],172		; t17[1] = blend(t16[1], x[1] in D)
-	vpaddq zmm23,zmm29,zmm22			; t7.col2 += t5[1]'*t6[1]
-	vpmuludq zmm29,zmm16,zmm30			; t5[7]'*t6[5]
-	vpaddq zmm22,zmm10,zmm12			; t17[1] += carry(t17[0])
-	vpandq zmm10,zmm22,zmm19			; t17[1]' = t17[1] mod 2^29
-	vpsrlq zmm12,zmm22,29				; carry(t17[1]) = t17[1] >> 29
-	vpandq zmm22,zmm25,zmm19			; t7.col11' = t7.col11 mod 2^29
-	vpsrlq zmm25,zmm25,29				; carry(t7.col11) = t7.col11 >> 29
-	vpmuludq zmm22,zmm22,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*t7.col11'
-	vmovdqu64 [rsp+.spill+4*64],zmm10		; spill t17[1]'
-	vpmuludq zmm10,zmm0,zmm17			; t5[8]'*t6[4]
-	vmovdqu64 [rsp+.spill+5*64],zmm5		; spill t11[1]'
-	vpmuludq zmm5,zmm14,zmm2			; t7.col3 = t5[0]'*t6[3]
-	vpaddq zmm23,zmm23,zmm20			; t7.col2 += t5[2]'*t6[0]
-	vpaddq zmm20,zmm4,zmm11				; t7.col12 += t5[5]'*t6[7]
-	vpmuludq zmm4,zmm26,zmm31			; t5[1]'*t6[2]
-	vpaddq zmm11,zmm20,zmm3				; t7.col12 += t5[6]'*t6[6]
-	vpmuludq zmm20,zmm1,zmm24			; t5[2]'*t6[1]
-	vpaddq zmm3,zmm11,zmm29				; t7.col12 += t5[7]'*t6[5]
-	vpmuludq zmm11,zmm13,zmm18			; t5[3]'*t6[0]
-	vpaddq zmm29,zmm23,zmm22			; t7[2] = t7.col2 + 1216*t7.col11'
-	vpshufd zmm23,zmm29,78				; t8[2] = t7[2].BADC
-	vpbroadcastq zmm22,[edlanes_avx512_pool.bias_250000001bfffffc]
-	vpsubq zmm22,zmm22,zmm29			; t9[2] = bias_250000001bfffffc - t7[2]
-	vpternlogq zmm22,zmm9,zmm29,226			; t10[2] = blend(t7[2], t9[2] in BD)
-	vpaddq zmm3,zmm3,zmm10				; t7.col12 += t5[8]'*t6[4]
-	vpmuludq zmm10,zmm15,zmm21			; t7.col13 = t5[5]'*t6[8]
-	vpaddq zmm23,zmm23,zmm22			; t11[2] = t8[2] + t10[2]
-	vpaddq zmm22,zmm23,zmm7				; t11[2] += carry(t11[1])
-	vpaddq zmm23,zmm3,zmm25				; t7.col12 += carry(t7.col11)
-	vpmuludq zmm7,zmm28,zmm6			; t5[6]'*t6[7]
-	vpandq zmm3,zmm22,zmm19				; t11[2]' = t11[2] mod 2^29
-	vpsrlq zmm25,zmm22,29				; carry(t11[2]) = t11[2] >> 29
+	vpandq ymm20,ymm12,ymm19			; t17[0]' = t17[0] mod 2^29
+	vpsrlq ymm12,ymm12,29				; carry(t17[0]) = t17[0] >> 29
+	vmovdqu64 [rsp+.spill+1*64],ymm20		; spill t17[0]'
+	vpandq ymm20,ymm3,ymm19				; t7.col10' = t7.col10 mod 2^29
+	vpmuludq ymm20,ymm20,ymm25			; 1216*t7.col10'
+	vpaddq ymm23,ymm23,ymm4				; t7.col1 += t5[1]'*t6[0]
+	vpmuludq ymm4,ymm16,ymm17			; t5[7]'*t6[4]
+	vpaddq ymm11,ymm11,ymm10			; t7.col11 += t5[4]'*t6[7]
+	vpmuludq ymm10,ymm0,ymm2			; t5[8]'*t6[3]
+	vpaddq ymm11,ymm11,ymm29			; t7.col11 += t5[5]'*t6[6]
+	vpmuludq ymm29,ymm14,ymm31			; t7.col2 = t5[0]'*t6[2]
+	vpaddq ymm11,ymm11,ymm22			; t7.col11 += t5[6]'*t6[5]
+	vpmuludq ymm22,ymm26,ymm24			; t5[1]'*t6[1]
+	vpsrlq ymm3,ymm3,29				; carry(t7.col10) = t7.col10 >> 29
+	vpaddq ymm23,ymm23,ymm20			; t7[1] = t7.col1 + 1216*t7.col10'
+	vpmuludq ymm20,ymm1,ymm18			; t5[2]'*t6[0]
+	vmovdqu64 [rsp+.spill+2*64],ymm5		; spill t11[0]'
+	vpshufd ymm5,ymm23,78				; t8[1] = t7[1].BADC
+	vpbroadcastq ymm25,[edlanes_avx512_pool.bias_188000001dff99df]
+	vpsubq ymm25,ymm25,ymm23			; t9[1] = bias_188000001dff99df - t7[1]
+	vpaddq ymm11,ymm11,ymm4				; t7.col11 += t5[7]'*t6[4]
+	vpmuludq ymm4,ymm27,ymm21			; t7.col12 = t5[4]'*t6[8]
+	vpternlogq ymm25,ymm9,ymm23,226			; t10[1] = blend(t7[1], t9[1] in BD)
+	vpaddq ymm5,ymm5,ymm25				; t11[1] = t8[1] + t10[1]
+	vpaddq ymm25,ymm11,ymm10			; t7.col11 += t5[8]'*t6[3]
+	vpmuludq ymm11,ymm15,ymm6			; t5[5]'*t6[7]
+	vpaddq ymm10,ymm5,ymm7				; t11[1] += carry(t11[0])
+	vpandq ymm5,ymm10,ymm19				; t11[1]' = t11[1] mod 2^29
+	vpsrlq ymm7,ymm10,29				; carry(t11[1]) = t11[1] >> 29
+	vpshufd ymm10,ymm23,238				; t15[1] = t7[1].BBDD
+	vpaddq ymm25,ymm25,ymm3				; t7.col11 += carry(t7.col10)
+	vpmuludq ymm3,ymm28,ymm8			; t5[6]'*t6[6]
+	vmovdqu64 [rsp+.spill+3*64],ymm23		; spill t7[1]
+	vpxorq ymm23,ymm23,ymm23			; 0
+	vpternlogq ymm23,ymm10,[edlanes_avx512_pool.lanes_26],228	; t16[1] = blend(t15[1], 0 in C)
+	vmovdqu64 ymm10,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm10,ymm23,[rdx+64],172		; t17[1] = blend(t16[1], x[1] in D)
+	vpaddq ymm23,ymm29,ymm22			; t7.col2 += t5[1]'*t6[1]
+	vpmuludq ymm29,ymm16,ymm30			; t5[7]'*t6[5]
+	vpaddq ymm22,ymm10,ymm12			; t17[1] += carry(t17[0])
+	vpandq ymm10,ymm22,ymm19			; t17[1]' = t17[1] mod 2^29
+	vpsrlq ymm12,ymm22,29				; carry(t17[1]) = t17[1] >> 29
+	vpandq ymm22,ymm25,ymm19			; t7.col11' = t7.col11 mod 2^29
+	vpsrlq ymm25,ymm25,29				; carry(t7.col11) = t7.col11 >> 29
+	vpmuludq ymm22,ymm22,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*t7.col11'
+	vmovdqu64 [rsp+.spill+4*64],ymm10		; spill t17[1]'
+	vpmuludq ymm10,ymm0,ymm17			; t5[8]'*t6[4]
+	vmovdqu64 [rsp+.spill+5*64],ymm5		; spill t11[1]'
+	vpmuludq ymm5,ymm14,ymm2			; t7.col3 = t5[0]'*t6[3]
+	vpaddq ymm23,ymm23,ymm20			; t7.col2 += t5[2]'*t6[0]
+	vpaddq ymm20,ymm4,ymm11				; t7.col12 += t5[5]'*t6[7]
+	vpmuludq ymm4,ymm26,ymm31			; t5[1]'*t6[2]
+	vpaddq ymm11,ymm20,ymm3				; t7.col12 += t5[6]'*t6[6]
+	vpmuludq ymm20,ymm1,ymm24			; t5[2]'*t6[1]
+	vpaddq ymm3,ymm11,ymm29				; t7.col12 += t5[7]'*t6[5]
+	vpmuludq ymm11,ymm13,ymm18			; t5[3]'*t6[0]
+	vpaddq ymm29,ymm23,ymm22			; t7[2] = t7.col2 + 1216*t7.col11'
+	vpshufd ymm23,ymm29,78				; t8[2] = t7[2].BADC
+	vpbroadcastq ymm22,[edlanes_avx512_pool.bias_250000001bfffffc]
+	vpsubq ymm22,ymm22,ymm29			; t9[2] = bias_250000001bfffffc - t7[2]
+	vpternlogq ymm22,ymm9,ymm29,226			; t10[2] = blend(t7[2], t9[2] in BD)
+	vpaddq ymm3,ymm3,ymm10				; t7.col12 += t5[8]'*t6[4]
+	vpmuludq ymm10,ymm15,ymm21			; t7.col13 = t5[5]'*t6[8]
+	vpaddq ymm23,ymm23,ymm22			; t11[2] = t8[2] + t10[2]
+	vpaddq ymm22,ymm23,ymm7				; t11[2] += carry(t11[1])
+	vpaddq ymm23,ymm3,ymm25				; t7.col12 += carry(t7.col11)
+	vpmuludq ymm7,ymm28,ymm6			; t5[6]'*t6[7]
+	vpandq ymm3,ymm22,ymm19				; t11[2]' = t11[2] mod 2^29
+	vpsrlq ymm25,ymm22,29				; carry(t11[2]) = t11[2] >> 29
 	; t13 = blend(t7, t11; 1)
-	vmovdqu64 zmm22,[edlanes_avx512_pool.lanes_15]
-	vpternlogq zmm22,zmm3,zmm29,202			; t13[2] = blend(t7[2], t11[2]' in B)
-	vpshufd zmm29,zmm29,238				; t15[2] = t7[2].BBDD
-	vpaddq zmm5,zmm5,zmm4				; t7.col3 += t5[1]'*t6[2]
-	vpmuludq zmm4,zmm16,zmm8			; t5[7]'*t6[6]
-	vmovdqu64 [rsp+.spill+6*64],zmm22		; spill t13[2]
-	vpxorq zmm22,zmm22,zmm22			; 0
-	vpternlogq zmm22,zmm29,[edlanes_avx512_pool.lanes_26],228	; t16[2] = blend(t15[2], 0 in C)
-	vmovdqu64 zmm29,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm29,zmm22,[rdx+128],172		; t17[2] = blend(t16[2], x[2] in D)
-	vpaddq zmm22,zmm5,zmm20				; t7.col3 += t5[2]'*t6[1]
-	vpmuludq zmm5,zmm0,zmm30			; t5[8]'*t6[5]
-	vpaddq zmm20,zmm29,zmm12			; t17[2] += carry(t17[1])
-	vpandq zmm29,zmm20,zmm19			; t17[2]' = t17[2] mod 2^29
-	vpsrlq zmm12,zmm20,29				; carry(t17[2]) = t17[2] >> 29
-	vpandq zmm20,zmm23,zmm19			; t7.col12' = t7.col12 mod 2^29
-	vpsrlq zmm23,zmm23,29				; carry(t7.col12) = t7.col12 >> 29
-	vpmuludq zmm20,zmm20,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*t7.col12'
-	vmovdqu64 [rsp+.spill+7*64],zmm29		; spill t17[2]'
-	vpmuludq zmm29,zmm14,zmm17			; t7.col4 = t5[0]'*t6[4]
-	vmovdqu64 [rsp+.spill+8*64],zmm3		; spill t11[2]'
-	vpmuludq zmm3,zmm26,zmm2			; t5[1]'*t6[3]
-	vpaddq zmm22,zmm22,zmm11			; t7.col3 += t5[3]'*t6[0]
-	vpaddq zmm11,zmm10,zmm7				; t7.col13 += t5[6]'*t6[7]
-	vpmuludq zmm10,zmm1,zmm31			; t5[2]'*t6[2]
-	vpaddq zmm7,zmm11,zmm4				; t7.col13 += t5[7]'*t6[6]
-	vpmuludq zmm11,zmm13,zmm24			; t5[3]'*t6[1]
-	vpaddq zmm4,zmm7,zmm5				; t7.col13 += t5[8]'*t6[5]
-	vpmuludq zmm7,zmm27,zmm18			; t5[4]'*t6[0]
-	vpaddq zmm5,zmm22,zmm20				; t7[3] = t7.col3 + 1216*t7.col12'
-	vpshufd zmm22,zmm5,78				; t8[3] = t7[3].BADC
-	vpbroadcastq zmm20,[edlanes_avx512_pool.bias_3100000017fffff9]
-	vpsubq zmm20,zmm20,zmm5				; t9[3] = bias_3100000017fffff9 - t7[3]
-	vpternlogq zmm20,zmm9,zmm5,226			; t10[3] = blend(t7[3], t9[3] in BD)
-	vpaddq zmm4,zmm4,zmm23				; t7.col13 += carry(t7.col12)
-	vpmuludq zmm23,zmm28,zmm21			; t7.col14 = t5[6]'*t6[8]
-	vpaddq zmm22,zmm22,zmm20			; t11[3] = t8[3] + t10[3]
-	vpaddq zmm20,zmm22,zmm25			; t11[3] += carry(t11[2])
-	vpaddq zmm22,zmm29,zmm3				; t7.col4 += t5[1]'*t6[3]
-	vpmuludq zmm25,zmm16,zmm6			; t5[7]'*t6[7]
-	vpandq zmm29,zmm20,zmm19			; t11[3]' = t11[3] mod 2^29
-	vpsrlq zmm3,zmm20,29				; carry(t11[3]) = t11[3] >> 29
-	vmovdqu64 zmm20,[edlanes_avx512_pool.lanes_15]
-	vpternlogq zmm20,zmm29,zmm5,202			; t13[3] = blend(t7[3], t11[3]' in B)
-	vpshufd zmm5,zmm5,238				; t15[3] = t7[3].BBDD
-	vpaddq zmm22,zmm22,zmm10			; t7.col4 += t5[2]'*t6[2]
-	vpmuludq zmm10,zmm0,zmm8			; t5[8]'*t6[6]
-	vmovdqu64 [rsp+.spill+9*64],zmm20		; spill t13[3]
-	vpxorq zmm20,zmm20,zmm20			; 0
-	vpternlogq zmm20,zmm5,[edlanes_avx512_pool.lanes_26],228	; t16[3] = blend(t15[3], 0 in C)
-	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm5,zmm20,[rdx+192],172		; t17[3] = blend(t16[3], x[3] in D)
-	vpaddq zmm20,zmm22,zmm11			; t7.col4 += t5[3]'*t6[1]
-	vpmuludq zmm22,zmm14,zmm30			; t7.col5 = t5[0]'*t6[5]
-	vpaddq zmm11,zmm5,zmm12				; t17[3] += carry(t17[2])
-	vpandq zmm5,zmm11,zmm19				; t17[3]' = t17[3] mod 2^29
-	vpsrlq zmm12,zmm11,29				; carry(t17[3]) = t17[3] >> 29
-	vpandq zmm11,zmm4,zmm19				; t7.col13' = t7.col13 mod 2^29
-	vpsrlq zmm4,zmm4,29				; carry(t7.col13) = t7.col13 >> 29
-	vpmuludq zmm11,zmm11,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*t7.col13'
-	vmovdqu64 [rsp+.spill+10*64],zmm5		; spill t17[3]'
-	vpmuludq zmm5,zmm26,zmm17			; t5[1]'*t6[4]
-	vmovdqu64 [rsp+.spill+11*64],zmm29		; spill t11[3]'
-	vpmuludq zmm29,zmm1,zmm2			; t5[2]'*t6[3]
-	vpaddq zmm20,zmm20,zmm7				; t7.col4 += t5[4]'*t6[0]
-	vpaddq zmm7,zmm23,zmm25				; t7.col14 += t5[7]'*t6[7]
-	vpmuludq zmm23,zmm13,zmm31			; t5[3]'*t6[2]
-	vpaddq zmm25,zmm7,zmm10				; t7.col14 += t5[8]'*t6[6]
-	vpmuludq zmm7,zmm27,zmm24			; t5[4]'*t6[1]
-	vpaddq zmm10,zmm25,zmm4				; t7.col14 += carry(t7.col13)
-	vpmuludq zmm25,zmm15,zmm18			; t5[5]'*t6[0]
-	vpaddq zmm4,zmm20,zmm11				; t7[4] = t7.col4 + 1216*t7.col13'
-	vpshufd zmm20,zmm4,78				; t8[4] = t7[4].BADC
-	vpbroadcastq zmm11,[edlanes_avx512_pool.bias_3d00000017fffff6]
-	vpsubq zmm11,zmm11,zmm4				; t9[4] = bias_3d00000017fffff6 - t7[4]
-	vpternlogq zmm11,zmm9,zmm4,226			; t10[4] = blend(t7[4], t9[4] in BD)
-	vpaddq zmm22,zmm22,zmm5				; t7.col5 += t5[1]'*t6[4]
-	vpmuludq zmm5,zmm16,zmm21			; t7.col15 = t5[7]'*t6[8]
-	vpaddq zmm20,zmm20,zmm11			; t11[4] = t8[4] + t10[4]
-	vpaddq zmm11,zmm20,zmm3				; t11[4] += carry(t11[3])
-	vpaddq zmm20,zmm22,zmm29			; t7.col5 += t5[2]'*t6[3]
-	vpmuludq zmm3,zmm0,zmm6				; t5[8]'*t6[7]
-	vpandq zmm22,zmm11,zmm19			; t11[4]' = t11[4] mod 2^29
-	vpsrlq zmm29,zmm11,29				; carry(t11[4]) = t11[4] >> 29
-	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_15]
-	vpternlogq zmm11,zmm22,zmm4,202			; t13[4] = blend(t7[4], t11[4]' in B)
-	vpshufd zmm4,zmm4,238				; t15[4] = t7[4].BBDD
-	vpaddq zmm20,zmm20,zmm23			; t7.col5 += t5[3]'*t6[2]
-	vpmuludq zmm23,zmm14,zmm8			; t7.col6 = t5[0]'*t6[6]
-	vmovdqu64 [rsp+.spill+12*64],zmm11		; spill t13[4]
-	vpxorq zmm11,zmm11,zmm11			; 0
-	vpternlogq zmm11,zmm4,[edlanes_avx512_pool.lanes_26],228	; t16[4] = blend(t15[4], 0 in C)
-	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm4,zmm11,[rdx+256],172		; t17[4] = blend(t16[4], x[4] in D)
-	vpaddq zmm11,zmm20,zmm7				; t7.col5 += t5[4]'*t6[1]
-	vpmuludq zmm20,zmm26,zmm30			; t5[1]'*t6[5]
-	vpaddq zmm7,zmm4,zmm12				; t17[4] += carry(t17[3])
-	vpandq zmm4,zmm7,zmm19				; t17[4]' = t17[4] mod 2^29
-	vpsrlq zmm12,zmm7,29				; carry(t17[4]) = t17[4] >> 29
-	vpandq zmm7,zmm10,zmm19				; t7.col14' = t7.col14 mod 2^29
-	vpsrlq zmm10,zmm10,29				; carry(t7.col14) = t7.col14 >> 29
-	vpmuludq zmm7,zmm7,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*t7.col14'
-	vmovdqu64 [rsp+.spill+13*64],zmm4		; spill t17[4]'
-	vpmuludq zmm4,zmm1,zmm17			; t5[2]'*t6[4]
-	vmovdqu64 [rsp+.spill+14*64],zmm22		; spill t11[4]'
-	vpmuludq zmm22,zmm13,zmm2			; t5[3]'*t6[3]
-	vpaddq zmm11,zmm11,zmm25			; t7.col5 += t5[5]'*t6[0]
-	vpaddq zmm25,zmm5,zmm3				; t7.col15 += t5[8]'*t6[7]
-	vpaddq zmm5,zmm23,zmm20				; t7.col6 += t5[1]'*t6[5]
-	vpmuludq zmm3,zmm27,zmm31			; t5[4]'*t6[2]
-	vpmuludq zmm23,zmm15,zmm24			; t5[5]'*t6[1]
-	vpaddq zmm20,zmm25,zmm10			; t7.col15 += carry(t7.col14)
-	vpmuludq zmm25,zmm28,zmm18			; t5[6]'*t6[0]
-	vpaddq zmm10,zmm11,zmm7				; t7[5] = t7.col5 + 1216*t7.col14'
-	vpshufd zmm11,zmm10,78				; t8[5] = t7[5].BADC
-	vpbroadcastq zmm7,[edlanes_avx512_pool.bias_4a00000017fffff3]
-	vpsubq zmm7,zmm7,zmm10				; t9[5] = bias_4a00000017fffff3 - t7[5]
-	vpternlogq zmm7,zmm9,zmm10,226			; t10[5] = blend(t7[5], t9[5] in BD)
-	vpaddq zmm5,zmm5,zmm4				; t7.col6 += t5[2]'*t6[4]
-	vpmuludq zmm4,zmm0,zmm21			; t7.col16 = t5[8]'*t6[8]
-	vpaddq zmm11,zmm11,zmm7				; t11[5] = t8[5] + t10[5]
-	vpaddq zmm7,zmm11,zmm29				; t11[5] += carry(t11[4])
-	vpaddq zmm11,zmm5,zmm22				; t7.col6 += t5[3]'*t6[3]
-	vpmuludq zmm29,zmm14,zmm6			; t7.col7 = t5[0]'*t6[7]
-	vpandq zmm5,zmm7,zmm19				; t11[5]' = t11[5] mod 2^29
-	vpsrlq zmm22,zmm7,29				; carry(t11[5]) = t11[5] >> 29
-	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_15]
-	vpternlogq zmm7,zmm5,zmm10,202			; t13[5] = blend(t7[5], t11[5]' in B)
-	vpshufd zmm10,zmm10,238				; t15[5] = t7[5].BBDD
-	vpaddq zmm11,zmm11,zmm3				; t7.col6 += t5[4]'*t6[2]
-	vpmuludq zmm3,zmm26,zmm8			; t5[1]'*t6[6]
-	vmovdqu64 [rsp+.spill+15*64],zmm7		; spill t13[5]
-	vpxorq zmm7,zmm7,zmm7				; 0
-	vpternlogq zmm7,zmm10,[edlanes_avx512_pool.lanes_26],228	; t16[5] = blend(t15[5], 0 in C)
-	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm10,zmm7,[rdx+320],172		; t17[5] = blend(t16[5], x[5] in D)
-	vpaddq zmm7,zmm11,zmm23				; t7.col6 += t5[5]'*t6[1]
-	vpmuludq zmm11,zmm1,zmm30			; t5[2]'*t6[5]
-	vpaddq zmm23,zmm10,zmm12			; t17[5] += carry(t17[4])
-	vpandq zmm10,zmm23,zmm19			; t17[5]' = t17[5] mod 2^29
-	vpsrlq zmm12,zmm23,29				; carry(t17[5]) = t17[5] >> 29
-	vpandq zmm23,zmm20,zmm19			; t7.col15' = t7.col15 mod 2^29
-	vpsrlq zmm20,zmm20,29				; carry(t7.col15) = t7.col15 >> 29
-	vpmuludq zmm23,zmm23,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*t7.col15'
-	vmovdqu64 [rsp+.spill+16*64],zmm10		; spill t17[5]'
-	vpmuludq zmm10,zmm13,zmm17			; t5[3]'*t6[4]
-	vmovdqu64 [rsp+.spill+17*64],zmm5		; spill t11[5]'
-	vpmuludq zmm5,zmm27,zmm2			; t5[4]'*t6[3]
-	vpaddq zmm7,zmm7,zmm25				; t7.col6 += t5[6]'*t6[0]
-	vpaddq zmm25,zmm4,zmm20				; t7.col16 += carry(t7.col15)
-	vpaddq zmm4,zmm29,zmm3				; t7.col7 += t5[1]'*t6[6]
-	vpmuludq zmm20,zmm15,zmm31			; t5[5]'*t6[2]
-	vpmuludq zmm29,zmm28,zmm24			; t5[6]'*t6[1]
-	vpaddq zmm3,zmm4,zmm11				; t7.col7 += t5[2]'*t6[5]
-	vpmuludq zmm4,zmm16,zmm18			; t5[7]'*t6[0]
-	vpaddq zmm11,zmm7,zmm23				; t7[6] = t7.col6 + 1216*t7.col15'
-	vpshufd zmm7,zmm11,78				; t8[6] = t7[6].BADC
-	vpbroadcastq zmm23,[edlanes_avx512_pool.bias_560000000ffffff0]
-	vpsubq zmm23,zmm23,zmm11			; t9[6] = bias_560000000ffffff0 - t7[6]
-	vpmuludq zmm14,zmm14,zmm21			; t7.col8 = t5[0]'*t6[8]
-	vpmuludq zmm21,zmm26,zmm6			; t5[1]'*t6[7]
-	vpternlogq zmm23,zmm9,zmm11,226			; t10[6] = blend(t7[6], t9[6] in BD)
-	vpandq zmm26,zmm25,zmm19			; t7.col16' = t7.col16 mod 2^29
-	vpmuludq zmm6,zmm26,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*t7.col16'
-	vpaddq zmm26,zmm7,zmm23				; t11[6] = t8[6] + t10[6]
-	vpmuludq zmm7,zmm1,zmm8				; t5[2]'*t6[6]
-	vpaddq zmm23,zmm26,zmm22			; t11[6] += carry(t11[5])
-	vpandq zmm1,zmm23,zmm19				; t11[6]' = t11[6] mod 2^29
-	vpsrlq zmm8,zmm23,29				; carry(t11[6]) = t11[6] >> 29
-	vpmuludq zmm26,zmm13,zmm30			; t5[3]'*t6[5]
-	vmovdqu64 zmm22,[edlanes_avx512_pool.lanes_15]
-	vpternlogq zmm22,zmm1,zmm11,202			; t13[6] = blend(t7[6], t11[6]' in B)
-	vpmuludq zmm23,zmm27,zmm17			; t5[4]'*t6[4]
-	vpshufd zmm13,zmm11,238				; t15[6] = t7[6].BBDD
-	vmovdqu64 zmm30,[edlanes_avx512_pool.lanes_26]
-	vpxorq zmm27,zmm27,zmm27			; 0
-	vpternlogq zmm27,zmm13,zmm30,228		; t16[6] = blend(t15[6], 0 in C)
-	vpsrlq zmm17,zmm25,29				; carry(t7.col16) = t7.col16 >> 29
-	vpmuludq zmm11,zmm15,zmm2			; t5[5]'*t6[3]
-	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm13,zmm27,[rdx+384],172		; t17[6] = blend(t16[6], x[6] in D)
-	vpaddq zmm25,zmm13,zmm12			; t17[6] += carry(t17[5])
-	vpaddq zmm15,zmm3,zmm10				; t7.col7 += t5[3]'*t6[4]
-	vpmuludq zmm2,zmm28,zmm31			; t5[6]'*t6[2]
-	vpandq zmm27,zmm25,zmm19			; t17[6]' = t17[6] mod 2^29
-	vpsrlq zmm13,zmm25,29				; carry(t17[6]) = t17[6] >> 29
-	vpaddq zmm12,zmm15,zmm5				; t7.col7 += t5[4]'*t6[3]
-	vpmuludq zmm3,zmm16,zmm24			; t5[7]'*t6[1]
-	vpmuludq zmm10,zmm0,zmm18			; t5[8]'*t6[0]
-	vpmuludq zmm28,zmm17,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*carry(t7.col16)
-	vpaddq zmm31,zmm12,zmm20			; t7.col7 += t5[5]'*t6[2]
-	vpaddq zmm25,zmm31,zmm29			; t7.col7 += t5[6]'*t6[1]
-	vpaddq zmm15,zmm14,zmm21			; t7.col8 += t5[1]'*t6[7]
-	vpaddq zmm5,zmm25,zmm4				; t7.col7 += t5[7]'*t6[0]
-	vpaddq zmm16,zmm15,zmm7				; t7.col8 += t5[2]'*t6[6]
-	vpaddq zmm24,zmm5,zmm6				; t7[7] = t7.col7 + 1216*t7.col16'
-	vpaddq zmm0,zmm16,zmm26				; t7.col8 += t5[3]'*t6[5]
-	vpshufd zmm18,zmm24,78				; t8[7] = t7[7].BADC
-	vpbroadcastq zmm17,[edlanes_avx512_pool.bias_620000000fffffed]
-	vpsubq zmm12,zmm17,zmm24			; t9[7] = bias_620000000fffffed - t7[7]
-	vpternlogq zmm12,zmm9,zmm24,226			; t10[7] = blend(t7[7], t9[7] in BD)
-	vpaddq zmm20,zmm0,zmm23				; t7.col8 += t5[4]'*t6[4]
-	vpaddq zmm31,zmm18,zmm12			; t11[7] = t8[7] + t10[7]
-	vpaddq zmm29,zmm20,zmm11			; t7.col8 += t5[5]'*t6[3]
-	vpaddq zmm14,zmm31,zmm8				; t11[7] += carry(t11[6])
-	vpaddq zmm21,zmm29,zmm2				; t7.col8 += t5[6]'*t6[2]
-	vpandq zmm25,zmm14,zmm19			; t11[7]' = t11[7] mod 2^29
-	vpsrlq zmm4,zmm14,29				; carry(t11[7]) = t11[7] >> 29
-	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_15]
-	vpternlogq zmm15,zmm25,zmm24,202		; t13[7] = blend(t7[7], t11[7]' in B)
-	vpaddq zmm7,zmm21,zmm3				; t7.col8 += t5[7]'*t6[1]
-	vpshufd zmm5,zmm24,238				; t15[7] = t7[7].BBDD
-	vpaddq zmm6,zmm7,zmm10				; t7.col8 += t5[8]'*t6[0]
-	vpxorq zmm16,zmm16,zmm16			; 0
-	vpternlogq zmm16,zmm30,zmm5,226			; t16[7] = blend(t15[7], 0 in C)
-	vpaddq zmm26,zmm6,zmm28				; t7[8] = t7.col8 + 1216*carry(t7.col16)
-	vmovdqu64 zmm17,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm17,zmm16,[rdx+448],172		; t17[7] = blend(t16[7], x[7] in D)
-	vpbroadcastq zmm0,[edlanes_avx512_pool.bias_56000000007fffea]
-	vpsubq zmm23,zmm0,zmm26				; t9[8] = bias_56000000007fffea - t7[8]
-	vpaddq zmm18,zmm17,zmm13			; t17[7] += carry(t17[6])
-	vpternlogq zmm9,zmm23,zmm26,202			; t10[8] = blend(t7[8], t9[8] in BD)
-	vpandq zmm12,zmm18,zmm19			; t17[7]' = t17[7] mod 2^29
-	vpsrlq zmm20,zmm18,29				; carry(t17[7]) = t17[7] >> 29
-	vpshufd zmm11,zmm26,78				; t8[8] = t7[8].BADC
-	vmovdqu64 zmm31,[rsp+.spill+8*64]		; reload t11[2]'
-	vpaddq zmm8,zmm31,zmm31				; 2*t11[2]'
-	vpmuludq zmm29,zmm8,zmm25			; (2*t11[2]')*t11[7]'
-	vpaddq zmm2,zmm11,zmm9				; t11[8] = t8[8] + t10[8]
-	vpaddq zmm14,zmm2,zmm4				; t11[8] += carry(t11[7])
-	vmovdqu64 zmm21,[rsp+.spill+11*64]		; reload t11[3]'
-	vpaddq zmm3,zmm21,zmm21				; 2*t11[3]'
-	vpmuludq zmm24,zmm3,zmm1			; (2*t11[3]')*t11[6]'
-	vpandq zmm7,zmm14,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t11[8]' = t11[8] mod 2^23
-	vpmuludq zmm10,zmm8,zmm7			; t12.col10 = (2*t11[2]')*t11[8]'
-	vpmuludq zmm5,zmm3,zmm25			; (2*t11[3]')*t11[7]'
-	vpsrlq zmm6,zmm14,23				; carry(t11[8]) = t11[8] >> 23
-	vpaddq zmm28,zmm6,[rsp+.spill+2*64]		; t11[0]' += carry(t11[8])
-	vpaddq zmm16,zmm6,zmm6				; 2*carry(t11[8])
-	vpaddq zmm0,zmm28,zmm16				; t11[0]' += (2*carry(t11[8]))
-	vpsllq zmm17,zmm6,4				; carry(t11[8]) << 4
-	vpaddq zmm13,zmm0,zmm17				; t11[0]' += (carry(t11[8]) << 4)
-	vpandq zmm23,zmm13,zmm19			; t11[0]'' = t11[0]' mod 2^29
-	vpsrlq zmm18,zmm13,29				; carry(t11[0]') = t11[0]' >> 29
-	vpaddq zmm11,zmm18,[rsp+.spill+5*64]		; t11[1]' += carry(t11[0]')
-	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_15]
-	vpternlogq zmm9,zmm23,[rsp+.spill+0*64],202	; t13[0] = blend(t7[0], t11[0]'' in B)
-	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_15]
-	vpternlogq zmm2,zmm11,[rsp+.spill+3*64],202	; t13[1] = blend(t7[1], t11[1]' in B)
-	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_15]
-	vpternlogq zmm4,zmm7,zmm26,202			; t13[8] = blend(t7[8], t11[8]' in B)
-	vpshufd zmm14,zmm26,238				; t15[8] = t7[8].BBDD
-	vpaddq zmm28,zmm10,zmm5				; t12.col10 += (2*t11[3]')*t11[7]'
-	vpmuludq zmm16,zmm23,zmm23			; t12.col0 = t11[0]''*t11[0]''
-	vpxorq zmm6,zmm6,zmm6				; 0
-	vpternlogq zmm30,zmm6,zmm14,202			; t16[8] = blend(t15[8], 0 in C)
-	vmovdqu64 zmm0,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm0,zmm30,[rdx+512],172		; t17[8] = blend(t16[8], x[8] in D)
-	vpaddq zmm17,zmm23,zmm23			; 2*t11[0]''
-	vpaddq zmm13,zmm0,zmm20				; t17[8] += carry(t17[7])
-	vpandq zmm18,zmm13,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t17[8]' = t17[8] mod 2^23
-	vpsrlq zmm26,zmm13,23				; carry(t17[8]) = t17[8] >> 23
-	vpaddq zmm10,zmm26,[rsp+.spill+1*64]		; t17[0]' += carry(t17[8])
-	vpaddq zmm5,zmm26,zmm26				; 2*carry(t17[8])
-	vpaddq zmm14,zmm10,zmm5				; t17[0]' += (2*carry(t17[8]))
-	vpsllq zmm30,zmm26,4				; carry(t17[8]) << 4
-	vpaddq zmm23,zmm14,zmm30			; t17[0]' += (carry(t17[8]) << 4)
-	vpandq zmm0,zmm23,zmm19				; t17[0]'' = t17[0]' mod 2^29
-	vpsrlq zmm20,zmm23,29				; carry(t17[0]') = t17[0]' >> 29
-	vpaddq zmm13,zmm20,[rsp+.spill+4*64]		; t17[1]' += carry(t17[0]')
-	vpaddq zmm10,zmm11,zmm11			; 2*t11[1]'
-	vpmuludq zmm5,zmm10,zmm7			; t12.col9 = (2*t11[1]')*t11[8]'
-	vmovdqu64 zmm26,[rsp+.spill+17*64]		; reload t11[5]'
-	vpmuludq zmm14,zmm26,zmm26			; t11[5]'*t11[5]'
-	vpmuludq zmm30,zmm17,zmm11			; t12.col1 = (2*t11[0]'')*t11[1]'
-	vpmuludq zmm23,zmm11,zmm11			; t11[1]'*t11[1]'
-	vpaddq zmm20,zmm5,zmm29				; t12.col9 += (2*t11[2]')*t11[7]'
-	vmovdqu64 zmm11,[rsp+.spill+14*64]		; reload t11[4]'
-	vpaddq zmm5,zmm11,zmm11				; 2*t11[4]'
-	vpmuludq zmm29,zmm5,zmm26			; (2*t11[4]')*t11[5]'
-	vpaddq zmm20,zmm20,zmm24			; t12.col9 += (2*t11[3]')*t11[6]'
-	vpmuludq zmm24,zmm5,zmm1			; (2*t11[4]')*t11[6]'
-	vpmuludq zmm6,zmm3,zmm7				; t12.col11 = (2*t11[3]')*t11[8]'
-	vpaddq zmm20,zmm20,zmm29			; t12.col9 += (2*t11[4]')*t11[5]'
-	vpandq zmm29,zmm20,zmm19			; t12.col9' = t12.col9 mod 2^29
-	vpsrlq zmm20,zmm20,29				; carry(t12.col9) = t12.col9 >> 29
-	vmovdqu64 [rsp+.spill+4*64],zmm0		; spill t17[0]''
-	vpbroadcastq zmm0,[edlanes_avx512_pool.fold_1216]
-	vpmuludq zmm29,zmm29,zmm0			; 1216*t12.col9'
-	vmovdqu64 [rsp+.spill+1*64],zmm13		; spill t17[1]'
-	vpmuludq zmm13,zmm5,zmm25			; (2*t11[4]')*t11[7]'
-	vpmuludq zmm5,zmm5,zmm7				; t12.col12 = (2*t11[4]')*t11[8]'
-	vpaddq zmm28,zmm28,zmm24			; t12.col10 += (2*t11[4]')*t11[6]'
-	vpmuludq zmm24,zmm17,zmm31			; t12.col2 = (2*t11[0]'')*t11[2]'
-	vpaddq zmm28,zmm28,zmm14			; t12.col10 += t11[5]'*t11[5]'
-	vpaddq zmm14,zmm28,zmm20			; t12.col10 += carry(t12.col9)
-	vpaddq zmm28,zmm26,zmm26			; 2*t11[5]'
-	vpmuludq zmm20,zmm28,zmm1			; (2*t11[5]')*t11[6]'
-	vpaddq zmm16,zmm16,zmm29			; t12[0] = t12.col0 + 1216*t12.col9'
-	vpaddq zmm29,zmm6,zmm13				; t12.col11 += (2*t11[4]')*t11[7]'
-	vpmuludq zmm6,zmm28,zmm25			; (2*t11[5]')*t11[7]'
+	vmovdqu64 ymm22,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm22,ymm3,ymm29,202			; t13[2] = blend(t7[2], t11[2]' in B)
+	vpshufd ymm29,ymm29,238				; t15[2] = t7[2].BBDD
+	vpaddq ymm5,ymm5,ymm4				; t7.col3 += t5[1]'*t6[2]
+	vpmuludq ymm4,ymm16,ymm8			; t5[7]'*t6[6]
+	vmovdqu64 [rsp+.spill+6*64],ymm22		; spill t13[2]
+	vpxorq ymm22,ymm22,ymm22			; 0
+	vpternlogq ymm22,ymm29,[edlanes_avx512_pool.lanes_26],228	; t16[2] = blend(t15[2], 0 in C)
+	vmovdqu64 ymm29,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm29,ymm22,[rdx+128],172		; t17[2] = blend(t16[2], x[2] in D)
+	vpaddq ymm22,ymm5,ymm20				; t7.col3 += t5[2]'*t6[1]
+	vpmuludq ymm5,ymm0,ymm30			; t5[8]'*t6[5]
+	vpaddq ymm20,ymm29,ymm12			; t17[2] += carry(t17[1])
+	vpandq ymm29,ymm20,ymm19			; t17[2]' = t17[2] mod 2^29
+	vpsrlq ymm12,ymm20,29				; carry(t17[2]) = t17[2] >> 29
+	vpandq ymm20,ymm23,ymm19			; t7.col12' = t7.col12 mod 2^29
+	vpsrlq ymm23,ymm23,29				; carry(t7.col12) = t7.col12 >> 29
+	vpmuludq ymm20,ymm20,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*t7.col12'
+	vmovdqu64 [rsp+.spill+7*64],ymm29		; spill t17[2]'
+	vpmuludq ymm29,ymm14,ymm17			; t7.col4 = t5[0]'*t6[4]
+	vmovdqu64 [rsp+.spill+8*64],ymm3		; spill t11[2]'
+	vpmuludq ymm3,ymm26,ymm2			; t5[1]'*t6[3]
+	vpaddq ymm22,ymm22,ymm11			; t7.col3 += t5[3]'*t6[0]
+	vpaddq ymm11,ymm10,ymm7				; t7.col13 += t5[6]'*t6[7]
+	vpmuludq ymm10,ymm1,ymm31			; t5[2]'*t6[2]
+	vpaddq ymm7,ymm11,ymm4				; t7.col13 += t5[7]'*t6[6]
+	vpmuludq ymm11,ymm13,ymm24			; t5[3]'*t6[1]
+	vpaddq ymm4,ymm7,ymm5				; t7.col13 += t5[8]'*t6[5]
+	vpmuludq ymm7,ymm27,ymm18			; t5[4]'*t6[0]
+	vpaddq ymm5,ymm22,ymm20				; t7[3] = t7.col3 + 1216*t7.col12'
+	vpshufd ymm22,ymm5,78				; t8[3] = t7[3].BADC
+	vpbroadcastq ymm20,[edlanes_avx512_pool.bias_3100000017fffff9]
+	vpsubq ymm20,ymm20,ymm5				; t9[3] = bias_3100000017fffff9 - t7[3]
+	vpternlogq ymm20,ymm9,ymm5,226			; t10[3] = blend(t7[3], t9[3] in BD)
+	vpaddq ymm4,ymm4,ymm23				; t7.col13 += carry(t7.col12)
+	vpmuludq ymm23,ymm28,ymm21			; t7.col14 = t5[6]'*t6[8]
+	vpaddq ymm22,ymm22,ymm20			; t11[3] = t8[3] + t10[3]
+	vpaddq ymm20,ymm22,ymm25			; t11[3] += carry(t11[2])
+	vpaddq ymm22,ymm29,ymm3				; t7.col4 += t5[1]'*t6[3]
+	vpmuludq ymm25,ymm16,ymm6			; t5[7]'*t6[7]
+	vpandq ymm29,ymm20,ymm19			; t11[3]' = t11[3] mod 2^29
+	vpsrlq ymm3,ymm20,29				; carry(t11[3]) = t11[3] >> 29
+	vmovdqu64 ymm20,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm20,ymm29,ymm5,202			; t13[3] = blend(t7[3], t11[3]' in B)
+	vpshufd ymm5,ymm5,238				; t15[3] = t7[3].BBDD
+	vpaddq ymm22,ymm22,ymm10			; t7.col4 += t5[2]'*t6[2]
+	vpmuludq ymm10,ymm0,ymm8			; t5[8]'*t6[6]
+	vmovdqu64 [rsp+.spill+9*64],ymm20		; spill t13[3]
+	vpxorq ymm20,ymm20,ymm20			; 0
+	vpternlogq ymm20,ymm5,[edlanes_avx512_pool.lanes_26],228	; t16[3] = blend(t15[3], 0 in C)
+	vmovdqu64 ymm5,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm5,ymm20,[rdx+192],172		; t17[3] = blend(t16[3], x[3] in D)
+	vpaddq ymm20,ymm22,ymm11			; t7.col4 += t5[3]'*t6[1]
+	vpmuludq ymm22,ymm14,ymm30			; t7.col5 = t5[0]'*t6[5]
+	vpaddq ymm11,ymm5,ymm12				; t17[3] += carry(t17[2])
+	vpandq ymm5,ymm11,ymm19				; t17[3]' = t17[3] mod 2^29
+	vpsrlq ymm12,ymm11,29				; carry(t17[3]) = t17[3] >> 29
+	vpandq ymm11,ymm4,ymm19				; t7.col13' = t7.col13 mod 2^29
+	vpsrlq ymm4,ymm4,29				; carry(t7.col13) = t7.col13 >> 29
+	vpmuludq ymm11,ymm11,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*t7.col13'
+	vmovdqu64 [rsp+.spill+10*64],ymm5		; spill t17[3]'
+	vpmuludq ymm5,ymm26,ymm17			; t5[1]'*t6[4]
+	vmovdqu64 [rsp+.spill+11*64],ymm29		; spill t11[3]'
+	vpmuludq ymm29,ymm1,ymm2			; t5[2]'*t6[3]
+	vpaddq ymm20,ymm20,ymm7				; t7.col4 += t5[4]'*t6[0]
+	vpaddq ymm7,ymm23,ymm25				; t7.col14 += t5[7]'*t6[7]
+	vpmuludq ymm23,ymm13,ymm31			; t5[3]'*t6[2]
+	vpaddq ymm25,ymm7,ymm10				; t7.col14 += t5[8]'*t6[6]
+	vpmuludq ymm7,ymm27,ymm24			; t5[4]'*t6[1]
+	vpaddq ymm10,ymm25,ymm4				; t7.col14 += carry(t7.col13)
+	vpmuludq ymm25,ymm15,ymm18			; t5[5]'*t6[0]
+	vpaddq ymm4,ymm20,ymm11				; t7[4] = t7.col4 + 1216*t7.col13'
+	vpshufd ymm20,ymm4,78				; t8[4] = t7[4].BADC
+	vpbroadcastq ymm11,[edlanes_avx512_pool.bias_3d00000017fffff6]
+	vpsubq ymm11,ymm11,ymm4				; t9[4] = bias_3d00000017fffff6 - t7[4]
+	vpternlogq ymm11,ymm9,ymm4,226			; t10[4] = blend(t7[4], t9[4] in BD)
+	vpaddq ymm22,ymm22,ymm5				; t7.col5 += t5[1]'*t6[4]
+	vpmuludq ymm5,ymm16,ymm21			; t7.col15 = t5[7]'*t6[8]
+	vpaddq ymm20,ymm20,ymm11			; t11[4] = t8[4] + t10[4]
+	vpaddq ymm11,ymm20,ymm3				; t11[4] += carry(t11[3])
+	vpaddq ymm20,ymm22,ymm29			; t7.col5 += t5[2]'*t6[3]
+	vpmuludq ymm3,ymm0,ymm6				; t5[8]'*t6[7]
+	vpandq ymm22,ymm11,ymm19			; t11[4]' = t11[4] mod 2^29
+	vpsrlq ymm29,ymm11,29				; carry(t11[4]) = t11[4] >> 29
+	vmovdqu64 ymm11,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm11,ymm22,ymm4,202			; t13[4] = blend(t7[4], t11[4]' in B)
+	vpshufd ymm4,ymm4,238				; t15[4] = t7[4].BBDD
+	vpaddq ymm20,ymm20,ymm23			; t7.col5 += t5[3]'*t6[2]
+	vpmuludq ymm23,ymm14,ymm8			; t7.col6 = t5[0]'*t6[6]
+	vmovdqu64 [rsp+.spill+12*64],ymm11		; spill t13[4]
+	vpxorq ymm11,ymm11,ymm11			; 0
+	vpternlogq ymm11,ymm4,[edlanes_avx512_pool.lanes_26],228	; t16[4] = blend(t15[4], 0 in C)
+	vmovdqu64 ymm4,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm4,ymm11,[rdx+256],172		; t17[4] = blend(t16[4], x[4] in D)
+	vpaddq ymm11,ymm20,ymm7				; t7.col5 += t5[4]'*t6[1]
+	vpmuludq ymm20,ymm26,ymm30			; t5[1]'*t6[5]
+	vpaddq ymm7,ymm4,ymm12				; t17[4] += carry(t17[3])
+	vpandq ymm4,ymm7,ymm19				; t17[4]' = t17[4] mod 2^29
+	vpsrlq ymm12,ymm7,29				; carry(t17[4]) = t17[4] >> 29
+	vpandq ymm7,ymm10,ymm19				; t7.col14' = t7.col14 mod 2^29
+	vpsrlq ymm10,ymm10,29				; carry(t7.col14) = t7.col14 >> 29
+	vpmuludq ymm7,ymm7,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*t7.col14'
+	vmovdqu64 [rsp+.spill+13*64],ymm4		; spill t17[4]'
+	vpmuludq ymm4,ymm1,ymm17			; t5[2]'*t6[4]
+	vmovdqu64 [rsp+.spill+14*64],ymm22		; spill t11[4]'
+	vpmuludq ymm22,ymm13,ymm2			; t5[3]'*t6[3]
+	vpaddq ymm11,ymm11,ymm25			; t7.col5 += t5[5]'*t6[0]
+	vpaddq ymm25,ymm5,ymm3				; t7.col15 += t5[8]'*t6[7]
+	vpaddq ymm5,ymm23,ymm20				; t7.col6 += t5[1]'*t6[5]
+	vpmuludq ymm3,ymm27,ymm31			; t5[4]'*t6[2]
+	vpmuludq ymm23,ymm15,ymm24			; t5[5]'*t6[1]
+	vpaddq ymm20,ymm25,ymm10			; t7.col15 += carry(t7.col14)
+	vpmuludq ymm25,ymm28,ymm18			; t5[6]'*t6[0]
+	vpaddq ymm10,ymm11,ymm7				; t7[5] = t7.col5 + 1216*t7.col14'
+	vpshufd ymm11,ymm10,78				; t8[5] = t7[5].BADC
+	vpbroadcastq ymm7,[edlanes_avx512_pool.bias_4a00000017fffff3]
+	vpsubq ymm7,ymm7,ymm10				; t9[5] = bias_4a00000017fffff3 - t7[5]
+	vpternlogq ymm7,ymm9,ymm10,226			; t10[5] = blend(t7[5], t9[5] in BD)
+	vpaddq ymm5,ymm5,ymm4				; t7.col6 += t5[2]'*t6[4]
+	vpmuludq ymm4,ymm0,ymm21			; t7.col16 = t5[8]'*t6[8]
+	vpaddq ymm11,ymm11,ymm7				; t11[5] = t8[5] + t10[5]
+	vpaddq ymm7,ymm11,ymm29				; t11[5] += carry(t11[4])
+	vpaddq ymm11,ymm5,ymm22				; t7.col6 += t5[3]'*t6[3]
+	vpmuludq ymm29,ymm14,ymm6			; t7.col7 = t5[0]'*t6[7]
+	vpandq ymm5,ymm7,ymm19				; t11[5]' = t11[5] mod 2^29
+	vpsrlq ymm22,ymm7,29				; carry(t11[5]) = t11[5] >> 29
+	vmovdqu64 ymm7,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm7,ymm5,ymm10,202			; t13[5] = blend(t7[5], t11[5]' in B)
+	vpshufd ymm10,ymm10,238				; t15[5] = t7[5].BBDD
+	vpaddq ymm11,ymm11,ymm3				; t7.col6 += t5[4]'*t6[2]
+	vpmuludq ymm3,ymm26,ymm8			; t5[1]'*t6[6]
+	vmovdqu64 [rsp+.spill+15*64],ymm7		; spill t13[5]
+	vpxorq ymm7,ymm7,ymm7				; 0
+	vpternlogq ymm7,ymm10,[edlanes_avx512_pool.lanes_26],228	; t16[5] = blend(t15[5], 0 in C)
+	vmovdqu64 ymm10,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm10,ymm7,[rdx+320],172		; t17[5] = blend(t16[5], x[5] in D)
+	vpaddq ymm7,ymm11,ymm23				; t7.col6 += t5[5]'*t6[1]
+	vpmuludq ymm11,ymm1,ymm30			; t5[2]'*t6[5]
+	vpaddq ymm23,ymm10,ymm12			; t17[5] += carry(t17[4])
+	vpandq ymm10,ymm23,ymm19			; t17[5]' = t17[5] mod 2^29
+	vpsrlq ymm12,ymm23,29				; carry(t17[5]) = t17[5] >> 29
+	vpandq ymm23,ymm20,ymm19			; t7.col15' = t7.col15 mod 2^29
+	vpsrlq ymm20,ymm20,29				; carry(t7.col15) = t7.col15 >> 29
+	vpmuludq ymm23,ymm23,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*t7.col15'
+	vmovdqu64 [rsp+.spill+16*64],ymm10		; spill t17[5]'
+	vpmuludq ymm10,ymm13,ymm17			; t5[3]'*t6[4]
+	vmovdqu64 [rsp+.spill+17*64],ymm5		; spill t11[5]'
+	vpmuludq ymm5,ymm27,ymm2			; t5[4]'*t6[3]
+	vpaddq ymm7,ymm7,ymm25				; t7.col6 += t5[6]'*t6[0]
+	vpaddq ymm25,ymm4,ymm20				; t7.col16 += carry(t7.col15)
+	vpaddq ymm4,ymm29,ymm3				; t7.col7 += t5[1]'*t6[6]
+	vpmuludq ymm20,ymm15,ymm31			; t5[5]'*t6[2]
+	vpmuludq ymm29,ymm28,ymm24			; t5[6]'*t6[1]
+	vpaddq ymm3,ymm4,ymm11				; t7.col7 += t5[2]'*t6[5]
+	vpmuludq ymm4,ymm16,ymm18			; t5[7]'*t6[0]
+	vpaddq ymm11,ymm7,ymm23				; t7[6] = t7.col6 + 1216*t7.col15'
+	vpshufd ymm7,ymm11,78				; t8[6] = t7[6].BADC
+	vpbroadcastq ymm23,[edlanes_avx512_pool.bias_560000000ffffff0]
+	vpsubq ymm23,ymm23,ymm11			; t9[6] = bias_560000000ffffff0 - t7[6]
+	vpmuludq ymm14,ymm14,ymm21			; t7.col8 = t5[0]'*t6[8]
+	vpmuludq ymm21,ymm26,ymm6			; t5[1]'*t6[7]
+	vpternlogq ymm23,ymm9,ymm11,226			; t10[6] = blend(t7[6], t9[6] in BD)
+	vpandq ymm26,ymm25,ymm19			; t7.col16' = t7.col16 mod 2^29
+	vpmuludq ymm6,ymm26,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*t7.col16'
+	vpaddq ymm26,ymm7,ymm23				; t11[6] = t8[6] + t10[6]
+	vpmuludq ymm7,ymm1,ymm8				; t5[2]'*t6[6]
+	vpaddq ymm23,ymm26,ymm22			; t11[6] += carry(t11[5])
+	vpandq ymm1,ymm23,ymm19				; t11[6]' = t11[6] mod 2^29
+	vpsrlq ymm8,ymm23,29				; carry(t11[6]) = t11[6] >> 29
+	vpmuludq ymm26,ymm13,ymm30			; t5[3]'*t6[5]
+	vmovdqu64 ymm22,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm22,ymm1,ymm11,202			; t13[6] = blend(t7[6], t11[6]' in B)
+	vpmuludq ymm23,ymm27,ymm17			; t5[4]'*t6[4]
+	vpshufd ymm13,ymm11,238				; t15[6] = t7[6].BBDD
+	vmovdqu64 ymm30,[edlanes_avx512_pool.lanes_26]
+	vpxorq ymm27,ymm27,ymm27			; 0
+	vpternlogq ymm27,ymm13,ymm30,228		; t16[6] = blend(t15[6], 0 in C)
+	vpsrlq ymm17,ymm25,29				; carry(t7.col16) = t7.col16 >> 29
+	vpmuludq ymm11,ymm15,ymm2			; t5[5]'*t6[3]
+	vmovdqu64 ymm13,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm13,ymm27,[rdx+384],172		; t17[6] = blend(t16[6], x[6] in D)
+	vpaddq ymm25,ymm13,ymm12			; t17[6] += carry(t17[5])
+	vpaddq ymm15,ymm3,ymm10				; t7.col7 += t5[3]'*t6[4]
+	vpmuludq ymm2,ymm28,ymm31			; t5[6]'*t6[2]
+	vpandq ymm27,ymm25,ymm19			; t17[6]' = t17[6] mod 2^29
+	vpsrlq ymm13,ymm25,29				; carry(t17[6]) = t17[6] >> 29
+	vpaddq ymm12,ymm15,ymm5				; t7.col7 += t5[4]'*t6[3]
+	vpmuludq ymm3,ymm16,ymm24			; t5[7]'*t6[1]
+	vpmuludq ymm10,ymm0,ymm18			; t5[8]'*t6[0]
+	vpmuludq ymm28,ymm17,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*carry(t7.col16)
+	vpaddq ymm31,ymm12,ymm20			; t7.col7 += t5[5]'*t6[2]
+	vpaddq ymm25,ymm31,ymm29			; t7.col7 += t5[6]'*t6[1]
+	vpaddq ymm15,ymm14,ymm21			; t7.col8 += t5[1]'*t6[7]
+	vpaddq ymm5,ymm25,ymm4				; t7.col7 += t5[7]'*t6[0]
+	vpaddq ymm16,ymm15,ymm7				; t7.col8 += t5[2]'*t6[6]
+	vpaddq ymm24,ymm5,ymm6				; t7[7] = t7.col7 + 1216*t7.col16'
+	vpaddq ymm0,ymm16,ymm26				; t7.col8 += t5[3]'*t6[5]
+	vpshufd ymm18,ymm24,78				; t8[7] = t7[7].BADC
+	vpbroadcastq ymm17,[edlanes_avx512_pool.bias_620000000fffffed]
+	vpsubq ymm12,ymm17,ymm24			; t9[7] = bias_620000000fffffed - t7[7]
+	vpternlogq ymm12,ymm9,ymm24,226			; t10[7] = blend(t7[7], t9[7] in BD)
+	vpaddq ymm20,ymm0,ymm23				; t7.col8 += t5[4]'*t6[4]
+	vpaddq ymm31,ymm18,ymm12			; t11[7] = t8[7] + t10[7]
+	vpaddq ymm29,ymm20,ymm11			; t7.col8 += t5[5]'*t6[3]
+	vpaddq ymm14,ymm31,ymm8				; t11[7] += carry(t11[6])
+	vpaddq ymm21,ymm29,ymm2				; t7.col8 += t5[6]'*t6[2]
+	vpandq ymm25,ymm14,ymm19			; t11[7]' = t11[7] mod 2^29
+	vpsrlq ymm4,ymm14,29				; carry(t11[7]) = t11[7] >> 29
+	vmovdqu64 ymm15,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm15,ymm25,ymm24,202		; t13[7] = blend(t7[7], t11[7]' in B)
+	vpaddq ymm7,ymm21,ymm3				; t7.col8 += t5[7]'*t6[1]
+	vpshufd ymm5,ymm24,238				; t15[7] = t7[7].BBDD
+	vpaddq ymm6,ymm7,ymm10				; t7.col8 += t5[8]'*t6[0]
+	vpxorq ymm16,ymm16,ymm16			; 0
+	vpternlogq ymm16,ymm30,ymm5,226			; t16[7] = blend(t15[7], 0 in C)
+	vpaddq ymm26,ymm6,ymm28				; t7[8] = t7.col8 + 1216*carry(t7.col16)
+	vmovdqu64 ymm17,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm17,ymm16,[rdx+448],172		; t17[7] = blend(t16[7], x[7] in D)
+	vpbroadcastq ymm0,[edlanes_avx512_pool.bias_56000000007fffea]
+	vpsubq ymm23,ymm0,ymm26				; t9[8] = bias_56000000007fffea - t7[8]
+	vpaddq ymm18,ymm17,ymm13			; t17[7] += carry(t17[6])
+	vpternlogq ymm9,ymm23,ymm26,202			; t10[8] = blend(t7[8], t9[8] in BD)
+	vpandq ymm12,ymm18,ymm19			; t17[7]' = t17[7] mod 2^29
+	vpsrlq ymm20,ymm18,29				; carry(t17[7]) = t17[7] >> 29
+	vpshufd ymm11,ymm26,78				; t8[8] = t7[8].BADC
+	vmovdqu64 ymm31,[rsp+.spill+8*64]		; reload t11[2]'
+	vpaddq ymm8,ymm31,ymm31				; 2*t11[2]'
+	vpmuludq ymm29,ymm8,ymm25			; (2*t11[2]')*t11[7]'
+	vpaddq ymm2,ymm11,ymm9				; t11[8] = t8[8] + t10[8]
+	vpaddq ymm14,ymm2,ymm4				; t11[8] += carry(t11[7])
+	vmovdqu64 ymm21,[rsp+.spill+11*64]		; reload t11[3]'
+	vpaddq ymm3,ymm21,ymm21				; 2*t11[3]'
+	vpmuludq ymm24,ymm3,ymm1			; (2*t11[3]')*t11[6]'
+	vpandq ymm7,ymm14,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t11[8]' = t11[8] mod 2^23
+	vpmuludq ymm10,ymm8,ymm7			; t12.col10 = (2*t11[2]')*t11[8]'
+	vpmuludq ymm5,ymm3,ymm25			; (2*t11[3]')*t11[7]'
+	vpsrlq ymm6,ymm14,23				; carry(t11[8]) = t11[8] >> 23
+	vpaddq ymm28,ymm6,[rsp+.spill+2*64]		; t11[0]' += carry(t11[8])
+	vpaddq ymm16,ymm6,ymm6				; 2*carry(t11[8])
+	vpaddq ymm0,ymm28,ymm16				; t11[0]' += (2*carry(t11[8]))
+	vpsllq ymm17,ymm6,4				; carry(t11[8]) << 4
+	vpaddq ymm13,ymm0,ymm17				; t11[0]' += (carry(t11[8]) << 4)
+	vpandq ymm23,ymm13,ymm19			; t11[0]'' = t11[0]' mod 2^29
+	vpsrlq ymm18,ymm13,29				; carry(t11[0]') = t11[0]' >> 29
+	vpaddq ymm11,ymm18,[rsp+.spill+5*64]		; t11[1]' += carry(t11[0]')
+	vmovdqu64 ymm9,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm9,ymm23,[rsp+.spill+0*64],202	; t13[0] = blend(t7[0], t11[0]'' in B)
+	vmovdqu64 ymm2,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm2,ymm11,[rsp+.spill+3*64],202	; t13[1] = blend(t7[1], t11[1]' in B)
+	vmovdqu64 ymm4,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm4,ymm7,ymm26,202			; t13[8] = blend(t7[8], t11[8]' in B)
+	vpshufd ymm14,ymm26,238				; t15[8] = t7[8].BBDD
+	vpaddq ymm28,ymm10,ymm5				; t12.col10 += (2*t11[3]')*t11[7]'
+	vpmuludq ymm16,ymm23,ymm23			; t12.col0 = t11[0]''*t11[0]''
+	vpxorq ymm6,ymm6,ymm6				; 0
+	vpternlogq ymm30,ymm6,ymm14,202			; t16[8] = blend(t15[8], 0 in C)
+	vmovdqu64 ymm0,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm0,ymm30,[rdx+512],172		; t17[8] = blend(t16[8], x[8] in D)
+	vpaddq ymm17,ymm23,ymm23			; 2*t11[0]''
+	vpaddq ymm13,ymm0,ymm20				; t17[8] += carry(t17[7])
+	vpandq ymm18,ymm13,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t17[8]' = t17[8] mod 2^23
+	vpsrlq ymm26,ymm13,23				; carry(t17[8]) = t17[8] >> 23
+	vpaddq ymm10,ymm26,[rsp+.spill+1*64]		; t17[0]' += carry(t17[8])
+	vpaddq ymm5,ymm26,ymm26				; 2*carry(t17[8])
+	vpaddq ymm14,ymm10,ymm5				; t17[0]' += (2*carry(t17[8]))
+	vpsllq ymm30,ymm26,4				; carry(t17[8]) << 4
+	vpaddq ymm23,ymm14,ymm30			; t17[0]' += (carry(t17[8]) << 4)
+	vpandq ymm0,ymm23,ymm19				; t17[0]'' = t17[0]' mod 2^29
+	vpsrlq ymm20,ymm23,29				; carry(t17[0]') = t17[0]' >> 29
+	vpaddq ymm13,ymm20,[rsp+.spill+4*64]		; t17[1]' += carry(t17[0]')
+	vpaddq ymm10,ymm11,ymm11			; 2*t11[1]'
+	vpmuludq ymm5,ymm10,ymm7			; t12.col9 = (2*t11[1]')*t11[8]'
+	vmovdqu64 ymm26,[rsp+.spill+17*64]		; reload t11[5]'
+	vpmuludq ymm14,ymm26,ymm26			; t11[5]'*t11[5]'
+	vpmuludq ymm30,ymm17,ymm11			; t12.col1 = (2*t11[0]'')*t11[1]'
+	vpmuludq ymm23,ymm11,ymm11			; t11[1]'*t11[1]'
+	vpaddq ymm20,ymm5,ymm29				; t12.col9 += (2*t11[2]')*t11[7]'
+	vmovdqu64 ymm11,[rsp+.spill+14*64]		; reload t11[4]'
+	vpaddq ymm5,ymm11,ymm11				; 2*t11[4]'
+	vpmuludq ymm29,ymm5,ymm26			; (2*t11[4]')*t11[5]'
+	vpaddq ymm20,ymm20,ymm24			; t12.col9 += (2*t11[3]')*t11[6]'
+	vpmuludq ymm24,ymm5,ymm1			; (2*t11[4]')*t11[6]'
+	vpmuludq ymm6,ymm3,ymm7				; t12.col11 = (2*t11[3]')*t11[8]'
+	vpaddq ymm20,ymm20,ymm29			; t12.col9 += (2*t11[4]')*t11[5]'
+	vpandq ymm29,ymm20,ymm19			; t12.col9' = t12.col9 mod 2^29
+	vpsrlq ymm20,ymm20,29				; carry(t12.col9) = t12.col9 >> 29
+	vmovdqu64 [rsp+.spill+4*64],ymm0		; spill t17[0]''
+	vpbroadcastq ymm0,[edlanes_avx512_pool.fold_1216]
+	vpmuludq ymm29,ymm29,ymm0			; 1216*t12.col9'
+	vmovdqu64 [rsp+.spill+1*64],ymm13		; spill t17[1]'
+	vpmuludq ymm13,ymm5,ymm25			; (2*t11[4]')*t11[7]'
+	vpmuludq ymm5,ymm5,ymm7				; t12.col12 = (2*t11[4]')*t11[8]'
+	vpaddq ymm28,ymm28,ymm24			; t12.col10 += (2*t11[4]')*t11[6]'
+	vpmuludq ymm24,ymm17,ymm31			; t12.col2 = (2*t11[0]'')*t11[2]'
+	vpaddq ymm28,ymm28,ymm14			; t12.col10 += t11[5]'*t11[5]'
+	vpaddq ymm14,ymm28,ymm20			; t12.col10 += carry(t12.col9)
+	vpaddq ymm28,ymm26,ymm26			; 2*t11[5]'
+	vpmuludq ymm20,ymm28,ymm1			; (2*t11[5]')*t11[6]'
+	vpaddq ymm16,ymm16,ymm29			; t12[0] = t12.col0 + 1216*t12.col9'
+	vpaddq ymm29,ymm6,ymm13				; t12.col11 += (2*t11[4]')*t11[7]'
+	vpmuludq ymm6,ymm28,ymm25			; (2*t11[5]')*t11[7]'
 	; t14 = blend(t13, t12; 2 3)
-	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_2367]
-	vpternlogq zmm9,zmm16,zmm13,216			; t14[0] = blend(t13[0], t12[0] in CD)
-	vmovdqu64 [rsp+.spill+3*64],zmm18		; spill t17[8]'
-	vpandq zmm18,zmm9,zmm19				; t14[0]' = t14[0] mod 2^29
-	vpsrlq zmm9,zmm9,29				; carry(t14[0]) = t14[0] >> 29
+	vmovdqu64 ymm13,[edlanes_avx512_pool.lanes_2367]
+	vpternlogq ymm9,ymm16,ymm13,216			; t14[0] = blend(t13[0], t12[0] in CD)
+	vmovdqu64 [rsp+.spill+3*64],ymm18		; spill t17[8]'
+	vpandq ymm18,ymm9,ymm19				; t14[0]' = t14[0] mod 2^29
+	vpsrlq ymm9,ymm9,29				; carry(t14[0]) = t14[0] >> 29
 	; t20 = t12*t19
-	vmovdqu64 [rsp+.spill+0*64],zmm18		; spill t14[0]'
-	vpandq zmm18,zmm16,zmm19			; t12[0]' = t12[0] mod 2^29
-	vpsrlq zmm16,zmm16,29				; carry(t12[0]) = t12[0] >> 29
-	vmovdqu64 [rsp+.spill+5*64],zmm18		; spill t12[0]'
-	vpandq zmm18,zmm14,zmm19			; t12.col10' = t12.col10 mod 2^29
-	vpsrlq zmm14,zmm14,29				; carry(t12.col10) = t12.col10 >> 29
-	vpmuludq zmm18,zmm18,zmm0			; 1216*t12.col10'
-	vmovdqu64 [rsp+.spill+2*64],zmm4		; spill t13[8]
-	vpmuludq zmm4,zmm1,zmm1				; t11[6]'*t11[6]'
-	vpaddq zmm29,zmm29,zmm20			; t12.col11 += (2*t11[5]')*t11[6]'
-	vpaddq zmm20,zmm24,zmm23			; t12.col2 += t11[1]'*t11[1]'
-	vpmuludq zmm24,zmm17,zmm21			; t12.col3 = (2*t11[0]'')*t11[3]'
-	vpmuludq zmm23,zmm10,zmm31			; (2*t11[1]')*t11[2]'
-	vpaddq zmm29,zmm29,zmm14			; t12.col11 += carry(t12.col10)
-	vpaddq zmm14,zmm5,zmm6				; t12.col12 += (2*t11[5]')*t11[7]'
-	vpandq zmm5,zmm29,zmm19				; t12.col11' = t12.col11 mod 2^29
-	vpsrlq zmm6,zmm29,29				; carry(t12.col11) = t12.col11 >> 29
-	vpmuludq zmm29,zmm5,zmm0			; 1216*t12.col11'
-	vpaddq zmm5,zmm30,zmm18				; t12[1] = t12.col1 + 1216*t12.col10'
-	vpmuludq zmm30,zmm28,zmm7			; t12.col13 = (2*t11[5]')*t11[8]'
-	vpternlogq zmm2,zmm13,zmm5,184			; t14[1] = blend(t13[1], t12[1] in CD)
-	vpaddq zmm18,zmm2,zmm9				; t14[1] += carry(t14[0])
-	vpaddq zmm28,zmm5,zmm16				; t12[1] += carry(t12[0])
-	vpandq zmm2,zmm18,zmm19				; t14[1]' = t14[1] mod 2^29
-	vpsrlq zmm9,zmm18,29				; carry(t14[1]) = t14[1] >> 29
-	vpandq zmm5,zmm28,zmm19				; t12[1]' = t12[1] mod 2^29
-	vpsrlq zmm16,zmm28,29				; carry(t12[1]) = t12[1] >> 29
-	vpmuludq zmm18,zmm17,zmm11			; t12.col4 = (2*t11[0]'')*t11[4]'
-	vpmuludq zmm28,zmm10,zmm21			; (2*t11[1]')*t11[3]'
-	vpmuludq zmm31,zmm31,zmm31			; t11[2]'*t11[2]'
-	vpaddq zmm20,zmm20,zmm29			; t12[2] = t12.col2 + 1216*t12.col11'
-	vmovdqa64 zmm29,zmm13
-	vpternlogq zmm29,zmm20,[rsp+.spill+6*64],202	; t14[2] = blend(t13[2], t12[2] in CD)
-	vpaddq zmm20,zmm20,zmm16			; t12[2] += carry(t12[1])
-	vpmuludq zmm16,zmm25,zmm25			; t11[7]'*t11[7]'
-	vpaddq zmm29,zmm29,zmm9				; t14[2] += carry(t14[1])
-	vpandq zmm9,zmm29,zmm19				; t14[2]' = t14[2] mod 2^29
-	vpsrlq zmm29,zmm29,29				; carry(t14[2]) = t14[2] >> 29
-	vmovdqu64 [rsp+.spill+6*64],zmm5		; spill t12[1]'
-	vpandq zmm5,zmm20,zmm19				; t12[2]' = t12[2] mod 2^29
-	vpsrlq zmm20,zmm20,29				; carry(t12[2]) = t12[2] >> 29
-	vmovdqu64 [rsp+.spill+8*64],zmm5		; spill t12[2]'
-	vpmuludq zmm5,zmm17,zmm26			; t12.col5 = (2*t11[0]'')*t11[5]'
-	vpaddq zmm14,zmm14,zmm4				; t12.col12 += t11[6]'*t11[6]'
-	vpaddq zmm4,zmm14,zmm6				; t12.col12 += carry(t12.col11)
-	vpaddq zmm14,zmm24,zmm23			; t12.col3 += (2*t11[1]')*t11[2]'
-	vpmuludq zmm6,zmm10,zmm11			; (2*t11[1]')*t11[4]'
-	vpandq zmm24,zmm4,zmm19				; t12.col12' = t12.col12 mod 2^29
-	vpmuludq zmm23,zmm24,zmm0			; 1216*t12.col12'
-	vpaddq zmm24,zmm18,zmm28			; t12.col4 += (2*t11[1]')*t11[3]'
-	vpmuludq zmm18,zmm8,zmm21			; (2*t11[2]')*t11[3]'
-	vpaddq zmm28,zmm24,zmm31			; t12.col4 += t11[2]'*t11[2]'
-	vpsrlq zmm24,zmm4,29				; carry(t12.col12) = t12.col12 >> 29
-	vpaddq zmm31,zmm1,zmm1				; 2*t11[6]'
-	vpmuludq zmm4,zmm31,zmm25			; (2*t11[6]')*t11[7]'
-	vpmuludq zmm31,zmm31,zmm7			; t12.col14 = (2*t11[6]')*t11[8]'
-	vpaddq zmm5,zmm5,zmm6				; t12.col5 += (2*t11[1]')*t11[4]'
-	vpaddq zmm6,zmm14,zmm23				; t12[3] = t12.col3 + 1216*t12.col12'
-	vmovdqa64 zmm14,zmm13
-	vpternlogq zmm14,zmm6,[rsp+.spill+9*64],202	; t14[3] = blend(t13[3], t12[3] in CD)
-	vpaddq zmm23,zmm6,zmm20				; t12[3] += carry(t12[2])
-	vpaddq zmm6,zmm14,zmm29				; t14[3] += carry(t14[2])
-	vpandq zmm20,zmm23,zmm19			; t12[3]' = t12[3] mod 2^29
-	vpandq zmm14,zmm6,zmm19				; t14[3]' = t14[3] mod 2^29
-	vpsrlq zmm29,zmm6,29				; carry(t14[3]) = t14[3] >> 29
-	vpmuludq zmm6,zmm17,zmm1			; t12.col6 = (2*t11[0]'')*t11[6]'
-	vpaddq zmm30,zmm30,zmm4				; t12.col13 += (2*t11[6]')*t11[7]'
-	vpmuludq zmm4,zmm10,zmm26			; (2*t11[1]')*t11[5]'
-	vpaddq zmm30,zmm30,zmm24			; t12.col13 += carry(t12.col12)
-	vpsrlq zmm24,zmm23,29				; carry(t12[3]) = t12[3] >> 29
-	vpandq zmm23,zmm30,zmm19			; t12.col13' = t12.col13 mod 2^29
-	vpmuludq zmm23,zmm23,zmm0			; 1216*t12.col13'
-	vmovdqu64 [rsp+.spill+9*64],zmm20		; spill t12[3]'
-	vpmuludq zmm20,zmm8,zmm11			; (2*t11[2]')*t11[4]'
-	vpmuludq zmm21,zmm21,zmm21			; t11[3]'*t11[3]'
-	vpaddq zmm31,zmm31,zmm16			; t12.col14 += t11[7]'*t11[7]'
-	vpsrlq zmm16,zmm30,29				; carry(t12.col13) = t12.col13 >> 29
-	vpaddq zmm30,zmm5,zmm18				; t12.col5 += (2*t11[2]')*t11[3]'
-	vpaddq zmm5,zmm31,zmm16				; t12.col14 += carry(t12.col13)
-	vpaddq zmm18,zmm25,zmm25			; 2*t11[7]'
-	vpmuludq zmm31,zmm18,zmm7			; t12.col15 = (2*t11[7]')*t11[8]'
-	vpandq zmm16,zmm5,zmm19				; t12.col14' = t12.col14 mod 2^29
-	vpmuludq zmm18,zmm16,zmm0			; 1216*t12.col14'
-	vpaddq zmm16,zmm28,zmm23			; t12[4] = t12.col4 + 1216*t12.col13'
-	vpmuludq zmm28,zmm7,zmm7			; t12.col16 = t11[8]'*t11[8]'
-	vmovdqa64 zmm23,zmm13
-	vpternlogq zmm23,zmm16,[rsp+.spill+12*64],202	; t14[4] = blend(t13[4], t12[4] in CD)
-	vpaddq zmm23,zmm23,zmm29			; t14[4] += carry(t14[3])
-	vpaddq zmm29,zmm16,zmm24			; t12[4] += carry(t12[3])
-	vpandq zmm16,zmm23,zmm19			; t14[4]' = t14[4] mod 2^29
-	vpsrlq zmm24,zmm23,29				; carry(t14[4]) = t14[4] >> 29
-	vpandq zmm23,zmm29,zmm19			; t12[4]' = t12[4] mod 2^29
-	vpsrlq zmm29,zmm29,29				; carry(t12[4]) = t12[4] >> 29
-	vpsrlq zmm5,zmm5,29				; carry(t12.col14) = t12.col14 >> 29
-	vpaddq zmm30,zmm30,zmm18			; t12[5] = t12.col5 + 1216*t12.col14'
-	vpmuludq zmm18,zmm17,zmm25			; t12.col7 = (2*t11[0]'')*t11[7]'
-	vpmuludq zmm17,zmm17,zmm7			; t12.col8 = (2*t11[0]'')*t11[8]'
-	vpmuludq zmm7,zmm10,zmm1			; (2*t11[1]')*t11[6]'
-	vmovdqu64 [rsp+.spill+12*64],zmm23		; spill t12[4]'
-	vmovdqa64 zmm23,zmm13
-	vpternlogq zmm23,zmm30,[rsp+.spill+15*64],202	; t14[5] = blend(t13[5], t12[5] in CD)
-	vpmuludq zmm10,zmm10,zmm25			; (2*t11[1]')*t11[7]'
-	vpaddq zmm25,zmm23,zmm24			; t14[5] += carry(t14[4])
-	vpmuludq zmm23,zmm8,zmm26			; (2*t11[2]')*t11[5]'
-	vpandq zmm24,zmm25,zmm19			; t14[5]' = t14[5] mod 2^29
-	vpmuludq zmm8,zmm8,zmm1				; (2*t11[2]')*t11[6]'
-	vpaddq zmm1,zmm30,zmm29				; t12[5] += carry(t12[4])
-	vpmuludq zmm30,zmm3,zmm11			; (2*t11[3]')*t11[4]'
-	vpandq zmm29,zmm1,zmm19				; t12[5]' = t12[5] mod 2^29
-	vpsrlq zmm25,zmm25,29				; carry(t14[5]) = t14[5] >> 29
-	vpaddq zmm31,zmm31,zmm5				; t12.col15 += carry(t12.col14)
-	vpmuludq zmm5,zmm3,zmm26			; (2*t11[3]')*t11[5]'
-	vpandq zmm3,zmm31,zmm19				; t12.col15' = t12.col15 mod 2^29
-	vpmuludq zmm26,zmm3,zmm0			; 1216*t12.col15'
-	vpaddq zmm3,zmm6,zmm4				; t12.col6 += (2*t11[1]')*t11[5]'
-	vpsrlq zmm6,zmm1,29				; carry(t12[5]) = t12[5] >> 29
-	vpaddq zmm4,zmm3,zmm20				; t12.col6 += (2*t11[2]')*t11[4]'
-	vpmuludq zmm1,zmm11,zmm11			; t11[4]'*t11[4]'
-	vpaddq zmm3,zmm4,zmm21				; t12.col6 += t11[3]'*t11[3]'
-	vpsrlq zmm20,zmm31,29				; carry(t12.col15) = t12.col15 >> 29
-	vpaddq zmm11,zmm18,zmm7				; t12.col7 += (2*t11[1]')*t11[6]'
-	vpaddq zmm4,zmm28,zmm20				; t12.col16 += carry(t12.col15)
-	vpaddq zmm21,zmm11,zmm23			; t12.col7 += (2*t11[2]')*t11[5]'
-	vpaddq zmm31,zmm3,zmm26				; t12[6] = t12.col6 + 1216*t12.col15'
-	vpandq zmm18,zmm4,zmm19				; t12.col16' = t12.col16 mod 2^29
-	vpmuludq zmm7,zmm18,zmm0			; 1216*t12.col16'
-	vpternlogq zmm22,zmm13,zmm31,184		; t14[6] = blend(t13[6], t12[6] in CD)
-	vpaddq zmm28,zmm22,zmm25			; t14[6] += carry(t14[5])
-	vpaddq zmm20,zmm31,zmm6				; t12[6] += carry(t12[5])
-	vpandq zmm11,zmm28,zmm19			; t14[6]' = t14[6] mod 2^29
-	vpsrlq zmm23,zmm28,29				; carry(t14[6]) = t14[6] >> 29
-	vpandq zmm3,zmm20,zmm19				; t12[6]' = t12[6] mod 2^29
-	vpsrlq zmm26,zmm20,29				; carry(t12[6]) = t12[6] >> 29
-	vpsrlq zmm18,zmm4,29				; carry(t12.col16) = t12.col16 >> 29
-	vpaddq zmm22,zmm21,zmm30			; t12.col7 += (2*t11[3]')*t11[4]'
-	vpmuludq zmm25,zmm18,zmm0			; 1216*carry(t12.col16)
-	vpmuludq zmm31,zmm9,zmm12			; t14[2]'*t17[7]'
-	vpmuludq zmm6,zmm14,zmm27			; t14[3]'*t17[6]'
-	vmovdqu64 zmm28,[rsp+.spill+16*64]		; reload t17[5]'
-	vpmuludq zmm20,zmm16,zmm28			; t14[4]'*t17[5]'
-	vpaddq zmm4,zmm22,zmm7				; t12[7] = t12.col7 + 1216*t12.col16'
-	vpaddq zmm21,zmm17,zmm10			; t12.col8 += (2*t11[1]')*t11[7]'
-	vmovdqu64 zmm30,[rsp+.spill+13*64]		; reload t17[4]'
-	vpmuludq zmm18,zmm24,zmm30			; t14[5]'*t17[4]'
-	vpternlogq zmm15,zmm13,zmm4,184			; t14[7] = blend(t13[7], t12[7] in CD)
-	vpaddq zmm22,zmm15,zmm23			; t14[7] += carry(t14[6])
-	vpaddq zmm7,zmm4,zmm26				; t12[7] += carry(t12[6])
-	vmovdqu64 zmm17,[rsp+.spill+10*64]		; reload t17[3]'
-	vpmuludq zmm10,zmm11,zmm17			; t14[6]'*t17[3]'
-	vpandq zmm15,zmm22,zmm19			; t14[7]' = t14[7] mod 2^29
-	vpsrlq zmm23,zmm22,29				; carry(t14[7]) = t14[7] >> 29
-	vpandq zmm4,zmm7,zmm19				; t12[7]' = t12[7] mod 2^29
-	vmovdqu64 zmm26,[rsp+.spill+7*64]		; reload t17[2]'
-	vpmuludq zmm22,zmm15,zmm26			; t14[7]'*t17[2]'
-	vpaddq zmm21,zmm21,zmm8				; t12.col8 += (2*t11[2]')*t11[6]'
-	vpsrlq zmm8,zmm7,29				; carry(t12[7]) = t12[7] >> 29
-	vpaddq zmm7,zmm21,zmm5				; t12.col8 += (2*t11[3]')*t11[5]'
-	vpaddq zmm21,zmm7,zmm1				; t12.col8 += t11[4]'*t11[4]'
-	vpaddq zmm5,zmm21,zmm25				; t12[8] = t12.col8 + 1216*carry(t12.col16)
-	vpternlogq zmm13,zmm5,[rsp+.spill+2*64],202	; t14[8] = blend(t13[8], t12[8] in CD)
-	vpaddq zmm7,zmm5,zmm8				; t12[8] += carry(t12[7])
-	vmovdqu64 zmm1,[rsp+.spill+3*64]		; reload t17[8]'
-	vpmuludq zmm21,zmm9,zmm1			; t18.col10 = t14[2]'*t17[8]'
-	vpaddq zmm25,zmm13,zmm23			; t14[8] += carry(t14[7])
-	vpandq zmm5,zmm25,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t14[8]' = t14[8] mod 2^23
-	vpsrlq zmm8,zmm25,23				; carry(t14[8]) = t14[8] >> 23
-	vpaddq zmm13,zmm8,[rsp+.spill+0*64]		; t14[0]' += carry(t14[8])
-	vpaddq zmm23,zmm8,zmm8				; 2*carry(t14[8])
-	vpaddq zmm25,zmm13,zmm23			; t14[0]' += (2*carry(t14[8]))
-	vpsllq zmm13,zmm8,4				; carry(t14[8]) << 4
-	vpaddq zmm23,zmm25,zmm13			; t14[0]' += (carry(t14[8]) << 4)
-	vpandq zmm8,zmm23,zmm19				; t14[0]'' = t14[0]' mod 2^29
-	vpsrlq zmm25,zmm23,29				; carry(t14[0]') = t14[0]' >> 29
-	vpaddq zmm13,zmm2,zmm25				; t14[1]' += carry(t14[0]')
-	vpandq zmm23,zmm7,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t12[8]' = t12[8] mod 2^23
-	vpsrlq zmm2,zmm7,23				; carry(t12[8]) = t12[8] >> 23
-	vpaddq zmm25,zmm2,[rsp+.spill+5*64]		; t12[0]' += carry(t12[8])
-	vpaddq zmm7,zmm2,zmm2				; 2*carry(t12[8])
-	vpaddq zmm25,zmm25,zmm7				; t12[0]' += (2*carry(t12[8]))
-	vpsllq zmm7,zmm2,4				; carry(t12[8]) << 4
-	vpaddq zmm2,zmm25,zmm7				; t12[0]' += (carry(t12[8]) << 4)
-	vpandq zmm25,zmm2,zmm19				; t12[0]'' = t12[0]' mod 2^29
-	vpsrlq zmm7,zmm2,29				; carry(t12[0]') = t12[0]' >> 29
-	vpaddq zmm2,zmm7,[rsp+.spill+6*64]		; t12[1]' += carry(t12[0]')
-	vpmuludq zmm7,zmm13,zmm1			; t18.col9 = t14[1]'*t17[8]'
-	vpaddq zmm7,zmm7,zmm31				; t18.col9 += t14[2]'*t17[7]'
-	vmovdqu64 zmm31,[rsp+.spill+1*64]		; reload t17[1]'
-	vmovdqu64 [rsp+.spill+6*64],zmm23		; spill t12[8]'
-	vpmuludq zmm23,zmm5,zmm31			; t14[8]'*t17[1]'
-	vpaddq zmm7,zmm7,zmm6				; t18.col9 += t14[3]'*t17[6]'
-	vmovdqu64 zmm6,[rsp+.spill+4*64]		; reload t17[0]''
-	vmovdqu64 [rsp+.spill+5*64],zmm4		; spill t12[7]'
-	vpmuludq zmm4,zmm8,zmm6				; t18.col0 = t14[0]''*t17[0]''
-	vpaddq zmm7,zmm7,zmm20				; t18.col9 += t14[4]'*t17[5]'
-	vpmuludq zmm20,zmm14,zmm12			; t14[3]'*t17[7]'
-	vpaddq zmm7,zmm7,zmm18				; t18.col9 += t14[5]'*t17[4]'
-	vpmuludq zmm18,zmm16,zmm27			; t14[4]'*t17[6]'
-	vpaddq zmm7,zmm7,zmm10				; t18.col9 += t14[6]'*t17[3]'
-	vpmuludq zmm10,zmm24,zmm28			; t14[5]'*t17[5]'
-	vpaddq zmm7,zmm7,zmm22				; t18.col9 += t14[7]'*t17[2]'
-	vpmuludq zmm22,zmm11,zmm30			; t14[6]'*t17[4]'
-	vpaddq zmm7,zmm7,zmm23				; t18.col9 += t14[8]'*t17[1]'
-	vpandq zmm23,zmm7,zmm19				; t18.col9' = t18.col9 mod 2^29
-	vpsrlq zmm7,zmm7,29				; carry(t18.col9) = t18.col9 >> 29
-	vpmuludq zmm23,zmm23,zmm0			; 1216*t18.col9'
-	vmovdqu64 [rsp+.spill+0*64],zmm3		; spill t12[6]'
-	vpmuludq zmm3,zmm15,zmm17			; t14[7]'*t17[3]'
-	vpaddq zmm21,zmm21,zmm20			; t18.col10 += t14[3]'*t17[7]'
-	vpmuludq zmm20,zmm5,zmm26			; t14[8]'*t17[2]'
-	vpaddq zmm21,zmm21,zmm18			; t18.col10 += t14[4]'*t17[6]'
-	vpmuludq zmm18,zmm8,zmm31			; t18.col1 = t14[0]''*t17[1]'
-	vpaddq zmm21,zmm21,zmm10			; t18.col10 += t14[5]'*t17[5]'
-	vpmuludq zmm10,zmm13,zmm6			; t14[1]'*t17[0]''
-	vpaddq zmm21,zmm21,zmm22			; t18.col10 += t14[6]'*t17[4]'
-	vpmuludq zmm22,zmm14,zmm1			; t18.col11 = t14[3]'*t17[8]'
-	vpaddq zmm4,zmm4,zmm23				; t18[0] = t18.col0 + 1216*t18.col9'
-	vpmuludq zmm23,zmm16,zmm12			; t14[4]'*t17[7]'
-	vmovdqu64 [rsp+.spill+2*64],zmm4		; spill t18[0]
-	vpmuludq zmm4,zmm24,zmm27			; t14[5]'*t17[6]'
-	vpaddq zmm21,zmm21,zmm3				; t18.col10 += t14[7]'*t17[3]'
-	vpmuludq zmm3,zmm11,zmm28			; t14[6]'*t17[5]'
-	vpaddq zmm21,zmm21,zmm20			; t18.col10 += t14[8]'*t17[2]'
-	vpaddq zmm20,zmm21,zmm7				; t18.col10 += carry(t18.col9)
-	vpaddq zmm21,zmm18,zmm10			; t18.col1 += t14[1]'*t17[0]''
-	vpmuludq zmm7,zmm15,zmm30			; t14[7]'*t17[4]'
-	vpandq zmm18,zmm20,zmm19			; t18.col10' = t18.col10 mod 2^29
-	vpmuludq zmm10,zmm18,zmm0			; 1216*t18.col10'
-	vpaddq zmm18,zmm22,zmm23			; t18.col11 += t14[4]'*t17[7]'
-	vpmuludq zmm22,zmm5,zmm17			; t14[8]'*t17[3]'
-	vpaddq zmm23,zmm18,zmm4				; t18.col11 += t14[5]'*t17[6]'
-	vpmuludq zmm18,zmm8,zmm26			; t18.col2 = t14[0]''*t17[2]'
-	vpaddq zmm4,zmm23,zmm3				; t18.col11 += t14[6]'*t17[5]'
-	vpmuludq zmm23,zmm13,zmm31			; t14[1]'*t17[1]'
-	vpsrlq zmm3,zmm20,29				; carry(t18.col10) = t18.col10 >> 29
-	vpaddq zmm20,zmm4,zmm7				; t18.col11 += t14[7]'*t17[4]'
-	vpmuludq zmm4,zmm9,zmm6				; t14[2]'*t17[0]''
-	vpmuludq zmm7,zmm16,zmm1			; t18.col12 = t14[4]'*t17[8]'
-	vpaddq zmm21,zmm21,zmm10			; t18[1] = t18.col1 + 1216*t18.col10'
-	vpaddq zmm10,zmm20,zmm22			; t18.col11 += t14[8]'*t17[3]'
-	vpmuludq zmm20,zmm24,zmm12			; t14[5]'*t17[7]'
-	vpmuludq zmm22,zmm11,zmm27			; t14[6]'*t17[6]'
-	vpaddq zmm10,zmm10,zmm3				; t18.col11 += carry(t18.col10)
-	vpaddq zmm3,zmm18,zmm23				; t18.col2 += t14[1]'*t17[1]'
-	vpmuludq zmm18,zmm15,zmm28			; t14[7]'*t17[5]'
-	vpandq zmm23,zmm10,zmm19			; t18.col11' = t18.col11 mod 2^29
-	vpmuludq zmm23,zmm23,zmm0			; 1216*t18.col11'
-	vpaddq zmm3,zmm3,zmm4				; t18.col2 += t14[2]'*t17[0]''
-	vpmuludq zmm4,zmm5,zmm30			; t14[8]'*t17[4]'
-	vpsrlq zmm10,zmm10,29				; carry(t18.col11) = t18.col11 >> 29
-	vpaddq zmm7,zmm7,zmm20				; t18.col12 += t14[5]'*t17[7]'
-	vpmuludq zmm20,zmm8,zmm17			; t18.col3 = t14[0]''*t17[3]'
-	vmovdqu64 [rsp+.spill+14*64],zmm21		; spill t18[1]
-	vpmuludq zmm21,zmm13,zmm26			; t14[1]'*t17[2]'
-	vpaddq zmm7,zmm7,zmm22				; t18.col12 += t14[6]'*t17[6]'
-	vpmuludq zmm22,zmm9,zmm31			; t14[2]'*t17[1]'
-	vpaddq zmm3,zmm3,zmm23				; t18[2] = t18.col2 + 1216*t18.col11'
-	vpmuludq zmm23,zmm14,zmm6			; t14[3]'*t17[0]''
-	vmovdqu64 [rsp+.spill+17*64],zmm3		; spill t18[2]
-	vpmuludq zmm3,zmm24,zmm1			; t18.col13 = t14[5]'*t17[8]'
-	vpaddq zmm7,zmm7,zmm18				; t18.col12 += t14[7]'*t17[5]'
-	vpmuludq zmm18,zmm11,zmm12			; t14[6]'*t17[7]'
-	vpaddq zmm7,zmm7,zmm4				; t18.col12 += t14[8]'*t17[4]'
-	vpaddq zmm4,zmm7,zmm10				; t18.col12 += carry(t18.col11)
-	vpaddq zmm7,zmm20,zmm21				; t18.col3 += t14[1]'*t17[2]'
-	vpmuludq zmm10,zmm15,zmm27			; t14[7]'*t17[6]'
-	vpandq zmm20,zmm4,zmm19				; t18.col12' = t18.col12 mod 2^29
-	vpmuludq zmm21,zmm20,zmm0			; 1216*t18.col12'
-	vpaddq zmm20,zmm7,zmm22				; t18.col3 += t14[2]'*t17[1]'
-	vpmuludq zmm7,zmm5,zmm28			; t14[8]'*t17[5]'
-	vpaddq zmm22,zmm20,zmm23			; t18.col3 += t14[3]'*t17[0]''
-	vpmuludq zmm20,zmm8,zmm30			; t18.col4 = t14[0]''*t17[4]'
-	vpaddq zmm23,zmm3,zmm18				; t18.col13 += t14[6]'*t17[7]'
-	vpmuludq zmm3,zmm13,zmm17			; t14[1]'*t17[3]'
-	vpsrlq zmm18,zmm4,29				; carry(t18.col12) = t18.col12 >> 29
-	vpaddq zmm4,zmm23,zmm10				; t18.col13 += t14[7]'*t17[6]'
-	vpmuludq zmm23,zmm9,zmm26			; t14[2]'*t17[2]'
-	vpmuludq zmm10,zmm14,zmm31			; t14[3]'*t17[1]'
-	vpaddq zmm22,zmm22,zmm21			; t18[3] = t18.col3 + 1216*t18.col12'
-	vpaddq zmm21,zmm4,zmm7				; t18.col13 += t14[8]'*t17[5]'
-	vpmuludq zmm4,zmm16,zmm6			; t14[4]'*t17[0]''
-	vpmuludq zmm7,zmm11,zmm1			; t18.col14 = t14[6]'*t17[8]'
-	vpaddq zmm21,zmm21,zmm18			; t18.col13 += carry(t18.col12)
-	vpaddq zmm18,zmm20,zmm3				; t18.col4 += t14[1]'*t17[3]'
-	vpmuludq zmm20,zmm15,zmm12			; t14[7]'*t17[7]'
-	vpandq zmm3,zmm21,zmm19				; t18.col13' = t18.col13 mod 2^29
-	vpmuludq zmm3,zmm3,zmm0				; 1216*t18.col13'
-	vpaddq zmm18,zmm18,zmm23			; t18.col4 += t14[2]'*t17[2]'
-	vpmuludq zmm23,zmm5,zmm27			; t14[8]'*t17[6]'
-	vpaddq zmm18,zmm18,zmm10			; t18.col4 += t14[3]'*t17[1]'
-	vpmuludq zmm10,zmm8,zmm28			; t18.col5 = t14[0]''*t17[5]'
-	vpaddq zmm18,zmm18,zmm4				; t18.col4 += t14[4]'*t17[0]''
-	vpmuludq zmm4,zmm13,zmm30			; t14[1]'*t17[4]'
-	vpsrlq zmm21,zmm21,29				; carry(t18.col13) = t18.col13 >> 29
-	vpaddq zmm7,zmm7,zmm20				; t18.col14 += t14[7]'*t17[7]'
-	vpmuludq zmm20,zmm9,zmm17			; t14[2]'*t17[3]'
-	vmovdqu64 [rsp+.spill+15*64],zmm22		; spill t18[3]
-	vpmuludq zmm22,zmm14,zmm26			; t14[3]'*t17[2]'
-	vpaddq zmm18,zmm18,zmm3				; t18[4] = t18.col4 + 1216*t18.col13'
-	vpaddq zmm3,zmm7,zmm23				; t18.col14 += t14[8]'*t17[6]'
-	vpmuludq zmm7,zmm16,zmm31			; t14[4]'*t17[1]'
-	vpmuludq zmm23,zmm24,zmm6			; t14[5]'*t17[0]''
-	vpaddq zmm3,zmm3,zmm21				; t18.col14 += carry(t18.col13)
-	vpaddq zmm21,zmm10,zmm4				; t18.col5 += t14[1]'*t17[4]'
-	vpmuludq zmm10,zmm15,zmm1			; t18.col15 = t14[7]'*t17[8]'
-	vpandq zmm4,zmm3,zmm19				; t18.col14' = t18.col14 mod 2^29
-	vpmuludq zmm4,zmm4,zmm0				; 1216*t18.col14'
-	vpaddq zmm21,zmm21,zmm20			; t18.col5 += t14[2]'*t17[3]'
-	vpmuludq zmm20,zmm5,zmm12			; t14[8]'*t17[7]'
-	vpaddq zmm21,zmm21,zmm22			; t18.col5 += t14[3]'*t17[2]'
-	vpmuludq zmm22,zmm8,zmm27			; t18.col6 = t14[0]''*t17[6]'
-	vpaddq zmm21,zmm21,zmm7				; t18.col5 += t14[4]'*t17[1]'
-	vpmuludq zmm7,zmm13,zmm28			; t14[1]'*t17[5]'
-	vpaddq zmm21,zmm21,zmm23			; t18.col5 += t14[5]'*t17[0]''
-	vpmuludq zmm23,zmm9,zmm30			; t14[2]'*t17[4]'
-	vpsrlq zmm3,zmm3,29				; carry(t18.col14) = t18.col14 >> 29
-	vpaddq zmm21,zmm21,zmm4				; t18[5] = t18.col5 + 1216*t18.col14'
-	vpmuludq zmm4,zmm14,zmm17			; t14[3]'*t17[3]'
-	vmovdqu64 [rsp+.spill+11*64],zmm21		; spill t18[5]
-	vpmuludq zmm21,zmm16,zmm26			; t14[4]'*t17[2]'
-	vmovdqu64 [rsp+.spill+18*64],zmm18		; spill t18[4]
-	vpmuludq zmm18,zmm24,zmm31			; t14[5]'*t17[1]'
-	vpaddq zmm10,zmm10,zmm20			; t18.col15 += t14[8]'*t17[7]'
-	vpaddq zmm20,zmm10,zmm3				; t18.col15 += carry(t18.col14)
-	vpaddq zmm10,zmm22,zmm7				; t18.col6 += t14[1]'*t17[5]'
-	vpmuludq zmm3,zmm11,zmm6			; t14[6]'*t17[0]''
-	vpandq zmm22,zmm20,zmm19			; t18.col15' = t18.col15 mod 2^29
-	vpmuludq zmm7,zmm22,zmm0			; 1216*t18.col15'
-	vpaddq zmm22,zmm10,zmm23			; t18.col6 += t14[2]'*t17[4]'
-	vpmuludq zmm10,zmm5,zmm1			; t18.col16 = t14[8]'*t17[8]'
-	vpmuludq zmm23,zmm8,zmm1			; t18.col8 = t14[0]''*t17[8]'
-	vpmuludq zmm1,zmm8,zmm12			; t18.col7 = t14[0]''*t17[7]'
-	vpmuludq zmm8,zmm13,zmm12			; t14[1]'*t17[7]'
-	vpmuludq zmm12,zmm13,zmm27			; t14[1]'*t17[6]'
-	vpmuludq zmm13,zmm9,zmm27			; t14[2]'*t17[6]'
-	vpmuludq zmm27,zmm9,zmm28			; t14[2]'*t17[5]'
-	vpmuludq zmm9,zmm14,zmm28			; t14[3]'*t17[5]'
-	vpmuludq zmm28,zmm14,zmm30			; t14[3]'*t17[4]'
-	vpmuludq zmm14,zmm16,zmm30			; t14[4]'*t17[4]'
-	vpmuludq zmm30,zmm16,zmm17			; t14[4]'*t17[3]'
-	vpmuludq zmm16,zmm24,zmm17			; t14[5]'*t17[3]'
-	vpmuludq zmm17,zmm24,zmm26			; t14[5]'*t17[2]'
-	vpmuludq zmm24,zmm11,zmm26			; t14[6]'*t17[2]'
-	vpmuludq zmm26,zmm11,zmm31			; t14[6]'*t17[1]'
-	vpaddq zmm11,zmm22,zmm4				; t18.col6 += t14[3]'*t17[3]'
-	vpmuludq zmm22,zmm15,zmm6			; t14[7]'*t17[0]''
-	vpaddq zmm4,zmm11,zmm21				; t18.col6 += t14[4]'*t17[2]'
-	vpsrlq zmm11,zmm20,29				; carry(t18.col15) = t18.col15 >> 29
-	vpaddq zmm21,zmm4,zmm18				; t18.col6 += t14[5]'*t17[1]'
-	vpmuludq zmm20,zmm15,zmm31			; t14[7]'*t17[1]'
-	vpmuludq zmm4,zmm5,zmm6				; t14[8]'*t17[0]''
-	vpaddq zmm18,zmm21,zmm3				; t18.col6 += t14[6]'*t17[0]''
-	vpaddq zmm15,zmm10,zmm11			; t18.col16 += carry(t18.col15)
-	vpaddq zmm31,zmm18,zmm7				; t18[6] = t18.col6 + 1216*t18.col15'
-	vpandq zmm5,zmm15,zmm19				; t18.col16' = t18.col16 mod 2^29
-	vpmuludq zmm6,zmm5,zmm0				; 1216*t18.col16'
-	vpaddq zmm21,zmm1,zmm12				; t18.col7 += t14[1]'*t17[6]'
-	vpsrlq zmm3,zmm15,29				; carry(t18.col16) = t18.col16 >> 29
-	vpaddq zmm10,zmm21,zmm27			; t18.col7 += t14[2]'*t17[5]'
-	vpmuludq zmm11,zmm3,zmm0			; 1216*carry(t18.col16)
-	vpaddq zmm18,zmm10,zmm28			; t18.col7 += t14[3]'*t17[4]'
-	vpaddq zmm7,zmm18,zmm30				; t18.col7 += t14[4]'*t17[3]'
-	vpaddq zmm5,zmm23,zmm8				; t18.col8 += t14[1]'*t17[7]'
-	vpaddq zmm1,zmm7,zmm17				; t18.col7 += t14[5]'*t17[2]'
-	vpaddq zmm12,zmm5,zmm13				; t18.col8 += t14[2]'*t17[6]'
-	vpaddq zmm15,zmm1,zmm26				; t18.col7 += t14[6]'*t17[1]'
-	vpaddq zmm21,zmm12,zmm9				; t18.col8 += t14[3]'*t17[5]'
-	vpaddq zmm27,zmm15,zmm22			; t18.col7 += t14[7]'*t17[0]''
-	vpaddq zmm3,zmm21,zmm14				; t18.col8 += t14[4]'*t17[4]'
-	vpaddq zmm0,zmm27,zmm6				; t18[7] = t18.col7 + 1216*t18.col16'
-	vpaddq zmm10,zmm3,zmm16				; t18.col8 += t14[5]'*t17[3]'
-	vpaddq zmm28,zmm10,zmm24			; t18.col8 += t14[6]'*t17[2]'
+	vmovdqu64 [rsp+.spill+0*64],ymm18		; spill t14[0]'
+	vpandq ymm18,ymm16,ymm19			; t12[0]' = t12[0] mod 2^29
+	vpsrlq ymm16,ymm16,29				; carry(t12[0]) = t12[0] >> 29
+	vmovdqu64 [rsp+.spill+5*64],ymm18		; spill t12[0]'
+	vpandq ymm18,ymm14,ymm19			; t12.col10' = t12.col10 mod 2^29
+	vpsrlq ymm14,ymm14,29				; carry(t12.col10) = t12.col10 >> 29
+	vpmuludq ymm18,ymm18,ymm0			; 1216*t12.col10'
+	vmovdqu64 [rsp+.spill+2*64],ymm4		; spill t13[8]
+	vpmuludq ymm4,ymm1,ymm1				; t11[6]'*t11[6]'
+	vpaddq ymm29,ymm29,ymm20			; t12.col11 += (2*t11[5]')*t11[6]'
+	vpaddq ymm20,ymm24,ymm23			; t12.col2 += t11[1]'*t11[1]'
+	vpmuludq ymm24,ymm17,ymm21			; t12.col3 = (2*t11[0]'')*t11[3]'
+	vpmuludq ymm23,ymm10,ymm31			; (2*t11[1]')*t11[2]'
+	vpaddq ymm29,ymm29,ymm14			; t12.col11 += carry(t12.col10)
+	vpaddq ymm14,ymm5,ymm6				; t12.col12 += (2*t11[5]')*t11[7]'
+	vpandq ymm5,ymm29,ymm19				; t12.col11' = t12.col11 mod 2^29
+	vpsrlq ymm6,ymm29,29				; carry(t12.col11) = t12.col11 >> 29
+	vpmuludq ymm29,ymm5,ymm0			; 1216*t12.col11'
+	vpaddq ymm5,ymm30,ymm18				; t12[1] = t12.col1 + 1216*t12.col10'
+	vpmuludq ymm30,ymm28,ymm7			; t12.col13 = (2*t11[5]')*t11[8]'
+	vpternlogq ymm2,ymm13,ymm5,184			; t14[1] = blend(t13[1], t12[1] in CD)
+	vpaddq ymm18,ymm2,ymm9				; t14[1] += carry(t14[0])
+	vpaddq ymm28,ymm5,ymm16				; t12[1] += carry(t12[0])
+	vpandq ymm2,ymm18,ymm19				; t14[1]' = t14[1] mod 2^29
+	vpsrlq ymm9,ymm18,29				; carry(t14[1]) = t14[1] >> 29
+	vpandq ymm5,ymm28,ymm19				; t12[1]' = t12[1] mod 2^29
+	vpsrlq ymm16,ymm28,29				; carry(t12[1]) = t12[1] >> 29
+	vpmuludq ymm18,ymm17,ymm11			; t12.col4 = (2*t11[0]'')*t11[4]'
+	vpmuludq ymm28,ymm10,ymm21			; (2*t11[1]')*t11[3]'
+	vpmuludq ymm31,ymm31,ymm31			; t11[2]'*t11[2]'
+	vpaddq ymm20,ymm20,ymm29			; t12[2] = t12.col2 + 1216*t12.col11'
+	vmovdqa64 ymm29,ymm13
+	vpternlogq ymm29,ymm20,[rsp+.spill+6*64],202	; t14[2] = blend(t13[2], t12[2] in CD)
+	vpaddq ymm20,ymm20,ymm16			; t12[2] += carry(t12[1])
+	vpmuludq ymm16,ymm25,ymm25			; t11[7]'*t11[7]'
+	vpaddq ymm29,ymm29,ymm9				; t14[2] += carry(t14[1])
+	vpandq ymm9,ymm29,ymm19				; t14[2]' = t14[2] mod 2^29
+	vpsrlq ymm29,ymm29,29				; carry(t14[2]) = t14[2] >> 29
+	vmovdqu64 [rsp+.spill+6*64],ymm5		; spill t12[1]'
+	vpandq ymm5,ymm20,ymm19				; t12[2]' = t12[2] mod 2^29
+	vpsrlq ymm20,ymm20,29				; carry(t12[2]) = t12[2] >> 29
+	vmovdqu64 [rsp+.spill+8*64],ymm5		; spill t12[2]'
+	vpmuludq ymm5,ymm17,ymm26			; t12.col5 = (2*t11[0]'')*t11[5]'
+	vpaddq ymm14,ymm14,ymm4				; t12.col12 += t11[6]'*t11[6]'
+	vpaddq ymm4,ymm14,ymm6				; t12.col12 += carry(t12.col11)
+	vpaddq ymm14,ymm24,ymm23			; t12.col3 += (2*t11[1]')*t11[2]'
+	vpmuludq ymm6,ymm10,ymm11			; (2*t11[1]')*t11[4]'
+	vpandq ymm24,ymm4,ymm19				; t12.col12' = t12.col12 mod 2^29
+	vpmuludq ymm23,ymm24,ymm0			; 1216*t12.col12'
+	vpaddq ymm24,ymm18,ymm28			; t12.col4 += (2*t11[1]')*t11[3]'
+	vpmuludq ymm18,ymm8,ymm21			; (2*t11[2]')*t11[3]'
+	vpaddq ymm28,ymm24,ymm31			; t12.col4 += t11[2]'*t11[2]'
+	vpsrlq ymm24,ymm4,29				; carry(t12.col12) = t12.col12 >> 29
+	vpaddq ymm31,ymm1,ymm1				; 2*t11[6]'
+	vpmuludq ymm4,ymm31,ymm25			; (2*t11[6]')*t11[7]'
+	vpmuludq ymm31,ymm31,ymm7			; t12.col14 = (2*t11[6]')*t11[8]'
+	vpaddq ymm5,ymm5,ymm6				; t12.col5 += (2*t11[1]')*t11[4]'
+	vpaddq ymm6,ymm14,ymm23				; t12[3] = t12.col3 + 1216*t12.col12'
+	vmovdqa64 ymm14,ymm13
+	vpternlogq ymm14,ymm6,[rsp+.spill+9*64],202	; t14[3] = blend(t13[3], t12[3] in CD)
+	vpaddq ymm23,ymm6,ymm20				; t12[3] += carry(t12[2])
+	vpaddq ymm6,ymm14,ymm29				; t14[3] += carry(t14[2])
+	vpandq ymm20,ymm23,ymm19			; t12[3]' = t12[3] mod 2^29
+	vpandq ymm14,ymm6,ymm19				; t14[3]' = t14[3] mod 2^29
+	vpsrlq ymm29,ymm6,29				; carry(t14[3]) = t14[3] >> 29
+	vpmuludq ymm6,ymm17,ymm1			; t12.col6 = (2*t11[0]'')*t11[6]'
+	vpaddq ymm30,ymm30,ymm4				; t12.col13 += (2*t11[6]')*t11[7]'
+	vpmuludq ymm4,ymm10,ymm26			; (2*t11[1]')*t11[5]'
+	vpaddq ymm30,ymm30,ymm24			; t12.col13 += carry(t12.col12)
+	vpsrlq ymm24,ymm23,29				; carry(t12[3]) = t12[3] >> 29
+	vpandq ymm23,ymm30,ymm19			; t12.col13' = t12.col13 mod 2^29
+	vpmuludq ymm23,ymm23,ymm0			; 1216*t12.col13'
+	vmovdqu64 [rsp+.spill+9*64],ymm20		; spill t12[3]'
+	vpmuludq ymm20,ymm8,ymm11			; (2*t11[2]')*t11[4]'
+	vpmuludq ymm21,ymm21,ymm21			; t11[3]'*t11[3]'
+	vpaddq ymm31,ymm31,ymm16			; t12.col14 += t11[7]'*t11[7]'
+	vpsrlq ymm16,ymm30,29				; carry(t12.col13) = t12.col13 >> 29
+	vpaddq ymm30,ymm5,ymm18				; t12.col5 += (2*t11[2]')*t11[3]'
+	vpaddq ymm5,ymm31,ymm16				; t12.col14 += carry(t12.col13)
+	vpaddq ymm18,ymm25,ymm25			; 2*t11[7]'
+	vpmuludq ymm31,ymm18,ymm7			; t12.col15 = (2*t11[7]')*t11[8]'
+	vpandq ymm16,ymm5,ymm19				; t12.col14' = t12.col14 mod 2^29
+	vpmuludq ymm18,ymm16,ymm0			; 1216*t12.col14'
+	vpaddq ymm16,ymm28,ymm23			; t12[4] = t12.col4 + 1216*t12.col13'
+	vpmuludq ymm28,ymm7,ymm7			; t12.col16 = t11[8]'*t11[8]'
+	vmovdqa64 ymm23,ymm13
+	vpternlogq ymm23,ymm16,[rsp+.spill+12*64],202	; t14[4] = blend(t13[4], t12[4] in CD)
+	vpaddq ymm23,ymm23,ymm29			; t14[4] += carry(t14[3])
+	vpaddq ymm29,ymm16,ymm24			; t12[4] += carry(t12[3])
+	vpandq ymm16,ymm23,ymm19			; t14[4]' = t14[4] mod 2^29
+	vpsrlq ymm24,ymm23,29				; carry(t14[4]) = t14[4] >> 29
+	vpandq ymm23,ymm29,ymm19			; t12[4]' = t12[4] mod 2^29
+	vpsrlq ymm29,ymm29,29				; carry(t12[4]) = t12[4] >> 29
+	vpsrlq ymm5,ymm5,29				; carry(t12.col14) = t12.col14 >> 29
+	vpaddq ymm30,ymm30,ymm18			; t12[5] = t12.col5 + 1216*t12.col14'
+	vpmuludq ymm18,ymm17,ymm25			; t12.col7 = (2*t11[0]'')*t11[7]'
+	vpmuludq ymm17,ymm17,ymm7			; t12.col8 = (2*t11[0]'')*t11[8]'
+	vpmuludq ymm7,ymm10,ymm1			; (2*t11[1]')*t11[6]'
+	vmovdqu64 [rsp+.spill+12*64],ymm23		; spill t12[4]'
+	vmovdqa64 ymm23,ymm13
+	vpternlogq ymm23,ymm30,[rsp+.spill+15*64],202	; t14[5] = blend(t13[5], t12[5] in CD)
+	vpmuludq ymm10,ymm10,ymm25			; (2*t11[1]')*t11[7]'
+	vpaddq ymm25,ymm23,ymm24			; t14[5] += carry(t14[4])
+	vpmuludq ymm23,ymm8,ymm26			; (2*t11[2]')*t11[5]'
+	vpandq ymm24,ymm25,ymm19			; t14[5]' = t14[5] mod 2^29
+	vpmuludq ymm8,ymm8,ymm1				; (2*t11[2]')*t11[6]'
+	vpaddq ymm1,ymm30,ymm29				; t12[5] += carry(t12[4])
+	vpmuludq ymm30,ymm3,ymm11			; (2*t11[3]')*t11[4]'
+	vpandq ymm29,ymm1,ymm19				; t12[5]' = t12[5] mod 2^29
+	vpsrlq ymm25,ymm25,29				; carry(t14[5]) = t14[5] >> 29
+	vpaddq ymm31,ymm31,ymm5				; t12.col15 += carry(t12.col14)
+	vpmuludq ymm5,ymm3,ymm26			; (2*t11[3]')*t11[5]'
+	vpandq ymm3,ymm31,ymm19				; t12.col15' = t12.col15 mod 2^29
+	vpmuludq ymm26,ymm3,ymm0			; 1216*t12.col15'
+	vpaddq ymm3,ymm6,ymm4				; t12.col6 += (2*t11[1]')*t11[5]'
+	vpsrlq ymm6,ymm1,29				; carry(t12[5]) = t12[5] >> 29
+	vpaddq ymm4,ymm3,ymm20				; t12.col6 += (2*t11[2]')*t11[4]'
+	vpmuludq ymm1,ymm11,ymm11			; t11[4]'*t11[4]'
+	vpaddq ymm3,ymm4,ymm21				; t12.col6 += t11[3]'*t11[3]'
+	vpsrlq ymm20,ymm31,29				; carry(t12.col15) = t12.col15 >> 29
+	vpaddq ymm11,ymm18,ymm7				; t12.col7 += (2*t11[1]')*t11[6]'
+	vpaddq ymm4,ymm28,ymm20				; t12.col16 += carry(t12.col15)
+	vpaddq ymm21,ymm11,ymm23			; t12.col7 += (2*t11[2]')*t11[5]'
+	vpaddq ymm31,ymm3,ymm26				; t12[6] = t12.col6 + 1216*t12.col15'
+	vpandq ymm18,ymm4,ymm19				; t12.col16' = t12.col16 mod 2^29
+	vpmuludq ymm7,ymm18,ymm0			; 1216*t12.col16'
+	vpternlogq ymm22,ymm13,ymm31,184		; t14[6] = blend(t13[6], t12[6] in CD)
+	vpaddq ymm28,ymm22,ymm25			; t14[6] += carry(t14[5])
+	vpaddq ymm20,ymm31,ymm6				; t12[6] += carry(t12[5])
+	vpandq ymm11,ymm28,ymm19			; t14[6]' = t14[6] mod 2^29
+	vpsrlq ymm23,ymm28,29				; carry(t14[6]) = t14[6] >> 29
+	vpandq ymm3,ymm20,ymm19				; t12[6]' = t12[6] mod 2^29
+	vpsrlq ymm26,ymm20,29				; carry(t12[6]) = t12[6] >> 29
+	vpsrlq ymm18,ymm4,29				; carry(t12.col16) = t12.col16 >> 29
+	vpaddq ymm22,ymm21,ymm30			; t12.col7 += (2*t11[3]')*t11[4]'
+	vpmuludq ymm25,ymm18,ymm0			; 1216*carry(t12.col16)
+	vpmuludq ymm31,ymm9,ymm12			; t14[2]'*t17[7]'
+	vpmuludq ymm6,ymm14,ymm27			; t14[3]'*t17[6]'
+	vmovdqu64 ymm28,[rsp+.spill+16*64]		; reload t17[5]'
+	vpmuludq ymm20,ymm16,ymm28			; t14[4]'*t17[5]'
+	vpaddq ymm4,ymm22,ymm7				; t12[7] = t12.col7 + 1216*t12.col16'
+	vpaddq ymm21,ymm17,ymm10			; t12.col8 += (2*t11[1]')*t11[7]'
+	vmovdqu64 ymm30,[rsp+.spill+13*64]		; reload t17[4]'
+	vpmuludq ymm18,ymm24,ymm30			; t14[5]'*t17[4]'
+	vpternlogq ymm15,ymm13,ymm4,184			; t14[7] = blend(t13[7], t12[7] in CD)
+	vpaddq ymm22,ymm15,ymm23			; t14[7] += carry(t14[6])
+	vpaddq ymm7,ymm4,ymm26				; t12[7] += carry(t12[6])
+	vmovdqu64 ymm17,[rsp+.spill+10*64]		; reload t17[3]'
+	vpmuludq ymm10,ymm11,ymm17			; t14[6]'*t17[3]'
+	vpandq ymm15,ymm22,ymm19			; t14[7]' = t14[7] mod 2^29
+	vpsrlq ymm23,ymm22,29				; carry(t14[7]) = t14[7] >> 29
+	vpandq ymm4,ymm7,ymm19				; t12[7]' = t12[7] mod 2^29
+	vmovdqu64 ymm26,[rsp+.spill+7*64]		; reload t17[2]'
+	vpmuludq ymm22,ymm15,ymm26			; t14[7]'*t17[2]'
+	vpaddq ymm21,ymm21,ymm8				; t12.col8 += (2*t11[2]')*t11[6]'
+	vpsrlq ymm8,ymm7,29				; carry(t12[7]) = t12[7] >> 29
+	vpaddq ymm7,ymm21,ymm5				; t12.col8 += (2*t11[3]')*t11[5]'
+	vpaddq ymm21,ymm7,ymm1				; t12.col8 += t11[4]'*t11[4]'
+	vpaddq ymm5,ymm21,ymm25				; t12[8] = t12.col8 + 1216*carry(t12.col16)
+	vpternlogq ymm13,ymm5,[rsp+.spill+2*64],202	; t14[8] = blend(t13[8], t12[8] in CD)
+	vpaddq ymm7,ymm5,ymm8				; t12[8] += carry(t12[7])
+	vmovdqu64 ymm1,[rsp+.spill+3*64]		; reload t17[8]'
+	vpmuludq ymm21,ymm9,ymm1			; t18.col10 = t14[2]'*t17[8]'
+	vpaddq ymm25,ymm13,ymm23			; t14[8] += carry(t14[7])
+	vpandq ymm5,ymm25,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t14[8]' = t14[8] mod 2^23
+	vpsrlq ymm8,ymm25,23				; carry(t14[8]) = t14[8] >> 23
+	vpaddq ymm13,ymm8,[rsp+.spill+0*64]		; t14[0]' += carry(t14[8])
+	vpaddq ymm23,ymm8,ymm8				; 2*carry(t14[8])
+	vpaddq ymm25,ymm13,ymm23			; t14[0]' += (2*carry(t14[8]))
+	vpsllq ymm13,ymm8,4				; carry(t14[8]) << 4
+	vpaddq ymm23,ymm25,ymm13			; t14[0]' += (carry(t14[8]) << 4)
+	vpandq ymm8,ymm23,ymm19				; t14[0]'' = t14[0]' mod 2^29
+	vpsrlq ymm25,ymm23,29				; carry(t14[0]') = t14[0]' >> 29
+	vpaddq ymm13,ymm2,ymm25				; t14[1]' += carry(t14[0]')
+	vpandq ymm23,ymm7,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t12[8]' = t12[8] mod 2^23
+	vpsrlq ymm2,ymm7,23				; carry(t12[8]) = t12[8] >> 23
+	vpaddq ymm25,ymm2,[rsp+.spill+5*64]		; t12[0]' += carry(t12[8])
+	vpaddq ymm7,ymm2,ymm2				; 2*carry(t12[8])
+	vpaddq ymm25,ymm25,ymm7				; t12[0]' += (2*carry(t12[8]))
+	vpsllq ymm7,ymm2,4				; carry(t12[8]) << 4
+	vpaddq ymm2,ymm25,ymm7				; t12[0]' += (carry(t12[8]) << 4)
+	vpandq ymm25,ymm2,ymm19				; t12[0]'' = t12[0]' mod 2^29
+	vpsrlq ymm7,ymm2,29				; carry(t12[0]') = t12[0]' >> 29
+	vpaddq ymm2,ymm7,[rsp+.spill+6*64]		; t12[1]' += carry(t12[0]')
+	vpmuludq ymm7,ymm13,ymm1			; t18.col9 = t14[1]'*t17[8]'
+	vpaddq ymm7,ymm7,ymm31				; t18.col9 += t14[2]'*t17[7]'
+	vmovdqu64 ymm31,[rsp+.spill+1*64]		; reload t17[1]'
+	vmovdqu64 [rsp+.spill+6*64],ymm23		; spill t12[8]'
+	vpmuludq ymm23,ymm5,ymm31			; t14[8]'*t17[1]'
+	vpaddq ymm7,ymm7,ymm6				; t18.col9 += t14[3]'*t17[6]'
+	vmovdqu64 ymm6,[rsp+.spill+4*64]		; reload t17[0]''
+	vmovdqu64 [rsp+.spill+5*64],ymm4		; spill t12[7]'
+	vpmuludq ymm4,ymm8,ymm6				; t18.col0 = t14[0]''*t17[0]''
+	vpaddq ymm7,ymm7,ymm20				; t18.col9 += t14[4]'*t17[5]'
+	vpmuludq ymm20,ymm14,ymm12			; t14[3]'*t17[7]'
+	vpaddq ymm7,ymm7,ymm18				; t18.col9 += t14[5]'*t17[4]'
+	vpmuludq ymm18,ymm16,ymm27			; t14[4]'*t17[6]'
+	vpaddq ymm7,ymm7,ymm10				; t18.col9 += t14[6]'*t17[3]'
+	vpmuludq ymm10,ymm24,ymm28			; t14[5]'*t17[5]'
+	vpaddq ymm7,ymm7,ymm22				; t18.col9 += t14[7]'*t17[2]'
+	vpmuludq ymm22,ymm11,ymm30			; t14[6]'*t17[4]'
+	vpaddq ymm7,ymm7,ymm23				; t18.col9 += t14[8]'*t17[1]'
+	vpandq ymm23,ymm7,ymm19				; t18.col9' = t18.col9 mod 2^29
+	vpsrlq ymm7,ymm7,29				; carry(t18.col9) = t18.col9 >> 29
+	vpmuludq ymm23,ymm23,ymm0			; 1216*t18.col9'
+	vmovdqu64 [rsp+.spill+0*64],ymm3		; spill t12[6]'
+	vpmuludq ymm3,ymm15,ymm17			; t14[7]'*t17[3]'
+	vpaddq ymm21,ymm21,ymm20			; t18.col10 += t14[3]'*t17[7]'
+	vpmuludq ymm20,ymm5,ymm26			; t14[8]'*t17[2]'
+	vpaddq ymm21,ymm21,ymm18			; t18.col10 += t14[4]'*t17[6]'
+	vpmuludq ymm18,ymm8,ymm31			; t18.col1 = t14[0]''*t17[1]'
+	vpaddq ymm21,ymm21,ymm10			; t18.col10 += t14[5]'*t17[5]'
+	vpmuludq ymm10,ymm13,ymm6			; t14[1]'*t17[0]''
+	vpaddq ymm21,ymm21,ymm22			; t18.col10 += t14[6]'*t17[4]'
+	vpmuludq ymm22,ymm14,ymm1			; t18.col11 = t14[3]'*t17[8]'
+	vpaddq ymm4,ymm4,ymm23				; t18[0] = t18.col0 + 1216*t18.col9'
+	vpmuludq ymm23,ymm16,ymm12			; t14[4]'*t17[7]'
+	vmovdqu64 [rsp+.spill+2*64],ymm4		; spill t18[0]
+	vpmuludq ymm4,ymm24,ymm27			; t14[5]'*t17[6]'
+	vpaddq ymm21,ymm21,ymm3				; t18.col10 += t14[7]'*t17[3]'
+	vpmuludq ymm3,ymm11,ymm28			; t14[6]'*t17[5]'
+	vpaddq ymm21,ymm21,ymm20			; t18.col10 += t14[8]'*t17[2]'
+	vpaddq ymm20,ymm21,ymm7				; t18.col10 += carry(t18.col9)
+	vpaddq ymm21,ymm18,ymm10			; t18.col1 += t14[1]'*t17[0]''
+	vpmuludq ymm7,ymm15,ymm30			; t14[7]'*t17[4]'
+	vpandq ymm18,ymm20,ymm19			; t18.col10' = t18.col10 mod 2^29
+	vpmuludq ymm10,ymm18,ymm0			; 1216*t18.col10'
+	vpaddq ymm18,ymm22,ymm23			; t18.col11 += t14[4]'*t17[7]'
+	vpmuludq ymm22,ymm5,ymm17			; t14[8]'*t17[3]'
+	vpaddq ymm23,ymm18,ymm4				; t18.col11 += t14[5]'*t17[6]'
+	vpmuludq ymm18,ymm8,ymm26			; t18.col2 = t14[0]''*t17[2]'
+	vpaddq ymm4,ymm23,ymm3				; t18.col11 += t14[6]'*t17[5]'
+	vpmuludq ymm23,ymm13,ymm31			; t14[1]'*t17[1]'
+	vpsrlq ymm3,ymm20,29				; carry(t18.col10) = t18.col10 >> 29
+	vpaddq ymm20,ymm4,ymm7				; t18.col11 += t14[7]'*t17[4]'
+	vpmuludq ymm4,ymm9,ymm6				; t14[2]'*t17[0]''
+	vpmuludq ymm7,ymm16,ymm1			; t18.col12 = t14[4]'*t17[8]'
+	vpaddq ymm21,ymm21,ymm10			; t18[1] = t18.col1 + 1216*t18.col10'
+	vpaddq ymm10,ymm20,ymm22			; t18.col11 += t14[8]'*t17[3]'
+	vpmuludq ymm20,ymm24,ymm12			; t14[5]'*t17[7]'
+	vpmuludq ymm22,ymm11,ymm27			; t14[6]'*t17[6]'
+	vpaddq ymm10,ymm10,ymm3				; t18.col11 += carry(t18.col10)
+	vpaddq ymm3,ymm18,ymm23				; t18.col2 += t14[1]'*t17[1]'
+	vpmuludq ymm18,ymm15,ymm28			; t14[7]'*t17[5]'
+	vpandq ymm23,ymm10,ymm19			; t18.col11' = t18.col11 mod 2^29
+	vpmuludq ymm23,ymm23,ymm0			; 1216*t18.col11'
+	vpaddq ymm3,ymm3,ymm4				; t18.col2 += t14[2]'*t17[0]''
+	vpmuludq ymm4,ymm5,ymm30			; t14[8]'*t17[4]'
+	vpsrlq ymm10,ymm10,29				; carry(t18.col11) = t18.col11 >> 29
+	vpaddq ymm7,ymm7,ymm20				; t18.col12 += t14[5]'*t17[7]'
+	vpmuludq ymm20,ymm8,ymm17			; t18.col3 = t14[0]''*t17[3]'
+	vmovdqu64 [rsp+.spill+14*64],ymm21		; spill t18[1]
+	vpmuludq ymm21,ymm13,ymm26			; t14[1]'*t17[2]'
+	vpaddq ymm7,ymm7,ymm22				; t18.col12 += t14[6]'*t17[6]'
+	vpmuludq ymm22,ymm9,ymm31			; t14[2]'*t17[1]'
+	vpaddq ymm3,ymm3,ymm23				; t18[2] = t18.col2 + 1216*t18.col11'
+	vpmuludq ymm23,ymm14,ymm6			; t14[3]'*t17[0]''
+	vmovdqu64 [rsp+.spill+17*64],ymm3		; spill t18[2]
+	vpmuludq ymm3,ymm24,ymm1			; t18.col13 = t14[5]'*t17[8]'
+	vpaddq ymm7,ymm7,ymm18				; t18.col12 += t14[7]'*t17[5]'
+	vpmuludq ymm18,ymm11,ymm12			; t14[6]'*t17[7]'
+	vpaddq ymm7,ymm7,ymm4				; t18.col12 += t14[8]'*t17[4]'
+	vpaddq ymm4,ymm7,ymm10				; t18.col12 += carry(t18.col11)
+	vpaddq ymm7,ymm20,ymm21				; t18.col3 += t14[1]'*t17[2]'
+	vpmuludq ymm10,ymm15,ymm27			; t14[7]'*t17[6]'
+	vpandq ymm20,ymm4,ymm19				; t18.col12' = t18.col12 mod 2^29
+	vpmuludq ymm21,ymm20,ymm0			; 1216*t18.col12'
+	vpaddq ymm20,ymm7,ymm22				; t18.col3 += t14[2]'*t17[1]'
+	vpmuludq ymm7,ymm5,ymm28			; t14[8]'*t17[5]'
+	vpaddq ymm22,ymm20,ymm23			; t18.col3 += t14[3]'*t17[0]''
+	vpmuludq ymm20,ymm8,ymm30			; t18.col4 = t14[0]''*t17[4]'
+	vpaddq ymm23,ymm3,ymm18				; t18.col13 += t14[6]'*t17[7]'
+	vpmuludq ymm3,ymm13,ymm17			; t14[1]'*t17[3]'
+	vpsrlq ymm18,ymm4,29				; carry(t18.col12) = t18.col12 >> 29
+	vpaddq ymm4,ymm23,ymm10				; t18.col13 += t14[7]'*t17[6]'
+	vpmuludq ymm23,ymm9,ymm26			; t14[2]'*t17[2]'
+	vpmuludq ymm10,ymm14,ymm31			; t14[3]'*t17[1]'
+	vpaddq ymm22,ymm22,ymm21			; t18[3] = t18.col3 + 1216*t18.col12'
+	vpaddq ymm21,ymm4,ymm7				; t18.col13 += t14[8]'*t17[5]'
+	vpmuludq ymm4,ymm16,ymm6			; t14[4]'*t17[0]''
+	vpmuludq ymm7,ymm11,ymm1			; t18.col14 = t14[6]'*t17[8]'
+	vpaddq ymm21,ymm21,ymm18			; t18.col13 += carry(t18.col12)
+	vpaddq ymm18,ymm20,ymm3				; t18.col4 += t14[1]'*t17[3]'
+	vpmuludq ymm20,ymm15,ymm12			; t14[7]'*t17[7]'
+	vpandq ymm3,ymm21,ymm19				; t18.col13' = t18.col13 mod 2^29
+	vpmuludq ymm3,ymm3,ymm0				; 1216*t18.col13'
+	vpaddq ymm18,ymm18,ymm23			; t18.col4 += t14[2]'*t17[2]'
+	vpmuludq ymm23,ymm5,ymm27			; t14[8]'*t17[6]'
+	vpaddq ymm18,ymm18,ymm10			; t18.col4 += t14[3]'*t17[1]'
+	vpmuludq ymm10,ymm8,ymm28			; t18.col5 = t14[0]''*t17[5]'
+	vpaddq ymm18,ymm18,ymm4				; t18.col4 += t14[4]'*t17[0]''
+	vpmuludq ymm4,ymm13,ymm30			; t14[1]'*t17[4]'
+	vpsrlq ymm21,ymm21,29				; carry(t18.col13) = t18.col13 >> 29
+	vpaddq ymm7,ymm7,ymm20				; t18.col14 += t14[7]'*t17[7]'
+	vpmuludq ymm20,ymm9,ymm17			; t14[2]'*t17[3]'
+	vmovdqu64 [rsp+.spill+15*64],ymm22		; spill t18[3]
+	vpmuludq ymm22,ymm14,ymm26			; t14[3]'*t17[2]'
+	vpaddq ymm18,ymm18,ymm3				; t18[4] = t18.col4 + 1216*t18.col13'
+	vpaddq ymm3,ymm7,ymm23				; t18.col14 += t14[8]'*t17[6]'
+	vpmuludq ymm7,ymm16,ymm31			; t14[4]'*t17[1]'
+	vpmuludq ymm23,ymm24,ymm6			; t14[5]'*t17[0]''
+	vpaddq ymm3,ymm3,ymm21				; t18.col14 += carry(t18.col13)
+	vpaddq ymm21,ymm10,ymm4				; t18.col5 += t14[1]'*t17[4]'
+	vpmuludq ymm10,ymm15,ymm1			; t18.col15 = t14[7]'*t17[8]'
+	vpandq ymm4,ymm3,ymm19				; t18.col14' = t18.col14 mod 2^29
+	vpmuludq ymm4,ymm4,ymm0				; 1216*t18.col14'
+	vpaddq ymm21,ymm21,ymm20			; t18.col5 += t14[2]'*t17[3]'
+	vpmuludq ymm20,ymm5,ymm12			; t14[8]'*t17[7]'
+	vpaddq ymm21,ymm21,ymm22			; t18.col5 += t14[3]'*t17[2]'
+	vpmuludq ymm22,ymm8,ymm27			; t18.col6 = t14[0]''*t17[6]'
+	vpaddq ymm21,ymm21,ymm7				; t18.col5 += t14[4]'*t17[1]'
+	vpmuludq ymm7,ymm13,ymm28			; t14[1]'*t17[5]'
+	vpaddq ymm21,ymm21,ymm23			; t18.col5 += t14[5]'*t17[0]''
+	vpmuludq ymm23,ymm9,ymm30			; t14[2]'*t17[4]'
+	vpsrlq ymm3,ymm3,29				; carry(t18.col14) = t18.col14 >> 29
+	vpaddq ymm21,ymm21,ymm4				; t18[5] = t18.col5 + 1216*t18.col14'
+	vpmuludq ymm4,ymm14,ymm17			; t14[3]'*t17[3]'
+	vmovdqu64 [rsp+.spill+11*64],ymm21		; spill t18[5]
+	vpmuludq ymm21,ymm16,ymm26			; t14[4]'*t17[2]'
+	vmovdqu64 [rsp+.spill+18*64],ymm18		; spill t18[4]
+	vpmuludq ymm18,ymm24,ymm31			; t14[5]'*t17[1]'
+	vpaddq ymm10,ymm10,ymm20			; t18.col15 += t14[8]'*t17[7]'
+	vpaddq ymm20,ymm10,ymm3				; t18.col15 += carry(t18.col14)
+	vpaddq ymm10,ymm22,ymm7				; t18.col6 += t14[1]'*t17[5]'
+	vpmuludq ymm3,ymm11,ymm6			; t14[6]'*t17[0]''
+	vpandq ymm22,ymm20,ymm19			; t18.col15' = t18.col15 mod 2^29
+	vpmuludq ymm7,ymm22,ymm0			; 1216*t18.col15'
+	vpaddq ymm22,ymm10,ymm23			; t18.col6 += t14[2]'*t17[4]'
+	vpmuludq ymm10,ymm5,ymm1			; t18.col16 = t14[8]'*t17[8]'
+	vpmuludq ymm23,ymm8,ymm1			; t18.col8 = t14[0]''*t17[8]'
+	vpmuludq ymm1,ymm8,ymm12			; t18.col7 = t14[0]''*t17[7]'
+	vpmuludq ymm8,ymm13,ymm12			; t14[1]'*t17[7]'
+	vpmuludq ymm12,ymm13,ymm27			; t14[1]'*t17[6]'
+	vpmuludq ymm13,ymm9,ymm27			; t14[2]'*t17[6]'
+	vpmuludq ymm27,ymm9,ymm28			; t14[2]'*t17[5]'
+	vpmuludq ymm9,ymm14,ymm28			; t14[3]'*t17[5]'
+	vpmuludq ymm28,ymm14,ymm30			; t14[3]'*t17[4]'
+	vpmuludq ymm14,ymm16,ymm30			; t14[4]'*t17[4]'
+	vpmuludq ymm30,ymm16,ymm17			; t14[4]'*t17[3]'
+	vpmuludq ymm16,ymm24,ymm17			; t14[5]'*t17[3]'
+	vpmuludq ymm17,ymm24,ymm26			; t14[5]'*t17[2]'
+	vpmuludq ymm24,ymm11,ymm26			; t14[6]'*t17[2]'
+	vpmuludq ymm26,ymm11,ymm31			; t14[6]'*t17[1]'
+	vpaddq ymm11,ymm22,ymm4				; t18.col6 += t14[3]'*t17[3]'
+	vpmuludq ymm22,ymm15,ymm6			; t14[7]'*t17[0]''
+	vpaddq ymm4,ymm11,ymm21				; t18.col6 += t14[4]'*t17[2]'
+	vpsrlq ymm11,ymm20,29				; carry(t18.col15) = t18.col15 >> 29
+	vpaddq ymm21,ymm4,ymm18				; t18.col6 += t14[5]'*t17[1]'
+	vpmuludq ymm20,ymm15,ymm31			; t14[7]'*t17[1]'
+	vpmuludq ymm4,ymm5,ymm6				; t14[8]'*t17[0]''
+	vpaddq ymm18,ymm21,ymm3				; t18.col6 += t14[6]'*t17[0]''
+	vpaddq ymm15,ymm10,ymm11			; t18.col16 += carry(t18.col15)
+	vpaddq ymm31,ymm18,ymm7				; t18[6] = t18.col6 + 1216*t18.col15'
+	vpandq ymm5,ymm15,ymm19				; t18.col16' = t18.col16 mod 2^29
+	vpmuludq ymm6,ymm5,ymm0				; 1216*t18.col16'
+	vpaddq ymm21,ymm1,ymm12				; t18.col7 += t14[1]'*t17[6]'
+	vpsrlq ymm3,ymm15,29				; carry(t18.col16) = t18.col16 >> 29
+	vpaddq ymm10,ymm21,ymm27			; t18.col7 += t14[2]'*t17[5]'
+	vpmuludq ymm11,ymm3,ymm0			; 1216*carry(t18.col16)
+	vpaddq ymm18,ymm10,ymm28			; t18.col7 += t14[3]'*t17[4]'
+	vpaddq ymm7,ymm18,ymm30				; t18.col7 += t14[4]'*t17[3]'
+	vpaddq ymm5,ymm23,ymm8				; t18.col8 += t14[1]'*t17[7]'
+	vpaddq ymm1,ymm7,ymm17				; t18.col7 += t14[5]'*t17[2]'
+	vpaddq ymm12,ymm5,ymm13				; t18.col8 += t14[2]'*t17[6]'
+	vpaddq ymm15,ymm1,ymm26				; t18.col7 += t14[6]'*t17[1]'
+	vpaddq ymm21,ymm12,ymm9				; t18.col8 += t14[3]'*t17[5]'
+	vpaddq ymm27,ymm15,ymm22			; t18.col7 += t14[7]'*t17[0]''
+	vpaddq ymm3,ymm21,ymm14				; t18.col8 += t14[4]'*t17[4]'
+	vpaddq ymm0,ymm27,ymm6				; t18[7] = t18.col7 + 1216*t18.col16'
+	vpaddq ymm10,ymm3,ymm16				; t18.col8 += t14[5]'*t17[3]'
+	vpaddq ymm28,ymm10,ymm24			; t18.col8 += t14[6]'*t17[2]'
 	; t19 = blend(0, a24; 1)
-	vpxorq zmm18,zmm18,zmm18			; 0
-	vmovdqu64 zmm30,[edlanes_avx512_pool.lanes_15]
-	vpternlogq zmm30,zmm18,[edlanes_avx512_pool.a24_limb0]{1to8},172	; t19[0] = blend(0, a24_limb0 in B)
-	vpmuludq zmm23,zmm25,zmm30			; t20[0] = t12[0]''*t19[0]
-	vpmuludq zmm8,zmm2,zmm30			; t20[1] = t12[1]'*t19[0]
-	vpmuludq zmm7,zmm30,[rsp+.spill+8*64]		; t20[2] = t12[2]'*t19[0]
-	vpmuludq zmm17,zmm30,[rsp+.spill+9*64]		; t20[3] = t12[3]'*t19[0]
-	vpmuludq zmm5,zmm30,[rsp+.spill+12*64]		; t20[4] = t12[4]'*t19[0]
-	vpmuludq zmm13,zmm29,zmm30			; t20[5] = t12[5]'*t19[0]
-	vpmuludq zmm1,zmm30,[rsp+.spill+0*64]		; t20[6] = t12[6]'*t19[0]
-	vpmuludq zmm26,zmm30,[rsp+.spill+5*64]		; t20[7] = t12[7]'*t19[0]
-	vpaddq zmm12,zmm28,zmm20			; t18.col8 += t14[7]'*t17[1]'
-	vpaddq zmm9,zmm12,zmm4				; t18.col8 += t14[8]'*t17[0]''
+	vpxorq ymm18,ymm18,ymm18			; 0
+	vmovdqu64 ymm30,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm30,ymm18,[edlanes_avx512_pool.a24_limb0]{1to4},172	; t19[0] = blend(0, a24_limb0 in B)
+	vpmuludq ymm23,ymm25,ymm30			; t20[0] = t12[0]''*t19[0]
+	vpmuludq ymm8,ymm2,ymm30			; t20[1] = t12[1]'*t19[0]
+	vpmuludq ymm7,ymm30,[rsp+.spill+8*64]		; t20[2] = t12[2]'*t19[0]
+	vpmuludq ymm17,ymm30,[rsp+.spill+9*64]		; t20[3] = t12[3]'*t19[0]
+	vpmuludq ymm5,ymm30,[rsp+.spill+12*64]		; t20[4] = t12[4]'*t19[0]
+	vpmuludq ymm13,ymm29,ymm30			; t20[5] = t12[5]'*t19[0]
+	vpmuludq ymm1,ymm30,[rsp+.spill+0*64]		; t20[6] = t12[6]'*t19[0]
+	vpmuludq ymm26,ymm30,[rsp+.spill+5*64]		; t20[7] = t12[7]'*t19[0]
+	vpaddq ymm12,ymm28,ymm20			; t18.col8 += t14[7]'*t17[1]'
+	vpaddq ymm9,ymm12,ymm4				; t18.col8 += t14[8]'*t17[0]''
 	; r = t18+t20
-	vpaddq zmm15,zmm23,[rsp+.spill+2*64]		; r[0] = t18[0] + t20[0]
-	vpmuludq zmm22,zmm30,[rsp+.spill+6*64]		; t20[8] = t12[8]'*t19[0]
-	vpaddq zmm21,zmm9,zmm11				; t18[8] = t18.col8 + 1216*carry(t18.col16)
+	vpaddq ymm15,ymm23,[rsp+.spill+2*64]		; r[0] = t18[0] + t20[0]
+	vpmuludq ymm22,ymm30,[rsp+.spill+6*64]		; t20[8] = t12[8]'*t19[0]
+	vpaddq ymm21,ymm9,ymm11				; t18[8] = t18.col8 + 1216*carry(t18.col16)
 	; store r
-	vpandq zmm14,zmm15,zmm19			; r[0]' = r[0] mod 2^29
-	vpsrlq zmm27,zmm15,29				; carry(r[0]) = r[0] >> 29
-	vpaddq zmm6,zmm8,[rsp+.spill+14*64]		; r[1] = t18[1] + t20[1]
-	vpaddq zmm3,zmm7,[rsp+.spill+17*64]		; r[2] = t18[2] + t20[2]
-	vpaddq zmm16,zmm6,zmm27				; r[1] += carry(r[0])
-	vpaddq zmm10,zmm17,[rsp+.spill+15*64]		; r[3] = t18[3] + t20[3]
-	vpandq zmm24,zmm16,zmm19			; r[1]' = r[1] mod 2^29
-	vpsrlq zmm18,zmm16,29				; carry(r[1]) = r[1] >> 29
-	vpaddq zmm25,zmm3,zmm18				; r[2] += carry(r[1])
-	vpaddq zmm2,zmm5,[rsp+.spill+18*64]		; r[4] = t18[4] + t20[4]
-	vpandq zmm29,zmm25,zmm19			; r[2]' = r[2] mod 2^29
-	vpsrlq zmm28,zmm25,29				; carry(r[2]) = r[2] >> 29
+	vpandq ymm14,ymm15,ymm19			; r[0]' = r[0] mod 2^29
+	vpsrlq ymm27,ymm15,29				; carry(r[0]) = r[0] >> 29
+	vpaddq ymm6,ymm8,[rsp+.spill+14*64]		; r[1] = t18[1] + t20[1]
+	vpaddq ymm3,ymm7,[rsp+.spill+17*64]		; r[2] = t18[2] + t20[2]
+	vpaddq ymm16,ymm6,ymm27				; r[1] += carry(r[0])
+	vpaddq ymm10,ymm17,[rsp+.spill+15*64]		; r[3] = t18[3] + t20[3]
+	vpandq ymm24,ymm16,ymm19			; r[1]' = r[1] mod 2^29
+	vpsrlq ymm18,ymm16,29				; carry(r[1]) = r[1] >> 29
+	vpaddq ymm25,ymm3,ymm18				; r[2] += carry(r[1])
+	vpaddq ymm2,ymm5,[rsp+.spill+18*64]		; r[4] = t18[4] + t20[4]
+	vpandq ymm29,ymm25,ymm19			; r[2]' = r[2] mod 2^29
+	vpsrlq ymm28,ymm25,29				; carry(r[2]) = r[2] >> 29
 	vmovdqu64 [rsi+128],zmm29			; state[2] = r[2]'
-	vpaddq zmm20,zmm10,zmm28			; r[3] += carry(r[2])
-	vpaddq zmm12,zmm13,[rsp+.spill+11*64]		; r[5] = t18[5] + t20[5]
-	vpandq zmm4,zmm20,zmm19				; r[3]' = r[3] mod 2^29
-	vpsrlq zmm23,zmm20,29				; carry(r[3]) = r[3] >> 29
+	vpaddq ymm20,ymm10,ymm28			; r[3] += carry(r[2])
+	vpaddq ymm12,ymm13,[rsp+.spill+11*64]		; r[5] = t18[5] + t20[5]
+	vpandq ymm4,ymm20,ymm19				; r[3]' = r[3] mod 2^29
+	vpsrlq ymm23,ymm20,29				; carry(r[3]) = r[3] >> 29
 	vmovdqu64 [rsi+192],zmm4			; state[3] = r[3]'
-	vpaddq zmm30,zmm2,zmm23				; r[4] += carry(r[3])
-	vpaddq zmm9,zmm31,zmm1				; r[6] = t18[6] + t20[6]
-	vpandq zmm11,zmm30,zmm19			; r[4]' = r[4] mod 2^29
-	vpsrlq zmm15,zmm30,29				; carry(r[4]) = r[4] >> 29
+	vpaddq ymm30,ymm2,ymm23				; r[4] += carry(r[3])
+	vpaddq ymm9,ymm31,ymm1				; r[6] = t18[6] + t20[6]
+	vpandq ymm11,ymm30,ymm19			; r[4]' = r[4] mod 2^29
+	vpsrlq ymm15,ymm30,29				; carry(r[4]) = r[4] >> 29
 	vmovdqu64 [rsi+256],zmm11			; state[4] = r[4]'
-	vpaddq zmm8,zmm12,zmm15				; r[5] += carry(r[4])
-	vpaddq zmm7,zmm0,zmm26				; r[7] = t18[7] + t20[7]
-	vpandq zmm6,zmm8,zmm19				; r[5]' = r[5] mod 2^29
-	vpsrlq zmm27,zmm8,29				; carry(r[5]) = r[5] >> 29
+	vpaddq ymm8,ymm12,ymm15				; r[5] += carry(r[4])
+	vpaddq ymm7,ymm0,ymm26				; r[7] = t18[7] + t20[7]
+	vpandq ymm6,ymm8,ymm19				; r[5]' = r[5] mod 2^29
+	vpsrlq ymm27,ymm8,29				; carry(r[5]) = r[5] >> 29
 	vmovdqu64 [rsi+320],zmm6			; state[5] = r[5]'
-	vpaddq zmm17,zmm9,zmm27				; r[6] += carry(r[5])
-	vpaddq zmm16,zmm21,zmm22			; r[8] = t18[8] + t20[8]
-	vpandq zmm3,zmm17,zmm19				; r[6]' = r[6] mod 2^29
-	vpsrlq zmm18,zmm17,29				; carry(r[6]) = r[6] >> 29
+	vpaddq ymm17,ymm9,ymm27				; r[6] += carry(r[5])
+	vpaddq ymm16,ymm21,ymm22			; r[8] = t18[8] + t20[8]
+	vpandq ymm3,ymm17,ymm19				; r[6]' = r[6] mod 2^29
+	vpsrlq ymm18,ymm17,29				; carry(r[6]) = r[6] >> 29
 	vmovdqu64 [rsi+384],zmm3			; state[6] = r[6]'
-	vpaddq zmm5,zmm7,zmm18				; r[7] += carry(r[6])
-	vpandq zmm25,zmm5,zmm19				; r[7]' = r[7] mod 2^29
-	vpsrlq zmm29,zmm5,29				; carry(r[7]) = r[7] >> 29
+	vpaddq ymm5,ymm7,ymm18				; r[7] += carry(r[6])
+	vpandq ymm25,ymm5,ymm19				; r[7]' = r[7] mod 2^29
+	vpsrlq ymm29,ymm5,29				; carry(r[7]) = r[7] >> 29
 	vmovdqu64 [rsi+448],zmm25			; state[7] = r[7]'
-	vpaddq zmm10,zmm16,zmm29			; r[8] += carry(r[7])
-	vpandq zmm28,zmm10,[edlanes_avx512_pool.mask_23_bits]{1to8}	; r[8]' = r[8] mod 2^23
-	vpsrlq zmm13,zmm10,23				; carry(r[8]) = r[8] >> 23
-	vpaddq zmm20,zmm14,zmm13			; r[0]' += carry(r[8])
-	vpaddq zmm4,zmm13,zmm13				; 2*carry(r[8])
+	vpaddq ymm10,ymm16,ymm29			; r[8] += carry(r[7])
+	vpandq ymm28,ymm10,[edlanes_avx512_pool.mask_23_bits]{1to4}	; r[8]' = r[8] mod 2^23
+	vpsrlq ymm13,ymm10,23				; carry(r[8]) = r[8] >> 23
+	vpaddq ymm20,ymm14,ymm13			; r[0]' += carry(r[8])
+	vpaddq ymm4,ymm13,ymm13				; 2*carry(r[8])
 	vmovdqu64 [rsi+512],zmm28			; state[8] = r[8]'
-	vpaddq zmm2,zmm20,zmm4				; r[0]' += (2*carry(r[8]))
-	vpsllq zmm23,zmm13,4				; carry(r[8]) << 4
-	vpaddq zmm31,zmm2,zmm23				; r[0]' += (carry(r[8]) << 4)
-	vpandq zmm1,zmm31,zmm19				; r[0]'' = r[0]' mod 2^29
-	vpsrlq zmm30,zmm31,29				; carry(r[0]') = r[0]' >> 29
-	vpaddq zmm11,zmm24,zmm30			; r[1]' += carry(r[0]')
+	vpaddq ymm2,ymm20,ymm4				; r[0]' += (2*carry(r[8]))
+	vpsllq ymm23,ymm13,4				; carry(r[8]) << 4
+	vpaddq ymm31,ymm2,ymm23				; r[0]' += (carry(r[8]) << 4)
+	vpandq ymm1,ymm31,ymm19				; r[0]'' = r[0]' mod 2^29
+	vpsrlq ymm30,ymm31,29				; carry(r[0]') = r[0]' >> 29
+	vpaddq ymm11,ymm24,ymm30			; r[1]' += carry(r[0]')
 	vmovdqu64 [rsi],zmm1				; state[0] = r[0]''
 	vmovdqu64 [rsi+64],zmm11			; state[1] = r[1]'
 .L2:
@@ -37187,7 +37326,7 @@ edlanes_avx512_start_ladder_alone:
 ;   out   entries: 512 bytes
 ;   out   right: vector
 ;   in    entry: 64 bytes
-; Stack: 9024 bytes. Instructions: 40. Predicted on skylake-sp: 137886 cycles.
+; Stack: 9024 bytes. Instructions: 40. Predicted on skylake-sp: 138426 cycles.
 	section .text.edlanes_avx512_ladder_multiples_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_ladder_multiples_alone:function (edlanes_avx512_ladder_multiples_alone.end - edlanes_avx512_ladder_multiples_alone)
 edlanes_avx512_ladder_multiples_alone:
@@ -37264,7 +37403,7 @@ edlanes_avx512_ladder_multiples_alone:
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 256 bytes
-; Stack: 12736 bytes. Instructions: 47. Predicted on skylake-sp: 62159 cycles.
+; Stack: 12864 bytes. Instructions: 47. Predicted on skylake-sp: 59250 cycles.
 	section .text.edlanes_avx512_start_ladder_key progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_ladder_key:function (edlanes_avx512_start_ladder_key.end - edlanes_avx512_start_ladder_key)
 edlanes_avx512_start_ladder_key:
@@ -37343,7 +37482,7 @@ edlanes_avx512_start_ladder_key:
 ;   inout entries, for each of packs: 512 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 14144 bytes. Instructions: 39.
+; Stack: 14272 bytes. Instructions: 39.
 	section .text.edlanes_avx512_ladder_keys progbits alloc exec nowrite align=64
 	static edlanes_avx512_ladder_keys:function (edlanes_avx512_ladder_keys.end - edlanes_avx512_ladder_keys)
 edlanes_avx512_ladder_keys:
@@ -37501,7 +37640,7 @@ edlanes_avx512_start_ladder_key_alone:
 ;   out   entries: 512 bytes
 ;   out   right: vector
 ;   in    entry: 64 bytes
-; Stack: 18368 bytes. Instructions: 39. Predicted on skylake-sp: 18562 cycles.
+; Stack: 18368 bytes. Instructions: 39. Predicted on skylake-sp: 19102 cycles.
 	section .text.edlanes_avx512_ladder_keys_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_ladder_keys_alone:function (edlanes_avx512_ladder_keys_alone.end - edlanes_avx512_ladder_keys_alone)
 edlanes_avx512_ladder_keys_alone:
@@ -40137,7 +40276,7 @@ edlanes_avx512_multiply_points:
 ; For s below l.
 ;   out   point: projective (x, y, z); limbs up to 2^29.04
 ;   in    s: 256 bytes
-; Stack: 12224 bytes. Instructions: 11. Predicted on skylake-sp: 61682 cycles.
+; Stack: 12352 bytes. Instructions: 11. Predicted on skylake-sp: 58773 cycles.
 	section .text.edlanes_avx512_comb_point progbits alloc exec nowrite align=64
 	static edlanes_avx512_comb_point:function (edlanes_avx512_comb_point.end - edlanes_avx512_comb_point)
 edlanes_avx512_comb_point:
@@ -40174,7 +40313,7 @@ edlanes_avx512_comb_point:
 ;   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
 ;   in    scalars, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 12288 bytes. Instructions: 16.
+; Stack: 12416 bytes. Instructions: 16.
 	section .text.edlanes_avx512_base_points progbits alloc exec nowrite align=64
 	static edlanes_avx512_base_points:function (edlanes_avx512_base_points.end - edlanes_avx512_base_points)
 edlanes_avx512_base_points:

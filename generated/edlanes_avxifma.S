@@ -584,9 +584,9 @@ edlanes_ed25519_avxifma_verdicts_jsf:
 	.size edlanes_ed25519_avxifma_verdicts_jsf, . - edlanes_ed25519_avxifma_verdicts_jsf
 
 /*
- * void edlanes_ed25519_avxifma_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * void edlanes_ed25519_avxifma_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_separate, below.
- * Stack: at most 9288 bytes.
+ * Stack: at most 8968 bytes.
  */
 	.section .text.edlanes_ed25519_avxifma_differences_separate, "ax", @progbits
 	.p2align 4
@@ -602,7 +602,7 @@ edlanes_ed25519_avxifma_differences_separate:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_differences_separate	/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
+	call edlanes_avxifma_differences_separate	/* each A in points becomes s*B - h*A, good = whether those are in range and on the curve */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
@@ -612,9 +612,9 @@ edlanes_ed25519_avxifma_differences_separate:
 	.size edlanes_ed25519_avxifma_differences_separate, . - edlanes_ed25519_avxifma_differences_separate
 
 /*
- * void edlanes_ed25519_avxifma_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * void edlanes_ed25519_avxifma_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_naf, below.
- * Stack: at most 26184 bytes.
+ * Stack: at most 25864 bytes.
  */
 	.section .text.edlanes_ed25519_avxifma_differences_naf, "ax", @progbits
 	.p2align 4
@@ -630,7 +630,7 @@ edlanes_ed25519_avxifma_differences_naf:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_differences_naf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
+	call edlanes_avxifma_differences_naf		/* each A in points becomes s*B - h*A, good = whether those are in range and on the curve */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
@@ -640,9 +640,9 @@ edlanes_ed25519_avxifma_differences_naf:
 	.size edlanes_ed25519_avxifma_differences_naf, . - edlanes_ed25519_avxifma_differences_naf
 
 /*
- * void edlanes_ed25519_avxifma_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * void edlanes_ed25519_avxifma_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_jsf, below.
- * Stack: at most 15496 bytes.
+ * Stack: at most 15176 bytes.
  */
 	.section .text.edlanes_ed25519_avxifma_differences_jsf, "ax", @progbits
 	.p2align 4
@@ -658,7 +658,7 @@ edlanes_ed25519_avxifma_differences_jsf:
 	mov %rsp,%rbp
 	.cfi_def_cfa_register %rbp
 	and $-64,%rsp
-	call edlanes_avxifma_differences_jsf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
+	call edlanes_avxifma_differences_jsf		/* each A in points becomes s*B - h*A, good = whether those are in range and on the curve */
 	vzeroupper
 	lea (%rbp),%rsp
 	pop %rbp
@@ -1432,7 +1432,7 @@ edlanes_ed25519_avxifma_wipe_registers:
 /*
  * uintptr_t edlanes_ed25519_avxifma_base_multiples(void *entries, void *pending, size_t packs);
  * Contract: that of base_multiples, below.
- * Stack: at most 5320 bytes. It returns the lowest address of those.
+ * Stack: at most 5384 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_base_multiples, "ax", @progbits
 	.p2align 4
@@ -1440,7 +1440,7 @@ edlanes_ed25519_avxifma_wipe_registers:
 	.hidden edlanes_ed25519_avxifma_base_multiples
 	.type edlanes_ed25519_avxifma_base_multiples, @function
 edlanes_ed25519_avxifma_base_multiples:
-	.set .L_stack_bottom, -5248
+	.set .L_stack_bottom, -5312
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1582,7 +1582,7 @@ edlanes_ed25519_avxifma_ladder_multiples_alone:
 /*
  * uintptr_t edlanes_ed25519_avxifma_ladder_keys(void *entries, void *pending, size_t packs);
  * Contract: that of ladder_keys, below.
- * Stack: at most 5704 bytes. It returns the lowest address of those.
+ * Stack: at most 5768 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_ladder_keys, "ax", @progbits
 	.p2align 4
@@ -1590,7 +1590,7 @@ edlanes_ed25519_avxifma_ladder_multiples_alone:
 	.hidden edlanes_ed25519_avxifma_ladder_keys
 	.type edlanes_ed25519_avxifma_ladder_keys, @function
 edlanes_ed25519_avxifma_ladder_keys:
-	.set .L_stack_bottom, -5632
+	.set .L_stack_bottom, -5696
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1882,7 +1882,7 @@ edlanes_ed25519_avxifma_multiply_points:
 /*
  * uintptr_t edlanes_ed25519_avxifma_base_points(void *out, const void *scalars, size_t packs);
  * Contract: that of base_points, below.
- * Stack: at most 4872 bytes. It returns the lowest address of those.
+ * Stack: at most 4936 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_base_points, "ax", @progbits
 	.p2align 4
@@ -1890,7 +1890,7 @@ edlanes_ed25519_avxifma_multiply_points:
 	.hidden edlanes_ed25519_avxifma_base_points
 	.type edlanes_ed25519_avxifma_base_points, @function
 edlanes_ed25519_avxifma_base_points:
-	.set .L_stack_bottom, -4800
+	.set .L_stack_bottom, -4864
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -8091,28 +8091,21 @@ edlanes_avxifma_encode_with_inverse:
 	mov %rdi,.L_bytes(%rsp)
 	mov %rsi,.L_point(%rsp)
 	mov %rdx,.L_inverse(%rsp)
-
-	/* formula: normalize */
-	/*   in:  X1 is point.x, Y1 is point.y, Z1 is point.z */
-	/*   out: x3 is affine.x, y3 is affine.y */
-.Ledlanes_avxifma_encode_with_inverse.0:
-	lea .L_affine_x(%rsp),%rdi			/* x3 */
-	mov .L_point(%rsp),%rsi				/* X1 */
-	mov .L_inverse(%rsp),%rdx			/* inverse */
-	call edlanes_avxifma_mul			/* x3 = X1*inverse */
-	lea .L_affine_y(%rsp),%rdi			/* y3 */
+	lea .L_affine_x(%rsp),%rdi
 	mov .L_point(%rsp),%rsi
-	add $160,%rsi					/* Y1, in point.y */
-	mov .L_inverse(%rsp),%rdx			/* inverse */
-	call edlanes_avxifma_mul			/* y3 = Y1*inverse */
-.Ledlanes_avxifma_encode_with_inverse.1:
-	/* end of normalize */
+	mov .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_mul			/* affine.x = point.x*inverse */
+	lea .L_affine_y(%rsp),%rdi
+	mov .L_point(%rsp),%rsi
+	add $160,%rsi					/* point.y */
+	mov .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_mul			/* affine.y = point.y*inverse */
 	lea .L_about_affine_x(%rsp),%rdi
 	lea .L_affine_x(%rsp),%rsi
 	call edlanes_avxifma_inspect			/* about_affine_x = whether affine.x is zero, odd, below p */
 
 	/* block: canonical bytes */
-.Ledlanes_avxifma_encode_with_inverse.2:
+.Ledlanes_avxifma_encode_with_inverse.0:
 	mov .L_bytes(%rsp),%rdi
 	vmovdqu .L_affine_y+0*32(%rsp),%ymm0		/* a[0] */
 	vpaddq .Ledlanes_avxifma_pool.prime_gap_13(%rip),%ymm0,%ymm1	/* sum0 = a[0] + 19 */
@@ -8167,7 +8160,7 @@ edlanes_avxifma_encode_with_inverse:
 	vextracti128 $1,%ymm3,80(%rdi)
 	vmovdqu %xmm13,48(%rdi)
 	vextracti128 $1,%ymm13,112(%rdi)
-.Ledlanes_avxifma_encode_with_inverse.3:
+.Ledlanes_avxifma_encode_with_inverse.1:
 	add $440,%rsp
 	.cfi_adjust_cfa_offset -440
 	ret
@@ -15163,6 +15156,29 @@ edlanes_avxifma_verdicts_jsf:
 	.size edlanes_avxifma_verdicts_jsf, . - edlanes_avxifma_verdicts_jsf
 
 /*
+ * open_batch(product)
+ * product = 1.
+ *   out   product: element; limbs up to 2^51.04
+ * Stack: 72 bytes. Instructions: 6. Predicted on arrow-lake: 3 cycles.
+ */
+	.section .text.edlanes_avxifma_open_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_open_batch, @function
+edlanes_avxifma_open_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	call edlanes_avxifma_constant_1			/* product = 1 */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_open_batch, . - edlanes_avxifma_open_batch
+
+/*
  * check_range(in_range, scalars)
  * Leaves a scalar that the other routines can take.
  *   out   in_range: vector
@@ -15260,60 +15276,120 @@ edlanes_avxifma_check_range:
 	.size edlanes_avxifma_check_range, . - edlanes_avxifma_check_range
 
 /*
- * multiply_separate(out, on_curve, s, h, a)
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 128 bytes
+ * join_ratio(pending, product)
+ * Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
+ *   inout pending: pending (point, earlier); limbs up to 2^51.04
+ *   inout product: element; limbs up to 2^51.04
+ * Stack: 328 bytes. Instructions: 36. Predicted on arrow-lake: 59 cycles.
+ */
+	.section .text.edlanes_avxifma_join_ratio, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_join_ratio, @function
+edlanes_avxifma_join_ratio:
+	.set .L_about_pending_point_z, 0
+	.set .L_about_pending_point_z_zero, 0
+	.set .L_constant, 96
+	.set .L_pending, 256
+	.set .L_product, 264
+	.cfi_startproc
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	lea .L_about_pending_point_z(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	add $320,%rsi					/* pending.point.z */
+	call edlanes_avxifma_inspect			/* about_pending_point_z = whether pending.point.z is zero, odd, below p */
+	lea .L_constant(%rsp),%rdi
+	call edlanes_avxifma_constant_0			/* constant = 0 */
+	mov .L_pending(%rsp),%rdi
+	add $160,%rdi					/* pending.point.y */
+	lea .L_about_pending_point_z_zero(%rsp),%rsi
+	lea .L_constant(%rsp),%rdx
+	mov .L_pending(%rsp),%rcx
+	add $160,%rcx					/* pending.point.y */
+	call edlanes_avxifma_select			/* pending.point.y = about_pending_point_z.zero ? constant : pending.point.y */
+	lea .L_constant(%rsp),%rdi
+	call edlanes_avxifma_constant_1			/* constant = 1 */
+	mov .L_pending(%rsp),%rdi
+	add $320,%rdi					/* pending.point.z */
+	lea .L_about_pending_point_z_zero(%rsp),%rsi
+	lea .L_constant(%rsp),%rdx
+	mov .L_pending(%rsp),%rcx
+	add $320,%rcx					/* pending.point.z */
+	call edlanes_avxifma_select			/* pending.point.z = about_pending_point_z.zero ? constant : pending.point.z */
+	mov .L_pending(%rsp),%rdi
+	add $480,%rdi					/* pending.earlier */
+	mov .L_product(%rsp),%rsi
+	call edlanes_avxifma_copy			/* pending.earlier = product */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $320,%rdx					/* pending.point.z */
+	call edlanes_avxifma_mul			/* product = product*pending.point.z */
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_join_ratio, . - edlanes_avxifma_join_ratio
+
+/*
+ * start_difference_separate(pending, product, on_curve, s, h, a)
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^51.04
+ *   inout product: element; limbs up to 2^51.04
  *   out   on_curve: vector
  *   in    s: 128 bytes
  *   in    h: 128 bytes
  *   in    a: 128 bytes
- * Stack: 9088 bytes. Instructions: 23. Predicted on arrow-lake: 128268 cycles.
+ * Stack: 8576 bytes. Instructions: 24. Predicted on arrow-lake: 116418 cycles.
  */
-	.section .text.edlanes_avxifma_multiply_separate, "ax", @progbits
+	.section .text.edlanes_avxifma_start_difference_separate, "ax", @progbits
 	.p2align 6
-	.type edlanes_avxifma_multiply_separate, @function
-edlanes_avxifma_multiply_separate:
+	.type edlanes_avxifma_start_difference_separate, @function
+edlanes_avxifma_start_difference_separate:
 	.set .L_point, 0
 	.set .L_point_on_curve, 480
-	.set .L_result, 576
-	.set .L_out, 1056
-	.set .L_on_curve, 1064
-	.set .L_s, 1072
-	.set .L_h, 1080
-	.set .L_a, 1088
+	.set .L_pending, 576
+	.set .L_product, 584
+	.set .L_on_curve, 592
+	.set .L_s, 600
+	.set .L_h, 608
+	.set .L_a, 616
 	.cfi_startproc
-	sub $1144,%rsp
-	.cfi_adjust_cfa_offset 1144
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_on_curve(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
+	mov %r9,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
 	mov .L_a(%rsp),%rsi
 	call edlanes_avxifma_decode			/* point = the point that a encodes */
-	lea .L_result(%rsp),%rdi
+	mov .L_pending(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avxifma_dsm_separate		/* result = s*B - h*point */
-	mov .L_out(%rsp),%rdi
-	lea .L_result(%rsp),%rsi
-	call edlanes_avxifma_encode			/* out = the encoding of result */
+	call edlanes_avxifma_dsm_separate		/* pending.point = s*B - h*point */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avxifma_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 
 	/* block: on_curve */
 	/*   on_curve = on_curve, where on_curve is point.on_curve */
-.Ledlanes_avxifma_multiply_separate.0:
+.Ledlanes_avxifma_start_difference_separate.0:
 	mov .L_on_curve(%rsp),%rdi
 	vpxor %ymm0,%ymm0,%ymm0
 	vpcmpgtq .L_point_on_curve(%rsp),%ymm0,%ymm1	/* sign(point.on_curve) */
 	vmovdqu %ymm1,(%rdi)				/* on_curve = sign(point.on_curve) */
-.Ledlanes_avxifma_multiply_separate.1:
-	add $1144,%rsp
-	.cfi_adjust_cfa_offset -1144
+.Ledlanes_avxifma_start_difference_separate.1:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
 	ret
 	.cfi_endproc
-	.size edlanes_avxifma_multiply_separate, . - edlanes_avxifma_multiply_separate
+	.size edlanes_avxifma_start_difference_separate, . - edlanes_avxifma_start_difference_separate
 
 /*
  * require_also(good, other)
@@ -15342,38 +15418,108 @@ edlanes_avxifma_require_also:
 	.size edlanes_avxifma_require_also, . - edlanes_avxifma_require_also
 
 /*
- * differences_separate(out, good, s, h, a, packs)
+ * invert_batch(product)
+ * product = 1/product.
+ *   inout product: element; limbs up to 2^51.04
+ * Stack: 832 bytes. Instructions: 7. Predicted on arrow-lake: 11820 cycles.
+ */
+	.section .text.edlanes_avxifma_invert_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_invert_batch, @function
+edlanes_avxifma_invert_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avxifma_invert			/* product = 1/product */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_invert_batch, . - edlanes_avxifma_invert_batch
+
+/*
+ * finish_point(bytes, product, pending)
+ * Encodes a pending Edwards point.
+ *   out   bytes: 128 bytes
+ *   inout product: element; limbs up to 2^51.04
+ *   in    pending: pending (point, earlier); limbs up to 2^51.04
+ * Stack: 648 bytes. Instructions: 20. Predicted on arrow-lake: 157 cycles.
+ */
+	.section .text.edlanes_avxifma_finish_point, "ax", @progbits
+	.p2align 6
+	.type edlanes_avxifma_finish_point, @function
+edlanes_avxifma_finish_point:
+	.set .L_inverse, 0
+	.set .L_bytes, 160
+	.set .L_product, 168
+	.set .L_pending, 176
+	.cfi_startproc
+	sub $184,%rsp
+	.cfi_adjust_cfa_offset 184
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	lea .L_inverse(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $480,%rdx					/* pending.earlier */
+	call edlanes_avxifma_mul			/* inverse = product*pending.earlier */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $320,%rdx					/* pending.point.z */
+	call edlanes_avxifma_mul			/* product = product*pending.point.z */
+	mov .L_bytes(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_avxifma_encode_with_inverse	/* bytes = the encoding of pending.point, whose 1/z is inverse */
+	add $184,%rsp
+	.cfi_adjust_cfa_offset -184
+	ret
+	.cfi_endproc
+	.size edlanes_avxifma_finish_point, . - edlanes_avxifma_finish_point
+
+/*
+ * differences_separate(points, good, pending, s, h, packs)
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 128 bytes
+ *   inout points, for each of packs: 128 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
  *   inout s, for each of packs: 128 bytes
  *   inout h, for each of packs: 128 bytes
- *   in    a, for each of packs: 128 bytes
  *   in    packs: a count, at least 1
- * Stack: 9216 bytes. Instructions: 37.
+ * Stack: 8896 bytes. Instructions: 56.
  */
 	.section .text.edlanes_avxifma_differences_separate, "ax", @progbits
 	.p2align 6
 	.type edlanes_avxifma_differences_separate, @function
 edlanes_avxifma_differences_separate:
-	.set .L_in_range_s, 0
-	.set .L_in_range_h, 32
-	.set .L_out, 64
-	.set .L_good, 72
-	.set .L_s, 80
-	.set .L_h, 88
-	.set .L_a, 96
-	.set .L_packs, 104
-	.set .L_rounds_left0, 112
+	.set .L_product, 0
+	.set .L_in_range_s, 160
+	.set .L_in_range_h, 192
+	.set .L_points, 224
+	.set .L_good, 232
+	.set .L_pending, 240
+	.set .L_s, 248
+	.set .L_h, 256
+	.set .L_packs, 264
+	.set .L_rounds_left0, 272
+	.set .L_rounds_left1, 280
 	.cfi_startproc
-	sub $120,%rsp
-	.cfi_adjust_cfa_offset 120
-	mov %rdi,.L_out(%rsp)
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_points(%rsp)
 	mov %rsi,.L_good(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
 	mov %r9,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_open_batch			/* product = 1 */
 
 	/* loop, packs times */
 	mov .L_packs(%rsp),%rax
@@ -15385,12 +15531,13 @@ edlanes_avxifma_differences_separate:
 	lea .L_in_range_h(%rsp),%rdi
 	mov .L_h(%rsp),%rsi
 	call edlanes_avxifma_check_range		/* in_range.h = whether h is below l, and if not, h = 0 */
-	mov .L_out(%rsp),%rdi
-	mov .L_good(%rsp),%rsi
-	mov .L_s(%rsp),%rdx
-	mov .L_h(%rsp),%rcx
-	mov .L_a(%rsp),%r8
-	call edlanes_avxifma_multiply_separate		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_good(%rsp),%rdx
+	mov .L_s(%rsp),%rcx
+	mov .L_h(%rsp),%r8
+	mov .L_points(%rsp),%r9
+	call edlanes_avxifma_start_difference_separate	/* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 	mov .L_good(%rsp),%rdi
 	lea .L_in_range_s(%rsp),%rsi
 	call edlanes_avxifma_require_also		/* good = good and in_range.s */
@@ -15399,108 +15546,134 @@ edlanes_avxifma_differences_separate:
 	call edlanes_avxifma_require_also		/* good = good and in_range.h */
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_avxifma_differences_separate.1	/* the last round ends here */
-	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $128,.L_points(%rsp)			/* on to points[1] */
 	addq $32,.L_good(%rsp)				/* on to good[1] */
+	addq $640,.L_pending(%rsp)			/* on to pending[1] */
 	addq $128,.L_s(%rsp)				/* on to s[1] */
 	addq $128,.L_h(%rsp)				/* on to h[1] */
-	addq $128,.L_a(%rsp)				/* on to a[1] */
 	jmp .Ledlanes_avxifma_differences_separate.0	/* end of the loop */
 .Ledlanes_avxifma_differences_separate.1:
-	add $120,%rsp
-	.cfi_adjust_cfa_offset -120
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_invert_batch		/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_differences_separate.2:
+	mov .L_points(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avxifma_finish_point		/* points = the encoding of pending, with its 1/z taken from product */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_differences_separate.3	/* the last round ends here */
+	addq $-128,.L_points(%rsp)			/* on to points[-1] */
+	addq $-32,.L_good(%rsp)				/* on to good[-1] */
+	addq $-640,.L_pending(%rsp)			/* on to pending[-1] */
+	addq $-128,.L_s(%rsp)				/* on to s[-1] */
+	addq $-128,.L_h(%rsp)				/* on to h[-1] */
+	jmp .Ledlanes_avxifma_differences_separate.2	/* end of the loop */
+.Ledlanes_avxifma_differences_separate.3:
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_differences_separate, . - edlanes_avxifma_differences_separate
 
 /*
- * multiply_naf(out, on_curve, s, h, a)
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 128 bytes
+ * start_difference_naf(pending, product, on_curve, s, h, a)
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^51.04
+ *   inout product: element; limbs up to 2^51.04
  *   out   on_curve: vector
  *   in    s: 128 bytes
  *   in    h: 128 bytes
  *   in    a: 128 bytes
- * Stack: 25984 bytes. Instructions: 23.
+ * Stack: 25472 bytes. Instructions: 24.
  */
-	.section .text.edlanes_avxifma_multiply_naf, "ax", @progbits
+	.section .text.edlanes_avxifma_start_difference_naf, "ax", @progbits
 	.p2align 6
-	.type edlanes_avxifma_multiply_naf, @function
-edlanes_avxifma_multiply_naf:
+	.type edlanes_avxifma_start_difference_naf, @function
+edlanes_avxifma_start_difference_naf:
 	.set .L_point, 0
 	.set .L_point_on_curve, 480
-	.set .L_result, 576
-	.set .L_out, 1056
-	.set .L_on_curve, 1064
-	.set .L_s, 1072
-	.set .L_h, 1080
-	.set .L_a, 1088
+	.set .L_pending, 576
+	.set .L_product, 584
+	.set .L_on_curve, 592
+	.set .L_s, 600
+	.set .L_h, 608
+	.set .L_a, 616
 	.cfi_startproc
-	sub $1144,%rsp
-	.cfi_adjust_cfa_offset 1144
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_on_curve(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
+	mov %r9,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
 	mov .L_a(%rsp),%rsi
 	call edlanes_avxifma_decode			/* point = the point that a encodes */
-	lea .L_result(%rsp),%rdi
+	mov .L_pending(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avxifma_dsm_naf			/* result = s*B - h*point */
-	mov .L_out(%rsp),%rdi
-	lea .L_result(%rsp),%rsi
-	call edlanes_avxifma_encode			/* out = the encoding of result */
+	call edlanes_avxifma_dsm_naf			/* pending.point = s*B - h*point */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avxifma_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 
 	/* block: on_curve */
 	/*   on_curve = on_curve, where on_curve is point.on_curve */
-.Ledlanes_avxifma_multiply_naf.0:
+.Ledlanes_avxifma_start_difference_naf.0:
 	mov .L_on_curve(%rsp),%rdi
 	vpxor %ymm0,%ymm0,%ymm0
 	vpcmpgtq .L_point_on_curve(%rsp),%ymm0,%ymm1	/* sign(point.on_curve) */
 	vmovdqu %ymm1,(%rdi)				/* on_curve = sign(point.on_curve) */
-.Ledlanes_avxifma_multiply_naf.1:
-	add $1144,%rsp
-	.cfi_adjust_cfa_offset -1144
+.Ledlanes_avxifma_start_difference_naf.1:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
 	ret
 	.cfi_endproc
-	.size edlanes_avxifma_multiply_naf, . - edlanes_avxifma_multiply_naf
+	.size edlanes_avxifma_start_difference_naf, . - edlanes_avxifma_start_difference_naf
 
 /*
- * differences_naf(out, good, s, h, a, packs)
+ * differences_naf(points, good, pending, s, h, packs)
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 128 bytes
+ *   inout points, for each of packs: 128 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
  *   inout s, for each of packs: 128 bytes
  *   inout h, for each of packs: 128 bytes
- *   in    a, for each of packs: 128 bytes
  *   in    packs: a count, at least 1
- * Stack: 26112 bytes. Instructions: 37.
+ * Stack: 25792 bytes. Instructions: 56.
  */
 	.section .text.edlanes_avxifma_differences_naf, "ax", @progbits
 	.p2align 6
 	.type edlanes_avxifma_differences_naf, @function
 edlanes_avxifma_differences_naf:
-	.set .L_in_range_s, 0
-	.set .L_in_range_h, 32
-	.set .L_out, 64
-	.set .L_good, 72
-	.set .L_s, 80
-	.set .L_h, 88
-	.set .L_a, 96
-	.set .L_packs, 104
-	.set .L_rounds_left0, 112
+	.set .L_product, 0
+	.set .L_in_range_s, 160
+	.set .L_in_range_h, 192
+	.set .L_points, 224
+	.set .L_good, 232
+	.set .L_pending, 240
+	.set .L_s, 248
+	.set .L_h, 256
+	.set .L_packs, 264
+	.set .L_rounds_left0, 272
+	.set .L_rounds_left1, 280
 	.cfi_startproc
-	sub $120,%rsp
-	.cfi_adjust_cfa_offset 120
-	mov %rdi,.L_out(%rsp)
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_points(%rsp)
 	mov %rsi,.L_good(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
 	mov %r9,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_open_batch			/* product = 1 */
 
 	/* loop, packs times */
 	mov .L_packs(%rsp),%rax
@@ -15512,12 +15685,13 @@ edlanes_avxifma_differences_naf:
 	lea .L_in_range_h(%rsp),%rdi
 	mov .L_h(%rsp),%rsi
 	call edlanes_avxifma_check_range		/* in_range.h = whether h is below l, and if not, h = 0 */
-	mov .L_out(%rsp),%rdi
-	mov .L_good(%rsp),%rsi
-	mov .L_s(%rsp),%rdx
-	mov .L_h(%rsp),%rcx
-	mov .L_a(%rsp),%r8
-	call edlanes_avxifma_multiply_naf		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_good(%rsp),%rdx
+	mov .L_s(%rsp),%rcx
+	mov .L_h(%rsp),%r8
+	mov .L_points(%rsp),%r9
+	call edlanes_avxifma_start_difference_naf	/* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 	mov .L_good(%rsp),%rdi
 	lea .L_in_range_s(%rsp),%rsi
 	call edlanes_avxifma_require_also		/* good = good and in_range.s */
@@ -15526,108 +15700,134 @@ edlanes_avxifma_differences_naf:
 	call edlanes_avxifma_require_also		/* good = good and in_range.h */
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_avxifma_differences_naf.1		/* the last round ends here */
-	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $128,.L_points(%rsp)			/* on to points[1] */
 	addq $32,.L_good(%rsp)				/* on to good[1] */
+	addq $640,.L_pending(%rsp)			/* on to pending[1] */
 	addq $128,.L_s(%rsp)				/* on to s[1] */
 	addq $128,.L_h(%rsp)				/* on to h[1] */
-	addq $128,.L_a(%rsp)				/* on to a[1] */
 	jmp .Ledlanes_avxifma_differences_naf.0		/* end of the loop */
 .Ledlanes_avxifma_differences_naf.1:
-	add $120,%rsp
-	.cfi_adjust_cfa_offset -120
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_invert_batch		/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_differences_naf.2:
+	mov .L_points(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avxifma_finish_point		/* points = the encoding of pending, with its 1/z taken from product */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_differences_naf.3		/* the last round ends here */
+	addq $-128,.L_points(%rsp)			/* on to points[-1] */
+	addq $-32,.L_good(%rsp)				/* on to good[-1] */
+	addq $-640,.L_pending(%rsp)			/* on to pending[-1] */
+	addq $-128,.L_s(%rsp)				/* on to s[-1] */
+	addq $-128,.L_h(%rsp)				/* on to h[-1] */
+	jmp .Ledlanes_avxifma_differences_naf.2		/* end of the loop */
+.Ledlanes_avxifma_differences_naf.3:
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_differences_naf, . - edlanes_avxifma_differences_naf
 
 /*
- * multiply_jsf(out, on_curve, s, h, a)
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 128 bytes
+ * start_difference_jsf(pending, product, on_curve, s, h, a)
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^51.04
+ *   inout product: element; limbs up to 2^51.04
  *   out   on_curve: vector
  *   in    s: 128 bytes
  *   in    h: 128 bytes
  *   in    a: 128 bytes
- * Stack: 15296 bytes. Instructions: 23.
+ * Stack: 14784 bytes. Instructions: 24.
  */
-	.section .text.edlanes_avxifma_multiply_jsf, "ax", @progbits
+	.section .text.edlanes_avxifma_start_difference_jsf, "ax", @progbits
 	.p2align 6
-	.type edlanes_avxifma_multiply_jsf, @function
-edlanes_avxifma_multiply_jsf:
+	.type edlanes_avxifma_start_difference_jsf, @function
+edlanes_avxifma_start_difference_jsf:
 	.set .L_point, 0
 	.set .L_point_on_curve, 480
-	.set .L_result, 576
-	.set .L_out, 1056
-	.set .L_on_curve, 1064
-	.set .L_s, 1072
-	.set .L_h, 1080
-	.set .L_a, 1088
+	.set .L_pending, 576
+	.set .L_product, 584
+	.set .L_on_curve, 592
+	.set .L_s, 600
+	.set .L_h, 608
+	.set .L_a, 616
 	.cfi_startproc
-	sub $1144,%rsp
-	.cfi_adjust_cfa_offset 1144
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	sub $632,%rsp
+	.cfi_adjust_cfa_offset 632
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_on_curve(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
+	mov %r9,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
 	mov .L_a(%rsp),%rsi
 	call edlanes_avxifma_decode			/* point = the point that a encodes */
-	lea .L_result(%rsp),%rdi
+	mov .L_pending(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_avxifma_dsm_jsf			/* result = s*B - h*point */
-	mov .L_out(%rsp),%rdi
-	lea .L_result(%rsp),%rsi
-	call edlanes_avxifma_encode			/* out = the encoding of result */
+	call edlanes_avxifma_dsm_jsf			/* pending.point = s*B - h*point */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_avxifma_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 
 	/* block: on_curve */
 	/*   on_curve = on_curve, where on_curve is point.on_curve */
-.Ledlanes_avxifma_multiply_jsf.0:
+.Ledlanes_avxifma_start_difference_jsf.0:
 	mov .L_on_curve(%rsp),%rdi
 	vpxor %ymm0,%ymm0,%ymm0
 	vpcmpgtq .L_point_on_curve(%rsp),%ymm0,%ymm1	/* sign(point.on_curve) */
 	vmovdqu %ymm1,(%rdi)				/* on_curve = sign(point.on_curve) */
-.Ledlanes_avxifma_multiply_jsf.1:
-	add $1144,%rsp
-	.cfi_adjust_cfa_offset -1144
+.Ledlanes_avxifma_start_difference_jsf.1:
+	add $632,%rsp
+	.cfi_adjust_cfa_offset -632
 	ret
 	.cfi_endproc
-	.size edlanes_avxifma_multiply_jsf, . - edlanes_avxifma_multiply_jsf
+	.size edlanes_avxifma_start_difference_jsf, . - edlanes_avxifma_start_difference_jsf
 
 /*
- * differences_jsf(out, good, s, h, a, packs)
+ * differences_jsf(points, good, pending, s, h, packs)
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 128 bytes
+ *   inout points, for each of packs: 128 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
  *   inout s, for each of packs: 128 bytes
  *   inout h, for each of packs: 128 bytes
- *   in    a, for each of packs: 128 bytes
  *   in    packs: a count, at least 1
- * Stack: 15424 bytes. Instructions: 37.
+ * Stack: 15104 bytes. Instructions: 56.
  */
 	.section .text.edlanes_avxifma_differences_jsf, "ax", @progbits
 	.p2align 6
 	.type edlanes_avxifma_differences_jsf, @function
 edlanes_avxifma_differences_jsf:
-	.set .L_in_range_s, 0
-	.set .L_in_range_h, 32
-	.set .L_out, 64
-	.set .L_good, 72
-	.set .L_s, 80
-	.set .L_h, 88
-	.set .L_a, 96
-	.set .L_packs, 104
-	.set .L_rounds_left0, 112
+	.set .L_product, 0
+	.set .L_in_range_s, 160
+	.set .L_in_range_h, 192
+	.set .L_points, 224
+	.set .L_good, 232
+	.set .L_pending, 240
+	.set .L_s, 248
+	.set .L_h, 256
+	.set .L_packs, 264
+	.set .L_rounds_left0, 272
+	.set .L_rounds_left1, 280
 	.cfi_startproc
-	sub $120,%rsp
-	.cfi_adjust_cfa_offset 120
-	mov %rdi,.L_out(%rsp)
+	sub $312,%rsp
+	.cfi_adjust_cfa_offset 312
+	mov %rdi,.L_points(%rsp)
 	mov %rsi,.L_good(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
 	mov %r9,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_open_batch			/* product = 1 */
 
 	/* loop, packs times */
 	mov .L_packs(%rsp),%rax
@@ -15639,12 +15839,13 @@ edlanes_avxifma_differences_jsf:
 	lea .L_in_range_h(%rsp),%rdi
 	mov .L_h(%rsp),%rsi
 	call edlanes_avxifma_check_range		/* in_range.h = whether h is below l, and if not, h = 0 */
-	mov .L_out(%rsp),%rdi
-	mov .L_good(%rsp),%rsi
-	mov .L_s(%rsp),%rdx
-	mov .L_h(%rsp),%rcx
-	mov .L_a(%rsp),%r8
-	call edlanes_avxifma_multiply_jsf		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_good(%rsp),%rdx
+	mov .L_s(%rsp),%rcx
+	mov .L_h(%rsp),%r8
+	mov .L_points(%rsp),%r9
+	call edlanes_avxifma_start_difference_jsf	/* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 	mov .L_good(%rsp),%rdi
 	lea .L_in_range_s(%rsp),%rsi
 	call edlanes_avxifma_require_also		/* good = good and in_range.s */
@@ -15653,15 +15854,35 @@ edlanes_avxifma_differences_jsf:
 	call edlanes_avxifma_require_also		/* good = good and in_range.h */
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_avxifma_differences_jsf.1		/* the last round ends here */
-	addq $128,.L_out(%rsp)				/* on to out[1] */
+	addq $128,.L_points(%rsp)			/* on to points[1] */
 	addq $32,.L_good(%rsp)				/* on to good[1] */
+	addq $640,.L_pending(%rsp)			/* on to pending[1] */
 	addq $128,.L_s(%rsp)				/* on to s[1] */
 	addq $128,.L_h(%rsp)				/* on to h[1] */
-	addq $128,.L_a(%rsp)				/* on to a[1] */
 	jmp .Ledlanes_avxifma_differences_jsf.0		/* end of the loop */
 .Ledlanes_avxifma_differences_jsf.1:
-	add $120,%rsp
-	.cfi_adjust_cfa_offset -120
+	lea .L_product(%rsp),%rdi
+	call edlanes_avxifma_invert_batch		/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_avxifma_differences_jsf.2:
+	mov .L_points(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_avxifma_finish_point		/* points = the encoding of pending, with its 1/z taken from product */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_avxifma_differences_jsf.3		/* the last round ends here */
+	addq $-128,.L_points(%rsp)			/* on to points[-1] */
+	addq $-32,.L_good(%rsp)				/* on to good[-1] */
+	addq $-640,.L_pending(%rsp)			/* on to pending[-1] */
+	addq $-128,.L_s(%rsp)				/* on to s[-1] */
+	addq $-128,.L_h(%rsp)				/* on to h[-1] */
+	jmp .Ledlanes_avxifma_differences_jsf.2		/* end of the loop */
+.Ledlanes_avxifma_differences_jsf.3:
+	add $312,%rsp
+	.cfi_adjust_cfa_offset -312
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_differences_jsf, . - edlanes_avxifma_differences_jsf
@@ -18449,29 +18670,6 @@ edlanes_avxifma_build_keys:
 	.size edlanes_avxifma_build_keys, . - edlanes_avxifma_build_keys
 
 /*
- * open_batch(product)
- * product = 1.
- *   out   product: element; limbs up to 2^51.04
- * Stack: 72 bytes. Instructions: 6. Predicted on arrow-lake: 3 cycles.
- */
-	.section .text.edlanes_avxifma_open_batch, "ax", @progbits
-	.p2align 6
-	.type edlanes_avxifma_open_batch, @function
-edlanes_avxifma_open_batch:
-	.set .L_product, 0
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	call edlanes_avxifma_constant_1			/* product = 1 */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_avxifma_open_batch, . - edlanes_avxifma_open_batch
-
-/*
  * recode_key(digits, scalar)
  * Digits for a key's tables, lowest first.
  *   out   digits: 48 x vector
@@ -19469,72 +19667,6 @@ edlanes_avxifma_start_known:
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_start_known, . - edlanes_avxifma_start_known
-
-/*
- * invert_batch(product)
- * product = 1/product.
- *   inout product: element; limbs up to 2^51.04
- * Stack: 832 bytes. Instructions: 7. Predicted on arrow-lake: 11820 cycles.
- */
-	.section .text.edlanes_avxifma_invert_batch, "ax", @progbits
-	.p2align 6
-	.type edlanes_avxifma_invert_batch, @function
-edlanes_avxifma_invert_batch:
-	.set .L_product, 0
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_avxifma_invert			/* product = 1/product */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_avxifma_invert_batch, . - edlanes_avxifma_invert_batch
-
-/*
- * finish_point(bytes, product, pending)
- * Encodes a pending Edwards point.
- *   out   bytes: 128 bytes
- *   inout product: element; limbs up to 2^51.04
- *   in    pending: pending (point, earlier); limbs up to 2^51.04
- * Stack: 648 bytes. Instructions: 20. Predicted on arrow-lake: 157 cycles.
- */
-	.section .text.edlanes_avxifma_finish_point, "ax", @progbits
-	.p2align 6
-	.type edlanes_avxifma_finish_point, @function
-edlanes_avxifma_finish_point:
-	.set .L_inverse, 0
-	.set .L_bytes, 160
-	.set .L_product, 168
-	.set .L_pending, 176
-	.cfi_startproc
-	sub $184,%rsp
-	.cfi_adjust_cfa_offset 184
-	mov %rdi,.L_bytes(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_pending(%rsp)
-	lea .L_inverse(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $480,%rdx					/* pending.earlier */
-	call edlanes_avxifma_mul			/* inverse = product*pending.earlier */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $320,%rdx					/* pending.point.z */
-	call edlanes_avxifma_mul			/* product = product*pending.point.z */
-	mov .L_bytes(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	lea .L_inverse(%rsp),%rdx
-	call edlanes_avxifma_encode_with_inverse	/* bytes = the encoding of pending.point, whose 1/z is inverse */
-	add $184,%rsp
-	.cfi_adjust_cfa_offset -184
-	ret
-	.cfi_endproc
-	.size edlanes_avxifma_finish_point, . - edlanes_avxifma_finish_point
 
 /*
  * is_small(small, point)
@@ -28374,35 +28506,35 @@ edlanes_avxifma_add_scanned_entry:
  * out = s*B, for s below twice the group order l. Constant time.
  *   out   out: projective (x, y, z); limbs up to 2^51.04
  *   in    s: 4 x vector
- * Stack: 4544 bytes. Instructions: 165. Predicted on arrow-lake: 24477 cycles.
+ * Stack: 4608 bytes. Instructions: 174. Predicted on arrow-lake: 23796 cycles.
  */
 	.section .text.edlanes_avxifma_secret_comb, "ax", @progbits
 	.p2align 6
 	.type edlanes_avxifma_secret_comb, @function
 edlanes_avxifma_secret_comb:
 	.set .L_digits, 0
-	.set .L_total, 1632
-	.set .L_total_e, 1632
-	.set .L_total_f, 1792
-	.set .L_total_g, 1952
-	.set .L_total_h, 2112
-	.set .L_rest, 2272
-	.set .L_out, 2400
-	.set .L_s, 2408
-	.set .L_digit0, 2416
-	.set .L_rounds_left1, 2424
-	.set .L_table2, 2432
-	.set .L_digit3, 2440
-	.set .L_rounds_left4, 2448
-	.set .L_turn5, 2456
-	.set .L_rounds_left6, 2464
-	.set .L_table7, 2472
-	.set .L_digit8, 2480
-	.set .L_rounds_left9, 2488
-	.set .L_rounds_left10, 2496
+	.set .L_total, 1664
+	.set .L_total_e, 1664
+	.set .L_total_f, 1824
+	.set .L_total_g, 1984
+	.set .L_total_h, 2144
+	.set .L_rest, 2304
+	.set .L_out, 2464
+	.set .L_s, 2472
+	.set .L_digit0, 2480
+	.set .L_rounds_left1, 2488
+	.set .L_table2, 2496
+	.set .L_digit3, 2504
+	.set .L_rounds_left4, 2512
+	.set .L_turn5, 2520
+	.set .L_rounds_left6, 2528
+	.set .L_table7, 2536
+	.set .L_digit8, 2544
+	.set .L_rounds_left9, 2552
+	.set .L_rounds_left10, 2560
 	.cfi_startproc
-	sub $2552,%rsp
-	.cfi_adjust_cfa_offset 2552
+	sub $2616,%rsp
+	.cfi_adjust_cfa_offset 2616
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_s(%rsp)
@@ -28440,51 +28572,55 @@ edlanes_avxifma_secret_comb:
 	vpor %ymm11,%ymm9,%ymm12			/* (s[2] >> 28) | (s[3] << 36) */
 	vpsrlq $16,%ymm10,%ymm15			/* s[3] >> 16 */
 	vpand %ymm2,%ymm13,%ymm1			/* sum0 mod 2^52 */
-	vpand %ymm2,%ymm12,%ymm0			/* ((s[2] >> 28) | (s[3] << 36)) mod 2^52 */
-	vpaddq %ymm8,%ymm15,%ymm5			/* (s[3] >> 16) + v6 */
-	vpsrlq $52,%ymm13,%ymm7				/* carry(sum0) = sum0 >> 52 */
-	vpaddq %ymm6,%ymm7,%ymm3			/* sum1 = carry(sum0) + v3 */
-	vpand %ymm2,%ymm3,%ymm4				/* sum1 mod 2^52 */
-	vpsrlq $52,%ymm3,%ymm9				/* carry(sum1) = sum1 >> 52 */
-	vpaddq %ymm14,%ymm9,%ymm11			/* sum2 = carry(sum1) + v5 */
-	vpsllq $52,%ymm4,%ymm10				/* (sum1 mod 2^52) << 52 */
-	vpsrlq $12,%ymm4,%ymm12				/* (sum1 mod 2^52) >> 12 */
-	vpand %ymm2,%ymm11,%ymm15			/* sum2 mod 2^52 */
-	vpsrlq $52,%ymm11,%ymm8				/* carry(sum2) = sum2 >> 52 */
-	vpor %ymm10,%ymm1,%ymm13			/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
-	vpaddq %ymm0,%ymm8,%ymm7			/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
+	vmovdqu .Ledlanes_avxifma_pool.number_8(%rip),%ymm0
+	vmovdqu %ymm0,.L_rest+4*32(%rsp)		/* rest[4] = 8 */
+	vpand %ymm2,%ymm12,%ymm5			/* ((s[2] >> 28) | (s[3] << 36)) mod 2^52 */
+	vpaddq %ymm8,%ymm15,%ymm7			/* (s[3] >> 16) + v6 */
+	vpsrlq $52,%ymm13,%ymm3				/* carry(sum0) = sum0 >> 52 */
+	vpaddq %ymm6,%ymm3,%ymm4			/* sum1 = carry(sum0) + v3 */
+	vpand %ymm2,%ymm4,%ymm9				/* sum1 mod 2^52 */
+	vpsrlq $52,%ymm4,%ymm11				/* carry(sum1) = sum1 >> 52 */
+	vpaddq %ymm14,%ymm11,%ymm10			/* sum2 = carry(sum1) + v5 */
+	vpsllq $52,%ymm9,%ymm0				/* (sum1 mod 2^52) << 52 */
+	vpsrlq $12,%ymm9,%ymm12				/* (sum1 mod 2^52) >> 12 */
+	vpand %ymm2,%ymm10,%ymm15			/* sum2 mod 2^52 */
+	vpsrlq $52,%ymm10,%ymm8				/* carry(sum2) = sum2 >> 52 */
+	vpor %ymm0,%ymm1,%ymm13				/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
+	vpaddq %ymm5,%ymm8,%ymm3			/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
 	vpsllq $40,%ymm15,%ymm6				/* (sum2 mod 2^52) << 40 */
-	vpsrlq $24,%ymm15,%ymm3				/* (sum2 mod 2^52) >> 24 */
-	vpand %ymm2,%ymm7,%ymm9				/* sum3 mod 2^52 */
-	vpsrlq $52,%ymm7,%ymm14				/* carry(sum3) = sum3 >> 52 */
-	vpor %ymm6,%ymm12,%ymm4				/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
-	vpsrlq $1,%ymm13,%ymm11				/* v7 >> 1 */
-	vpaddq %ymm5,%ymm14,%ymm1			/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
-	vpsllq $28,%ymm9,%ymm10				/* (sum3 mod 2^52) << 28 */
-	vpsrlq $36,%ymm9,%ymm8				/* (sum3 mod 2^52) >> 36 */
-	vpor %ymm10,%ymm3,%ymm0				/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
+	vpsrlq $24,%ymm15,%ymm4				/* (sum2 mod 2^52) >> 24 */
+	vpand %ymm2,%ymm3,%ymm11			/* sum3 mod 2^52 */
+	vpsrlq $52,%ymm3,%ymm14				/* carry(sum3) = sum3 >> 52 */
+	vpor %ymm6,%ymm12,%ymm9				/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
+	vpsrlq $1,%ymm13,%ymm10				/* v7 >> 1 */
+	vpaddq %ymm7,%ymm14,%ymm1			/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
+	vpsllq $28,%ymm11,%ymm0				/* (sum3 mod 2^52) << 28 */
+	vpsrlq $36,%ymm11,%ymm8				/* (sum3 mod 2^52) >> 36 */
+	vpor %ymm0,%ymm4,%ymm5				/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
 	vpsllq $16,%ymm1,%ymm15				/* sum4 << 16 */
-	vpsllq $63,%ymm4,%ymm2				/* v8 << 63 */
-	vpor %ymm15,%ymm8,%ymm7				/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
-	vpor %ymm2,%ymm11,%ymm12			/* (v7 >> 1) | (v8 << 63) */
-	vpsrlq $1,%ymm4,%ymm6				/* v8 >> 1 */
-	vpsllq $63,%ymm0,%ymm13				/* v9 << 63 */
-	vmovdqu %ymm12,.L_rest+0*32(%rsp)		/* rest[0] = (v7 >> 1) | (v8 << 63) */
-	vpor %ymm13,%ymm6,%ymm14			/* (v8 >> 1) | (v9 << 63) */
-	vpsrlq $1,%ymm0,%ymm5				/* v9 >> 1 */
-	vpsllq $63,%ymm7,%ymm9				/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
-	vmovdqu %ymm14,.L_rest+1*32(%rsp)		/* rest[1] = (v8 >> 1) | (v9 << 63) */
-	vpor %ymm9,%ymm5,%ymm3				/* (v9 >> 1) | v10 */
-	vpsrlq $1,%ymm7,%ymm10				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
-	vmovdqu %ymm3,.L_rest+2*32(%rsp)		/* rest[2] = (v9 >> 1) | v10 */
-	vpor .Ledlanes_avxifma_pool.bit_62(%rip),%ymm10,%ymm1	/* v11 | bit_62 */
-	vmovdqu %ymm1,.L_rest+3*32(%rsp)		/* rest[3] = v11 | bit_62 */
+	vpsrlq $48,%ymm1,%ymm2				/* sum4 >> 48 */
+	vpor %ymm15,%ymm8,%ymm3				/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
+	vpsllq $63,%ymm9,%ymm12				/* v8 << 63 */
+	vpsrlq $1,%ymm9,%ymm6				/* v8 >> 1 */
+	vpor %ymm12,%ymm10,%ymm13			/* (v7 >> 1) | (v8 << 63) */
+	vpsllq $63,%ymm5,%ymm14				/* v9 << 63 */
+	vpsrlq $1,%ymm5,%ymm7				/* v9 >> 1 */
+	vmovdqu %ymm13,.L_rest+0*32(%rsp)		/* rest[0] = (v7 >> 1) | (v8 << 63) */
+	vpor %ymm14,%ymm6,%ymm11			/* (v8 >> 1) | (v9 << 63) */
+	vpsllq $63,%ymm3,%ymm4				/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
+	vpsrlq $1,%ymm3,%ymm0				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
+	vmovdqu %ymm11,.L_rest+1*32(%rsp)		/* rest[1] = (v8 >> 1) | (v9 << 63) */
+	vpor %ymm4,%ymm7,%ymm1				/* (v9 >> 1) | v10 */
+	vpsllq $63,%ymm2,%ymm8				/* (sum4 >> 48) << 63 */
+	vmovdqu %ymm1,.L_rest+2*32(%rsp)		/* rest[2] = (v9 >> 1) | v10 */
+	vpor %ymm8,%ymm0,%ymm15				/* v11 | ((sum4 >> 48) << 63) */
+	vmovdqu %ymm15,.L_rest+3*32(%rsp)		/* rest[3] = v11 | ((sum4 >> 48) << 63) */
 .Ledlanes_avxifma_secret_comb.1:
-	lea .L_digits+0*96+0*32(%rsp),%rax
+	lea .L_digits+0*64+0*32(%rsp),%rax
 	mov %rax,.L_digit0(%rsp)			/* digit0 points to digits[0][0] */
 
-	/* loop, 51 times */
-	movq $51,.L_rounds_left1(%rsp)
+	/* loop, 52 times */
+	movq $52,.L_rounds_left1(%rsp)
 .Ledlanes_avxifma_secret_comb.2:
 
 	/* block: odd digit */
@@ -28497,12 +28633,12 @@ edlanes_avxifma_secret_comb:
 	vpsllq $59,%ymm3,%ymm4				/* rest[1] << 59 */
 	vpsllq $59,%ymm1,%ymm5				/* (rest[0] ^ all_ones) << 59 */
 	vpor %ymm4,%ymm2,%ymm6				/* (rest[0] >> 5) | (rest[1] << 59) */
-	vmovdqu .L_rest+3*32(%rsp),%ymm7		/* rest[3] */
-	vpsrlq $5,%ymm7,%ymm8				/* rest[3] >> 5 */
+	vmovdqu .L_rest+4*32(%rsp),%ymm7		/* rest[4] */
+	vpsrlq $5,%ymm7,%ymm8				/* rest[4] >> 5 */
 	vpxor %ymm9,%ymm9,%ymm9
 	vpcmpgtq %ymm5,%ymm9,%ymm10			/* sign(((rest[0] ^ all_ones) << 59)) */
 	vmovdqu %ymm6,.L_rest+0*32(%rsp)		/* rest[0] = (rest[0] >> 5) | (rest[1] << 59) */
-	vmovdqu %ymm8,.L_rest+3*32(%rsp)		/* rest[3] = rest[3] >> 5 */
+	vmovdqu %ymm8,.L_rest+4*32(%rsp)		/* rest[4] = rest[4] >> 5 */
 	vpxor %ymm10,%ymm0,%ymm11			/* v1 = rest[0] ^ sign(((rest[0] ^ all_ones) << 59)) */
 	vpand .Ledlanes_avxifma_pool.top_bit(%rip),%ymm10,%ymm12	/* v2 = sign(((rest[0] ^ all_ones) << 59)) & top_bit */
 	vpsrlq $5,%ymm3,%ymm13				/* rest[1] >> 5 */
@@ -28513,39 +28649,44 @@ edlanes_avxifma_secret_comb:
 	vpsrlq $5,%ymm14,%ymm4				/* rest[2] >> 5 */
 	vpor %ymm12,%ymm1,%ymm9				/* (v1 mod 2^4) | v2 */
 	vmovdqu %ymm2,.L_rest+1*32(%rsp)		/* rest[1] = (rest[1] >> 5) | (rest[2] << 59) */
-	vpsllq $59,%ymm7,%ymm5				/* rest[3] << 59 */
+	vmovdqu .L_rest+3*32(%rsp),%ymm5		/* rest[3] */
+	vpsllq $59,%ymm5,%ymm6				/* rest[3] << 59 */
 	vmovdqu %ymm9,(%rdi)				/* digit0 = (v1 mod 2^4) | v2 */
-	vpor %ymm5,%ymm4,%ymm6				/* (rest[2] >> 5) | (rest[3] << 59) */
-	vmovdqu %ymm6,.L_rest+2*32(%rsp)		/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
+	vpsrlq $5,%ymm5,%ymm8				/* rest[3] >> 5 */
+	vpsllq $59,%ymm7,%ymm0				/* rest[4] << 59 */
+	vpor %ymm6,%ymm4,%ymm10				/* (rest[2] >> 5) | (rest[3] << 59) */
+	vpor %ymm0,%ymm8,%ymm3				/* (rest[3] >> 5) | (rest[4] << 59) */
+	vmovdqu %ymm10,.L_rest+2*32(%rsp)		/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
+	vmovdqu %ymm3,.L_rest+3*32(%rsp)		/* rest[3] = (rest[3] >> 5) | (rest[4] << 59) */
 .Ledlanes_avxifma_secret_comb.4:
 	addq $32,.L_digit0(%rsp)			/* on to digit0[1] */
 	subq $1,.L_rounds_left1(%rsp)
 	jnz .Ledlanes_avxifma_secret_comb.2		/* end of the loop */
 	lea .L_total(%rsp),%rdi
 	lea edlanes_odd_multiples(%rip),%rsi		/* odd_multiples */
-	lea .L_digits+0*96+2*32(%rsp),%rdx
-	call edlanes_avxifma_take_scanned_entry		/* total = +-odd_multiples[digits[0][2]], reading every entry */
+	lea .L_digits+0*64+1*32(%rsp),%rdx
+	call edlanes_avxifma_take_scanned_entry		/* total = +-odd_multiples[digits[0][1]], reading every entry */
 	lea edlanes_odd_multiples+1536(%rip),%rax	/* odd_multiples+1536 */
 	mov %rax,.L_table2(%rsp)			/* table2 points to odd_multiples+1536 */
-	lea .L_digits+1*96+2*32(%rsp),%rax
-	mov %rax,.L_digit3(%rsp)			/* digit3 points to digits[1][2] */
+	lea .L_digits+1*64+1*32(%rsp),%rax
+	mov %rax,.L_digit3(%rsp)			/* digit3 points to digits[1][1] */
 
-	/* loop, 16 times */
-	movq $16,.L_rounds_left4(%rsp)
+	/* loop, 25 times */
+	movq $25,.L_rounds_left4(%rsp)
 .Ledlanes_avxifma_secret_comb.5:
 	lea .L_total(%rsp),%rdi
 	mov .L_table2(%rsp),%rsi
 	mov .L_digit3(%rsp),%rdx
 	call edlanes_avxifma_add_scanned_entry		/* total += +-table2[digit3], reading every entry */
 	addq $1536,.L_table2(%rsp)			/* on to table2[1] */
-	addq $96,.L_digit3(%rsp)			/* on to digit3[3] */
+	addq $64,.L_digit3(%rsp)			/* on to digit3[2] */
 	subq $1,.L_rounds_left4(%rsp)
 	jnz .Ledlanes_avxifma_secret_comb.5		/* end of the loop */
-	lea .L_digits+0*96+2*32(%rsp),%rax
-	mov %rax,.L_turn5(%rsp)				/* turn5 points to digits[0][2] */
+	lea .L_digits+0*64+1*32(%rsp),%rax
+	mov %rax,.L_turn5(%rsp)				/* turn5 points to digits[0][1] */
 
-	/* loop, 2 times */
-	movq $2,.L_rounds_left10(%rsp)
+	/* loop, once */
+	movq $1,.L_rounds_left10(%rsp)
 .Ledlanes_avxifma_secret_comb.6:
 	addq $-32,.L_turn5(%rsp)			/* on to turn5[-1] */
 
@@ -28561,15 +28702,15 @@ edlanes_avxifma_secret_comb:
 	mov .L_turn5(%rsp),%rax
 	mov %rax,.L_digit8(%rsp)			/* digit8 points to turn5 */
 
-	/* loop, 17 times */
-	movq $17,.L_rounds_left9(%rsp)
+	/* loop, 26 times */
+	movq $26,.L_rounds_left9(%rsp)
 .Ledlanes_avxifma_secret_comb.8:
 	lea .L_total(%rsp),%rdi
 	mov .L_table7(%rsp),%rsi
 	mov .L_digit8(%rsp),%rdx
 	call edlanes_avxifma_add_scanned_entry		/* total += +-table7[digit8], reading every entry */
 	addq $1536,.L_table7(%rsp)			/* on to table7[1] */
-	addq $96,.L_digit8(%rsp)			/* on to digit8[3] */
+	addq $64,.L_digit8(%rsp)			/* on to digit8[2] */
 	subq $1,.L_rounds_left9(%rsp)
 	jnz .Ledlanes_avxifma_secret_comb.8		/* end of the loop */
 	subq $1,.L_rounds_left10(%rsp)
@@ -28595,8 +28736,8 @@ edlanes_avxifma_secret_comb:
 	call edlanes_avxifma_mul			/* Z3 = F1*G1 */
 .Ledlanes_avxifma_secret_comb.10:
 	/* end of project */
-	add $2552,%rsp
-	.cfi_adjust_cfa_offset -2552
+	add $2616,%rsp
+	.cfi_adjust_cfa_offset -2616
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_secret_comb, . - edlanes_avxifma_secret_comb
@@ -28607,7 +28748,7 @@ edlanes_avxifma_secret_comb:
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 128 bytes
- * Stack: 4736 bytes. Instructions: 21. Predicted on arrow-lake: 24516 cycles.
+ * Stack: 4800 bytes. Instructions: 21. Predicted on arrow-lake: 23835 cycles.
  */
 	.section .text.edlanes_avxifma_start_point, "ax", @progbits
 	.p2align 6
@@ -28694,7 +28835,7 @@ edlanes_avxifma_write_results:
  *   inout entries, for each of packs: 256 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
  *   in    packs: a count, at least 1
- * Stack: 5248 bytes. Instructions: 38.
+ * Stack: 5312 bytes. Instructions: 38.
  */
 	.section .text.edlanes_avxifma_base_multiples, "ax", @progbits
 	.p2align 6
@@ -30088,64 +30229,6 @@ edlanes_avxifma_read_entries:
 	.size edlanes_avxifma_read_entries, . - edlanes_avxifma_read_entries
 
 /*
- * join_ratio(pending, product)
- * Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
- *   inout pending: pending (point, earlier); limbs up to 2^51.04
- *   inout product: element; limbs up to 2^51.04
- * Stack: 328 bytes. Instructions: 36. Predicted on arrow-lake: 59 cycles.
- */
-	.section .text.edlanes_avxifma_join_ratio, "ax", @progbits
-	.p2align 6
-	.type edlanes_avxifma_join_ratio, @function
-edlanes_avxifma_join_ratio:
-	.set .L_about_pending_point_z, 0
-	.set .L_about_pending_point_z_zero, 0
-	.set .L_constant, 96
-	.set .L_pending, 256
-	.set .L_product, 264
-	.cfi_startproc
-	sub $312,%rsp
-	.cfi_adjust_cfa_offset 312
-	mov %rdi,.L_pending(%rsp)
-	mov %rsi,.L_product(%rsp)
-	lea .L_about_pending_point_z(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	add $320,%rsi					/* pending.point.z */
-	call edlanes_avxifma_inspect			/* about_pending_point_z = whether pending.point.z is zero, odd, below p */
-	lea .L_constant(%rsp),%rdi
-	call edlanes_avxifma_constant_0			/* constant = 0 */
-	mov .L_pending(%rsp),%rdi
-	add $160,%rdi					/* pending.point.y */
-	lea .L_about_pending_point_z_zero(%rsp),%rsi
-	lea .L_constant(%rsp),%rdx
-	mov .L_pending(%rsp),%rcx
-	add $160,%rcx					/* pending.point.y */
-	call edlanes_avxifma_select			/* pending.point.y = about_pending_point_z.zero ? constant : pending.point.y */
-	lea .L_constant(%rsp),%rdi
-	call edlanes_avxifma_constant_1			/* constant = 1 */
-	mov .L_pending(%rsp),%rdi
-	add $320,%rdi					/* pending.point.z */
-	lea .L_about_pending_point_z_zero(%rsp),%rsi
-	lea .L_constant(%rsp),%rdx
-	mov .L_pending(%rsp),%rcx
-	add $320,%rcx					/* pending.point.z */
-	call edlanes_avxifma_select			/* pending.point.z = about_pending_point_z.zero ? constant : pending.point.z */
-	mov .L_pending(%rsp),%rdi
-	add $480,%rdi					/* pending.earlier */
-	mov .L_product(%rsp),%rsi
-	call edlanes_avxifma_copy			/* pending.earlier = product */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $320,%rdx					/* pending.point.z */
-	call edlanes_avxifma_mul			/* product = product*pending.point.z */
-	add $312,%rsp
-	.cfi_adjust_cfa_offset -312
-	ret
-	.cfi_endproc
-	.size edlanes_avxifma_join_ratio, . - edlanes_avxifma_join_ratio
-
-/*
  * start_ladder(pending, product, s, u)
  * Leaves the u of s*P pending, for s no longer than p and any u of P, on the curve or its twist.
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
@@ -31340,7 +31423,7 @@ edlanes_avxifma_ladder_multiples_alone:
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 128 bytes
- * Stack: 4992 bytes. Instructions: 47. Predicted on arrow-lake: 24664 cycles.
+ * Stack: 5056 bytes. Instructions: 47. Predicted on arrow-lake: 23983 cycles.
  */
 	.section .text.edlanes_avxifma_start_ladder_key, "ax", @progbits
 	.p2align 6
@@ -31414,7 +31497,7 @@ edlanes_avxifma_start_ladder_key:
  *   inout entries, for each of packs: 256 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
  *   in    packs: a count, at least 1
- * Stack: 5632 bytes. Instructions: 39.
+ * Stack: 5696 bytes. Instructions: 39.
  */
 	.section .text.edlanes_avxifma_ladder_keys, "ax", @progbits
 	.p2align 6
@@ -33939,7 +34022,7 @@ edlanes_avxifma_multiply_points:
  * For s below l.
  *   out   point: projective (x, y, z); limbs up to 2^51.04
  *   in    s: 128 bytes
- * Stack: 4736 bytes. Instructions: 11. Predicted on arrow-lake: 24480 cycles.
+ * Stack: 4800 bytes. Instructions: 11. Predicted on arrow-lake: 23799 cycles.
  */
 	.section .text.edlanes_avxifma_comb_point, "ax", @progbits
 	.p2align 6
@@ -33971,7 +34054,7 @@ edlanes_avxifma_comb_point:
  *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
  *   in    scalars, for each of packs: 128 bytes
  *   in    packs: a count, at least 1
- * Stack: 4800 bytes. Instructions: 16.
+ * Stack: 4864 bytes. Instructions: 16.
  */
 	.section .text.edlanes_avxifma_base_points, "ax", @progbits
 	.p2align 6

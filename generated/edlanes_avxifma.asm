@@ -711,9 +711,9 @@ edlanes_ed25519_avxifma_verdicts_jsf:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; void edlanes_ed25519_avxifma_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_separate, below.
-; Stack: at most 9288 bytes.
+; Stack: at most 8968 bytes.
 	section .text.edlanes_ed25519_avxifma_differences_separate progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_differences_separate:function hidden (edlanes_ed25519_avxifma_differences_separate.end - edlanes_ed25519_avxifma_differences_separate)
 edlanes_ed25519_avxifma_differences_separate:
@@ -723,7 +723,7 @@ edlanes_ed25519_avxifma_differences_separate:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_differences_separate	; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
+	call edlanes_avxifma_differences_separate	; each A in points becomes s*B - h*A, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -745,9 +745,9 @@ edlanes_ed25519_avxifma_differences_separate:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; void edlanes_ed25519_avxifma_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_naf, below.
-; Stack: at most 26184 bytes.
+; Stack: at most 25864 bytes.
 	section .text.edlanes_ed25519_avxifma_differences_naf progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_differences_naf:function hidden (edlanes_ed25519_avxifma_differences_naf.end - edlanes_ed25519_avxifma_differences_naf)
 edlanes_ed25519_avxifma_differences_naf:
@@ -757,7 +757,7 @@ edlanes_ed25519_avxifma_differences_naf:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_differences_naf		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
+	call edlanes_avxifma_differences_naf		; each A in points becomes s*B - h*A, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -779,9 +779,9 @@ edlanes_ed25519_avxifma_differences_naf:
 	db 0xc, 0x7, 0x8
 	times 7 db 0
 
-; void edlanes_ed25519_avxifma_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; void edlanes_ed25519_avxifma_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_jsf, below.
-; Stack: at most 15496 bytes.
+; Stack: at most 15176 bytes.
 	section .text.edlanes_ed25519_avxifma_differences_jsf progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_differences_jsf:function hidden (edlanes_ed25519_avxifma_differences_jsf.end - edlanes_ed25519_avxifma_differences_jsf)
 edlanes_ed25519_avxifma_differences_jsf:
@@ -791,7 +791,7 @@ edlanes_ed25519_avxifma_differences_jsf:
 	mov rbp,rsp
 .U1:
 	and rsp,-64
-	call edlanes_avxifma_differences_jsf		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
+	call edlanes_avxifma_differences_jsf		; each A in points becomes s*B - h*A, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp]
 	pop rbp
@@ -1739,11 +1739,11 @@ edlanes_ed25519_avxifma_wipe_registers:
 
 ; uintptr_t edlanes_ed25519_avxifma_base_multiples(void *entries, void *pending, size_t packs);
 ; Contract: that of base_multiples, below.
-; Stack: at most 5320 bytes. It returns the lowest address of those.
+; Stack: at most 5384 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_base_multiples progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_base_multiples:function hidden (edlanes_ed25519_avxifma_base_multiples.end - edlanes_ed25519_avxifma_base_multiples)
 edlanes_ed25519_avxifma_base_multiples:
-	.stack_bottom equ -5248
+	.stack_bottom equ -5312
 	endbr64
 	push rbp
 .U0:
@@ -1919,11 +1919,11 @@ edlanes_ed25519_avxifma_ladder_multiples_alone:
 
 ; uintptr_t edlanes_ed25519_avxifma_ladder_keys(void *entries, void *pending, size_t packs);
 ; Contract: that of ladder_keys, below.
-; Stack: at most 5704 bytes. It returns the lowest address of those.
+; Stack: at most 5768 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_ladder_keys progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_ladder_keys:function hidden (edlanes_ed25519_avxifma_ladder_keys.end - edlanes_ed25519_avxifma_ladder_keys)
 edlanes_ed25519_avxifma_ladder_keys:
-	.stack_bottom equ -5632
+	.stack_bottom equ -5696
 	endbr64
 	push rbp
 .U0:
@@ -2279,11 +2279,11 @@ edlanes_ed25519_avxifma_multiply_points:
 
 ; uintptr_t edlanes_ed25519_avxifma_base_points(void *out, const void *scalars, size_t packs);
 ; Contract: that of base_points, below.
-; Stack: at most 4872 bytes. It returns the lowest address of those.
+; Stack: at most 4936 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_base_points progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_base_points:function hidden (edlanes_ed25519_avxifma_base_points.end - edlanes_ed25519_avxifma_base_points)
 edlanes_ed25519_avxifma_base_points:
-	.stack_bottom equ -4800
+	.stack_bottom equ -4864
 	endbr64
 	push rbp
 .U0:
@@ -8675,28 +8675,21 @@ edlanes_avxifma_encode_with_inverse:
 	mov qword [rsp+.bytes],rdi
 	mov qword [rsp+.point],rsi
 	mov qword [rsp+.inverse],rdx
-
-	; formula: normalize
-	;   in:  X1 is point.x, Y1 is point.y, Z1 is point.z
-	;   out: x3 is affine.x, y3 is affine.y
-.L0:
-	lea rdi,[rsp+.affine_x]				; x3
-	mov rsi,qword [rsp+.point]			; X1
-	mov rdx,qword [rsp+.inverse]			; inverse
-	call edlanes_avxifma_mul			; x3 = X1*inverse
-	lea rdi,[rsp+.affine_y]				; y3
+	lea rdi,[rsp+.affine_x]
 	mov rsi,qword [rsp+.point]
-	add rsi,160					; Y1, in point.y
-	mov rdx,qword [rsp+.inverse]			; inverse
-	call edlanes_avxifma_mul			; y3 = Y1*inverse
-.L1:
-	; end of normalize
+	mov rdx,qword [rsp+.inverse]
+	call edlanes_avxifma_mul			; affine.x = point.x*inverse
+	lea rdi,[rsp+.affine_y]
+	mov rsi,qword [rsp+.point]
+	add rsi,160					; point.y
+	mov rdx,qword [rsp+.inverse]
+	call edlanes_avxifma_mul			; affine.y = point.y*inverse
 	lea rdi,[rsp+.about_affine_x]
 	lea rsi,[rsp+.affine_x]
 	call edlanes_avxifma_inspect			; about_affine_x = whether affine.x is zero, odd, below p
 
 	; block: canonical bytes
-.L2:
+.L0:
 	mov rdi,qword [rsp+.bytes]
 	vmovdqu ymm0,[rsp+.affine_y+0*32]		; a[0]
 	vpaddq ymm1,ymm0,[edlanes_avxifma_pool.prime_gap_13]	; sum0 = a[0] + 19
@@ -8751,7 +8744,7 @@ edlanes_avxifma_encode_with_inverse:
 	vextracti128 [rdi+80],ymm3,1
 	vmovdqu [rdi+48],xmm13
 	vextracti128 [rdi+112],ymm13,1
-.L3:
+.L1:
 	add rsp,440
 .U1:
 	ret
@@ -15953,6 +15946,35 @@ edlanes_avxifma_verdicts_jsf:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; open_batch(product)
+; product = 1.
+;   out   product: element; limbs up to 2^51.04
+; Stack: 72 bytes. Instructions: 6. Predicted on arrow-lake: 3 cycles.
+	section .text.edlanes_avxifma_open_batch progbits alloc exec nowrite align=64
+	static edlanes_avxifma_open_batch:function (edlanes_avxifma_open_batch.end - edlanes_avxifma_open_batch)
+edlanes_avxifma_open_batch:
+	.product equ 0
+	sub rsp,56
+.U0:
+	mov qword [rsp+.product],rdi
+	mov rdi,qword [rsp+.product]
+	call edlanes_avxifma_constant_1			; product = 1
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_open_batch - $, .end - edlanes_avxifma_open_batch
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_open_batch
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; check_range(in_range, scalars)
 ; Leaves a scalar that the other routines can take.
 ;   out   in_range: vector
@@ -16050,43 +16072,108 @@ edlanes_avxifma_check_range:
 	db 0
 	times 7 db 0
 
-; multiply_separate(out, on_curve, s, h, a)
-; Encodes s*B - h*A, for s and h below l.
-;   out   out: 128 bytes
+; join_ratio(pending, product)
+; Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
+;   inout pending: pending (point, earlier); limbs up to 2^51.04
+;   inout product: element; limbs up to 2^51.04
+; Stack: 328 bytes. Instructions: 36. Predicted on arrow-lake: 59 cycles.
+	section .text.edlanes_avxifma_join_ratio progbits alloc exec nowrite align=64
+	static edlanes_avxifma_join_ratio:function (edlanes_avxifma_join_ratio.end - edlanes_avxifma_join_ratio)
+edlanes_avxifma_join_ratio:
+	.about_pending_point_z equ 0
+	.about_pending_point_z_zero equ 0
+	.constant equ 96
+	.pending equ 256
+	.product equ 264
+	sub rsp,312
+.U0:
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	lea rdi,[rsp+.about_pending_point_z]
+	mov rsi,qword [rsp+.pending]
+	add rsi,320					; pending.point.z
+	call edlanes_avxifma_inspect			; about_pending_point_z = whether pending.point.z is zero, odd, below p
+	lea rdi,[rsp+.constant]
+	call edlanes_avxifma_constant_0			; constant = 0
+	mov rdi,qword [rsp+.pending]
+	add rdi,160					; pending.point.y
+	lea rsi,[rsp+.about_pending_point_z_zero]
+	lea rdx,[rsp+.constant]
+	mov rcx,qword [rsp+.pending]
+	add rcx,160					; pending.point.y
+	call edlanes_avxifma_select			; pending.point.y = about_pending_point_z.zero ? constant : pending.point.y
+	lea rdi,[rsp+.constant]
+	call edlanes_avxifma_constant_1			; constant = 1
+	mov rdi,qword [rsp+.pending]
+	add rdi,320					; pending.point.z
+	lea rsi,[rsp+.about_pending_point_z_zero]
+	lea rdx,[rsp+.constant]
+	mov rcx,qword [rsp+.pending]
+	add rcx,320					; pending.point.z
+	call edlanes_avxifma_select			; pending.point.z = about_pending_point_z.zero ? constant : pending.point.z
+	mov rdi,qword [rsp+.pending]
+	add rdi,480					; pending.earlier
+	mov rsi,qword [rsp+.product]
+	call edlanes_avxifma_copy			; pending.earlier = product
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,320					; pending.point.z
+	call edlanes_avxifma_mul			; product = product*pending.point.z
+	add rsp,312
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_join_ratio - $, .end - edlanes_avxifma_join_ratio
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_join_ratio
+	db 0xe, 0xc0, 0x2
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; start_difference_separate(pending, product, on_curve, s, h, a)
+; Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+;   out   pending: pending (point, earlier); limbs up to 2^51.04
+;   inout product: element; limbs up to 2^51.04
 ;   out   on_curve: vector
 ;   in    s: 128 bytes
 ;   in    h: 128 bytes
 ;   in    a: 128 bytes
-; Stack: 9088 bytes. Instructions: 23. Predicted on arrow-lake: 128268 cycles.
-	section .text.edlanes_avxifma_multiply_separate progbits alloc exec nowrite align=64
-	static edlanes_avxifma_multiply_separate:function (edlanes_avxifma_multiply_separate.end - edlanes_avxifma_multiply_separate)
-edlanes_avxifma_multiply_separate:
+; Stack: 8576 bytes. Instructions: 24. Predicted on arrow-lake: 116418 cycles.
+	section .text.edlanes_avxifma_start_difference_separate progbits alloc exec nowrite align=64
+	static edlanes_avxifma_start_difference_separate:function (edlanes_avxifma_start_difference_separate.end - edlanes_avxifma_start_difference_separate)
+edlanes_avxifma_start_difference_separate:
 	.point equ 0
 	.point_on_curve equ 480
-	.result equ 576
-	.out equ 1056
-	.on_curve equ 1064
-	.s equ 1072
-	.h equ 1080
-	.a equ 1088
-	sub rsp,1144
+	.pending equ 576
+	.product equ 584
+	.on_curve equ 592
+	.s equ 600
+	.h equ 608
+	.a equ 616
+	sub rsp,632
 .U0:
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.on_curve],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
+	mov qword [rsp+.a],r9
 	lea rdi,[rsp+.point]
 	mov rsi,qword [rsp+.a]
 	call edlanes_avxifma_decode			; point = the point that a encodes
-	lea rdi,[rsp+.result]
+	mov rdi,qword [rsp+.pending]
 	mov rsi,qword [rsp+.s]
 	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avxifma_dsm_separate		; result = s*B - h*point
-	mov rdi,qword [rsp+.out]
-	lea rsi,[rsp+.result]
-	call edlanes_avxifma_encode			; out = the encoding of result
+	call edlanes_avxifma_dsm_separate		; pending.point = s*B - h*point
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avxifma_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
 
 	; block: on_curve
 	;   on_curve = on_curve, where on_curve is point.on_curve
@@ -16096,17 +16183,17 @@ edlanes_avxifma_multiply_separate:
 	vpcmpgtq ymm1,ymm0,[rsp+.point_on_curve]	; sign(point.on_curve)
 	vmovdqu [rdi],ymm1				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,1144
+	add rsp,632
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_multiply_separate - $, .end - edlanes_avxifma_multiply_separate
+	dd edlanes_avxifma_start_difference_separate - $, .end - edlanes_avxifma_start_difference_separate
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_multiply_separate
-	db 0xe, 0x80, 0x9
+	dd .U0 - edlanes_avxifma_start_difference_separate
+	db 0xe, 0x80, 0x5
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -16137,35 +16224,116 @@ edlanes_avxifma_require_also:
 	db 0
 	times 7 db 0
 
-; differences_separate(out, good, s, h, a, packs)
+; invert_batch(product)
+; product = 1/product.
+;   inout product: element; limbs up to 2^51.04
+; Stack: 832 bytes. Instructions: 7. Predicted on arrow-lake: 11820 cycles.
+	section .text.edlanes_avxifma_invert_batch progbits alloc exec nowrite align=64
+	static edlanes_avxifma_invert_batch:function (edlanes_avxifma_invert_batch.end - edlanes_avxifma_invert_batch)
+edlanes_avxifma_invert_batch:
+	.product equ 0
+	sub rsp,56
+.U0:
+	mov qword [rsp+.product],rdi
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avxifma_invert			; product = 1/product
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_invert_batch - $, .end - edlanes_avxifma_invert_batch
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_invert_batch
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; finish_point(bytes, product, pending)
+; Encodes a pending Edwards point.
+;   out   bytes: 128 bytes
+;   inout product: element; limbs up to 2^51.04
+;   in    pending: pending (point, earlier); limbs up to 2^51.04
+; Stack: 648 bytes. Instructions: 20. Predicted on arrow-lake: 157 cycles.
+	section .text.edlanes_avxifma_finish_point progbits alloc exec nowrite align=64
+	static edlanes_avxifma_finish_point:function (edlanes_avxifma_finish_point.end - edlanes_avxifma_finish_point)
+edlanes_avxifma_finish_point:
+	.inverse equ 0
+	.bytes equ 160
+	.product equ 168
+	.pending equ 176
+	sub rsp,184
+.U0:
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.pending],rdx
+	lea rdi,[rsp+.inverse]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,480					; pending.earlier
+	call edlanes_avxifma_mul			; inverse = product*pending.earlier
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,320					; pending.point.z
+	call edlanes_avxifma_mul			; product = product*pending.point.z
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.pending]
+	lea rdx,[rsp+.inverse]
+	call edlanes_avxifma_encode_with_inverse	; bytes = the encoding of pending.point, whose 1/z is inverse
+	add rsp,184
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_avxifma_unwinding
+	dd edlanes_avxifma_finish_point - $, .end - edlanes_avxifma_finish_point
+	db 0
+	db 4
+	dd .U0 - edlanes_avxifma_finish_point
+	db 0xe, 0xc0, 0x1
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; differences_separate(points, good, pending, s, h, packs)
 ; Where an item is not good, its result means nothing.
-;   out   out, for each of packs: 128 bytes
+;   inout points, for each of packs: 128 bytes
 ;   out   good, for each of packs: vector
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
 ;   inout s, for each of packs: 128 bytes
 ;   inout h, for each of packs: 128 bytes
-;   in    a, for each of packs: 128 bytes
 ;   in    packs: a count, at least 1
-; Stack: 9216 bytes. Instructions: 37.
+; Stack: 8896 bytes. Instructions: 56.
 	section .text.edlanes_avxifma_differences_separate progbits alloc exec nowrite align=64
 	static edlanes_avxifma_differences_separate:function (edlanes_avxifma_differences_separate.end - edlanes_avxifma_differences_separate)
 edlanes_avxifma_differences_separate:
-	.in_range_s equ 0
-	.in_range_h equ 32
-	.out equ 64
-	.good equ 72
-	.s equ 80
-	.h equ 88
-	.a equ 96
-	.packs equ 104
-	.rounds_left0 equ 112
-	sub rsp,120
+	.product equ 0
+	.in_range_s equ 160
+	.in_range_h equ 192
+	.points equ 224
+	.good equ 232
+	.pending equ 240
+	.s equ 248
+	.h equ 256
+	.packs equ 264
+	.rounds_left0 equ 272
+	.rounds_left1 equ 280
+	sub rsp,312
 .U0:
-	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rdi
 	mov qword [rsp+.good],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
 	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_open_batch			; product = 1
 
 	; loop, packs times
 	mov rax,qword [rsp+.packs]
@@ -16177,12 +16345,13 @@ edlanes_avxifma_differences_separate:
 	lea rdi,[rsp+.in_range_h]
 	mov rsi,qword [rsp+.h]
 	call edlanes_avxifma_check_range		; in_range.h = whether h is below l, and if not, h = 0
-	mov rdi,qword [rsp+.out]
-	mov rsi,qword [rsp+.good]
-	mov rdx,qword [rsp+.s]
-	mov rcx,qword [rsp+.h]
-	mov r8,qword [rsp+.a]
-	call edlanes_avxifma_multiply_separate		; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.good]
+	mov rcx,qword [rsp+.s]
+	mov r8,qword [rsp+.h]
+	mov r9,qword [rsp+.points]
+	call edlanes_avxifma_start_difference_separate	; pending = s*B - h*points, good = whether points decodes, and product takes in its z
 	mov rdi,qword [rsp+.good]
 	lea rsi,[rsp+.in_range_s]
 	call edlanes_avxifma_require_also		; good = good and in_range.s
@@ -16191,14 +16360,34 @@ edlanes_avxifma_differences_separate:
 	call edlanes_avxifma_require_also		; good = good and in_range.h
 	sub qword [rsp+.rounds_left0],1
 	jz .L1						; the last round ends here
-	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.points],128			; on to points[1]
 	add qword [rsp+.good],32			; on to good[1]
+	add qword [rsp+.pending],640			; on to pending[1]
 	add qword [rsp+.s],128				; on to s[1]
 	add qword [rsp+.h],128				; on to h[1]
-	add qword [rsp+.a],128				; on to a[1]
 	jmp .L0						; end of the loop
 .L1:
-	add rsp,120
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_invert_batch		; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	mov rdi,qword [rsp+.points]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avxifma_finish_point		; points = the encoding of pending, with its 1/z taken from product
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.points],-128			; on to points[-1]
+	add qword [rsp+.good],-32			; on to good[-1]
+	add qword [rsp+.pending],-640			; on to pending[-1]
+	add qword [rsp+.s],-128				; on to s[-1]
+	add qword [rsp+.h],-128				; on to h[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,312
 .U1:
 	ret
 .end:
@@ -16208,48 +16397,50 @@ edlanes_avxifma_differences_separate:
 	db 0
 	db 4
 	dd .U0 - edlanes_avxifma_differences_separate
-	db 0xe, 0x80, 0x1
+	db 0xe, 0xc0, 0x2
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_naf(out, on_curve, s, h, a)
-; Encodes s*B - h*A, for s and h below l.
-;   out   out: 128 bytes
+; start_difference_naf(pending, product, on_curve, s, h, a)
+; Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+;   out   pending: pending (point, earlier); limbs up to 2^51.04
+;   inout product: element; limbs up to 2^51.04
 ;   out   on_curve: vector
 ;   in    s: 128 bytes
 ;   in    h: 128 bytes
 ;   in    a: 128 bytes
-; Stack: 25984 bytes. Instructions: 23.
-	section .text.edlanes_avxifma_multiply_naf progbits alloc exec nowrite align=64
-	static edlanes_avxifma_multiply_naf:function (edlanes_avxifma_multiply_naf.end - edlanes_avxifma_multiply_naf)
-edlanes_avxifma_multiply_naf:
+; Stack: 25472 bytes. Instructions: 24.
+	section .text.edlanes_avxifma_start_difference_naf progbits alloc exec nowrite align=64
+	static edlanes_avxifma_start_difference_naf:function (edlanes_avxifma_start_difference_naf.end - edlanes_avxifma_start_difference_naf)
+edlanes_avxifma_start_difference_naf:
 	.point equ 0
 	.point_on_curve equ 480
-	.result equ 576
-	.out equ 1056
-	.on_curve equ 1064
-	.s equ 1072
-	.h equ 1080
-	.a equ 1088
-	sub rsp,1144
+	.pending equ 576
+	.product equ 584
+	.on_curve equ 592
+	.s equ 600
+	.h equ 608
+	.a equ 616
+	sub rsp,632
 .U0:
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.on_curve],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
+	mov qword [rsp+.a],r9
 	lea rdi,[rsp+.point]
 	mov rsi,qword [rsp+.a]
 	call edlanes_avxifma_decode			; point = the point that a encodes
-	lea rdi,[rsp+.result]
+	mov rdi,qword [rsp+.pending]
 	mov rsi,qword [rsp+.s]
 	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avxifma_dsm_naf			; result = s*B - h*point
-	mov rdi,qword [rsp+.out]
-	lea rsi,[rsp+.result]
-	call edlanes_avxifma_encode			; out = the encoding of result
+	call edlanes_avxifma_dsm_naf			; pending.point = s*B - h*point
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avxifma_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
 
 	; block: on_curve
 	;   on_curve = on_curve, where on_curve is point.on_curve
@@ -16259,50 +16450,54 @@ edlanes_avxifma_multiply_naf:
 	vpcmpgtq ymm1,ymm0,[rsp+.point_on_curve]	; sign(point.on_curve)
 	vmovdqu [rdi],ymm1				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,1144
+	add rsp,632
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_multiply_naf - $, .end - edlanes_avxifma_multiply_naf
+	dd edlanes_avxifma_start_difference_naf - $, .end - edlanes_avxifma_start_difference_naf
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_multiply_naf
-	db 0xe, 0x80, 0x9
+	dd .U0 - edlanes_avxifma_start_difference_naf
+	db 0xe, 0x80, 0x5
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; differences_naf(out, good, s, h, a, packs)
+; differences_naf(points, good, pending, s, h, packs)
 ; Where an item is not good, its result means nothing.
-;   out   out, for each of packs: 128 bytes
+;   inout points, for each of packs: 128 bytes
 ;   out   good, for each of packs: vector
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
 ;   inout s, for each of packs: 128 bytes
 ;   inout h, for each of packs: 128 bytes
-;   in    a, for each of packs: 128 bytes
 ;   in    packs: a count, at least 1
-; Stack: 26112 bytes. Instructions: 37.
+; Stack: 25792 bytes. Instructions: 56.
 	section .text.edlanes_avxifma_differences_naf progbits alloc exec nowrite align=64
 	static edlanes_avxifma_differences_naf:function (edlanes_avxifma_differences_naf.end - edlanes_avxifma_differences_naf)
 edlanes_avxifma_differences_naf:
-	.in_range_s equ 0
-	.in_range_h equ 32
-	.out equ 64
-	.good equ 72
-	.s equ 80
-	.h equ 88
-	.a equ 96
-	.packs equ 104
-	.rounds_left0 equ 112
-	sub rsp,120
+	.product equ 0
+	.in_range_s equ 160
+	.in_range_h equ 192
+	.points equ 224
+	.good equ 232
+	.pending equ 240
+	.s equ 248
+	.h equ 256
+	.packs equ 264
+	.rounds_left0 equ 272
+	.rounds_left1 equ 280
+	sub rsp,312
 .U0:
-	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rdi
 	mov qword [rsp+.good],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
 	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_open_batch			; product = 1
 
 	; loop, packs times
 	mov rax,qword [rsp+.packs]
@@ -16314,12 +16509,13 @@ edlanes_avxifma_differences_naf:
 	lea rdi,[rsp+.in_range_h]
 	mov rsi,qword [rsp+.h]
 	call edlanes_avxifma_check_range		; in_range.h = whether h is below l, and if not, h = 0
-	mov rdi,qword [rsp+.out]
-	mov rsi,qword [rsp+.good]
-	mov rdx,qword [rsp+.s]
-	mov rcx,qword [rsp+.h]
-	mov r8,qword [rsp+.a]
-	call edlanes_avxifma_multiply_naf		; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.good]
+	mov rcx,qword [rsp+.s]
+	mov r8,qword [rsp+.h]
+	mov r9,qword [rsp+.points]
+	call edlanes_avxifma_start_difference_naf	; pending = s*B - h*points, good = whether points decodes, and product takes in its z
 	mov rdi,qword [rsp+.good]
 	lea rsi,[rsp+.in_range_s]
 	call edlanes_avxifma_require_also		; good = good and in_range.s
@@ -16328,14 +16524,34 @@ edlanes_avxifma_differences_naf:
 	call edlanes_avxifma_require_also		; good = good and in_range.h
 	sub qword [rsp+.rounds_left0],1
 	jz .L1						; the last round ends here
-	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.points],128			; on to points[1]
 	add qword [rsp+.good],32			; on to good[1]
+	add qword [rsp+.pending],640			; on to pending[1]
 	add qword [rsp+.s],128				; on to s[1]
 	add qword [rsp+.h],128				; on to h[1]
-	add qword [rsp+.a],128				; on to a[1]
 	jmp .L0						; end of the loop
 .L1:
-	add rsp,120
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_invert_batch		; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	mov rdi,qword [rsp+.points]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avxifma_finish_point		; points = the encoding of pending, with its 1/z taken from product
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.points],-128			; on to points[-1]
+	add qword [rsp+.good],-32			; on to good[-1]
+	add qword [rsp+.pending],-640			; on to pending[-1]
+	add qword [rsp+.s],-128				; on to s[-1]
+	add qword [rsp+.h],-128				; on to h[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,312
 .U1:
 	ret
 .end:
@@ -16345,48 +16561,50 @@ edlanes_avxifma_differences_naf:
 	db 0
 	db 4
 	dd .U0 - edlanes_avxifma_differences_naf
-	db 0xe, 0x80, 0x1
+	db 0xe, 0xc0, 0x2
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_jsf(out, on_curve, s, h, a)
-; Encodes s*B - h*A, for s and h below l.
-;   out   out: 128 bytes
+; start_difference_jsf(pending, product, on_curve, s, h, a)
+; Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+;   out   pending: pending (point, earlier); limbs up to 2^51.04
+;   inout product: element; limbs up to 2^51.04
 ;   out   on_curve: vector
 ;   in    s: 128 bytes
 ;   in    h: 128 bytes
 ;   in    a: 128 bytes
-; Stack: 15296 bytes. Instructions: 23.
-	section .text.edlanes_avxifma_multiply_jsf progbits alloc exec nowrite align=64
-	static edlanes_avxifma_multiply_jsf:function (edlanes_avxifma_multiply_jsf.end - edlanes_avxifma_multiply_jsf)
-edlanes_avxifma_multiply_jsf:
+; Stack: 14784 bytes. Instructions: 24.
+	section .text.edlanes_avxifma_start_difference_jsf progbits alloc exec nowrite align=64
+	static edlanes_avxifma_start_difference_jsf:function (edlanes_avxifma_start_difference_jsf.end - edlanes_avxifma_start_difference_jsf)
+edlanes_avxifma_start_difference_jsf:
 	.point equ 0
 	.point_on_curve equ 480
-	.result equ 576
-	.out equ 1056
-	.on_curve equ 1064
-	.s equ 1072
-	.h equ 1080
-	.a equ 1088
-	sub rsp,1144
+	.pending equ 576
+	.product equ 584
+	.on_curve equ 592
+	.s equ 600
+	.h equ 608
+	.a equ 616
+	sub rsp,632
 .U0:
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.on_curve],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
+	mov qword [rsp+.a],r9
 	lea rdi,[rsp+.point]
 	mov rsi,qword [rsp+.a]
 	call edlanes_avxifma_decode			; point = the point that a encodes
-	lea rdi,[rsp+.result]
+	mov rdi,qword [rsp+.pending]
 	mov rsi,qword [rsp+.s]
 	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_avxifma_dsm_jsf			; result = s*B - h*point
-	mov rdi,qword [rsp+.out]
-	lea rsi,[rsp+.result]
-	call edlanes_avxifma_encode			; out = the encoding of result
+	call edlanes_avxifma_dsm_jsf			; pending.point = s*B - h*point
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_avxifma_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
 
 	; block: on_curve
 	;   on_curve = on_curve, where on_curve is point.on_curve
@@ -16396,50 +16614,54 @@ edlanes_avxifma_multiply_jsf:
 	vpcmpgtq ymm1,ymm0,[rsp+.point_on_curve]	; sign(point.on_curve)
 	vmovdqu [rdi],ymm1				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,1144
+	add rsp,632
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_multiply_jsf - $, .end - edlanes_avxifma_multiply_jsf
+	dd edlanes_avxifma_start_difference_jsf - $, .end - edlanes_avxifma_start_difference_jsf
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_multiply_jsf
-	db 0xe, 0x80, 0x9
+	dd .U0 - edlanes_avxifma_start_difference_jsf
+	db 0xe, 0x80, 0x5
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; differences_jsf(out, good, s, h, a, packs)
+; differences_jsf(points, good, pending, s, h, packs)
 ; Where an item is not good, its result means nothing.
-;   out   out, for each of packs: 128 bytes
+;   inout points, for each of packs: 128 bytes
 ;   out   good, for each of packs: vector
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
 ;   inout s, for each of packs: 128 bytes
 ;   inout h, for each of packs: 128 bytes
-;   in    a, for each of packs: 128 bytes
 ;   in    packs: a count, at least 1
-; Stack: 15424 bytes. Instructions: 37.
+; Stack: 15104 bytes. Instructions: 56.
 	section .text.edlanes_avxifma_differences_jsf progbits alloc exec nowrite align=64
 	static edlanes_avxifma_differences_jsf:function (edlanes_avxifma_differences_jsf.end - edlanes_avxifma_differences_jsf)
 edlanes_avxifma_differences_jsf:
-	.in_range_s equ 0
-	.in_range_h equ 32
-	.out equ 64
-	.good equ 72
-	.s equ 80
-	.h equ 88
-	.a equ 96
-	.packs equ 104
-	.rounds_left0 equ 112
-	sub rsp,120
+	.product equ 0
+	.in_range_s equ 160
+	.in_range_h equ 192
+	.points equ 224
+	.good equ 232
+	.pending equ 240
+	.s equ 248
+	.h equ 256
+	.packs equ 264
+	.rounds_left0 equ 272
+	.rounds_left1 equ 280
+	sub rsp,312
 .U0:
-	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rdi
 	mov qword [rsp+.good],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
 	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_open_batch			; product = 1
 
 	; loop, packs times
 	mov rax,qword [rsp+.packs]
@@ -16451,12 +16673,13 @@ edlanes_avxifma_differences_jsf:
 	lea rdi,[rsp+.in_range_h]
 	mov rsi,qword [rsp+.h]
 	call edlanes_avxifma_check_range		; in_range.h = whether h is below l, and if not, h = 0
-	mov rdi,qword [rsp+.out]
-	mov rsi,qword [rsp+.good]
-	mov rdx,qword [rsp+.s]
-	mov rcx,qword [rsp+.h]
-	mov r8,qword [rsp+.a]
-	call edlanes_avxifma_multiply_jsf		; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.good]
+	mov rcx,qword [rsp+.s]
+	mov r8,qword [rsp+.h]
+	mov r9,qword [rsp+.points]
+	call edlanes_avxifma_start_difference_jsf	; pending = s*B - h*points, good = whether points decodes, and product takes in its z
 	mov rdi,qword [rsp+.good]
 	lea rsi,[rsp+.in_range_s]
 	call edlanes_avxifma_require_also		; good = good and in_range.s
@@ -16465,14 +16688,34 @@ edlanes_avxifma_differences_jsf:
 	call edlanes_avxifma_require_also		; good = good and in_range.h
 	sub qword [rsp+.rounds_left0],1
 	jz .L1						; the last round ends here
-	add qword [rsp+.out],128			; on to out[1]
+	add qword [rsp+.points],128			; on to points[1]
 	add qword [rsp+.good],32			; on to good[1]
+	add qword [rsp+.pending],640			; on to pending[1]
 	add qword [rsp+.s],128				; on to s[1]
 	add qword [rsp+.h],128				; on to h[1]
-	add qword [rsp+.a],128				; on to a[1]
 	jmp .L0						; end of the loop
 .L1:
-	add rsp,120
+	lea rdi,[rsp+.product]
+	call edlanes_avxifma_invert_batch		; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	mov rdi,qword [rsp+.points]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_avxifma_finish_point		; points = the encoding of pending, with its 1/z taken from product
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.points],-128			; on to points[-1]
+	add qword [rsp+.good],-32			; on to good[-1]
+	add qword [rsp+.pending],-640			; on to pending[-1]
+	add qword [rsp+.s],-128				; on to s[-1]
+	add qword [rsp+.h],-128				; on to h[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,312
 .U1:
 	ret
 .end:
@@ -16482,7 +16725,7 @@ edlanes_avxifma_differences_jsf:
 	db 0
 	db 4
 	dd .U0 - edlanes_avxifma_differences_jsf
-	db 0xe, 0x80, 0x1
+	db 0xe, 0xc0, 0x2
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -19357,35 +19600,6 @@ edlanes_avxifma_build_keys:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; open_batch(product)
-; product = 1.
-;   out   product: element; limbs up to 2^51.04
-; Stack: 72 bytes. Instructions: 6. Predicted on arrow-lake: 3 cycles.
-	section .text.edlanes_avxifma_open_batch progbits alloc exec nowrite align=64
-	static edlanes_avxifma_open_batch:function (edlanes_avxifma_open_batch.end - edlanes_avxifma_open_batch)
-edlanes_avxifma_open_batch:
-	.product equ 0
-	sub rsp,56
-.U0:
-	mov qword [rsp+.product],rdi
-	mov rdi,qword [rsp+.product]
-	call edlanes_avxifma_constant_1			; product = 1
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_open_batch - $, .end - edlanes_avxifma_open_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_open_batch
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
 ; recode_key(digits, scalar)
 ; Digits for a key's tables, lowest first.
 ;   out   digits: 48 x vector
@@ -20406,83 +20620,6 @@ edlanes_avxifma_start_known:
 	db 0xe, 0x80, 0x2b
 	db 4
 	dd .U2 - .U1
-	db 0xe, 0x8
-
-; invert_batch(product)
-; product = 1/product.
-;   inout product: element; limbs up to 2^51.04
-; Stack: 832 bytes. Instructions: 7. Predicted on arrow-lake: 11820 cycles.
-	section .text.edlanes_avxifma_invert_batch progbits alloc exec nowrite align=64
-	static edlanes_avxifma_invert_batch:function (edlanes_avxifma_invert_batch.end - edlanes_avxifma_invert_batch)
-edlanes_avxifma_invert_batch:
-	.product equ 0
-	sub rsp,56
-.U0:
-	mov qword [rsp+.product],rdi
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	call edlanes_avxifma_invert			; product = 1/product
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_invert_batch - $, .end - edlanes_avxifma_invert_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_invert_batch
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
-; finish_point(bytes, product, pending)
-; Encodes a pending Edwards point.
-;   out   bytes: 128 bytes
-;   inout product: element; limbs up to 2^51.04
-;   in    pending: pending (point, earlier); limbs up to 2^51.04
-; Stack: 648 bytes. Instructions: 20. Predicted on arrow-lake: 157 cycles.
-	section .text.edlanes_avxifma_finish_point progbits alloc exec nowrite align=64
-	static edlanes_avxifma_finish_point:function (edlanes_avxifma_finish_point.end - edlanes_avxifma_finish_point)
-edlanes_avxifma_finish_point:
-	.inverse equ 0
-	.bytes equ 160
-	.product equ 168
-	.pending equ 176
-	sub rsp,184
-.U0:
-	mov qword [rsp+.bytes],rdi
-	mov qword [rsp+.product],rsi
-	mov qword [rsp+.pending],rdx
-	lea rdi,[rsp+.inverse]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,480					; pending.earlier
-	call edlanes_avxifma_mul			; inverse = product*pending.earlier
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,320					; pending.point.z
-	call edlanes_avxifma_mul			; product = product*pending.point.z
-	mov rdi,qword [rsp+.bytes]
-	mov rsi,qword [rsp+.pending]
-	lea rdx,[rsp+.inverse]
-	call edlanes_avxifma_encode_with_inverse	; bytes = the encoding of pending.point, whose 1/z is inverse
-	add rsp,184
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_finish_point - $, .end - edlanes_avxifma_finish_point
-	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_finish_point
-	db 0xe, 0xc0, 0x1
-	db 4
-	dd .U1 - .U0
 	db 0xe, 0x8
 
 ; is_small(small, point)
@@ -29624,31 +29761,31 @@ edlanes_avxifma_add_scanned_entry:
 ; out = s*B, for s below twice the group order l. Constant time.
 ;   out   out: projective (x, y, z); limbs up to 2^51.04
 ;   in    s: 4 x vector
-; Stack: 4544 bytes. Instructions: 165. Predicted on arrow-lake: 24477 cycles.
+; Stack: 4608 bytes. Instructions: 174. Predicted on arrow-lake: 23796 cycles.
 	section .text.edlanes_avxifma_secret_comb progbits alloc exec nowrite align=64
 	static edlanes_avxifma_secret_comb:function (edlanes_avxifma_secret_comb.end - edlanes_avxifma_secret_comb)
 edlanes_avxifma_secret_comb:
 	.digits equ 0
-	.total equ 1632
-	.total_e equ 1632
-	.total_f equ 1792
-	.total_g equ 1952
-	.total_h equ 2112
-	.rest equ 2272
-	.out equ 2400
-	.s equ 2408
-	.digit0 equ 2416
-	.rounds_left1 equ 2424
-	.table2 equ 2432
-	.digit3 equ 2440
-	.rounds_left4 equ 2448
-	.turn5 equ 2456
-	.rounds_left6 equ 2464
-	.table7 equ 2472
-	.digit8 equ 2480
-	.rounds_left9 equ 2488
-	.rounds_left10 equ 2496
-	sub rsp,2552
+	.total equ 1664
+	.total_e equ 1664
+	.total_f equ 1824
+	.total_g equ 1984
+	.total_h equ 2144
+	.rest equ 2304
+	.out equ 2464
+	.s equ 2472
+	.digit0 equ 2480
+	.rounds_left1 equ 2488
+	.table2 equ 2496
+	.digit3 equ 2504
+	.rounds_left4 equ 2512
+	.turn5 equ 2520
+	.rounds_left6 equ 2528
+	.table7 equ 2536
+	.digit8 equ 2544
+	.rounds_left9 equ 2552
+	.rounds_left10 equ 2560
+	sub rsp,2616
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
@@ -29687,51 +29824,55 @@ edlanes_avxifma_secret_comb:
 	vpor ymm12,ymm9,ymm11				; (s[2] >> 28) | (s[3] << 36)
 	vpsrlq ymm15,ymm10,16				; s[3] >> 16
 	vpand ymm1,ymm13,ymm2				; sum0 mod 2^52
-	vpand ymm0,ymm12,ymm2				; ((s[2] >> 28) | (s[3] << 36)) mod 2^52
-	vpaddq ymm5,ymm15,ymm8				; (s[3] >> 16) + v6
-	vpsrlq ymm7,ymm13,52				; carry(sum0) = sum0 >> 52
-	vpaddq ymm3,ymm7,ymm6				; sum1 = carry(sum0) + v3
-	vpand ymm4,ymm3,ymm2				; sum1 mod 2^52
-	vpsrlq ymm9,ymm3,52				; carry(sum1) = sum1 >> 52
-	vpaddq ymm11,ymm9,ymm14				; sum2 = carry(sum1) + v5
-	vpsllq ymm10,ymm4,52				; (sum1 mod 2^52) << 52
-	vpsrlq ymm12,ymm4,12				; (sum1 mod 2^52) >> 12
-	vpand ymm15,ymm11,ymm2				; sum2 mod 2^52
-	vpsrlq ymm8,ymm11,52				; carry(sum2) = sum2 >> 52
-	vpor ymm13,ymm1,ymm10				; v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52)
-	vpaddq ymm7,ymm8,ymm0				; sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52)
+	vmovdqu ymm0,[edlanes_avxifma_pool.number_8]
+	vmovdqu [rsp+.rest+4*32],ymm0			; rest[4] = 8
+	vpand ymm5,ymm12,ymm2				; ((s[2] >> 28) | (s[3] << 36)) mod 2^52
+	vpaddq ymm7,ymm15,ymm8				; (s[3] >> 16) + v6
+	vpsrlq ymm3,ymm13,52				; carry(sum0) = sum0 >> 52
+	vpaddq ymm4,ymm3,ymm6				; sum1 = carry(sum0) + v3
+	vpand ymm9,ymm4,ymm2				; sum1 mod 2^52
+	vpsrlq ymm11,ymm4,52				; carry(sum1) = sum1 >> 52
+	vpaddq ymm10,ymm11,ymm14			; sum2 = carry(sum1) + v5
+	vpsllq ymm0,ymm9,52				; (sum1 mod 2^52) << 52
+	vpsrlq ymm12,ymm9,12				; (sum1 mod 2^52) >> 12
+	vpand ymm15,ymm10,ymm2				; sum2 mod 2^52
+	vpsrlq ymm8,ymm10,52				; carry(sum2) = sum2 >> 52
+	vpor ymm13,ymm1,ymm0				; v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52)
+	vpaddq ymm3,ymm8,ymm5				; sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52)
 	vpsllq ymm6,ymm15,40				; (sum2 mod 2^52) << 40
-	vpsrlq ymm3,ymm15,24				; (sum2 mod 2^52) >> 24
-	vpand ymm9,ymm7,ymm2				; sum3 mod 2^52
-	vpsrlq ymm14,ymm7,52				; carry(sum3) = sum3 >> 52
-	vpor ymm4,ymm12,ymm6				; v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40)
-	vpsrlq ymm11,ymm13,1				; v7 >> 1
-	vpaddq ymm1,ymm14,ymm5				; sum4 = carry(sum3) + ((s[3] >> 16) + v6)
-	vpsllq ymm10,ymm9,28				; (sum3 mod 2^52) << 28
-	vpsrlq ymm8,ymm9,36				; (sum3 mod 2^52) >> 36
-	vpor ymm0,ymm3,ymm10				; v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28)
+	vpsrlq ymm4,ymm15,24				; (sum2 mod 2^52) >> 24
+	vpand ymm11,ymm3,ymm2				; sum3 mod 2^52
+	vpsrlq ymm14,ymm3,52				; carry(sum3) = sum3 >> 52
+	vpor ymm9,ymm12,ymm6				; v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40)
+	vpsrlq ymm10,ymm13,1				; v7 >> 1
+	vpaddq ymm1,ymm14,ymm7				; sum4 = carry(sum3) + ((s[3] >> 16) + v6)
+	vpsllq ymm0,ymm11,28				; (sum3 mod 2^52) << 28
+	vpsrlq ymm8,ymm11,36				; (sum3 mod 2^52) >> 36
+	vpor ymm5,ymm4,ymm0				; v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28)
 	vpsllq ymm15,ymm1,16				; sum4 << 16
-	vpsllq ymm2,ymm4,63				; v8 << 63
-	vpor ymm7,ymm8,ymm15				; ((sum3 mod 2^52) >> 36) | (sum4 << 16)
-	vpor ymm12,ymm11,ymm2				; (v7 >> 1) | (v8 << 63)
-	vpsrlq ymm6,ymm4,1				; v8 >> 1
-	vpsllq ymm13,ymm0,63				; v9 << 63
-	vmovdqu [rsp+.rest+0*32],ymm12			; rest[0] = (v7 >> 1) | (v8 << 63)
-	vpor ymm14,ymm6,ymm13				; (v8 >> 1) | (v9 << 63)
-	vpsrlq ymm5,ymm0,1				; v9 >> 1
-	vpsllq ymm9,ymm7,63				; v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63
-	vmovdqu [rsp+.rest+1*32],ymm14			; rest[1] = (v8 >> 1) | (v9 << 63)
-	vpor ymm3,ymm5,ymm9				; (v9 >> 1) | v10
-	vpsrlq ymm10,ymm7,1				; v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1
-	vmovdqu [rsp+.rest+2*32],ymm3			; rest[2] = (v9 >> 1) | v10
-	vpor ymm1,ymm10,[edlanes_avxifma_pool.bit_62]	; v11 | bit_62
-	vmovdqu [rsp+.rest+3*32],ymm1			; rest[3] = v11 | bit_62
+	vpsrlq ymm2,ymm1,48				; sum4 >> 48
+	vpor ymm3,ymm8,ymm15				; ((sum3 mod 2^52) >> 36) | (sum4 << 16)
+	vpsllq ymm12,ymm9,63				; v8 << 63
+	vpsrlq ymm6,ymm9,1				; v8 >> 1
+	vpor ymm13,ymm10,ymm12				; (v7 >> 1) | (v8 << 63)
+	vpsllq ymm14,ymm5,63				; v9 << 63
+	vpsrlq ymm7,ymm5,1				; v9 >> 1
+	vmovdqu [rsp+.rest+0*32],ymm13			; rest[0] = (v7 >> 1) | (v8 << 63)
+	vpor ymm11,ymm6,ymm14				; (v8 >> 1) | (v9 << 63)
+	vpsllq ymm4,ymm3,63				; v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63
+	vpsrlq ymm0,ymm3,1				; v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1
+	vmovdqu [rsp+.rest+1*32],ymm11			; rest[1] = (v8 >> 1) | (v9 << 63)
+	vpor ymm1,ymm7,ymm4				; (v9 >> 1) | v10
+	vpsllq ymm8,ymm2,63				; (sum4 >> 48) << 63
+	vmovdqu [rsp+.rest+2*32],ymm1			; rest[2] = (v9 >> 1) | v10
+	vpor ymm15,ymm0,ymm8				; v11 | ((sum4 >> 48) << 63)
+	vmovdqu [rsp+.rest+3*32],ymm15			; rest[3] = v11 | ((sum4 >> 48) << 63)
 .L1:
-	lea rax,[rsp+.digits+0*96+0*32]
+	lea rax,[rsp+.digits+0*64+0*32]
 	mov qword [rsp+.digit0],rax			; digit0 points to digits[0][0]
 
-	; loop, 51 times
-	mov qword [rsp+.rounds_left1],51
+	; loop, 52 times
+	mov qword [rsp+.rounds_left1],52
 .L2:
 
 	; block: odd digit
@@ -29744,12 +29885,12 @@ edlanes_avxifma_secret_comb:
 	vpsllq ymm4,ymm3,59				; rest[1] << 59
 	vpsllq ymm5,ymm1,59				; (rest[0] ^ all_ones) << 59
 	vpor ymm6,ymm2,ymm4				; (rest[0] >> 5) | (rest[1] << 59)
-	vmovdqu ymm7,[rsp+.rest+3*32]			; rest[3]
-	vpsrlq ymm8,ymm7,5				; rest[3] >> 5
+	vmovdqu ymm7,[rsp+.rest+4*32]			; rest[4]
+	vpsrlq ymm8,ymm7,5				; rest[4] >> 5
 	vpxor ymm9,ymm9,ymm9
 	vpcmpgtq ymm10,ymm9,ymm5			; sign(((rest[0] ^ all_ones) << 59))
 	vmovdqu [rsp+.rest+0*32],ymm6			; rest[0] = (rest[0] >> 5) | (rest[1] << 59)
-	vmovdqu [rsp+.rest+3*32],ymm8			; rest[3] = rest[3] >> 5
+	vmovdqu [rsp+.rest+4*32],ymm8			; rest[4] = rest[4] >> 5
 	vpxor ymm11,ymm0,ymm10				; v1 = rest[0] ^ sign(((rest[0] ^ all_ones) << 59))
 	vpand ymm12,ymm10,[edlanes_avxifma_pool.top_bit]	; v2 = sign(((rest[0] ^ all_ones) << 59)) & top_bit
 	vpsrlq ymm13,ymm3,5				; rest[1] >> 5
@@ -29760,39 +29901,44 @@ edlanes_avxifma_secret_comb:
 	vpsrlq ymm4,ymm14,5				; rest[2] >> 5
 	vpor ymm9,ymm1,ymm12				; (v1 mod 2^4) | v2
 	vmovdqu [rsp+.rest+1*32],ymm2			; rest[1] = (rest[1] >> 5) | (rest[2] << 59)
-	vpsllq ymm5,ymm7,59				; rest[3] << 59
+	vmovdqu ymm5,[rsp+.rest+3*32]			; rest[3]
+	vpsllq ymm6,ymm5,59				; rest[3] << 59
 	vmovdqu [rdi],ymm9				; digit0 = (v1 mod 2^4) | v2
-	vpor ymm6,ymm4,ymm5				; (rest[2] >> 5) | (rest[3] << 59)
-	vmovdqu [rsp+.rest+2*32],ymm6			; rest[2] = (rest[2] >> 5) | (rest[3] << 59)
+	vpsrlq ymm8,ymm5,5				; rest[3] >> 5
+	vpsllq ymm0,ymm7,59				; rest[4] << 59
+	vpor ymm10,ymm4,ymm6				; (rest[2] >> 5) | (rest[3] << 59)
+	vpor ymm3,ymm8,ymm0				; (rest[3] >> 5) | (rest[4] << 59)
+	vmovdqu [rsp+.rest+2*32],ymm10			; rest[2] = (rest[2] >> 5) | (rest[3] << 59)
+	vmovdqu [rsp+.rest+3*32],ymm3			; rest[3] = (rest[3] >> 5) | (rest[4] << 59)
 .L4:
 	add qword [rsp+.digit0],32			; on to digit0[1]
 	sub qword [rsp+.rounds_left1],1
 	jnz .L2						; end of the loop
 	lea rdi,[rsp+.total]
 	lea rsi,[edlanes_odd_multiples]			; odd_multiples
-	lea rdx,[rsp+.digits+0*96+2*32]
-	call edlanes_avxifma_take_scanned_entry		; total = +-odd_multiples[digits[0][2]], reading every entry
+	lea rdx,[rsp+.digits+0*64+1*32]
+	call edlanes_avxifma_take_scanned_entry		; total = +-odd_multiples[digits[0][1]], reading every entry
 	lea rax,[edlanes_odd_multiples+1536]		; odd_multiples+1536
 	mov qword [rsp+.table2],rax			; table2 points to odd_multiples+1536
-	lea rax,[rsp+.digits+1*96+2*32]
-	mov qword [rsp+.digit3],rax			; digit3 points to digits[1][2]
+	lea rax,[rsp+.digits+1*64+1*32]
+	mov qword [rsp+.digit3],rax			; digit3 points to digits[1][1]
 
-	; loop, 16 times
-	mov qword [rsp+.rounds_left4],16
+	; loop, 25 times
+	mov qword [rsp+.rounds_left4],25
 .L5:
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.table2]
 	mov rdx,qword [rsp+.digit3]
 	call edlanes_avxifma_add_scanned_entry		; total += +-table2[digit3], reading every entry
 	add qword [rsp+.table2],1536			; on to table2[1]
-	add qword [rsp+.digit3],96			; on to digit3[3]
+	add qword [rsp+.digit3],64			; on to digit3[2]
 	sub qword [rsp+.rounds_left4],1
 	jnz .L5						; end of the loop
-	lea rax,[rsp+.digits+0*96+2*32]
-	mov qword [rsp+.turn5],rax			; turn5 points to digits[0][2]
+	lea rax,[rsp+.digits+0*64+1*32]
+	mov qword [rsp+.turn5],rax			; turn5 points to digits[0][1]
 
-	; loop, 2 times
-	mov qword [rsp+.rounds_left10],2
+	; loop, once
+	mov qword [rsp+.rounds_left10],1
 .L6:
 	add qword [rsp+.turn5],-32			; on to turn5[-1]
 
@@ -29808,15 +29954,15 @@ edlanes_avxifma_secret_comb:
 	mov rax,qword [rsp+.turn5]
 	mov qword [rsp+.digit8],rax			; digit8 points to turn5
 
-	; loop, 17 times
-	mov qword [rsp+.rounds_left9],17
+	; loop, 26 times
+	mov qword [rsp+.rounds_left9],26
 .L8:
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.table7]
 	mov rdx,qword [rsp+.digit8]
 	call edlanes_avxifma_add_scanned_entry		; total += +-table7[digit8], reading every entry
 	add qword [rsp+.table7],1536			; on to table7[1]
-	add qword [rsp+.digit8],96			; on to digit8[3]
+	add qword [rsp+.digit8],64			; on to digit8[2]
 	sub qword [rsp+.rounds_left9],1
 	jnz .L8						; end of the loop
 	sub qword [rsp+.rounds_left10],1
@@ -29842,7 +29988,7 @@ edlanes_avxifma_secret_comb:
 	call edlanes_avxifma_mul			; Z3 = F1*G1
 .L10:
 	; end of project
-	add rsp,2552
+	add rsp,2616
 .U1:
 	ret
 .end:
@@ -29852,7 +29998,7 @@ edlanes_avxifma_secret_comb:
 	db 0
 	db 4
 	dd .U0 - edlanes_avxifma_secret_comb
-	db 0xe, 0x80, 0x14
+	db 0xe, 0xc0, 0x14
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -29862,7 +30008,7 @@ edlanes_avxifma_secret_comb:
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    s: 128 bytes
-; Stack: 4736 bytes. Instructions: 21. Predicted on arrow-lake: 24516 cycles.
+; Stack: 4800 bytes. Instructions: 21. Predicted on arrow-lake: 23835 cycles.
 	section .text.edlanes_avxifma_start_point progbits alloc exec nowrite align=64
 	static edlanes_avxifma_start_point:function (edlanes_avxifma_start_point.end - edlanes_avxifma_start_point)
 edlanes_avxifma_start_point:
@@ -29954,7 +30100,7 @@ edlanes_avxifma_write_results:
 ;   inout entries, for each of packs: 256 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
 ;   in    packs: a count, at least 1
-; Stack: 5248 bytes. Instructions: 38.
+; Stack: 5312 bytes. Instructions: 38.
 	section .text.edlanes_avxifma_base_multiples progbits alloc exec nowrite align=64
 	static edlanes_avxifma_base_multiples:function (edlanes_avxifma_base_multiples.end - edlanes_avxifma_base_multiples)
 edlanes_avxifma_base_multiples:
@@ -31393,69 +31539,6 @@ edlanes_avxifma_read_entries:
 	db 0
 	times 7 db 0
 
-; join_ratio(pending, product)
-; Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
-;   inout pending: pending (point, earlier); limbs up to 2^51.04
-;   inout product: element; limbs up to 2^51.04
-; Stack: 328 bytes. Instructions: 36. Predicted on arrow-lake: 59 cycles.
-	section .text.edlanes_avxifma_join_ratio progbits alloc exec nowrite align=64
-	static edlanes_avxifma_join_ratio:function (edlanes_avxifma_join_ratio.end - edlanes_avxifma_join_ratio)
-edlanes_avxifma_join_ratio:
-	.about_pending_point_z equ 0
-	.about_pending_point_z_zero equ 0
-	.constant equ 96
-	.pending equ 256
-	.product equ 264
-	sub rsp,312
-.U0:
-	mov qword [rsp+.pending],rdi
-	mov qword [rsp+.product],rsi
-	lea rdi,[rsp+.about_pending_point_z]
-	mov rsi,qword [rsp+.pending]
-	add rsi,320					; pending.point.z
-	call edlanes_avxifma_inspect			; about_pending_point_z = whether pending.point.z is zero, odd, below p
-	lea rdi,[rsp+.constant]
-	call edlanes_avxifma_constant_0			; constant = 0
-	mov rdi,qword [rsp+.pending]
-	add rdi,160					; pending.point.y
-	lea rsi,[rsp+.about_pending_point_z_zero]
-	lea rdx,[rsp+.constant]
-	mov rcx,qword [rsp+.pending]
-	add rcx,160					; pending.point.y
-	call edlanes_avxifma_select			; pending.point.y = about_pending_point_z.zero ? constant : pending.point.y
-	lea rdi,[rsp+.constant]
-	call edlanes_avxifma_constant_1			; constant = 1
-	mov rdi,qword [rsp+.pending]
-	add rdi,320					; pending.point.z
-	lea rsi,[rsp+.about_pending_point_z_zero]
-	lea rdx,[rsp+.constant]
-	mov rcx,qword [rsp+.pending]
-	add rcx,320					; pending.point.z
-	call edlanes_avxifma_select			; pending.point.z = about_pending_point_z.zero ? constant : pending.point.z
-	mov rdi,qword [rsp+.pending]
-	add rdi,480					; pending.earlier
-	mov rsi,qword [rsp+.product]
-	call edlanes_avxifma_copy			; pending.earlier = product
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,320					; pending.point.z
-	call edlanes_avxifma_mul			; product = product*pending.point.z
-	add rsp,312
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_join_ratio - $, .end - edlanes_avxifma_join_ratio
-	db 0
-	db 4
-	dd .U0 - edlanes_avxifma_join_ratio
-	db 0xe, 0xc0, 0x2
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
 ; start_ladder(pending, product, s, u)
 ; Leaves the u of s*P pending, for s no longer than p and any u of P, on the curve or its twist.
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
@@ -32680,7 +32763,7 @@ edlanes_avxifma_ladder_multiples_alone:
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    s: 128 bytes
-; Stack: 4992 bytes. Instructions: 47. Predicted on arrow-lake: 24664 cycles.
+; Stack: 5056 bytes. Instructions: 47. Predicted on arrow-lake: 23983 cycles.
 	section .text.edlanes_avxifma_start_ladder_key progbits alloc exec nowrite align=64
 	static edlanes_avxifma_start_ladder_key:function (edlanes_avxifma_start_ladder_key.end - edlanes_avxifma_start_ladder_key)
 edlanes_avxifma_start_ladder_key:
@@ -32759,7 +32842,7 @@ edlanes_avxifma_start_ladder_key:
 ;   inout entries, for each of packs: 256 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
 ;   in    packs: a count, at least 1
-; Stack: 5632 bytes. Instructions: 39.
+; Stack: 5696 bytes. Instructions: 39.
 	section .text.edlanes_avxifma_ladder_keys progbits alloc exec nowrite align=64
 	static edlanes_avxifma_ladder_keys:function (edlanes_avxifma_ladder_keys.end - edlanes_avxifma_ladder_keys)
 edlanes_avxifma_ladder_keys:
@@ -35377,7 +35460,7 @@ edlanes_avxifma_multiply_points:
 ; For s below l.
 ;   out   point: projective (x, y, z); limbs up to 2^51.04
 ;   in    s: 128 bytes
-; Stack: 4736 bytes. Instructions: 11. Predicted on arrow-lake: 24480 cycles.
+; Stack: 4800 bytes. Instructions: 11. Predicted on arrow-lake: 23799 cycles.
 	section .text.edlanes_avxifma_comb_point progbits alloc exec nowrite align=64
 	static edlanes_avxifma_comb_point:function (edlanes_avxifma_comb_point.end - edlanes_avxifma_comb_point)
 edlanes_avxifma_comb_point:
@@ -35414,7 +35497,7 @@ edlanes_avxifma_comb_point:
 ;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
 ;   in    scalars, for each of packs: 128 bytes
 ;   in    packs: a count, at least 1
-; Stack: 4800 bytes. Instructions: 16.
+; Stack: 4864 bytes. Instructions: 16.
 	section .text.edlanes_avxifma_base_points progbits alloc exec nowrite align=64
 	static edlanes_avxifma_base_points:function (edlanes_avxifma_base_points.end - edlanes_avxifma_base_points)
 edlanes_avxifma_base_points:

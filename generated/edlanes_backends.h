@@ -21,7 +21,7 @@ extern const uint64_t edlanes_base_halves[49176];
 extern const uint64_t edlanes_dealt_multiples_4[9984];
 extern const uint64_t edlanes_dealt_multiples_8[10752];
 extern const uint64_t edlanes_hash_initial[8];
-extern const uint64_t edlanes_odd_multiples[3264];
+extern const uint64_t edlanes_odd_multiples[4992];
 extern const uint64_t edlanes_sha512_rounds[80];
 
 #ifdef EDLANES_HAS_PORTABLE
@@ -33,9 +33,9 @@ void edlanes_ed25519_portable_verdicts_half_in_pairs(void *verdicts, const void 
 void edlanes_ed25519_portable_verdicts_separate(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_portable_verdicts_naf(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_portable_verdicts_jsf(void *verdicts, const void *items, size_t packs);
-void edlanes_ed25519_portable_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-void edlanes_ed25519_portable_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-void edlanes_ed25519_portable_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_portable_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_portable_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_portable_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 void edlanes_ed25519_portable_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 void edlanes_ed25519_portable_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
 void edlanes_ed25519_portable_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
@@ -103,9 +103,9 @@ void edlanes_ed25519_portable64_verdicts_half_in_pairs(void *verdicts, const voi
 void edlanes_ed25519_portable64_verdicts_separate(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_portable64_verdicts_naf(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_portable64_verdicts_jsf(void *verdicts, const void *items, size_t packs);
-void edlanes_ed25519_portable64_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-void edlanes_ed25519_portable64_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-void edlanes_ed25519_portable64_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_portable64_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_portable64_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_portable64_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 void edlanes_ed25519_portable64_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 void edlanes_ed25519_portable64_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
 void edlanes_ed25519_portable64_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
@@ -173,9 +173,9 @@ void edlanes_ed25519_avx2_verdicts_half_in_pairs(void *verdicts, const void *ite
 void edlanes_ed25519_avx2_verdicts_separate(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_avx2_verdicts_naf(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_avx2_verdicts_jsf(void *verdicts, const void *items, size_t packs);
-void edlanes_ed25519_avx2_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-void edlanes_ed25519_avx2_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-void edlanes_ed25519_avx2_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_avx2_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_avx2_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_avx2_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 void edlanes_ed25519_avx2_verdicts_half_alone(void *verdicts, const void *item, const void *split);
 void edlanes_ed25519_avx2_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 void edlanes_ed25519_avx2_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
@@ -244,9 +244,9 @@ void edlanes_ed25519_avx512_verdicts_half_in_pairs(void *verdicts, const void *i
 void edlanes_ed25519_avx512_verdicts_separate(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_avx512_verdicts_naf(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_avx512_verdicts_jsf(void *verdicts, const void *items, size_t packs);
-void edlanes_ed25519_avx512_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-void edlanes_ed25519_avx512_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-void edlanes_ed25519_avx512_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_avx512_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_avx512_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_avx512_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 void edlanes_ed25519_avx512_verdicts_half_alone(void *verdicts, const void *item, const void *split);
 void edlanes_ed25519_avx512_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 void edlanes_ed25519_avx512_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
@@ -315,9 +315,9 @@ void edlanes_ed25519_avxifma_verdicts_half_in_pairs(void *verdicts, const void *
 void edlanes_ed25519_avxifma_verdicts_separate(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_avxifma_verdicts_naf(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_avxifma_verdicts_jsf(void *verdicts, const void *items, size_t packs);
-void edlanes_ed25519_avxifma_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-void edlanes_ed25519_avxifma_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-void edlanes_ed25519_avxifma_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_avxifma_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_avxifma_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_avxifma_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 void edlanes_ed25519_avxifma_verdicts_half_alone(void *verdicts, const void *item, const void *split);
 void edlanes_ed25519_avxifma_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 void edlanes_ed25519_avxifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
@@ -386,9 +386,9 @@ void edlanes_ed25519_ifma_verdicts_half_in_pairs(void *verdicts, const void *ite
 void edlanes_ed25519_ifma_verdicts_separate(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_ifma_verdicts_naf(void *verdicts, const void *items, size_t packs);
 void edlanes_ed25519_ifma_verdicts_jsf(void *verdicts, const void *items, size_t packs);
-void edlanes_ed25519_ifma_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-void edlanes_ed25519_ifma_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-void edlanes_ed25519_ifma_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+void edlanes_ed25519_ifma_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_ifma_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_ifma_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 void edlanes_ed25519_ifma_verdicts_half_alone(void *verdicts, const void *item, const void *split);
 void edlanes_ed25519_ifma_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 void edlanes_ed25519_ifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
@@ -468,6 +468,7 @@ enum {
     EDLANES_RULES = 7, /* a kernel gives the verdicts under each in turn, as the top bit of a word a lane */
     EDLANES_COFACTORED_RULES = 232, /* bit n is set if rule n multiplies the equation by the cofactor */
     EDLANES_TINY = 0, /* whether the runtime saves stack, at the price of time */
+    EDLANES_HAS_QUADS = 1, /* whether vector backends spread one item over their lanes */
     EDLANES_MOST_LANES = 8, /* of any backend, like those below */
     EDLANES_MOST_PENDING_BYTES = 2304, /* of a pack's results, until their shared inversion */
     EDLANES_MOST_DECODED_BYTES = 1920, /* of a pack's points */
@@ -566,21 +567,21 @@ static inline void edlanes_call_verdicts_jsf(const edlanes_kernels *backend, voi
 }
 
 #define EDLANES_HAS_KERNEL_DIFFERENCES_SEPARATE 1
-extern void (*const edlanes_each_differences_separate[])(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-static inline void edlanes_call_differences_separate(const edlanes_kernels *backend, void *out, void *good, void *s, void *h, const void *a, size_t packs) {
-    edlanes_each_differences_separate[backend->index](out, good, s, h, a, packs);
+extern void (*const edlanes_each_differences_separate[])(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+static inline void edlanes_call_differences_separate(const edlanes_kernels *backend, void *points, void *good, void *pending, void *s, void *h, size_t packs) {
+    edlanes_each_differences_separate[backend->index](points, good, pending, s, h, packs);
 }
 
 #define EDLANES_HAS_KERNEL_DIFFERENCES_NAF 1
-extern void (*const edlanes_each_differences_naf[])(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-static inline void edlanes_call_differences_naf(const edlanes_kernels *backend, void *out, void *good, void *s, void *h, const void *a, size_t packs) {
-    edlanes_each_differences_naf[backend->index](out, good, s, h, a, packs);
+extern void (*const edlanes_each_differences_naf[])(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+static inline void edlanes_call_differences_naf(const edlanes_kernels *backend, void *points, void *good, void *pending, void *s, void *h, size_t packs) {
+    edlanes_each_differences_naf[backend->index](points, good, pending, s, h, packs);
 }
 
 #define EDLANES_HAS_KERNEL_DIFFERENCES_JSF 1
-extern void (*const edlanes_each_differences_jsf[])(void *out, void *good, void *s, void *h, const void *a, size_t packs);
-static inline void edlanes_call_differences_jsf(const edlanes_kernels *backend, void *out, void *good, void *s, void *h, const void *a, size_t packs) {
-    edlanes_each_differences_jsf[backend->index](out, good, s, h, a, packs);
+extern void (*const edlanes_each_differences_jsf[])(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+static inline void edlanes_call_differences_jsf(const edlanes_kernels *backend, void *points, void *good, void *pending, void *s, void *h, size_t packs) {
+    edlanes_each_differences_jsf[backend->index](points, good, pending, s, h, packs);
 }
 
 #define EDLANES_HAS_KERNEL_BUILD_KEYS 1
@@ -944,17 +945,17 @@ static inline void edlanes_call_verdicts(const edlanes_kernels *backend, edlanes
 
 /* By that method, or else by separate. */
 #define EDLANES_HAS_KERNEL_DIFFERENCES 1
-static inline void edlanes_call_differences(const edlanes_kernels *backend, edlanes_method method, void *out, void *good, void *s, void *h, const void *a, size_t packs) {
+static inline void edlanes_call_differences(const edlanes_kernels *backend, edlanes_method method, void *points, void *good, void *pending, void *s, void *h, size_t packs) {
     switch (method) {
     default:
     case EDLANES_SEPARATE:
-        edlanes_call_differences_separate(backend, out, good, s, h, a, packs);
+        edlanes_call_differences_separate(backend, points, good, pending, s, h, packs);
         break;
     case EDLANES_NAF:
-        edlanes_call_differences_naf(backend, out, good, s, h, a, packs);
+        edlanes_call_differences_naf(backend, points, good, pending, s, h, packs);
         break;
     case EDLANES_JSF:
-        edlanes_call_differences_jsf(backend, out, good, s, h, a, packs);
+        edlanes_call_differences_jsf(backend, points, good, pending, s, h, packs);
         break;
     }
 }
@@ -1229,7 +1230,7 @@ void (*const edlanes_each_verdicts_jsf[])(void *verdicts, const void *items, siz
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_verdicts_jsf)
 };
 
-void (*const edlanes_each_differences_separate[])(void *out, void *good, void *s, void *h, const void *a, size_t packs) = {
+void (*const edlanes_each_differences_separate[])(void *points, void *good, void *pending, void *s, void *h, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_differences_separate)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_differences_separate)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_differences_separate)
@@ -1238,7 +1239,7 @@ void (*const edlanes_each_differences_separate[])(void *out, void *good, void *s
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_differences_separate)
 };
 
-void (*const edlanes_each_differences_naf[])(void *out, void *good, void *s, void *h, const void *a, size_t packs) = {
+void (*const edlanes_each_differences_naf[])(void *points, void *good, void *pending, void *s, void *h, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_differences_naf)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_differences_naf)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_differences_naf)
@@ -1247,7 +1248,7 @@ void (*const edlanes_each_differences_naf[])(void *out, void *good, void *s, voi
     EDLANES_IF_IFMA(edlanes_ed25519_ifma_differences_naf)
 };
 
-void (*const edlanes_each_differences_jsf[])(void *out, void *good, void *s, void *h, const void *a, size_t packs) = {
+void (*const edlanes_each_differences_jsf[])(void *points, void *good, void *pending, void *s, void *h, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_differences_jsf)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_differences_jsf)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_differences_jsf)

@@ -621,9 +621,9 @@ edlanes_ed25519_ifma_verdicts_jsf:
 	.size edlanes_ed25519_ifma_verdicts_jsf, . - edlanes_ed25519_ifma_verdicts_jsf
 
 /*
- * void edlanes_ed25519_ifma_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * void edlanes_ed25519_ifma_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_separate, below.
- * Stack: at most 17752 bytes.
+ * Stack: at most 17176 bytes.
  */
 	.section .text.edlanes_ed25519_ifma_differences_separate, "ax", @progbits
 	.p2align 4
@@ -643,7 +643,7 @@ edlanes_ed25519_ifma_differences_separate:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_differences_separate		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
+	call edlanes_ifma_differences_separate		/* each A in points becomes s*B - h*A, good = whether those are in range and on the curve */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -655,9 +655,9 @@ edlanes_ed25519_ifma_differences_separate:
 	.size edlanes_ed25519_ifma_differences_separate, . - edlanes_ed25519_ifma_differences_separate
 
 /*
- * void edlanes_ed25519_ifma_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * void edlanes_ed25519_ifma_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_naf, below.
- * Stack: at most 52376 bytes.
+ * Stack: at most 51800 bytes.
  */
 	.section .text.edlanes_ed25519_ifma_differences_naf, "ax", @progbits
 	.p2align 4
@@ -677,7 +677,7 @@ edlanes_ed25519_ifma_differences_naf:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_differences_naf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
+	call edlanes_ifma_differences_naf		/* each A in points becomes s*B - h*A, good = whether those are in range and on the curve */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -689,9 +689,9 @@ edlanes_ed25519_ifma_differences_naf:
 	.size edlanes_ed25519_ifma_differences_naf, . - edlanes_ed25519_ifma_differences_naf
 
 /*
- * void edlanes_ed25519_ifma_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+ * void edlanes_ed25519_ifma_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_jsf, below.
- * Stack: at most 31000 bytes.
+ * Stack: at most 30424 bytes.
  */
 	.section .text.edlanes_ed25519_ifma_differences_jsf, "ax", @progbits
 	.p2align 4
@@ -711,7 +711,7 @@ edlanes_ed25519_ifma_differences_jsf:
 	push %r12
 	.cfi_offset %r12, -32
 	and $-64,%rsp
-	call edlanes_ifma_differences_jsf		/* out = the encoding of s*B - h*a, good = whether those are in range and on the curve */
+	call edlanes_ifma_differences_jsf		/* each A in points becomes s*B - h*A, good = whether those are in range and on the curve */
 	vzeroupper
 	lea -16(%rbp),%rsp
 	pop %r12
@@ -1571,7 +1571,7 @@ edlanes_ed25519_ifma_wipe_registers:
 /*
  * uintptr_t edlanes_ed25519_ifma_base_multiples(void *entries, void *pending, size_t packs);
  * Contract: that of base_multiples, below.
- * Stack: at most 9608 bytes. It returns the lowest address of those.
+ * Stack: at most 9992 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_base_multiples, "ax", @progbits
 	.p2align 4
@@ -1579,7 +1579,7 @@ edlanes_ed25519_ifma_wipe_registers:
 	.hidden edlanes_ed25519_ifma_base_multiples
 	.type edlanes_ed25519_ifma_base_multiples, @function
 edlanes_ed25519_ifma_base_multiples:
-	.set .L_stack_bottom, -9536
+	.set .L_stack_bottom, -9920
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1727,7 +1727,7 @@ edlanes_ed25519_ifma_ladder_multiples_alone:
 /*
  * uintptr_t edlanes_ed25519_ifma_ladder_keys(void *entries, void *pending, size_t packs);
  * Contract: that of ladder_keys, below.
- * Stack: at most 10376 bytes. It returns the lowest address of those.
+ * Stack: at most 10760 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_ladder_keys, "ax", @progbits
 	.p2align 4
@@ -1735,7 +1735,7 @@ edlanes_ed25519_ifma_ladder_multiples_alone:
 	.hidden edlanes_ed25519_ifma_ladder_keys
 	.type edlanes_ed25519_ifma_ladder_keys, @function
 edlanes_ed25519_ifma_ladder_keys:
-	.set .L_stack_bottom, -10304
+	.set .L_stack_bottom, -10688
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2033,7 +2033,7 @@ edlanes_ed25519_ifma_multiply_points:
 /*
  * uintptr_t edlanes_ed25519_ifma_base_points(void *out, const void *scalars, size_t packs);
  * Contract: that of base_points, below.
- * Stack: at most 8776 bytes. It returns the lowest address of those.
+ * Stack: at most 9160 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_base_points, "ax", @progbits
 	.p2align 4
@@ -2041,7 +2041,7 @@ edlanes_ed25519_ifma_multiply_points:
 	.hidden edlanes_ed25519_ifma_base_points
 	.type edlanes_ed25519_ifma_base_points, @function
 edlanes_ed25519_ifma_base_points:
-	.set .L_stack_bottom, -8704
+	.set .L_stack_bottom, -9088
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -9260,28 +9260,21 @@ edlanes_ifma_encode_with_inverse:
 	mov %rdi,.L_bytes(%rsp)
 	mov %rsi,.L_point(%rsp)
 	mov %rdx,.L_inverse(%rsp)
-
-	/* formula: normalize */
-	/*   in:  X1 is point.x, Y1 is point.y, Z1 is point.z */
-	/*   out: x3 is affine.x, y3 is affine.y */
-.Ledlanes_ifma_encode_with_inverse.0:
-	lea .L_affine_x(%rsp),%rdi			/* x3 */
-	mov .L_point(%rsp),%rsi				/* X1 */
-	mov .L_inverse(%rsp),%rdx			/* inverse */
-	call edlanes_ifma_mul				/* x3 = X1*inverse */
-	lea .L_affine_y(%rsp),%rdi			/* y3 */
+	lea .L_affine_x(%rsp),%rdi
 	mov .L_point(%rsp),%rsi
-	add $320,%rsi					/* Y1, in point.y */
-	mov .L_inverse(%rsp),%rdx			/* inverse */
-	call edlanes_ifma_mul				/* y3 = Y1*inverse */
-.Ledlanes_ifma_encode_with_inverse.1:
-	/* end of normalize */
+	mov .L_inverse(%rsp),%rdx
+	call edlanes_ifma_mul				/* affine.x = point.x*inverse */
+	lea .L_affine_y(%rsp),%rdi
+	mov .L_point(%rsp),%rsi
+	add $320,%rsi					/* point.y */
+	mov .L_inverse(%rsp),%rdx
+	call edlanes_ifma_mul				/* affine.y = point.y*inverse */
 	lea .L_about_affine_x(%rsp),%rdi
 	lea .L_affine_x(%rsp),%rsi
 	call edlanes_ifma_inspect			/* about_affine_x = whether affine.x is zero, odd, below p */
 
 	/* block: canonical bytes */
-.Ledlanes_ifma_encode_with_inverse.2:
+.Ledlanes_ifma_encode_with_inverse.0:
 	mov .L_bytes(%rsp),%rdi
 	vmovdqu64 .L_affine_y+0*64(%rsp),%zmm0		/* a[0] */
 	vpaddq .Ledlanes_ifma_pool.prime_gap_13(%rip){1to8},%zmm0,%zmm1	/* sum0 = a[0] + 19 */
@@ -9343,7 +9336,7 @@ edlanes_ifma_encode_with_inverse:
 	vextracti64x4 $1,%zmm15,96(%rdi)
 	vmovdqu64 %ymm20,160(%rdi)
 	vextracti64x4 $1,%zmm20,224(%rdi)
-.Ledlanes_ifma_encode_with_inverse.3:
+.Ledlanes_ifma_encode_with_inverse.1:
 	add $888,%rsp
 	.cfi_adjust_cfa_offset -888
 	ret
@@ -18893,6 +18886,29 @@ edlanes_ifma_verdicts_jsf:
 	.size edlanes_ifma_verdicts_jsf, . - edlanes_ifma_verdicts_jsf
 
 /*
+ * open_batch(product)
+ * product = 1.
+ *   out   product: element; limbs up to 2^51.04
+ * Stack: 72 bytes. Instructions: 6. Predicted on zen5: 5 cycles.
+ */
+	.section .text.edlanes_ifma_open_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_open_batch, @function
+edlanes_ifma_open_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	call edlanes_ifma_constant_1			/* product = 1 */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_open_batch, . - edlanes_ifma_open_batch
+
+/*
  * check_range(in_range, scalars)
  * Leaves a scalar that the other routines can take.
  *   out   in_range: vector
@@ -19002,60 +19018,119 @@ edlanes_ifma_check_range:
 	.size edlanes_ifma_check_range, . - edlanes_ifma_check_range
 
 /*
- * multiply_separate(out, on_curve, s, h, a)
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 256 bytes
+ * join_ratio(pending, product)
+ * Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
+ *   inout pending: pending (point, earlier); limbs up to 2^51.04
+ *   inout product: element; limbs up to 2^51.04
+ * Stack: 584 bytes. Instructions: 36. Predicted on zen5: 69 cycles.
+ */
+	.section .text.edlanes_ifma_join_ratio, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_join_ratio, @function
+edlanes_ifma_join_ratio:
+	.set .L_about_pending_point_z, 0
+	.set .L_about_pending_point_z_zero, 0
+	.set .L_constant, 192
+	.set .L_pending, 512
+	.set .L_product, 520
+	.cfi_startproc
+	sub $568,%rsp
+	.cfi_adjust_cfa_offset 568
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	lea .L_about_pending_point_z(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	add $640,%rsi					/* pending.point.z */
+	call edlanes_ifma_inspect			/* about_pending_point_z = whether pending.point.z is zero, odd, below p */
+	lea .L_constant(%rsp),%rdi
+	call edlanes_ifma_constant_0			/* constant = 0 */
+	mov .L_pending(%rsp),%rdi
+	add $320,%rdi					/* pending.point.y */
+	lea .L_about_pending_point_z_zero(%rsp),%rsi
+	lea .L_constant(%rsp),%rdx
+	mov .L_pending(%rsp),%rcx
+	add $320,%rcx					/* pending.point.y */
+	call edlanes_ifma_select			/* pending.point.y = about_pending_point_z.zero ? constant : pending.point.y */
+	lea .L_constant(%rsp),%rdi
+	call edlanes_ifma_constant_1			/* constant = 1 */
+	mov .L_pending(%rsp),%rdi
+	add $640,%rdi					/* pending.point.z */
+	lea .L_about_pending_point_z_zero(%rsp),%rsi
+	lea .L_constant(%rsp),%rdx
+	mov .L_pending(%rsp),%rcx
+	add $640,%rcx					/* pending.point.z */
+	call edlanes_ifma_select			/* pending.point.z = about_pending_point_z.zero ? constant : pending.point.z */
+	mov .L_pending(%rsp),%rdi
+	add $960,%rdi					/* pending.earlier */
+	mov .L_product(%rsp),%rsi
+	call edlanes_ifma_copy				/* pending.earlier = product */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $640,%rdx					/* pending.point.z */
+	call edlanes_ifma_mul				/* product = product*pending.point.z */
+	add $568,%rsp
+	.cfi_adjust_cfa_offset -568
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_join_ratio, . - edlanes_ifma_join_ratio
+
+/*
+ * start_difference_separate(pending, product, on_curve, s, h, a)
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^51.04
+ *   inout product: element; limbs up to 2^51.04
  *   out   on_curve: vector
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: 256 bytes
- * Stack: 17472 bytes. Instructions: 23. Predicted on zen5: 105436 cycles.
+ * Stack: 16512 bytes. Instructions: 23. Predicted on zen5: 96615 cycles.
  */
-	.section .text.edlanes_ifma_multiply_separate, "ax", @progbits
+	.section .text.edlanes_ifma_start_difference_separate, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_multiply_separate, @function
-edlanes_ifma_multiply_separate:
+	.type edlanes_ifma_start_difference_separate, @function
+edlanes_ifma_start_difference_separate:
 	.set .L_point, 0
 	.set .L_point_on_curve, 960
-	.set .L_result, 1152
-	.set .L_out, 2112
-	.set .L_on_curve, 2120
-	.set .L_s, 2128
-	.set .L_h, 2136
-	.set .L_a, 2144
+	.set .L_pending, 1152
+	.set .L_product, 1160
+	.set .L_on_curve, 1168
+	.set .L_s, 1176
+	.set .L_h, 1184
+	.set .L_a, 1192
 	.cfi_startproc
-	sub $2168,%rsp
-	.cfi_adjust_cfa_offset 2168
-	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	sub $1208,%rsp
+	.cfi_adjust_cfa_offset 1208
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_on_curve(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
+	mov %r9,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
 	mov .L_a(%rsp),%rsi
 	call edlanes_ifma_decode			/* point = the point that a encodes */
-	lea .L_result(%rsp),%rdi
+	mov .L_pending(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_ifma_dsm_separate			/* result = s*B - h*point */
-	mov .L_out(%rsp),%rdi
-	lea .L_result(%rsp),%rsi
-	call edlanes_ifma_encode			/* out = the encoding of result */
+	call edlanes_ifma_dsm_separate			/* pending.point = s*B - h*point */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_ifma_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 
 	/* block: on_curve */
 	/*   on_curve = on_curve, where on_curve is point.on_curve */
-.Ledlanes_ifma_multiply_separate.0:
+.Ledlanes_ifma_start_difference_separate.0:
 	mov .L_on_curve(%rsp),%rdi
 	vpsraq $63,.L_point_on_curve(%rsp),%zmm0	/* sign(point.on_curve) */
 	vmovdqu64 %zmm0,(%rdi)				/* on_curve = sign(point.on_curve) */
-.Ledlanes_ifma_multiply_separate.1:
-	add $2168,%rsp
-	.cfi_adjust_cfa_offset -2168
+.Ledlanes_ifma_start_difference_separate.1:
+	add $1208,%rsp
+	.cfi_adjust_cfa_offset -1208
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_multiply_separate, . - edlanes_ifma_multiply_separate
+	.size edlanes_ifma_start_difference_separate, . - edlanes_ifma_start_difference_separate
 
 /*
  * require_also(good, other)
@@ -19083,38 +19158,108 @@ edlanes_ifma_require_also:
 	.size edlanes_ifma_require_also, . - edlanes_ifma_require_also
 
 /*
- * differences_separate(out, good, s, h, a, packs)
+ * invert_batch(product)
+ * product = 1/product.
+ *   inout product: element; limbs up to 2^51.04
+ * Stack: 1472 bytes. Instructions: 7. Predicted on zen5: 8792 cycles.
+ */
+	.section .text.edlanes_ifma_invert_batch, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_invert_batch, @function
+edlanes_ifma_invert_batch:
+	.set .L_product, 0
+	.cfi_startproc
+	sub $56,%rsp
+	.cfi_adjust_cfa_offset 56
+	mov %rdi,.L_product(%rsp)
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_ifma_invert			/* product = 1/product */
+	add $56,%rsp
+	.cfi_adjust_cfa_offset -56
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_invert_batch, . - edlanes_ifma_invert_batch
+
+/*
+ * finish_point(bytes, product, pending)
+ * Encodes a pending Edwards point.
+ *   out   bytes: 256 bytes
+ *   inout product: element; limbs up to 2^51.04
+ *   in    pending: pending (point, earlier); limbs up to 2^51.04
+ * Stack: 1288 bytes. Instructions: 20. Predicted on zen5: 158 cycles.
+ */
+	.section .text.edlanes_ifma_finish_point, "ax", @progbits
+	.p2align 6
+	.type edlanes_ifma_finish_point, @function
+edlanes_ifma_finish_point:
+	.set .L_inverse, 0
+	.set .L_bytes, 320
+	.set .L_product, 328
+	.set .L_pending, 336
+	.cfi_startproc
+	sub $376,%rsp
+	.cfi_adjust_cfa_offset 376
+	mov %rdi,.L_bytes(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	lea .L_inverse(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $960,%rdx					/* pending.earlier */
+	call edlanes_ifma_mul				/* inverse = product*pending.earlier */
+	mov .L_product(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	add $640,%rdx					/* pending.point.z */
+	call edlanes_ifma_mul				/* product = product*pending.point.z */
+	mov .L_bytes(%rsp),%rdi
+	mov .L_pending(%rsp),%rsi
+	lea .L_inverse(%rsp),%rdx
+	call edlanes_ifma_encode_with_inverse		/* bytes = the encoding of pending.point, whose 1/z is inverse */
+	add $376,%rsp
+	.cfi_adjust_cfa_offset -376
+	ret
+	.cfi_endproc
+	.size edlanes_ifma_finish_point, . - edlanes_ifma_finish_point
+
+/*
+ * differences_separate(points, good, pending, s, h, packs)
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 256 bytes
+ *   inout points, for each of packs: 256 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
  *   inout s, for each of packs: 256 bytes
  *   inout h, for each of packs: 256 bytes
- *   in    a, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 17664 bytes. Instructions: 37.
+ * Stack: 17088 bytes. Instructions: 56.
  */
 	.section .text.edlanes_ifma_differences_separate, "ax", @progbits
 	.p2align 6
 	.type edlanes_ifma_differences_separate, @function
 edlanes_ifma_differences_separate:
-	.set .L_in_range_s, 0
-	.set .L_in_range_h, 64
-	.set .L_out, 128
-	.set .L_good, 136
-	.set .L_s, 144
-	.set .L_h, 152
-	.set .L_a, 160
-	.set .L_packs, 168
-	.set .L_rounds_left0, 176
+	.set .L_product, 0
+	.set .L_in_range_s, 320
+	.set .L_in_range_h, 384
+	.set .L_points, 448
+	.set .L_good, 456
+	.set .L_pending, 464
+	.set .L_s, 472
+	.set .L_h, 480
+	.set .L_packs, 488
+	.set .L_rounds_left0, 496
+	.set .L_rounds_left1, 504
 	.cfi_startproc
-	sub $184,%rsp
-	.cfi_adjust_cfa_offset 184
-	mov %rdi,.L_out(%rsp)
+	sub $568,%rsp
+	.cfi_adjust_cfa_offset 568
+	mov %rdi,.L_points(%rsp)
 	mov %rsi,.L_good(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
 	mov %r9,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_open_batch			/* product = 1 */
 
 	/* loop, packs times */
 	mov .L_packs(%rsp),%rax
@@ -19126,12 +19271,13 @@ edlanes_ifma_differences_separate:
 	lea .L_in_range_h(%rsp),%rdi
 	mov .L_h(%rsp),%rsi
 	call edlanes_ifma_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
-	mov .L_out(%rsp),%rdi
-	mov .L_good(%rsp),%rsi
-	mov .L_s(%rsp),%rdx
-	mov .L_h(%rsp),%rcx
-	mov .L_a(%rsp),%r8
-	call edlanes_ifma_multiply_separate		/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_good(%rsp),%rdx
+	mov .L_s(%rsp),%rcx
+	mov .L_h(%rsp),%r8
+	mov .L_points(%rsp),%r9
+	call edlanes_ifma_start_difference_separate	/* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 	mov .L_good(%rsp),%rdi
 	lea .L_in_range_s(%rsp),%rsi
 	call edlanes_ifma_require_also			/* good = good and in_range.s */
@@ -19140,108 +19286,133 @@ edlanes_ifma_differences_separate:
 	call edlanes_ifma_require_also			/* good = good and in_range.h */
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_ifma_differences_separate.1	/* the last round ends here */
-	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $256,.L_points(%rsp)			/* on to points[1] */
 	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $1280,.L_pending(%rsp)			/* on to pending[1] */
 	addq $256,.L_s(%rsp)				/* on to s[1] */
 	addq $256,.L_h(%rsp)				/* on to h[1] */
-	addq $256,.L_a(%rsp)				/* on to a[1] */
 	jmp .Ledlanes_ifma_differences_separate.0	/* end of the loop */
 .Ledlanes_ifma_differences_separate.1:
-	add $184,%rsp
-	.cfi_adjust_cfa_offset -184
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_invert_batch			/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_differences_separate.2:
+	mov .L_points(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_ifma_finish_point			/* points = the encoding of pending, with its 1/z taken from product */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_differences_separate.3	/* the last round ends here */
+	addq $-256,.L_points(%rsp)			/* on to points[-1] */
+	addq $-64,.L_good(%rsp)				/* on to good[-1] */
+	addq $-1280,.L_pending(%rsp)			/* on to pending[-1] */
+	addq $-256,.L_s(%rsp)				/* on to s[-1] */
+	addq $-256,.L_h(%rsp)				/* on to h[-1] */
+	jmp .Ledlanes_ifma_differences_separate.2	/* end of the loop */
+.Ledlanes_ifma_differences_separate.3:
+	add $568,%rsp
+	.cfi_adjust_cfa_offset -568
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_differences_separate, . - edlanes_ifma_differences_separate
 
 /*
- * multiply_naf(out, on_curve, s, h, a)
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 256 bytes
+ * start_difference_naf(pending, product, on_curve, s, h, a)
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^51.04
+ *   inout product: element; limbs up to 2^51.04
  *   out   on_curve: vector
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: 256 bytes
- * Stack: 52096 bytes. Instructions: 23.
+ * Stack: 51136 bytes. Instructions: 23.
  */
-	.section .text.edlanes_ifma_multiply_naf, "ax", @progbits
+	.section .text.edlanes_ifma_start_difference_naf, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_multiply_naf, @function
-edlanes_ifma_multiply_naf:
+	.type edlanes_ifma_start_difference_naf, @function
+edlanes_ifma_start_difference_naf:
 	.set .L_point, 0
 	.set .L_point_on_curve, 960
-	.set .L_result, 1152
-	.set .L_out, 2112
-	.set .L_on_curve, 2120
-	.set .L_s, 2128
-	.set .L_h, 2136
-	.set .L_a, 2144
+	.set .L_pending, 1152
+	.set .L_product, 1160
+	.set .L_on_curve, 1168
+	.set .L_s, 1176
+	.set .L_h, 1184
+	.set .L_a, 1192
 	.cfi_startproc
-	sub $2168,%rsp
-	.cfi_adjust_cfa_offset 2168
-	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	sub $1208,%rsp
+	.cfi_adjust_cfa_offset 1208
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_on_curve(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
+	mov %r9,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
 	mov .L_a(%rsp),%rsi
 	call edlanes_ifma_decode			/* point = the point that a encodes */
-	lea .L_result(%rsp),%rdi
+	mov .L_pending(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_ifma_dsm_naf			/* result = s*B - h*point */
-	mov .L_out(%rsp),%rdi
-	lea .L_result(%rsp),%rsi
-	call edlanes_ifma_encode			/* out = the encoding of result */
+	call edlanes_ifma_dsm_naf			/* pending.point = s*B - h*point */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_ifma_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 
 	/* block: on_curve */
 	/*   on_curve = on_curve, where on_curve is point.on_curve */
-.Ledlanes_ifma_multiply_naf.0:
+.Ledlanes_ifma_start_difference_naf.0:
 	mov .L_on_curve(%rsp),%rdi
 	vpsraq $63,.L_point_on_curve(%rsp),%zmm0	/* sign(point.on_curve) */
 	vmovdqu64 %zmm0,(%rdi)				/* on_curve = sign(point.on_curve) */
-.Ledlanes_ifma_multiply_naf.1:
-	add $2168,%rsp
-	.cfi_adjust_cfa_offset -2168
+.Ledlanes_ifma_start_difference_naf.1:
+	add $1208,%rsp
+	.cfi_adjust_cfa_offset -1208
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_multiply_naf, . - edlanes_ifma_multiply_naf
+	.size edlanes_ifma_start_difference_naf, . - edlanes_ifma_start_difference_naf
 
 /*
- * differences_naf(out, good, s, h, a, packs)
+ * differences_naf(points, good, pending, s, h, packs)
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 256 bytes
+ *   inout points, for each of packs: 256 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
  *   inout s, for each of packs: 256 bytes
  *   inout h, for each of packs: 256 bytes
- *   in    a, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 52288 bytes. Instructions: 37.
+ * Stack: 51712 bytes. Instructions: 56.
  */
 	.section .text.edlanes_ifma_differences_naf, "ax", @progbits
 	.p2align 6
 	.type edlanes_ifma_differences_naf, @function
 edlanes_ifma_differences_naf:
-	.set .L_in_range_s, 0
-	.set .L_in_range_h, 64
-	.set .L_out, 128
-	.set .L_good, 136
-	.set .L_s, 144
-	.set .L_h, 152
-	.set .L_a, 160
-	.set .L_packs, 168
-	.set .L_rounds_left0, 176
+	.set .L_product, 0
+	.set .L_in_range_s, 320
+	.set .L_in_range_h, 384
+	.set .L_points, 448
+	.set .L_good, 456
+	.set .L_pending, 464
+	.set .L_s, 472
+	.set .L_h, 480
+	.set .L_packs, 488
+	.set .L_rounds_left0, 496
+	.set .L_rounds_left1, 504
 	.cfi_startproc
-	sub $184,%rsp
-	.cfi_adjust_cfa_offset 184
-	mov %rdi,.L_out(%rsp)
+	sub $568,%rsp
+	.cfi_adjust_cfa_offset 568
+	mov %rdi,.L_points(%rsp)
 	mov %rsi,.L_good(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
 	mov %r9,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_open_batch			/* product = 1 */
 
 	/* loop, packs times */
 	mov .L_packs(%rsp),%rax
@@ -19253,12 +19424,13 @@ edlanes_ifma_differences_naf:
 	lea .L_in_range_h(%rsp),%rdi
 	mov .L_h(%rsp),%rsi
 	call edlanes_ifma_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
-	mov .L_out(%rsp),%rdi
-	mov .L_good(%rsp),%rsi
-	mov .L_s(%rsp),%rdx
-	mov .L_h(%rsp),%rcx
-	mov .L_a(%rsp),%r8
-	call edlanes_ifma_multiply_naf			/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_good(%rsp),%rdx
+	mov .L_s(%rsp),%rcx
+	mov .L_h(%rsp),%r8
+	mov .L_points(%rsp),%r9
+	call edlanes_ifma_start_difference_naf		/* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 	mov .L_good(%rsp),%rdi
 	lea .L_in_range_s(%rsp),%rsi
 	call edlanes_ifma_require_also			/* good = good and in_range.s */
@@ -19267,108 +19439,133 @@ edlanes_ifma_differences_naf:
 	call edlanes_ifma_require_also			/* good = good and in_range.h */
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_ifma_differences_naf.1		/* the last round ends here */
-	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $256,.L_points(%rsp)			/* on to points[1] */
 	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $1280,.L_pending(%rsp)			/* on to pending[1] */
 	addq $256,.L_s(%rsp)				/* on to s[1] */
 	addq $256,.L_h(%rsp)				/* on to h[1] */
-	addq $256,.L_a(%rsp)				/* on to a[1] */
 	jmp .Ledlanes_ifma_differences_naf.0		/* end of the loop */
 .Ledlanes_ifma_differences_naf.1:
-	add $184,%rsp
-	.cfi_adjust_cfa_offset -184
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_invert_batch			/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_differences_naf.2:
+	mov .L_points(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_ifma_finish_point			/* points = the encoding of pending, with its 1/z taken from product */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_differences_naf.3		/* the last round ends here */
+	addq $-256,.L_points(%rsp)			/* on to points[-1] */
+	addq $-64,.L_good(%rsp)				/* on to good[-1] */
+	addq $-1280,.L_pending(%rsp)			/* on to pending[-1] */
+	addq $-256,.L_s(%rsp)				/* on to s[-1] */
+	addq $-256,.L_h(%rsp)				/* on to h[-1] */
+	jmp .Ledlanes_ifma_differences_naf.2		/* end of the loop */
+.Ledlanes_ifma_differences_naf.3:
+	add $568,%rsp
+	.cfi_adjust_cfa_offset -568
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_differences_naf, . - edlanes_ifma_differences_naf
 
 /*
- * multiply_jsf(out, on_curve, s, h, a)
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 256 bytes
+ * start_difference_jsf(pending, product, on_curve, s, h, a)
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^51.04
+ *   inout product: element; limbs up to 2^51.04
  *   out   on_curve: vector
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: 256 bytes
- * Stack: 30720 bytes. Instructions: 23.
+ * Stack: 29760 bytes. Instructions: 23.
  */
-	.section .text.edlanes_ifma_multiply_jsf, "ax", @progbits
+	.section .text.edlanes_ifma_start_difference_jsf, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_multiply_jsf, @function
-edlanes_ifma_multiply_jsf:
+	.type edlanes_ifma_start_difference_jsf, @function
+edlanes_ifma_start_difference_jsf:
 	.set .L_point, 0
 	.set .L_point_on_curve, 960
-	.set .L_result, 1152
-	.set .L_out, 2112
-	.set .L_on_curve, 2120
-	.set .L_s, 2128
-	.set .L_h, 2136
-	.set .L_a, 2144
+	.set .L_pending, 1152
+	.set .L_product, 1160
+	.set .L_on_curve, 1168
+	.set .L_s, 1176
+	.set .L_h, 1184
+	.set .L_a, 1192
 	.cfi_startproc
-	sub $2168,%rsp
-	.cfi_adjust_cfa_offset 2168
-	mov %eax,(%rsp)					/* touch each page in turn */
-	mov %rdi,.L_out(%rsp)
-	mov %rsi,.L_on_curve(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	sub $1208,%rsp
+	.cfi_adjust_cfa_offset 1208
+	mov %rdi,.L_pending(%rsp)
+	mov %rsi,.L_product(%rsp)
+	mov %rdx,.L_on_curve(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
+	mov %r9,.L_a(%rsp)
 	lea .L_point(%rsp),%rdi
 	mov .L_a(%rsp),%rsi
 	call edlanes_ifma_decode			/* point = the point that a encodes */
-	lea .L_result(%rsp),%rdi
+	mov .L_pending(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	mov .L_h(%rsp),%rdx
 	lea .L_point(%rsp),%rcx
-	call edlanes_ifma_dsm_jsf			/* result = s*B - h*point */
-	mov .L_out(%rsp),%rdi
-	lea .L_result(%rsp),%rsi
-	call edlanes_ifma_encode			/* out = the encoding of result */
+	call edlanes_ifma_dsm_jsf			/* pending.point = s*B - h*point */
+	mov .L_pending(%rsp),%rdi
+	mov .L_product(%rsp),%rsi
+	call edlanes_ifma_join_ratio			/* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 
 	/* block: on_curve */
 	/*   on_curve = on_curve, where on_curve is point.on_curve */
-.Ledlanes_ifma_multiply_jsf.0:
+.Ledlanes_ifma_start_difference_jsf.0:
 	mov .L_on_curve(%rsp),%rdi
 	vpsraq $63,.L_point_on_curve(%rsp),%zmm0	/* sign(point.on_curve) */
 	vmovdqu64 %zmm0,(%rdi)				/* on_curve = sign(point.on_curve) */
-.Ledlanes_ifma_multiply_jsf.1:
-	add $2168,%rsp
-	.cfi_adjust_cfa_offset -2168
+.Ledlanes_ifma_start_difference_jsf.1:
+	add $1208,%rsp
+	.cfi_adjust_cfa_offset -1208
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_multiply_jsf, . - edlanes_ifma_multiply_jsf
+	.size edlanes_ifma_start_difference_jsf, . - edlanes_ifma_start_difference_jsf
 
 /*
- * differences_jsf(out, good, s, h, a, packs)
+ * differences_jsf(points, good, pending, s, h, packs)
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 256 bytes
+ *   inout points, for each of packs: 256 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
  *   inout s, for each of packs: 256 bytes
  *   inout h, for each of packs: 256 bytes
- *   in    a, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 30912 bytes. Instructions: 37.
+ * Stack: 30336 bytes. Instructions: 56.
  */
 	.section .text.edlanes_ifma_differences_jsf, "ax", @progbits
 	.p2align 6
 	.type edlanes_ifma_differences_jsf, @function
 edlanes_ifma_differences_jsf:
-	.set .L_in_range_s, 0
-	.set .L_in_range_h, 64
-	.set .L_out, 128
-	.set .L_good, 136
-	.set .L_s, 144
-	.set .L_h, 152
-	.set .L_a, 160
-	.set .L_packs, 168
-	.set .L_rounds_left0, 176
+	.set .L_product, 0
+	.set .L_in_range_s, 320
+	.set .L_in_range_h, 384
+	.set .L_points, 448
+	.set .L_good, 456
+	.set .L_pending, 464
+	.set .L_s, 472
+	.set .L_h, 480
+	.set .L_packs, 488
+	.set .L_rounds_left0, 496
+	.set .L_rounds_left1, 504
 	.cfi_startproc
-	sub $184,%rsp
-	.cfi_adjust_cfa_offset 184
-	mov %rdi,.L_out(%rsp)
+	sub $568,%rsp
+	.cfi_adjust_cfa_offset 568
+	mov %rdi,.L_points(%rsp)
 	mov %rsi,.L_good(%rsp)
-	mov %rdx,.L_s(%rsp)
-	mov %rcx,.L_h(%rsp)
-	mov %r8,.L_a(%rsp)
+	mov %rdx,.L_pending(%rsp)
+	mov %rcx,.L_s(%rsp)
+	mov %r8,.L_h(%rsp)
 	mov %r9,.L_packs(%rsp)
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_open_batch			/* product = 1 */
 
 	/* loop, packs times */
 	mov .L_packs(%rsp),%rax
@@ -19380,12 +19577,13 @@ edlanes_ifma_differences_jsf:
 	lea .L_in_range_h(%rsp),%rdi
 	mov .L_h(%rsp),%rsi
 	call edlanes_ifma_check_range			/* in_range.h = whether h is below l, and if not, h = 0 */
-	mov .L_out(%rsp),%rdi
-	mov .L_good(%rsp),%rsi
-	mov .L_s(%rsp),%rdx
-	mov .L_h(%rsp),%rcx
-	mov .L_a(%rsp),%r8
-	call edlanes_ifma_multiply_jsf			/* out = the encoding of s*B - h*a, good = whether a decodes */
+	mov .L_pending(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_good(%rsp),%rdx
+	mov .L_s(%rsp),%rcx
+	mov .L_h(%rsp),%r8
+	mov .L_points(%rsp),%r9
+	call edlanes_ifma_start_difference_jsf		/* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 	mov .L_good(%rsp),%rdi
 	lea .L_in_range_s(%rsp),%rsi
 	call edlanes_ifma_require_also			/* good = good and in_range.s */
@@ -19394,15 +19592,35 @@ edlanes_ifma_differences_jsf:
 	call edlanes_ifma_require_also			/* good = good and in_range.h */
 	subq $1,.L_rounds_left0(%rsp)
 	jz .Ledlanes_ifma_differences_jsf.1		/* the last round ends here */
-	addq $256,.L_out(%rsp)				/* on to out[1] */
+	addq $256,.L_points(%rsp)			/* on to points[1] */
 	addq $64,.L_good(%rsp)				/* on to good[1] */
+	addq $1280,.L_pending(%rsp)			/* on to pending[1] */
 	addq $256,.L_s(%rsp)				/* on to s[1] */
 	addq $256,.L_h(%rsp)				/* on to h[1] */
-	addq $256,.L_a(%rsp)				/* on to a[1] */
 	jmp .Ledlanes_ifma_differences_jsf.0		/* end of the loop */
 .Ledlanes_ifma_differences_jsf.1:
-	add $184,%rsp
-	.cfi_adjust_cfa_offset -184
+	lea .L_product(%rsp),%rdi
+	call edlanes_ifma_invert_batch			/* product = 1/product */
+
+	/* loop, packs times */
+	mov .L_packs(%rsp),%rax
+	mov %rax,.L_rounds_left1(%rsp)
+.Ledlanes_ifma_differences_jsf.2:
+	mov .L_points(%rsp),%rdi
+	lea .L_product(%rsp),%rsi
+	mov .L_pending(%rsp),%rdx
+	call edlanes_ifma_finish_point			/* points = the encoding of pending, with its 1/z taken from product */
+	subq $1,.L_rounds_left1(%rsp)
+	jz .Ledlanes_ifma_differences_jsf.3		/* the last round ends here */
+	addq $-256,.L_points(%rsp)			/* on to points[-1] */
+	addq $-64,.L_good(%rsp)				/* on to good[-1] */
+	addq $-1280,.L_pending(%rsp)			/* on to pending[-1] */
+	addq $-256,.L_s(%rsp)				/* on to s[-1] */
+	addq $-256,.L_h(%rsp)				/* on to h[-1] */
+	jmp .Ledlanes_ifma_differences_jsf.2		/* end of the loop */
+.Ledlanes_ifma_differences_jsf.3:
+	add $568,%rsp
+	.cfi_adjust_cfa_offset -568
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_differences_jsf, . - edlanes_ifma_differences_jsf
@@ -22209,29 +22427,6 @@ edlanes_ifma_build_keys:
 	.size edlanes_ifma_build_keys, . - edlanes_ifma_build_keys
 
 /*
- * open_batch(product)
- * product = 1.
- *   out   product: element; limbs up to 2^51.04
- * Stack: 72 bytes. Instructions: 6. Predicted on zen5: 5 cycles.
- */
-	.section .text.edlanes_ifma_open_batch, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_open_batch, @function
-edlanes_ifma_open_batch:
-	.set .L_product, 0
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	call edlanes_ifma_constant_1			/* product = 1 */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_open_batch, . - edlanes_ifma_open_batch
-
-/*
  * recode_key(digits, scalar)
  * Digits for a key's tables, lowest first.
  *   out   digits: 48 x vector
@@ -23698,72 +23893,6 @@ edlanes_ifma_start_known:
 	.size edlanes_ifma_start_known, . - edlanes_ifma_start_known
 
 /*
- * invert_batch(product)
- * product = 1/product.
- *   inout product: element; limbs up to 2^51.04
- * Stack: 1472 bytes. Instructions: 7. Predicted on zen5: 8792 cycles.
- */
-	.section .text.edlanes_ifma_invert_batch, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_invert_batch, @function
-edlanes_ifma_invert_batch:
-	.set .L_product, 0
-	.cfi_startproc
-	sub $56,%rsp
-	.cfi_adjust_cfa_offset 56
-	mov %rdi,.L_product(%rsp)
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	call edlanes_ifma_invert			/* product = 1/product */
-	add $56,%rsp
-	.cfi_adjust_cfa_offset -56
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_invert_batch, . - edlanes_ifma_invert_batch
-
-/*
- * finish_point(bytes, product, pending)
- * Encodes a pending Edwards point.
- *   out   bytes: 256 bytes
- *   inout product: element; limbs up to 2^51.04
- *   in    pending: pending (point, earlier); limbs up to 2^51.04
- * Stack: 1288 bytes. Instructions: 20. Predicted on zen5: 158 cycles.
- */
-	.section .text.edlanes_ifma_finish_point, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_finish_point, @function
-edlanes_ifma_finish_point:
-	.set .L_inverse, 0
-	.set .L_bytes, 320
-	.set .L_product, 328
-	.set .L_pending, 336
-	.cfi_startproc
-	sub $376,%rsp
-	.cfi_adjust_cfa_offset 376
-	mov %rdi,.L_bytes(%rsp)
-	mov %rsi,.L_product(%rsp)
-	mov %rdx,.L_pending(%rsp)
-	lea .L_inverse(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $960,%rdx					/* pending.earlier */
-	call edlanes_ifma_mul				/* inverse = product*pending.earlier */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $640,%rdx					/* pending.point.z */
-	call edlanes_ifma_mul				/* product = product*pending.point.z */
-	mov .L_bytes(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	lea .L_inverse(%rsp),%rdx
-	call edlanes_ifma_encode_with_inverse		/* bytes = the encoding of pending.point, whose 1/z is inverse */
-	add $376,%rsp
-	.cfi_adjust_cfa_offset -376
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_finish_point, . - edlanes_ifma_finish_point
-
-/*
  * is_small(small, point)
  * small = whether 8*point is neutral.
  *   out   small: vector
@@ -25222,22 +25351,22 @@ edlanes_ifma_offer_product:
  * Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
  *   out   out: 256 bytes
  *   in    a: 256 bytes
- * Stack: 1344 bytes. Instructions: 855. Predicted on zen5: 6725 cycles.
+ * Stack: 1408 bytes. Instructions: 909. Predicted on zen5: 6445 cycles.
  */
 	.section .text.edlanes_ifma_propose_inverse, "ax", @progbits
 	.p2align 6
 	.type edlanes_ifma_propose_inverse, @function
 edlanes_ifma_propose_inverse:
 	.set .L_spill, 0
-	.set .L_state_zeta, 320
-	.set .L_state_numbers, 384
-	.set .L_state_elements, 960
-	.set .L_out, 1280
-	.set .L_a, 1288
-	.set .L_rounds_left0, 1296
+	.set .L_state_zeta, 384
+	.set .L_state_numbers, 448
+	.set .L_state_elements, 1024
+	.set .L_out, 1344
+	.set .L_a, 1352
+	.set .L_rounds_left0, 1360
 	.cfi_startproc
-	sub $1336,%rsp
-	.cfi_adjust_cfa_offset 1336
+	sub $1400,%rsp
+	.cfi_adjust_cfa_offset 1400
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_a(%rsp)
 
@@ -25317,738 +25446,792 @@ edlanes_ifma_propose_inverse:
 
 	/* block: a round of divsteps */
 .Ledlanes_ifma_propose_inverse.3:
-	vpshufd $68,.L_state_numbers+0*576+0*64(%rsp),%zmm0	/* state.numbers[0][0].AACC */
-	vpshufd $238,.L_state_numbers+0*576+0*64(%rsp),%zmm1	/* state.numbers[0][0].BBDD */
+	vpshufd $238,.L_state_numbers+0*576+0*64(%rsp),%ymm0	/* state.numbers[0][0].BBDD */
+	vpshufd $68,.L_state_numbers+0*576+0*64(%rsp),%ymm1	/* state.numbers[0][0].AACC */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%ymm2
+	vpternlogq $172,.Ledlanes_ifma_pool.bit_32(%rip){1to4},%ymm0,%ymm2	/* v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD) */
 	/* divstep 0 */
-	vpbroadcastq .Ledlanes_ifma_pool.word_fffffffffffffffe(%rip),%zmm2
-	vmovdqu64 .L_state_zeta(%rsp),%zmm3		/* state.zeta */
-	vpsubq %zmm3,%zmm2,%zmm4			/* word_fffffffffffffffe - state.zeta */
-	vpbroadcastq .Ledlanes_ifma_pool.one(%rip),%zmm5
-	vpsubq %zmm5,%zmm3,%zmm6			/* state.zeta - 1 */
-	vpsraq $63,%zmm3,%zmm7				/* sign(state.zeta) */
-	vpternlogq $216,.Ledlanes_ifma_pool.lanes_1357(%rip),%zmm5,%zmm0	/* blend(state.numbers[0][0].AACC, 1 in BD) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_ifma_pool.bit_32(%rip){1to8},%zmm1,%zmm8	/* v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD) */
-	vpshufd $68,%zmm8,%zmm9				/* v1.AACC */
-	vpsubq %zmm0,%zmm8,%zmm10			/* v3 = v1 - blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpaddq %zmm0,%zmm8,%zmm11			/* v4 = v1 + blend(state.numbers[0][0].AACC, 1 in BD) */
-	vpsllq $63,%zmm9,%zmm12				/* v1.AACC << 63 */
-	vpternlogq $226,%zmm11,%zmm7,%zmm10		/* sign(state.zeta) ? v3 : v4 */
-	vpsraq $63,%zmm12,%zmm13			/* sign((v1.AACC << 63)) */
-	vpandq %zmm13,%zmm7,%zmm14			/* sign(state.zeta) & sign((v1.AACC << 63)) */
-	vpternlogq $202,%zmm8,%zmm10,%zmm13		/* v5 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? v3 : v4) : v1 */
-	vpternlogq $226,%zmm6,%zmm14,%zmm4		/* v2 = (sign(state.zeta) & sign((v1.AACC << 63))) ? (word_fffffffffffffffe - state.zeta) : (state.zeta - 1) */
-	vpternlogq $202,%zmm0,%zmm8,%zmm14		/* v6 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpsraq $63,.L_state_zeta(%rsp),%ymm0		/* sign(state.zeta) */
+	vpbroadcastq .Ledlanes_ifma_pool.one(%rip),%ymm3
+	vpternlogq $216,.Ledlanes_ifma_pool.lanes_1357(%rip),%ymm3,%ymm1	/* blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpaddq %ymm1,%ymm2,%ymm4			/* v5 = v1 + blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpshufd $68,%ymm2,%ymm5				/* v1.AACC */
+	vpsllq $63,%ymm5,%ymm5				/* v1.AACC << 63 */
+	vpaddq %ymm2,%ymm2,%ymm6			/* 2*v1 */
+	vpsraq $63,%ymm5,%ymm5				/* sign((v1.AACC << 63)) */
+	vpsubq %ymm1,%ymm2,%ymm7			/* v4 = v1 - blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpternlogq $226,%ymm4,%ymm0,%ymm7		/* sign(state.zeta) ? v4 : v5 */
+	vpternlogq $226,%ymm2,%ymm5,%ymm7		/* v6 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? v4 : v5) : v1 */
 	/* divstep 1 */
-	vpshufd $68,%zmm13,%zmm15			/* v5.AACC */
-	vpaddq %zmm14,%zmm14,%zmm16			/* 2*v6 */
-	vpsraq $63,%zmm4,%zmm17				/* sign(v2) */
-	vpsubq %zmm4,%zmm2,%zmm18			/* word_fffffffffffffffe - v2 */
-	vpsubq %zmm5,%zmm4,%zmm19			/* v2 - 1 */
-	vpsllq $62,%zmm15,%zmm20			/* v5.AACC << 62 */
-	vpsubq %zmm16,%zmm13,%zmm21			/* v5 - (2*v6) */
-	vpaddq %zmm16,%zmm13,%zmm22			/* v5 + (2*v6) */
-	vpsraq $63,%zmm20,%zmm23			/* sign((v5.AACC << 62)) */
-	vpternlogq $226,%zmm22,%zmm17,%zmm21		/* sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6)) */
-	vpandq %zmm23,%zmm17,%zmm24			/* sign(v2) & sign((v5.AACC << 62)) */
-	vpternlogq $202,%zmm13,%zmm21,%zmm23		/* v8 = sign((v5.AACC << 62)) ? (sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6))) : v5 */
-	vpternlogq $226,%zmm19,%zmm24,%zmm18		/* v7 = (sign(v2) & sign((v5.AACC << 62))) ? (word_fffffffffffffffe - v2) : (v2 - 1) */
-	vpternlogq $202,%zmm16,%zmm13,%zmm24		/* v9 = (sign(v2) & sign((v5.AACC << 62))) ? v5 : (2*v6) */
+	vpshufd $68,%ymm7,%ymm2				/* v6.AACC */
+	vpaddq %ymm7,%ymm7,%ymm4			/* 2*v6 */
+	vpsllq $62,%ymm2,%ymm2				/* v6.AACC << 62 */
+	vpsraq $63,%ymm2,%ymm2				/* sign((v6.AACC << 62)) */
+	vmovdqu64 .L_state_zeta(%rsp),%ymm8		/* state.zeta */
+	vpsubq %ymm3,%ymm8,%ymm9			/* state.zeta - 1 */
+	vpbroadcastq .Ledlanes_ifma_pool.word_fffffffffffffffe(%rip),%ymm10
+	vpsubq %ymm8,%ymm10,%ymm8			/* word_fffffffffffffffe - state.zeta */
+	vpaddq %ymm1,%ymm1,%ymm1			/* v2 = 2*blend(state.numbers[0][0].AACC, 1 in BD) */
+	vpternlogq $226,%ymm1,%ymm0,%ymm6		/* sign(state.zeta) ? (2*v1) : v2 */
+	vpandq %ymm5,%ymm0,%ymm0			/* sign(state.zeta) & sign((v1.AACC << 63)) */
+	vpternlogq $202,%ymm9,%ymm8,%ymm0		/* v7 = (sign(state.zeta) & sign((v1.AACC << 63))) ? (word_fffffffffffffffe - state.zeta) : (state.zeta - 1) */
+	vpternlogq $226,%ymm1,%ymm5,%ymm6		/* v3 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? (2*v1) : v2) : v2 */
+	vpsubq %ymm6,%ymm7,%ymm1			/* v6 - v3 */
+	vpaddq %ymm7,%ymm6,%ymm5			/* v6 + v3 */
+	vpsraq $63,%ymm0,%ymm8				/* sign(v7) */
+	vpternlogq $226,%ymm5,%ymm8,%ymm1		/* sign(v7) ? (v6 - v3) : (v6 + v3) */
+	vpternlogq $226,%ymm7,%ymm2,%ymm1		/* v9 = sign((v6.AACC << 62)) ? (sign(v7) ? (v6 - v3) : (v6 + v3)) : v6 */
+	vpandq %ymm8,%ymm2,%ymm5			/* sign(v7) & sign((v6.AACC << 62)) */
+	vpsubq %ymm3,%ymm0,%ymm7			/* v7 - 1 */
 	/* divstep 2 */
-	vpshufd $68,%zmm23,%zmm25			/* v8.AACC */
-	vpaddq %zmm24,%zmm24,%zmm26			/* 2*v9 */
-	vpsraq $63,%zmm18,%zmm27			/* sign(v7) */
-	vpsubq %zmm18,%zmm2,%zmm28			/* word_fffffffffffffffe - v7 */
-	vpsubq %zmm5,%zmm18,%zmm29			/* v7 - 1 */
-	vpsllq $61,%zmm25,%zmm30			/* v8.AACC << 61 */
-	vpsubq %zmm26,%zmm23,%zmm31			/* v8 - (2*v9) */
-	vpaddq %zmm26,%zmm23,%zmm3			/* v8 + (2*v9) */
-	vpsraq $63,%zmm30,%zmm1				/* sign((v8.AACC << 61)) */
-	vpternlogq $226,%zmm3,%zmm27,%zmm31		/* sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9)) */
-	vpandq %zmm1,%zmm27,%zmm9			/* sign(v7) & sign((v8.AACC << 61)) */
-	vpternlogq $202,%zmm23,%zmm31,%zmm1		/* v11 = sign((v8.AACC << 61)) ? (sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9))) : v8 */
-	vpternlogq $226,%zmm29,%zmm9,%zmm28		/* v10 = (sign(v7) & sign((v8.AACC << 61))) ? (word_fffffffffffffffe - v7) : (v7 - 1) */
-	vpternlogq $202,%zmm26,%zmm23,%zmm9		/* v12 = (sign(v7) & sign((v8.AACC << 61))) ? v8 : (2*v9) */
+	vpshufd $68,%ymm1,%ymm9				/* v9.AACC */
+	vpsllq $61,%ymm9,%ymm9				/* v9.AACC << 61 */
+	vpsraq $63,%ymm9,%ymm9				/* sign((v9.AACC << 61)) */
+	vpsubq %ymm0,%ymm10,%ymm0			/* word_fffffffffffffffe - v7 */
+	vpternlogq $202,%ymm7,%ymm0,%ymm5		/* v10 = (sign(v7) & sign((v6.AACC << 62))) ? (word_fffffffffffffffe - v7) : (v7 - 1) */
+	vpsraq $63,%ymm5,%ymm0				/* sign(v10) */
+	vpsubq %ymm5,%ymm10,%ymm7			/* word_fffffffffffffffe - v10 */
+	vpsubq %ymm3,%ymm5,%ymm5			/* v10 - 1 */
+	vpaddq %ymm6,%ymm6,%ymm6			/* 2*v3 */
+	vpternlogq $226,%ymm6,%ymm8,%ymm4		/* sign(v7) ? (2*v6) : (2*v3) */
+	vpternlogq $226,%ymm6,%ymm2,%ymm4		/* v8 = sign((v6.AACC << 62)) ? (sign(v7) ? (2*v6) : (2*v3)) : (2*v3) */
+	vpsubq %ymm4,%ymm1,%ymm2			/* v9 - v8 */
+	vpaddq %ymm4,%ymm1,%ymm6			/* v9 + v8 */
+	vpternlogq $226,%ymm6,%ymm0,%ymm2		/* sign(v10) ? (v9 - v8) : (v9 + v8) */
+	vpternlogq $226,%ymm1,%ymm9,%ymm2		/* v12 = sign((v9.AACC << 61)) ? (sign(v10) ? (v9 - v8) : (v9 + v8)) : v9 */
+	vpandq %ymm0,%ymm9,%ymm6			/* sign(v10) & sign((v9.AACC << 61)) */
+	vpternlogq $202,%ymm5,%ymm7,%ymm6		/* v13 = (sign(v10) & sign((v9.AACC << 61))) ? (word_fffffffffffffffe - v10) : (v10 - 1) */
 	/* divstep 3 */
-	vpshufd $68,%zmm1,%zmm11			/* v11.AACC */
-	vpaddq %zmm9,%zmm9,%zmm12			/* 2*v12 */
-	vpsraq $63,%zmm28,%zmm7				/* sign(v10) */
-	vpsubq %zmm28,%zmm2,%zmm10			/* word_fffffffffffffffe - v10 */
-	vpsubq %zmm5,%zmm28,%zmm6			/* v10 - 1 */
-	vpsllq $60,%zmm11,%zmm8				/* v11.AACC << 60 */
-	vpsubq %zmm12,%zmm1,%zmm0			/* v11 - (2*v12) */
-	vpaddq %zmm12,%zmm1,%zmm14			/* v11 + (2*v12) */
-	vpsraq $63,%zmm8,%zmm4				/* sign((v11.AACC << 60)) */
-	vpternlogq $226,%zmm14,%zmm7,%zmm0		/* v14 = sign(v10) ? (v11 - (2*v12)) : (v11 + (2*v12)) */
-	vpandq %zmm4,%zmm7,%zmm15			/* sign(v10) & sign((v11.AACC << 60)) */
-	vpternlogq $202,%zmm1,%zmm0,%zmm4		/* sign((v11.AACC << 60)) ? v14 : v11 */
-	vpternlogq $226,%zmm6,%zmm15,%zmm10		/* v13 = (sign(v10) & sign((v11.AACC << 60))) ? (word_fffffffffffffffe - v10) : (v10 - 1) */
-	vpternlogq $202,%zmm12,%zmm1,%zmm15		/* v15 = (sign(v10) & sign((v11.AACC << 60))) ? v11 : (2*v12) */
+	vpsraq $63,%ymm6,%ymm5				/* sign(v13) */
+	vpaddq %ymm2,%ymm2,%ymm7			/* 2*v12 */
+	vpaddq %ymm4,%ymm4,%ymm4			/* 2*v8 */
+	vpshufd $68,%ymm2,%ymm8				/* v12.AACC */
+	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v9 */
+	vpsllq $60,%ymm8,%ymm8				/* v12.AACC << 60 */
+	vpternlogq $226,%ymm4,%ymm0,%ymm1		/* sign(v10) ? (2*v9) : (2*v8) */
+	vpternlogq $226,%ymm4,%ymm9,%ymm1		/* v11 = sign((v9.AACC << 61)) ? (sign(v10) ? (2*v9) : (2*v8)) : (2*v8) */
+	vpsraq $63,%ymm8,%ymm0				/* sign((v12.AACC << 60)) */
+	vpsubq %ymm1,%ymm2,%ymm4			/* v12 - v11 */
+	vpaddq %ymm2,%ymm1,%ymm8			/* v12 + v11 */
+	vpternlogq $226,%ymm8,%ymm5,%ymm4		/* sign(v13) ? (v12 - v11) : (v12 + v11) */
+	vpternlogq $226,%ymm2,%ymm0,%ymm4		/* v15 = sign((v12.AACC << 60)) ? (sign(v13) ? (v12 - v11) : (v12 + v11)) : v12 */
+	vpsubq %ymm6,%ymm10,%ymm2			/* word_fffffffffffffffe - v13 */
+	vpsubq %ymm3,%ymm6,%ymm6			/* v13 - 1 */
 	/* divstep 4 */
-	vpshufd $68,%zmm4,%zmm20			/* v16 = (sign((v11.AACC << 60)) ? v14 : v11).AACC */
-	vpaddq %zmm15,%zmm15,%zmm22			/* 2*v15 */
-	vpsraq $63,%zmm10,%zmm17			/* sign(v13) */
-	vpsubq %zmm10,%zmm2,%zmm21			/* word_fffffffffffffffe - v13 */
-	vpsubq %zmm5,%zmm10,%zmm19			/* v13 - 1 */
-	vpsllq $59,%zmm20,%zmm13			/* v16 << 59 */
-	vpsubq %zmm22,%zmm4,%zmm16			/* v18 = (sign((v11.AACC << 60)) ? v14 : v11) - (2*v15) */
-	vpaddq %zmm22,%zmm4,%zmm24			/* v19 = (sign((v11.AACC << 60)) ? v14 : v11) + (2*v15) */
-	vpsraq $63,%zmm13,%zmm18			/* sign((v16 << 59)) */
-	vpternlogq $226,%zmm24,%zmm17,%zmm16		/* sign(v13) ? v18 : v19 */
-	vpandq %zmm18,%zmm17,%zmm25			/* sign(v13) & sign((v16 << 59)) */
-	vpternlogq $202,%zmm4,%zmm16,%zmm18		/* v20 = sign((v16 << 59)) ? (sign(v13) ? v18 : v19) : (sign((v11.AACC << 60)) ? v14 : v11) */
-	vpternlogq $226,%zmm19,%zmm25,%zmm21		/* v17 = (sign(v13) & sign((v16 << 59))) ? (word_fffffffffffffffe - v13) : (v13 - 1) */
-	vpternlogq $202,%zmm22,%zmm4,%zmm25		/* v21 = (sign(v13) & sign((v16 << 59))) ? (sign((v11.AACC << 60)) ? v14 : v11) : (2*v15) */
+	vpshufd $68,%ymm4,%ymm8				/* v15.AACC */
+	vpandq %ymm0,%ymm5,%ymm9			/* sign(v13) & sign((v12.AACC << 60)) */
+	vpsllq $59,%ymm8,%ymm8				/* v15.AACC << 59 */
+	vpsraq $63,%ymm8,%ymm8				/* sign((v15.AACC << 59)) */
+	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v11 */
+	vpternlogq $226,%ymm1,%ymm5,%ymm7		/* sign(v13) ? (2*v12) : (2*v11) */
+	vpternlogq $226,%ymm1,%ymm0,%ymm7		/* v14 = sign((v12.AACC << 60)) ? (sign(v13) ? (2*v12) : (2*v11)) : (2*v11) */
+	vpaddq %ymm7,%ymm4,%ymm0			/* v15 + v14 */
+	vpsubq %ymm7,%ymm4,%ymm1			/* v15 - v14 */
+	vpternlogq $202,%ymm6,%ymm2,%ymm9		/* v16 = (sign(v13) & sign((v12.AACC << 60))) ? (word_fffffffffffffffe - v13) : (v13 - 1) */
+	vpsraq $63,%ymm9,%ymm2				/* sign(v16) */
+	vpternlogq $226,%ymm0,%ymm2,%ymm1		/* sign(v16) ? (v15 - v14) : (v15 + v14) */
+	vpternlogq $226,%ymm4,%ymm8,%ymm1		/* v18 = sign((v15.AACC << 59)) ? (sign(v16) ? (v15 - v14) : (v15 + v14)) : v15 */
+	vpandq %ymm2,%ymm8,%ymm0			/* sign(v16) & sign((v15.AACC << 59)) */
+	vpsubq %ymm3,%ymm9,%ymm5			/* v16 - 1 */
+	vpsubq %ymm9,%ymm10,%ymm6			/* word_fffffffffffffffe - v16 */
+	vpternlogq $202,%ymm5,%ymm6,%ymm0		/* v19 = (sign(v16) & sign((v15.AACC << 59))) ? (word_fffffffffffffffe - v16) : (v16 - 1) */
+	vpaddq %ymm4,%ymm4,%ymm4			/* 2*v15 */
 	/* divstep 5 */
-	vpshufd $68,%zmm18,%zmm30			/* v20.AACC */
-	vpaddq %zmm25,%zmm25,%zmm3			/* 2*v21 */
-	vpsraq $63,%zmm21,%zmm27			/* sign(v17) */
-	vpsubq %zmm21,%zmm2,%zmm31			/* word_fffffffffffffffe - v17 */
-	vpsubq %zmm5,%zmm21,%zmm29			/* v17 - 1 */
-	vpsllq $58,%zmm30,%zmm23			/* v20.AACC << 58 */
-	vpsubq %zmm3,%zmm18,%zmm26			/* v20 - (2*v21) */
-	vpaddq %zmm3,%zmm18,%zmm9			/* v20 + (2*v21) */
-	vpsraq $63,%zmm23,%zmm28			/* sign((v20.AACC << 58)) */
-	vpternlogq $226,%zmm9,%zmm27,%zmm26		/* v23 = sign(v17) ? (v20 - (2*v21)) : (v20 + (2*v21)) */
-	vpandq %zmm28,%zmm27,%zmm11			/* sign(v17) & sign((v20.AACC << 58)) */
-	vpternlogq $202,%zmm18,%zmm26,%zmm28		/* sign((v20.AACC << 58)) ? v23 : v20 */
-	vpternlogq $226,%zmm29,%zmm11,%zmm31		/* v22 = (sign(v17) & sign((v20.AACC << 58))) ? (word_fffffffffffffffe - v17) : (v17 - 1) */
-	vpternlogq $202,%zmm3,%zmm18,%zmm11		/* v24 = (sign(v17) & sign((v20.AACC << 58))) ? v20 : (2*v21) */
+	vpsraq $63,%ymm0,%ymm5				/* sign(v19) */
+	vpaddq %ymm7,%ymm7,%ymm6			/* 2*v14 */
+	vpternlogq $226,%ymm6,%ymm2,%ymm4		/* sign(v16) ? (2*v15) : (2*v14) */
+	vpternlogq $226,%ymm6,%ymm8,%ymm4		/* v17 = sign((v15.AACC << 59)) ? (sign(v16) ? (2*v15) : (2*v14)) : (2*v14) */
+	vpaddq %ymm1,%ymm4,%ymm2			/* v18 + v17 */
+	vpsubq %ymm4,%ymm1,%ymm6			/* v18 - v17 */
+	vpternlogq $226,%ymm2,%ymm5,%ymm6		/* sign(v19) ? (v18 - v17) : (v18 + v17) */
+	vpshufd $68,%ymm1,%ymm2				/* v18.AACC */
+	vpsllq $58,%ymm2,%ymm2				/* v18.AACC << 58 */
+	vpsraq $63,%ymm2,%ymm2				/* sign((v18.AACC << 58)) */
+	vpsubq %ymm3,%ymm0,%ymm7			/* v19 - 1 */
+	vpsubq %ymm0,%ymm10,%ymm0			/* word_fffffffffffffffe - v19 */
+	vpandq %ymm2,%ymm5,%ymm8			/* sign(v19) & sign((v18.AACC << 58)) */
+	vpternlogq $202,%ymm7,%ymm0,%ymm8		/* v22 = (sign(v19) & sign((v18.AACC << 58))) ? (word_fffffffffffffffe - v19) : (v19 - 1) */
+	vpaddq %ymm1,%ymm1,%ymm0			/* 2*v18 */
 	/* divstep 6 */
-	vpshufd $68,%zmm28,%zmm8			/* v25 = (sign((v20.AACC << 58)) ? v23 : v20).AACC */
-	vpaddq %zmm11,%zmm11,%zmm14			/* 2*v24 */
-	vpsraq $63,%zmm31,%zmm7				/* sign(v22) */
-	vpsubq %zmm31,%zmm2,%zmm0			/* word_fffffffffffffffe - v22 */
-	vpsubq %zmm5,%zmm31,%zmm6			/* v22 - 1 */
-	vpsllq $57,%zmm8,%zmm1				/* v25 << 57 */
-	vpsubq %zmm14,%zmm28,%zmm12			/* v27 = (sign((v20.AACC << 58)) ? v23 : v20) - (2*v24) */
-	vpaddq %zmm14,%zmm28,%zmm15			/* v28 = (sign((v20.AACC << 58)) ? v23 : v20) + (2*v24) */
-	vpsraq $63,%zmm1,%zmm10				/* sign((v25 << 57)) */
-	vpternlogq $226,%zmm15,%zmm7,%zmm12		/* sign(v22) ? v27 : v28 */
-	vpandq %zmm10,%zmm7,%zmm20			/* sign(v22) & sign((v25 << 57)) */
-	vpternlogq $202,%zmm28,%zmm12,%zmm10		/* v29 = sign((v25 << 57)) ? (sign(v22) ? v27 : v28) : (sign((v20.AACC << 58)) ? v23 : v20) */
-	vpternlogq $226,%zmm6,%zmm20,%zmm0		/* v26 = (sign(v22) & sign((v25 << 57))) ? (word_fffffffffffffffe - v22) : (v22 - 1) */
-	vpternlogq $202,%zmm14,%zmm28,%zmm20		/* v30 = (sign(v22) & sign((v25 << 57))) ? (sign((v20.AACC << 58)) ? v23 : v20) : (2*v24) */
+	vpsraq $63,%ymm8,%ymm7				/* sign(v22) */
+	vpaddq %ymm4,%ymm4,%ymm4			/* 2*v17 */
+	vpternlogq $226,%ymm1,%ymm2,%ymm6		/* v21 = sign((v18.AACC << 58)) ? (sign(v19) ? (v18 - v17) : (v18 + v17)) : v18 */
+	vpshufd $68,%ymm6,%ymm1				/* v21.AACC */
+	vpsllq $57,%ymm1,%ymm1				/* v21.AACC << 57 */
+	vpsraq $63,%ymm1,%ymm1				/* sign((v21.AACC << 57)) */
+	vpternlogq $226,%ymm4,%ymm5,%ymm0		/* sign(v19) ? (2*v18) : (2*v17) */
+	vpternlogq $226,%ymm4,%ymm2,%ymm0		/* v20 = sign((v18.AACC << 58)) ? (sign(v19) ? (2*v18) : (2*v17)) : (2*v17) */
+	vpsubq %ymm8,%ymm10,%ymm2			/* word_fffffffffffffffe - v22 */
+	vpsubq %ymm3,%ymm8,%ymm4			/* v22 - 1 */
+	vpandq %ymm7,%ymm1,%ymm5			/* sign(v22) & sign((v21.AACC << 57)) */
+	vpaddq %ymm0,%ymm6,%ymm8			/* v21 + v20 */
+	vpaddq %ymm6,%ymm6,%ymm9			/* 2*v21 */
+	vpaddq %ymm0,%ymm0,%ymm11			/* 2*v20 */
+	vpternlogq $202,%ymm4,%ymm2,%ymm5		/* v25 = (sign(v22) & sign((v21.AACC << 57))) ? (word_fffffffffffffffe - v22) : (v22 - 1) */
+	vpsubq %ymm0,%ymm6,%ymm0			/* v21 - v20 */
+	vpternlogq $226,%ymm8,%ymm7,%ymm0		/* sign(v22) ? (v21 - v20) : (v21 + v20) */
+	vpternlogq $226,%ymm6,%ymm1,%ymm0		/* v24 = sign((v21.AACC << 57)) ? (sign(v22) ? (v21 - v20) : (v21 + v20)) : v21 */
 	/* divstep 7 */
-	vpshufd $68,%zmm10,%zmm13			/* v29.AACC */
-	vpaddq %zmm20,%zmm20,%zmm24			/* 2*v30 */
-	vpsraq $63,%zmm0,%zmm17				/* sign(v26) */
-	vpsubq %zmm0,%zmm2,%zmm16			/* word_fffffffffffffffe - v26 */
-	vpsubq %zmm5,%zmm0,%zmm19			/* v26 - 1 */
-	vpsllq $56,%zmm13,%zmm4				/* v29.AACC << 56 */
-	vpsubq %zmm24,%zmm10,%zmm22			/* v29 - (2*v30) */
-	vpaddq %zmm24,%zmm10,%zmm25			/* v29 + (2*v30) */
-	vpsraq $63,%zmm4,%zmm21				/* sign((v29.AACC << 56)) */
-	vpternlogq $226,%zmm25,%zmm17,%zmm22		/* v32 = sign(v26) ? (v29 - (2*v30)) : (v29 + (2*v30)) */
-	vpandq %zmm21,%zmm17,%zmm30			/* sign(v26) & sign((v29.AACC << 56)) */
-	vpternlogq $202,%zmm10,%zmm22,%zmm21		/* sign((v29.AACC << 56)) ? v32 : v29 */
-	vpternlogq $226,%zmm19,%zmm30,%zmm16		/* v31 = (sign(v26) & sign((v29.AACC << 56))) ? (word_fffffffffffffffe - v26) : (v26 - 1) */
-	vpternlogq $202,%zmm24,%zmm10,%zmm30		/* v33 = (sign(v26) & sign((v29.AACC << 56))) ? v29 : (2*v30) */
+	vpsraq $63,%ymm5,%ymm2				/* sign(v25) */
+	vpshufd $68,%ymm0,%ymm4				/* v24.AACC */
+	vpternlogq $226,%ymm11,%ymm7,%ymm9		/* sign(v22) ? (2*v21) : (2*v20) */
+	vpternlogq $226,%ymm11,%ymm1,%ymm9		/* v23 = sign((v21.AACC << 57)) ? (sign(v22) ? (2*v21) : (2*v20)) : (2*v20) */
+	vpaddq %ymm9,%ymm0,%ymm1			/* v24 + v23 */
+	vpsllq $56,%ymm4,%ymm4				/* v24.AACC << 56 */
+	vpsubq %ymm9,%ymm0,%ymm6			/* v24 - v23 */
+	vpternlogq $226,%ymm1,%ymm2,%ymm6		/* sign(v25) ? (v24 - v23) : (v24 + v23) */
+	vpsraq $63,%ymm4,%ymm1				/* sign((v24.AACC << 56)) */
+	vpternlogq $226,%ymm0,%ymm1,%ymm6		/* v27 = sign((v24.AACC << 56)) ? (sign(v25) ? (v24 - v23) : (v24 + v23)) : v24 */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v24 */
+	vpaddq %ymm9,%ymm9,%ymm4			/* 2*v23 */
+	vpternlogq $226,%ymm4,%ymm2,%ymm0		/* sign(v25) ? (2*v24) : (2*v23) */
+	vpandq %ymm1,%ymm2,%ymm2			/* sign(v25) & sign((v24.AACC << 56)) */
 	/* divstep 8 */
-	vpshufd $68,%zmm21,%zmm23			/* v34 = (sign((v29.AACC << 56)) ? v32 : v29).AACC */
-	vpaddq %zmm30,%zmm30,%zmm9			/* 2*v33 */
-	vpsraq $63,%zmm16,%zmm27			/* sign(v31) */
-	vpsubq %zmm16,%zmm2,%zmm26			/* word_fffffffffffffffe - v31 */
-	vpsubq %zmm5,%zmm16,%zmm29			/* v31 - 1 */
-	vpsllq $55,%zmm23,%zmm18			/* v34 << 55 */
-	vpsubq %zmm9,%zmm21,%zmm3			/* v36 = (sign((v29.AACC << 56)) ? v32 : v29) - (2*v33) */
-	vpaddq %zmm9,%zmm21,%zmm11			/* v37 = (sign((v29.AACC << 56)) ? v32 : v29) + (2*v33) */
-	vpsraq $63,%zmm18,%zmm31			/* sign((v34 << 55)) */
-	vpternlogq $226,%zmm11,%zmm27,%zmm3		/* sign(v31) ? v36 : v37 */
-	vpandq %zmm31,%zmm27,%zmm8			/* sign(v31) & sign((v34 << 55)) */
-	vpternlogq $202,%zmm21,%zmm3,%zmm31		/* v38 = sign((v34 << 55)) ? (sign(v31) ? v36 : v37) : (sign((v29.AACC << 56)) ? v32 : v29) */
-	vpternlogq $226,%zmm29,%zmm8,%zmm26		/* v35 = (sign(v31) & sign((v34 << 55))) ? (word_fffffffffffffffe - v31) : (v31 - 1) */
-	vpternlogq $202,%zmm9,%zmm21,%zmm8		/* v39 = (sign(v31) & sign((v34 << 55))) ? (sign((v29.AACC << 56)) ? v32 : v29) : (2*v33) */
+	vpshufd $68,%ymm6,%ymm7				/* v27.AACC */
+	vpsubq %ymm3,%ymm5,%ymm8			/* v25 - 1 */
+	vpsubq %ymm5,%ymm10,%ymm5			/* word_fffffffffffffffe - v25 */
+	vpternlogq $202,%ymm8,%ymm5,%ymm2		/* v28 = (sign(v25) & sign((v24.AACC << 56))) ? (word_fffffffffffffffe - v25) : (v25 - 1) */
+	vpsraq $63,%ymm2,%ymm5				/* sign(v28) */
+	vpsllq $55,%ymm7,%ymm7				/* v27.AACC << 55 */
+	vpternlogq $226,%ymm4,%ymm1,%ymm0		/* v26 = sign((v24.AACC << 56)) ? (sign(v25) ? (2*v24) : (2*v23)) : (2*v23) */
+	vpsraq $63,%ymm7,%ymm1				/* sign((v27.AACC << 55)) */
+	vpsubq %ymm2,%ymm10,%ymm4			/* word_fffffffffffffffe - v28 */
+	vpsubq %ymm0,%ymm6,%ymm7			/* v27 - v26 */
+	vpaddq %ymm0,%ymm0,%ymm8			/* 2*v26 */
+	vpaddq %ymm6,%ymm6,%ymm9			/* 2*v27 */
+	vpandq %ymm5,%ymm1,%ymm11			/* sign(v28) & sign((v27.AACC << 55)) */
+	vpsubq %ymm3,%ymm2,%ymm2			/* v28 - 1 */
+	vpaddq %ymm6,%ymm0,%ymm0			/* v27 + v26 */
+	vpternlogq $226,%ymm0,%ymm5,%ymm7		/* sign(v28) ? (v27 - v26) : (v27 + v26) */
+	vpternlogq $226,%ymm6,%ymm1,%ymm7		/* v30 = sign((v27.AACC << 55)) ? (sign(v28) ? (v27 - v26) : (v27 + v26)) : v27 */
 	/* divstep 9 */
-	vpshufd $68,%zmm31,%zmm1			/* v38.AACC */
-	vpaddq %zmm8,%zmm8,%zmm15			/* 2*v39 */
-	vpsraq $63,%zmm26,%zmm7				/* sign(v35) */
-	vpsubq %zmm26,%zmm2,%zmm12			/* word_fffffffffffffffe - v35 */
-	vpsubq %zmm5,%zmm26,%zmm6			/* v35 - 1 */
-	vpsllq $54,%zmm1,%zmm28				/* v38.AACC << 54 */
-	vpsubq %zmm15,%zmm31,%zmm14			/* v38 - (2*v39) */
-	vpaddq %zmm15,%zmm31,%zmm20			/* v38 + (2*v39) */
-	vpsraq $63,%zmm28,%zmm0				/* sign((v38.AACC << 54)) */
-	vpternlogq $226,%zmm20,%zmm7,%zmm14		/* v41 = sign(v35) ? (v38 - (2*v39)) : (v38 + (2*v39)) */
-	vpandq %zmm0,%zmm7,%zmm13			/* sign(v35) & sign((v38.AACC << 54)) */
-	vpternlogq $202,%zmm31,%zmm14,%zmm0		/* sign((v38.AACC << 54)) ? v41 : v38 */
-	vpternlogq $226,%zmm6,%zmm13,%zmm12		/* v40 = (sign(v35) & sign((v38.AACC << 54))) ? (word_fffffffffffffffe - v35) : (v35 - 1) */
-	vpternlogq $202,%zmm15,%zmm31,%zmm13		/* v42 = (sign(v35) & sign((v38.AACC << 54))) ? v38 : (2*v39) */
+	vpshufd $68,%ymm7,%ymm0				/* v30.AACC */
+	vpsllq $54,%ymm0,%ymm0				/* v30.AACC << 54 */
+	vpsraq $63,%ymm0,%ymm0				/* sign((v30.AACC << 54)) */
+	vpaddq %ymm7,%ymm7,%ymm6			/* 2*v30 */
+	vpternlogq $226,%ymm8,%ymm5,%ymm9		/* sign(v28) ? (2*v27) : (2*v26) */
+	vpternlogq $202,%ymm2,%ymm4,%ymm11		/* v31 = (sign(v28) & sign((v27.AACC << 55))) ? (word_fffffffffffffffe - v28) : (v28 - 1) */
+	vpsraq $63,%ymm11,%ymm2				/* sign(v31) */
+	vpandq %ymm2,%ymm0,%ymm4			/* sign(v31) & sign((v30.AACC << 54)) */
+	vpsubq %ymm11,%ymm10,%ymm5			/* word_fffffffffffffffe - v31 */
+	vpsubq %ymm3,%ymm11,%ymm11			/* v31 - 1 */
+	vpternlogq $202,%ymm11,%ymm5,%ymm4		/* v34 = (sign(v31) & sign((v30.AACC << 54))) ? (word_fffffffffffffffe - v31) : (v31 - 1) */
 	/* divstep 10 */
-	vpshufd $68,%zmm0,%zmm4				/* v43 = (sign((v38.AACC << 54)) ? v41 : v38).AACC */
-	vpaddq %zmm13,%zmm13,%zmm25			/* 2*v42 */
-	vpsraq $63,%zmm12,%zmm17			/* sign(v40) */
-	vpsubq %zmm12,%zmm2,%zmm22			/* word_fffffffffffffffe - v40 */
-	vpsubq %zmm5,%zmm12,%zmm19			/* v40 - 1 */
-	vpsllq $53,%zmm4,%zmm10				/* v43 << 53 */
-	vpsubq %zmm25,%zmm0,%zmm24			/* v45 = (sign((v38.AACC << 54)) ? v41 : v38) - (2*v42) */
-	vpaddq %zmm25,%zmm0,%zmm30			/* v46 = (sign((v38.AACC << 54)) ? v41 : v38) + (2*v42) */
-	vpsraq $63,%zmm10,%zmm16			/* sign((v43 << 53)) */
-	vpternlogq $226,%zmm30,%zmm17,%zmm24		/* sign(v40) ? v45 : v46 */
-	vpandq %zmm16,%zmm17,%zmm23			/* sign(v40) & sign((v43 << 53)) */
-	vpternlogq $202,%zmm0,%zmm24,%zmm16		/* v47 = sign((v43 << 53)) ? (sign(v40) ? v45 : v46) : (sign((v38.AACC << 54)) ? v41 : v38) */
-	vpternlogq $226,%zmm19,%zmm23,%zmm22		/* v44 = (sign(v40) & sign((v43 << 53))) ? (word_fffffffffffffffe - v40) : (v40 - 1) */
-	vpternlogq $202,%zmm25,%zmm0,%zmm23		/* v48 = (sign(v40) & sign((v43 << 53))) ? (sign((v38.AACC << 54)) ? v41 : v38) : (2*v42) */
+	vpsraq $63,%ymm4,%ymm5				/* sign(v34) */
+	vpternlogq $226,%ymm8,%ymm1,%ymm9		/* v29 = sign((v27.AACC << 55)) ? (sign(v28) ? (2*v27) : (2*v26)) : (2*v26) */
+	vpaddq %ymm9,%ymm9,%ymm1			/* 2*v29 */
+	vpsubq %ymm9,%ymm7,%ymm8			/* v30 - v29 */
+	vpaddq %ymm9,%ymm7,%ymm9			/* v30 + v29 */
+	vpternlogq $226,%ymm9,%ymm2,%ymm8		/* sign(v31) ? (v30 - v29) : (v30 + v29) */
+	vpternlogq $226,%ymm7,%ymm0,%ymm8		/* v33 = sign((v30.AACC << 54)) ? (sign(v31) ? (v30 - v29) : (v30 + v29)) : v30 */
+	vpshufd $68,%ymm8,%ymm7				/* v33.AACC */
+	vpsllq $53,%ymm7,%ymm7				/* v33.AACC << 53 */
+	vpsraq $63,%ymm7,%ymm7				/* sign((v33.AACC << 53)) */
+	vpsubq %ymm3,%ymm4,%ymm9			/* v34 - 1 */
+	vpsubq %ymm4,%ymm10,%ymm4			/* word_fffffffffffffffe - v34 */
+	vpandq %ymm7,%ymm5,%ymm11			/* sign(v34) & sign((v33.AACC << 53)) */
+	vpternlogq $202,%ymm9,%ymm4,%ymm11		/* v37 = (sign(v34) & sign((v33.AACC << 53))) ? (word_fffffffffffffffe - v34) : (v34 - 1) */
+	vpternlogq $226,%ymm1,%ymm2,%ymm6		/* sign(v31) ? (2*v30) : (2*v29) */
+	vpternlogq $226,%ymm1,%ymm0,%ymm6		/* v32 = sign((v30.AACC << 54)) ? (sign(v31) ? (2*v30) : (2*v29)) : (2*v29) */
+	vpaddq %ymm6,%ymm6,%ymm0			/* 2*v32 */
+	vpsubq %ymm6,%ymm8,%ymm1			/* v33 - v32 */
+	vpaddq %ymm6,%ymm8,%ymm2			/* v33 + v32 */
+	vpternlogq $226,%ymm2,%ymm5,%ymm1		/* sign(v34) ? (v33 - v32) : (v33 + v32) */
+	vpternlogq $226,%ymm8,%ymm7,%ymm1		/* v36 = sign((v33.AACC << 53)) ? (sign(v34) ? (v33 - v32) : (v33 + v32)) : v33 */
+	vpaddq %ymm8,%ymm8,%ymm2			/* 2*v33 */
+	vpternlogq $226,%ymm0,%ymm5,%ymm2		/* sign(v34) ? (2*v33) : (2*v32) */
+	vpternlogq $226,%ymm0,%ymm7,%ymm2		/* v35 = sign((v33.AACC << 53)) ? (sign(v34) ? (2*v33) : (2*v32)) : (2*v32) */
 	/* divstep 11 */
-	vpshufd $68,%zmm16,%zmm18			/* v47.AACC */
-	vpaddq %zmm23,%zmm23,%zmm11			/* 2*v48 */
-	vpsraq $63,%zmm22,%zmm27			/* sign(v44) */
-	vpsubq %zmm22,%zmm2,%zmm3			/* word_fffffffffffffffe - v44 */
-	vpsubq %zmm5,%zmm22,%zmm29			/* v44 - 1 */
-	vpsllq $52,%zmm18,%zmm21			/* v47.AACC << 52 */
-	vpsubq %zmm11,%zmm16,%zmm9			/* v47 - (2*v48) */
-	vpaddq %zmm11,%zmm16,%zmm8			/* v47 + (2*v48) */
-	vpsraq $63,%zmm21,%zmm26			/* sign((v47.AACC << 52)) */
-	vpternlogq $226,%zmm8,%zmm27,%zmm9		/* v50 = sign(v44) ? (v47 - (2*v48)) : (v47 + (2*v48)) */
-	vpandq %zmm26,%zmm27,%zmm1			/* sign(v44) & sign((v47.AACC << 52)) */
-	vpternlogq $202,%zmm16,%zmm9,%zmm26		/* sign((v47.AACC << 52)) ? v50 : v47 */
-	vpternlogq $226,%zmm29,%zmm1,%zmm3		/* v49 = (sign(v44) & sign((v47.AACC << 52))) ? (word_fffffffffffffffe - v44) : (v44 - 1) */
-	vpternlogq $202,%zmm11,%zmm16,%zmm1		/* v51 = (sign(v44) & sign((v47.AACC << 52))) ? v47 : (2*v48) */
+	vpshufd $68,%ymm1,%ymm0				/* v36.AACC */
+	vpsllq $52,%ymm0,%ymm0				/* v36.AACC << 52 */
+	vpsraq $63,%ymm0,%ymm0				/* sign((v36.AACC << 52)) */
+	vpaddq %ymm2,%ymm2,%ymm4			/* 2*v35 */
+	vpsraq $63,%ymm11,%ymm5				/* sign(v37) */
+	vpsubq %ymm2,%ymm1,%ymm6			/* v36 - v35 */
+	vpaddq %ymm1,%ymm2,%ymm2			/* v36 + v35 */
+	vpternlogq $226,%ymm2,%ymm5,%ymm6		/* sign(v37) ? (v36 - v35) : (v36 + v35) */
+	vpternlogq $226,%ymm1,%ymm0,%ymm6		/* v39 = sign((v36.AACC << 52)) ? (sign(v37) ? (v36 - v35) : (v36 + v35)) : v36 */
 	/* divstep 12 */
-	vpshufd $68,%zmm26,%zmm28			/* v52 = (sign((v47.AACC << 52)) ? v50 : v47).AACC */
-	vpaddq %zmm1,%zmm1,%zmm20			/* 2*v51 */
-	vpsraq $63,%zmm3,%zmm7				/* sign(v49) */
-	vpsubq %zmm3,%zmm2,%zmm14			/* word_fffffffffffffffe - v49 */
-	vpsubq %zmm5,%zmm3,%zmm6			/* v49 - 1 */
-	vpsllq $51,%zmm28,%zmm31			/* v52 << 51 */
-	vpsubq %zmm20,%zmm26,%zmm15			/* v54 = (sign((v47.AACC << 52)) ? v50 : v47) - (2*v51) */
-	vpaddq %zmm20,%zmm26,%zmm13			/* v55 = (sign((v47.AACC << 52)) ? v50 : v47) + (2*v51) */
-	vpsraq $63,%zmm31,%zmm12			/* sign((v52 << 51)) */
-	vpternlogq $226,%zmm13,%zmm7,%zmm15		/* sign(v49) ? v54 : v55 */
-	vpandq %zmm12,%zmm7,%zmm4			/* sign(v49) & sign((v52 << 51)) */
-	vpternlogq $202,%zmm26,%zmm15,%zmm12		/* v56 = sign((v52 << 51)) ? (sign(v49) ? v54 : v55) : (sign((v47.AACC << 52)) ? v50 : v47) */
-	/* (f, g) = M*(f, g) / 2^30 */
-	vpshufd $78,.L_state_numbers+0*576+0*64(%rsp),%zmm10	/* state.numbers[0][0].BADC */
-	vpternlogq $226,%zmm6,%zmm4,%zmm14		/* v53 = (sign(v49) & sign((v52 << 51))) ? (word_fffffffffffffffe - v49) : (v49 - 1) */
-	vpternlogq $202,%zmm20,%zmm26,%zmm4		/* v57 = (sign(v49) & sign((v52 << 51))) ? (sign((v47.AACC << 52)) ? v50 : v47) : (2*v51) */
+	vpshufd $68,%ymm6,%ymm2				/* v39.AACC */
+	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v36 */
+	vpsllq $51,%ymm2,%ymm2				/* v39.AACC << 51 */
+	vpsubq %ymm3,%ymm11,%ymm7			/* v37 - 1 */
+	vpandq %ymm5,%ymm0,%ymm8			/* sign(v37) & sign((v36.AACC << 52)) */
+	vpsubq %ymm11,%ymm10,%ymm9			/* word_fffffffffffffffe - v37 */
+	vpternlogq $226,%ymm4,%ymm5,%ymm1		/* sign(v37) ? (2*v36) : (2*v35) */
+	vpternlogq $226,%ymm4,%ymm0,%ymm1		/* v38 = sign((v36.AACC << 52)) ? (sign(v37) ? (2*v36) : (2*v35)) : (2*v35) */
+	vpsubq %ymm1,%ymm6,%ymm0			/* v39 - v38 */
+	vpternlogq $202,%ymm7,%ymm9,%ymm8		/* v40 = (sign(v37) & sign((v36.AACC << 52))) ? (word_fffffffffffffffe - v37) : (v37 - 1) */
+	vpsraq $63,%ymm8,%ymm4				/* sign(v40) */
+	vpaddq %ymm6,%ymm6,%ymm5			/* 2*v39 */
+	vpsraq $63,%ymm2,%ymm2				/* sign((v39.AACC << 51)) */
+	vpaddq %ymm1,%ymm6,%ymm7			/* v39 + v38 */
+	vpternlogq $226,%ymm7,%ymm4,%ymm0		/* sign(v40) ? (v39 - v38) : (v39 + v38) */
+	vpternlogq $226,%ymm6,%ymm2,%ymm0		/* v42 = sign((v39.AACC << 51)) ? (sign(v40) ? (v39 - v38) : (v39 + v38)) : v39 */
 	/* divstep 13 */
-	vpshufd $68,%zmm12,%zmm30			/* v56.AACC */
-	vpaddq .L_state_numbers+0*576+0*64(%rsp),%zmm10,%zmm17	/* v136 = state.numbers[0][0] + state.numbers[0][0].BADC */
-	vpshufd $78,.L_state_numbers+0*576+1*64(%rsp),%zmm24	/* state.numbers[0][1].BADC */
-	vpshufd $78,.L_state_numbers+0*576+2*64(%rsp),%zmm19	/* state.numbers[0][2].BADC */
-	vpaddq %zmm4,%zmm4,%zmm0			/* 2*v57 */
-	vpsraq $63,%zmm14,%zmm25			/* sign(v53) */
-	vpsubq %zmm14,%zmm2,%zmm23			/* word_fffffffffffffffe - v53 */
-	vpsubq %zmm5,%zmm14,%zmm22			/* v53 - 1 */
-	vpsllq $50,%zmm30,%zmm18			/* v56.AACC << 50 */
-	vpaddq .L_state_numbers+0*576+1*64(%rsp),%zmm24,%zmm21	/* v137 = state.numbers[0][1] + state.numbers[0][1].BADC */
-	vpaddq .L_state_numbers+0*576+2*64(%rsp),%zmm19,%zmm8	/* v138 = state.numbers[0][2] + state.numbers[0][2].BADC */
-	vpshufd $78,.L_state_numbers+0*576+3*64(%rsp),%zmm27	/* state.numbers[0][3].BADC */
-	vpsubq %zmm0,%zmm12,%zmm9			/* v56 - (2*v57) */
-	vpaddq %zmm0,%zmm12,%zmm29			/* v56 + (2*v57) */
-	vpshufd $78,.L_state_numbers+0*576+4*64(%rsp),%zmm16	/* state.numbers[0][4].BADC */
-	vpshufd $78,.L_state_numbers+0*576+5*64(%rsp),%zmm11	/* state.numbers[0][5].BADC */
-	vpsraq $63,%zmm18,%zmm1				/* sign((v56.AACC << 50)) */
-	vpaddq .L_state_numbers+0*576+3*64(%rsp),%zmm27,%zmm3	/* v139 = state.numbers[0][3] + state.numbers[0][3].BADC */
-	vpternlogq $226,%zmm29,%zmm25,%zmm9		/* v59 = sign(v53) ? (v56 - (2*v57)) : (v56 + (2*v57)) */
-	vpaddq .L_state_numbers+0*576+4*64(%rsp),%zmm16,%zmm28	/* v140 = state.numbers[0][4] + state.numbers[0][4].BADC */
-	vpaddq .L_state_numbers+0*576+5*64(%rsp),%zmm11,%zmm31	/* v141 = state.numbers[0][5] + state.numbers[0][5].BADC */
-	vpandq %zmm1,%zmm25,%zmm13			/* sign(v53) & sign((v56.AACC << 50)) */
-	vpternlogq $202,%zmm12,%zmm9,%zmm1		/* sign((v56.AACC << 50)) ? v59 : v56 */
-	vpshufd $78,.L_state_numbers+0*576+6*64(%rsp),%zmm7	/* state.numbers[0][6].BADC */
-	vpshufd $78,.L_state_numbers+0*576+7*64(%rsp),%zmm15	/* state.numbers[0][7].BADC */
-	vpternlogq $226,%zmm22,%zmm13,%zmm23		/* v58 = (sign(v53) & sign((v56.AACC << 50))) ? (word_fffffffffffffffe - v53) : (v53 - 1) */
-	vpternlogq $202,%zmm0,%zmm12,%zmm13		/* v60 = (sign(v53) & sign((v56.AACC << 50))) ? v56 : (2*v57) */
+	vpshufd $68,%ymm0,%ymm6				/* v42.AACC */
+	vpsllq $50,%ymm6,%ymm6				/* v42.AACC << 50 */
+	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v38 */
+	vpternlogq $226,%ymm1,%ymm4,%ymm5		/* sign(v40) ? (2*v39) : (2*v38) */
+	vpsubq %ymm3,%ymm8,%ymm7			/* v40 - 1 */
+	vpandq %ymm2,%ymm4,%ymm4			/* sign(v40) & sign((v39.AACC << 51)) */
+	vpsubq %ymm8,%ymm10,%ymm8			/* word_fffffffffffffffe - v40 */
+	vpternlogq $202,%ymm7,%ymm8,%ymm4		/* v43 = (sign(v40) & sign((v39.AACC << 51))) ? (word_fffffffffffffffe - v40) : (v40 - 1) */
+	vpsraq $63,%ymm6,%ymm6				/* sign((v42.AACC << 50)) */
+	vpsraq $63,%ymm4,%ymm7				/* sign(v43) */
+	vpsubq %ymm3,%ymm4,%ymm8			/* v43 - 1 */
+	vpsubq %ymm4,%ymm10,%ymm4			/* word_fffffffffffffffe - v43 */
+	vpternlogq $226,%ymm1,%ymm2,%ymm5		/* v41 = sign((v39.AACC << 51)) ? (sign(v40) ? (2*v39) : (2*v38)) : (2*v38) */
+	vpsubq %ymm5,%ymm0,%ymm1			/* v42 - v41 */
+	vpaddq %ymm0,%ymm5,%ymm2			/* v42 + v41 */
+	vpternlogq $226,%ymm2,%ymm7,%ymm1		/* sign(v43) ? (v42 - v41) : (v42 + v41) */
+	vpternlogq $226,%ymm0,%ymm6,%ymm1		/* v45 = sign((v42.AACC << 50)) ? (sign(v43) ? (v42 - v41) : (v42 + v41)) : v42 */
 	/* divstep 14 */
-	vpshufd $68,%zmm1,%zmm6				/* v61 = (sign((v56.AACC << 50)) ? v59 : v56).AACC */
-	vpaddq .L_state_numbers+0*576+6*64(%rsp),%zmm7,%zmm26	/* v142 = state.numbers[0][6] + state.numbers[0][6].BADC */
-	vpaddq %zmm13,%zmm13,%zmm20			/* 2*v60 */
-	vpsraq $63,%zmm23,%zmm4				/* sign(v58) */
-	vpsubq %zmm23,%zmm2,%zmm14			/* word_fffffffffffffffe - v58 */
-	vpsubq %zmm5,%zmm23,%zmm30			/* v58 - 1 */
-	vpsllq $49,%zmm6,%zmm18				/* v61 << 49 */
-	vpsllq $30,%zmm17,%zmm29			/* v136 << 30 */
-	vpsraq $63,%zmm18,%zmm25			/* sign((v61 << 49)) */
-	vpbroadcastq .Ledlanes_ifma_pool.column_bias(%rip),%zmm9
-	vpsubq %zmm9,%zmm29,%zmm22			/* (v136 << 30) - column_bias */
-	vpandq %zmm25,%zmm4,%zmm12			/* sign(v58) & sign((v61 << 49)) */
-	vpsubq %zmm20,%zmm1,%zmm0			/* v63 = (sign((v56.AACC << 50)) ? v59 : v56) - (2*v60) */
-	vpsllq $30,%zmm21,%zmm13			/* v137 << 30 */
-	vpternlogq $226,%zmm30,%zmm12,%zmm14		/* v62 = (sign(v58) & sign((v61 << 49))) ? (word_fffffffffffffffe - v58) : (v58 - 1) */
-	vpaddq %zmm20,%zmm1,%zmm23			/* v64 = (sign((v56.AACC << 50)) ? v59 : v56) + (2*v60) */
-	vpternlogq $202,%zmm20,%zmm1,%zmm12		/* v66 = (sign(v58) & sign((v61 << 49))) ? (sign((v56.AACC << 50)) ? v59 : v56) : (2*v60) */
-	vpaddq .L_state_numbers+0*576+7*64(%rsp),%zmm15,%zmm6	/* v143 = state.numbers[0][7] + state.numbers[0][7].BADC */
-	vpshufd $78,.L_state_numbers+0*576+8*64(%rsp),%zmm17	/* state.numbers[0][8].BADC */
-	vpsubq %zmm9,%zmm13,%zmm18			/* (v137 << 30) - column_bias */
-	vpternlogq $202,%zmm23,%zmm0,%zmm4		/* sign(v58) ? v63 : v64 */
-	vpaddq %zmm12,%zmm12,%zmm29			/* 2*v66 */
-	vpternlogq $202,%zmm1,%zmm4,%zmm25		/* v65 = sign((v61 << 49)) ? (sign(v58) ? v63 : v64) : (sign((v56.AACC << 50)) ? v59 : v56) */
+	vpshufd $68,%ymm1,%ymm2				/* v45.AACC */
+	vpandq %ymm7,%ymm6,%ymm9			/* sign(v43) & sign((v42.AACC << 50)) */
+	vpternlogq $202,%ymm8,%ymm4,%ymm9		/* v46 = (sign(v43) & sign((v42.AACC << 50))) ? (word_fffffffffffffffe - v43) : (v43 - 1) */
+	vpsraq $63,%ymm9,%ymm4				/* sign(v46) */
+	vpsllq $49,%ymm2,%ymm2				/* v45.AACC << 49 */
+	vpsraq $63,%ymm2,%ymm2				/* sign((v45.AACC << 49)) */
+	vpandq %ymm4,%ymm2,%ymm8			/* sign(v46) & sign((v45.AACC << 49)) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v42 */
+	vpaddq %ymm5,%ymm5,%ymm5			/* 2*v41 */
+	vpternlogq $226,%ymm5,%ymm7,%ymm0		/* sign(v43) ? (2*v42) : (2*v41) */
+	vpternlogq $226,%ymm5,%ymm6,%ymm0		/* v44 = sign((v42.AACC << 50)) ? (sign(v43) ? (2*v42) : (2*v41)) : (2*v41) */
+	vpaddq %ymm1,%ymm0,%ymm5			/* v45 + v44 */
+	vpsubq %ymm0,%ymm1,%ymm6			/* v45 - v44 */
+	vpternlogq $226,%ymm5,%ymm4,%ymm6		/* sign(v46) ? (v45 - v44) : (v45 + v44) */
+	vpternlogq $226,%ymm1,%ymm2,%ymm6		/* v48 = sign((v45.AACC << 49)) ? (sign(v46) ? (v45 - v44) : (v45 + v44)) : v45 */
+	vpsubq %ymm3,%ymm9,%ymm5			/* v46 - 1 */
+	vpsubq %ymm9,%ymm10,%ymm7			/* word_fffffffffffffffe - v46 */
+	vpternlogq $202,%ymm5,%ymm7,%ymm8		/* v49 = (sign(v46) & sign((v45.AACC << 49))) ? (word_fffffffffffffffe - v46) : (v46 - 1) */
 	/* divstep 15 */
-	vpsraq $63,%zmm14,%zmm21			/* sign(v62) */
-	vpsllq $30,%zmm8,%zmm30				/* v138 << 30 */
-	vpshufd $68,%zmm25,%zmm20			/* v65.AACC */
-	vpsubq %zmm9,%zmm30,%zmm13			/* (v138 << 30) - column_bias */
-	vpsllq $48,%zmm20,%zmm0				/* v65.AACC << 48 */
-	vpsraq $63,%zmm0,%zmm23				/* sign((v65.AACC << 48)) */
-	vpandq %zmm23,%zmm21,%zmm12			/* sign(v62) & sign((v65.AACC << 48)) */
-	vpsubq %zmm14,%zmm2,%zmm4			/* word_fffffffffffffffe - v62 */
-	vpsubq %zmm5,%zmm14,%zmm1			/* v62 - 1 */
-	vpternlogq $226,%zmm1,%zmm12,%zmm4		/* v67 = (sign(v62) & sign((v65.AACC << 48))) ? (word_fffffffffffffffe - v62) : (v62 - 1) */
-	vpsubq %zmm29,%zmm25,%zmm8			/* v65 - (2*v66) */
-	vpaddq %zmm29,%zmm25,%zmm30			/* v65 + (2*v66) */
-	vpternlogq $202,%zmm29,%zmm25,%zmm12		/* v69 = (sign(v62) & sign((v65.AACC << 48))) ? v65 : (2*v66) */
-	vpternlogq $202,%zmm30,%zmm8,%zmm21		/* v68 = sign(v62) ? (v65 - (2*v66)) : (v65 + (2*v66)) */
-	vpaddq %zmm12,%zmm12,%zmm20			/* 2*v69 */
-	vpsllq $30,%zmm3,%zmm0				/* v139 << 30 */
-	vpternlogq $202,%zmm25,%zmm21,%zmm23		/* sign((v65.AACC << 48)) ? v68 : v65 */
+	vpsraq $63,%ymm8,%ymm5				/* sign(v49) */
+	vpshufd $68,%ymm6,%ymm7				/* v48.AACC */
+	vpsllq $48,%ymm7,%ymm7				/* v48.AACC << 48 */
+	vpsraq $63,%ymm7,%ymm7				/* sign((v48.AACC << 48)) */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*v44 */
+	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v45 */
+	vpternlogq $226,%ymm0,%ymm4,%ymm1		/* sign(v46) ? (2*v45) : (2*v44) */
+	vpternlogq $226,%ymm0,%ymm2,%ymm1		/* v47 = sign((v45.AACC << 49)) ? (sign(v46) ? (2*v45) : (2*v44)) : (2*v44) */
+	vpaddq %ymm6,%ymm1,%ymm0			/* v48 + v47 */
+	vpsubq %ymm1,%ymm6,%ymm2			/* v48 - v47 */
+	vpternlogq $226,%ymm0,%ymm5,%ymm2		/* sign(v49) ? (v48 - v47) : (v48 + v47) */
+	vpternlogq $226,%ymm6,%ymm7,%ymm2		/* v51 = sign((v48.AACC << 48)) ? (sign(v49) ? (v48 - v47) : (v48 + v47)) : v48 */
+	vpsubq %ymm8,%ymm10,%ymm0			/* word_fffffffffffffffe - v49 */
+	vpandq %ymm7,%ymm5,%ymm4			/* sign(v49) & sign((v48.AACC << 48)) */
+	vpaddq %ymm6,%ymm6,%ymm6			/* 2*v48 */
+	vpsubq %ymm3,%ymm8,%ymm8			/* v49 - 1 */
+	vpternlogq $202,%ymm8,%ymm0,%ymm4		/* v52 = (sign(v49) & sign((v48.AACC << 48))) ? (word_fffffffffffffffe - v49) : (v49 - 1) */
 	/* divstep 16 */
-	vpsraq $63,%zmm4,%zmm14				/* sign(v67) */
-	vpsubq %zmm9,%zmm0,%zmm1			/* (v139 << 30) - column_bias */
-	vpshufd $68,%zmm23,%zmm29			/* v70 = (sign((v65.AACC << 48)) ? v68 : v65).AACC */
-	vpsllq $47,%zmm29,%zmm8				/* v70 << 47 */
-	vpsraq $63,%zmm8,%zmm30				/* sign((v70 << 47)) */
-	vpandq %zmm30,%zmm14,%zmm12			/* sign(v67) & sign((v70 << 47)) */
-	vpsubq %zmm4,%zmm2,%zmm3			/* word_fffffffffffffffe - v67 */
-	vpsubq %zmm5,%zmm4,%zmm21			/* v67 - 1 */
-	vpsllq $30,%zmm28,%zmm25			/* v140 << 30 */
-	vpternlogq $226,%zmm21,%zmm12,%zmm3		/* v71 = (sign(v67) & sign((v70 << 47))) ? (word_fffffffffffffffe - v67) : (v67 - 1) */
-	vpsubq %zmm20,%zmm23,%zmm0			/* v72 = (sign((v65.AACC << 48)) ? v68 : v65) - (2*v69) */
-	vpaddq %zmm20,%zmm23,%zmm29			/* v73 = (sign((v65.AACC << 48)) ? v68 : v65) + (2*v69) */
-	vpternlogq $202,%zmm20,%zmm23,%zmm12		/* v75 = (sign(v67) & sign((v70 << 47))) ? (sign((v65.AACC << 48)) ? v68 : v65) : (2*v69) */
-	vpsubq %zmm9,%zmm25,%zmm8			/* (v140 << 30) - column_bias */
-	vpternlogq $202,%zmm29,%zmm0,%zmm14		/* sign(v67) ? v72 : v73 */
-	vpaddq %zmm12,%zmm12,%zmm4			/* 2*v75 */
-	vpternlogq $202,%zmm23,%zmm14,%zmm30		/* v74 = sign((v70 << 47)) ? (sign(v67) ? v72 : v73) : (sign((v65.AACC << 48)) ? v68 : v65) */
+	vpsraq $63,%ymm4,%ymm0				/* sign(v52) */
+	vpaddq %ymm1,%ymm1,%ymm1			/* 2*v47 */
+	vpshufd $68,%ymm2,%ymm8				/* v51.AACC */
+	vpsllq $47,%ymm8,%ymm8				/* v51.AACC << 47 */
+	vpaddq %ymm2,%ymm2,%ymm9			/* 2*v51 */
+	vpsubq %ymm3,%ymm4,%ymm11			/* v52 - 1 */
+	vpsubq %ymm4,%ymm10,%ymm4			/* word_fffffffffffffffe - v52 */
+	vpsraq $63,%ymm8,%ymm8				/* sign((v51.AACC << 47)) */
+	vpandq %ymm8,%ymm0,%ymm12			/* sign(v52) & sign((v51.AACC << 47)) */
+	vpternlogq $226,%ymm1,%ymm5,%ymm6		/* sign(v49) ? (2*v48) : (2*v47) */
+	vpternlogq $226,%ymm1,%ymm7,%ymm6		/* v50 = sign((v48.AACC << 48)) ? (sign(v49) ? (2*v48) : (2*v47)) : (2*v47) */
+	vpaddq %ymm2,%ymm6,%ymm1			/* v51 + v50 */
+	vpsubq %ymm6,%ymm2,%ymm5			/* v51 - v50 */
+	vpaddq %ymm6,%ymm6,%ymm6			/* 2*v50 */
+	vpternlogq $226,%ymm1,%ymm0,%ymm5		/* sign(v52) ? (v51 - v50) : (v51 + v50) */
+	vpternlogq $226,%ymm6,%ymm0,%ymm9		/* sign(v52) ? (2*v51) : (2*v50) */
+	vpternlogq $226,%ymm6,%ymm8,%ymm9		/* v53 = sign((v51.AACC << 47)) ? (sign(v52) ? (2*v51) : (2*v50)) : (2*v50) */
 	/* divstep 17 */
-	vpsraq $63,%zmm3,%zmm28				/* sign(v71) */
-	vpshufd $68,%zmm30,%zmm21			/* v74.AACC */
-	vpsllq $46,%zmm21,%zmm20			/* v74.AACC << 46 */
-	vpsllq $30,%zmm31,%zmm25			/* v141 << 30 */
-	vpsraq $63,%zmm20,%zmm0				/* sign((v74.AACC << 46)) */
-	vpsubq %zmm9,%zmm25,%zmm29			/* (v141 << 30) - column_bias */
-	vpandq %zmm0,%zmm28,%zmm12			/* sign(v71) & sign((v74.AACC << 46)) */
-	vpsubq %zmm3,%zmm2,%zmm14			/* word_fffffffffffffffe - v71 */
-	vpsubq %zmm5,%zmm3,%zmm23			/* v71 - 1 */
-	vpternlogq $226,%zmm23,%zmm12,%zmm14		/* v76 = (sign(v71) & sign((v74.AACC << 46))) ? (word_fffffffffffffffe - v71) : (v71 - 1) */
-	vpsubq %zmm4,%zmm30,%zmm21			/* v74 - (2*v75) */
-	vpaddq %zmm4,%zmm30,%zmm31			/* v74 + (2*v75) */
-	vpternlogq $202,%zmm4,%zmm30,%zmm12		/* v78 = (sign(v71) & sign((v74.AACC << 46))) ? v74 : (2*v75) */
-	vpternlogq $202,%zmm31,%zmm21,%zmm28		/* v77 = sign(v71) ? (v74 - (2*v75)) : (v74 + (2*v75)) */
-	vpaddq %zmm12,%zmm12,%zmm20			/* 2*v78 */
-	vpternlogq $202,%zmm30,%zmm28,%zmm0		/* sign((v74.AACC << 46)) ? v77 : v74 */
+	vpaddq %ymm9,%ymm9,%ymm0			/* 2*v53 */
+	vpternlogq $202,%ymm11,%ymm4,%ymm12		/* v55 = (sign(v52) & sign((v51.AACC << 47))) ? (word_fffffffffffffffe - v52) : (v52 - 1) */
+	vpsraq $63,%ymm12,%ymm1				/* sign(v55) */
+	vpternlogq $202,%ymm2,%ymm5,%ymm8		/* v54 = sign((v51.AACC << 47)) ? (sign(v52) ? (v51 - v50) : (v51 + v50)) : v51 */
+	vpshufd $68,%ymm8,%ymm2				/* v54.AACC */
+	vpsllq $46,%ymm2,%ymm2				/* v54.AACC << 46 */
+	vpsubq %ymm9,%ymm8,%ymm4			/* v54 - v53 */
+	vpsubq %ymm3,%ymm12,%ymm5			/* v55 - 1 */
+	vpsubq %ymm12,%ymm10,%ymm6			/* word_fffffffffffffffe - v55 */
+	vpaddq %ymm8,%ymm9,%ymm7			/* v54 + v53 */
+	vpaddq %ymm8,%ymm8,%ymm9			/* 2*v54 */
+	vpternlogq $226,%ymm0,%ymm1,%ymm9		/* sign(v55) ? (2*v54) : (2*v53) */
+	vpsraq $63,%ymm2,%ymm2				/* sign((v54.AACC << 46)) */
+	vpandq %ymm1,%ymm2,%ymm11			/* sign(v55) & sign((v54.AACC << 46)) */
+	vpternlogq $226,%ymm0,%ymm2,%ymm9		/* v56 = sign((v54.AACC << 46)) ? (sign(v55) ? (2*v54) : (2*v53)) : (2*v53) */
+	vpternlogq $202,%ymm5,%ymm6,%ymm11		/* v58 = (sign(v55) & sign((v54.AACC << 46))) ? (word_fffffffffffffffe - v55) : (v55 - 1) */
+	vpternlogq $226,%ymm7,%ymm1,%ymm4		/* sign(v55) ? (v54 - v53) : (v54 + v53) */
+	vpternlogq $202,%ymm8,%ymm4,%ymm2		/* v57 = sign((v54.AACC << 46)) ? (sign(v55) ? (v54 - v53) : (v54 + v53)) : v54 */
 	/* divstep 18 */
-	vpsraq $63,%zmm14,%zmm25			/* sign(v76) */
-	vpsllq $30,%zmm26,%zmm3				/* v142 << 30 */
-	vpshufd $68,%zmm0,%zmm23			/* v79 = (sign((v74.AACC << 46)) ? v77 : v74).AACC */
-	vpsubq %zmm9,%zmm3,%zmm4			/* (v142 << 30) - column_bias */
-	vpsllq $45,%zmm23,%zmm21			/* v79 << 45 */
-	vpsraq $63,%zmm21,%zmm31			/* sign((v79 << 45)) */
-	vpandq %zmm31,%zmm25,%zmm12			/* sign(v76) & sign((v79 << 45)) */
-	vpsubq %zmm14,%zmm2,%zmm28			/* word_fffffffffffffffe - v76 */
-	vpsubq %zmm5,%zmm14,%zmm30			/* v76 - 1 */
-	vpternlogq $226,%zmm30,%zmm12,%zmm28		/* v80 = (sign(v76) & sign((v79 << 45))) ? (word_fffffffffffffffe - v76) : (v76 - 1) */
-	vpsubq %zmm20,%zmm0,%zmm26			/* v81 = (sign((v74.AACC << 46)) ? v77 : v74) - (2*v78) */
-	vpaddq %zmm20,%zmm0,%zmm3			/* v82 = (sign((v74.AACC << 46)) ? v77 : v74) + (2*v78) */
-	vpternlogq $202,%zmm20,%zmm0,%zmm12		/* v84 = (sign(v76) & sign((v79 << 45))) ? (sign((v74.AACC << 46)) ? v77 : v74) : (2*v78) */
-	vpsllq $30,%zmm6,%zmm23				/* v143 << 30 */
-	vpternlogq $202,%zmm3,%zmm26,%zmm25		/* sign(v76) ? v81 : v82 */
-	vpaddq %zmm12,%zmm12,%zmm21			/* 2*v84 */
-	vpsubq %zmm9,%zmm23,%zmm14			/* (v143 << 30) - column_bias */
-	vpternlogq $202,%zmm0,%zmm25,%zmm31		/* v83 = sign((v79 << 45)) ? (sign(v76) ? v81 : v82) : (sign((v74.AACC << 46)) ? v77 : v74) */
+	vpshufd $68,%ymm2,%ymm0				/* v57.AACC */
+	vpaddq %ymm9,%ymm9,%ymm1			/* 2*v56 */
+	vpsllq $45,%ymm0,%ymm0				/* v57.AACC << 45 */
+	vpsraq $63,%ymm0,%ymm0				/* sign((v57.AACC << 45)) */
+	vpaddq %ymm2,%ymm2,%ymm4			/* 2*v57 */
+	vpsraq $63,%ymm11,%ymm5				/* sign(v58) */
+	vpaddq %ymm2,%ymm9,%ymm6			/* v57 + v56 */
+	vpsubq %ymm9,%ymm2,%ymm7			/* v57 - v56 */
+	vpternlogq $226,%ymm6,%ymm5,%ymm7		/* sign(v58) ? (v57 - v56) : (v57 + v56) */
+	vpandq %ymm5,%ymm0,%ymm6			/* sign(v58) & sign((v57.AACC << 45)) */
+	vpternlogq $226,%ymm1,%ymm5,%ymm4		/* sign(v58) ? (2*v57) : (2*v56) */
+	vpternlogq $226,%ymm1,%ymm0,%ymm4		/* v59 = sign((v57.AACC << 45)) ? (sign(v58) ? (2*v57) : (2*v56)) : (2*v56) */
+	vpternlogq $202,%ymm2,%ymm7,%ymm0		/* v60 = sign((v57.AACC << 45)) ? (sign(v58) ? (v57 - v56) : (v57 + v56)) : v57 */
 	/* divstep 19 */
-	vpsraq $63,%zmm28,%zmm30			/* sign(v80) */
-	vpshufd $68,%zmm31,%zmm20			/* v83.AACC */
-	vpsllq $44,%zmm20,%zmm6				/* v83.AACC << 44 */
-	vpsraq $63,%zmm6,%zmm26				/* sign((v83.AACC << 44)) */
-	vpandq %zmm26,%zmm30,%zmm3			/* sign(v80) & sign((v83.AACC << 44)) */
-	vpsubq %zmm28,%zmm2,%zmm12			/* word_fffffffffffffffe - v80 */
-	vpsubq %zmm5,%zmm28,%zmm23			/* v80 - 1 */
-	vpternlogq $226,%zmm23,%zmm3,%zmm12		/* v85 = (sign(v80) & sign((v83.AACC << 44))) ? (word_fffffffffffffffe - v80) : (v80 - 1) */
-	vpsubq %zmm21,%zmm31,%zmm25			/* v83 - (2*v84) */
-	vpaddq %zmm21,%zmm31,%zmm0			/* v83 + (2*v84) */
-	vpternlogq $202,%zmm21,%zmm31,%zmm3		/* v87 = (sign(v80) & sign((v83.AACC << 44))) ? v83 : (2*v84) */
-	vpternlogq $202,%zmm0,%zmm25,%zmm30		/* v86 = sign(v80) ? (v83 - (2*v84)) : (v83 + (2*v84)) */
-	vpaddq %zmm3,%zmm3,%zmm20			/* 2*v87 */
-	vpternlogq $202,%zmm31,%zmm30,%zmm26		/* sign((v83.AACC << 44)) ? v86 : v83 */
+	vpsubq %ymm4,%ymm0,%ymm1			/* v60 - v59 */
+	vpsubq %ymm3,%ymm11,%ymm2			/* v58 - 1 */
+	vpaddq %ymm4,%ymm0,%ymm5			/* v60 + v59 */
+	vpshufd $68,%ymm0,%ymm7				/* v60.AACC */
+	vpsllq $44,%ymm7,%ymm7				/* v60.AACC << 44 */
+	vpsraq $63,%ymm7,%ymm7				/* sign((v60.AACC << 44)) */
+	vpsubq %ymm11,%ymm10,%ymm8			/* word_fffffffffffffffe - v58 */
+	vpternlogq $202,%ymm2,%ymm8,%ymm6		/* v61 = (sign(v58) & sign((v57.AACC << 45))) ? (word_fffffffffffffffe - v58) : (v58 - 1) */
+	vpsraq $63,%ymm6,%ymm2				/* sign(v61) */
+	vpaddq %ymm4,%ymm4,%ymm4			/* 2*v59 */
+	vpaddq %ymm0,%ymm0,%ymm8			/* 2*v60 */
+	vpsubq %ymm6,%ymm10,%ymm9			/* word_fffffffffffffffe - v61 */
+	vpandq %ymm7,%ymm2,%ymm11			/* sign(v61) & sign((v60.AACC << 44)) */
+	vpternlogq $226,%ymm4,%ymm2,%ymm8		/* sign(v61) ? (2*v60) : (2*v59) */
+	vpternlogq $226,%ymm4,%ymm7,%ymm8		/* v62 = sign((v60.AACC << 44)) ? (sign(v61) ? (2*v60) : (2*v59)) : (2*v59) */
+	/* (f, g) = M*(f, g) / 2^30 */
+	vpshufd $78,.L_state_numbers+0*576+8*64(%rsp),%ymm4	/* state.numbers[0][8].BADC */
+	vpternlogq $226,%ymm5,%ymm2,%ymm1		/* sign(v61) ? (v60 - v59) : (v60 + v59) */
 	/* divstep 20 */
-	vpsraq $63,%zmm12,%zmm6				/* sign(v85) */
-	vpshufd $68,%zmm26,%zmm28			/* v88 = (sign((v83.AACC << 44)) ? v86 : v83).AACC */
-	vpsllq $43,%zmm28,%zmm23			/* v88 << 43 */
-	vpsraq $63,%zmm23,%zmm21			/* sign((v88 << 43)) */
-	vpandq %zmm21,%zmm6,%zmm25			/* sign(v85) & sign((v88 << 43)) */
-	vpsubq %zmm12,%zmm2,%zmm0			/* word_fffffffffffffffe - v85 */
-	vpsubq %zmm5,%zmm12,%zmm3			/* v85 - 1 */
-	vpternlogq $226,%zmm3,%zmm25,%zmm0		/* v89 = (sign(v85) & sign((v88 << 43))) ? (word_fffffffffffffffe - v85) : (v85 - 1) */
-	vpsubq %zmm20,%zmm26,%zmm30			/* v90 = (sign((v83.AACC << 44)) ? v86 : v83) - (2*v87) */
-	vpaddq %zmm20,%zmm26,%zmm31			/* v91 = (sign((v83.AACC << 44)) ? v86 : v83) + (2*v87) */
-	vpternlogq $202,%zmm20,%zmm26,%zmm25		/* v93 = (sign(v85) & sign((v88 << 43))) ? (sign((v83.AACC << 44)) ? v86 : v83) : (2*v87) */
-	vpternlogq $202,%zmm31,%zmm30,%zmm6		/* sign(v85) ? v90 : v91 */
-	vpaddq %zmm25,%zmm25,%zmm28			/* 2*v93 */
-	vpternlogq $202,%zmm26,%zmm6,%zmm21		/* v92 = sign((v88 << 43)) ? (sign(v85) ? v90 : v91) : (sign((v83.AACC << 44)) ? v86 : v83) */
+	vpaddq %ymm8,%ymm8,%ymm2			/* 2*v62 */
+	vpternlogq $202,%ymm0,%ymm1,%ymm7		/* v63 = sign((v60.AACC << 44)) ? (sign(v61) ? (v60 - v59) : (v60 + v59)) : v60 */
+	vpsubq %ymm3,%ymm6,%ymm0			/* v61 - 1 */
+	vpternlogq $202,%ymm0,%ymm9,%ymm11		/* v64 = (sign(v61) & sign((v60.AACC << 44))) ? (word_fffffffffffffffe - v61) : (v61 - 1) */
+	vpshufd $68,%ymm7,%ymm0				/* v63.AACC */
+	vpsllq $43,%ymm0,%ymm0				/* v63.AACC << 43 */
+	vpsraq $63,%ymm0,%ymm0				/* sign((v63.AACC << 43)) */
+	vpsraq $63,%ymm11,%ymm1				/* sign(v64) */
+	vpaddq %ymm7,%ymm7,%ymm5			/* 2*v63 */
+	vpternlogq $226,%ymm2,%ymm1,%ymm5		/* sign(v64) ? (2*v63) : (2*v62) */
+	vpsubq %ymm11,%ymm10,%ymm6			/* word_fffffffffffffffe - v64 */
+	vpshufd $78,.L_state_numbers+0*576+7*64(%rsp),%ymm9	/* state.numbers[0][7].BADC */
+	vpshufd $78,.L_state_numbers+0*576+2*64(%rsp),%ymm12	/* state.numbers[0][2].BADC */
+	vpaddq .L_state_numbers+0*576+2*64(%rsp),%ymm12,%ymm13	/* v99 = state.numbers[0][2] + state.numbers[0][2].BADC */
+	vpshufd $78,.L_state_numbers+0*576+3*64(%rsp),%ymm14	/* state.numbers[0][3].BADC */
+	vpaddq .L_state_numbers+0*576+3*64(%rsp),%ymm14,%ymm15	/* v100 = state.numbers[0][3] + state.numbers[0][3].BADC */
+	vpsllq $30,%ymm15,%ymm15			/* v100 << 30 */
+	vpsubq .Ledlanes_ifma_pool.column_bias(%rip){1to4},%ymm15,%ymm15	/* (v100 << 30) - column_bias */
+	vpshufd $78,.L_state_numbers+0*576+0*64(%rsp),%ymm16	/* state.numbers[0][0].BADC */
+	vpaddq .L_state_numbers+0*576+0*64(%rsp),%ymm16,%ymm17	/* v97 = state.numbers[0][0] + state.numbers[0][0].BADC */
+	vpshufd $78,.L_state_numbers+0*576+1*64(%rsp),%ymm18	/* state.numbers[0][1].BADC */
+	vpaddq .L_state_numbers+0*576+1*64(%rsp),%ymm18,%ymm19	/* v98 = state.numbers[0][1] + state.numbers[0][1].BADC */
+	vpsllq $30,%ymm17,%ymm17			/* v97 << 30 */
+	vpshufd $78,.L_state_numbers+0*576+4*64(%rsp),%ymm20	/* state.numbers[0][4].BADC */
+	vpsllq $34,.L_state_numbers+0*576+8*64(%rsp),%ymm21	/* state.numbers[0][8] << 34 */
+	vpaddq .L_state_numbers+0*576+4*64(%rsp),%ymm20,%ymm22	/* v101 = state.numbers[0][4] + state.numbers[0][4].BADC */
+	vpsllq $30,%ymm19,%ymm19			/* v98 << 30 */
+	vpsllq $30,%ymm13,%ymm13			/* v99 << 30 */
+	vpandq %ymm1,%ymm0,%ymm23			/* sign(v64) & sign((v63.AACC << 43)) */
+	vpsubq %ymm8,%ymm7,%ymm24			/* v63 - v62 */
+	vpsubq %ymm3,%ymm11,%ymm11			/* v64 - 1 */
+	vpternlogq $202,%ymm11,%ymm6,%ymm23		/* v67 = (sign(v64) & sign((v63.AACC << 43))) ? (word_fffffffffffffffe - v64) : (v64 - 1) */
 	/* divstep 21 */
-	vpsraq $63,%zmm0,%zmm23				/* sign(v89) */
-	vpshufd $68,%zmm21,%zmm12			/* v92.AACC */
-	vpsllq $42,%zmm12,%zmm3				/* v92.AACC << 42 */
-	vpsraq $63,%zmm3,%zmm20				/* sign((v92.AACC << 42)) */
-	vpandq %zmm20,%zmm23,%zmm30			/* sign(v89) & sign((v92.AACC << 42)) */
-	vpsubq %zmm0,%zmm2,%zmm31			/* word_fffffffffffffffe - v89 */
-	vpsubq %zmm5,%zmm0,%zmm25			/* v89 - 1 */
-	vpternlogq $226,%zmm25,%zmm30,%zmm31		/* v94 = (sign(v89) & sign((v92.AACC << 42))) ? (word_fffffffffffffffe - v89) : (v89 - 1) */
-	vpsubq %zmm28,%zmm21,%zmm6			/* v92 - (2*v93) */
-	vpaddq %zmm28,%zmm21,%zmm26			/* v92 + (2*v93) */
-	vpternlogq $202,%zmm28,%zmm21,%zmm30		/* v96 = (sign(v89) & sign((v92.AACC << 42))) ? v92 : (2*v93) */
-	vpternlogq $202,%zmm26,%zmm6,%zmm23		/* v95 = sign(v89) ? (v92 - (2*v93)) : (v92 + (2*v93)) */
-	vpaddq %zmm30,%zmm30,%zmm12			/* 2*v96 */
-	vpternlogq $202,%zmm21,%zmm23,%zmm20		/* sign((v92.AACC << 42)) ? v95 : v92 */
+	vpsraq $63,%ymm23,%ymm6				/* sign(v67) */
+	vpternlogq $226,%ymm2,%ymm0,%ymm5		/* v65 = sign((v63.AACC << 43)) ? (sign(v64) ? (2*v63) : (2*v62)) : (2*v62) */
+	vpaddq %ymm7,%ymm8,%ymm2			/* v63 + v62 */
+	vpternlogq $226,%ymm2,%ymm1,%ymm24		/* sign(v64) ? (v63 - v62) : (v63 + v62) */
+	vpternlogq $202,%ymm7,%ymm24,%ymm0		/* v66 = sign((v63.AACC << 43)) ? (sign(v64) ? (v63 - v62) : (v63 + v62)) : v63 */
+	vpaddq %ymm0,%ymm0,%ymm1			/* 2*v66 */
+	vpshufd $68,%ymm0,%ymm2				/* v66.AACC */
+	vpsllq $42,%ymm2,%ymm2				/* v66.AACC << 42 */
+	vpsraq $63,%ymm2,%ymm2				/* sign((v66.AACC << 42)) */
+	vpaddq %ymm5,%ymm5,%ymm7			/* 2*v65 */
+	vpaddq %ymm5,%ymm0,%ymm8			/* v66 + v65 */
+	vpsubq %ymm5,%ymm0,%ymm5			/* v66 - v65 */
+	vpshufd $78,.L_state_numbers+0*576+5*64(%rsp),%ymm11	/* state.numbers[0][5].BADC */
+	vpternlogq $226,%ymm7,%ymm6,%ymm1		/* sign(v67) ? (2*v66) : (2*v65) */
+	vpternlogq $226,%ymm7,%ymm2,%ymm1		/* v68 = sign((v66.AACC << 42)) ? (sign(v67) ? (2*v66) : (2*v65)) : (2*v65) */
+	vpsubq %ymm23,%ymm10,%ymm7			/* word_fffffffffffffffe - v67 */
+	vpaddq .L_state_numbers+0*576+5*64(%rsp),%ymm11,%ymm24	/* v102 = state.numbers[0][5] + state.numbers[0][5].BADC */
+	vpsllq $30,%ymm22,%ymm22			/* v101 << 30 */
+	vpsubq %ymm3,%ymm23,%ymm23			/* v67 - 1 */
+	vpsubq .Ledlanes_ifma_pool.column_bias(%rip){1to4},%ymm22,%ymm22	/* (v101 << 30) - column_bias */
+	vpaddq .L_state_numbers+0*576+7*64(%rsp),%ymm9,%ymm25	/* v104 = state.numbers[0][7] + state.numbers[0][7].BADC */
 	/* divstep 22 */
-	vpsraq $63,%zmm31,%zmm3				/* sign(v94) */
-	vpshufd $68,%zmm20,%zmm0			/* v97 = (sign((v92.AACC << 42)) ? v95 : v92).AACC */
-	vpsllq $41,%zmm0,%zmm25				/* v97 << 41 */
-	vpsraq $63,%zmm25,%zmm28			/* sign((v97 << 41)) */
-	vpandq %zmm28,%zmm3,%zmm6			/* sign(v94) & sign((v97 << 41)) */
-	vpsubq %zmm31,%zmm2,%zmm26			/* word_fffffffffffffffe - v94 */
-	vpsubq %zmm5,%zmm31,%zmm30			/* v94 - 1 */
-	vpternlogq $226,%zmm30,%zmm6,%zmm26		/* v98 = (sign(v94) & sign((v97 << 41))) ? (word_fffffffffffffffe - v94) : (v94 - 1) */
-	vpsubq %zmm12,%zmm20,%zmm23			/* v99 = (sign((v92.AACC << 42)) ? v95 : v92) - (2*v96) */
-	vpaddq %zmm12,%zmm20,%zmm21			/* v100 = (sign((v92.AACC << 42)) ? v95 : v92) + (2*v96) */
-	vpternlogq $202,%zmm12,%zmm20,%zmm6		/* v102 = (sign(v94) & sign((v97 << 41))) ? (sign((v92.AACC << 42)) ? v95 : v92) : (2*v96) */
-	vpternlogq $202,%zmm21,%zmm23,%zmm3		/* sign(v94) ? v99 : v100 */
-	vpaddq %zmm6,%zmm6,%zmm0			/* 2*v102 */
-	vpternlogq $202,%zmm20,%zmm3,%zmm28		/* v101 = sign((v97 << 41)) ? (sign(v94) ? v99 : v100) : (sign((v92.AACC << 42)) ? v95 : v92) */
+	vpaddq %ymm1,%ymm1,%ymm26			/* 2*v68 */
+	vpternlogq $226,%ymm8,%ymm6,%ymm5		/* sign(v67) ? (v66 - v65) : (v66 + v65) */
+	vpandq %ymm2,%ymm6,%ymm6			/* sign(v67) & sign((v66.AACC << 42)) */
+	vpternlogq $202,%ymm0,%ymm5,%ymm2		/* v69 = sign((v66.AACC << 42)) ? (sign(v67) ? (v66 - v65) : (v66 + v65)) : v66 */
+	vpternlogq $202,%ymm23,%ymm7,%ymm6		/* v70 = (sign(v67) & sign((v66.AACC << 42))) ? (word_fffffffffffffffe - v67) : (v67 - 1) */
+	vpsraq $63,%ymm6,%ymm0				/* sign(v70) */
+	vpshufd $68,%ymm2,%ymm5				/* v69.AACC */
+	vpsllq $41,%ymm5,%ymm5				/* v69.AACC << 41 */
+	vpsraq $63,%ymm5,%ymm5				/* sign((v69.AACC << 41)) */
+	vpandq %ymm5,%ymm0,%ymm7			/* sign(v70) & sign((v69.AACC << 41)) */
+	vpsubq %ymm3,%ymm6,%ymm8			/* v70 - 1 */
+	vpsubq %ymm1,%ymm2,%ymm23			/* v69 - v68 */
+	vpsubq %ymm6,%ymm10,%ymm6			/* word_fffffffffffffffe - v70 */
+	vpaddq %ymm2,%ymm2,%ymm27			/* 2*v69 */
+	vpternlogq $202,%ymm8,%ymm6,%ymm7		/* v73 = (sign(v70) & sign((v69.AACC << 41))) ? (word_fffffffffffffffe - v70) : (v70 - 1) */
 	/* divstep 23 */
-	vpsraq $63,%zmm26,%zmm25			/* sign(v98) */
-	vpshufd $68,%zmm28,%zmm31			/* v101.AACC */
-	vpsllq $40,%zmm31,%zmm30			/* v101.AACC << 40 */
-	vpsraq $63,%zmm30,%zmm12			/* sign((v101.AACC << 40)) */
-	vpandq %zmm12,%zmm25,%zmm23			/* sign(v98) & sign((v101.AACC << 40)) */
-	vpsubq %zmm26,%zmm2,%zmm21			/* word_fffffffffffffffe - v98 */
-	vpsubq %zmm5,%zmm26,%zmm6			/* v98 - 1 */
-	vpternlogq $226,%zmm6,%zmm23,%zmm21		/* v103 = (sign(v98) & sign((v101.AACC << 40))) ? (word_fffffffffffffffe - v98) : (v98 - 1) */
-	vpsubq %zmm0,%zmm28,%zmm3			/* v101 - (2*v102) */
-	vpaddq %zmm0,%zmm28,%zmm20			/* v101 + (2*v102) */
-	vpternlogq $202,%zmm0,%zmm28,%zmm23		/* v105 = (sign(v98) & sign((v101.AACC << 40))) ? v101 : (2*v102) */
-	vpternlogq $202,%zmm20,%zmm3,%zmm25		/* v104 = sign(v98) ? (v101 - (2*v102)) : (v101 + (2*v102)) */
-	vpaddq %zmm23,%zmm23,%zmm31			/* 2*v105 */
-	vpternlogq $202,%zmm28,%zmm25,%zmm12		/* sign((v101.AACC << 40)) ? v104 : v101 */
+	vpsraq $63,%ymm7,%ymm6				/* sign(v73) */
+	vpaddq %ymm2,%ymm1,%ymm1			/* v69 + v68 */
+	vpternlogq $226,%ymm26,%ymm0,%ymm27		/* sign(v70) ? (2*v69) : (2*v68) */
+	vpternlogq $226,%ymm1,%ymm0,%ymm23		/* sign(v70) ? (v69 - v68) : (v69 + v68) */
+	vpternlogq $226,%ymm26,%ymm5,%ymm27		/* v71 = sign((v69.AACC << 41)) ? (sign(v70) ? (2*v69) : (2*v68)) : (2*v68) */
+	vpaddq %ymm27,%ymm27,%ymm0			/* 2*v71 */
+	vpternlogq $202,%ymm2,%ymm23,%ymm5		/* v72 = sign((v69.AACC << 41)) ? (sign(v70) ? (v69 - v68) : (v69 + v68)) : v69 */
+	vpshufd $68,%ymm5,%ymm1				/* v72.AACC */
+	vpsllq $40,%ymm1,%ymm1				/* v72.AACC << 40 */
+	vpsubq %ymm7,%ymm10,%ymm2			/* word_fffffffffffffffe - v73 */
+	vpaddq %ymm5,%ymm27,%ymm8			/* v72 + v71 */
+	vpaddq %ymm5,%ymm5,%ymm23			/* 2*v72 */
+	vpsubq %ymm27,%ymm5,%ymm26			/* v72 - v71 */
+	vpternlogq $226,%ymm8,%ymm6,%ymm26		/* sign(v73) ? (v72 - v71) : (v72 + v71) */
+	vpsubq %ymm3,%ymm7,%ymm7			/* v73 - 1 */
+	vpsraq $63,%ymm1,%ymm1				/* sign((v72.AACC << 40)) */
+	vpandq %ymm6,%ymm1,%ymm8			/* sign(v73) & sign((v72.AACC << 40)) */
+	vpternlogq $202,%ymm7,%ymm2,%ymm8		/* v76 = (sign(v73) & sign((v72.AACC << 40))) ? (word_fffffffffffffffe - v73) : (v73 - 1) */
 	/* divstep 24 */
-	vpsraq $63,%zmm21,%zmm30			/* sign(v103) */
-	vpshufd $68,%zmm12,%zmm26			/* v106 = (sign((v101.AACC << 40)) ? v104 : v101).AACC */
-	vpsllq $39,%zmm26,%zmm6				/* v106 << 39 */
-	vpsraq $63,%zmm6,%zmm0				/* sign((v106 << 39)) */
-	vpandq %zmm0,%zmm30,%zmm3			/* sign(v103) & sign((v106 << 39)) */
-	vpsubq %zmm21,%zmm2,%zmm20			/* word_fffffffffffffffe - v103 */
-	vpsubq %zmm5,%zmm21,%zmm23			/* v103 - 1 */
-	vpternlogq $226,%zmm23,%zmm3,%zmm20		/* v107 = (sign(v103) & sign((v106 << 39))) ? (word_fffffffffffffffe - v103) : (v103 - 1) */
-	vpsubq %zmm31,%zmm12,%zmm25			/* v108 = (sign((v101.AACC << 40)) ? v104 : v101) - (2*v105) */
-	vpaddq %zmm31,%zmm12,%zmm28			/* v109 = (sign((v101.AACC << 40)) ? v104 : v101) + (2*v105) */
-	vpternlogq $202,%zmm31,%zmm12,%zmm3		/* v111 = (sign(v103) & sign((v106 << 39))) ? (sign((v101.AACC << 40)) ? v104 : v101) : (2*v105) */
-	vpternlogq $202,%zmm28,%zmm25,%zmm30		/* sign(v103) ? v108 : v109 */
-	vpaddq %zmm3,%zmm3,%zmm26			/* 2*v111 */
-	vpternlogq $202,%zmm12,%zmm30,%zmm0		/* v110 = sign((v106 << 39)) ? (sign(v103) ? v108 : v109) : (sign((v101.AACC << 40)) ? v104 : v101) */
+	vpsraq $63,%ymm8,%ymm2				/* sign(v76) */
+	vpternlogq $226,%ymm0,%ymm6,%ymm23		/* sign(v73) ? (2*v72) : (2*v71) */
+	vpternlogq $226,%ymm0,%ymm1,%ymm23		/* v74 = sign((v72.AACC << 40)) ? (sign(v73) ? (2*v72) : (2*v71)) : (2*v71) */
+	vpternlogq $202,%ymm5,%ymm26,%ymm1		/* v75 = sign((v72.AACC << 40)) ? (sign(v73) ? (v72 - v71) : (v72 + v71)) : v72 */
+	vpaddq %ymm23,%ymm23,%ymm0			/* 2*v74 */
+	vpshufd $68,%ymm1,%ymm5				/* v75.AACC */
+	vpsllq $39,%ymm5,%ymm5				/* v75.AACC << 39 */
+	vpsraq $63,%ymm5,%ymm5				/* sign((v75.AACC << 39)) */
+	vpandq %ymm5,%ymm2,%ymm6			/* sign(v76) & sign((v75.AACC << 39)) */
+	vpsubq %ymm3,%ymm8,%ymm7			/* v76 - 1 */
+	vpsubq %ymm8,%ymm10,%ymm8			/* word_fffffffffffffffe - v76 */
+	vpsubq %ymm23,%ymm1,%ymm26			/* v75 - v74 */
+	vpaddq %ymm23,%ymm1,%ymm23			/* v75 + v74 */
+	vpaddq %ymm1,%ymm1,%ymm27			/* 2*v75 */
+	vpternlogq $226,%ymm23,%ymm2,%ymm26		/* sign(v76) ? (v75 - v74) : (v75 + v74) */
+	vpternlogq $226,%ymm0,%ymm2,%ymm27		/* sign(v76) ? (2*v75) : (2*v74) */
+	vpternlogq $226,%ymm0,%ymm5,%ymm27		/* v77 = sign((v75.AACC << 39)) ? (sign(v76) ? (2*v75) : (2*v74)) : (2*v74) */
+	vpternlogq $202,%ymm1,%ymm26,%ymm5		/* v78 = sign((v75.AACC << 39)) ? (sign(v76) ? (v75 - v74) : (v75 + v74)) : v75 */
 	/* divstep 25 */
-	vpsraq $63,%zmm20,%zmm6				/* sign(v107) */
-	vpshufd $68,%zmm0,%zmm21			/* v110.AACC */
-	vpsllq $38,%zmm21,%zmm23			/* v110.AACC << 38 */
-	vpsraq $63,%zmm23,%zmm31			/* sign((v110.AACC << 38)) */
-	vpandq %zmm31,%zmm6,%zmm25			/* sign(v107) & sign((v110.AACC << 38)) */
-	vpsubq %zmm20,%zmm2,%zmm28			/* word_fffffffffffffffe - v107 */
-	vpsubq %zmm5,%zmm20,%zmm3			/* v107 - 1 */
-	vpternlogq $226,%zmm3,%zmm25,%zmm28		/* v112 = (sign(v107) & sign((v110.AACC << 38))) ? (word_fffffffffffffffe - v107) : (v107 - 1) */
-	vpsubq %zmm26,%zmm0,%zmm30			/* v110 - (2*v111) */
-	vpaddq %zmm26,%zmm0,%zmm12			/* v110 + (2*v111) */
-	vpternlogq $202,%zmm26,%zmm0,%zmm25		/* v114 = (sign(v107) & sign((v110.AACC << 38))) ? v110 : (2*v111) */
-	vpternlogq $202,%zmm12,%zmm30,%zmm6		/* v113 = sign(v107) ? (v110 - (2*v111)) : (v110 + (2*v111)) */
-	vpaddq %zmm25,%zmm25,%zmm21			/* 2*v114 */
-	vpternlogq $202,%zmm0,%zmm6,%zmm31		/* sign((v110.AACC << 38)) ? v113 : v110 */
+	vpshufd $68,%ymm5,%ymm0				/* v78.AACC */
+	vpsllq $38,%ymm0,%ymm0				/* v78.AACC << 38 */
+	vpaddq %ymm27,%ymm27,%ymm1			/* 2*v77 */
+	vpternlogq $202,%ymm7,%ymm8,%ymm6		/* v79 = (sign(v76) & sign((v75.AACC << 39))) ? (word_fffffffffffffffe - v76) : (v76 - 1) */
+	vpsraq $63,%ymm6,%ymm2				/* sign(v79) */
+	vpaddq %ymm5,%ymm5,%ymm7			/* 2*v78 */
+	vpaddq %ymm5,%ymm27,%ymm8			/* v78 + v77 */
+	vpternlogq $226,%ymm1,%ymm2,%ymm7		/* sign(v79) ? (2*v78) : (2*v77) */
+	vpsraq $63,%ymm0,%ymm0				/* sign((v78.AACC << 38)) */
+	vpternlogq $226,%ymm1,%ymm0,%ymm7		/* v80 = sign((v78.AACC << 38)) ? (sign(v79) ? (2*v78) : (2*v77)) : (2*v77) */
+	vpsubq %ymm27,%ymm5,%ymm1			/* v78 - v77 */
+	vpsubq %ymm6,%ymm10,%ymm23			/* word_fffffffffffffffe - v79 */
+	vpsubq %ymm3,%ymm6,%ymm6			/* v79 - 1 */
+	vpternlogq $226,%ymm8,%ymm2,%ymm1		/* sign(v79) ? (v78 - v77) : (v78 + v77) */
+	vpandq %ymm0,%ymm2,%ymm2			/* sign(v79) & sign((v78.AACC << 38)) */
+	vpternlogq $202,%ymm6,%ymm23,%ymm2		/* v82 = (sign(v79) & sign((v78.AACC << 38))) ? (word_fffffffffffffffe - v79) : (v79 - 1) */
 	/* divstep 26 */
-	vpsraq $63,%zmm28,%zmm23			/* sign(v112) */
-	vpshufd $68,%zmm31,%zmm20			/* v115 = (sign((v110.AACC << 38)) ? v113 : v110).AACC */
-	vpsllq $37,%zmm20,%zmm3				/* v115 << 37 */
-	vpsraq $63,%zmm3,%zmm26				/* sign((v115 << 37)) */
-	vpandq %zmm26,%zmm23,%zmm30			/* sign(v112) & sign((v115 << 37)) */
-	vpsubq %zmm28,%zmm2,%zmm12			/* word_fffffffffffffffe - v112 */
-	vpsubq %zmm5,%zmm28,%zmm25			/* v112 - 1 */
-	vpternlogq $226,%zmm25,%zmm30,%zmm12		/* v116 = (sign(v112) & sign((v115 << 37))) ? (word_fffffffffffffffe - v112) : (v112 - 1) */
-	vpsubq %zmm21,%zmm31,%zmm6			/* v117 = (sign((v110.AACC << 38)) ? v113 : v110) - (2*v114) */
-	vpaddq %zmm21,%zmm31,%zmm0			/* v118 = (sign((v110.AACC << 38)) ? v113 : v110) + (2*v114) */
-	vpternlogq $202,%zmm21,%zmm31,%zmm30		/* v120 = (sign(v112) & sign((v115 << 37))) ? (sign((v110.AACC << 38)) ? v113 : v110) : (2*v114) */
-	vpternlogq $202,%zmm0,%zmm6,%zmm23		/* sign(v112) ? v117 : v118 */
-	vpaddq %zmm30,%zmm30,%zmm20			/* 2*v120 */
-	vpternlogq $202,%zmm31,%zmm23,%zmm26		/* v119 = sign((v115 << 37)) ? (sign(v112) ? v117 : v118) : (sign((v110.AACC << 38)) ? v113 : v110) */
+	vpsraq $63,%ymm2,%ymm6				/* sign(v82) */
+	vpternlogq $202,%ymm5,%ymm1,%ymm0		/* v81 = sign((v78.AACC << 38)) ? (sign(v79) ? (v78 - v77) : (v78 + v77)) : v78 */
+	vpshufd $68,%ymm0,%ymm1				/* v81.AACC */
+	vpsllq $37,%ymm1,%ymm1				/* v81.AACC << 37 */
+	vpaddq %ymm7,%ymm7,%ymm5			/* 2*v80 */
+	vpaddq %ymm0,%ymm0,%ymm8			/* 2*v81 */
+	vpternlogq $226,%ymm5,%ymm6,%ymm8		/* sign(v82) ? (2*v81) : (2*v80) */
+	vpsubq %ymm3,%ymm2,%ymm23			/* v82 - 1 */
+	vpsraq $63,%ymm1,%ymm1				/* sign((v81.AACC << 37)) */
+	vpandq %ymm1,%ymm6,%ymm26			/* sign(v82) & sign((v81.AACC << 37)) */
+	vpsubq %ymm7,%ymm0,%ymm27			/* v81 - v80 */
+	vpternlogq $226,%ymm5,%ymm1,%ymm8		/* v83 = sign((v81.AACC << 37)) ? (sign(v82) ? (2*v81) : (2*v80)) : (2*v80) */
 	/* divstep 27 */
-	vpsraq $63,%zmm12,%zmm3				/* sign(v116) */
-	vpshufd $68,%zmm26,%zmm28			/* v119.AACC */
-	vpsllq $36,%zmm28,%zmm25			/* v119.AACC << 36 */
-	vpsraq $63,%zmm25,%zmm21			/* sign((v119.AACC << 36)) */
-	vpandq %zmm21,%zmm3,%zmm6			/* sign(v116) & sign((v119.AACC << 36)) */
-	vpsubq %zmm12,%zmm2,%zmm0			/* word_fffffffffffffffe - v116 */
-	vpsubq %zmm5,%zmm12,%zmm30			/* v116 - 1 */
-	vpternlogq $226,%zmm30,%zmm6,%zmm0		/* v121 = (sign(v116) & sign((v119.AACC << 36))) ? (word_fffffffffffffffe - v116) : (v116 - 1) */
-	vpsubq %zmm20,%zmm26,%zmm23			/* v119 - (2*v120) */
-	vpaddq %zmm20,%zmm26,%zmm31			/* v119 + (2*v120) */
-	vpternlogq $202,%zmm20,%zmm26,%zmm6		/* v123 = (sign(v116) & sign((v119.AACC << 36))) ? v119 : (2*v120) */
-	vpternlogq $202,%zmm31,%zmm23,%zmm3		/* v122 = sign(v116) ? (v119 - (2*v120)) : (v119 + (2*v120)) */
-	vpaddq %zmm6,%zmm6,%zmm28			/* 2*v123 */
-	vpternlogq $202,%zmm26,%zmm3,%zmm21		/* sign((v119.AACC << 36)) ? v122 : v119 */
+	vpaddq %ymm8,%ymm8,%ymm5			/* 2*v83 */
+	vpaddq %ymm0,%ymm7,%ymm7			/* v81 + v80 */
+	vpternlogq $226,%ymm7,%ymm6,%ymm27		/* sign(v82) ? (v81 - v80) : (v81 + v80) */
+	vpternlogq $202,%ymm0,%ymm27,%ymm1		/* v84 = sign((v81.AACC << 37)) ? (sign(v82) ? (v81 - v80) : (v81 + v80)) : v81 */
+	vpshufd $68,%ymm1,%ymm0				/* v84.AACC */
+	vpsubq %ymm2,%ymm10,%ymm2			/* word_fffffffffffffffe - v82 */
+	vpsllq $36,%ymm0,%ymm0				/* v84.AACC << 36 */
+	vpternlogq $202,%ymm23,%ymm2,%ymm26		/* v85 = (sign(v82) & sign((v81.AACC << 37))) ? (word_fffffffffffffffe - v82) : (v82 - 1) */
+	vpsraq $63,%ymm26,%ymm2				/* sign(v85) */
+	vpsraq $63,%ymm0,%ymm0				/* sign((v84.AACC << 36)) */
+	vpandq %ymm0,%ymm2,%ymm6			/* sign(v85) & sign((v84.AACC << 36)) */
+	vpsubq %ymm8,%ymm1,%ymm7			/* v84 - v83 */
+	vpsubq %ymm26,%ymm10,%ymm23			/* word_fffffffffffffffe - v85 */
+	vpaddq %ymm1,%ymm1,%ymm27			/* 2*v84 */
+	vpternlogq $226,%ymm5,%ymm2,%ymm27		/* sign(v85) ? (2*v84) : (2*v83) */
+	vpsubq %ymm3,%ymm26,%ymm26			/* v85 - 1 */
+	vpternlogq $202,%ymm26,%ymm23,%ymm6		/* v88 = (sign(v85) & sign((v84.AACC << 36))) ? (word_fffffffffffffffe - v85) : (v85 - 1) */
 	/* divstep 28 */
-	vpsraq $63,%zmm0,%zmm25				/* sign(v121) */
-	vpshufd $68,%zmm21,%zmm12			/* v124 = (sign((v119.AACC << 36)) ? v122 : v119).AACC */
-	vpsllq $35,%zmm12,%zmm30			/* v124 << 35 */
-	vpsraq $63,%zmm30,%zmm20			/* sign((v124 << 35)) */
-	vpandq %zmm20,%zmm25,%zmm23			/* sign(v121) & sign((v124 << 35)) */
-	vpsubq %zmm0,%zmm2,%zmm31			/* word_fffffffffffffffe - v121 */
-	vpsubq %zmm5,%zmm0,%zmm6			/* v121 - 1 */
-	vpternlogq $226,%zmm6,%zmm23,%zmm31		/* v125 = (sign(v121) & sign((v124 << 35))) ? (word_fffffffffffffffe - v121) : (v121 - 1) */
-	vpsubq %zmm28,%zmm21,%zmm3			/* v126 = (sign((v119.AACC << 36)) ? v122 : v119) - (2*v123) */
-	vpaddq %zmm28,%zmm21,%zmm26			/* v127 = (sign((v119.AACC << 36)) ? v122 : v119) + (2*v123) */
-	vpternlogq $202,%zmm28,%zmm21,%zmm23		/* v129 = (sign(v121) & sign((v124 << 35))) ? (sign((v119.AACC << 36)) ? v122 : v119) : (2*v123) */
-	vpternlogq $202,%zmm26,%zmm3,%zmm25		/* sign(v121) ? v126 : v127 */
-	vpaddq %zmm23,%zmm23,%zmm12			/* 2*v129 */
-	vpternlogq $202,%zmm21,%zmm25,%zmm20		/* v128 = sign((v124 << 35)) ? (sign(v121) ? v126 : v127) : (sign((v119.AACC << 36)) ? v122 : v119) */
+	vpsraq $63,%ymm6,%ymm23				/* sign(v88) */
+	vpaddq %ymm1,%ymm8,%ymm8			/* v84 + v83 */
+	vpternlogq $226,%ymm8,%ymm2,%ymm7		/* sign(v85) ? (v84 - v83) : (v84 + v83) */
+	vpternlogq $226,%ymm5,%ymm0,%ymm27		/* v86 = sign((v84.AACC << 36)) ? (sign(v85) ? (2*v84) : (2*v83)) : (2*v83) */
+	vpternlogq $202,%ymm1,%ymm7,%ymm0		/* v87 = sign((v84.AACC << 36)) ? (sign(v85) ? (v84 - v83) : (v84 + v83)) : v84 */
+	vpaddq %ymm0,%ymm0,%ymm1			/* 2*v87 */
+	vpsubq %ymm27,%ymm0,%ymm2			/* v87 - v86 */
+	vpshufd $68,%ymm0,%ymm5				/* v87.AACC */
+	vpsllq $35,%ymm5,%ymm5				/* v87.AACC << 35 */
+	vpsraq $63,%ymm5,%ymm5				/* sign((v87.AACC << 35)) */
+	vpandq %ymm5,%ymm23,%ymm7			/* sign(v88) & sign((v87.AACC << 35)) */
+	vpaddq %ymm27,%ymm27,%ymm8			/* 2*v86 */
+	vpsllq $30,%ymm24,%ymm24			/* v102 << 30 */
+	vpsubq %ymm3,%ymm6,%ymm26			/* v88 - 1 */
+	vpsubq %ymm6,%ymm10,%ymm6			/* word_fffffffffffffffe - v88 */
+	vpternlogq $226,%ymm8,%ymm23,%ymm1		/* sign(v88) ? (2*v87) : (2*v86) */
+	vpternlogq $226,%ymm8,%ymm5,%ymm1		/* v89 = sign((v87.AACC << 35)) ? (sign(v88) ? (2*v87) : (2*v86)) : (2*v86) */
+	vpshufd $78,.L_state_numbers+0*576+6*64(%rsp),%ymm8	/* state.numbers[0][6].BADC */
+	vpbroadcastq .Ledlanes_ifma_pool.column_bias(%rip),%ymm28
+	vpsubq %ymm28,%ymm24,%ymm24			/* (v102 << 30) - column_bias */
 	/* divstep 29 */
-	vpsraq $63,%zmm31,%zmm30			/* sign(v125) */
-	vpshufd $68,%zmm20,%zmm0			/* v128.AACC */
-	vpsllq $34,%zmm0,%zmm6				/* v128.AACC << 34 */
-	vpsraq $63,%zmm6,%zmm28				/* sign((v128.AACC << 34)) */
-	vpandq %zmm28,%zmm30,%zmm3			/* sign(v125) & sign((v128.AACC << 34)) */
-	vpsubq %zmm31,%zmm2,%zmm26			/* word_fffffffffffffffe - v125 */
-	vpsubq %zmm5,%zmm31,%zmm23			/* v125 - 1 */
-	vpternlogq $226,%zmm23,%zmm3,%zmm26		/* v130 = (sign(v125) & sign((v128.AACC << 34))) ? (word_fffffffffffffffe - v125) : (v125 - 1) */
-	vpternlogq $202,%zmm12,%zmm20,%zmm3		/* v132 = (sign(v125) & sign((v128.AACC << 34))) ? v128 : (2*v129) */
+	vpaddq %ymm1,%ymm1,%ymm29			/* 2*v89 */
+	vpternlogq $202,%ymm26,%ymm6,%ymm7		/* v91 = (sign(v88) & sign((v87.AACC << 35))) ? (word_fffffffffffffffe - v88) : (v88 - 1) */
+	vpsraq $63,%ymm7,%ymm6				/* sign(v91) */
+	vpaddq %ymm27,%ymm0,%ymm26			/* v87 + v86 */
+	vpternlogq $226,%ymm26,%ymm23,%ymm2		/* sign(v88) ? (v87 - v86) : (v87 + v86) */
+	vpternlogq $202,%ymm0,%ymm2,%ymm5		/* v90 = sign((v87.AACC << 35)) ? (sign(v88) ? (v87 - v86) : (v87 + v86)) : v87 */
+	vpaddq %ymm5,%ymm5,%ymm0			/* 2*v90 */
+	vpshufd $68,%ymm5,%ymm2				/* v90.AACC */
+	vpsllq $34,%ymm2,%ymm2				/* v90.AACC << 34 */
+	vpsubq %ymm3,%ymm7,%ymm3			/* v91 - 1 */
+	vpsraq $63,%ymm2,%ymm2				/* sign((v90.AACC << 34)) */
+	vpternlogq $226,%ymm29,%ymm6,%ymm0		/* sign(v91) ? (2*v90) : (2*v89) */
+	vpternlogq $226,%ymm29,%ymm2,%ymm0		/* v92 = sign((v90.AACC << 34)) ? (sign(v91) ? (2*v90) : (2*v89)) : (2*v89) */
 	/* the entries of M */
-	vmovdqu64 %zmm26,.L_state_zeta(%rsp)		/* state.zeta = v130 */
-	vpsubq %zmm12,%zmm20,%zmm25			/* v128 - (2*v129) */
-	vpaddq %zmm12,%zmm20,%zmm21			/* v128 + (2*v129) */
-	vpaddq %zmm3,%zmm3,%zmm0			/* 2*v132 */
-	vpternlogq $202,%zmm21,%zmm25,%zmm30		/* v131 = sign(v125) ? (v128 - (2*v129)) : (v128 + (2*v129)) */
-	vpshufd $238,%zmm0,%zmm6			/* (2*v132).BBDD */
-	vpternlogq $202,%zmm20,%zmm30,%zmm28		/* sign((v128.AACC << 34)) ? v131 : v128 */
-	vpaddq .Ledlanes_ifma_pool.raise_both(%rip){1to8},%zmm6,%zmm2	/* (2*v132).BBDD + raise_both */
-	vpshufd $238,%zmm28,%zmm31			/* v133 = (sign((v128.AACC << 34)) ? v131 : v128).BBDD */
-	vpaddq .Ledlanes_ifma_pool.raise_both(%rip){1to8},%zmm31,%zmm5	/* v133 + raise_both */
-	vpandq .Ledlanes_ifma_pool.mask_32_bits(%rip){1to8},%zmm2,%zmm23	/* ((2*v132).BBDD + raise_both) mod 2^32 */
-	vpsrlq $32,%zmm2,%zmm26				/* ((2*v132).BBDD + raise_both) >> 32 */
-	vpandq .Ledlanes_ifma_pool.mask_32_bits(%rip){1to8},%zmm5,%zmm12	/* (v133 + raise_both) mod 2^32 */
-	vpsrlq $32,%zmm5,%zmm3				/* (v133 + raise_both) >> 32 */
-	vpternlogq $228,.Ledlanes_ifma_pool.lanes_1357(%rip),%zmm23,%zmm3	/* v134 = blend((((2*v132).BBDD + raise_both) mod 2^32), ((v133 + raise_both) >> 32) in BD) */
-	vpternlogq $228,.Ledlanes_ifma_pool.lanes_1357(%rip),%zmm26,%zmm12	/* v135 = blend((((2*v132).BBDD + raise_both) >> 32), ((v133 + raise_both) mod 2^32) in BD) */
-	vmovdqu64 .L_state_numbers+0*576+8*64(%rsp),%zmm25	/* state.numbers[0][8] */
-	vpaddq %zmm25,%zmm17,%zmm21			/* v144 = state.numbers[0][8] + state.numbers[0][8].BADC */
-	vmovdqu64 .L_state_elements+0*320+0*64(%rsp),%zmm0	/* state.elements[0][0] */
-	vpshufd $78,%zmm0,%zmm30			/* state.elements[0][0].BADC */
-	vpsllq $34,%zmm25,%zmm20			/* state.numbers[0][8] << 34 */
-	vpsllq $34,%zmm17,%zmm6				/* state.numbers[0][8].BADC << 34 */
-	vmovdqu64 .L_state_elements+0*320+1*64(%rsp),%zmm28	/* state.elements[0][1] */
-	vpshufd $78,%zmm28,%zmm31			/* state.elements[0][1].BADC */
-	vmovdqu64 .L_state_elements+0*320+2*64(%rsp),%zmm2	/* state.elements[0][2] */
-	vpshufd $78,%zmm2,%zmm5				/* state.elements[0][2].BADC */
-	vpmuludq .L_state_numbers+0*576+0*64(%rsp),%zmm3,%zmm23	/* v134*state.numbers[0][0] */
-	vpmuludq %zmm10,%zmm12,%zmm26			/* v135*state.numbers[0][0].BADC */
-	vpsllq $30,%zmm21,%zmm10			/* v144 << 30 */
+	vpshufd $238,%ymm0,%ymm0			/* v92.BBDD */
+	vpandq %ymm2,%ymm6,%ymm23			/* sign(v91) & sign((v90.AACC << 34)) */
+	vpsubq %ymm1,%ymm5,%ymm26			/* v90 - v89 */
+	vpaddq %ymm5,%ymm1,%ymm1			/* v90 + v89 */
+	vpternlogq $226,%ymm1,%ymm6,%ymm26		/* sign(v91) ? (v90 - v89) : (v90 + v89) */
+	vpternlogq $202,%ymm5,%ymm26,%ymm2		/* v93 = sign((v90.AACC << 34)) ? (sign(v91) ? (v90 - v89) : (v90 + v89)) : v90 */
+	vpsllq $30,%ymm25,%ymm1				/* v104 << 30 */
+	vpshufd $238,%ymm2,%ymm2			/* v93.BBDD */
+	vpaddq .Ledlanes_ifma_pool.raise_both(%rip){1to4},%ymm2,%ymm2	/* v93.BBDD + raise_both */
+	vpsubq %ymm28,%ymm17,%ymm5			/* (v97 << 30) - column_bias */
+	vpaddq .L_state_numbers+0*576+8*64(%rsp),%ymm4,%ymm6	/* v105 = state.numbers[0][8] + state.numbers[0][8].BADC */
+	vpsllq $30,%ymm6,%ymm6				/* v105 << 30 */
+	vpaddq .Ledlanes_ifma_pool.raise_both(%rip){1to4},%ymm0,%ymm0	/* v92.BBDD + raise_both */
+	vpsrlq $32,%ymm0,%ymm17				/* (v92.BBDD + raise_both) >> 32 */
+	vpandq .Ledlanes_ifma_pool.mask_32_bits(%rip){1to4},%ymm2,%ymm25	/* (v93.BBDD + raise_both) mod 2^32 */
+	vpternlogq $228,.Ledlanes_ifma_pool.lanes_1357(%rip),%ymm17,%ymm25	/* v96 = blend(((v92.BBDD + raise_both) >> 32), ((v93.BBDD + raise_both) mod 2^32) in BD) */
+	vpsubq %ymm7,%ymm10,%ymm7			/* word_fffffffffffffffe - v91 */
+	vpsraq $63,%ymm21,%ymm10			/* sign((state.numbers[0][8] << 34)) */
+	vpshufd $78,.L_state_elements+0*320+1*64(%rsp),%ymm17	/* state.elements[0][1].BADC */
+	vpaddq .L_state_numbers+0*576+6*64(%rsp),%ymm8,%ymm21	/* v103 = state.numbers[0][6] + state.numbers[0][6].BADC */
+	vpsllq $30,%ymm21,%ymm21			/* v103 << 30 */
+	vpsllq $34,%ymm4,%ymm26				/* state.numbers[0][8].BADC << 34 */
+	vpsubq %ymm28,%ymm21,%ymm21			/* (v103 << 30) - column_bias */
+	vpandq .Ledlanes_ifma_pool.mask_32_bits(%rip){1to4},%ymm0,%ymm0	/* (v92.BBDD + raise_both) mod 2^32 */
+	vpsrlq $32,%ymm2,%ymm2				/* (v93.BBDD + raise_both) >> 32 */
+	vpsubq %ymm28,%ymm13,%ymm13			/* (v99 << 30) - column_bias */
+	vpternlogq $228,.Ledlanes_ifma_pool.lanes_1357(%rip),%ymm0,%ymm2	/* v95 = blend(((v92.BBDD + raise_both) mod 2^32), ((v93.BBDD + raise_both) >> 32) in BD) */
+	vpmuludq %ymm16,%ymm25,%ymm0			/* v96*state.numbers[0][0].BADC */
+	vpmuludq .L_state_numbers+0*576+6*64(%rsp),%ymm2,%ymm16	/* v95*state.numbers[0][6] */
+	vpmuludq .L_state_numbers+0*576+0*64(%rsp),%ymm2,%ymm27	/* v95*state.numbers[0][0] */
+	vpmuludq .L_state_numbers+0*576+4*64(%rsp),%ymm2,%ymm29	/* v95*state.numbers[0][4] */
+	vpmuludq %ymm20,%ymm25,%ymm20			/* v96*state.numbers[0][4].BADC */
+	vpaddq %ymm27,%ymm0,%ymm0			/* v106 = v95*state.numbers[0][0] + v96*state.numbers[0][0].BADC */
+	vpmuludq %ymm25,%ymm8,%ymm8			/* v96*state.numbers[0][6].BADC */
+	vpsubq %ymm5,%ymm0,%ymm0			/* v106 - ((v97 << 30) - column_bias) */
+	vpaddq .Ledlanes_ifma_pool.bit_32(%rip){1to4},%ymm0,%ymm0	/* v107 = (v106 - ((v97 << 30) - column_bias)) + bit_32 */
+	vpaddq %ymm8,%ymm16,%ymm5			/* v118 = v95*state.numbers[0][6] + v96*state.numbers[0][6].BADC */
+	vpsubq %ymm21,%ymm5,%ymm5			/* v118 - ((v103 << 30) - column_bias) */
+	vpaddq %ymm20,%ymm29,%ymm8			/* v114 = v95*state.numbers[0][4] + v96*state.numbers[0][4].BADC */
+	vpsubq %ymm22,%ymm8,%ymm8			/* v114 - ((v101 << 30) - column_bias) */
+	vpmuludq .L_state_numbers+0*576+5*64(%rsp),%ymm2,%ymm16	/* v95*state.numbers[0][5] */
+	vpmuludq %ymm14,%ymm25,%ymm14			/* v96*state.numbers[0][3].BADC */
+	vpternlogq $202,%ymm3,%ymm7,%ymm23		/* v94 = (sign(v91) & sign((v90.AACC << 34))) ? (word_fffffffffffffffe - v91) : (v91 - 1) */
+	vpsrlq $30,%ymm0,%ymm0				/* v107 >> 30 */
+	vpshufd $78,.L_state_elements+0*320+2*64(%rsp),%ymm3	/* state.elements[0][2].BADC */
+	vpshufd $78,.L_state_elements+0*320+3*64(%rsp),%ymm7	/* state.elements[0][3].BADC */
+	vmovdqu64 .L_state_elements+0*320+0*64(%rsp),%ymm20	/* state.elements[0][0] */
+	vpshufd $78,%ymm20,%ymm21			/* state.elements[0][0].BADC */
+	vpsraq $63,%ymm26,%ymm22			/* sign((state.numbers[0][8].BADC << 34)) */
 	/* t3 = own+other */
-	vpaddq %zmm30,%zmm0,%zmm21			/* t3[0] = state.elements[0][0] + state.elements[0][0].BADC */
-	vpmuludq .L_state_numbers+0*576+1*64(%rsp),%zmm3,%zmm2	/* v134*state.numbers[0][1] */
-	vpmuludq %zmm24,%zmm12,%zmm24			/* v135*state.numbers[0][1].BADC */
-	vpsraq $63,%zmm20,%zmm20			/* sign((state.numbers[0][8] << 34)) */
-	vpsraq $63,%zmm6,%zmm6				/* sign((state.numbers[0][8].BADC << 34)) */
-	vpmuludq .L_state_numbers+0*576+2*64(%rsp),%zmm3,%zmm28	/* v134*state.numbers[0][2] */
-	vpmuludq %zmm19,%zmm12,%zmm19			/* v135*state.numbers[0][2].BADC */
-	vpsubq %zmm9,%zmm10,%zmm10			/* (v144 << 30) - column_bias */
-	/* t4 = t3*raised */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm21,%zmm9	/* t3[0]' = t3[0] mod 2^51 */
-	vmovdqu64 %zmm9,.L_spill+0*64(%rsp)		/* spill t3[0]' */
-	vpmuludq .L_state_numbers+0*576+3*64(%rsp),%zmm3,%zmm9	/* v134*state.numbers[0][3] */
-	vpmuludq %zmm27,%zmm12,%zmm27			/* v135*state.numbers[0][3].BADC */
-	vpaddq %zmm26,%zmm23,%zmm23			/* v145 = v134*state.numbers[0][0] + v135*state.numbers[0][0].BADC */
-	vpandq %zmm20,%zmm3,%zmm26			/* v134 & sign((state.numbers[0][8] << 34)) */
-	vpmuludq .L_state_numbers+0*576+4*64(%rsp),%zmm3,%zmm20	/* v134*state.numbers[0][4] */
-	vpmuludq %zmm16,%zmm12,%zmm16			/* v135*state.numbers[0][4].BADC */
-	vpaddq %zmm24,%zmm2,%zmm2			/* v147 = v134*state.numbers[0][1] + v135*state.numbers[0][1].BADC */
-	vpandq %zmm6,%zmm12,%zmm24			/* v164 = v135 & sign((state.numbers[0][8].BADC << 34)) */
-	vpmuludq .L_state_numbers+0*576+5*64(%rsp),%zmm3,%zmm6	/* v134*state.numbers[0][5] */
-	vpmuludq %zmm11,%zmm12,%zmm11			/* v135*state.numbers[0][5].BADC */
-	vpsubq %zmm22,%zmm23,%zmm23			/* v145 - ((v136 << 30) - column_bias) */
-	vpaddq %zmm19,%zmm28,%zmm22			/* v149 = v134*state.numbers[0][2] + v135*state.numbers[0][2].BADC */
-	vpmuludq .L_state_numbers+0*576+6*64(%rsp),%zmm3,%zmm28	/* v134*state.numbers[0][6] */
-	vpmuludq %zmm7,%zmm12,%zmm19			/* v135*state.numbers[0][6].BADC */
-	vpsubq %zmm18,%zmm2,%zmm7			/* v147 - ((v137 << 30) - column_bias) */
-	vpaddq %zmm27,%zmm9,%zmm2			/* v151 = v134*state.numbers[0][3] + v135*state.numbers[0][3].BADC */
-	vpmuludq .L_state_numbers+0*576+7*64(%rsp),%zmm3,%zmm18	/* v134*state.numbers[0][7] */
-	vpmuludq %zmm15,%zmm12,%zmm9			/* v135*state.numbers[0][7].BADC */
-	vpaddq .Ledlanes_ifma_pool.bit_32(%rip){1to8},%zmm23,%zmm27	/* v146 = (v145 - ((v136 << 30) - column_bias)) + bit_32 */
-	vpsubq %zmm13,%zmm22,%zmm15			/* v149 - ((v138 << 30) - column_bias) */
-	vpmuludq %zmm25,%zmm3,%zmm23			/* v134*state.numbers[0][8] */
-	vpmuludq %zmm17,%zmm12,%zmm22			/* v135*state.numbers[0][8].BADC */
-	vpsubq %zmm1,%zmm2,%zmm13			/* v151 - ((v139 << 30) - column_bias) */
-	vpaddq %zmm16,%zmm20,%zmm25			/* v153 = v134*state.numbers[0][4] + v135*state.numbers[0][4].BADC */
+	vmovdqu64 .L_state_elements+0*320+1*64(%rsp),%ymm26	/* state.elements[0][1] */
+	vpaddq %ymm26,%ymm17,%ymm27			/* t3[1] = state.elements[0][1] + state.elements[0][1].BADC */
+	vpshufd $78,.L_state_elements+0*320+4*64(%rsp),%ymm29	/* state.elements[0][4].BADC */
+	vpaddq .L_state_elements+0*320+3*64(%rsp),%ymm7,%ymm30	/* t3[3] = state.elements[0][3] + state.elements[0][3].BADC */
 	/* t0 = own*diagonal */
-	vmovdqu64 .L_state_elements+0*320+4*64(%rsp),%zmm17	/* state.elements[0][4] */
-	vpxorq %zmm2,%zmm2,%zmm2			/* 0 */
-	vpmadd52huq %zmm17,%zmm3,%zmm2			/* t0.col5 = hi(state.elements[0][4]*v134) */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%zmm1
-	vpmadd52huq %zmm3,%zmm0,%zmm1			/* t0.col1 = bias_3ffffffffffff8 + hi(state.elements[0][0]*v134) */
-	vpsrlq $30,%zmm27,%zmm20			/* v146 >> 30 */
-	vpaddq %zmm11,%zmm6,%zmm16			/* v155 = v134*state.numbers[0][5] + v135*state.numbers[0][5].BADC */
-	vmovdqu64 .L_state_elements+0*320+1*64(%rsp),%zmm27	/* state.elements[0][1] */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%zmm6
-	vpmadd52huq %zmm27,%zmm3,%zmm6			/* t0.col2 = bias_3ffffffffffff8 + hi(state.elements[0][1]*v134) */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%zmm11
-	vpmadd52huq .L_state_elements+0*320+2*64(%rsp),%zmm3,%zmm11	/* t0.col3 = bias_3ffffffffffff8 + hi(state.elements[0][2]*v134) */
-	vpsubq %zmm8,%zmm25,%zmm25			/* v153 - ((v140 << 30) - column_bias) */
-	vpaddq %zmm19,%zmm28,%zmm8			/* v157 = v134*state.numbers[0][6] + v135*state.numbers[0][6].BADC */
-	vmovdqu64 .L_state_elements+0*320+3*64(%rsp),%zmm28	/* state.elements[0][3] */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%zmm19
-	vpmadd52huq %zmm28,%zmm3,%zmm19			/* t0.col4 = bias_3ffffffffffff8 + hi(state.elements[0][3]*v134) */
+	vpxorq %ymm31,%ymm31,%ymm31			/* 0 */
+	vpmadd52huq .L_state_elements+0*320+4*64(%rsp),%ymm2,%ymm31	/* t0.col5 = hi(state.elements[0][4]*v95) */
+	vmovdqu64 %ymm10,.L_spill+0*64(%rsp)		/* spill sign((state.numbers[0][8] << 34)) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%ymm10
+	vpmadd52huq %ymm26,%ymm2,%ymm10			/* t0.col2 = bias_3ffffffffffff8 + hi(state.elements[0][1]*v95) */
+	vpsubq %ymm28,%ymm19,%ymm19			/* (v98 << 30) - column_bias */
+	vpaddq .L_state_elements+0*320+2*64(%rsp),%ymm3,%ymm26	/* t3[2] = state.elements[0][2] + state.elements[0][2].BADC */
+	vpsubq %ymm28,%ymm1,%ymm1			/* (v104 << 30) - column_bias */
+	vmovdqu64 %ymm3,.L_spill+1*64(%rsp)		/* spill state.elements[0][2].BADC */
+	vpaddq %ymm20,%ymm21,%ymm3			/* t3[0] = state.elements[0][0] + state.elements[0][0].BADC */
+	vpsubq %ymm28,%ymm6,%ymm6			/* (v105 << 30) - column_bias */
+	/* t4 = t3*raised */
+	vpsrlq $51,%ymm3,%ymm28				/* carry(t3[0]) = t3[0] >> 51 */
+	vpsrlq $51,%ymm27,%ymm20			/* carry(t3[1]) = t3[1] >> 51 */
+	vmovdqu64 %ymm6,.L_spill+2*64(%rsp)		/* spill (v105 << 30) - column_bias */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%ymm6
+	vpandq %ymm27,%ymm6,%ymm27			/* t3[1]' = t3[1] mod 2^51 */
+	vmovdqu64 %ymm17,.L_spill+3*64(%rsp)		/* spill state.elements[0][1].BADC */
+	vpmuludq .L_state_numbers+0*576+1*64(%rsp),%ymm2,%ymm17	/* v95*state.numbers[0][1] */
+	vmovdqu64 %zmm23,.L_state_zeta(%rsp)		/* state.zeta = v94 */
+	vpsrlq $51,%ymm26,%ymm23			/* carry(t3[2]) = t3[2] >> 51 */
+	vpmuludq %ymm25,%ymm18,%ymm18			/* v96*state.numbers[0][1].BADC */
+	vpandq %ymm6,%ymm26,%ymm26			/* t3[2]' = t3[2] mod 2^51 */
 	/* t1 = other*beside */
-	vmovdqu64 %zmm24,.L_spill+1*64(%rsp)		/* spill v164 */
-	vpxorq %zmm24,%zmm24,%zmm24			/* 0 */
-	vpmadd52huq %zmm12,%zmm30,%zmm24		/* t1.col1 = hi(state.elements[0][0].BADC*v135) */
-	vpaddq %zmm20,%zmm7,%zmm7			/* v148 = (v147 - ((v137 << 30) - column_bias)) + (v146 >> 30) */
-	vpsubq %zmm29,%zmm16,%zmm20			/* v155 - ((v141 << 30) - column_bias) */
-	vpxorq %zmm16,%zmm16,%zmm16			/* 0 */
-	vpmadd52huq %zmm12,%zmm31,%zmm16		/* t1.col2 = hi(state.elements[0][1].BADC*v135) */
-	vpxorq %zmm29,%zmm29,%zmm29			/* 0 */
-	vpmadd52huq %zmm12,%zmm5,%zmm29			/* t1.col3 = hi(state.elements[0][2].BADC*v135) */
-	vpsubq %zmm4,%zmm8,%zmm8			/* v157 - ((v142 << 30) - column_bias) */
-	vpaddq %zmm9,%zmm18,%zmm4			/* v159 = v134*state.numbers[0][7] + v135*state.numbers[0][7].BADC */
-	vpandq .Ledlanes_ifma_pool.mask_30_bits(%rip){1to8},%zmm7,%zmm18	/* v148 mod 2^30 */
-	vpsrlq $30,%zmm7,%zmm9				/* v148 >> 30 */
-	vpaddq %zmm22,%zmm23,%zmm7			/* v161 = v134*state.numbers[0][8] + v135*state.numbers[0][8].BADC */
-	vpaddq %zmm31,%zmm27,%zmm23			/* t3[1] = state.elements[0][1] + state.elements[0][1].BADC */
-	vpsubq %zmm14,%zmm4,%zmm22			/* v159 - ((v143 << 30) - column_bias) */
-	vpsrlq $51,%zmm21,%zmm4				/* carry(t3[0]) = t3[0] >> 51 */
-	vpaddq .L_state_elements+0*320+2*64(%rsp),%zmm5,%zmm14	/* t3[2] = state.elements[0][2] + state.elements[0][2].BADC */
-	vpshufd $78,%zmm28,%zmm21			/* state.elements[0][3].BADC */
-	vmovdqu64 %zmm18,.L_state_numbers+0*576+0*64(%rsp)	/* state.numbers[0][0] = v148 mod 2^30 */
-	vpaddq %zmm9,%zmm15,%zmm18			/* v150 = (v149 - ((v138 << 30) - column_bias)) + (v148 >> 30) */
-	vpsubq %zmm10,%zmm7,%zmm15			/* v161 - ((v144 << 30) - column_bias) */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm23,%zmm9	/* t3[1]' = t3[1] mod 2^51 */
-	vpshufd $78,%zmm17,%zmm7			/* state.elements[0][4].BADC */
-	vpxorq %zmm10,%zmm10,%zmm10			/* 0 */
-	vpmadd52huq %zmm12,%zmm21,%zmm10		/* t1.col4 = hi(state.elements[0][3].BADC*v135) */
-	vpsrlq $51,%zmm23,%zmm23			/* carry(t3[1]) = t3[1] >> 51 */
-	vmovdqu64 %zmm26,.L_spill+2*64(%rsp)		/* spill v134 & sign((state.numbers[0][8] << 34)) */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm14,%zmm26	/* t3[2]' = t3[2] mod 2^51 */
-	vpaddq %zmm2,%zmm2,%zmm2			/* t0.col5 = 2*t0.col5 */
-	vmovdqu64 %zmm15,.L_spill+3*64(%rsp)		/* spill v161 - ((v144 << 30) - column_bias) */
-	vpandq .Ledlanes_ifma_pool.mask_30_bits(%rip){1to8},%zmm18,%zmm15	/* v150 mod 2^30 */
-	vpsrlq $30,%zmm18,%zmm18			/* v150 >> 30 */
-	vpaddq %zmm4,%zmm9,%zmm9			/* t3[1]' += carry(t3[0]) */
-	vpaddq %zmm21,%zmm28,%zmm4			/* t3[3] = state.elements[0][3] + state.elements[0][3].BADC */
-	vmovdqu64 %zmm30,.L_spill+4*64(%rsp)		/* spill state.elements[0][0].BADC */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_7ffffffffffed0(%rip),%zmm30
-	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm2,%zmm30	/* t0[0] = bias_7ffffffffffed0 + lo(19*t0.col5) */
-	vpaddq %zmm23,%zmm26,%zmm2			/* t3[2]' += carry(t3[1]) */
-	vpsrlq $51,%zmm14,%zmm26			/* carry(t3[2]) = t3[2] >> 51 */
-	vpaddq %zmm7,%zmm17,%zmm23			/* t3[4] = state.elements[0][4] + state.elements[0][4].BADC */
-	vmovdqu64 %zmm15,.L_state_numbers+0*576+1*64(%rsp)	/* state.numbers[0][1] = v150 mod 2^30 */
-	vpaddq %zmm18,%zmm13,%zmm14			/* v152 = (v151 - ((v139 << 30) - column_bias)) + (v150 >> 30) */
-	vpaddq %zmm1,%zmm1,%zmm15			/* t0.col1 = 2*t0.col1 */
-	vpaddq %zmm6,%zmm6,%zmm13			/* t0.col2 = 2*t0.col2 */
-	vpaddq %zmm11,%zmm11,%zmm18			/* t0.col3 = 2*t0.col3 */
-	vpaddq %zmm19,%zmm19,%zmm1			/* t0.col4 = 2*t0.col4 */
-	vpaddq %zmm24,%zmm24,%zmm6			/* t1.col1 = 2*t1.col1 */
-	vpaddq %zmm16,%zmm16,%zmm11			/* t1.col2 = 2*t1.col2 */
-	vpaddq %zmm29,%zmm29,%zmm19			/* t1.col3 = 2*t1.col3 */
-	vpmadd52luq %zmm3,%zmm27,%zmm15			/* t0[1] = t0.col1 + lo(state.elements[0][1]*v134) */
-	vpmadd52luq .L_state_elements+0*320+2*64(%rsp),%zmm3,%zmm13	/* t0[2] = t0.col2 + lo(state.elements[0][2]*v134) */
-	vpbroadcastq .Ledlanes_ifma_pool.mask_30_bits(%rip),%zmm24
-	vpandq %zmm24,%zmm14,%zmm16			/* v152 mod 2^30 */
-	vpsrlq $30,%zmm14,%zmm29			/* v152 >> 30 */
-	vpmadd52luq %zmm3,%zmm28,%zmm18			/* t0[3] = t0.col3 + lo(state.elements[0][3]*v134) */
-	vpmadd52luq %zmm3,%zmm17,%zmm1			/* t0[4] = t0.col4 + lo(state.elements[0][4]*v134) */
-	vpaddq %zmm10,%zmm10,%zmm27			/* t1.col4 = 2*t1.col4 */
-	vpmadd52luq %zmm3,%zmm0,%zmm30			/* t0[0] += lo(state.elements[0][0]*v134) */
-	vpmadd52luq %zmm12,%zmm31,%zmm6			/* t1[1] = t1.col1 + lo(state.elements[0][1].BADC*v135) */
-	vmovdqu64 %zmm16,.L_state_numbers+0*576+2*64(%rsp)	/* state.numbers[0][2] = v152 mod 2^30 */
-	vpaddq %zmm29,%zmm25,%zmm14			/* v154 = (v153 - ((v140 << 30) - column_bias)) + (v152 >> 30) */
-	vpmadd52luq %zmm12,%zmm5,%zmm11			/* t1[2] = t1.col2 + lo(state.elements[0][2].BADC*v135) */
-	vpmadd52luq %zmm12,%zmm21,%zmm19		/* t1[3] = t1.col3 + lo(state.elements[0][3].BADC*v135) */
-	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm28
-	vpandq %zmm28,%zmm4,%zmm17			/* t3[3]' = t3[3] mod 2^51 */
-	vpsrlq $51,%zmm4,%zmm10				/* carry(t3[3]) = t3[3] >> 51 */
-	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
-	vpmadd52huq %zmm12,%zmm7,%zmm0			/* t1.col5 = hi(state.elements[0][4].BADC*v135) */
-	vpmadd52luq %zmm12,%zmm7,%zmm27			/* t1[4] = t1.col4 + lo(state.elements[0][4].BADC*v135) */
-	vpandq %zmm24,%zmm14,%zmm3			/* v154 mod 2^30 */
-	vpsrlq $30,%zmm14,%zmm31			/* v154 >> 30 */
-	vpbroadcastq .Ledlanes_ifma_pool.bit_30(%rip),%zmm16
-	vpxorq %zmm25,%zmm25,%zmm25			/* 0 */
-	vpmadd52huq %zmm16,%zmm9,%zmm25			/* t4.col2 = hi(t3[1]'*bit_30) */
-	vpaddq %zmm26,%zmm17,%zmm29			/* t3[3]' += carry(t3[2]) */
-	vpandq %zmm28,%zmm23,%zmm5			/* t3[4]' = t3[4] mod 2^51 */
-	vmovdqu64 %zmm3,.L_state_numbers+0*576+3*64(%rsp)	/* state.numbers[0][3] = v154 mod 2^30 */
-	vpaddq %zmm31,%zmm20,%zmm21			/* v156 = (v155 - ((v141 << 30) - column_bias)) + (v154 >> 30) */
-	vpsrlq $51,%zmm23,%zmm4				/* carry(t3[4]) = t3[4] >> 51 */
+	vmovdqu64 %ymm22,.L_spill+4*64(%rsp)		/* spill sign((state.numbers[0][8].BADC << 34)) */
+	vpxorq %ymm22,%ymm22,%ymm22			/* 0 */
+	vpmadd52huq %ymm21,%ymm25,%ymm22		/* t1.col1 = hi(state.elements[0][0].BADC*v96) */
+	vmovdqu64 %ymm21,.L_spill+5*64(%rsp)		/* spill state.elements[0][0].BADC */
+	vpsrlq $51,%ymm30,%ymm21			/* carry(t3[3]) = t3[3] >> 51 */
+	vpandq %ymm6,%ymm30,%ymm30			/* t3[3]' = t3[3] mod 2^51 */
+	vpaddq %ymm20,%ymm26,%ymm20			/* t3[2]' += carry(t3[1]) */
+	vpaddq %ymm27,%ymm28,%ymm26			/* t3[1]' += carry(t3[0]) */
+	vpxorq %ymm27,%ymm27,%ymm27			/* 0 */
+	vpmadd52huq .Ledlanes_ifma_pool.bit_30(%rip){1to4},%ymm20,%ymm27	/* t4.col3 = hi(t3[2]'*bit_30) */
+	vpaddq %ymm27,%ymm27,%ymm27			/* t4.col3 = 2*t4.col3 */
+	vpaddq %ymm18,%ymm17,%ymm17			/* v108 = v95*state.numbers[0][1] + v96*state.numbers[0][1].BADC */
+	vpxorq %ymm18,%ymm18,%ymm18			/* 0 */
+	vpmadd52huq .Ledlanes_ifma_pool.bit_30(%rip){1to4},%ymm26,%ymm18	/* t4.col2 = hi(t3[1]'*bit_30) */
+	vpaddq .L_state_elements+0*320+4*64(%rsp),%ymm29,%ymm28	/* t3[4] = state.elements[0][4] + state.elements[0][4].BADC */
+	vpaddq %ymm30,%ymm23,%ymm23			/* t3[3]' += carry(t3[2]) */
+	vpxorq %ymm30,%ymm30,%ymm30			/* 0 */
+	vpmadd52huq %ymm7,%ymm25,%ymm30			/* t1.col4 = hi(state.elements[0][3].BADC*v96) */
+	vpmuludq %ymm12,%ymm25,%ymm12			/* v96*state.numbers[0][2].BADC */
+	vpandq %ymm3,%ymm6,%ymm3			/* t3[0]' = t3[0] mod 2^51 */
+	vpmuludq %ymm11,%ymm25,%ymm11			/* v96*state.numbers[0][5].BADC */
+	vpaddq %ymm16,%ymm11,%ymm11			/* v116 = v95*state.numbers[0][5] + v96*state.numbers[0][5].BADC */
+	vpsubq %ymm19,%ymm17,%ymm16			/* v108 - ((v98 << 30) - column_bias) */
+	vpmuludq .L_state_numbers+0*576+3*64(%rsp),%ymm2,%ymm17	/* v95*state.numbers[0][3] */
+	vpaddq %ymm0,%ymm16,%ymm0			/* v109 = (v108 - ((v98 << 30) - column_bias)) + (v107 >> 30) */
+	vpmuludq .L_state_numbers+0*576+2*64(%rsp),%ymm2,%ymm16	/* v95*state.numbers[0][2] */
+	vpaddq %ymm12,%ymm16,%ymm12			/* v110 = v95*state.numbers[0][2] + v96*state.numbers[0][2].BADC */
+	vpaddq %ymm14,%ymm17,%ymm14			/* v112 = v95*state.numbers[0][3] + v96*state.numbers[0][3].BADC */
+	vpsrlq $30,%ymm0,%ymm16				/* v109 >> 30 */
+	vpaddq %ymm10,%ymm10,%ymm10			/* t0.col2 = 2*t0.col2 */
+	vpaddq %ymm22,%ymm22,%ymm17			/* t1.col1 = 2*t1.col1 */
+	vpmadd52luq .L_state_elements+0*320+2*64(%rsp),%ymm2,%ymm10	/* t0[2] = t0.col2 + lo(state.elements[0][2]*v95) */
+	vpmuludq %ymm4,%ymm25,%ymm4			/* v96*state.numbers[0][8].BADC */
+	vpsubq %ymm13,%ymm12,%ymm12			/* v110 - ((v99 << 30) - column_bias) */
+	vpsubq %ymm15,%ymm14,%ymm13			/* v112 - ((v100 << 30) - column_bias) */
+	vpxorq %ymm14,%ymm14,%ymm14			/* 0 */
+	vpmadd52huq %ymm29,%ymm25,%ymm14		/* t1.col5 = hi(state.elements[0][4].BADC*v96) */
+	vpandq %ymm6,%ymm28,%ymm15			/* t3[4]' = t3[4] mod 2^51 */
+	vpmuludq %ymm9,%ymm25,%ymm9			/* v96*state.numbers[0][7].BADC */
+	vpmuludq .L_state_numbers+0*576+7*64(%rsp),%ymm2,%ymm19	/* v95*state.numbers[0][7] */
+	vpaddq %ymm9,%ymm19,%ymm9			/* v120 = v95*state.numbers[0][7] + v96*state.numbers[0][7].BADC */
+	vpaddq %ymm15,%ymm21,%ymm15			/* t3[4]' += carry(t3[3]) */
+	vpsubq %ymm1,%ymm9,%ymm1			/* v120 - ((v104 << 30) - column_bias) */
+	vpsubq %ymm24,%ymm11,%ymm9			/* v116 - ((v102 << 30) - column_bias) */
+	vpaddq %ymm12,%ymm16,%ymm11			/* v111 = (v110 - ((v99 << 30) - column_bias)) + (v109 >> 30) */
+	vpsrlq $30,%ymm11,%ymm12			/* v111 >> 30 */
+	vpandq .Ledlanes_ifma_pool.mask_30_bits(%rip){1to4},%ymm11,%ymm11	/* v111 mod 2^30 */
+	vmovdqu64 %zmm11,.L_state_numbers+0*576+1*64(%rsp)	/* state.numbers[0][1] = v111 mod 2^30 */
+	vpaddq %ymm12,%ymm13,%ymm11			/* v113 = (v112 - ((v100 << 30) - column_bias)) + (v111 >> 30) */
+	vpsrlq $30,%ymm11,%ymm12			/* v113 >> 30 */
+	vpaddq %ymm12,%ymm8,%ymm8			/* v115 = (v114 - ((v101 << 30) - column_bias)) + (v113 >> 30) */
+	vpsrlq $30,%ymm8,%ymm12				/* v115 >> 30 */
+	vpaddq %ymm9,%ymm12,%ymm9			/* v117 = (v116 - ((v102 << 30) - column_bias)) + (v115 >> 30) */
+	vpandq .Ledlanes_ifma_pool.mask_30_bits(%rip){1to4},%ymm9,%ymm12	/* v117 mod 2^30 */
+	vpxorq %ymm13,%ymm13,%ymm13			/* 0 */
+	vpmadd52huq .Ledlanes_ifma_pool.bit_30(%rip){1to4},%ymm15,%ymm13	/* t4.col5 = hi(t3[4]'*bit_30) */
+	vpaddq %ymm13,%ymm13,%ymm13			/* t4.col5 = 2*t4.col5 */
+	vmovdqu64 %zmm12,.L_state_numbers+0*576+4*64(%rsp)	/* state.numbers[0][4] = v117 mod 2^30 */
+	vpsrlq $51,%ymm28,%ymm12			/* carry(t3[4]) = t3[4] >> 51 */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to4},%ymm12,%ymm3	/* t3[0]' += lo(19*carry(t3[4])) */
+	vpaddq %ymm31,%ymm31,%ymm12			/* t0.col5 = 2*t0.col5 */
+	vpxorq %ymm16,%ymm16,%ymm16			/* 0 */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to4},%ymm13,%ymm16	/* t4[0] = lo(t4.col5*19) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_7ffffffffffed0(%rip),%ymm13
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to4},%ymm12,%ymm13	/* t0[0] = bias_7ffffffffffed0 + lo(19*t0.col5) */
+	vpmadd52luq .Ledlanes_ifma_pool.bit_30(%rip){1to4},%ymm3,%ymm16	/* t4[0] += lo(bit_30*t3[0]') */
+	vpsrlq $30,%ymm9,%ymm9				/* v117 >> 30 */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%ymm12
+	vpmadd52huq .L_state_elements+0*320+2*64(%rsp),%ymm2,%ymm12	/* t0.col3 = bias_3ffffffffffff8 + hi(state.elements[0][2]*v95) */
+	vpaddq %ymm12,%ymm12,%ymm12			/* t0.col3 = 2*t0.col3 */
+	vpaddq %ymm5,%ymm9,%ymm5			/* v119 = (v118 - ((v103 << 30) - column_bias)) + (v117 >> 30) */
+	vpsrlq $30,%ymm5,%ymm9				/* v119 >> 30 */
+	vpandq .L_spill+4*64(%rsp),%ymm25,%ymm19	/* v125 = v96 & sign((state.numbers[0][8].BADC << 34)) */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_30_bits(%rip),%ymm21
+	vpandq %ymm8,%ymm21,%ymm8			/* v115 mod 2^30 */
+	vpaddq %ymm14,%ymm14,%ymm14			/* t1.col5 = 2*t1.col5 */
+	vpmuludq .L_state_numbers+0*576+8*64(%rsp),%ymm2,%ymm22	/* v95*state.numbers[0][8] */
+	vpxorq %ymm24,%ymm24,%ymm24			/* 0 */
+	vpmadd52huq .Ledlanes_ifma_pool.bit_30(%rip){1to4},%ymm3,%ymm24	/* t4.col1 = hi(t3[0]'*bit_30) */
+	vpandq %ymm21,%ymm0,%ymm0			/* v109 mod 2^30 */
+	vpaddq %ymm4,%ymm22,%ymm3			/* v122 = v95*state.numbers[0][8] + v96*state.numbers[0][8].BADC */
+	vpbroadcastq .Ledlanes_ifma_pool.bit_30(%rip),%ymm4
+	vpmadd52luq %ymm4,%ymm23,%ymm27			/* t4[3] = t4.col3 + lo(bit_30*t3[3]') */
+	vpxorq %ymm22,%ymm22,%ymm22			/* 0 */
+	vpmadd52huq .L_spill+3*64(%rsp),%ymm25,%ymm22	/* t1.col2 = hi(state.elements[0][1].BADC*v96) */
+	vpaddq %ymm1,%ymm9,%ymm1			/* v121 = (v120 - ((v104 << 30) - column_bias)) + (v119 >> 30) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%ymm9
+	vpmadd52huq .L_state_elements+0*320+3*64(%rsp),%ymm2,%ymm9	/* t0.col4 = bias_3ffffffffffff8 + hi(state.elements[0][3]*v95) */
+	vpxorq %ymm28,%ymm28,%ymm28			/* 0 */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to4},%ymm14,%ymm28	/* t1[0] = lo(t1.col5*19) */
+	vpsrlq $30,%ymm1,%ymm14				/* v121 >> 30 */
+	vpxorq %ymm31,%ymm31,%ymm31			/* 0 */
+	vpmadd52huq .L_spill+1*64(%rsp),%ymm25,%ymm31	/* t1.col3 = hi(state.elements[0][2].BADC*v96) */
+	vpsubq .L_spill+2*64(%rsp),%ymm3,%ymm3		/* v122 - ((v105 << 30) - column_bias) */
+	vpaddq %ymm22,%ymm22,%ymm22			/* t1.col2 = 2*t1.col2 */
+	vpmadd52luq .L_spill+1*64(%rsp),%ymm25,%ymm22	/* t1[2] = t1.col2 + lo(state.elements[0][2].BADC*v96) */
 	/* t2 = t0+t1 */
-	vpaddq %zmm6,%zmm15,%zmm7			/* t2[1] = t0[1] + t1[1] */
-	vpaddq %zmm10,%zmm5,%zmm14			/* t3[4]' += carry(t3[3]) */
-	vpaddq %zmm11,%zmm13,%zmm17			/* t2[2] = t0[2] + t1[2] */
-	vpaddq %zmm19,%zmm18,%zmm26			/* t2[3] = t0[3] + t1[3] */
-	vpbroadcastq .Ledlanes_ifma_pool.fold_19(%rip),%zmm3
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm20		/* reload t3[0]' */
-	vpmadd52luq %zmm3,%zmm4,%zmm20			/* t3[0]' += lo(19*carry(t3[4])) */
-	vpxorq %zmm31,%zmm31,%zmm31			/* 0 */
-	vpmadd52huq %zmm16,%zmm2,%zmm31			/* t4.col3 = hi(t3[2]'*bit_30) */
-	vpandq %zmm24,%zmm21,%zmm23			/* v156 mod 2^30 */
-	vpsrlq $30,%zmm21,%zmm15			/* v156 >> 30 */
-	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
-	vpmadd52huq %zmm16,%zmm14,%zmm6			/* t4.col5 = hi(t3[4]'*bit_30) */
-	vpxorq %zmm5,%zmm5,%zmm5			/* 0 */
-	vpmadd52huq %zmm16,%zmm29,%zmm5			/* t4.col4 = hi(t3[3]'*bit_30) */
-	vpaddq %zmm0,%zmm0,%zmm10			/* t1.col5 = 2*t1.col5 */
-	vpaddq %zmm27,%zmm1,%zmm13			/* t2[4] = t0[4] + t1[4] */
-	vmovdqu64 %zmm23,.L_state_numbers+0*576+4*64(%rsp)	/* state.numbers[0][4] = v156 mod 2^30 */
-	vpaddq %zmm15,%zmm8,%zmm11			/* v158 = (v157 - ((v142 << 30) - column_bias)) + (v156 >> 30) */
-	vpaddq %zmm25,%zmm25,%zmm18			/* t4.col2 = 2*t4.col2 */
-	vpxorq %zmm19,%zmm19,%zmm19			/* 0 */
-	vpmadd52luq %zmm3,%zmm10,%zmm19			/* t1[0] = lo(t1.col5*19) */
-	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
-	vpmadd52huq %zmm16,%zmm20,%zmm4			/* t4.col1 = hi(t3[0]'*bit_30) */
-	vpmadd52luq %zmm16,%zmm2,%zmm18			/* t4[2] = t4.col2 + lo(bit_30*t3[2]') */
-	vpandq %zmm24,%zmm11,%zmm21			/* v158 mod 2^30 */
-	vpsrlq $30,%zmm11,%zmm0				/* v158 >> 30 */
-	vpaddq %zmm6,%zmm6,%zmm1			/* t4.col5 = 2*t4.col5 */
-	vpaddq %zmm31,%zmm31,%zmm27			/* t4.col3 = 2*t4.col3 */
-	vpaddq %zmm5,%zmm5,%zmm23			/* t4.col4 = 2*t4.col4 */
-	vmovdqu64 %zmm21,.L_state_numbers+0*576+5*64(%rsp)	/* state.numbers[0][5] = v158 mod 2^30 */
-	vpaddq %zmm0,%zmm22,%zmm8			/* v160 = (v159 - ((v143 << 30) - column_bias)) + (v158 >> 30) */
-	vpmadd52luq .L_spill+4*64(%rsp),%zmm12,%zmm19	/* t1[0] += lo(state.elements[0][0].BADC*v135) */
-	vpxorq %zmm15,%zmm15,%zmm15			/* 0 */
-	vpmadd52luq %zmm3,%zmm1,%zmm15			/* t4[0] = lo(t4.col5*19) */
-	vpmadd52luq %zmm16,%zmm29,%zmm27		/* t4[3] = t4.col3 + lo(bit_30*t3[3]') */
-	vpmadd52luq %zmm16,%zmm14,%zmm23		/* t4[4] = t4.col4 + lo(bit_30*t3[4]') */
-	vpandq %zmm24,%zmm8,%zmm25			/* v160 mod 2^30 */
-	vpsrlq $30,%zmm8,%zmm10				/* v160 >> 30 */
-	vpaddq %zmm4,%zmm4,%zmm2			/* t4.col1 = 2*t4.col1 */
+	vpaddq %ymm10,%ymm22,%ymm10			/* t2[2] = t0[2] + t1[2] */
+	vpxorq %ymm22,%ymm22,%ymm22			/* 0 */
+	vpmadd52huq %ymm23,%ymm4,%ymm22			/* t4.col4 = hi(t3[3]'*bit_30) */
+	vpaddq %ymm3,%ymm14,%ymm3			/* v123 = (v122 - ((v105 << 30) - column_bias)) + (v121 >> 30) */
+	vpaddq %ymm22,%ymm22,%ymm14			/* t4.col4 = 2*t4.col4 */
+	vpandq .L_spill+0*64(%rsp),%ymm2,%ymm22		/* v95 & sign((state.numbers[0][8] << 34)) */
+	vpaddq %ymm9,%ymm9,%ymm9			/* t0.col4 = 2*t0.col4 */
+	vpmadd52luq .L_state_elements+0*320+3*64(%rsp),%ymm2,%ymm12	/* t0[3] = t0.col3 + lo(state.elements[0][3]*v95) */
+	vpmadd52luq .L_state_elements+0*320+0*64(%rsp),%ymm2,%ymm13	/* t0[0] += lo(state.elements[0][0]*v95) */
+	vpmadd52luq .L_spill+5*64(%rsp),%ymm25,%ymm28	/* t1[0] += lo(state.elements[0][0].BADC*v96) */
+	vpmadd52luq .L_state_elements+0*320+4*64(%rsp),%ymm2,%ymm9	/* t0[4] = t0.col4 + lo(state.elements[0][4]*v95) */
+	vpaddq %ymm28,%ymm13,%ymm13			/* t2[0] = t0[0] + t1[0] */
+	vpaddq %ymm30,%ymm30,%ymm23			/* t1.col4 = 2*t1.col4 */
+	vpmadd52luq %ymm15,%ymm4,%ymm14			/* t4[4] = t4.col4 + lo(bit_30*t3[4]') */
+	vpmadd52luq %ymm29,%ymm25,%ymm23		/* t1[4] = t1.col4 + lo(state.elements[0][4].BADC*v96) */
+	vpaddq %ymm23,%ymm9,%ymm9			/* t2[4] = t0[4] + t1[4] */
+	vpaddq %ymm31,%ymm31,%ymm15			/* t1.col3 = 2*t1.col3 */
+	vpmadd52luq %ymm25,%ymm7,%ymm15			/* t1[3] = t1.col3 + lo(state.elements[0][3].BADC*v96) */
 	/* r = t2-t4 */
-	vpsubq %zmm18,%zmm17,%zmm11			/* r[2] = t2[2] - t4[2] */
-	vmovdqu64 %zmm25,.L_state_numbers+0*576+6*64(%rsp)	/* state.numbers[0][6] = v160 mod 2^30 */
-	vpaddq .L_spill+3*64(%rsp),%zmm10,%zmm6		/* v162 = (v161 - ((v144 << 30) - column_bias)) + (v160 >> 30) */
-	vpmadd52luq %zmm16,%zmm9,%zmm2			/* t4[1] = t4.col1 + lo(bit_30*t3[1]') */
-	vpmadd52luq %zmm16,%zmm20,%zmm15		/* t4[0] += lo(bit_30*t3[0]') */
-	vpaddq %zmm19,%zmm30,%zmm31			/* t2[0] = t0[0] + t1[0] */
-	vpandq %zmm28,%zmm11,%zmm5			/* r[2]' = r[2] mod 2^51 */
-	vpandq %zmm24,%zmm6,%zmm21			/* v162 mod 2^30 */
-	vpsrlq $30,%zmm6,%zmm22				/* v162 >> 30 */
-	vpsubq %zmm27,%zmm26,%zmm0			/* r[3] = t2[3] - t4[3] */
-	vpsubq %zmm23,%zmm13,%zmm12			/* r[4] = t2[4] - t4[4] */
-	vpsrlq $51,%zmm11,%zmm1				/* carry(r[2]) = r[2] >> 51 */
-	vmovdqu64 %zmm21,.L_state_numbers+0*576+7*64(%rsp)	/* state.numbers[0][7] = v162 mod 2^30 */
-	vpsubq .L_spill+2*64(%rsp),%zmm22,%zmm29	/* v163 = (v162 >> 30) - (v134 & sign((state.numbers[0][8] << 34))) */
-	vpandq %zmm28,%zmm0,%zmm14			/* r[3]' = r[3] mod 2^51 */
-	vpandq %zmm28,%zmm12,%zmm8			/* r[4]' = r[4] mod 2^51 */
-	vpsubq %zmm2,%zmm7,%zmm4			/* r[1] = t2[1] - t4[1] */
-	vpsrlq $51,%zmm0,%zmm17				/* carry(r[3]) = r[3] >> 51 */
-	vpsubq %zmm15,%zmm31,%zmm18			/* r[0] = t2[0] - t4[0] */
-	vpsubq .L_spill+1*64(%rsp),%zmm29,%zmm25	/* v163 - v164 */
-	vpaddq %zmm1,%zmm14,%zmm10			/* r[3]' += carry(r[2]) */
-	vpandq %zmm28,%zmm4,%zmm9			/* r[1]' = r[1] mod 2^51 */
-	vpsrlq $51,%zmm4,%zmm20				/* carry(r[1]) = r[1] >> 51 */
-	vpaddq %zmm17,%zmm8,%zmm16			/* r[4]' += carry(r[3]) */
-	vpandq %zmm28,%zmm18,%zmm30			/* r[0]' = r[0] mod 2^51 */
-	vpandq %zmm24,%zmm25,%zmm19			/* (v163 - v164) mod 2^30 */
-	vmovdqu64 %zmm10,.L_state_elements+0*320+3*64(%rsp)	/* state.elements[0][3] = r[3]' */
-	vpsrlq $51,%zmm12,%zmm6				/* carry(r[4]) = r[4] >> 51 */
-	vpaddq %zmm20,%zmm5,%zmm26			/* r[2]' += carry(r[1]) */
-	vmovdqu64 %zmm16,.L_state_elements+0*320+4*64(%rsp)	/* state.elements[0][4] = r[4]' */
-	vpsrlq $51,%zmm18,%zmm27			/* carry(r[0]) = r[0] >> 51 */
-	vpmadd52luq %zmm3,%zmm6,%zmm30			/* r[0]' += lo(19*carry(r[4])) */
-	vmovdqu64 %zmm19,.L_state_numbers+0*576+8*64(%rsp)	/* state.numbers[0][8] = (v163 - v164) mod 2^30 */
-	vmovdqu64 %zmm26,.L_state_elements+0*320+2*64(%rsp)	/* state.elements[0][2] = r[2]' */
-	vpaddq %zmm27,%zmm9,%zmm13			/* r[1]' += carry(r[0]) */
-	vmovdqu64 %zmm13,.L_state_elements+0*320+1*64(%rsp)	/* state.elements[0][1] = r[1]' */
-	vmovdqu64 %zmm30,.L_state_elements+0*320+0*64(%rsp)	/* state.elements[0][0] = r[0]' */
+	vpsubq %ymm16,%ymm13,%ymm7			/* r[0] = t2[0] - t4[0] */
+	vpandq %ymm5,%ymm21,%ymm5			/* v119 mod 2^30 */
+	vpandq %ymm7,%ymm6,%ymm13			/* r[0]' = r[0] mod 2^51 */
+	vpsrlq $30,%ymm3,%ymm16				/* v123 >> 30 */
+	vpsubq %ymm22,%ymm16,%ymm16			/* v124 = (v123 >> 30) - (v95 & sign((state.numbers[0][8] << 34))) */
+	vpsubq %ymm19,%ymm16,%ymm16			/* v124 - v125 */
+	vpandq %ymm16,%ymm21,%ymm16			/* (v124 - v125) mod 2^30 */
+	vmovdqu64 %zmm0,.L_state_numbers+0*576+0*64(%rsp)	/* state.numbers[0][0] = v109 mod 2^30 */
+	vpandq %ymm21,%ymm3,%ymm0			/* v123 mod 2^30 */
+	vmovdqu64 %zmm5,.L_state_numbers+0*576+5*64(%rsp)	/* state.numbers[0][5] = v119 mod 2^30 */
+	vpsubq %ymm14,%ymm9,%ymm3			/* r[4] = t2[4] - t4[4] */
+	vpandq %ymm3,%ymm6,%ymm5			/* r[4]' = r[4] mod 2^51 */
+	vpmadd52luq .L_spill+3*64(%rsp),%ymm25,%ymm17	/* t1[1] = t1.col1 + lo(state.elements[0][1].BADC*v96) */
+	vmovdqu64 %zmm16,.L_state_numbers+0*576+8*64(%rsp)	/* state.numbers[0][8] = (v124 - v125) mod 2^30 */
+	vpaddq %ymm18,%ymm18,%ymm9			/* t4.col2 = 2*t4.col2 */
+	vpmadd52luq %ymm4,%ymm20,%ymm9			/* t4[2] = t4.col2 + lo(bit_30*t3[2]') */
+	vmovdqu64 %zmm0,.L_state_numbers+0*576+7*64(%rsp)	/* state.numbers[0][7] = v123 mod 2^30 */
+	vpsubq %ymm9,%ymm10,%ymm0			/* r[2] = t2[2] - t4[2] */
+	vpandq %ymm6,%ymm0,%ymm9			/* r[2]' = r[2] mod 2^51 */
+	vpandq %ymm11,%ymm21,%ymm10			/* v113 mod 2^30 */
+	vpsrlq $51,%ymm0,%ymm0				/* carry(r[2]) = r[2] >> 51 */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_3ffffffffffff8(%rip),%ymm11
+	vpmadd52huq .L_state_elements+0*320+0*64(%rsp),%ymm2,%ymm11	/* t0.col1 = bias_3ffffffffffff8 + hi(state.elements[0][0]*v95) */
+	vmovdqu64 %zmm10,.L_state_numbers+0*576+2*64(%rsp)	/* state.numbers[0][2] = v113 mod 2^30 */
+	vpsrlq $51,%ymm3,%ymm3				/* carry(r[4]) = r[4] >> 51 */
+	vpaddq %ymm11,%ymm11,%ymm10			/* t0.col1 = 2*t0.col1 */
+	vmovdqu64 %zmm8,.L_state_numbers+0*576+3*64(%rsp)	/* state.numbers[0][3] = v115 mod 2^30 */
+	vpandq %ymm21,%ymm1,%ymm1			/* v121 mod 2^30 */
+	vmovdqu64 %zmm1,.L_state_numbers+0*576+6*64(%rsp)	/* state.numbers[0][6] = v121 mod 2^30 */
+	vpmadd52luq .L_state_elements+0*320+1*64(%rsp),%ymm2,%ymm10	/* t0[1] = t0.col1 + lo(state.elements[0][1]*v95) */
+	vpaddq %ymm10,%ymm17,%ymm1			/* t2[1] = t0[1] + t1[1] */
+	vpsrlq $51,%ymm7,%ymm2				/* carry(r[0]) = r[0] >> 51 */
+	vpaddq %ymm24,%ymm24,%ymm7			/* t4.col1 = 2*t4.col1 */
+	vpmadd52luq %ymm26,%ymm4,%ymm7			/* t4[1] = t4.col1 + lo(bit_30*t3[1]') */
+	vpsubq %ymm7,%ymm1,%ymm1			/* r[1] = t2[1] - t4[1] */
+	vpsrlq $51,%ymm1,%ymm4				/* carry(r[1]) = r[1] >> 51 */
+	vpaddq %ymm9,%ymm4,%ymm4			/* r[2]' += carry(r[1]) */
+	vmovdqu64 %zmm4,.L_state_elements+0*320+2*64(%rsp)	/* state.elements[0][2] = r[2]' */
+	vpandq %ymm6,%ymm1,%ymm1			/* r[1]' = r[1] mod 2^51 */
+	vpaddq %ymm1,%ymm2,%ymm1			/* r[1]' += carry(r[0]) */
+	vmovdqu64 %zmm1,.L_state_elements+0*320+1*64(%rsp)	/* state.elements[0][1] = r[1]' */
+	vpaddq %ymm15,%ymm12,%ymm1			/* t2[3] = t0[3] + t1[3] */
+	vpsubq %ymm27,%ymm1,%ymm1			/* r[3] = t2[3] - t4[3] */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to4},%ymm3,%ymm13	/* r[0]' += lo(19*carry(r[4])) */
+	vmovdqu64 %zmm13,.L_state_elements+0*320+0*64(%rsp)	/* state.elements[0][0] = r[0]' */
+	vpsrlq $51,%ymm1,%ymm2				/* carry(r[3]) = r[3] >> 51 */
+	vpaddq %ymm5,%ymm2,%ymm2			/* r[4]' += carry(r[3]) */
+	vmovdqu64 %zmm2,.L_state_elements+0*320+4*64(%rsp)	/* state.elements[0][4] = r[4]' */
+	vpandq %ymm1,%ymm6,%ymm1			/* r[3]' = r[3] mod 2^51 */
+	vpaddq %ymm0,%ymm1,%ymm0			/* r[3]' += carry(r[2]) */
+	vmovdqu64 %zmm0,.L_state_elements+0*320+3*64(%rsp)	/* state.elements[0][3] = r[3]' */
 .Ledlanes_ifma_propose_inverse.4:
 	subq $1,.L_rounds_left0(%rsp)
 	jnz .Ledlanes_ifma_propose_inverse.2		/* end of the loop */
@@ -26143,8 +26326,8 @@ edlanes_ifma_propose_inverse:
 	vmovdqu64 %ymm8,160(%rdi)
 	vextracti64x4 $1,%zmm8,224(%rdi)
 .Ledlanes_ifma_propose_inverse.6:
-	add $1336,%rsp
-	.cfi_adjust_cfa_offset -1336
+	add $1400,%rsp
+	.cfi_adjust_cfa_offset -1400
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_propose_inverse, . - edlanes_ifma_propose_inverse
@@ -26218,7 +26401,7 @@ edlanes_ifma_accept_inverse:
  *   out   right: vector
  *   in    items: 1280 bytes
  *   in    tables: 128 bytes
- * Stack: 12232 bytes. Instructions: 45. Predicted on zen5: 16066 cycles.
+ * Stack: 12232 bytes. Instructions: 45. Predicted on zen5: 15786 cycles.
  */
 	.section .text.edlanes_ifma_verdicts_known_alone, "ax", @progbits
 	.p2align 6
@@ -32632,27 +32815,32 @@ edlanes_ifma_take_scanned_entry:
  *   inout point: completed (e, f, g, h); limbs up to 2^51.04
  *   in    table: 3 x 4 x 16 x 8 bytes
  *   in    digit: vector
- * Stack: 3392 bytes. Instructions: 130. Predicted on zen5: 255 cycles.
+ * Stack: 3648 bytes. Instructions: 552. Predicted on zen5: 242 cycles.
  */
 	.section .text.edlanes_ifma_add_scanned_entry, "ax", @progbits
 	.p2align 6
 	.type edlanes_ifma_add_scanned_entry, @function
 edlanes_ifma_add_scanned_entry:
-	.set .L_right_p, 0
-	.set .L_right, 0
-	.set .L_right_m, 320
-	.set .L_right_t, 640
-	.set .L_chosen, 960
-	.set .L_left, 1728
-	.set .L_point, 3008
-	.set .L_table, 3016
-	.set .L_digit, 3024
-	.set .L_columns0, 3032
-	.set .L_words1, 3040
-	.set .L_rounds_left2, 3048
+	.set .L_spill, 0
+	.set .L_right_p, 448
+	.set .L_right, 448
+	.set .L_right_m, 768
+	.set .L_right_t, 1088
+	.set .L_chosen, 1408
+	.set .L_left_p, 2176
+	.set .L_left, 2176
+	.set .L_left_m, 2496
+	.set .L_left_z, 2816
+	.set .L_left_t, 3136
+	.set .L_point, 3456
+	.set .L_table, 3464
+	.set .L_digit, 3472
+	.set .L_columns0, 3480
+	.set .L_words1, 3488
+	.set .L_rounds_left2, 3496
 	.cfi_startproc
-	sub $3064,%rsp
-	.cfi_adjust_cfa_offset 3064
+	sub $3512,%rsp
+	.cfi_adjust_cfa_offset 3512
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_point(%rsp)
 	mov %rsi,.L_table(%rsp)
@@ -32690,118 +32878,550 @@ edlanes_ifma_add_scanned_entry:
 	subq $1,.L_rounds_left2(%rsp)
 	jnz .Ledlanes_ifma_add_scanned_entry.0		/* end of the loop */
 
-	/* block: negate_niels_if */
+	/* block: prepare beside the look-up */
+	/*   in:  E1 is point.e, F1 is point.f, G1 is point.g, H1 is point.h */
+	/*   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
 	/*   in:  P1 is chosen from bit 0, M1 is chosen from bit 256, T1 is chosen from bit 512, negative is digit */
 	/*   out: P3 is right.p, M3 is right.m, T3 is right.t */
 .Ledlanes_ifma_add_scanned_entry.3:
-	mov .L_digit(%rsp),%rdi
-	vpsrlq $51,.L_chosen+2*256+0*64(%rsp),%zmm0	/* chosen[2][0] >> 51 */
-	vpsllq $13,.L_chosen+2*256+1*64(%rsp),%zmm1	/* chosen[2][1] << 13 */
-	vmovdqu64 .L_chosen+2*256+0*64(%rsp),%zmm2	/* chosen[2][0] */
-	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm3
-	vpandq %zmm3,%zmm2,%zmm4			/* T1[0] = chosen[2][0] mod 2^51 */
-	vpandq .L_chosen+0*256+0*64(%rsp),%zmm3,%zmm5	/* P1[0] = chosen[0][0] mod 2^51 */
-	vpsrlq $38,.L_chosen+2*256+1*64(%rsp),%zmm6	/* chosen[2][1] >> 38 */
-	vpsllq $26,.L_chosen+2*256+2*64(%rsp),%zmm7	/* chosen[2][2] << 26 */
-	vpandq .L_chosen+1*256+0*64(%rsp),%zmm3,%zmm8	/* M1[0] = chosen[1][0] mod 2^51 */
-	vpsrlq $25,.L_chosen+2*256+2*64(%rsp),%zmm9	/* chosen[2][2] >> 25 */
-	vpsllq $39,.L_chosen+2*256+3*64(%rsp),%zmm10	/* chosen[2][3] << 39 */
-	vporq %zmm1,%zmm0,%zmm11			/* v7 = (chosen[2][0] >> 51) | (chosen[2][1] << 13) */
-	/* t0 = -T1 */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_fffffffffffda(%rip),%zmm12
-	vpsubq %zmm4,%zmm12,%zmm13			/* t0[0] = bias_fffffffffffda - T1[0] */
-	vpsrlq $51,.L_chosen+0*256+0*64(%rsp),%zmm14	/* chosen[0][0] >> 51 */
-	vpsllq $13,.L_chosen+0*256+1*64(%rsp),%zmm15	/* chosen[0][1] << 13 */
-	vporq %zmm7,%zmm6,%zmm16			/* v8 = (chosen[2][1] >> 38) | (chosen[2][2] << 26) */
-	vpsrlq $38,.L_chosen+0*256+1*64(%rsp),%zmm17	/* chosen[0][1] >> 38 */
-	vpsllq $26,.L_chosen+0*256+2*64(%rsp),%zmm18	/* chosen[0][2] << 26 */
-	vporq %zmm10,%zmm9,%zmm19			/* v9 = (chosen[2][2] >> 25) | (chosen[2][3] << 39) */
-	vpandq %zmm3,%zmm11,%zmm20			/* T1[1] = v7 mod 2^51 */
-	vpsrlq $25,.L_chosen+0*256+2*64(%rsp),%zmm21	/* chosen[0][2] >> 25 */
-	vpsllq $39,.L_chosen+0*256+3*64(%rsp),%zmm22	/* chosen[0][3] << 39 */
-	vporq %zmm15,%zmm14,%zmm23			/* v1 = (chosen[0][0] >> 51) | (chosen[0][1] << 13) */
-	vpandq %zmm3,%zmm16,%zmm24			/* T1[2] = v8 mod 2^51 */
-	vpsrlq $51,.L_chosen+1*256+0*64(%rsp),%zmm25	/* chosen[1][0] >> 51 */
-	vpsllq $13,.L_chosen+1*256+1*64(%rsp),%zmm26	/* chosen[1][1] << 13 */
-	vporq %zmm18,%zmm17,%zmm27			/* v2 = (chosen[0][1] >> 38) | (chosen[0][2] << 26) */
-	vpandq %zmm3,%zmm19,%zmm28			/* T1[3] = v9 mod 2^51 */
-	vpsrlq $38,.L_chosen+1*256+1*64(%rsp),%zmm29	/* chosen[1][1] >> 38 */
-	vpsllq $26,.L_chosen+1*256+2*64(%rsp),%zmm30	/* chosen[1][2] << 26 */
-	vporq %zmm22,%zmm21,%zmm31			/* v3 = (chosen[0][2] >> 25) | (chosen[0][3] << 39) */
-	vpandq %zmm3,%zmm23,%zmm2			/* P1[1] = v1 mod 2^51 */
-	vpsrlq $25,.L_chosen+1*256+2*64(%rsp),%zmm0	/* chosen[1][2] >> 25 */
-	vpsllq $39,.L_chosen+1*256+3*64(%rsp),%zmm1	/* chosen[1][3] << 39 */
-	vporq %zmm26,%zmm25,%zmm12			/* v4 = (chosen[1][0] >> 51) | (chosen[1][1] << 13) */
-	vpandq %zmm3,%zmm27,%zmm6			/* P1[2] = v2 mod 2^51 */
-	vpsrlq $12,.L_chosen+2*256+3*64(%rsp),%zmm7	/* chosen[2][3] >> 12 */
-	vpsrlq $12,.L_chosen+0*256+3*64(%rsp),%zmm9	/* chosen[0][3] >> 12 */
-	vporq %zmm30,%zmm29,%zmm10			/* v5 = (chosen[1][1] >> 38) | (chosen[1][2] << 26) */
-	vpandq %zmm3,%zmm31,%zmm11			/* P1[3] = v3 mod 2^51 */
-	vporq %zmm1,%zmm0,%zmm14			/* v6 = (chosen[1][2] >> 25) | (chosen[1][3] << 39) */
-	vpsrlq $12,.L_chosen+1*256+3*64(%rsp),%zmm15	/* chosen[1][3] >> 12 */
-	vpandq %zmm3,%zmm12,%zmm16			/* M1[1] = v4 mod 2^51 */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_ffffffffffffe(%rip),%zmm17
-	vpsubq %zmm20,%zmm17,%zmm18			/* t0[1] = bias_ffffffffffffe - T1[1] */
-	vpandq %zmm3,%zmm7,%zmm19			/* T1[4] = (chosen[2][3] >> 12) mod 2^51 */
-	vpandq %zmm3,%zmm9,%zmm21			/* P1[4] = (chosen[0][3] >> 12) mod 2^51 */
-	vpandq %zmm3,%zmm10,%zmm22			/* M1[2] = v5 mod 2^51 */
-	vpsubq %zmm24,%zmm17,%zmm23			/* t0[2] = bias_ffffffffffffe - T1[2] */
-	vpandq %zmm3,%zmm14,%zmm25			/* M1[3] = v6 mod 2^51 */
-	vpandq %zmm3,%zmm15,%zmm26			/* M1[4] = (chosen[1][3] >> 12) mod 2^51 */
-	vpsubq %zmm28,%zmm17,%zmm27			/* t0[3] = bias_ffffffffffffe - T1[3] */
-	vpsubq %zmm19,%zmm17,%zmm29			/* t0[4] = bias_ffffffffffffe - T1[4] */
-	vpsraq $63,(%rdi),%zmm30			/* negative = sign(digit) */
-	/* T3 = select(negative, t0, T1) */
-	vpternlogq $226,%zmm4,%zmm30,%zmm13		/* T3[0] = negative ? t0[0] : T1[0] */
-	vpternlogq $226,%zmm20,%zmm30,%zmm18		/* T3[1] = negative ? t0[1] : T1[1] */
-	vpternlogq $226,%zmm24,%zmm30,%zmm23		/* T3[2] = negative ? t0[2] : T1[2] */
-	vpternlogq $226,%zmm28,%zmm30,%zmm27		/* T3[3] = negative ? t0[3] : T1[3] */
-	vpternlogq $226,%zmm19,%zmm30,%zmm29		/* T3[4] = negative ? t0[4] : T1[4] */
-	/* P3 = select(negative, M1, P1) */
-	vmovdqa64 %zmm30,%zmm31				/* negative */
-	vpternlogq $202,%zmm5,%zmm8,%zmm31		/* P3[0] = negative ? M1[0] : P1[0] */
-	vmovdqa64 %zmm30,%zmm0				/* negative */
-	vpternlogq $202,%zmm2,%zmm16,%zmm0		/* P3[1] = negative ? M1[1] : P1[1] */
-	vmovdqa64 %zmm30,%zmm1				/* negative */
-	vpternlogq $202,%zmm6,%zmm22,%zmm1		/* P3[2] = negative ? M1[2] : P1[2] */
-	vmovdqa64 %zmm30,%zmm12				/* negative */
-	vpternlogq $202,%zmm11,%zmm25,%zmm12		/* P3[3] = negative ? M1[3] : P1[3] */
-	vmovdqa64 %zmm30,%zmm7				/* negative */
-	vpternlogq $202,%zmm21,%zmm26,%zmm7		/* P3[4] = negative ? M1[4] : P1[4] */
-	/* M3 = select(negative, P1, M1) */
-	vpternlogq $226,%zmm8,%zmm30,%zmm5		/* M3[0] = negative ? P1[0] : M1[0] */
-	vpternlogq $226,%zmm16,%zmm30,%zmm2		/* M3[1] = negative ? P1[1] : M1[1] */
+	mov .L_point(%rsp),%rdi
+	mov .L_digit(%rsp),%rsi
+	/* T3 = E1*H1 */
+	vmovdqu64 1216(%rdi),%zmm0			/* H1[4] */
+	vpxorq %zmm1,%zmm1,%zmm1			/* 0 */
+	vpmadd52huq 64(%rdi),%zmm0,%zmm1		/* T3.col6 = hi(E1[1]*H1[4]) */
+	vmovdqu64 (%rdi),%zmm2				/* E1[0] */
+	vpxorq %zmm3,%zmm3,%zmm3			/* 0 */
+	vpmadd52huq 1088(%rdi),%zmm2,%zmm3		/* T3.col3 = hi(E1[0]*H1[2]) */
+	vmovdqu64 192(%rdi),%zmm4			/* E1[3] */
+	vpxorq %zmm5,%zmm5,%zmm5			/* 0 */
+	vpmadd52huq %zmm4,%zmm0,%zmm5			/* T3.col8 = hi(E1[3]*H1[4]) */
+	/* t0 = G1*H1 */
+	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
+	vpmadd52huq 768(%rdi),%zmm0,%zmm6		/* t0.col7 = hi(G1[2]*H1[4]) */
+	vpxorq %zmm7,%zmm7,%zmm7			/* 0 */
+	vpmadd52huq %zmm2,%zmm0,%zmm7			/* T3.col5 = hi(E1[0]*H1[4]) */
+	vmovdqu64 64(%rdi),%zmm8			/* E1[1] */
+	vpmadd52huq 1152(%rdi),%zmm8,%zmm7		/* T3.col5 += hi(E1[1]*H1[3]) */
+	vmovdqu64 704(%rdi),%zmm9			/* G1[1] */
+	vpxorq %zmm10,%zmm10,%zmm10			/* 0 */
+	vpmadd52huq %zmm9,%zmm0,%zmm10			/* t0.col6 = hi(G1[1]*H1[4]) */
+	vmovdqu64 128(%rdi),%zmm11			/* E1[2] */
+	vpmadd52huq 1088(%rdi),%zmm11,%zmm7		/* T3.col5 += hi(E1[2]*H1[2]) */
+	vpxorq %zmm12,%zmm12,%zmm12			/* 0 */
+	vpmadd52huq %zmm11,%zmm0,%zmm12			/* T3.col7 = hi(E1[2]*H1[4]) */
+	vpmadd52huq 1152(%rdi),%zmm4,%zmm12		/* T3.col7 += hi(E1[3]*H1[3]) */
+	vpxorq %zmm13,%zmm13,%zmm13			/* 0 */
+	vpmadd52huq 1024(%rdi),%zmm2,%zmm13		/* T3.col2 = hi(E1[0]*H1[1]) */
+	vmovdqu64 256(%rdi),%zmm14			/* E1[4] */
+	vpxorq %zmm15,%zmm15,%zmm15			/* 0 */
+	vpmadd52huq %zmm14,%zmm0,%zmm15			/* T3.col9 = hi(E1[4]*H1[4]) */
+	vpmadd52huq 1024(%rdi),%zmm8,%zmm3		/* T3.col3 += hi(E1[1]*H1[1]) */
+	vmovdqu64 1088(%rdi),%zmm16			/* H1[2] */
+	vpmadd52huq %zmm14,%zmm16,%zmm12		/* T3.col7 += hi(E1[4]*H1[2]) */
+	vpxorq %zmm17,%zmm17,%zmm17			/* 0 */
+	vpmadd52huq 960(%rdi),%zmm2,%zmm17		/* T3.col1 = hi(E1[0]*H1[0]) */
+	vpmadd52huq 1024(%rdi),%zmm4,%zmm7		/* T3.col5 += hi(E1[3]*H1[1]) */
+	vpaddq %zmm17,%zmm17,%zmm17			/* 2*T3.col1 */
+	vpmadd52luq 1024(%rdi),%zmm2,%zmm17		/* T3.col1 = (2*T3.col1) + lo(E1[0]*H1[1]) */
+	vmovdqu64 960(%rdi),%zmm18			/* H1[0] */
+	vpmadd52luq %zmm8,%zmm18,%zmm17			/* T3.col1 += lo(E1[1]*H1[0]) */
+	vmovdqu64 1152(%rdi),%zmm19			/* H1[3] */
+	vpxorq %zmm20,%zmm20,%zmm20			/* 0 */
+	vpmadd52huq %zmm2,%zmm19,%zmm20			/* T3.col4 = hi(E1[0]*H1[3]) */
+	vpmadd52huq %zmm18,%zmm11,%zmm3			/* T3.col3 += hi(E1[2]*H1[0]) */
+	vmovdqu64 832(%rdi),%zmm21			/* G1[3] */
+	vpmadd52huq %zmm21,%zmm19,%zmm6			/* t0.col7 += hi(G1[3]*H1[3]) */
+	vpmadd52huq %zmm18,%zmm8,%zmm13			/* T3.col2 += hi(E1[1]*H1[0]) */
+	vpaddq %zmm13,%zmm13,%zmm13			/* 2*T3.col2 */
+	vpmadd52huq %zmm8,%zmm16,%zmm20			/* T3.col4 += hi(E1[1]*H1[2]) */
+	vpaddq %zmm12,%zmm12,%zmm12			/* 2*T3.col7 */
+	vpmadd52huq %zmm19,%zmm11,%zmm1			/* T3.col6 += hi(E1[2]*H1[3]) */
+	vpmadd52huq %zmm4,%zmm16,%zmm1			/* T3.col6 += hi(E1[3]*H1[2]) */
+	vpmadd52huq 896(%rdi),%zmm16,%zmm6		/* t0.col7 += hi(G1[4]*H1[2]) */
+	vpmadd52luq %zmm2,%zmm16,%zmm13			/* T3.col2 = (2*T3.col2) + lo(E1[0]*H1[2]) */
+	vmovdqu64 640(%rdi),%zmm22			/* G1[0] */
+	vpxorq %zmm23,%zmm23,%zmm23			/* 0 */
+	vpmadd52huq %zmm22,%zmm0,%zmm23			/* t0.col5 = hi(G1[0]*H1[4]) */
+	vmovdqu64 1024(%rdi),%zmm24			/* H1[1] */
+	vpmadd52huq %zmm24,%zmm14,%zmm1			/* T3.col6 += hi(E1[4]*H1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm15,%zmm15	/* 38*T3.col9 */
+	vpmadd52huq %zmm14,%zmm19,%zmm5			/* T3.col8 += hi(E1[4]*H1[3]) */
+	vpxorq %zmm25,%zmm25,%zmm25			/* 0 */
+	vpmadd52huq %zmm21,%zmm0,%zmm25			/* t0.col8 = hi(G1[3]*H1[4]) */
+	vpaddq %zmm5,%zmm5,%zmm5			/* 2*T3.col8 */
+	vmovdqu64 896(%rdi),%zmm26			/* G1[4] */
+	vpmadd52huq %zmm19,%zmm26,%zmm25		/* t0.col8 += hi(G1[4]*H1[3]) */
+	vpaddq %zmm25,%zmm25,%zmm25			/* 2*t0.col8 */
+	vpmadd52huq %zmm11,%zmm24,%zmm20		/* T3.col4 += hi(E1[2]*H1[1]) */
+	vpmadd52huq %zmm4,%zmm18,%zmm20			/* T3.col4 += hi(E1[3]*H1[0]) */
+	vpaddq %zmm20,%zmm20,%zmm20			/* 2*T3.col4 */
+	vpmadd52luq %zmm2,%zmm0,%zmm20			/* T3.col4 = (2*T3.col4) + lo(E1[0]*H1[4]) */
+	/* negate_niels_if */
+	vpsrlq $12,.L_chosen+0*256+3*64(%rsp),%zmm27	/* chosen[0][3] >> 12 */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm27,%zmm27	/* P1[4] = (chosen[0][3] >> 12) mod 2^51 */
+	vpaddq %zmm3,%zmm3,%zmm3			/* 2*T3.col3 */
+	vpmadd52luq %zmm19,%zmm8,%zmm20			/* T3.col4 += lo(E1[1]*H1[3]) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_17fffffffffffb0(%rip),%zmm28
+	vpmadd52huq %zmm16,%zmm22,%zmm28		/* t0.col3 = bias_17fffffffffffb0 + hi(G1[0]*H1[2]) */
+	vpmadd52huq 768(%rdi),%zmm19,%zmm10		/* t0.col6 += hi(G1[2]*H1[3]) */
+	vpmadd52huq %zmm21,%zmm16,%zmm10		/* t0.col6 += hi(G1[3]*H1[2]) */
+	vpmadd52huq %zmm9,%zmm19,%zmm23			/* t0.col5 += hi(G1[1]*H1[3]) */
+	vpmadd52huq 768(%rdi),%zmm16,%zmm23		/* t0.col5 += hi(G1[2]*H1[2]) */
+	vpmadd52huq %zmm24,%zmm21,%zmm23		/* t0.col5 += hi(G1[3]*H1[1]) */
+	vpmadd52huq %zmm18,%zmm26,%zmm23		/* t0.col5 += hi(G1[4]*H1[0]) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_33fffffffffff78(%rip),%zmm29
+	vpmadd52huq %zmm22,%zmm18,%zmm29		/* t0.col1 = bias_33fffffffffff78 + hi(G1[0]*H1[0]) */
+	vpaddq %zmm29,%zmm29,%zmm29			/* 2*t0.col1 */
+	vpmadd52huq %zmm26,%zmm24,%zmm10		/* t0.col6 += hi(G1[4]*H1[1]) */
+	vpaddq %zmm10,%zmm10,%zmm10			/* 2*t0.col6 */
+	vpaddq %zmm1,%zmm1,%zmm1			/* 2*T3.col6 */
+	vpaddq %zmm23,%zmm23,%zmm23			/* 2*t0.col5 */
+	vpmadd52luq %zmm0,%zmm11,%zmm1			/* T3.col6 = (2*T3.col6) + lo(E1[2]*H1[4]) */
+	vpmadd52luq %zmm9,%zmm0,%zmm23			/* t0.col5 = (2*t0.col5) + lo(G1[1]*H1[4]) */
+	vpmadd52huq %zmm14,%zmm18,%zmm7			/* T3.col5 += hi(E1[4]*H1[0]) */
+	vpmadd52luq %zmm0,%zmm14,%zmm5			/* T3.col8 = (2*T3.col8) + lo(E1[4]*H1[4]) */
+	vpaddq %zmm7,%zmm7,%zmm7			/* 2*T3.col5 */
+	vpmadd52luq %zmm0,%zmm8,%zmm7			/* T3.col5 = (2*T3.col5) + lo(E1[1]*H1[4]) */
+	vpmadd52luq %zmm19,%zmm2,%zmm3			/* T3.col3 = (2*T3.col3) + lo(E1[0]*H1[3]) */
+	vpmadd52luq %zmm0,%zmm4,%zmm12			/* T3.col7 = (2*T3.col7) + lo(E1[3]*H1[4]) */
+	vpmadd52luq %zmm16,%zmm8,%zmm3			/* T3.col3 += lo(E1[1]*H1[2]) */
+	vpmadd52huq %zmm24,%zmm9,%zmm28			/* t0.col3 += hi(G1[1]*H1[1]) */
+	vpmadd52luq %zmm19,%zmm11,%zmm7			/* T3.col5 += lo(E1[2]*H1[3]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm5,%zmm5	/* 19*T3.col8 */
+	vpmadd52luq %zmm19,%zmm14,%zmm12		/* T3.col7 += lo(E1[4]*H1[3]) */
+	vpmadd52luq 768(%rdi),%zmm0,%zmm10		/* t0.col6 = (2*t0.col6) + lo(G1[2]*H1[4]) */
+	vpmadd52luq %zmm19,%zmm21,%zmm10		/* t0.col6 += lo(G1[3]*H1[3]) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_27fffffffffff98(%rip),%zmm30
+	vpmadd52huq %zmm24,%zmm22,%zmm30		/* t0.col2 = bias_27fffffffffff98 + hi(G1[0]*H1[1]) */
+	/* t1 = E1*F1 */
+	vpxorq %zmm31,%zmm31,%zmm31			/* 0 */
+	vpmadd52huq 576(%rdi),%zmm11,%zmm31		/* t1.col7 = hi(E1[2]*F1[4]) */
+	vpmadd52luq %zmm19,%zmm4,%zmm1			/* T3.col6 += lo(E1[3]*H1[3]) */
+	vpmadd52luq %zmm16,%zmm14,%zmm1			/* T3.col6 += lo(E1[4]*H1[2]) */
+	vpaddq %zmm6,%zmm6,%zmm6			/* 2*t0.col7 */
+	vpmadd52huq %zmm9,%zmm18,%zmm30			/* t0.col2 += hi(G1[1]*H1[0]) */
+	vpmadd52luq %zmm22,%zmm24,%zmm29		/* t0.col1 = (2*t0.col1) + lo(G1[0]*H1[1]) */
+	vpmadd52luq %zmm16,%zmm26,%zmm10		/* t0.col6 += lo(G1[4]*H1[2]) */
+	vmovdqu64 768(%rdi),%zmm0			/* G1[2] */
+	vpmadd52huq %zmm0,%zmm18,%zmm28			/* t0.col3 += hi(G1[2]*H1[0]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm1,%zmm1	/* 19*T3.col6 */
+	vmovdqu64 %zmm27,.L_spill+0*64(%rsp)		/* spill P1[4] */
+	vpsllq $39,.L_chosen+0*256+3*64(%rsp),%zmm27	/* chosen[0][3] << 39 */
+	vpmadd52luq %zmm24,%zmm8,%zmm13			/* T3.col2 += lo(E1[1]*H1[1]) */
+	vpmadd52luq %zmm24,%zmm11,%zmm3			/* T3.col3 += lo(E1[2]*H1[1]) */
+	vpxorq %zmm24,%zmm24,%zmm24			/* 0 */
+	vpmadd52huq 1216(%rdi),%zmm26,%zmm24		/* t0.col9 = hi(G1[4]*H1[4]) */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm24,%zmm24	/* 38*t0.col9 */
+	vpaddq %zmm17,%zmm1,%zmm1			/* T3[1] = T3.col1 + 19*T3.col6 */
+	vpmadd52luq 1216(%rdi),%zmm21,%zmm6		/* t0.col7 = (2*t0.col7) + lo(G1[3]*H1[4]) */
+	vpaddq %zmm30,%zmm30,%zmm17			/* 2*t0.col2 */
+	vpmadd52luq %zmm16,%zmm11,%zmm20		/* T3.col4 += lo(E1[2]*H1[2]) */
+	vpmadd52luq 1024(%rdi),%zmm4,%zmm20		/* T3.col4 += lo(E1[3]*H1[1]) */
+	vpmadd52luq %zmm4,%zmm18,%zmm3			/* T3.col3 += lo(E1[3]*H1[0]) */
+	vpmadd52luq %zmm14,%zmm18,%zmm20		/* T3.col4 += lo(E1[4]*H1[0]) */
+	vpaddq %zmm20,%zmm15,%zmm15			/* T3[4] = T3.col4 + 38*T3.col9 */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm10,%zmm10	/* 19*t0.col6 */
+	vpmadd52luq %zmm18,%zmm11,%zmm13		/* T3.col2 += lo(E1[2]*H1[0]) */
+	vpaddq %zmm3,%zmm5,%zmm3			/* T3[3] = T3.col3 + 19*T3.col8 */
+	vpmadd52luq %zmm9,%zmm18,%zmm29			/* t0.col1 += lo(G1[1]*H1[0]) */
 	/* store T3 */
-	vmovdqu64 %zmm13,.L_right_t+0*64(%rsp)		/* right.t[0] = T3[0] */
-	vpternlogq $226,%zmm22,%zmm30,%zmm6		/* M3[2] = negative ? P1[2] : M1[2] */
-	vpternlogq $226,%zmm25,%zmm30,%zmm11		/* M3[3] = negative ? P1[3] : M1[3] */
-	vpternlogq $202,%zmm26,%zmm21,%zmm30		/* M3[4] = negative ? P1[4] : M1[4] */
-	vmovdqu64 %zmm18,.L_right_t+1*64(%rsp)		/* right.t[1] = T3[1] */
-	vmovdqu64 %zmm23,.L_right_t+2*64(%rsp)		/* right.t[2] = T3[2] */
-	vmovdqu64 %zmm27,.L_right_t+3*64(%rsp)		/* right.t[3] = T3[3] */
-	vmovdqu64 %zmm29,.L_right_t+4*64(%rsp)		/* right.t[4] = T3[4] */
-	/* store P3 */
-	vmovdqu64 %zmm31,.L_right_p+0*64(%rsp)		/* right.p[0] = P3[0] */
-	vmovdqu64 %zmm0,.L_right_p+1*64(%rsp)		/* right.p[1] = P3[1] */
-	vmovdqu64 %zmm1,.L_right_p+2*64(%rsp)		/* right.p[2] = P3[2] */
-	vmovdqu64 %zmm12,.L_right_p+3*64(%rsp)		/* right.p[3] = P3[3] */
-	vmovdqu64 %zmm7,.L_right_p+4*64(%rsp)		/* right.p[4] = P3[4] */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm15,%zmm5	/* T3[4]' = T3[4] mod 2^51 */
+	vpsrlq $51,%zmm3,%zmm20				/* carry(T3[3]) = T3[3] >> 51 */
+	vpxorq %zmm30,%zmm30,%zmm30			/* 0 */
+	vpmadd52huq 576(%rdi),%zmm8,%zmm30		/* t1.col6 = hi(E1[1]*F1[4]) */
+	vpsrlq $25,.L_chosen+0*256+2*64(%rsp),%zmm18	/* chosen[0][2] >> 25 */
+	vpmadd52luq %zmm19,%zmm0,%zmm23			/* t0.col5 += lo(G1[2]*H1[3]) */
+	vpmadd52huq 512(%rdi),%zmm11,%zmm30		/* t1.col6 += hi(E1[2]*F1[3]) */
+	vpaddq %zmm5,%zmm20,%zmm5			/* T3[4]' += carry(T3[3]) */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm1,%zmm20	/* T3[1]' = T3[1] mod 2^51 */
+	vpmadd52luq %zmm4,%zmm16,%zmm7			/* T3.col5 += lo(E1[3]*H1[2]) */
+	vpaddq %zmm29,%zmm10,%zmm10			/* t0[1] = t0.col1 + 19*t0.col6 */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm29
+	vpandq %zmm29,%zmm3,%zmm3			/* T3[3]' = T3[3] mod 2^51 */
+	vpmadd52luq 1024(%rdi),%zmm14,%zmm7		/* T3.col5 += lo(E1[4]*H1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm7,%zmm7	/* T3[0] = 19*T3.col5 */
+	vpmadd52luq 960(%rdi),%zmm2,%zmm7		/* T3[0] += lo(E1[0]*H1[0]) */
+	vmovdqu64 %zmm24,.L_spill+1*64(%rsp)		/* spill 38*t0.col9 */
+	vpsrlq $51,%zmm7,%zmm24				/* carry(T3[0]) = T3[0] >> 51 */
+	vmovdqu64 %zmm5,.L_left_t+4*64(%rsp)		/* left.t[4] = T3[4]' */
+	vpsrlq $51,%zmm1,%zmm1				/* carry(T3[1]) = T3[1] >> 51 */
+	vpxorq %zmm5,%zmm5,%zmm5			/* 0 */
+	vpmadd52huq 576(%rdi),%zmm2,%zmm5		/* t1.col5 = hi(E1[0]*F1[4]) */
+	vpmadd52huq 512(%rdi),%zmm8,%zmm5		/* t1.col5 += hi(E1[1]*F1[3]) */
+	vpmadd52luq %zmm21,%zmm16,%zmm23		/* t0.col5 += lo(G1[3]*H1[2]) */
+	vpaddq %zmm28,%zmm28,%zmm28			/* 2*t0.col3 */
+	vpmadd52luq 1024(%rdi),%zmm26,%zmm23		/* t0.col5 += lo(G1[4]*H1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm12,%zmm12	/* 19*T3.col7 */
+	vpaddq %zmm12,%zmm13,%zmm12			/* T3[2] = T3.col2 + 19*T3.col7 */
+	vpandq %zmm12,%zmm29,%zmm13			/* T3[2]' = T3[2] mod 2^51 */
+	vpsrlq $51,%zmm12,%zmm12			/* carry(T3[2]) = T3[2] >> 51 */
+	vpaddq %zmm1,%zmm13,%zmm1			/* T3[2]' += carry(T3[1]) */
+	vpandq .L_chosen+1*256+0*64(%rsp),%zmm29,%zmm13	/* M1[0] = chosen[1][0] mod 2^51 */
+	vmovdqu64 %zmm13,.L_spill+2*64(%rsp)		/* spill M1[0] */
+	vpxorq %zmm13,%zmm13,%zmm13			/* 0 */
+	vpmadd52huq 320(%rdi),%zmm2,%zmm13		/* t1.col1 = hi(E1[0]*F1[0]) */
+	vpmadd52luq %zmm16,%zmm22,%zmm17		/* t0.col2 = (2*t0.col2) + lo(G1[0]*H1[2]) */
+	vpmadd52luq %zmm26,%zmm19,%zmm6			/* t0.col7 += lo(G1[4]*H1[3]) */
+	vmovdqu64 448(%rdi),%zmm16			/* F1[2] */
+	vpmadd52huq %zmm16,%zmm4,%zmm30			/* t1.col6 += hi(E1[3]*F1[2]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm6,%zmm6	/* 19*t0.col7 */
+	vpmadd52huq 384(%rdi),%zmm14,%zmm30		/* t1.col6 += hi(E1[4]*F1[1]) */
+	vpaddq %zmm30,%zmm30,%zmm30			/* 2*t1.col6 */
+	vpandq %zmm29,%zmm7,%zmm7			/* T3[0]' = T3[0] mod 2^51 */
+	vpaddq %zmm12,%zmm3,%zmm3			/* T3[3]' += carry(T3[2]) */
+	vpaddq %zmm24,%zmm20,%zmm12			/* T3[1]' += carry(T3[0]) */
+	vpxorq %zmm20,%zmm20,%zmm20			/* 0 */
+	vpmadd52huq %zmm16,%zmm2,%zmm20			/* t1.col3 = hi(E1[0]*F1[2]) */
+	vpxorq %zmm24,%zmm24,%zmm24			/* 0 */
+	vpmadd52huq 576(%rdi),%zmm4,%zmm24		/* t1.col8 = hi(E1[3]*F1[4]) */
+	vmovdqu64 %zmm12,.L_left_t+1*64(%rsp)		/* left.t[1] = T3[1]' */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm23,%zmm12	/* 19*t0.col5 */
+	vpmadd52luq %zmm19,%zmm22,%zmm28		/* t0.col3 = (2*t0.col3) + lo(G1[0]*H1[3]) */
+	vpmadd52luq 1088(%rdi),%zmm9,%zmm28		/* t0.col3 += lo(G1[1]*H1[2]) */
+	vpmadd52huq %zmm16,%zmm11,%zmm5			/* t1.col5 += hi(E1[2]*F1[2]) */
+	vpmadd52luq 1024(%rdi),%zmm0,%zmm28		/* t0.col3 += lo(G1[2]*H1[1]) */
+	vpmadd52luq 960(%rdi),%zmm21,%zmm28		/* t0.col3 += lo(G1[3]*H1[0]) */
+	vpmadd52huq 512(%rdi),%zmm4,%zmm31		/* t1.col7 += hi(E1[3]*F1[3]) */
+	vpaddq %zmm13,%zmm13,%zmm13			/* 2*t1.col1 */
+	vpsrlq $51,%zmm15,%zmm15			/* carry(T3[4]) = T3[4] >> 51 */
+	vmovdqu64 384(%rdi),%zmm23			/* F1[1] */
+	vpmadd52huq %zmm4,%zmm23,%zmm5			/* t1.col5 += hi(E1[3]*F1[1]) */
+	vmovdqu64 320(%rdi),%zmm19			/* F1[0] */
+	vpmadd52huq %zmm19,%zmm14,%zmm5			/* t1.col5 += hi(E1[4]*F1[0]) */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm15,%zmm7	/* T3[0]' += lo(19*carry(T3[4])) */
+	vmovdqu64 %zmm1,.L_left_t+2*64(%rsp)		/* left.t[2] = T3[2]' */
+	vpmadd52luq 576(%rdi),%zmm11,%zmm30		/* t1.col6 = (2*t1.col6) + lo(E1[2]*F1[4]) */
+	vpxorq %zmm1,%zmm1,%zmm1			/* 0 */
+	vpmadd52huq %zmm23,%zmm2,%zmm1			/* t1.col2 = hi(E1[0]*F1[1]) */
+	vpsrlq $51,.L_chosen+1*256+0*64(%rsp),%zmm15	/* chosen[1][0] >> 51 */
+	vpaddq %zmm5,%zmm5,%zmm5			/* 2*t1.col5 */
+	vmovdqu64 %zmm7,.L_left_t+0*64(%rsp)		/* left.t[0] = T3[0]' */
+	vpmadd52huq %zmm8,%zmm19,%zmm1			/* t1.col2 += hi(E1[1]*F1[0]) */
+	vpaddq %zmm1,%zmm1,%zmm1			/* 2*t1.col2 */
+	vpmadd52luq 1216(%rdi),%zmm26,%zmm25		/* t0.col8 = (2*t0.col8) + lo(G1[4]*H1[4]) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_bfffffffffffd0(%rip),%zmm7
+	vpmadd52huq 1152(%rdi),%zmm22,%zmm7		/* t0.col4 = bias_bfffffffffffd0 + hi(G1[0]*H1[3]) */
+	vpmadd52huq 1088(%rdi),%zmm9,%zmm7		/* t0.col4 += hi(G1[1]*H1[2]) */
+	vmovdqu64 %zmm3,.L_left_t+3*64(%rsp)		/* left.t[3] = T3[3]' */
+	vpmadd52huq 1024(%rdi),%zmm0,%zmm7		/* t0.col4 += hi(G1[2]*H1[1]) */
+	vpmadd52huq 960(%rdi),%zmm21,%zmm7		/* t0.col4 += hi(G1[3]*H1[0]) */
+	vpmadd52luq %zmm2,%zmm16,%zmm1			/* t1.col2 = (2*t1.col2) + lo(E1[0]*F1[2]) */
+	vpmadd52huq 512(%rdi),%zmm14,%zmm24		/* t1.col8 += hi(E1[4]*F1[3]) */
+	vpmadd52luq 1024(%rdi),%zmm9,%zmm17		/* t0.col2 += lo(G1[1]*H1[1]) */
+	vpmadd52luq %zmm23,%zmm2,%zmm13			/* t1.col1 = (2*t1.col1) + lo(E1[0]*F1[1]) */
+	vpmadd52luq 512(%rdi),%zmm4,%zmm30		/* t1.col6 += lo(E1[3]*F1[3]) */
+	vpmadd52luq %zmm16,%zmm14,%zmm30		/* t1.col6 += lo(E1[4]*F1[2]) */
+	vpmadd52luq 960(%rdi),%zmm0,%zmm17		/* t0.col2 += lo(G1[2]*H1[0]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm30,%zmm3	/* 19*t1.col6 */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm25,%zmm25	/* 19*t0.col8 */
+	vpmadd52huq %zmm16,%zmm14,%zmm31		/* t1.col7 += hi(E1[4]*F1[2]) */
+	vpmadd52huq %zmm23,%zmm8,%zmm20			/* t1.col3 += hi(E1[1]*F1[1]) */
+	vpaddq %zmm17,%zmm6,%zmm6			/* t0[2] = t0.col2 + 19*t0.col7 */
+	vpmadd52huq %zmm11,%zmm19,%zmm20		/* t1.col3 += hi(E1[2]*F1[0]) */
+	vpxorq %zmm17,%zmm17,%zmm17			/* 0 */
+	vpmadd52huq 576(%rdi),%zmm14,%zmm17		/* t1.col9 = hi(E1[4]*F1[4]) */
+	vporq %zmm18,%zmm27,%zmm18			/* v3 = (chosen[0][2] >> 25) | (chosen[0][3] << 39) */
+	vpmadd52luq 576(%rdi),%zmm8,%zmm5		/* t1.col5 = (2*t1.col5) + lo(E1[1]*F1[4]) */
+	vpmadd52luq 512(%rdi),%zmm11,%zmm5		/* t1.col5 += lo(E1[2]*F1[3]) */
+	vpaddq %zmm31,%zmm31,%zmm27			/* 2*t1.col7 */
+	vpmadd52luq 576(%rdi),%zmm4,%zmm27		/* t1.col7 = (2*t1.col7) + lo(E1[3]*F1[4]) */
+	vpsllq $13,.L_chosen+1*256+1*64(%rsp),%zmm30	/* chosen[1][1] << 13 */
+	vpmadd52luq %zmm4,%zmm16,%zmm5			/* t1.col5 += lo(E1[3]*F1[2]) */
+	vpmadd52luq %zmm23,%zmm14,%zmm5			/* t1.col5 += lo(E1[4]*F1[1]) */
+	vporq %zmm15,%zmm30,%zmm15			/* v4 = (chosen[1][0] >> 51) | (chosen[1][1] << 13) */
+	vpxorq %zmm30,%zmm30,%zmm30			/* 0 */
+	vpmadd52huq 512(%rdi),%zmm2,%zmm30		/* t1.col4 = hi(E1[0]*F1[3]) */
+	vpmadd52luq %zmm23,%zmm8,%zmm1			/* t1.col2 += lo(E1[1]*F1[1]) */
+	vpmadd52huq %zmm8,%zmm16,%zmm30			/* t1.col4 += hi(E1[1]*F1[2]) */
+	vpaddq %zmm7,%zmm7,%zmm7			/* 2*t0.col4 */
+	vpmadd52luq %zmm19,%zmm8,%zmm13			/* t1.col1 += lo(E1[1]*F1[0]) */
+	vpaddq %zmm25,%zmm28,%zmm25			/* t0[3] = t0.col3 + 19*t0.col8 */
+	/* Z3 = F1*G1 */
+	vpxorq %zmm28,%zmm28,%zmm28			/* 0 */
+	vpmadd52huq %zmm19,%zmm26,%zmm28		/* Z3.col5 = hi(F1[0]*G1[4]) */
+	vpmadd52luq 1216(%rdi),%zmm22,%zmm7		/* t0.col4 = (2*t0.col4) + lo(G1[0]*H1[4]) */
+	vpmadd52huq %zmm21,%zmm23,%zmm28		/* Z3.col5 += hi(F1[1]*G1[3]) */
+	vpxorq %zmm31,%zmm31,%zmm31			/* 0 */
+	vpmadd52huq %zmm19,%zmm0,%zmm31			/* Z3.col3 = hi(F1[0]*G1[2]) */
+	vpaddq %zmm13,%zmm3,%zmm3			/* t1[1] = t1.col1 + 19*t1.col6 */
+	vpsllq $13,.L_chosen+0*256+1*64(%rsp),%zmm13	/* chosen[0][1] << 13 */
+	vpandq .L_chosen+0*256+0*64(%rsp),%zmm29,%zmm4	/* P1[0] = chosen[0][0] mod 2^51 */
+	vpmadd52luq %zmm19,%zmm11,%zmm1			/* t1.col2 += lo(E1[2]*F1[0]) */
+	vmovdqu64 %zmm4,.L_spill+3*64(%rsp)		/* spill P1[0] */
+	vmovdqu64 512(%rdi),%zmm4			/* F1[3] */
+	vpmadd52luq %zmm14,%zmm4,%zmm27			/* t1.col7 += lo(E1[4]*F1[3]) */
+	vpaddq .Ledlanes_ifma_pool.bias_87ffffffffffc70(%rip){1to8},%zmm12,%zmm12	/* t0[0] = bias_87ffffffffffc70 + 19*t0.col5 */
+	vpmadd52luq 960(%rdi),%zmm22,%zmm12		/* t0[0] += lo(G1[0]*H1[0]) */
+	vpmadd52huq %zmm23,%zmm9,%zmm31			/* Z3.col3 += hi(F1[1]*G1[1]) */
+	vpmadd52huq %zmm22,%zmm16,%zmm31		/* Z3.col3 += hi(F1[2]*G1[0]) */
+	vpmadd52huq %zmm23,%zmm11,%zmm30		/* t1.col4 += hi(E1[2]*F1[1]) */
+	vpmadd52huq 192(%rdi),%zmm19,%zmm30		/* t1.col4 += hi(E1[3]*F1[0]) */
+	vpaddq %zmm30,%zmm30,%zmm30			/* 2*t1.col4 */
+	vpmadd52luq 576(%rdi),%zmm2,%zmm30		/* t1.col4 = (2*t1.col4) + lo(E1[0]*F1[4]) */
+	vpmadd52luq %zmm8,%zmm4,%zmm30			/* t1.col4 += lo(E1[1]*F1[3]) */
+	vpmadd52luq %zmm11,%zmm16,%zmm30		/* t1.col4 += lo(E1[2]*F1[2]) */
+	vpsrlq $51,.L_chosen+0*256+0*64(%rsp),%zmm8	/* chosen[0][0] >> 51 */
+	vporq %zmm13,%zmm8,%zmm8			/* v1 = (chosen[0][0] >> 51) | (chosen[0][1] << 13) */
+	vpandq %zmm29,%zmm8,%zmm8			/* P1[1] = v1 mod 2^51 */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm5,%zmm5	/* t1[0] = 19*t1.col5 */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm27,%zmm13	/* 19*t1.col7 */
+	/* P3 = t0+t1 */
+	vpaddq %zmm10,%zmm3,%zmm27			/* P3[1] = t0[1] + t1[1] */
+	vpandq %zmm29,%zmm18,%zmm18			/* P1[3] = v3 mod 2^51 */
+	vpaddq %zmm31,%zmm31,%zmm31			/* 2*Z3.col3 */
+	vpmadd52huq %zmm16,%zmm0,%zmm28			/* Z3.col5 += hi(F1[2]*G1[2]) */
+	vmovdqu64 %zmm8,.L_spill+4*64(%rsp)		/* spill P1[1] */
+	vpxorq %zmm8,%zmm8,%zmm8			/* 0 */
+	vpmadd52huq %zmm19,%zmm21,%zmm8			/* Z3.col4 = hi(F1[0]*G1[3]) */
+	vpmadd52luq %zmm2,%zmm19,%zmm5			/* t1[0] += lo(E1[0]*F1[0]) */
+	vpmadd52huq %zmm4,%zmm9,%zmm28			/* Z3.col5 += hi(F1[3]*G1[1]) */
+	vpmadd52huq 576(%rdi),%zmm22,%zmm28		/* Z3.col5 += hi(F1[4]*G1[0]) */
+	vpaddq %zmm24,%zmm24,%zmm24			/* 2*t1.col8 */
+	vpmadd52huq %zmm0,%zmm23,%zmm8			/* Z3.col4 += hi(F1[1]*G1[2]) */
+	vpaddq %zmm13,%zmm1,%zmm1			/* t1[2] = t1.col2 + 19*t1.col7 */
+	vpaddq %zmm12,%zmm5,%zmm13			/* P3[0] = t0[0] + t1[0] */
+	/* M3 = t0-t1 */
+	vpsubq %zmm5,%zmm12,%zmm5			/* M3[0] = t0[0] - t1[0] */
+	vpaddq %zmm28,%zmm28,%zmm12			/* 2*Z3.col5 */
+	vpmadd52luq 192(%rdi),%zmm23,%zmm30		/* t1.col4 += lo(E1[3]*F1[1]) */
+	vpaddq %zmm20,%zmm20,%zmm20			/* 2*t1.col3 */
+	vpmadd52luq %zmm2,%zmm4,%zmm20			/* t1.col3 = (2*t1.col3) + lo(E1[0]*F1[3]) */
+	vpmadd52luq 1152(%rdi),%zmm9,%zmm7		/* t0.col4 += lo(G1[1]*H1[3]) */
+	vpmadd52luq 1088(%rdi),%zmm0,%zmm7		/* t0.col4 += lo(G1[2]*H1[2]) */
+	vpmadd52luq 64(%rdi),%zmm16,%zmm20		/* t1.col3 += lo(E1[1]*F1[2]) */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm17,%zmm2	/* 38*t1.col9 */
+	vpsllq $26,.L_chosen+0*256+2*64(%rsp),%zmm17	/* chosen[0][2] << 26 */
+	vpmadd52huq %zmm16,%zmm9,%zmm8			/* Z3.col4 += hi(F1[2]*G1[1]) */
+	vpsrlq $25,.L_chosen+1*256+2*64(%rsp),%zmm28	/* chosen[1][2] >> 25 */
+	vpmadd52luq %zmm26,%zmm23,%zmm12		/* Z3.col5 = (2*Z3.col5) + lo(F1[1]*G1[4]) */
+	vpmadd52luq %zmm11,%zmm23,%zmm20		/* t1.col3 += lo(E1[2]*F1[1]) */
 	/* store M3 */
-	vmovdqu64 %zmm5,.L_right_m+0*64(%rsp)		/* right.m[0] = M3[0] */
-	vmovdqu64 %zmm2,.L_right_m+1*64(%rsp)		/* right.m[1] = M3[1] */
-	vmovdqu64 %zmm6,.L_right_m+2*64(%rsp)		/* right.m[2] = M3[2] */
-	vmovdqu64 %zmm11,.L_right_m+3*64(%rsp)		/* right.m[3] = M3[3] */
-	vmovdqu64 %zmm30,.L_right_m+4*64(%rsp)		/* right.m[4] = M3[4] */
+	vpsrlq $51,%zmm5,%zmm11				/* carry(M3[0]) = M3[0] >> 51 */
+	vpmadd52luq 576(%rdi),%zmm14,%zmm24		/* t1.col8 = (2*t1.col8) + lo(E1[4]*F1[4]) */
+	/* store P3 */
+	vmovdqu64 %zmm18,.L_spill+5*64(%rsp)		/* spill P1[3] */
+	vpandq %zmm13,%zmm29,%zmm18			/* P3[0]' = P3[0] mod 2^51 */
+	vmovdqu64 %zmm13,.L_spill+6*64(%rsp)		/* spill P3[0] */
+	vpsrlq $38,.L_chosen+1*256+1*64(%rsp),%zmm13	/* chosen[1][1] >> 38 */
+	vpsubq %zmm3,%zmm10,%zmm3			/* M3[1] = t0[1] - t1[1] */
+	vpmadd52luq %zmm19,%zmm14,%zmm30		/* t1.col4 += lo(E1[4]*F1[0]) */
+	vpandq %zmm29,%zmm3,%zmm10			/* M3[1]' = M3[1] mod 2^51 */
+	vpaddq %zmm10,%zmm11,%zmm10			/* M3[1]' += carry(M3[0]) */
+	vmovdqu64 %zmm10,.L_left_m+1*64(%rsp)		/* left.m[1] = M3[1]' */
+	vpsllq $39,.L_chosen+1*256+3*64(%rsp),%zmm10	/* chosen[1][3] << 39 */
+	vpaddq %zmm30,%zmm2,%zmm2			/* t1[4] = t1.col4 + 38*t1.col9 */
+	vpxorq %zmm11,%zmm11,%zmm11			/* 0 */
+	vpmadd52huq %zmm23,%zmm26,%zmm11		/* Z3.col6 = hi(F1[1]*G1[4]) */
+	vpmadd52huq %zmm16,%zmm21,%zmm11		/* Z3.col6 += hi(F1[2]*G1[3]) */
+	vpmadd52huq %zmm0,%zmm4,%zmm11			/* Z3.col6 += hi(F1[3]*G1[2]) */
+	vpmadd52luq 1024(%rdi),%zmm21,%zmm7		/* t0.col4 += lo(G1[3]*H1[1]) */
+	vpmadd52luq 960(%rdi),%zmm26,%zmm7		/* t0.col4 += lo(G1[4]*H1[0]) */
+	vpaddq .L_spill+1*64(%rsp),%zmm7,%zmm7		/* t0[4] = t0.col4 + 38*t0.col9 */
+	vpaddq %zmm7,%zmm2,%zmm14			/* P3[4] = t0[4] + t1[4] */
+	vpsrlq $51,%zmm14,%zmm30			/* carry(P3[4]) = P3[4] >> 51 */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm30,%zmm18	/* P3[0]' += lo(19*carry(P3[4])) */
+	vpsllq $26,.L_chosen+1*256+2*64(%rsp),%zmm30	/* chosen[1][2] << 26 */
+	vpmadd52luq %zmm21,%zmm16,%zmm12		/* Z3.col5 += lo(F1[2]*G1[3]) */
+	vpsrlq $38,.L_chosen+0*256+1*64(%rsp),%zmm23	/* chosen[0][1] >> 38 */
+	vpmadd52luq %zmm0,%zmm4,%zmm12			/* Z3.col5 += lo(F1[3]*G1[2]) */
+	vporq %zmm13,%zmm30,%zmm13			/* v5 = (chosen[1][1] >> 38) | (chosen[1][2] << 26) */
+	vpandq %zmm5,%zmm29,%zmm5			/* M3[0]' = M3[0] mod 2^51 */
+	vpmadd52huq 576(%rdi),%zmm9,%zmm11		/* Z3.col6 += hi(F1[4]*G1[1]) */
+	vpaddq %zmm11,%zmm11,%zmm11			/* 2*Z3.col6 */
+	vpsrlq $12,.L_chosen+1*256+3*64(%rsp),%zmm30	/* chosen[1][3] >> 12 */
+	vpandq %zmm15,%zmm29,%zmm15			/* M1[1] = v4 mod 2^51 */
+	vporq %zmm23,%zmm17,%zmm17			/* v2 = (chosen[0][1] >> 38) | (chosen[0][2] << 26) */
+	vpmadd52luq %zmm19,%zmm21,%zmm31		/* Z3.col3 = (2*Z3.col3) + lo(F1[0]*G1[3]) */
+	vpxorq %zmm23,%zmm23,%zmm23			/* 0 */
+	vpmadd52huq %zmm22,%zmm19,%zmm23		/* Z3.col1 = hi(F1[0]*G1[0]) */
+	vpmadd52luq 192(%rdi),%zmm19,%zmm20		/* t1.col3 += lo(E1[3]*F1[0]) */
+	vpbroadcastq .Ledlanes_ifma_pool.fold_19(%rip),%zmm19
+	vpmullq %zmm24,%zmm19,%zmm24			/* 19*t1.col8 */
+	vporq %zmm28,%zmm10,%zmm10			/* v6 = (chosen[1][2] >> 25) | (chosen[1][3] << 39) */
+	vpandq %zmm29,%zmm10,%zmm10			/* M1[3] = v6 mod 2^51 */
+	vpaddq %zmm24,%zmm20,%zmm20			/* t1[3] = t1.col3 + 19*t1.col8 */
+	vmovdqu64 %zmm18,.L_left_p+0*64(%rsp)		/* left.p[0] = P3[0]' */
+	vpxorq %zmm18,%zmm18,%zmm18			/* 0 */
+	vpmadd52huq %zmm4,%zmm26,%zmm18			/* Z3.col8 = hi(F1[3]*G1[4]) */
+	vpandq %zmm13,%zmm29,%zmm13			/* M1[2] = v5 mod 2^51 */
+	vpsubq %zmm2,%zmm7,%zmm2			/* M3[4] = t0[4] - t1[4] */
+	vpsrlq $51,%zmm2,%zmm7				/* carry(M3[4]) = M3[4] >> 51 */
+	vpmadd52luq %zmm7,%zmm19,%zmm5			/* M3[0]' += lo(19*carry(M3[4])) */
+	vpsubq %zmm1,%zmm6,%zmm7			/* M3[2] = t0[2] - t1[2] */
+	vpxorq %zmm24,%zmm24,%zmm24			/* 0 */
+	vpmadd52huq %zmm26,%zmm16,%zmm24		/* Z3.col7 = hi(F1[2]*G1[4]) */
+	vpaddq %zmm23,%zmm23,%zmm23			/* 2*Z3.col1 */
+	vpsrlq $51,%zmm27,%zmm28			/* carry(P3[1]) = P3[1] >> 51 */
+	vpmadd52huq %zmm4,%zmm22,%zmm8			/* Z3.col4 += hi(F1[3]*G1[0]) */
+	vpmadd52huq %zmm4,%zmm21,%zmm24			/* Z3.col7 += hi(F1[3]*G1[3]) */
+	vpxorq %zmm19,%zmm19,%zmm19			/* 0 */
+	vpmadd52huq 320(%rdi),%zmm9,%zmm19		/* Z3.col2 = hi(F1[0]*G1[1]) */
+	vmovdqu64 %zmm5,.L_left_m+0*64(%rsp)		/* left.m[0] = M3[0]' */
+	vpmadd52luq 384(%rdi),%zmm0,%zmm31		/* Z3.col3 += lo(F1[1]*G1[2]) */
+	vpandq %zmm29,%zmm17,%zmm5			/* P1[2] = v2 mod 2^51 */
+	vpmadd52huq 384(%rdi),%zmm22,%zmm19		/* Z3.col2 += hi(F1[1]*G1[0]) */
+	vpaddq %zmm8,%zmm8,%zmm8			/* 2*Z3.col4 */
+	vpmadd52luq %zmm16,%zmm26,%zmm11		/* Z3.col6 = (2*Z3.col6) + lo(F1[2]*G1[4]) */
+	vpmadd52luq 320(%rdi),%zmm26,%zmm8		/* Z3.col4 = (2*Z3.col4) + lo(F1[0]*G1[4]) */
+	vpaddq %zmm19,%zmm19,%zmm17			/* 2*Z3.col2 */
+	vpandq %zmm7,%zmm29,%zmm19			/* M3[2]' = M3[2] mod 2^51 */
+	vpaddq %zmm6,%zmm1,%zmm1			/* P3[2] = t0[2] + t1[2] */
+	vpsrlq $51,%zmm1,%zmm6				/* carry(P3[2]) = P3[2] >> 51 */
+	vpmadd52luq %zmm4,%zmm21,%zmm11			/* Z3.col6 += lo(F1[3]*G1[3]) */
+	vpmadd52luq 320(%rdi),%zmm0,%zmm17		/* Z3.col2 = (2*Z3.col2) + lo(F1[0]*G1[2]) */
+	vpmadd52luq 384(%rdi),%zmm9,%zmm17		/* Z3.col2 += lo(F1[1]*G1[1]) */
+	vpmadd52luq %zmm9,%zmm16,%zmm31			/* Z3.col3 += lo(F1[2]*G1[1]) */
+	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
+	vpmadd52huq 576(%rdi),%zmm26,%zmm0		/* Z3.col9 = hi(F1[4]*G1[4]) */
+	vpmadd52luq 320(%rdi),%zmm9,%zmm23		/* Z3.col1 = (2*Z3.col1) + lo(F1[0]*G1[1]) */
+	vmovdqu64 576(%rdi),%zmm26			/* F1[4] */
+	vpmadd52huq 768(%rdi),%zmm26,%zmm24		/* Z3.col7 += hi(F1[4]*G1[2]) */
+	vpsrlq $51,%zmm3,%zmm3				/* carry(M3[1]) = M3[1] >> 51 */
+	vpmadd52luq %zmm9,%zmm26,%zmm12			/* Z3.col5 += lo(F1[4]*G1[1]) */
+	vpandq %zmm1,%zmm29,%zmm1			/* P3[2]' = P3[2] mod 2^51 */
+	vpandq %zmm29,%zmm14,%zmm14			/* P3[4]' = P3[4] mod 2^51 */
+	vpaddq %zmm28,%zmm1,%zmm1			/* P3[2]' += carry(P3[1]) */
+	vpmadd52luq 384(%rdi),%zmm21,%zmm8		/* Z3.col4 += lo(F1[1]*G1[3]) */
+	vpaddq %zmm3,%zmm19,%zmm3			/* M3[2]' += carry(M3[1]) */
+	vpandq %zmm27,%zmm29,%zmm19			/* P3[1]' = P3[1] mod 2^51 */
+	vpsraq $63,(%rsi),%zmm27			/* negative = sign(digit) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm12,%zmm12	/* Z3[0] = 19*Z3.col5 */
+	vpmadd52luq 768(%rdi),%zmm16,%zmm8		/* Z3.col4 += lo(F1[2]*G1[2]) */
+	vpsrlq $51,%zmm7,%zmm7				/* carry(M3[2]) = M3[2] >> 51 */
+	vpmadd52luq %zmm16,%zmm22,%zmm17		/* Z3.col2 += lo(F1[2]*G1[0]) */
+	vpandq .L_chosen+2*256+0*64(%rsp),%zmm29,%zmm16	/* T1[0] = chosen[2][0] mod 2^51 */
+	vpmadd52luq %zmm4,%zmm9,%zmm8			/* Z3.col4 += lo(F1[3]*G1[1]) */
+	vpaddq %zmm24,%zmm24,%zmm9			/* 2*Z3.col7 */
+	vpaddq %zmm25,%zmm20,%zmm24			/* P3[3] = t0[3] + t1[3] */
+	vpsrlq $51,%zmm24,%zmm28			/* carry(P3[3]) = P3[3] >> 51 */
+	vpsrlq $38,.L_chosen+2*256+1*64(%rsp),%zmm21	/* chosen[2][1] >> 38 */
+	vpmadd52luq 896(%rdi),%zmm4,%zmm9		/* Z3.col7 = (2*Z3.col7) + lo(F1[3]*G1[4]) */
+	vpmadd52huq 832(%rdi),%zmm26,%zmm18		/* Z3.col8 += hi(F1[4]*G1[3]) */
+	vpsllq $39,.L_chosen+2*256+3*64(%rsp),%zmm4	/* chosen[2][3] << 39 */
+	vmovdqu64 %zmm1,.L_left_p+2*64(%rsp)		/* left.p[2] = P3[2]' */
+	vpsllq $26,.L_chosen+2*256+2*64(%rsp),%zmm1	/* chosen[2][2] << 26 */
+	vpmadd52luq 832(%rdi),%zmm26,%zmm9		/* Z3.col7 += lo(F1[4]*G1[3]) */
+	vpaddq %zmm14,%zmm28,%zmm14			/* P3[4]' += carry(P3[3]) */
+	/* P3 = select(negative, M1, P1) */
+	vmovdqa64 %zmm27,%zmm28				/* negative */
+	vpternlogq $202,.L_spill+5*64(%rsp),%zmm10,%zmm28	/* P3[3] = negative ? M1[3] : P1[3] */
+	vmovdqu64 %zmm28,.L_right_p+3*64(%rsp)		/* right.p[3] = P3[3] */
+	vpmadd52luq 384(%rdi),%zmm22,%zmm23		/* Z3.col1 += lo(F1[1]*G1[0]) */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm0,%zmm0	/* 38*Z3.col9 */
+	vpmadd52luq 320(%rdi),%zmm22,%zmm12		/* Z3[0] += lo(F1[0]*G1[0]) */
+	vpsrlq $25,.L_chosen+2*256+2*64(%rsp),%zmm28	/* chosen[2][2] >> 25 */
+	vmovdqu64 %zmm3,.L_left_m+2*64(%rsp)		/* left.m[2] = M3[2]' */
+	vpandq %zmm30,%zmm29,%zmm3			/* M1[4] = (chosen[1][3] >> 12) mod 2^51 */
+	vmovdqa64 %zmm27,%zmm30				/* negative */
+	vpternlogq $202,.L_spill+0*64(%rsp),%zmm3,%zmm30	/* P3[4] = negative ? M1[4] : P1[4] */
+	vmovdqu64 %zmm30,.L_right_p+4*64(%rsp)		/* right.p[4] = P3[4] */
+	vporq %zmm28,%zmm4,%zmm4			/* v9 = (chosen[2][2] >> 25) | (chosen[2][3] << 39) */
+	/* M3 = select(negative, P1, M1) */
+	vmovdqa64 %zmm13,%zmm28				/* M1[2] */
+	vpternlogq $184,%zmm5,%zmm27,%zmm28		/* M3[2] = negative ? P1[2] : M1[2] */
+	vpternlogq $184,.L_spill+5*64(%rsp),%zmm27,%zmm10	/* M3[3] = negative ? P1[3] : M1[3] */
+	vpmadd52luq %zmm26,%zmm22,%zmm8			/* Z3.col4 += lo(F1[4]*G1[0]) */
+	vpaddq %zmm8,%zmm0,%zmm0			/* Z3[4] = Z3.col4 + 38*Z3.col9 */
+	vmovdqu64 %zmm14,.L_left_p+4*64(%rsp)		/* left.p[4] = P3[4]' */
+	vpsrlq $12,.L_chosen+2*256+3*64(%rsp),%zmm8	/* chosen[2][3] >> 12 */
+	vporq %zmm1,%zmm21,%zmm1			/* v8 = (chosen[2][1] >> 38) | (chosen[2][2] << 26) */
+	/* store Z3 */
+	vpandq %zmm12,%zmm29,%zmm14			/* Z3[0]' = Z3[0] mod 2^51 */
+	vpaddq %zmm18,%zmm18,%zmm18			/* 2*Z3.col8 */
+	vpsrlq $51,.L_spill+6*64(%rsp),%zmm21		/* carry(P3[0]) = P3[0] >> 51 */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm9,%zmm9	/* 19*Z3.col7 */
+	vpaddq %zmm9,%zmm17,%zmm9			/* Z3[2] = Z3.col2 + 19*Z3.col7 */
+	vpandq %zmm29,%zmm9,%zmm17			/* Z3[2]' = Z3[2] mod 2^51 */
+	vpmadd52luq 768(%rdi),%zmm26,%zmm11		/* Z3.col6 += lo(F1[4]*G1[2]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm11,%zmm11	/* 19*Z3.col6 */
+	vpandq %zmm29,%zmm8,%zmm8			/* T1[4] = (chosen[2][3] >> 12) mod 2^51 */
+	vpsubq %zmm20,%zmm25,%zmm20			/* M3[3] = t0[3] - t1[3] */
+	vmovdqu64 %zmm28,.L_right_m+2*64(%rsp)		/* right.m[2] = M3[2] */
+	vpsrlq $51,%zmm12,%zmm12			/* carry(Z3[0]) = Z3[0] >> 51 */
+	vpsrlq $51,%zmm0,%zmm25				/* carry(Z3[4]) = Z3[4] >> 51 */
+	/* t0 = -T1 */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_fffffffffffda(%rip),%zmm28
+	vpsubq %zmm16,%zmm28,%zmm28			/* t0[0] = bias_fffffffffffda - T1[0] */
+	vpaddq %zmm19,%zmm21,%zmm19			/* P3[1]' += carry(P3[0]) */
+	vmovdqu64 %zmm10,.L_right_m+3*64(%rsp)		/* right.m[3] = M3[3] */
+	vpsllq $13,.L_chosen+2*256+1*64(%rsp),%zmm10	/* chosen[2][1] << 13 */
+	vmovdqu64 .L_spill+4*64(%rsp),%zmm21		/* reload P1[1] */
+	vpternlogq $226,%zmm15,%zmm27,%zmm21		/* M3[1] = negative ? P1[1] : M1[1] */
+	vpmadd52luq 896(%rdi),%zmm26,%zmm18		/* Z3.col8 = (2*Z3.col8) + lo(F1[4]*G1[4]) */
+	vpandq %zmm4,%zmm29,%zmm4			/* T1[3] = v9 mod 2^51 */
+	vpaddq %zmm23,%zmm11,%zmm11			/* Z3[1] = Z3.col1 + 19*Z3.col6 */
+	vpandq %zmm29,%zmm11,%zmm23			/* Z3[1]' = Z3[1] mod 2^51 */
+	vpandq %zmm20,%zmm29,%zmm26			/* M3[3]' = M3[3] mod 2^51 */
+	vpsrlq $51,%zmm20,%zmm20			/* carry(M3[3]) = M3[3] >> 51 */
+	vpandq %zmm29,%zmm2,%zmm2			/* M3[4]' = M3[4] mod 2^51 */
+	vpaddq %zmm20,%zmm2,%zmm2			/* M3[4]' += carry(M3[3]) */
+	vmovdqu64 %zmm19,.L_left_p+1*64(%rsp)		/* left.p[1] = P3[1]' */
+	vpaddq %zmm26,%zmm7,%zmm7			/* M3[3]' += carry(M3[2]) */
+	vpsrlq $51,%zmm11,%zmm11			/* carry(Z3[1]) = Z3[1] >> 51 */
+	vpaddq %zmm11,%zmm17,%zmm11			/* Z3[2]' += carry(Z3[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm18,%zmm17	/* 19*Z3.col8 */
+	vpaddq %zmm23,%zmm12,%zmm12			/* Z3[1]' += carry(Z3[0]) */
+	vmovdqu64 %zmm11,.L_left_z+2*64(%rsp)		/* left.z[2] = Z3[2]' */
+	vmovdqu64 %zmm12,.L_left_z+1*64(%rsp)		/* left.z[1] = Z3[1]' */
+	vpsrlq $51,%zmm9,%zmm9				/* carry(Z3[2]) = Z3[2] >> 51 */
+	vmovdqu64 %zmm2,.L_left_m+4*64(%rsp)		/* left.m[4] = M3[4]' */
+	vmovdqu64 .L_spill+2*64(%rsp),%zmm2		/* reload M1[0] */
+	vmovdqa64 %zmm27,%zmm11				/* negative */
+	vpternlogq $202,.L_spill+3*64(%rsp),%zmm2,%zmm11	/* P3[0] = negative ? M1[0] : P1[0] */
+	vpandq %zmm0,%zmm29,%zmm0			/* Z3[4]' = Z3[4] mod 2^51 */
+	vmovdqu64 %zmm21,.L_right_m+1*64(%rsp)		/* right.m[1] = M3[1] */
+	vpsrlq $51,.L_chosen+2*256+0*64(%rsp),%zmm12	/* chosen[2][0] >> 51 */
+	vmovdqa64 %zmm27,%zmm18				/* negative */
+	vpternlogq $172,.L_spill+0*64(%rsp),%zmm3,%zmm18	/* M3[4] = negative ? P1[4] : M1[4] */
+	vporq %zmm10,%zmm12,%zmm3			/* v7 = (chosen[2][0] >> 51) | (chosen[2][1] << 13) */
+	vpandq %zmm29,%zmm1,%zmm1			/* T1[2] = v8 mod 2^51 */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_ffffffffffffe(%rip),%zmm10
+	vpsubq %zmm8,%zmm10,%zmm12			/* t0[4] = bias_ffffffffffffe - T1[4] */
+	vpsubq %zmm4,%zmm10,%zmm19			/* t0[3] = bias_ffffffffffffe - T1[3] */
+	vpmadd52luq 512(%rdi),%zmm22,%zmm31		/* Z3.col3 += lo(F1[3]*G1[0]) */
+	vpternlogq $184,.L_spill+3*64(%rsp),%zmm27,%zmm2	/* M3[0] = negative ? P1[0] : M1[0] */
+	/* T3 = select(negative, t0, T1) */
+	vpternlogq $226,%zmm8,%zmm27,%zmm12		/* T3[4] = negative ? t0[4] : T1[4] */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm25,%zmm14	/* Z3[0]' += lo(19*carry(Z3[4])) */
+	vpandq %zmm24,%zmm29,%zmm8			/* P3[3]' = P3[3] mod 2^51 */
+	vmovdqu64 %zmm11,.L_right_p+0*64(%rsp)		/* right.p[0] = P3[0] */
+	vpsubq %zmm1,%zmm10,%zmm11			/* t0[2] = bias_ffffffffffffe - T1[2] */
+	vpternlogq $226,%zmm1,%zmm27,%zmm11		/* T3[2] = negative ? t0[2] : T1[2] */
+	vpaddq %zmm6,%zmm8,%zmm1			/* P3[3]' += carry(P3[2]) */
+	vpternlogq $226,.L_spill+4*64(%rsp),%zmm27,%zmm15	/* P3[1] = negative ? M1[1] : P1[1] */
+	vmovdqu64 %zmm2,.L_right_m+0*64(%rsp)		/* right.m[0] = M3[0] */
+	vpaddq %zmm31,%zmm17,%zmm2			/* Z3[3] = Z3.col3 + 19*Z3.col8 */
+	vmovdqu64 %zmm18,.L_right_m+4*64(%rsp)		/* right.m[4] = M3[4] */
+	vpandq %zmm29,%zmm3,%zmm3			/* T1[1] = v7 mod 2^51 */
+	vpsubq %zmm3,%zmm10,%zmm6			/* t0[1] = bias_ffffffffffffe - T1[1] */
+	vpternlogq $226,%zmm3,%zmm27,%zmm6		/* T3[1] = negative ? t0[1] : T1[1] */
+	vpandq %zmm29,%zmm2,%zmm3			/* Z3[3]' = Z3[3] mod 2^51 */
+	vpternlogq $226,%zmm4,%zmm27,%zmm19		/* T3[3] = negative ? t0[3] : T1[3] */
+	vpternlogq $226,%zmm16,%zmm27,%zmm28		/* T3[0] = negative ? t0[0] : T1[0] */
+	vpternlogq $202,%zmm5,%zmm13,%zmm27		/* P3[2] = negative ? M1[2] : P1[2] */
+	vmovdqu64 %zmm15,.L_right_p+1*64(%rsp)		/* right.p[1] = P3[1] */
+	vpsrlq $51,%zmm2,%zmm2				/* carry(Z3[3]) = Z3[3] >> 51 */
+	vpaddq %zmm0,%zmm2,%zmm0			/* Z3[4]' += carry(Z3[3]) */
+	vmovdqu64 %zmm7,.L_left_m+3*64(%rsp)		/* left.m[3] = M3[3]' */
+	vmovdqu64 %zmm12,.L_right_t+4*64(%rsp)		/* right.t[4] = T3[4] */
+	vmovdqu64 %zmm19,.L_right_t+3*64(%rsp)		/* right.t[3] = T3[3] */
+	vmovdqu64 %zmm11,.L_right_t+2*64(%rsp)		/* right.t[2] = T3[2] */
+	vmovdqu64 %zmm6,.L_right_t+1*64(%rsp)		/* right.t[1] = T3[1] */
+	vmovdqu64 %zmm14,.L_left_z+0*64(%rsp)		/* left.z[0] = Z3[0]' */
+	vmovdqu64 %zmm1,.L_left_p+3*64(%rsp)		/* left.p[3] = P3[3]' */
+	vmovdqu64 %zmm0,.L_left_z+4*64(%rsp)		/* left.z[4] = Z3[4]' */
+	vmovdqu64 %zmm27,.L_right_p+2*64(%rsp)		/* right.p[2] = P3[2] */
+	vpaddq %zmm9,%zmm3,%zmm0			/* Z3[3]' += carry(Z3[2]) */
+	vmovdqu64 %zmm0,.L_left_z+3*64(%rsp)		/* left.z[3] = Z3[3]' */
+	vmovdqu64 %zmm28,.L_right_t+0*64(%rsp)		/* right.t[0] = T3[0] */
 .Ledlanes_ifma_add_scanned_entry.4:
-	lea .L_left(%rsp),%rdi
-	mov .L_point(%rsp),%rsi
-	call edlanes_ifma_prepare			/* left = point, prepared to be added to */
 	mov .L_point(%rsp),%rdi
 	lea .L_left(%rsp),%rsi
 	lea .L_right(%rsp),%rdx
 	call edlanes_ifma_add_niels			/* point = left + right */
-	add $3064,%rsp
-	.cfi_adjust_cfa_offset -3064
+	add $3512,%rsp
+	.cfi_adjust_cfa_offset -3512
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_add_scanned_entry, . - edlanes_ifma_add_scanned_entry
@@ -32811,38 +33431,38 @@ edlanes_ifma_add_scanned_entry:
  * out = s*B, for s below twice the group order l. Constant time.
  *   out   out: projective (x, y, z); limbs up to 2^51.04
  *   in    s: 4 x vector
- * Stack: 8320 bytes. Instructions: 159. Predicted on zen5: 15674 cycles.
+ * Stack: 8704 bytes. Instructions: 167. Predicted on zen5: 14309 cycles.
  */
 	.section .text.edlanes_ifma_secret_comb, "ax", @progbits
 	.p2align 6
 	.type edlanes_ifma_secret_comb, @function
 edlanes_ifma_secret_comb:
 	.set .L_digits, 0
-	.set .L_total, 3264
-	.set .L_total_e, 3264
-	.set .L_total_f, 3584
-	.set .L_total_g, 3904
-	.set .L_total_h, 4224
-	.set .L_rest, 4544
-	.set .L_out, 4800
-	.set .L_s, 4808
-	.set .L_digit0, 4816
-	.set .L_rounds_left1, 4824
-	.set .L_table2, 4832
-	.set .L_digit3, 4840
-	.set .L_rounds_left4, 4848
-	.set .L_turn5, 4856
-	.set .L_rounds_left6, 4864
-	.set .L_table7, 4872
-	.set .L_digit8, 4880
-	.set .L_rounds_left9, 4888
-	.set .L_rounds_left10, 4896
+	.set .L_total, 3328
+	.set .L_total_e, 3328
+	.set .L_total_f, 3648
+	.set .L_total_g, 3968
+	.set .L_total_h, 4288
+	.set .L_rest, 4608
+	.set .L_out, 4928
+	.set .L_s, 4936
+	.set .L_digit0, 4944
+	.set .L_rounds_left1, 4952
+	.set .L_table2, 4960
+	.set .L_digit3, 4968
+	.set .L_rounds_left4, 4976
+	.set .L_turn5, 4984
+	.set .L_rounds_left6, 4992
+	.set .L_table7, 5000
+	.set .L_digit8, 5008
+	.set .L_rounds_left9, 5016
+	.set .L_rounds_left10, 5024
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $824,%rsp
-	.cfi_adjust_cfa_offset 824
+	sub $952,%rsp
+	.cfi_adjust_cfa_offset 952
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_s(%rsp)
@@ -32855,72 +33475,76 @@ edlanes_ifma_secret_comb:
 	vpsrlq $52,%zmm0,%zmm2				/* s[0] >> 52 */
 	vpbroadcastq .Ledlanes_ifma_pool.mask_52_bits(%rip),%zmm3
 	vpandq %zmm3,%zmm0,%zmm4			/* s[0] mod 2^52 */
-	vpsllq $12,64(%rdi),%zmm5			/* s[1] << 12 */
-	vpsrlq $40,64(%rdi),%zmm6			/* s[1] >> 40 */
-	vpsllq $63,%zmm1,%zmm7				/* (s[0] ^ all_ones) << 63 */
-	vpsllq $24,128(%rdi),%zmm8			/* s[2] << 24 */
-	vporq %zmm5,%zmm2,%zmm9				/* (s[0] >> 52) | (s[1] << 12) */
-	vpsrlq $28,128(%rdi),%zmm10			/* s[2] >> 28 */
-	vpsraq $63,%zmm7,%zmm11				/* sign(((s[0] ^ all_ones) << 63)) */
-	vporq %zmm8,%zmm6,%zmm12			/* (s[1] >> 40) | (s[2] << 24) */
-	vpandq %zmm3,%zmm9,%zmm13			/* ((s[0] >> 52) | (s[1] << 12)) mod 2^52 */
-	vpsllq $36,192(%rdi),%zmm14			/* s[3] << 36 */
-	vpandq .Ledlanes_ifma_pool.l_from_bit_0(%rip){1to8},%zmm11,%zmm15	/* v1 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_0 */
-	vpandq .Ledlanes_ifma_pool.l_from_bit_52(%rip){1to8},%zmm11,%zmm16	/* v2 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_52 */
-	vpandq %zmm3,%zmm12,%zmm17			/* ((s[1] >> 40) | (s[2] << 24)) mod 2^52 */
-	vpandq .Ledlanes_ifma_pool.l_from_bit_104(%rip){1to8},%zmm11,%zmm18	/* v4 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_104 */
-	vporq %zmm14,%zmm10,%zmm19			/* (s[2] >> 28) | (s[3] << 36) */
-	vpsrlq $16,192(%rdi),%zmm20			/* s[3] >> 16 */
-	vpandq .Ledlanes_ifma_pool.l_from_bit_208(%rip){1to8},%zmm11,%zmm21	/* v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208 */
-	vpaddq %zmm15,%zmm4,%zmm22			/* sum0 = (s[0] mod 2^52) + v1 */
-	vpaddq %zmm16,%zmm13,%zmm23			/* v3 = (((s[0] >> 52) | (s[1] << 12)) mod 2^52) + v2 */
-	vpaddq %zmm18,%zmm17,%zmm24			/* v5 = (((s[1] >> 40) | (s[2] << 24)) mod 2^52) + v4 */
-	vpandq %zmm3,%zmm19,%zmm25			/* ((s[2] >> 28) | (s[3] << 36)) mod 2^52 */
-	vpaddq %zmm21,%zmm20,%zmm26			/* (s[3] >> 16) + v6 */
-	vpsrlq $52,%zmm22,%zmm27			/* carry(sum0) = sum0 >> 52 */
-	vpandq %zmm3,%zmm22,%zmm28			/* sum0 mod 2^52 */
-	vpaddq %zmm23,%zmm27,%zmm29			/* sum1 = carry(sum0) + v3 */
-	vpsrlq $52,%zmm29,%zmm30			/* carry(sum1) = sum1 >> 52 */
-	vpandq %zmm3,%zmm29,%zmm31			/* sum1 mod 2^52 */
-	vpaddq %zmm24,%zmm30,%zmm0			/* sum2 = carry(sum1) + v5 */
-	vpsllq $52,%zmm31,%zmm1				/* (sum1 mod 2^52) << 52 */
-	vpsrlq $12,%zmm31,%zmm2				/* (sum1 mod 2^52) >> 12 */
-	vpsrlq $52,%zmm0,%zmm5				/* carry(sum2) = sum2 >> 52 */
-	vpandq %zmm3,%zmm0,%zmm7			/* sum2 mod 2^52 */
-	vporq %zmm1,%zmm28,%zmm6			/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
-	vpaddq %zmm25,%zmm5,%zmm8			/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
-	vpsllq $40,%zmm7,%zmm9				/* (sum2 mod 2^52) << 40 */
-	vpsrlq $24,%zmm7,%zmm12				/* (sum2 mod 2^52) >> 24 */
-	vpsrlq $1,%zmm6,%zmm10				/* v7 >> 1 */
-	vpsrlq $52,%zmm8,%zmm14				/* carry(sum3) = sum3 >> 52 */
-	vpandq %zmm3,%zmm8,%zmm11			/* sum3 mod 2^52 */
-	vporq %zmm9,%zmm2,%zmm4				/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
-	vpaddq %zmm26,%zmm14,%zmm15			/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
-	vpsllq $28,%zmm11,%zmm13			/* (sum3 mod 2^52) << 28 */
-	vpsrlq $36,%zmm11,%zmm16			/* (sum3 mod 2^52) >> 36 */
-	vpsllq $63,%zmm4,%zmm17				/* v8 << 63 */
-	vpsllq $16,%zmm15,%zmm18			/* sum4 << 16 */
-	vporq %zmm13,%zmm12,%zmm19			/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
-	vpsrlq $1,%zmm4,%zmm20				/* v8 >> 1 */
-	vporq %zmm17,%zmm10,%zmm21			/* (v7 >> 1) | (v8 << 63) */
-	vporq %zmm18,%zmm16,%zmm22			/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
-	vpsllq $63,%zmm19,%zmm27			/* v9 << 63 */
-	vpsrlq $1,%zmm19,%zmm23				/* v9 >> 1 */
-	vmovdqu64 %zmm21,.L_rest+0*64(%rsp)		/* rest[0] = (v7 >> 1) | (v8 << 63) */
-	vpsllq $63,%zmm22,%zmm29			/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
-	vpsrlq $1,%zmm22,%zmm30				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
-	vporq %zmm27,%zmm20,%zmm24			/* (v8 >> 1) | (v9 << 63) */
-	vporq %zmm29,%zmm23,%zmm31			/* (v9 >> 1) | v10 */
-	vporq .Ledlanes_ifma_pool.bit_62(%rip){1to8},%zmm30,%zmm0	/* v11 | bit_62 */
-	vmovdqu64 %zmm24,.L_rest+1*64(%rsp)		/* rest[1] = (v8 >> 1) | (v9 << 63) */
-	vmovdqu64 %zmm31,.L_rest+2*64(%rsp)		/* rest[2] = (v9 >> 1) | v10 */
-	vmovdqu64 %zmm0,.L_rest+3*64(%rsp)		/* rest[3] = v11 | bit_62 */
+	vpbroadcastq .Ledlanes_ifma_pool.number_8(%rip),%zmm5
+	vmovdqu64 %zmm5,.L_rest+4*64(%rsp)		/* rest[4] = 8 */
+	vpsllq $12,64(%rdi),%zmm6			/* s[1] << 12 */
+	vpsrlq $40,64(%rdi),%zmm7			/* s[1] >> 40 */
+	vpsllq $63,%zmm1,%zmm8				/* (s[0] ^ all_ones) << 63 */
+	vpsllq $24,128(%rdi),%zmm9			/* s[2] << 24 */
+	vporq %zmm6,%zmm2,%zmm10			/* (s[0] >> 52) | (s[1] << 12) */
+	vpsrlq $28,128(%rdi),%zmm11			/* s[2] >> 28 */
+	vpsraq $63,%zmm8,%zmm12				/* sign(((s[0] ^ all_ones) << 63)) */
+	vporq %zmm9,%zmm7,%zmm13			/* (s[1] >> 40) | (s[2] << 24) */
+	vpandq %zmm3,%zmm10,%zmm14			/* ((s[0] >> 52) | (s[1] << 12)) mod 2^52 */
+	vpsllq $36,192(%rdi),%zmm15			/* s[3] << 36 */
+	vpandq .Ledlanes_ifma_pool.l_from_bit_0(%rip){1to8},%zmm12,%zmm16	/* v1 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_0 */
+	vpandq .Ledlanes_ifma_pool.l_from_bit_52(%rip){1to8},%zmm12,%zmm17	/* v2 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_52 */
+	vpandq %zmm3,%zmm13,%zmm18			/* ((s[1] >> 40) | (s[2] << 24)) mod 2^52 */
+	vpandq .Ledlanes_ifma_pool.l_from_bit_104(%rip){1to8},%zmm12,%zmm19	/* v4 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_104 */
+	vporq %zmm15,%zmm11,%zmm20			/* (s[2] >> 28) | (s[3] << 36) */
+	vpsrlq $16,192(%rdi),%zmm21			/* s[3] >> 16 */
+	vpandq .Ledlanes_ifma_pool.l_from_bit_208(%rip){1to8},%zmm12,%zmm22	/* v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208 */
+	vpaddq %zmm16,%zmm4,%zmm23			/* sum0 = (s[0] mod 2^52) + v1 */
+	vpaddq %zmm17,%zmm14,%zmm24			/* v3 = (((s[0] >> 52) | (s[1] << 12)) mod 2^52) + v2 */
+	vpaddq %zmm19,%zmm18,%zmm25			/* v5 = (((s[1] >> 40) | (s[2] << 24)) mod 2^52) + v4 */
+	vpandq %zmm3,%zmm20,%zmm26			/* ((s[2] >> 28) | (s[3] << 36)) mod 2^52 */
+	vpaddq %zmm22,%zmm21,%zmm27			/* (s[3] >> 16) + v6 */
+	vpsrlq $52,%zmm23,%zmm28			/* carry(sum0) = sum0 >> 52 */
+	vpandq %zmm3,%zmm23,%zmm29			/* sum0 mod 2^52 */
+	vpaddq %zmm24,%zmm28,%zmm30			/* sum1 = carry(sum0) + v3 */
+	vpsrlq $52,%zmm30,%zmm31			/* carry(sum1) = sum1 >> 52 */
+	vpandq %zmm3,%zmm30,%zmm0			/* sum1 mod 2^52 */
+	vpaddq %zmm25,%zmm31,%zmm5			/* sum2 = carry(sum1) + v5 */
+	vpsllq $52,%zmm0,%zmm1				/* (sum1 mod 2^52) << 52 */
+	vpsrlq $12,%zmm0,%zmm2				/* (sum1 mod 2^52) >> 12 */
+	vpsrlq $52,%zmm5,%zmm6				/* carry(sum2) = sum2 >> 52 */
+	vpandq %zmm3,%zmm5,%zmm8			/* sum2 mod 2^52 */
+	vporq %zmm1,%zmm29,%zmm7			/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
+	vpaddq %zmm26,%zmm6,%zmm9			/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
+	vpsllq $40,%zmm8,%zmm10				/* (sum2 mod 2^52) << 40 */
+	vpsrlq $24,%zmm8,%zmm13				/* (sum2 mod 2^52) >> 24 */
+	vpsrlq $1,%zmm7,%zmm11				/* v7 >> 1 */
+	vpsrlq $52,%zmm9,%zmm15				/* carry(sum3) = sum3 >> 52 */
+	vpandq %zmm3,%zmm9,%zmm12			/* sum3 mod 2^52 */
+	vporq %zmm10,%zmm2,%zmm4			/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
+	vpaddq %zmm27,%zmm15,%zmm16			/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
+	vpsllq $28,%zmm12,%zmm14			/* (sum3 mod 2^52) << 28 */
+	vpsrlq $36,%zmm12,%zmm17			/* (sum3 mod 2^52) >> 36 */
+	vpsllq $63,%zmm4,%zmm18				/* v8 << 63 */
+	vpsllq $16,%zmm16,%zmm19			/* sum4 << 16 */
+	vporq %zmm14,%zmm13,%zmm20			/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
+	vpsrlq $48,%zmm16,%zmm21			/* sum4 >> 48 */
+	vpsrlq $1,%zmm4,%zmm22				/* v8 >> 1 */
+	vporq %zmm18,%zmm11,%zmm23			/* (v7 >> 1) | (v8 << 63) */
+	vporq %zmm19,%zmm17,%zmm28			/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
+	vpsllq $63,%zmm20,%zmm24			/* v9 << 63 */
+	vpsrlq $1,%zmm20,%zmm30				/* v9 >> 1 */
+	vpsllq $63,%zmm21,%zmm31			/* (sum4 >> 48) << 63 */
+	vmovdqu64 %zmm23,.L_rest+0*64(%rsp)		/* rest[0] = (v7 >> 1) | (v8 << 63) */
+	vpsllq $63,%zmm28,%zmm25			/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
+	vpsrlq $1,%zmm28,%zmm0				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
+	vporq %zmm24,%zmm22,%zmm5			/* (v8 >> 1) | (v9 << 63) */
+	vporq %zmm25,%zmm30,%zmm29			/* (v9 >> 1) | v10 */
+	vporq %zmm31,%zmm0,%zmm1			/* v11 | ((sum4 >> 48) << 63) */
+	vmovdqu64 %zmm5,.L_rest+1*64(%rsp)		/* rest[1] = (v8 >> 1) | (v9 << 63) */
+	vmovdqu64 %zmm29,.L_rest+2*64(%rsp)		/* rest[2] = (v9 >> 1) | v10 */
+	vmovdqu64 %zmm1,.L_rest+3*64(%rsp)		/* rest[3] = v11 | ((sum4 >> 48) << 63) */
 .Ledlanes_ifma_secret_comb.1:
-	lea .L_digits+0*192+0*64(%rsp),%rax
+	lea .L_digits+0*128+0*64(%rsp),%rax
 	mov %rax,.L_digit0(%rsp)			/* digit0 points to digits[0][0] */
 
-	/* loop, 51 times */
-	movq $51,.L_rounds_left1(%rsp)
+	/* loop, 52 times */
+	movq $52,.L_rounds_left1(%rsp)
 .Ledlanes_ifma_secret_comb.2:
 
 	/* block: odd digit */
@@ -32937,47 +33561,51 @@ edlanes_ifma_secret_comb:
 	vpsllq $59,.L_rest+3*64(%rsp),%zmm8		/* rest[3] << 59 */
 	vporq %zmm3,%zmm2,%zmm9				/* (rest[0] >> 5) | (rest[1] << 59) */
 	vpsraq $63,%zmm5,%zmm10				/* sign(((rest[0] ^ all_ones) << 59)) */
-	vporq %zmm6,%zmm4,%zmm11			/* (rest[1] >> 5) | (rest[2] << 59) */
-	vporq %zmm8,%zmm7,%zmm12			/* (rest[2] >> 5) | (rest[3] << 59) */
-	vpsrlq $5,.L_rest+3*64(%rsp),%zmm13		/* rest[3] >> 5 */
+	vpsrlq $5,.L_rest+3*64(%rsp),%zmm11		/* rest[3] >> 5 */
+	vporq %zmm6,%zmm4,%zmm12			/* (rest[1] >> 5) | (rest[2] << 59) */
+	vpsllq $59,.L_rest+4*64(%rsp),%zmm13		/* rest[4] << 59 */
+	vporq %zmm8,%zmm7,%zmm14			/* (rest[2] >> 5) | (rest[3] << 59) */
 	vmovdqu64 %zmm9,.L_rest+0*64(%rsp)		/* rest[0] = (rest[0] >> 5) | (rest[1] << 59) */
-	vpxorq %zmm10,%zmm0,%zmm14			/* v1 = rest[0] ^ sign(((rest[0] ^ all_ones) << 59)) */
-	vpandq .Ledlanes_ifma_pool.top_bit(%rip){1to8},%zmm10,%zmm15	/* v2 = sign(((rest[0] ^ all_ones) << 59)) & top_bit */
-	vmovdqu64 %zmm11,.L_rest+1*64(%rsp)		/* rest[1] = (rest[1] >> 5) | (rest[2] << 59) */
-	vmovdqu64 %zmm12,.L_rest+2*64(%rsp)		/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
-	vpandq .Ledlanes_ifma_pool.mask_4_bits(%rip){1to8},%zmm14,%zmm16	/* v1 mod 2^4 */
-	vmovdqu64 %zmm13,.L_rest+3*64(%rsp)		/* rest[3] = rest[3] >> 5 */
-	vporq %zmm15,%zmm16,%zmm17			/* (v1 mod 2^4) | v2 */
-	vmovdqu64 %zmm17,(%rdi)				/* digit0 = (v1 mod 2^4) | v2 */
+	vpxorq %zmm10,%zmm0,%zmm15			/* v1 = rest[0] ^ sign(((rest[0] ^ all_ones) << 59)) */
+	vpandq .Ledlanes_ifma_pool.top_bit(%rip){1to8},%zmm10,%zmm16	/* v2 = sign(((rest[0] ^ all_ones) << 59)) & top_bit */
+	vmovdqu64 %zmm12,.L_rest+1*64(%rsp)		/* rest[1] = (rest[1] >> 5) | (rest[2] << 59) */
+	vporq %zmm13,%zmm11,%zmm17			/* (rest[3] >> 5) | (rest[4] << 59) */
+	vpsrlq $5,.L_rest+4*64(%rsp),%zmm18		/* rest[4] >> 5 */
+	vmovdqu64 %zmm14,.L_rest+2*64(%rsp)		/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
+	vpandq .Ledlanes_ifma_pool.mask_4_bits(%rip){1to8},%zmm15,%zmm19	/* v1 mod 2^4 */
+	vmovdqu64 %zmm17,.L_rest+3*64(%rsp)		/* rest[3] = (rest[3] >> 5) | (rest[4] << 59) */
+	vporq %zmm16,%zmm19,%zmm20			/* (v1 mod 2^4) | v2 */
+	vmovdqu64 %zmm18,.L_rest+4*64(%rsp)		/* rest[4] = rest[4] >> 5 */
+	vmovdqu64 %zmm20,(%rdi)				/* digit0 = (v1 mod 2^4) | v2 */
 .Ledlanes_ifma_secret_comb.4:
 	addq $64,.L_digit0(%rsp)			/* on to digit0[1] */
 	subq $1,.L_rounds_left1(%rsp)
 	jnz .Ledlanes_ifma_secret_comb.2		/* end of the loop */
 	lea .L_total(%rsp),%rdi
 	lea edlanes_odd_multiples(%rip),%rsi		/* odd_multiples */
-	lea .L_digits+0*192+2*64(%rsp),%rdx
-	call edlanes_ifma_take_scanned_entry		/* total = +-odd_multiples[digits[0][2]], reading every entry */
+	lea .L_digits+0*128+1*64(%rsp),%rdx
+	call edlanes_ifma_take_scanned_entry		/* total = +-odd_multiples[digits[0][1]], reading every entry */
 	lea edlanes_odd_multiples+1536(%rip),%rax	/* odd_multiples+1536 */
 	mov %rax,.L_table2(%rsp)			/* table2 points to odd_multiples+1536 */
-	lea .L_digits+1*192+2*64(%rsp),%rax
-	mov %rax,.L_digit3(%rsp)			/* digit3 points to digits[1][2] */
+	lea .L_digits+1*128+1*64(%rsp),%rax
+	mov %rax,.L_digit3(%rsp)			/* digit3 points to digits[1][1] */
 
-	/* loop, 16 times */
-	movq $16,.L_rounds_left4(%rsp)
+	/* loop, 25 times */
+	movq $25,.L_rounds_left4(%rsp)
 .Ledlanes_ifma_secret_comb.5:
 	lea .L_total(%rsp),%rdi
 	mov .L_table2(%rsp),%rsi
 	mov .L_digit3(%rsp),%rdx
 	call edlanes_ifma_add_scanned_entry		/* total += +-table2[digit3], reading every entry */
 	addq $1536,.L_table2(%rsp)			/* on to table2[1] */
-	addq $192,.L_digit3(%rsp)			/* on to digit3[3] */
+	addq $128,.L_digit3(%rsp)			/* on to digit3[2] */
 	subq $1,.L_rounds_left4(%rsp)
 	jnz .Ledlanes_ifma_secret_comb.5		/* end of the loop */
-	lea .L_digits+0*192+2*64(%rsp),%rax
-	mov %rax,.L_turn5(%rsp)				/* turn5 points to digits[0][2] */
+	lea .L_digits+0*128+1*64(%rsp),%rax
+	mov %rax,.L_turn5(%rsp)				/* turn5 points to digits[0][1] */
 
-	/* loop, 2 times */
-	movq $2,.L_rounds_left10(%rsp)
+	/* loop, once */
+	movq $1,.L_rounds_left10(%rsp)
 .Ledlanes_ifma_secret_comb.6:
 	addq $-64,.L_turn5(%rsp)			/* on to turn5[-1] */
 
@@ -32993,15 +33621,15 @@ edlanes_ifma_secret_comb:
 	mov .L_turn5(%rsp),%rax
 	mov %rax,.L_digit8(%rsp)			/* digit8 points to turn5 */
 
-	/* loop, 17 times */
-	movq $17,.L_rounds_left9(%rsp)
+	/* loop, 26 times */
+	movq $26,.L_rounds_left9(%rsp)
 .Ledlanes_ifma_secret_comb.8:
 	lea .L_total(%rsp),%rdi
 	mov .L_table7(%rsp),%rsi
 	mov .L_digit8(%rsp),%rdx
 	call edlanes_ifma_add_scanned_entry		/* total += +-table7[digit8], reading every entry */
 	addq $1536,.L_table7(%rsp)			/* on to table7[1] */
-	addq $192,.L_digit8(%rsp)			/* on to digit8[3] */
+	addq $128,.L_digit8(%rsp)			/* on to digit8[2] */
 	subq $1,.L_rounds_left9(%rsp)
 	jnz .Ledlanes_ifma_secret_comb.8		/* end of the loop */
 	subq $1,.L_rounds_left10(%rsp)
@@ -33027,8 +33655,8 @@ edlanes_ifma_secret_comb:
 	call edlanes_ifma_mul				/* Z3 = F1*G1 */
 .Ledlanes_ifma_secret_comb.10:
 	/* end of project */
-	add $4920,%rsp
-	.cfi_adjust_cfa_offset -4920
+	add $5048,%rsp
+	.cfi_adjust_cfa_offset -5048
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_secret_comb, . - edlanes_ifma_secret_comb
@@ -33039,7 +33667,7 @@ edlanes_ifma_secret_comb:
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 256 bytes
- * Stack: 8640 bytes. Instructions: 21. Predicted on zen5: 15714 cycles.
+ * Stack: 9024 bytes. Instructions: 21. Predicted on zen5: 14349 cycles.
  */
 	.section .text.edlanes_ifma_start_point, "ax", @progbits
 	.p2align 6
@@ -33138,7 +33766,7 @@ edlanes_ifma_write_results:
  *   inout entries, for each of packs: 512 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
  *   in    packs: a count, at least 1
- * Stack: 9536 bytes. Instructions: 38.
+ * Stack: 9920 bytes. Instructions: 38.
  */
 	.section .text.edlanes_ifma_base_multiples, "ax", @progbits
 	.p2align 6
@@ -33494,27 +34122,32 @@ edlanes_ifma_take_dealt_entry:
  *   inout point: completed (e, f, g, h); limbs up to 2^51.04
  *   in    table: 3 x 4 x 16 x vector
  *   in    digit: vector
- * Stack: 3392 bytes. Instructions: 222. Predicted on zen5: 339 cycles.
+ * Stack: 3648 bytes. Instructions: 644. Predicted on zen5: 326 cycles.
  */
 	.section .text.edlanes_ifma_add_dealt_entry, "ax", @progbits
 	.p2align 6
 	.type edlanes_ifma_add_dealt_entry, @function
 edlanes_ifma_add_dealt_entry:
-	.set .L_right_p, 0
-	.set .L_right, 0
-	.set .L_right_m, 320
-	.set .L_right_t, 640
-	.set .L_chosen, 960
-	.set .L_left, 1728
-	.set .L_point, 3008
-	.set .L_table, 3016
-	.set .L_digit, 3024
-	.set .L_columns0, 3032
-	.set .L_words1, 3040
-	.set .L_rounds_left2, 3048
+	.set .L_spill, 0
+	.set .L_right_p, 448
+	.set .L_right, 448
+	.set .L_right_m, 768
+	.set .L_right_t, 1088
+	.set .L_chosen, 1408
+	.set .L_left_p, 2176
+	.set .L_left, 2176
+	.set .L_left_m, 2496
+	.set .L_left_z, 2816
+	.set .L_left_t, 3136
+	.set .L_point, 3456
+	.set .L_table, 3464
+	.set .L_digit, 3472
+	.set .L_columns0, 3480
+	.set .L_words1, 3488
+	.set .L_rounds_left2, 3496
 	.cfi_startproc
-	sub $3064,%rsp
-	.cfi_adjust_cfa_offset 3064
+	sub $3512,%rsp
+	.cfi_adjust_cfa_offset 3512
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_point(%rsp)
 	mov %rsi,.L_table(%rsp)
@@ -33644,118 +34277,550 @@ edlanes_ifma_add_dealt_entry:
 	subq $1,.L_rounds_left2(%rsp)
 	jnz .Ledlanes_ifma_add_dealt_entry.0		/* end of the loop */
 
-	/* block: negate_niels_if */
+	/* block: prepare beside the look-up */
+	/*   in:  E1 is point.e, F1 is point.f, G1 is point.g, H1 is point.h */
+	/*   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
 	/*   in:  P1 is chosen from bit 0, M1 is chosen from bit 256, T1 is chosen from bit 512, negative is digit */
 	/*   out: P3 is right.p, M3 is right.m, T3 is right.t */
 .Ledlanes_ifma_add_dealt_entry.3:
-	mov .L_digit(%rsp),%rdi
-	vpsrlq $51,.L_chosen+2*256+0*64(%rsp),%zmm0	/* chosen[2][0] >> 51 */
-	vpsllq $13,.L_chosen+2*256+1*64(%rsp),%zmm1	/* chosen[2][1] << 13 */
-	vmovdqu64 .L_chosen+2*256+0*64(%rsp),%zmm2	/* chosen[2][0] */
-	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm3
-	vpandq %zmm3,%zmm2,%zmm4			/* T1[0] = chosen[2][0] mod 2^51 */
-	vpandq .L_chosen+0*256+0*64(%rsp),%zmm3,%zmm5	/* P1[0] = chosen[0][0] mod 2^51 */
-	vpsrlq $38,.L_chosen+2*256+1*64(%rsp),%zmm6	/* chosen[2][1] >> 38 */
-	vpsllq $26,.L_chosen+2*256+2*64(%rsp),%zmm7	/* chosen[2][2] << 26 */
-	vpandq .L_chosen+1*256+0*64(%rsp),%zmm3,%zmm8	/* M1[0] = chosen[1][0] mod 2^51 */
-	vpsrlq $25,.L_chosen+2*256+2*64(%rsp),%zmm9	/* chosen[2][2] >> 25 */
-	vpsllq $39,.L_chosen+2*256+3*64(%rsp),%zmm10	/* chosen[2][3] << 39 */
-	vporq %zmm1,%zmm0,%zmm11			/* v7 = (chosen[2][0] >> 51) | (chosen[2][1] << 13) */
-	/* t0 = -T1 */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_fffffffffffda(%rip),%zmm12
-	vpsubq %zmm4,%zmm12,%zmm13			/* t0[0] = bias_fffffffffffda - T1[0] */
-	vpsrlq $51,.L_chosen+0*256+0*64(%rsp),%zmm14	/* chosen[0][0] >> 51 */
-	vpsllq $13,.L_chosen+0*256+1*64(%rsp),%zmm15	/* chosen[0][1] << 13 */
-	vporq %zmm7,%zmm6,%zmm16			/* v8 = (chosen[2][1] >> 38) | (chosen[2][2] << 26) */
-	vpsrlq $38,.L_chosen+0*256+1*64(%rsp),%zmm17	/* chosen[0][1] >> 38 */
-	vpsllq $26,.L_chosen+0*256+2*64(%rsp),%zmm18	/* chosen[0][2] << 26 */
-	vporq %zmm10,%zmm9,%zmm19			/* v9 = (chosen[2][2] >> 25) | (chosen[2][3] << 39) */
-	vpandq %zmm3,%zmm11,%zmm20			/* T1[1] = v7 mod 2^51 */
-	vpsrlq $25,.L_chosen+0*256+2*64(%rsp),%zmm21	/* chosen[0][2] >> 25 */
-	vpsllq $39,.L_chosen+0*256+3*64(%rsp),%zmm22	/* chosen[0][3] << 39 */
-	vporq %zmm15,%zmm14,%zmm23			/* v1 = (chosen[0][0] >> 51) | (chosen[0][1] << 13) */
-	vpandq %zmm3,%zmm16,%zmm24			/* T1[2] = v8 mod 2^51 */
-	vpsrlq $51,.L_chosen+1*256+0*64(%rsp),%zmm25	/* chosen[1][0] >> 51 */
-	vpsllq $13,.L_chosen+1*256+1*64(%rsp),%zmm26	/* chosen[1][1] << 13 */
-	vporq %zmm18,%zmm17,%zmm27			/* v2 = (chosen[0][1] >> 38) | (chosen[0][2] << 26) */
-	vpandq %zmm3,%zmm19,%zmm28			/* T1[3] = v9 mod 2^51 */
-	vpsrlq $38,.L_chosen+1*256+1*64(%rsp),%zmm29	/* chosen[1][1] >> 38 */
-	vpsllq $26,.L_chosen+1*256+2*64(%rsp),%zmm30	/* chosen[1][2] << 26 */
-	vporq %zmm22,%zmm21,%zmm31			/* v3 = (chosen[0][2] >> 25) | (chosen[0][3] << 39) */
-	vpandq %zmm3,%zmm23,%zmm2			/* P1[1] = v1 mod 2^51 */
-	vpsrlq $25,.L_chosen+1*256+2*64(%rsp),%zmm0	/* chosen[1][2] >> 25 */
-	vpsllq $39,.L_chosen+1*256+3*64(%rsp),%zmm1	/* chosen[1][3] << 39 */
-	vporq %zmm26,%zmm25,%zmm12			/* v4 = (chosen[1][0] >> 51) | (chosen[1][1] << 13) */
-	vpandq %zmm3,%zmm27,%zmm6			/* P1[2] = v2 mod 2^51 */
-	vpsrlq $12,.L_chosen+2*256+3*64(%rsp),%zmm7	/* chosen[2][3] >> 12 */
-	vpsrlq $12,.L_chosen+0*256+3*64(%rsp),%zmm9	/* chosen[0][3] >> 12 */
-	vporq %zmm30,%zmm29,%zmm10			/* v5 = (chosen[1][1] >> 38) | (chosen[1][2] << 26) */
-	vpandq %zmm3,%zmm31,%zmm11			/* P1[3] = v3 mod 2^51 */
-	vporq %zmm1,%zmm0,%zmm14			/* v6 = (chosen[1][2] >> 25) | (chosen[1][3] << 39) */
-	vpsrlq $12,.L_chosen+1*256+3*64(%rsp),%zmm15	/* chosen[1][3] >> 12 */
-	vpandq %zmm3,%zmm12,%zmm16			/* M1[1] = v4 mod 2^51 */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_ffffffffffffe(%rip),%zmm17
-	vpsubq %zmm20,%zmm17,%zmm18			/* t0[1] = bias_ffffffffffffe - T1[1] */
-	vpandq %zmm3,%zmm7,%zmm19			/* T1[4] = (chosen[2][3] >> 12) mod 2^51 */
-	vpandq %zmm3,%zmm9,%zmm21			/* P1[4] = (chosen[0][3] >> 12) mod 2^51 */
-	vpandq %zmm3,%zmm10,%zmm22			/* M1[2] = v5 mod 2^51 */
-	vpsubq %zmm24,%zmm17,%zmm23			/* t0[2] = bias_ffffffffffffe - T1[2] */
-	vpandq %zmm3,%zmm14,%zmm25			/* M1[3] = v6 mod 2^51 */
-	vpandq %zmm3,%zmm15,%zmm26			/* M1[4] = (chosen[1][3] >> 12) mod 2^51 */
-	vpsubq %zmm28,%zmm17,%zmm27			/* t0[3] = bias_ffffffffffffe - T1[3] */
-	vpsubq %zmm19,%zmm17,%zmm29			/* t0[4] = bias_ffffffffffffe - T1[4] */
-	vpsraq $63,(%rdi),%zmm30			/* negative = sign(digit) */
-	/* T3 = select(negative, t0, T1) */
-	vpternlogq $226,%zmm4,%zmm30,%zmm13		/* T3[0] = negative ? t0[0] : T1[0] */
-	vpternlogq $226,%zmm20,%zmm30,%zmm18		/* T3[1] = negative ? t0[1] : T1[1] */
-	vpternlogq $226,%zmm24,%zmm30,%zmm23		/* T3[2] = negative ? t0[2] : T1[2] */
-	vpternlogq $226,%zmm28,%zmm30,%zmm27		/* T3[3] = negative ? t0[3] : T1[3] */
-	vpternlogq $226,%zmm19,%zmm30,%zmm29		/* T3[4] = negative ? t0[4] : T1[4] */
-	/* P3 = select(negative, M1, P1) */
-	vmovdqa64 %zmm30,%zmm31				/* negative */
-	vpternlogq $202,%zmm5,%zmm8,%zmm31		/* P3[0] = negative ? M1[0] : P1[0] */
-	vmovdqa64 %zmm30,%zmm0				/* negative */
-	vpternlogq $202,%zmm2,%zmm16,%zmm0		/* P3[1] = negative ? M1[1] : P1[1] */
-	vmovdqa64 %zmm30,%zmm1				/* negative */
-	vpternlogq $202,%zmm6,%zmm22,%zmm1		/* P3[2] = negative ? M1[2] : P1[2] */
-	vmovdqa64 %zmm30,%zmm12				/* negative */
-	vpternlogq $202,%zmm11,%zmm25,%zmm12		/* P3[3] = negative ? M1[3] : P1[3] */
-	vmovdqa64 %zmm30,%zmm7				/* negative */
-	vpternlogq $202,%zmm21,%zmm26,%zmm7		/* P3[4] = negative ? M1[4] : P1[4] */
-	/* M3 = select(negative, P1, M1) */
-	vpternlogq $226,%zmm8,%zmm30,%zmm5		/* M3[0] = negative ? P1[0] : M1[0] */
-	vpternlogq $226,%zmm16,%zmm30,%zmm2		/* M3[1] = negative ? P1[1] : M1[1] */
+	mov .L_point(%rsp),%rdi
+	mov .L_digit(%rsp),%rsi
+	/* T3 = E1*H1 */
+	vmovdqu64 1216(%rdi),%zmm0			/* H1[4] */
+	vpxorq %zmm1,%zmm1,%zmm1			/* 0 */
+	vpmadd52huq 64(%rdi),%zmm0,%zmm1		/* T3.col6 = hi(E1[1]*H1[4]) */
+	vmovdqu64 (%rdi),%zmm2				/* E1[0] */
+	vpxorq %zmm3,%zmm3,%zmm3			/* 0 */
+	vpmadd52huq 1088(%rdi),%zmm2,%zmm3		/* T3.col3 = hi(E1[0]*H1[2]) */
+	vmovdqu64 192(%rdi),%zmm4			/* E1[3] */
+	vpxorq %zmm5,%zmm5,%zmm5			/* 0 */
+	vpmadd52huq %zmm4,%zmm0,%zmm5			/* T3.col8 = hi(E1[3]*H1[4]) */
+	/* t0 = G1*H1 */
+	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
+	vpmadd52huq 768(%rdi),%zmm0,%zmm6		/* t0.col7 = hi(G1[2]*H1[4]) */
+	vpxorq %zmm7,%zmm7,%zmm7			/* 0 */
+	vpmadd52huq %zmm2,%zmm0,%zmm7			/* T3.col5 = hi(E1[0]*H1[4]) */
+	vmovdqu64 64(%rdi),%zmm8			/* E1[1] */
+	vpmadd52huq 1152(%rdi),%zmm8,%zmm7		/* T3.col5 += hi(E1[1]*H1[3]) */
+	vmovdqu64 704(%rdi),%zmm9			/* G1[1] */
+	vpxorq %zmm10,%zmm10,%zmm10			/* 0 */
+	vpmadd52huq %zmm9,%zmm0,%zmm10			/* t0.col6 = hi(G1[1]*H1[4]) */
+	vmovdqu64 128(%rdi),%zmm11			/* E1[2] */
+	vpmadd52huq 1088(%rdi),%zmm11,%zmm7		/* T3.col5 += hi(E1[2]*H1[2]) */
+	vpxorq %zmm12,%zmm12,%zmm12			/* 0 */
+	vpmadd52huq %zmm11,%zmm0,%zmm12			/* T3.col7 = hi(E1[2]*H1[4]) */
+	vpmadd52huq 1152(%rdi),%zmm4,%zmm12		/* T3.col7 += hi(E1[3]*H1[3]) */
+	vpxorq %zmm13,%zmm13,%zmm13			/* 0 */
+	vpmadd52huq 1024(%rdi),%zmm2,%zmm13		/* T3.col2 = hi(E1[0]*H1[1]) */
+	vmovdqu64 256(%rdi),%zmm14			/* E1[4] */
+	vpxorq %zmm15,%zmm15,%zmm15			/* 0 */
+	vpmadd52huq %zmm14,%zmm0,%zmm15			/* T3.col9 = hi(E1[4]*H1[4]) */
+	vpmadd52huq 1024(%rdi),%zmm8,%zmm3		/* T3.col3 += hi(E1[1]*H1[1]) */
+	vmovdqu64 1088(%rdi),%zmm16			/* H1[2] */
+	vpmadd52huq %zmm14,%zmm16,%zmm12		/* T3.col7 += hi(E1[4]*H1[2]) */
+	vpxorq %zmm17,%zmm17,%zmm17			/* 0 */
+	vpmadd52huq 960(%rdi),%zmm2,%zmm17		/* T3.col1 = hi(E1[0]*H1[0]) */
+	vpmadd52huq 1024(%rdi),%zmm4,%zmm7		/* T3.col5 += hi(E1[3]*H1[1]) */
+	vpaddq %zmm17,%zmm17,%zmm17			/* 2*T3.col1 */
+	vpmadd52luq 1024(%rdi),%zmm2,%zmm17		/* T3.col1 = (2*T3.col1) + lo(E1[0]*H1[1]) */
+	vmovdqu64 960(%rdi),%zmm18			/* H1[0] */
+	vpmadd52luq %zmm8,%zmm18,%zmm17			/* T3.col1 += lo(E1[1]*H1[0]) */
+	vmovdqu64 1152(%rdi),%zmm19			/* H1[3] */
+	vpxorq %zmm20,%zmm20,%zmm20			/* 0 */
+	vpmadd52huq %zmm2,%zmm19,%zmm20			/* T3.col4 = hi(E1[0]*H1[3]) */
+	vpmadd52huq %zmm18,%zmm11,%zmm3			/* T3.col3 += hi(E1[2]*H1[0]) */
+	vmovdqu64 832(%rdi),%zmm21			/* G1[3] */
+	vpmadd52huq %zmm21,%zmm19,%zmm6			/* t0.col7 += hi(G1[3]*H1[3]) */
+	vpmadd52huq %zmm18,%zmm8,%zmm13			/* T3.col2 += hi(E1[1]*H1[0]) */
+	vpaddq %zmm13,%zmm13,%zmm13			/* 2*T3.col2 */
+	vpmadd52huq %zmm8,%zmm16,%zmm20			/* T3.col4 += hi(E1[1]*H1[2]) */
+	vpaddq %zmm12,%zmm12,%zmm12			/* 2*T3.col7 */
+	vpmadd52huq %zmm19,%zmm11,%zmm1			/* T3.col6 += hi(E1[2]*H1[3]) */
+	vpmadd52huq %zmm4,%zmm16,%zmm1			/* T3.col6 += hi(E1[3]*H1[2]) */
+	vpmadd52huq 896(%rdi),%zmm16,%zmm6		/* t0.col7 += hi(G1[4]*H1[2]) */
+	vpmadd52luq %zmm2,%zmm16,%zmm13			/* T3.col2 = (2*T3.col2) + lo(E1[0]*H1[2]) */
+	vmovdqu64 640(%rdi),%zmm22			/* G1[0] */
+	vpxorq %zmm23,%zmm23,%zmm23			/* 0 */
+	vpmadd52huq %zmm22,%zmm0,%zmm23			/* t0.col5 = hi(G1[0]*H1[4]) */
+	vmovdqu64 1024(%rdi),%zmm24			/* H1[1] */
+	vpmadd52huq %zmm24,%zmm14,%zmm1			/* T3.col6 += hi(E1[4]*H1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm15,%zmm15	/* 38*T3.col9 */
+	vpmadd52huq %zmm14,%zmm19,%zmm5			/* T3.col8 += hi(E1[4]*H1[3]) */
+	vpxorq %zmm25,%zmm25,%zmm25			/* 0 */
+	vpmadd52huq %zmm21,%zmm0,%zmm25			/* t0.col8 = hi(G1[3]*H1[4]) */
+	vpaddq %zmm5,%zmm5,%zmm5			/* 2*T3.col8 */
+	vmovdqu64 896(%rdi),%zmm26			/* G1[4] */
+	vpmadd52huq %zmm19,%zmm26,%zmm25		/* t0.col8 += hi(G1[4]*H1[3]) */
+	vpaddq %zmm25,%zmm25,%zmm25			/* 2*t0.col8 */
+	vpmadd52huq %zmm11,%zmm24,%zmm20		/* T3.col4 += hi(E1[2]*H1[1]) */
+	vpmadd52huq %zmm4,%zmm18,%zmm20			/* T3.col4 += hi(E1[3]*H1[0]) */
+	vpaddq %zmm20,%zmm20,%zmm20			/* 2*T3.col4 */
+	vpmadd52luq %zmm2,%zmm0,%zmm20			/* T3.col4 = (2*T3.col4) + lo(E1[0]*H1[4]) */
+	/* negate_niels_if */
+	vpsrlq $12,.L_chosen+0*256+3*64(%rsp),%zmm27	/* chosen[0][3] >> 12 */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm27,%zmm27	/* P1[4] = (chosen[0][3] >> 12) mod 2^51 */
+	vpaddq %zmm3,%zmm3,%zmm3			/* 2*T3.col3 */
+	vpmadd52luq %zmm19,%zmm8,%zmm20			/* T3.col4 += lo(E1[1]*H1[3]) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_17fffffffffffb0(%rip),%zmm28
+	vpmadd52huq %zmm16,%zmm22,%zmm28		/* t0.col3 = bias_17fffffffffffb0 + hi(G1[0]*H1[2]) */
+	vpmadd52huq 768(%rdi),%zmm19,%zmm10		/* t0.col6 += hi(G1[2]*H1[3]) */
+	vpmadd52huq %zmm21,%zmm16,%zmm10		/* t0.col6 += hi(G1[3]*H1[2]) */
+	vpmadd52huq %zmm9,%zmm19,%zmm23			/* t0.col5 += hi(G1[1]*H1[3]) */
+	vpmadd52huq 768(%rdi),%zmm16,%zmm23		/* t0.col5 += hi(G1[2]*H1[2]) */
+	vpmadd52huq %zmm24,%zmm21,%zmm23		/* t0.col5 += hi(G1[3]*H1[1]) */
+	vpmadd52huq %zmm18,%zmm26,%zmm23		/* t0.col5 += hi(G1[4]*H1[0]) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_33fffffffffff78(%rip),%zmm29
+	vpmadd52huq %zmm22,%zmm18,%zmm29		/* t0.col1 = bias_33fffffffffff78 + hi(G1[0]*H1[0]) */
+	vpaddq %zmm29,%zmm29,%zmm29			/* 2*t0.col1 */
+	vpmadd52huq %zmm26,%zmm24,%zmm10		/* t0.col6 += hi(G1[4]*H1[1]) */
+	vpaddq %zmm10,%zmm10,%zmm10			/* 2*t0.col6 */
+	vpaddq %zmm1,%zmm1,%zmm1			/* 2*T3.col6 */
+	vpaddq %zmm23,%zmm23,%zmm23			/* 2*t0.col5 */
+	vpmadd52luq %zmm0,%zmm11,%zmm1			/* T3.col6 = (2*T3.col6) + lo(E1[2]*H1[4]) */
+	vpmadd52luq %zmm9,%zmm0,%zmm23			/* t0.col5 = (2*t0.col5) + lo(G1[1]*H1[4]) */
+	vpmadd52huq %zmm14,%zmm18,%zmm7			/* T3.col5 += hi(E1[4]*H1[0]) */
+	vpmadd52luq %zmm0,%zmm14,%zmm5			/* T3.col8 = (2*T3.col8) + lo(E1[4]*H1[4]) */
+	vpaddq %zmm7,%zmm7,%zmm7			/* 2*T3.col5 */
+	vpmadd52luq %zmm0,%zmm8,%zmm7			/* T3.col5 = (2*T3.col5) + lo(E1[1]*H1[4]) */
+	vpmadd52luq %zmm19,%zmm2,%zmm3			/* T3.col3 = (2*T3.col3) + lo(E1[0]*H1[3]) */
+	vpmadd52luq %zmm0,%zmm4,%zmm12			/* T3.col7 = (2*T3.col7) + lo(E1[3]*H1[4]) */
+	vpmadd52luq %zmm16,%zmm8,%zmm3			/* T3.col3 += lo(E1[1]*H1[2]) */
+	vpmadd52huq %zmm24,%zmm9,%zmm28			/* t0.col3 += hi(G1[1]*H1[1]) */
+	vpmadd52luq %zmm19,%zmm11,%zmm7			/* T3.col5 += lo(E1[2]*H1[3]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm5,%zmm5	/* 19*T3.col8 */
+	vpmadd52luq %zmm19,%zmm14,%zmm12		/* T3.col7 += lo(E1[4]*H1[3]) */
+	vpmadd52luq 768(%rdi),%zmm0,%zmm10		/* t0.col6 = (2*t0.col6) + lo(G1[2]*H1[4]) */
+	vpmadd52luq %zmm19,%zmm21,%zmm10		/* t0.col6 += lo(G1[3]*H1[3]) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_27fffffffffff98(%rip),%zmm30
+	vpmadd52huq %zmm24,%zmm22,%zmm30		/* t0.col2 = bias_27fffffffffff98 + hi(G1[0]*H1[1]) */
+	/* t1 = E1*F1 */
+	vpxorq %zmm31,%zmm31,%zmm31			/* 0 */
+	vpmadd52huq 576(%rdi),%zmm11,%zmm31		/* t1.col7 = hi(E1[2]*F1[4]) */
+	vpmadd52luq %zmm19,%zmm4,%zmm1			/* T3.col6 += lo(E1[3]*H1[3]) */
+	vpmadd52luq %zmm16,%zmm14,%zmm1			/* T3.col6 += lo(E1[4]*H1[2]) */
+	vpaddq %zmm6,%zmm6,%zmm6			/* 2*t0.col7 */
+	vpmadd52huq %zmm9,%zmm18,%zmm30			/* t0.col2 += hi(G1[1]*H1[0]) */
+	vpmadd52luq %zmm22,%zmm24,%zmm29		/* t0.col1 = (2*t0.col1) + lo(G1[0]*H1[1]) */
+	vpmadd52luq %zmm16,%zmm26,%zmm10		/* t0.col6 += lo(G1[4]*H1[2]) */
+	vmovdqu64 768(%rdi),%zmm0			/* G1[2] */
+	vpmadd52huq %zmm0,%zmm18,%zmm28			/* t0.col3 += hi(G1[2]*H1[0]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm1,%zmm1	/* 19*T3.col6 */
+	vmovdqu64 %zmm27,.L_spill+0*64(%rsp)		/* spill P1[4] */
+	vpsllq $39,.L_chosen+0*256+3*64(%rsp),%zmm27	/* chosen[0][3] << 39 */
+	vpmadd52luq %zmm24,%zmm8,%zmm13			/* T3.col2 += lo(E1[1]*H1[1]) */
+	vpmadd52luq %zmm24,%zmm11,%zmm3			/* T3.col3 += lo(E1[2]*H1[1]) */
+	vpxorq %zmm24,%zmm24,%zmm24			/* 0 */
+	vpmadd52huq 1216(%rdi),%zmm26,%zmm24		/* t0.col9 = hi(G1[4]*H1[4]) */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm24,%zmm24	/* 38*t0.col9 */
+	vpaddq %zmm17,%zmm1,%zmm1			/* T3[1] = T3.col1 + 19*T3.col6 */
+	vpmadd52luq 1216(%rdi),%zmm21,%zmm6		/* t0.col7 = (2*t0.col7) + lo(G1[3]*H1[4]) */
+	vpaddq %zmm30,%zmm30,%zmm17			/* 2*t0.col2 */
+	vpmadd52luq %zmm16,%zmm11,%zmm20		/* T3.col4 += lo(E1[2]*H1[2]) */
+	vpmadd52luq 1024(%rdi),%zmm4,%zmm20		/* T3.col4 += lo(E1[3]*H1[1]) */
+	vpmadd52luq %zmm4,%zmm18,%zmm3			/* T3.col3 += lo(E1[3]*H1[0]) */
+	vpmadd52luq %zmm14,%zmm18,%zmm20		/* T3.col4 += lo(E1[4]*H1[0]) */
+	vpaddq %zmm20,%zmm15,%zmm15			/* T3[4] = T3.col4 + 38*T3.col9 */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm10,%zmm10	/* 19*t0.col6 */
+	vpmadd52luq %zmm18,%zmm11,%zmm13		/* T3.col2 += lo(E1[2]*H1[0]) */
+	vpaddq %zmm3,%zmm5,%zmm3			/* T3[3] = T3.col3 + 19*T3.col8 */
+	vpmadd52luq %zmm9,%zmm18,%zmm29			/* t0.col1 += lo(G1[1]*H1[0]) */
 	/* store T3 */
-	vmovdqu64 %zmm13,.L_right_t+0*64(%rsp)		/* right.t[0] = T3[0] */
-	vpternlogq $226,%zmm22,%zmm30,%zmm6		/* M3[2] = negative ? P1[2] : M1[2] */
-	vpternlogq $226,%zmm25,%zmm30,%zmm11		/* M3[3] = negative ? P1[3] : M1[3] */
-	vpternlogq $202,%zmm26,%zmm21,%zmm30		/* M3[4] = negative ? P1[4] : M1[4] */
-	vmovdqu64 %zmm18,.L_right_t+1*64(%rsp)		/* right.t[1] = T3[1] */
-	vmovdqu64 %zmm23,.L_right_t+2*64(%rsp)		/* right.t[2] = T3[2] */
-	vmovdqu64 %zmm27,.L_right_t+3*64(%rsp)		/* right.t[3] = T3[3] */
-	vmovdqu64 %zmm29,.L_right_t+4*64(%rsp)		/* right.t[4] = T3[4] */
-	/* store P3 */
-	vmovdqu64 %zmm31,.L_right_p+0*64(%rsp)		/* right.p[0] = P3[0] */
-	vmovdqu64 %zmm0,.L_right_p+1*64(%rsp)		/* right.p[1] = P3[1] */
-	vmovdqu64 %zmm1,.L_right_p+2*64(%rsp)		/* right.p[2] = P3[2] */
-	vmovdqu64 %zmm12,.L_right_p+3*64(%rsp)		/* right.p[3] = P3[3] */
-	vmovdqu64 %zmm7,.L_right_p+4*64(%rsp)		/* right.p[4] = P3[4] */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm15,%zmm5	/* T3[4]' = T3[4] mod 2^51 */
+	vpsrlq $51,%zmm3,%zmm20				/* carry(T3[3]) = T3[3] >> 51 */
+	vpxorq %zmm30,%zmm30,%zmm30			/* 0 */
+	vpmadd52huq 576(%rdi),%zmm8,%zmm30		/* t1.col6 = hi(E1[1]*F1[4]) */
+	vpsrlq $25,.L_chosen+0*256+2*64(%rsp),%zmm18	/* chosen[0][2] >> 25 */
+	vpmadd52luq %zmm19,%zmm0,%zmm23			/* t0.col5 += lo(G1[2]*H1[3]) */
+	vpmadd52huq 512(%rdi),%zmm11,%zmm30		/* t1.col6 += hi(E1[2]*F1[3]) */
+	vpaddq %zmm5,%zmm20,%zmm5			/* T3[4]' += carry(T3[3]) */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm1,%zmm20	/* T3[1]' = T3[1] mod 2^51 */
+	vpmadd52luq %zmm4,%zmm16,%zmm7			/* T3.col5 += lo(E1[3]*H1[2]) */
+	vpaddq %zmm29,%zmm10,%zmm10			/* t0[1] = t0.col1 + 19*t0.col6 */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm29
+	vpandq %zmm29,%zmm3,%zmm3			/* T3[3]' = T3[3] mod 2^51 */
+	vpmadd52luq 1024(%rdi),%zmm14,%zmm7		/* T3.col5 += lo(E1[4]*H1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm7,%zmm7	/* T3[0] = 19*T3.col5 */
+	vpmadd52luq 960(%rdi),%zmm2,%zmm7		/* T3[0] += lo(E1[0]*H1[0]) */
+	vmovdqu64 %zmm24,.L_spill+1*64(%rsp)		/* spill 38*t0.col9 */
+	vpsrlq $51,%zmm7,%zmm24				/* carry(T3[0]) = T3[0] >> 51 */
+	vmovdqu64 %zmm5,.L_left_t+4*64(%rsp)		/* left.t[4] = T3[4]' */
+	vpsrlq $51,%zmm1,%zmm1				/* carry(T3[1]) = T3[1] >> 51 */
+	vpxorq %zmm5,%zmm5,%zmm5			/* 0 */
+	vpmadd52huq 576(%rdi),%zmm2,%zmm5		/* t1.col5 = hi(E1[0]*F1[4]) */
+	vpmadd52huq 512(%rdi),%zmm8,%zmm5		/* t1.col5 += hi(E1[1]*F1[3]) */
+	vpmadd52luq %zmm21,%zmm16,%zmm23		/* t0.col5 += lo(G1[3]*H1[2]) */
+	vpaddq %zmm28,%zmm28,%zmm28			/* 2*t0.col3 */
+	vpmadd52luq 1024(%rdi),%zmm26,%zmm23		/* t0.col5 += lo(G1[4]*H1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm12,%zmm12	/* 19*T3.col7 */
+	vpaddq %zmm12,%zmm13,%zmm12			/* T3[2] = T3.col2 + 19*T3.col7 */
+	vpandq %zmm12,%zmm29,%zmm13			/* T3[2]' = T3[2] mod 2^51 */
+	vpsrlq $51,%zmm12,%zmm12			/* carry(T3[2]) = T3[2] >> 51 */
+	vpaddq %zmm1,%zmm13,%zmm1			/* T3[2]' += carry(T3[1]) */
+	vpandq .L_chosen+1*256+0*64(%rsp),%zmm29,%zmm13	/* M1[0] = chosen[1][0] mod 2^51 */
+	vmovdqu64 %zmm13,.L_spill+2*64(%rsp)		/* spill M1[0] */
+	vpxorq %zmm13,%zmm13,%zmm13			/* 0 */
+	vpmadd52huq 320(%rdi),%zmm2,%zmm13		/* t1.col1 = hi(E1[0]*F1[0]) */
+	vpmadd52luq %zmm16,%zmm22,%zmm17		/* t0.col2 = (2*t0.col2) + lo(G1[0]*H1[2]) */
+	vpmadd52luq %zmm26,%zmm19,%zmm6			/* t0.col7 += lo(G1[4]*H1[3]) */
+	vmovdqu64 448(%rdi),%zmm16			/* F1[2] */
+	vpmadd52huq %zmm16,%zmm4,%zmm30			/* t1.col6 += hi(E1[3]*F1[2]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm6,%zmm6	/* 19*t0.col7 */
+	vpmadd52huq 384(%rdi),%zmm14,%zmm30		/* t1.col6 += hi(E1[4]*F1[1]) */
+	vpaddq %zmm30,%zmm30,%zmm30			/* 2*t1.col6 */
+	vpandq %zmm29,%zmm7,%zmm7			/* T3[0]' = T3[0] mod 2^51 */
+	vpaddq %zmm12,%zmm3,%zmm3			/* T3[3]' += carry(T3[2]) */
+	vpaddq %zmm24,%zmm20,%zmm12			/* T3[1]' += carry(T3[0]) */
+	vpxorq %zmm20,%zmm20,%zmm20			/* 0 */
+	vpmadd52huq %zmm16,%zmm2,%zmm20			/* t1.col3 = hi(E1[0]*F1[2]) */
+	vpxorq %zmm24,%zmm24,%zmm24			/* 0 */
+	vpmadd52huq 576(%rdi),%zmm4,%zmm24		/* t1.col8 = hi(E1[3]*F1[4]) */
+	vmovdqu64 %zmm12,.L_left_t+1*64(%rsp)		/* left.t[1] = T3[1]' */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm23,%zmm12	/* 19*t0.col5 */
+	vpmadd52luq %zmm19,%zmm22,%zmm28		/* t0.col3 = (2*t0.col3) + lo(G1[0]*H1[3]) */
+	vpmadd52luq 1088(%rdi),%zmm9,%zmm28		/* t0.col3 += lo(G1[1]*H1[2]) */
+	vpmadd52huq %zmm16,%zmm11,%zmm5			/* t1.col5 += hi(E1[2]*F1[2]) */
+	vpmadd52luq 1024(%rdi),%zmm0,%zmm28		/* t0.col3 += lo(G1[2]*H1[1]) */
+	vpmadd52luq 960(%rdi),%zmm21,%zmm28		/* t0.col3 += lo(G1[3]*H1[0]) */
+	vpmadd52huq 512(%rdi),%zmm4,%zmm31		/* t1.col7 += hi(E1[3]*F1[3]) */
+	vpaddq %zmm13,%zmm13,%zmm13			/* 2*t1.col1 */
+	vpsrlq $51,%zmm15,%zmm15			/* carry(T3[4]) = T3[4] >> 51 */
+	vmovdqu64 384(%rdi),%zmm23			/* F1[1] */
+	vpmadd52huq %zmm4,%zmm23,%zmm5			/* t1.col5 += hi(E1[3]*F1[1]) */
+	vmovdqu64 320(%rdi),%zmm19			/* F1[0] */
+	vpmadd52huq %zmm19,%zmm14,%zmm5			/* t1.col5 += hi(E1[4]*F1[0]) */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm15,%zmm7	/* T3[0]' += lo(19*carry(T3[4])) */
+	vmovdqu64 %zmm1,.L_left_t+2*64(%rsp)		/* left.t[2] = T3[2]' */
+	vpmadd52luq 576(%rdi),%zmm11,%zmm30		/* t1.col6 = (2*t1.col6) + lo(E1[2]*F1[4]) */
+	vpxorq %zmm1,%zmm1,%zmm1			/* 0 */
+	vpmadd52huq %zmm23,%zmm2,%zmm1			/* t1.col2 = hi(E1[0]*F1[1]) */
+	vpsrlq $51,.L_chosen+1*256+0*64(%rsp),%zmm15	/* chosen[1][0] >> 51 */
+	vpaddq %zmm5,%zmm5,%zmm5			/* 2*t1.col5 */
+	vmovdqu64 %zmm7,.L_left_t+0*64(%rsp)		/* left.t[0] = T3[0]' */
+	vpmadd52huq %zmm8,%zmm19,%zmm1			/* t1.col2 += hi(E1[1]*F1[0]) */
+	vpaddq %zmm1,%zmm1,%zmm1			/* 2*t1.col2 */
+	vpmadd52luq 1216(%rdi),%zmm26,%zmm25		/* t0.col8 = (2*t0.col8) + lo(G1[4]*H1[4]) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_bfffffffffffd0(%rip),%zmm7
+	vpmadd52huq 1152(%rdi),%zmm22,%zmm7		/* t0.col4 = bias_bfffffffffffd0 + hi(G1[0]*H1[3]) */
+	vpmadd52huq 1088(%rdi),%zmm9,%zmm7		/* t0.col4 += hi(G1[1]*H1[2]) */
+	vmovdqu64 %zmm3,.L_left_t+3*64(%rsp)		/* left.t[3] = T3[3]' */
+	vpmadd52huq 1024(%rdi),%zmm0,%zmm7		/* t0.col4 += hi(G1[2]*H1[1]) */
+	vpmadd52huq 960(%rdi),%zmm21,%zmm7		/* t0.col4 += hi(G1[3]*H1[0]) */
+	vpmadd52luq %zmm2,%zmm16,%zmm1			/* t1.col2 = (2*t1.col2) + lo(E1[0]*F1[2]) */
+	vpmadd52huq 512(%rdi),%zmm14,%zmm24		/* t1.col8 += hi(E1[4]*F1[3]) */
+	vpmadd52luq 1024(%rdi),%zmm9,%zmm17		/* t0.col2 += lo(G1[1]*H1[1]) */
+	vpmadd52luq %zmm23,%zmm2,%zmm13			/* t1.col1 = (2*t1.col1) + lo(E1[0]*F1[1]) */
+	vpmadd52luq 512(%rdi),%zmm4,%zmm30		/* t1.col6 += lo(E1[3]*F1[3]) */
+	vpmadd52luq %zmm16,%zmm14,%zmm30		/* t1.col6 += lo(E1[4]*F1[2]) */
+	vpmadd52luq 960(%rdi),%zmm0,%zmm17		/* t0.col2 += lo(G1[2]*H1[0]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm30,%zmm3	/* 19*t1.col6 */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm25,%zmm25	/* 19*t0.col8 */
+	vpmadd52huq %zmm16,%zmm14,%zmm31		/* t1.col7 += hi(E1[4]*F1[2]) */
+	vpmadd52huq %zmm23,%zmm8,%zmm20			/* t1.col3 += hi(E1[1]*F1[1]) */
+	vpaddq %zmm17,%zmm6,%zmm6			/* t0[2] = t0.col2 + 19*t0.col7 */
+	vpmadd52huq %zmm11,%zmm19,%zmm20		/* t1.col3 += hi(E1[2]*F1[0]) */
+	vpxorq %zmm17,%zmm17,%zmm17			/* 0 */
+	vpmadd52huq 576(%rdi),%zmm14,%zmm17		/* t1.col9 = hi(E1[4]*F1[4]) */
+	vporq %zmm18,%zmm27,%zmm18			/* v3 = (chosen[0][2] >> 25) | (chosen[0][3] << 39) */
+	vpmadd52luq 576(%rdi),%zmm8,%zmm5		/* t1.col5 = (2*t1.col5) + lo(E1[1]*F1[4]) */
+	vpmadd52luq 512(%rdi),%zmm11,%zmm5		/* t1.col5 += lo(E1[2]*F1[3]) */
+	vpaddq %zmm31,%zmm31,%zmm27			/* 2*t1.col7 */
+	vpmadd52luq 576(%rdi),%zmm4,%zmm27		/* t1.col7 = (2*t1.col7) + lo(E1[3]*F1[4]) */
+	vpsllq $13,.L_chosen+1*256+1*64(%rsp),%zmm30	/* chosen[1][1] << 13 */
+	vpmadd52luq %zmm4,%zmm16,%zmm5			/* t1.col5 += lo(E1[3]*F1[2]) */
+	vpmadd52luq %zmm23,%zmm14,%zmm5			/* t1.col5 += lo(E1[4]*F1[1]) */
+	vporq %zmm15,%zmm30,%zmm15			/* v4 = (chosen[1][0] >> 51) | (chosen[1][1] << 13) */
+	vpxorq %zmm30,%zmm30,%zmm30			/* 0 */
+	vpmadd52huq 512(%rdi),%zmm2,%zmm30		/* t1.col4 = hi(E1[0]*F1[3]) */
+	vpmadd52luq %zmm23,%zmm8,%zmm1			/* t1.col2 += lo(E1[1]*F1[1]) */
+	vpmadd52huq %zmm8,%zmm16,%zmm30			/* t1.col4 += hi(E1[1]*F1[2]) */
+	vpaddq %zmm7,%zmm7,%zmm7			/* 2*t0.col4 */
+	vpmadd52luq %zmm19,%zmm8,%zmm13			/* t1.col1 += lo(E1[1]*F1[0]) */
+	vpaddq %zmm25,%zmm28,%zmm25			/* t0[3] = t0.col3 + 19*t0.col8 */
+	/* Z3 = F1*G1 */
+	vpxorq %zmm28,%zmm28,%zmm28			/* 0 */
+	vpmadd52huq %zmm19,%zmm26,%zmm28		/* Z3.col5 = hi(F1[0]*G1[4]) */
+	vpmadd52luq 1216(%rdi),%zmm22,%zmm7		/* t0.col4 = (2*t0.col4) + lo(G1[0]*H1[4]) */
+	vpmadd52huq %zmm21,%zmm23,%zmm28		/* Z3.col5 += hi(F1[1]*G1[3]) */
+	vpxorq %zmm31,%zmm31,%zmm31			/* 0 */
+	vpmadd52huq %zmm19,%zmm0,%zmm31			/* Z3.col3 = hi(F1[0]*G1[2]) */
+	vpaddq %zmm13,%zmm3,%zmm3			/* t1[1] = t1.col1 + 19*t1.col6 */
+	vpsllq $13,.L_chosen+0*256+1*64(%rsp),%zmm13	/* chosen[0][1] << 13 */
+	vpandq .L_chosen+0*256+0*64(%rsp),%zmm29,%zmm4	/* P1[0] = chosen[0][0] mod 2^51 */
+	vpmadd52luq %zmm19,%zmm11,%zmm1			/* t1.col2 += lo(E1[2]*F1[0]) */
+	vmovdqu64 %zmm4,.L_spill+3*64(%rsp)		/* spill P1[0] */
+	vmovdqu64 512(%rdi),%zmm4			/* F1[3] */
+	vpmadd52luq %zmm14,%zmm4,%zmm27			/* t1.col7 += lo(E1[4]*F1[3]) */
+	vpaddq .Ledlanes_ifma_pool.bias_87ffffffffffc70(%rip){1to8},%zmm12,%zmm12	/* t0[0] = bias_87ffffffffffc70 + 19*t0.col5 */
+	vpmadd52luq 960(%rdi),%zmm22,%zmm12		/* t0[0] += lo(G1[0]*H1[0]) */
+	vpmadd52huq %zmm23,%zmm9,%zmm31			/* Z3.col3 += hi(F1[1]*G1[1]) */
+	vpmadd52huq %zmm22,%zmm16,%zmm31		/* Z3.col3 += hi(F1[2]*G1[0]) */
+	vpmadd52huq %zmm23,%zmm11,%zmm30		/* t1.col4 += hi(E1[2]*F1[1]) */
+	vpmadd52huq 192(%rdi),%zmm19,%zmm30		/* t1.col4 += hi(E1[3]*F1[0]) */
+	vpaddq %zmm30,%zmm30,%zmm30			/* 2*t1.col4 */
+	vpmadd52luq 576(%rdi),%zmm2,%zmm30		/* t1.col4 = (2*t1.col4) + lo(E1[0]*F1[4]) */
+	vpmadd52luq %zmm8,%zmm4,%zmm30			/* t1.col4 += lo(E1[1]*F1[3]) */
+	vpmadd52luq %zmm11,%zmm16,%zmm30		/* t1.col4 += lo(E1[2]*F1[2]) */
+	vpsrlq $51,.L_chosen+0*256+0*64(%rsp),%zmm8	/* chosen[0][0] >> 51 */
+	vporq %zmm13,%zmm8,%zmm8			/* v1 = (chosen[0][0] >> 51) | (chosen[0][1] << 13) */
+	vpandq %zmm29,%zmm8,%zmm8			/* P1[1] = v1 mod 2^51 */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm5,%zmm5	/* t1[0] = 19*t1.col5 */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm27,%zmm13	/* 19*t1.col7 */
+	/* P3 = t0+t1 */
+	vpaddq %zmm10,%zmm3,%zmm27			/* P3[1] = t0[1] + t1[1] */
+	vpandq %zmm29,%zmm18,%zmm18			/* P1[3] = v3 mod 2^51 */
+	vpaddq %zmm31,%zmm31,%zmm31			/* 2*Z3.col3 */
+	vpmadd52huq %zmm16,%zmm0,%zmm28			/* Z3.col5 += hi(F1[2]*G1[2]) */
+	vmovdqu64 %zmm8,.L_spill+4*64(%rsp)		/* spill P1[1] */
+	vpxorq %zmm8,%zmm8,%zmm8			/* 0 */
+	vpmadd52huq %zmm19,%zmm21,%zmm8			/* Z3.col4 = hi(F1[0]*G1[3]) */
+	vpmadd52luq %zmm2,%zmm19,%zmm5			/* t1[0] += lo(E1[0]*F1[0]) */
+	vpmadd52huq %zmm4,%zmm9,%zmm28			/* Z3.col5 += hi(F1[3]*G1[1]) */
+	vpmadd52huq 576(%rdi),%zmm22,%zmm28		/* Z3.col5 += hi(F1[4]*G1[0]) */
+	vpaddq %zmm24,%zmm24,%zmm24			/* 2*t1.col8 */
+	vpmadd52huq %zmm0,%zmm23,%zmm8			/* Z3.col4 += hi(F1[1]*G1[2]) */
+	vpaddq %zmm13,%zmm1,%zmm1			/* t1[2] = t1.col2 + 19*t1.col7 */
+	vpaddq %zmm12,%zmm5,%zmm13			/* P3[0] = t0[0] + t1[0] */
+	/* M3 = t0-t1 */
+	vpsubq %zmm5,%zmm12,%zmm5			/* M3[0] = t0[0] - t1[0] */
+	vpaddq %zmm28,%zmm28,%zmm12			/* 2*Z3.col5 */
+	vpmadd52luq 192(%rdi),%zmm23,%zmm30		/* t1.col4 += lo(E1[3]*F1[1]) */
+	vpaddq %zmm20,%zmm20,%zmm20			/* 2*t1.col3 */
+	vpmadd52luq %zmm2,%zmm4,%zmm20			/* t1.col3 = (2*t1.col3) + lo(E1[0]*F1[3]) */
+	vpmadd52luq 1152(%rdi),%zmm9,%zmm7		/* t0.col4 += lo(G1[1]*H1[3]) */
+	vpmadd52luq 1088(%rdi),%zmm0,%zmm7		/* t0.col4 += lo(G1[2]*H1[2]) */
+	vpmadd52luq 64(%rdi),%zmm16,%zmm20		/* t1.col3 += lo(E1[1]*F1[2]) */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm17,%zmm2	/* 38*t1.col9 */
+	vpsllq $26,.L_chosen+0*256+2*64(%rsp),%zmm17	/* chosen[0][2] << 26 */
+	vpmadd52huq %zmm16,%zmm9,%zmm8			/* Z3.col4 += hi(F1[2]*G1[1]) */
+	vpsrlq $25,.L_chosen+1*256+2*64(%rsp),%zmm28	/* chosen[1][2] >> 25 */
+	vpmadd52luq %zmm26,%zmm23,%zmm12		/* Z3.col5 = (2*Z3.col5) + lo(F1[1]*G1[4]) */
+	vpmadd52luq %zmm11,%zmm23,%zmm20		/* t1.col3 += lo(E1[2]*F1[1]) */
 	/* store M3 */
-	vmovdqu64 %zmm5,.L_right_m+0*64(%rsp)		/* right.m[0] = M3[0] */
-	vmovdqu64 %zmm2,.L_right_m+1*64(%rsp)		/* right.m[1] = M3[1] */
-	vmovdqu64 %zmm6,.L_right_m+2*64(%rsp)		/* right.m[2] = M3[2] */
-	vmovdqu64 %zmm11,.L_right_m+3*64(%rsp)		/* right.m[3] = M3[3] */
-	vmovdqu64 %zmm30,.L_right_m+4*64(%rsp)		/* right.m[4] = M3[4] */
+	vpsrlq $51,%zmm5,%zmm11				/* carry(M3[0]) = M3[0] >> 51 */
+	vpmadd52luq 576(%rdi),%zmm14,%zmm24		/* t1.col8 = (2*t1.col8) + lo(E1[4]*F1[4]) */
+	/* store P3 */
+	vmovdqu64 %zmm18,.L_spill+5*64(%rsp)		/* spill P1[3] */
+	vpandq %zmm13,%zmm29,%zmm18			/* P3[0]' = P3[0] mod 2^51 */
+	vmovdqu64 %zmm13,.L_spill+6*64(%rsp)		/* spill P3[0] */
+	vpsrlq $38,.L_chosen+1*256+1*64(%rsp),%zmm13	/* chosen[1][1] >> 38 */
+	vpsubq %zmm3,%zmm10,%zmm3			/* M3[1] = t0[1] - t1[1] */
+	vpmadd52luq %zmm19,%zmm14,%zmm30		/* t1.col4 += lo(E1[4]*F1[0]) */
+	vpandq %zmm29,%zmm3,%zmm10			/* M3[1]' = M3[1] mod 2^51 */
+	vpaddq %zmm10,%zmm11,%zmm10			/* M3[1]' += carry(M3[0]) */
+	vmovdqu64 %zmm10,.L_left_m+1*64(%rsp)		/* left.m[1] = M3[1]' */
+	vpsllq $39,.L_chosen+1*256+3*64(%rsp),%zmm10	/* chosen[1][3] << 39 */
+	vpaddq %zmm30,%zmm2,%zmm2			/* t1[4] = t1.col4 + 38*t1.col9 */
+	vpxorq %zmm11,%zmm11,%zmm11			/* 0 */
+	vpmadd52huq %zmm23,%zmm26,%zmm11		/* Z3.col6 = hi(F1[1]*G1[4]) */
+	vpmadd52huq %zmm16,%zmm21,%zmm11		/* Z3.col6 += hi(F1[2]*G1[3]) */
+	vpmadd52huq %zmm0,%zmm4,%zmm11			/* Z3.col6 += hi(F1[3]*G1[2]) */
+	vpmadd52luq 1024(%rdi),%zmm21,%zmm7		/* t0.col4 += lo(G1[3]*H1[1]) */
+	vpmadd52luq 960(%rdi),%zmm26,%zmm7		/* t0.col4 += lo(G1[4]*H1[0]) */
+	vpaddq .L_spill+1*64(%rsp),%zmm7,%zmm7		/* t0[4] = t0.col4 + 38*t0.col9 */
+	vpaddq %zmm7,%zmm2,%zmm14			/* P3[4] = t0[4] + t1[4] */
+	vpsrlq $51,%zmm14,%zmm30			/* carry(P3[4]) = P3[4] >> 51 */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm30,%zmm18	/* P3[0]' += lo(19*carry(P3[4])) */
+	vpsllq $26,.L_chosen+1*256+2*64(%rsp),%zmm30	/* chosen[1][2] << 26 */
+	vpmadd52luq %zmm21,%zmm16,%zmm12		/* Z3.col5 += lo(F1[2]*G1[3]) */
+	vpsrlq $38,.L_chosen+0*256+1*64(%rsp),%zmm23	/* chosen[0][1] >> 38 */
+	vpmadd52luq %zmm0,%zmm4,%zmm12			/* Z3.col5 += lo(F1[3]*G1[2]) */
+	vporq %zmm13,%zmm30,%zmm13			/* v5 = (chosen[1][1] >> 38) | (chosen[1][2] << 26) */
+	vpandq %zmm5,%zmm29,%zmm5			/* M3[0]' = M3[0] mod 2^51 */
+	vpmadd52huq 576(%rdi),%zmm9,%zmm11		/* Z3.col6 += hi(F1[4]*G1[1]) */
+	vpaddq %zmm11,%zmm11,%zmm11			/* 2*Z3.col6 */
+	vpsrlq $12,.L_chosen+1*256+3*64(%rsp),%zmm30	/* chosen[1][3] >> 12 */
+	vpandq %zmm15,%zmm29,%zmm15			/* M1[1] = v4 mod 2^51 */
+	vporq %zmm23,%zmm17,%zmm17			/* v2 = (chosen[0][1] >> 38) | (chosen[0][2] << 26) */
+	vpmadd52luq %zmm19,%zmm21,%zmm31		/* Z3.col3 = (2*Z3.col3) + lo(F1[0]*G1[3]) */
+	vpxorq %zmm23,%zmm23,%zmm23			/* 0 */
+	vpmadd52huq %zmm22,%zmm19,%zmm23		/* Z3.col1 = hi(F1[0]*G1[0]) */
+	vpmadd52luq 192(%rdi),%zmm19,%zmm20		/* t1.col3 += lo(E1[3]*F1[0]) */
+	vpbroadcastq .Ledlanes_ifma_pool.fold_19(%rip),%zmm19
+	vpmullq %zmm24,%zmm19,%zmm24			/* 19*t1.col8 */
+	vporq %zmm28,%zmm10,%zmm10			/* v6 = (chosen[1][2] >> 25) | (chosen[1][3] << 39) */
+	vpandq %zmm29,%zmm10,%zmm10			/* M1[3] = v6 mod 2^51 */
+	vpaddq %zmm24,%zmm20,%zmm20			/* t1[3] = t1.col3 + 19*t1.col8 */
+	vmovdqu64 %zmm18,.L_left_p+0*64(%rsp)		/* left.p[0] = P3[0]' */
+	vpxorq %zmm18,%zmm18,%zmm18			/* 0 */
+	vpmadd52huq %zmm4,%zmm26,%zmm18			/* Z3.col8 = hi(F1[3]*G1[4]) */
+	vpandq %zmm13,%zmm29,%zmm13			/* M1[2] = v5 mod 2^51 */
+	vpsubq %zmm2,%zmm7,%zmm2			/* M3[4] = t0[4] - t1[4] */
+	vpsrlq $51,%zmm2,%zmm7				/* carry(M3[4]) = M3[4] >> 51 */
+	vpmadd52luq %zmm7,%zmm19,%zmm5			/* M3[0]' += lo(19*carry(M3[4])) */
+	vpsubq %zmm1,%zmm6,%zmm7			/* M3[2] = t0[2] - t1[2] */
+	vpxorq %zmm24,%zmm24,%zmm24			/* 0 */
+	vpmadd52huq %zmm26,%zmm16,%zmm24		/* Z3.col7 = hi(F1[2]*G1[4]) */
+	vpaddq %zmm23,%zmm23,%zmm23			/* 2*Z3.col1 */
+	vpsrlq $51,%zmm27,%zmm28			/* carry(P3[1]) = P3[1] >> 51 */
+	vpmadd52huq %zmm4,%zmm22,%zmm8			/* Z3.col4 += hi(F1[3]*G1[0]) */
+	vpmadd52huq %zmm4,%zmm21,%zmm24			/* Z3.col7 += hi(F1[3]*G1[3]) */
+	vpxorq %zmm19,%zmm19,%zmm19			/* 0 */
+	vpmadd52huq 320(%rdi),%zmm9,%zmm19		/* Z3.col2 = hi(F1[0]*G1[1]) */
+	vmovdqu64 %zmm5,.L_left_m+0*64(%rsp)		/* left.m[0] = M3[0]' */
+	vpmadd52luq 384(%rdi),%zmm0,%zmm31		/* Z3.col3 += lo(F1[1]*G1[2]) */
+	vpandq %zmm29,%zmm17,%zmm5			/* P1[2] = v2 mod 2^51 */
+	vpmadd52huq 384(%rdi),%zmm22,%zmm19		/* Z3.col2 += hi(F1[1]*G1[0]) */
+	vpaddq %zmm8,%zmm8,%zmm8			/* 2*Z3.col4 */
+	vpmadd52luq %zmm16,%zmm26,%zmm11		/* Z3.col6 = (2*Z3.col6) + lo(F1[2]*G1[4]) */
+	vpmadd52luq 320(%rdi),%zmm26,%zmm8		/* Z3.col4 = (2*Z3.col4) + lo(F1[0]*G1[4]) */
+	vpaddq %zmm19,%zmm19,%zmm17			/* 2*Z3.col2 */
+	vpandq %zmm7,%zmm29,%zmm19			/* M3[2]' = M3[2] mod 2^51 */
+	vpaddq %zmm6,%zmm1,%zmm1			/* P3[2] = t0[2] + t1[2] */
+	vpsrlq $51,%zmm1,%zmm6				/* carry(P3[2]) = P3[2] >> 51 */
+	vpmadd52luq %zmm4,%zmm21,%zmm11			/* Z3.col6 += lo(F1[3]*G1[3]) */
+	vpmadd52luq 320(%rdi),%zmm0,%zmm17		/* Z3.col2 = (2*Z3.col2) + lo(F1[0]*G1[2]) */
+	vpmadd52luq 384(%rdi),%zmm9,%zmm17		/* Z3.col2 += lo(F1[1]*G1[1]) */
+	vpmadd52luq %zmm9,%zmm16,%zmm31			/* Z3.col3 += lo(F1[2]*G1[1]) */
+	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
+	vpmadd52huq 576(%rdi),%zmm26,%zmm0		/* Z3.col9 = hi(F1[4]*G1[4]) */
+	vpmadd52luq 320(%rdi),%zmm9,%zmm23		/* Z3.col1 = (2*Z3.col1) + lo(F1[0]*G1[1]) */
+	vmovdqu64 576(%rdi),%zmm26			/* F1[4] */
+	vpmadd52huq 768(%rdi),%zmm26,%zmm24		/* Z3.col7 += hi(F1[4]*G1[2]) */
+	vpsrlq $51,%zmm3,%zmm3				/* carry(M3[1]) = M3[1] >> 51 */
+	vpmadd52luq %zmm9,%zmm26,%zmm12			/* Z3.col5 += lo(F1[4]*G1[1]) */
+	vpandq %zmm1,%zmm29,%zmm1			/* P3[2]' = P3[2] mod 2^51 */
+	vpandq %zmm29,%zmm14,%zmm14			/* P3[4]' = P3[4] mod 2^51 */
+	vpaddq %zmm28,%zmm1,%zmm1			/* P3[2]' += carry(P3[1]) */
+	vpmadd52luq 384(%rdi),%zmm21,%zmm8		/* Z3.col4 += lo(F1[1]*G1[3]) */
+	vpaddq %zmm3,%zmm19,%zmm3			/* M3[2]' += carry(M3[1]) */
+	vpandq %zmm27,%zmm29,%zmm19			/* P3[1]' = P3[1] mod 2^51 */
+	vpsraq $63,(%rsi),%zmm27			/* negative = sign(digit) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm12,%zmm12	/* Z3[0] = 19*Z3.col5 */
+	vpmadd52luq 768(%rdi),%zmm16,%zmm8		/* Z3.col4 += lo(F1[2]*G1[2]) */
+	vpsrlq $51,%zmm7,%zmm7				/* carry(M3[2]) = M3[2] >> 51 */
+	vpmadd52luq %zmm16,%zmm22,%zmm17		/* Z3.col2 += lo(F1[2]*G1[0]) */
+	vpandq .L_chosen+2*256+0*64(%rsp),%zmm29,%zmm16	/* T1[0] = chosen[2][0] mod 2^51 */
+	vpmadd52luq %zmm4,%zmm9,%zmm8			/* Z3.col4 += lo(F1[3]*G1[1]) */
+	vpaddq %zmm24,%zmm24,%zmm9			/* 2*Z3.col7 */
+	vpaddq %zmm25,%zmm20,%zmm24			/* P3[3] = t0[3] + t1[3] */
+	vpsrlq $51,%zmm24,%zmm28			/* carry(P3[3]) = P3[3] >> 51 */
+	vpsrlq $38,.L_chosen+2*256+1*64(%rsp),%zmm21	/* chosen[2][1] >> 38 */
+	vpmadd52luq 896(%rdi),%zmm4,%zmm9		/* Z3.col7 = (2*Z3.col7) + lo(F1[3]*G1[4]) */
+	vpmadd52huq 832(%rdi),%zmm26,%zmm18		/* Z3.col8 += hi(F1[4]*G1[3]) */
+	vpsllq $39,.L_chosen+2*256+3*64(%rsp),%zmm4	/* chosen[2][3] << 39 */
+	vmovdqu64 %zmm1,.L_left_p+2*64(%rsp)		/* left.p[2] = P3[2]' */
+	vpsllq $26,.L_chosen+2*256+2*64(%rsp),%zmm1	/* chosen[2][2] << 26 */
+	vpmadd52luq 832(%rdi),%zmm26,%zmm9		/* Z3.col7 += lo(F1[4]*G1[3]) */
+	vpaddq %zmm14,%zmm28,%zmm14			/* P3[4]' += carry(P3[3]) */
+	/* P3 = select(negative, M1, P1) */
+	vmovdqa64 %zmm27,%zmm28				/* negative */
+	vpternlogq $202,.L_spill+5*64(%rsp),%zmm10,%zmm28	/* P3[3] = negative ? M1[3] : P1[3] */
+	vmovdqu64 %zmm28,.L_right_p+3*64(%rsp)		/* right.p[3] = P3[3] */
+	vpmadd52luq 384(%rdi),%zmm22,%zmm23		/* Z3.col1 += lo(F1[1]*G1[0]) */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm0,%zmm0	/* 38*Z3.col9 */
+	vpmadd52luq 320(%rdi),%zmm22,%zmm12		/* Z3[0] += lo(F1[0]*G1[0]) */
+	vpsrlq $25,.L_chosen+2*256+2*64(%rsp),%zmm28	/* chosen[2][2] >> 25 */
+	vmovdqu64 %zmm3,.L_left_m+2*64(%rsp)		/* left.m[2] = M3[2]' */
+	vpandq %zmm30,%zmm29,%zmm3			/* M1[4] = (chosen[1][3] >> 12) mod 2^51 */
+	vmovdqa64 %zmm27,%zmm30				/* negative */
+	vpternlogq $202,.L_spill+0*64(%rsp),%zmm3,%zmm30	/* P3[4] = negative ? M1[4] : P1[4] */
+	vmovdqu64 %zmm30,.L_right_p+4*64(%rsp)		/* right.p[4] = P3[4] */
+	vporq %zmm28,%zmm4,%zmm4			/* v9 = (chosen[2][2] >> 25) | (chosen[2][3] << 39) */
+	/* M3 = select(negative, P1, M1) */
+	vmovdqa64 %zmm13,%zmm28				/* M1[2] */
+	vpternlogq $184,%zmm5,%zmm27,%zmm28		/* M3[2] = negative ? P1[2] : M1[2] */
+	vpternlogq $184,.L_spill+5*64(%rsp),%zmm27,%zmm10	/* M3[3] = negative ? P1[3] : M1[3] */
+	vpmadd52luq %zmm26,%zmm22,%zmm8			/* Z3.col4 += lo(F1[4]*G1[0]) */
+	vpaddq %zmm8,%zmm0,%zmm0			/* Z3[4] = Z3.col4 + 38*Z3.col9 */
+	vmovdqu64 %zmm14,.L_left_p+4*64(%rsp)		/* left.p[4] = P3[4]' */
+	vpsrlq $12,.L_chosen+2*256+3*64(%rsp),%zmm8	/* chosen[2][3] >> 12 */
+	vporq %zmm1,%zmm21,%zmm1			/* v8 = (chosen[2][1] >> 38) | (chosen[2][2] << 26) */
+	/* store Z3 */
+	vpandq %zmm12,%zmm29,%zmm14			/* Z3[0]' = Z3[0] mod 2^51 */
+	vpaddq %zmm18,%zmm18,%zmm18			/* 2*Z3.col8 */
+	vpsrlq $51,.L_spill+6*64(%rsp),%zmm21		/* carry(P3[0]) = P3[0] >> 51 */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm9,%zmm9	/* 19*Z3.col7 */
+	vpaddq %zmm9,%zmm17,%zmm9			/* Z3[2] = Z3.col2 + 19*Z3.col7 */
+	vpandq %zmm29,%zmm9,%zmm17			/* Z3[2]' = Z3[2] mod 2^51 */
+	vpmadd52luq 768(%rdi),%zmm26,%zmm11		/* Z3.col6 += lo(F1[4]*G1[2]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm11,%zmm11	/* 19*Z3.col6 */
+	vpandq %zmm29,%zmm8,%zmm8			/* T1[4] = (chosen[2][3] >> 12) mod 2^51 */
+	vpsubq %zmm20,%zmm25,%zmm20			/* M3[3] = t0[3] - t1[3] */
+	vmovdqu64 %zmm28,.L_right_m+2*64(%rsp)		/* right.m[2] = M3[2] */
+	vpsrlq $51,%zmm12,%zmm12			/* carry(Z3[0]) = Z3[0] >> 51 */
+	vpsrlq $51,%zmm0,%zmm25				/* carry(Z3[4]) = Z3[4] >> 51 */
+	/* t0 = -T1 */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_fffffffffffda(%rip),%zmm28
+	vpsubq %zmm16,%zmm28,%zmm28			/* t0[0] = bias_fffffffffffda - T1[0] */
+	vpaddq %zmm19,%zmm21,%zmm19			/* P3[1]' += carry(P3[0]) */
+	vmovdqu64 %zmm10,.L_right_m+3*64(%rsp)		/* right.m[3] = M3[3] */
+	vpsllq $13,.L_chosen+2*256+1*64(%rsp),%zmm10	/* chosen[2][1] << 13 */
+	vmovdqu64 .L_spill+4*64(%rsp),%zmm21		/* reload P1[1] */
+	vpternlogq $226,%zmm15,%zmm27,%zmm21		/* M3[1] = negative ? P1[1] : M1[1] */
+	vpmadd52luq 896(%rdi),%zmm26,%zmm18		/* Z3.col8 = (2*Z3.col8) + lo(F1[4]*G1[4]) */
+	vpandq %zmm4,%zmm29,%zmm4			/* T1[3] = v9 mod 2^51 */
+	vpaddq %zmm23,%zmm11,%zmm11			/* Z3[1] = Z3.col1 + 19*Z3.col6 */
+	vpandq %zmm29,%zmm11,%zmm23			/* Z3[1]' = Z3[1] mod 2^51 */
+	vpandq %zmm20,%zmm29,%zmm26			/* M3[3]' = M3[3] mod 2^51 */
+	vpsrlq $51,%zmm20,%zmm20			/* carry(M3[3]) = M3[3] >> 51 */
+	vpandq %zmm29,%zmm2,%zmm2			/* M3[4]' = M3[4] mod 2^51 */
+	vpaddq %zmm20,%zmm2,%zmm2			/* M3[4]' += carry(M3[3]) */
+	vmovdqu64 %zmm19,.L_left_p+1*64(%rsp)		/* left.p[1] = P3[1]' */
+	vpaddq %zmm26,%zmm7,%zmm7			/* M3[3]' += carry(M3[2]) */
+	vpsrlq $51,%zmm11,%zmm11			/* carry(Z3[1]) = Z3[1] >> 51 */
+	vpaddq %zmm11,%zmm17,%zmm11			/* Z3[2]' += carry(Z3[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm18,%zmm17	/* 19*Z3.col8 */
+	vpaddq %zmm23,%zmm12,%zmm12			/* Z3[1]' += carry(Z3[0]) */
+	vmovdqu64 %zmm11,.L_left_z+2*64(%rsp)		/* left.z[2] = Z3[2]' */
+	vmovdqu64 %zmm12,.L_left_z+1*64(%rsp)		/* left.z[1] = Z3[1]' */
+	vpsrlq $51,%zmm9,%zmm9				/* carry(Z3[2]) = Z3[2] >> 51 */
+	vmovdqu64 %zmm2,.L_left_m+4*64(%rsp)		/* left.m[4] = M3[4]' */
+	vmovdqu64 .L_spill+2*64(%rsp),%zmm2		/* reload M1[0] */
+	vmovdqa64 %zmm27,%zmm11				/* negative */
+	vpternlogq $202,.L_spill+3*64(%rsp),%zmm2,%zmm11	/* P3[0] = negative ? M1[0] : P1[0] */
+	vpandq %zmm0,%zmm29,%zmm0			/* Z3[4]' = Z3[4] mod 2^51 */
+	vmovdqu64 %zmm21,.L_right_m+1*64(%rsp)		/* right.m[1] = M3[1] */
+	vpsrlq $51,.L_chosen+2*256+0*64(%rsp),%zmm12	/* chosen[2][0] >> 51 */
+	vmovdqa64 %zmm27,%zmm18				/* negative */
+	vpternlogq $172,.L_spill+0*64(%rsp),%zmm3,%zmm18	/* M3[4] = negative ? P1[4] : M1[4] */
+	vporq %zmm10,%zmm12,%zmm3			/* v7 = (chosen[2][0] >> 51) | (chosen[2][1] << 13) */
+	vpandq %zmm29,%zmm1,%zmm1			/* T1[2] = v8 mod 2^51 */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_ffffffffffffe(%rip),%zmm10
+	vpsubq %zmm8,%zmm10,%zmm12			/* t0[4] = bias_ffffffffffffe - T1[4] */
+	vpsubq %zmm4,%zmm10,%zmm19			/* t0[3] = bias_ffffffffffffe - T1[3] */
+	vpmadd52luq 512(%rdi),%zmm22,%zmm31		/* Z3.col3 += lo(F1[3]*G1[0]) */
+	vpternlogq $184,.L_spill+3*64(%rsp),%zmm27,%zmm2	/* M3[0] = negative ? P1[0] : M1[0] */
+	/* T3 = select(negative, t0, T1) */
+	vpternlogq $226,%zmm8,%zmm27,%zmm12		/* T3[4] = negative ? t0[4] : T1[4] */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm25,%zmm14	/* Z3[0]' += lo(19*carry(Z3[4])) */
+	vpandq %zmm24,%zmm29,%zmm8			/* P3[3]' = P3[3] mod 2^51 */
+	vmovdqu64 %zmm11,.L_right_p+0*64(%rsp)		/* right.p[0] = P3[0] */
+	vpsubq %zmm1,%zmm10,%zmm11			/* t0[2] = bias_ffffffffffffe - T1[2] */
+	vpternlogq $226,%zmm1,%zmm27,%zmm11		/* T3[2] = negative ? t0[2] : T1[2] */
+	vpaddq %zmm6,%zmm8,%zmm1			/* P3[3]' += carry(P3[2]) */
+	vpternlogq $226,.L_spill+4*64(%rsp),%zmm27,%zmm15	/* P3[1] = negative ? M1[1] : P1[1] */
+	vmovdqu64 %zmm2,.L_right_m+0*64(%rsp)		/* right.m[0] = M3[0] */
+	vpaddq %zmm31,%zmm17,%zmm2			/* Z3[3] = Z3.col3 + 19*Z3.col8 */
+	vmovdqu64 %zmm18,.L_right_m+4*64(%rsp)		/* right.m[4] = M3[4] */
+	vpandq %zmm29,%zmm3,%zmm3			/* T1[1] = v7 mod 2^51 */
+	vpsubq %zmm3,%zmm10,%zmm6			/* t0[1] = bias_ffffffffffffe - T1[1] */
+	vpternlogq $226,%zmm3,%zmm27,%zmm6		/* T3[1] = negative ? t0[1] : T1[1] */
+	vpandq %zmm29,%zmm2,%zmm3			/* Z3[3]' = Z3[3] mod 2^51 */
+	vpternlogq $226,%zmm4,%zmm27,%zmm19		/* T3[3] = negative ? t0[3] : T1[3] */
+	vpternlogq $226,%zmm16,%zmm27,%zmm28		/* T3[0] = negative ? t0[0] : T1[0] */
+	vpternlogq $202,%zmm5,%zmm13,%zmm27		/* P3[2] = negative ? M1[2] : P1[2] */
+	vmovdqu64 %zmm15,.L_right_p+1*64(%rsp)		/* right.p[1] = P3[1] */
+	vpsrlq $51,%zmm2,%zmm2				/* carry(Z3[3]) = Z3[3] >> 51 */
+	vpaddq %zmm0,%zmm2,%zmm0			/* Z3[4]' += carry(Z3[3]) */
+	vmovdqu64 %zmm7,.L_left_m+3*64(%rsp)		/* left.m[3] = M3[3]' */
+	vmovdqu64 %zmm12,.L_right_t+4*64(%rsp)		/* right.t[4] = T3[4] */
+	vmovdqu64 %zmm19,.L_right_t+3*64(%rsp)		/* right.t[3] = T3[3] */
+	vmovdqu64 %zmm11,.L_right_t+2*64(%rsp)		/* right.t[2] = T3[2] */
+	vmovdqu64 %zmm6,.L_right_t+1*64(%rsp)		/* right.t[1] = T3[1] */
+	vmovdqu64 %zmm14,.L_left_z+0*64(%rsp)		/* left.z[0] = Z3[0]' */
+	vmovdqu64 %zmm1,.L_left_p+3*64(%rsp)		/* left.p[3] = P3[3]' */
+	vmovdqu64 %zmm0,.L_left_z+4*64(%rsp)		/* left.z[4] = Z3[4]' */
+	vmovdqu64 %zmm27,.L_right_p+2*64(%rsp)		/* right.p[2] = P3[2] */
+	vpaddq %zmm9,%zmm3,%zmm0			/* Z3[3]' += carry(Z3[2]) */
+	vmovdqu64 %zmm0,.L_left_z+3*64(%rsp)		/* left.z[3] = Z3[3]' */
+	vmovdqu64 %zmm28,.L_right_t+0*64(%rsp)		/* right.t[0] = T3[0] */
 .Ledlanes_ifma_add_dealt_entry.4:
-	lea .L_left(%rsp),%rdi
-	mov .L_point(%rsp),%rsi
-	call edlanes_ifma_prepare			/* left = point, prepared to be added to */
 	mov .L_point(%rsp),%rdi
 	lea .L_left(%rsp),%rsi
 	lea .L_right(%rsp),%rdx
 	call edlanes_ifma_add_niels			/* point = left + right */
-	add $3064,%rsp
-	.cfi_adjust_cfa_offset -3064
+	add $3512,%rsp
+	.cfi_adjust_cfa_offset -3512
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_add_dealt_entry, . - edlanes_ifma_add_dealt_entry
@@ -33765,7 +34830,7 @@ edlanes_ifma_add_dealt_entry:
  * out = s*B in the first lane, for one s below twice the group order l, which every lane holds. Constant time.
  *   out   out: projective (x, y, z); limbs up to 2^51.04
  *   in    s: 4 x vector
- * Stack: 7880 bytes. Instructions: 273. Predicted on zen5: 3107 cycles.
+ * Stack: 7880 bytes. Instructions: 273. Predicted on zen5: 3029 cycles.
  */
 	.section .text.edlanes_ifma_dealt_comb, "ax", @progbits
 	.p2align 6
@@ -34084,7 +35149,7 @@ edlanes_ifma_dealt_comb:
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 256 bytes
- * Stack: 8200 bytes. Instructions: 21. Predicted on zen5: 3147 cycles.
+ * Stack: 8200 bytes. Instructions: 21. Predicted on zen5: 3069 cycles.
  */
 	.section .text.edlanes_ifma_start_point_alone, "ax", @progbits
 	.p2align 6
@@ -34127,7 +35192,7 @@ edlanes_ifma_start_point_alone:
  *   out   entries: 512 bytes
  *   out   right: vector
  *   in    entry: 64 bytes
- * Stack: 10888 bytes. Instructions: 36. Predicted on zen5: 10324 cycles.
+ * Stack: 10888 bytes. Instructions: 36. Predicted on zen5: 9966 cycles.
  */
 	.section .text.edlanes_ifma_base_multiples_alone, "ax", @progbits
 	.p2align 6
@@ -34571,64 +35636,6 @@ edlanes_ifma_read_entries:
 	.size edlanes_ifma_read_entries, . - edlanes_ifma_read_entries
 
 /*
- * join_ratio(pending, product)
- * Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
- *   inout pending: pending (point, earlier); limbs up to 2^51.04
- *   inout product: element; limbs up to 2^51.04
- * Stack: 584 bytes. Instructions: 36. Predicted on zen5: 69 cycles.
- */
-	.section .text.edlanes_ifma_join_ratio, "ax", @progbits
-	.p2align 6
-	.type edlanes_ifma_join_ratio, @function
-edlanes_ifma_join_ratio:
-	.set .L_about_pending_point_z, 0
-	.set .L_about_pending_point_z_zero, 0
-	.set .L_constant, 192
-	.set .L_pending, 512
-	.set .L_product, 520
-	.cfi_startproc
-	sub $568,%rsp
-	.cfi_adjust_cfa_offset 568
-	mov %rdi,.L_pending(%rsp)
-	mov %rsi,.L_product(%rsp)
-	lea .L_about_pending_point_z(%rsp),%rdi
-	mov .L_pending(%rsp),%rsi
-	add $640,%rsi					/* pending.point.z */
-	call edlanes_ifma_inspect			/* about_pending_point_z = whether pending.point.z is zero, odd, below p */
-	lea .L_constant(%rsp),%rdi
-	call edlanes_ifma_constant_0			/* constant = 0 */
-	mov .L_pending(%rsp),%rdi
-	add $320,%rdi					/* pending.point.y */
-	lea .L_about_pending_point_z_zero(%rsp),%rsi
-	lea .L_constant(%rsp),%rdx
-	mov .L_pending(%rsp),%rcx
-	add $320,%rcx					/* pending.point.y */
-	call edlanes_ifma_select			/* pending.point.y = about_pending_point_z.zero ? constant : pending.point.y */
-	lea .L_constant(%rsp),%rdi
-	call edlanes_ifma_constant_1			/* constant = 1 */
-	mov .L_pending(%rsp),%rdi
-	add $640,%rdi					/* pending.point.z */
-	lea .L_about_pending_point_z_zero(%rsp),%rsi
-	lea .L_constant(%rsp),%rdx
-	mov .L_pending(%rsp),%rcx
-	add $640,%rcx					/* pending.point.z */
-	call edlanes_ifma_select			/* pending.point.z = about_pending_point_z.zero ? constant : pending.point.z */
-	mov .L_pending(%rsp),%rdi
-	add $960,%rdi					/* pending.earlier */
-	mov .L_product(%rsp),%rsi
-	call edlanes_ifma_copy				/* pending.earlier = product */
-	mov .L_product(%rsp),%rdi
-	mov .L_product(%rsp),%rsi
-	mov .L_pending(%rsp),%rdx
-	add $640,%rdx					/* pending.point.z */
-	call edlanes_ifma_mul				/* product = product*pending.point.z */
-	add $568,%rsp
-	.cfi_adjust_cfa_offset -568
-	ret
-	.cfi_endproc
-	.size edlanes_ifma_join_ratio, . - edlanes_ifma_join_ratio
-
-/*
  * start_ladder(pending, product, s, u)
  * Leaves the u of s*P pending, for s no longer than p and any u of P, on the curve or its twist.
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
@@ -34967,539 +35974,539 @@ edlanes_ifma_quad_ladder_steps:
 	mov .L_swaps(%rsp),%rsi
 	mov .L_x(%rsp),%rdx
 	/* t0 = permute(p; 2 3 0 1) */
-	vpermq $78,192(%rdi),%zmm0			/* t0[3] = p[3].CDAB */
-	vpermq $78,256(%rdi),%zmm1			/* t0[4] = p[4].CDAB */
-	vpermq $78,64(%rdi),%zmm2			/* t0[1] = p[1].CDAB */
-	vpermq $78,128(%rdi),%zmm3			/* t0[2] = p[2].CDAB */
-	vpsraq $63,(%rsi),%zmm4				/* swap = sign(swaps) */
-	vpermq $78,(%rdi),%zmm5				/* t0[0] = p[0].CDAB */
+	vpermq $78,192(%rdi),%ymm0			/* t0[3] = p[3].CDAB */
+	vpermq $78,256(%rdi),%ymm1			/* t0[4] = p[4].CDAB */
+	vpermq $78,64(%rdi),%ymm2			/* t0[1] = p[1].CDAB */
+	vpermq $78,128(%rdi),%ymm3			/* t0[2] = p[2].CDAB */
+	vpsraq $63,(%rsi),%ymm4				/* swap = sign(swaps) */
+	vpermq $78,(%rdi),%ymm5				/* t0[0] = p[0].CDAB */
 	/* t1 = select(swap, t0, p) */
-	vpternlogq $226,128(%rdi),%zmm4,%zmm3		/* t1[2] = swap ? t0[2] : p[2] */
-	vpternlogq $226,256(%rdi),%zmm4,%zmm1		/* t1[4] = swap ? t0[4] : p[4] */
-	vpternlogq $226,(%rdi),%zmm4,%zmm5		/* t1[0] = swap ? t0[0] : p[0] */
+	vpternlogq $226,128(%rdi),%ymm4,%ymm3		/* t1[2] = swap ? t0[2] : p[2] */
+	vpternlogq $226,256(%rdi),%ymm4,%ymm1		/* t1[4] = swap ? t0[4] : p[4] */
+	vpternlogq $226,(%rdi),%ymm4,%ymm5		/* t1[0] = swap ? t0[0] : p[0] */
 	/* t2 = permute(t1; 1 0 3 2) */
-	vpshufd $78,%zmm1,%zmm6				/* t2[4] = t1[4].BADC */
-	vpternlogq $226,192(%rdi),%zmm4,%zmm0		/* t1[3] = swap ? t0[3] : p[3] */
+	vpshufd $78,%ymm1,%ymm6				/* t2[4] = t1[4].BADC */
+	vpternlogq $226,192(%rdi),%ymm4,%ymm0		/* t1[3] = swap ? t0[3] : p[3] */
 	/* t3 = -t1 */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_ffffffffffffe(%rip),%zmm7
-	vpsubq %zmm1,%zmm7,%zmm8			/* t3[4] = bias_ffffffffffffe - t1[4] */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_ffffffffffffe(%rip),%ymm7
+	vpsubq %ymm1,%ymm7,%ymm8			/* t3[4] = bias_ffffffffffffe - t1[4] */
 	/* t4 = blend(t1, t3; 1 3) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%zmm9
-	vpternlogq $226,%zmm1,%zmm9,%zmm8		/* t4[4] = blend(t1[4], t3[4] in BD) */
-	vpshufd $78,%zmm0,%zmm1				/* t2[3] = t1[3].BADC */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1357(%rip),%ymm9
+	vpternlogq $226,%ymm1,%ymm9,%ymm8		/* t4[4] = blend(t1[4], t3[4] in BD) */
+	vpshufd $78,%ymm0,%ymm1				/* t2[3] = t1[3].BADC */
 	/* t5 = t2+t4 */
-	vpaddq %zmm8,%zmm6,%zmm6			/* t5[4] = t2[4] + t4[4] */
+	vpaddq %ymm8,%ymm6,%ymm6			/* t5[4] = t2[4] + t4[4] */
 	/* t6 = permute(t5; 0 1 1 0) */
-	vpermq $20,%zmm6,%zmm8				/* t6[4] = t5[4].ABBA */
-	vpsubq %zmm0,%zmm7,%zmm10			/* t3[3] = bias_ffffffffffffe - t1[3] */
-	vpternlogq $228,%zmm9,%zmm0,%zmm10		/* t4[3] = blend(t1[3], t3[3] in BD) */
-	vpaddq %zmm10,%zmm1,%zmm0			/* t5[3] = t2[3] + t4[3] */
-	vpermq $20,%zmm0,%zmm1				/* t6[3] = t5[3].ABBA */
+	vpermq $20,%ymm6,%ymm8				/* t6[4] = t5[4].ABBA */
+	vpsubq %ymm0,%ymm7,%ymm10			/* t3[3] = bias_ffffffffffffe - t1[3] */
+	vpternlogq $228,%ymm9,%ymm0,%ymm10		/* t4[3] = blend(t1[3], t3[3] in BD) */
+	vpaddq %ymm10,%ymm1,%ymm0			/* t5[3] = t2[3] + t4[3] */
+	vpermq $20,%ymm0,%ymm1				/* t6[3] = t5[3].ABBA */
 	/* t7 = t5*t6 */
-	vpsrlq $51,%zmm1,%zmm10				/* carry(t6[3]) = t6[3] >> 51 */
-	vpshufd $78,%zmm5,%zmm11			/* t2[0] = t1[0].BADC */
-	vpsubq %zmm3,%zmm7,%zmm12			/* t3[2] = bias_ffffffffffffe - t1[2] */
-	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm13
-	vpandq %zmm13,%zmm6,%zmm14			/* t5[4]' = t5[4] mod 2^51 */
-	vpsrlq $51,%zmm6,%zmm6				/* carry(t5[4]) = t5[4] >> 51 */
-	vpandq %zmm8,%zmm13,%zmm15			/* t6[4]' = t6[4] mod 2^51 */
-	vpternlogq $202,64(%rdi),%zmm2,%zmm4		/* t1[1] = swap ? t0[1] : p[1] */
-	vpandq %zmm1,%zmm13,%zmm1			/* t6[3]' = t6[3] mod 2^51 */
-	vpternlogq $226,%zmm3,%zmm9,%zmm12		/* t4[2] = blend(t1[2], t3[2] in BD) */
-	vpshufd $78,%zmm3,%zmm2				/* t2[2] = t1[2].BADC */
-	vpaddq %zmm12,%zmm2,%zmm2			/* t5[2] = t2[2] + t4[2] */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_fffffffffffda(%rip),%zmm3
-	vpsubq %zmm5,%zmm3,%zmm3			/* t3[0] = bias_fffffffffffda - t1[0] */
-	vpternlogq $226,%zmm5,%zmm9,%zmm3		/* t4[0] = blend(t1[0], t3[0] in BD) */
-	vpaddq %zmm10,%zmm15,%zmm5			/* t6[4]' += carry(t6[3]) */
-	vpaddq %zmm11,%zmm3,%zmm3			/* t5[0] = t2[0] + t4[0] */
-	vpandq %zmm13,%zmm3,%zmm10			/* t5[0]' = t5[0] mod 2^51 */
-	vpermq $20,%zmm2,%zmm11				/* t6[2] = t5[2].ABBA */
-	vpsrlq $51,%zmm11,%zmm12			/* carry(t6[2]) = t6[2] >> 51 */
-	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm6,%zmm10	/* t5[0]' += lo(19*carry(t5[4])) */
-	vpaddq %zmm12,%zmm1,%zmm1			/* t6[3]' += carry(t6[2]) */
-	vpsrlq $51,%zmm3,%zmm6				/* carry(t5[0]) = t5[0] >> 51 */
-	vpandq %zmm13,%zmm0,%zmm12			/* t5[3]' = t5[3] mod 2^51 */
-	vpsrlq $51,%zmm2,%zmm15				/* carry(t5[2]) = t5[2] >> 51 */
-	vpaddq %zmm12,%zmm15,%zmm12			/* t5[3]' += carry(t5[2]) */
-	vpsrlq $51,%zmm0,%zmm0				/* carry(t5[3]) = t5[3] >> 51 */
-	vpshufd $78,%zmm4,%zmm15			/* t2[1] = t1[1].BADC */
-	vpxorq %zmm16,%zmm16,%zmm16			/* 0 */
-	vpmadd52huq %zmm5,%zmm10,%zmm16			/* t7.col5 = hi(t5[0]'*t6[4]') */
-	vpandq %zmm13,%zmm2,%zmm2			/* t5[2]' = t5[2] mod 2^51 */
-	vpaddq %zmm0,%zmm14,%zmm0			/* t5[4]' += carry(t5[3]) */
-	vpxorq %zmm14,%zmm14,%zmm14			/* 0 */
-	vpmadd52huq %zmm12,%zmm5,%zmm14			/* t7.col8 = hi(t5[3]'*t6[4]') */
-	vpmadd52huq %zmm0,%zmm1,%zmm14			/* t7.col8 += hi(t5[4]'*t6[3]') */
-	vpsubq %zmm4,%zmm7,%zmm7			/* t3[1] = bias_ffffffffffffe - t1[1] */
-	vpternlogq $226,%zmm4,%zmm9,%zmm7		/* t4[1] = blend(t1[1], t3[1] in BD) */
-	vpaddq %zmm7,%zmm15,%zmm4			/* t5[1] = t2[1] + t4[1] */
-	vpermq $20,%zmm3,%zmm3				/* t6[0] = t5[0].ABBA */
-	vpandq %zmm13,%zmm11,%zmm7			/* t6[2]' = t6[2] mod 2^51 */
-	vpermq $20,%zmm4,%zmm11				/* t6[1] = t5[1].ABBA */
-	vpsrlq $51,%zmm4,%zmm15				/* carry(t5[1]) = t5[1] >> 51 */
-	vpaddq %zmm2,%zmm15,%zmm2			/* t5[2]' += carry(t5[1]) */
-	vpsrlq $51,%zmm11,%zmm15			/* carry(t6[1]) = t6[1] >> 51 */
-	vpaddq %zmm7,%zmm15,%zmm7			/* t6[2]' += carry(t6[1]) */
-	vpxorq %zmm15,%zmm15,%zmm15			/* 0 */
-	vpmadd52luq %zmm5,%zmm2,%zmm15			/* t7.col6 = lo(t5[2]'*t6[4]') */
-	vpmadd52luq %zmm12,%zmm1,%zmm15			/* t7.col6 += lo(t5[3]'*t6[3]') */
-	vpmadd52luq %zmm7,%zmm0,%zmm15			/* t7.col6 += lo(t5[4]'*t6[2]') */
-	vpandq %zmm11,%zmm13,%zmm11			/* t6[1]' = t6[1] mod 2^51 */
-	vpandq %zmm13,%zmm4,%zmm4			/* t5[1]' = t5[1] mod 2^51 */
-	vpaddq %zmm4,%zmm6,%zmm4			/* t5[1]' += carry(t5[0]) */
-	vpxorq %zmm6,%zmm6,%zmm6			/* 0 */
-	vpmadd52luq %zmm4,%zmm5,%zmm6			/* t7.col5 = lo(t5[1]'*t6[4]') */
-	vpmadd52luq %zmm2,%zmm1,%zmm6			/* t7.col5 += lo(t5[2]'*t6[3]') */
-	vpsrlq $51,%zmm3,%zmm17				/* carry(t6[0]) = t6[0] >> 51 */
-	vpxorq %zmm18,%zmm18,%zmm18			/* 0 */
-	vpmadd52huq %zmm1,%zmm10,%zmm18			/* t7.col4 = hi(t5[0]'*t6[3]') */
-	vpmadd52huq %zmm1,%zmm4,%zmm16			/* t7.col5 += hi(t5[1]'*t6[3]') */
-	vpaddq %zmm17,%zmm11,%zmm11			/* t6[1]' += carry(t6[0]) */
-	vpmadd52huq %zmm7,%zmm2,%zmm16			/* t7.col5 += hi(t5[2]'*t6[2]') */
-	vpmadd52huq %zmm11,%zmm12,%zmm16		/* t7.col5 += hi(t5[3]'*t6[1]') */
-	vpxorq %zmm17,%zmm17,%zmm17			/* 0 */
-	vpmadd52luq %zmm0,%zmm5,%zmm17			/* t7.col8 = lo(t5[4]'*t6[4]') */
-	vpxorq %zmm19,%zmm19,%zmm19			/* 0 */
-	vpmadd52huq %zmm5,%zmm4,%zmm19			/* t7.col6 = hi(t5[1]'*t6[4]') */
-	vpxorq %zmm20,%zmm20,%zmm20			/* 0 */
-	vpmadd52luq %zmm5,%zmm10,%zmm20			/* t7.col4 = lo(t5[0]'*t6[4]') */
-	vpxorq %zmm21,%zmm21,%zmm21			/* 0 */
-	vpmadd52luq %zmm10,%zmm1,%zmm21			/* t7.col3 = lo(t5[0]'*t6[3]') */
-	vpmadd52huq %zmm4,%zmm7,%zmm18			/* t7.col4 += hi(t5[1]'*t6[2]') */
-	vpxorq %zmm22,%zmm22,%zmm22			/* 0 */
-	vpmadd52huq %zmm2,%zmm5,%zmm22			/* t7.col7 = hi(t5[2]'*t6[4]') */
-	vpxorq %zmm23,%zmm23,%zmm23			/* 0 */
-	vpmadd52luq %zmm11,%zmm10,%zmm23		/* t7.col1 = lo(t5[0]'*t6[1]') */
-	vpmadd52huq %zmm2,%zmm1,%zmm19			/* t7.col6 += hi(t5[2]'*t6[3]') */
-	vpaddq %zmm14,%zmm17,%zmm17			/* part of t7.col8 = t7.col8 + t7.col8 */
-	vpxorq %zmm24,%zmm24,%zmm24			/* 0 */
-	vpmadd52huq %zmm7,%zmm10,%zmm24			/* t7.col3 = hi(t5[0]'*t6[2]') */
-	vpmadd52luq %zmm7,%zmm12,%zmm6			/* t7.col5 += lo(t5[3]'*t6[2]') */
-	vpmadd52huq %zmm1,%zmm12,%zmm22			/* t7.col7 += hi(t5[3]'*t6[3]') */
-	vpmadd52huq %zmm7,%zmm12,%zmm19			/* t7.col6 += hi(t5[3]'*t6[2]') */
-	vpmadd52huq %zmm2,%zmm11,%zmm18			/* t7.col4 += hi(t5[2]'*t6[1]') */
-	vpmadd52luq %zmm1,%zmm4,%zmm20			/* t7.col4 += lo(t5[1]'*t6[3]') */
-	vpmadd52luq %zmm0,%zmm11,%zmm6			/* t7.col5 += lo(t5[4]'*t6[1]') */
-	vpmadd52huq %zmm0,%zmm11,%zmm19			/* t7.col6 += hi(t5[4]'*t6[1]') */
-	vpaddq %zmm19,%zmm15,%zmm15			/* part of t7.col6 = t7.col6 + t7.col6 */
-	vpaddq %zmm15,%zmm19,%zmm15			/* t7.col6 += part of t7.col6 */
-	vpandq %zmm13,%zmm3,%zmm3			/* t6[0]' = t6[0] mod 2^51 */
-	vpsrlq $51,%zmm8,%zmm8				/* carry(t6[4]) = t6[4] >> 51 */
-	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm8,%zmm3	/* t6[0]' += lo(19*carry(t6[4])) */
-	vpxorq %zmm8,%zmm8,%zmm8			/* 0 */
-	vpmadd52huq %zmm5,%zmm0,%zmm8			/* t7.col9 = hi(t5[4]'*t6[4]') */
-	vpxorq %zmm19,%zmm19,%zmm19			/* 0 */
-	vpmadd52luq %zmm10,%zmm7,%zmm19			/* t7.col2 = lo(t5[0]'*t6[2]') */
-	vpmadd52huq %zmm0,%zmm3,%zmm16			/* t7.col5 += hi(t5[4]'*t6[0]') */
-	vpxorq %zmm25,%zmm25,%zmm25			/* 0 */
-	vpmadd52huq %zmm10,%zmm11,%zmm25		/* t7.col2 = hi(t5[0]'*t6[1]') */
-	vpmadd52huq %zmm0,%zmm7,%zmm22			/* t7.col7 += hi(t5[4]'*t6[2]') */
-	vpxorq %zmm26,%zmm26,%zmm26			/* 0 */
-	vpmadd52luq %zmm5,%zmm12,%zmm26			/* t7.col7 = lo(t5[3]'*t6[4]') */
-	vpmadd52luq %zmm1,%zmm0,%zmm26			/* t7.col7 += lo(t5[4]'*t6[3]') */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm15,%zmm1	/* 19*t7.col6 */
-	vpmadd52luq %zmm4,%zmm3,%zmm23			/* t7.col1 += lo(t5[1]'*t6[0]') */
-	vpmadd52huq %zmm3,%zmm12,%zmm18			/* t7.col4 += hi(t5[3]'*t6[0]') */
-	vpmadd52luq %zmm2,%zmm7,%zmm20			/* t7.col4 += lo(t5[2]'*t6[2]') */
-	vpaddq %zmm23,%zmm1,%zmm1			/* part of t7[1] = 19*t7.col6 + t7.col1 */
-	vpmadd52luq %zmm12,%zmm11,%zmm20		/* t7.col4 += lo(t5[3]'*t6[1]') */
-	vpmadd52luq %zmm3,%zmm0,%zmm20			/* t7.col4 += lo(t5[4]'*t6[0]') */
-	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
-	vpmadd52huq %zmm10,%zmm3,%zmm0			/* t7.col1 = hi(t5[0]'*t6[0]') */
-	vpaddq %zmm0,%zmm0,%zmm0			/* 2*t7.col1 */
-	vpaddq %zmm0,%zmm1,%zmm0			/* t7[1] = part of t7[1] + 2*t7.col1 */
-	vpaddq %zmm16,%zmm6,%zmm1			/* part of t7.col5 = t7.col5 + t7.col5 */
-	vpaddq %zmm22,%zmm22,%zmm5			/* 2*t7.col7 */
-	vpaddq %zmm16,%zmm1,%zmm1			/* t7.col5 += part of t7.col5 */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm1,%zmm1	/* t7[0] = 19*t7.col5 */
-	vpmadd52luq %zmm3,%zmm10,%zmm1			/* t7[0] += lo(t5[0]'*t6[0]') */
+	vpsrlq $51,%ymm1,%ymm10				/* carry(t6[3]) = t6[3] >> 51 */
+	vpshufd $78,%ymm5,%ymm11			/* t2[0] = t1[0].BADC */
+	vpsubq %ymm3,%ymm7,%ymm12			/* t3[2] = bias_ffffffffffffe - t1[2] */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%ymm13
+	vpandq %ymm13,%ymm6,%ymm14			/* t5[4]' = t5[4] mod 2^51 */
+	vpsrlq $51,%ymm6,%ymm6				/* carry(t5[4]) = t5[4] >> 51 */
+	vpandq %ymm8,%ymm13,%ymm15			/* t6[4]' = t6[4] mod 2^51 */
+	vpternlogq $202,64(%rdi),%ymm2,%ymm4		/* t1[1] = swap ? t0[1] : p[1] */
+	vpandq %ymm1,%ymm13,%ymm1			/* t6[3]' = t6[3] mod 2^51 */
+	vpternlogq $226,%ymm3,%ymm9,%ymm12		/* t4[2] = blend(t1[2], t3[2] in BD) */
+	vpshufd $78,%ymm3,%ymm2				/* t2[2] = t1[2].BADC */
+	vpaddq %ymm12,%ymm2,%ymm2			/* t5[2] = t2[2] + t4[2] */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_fffffffffffda(%rip),%ymm3
+	vpsubq %ymm5,%ymm3,%ymm3			/* t3[0] = bias_fffffffffffda - t1[0] */
+	vpternlogq $226,%ymm5,%ymm9,%ymm3		/* t4[0] = blend(t1[0], t3[0] in BD) */
+	vpaddq %ymm10,%ymm15,%ymm5			/* t6[4]' += carry(t6[3]) */
+	vpaddq %ymm11,%ymm3,%ymm3			/* t5[0] = t2[0] + t4[0] */
+	vpandq %ymm13,%ymm3,%ymm10			/* t5[0]' = t5[0] mod 2^51 */
+	vpermq $20,%ymm2,%ymm11				/* t6[2] = t5[2].ABBA */
+	vpsrlq $51,%ymm11,%ymm12			/* carry(t6[2]) = t6[2] >> 51 */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to4},%ymm6,%ymm10	/* t5[0]' += lo(19*carry(t5[4])) */
+	vpaddq %ymm12,%ymm1,%ymm1			/* t6[3]' += carry(t6[2]) */
+	vpsrlq $51,%ymm3,%ymm6				/* carry(t5[0]) = t5[0] >> 51 */
+	vpandq %ymm13,%ymm0,%ymm12			/* t5[3]' = t5[3] mod 2^51 */
+	vpsrlq $51,%ymm2,%ymm15				/* carry(t5[2]) = t5[2] >> 51 */
+	vpaddq %ymm12,%ymm15,%ymm12			/* t5[3]' += carry(t5[2]) */
+	vpsrlq $51,%ymm0,%ymm0				/* carry(t5[3]) = t5[3] >> 51 */
+	vpshufd $78,%ymm4,%ymm15			/* t2[1] = t1[1].BADC */
+	vpxorq %ymm16,%ymm16,%ymm16			/* 0 */
+	vpmadd52huq %ymm5,%ymm10,%ymm16			/* t7.col5 = hi(t5[0]'*t6[4]') */
+	vpandq %ymm13,%ymm2,%ymm2			/* t5[2]' = t5[2] mod 2^51 */
+	vpaddq %ymm0,%ymm14,%ymm0			/* t5[4]' += carry(t5[3]) */
+	vpxorq %ymm14,%ymm14,%ymm14			/* 0 */
+	vpmadd52huq %ymm12,%ymm5,%ymm14			/* t7.col8 = hi(t5[3]'*t6[4]') */
+	vpmadd52huq %ymm0,%ymm1,%ymm14			/* t7.col8 += hi(t5[4]'*t6[3]') */
+	vpsubq %ymm4,%ymm7,%ymm7			/* t3[1] = bias_ffffffffffffe - t1[1] */
+	vpternlogq $226,%ymm4,%ymm9,%ymm7		/* t4[1] = blend(t1[1], t3[1] in BD) */
+	vpaddq %ymm7,%ymm15,%ymm4			/* t5[1] = t2[1] + t4[1] */
+	vpermq $20,%ymm3,%ymm3				/* t6[0] = t5[0].ABBA */
+	vpandq %ymm13,%ymm11,%ymm7			/* t6[2]' = t6[2] mod 2^51 */
+	vpermq $20,%ymm4,%ymm11				/* t6[1] = t5[1].ABBA */
+	vpsrlq $51,%ymm4,%ymm15				/* carry(t5[1]) = t5[1] >> 51 */
+	vpaddq %ymm2,%ymm15,%ymm2			/* t5[2]' += carry(t5[1]) */
+	vpsrlq $51,%ymm11,%ymm15			/* carry(t6[1]) = t6[1] >> 51 */
+	vpaddq %ymm7,%ymm15,%ymm7			/* t6[2]' += carry(t6[1]) */
+	vpxorq %ymm15,%ymm15,%ymm15			/* 0 */
+	vpmadd52luq %ymm5,%ymm2,%ymm15			/* t7.col6 = lo(t5[2]'*t6[4]') */
+	vpmadd52luq %ymm12,%ymm1,%ymm15			/* t7.col6 += lo(t5[3]'*t6[3]') */
+	vpmadd52luq %ymm7,%ymm0,%ymm15			/* t7.col6 += lo(t5[4]'*t6[2]') */
+	vpandq %ymm11,%ymm13,%ymm11			/* t6[1]' = t6[1] mod 2^51 */
+	vpandq %ymm13,%ymm4,%ymm4			/* t5[1]' = t5[1] mod 2^51 */
+	vpaddq %ymm4,%ymm6,%ymm4			/* t5[1]' += carry(t5[0]) */
+	vpxorq %ymm6,%ymm6,%ymm6			/* 0 */
+	vpmadd52luq %ymm4,%ymm5,%ymm6			/* t7.col5 = lo(t5[1]'*t6[4]') */
+	vpmadd52luq %ymm2,%ymm1,%ymm6			/* t7.col5 += lo(t5[2]'*t6[3]') */
+	vpsrlq $51,%ymm3,%ymm17				/* carry(t6[0]) = t6[0] >> 51 */
+	vpxorq %ymm18,%ymm18,%ymm18			/* 0 */
+	vpmadd52huq %ymm1,%ymm10,%ymm18			/* t7.col4 = hi(t5[0]'*t6[3]') */
+	vpmadd52huq %ymm1,%ymm4,%ymm16			/* t7.col5 += hi(t5[1]'*t6[3]') */
+	vpaddq %ymm17,%ymm11,%ymm11			/* t6[1]' += carry(t6[0]) */
+	vpmadd52huq %ymm7,%ymm2,%ymm16			/* t7.col5 += hi(t5[2]'*t6[2]') */
+	vpmadd52huq %ymm11,%ymm12,%ymm16		/* t7.col5 += hi(t5[3]'*t6[1]') */
+	vpxorq %ymm17,%ymm17,%ymm17			/* 0 */
+	vpmadd52luq %ymm0,%ymm5,%ymm17			/* t7.col8 = lo(t5[4]'*t6[4]') */
+	vpxorq %ymm19,%ymm19,%ymm19			/* 0 */
+	vpmadd52huq %ymm5,%ymm4,%ymm19			/* t7.col6 = hi(t5[1]'*t6[4]') */
+	vpxorq %ymm20,%ymm20,%ymm20			/* 0 */
+	vpmadd52luq %ymm5,%ymm10,%ymm20			/* t7.col4 = lo(t5[0]'*t6[4]') */
+	vpxorq %ymm21,%ymm21,%ymm21			/* 0 */
+	vpmadd52luq %ymm10,%ymm1,%ymm21			/* t7.col3 = lo(t5[0]'*t6[3]') */
+	vpmadd52huq %ymm4,%ymm7,%ymm18			/* t7.col4 += hi(t5[1]'*t6[2]') */
+	vpxorq %ymm22,%ymm22,%ymm22			/* 0 */
+	vpmadd52huq %ymm2,%ymm5,%ymm22			/* t7.col7 = hi(t5[2]'*t6[4]') */
+	vpxorq %ymm23,%ymm23,%ymm23			/* 0 */
+	vpmadd52luq %ymm11,%ymm10,%ymm23		/* t7.col1 = lo(t5[0]'*t6[1]') */
+	vpmadd52huq %ymm2,%ymm1,%ymm19			/* t7.col6 += hi(t5[2]'*t6[3]') */
+	vpaddq %ymm14,%ymm17,%ymm17			/* part of t7.col8 = t7.col8 + t7.col8 */
+	vpxorq %ymm24,%ymm24,%ymm24			/* 0 */
+	vpmadd52huq %ymm7,%ymm10,%ymm24			/* t7.col3 = hi(t5[0]'*t6[2]') */
+	vpmadd52luq %ymm7,%ymm12,%ymm6			/* t7.col5 += lo(t5[3]'*t6[2]') */
+	vpmadd52huq %ymm1,%ymm12,%ymm22			/* t7.col7 += hi(t5[3]'*t6[3]') */
+	vpmadd52huq %ymm7,%ymm12,%ymm19			/* t7.col6 += hi(t5[3]'*t6[2]') */
+	vpmadd52huq %ymm2,%ymm11,%ymm18			/* t7.col4 += hi(t5[2]'*t6[1]') */
+	vpmadd52luq %ymm1,%ymm4,%ymm20			/* t7.col4 += lo(t5[1]'*t6[3]') */
+	vpmadd52luq %ymm0,%ymm11,%ymm6			/* t7.col5 += lo(t5[4]'*t6[1]') */
+	vpmadd52huq %ymm0,%ymm11,%ymm19			/* t7.col6 += hi(t5[4]'*t6[1]') */
+	vpaddq %ymm19,%ymm15,%ymm15			/* part of t7.col6 = t7.col6 + t7.col6 */
+	vpaddq %ymm15,%ymm19,%ymm15			/* t7.col6 += part of t7.col6 */
+	vpandq %ymm13,%ymm3,%ymm3			/* t6[0]' = t6[0] mod 2^51 */
+	vpsrlq $51,%ymm8,%ymm8				/* carry(t6[4]) = t6[4] >> 51 */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to4},%ymm8,%ymm3	/* t6[0]' += lo(19*carry(t6[4])) */
+	vpxorq %ymm8,%ymm8,%ymm8			/* 0 */
+	vpmadd52huq %ymm5,%ymm0,%ymm8			/* t7.col9 = hi(t5[4]'*t6[4]') */
+	vpxorq %ymm19,%ymm19,%ymm19			/* 0 */
+	vpmadd52luq %ymm10,%ymm7,%ymm19			/* t7.col2 = lo(t5[0]'*t6[2]') */
+	vpmadd52huq %ymm0,%ymm3,%ymm16			/* t7.col5 += hi(t5[4]'*t6[0]') */
+	vpxorq %ymm25,%ymm25,%ymm25			/* 0 */
+	vpmadd52huq %ymm10,%ymm11,%ymm25		/* t7.col2 = hi(t5[0]'*t6[1]') */
+	vpmadd52huq %ymm0,%ymm7,%ymm22			/* t7.col7 += hi(t5[4]'*t6[2]') */
+	vpxorq %ymm26,%ymm26,%ymm26			/* 0 */
+	vpmadd52luq %ymm5,%ymm12,%ymm26			/* t7.col7 = lo(t5[3]'*t6[4]') */
+	vpmadd52luq %ymm1,%ymm0,%ymm26			/* t7.col7 += lo(t5[4]'*t6[3]') */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to4},%ymm15,%ymm1	/* 19*t7.col6 */
+	vpmadd52luq %ymm4,%ymm3,%ymm23			/* t7.col1 += lo(t5[1]'*t6[0]') */
+	vpmadd52huq %ymm3,%ymm12,%ymm18			/* t7.col4 += hi(t5[3]'*t6[0]') */
+	vpmadd52luq %ymm2,%ymm7,%ymm20			/* t7.col4 += lo(t5[2]'*t6[2]') */
+	vpaddq %ymm23,%ymm1,%ymm1			/* part of t7[1] = 19*t7.col6 + t7.col1 */
+	vpmadd52luq %ymm12,%ymm11,%ymm20		/* t7.col4 += lo(t5[3]'*t6[1]') */
+	vpmadd52luq %ymm3,%ymm0,%ymm20			/* t7.col4 += lo(t5[4]'*t6[0]') */
+	vpxorq %ymm0,%ymm0,%ymm0			/* 0 */
+	vpmadd52huq %ymm10,%ymm3,%ymm0			/* t7.col1 = hi(t5[0]'*t6[0]') */
+	vpaddq %ymm0,%ymm0,%ymm0			/* 2*t7.col1 */
+	vpaddq %ymm0,%ymm1,%ymm0			/* t7[1] = part of t7[1] + 2*t7.col1 */
+	vpaddq %ymm16,%ymm6,%ymm1			/* part of t7.col5 = t7.col5 + t7.col5 */
+	vpaddq %ymm22,%ymm22,%ymm5			/* 2*t7.col7 */
+	vpaddq %ymm16,%ymm1,%ymm1			/* t7.col5 += part of t7.col5 */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to4},%ymm1,%ymm1	/* t7[0] = 19*t7.col5 */
+	vpmadd52luq %ymm3,%ymm10,%ymm1			/* t7[0] += lo(t5[0]'*t6[0]') */
 	/* t9 = -t7 */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_7e7fffffffffd67(%rip),%zmm6
-	vpsubq %zmm1,%zmm6,%zmm6			/* t9[0] = bias_7e7fffffffffd67 - t7[0] */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_7e7fffffffffd67(%rip),%ymm6
+	vpsubq %ymm1,%ymm6,%ymm6			/* t9[0] = bias_7e7fffffffffd67 - t7[0] */
 	/* t10 = blend(t7, t9; 1 3) */
-	vpternlogq $226,%zmm1,%zmm9,%zmm6		/* t10[0] = blend(t7[0], t9[0] in BD) */
-	vpmadd52luq %zmm7,%zmm4,%zmm21			/* t7.col3 += lo(t5[1]'*t6[2]') */
+	vpternlogq $226,%ymm1,%ymm9,%ymm6		/* t10[0] = blend(t7[0], t9[0] in BD) */
+	vpmadd52luq %ymm7,%ymm4,%ymm21			/* t7.col3 += lo(t5[1]'*t6[2]') */
 	/* t8 = permute(t7; 1 0 3 2) */
-	vpshufd $78,%zmm1,%zmm7				/* t8[0] = t7[0].BADC */
-	vpshufd $78,%zmm0,%zmm10			/* t8[1] = t7[1].BADC */
+	vpshufd $78,%ymm1,%ymm7				/* t8[0] = t7[0].BADC */
+	vpshufd $78,%ymm0,%ymm10			/* t8[1] = t7[1].BADC */
 	/* t11 = t8+t10 */
-	vpaddq %zmm6,%zmm7,%zmm6			/* t11[0] = t8[0] + t10[0] */
+	vpaddq %ymm6,%ymm7,%ymm6			/* t11[0] = t8[0] + t10[0] */
 	/* t12 = t11^2 */
-	vpsrlq $51,%zmm6,%zmm7				/* carry(t11[0]) = t11[0] >> 51 */
-	vpaddq %zmm26,%zmm5,%zmm5			/* t7.col7 = (2*t7.col7) + t7.col7 */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_627ffffffffff03(%rip),%zmm15
-	vpsubq %zmm0,%zmm15,%zmm15			/* t9[1] = bias_627ffffffffff03 - t7[1] */
-	vpternlogq $226,%zmm0,%zmm9,%zmm15		/* t10[1] = blend(t7[1], t9[1] in BD) */
-	vpaddq %zmm10,%zmm15,%zmm10			/* t11[1] = t8[1] + t10[1] */
-	vpandq %zmm13,%zmm10,%zmm15			/* t11[1]' = t11[1] mod 2^51 */
-	vpaddq %zmm17,%zmm14,%zmm14			/* t7.col8 += part of t7.col8 */
-	vpmadd52huq %zmm4,%zmm11,%zmm24			/* t7.col3 += hi(t5[1]'*t6[1]') */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm5,%zmm5	/* 19*t7.col7 */
-	vpmadd52huq %zmm4,%zmm3,%zmm25			/* t7.col2 += hi(t5[1]'*t6[0]') */
-	vpmadd52luq %zmm4,%zmm11,%zmm19			/* t7.col2 += lo(t5[1]'*t6[1]') */
-	vpmadd52luq %zmm3,%zmm2,%zmm19			/* t7.col2 += lo(t5[2]'*t6[0]') */
-	vpmadd52luq %zmm2,%zmm11,%zmm21			/* t7.col3 += lo(t5[2]'*t6[1]') */
-	vpaddq %zmm25,%zmm25,%zmm4			/* 2*t7.col2 */
-	vpaddq %zmm5,%zmm4,%zmm4			/* part of t7[2] = 2*t7.col2 + 19*t7.col7 */
-	vpmadd52luq %zmm3,%zmm12,%zmm21			/* t7.col3 += lo(t5[3]'*t6[0]') */
-	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm8,%zmm5	/* 38*t7.col9 */
-	vpaddq %zmm18,%zmm5,%zmm5			/* part of t7[4] = 38*t7.col9 + t7.col4 */
-	vpaddq %zmm20,%zmm18,%zmm8			/* part of t7[4] = t7.col4 + t7.col4 */
-	vpaddq %zmm8,%zmm5,%zmm5			/* t7[4] = part of t7[4] + part of t7[4] */
-	vpshufd $78,%zmm5,%zmm8				/* t8[4] = t7[4].BADC */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_117ffffffffffa7(%rip),%zmm11
-	vpsubq %zmm5,%zmm11,%zmm11			/* t9[4] = bias_117ffffffffffa7 - t7[4] */
-	vpaddq %zmm4,%zmm19,%zmm4			/* t7[2] = t7.col2 + part of t7[2] */
-	vpshufd $78,%zmm4,%zmm12			/* t8[2] = t7[2].BADC */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_487ffffffffff3b(%rip),%zmm16
-	vpsubq %zmm4,%zmm16,%zmm16			/* t9[2] = bias_487ffffffffff3b - t7[2] */
-	vpternlogq $226,%zmm4,%zmm9,%zmm16		/* t10[2] = blend(t7[2], t9[2] in BD) */
-	vpsrlq $51,%zmm10,%zmm10			/* carry(t11[1]) = t11[1] >> 51 */
-	vpbroadcastq .Ledlanes_ifma_pool.fold_19(%rip),%zmm17
-	vpmullq %zmm14,%zmm17,%zmm14			/* 19*t7.col8 */
-	vpandq %zmm6,%zmm13,%zmm6			/* t11[0]' = t11[0] mod 2^51 */
-	vpmadd52huq %zmm2,%zmm3,%zmm24			/* t7.col3 += hi(t5[2]'*t6[0]') */
-	vpaddq %zmm24,%zmm14,%zmm2			/* part of t7[3] = 19*t7.col8 + t7.col3 */
-	vpaddq %zmm2,%zmm21,%zmm2			/* part of t7[3] += t7.col3 */
-	vpternlogq $226,%zmm5,%zmm9,%zmm11		/* t10[4] = blend(t7[4], t9[4] in BD) */
-	vpaddq %zmm2,%zmm24,%zmm2			/* t7[3] = t7.col3 + part of t7[3] */
-	vpshufd $78,%zmm2,%zmm3				/* t8[3] = t7[3].BADC */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_2c7ffffffffff6f(%rip),%zmm14
-	vpsubq %zmm2,%zmm14,%zmm14			/* t9[3] = bias_2c7ffffffffff6f - t7[3] */
-	vpternlogq $202,%zmm2,%zmm14,%zmm9		/* t10[3] = blend(t7[3], t9[3] in BD) */
-	vpaddq %zmm8,%zmm11,%zmm8			/* t11[4] = t8[4] + t10[4] */
-	vpaddq %zmm9,%zmm3,%zmm3			/* t11[3] = t8[3] + t10[3] */
-	vpandq %zmm13,%zmm3,%zmm9			/* t11[3]' = t11[3] mod 2^51 */
-	vpaddq %zmm12,%zmm16,%zmm11			/* t11[2] = t8[2] + t10[2] */
-	vpandq %zmm13,%zmm11,%zmm12			/* t11[2]' = t11[2] mod 2^51 */
-	vpaddq %zmm12,%zmm10,%zmm10			/* t11[2]' += carry(t11[1]) */
-	vpsrlq $51,%zmm11,%zmm11			/* carry(t11[2]) = t11[2] >> 51 */
-	vpxorq %zmm12,%zmm12,%zmm12			/* 0 */
-	vpmadd52huq %zmm10,%zmm10,%zmm12		/* t12.col5 = hi(t11[2]'*t11[2]') */
+	vpsrlq $51,%ymm6,%ymm7				/* carry(t11[0]) = t11[0] >> 51 */
+	vpaddq %ymm26,%ymm5,%ymm5			/* t7.col7 = (2*t7.col7) + t7.col7 */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_627ffffffffff03(%rip),%ymm15
+	vpsubq %ymm0,%ymm15,%ymm15			/* t9[1] = bias_627ffffffffff03 - t7[1] */
+	vpternlogq $226,%ymm0,%ymm9,%ymm15		/* t10[1] = blend(t7[1], t9[1] in BD) */
+	vpaddq %ymm10,%ymm15,%ymm10			/* t11[1] = t8[1] + t10[1] */
+	vpandq %ymm13,%ymm10,%ymm15			/* t11[1]' = t11[1] mod 2^51 */
+	vpaddq %ymm17,%ymm14,%ymm14			/* t7.col8 += part of t7.col8 */
+	vpmadd52huq %ymm4,%ymm11,%ymm24			/* t7.col3 += hi(t5[1]'*t6[1]') */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to4},%ymm5,%ymm5	/* 19*t7.col7 */
+	vpmadd52huq %ymm4,%ymm3,%ymm25			/* t7.col2 += hi(t5[1]'*t6[0]') */
+	vpmadd52luq %ymm4,%ymm11,%ymm19			/* t7.col2 += lo(t5[1]'*t6[1]') */
+	vpmadd52luq %ymm3,%ymm2,%ymm19			/* t7.col2 += lo(t5[2]'*t6[0]') */
+	vpmadd52luq %ymm2,%ymm11,%ymm21			/* t7.col3 += lo(t5[2]'*t6[1]') */
+	vpaddq %ymm25,%ymm25,%ymm4			/* 2*t7.col2 */
+	vpaddq %ymm5,%ymm4,%ymm4			/* part of t7[2] = 2*t7.col2 + 19*t7.col7 */
+	vpmadd52luq %ymm3,%ymm12,%ymm21			/* t7.col3 += lo(t5[3]'*t6[0]') */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to4},%ymm8,%ymm5	/* 38*t7.col9 */
+	vpaddq %ymm18,%ymm5,%ymm5			/* part of t7[4] = 38*t7.col9 + t7.col4 */
+	vpaddq %ymm20,%ymm18,%ymm8			/* part of t7[4] = t7.col4 + t7.col4 */
+	vpaddq %ymm8,%ymm5,%ymm5			/* t7[4] = part of t7[4] + part of t7[4] */
+	vpshufd $78,%ymm5,%ymm8				/* t8[4] = t7[4].BADC */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_117ffffffffffa7(%rip),%ymm11
+	vpsubq %ymm5,%ymm11,%ymm11			/* t9[4] = bias_117ffffffffffa7 - t7[4] */
+	vpaddq %ymm4,%ymm19,%ymm4			/* t7[2] = t7.col2 + part of t7[2] */
+	vpshufd $78,%ymm4,%ymm12			/* t8[2] = t7[2].BADC */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_487ffffffffff3b(%rip),%ymm16
+	vpsubq %ymm4,%ymm16,%ymm16			/* t9[2] = bias_487ffffffffff3b - t7[2] */
+	vpternlogq $226,%ymm4,%ymm9,%ymm16		/* t10[2] = blend(t7[2], t9[2] in BD) */
+	vpsrlq $51,%ymm10,%ymm10			/* carry(t11[1]) = t11[1] >> 51 */
+	vpbroadcastq .Ledlanes_ifma_pool.fold_19(%rip),%ymm17
+	vpmullq %ymm14,%ymm17,%ymm14			/* 19*t7.col8 */
+	vpandq %ymm6,%ymm13,%ymm6			/* t11[0]' = t11[0] mod 2^51 */
+	vpmadd52huq %ymm2,%ymm3,%ymm24			/* t7.col3 += hi(t5[2]'*t6[0]') */
+	vpaddq %ymm24,%ymm14,%ymm2			/* part of t7[3] = 19*t7.col8 + t7.col3 */
+	vpaddq %ymm2,%ymm21,%ymm2			/* part of t7[3] += t7.col3 */
+	vpternlogq $226,%ymm5,%ymm9,%ymm11		/* t10[4] = blend(t7[4], t9[4] in BD) */
+	vpaddq %ymm2,%ymm24,%ymm2			/* t7[3] = t7.col3 + part of t7[3] */
+	vpshufd $78,%ymm2,%ymm3				/* t8[3] = t7[3].BADC */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_2c7ffffffffff6f(%rip),%ymm14
+	vpsubq %ymm2,%ymm14,%ymm14			/* t9[3] = bias_2c7ffffffffff6f - t7[3] */
+	vpternlogq $202,%ymm2,%ymm14,%ymm9		/* t10[3] = blend(t7[3], t9[3] in BD) */
+	vpaddq %ymm8,%ymm11,%ymm8			/* t11[4] = t8[4] + t10[4] */
+	vpaddq %ymm9,%ymm3,%ymm3			/* t11[3] = t8[3] + t10[3] */
+	vpandq %ymm13,%ymm3,%ymm9			/* t11[3]' = t11[3] mod 2^51 */
+	vpaddq %ymm12,%ymm16,%ymm11			/* t11[2] = t8[2] + t10[2] */
+	vpandq %ymm13,%ymm11,%ymm12			/* t11[2]' = t11[2] mod 2^51 */
+	vpaddq %ymm12,%ymm10,%ymm10			/* t11[2]' += carry(t11[1]) */
+	vpsrlq $51,%ymm11,%ymm11			/* carry(t11[2]) = t11[2] >> 51 */
+	vpxorq %ymm12,%ymm12,%ymm12			/* 0 */
+	vpmadd52huq %ymm10,%ymm10,%ymm12		/* t12.col5 = hi(t11[2]'*t11[2]') */
 	/* t15 = permute(t7; 1 1 3 3) */
-	vpshufd $238,%zmm4,%zmm14			/* t15[2] = t7[2].BBDD */
-	vpandq %zmm13,%zmm8,%zmm16			/* t11[4]' = t11[4] mod 2^51 */
-	vpsrlq $51,%zmm3,%zmm3				/* carry(t11[3]) = t11[3] >> 51 */
-	vpaddq %zmm7,%zmm15,%zmm7			/* t11[1]' += carry(t11[0]) */
-	vpaddq %zmm3,%zmm16,%zmm3			/* t11[4]' += carry(t11[3]) */
-	vpaddq %zmm9,%zmm11,%zmm9			/* t11[3]' += carry(t11[2]) */
-	vpmadd52luq %zmm7,%zmm3,%zmm12			/* t12.col5 += lo(t11[1]'*t11[4]') */
-	vpmadd52luq %zmm9,%zmm10,%zmm12			/* t12.col5 += lo(t11[2]'*t11[3]') */
-	vpaddq %zmm12,%zmm12,%zmm11			/* 2*t12.col5 */
-	vpxorq %zmm12,%zmm12,%zmm12			/* 0 */
-	vpmadd52huq %zmm7,%zmm7,%zmm12			/* t12.col3 = hi(t11[1]'*t11[1]') */
-	vpxorq %zmm15,%zmm15,%zmm15			/* 0 */
-	vpmadd52luq %zmm9,%zmm9,%zmm15			/* t12.col6 = lo(t11[3]'*t11[3]') */
-	vpxorq %zmm16,%zmm16,%zmm16			/* 0 */
-	vpmadd52luq %zmm10,%zmm3,%zmm16			/* t12.col6 = lo(t11[2]'*t11[4]') */
-	vpxorq %zmm18,%zmm18,%zmm18			/* 0 */
-	vpmadd52huq %zmm9,%zmm3,%zmm18			/* t12.col8 = hi(t11[3]'*t11[4]') */
+	vpshufd $238,%ymm4,%ymm14			/* t15[2] = t7[2].BBDD */
+	vpandq %ymm13,%ymm8,%ymm16			/* t11[4]' = t11[4] mod 2^51 */
+	vpsrlq $51,%ymm3,%ymm3				/* carry(t11[3]) = t11[3] >> 51 */
+	vpaddq %ymm7,%ymm15,%ymm7			/* t11[1]' += carry(t11[0]) */
+	vpaddq %ymm3,%ymm16,%ymm3			/* t11[4]' += carry(t11[3]) */
+	vpaddq %ymm9,%ymm11,%ymm9			/* t11[3]' += carry(t11[2]) */
+	vpmadd52luq %ymm7,%ymm3,%ymm12			/* t12.col5 += lo(t11[1]'*t11[4]') */
+	vpmadd52luq %ymm9,%ymm10,%ymm12			/* t12.col5 += lo(t11[2]'*t11[3]') */
+	vpaddq %ymm12,%ymm12,%ymm11			/* 2*t12.col5 */
+	vpxorq %ymm12,%ymm12,%ymm12			/* 0 */
+	vpmadd52huq %ymm7,%ymm7,%ymm12			/* t12.col3 = hi(t11[1]'*t11[1]') */
+	vpxorq %ymm15,%ymm15,%ymm15			/* 0 */
+	vpmadd52luq %ymm9,%ymm9,%ymm15			/* t12.col6 = lo(t11[3]'*t11[3]') */
+	vpxorq %ymm16,%ymm16,%ymm16			/* 0 */
+	vpmadd52luq %ymm10,%ymm3,%ymm16			/* t12.col6 = lo(t11[2]'*t11[4]') */
+	vpxorq %ymm18,%ymm18,%ymm18			/* 0 */
+	vpmadd52huq %ymm9,%ymm3,%ymm18			/* t12.col8 = hi(t11[3]'*t11[4]') */
 	/* t16 = blend(t15, 1; 2) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_26(%rip),%zmm19
-	vpxorq %zmm20,%zmm20,%zmm20			/* 0 */
-	vpternlogq $184,%zmm20,%zmm19,%zmm14		/* t16[2] = blend(t15[2], 0 in C) */
-	vpaddq %zmm16,%zmm16,%zmm16			/* 2*t12.col6 */
-	vpsrlq $51,%zmm8,%zmm8				/* carry(t11[4]) = t11[4] >> 51 */
-	vpmadd52luq %zmm17,%zmm8,%zmm6			/* t11[0]' += lo(19*carry(t11[4])) */
-	vmovdqa64 %zmm20,%zmm8				/* 0 */
-	vpmadd52huq %zmm6,%zmm3,%zmm8			/* t12.col5 = hi(t11[0]'*t11[4]') */
-	vmovdqa64 %zmm20,%zmm21				/* 0 */
-	vpmadd52huq %zmm7,%zmm3,%zmm21			/* t12.col6 = hi(t11[1]'*t11[4]') */
-	vmovdqa64 %zmm20,%zmm22				/* 0 */
-	vpmadd52huq %zmm3,%zmm3,%zmm22			/* t12.col9 = hi(t11[4]'*t11[4]') */
-	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm22,%zmm22	/* 38*t12.col9 */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_26(%rip),%ymm19
+	vpxorq %ymm20,%ymm20,%ymm20			/* 0 */
+	vpternlogq $184,%ymm20,%ymm19,%ymm14		/* t16[2] = blend(t15[2], 0 in C) */
+	vpaddq %ymm16,%ymm16,%ymm16			/* 2*t12.col6 */
+	vpsrlq $51,%ymm8,%ymm8				/* carry(t11[4]) = t11[4] >> 51 */
+	vpmadd52luq %ymm17,%ymm8,%ymm6			/* t11[0]' += lo(19*carry(t11[4])) */
+	vmovdqa64 %ymm20,%ymm8				/* 0 */
+	vpmadd52huq %ymm6,%ymm3,%ymm8			/* t12.col5 = hi(t11[0]'*t11[4]') */
+	vmovdqa64 %ymm20,%ymm21				/* 0 */
+	vpmadd52huq %ymm7,%ymm3,%ymm21			/* t12.col6 = hi(t11[1]'*t11[4]') */
+	vmovdqa64 %ymm20,%ymm22				/* 0 */
+	vpmadd52huq %ymm3,%ymm3,%ymm22			/* t12.col9 = hi(t11[4]'*t11[4]') */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to4},%ymm22,%ymm22	/* 38*t12.col9 */
 	/* t13 = blend(t7, t11; 1) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_15(%rip),%zmm23
-	vpternlogq $202,%zmm1,%zmm6,%zmm23		/* t13[0] = blend(t7[0], t11[0]' in B) */
-	vpmadd52luq %zmm6,%zmm9,%zmm12			/* t12.col3 += lo(t11[0]'*t11[3]') */
-	vmovdqa64 %zmm20,%zmm24				/* 0 */
-	vpmadd52huq %zmm7,%zmm6,%zmm24			/* t12.col2 = hi(t11[0]'*t11[1]') */
-	vpmadd52huq %zmm7,%zmm9,%zmm8			/* t12.col5 += hi(t11[1]'*t11[3]') */
-	vpsllq $2,%zmm8,%zmm8				/* t12.col5 << 2 */
-	vmovdqa64 %zmm20,%zmm25				/* 0 */
-	vpmadd52huq %zmm9,%zmm6,%zmm25			/* t12.col4 = hi(t11[0]'*t11[3]') */
-	vmovdqa64 %zmm20,%zmm26				/* 0 */
-	vpmadd52luq %zmm10,%zmm10,%zmm26		/* t12.col4 = lo(t11[2]'*t11[2]') */
-	vpmadd52huq %zmm10,%zmm9,%zmm21			/* t12.col6 += hi(t11[2]'*t11[3]') */
-	vmovdqa64 %zmm20,%zmm27				/* 0 */
-	vpmadd52luq %zmm3,%zmm6,%zmm27			/* t12.col4 = lo(t11[0]'*t11[4]') */
-	vpmadd52huq %zmm10,%zmm7,%zmm25			/* t12.col4 += hi(t11[1]'*t11[2]') */
-	vpmadd52luq %zmm9,%zmm7,%zmm27			/* t12.col4 += lo(t11[1]'*t11[3]') */
-	vpaddq %zmm22,%zmm27,%zmm22			/* part of t12[4] = t12.col4 + 38*t12.col9 */
-	vpsllq $2,%zmm25,%zmm25				/* t12.col4 << 2 */
-	vpaddq %zmm11,%zmm8,%zmm8			/* t12.col5 = (t12.col5 << 2) + (2*t12.col5) */
-	vpshufd $238,%zmm0,%zmm11			/* t15[1] = t7[1].BBDD */
-	vmovdqa64 %zmm20,%zmm28				/* 0 */
-	vpmadd52luq %zmm6,%zmm10,%zmm28			/* t12.col2 = lo(t11[0]'*t11[2]') */
-	vpaddq %zmm16,%zmm15,%zmm15			/* part of t12.col6 = t12.col6 + 2*t12.col6 */
-	vmovdqa64 %zmm20,%zmm16				/* 0 */
-	vpmadd52huq %zmm9,%zmm9,%zmm16			/* t12.col7 = hi(t11[3]'*t11[3]') */
-	vpsllq $2,%zmm21,%zmm21				/* t12.col6 << 2 */
-	vpaddq %zmm21,%zmm15,%zmm15			/* t12.col6 = part of t12.col6 + t12.col6 << 2 */
-	vpmullq %zmm17,%zmm15,%zmm15			/* 19*t12.col6 */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_15(%rip),%zmm21
-	vpternlogq $216,%zmm21,%zmm10,%zmm4		/* t13[2] = blend(t7[2], t11[2]' in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_15(%rip),%ymm23
+	vpternlogq $202,%ymm1,%ymm6,%ymm23		/* t13[0] = blend(t7[0], t11[0]' in B) */
+	vpmadd52luq %ymm6,%ymm9,%ymm12			/* t12.col3 += lo(t11[0]'*t11[3]') */
+	vmovdqa64 %ymm20,%ymm24				/* 0 */
+	vpmadd52huq %ymm7,%ymm6,%ymm24			/* t12.col2 = hi(t11[0]'*t11[1]') */
+	vpmadd52huq %ymm7,%ymm9,%ymm8			/* t12.col5 += hi(t11[1]'*t11[3]') */
+	vpsllq $2,%ymm8,%ymm8				/* t12.col5 << 2 */
+	vmovdqa64 %ymm20,%ymm25				/* 0 */
+	vpmadd52huq %ymm9,%ymm6,%ymm25			/* t12.col4 = hi(t11[0]'*t11[3]') */
+	vmovdqa64 %ymm20,%ymm26				/* 0 */
+	vpmadd52luq %ymm10,%ymm10,%ymm26		/* t12.col4 = lo(t11[2]'*t11[2]') */
+	vpmadd52huq %ymm10,%ymm9,%ymm21			/* t12.col6 += hi(t11[2]'*t11[3]') */
+	vmovdqa64 %ymm20,%ymm27				/* 0 */
+	vpmadd52luq %ymm3,%ymm6,%ymm27			/* t12.col4 = lo(t11[0]'*t11[4]') */
+	vpmadd52huq %ymm10,%ymm7,%ymm25			/* t12.col4 += hi(t11[1]'*t11[2]') */
+	vpmadd52luq %ymm9,%ymm7,%ymm27			/* t12.col4 += lo(t11[1]'*t11[3]') */
+	vpaddq %ymm22,%ymm27,%ymm22			/* part of t12[4] = t12.col4 + 38*t12.col9 */
+	vpsllq $2,%ymm25,%ymm25				/* t12.col4 << 2 */
+	vpaddq %ymm11,%ymm8,%ymm8			/* t12.col5 = (t12.col5 << 2) + (2*t12.col5) */
+	vpshufd $238,%ymm0,%ymm11			/* t15[1] = t7[1].BBDD */
+	vmovdqa64 %ymm20,%ymm28				/* 0 */
+	vpmadd52luq %ymm6,%ymm10,%ymm28			/* t12.col2 = lo(t11[0]'*t11[2]') */
+	vpaddq %ymm16,%ymm15,%ymm15			/* part of t12.col6 = t12.col6 + 2*t12.col6 */
+	vmovdqa64 %ymm20,%ymm16				/* 0 */
+	vpmadd52huq %ymm9,%ymm9,%ymm16			/* t12.col7 = hi(t11[3]'*t11[3]') */
+	vpsllq $2,%ymm21,%ymm21				/* t12.col6 << 2 */
+	vpaddq %ymm21,%ymm15,%ymm15			/* t12.col6 = part of t12.col6 + t12.col6 << 2 */
+	vpmullq %ymm17,%ymm15,%ymm15			/* 19*t12.col6 */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_15(%rip),%ymm21
+	vpternlogq $216,%ymm21,%ymm10,%ymm4		/* t13[2] = blend(t7[2], t11[2]' in B) */
 	/* t17 = blend(t16, x; 3) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_37(%rip),%zmm29
-	vpternlogq $172,128(%rdx),%zmm14,%zmm29		/* t17[2] = blend(t16[2], x[2] in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_37(%rip),%ymm29
+	vpternlogq $172,128(%rdx),%ymm14,%ymm29		/* t17[2] = blend(t16[2], x[2] in D) */
 	/* t18 = t14*t17 */
-	vpsrlq $51,%zmm29,%zmm14			/* carry(t17[2]) = t17[2] >> 51 */
-	vpternlogq $184,%zmm20,%zmm19,%zmm11		/* t16[1] = blend(t15[1], 0 in C) */
-	vpshufd $238,%zmm2,%zmm30			/* t15[3] = t7[3].BBDD */
-	vpternlogq $184,%zmm20,%zmm19,%zmm30		/* t16[3] = blend(t15[3], 0 in C) */
-	vpternlogq $184,%zmm7,%zmm21,%zmm0		/* t13[1] = blend(t7[1], t11[1]' in B) */
-	vmovdqa64 %zmm20,%zmm31				/* 0 */
-	vpmadd52huq %zmm6,%zmm6,%zmm31			/* t12.col1 = hi(t11[0]'*t11[0]') */
-	vpmadd52luq %zmm7,%zmm6,%zmm31			/* t12.col1 += lo(t11[0]'*t11[1]') */
-	vpaddq %zmm27,%zmm25,%zmm25			/* part of t12[4] = t12.col4 << 2 + t12.col4 */
-	vpaddq %zmm31,%zmm31,%zmm27			/* t12.col1 = 2*t12.col1 */
-	vpaddq %zmm22,%zmm25,%zmm22			/* part of t12[4] += part of t12[4] */
-	vpaddq %zmm26,%zmm22,%zmm22			/* t12[4] = part of t12[4] + t12.col4 */
-	vpaddq %zmm15,%zmm27,%zmm15			/* t12[1] = t12.col1 + 19*t12.col6 */
+	vpsrlq $51,%ymm29,%ymm14			/* carry(t17[2]) = t17[2] >> 51 */
+	vpternlogq $184,%ymm20,%ymm19,%ymm11		/* t16[1] = blend(t15[1], 0 in C) */
+	vpshufd $238,%ymm2,%ymm30			/* t15[3] = t7[3].BBDD */
+	vpternlogq $184,%ymm20,%ymm19,%ymm30		/* t16[3] = blend(t15[3], 0 in C) */
+	vpternlogq $184,%ymm7,%ymm21,%ymm0		/* t13[1] = blend(t7[1], t11[1]' in B) */
+	vmovdqa64 %ymm20,%ymm31				/* 0 */
+	vpmadd52huq %ymm6,%ymm6,%ymm31			/* t12.col1 = hi(t11[0]'*t11[0]') */
+	vpmadd52luq %ymm7,%ymm6,%ymm31			/* t12.col1 += lo(t11[0]'*t11[1]') */
+	vpaddq %ymm27,%ymm25,%ymm25			/* part of t12[4] = t12.col4 << 2 + t12.col4 */
+	vpaddq %ymm31,%ymm31,%ymm27			/* t12.col1 = 2*t12.col1 */
+	vpaddq %ymm22,%ymm25,%ymm22			/* part of t12[4] += part of t12[4] */
+	vpaddq %ymm26,%ymm22,%ymm22			/* t12[4] = part of t12[4] + t12.col4 */
+	vpaddq %ymm15,%ymm27,%ymm15			/* t12[1] = t12.col1 + 19*t12.col6 */
 	/* t14 = blend(t13, t12; 2 3) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2367(%rip),%zmm25
-	vpternlogq $184,%zmm15,%zmm25,%zmm0		/* t14[1] = blend(t13[1], t12[1] in CD) */
-	vmovdqa64 %zmm20,%zmm26				/* 0 */
-	vpmadd52huq %zmm10,%zmm3,%zmm26			/* t12.col7 = hi(t11[2]'*t11[4]') */
-	vpsllq $2,%zmm26,%zmm26				/* t12.col7 << 2 */
-	vpmadd52luq %zmm9,%zmm3,%zmm16			/* t12.col7 += lo(t11[3]'*t11[4]') */
-	vpaddq %zmm26,%zmm16,%zmm26			/* part of t12.col7 = t12.col7 + t12.col7 << 2 */
-	vpaddq %zmm26,%zmm16,%zmm16			/* t12.col7 += part of t12.col7 */
-	vpmullq %zmm17,%zmm16,%zmm16			/* 19*t12.col7 */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_37(%rip),%zmm26
-	vpternlogq $172,192(%rdx),%zmm30,%zmm26		/* t17[3] = blend(t16[3], x[3] in D) */
-	vpaddq %zmm28,%zmm28,%zmm27			/* 2*t12.col2 */
-	vpsllq $2,%zmm24,%zmm24				/* t12.col2 << 2 */
-	vpaddq %zmm27,%zmm24,%zmm24			/* t12.col2 = (t12.col2 << 2) + (2*t12.col2) */
-	vmovdqa64 %zmm20,%zmm27				/* 0 */
-	vpmadd52luq %zmm7,%zmm7,%zmm27			/* t12.col2 = lo(t11[1]'*t11[1]') */
-	vpaddq %zmm27,%zmm24,%zmm24			/* t12.col2 += t12.col2 */
-	vpaddq %zmm24,%zmm16,%zmm16			/* t12[2] = t12.col2 + 19*t12.col7 */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_37(%rip),%zmm24
-	vpternlogq $172,64(%rdx),%zmm11,%zmm24		/* t17[1] = blend(t16[1], x[1] in D) */
-	vpternlogq $184,%zmm16,%zmm25,%zmm4		/* t14[2] = blend(t13[2], t12[2] in CD) */
-	vpsrlq $51,%zmm0,%zmm11				/* carry(t14[1]) = t14[1] >> 51 */
-	vpandq %zmm13,%zmm4,%zmm27			/* t14[2]' = t14[2] mod 2^51 */
-	vpandq %zmm26,%zmm13,%zmm28			/* t17[3]' = t17[3] mod 2^51 */
-	vpshufd $238,%zmm5,%zmm30			/* t15[4] = t7[4].BBDD */
-	vpternlogq $216,%zmm19,%zmm20,%zmm30		/* t16[4] = blend(t15[4], 0 in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_37(%rip),%zmm31
-	vpternlogq $172,256(%rdx),%zmm30,%zmm31		/* t17[4] = blend(t16[4], x[4] in D) */
-	vpternlogq $184,%zmm3,%zmm21,%zmm5		/* t13[4] = blend(t7[4], t11[4]' in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2367(%rip),%ymm25
+	vpternlogq $184,%ymm15,%ymm25,%ymm0		/* t14[1] = blend(t13[1], t12[1] in CD) */
+	vmovdqa64 %ymm20,%ymm26				/* 0 */
+	vpmadd52huq %ymm10,%ymm3,%ymm26			/* t12.col7 = hi(t11[2]'*t11[4]') */
+	vpsllq $2,%ymm26,%ymm26				/* t12.col7 << 2 */
+	vpmadd52luq %ymm9,%ymm3,%ymm16			/* t12.col7 += lo(t11[3]'*t11[4]') */
+	vpaddq %ymm26,%ymm16,%ymm26			/* part of t12.col7 = t12.col7 + t12.col7 << 2 */
+	vpaddq %ymm26,%ymm16,%ymm16			/* t12.col7 += part of t12.col7 */
+	vpmullq %ymm17,%ymm16,%ymm16			/* 19*t12.col7 */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_37(%rip),%ymm26
+	vpternlogq $172,192(%rdx),%ymm30,%ymm26		/* t17[3] = blend(t16[3], x[3] in D) */
+	vpaddq %ymm28,%ymm28,%ymm27			/* 2*t12.col2 */
+	vpsllq $2,%ymm24,%ymm24				/* t12.col2 << 2 */
+	vpaddq %ymm27,%ymm24,%ymm24			/* t12.col2 = (t12.col2 << 2) + (2*t12.col2) */
+	vmovdqa64 %ymm20,%ymm27				/* 0 */
+	vpmadd52luq %ymm7,%ymm7,%ymm27			/* t12.col2 = lo(t11[1]'*t11[1]') */
+	vpaddq %ymm27,%ymm24,%ymm24			/* t12.col2 += t12.col2 */
+	vpaddq %ymm24,%ymm16,%ymm16			/* t12[2] = t12.col2 + 19*t12.col7 */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_37(%rip),%ymm24
+	vpternlogq $172,64(%rdx),%ymm11,%ymm24		/* t17[1] = blend(t16[1], x[1] in D) */
+	vpternlogq $184,%ymm16,%ymm25,%ymm4		/* t14[2] = blend(t13[2], t12[2] in CD) */
+	vpsrlq $51,%ymm0,%ymm11				/* carry(t14[1]) = t14[1] >> 51 */
+	vpandq %ymm13,%ymm4,%ymm27			/* t14[2]' = t14[2] mod 2^51 */
+	vpandq %ymm26,%ymm13,%ymm28			/* t17[3]' = t17[3] mod 2^51 */
+	vpshufd $238,%ymm5,%ymm30			/* t15[4] = t7[4].BBDD */
+	vpternlogq $216,%ymm19,%ymm20,%ymm30		/* t16[4] = blend(t15[4], 0 in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_37(%rip),%ymm31
+	vpternlogq $172,256(%rdx),%ymm30,%ymm31		/* t17[4] = blend(t16[4], x[4] in D) */
+	vpternlogq $184,%ymm3,%ymm21,%ymm5		/* t13[4] = blend(t7[4], t11[4]' in B) */
 	/* t20 = t12*t19 */
-	vpsrlq $51,%zmm22,%zmm30			/* carry(t12[4]) = t12[4] >> 51 */
-	vpaddq %zmm28,%zmm14,%zmm14			/* t17[3]' += carry(t17[2]) */
-	vpmadd52luq %zmm7,%zmm10,%zmm12			/* t12.col3 += lo(t11[1]'*t11[2]') */
-	vpmullq %zmm17,%zmm8,%zmm7			/* t12[0] = 19*t12.col5 */
-	vpsllq $2,%zmm18,%zmm8				/* t12.col8 << 2 */
-	vmovdqa64 %zmm20,%zmm18				/* 0 */
-	vpmadd52luq %zmm3,%zmm3,%zmm18			/* t12.col8 = lo(t11[4]'*t11[4]') */
-	vpaddq %zmm8,%zmm18,%zmm3			/* t12.col8 = (t12.col8 << 2) + t12.col8 */
-	vpmullq %zmm17,%zmm3,%zmm3			/* 19*t12.col8 */
-	vpshufd $238,%zmm1,%zmm1			/* t15[0] = t7[0].BBDD */
-	vpmadd52luq %zmm6,%zmm6,%zmm7			/* t12[0] += lo(t11[0]'*t11[0]') */
-	vpternlogq $184,%zmm7,%zmm25,%zmm23		/* t14[0] = blend(t13[0], t12[0] in CD) */
-	vmovdqa64 %zmm20,%zmm8				/* 0 */
-	vpmadd52huq %zmm10,%zmm6,%zmm8			/* t12.col3 = hi(t11[0]'*t11[2]') */
-	vpaddq %zmm12,%zmm12,%zmm6			/* 2*t12.col3 */
-	vpsllq $2,%zmm8,%zmm8				/* t12.col3 << 2 */
-	vpandq %zmm13,%zmm7,%zmm10			/* t12[0]' = t12[0] mod 2^51 */
-	vpandq %zmm13,%zmm23,%zmm12			/* t14[0]' = t14[0] mod 2^51 */
-	vpternlogq $216,%zmm25,%zmm22,%zmm5		/* t14[4] = blend(t13[4], t12[4] in CD) */
-	vmovdqa64 %zmm21,%zmm18
-	vpternlogq $202,%zmm2,%zmm9,%zmm18		/* t13[3] = blend(t7[3], t11[3]' in B) */
-	vpaddq %zmm3,%zmm8,%zmm2			/* part of t12[3] = t12.col3 << 2 + 19*t12.col8 */
-	vpsrlq $51,%zmm5,%zmm3				/* carry(t14[4]) = t14[4] >> 51 */
-	vpsrlq $51,%zmm26,%zmm8				/* carry(t17[3]) = t17[3] >> 51 */
-	vpaddq %zmm27,%zmm11,%zmm9			/* t14[2]' += carry(t14[1]) */
-	vpandq %zmm13,%zmm31,%zmm11			/* t17[4]' = t17[4] mod 2^51 */
-	vpsrlq $51,%zmm23,%zmm23			/* carry(t14[0]) = t14[0] >> 51 */
-	vpmadd52luq %zmm17,%zmm3,%zmm12			/* t14[0]' += lo(19*carry(t14[4])) */
-	vpsrlq $51,%zmm15,%zmm3				/* carry(t12[1]) = t12[1] >> 51 */
-	vpandq %zmm13,%zmm22,%zmm22			/* t12[4]' = t12[4] mod 2^51 */
-	vpaddq %zmm11,%zmm8,%zmm8			/* t17[4]' += carry(t17[3]) */
-	vmovdqa64 %zmm20,%zmm11				/* 0 */
-	vpmadd52luq %zmm9,%zmm8,%zmm11			/* t18.col6 = lo(t14[2]'*t17[4]') */
-	vpsrlq $51,%zmm31,%zmm26			/* carry(t17[4]) = t17[4] >> 51 */
-	vpternlogq $172,.Ledlanes_ifma_pool.one(%rip){1to8},%zmm1,%zmm19	/* t16[0] = blend(t15[0], 1 in C) */
-	vpandq %zmm13,%zmm29,%zmm1			/* t17[2]' = t17[2] mod 2^51 */
-	vpandq %zmm5,%zmm13,%zmm5			/* t14[4]' = t14[4] mod 2^51 */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_37(%rip),%zmm27
-	vpternlogq $172,(%rdx),%zmm19,%zmm27		/* t17[0] = blend(t16[0], x[0] in D) */
-	vpandq %zmm13,%zmm27,%zmm19			/* t17[0]' = t17[0] mod 2^51 */
-	vpsrlq $51,%zmm4,%zmm4				/* carry(t14[2]) = t14[2] >> 51 */
-	vpsrlq $51,%zmm16,%zmm28			/* carry(t12[2]) = t12[2] >> 51 */
-	vpsrlq $51,%zmm24,%zmm29			/* carry(t17[1]) = t17[1] >> 51 */
-	vpmadd52luq %zmm17,%zmm26,%zmm19		/* t17[0]' += lo(19*carry(t17[4])) */
-	vpaddq %zmm6,%zmm2,%zmm2			/* t12[3] = part of t12[3] + 2*t12.col3 */
-	vpmadd52luq %zmm17,%zmm30,%zmm10		/* t12[0]' += lo(19*carry(t12[4])) */
-	vpaddq %zmm1,%zmm29,%zmm1			/* t17[2]' += carry(t17[1]) */
-	vpternlogq $202,%zmm18,%zmm2,%zmm25		/* t14[3] = blend(t13[3], t12[3] in CD) */
-	vmovdqa64 %zmm20,%zmm6				/* 0 */
-	vpmadd52huq %zmm12,%zmm8,%zmm6			/* t18.col5 = hi(t14[0]'*t17[4]') */
-	vpsrlq $51,%zmm27,%zmm18			/* carry(t17[0]) = t17[0] >> 51 */
-	vpandq %zmm13,%zmm0,%zmm0			/* t14[1]' = t14[1] mod 2^51 */
-	vpaddq %zmm0,%zmm23,%zmm0			/* t14[1]' += carry(t14[0]) */
-	vpandq %zmm13,%zmm16,%zmm16			/* t12[2]' = t12[2] mod 2^51 */
-	vpsrlq $51,%zmm7,%zmm7				/* carry(t12[0]) = t12[0] >> 51 */
+	vpsrlq $51,%ymm22,%ymm30			/* carry(t12[4]) = t12[4] >> 51 */
+	vpaddq %ymm28,%ymm14,%ymm14			/* t17[3]' += carry(t17[2]) */
+	vpmadd52luq %ymm7,%ymm10,%ymm12			/* t12.col3 += lo(t11[1]'*t11[2]') */
+	vpmullq %ymm17,%ymm8,%ymm7			/* t12[0] = 19*t12.col5 */
+	vpsllq $2,%ymm18,%ymm8				/* t12.col8 << 2 */
+	vmovdqa64 %ymm20,%ymm18				/* 0 */
+	vpmadd52luq %ymm3,%ymm3,%ymm18			/* t12.col8 = lo(t11[4]'*t11[4]') */
+	vpaddq %ymm8,%ymm18,%ymm3			/* t12.col8 = (t12.col8 << 2) + t12.col8 */
+	vpmullq %ymm17,%ymm3,%ymm3			/* 19*t12.col8 */
+	vpshufd $238,%ymm1,%ymm1			/* t15[0] = t7[0].BBDD */
+	vpmadd52luq %ymm6,%ymm6,%ymm7			/* t12[0] += lo(t11[0]'*t11[0]') */
+	vpternlogq $184,%ymm7,%ymm25,%ymm23		/* t14[0] = blend(t13[0], t12[0] in CD) */
+	vmovdqa64 %ymm20,%ymm8				/* 0 */
+	vpmadd52huq %ymm10,%ymm6,%ymm8			/* t12.col3 = hi(t11[0]'*t11[2]') */
+	vpaddq %ymm12,%ymm12,%ymm6			/* 2*t12.col3 */
+	vpsllq $2,%ymm8,%ymm8				/* t12.col3 << 2 */
+	vpandq %ymm13,%ymm7,%ymm10			/* t12[0]' = t12[0] mod 2^51 */
+	vpandq %ymm13,%ymm23,%ymm12			/* t14[0]' = t14[0] mod 2^51 */
+	vpternlogq $216,%ymm25,%ymm22,%ymm5		/* t14[4] = blend(t13[4], t12[4] in CD) */
+	vmovdqa64 %ymm21,%ymm18
+	vpternlogq $202,%ymm2,%ymm9,%ymm18		/* t13[3] = blend(t7[3], t11[3]' in B) */
+	vpaddq %ymm3,%ymm8,%ymm2			/* part of t12[3] = t12.col3 << 2 + 19*t12.col8 */
+	vpsrlq $51,%ymm5,%ymm3				/* carry(t14[4]) = t14[4] >> 51 */
+	vpsrlq $51,%ymm26,%ymm8				/* carry(t17[3]) = t17[3] >> 51 */
+	vpaddq %ymm27,%ymm11,%ymm9			/* t14[2]' += carry(t14[1]) */
+	vpandq %ymm13,%ymm31,%ymm11			/* t17[4]' = t17[4] mod 2^51 */
+	vpsrlq $51,%ymm23,%ymm23			/* carry(t14[0]) = t14[0] >> 51 */
+	vpmadd52luq %ymm17,%ymm3,%ymm12			/* t14[0]' += lo(19*carry(t14[4])) */
+	vpsrlq $51,%ymm15,%ymm3				/* carry(t12[1]) = t12[1] >> 51 */
+	vpandq %ymm13,%ymm22,%ymm22			/* t12[4]' = t12[4] mod 2^51 */
+	vpaddq %ymm11,%ymm8,%ymm8			/* t17[4]' += carry(t17[3]) */
+	vmovdqa64 %ymm20,%ymm11				/* 0 */
+	vpmadd52luq %ymm9,%ymm8,%ymm11			/* t18.col6 = lo(t14[2]'*t17[4]') */
+	vpsrlq $51,%ymm31,%ymm26			/* carry(t17[4]) = t17[4] >> 51 */
+	vpternlogq $172,.Ledlanes_ifma_pool.one(%rip){1to4},%ymm1,%ymm19	/* t16[0] = blend(t15[0], 1 in C) */
+	vpandq %ymm13,%ymm29,%ymm1			/* t17[2]' = t17[2] mod 2^51 */
+	vpandq %ymm5,%ymm13,%ymm5			/* t14[4]' = t14[4] mod 2^51 */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_37(%rip),%ymm27
+	vpternlogq $172,(%rdx),%ymm19,%ymm27		/* t17[0] = blend(t16[0], x[0] in D) */
+	vpandq %ymm13,%ymm27,%ymm19			/* t17[0]' = t17[0] mod 2^51 */
+	vpsrlq $51,%ymm4,%ymm4				/* carry(t14[2]) = t14[2] >> 51 */
+	vpsrlq $51,%ymm16,%ymm28			/* carry(t12[2]) = t12[2] >> 51 */
+	vpsrlq $51,%ymm24,%ymm29			/* carry(t17[1]) = t17[1] >> 51 */
+	vpmadd52luq %ymm17,%ymm26,%ymm19		/* t17[0]' += lo(19*carry(t17[4])) */
+	vpaddq %ymm6,%ymm2,%ymm2			/* t12[3] = part of t12[3] + 2*t12.col3 */
+	vpmadd52luq %ymm17,%ymm30,%ymm10		/* t12[0]' += lo(19*carry(t12[4])) */
+	vpaddq %ymm1,%ymm29,%ymm1			/* t17[2]' += carry(t17[1]) */
+	vpternlogq $202,%ymm18,%ymm2,%ymm25		/* t14[3] = blend(t13[3], t12[3] in CD) */
+	vmovdqa64 %ymm20,%ymm6				/* 0 */
+	vpmadd52huq %ymm12,%ymm8,%ymm6			/* t18.col5 = hi(t14[0]'*t17[4]') */
+	vpsrlq $51,%ymm27,%ymm18			/* carry(t17[0]) = t17[0] >> 51 */
+	vpandq %ymm13,%ymm0,%ymm0			/* t14[1]' = t14[1] mod 2^51 */
+	vpaddq %ymm0,%ymm23,%ymm0			/* t14[1]' += carry(t14[0]) */
+	vpandq %ymm13,%ymm16,%ymm16			/* t12[2]' = t12[2] mod 2^51 */
+	vpsrlq $51,%ymm7,%ymm7				/* carry(t12[0]) = t12[0] >> 51 */
 	/* t19 = blend(0, a24; 1) */
-	vpternlogq $172,.Ledlanes_ifma_pool.a24_limb0(%rip){1to8},%zmm20,%zmm21	/* t19[0] = blend(0, a24_limb0 in B) */
-	vpmadd52huq %zmm0,%zmm14,%zmm6			/* t18.col5 += hi(t14[1]'*t17[3]') */
-	vpmadd52huq %zmm1,%zmm9,%zmm6			/* t18.col5 += hi(t14[2]'*t17[2]') */
-	vpsrlq $51,%zmm2,%zmm23				/* carry(t12[3]) = t12[3] >> 51 */
-	vmovdqa64 %zmm20,%zmm26				/* 0 */
-	vpmadd52huq %zmm0,%zmm8,%zmm26			/* t18.col6 = hi(t14[1]'*t17[4]') */
-	vpandq %zmm24,%zmm13,%zmm24			/* t17[1]' = t17[1] mod 2^51 */
-	vpaddq %zmm24,%zmm18,%zmm18			/* t17[1]' += carry(t17[0]) */
-	vpaddq %zmm16,%zmm3,%zmm3			/* t12[2]' += carry(t12[1]) */
-	vpmadd52huq %zmm14,%zmm9,%zmm26			/* t18.col6 += hi(t14[2]'*t17[3]') */
-	vmovdqa64 %zmm20,%zmm16				/* 0 */
-	vpmadd52huq %zmm8,%zmm9,%zmm16			/* t18.col7 = hi(t14[2]'*t17[4]') */
-	vpandq %zmm2,%zmm13,%zmm2			/* t12[3]' = t12[3] mod 2^51 */
-	vpandq %zmm13,%zmm25,%zmm24			/* t14[3]' = t14[3] mod 2^51 */
-	vpaddq %zmm24,%zmm4,%zmm4			/* t14[3]' += carry(t14[2]) */
-	vmovdqa64 %zmm20,%zmm24				/* 0 */
-	vpmadd52huq %zmm8,%zmm4,%zmm24			/* t18.col8 = hi(t14[3]'*t17[4]') */
-	vpaddq %zmm2,%zmm28,%zmm2			/* t12[3]' += carry(t12[2]) */
-	vpmadd52huq %zmm4,%zmm14,%zmm16			/* t18.col7 += hi(t14[3]'*t17[3]') */
-	vpmadd52huq %zmm4,%zmm1,%zmm26			/* t18.col6 += hi(t14[3]'*t17[2]') */
-	vmovdqa64 %zmm20,%zmm27				/* 0 */
-	vpmadd52huq %zmm12,%zmm19,%zmm27		/* t18.col1 = hi(t14[0]'*t17[0]') */
-	vmovdqa64 %zmm20,%zmm28				/* 0 */
-	vpmadd52huq %zmm21,%zmm10,%zmm28		/* t20.col1 = hi(t12[0]'*t19[0]) */
-	vpaddq %zmm27,%zmm28,%zmm29			/* part of r[1] = t20.col1 + t18.col1 */
-	vmovdqa64 %zmm20,%zmm30				/* 0 */
-	vpmadd52huq %zmm21,%zmm2,%zmm30			/* t20.col4 = hi(t12[3]'*t19[0]) */
-	vpsrlq $51,%zmm25,%zmm25			/* carry(t14[3]) = t14[3] >> 51 */
-	vpaddq %zmm25,%zmm5,%zmm5			/* t14[4]' += carry(t14[3]) */
-	vmovdqa64 %zmm20,%zmm25				/* 0 */
-	vpmadd52huq %zmm8,%zmm5,%zmm25			/* t18.col9 = hi(t14[4]'*t17[4]') */
-	vpmadd52huq %zmm14,%zmm5,%zmm24			/* t18.col8 += hi(t14[4]'*t17[3]') */
-	vpaddq %zmm24,%zmm24,%zmm24			/* 2*t18.col8 */
-	vpaddq %zmm30,%zmm30,%zmm30			/* 2*t20.col4 */
-	vmovdqa64 %zmm20,%zmm31				/* 0 */
-	vpmadd52luq %zmm8,%zmm5,%zmm31			/* t18.col8 = lo(t14[4]'*t17[4]') */
-	vpmadd52huq %zmm5,%zmm1,%zmm16			/* t18.col7 += hi(t14[4]'*t17[2]') */
-	vmovdqa64 %zmm20,%zmm13				/* 0 */
-	vpmadd52luq %zmm0,%zmm8,%zmm13			/* t18.col5 = lo(t14[1]'*t17[4]') */
-	vpmadd52luq %zmm4,%zmm14,%zmm11			/* t18.col6 += lo(t14[3]'*t17[3]') */
-	vpmadd52luq %zmm5,%zmm1,%zmm11			/* t18.col6 += lo(t14[4]'*t17[2]') */
-	vpaddq %zmm31,%zmm24,%zmm24			/* t18.col8 = (2*t18.col8) + t18.col8 */
-	vpmadd52huq %zmm4,%zmm18,%zmm6			/* t18.col5 += hi(t14[3]'*t17[1]') */
-	vpaddq %zmm23,%zmm22,%zmm22			/* t12[4]' += carry(t12[3]) */
-	vmovdqa64 %zmm20,%zmm23				/* 0 */
-	vpmadd52huq %zmm22,%zmm21,%zmm23		/* t20.col5 = hi(t12[4]'*t19[0]) */
-	vpaddq %zmm23,%zmm23,%zmm23			/* t20.col5 = 2*t20.col5 */
-	vmovdqa64 %zmm20,%zmm31				/* 0 */
-	vpmadd52luq %zmm17,%zmm23,%zmm31		/* t20[0] = lo(t20.col5*19) */
-	vpmadd52luq %zmm10,%zmm21,%zmm31		/* t20[0] += lo(t12[0]'*t19[0]) */
-	vmovdqa64 %zmm20,%zmm10				/* 0 */
-	vpmadd52huq %zmm12,%zmm1,%zmm10			/* t18.col3 = hi(t14[0]'*t17[2]') */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm15,%zmm15	/* t12[1]' = t12[1] mod 2^51 */
-	vmovdqa64 %zmm20,%zmm23				/* 0 */
-	vpmadd52luq %zmm12,%zmm14,%zmm23		/* t18.col3 = lo(t14[0]'*t17[3]') */
-	vpmadd52luq %zmm9,%zmm14,%zmm13			/* t18.col5 += lo(t14[2]'*t17[3]') */
-	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm25,%zmm25	/* 38*t18.col9 */
-	vpaddq %zmm25,%zmm30,%zmm25			/* part of r[4] = 2*t20.col4 + 38*t18.col9 */
-	vpmadd52luq %zmm1,%zmm4,%zmm13			/* t18.col5 += lo(t14[3]'*t17[2]') */
-	vmovdqa64 %zmm20,%zmm30				/* 0 */
-	vpmadd52luq %zmm4,%zmm8,%zmm30			/* t18.col7 = lo(t14[3]'*t17[4]') */
-	vpmadd52luq %zmm5,%zmm14,%zmm30			/* t18.col7 += lo(t14[4]'*t17[3]') */
-	vpaddq %zmm16,%zmm30,%zmm30			/* part of t18.col7 = t18.col7 + t18.col7 */
-	vpaddq %zmm30,%zmm16,%zmm16			/* t18.col7 += part of t18.col7 */
-	vmovdqa64 %zmm20,%zmm30				/* 0 */
-	vpmadd52luq %zmm8,%zmm12,%zmm30			/* t18.col4 = lo(t14[0]'*t17[4]') */
-	vpmadd52luq %zmm14,%zmm0,%zmm30			/* t18.col4 += lo(t14[1]'*t17[3]') */
-	vpmadd52luq %zmm18,%zmm5,%zmm13			/* t18.col5 += lo(t14[4]'*t17[1]') */
-	vpmadd52luq %zmm9,%zmm1,%zmm30			/* t18.col4 += lo(t14[2]'*t17[2]') */
-	vmovdqa64 %zmm20,%zmm8				/* 0 */
-	vpmadd52luq %zmm21,%zmm22,%zmm8			/* t20.col4 = lo(t12[4]'*t19[0]) */
-	vmovdqa64 %zmm20,%zmm22				/* 0 */
-	vpmadd52huq %zmm12,%zmm14,%zmm22		/* t18.col4 = hi(t14[0]'*t17[3]') */
-	vpmadd52huq %zmm0,%zmm1,%zmm22			/* t18.col4 += hi(t14[1]'*t17[2]') */
-	vpmadd52huq %zmm9,%zmm18,%zmm22			/* t18.col4 += hi(t14[2]'*t17[1]') */
-	vmovdqa64 %zmm20,%zmm14				/* 0 */
-	vpmadd52luq %zmm21,%zmm3,%zmm14			/* t20.col2 = lo(t12[2]'*t19[0]) */
-	vpmadd52huq %zmm18,%zmm5,%zmm26			/* t18.col6 += hi(t14[4]'*t17[1]') */
-	vpaddq %zmm11,%zmm26,%zmm11			/* part of t18.col6 = t18.col6 + t18.col6 */
-	vpaddq %zmm26,%zmm11,%zmm11			/* t18.col6 += part of t18.col6 */
-	vpmullq %zmm11,%zmm17,%zmm11			/* 19*t18.col6 */
-	vpmadd52huq %zmm4,%zmm19,%zmm22			/* t18.col4 += hi(t14[3]'*t17[0]') */
-	vpmadd52huq %zmm18,%zmm0,%zmm10			/* t18.col3 += hi(t14[1]'*t17[1]') */
-	vmovdqa64 %zmm20,%zmm26				/* 0 */
-	vpmadd52huq %zmm21,%zmm3,%zmm26			/* t20.col3 = hi(t12[2]'*t19[0]) */
-	vpmadd52luq %zmm4,%zmm18,%zmm30			/* t18.col4 += lo(t14[3]'*t17[1]') */
-	vpaddq %zmm22,%zmm25,%zmm3			/* part of r[4] += t18.col4 */
-	vpaddq %zmm3,%zmm22,%zmm3			/* part of r[4] += t18.col4 */
-	vpaddq %zmm7,%zmm15,%zmm7			/* t12[1]' += carry(t12[0]) */
-	vmovdqa64 %zmm20,%zmm15				/* 0 */
-	vpmadd52huq %zmm7,%zmm21,%zmm15			/* t20.col2 = hi(t12[1]'*t19[0]) */
-	vpmadd52huq %zmm19,%zmm5,%zmm6			/* t18.col5 += hi(t14[4]'*t17[0]') */
-	vpmadd52luq %zmm19,%zmm5,%zmm30			/* t18.col4 += lo(t14[4]'*t17[0]') */
-	vpaddq %zmm3,%zmm30,%zmm3			/* part of r[4] += t18.col4 */
+	vpternlogq $172,.Ledlanes_ifma_pool.a24_limb0(%rip){1to4},%ymm20,%ymm21	/* t19[0] = blend(0, a24_limb0 in B) */
+	vpmadd52huq %ymm0,%ymm14,%ymm6			/* t18.col5 += hi(t14[1]'*t17[3]') */
+	vpmadd52huq %ymm1,%ymm9,%ymm6			/* t18.col5 += hi(t14[2]'*t17[2]') */
+	vpsrlq $51,%ymm2,%ymm23				/* carry(t12[3]) = t12[3] >> 51 */
+	vmovdqa64 %ymm20,%ymm26				/* 0 */
+	vpmadd52huq %ymm0,%ymm8,%ymm26			/* t18.col6 = hi(t14[1]'*t17[4]') */
+	vpandq %ymm24,%ymm13,%ymm24			/* t17[1]' = t17[1] mod 2^51 */
+	vpaddq %ymm24,%ymm18,%ymm18			/* t17[1]' += carry(t17[0]) */
+	vpaddq %ymm16,%ymm3,%ymm3			/* t12[2]' += carry(t12[1]) */
+	vpmadd52huq %ymm14,%ymm9,%ymm26			/* t18.col6 += hi(t14[2]'*t17[3]') */
+	vmovdqa64 %ymm20,%ymm16				/* 0 */
+	vpmadd52huq %ymm8,%ymm9,%ymm16			/* t18.col7 = hi(t14[2]'*t17[4]') */
+	vpandq %ymm2,%ymm13,%ymm2			/* t12[3]' = t12[3] mod 2^51 */
+	vpandq %ymm13,%ymm25,%ymm24			/* t14[3]' = t14[3] mod 2^51 */
+	vpaddq %ymm24,%ymm4,%ymm4			/* t14[3]' += carry(t14[2]) */
+	vmovdqa64 %ymm20,%ymm24				/* 0 */
+	vpmadd52huq %ymm8,%ymm4,%ymm24			/* t18.col8 = hi(t14[3]'*t17[4]') */
+	vpaddq %ymm2,%ymm28,%ymm2			/* t12[3]' += carry(t12[2]) */
+	vpmadd52huq %ymm4,%ymm14,%ymm16			/* t18.col7 += hi(t14[3]'*t17[3]') */
+	vpmadd52huq %ymm4,%ymm1,%ymm26			/* t18.col6 += hi(t14[3]'*t17[2]') */
+	vmovdqa64 %ymm20,%ymm27				/* 0 */
+	vpmadd52huq %ymm12,%ymm19,%ymm27		/* t18.col1 = hi(t14[0]'*t17[0]') */
+	vmovdqa64 %ymm20,%ymm28				/* 0 */
+	vpmadd52huq %ymm21,%ymm10,%ymm28		/* t20.col1 = hi(t12[0]'*t19[0]) */
+	vpaddq %ymm27,%ymm28,%ymm29			/* part of r[1] = t20.col1 + t18.col1 */
+	vmovdqa64 %ymm20,%ymm30				/* 0 */
+	vpmadd52huq %ymm21,%ymm2,%ymm30			/* t20.col4 = hi(t12[3]'*t19[0]) */
+	vpsrlq $51,%ymm25,%ymm25			/* carry(t14[3]) = t14[3] >> 51 */
+	vpaddq %ymm25,%ymm5,%ymm5			/* t14[4]' += carry(t14[3]) */
+	vmovdqa64 %ymm20,%ymm25				/* 0 */
+	vpmadd52huq %ymm8,%ymm5,%ymm25			/* t18.col9 = hi(t14[4]'*t17[4]') */
+	vpmadd52huq %ymm14,%ymm5,%ymm24			/* t18.col8 += hi(t14[4]'*t17[3]') */
+	vpaddq %ymm24,%ymm24,%ymm24			/* 2*t18.col8 */
+	vpaddq %ymm30,%ymm30,%ymm30			/* 2*t20.col4 */
+	vmovdqa64 %ymm20,%ymm31				/* 0 */
+	vpmadd52luq %ymm8,%ymm5,%ymm31			/* t18.col8 = lo(t14[4]'*t17[4]') */
+	vpmadd52huq %ymm5,%ymm1,%ymm16			/* t18.col7 += hi(t14[4]'*t17[2]') */
+	vmovdqa64 %ymm20,%ymm13				/* 0 */
+	vpmadd52luq %ymm0,%ymm8,%ymm13			/* t18.col5 = lo(t14[1]'*t17[4]') */
+	vpmadd52luq %ymm4,%ymm14,%ymm11			/* t18.col6 += lo(t14[3]'*t17[3]') */
+	vpmadd52luq %ymm5,%ymm1,%ymm11			/* t18.col6 += lo(t14[4]'*t17[2]') */
+	vpaddq %ymm31,%ymm24,%ymm24			/* t18.col8 = (2*t18.col8) + t18.col8 */
+	vpmadd52huq %ymm4,%ymm18,%ymm6			/* t18.col5 += hi(t14[3]'*t17[1]') */
+	vpaddq %ymm23,%ymm22,%ymm22			/* t12[4]' += carry(t12[3]) */
+	vmovdqa64 %ymm20,%ymm23				/* 0 */
+	vpmadd52huq %ymm22,%ymm21,%ymm23		/* t20.col5 = hi(t12[4]'*t19[0]) */
+	vpaddq %ymm23,%ymm23,%ymm23			/* t20.col5 = 2*t20.col5 */
+	vmovdqa64 %ymm20,%ymm31				/* 0 */
+	vpmadd52luq %ymm17,%ymm23,%ymm31		/* t20[0] = lo(t20.col5*19) */
+	vpmadd52luq %ymm10,%ymm21,%ymm31		/* t20[0] += lo(t12[0]'*t19[0]) */
+	vmovdqa64 %ymm20,%ymm10				/* 0 */
+	vpmadd52huq %ymm12,%ymm1,%ymm10			/* t18.col3 = hi(t14[0]'*t17[2]') */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to4},%ymm15,%ymm15	/* t12[1]' = t12[1] mod 2^51 */
+	vmovdqa64 %ymm20,%ymm23				/* 0 */
+	vpmadd52luq %ymm12,%ymm14,%ymm23		/* t18.col3 = lo(t14[0]'*t17[3]') */
+	vpmadd52luq %ymm9,%ymm14,%ymm13			/* t18.col5 += lo(t14[2]'*t17[3]') */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to4},%ymm25,%ymm25	/* 38*t18.col9 */
+	vpaddq %ymm25,%ymm30,%ymm25			/* part of r[4] = 2*t20.col4 + 38*t18.col9 */
+	vpmadd52luq %ymm1,%ymm4,%ymm13			/* t18.col5 += lo(t14[3]'*t17[2]') */
+	vmovdqa64 %ymm20,%ymm30				/* 0 */
+	vpmadd52luq %ymm4,%ymm8,%ymm30			/* t18.col7 = lo(t14[3]'*t17[4]') */
+	vpmadd52luq %ymm5,%ymm14,%ymm30			/* t18.col7 += lo(t14[4]'*t17[3]') */
+	vpaddq %ymm16,%ymm30,%ymm30			/* part of t18.col7 = t18.col7 + t18.col7 */
+	vpaddq %ymm30,%ymm16,%ymm16			/* t18.col7 += part of t18.col7 */
+	vmovdqa64 %ymm20,%ymm30				/* 0 */
+	vpmadd52luq %ymm8,%ymm12,%ymm30			/* t18.col4 = lo(t14[0]'*t17[4]') */
+	vpmadd52luq %ymm14,%ymm0,%ymm30			/* t18.col4 += lo(t14[1]'*t17[3]') */
+	vpmadd52luq %ymm18,%ymm5,%ymm13			/* t18.col5 += lo(t14[4]'*t17[1]') */
+	vpmadd52luq %ymm9,%ymm1,%ymm30			/* t18.col4 += lo(t14[2]'*t17[2]') */
+	vmovdqa64 %ymm20,%ymm8				/* 0 */
+	vpmadd52luq %ymm21,%ymm22,%ymm8			/* t20.col4 = lo(t12[4]'*t19[0]) */
+	vmovdqa64 %ymm20,%ymm22				/* 0 */
+	vpmadd52huq %ymm12,%ymm14,%ymm22		/* t18.col4 = hi(t14[0]'*t17[3]') */
+	vpmadd52huq %ymm0,%ymm1,%ymm22			/* t18.col4 += hi(t14[1]'*t17[2]') */
+	vpmadd52huq %ymm9,%ymm18,%ymm22			/* t18.col4 += hi(t14[2]'*t17[1]') */
+	vmovdqa64 %ymm20,%ymm14				/* 0 */
+	vpmadd52luq %ymm21,%ymm3,%ymm14			/* t20.col2 = lo(t12[2]'*t19[0]) */
+	vpmadd52huq %ymm18,%ymm5,%ymm26			/* t18.col6 += hi(t14[4]'*t17[1]') */
+	vpaddq %ymm11,%ymm26,%ymm11			/* part of t18.col6 = t18.col6 + t18.col6 */
+	vpaddq %ymm26,%ymm11,%ymm11			/* t18.col6 += part of t18.col6 */
+	vpmullq %ymm11,%ymm17,%ymm11			/* 19*t18.col6 */
+	vpmadd52huq %ymm4,%ymm19,%ymm22			/* t18.col4 += hi(t14[3]'*t17[0]') */
+	vpmadd52huq %ymm18,%ymm0,%ymm10			/* t18.col3 += hi(t14[1]'*t17[1]') */
+	vmovdqa64 %ymm20,%ymm26				/* 0 */
+	vpmadd52huq %ymm21,%ymm3,%ymm26			/* t20.col3 = hi(t12[2]'*t19[0]) */
+	vpmadd52luq %ymm4,%ymm18,%ymm30			/* t18.col4 += lo(t14[3]'*t17[1]') */
+	vpaddq %ymm22,%ymm25,%ymm3			/* part of r[4] += t18.col4 */
+	vpaddq %ymm3,%ymm22,%ymm3			/* part of r[4] += t18.col4 */
+	vpaddq %ymm7,%ymm15,%ymm7			/* t12[1]' += carry(t12[0]) */
+	vmovdqa64 %ymm20,%ymm15				/* 0 */
+	vpmadd52huq %ymm7,%ymm21,%ymm15			/* t20.col2 = hi(t12[1]'*t19[0]) */
+	vpmadd52huq %ymm19,%ymm5,%ymm6			/* t18.col5 += hi(t14[4]'*t17[0]') */
+	vpmadd52luq %ymm19,%ymm5,%ymm30			/* t18.col4 += lo(t14[4]'*t17[0]') */
+	vpaddq %ymm3,%ymm30,%ymm3			/* part of r[4] += t18.col4 */
 	/* r = t18+t20 */
-	vpaddq %zmm8,%zmm3,%zmm3			/* r[4] = part of r[4] + t20.col4 */
+	vpaddq %ymm8,%ymm3,%ymm3			/* r[4] = part of r[4] + t20.col4 */
 	/* store r */
-	vpsrlq $51,%zmm3,%zmm5				/* carry(r[4]) = r[4] >> 51 */
-	vpaddq %zmm6,%zmm13,%zmm8			/* part of t18.col5 = t18.col5 + t18.col5 */
-	vpaddq %zmm8,%zmm6,%zmm6			/* t18.col5 += part of t18.col5 */
-	vpmullq %zmm6,%zmm17,%zmm6			/* t18[0] = 19*t18.col5 */
-	vpmadd52luq %zmm12,%zmm19,%zmm6			/* t18[0] += lo(t14[0]'*t17[0]') */
-	vpmadd52huq %zmm19,%zmm9,%zmm10			/* t18.col3 += hi(t14[2]'*t17[0]') */
-	vpaddq %zmm6,%zmm31,%zmm6			/* r[0] = t18[0] + t20[0] */
-	vpaddq %zmm10,%zmm10,%zmm8			/* 2*t18.col3 */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm6,%zmm10	/* r[0]' = r[0] mod 2^51 */
-	vpsrlq $51,%zmm6,%zmm6				/* carry(r[0]) = r[0] >> 51 */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm3,%zmm3	/* r[4]' = r[4] mod 2^51 */
-	vpmadd52luq %zmm5,%zmm17,%zmm10			/* r[0]' += lo(19*carry(r[4])) */
+	vpsrlq $51,%ymm3,%ymm5				/* carry(r[4]) = r[4] >> 51 */
+	vpaddq %ymm6,%ymm13,%ymm8			/* part of t18.col5 = t18.col5 + t18.col5 */
+	vpaddq %ymm8,%ymm6,%ymm6			/* t18.col5 += part of t18.col5 */
+	vpmullq %ymm6,%ymm17,%ymm6			/* t18[0] = 19*t18.col5 */
+	vpmadd52luq %ymm12,%ymm19,%ymm6			/* t18[0] += lo(t14[0]'*t17[0]') */
+	vpmadd52huq %ymm19,%ymm9,%ymm10			/* t18.col3 += hi(t14[2]'*t17[0]') */
+	vpaddq %ymm6,%ymm31,%ymm6			/* r[0] = t18[0] + t20[0] */
+	vpaddq %ymm10,%ymm10,%ymm8			/* 2*t18.col3 */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to4},%ymm6,%ymm10	/* r[0]' = r[0] mod 2^51 */
+	vpsrlq $51,%ymm6,%ymm6				/* carry(r[0]) = r[0] >> 51 */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to4},%ymm3,%ymm3	/* r[4]' = r[4] mod 2^51 */
+	vpmadd52luq %ymm5,%ymm17,%ymm10			/* r[0]' += lo(19*carry(r[4])) */
 	vmovdqu64 %zmm10,(%rdi)				/* state[0] = r[0]' */
-	vmovdqa64 %zmm20,%zmm5				/* 0 */
-	vpmadd52luq %zmm12,%zmm18,%zmm5			/* t18.col1 = lo(t14[0]'*t17[1]') */
-	vmovdqa64 %zmm20,%zmm10				/* 0 */
-	vpmadd52huq %zmm12,%zmm18,%zmm10		/* t18.col2 = hi(t14[0]'*t17[1]') */
-	vmovdqa64 %zmm20,%zmm13				/* 0 */
-	vpmadd52luq %zmm21,%zmm2,%zmm13			/* t20.col3 = lo(t12[3]'*t19[0]) */
-	vpmadd52luq %zmm0,%zmm1,%zmm23			/* t18.col3 += lo(t14[1]'*t17[2]') */
-	vpaddq %zmm15,%zmm14,%zmm2			/* part of r[2] = t20.col2 + t20.col2 */
-	vmovdqa64 %zmm20,%zmm14				/* 0 */
-	vpmadd52luq %zmm7,%zmm21,%zmm14			/* t20.col1 = lo(t12[1]'*t19[0]) */
-	vpaddq %zmm26,%zmm26,%zmm7			/* 2*t20.col3 */
-	vpaddq %zmm15,%zmm2,%zmm2			/* part of r[2] += t20.col2 */
-	vpaddq %zmm7,%zmm13,%zmm7			/* t20[3] = (2*t20.col3) + t20.col3 */
-	vpmadd52luq %zmm18,%zmm9,%zmm23			/* t18.col3 += lo(t14[2]'*t17[1]') */
-	vpaddq %zmm27,%zmm28,%zmm13			/* part of r[1] = t20.col1 + t18.col1 */
-	vpmullq %zmm17,%zmm24,%zmm15			/* 19*t18.col8 */
-	vpmadd52luq %zmm19,%zmm4,%zmm23			/* t18.col3 += lo(t14[3]'*t17[0]') */
-	vpaddq %zmm15,%zmm7,%zmm4			/* part of r[3] = t20[3] + 19*t18.col8 */
-	vpaddq %zmm13,%zmm29,%zmm7			/* part of r[1] += part of r[1] */
-	vpaddq %zmm8,%zmm4,%zmm4			/* part of r[3] += 2*t18.col3 */
-	vpmullq %zmm17,%zmm16,%zmm8			/* 19*t18.col7 */
-	vpmadd52huq %zmm0,%zmm19,%zmm10			/* t18.col2 += hi(t14[1]'*t17[0]') */
-	vpmadd52luq %zmm12,%zmm1,%zmm20			/* t18.col2 = lo(t14[0]'*t17[2]') */
-	vpaddq %zmm2,%zmm10,%zmm1			/* part of r[2] += t18.col2 */
-	vpaddq %zmm8,%zmm1,%zmm1			/* part of r[2] += 19*t18.col7 */
-	vpaddq %zmm10,%zmm1,%zmm1			/* part of r[2] += t18.col2 */
-	vpaddq %zmm4,%zmm23,%zmm2			/* r[3] = t18.col3 + part of r[3] */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm2,%zmm4	/* r[3]' = r[3] mod 2^51 */
-	vpmadd52luq %zmm18,%zmm0,%zmm20			/* t18.col2 += lo(t14[1]'*t17[1]') */
-	vpmadd52luq %zmm9,%zmm19,%zmm20			/* t18.col2 += lo(t14[2]'*t17[0]') */
-	vpaddq %zmm20,%zmm1,%zmm1			/* r[2] = part of r[2] + t18.col2 */
-	vpsrlq $51,%zmm1,%zmm8				/* carry(r[2]) = r[2] >> 51 */
-	vpaddq %zmm8,%zmm4,%zmm4			/* r[3]' += carry(r[2]) */
+	vmovdqa64 %ymm20,%ymm5				/* 0 */
+	vpmadd52luq %ymm12,%ymm18,%ymm5			/* t18.col1 = lo(t14[0]'*t17[1]') */
+	vmovdqa64 %ymm20,%ymm10				/* 0 */
+	vpmadd52huq %ymm12,%ymm18,%ymm10		/* t18.col2 = hi(t14[0]'*t17[1]') */
+	vmovdqa64 %ymm20,%ymm13				/* 0 */
+	vpmadd52luq %ymm21,%ymm2,%ymm13			/* t20.col3 = lo(t12[3]'*t19[0]) */
+	vpmadd52luq %ymm0,%ymm1,%ymm23			/* t18.col3 += lo(t14[1]'*t17[2]') */
+	vpaddq %ymm15,%ymm14,%ymm2			/* part of r[2] = t20.col2 + t20.col2 */
+	vmovdqa64 %ymm20,%ymm14				/* 0 */
+	vpmadd52luq %ymm7,%ymm21,%ymm14			/* t20.col1 = lo(t12[1]'*t19[0]) */
+	vpaddq %ymm26,%ymm26,%ymm7			/* 2*t20.col3 */
+	vpaddq %ymm15,%ymm2,%ymm2			/* part of r[2] += t20.col2 */
+	vpaddq %ymm7,%ymm13,%ymm7			/* t20[3] = (2*t20.col3) + t20.col3 */
+	vpmadd52luq %ymm18,%ymm9,%ymm23			/* t18.col3 += lo(t14[2]'*t17[1]') */
+	vpaddq %ymm27,%ymm28,%ymm13			/* part of r[1] = t20.col1 + t18.col1 */
+	vpmullq %ymm17,%ymm24,%ymm15			/* 19*t18.col8 */
+	vpmadd52luq %ymm19,%ymm4,%ymm23			/* t18.col3 += lo(t14[3]'*t17[0]') */
+	vpaddq %ymm15,%ymm7,%ymm4			/* part of r[3] = t20[3] + 19*t18.col8 */
+	vpaddq %ymm13,%ymm29,%ymm7			/* part of r[1] += part of r[1] */
+	vpaddq %ymm8,%ymm4,%ymm4			/* part of r[3] += 2*t18.col3 */
+	vpmullq %ymm17,%ymm16,%ymm8			/* 19*t18.col7 */
+	vpmadd52huq %ymm0,%ymm19,%ymm10			/* t18.col2 += hi(t14[1]'*t17[0]') */
+	vpmadd52luq %ymm12,%ymm1,%ymm20			/* t18.col2 = lo(t14[0]'*t17[2]') */
+	vpaddq %ymm2,%ymm10,%ymm1			/* part of r[2] += t18.col2 */
+	vpaddq %ymm8,%ymm1,%ymm1			/* part of r[2] += 19*t18.col7 */
+	vpaddq %ymm10,%ymm1,%ymm1			/* part of r[2] += t18.col2 */
+	vpaddq %ymm4,%ymm23,%ymm2			/* r[3] = t18.col3 + part of r[3] */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to4},%ymm2,%ymm4	/* r[3]' = r[3] mod 2^51 */
+	vpmadd52luq %ymm18,%ymm0,%ymm20			/* t18.col2 += lo(t14[1]'*t17[1]') */
+	vpmadd52luq %ymm9,%ymm19,%ymm20			/* t18.col2 += lo(t14[2]'*t17[0]') */
+	vpaddq %ymm20,%ymm1,%ymm1			/* r[2] = part of r[2] + t18.col2 */
+	vpsrlq $51,%ymm1,%ymm8				/* carry(r[2]) = r[2] >> 51 */
+	vpaddq %ymm8,%ymm4,%ymm4			/* r[3]' += carry(r[2]) */
 	vmovdqu64 %zmm4,192(%rdi)			/* state[3] = r[3]' */
-	vpmadd52luq %zmm19,%zmm0,%zmm5			/* t18.col1 += lo(t14[1]'*t17[0]') */
-	vpsrlq $51,%zmm2,%zmm0				/* carry(r[3]) = r[3] >> 51 */
-	vpaddq %zmm0,%zmm3,%zmm0			/* r[4]' += carry(r[3]) */
-	vpaddq %zmm14,%zmm7,%zmm2			/* part of r[1] += t20.col1 */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm1,%zmm1	/* r[2]' = r[2] mod 2^51 */
-	vpaddq %zmm2,%zmm5,%zmm2			/* part of r[1] += t18.col1 */
+	vpmadd52luq %ymm19,%ymm0,%ymm5			/* t18.col1 += lo(t14[1]'*t17[0]') */
+	vpsrlq $51,%ymm2,%ymm0				/* carry(r[3]) = r[3] >> 51 */
+	vpaddq %ymm0,%ymm3,%ymm0			/* r[4]' += carry(r[3]) */
+	vpaddq %ymm14,%ymm7,%ymm2			/* part of r[1] += t20.col1 */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to4},%ymm1,%ymm1	/* r[2]' = r[2] mod 2^51 */
+	vpaddq %ymm2,%ymm5,%ymm2			/* part of r[1] += t18.col1 */
 	vmovdqu64 %zmm0,256(%rdi)			/* state[4] = r[4]' */
-	vpaddq %zmm11,%zmm2,%zmm0			/* r[1] = part of r[1] + 19*t18.col6 */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm0,%zmm2	/* r[1]' = r[1] mod 2^51 */
-	vpsrlq $51,%zmm0,%zmm0				/* carry(r[1]) = r[1] >> 51 */
-	vpaddq %zmm0,%zmm1,%zmm0			/* r[2]' += carry(r[1]) */
-	vpaddq %zmm2,%zmm6,%zmm1			/* r[1]' += carry(r[0]) */
+	vpaddq %ymm11,%ymm2,%ymm0			/* r[1] = part of r[1] + 19*t18.col6 */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to4},%ymm0,%ymm2	/* r[1]' = r[1] mod 2^51 */
+	vpsrlq $51,%ymm0,%ymm0				/* carry(r[1]) = r[1] >> 51 */
+	vpaddq %ymm0,%ymm1,%ymm0			/* r[2]' += carry(r[1]) */
+	vpaddq %ymm2,%ymm6,%ymm1			/* r[1]' += carry(r[0]) */
 	vmovdqu64 %zmm0,128(%rdi)			/* state[2] = r[2]' */
 	vmovdqu64 %zmm1,64(%rdi)			/* state[1] = r[1]' */
 .Ledlanes_ifma_quad_ladder_steps.2:
@@ -35732,7 +36739,7 @@ edlanes_ifma_start_ladder_alone:
  *   out   entries: 512 bytes
  *   out   right: vector
  *   in    entry: 64 bytes
- * Stack: 5768 bytes. Instructions: 38. Predicted on zen5: 56085 cycles.
+ * Stack: 5768 bytes. Instructions: 38. Predicted on zen5: 55805 cycles.
  */
 	.section .text.edlanes_ifma_ladder_multiples_alone, "ax", @progbits
 	.p2align 6
@@ -35798,7 +36805,7 @@ edlanes_ifma_ladder_multiples_alone:
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 256 bytes
- * Stack: 9152 bytes. Instructions: 47. Predicted on zen5: 15907 cycles.
+ * Stack: 9536 bytes. Instructions: 47. Predicted on zen5: 14542 cycles.
  */
 	.section .text.edlanes_ifma_start_ladder_key, "ax", @progbits
 	.p2align 6
@@ -35872,7 +36879,7 @@ edlanes_ifma_start_ladder_key:
  *   inout entries, for each of packs: 512 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
  *   in    packs: a count, at least 1
- * Stack: 10304 bytes. Instructions: 39.
+ * Stack: 10688 bytes. Instructions: 39.
  */
 	.section .text.edlanes_ifma_ladder_keys, "ax", @progbits
 	.p2align 6
@@ -35946,7 +36953,7 @@ edlanes_ifma_ladder_keys:
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 256 bytes
- * Stack: 8712 bytes. Instructions: 47. Predicted on zen5: 3340 cycles.
+ * Stack: 8712 bytes. Instructions: 47. Predicted on zen5: 3262 cycles.
  */
 	.section .text.edlanes_ifma_start_ladder_key_alone, "ax", @progbits
 	.p2align 6
@@ -36020,7 +37027,7 @@ edlanes_ifma_start_ladder_key_alone:
  *   out   entries: 512 bytes
  *   out   right: vector
  *   in    entry: 64 bytes
- * Stack: 11656 bytes. Instructions: 37. Predicted on zen5: 10339 cycles.
+ * Stack: 11656 bytes. Instructions: 37. Predicted on zen5: 9981 cycles.
  */
 	.section .text.edlanes_ifma_ladder_keys_alone, "ax", @progbits
 	.p2align 6
@@ -38415,7 +39422,7 @@ edlanes_ifma_multiply_points:
  * For s below l.
  *   out   point: projective (x, y, z); limbs up to 2^51.04
  *   in    s: 256 bytes
- * Stack: 8640 bytes. Instructions: 11. Predicted on zen5: 15679 cycles.
+ * Stack: 9024 bytes. Instructions: 11. Predicted on zen5: 14314 cycles.
  */
 	.section .text.edlanes_ifma_comb_point, "ax", @progbits
 	.p2align 6
@@ -38447,7 +39454,7 @@ edlanes_ifma_comb_point:
  *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
  *   in    scalars, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 8704 bytes. Instructions: 16.
+ * Stack: 9088 bytes. Instructions: 16.
  */
 	.section .text.edlanes_ifma_base_points, "ax", @progbits
 	.p2align 6
@@ -38488,7 +39495,7 @@ edlanes_ifma_base_points:
  * For one s below l, which every lane holds.
  *   out   point: projective (x, y, z); limbs up to 2^51.04
  *   in    s: 256 bytes
- * Stack: 8200 bytes. Instructions: 11. Predicted on zen5: 3112 cycles.
+ * Stack: 8200 bytes. Instructions: 11. Predicted on zen5: 3034 cycles.
  */
 	.section .text.edlanes_ifma_comb_point_alone, "ax", @progbits
 	.p2align 6
@@ -38519,7 +39526,7 @@ edlanes_ifma_comb_point_alone:
  * For one scalar below l, which every lane holds.
  *   out   out: projective (x, y, z); limbs up to 2^51.04
  *   in    scalars: 256 bytes
- * Stack: 8264 bytes. Instructions: 8. Predicted on zen5: 3112 cycles.
+ * Stack: 8264 bytes. Instructions: 8. Predicted on zen5: 3034 cycles.
  */
 	.section .text.edlanes_ifma_base_points_alone, "ax", @progbits
 	.p2align 6

@@ -786,9 +786,9 @@ edlanes_ed25519_ifma_verdicts_jsf:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; void edlanes_ed25519_ifma_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_separate, below.
-; Stack: at most 17752 bytes.
+; Stack: at most 17176 bytes.
 	section .text.edlanes_ed25519_ifma_differences_separate progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_differences_separate:function hidden (edlanes_ed25519_ifma_differences_separate.end - edlanes_ed25519_ifma_differences_separate)
 edlanes_ed25519_ifma_differences_separate:
@@ -802,7 +802,7 @@ edlanes_ed25519_ifma_differences_separate:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_differences_separate		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
+	call edlanes_ifma_differences_separate		; each A in points becomes s*B - h*A, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -832,9 +832,9 @@ edlanes_ed25519_ifma_differences_separate:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; void edlanes_ed25519_ifma_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_naf, below.
-; Stack: at most 52376 bytes.
+; Stack: at most 51800 bytes.
 	section .text.edlanes_ed25519_ifma_differences_naf progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_differences_naf:function hidden (edlanes_ed25519_ifma_differences_naf.end - edlanes_ed25519_ifma_differences_naf)
 edlanes_ed25519_ifma_differences_naf:
@@ -848,7 +848,7 @@ edlanes_ed25519_ifma_differences_naf:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_differences_naf		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
+	call edlanes_ifma_differences_naf		; each A in points becomes s*B - h*A, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -878,9 +878,9 @@ edlanes_ed25519_ifma_differences_naf:
 	db 0xc, 0x7, 0x8
 	times 1 db 0
 
-; void edlanes_ed25519_ifma_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs);
+; void edlanes_ed25519_ifma_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_jsf, below.
-; Stack: at most 31000 bytes.
+; Stack: at most 30424 bytes.
 	section .text.edlanes_ed25519_ifma_differences_jsf progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_differences_jsf:function hidden (edlanes_ed25519_ifma_differences_jsf.end - edlanes_ed25519_ifma_differences_jsf)
 edlanes_ed25519_ifma_differences_jsf:
@@ -894,7 +894,7 @@ edlanes_ed25519_ifma_differences_jsf:
 	push r12
 .U3:
 	and rsp,-64
-	call edlanes_ifma_differences_jsf		; out = the encoding of s*B - h*a, good = whether those are in range and on the curve
+	call edlanes_ifma_differences_jsf		; each A in points becomes s*B - h*A, good = whether those are in range and on the curve
 	vzeroupper
 	lea rsp,[rbp-16]
 	pop r12
@@ -2018,11 +2018,11 @@ edlanes_ed25519_ifma_wipe_registers:
 
 ; uintptr_t edlanes_ed25519_ifma_base_multiples(void *entries, void *pending, size_t packs);
 ; Contract: that of base_multiples, below.
-; Stack: at most 9608 bytes. It returns the lowest address of those.
+; Stack: at most 9992 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_base_multiples progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_base_multiples:function hidden (edlanes_ed25519_ifma_base_multiples.end - edlanes_ed25519_ifma_base_multiples)
 edlanes_ed25519_ifma_base_multiples:
-	.stack_bottom equ -9536
+	.stack_bottom equ -9920
 	endbr64
 	push rbp
 .U0:
@@ -2210,11 +2210,11 @@ edlanes_ed25519_ifma_ladder_multiples_alone:
 
 ; uintptr_t edlanes_ed25519_ifma_ladder_keys(void *entries, void *pending, size_t packs);
 ; Contract: that of ladder_keys, below.
-; Stack: at most 10376 bytes. It returns the lowest address of those.
+; Stack: at most 10760 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_ladder_keys progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_ladder_keys:function hidden (edlanes_ed25519_ifma_ladder_keys.end - edlanes_ed25519_ifma_ladder_keys)
 edlanes_ed25519_ifma_ladder_keys:
-	.stack_bottom equ -10304
+	.stack_bottom equ -10688
 	endbr64
 	push rbp
 .U0:
@@ -2582,11 +2582,11 @@ edlanes_ed25519_ifma_multiply_points:
 
 ; uintptr_t edlanes_ed25519_ifma_base_points(void *out, const void *scalars, size_t packs);
 ; Contract: that of base_points, below.
-; Stack: at most 8776 bytes. It returns the lowest address of those.
+; Stack: at most 9160 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_base_points progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_base_points:function hidden (edlanes_ed25519_ifma_base_points.end - edlanes_ed25519_ifma_base_points)
 edlanes_ed25519_ifma_base_points:
-	.stack_bottom equ -8704
+	.stack_bottom equ -9088
 	endbr64
 	push rbp
 .U0:
@@ -10018,28 +10018,21 @@ edlanes_ifma_encode_with_inverse:
 	mov qword [rsp+.bytes],rdi
 	mov qword [rsp+.point],rsi
 	mov qword [rsp+.inverse],rdx
-
-	; formula: normalize
-	;   in:  X1 is point.x, Y1 is point.y, Z1 is point.z
-	;   out: x3 is affine.x, y3 is affine.y
-.L0:
-	lea rdi,[rsp+.affine_x]				; x3
-	mov rsi,qword [rsp+.point]			; X1
-	mov rdx,qword [rsp+.inverse]			; inverse
-	call edlanes_ifma_mul				; x3 = X1*inverse
-	lea rdi,[rsp+.affine_y]				; y3
+	lea rdi,[rsp+.affine_x]
 	mov rsi,qword [rsp+.point]
-	add rsi,320					; Y1, in point.y
-	mov rdx,qword [rsp+.inverse]			; inverse
-	call edlanes_ifma_mul				; y3 = Y1*inverse
-.L1:
-	; end of normalize
+	mov rdx,qword [rsp+.inverse]
+	call edlanes_ifma_mul				; affine.x = point.x*inverse
+	lea rdi,[rsp+.affine_y]
+	mov rsi,qword [rsp+.point]
+	add rsi,320					; point.y
+	mov rdx,qword [rsp+.inverse]
+	call edlanes_ifma_mul				; affine.y = point.y*inverse
 	lea rdi,[rsp+.about_affine_x]
 	lea rsi,[rsp+.affine_x]
 	call edlanes_ifma_inspect			; about_affine_x = whether affine.x is zero, odd, below p
 
 	; block: canonical bytes
-.L2:
+.L0:
 	mov rdi,qword [rsp+.bytes]
 	vmovdqu64 zmm0,[rsp+.affine_y+0*64]		; a[0]
 	vpaddq zmm1,zmm0,[edlanes_ifma_pool.prime_gap_13]{1to8}	; sum0 = a[0] + 19
@@ -10101,7 +10094,7 @@ edlanes_ifma_encode_with_inverse:
 	vextracti64x4 [rdi+96],zmm15,1
 	vmovdqu64 [rdi+160],ymm20
 	vextracti64x4 [rdi+224],zmm20,1
-.L3:
+.L1:
 	add rsp,888
 .U1:
 	ret
@@ -19952,6 +19945,35 @@ edlanes_ifma_verdicts_jsf:
 	dd .U1 - .U0
 	db 0xe, 0x8
 
+; open_batch(product)
+; product = 1.
+;   out   product: element; limbs up to 2^51.04
+; Stack: 72 bytes. Instructions: 6. Predicted on zen5: 5 cycles.
+	section .text.edlanes_ifma_open_batch progbits alloc exec nowrite align=64
+	static edlanes_ifma_open_batch:function (edlanes_ifma_open_batch.end - edlanes_ifma_open_batch)
+edlanes_ifma_open_batch:
+	.product equ 0
+	sub rsp,56
+.U0:
+	mov qword [rsp+.product],rdi
+	mov rdi,qword [rsp+.product]
+	call edlanes_ifma_constant_1			; product = 1
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_open_batch - $, .end - edlanes_ifma_open_batch
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_open_batch
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
 ; check_range(in_range, scalars)
 ; Leaves a scalar that the other routines can take.
 ;   out   in_range: vector
@@ -20061,44 +20083,108 @@ edlanes_ifma_check_range:
 	db 0
 	times 7 db 0
 
-; multiply_separate(out, on_curve, s, h, a)
-; Encodes s*B - h*A, for s and h below l.
-;   out   out: 256 bytes
+; join_ratio(pending, product)
+; Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
+;   inout pending: pending (point, earlier); limbs up to 2^51.04
+;   inout product: element; limbs up to 2^51.04
+; Stack: 584 bytes. Instructions: 36. Predicted on zen5: 69 cycles.
+	section .text.edlanes_ifma_join_ratio progbits alloc exec nowrite align=64
+	static edlanes_ifma_join_ratio:function (edlanes_ifma_join_ratio.end - edlanes_ifma_join_ratio)
+edlanes_ifma_join_ratio:
+	.about_pending_point_z equ 0
+	.about_pending_point_z_zero equ 0
+	.constant equ 192
+	.pending equ 512
+	.product equ 520
+	sub rsp,568
+.U0:
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	lea rdi,[rsp+.about_pending_point_z]
+	mov rsi,qword [rsp+.pending]
+	add rsi,640					; pending.point.z
+	call edlanes_ifma_inspect			; about_pending_point_z = whether pending.point.z is zero, odd, below p
+	lea rdi,[rsp+.constant]
+	call edlanes_ifma_constant_0			; constant = 0
+	mov rdi,qword [rsp+.pending]
+	add rdi,320					; pending.point.y
+	lea rsi,[rsp+.about_pending_point_z_zero]
+	lea rdx,[rsp+.constant]
+	mov rcx,qword [rsp+.pending]
+	add rcx,320					; pending.point.y
+	call edlanes_ifma_select			; pending.point.y = about_pending_point_z.zero ? constant : pending.point.y
+	lea rdi,[rsp+.constant]
+	call edlanes_ifma_constant_1			; constant = 1
+	mov rdi,qword [rsp+.pending]
+	add rdi,640					; pending.point.z
+	lea rsi,[rsp+.about_pending_point_z_zero]
+	lea rdx,[rsp+.constant]
+	mov rcx,qword [rsp+.pending]
+	add rcx,640					; pending.point.z
+	call edlanes_ifma_select			; pending.point.z = about_pending_point_z.zero ? constant : pending.point.z
+	mov rdi,qword [rsp+.pending]
+	add rdi,960					; pending.earlier
+	mov rsi,qword [rsp+.product]
+	call edlanes_ifma_copy				; pending.earlier = product
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,640					; pending.point.z
+	call edlanes_ifma_mul				; product = product*pending.point.z
+	add rsp,568
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_join_ratio - $, .end - edlanes_ifma_join_ratio
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_join_ratio
+	db 0xe, 0xc0, 0x4
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; start_difference_separate(pending, product, on_curve, s, h, a)
+; Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+;   out   pending: pending (point, earlier); limbs up to 2^51.04
+;   inout product: element; limbs up to 2^51.04
 ;   out   on_curve: vector
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: 256 bytes
-; Stack: 17472 bytes. Instructions: 23. Predicted on zen5: 105436 cycles.
-	section .text.edlanes_ifma_multiply_separate progbits alloc exec nowrite align=64
-	static edlanes_ifma_multiply_separate:function (edlanes_ifma_multiply_separate.end - edlanes_ifma_multiply_separate)
-edlanes_ifma_multiply_separate:
+; Stack: 16512 bytes. Instructions: 23. Predicted on zen5: 96615 cycles.
+	section .text.edlanes_ifma_start_difference_separate progbits alloc exec nowrite align=64
+	static edlanes_ifma_start_difference_separate:function (edlanes_ifma_start_difference_separate.end - edlanes_ifma_start_difference_separate)
+edlanes_ifma_start_difference_separate:
 	.point equ 0
 	.point_on_curve equ 960
-	.result equ 1152
-	.out equ 2112
-	.on_curve equ 2120
-	.s equ 2128
-	.h equ 2136
-	.a equ 2144
-	sub rsp,2168
+	.pending equ 1152
+	.product equ 1160
+	.on_curve equ 1168
+	.s equ 1176
+	.h equ 1184
+	.a equ 1192
+	sub rsp,1208
 .U0:
-	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.on_curve],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
+	mov qword [rsp+.a],r9
 	lea rdi,[rsp+.point]
 	mov rsi,qword [rsp+.a]
 	call edlanes_ifma_decode			; point = the point that a encodes
-	lea rdi,[rsp+.result]
+	mov rdi,qword [rsp+.pending]
 	mov rsi,qword [rsp+.s]
 	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_ifma_dsm_separate			; result = s*B - h*point
-	mov rdi,qword [rsp+.out]
-	lea rsi,[rsp+.result]
-	call edlanes_ifma_encode			; out = the encoding of result
+	call edlanes_ifma_dsm_separate			; pending.point = s*B - h*point
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_ifma_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
 
 	; block: on_curve
 	;   on_curve = on_curve, where on_curve is point.on_curve
@@ -20107,17 +20193,17 @@ edlanes_ifma_multiply_separate:
 	vpsraq zmm0,[rsp+.point_on_curve],63		; sign(point.on_curve)
 	vmovdqu64 [rdi],zmm0				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,2168
+	add rsp,1208
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_multiply_separate - $, .end - edlanes_ifma_multiply_separate
+	dd edlanes_ifma_start_difference_separate - $, .end - edlanes_ifma_start_difference_separate
 	db 0
 	db 4
-	dd .U0 - edlanes_ifma_multiply_separate
-	db 0xe, 0x80, 0x11
+	dd .U0 - edlanes_ifma_start_difference_separate
+	db 0xe, 0xc0, 0x9
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -20147,35 +20233,116 @@ edlanes_ifma_require_also:
 	db 0
 	times 7 db 0
 
-; differences_separate(out, good, s, h, a, packs)
+; invert_batch(product)
+; product = 1/product.
+;   inout product: element; limbs up to 2^51.04
+; Stack: 1472 bytes. Instructions: 7. Predicted on zen5: 8792 cycles.
+	section .text.edlanes_ifma_invert_batch progbits alloc exec nowrite align=64
+	static edlanes_ifma_invert_batch:function (edlanes_ifma_invert_batch.end - edlanes_ifma_invert_batch)
+edlanes_ifma_invert_batch:
+	.product equ 0
+	sub rsp,56
+.U0:
+	mov qword [rsp+.product],rdi
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	call edlanes_ifma_invert			; product = 1/product
+	add rsp,56
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_invert_batch - $, .end - edlanes_ifma_invert_batch
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_invert_batch
+	db 0xe, 0x40
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+	times 1 db 0
+
+; finish_point(bytes, product, pending)
+; Encodes a pending Edwards point.
+;   out   bytes: 256 bytes
+;   inout product: element; limbs up to 2^51.04
+;   in    pending: pending (point, earlier); limbs up to 2^51.04
+; Stack: 1288 bytes. Instructions: 20. Predicted on zen5: 158 cycles.
+	section .text.edlanes_ifma_finish_point progbits alloc exec nowrite align=64
+	static edlanes_ifma_finish_point:function (edlanes_ifma_finish_point.end - edlanes_ifma_finish_point)
+edlanes_ifma_finish_point:
+	.inverse equ 0
+	.bytes equ 320
+	.product equ 328
+	.pending equ 336
+	sub rsp,376
+.U0:
+	mov qword [rsp+.bytes],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.pending],rdx
+	lea rdi,[rsp+.inverse]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,960					; pending.earlier
+	call edlanes_ifma_mul				; inverse = product*pending.earlier
+	mov rdi,qword [rsp+.product]
+	mov rsi,qword [rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	add rdx,640					; pending.point.z
+	call edlanes_ifma_mul				; product = product*pending.point.z
+	mov rdi,qword [rsp+.bytes]
+	mov rsi,qword [rsp+.pending]
+	lea rdx,[rsp+.inverse]
+	call edlanes_ifma_encode_with_inverse		; bytes = the encoding of pending.point, whose 1/z is inverse
+	add rsp,376
+.U1:
+	ret
+.end:
+	section .eh_frame
+	dd 28, $ + 4 - edlanes_ifma_unwinding
+	dd edlanes_ifma_finish_point - $, .end - edlanes_ifma_finish_point
+	db 0
+	db 4
+	dd .U0 - edlanes_ifma_finish_point
+	db 0xe, 0x80, 0x3
+	db 4
+	dd .U1 - .U0
+	db 0xe, 0x8
+
+; differences_separate(points, good, pending, s, h, packs)
 ; Where an item is not good, its result means nothing.
-;   out   out, for each of packs: 256 bytes
+;   inout points, for each of packs: 256 bytes
 ;   out   good, for each of packs: vector
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
 ;   inout s, for each of packs: 256 bytes
 ;   inout h, for each of packs: 256 bytes
-;   in    a, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 17664 bytes. Instructions: 37.
+; Stack: 17088 bytes. Instructions: 56.
 	section .text.edlanes_ifma_differences_separate progbits alloc exec nowrite align=64
 	static edlanes_ifma_differences_separate:function (edlanes_ifma_differences_separate.end - edlanes_ifma_differences_separate)
 edlanes_ifma_differences_separate:
-	.in_range_s equ 0
-	.in_range_h equ 64
-	.out equ 128
-	.good equ 136
-	.s equ 144
-	.h equ 152
-	.a equ 160
-	.packs equ 168
-	.rounds_left0 equ 176
-	sub rsp,184
+	.product equ 0
+	.in_range_s equ 320
+	.in_range_h equ 384
+	.points equ 448
+	.good equ 456
+	.pending equ 464
+	.s equ 472
+	.h equ 480
+	.packs equ 488
+	.rounds_left0 equ 496
+	.rounds_left1 equ 504
+	sub rsp,568
 .U0:
-	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rdi
 	mov qword [rsp+.good],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
 	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_open_batch			; product = 1
 
 	; loop, packs times
 	mov rax,qword [rsp+.packs]
@@ -20187,12 +20354,13 @@ edlanes_ifma_differences_separate:
 	lea rdi,[rsp+.in_range_h]
 	mov rsi,qword [rsp+.h]
 	call edlanes_ifma_check_range			; in_range.h = whether h is below l, and if not, h = 0
-	mov rdi,qword [rsp+.out]
-	mov rsi,qword [rsp+.good]
-	mov rdx,qword [rsp+.s]
-	mov rcx,qword [rsp+.h]
-	mov r8,qword [rsp+.a]
-	call edlanes_ifma_multiply_separate		; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.good]
+	mov rcx,qword [rsp+.s]
+	mov r8,qword [rsp+.h]
+	mov r9,qword [rsp+.points]
+	call edlanes_ifma_start_difference_separate	; pending = s*B - h*points, good = whether points decodes, and product takes in its z
 	mov rdi,qword [rsp+.good]
 	lea rsi,[rsp+.in_range_s]
 	call edlanes_ifma_require_also			; good = good and in_range.s
@@ -20201,14 +20369,34 @@ edlanes_ifma_differences_separate:
 	call edlanes_ifma_require_also			; good = good and in_range.h
 	sub qword [rsp+.rounds_left0],1
 	jz .L1						; the last round ends here
-	add qword [rsp+.out],256			; on to out[1]
+	add qword [rsp+.points],256			; on to points[1]
 	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.pending],1280			; on to pending[1]
 	add qword [rsp+.s],256				; on to s[1]
 	add qword [rsp+.h],256				; on to h[1]
-	add qword [rsp+.a],256				; on to a[1]
 	jmp .L0						; end of the loop
 .L1:
-	add rsp,184
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_invert_batch			; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	mov rdi,qword [rsp+.points]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_ifma_finish_point			; points = the encoding of pending, with its 1/z taken from product
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.points],-256			; on to points[-1]
+	add qword [rsp+.good],-64			; on to good[-1]
+	add qword [rsp+.pending],-1280			; on to pending[-1]
+	add qword [rsp+.s],-256				; on to s[-1]
+	add qword [rsp+.h],-256				; on to h[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,568
 .U1:
 	ret
 .end:
@@ -20218,49 +20406,50 @@ edlanes_ifma_differences_separate:
 	db 0
 	db 4
 	dd .U0 - edlanes_ifma_differences_separate
-	db 0xe, 0xc0, 0x1
+	db 0xe, 0xc0, 0x4
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_naf(out, on_curve, s, h, a)
-; Encodes s*B - h*A, for s and h below l.
-;   out   out: 256 bytes
+; start_difference_naf(pending, product, on_curve, s, h, a)
+; Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+;   out   pending: pending (point, earlier); limbs up to 2^51.04
+;   inout product: element; limbs up to 2^51.04
 ;   out   on_curve: vector
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: 256 bytes
-; Stack: 52096 bytes. Instructions: 23.
-	section .text.edlanes_ifma_multiply_naf progbits alloc exec nowrite align=64
-	static edlanes_ifma_multiply_naf:function (edlanes_ifma_multiply_naf.end - edlanes_ifma_multiply_naf)
-edlanes_ifma_multiply_naf:
+; Stack: 51136 bytes. Instructions: 23.
+	section .text.edlanes_ifma_start_difference_naf progbits alloc exec nowrite align=64
+	static edlanes_ifma_start_difference_naf:function (edlanes_ifma_start_difference_naf.end - edlanes_ifma_start_difference_naf)
+edlanes_ifma_start_difference_naf:
 	.point equ 0
 	.point_on_curve equ 960
-	.result equ 1152
-	.out equ 2112
-	.on_curve equ 2120
-	.s equ 2128
-	.h equ 2136
-	.a equ 2144
-	sub rsp,2168
+	.pending equ 1152
+	.product equ 1160
+	.on_curve equ 1168
+	.s equ 1176
+	.h equ 1184
+	.a equ 1192
+	sub rsp,1208
 .U0:
-	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.on_curve],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
+	mov qword [rsp+.a],r9
 	lea rdi,[rsp+.point]
 	mov rsi,qword [rsp+.a]
 	call edlanes_ifma_decode			; point = the point that a encodes
-	lea rdi,[rsp+.result]
+	mov rdi,qword [rsp+.pending]
 	mov rsi,qword [rsp+.s]
 	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_ifma_dsm_naf			; result = s*B - h*point
-	mov rdi,qword [rsp+.out]
-	lea rsi,[rsp+.result]
-	call edlanes_ifma_encode			; out = the encoding of result
+	call edlanes_ifma_dsm_naf			; pending.point = s*B - h*point
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_ifma_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
 
 	; block: on_curve
 	;   on_curve = on_curve, where on_curve is point.on_curve
@@ -20269,50 +20458,54 @@ edlanes_ifma_multiply_naf:
 	vpsraq zmm0,[rsp+.point_on_curve],63		; sign(point.on_curve)
 	vmovdqu64 [rdi],zmm0				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,2168
+	add rsp,1208
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_multiply_naf - $, .end - edlanes_ifma_multiply_naf
+	dd edlanes_ifma_start_difference_naf - $, .end - edlanes_ifma_start_difference_naf
 	db 0
 	db 4
-	dd .U0 - edlanes_ifma_multiply_naf
-	db 0xe, 0x80, 0x11
+	dd .U0 - edlanes_ifma_start_difference_naf
+	db 0xe, 0xc0, 0x9
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; differences_naf(out, good, s, h, a, packs)
+; differences_naf(points, good, pending, s, h, packs)
 ; Where an item is not good, its result means nothing.
-;   out   out, for each of packs: 256 bytes
+;   inout points, for each of packs: 256 bytes
 ;   out   good, for each of packs: vector
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
 ;   inout s, for each of packs: 256 bytes
 ;   inout h, for each of packs: 256 bytes
-;   in    a, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 52288 bytes. Instructions: 37.
+; Stack: 51712 bytes. Instructions: 56.
 	section .text.edlanes_ifma_differences_naf progbits alloc exec nowrite align=64
 	static edlanes_ifma_differences_naf:function (edlanes_ifma_differences_naf.end - edlanes_ifma_differences_naf)
 edlanes_ifma_differences_naf:
-	.in_range_s equ 0
-	.in_range_h equ 64
-	.out equ 128
-	.good equ 136
-	.s equ 144
-	.h equ 152
-	.a equ 160
-	.packs equ 168
-	.rounds_left0 equ 176
-	sub rsp,184
+	.product equ 0
+	.in_range_s equ 320
+	.in_range_h equ 384
+	.points equ 448
+	.good equ 456
+	.pending equ 464
+	.s equ 472
+	.h equ 480
+	.packs equ 488
+	.rounds_left0 equ 496
+	.rounds_left1 equ 504
+	sub rsp,568
 .U0:
-	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rdi
 	mov qword [rsp+.good],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
 	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_open_batch			; product = 1
 
 	; loop, packs times
 	mov rax,qword [rsp+.packs]
@@ -20324,12 +20517,13 @@ edlanes_ifma_differences_naf:
 	lea rdi,[rsp+.in_range_h]
 	mov rsi,qword [rsp+.h]
 	call edlanes_ifma_check_range			; in_range.h = whether h is below l, and if not, h = 0
-	mov rdi,qword [rsp+.out]
-	mov rsi,qword [rsp+.good]
-	mov rdx,qword [rsp+.s]
-	mov rcx,qword [rsp+.h]
-	mov r8,qword [rsp+.a]
-	call edlanes_ifma_multiply_naf			; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.good]
+	mov rcx,qword [rsp+.s]
+	mov r8,qword [rsp+.h]
+	mov r9,qword [rsp+.points]
+	call edlanes_ifma_start_difference_naf		; pending = s*B - h*points, good = whether points decodes, and product takes in its z
 	mov rdi,qword [rsp+.good]
 	lea rsi,[rsp+.in_range_s]
 	call edlanes_ifma_require_also			; good = good and in_range.s
@@ -20338,14 +20532,34 @@ edlanes_ifma_differences_naf:
 	call edlanes_ifma_require_also			; good = good and in_range.h
 	sub qword [rsp+.rounds_left0],1
 	jz .L1						; the last round ends here
-	add qword [rsp+.out],256			; on to out[1]
+	add qword [rsp+.points],256			; on to points[1]
 	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.pending],1280			; on to pending[1]
 	add qword [rsp+.s],256				; on to s[1]
 	add qword [rsp+.h],256				; on to h[1]
-	add qword [rsp+.a],256				; on to a[1]
 	jmp .L0						; end of the loop
 .L1:
-	add rsp,184
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_invert_batch			; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	mov rdi,qword [rsp+.points]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_ifma_finish_point			; points = the encoding of pending, with its 1/z taken from product
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.points],-256			; on to points[-1]
+	add qword [rsp+.good],-64			; on to good[-1]
+	add qword [rsp+.pending],-1280			; on to pending[-1]
+	add qword [rsp+.s],-256				; on to s[-1]
+	add qword [rsp+.h],-256				; on to h[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,568
 .U1:
 	ret
 .end:
@@ -20355,49 +20569,50 @@ edlanes_ifma_differences_naf:
 	db 0
 	db 4
 	dd .U0 - edlanes_ifma_differences_naf
-	db 0xe, 0xc0, 0x1
+	db 0xe, 0xc0, 0x4
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; multiply_jsf(out, on_curve, s, h, a)
-; Encodes s*B - h*A, for s and h below l.
-;   out   out: 256 bytes
+; start_difference_jsf(pending, product, on_curve, s, h, a)
+; Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+;   out   pending: pending (point, earlier); limbs up to 2^51.04
+;   inout product: element; limbs up to 2^51.04
 ;   out   on_curve: vector
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: 256 bytes
-; Stack: 30720 bytes. Instructions: 23.
-	section .text.edlanes_ifma_multiply_jsf progbits alloc exec nowrite align=64
-	static edlanes_ifma_multiply_jsf:function (edlanes_ifma_multiply_jsf.end - edlanes_ifma_multiply_jsf)
-edlanes_ifma_multiply_jsf:
+; Stack: 29760 bytes. Instructions: 23.
+	section .text.edlanes_ifma_start_difference_jsf progbits alloc exec nowrite align=64
+	static edlanes_ifma_start_difference_jsf:function (edlanes_ifma_start_difference_jsf.end - edlanes_ifma_start_difference_jsf)
+edlanes_ifma_start_difference_jsf:
 	.point equ 0
 	.point_on_curve equ 960
-	.result equ 1152
-	.out equ 2112
-	.on_curve equ 2120
-	.s equ 2128
-	.h equ 2136
-	.a equ 2144
-	sub rsp,2168
+	.pending equ 1152
+	.product equ 1160
+	.on_curve equ 1168
+	.s equ 1176
+	.h equ 1184
+	.a equ 1192
+	sub rsp,1208
 .U0:
-	mov [rsp],eax					; touch each page in turn
-	mov qword [rsp+.out],rdi
-	mov qword [rsp+.on_curve],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdi
+	mov qword [rsp+.product],rsi
+	mov qword [rsp+.on_curve],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
+	mov qword [rsp+.a],r9
 	lea rdi,[rsp+.point]
 	mov rsi,qword [rsp+.a]
 	call edlanes_ifma_decode			; point = the point that a encodes
-	lea rdi,[rsp+.result]
+	mov rdi,qword [rsp+.pending]
 	mov rsi,qword [rsp+.s]
 	mov rdx,qword [rsp+.h]
 	lea rcx,[rsp+.point]
-	call edlanes_ifma_dsm_jsf			; result = s*B - h*point
-	mov rdi,qword [rsp+.out]
-	lea rsi,[rsp+.result]
-	call edlanes_ifma_encode			; out = the encoding of result
+	call edlanes_ifma_dsm_jsf			; pending.point = s*B - h*point
+	mov rdi,qword [rsp+.pending]
+	mov rsi,qword [rsp+.product]
+	call edlanes_ifma_join_ratio			; pending's y/z becomes 0/1 where z is 0, and product takes in its z
 
 	; block: on_curve
 	;   on_curve = on_curve, where on_curve is point.on_curve
@@ -20406,50 +20621,54 @@ edlanes_ifma_multiply_jsf:
 	vpsraq zmm0,[rsp+.point_on_curve],63		; sign(point.on_curve)
 	vmovdqu64 [rdi],zmm0				; on_curve = sign(point.on_curve)
 .L1:
-	add rsp,2168
+	add rsp,1208
 .U1:
 	ret
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_multiply_jsf - $, .end - edlanes_ifma_multiply_jsf
+	dd edlanes_ifma_start_difference_jsf - $, .end - edlanes_ifma_start_difference_jsf
 	db 0
 	db 4
-	dd .U0 - edlanes_ifma_multiply_jsf
-	db 0xe, 0x80, 0x11
+	dd .U0 - edlanes_ifma_start_difference_jsf
+	db 0xe, 0xc0, 0x9
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
 
-; differences_jsf(out, good, s, h, a, packs)
+; differences_jsf(points, good, pending, s, h, packs)
 ; Where an item is not good, its result means nothing.
-;   out   out, for each of packs: 256 bytes
+;   inout points, for each of packs: 256 bytes
 ;   out   good, for each of packs: vector
+;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
 ;   inout s, for each of packs: 256 bytes
 ;   inout h, for each of packs: 256 bytes
-;   in    a, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 30912 bytes. Instructions: 37.
+; Stack: 30336 bytes. Instructions: 56.
 	section .text.edlanes_ifma_differences_jsf progbits alloc exec nowrite align=64
 	static edlanes_ifma_differences_jsf:function (edlanes_ifma_differences_jsf.end - edlanes_ifma_differences_jsf)
 edlanes_ifma_differences_jsf:
-	.in_range_s equ 0
-	.in_range_h equ 64
-	.out equ 128
-	.good equ 136
-	.s equ 144
-	.h equ 152
-	.a equ 160
-	.packs equ 168
-	.rounds_left0 equ 176
-	sub rsp,184
+	.product equ 0
+	.in_range_s equ 320
+	.in_range_h equ 384
+	.points equ 448
+	.good equ 456
+	.pending equ 464
+	.s equ 472
+	.h equ 480
+	.packs equ 488
+	.rounds_left0 equ 496
+	.rounds_left1 equ 504
+	sub rsp,568
 .U0:
-	mov qword [rsp+.out],rdi
+	mov qword [rsp+.points],rdi
 	mov qword [rsp+.good],rsi
-	mov qword [rsp+.s],rdx
-	mov qword [rsp+.h],rcx
-	mov qword [rsp+.a],r8
+	mov qword [rsp+.pending],rdx
+	mov qword [rsp+.s],rcx
+	mov qword [rsp+.h],r8
 	mov qword [rsp+.packs],r9
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_open_batch			; product = 1
 
 	; loop, packs times
 	mov rax,qword [rsp+.packs]
@@ -20461,12 +20680,13 @@ edlanes_ifma_differences_jsf:
 	lea rdi,[rsp+.in_range_h]
 	mov rsi,qword [rsp+.h]
 	call edlanes_ifma_check_range			; in_range.h = whether h is below l, and if not, h = 0
-	mov rdi,qword [rsp+.out]
-	mov rsi,qword [rsp+.good]
-	mov rdx,qword [rsp+.s]
-	mov rcx,qword [rsp+.h]
-	mov r8,qword [rsp+.a]
-	call edlanes_ifma_multiply_jsf			; out = the encoding of s*B - h*a, good = whether a decodes
+	mov rdi,qword [rsp+.pending]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.good]
+	mov rcx,qword [rsp+.s]
+	mov r8,qword [rsp+.h]
+	mov r9,qword [rsp+.points]
+	call edlanes_ifma_start_difference_jsf		; pending = s*B - h*points, good = whether points decodes, and product takes in its z
 	mov rdi,qword [rsp+.good]
 	lea rsi,[rsp+.in_range_s]
 	call edlanes_ifma_require_also			; good = good and in_range.s
@@ -20475,14 +20695,34 @@ edlanes_ifma_differences_jsf:
 	call edlanes_ifma_require_also			; good = good and in_range.h
 	sub qword [rsp+.rounds_left0],1
 	jz .L1						; the last round ends here
-	add qword [rsp+.out],256			; on to out[1]
+	add qword [rsp+.points],256			; on to points[1]
 	add qword [rsp+.good],64			; on to good[1]
+	add qword [rsp+.pending],1280			; on to pending[1]
 	add qword [rsp+.s],256				; on to s[1]
 	add qword [rsp+.h],256				; on to h[1]
-	add qword [rsp+.a],256				; on to a[1]
 	jmp .L0						; end of the loop
 .L1:
-	add rsp,184
+	lea rdi,[rsp+.product]
+	call edlanes_ifma_invert_batch			; product = 1/product
+
+	; loop, packs times
+	mov rax,qword [rsp+.packs]
+	mov qword [rsp+.rounds_left1],rax
+.L2:
+	mov rdi,qword [rsp+.points]
+	lea rsi,[rsp+.product]
+	mov rdx,qword [rsp+.pending]
+	call edlanes_ifma_finish_point			; points = the encoding of pending, with its 1/z taken from product
+	sub qword [rsp+.rounds_left1],1
+	jz .L3						; the last round ends here
+	add qword [rsp+.points],-256			; on to points[-1]
+	add qword [rsp+.good],-64			; on to good[-1]
+	add qword [rsp+.pending],-1280			; on to pending[-1]
+	add qword [rsp+.s],-256				; on to s[-1]
+	add qword [rsp+.h],-256				; on to h[-1]
+	jmp .L2						; end of the loop
+.L3:
+	add rsp,568
 .U1:
 	ret
 .end:
@@ -20492,7 +20732,7 @@ edlanes_ifma_differences_jsf:
 	db 0
 	db 4
 	dd .U0 - edlanes_ifma_differences_jsf
-	db 0xe, 0xc0, 0x1
+	db 0xe, 0xc0, 0x4
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -23373,35 +23613,6 @@ edlanes_ifma_build_keys:
 	dd .U2 - .U1
 	db 0xe, 0x8
 
-; open_batch(product)
-; product = 1.
-;   out   product: element; limbs up to 2^51.04
-; Stack: 72 bytes. Instructions: 6. Predicted on zen5: 5 cycles.
-	section .text.edlanes_ifma_open_batch progbits alloc exec nowrite align=64
-	static edlanes_ifma_open_batch:function (edlanes_ifma_open_batch.end - edlanes_ifma_open_batch)
-edlanes_ifma_open_batch:
-	.product equ 0
-	sub rsp,56
-.U0:
-	mov qword [rsp+.product],rdi
-	mov rdi,qword [rsp+.product]
-	call edlanes_ifma_constant_1			; product = 1
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_open_batch - $, .end - edlanes_ifma_open_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_open_batch
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
 ; recode_key(digits, scalar)
 ; Digits for a key's tables, lowest first.
 ;   out   digits: 48 x vector
@@ -24892,83 +25103,6 @@ edlanes_ifma_start_known:
 	db 0xe, 0x80, 0x54
 	db 4
 	dd .U3 - .U2
-	db 0xe, 0x8
-
-; invert_batch(product)
-; product = 1/product.
-;   inout product: element; limbs up to 2^51.04
-; Stack: 1472 bytes. Instructions: 7. Predicted on zen5: 8792 cycles.
-	section .text.edlanes_ifma_invert_batch progbits alloc exec nowrite align=64
-	static edlanes_ifma_invert_batch:function (edlanes_ifma_invert_batch.end - edlanes_ifma_invert_batch)
-edlanes_ifma_invert_batch:
-	.product equ 0
-	sub rsp,56
-.U0:
-	mov qword [rsp+.product],rdi
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	call edlanes_ifma_invert			; product = 1/product
-	add rsp,56
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_invert_batch - $, .end - edlanes_ifma_invert_batch
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_invert_batch
-	db 0xe, 0x40
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-	times 1 db 0
-
-; finish_point(bytes, product, pending)
-; Encodes a pending Edwards point.
-;   out   bytes: 256 bytes
-;   inout product: element; limbs up to 2^51.04
-;   in    pending: pending (point, earlier); limbs up to 2^51.04
-; Stack: 1288 bytes. Instructions: 20. Predicted on zen5: 158 cycles.
-	section .text.edlanes_ifma_finish_point progbits alloc exec nowrite align=64
-	static edlanes_ifma_finish_point:function (edlanes_ifma_finish_point.end - edlanes_ifma_finish_point)
-edlanes_ifma_finish_point:
-	.inverse equ 0
-	.bytes equ 320
-	.product equ 328
-	.pending equ 336
-	sub rsp,376
-.U0:
-	mov qword [rsp+.bytes],rdi
-	mov qword [rsp+.product],rsi
-	mov qword [rsp+.pending],rdx
-	lea rdi,[rsp+.inverse]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,960					; pending.earlier
-	call edlanes_ifma_mul				; inverse = product*pending.earlier
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,640					; pending.point.z
-	call edlanes_ifma_mul				; product = product*pending.point.z
-	mov rdi,qword [rsp+.bytes]
-	mov rsi,qword [rsp+.pending]
-	lea rdx,[rsp+.inverse]
-	call edlanes_ifma_encode_with_inverse		; bytes = the encoding of pending.point, whose 1/z is inverse
-	add rsp,376
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_finish_point - $, .end - edlanes_ifma_finish_point
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_finish_point
-	db 0xe, 0x80, 0x3
-	db 4
-	dd .U1 - .U0
 	db 0xe, 0x8
 
 ; is_small(small, point)
@@ -26471,18 +26605,18 @@ edlanes_ifma_offer_product:
 ; Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time.
 ;   out   out: 256 bytes
 ;   in    a: 256 bytes
-; Stack: 1344 bytes. Instructions: 855. Predicted on zen5: 6725 cycles.
+; Stack: 1408 bytes. Instructions: 909. Predicted on zen5: 6445 cycles.
 	section .text.edlanes_ifma_propose_inverse progbits alloc exec nowrite align=64
 	static edlanes_ifma_propose_inverse:function (edlanes_ifma_propose_inverse.end - edlanes_ifma_propose_inverse)
 edlanes_ifma_propose_inverse:
 	.spill equ 0
-	.state_zeta equ 320
-	.state_numbers equ 384
-	.state_elements equ 960
-	.out equ 1280
-	.a equ 1288
-	.rounds_left0 equ 1296
-	sub rsp,1336
+	.state_zeta equ 384
+	.state_numbers equ 448
+	.state_elements equ 1024
+	.out equ 1344
+	.a equ 1352
+	.rounds_left0 equ 1360
+	sub rsp,1400
 .U0:
 	mov qword [rsp+.out],rdi
 	mov qword [rsp+.a],rsi
@@ -26563,738 +26697,792 @@ edlanes_ifma_propose_inverse:
 
 	; block: a round of divsteps
 .L3:
-	vpshufd zmm0,[rsp+.state_numbers+0*576+0*64],68	; state.numbers[0][0].AACC
-	vpshufd zmm1,[rsp+.state_numbers+0*576+0*64],238	; state.numbers[0][0].BBDD
+	vpshufd ymm0,[rsp+.state_numbers+0*576+0*64],238	; state.numbers[0][0].BBDD
+	vpshufd ymm1,[rsp+.state_numbers+0*576+0*64],68	; state.numbers[0][0].AACC
+	vmovdqu64 ymm2,[edlanes_ifma_pool.lanes_1357]
+	vpternlogq ymm2,ymm0,[edlanes_ifma_pool.bit_32]{1to4},172	; v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD)
 	; divstep 0
-	vpbroadcastq zmm2,[edlanes_ifma_pool.word_fffffffffffffffe]
-	vmovdqu64 zmm3,[rsp+.state_zeta]		; state.zeta
-	vpsubq zmm4,zmm2,zmm3				; word_fffffffffffffffe - state.zeta
-	vpbroadcastq zmm5,[edlanes_ifma_pool.one]
-	vpsubq zmm6,zmm3,zmm5				; state.zeta - 1
-	vpsraq zmm7,zmm3,63				; sign(state.zeta)
-	vpternlogq zmm0,zmm5,[edlanes_ifma_pool.lanes_1357],216	; blend(state.numbers[0][0].AACC, 1 in BD)
-	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_1357]
-	vpternlogq zmm8,zmm1,[edlanes_ifma_pool.bit_32]{1to8},172	; v1 = blend(state.numbers[0][0].BBDD, bit_32 in BD)
-	vpshufd zmm9,zmm8,68				; v1.AACC
-	vpsubq zmm10,zmm8,zmm0				; v3 = v1 - blend(state.numbers[0][0].AACC, 1 in BD)
-	vpaddq zmm11,zmm8,zmm0				; v4 = v1 + blend(state.numbers[0][0].AACC, 1 in BD)
-	vpsllq zmm12,zmm9,63				; v1.AACC << 63
-	vpternlogq zmm10,zmm7,zmm11,226			; sign(state.zeta) ? v3 : v4
-	vpsraq zmm13,zmm12,63				; sign((v1.AACC << 63))
-	vpandq zmm14,zmm7,zmm13				; sign(state.zeta) & sign((v1.AACC << 63))
-	vpternlogq zmm13,zmm10,zmm8,202			; v5 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? v3 : v4) : v1
-	vpternlogq zmm4,zmm14,zmm6,226			; v2 = (sign(state.zeta) & sign((v1.AACC << 63))) ? (word_fffffffffffffffe - state.zeta) : (state.zeta - 1)
-	vpternlogq zmm14,zmm8,zmm0,202			; v6 = (sign(state.zeta) & sign((v1.AACC << 63))) ? v1 : blend(state.numbers[0][0].AACC, 1 in BD)
+	vpsraq ymm0,[rsp+.state_zeta],63		; sign(state.zeta)
+	vpbroadcastq ymm3,[edlanes_ifma_pool.one]
+	vpternlogq ymm1,ymm3,[edlanes_ifma_pool.lanes_1357],216	; blend(state.numbers[0][0].AACC, 1 in BD)
+	vpaddq ymm4,ymm2,ymm1				; v5 = v1 + blend(state.numbers[0][0].AACC, 1 in BD)
+	vpshufd ymm5,ymm2,68				; v1.AACC
+	vpsllq ymm5,ymm5,63				; v1.AACC << 63
+	vpaddq ymm6,ymm2,ymm2				; 2*v1
+	vpsraq ymm5,ymm5,63				; sign((v1.AACC << 63))
+	vpsubq ymm7,ymm2,ymm1				; v4 = v1 - blend(state.numbers[0][0].AACC, 1 in BD)
+	vpternlogq ymm7,ymm0,ymm4,226			; sign(state.zeta) ? v4 : v5
+	vpternlogq ymm7,ymm5,ymm2,226			; v6 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? v4 : v5) : v1
 	; divstep 1
-	vpshufd zmm15,zmm13,68				; v5.AACC
-	vpaddq zmm16,zmm14,zmm14			; 2*v6
-	vpsraq zmm17,zmm4,63				; sign(v2)
-	vpsubq zmm18,zmm2,zmm4				; word_fffffffffffffffe - v2
-	vpsubq zmm19,zmm4,zmm5				; v2 - 1
-	vpsllq zmm20,zmm15,62				; v5.AACC << 62
-	vpsubq zmm21,zmm13,zmm16			; v5 - (2*v6)
-	vpaddq zmm22,zmm13,zmm16			; v5 + (2*v6)
-	vpsraq zmm23,zmm20,63				; sign((v5.AACC << 62))
-	vpternlogq zmm21,zmm17,zmm22,226		; sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6))
-	vpandq zmm24,zmm17,zmm23			; sign(v2) & sign((v5.AACC << 62))
-	vpternlogq zmm23,zmm21,zmm13,202		; v8 = sign((v5.AACC << 62)) ? (sign(v2) ? (v5 - (2*v6)) : (v5 + (2*v6))) : v5
-	vpternlogq zmm18,zmm24,zmm19,226		; v7 = (sign(v2) & sign((v5.AACC << 62))) ? (word_fffffffffffffffe - v2) : (v2 - 1)
-	vpternlogq zmm24,zmm13,zmm16,202		; v9 = (sign(v2) & sign((v5.AACC << 62))) ? v5 : (2*v6)
+	vpshufd ymm2,ymm7,68				; v6.AACC
+	vpaddq ymm4,ymm7,ymm7				; 2*v6
+	vpsllq ymm2,ymm2,62				; v6.AACC << 62
+	vpsraq ymm2,ymm2,63				; sign((v6.AACC << 62))
+	vmovdqu64 ymm8,[rsp+.state_zeta]		; state.zeta
+	vpsubq ymm9,ymm8,ymm3				; state.zeta - 1
+	vpbroadcastq ymm10,[edlanes_ifma_pool.word_fffffffffffffffe]
+	vpsubq ymm8,ymm10,ymm8				; word_fffffffffffffffe - state.zeta
+	vpaddq ymm1,ymm1,ymm1				; v2 = 2*blend(state.numbers[0][0].AACC, 1 in BD)
+	vpternlogq ymm6,ymm0,ymm1,226			; sign(state.zeta) ? (2*v1) : v2
+	vpandq ymm0,ymm0,ymm5				; sign(state.zeta) & sign((v1.AACC << 63))
+	vpternlogq ymm0,ymm8,ymm9,202			; v7 = (sign(state.zeta) & sign((v1.AACC << 63))) ? (word_fffffffffffffffe - state.zeta) : (state.zeta - 1)
+	vpternlogq ymm6,ymm5,ymm1,226			; v3 = sign((v1.AACC << 63)) ? (sign(state.zeta) ? (2*v1) : v2) : v2
+	vpsubq ymm1,ymm7,ymm6				; v6 - v3
+	vpaddq ymm5,ymm6,ymm7				; v6 + v3
+	vpsraq ymm8,ymm0,63				; sign(v7)
+	vpternlogq ymm1,ymm8,ymm5,226			; sign(v7) ? (v6 - v3) : (v6 + v3)
+	vpternlogq ymm1,ymm2,ymm7,226			; v9 = sign((v6.AACC << 62)) ? (sign(v7) ? (v6 - v3) : (v6 + v3)) : v6
+	vpandq ymm5,ymm2,ymm8				; sign(v7) & sign((v6.AACC << 62))
+	vpsubq ymm7,ymm0,ymm3				; v7 - 1
 	; divstep 2
-	vpshufd zmm25,zmm23,68				; v8.AACC
-	vpaddq zmm26,zmm24,zmm24			; 2*v9
-	vpsraq zmm27,zmm18,63				; sign(v7)
-	vpsubq zmm28,zmm2,zmm18				; word_fffffffffffffffe - v7
-	vpsubq zmm29,zmm18,zmm5				; v7 - 1
-	vpsllq zmm30,zmm25,61				; v8.AACC << 61
-	vpsubq zmm31,zmm23,zmm26			; v8 - (2*v9)
-	vpaddq zmm3,zmm23,zmm26				; v8 + (2*v9)
-	vpsraq zmm1,zmm30,63				; sign((v8.AACC << 61))
-	vpternlogq zmm31,zmm27,zmm3,226			; sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9))
-	vpandq zmm9,zmm27,zmm1				; sign(v7) & sign((v8.AACC << 61))
-	vpternlogq zmm1,zmm31,zmm23,202			; v11 = sign((v8.AACC << 61)) ? (sign(v7) ? (v8 - (2*v9)) : (v8 + (2*v9))) : v8
-	vpternlogq zmm28,zmm9,zmm29,226			; v10 = (sign(v7) & sign((v8.AACC << 61))) ? (word_fffffffffffffffe - v7) : (v7 - 1)
-	vpternlogq zmm9,zmm23,zmm26,202			; v12 = (sign(v7) & sign((v8.AACC << 61))) ? v8 : (2*v9)
+	vpshufd ymm9,ymm1,68				; v9.AACC
+	vpsllq ymm9,ymm9,61				; v9.AACC << 61
+	vpsraq ymm9,ymm9,63				; sign((v9.AACC << 61))
+	vpsubq ymm0,ymm10,ymm0				; word_fffffffffffffffe - v7
+	vpternlogq ymm5,ymm0,ymm7,202			; v10 = (sign(v7) & sign((v6.AACC << 62))) ? (word_fffffffffffffffe - v7) : (v7 - 1)
+	vpsraq ymm0,ymm5,63				; sign(v10)
+	vpsubq ymm7,ymm10,ymm5				; word_fffffffffffffffe - v10
+	vpsubq ymm5,ymm5,ymm3				; v10 - 1
+	vpaddq ymm6,ymm6,ymm6				; 2*v3
+	vpternlogq ymm4,ymm8,ymm6,226			; sign(v7) ? (2*v6) : (2*v3)
+	vpternlogq ymm4,ymm2,ymm6,226			; v8 = sign((v6.AACC << 62)) ? (sign(v7) ? (2*v6) : (2*v3)) : (2*v3)
+	vpsubq ymm2,ymm1,ymm4				; v9 - v8
+	vpaddq ymm6,ymm1,ymm4				; v9 + v8
+	vpternlogq ymm2,ymm0,ymm6,226			; sign(v10) ? (v9 - v8) : (v9 + v8)
+	vpternlogq ymm2,ymm9,ymm1,226			; v12 = sign((v9.AACC << 61)) ? (sign(v10) ? (v9 - v8) : (v9 + v8)) : v9
+	vpandq ymm6,ymm9,ymm0				; sign(v10) & sign((v9.AACC << 61))
+	vpternlogq ymm6,ymm7,ymm5,202			; v13 = (sign(v10) & sign((v9.AACC << 61))) ? (word_fffffffffffffffe - v10) : (v10 - 1)
 	; divstep 3
-	vpshufd zmm11,zmm1,68				; v11.AACC
-	vpaddq zmm12,zmm9,zmm9				; 2*v12
-	vpsraq zmm7,zmm28,63				; sign(v10)
-	vpsubq zmm10,zmm2,zmm28				; word_fffffffffffffffe - v10
-	vpsubq zmm6,zmm28,zmm5				; v10 - 1
-	vpsllq zmm8,zmm11,60				; v11.AACC << 60
-	vpsubq zmm0,zmm1,zmm12				; v11 - (2*v12)
-	vpaddq zmm14,zmm1,zmm12				; v11 + (2*v12)
-	vpsraq zmm4,zmm8,63				; sign((v11.AACC << 60))
-	vpternlogq zmm0,zmm7,zmm14,226			; v14 = sign(v10) ? (v11 - (2*v12)) : (v11 + (2*v12))
-	vpandq zmm15,zmm7,zmm4				; sign(v10) & sign((v11.AACC << 60))
-	vpternlogq zmm4,zmm0,zmm1,202			; sign((v11.AACC << 60)) ? v14 : v11
-	vpternlogq zmm10,zmm15,zmm6,226			; v13 = (sign(v10) & sign((v11.AACC << 60))) ? (word_fffffffffffffffe - v10) : (v10 - 1)
-	vpternlogq zmm15,zmm1,zmm12,202			; v15 = (sign(v10) & sign((v11.AACC << 60))) ? v11 : (2*v12)
+	vpsraq ymm5,ymm6,63				; sign(v13)
+	vpaddq ymm7,ymm2,ymm2				; 2*v12
+	vpaddq ymm4,ymm4,ymm4				; 2*v8
+	vpshufd ymm8,ymm2,68				; v12.AACC
+	vpaddq ymm1,ymm1,ymm1				; 2*v9
+	vpsllq ymm8,ymm8,60				; v12.AACC << 60
+	vpternlogq ymm1,ymm0,ymm4,226			; sign(v10) ? (2*v9) : (2*v8)
+	vpternlogq ymm1,ymm9,ymm4,226			; v11 = sign((v9.AACC << 61)) ? (sign(v10) ? (2*v9) : (2*v8)) : (2*v8)
+	vpsraq ymm0,ymm8,63				; sign((v12.AACC << 60))
+	vpsubq ymm4,ymm2,ymm1				; v12 - v11
+	vpaddq ymm8,ymm1,ymm2				; v12 + v11
+	vpternlogq ymm4,ymm5,ymm8,226			; sign(v13) ? (v12 - v11) : (v12 + v11)
+	vpternlogq ymm4,ymm0,ymm2,226			; v15 = sign((v12.AACC << 60)) ? (sign(v13) ? (v12 - v11) : (v12 + v11)) : v12
+	vpsubq ymm2,ymm10,ymm6				; word_fffffffffffffffe - v13
+	vpsubq ymm6,ymm6,ymm3				; v13 - 1
 	; divstep 4
-	vpshufd zmm20,zmm4,68				; v16 = (sign((v11.AACC << 60)) ? v14 : v11).AACC
-	vpaddq zmm22,zmm15,zmm15			; 2*v15
-	vpsraq zmm17,zmm10,63				; sign(v13)
-	vpsubq zmm21,zmm2,zmm10				; word_fffffffffffffffe - v13
-	vpsubq zmm19,zmm10,zmm5				; v13 - 1
-	vpsllq zmm13,zmm20,59				; v16 << 59
-	vpsubq zmm16,zmm4,zmm22				; v18 = (sign((v11.AACC << 60)) ? v14 : v11) - (2*v15)
-	vpaddq zmm24,zmm4,zmm22				; v19 = (sign((v11.AACC << 60)) ? v14 : v11) + (2*v15)
-	vpsraq zmm18,zmm13,63				; sign((v16 << 59))
-	vpternlogq zmm16,zmm17,zmm24,226		; sign(v13) ? v18 : v19
-	vpandq zmm25,zmm17,zmm18			; sign(v13) & sign((v16 << 59))
-	vpternlogq zmm18,zmm16,zmm4,202			; v20 = sign((v16 << 59)) ? (sign(v13) ? v18 : v19) : (sign((v11.AACC << 60)) ? v14 : v11)
-	vpternlogq zmm21,zmm25,zmm19,226		; v17 = (sign(v13) & sign((v16 << 59))) ? (word_fffffffffffffffe - v13) : (v13 - 1)
-	vpternlogq zmm25,zmm4,zmm22,202			; v21 = (sign(v13) & sign((v16 << 59))) ? (sign((v11.AACC << 60)) ? v14 : v11) : (2*v15)
+	vpshufd ymm8,ymm4,68				; v15.AACC
+	vpandq ymm9,ymm5,ymm0				; sign(v13) & sign((v12.AACC << 60))
+	vpsllq ymm8,ymm8,59				; v15.AACC << 59
+	vpsraq ymm8,ymm8,63				; sign((v15.AACC << 59))
+	vpaddq ymm1,ymm1,ymm1				; 2*v11
+	vpternlogq ymm7,ymm5,ymm1,226			; sign(v13) ? (2*v12) : (2*v11)
+	vpternlogq ymm7,ymm0,ymm1,226			; v14 = sign((v12.AACC << 60)) ? (sign(v13) ? (2*v12) : (2*v11)) : (2*v11)
+	vpaddq ymm0,ymm4,ymm7				; v15 + v14
+	vpsubq ymm1,ymm4,ymm7				; v15 - v14
+	vpternlogq ymm9,ymm2,ymm6,202			; v16 = (sign(v13) & sign((v12.AACC << 60))) ? (word_fffffffffffffffe - v13) : (v13 - 1)
+	vpsraq ymm2,ymm9,63				; sign(v16)
+	vpternlogq ymm1,ymm2,ymm0,226			; sign(v16) ? (v15 - v14) : (v15 + v14)
+	vpternlogq ymm1,ymm8,ymm4,226			; v18 = sign((v15.AACC << 59)) ? (sign(v16) ? (v15 - v14) : (v15 + v14)) : v15
+	vpandq ymm0,ymm8,ymm2				; sign(v16) & sign((v15.AACC << 59))
+	vpsubq ymm5,ymm9,ymm3				; v16 - 1
+	vpsubq ymm6,ymm10,ymm9				; word_fffffffffffffffe - v16
+	vpternlogq ymm0,ymm6,ymm5,202			; v19 = (sign(v16) & sign((v15.AACC << 59))) ? (word_fffffffffffffffe - v16) : (v16 - 1)
+	vpaddq ymm4,ymm4,ymm4				; 2*v15
 	; divstep 5
-	vpshufd zmm30,zmm18,68				; v20.AACC
-	vpaddq zmm3,zmm25,zmm25				; 2*v21
-	vpsraq zmm27,zmm21,63				; sign(v17)
-	vpsubq zmm31,zmm2,zmm21				; word_fffffffffffffffe - v17
-	vpsubq zmm29,zmm21,zmm5				; v17 - 1
-	vpsllq zmm23,zmm30,58				; v20.AACC << 58
-	vpsubq zmm26,zmm18,zmm3				; v20 - (2*v21)
-	vpaddq zmm9,zmm18,zmm3				; v20 + (2*v21)
-	vpsraq zmm28,zmm23,63				; sign((v20.AACC << 58))
-	vpternlogq zmm26,zmm27,zmm9,226			; v23 = sign(v17) ? (v20 - (2*v21)) : (v20 + (2*v21))
-	vpandq zmm11,zmm27,zmm28			; sign(v17) & sign((v20.AACC << 58))
-	vpternlogq zmm28,zmm26,zmm18,202		; sign((v20.AACC << 58)) ? v23 : v20
-	vpternlogq zmm31,zmm11,zmm29,226		; v22 = (sign(v17) & sign((v20.AACC << 58))) ? (word_fffffffffffffffe - v17) : (v17 - 1)
-	vpternlogq zmm11,zmm18,zmm3,202			; v24 = (sign(v17) & sign((v20.AACC << 58))) ? v20 : (2*v21)
+	vpsraq ymm5,ymm0,63				; sign(v19)
+	vpaddq ymm6,ymm7,ymm7				; 2*v14
+	vpternlogq ymm4,ymm2,ymm6,226			; sign(v16) ? (2*v15) : (2*v14)
+	vpternlogq ymm4,ymm8,ymm6,226			; v17 = sign((v15.AACC << 59)) ? (sign(v16) ? (2*v15) : (2*v14)) : (2*v14)
+	vpaddq ymm2,ymm4,ymm1				; v18 + v17
+	vpsubq ymm6,ymm1,ymm4				; v18 - v17
+	vpternlogq ymm6,ymm5,ymm2,226			; sign(v19) ? (v18 - v17) : (v18 + v17)
+	vpshufd ymm2,ymm1,68				; v18.AACC
+	vpsllq ymm2,ymm2,58				; v18.AACC << 58
+	vpsraq ymm2,ymm2,63				; sign((v18.AACC << 58))
+	vpsubq ymm7,ymm0,ymm3				; v19 - 1
+	vpsubq ymm0,ymm10,ymm0				; word_fffffffffffffffe - v19
+	vpandq ymm8,ymm5,ymm2				; sign(v19) & sign((v18.AACC << 58))
+	vpternlogq ymm8,ymm0,ymm7,202			; v22 = (sign(v19) & sign((v18.AACC << 58))) ? (word_fffffffffffffffe - v19) : (v19 - 1)
+	vpaddq ymm0,ymm1,ymm1				; 2*v18
 	; divstep 6
-	vpshufd zmm8,zmm28,68				; v25 = (sign((v20.AACC << 58)) ? v23 : v20).AACC
-	vpaddq zmm14,zmm11,zmm11			; 2*v24
-	vpsraq zmm7,zmm31,63				; sign(v22)
-	vpsubq zmm0,zmm2,zmm31				; word_fffffffffffffffe - v22
-	vpsubq zmm6,zmm31,zmm5				; v22 - 1
-	vpsllq zmm1,zmm8,57				; v25 << 57
-	vpsubq zmm12,zmm28,zmm14			; v27 = (sign((v20.AACC << 58)) ? v23 : v20) - (2*v24)
-	vpaddq zmm15,zmm28,zmm14			; v28 = (sign((v20.AACC << 58)) ? v23 : v20) + (2*v24)
-	vpsraq zmm10,zmm1,63				; sign((v25 << 57))
-	vpternlogq zmm12,zmm7,zmm15,226			; sign(v22) ? v27 : v28
-	vpandq zmm20,zmm7,zmm10				; sign(v22) & sign((v25 << 57))
-	vpternlogq zmm10,zmm12,zmm28,202		; v29 = sign((v25 << 57)) ? (sign(v22) ? v27 : v28) : (sign((v20.AACC << 58)) ? v23 : v20)
-	vpternlogq zmm0,zmm20,zmm6,226			; v26 = (sign(v22) & sign((v25 << 57))) ? (word_fffffffffffffffe - v22) : (v22 - 1)
-	vpternlogq zmm20,zmm28,zmm14,202		; v30 = (sign(v22) & sign((v25 << 57))) ? (sign((v20.AACC << 58)) ? v23 : v20) : (2*v24)
+	vpsraq ymm7,ymm8,63				; sign(v22)
+	vpaddq ymm4,ymm4,ymm4				; 2*v17
+	vpternlogq ymm6,ymm2,ymm1,226			; v21 = sign((v18.AACC << 58)) ? (sign(v19) ? (v18 - v17) : (v18 + v17)) : v18
+	vpshufd ymm1,ymm6,68				; v21.AACC
+	vpsllq ymm1,ymm1,57				; v21.AACC << 57
+	vpsraq ymm1,ymm1,63				; sign((v21.AACC << 57))
+	vpternlogq ymm0,ymm5,ymm4,226			; sign(v19) ? (2*v18) : (2*v17)
+	vpternlogq ymm0,ymm2,ymm4,226			; v20 = sign((v18.AACC << 58)) ? (sign(v19) ? (2*v18) : (2*v17)) : (2*v17)
+	vpsubq ymm2,ymm10,ymm8				; word_fffffffffffffffe - v22
+	vpsubq ymm4,ymm8,ymm3				; v22 - 1
+	vpandq ymm5,ymm1,ymm7				; sign(v22) & sign((v21.AACC << 57))
+	vpaddq ymm8,ymm6,ymm0				; v21 + v20
+	vpaddq ymm9,ymm6,ymm6				; 2*v21
+	vpaddq ymm11,ymm0,ymm0				; 2*v20
+	vpternlogq ymm5,ymm2,ymm4,202			; v25 = (sign(v22) & sign((v21.AACC << 57))) ? (word_fffffffffffffffe - v22) : (v22 - 1)
+	vpsubq ymm0,ymm6,ymm0				; v21 - v20
+	vpternlogq ymm0,ymm7,ymm8,226			; sign(v22) ? (v21 - v20) : (v21 + v20)
+	vpternlogq ymm0,ymm1,ymm6,226			; v24 = sign((v21.AACC << 57)) ? (sign(v22) ? (v21 - v20) : (v21 + v20)) : v21
 	; divstep 7
-	vpshufd zmm13,zmm10,68				; v29.AACC
-	vpaddq zmm24,zmm20,zmm20			; 2*v30
-	vpsraq zmm17,zmm0,63				; sign(v26)
-	vpsubq zmm16,zmm2,zmm0				; word_fffffffffffffffe - v26
-	vpsubq zmm19,zmm0,zmm5				; v26 - 1
-	vpsllq zmm4,zmm13,56				; v29.AACC << 56
-	vpsubq zmm22,zmm10,zmm24			; v29 - (2*v30)
-	vpaddq zmm25,zmm10,zmm24			; v29 + (2*v30)
-	vpsraq zmm21,zmm4,63				; sign((v29.AACC << 56))
-	vpternlogq zmm22,zmm17,zmm25,226		; v32 = sign(v26) ? (v29 - (2*v30)) : (v29 + (2*v30))
-	vpandq zmm30,zmm17,zmm21			; sign(v26) & sign((v29.AACC << 56))
-	vpternlogq zmm21,zmm22,zmm10,202		; sign((v29.AACC << 56)) ? v32 : v29
-	vpternlogq zmm16,zmm30,zmm19,226		; v31 = (sign(v26) & sign((v29.AACC << 56))) ? (word_fffffffffffffffe - v26) : (v26 - 1)
-	vpternlogq zmm30,zmm10,zmm24,202		; v33 = (sign(v26) & sign((v29.AACC << 56))) ? v29 : (2*v30)
+	vpsraq ymm2,ymm5,63				; sign(v25)
+	vpshufd ymm4,ymm0,68				; v24.AACC
+	vpternlogq ymm9,ymm7,ymm11,226			; sign(v22) ? (2*v21) : (2*v20)
+	vpternlogq ymm9,ymm1,ymm11,226			; v23 = sign((v21.AACC << 57)) ? (sign(v22) ? (2*v21) : (2*v20)) : (2*v20)
+	vpaddq ymm1,ymm0,ymm9				; v24 + v23
+	vpsllq ymm4,ymm4,56				; v24.AACC << 56
+	vpsubq ymm6,ymm0,ymm9				; v24 - v23
+	vpternlogq ymm6,ymm2,ymm1,226			; sign(v25) ? (v24 - v23) : (v24 + v23)
+	vpsraq ymm1,ymm4,63				; sign((v24.AACC << 56))
+	vpternlogq ymm6,ymm1,ymm0,226			; v27 = sign((v24.AACC << 56)) ? (sign(v25) ? (v24 - v23) : (v24 + v23)) : v24
+	vpaddq ymm0,ymm0,ymm0				; 2*v24
+	vpaddq ymm4,ymm9,ymm9				; 2*v23
+	vpternlogq ymm0,ymm2,ymm4,226			; sign(v25) ? (2*v24) : (2*v23)
+	vpandq ymm2,ymm2,ymm1				; sign(v25) & sign((v24.AACC << 56))
 	; divstep 8
-	vpshufd zmm23,zmm21,68				; v34 = (sign((v29.AACC << 56)) ? v32 : v29).AACC
-	vpaddq zmm9,zmm30,zmm30				; 2*v33
-	vpsraq zmm27,zmm16,63				; sign(v31)
-	vpsubq zmm26,zmm2,zmm16				; word_fffffffffffffffe - v31
-	vpsubq zmm29,zmm16,zmm5				; v31 - 1
-	vpsllq zmm18,zmm23,55				; v34 << 55
-	vpsubq zmm3,zmm21,zmm9				; v36 = (sign((v29.AACC << 56)) ? v32 : v29) - (2*v33)
-	vpaddq zmm11,zmm21,zmm9				; v37 = (sign((v29.AACC << 56)) ? v32 : v29) + (2*v33)
-	vpsraq zmm31,zmm18,63				; sign((v34 << 55))
-	vpternlogq zmm3,zmm27,zmm11,226			; sign(v31) ? v36 : v37
-	vpandq zmm8,zmm27,zmm31				; sign(v31) & sign((v34 << 55))
-	vpternlogq zmm31,zmm3,zmm21,202			; v38 = sign((v34 << 55)) ? (sign(v31) ? v36 : v37) : (sign((v29.AACC << 56)) ? v32 : v29)
-	vpternlogq zmm26,zmm8,zmm29,226			; v35 = (sign(v31) & sign((v34 << 55))) ? (word_fffffffffffffffe - v31) : (v31 - 1)
-	vpternlogq zmm8,zmm21,zmm9,202			; v39 = (sign(v31) & sign((v34 << 55))) ? (sign((v29.AACC << 56)) ? v32 : v29) : (2*v33)
+	vpshufd ymm7,ymm6,68				; v27.AACC
+	vpsubq ymm8,ymm5,ymm3				; v25 - 1
+	vpsubq ymm5,ymm10,ymm5				; word_fffffffffffffffe - v25
+	vpternlogq ymm2,ymm5,ymm8,202			; v28 = (sign(v25) & sign((v24.AACC << 56))) ? (word_fffffffffffffffe - v25) : (v25 - 1)
+	vpsraq ymm5,ymm2,63				; sign(v28)
+	vpsllq ymm7,ymm7,55				; v27.AACC << 55
+	vpternlogq ymm0,ymm1,ymm4,226			; v26 = sign((v24.AACC << 56)) ? (sign(v25) ? (2*v24) : (2*v23)) : (2*v23)
+	vpsraq ymm1,ymm7,63				; sign((v27.AACC << 55))
+	vpsubq ymm4,ymm10,ymm2				; word_fffffffffffffffe - v28
+	vpsubq ymm7,ymm6,ymm0				; v27 - v26
+	vpaddq ymm8,ymm0,ymm0				; 2*v26
+	vpaddq ymm9,ymm6,ymm6				; 2*v27
+	vpandq ymm11,ymm1,ymm5				; sign(v28) & sign((v27.AACC << 55))
+	vpsubq ymm2,ymm2,ymm3				; v28 - 1
+	vpaddq ymm0,ymm0,ymm6				; v27 + v26
+	vpternlogq ymm7,ymm5,ymm0,226			; sign(v28) ? (v27 - v26) : (v27 + v26)
+	vpternlogq ymm7,ymm1,ymm6,226			; v30 = sign((v27.AACC << 55)) ? (sign(v28) ? (v27 - v26) : (v27 + v26)) : v27
 	; divstep 9
-	vpshufd zmm1,zmm31,68				; v38.AACC
-	vpaddq zmm15,zmm8,zmm8				; 2*v39
-	vpsraq zmm7,zmm26,63				; sign(v35)
-	vpsubq zmm12,zmm2,zmm26				; word_fffffffffffffffe - v35
-	vpsubq zmm6,zmm26,zmm5				; v35 - 1
-	vpsllq zmm28,zmm1,54				; v38.AACC << 54
-	vpsubq zmm14,zmm31,zmm15			; v38 - (2*v39)
-	vpaddq zmm20,zmm31,zmm15			; v38 + (2*v39)
-	vpsraq zmm0,zmm28,63				; sign((v38.AACC << 54))
-	vpternlogq zmm14,zmm7,zmm20,226			; v41 = sign(v35) ? (v38 - (2*v39)) : (v38 + (2*v39))
-	vpandq zmm13,zmm7,zmm0				; sign(v35) & sign((v38.AACC << 54))
-	vpternlogq zmm0,zmm14,zmm31,202			; sign((v38.AACC << 54)) ? v41 : v38
-	vpternlogq zmm12,zmm13,zmm6,226			; v40 = (sign(v35) & sign((v38.AACC << 54))) ? (word_fffffffffffffffe - v35) : (v35 - 1)
-	vpternlogq zmm13,zmm31,zmm15,202		; v42 = (sign(v35) & sign((v38.AACC << 54))) ? v38 : (2*v39)
+	vpshufd ymm0,ymm7,68				; v30.AACC
+	vpsllq ymm0,ymm0,54				; v30.AACC << 54
+	vpsraq ymm0,ymm0,63				; sign((v30.AACC << 54))
+	vpaddq ymm6,ymm7,ymm7				; 2*v30
+	vpternlogq ymm9,ymm5,ymm8,226			; sign(v28) ? (2*v27) : (2*v26)
+	vpternlogq ymm11,ymm4,ymm2,202			; v31 = (sign(v28) & sign((v27.AACC << 55))) ? (word_fffffffffffffffe - v28) : (v28 - 1)
+	vpsraq ymm2,ymm11,63				; sign(v31)
+	vpandq ymm4,ymm0,ymm2				; sign(v31) & sign((v30.AACC << 54))
+	vpsubq ymm5,ymm10,ymm11				; word_fffffffffffffffe - v31
+	vpsubq ymm11,ymm11,ymm3				; v31 - 1
+	vpternlogq ymm4,ymm5,ymm11,202			; v34 = (sign(v31) & sign((v30.AACC << 54))) ? (word_fffffffffffffffe - v31) : (v31 - 1)
 	; divstep 10
-	vpshufd zmm4,zmm0,68				; v43 = (sign((v38.AACC << 54)) ? v41 : v38).AACC
-	vpaddq zmm25,zmm13,zmm13			; 2*v42
-	vpsraq zmm17,zmm12,63				; sign(v40)
-	vpsubq zmm22,zmm2,zmm12				; word_fffffffffffffffe - v40
-	vpsubq zmm19,zmm12,zmm5				; v40 - 1
-	vpsllq zmm10,zmm4,53				; v43 << 53
-	vpsubq zmm24,zmm0,zmm25				; v45 = (sign((v38.AACC << 54)) ? v41 : v38) - (2*v42)
-	vpaddq zmm30,zmm0,zmm25				; v46 = (sign((v38.AACC << 54)) ? v41 : v38) + (2*v42)
-	vpsraq zmm16,zmm10,63				; sign((v43 << 53))
-	vpternlogq zmm24,zmm17,zmm30,226		; sign(v40) ? v45 : v46
-	vpandq zmm23,zmm17,zmm16			; sign(v40) & sign((v43 << 53))
-	vpternlogq zmm16,zmm24,zmm0,202			; v47 = sign((v43 << 53)) ? (sign(v40) ? v45 : v46) : (sign((v38.AACC << 54)) ? v41 : v38)
-	vpternlogq zmm22,zmm23,zmm19,226		; v44 = (sign(v40) & sign((v43 << 53))) ? (word_fffffffffffffffe - v40) : (v40 - 1)
-	vpternlogq zmm23,zmm0,zmm25,202			; v48 = (sign(v40) & sign((v43 << 53))) ? (sign((v38.AACC << 54)) ? v41 : v38) : (2*v42)
+	vpsraq ymm5,ymm4,63				; sign(v34)
+	vpternlogq ymm9,ymm1,ymm8,226			; v29 = sign((v27.AACC << 55)) ? (sign(v28) ? (2*v27) : (2*v26)) : (2*v26)
+	vpaddq ymm1,ymm9,ymm9				; 2*v29
+	vpsubq ymm8,ymm7,ymm9				; v30 - v29
+	vpaddq ymm9,ymm7,ymm9				; v30 + v29
+	vpternlogq ymm8,ymm2,ymm9,226			; sign(v31) ? (v30 - v29) : (v30 + v29)
+	vpternlogq ymm8,ymm0,ymm7,226			; v33 = sign((v30.AACC << 54)) ? (sign(v31) ? (v30 - v29) : (v30 + v29)) : v30
+	vpshufd ymm7,ymm8,68				; v33.AACC
+	vpsllq ymm7,ymm7,53				; v33.AACC << 53
+	vpsraq ymm7,ymm7,63				; sign((v33.AACC << 53))
+	vpsubq ymm9,ymm4,ymm3				; v34 - 1
+	vpsubq ymm4,ymm10,ymm4				; word_fffffffffffffffe - v34
+	vpandq ymm11,ymm5,ymm7				; sign(v34) & sign((v33.AACC << 53))
+	vpternlogq ymm11,ymm4,ymm9,202			; v37 = (sign(v34) & sign((v33.AACC << 53))) ? (word_fffffffffffffffe - v34) : (v34 - 1)
+	vpternlogq ymm6,ymm2,ymm1,226			; sign(v31) ? (2*v30) : (2*v29)
+	vpternlogq ymm6,ymm0,ymm1,226			; v32 = sign((v30.AACC << 54)) ? (sign(v31) ? (2*v30) : (2*v29)) : (2*v29)
+	vpaddq ymm0,ymm6,ymm6				; 2*v32
+	vpsubq ymm1,ymm8,ymm6				; v33 - v32
+	vpaddq ymm2,ymm8,ymm6				; v33 + v32
+	vpternlogq ymm1,ymm5,ymm2,226			; sign(v34) ? (v33 - v32) : (v33 + v32)
+	vpternlogq ymm1,ymm7,ymm8,226			; v36 = sign((v33.AACC << 53)) ? (sign(v34) ? (v33 - v32) : (v33 + v32)) : v33
+	vpaddq ymm2,ymm8,ymm8				; 2*v33
+	vpternlogq ymm2,ymm5,ymm0,226			; sign(v34) ? (2*v33) : (2*v32)
+	vpternlogq ymm2,ymm7,ymm0,226			; v35 = sign((v33.AACC << 53)) ? (sign(v34) ? (2*v33) : (2*v32)) : (2*v32)
 	; divstep 11
-	vpshufd zmm18,zmm16,68				; v47.AACC
-	vpaddq zmm11,zmm23,zmm23			; 2*v48
-	vpsraq zmm27,zmm22,63				; sign(v44)
-	vpsubq zmm3,zmm2,zmm22				; word_fffffffffffffffe - v44
-	vpsubq zmm29,zmm22,zmm5				; v44 - 1
-	vpsllq zmm21,zmm18,52				; v47.AACC << 52
-	vpsubq zmm9,zmm16,zmm11				; v47 - (2*v48)
-	vpaddq zmm8,zmm16,zmm11				; v47 + (2*v48)
-	vpsraq zmm26,zmm21,63				; sign((v47.AACC << 52))
-	vpternlogq zmm9,zmm27,zmm8,226			; v50 = sign(v44) ? (v47 - (2*v48)) : (v47 + (2*v48))
-	vpandq zmm1,zmm27,zmm26				; sign(v44) & sign((v47.AACC << 52))
-	vpternlogq zmm26,zmm9,zmm16,202			; sign((v47.AACC << 52)) ? v50 : v47
-	vpternlogq zmm3,zmm1,zmm29,226			; v49 = (sign(v44) & sign((v47.AACC << 52))) ? (word_fffffffffffffffe - v44) : (v44 - 1)
-	vpternlogq zmm1,zmm16,zmm11,202			; v51 = (sign(v44) & sign((v47.AACC << 52))) ? v47 : (2*v48)
+	vpshufd ymm0,ymm1,68				; v36.AACC
+	vpsllq ymm0,ymm0,52				; v36.AACC << 52
+	vpsraq ymm0,ymm0,63				; sign((v36.AACC << 52))
+	vpaddq ymm4,ymm2,ymm2				; 2*v35
+	vpsraq ymm5,ymm11,63				; sign(v37)
+	vpsubq ymm6,ymm1,ymm2				; v36 - v35
+	vpaddq ymm2,ymm2,ymm1				; v36 + v35
+	vpternlogq ymm6,ymm5,ymm2,226			; sign(v37) ? (v36 - v35) : (v36 + v35)
+	vpternlogq ymm6,ymm0,ymm1,226			; v39 = sign((v36.AACC << 52)) ? (sign(v37) ? (v36 - v35) : (v36 + v35)) : v36
 	; divstep 12
-	vpshufd zmm28,zmm26,68				; v52 = (sign((v47.AACC << 52)) ? v50 : v47).AACC
-	vpaddq zmm20,zmm1,zmm1				; 2*v51
-	vpsraq zmm7,zmm3,63				; sign(v49)
-	vpsubq zmm14,zmm2,zmm3				; word_fffffffffffffffe - v49
-	vpsubq zmm6,zmm3,zmm5				; v49 - 1
-	vpsllq zmm31,zmm28,51				; v52 << 51
-	vpsubq zmm15,zmm26,zmm20			; v54 = (sign((v47.AACC << 52)) ? v50 : v47) - (2*v51)
-	vpaddq zmm13,zmm26,zmm20			; v55 = (sign((v47.AACC << 52)) ? v50 : v47) + (2*v51)
-	vpsraq zmm12,zmm31,63				; sign((v52 << 51))
-	vpternlogq zmm15,zmm7,zmm13,226			; sign(v49) ? v54 : v55
-	vpandq zmm4,zmm7,zmm12				; sign(v49) & sign((v52 << 51))
-	vpternlogq zmm12,zmm15,zmm26,202		; v56 = sign((v52 << 51)) ? (sign(v49) ? v54 : v55) : (sign((v47.AACC << 52)) ? v50 : v47)
-	; (f, g) = M*(f, g) / 2^30
-	vpshufd zmm10,[rsp+.state_numbers+0*576+0*64],78	; state.numbers[0][0].BADC
-	vpternlogq zmm14,zmm4,zmm6,226			; v53 = (sign(v49) & sign((v52 << 51))) ? (word_fffffffffffffffe - v49) : (v49 - 1)
-	vpternlogq zmm4,zmm26,zmm20,202			; v57 = (sign(v49) & sign((v52 << 51))) ? (sign((v47.AACC << 52)) ? v50 : v47) : (2*v51)
+	vpshufd ymm2,ymm6,68				; v39.AACC
+	vpaddq ymm1,ymm1,ymm1				; 2*v36
+	vpsllq ymm2,ymm2,51				; v39.AACC << 51
+	vpsubq ymm7,ymm11,ymm3				; v37 - 1
+	vpandq ymm8,ymm0,ymm5				; sign(v37) & sign((v36.AACC << 52))
+	vpsubq ymm9,ymm10,ymm11				; word_fffffffffffffffe - v37
+	vpternlogq ymm1,ymm5,ymm4,226			; sign(v37) ? (2*v36) : (2*v35)
+	vpternlogq ymm1,ymm0,ymm4,226			; v38 = sign((v36.AACC << 52)) ? (sign(v37) ? (2*v36) : (2*v35)) : (2*v35)
+	vpsubq ymm0,ymm6,ymm1				; v39 - v38
+	vpternlogq ymm8,ymm9,ymm7,202			; v40 = (sign(v37) & sign((v36.AACC << 52))) ? (word_fffffffffffffffe - v37) : (v37 - 1)
+	vpsraq ymm4,ymm8,63				; sign(v40)
+	vpaddq ymm5,ymm6,ymm6				; 2*v39
+	vpsraq ymm2,ymm2,63				; sign((v39.AACC << 51))
+	vpaddq ymm7,ymm6,ymm1				; v39 + v38
+	vpternlogq ymm0,ymm4,ymm7,226			; sign(v40) ? (v39 - v38) : (v39 + v38)
+	vpternlogq ymm0,ymm2,ymm6,226			; v42 = sign((v39.AACC << 51)) ? (sign(v40) ? (v39 - v38) : (v39 + v38)) : v39
 	; divstep 13
-	vpshufd zmm30,zmm12,68				; v56.AACC
-	vpaddq zmm17,zmm10,[rsp+.state_numbers+0*576+0*64]	; v136 = state.numbers[0][0] + state.numbers[0][0].BADC
-	vpshufd zmm24,[rsp+.state_numbers+0*576+1*64],78	; state.numbers[0][1].BADC
-	vpshufd zmm19,[rsp+.state_numbers+0*576+2*64],78	; state.numbers[0][2].BADC
-	vpaddq zmm0,zmm4,zmm4				; 2*v57
-	vpsraq zmm25,zmm14,63				; sign(v53)
-	vpsubq zmm23,zmm2,zmm14				; word_fffffffffffffffe - v53
-	vpsubq zmm22,zmm14,zmm5				; v53 - 1
-	vpsllq zmm18,zmm30,50				; v56.AACC << 50
-	vpaddq zmm21,zmm24,[rsp+.state_numbers+0*576+1*64]	; v137 = state.numbers[0][1] + state.numbers[0][1].BADC
-	vpaddq zmm8,zmm19,[rsp+.state_numbers+0*576+2*64]	; v138 = state.numbers[0][2] + state.numbers[0][2].BADC
-	vpshufd zmm27,[rsp+.state_numbers+0*576+3*64],78	; state.numbers[0][3].BADC
-	vpsubq zmm9,zmm12,zmm0				; v56 - (2*v57)
-	vpaddq zmm29,zmm12,zmm0				; v56 + (2*v57)
-	vpshufd zmm16,[rsp+.state_numbers+0*576+4*64],78	; state.numbers[0][4].BADC
-	vpshufd zmm11,[rsp+.state_numbers+0*576+5*64],78	; state.numbers[0][5].BADC
-	vpsraq zmm1,zmm18,63				; sign((v56.AACC << 50))
-	vpaddq zmm3,zmm27,[rsp+.state_numbers+0*576+3*64]	; v139 = state.numbers[0][3] + state.numbers[0][3].BADC
-	vpternlogq zmm9,zmm25,zmm29,226			; v59 = sign(v53) ? (v56 - (2*v57)) : (v56 + (2*v57))
-	vpaddq zmm28,zmm16,[rsp+.state_numbers+0*576+4*64]	; v140 = state.numbers[0][4] + state.numbers[0][4].BADC
-	vpaddq zmm31,zmm11,[rsp+.state_numbers+0*576+5*64]	; v141 = state.numbers[0][5] + state.numbers[0][5].BADC
-	vpandq zmm13,zmm25,zmm1				; sign(v53) & sign((v56.AACC << 50))
-	vpternlogq zmm1,zmm9,zmm12,202			; sign((v56.AACC << 50)) ? v59 : v56
-	vpshufd zmm7,[rsp+.state_numbers+0*576+6*64],78	; state.numbers[0][6].BADC
-	vpshufd zmm15,[rsp+.state_numbers+0*576+7*64],78	; state.numbers[0][7].BADC
-	vpternlogq zmm23,zmm13,zmm22,226		; v58 = (sign(v53) & sign((v56.AACC << 50))) ? (word_fffffffffffffffe - v53) : (v53 - 1)
-	vpternlogq zmm13,zmm12,zmm0,202			; v60 = (sign(v53) & sign((v56.AACC << 50))) ? v56 : (2*v57)
+	vpshufd ymm6,ymm0,68				; v42.AACC
+	vpsllq ymm6,ymm6,50				; v42.AACC << 50
+	vpaddq ymm1,ymm1,ymm1				; 2*v38
+	vpternlogq ymm5,ymm4,ymm1,226			; sign(v40) ? (2*v39) : (2*v38)
+	vpsubq ymm7,ymm8,ymm3				; v40 - 1
+	vpandq ymm4,ymm4,ymm2				; sign(v40) & sign((v39.AACC << 51))
+	vpsubq ymm8,ymm10,ymm8				; word_fffffffffffffffe - v40
+	vpternlogq ymm4,ymm8,ymm7,202			; v43 = (sign(v40) & sign((v39.AACC << 51))) ? (word_fffffffffffffffe - v40) : (v40 - 1)
+	vpsraq ymm6,ymm6,63				; sign((v42.AACC << 50))
+	vpsraq ymm7,ymm4,63				; sign(v43)
+	vpsubq ymm8,ymm4,ymm3				; v43 - 1
+	vpsubq ymm4,ymm10,ymm4				; word_fffffffffffffffe - v43
+	vpternlogq ymm5,ymm2,ymm1,226			; v41 = sign((v39.AACC << 51)) ? (sign(v40) ? (2*v39) : (2*v38)) : (2*v38)
+	vpsubq ymm1,ymm0,ymm5				; v42 - v41
+	vpaddq ymm2,ymm5,ymm0				; v42 + v41
+	vpternlogq ymm1,ymm7,ymm2,226			; sign(v43) ? (v42 - v41) : (v42 + v41)
+	vpternlogq ymm1,ymm6,ymm0,226			; v45 = sign((v42.AACC << 50)) ? (sign(v43) ? (v42 - v41) : (v42 + v41)) : v42
 	; divstep 14
-	vpshufd zmm6,zmm1,68				; v61 = (sign((v56.AACC << 50)) ? v59 : v56).AACC
-	vpaddq zmm26,zmm7,[rsp+.state_numbers+0*576+6*64]	; v142 = state.numbers[0][6] + state.numbers[0][6].BADC
-	vpaddq zmm20,zmm13,zmm13			; 2*v60
-	vpsraq zmm4,zmm23,63				; sign(v58)
-	vpsubq zmm14,zmm2,zmm23				; word_fffffffffffffffe - v58
-	vpsubq zmm30,zmm23,zmm5				; v58 - 1
-	vpsllq zmm18,zmm6,49				; v61 << 49
-	vpsllq zmm29,zmm17,30				; v136 << 30
-	vpsraq zmm25,zmm18,63				; sign((v61 << 49))
-	vpbroadcastq zmm9,[edlanes_ifma_pool.column_bias]
-	vpsubq zmm22,zmm29,zmm9				; (v136 << 30) - column_bias
-	vpandq zmm12,zmm4,zmm25				; sign(v58) & sign((v61 << 49))
-	vpsubq zmm0,zmm1,zmm20				; v63 = (sign((v56.AACC << 50)) ? v59 : v56) - (2*v60)
-	vpsllq zmm13,zmm21,30				; v137 << 30
-	vpternlogq zmm14,zmm12,zmm30,226		; v62 = (sign(v58) & sign((v61 << 49))) ? (word_fffffffffffffffe - v58) : (v58 - 1)
-	vpaddq zmm23,zmm1,zmm20				; v64 = (sign((v56.AACC << 50)) ? v59 : v56) + (2*v60)
-	vpternlogq zmm12,zmm1,zmm20,202			; v66 = (sign(v58) & sign((v61 << 49))) ? (sign((v56.AACC << 50)) ? v59 : v56) : (2*v60)
-	vpaddq zmm6,zmm15,[rsp+.state_numbers+0*576+7*64]	; v143 = state.numbers[0][7] + state.numbers[0][7].BADC
-	vpshufd zmm17,[rsp+.state_numbers+0*576+8*64],78	; state.numbers[0][8].BADC
-	vpsubq zmm18,zmm13,zmm9				; (v137 << 30) - column_bias
-	vpternlogq zmm4,zmm0,zmm23,202			; sign(v58) ? v63 : v64
-	vpaddq zmm29,zmm12,zmm12			; 2*v66
-	vpternlogq zmm25,zmm4,zmm1,202			; v65 = sign((v61 << 49)) ? (sign(v58) ? v63 : v64) : (sign((v56.AACC << 50)) ? v59 : v56)
+	vpshufd ymm2,ymm1,68				; v45.AACC
+	vpandq ymm9,ymm6,ymm7				; sign(v43) & sign((v42.AACC << 50))
+	vpternlogq ymm9,ymm4,ymm8,202			; v46 = (sign(v43) & sign((v42.AACC << 50))) ? (word_fffffffffffffffe - v43) : (v43 - 1)
+	vpsraq ymm4,ymm9,63				; sign(v46)
+	vpsllq ymm2,ymm2,49				; v45.AACC << 49
+	vpsraq ymm2,ymm2,63				; sign((v45.AACC << 49))
+	vpandq ymm8,ymm2,ymm4				; sign(v46) & sign((v45.AACC << 49))
+	vpaddq ymm0,ymm0,ymm0				; 2*v42
+	vpaddq ymm5,ymm5,ymm5				; 2*v41
+	vpternlogq ymm0,ymm7,ymm5,226			; sign(v43) ? (2*v42) : (2*v41)
+	vpternlogq ymm0,ymm6,ymm5,226			; v44 = sign((v42.AACC << 50)) ? (sign(v43) ? (2*v42) : (2*v41)) : (2*v41)
+	vpaddq ymm5,ymm0,ymm1				; v45 + v44
+	vpsubq ymm6,ymm1,ymm0				; v45 - v44
+	vpternlogq ymm6,ymm4,ymm5,226			; sign(v46) ? (v45 - v44) : (v45 + v44)
+	vpternlogq ymm6,ymm2,ymm1,226			; v48 = sign((v45.AACC << 49)) ? (sign(v46) ? (v45 - v44) : (v45 + v44)) : v45
+	vpsubq ymm5,ymm9,ymm3				; v46 - 1
+	vpsubq ymm7,ymm10,ymm9				; word_fffffffffffffffe - v46
+	vpternlogq ymm8,ymm7,ymm5,202			; v49 = (sign(v46) & sign((v45.AACC << 49))) ? (word_fffffffffffffffe - v46) : (v46 - 1)
 	; divstep 15
-	vpsraq zmm21,zmm14,63				; sign(v62)
-	vpsllq zmm30,zmm8,30				; v138 << 30
-	vpshufd zmm20,zmm25,68				; v65.AACC
-	vpsubq zmm13,zmm30,zmm9				; (v138 << 30) - column_bias
-	vpsllq zmm0,zmm20,48				; v65.AACC << 48
-	vpsraq zmm23,zmm0,63				; sign((v65.AACC << 48))
-	vpandq zmm12,zmm21,zmm23			; sign(v62) & sign((v65.AACC << 48))
-	vpsubq zmm4,zmm2,zmm14				; word_fffffffffffffffe - v62
-	vpsubq zmm1,zmm14,zmm5				; v62 - 1
-	vpternlogq zmm4,zmm12,zmm1,226			; v67 = (sign(v62) & sign((v65.AACC << 48))) ? (word_fffffffffffffffe - v62) : (v62 - 1)
-	vpsubq zmm8,zmm25,zmm29				; v65 - (2*v66)
-	vpaddq zmm30,zmm25,zmm29			; v65 + (2*v66)
-	vpternlogq zmm12,zmm25,zmm29,202		; v69 = (sign(v62) & sign((v65.AACC << 48))) ? v65 : (2*v66)
-	vpternlogq zmm21,zmm8,zmm30,202			; v68 = sign(v62) ? (v65 - (2*v66)) : (v65 + (2*v66))
-	vpaddq zmm20,zmm12,zmm12			; 2*v69
-	vpsllq zmm0,zmm3,30				; v139 << 30
-	vpternlogq zmm23,zmm21,zmm25,202		; sign((v65.AACC << 48)) ? v68 : v65
+	vpsraq ymm5,ymm8,63				; sign(v49)
+	vpshufd ymm7,ymm6,68				; v48.AACC
+	vpsllq ymm7,ymm7,48				; v48.AACC << 48
+	vpsraq ymm7,ymm7,63				; sign((v48.AACC << 48))
+	vpaddq ymm0,ymm0,ymm0				; 2*v44
+	vpaddq ymm1,ymm1,ymm1				; 2*v45
+	vpternlogq ymm1,ymm4,ymm0,226			; sign(v46) ? (2*v45) : (2*v44)
+	vpternlogq ymm1,ymm2,ymm0,226			; v47 = sign((v45.AACC << 49)) ? (sign(v46) ? (2*v45) : (2*v44)) : (2*v44)
+	vpaddq ymm0,ymm1,ymm6				; v48 + v47
+	vpsubq ymm2,ymm6,ymm1				; v48 - v47
+	vpternlogq ymm2,ymm5,ymm0,226			; sign(v49) ? (v48 - v47) : (v48 + v47)
+	vpternlogq ymm2,ymm7,ymm6,226			; v51 = sign((v48.AACC << 48)) ? (sign(v49) ? (v48 - v47) : (v48 + v47)) : v48
+	vpsubq ymm0,ymm10,ymm8				; word_fffffffffffffffe - v49
+	vpandq ymm4,ymm5,ymm7				; sign(v49) & sign((v48.AACC << 48))
+	vpaddq ymm6,ymm6,ymm6				; 2*v48
+	vpsubq ymm8,ymm8,ymm3				; v49 - 1
+	vpternlogq ymm4,ymm0,ymm8,202			; v52 = (sign(v49) & sign((v48.AACC << 48))) ? (word_fffffffffffffffe - v49) : (v49 - 1)
 	; divstep 16
-	vpsraq zmm14,zmm4,63				; sign(v67)
-	vpsubq zmm1,zmm0,zmm9				; (v139 << 30) - column_bias
-	vpshufd zmm29,zmm23,68				; v70 = (sign((v65.AACC << 48)) ? v68 : v65).AACC
-	vpsllq zmm8,zmm29,47				; v70 << 47
-	vpsraq zmm30,zmm8,63				; sign((v70 << 47))
-	vpandq zmm12,zmm14,zmm30			; sign(v67) & sign((v70 << 47))
-	vpsubq zmm3,zmm2,zmm4				; word_fffffffffffffffe - v67
-	vpsubq zmm21,zmm4,zmm5				; v67 - 1
-	vpsllq zmm25,zmm28,30				; v140 << 30
-	vpternlogq zmm3,zmm12,zmm21,226			; v71 = (sign(v67) & sign((v70 << 47))) ? (word_fffffffffffffffe - v67) : (v67 - 1)
-	vpsubq zmm0,zmm23,zmm20				; v72 = (sign((v65.AACC << 48)) ? v68 : v65) - (2*v69)
-	vpaddq zmm29,zmm23,zmm20			; v73 = (sign((v65.AACC << 48)) ? v68 : v65) + (2*v69)
-	vpternlogq zmm12,zmm23,zmm20,202		; v75 = (sign(v67) & sign((v70 << 47))) ? (sign((v65.AACC << 48)) ? v68 : v65) : (2*v69)
-	vpsubq zmm8,zmm25,zmm9				; (v140 << 30) - column_bias
-	vpternlogq zmm14,zmm0,zmm29,202			; sign(v67) ? v72 : v73
-	vpaddq zmm4,zmm12,zmm12				; 2*v75
-	vpternlogq zmm30,zmm14,zmm23,202		; v74 = sign((v70 << 47)) ? (sign(v67) ? v72 : v73) : (sign((v65.AACC << 48)) ? v68 : v65)
+	vpsraq ymm0,ymm4,63				; sign(v52)
+	vpaddq ymm1,ymm1,ymm1				; 2*v47
+	vpshufd ymm8,ymm2,68				; v51.AACC
+	vpsllq ymm8,ymm8,47				; v51.AACC << 47
+	vpaddq ymm9,ymm2,ymm2				; 2*v51
+	vpsubq ymm11,ymm4,ymm3				; v52 - 1
+	vpsubq ymm4,ymm10,ymm4				; word_fffffffffffffffe - v52
+	vpsraq ymm8,ymm8,63				; sign((v51.AACC << 47))
+	vpandq ymm12,ymm0,ymm8				; sign(v52) & sign((v51.AACC << 47))
+	vpternlogq ymm6,ymm5,ymm1,226			; sign(v49) ? (2*v48) : (2*v47)
+	vpternlogq ymm6,ymm7,ymm1,226			; v50 = sign((v48.AACC << 48)) ? (sign(v49) ? (2*v48) : (2*v47)) : (2*v47)
+	vpaddq ymm1,ymm6,ymm2				; v51 + v50
+	vpsubq ymm5,ymm2,ymm6				; v51 - v50
+	vpaddq ymm6,ymm6,ymm6				; 2*v50
+	vpternlogq ymm5,ymm0,ymm1,226			; sign(v52) ? (v51 - v50) : (v51 + v50)
+	vpternlogq ymm9,ymm0,ymm6,226			; sign(v52) ? (2*v51) : (2*v50)
+	vpternlogq ymm9,ymm8,ymm6,226			; v53 = sign((v51.AACC << 47)) ? (sign(v52) ? (2*v51) : (2*v50)) : (2*v50)
 	; divstep 17
-	vpsraq zmm28,zmm3,63				; sign(v71)
-	vpshufd zmm21,zmm30,68				; v74.AACC
-	vpsllq zmm20,zmm21,46				; v74.AACC << 46
-	vpsllq zmm25,zmm31,30				; v141 << 30
-	vpsraq zmm0,zmm20,63				; sign((v74.AACC << 46))
-	vpsubq zmm29,zmm25,zmm9				; (v141 << 30) - column_bias
-	vpandq zmm12,zmm28,zmm0				; sign(v71) & sign((v74.AACC << 46))
-	vpsubq zmm14,zmm2,zmm3				; word_fffffffffffffffe - v71
-	vpsubq zmm23,zmm3,zmm5				; v71 - 1
-	vpternlogq zmm14,zmm12,zmm23,226		; v76 = (sign(v71) & sign((v74.AACC << 46))) ? (word_fffffffffffffffe - v71) : (v71 - 1)
-	vpsubq zmm21,zmm30,zmm4				; v74 - (2*v75)
-	vpaddq zmm31,zmm30,zmm4				; v74 + (2*v75)
-	vpternlogq zmm12,zmm30,zmm4,202			; v78 = (sign(v71) & sign((v74.AACC << 46))) ? v74 : (2*v75)
-	vpternlogq zmm28,zmm21,zmm31,202		; v77 = sign(v71) ? (v74 - (2*v75)) : (v74 + (2*v75))
-	vpaddq zmm20,zmm12,zmm12			; 2*v78
-	vpternlogq zmm0,zmm28,zmm30,202			; sign((v74.AACC << 46)) ? v77 : v74
+	vpaddq ymm0,ymm9,ymm9				; 2*v53
+	vpternlogq ymm12,ymm4,ymm11,202			; v55 = (sign(v52) & sign((v51.AACC << 47))) ? (word_fffffffffffffffe - v52) : (v52 - 1)
+	vpsraq ymm1,ymm12,63				; sign(v55)
+	vpternlogq ymm8,ymm5,ymm2,202			; v54 = sign((v51.AACC << 47)) ? (sign(v52) ? (v51 - v50) : (v51 + v50)) : v51
+	vpshufd ymm2,ymm8,68				; v54.AACC
+	vpsllq ymm2,ymm2,46				; v54.AACC << 46
+	vpsubq ymm4,ymm8,ymm9				; v54 - v53
+	vpsubq ymm5,ymm12,ymm3				; v55 - 1
+	vpsubq ymm6,ymm10,ymm12				; word_fffffffffffffffe - v55
+	vpaddq ymm7,ymm9,ymm8				; v54 + v53
+	vpaddq ymm9,ymm8,ymm8				; 2*v54
+	vpternlogq ymm9,ymm1,ymm0,226			; sign(v55) ? (2*v54) : (2*v53)
+	vpsraq ymm2,ymm2,63				; sign((v54.AACC << 46))
+	vpandq ymm11,ymm2,ymm1				; sign(v55) & sign((v54.AACC << 46))
+	vpternlogq ymm9,ymm2,ymm0,226			; v56 = sign((v54.AACC << 46)) ? (sign(v55) ? (2*v54) : (2*v53)) : (2*v53)
+	vpternlogq ymm11,ymm6,ymm5,202			; v58 = (sign(v55) & sign((v54.AACC << 46))) ? (word_fffffffffffffffe - v55) : (v55 - 1)
+	vpternlogq ymm4,ymm1,ymm7,226			; sign(v55) ? (v54 - v53) : (v54 + v53)
+	vpternlogq ymm2,ymm4,ymm8,202			; v57 = sign((v54.AACC << 46)) ? (sign(v55) ? (v54 - v53) : (v54 + v53)) : v54
 	; divstep 18
-	vpsraq zmm25,zmm14,63				; sign(v76)
-	vpsllq zmm3,zmm26,30				; v142 << 30
-	vpshufd zmm23,zmm0,68				; v79 = (sign((v74.AACC << 46)) ? v77 : v74).AACC
-	vpsubq zmm4,zmm3,zmm9				; (v142 << 30) - column_bias
-	vpsllq zmm21,zmm23,45				; v79 << 45
-	vpsraq zmm31,zmm21,63				; sign((v79 << 45))
-	vpandq zmm12,zmm25,zmm31			; sign(v76) & sign((v79 << 45))
-	vpsubq zmm28,zmm2,zmm14				; word_fffffffffffffffe - v76
-	vpsubq zmm30,zmm14,zmm5				; v76 - 1
-	vpternlogq zmm28,zmm12,zmm30,226		; v80 = (sign(v76) & sign((v79 << 45))) ? (word_fffffffffffffffe - v76) : (v76 - 1)
-	vpsubq zmm26,zmm0,zmm20				; v81 = (sign((v74.AACC << 46)) ? v77 : v74) - (2*v78)
-	vpaddq zmm3,zmm0,zmm20				; v82 = (sign((v74.AACC << 46)) ? v77 : v74) + (2*v78)
-	vpternlogq zmm12,zmm0,zmm20,202			; v84 = (sign(v76) & sign((v79 << 45))) ? (sign((v74.AACC << 46)) ? v77 : v74) : (2*v78)
-	vpsllq zmm23,zmm6,30				; v143 << 30
-	vpternlogq zmm25,zmm26,zmm3,202			; sign(v76) ? v81 : v82
-	vpaddq zmm21,zmm12,zmm12			; 2*v84
-	vpsubq zmm14,zmm23,zmm9				; (v143 << 30) - column_bias
-	vpternlogq zmm31,zmm25,zmm0,202			; v83 = sign((v79 << 45)) ? (sign(v76) ? v81 : v82) : (sign((v74.AACC << 46)) ? v77 : v74)
+	vpshufd ymm0,ymm2,68				; v57.AACC
+	vpaddq ymm1,ymm9,ymm9				; 2*v56
+	vpsllq ymm0,ymm0,45				; v57.AACC << 45
+	vpsraq ymm0,ymm0,63				; sign((v57.AACC << 45))
+	vpaddq ymm4,ymm2,ymm2				; 2*v57
+	vpsraq ymm5,ymm11,63				; sign(v58)
+	vpaddq ymm6,ymm9,ymm2				; v57 + v56
+	vpsubq ymm7,ymm2,ymm9				; v57 - v56
+	vpternlogq ymm7,ymm5,ymm6,226			; sign(v58) ? (v57 - v56) : (v57 + v56)
+	vpandq ymm6,ymm0,ymm5				; sign(v58) & sign((v57.AACC << 45))
+	vpternlogq ymm4,ymm5,ymm1,226			; sign(v58) ? (2*v57) : (2*v56)
+	vpternlogq ymm4,ymm0,ymm1,226			; v59 = sign((v57.AACC << 45)) ? (sign(v58) ? (2*v57) : (2*v56)) : (2*v56)
+	vpternlogq ymm0,ymm7,ymm2,202			; v60 = sign((v57.AACC << 45)) ? (sign(v58) ? (v57 - v56) : (v57 + v56)) : v57
 	; divstep 19
-	vpsraq zmm30,zmm28,63				; sign(v80)
-	vpshufd zmm20,zmm31,68				; v83.AACC
-	vpsllq zmm6,zmm20,44				; v83.AACC << 44
-	vpsraq zmm26,zmm6,63				; sign((v83.AACC << 44))
-	vpandq zmm3,zmm30,zmm26				; sign(v80) & sign((v83.AACC << 44))
-	vpsubq zmm12,zmm2,zmm28				; word_fffffffffffffffe - v80
-	vpsubq zmm23,zmm28,zmm5				; v80 - 1
-	vpternlogq zmm12,zmm3,zmm23,226			; v85 = (sign(v80) & sign((v83.AACC << 44))) ? (word_fffffffffffffffe - v80) : (v80 - 1)
-	vpsubq zmm25,zmm31,zmm21			; v83 - (2*v84)
-	vpaddq zmm0,zmm31,zmm21				; v83 + (2*v84)
-	vpternlogq zmm3,zmm31,zmm21,202			; v87 = (sign(v80) & sign((v83.AACC << 44))) ? v83 : (2*v84)
-	vpternlogq zmm30,zmm25,zmm0,202			; v86 = sign(v80) ? (v83 - (2*v84)) : (v83 + (2*v84))
-	vpaddq zmm20,zmm3,zmm3				; 2*v87
-	vpternlogq zmm26,zmm30,zmm31,202		; sign((v83.AACC << 44)) ? v86 : v83
+	vpsubq ymm1,ymm0,ymm4				; v60 - v59
+	vpsubq ymm2,ymm11,ymm3				; v58 - 1
+	vpaddq ymm5,ymm0,ymm4				; v60 + v59
+	vpshufd ymm7,ymm0,68				; v60.AACC
+	vpsllq ymm7,ymm7,44				; v60.AACC << 44
+	vpsraq ymm7,ymm7,63				; sign((v60.AACC << 44))
+	vpsubq ymm8,ymm10,ymm11				; word_fffffffffffffffe - v58
+	vpternlogq ymm6,ymm8,ymm2,202			; v61 = (sign(v58) & sign((v57.AACC << 45))) ? (word_fffffffffffffffe - v58) : (v58 - 1)
+	vpsraq ymm2,ymm6,63				; sign(v61)
+	vpaddq ymm4,ymm4,ymm4				; 2*v59
+	vpaddq ymm8,ymm0,ymm0				; 2*v60
+	vpsubq ymm9,ymm10,ymm6				; word_fffffffffffffffe - v61
+	vpandq ymm11,ymm2,ymm7				; sign(v61) & sign((v60.AACC << 44))
+	vpternlogq ymm8,ymm2,ymm4,226			; sign(v61) ? (2*v60) : (2*v59)
+	vpternlogq ymm8,ymm7,ymm4,226			; v62 = sign((v60.AACC << 44)) ? (sign(v61) ? (2*v60) : (2*v59)) : (2*v59)
+	; (f, g) = M*(f, g) / 2^30
+	vpshufd ymm4,[rsp+.state_numbers+0*576+8*64],78	; state.numbers[0][8].BADC
+	vpternlogq ymm1,ymm2,ymm5,226			; sign(v61) ? (v60 - v59) : (v60 + v59)
 	; divstep 20
-	vpsraq zmm6,zmm12,63				; sign(v85)
-	vpshufd zmm28,zmm26,68				; v88 = (sign((v83.AACC << 44)) ? v86 : v83).AACC
-	vpsllq zmm23,zmm28,43				; v88 << 43
-	vpsraq zmm21,zmm23,63				; sign((v88 << 43))
-	vpandq zmm25,zmm6,zmm21				; sign(v85) & sign((v88 << 43))
-	vpsubq zmm0,zmm2,zmm12				; word_fffffffffffffffe - v85
-	vpsubq zmm3,zmm12,zmm5				; v85 - 1
-	vpternlogq zmm0,zmm25,zmm3,226			; v89 = (sign(v85) & sign((v88 << 43))) ? (word_fffffffffffffffe - v85) : (v85 - 1)
-	vpsubq zmm30,zmm26,zmm20			; v90 = (sign((v83.AACC << 44)) ? v86 : v83) - (2*v87)
-	vpaddq zmm31,zmm26,zmm20			; v91 = (sign((v83.AACC << 44)) ? v86 : v83) + (2*v87)
-	vpternlogq zmm25,zmm26,zmm20,202		; v93 = (sign(v85) & sign((v88 << 43))) ? (sign((v83.AACC << 44)) ? v86 : v83) : (2*v87)
-	vpternlogq zmm6,zmm30,zmm31,202			; sign(v85) ? v90 : v91
-	vpaddq zmm28,zmm25,zmm25			; 2*v93
-	vpternlogq zmm21,zmm6,zmm26,202			; v92 = sign((v88 << 43)) ? (sign(v85) ? v90 : v91) : (sign((v83.AACC << 44)) ? v86 : v83)
+	vpaddq ymm2,ymm8,ymm8				; 2*v62
+	vpternlogq ymm7,ymm1,ymm0,202			; v63 = sign((v60.AACC << 44)) ? (sign(v61) ? (v60 - v59) : (v60 + v59)) : v60
+	vpsubq ymm0,ymm6,ymm3				; v61 - 1
+	vpternlogq ymm11,ymm9,ymm0,202			; v64 = (sign(v61) & sign((v60.AACC << 44))) ? (word_fffffffffffffffe - v61) : (v61 - 1)
+	vpshufd ymm0,ymm7,68				; v63.AACC
+	vpsllq ymm0,ymm0,43				; v63.AACC << 43
+	vpsraq ymm0,ymm0,63				; sign((v63.AACC << 43))
+	vpsraq ymm1,ymm11,63				; sign(v64)
+	vpaddq ymm5,ymm7,ymm7				; 2*v63
+	vpternlogq ymm5,ymm1,ymm2,226			; sign(v64) ? (2*v63) : (2*v62)
+	vpsubq ymm6,ymm10,ymm11				; word_fffffffffffffffe - v64
+	vpshufd ymm9,[rsp+.state_numbers+0*576+7*64],78	; state.numbers[0][7].BADC
+	vpshufd ymm12,[rsp+.state_numbers+0*576+2*64],78	; state.numbers[0][2].BADC
+	vpaddq ymm13,ymm12,[rsp+.state_numbers+0*576+2*64]	; v99 = state.numbers[0][2] + state.numbers[0][2].BADC
+	vpshufd ymm14,[rsp+.state_numbers+0*576+3*64],78	; state.numbers[0][3].BADC
+	vpaddq ymm15,ymm14,[rsp+.state_numbers+0*576+3*64]	; v100 = state.numbers[0][3] + state.numbers[0][3].BADC
+	vpsllq ymm15,ymm15,30				; v100 << 30
+	vpsubq ymm15,ymm15,[edlanes_ifma_pool.column_bias]{1to4}	; (v100 << 30) - column_bias
+	vpshufd ymm16,[rsp+.state_numbers+0*576+0*64],78	; state.numbers[0][0].BADC
+	vpaddq ymm17,ymm16,[rsp+.state_numbers+0*576+0*64]	; v97 = state.numbers[0][0] + state.numbers[0][0].BADC
+	vpshufd ymm18,[rsp+.state_numbers+0*576+1*64],78	; state.numbers[0][1].BADC
+	vpaddq ymm19,ymm18,[rsp+.state_numbers+0*576+1*64]	; v98 = state.numbers[0][1] + state.numbers[0][1].BADC
+	vpsllq ymm17,ymm17,30				; v97 << 30
+	vpshufd ymm20,[rsp+.state_numbers+0*576+4*64],78	; state.numbers[0][4].BADC
+	vpsllq ymm21,[rsp+.state_numbers+0*576+8*64],34	; state.numbers[0][8] << 34
+	vpaddq ymm22,ymm20,[rsp+.state_numbers+0*576+4*64]	; v101 = state.numbers[0][4] + state.numbers[0][4].BADC
+	vpsllq ymm19,ymm19,30				; v98 << 30
+	vpsllq ymm13,ymm13,30				; v99 << 30
+	vpandq ymm23,ymm0,ymm1				; sign(v64) & sign((v63.AACC << 43))
+	vpsubq ymm24,ymm7,ymm8				; v63 - v62
+	vpsubq ymm11,ymm11,ymm3				; v64 - 1
+	vpternlogq ymm23,ymm6,ymm11,202			; v67 = (sign(v64) & sign((v63.AACC << 43))) ? (word_fffffffffffffffe - v64) : (v64 - 1)
 	; divstep 21
-	vpsraq zmm23,zmm0,63				; sign(v89)
-	vpshufd zmm12,zmm21,68				; v92.AACC
-	vpsllq zmm3,zmm12,42				; v92.AACC << 42
-	vpsraq zmm20,zmm3,63				; sign((v92.AACC << 42))
-	vpandq zmm30,zmm23,zmm20			; sign(v89) & sign((v92.AACC << 42))
-	vpsubq zmm31,zmm2,zmm0				; word_fffffffffffffffe - v89
-	vpsubq zmm25,zmm0,zmm5				; v89 - 1
-	vpternlogq zmm31,zmm30,zmm25,226		; v94 = (sign(v89) & sign((v92.AACC << 42))) ? (word_fffffffffffffffe - v89) : (v89 - 1)
-	vpsubq zmm6,zmm21,zmm28				; v92 - (2*v93)
-	vpaddq zmm26,zmm21,zmm28			; v92 + (2*v93)
-	vpternlogq zmm30,zmm21,zmm28,202		; v96 = (sign(v89) & sign((v92.AACC << 42))) ? v92 : (2*v93)
-	vpternlogq zmm23,zmm6,zmm26,202			; v95 = sign(v89) ? (v92 - (2*v93)) : (v92 + (2*v93))
-	vpaddq zmm12,zmm30,zmm30			; 2*v96
-	vpternlogq zmm20,zmm23,zmm21,202		; sign((v92.AACC << 42)) ? v95 : v92
+	vpsraq ymm6,ymm23,63				; sign(v67)
+	vpternlogq ymm5,ymm0,ymm2,226			; v65 = sign((v63.AACC << 43)) ? (sign(v64) ? (2*v63) : (2*v62)) : (2*v62)
+	vpaddq ymm2,ymm8,ymm7				; v63 + v62
+	vpternlogq ymm24,ymm1,ymm2,226			; sign(v64) ? (v63 - v62) : (v63 + v62)
+	vpternlogq ymm0,ymm24,ymm7,202			; v66 = sign((v63.AACC << 43)) ? (sign(v64) ? (v63 - v62) : (v63 + v62)) : v63
+	vpaddq ymm1,ymm0,ymm0				; 2*v66
+	vpshufd ymm2,ymm0,68				; v66.AACC
+	vpsllq ymm2,ymm2,42				; v66.AACC << 42
+	vpsraq ymm2,ymm2,63				; sign((v66.AACC << 42))
+	vpaddq ymm7,ymm5,ymm5				; 2*v65
+	vpaddq ymm8,ymm0,ymm5				; v66 + v65
+	vpsubq ymm5,ymm0,ymm5				; v66 - v65
+	vpshufd ymm11,[rsp+.state_numbers+0*576+5*64],78	; state.numbers[0][5].BADC
+	vpternlogq ymm1,ymm6,ymm7,226			; sign(v67) ? (2*v66) : (2*v65)
+	vpternlogq ymm1,ymm2,ymm7,226			; v68 = sign((v66.AACC << 42)) ? (sign(v67) ? (2*v66) : (2*v65)) : (2*v65)
+	vpsubq ymm7,ymm10,ymm23				; word_fffffffffffffffe - v67
+	vpaddq ymm24,ymm11,[rsp+.state_numbers+0*576+5*64]	; v102 = state.numbers[0][5] + state.numbers[0][5].BADC
+	vpsllq ymm22,ymm22,30				; v101 << 30
+	vpsubq ymm23,ymm23,ymm3				; v67 - 1
+	vpsubq ymm22,ymm22,[edlanes_ifma_pool.column_bias]{1to4}	; (v101 << 30) - column_bias
+	vpaddq ymm25,ymm9,[rsp+.state_numbers+0*576+7*64]	; v104 = state.numbers[0][7] + state.numbers[0][7].BADC
 	; divstep 22
-	vpsraq zmm3,zmm31,63				; sign(v94)
-	vpshufd zmm0,zmm20,68				; v97 = (sign((v92.AACC << 42)) ? v95 : v92).AACC
-	vpsllq zmm25,zmm0,41				; v97 << 41
-	vpsraq zmm28,zmm25,63				; sign((v97 << 41))
-	vpandq zmm6,zmm3,zmm28				; sign(v94) & sign((v97 << 41))
-	vpsubq zmm26,zmm2,zmm31				; word_fffffffffffffffe - v94
-	vpsubq zmm30,zmm31,zmm5				; v94 - 1
-	vpternlogq zmm26,zmm6,zmm30,226			; v98 = (sign(v94) & sign((v97 << 41))) ? (word_fffffffffffffffe - v94) : (v94 - 1)
-	vpsubq zmm23,zmm20,zmm12			; v99 = (sign((v92.AACC << 42)) ? v95 : v92) - (2*v96)
-	vpaddq zmm21,zmm20,zmm12			; v100 = (sign((v92.AACC << 42)) ? v95 : v92) + (2*v96)
-	vpternlogq zmm6,zmm20,zmm12,202			; v102 = (sign(v94) & sign((v97 << 41))) ? (sign((v92.AACC << 42)) ? v95 : v92) : (2*v96)
-	vpternlogq zmm3,zmm23,zmm21,202			; sign(v94) ? v99 : v100
-	vpaddq zmm0,zmm6,zmm6				; 2*v102
-	vpternlogq zmm28,zmm3,zmm20,202			; v101 = sign((v97 << 41)) ? (sign(v94) ? v99 : v100) : (sign((v92.AACC << 42)) ? v95 : v92)
+	vpaddq ymm26,ymm1,ymm1				; 2*v68
+	vpternlogq ymm5,ymm6,ymm8,226			; sign(v67) ? (v66 - v65) : (v66 + v65)
+	vpandq ymm6,ymm6,ymm2				; sign(v67) & sign((v66.AACC << 42))
+	vpternlogq ymm2,ymm5,ymm0,202			; v69 = sign((v66.AACC << 42)) ? (sign(v67) ? (v66 - v65) : (v66 + v65)) : v66
+	vpternlogq ymm6,ymm7,ymm23,202			; v70 = (sign(v67) & sign((v66.AACC << 42))) ? (word_fffffffffffffffe - v67) : (v67 - 1)
+	vpsraq ymm0,ymm6,63				; sign(v70)
+	vpshufd ymm5,ymm2,68				; v69.AACC
+	vpsllq ymm5,ymm5,41				; v69.AACC << 41
+	vpsraq ymm5,ymm5,63				; sign((v69.AACC << 41))
+	vpandq ymm7,ymm0,ymm5				; sign(v70) & sign((v69.AACC << 41))
+	vpsubq ymm8,ymm6,ymm3				; v70 - 1
+	vpsubq ymm23,ymm2,ymm1				; v69 - v68
+	vpsubq ymm6,ymm10,ymm6				; word_fffffffffffffffe - v70
+	vpaddq ymm27,ymm2,ymm2				; 2*v69
+	vpternlogq ymm7,ymm6,ymm8,202			; v73 = (sign(v70) & sign((v69.AACC << 41))) ? (word_fffffffffffffffe - v70) : (v70 - 1)
 	; divstep 23
-	vpsraq zmm25,zmm26,63				; sign(v98)
-	vpshufd zmm31,zmm28,68				; v101.AACC
-	vpsllq zmm30,zmm31,40				; v101.AACC << 40
-	vpsraq zmm12,zmm30,63				; sign((v101.AACC << 40))
-	vpandq zmm23,zmm25,zmm12			; sign(v98) & sign((v101.AACC << 40))
-	vpsubq zmm21,zmm2,zmm26				; word_fffffffffffffffe - v98
-	vpsubq zmm6,zmm26,zmm5				; v98 - 1
-	vpternlogq zmm21,zmm23,zmm6,226			; v103 = (sign(v98) & sign((v101.AACC << 40))) ? (word_fffffffffffffffe - v98) : (v98 - 1)
-	vpsubq zmm3,zmm28,zmm0				; v101 - (2*v102)
-	vpaddq zmm20,zmm28,zmm0				; v101 + (2*v102)
-	vpternlogq zmm23,zmm28,zmm0,202			; v105 = (sign(v98) & sign((v101.AACC << 40))) ? v101 : (2*v102)
-	vpternlogq zmm25,zmm3,zmm20,202			; v104 = sign(v98) ? (v101 - (2*v102)) : (v101 + (2*v102))
-	vpaddq zmm31,zmm23,zmm23			; 2*v105
-	vpternlogq zmm12,zmm25,zmm28,202		; sign((v101.AACC << 40)) ? v104 : v101
+	vpsraq ymm6,ymm7,63				; sign(v73)
+	vpaddq ymm1,ymm1,ymm2				; v69 + v68
+	vpternlogq ymm27,ymm0,ymm26,226			; sign(v70) ? (2*v69) : (2*v68)
+	vpternlogq ymm23,ymm0,ymm1,226			; sign(v70) ? (v69 - v68) : (v69 + v68)
+	vpternlogq ymm27,ymm5,ymm26,226			; v71 = sign((v69.AACC << 41)) ? (sign(v70) ? (2*v69) : (2*v68)) : (2*v68)
+	vpaddq ymm0,ymm27,ymm27				; 2*v71
+	vpternlogq ymm5,ymm23,ymm2,202			; v72 = sign((v69.AACC << 41)) ? (sign(v70) ? (v69 - v68) : (v69 + v68)) : v69
+	vpshufd ymm1,ymm5,68				; v72.AACC
+	vpsllq ymm1,ymm1,40				; v72.AACC << 40
+	vpsubq ymm2,ymm10,ymm7				; word_fffffffffffffffe - v73
+	vpaddq ymm8,ymm27,ymm5				; v72 + v71
+	vpaddq ymm23,ymm5,ymm5				; 2*v72
+	vpsubq ymm26,ymm5,ymm27				; v72 - v71
+	vpternlogq ymm26,ymm6,ymm8,226			; sign(v73) ? (v72 - v71) : (v72 + v71)
+	vpsubq ymm7,ymm7,ymm3				; v73 - 1
+	vpsraq ymm1,ymm1,63				; sign((v72.AACC << 40))
+	vpandq ymm8,ymm1,ymm6				; sign(v73) & sign((v72.AACC << 40))
+	vpternlogq ymm8,ymm2,ymm7,202			; v76 = (sign(v73) & sign((v72.AACC << 40))) ? (word_fffffffffffffffe - v73) : (v73 - 1)
 	; divstep 24
-	vpsraq zmm30,zmm21,63				; sign(v103)
-	vpshufd zmm26,zmm12,68				; v106 = (sign((v101.AACC << 40)) ? v104 : v101).AACC
-	vpsllq zmm6,zmm26,39				; v106 << 39
-	vpsraq zmm0,zmm6,63				; sign((v106 << 39))
-	vpandq zmm3,zmm30,zmm0				; sign(v103) & sign((v106 << 39))
-	vpsubq zmm20,zmm2,zmm21				; word_fffffffffffffffe - v103
-	vpsubq zmm23,zmm21,zmm5				; v103 - 1
-	vpternlogq zmm20,zmm3,zmm23,226			; v107 = (sign(v103) & sign((v106 << 39))) ? (word_fffffffffffffffe - v103) : (v103 - 1)
-	vpsubq zmm25,zmm12,zmm31			; v108 = (sign((v101.AACC << 40)) ? v104 : v101) - (2*v105)
-	vpaddq zmm28,zmm12,zmm31			; v109 = (sign((v101.AACC << 40)) ? v104 : v101) + (2*v105)
-	vpternlogq zmm3,zmm12,zmm31,202			; v111 = (sign(v103) & sign((v106 << 39))) ? (sign((v101.AACC << 40)) ? v104 : v101) : (2*v105)
-	vpternlogq zmm30,zmm25,zmm28,202		; sign(v103) ? v108 : v109
-	vpaddq zmm26,zmm3,zmm3				; 2*v111
-	vpternlogq zmm0,zmm30,zmm12,202			; v110 = sign((v106 << 39)) ? (sign(v103) ? v108 : v109) : (sign((v101.AACC << 40)) ? v104 : v101)
+	vpsraq ymm2,ymm8,63				; sign(v76)
+	vpternlogq ymm23,ymm6,ymm0,226			; sign(v73) ? (2*v72) : (2*v71)
+	vpternlogq ymm23,ymm1,ymm0,226			; v74 = sign((v72.AACC << 40)) ? (sign(v73) ? (2*v72) : (2*v71)) : (2*v71)
+	vpternlogq ymm1,ymm26,ymm5,202			; v75 = sign((v72.AACC << 40)) ? (sign(v73) ? (v72 - v71) : (v72 + v71)) : v72
+	vpaddq ymm0,ymm23,ymm23				; 2*v74
+	vpshufd ymm5,ymm1,68				; v75.AACC
+	vpsllq ymm5,ymm5,39				; v75.AACC << 39
+	vpsraq ymm5,ymm5,63				; sign((v75.AACC << 39))
+	vpandq ymm6,ymm2,ymm5				; sign(v76) & sign((v75.AACC << 39))
+	vpsubq ymm7,ymm8,ymm3				; v76 - 1
+	vpsubq ymm8,ymm10,ymm8				; word_fffffffffffffffe - v76
+	vpsubq ymm26,ymm1,ymm23				; v75 - v74
+	vpaddq ymm23,ymm1,ymm23				; v75 + v74
+	vpaddq ymm27,ymm1,ymm1				; 2*v75
+	vpternlogq ymm26,ymm2,ymm23,226			; sign(v76) ? (v75 - v74) : (v75 + v74)
+	vpternlogq ymm27,ymm2,ymm0,226			; sign(v76) ? (2*v75) : (2*v74)
+	vpternlogq ymm27,ymm5,ymm0,226			; v77 = sign((v75.AACC << 39)) ? (sign(v76) ? (2*v75) : (2*v74)) : (2*v74)
+	vpternlogq ymm5,ymm26,ymm1,202			; v78 = sign((v75.AACC << 39)) ? (sign(v76) ? (v75 - v74) : (v75 + v74)) : v75
 	; divstep 25
-	vpsraq zmm6,zmm20,63				; sign(v107)
-	vpshufd zmm21,zmm0,68				; v110.AACC
-	vpsllq zmm23,zmm21,38				; v110.AACC << 38
-	vpsraq zmm31,zmm23,63				; sign((v110.AACC << 38))
-	vpandq zmm25,zmm6,zmm31				; sign(v107) & sign((v110.AACC << 38))
-	vpsubq zmm28,zmm2,zmm20				; word_fffffffffffffffe - v107
-	vpsubq zmm3,zmm20,zmm5				; v107 - 1
-	vpternlogq zmm28,zmm25,zmm3,226			; v112 = (sign(v107) & sign((v110.AACC << 38))) ? (word_fffffffffffffffe - v107) : (v107 - 1)
-	vpsubq zmm30,zmm0,zmm26				; v110 - (2*v111)
-	vpaddq zmm12,zmm0,zmm26				; v110 + (2*v111)
-	vpternlogq zmm25,zmm0,zmm26,202			; v114 = (sign(v107) & sign((v110.AACC << 38))) ? v110 : (2*v111)
-	vpternlogq zmm6,zmm30,zmm12,202			; v113 = sign(v107) ? (v110 - (2*v111)) : (v110 + (2*v111))
-	vpaddq zmm21,zmm25,zmm25			; 2*v114
-	vpternlogq zmm31,zmm6,zmm0,202			; sign((v110.AACC << 38)) ? v113 : v110
+	vpshufd ymm0,ymm5,68				; v78.AACC
+	vpsllq ymm0,ymm0,38				; v78.AACC << 38
+	vpaddq ymm1,ymm27,ymm27				; 2*v77
+	vpternlogq ymm6,ymm8,ymm7,202			; v79 = (sign(v76) & sign((v75.AACC << 39))) ? (word_fffffffffffffffe - v76) : (v76 - 1)
+	vpsraq ymm2,ymm6,63				; sign(v79)
+	vpaddq ymm7,ymm5,ymm5				; 2*v78
+	vpaddq ymm8,ymm27,ymm5				; v78 + v77
+	vpternlogq ymm7,ymm2,ymm1,226			; sign(v79) ? (2*v78) : (2*v77)
+	vpsraq ymm0,ymm0,63				; sign((v78.AACC << 38))
+	vpternlogq ymm7,ymm0,ymm1,226			; v80 = sign((v78.AACC << 38)) ? (sign(v79) ? (2*v78) : (2*v77)) : (2*v77)
+	vpsubq ymm1,ymm5,ymm27				; v78 - v77
+	vpsubq ymm23,ymm10,ymm6				; word_fffffffffffffffe - v79
+	vpsubq ymm6,ymm6,ymm3				; v79 - 1
+	vpternlogq ymm1,ymm2,ymm8,226			; sign(v79) ? (v78 - v77) : (v78 + v77)
+	vpandq ymm2,ymm2,ymm0				; sign(v79) & sign((v78.AACC << 38))
+	vpternlogq ymm2,ymm23,ymm6,202			; v82 = (sign(v79) & sign((v78.AACC << 38))) ? (word_fffffffffffffffe - v79) : (v79 - 1)
 	; divstep 26
-	vpsraq zmm23,zmm28,63				; sign(v112)
-	vpshufd zmm20,zmm31,68				; v115 = (sign((v110.AACC << 38)) ? v113 : v110).AACC
-	vpsllq zmm3,zmm20,37				; v115 << 37
-	vpsraq zmm26,zmm3,63				; sign((v115 << 37))
-	vpandq zmm30,zmm23,zmm26			; sign(v112) & sign((v115 << 37))
-	vpsubq zmm12,zmm2,zmm28				; word_fffffffffffffffe - v112
-	vpsubq zmm25,zmm28,zmm5				; v112 - 1
-	vpternlogq zmm12,zmm30,zmm25,226		; v116 = (sign(v112) & sign((v115 << 37))) ? (word_fffffffffffffffe - v112) : (v112 - 1)
-	vpsubq zmm6,zmm31,zmm21				; v117 = (sign((v110.AACC << 38)) ? v113 : v110) - (2*v114)
-	vpaddq zmm0,zmm31,zmm21				; v118 = (sign((v110.AACC << 38)) ? v113 : v110) + (2*v114)
-	vpternlogq zmm30,zmm31,zmm21,202		; v120 = (sign(v112) & sign((v115 << 37))) ? (sign((v110.AACC << 38)) ? v113 : v110) : (2*v114)
-	vpternlogq zmm23,zmm6,zmm0,202			; sign(v112) ? v117 : v118
-	vpaddq zmm20,zmm30,zmm30			; 2*v120
-	vpternlogq zmm26,zmm23,zmm31,202		; v119 = sign((v115 << 37)) ? (sign(v112) ? v117 : v118) : (sign((v110.AACC << 38)) ? v113 : v110)
+	vpsraq ymm6,ymm2,63				; sign(v82)
+	vpternlogq ymm0,ymm1,ymm5,202			; v81 = sign((v78.AACC << 38)) ? (sign(v79) ? (v78 - v77) : (v78 + v77)) : v78
+	vpshufd ymm1,ymm0,68				; v81.AACC
+	vpsllq ymm1,ymm1,37				; v81.AACC << 37
+	vpaddq ymm5,ymm7,ymm7				; 2*v80
+	vpaddq ymm8,ymm0,ymm0				; 2*v81
+	vpternlogq ymm8,ymm6,ymm5,226			; sign(v82) ? (2*v81) : (2*v80)
+	vpsubq ymm23,ymm2,ymm3				; v82 - 1
+	vpsraq ymm1,ymm1,63				; sign((v81.AACC << 37))
+	vpandq ymm26,ymm6,ymm1				; sign(v82) & sign((v81.AACC << 37))
+	vpsubq ymm27,ymm0,ymm7				; v81 - v80
+	vpternlogq ymm8,ymm1,ymm5,226			; v83 = sign((v81.AACC << 37)) ? (sign(v82) ? (2*v81) : (2*v80)) : (2*v80)
 	; divstep 27
-	vpsraq zmm3,zmm12,63				; sign(v116)
-	vpshufd zmm28,zmm26,68				; v119.AACC
-	vpsllq zmm25,zmm28,36				; v119.AACC << 36
-	vpsraq zmm21,zmm25,63				; sign((v119.AACC << 36))
-	vpandq zmm6,zmm3,zmm21				; sign(v116) & sign((v119.AACC << 36))
-	vpsubq zmm0,zmm2,zmm12				; word_fffffffffffffffe - v116
-	vpsubq zmm30,zmm12,zmm5				; v116 - 1
-	vpternlogq zmm0,zmm6,zmm30,226			; v121 = (sign(v116) & sign((v119.AACC << 36))) ? (word_fffffffffffffffe - v116) : (v116 - 1)
-	vpsubq zmm23,zmm26,zmm20			; v119 - (2*v120)
-	vpaddq zmm31,zmm26,zmm20			; v119 + (2*v120)
-	vpternlogq zmm6,zmm26,zmm20,202			; v123 = (sign(v116) & sign((v119.AACC << 36))) ? v119 : (2*v120)
-	vpternlogq zmm3,zmm23,zmm31,202			; v122 = sign(v116) ? (v119 - (2*v120)) : (v119 + (2*v120))
-	vpaddq zmm28,zmm6,zmm6				; 2*v123
-	vpternlogq zmm21,zmm3,zmm26,202			; sign((v119.AACC << 36)) ? v122 : v119
+	vpaddq ymm5,ymm8,ymm8				; 2*v83
+	vpaddq ymm7,ymm7,ymm0				; v81 + v80
+	vpternlogq ymm27,ymm6,ymm7,226			; sign(v82) ? (v81 - v80) : (v81 + v80)
+	vpternlogq ymm1,ymm27,ymm0,202			; v84 = sign((v81.AACC << 37)) ? (sign(v82) ? (v81 - v80) : (v81 + v80)) : v81
+	vpshufd ymm0,ymm1,68				; v84.AACC
+	vpsubq ymm2,ymm10,ymm2				; word_fffffffffffffffe - v82
+	vpsllq ymm0,ymm0,36				; v84.AACC << 36
+	vpternlogq ymm26,ymm2,ymm23,202			; v85 = (sign(v82) & sign((v81.AACC << 37))) ? (word_fffffffffffffffe - v82) : (v82 - 1)
+	vpsraq ymm2,ymm26,63				; sign(v85)
+	vpsraq ymm0,ymm0,63				; sign((v84.AACC << 36))
+	vpandq ymm6,ymm2,ymm0				; sign(v85) & sign((v84.AACC << 36))
+	vpsubq ymm7,ymm1,ymm8				; v84 - v83
+	vpsubq ymm23,ymm10,ymm26			; word_fffffffffffffffe - v85
+	vpaddq ymm27,ymm1,ymm1				; 2*v84
+	vpternlogq ymm27,ymm2,ymm5,226			; sign(v85) ? (2*v84) : (2*v83)
+	vpsubq ymm26,ymm26,ymm3				; v85 - 1
+	vpternlogq ymm6,ymm23,ymm26,202			; v88 = (sign(v85) & sign((v84.AACC << 36))) ? (word_fffffffffffffffe - v85) : (v85 - 1)
 	; divstep 28
-	vpsraq zmm25,zmm0,63				; sign(v121)
-	vpshufd zmm12,zmm21,68				; v124 = (sign((v119.AACC << 36)) ? v122 : v119).AACC
-	vpsllq zmm30,zmm12,35				; v124 << 35
-	vpsraq zmm20,zmm30,63				; sign((v124 << 35))
-	vpandq zmm23,zmm25,zmm20			; sign(v121) & sign((v124 << 35))
-	vpsubq zmm31,zmm2,zmm0				; word_fffffffffffffffe - v121
-	vpsubq zmm6,zmm0,zmm5				; v121 - 1
-	vpternlogq zmm31,zmm23,zmm6,226			; v125 = (sign(v121) & sign((v124 << 35))) ? (word_fffffffffffffffe - v121) : (v121 - 1)
-	vpsubq zmm3,zmm21,zmm28				; v126 = (sign((v119.AACC << 36)) ? v122 : v119) - (2*v123)
-	vpaddq zmm26,zmm21,zmm28			; v127 = (sign((v119.AACC << 36)) ? v122 : v119) + (2*v123)
-	vpternlogq zmm23,zmm21,zmm28,202		; v129 = (sign(v121) & sign((v124 << 35))) ? (sign((v119.AACC << 36)) ? v122 : v119) : (2*v123)
-	vpternlogq zmm25,zmm3,zmm26,202			; sign(v121) ? v126 : v127
-	vpaddq zmm12,zmm23,zmm23			; 2*v129
-	vpternlogq zmm20,zmm25,zmm21,202		; v128 = sign((v124 << 35)) ? (sign(v121) ? v126 : v127) : (sign((v119.AACC << 36)) ? v122 : v119)
+	vpsraq ymm23,ymm6,63				; sign(v88)
+	vpaddq ymm8,ymm8,ymm1				; v84 + v83
+	vpternlogq ymm7,ymm2,ymm8,226			; sign(v85) ? (v84 - v83) : (v84 + v83)
+	vpternlogq ymm27,ymm0,ymm5,226			; v86 = sign((v84.AACC << 36)) ? (sign(v85) ? (2*v84) : (2*v83)) : (2*v83)
+	vpternlogq ymm0,ymm7,ymm1,202			; v87 = sign((v84.AACC << 36)) ? (sign(v85) ? (v84 - v83) : (v84 + v83)) : v84
+	vpaddq ymm1,ymm0,ymm0				; 2*v87
+	vpsubq ymm2,ymm0,ymm27				; v87 - v86
+	vpshufd ymm5,ymm0,68				; v87.AACC
+	vpsllq ymm5,ymm5,35				; v87.AACC << 35
+	vpsraq ymm5,ymm5,63				; sign((v87.AACC << 35))
+	vpandq ymm7,ymm23,ymm5				; sign(v88) & sign((v87.AACC << 35))
+	vpaddq ymm8,ymm27,ymm27				; 2*v86
+	vpsllq ymm24,ymm24,30				; v102 << 30
+	vpsubq ymm26,ymm6,ymm3				; v88 - 1
+	vpsubq ymm6,ymm10,ymm6				; word_fffffffffffffffe - v88
+	vpternlogq ymm1,ymm23,ymm8,226			; sign(v88) ? (2*v87) : (2*v86)
+	vpternlogq ymm1,ymm5,ymm8,226			; v89 = sign((v87.AACC << 35)) ? (sign(v88) ? (2*v87) : (2*v86)) : (2*v86)
+	vpshufd ymm8,[rsp+.state_numbers+0*576+6*64],78	; state.numbers[0][6].BADC
+	vpbroadcastq ymm28,[edlanes_ifma_pool.column_bias]
+	vpsubq ymm24,ymm24,ymm28			; (v102 << 30) - column_bias
 	; divstep 29
-	vpsraq zmm30,zmm31,63				; sign(v125)
-	vpshufd zmm0,zmm20,68				; v128.AACC
-	vpsllq zmm6,zmm0,34				; v128.AACC << 34
-	vpsraq zmm28,zmm6,63				; sign((v128.AACC << 34))
-	vpandq zmm3,zmm30,zmm28				; sign(v125) & sign((v128.AACC << 34))
-	vpsubq zmm26,zmm2,zmm31				; word_fffffffffffffffe - v125
-	vpsubq zmm23,zmm31,zmm5				; v125 - 1
-	vpternlogq zmm26,zmm3,zmm23,226			; v130 = (sign(v125) & sign((v128.AACC << 34))) ? (word_fffffffffffffffe - v125) : (v125 - 1)
-	vpternlogq zmm3,zmm20,zmm12,202			; v132 = (sign(v125) & sign((v128.AACC << 34))) ? v128 : (2*v129)
+	vpaddq ymm29,ymm1,ymm1				; 2*v89
+	vpternlogq ymm7,ymm6,ymm26,202			; v91 = (sign(v88) & sign((v87.AACC << 35))) ? (word_fffffffffffffffe - v88) : (v88 - 1)
+	vpsraq ymm6,ymm7,63				; sign(v91)
+	vpaddq ymm26,ymm0,ymm27				; v87 + v86
+	vpternlogq ymm2,ymm23,ymm26,226			; sign(v88) ? (v87 - v86) : (v87 + v86)
+	vpternlogq ymm5,ymm2,ymm0,202			; v90 = sign((v87.AACC << 35)) ? (sign(v88) ? (v87 - v86) : (v87 + v86)) : v87
+	vpaddq ymm0,ymm5,ymm5				; 2*v90
+	vpshufd ymm2,ymm5,68				; v90.AACC
+	vpsllq ymm2,ymm2,34				; v90.AACC << 34
+	vpsubq ymm3,ymm7,ymm3				; v91 - 1
+	vpsraq ymm2,ymm2,63				; sign((v90.AACC << 34))
+	vpternlogq ymm0,ymm6,ymm29,226			; sign(v91) ? (2*v90) : (2*v89)
+	vpternlogq ymm0,ymm2,ymm29,226			; v92 = sign((v90.AACC << 34)) ? (sign(v91) ? (2*v90) : (2*v89)) : (2*v89)
 	; the entries of M
-	vmovdqu64 [rsp+.state_zeta],zmm26		; state.zeta = v130
-	vpsubq zmm25,zmm20,zmm12			; v128 - (2*v129)
-	vpaddq zmm21,zmm20,zmm12			; v128 + (2*v129)
-	vpaddq zmm0,zmm3,zmm3				; 2*v132
-	vpternlogq zmm30,zmm25,zmm21,202		; v131 = sign(v125) ? (v128 - (2*v129)) : (v128 + (2*v129))
-	vpshufd zmm6,zmm0,238				; (2*v132).BBDD
-	vpternlogq zmm28,zmm30,zmm20,202		; sign((v128.AACC << 34)) ? v131 : v128
-	vpaddq zmm2,zmm6,[edlanes_ifma_pool.raise_both]{1to8}	; (2*v132).BBDD + raise_both
-	vpshufd zmm31,zmm28,238				; v133 = (sign((v128.AACC << 34)) ? v131 : v128).BBDD
-	vpaddq zmm5,zmm31,[edlanes_ifma_pool.raise_both]{1to8}	; v133 + raise_both
-	vpandq zmm23,zmm2,[edlanes_ifma_pool.mask_32_bits]{1to8}	; ((2*v132).BBDD + raise_both) mod 2^32
-	vpsrlq zmm26,zmm2,32				; ((2*v132).BBDD + raise_both) >> 32
-	vpandq zmm12,zmm5,[edlanes_ifma_pool.mask_32_bits]{1to8}	; (v133 + raise_both) mod 2^32
-	vpsrlq zmm3,zmm5,32				; (v133 + raise_both) >> 32
-	vpternlogq zmm3,zmm23,[edlanes_ifma_pool.lanes_1357],228	; v134 = blend((((2*v132).BBDD + raise_both) mod 2^32), ((v133 + raise_both) >> 32) in BD)
-	vpternlogq zmm12,zmm26,[edlanes_ifma_pool.lanes_1357],228	; v135 = blend((((2*v132).BBDD + raise_both) >> 32), ((v133 + raise_both) mod 2^32) in BD)
-	vmovdqu64 zmm25,[rsp+.state_numbers+0*576+8*64]	; state.numbers[0][8]
-	vpaddq zmm21,zmm17,zmm25			; v144 = state.numbers[0][8] + state.numbers[0][8].BADC
-	vmovdqu64 zmm0,[rsp+.state_elements+0*320+0*64]	; state.elements[0][0]
-	vpshufd zmm30,zmm0,78				; state.elements[0][0].BADC
-	vpsllq zmm20,zmm25,34				; state.numbers[0][8] << 34
-	vpsllq zmm6,zmm17,34				; state.numbers[0][8].BADC << 34
-	vmovdqu64 zmm28,[rsp+.state_elements+0*320+1*64]	; state.elements[0][1]
-	vpshufd zmm31,zmm28,78				; state.elements[0][1].BADC
-	vmovdqu64 zmm2,[rsp+.state_elements+0*320+2*64]	; state.elements[0][2]
-	vpshufd zmm5,zmm2,78				; state.elements[0][2].BADC
-	vpmuludq zmm23,zmm3,[rsp+.state_numbers+0*576+0*64]	; v134*state.numbers[0][0]
-	vpmuludq zmm26,zmm12,zmm10			; v135*state.numbers[0][0].BADC
-	vpsllq zmm10,zmm21,30				; v144 << 30
+	vpshufd ymm0,ymm0,238				; v92.BBDD
+	vpandq ymm23,ymm6,ymm2				; sign(v91) & sign((v90.AACC << 34))
+	vpsubq ymm26,ymm5,ymm1				; v90 - v89
+	vpaddq ymm1,ymm1,ymm5				; v90 + v89
+	vpternlogq ymm26,ymm6,ymm1,226			; sign(v91) ? (v90 - v89) : (v90 + v89)
+	vpternlogq ymm2,ymm26,ymm5,202			; v93 = sign((v90.AACC << 34)) ? (sign(v91) ? (v90 - v89) : (v90 + v89)) : v90
+	vpsllq ymm1,ymm25,30				; v104 << 30
+	vpshufd ymm2,ymm2,238				; v93.BBDD
+	vpaddq ymm2,ymm2,[edlanes_ifma_pool.raise_both]{1to4}	; v93.BBDD + raise_both
+	vpsubq ymm5,ymm17,ymm28				; (v97 << 30) - column_bias
+	vpaddq ymm6,ymm4,[rsp+.state_numbers+0*576+8*64]	; v105 = state.numbers[0][8] + state.numbers[0][8].BADC
+	vpsllq ymm6,ymm6,30				; v105 << 30
+	vpaddq ymm0,ymm0,[edlanes_ifma_pool.raise_both]{1to4}	; v92.BBDD + raise_both
+	vpsrlq ymm17,ymm0,32				; (v92.BBDD + raise_both) >> 32
+	vpandq ymm25,ymm2,[edlanes_ifma_pool.mask_32_bits]{1to4}	; (v93.BBDD + raise_both) mod 2^32
+	vpternlogq ymm25,ymm17,[edlanes_ifma_pool.lanes_1357],228	; v96 = blend(((v92.BBDD + raise_both) >> 32), ((v93.BBDD + raise_both) mod 2^32) in BD)
+	vpsubq ymm7,ymm10,ymm7				; word_fffffffffffffffe - v91
+	vpsraq ymm10,ymm21,63				; sign((state.numbers[0][8] << 34))
+	vpshufd ymm17,[rsp+.state_elements+0*320+1*64],78	; state.elements[0][1].BADC
+	vpaddq ymm21,ymm8,[rsp+.state_numbers+0*576+6*64]	; v103 = state.numbers[0][6] + state.numbers[0][6].BADC
+	vpsllq ymm21,ymm21,30				; v103 << 30
+	vpsllq ymm26,ymm4,34				; state.numbers[0][8].BADC << 34
+	vpsubq ymm21,ymm21,ymm28			; (v103 << 30) - column_bias
+	vpandq ymm0,ymm0,[edlanes_ifma_pool.mask_32_bits]{1to4}	; (v92.BBDD + raise_both) mod 2^32
+	vpsrlq ymm2,ymm2,32				; (v93.BBDD + raise_both) >> 32
+	vpsubq ymm13,ymm13,ymm28			; (v99 << 30) - column_bias
+	vpternlogq ymm2,ymm0,[edlanes_ifma_pool.lanes_1357],228	; v95 = blend(((v92.BBDD + raise_both) mod 2^32), ((v93.BBDD + raise_both) >> 32) in BD)
+	vpmuludq ymm0,ymm25,ymm16			; v96*state.numbers[0][0].BADC
+	vpmuludq ymm16,ymm2,[rsp+.state_numbers+0*576+6*64]	; v95*state.numbers[0][6]
+	vpmuludq ymm27,ymm2,[rsp+.state_numbers+0*576+0*64]	; v95*state.numbers[0][0]
+	vpmuludq ymm29,ymm2,[rsp+.state_numbers+0*576+4*64]	; v95*state.numbers[0][4]
+	vpmuludq ymm20,ymm25,ymm20			; v96*state.numbers[0][4].BADC
+	vpaddq ymm0,ymm0,ymm27				; v106 = v95*state.numbers[0][0] + v96*state.numbers[0][0].BADC
+	vpmuludq ymm8,ymm8,ymm25			; v96*state.numbers[0][6].BADC
+	vpsubq ymm0,ymm0,ymm5				; v106 - ((v97 << 30) - column_bias)
+	vpaddq ymm0,ymm0,[edlanes_ifma_pool.bit_32]{1to4}	; v107 = (v106 - ((v97 << 30) - column_bias)) + bit_32
+	vpaddq ymm5,ymm16,ymm8				; v118 = v95*state.numbers[0][6] + v96*state.numbers[0][6].BADC
+	vpsubq ymm5,ymm5,ymm21				; v118 - ((v103 << 30) - column_bias)
+	vpaddq ymm8,ymm29,ymm20				; v114 = v95*state.numbers[0][4] + v96*state.numbers[0][4].BADC
+	vpsubq ymm8,ymm8,ymm22				; v114 - ((v101 << 30) - column_bias)
+	vpmuludq ymm16,ymm2,[rsp+.state_numbers+0*576+5*64]	; v95*state.numbers[0][5]
+	vpmuludq ymm14,ymm25,ymm14			; v96*state.numbers[0][3].BADC
+	vpternlogq ymm23,ymm7,ymm3,202			; v94 = (sign(v91) & sign((v90.AACC << 34))) ? (word_fffffffffffffffe - v91) : (v91 - 1)
+	vpsrlq ymm0,ymm0,30				; v107 >> 30
+	vpshufd ymm3,[rsp+.state_elements+0*320+2*64],78	; state.elements[0][2].BADC
+	vpshufd ymm7,[rsp+.state_elements+0*320+3*64],78	; state.elements[0][3].BADC
+	vmovdqu64 ymm20,[rsp+.state_elements+0*320+0*64]	; state.elements[0][0]
+	vpshufd ymm21,ymm20,78				; state.elements[0][0].BADC
+	vpsraq ymm22,ymm26,63				; sign((state.numbers[0][8].BADC << 34))
 	; t3 = own+other
-	vpaddq zmm21,zmm0,zmm30				; t3[0] = state.elements[0][0] + state.elements[0][0].BADC
-	vpmuludq zmm2,zmm3,[rsp+.state_numbers+0*576+1*64]	; v134*state.numbers[0][1]
-	vpmuludq zmm24,zmm12,zmm24			; v135*state.numbers[0][1].BADC
-	vpsraq zmm20,zmm20,63				; sign((state.numbers[0][8] << 34))
-	vpsraq zmm6,zmm6,63				; sign((state.numbers[0][8].BADC << 34))
-	vpmuludq zmm28,zmm3,[rsp+.state_numbers+0*576+2*64]	; v134*state.numbers[0][2]
-	vpmuludq zmm19,zmm12,zmm19			; v135*state.numbers[0][2].BADC
-	vpsubq zmm10,zmm10,zmm9				; (v144 << 30) - column_bias
-	; t4 = t3*raised
-	vpandq zmm9,zmm21,[edlanes_ifma_pool.mask_51_bits]{1to8}	; t3[0]' = t3[0] mod 2^51
-	vmovdqu64 [rsp+.spill+0*64],zmm9		; spill t3[0]'
-	vpmuludq zmm9,zmm3,[rsp+.state_numbers+0*576+3*64]	; v134*state.numbers[0][3]
-	vpmuludq zmm27,zmm12,zmm27			; v135*state.numbers[0][3].BADC
-	vpaddq zmm23,zmm23,zmm26			; v145 = v134*state.numbers[0][0] + v135*state.numbers[0][0].BADC
-	vpandq zmm26,zmm3,zmm20				; v134 & sign((state.numbers[0][8] << 34))
-	vpmuludq zmm20,zmm3,[rsp+.state_numbers+0*576+4*64]	; v134*state.numbers[0][4]
-	vpmuludq zmm16,zmm12,zmm16			; v135*state.numbers[0][4].BADC
-	vpaddq zmm2,zmm2,zmm24				; v147 = v134*state.numbers[0][1] + v135*state.numbers[0][1].BADC
-	vpandq zmm24,zmm12,zmm6				; v164 = v135 & sign((state.numbers[0][8].BADC << 34))
-	vpmuludq zmm6,zmm3,[rsp+.state_numbers+0*576+5*64]	; v134*state.numbers[0][5]
-	vpmuludq zmm11,zmm12,zmm11			; v135*state.numbers[0][5].BADC
-	vpsubq zmm23,zmm23,zmm22			; v145 - ((v136 << 30) - column_bias)
-	vpaddq zmm22,zmm28,zmm19			; v149 = v134*state.numbers[0][2] + v135*state.numbers[0][2].BADC
-	vpmuludq zmm28,zmm3,[rsp+.state_numbers+0*576+6*64]	; v134*state.numbers[0][6]
-	vpmuludq zmm19,zmm12,zmm7			; v135*state.numbers[0][6].BADC
-	vpsubq zmm7,zmm2,zmm18				; v147 - ((v137 << 30) - column_bias)
-	vpaddq zmm2,zmm9,zmm27				; v151 = v134*state.numbers[0][3] + v135*state.numbers[0][3].BADC
-	vpmuludq zmm18,zmm3,[rsp+.state_numbers+0*576+7*64]	; v134*state.numbers[0][7]
-	vpmuludq zmm9,zmm12,zmm15			; v135*state.numbers[0][7].BADC
-	vpaddq zmm27,zmm23,[edlanes_ifma_pool.bit_32]{1to8}	; v146 = (v145 - ((v136 << 30) - column_bias)) + bit_32
-	vpsubq zmm15,zmm22,zmm13			; v149 - ((v138 << 30) - column_bias)
-	vpmuludq zmm23,zmm3,zmm25			; v134*state.numbers[0][8]
-	vpmuludq zmm22,zmm12,zmm17			; v135*state.numbers[0][8].BADC
-	vpsubq zmm13,zmm2,zmm1				; v151 - ((v139 << 30) - column_bias)
-	vpaddq zmm25,zmm20,zmm16			; v153 = v134*state.numbers[0][4] + v135*state.numbers[0][4].BADC
+	vmovdqu64 ymm26,[rsp+.state_elements+0*320+1*64]	; state.elements[0][1]
+	vpaddq ymm27,ymm17,ymm26			; t3[1] = state.elements[0][1] + state.elements[0][1].BADC
+	vpshufd ymm29,[rsp+.state_elements+0*320+4*64],78	; state.elements[0][4].BADC
+	vpaddq ymm30,ymm7,[rsp+.state_elements+0*320+3*64]	; t3[3] = state.elements[0][3] + state.elements[0][3].BADC
 	; t0 = own*diagonal
-	vmovdqu64 zmm17,[rsp+.state_elements+0*320+4*64]	; state.elements[0][4]
-	vpxorq zmm2,zmm2,zmm2				; 0
-	vpmadd52huq zmm2,zmm3,zmm17			; t0.col5 = hi(state.elements[0][4]*v134)
-	vpbroadcastq zmm1,[edlanes_ifma_pool.bias_3ffffffffffff8]
-	vpmadd52huq zmm1,zmm0,zmm3			; t0.col1 = bias_3ffffffffffff8 + hi(state.elements[0][0]*v134)
-	vpsrlq zmm20,zmm27,30				; v146 >> 30
-	vpaddq zmm16,zmm6,zmm11				; v155 = v134*state.numbers[0][5] + v135*state.numbers[0][5].BADC
-	vmovdqu64 zmm27,[rsp+.state_elements+0*320+1*64]	; state.elements[0][1]
-	vpbroadcastq zmm6,[edlanes_ifma_pool.bias_3ffffffffffff8]
-	vpmadd52huq zmm6,zmm3,zmm27			; t0.col2 = bias_3ffffffffffff8 + hi(state.elements[0][1]*v134)
-	vpbroadcastq zmm11,[edlanes_ifma_pool.bias_3ffffffffffff8]
-	vpmadd52huq zmm11,zmm3,[rsp+.state_elements+0*320+2*64]	; t0.col3 = bias_3ffffffffffff8 + hi(state.elements[0][2]*v134)
-	vpsubq zmm25,zmm25,zmm8				; v153 - ((v140 << 30) - column_bias)
-	vpaddq zmm8,zmm28,zmm19				; v157 = v134*state.numbers[0][6] + v135*state.numbers[0][6].BADC
-	vmovdqu64 zmm28,[rsp+.state_elements+0*320+3*64]	; state.elements[0][3]
-	vpbroadcastq zmm19,[edlanes_ifma_pool.bias_3ffffffffffff8]
-	vpmadd52huq zmm19,zmm3,zmm28			; t0.col4 = bias_3ffffffffffff8 + hi(state.elements[0][3]*v134)
+	vpxorq ymm31,ymm31,ymm31			; 0
+	vpmadd52huq ymm31,ymm2,[rsp+.state_elements+0*320+4*64]	; t0.col5 = hi(state.elements[0][4]*v95)
+	vmovdqu64 [rsp+.spill+0*64],ymm10		; spill sign((state.numbers[0][8] << 34))
+	vpbroadcastq ymm10,[edlanes_ifma_pool.bias_3ffffffffffff8]
+	vpmadd52huq ymm10,ymm2,ymm26			; t0.col2 = bias_3ffffffffffff8 + hi(state.elements[0][1]*v95)
+	vpsubq ymm19,ymm19,ymm28			; (v98 << 30) - column_bias
+	vpaddq ymm26,ymm3,[rsp+.state_elements+0*320+2*64]	; t3[2] = state.elements[0][2] + state.elements[0][2].BADC
+	vpsubq ymm1,ymm1,ymm28				; (v104 << 30) - column_bias
+	vmovdqu64 [rsp+.spill+1*64],ymm3		; spill state.elements[0][2].BADC
+	vpaddq ymm3,ymm21,ymm20				; t3[0] = state.elements[0][0] + state.elements[0][0].BADC
+	vpsubq ymm6,ymm6,ymm28				; (v105 << 30) - column_bias
+	; t4 = t3*raised
+	vpsrlq ymm28,ymm3,51				; carry(t3[0]) = t3[0] >> 51
+	vpsrlq ymm20,ymm27,51				; carry(t3[1]) = t3[1] >> 51
+	vmovdqu64 [rsp+.spill+2*64],ymm6		; spill (v105 << 30) - column_bias
+	vpbroadcastq ymm6,[edlanes_ifma_pool.mask_51_bits]
+	vpandq ymm27,ymm6,ymm27				; t3[1]' = t3[1] mod 2^51
+	vmovdqu64 [rsp+.spill+3*64],ymm17		; spill state.elements[0][1].BADC
+	vpmuludq ymm17,ymm2,[rsp+.state_numbers+0*576+1*64]	; v95*state.numbers[0][1]
+	vmovdqu64 [rsp+.state_zeta],zmm23		; state.zeta = v94
+	vpsrlq ymm23,ymm26,51				; carry(t3[2]) = t3[2] >> 51
+	vpmuludq ymm18,ymm18,ymm25			; v96*state.numbers[0][1].BADC
+	vpandq ymm26,ymm26,ymm6				; t3[2]' = t3[2] mod 2^51
 	; t1 = other*beside
-	vmovdqu64 [rsp+.spill+1*64],zmm24		; spill v164
-	vpxorq zmm24,zmm24,zmm24			; 0
-	vpmadd52huq zmm24,zmm30,zmm12			; t1.col1 = hi(state.elements[0][0].BADC*v135)
-	vpaddq zmm7,zmm7,zmm20				; v148 = (v147 - ((v137 << 30) - column_bias)) + (v146 >> 30)
-	vpsubq zmm20,zmm16,zmm29			; v155 - ((v141 << 30) - column_bias)
-	vpxorq zmm16,zmm16,zmm16			; 0
-	vpmadd52huq zmm16,zmm31,zmm12			; t1.col2 = hi(state.elements[0][1].BADC*v135)
-	vpxorq zmm29,zmm29,zmm29			; 0
-	vpmadd52huq zmm29,zmm5,zmm12			; t1.col3 = hi(state.elements[0][2].BADC*v135)
-	vpsubq zmm8,zmm8,zmm4				; v157 - ((v142 << 30) - column_bias)
-	vpaddq zmm4,zmm18,zmm9				; v159 = v134*state.numbers[0][7] + v135*state.numbers[0][7].BADC
-	vpandq zmm18,zmm7,[edlanes_ifma_pool.mask_30_bits]{1to8}	; v148 mod 2^30
-	vpsrlq zmm9,zmm7,30				; v148 >> 30
-	vpaddq zmm7,zmm23,zmm22				; v161 = v134*state.numbers[0][8] + v135*state.numbers[0][8].BADC
-	vpaddq zmm23,zmm27,zmm31			; t3[1] = state.elements[0][1] + state.elements[0][1].BADC
-	vpsubq zmm22,zmm4,zmm14				; v159 - ((v143 << 30) - column_bias)
-	vpsrlq zmm4,zmm21,51				; carry(t3[0]) = t3[0] >> 51
-	vpaddq zmm14,zmm5,[rsp+.state_elements+0*320+2*64]	; t3[2] = state.elements[0][2] + state.elements[0][2].BADC
-	vpshufd zmm21,zmm28,78				; state.elements[0][3].BADC
-	vmovdqu64 [rsp+.state_numbers+0*576+0*64],zmm18	; state.numbers[0][0] = v148 mod 2^30
-	vpaddq zmm18,zmm15,zmm9				; v150 = (v149 - ((v138 << 30) - column_bias)) + (v148 >> 30)
-	vpsubq zmm15,zmm7,zmm10				; v161 - ((v144 << 30) - column_bias)
-	vpandq zmm9,zmm23,[edlanes_ifma_pool.mask_51_bits]{1to8}	; t3[1]' = t3[1] mod 2^51
-	vpshufd zmm7,zmm17,78				; state.elements[0][4].BADC
-	vpxorq zmm10,zmm10,zmm10			; 0
-	vpmadd52huq zmm10,zmm21,zmm12			; t1.col4 = hi(state.elements[0][3].BADC*v135)
-	vpsrlq zmm23,zmm23,51				; carry(t3[1]) = t3[1] >> 51
-	vmovdqu64 [rsp+.spill+2*64],zmm26		; spill v134 & sign((state.numbers[0][8] << 34))
-	vpandq zmm26,zmm14,[edlanes_ifma_pool.mask_51_bits]{1to8}	; t3[2]' = t3[2] mod 2^51
-	vpaddq zmm2,zmm2,zmm2				; t0.col5 = 2*t0.col5
-	vmovdqu64 [rsp+.spill+3*64],zmm15		; spill v161 - ((v144 << 30) - column_bias)
-	vpandq zmm15,zmm18,[edlanes_ifma_pool.mask_30_bits]{1to8}	; v150 mod 2^30
-	vpsrlq zmm18,zmm18,30				; v150 >> 30
-	vpaddq zmm9,zmm9,zmm4				; t3[1]' += carry(t3[0])
-	vpaddq zmm4,zmm28,zmm21				; t3[3] = state.elements[0][3] + state.elements[0][3].BADC
-	vmovdqu64 [rsp+.spill+4*64],zmm30		; spill state.elements[0][0].BADC
-	vpbroadcastq zmm30,[edlanes_ifma_pool.bias_7ffffffffffed0]
-	vpmadd52luq zmm30,zmm2,[edlanes_ifma_pool.fold_19]{1to8}	; t0[0] = bias_7ffffffffffed0 + lo(19*t0.col5)
-	vpaddq zmm2,zmm26,zmm23				; t3[2]' += carry(t3[1])
-	vpsrlq zmm26,zmm14,51				; carry(t3[2]) = t3[2] >> 51
-	vpaddq zmm23,zmm17,zmm7				; t3[4] = state.elements[0][4] + state.elements[0][4].BADC
-	vmovdqu64 [rsp+.state_numbers+0*576+1*64],zmm15	; state.numbers[0][1] = v150 mod 2^30
-	vpaddq zmm14,zmm13,zmm18			; v152 = (v151 - ((v139 << 30) - column_bias)) + (v150 >> 30)
-	vpaddq zmm15,zmm1,zmm1				; t0.col1 = 2*t0.col1
-	vpaddq zmm13,zmm6,zmm6				; t0.col2 = 2*t0.col2
-	vpaddq zmm18,zmm11,zmm11			; t0.col3 = 2*t0.col3
-	vpaddq zmm1,zmm19,zmm19				; t0.col4 = 2*t0.col4
-	vpaddq zmm6,zmm24,zmm24				; t1.col1 = 2*t1.col1
-	vpaddq zmm11,zmm16,zmm16			; t1.col2 = 2*t1.col2
-	vpaddq zmm19,zmm29,zmm29			; t1.col3 = 2*t1.col3
-	vpmadd52luq zmm15,zmm27,zmm3			; t0[1] = t0.col1 + lo(state.elements[0][1]*v134)
-	vpmadd52luq zmm13,zmm3,[rsp+.state_elements+0*320+2*64]	; t0[2] = t0.col2 + lo(state.elements[0][2]*v134)
-	vpbroadcastq zmm24,[edlanes_ifma_pool.mask_30_bits]
-	vpandq zmm16,zmm14,zmm24			; v152 mod 2^30
-	vpsrlq zmm29,zmm14,30				; v152 >> 30
-	vpmadd52luq zmm18,zmm28,zmm3			; t0[3] = t0.col3 + lo(state.elements[0][3]*v134)
-	vpmadd52luq zmm1,zmm17,zmm3			; t0[4] = t0.col4 + lo(state.elements[0][4]*v134)
-	vpaddq zmm27,zmm10,zmm10			; t1.col4 = 2*t1.col4
-	vpmadd52luq zmm30,zmm0,zmm3			; t0[0] += lo(state.elements[0][0]*v134)
-	vpmadd52luq zmm6,zmm31,zmm12			; t1[1] = t1.col1 + lo(state.elements[0][1].BADC*v135)
-	vmovdqu64 [rsp+.state_numbers+0*576+2*64],zmm16	; state.numbers[0][2] = v152 mod 2^30
-	vpaddq zmm14,zmm25,zmm29			; v154 = (v153 - ((v140 << 30) - column_bias)) + (v152 >> 30)
-	vpmadd52luq zmm11,zmm5,zmm12			; t1[2] = t1.col2 + lo(state.elements[0][2].BADC*v135)
-	vpmadd52luq zmm19,zmm21,zmm12			; t1[3] = t1.col3 + lo(state.elements[0][3].BADC*v135)
-	vpbroadcastq zmm28,[edlanes_ifma_pool.mask_51_bits]
-	vpandq zmm17,zmm4,zmm28				; t3[3]' = t3[3] mod 2^51
-	vpsrlq zmm10,zmm4,51				; carry(t3[3]) = t3[3] >> 51
-	vpxorq zmm0,zmm0,zmm0				; 0
-	vpmadd52huq zmm0,zmm7,zmm12			; t1.col5 = hi(state.elements[0][4].BADC*v135)
-	vpmadd52luq zmm27,zmm7,zmm12			; t1[4] = t1.col4 + lo(state.elements[0][4].BADC*v135)
-	vpandq zmm3,zmm14,zmm24				; v154 mod 2^30
-	vpsrlq zmm31,zmm14,30				; v154 >> 30
-	vpbroadcastq zmm16,[edlanes_ifma_pool.bit_30]
-	vpxorq zmm25,zmm25,zmm25			; 0
-	vpmadd52huq zmm25,zmm9,zmm16			; t4.col2 = hi(t3[1]'*bit_30)
-	vpaddq zmm29,zmm17,zmm26			; t3[3]' += carry(t3[2])
-	vpandq zmm5,zmm23,zmm28				; t3[4]' = t3[4] mod 2^51
-	vmovdqu64 [rsp+.state_numbers+0*576+3*64],zmm3	; state.numbers[0][3] = v154 mod 2^30
-	vpaddq zmm21,zmm20,zmm31			; v156 = (v155 - ((v141 << 30) - column_bias)) + (v154 >> 30)
-	vpsrlq zmm4,zmm23,51				; carry(t3[4]) = t3[4] >> 51
+	vmovdqu64 [rsp+.spill+4*64],ymm22		; spill sign((state.numbers[0][8].BADC << 34))
+	vpxorq ymm22,ymm22,ymm22			; 0
+	vpmadd52huq ymm22,ymm25,ymm21			; t1.col1 = hi(state.elements[0][0].BADC*v96)
+	vmovdqu64 [rsp+.spill+5*64],ymm21		; spill state.elements[0][0].BADC
+	vpsrlq ymm21,ymm30,51				; carry(t3[3]) = t3[3] >> 51
+	vpandq ymm30,ymm30,ymm6				; t3[3]' = t3[3] mod 2^51
+	vpaddq ymm20,ymm26,ymm20			; t3[2]' += carry(t3[1])
+	vpaddq ymm26,ymm28,ymm27			; t3[1]' += carry(t3[0])
+	vpxorq ymm27,ymm27,ymm27			; 0
+	vpmadd52huq ymm27,ymm20,[edlanes_ifma_pool.bit_30]{1to4}	; t4.col3 = hi(t3[2]'*bit_30)
+	vpaddq ymm27,ymm27,ymm27			; t4.col3 = 2*t4.col3
+	vpaddq ymm17,ymm17,ymm18			; v108 = v95*state.numbers[0][1] + v96*state.numbers[0][1].BADC
+	vpxorq ymm18,ymm18,ymm18			; 0
+	vpmadd52huq ymm18,ymm26,[edlanes_ifma_pool.bit_30]{1to4}	; t4.col2 = hi(t3[1]'*bit_30)
+	vpaddq ymm28,ymm29,[rsp+.state_elements+0*320+4*64]	; t3[4] = state.elements[0][4] + state.elements[0][4].BADC
+	vpaddq ymm23,ymm23,ymm30			; t3[3]' += carry(t3[2])
+	vpxorq ymm30,ymm30,ymm30			; 0
+	vpmadd52huq ymm30,ymm25,ymm7			; t1.col4 = hi(state.elements[0][3].BADC*v96)
+	vpmuludq ymm12,ymm25,ymm12			; v96*state.numbers[0][2].BADC
+	vpandq ymm3,ymm6,ymm3				; t3[0]' = t3[0] mod 2^51
+	vpmuludq ymm11,ymm25,ymm11			; v96*state.numbers[0][5].BADC
+	vpaddq ymm11,ymm11,ymm16			; v116 = v95*state.numbers[0][5] + v96*state.numbers[0][5].BADC
+	vpsubq ymm16,ymm17,ymm19			; v108 - ((v98 << 30) - column_bias)
+	vpmuludq ymm17,ymm2,[rsp+.state_numbers+0*576+3*64]	; v95*state.numbers[0][3]
+	vpaddq ymm0,ymm16,ymm0				; v109 = (v108 - ((v98 << 30) - column_bias)) + (v107 >> 30)
+	vpmuludq ymm16,ymm2,[rsp+.state_numbers+0*576+2*64]	; v95*state.numbers[0][2]
+	vpaddq ymm12,ymm16,ymm12			; v110 = v95*state.numbers[0][2] + v96*state.numbers[0][2].BADC
+	vpaddq ymm14,ymm17,ymm14			; v112 = v95*state.numbers[0][3] + v96*state.numbers[0][3].BADC
+	vpsrlq ymm16,ymm0,30				; v109 >> 30
+	vpaddq ymm10,ymm10,ymm10			; t0.col2 = 2*t0.col2
+	vpaddq ymm17,ymm22,ymm22			; t1.col1 = 2*t1.col1
+	vpmadd52luq ymm10,ymm2,[rsp+.state_elements+0*320+2*64]	; t0[2] = t0.col2 + lo(state.elements[0][2]*v95)
+	vpmuludq ymm4,ymm25,ymm4			; v96*state.numbers[0][8].BADC
+	vpsubq ymm12,ymm12,ymm13			; v110 - ((v99 << 30) - column_bias)
+	vpsubq ymm13,ymm14,ymm15			; v112 - ((v100 << 30) - column_bias)
+	vpxorq ymm14,ymm14,ymm14			; 0
+	vpmadd52huq ymm14,ymm25,ymm29			; t1.col5 = hi(state.elements[0][4].BADC*v96)
+	vpandq ymm15,ymm28,ymm6				; t3[4]' = t3[4] mod 2^51
+	vpmuludq ymm9,ymm25,ymm9			; v96*state.numbers[0][7].BADC
+	vpmuludq ymm19,ymm2,[rsp+.state_numbers+0*576+7*64]	; v95*state.numbers[0][7]
+	vpaddq ymm9,ymm19,ymm9				; v120 = v95*state.numbers[0][7] + v96*state.numbers[0][7].BADC
+	vpaddq ymm15,ymm21,ymm15			; t3[4]' += carry(t3[3])
+	vpsubq ymm1,ymm9,ymm1				; v120 - ((v104 << 30) - column_bias)
+	vpsubq ymm9,ymm11,ymm24				; v116 - ((v102 << 30) - column_bias)
+	vpaddq ymm11,ymm16,ymm12			; v111 = (v110 - ((v99 << 30) - column_bias)) + (v109 >> 30)
+	vpsrlq ymm12,ymm11,30				; v111 >> 30
+	vpandq ymm11,ymm11,[edlanes_ifma_pool.mask_30_bits]{1to4}	; v111 mod 2^30
+	vmovdqu64 [rsp+.state_numbers+0*576+1*64],zmm11	; state.numbers[0][1] = v111 mod 2^30
+	vpaddq ymm11,ymm13,ymm12			; v113 = (v112 - ((v100 << 30) - column_bias)) + (v111 >> 30)
+	vpsrlq ymm12,ymm11,30				; v113 >> 30
+	vpaddq ymm8,ymm8,ymm12				; v115 = (v114 - ((v101 << 30) - column_bias)) + (v113 >> 30)
+	vpsrlq ymm12,ymm8,30				; v115 >> 30
+	vpaddq ymm9,ymm12,ymm9				; v117 = (v116 - ((v102 << 30) - column_bias)) + (v115 >> 30)
+	vpandq ymm12,ymm9,[edlanes_ifma_pool.mask_30_bits]{1to4}	; v117 mod 2^30
+	vpxorq ymm13,ymm13,ymm13			; 0
+	vpmadd52huq ymm13,ymm15,[edlanes_ifma_pool.bit_30]{1to4}	; t4.col5 = hi(t3[4]'*bit_30)
+	vpaddq ymm13,ymm13,ymm13			; t4.col5 = 2*t4.col5
+	vmovdqu64 [rsp+.state_numbers+0*576+4*64],zmm12	; state.numbers[0][4] = v117 mod 2^30
+	vpsrlq ymm12,ymm28,51				; carry(t3[4]) = t3[4] >> 51
+	vpmadd52luq ymm3,ymm12,[edlanes_ifma_pool.fold_19]{1to4}	; t3[0]' += lo(19*carry(t3[4]))
+	vpaddq ymm12,ymm31,ymm31			; t0.col5 = 2*t0.col5
+	vpxorq ymm16,ymm16,ymm16			; 0
+	vpmadd52luq ymm16,ymm13,[edlanes_ifma_pool.fold_19]{1to4}	; t4[0] = lo(t4.col5*19)
+	vpbroadcastq ymm13,[edlanes_ifma_pool.bias_7ffffffffffed0]
+	vpmadd52luq ymm13,ymm12,[edlanes_ifma_pool.fold_19]{1to4}	; t0[0] = bias_7ffffffffffed0 + lo(19*t0.col5)
+	vpmadd52luq ymm16,ymm3,[edlanes_ifma_pool.bit_30]{1to4}	; t4[0] += lo(bit_30*t3[0]')
+	vpsrlq ymm9,ymm9,30				; v117 >> 30
+	vpbroadcastq ymm12,[edlanes_ifma_pool.bias_3ffffffffffff8]
+	vpmadd52huq ymm12,ymm2,[rsp+.state_elements+0*320+2*64]	; t0.col3 = bias_3ffffffffffff8 + hi(state.elements[0][2]*v95)
+	vpaddq ymm12,ymm12,ymm12			; t0.col3 = 2*t0.col3
+	vpaddq ymm5,ymm9,ymm5				; v119 = (v118 - ((v103 << 30) - column_bias)) + (v117 >> 30)
+	vpsrlq ymm9,ymm5,30				; v119 >> 30
+	vpandq ymm19,ymm25,[rsp+.spill+4*64]		; v125 = v96 & sign((state.numbers[0][8].BADC << 34))
+	vpbroadcastq ymm21,[edlanes_ifma_pool.mask_30_bits]
+	vpandq ymm8,ymm21,ymm8				; v115 mod 2^30
+	vpaddq ymm14,ymm14,ymm14			; t1.col5 = 2*t1.col5
+	vpmuludq ymm22,ymm2,[rsp+.state_numbers+0*576+8*64]	; v95*state.numbers[0][8]
+	vpxorq ymm24,ymm24,ymm24			; 0
+	vpmadd52huq ymm24,ymm3,[edlanes_ifma_pool.bit_30]{1to4}	; t4.col1 = hi(t3[0]'*bit_30)
+	vpandq ymm0,ymm0,ymm21				; v109 mod 2^30
+	vpaddq ymm3,ymm22,ymm4				; v122 = v95*state.numbers[0][8] + v96*state.numbers[0][8].BADC
+	vpbroadcastq ymm4,[edlanes_ifma_pool.bit_30]
+	vpmadd52luq ymm27,ymm23,ymm4			; t4[3] = t4.col3 + lo(bit_30*t3[3]')
+	vpxorq ymm22,ymm22,ymm22			; 0
+	vpmadd52huq ymm22,ymm25,[rsp+.spill+3*64]	; t1.col2 = hi(state.elements[0][1].BADC*v96)
+	vpaddq ymm1,ymm9,ymm1				; v121 = (v120 - ((v104 << 30) - column_bias)) + (v119 >> 30)
+	vpbroadcastq ymm9,[edlanes_ifma_pool.bias_3ffffffffffff8]
+	vpmadd52huq ymm9,ymm2,[rsp+.state_elements+0*320+3*64]	; t0.col4 = bias_3ffffffffffff8 + hi(state.elements[0][3]*v95)
+	vpxorq ymm28,ymm28,ymm28			; 0
+	vpmadd52luq ymm28,ymm14,[edlanes_ifma_pool.fold_19]{1to4}	; t1[0] = lo(t1.col5*19)
+	vpsrlq ymm14,ymm1,30				; v121 >> 30
+	vpxorq ymm31,ymm31,ymm31			; 0
+	vpmadd52huq ymm31,ymm25,[rsp+.spill+1*64]	; t1.col3 = hi(state.elements[0][2].BADC*v96)
+	vpsubq ymm3,ymm3,[rsp+.spill+2*64]		; v122 - ((v105 << 30) - column_bias)
+	vpaddq ymm22,ymm22,ymm22			; t1.col2 = 2*t1.col2
+	vpmadd52luq ymm22,ymm25,[rsp+.spill+1*64]	; t1[2] = t1.col2 + lo(state.elements[0][2].BADC*v96)
 	; t2 = t0+t1
-	vpaddq zmm7,zmm15,zmm6				; t2[1] = t0[1] + t1[1]
-	vpaddq zmm14,zmm5,zmm10				; t3[4]' += carry(t3[3])
-	vpaddq zmm17,zmm13,zmm11			; t2[2] = t0[2] + t1[2]
-	vpaddq zmm26,zmm18,zmm19			; t2[3] = t0[3] + t1[3]
-	vpbroadcastq zmm3,[edlanes_ifma_pool.fold_19]
-	vmovdqu64 zmm20,[rsp+.spill+0*64]		; reload t3[0]'
-	vpmadd52luq zmm20,zmm4,zmm3			; t3[0]' += lo(19*carry(t3[4]))
-	vpxorq zmm31,zmm31,zmm31			; 0
-	vpmadd52huq zmm31,zmm2,zmm16			; t4.col3 = hi(t3[2]'*bit_30)
-	vpandq zmm23,zmm21,zmm24			; v156 mod 2^30
-	vpsrlq zmm15,zmm21,30				; v156 >> 30
-	vpxorq zmm6,zmm6,zmm6				; 0
-	vpmadd52huq zmm6,zmm14,zmm16			; t4.col5 = hi(t3[4]'*bit_30)
-	vpxorq zmm5,zmm5,zmm5				; 0
-	vpmadd52huq zmm5,zmm29,zmm16			; t4.col4 = hi(t3[3]'*bit_30)
-	vpaddq zmm10,zmm0,zmm0				; t1.col5 = 2*t1.col5
-	vpaddq zmm13,zmm1,zmm27				; t2[4] = t0[4] + t1[4]
-	vmovdqu64 [rsp+.state_numbers+0*576+4*64],zmm23	; state.numbers[0][4] = v156 mod 2^30
-	vpaddq zmm11,zmm8,zmm15				; v158 = (v157 - ((v142 << 30) - column_bias)) + (v156 >> 30)
-	vpaddq zmm18,zmm25,zmm25			; t4.col2 = 2*t4.col2
-	vpxorq zmm19,zmm19,zmm19			; 0
-	vpmadd52luq zmm19,zmm10,zmm3			; t1[0] = lo(t1.col5*19)
-	vpxorq zmm4,zmm4,zmm4				; 0
-	vpmadd52huq zmm4,zmm20,zmm16			; t4.col1 = hi(t3[0]'*bit_30)
-	vpmadd52luq zmm18,zmm2,zmm16			; t4[2] = t4.col2 + lo(bit_30*t3[2]')
-	vpandq zmm21,zmm11,zmm24			; v158 mod 2^30
-	vpsrlq zmm0,zmm11,30				; v158 >> 30
-	vpaddq zmm1,zmm6,zmm6				; t4.col5 = 2*t4.col5
-	vpaddq zmm27,zmm31,zmm31			; t4.col3 = 2*t4.col3
-	vpaddq zmm23,zmm5,zmm5				; t4.col4 = 2*t4.col4
-	vmovdqu64 [rsp+.state_numbers+0*576+5*64],zmm21	; state.numbers[0][5] = v158 mod 2^30
-	vpaddq zmm8,zmm22,zmm0				; v160 = (v159 - ((v143 << 30) - column_bias)) + (v158 >> 30)
-	vpmadd52luq zmm19,zmm12,[rsp+.spill+4*64]	; t1[0] += lo(state.elements[0][0].BADC*v135)
-	vpxorq zmm15,zmm15,zmm15			; 0
-	vpmadd52luq zmm15,zmm1,zmm3			; t4[0] = lo(t4.col5*19)
-	vpmadd52luq zmm27,zmm29,zmm16			; t4[3] = t4.col3 + lo(bit_30*t3[3]')
-	vpmadd52luq zmm23,zmm14,zmm16			; t4[4] = t4.col4 + lo(bit_30*t3[4]')
-	vpandq zmm25,zmm8,zmm24				; v160 mod 2^30
-	vpsrlq zmm10,zmm8,30				; v160 >> 30
-	vpaddq zmm2,zmm4,zmm4				; t4.col1 = 2*t4.col1
+	vpaddq ymm10,ymm22,ymm10			; t2[2] = t0[2] + t1[2]
+	vpxorq ymm22,ymm22,ymm22			; 0
+	vpmadd52huq ymm22,ymm4,ymm23			; t4.col4 = hi(t3[3]'*bit_30)
+	vpaddq ymm3,ymm14,ymm3				; v123 = (v122 - ((v105 << 30) - column_bias)) + (v121 >> 30)
+	vpaddq ymm14,ymm22,ymm22			; t4.col4 = 2*t4.col4
+	vpandq ymm22,ymm2,[rsp+.spill+0*64]		; v95 & sign((state.numbers[0][8] << 34))
+	vpaddq ymm9,ymm9,ymm9				; t0.col4 = 2*t0.col4
+	vpmadd52luq ymm12,ymm2,[rsp+.state_elements+0*320+3*64]	; t0[3] = t0.col3 + lo(state.elements[0][3]*v95)
+	vpmadd52luq ymm13,ymm2,[rsp+.state_elements+0*320+0*64]	; t0[0] += lo(state.elements[0][0]*v95)
+	vpmadd52luq ymm28,ymm25,[rsp+.spill+5*64]	; t1[0] += lo(state.elements[0][0].BADC*v96)
+	vpmadd52luq ymm9,ymm2,[rsp+.state_elements+0*320+4*64]	; t0[4] = t0.col4 + lo(state.elements[0][4]*v95)
+	vpaddq ymm13,ymm13,ymm28			; t2[0] = t0[0] + t1[0]
+	vpaddq ymm23,ymm30,ymm30			; t1.col4 = 2*t1.col4
+	vpmadd52luq ymm14,ymm4,ymm15			; t4[4] = t4.col4 + lo(bit_30*t3[4]')
+	vpmadd52luq ymm23,ymm25,ymm29			; t1[4] = t1.col4 + lo(state.elements[0][4].BADC*v96)
+	vpaddq ymm9,ymm9,ymm23				; t2[4] = t0[4] + t1[4]
+	vpaddq ymm15,ymm31,ymm31			; t1.col3 = 2*t1.col3
+	vpmadd52luq ymm15,ymm7,ymm25			; t1[3] = t1.col3 + lo(state.elements[0][3].BADC*v96)
 	; r = t2-t4
-	vpsubq zmm11,zmm17,zmm18			; r[2] = t2[2] - t4[2]
-	vmovdqu64 [rsp+.state_numbers+0*576+6*64],zmm25	; state.numbers[0][6] = v160 mod 2^30
-	vpaddq zmm6,zmm10,[rsp+.spill+3*64]		; v162 = (v161 - ((v144 << 30) - column_bias)) + (v160 >> 30)
-	vpmadd52luq zmm2,zmm9,zmm16			; t4[1] = t4.col1 + lo(bit_30*t3[1]')
-	vpmadd52luq zmm15,zmm20,zmm16			; t4[0] += lo(bit_30*t3[0]')
-	vpaddq zmm31,zmm30,zmm19			; t2[0] = t0[0] + t1[0]
-	vpandq zmm5,zmm11,zmm28				; r[2]' = r[2] mod 2^51
-	vpandq zmm21,zmm6,zmm24				; v162 mod 2^30
-	vpsrlq zmm22,zmm6,30				; v162 >> 30
-	vpsubq zmm0,zmm26,zmm27				; r[3] = t2[3] - t4[3]
-	vpsubq zmm12,zmm13,zmm23			; r[4] = t2[4] - t4[4]
-	vpsrlq zmm1,zmm11,51				; carry(r[2]) = r[2] >> 51
-	vmovdqu64 [rsp+.state_numbers+0*576+7*64],zmm21	; state.numbers[0][7] = v162 mod 2^30
-	vpsubq zmm29,zmm22,[rsp+.spill+2*64]		; v163 = (v162 >> 30) - (v134 & sign((state.numbers[0][8] << 34)))
-	vpandq zmm14,zmm0,zmm28				; r[3]' = r[3] mod 2^51
-	vpandq zmm8,zmm12,zmm28				; r[4]' = r[4] mod 2^51
-	vpsubq zmm4,zmm7,zmm2				; r[1] = t2[1] - t4[1]
-	vpsrlq zmm17,zmm0,51				; carry(r[3]) = r[3] >> 51
-	vpsubq zmm18,zmm31,zmm15			; r[0] = t2[0] - t4[0]
-	vpsubq zmm25,zmm29,[rsp+.spill+1*64]		; v163 - v164
-	vpaddq zmm10,zmm14,zmm1				; r[3]' += carry(r[2])
-	vpandq zmm9,zmm4,zmm28				; r[1]' = r[1] mod 2^51
-	vpsrlq zmm20,zmm4,51				; carry(r[1]) = r[1] >> 51
-	vpaddq zmm16,zmm8,zmm17				; r[4]' += carry(r[3])
-	vpandq zmm30,zmm18,zmm28			; r[0]' = r[0] mod 2^51
-	vpandq zmm19,zmm25,zmm24			; (v163 - v164) mod 2^30
-	vmovdqu64 [rsp+.state_elements+0*320+3*64],zmm10	; state.elements[0][3] = r[3]'
-	vpsrlq zmm6,zmm12,51				; carry(r[4]) = r[4] >> 51
-	vpaddq zmm26,zmm5,zmm20				; r[2]' += carry(r[1])
-	vmovdqu64 [rsp+.state_elements+0*320+4*64],zmm16	; state.elements[0][4] = r[4]'
-	vpsrlq zmm27,zmm18,51				; carry(r[0]) = r[0] >> 51
-	vpmadd52luq zmm30,zmm6,zmm3			; r[0]' += lo(19*carry(r[4]))
-	vmovdqu64 [rsp+.state_numbers+0*576+8*64],zmm19	; state.numbers[0][8] = (v163 - v164) mod 2^30
-	vmovdqu64 [rsp+.state_elements+0*320+2*64],zmm26	; state.elements[0][2] = r[2]'
-	vpaddq zmm13,zmm9,zmm27				; r[1]' += carry(r[0])
-	vmovdqu64 [rsp+.state_elements+0*320+1*64],zmm13	; state.elements[0][1] = r[1]'
-	vmovdqu64 [rsp+.state_elements+0*320+0*64],zmm30	; state.elements[0][0] = r[0]'
+	vpsubq ymm7,ymm13,ymm16				; r[0] = t2[0] - t4[0]
+	vpandq ymm5,ymm21,ymm5				; v119 mod 2^30
+	vpandq ymm13,ymm6,ymm7				; r[0]' = r[0] mod 2^51
+	vpsrlq ymm16,ymm3,30				; v123 >> 30
+	vpsubq ymm16,ymm16,ymm22			; v124 = (v123 >> 30) - (v95 & sign((state.numbers[0][8] << 34)))
+	vpsubq ymm16,ymm16,ymm19			; v124 - v125
+	vpandq ymm16,ymm21,ymm16			; (v124 - v125) mod 2^30
+	vmovdqu64 [rsp+.state_numbers+0*576+0*64],zmm0	; state.numbers[0][0] = v109 mod 2^30
+	vpandq ymm0,ymm3,ymm21				; v123 mod 2^30
+	vmovdqu64 [rsp+.state_numbers+0*576+5*64],zmm5	; state.numbers[0][5] = v119 mod 2^30
+	vpsubq ymm3,ymm9,ymm14				; r[4] = t2[4] - t4[4]
+	vpandq ymm5,ymm6,ymm3				; r[4]' = r[4] mod 2^51
+	vpmadd52luq ymm17,ymm25,[rsp+.spill+3*64]	; t1[1] = t1.col1 + lo(state.elements[0][1].BADC*v96)
+	vmovdqu64 [rsp+.state_numbers+0*576+8*64],zmm16	; state.numbers[0][8] = (v124 - v125) mod 2^30
+	vpaddq ymm9,ymm18,ymm18				; t4.col2 = 2*t4.col2
+	vpmadd52luq ymm9,ymm20,ymm4			; t4[2] = t4.col2 + lo(bit_30*t3[2]')
+	vmovdqu64 [rsp+.state_numbers+0*576+7*64],zmm0	; state.numbers[0][7] = v123 mod 2^30
+	vpsubq ymm0,ymm10,ymm9				; r[2] = t2[2] - t4[2]
+	vpandq ymm9,ymm0,ymm6				; r[2]' = r[2] mod 2^51
+	vpandq ymm10,ymm21,ymm11			; v113 mod 2^30
+	vpsrlq ymm0,ymm0,51				; carry(r[2]) = r[2] >> 51
+	vpbroadcastq ymm11,[edlanes_ifma_pool.bias_3ffffffffffff8]
+	vpmadd52huq ymm11,ymm2,[rsp+.state_elements+0*320+0*64]	; t0.col1 = bias_3ffffffffffff8 + hi(state.elements[0][0]*v95)
+	vmovdqu64 [rsp+.state_numbers+0*576+2*64],zmm10	; state.numbers[0][2] = v113 mod 2^30
+	vpsrlq ymm3,ymm3,51				; carry(r[4]) = r[4] >> 51
+	vpaddq ymm10,ymm11,ymm11			; t0.col1 = 2*t0.col1
+	vmovdqu64 [rsp+.state_numbers+0*576+3*64],zmm8	; state.numbers[0][3] = v115 mod 2^30
+	vpandq ymm1,ymm1,ymm21				; v121 mod 2^30
+	vmovdqu64 [rsp+.state_numbers+0*576+6*64],zmm1	; state.numbers[0][6] = v121 mod 2^30
+	vpmadd52luq ymm10,ymm2,[rsp+.state_elements+0*320+1*64]	; t0[1] = t0.col1 + lo(state.elements[0][1]*v95)
+	vpaddq ymm1,ymm17,ymm10				; t2[1] = t0[1] + t1[1]
+	vpsrlq ymm2,ymm7,51				; carry(r[0]) = r[0] >> 51
+	vpaddq ymm7,ymm24,ymm24				; t4.col1 = 2*t4.col1
+	vpmadd52luq ymm7,ymm4,ymm26			; t4[1] = t4.col1 + lo(bit_30*t3[1]')
+	vpsubq ymm1,ymm1,ymm7				; r[1] = t2[1] - t4[1]
+	vpsrlq ymm4,ymm1,51				; carry(r[1]) = r[1] >> 51
+	vpaddq ymm4,ymm4,ymm9				; r[2]' += carry(r[1])
+	vmovdqu64 [rsp+.state_elements+0*320+2*64],zmm4	; state.elements[0][2] = r[2]'
+	vpandq ymm1,ymm1,ymm6				; r[1]' = r[1] mod 2^51
+	vpaddq ymm1,ymm2,ymm1				; r[1]' += carry(r[0])
+	vmovdqu64 [rsp+.state_elements+0*320+1*64],zmm1	; state.elements[0][1] = r[1]'
+	vpaddq ymm1,ymm12,ymm15				; t2[3] = t0[3] + t1[3]
+	vpsubq ymm1,ymm1,ymm27				; r[3] = t2[3] - t4[3]
+	vpmadd52luq ymm13,ymm3,[edlanes_ifma_pool.fold_19]{1to4}	; r[0]' += lo(19*carry(r[4]))
+	vmovdqu64 [rsp+.state_elements+0*320+0*64],zmm13	; state.elements[0][0] = r[0]'
+	vpsrlq ymm2,ymm1,51				; carry(r[3]) = r[3] >> 51
+	vpaddq ymm2,ymm2,ymm5				; r[4]' += carry(r[3])
+	vmovdqu64 [rsp+.state_elements+0*320+4*64],zmm2	; state.elements[0][4] = r[4]'
+	vpandq ymm1,ymm6,ymm1				; r[3]' = r[3] mod 2^51
+	vpaddq ymm0,ymm1,ymm0				; r[3]' += carry(r[2])
+	vmovdqu64 [rsp+.state_elements+0*320+3*64],zmm0	; state.elements[0][3] = r[3]'
 .L4:
 	sub qword [rsp+.rounds_left0],1
 	jnz .L2						; end of the loop
@@ -27389,7 +27577,7 @@ edlanes_ifma_propose_inverse:
 	vmovdqu64 [rdi+160],ymm8
 	vextracti64x4 [rdi+224],zmm8,1
 .L6:
-	add rsp,1336
+	add rsp,1400
 .U1:
 	ret
 .end:
@@ -27399,7 +27587,7 @@ edlanes_ifma_propose_inverse:
 	db 0
 	db 4
 	dd .U0 - edlanes_ifma_propose_inverse
-	db 0xe, 0xc0, 0xa
+	db 0xe, 0x80, 0xb
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -27477,7 +27665,7 @@ edlanes_ifma_accept_inverse:
 ;   out   right: vector
 ;   in    items: 1280 bytes
 ;   in    tables: 128 bytes
-; Stack: 12232 bytes. Instructions: 45. Predicted on zen5: 16066 cycles.
+; Stack: 12232 bytes. Instructions: 45. Predicted on zen5: 15786 cycles.
 	section .text.edlanes_ifma_verdicts_known_alone progbits alloc exec nowrite align=64
 	static edlanes_ifma_verdicts_known_alone:function (edlanes_ifma_verdicts_known_alone.end - edlanes_ifma_verdicts_known_alone)
 edlanes_ifma_verdicts_known_alone:
@@ -34156,23 +34344,28 @@ edlanes_ifma_take_scanned_entry:
 ;   inout point: completed (e, f, g, h); limbs up to 2^51.04
 ;   in    table: 3 x 4 x 16 x 8 bytes
 ;   in    digit: vector
-; Stack: 3392 bytes. Instructions: 130. Predicted on zen5: 255 cycles.
+; Stack: 3648 bytes. Instructions: 552. Predicted on zen5: 242 cycles.
 	section .text.edlanes_ifma_add_scanned_entry progbits alloc exec nowrite align=64
 	static edlanes_ifma_add_scanned_entry:function (edlanes_ifma_add_scanned_entry.end - edlanes_ifma_add_scanned_entry)
 edlanes_ifma_add_scanned_entry:
-	.right_p equ 0
-	.right equ 0
-	.right_m equ 320
-	.right_t equ 640
-	.chosen equ 960
-	.left equ 1728
-	.point equ 3008
-	.table equ 3016
-	.digit equ 3024
-	.columns0 equ 3032
-	.words1 equ 3040
-	.rounds_left2 equ 3048
-	sub rsp,3064
+	.spill equ 0
+	.right_p equ 448
+	.right equ 448
+	.right_m equ 768
+	.right_t equ 1088
+	.chosen equ 1408
+	.left_p equ 2176
+	.left equ 2176
+	.left_m equ 2496
+	.left_z equ 2816
+	.left_t equ 3136
+	.point equ 3456
+	.table equ 3464
+	.digit equ 3472
+	.columns0 equ 3480
+	.words1 equ 3488
+	.rounds_left2 equ 3496
+	sub rsp,3512
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.point],rdi
@@ -34211,117 +34404,549 @@ edlanes_ifma_add_scanned_entry:
 	sub qword [rsp+.rounds_left2],1
 	jnz .L0						; end of the loop
 
-	; block: negate_niels_if
+	; block: prepare beside the look-up
+	;   in:  E1 is point.e, F1 is point.f, G1 is point.g, H1 is point.h
+	;   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t
 	;   in:  P1 is chosen from bit 0, M1 is chosen from bit 256, T1 is chosen from bit 512, negative is digit
 	;   out: P3 is right.p, M3 is right.m, T3 is right.t
 .L3:
-	mov rdi,qword [rsp+.digit]
-	vpsrlq zmm0,[rsp+.chosen+2*256+0*64],51		; chosen[2][0] >> 51
-	vpsllq zmm1,[rsp+.chosen+2*256+1*64],13		; chosen[2][1] << 13
-	vmovdqu64 zmm2,[rsp+.chosen+2*256+0*64]		; chosen[2][0]
-	vpbroadcastq zmm3,[edlanes_ifma_pool.mask_51_bits]
-	vpandq zmm4,zmm2,zmm3				; T1[0] = chosen[2][0] mod 2^51
-	vpandq zmm5,zmm3,[rsp+.chosen+0*256+0*64]	; P1[0] = chosen[0][0] mod 2^51
-	vpsrlq zmm6,[rsp+.chosen+2*256+1*64],38		; chosen[2][1] >> 38
-	vpsllq zmm7,[rsp+.chosen+2*256+2*64],26		; chosen[2][2] << 26
-	vpandq zmm8,zmm3,[rsp+.chosen+1*256+0*64]	; M1[0] = chosen[1][0] mod 2^51
-	vpsrlq zmm9,[rsp+.chosen+2*256+2*64],25		; chosen[2][2] >> 25
-	vpsllq zmm10,[rsp+.chosen+2*256+3*64],39	; chosen[2][3] << 39
-	vporq zmm11,zmm0,zmm1				; v7 = (chosen[2][0] >> 51) | (chosen[2][1] << 13)
-	; t0 = -T1
-	vpbroadcastq zmm12,[edlanes_ifma_pool.bias_fffffffffffda]
-	vpsubq zmm13,zmm12,zmm4				; t0[0] = bias_fffffffffffda - T1[0]
-	vpsrlq zmm14,[rsp+.chosen+0*256+0*64],51	; chosen[0][0] >> 51
-	vpsllq zmm15,[rsp+.chosen+0*256+1*64],13	; chosen[0][1] << 13
-	vporq zmm16,zmm6,zmm7				; v8 = (chosen[2][1] >> 38) | (chosen[2][2] << 26)
-	vpsrlq zmm17,[rsp+.chosen+0*256+1*64],38	; chosen[0][1] >> 38
-	vpsllq zmm18,[rsp+.chosen+0*256+2*64],26	; chosen[0][2] << 26
-	vporq zmm19,zmm9,zmm10				; v9 = (chosen[2][2] >> 25) | (chosen[2][3] << 39)
-	vpandq zmm20,zmm11,zmm3				; T1[1] = v7 mod 2^51
-	vpsrlq zmm21,[rsp+.chosen+0*256+2*64],25	; chosen[0][2] >> 25
-	vpsllq zmm22,[rsp+.chosen+0*256+3*64],39	; chosen[0][3] << 39
-	vporq zmm23,zmm14,zmm15				; v1 = (chosen[0][0] >> 51) | (chosen[0][1] << 13)
-	vpandq zmm24,zmm16,zmm3				; T1[2] = v8 mod 2^51
-	vpsrlq zmm25,[rsp+.chosen+1*256+0*64],51	; chosen[1][0] >> 51
-	vpsllq zmm26,[rsp+.chosen+1*256+1*64],13	; chosen[1][1] << 13
-	vporq zmm27,zmm17,zmm18				; v2 = (chosen[0][1] >> 38) | (chosen[0][2] << 26)
-	vpandq zmm28,zmm19,zmm3				; T1[3] = v9 mod 2^51
-	vpsrlq zmm29,[rsp+.chosen+1*256+1*64],38	; chosen[1][1] >> 38
-	vpsllq zmm30,[rsp+.chosen+1*256+2*64],26	; chosen[1][2] << 26
-	vporq zmm31,zmm21,zmm22				; v3 = (chosen[0][2] >> 25) | (chosen[0][3] << 39)
-	vpandq zmm2,zmm23,zmm3				; P1[1] = v1 mod 2^51
-	vpsrlq zmm0,[rsp+.chosen+1*256+2*64],25		; chosen[1][2] >> 25
-	vpsllq zmm1,[rsp+.chosen+1*256+3*64],39		; chosen[1][3] << 39
-	vporq zmm12,zmm25,zmm26				; v4 = (chosen[1][0] >> 51) | (chosen[1][1] << 13)
-	vpandq zmm6,zmm27,zmm3				; P1[2] = v2 mod 2^51
-	vpsrlq zmm7,[rsp+.chosen+2*256+3*64],12		; chosen[2][3] >> 12
-	vpsrlq zmm9,[rsp+.chosen+0*256+3*64],12		; chosen[0][3] >> 12
-	vporq zmm10,zmm29,zmm30				; v5 = (chosen[1][1] >> 38) | (chosen[1][2] << 26)
-	vpandq zmm11,zmm31,zmm3				; P1[3] = v3 mod 2^51
-	vporq zmm14,zmm0,zmm1				; v6 = (chosen[1][2] >> 25) | (chosen[1][3] << 39)
-	vpsrlq zmm15,[rsp+.chosen+1*256+3*64],12	; chosen[1][3] >> 12
-	vpandq zmm16,zmm12,zmm3				; M1[1] = v4 mod 2^51
-	vpbroadcastq zmm17,[edlanes_ifma_pool.bias_ffffffffffffe]
-	vpsubq zmm18,zmm17,zmm20			; t0[1] = bias_ffffffffffffe - T1[1]
-	vpandq zmm19,zmm7,zmm3				; T1[4] = (chosen[2][3] >> 12) mod 2^51
-	vpandq zmm21,zmm9,zmm3				; P1[4] = (chosen[0][3] >> 12) mod 2^51
-	vpandq zmm22,zmm10,zmm3				; M1[2] = v5 mod 2^51
-	vpsubq zmm23,zmm17,zmm24			; t0[2] = bias_ffffffffffffe - T1[2]
-	vpandq zmm25,zmm14,zmm3				; M1[3] = v6 mod 2^51
-	vpandq zmm26,zmm15,zmm3				; M1[4] = (chosen[1][3] >> 12) mod 2^51
-	vpsubq zmm27,zmm17,zmm28			; t0[3] = bias_ffffffffffffe - T1[3]
-	vpsubq zmm29,zmm17,zmm19			; t0[4] = bias_ffffffffffffe - T1[4]
-	vpsraq zmm30,[rdi],63				; negative = sign(digit)
-	; T3 = select(negative, t0, T1)
-	vpternlogq zmm13,zmm30,zmm4,226			; T3[0] = negative ? t0[0] : T1[0]
-	vpternlogq zmm18,zmm30,zmm20,226		; T3[1] = negative ? t0[1] : T1[1]
-	vpternlogq zmm23,zmm30,zmm24,226		; T3[2] = negative ? t0[2] : T1[2]
-	vpternlogq zmm27,zmm30,zmm28,226		; T3[3] = negative ? t0[3] : T1[3]
-	vpternlogq zmm29,zmm30,zmm19,226		; T3[4] = negative ? t0[4] : T1[4]
-	; P3 = select(negative, M1, P1)
-	vmovdqa64 zmm31,zmm30				; negative
-	vpternlogq zmm31,zmm8,zmm5,202			; P3[0] = negative ? M1[0] : P1[0]
-	vmovdqa64 zmm0,zmm30				; negative
-	vpternlogq zmm0,zmm16,zmm2,202			; P3[1] = negative ? M1[1] : P1[1]
-	vmovdqa64 zmm1,zmm30				; negative
-	vpternlogq zmm1,zmm22,zmm6,202			; P3[2] = negative ? M1[2] : P1[2]
-	vmovdqa64 zmm12,zmm30				; negative
-	vpternlogq zmm12,zmm25,zmm11,202		; P3[3] = negative ? M1[3] : P1[3]
-	vmovdqa64 zmm7,zmm30				; negative
-	vpternlogq zmm7,zmm26,zmm21,202			; P3[4] = negative ? M1[4] : P1[4]
-	; M3 = select(negative, P1, M1)
-	vpternlogq zmm5,zmm30,zmm8,226			; M3[0] = negative ? P1[0] : M1[0]
-	vpternlogq zmm2,zmm30,zmm16,226			; M3[1] = negative ? P1[1] : M1[1]
+	mov rdi,qword [rsp+.point]
+	mov rsi,qword [rsp+.digit]
+	; T3 = E1*H1
+	vmovdqu64 zmm0,[rdi+1216]			; H1[4]
+	vpxorq zmm1,zmm1,zmm1				; 0
+	vpmadd52huq zmm1,zmm0,[rdi+64]			; T3.col6 = hi(E1[1]*H1[4])
+	vmovdqu64 zmm2,[rdi]				; E1[0]
+	vpxorq zmm3,zmm3,zmm3				; 0
+	vpmadd52huq zmm3,zmm2,[rdi+1088]		; T3.col3 = hi(E1[0]*H1[2])
+	vmovdqu64 zmm4,[rdi+192]			; E1[3]
+	vpxorq zmm5,zmm5,zmm5				; 0
+	vpmadd52huq zmm5,zmm0,zmm4			; T3.col8 = hi(E1[3]*H1[4])
+	; t0 = G1*H1
+	vpxorq zmm6,zmm6,zmm6				; 0
+	vpmadd52huq zmm6,zmm0,[rdi+768]			; t0.col7 = hi(G1[2]*H1[4])
+	vpxorq zmm7,zmm7,zmm7				; 0
+	vpmadd52huq zmm7,zmm0,zmm2			; T3.col5 = hi(E1[0]*H1[4])
+	vmovdqu64 zmm8,[rdi+64]				; E1[1]
+	vpmadd52huq zmm7,zmm8,[rdi+1152]		; T3.col5 += hi(E1[1]*H1[3])
+	vmovdqu64 zmm9,[rdi+704]			; G1[1]
+	vpxorq zmm10,zmm10,zmm10			; 0
+	vpmadd52huq zmm10,zmm0,zmm9			; t0.col6 = hi(G1[1]*H1[4])
+	vmovdqu64 zmm11,[rdi+128]			; E1[2]
+	vpmadd52huq zmm7,zmm11,[rdi+1088]		; T3.col5 += hi(E1[2]*H1[2])
+	vpxorq zmm12,zmm12,zmm12			; 0
+	vpmadd52huq zmm12,zmm0,zmm11			; T3.col7 = hi(E1[2]*H1[4])
+	vpmadd52huq zmm12,zmm4,[rdi+1152]		; T3.col7 += hi(E1[3]*H1[3])
+	vpxorq zmm13,zmm13,zmm13			; 0
+	vpmadd52huq zmm13,zmm2,[rdi+1024]		; T3.col2 = hi(E1[0]*H1[1])
+	vmovdqu64 zmm14,[rdi+256]			; E1[4]
+	vpxorq zmm15,zmm15,zmm15			; 0
+	vpmadd52huq zmm15,zmm0,zmm14			; T3.col9 = hi(E1[4]*H1[4])
+	vpmadd52huq zmm3,zmm8,[rdi+1024]		; T3.col3 += hi(E1[1]*H1[1])
+	vmovdqu64 zmm16,[rdi+1088]			; H1[2]
+	vpmadd52huq zmm12,zmm16,zmm14			; T3.col7 += hi(E1[4]*H1[2])
+	vpxorq zmm17,zmm17,zmm17			; 0
+	vpmadd52huq zmm17,zmm2,[rdi+960]		; T3.col1 = hi(E1[0]*H1[0])
+	vpmadd52huq zmm7,zmm4,[rdi+1024]		; T3.col5 += hi(E1[3]*H1[1])
+	vpaddq zmm17,zmm17,zmm17			; 2*T3.col1
+	vpmadd52luq zmm17,zmm2,[rdi+1024]		; T3.col1 = (2*T3.col1) + lo(E1[0]*H1[1])
+	vmovdqu64 zmm18,[rdi+960]			; H1[0]
+	vpmadd52luq zmm17,zmm18,zmm8			; T3.col1 += lo(E1[1]*H1[0])
+	vmovdqu64 zmm19,[rdi+1152]			; H1[3]
+	vpxorq zmm20,zmm20,zmm20			; 0
+	vpmadd52huq zmm20,zmm19,zmm2			; T3.col4 = hi(E1[0]*H1[3])
+	vpmadd52huq zmm3,zmm11,zmm18			; T3.col3 += hi(E1[2]*H1[0])
+	vmovdqu64 zmm21,[rdi+832]			; G1[3]
+	vpmadd52huq zmm6,zmm19,zmm21			; t0.col7 += hi(G1[3]*H1[3])
+	vpmadd52huq zmm13,zmm8,zmm18			; T3.col2 += hi(E1[1]*H1[0])
+	vpaddq zmm13,zmm13,zmm13			; 2*T3.col2
+	vpmadd52huq zmm20,zmm16,zmm8			; T3.col4 += hi(E1[1]*H1[2])
+	vpaddq zmm12,zmm12,zmm12			; 2*T3.col7
+	vpmadd52huq zmm1,zmm11,zmm19			; T3.col6 += hi(E1[2]*H1[3])
+	vpmadd52huq zmm1,zmm16,zmm4			; T3.col6 += hi(E1[3]*H1[2])
+	vpmadd52huq zmm6,zmm16,[rdi+896]		; t0.col7 += hi(G1[4]*H1[2])
+	vpmadd52luq zmm13,zmm16,zmm2			; T3.col2 = (2*T3.col2) + lo(E1[0]*H1[2])
+	vmovdqu64 zmm22,[rdi+640]			; G1[0]
+	vpxorq zmm23,zmm23,zmm23			; 0
+	vpmadd52huq zmm23,zmm0,zmm22			; t0.col5 = hi(G1[0]*H1[4])
+	vmovdqu64 zmm24,[rdi+1024]			; H1[1]
+	vpmadd52huq zmm1,zmm14,zmm24			; T3.col6 += hi(E1[4]*H1[1])
+	vpmullq zmm15,zmm15,[edlanes_ifma_pool.fold_38]{1to8}	; 38*T3.col9
+	vpmadd52huq zmm5,zmm19,zmm14			; T3.col8 += hi(E1[4]*H1[3])
+	vpxorq zmm25,zmm25,zmm25			; 0
+	vpmadd52huq zmm25,zmm0,zmm21			; t0.col8 = hi(G1[3]*H1[4])
+	vpaddq zmm5,zmm5,zmm5				; 2*T3.col8
+	vmovdqu64 zmm26,[rdi+896]			; G1[4]
+	vpmadd52huq zmm25,zmm26,zmm19			; t0.col8 += hi(G1[4]*H1[3])
+	vpaddq zmm25,zmm25,zmm25			; 2*t0.col8
+	vpmadd52huq zmm20,zmm24,zmm11			; T3.col4 += hi(E1[2]*H1[1])
+	vpmadd52huq zmm20,zmm18,zmm4			; T3.col4 += hi(E1[3]*H1[0])
+	vpaddq zmm20,zmm20,zmm20			; 2*T3.col4
+	vpmadd52luq zmm20,zmm0,zmm2			; T3.col4 = (2*T3.col4) + lo(E1[0]*H1[4])
+	; negate_niels_if
+	vpsrlq zmm27,[rsp+.chosen+0*256+3*64],12	; chosen[0][3] >> 12
+	vpandq zmm27,zmm27,[edlanes_ifma_pool.mask_51_bits]{1to8}	; P1[4] = (chosen[0][3] >> 12) mod 2^51
+	vpaddq zmm3,zmm3,zmm3				; 2*T3.col3
+	vpmadd52luq zmm20,zmm8,zmm19			; T3.col4 += lo(E1[1]*H1[3])
+	vpbroadcastq zmm28,[edlanes_ifma_pool.bias_17fffffffffffb0]
+	vpmadd52huq zmm28,zmm22,zmm16			; t0.col3 = bias_17fffffffffffb0 + hi(G1[0]*H1[2])
+	vpmadd52huq zmm10,zmm19,[rdi+768]		; t0.col6 += hi(G1[2]*H1[3])
+	vpmadd52huq zmm10,zmm16,zmm21			; t0.col6 += hi(G1[3]*H1[2])
+	vpmadd52huq zmm23,zmm19,zmm9			; t0.col5 += hi(G1[1]*H1[3])
+	vpmadd52huq zmm23,zmm16,[rdi+768]		; t0.col5 += hi(G1[2]*H1[2])
+	vpmadd52huq zmm23,zmm21,zmm24			; t0.col5 += hi(G1[3]*H1[1])
+	vpmadd52huq zmm23,zmm26,zmm18			; t0.col5 += hi(G1[4]*H1[0])
+	vpbroadcastq zmm29,[edlanes_ifma_pool.bias_33fffffffffff78]
+	vpmadd52huq zmm29,zmm18,zmm22			; t0.col1 = bias_33fffffffffff78 + hi(G1[0]*H1[0])
+	vpaddq zmm29,zmm29,zmm29			; 2*t0.col1
+	vpmadd52huq zmm10,zmm24,zmm26			; t0.col6 += hi(G1[4]*H1[1])
+	vpaddq zmm10,zmm10,zmm10			; 2*t0.col6
+	vpaddq zmm1,zmm1,zmm1				; 2*T3.col6
+	vpaddq zmm23,zmm23,zmm23			; 2*t0.col5
+	vpmadd52luq zmm1,zmm11,zmm0			; T3.col6 = (2*T3.col6) + lo(E1[2]*H1[4])
+	vpmadd52luq zmm23,zmm0,zmm9			; t0.col5 = (2*t0.col5) + lo(G1[1]*H1[4])
+	vpmadd52huq zmm7,zmm18,zmm14			; T3.col5 += hi(E1[4]*H1[0])
+	vpmadd52luq zmm5,zmm14,zmm0			; T3.col8 = (2*T3.col8) + lo(E1[4]*H1[4])
+	vpaddq zmm7,zmm7,zmm7				; 2*T3.col5
+	vpmadd52luq zmm7,zmm8,zmm0			; T3.col5 = (2*T3.col5) + lo(E1[1]*H1[4])
+	vpmadd52luq zmm3,zmm2,zmm19			; T3.col3 = (2*T3.col3) + lo(E1[0]*H1[3])
+	vpmadd52luq zmm12,zmm4,zmm0			; T3.col7 = (2*T3.col7) + lo(E1[3]*H1[4])
+	vpmadd52luq zmm3,zmm8,zmm16			; T3.col3 += lo(E1[1]*H1[2])
+	vpmadd52huq zmm28,zmm9,zmm24			; t0.col3 += hi(G1[1]*H1[1])
+	vpmadd52luq zmm7,zmm11,zmm19			; T3.col5 += lo(E1[2]*H1[3])
+	vpmullq zmm5,zmm5,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col8
+	vpmadd52luq zmm12,zmm14,zmm19			; T3.col7 += lo(E1[4]*H1[3])
+	vpmadd52luq zmm10,zmm0,[rdi+768]		; t0.col6 = (2*t0.col6) + lo(G1[2]*H1[4])
+	vpmadd52luq zmm10,zmm21,zmm19			; t0.col6 += lo(G1[3]*H1[3])
+	vpbroadcastq zmm30,[edlanes_ifma_pool.bias_27fffffffffff98]
+	vpmadd52huq zmm30,zmm22,zmm24			; t0.col2 = bias_27fffffffffff98 + hi(G1[0]*H1[1])
+	; t1 = E1*F1
+	vpxorq zmm31,zmm31,zmm31			; 0
+	vpmadd52huq zmm31,zmm11,[rdi+576]		; t1.col7 = hi(E1[2]*F1[4])
+	vpmadd52luq zmm1,zmm4,zmm19			; T3.col6 += lo(E1[3]*H1[3])
+	vpmadd52luq zmm1,zmm14,zmm16			; T3.col6 += lo(E1[4]*H1[2])
+	vpaddq zmm6,zmm6,zmm6				; 2*t0.col7
+	vpmadd52huq zmm30,zmm18,zmm9			; t0.col2 += hi(G1[1]*H1[0])
+	vpmadd52luq zmm29,zmm24,zmm22			; t0.col1 = (2*t0.col1) + lo(G1[0]*H1[1])
+	vpmadd52luq zmm10,zmm26,zmm16			; t0.col6 += lo(G1[4]*H1[2])
+	vmovdqu64 zmm0,[rdi+768]			; G1[2]
+	vpmadd52huq zmm28,zmm18,zmm0			; t0.col3 += hi(G1[2]*H1[0])
+	vpmullq zmm1,zmm1,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col6
+	vmovdqu64 [rsp+.spill+0*64],zmm27		; spill P1[4]
+	vpsllq zmm27,[rsp+.chosen+0*256+3*64],39	; chosen[0][3] << 39
+	vpmadd52luq zmm13,zmm8,zmm24			; T3.col2 += lo(E1[1]*H1[1])
+	vpmadd52luq zmm3,zmm11,zmm24			; T3.col3 += lo(E1[2]*H1[1])
+	vpxorq zmm24,zmm24,zmm24			; 0
+	vpmadd52huq zmm24,zmm26,[rdi+1216]		; t0.col9 = hi(G1[4]*H1[4])
+	vpmullq zmm24,zmm24,[edlanes_ifma_pool.fold_38]{1to8}	; 38*t0.col9
+	vpaddq zmm1,zmm1,zmm17				; T3[1] = T3.col1 + 19*T3.col6
+	vpmadd52luq zmm6,zmm21,[rdi+1216]		; t0.col7 = (2*t0.col7) + lo(G1[3]*H1[4])
+	vpaddq zmm17,zmm30,zmm30			; 2*t0.col2
+	vpmadd52luq zmm20,zmm11,zmm16			; T3.col4 += lo(E1[2]*H1[2])
+	vpmadd52luq zmm20,zmm4,[rdi+1024]		; T3.col4 += lo(E1[3]*H1[1])
+	vpmadd52luq zmm3,zmm18,zmm4			; T3.col3 += lo(E1[3]*H1[0])
+	vpmadd52luq zmm20,zmm18,zmm14			; T3.col4 += lo(E1[4]*H1[0])
+	vpaddq zmm15,zmm15,zmm20			; T3[4] = T3.col4 + 38*T3.col9
+	vpmullq zmm10,zmm10,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col6
+	vpmadd52luq zmm13,zmm11,zmm18			; T3.col2 += lo(E1[2]*H1[0])
+	vpaddq zmm3,zmm5,zmm3				; T3[3] = T3.col3 + 19*T3.col8
+	vpmadd52luq zmm29,zmm18,zmm9			; t0.col1 += lo(G1[1]*H1[0])
 	; store T3
-	vmovdqu64 [rsp+.right_t+0*64],zmm13		; right.t[0] = T3[0]
-	vpternlogq zmm6,zmm30,zmm22,226			; M3[2] = negative ? P1[2] : M1[2]
-	vpternlogq zmm11,zmm30,zmm25,226		; M3[3] = negative ? P1[3] : M1[3]
-	vpternlogq zmm30,zmm21,zmm26,202		; M3[4] = negative ? P1[4] : M1[4]
-	vmovdqu64 [rsp+.right_t+1*64],zmm18		; right.t[1] = T3[1]
-	vmovdqu64 [rsp+.right_t+2*64],zmm23		; right.t[2] = T3[2]
-	vmovdqu64 [rsp+.right_t+3*64],zmm27		; right.t[3] = T3[3]
-	vmovdqu64 [rsp+.right_t+4*64],zmm29		; right.t[4] = T3[4]
-	; store P3
-	vmovdqu64 [rsp+.right_p+0*64],zmm31		; right.p[0] = P3[0]
-	vmovdqu64 [rsp+.right_p+1*64],zmm0		; right.p[1] = P3[1]
-	vmovdqu64 [rsp+.right_p+2*64],zmm1		; right.p[2] = P3[2]
-	vmovdqu64 [rsp+.right_p+3*64],zmm12		; right.p[3] = P3[3]
-	vmovdqu64 [rsp+.right_p+4*64],zmm7		; right.p[4] = P3[4]
+	vpandq zmm5,zmm15,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[4]' = T3[4] mod 2^51
+	vpsrlq zmm20,zmm3,51				; carry(T3[3]) = T3[3] >> 51
+	vpxorq zmm30,zmm30,zmm30			; 0
+	vpmadd52huq zmm30,zmm8,[rdi+576]		; t1.col6 = hi(E1[1]*F1[4])
+	vpsrlq zmm18,[rsp+.chosen+0*256+2*64],25	; chosen[0][2] >> 25
+	vpmadd52luq zmm23,zmm0,zmm19			; t0.col5 += lo(G1[2]*H1[3])
+	vpmadd52huq zmm30,zmm11,[rdi+512]		; t1.col6 += hi(E1[2]*F1[3])
+	vpaddq zmm5,zmm20,zmm5				; T3[4]' += carry(T3[3])
+	vpandq zmm20,zmm1,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[1]' = T3[1] mod 2^51
+	vpmadd52luq zmm7,zmm16,zmm4			; T3.col5 += lo(E1[3]*H1[2])
+	vpaddq zmm10,zmm10,zmm29			; t0[1] = t0.col1 + 19*t0.col6
+	vpbroadcastq zmm29,[edlanes_ifma_pool.mask_51_bits]
+	vpandq zmm3,zmm3,zmm29				; T3[3]' = T3[3] mod 2^51
+	vpmadd52luq zmm7,zmm14,[rdi+1024]		; T3.col5 += lo(E1[4]*H1[1])
+	vpmullq zmm7,zmm7,[edlanes_ifma_pool.fold_19]{1to8}	; T3[0] = 19*T3.col5
+	vpmadd52luq zmm7,zmm2,[rdi+960]			; T3[0] += lo(E1[0]*H1[0])
+	vmovdqu64 [rsp+.spill+1*64],zmm24		; spill 38*t0.col9
+	vpsrlq zmm24,zmm7,51				; carry(T3[0]) = T3[0] >> 51
+	vmovdqu64 [rsp+.left_t+4*64],zmm5		; left.t[4] = T3[4]'
+	vpsrlq zmm1,zmm1,51				; carry(T3[1]) = T3[1] >> 51
+	vpxorq zmm5,zmm5,zmm5				; 0
+	vpmadd52huq zmm5,zmm2,[rdi+576]			; t1.col5 = hi(E1[0]*F1[4])
+	vpmadd52huq zmm5,zmm8,[rdi+512]			; t1.col5 += hi(E1[1]*F1[3])
+	vpmadd52luq zmm23,zmm16,zmm21			; t0.col5 += lo(G1[3]*H1[2])
+	vpaddq zmm28,zmm28,zmm28			; 2*t0.col3
+	vpmadd52luq zmm23,zmm26,[rdi+1024]		; t0.col5 += lo(G1[4]*H1[1])
+	vpmullq zmm12,zmm12,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col7
+	vpaddq zmm12,zmm13,zmm12			; T3[2] = T3.col2 + 19*T3.col7
+	vpandq zmm13,zmm29,zmm12			; T3[2]' = T3[2] mod 2^51
+	vpsrlq zmm12,zmm12,51				; carry(T3[2]) = T3[2] >> 51
+	vpaddq zmm1,zmm13,zmm1				; T3[2]' += carry(T3[1])
+	vpandq zmm13,zmm29,[rsp+.chosen+1*256+0*64]	; M1[0] = chosen[1][0] mod 2^51
+	vmovdqu64 [rsp+.spill+2*64],zmm13		; spill M1[0]
+	vpxorq zmm13,zmm13,zmm13			; 0
+	vpmadd52huq zmm13,zmm2,[rdi+320]		; t1.col1 = hi(E1[0]*F1[0])
+	vpmadd52luq zmm17,zmm22,zmm16			; t0.col2 = (2*t0.col2) + lo(G1[0]*H1[2])
+	vpmadd52luq zmm6,zmm19,zmm26			; t0.col7 += lo(G1[4]*H1[3])
+	vmovdqu64 zmm16,[rdi+448]			; F1[2]
+	vpmadd52huq zmm30,zmm4,zmm16			; t1.col6 += hi(E1[3]*F1[2])
+	vpmullq zmm6,zmm6,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col7
+	vpmadd52huq zmm30,zmm14,[rdi+384]		; t1.col6 += hi(E1[4]*F1[1])
+	vpaddq zmm30,zmm30,zmm30			; 2*t1.col6
+	vpandq zmm7,zmm7,zmm29				; T3[0]' = T3[0] mod 2^51
+	vpaddq zmm3,zmm3,zmm12				; T3[3]' += carry(T3[2])
+	vpaddq zmm12,zmm20,zmm24			; T3[1]' += carry(T3[0])
+	vpxorq zmm20,zmm20,zmm20			; 0
+	vpmadd52huq zmm20,zmm2,zmm16			; t1.col3 = hi(E1[0]*F1[2])
+	vpxorq zmm24,zmm24,zmm24			; 0
+	vpmadd52huq zmm24,zmm4,[rdi+576]		; t1.col8 = hi(E1[3]*F1[4])
+	vmovdqu64 [rsp+.left_t+1*64],zmm12		; left.t[1] = T3[1]'
+	vpmullq zmm12,zmm23,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col5
+	vpmadd52luq zmm28,zmm22,zmm19			; t0.col3 = (2*t0.col3) + lo(G1[0]*H1[3])
+	vpmadd52luq zmm28,zmm9,[rdi+1088]		; t0.col3 += lo(G1[1]*H1[2])
+	vpmadd52huq zmm5,zmm11,zmm16			; t1.col5 += hi(E1[2]*F1[2])
+	vpmadd52luq zmm28,zmm0,[rdi+1024]		; t0.col3 += lo(G1[2]*H1[1])
+	vpmadd52luq zmm28,zmm21,[rdi+960]		; t0.col3 += lo(G1[3]*H1[0])
+	vpmadd52huq zmm31,zmm4,[rdi+512]		; t1.col7 += hi(E1[3]*F1[3])
+	vpaddq zmm13,zmm13,zmm13			; 2*t1.col1
+	vpsrlq zmm15,zmm15,51				; carry(T3[4]) = T3[4] >> 51
+	vmovdqu64 zmm23,[rdi+384]			; F1[1]
+	vpmadd52huq zmm5,zmm23,zmm4			; t1.col5 += hi(E1[3]*F1[1])
+	vmovdqu64 zmm19,[rdi+320]			; F1[0]
+	vpmadd52huq zmm5,zmm14,zmm19			; t1.col5 += hi(E1[4]*F1[0])
+	vpmadd52luq zmm7,zmm15,[edlanes_ifma_pool.fold_19]{1to8}	; T3[0]' += lo(19*carry(T3[4]))
+	vmovdqu64 [rsp+.left_t+2*64],zmm1		; left.t[2] = T3[2]'
+	vpmadd52luq zmm30,zmm11,[rdi+576]		; t1.col6 = (2*t1.col6) + lo(E1[2]*F1[4])
+	vpxorq zmm1,zmm1,zmm1				; 0
+	vpmadd52huq zmm1,zmm2,zmm23			; t1.col2 = hi(E1[0]*F1[1])
+	vpsrlq zmm15,[rsp+.chosen+1*256+0*64],51	; chosen[1][0] >> 51
+	vpaddq zmm5,zmm5,zmm5				; 2*t1.col5
+	vmovdqu64 [rsp+.left_t+0*64],zmm7		; left.t[0] = T3[0]'
+	vpmadd52huq zmm1,zmm19,zmm8			; t1.col2 += hi(E1[1]*F1[0])
+	vpaddq zmm1,zmm1,zmm1				; 2*t1.col2
+	vpmadd52luq zmm25,zmm26,[rdi+1216]		; t0.col8 = (2*t0.col8) + lo(G1[4]*H1[4])
+	vpbroadcastq zmm7,[edlanes_ifma_pool.bias_bfffffffffffd0]
+	vpmadd52huq zmm7,zmm22,[rdi+1152]		; t0.col4 = bias_bfffffffffffd0 + hi(G1[0]*H1[3])
+	vpmadd52huq zmm7,zmm9,[rdi+1088]		; t0.col4 += hi(G1[1]*H1[2])
+	vmovdqu64 [rsp+.left_t+3*64],zmm3		; left.t[3] = T3[3]'
+	vpmadd52huq zmm7,zmm0,[rdi+1024]		; t0.col4 += hi(G1[2]*H1[1])
+	vpmadd52huq zmm7,zmm21,[rdi+960]		; t0.col4 += hi(G1[3]*H1[0])
+	vpmadd52luq zmm1,zmm16,zmm2			; t1.col2 = (2*t1.col2) + lo(E1[0]*F1[2])
+	vpmadd52huq zmm24,zmm14,[rdi+512]		; t1.col8 += hi(E1[4]*F1[3])
+	vpmadd52luq zmm17,zmm9,[rdi+1024]		; t0.col2 += lo(G1[1]*H1[1])
+	vpmadd52luq zmm13,zmm2,zmm23			; t1.col1 = (2*t1.col1) + lo(E1[0]*F1[1])
+	vpmadd52luq zmm30,zmm4,[rdi+512]		; t1.col6 += lo(E1[3]*F1[3])
+	vpmadd52luq zmm30,zmm14,zmm16			; t1.col6 += lo(E1[4]*F1[2])
+	vpmadd52luq zmm17,zmm0,[rdi+960]		; t0.col2 += lo(G1[2]*H1[0])
+	vpmullq zmm3,zmm30,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t1.col6
+	vpmullq zmm25,zmm25,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col8
+	vpmadd52huq zmm31,zmm14,zmm16			; t1.col7 += hi(E1[4]*F1[2])
+	vpmadd52huq zmm20,zmm8,zmm23			; t1.col3 += hi(E1[1]*F1[1])
+	vpaddq zmm6,zmm6,zmm17				; t0[2] = t0.col2 + 19*t0.col7
+	vpmadd52huq zmm20,zmm19,zmm11			; t1.col3 += hi(E1[2]*F1[0])
+	vpxorq zmm17,zmm17,zmm17			; 0
+	vpmadd52huq zmm17,zmm14,[rdi+576]		; t1.col9 = hi(E1[4]*F1[4])
+	vporq zmm18,zmm27,zmm18				; v3 = (chosen[0][2] >> 25) | (chosen[0][3] << 39)
+	vpmadd52luq zmm5,zmm8,[rdi+576]			; t1.col5 = (2*t1.col5) + lo(E1[1]*F1[4])
+	vpmadd52luq zmm5,zmm11,[rdi+512]		; t1.col5 += lo(E1[2]*F1[3])
+	vpaddq zmm27,zmm31,zmm31			; 2*t1.col7
+	vpmadd52luq zmm27,zmm4,[rdi+576]		; t1.col7 = (2*t1.col7) + lo(E1[3]*F1[4])
+	vpsllq zmm30,[rsp+.chosen+1*256+1*64],13	; chosen[1][1] << 13
+	vpmadd52luq zmm5,zmm16,zmm4			; t1.col5 += lo(E1[3]*F1[2])
+	vpmadd52luq zmm5,zmm14,zmm23			; t1.col5 += lo(E1[4]*F1[1])
+	vporq zmm15,zmm30,zmm15				; v4 = (chosen[1][0] >> 51) | (chosen[1][1] << 13)
+	vpxorq zmm30,zmm30,zmm30			; 0
+	vpmadd52huq zmm30,zmm2,[rdi+512]		; t1.col4 = hi(E1[0]*F1[3])
+	vpmadd52luq zmm1,zmm8,zmm23			; t1.col2 += lo(E1[1]*F1[1])
+	vpmadd52huq zmm30,zmm16,zmm8			; t1.col4 += hi(E1[1]*F1[2])
+	vpaddq zmm7,zmm7,zmm7				; 2*t0.col4
+	vpmadd52luq zmm13,zmm8,zmm19			; t1.col1 += lo(E1[1]*F1[0])
+	vpaddq zmm25,zmm28,zmm25			; t0[3] = t0.col3 + 19*t0.col8
+	; Z3 = F1*G1
+	vpxorq zmm28,zmm28,zmm28			; 0
+	vpmadd52huq zmm28,zmm26,zmm19			; Z3.col5 = hi(F1[0]*G1[4])
+	vpmadd52luq zmm7,zmm22,[rdi+1216]		; t0.col4 = (2*t0.col4) + lo(G1[0]*H1[4])
+	vpmadd52huq zmm28,zmm23,zmm21			; Z3.col5 += hi(F1[1]*G1[3])
+	vpxorq zmm31,zmm31,zmm31			; 0
+	vpmadd52huq zmm31,zmm0,zmm19			; Z3.col3 = hi(F1[0]*G1[2])
+	vpaddq zmm3,zmm3,zmm13				; t1[1] = t1.col1 + 19*t1.col6
+	vpsllq zmm13,[rsp+.chosen+0*256+1*64],13	; chosen[0][1] << 13
+	vpandq zmm4,zmm29,[rsp+.chosen+0*256+0*64]	; P1[0] = chosen[0][0] mod 2^51
+	vpmadd52luq zmm1,zmm11,zmm19			; t1.col2 += lo(E1[2]*F1[0])
+	vmovdqu64 [rsp+.spill+3*64],zmm4		; spill P1[0]
+	vmovdqu64 zmm4,[rdi+512]			; F1[3]
+	vpmadd52luq zmm27,zmm4,zmm14			; t1.col7 += lo(E1[4]*F1[3])
+	vpaddq zmm12,zmm12,[edlanes_ifma_pool.bias_87ffffffffffc70]{1to8}	; t0[0] = bias_87ffffffffffc70 + 19*t0.col5
+	vpmadd52luq zmm12,zmm22,[rdi+960]		; t0[0] += lo(G1[0]*H1[0])
+	vpmadd52huq zmm31,zmm9,zmm23			; Z3.col3 += hi(F1[1]*G1[1])
+	vpmadd52huq zmm31,zmm16,zmm22			; Z3.col3 += hi(F1[2]*G1[0])
+	vpmadd52huq zmm30,zmm11,zmm23			; t1.col4 += hi(E1[2]*F1[1])
+	vpmadd52huq zmm30,zmm19,[rdi+192]		; t1.col4 += hi(E1[3]*F1[0])
+	vpaddq zmm30,zmm30,zmm30			; 2*t1.col4
+	vpmadd52luq zmm30,zmm2,[rdi+576]		; t1.col4 = (2*t1.col4) + lo(E1[0]*F1[4])
+	vpmadd52luq zmm30,zmm4,zmm8			; t1.col4 += lo(E1[1]*F1[3])
+	vpmadd52luq zmm30,zmm16,zmm11			; t1.col4 += lo(E1[2]*F1[2])
+	vpsrlq zmm8,[rsp+.chosen+0*256+0*64],51		; chosen[0][0] >> 51
+	vporq zmm8,zmm8,zmm13				; v1 = (chosen[0][0] >> 51) | (chosen[0][1] << 13)
+	vpandq zmm8,zmm8,zmm29				; P1[1] = v1 mod 2^51
+	vpmullq zmm5,zmm5,[edlanes_ifma_pool.fold_19]{1to8}	; t1[0] = 19*t1.col5
+	vpmullq zmm13,zmm27,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t1.col7
+	; P3 = t0+t1
+	vpaddq zmm27,zmm3,zmm10				; P3[1] = t0[1] + t1[1]
+	vpandq zmm18,zmm18,zmm29			; P1[3] = v3 mod 2^51
+	vpaddq zmm31,zmm31,zmm31			; 2*Z3.col3
+	vpmadd52huq zmm28,zmm0,zmm16			; Z3.col5 += hi(F1[2]*G1[2])
+	vmovdqu64 [rsp+.spill+4*64],zmm8		; spill P1[1]
+	vpxorq zmm8,zmm8,zmm8				; 0
+	vpmadd52huq zmm8,zmm21,zmm19			; Z3.col4 = hi(F1[0]*G1[3])
+	vpmadd52luq zmm5,zmm19,zmm2			; t1[0] += lo(E1[0]*F1[0])
+	vpmadd52huq zmm28,zmm9,zmm4			; Z3.col5 += hi(F1[3]*G1[1])
+	vpmadd52huq zmm28,zmm22,[rdi+576]		; Z3.col5 += hi(F1[4]*G1[0])
+	vpaddq zmm24,zmm24,zmm24			; 2*t1.col8
+	vpmadd52huq zmm8,zmm23,zmm0			; Z3.col4 += hi(F1[1]*G1[2])
+	vpaddq zmm1,zmm1,zmm13				; t1[2] = t1.col2 + 19*t1.col7
+	vpaddq zmm13,zmm5,zmm12				; P3[0] = t0[0] + t1[0]
+	; M3 = t0-t1
+	vpsubq zmm5,zmm12,zmm5				; M3[0] = t0[0] - t1[0]
+	vpaddq zmm12,zmm28,zmm28			; 2*Z3.col5
+	vpmadd52luq zmm30,zmm23,[rdi+192]		; t1.col4 += lo(E1[3]*F1[1])
+	vpaddq zmm20,zmm20,zmm20			; 2*t1.col3
+	vpmadd52luq zmm20,zmm4,zmm2			; t1.col3 = (2*t1.col3) + lo(E1[0]*F1[3])
+	vpmadd52luq zmm7,zmm9,[rdi+1152]		; t0.col4 += lo(G1[1]*H1[3])
+	vpmadd52luq zmm7,zmm0,[rdi+1088]		; t0.col4 += lo(G1[2]*H1[2])
+	vpmadd52luq zmm20,zmm16,[rdi+64]		; t1.col3 += lo(E1[1]*F1[2])
+	vpmullq zmm2,zmm17,[edlanes_ifma_pool.fold_38]{1to8}	; 38*t1.col9
+	vpsllq zmm17,[rsp+.chosen+0*256+2*64],26	; chosen[0][2] << 26
+	vpmadd52huq zmm8,zmm9,zmm16			; Z3.col4 += hi(F1[2]*G1[1])
+	vpsrlq zmm28,[rsp+.chosen+1*256+2*64],25	; chosen[1][2] >> 25
+	vpmadd52luq zmm12,zmm23,zmm26			; Z3.col5 = (2*Z3.col5) + lo(F1[1]*G1[4])
+	vpmadd52luq zmm20,zmm23,zmm11			; t1.col3 += lo(E1[2]*F1[1])
 	; store M3
-	vmovdqu64 [rsp+.right_m+0*64],zmm5		; right.m[0] = M3[0]
-	vmovdqu64 [rsp+.right_m+1*64],zmm2		; right.m[1] = M3[1]
-	vmovdqu64 [rsp+.right_m+2*64],zmm6		; right.m[2] = M3[2]
-	vmovdqu64 [rsp+.right_m+3*64],zmm11		; right.m[3] = M3[3]
-	vmovdqu64 [rsp+.right_m+4*64],zmm30		; right.m[4] = M3[4]
+	vpsrlq zmm11,zmm5,51				; carry(M3[0]) = M3[0] >> 51
+	vpmadd52luq zmm24,zmm14,[rdi+576]		; t1.col8 = (2*t1.col8) + lo(E1[4]*F1[4])
+	; store P3
+	vmovdqu64 [rsp+.spill+5*64],zmm18		; spill P1[3]
+	vpandq zmm18,zmm29,zmm13			; P3[0]' = P3[0] mod 2^51
+	vmovdqu64 [rsp+.spill+6*64],zmm13		; spill P3[0]
+	vpsrlq zmm13,[rsp+.chosen+1*256+1*64],38	; chosen[1][1] >> 38
+	vpsubq zmm3,zmm10,zmm3				; M3[1] = t0[1] - t1[1]
+	vpmadd52luq zmm30,zmm14,zmm19			; t1.col4 += lo(E1[4]*F1[0])
+	vpandq zmm10,zmm3,zmm29				; M3[1]' = M3[1] mod 2^51
+	vpaddq zmm10,zmm11,zmm10			; M3[1]' += carry(M3[0])
+	vmovdqu64 [rsp+.left_m+1*64],zmm10		; left.m[1] = M3[1]'
+	vpsllq zmm10,[rsp+.chosen+1*256+3*64],39	; chosen[1][3] << 39
+	vpaddq zmm2,zmm2,zmm30				; t1[4] = t1.col4 + 38*t1.col9
+	vpxorq zmm11,zmm11,zmm11			; 0
+	vpmadd52huq zmm11,zmm26,zmm23			; Z3.col6 = hi(F1[1]*G1[4])
+	vpmadd52huq zmm11,zmm21,zmm16			; Z3.col6 += hi(F1[2]*G1[3])
+	vpmadd52huq zmm11,zmm4,zmm0			; Z3.col6 += hi(F1[3]*G1[2])
+	vpmadd52luq zmm7,zmm21,[rdi+1024]		; t0.col4 += lo(G1[3]*H1[1])
+	vpmadd52luq zmm7,zmm26,[rdi+960]		; t0.col4 += lo(G1[4]*H1[0])
+	vpaddq zmm7,zmm7,[rsp+.spill+1*64]		; t0[4] = t0.col4 + 38*t0.col9
+	vpaddq zmm14,zmm2,zmm7				; P3[4] = t0[4] + t1[4]
+	vpsrlq zmm30,zmm14,51				; carry(P3[4]) = P3[4] >> 51
+	vpmadd52luq zmm18,zmm30,[edlanes_ifma_pool.fold_19]{1to8}	; P3[0]' += lo(19*carry(P3[4]))
+	vpsllq zmm30,[rsp+.chosen+1*256+2*64],26	; chosen[1][2] << 26
+	vpmadd52luq zmm12,zmm16,zmm21			; Z3.col5 += lo(F1[2]*G1[3])
+	vpsrlq zmm23,[rsp+.chosen+0*256+1*64],38	; chosen[0][1] >> 38
+	vpmadd52luq zmm12,zmm4,zmm0			; Z3.col5 += lo(F1[3]*G1[2])
+	vporq zmm13,zmm30,zmm13				; v5 = (chosen[1][1] >> 38) | (chosen[1][2] << 26)
+	vpandq zmm5,zmm29,zmm5				; M3[0]' = M3[0] mod 2^51
+	vpmadd52huq zmm11,zmm9,[rdi+576]		; Z3.col6 += hi(F1[4]*G1[1])
+	vpaddq zmm11,zmm11,zmm11			; 2*Z3.col6
+	vpsrlq zmm30,[rsp+.chosen+1*256+3*64],12	; chosen[1][3] >> 12
+	vpandq zmm15,zmm29,zmm15			; M1[1] = v4 mod 2^51
+	vporq zmm17,zmm17,zmm23				; v2 = (chosen[0][1] >> 38) | (chosen[0][2] << 26)
+	vpmadd52luq zmm31,zmm21,zmm19			; Z3.col3 = (2*Z3.col3) + lo(F1[0]*G1[3])
+	vpxorq zmm23,zmm23,zmm23			; 0
+	vpmadd52huq zmm23,zmm19,zmm22			; Z3.col1 = hi(F1[0]*G1[0])
+	vpmadd52luq zmm20,zmm19,[rdi+192]		; t1.col3 += lo(E1[3]*F1[0])
+	vpbroadcastq zmm19,[edlanes_ifma_pool.fold_19]
+	vpmullq zmm24,zmm19,zmm24			; 19*t1.col8
+	vporq zmm10,zmm10,zmm28				; v6 = (chosen[1][2] >> 25) | (chosen[1][3] << 39)
+	vpandq zmm10,zmm10,zmm29			; M1[3] = v6 mod 2^51
+	vpaddq zmm20,zmm20,zmm24			; t1[3] = t1.col3 + 19*t1.col8
+	vmovdqu64 [rsp+.left_p+0*64],zmm18		; left.p[0] = P3[0]'
+	vpxorq zmm18,zmm18,zmm18			; 0
+	vpmadd52huq zmm18,zmm26,zmm4			; Z3.col8 = hi(F1[3]*G1[4])
+	vpandq zmm13,zmm29,zmm13			; M1[2] = v5 mod 2^51
+	vpsubq zmm2,zmm7,zmm2				; M3[4] = t0[4] - t1[4]
+	vpsrlq zmm7,zmm2,51				; carry(M3[4]) = M3[4] >> 51
+	vpmadd52luq zmm5,zmm19,zmm7			; M3[0]' += lo(19*carry(M3[4]))
+	vpsubq zmm7,zmm6,zmm1				; M3[2] = t0[2] - t1[2]
+	vpxorq zmm24,zmm24,zmm24			; 0
+	vpmadd52huq zmm24,zmm16,zmm26			; Z3.col7 = hi(F1[2]*G1[4])
+	vpaddq zmm23,zmm23,zmm23			; 2*Z3.col1
+	vpsrlq zmm28,zmm27,51				; carry(P3[1]) = P3[1] >> 51
+	vpmadd52huq zmm8,zmm22,zmm4			; Z3.col4 += hi(F1[3]*G1[0])
+	vpmadd52huq zmm24,zmm21,zmm4			; Z3.col7 += hi(F1[3]*G1[3])
+	vpxorq zmm19,zmm19,zmm19			; 0
+	vpmadd52huq zmm19,zmm9,[rdi+320]		; Z3.col2 = hi(F1[0]*G1[1])
+	vmovdqu64 [rsp+.left_m+0*64],zmm5		; left.m[0] = M3[0]'
+	vpmadd52luq zmm31,zmm0,[rdi+384]		; Z3.col3 += lo(F1[1]*G1[2])
+	vpandq zmm5,zmm17,zmm29				; P1[2] = v2 mod 2^51
+	vpmadd52huq zmm19,zmm22,[rdi+384]		; Z3.col2 += hi(F1[1]*G1[0])
+	vpaddq zmm8,zmm8,zmm8				; 2*Z3.col4
+	vpmadd52luq zmm11,zmm26,zmm16			; Z3.col6 = (2*Z3.col6) + lo(F1[2]*G1[4])
+	vpmadd52luq zmm8,zmm26,[rdi+320]		; Z3.col4 = (2*Z3.col4) + lo(F1[0]*G1[4])
+	vpaddq zmm17,zmm19,zmm19			; 2*Z3.col2
+	vpandq zmm19,zmm29,zmm7				; M3[2]' = M3[2] mod 2^51
+	vpaddq zmm1,zmm1,zmm6				; P3[2] = t0[2] + t1[2]
+	vpsrlq zmm6,zmm1,51				; carry(P3[2]) = P3[2] >> 51
+	vpmadd52luq zmm11,zmm21,zmm4			; Z3.col6 += lo(F1[3]*G1[3])
+	vpmadd52luq zmm17,zmm0,[rdi+320]		; Z3.col2 = (2*Z3.col2) + lo(F1[0]*G1[2])
+	vpmadd52luq zmm17,zmm9,[rdi+384]		; Z3.col2 += lo(F1[1]*G1[1])
+	vpmadd52luq zmm31,zmm16,zmm9			; Z3.col3 += lo(F1[2]*G1[1])
+	vpxorq zmm0,zmm0,zmm0				; 0
+	vpmadd52huq zmm0,zmm26,[rdi+576]		; Z3.col9 = hi(F1[4]*G1[4])
+	vpmadd52luq zmm23,zmm9,[rdi+320]		; Z3.col1 = (2*Z3.col1) + lo(F1[0]*G1[1])
+	vmovdqu64 zmm26,[rdi+576]			; F1[4]
+	vpmadd52huq zmm24,zmm26,[rdi+768]		; Z3.col7 += hi(F1[4]*G1[2])
+	vpsrlq zmm3,zmm3,51				; carry(M3[1]) = M3[1] >> 51
+	vpmadd52luq zmm12,zmm26,zmm9			; Z3.col5 += lo(F1[4]*G1[1])
+	vpandq zmm1,zmm29,zmm1				; P3[2]' = P3[2] mod 2^51
+	vpandq zmm14,zmm14,zmm29			; P3[4]' = P3[4] mod 2^51
+	vpaddq zmm1,zmm1,zmm28				; P3[2]' += carry(P3[1])
+	vpmadd52luq zmm8,zmm21,[rdi+384]		; Z3.col4 += lo(F1[1]*G1[3])
+	vpaddq zmm3,zmm19,zmm3				; M3[2]' += carry(M3[1])
+	vpandq zmm19,zmm29,zmm27			; P3[1]' = P3[1] mod 2^51
+	vpsraq zmm27,[rsi],63				; negative = sign(digit)
+	vpmullq zmm12,zmm12,[edlanes_ifma_pool.fold_19]{1to8}	; Z3[0] = 19*Z3.col5
+	vpmadd52luq zmm8,zmm16,[rdi+768]		; Z3.col4 += lo(F1[2]*G1[2])
+	vpsrlq zmm7,zmm7,51				; carry(M3[2]) = M3[2] >> 51
+	vpmadd52luq zmm17,zmm22,zmm16			; Z3.col2 += lo(F1[2]*G1[0])
+	vpandq zmm16,zmm29,[rsp+.chosen+2*256+0*64]	; T1[0] = chosen[2][0] mod 2^51
+	vpmadd52luq zmm8,zmm9,zmm4			; Z3.col4 += lo(F1[3]*G1[1])
+	vpaddq zmm9,zmm24,zmm24				; 2*Z3.col7
+	vpaddq zmm24,zmm20,zmm25			; P3[3] = t0[3] + t1[3]
+	vpsrlq zmm28,zmm24,51				; carry(P3[3]) = P3[3] >> 51
+	vpsrlq zmm21,[rsp+.chosen+2*256+1*64],38	; chosen[2][1] >> 38
+	vpmadd52luq zmm9,zmm4,[rdi+896]			; Z3.col7 = (2*Z3.col7) + lo(F1[3]*G1[4])
+	vpmadd52huq zmm18,zmm26,[rdi+832]		; Z3.col8 += hi(F1[4]*G1[3])
+	vpsllq zmm4,[rsp+.chosen+2*256+3*64],39		; chosen[2][3] << 39
+	vmovdqu64 [rsp+.left_p+2*64],zmm1		; left.p[2] = P3[2]'
+	vpsllq zmm1,[rsp+.chosen+2*256+2*64],26		; chosen[2][2] << 26
+	vpmadd52luq zmm9,zmm26,[rdi+832]		; Z3.col7 += lo(F1[4]*G1[3])
+	vpaddq zmm14,zmm28,zmm14			; P3[4]' += carry(P3[3])
+	; P3 = select(negative, M1, P1)
+	vmovdqa64 zmm28,zmm27				; negative
+	vpternlogq zmm28,zmm10,[rsp+.spill+5*64],202	; P3[3] = negative ? M1[3] : P1[3]
+	vmovdqu64 [rsp+.right_p+3*64],zmm28		; right.p[3] = P3[3]
+	vpmadd52luq zmm23,zmm22,[rdi+384]		; Z3.col1 += lo(F1[1]*G1[0])
+	vpmullq zmm0,zmm0,[edlanes_ifma_pool.fold_38]{1to8}	; 38*Z3.col9
+	vpmadd52luq zmm12,zmm22,[rdi+320]		; Z3[0] += lo(F1[0]*G1[0])
+	vpsrlq zmm28,[rsp+.chosen+2*256+2*64],25	; chosen[2][2] >> 25
+	vmovdqu64 [rsp+.left_m+2*64],zmm3		; left.m[2] = M3[2]'
+	vpandq zmm3,zmm29,zmm30				; M1[4] = (chosen[1][3] >> 12) mod 2^51
+	vmovdqa64 zmm30,zmm27				; negative
+	vpternlogq zmm30,zmm3,[rsp+.spill+0*64],202	; P3[4] = negative ? M1[4] : P1[4]
+	vmovdqu64 [rsp+.right_p+4*64],zmm30		; right.p[4] = P3[4]
+	vporq zmm4,zmm4,zmm28				; v9 = (chosen[2][2] >> 25) | (chosen[2][3] << 39)
+	; M3 = select(negative, P1, M1)
+	vmovdqa64 zmm28,zmm13				; M1[2]
+	vpternlogq zmm28,zmm27,zmm5,184			; M3[2] = negative ? P1[2] : M1[2]
+	vpternlogq zmm10,zmm27,[rsp+.spill+5*64],184	; M3[3] = negative ? P1[3] : M1[3]
+	vpmadd52luq zmm8,zmm22,zmm26			; Z3.col4 += lo(F1[4]*G1[0])
+	vpaddq zmm0,zmm0,zmm8				; Z3[4] = Z3.col4 + 38*Z3.col9
+	vmovdqu64 [rsp+.left_p+4*64],zmm14		; left.p[4] = P3[4]'
+	vpsrlq zmm8,[rsp+.chosen+2*256+3*64],12		; chosen[2][3] >> 12
+	vporq zmm1,zmm21,zmm1				; v8 = (chosen[2][1] >> 38) | (chosen[2][2] << 26)
+	; store Z3
+	vpandq zmm14,zmm29,zmm12			; Z3[0]' = Z3[0] mod 2^51
+	vpaddq zmm18,zmm18,zmm18			; 2*Z3.col8
+	vpsrlq zmm21,[rsp+.spill+6*64],51		; carry(P3[0]) = P3[0] >> 51
+	vpmullq zmm9,zmm9,[edlanes_ifma_pool.fold_19]{1to8}	; 19*Z3.col7
+	vpaddq zmm9,zmm17,zmm9				; Z3[2] = Z3.col2 + 19*Z3.col7
+	vpandq zmm17,zmm9,zmm29				; Z3[2]' = Z3[2] mod 2^51
+	vpmadd52luq zmm11,zmm26,[rdi+768]		; Z3.col6 += lo(F1[4]*G1[2])
+	vpmullq zmm11,zmm11,[edlanes_ifma_pool.fold_19]{1to8}	; 19*Z3.col6
+	vpandq zmm8,zmm8,zmm29				; T1[4] = (chosen[2][3] >> 12) mod 2^51
+	vpsubq zmm20,zmm25,zmm20			; M3[3] = t0[3] - t1[3]
+	vmovdqu64 [rsp+.right_m+2*64],zmm28		; right.m[2] = M3[2]
+	vpsrlq zmm12,zmm12,51				; carry(Z3[0]) = Z3[0] >> 51
+	vpsrlq zmm25,zmm0,51				; carry(Z3[4]) = Z3[4] >> 51
+	; t0 = -T1
+	vpbroadcastq zmm28,[edlanes_ifma_pool.bias_fffffffffffda]
+	vpsubq zmm28,zmm28,zmm16			; t0[0] = bias_fffffffffffda - T1[0]
+	vpaddq zmm19,zmm21,zmm19			; P3[1]' += carry(P3[0])
+	vmovdqu64 [rsp+.right_m+3*64],zmm10		; right.m[3] = M3[3]
+	vpsllq zmm10,[rsp+.chosen+2*256+1*64],13	; chosen[2][1] << 13
+	vmovdqu64 zmm21,[rsp+.spill+4*64]		; reload P1[1]
+	vpternlogq zmm21,zmm27,zmm15,226		; M3[1] = negative ? P1[1] : M1[1]
+	vpmadd52luq zmm18,zmm26,[rdi+896]		; Z3.col8 = (2*Z3.col8) + lo(F1[4]*G1[4])
+	vpandq zmm4,zmm29,zmm4				; T1[3] = v9 mod 2^51
+	vpaddq zmm11,zmm11,zmm23			; Z3[1] = Z3.col1 + 19*Z3.col6
+	vpandq zmm23,zmm11,zmm29			; Z3[1]' = Z3[1] mod 2^51
+	vpandq zmm26,zmm29,zmm20			; M3[3]' = M3[3] mod 2^51
+	vpsrlq zmm20,zmm20,51				; carry(M3[3]) = M3[3] >> 51
+	vpandq zmm2,zmm2,zmm29				; M3[4]' = M3[4] mod 2^51
+	vpaddq zmm2,zmm2,zmm20				; M3[4]' += carry(M3[3])
+	vmovdqu64 [rsp+.left_p+1*64],zmm19		; left.p[1] = P3[1]'
+	vpaddq zmm7,zmm7,zmm26				; M3[3]' += carry(M3[2])
+	vpsrlq zmm11,zmm11,51				; carry(Z3[1]) = Z3[1] >> 51
+	vpaddq zmm11,zmm17,zmm11			; Z3[2]' += carry(Z3[1])
+	vpmullq zmm17,zmm18,[edlanes_ifma_pool.fold_19]{1to8}	; 19*Z3.col8
+	vpaddq zmm12,zmm12,zmm23			; Z3[1]' += carry(Z3[0])
+	vmovdqu64 [rsp+.left_z+2*64],zmm11		; left.z[2] = Z3[2]'
+	vmovdqu64 [rsp+.left_z+1*64],zmm12		; left.z[1] = Z3[1]'
+	vpsrlq zmm9,zmm9,51				; carry(Z3[2]) = Z3[2] >> 51
+	vmovdqu64 [rsp+.left_m+4*64],zmm2		; left.m[4] = M3[4]'
+	vmovdqu64 zmm2,[rsp+.spill+2*64]		; reload M1[0]
+	vmovdqa64 zmm11,zmm27				; negative
+	vpternlogq zmm11,zmm2,[rsp+.spill+3*64],202	; P3[0] = negative ? M1[0] : P1[0]
+	vpandq zmm0,zmm29,zmm0				; Z3[4]' = Z3[4] mod 2^51
+	vmovdqu64 [rsp+.right_m+1*64],zmm21		; right.m[1] = M3[1]
+	vpsrlq zmm12,[rsp+.chosen+2*256+0*64],51	; chosen[2][0] >> 51
+	vmovdqa64 zmm18,zmm27				; negative
+	vpternlogq zmm18,zmm3,[rsp+.spill+0*64],172	; M3[4] = negative ? P1[4] : M1[4]
+	vporq zmm3,zmm12,zmm10				; v7 = (chosen[2][0] >> 51) | (chosen[2][1] << 13)
+	vpandq zmm1,zmm1,zmm29				; T1[2] = v8 mod 2^51
+	vpbroadcastq zmm10,[edlanes_ifma_pool.bias_ffffffffffffe]
+	vpsubq zmm12,zmm10,zmm8				; t0[4] = bias_ffffffffffffe - T1[4]
+	vpsubq zmm19,zmm10,zmm4				; t0[3] = bias_ffffffffffffe - T1[3]
+	vpmadd52luq zmm31,zmm22,[rdi+512]		; Z3.col3 += lo(F1[3]*G1[0])
+	vpternlogq zmm2,zmm27,[rsp+.spill+3*64],184	; M3[0] = negative ? P1[0] : M1[0]
+	; T3 = select(negative, t0, T1)
+	vpternlogq zmm12,zmm27,zmm8,226			; T3[4] = negative ? t0[4] : T1[4]
+	vpmadd52luq zmm14,zmm25,[edlanes_ifma_pool.fold_19]{1to8}	; Z3[0]' += lo(19*carry(Z3[4]))
+	vpandq zmm8,zmm29,zmm24				; P3[3]' = P3[3] mod 2^51
+	vmovdqu64 [rsp+.right_p+0*64],zmm11		; right.p[0] = P3[0]
+	vpsubq zmm11,zmm10,zmm1				; t0[2] = bias_ffffffffffffe - T1[2]
+	vpternlogq zmm11,zmm27,zmm1,226			; T3[2] = negative ? t0[2] : T1[2]
+	vpaddq zmm1,zmm8,zmm6				; P3[3]' += carry(P3[2])
+	vpternlogq zmm15,zmm27,[rsp+.spill+4*64],226	; P3[1] = negative ? M1[1] : P1[1]
+	vmovdqu64 [rsp+.right_m+0*64],zmm2		; right.m[0] = M3[0]
+	vpaddq zmm2,zmm17,zmm31				; Z3[3] = Z3.col3 + 19*Z3.col8
+	vmovdqu64 [rsp+.right_m+4*64],zmm18		; right.m[4] = M3[4]
+	vpandq zmm3,zmm3,zmm29				; T1[1] = v7 mod 2^51
+	vpsubq zmm6,zmm10,zmm3				; t0[1] = bias_ffffffffffffe - T1[1]
+	vpternlogq zmm6,zmm27,zmm3,226			; T3[1] = negative ? t0[1] : T1[1]
+	vpandq zmm3,zmm2,zmm29				; Z3[3]' = Z3[3] mod 2^51
+	vpternlogq zmm19,zmm27,zmm4,226			; T3[3] = negative ? t0[3] : T1[3]
+	vpternlogq zmm28,zmm27,zmm16,226		; T3[0] = negative ? t0[0] : T1[0]
+	vpternlogq zmm27,zmm13,zmm5,202			; P3[2] = negative ? M1[2] : P1[2]
+	vmovdqu64 [rsp+.right_p+1*64],zmm15		; right.p[1] = P3[1]
+	vpsrlq zmm2,zmm2,51				; carry(Z3[3]) = Z3[3] >> 51
+	vpaddq zmm0,zmm2,zmm0				; Z3[4]' += carry(Z3[3])
+	vmovdqu64 [rsp+.left_m+3*64],zmm7		; left.m[3] = M3[3]'
+	vmovdqu64 [rsp+.right_t+4*64],zmm12		; right.t[4] = T3[4]
+	vmovdqu64 [rsp+.right_t+3*64],zmm19		; right.t[3] = T3[3]
+	vmovdqu64 [rsp+.right_t+2*64],zmm11		; right.t[2] = T3[2]
+	vmovdqu64 [rsp+.right_t+1*64],zmm6		; right.t[1] = T3[1]
+	vmovdqu64 [rsp+.left_z+0*64],zmm14		; left.z[0] = Z3[0]'
+	vmovdqu64 [rsp+.left_p+3*64],zmm1		; left.p[3] = P3[3]'
+	vmovdqu64 [rsp+.left_z+4*64],zmm0		; left.z[4] = Z3[4]'
+	vmovdqu64 [rsp+.right_p+2*64],zmm27		; right.p[2] = P3[2]
+	vpaddq zmm0,zmm3,zmm9				; Z3[3]' += carry(Z3[2])
+	vmovdqu64 [rsp+.left_z+3*64],zmm0		; left.z[3] = Z3[3]'
+	vmovdqu64 [rsp+.right_t+0*64],zmm28		; right.t[0] = T3[0]
 .L4:
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.point]
-	call edlanes_ifma_prepare			; left = point, prepared to be added to
 	mov rdi,qword [rsp+.point]
 	lea rsi,[rsp+.left]
 	lea rdx,[rsp+.right]
 	call edlanes_ifma_add_niels			; point = left + right
-	add rsp,3064
+	add rsp,3512
 .U1:
 	ret
 .end:
@@ -34331,7 +34956,7 @@ edlanes_ifma_add_scanned_entry:
 	db 0
 	db 4
 	dd .U0 - edlanes_ifma_add_scanned_entry
-	db 0xe, 0x80, 0x18
+	db 0xe, 0xc0, 0x1b
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -34340,34 +34965,34 @@ edlanes_ifma_add_scanned_entry:
 ; out = s*B, for s below twice the group order l. Constant time.
 ;   out   out: projective (x, y, z); limbs up to 2^51.04
 ;   in    s: 4 x vector
-; Stack: 8320 bytes. Instructions: 159. Predicted on zen5: 15674 cycles.
+; Stack: 8704 bytes. Instructions: 167. Predicted on zen5: 14309 cycles.
 	section .text.edlanes_ifma_secret_comb progbits alloc exec nowrite align=64
 	static edlanes_ifma_secret_comb:function (edlanes_ifma_secret_comb.end - edlanes_ifma_secret_comb)
 edlanes_ifma_secret_comb:
 	.digits equ 0
-	.total equ 3264
-	.total_e equ 3264
-	.total_f equ 3584
-	.total_g equ 3904
-	.total_h equ 4224
-	.rest equ 4544
-	.out equ 4800
-	.s equ 4808
-	.digit0 equ 4816
-	.rounds_left1 equ 4824
-	.table2 equ 4832
-	.digit3 equ 4840
-	.rounds_left4 equ 4848
-	.turn5 equ 4856
-	.rounds_left6 equ 4864
-	.table7 equ 4872
-	.digit8 equ 4880
-	.rounds_left9 equ 4888
-	.rounds_left10 equ 4896
+	.total equ 3328
+	.total_e equ 3328
+	.total_f equ 3648
+	.total_g equ 3968
+	.total_h equ 4288
+	.rest equ 4608
+	.out equ 4928
+	.s equ 4936
+	.digit0 equ 4944
+	.rounds_left1 equ 4952
+	.table2 equ 4960
+	.digit3 equ 4968
+	.rounds_left4 equ 4976
+	.turn5 equ 4984
+	.rounds_left6 equ 4992
+	.table7 equ 5000
+	.digit8 equ 5008
+	.rounds_left9 equ 5016
+	.rounds_left10 equ 5024
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,824
+	sub rsp,952
 .U1:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
@@ -34381,72 +35006,76 @@ edlanes_ifma_secret_comb:
 	vpsrlq zmm2,zmm0,52				; s[0] >> 52
 	vpbroadcastq zmm3,[edlanes_ifma_pool.mask_52_bits]
 	vpandq zmm4,zmm0,zmm3				; s[0] mod 2^52
-	vpsllq zmm5,[rdi+64],12				; s[1] << 12
-	vpsrlq zmm6,[rdi+64],40				; s[1] >> 40
-	vpsllq zmm7,zmm1,63				; (s[0] ^ all_ones) << 63
-	vpsllq zmm8,[rdi+128],24			; s[2] << 24
-	vporq zmm9,zmm2,zmm5				; (s[0] >> 52) | (s[1] << 12)
-	vpsrlq zmm10,[rdi+128],28			; s[2] >> 28
-	vpsraq zmm11,zmm7,63				; sign(((s[0] ^ all_ones) << 63))
-	vporq zmm12,zmm6,zmm8				; (s[1] >> 40) | (s[2] << 24)
-	vpandq zmm13,zmm9,zmm3				; ((s[0] >> 52) | (s[1] << 12)) mod 2^52
-	vpsllq zmm14,[rdi+192],36			; s[3] << 36
-	vpandq zmm15,zmm11,[edlanes_ifma_pool.l_from_bit_0]{1to8}	; v1 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_0
-	vpandq zmm16,zmm11,[edlanes_ifma_pool.l_from_bit_52]{1to8}	; v2 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_52
-	vpandq zmm17,zmm12,zmm3				; ((s[1] >> 40) | (s[2] << 24)) mod 2^52
-	vpandq zmm18,zmm11,[edlanes_ifma_pool.l_from_bit_104]{1to8}	; v4 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_104
-	vporq zmm19,zmm10,zmm14				; (s[2] >> 28) | (s[3] << 36)
-	vpsrlq zmm20,[rdi+192],16			; s[3] >> 16
-	vpandq zmm21,zmm11,[edlanes_ifma_pool.l_from_bit_208]{1to8}	; v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208
-	vpaddq zmm22,zmm4,zmm15				; sum0 = (s[0] mod 2^52) + v1
-	vpaddq zmm23,zmm13,zmm16			; v3 = (((s[0] >> 52) | (s[1] << 12)) mod 2^52) + v2
-	vpaddq zmm24,zmm17,zmm18			; v5 = (((s[1] >> 40) | (s[2] << 24)) mod 2^52) + v4
-	vpandq zmm25,zmm19,zmm3				; ((s[2] >> 28) | (s[3] << 36)) mod 2^52
-	vpaddq zmm26,zmm20,zmm21			; (s[3] >> 16) + v6
-	vpsrlq zmm27,zmm22,52				; carry(sum0) = sum0 >> 52
-	vpandq zmm28,zmm22,zmm3				; sum0 mod 2^52
-	vpaddq zmm29,zmm27,zmm23			; sum1 = carry(sum0) + v3
-	vpsrlq zmm30,zmm29,52				; carry(sum1) = sum1 >> 52
-	vpandq zmm31,zmm29,zmm3				; sum1 mod 2^52
-	vpaddq zmm0,zmm30,zmm24				; sum2 = carry(sum1) + v5
-	vpsllq zmm1,zmm31,52				; (sum1 mod 2^52) << 52
-	vpsrlq zmm2,zmm31,12				; (sum1 mod 2^52) >> 12
-	vpsrlq zmm5,zmm0,52				; carry(sum2) = sum2 >> 52
-	vpandq zmm7,zmm0,zmm3				; sum2 mod 2^52
-	vporq zmm6,zmm28,zmm1				; v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52)
-	vpaddq zmm8,zmm5,zmm25				; sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52)
-	vpsllq zmm9,zmm7,40				; (sum2 mod 2^52) << 40
-	vpsrlq zmm12,zmm7,24				; (sum2 mod 2^52) >> 24
-	vpsrlq zmm10,zmm6,1				; v7 >> 1
-	vpsrlq zmm14,zmm8,52				; carry(sum3) = sum3 >> 52
-	vpandq zmm11,zmm8,zmm3				; sum3 mod 2^52
-	vporq zmm4,zmm2,zmm9				; v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40)
-	vpaddq zmm15,zmm14,zmm26			; sum4 = carry(sum3) + ((s[3] >> 16) + v6)
-	vpsllq zmm13,zmm11,28				; (sum3 mod 2^52) << 28
-	vpsrlq zmm16,zmm11,36				; (sum3 mod 2^52) >> 36
-	vpsllq zmm17,zmm4,63				; v8 << 63
-	vpsllq zmm18,zmm15,16				; sum4 << 16
-	vporq zmm19,zmm12,zmm13				; v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28)
-	vpsrlq zmm20,zmm4,1				; v8 >> 1
-	vporq zmm21,zmm10,zmm17				; (v7 >> 1) | (v8 << 63)
-	vporq zmm22,zmm16,zmm18				; ((sum3 mod 2^52) >> 36) | (sum4 << 16)
-	vpsllq zmm27,zmm19,63				; v9 << 63
-	vpsrlq zmm23,zmm19,1				; v9 >> 1
-	vmovdqu64 [rsp+.rest+0*64],zmm21		; rest[0] = (v7 >> 1) | (v8 << 63)
-	vpsllq zmm29,zmm22,63				; v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63
-	vpsrlq zmm30,zmm22,1				; v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1
-	vporq zmm24,zmm20,zmm27				; (v8 >> 1) | (v9 << 63)
-	vporq zmm31,zmm23,zmm29				; (v9 >> 1) | v10
-	vporq zmm0,zmm30,[edlanes_ifma_pool.bit_62]{1to8}	; v11 | bit_62
-	vmovdqu64 [rsp+.rest+1*64],zmm24		; rest[1] = (v8 >> 1) | (v9 << 63)
-	vmovdqu64 [rsp+.rest+2*64],zmm31		; rest[2] = (v9 >> 1) | v10
-	vmovdqu64 [rsp+.rest+3*64],zmm0			; rest[3] = v11 | bit_62
+	vpbroadcastq zmm5,[edlanes_ifma_pool.number_8]
+	vmovdqu64 [rsp+.rest+4*64],zmm5			; rest[4] = 8
+	vpsllq zmm6,[rdi+64],12				; s[1] << 12
+	vpsrlq zmm7,[rdi+64],40				; s[1] >> 40
+	vpsllq zmm8,zmm1,63				; (s[0] ^ all_ones) << 63
+	vpsllq zmm9,[rdi+128],24			; s[2] << 24
+	vporq zmm10,zmm2,zmm6				; (s[0] >> 52) | (s[1] << 12)
+	vpsrlq zmm11,[rdi+128],28			; s[2] >> 28
+	vpsraq zmm12,zmm8,63				; sign(((s[0] ^ all_ones) << 63))
+	vporq zmm13,zmm7,zmm9				; (s[1] >> 40) | (s[2] << 24)
+	vpandq zmm14,zmm10,zmm3				; ((s[0] >> 52) | (s[1] << 12)) mod 2^52
+	vpsllq zmm15,[rdi+192],36			; s[3] << 36
+	vpandq zmm16,zmm12,[edlanes_ifma_pool.l_from_bit_0]{1to8}	; v1 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_0
+	vpandq zmm17,zmm12,[edlanes_ifma_pool.l_from_bit_52]{1to8}	; v2 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_52
+	vpandq zmm18,zmm13,zmm3				; ((s[1] >> 40) | (s[2] << 24)) mod 2^52
+	vpandq zmm19,zmm12,[edlanes_ifma_pool.l_from_bit_104]{1to8}	; v4 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_104
+	vporq zmm20,zmm11,zmm15				; (s[2] >> 28) | (s[3] << 36)
+	vpsrlq zmm21,[rdi+192],16			; s[3] >> 16
+	vpandq zmm22,zmm12,[edlanes_ifma_pool.l_from_bit_208]{1to8}	; v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208
+	vpaddq zmm23,zmm4,zmm16				; sum0 = (s[0] mod 2^52) + v1
+	vpaddq zmm24,zmm14,zmm17			; v3 = (((s[0] >> 52) | (s[1] << 12)) mod 2^52) + v2
+	vpaddq zmm25,zmm18,zmm19			; v5 = (((s[1] >> 40) | (s[2] << 24)) mod 2^52) + v4
+	vpandq zmm26,zmm20,zmm3				; ((s[2] >> 28) | (s[3] << 36)) mod 2^52
+	vpaddq zmm27,zmm21,zmm22			; (s[3] >> 16) + v6
+	vpsrlq zmm28,zmm23,52				; carry(sum0) = sum0 >> 52
+	vpandq zmm29,zmm23,zmm3				; sum0 mod 2^52
+	vpaddq zmm30,zmm28,zmm24			; sum1 = carry(sum0) + v3
+	vpsrlq zmm31,zmm30,52				; carry(sum1) = sum1 >> 52
+	vpandq zmm0,zmm30,zmm3				; sum1 mod 2^52
+	vpaddq zmm5,zmm31,zmm25				; sum2 = carry(sum1) + v5
+	vpsllq zmm1,zmm0,52				; (sum1 mod 2^52) << 52
+	vpsrlq zmm2,zmm0,12				; (sum1 mod 2^52) >> 12
+	vpsrlq zmm6,zmm5,52				; carry(sum2) = sum2 >> 52
+	vpandq zmm8,zmm5,zmm3				; sum2 mod 2^52
+	vporq zmm7,zmm29,zmm1				; v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52)
+	vpaddq zmm9,zmm6,zmm26				; sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52)
+	vpsllq zmm10,zmm8,40				; (sum2 mod 2^52) << 40
+	vpsrlq zmm13,zmm8,24				; (sum2 mod 2^52) >> 24
+	vpsrlq zmm11,zmm7,1				; v7 >> 1
+	vpsrlq zmm15,zmm9,52				; carry(sum3) = sum3 >> 52
+	vpandq zmm12,zmm9,zmm3				; sum3 mod 2^52
+	vporq zmm4,zmm2,zmm10				; v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40)
+	vpaddq zmm16,zmm15,zmm27			; sum4 = carry(sum3) + ((s[3] >> 16) + v6)
+	vpsllq zmm14,zmm12,28				; (sum3 mod 2^52) << 28
+	vpsrlq zmm17,zmm12,36				; (sum3 mod 2^52) >> 36
+	vpsllq zmm18,zmm4,63				; v8 << 63
+	vpsllq zmm19,zmm16,16				; sum4 << 16
+	vporq zmm20,zmm13,zmm14				; v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28)
+	vpsrlq zmm21,zmm16,48				; sum4 >> 48
+	vpsrlq zmm22,zmm4,1				; v8 >> 1
+	vporq zmm23,zmm11,zmm18				; (v7 >> 1) | (v8 << 63)
+	vporq zmm28,zmm17,zmm19				; ((sum3 mod 2^52) >> 36) | (sum4 << 16)
+	vpsllq zmm24,zmm20,63				; v9 << 63
+	vpsrlq zmm30,zmm20,1				; v9 >> 1
+	vpsllq zmm31,zmm21,63				; (sum4 >> 48) << 63
+	vmovdqu64 [rsp+.rest+0*64],zmm23		; rest[0] = (v7 >> 1) | (v8 << 63)
+	vpsllq zmm25,zmm28,63				; v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63
+	vpsrlq zmm0,zmm28,1				; v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1
+	vporq zmm5,zmm22,zmm24				; (v8 >> 1) | (v9 << 63)
+	vporq zmm29,zmm30,zmm25				; (v9 >> 1) | v10
+	vporq zmm1,zmm0,zmm31				; v11 | ((sum4 >> 48) << 63)
+	vmovdqu64 [rsp+.rest+1*64],zmm5			; rest[1] = (v8 >> 1) | (v9 << 63)
+	vmovdqu64 [rsp+.rest+2*64],zmm29		; rest[2] = (v9 >> 1) | v10
+	vmovdqu64 [rsp+.rest+3*64],zmm1			; rest[3] = v11 | ((sum4 >> 48) << 63)
 .L1:
-	lea rax,[rsp+.digits+0*192+0*64]
+	lea rax,[rsp+.digits+0*128+0*64]
 	mov qword [rsp+.digit0],rax			; digit0 points to digits[0][0]
 
-	; loop, 51 times
-	mov qword [rsp+.rounds_left1],51
+	; loop, 52 times
+	mov qword [rsp+.rounds_left1],52
 .L2:
 
 	; block: odd digit
@@ -34463,47 +35092,51 @@ edlanes_ifma_secret_comb:
 	vpsllq zmm8,[rsp+.rest+3*64],59			; rest[3] << 59
 	vporq zmm9,zmm2,zmm3				; (rest[0] >> 5) | (rest[1] << 59)
 	vpsraq zmm10,zmm5,63				; sign(((rest[0] ^ all_ones) << 59))
-	vporq zmm11,zmm4,zmm6				; (rest[1] >> 5) | (rest[2] << 59)
-	vporq zmm12,zmm7,zmm8				; (rest[2] >> 5) | (rest[3] << 59)
-	vpsrlq zmm13,[rsp+.rest+3*64],5			; rest[3] >> 5
+	vpsrlq zmm11,[rsp+.rest+3*64],5			; rest[3] >> 5
+	vporq zmm12,zmm4,zmm6				; (rest[1] >> 5) | (rest[2] << 59)
+	vpsllq zmm13,[rsp+.rest+4*64],59		; rest[4] << 59
+	vporq zmm14,zmm7,zmm8				; (rest[2] >> 5) | (rest[3] << 59)
 	vmovdqu64 [rsp+.rest+0*64],zmm9			; rest[0] = (rest[0] >> 5) | (rest[1] << 59)
-	vpxorq zmm14,zmm0,zmm10				; v1 = rest[0] ^ sign(((rest[0] ^ all_ones) << 59))
-	vpandq zmm15,zmm10,[edlanes_ifma_pool.top_bit]{1to8}	; v2 = sign(((rest[0] ^ all_ones) << 59)) & top_bit
-	vmovdqu64 [rsp+.rest+1*64],zmm11		; rest[1] = (rest[1] >> 5) | (rest[2] << 59)
-	vmovdqu64 [rsp+.rest+2*64],zmm12		; rest[2] = (rest[2] >> 5) | (rest[3] << 59)
-	vpandq zmm16,zmm14,[edlanes_ifma_pool.mask_4_bits]{1to8}	; v1 mod 2^4
-	vmovdqu64 [rsp+.rest+3*64],zmm13		; rest[3] = rest[3] >> 5
-	vporq zmm17,zmm16,zmm15				; (v1 mod 2^4) | v2
-	vmovdqu64 [rdi],zmm17				; digit0 = (v1 mod 2^4) | v2
+	vpxorq zmm15,zmm0,zmm10				; v1 = rest[0] ^ sign(((rest[0] ^ all_ones) << 59))
+	vpandq zmm16,zmm10,[edlanes_ifma_pool.top_bit]{1to8}	; v2 = sign(((rest[0] ^ all_ones) << 59)) & top_bit
+	vmovdqu64 [rsp+.rest+1*64],zmm12		; rest[1] = (rest[1] >> 5) | (rest[2] << 59)
+	vporq zmm17,zmm11,zmm13				; (rest[3] >> 5) | (rest[4] << 59)
+	vpsrlq zmm18,[rsp+.rest+4*64],5			; rest[4] >> 5
+	vmovdqu64 [rsp+.rest+2*64],zmm14		; rest[2] = (rest[2] >> 5) | (rest[3] << 59)
+	vpandq zmm19,zmm15,[edlanes_ifma_pool.mask_4_bits]{1to8}	; v1 mod 2^4
+	vmovdqu64 [rsp+.rest+3*64],zmm17		; rest[3] = (rest[3] >> 5) | (rest[4] << 59)
+	vporq zmm20,zmm19,zmm16				; (v1 mod 2^4) | v2
+	vmovdqu64 [rsp+.rest+4*64],zmm18		; rest[4] = rest[4] >> 5
+	vmovdqu64 [rdi],zmm20				; digit0 = (v1 mod 2^4) | v2
 .L4:
 	add qword [rsp+.digit0],64			; on to digit0[1]
 	sub qword [rsp+.rounds_left1],1
 	jnz .L2						; end of the loop
 	lea rdi,[rsp+.total]
 	lea rsi,[edlanes_odd_multiples]			; odd_multiples
-	lea rdx,[rsp+.digits+0*192+2*64]
-	call edlanes_ifma_take_scanned_entry		; total = +-odd_multiples[digits[0][2]], reading every entry
+	lea rdx,[rsp+.digits+0*128+1*64]
+	call edlanes_ifma_take_scanned_entry		; total = +-odd_multiples[digits[0][1]], reading every entry
 	lea rax,[edlanes_odd_multiples+1536]		; odd_multiples+1536
 	mov qword [rsp+.table2],rax			; table2 points to odd_multiples+1536
-	lea rax,[rsp+.digits+1*192+2*64]
-	mov qword [rsp+.digit3],rax			; digit3 points to digits[1][2]
+	lea rax,[rsp+.digits+1*128+1*64]
+	mov qword [rsp+.digit3],rax			; digit3 points to digits[1][1]
 
-	; loop, 16 times
-	mov qword [rsp+.rounds_left4],16
+	; loop, 25 times
+	mov qword [rsp+.rounds_left4],25
 .L5:
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.table2]
 	mov rdx,qword [rsp+.digit3]
 	call edlanes_ifma_add_scanned_entry		; total += +-table2[digit3], reading every entry
 	add qword [rsp+.table2],1536			; on to table2[1]
-	add qword [rsp+.digit3],192			; on to digit3[3]
+	add qword [rsp+.digit3],128			; on to digit3[2]
 	sub qword [rsp+.rounds_left4],1
 	jnz .L5						; end of the loop
-	lea rax,[rsp+.digits+0*192+2*64]
-	mov qword [rsp+.turn5],rax			; turn5 points to digits[0][2]
+	lea rax,[rsp+.digits+0*128+1*64]
+	mov qword [rsp+.turn5],rax			; turn5 points to digits[0][1]
 
-	; loop, 2 times
-	mov qword [rsp+.rounds_left10],2
+	; loop, once
+	mov qword [rsp+.rounds_left10],1
 .L6:
 	add qword [rsp+.turn5],-64			; on to turn5[-1]
 
@@ -34519,15 +35152,15 @@ edlanes_ifma_secret_comb:
 	mov rax,qword [rsp+.turn5]
 	mov qword [rsp+.digit8],rax			; digit8 points to turn5
 
-	; loop, 17 times
-	mov qword [rsp+.rounds_left9],17
+	; loop, 26 times
+	mov qword [rsp+.rounds_left9],26
 .L8:
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.table7]
 	mov rdx,qword [rsp+.digit8]
 	call edlanes_ifma_add_scanned_entry		; total += +-table7[digit8], reading every entry
 	add qword [rsp+.table7],1536			; on to table7[1]
-	add qword [rsp+.digit8],192			; on to digit8[3]
+	add qword [rsp+.digit8],128			; on to digit8[2]
 	sub qword [rsp+.rounds_left9],1
 	jnz .L8						; end of the loop
 	sub qword [rsp+.rounds_left10],1
@@ -34553,7 +35186,7 @@ edlanes_ifma_secret_comb:
 	call edlanes_ifma_mul				; Z3 = F1*G1
 .L10:
 	; end of project
-	add rsp,4920
+	add rsp,5048
 .U2:
 	ret
 .end:
@@ -34566,7 +35199,7 @@ edlanes_ifma_secret_comb:
 	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
-	db 0xe, 0xc0, 0x26
+	db 0xe, 0xc0, 0x27
 	db 4
 	dd .U2 - .U1
 	db 0xe, 0x8
@@ -34576,7 +35209,7 @@ edlanes_ifma_secret_comb:
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    s: 256 bytes
-; Stack: 8640 bytes. Instructions: 21. Predicted on zen5: 15714 cycles.
+; Stack: 9024 bytes. Instructions: 21. Predicted on zen5: 14349 cycles.
 	section .text.edlanes_ifma_start_point progbits alloc exec nowrite align=64
 	static edlanes_ifma_start_point:function (edlanes_ifma_start_point.end - edlanes_ifma_start_point)
 edlanes_ifma_start_point:
@@ -34680,7 +35313,7 @@ edlanes_ifma_write_results:
 ;   inout entries, for each of packs: 512 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
 ;   in    packs: a count, at least 1
-; Stack: 9536 bytes. Instructions: 38.
+; Stack: 9920 bytes. Instructions: 38.
 	section .text.edlanes_ifma_base_multiples progbits alloc exec nowrite align=64
 	static edlanes_ifma_base_multiples:function (edlanes_ifma_base_multiples.end - edlanes_ifma_base_multiples)
 edlanes_ifma_base_multiples:
@@ -35046,23 +35679,28 @@ edlanes_ifma_take_dealt_entry:
 ;   inout point: completed (e, f, g, h); limbs up to 2^51.04
 ;   in    table: 3 x 4 x 16 x vector
 ;   in    digit: vector
-; Stack: 3392 bytes. Instructions: 222. Predicted on zen5: 339 cycles.
+; Stack: 3648 bytes. Instructions: 644. Predicted on zen5: 326 cycles.
 	section .text.edlanes_ifma_add_dealt_entry progbits alloc exec nowrite align=64
 	static edlanes_ifma_add_dealt_entry:function (edlanes_ifma_add_dealt_entry.end - edlanes_ifma_add_dealt_entry)
 edlanes_ifma_add_dealt_entry:
-	.right_p equ 0
-	.right equ 0
-	.right_m equ 320
-	.right_t equ 640
-	.chosen equ 960
-	.left equ 1728
-	.point equ 3008
-	.table equ 3016
-	.digit equ 3024
-	.columns0 equ 3032
-	.words1 equ 3040
-	.rounds_left2 equ 3048
-	sub rsp,3064
+	.spill equ 0
+	.right_p equ 448
+	.right equ 448
+	.right_m equ 768
+	.right_t equ 1088
+	.chosen equ 1408
+	.left_p equ 2176
+	.left equ 2176
+	.left_m equ 2496
+	.left_z equ 2816
+	.left_t equ 3136
+	.point equ 3456
+	.table equ 3464
+	.digit equ 3472
+	.columns0 equ 3480
+	.words1 equ 3488
+	.rounds_left2 equ 3496
+	sub rsp,3512
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.point],rdi
@@ -35193,117 +35831,549 @@ edlanes_ifma_add_dealt_entry:
 	sub qword [rsp+.rounds_left2],1
 	jnz .L0						; end of the loop
 
-	; block: negate_niels_if
+	; block: prepare beside the look-up
+	;   in:  E1 is point.e, F1 is point.f, G1 is point.g, H1 is point.h
+	;   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t
 	;   in:  P1 is chosen from bit 0, M1 is chosen from bit 256, T1 is chosen from bit 512, negative is digit
 	;   out: P3 is right.p, M3 is right.m, T3 is right.t
 .L3:
-	mov rdi,qword [rsp+.digit]
-	vpsrlq zmm0,[rsp+.chosen+2*256+0*64],51		; chosen[2][0] >> 51
-	vpsllq zmm1,[rsp+.chosen+2*256+1*64],13		; chosen[2][1] << 13
-	vmovdqu64 zmm2,[rsp+.chosen+2*256+0*64]		; chosen[2][0]
-	vpbroadcastq zmm3,[edlanes_ifma_pool.mask_51_bits]
-	vpandq zmm4,zmm2,zmm3				; T1[0] = chosen[2][0] mod 2^51
-	vpandq zmm5,zmm3,[rsp+.chosen+0*256+0*64]	; P1[0] = chosen[0][0] mod 2^51
-	vpsrlq zmm6,[rsp+.chosen+2*256+1*64],38		; chosen[2][1] >> 38
-	vpsllq zmm7,[rsp+.chosen+2*256+2*64],26		; chosen[2][2] << 26
-	vpandq zmm8,zmm3,[rsp+.chosen+1*256+0*64]	; M1[0] = chosen[1][0] mod 2^51
-	vpsrlq zmm9,[rsp+.chosen+2*256+2*64],25		; chosen[2][2] >> 25
-	vpsllq zmm10,[rsp+.chosen+2*256+3*64],39	; chosen[2][3] << 39
-	vporq zmm11,zmm0,zmm1				; v7 = (chosen[2][0] >> 51) | (chosen[2][1] << 13)
-	; t0 = -T1
-	vpbroadcastq zmm12,[edlanes_ifma_pool.bias_fffffffffffda]
-	vpsubq zmm13,zmm12,zmm4				; t0[0] = bias_fffffffffffda - T1[0]
-	vpsrlq zmm14,[rsp+.chosen+0*256+0*64],51	; chosen[0][0] >> 51
-	vpsllq zmm15,[rsp+.chosen+0*256+1*64],13	; chosen[0][1] << 13
-	vporq zmm16,zmm6,zmm7				; v8 = (chosen[2][1] >> 38) | (chosen[2][2] << 26)
-	vpsrlq zmm17,[rsp+.chosen+0*256+1*64],38	; chosen[0][1] >> 38
-	vpsllq zmm18,[rsp+.chosen+0*256+2*64],26	; chosen[0][2] << 26
-	vporq zmm19,zmm9,zmm10				; v9 = (chosen[2][2] >> 25) | (chosen[2][3] << 39)
-	vpandq zmm20,zmm11,zmm3				; T1[1] = v7 mod 2^51
-	vpsrlq zmm21,[rsp+.chosen+0*256+2*64],25	; chosen[0][2] >> 25
-	vpsllq zmm22,[rsp+.chosen+0*256+3*64],39	; chosen[0][3] << 39
-	vporq zmm23,zmm14,zmm15				; v1 = (chosen[0][0] >> 51) | (chosen[0][1] << 13)
-	vpandq zmm24,zmm16,zmm3				; T1[2] = v8 mod 2^51
-	vpsrlq zmm25,[rsp+.chosen+1*256+0*64],51	; chosen[1][0] >> 51
-	vpsllq zmm26,[rsp+.chosen+1*256+1*64],13	; chosen[1][1] << 13
-	vporq zmm27,zmm17,zmm18				; v2 = (chosen[0][1] >> 38) | (chosen[0][2] << 26)
-	vpandq zmm28,zmm19,zmm3				; T1[3] = v9 mod 2^51
-	vpsrlq zmm29,[rsp+.chosen+1*256+1*64],38	; chosen[1][1] >> 38
-	vpsllq zmm30,[rsp+.chosen+1*256+2*64],26	; chosen[1][2] << 26
-	vporq zmm31,zmm21,zmm22				; v3 = (chosen[0][2] >> 25) | (chosen[0][3] << 39)
-	vpandq zmm2,zmm23,zmm3				; P1[1] = v1 mod 2^51
-	vpsrlq zmm0,[rsp+.chosen+1*256+2*64],25		; chosen[1][2] >> 25
-	vpsllq zmm1,[rsp+.chosen+1*256+3*64],39		; chosen[1][3] << 39
-	vporq zmm12,zmm25,zmm26				; v4 = (chosen[1][0] >> 51) | (chosen[1][1] << 13)
-	vpandq zmm6,zmm27,zmm3				; P1[2] = v2 mod 2^51
-	vpsrlq zmm7,[rsp+.chosen+2*256+3*64],12		; chosen[2][3] >> 12
-	vpsrlq zmm9,[rsp+.chosen+0*256+3*64],12		; chosen[0][3] >> 12
-	vporq zmm10,zmm29,zmm30				; v5 = (chosen[1][1] >> 38) | (chosen[1][2] << 26)
-	vpandq zmm11,zmm31,zmm3				; P1[3] = v3 mod 2^51
-	vporq zmm14,zmm0,zmm1				; v6 = (chosen[1][2] >> 25) | (chosen[1][3] << 39)
-	vpsrlq zmm15,[rsp+.chosen+1*256+3*64],12	; chosen[1][3] >> 12
-	vpandq zmm16,zmm12,zmm3				; M1[1] = v4 mod 2^51
-	vpbroadcastq zmm17,[edlanes_ifma_pool.bias_ffffffffffffe]
-	vpsubq zmm18,zmm17,zmm20			; t0[1] = bias_ffffffffffffe - T1[1]
-	vpandq zmm19,zmm7,zmm3				; T1[4] = (chosen[2][3] >> 12) mod 2^51
-	vpandq zmm21,zmm9,zmm3				; P1[4] = (chosen[0][3] >> 12) mod 2^51
-	vpandq zmm22,zmm10,zmm3				; M1[2] = v5 mod 2^51
-	vpsubq zmm23,zmm17,zmm24			; t0[2] = bias_ffffffffffffe - T1[2]
-	vpandq zmm25,zmm14,zmm3				; M1[3] = v6 mod 2^51
-	vpandq zmm26,zmm15,zmm3				; M1[4] = (chosen[1][3] >> 12) mod 2^51
-	vpsubq zmm27,zmm17,zmm28			; t0[3] = bias_ffffffffffffe - T1[3]
-	vpsubq zmm29,zmm17,zmm19			; t0[4] = bias_ffffffffffffe - T1[4]
-	vpsraq zmm30,[rdi],63				; negative = sign(digit)
-	; T3 = select(negative, t0, T1)
-	vpternlogq zmm13,zmm30,zmm4,226			; T3[0] = negative ? t0[0] : T1[0]
-	vpternlogq zmm18,zmm30,zmm20,226		; T3[1] = negative ? t0[1] : T1[1]
-	vpternlogq zmm23,zmm30,zmm24,226		; T3[2] = negative ? t0[2] : T1[2]
-	vpternlogq zmm27,zmm30,zmm28,226		; T3[3] = negative ? t0[3] : T1[3]
-	vpternlogq zmm29,zmm30,zmm19,226		; T3[4] = negative ? t0[4] : T1[4]
-	; P3 = select(negative, M1, P1)
-	vmovdqa64 zmm31,zmm30				; negative
-	vpternlogq zmm31,zmm8,zmm5,202			; P3[0] = negative ? M1[0] : P1[0]
-	vmovdqa64 zmm0,zmm30				; negative
-	vpternlogq zmm0,zmm16,zmm2,202			; P3[1] = negative ? M1[1] : P1[1]
-	vmovdqa64 zmm1,zmm30				; negative
-	vpternlogq zmm1,zmm22,zmm6,202			; P3[2] = negative ? M1[2] : P1[2]
-	vmovdqa64 zmm12,zmm30				; negative
-	vpternlogq zmm12,zmm25,zmm11,202		; P3[3] = negative ? M1[3] : P1[3]
-	vmovdqa64 zmm7,zmm30				; negative
-	vpternlogq zmm7,zmm26,zmm21,202			; P3[4] = negative ? M1[4] : P1[4]
-	; M3 = select(negative, P1, M1)
-	vpternlogq zmm5,zmm30,zmm8,226			; M3[0] = negative ? P1[0] : M1[0]
-	vpternlogq zmm2,zmm30,zmm16,226			; M3[1] = negative ? P1[1] : M1[1]
+	mov rdi,qword [rsp+.point]
+	mov rsi,qword [rsp+.digit]
+	; T3 = E1*H1
+	vmovdqu64 zmm0,[rdi+1216]			; H1[4]
+	vpxorq zmm1,zmm1,zmm1				; 0
+	vpmadd52huq zmm1,zmm0,[rdi+64]			; T3.col6 = hi(E1[1]*H1[4])
+	vmovdqu64 zmm2,[rdi]				; E1[0]
+	vpxorq zmm3,zmm3,zmm3				; 0
+	vpmadd52huq zmm3,zmm2,[rdi+1088]		; T3.col3 = hi(E1[0]*H1[2])
+	vmovdqu64 zmm4,[rdi+192]			; E1[3]
+	vpxorq zmm5,zmm5,zmm5				; 0
+	vpmadd52huq zmm5,zmm0,zmm4			; T3.col8 = hi(E1[3]*H1[4])
+	; t0 = G1*H1
+	vpxorq zmm6,zmm6,zmm6				; 0
+	vpmadd52huq zmm6,zmm0,[rdi+768]			; t0.col7 = hi(G1[2]*H1[4])
+	vpxorq zmm7,zmm7,zmm7				; 0
+	vpmadd52huq zmm7,zmm0,zmm2			; T3.col5 = hi(E1[0]*H1[4])
+	vmovdqu64 zmm8,[rdi+64]				; E1[1]
+	vpmadd52huq zmm7,zmm8,[rdi+1152]		; T3.col5 += hi(E1[1]*H1[3])
+	vmovdqu64 zmm9,[rdi+704]			; G1[1]
+	vpxorq zmm10,zmm10,zmm10			; 0
+	vpmadd52huq zmm10,zmm0,zmm9			; t0.col6 = hi(G1[1]*H1[4])
+	vmovdqu64 zmm11,[rdi+128]			; E1[2]
+	vpmadd52huq zmm7,zmm11,[rdi+1088]		; T3.col5 += hi(E1[2]*H1[2])
+	vpxorq zmm12,zmm12,zmm12			; 0
+	vpmadd52huq zmm12,zmm0,zmm11			; T3.col7 = hi(E1[2]*H1[4])
+	vpmadd52huq zmm12,zmm4,[rdi+1152]		; T3.col7 += hi(E1[3]*H1[3])
+	vpxorq zmm13,zmm13,zmm13			; 0
+	vpmadd52huq zmm13,zmm2,[rdi+1024]		; T3.col2 = hi(E1[0]*H1[1])
+	vmovdqu64 zmm14,[rdi+256]			; E1[4]
+	vpxorq zmm15,zmm15,zmm15			; 0
+	vpmadd52huq zmm15,zmm0,zmm14			; T3.col9 = hi(E1[4]*H1[4])
+	vpmadd52huq zmm3,zmm8,[rdi+1024]		; T3.col3 += hi(E1[1]*H1[1])
+	vmovdqu64 zmm16,[rdi+1088]			; H1[2]
+	vpmadd52huq zmm12,zmm16,zmm14			; T3.col7 += hi(E1[4]*H1[2])
+	vpxorq zmm17,zmm17,zmm17			; 0
+	vpmadd52huq zmm17,zmm2,[rdi+960]		; T3.col1 = hi(E1[0]*H1[0])
+	vpmadd52huq zmm7,zmm4,[rdi+1024]		; T3.col5 += hi(E1[3]*H1[1])
+	vpaddq zmm17,zmm17,zmm17			; 2*T3.col1
+	vpmadd52luq zmm17,zmm2,[rdi+1024]		; T3.col1 = (2*T3.col1) + lo(E1[0]*H1[1])
+	vmovdqu64 zmm18,[rdi+960]			; H1[0]
+	vpmadd52luq zmm17,zmm18,zmm8			; T3.col1 += lo(E1[1]*H1[0])
+	vmovdqu64 zmm19,[rdi+1152]			; H1[3]
+	vpxorq zmm20,zmm20,zmm20			; 0
+	vpmadd52huq zmm20,zmm19,zmm2			; T3.col4 = hi(E1[0]*H1[3])
+	vpmadd52huq zmm3,zmm11,zmm18			; T3.col3 += hi(E1[2]*H1[0])
+	vmovdqu64 zmm21,[rdi+832]			; G1[3]
+	vpmadd52huq zmm6,zmm19,zmm21			; t0.col7 += hi(G1[3]*H1[3])
+	vpmadd52huq zmm13,zmm8,zmm18			; T3.col2 += hi(E1[1]*H1[0])
+	vpaddq zmm13,zmm13,zmm13			; 2*T3.col2
+	vpmadd52huq zmm20,zmm16,zmm8			; T3.col4 += hi(E1[1]*H1[2])
+	vpaddq zmm12,zmm12,zmm12			; 2*T3.col7
+	vpmadd52huq zmm1,zmm11,zmm19			; T3.col6 += hi(E1[2]*H1[3])
+	vpmadd52huq zmm1,zmm16,zmm4			; T3.col6 += hi(E1[3]*H1[2])
+	vpmadd52huq zmm6,zmm16,[rdi+896]		; t0.col7 += hi(G1[4]*H1[2])
+	vpmadd52luq zmm13,zmm16,zmm2			; T3.col2 = (2*T3.col2) + lo(E1[0]*H1[2])
+	vmovdqu64 zmm22,[rdi+640]			; G1[0]
+	vpxorq zmm23,zmm23,zmm23			; 0
+	vpmadd52huq zmm23,zmm0,zmm22			; t0.col5 = hi(G1[0]*H1[4])
+	vmovdqu64 zmm24,[rdi+1024]			; H1[1]
+	vpmadd52huq zmm1,zmm14,zmm24			; T3.col6 += hi(E1[4]*H1[1])
+	vpmullq zmm15,zmm15,[edlanes_ifma_pool.fold_38]{1to8}	; 38*T3.col9
+	vpmadd52huq zmm5,zmm19,zmm14			; T3.col8 += hi(E1[4]*H1[3])
+	vpxorq zmm25,zmm25,zmm25			; 0
+	vpmadd52huq zmm25,zmm0,zmm21			; t0.col8 = hi(G1[3]*H1[4])
+	vpaddq zmm5,zmm5,zmm5				; 2*T3.col8
+	vmovdqu64 zmm26,[rdi+896]			; G1[4]
+	vpmadd52huq zmm25,zmm26,zmm19			; t0.col8 += hi(G1[4]*H1[3])
+	vpaddq zmm25,zmm25,zmm25			; 2*t0.col8
+	vpmadd52huq zmm20,zmm24,zmm11			; T3.col4 += hi(E1[2]*H1[1])
+	vpmadd52huq zmm20,zmm18,zmm4			; T3.col4 += hi(E1[3]*H1[0])
+	vpaddq zmm20,zmm20,zmm20			; 2*T3.col4
+	vpmadd52luq zmm20,zmm0,zmm2			; T3.col4 = (2*T3.col4) + lo(E1[0]*H1[4])
+	; negate_niels_if
+	vpsrlq zmm27,[rsp+.chosen+0*256+3*64],12	; chosen[0][3] >> 12
+	vpandq zmm27,zmm27,[edlanes_ifma_pool.mask_51_bits]{1to8}	; P1[4] = (chosen[0][3] >> 12) mod 2^51
+	vpaddq zmm3,zmm3,zmm3				; 2*T3.col3
+	vpmadd52luq zmm20,zmm8,zmm19			; T3.col4 += lo(E1[1]*H1[3])
+	vpbroadcastq zmm28,[edlanes_ifma_pool.bias_17fffffffffffb0]
+	vpmadd52huq zmm28,zmm22,zmm16			; t0.col3 = bias_17fffffffffffb0 + hi(G1[0]*H1[2])
+	vpmadd52huq zmm10,zmm19,[rdi+768]		; t0.col6 += hi(G1[2]*H1[3])
+	vpmadd52huq zmm10,zmm16,zmm21			; t0.col6 += hi(G1[3]*H1[2])
+	vpmadd52huq zmm23,zmm19,zmm9			; t0.col5 += hi(G1[1]*H1[3])
+	vpmadd52huq zmm23,zmm16,[rdi+768]		; t0.col5 += hi(G1[2]*H1[2])
+	vpmadd52huq zmm23,zmm21,zmm24			; t0.col5 += hi(G1[3]*H1[1])
+	vpmadd52huq zmm23,zmm26,zmm18			; t0.col5 += hi(G1[4]*H1[0])
+	vpbroadcastq zmm29,[edlanes_ifma_pool.bias_33fffffffffff78]
+	vpmadd52huq zmm29,zmm18,zmm22			; t0.col1 = bias_33fffffffffff78 + hi(G1[0]*H1[0])
+	vpaddq zmm29,zmm29,zmm29			; 2*t0.col1
+	vpmadd52huq zmm10,zmm24,zmm26			; t0.col6 += hi(G1[4]*H1[1])
+	vpaddq zmm10,zmm10,zmm10			; 2*t0.col6
+	vpaddq zmm1,zmm1,zmm1				; 2*T3.col6
+	vpaddq zmm23,zmm23,zmm23			; 2*t0.col5
+	vpmadd52luq zmm1,zmm11,zmm0			; T3.col6 = (2*T3.col6) + lo(E1[2]*H1[4])
+	vpmadd52luq zmm23,zmm0,zmm9			; t0.col5 = (2*t0.col5) + lo(G1[1]*H1[4])
+	vpmadd52huq zmm7,zmm18,zmm14			; T3.col5 += hi(E1[4]*H1[0])
+	vpmadd52luq zmm5,zmm14,zmm0			; T3.col8 = (2*T3.col8) + lo(E1[4]*H1[4])
+	vpaddq zmm7,zmm7,zmm7				; 2*T3.col5
+	vpmadd52luq zmm7,zmm8,zmm0			; T3.col5 = (2*T3.col5) + lo(E1[1]*H1[4])
+	vpmadd52luq zmm3,zmm2,zmm19			; T3.col3 = (2*T3.col3) + lo(E1[0]*H1[3])
+	vpmadd52luq zmm12,zmm4,zmm0			; T3.col7 = (2*T3.col7) + lo(E1[3]*H1[4])
+	vpmadd52luq zmm3,zmm8,zmm16			; T3.col3 += lo(E1[1]*H1[2])
+	vpmadd52huq zmm28,zmm9,zmm24			; t0.col3 += hi(G1[1]*H1[1])
+	vpmadd52luq zmm7,zmm11,zmm19			; T3.col5 += lo(E1[2]*H1[3])
+	vpmullq zmm5,zmm5,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col8
+	vpmadd52luq zmm12,zmm14,zmm19			; T3.col7 += lo(E1[4]*H1[3])
+	vpmadd52luq zmm10,zmm0,[rdi+768]		; t0.col6 = (2*t0.col6) + lo(G1[2]*H1[4])
+	vpmadd52luq zmm10,zmm21,zmm19			; t0.col6 += lo(G1[3]*H1[3])
+	vpbroadcastq zmm30,[edlanes_ifma_pool.bias_27fffffffffff98]
+	vpmadd52huq zmm30,zmm22,zmm24			; t0.col2 = bias_27fffffffffff98 + hi(G1[0]*H1[1])
+	; t1 = E1*F1
+	vpxorq zmm31,zmm31,zmm31			; 0
+	vpmadd52huq zmm31,zmm11,[rdi+576]		; t1.col7 = hi(E1[2]*F1[4])
+	vpmadd52luq zmm1,zmm4,zmm19			; T3.col6 += lo(E1[3]*H1[3])
+	vpmadd52luq zmm1,zmm14,zmm16			; T3.col6 += lo(E1[4]*H1[2])
+	vpaddq zmm6,zmm6,zmm6				; 2*t0.col7
+	vpmadd52huq zmm30,zmm18,zmm9			; t0.col2 += hi(G1[1]*H1[0])
+	vpmadd52luq zmm29,zmm24,zmm22			; t0.col1 = (2*t0.col1) + lo(G1[0]*H1[1])
+	vpmadd52luq zmm10,zmm26,zmm16			; t0.col6 += lo(G1[4]*H1[2])
+	vmovdqu64 zmm0,[rdi+768]			; G1[2]
+	vpmadd52huq zmm28,zmm18,zmm0			; t0.col3 += hi(G1[2]*H1[0])
+	vpmullq zmm1,zmm1,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col6
+	vmovdqu64 [rsp+.spill+0*64],zmm27		; spill P1[4]
+	vpsllq zmm27,[rsp+.chosen+0*256+3*64],39	; chosen[0][3] << 39
+	vpmadd52luq zmm13,zmm8,zmm24			; T3.col2 += lo(E1[1]*H1[1])
+	vpmadd52luq zmm3,zmm11,zmm24			; T3.col3 += lo(E1[2]*H1[1])
+	vpxorq zmm24,zmm24,zmm24			; 0
+	vpmadd52huq zmm24,zmm26,[rdi+1216]		; t0.col9 = hi(G1[4]*H1[4])
+	vpmullq zmm24,zmm24,[edlanes_ifma_pool.fold_38]{1to8}	; 38*t0.col9
+	vpaddq zmm1,zmm1,zmm17				; T3[1] = T3.col1 + 19*T3.col6
+	vpmadd52luq zmm6,zmm21,[rdi+1216]		; t0.col7 = (2*t0.col7) + lo(G1[3]*H1[4])
+	vpaddq zmm17,zmm30,zmm30			; 2*t0.col2
+	vpmadd52luq zmm20,zmm11,zmm16			; T3.col4 += lo(E1[2]*H1[2])
+	vpmadd52luq zmm20,zmm4,[rdi+1024]		; T3.col4 += lo(E1[3]*H1[1])
+	vpmadd52luq zmm3,zmm18,zmm4			; T3.col3 += lo(E1[3]*H1[0])
+	vpmadd52luq zmm20,zmm18,zmm14			; T3.col4 += lo(E1[4]*H1[0])
+	vpaddq zmm15,zmm15,zmm20			; T3[4] = T3.col4 + 38*T3.col9
+	vpmullq zmm10,zmm10,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col6
+	vpmadd52luq zmm13,zmm11,zmm18			; T3.col2 += lo(E1[2]*H1[0])
+	vpaddq zmm3,zmm5,zmm3				; T3[3] = T3.col3 + 19*T3.col8
+	vpmadd52luq zmm29,zmm18,zmm9			; t0.col1 += lo(G1[1]*H1[0])
 	; store T3
-	vmovdqu64 [rsp+.right_t+0*64],zmm13		; right.t[0] = T3[0]
-	vpternlogq zmm6,zmm30,zmm22,226			; M3[2] = negative ? P1[2] : M1[2]
-	vpternlogq zmm11,zmm30,zmm25,226		; M3[3] = negative ? P1[3] : M1[3]
-	vpternlogq zmm30,zmm21,zmm26,202		; M3[4] = negative ? P1[4] : M1[4]
-	vmovdqu64 [rsp+.right_t+1*64],zmm18		; right.t[1] = T3[1]
-	vmovdqu64 [rsp+.right_t+2*64],zmm23		; right.t[2] = T3[2]
-	vmovdqu64 [rsp+.right_t+3*64],zmm27		; right.t[3] = T3[3]
-	vmovdqu64 [rsp+.right_t+4*64],zmm29		; right.t[4] = T3[4]
-	; store P3
-	vmovdqu64 [rsp+.right_p+0*64],zmm31		; right.p[0] = P3[0]
-	vmovdqu64 [rsp+.right_p+1*64],zmm0		; right.p[1] = P3[1]
-	vmovdqu64 [rsp+.right_p+2*64],zmm1		; right.p[2] = P3[2]
-	vmovdqu64 [rsp+.right_p+3*64],zmm12		; right.p[3] = P3[3]
-	vmovdqu64 [rsp+.right_p+4*64],zmm7		; right.p[4] = P3[4]
+	vpandq zmm5,zmm15,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[4]' = T3[4] mod 2^51
+	vpsrlq zmm20,zmm3,51				; carry(T3[3]) = T3[3] >> 51
+	vpxorq zmm30,zmm30,zmm30			; 0
+	vpmadd52huq zmm30,zmm8,[rdi+576]		; t1.col6 = hi(E1[1]*F1[4])
+	vpsrlq zmm18,[rsp+.chosen+0*256+2*64],25	; chosen[0][2] >> 25
+	vpmadd52luq zmm23,zmm0,zmm19			; t0.col5 += lo(G1[2]*H1[3])
+	vpmadd52huq zmm30,zmm11,[rdi+512]		; t1.col6 += hi(E1[2]*F1[3])
+	vpaddq zmm5,zmm20,zmm5				; T3[4]' += carry(T3[3])
+	vpandq zmm20,zmm1,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[1]' = T3[1] mod 2^51
+	vpmadd52luq zmm7,zmm16,zmm4			; T3.col5 += lo(E1[3]*H1[2])
+	vpaddq zmm10,zmm10,zmm29			; t0[1] = t0.col1 + 19*t0.col6
+	vpbroadcastq zmm29,[edlanes_ifma_pool.mask_51_bits]
+	vpandq zmm3,zmm3,zmm29				; T3[3]' = T3[3] mod 2^51
+	vpmadd52luq zmm7,zmm14,[rdi+1024]		; T3.col5 += lo(E1[4]*H1[1])
+	vpmullq zmm7,zmm7,[edlanes_ifma_pool.fold_19]{1to8}	; T3[0] = 19*T3.col5
+	vpmadd52luq zmm7,zmm2,[rdi+960]			; T3[0] += lo(E1[0]*H1[0])
+	vmovdqu64 [rsp+.spill+1*64],zmm24		; spill 38*t0.col9
+	vpsrlq zmm24,zmm7,51				; carry(T3[0]) = T3[0] >> 51
+	vmovdqu64 [rsp+.left_t+4*64],zmm5		; left.t[4] = T3[4]'
+	vpsrlq zmm1,zmm1,51				; carry(T3[1]) = T3[1] >> 51
+	vpxorq zmm5,zmm5,zmm5				; 0
+	vpmadd52huq zmm5,zmm2,[rdi+576]			; t1.col5 = hi(E1[0]*F1[4])
+	vpmadd52huq zmm5,zmm8,[rdi+512]			; t1.col5 += hi(E1[1]*F1[3])
+	vpmadd52luq zmm23,zmm16,zmm21			; t0.col5 += lo(G1[3]*H1[2])
+	vpaddq zmm28,zmm28,zmm28			; 2*t0.col3
+	vpmadd52luq zmm23,zmm26,[rdi+1024]		; t0.col5 += lo(G1[4]*H1[1])
+	vpmullq zmm12,zmm12,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col7
+	vpaddq zmm12,zmm13,zmm12			; T3[2] = T3.col2 + 19*T3.col7
+	vpandq zmm13,zmm29,zmm12			; T3[2]' = T3[2] mod 2^51
+	vpsrlq zmm12,zmm12,51				; carry(T3[2]) = T3[2] >> 51
+	vpaddq zmm1,zmm13,zmm1				; T3[2]' += carry(T3[1])
+	vpandq zmm13,zmm29,[rsp+.chosen+1*256+0*64]	; M1[0] = chosen[1][0] mod 2^51
+	vmovdqu64 [rsp+.spill+2*64],zmm13		; spill M1[0]
+	vpxorq zmm13,zmm13,zmm13			; 0
+	vpmadd52huq zmm13,zmm2,[rdi+320]		; t1.col1 = hi(E1[0]*F1[0])
+	vpmadd52luq zmm17,zmm22,zmm16			; t0.col2 = (2*t0.col2) + lo(G1[0]*H1[2])
+	vpmadd52luq zmm6,zmm19,zmm26			; t0.col7 += lo(G1[4]*H1[3])
+	vmovdqu64 zmm16,[rdi+448]			; F1[2]
+	vpmadd52huq zmm30,zmm4,zmm16			; t1.col6 += hi(E1[3]*F1[2])
+	vpmullq zmm6,zmm6,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col7
+	vpmadd52huq zmm30,zmm14,[rdi+384]		; t1.col6 += hi(E1[4]*F1[1])
+	vpaddq zmm30,zmm30,zmm30			; 2*t1.col6
+	vpandq zmm7,zmm7,zmm29				; T3[0]' = T3[0] mod 2^51
+	vpaddq zmm3,zmm3,zmm12				; T3[3]' += carry(T3[2])
+	vpaddq zmm12,zmm20,zmm24			; T3[1]' += carry(T3[0])
+	vpxorq zmm20,zmm20,zmm20			; 0
+	vpmadd52huq zmm20,zmm2,zmm16			; t1.col3 = hi(E1[0]*F1[2])
+	vpxorq zmm24,zmm24,zmm24			; 0
+	vpmadd52huq zmm24,zmm4,[rdi+576]		; t1.col8 = hi(E1[3]*F1[4])
+	vmovdqu64 [rsp+.left_t+1*64],zmm12		; left.t[1] = T3[1]'
+	vpmullq zmm12,zmm23,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col5
+	vpmadd52luq zmm28,zmm22,zmm19			; t0.col3 = (2*t0.col3) + lo(G1[0]*H1[3])
+	vpmadd52luq zmm28,zmm9,[rdi+1088]		; t0.col3 += lo(G1[1]*H1[2])
+	vpmadd52huq zmm5,zmm11,zmm16			; t1.col5 += hi(E1[2]*F1[2])
+	vpmadd52luq zmm28,zmm0,[rdi+1024]		; t0.col3 += lo(G1[2]*H1[1])
+	vpmadd52luq zmm28,zmm21,[rdi+960]		; t0.col3 += lo(G1[3]*H1[0])
+	vpmadd52huq zmm31,zmm4,[rdi+512]		; t1.col7 += hi(E1[3]*F1[3])
+	vpaddq zmm13,zmm13,zmm13			; 2*t1.col1
+	vpsrlq zmm15,zmm15,51				; carry(T3[4]) = T3[4] >> 51
+	vmovdqu64 zmm23,[rdi+384]			; F1[1]
+	vpmadd52huq zmm5,zmm23,zmm4			; t1.col5 += hi(E1[3]*F1[1])
+	vmovdqu64 zmm19,[rdi+320]			; F1[0]
+	vpmadd52huq zmm5,zmm14,zmm19			; t1.col5 += hi(E1[4]*F1[0])
+	vpmadd52luq zmm7,zmm15,[edlanes_ifma_pool.fold_19]{1to8}	; T3[0]' += lo(19*carry(T3[4]))
+	vmovdqu64 [rsp+.left_t+2*64],zmm1		; left.t[2] = T3[2]'
+	vpmadd52luq zmm30,zmm11,[rdi+576]		; t1.col6 = (2*t1.col6) + lo(E1[2]*F1[4])
+	vpxorq zmm1,zmm1,zmm1				; 0
+	vpmadd52huq zmm1,zmm2,zmm23			; t1.col2 = hi(E1[0]*F1[1])
+	vpsrlq zmm15,[rsp+.chosen+1*256+0*64],51	; chosen[1][0] >> 51
+	vpaddq zmm5,zmm5,zmm5				; 2*t1.col5
+	vmovdqu64 [rsp+.left_t+0*64],zmm7		; left.t[0] = T3[0]'
+	vpmadd52huq zmm1,zmm19,zmm8			; t1.col2 += hi(E1[1]*F1[0])
+	vpaddq zmm1,zmm1,zmm1				; 2*t1.col2
+	vpmadd52luq zmm25,zmm26,[rdi+1216]		; t0.col8 = (2*t0.col8) + lo(G1[4]*H1[4])
+	vpbroadcastq zmm7,[edlanes_ifma_pool.bias_bfffffffffffd0]
+	vpmadd52huq zmm7,zmm22,[rdi+1152]		; t0.col4 = bias_bfffffffffffd0 + hi(G1[0]*H1[3])
+	vpmadd52huq zmm7,zmm9,[rdi+1088]		; t0.col4 += hi(G1[1]*H1[2])
+	vmovdqu64 [rsp+.left_t+3*64],zmm3		; left.t[3] = T3[3]'
+	vpmadd52huq zmm7,zmm0,[rdi+1024]		; t0.col4 += hi(G1[2]*H1[1])
+	vpmadd52huq zmm7,zmm21,[rdi+960]		; t0.col4 += hi(G1[3]*H1[0])
+	vpmadd52luq zmm1,zmm16,zmm2			; t1.col2 = (2*t1.col2) + lo(E1[0]*F1[2])
+	vpmadd52huq zmm24,zmm14,[rdi+512]		; t1.col8 += hi(E1[4]*F1[3])
+	vpmadd52luq zmm17,zmm9,[rdi+1024]		; t0.col2 += lo(G1[1]*H1[1])
+	vpmadd52luq zmm13,zmm2,zmm23			; t1.col1 = (2*t1.col1) + lo(E1[0]*F1[1])
+	vpmadd52luq zmm30,zmm4,[rdi+512]		; t1.col6 += lo(E1[3]*F1[3])
+	vpmadd52luq zmm30,zmm14,zmm16			; t1.col6 += lo(E1[4]*F1[2])
+	vpmadd52luq zmm17,zmm0,[rdi+960]		; t0.col2 += lo(G1[2]*H1[0])
+	vpmullq zmm3,zmm30,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t1.col6
+	vpmullq zmm25,zmm25,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col8
+	vpmadd52huq zmm31,zmm14,zmm16			; t1.col7 += hi(E1[4]*F1[2])
+	vpmadd52huq zmm20,zmm8,zmm23			; t1.col3 += hi(E1[1]*F1[1])
+	vpaddq zmm6,zmm6,zmm17				; t0[2] = t0.col2 + 19*t0.col7
+	vpmadd52huq zmm20,zmm19,zmm11			; t1.col3 += hi(E1[2]*F1[0])
+	vpxorq zmm17,zmm17,zmm17			; 0
+	vpmadd52huq zmm17,zmm14,[rdi+576]		; t1.col9 = hi(E1[4]*F1[4])
+	vporq zmm18,zmm27,zmm18				; v3 = (chosen[0][2] >> 25) | (chosen[0][3] << 39)
+	vpmadd52luq zmm5,zmm8,[rdi+576]			; t1.col5 = (2*t1.col5) + lo(E1[1]*F1[4])
+	vpmadd52luq zmm5,zmm11,[rdi+512]		; t1.col5 += lo(E1[2]*F1[3])
+	vpaddq zmm27,zmm31,zmm31			; 2*t1.col7
+	vpmadd52luq zmm27,zmm4,[rdi+576]		; t1.col7 = (2*t1.col7) + lo(E1[3]*F1[4])
+	vpsllq zmm30,[rsp+.chosen+1*256+1*64],13	; chosen[1][1] << 13
+	vpmadd52luq zmm5,zmm16,zmm4			; t1.col5 += lo(E1[3]*F1[2])
+	vpmadd52luq zmm5,zmm14,zmm23			; t1.col5 += lo(E1[4]*F1[1])
+	vporq zmm15,zmm30,zmm15				; v4 = (chosen[1][0] >> 51) | (chosen[1][1] << 13)
+	vpxorq zmm30,zmm30,zmm30			; 0
+	vpmadd52huq zmm30,zmm2,[rdi+512]		; t1.col4 = hi(E1[0]*F1[3])
+	vpmadd52luq zmm1,zmm8,zmm23			; t1.col2 += lo(E1[1]*F1[1])
+	vpmadd52huq zmm30,zmm16,zmm8			; t1.col4 += hi(E1[1]*F1[2])
+	vpaddq zmm7,zmm7,zmm7				; 2*t0.col4
+	vpmadd52luq zmm13,zmm8,zmm19			; t1.col1 += lo(E1[1]*F1[0])
+	vpaddq zmm25,zmm28,zmm25			; t0[3] = t0.col3 + 19*t0.col8
+	; Z3 = F1*G1
+	vpxorq zmm28,zmm28,zmm28			; 0
+	vpmadd52huq zmm28,zmm26,zmm19			; Z3.col5 = hi(F1[0]*G1[4])
+	vpmadd52luq zmm7,zmm22,[rdi+1216]		; t0.col4 = (2*t0.col4) + lo(G1[0]*H1[4])
+	vpmadd52huq zmm28,zmm23,zmm21			; Z3.col5 += hi(F1[1]*G1[3])
+	vpxorq zmm31,zmm31,zmm31			; 0
+	vpmadd52huq zmm31,zmm0,zmm19			; Z3.col3 = hi(F1[0]*G1[2])
+	vpaddq zmm3,zmm3,zmm13				; t1[1] = t1.col1 + 19*t1.col6
+	vpsllq zmm13,[rsp+.chosen+0*256+1*64],13	; chosen[0][1] << 13
+	vpandq zmm4,zmm29,[rsp+.chosen+0*256+0*64]	; P1[0] = chosen[0][0] mod 2^51
+	vpmadd52luq zmm1,zmm11,zmm19			; t1.col2 += lo(E1[2]*F1[0])
+	vmovdqu64 [rsp+.spill+3*64],zmm4		; spill P1[0]
+	vmovdqu64 zmm4,[rdi+512]			; F1[3]
+	vpmadd52luq zmm27,zmm4,zmm14			; t1.col7 += lo(E1[4]*F1[3])
+	vpaddq zmm12,zmm12,[edlanes_ifma_pool.bias_87ffffffffffc70]{1to8}	; t0[0] = bias_87ffffffffffc70 + 19*t0.col5
+	vpmadd52luq zmm12,zmm22,[rdi+960]		; t0[0] += lo(G1[0]*H1[0])
+	vpmadd52huq zmm31,zmm9,zmm23			; Z3.col3 += hi(F1[1]*G1[1])
+	vpmadd52huq zmm31,zmm16,zmm22			; Z3.col3 += hi(F1[2]*G1[0])
+	vpmadd52huq zmm30,zmm11,zmm23			; t1.col4 += hi(E1[2]*F1[1])
+	vpmadd52huq zmm30,zmm19,[rdi+192]		; t1.col4 += hi(E1[3]*F1[0])
+	vpaddq zmm30,zmm30,zmm30			; 2*t1.col4
+	vpmadd52luq zmm30,zmm2,[rdi+576]		; t1.col4 = (2*t1.col4) + lo(E1[0]*F1[4])
+	vpmadd52luq zmm30,zmm4,zmm8			; t1.col4 += lo(E1[1]*F1[3])
+	vpmadd52luq zmm30,zmm16,zmm11			; t1.col4 += lo(E1[2]*F1[2])
+	vpsrlq zmm8,[rsp+.chosen+0*256+0*64],51		; chosen[0][0] >> 51
+	vporq zmm8,zmm8,zmm13				; v1 = (chosen[0][0] >> 51) | (chosen[0][1] << 13)
+	vpandq zmm8,zmm8,zmm29				; P1[1] = v1 mod 2^51
+	vpmullq zmm5,zmm5,[edlanes_ifma_pool.fold_19]{1to8}	; t1[0] = 19*t1.col5
+	vpmullq zmm13,zmm27,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t1.col7
+	; P3 = t0+t1
+	vpaddq zmm27,zmm3,zmm10				; P3[1] = t0[1] + t1[1]
+	vpandq zmm18,zmm18,zmm29			; P1[3] = v3 mod 2^51
+	vpaddq zmm31,zmm31,zmm31			; 2*Z3.col3
+	vpmadd52huq zmm28,zmm0,zmm16			; Z3.col5 += hi(F1[2]*G1[2])
+	vmovdqu64 [rsp+.spill+4*64],zmm8		; spill P1[1]
+	vpxorq zmm8,zmm8,zmm8				; 0
+	vpmadd52huq zmm8,zmm21,zmm19			; Z3.col4 = hi(F1[0]*G1[3])
+	vpmadd52luq zmm5,zmm19,zmm2			; t1[0] += lo(E1[0]*F1[0])
+	vpmadd52huq zmm28,zmm9,zmm4			; Z3.col5 += hi(F1[3]*G1[1])
+	vpmadd52huq zmm28,zmm22,[rdi+576]		; Z3.col5 += hi(F1[4]*G1[0])
+	vpaddq zmm24,zmm24,zmm24			; 2*t1.col8
+	vpmadd52huq zmm8,zmm23,zmm0			; Z3.col4 += hi(F1[1]*G1[2])
+	vpaddq zmm1,zmm1,zmm13				; t1[2] = t1.col2 + 19*t1.col7
+	vpaddq zmm13,zmm5,zmm12				; P3[0] = t0[0] + t1[0]
+	; M3 = t0-t1
+	vpsubq zmm5,zmm12,zmm5				; M3[0] = t0[0] - t1[0]
+	vpaddq zmm12,zmm28,zmm28			; 2*Z3.col5
+	vpmadd52luq zmm30,zmm23,[rdi+192]		; t1.col4 += lo(E1[3]*F1[1])
+	vpaddq zmm20,zmm20,zmm20			; 2*t1.col3
+	vpmadd52luq zmm20,zmm4,zmm2			; t1.col3 = (2*t1.col3) + lo(E1[0]*F1[3])
+	vpmadd52luq zmm7,zmm9,[rdi+1152]		; t0.col4 += lo(G1[1]*H1[3])
+	vpmadd52luq zmm7,zmm0,[rdi+1088]		; t0.col4 += lo(G1[2]*H1[2])
+	vpmadd52luq zmm20,zmm16,[rdi+64]		; t1.col3 += lo(E1[1]*F1[2])
+	vpmullq zmm2,zmm17,[edlanes_ifma_pool.fold_38]{1to8}	; 38*t1.col9
+	vpsllq zmm17,[rsp+.chosen+0*256+2*64],26	; chosen[0][2] << 26
+	vpmadd52huq zmm8,zmm9,zmm16			; Z3.col4 += hi(F1[2]*G1[1])
+	vpsrlq zmm28,[rsp+.chosen+1*256+2*64],25	; chosen[1][2] >> 25
+	vpmadd52luq zmm12,zmm23,zmm26			; Z3.col5 = (2*Z3.col5) + lo(F1[1]*G1[4])
+	vpmadd52luq zmm20,zmm23,zmm11			; t1.col3 += lo(E1[2]*F1[1])
 	; store M3
-	vmovdqu64 [rsp+.right_m+0*64],zmm5		; right.m[0] = M3[0]
-	vmovdqu64 [rsp+.right_m+1*64],zmm2		; right.m[1] = M3[1]
-	vmovdqu64 [rsp+.right_m+2*64],zmm6		; right.m[2] = M3[2]
-	vmovdqu64 [rsp+.right_m+3*64],zmm11		; right.m[3] = M3[3]
-	vmovdqu64 [rsp+.right_m+4*64],zmm30		; right.m[4] = M3[4]
+	vpsrlq zmm11,zmm5,51				; carry(M3[0]) = M3[0] >> 51
+	vpmadd52luq zmm24,zmm14,[rdi+576]		; t1.col8 = (2*t1.col8) + lo(E1[4]*F1[4])
+	; store P3
+	vmovdqu64 [rsp+.spill+5*64],zmm18		; spill P1[3]
+	vpandq zmm18,zmm29,zmm13			; P3[0]' = P3[0] mod 2^51
+	vmovdqu64 [rsp+.spill+6*64],zmm13		; spill P3[0]
+	vpsrlq zmm13,[rsp+.chosen+1*256+1*64],38	; chosen[1][1] >> 38
+	vpsubq zmm3,zmm10,zmm3				; M3[1] = t0[1] - t1[1]
+	vpmadd52luq zmm30,zmm14,zmm19			; t1.col4 += lo(E1[4]*F1[0])
+	vpandq zmm10,zmm3,zmm29				; M3[1]' = M3[1] mod 2^51
+	vpaddq zmm10,zmm11,zmm10			; M3[1]' += carry(M3[0])
+	vmovdqu64 [rsp+.left_m+1*64],zmm10		; left.m[1] = M3[1]'
+	vpsllq zmm10,[rsp+.chosen+1*256+3*64],39	; chosen[1][3] << 39
+	vpaddq zmm2,zmm2,zmm30				; t1[4] = t1.col4 + 38*t1.col9
+	vpxorq zmm11,zmm11,zmm11			; 0
+	vpmadd52huq zmm11,zmm26,zmm23			; Z3.col6 = hi(F1[1]*G1[4])
+	vpmadd52huq zmm11,zmm21,zmm16			; Z3.col6 += hi(F1[2]*G1[3])
+	vpmadd52huq zmm11,zmm4,zmm0			; Z3.col6 += hi(F1[3]*G1[2])
+	vpmadd52luq zmm7,zmm21,[rdi+1024]		; t0.col4 += lo(G1[3]*H1[1])
+	vpmadd52luq zmm7,zmm26,[rdi+960]		; t0.col4 += lo(G1[4]*H1[0])
+	vpaddq zmm7,zmm7,[rsp+.spill+1*64]		; t0[4] = t0.col4 + 38*t0.col9
+	vpaddq zmm14,zmm2,zmm7				; P3[4] = t0[4] + t1[4]
+	vpsrlq zmm30,zmm14,51				; carry(P3[4]) = P3[4] >> 51
+	vpmadd52luq zmm18,zmm30,[edlanes_ifma_pool.fold_19]{1to8}	; P3[0]' += lo(19*carry(P3[4]))
+	vpsllq zmm30,[rsp+.chosen+1*256+2*64],26	; chosen[1][2] << 26
+	vpmadd52luq zmm12,zmm16,zmm21			; Z3.col5 += lo(F1[2]*G1[3])
+	vpsrlq zmm23,[rsp+.chosen+0*256+1*64],38	; chosen[0][1] >> 38
+	vpmadd52luq zmm12,zmm4,zmm0			; Z3.col5 += lo(F1[3]*G1[2])
+	vporq zmm13,zmm30,zmm13				; v5 = (chosen[1][1] >> 38) | (chosen[1][2] << 26)
+	vpandq zmm5,zmm29,zmm5				; M3[0]' = M3[0] mod 2^51
+	vpmadd52huq zmm11,zmm9,[rdi+576]		; Z3.col6 += hi(F1[4]*G1[1])
+	vpaddq zmm11,zmm11,zmm11			; 2*Z3.col6
+	vpsrlq zmm30,[rsp+.chosen+1*256+3*64],12	; chosen[1][3] >> 12
+	vpandq zmm15,zmm29,zmm15			; M1[1] = v4 mod 2^51
+	vporq zmm17,zmm17,zmm23				; v2 = (chosen[0][1] >> 38) | (chosen[0][2] << 26)
+	vpmadd52luq zmm31,zmm21,zmm19			; Z3.col3 = (2*Z3.col3) + lo(F1[0]*G1[3])
+	vpxorq zmm23,zmm23,zmm23			; 0
+	vpmadd52huq zmm23,zmm19,zmm22			; Z3.col1 = hi(F1[0]*G1[0])
+	vpmadd52luq zmm20,zmm19,[rdi+192]		; t1.col3 += lo(E1[3]*F1[0])
+	vpbroadcastq zmm19,[edlanes_ifma_pool.fold_19]
+	vpmullq zmm24,zmm19,zmm24			; 19*t1.col8
+	vporq zmm10,zmm10,zmm28				; v6 = (chosen[1][2] >> 25) | (chosen[1][3] << 39)
+	vpandq zmm10,zmm10,zmm29			; M1[3] = v6 mod 2^51
+	vpaddq zmm20,zmm20,zmm24			; t1[3] = t1.col3 + 19*t1.col8
+	vmovdqu64 [rsp+.left_p+0*64],zmm18		; left.p[0] = P3[0]'
+	vpxorq zmm18,zmm18,zmm18			; 0
+	vpmadd52huq zmm18,zmm26,zmm4			; Z3.col8 = hi(F1[3]*G1[4])
+	vpandq zmm13,zmm29,zmm13			; M1[2] = v5 mod 2^51
+	vpsubq zmm2,zmm7,zmm2				; M3[4] = t0[4] - t1[4]
+	vpsrlq zmm7,zmm2,51				; carry(M3[4]) = M3[4] >> 51
+	vpmadd52luq zmm5,zmm19,zmm7			; M3[0]' += lo(19*carry(M3[4]))
+	vpsubq zmm7,zmm6,zmm1				; M3[2] = t0[2] - t1[2]
+	vpxorq zmm24,zmm24,zmm24			; 0
+	vpmadd52huq zmm24,zmm16,zmm26			; Z3.col7 = hi(F1[2]*G1[4])
+	vpaddq zmm23,zmm23,zmm23			; 2*Z3.col1
+	vpsrlq zmm28,zmm27,51				; carry(P3[1]) = P3[1] >> 51
+	vpmadd52huq zmm8,zmm22,zmm4			; Z3.col4 += hi(F1[3]*G1[0])
+	vpmadd52huq zmm24,zmm21,zmm4			; Z3.col7 += hi(F1[3]*G1[3])
+	vpxorq zmm19,zmm19,zmm19			; 0
+	vpmadd52huq zmm19,zmm9,[rdi+320]		; Z3.col2 = hi(F1[0]*G1[1])
+	vmovdqu64 [rsp+.left_m+0*64],zmm5		; left.m[0] = M3[0]'
+	vpmadd52luq zmm31,zmm0,[rdi+384]		; Z3.col3 += lo(F1[1]*G1[2])
+	vpandq zmm5,zmm17,zmm29				; P1[2] = v2 mod 2^51
+	vpmadd52huq zmm19,zmm22,[rdi+384]		; Z3.col2 += hi(F1[1]*G1[0])
+	vpaddq zmm8,zmm8,zmm8				; 2*Z3.col4
+	vpmadd52luq zmm11,zmm26,zmm16			; Z3.col6 = (2*Z3.col6) + lo(F1[2]*G1[4])
+	vpmadd52luq zmm8,zmm26,[rdi+320]		; Z3.col4 = (2*Z3.col4) + lo(F1[0]*G1[4])
+	vpaddq zmm17,zmm19,zmm19			; 2*Z3.col2
+	vpandq zmm19,zmm29,zmm7				; M3[2]' = M3[2] mod 2^51
+	vpaddq zmm1,zmm1,zmm6				; P3[2] = t0[2] + t1[2]
+	vpsrlq zmm6,zmm1,51				; carry(P3[2]) = P3[2] >> 51
+	vpmadd52luq zmm11,zmm21,zmm4			; Z3.col6 += lo(F1[3]*G1[3])
+	vpmadd52luq zmm17,zmm0,[rdi+320]		; Z3.col2 = (2*Z3.col2) + lo(F1[0]*G1[2])
+	vpmadd52luq zmm17,zmm9,[rdi+384]		; Z3.col2 += lo(F1[1]*G1[1])
+	vpmadd52luq zmm31,zmm16,zmm9			; Z3.col3 += lo(F1[2]*G1[1])
+	vpxorq zmm0,zmm0,zmm0				; 0
+	vpmadd52huq zmm0,zmm26,[rdi+576]		; Z3.col9 = hi(F1[4]*G1[4])
+	vpmadd52luq zmm23,zmm9,[rdi+320]		; Z3.col1 = (2*Z3.col1) + lo(F1[0]*G1[1])
+	vmovdqu64 zmm26,[rdi+576]			; F1[4]
+	vpmadd52huq zmm24,zmm26,[rdi+768]		; Z3.col7 += hi(F1[4]*G1[2])
+	vpsrlq zmm3,zmm3,51				; carry(M3[1]) = M3[1] >> 51
+	vpmadd52luq zmm12,zmm26,zmm9			; Z3.col5 += lo(F1[4]*G1[1])
+	vpandq zmm1,zmm29,zmm1				; P3[2]' = P3[2] mod 2^51
+	vpandq zmm14,zmm14,zmm29			; P3[4]' = P3[4] mod 2^51
+	vpaddq zmm1,zmm1,zmm28				; P3[2]' += carry(P3[1])
+	vpmadd52luq zmm8,zmm21,[rdi+384]		; Z3.col4 += lo(F1[1]*G1[3])
+	vpaddq zmm3,zmm19,zmm3				; M3[2]' += carry(M3[1])
+	vpandq zmm19,zmm29,zmm27			; P3[1]' = P3[1] mod 2^51
+	vpsraq zmm27,[rsi],63				; negative = sign(digit)
+	vpmullq zmm12,zmm12,[edlanes_ifma_pool.fold_19]{1to8}	; Z3[0] = 19*Z3.col5
+	vpmadd52luq zmm8,zmm16,[rdi+768]		; Z3.col4 += lo(F1[2]*G1[2])
+	vpsrlq zmm7,zmm7,51				; carry(M3[2]) = M3[2] >> 51
+	vpmadd52luq zmm17,zmm22,zmm16			; Z3.col2 += lo(F1[2]*G1[0])
+	vpandq zmm16,zmm29,[rsp+.chosen+2*256+0*64]	; T1[0] = chosen[2][0] mod 2^51
+	vpmadd52luq zmm8,zmm9,zmm4			; Z3.col4 += lo(F1[3]*G1[1])
+	vpaddq zmm9,zmm24,zmm24				; 2*Z3.col7
+	vpaddq zmm24,zmm20,zmm25			; P3[3] = t0[3] + t1[3]
+	vpsrlq zmm28,zmm24,51				; carry(P3[3]) = P3[3] >> 51
+	vpsrlq zmm21,[rsp+.chosen+2*256+1*64],38	; chosen[2][1] >> 38
+	vpmadd52luq zmm9,zmm4,[rdi+896]			; Z3.col7 = (2*Z3.col7) + lo(F1[3]*G1[4])
+	vpmadd52huq zmm18,zmm26,[rdi+832]		; Z3.col8 += hi(F1[4]*G1[3])
+	vpsllq zmm4,[rsp+.chosen+2*256+3*64],39		; chosen[2][3] << 39
+	vmovdqu64 [rsp+.left_p+2*64],zmm1		; left.p[2] = P3[2]'
+	vpsllq zmm1,[rsp+.chosen+2*256+2*64],26		; chosen[2][2] << 26
+	vpmadd52luq zmm9,zmm26,[rdi+832]		; Z3.col7 += lo(F1[4]*G1[3])
+	vpaddq zmm14,zmm28,zmm14			; P3[4]' += carry(P3[3])
+	; P3 = select(negative, M1, P1)
+	vmovdqa64 zmm28,zmm27				; negative
+	vpternlogq zmm28,zmm10,[rsp+.spill+5*64],202	; P3[3] = negative ? M1[3] : P1[3]
+	vmovdqu64 [rsp+.right_p+3*64],zmm28		; right.p[3] = P3[3]
+	vpmadd52luq zmm23,zmm22,[rdi+384]		; Z3.col1 += lo(F1[1]*G1[0])
+	vpmullq zmm0,zmm0,[edlanes_ifma_pool.fold_38]{1to8}	; 38*Z3.col9
+	vpmadd52luq zmm12,zmm22,[rdi+320]		; Z3[0] += lo(F1[0]*G1[0])
+	vpsrlq zmm28,[rsp+.chosen+2*256+2*64],25	; chosen[2][2] >> 25
+	vmovdqu64 [rsp+.left_m+2*64],zmm3		; left.m[2] = M3[2]'
+	vpandq zmm3,zmm29,zmm30				; M1[4] = (chosen[1][3] >> 12) mod 2^51
+	vmovdqa64 zmm30,zmm27				; negative
+	vpternlogq zmm30,zmm3,[rsp+.spill+0*64],202	; P3[4] = negative ? M1[4] : P1[4]
+	vmovdqu64 [rsp+.right_p+4*64],zmm30		; right.p[4] = P3[4]
+	vporq zmm4,zmm4,zmm28				; v9 = (chosen[2][2] >> 25) | (chosen[2][3] << 39)
+	; M3 = select(negative, P1, M1)
+	vmovdqa64 zmm28,zmm13				; M1[2]
+	vpternlogq zmm28,zmm27,zmm5,184			; M3[2] = negative ? P1[2] : M1[2]
+	vpternlogq zmm10,zmm27,[rsp+.spill+5*64],184	; M3[3] = negative ? P1[3] : M1[3]
+	vpmadd52luq zmm8,zmm22,zmm26			; Z3.col4 += lo(F1[4]*G1[0])
+	vpaddq zmm0,zmm0,zmm8				; Z3[4] = Z3.col4 + 38*Z3.col9
+	vmovdqu64 [rsp+.left_p+4*64],zmm14		; left.p[4] = P3[4]'
+	vpsrlq zmm8,[rsp+.chosen+2*256+3*64],12		; chosen[2][3] >> 12
+	vporq zmm1,zmm21,zmm1				; v8 = (chosen[2][1] >> 38) | (chosen[2][2] << 26)
+	; store Z3
+	vpandq zmm14,zmm29,zmm12			; Z3[0]' = Z3[0] mod 2^51
+	vpaddq zmm18,zmm18,zmm18			; 2*Z3.col8
+	vpsrlq zmm21,[rsp+.spill+6*64],51		; carry(P3[0]) = P3[0] >> 51
+	vpmullq zmm9,zmm9,[edlanes_ifma_pool.fold_19]{1to8}	; 19*Z3.col7
+	vpaddq zmm9,zmm17,zmm9				; Z3[2] = Z3.col2 + 19*Z3.col7
+	vpandq zmm17,zmm9,zmm29				; Z3[2]' = Z3[2] mod 2^51
+	vpmadd52luq zmm11,zmm26,[rdi+768]		; Z3.col6 += lo(F1[4]*G1[2])
+	vpmullq zmm11,zmm11,[edlanes_ifma_pool.fold_19]{1to8}	; 19*Z3.col6
+	vpandq zmm8,zmm8,zmm29				; T1[4] = (chosen[2][3] >> 12) mod 2^51
+	vpsubq zmm20,zmm25,zmm20			; M3[3] = t0[3] - t1[3]
+	vmovdqu64 [rsp+.right_m+2*64],zmm28		; right.m[2] = M3[2]
+	vpsrlq zmm12,zmm12,51				; carry(Z3[0]) = Z3[0] >> 51
+	vpsrlq zmm25,zmm0,51				; carry(Z3[4]) = Z3[4] >> 51
+	; t0 = -T1
+	vpbroadcastq zmm28,[edlanes_ifma_pool.bias_fffffffffffda]
+	vpsubq zmm28,zmm28,zmm16			; t0[0] = bias_fffffffffffda - T1[0]
+	vpaddq zmm19,zmm21,zmm19			; P3[1]' += carry(P3[0])
+	vmovdqu64 [rsp+.right_m+3*64],zmm10		; right.m[3] = M3[3]
+	vpsllq zmm10,[rsp+.chosen+2*256+1*64],13	; chosen[2][1] << 13
+	vmovdqu64 zmm21,[rsp+.spill+4*64]		; reload P1[1]
+	vpternlogq zmm21,zmm27,zmm15,226		; M3[1] = negative ? P1[1] : M1[1]
+	vpmadd52luq zmm18,zmm26,[rdi+896]		; Z3.col8 = (2*Z3.col8) + lo(F1[4]*G1[4])
+	vpandq zmm4,zmm29,zmm4				; T1[3] = v9 mod 2^51
+	vpaddq zmm11,zmm11,zmm23			; Z3[1] = Z3.col1 + 19*Z3.col6
+	vpandq zmm23,zmm11,zmm29			; Z3[1]' = Z3[1] mod 2^51
+	vpandq zmm26,zmm29,zmm20			; M3[3]' = M3[3] mod 2^51
+	vpsrlq zmm20,zmm20,51				; carry(M3[3]) = M3[3] >> 51
+	vpandq zmm2,zmm2,zmm29				; M3[4]' = M3[4] mod 2^51
+	vpaddq zmm2,zmm2,zmm20				; M3[4]' += carry(M3[3])
+	vmovdqu64 [rsp+.left_p+1*64],zmm19		; left.p[1] = P3[1]'
+	vpaddq zmm7,zmm7,zmm26				; M3[3]' += carry(M3[2])
+	vpsrlq zmm11,zmm11,51				; carry(Z3[1]) = Z3[1] >> 51
+	vpaddq zmm11,zmm17,zmm11			; Z3[2]' += carry(Z3[1])
+	vpmullq zmm17,zmm18,[edlanes_ifma_pool.fold_19]{1to8}	; 19*Z3.col8
+	vpaddq zmm12,zmm12,zmm23			; Z3[1]' += carry(Z3[0])
+	vmovdqu64 [rsp+.left_z+2*64],zmm11		; left.z[2] = Z3[2]'
+	vmovdqu64 [rsp+.left_z+1*64],zmm12		; left.z[1] = Z3[1]'
+	vpsrlq zmm9,zmm9,51				; carry(Z3[2]) = Z3[2] >> 51
+	vmovdqu64 [rsp+.left_m+4*64],zmm2		; left.m[4] = M3[4]'
+	vmovdqu64 zmm2,[rsp+.spill+2*64]		; reload M1[0]
+	vmovdqa64 zmm11,zmm27				; negative
+	vpternlogq zmm11,zmm2,[rsp+.spill+3*64],202	; P3[0] = negative ? M1[0] : P1[0]
+	vpandq zmm0,zmm29,zmm0				; Z3[4]' = Z3[4] mod 2^51
+	vmovdqu64 [rsp+.right_m+1*64],zmm21		; right.m[1] = M3[1]
+	vpsrlq zmm12,[rsp+.chosen+2*256+0*64],51	; chosen[2][0] >> 51
+	vmovdqa64 zmm18,zmm27				; negative
+	vpternlogq zmm18,zmm3,[rsp+.spill+0*64],172	; M3[4] = negative ? P1[4] : M1[4]
+	vporq zmm3,zmm12,zmm10				; v7 = (chosen[2][0] >> 51) | (chosen[2][1] << 13)
+	vpandq zmm1,zmm1,zmm29				; T1[2] = v8 mod 2^51
+	vpbroadcastq zmm10,[edlanes_ifma_pool.bias_ffffffffffffe]
+	vpsubq zmm12,zmm10,zmm8				; t0[4] = bias_ffffffffffffe - T1[4]
+	vpsubq zmm19,zmm10,zmm4				; t0[3] = bias_ffffffffffffe - T1[3]
+	vpmadd52luq zmm31,zmm22,[rdi+512]		; Z3.col3 += lo(F1[3]*G1[0])
+	vpternlogq zmm2,zmm27,[rsp+.spill+3*64],184	; M3[0] = negative ? P1[0] : M1[0]
+	; T3 = select(negative, t0, T1)
+	vpternlogq zmm12,zmm27,zmm8,226			; T3[4] = negative ? t0[4] : T1[4]
+	vpmadd52luq zmm14,zmm25,[edlanes_ifma_pool.fold_19]{1to8}	; Z3[0]' += lo(19*carry(Z3[4]))
+	vpandq zmm8,zmm29,zmm24				; P3[3]' = P3[3] mod 2^51
+	vmovdqu64 [rsp+.right_p+0*64],zmm11		; right.p[0] = P3[0]
+	vpsubq zmm11,zmm10,zmm1				; t0[2] = bias_ffffffffffffe - T1[2]
+	vpternlogq zmm11,zmm27,zmm1,226			; T3[2] = negative ? t0[2] : T1[2]
+	vpaddq zmm1,zmm8,zmm6				; P3[3]' += carry(P3[2])
+	vpternlogq zmm15,zmm27,[rsp+.spill+4*64],226	; P3[1] = negative ? M1[1] : P1[1]
+	vmovdqu64 [rsp+.right_m+0*64],zmm2		; right.m[0] = M3[0]
+	vpaddq zmm2,zmm17,zmm31				; Z3[3] = Z3.col3 + 19*Z3.col8
+	vmovdqu64 [rsp+.right_m+4*64],zmm18		; right.m[4] = M3[4]
+	vpandq zmm3,zmm3,zmm29				; T1[1] = v7 mod 2^51
+	vpsubq zmm6,zmm10,zmm3				; t0[1] = bias_ffffffffffffe - T1[1]
+	vpternlogq zmm6,zmm27,zmm3,226			; T3[1] = negative ? t0[1] : T1[1]
+	vpandq zmm3,zmm2,zmm29				; Z3[3]' = Z3[3] mod 2^51
+	vpternlogq zmm19,zmm27,zmm4,226			; T3[3] = negative ? t0[3] : T1[3]
+	vpternlogq zmm28,zmm27,zmm16,226		; T3[0] = negative ? t0[0] : T1[0]
+	vpternlogq zmm27,zmm13,zmm5,202			; P3[2] = negative ? M1[2] : P1[2]
+	vmovdqu64 [rsp+.right_p+1*64],zmm15		; right.p[1] = P3[1]
+	vpsrlq zmm2,zmm2,51				; carry(Z3[3]) = Z3[3] >> 51
+	vpaddq zmm0,zmm2,zmm0				; Z3[4]' += carry(Z3[3])
+	vmovdqu64 [rsp+.left_m+3*64],zmm7		; left.m[3] = M3[3]'
+	vmovdqu64 [rsp+.right_t+4*64],zmm12		; right.t[4] = T3[4]
+	vmovdqu64 [rsp+.right_t+3*64],zmm19		; right.t[3] = T3[3]
+	vmovdqu64 [rsp+.right_t+2*64],zmm11		; right.t[2] = T3[2]
+	vmovdqu64 [rsp+.right_t+1*64],zmm6		; right.t[1] = T3[1]
+	vmovdqu64 [rsp+.left_z+0*64],zmm14		; left.z[0] = Z3[0]'
+	vmovdqu64 [rsp+.left_p+3*64],zmm1		; left.p[3] = P3[3]'
+	vmovdqu64 [rsp+.left_z+4*64],zmm0		; left.z[4] = Z3[4]'
+	vmovdqu64 [rsp+.right_p+2*64],zmm27		; right.p[2] = P3[2]
+	vpaddq zmm0,zmm3,zmm9				; Z3[3]' += carry(Z3[2])
+	vmovdqu64 [rsp+.left_z+3*64],zmm0		; left.z[3] = Z3[3]'
+	vmovdqu64 [rsp+.right_t+0*64],zmm28		; right.t[0] = T3[0]
 .L4:
-	lea rdi,[rsp+.left]
-	mov rsi,qword [rsp+.point]
-	call edlanes_ifma_prepare			; left = point, prepared to be added to
 	mov rdi,qword [rsp+.point]
 	lea rsi,[rsp+.left]
 	lea rdx,[rsp+.right]
 	call edlanes_ifma_add_niels			; point = left + right
-	add rsp,3064
+	add rsp,3512
 .U1:
 	ret
 .end:
@@ -35313,7 +36383,7 @@ edlanes_ifma_add_dealt_entry:
 	db 0
 	db 4
 	dd .U0 - edlanes_ifma_add_dealt_entry
-	db 0xe, 0x80, 0x18
+	db 0xe, 0xc0, 0x1b
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -35322,7 +36392,7 @@ edlanes_ifma_add_dealt_entry:
 ; out = s*B in the first lane, for one s below twice the group order l, which every lane holds. Constant time.
 ;   out   out: projective (x, y, z); limbs up to 2^51.04
 ;   in    s: 4 x vector
-; Stack: 7880 bytes. Instructions: 273. Predicted on zen5: 3107 cycles.
+; Stack: 7880 bytes. Instructions: 273. Predicted on zen5: 3029 cycles.
 	section .text.edlanes_ifma_dealt_comb progbits alloc exec nowrite align=64
 	static edlanes_ifma_dealt_comb:function (edlanes_ifma_dealt_comb.end - edlanes_ifma_dealt_comb)
 edlanes_ifma_dealt_comb:
@@ -35646,7 +36716,7 @@ edlanes_ifma_dealt_comb:
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    s: 256 bytes
-; Stack: 8200 bytes. Instructions: 21. Predicted on zen5: 3147 cycles.
+; Stack: 8200 bytes. Instructions: 21. Predicted on zen5: 3069 cycles.
 	section .text.edlanes_ifma_start_point_alone progbits alloc exec nowrite align=64
 	static edlanes_ifma_start_point_alone:function (edlanes_ifma_start_point_alone.end - edlanes_ifma_start_point_alone)
 edlanes_ifma_start_point_alone:
@@ -35694,7 +36764,7 @@ edlanes_ifma_start_point_alone:
 ;   out   entries: 512 bytes
 ;   out   right: vector
 ;   in    entry: 64 bytes
-; Stack: 10888 bytes. Instructions: 36. Predicted on zen5: 10324 cycles.
+; Stack: 10888 bytes. Instructions: 36. Predicted on zen5: 9966 cycles.
 	section .text.edlanes_ifma_base_multiples_alone progbits alloc exec nowrite align=64
 	static edlanes_ifma_base_multiples_alone:function (edlanes_ifma_base_multiples_alone.end - edlanes_ifma_base_multiples_alone)
 edlanes_ifma_base_multiples_alone:
@@ -36158,69 +37228,6 @@ edlanes_ifma_read_entries:
 	db 0
 	times 7 db 0
 
-; join_ratio(pending, product)
-; Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
-;   inout pending: pending (point, earlier); limbs up to 2^51.04
-;   inout product: element; limbs up to 2^51.04
-; Stack: 584 bytes. Instructions: 36. Predicted on zen5: 69 cycles.
-	section .text.edlanes_ifma_join_ratio progbits alloc exec nowrite align=64
-	static edlanes_ifma_join_ratio:function (edlanes_ifma_join_ratio.end - edlanes_ifma_join_ratio)
-edlanes_ifma_join_ratio:
-	.about_pending_point_z equ 0
-	.about_pending_point_z_zero equ 0
-	.constant equ 192
-	.pending equ 512
-	.product equ 520
-	sub rsp,568
-.U0:
-	mov qword [rsp+.pending],rdi
-	mov qword [rsp+.product],rsi
-	lea rdi,[rsp+.about_pending_point_z]
-	mov rsi,qword [rsp+.pending]
-	add rsi,640					; pending.point.z
-	call edlanes_ifma_inspect			; about_pending_point_z = whether pending.point.z is zero, odd, below p
-	lea rdi,[rsp+.constant]
-	call edlanes_ifma_constant_0			; constant = 0
-	mov rdi,qword [rsp+.pending]
-	add rdi,320					; pending.point.y
-	lea rsi,[rsp+.about_pending_point_z_zero]
-	lea rdx,[rsp+.constant]
-	mov rcx,qword [rsp+.pending]
-	add rcx,320					; pending.point.y
-	call edlanes_ifma_select			; pending.point.y = about_pending_point_z.zero ? constant : pending.point.y
-	lea rdi,[rsp+.constant]
-	call edlanes_ifma_constant_1			; constant = 1
-	mov rdi,qword [rsp+.pending]
-	add rdi,640					; pending.point.z
-	lea rsi,[rsp+.about_pending_point_z_zero]
-	lea rdx,[rsp+.constant]
-	mov rcx,qword [rsp+.pending]
-	add rcx,640					; pending.point.z
-	call edlanes_ifma_select			; pending.point.z = about_pending_point_z.zero ? constant : pending.point.z
-	mov rdi,qword [rsp+.pending]
-	add rdi,960					; pending.earlier
-	mov rsi,qword [rsp+.product]
-	call edlanes_ifma_copy				; pending.earlier = product
-	mov rdi,qword [rsp+.product]
-	mov rsi,qword [rsp+.product]
-	mov rdx,qword [rsp+.pending]
-	add rdx,640					; pending.point.z
-	call edlanes_ifma_mul				; product = product*pending.point.z
-	add rsp,568
-.U1:
-	ret
-.end:
-	section .eh_frame
-	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_join_ratio - $, .end - edlanes_ifma_join_ratio
-	db 0
-	db 4
-	dd .U0 - edlanes_ifma_join_ratio
-	db 0xe, 0xc0, 0x4
-	db 4
-	dd .U1 - .U0
-	db 0xe, 0x8
-
 ; start_ladder(pending, product, s, u)
 ; Leaves the u of s*P pending, for s no longer than p and any u of P, on the curve or its twist.
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
@@ -36574,539 +37581,539 @@ edlanes_ifma_quad_ladder_steps:
 	mov rsi,qword [rsp+.swaps]
 	mov rdx,qword [rsp+.x]
 	; t0 = permute(p; 2 3 0 1)
-	vpermq zmm0,[rdi+192],78			; t0[3] = p[3].CDAB
-	vpermq zmm1,[rdi+256],78			; t0[4] = p[4].CDAB
-	vpermq zmm2,[rdi+64],78				; t0[1] = p[1].CDAB
-	vpermq zmm3,[rdi+128],78			; t0[2] = p[2].CDAB
-	vpsraq zmm4,[rsi],63				; swap = sign(swaps)
-	vpermq zmm5,[rdi],78				; t0[0] = p[0].CDAB
+	vpermq ymm0,[rdi+192],78			; t0[3] = p[3].CDAB
+	vpermq ymm1,[rdi+256],78			; t0[4] = p[4].CDAB
+	vpermq ymm2,[rdi+64],78				; t0[1] = p[1].CDAB
+	vpermq ymm3,[rdi+128],78			; t0[2] = p[2].CDAB
+	vpsraq ymm4,[rsi],63				; swap = sign(swaps)
+	vpermq ymm5,[rdi],78				; t0[0] = p[0].CDAB
 	; t1 = select(swap, t0, p)
-	vpternlogq zmm3,zmm4,[rdi+128],226		; t1[2] = swap ? t0[2] : p[2]
-	vpternlogq zmm1,zmm4,[rdi+256],226		; t1[4] = swap ? t0[4] : p[4]
-	vpternlogq zmm5,zmm4,[rdi],226			; t1[0] = swap ? t0[0] : p[0]
+	vpternlogq ymm3,ymm4,[rdi+128],226		; t1[2] = swap ? t0[2] : p[2]
+	vpternlogq ymm1,ymm4,[rdi+256],226		; t1[4] = swap ? t0[4] : p[4]
+	vpternlogq ymm5,ymm4,[rdi],226			; t1[0] = swap ? t0[0] : p[0]
 	; t2 = permute(t1; 1 0 3 2)
-	vpshufd zmm6,zmm1,78				; t2[4] = t1[4].BADC
-	vpternlogq zmm0,zmm4,[rdi+192],226		; t1[3] = swap ? t0[3] : p[3]
+	vpshufd ymm6,ymm1,78				; t2[4] = t1[4].BADC
+	vpternlogq ymm0,ymm4,[rdi+192],226		; t1[3] = swap ? t0[3] : p[3]
 	; t3 = -t1
-	vpbroadcastq zmm7,[edlanes_ifma_pool.bias_ffffffffffffe]
-	vpsubq zmm8,zmm7,zmm1				; t3[4] = bias_ffffffffffffe - t1[4]
+	vpbroadcastq ymm7,[edlanes_ifma_pool.bias_ffffffffffffe]
+	vpsubq ymm8,ymm7,ymm1				; t3[4] = bias_ffffffffffffe - t1[4]
 	; t4 = blend(t1, t3; 1 3)
-	vmovdqu64 zmm9,[edlanes_ifma_pool.lanes_1357]
-	vpternlogq zmm8,zmm9,zmm1,226			; t4[4] = blend(t1[4], t3[4] in BD)
-	vpshufd zmm1,zmm0,78				; t2[3] = t1[3].BADC
+	vmovdqu64 ymm9,[edlanes_ifma_pool.lanes_1357]
+	vpternlogq ymm8,ymm9,ymm1,226			; t4[4] = blend(t1[4], t3[4] in BD)
+	vpshufd ymm1,ymm0,78				; t2[3] = t1[3].BADC
 	; t5 = t2+t4
-	vpaddq zmm6,zmm6,zmm8				; t5[4] = t2[4] + t4[4]
+	vpaddq ymm6,ymm6,ymm8				; t5[4] = t2[4] + t4[4]
 	; t6 = permute(t5; 0 1 1 0)
-	vpermq zmm8,zmm6,20				; t6[4] = t5[4].ABBA
-	vpsubq zmm10,zmm7,zmm0				; t3[3] = bias_ffffffffffffe - t1[3]
-	vpternlogq zmm10,zmm0,zmm9,228			; t4[3] = blend(t1[3], t3[3] in BD)
-	vpaddq zmm0,zmm1,zmm10				; t5[3] = t2[3] + t4[3]
-	vpermq zmm1,zmm0,20				; t6[3] = t5[3].ABBA
+	vpermq ymm8,ymm6,20				; t6[4] = t5[4].ABBA
+	vpsubq ymm10,ymm7,ymm0				; t3[3] = bias_ffffffffffffe - t1[3]
+	vpternlogq ymm10,ymm0,ymm9,228			; t4[3] = blend(t1[3], t3[3] in BD)
+	vpaddq ymm0,ymm1,ymm10				; t5[3] = t2[3] + t4[3]
+	vpermq ymm1,ymm0,20				; t6[3] = t5[3].ABBA
 	; t7 = t5*t6
-	vpsrlq zmm10,zmm1,51				; carry(t6[3]) = t6[3] >> 51
-	vpshufd zmm11,zmm5,78				; t2[0] = t1[0].BADC
-	vpsubq zmm12,zmm7,zmm3				; t3[2] = bias_ffffffffffffe - t1[2]
-	vpbroadcastq zmm13,[edlanes_ifma_pool.mask_51_bits]
-	vpandq zmm14,zmm6,zmm13				; t5[4]' = t5[4] mod 2^51
-	vpsrlq zmm6,zmm6,51				; carry(t5[4]) = t5[4] >> 51
-	vpandq zmm15,zmm13,zmm8				; t6[4]' = t6[4] mod 2^51
-	vpternlogq zmm4,zmm2,[rdi+64],202		; t1[1] = swap ? t0[1] : p[1]
-	vpandq zmm1,zmm13,zmm1				; t6[3]' = t6[3] mod 2^51
-	vpternlogq zmm12,zmm9,zmm3,226			; t4[2] = blend(t1[2], t3[2] in BD)
-	vpshufd zmm2,zmm3,78				; t2[2] = t1[2].BADC
-	vpaddq zmm2,zmm2,zmm12				; t5[2] = t2[2] + t4[2]
-	vpbroadcastq zmm3,[edlanes_ifma_pool.bias_fffffffffffda]
-	vpsubq zmm3,zmm3,zmm5				; t3[0] = bias_fffffffffffda - t1[0]
-	vpternlogq zmm3,zmm9,zmm5,226			; t4[0] = blend(t1[0], t3[0] in BD)
-	vpaddq zmm5,zmm15,zmm10				; t6[4]' += carry(t6[3])
-	vpaddq zmm3,zmm3,zmm11				; t5[0] = t2[0] + t4[0]
-	vpandq zmm10,zmm3,zmm13				; t5[0]' = t5[0] mod 2^51
-	vpermq zmm11,zmm2,20				; t6[2] = t5[2].ABBA
-	vpsrlq zmm12,zmm11,51				; carry(t6[2]) = t6[2] >> 51
-	vpmadd52luq zmm10,zmm6,[edlanes_ifma_pool.fold_19]{1to8}	; t5[0]' += lo(19*carry(t5[4]))
-	vpaddq zmm1,zmm1,zmm12				; t6[3]' += carry(t6[2])
-	vpsrlq zmm6,zmm3,51				; carry(t5[0]) = t5[0] >> 51
-	vpandq zmm12,zmm0,zmm13				; t5[3]' = t5[3] mod 2^51
-	vpsrlq zmm15,zmm2,51				; carry(t5[2]) = t5[2] >> 51
-	vpaddq zmm12,zmm15,zmm12			; t5[3]' += carry(t5[2])
-	vpsrlq zmm0,zmm0,51				; carry(t5[3]) = t5[3] >> 51
-	vpshufd zmm15,zmm4,78				; t2[1] = t1[1].BADC
-	vpxorq zmm16,zmm16,zmm16			; 0
-	vpmadd52huq zmm16,zmm10,zmm5			; t7.col5 = hi(t5[0]'*t6[4]')
-	vpandq zmm2,zmm2,zmm13				; t5[2]' = t5[2] mod 2^51
-	vpaddq zmm0,zmm14,zmm0				; t5[4]' += carry(t5[3])
-	vpxorq zmm14,zmm14,zmm14			; 0
-	vpmadd52huq zmm14,zmm5,zmm12			; t7.col8 = hi(t5[3]'*t6[4]')
-	vpmadd52huq zmm14,zmm1,zmm0			; t7.col8 += hi(t5[4]'*t6[3]')
-	vpsubq zmm7,zmm7,zmm4				; t3[1] = bias_ffffffffffffe - t1[1]
-	vpternlogq zmm7,zmm9,zmm4,226			; t4[1] = blend(t1[1], t3[1] in BD)
-	vpaddq zmm4,zmm15,zmm7				; t5[1] = t2[1] + t4[1]
-	vpermq zmm3,zmm3,20				; t6[0] = t5[0].ABBA
-	vpandq zmm7,zmm11,zmm13				; t6[2]' = t6[2] mod 2^51
-	vpermq zmm11,zmm4,20				; t6[1] = t5[1].ABBA
-	vpsrlq zmm15,zmm4,51				; carry(t5[1]) = t5[1] >> 51
-	vpaddq zmm2,zmm15,zmm2				; t5[2]' += carry(t5[1])
-	vpsrlq zmm15,zmm11,51				; carry(t6[1]) = t6[1] >> 51
-	vpaddq zmm7,zmm15,zmm7				; t6[2]' += carry(t6[1])
-	vpxorq zmm15,zmm15,zmm15			; 0
-	vpmadd52luq zmm15,zmm2,zmm5			; t7.col6 = lo(t5[2]'*t6[4]')
-	vpmadd52luq zmm15,zmm1,zmm12			; t7.col6 += lo(t5[3]'*t6[3]')
-	vpmadd52luq zmm15,zmm0,zmm7			; t7.col6 += lo(t5[4]'*t6[2]')
-	vpandq zmm11,zmm13,zmm11			; t6[1]' = t6[1] mod 2^51
-	vpandq zmm4,zmm4,zmm13				; t5[1]' = t5[1] mod 2^51
-	vpaddq zmm4,zmm6,zmm4				; t5[1]' += carry(t5[0])
-	vpxorq zmm6,zmm6,zmm6				; 0
-	vpmadd52luq zmm6,zmm5,zmm4			; t7.col5 = lo(t5[1]'*t6[4]')
-	vpmadd52luq zmm6,zmm1,zmm2			; t7.col5 += lo(t5[2]'*t6[3]')
-	vpsrlq zmm17,zmm3,51				; carry(t6[0]) = t6[0] >> 51
-	vpxorq zmm18,zmm18,zmm18			; 0
-	vpmadd52huq zmm18,zmm10,zmm1			; t7.col4 = hi(t5[0]'*t6[3]')
-	vpmadd52huq zmm16,zmm4,zmm1			; t7.col5 += hi(t5[1]'*t6[3]')
-	vpaddq zmm11,zmm11,zmm17			; t6[1]' += carry(t6[0])
-	vpmadd52huq zmm16,zmm2,zmm7			; t7.col5 += hi(t5[2]'*t6[2]')
-	vpmadd52huq zmm16,zmm12,zmm11			; t7.col5 += hi(t5[3]'*t6[1]')
-	vpxorq zmm17,zmm17,zmm17			; 0
-	vpmadd52luq zmm17,zmm5,zmm0			; t7.col8 = lo(t5[4]'*t6[4]')
-	vpxorq zmm19,zmm19,zmm19			; 0
-	vpmadd52huq zmm19,zmm4,zmm5			; t7.col6 = hi(t5[1]'*t6[4]')
-	vpxorq zmm20,zmm20,zmm20			; 0
-	vpmadd52luq zmm20,zmm10,zmm5			; t7.col4 = lo(t5[0]'*t6[4]')
-	vpxorq zmm21,zmm21,zmm21			; 0
-	vpmadd52luq zmm21,zmm1,zmm10			; t7.col3 = lo(t5[0]'*t6[3]')
-	vpmadd52huq zmm18,zmm7,zmm4			; t7.col4 += hi(t5[1]'*t6[2]')
-	vpxorq zmm22,zmm22,zmm22			; 0
-	vpmadd52huq zmm22,zmm5,zmm2			; t7.col7 = hi(t5[2]'*t6[4]')
-	vpxorq zmm23,zmm23,zmm23			; 0
-	vpmadd52luq zmm23,zmm10,zmm11			; t7.col1 = lo(t5[0]'*t6[1]')
-	vpmadd52huq zmm19,zmm1,zmm2			; t7.col6 += hi(t5[2]'*t6[3]')
-	vpaddq zmm17,zmm17,zmm14			; part of t7.col8 = t7.col8 + t7.col8
-	vpxorq zmm24,zmm24,zmm24			; 0
-	vpmadd52huq zmm24,zmm10,zmm7			; t7.col3 = hi(t5[0]'*t6[2]')
-	vpmadd52luq zmm6,zmm12,zmm7			; t7.col5 += lo(t5[3]'*t6[2]')
-	vpmadd52huq zmm22,zmm12,zmm1			; t7.col7 += hi(t5[3]'*t6[3]')
-	vpmadd52huq zmm19,zmm12,zmm7			; t7.col6 += hi(t5[3]'*t6[2]')
-	vpmadd52huq zmm18,zmm11,zmm2			; t7.col4 += hi(t5[2]'*t6[1]')
-	vpmadd52luq zmm20,zmm4,zmm1			; t7.col4 += lo(t5[1]'*t6[3]')
-	vpmadd52luq zmm6,zmm11,zmm0			; t7.col5 += lo(t5[4]'*t6[1]')
-	vpmadd52huq zmm19,zmm11,zmm0			; t7.col6 += hi(t5[4]'*t6[1]')
-	vpaddq zmm15,zmm15,zmm19			; part of t7.col6 = t7.col6 + t7.col6
-	vpaddq zmm15,zmm19,zmm15			; t7.col6 += part of t7.col6
-	vpandq zmm3,zmm3,zmm13				; t6[0]' = t6[0] mod 2^51
-	vpsrlq zmm8,zmm8,51				; carry(t6[4]) = t6[4] >> 51
-	vpmadd52luq zmm3,zmm8,[edlanes_ifma_pool.fold_19]{1to8}	; t6[0]' += lo(19*carry(t6[4]))
-	vpxorq zmm8,zmm8,zmm8				; 0
-	vpmadd52huq zmm8,zmm0,zmm5			; t7.col9 = hi(t5[4]'*t6[4]')
-	vpxorq zmm19,zmm19,zmm19			; 0
-	vpmadd52luq zmm19,zmm7,zmm10			; t7.col2 = lo(t5[0]'*t6[2]')
-	vpmadd52huq zmm16,zmm3,zmm0			; t7.col5 += hi(t5[4]'*t6[0]')
-	vpxorq zmm25,zmm25,zmm25			; 0
-	vpmadd52huq zmm25,zmm11,zmm10			; t7.col2 = hi(t5[0]'*t6[1]')
-	vpmadd52huq zmm22,zmm7,zmm0			; t7.col7 += hi(t5[4]'*t6[2]')
-	vpxorq zmm26,zmm26,zmm26			; 0
-	vpmadd52luq zmm26,zmm12,zmm5			; t7.col7 = lo(t5[3]'*t6[4]')
-	vpmadd52luq zmm26,zmm0,zmm1			; t7.col7 += lo(t5[4]'*t6[3]')
-	vpmullq zmm1,zmm15,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t7.col6
-	vpmadd52luq zmm23,zmm3,zmm4			; t7.col1 += lo(t5[1]'*t6[0]')
-	vpmadd52huq zmm18,zmm12,zmm3			; t7.col4 += hi(t5[3]'*t6[0]')
-	vpmadd52luq zmm20,zmm7,zmm2			; t7.col4 += lo(t5[2]'*t6[2]')
-	vpaddq zmm1,zmm1,zmm23				; part of t7[1] = 19*t7.col6 + t7.col1
-	vpmadd52luq zmm20,zmm11,zmm12			; t7.col4 += lo(t5[3]'*t6[1]')
-	vpmadd52luq zmm20,zmm0,zmm3			; t7.col4 += lo(t5[4]'*t6[0]')
-	vpxorq zmm0,zmm0,zmm0				; 0
-	vpmadd52huq zmm0,zmm3,zmm10			; t7.col1 = hi(t5[0]'*t6[0]')
-	vpaddq zmm0,zmm0,zmm0				; 2*t7.col1
-	vpaddq zmm0,zmm1,zmm0				; t7[1] = part of t7[1] + 2*t7.col1
-	vpaddq zmm1,zmm6,zmm16				; part of t7.col5 = t7.col5 + t7.col5
-	vpaddq zmm5,zmm22,zmm22				; 2*t7.col7
-	vpaddq zmm1,zmm1,zmm16				; t7.col5 += part of t7.col5
-	vpmullq zmm1,zmm1,[edlanes_ifma_pool.fold_19]{1to8}	; t7[0] = 19*t7.col5
-	vpmadd52luq zmm1,zmm10,zmm3			; t7[0] += lo(t5[0]'*t6[0]')
+	vpsrlq ymm10,ymm1,51				; carry(t6[3]) = t6[3] >> 51
+	vpshufd ymm11,ymm5,78				; t2[0] = t1[0].BADC
+	vpsubq ymm12,ymm7,ymm3				; t3[2] = bias_ffffffffffffe - t1[2]
+	vpbroadcastq ymm13,[edlanes_ifma_pool.mask_51_bits]
+	vpandq ymm14,ymm6,ymm13				; t5[4]' = t5[4] mod 2^51
+	vpsrlq ymm6,ymm6,51				; carry(t5[4]) = t5[4] >> 51
+	vpandq ymm15,ymm13,ymm8				; t6[4]' = t6[4] mod 2^51
+	vpternlogq ymm4,ymm2,[rdi+64],202		; t1[1] = swap ? t0[1] : p[1]
+	vpandq ymm1,ymm13,ymm1				; t6[3]' = t6[3] mod 2^51
+	vpternlogq ymm12,ymm9,ymm3,226			; t4[2] = blend(t1[2], t3[2] in BD)
+	vpshufd ymm2,ymm3,78				; t2[2] = t1[2].BADC
+	vpaddq ymm2,ymm2,ymm12				; t5[2] = t2[2] + t4[2]
+	vpbroadcastq ymm3,[edlanes_ifma_pool.bias_fffffffffffda]
+	vpsubq ymm3,ymm3,ymm5				; t3[0] = bias_fffffffffffda - t1[0]
+	vpternlogq ymm3,ymm9,ymm5,226			; t4[0] = blend(t1[0], t3[0] in BD)
+	vpaddq ymm5,ymm15,ymm10				; t6[4]' += carry(t6[3])
+	vpaddq ymm3,ymm3,ymm11				; t5[0] = t2[0] + t4[0]
+	vpandq ymm10,ymm3,ymm13				; t5[0]' = t5[0] mod 2^51
+	vpermq ymm11,ymm2,20				; t6[2] = t5[2].ABBA
+	vpsrlq ymm12,ymm11,51				; carry(t6[2]) = t6[2] >> 51
+	vpmadd52luq ymm10,ymm6,[edlanes_ifma_pool.fold_19]{1to4}	; t5[0]' += lo(19*carry(t5[4]))
+	vpaddq ymm1,ymm1,ymm12				; t6[3]' += carry(t6[2])
+	vpsrlq ymm6,ymm3,51				; carry(t5[0]) = t5[0] >> 51
+	vpandq ymm12,ymm0,ymm13				; t5[3]' = t5[3] mod 2^51
+	vpsrlq ymm15,ymm2,51				; carry(t5[2]) = t5[2] >> 51
+	vpaddq ymm12,ymm15,ymm12			; t5[3]' += carry(t5[2])
+	vpsrlq ymm0,ymm0,51				; carry(t5[3]) = t5[3] >> 51
+	vpshufd ymm15,ymm4,78				; t2[1] = t1[1].BADC
+	vpxorq ymm16,ymm16,ymm16			; 0
+	vpmadd52huq ymm16,ymm10,ymm5			; t7.col5 = hi(t5[0]'*t6[4]')
+	vpandq ymm2,ymm2,ymm13				; t5[2]' = t5[2] mod 2^51
+	vpaddq ymm0,ymm14,ymm0				; t5[4]' += carry(t5[3])
+	vpxorq ymm14,ymm14,ymm14			; 0
+	vpmadd52huq ymm14,ymm5,ymm12			; t7.col8 = hi(t5[3]'*t6[4]')
+	vpmadd52huq ymm14,ymm1,ymm0			; t7.col8 += hi(t5[4]'*t6[3]')
+	vpsubq ymm7,ymm7,ymm4				; t3[1] = bias_ffffffffffffe - t1[1]
+	vpternlogq ymm7,ymm9,ymm4,226			; t4[1] = blend(t1[1], t3[1] in BD)
+	vpaddq ymm4,ymm15,ymm7				; t5[1] = t2[1] + t4[1]
+	vpermq ymm3,ymm3,20				; t6[0] = t5[0].ABBA
+	vpandq ymm7,ymm11,ymm13				; t6[2]' = t6[2] mod 2^51
+	vpermq ymm11,ymm4,20				; t6[1] = t5[1].ABBA
+	vpsrlq ymm15,ymm4,51				; carry(t5[1]) = t5[1] >> 51
+	vpaddq ymm2,ymm15,ymm2				; t5[2]' += carry(t5[1])
+	vpsrlq ymm15,ymm11,51				; carry(t6[1]) = t6[1] >> 51
+	vpaddq ymm7,ymm15,ymm7				; t6[2]' += carry(t6[1])
+	vpxorq ymm15,ymm15,ymm15			; 0
+	vpmadd52luq ymm15,ymm2,ymm5			; t7.col6 = lo(t5[2]'*t6[4]')
+	vpmadd52luq ymm15,ymm1,ymm12			; t7.col6 += lo(t5[3]'*t6[3]')
+	vpmadd52luq ymm15,ymm0,ymm7			; t7.col6 += lo(t5[4]'*t6[2]')
+	vpandq ymm11,ymm13,ymm11			; t6[1]' = t6[1] mod 2^51
+	vpandq ymm4,ymm4,ymm13				; t5[1]' = t5[1] mod 2^51
+	vpaddq ymm4,ymm6,ymm4				; t5[1]' += carry(t5[0])
+	vpxorq ymm6,ymm6,ymm6				; 0
+	vpmadd52luq ymm6,ymm5,ymm4			; t7.col5 = lo(t5[1]'*t6[4]')
+	vpmadd52luq ymm6,ymm1,ymm2			; t7.col5 += lo(t5[2]'*t6[3]')
+	vpsrlq ymm17,ymm3,51				; carry(t6[0]) = t6[0] >> 51
+	vpxorq ymm18,ymm18,ymm18			; 0
+	vpmadd52huq ymm18,ymm10,ymm1			; t7.col4 = hi(t5[0]'*t6[3]')
+	vpmadd52huq ymm16,ymm4,ymm1			; t7.col5 += hi(t5[1]'*t6[3]')
+	vpaddq ymm11,ymm11,ymm17			; t6[1]' += carry(t6[0])
+	vpmadd52huq ymm16,ymm2,ymm7			; t7.col5 += hi(t5[2]'*t6[2]')
+	vpmadd52huq ymm16,ymm12,ymm11			; t7.col5 += hi(t5[3]'*t6[1]')
+	vpxorq ymm17,ymm17,ymm17			; 0
+	vpmadd52luq ymm17,ymm5,ymm0			; t7.col8 = lo(t5[4]'*t6[4]')
+	vpxorq ymm19,ymm19,ymm19			; 0
+	vpmadd52huq ymm19,ymm4,ymm5			; t7.col6 = hi(t5[1]'*t6[4]')
+	vpxorq ymm20,ymm20,ymm20			; 0
+	vpmadd52luq ymm20,ymm10,ymm5			; t7.col4 = lo(t5[0]'*t6[4]')
+	vpxorq ymm21,ymm21,ymm21			; 0
+	vpmadd52luq ymm21,ymm1,ymm10			; t7.col3 = lo(t5[0]'*t6[3]')
+	vpmadd52huq ymm18,ymm7,ymm4			; t7.col4 += hi(t5[1]'*t6[2]')
+	vpxorq ymm22,ymm22,ymm22			; 0
+	vpmadd52huq ymm22,ymm5,ymm2			; t7.col7 = hi(t5[2]'*t6[4]')
+	vpxorq ymm23,ymm23,ymm23			; 0
+	vpmadd52luq ymm23,ymm10,ymm11			; t7.col1 = lo(t5[0]'*t6[1]')
+	vpmadd52huq ymm19,ymm1,ymm2			; t7.col6 += hi(t5[2]'*t6[3]')
+	vpaddq ymm17,ymm17,ymm14			; part of t7.col8 = t7.col8 + t7.col8
+	vpxorq ymm24,ymm24,ymm24			; 0
+	vpmadd52huq ymm24,ymm10,ymm7			; t7.col3 = hi(t5[0]'*t6[2]')
+	vpmadd52luq ymm6,ymm12,ymm7			; t7.col5 += lo(t5[3]'*t6[2]')
+	vpmadd52huq ymm22,ymm12,ymm1			; t7.col7 += hi(t5[3]'*t6[3]')
+	vpmadd52huq ymm19,ymm12,ymm7			; t7.col6 += hi(t5[3]'*t6[2]')
+	vpmadd52huq ymm18,ymm11,ymm2			; t7.col4 += hi(t5[2]'*t6[1]')
+	vpmadd52luq ymm20,ymm4,ymm1			; t7.col4 += lo(t5[1]'*t6[3]')
+	vpmadd52luq ymm6,ymm11,ymm0			; t7.col5 += lo(t5[4]'*t6[1]')
+	vpmadd52huq ymm19,ymm11,ymm0			; t7.col6 += hi(t5[4]'*t6[1]')
+	vpaddq ymm15,ymm15,ymm19			; part of t7.col6 = t7.col6 + t7.col6
+	vpaddq ymm15,ymm19,ymm15			; t7.col6 += part of t7.col6
+	vpandq ymm3,ymm3,ymm13				; t6[0]' = t6[0] mod 2^51
+	vpsrlq ymm8,ymm8,51				; carry(t6[4]) = t6[4] >> 51
+	vpmadd52luq ymm3,ymm8,[edlanes_ifma_pool.fold_19]{1to4}	; t6[0]' += lo(19*carry(t6[4]))
+	vpxorq ymm8,ymm8,ymm8				; 0
+	vpmadd52huq ymm8,ymm0,ymm5			; t7.col9 = hi(t5[4]'*t6[4]')
+	vpxorq ymm19,ymm19,ymm19			; 0
+	vpmadd52luq ymm19,ymm7,ymm10			; t7.col2 = lo(t5[0]'*t6[2]')
+	vpmadd52huq ymm16,ymm3,ymm0			; t7.col5 += hi(t5[4]'*t6[0]')
+	vpxorq ymm25,ymm25,ymm25			; 0
+	vpmadd52huq ymm25,ymm11,ymm10			; t7.col2 = hi(t5[0]'*t6[1]')
+	vpmadd52huq ymm22,ymm7,ymm0			; t7.col7 += hi(t5[4]'*t6[2]')
+	vpxorq ymm26,ymm26,ymm26			; 0
+	vpmadd52luq ymm26,ymm12,ymm5			; t7.col7 = lo(t5[3]'*t6[4]')
+	vpmadd52luq ymm26,ymm0,ymm1			; t7.col7 += lo(t5[4]'*t6[3]')
+	vpmullq ymm1,ymm15,[edlanes_ifma_pool.fold_19]{1to4}	; 19*t7.col6
+	vpmadd52luq ymm23,ymm3,ymm4			; t7.col1 += lo(t5[1]'*t6[0]')
+	vpmadd52huq ymm18,ymm12,ymm3			; t7.col4 += hi(t5[3]'*t6[0]')
+	vpmadd52luq ymm20,ymm7,ymm2			; t7.col4 += lo(t5[2]'*t6[2]')
+	vpaddq ymm1,ymm1,ymm23				; part of t7[1] = 19*t7.col6 + t7.col1
+	vpmadd52luq ymm20,ymm11,ymm12			; t7.col4 += lo(t5[3]'*t6[1]')
+	vpmadd52luq ymm20,ymm0,ymm3			; t7.col4 += lo(t5[4]'*t6[0]')
+	vpxorq ymm0,ymm0,ymm0				; 0
+	vpmadd52huq ymm0,ymm3,ymm10			; t7.col1 = hi(t5[0]'*t6[0]')
+	vpaddq ymm0,ymm0,ymm0				; 2*t7.col1
+	vpaddq ymm0,ymm1,ymm0				; t7[1] = part of t7[1] + 2*t7.col1
+	vpaddq ymm1,ymm6,ymm16				; part of t7.col5 = t7.col5 + t7.col5
+	vpaddq ymm5,ymm22,ymm22				; 2*t7.col7
+	vpaddq ymm1,ymm1,ymm16				; t7.col5 += part of t7.col5
+	vpmullq ymm1,ymm1,[edlanes_ifma_pool.fold_19]{1to4}	; t7[0] = 19*t7.col5
+	vpmadd52luq ymm1,ymm10,ymm3			; t7[0] += lo(t5[0]'*t6[0]')
 	; t9 = -t7
-	vpbroadcastq zmm6,[edlanes_ifma_pool.bias_7e7fffffffffd67]
-	vpsubq zmm6,zmm6,zmm1				; t9[0] = bias_7e7fffffffffd67 - t7[0]
+	vpbroadcastq ymm6,[edlanes_ifma_pool.bias_7e7fffffffffd67]
+	vpsubq ymm6,ymm6,ymm1				; t9[0] = bias_7e7fffffffffd67 - t7[0]
 	; t10 = blend(t7, t9; 1 3)
-	vpternlogq zmm6,zmm9,zmm1,226			; t10[0] = blend(t7[0], t9[0] in BD)
-	vpmadd52luq zmm21,zmm4,zmm7			; t7.col3 += lo(t5[1]'*t6[2]')
+	vpternlogq ymm6,ymm9,ymm1,226			; t10[0] = blend(t7[0], t9[0] in BD)
+	vpmadd52luq ymm21,ymm4,ymm7			; t7.col3 += lo(t5[1]'*t6[2]')
 	; t8 = permute(t7; 1 0 3 2)
-	vpshufd zmm7,zmm1,78				; t8[0] = t7[0].BADC
-	vpshufd zmm10,zmm0,78				; t8[1] = t7[1].BADC
+	vpshufd ymm7,ymm1,78				; t8[0] = t7[0].BADC
+	vpshufd ymm10,ymm0,78				; t8[1] = t7[1].BADC
 	; t11 = t8+t10
-	vpaddq zmm6,zmm7,zmm6				; t11[0] = t8[0] + t10[0]
+	vpaddq ymm6,ymm7,ymm6				; t11[0] = t8[0] + t10[0]
 	; t12 = t11^2
-	vpsrlq zmm7,zmm6,51				; carry(t11[0]) = t11[0] >> 51
-	vpaddq zmm5,zmm5,zmm26				; t7.col7 = (2*t7.col7) + t7.col7
-	vpbroadcastq zmm15,[edlanes_ifma_pool.bias_627ffffffffff03]
-	vpsubq zmm15,zmm15,zmm0				; t9[1] = bias_627ffffffffff03 - t7[1]
-	vpternlogq zmm15,zmm9,zmm0,226			; t10[1] = blend(t7[1], t9[1] in BD)
-	vpaddq zmm10,zmm15,zmm10			; t11[1] = t8[1] + t10[1]
-	vpandq zmm15,zmm10,zmm13			; t11[1]' = t11[1] mod 2^51
-	vpaddq zmm14,zmm14,zmm17			; t7.col8 += part of t7.col8
-	vpmadd52huq zmm24,zmm11,zmm4			; t7.col3 += hi(t5[1]'*t6[1]')
-	vpmullq zmm5,zmm5,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t7.col7
-	vpmadd52huq zmm25,zmm3,zmm4			; t7.col2 += hi(t5[1]'*t6[0]')
-	vpmadd52luq zmm19,zmm11,zmm4			; t7.col2 += lo(t5[1]'*t6[1]')
-	vpmadd52luq zmm19,zmm2,zmm3			; t7.col2 += lo(t5[2]'*t6[0]')
-	vpmadd52luq zmm21,zmm11,zmm2			; t7.col3 += lo(t5[2]'*t6[1]')
-	vpaddq zmm4,zmm25,zmm25				; 2*t7.col2
-	vpaddq zmm4,zmm4,zmm5				; part of t7[2] = 2*t7.col2 + 19*t7.col7
-	vpmadd52luq zmm21,zmm12,zmm3			; t7.col3 += lo(t5[3]'*t6[0]')
-	vpmullq zmm5,zmm8,[edlanes_ifma_pool.fold_38]{1to8}	; 38*t7.col9
-	vpaddq zmm5,zmm5,zmm18				; part of t7[4] = 38*t7.col9 + t7.col4
-	vpaddq zmm8,zmm18,zmm20				; part of t7[4] = t7.col4 + t7.col4
-	vpaddq zmm5,zmm5,zmm8				; t7[4] = part of t7[4] + part of t7[4]
-	vpshufd zmm8,zmm5,78				; t8[4] = t7[4].BADC
-	vpbroadcastq zmm11,[edlanes_ifma_pool.bias_117ffffffffffa7]
-	vpsubq zmm11,zmm11,zmm5				; t9[4] = bias_117ffffffffffa7 - t7[4]
-	vpaddq zmm4,zmm19,zmm4				; t7[2] = t7.col2 + part of t7[2]
-	vpshufd zmm12,zmm4,78				; t8[2] = t7[2].BADC
-	vpbroadcastq zmm16,[edlanes_ifma_pool.bias_487ffffffffff3b]
-	vpsubq zmm16,zmm16,zmm4				; t9[2] = bias_487ffffffffff3b - t7[2]
-	vpternlogq zmm16,zmm9,zmm4,226			; t10[2] = blend(t7[2], t9[2] in BD)
-	vpsrlq zmm10,zmm10,51				; carry(t11[1]) = t11[1] >> 51
-	vpbroadcastq zmm17,[edlanes_ifma_pool.fold_19]
-	vpmullq zmm14,zmm17,zmm14			; 19*t7.col8
-	vpandq zmm6,zmm13,zmm6				; t11[0]' = t11[0] mod 2^51
-	vpmadd52huq zmm24,zmm3,zmm2			; t7.col3 += hi(t5[2]'*t6[0]')
-	vpaddq zmm2,zmm14,zmm24				; part of t7[3] = 19*t7.col8 + t7.col3
-	vpaddq zmm2,zmm21,zmm2				; part of t7[3] += t7.col3
-	vpternlogq zmm11,zmm9,zmm5,226			; t10[4] = blend(t7[4], t9[4] in BD)
-	vpaddq zmm2,zmm24,zmm2				; t7[3] = t7.col3 + part of t7[3]
-	vpshufd zmm3,zmm2,78				; t8[3] = t7[3].BADC
-	vpbroadcastq zmm14,[edlanes_ifma_pool.bias_2c7ffffffffff6f]
-	vpsubq zmm14,zmm14,zmm2				; t9[3] = bias_2c7ffffffffff6f - t7[3]
-	vpternlogq zmm9,zmm14,zmm2,202			; t10[3] = blend(t7[3], t9[3] in BD)
-	vpaddq zmm8,zmm11,zmm8				; t11[4] = t8[4] + t10[4]
-	vpaddq zmm3,zmm3,zmm9				; t11[3] = t8[3] + t10[3]
-	vpandq zmm9,zmm3,zmm13				; t11[3]' = t11[3] mod 2^51
-	vpaddq zmm11,zmm16,zmm12			; t11[2] = t8[2] + t10[2]
-	vpandq zmm12,zmm11,zmm13			; t11[2]' = t11[2] mod 2^51
-	vpaddq zmm10,zmm10,zmm12			; t11[2]' += carry(t11[1])
-	vpsrlq zmm11,zmm11,51				; carry(t11[2]) = t11[2] >> 51
-	vpxorq zmm12,zmm12,zmm12			; 0
-	vpmadd52huq zmm12,zmm10,zmm10			; t12.col5 = hi(t11[2]'*t11[2]')
+	vpsrlq ymm7,ymm6,51				; carry(t11[0]) = t11[0] >> 51
+	vpaddq ymm5,ymm5,ymm26				; t7.col7 = (2*t7.col7) + t7.col7
+	vpbroadcastq ymm15,[edlanes_ifma_pool.bias_627ffffffffff03]
+	vpsubq ymm15,ymm15,ymm0				; t9[1] = bias_627ffffffffff03 - t7[1]
+	vpternlogq ymm15,ymm9,ymm0,226			; t10[1] = blend(t7[1], t9[1] in BD)
+	vpaddq ymm10,ymm15,ymm10			; t11[1] = t8[1] + t10[1]
+	vpandq ymm15,ymm10,ymm13			; t11[1]' = t11[1] mod 2^51
+	vpaddq ymm14,ymm14,ymm17			; t7.col8 += part of t7.col8
+	vpmadd52huq ymm24,ymm11,ymm4			; t7.col3 += hi(t5[1]'*t6[1]')
+	vpmullq ymm5,ymm5,[edlanes_ifma_pool.fold_19]{1to4}	; 19*t7.col7
+	vpmadd52huq ymm25,ymm3,ymm4			; t7.col2 += hi(t5[1]'*t6[0]')
+	vpmadd52luq ymm19,ymm11,ymm4			; t7.col2 += lo(t5[1]'*t6[1]')
+	vpmadd52luq ymm19,ymm2,ymm3			; t7.col2 += lo(t5[2]'*t6[0]')
+	vpmadd52luq ymm21,ymm11,ymm2			; t7.col3 += lo(t5[2]'*t6[1]')
+	vpaddq ymm4,ymm25,ymm25				; 2*t7.col2
+	vpaddq ymm4,ymm4,ymm5				; part of t7[2] = 2*t7.col2 + 19*t7.col7
+	vpmadd52luq ymm21,ymm12,ymm3			; t7.col3 += lo(t5[3]'*t6[0]')
+	vpmullq ymm5,ymm8,[edlanes_ifma_pool.fold_38]{1to4}	; 38*t7.col9
+	vpaddq ymm5,ymm5,ymm18				; part of t7[4] = 38*t7.col9 + t7.col4
+	vpaddq ymm8,ymm18,ymm20				; part of t7[4] = t7.col4 + t7.col4
+	vpaddq ymm5,ymm5,ymm8				; t7[4] = part of t7[4] + part of t7[4]
+	vpshufd ymm8,ymm5,78				; t8[4] = t7[4].BADC
+	vpbroadcastq ymm11,[edlanes_ifma_pool.bias_117ffffffffffa7]
+	vpsubq ymm11,ymm11,ymm5				; t9[4] = bias_117ffffffffffa7 - t7[4]
+	vpaddq ymm4,ymm19,ymm4				; t7[2] = t7.col2 + part of t7[2]
+	vpshufd ymm12,ymm4,78				; t8[2] = t7[2].BADC
+	vpbroadcastq ymm16,[edlanes_ifma_pool.bias_487ffffffffff3b]
+	vpsubq ymm16,ymm16,ymm4				; t9[2] = bias_487ffffffffff3b - t7[2]
+	vpternlogq ymm16,ymm9,ymm4,226			; t10[2] = blend(t7[2], t9[2] in BD)
+	vpsrlq ymm10,ymm10,51				; carry(t11[1]) = t11[1] >> 51
+	vpbroadcastq ymm17,[edlanes_ifma_pool.fold_19]
+	vpmullq ymm14,ymm17,ymm14			; 19*t7.col8
+	vpandq ymm6,ymm13,ymm6				; t11[0]' = t11[0] mod 2^51
+	vpmadd52huq ymm24,ymm3,ymm2			; t7.col3 += hi(t5[2]'*t6[0]')
+	vpaddq ymm2,ymm14,ymm24				; part of t7[3] = 19*t7.col8 + t7.col3
+	vpaddq ymm2,ymm21,ymm2				; part of t7[3] += t7.col3
+	vpternlogq ymm11,ymm9,ymm5,226			; t10[4] = blend(t7[4], t9[4] in BD)
+	vpaddq ymm2,ymm24,ymm2				; t7[3] = t7.col3 + part of t7[3]
+	vpshufd ymm3,ymm2,78				; t8[3] = t7[3].BADC
+	vpbroadcastq ymm14,[edlanes_ifma_pool.bias_2c7ffffffffff6f]
+	vpsubq ymm14,ymm14,ymm2				; t9[3] = bias_2c7ffffffffff6f - t7[3]
+	vpternlogq ymm9,ymm14,ymm2,202			; t10[3] = blend(t7[3], t9[3] in BD)
+	vpaddq ymm8,ymm11,ymm8				; t11[4] = t8[4] + t10[4]
+	vpaddq ymm3,ymm3,ymm9				; t11[3] = t8[3] + t10[3]
+	vpandq ymm9,ymm3,ymm13				; t11[3]' = t11[3] mod 2^51
+	vpaddq ymm11,ymm16,ymm12			; t11[2] = t8[2] + t10[2]
+	vpandq ymm12,ymm11,ymm13			; t11[2]' = t11[2] mod 2^51
+	vpaddq ymm10,ymm10,ymm12			; t11[2]' += carry(t11[1])
+	vpsrlq ymm11,ymm11,51				; carry(t11[2]) = t11[2] >> 51
+	vpxorq ymm12,ymm12,ymm12			; 0
+	vpmadd52huq ymm12,ymm10,ymm10			; t12.col5 = hi(t11[2]'*t11[2]')
 	; t15 = permute(t7; 1 1 3 3)
-	vpshufd zmm14,zmm4,238				; t15[2] = t7[2].BBDD
-	vpandq zmm16,zmm8,zmm13				; t11[4]' = t11[4] mod 2^51
-	vpsrlq zmm3,zmm3,51				; carry(t11[3]) = t11[3] >> 51
-	vpaddq zmm7,zmm15,zmm7				; t11[1]' += carry(t11[0])
-	vpaddq zmm3,zmm16,zmm3				; t11[4]' += carry(t11[3])
-	vpaddq zmm9,zmm11,zmm9				; t11[3]' += carry(t11[2])
-	vpmadd52luq zmm12,zmm3,zmm7			; t12.col5 += lo(t11[1]'*t11[4]')
-	vpmadd52luq zmm12,zmm10,zmm9			; t12.col5 += lo(t11[2]'*t11[3]')
-	vpaddq zmm11,zmm12,zmm12			; 2*t12.col5
-	vpxorq zmm12,zmm12,zmm12			; 0
-	vpmadd52huq zmm12,zmm7,zmm7			; t12.col3 = hi(t11[1]'*t11[1]')
-	vpxorq zmm15,zmm15,zmm15			; 0
-	vpmadd52luq zmm15,zmm9,zmm9			; t12.col6 = lo(t11[3]'*t11[3]')
-	vpxorq zmm16,zmm16,zmm16			; 0
-	vpmadd52luq zmm16,zmm3,zmm10			; t12.col6 = lo(t11[2]'*t11[4]')
-	vpxorq zmm18,zmm18,zmm18			; 0
-	vpmadd52huq zmm18,zmm3,zmm9			; t12.col8 = hi(t11[3]'*t11[4]')
+	vpshufd ymm14,ymm4,238				; t15[2] = t7[2].BBDD
+	vpandq ymm16,ymm8,ymm13				; t11[4]' = t11[4] mod 2^51
+	vpsrlq ymm3,ymm3,51				; carry(t11[3]) = t11[3] >> 51
+	vpaddq ymm7,ymm15,ymm7				; t11[1]' += carry(t11[0])
+	vpaddq ymm3,ymm16,ymm3				; t11[4]' += carry(t11[3])
+	vpaddq ymm9,ymm11,ymm9				; t11[3]' += carry(t11[2])
+	vpmadd52luq ymm12,ymm3,ymm7			; t12.col5 += lo(t11[1]'*t11[4]')
+	vpmadd52luq ymm12,ymm10,ymm9			; t12.col5 += lo(t11[2]'*t11[3]')
+	vpaddq ymm11,ymm12,ymm12			; 2*t12.col5
+	vpxorq ymm12,ymm12,ymm12			; 0
+	vpmadd52huq ymm12,ymm7,ymm7			; t12.col3 = hi(t11[1]'*t11[1]')
+	vpxorq ymm15,ymm15,ymm15			; 0
+	vpmadd52luq ymm15,ymm9,ymm9			; t12.col6 = lo(t11[3]'*t11[3]')
+	vpxorq ymm16,ymm16,ymm16			; 0
+	vpmadd52luq ymm16,ymm3,ymm10			; t12.col6 = lo(t11[2]'*t11[4]')
+	vpxorq ymm18,ymm18,ymm18			; 0
+	vpmadd52huq ymm18,ymm3,ymm9			; t12.col8 = hi(t11[3]'*t11[4]')
 	; t16 = blend(t15, 1; 2)
-	vmovdqu64 zmm19,[edlanes_ifma_pool.lanes_26]
-	vpxorq zmm20,zmm20,zmm20			; 0
-	vpternlogq zmm14,zmm19,zmm20,184		; t16[2] = blend(t15[2], 0 in C)
-	vpaddq zmm16,zmm16,zmm16			; 2*t12.col6
-	vpsrlq zmm8,zmm8,51				; carry(t11[4]) = t11[4] >> 51
-	vpmadd52luq zmm6,zmm8,zmm17			; t11[0]' += lo(19*carry(t11[4]))
-	vmovdqa64 zmm8,zmm20				; 0
-	vpmadd52huq zmm8,zmm3,zmm6			; t12.col5 = hi(t11[0]'*t11[4]')
-	vmovdqa64 zmm21,zmm20				; 0
-	vpmadd52huq zmm21,zmm3,zmm7			; t12.col6 = hi(t11[1]'*t11[4]')
-	vmovdqa64 zmm22,zmm20				; 0
-	vpmadd52huq zmm22,zmm3,zmm3			; t12.col9 = hi(t11[4]'*t11[4]')
-	vpmullq zmm22,zmm22,[edlanes_ifma_pool.fold_38]{1to8}	; 38*t12.col9
+	vmovdqu64 ymm19,[edlanes_ifma_pool.lanes_26]
+	vpxorq ymm20,ymm20,ymm20			; 0
+	vpternlogq ymm14,ymm19,ymm20,184		; t16[2] = blend(t15[2], 0 in C)
+	vpaddq ymm16,ymm16,ymm16			; 2*t12.col6
+	vpsrlq ymm8,ymm8,51				; carry(t11[4]) = t11[4] >> 51
+	vpmadd52luq ymm6,ymm8,ymm17			; t11[0]' += lo(19*carry(t11[4]))
+	vmovdqa64 ymm8,ymm20				; 0
+	vpmadd52huq ymm8,ymm3,ymm6			; t12.col5 = hi(t11[0]'*t11[4]')
+	vmovdqa64 ymm21,ymm20				; 0
+	vpmadd52huq ymm21,ymm3,ymm7			; t12.col6 = hi(t11[1]'*t11[4]')
+	vmovdqa64 ymm22,ymm20				; 0
+	vpmadd52huq ymm22,ymm3,ymm3			; t12.col9 = hi(t11[4]'*t11[4]')
+	vpmullq ymm22,ymm22,[edlanes_ifma_pool.fold_38]{1to4}	; 38*t12.col9
 	; t13 = blend(t7, t11; 1)
-	vmovdqu64 zmm23,[edlanes_ifma_pool.lanes_15]
-	vpternlogq zmm23,zmm6,zmm1,202			; t13[0] = blend(t7[0], t11[0]' in B)
-	vpmadd52luq zmm12,zmm9,zmm6			; t12.col3 += lo(t11[0]'*t11[3]')
-	vmovdqa64 zmm24,zmm20				; 0
-	vpmadd52huq zmm24,zmm6,zmm7			; t12.col2 = hi(t11[0]'*t11[1]')
-	vpmadd52huq zmm8,zmm9,zmm7			; t12.col5 += hi(t11[1]'*t11[3]')
-	vpsllq zmm8,zmm8,2				; t12.col5 << 2
-	vmovdqa64 zmm25,zmm20				; 0
-	vpmadd52huq zmm25,zmm6,zmm9			; t12.col4 = hi(t11[0]'*t11[3]')
-	vmovdqa64 zmm26,zmm20				; 0
-	vpmadd52luq zmm26,zmm10,zmm10			; t12.col4 = lo(t11[2]'*t11[2]')
-	vpmadd52huq zmm21,zmm9,zmm10			; t12.col6 += hi(t11[2]'*t11[3]')
-	vmovdqa64 zmm27,zmm20				; 0
-	vpmadd52luq zmm27,zmm6,zmm3			; t12.col4 = lo(t11[0]'*t11[4]')
-	vpmadd52huq zmm25,zmm7,zmm10			; t12.col4 += hi(t11[1]'*t11[2]')
-	vpmadd52luq zmm27,zmm7,zmm9			; t12.col4 += lo(t11[1]'*t11[3]')
-	vpaddq zmm22,zmm27,zmm22			; part of t12[4] = t12.col4 + 38*t12.col9
-	vpsllq zmm25,zmm25,2				; t12.col4 << 2
-	vpaddq zmm8,zmm8,zmm11				; t12.col5 = (t12.col5 << 2) + (2*t12.col5)
-	vpshufd zmm11,zmm0,238				; t15[1] = t7[1].BBDD
-	vmovdqa64 zmm28,zmm20				; 0
-	vpmadd52luq zmm28,zmm10,zmm6			; t12.col2 = lo(t11[0]'*t11[2]')
-	vpaddq zmm15,zmm15,zmm16			; part of t12.col6 = t12.col6 + 2*t12.col6
-	vmovdqa64 zmm16,zmm20				; 0
-	vpmadd52huq zmm16,zmm9,zmm9			; t12.col7 = hi(t11[3]'*t11[3]')
-	vpsllq zmm21,zmm21,2				; t12.col6 << 2
-	vpaddq zmm15,zmm15,zmm21			; t12.col6 = part of t12.col6 + t12.col6 << 2
-	vpmullq zmm15,zmm15,zmm17			; 19*t12.col6
-	vmovdqu64 zmm21,[edlanes_ifma_pool.lanes_15]
-	vpternlogq zmm4,zmm10,zmm21,216			; t13[2] = blend(t7[2], t11[2]' in B)
+	vmovdqu64 ymm23,[edlanes_ifma_pool.lanes_15]
+	vpternlogq ymm23,ymm6,ymm1,202			; t13[0] = blend(t7[0], t11[0]' in B)
+	vpmadd52luq ymm12,ymm9,ymm6			; t12.col3 += lo(t11[0]'*t11[3]')
+	vmovdqa64 ymm24,ymm20				; 0
+	vpmadd52huq ymm24,ymm6,ymm7			; t12.col2 = hi(t11[0]'*t11[1]')
+	vpmadd52huq ymm8,ymm9,ymm7			; t12.col5 += hi(t11[1]'*t11[3]')
+	vpsllq ymm8,ymm8,2				; t12.col5 << 2
+	vmovdqa64 ymm25,ymm20				; 0
+	vpmadd52huq ymm25,ymm6,ymm9			; t12.col4 = hi(t11[0]'*t11[3]')
+	vmovdqa64 ymm26,ymm20				; 0
+	vpmadd52luq ymm26,ymm10,ymm10			; t12.col4 = lo(t11[2]'*t11[2]')
+	vpmadd52huq ymm21,ymm9,ymm10			; t12.col6 += hi(t11[2]'*t11[3]')
+	vmovdqa64 ymm27,ymm20				; 0
+	vpmadd52luq ymm27,ymm6,ymm3			; t12.col4 = lo(t11[0]'*t11[4]')
+	vpmadd52huq ymm25,ymm7,ymm10			; t12.col4 += hi(t11[1]'*t11[2]')
+	vpmadd52luq ymm27,ymm7,ymm9			; t12.col4 += lo(t11[1]'*t11[3]')
+	vpaddq ymm22,ymm27,ymm22			; part of t12[4] = t12.col4 + 38*t12.col9
+	vpsllq ymm25,ymm25,2				; t12.col4 << 2
+	vpaddq ymm8,ymm8,ymm11				; t12.col5 = (t12.col5 << 2) + (2*t12.col5)
+	vpshufd ymm11,ymm0,238				; t15[1] = t7[1].BBDD
+	vmovdqa64 ymm28,ymm20				; 0
+	vpmadd52luq ymm28,ymm10,ymm6			; t12.col2 = lo(t11[0]'*t11[2]')
+	vpaddq ymm15,ymm15,ymm16			; part of t12.col6 = t12.col6 + 2*t12.col6
+	vmovdqa64 ymm16,ymm20				; 0
+	vpmadd52huq ymm16,ymm9,ymm9			; t12.col7 = hi(t11[3]'*t11[3]')
+	vpsllq ymm21,ymm21,2				; t12.col6 << 2
+	vpaddq ymm15,ymm15,ymm21			; t12.col6 = part of t12.col6 + t12.col6 << 2
+	vpmullq ymm15,ymm15,ymm17			; 19*t12.col6
+	vmovdqu64 ymm21,[edlanes_ifma_pool.lanes_15]
+	vpternlogq ymm4,ymm10,ymm21,216			; t13[2] = blend(t7[2], t11[2]' in B)
 	; t17 = blend(t16, x; 3)
-	vmovdqu64 zmm29,[edlanes_ifma_pool.lanes_37]
-	vpternlogq zmm29,zmm14,[rdx+128],172		; t17[2] = blend(t16[2], x[2] in D)
+	vmovdqu64 ymm29,[edlanes_ifma_pool.lanes_37]
+	vpternlogq ymm29,ymm14,[rdx+128],172		; t17[2] = blend(t16[2], x[2] in D)
 	; t18 = t14*t17
-	vpsrlq zmm14,zmm29,51				; carry(t17[2]) = t17[2] >> 51
-	vpternlogq zmm11,zmm19,zmm20,184		; t16[1] = blend(t15[1], 0 in C)
-	vpshufd zmm30,zmm2,238				; t15[3] = t7[3].BBDD
-	vpternlogq zmm30,zmm19,zmm20,184		; t16[3] = blend(t15[3], 0 in C)
-	vpternlogq zmm0,zmm21,zmm7,184			; t13[1] = blend(t7[1], t11[1]' in B)
-	vmovdqa64 zmm31,zmm20				; 0
-	vpmadd52huq zmm31,zmm6,zmm6			; t12.col1 = hi(t11[0]'*t11[0]')
-	vpmadd52luq zmm31,zmm6,zmm7			; t12.col1 += lo(t11[0]'*t11[1]')
-	vpaddq zmm25,zmm25,zmm27			; part of t12[4] = t12.col4 << 2 + t12.col4
-	vpaddq zmm27,zmm31,zmm31			; t12.col1 = 2*t12.col1
-	vpaddq zmm22,zmm25,zmm22			; part of t12[4] += part of t12[4]
-	vpaddq zmm22,zmm22,zmm26			; t12[4] = part of t12[4] + t12.col4
-	vpaddq zmm15,zmm27,zmm15			; t12[1] = t12.col1 + 19*t12.col6
+	vpsrlq ymm14,ymm29,51				; carry(t17[2]) = t17[2] >> 51
+	vpternlogq ymm11,ymm19,ymm20,184		; t16[1] = blend(t15[1], 0 in C)
+	vpshufd ymm30,ymm2,238				; t15[3] = t7[3].BBDD
+	vpternlogq ymm30,ymm19,ymm20,184		; t16[3] = blend(t15[3], 0 in C)
+	vpternlogq ymm0,ymm21,ymm7,184			; t13[1] = blend(t7[1], t11[1]' in B)
+	vmovdqa64 ymm31,ymm20				; 0
+	vpmadd52huq ymm31,ymm6,ymm6			; t12.col1 = hi(t11[0]'*t11[0]')
+	vpmadd52luq ymm31,ymm6,ymm7			; t12.col1 += lo(t11[0]'*t11[1]')
+	vpaddq ymm25,ymm25,ymm27			; part of t12[4] = t12.col4 << 2 + t12.col4
+	vpaddq ymm27,ymm31,ymm31			; t12.col1 = 2*t12.col1
+	vpaddq ymm22,ymm25,ymm22			; part of t12[4] += part of t12[4]
+	vpaddq ymm22,ymm22,ymm26			; t12[4] = part of t12[4] + t12.col4
+	vpaddq ymm15,ymm27,ymm15			; t12[1] = t12.col1 + 19*t12.col6
 	; t14 = blend(t13, t12; 2 3)
-	vmovdqu64 zmm25,[edlanes_ifma_pool.lanes_2367]
-	vpternlogq zmm0,zmm25,zmm15,184			; t14[1] = blend(t13[1], t12[1] in CD)
-	vmovdqa64 zmm26,zmm20				; 0
-	vpmadd52huq zmm26,zmm3,zmm10			; t12.col7 = hi(t11[2]'*t11[4]')
-	vpsllq zmm26,zmm26,2				; t12.col7 << 2
-	vpmadd52luq zmm16,zmm3,zmm9			; t12.col7 += lo(t11[3]'*t11[4]')
-	vpaddq zmm26,zmm16,zmm26			; part of t12.col7 = t12.col7 + t12.col7 << 2
-	vpaddq zmm16,zmm16,zmm26			; t12.col7 += part of t12.col7
-	vpmullq zmm16,zmm16,zmm17			; 19*t12.col7
-	vmovdqu64 zmm26,[edlanes_ifma_pool.lanes_37]
-	vpternlogq zmm26,zmm30,[rdx+192],172		; t17[3] = blend(t16[3], x[3] in D)
-	vpaddq zmm27,zmm28,zmm28			; 2*t12.col2
-	vpsllq zmm24,zmm24,2				; t12.col2 << 2
-	vpaddq zmm24,zmm24,zmm27			; t12.col2 = (t12.col2 << 2) + (2*t12.col2)
-	vmovdqa64 zmm27,zmm20				; 0
-	vpmadd52luq zmm27,zmm7,zmm7			; t12.col2 = lo(t11[1]'*t11[1]')
-	vpaddq zmm24,zmm24,zmm27			; t12.col2 += t12.col2
-	vpaddq zmm16,zmm16,zmm24			; t12[2] = t12.col2 + 19*t12.col7
-	vmovdqu64 zmm24,[edlanes_ifma_pool.lanes_37]
-	vpternlogq zmm24,zmm11,[rdx+64],172		; t17[1] = blend(t16[1], x[1] in D)
-	vpternlogq zmm4,zmm25,zmm16,184			; t14[2] = blend(t13[2], t12[2] in CD)
-	vpsrlq zmm11,zmm0,51				; carry(t14[1]) = t14[1] >> 51
-	vpandq zmm27,zmm4,zmm13				; t14[2]' = t14[2] mod 2^51
-	vpandq zmm28,zmm13,zmm26			; t17[3]' = t17[3] mod 2^51
-	vpshufd zmm30,zmm5,238				; t15[4] = t7[4].BBDD
-	vpternlogq zmm30,zmm20,zmm19,216		; t16[4] = blend(t15[4], 0 in C)
-	vmovdqu64 zmm31,[edlanes_ifma_pool.lanes_37]
-	vpternlogq zmm31,zmm30,[rdx+256],172		; t17[4] = blend(t16[4], x[4] in D)
-	vpternlogq zmm5,zmm21,zmm3,184			; t13[4] = blend(t7[4], t11[4]' in B)
+	vmovdqu64 ymm25,[edlanes_ifma_pool.lanes_2367]
+	vpternlogq ymm0,ymm25,ymm15,184			; t14[1] = blend(t13[1], t12[1] in CD)
+	vmovdqa64 ymm26,ymm20				; 0
+	vpmadd52huq ymm26,ymm3,ymm10			; t12.col7 = hi(t11[2]'*t11[4]')
+	vpsllq ymm26,ymm26,2				; t12.col7 << 2
+	vpmadd52luq ymm16,ymm3,ymm9			; t12.col7 += lo(t11[3]'*t11[4]')
+	vpaddq ymm26,ymm16,ymm26			; part of t12.col7 = t12.col7 + t12.col7 << 2
+	vpaddq ymm16,ymm16,ymm26			; t12.col7 += part of t12.col7
+	vpmullq ymm16,ymm16,ymm17			; 19*t12.col7
+	vmovdqu64 ymm26,[edlanes_ifma_pool.lanes_37]
+	vpternlogq ymm26,ymm30,[rdx+192],172		; t17[3] = blend(t16[3], x[3] in D)
+	vpaddq ymm27,ymm28,ymm28			; 2*t12.col2
+	vpsllq ymm24,ymm24,2				; t12.col2 << 2
+	vpaddq ymm24,ymm24,ymm27			; t12.col2 = (t12.col2 << 2) + (2*t12.col2)
+	vmovdqa64 ymm27,ymm20				; 0
+	vpmadd52luq ymm27,ymm7,ymm7			; t12.col2 = lo(t11[1]'*t11[1]')
+	vpaddq ymm24,ymm24,ymm27			; t12.col2 += t12.col2
+	vpaddq ymm16,ymm16,ymm24			; t12[2] = t12.col2 + 19*t12.col7
+	vmovdqu64 ymm24,[edlanes_ifma_pool.lanes_37]
+	vpternlogq ymm24,ymm11,[rdx+64],172		; t17[1] = blend(t16[1], x[1] in D)
+	vpternlogq ymm4,ymm25,ymm16,184			; t14[2] = blend(t13[2], t12[2] in CD)
+	vpsrlq ymm11,ymm0,51				; carry(t14[1]) = t14[1] >> 51
+	vpandq ymm27,ymm4,ymm13				; t14[2]' = t14[2] mod 2^51
+	vpandq ymm28,ymm13,ymm26			; t17[3]' = t17[3] mod 2^51
+	vpshufd ymm30,ymm5,238				; t15[4] = t7[4].BBDD
+	vpternlogq ymm30,ymm20,ymm19,216		; t16[4] = blend(t15[4], 0 in C)
+	vmovdqu64 ymm31,[edlanes_ifma_pool.lanes_37]
+	vpternlogq ymm31,ymm30,[rdx+256],172		; t17[4] = blend(t16[4], x[4] in D)
+	vpternlogq ymm5,ymm21,ymm3,184			; t13[4] = blend(t7[4], t11[4]' in B)
 	; t20 = t12*t19
-	vpsrlq zmm30,zmm22,51				; carry(t12[4]) = t12[4] >> 51
-	vpaddq zmm14,zmm14,zmm28			; t17[3]' += carry(t17[2])
-	vpmadd52luq zmm12,zmm10,zmm7			; t12.col3 += lo(t11[1]'*t11[2]')
-	vpmullq zmm7,zmm8,zmm17				; t12[0] = 19*t12.col5
-	vpsllq zmm8,zmm18,2				; t12.col8 << 2
-	vmovdqa64 zmm18,zmm20				; 0
-	vpmadd52luq zmm18,zmm3,zmm3			; t12.col8 = lo(t11[4]'*t11[4]')
-	vpaddq zmm3,zmm18,zmm8				; t12.col8 = (t12.col8 << 2) + t12.col8
-	vpmullq zmm3,zmm3,zmm17				; 19*t12.col8
-	vpshufd zmm1,zmm1,238				; t15[0] = t7[0].BBDD
-	vpmadd52luq zmm7,zmm6,zmm6			; t12[0] += lo(t11[0]'*t11[0]')
-	vpternlogq zmm23,zmm25,zmm7,184			; t14[0] = blend(t13[0], t12[0] in CD)
-	vmovdqa64 zmm8,zmm20				; 0
-	vpmadd52huq zmm8,zmm6,zmm10			; t12.col3 = hi(t11[0]'*t11[2]')
-	vpaddq zmm6,zmm12,zmm12				; 2*t12.col3
-	vpsllq zmm8,zmm8,2				; t12.col3 << 2
-	vpandq zmm10,zmm7,zmm13				; t12[0]' = t12[0] mod 2^51
-	vpandq zmm12,zmm23,zmm13			; t14[0]' = t14[0] mod 2^51
-	vpternlogq zmm5,zmm22,zmm25,216			; t14[4] = blend(t13[4], t12[4] in CD)
-	vmovdqa64 zmm18,zmm21
-	vpternlogq zmm18,zmm9,zmm2,202			; t13[3] = blend(t7[3], t11[3]' in B)
-	vpaddq zmm2,zmm8,zmm3				; part of t12[3] = t12.col3 << 2 + 19*t12.col8
-	vpsrlq zmm3,zmm5,51				; carry(t14[4]) = t14[4] >> 51
-	vpsrlq zmm8,zmm26,51				; carry(t17[3]) = t17[3] >> 51
-	vpaddq zmm9,zmm11,zmm27				; t14[2]' += carry(t14[1])
-	vpandq zmm11,zmm31,zmm13			; t17[4]' = t17[4] mod 2^51
-	vpsrlq zmm23,zmm23,51				; carry(t14[0]) = t14[0] >> 51
-	vpmadd52luq zmm12,zmm3,zmm17			; t14[0]' += lo(19*carry(t14[4]))
-	vpsrlq zmm3,zmm15,51				; carry(t12[1]) = t12[1] >> 51
-	vpandq zmm22,zmm22,zmm13			; t12[4]' = t12[4] mod 2^51
-	vpaddq zmm8,zmm8,zmm11				; t17[4]' += carry(t17[3])
-	vmovdqa64 zmm11,zmm20				; 0
-	vpmadd52luq zmm11,zmm8,zmm9			; t18.col6 = lo(t14[2]'*t17[4]')
-	vpsrlq zmm26,zmm31,51				; carry(t17[4]) = t17[4] >> 51
-	vpternlogq zmm19,zmm1,[edlanes_ifma_pool.one]{1to8},172	; t16[0] = blend(t15[0], 1 in C)
-	vpandq zmm1,zmm29,zmm13				; t17[2]' = t17[2] mod 2^51
-	vpandq zmm5,zmm13,zmm5				; t14[4]' = t14[4] mod 2^51
-	vmovdqu64 zmm27,[edlanes_ifma_pool.lanes_37]
-	vpternlogq zmm27,zmm19,[rdx],172		; t17[0] = blend(t16[0], x[0] in D)
-	vpandq zmm19,zmm27,zmm13			; t17[0]' = t17[0] mod 2^51
-	vpsrlq zmm4,zmm4,51				; carry(t14[2]) = t14[2] >> 51
-	vpsrlq zmm28,zmm16,51				; carry(t12[2]) = t12[2] >> 51
-	vpsrlq zmm29,zmm24,51				; carry(t17[1]) = t17[1] >> 51
-	vpmadd52luq zmm19,zmm26,zmm17			; t17[0]' += lo(19*carry(t17[4]))
-	vpaddq zmm2,zmm2,zmm6				; t12[3] = part of t12[3] + 2*t12.col3
-	vpmadd52luq zmm10,zmm30,zmm17			; t12[0]' += lo(19*carry(t12[4]))
-	vpaddq zmm1,zmm29,zmm1				; t17[2]' += carry(t17[1])
-	vpternlogq zmm25,zmm2,zmm18,202			; t14[3] = blend(t13[3], t12[3] in CD)
-	vmovdqa64 zmm6,zmm20				; 0
-	vpmadd52huq zmm6,zmm8,zmm12			; t18.col5 = hi(t14[0]'*t17[4]')
-	vpsrlq zmm18,zmm27,51				; carry(t17[0]) = t17[0] >> 51
-	vpandq zmm0,zmm0,zmm13				; t14[1]' = t14[1] mod 2^51
-	vpaddq zmm0,zmm23,zmm0				; t14[1]' += carry(t14[0])
-	vpandq zmm16,zmm16,zmm13			; t12[2]' = t12[2] mod 2^51
-	vpsrlq zmm7,zmm7,51				; carry(t12[0]) = t12[0] >> 51
+	vpsrlq ymm30,ymm22,51				; carry(t12[4]) = t12[4] >> 51
+	vpaddq ymm14,ymm14,ymm28			; t17[3]' += carry(t17[2])
+	vpmadd52luq ymm12,ymm10,ymm7			; t12.col3 += lo(t11[1]'*t11[2]')
+	vpmullq ymm7,ymm8,ymm17				; t12[0] = 19*t12.col5
+	vpsllq ymm8,ymm18,2				; t12.col8 << 2
+	vmovdqa64 ymm18,ymm20				; 0
+	vpmadd52luq ymm18,ymm3,ymm3			; t12.col8 = lo(t11[4]'*t11[4]')
+	vpaddq ymm3,ymm18,ymm8				; t12.col8 = (t12.col8 << 2) + t12.col8
+	vpmullq ymm3,ymm3,ymm17				; 19*t12.col8
+	vpshufd ymm1,ymm1,238				; t15[0] = t7[0].BBDD
+	vpmadd52luq ymm7,ymm6,ymm6			; t12[0] += lo(t11[0]'*t11[0]')
+	vpternlogq ymm23,ymm25,ymm7,184			; t14[0] = blend(t13[0], t12[0] in CD)
+	vmovdqa64 ymm8,ymm20				; 0
+	vpmadd52huq ymm8,ymm6,ymm10			; t12.col3 = hi(t11[0]'*t11[2]')
+	vpaddq ymm6,ymm12,ymm12				; 2*t12.col3
+	vpsllq ymm8,ymm8,2				; t12.col3 << 2
+	vpandq ymm10,ymm7,ymm13				; t12[0]' = t12[0] mod 2^51
+	vpandq ymm12,ymm23,ymm13			; t14[0]' = t14[0] mod 2^51
+	vpternlogq ymm5,ymm22,ymm25,216			; t14[4] = blend(t13[4], t12[4] in CD)
+	vmovdqa64 ymm18,ymm21
+	vpternlogq ymm18,ymm9,ymm2,202			; t13[3] = blend(t7[3], t11[3]' in B)
+	vpaddq ymm2,ymm8,ymm3				; part of t12[3] = t12.col3 << 2 + 19*t12.col8
+	vpsrlq ymm3,ymm5,51				; carry(t14[4]) = t14[4] >> 51
+	vpsrlq ymm8,ymm26,51				; carry(t17[3]) = t17[3] >> 51
+	vpaddq ymm9,ymm11,ymm27				; t14[2]' += carry(t14[1])
+	vpandq ymm11,ymm31,ymm13			; t17[4]' = t17[4] mod 2^51
+	vpsrlq ymm23,ymm23,51				; carry(t14[0]) = t14[0] >> 51
+	vpmadd52luq ymm12,ymm3,ymm17			; t14[0]' += lo(19*carry(t14[4]))
+	vpsrlq ymm3,ymm15,51				; carry(t12[1]) = t12[1] >> 51
+	vpandq ymm22,ymm22,ymm13			; t12[4]' = t12[4] mod 2^51
+	vpaddq ymm8,ymm8,ymm11				; t17[4]' += carry(t17[3])
+	vmovdqa64 ymm11,ymm20				; 0
+	vpmadd52luq ymm11,ymm8,ymm9			; t18.col6 = lo(t14[2]'*t17[4]')
+	vpsrlq ymm26,ymm31,51				; carry(t17[4]) = t17[4] >> 51
+	vpternlogq ymm19,ymm1,[edlanes_ifma_pool.one]{1to4},172	; t16[0] = blend(t15[0], 1 in C)
+	vpandq ymm1,ymm29,ymm13				; t17[2]' = t17[2] mod 2^51
+	vpandq ymm5,ymm13,ymm5				; t14[4]' = t14[4] mod 2^51
+	vmovdqu64 ymm27,[edlanes_ifma_pool.lanes_37]
+	vpternlogq ymm27,ymm19,[rdx],172		; t17[0] = blend(t16[0], x[0] in D)
+	vpandq ymm19,ymm27,ymm13			; t17[0]' = t17[0] mod 2^51
+	vpsrlq ymm4,ymm4,51				; carry(t14[2]) = t14[2] >> 51
+	vpsrlq ymm28,ymm16,51				; carry(t12[2]) = t12[2] >> 51
+	vpsrlq ymm29,ymm24,51				; carry(t17[1]) = t17[1] >> 51
+	vpmadd52luq ymm19,ymm26,ymm17			; t17[0]' += lo(19*carry(t17[4]))
+	vpaddq ymm2,ymm2,ymm6				; t12[3] = part of t12[3] + 2*t12.col3
+	vpmadd52luq ymm10,ymm30,ymm17			; t12[0]' += lo(19*carry(t12[4]))
+	vpaddq ymm1,ymm29,ymm1				; t17[2]' += carry(t17[1])
+	vpternlogq ymm25,ymm2,ymm18,202			; t14[3] = blend(t13[3], t12[3] in CD)
+	vmovdqa64 ymm6,ymm20				; 0
+	vpmadd52huq ymm6,ymm8,ymm12			; t18.col5 = hi(t14[0]'*t17[4]')
+	vpsrlq ymm18,ymm27,51				; carry(t17[0]) = t17[0] >> 51
+	vpandq ymm0,ymm0,ymm13				; t14[1]' = t14[1] mod 2^51
+	vpaddq ymm0,ymm23,ymm0				; t14[1]' += carry(t14[0])
+	vpandq ymm16,ymm16,ymm13			; t12[2]' = t12[2] mod 2^51
+	vpsrlq ymm7,ymm7,51				; carry(t12[0]) = t12[0] >> 51
 	; t19 = blend(0, a24; 1)
-	vpternlogq zmm21,zmm20,[edlanes_ifma_pool.a24_limb0]{1to8},172	; t19[0] = blend(0, a24_limb0 in B)
-	vpmadd52huq zmm6,zmm14,zmm0			; t18.col5 += hi(t14[1]'*t17[3]')
-	vpmadd52huq zmm6,zmm9,zmm1			; t18.col5 += hi(t14[2]'*t17[2]')
-	vpsrlq zmm23,zmm2,51				; carry(t12[3]) = t12[3] >> 51
-	vmovdqa64 zmm26,zmm20				; 0
-	vpmadd52huq zmm26,zmm8,zmm0			; t18.col6 = hi(t14[1]'*t17[4]')
-	vpandq zmm24,zmm13,zmm24			; t17[1]' = t17[1] mod 2^51
-	vpaddq zmm18,zmm18,zmm24			; t17[1]' += carry(t17[0])
-	vpaddq zmm3,zmm3,zmm16				; t12[2]' += carry(t12[1])
-	vpmadd52huq zmm26,zmm9,zmm14			; t18.col6 += hi(t14[2]'*t17[3]')
-	vmovdqa64 zmm16,zmm20				; 0
-	vpmadd52huq zmm16,zmm9,zmm8			; t18.col7 = hi(t14[2]'*t17[4]')
-	vpandq zmm2,zmm13,zmm2				; t12[3]' = t12[3] mod 2^51
-	vpandq zmm24,zmm25,zmm13			; t14[3]' = t14[3] mod 2^51
-	vpaddq zmm4,zmm4,zmm24				; t14[3]' += carry(t14[2])
-	vmovdqa64 zmm24,zmm20				; 0
-	vpmadd52huq zmm24,zmm4,zmm8			; t18.col8 = hi(t14[3]'*t17[4]')
-	vpaddq zmm2,zmm28,zmm2				; t12[3]' += carry(t12[2])
-	vpmadd52huq zmm16,zmm14,zmm4			; t18.col7 += hi(t14[3]'*t17[3]')
-	vpmadd52huq zmm26,zmm1,zmm4			; t18.col6 += hi(t14[3]'*t17[2]')
-	vmovdqa64 zmm27,zmm20				; 0
-	vpmadd52huq zmm27,zmm19,zmm12			; t18.col1 = hi(t14[0]'*t17[0]')
-	vmovdqa64 zmm28,zmm20				; 0
-	vpmadd52huq zmm28,zmm10,zmm21			; t20.col1 = hi(t12[0]'*t19[0])
-	vpaddq zmm29,zmm28,zmm27			; part of r[1] = t20.col1 + t18.col1
-	vmovdqa64 zmm30,zmm20				; 0
-	vpmadd52huq zmm30,zmm2,zmm21			; t20.col4 = hi(t12[3]'*t19[0])
-	vpsrlq zmm25,zmm25,51				; carry(t14[3]) = t14[3] >> 51
-	vpaddq zmm5,zmm5,zmm25				; t14[4]' += carry(t14[3])
-	vmovdqa64 zmm25,zmm20				; 0
-	vpmadd52huq zmm25,zmm5,zmm8			; t18.col9 = hi(t14[4]'*t17[4]')
-	vpmadd52huq zmm24,zmm5,zmm14			; t18.col8 += hi(t14[4]'*t17[3]')
-	vpaddq zmm24,zmm24,zmm24			; 2*t18.col8
-	vpaddq zmm30,zmm30,zmm30			; 2*t20.col4
-	vmovdqa64 zmm31,zmm20				; 0
-	vpmadd52luq zmm31,zmm5,zmm8			; t18.col8 = lo(t14[4]'*t17[4]')
-	vpmadd52huq zmm16,zmm1,zmm5			; t18.col7 += hi(t14[4]'*t17[2]')
-	vmovdqa64 zmm13,zmm20				; 0
-	vpmadd52luq zmm13,zmm8,zmm0			; t18.col5 = lo(t14[1]'*t17[4]')
-	vpmadd52luq zmm11,zmm14,zmm4			; t18.col6 += lo(t14[3]'*t17[3]')
-	vpmadd52luq zmm11,zmm1,zmm5			; t18.col6 += lo(t14[4]'*t17[2]')
-	vpaddq zmm24,zmm24,zmm31			; t18.col8 = (2*t18.col8) + t18.col8
-	vpmadd52huq zmm6,zmm18,zmm4			; t18.col5 += hi(t14[3]'*t17[1]')
-	vpaddq zmm22,zmm22,zmm23			; t12[4]' += carry(t12[3])
-	vmovdqa64 zmm23,zmm20				; 0
-	vpmadd52huq zmm23,zmm21,zmm22			; t20.col5 = hi(t12[4]'*t19[0])
-	vpaddq zmm23,zmm23,zmm23			; t20.col5 = 2*t20.col5
-	vmovdqa64 zmm31,zmm20				; 0
-	vpmadd52luq zmm31,zmm23,zmm17			; t20[0] = lo(t20.col5*19)
-	vpmadd52luq zmm31,zmm21,zmm10			; t20[0] += lo(t12[0]'*t19[0])
-	vmovdqa64 zmm10,zmm20				; 0
-	vpmadd52huq zmm10,zmm1,zmm12			; t18.col3 = hi(t14[0]'*t17[2]')
-	vpandq zmm15,zmm15,[edlanes_ifma_pool.mask_51_bits]{1to8}	; t12[1]' = t12[1] mod 2^51
-	vmovdqa64 zmm23,zmm20				; 0
-	vpmadd52luq zmm23,zmm14,zmm12			; t18.col3 = lo(t14[0]'*t17[3]')
-	vpmadd52luq zmm13,zmm14,zmm9			; t18.col5 += lo(t14[2]'*t17[3]')
-	vpmullq zmm25,zmm25,[edlanes_ifma_pool.fold_38]{1to8}	; 38*t18.col9
-	vpaddq zmm25,zmm30,zmm25			; part of r[4] = 2*t20.col4 + 38*t18.col9
-	vpmadd52luq zmm13,zmm4,zmm1			; t18.col5 += lo(t14[3]'*t17[2]')
-	vmovdqa64 zmm30,zmm20				; 0
-	vpmadd52luq zmm30,zmm8,zmm4			; t18.col7 = lo(t14[3]'*t17[4]')
-	vpmadd52luq zmm30,zmm14,zmm5			; t18.col7 += lo(t14[4]'*t17[3]')
-	vpaddq zmm30,zmm30,zmm16			; part of t18.col7 = t18.col7 + t18.col7
-	vpaddq zmm16,zmm16,zmm30			; t18.col7 += part of t18.col7
-	vmovdqa64 zmm30,zmm20				; 0
-	vpmadd52luq zmm30,zmm12,zmm8			; t18.col4 = lo(t14[0]'*t17[4]')
-	vpmadd52luq zmm30,zmm0,zmm14			; t18.col4 += lo(t14[1]'*t17[3]')
-	vpmadd52luq zmm13,zmm5,zmm18			; t18.col5 += lo(t14[4]'*t17[1]')
-	vpmadd52luq zmm30,zmm1,zmm9			; t18.col4 += lo(t14[2]'*t17[2]')
-	vmovdqa64 zmm8,zmm20				; 0
-	vpmadd52luq zmm8,zmm22,zmm21			; t20.col4 = lo(t12[4]'*t19[0])
-	vmovdqa64 zmm22,zmm20				; 0
-	vpmadd52huq zmm22,zmm14,zmm12			; t18.col4 = hi(t14[0]'*t17[3]')
-	vpmadd52huq zmm22,zmm1,zmm0			; t18.col4 += hi(t14[1]'*t17[2]')
-	vpmadd52huq zmm22,zmm18,zmm9			; t18.col4 += hi(t14[2]'*t17[1]')
-	vmovdqa64 zmm14,zmm20				; 0
-	vpmadd52luq zmm14,zmm3,zmm21			; t20.col2 = lo(t12[2]'*t19[0])
-	vpmadd52huq zmm26,zmm5,zmm18			; t18.col6 += hi(t14[4]'*t17[1]')
-	vpaddq zmm11,zmm26,zmm11			; part of t18.col6 = t18.col6 + t18.col6
-	vpaddq zmm11,zmm11,zmm26			; t18.col6 += part of t18.col6
-	vpmullq zmm11,zmm17,zmm11			; 19*t18.col6
-	vpmadd52huq zmm22,zmm19,zmm4			; t18.col4 += hi(t14[3]'*t17[0]')
-	vpmadd52huq zmm10,zmm0,zmm18			; t18.col3 += hi(t14[1]'*t17[1]')
-	vmovdqa64 zmm26,zmm20				; 0
-	vpmadd52huq zmm26,zmm3,zmm21			; t20.col3 = hi(t12[2]'*t19[0])
-	vpmadd52luq zmm30,zmm18,zmm4			; t18.col4 += lo(t14[3]'*t17[1]')
-	vpaddq zmm3,zmm25,zmm22				; part of r[4] += t18.col4
-	vpaddq zmm3,zmm22,zmm3				; part of r[4] += t18.col4
-	vpaddq zmm7,zmm15,zmm7				; t12[1]' += carry(t12[0])
-	vmovdqa64 zmm15,zmm20				; 0
-	vpmadd52huq zmm15,zmm21,zmm7			; t20.col2 = hi(t12[1]'*t19[0])
-	vpmadd52huq zmm6,zmm5,zmm19			; t18.col5 += hi(t14[4]'*t17[0]')
-	vpmadd52luq zmm30,zmm5,zmm19			; t18.col4 += lo(t14[4]'*t17[0]')
-	vpaddq zmm3,zmm30,zmm3				; part of r[4] += t18.col4
+	vpternlogq ymm21,ymm20,[edlanes_ifma_pool.a24_limb0]{1to4},172	; t19[0] = blend(0, a24_limb0 in B)
+	vpmadd52huq ymm6,ymm14,ymm0			; t18.col5 += hi(t14[1]'*t17[3]')
+	vpmadd52huq ymm6,ymm9,ymm1			; t18.col5 += hi(t14[2]'*t17[2]')
+	vpsrlq ymm23,ymm2,51				; carry(t12[3]) = t12[3] >> 51
+	vmovdqa64 ymm26,ymm20				; 0
+	vpmadd52huq ymm26,ymm8,ymm0			; t18.col6 = hi(t14[1]'*t17[4]')
+	vpandq ymm24,ymm13,ymm24			; t17[1]' = t17[1] mod 2^51
+	vpaddq ymm18,ymm18,ymm24			; t17[1]' += carry(t17[0])
+	vpaddq ymm3,ymm3,ymm16				; t12[2]' += carry(t12[1])
+	vpmadd52huq ymm26,ymm9,ymm14			; t18.col6 += hi(t14[2]'*t17[3]')
+	vmovdqa64 ymm16,ymm20				; 0
+	vpmadd52huq ymm16,ymm9,ymm8			; t18.col7 = hi(t14[2]'*t17[4]')
+	vpandq ymm2,ymm13,ymm2				; t12[3]' = t12[3] mod 2^51
+	vpandq ymm24,ymm25,ymm13			; t14[3]' = t14[3] mod 2^51
+	vpaddq ymm4,ymm4,ymm24				; t14[3]' += carry(t14[2])
+	vmovdqa64 ymm24,ymm20				; 0
+	vpmadd52huq ymm24,ymm4,ymm8			; t18.col8 = hi(t14[3]'*t17[4]')
+	vpaddq ymm2,ymm28,ymm2				; t12[3]' += carry(t12[2])
+	vpmadd52huq ymm16,ymm14,ymm4			; t18.col7 += hi(t14[3]'*t17[3]')
+	vpmadd52huq ymm26,ymm1,ymm4			; t18.col6 += hi(t14[3]'*t17[2]')
+	vmovdqa64 ymm27,ymm20				; 0
+	vpmadd52huq ymm27,ymm19,ymm12			; t18.col1 = hi(t14[0]'*t17[0]')
+	vmovdqa64 ymm28,ymm20				; 0
+	vpmadd52huq ymm28,ymm10,ymm21			; t20.col1 = hi(t12[0]'*t19[0])
+	vpaddq ymm29,ymm28,ymm27			; part of r[1] = t20.col1 + t18.col1
+	vmovdqa64 ymm30,ymm20				; 0
+	vpmadd52huq ymm30,ymm2,ymm21			; t20.col4 = hi(t12[3]'*t19[0])
+	vpsrlq ymm25,ymm25,51				; carry(t14[3]) = t14[3] >> 51
+	vpaddq ymm5,ymm5,ymm25				; t14[4]' += carry(t14[3])
+	vmovdqa64 ymm25,ymm20				; 0
+	vpmadd52huq ymm25,ymm5,ymm8			; t18.col9 = hi(t14[4]'*t17[4]')
+	vpmadd52huq ymm24,ymm5,ymm14			; t18.col8 += hi(t14[4]'*t17[3]')
+	vpaddq ymm24,ymm24,ymm24			; 2*t18.col8
+	vpaddq ymm30,ymm30,ymm30			; 2*t20.col4
+	vmovdqa64 ymm31,ymm20				; 0
+	vpmadd52luq ymm31,ymm5,ymm8			; t18.col8 = lo(t14[4]'*t17[4]')
+	vpmadd52huq ymm16,ymm1,ymm5			; t18.col7 += hi(t14[4]'*t17[2]')
+	vmovdqa64 ymm13,ymm20				; 0
+	vpmadd52luq ymm13,ymm8,ymm0			; t18.col5 = lo(t14[1]'*t17[4]')
+	vpmadd52luq ymm11,ymm14,ymm4			; t18.col6 += lo(t14[3]'*t17[3]')
+	vpmadd52luq ymm11,ymm1,ymm5			; t18.col6 += lo(t14[4]'*t17[2]')
+	vpaddq ymm24,ymm24,ymm31			; t18.col8 = (2*t18.col8) + t18.col8
+	vpmadd52huq ymm6,ymm18,ymm4			; t18.col5 += hi(t14[3]'*t17[1]')
+	vpaddq ymm22,ymm22,ymm23			; t12[4]' += carry(t12[3])
+	vmovdqa64 ymm23,ymm20				; 0
+	vpmadd52huq ymm23,ymm21,ymm22			; t20.col5 = hi(t12[4]'*t19[0])
+	vpaddq ymm23,ymm23,ymm23			; t20.col5 = 2*t20.col5
+	vmovdqa64 ymm31,ymm20				; 0
+	vpmadd52luq ymm31,ymm23,ymm17			; t20[0] = lo(t20.col5*19)
+	vpmadd52luq ymm31,ymm21,ymm10			; t20[0] += lo(t12[0]'*t19[0])
+	vmovdqa64 ymm10,ymm20				; 0
+	vpmadd52huq ymm10,ymm1,ymm12			; t18.col3 = hi(t14[0]'*t17[2]')
+	vpandq ymm15,ymm15,[edlanes_ifma_pool.mask_51_bits]{1to4}	; t12[1]' = t12[1] mod 2^51
+	vmovdqa64 ymm23,ymm20				; 0
+	vpmadd52luq ymm23,ymm14,ymm12			; t18.col3 = lo(t14[0]'*t17[3]')
+	vpmadd52luq ymm13,ymm14,ymm9			; t18.col5 += lo(t14[2]'*t17[3]')
+	vpmullq ymm25,ymm25,[edlanes_ifma_pool.fold_38]{1to4}	; 38*t18.col9
+	vpaddq ymm25,ymm30,ymm25			; part of r[4] = 2*t20.col4 + 38*t18.col9
+	vpmadd52luq ymm13,ymm4,ymm1			; t18.col5 += lo(t14[3]'*t17[2]')
+	vmovdqa64 ymm30,ymm20				; 0
+	vpmadd52luq ymm30,ymm8,ymm4			; t18.col7 = lo(t14[3]'*t17[4]')
+	vpmadd52luq ymm30,ymm14,ymm5			; t18.col7 += lo(t14[4]'*t17[3]')
+	vpaddq ymm30,ymm30,ymm16			; part of t18.col7 = t18.col7 + t18.col7
+	vpaddq ymm16,ymm16,ymm30			; t18.col7 += part of t18.col7
+	vmovdqa64 ymm30,ymm20				; 0
+	vpmadd52luq ymm30,ymm12,ymm8			; t18.col4 = lo(t14[0]'*t17[4]')
+	vpmadd52luq ymm30,ymm0,ymm14			; t18.col4 += lo(t14[1]'*t17[3]')
+	vpmadd52luq ymm13,ymm5,ymm18			; t18.col5 += lo(t14[4]'*t17[1]')
+	vpmadd52luq ymm30,ymm1,ymm9			; t18.col4 += lo(t14[2]'*t17[2]')
+	vmovdqa64 ymm8,ymm20				; 0
+	vpmadd52luq ymm8,ymm22,ymm21			; t20.col4 = lo(t12[4]'*t19[0])
+	vmovdqa64 ymm22,ymm20				; 0
+	vpmadd52huq ymm22,ymm14,ymm12			; t18.col4 = hi(t14[0]'*t17[3]')
+	vpmadd52huq ymm22,ymm1,ymm0			; t18.col4 += hi(t14[1]'*t17[2]')
+	vpmadd52huq ymm22,ymm18,ymm9			; t18.col4 += hi(t14[2]'*t17[1]')
+	vmovdqa64 ymm14,ymm20				; 0
+	vpmadd52luq ymm14,ymm3,ymm21			; t20.col2 = lo(t12[2]'*t19[0])
+	vpmadd52huq ymm26,ymm5,ymm18			; t18.col6 += hi(t14[4]'*t17[1]')
+	vpaddq ymm11,ymm26,ymm11			; part of t18.col6 = t18.col6 + t18.col6
+	vpaddq ymm11,ymm11,ymm26			; t18.col6 += part of t18.col6
+	vpmullq ymm11,ymm17,ymm11			; 19*t18.col6
+	vpmadd52huq ymm22,ymm19,ymm4			; t18.col4 += hi(t14[3]'*t17[0]')
+	vpmadd52huq ymm10,ymm0,ymm18			; t18.col3 += hi(t14[1]'*t17[1]')
+	vmovdqa64 ymm26,ymm20				; 0
+	vpmadd52huq ymm26,ymm3,ymm21			; t20.col3 = hi(t12[2]'*t19[0])
+	vpmadd52luq ymm30,ymm18,ymm4			; t18.col4 += lo(t14[3]'*t17[1]')
+	vpaddq ymm3,ymm25,ymm22				; part of r[4] += t18.col4
+	vpaddq ymm3,ymm22,ymm3				; part of r[4] += t18.col4
+	vpaddq ymm7,ymm15,ymm7				; t12[1]' += carry(t12[0])
+	vmovdqa64 ymm15,ymm20				; 0
+	vpmadd52huq ymm15,ymm21,ymm7			; t20.col2 = hi(t12[1]'*t19[0])
+	vpmadd52huq ymm6,ymm5,ymm19			; t18.col5 += hi(t14[4]'*t17[0]')
+	vpmadd52luq ymm30,ymm5,ymm19			; t18.col4 += lo(t14[4]'*t17[0]')
+	vpaddq ymm3,ymm30,ymm3				; part of r[4] += t18.col4
 	; r = t18+t20
-	vpaddq zmm3,zmm3,zmm8				; r[4] = part of r[4] + t20.col4
+	vpaddq ymm3,ymm3,ymm8				; r[4] = part of r[4] + t20.col4
 	; store r
-	vpsrlq zmm5,zmm3,51				; carry(r[4]) = r[4] >> 51
-	vpaddq zmm8,zmm13,zmm6				; part of t18.col5 = t18.col5 + t18.col5
-	vpaddq zmm6,zmm6,zmm8				; t18.col5 += part of t18.col5
-	vpmullq zmm6,zmm17,zmm6				; t18[0] = 19*t18.col5
-	vpmadd52luq zmm6,zmm19,zmm12			; t18[0] += lo(t14[0]'*t17[0]')
-	vpmadd52huq zmm10,zmm9,zmm19			; t18.col3 += hi(t14[2]'*t17[0]')
-	vpaddq zmm6,zmm31,zmm6				; r[0] = t18[0] + t20[0]
-	vpaddq zmm8,zmm10,zmm10				; 2*t18.col3
-	vpandq zmm10,zmm6,[edlanes_ifma_pool.mask_51_bits]{1to8}	; r[0]' = r[0] mod 2^51
-	vpsrlq zmm6,zmm6,51				; carry(r[0]) = r[0] >> 51
-	vpandq zmm3,zmm3,[edlanes_ifma_pool.mask_51_bits]{1to8}	; r[4]' = r[4] mod 2^51
-	vpmadd52luq zmm10,zmm17,zmm5			; r[0]' += lo(19*carry(r[4]))
+	vpsrlq ymm5,ymm3,51				; carry(r[4]) = r[4] >> 51
+	vpaddq ymm8,ymm13,ymm6				; part of t18.col5 = t18.col5 + t18.col5
+	vpaddq ymm6,ymm6,ymm8				; t18.col5 += part of t18.col5
+	vpmullq ymm6,ymm17,ymm6				; t18[0] = 19*t18.col5
+	vpmadd52luq ymm6,ymm19,ymm12			; t18[0] += lo(t14[0]'*t17[0]')
+	vpmadd52huq ymm10,ymm9,ymm19			; t18.col3 += hi(t14[2]'*t17[0]')
+	vpaddq ymm6,ymm31,ymm6				; r[0] = t18[0] + t20[0]
+	vpaddq ymm8,ymm10,ymm10				; 2*t18.col3
+	vpandq ymm10,ymm6,[edlanes_ifma_pool.mask_51_bits]{1to4}	; r[0]' = r[0] mod 2^51
+	vpsrlq ymm6,ymm6,51				; carry(r[0]) = r[0] >> 51
+	vpandq ymm3,ymm3,[edlanes_ifma_pool.mask_51_bits]{1to4}	; r[4]' = r[4] mod 2^51
+	vpmadd52luq ymm10,ymm17,ymm5			; r[0]' += lo(19*carry(r[4]))
 	vmovdqu64 [rdi],zmm10				; state[0] = r[0]'
-	vmovdqa64 zmm5,zmm20				; 0
-	vpmadd52luq zmm5,zmm18,zmm12			; t18.col1 = lo(t14[0]'*t17[1]')
-	vmovdqa64 zmm10,zmm20				; 0
-	vpmadd52huq zmm10,zmm18,zmm12			; t18.col2 = hi(t14[0]'*t17[1]')
-	vmovdqa64 zmm13,zmm20				; 0
-	vpmadd52luq zmm13,zmm2,zmm21			; t20.col3 = lo(t12[3]'*t19[0])
-	vpmadd52luq zmm23,zmm1,zmm0			; t18.col3 += lo(t14[1]'*t17[2]')
-	vpaddq zmm2,zmm14,zmm15				; part of r[2] = t20.col2 + t20.col2
-	vmovdqa64 zmm14,zmm20				; 0
-	vpmadd52luq zmm14,zmm21,zmm7			; t20.col1 = lo(t12[1]'*t19[0])
-	vpaddq zmm7,zmm26,zmm26				; 2*t20.col3
-	vpaddq zmm2,zmm2,zmm15				; part of r[2] += t20.col2
-	vpaddq zmm7,zmm13,zmm7				; t20[3] = (2*t20.col3) + t20.col3
-	vpmadd52luq zmm23,zmm9,zmm18			; t18.col3 += lo(t14[2]'*t17[1]')
-	vpaddq zmm13,zmm28,zmm27			; part of r[1] = t20.col1 + t18.col1
-	vpmullq zmm15,zmm24,zmm17			; 19*t18.col8
-	vpmadd52luq zmm23,zmm4,zmm19			; t18.col3 += lo(t14[3]'*t17[0]')
-	vpaddq zmm4,zmm7,zmm15				; part of r[3] = t20[3] + 19*t18.col8
-	vpaddq zmm7,zmm29,zmm13				; part of r[1] += part of r[1]
-	vpaddq zmm4,zmm4,zmm8				; part of r[3] += 2*t18.col3
-	vpmullq zmm8,zmm16,zmm17			; 19*t18.col7
-	vpmadd52huq zmm10,zmm19,zmm0			; t18.col2 += hi(t14[1]'*t17[0]')
-	vpmadd52luq zmm20,zmm1,zmm12			; t18.col2 = lo(t14[0]'*t17[2]')
-	vpaddq zmm1,zmm10,zmm2				; part of r[2] += t18.col2
-	vpaddq zmm1,zmm1,zmm8				; part of r[2] += 19*t18.col7
-	vpaddq zmm1,zmm1,zmm10				; part of r[2] += t18.col2
-	vpaddq zmm2,zmm23,zmm4				; r[3] = t18.col3 + part of r[3]
-	vpandq zmm4,zmm2,[edlanes_ifma_pool.mask_51_bits]{1to8}	; r[3]' = r[3] mod 2^51
-	vpmadd52luq zmm20,zmm0,zmm18			; t18.col2 += lo(t14[1]'*t17[1]')
-	vpmadd52luq zmm20,zmm19,zmm9			; t18.col2 += lo(t14[2]'*t17[0]')
-	vpaddq zmm1,zmm1,zmm20				; r[2] = part of r[2] + t18.col2
-	vpsrlq zmm8,zmm1,51				; carry(r[2]) = r[2] >> 51
-	vpaddq zmm4,zmm4,zmm8				; r[3]' += carry(r[2])
+	vmovdqa64 ymm5,ymm20				; 0
+	vpmadd52luq ymm5,ymm18,ymm12			; t18.col1 = lo(t14[0]'*t17[1]')
+	vmovdqa64 ymm10,ymm20				; 0
+	vpmadd52huq ymm10,ymm18,ymm12			; t18.col2 = hi(t14[0]'*t17[1]')
+	vmovdqa64 ymm13,ymm20				; 0
+	vpmadd52luq ymm13,ymm2,ymm21			; t20.col3 = lo(t12[3]'*t19[0])
+	vpmadd52luq ymm23,ymm1,ymm0			; t18.col3 += lo(t14[1]'*t17[2]')
+	vpaddq ymm2,ymm14,ymm15				; part of r[2] = t20.col2 + t20.col2
+	vmovdqa64 ymm14,ymm20				; 0
+	vpmadd52luq ymm14,ymm21,ymm7			; t20.col1 = lo(t12[1]'*t19[0])
+	vpaddq ymm7,ymm26,ymm26				; 2*t20.col3
+	vpaddq ymm2,ymm2,ymm15				; part of r[2] += t20.col2
+	vpaddq ymm7,ymm13,ymm7				; t20[3] = (2*t20.col3) + t20.col3
+	vpmadd52luq ymm23,ymm9,ymm18			; t18.col3 += lo(t14[2]'*t17[1]')
+	vpaddq ymm13,ymm28,ymm27			; part of r[1] = t20.col1 + t18.col1
+	vpmullq ymm15,ymm24,ymm17			; 19*t18.col8
+	vpmadd52luq ymm23,ymm4,ymm19			; t18.col3 += lo(t14[3]'*t17[0]')
+	vpaddq ymm4,ymm7,ymm15				; part of r[3] = t20[3] + 19*t18.col8
+	vpaddq ymm7,ymm29,ymm13				; part of r[1] += part of r[1]
+	vpaddq ymm4,ymm4,ymm8				; part of r[3] += 2*t18.col3
+	vpmullq ymm8,ymm16,ymm17			; 19*t18.col7
+	vpmadd52huq ymm10,ymm19,ymm0			; t18.col2 += hi(t14[1]'*t17[0]')
+	vpmadd52luq ymm20,ymm1,ymm12			; t18.col2 = lo(t14[0]'*t17[2]')
+	vpaddq ymm1,ymm10,ymm2				; part of r[2] += t18.col2
+	vpaddq ymm1,ymm1,ymm8				; part of r[2] += 19*t18.col7
+	vpaddq ymm1,ymm1,ymm10				; part of r[2] += t18.col2
+	vpaddq ymm2,ymm23,ymm4				; r[3] = t18.col3 + part of r[3]
+	vpandq ymm4,ymm2,[edlanes_ifma_pool.mask_51_bits]{1to4}	; r[3]' = r[3] mod 2^51
+	vpmadd52luq ymm20,ymm0,ymm18			; t18.col2 += lo(t14[1]'*t17[1]')
+	vpmadd52luq ymm20,ymm19,ymm9			; t18.col2 += lo(t14[2]'*t17[0]')
+	vpaddq ymm1,ymm1,ymm20				; r[2] = part of r[2] + t18.col2
+	vpsrlq ymm8,ymm1,51				; carry(r[2]) = r[2] >> 51
+	vpaddq ymm4,ymm4,ymm8				; r[3]' += carry(r[2])
 	vmovdqu64 [rdi+192],zmm4			; state[3] = r[3]'
-	vpmadd52luq zmm5,zmm0,zmm19			; t18.col1 += lo(t14[1]'*t17[0]')
-	vpsrlq zmm0,zmm2,51				; carry(r[3]) = r[3] >> 51
-	vpaddq zmm0,zmm3,zmm0				; r[4]' += carry(r[3])
-	vpaddq zmm2,zmm7,zmm14				; part of r[1] += t20.col1
-	vpandq zmm1,zmm1,[edlanes_ifma_pool.mask_51_bits]{1to8}	; r[2]' = r[2] mod 2^51
-	vpaddq zmm2,zmm5,zmm2				; part of r[1] += t18.col1
+	vpmadd52luq ymm5,ymm0,ymm19			; t18.col1 += lo(t14[1]'*t17[0]')
+	vpsrlq ymm0,ymm2,51				; carry(r[3]) = r[3] >> 51
+	vpaddq ymm0,ymm3,ymm0				; r[4]' += carry(r[3])
+	vpaddq ymm2,ymm7,ymm14				; part of r[1] += t20.col1
+	vpandq ymm1,ymm1,[edlanes_ifma_pool.mask_51_bits]{1to4}	; r[2]' = r[2] mod 2^51
+	vpaddq ymm2,ymm5,ymm2				; part of r[1] += t18.col1
 	vmovdqu64 [rdi+256],zmm0			; state[4] = r[4]'
-	vpaddq zmm0,zmm2,zmm11				; r[1] = part of r[1] + 19*t18.col6
-	vpandq zmm2,zmm0,[edlanes_ifma_pool.mask_51_bits]{1to8}	; r[1]' = r[1] mod 2^51
-	vpsrlq zmm0,zmm0,51				; carry(r[1]) = r[1] >> 51
-	vpaddq zmm0,zmm1,zmm0				; r[2]' += carry(r[1])
-	vpaddq zmm1,zmm6,zmm2				; r[1]' += carry(r[0])
+	vpaddq ymm0,ymm2,ymm11				; r[1] = part of r[1] + 19*t18.col6
+	vpandq ymm2,ymm0,[edlanes_ifma_pool.mask_51_bits]{1to4}	; r[1]' = r[1] mod 2^51
+	vpsrlq ymm0,ymm0,51				; carry(r[1]) = r[1] >> 51
+	vpaddq ymm0,ymm1,ymm0				; r[2]' += carry(r[1])
+	vpaddq ymm1,ymm6,ymm2				; r[1]' += carry(r[0])
 	vmovdqu64 [rdi+128],zmm0			; state[2] = r[2]'
 	vmovdqu64 [rdi+64],zmm1				; state[1] = r[1]'
 .L2:
@@ -37353,7 +38360,7 @@ edlanes_ifma_start_ladder_alone:
 ;   out   entries: 512 bytes
 ;   out   right: vector
 ;   in    entry: 64 bytes
-; Stack: 5768 bytes. Instructions: 38. Predicted on zen5: 56085 cycles.
+; Stack: 5768 bytes. Instructions: 38. Predicted on zen5: 55805 cycles.
 	section .text.edlanes_ifma_ladder_multiples_alone progbits alloc exec nowrite align=64
 	static edlanes_ifma_ladder_multiples_alone:function (edlanes_ifma_ladder_multiples_alone.end - edlanes_ifma_ladder_multiples_alone)
 edlanes_ifma_ladder_multiples_alone:
@@ -37424,7 +38431,7 @@ edlanes_ifma_ladder_multiples_alone:
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    s: 256 bytes
-; Stack: 9152 bytes. Instructions: 47. Predicted on zen5: 15907 cycles.
+; Stack: 9536 bytes. Instructions: 47. Predicted on zen5: 14542 cycles.
 	section .text.edlanes_ifma_start_ladder_key progbits alloc exec nowrite align=64
 	static edlanes_ifma_start_ladder_key:function (edlanes_ifma_start_ladder_key.end - edlanes_ifma_start_ladder_key)
 edlanes_ifma_start_ladder_key:
@@ -37503,7 +38510,7 @@ edlanes_ifma_start_ladder_key:
 ;   inout entries, for each of packs: 512 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
 ;   in    packs: a count, at least 1
-; Stack: 10304 bytes. Instructions: 39.
+; Stack: 10688 bytes. Instructions: 39.
 	section .text.edlanes_ifma_ladder_keys progbits alloc exec nowrite align=64
 	static edlanes_ifma_ladder_keys:function (edlanes_ifma_ladder_keys.end - edlanes_ifma_ladder_keys)
 edlanes_ifma_ladder_keys:
@@ -37582,7 +38589,7 @@ edlanes_ifma_ladder_keys:
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    s: 256 bytes
-; Stack: 8712 bytes. Instructions: 47. Predicted on zen5: 3340 cycles.
+; Stack: 8712 bytes. Instructions: 47. Predicted on zen5: 3262 cycles.
 	section .text.edlanes_ifma_start_ladder_key_alone progbits alloc exec nowrite align=64
 	static edlanes_ifma_start_ladder_key_alone:function (edlanes_ifma_start_ladder_key_alone.end - edlanes_ifma_start_ladder_key_alone)
 edlanes_ifma_start_ladder_key_alone:
@@ -37661,7 +38668,7 @@ edlanes_ifma_start_ladder_key_alone:
 ;   out   entries: 512 bytes
 ;   out   right: vector
 ;   in    entry: 64 bytes
-; Stack: 11656 bytes. Instructions: 37. Predicted on zen5: 10339 cycles.
+; Stack: 11656 bytes. Instructions: 37. Predicted on zen5: 9981 cycles.
 	section .text.edlanes_ifma_ladder_keys_alone progbits alloc exec nowrite align=64
 	static edlanes_ifma_ladder_keys_alone:function (edlanes_ifma_ladder_keys_alone.end - edlanes_ifma_ladder_keys_alone)
 edlanes_ifma_ladder_keys_alone:
@@ -40145,7 +41152,7 @@ edlanes_ifma_multiply_points:
 ; For s below l.
 ;   out   point: projective (x, y, z); limbs up to 2^51.04
 ;   in    s: 256 bytes
-; Stack: 8640 bytes. Instructions: 11. Predicted on zen5: 15679 cycles.
+; Stack: 9024 bytes. Instructions: 11. Predicted on zen5: 14314 cycles.
 	section .text.edlanes_ifma_comb_point progbits alloc exec nowrite align=64
 	static edlanes_ifma_comb_point:function (edlanes_ifma_comb_point.end - edlanes_ifma_comb_point)
 edlanes_ifma_comb_point:
@@ -40182,7 +41189,7 @@ edlanes_ifma_comb_point:
 ;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
 ;   in    scalars, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 8704 bytes. Instructions: 16.
+; Stack: 9088 bytes. Instructions: 16.
 	section .text.edlanes_ifma_base_points progbits alloc exec nowrite align=64
 	static edlanes_ifma_base_points:function (edlanes_ifma_base_points.end - edlanes_ifma_base_points)
 edlanes_ifma_base_points:
@@ -40229,7 +41236,7 @@ edlanes_ifma_base_points:
 ; For one s below l, which every lane holds.
 ;   out   point: projective (x, y, z); limbs up to 2^51.04
 ;   in    s: 256 bytes
-; Stack: 8200 bytes. Instructions: 11. Predicted on zen5: 3112 cycles.
+; Stack: 8200 bytes. Instructions: 11. Predicted on zen5: 3034 cycles.
 	section .text.edlanes_ifma_comb_point_alone progbits alloc exec nowrite align=64
 	static edlanes_ifma_comb_point_alone:function (edlanes_ifma_comb_point_alone.end - edlanes_ifma_comb_point_alone)
 edlanes_ifma_comb_point_alone:
@@ -40265,7 +41272,7 @@ edlanes_ifma_comb_point_alone:
 ; For one scalar below l, which every lane holds.
 ;   out   out: projective (x, y, z); limbs up to 2^51.04
 ;   in    scalars: 256 bytes
-; Stack: 8264 bytes. Instructions: 8. Predicted on zen5: 3112 cycles.
+; Stack: 8264 bytes. Instructions: 8. Predicted on zen5: 3034 cycles.
 	section .text.edlanes_ifma_base_points_alone progbits alloc exec nowrite align=64
 	static edlanes_ifma_base_points_alone:function (edlanes_ifma_base_points_alone.end - edlanes_ifma_base_points_alone)
 edlanes_ifma_base_points_alone:

@@ -3379,12 +3379,8 @@ static uintptr_t edlanes_portable_encode_with_inverse(unsigned char *bytes, cons
 		at_about_affine_x_odd = 168,
 	};
 	uintptr_t stack_low = UINTPTR_MAX;
-	{ /* normalize */
-		/* in:  X1 is point.x, Y1 is point.y, Z1 is point.z */
-		/* out: x3 is affine.x, y3 is affine.y */
-		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_affine_x, point, inverse)); /* x3 = X1*inverse */
-		stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_affine_y, point + 80, inverse)); /* y3 = Y1*inverse */
-	}
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_affine_x, point, inverse)); /* affine.x = point.x*inverse */
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_affine_y, point + 80, inverse)); /* affine.y = point.y*inverse */
 	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_affine_x, frame + at_affine_x)); /* about_affine_x = whether affine.x is zero, odd, below p */
 	{ /* canonical bytes */
 		u64 a_0 = load(frame + at_affine_y + 0*8);
@@ -6403,6 +6399,17 @@ static void edlanes_portable_verdicts_jsf(unsigned char *verdicts, const unsigne
 }
 
 /*
+ * product = 1.
+ *   out   product: element; limbs up to 2^26.04
+ */
+static uintptr_t edlanes_portable_open_batch(unsigned char *product) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_constant_1(product)); /* product = 1 */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
  * Leaves a scalar that the other routines can take.
  *   out   in_range: vector
  *   inout scalars: 32 bytes
@@ -6442,23 +6449,47 @@ static uintptr_t edlanes_portable_check_range(unsigned char *in_range, unsigned 
 }
 
 /*
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 32 bytes
+ * Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
+ *   inout pending: pending (point, earlier); limbs up to 2^26.04
+ *   inout product: element; limbs up to 2^26.04
+ */
+static uintptr_t edlanes_portable_join_ratio(unsigned char *pending, unsigned char *product) {
+	_Alignas(uint64_t) unsigned char frame[104];
+	enum {
+		at_about_pending_point_z = 0,
+		at_about_pending_point_z_zero = 0,
+		at_constant = 24,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_pending_point_z, pending + 160)); /* about_pending_point_z = whether pending.point.z is zero, odd, below p */
+	stack_low = stack_lower(stack_low, edlanes_portable_constant_0(frame + at_constant)); /* constant = 0 */
+	stack_low = stack_lower(stack_low, edlanes_portable_select(pending + 80, frame + at_about_pending_point_z_zero, frame + at_constant, pending + 80)); /* pending.point.y = about_pending_point_z.zero ? constant : pending.point.y */
+	stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_constant)); /* constant = 1 */
+	stack_low = stack_lower(stack_low, edlanes_portable_select(pending + 160, frame + at_about_pending_point_z_zero, frame + at_constant, pending + 160)); /* pending.point.z = about_pending_point_z.zero ? constant : pending.point.z */
+	stack_low = stack_lower(stack_low, edlanes_portable_copy(pending + 240, product)); /* pending.earlier = product */
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(product, product, pending + 160)); /* product = product*pending.point.z */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^26.04
+ *   inout product: element; limbs up to 2^26.04
  *   out   on_curve: vector
  *   in    s: 32 bytes
  *   in    h: 32 bytes
  *   in    a: 32 bytes
  */
-static void edlanes_portable_multiply_separate(unsigned char *out, unsigned char *on_curve, const unsigned char *s, const unsigned char *h, const unsigned char *a) {
-	_Alignas(uint64_t) unsigned char frame[504];
+static void edlanes_portable_start_difference_separate(unsigned char *pending, unsigned char *product, unsigned char *on_curve, const unsigned char *s, const unsigned char *h, const unsigned char *a) {
+	_Alignas(uint64_t) unsigned char frame[264];
 	enum {
 		at_point = 0,
 		at_point_on_curve = 240,
-		at_result = 264,
 	};
 	edlanes_portable_decode(frame + at_point, a); /* point = the point that a encodes */
-	edlanes_portable_dsm_separate(frame + at_result, s, h, frame + at_point); /* result = s*B - h*point */
-	edlanes_portable_encode(out, frame + at_result); /* out = the encoding of result */
+	edlanes_portable_dsm_separate(pending, s, h, frame + at_point); /* pending.point = s*B - h*point */
+	edlanes_portable_join_ratio(pending, product); /* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 	{ /* on_curve */
 		/* on_curve = on_curve, where on_curve is point.on_curve */
 		u64 v0 = mask_of(load(frame + at_point_on_curve));
@@ -6480,53 +6511,95 @@ static void edlanes_portable_require_also(unsigned char *good, const unsigned ch
 }
 
 /*
+ * product = 1/product.
+ *   inout product: element; limbs up to 2^26.04
+ */
+static uintptr_t edlanes_portable_invert_batch(unsigned char *product) {
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_invert(product, product)); /* product = 1/product */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
+ * Encodes a pending Edwards point.
+ *   out   bytes: 32 bytes
+ *   inout product: element; limbs up to 2^26.04
+ *   in    pending: pending (point, earlier); limbs up to 2^26.04
+ */
+static uintptr_t edlanes_portable_finish_point(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
+	_Alignas(uint64_t) unsigned char frame[80];
+	enum {
+		at_inverse = 0,
+	};
+	uintptr_t stack_low = UINTPTR_MAX;
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_inverse, product, pending + 240)); /* inverse = product*pending.earlier */
+	stack_low = stack_lower(stack_low, edlanes_portable_mul(product, product, pending + 160)); /* product = product*pending.point.z */
+	stack_low = stack_lower(stack_low, edlanes_portable_encode_with_inverse(bytes, pending, frame + at_inverse)); /* bytes = the encoding of pending.point, whose 1/z is inverse */
+	const volatile uintptr_t stack_own = stack_end();
+	return stack_lower(stack_low, stack_own);
+}
+
+/*
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 32 bytes
+ *   inout points, for each of packs: 32 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^26.04
  *   inout s, for each of packs: 32 bytes
  *   inout h, for each of packs: 32 bytes
- *   in    a, for each of packs: 32 bytes
  *   in    packs: a count, at least 1
  */
-static void edlanes_portable_differences_separate(unsigned char *out, unsigned char *good, unsigned char *s, unsigned char *h, const unsigned char *a, size_t packs) {
-	_Alignas(uint64_t) unsigned char frame[16];
+static void edlanes_portable_differences_separate(unsigned char *points, unsigned char *good, unsigned char *pending, unsigned char *s, unsigned char *h, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[96];
 	enum {
-		at_in_range_s = 0,
-		at_in_range_h = 8,
+		at_product = 0,
+		at_in_range_s = 80,
+		at_in_range_h = 88,
 	};
+	edlanes_portable_open_batch(frame + at_product); /* product = 1 */
 	for (size_t rounds_left0 = packs;;) {
 		edlanes_portable_check_range(frame + at_in_range_s, s); /* in_range.s = whether s is below l, and if not, s = 0 */
 		edlanes_portable_check_range(frame + at_in_range_h, h); /* in_range.h = whether h is below l, and if not, h = 0 */
-		edlanes_portable_multiply_separate(out, good, s, h, a); /* out = the encoding of s*B - h*a, good = whether a decodes */
+		edlanes_portable_start_difference_separate(pending, frame + at_product, good, s, h, points); /* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 		edlanes_portable_require_also(good, frame + at_in_range_s); /* good = good and in_range.s */
 		edlanes_portable_require_also(good, frame + at_in_range_h); /* good = good and in_range.h */
 		if (!--rounds_left0) break;
-		out += 32;
+		points += 32;
 		good += 8;
+		pending += 320;
 		s += 32;
 		h += 32;
-		a += 32;
+	}
+	edlanes_portable_invert_batch(frame + at_product); /* product = 1/product */
+	for (size_t rounds_left1 = packs;;) {
+		edlanes_portable_finish_point(points, frame + at_product, pending); /* points = the encoding of pending, with its 1/z taken from product */
+		if (!--rounds_left1) break;
+		points += -32;
+		good += -8;
+		pending += -320;
+		s += -32;
+		h += -32;
 	}
 }
 
 /*
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 32 bytes
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^26.04
+ *   inout product: element; limbs up to 2^26.04
  *   out   on_curve: vector
  *   in    s: 32 bytes
  *   in    h: 32 bytes
  *   in    a: 32 bytes
  */
-static void edlanes_portable_multiply_naf(unsigned char *out, unsigned char *on_curve, const unsigned char *s, const unsigned char *h, const unsigned char *a) {
-	_Alignas(uint64_t) unsigned char frame[504];
+static void edlanes_portable_start_difference_naf(unsigned char *pending, unsigned char *product, unsigned char *on_curve, const unsigned char *s, const unsigned char *h, const unsigned char *a) {
+	_Alignas(uint64_t) unsigned char frame[264];
 	enum {
 		at_point = 0,
 		at_point_on_curve = 240,
-		at_result = 264,
 	};
 	edlanes_portable_decode(frame + at_point, a); /* point = the point that a encodes */
-	edlanes_portable_dsm_naf(frame + at_result, s, h, frame + at_point); /* result = s*B - h*point */
-	edlanes_portable_encode(out, frame + at_result); /* out = the encoding of result */
+	edlanes_portable_dsm_naf(pending, s, h, frame + at_point); /* pending.point = s*B - h*point */
+	edlanes_portable_join_ratio(pending, product); /* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 	{ /* on_curve */
 		/* on_curve = on_curve, where on_curve is point.on_curve */
 		u64 v0 = mask_of(load(frame + at_point_on_curve));
@@ -6536,52 +6609,64 @@ static void edlanes_portable_multiply_naf(unsigned char *out, unsigned char *on_
 
 /*
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 32 bytes
+ *   inout points, for each of packs: 32 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^26.04
  *   inout s, for each of packs: 32 bytes
  *   inout h, for each of packs: 32 bytes
- *   in    a, for each of packs: 32 bytes
  *   in    packs: a count, at least 1
  */
-static void edlanes_portable_differences_naf(unsigned char *out, unsigned char *good, unsigned char *s, unsigned char *h, const unsigned char *a, size_t packs) {
-	_Alignas(uint64_t) unsigned char frame[16];
+static void edlanes_portable_differences_naf(unsigned char *points, unsigned char *good, unsigned char *pending, unsigned char *s, unsigned char *h, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[96];
 	enum {
-		at_in_range_s = 0,
-		at_in_range_h = 8,
+		at_product = 0,
+		at_in_range_s = 80,
+		at_in_range_h = 88,
 	};
+	edlanes_portable_open_batch(frame + at_product); /* product = 1 */
 	for (size_t rounds_left0 = packs;;) {
 		edlanes_portable_check_range(frame + at_in_range_s, s); /* in_range.s = whether s is below l, and if not, s = 0 */
 		edlanes_portable_check_range(frame + at_in_range_h, h); /* in_range.h = whether h is below l, and if not, h = 0 */
-		edlanes_portable_multiply_naf(out, good, s, h, a); /* out = the encoding of s*B - h*a, good = whether a decodes */
+		edlanes_portable_start_difference_naf(pending, frame + at_product, good, s, h, points); /* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 		edlanes_portable_require_also(good, frame + at_in_range_s); /* good = good and in_range.s */
 		edlanes_portable_require_also(good, frame + at_in_range_h); /* good = good and in_range.h */
 		if (!--rounds_left0) break;
-		out += 32;
+		points += 32;
 		good += 8;
+		pending += 320;
 		s += 32;
 		h += 32;
-		a += 32;
+	}
+	edlanes_portable_invert_batch(frame + at_product); /* product = 1/product */
+	for (size_t rounds_left1 = packs;;) {
+		edlanes_portable_finish_point(points, frame + at_product, pending); /* points = the encoding of pending, with its 1/z taken from product */
+		if (!--rounds_left1) break;
+		points += -32;
+		good += -8;
+		pending += -320;
+		s += -32;
+		h += -32;
 	}
 }
 
 /*
- * Encodes s*B - h*A, for s and h below l.
- *   out   out: 32 bytes
+ * Leaves s*B - h*A pending, for s and h below l. Only a point off the curve could make z zero.
+ *   out   pending: pending (point, earlier); limbs up to 2^26.04
+ *   inout product: element; limbs up to 2^26.04
  *   out   on_curve: vector
  *   in    s: 32 bytes
  *   in    h: 32 bytes
  *   in    a: 32 bytes
  */
-static void edlanes_portable_multiply_jsf(unsigned char *out, unsigned char *on_curve, const unsigned char *s, const unsigned char *h, const unsigned char *a) {
-	_Alignas(uint64_t) unsigned char frame[504];
+static void edlanes_portable_start_difference_jsf(unsigned char *pending, unsigned char *product, unsigned char *on_curve, const unsigned char *s, const unsigned char *h, const unsigned char *a) {
+	_Alignas(uint64_t) unsigned char frame[264];
 	enum {
 		at_point = 0,
 		at_point_on_curve = 240,
-		at_result = 264,
 	};
 	edlanes_portable_decode(frame + at_point, a); /* point = the point that a encodes */
-	edlanes_portable_dsm_jsf(frame + at_result, s, h, frame + at_point); /* result = s*B - h*point */
-	edlanes_portable_encode(out, frame + at_result); /* out = the encoding of result */
+	edlanes_portable_dsm_jsf(pending, s, h, frame + at_point); /* pending.point = s*B - h*point */
+	edlanes_portable_join_ratio(pending, product); /* pending's y/z becomes 0/1 where z is 0, and product takes in its z */
 	{ /* on_curve */
 		/* on_curve = on_curve, where on_curve is point.on_curve */
 		u64 v0 = mask_of(load(frame + at_point_on_curve));
@@ -6591,31 +6676,43 @@ static void edlanes_portable_multiply_jsf(unsigned char *out, unsigned char *on_
 
 /*
  * Where an item is not good, its result means nothing.
- *   out   out, for each of packs: 32 bytes
+ *   inout points, for each of packs: 32 bytes
  *   out   good, for each of packs: vector
+ *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^26.04
  *   inout s, for each of packs: 32 bytes
  *   inout h, for each of packs: 32 bytes
- *   in    a, for each of packs: 32 bytes
  *   in    packs: a count, at least 1
  */
-static void edlanes_portable_differences_jsf(unsigned char *out, unsigned char *good, unsigned char *s, unsigned char *h, const unsigned char *a, size_t packs) {
-	_Alignas(uint64_t) unsigned char frame[16];
+static void edlanes_portable_differences_jsf(unsigned char *points, unsigned char *good, unsigned char *pending, unsigned char *s, unsigned char *h, size_t packs) {
+	_Alignas(uint64_t) unsigned char frame[96];
 	enum {
-		at_in_range_s = 0,
-		at_in_range_h = 8,
+		at_product = 0,
+		at_in_range_s = 80,
+		at_in_range_h = 88,
 	};
+	edlanes_portable_open_batch(frame + at_product); /* product = 1 */
 	for (size_t rounds_left0 = packs;;) {
 		edlanes_portable_check_range(frame + at_in_range_s, s); /* in_range.s = whether s is below l, and if not, s = 0 */
 		edlanes_portable_check_range(frame + at_in_range_h, h); /* in_range.h = whether h is below l, and if not, h = 0 */
-		edlanes_portable_multiply_jsf(out, good, s, h, a); /* out = the encoding of s*B - h*a, good = whether a decodes */
+		edlanes_portable_start_difference_jsf(pending, frame + at_product, good, s, h, points); /* pending = s*B - h*points, good = whether points decodes, and product takes in its z */
 		edlanes_portable_require_also(good, frame + at_in_range_s); /* good = good and in_range.s */
 		edlanes_portable_require_also(good, frame + at_in_range_h); /* good = good and in_range.h */
 		if (!--rounds_left0) break;
-		out += 32;
+		points += 32;
 		good += 8;
+		pending += 320;
 		s += 32;
 		h += 32;
-		a += 32;
+	}
+	edlanes_portable_invert_batch(frame + at_product); /* product = 1/product */
+	for (size_t rounds_left1 = packs;;) {
+		edlanes_portable_finish_point(points, frame + at_product, pending); /* points = the encoding of pending, with its 1/z taken from product */
+		if (!--rounds_left1) break;
+		points += -32;
+		good += -8;
+		pending += -320;
+		s += -32;
+		h += -32;
 	}
 }
 
@@ -6781,17 +6878,6 @@ static void edlanes_portable_build_keys(unsigned char *tables, unsigned char *fl
 		}
 		table0 += 4224;
 	}
-}
-
-/*
- * product = 1.
- *   out   product: element; limbs up to 2^26.04
- */
-static uintptr_t edlanes_portable_open_batch(unsigned char *product) {
-	uintptr_t stack_low = UINTPTR_MAX;
-	stack_low = stack_lower(stack_low, edlanes_portable_constant_1(product)); /* product = 1 */
-	const volatile uintptr_t stack_own = stack_end();
-	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -7361,36 +7447,6 @@ static void edlanes_portable_start_known(unsigned char *pending, unsigned char *
 	}
 	edlanes_portable_copy(pending + 240, product); /* pending.earlier = product */
 	edlanes_portable_mul(product, product, pending + 160); /* product = product*pending.point.z */
-}
-
-/*
- * product = 1/product.
- *   inout product: element; limbs up to 2^26.04
- */
-static uintptr_t edlanes_portable_invert_batch(unsigned char *product) {
-	uintptr_t stack_low = UINTPTR_MAX;
-	stack_low = stack_lower(stack_low, edlanes_portable_invert(product, product)); /* product = 1/product */
-	const volatile uintptr_t stack_own = stack_end();
-	return stack_lower(stack_low, stack_own);
-}
-
-/*
- * Encodes a pending Edwards point.
- *   out   bytes: 32 bytes
- *   inout product: element; limbs up to 2^26.04
- *   in    pending: pending (point, earlier); limbs up to 2^26.04
- */
-static uintptr_t edlanes_portable_finish_point(unsigned char *bytes, unsigned char *product, const unsigned char *pending) {
-	_Alignas(uint64_t) unsigned char frame[80];
-	enum {
-		at_inverse = 0,
-	};
-	uintptr_t stack_low = UINTPTR_MAX;
-	stack_low = stack_lower(stack_low, edlanes_portable_mul(frame + at_inverse, product, pending + 240)); /* inverse = product*pending.earlier */
-	stack_low = stack_lower(stack_low, edlanes_portable_mul(product, product, pending + 160)); /* product = product*pending.point.z */
-	stack_low = stack_lower(stack_low, edlanes_portable_encode_with_inverse(bytes, pending, frame + at_inverse)); /* bytes = the encoding of pending.point, whose 1/z is inverse */
-	const volatile uintptr_t stack_own = stack_end();
-	return stack_lower(stack_low, stack_own);
 }
 
 /*
@@ -12056,15 +12112,15 @@ static uintptr_t edlanes_portable_add_scanned_entry(unsigned char *point, const 
  *   in    s: 4 x vector
  */
 static uintptr_t edlanes_portable_secret_comb(unsigned char *out, const unsigned char *s) {
-	_Alignas(uint64_t) unsigned char frame[760];
+	_Alignas(uint64_t) unsigned char frame[776];
 	enum {
 		at_digits = 0,
-		at_total = 408,
-		at_total_e = 408,
-		at_total_f = 488,
-		at_total_g = 568,
-		at_total_h = 648,
-		at_rest = 728,
+		at_total = 416,
+		at_total_e = 416,
+		at_total_f = 496,
+		at_total_g = 576,
+		at_total_h = 656,
+		at_rest = 736,
 	};
 	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* make it odd, and halve it */
@@ -12082,52 +12138,56 @@ static uintptr_t edlanes_portable_secret_comb(unsigned char *out, const unsigned
 		u64 v11 = v10 & 0xfffffffffffffULL;
 		u64 v12 = (v10 >> 52) + (((v2 >> 28) | (v3 << 36)) & 0xfffffffffffffULL);
 		u64 v13 = v12 & 0xfffffffffffffULL;
-		u64 v14 = (v9 >> 12) | (v11 << 40);
-		u64 v15 = (v11 >> 24) | (v13 << 28);
-		u64 v16 = ((v12 >> 52) + ((v3 >> 16) + (v4 & 0x100000000000ULL))) << 16;
-		u64 v17 = (v13 >> 36) | v16;
-		u64 v18 = (((v5 & 0xfffffffffffffULL) | (v9 << 52)) >> 1) | (v14 << 63);
-		u64 v19 = (v14 >> 1) | (v15 << 63);
-		u64 v20 = (v15 >> 1) | (v17 << 63);
-		u64 v21 = (v17 >> 1) | 0x4000000000000000ULL;
+		u64 v14 = (v12 >> 52) + ((v3 >> 16) + (v4 & 0x100000000000ULL));
+		u64 v15 = (v9 >> 12) | (v11 << 40);
+		u64 v16 = (v11 >> 24) | (v13 << 28);
+		u64 v17 = (v13 >> 36) | (v14 << 16);
+		u64 v18 = (((v5 & 0xfffffffffffffULL) | (v9 << 52)) >> 1) | (v15 << 63);
+		u64 v19 = (v15 >> 1) | (v16 << 63);
+		u64 v20 = (v16 >> 1) | (v17 << 63);
+		u64 v21 = (v17 >> 1) | ((v14 >> 48) << 63);
 		store(frame + at_rest + 0*8, v18);
 		store(frame + at_rest + 1*8, v19);
 		store(frame + at_rest + 2*8, v20);
 		store(frame + at_rest + 3*8, v21);
+		store(frame + at_rest + 4*8, 0x8ULL);
 	}
-	unsigned char *digit0 = frame + at_digits + 0*24 + 0*8;
-	for (size_t rounds_left1 = 51;;) {
+	unsigned char *digit0 = frame + at_digits + 0*16 + 0*8;
+	for (size_t rounds_left1 = 52;;) {
 		{ /* odd digit */
 			u64 v0 = load(frame + at_rest + 0*8);
 			u64 v1 = load(frame + at_rest + 1*8);
 			u64 v2 = load(frame + at_rest + 2*8);
 			u64 v3 = load(frame + at_rest + 3*8);
-			u64 v4 = mask_of(((v0 ^ 0xffffffffffffffffULL) << 59));
-			u64 v5 = ((v0 ^ v4) & 0xfULL) | (v4 & 0x8000000000000000ULL);
-			u64 v6 = (v0 >> 5) | (v1 << 59);
-			u64 v7 = (v1 >> 5) | (v2 << 59);
-			u64 v8 = (v2 >> 5) | (v3 << 59);
-			u64 v9 = v3 >> 5;
-			store(digit0, v5);
-			store(frame + at_rest + 0*8, v6);
-			store(frame + at_rest + 1*8, v7);
-			store(frame + at_rest + 2*8, v8);
-			store(frame + at_rest + 3*8, v9);
+			u64 v4 = load(frame + at_rest + 4*8);
+			u64 v5 = mask_of(((v0 ^ 0xffffffffffffffffULL) << 59));
+			u64 v6 = ((v0 ^ v5) & 0xfULL) | (v5 & 0x8000000000000000ULL);
+			u64 v7 = (v0 >> 5) | (v1 << 59);
+			u64 v8 = (v1 >> 5) | (v2 << 59);
+			u64 v9 = (v2 >> 5) | (v3 << 59);
+			u64 v10 = (v3 >> 5) | (v4 << 59);
+			u64 v11 = v4 >> 5;
+			store(digit0, v6);
+			store(frame + at_rest + 0*8, v7);
+			store(frame + at_rest + 1*8, v8);
+			store(frame + at_rest + 2*8, v9);
+			store(frame + at_rest + 3*8, v10);
+			store(frame + at_rest + 4*8, v11);
 		}
 		digit0 += 8;
 		if (!--rounds_left1) break;
 	}
-	stack_low = stack_lower(stack_low, edlanes_portable_take_scanned_entry(frame + at_total, (const unsigned char *)edlanes_odd_multiples, frame + at_digits + 0*24 + 2*8)); /* total = +-odd_multiples[digits[0][2]], reading every entry */
+	stack_low = stack_lower(stack_low, edlanes_portable_take_scanned_entry(frame + at_total, (const unsigned char *)edlanes_odd_multiples, frame + at_digits + 0*16 + 1*8)); /* total = +-odd_multiples[digits[0][1]], reading every entry */
 	const unsigned char *table2 = (const unsigned char *)edlanes_odd_multiples + 1536;
-	unsigned char *digit3 = frame + at_digits + 1*24 + 2*8;
-	for (size_t rounds_left4 = 16;;) {
+	unsigned char *digit3 = frame + at_digits + 1*16 + 1*8;
+	for (size_t rounds_left4 = 25;;) {
 		stack_low = stack_lower(stack_low, edlanes_portable_add_scanned_entry(frame + at_total, table2, digit3)); /* total += +-table2[digit3], reading every entry */
 		table2 += 1536;
-		digit3 += 24;
+		digit3 += 16;
 		if (!--rounds_left4) break;
 	}
-	unsigned char *turn5 = frame + at_digits + 0*24 + 2*8;
-	for (size_t rounds_left10 = 2;;) {
+	unsigned char *turn5 = frame + at_digits + 0*16 + 1*8;
+	for (size_t rounds_left10 = 1;;) {
 		turn5 += -8;
 		for (size_t rounds_left6 = 5;;) {
 			stack_low = stack_lower(stack_low, edlanes_portable_double(frame + at_total)); /* total = 2*total */
@@ -12135,10 +12195,10 @@ static uintptr_t edlanes_portable_secret_comb(unsigned char *out, const unsigned
 		}
 		const unsigned char *table7 = (const unsigned char *)edlanes_odd_multiples;
 		unsigned char *digit8 = turn5;
-		for (size_t rounds_left9 = 17;;) {
+		for (size_t rounds_left9 = 26;;) {
 			stack_low = stack_lower(stack_low, edlanes_portable_add_scanned_entry(frame + at_total, table7, digit8)); /* total += +-table7[digit8], reading every entry */
 			table7 += 1536;
-			digit8 += 24;
+			digit8 += 16;
 			if (!--rounds_left9) break;
 		}
 		if (!--rounds_left10) break;
@@ -12436,30 +12496,6 @@ static uintptr_t edlanes_portable_read_entries(unsigned char *first, unsigned ch
 		store_little(second + 16, v6);
 		store_little(second + 24, v7);
 	}
-	const volatile uintptr_t stack_own = stack_end();
-	return stack_lower(stack_low, stack_own);
-}
-
-/*
- * Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
- *   inout pending: pending (point, earlier); limbs up to 2^26.04
- *   inout product: element; limbs up to 2^26.04
- */
-static uintptr_t edlanes_portable_join_ratio(unsigned char *pending, unsigned char *product) {
-	_Alignas(uint64_t) unsigned char frame[104];
-	enum {
-		at_about_pending_point_z = 0,
-		at_about_pending_point_z_zero = 0,
-		at_constant = 24,
-	};
-	uintptr_t stack_low = UINTPTR_MAX;
-	stack_low = stack_lower(stack_low, edlanes_portable_inspect(frame + at_about_pending_point_z, pending + 160)); /* about_pending_point_z = whether pending.point.z is zero, odd, below p */
-	stack_low = stack_lower(stack_low, edlanes_portable_constant_0(frame + at_constant)); /* constant = 0 */
-	stack_low = stack_lower(stack_low, edlanes_portable_select(pending + 80, frame + at_about_pending_point_z_zero, frame + at_constant, pending + 80)); /* pending.point.y = about_pending_point_z.zero ? constant : pending.point.y */
-	stack_low = stack_lower(stack_low, edlanes_portable_constant_1(frame + at_constant)); /* constant = 1 */
-	stack_low = stack_lower(stack_low, edlanes_portable_select(pending + 160, frame + at_about_pending_point_z_zero, frame + at_constant, pending + 160)); /* pending.point.z = about_pending_point_z.zero ? constant : pending.point.z */
-	stack_low = stack_lower(stack_low, edlanes_portable_copy(pending + 240, product)); /* pending.earlier = product */
-	stack_low = stack_lower(stack_low, edlanes_portable_mul(product, product, pending + 160)); /* product = product*pending.point.z */
 	const volatile uintptr_t stack_own = stack_end();
 	return stack_lower(stack_low, stack_own);
 }
@@ -15412,16 +15448,16 @@ void edlanes_ed25519_portable_verdicts_jsf(void *verdicts, const void *items, si
     edlanes_portable_verdicts_jsf((unsigned char *)verdicts, (const unsigned char *)items, packs);
 }
 
-void edlanes_ed25519_portable_differences_separate(void *out, void *good, void *s, void *h, const void *a, size_t packs) {
-    edlanes_portable_differences_separate((unsigned char *)out, (unsigned char *)good, (unsigned char *)s, (unsigned char *)h, (const unsigned char *)a, packs);
+void edlanes_ed25519_portable_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs) {
+    edlanes_portable_differences_separate((unsigned char *)points, (unsigned char *)good, (unsigned char *)pending, (unsigned char *)s, (unsigned char *)h, packs);
 }
 
-void edlanes_ed25519_portable_differences_naf(void *out, void *good, void *s, void *h, const void *a, size_t packs) {
-    edlanes_portable_differences_naf((unsigned char *)out, (unsigned char *)good, (unsigned char *)s, (unsigned char *)h, (const unsigned char *)a, packs);
+void edlanes_ed25519_portable_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs) {
+    edlanes_portable_differences_naf((unsigned char *)points, (unsigned char *)good, (unsigned char *)pending, (unsigned char *)s, (unsigned char *)h, packs);
 }
 
-void edlanes_ed25519_portable_differences_jsf(void *out, void *good, void *s, void *h, const void *a, size_t packs) {
-    edlanes_portable_differences_jsf((unsigned char *)out, (unsigned char *)good, (unsigned char *)s, (unsigned char *)h, (const unsigned char *)a, packs);
+void edlanes_ed25519_portable_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs) {
+    edlanes_portable_differences_jsf((unsigned char *)points, (unsigned char *)good, (unsigned char *)pending, (unsigned char *)s, (unsigned char *)h, packs);
 }
 
 void edlanes_ed25519_portable_build_keys(void *tables, void *flags, void *scratch, const void *keys) {

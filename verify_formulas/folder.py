@@ -37,7 +37,7 @@ from .runtime.check import begin_runtime
 from .statement import unproved_kernels
 from .texts.headers import check_tables, read_headers
 from .theorem.curve import ORDER
-from .theorem.sets import shared_kernels
+from .theorem.sets import CALLED_BY_NAME, has_quads, shared_kernels
 from .theorem.staged import confirm_roots
 from .unchecked import leave_out_runtime
 
@@ -222,6 +222,14 @@ def run_jobs(jobs: Sequence[Job], report: Report, then: Sequence[Job] = ()) -> N
         report.extend(result)
 
 
+def backends_run_by(backends: Collection[str], manifest: Manifest) -> set[str]:
+    """These, and the one that takes their lone items."""
+    has_runtime = not set(manifest.options.sets) <= CALLED_BY_NAME
+    spreads = has_quads(manifest.curve, small=manifest.options.small)
+    hands_on = has_runtime and not spreads and "portable64" in manifest.backends and ASSEMBLED.keys() & backends
+    return {*backends, *(["portable64"] if hands_on else [])}
+
+
 def _code_jobs(
     manifest: Manifest, backends: Collection[str], formulas: Mapping[str, Formula], tables: Mapping[str, bytes]
 ) -> Iterator[Job]:
@@ -238,7 +246,7 @@ def _code_jobs(
 
 
 def audit_manifest(manifest: Manifest, backends: Collection[str] = NAMES, *, runtime: bool = False) -> Report:
-    report = Report()
+    report, backends = Report(), backends_run_by(backends, manifest)
     formulas, tables, jobs = begin_audit(manifest, report)
     if report.failures():
         return report  # the proofs of code could only repeat that fault
@@ -266,7 +274,7 @@ def conclude(report: Report, manifests: Sequence[Manifest], backends: Collection
     for manifest in manifests:
         proved |= {manifest.folder / manifest.name, manifest.folder / f"{manifest.prefix}_tables.c"}
         proved |= {*manifest.headers(), *manifest.formula_paths().values()}
-        proved |= _code_of(manifest, backends)
+        proved |= _code_of(manifest, backends_run_by(backends, manifest))
         left_out |= _code_of(manifest, NAMES) - proved
         if not manifest.is_bundle:
             left_out.add(manifest.folder / f"{manifest.prefix}.h")  # the library's interface is part of the runtime

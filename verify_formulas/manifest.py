@@ -219,7 +219,7 @@ class SpanReader:
         inputs, outputs = ({name: self._place(place) for name, place in data[side].items()} for side in ("in", "out"))
         if data["kind"] == "canonical" and isinstance(number := outputs.get("r"), Packed):
             outputs["r"] = replace(number, least_size=self.layout.number_size)
-        claim = Claim(data["kind"], str(data["what"]), inputs, outputs)
+        claim = Claim(data["kind"], str(data["what"]), inputs, outputs, bool(data.get("first_quad")))
         shape = [{name: place.bounds is None for name, place in side.items()} for side in (inputs, outputs)]
         in_vectors = all(isinstance(place, Vectors) for place in claim.places)
         in_quads = {place.lane is not None for place in claim.places}
@@ -227,6 +227,8 @@ class SpanReader:
         plain = in_quads == {False} and (straight or (claim.kind == "formula" and in_vectors))
         fits = shape in self._shapes(claim) and (plain or (fused and in_quads == {True}))
         require(fits, f"{self.name}: the claim {claim} has the wrong operands")
+        is_step = fused and in_quads == {True} and self.formulas[claim.what].kind == "montgomery-ladder"
+        require(is_step or not claim.first_quad, f"{self.name}: only a ladder's step may keep to the first quad")
         return claim
 
     def _shapes(self, claim: Claim) -> list[list[dict[str, bool]]]:

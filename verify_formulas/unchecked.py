@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterator
 
 from .manifest import Manifest
 from .report import RUNTIME, Report
-from .theorem.sets import SETS_FOR_OPERATION
+from .theorem.sets import CALLED_BY_NAME, SETS_FOR_OPERATION
 
-_CALLED_BY_NAME = ("field", "dsm")  # these sets of kernels need no runtime
 _RUNTIME = "whether the C runtime keeps to its memory, and calls the kernels as their contracts say, is not checked"
 # Each with the sets of kernels of which a folder must have one.
 _CONSEQUENCES = {
@@ -23,7 +22,7 @@ _WRAPPERS = {".rs": "Rust", ".go": "Go"}
 
 
 def _consequences(sets: Collection[str]) -> Iterator[str]:
-    if set(sets).difference(_CALLED_BY_NAME):
+    if set(sets).difference(CALLED_BY_NAME):
         yield f"{_RUNTIME}; --runtime checks that for small calls on Ed25519"
     yield from (says for says, needs in _CONSEQUENCES.items() if set(needs).intersection(sets))
 

@@ -47,6 +47,19 @@ void bench_sign(bench_call *call) {
     choose(call);
     edlanes_sign_many(call->columns[0], messages, lengths, count, call->out);
 }
+
+/* The key is expanded outside the time. */
+void bench_sign_by_signer(bench_call *call) {
+    edlanes_signer signer;
+    choose(call);
+    const int64_t start = bench_now_ns();
+    edlanes_signer_init(&signer, call->columns[0]);
+    call->untimed_ns += bench_now_ns() - start;
+    for (size_t index = 0; index < call->count; index++) {
+        edlanes_sign(&signer, bench_cell(call, 1, index, BENCH_MESSAGE_BYTES), BENCH_MESSAGE_BYTES,
+                     call->out + index * EDLANES_SIGNATURE_BYTES);
+    }
+}
 #else
 enum { MOST_POINTS = 256 };
 

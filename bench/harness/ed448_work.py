@@ -16,6 +16,7 @@ from .timing import FEW, PER_CALL, Case
 DECAF, CRRL = "libdecaf", "crrl"
 VERIFY, SIGN, EXCHANGE, FULL_SIZE = "verify", "sign", "x448", "dsm"
 _SIZE = 57
+_LONE_CALLS = 8  # in a round
 _ORDER = 2**446 - 13818066809895115352007386748515426880336692474882178609894547503885
 _BARE_CURVE = str(libraries.ROOT / "examples" / "curves" / "edwards448.toml")
 
@@ -55,3 +56,13 @@ def cases() -> Iterable[Case]:
         if entry != FULL_SIZE:  # these take one item at a time, so a short round is as good
             yield Case(Contender(DECAF, entry, libraries.decaf, f"bench_{entry}", batches=False), inputs, FEW)
             yield Case(Contender(CRRL, entry, libraries.rust_native, f"crrl_{entry}", batches=False), inputs, FEW)
+
+
+def one() -> Iterable[Case]:
+    """Both sides sign with a key that they have expanded before."""
+    library = partial(libraries.curve_bundle, "ed448")
+    for entry, function in (VERIFY, "bench_verify"), (SIGN, "bench_sign_by_signer"):
+        inputs, rule = _all_inputs()[entry], "rfc8032" * (entry == VERIFY)
+        for name in backends():
+            yield Case(Contender(name, entry, library, function, rule=rule, backend=name), inputs, 1, _LONE_CALLS)
+        yield Case(Contender(DECAF, entry, libraries.decaf, f"bench_{entry}", batches=False), inputs, 1, _LONE_CALLS)

@@ -91,13 +91,6 @@ def real_batches() -> Iterable[Case]:
             yield Case(ours(backend, entry, rule=rule), signed, REAL_COUNT)
 
 
-def invalid_batches() -> Iterable[Case]:
-    for backend, period in product(vector_backends(), (100, 1)):
-        for rule, signers in ("zip215", REAL_KEYS), ("strict", inputs.KEYS):
-            for entry in ("verify_many", "verify_combined"):
-                yield Case(ours(backend, entry, rule=rule), inputs.partly_invalid(period, signers), REAL_COUNT)
-
-
 def one_forgery() -> Iterable[Case]:
     for contender in _both_calls(vector_backends()):
         yield Case(contender, inputs.partly_invalid(REAL_COUNT), REAL_COUNT)

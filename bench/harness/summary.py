@@ -9,10 +9,8 @@ from .markdown import figure, table
 from .patterns import REAL_KEYS
 from .point_work import DECODE, MULTIPLY, SUM
 from .results import Results, Selector
-from .targets import MET, MISSED, TARGETS
 
 _TIMES = "{:.2f}×"
-_MISS = "{:.3f}×"  # a near miss must not round to its target
 _MANY: Selector = {"entry": "verify_many", "rule": "zip215"}
 _DISTINCT, _REPEATED = f"{SHORT_MESSAGE} bytes", f"{REAL_KEYS} keys"
 _EACH: Selector = {
@@ -97,9 +95,11 @@ def _ed448(results: Results) -> str:
     def row(who: str) -> list[str]:
         half, full = (results.best_us("ed448", who=who, entry=entry) for entry in (VERIFY, FULL_SIZE))
         times = (figure(results.best_us("ed448", who=who, entry=entry)) for entry in entries.values())
-        return [f"`{who}`", *times, figure(full / half if full and half else None, _TIMES)]
+        alone = (figure(results.best_us("one-ed448", who=who, entry=entry)) for entry in (VERIFY, SIGN))
+        return [f"`{who}`", *times, *alone, figure(full / half if full and half else None, _TIMES)]
 
-    return table(["Who", *entries, "Gain from half-size scalars"], [*map(row, (*_backends(results), DECAF, CRRL))])
+    headings = ["Who", *entries, "Verify one", "Sign one", "Gain from half-size scalars"]
+    return table(headings, [*map(row, (*_backends(results), DECAF, CRRL))])
 
 
 def _double_odd(results: Results) -> str:
@@ -109,19 +109,6 @@ def _double_odd(results: Results) -> str:
         for who in (*_backends(results), CRRL)
     ]
     return table(["Who", *map(" ".join, columns)], rows)
-
-
-def _targets(results: Results) -> str:
-    outcomes = [target.outcome(results) for target in TARGETS]
-    rows = [
-        [target.what, f"{'≤' if target.at_most else '≥'} {target.limit:g}×", figure(target.ratio(results), _MISS)]
-        for target, outcome in zip(TARGETS, outcomes, strict=True)
-        if outcome == MISSED
-    ]
-    met, absent = outcomes.count(MET), len(outcomes) - outcomes.count(MET) - len(rows)
-    unmeasured = f" and cannot measure {absent}" if absent else ""
-    text = f"Of the project's {len(outcomes)} speed targets, this CPU meets {met}{unmeasured}."
-    return f"{text} It misses these:\n\n{table(['What', 'Target', 'Measured'], rows)}" if rows else text
 
 
 def render(results: Results) -> str:
@@ -155,7 +142,5 @@ def render(results: Results) -> str:
         "## The paper's claims",
         f"The double-scalar multiplication alone, on one pack: the paper's Xeon W-2245 at 3.9 GHz, and our {cpu}.",
         paper.methods(results),
-        "## Targets",
-        _targets(results),
     ]
     return "\n\n".join(parts)

@@ -9,9 +9,7 @@ from . import double_odd_work, ed448_work, inputs, machine, patterns, point_work
 from .contenders import (
     DALEK_AVX2,
     METHODS,
-    RULES,
     SIMD,
-    SODIUM,
     Contender,
     backends,
     dsm_kernel,
@@ -25,6 +23,7 @@ from .contenders import (
 from .timing import FEW, PER_CALL, Case
 
 DSM_METHODS = ("naf", "jsf", "separate")
+ONE_PACK = 8
 THREAD_COUNTS = (1, 2, 4, 8, 16)
 ORDINARY, LONGEST, LATE = "ordinary", "longest splits", "late failures"
 
@@ -53,39 +52,20 @@ def _peers() -> Iterable[Case]:
     return (Case(contender, inputs.messages()) for contender in _both_rules(backends()) + peers())
 
 
-def _rules() -> Iterable[Case]:
-    return (Case(ours(backend, rule=rule), inputs.messages()) for backend, rule in product(vector_backends(), RULES))
-
-
 def _methods() -> Iterable[Case]:
-    for backend, rule, method in product(backends(), RULES, METHODS):
+    for backend, method in product(backends(), METHODS):
         per_call = FEW if patterns.LANES[backend] == 1 else PER_CALL
-        yield Case(ours(backend, method=method, rule=rule), inputs.messages(), per_call)
+        yield Case(ours(backend, method=method, rule="zip215"), inputs.messages(), per_call)
 
 
 def _long_messages() -> Iterable[Case]:
     return (Case(contender, inputs.messages(1024)) for contender in _with_rivals())
 
 
-def _eight() -> Iterable[Case]:
-    return (Case(contender, inputs.messages(), per_call=8, calls=16) for contender in _with_rivals())
-
-
 def _threads() -> Iterable[Case]:
     for backend, threads in product(vector_backends(), (1, 2)):
         if threads <= len(machine.physical_cores()):
             yield Case(ours(backend, rule="zip215"), inputs.messages(), threads=threads)
-
-
-def _linear() -> Iterable[Case]:
-    # Both rounds cover every key, so that they are equally long and equally exposed to noise.
-    contender = ours(vector_backends()[-1], rule="zip215")
-    return (Case(contender, inputs.messages(), count, inputs.KEYS // count) for count in (PER_CALL, inputs.KEYS))
-
-
-def _one_long() -> Iterable[Case]:
-    contenders = [ours(backend, rule="zip215") for backend in vector_backends()] + peers(SODIUM)
-    return (Case(contender, inputs.huge_among_eight(huge), 8) for contender, huge in product(contenders, (0, 1, 8)))
 
 
 def _long_splits() -> Iterable[Case]:
@@ -104,6 +84,14 @@ def _paper() -> Iterable[Case]:
                 yield Case(ours(backend, "dsm_many", method=method), products, threads=threads)
 
 
+def _small_calls(backend: str, version: Callable[[Contender], Contender]) -> Iterable[Case]:
+    known = version(ours(backend, "verify_known", rule="zip215"))
+    for count in (1, ONE_PACK):
+        yield patterns.short_rounds(version(ours(backend, rule="zip215")), inputs.messages(), count)
+    yield patterns.short_rounds(known, patterns.with_keyset(backend, known.library), 1)
+    yield patterns.short_rounds(version(ours(backend, "x25519_many")), secret_work.inputs_for("x25519_many"), 1)
+
+
 def _release() -> Iterable[Case]:
     for backend in backends():
         per_call = FEW if patterns.LANES[backend] == 1 else PER_CALL
@@ -114,18 +102,18 @@ def _release() -> Iterable[Case]:
             yield Case(version(ours(backend, "dsm_many")), inputs.double_scalar_products(), per_call)
             for entry in ("public_keys", "sign_many", "x25519_many"):
                 yield Case(version(ours(backend, entry)), secret_work.inputs_for(entry), per_call)
+            if patterns.LANES[backend] > 1:
+                yield from _small_calls(backend, version)
+                combined = version(ours(backend, "verify_combined", rule="zip215"))
+                yield Case(combined, inputs.messages(), patterns.REAL_COUNT)
 
 
 WORKLOADS = {
     "headline": Workload("Beside the peers that the targets name", _headline),
     "peers": Workload("Beside every peer", _peers),
-    "rules": Workload("Acceptance rules", _rules, across="who"),
     "methods": Workload("Methods", _methods, across="method"),
     "long-messages": Workload("1,024-byte messages", _long_messages),
-    "eight": Workload("8 items a call", _eight),
     "threads": Workload("Threads, each on its own physical core", _threads, across="threads"),
-    "linear": Workload("A small call and a large one", _linear, across="per_call"),
-    "one-long": Workload("256 KiB messages among 32-byte ones, 8 items a call", _one_long, across="inputs"),
     "long-splits": Workload("Hashes chosen so that `half` finds no short split", _long_splits, across="inputs"),
     "paper": Workload("Double-scalar multiplication", _paper, across="method"),
     "secrets": Workload("Keys, signing and X25519", secret_work.cases, across="entry"),
@@ -135,12 +123,12 @@ WORKLOADS = {
     "points": Workload("ristretto255: 256 items a call, or a sum of 1,024", point_work.cases, across="entry"),
     "one-point": Workload("ristretto255: one item a call", point_work.one, across="entry"),
     "ed448": Workload("Ed448 and X448", ed448_work.cases, across="entry"),
+    "one-ed448": Workload("Ed448: one item a call", ed448_work.one, across="entry"),
     **{it: Workload(it, partial(double_odd_work.cases, it), across="entry") for it in double_odd_work.CURVES},
     "release": Workload("Beside the release", _release, across="entry"),
     "known": Workload("Known keys, and the time a key of making their set", patterns.known),
     "combined": Workload("Combined verification", patterns.combined, across="per_call"),
     "real": Workload("Repeated keys and `strict`, 1,024 items a call", patterns.real_batches, across="entry"),
-    "invalid": Workload("Invalid items, 1,024 a call", patterns.invalid_batches, across="entry"),
     "forgery": Workload("One invalid item in 1,024", patterns.one_forgery, across="entry"),
     "failing": Workload("Combined verification that fails", patterns.failing, across="entry"),
     "batch-size": Workload("Items a call", patterns.batch_size),

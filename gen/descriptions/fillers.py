@@ -35,7 +35,6 @@ def edwards_points(twist: Twist) -> Points:
         to_niels=edwards.to_niels,
         copy_prepared=edwards.copy_prepared,
         copy_niels=edwards.copy_niels,
-        normalize=edwards.normalize,
         normalize_niels=edwards.normalize_niels,
         negate=edwards.negate,
         cache_negated=edwards.cache_negated,

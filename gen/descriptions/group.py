@@ -131,7 +131,7 @@ class Group:
         """Its digits are odd. `algorithms.curve.scan` gives the reasons for its shape."""
         if self.tiny:
             return self._comb("few_odd_multiples", width=5, rounds=-(-self.signed_bits // (5 * _FEW_TABLES)))
-        return self._comb("odd_multiples", width=5, rounds=3)
+        return self._comb("odd_multiples", width=5, rounds=2)
 
     def dealt_comb(self, lanes: int) -> Windows:
         """For one secret scalar: a table for each digit, and as many digits for each lane."""

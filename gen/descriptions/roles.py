@@ -47,7 +47,7 @@ class Points:
     to_niels: Formula
     copy_prepared: Formula = UNFILLED
     copy_niels: Formula = UNFILLED
-    normalize: Formula
+    normalize: Formula = UNFILLED
     normalize_niels: Formula = UNFILLED
 
     negate: Formula

@@ -223,12 +223,6 @@ def normalize_niels(p: Prepared, inverse: Term) -> Niels:
     return Niels(p=p.p * inverse, m=p.m * inverse, t=p.t * inverse * TWO_D)
 
 
-@formula("edwards-normalize")
-def normalize(p: Projective, inverse: Term) -> Affine:
-    """P in affine coordinates, given inverse = 1/Z."""
-    return Affine(x=p.x * inverse, y=p.y * inverse)
-
-
 @formula("edwards-negate")
 def negate(p: Affine) -> Affine:
     """-P."""

@@ -105,7 +105,7 @@ class RoutineBuilder:
         self._append(Call(callee, args, step, tuple(roles)))
 
     @contextmanager
-    def block(self, note: str, *claims: Claim) -> Iterator[Block]:
+    def block(self, note: str, *claims: Claim, first_quad: bool = False) -> Iterator[Block]:
         """Straight-line code. Blocks opened inside another join it, and must not depend on each other."""
         outermost = self._open is None
         self._open = self._open or (Block(), [])
@@ -115,7 +115,7 @@ class RoutineBuilder:
         yield block
         if outermost:
             self._open = None
-            self._append(Straight(note, block.finish(), tuple(made)))
+            self._append(Straight(note, block.finish(), tuple(made), first_quad))
 
     @contextmanager
     def region(self, note: str, *claims: Claim) -> Iterator[None]:

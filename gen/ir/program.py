@@ -60,6 +60,7 @@ class Straight:
     note: str
     code: tuple[Value, ...]
     claims: tuple[Claim, ...]
+    first_quad: bool = False  # it computes only there, in narrower registers, and stores zeros in the other lanes
 
 
 @dataclass(frozen=True)

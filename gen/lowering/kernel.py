@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -12,7 +13,7 @@ from ..descriptions.roles import Ladder, Points, Quads, Quartic
 from ..descriptions.scheme import Scheme
 from ..errors import GeneratorError
 from ..formulas.curve import AnyCurve
-from ..ir.block import QUAD
+from ..ir.block import QUAD, Block
 from ..ir.builder import RoutineBuilder
 from ..ir.memory import Ref
 from ..ir.program import Routine
@@ -62,9 +63,13 @@ class Unit:
         self._routines: dict[Definition, Routine] = {}
 
     @property
+    def group_has_quads(self) -> bool:
+        return bool(self.scheme and self.scheme.group.quads)
+
+    @property
     def has_quads(self) -> bool:
         """Whether one item can be spread over the lanes."""
-        return self.backend.lanes >= QUAD and bool(self.scheme and self.scheme.group.quads)
+        return self.backend.lanes >= QUAD and self.group_has_quads
 
     def has_routine(self, name: str) -> bool:
         return any(routine.name == name for routine in self._routines.values())
@@ -127,6 +132,10 @@ class Kernel(RoutineBuilder):
     def quartic(self) -> Quartic:
         assert self.group.quartic, "this is no double-odd curve"
         return self.group.quartic
+
+    def block_for_one(self, note: str) -> AbstractContextManager[Block]:
+        """For work on one item that fills only a quad. Many CPUs run narrower instructions at twice the rate."""
+        return self.block(note, first_quad=self.types.lanes > QUAD)
 
     def call(self, definition: Definition, *args: Ref | int) -> None:
         self.invoke(self.unit.routine(definition), *args)

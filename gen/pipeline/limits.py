@@ -9,6 +9,7 @@ _KIB = 1024
 FRAMES = 12 * _KIB
 KNOWN_QUEUES = 13 * _KIB  # they stay while a key set hands items on to ordinary verification
 KNOWN_FRAMES = 63 * _KIB
+DSM_FRAMES = 20 * _KIB
 COMMITMENT_FRAMES = 44 * _KIB
 SECRET_FRAMES = 69 * _KIB
 SECRET_SCRATCH = 48 * _KIB  # the part of those that does not grow
@@ -22,6 +23,8 @@ def frames_above(target: Target, export: Export) -> int:
         return DESK_FRAMES
     if export.reports_stack:
         return SECRET_SCRATCH + (SECRET_FRAMES - SECRET_SCRATCH) * growth
+    if kernel.startswith("differences"):
+        return DSM_FRAMES * growth
     if kernel == "recommit":
         return COMMITMENT_FRAMES
     if kernel.startswith("verdicts_known"):

@@ -198,7 +198,8 @@ class _Describer:
             case Straight(note, _, claims) | Region(note, _, claims):
                 kind = "block" if isinstance(statement, Straight) else "region"
                 labels = self.spans.get(id(statement))
-                return {kind: note, "labels": labels, "claims": [self.claim(claim) for claim in claims]}
+                lanes = {"first_quad": True} if isinstance(statement, Straight) and statement.first_quad else {}
+                return {kind: note, "labels": labels, "claims": [self.claim(claim) | lanes for claim in claims]}
             case Call(callee, args):
                 arguments = [arg if isinstance(arg, int) else self.address(arg) for arg in args]
                 return {"call": self.names.local(callee.name), "args": arguments}

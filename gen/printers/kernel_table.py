@@ -7,9 +7,10 @@ from ..descriptions.backends import METHODS
 from ..ir.program import Export, Parameter
 from .interface import declaration, result_type
 
+_DIFFERENCES = [f"differences_{method}.pending" for method in METHODS]
 # Each buffer that the runtime allocates without knowing its type, and the parameters that take one.
 _BUFFERS = {
-    "pending": ("base_multiples.pending", "ladder_multiples.pending", "recommit.pending"),
+    "pending": ("base_multiples.pending", "ladder_multiples.pending", "recommit.pending", *_DIFFERENCES),
     "waiting": ("verdicts_known.waiting",),
     "key_tables": ("build_keys.tables",),
     "key_scratch": ("build_keys.scratch",),

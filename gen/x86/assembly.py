@@ -15,7 +15,7 @@ class Address:
     offset: int = 0
     index: str | None = None
     size: int = 0  # given only where no register operand shows it
-    broadcast: bool = False
+    broadcast: int = 0  # the lanes that one word stands for
     symbolic: bool = False
     name: str = ""
     terms: str = ""

@@ -139,7 +139,8 @@ class Assembly:
         """What the CPU must have, from the instructions that were emitted."""
         code = [each for _, block in self._blocks() for each in block.code]
         needed = {*self.vectors.features, *(feature for each in code for feature in each.opcode.needs)}
-        if any(each.memory and each.memory.size for each in code):
+        has_quads = any(block.source.first_quad for _, block in self._blocks())
+        if has_quads or any(each.memory and each.memory.size for each in code):
             needed.update(INSTRUCTION_SETS[self.vectors.encoding].narrow)
         return sorted(needed)
 

@@ -11,6 +11,7 @@ from itertools import count
 from textwrap import wrap
 
 from ..descriptions.backends import Vectors
+from ..ir.block import QUAD
 from ..ir.captions import bindings, call_caption, loop_caption, skip_caption
 from ..ir.memory import FRAME, WORD, Ref
 from ..ir.names import Names
@@ -182,17 +183,20 @@ class RoutineWriter:
 
         places = BlockPlaces(block.source, self.vectors.bits // 8)
 
+        lanes = QUAD if block.source.first_quad else self.vectors.lanes
+
         def address(memory: Memory) -> Address:
+            broadcast = lanes if memory.broadcast else 0
             if memory.base == POOL:
                 pool = self.names.local("pool")
-                return Address(pool, memory.offset, broadcast=memory.broadcast, symbolic=True, name=memory.label)
+                return Address(pool, memory.offset, broadcast=broadcast, symbolic=True, name=memory.label)
             if memory.base == SPILL:
                 return self.frame.spill(memory.offset)
             index = registers[memory.index] if memory.index else None
             if memory.base != FRAME:
-                return Address(registers[memory.base], memory.offset, index, broadcast=memory.broadcast)
+                return Address(registers[memory.base], memory.offset, index, broadcast=broadcast)
             local = self.frame.local(places.path(memory))
-            return replace(local, index=index, broadcast=memory.broadcast) if index or memory.broadcast else local
+            return replace(local, index=index, broadcast=broadcast) if index or broadcast else local
 
         for memory in block.addresses():
             if memory.base in self.frame.slots and memory.base not in registers:
@@ -212,11 +216,14 @@ class RoutineWriter:
             if each.note not in begun:
                 begun.add(each.note)
                 self.function.items.append(Comment(each.note))
-            self.instruction(each, address, places.remark(each))
+            self.instruction(each, lanes, address, places.remark(each))
 
-    def instruction(self, each: Placed, address: Callable[[Memory], Address], remark: str) -> None:
+    def instruction(self, each: Placed, lanes: int, address: Callable[[Memory], Address], remark: str) -> None:
+        """It works on so many lanes. A result is stored whole, with the zeros that a narrow instruction leaves."""
         name, memory = each.opcode.name, each.memory
         size = memory.size if memory and name in {"load", "store"} else 0
+        is_result = memory and name == "store" and memory.base != SPILL
+        size = size or WORD * (self.vectors.lanes if is_result else lanes)
         operands: list[Operand] = [
             self.vector(source, size) if isinstance(source, int) else address(source)
             for source in each.sources[each.opcode.tied :]

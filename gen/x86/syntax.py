@@ -66,6 +66,10 @@ class Syntax:
         raise NotImplementedError
 
 
+def _spread(lanes: int) -> str:
+    return f"{{1to{lanes}}}" if lanes else ""
+
+
 def _indented(lines: list[str]) -> list[str]:
     """All but the labels."""
     return [line if line.split()[0].endswith(":") else "\t" + line for line in lines]
@@ -97,7 +101,7 @@ class Gas(Syntax):
                     text = (
                         f"{f'{local}_{name}{terms}' if name else offset or ''}(%{base}{f',%{index}' if index else ''})"
                     )
-                return text + "{1to8}" * broadcast
+                return text + _spread(broadcast)
             case Label():
                 return self.label(function, operand)
             case Symbol(name):
@@ -127,7 +131,7 @@ class Nasm(Syntax):
                 else:
                     distance = f"+.{name}{terms}" if name else f"{offset:+}" if offset else ""
                     inside = base + (f"+{index}" if index else "") + distance
-                return "qword " * bool(size) + f"[{inside}]" + "{1to8}" * broadcast
+                return "qword " * bool(size) + f"[{inside}]" + _spread(broadcast)
             case Label():
                 return self.label(function, operand)
             case Symbol(name):

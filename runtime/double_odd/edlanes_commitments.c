@@ -47,8 +47,9 @@ edlanes_status edlanes_verify_framed(const edlanes_framing *challenge, const edl
     }
     chunk space;
     const size_t most = edlanes_smaller(CHUNK, sizeof space.pending / kernels->pending_bytes * kernels->lanes);
-    for (size_t done = 0; done < count; done += most) {
-        judge(kernels, challenge, items + done, edlanes_smaller(count - done, most), &space, valid + done);
+    for (size_t done = 0, taken = 0; done < count; done += taken) {
+        taken = edlanes_smaller(edlanes_choose_next(&kernels, count - done), most);
+        judge(kernels, challenge, items + done, taken, &space, valid + done);
     }
     return edlanes_summary(valid, count);
 }

@@ -135,8 +135,10 @@ edlanes_status edlanes_ordinary_route(const edlanes_verifying *how, const edlane
 #ifdef EDLANES_HAS_KERNEL_VERDICTS_HALF_ALONE
     in_packs = judge_tail(how, items, count, valid);
 #endif
-    for (size_t done = 0; done < in_packs; done += CHUNK) {
-        judge_together(how, items + done, edlanes_smaller(in_packs - done, CHUNK), valid + done);
+    edlanes_verifying next = *how;
+    for (size_t done = 0, taken = 0; done < in_packs; done += taken) {
+        taken = edlanes_smaller(edlanes_choose_next(&next.choice.kernels, in_packs - done), CHUNK);
+        judge_together(&next, items + done, taken, valid + done);
     }
     return edlanes_summary(valid, count);
 }

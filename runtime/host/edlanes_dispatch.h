@@ -26,6 +26,26 @@ const edlanes_kernels *edlanes_widest_kernels(void);
 
 static inline const edlanes_kernels *edlanes_portable_kernels(void) { return &edlanes_backends[0]; }
 
+/* The backend for an item that would have a pack of `kernels` to itself. Where no kernel can spread it over the lanes,
+ * 64-bit products in general registers are sooner done. */
+static inline const edlanes_kernels *edlanes_lone_kernels(const edlanes_kernels *kernels) {
+#ifdef EDLANES_HAS_PORTABLE64
+    if (!EDLANES_HAS_QUADS && kernels->lanes > 1) {
+        return &edlanes_backends[1];
+    }
+#endif
+    return kernels;
+}
+
+/* How many of the items that are left to take next, and on which backend. */
+static inline size_t edlanes_choose_next(const edlanes_kernels **kernels, size_t left) {
+    const edlanes_kernels *lone = edlanes_lone_kernels(*kernels);
+    if (left == 1) {
+        *kernels = lone;
+    }
+    return lone != *kernels && left % (*kernels)->lanes == 1 ? left - 1 : left;
+}
+
 /* The backend that hashes in general registers, for a call that otherwise runs on `kernels`. */
 static inline edlanes_kernels edlanes_portable_beside(const edlanes_kernels *kernels) {
     edlanes_kernels portable = *edlanes_portable_kernels();

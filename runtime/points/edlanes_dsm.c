@@ -3,14 +3,45 @@
  * stands in for it. */
 #include "edlanes_buffers.h"
 
-/* Each pack is read before it is written, so only an output that starts further on can spoil an input. */
+enum { CHUNK = EDLANES_TINY ? 1 : 8 * EDLANES_MOST_LANES }; /* the most items that share one inversion in each lane */
+enum { S, H, POINTS, INPUTS };
+
+typedef struct {
+    _Alignas(64) uint8_t pending[CHUNK / EDLANES_MOST_LANES * EDLANES_MOST_PENDING_BYTES];
+    edlanes_row rows[INPUTS][CHUNK];
+    uint64_t good[CHUNK];
+} chunk;
+
+/* Takes as many of the items from `done` on as fit, and gives their number. */
+static size_t multiply_some(edlanes_choice choice, const uint8_t *const inputs[INPUTS], size_t done, size_t count,
+                            uint8_t *out, uint8_t *valid) {
+    chunk space;
+    const size_t most =
+        edlanes_smaller(CHUNK, sizeof space.pending / choice.kernels->pending_bytes * choice.kernels->lanes);
+    const size_t taken = edlanes_smaller(edlanes_choose_next(&choice.kernels, count - done), most);
+    const size_t packs = edlanes_packs(choice.kernels, taken);
+    for (size_t index = 0; index < INPUTS; index++) {
+        edlanes_read_rows(space.rows[index], packs * choice.kernels->lanes, inputs[index], done, taken);
+    }
+    edlanes_call_differences(choice.kernels, choice.method, space.rows[POINTS], space.good, space.pending,
+                             space.rows[S], space.rows[H], packs);
+    for (size_t index = 0; index < taken; index++) {
+        valid[done + index] = edlanes_is_set(space.good[index]);
+        if (!edlanes_is_set(space.good[index])) {
+            memset(space.rows[POINTS][index], 0, sizeof(edlanes_row));
+        }
+        memcpy(out + (done + index) * EDLANES_BYTES, space.rows[POINTS][index], EDLANES_BYTES);
+    }
+    return taken;
+}
+
+/* Each chunk is read before it is written, so only an output that starts further on can spoil an input. */
 static int spoils(const uint8_t *output, const uint8_t *input, size_t count) {
     return output != input && edlanes_overlap(output, 1, input, count * EDLANES_BYTES);
 }
 
 edlanes_status edlanes_dsm_many(const uint8_t *s, const uint8_t *h, const uint8_t *points, size_t count, uint8_t *out,
                                 uint8_t *valid) {
-    enum { INPUTS = 3 };
     const edlanes_choice choice = edlanes_default_choice();
     const uint8_t *const inputs[INPUTS] = {s, h, points};
     if (!choice.kernels) {
@@ -26,21 +57,8 @@ edlanes_status edlanes_dsm_many(const uint8_t *s, const uint8_t *h, const uint8_
     if (overlap) {
         return edlanes_fail(EDLANES_ERROR_OVERLAP, valid, count);
     }
-    for (size_t done = 0, lanes = choice.kernels->lanes; done < count; done += lanes) {
-        edlanes_row rows[INPUTS][EDLANES_MOST_LANES];
-        edlanes_row results[EDLANES_MOST_LANES];
-        uint64_t good[EDLANES_MOST_LANES];
-        for (size_t index = 0; index < INPUTS; index++) {
-            edlanes_read_rows(rows[index], lanes, inputs[index], done, count - done);
-        }
-        edlanes_call_differences(choice.kernels, choice.method, results, good, rows[0], rows[1], rows[2], 1);
-        for (size_t lane = 0; lane < lanes && done + lane < count; lane++) {
-            valid[done + lane] = edlanes_is_set(good[lane]);
-            if (!edlanes_is_set(good[lane])) {
-                memset(results[lane], 0, sizeof *results);
-            }
-            memcpy(out + (done + lane) * EDLANES_BYTES, results[lane], EDLANES_BYTES);
-        }
+    for (size_t done = 0; done < count;) {
+        done += multiply_some(choice, inputs, done, count, out, valid);
     }
     return edlanes_summary(valid, count);
 }

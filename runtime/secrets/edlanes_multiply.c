@@ -36,11 +36,13 @@ unsigned edlanes_multiply(const edlanes_kernels *kernels, edlanes_multiplication
     for (size_t done = 0; done < packs; done += most) {
         how.in_packs(kernels, entries + done * kernels->lanes, space->scratch, edlanes_smaller(packs - done, most));
     }
+    edlanes_kernels lone = *edlanes_lone_kernels(kernels);
+    lone.watch = kernels->watch;
     unsigned fault = 0;
     for (size_t index = count - alone; index < count; index++) {
         edlanes_entry results[EDLANES_MOST_LANES];
         uint64_t right[EDLANES_MOST_LANES];
-        how.alone(kernels, results, right, &entries[index]);
+        how.alone(&lone, results, right, &entries[index]);
         entries[index] = results[0];
         fault |= edlanes_is_set(~right[0]);
     }

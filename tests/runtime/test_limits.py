@@ -72,7 +72,7 @@ def test_the_runtimes_frames_are_no_larger_than_the_generator_assumes(manifest):
     ordinary = limits.FRAMES + limits.KNOWN_QUEUES
     trials = [(verify_many("avx2", each, ZIP215, [good] * 9), f"verdicts_{each}", limits.FRAMES) for each in METHODS]
     trials += [
-        (dsm_many("avx2", "naf", dsm_cases.ordinary()[:1]), "differences_naf", limits.FRAMES),
+        (dsm_many("avx2", "naf", dsm_cases.ordinary()[:1]), "differences_naf", limits.DSM_FRAMES),
         (verify_combined("avx2", ZIP215, [bad] * PIPPENGER, SEED), "verdicts_decoded", limits.FRAMES),
         (keyset_new("avx2", [good.public_key]), "build_keys", limits.FRAMES),
         (verify_known(ZIP215, [good] * 9), "verdicts_known", limits.KNOWN_FRAMES),

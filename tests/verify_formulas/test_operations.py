@@ -267,9 +267,9 @@ def test_arguments_on_the_stack_of_win64_are_followed(on_windows):
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        (r"\.L_a\(", ".L_packs(", "could be anything"),
-        (r"\.L_a\(", ".L_a-8(", "could be anything"),
-        (r"\.L_packs\(", ".L_a(", NOT_COUNTED),
+        (r"\.L_h\(", ".L_packs(", "could be anything"),
+        (r"\.L_h\(", ".L_h-8(", "could be anything"),
+        (r"\.L_packs\(", ".L_h(", NOT_COUNTED),
         (r"\.L_packs\(", ".L_packs+8(", "above a frame"),
         (r"\(%rbp\),%r9", "(%rbp),%r9d", NOT_COUNTED),
         (r"\tv?mov\w+ \S+,%xmm9\n", "", "does not preserve xmm9"),

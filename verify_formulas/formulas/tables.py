@@ -23,7 +23,7 @@ class _OddTables(NamedTuple):
 
 
 _ODD = {
-    "odd_multiples": _OddTables(lanes=1, spacing=15),
+    "odd_multiples": _OddTables(lanes=1, spacing=10),
     "few_odd_multiples": _OddTables(lanes=1, spacing=None),
     "dealt_multiples_4": _OddTables(lanes=4, spacing=5),
     "dealt_multiples_8": _OddTables(lanes=8, spacing=5),

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from ..formulas.domain import Domain, EdwardsDomain, QuarticDomain
 from ..theorem.items import RULES, is_cofactored
+from ..theorem.sets import has_quads
+from ..theorem.verification import EXACT_METHODS
 from .described import Described
 from .kernels import initializer
 
@@ -15,7 +17,9 @@ HASHES = {
 }
 # Each buffer that the runtime allocates by a size in the table, with the kernels and the parameters that define it.
 BUFFERS = {
-    "pending": {"base_multiples": "pending", "ladder_multiples": "pending", "recommit": "pending"},
+    "pending": dict.fromkeys(
+        ("base_multiples", "ladder_multiples", "recommit", *(f"differences_{it}" for it in EXACT_METHODS)), "pending"
+    ),
     "waiting": {"verdicts_known": "waiting"},
     "key_tables": {"build_keys": "tables"},
     "key_scratch": {"build_keys": "scratch"},
@@ -67,6 +71,7 @@ def kernel_constants(domain: Domain, backends: Sequence[Described], *, small: bo
     lanes = max(backend.layout.lanes for backend in backends)
     return {
         "TINY": int(small and lanes == 1),  # such a runtime's batches are too short for more lanes
+        "HAS_QUADS": int(has_quads(domain, small=small)),
         "MOST_LANES": lanes,
         "MOST_PENDING_BYTES": max(buffer_size(backend, "pending") for backend in backends),
         "MOST_DECODED_BYTES": max(buffer_size(backend, "decoded") for backend in backends),

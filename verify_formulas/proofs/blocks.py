@@ -18,7 +18,7 @@ from ..machine.runs import Run
 from ..machine.state import State
 from ..machine.terms import WORD, Address, Evaluator, Term, entry
 from . import logic
-from .claims import BitField, Claim, Layout, Packed, Place, Span, Vectors
+from .claims import QUAD, BitField, Claim, Layout, Packed, Place, Span, Vectors
 from .integers import Integer
 from .logic import Boolean
 from .words import Piece, Pieces, Word, Words, bit_of, cut, is_zero, whole
@@ -150,7 +150,8 @@ def _formula(lane: BlockLane, formula: Formula, findings: Findings) -> None:
         place = lane.claim.outputs[name]
         outputs = [lane.output(name, each) for each in range(lane.claim.width)]
         limbs = outputs[place.lane or 0]
-        lane.check(not lane.residue(limbs) - wanted, f"{name} is not what the formula says")
+        is_claimed = lane.lane < QUAD or not lane.claim.first_quad
+        lane.check(not is_claimed or not lane.residue(limbs) - wanted, f"{name} is not what the formula says")
         for index, (bound, *found) in enumerate(zip(place.bounds or (), *outputs, strict=True)):
             most = max(limb.high for limb in found)
             lane.check(most <= bound, f"limb {index} of {name} may reach {most:#x}, past its bound {bound:#x},")

@@ -170,6 +170,7 @@ class Claim:
     what: str  # a formula's name, or a Boolean expression
     inputs: Mapping[str, Place]
     outputs: Mapping[str, Place]
+    first_quad: bool = False  # the formula holds only there. The other lanes keep to the bounds, and mean nothing
 
     @cached_property
     def places(self) -> tuple[Place, ...]:

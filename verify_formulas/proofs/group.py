@@ -12,7 +12,7 @@ from typing import Any
 from ..errors import ProofError
 from ..formulas.shipped import Formula, Slot
 from ..scalars.nodes import Datum, Node, Nodes
-from .claims import QUAD, Layout
+from .claims import QUAD, Claim, Layout
 from .ladder import Application, Decoding, OutputOf, mended
 from .memory import Limbs, Mask, Operand
 from .points import BASE, NEUTRAL, Form, Point, lane_by_lane, sign_of, top_bit_of
@@ -59,7 +59,7 @@ class Group:
         return loose and formula.kind in ("edwards-small", "edwards-negate") and formula.inputs[0].system == "affine"
 
     def results(
-        self, formula: Formula, inputs: Mapping[str, Operand], outputs: Mapping[str, Value], width: int
+        self, formula: Formula, inputs: Mapping[str, Operand], outputs: Mapping[str, Value], claim: Claim
     ) -> list[Point | None]:
         """The point in each output slot. Bare field elements become a point only by being a decoding of bytes."""
         if self.is_decoding(formula, inputs):
@@ -70,8 +70,9 @@ class Group:
         points = [self._operand(slot, inputs) for slot in formula.inputs if slot.is_point and len(slot.names) > 1]
         if not any(slot.is_point for slot in formula.outputs) and formula.kind != "decode-inverse":
             return [None] * len(formula.outputs)
-        application = Application(formula.kind, [inputs[name] for name in formula.input_names])
-        forms = self._forms(application, [each.forms for each in points], width) or [None] * self.lanes
+        lanes = QUAD if claim.first_quad else self.lanes
+        application = Application(formula.kind, [inputs[name] for name in formula.input_names], lanes)
+        forms = self._forms(application, [each.forms for each in points], claim.width) or [None] * self.lanes
         # Only the ladder's formulas are traced back later, so no other point needs to remember where it came from.
         is_traced = not formula.kind.startswith(("edwards-", "quartic-")) or formula.kind == "edwards-to-montgomery"
         origins = (OutputOf(application, slot) if is_traced else None for slot in range(len(formula.outputs)))

@@ -20,6 +20,7 @@ class Application(NamedTuple):
 
     kind: str
     inputs: Sequence[Operand]
+    lanes: int  # it was proved for so many, from the first
 
 
 class OutputOf(NamedTuple):
@@ -73,8 +74,11 @@ class Ladder:
         require(swap.kind == "montgomery-swap", "the ladder does not end with a swap")
         pair = swap.inputs[:4:2]  # the X of each of the two points
         masks, differences = [swap.inputs[4]], []
+        self._lanes = swap.lanes  # for which every step was proved
         while isinstance(origin := _origin(pair[0]), OutputOf) and origin.application.kind != "montgomery-start":
-            *points, difference, mask = _source("montgomery-ladder", *pair).inputs
+            step = _source("montgomery-ladder", *pair)
+            *points, difference, mask = step.inputs
+            self._lanes = min(self._lanes, step.lanes)
             pair = points[::2]
             masks.append(mask)
             differences.append(difference)
@@ -110,7 +114,8 @@ class Ladder:
             require(parity == parity_of(words[-1], 63), "the ladder's last swap is not by the scalar's lowest bit")
             return total
 
-        return lane_by_lane(multiply, forms, *self._masks)
+        proved = [form if lane < self._lanes else None for lane, form in enumerate(forms)]
+        return lane_by_lane(multiply, proved, *self._masks)
 
 
 def mended(application: Application, values: Values, nodes: Nodes) -> tuple[Form | None, ...]:

@@ -146,7 +146,7 @@ class Summaries:
         values = values or self._evaluate(formula, inputs)
         operands = self.latest[formula.kind] = [inputs[name] for name in formula.input_names]
         results = {}
-        for slot, point in zip(formula.outputs, self.group.results(formula, inputs, values, claim.width), strict=True):
+        for slot, point in zip(formula.outputs, self.group.results(formula, inputs, values, claim), strict=True):
             for index, name in enumerate(slot.names):
                 role = Role(point, slot.system, index) if point else None
                 if formula.kind == "field-copy" and isinstance(operands[0], Limbs):

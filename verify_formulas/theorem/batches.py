@@ -19,7 +19,7 @@ from .field import require_bytes
 from .lanes import in_lanes, require_equal
 
 POINT_PENDING: Members = (*POINT, *ELEMENT)  # X, Y, Z, and the product of the denominators before it
-RATIO_PENDING: Members = ELEMENT * 4  # the same for a ratio, whose numerator is in Y's place. X is not used
+RATIO_PENDING: Members = ELEMENT * 4  # the same where they need not be a point. A ratio's numerator is in Y's place
 Encoder = Callable[[Call, Value, Value], None]  # requires that the bytes encode these affine coordinates
 
 
@@ -78,14 +78,17 @@ def _finish(pending: Members, encode: Encoder) -> Contract:
         encode(call, x * inverse, y * inverse)
 
     says = "the encoding, and the inverse for the pack before"
-    return Contract(says, {"bytes": NUMBER, "product": ELEMENT}, {"product": ELEMENT, "pending": pending}, check)
+    inputs = {"product": ELEMENT, "pending": pending}
+    return Contract(says, {"bytes": NUMBER, "product": ELEMENT}, inputs, check)
 
 
 def _edwards_point(call: Call, x: Value, y: Value) -> None:
     require_bytes(call, y, call.values.odd(x))
 
 
-def contracts(domain: Domain, encode: Encoder = _edwards_point) -> dict[str, Contract]:
+def contracts(
+    domain: Domain, encode: Encoder = _edwards_point, pending: Members = RATIO_PENDING
+) -> dict[str, Contract]:
     return {
         "open_batch": _product_becomes("1", lambda call: call.values.number(1)),
         "invert_batch": _product_becomes("a^(p-2)", _inverse, product=ELEMENT),
@@ -105,6 +108,6 @@ def contracts(domain: Domain, encode: Encoder = _edwards_point) -> dict[str, Con
         "invert_surely": Contract(
             "a^(p-2), and true", {"right": (FLAG,), "product": ELEMENT}, {"product": ELEMENT}, _invert_surely
         ),
-        "finish_point": _finish(POINT_PENDING, encode),
+        "finish_point": _finish(pending, encode),
         "finish_ratio": _finish(RATIO_PENDING, lambda call, _, ratio: require_bytes(call, ratio)),
     }

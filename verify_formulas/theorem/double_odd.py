@@ -82,7 +82,7 @@ def secret_contracts(domain: QuarticDomain) -> dict[str, Contract]:
         in_every_lane(_halve),
     )
     return {
-        **batches.contracts(domain, _encode),
+        **batches.contracts(domain, _encode, batches.POINT_PENDING),
         "start_point": signing.start_point(domain),
         "start_ecdh": replace(
             exchange, decodes={"A": ("peers", 0)}, decoder=partial(_key, signed=not domain.reciprocal)

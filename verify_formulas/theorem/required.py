@@ -13,6 +13,7 @@ from ..formulas.domain import ED25519, Domain, EdwardsDomain, QuarticDomain
 from ..proofs.contracts import Contract
 from . import (
     arithmetic,
+    batches,
     combined,
     double_odd,
     entries,
@@ -32,7 +33,7 @@ def _of_every_curve(domain: Domain) -> dict[str, Contract]:
     found = items.contracts(domain) | scalars.contracts(domain)
     if isinstance(domain, QuarticDomain):
         return {**found, **double_odd.public_contracts(domain), **verdicts.recommitting(domain)}
-    return {**found, **verification.contracts(domain), **verdicts.multipliers(domain)}
+    return {**found, **batches.contracts(domain), **verification.contracts(domain), **verdicts.multipliers(domain)}
 
 
 def _of_a_scheme(domain: Domain) -> dict[str, Contract]:

@@ -13,6 +13,7 @@ from . import field, hashing
 from .verification import EXACT_METHODS
 
 _WIPE = "wipe_registers"
+CALLED_BY_NAME = frozenset({"field", "dsm"})  # these sets of kernels need no runtime
 _IN_QUADS = "verdicts_half_alone"
 _ON_PUBLIC_DATA = {
     "dsm": "decode dsm_separate encode",
@@ -61,6 +62,11 @@ SETS_FOR_OPERATION = {
 }
 
 
+def has_quads(domain: Domain | None, *, small: bool) -> bool:
+    """Whether the vector backends spread one item over their lanes. If not, the runtime gives it to portable64."""
+    return domain == ED25519 and not small
+
+
 def shared_kernels(domain: Domain | None) -> list[str]:
     """The kernels in C that run whichever backend is chosen, since the runtime hashes a lone message in C."""
     return [hashing.KERNEL, _WIPE] if domain and domain.hash else []
@@ -84,7 +90,7 @@ def _is_left_out(name: str, manifest: Manifest, backend: str) -> bool:
     options, is_assembled = manifest.options, backend in ASSEMBLED
     if not is_assembled and not options.fallback:
         return name not in shared_kernels(manifest.curve)
-    return name == _IN_QUADS and (options.small or not is_assembled or manifest.curve != ED25519)
+    return name == _IN_QUADS and not (is_assembled and has_quads(manifest.curve, small=options.small))
 
 
 def _kernels_of(name: str, domain: Domain | None) -> list[str]:

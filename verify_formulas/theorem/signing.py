@@ -10,7 +10,6 @@ from ..proofs.members import POINT, Scalar
 from ..proofs.memory import Limbs
 from ..proofs.points import BASE, Form
 from ..proofs.values import Value
-from . import batches
 from .batches import POINT_PENDING, RATIO_PENDING, start
 from .curve import ISOGENY, LADDER, any_scalar, orders, reduced
 from .lanes import Lane, alone, in_lanes, require_equal
@@ -95,7 +94,6 @@ def contracts(domain: EdwardsDomain) -> dict[str, Contract]:
         ),
     }
     return {
-        **batches.contracts(domain),
         **starts,
         **{f"{name}_alone": alone(contract) for name, contract in starts.items()},
         "wipe_registers": WIPE,

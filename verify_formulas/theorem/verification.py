@@ -14,9 +14,11 @@ from ..proofs.logic import Boolean
 from ..proofs.members import DECODED, NUMBER, POINT, Members, Scalar
 from ..proofs.memory import Limbs, Mask
 from ..proofs.points import BASE
+from .batches import RATIO_PENDING, start
 from .curve import ENCODINGS, MENDED, any_scalar, orders, reduced
 from .field import require_bytes
 from .lanes import ZERO, Lane, alone, in_every_lane, in_lanes, require_equal
+from .signing import last_projective, require_ratio
 
 FLAGS = "on_curve canonical small_order"
 A, R, S, H = range(4)  # the members of a pack
@@ -54,10 +56,13 @@ def require_double_multiple(lane: Lane, point: Sequence[Limbs], a: Hashable, say
     lane.require_point(lane.form(point), {BASE: lane.number("pack", S), a: -lane.number("pack", H)}, says)
 
 
-def _multiply(call: Call) -> None:
+def _start_difference(call: Call) -> None:
+    """On the curve Z is not 0. Elsewhere it becomes 1 if it is, so that no item can spoil another's inverse."""
     require_equal(call.after["on_curve"], [call.decoded("a").on_curve], "on_curve")
-    point = call.given_to("edwards-normalize")[: len(POINT)]
-    _require_encoding(call, point)
+    point = last_projective(call, "edwards-convert")
+    x, y, z = (each.value for each in point)
+    require_equal(call.after["pending"][:1], [x], "X")
+    require_ratio(call, y, z)
 
     def check(lane: Lane) -> None:
         lane.require_point(lane.form(point), {BASE: lane.number("s"), "A": -lane.number("h")}, "s·B - h·A")
@@ -121,15 +126,10 @@ def _verifier(domain: Domain, method: str) -> Contract:
     return Contract(says, {"findings": _FINDINGS}, inputs, _verify, decodes=decodes, lemmas=_lemmas(domain, method))
 
 
-def _multiplier(domain: Domain, method: str) -> Contract:
-    return Contract(
-        "A's flag, and the encoding of s·B - h·A, for s and h below l",
-        {"bytes": NUMBER, "on_curve": ("mask",)},
-        {"s": (reduced(domain),), "h": (reduced(domain),), "a": NUMBER},
-        _multiply,
-        decodes={"A": ("a", 0)},
-        lemmas=_lemmas(domain, method),
-    )
+def _starting_difference(domain: Domain, method: str) -> Contract:
+    says, scalar = "s·B - h·A, for s and h below l, with A's flag", (reduced(domain),)
+    contract = start(says, RATIO_PENDING, _start_difference, _lemmas(domain, method), s=scalar, h=scalar, a=NUMBER)
+    return replace(contract, outputs={**contract.outputs, "on_curve": ("mask",)}, decodes={"A": ("a", 0)})
 
 
 def _lemmas(domain: Domain, method: str) -> tuple[str, ...]:
@@ -163,7 +163,7 @@ def contracts(domain: Domain) -> dict[str, Contract]:
         "split_both": _proposing(domain, "h", "more"),
         "verify_half": half,
         **{f"verify_{method}": _verifier(domain, method) for method in EXACT_METHODS},
-        **{f"multiply_{method}": _multiplier(domain, method) for method in EXACT_METHODS},
+        **{f"start_difference_{method}": _starting_difference(domain, method) for method in EXACT_METHODS},
         "verify_decoded": replace(
             half, inputs={**half.inputs, "a": DECODED, "r": DECODED}, check=_verify_decoded, decodes={}
         ),

@@ -39,6 +39,18 @@ def leave_inversion(k: Kernel) -> tuple[Ref, Ref, Ref]:
     return out, pending["point"], inverse
 
 
+@computes("{pending}'s y/z becomes 0/1 where z is 0, and {product} takes in its z")
+def join_ratio(k: Kernel) -> None:
+    """Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product."""
+    pending, product = k.inout("pending", pending_type(k)), k.inout("product", k.types.element)
+    _, y, z = pending["point"].parts()
+    zero, constant = field.facts_of(k, z)["zero"], k.local("constant", k.types.element)
+    for place, name in ((y, "0"), (z, "1")):
+        k.call(Variant(field.constant, name), constant)
+        k.call(field.select, place, zero, constant, place)
+    join_inversion(k, pending, product)
+
+
 @computes("{product} = 1")
 def open_batch(k: Kernel) -> None:
     """product = 1."""

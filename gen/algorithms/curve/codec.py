@@ -114,5 +114,6 @@ def encode_with_inverse(k: Kernel) -> None:
     """Writes each lane's point in its canonical encoding, given inverse = 1/Z."""
     out, point = k.output("bytes", k.types.encodings), k.input("point", k.types.projective)
     inverse, affine = k.input("inverse", k.types.element), k.local("affine", k.types.affine)
-    apply(k, k.formulas.normalize, [point, inverse], [affine])
+    for name in "xy":
+        k.call(field.mul, affine[name], point[name], inverse)
     field.write_canonical(k, out, affine["y"], sign=field.facts_of(k, affine["x"])["odd"])

@@ -71,8 +71,9 @@ def ladder_steps(k: Kernel) -> None:
 @computes("the quad {state} climbs {steps} steps on {x}, swapped by the top bits of {swaps}")
 def quad_ladder_steps(k: Kernel) -> None:
     """Takes a step for each of the leading bits of `swaps`, with the pair's coordinates in a quad."""
-    with _steps(k, k.types.element) as inputs:
-        fuse_quads(k, k.quads.quad_ladder_step, inputs, inputs[:1])
+    step = k.quads.quad_ladder_step
+    with _steps(k, k.types.element) as inputs, k.block_for_one(step.vector.name):
+        fuse_quads(k, step, inputs, inputs[:1])
 
 
 def _odd(k: Kernel, scalar: Ref) -> Ref:

@@ -88,12 +88,12 @@ def add_scanned(k: Kernel, table_type: Array, pick: Callable[[Block, Ref, Value]
         k.advance(columns)
         k.advance(words)
     rows = Rows(chosen, stride=WORD, order="native", step=k.types.vector.size)
-    fuse(k, k.formulas.negate_niels_if, [*(k.types.number(rows, each) for each in range(coordinates)), digit], [right])
+    entry, negate_if = [k.types.number(rows, each) for each in range(coordinates)], k.formulas.negate_niels_if
     if first:
+        fuse(k, negate_if, [*entry, digit], [right])
         apply(k, k.formulas.lift_niels, [right], [point])
     else:
-        k.call(points.prepare, left := k.local("left", k.types.prepared), point)
-        k.call(points.add_niels, point, left, right)
+        k.call(points.add_niels, point, points.look_up(k, point, negate_if, entry, digit, right), right)
 
 
 def _scan(k: Kernel, *, first: bool) -> None:

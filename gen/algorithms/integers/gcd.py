@@ -48,6 +48,31 @@ def _swapped(pair: Pair) -> Pair:
     return pair[::-1] if len(pair) > 1 else [pair[0].permute((1, 0, 3, 2))]
 
 
+def _twice(word: Value) -> Value:
+    return word.wrapping_add(word)
+
+
+def _divstep_by_selection(
+    zeta: Value, positive: Value, odd: Value, columns: Sequence[Pair]
+) -> tuple[Value, Pair, Pair]:
+    """Both outcomes are ready by the time that `odd` is, so only one selection waits for that."""
+    lowered, mirrored = zeta.wrapping_sub(1), zeta.block.value(ONES - 1).wrapping_sub(zeta)
+    upper = [odd.select(positive.select(_twice(g), _twice(f)), _twice(f)) for f, g in columns]
+    lower = [odd.select(positive.select(g.wrapping_sub(f), g.wrapping_add(f)), g) for f, g in columns]
+    return (positive & odd).select(mirrored, lowered), upper, lower
+
+
+def _divstep_by_masks(zeta: Value, positive: Value, odd: Value, columns: Sequence[Pair]) -> tuple[Value, Pair, Pair]:
+    swap = positive & odd
+    zeta = (zeta ^ swap).wrapping_sub(1)
+    lower = [g.wrapping_add((f ^ positive).wrapping_sub(positive) & odd) for f, g in columns]
+    if len(columns) > 1:  # general registers have no selection, and this takes an instruction less than making one
+        upper = [f.wrapping_add(g & swap) for (f, _), g in zip(columns, lower, strict=True)]
+    else:
+        upper = [swap.select(g, f) for f, g in columns]
+    return zeta, [*map(_twice, upper)], lower
+
+
 def _divsteps(k: Kernel, zeta: Value, low: Pair) -> tuple[Value, list[Value]]:
     """The next zeta, which is -δ - 1/2, and M's diagonal and then its other two entries, each as a pair, raised.
 
@@ -55,23 +80,12 @@ def _divsteps(k: Kernel, zeta: Value, low: Pair) -> tuple[Value, list[Value]]:
     so step i looks at bit i.
     """
     block, vectors = zeta.block, k.unit.backend.vectors
-    selects_quickly = vectors and vectors.ternary_logic
+    divstep = _divstep_by_selection if vectors and vectors.ternary_logic else _divstep_by_masks
     upper, lower = (_pair(k, _member(low, row), block.value(1 << 32 * row)) for row in (0, 1))
     for step in range(_STEPS):
         block.note = f"divstep {step}"
         positive, odd = zeta.sign(), _member(lower, 0).wrapping_shl(63 - step).sign()
-        swap, rows = positive & odd, list(zip(upper, lower, strict=True))
-        if selects_quickly:  # both outcomes are ready before the masks are
-            zeta = swap.select(block.value(ONES - 1).wrapping_sub(zeta), zeta.wrapping_sub(1))
-            lower = [odd.select(positive.select(g.wrapping_sub(f), g.wrapping_add(f)), g) for f, g in rows]
-        else:
-            zeta = (zeta ^ swap).wrapping_sub(1)
-            lower = [g.wrapping_add((f ^ positive).wrapping_sub(positive) & odd) for f, g in rows]
-        if len(rows) > 1:  # general registers have no selection, and this takes an instruction less than making one
-            upper = [f.wrapping_add(g & swap) for f, g in zip(upper, lower, strict=True)]
-        else:
-            upper = [swap.select(g, f) for f, g in rows]
-        upper = [f.wrapping_add(f) for f in upper]
+        zeta, upper, lower = divstep(zeta, positive, odd, list(zip(upper, lower, strict=True)))
     block.note = "the entries of M"
     words = [_member(row, 1).wrapping_add(block.means("raise_both", _RAISE | _RAISE << 32)) for row in (upper, lower)]
     (u, v), (q, r) = ((word.low_bits(32).assume(2 * _RAISE), (word >> 32).assume(2 * _RAISE)) for word in words)
@@ -109,7 +123,7 @@ def _limb_pairs(block: Block, numbers: Ref) -> list[Pair]:
 
 def _round(k: Kernel, state: Ref) -> None:
     count = len(state["numbers"].parts())
-    with k.block("a round of divsteps") as block:
+    with k.block_for_one("a round of divsteps") as block:
         pairs = _limb_pairs(block, state["numbers"])
         zeta, matrix = _divsteps(k, block.load(state["zeta"]), pairs[0])
         block.store(state["zeta"], zeta)

@@ -168,15 +168,23 @@ def recommit(k: Kernel) -> None:
     share_inversion(k, [points, good, pending, items], start, finish)
 
 
-@computes("{out} = the encoding of {s}·B - {h}·{a}, {good} = whether those are in range and on the curve")
+@computes("each A in {points} becomes {s}·B - {h}·A, {good} = whether those are in range and on the curve")
 def differences(k: Kernel, method: str) -> None:
     """Where an item is not good, its result means nothing."""
-    out, good = k.output("out", k.types.encodings, PACKS), k.output("good", k.types.vector, PACKS)
+    points, good = k.inout("points", k.types.encodings, PACKS), k.output("good", k.types.vector, PACKS)
+    pending = k.output("pending", batch.pending_type(k), PACKS)
     scalars = [k.inout(name, k.types.scalars, PACKS) for name in "sh"]
-    points, ranges = k.input("a", k.types.encodings, PACKS), k.local("in_range", k.types.vectors("ranges", "s", "h"))
-    with k.each(k.count(PACKS), out, good, *scalars, points):
-        for in_range, scalar in zip(ranges.parts(), scalars, strict=True):
+    k.count(PACKS)
+
+    def start(product: Ref) -> None:
+        ranges = k.local("in_range", k.types.vectors("ranges", "s", "h")).parts()
+        for in_range, scalar in zip(ranges, scalars, strict=True):
             k.call(check_range, in_range, scalar)
-        k.call(Variant(verify.multiply, method), out, good, *scalars, points)
-        for in_range in ranges.parts():
+        k.call(Variant(verify.start_difference, method), pending, product, good, *scalars, points)
+        for in_range in ranges:
             k.call(require_also, good, in_range)
+
+    def finish(product: Ref) -> None:
+        k.call(batch.finish_point, points, product, pending)
+
+    share_inversion(k, [points, good, pending, *scalars], start, finish)

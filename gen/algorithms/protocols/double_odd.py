@@ -12,7 +12,7 @@ from ...lowering.calls import apply
 from ...lowering.kernel import Kernel, computes
 from ..curve import points
 from ..curve.base_tables import base_table, half_windows
-from ..curve.batch import join_inversion, pending_parameters
+from ..curve.batch import join_inversion, join_ratio, pending_parameters
 from ..curve.quartic_codec import decode_key, decode_unsigned_key
 from ..integers.digits import base_digits, digits_type, scalar_from
 from ..integers.endomorphism import HALF_BITS, HALF_WORDS, halve_scalar
@@ -20,7 +20,6 @@ from . import arithmetic, half
 from .combined import raise_digits
 from .entries import entries_type, has_short_challenge
 from .items import pack_type
-from .secret import join_ratio
 
 
 def _halves_of(k: Kernel, h: Ref) -> Sequence[Ref]:

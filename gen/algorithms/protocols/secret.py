@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from ...ir.memory import Ref
 from ...lowering import field
-from ...lowering.kernel import Definition, Kernel, Variant, computes
+from ...lowering.kernel import Definition, Kernel, computes
 from ..curve import ladder
-from ..curve.batch import join_inversion, leave_inversion, pending_parameters, pending_type
+from ..curve.batch import join_inversion, join_ratio, leave_inversion, pending_parameters
 from ..curve.dealt import dealt_comb
 from ..curve.scan import secret_comb
 from ..integers.digits import scalar_from
@@ -46,18 +46,6 @@ def start_point(k: Kernel) -> None:
 def start_point_alone(k: Kernel) -> None:
     """Leaves s·B pending in the first lane, for one s below l, which every lane holds."""
     _start_point(k, dealt_comb)
-
-
-@computes("{pending}'s y/z becomes 0/1 where z is 0, and {product} takes in its z")
-def join_ratio(k: Kernel) -> None:
-    """Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product."""
-    pending, product = k.inout("pending", pending_type(k)), k.inout("product", k.types.element)
-    _, y, z = pending["point"].parts()
-    zero, constant = field.facts_of(k, z)["zero"], k.local("constant", k.types.element)
-    for place, name in ((y, "0"), (z, "1")):
-        k.call(Variant(field.constant, name), constant)
-        k.call(field.select, place, zero, constant, place)
-    join_inversion(k, pending, product)
 
 
 def _start_ladder(k: Kernel, climb: Callable[[Kernel, Ref, Ref, Ref, int], None]) -> None:

@@ -1,13 +1,13 @@
 """From the bytes of one pack to the facts that the rules ask about."""
 
-from itertools import product
+import itertools
 
 from ...ir.memory import Array, Ref
 from ...lowering import field
 from ...lowering.blocks import logic
 from ...lowering.calls import apply
 from ...lowering.kernel import Kernel, computes
-from ..curve import codec, separate, sparse
+from ..curve import batch, codec, separate, sparse
 from . import half
 from .items import pack_type
 
@@ -34,7 +34,7 @@ def judge(k: Kernel) -> None:
     findings = k.output("findings", k.types.findings)
     points = {name: k.input(name, k.types.decoded) for name in "ar"}
     with k.block("findings"):
-        for name, flag in product(points, k.scheme.point_findings):
+        for name, flag in itertools.product(points, k.scheme.point_findings):
             logic(k, findings[f"{name}_{flag}"], flag, **{flag: points[name][flag]})
     neutral, small = zero_tests(k, k.input("difference", k.types.projective))
     with k.block("findings"):
@@ -70,13 +70,13 @@ def verify_half(k: Kernel) -> None:
     k.call(judge, findings, *decoded.parts(), difference)
 
 
-@computes("{out} = the encoding of {s}·B - {h}·{a}, {on_curve} = whether {a} decodes")
-def multiply(k: Kernel, method: str) -> None:
-    """Encodes s·B - h·A, for s and h below l."""
-    out, on_curve = k.output("out", k.types.encodings), k.output("on_curve", k.types.vector)
+@computes("{pending} = {s}·B - {h}·{a}, {on_curve} = whether {a} decodes, and {product} takes in its z")
+def start_difference(k: Kernel, method: str) -> None:
+    """Leaves s·B - h·A pending, for s and h below l. Only a point off the curve could make z zero."""
+    (pending, product), on_curve = batch.pending_parameters(k), k.output("on_curve", k.types.vector)
     scalars = [k.input(name, k.types.scalars) for name in "sh"]
-    decoded, result = k.local("point", k.types.decoded), k.local("result", k.types.projective)
+    decoded = k.local("point", k.types.decoded)
     k.call(codec.decode, decoded, k.input("a", k.types.encodings))
-    k.call(DSMS[method], result, *scalars, decoded)
-    k.call(codec.encode, out, result)
+    k.call(DSMS[method], pending["point"], *scalars, decoded)
+    k.call(batch.join_ratio, pending, product)
     logic(k, on_curve, "on_curve", on_curve=decoded["on_curve"])

@@ -7,7 +7,7 @@ from .support import PROGRAMS
 ONE_CALL = PROGRAMS / "one_call.c"
 
 _SECRETS = "start_point|secret_comb|respond|x25519|wipe_registers|odd_multiples"
-_OTHER_WORK = "build_keys|start_known|straus|bucket|decode_pairs|(?:multiply|differences)_(?:separate|naf|jsf)|p25519"
+_OTHER_WORK = "build_keys|start_known|straus|bucket|decode_pairs|differences?_(?:separate|naf|jsf)|p25519"
 
 
 def check_verifier(symbols, backends):

@@ -153,9 +153,9 @@ def replacing(old, new):
 
 
 def accepting_in_dsm(condition):
-    """`s31` and `h31` stand for the top bytes of the item's scalars."""
-    condition = re.sub(r"(\w)31", r"\1[32 * (done + lane) + 31]", condition)
-    return replacing("edlanes_is_set(good[lane])", f"(edlanes_is_set(good[lane]) || ({condition}))")
+    """`S31` and `H31` stand for the top bytes of the item's scalars."""
+    condition = re.sub(r"(\w)31", r"inputs[\1][32 * (done + index) + 31]", condition)
+    return replacing("edlanes_is_set(space.good[index])", f"(edlanes_is_set(space.good[index]) || ({condition}))")
 
 
 def small_if(condition):
@@ -172,9 +172,9 @@ EDITS = {
         replacing("rule, self->verdicts, self->count, valid);\n}", "5, self->verdicts, self->count, valid);\n}"),
     ),
     "combined: cofactored rules only": ("combined.c", ignoring("edlanes_is_cofactored(rule)", "1")),
-    "dsm: s < l": ("dsm.c", accepting_in_dsm("s31 >= 16")),
-    "dsm: h < l": ("dsm.c", accepting_in_dsm("h31 >= 16")),
-    "dsm: on the curve": ("dsm.c", accepting_in_dsm("s31 < 16 && h31 < 16")),
+    "dsm: s < l": ("dsm.c", accepting_in_dsm("S31 >= 16")),
+    "dsm: h < l": ("dsm.c", accepting_in_dsm("H31 >= 16")),
+    "dsm: on the curve": ("dsm.c", accepting_in_dsm("S31 < 16 && H31 < 16")),
     "signer: the wipe": ("signer.c", ignoring("edlanes_wipe(bytes, size)", "0")),
     "seeds: clamping": ("seeds.c", ignoring("edlanes_clamp(scalar)", "0")),
     "digests: the length": ("verify.c", replacing("!= how.message_len", "> how.message_len")),

@@ -45,9 +45,16 @@ def test_the_theorem_and_constant_time_hold_for_ed448_on_every_backend():
         ("ed448", "start_ladder_key", "start_ladder_key", r"avx2_sqr", "avx2_copy", "numerator is not"),
         ("ed448", "start_ladder", "mul", r"vpsubq", "vpaddq", "not what the formula says"),
         ("ed448", "verify_half", "decode_finish", r"vpsllq \$62,", "vpsllq $61,", "mask r is wrong"),
-        (DEEP, "multiply_separate", "decode_finish", r"constant_g3", "constant_g2", "not the decoding"),
-        (DEEP, "multiply_separate", "multiply_point", r"constant_b\b", "constant_c", "not what the formula says"),
-        (SPILLING, "multiply_separate", "encode_with_inverse", r"vpsllq \$7,", "vpsllq $6,", "top bits are wrong"),
+        (DEEP, "start_difference_separate", "decode_finish", r"constant_g3", "constant_g2", "not the decoding"),
+        (
+            DEEP,
+            "start_difference_separate",
+            "multiply_point",
+            r"constant_b\b",
+            "constant_c",
+            "not what the formula says",
+        ),
+        (SPILLING, "finish_point", "encode_with_inverse", r"vpsllq \$7,", "vpsllq $6,", "top bits are wrong"),
     ],
 )
 def test_a_harmful_edit_of_the_code_is_rejected(tmp_path, curve, kernel, routine, pattern, replacement, complaint):

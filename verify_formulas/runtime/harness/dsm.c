@@ -9,10 +9,10 @@ static struct {
 
 BEGIN_KERNELS
 
-static void means_differences_separate(size_t lanes, number *out, uint64_t *good, number *ss, number *hs,
-                                       const number *as, size_t packs) {
+static void means_differences_separate(size_t lanes, number *out, uint64_t *good, void *pending, number *ss, number *hs,
+                                       size_t packs) {
     for (size_t index = 0; index < lanes * packs; index++) {
-        const number s = ss[index], h = hs[index], a = as[index];
+        const number s = ss[index], h = hs[index], a = out[index];
         number result, changed_s, changed_h;
         bool is_good = nondet_bool();
         EACH(i) {

@@ -2,8 +2,8 @@
 
 from ...formulas.domain import ED25519, Domain
 from ...proofs.members import DECODED, FLAG, NUMBER, Found
-from ...proofs.plans import PACKS, At, Do, Each, Operation, Parameter, do, operation
-from ..batches import POINT_PENDING
+from ...proofs.plans import PACKS, At, Do, Each, Operation, Parameter, Plan, do, operation
+from ..batches import POINT_PENDING, RATIO_PENDING
 from ..curve import MONTGOMERYS_TRICK, any_scalar, entries_of
 from ..entries import one_entry
 from ..items import VERDICTS, items_of, one_item, pack_of
@@ -101,18 +101,20 @@ def recommitting(domain: Domain) -> dict[str, Operation]:
 
 def multipliers(domain: Domain) -> dict[str, Operation]:
     parameters = [
-        Parameter("out", "out", NUMBER, PACKS),
+        Parameter("points", "inout", NUMBER, PACKS),
         Parameter("good", "out", (FLAG,), PACKS),
+        Parameter("pending", "out", RATIO_PENDING, PACKS),
         *(Parameter(name, "inout", (any_scalar(domain),), PACKS) for name in "sh"),
-        Parameter("a", "in", NUMBER, PACKS),
     ]
 
-    def body(method: str) -> list[Do]:
-        return [
+    def plan(method: str) -> Plan:
+        start = [
             *(do("check_range", f"{name} in range", name) for name in "sh"),
-            do(f"multiply_{method}", "out", "good", "s", "h", "a"),
+            do(f"start_difference_{method}", "pending", "product", "good", "s", "h", "points"),
             *(do("require_also", "good", f"{name} in range") for name in "sh"),
         ]
+        return sharing_an_inversion(start, [do("finish_point", "points", "product", "pending")])
 
     says = "whether s and h are below l and A is on the curve, and if so the encoding of s·B - h·A"
-    return {f"differences_{it}": operation(says, parameters, [Each(PACKS, body(it))]) for it in EXACT_METHODS}
+    lemmas = (MONTGOMERYS_TRICK,)
+    return {f"differences_{it}": operation(says, parameters, plan(it), lemmas=lemmas) for it in EXACT_METHODS}
