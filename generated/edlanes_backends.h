@@ -468,7 +468,8 @@ enum {
     EDLANES_RULES = 7, /* a kernel gives the verdicts under each in turn, as the top bit of a word a lane */
     EDLANES_COFACTORED_RULES = 232, /* bit n is set if rule n multiplies the equation by the cofactor */
     EDLANES_TINY = 0, /* whether the runtime saves stack, at the price of time */
-    EDLANES_HAS_QUADS = 1, /* whether vector backends spread one item over their lanes */
+    EDLANES_HAS_QUADS = 1, /* whether vector backends can spread any item over their lanes */
+    EDLANES_DEALS = 1, /* whether they can at least spread a multiple of the base point */
     EDLANES_MOST_LANES = 8, /* of any backend, like those below */
     EDLANES_MOST_PENDING_BYTES = 2304, /* of a pack's results, until their shared inversion */
     EDLANES_MOST_DECODED_BYTES = 1920, /* of a pack's points */

@@ -13,7 +13,6 @@ from .results import BenchError
 ORDER = 2**252 + 27742317777372353535851937790883648493
 KEYS = 4096
 SHORT_MESSAGE = 32
-HUGE_MESSAGE = 256 * 1024
 
 
 class Item(Structure):
@@ -130,13 +129,6 @@ def partly_invalid(period: int, signers: int = KEYS) -> Inputs:
 @cache
 def public_keys() -> Inputs:
     return Inputs("distinct keys", KEYS, (column([key for _, key in _key_pairs("keys")]),), b"\1" * KEYS)
-
-
-@cache
-def huge_among_eight(huge: int) -> Inputs:
-    """Eight calls of eight items. In each, `huge` messages are long; their lanes move from call to call."""
-    lengths = [HUGE_MESSAGE if (lane - call) % 8 < huge else SHORT_MESSAGE for call in range(8) for lane in range(8)]
-    return _signed_messages(f"{huge} of 8 long", lengths)
 
 
 def ordinary_hash(random: Random) -> int:

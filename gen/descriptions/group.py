@@ -64,6 +64,7 @@ class Group:
     quads: Quads | None = None  # without them, a lone item takes a pack of its own
     subgroup: Subgroup | None = None  # only combined verification and the validation of points need it
     ristretto: Ristretto | None = None
+    deals: bool = True  # one secret's digits are dealt out to the lanes, which takes a table for each digit
     tiny: bool = False  # for a microcontroller: its tables and code are cut down, at the price of time
 
     @property

@@ -63,13 +63,9 @@ class Unit:
         self._routines: dict[Definition, Routine] = {}
 
     @property
-    def group_has_quads(self) -> bool:
-        return bool(self.scheme and self.scheme.group.quads)
-
-    @property
     def has_quads(self) -> bool:
         """Whether one item can be spread over the lanes."""
-        return self.backend.lanes >= QUAD and self.group_has_quads
+        return self.backend.lanes >= QUAD and bool(self.scheme and self.scheme.group.quads)
 
     def has_routine(self, name: str) -> bool:
         return any(routine.name == name for routine in self._routines.values())
@@ -117,6 +113,11 @@ class Kernel(RoutineBuilder):
     @property
     def has_quads(self) -> bool:
         return self.unit.has_quads
+
+    @property
+    def deals(self) -> bool:
+        """Whether the lanes can share the work of multiplying B by one secret."""
+        return self.types.lanes >= QUAD and self.group.deals
 
     @property
     def quads(self) -> Quads:

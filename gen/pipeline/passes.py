@@ -41,7 +41,7 @@ def check_formulas(build: Build) -> None:
 def choose_limbs(target: Target) -> None:
     options, scheme = target.options, target.options.scheme
     if options.small:
-        scheme = replace(scheme, group=replace(scheme.group, quads=None, tiny=options.tiny))
+        scheme = replace(scheme, group=replace(scheme.group, quads=None, deals=False, tiny=options.tiny))
     target.unit = build_unit(target.backend, target.choices, options.prime or scheme)
 
 

@@ -12,7 +12,7 @@ _SHARING_AN_INVERSION = ("base_multiples", "ladder_multiples", "ladder_keys", "s
 def most_alone(kernels: Mapping[str, Export], assembly: Assembly | None) -> dict[str, tuple[int, int]]:
     """For each twin, the most items as a whole call and as the tail of one. A tail's pack would share an inversion.
 
-    `assembly` is None for a backend that spreads no item. One item still gains from the gcd there.
+    `assembly` is None for a backend in C. One item still gains from the gcd there.
     """
 
     def cycles(name: str, packs: int) -> int:

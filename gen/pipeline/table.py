@@ -55,12 +55,12 @@ def _rule_sizes(scheme: Scheme) -> Sizes:
 
 
 def _kernel_sizes(table: KernelTable, first: Target) -> Sizes:
+    assert first.unit.scheme
+    group = first.unit.scheme.group
     return {
         "TINY": (int(first.options.tiny), "whether the runtime saves stack, at the price of time"),
-        "HAS_QUADS": (
-            int(first.unit.group_has_quads),
-            "whether vector backends spread one item over their lanes",
-        ),
+        "HAS_QUADS": (int(bool(group.quads)), "whether vector backends can spread any item over their lanes"),
+        "DEALS": (int(group.deals), "whether they can at least spread a multiple of the base point"),
         "MOST_LANES": (max(column.lanes for column in table.columns), "of any backend, like those below"),
         "MOST_PENDING_BYTES": (table.most_bytes("pending"), "of a pack's results, until their shared inversion"),
         "MOST_DECODED_BYTES": (table.most_bytes("decoded"), "of a pack's points"),

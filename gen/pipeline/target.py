@@ -90,7 +90,7 @@ class Target:
             self.backend.lanes,
             self.assembly.features() if self.assembly else [],
             self.unit.choices.method,
-            most_alone(kernels, self.assembly if self.unit.has_quads else None),
+            most_alone(kernels, self.assembly),
             kernels,
             {name: self.names.export(export) for name, export in kernels.items()},
         )

@@ -22,7 +22,7 @@ typedef struct {
 static unsigned multiply(const edlanes_kernels *kernels, const edlanes_workspace *space, const uint8_t *peers,
                          size_t count) {
     const edlanes_multiplication how = {edlanes_call_shared_points, edlanes_call_shared_points_alone,
-                                        kernels->shared_points_alone};
+                                        kernels->shared_points_alone, 0};
     edlanes_entry *shared = space->entries + PAIRS;
     unsigned fault = 0;
     for (size_t index = 0; index < count; index++) {

@@ -5,12 +5,12 @@
 
 static edlanes_multiplication of_points(const edlanes_kernels *kernels) {
     return (edlanes_multiplication){edlanes_call_ladder_multiples, edlanes_call_ladder_multiples_alone,
-                                    kernels->ladder_multiples_alone};
+                                    kernels->ladder_multiples_alone, 0};
 }
 
 static edlanes_multiplication of_the_base(const edlanes_kernels *kernels) {
     return (edlanes_multiplication){edlanes_call_ladder_keys, edlanes_call_ladder_keys_alone,
-                                    kernels->ladder_keys_alone};
+                                    kernels->ladder_keys_alone, EDLANES_DEALS};
 }
 
 static void read_operands(const edlanes_kernels *kernels, const edlanes_column *call, size_t first, size_t count,

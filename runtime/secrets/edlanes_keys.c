@@ -4,7 +4,7 @@
 
 edlanes_multiplication edlanes_by_base(const edlanes_kernels *kernels) {
     return (edlanes_multiplication){edlanes_call_base_multiples, edlanes_call_base_multiples_alone,
-                                    kernels->base_multiples_alone};
+                                    kernels->base_multiples_alone, EDLANES_DEALS};
 }
 
 static void expand(const edlanes_kernels *kernels, const edlanes_column *call, size_t first, size_t count,

@@ -38,6 +38,7 @@ typedef struct {
     void (*in_packs)(const edlanes_kernels *kernels, void *entries, void *pending, size_t packs);
     void (*alone)(const edlanes_kernels *kernels, void *entries, void *right, const void *entry);
     edlanes_few most_alone;
+    int is_dealt; /* whether the twin shares its work among the lanes, even without quads */
 } edlanes_multiplication;
 
 /* Multiplies `count` entries of the workspace from `first` on, and may spoil the pack's worth after them. Gives 0, or 1

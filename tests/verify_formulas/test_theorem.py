@@ -3,6 +3,7 @@
 import pytest
 
 from edlanes.verify_formulas.errors import ProofError
+from edlanes.verify_formulas.manifest import statements
 
 from .exports import prove_edited
 
@@ -120,3 +121,27 @@ def test_an_edit_that_keeps_the_meaning_is_proved(tmp_path, export, routine, cod
 def test_packs_side_by_side_may_not_be_mixed_up(tmp_path, export, code, complaint):
     with pytest.raises(ProofError, match=complaint):
         prove_edited(tmp_path, "ifma", export, export, code)
+
+
+def claiming_first_quad(routine, truth):
+    def edit(_, backend):
+        for statement in statements(backend["routines"][f"edlanes_ifma_{routine}"]["body"]):
+            for claim in statement.get("claims", ()):
+                claim["first_quad"] = truth
+
+    return edit
+
+
+@pytest.mark.parametrize(
+    ("export", "routine", "code", "truth", "complaint"),
+    [
+        ("start_ladder_alone", "quad_ladder_steps", None, False, "formula says in lane 4"),
+        ("start_ladder_alone", "quad_ladder_steps", ("vpsubq", "vpaddq"), True, "formula says in lane 0"),
+        ("verify_one", "quad_double", None, True, "only a ladder's step"),
+    ],
+)
+def test_a_block_on_the_first_quad_is_proved_there_and_claims_no_more(
+    tmp_path, export, routine, code, truth, complaint
+):
+    with pytest.raises(ProofError, match=complaint):
+        prove_edited(tmp_path, "ifma", export, routine, code, claiming_first_quad(routine, truth))

@@ -72,6 +72,7 @@ def kernel_constants(domain: Domain, backends: Sequence[Described], *, small: bo
     return {
         "TINY": int(small and lanes == 1),  # such a runtime's batches are too short for more lanes
         "HAS_QUADS": int(has_quads(domain, small=small)),
+        "DEALS": int(not small),
         "MOST_LANES": lanes,
         "MOST_PENDING_BYTES": max(buffer_size(backend, "pending") for backend in backends),
         "MOST_DECODED_BYTES": max(buffer_size(backend, "decoded") for backend in backends),

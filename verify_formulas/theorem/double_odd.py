@@ -13,7 +13,7 @@ from . import batches, signing
 from .batches import POINT_PENDING, RATIO_PENDING, start
 from .curve import ENCODINGS, any_scalar, entries_of, orders, reduced
 from .field import require_bytes
-from .lanes import Lane, in_every_lane, in_lanes, require_equal
+from .lanes import Lane, alone, in_every_lane, in_lanes, require_equal
 from .verification import A, require_double_multiple
 
 _LOW, _HIGH = slice(2), slice(2, 4)  # the words of the two halves of a scalar
@@ -84,6 +84,7 @@ def secret_contracts(domain: QuarticDomain) -> dict[str, Contract]:
     return {
         **batches.contracts(domain, _encode, batches.POINT_PENDING),
         "start_point": signing.start_point(domain),
+        "start_point_alone": alone(signing.start_point(domain)),
         "start_ecdh": replace(
             exchange, decodes={"A": ("peers", 0)}, decoder=partial(_key, signed=not domain.reciprocal)
         ),

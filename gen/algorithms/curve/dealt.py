@@ -11,8 +11,9 @@ from ...ir.bits import shift_right
 from ...ir.block import QUAD, Block, Value
 from ...ir.memory import Array, Ref
 from ...ir.program import Table
+from ...lowering.calls import apply
 from ...lowering.kernel import Kernel, computes
-from . import quads, scan
+from . import points, quads, scan
 
 
 def _hand_type(k: Kernel) -> Array:
@@ -28,7 +29,7 @@ def _table(group: Group, lanes: int) -> Table:
     hands = (zip(*tables[first : first + lanes], strict=True) for first in range(0, windows.tables, lanes))
     words = [word for hand in hands for columns in hand for entry in zip(*columns, strict=True) for word in entry]
     doc = (
-        f"(y+x, y-x, 2dxy) of (2j+1)*2^({windows.spacing}*({lanes}*i+t))*B: "
+        f"{group.curve.NIELS} of (2j+1)*2^({windows.spacing}*({lanes}*i+t))*B: "
         f"for each i below {windows.tables // lanes}, "
         f"each word in turn for every j below {scan.entry_count(group)}, and in that for every t below {lanes}."
     )
@@ -76,4 +77,7 @@ def dealt_comb(k: Kernel) -> None:
         k.advance(hand)
         k.advance(digit)
         k.call(add_dealt_entry, sums, hand, digit)
-    k.call(quads.sum_lanes, out, sums)
+    if k.has_quads:
+        k.call(quads.sum_lanes, out, sums)
+    else:
+        apply(k, k.formulas.project, [points.add_lanes(k, sums, 0)], [out])

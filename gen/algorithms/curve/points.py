@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...formulas.graph import Formula
-from ...ir.memory import Array, Ref
+from ...ir.memory import Array, Bytes, Ref
 from ...ir.program import Packed
 from ...lowering.blocks import fuse
 from ...lowering.calls import apply, apply_hot, apply_products
@@ -186,3 +186,25 @@ def build_both_multiples(k: Kernel) -> None:
     """The tables of two points, side by side."""
     tables, both = k.output("tables", Array(table_type(k), 2)), k.input("points", Array(k.types.affine, 2))
     fill_tables(k, *(multiples_of(k, *each) for each in zip(tables.parts(), both.parts(), strict=True)))
+
+
+def add_lanes(k: Kernel, sums: Ref, shift: int) -> Ref:
+    """Gives every lane the sum of the lanes' points, lane j's times 2^(shift·j)."""
+    lanes, row = k.types.lanes, k.types.lane_row
+    if lanes == 1:
+        return sums
+    rows, digit = k.local("rows", Array(k.types.lane_entry, 2)), k.local("digit", k.types.vector)
+    left, total = k.local("left", k.types.prepared), k.local("total", k.types.completed)
+    k.call(prepare, left, sums)
+    k.call(store_entry, rows[1], left)
+    with k.block("every lane reads the last lane's row") as block:
+        block.store(digit, block.by_lane([(lanes - 1 - lane) * row for lane in range(lanes)]))
+    start = k.pointer("start", rows[1].view(Bytes(row)))  # the digit stays a constant, and so is seen to be no secret
+    apply(k, k.formulas.neutral, [], [total])
+    with k.loop(lanes):
+        k.call(add_lane_entry, total, start.view(k.types.lane_entry), digit)
+        k.between_rounds()
+        if shift:
+            double_times(k, total, shift)
+        k.advance(start, -1)
+    return total

@@ -136,4 +136,4 @@ def base_points(k: Kernel) -> None:
 def base_points_alone(k: Kernel) -> None:
     """For one scalar below l, which every lane holds."""
     out, scalar = k.output("out", k.types.projective), k.input("scalars", k.types.scalars)
-    k.call(secret.comb_point_alone if k.has_quads else secret.comb_point, out, scalar)
+    k.call(secret.comb_point_alone if k.deals else secret.comb_point, out, scalar)

@@ -28,7 +28,7 @@ from .inversion import PACKS, Half, invert_alone, share_inversion
 class _Multiplication(NamedTuple):
     operands: Callable[[Kernel, Ref], list[Ref]]  # reads them from the entries
     start: Definition
-    start_in_quads: Definition  # for one item, on a backend that can spread it
+    start_spread: Definition  # for one item, on a backend that can spread it
     finish: Definition
 
 
@@ -74,10 +74,10 @@ def _in_packs(k: Kernel, how: _Multiplication) -> None:
     share_inversion(k, [entries, pending], *_halves(k, how, entries, pending))
 
 
-def _alone(k: Kernel, how: _Multiplication) -> None:
+def _alone(k: Kernel, how: _Multiplication, *, spreads: bool) -> None:
     entries, right = k.output("entries", entries_type(k)), k.output("right", k.types.vector)
     k.call(spread_entry, entries, k.input("entry", entry_type(k)))
-    how = how._replace(start=how.start_in_quads) if k.has_quads else how
+    how = how._replace(start=how.start_spread) if spreads else how
     invert_alone(k, right, *_halves(k, how, entries, k.local("pending", batch.pending_type(k))))
 
 
@@ -90,7 +90,7 @@ def base_multiples(k: Kernel) -> None:
 @computes("the first of {entries} = the residue s of the digest in {entry}, and the encoding of s·B")
 def base_multiples_alone(k: Kernel) -> None:
     """Unless `right` is set, the encoding is zeros."""
-    _alone(k, _BASE)
+    _alone(k, _BASE, spreads=k.deals)
 
 
 @computes("the u of P in each of {entries} becomes that of s·P")
@@ -102,7 +102,7 @@ def ladder_multiples(k: Kernel) -> None:
 @computes("the first of {entries} = the s of {entry}, and the u of s times its point")
 def ladder_multiples_alone(k: Kernel) -> None:
     """For a scalar no longer than p. Unless `right` is set, the u is zeros."""
-    _alone(k, _LADDER)
+    _alone(k, _LADDER, spreads=k.has_quads)
 
 
 @computes("each of {entries} gets the u of s·B")
@@ -114,7 +114,7 @@ def ladder_keys(k: Kernel) -> None:
 @computes("the first of {entries} = the s of {entry}, and the u of s·B")
 def ladder_keys_alone(k: Kernel) -> None:
     """Unless `right` is set, the u is zeros."""
-    _alone(k, _LADDER_KEY)
+    _alone(k, _LADDER_KEY, spreads=k.deals)
 
 
 @computes("the key in each of {entries} becomes s times that key")
@@ -126,7 +126,7 @@ def shared_points(k: Kernel) -> None:
 @computes("the first of {entries} = the s of {entry}, and s times its key")
 def shared_points_alone(k: Kernel) -> None:
     """What is no key gives zeros, and so does any key unless `right` is set."""
-    _alone(k, _exchange(k))
+    _alone(k, _exchange(k), spreads=False)
 
 
 @computes("{signatures} = those for the challenges in {digests}, by {keys} with {nonces}")

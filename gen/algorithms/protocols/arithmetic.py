@@ -128,7 +128,7 @@ def project_total(k: Kernel) -> None:
 
 def _fold(k: Kernel, shift: int) -> None:
     out = k.output("point", k.types.projective)
-    apply(k, k.formulas.project, [combined.add_lanes(k, k.input("total", k.types.completed), shift)], [out])
+    apply(k, k.formulas.project, [points.add_lanes(k, k.input("total", k.types.completed), shift)], [out])
 
 
 @computes("{point} = the sum of the lanes of {total}")

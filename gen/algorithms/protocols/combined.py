@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ...ir.bits import shift_left
 from ...ir.block import Block, Value
-from ...ir.memory import Array, Bytes, Ref, Struct, Type
+from ...ir.memory import Ref, Struct, Type
 from ...lowering.calls import apply
 from ...lowering.kernel import Kernel, computes
 from ..curve import points
@@ -152,32 +152,10 @@ def subtract_base(k: Kernel) -> None:
     apply(k, k.formulas.complete, [difference], [sum_["total"]])
 
 
-def add_lanes(k: Kernel, sums: Ref, shift: int) -> Ref:
-    """Gives every lane the sum of the lanes' points, lane j's times 2^(shift·j)."""
-    lanes, row = k.types.lanes, k.types.lane_row
-    if lanes == 1:
-        return sums
-    rows, digit = k.local("rows", Array(k.types.lane_entry, 2)), k.local("digit", k.types.vector)
-    left, total = k.local("left", k.types.prepared), k.local("total", k.types.completed)
-    k.call(points.prepare, left, sums)
-    k.call(points.store_entry, rows[1], left)
-    with k.block("every lane reads the last lane's row") as block:
-        block.store(digit, block.by_lane([(lanes - 1 - lane) * row for lane in range(lanes)]))
-    start = k.pointer("start", rows[1].view(Bytes(row)))  # the digit stays a constant, and so is seen to be no secret
-    apply(k, k.formulas.neutral, [], [total])
-    with k.loop(lanes):
-        k.call(points.add_lane_entry, total, start.view(k.types.lane_entry), digit)
-        k.between_rounds()
-        if shift:
-            points.double_times(k, total, shift)
-        k.advance(start, -1)
-    return total
-
-
 def judge_lanes(k: Kernel, shift: int) -> None:
     """The body of a routine (small, sum): whether the lanes, lane j times 2^(shift·j), add up to a small point."""
     small = k.output("small", k.types.vector)
-    total = add_lanes(k, k.input("sum", sum_type(k))["total"], shift)
+    total = points.add_lanes(k, k.input("sum", sum_type(k))["total"], shift)
     result = k.local("result", k.types.projective)
     apply(k, k.formulas.project, [total], [result])
     k.call(is_small, small, result)

@@ -15,7 +15,7 @@ from ..curve import points
 from ..integers.digits import halves
 from . import buckets
 from .arithmetic import add_part, subtract_part
-from .combined import Z_BITS, Coefficient, add_lanes, random_digits
+from .combined import Z_BITS, Coefficient, random_digits
 
 _PLACE_BITS = 11  # which follow the random bits in a weight
 _LAST_PLACE = (1 << _PLACE_BITS) - 1
@@ -63,8 +63,8 @@ def open_search(k: Kernel) -> None:
     for part in search.parts():
         apply(k, k.formulas.neutral, [], [part])
     with k.scope():
-        k.call(add_part, search["rest"], add_lanes(k, second, buckets.WIDTH))
-    step = add_lanes(k, first, buckets.WIDTH)
+        k.call(add_part, search["rest"], points.add_lanes(k, second, buckets.WIDTH))
+    step = points.add_lanes(k, first, buckets.WIDTH)
     table, digit = k.local("multiples", Array(k.types.lane_entry, lanes)), k.local("own_digit", k.types.vector)
     prepared, entry = k.local("prepared", k.types.prepared), k.pointer("entry", table[0])
     with k.loop(lanes):

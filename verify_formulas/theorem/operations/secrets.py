@@ -42,8 +42,8 @@ def _exchange(domain: QuarticDomain) -> _Multiplication:
 def _twins(domain: Domain, name: str, how: _Multiplication) -> dict[str, Operation]:
     entries = entries_of(domain)
     finish = [do(how.finish, "bytes", "product", "pending"), do("write_results", "entries", "bytes")]
-    starts = [how.start] if isinstance(domain, QuarticDomain) else [how.start, f"{how.start}_alone"]
-    in_packs, *in_quads = ([how.read, do(each, "pending", "product", *how.operands)] for each in starts)
+    starts = [how.start] if how.start == "start_ecdh" else [how.start, f"{how.start}_alone"]
+    in_packs, *spread = ([how.read, do(each, "pending", "product", *how.operands)] for each in starts)
     return {
         name: operation(
             f"in each entry, {how.says}",
@@ -58,7 +58,7 @@ def _twins(domain: Domain, name: str, how: _Multiplication) -> dict[str, Operati
                 Parameter("right", "out", (FLAG,)),
                 Parameter("entry", "in", one_entry(domain)),
             ],
-            *inverting_alone([*in_quads, in_packs], finish, [do("spread_entry", "entries", "entry")]),
+            *inverting_alone([*spread, in_packs], finish, [do("spread_entry", "entries", "entry")]),
         ),
     }
 
