@@ -1,17 +1,15 @@
-"""What `--lang` can pick. A package is the same flat folder of C and assembly, with a wrapper beside it."""
+"""What `--lang` can pick. Go and Rust each have a runtime of their own, of which an operation lists its files."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from ..._rules import ALLOWED, RULES, Allows, Rule
 from ..errors import GeneratorError
 from ..pipeline.options import Options
-from ..printers.templates import render
-from ..x86.formats import FORMATS
 
 _RUST_NAMES = (
-    "abstract alloc as async await become box break build cc const continue core crate deps do dyn ed25519 else enum "
-    "examples extern false final fn for gen if impl in incremental let loop macro match mod move mut override priv "
+    "abstract alloc as async await become box break build const continue core crate deps do dyn ed25519 else enum "
+    "examples extern false final fn for gen getrandom if impl in incremental let loop macro match mod move mut override priv "
     "proc_macro pub ref return self signature static std struct super test trait true try type typeof unsafe unsized "
     "use virtual where while yield zeroize"
 )
@@ -22,106 +20,96 @@ _GO_NAMES = (
     "reflect regexp return runtime select slices sort std strconv struct structs switch sync syscall testing text tool "
     "type unicode unique unsafe var vendor weak work"
 )
-_GO_ALLOWS = {
-    Allows.NON_CANONICAL_KEY: "nonCanonicalKey",
-    Allows.NON_CANONICAL_R: "nonCanonicalR",
-    Allows.SMALL_KEY: "smallKey",
-    Allows.SMALL_R: "smallR",
-    Allows.COFACTOR: "cofactor",
-}
+NO_MODULE = "none"
+_MODULE_PATH = re.compile(r"[a-z0-9][\w.~-]*(/[\w~-][\w.~-]*)*(?<!\.)", re.ASCII)
+_VARIANTS = dict.fromkeys(("digests", "verify-variants", "sign-variants"), "")  # verifying and signing include these
 
 
 @dataclass(frozen=True)
 class Language:
-    """Each file has a template in templates/NAME/."""
+    """Its runtime is in runtime/NAME/, and its templates are in templates/NAME/."""
 
     name: str
-    common: tuple[str, ...] = ()
-    wrappers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the files of each operation
-    taken_names: str = ""  # keywords, and packages that the wrapper or the toolchain has already
-    taken_first_words: tuple[str, ...] = ()  # that the toolchain reads as its own syntax at the start of a C name
+    suffix: str = ""
+    templates: tuple[str, ...] = ()
+    common: str = ""  # the stems of the runtime's files that every bundle has
+    stems: Mapping[str, str] = field(default_factory=dict)  # and those of each operation
+    taken_names: str = ""  # keywords, and packages that the runtime or the toolchain has already
     reports_errors: bool = True  # whether every function can say that the CPU has no backend
-    values: Mapping[str, object] = field(default_factory=dict)  # that only its own templates need
+
+    @property
+    def is_package(self) -> bool:
+        return self.name != "c"
 
     @property
     def default_operations(self) -> list[str]:
-        return ["verify", "sign"] if self.wrappers else []
-
-    @property
-    def default_formats(self) -> list[str]:
-        """A package's users pick the platform."""
-        return list(FORMATS) if self.wrappers else ["elf"]
+        return ["verify", "combined", "sign"] if self.is_package else []
 
     def check(self, options: Options, operations: Collection[str], *, kernels_only: bool) -> None:
-        if not self.wrappers:
+        if not self.is_package:
             return
         lang, prefix = f"--lang {self.name}", options.prefix
         if prefix in self.taken_names.split():
             raise GeneratorError(f"prefix {prefix!r} cannot name a package for {lang}; give one such as {prefix}_lanes")
-        first_word = prefix.partition("_")[0]
-        if first_word in self.taken_first_words:
-            raise GeneratorError(
-                f"{lang} reads a C name that starts with {first_word}_ as its own syntax; "
-                f"give a prefix such as lanes_{prefix}"
-            )
         if options.syntaxes != ("gas",):
-            raise GeneratorError(f"{lang} assembles with the C compiler, so it needs --syntax gas")
+            raise GeneratorError(f"{lang} has its own assembler, so it cannot go with --syntax {options.syntaxes[0]}")
         if not options.fallback and not self.reports_errors:
             raise GeneratorError(f"--no-fallback cannot go with {lang}, where a verdict has no room for an error")
         if kernels_only:
-            raise GeneratorError(f"{lang} wraps the runtime, which --kernels-only and --prime leave out; give --lang c")
+            raise GeneratorError(f"{lang} needs the runtime, which --kernels-only and --prime leave out; give --lang c")
         for name in operations:
-            if name not in self.wrappers:
-                raise GeneratorError(f"{lang} has no wrapper for --ops {name}; give any of {', '.join(self.wrappers)}")
+            if name not in self.stems:
+                raise GeneratorError(f"{lang} has no functions for --ops {name}; give any of {', '.join(self.stems)}")
 
-    def files(self, operations: Collection[str], values: Mapping[str, object]) -> dict[str, str]:
-        own = sorted({name for operation in operations for name in self.wrappers.get(operation, ())})
-        values = {**values, **self.values, "ops": operations, "wrappers": own}
-        return {name: render(f"{self.name}/{name}", **values) for name in (*self.common, *own)}
-
-
-def _go(stem: str) -> tuple[str, ...]:
-    """The interface, its two implementations and its tests."""
-    return tuple(f"{stem}{part}.go" for part in ("", "_cgo", "_pure", "_test"))
+    def sources(self, operations: Collection[str], *, has_assembly: bool) -> list[str]:
+        """The names of the runtime's files."""
+        stems = {stem for words in (self.common, *map(self.stems.__getitem__, operations)) for stem in words.split()}
+        detection = ["cpu_amd64.go", "cpu_amd64.s"] if has_assembly and self.name == "go" else []
+        return sorted([*(stem + self.suffix for stem in stems), *detection])
 
 
-def _go_allowance(rule: Rule) -> str:
-    return ", ".join(f"{name}: true" for flag, name in _GO_ALLOWS.items() if flag in ALLOWED[rule])
+def check_module(module: str | None, language: Language) -> None:
+    if module is not None and language.name != "go":
+        raise GeneratorError("--module names a Go module, so it needs --lang go")
+    if module is not None and not _MODULE_PATH.fullmatch(module):
+        raise GeneratorError(f"{module!r} is no path of a module; give one such as example.org/lanes, or {NO_MODULE}")
 
 
 _RUST = Language(
     "rust",
-    ("Cargo.toml", "build.rs", "lib.rs", "tests.rs"),
+    ".rs",
+    ("Cargo.toml", "rustfmt.toml", "lib.rs", "self_test.rs"),
+    "cpu error kernels",
     {
-        "verify": ("keys.rs", "verify.rs"),
-        "known": ("known.rs",),
-        "combined": (),
-        "dsm": ("dsm.rs",),
-        "sign": ("keys.rs", "secret.rs", "sign.rs"),
-        "x25519": ("x25519.rs",),
-        "digests": (),
-        "verify-variants": ("variant.rs", "stream.rs"),
-        "sign-variants": ("variant.rs",),
+        "verify": "batch hash keys stream variant verify",
+        "known": "buffer known",
+        "combined": "buffer chunk combined",
+        "dsm": "dsm",
+        "sign": "hash keys multiply secret sign variant",
+        "x25519": "multiply secret x25519",
+        **_VARIANTS,
+        "points": "buffer desk edwards25519 group hash scalars secret",
+        "ristretto255": "buffer desk group ristretto255 scalars secret",
     },
     _RUST_NAMES,
 )
 _GO = Language(
     "go",
-    ("go.mod", "go.sum", "package.go", "package_cgo.go", "package_pure.go", "package_cgo_test.go"),
+    ".go",
+    ("go.mod", "self_test.go"),
+    "kernels package workspace",
     {
-        "verify": (*_go("verify"), "messages_test.go"),
-        "known": (),
-        "combined": (),
-        "dsm": _go("dsm"),
-        "sign": (*_go("sign"), "messages_test.go"),
-        "x25519": _go("x25519"),
-        "digests": (),
-        "verify-variants": ("stream.go",),
-        "sign-variants": (),
+        "verify": "batch gatherer hash stream variant verify",
+        "known": "known",
+        "combined": "chunk combined",
+        "dsm": "dsm",
+        "sign": "hash secret sign signer variant",
+        "x25519": "secret x25519",
+        **_VARIANTS,
+        "points": "edwards25519 group hash scalars secret",
+        "ristretto255": "group ristretto255 scalars secret",
     },
     _GO_NAMES,
-    taken_first_words=("enum", "sizeof", "struct", "union"),
     reports_errors=False,
-    values={"allowances": {rule: _go_allowance(rule) for rule in RULES}},
 )
 LANGUAGES = {each.name: each for each in (Language("c"), _RUST, _GO)}

@@ -14,7 +14,7 @@ from ..schemes.eddsa import ED25519
 from ..schemes.sources import FIELD
 from ..x86.formats import FORMATS
 from ..x86.syntax import SYNTAXES
-from .languages import LANGUAGES, Language
+from .languages import LANGUAGES, Language, check_module
 from .operations import OPERATION_NAMES, kernel_operations, sets_for
 
 _LONGEST_PREFIX = 48
@@ -34,6 +34,7 @@ class Recipe:
     method: str | None  # None without verification
     kernels_only: bool
     language: Language
+    module: str | None  # for Go. None stands for the prefix
 
     @property
     def model_copy(self) -> str | None:
@@ -59,10 +60,11 @@ class Recipe:
             "method": self.method,
             "kernels_only": self.kernels_only,
             "syntax": options.syntaxes[0],
-            "format": list(options.formats),
+            "format": None if self.language.is_package else list(options.formats),
             "small": options.small,
             "no_fallback": not options.fallback,
             "lang": self.language.name,
+            **({"module": self.module} if self.module else {}),
         }
 
 
@@ -84,8 +86,8 @@ def make_recipe(base: Options, settings: Mapping[str, Any]) -> Recipe:
     kernels_only = bool(settings["kernels_only"] or base.prime)
     language = LANGUAGES[_chosen("language", [settings["lang"] or "c"], LANGUAGES)[0]]
     requests = settings["ops"] or ([] if kernels_only else language.default_operations)
-    if language.wrappers and base.scheme is not ED25519:
-        raise GeneratorError(f"--lang {language.name} wraps Ed25519 alone; give --lang c for another curve")
+    if language.is_package and base.scheme is not ED25519:
+        raise GeneratorError(f"--lang {language.name} has Ed25519 alone; give --lang c for another curve")
     operations = _operations(requests, base.scheme, kernels_only=kernels_only, has_curve=not base.prime)
     backends = _backends(base.backends, settings, kernels_only=kernels_only)
     options = replace(base, backends=backends, small=bool(settings["small"]))
@@ -95,10 +97,12 @@ def make_recipe(base: Options, settings: Mapping[str, Any]) -> Recipe:
         fallback=not settings["no_fallback"],
         groups=sets_for(operations.values(), method, options),
         syntaxes=_chosen("syntax", [settings["syntax"] or "gas"], SYNTAXES),
-        formats=_chosen("format", settings["format"] or language.default_formats, FORMATS),
+        formats=_chosen("format", settings["format"] or Options.formats, FORMATS),
+        language=language.name,
     )
     language.check(options, operations, kernels_only=kernels_only)
-    return Recipe(options, operations, method, kernels_only, language)
+    check_module(module := settings.get("module"), language)
+    return Recipe(options, operations, method, kernels_only, language, module)
 
 
 def _method(request: str | None, options: Options) -> str | None:

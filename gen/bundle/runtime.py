@@ -1,7 +1,9 @@
-"""The C runtime as a bundle has it: the files that its operations list, under its prefix."""
+"""The runtime as a bundle has it: the files that its operations list, under its prefix."""
 
+import re
 from pathlib import Path, PurePosixPath
 
+from ..descriptions.backends import BACKENDS
 from ..printers.public import public_header, with_prefix
 from ..schemes.sources import CPU, files
 from .recipe import Recipe
@@ -21,3 +23,11 @@ def runtime_files(recipe: Recipe) -> dict[str, str]:
     for path in paths:
         texts[PurePosixPath(path).name] = (FOLDER / path).read_text(encoding="utf-8").partition("\n")[2]
     return {with_prefix(name, options.prefix): with_prefix(text, options.prefix) for name, text in texts.items()}
+
+
+def package_runtime(recipe: Recipe) -> dict[str, str]:
+    """The same for Go or Rust, without the licence and the empty line after it."""
+    language, options = recipe.language, recipe.options
+    names = language.sources(recipe.operations, has_assembly=any(BACKENDS[name].vectors for name in options.backends))
+    texts = {name: (FOLDER / language.name / name).read_text(encoding="utf-8").partition("\n\n")[2] for name in names}
+    return {name: re.sub(r"\bedlanes", options.prefix, text) for name, text in texts.items()}

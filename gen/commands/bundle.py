@@ -8,7 +8,7 @@ from typing import Any
 
 from ..bundle.changes import Difference, differences, update
 from ..bundle.contents import bundle_files, bundle_stamp
-from ..bundle.languages import LANGUAGES
+from ..bundle.languages import LANGUAGES, NO_MODULE
 from ..bundle.operations import KERNEL_OPERATIONS
 from ..bundle.recipe import Recipe, make_recipe, spell
 from ..bundle.record import Record, read_record, record_text
@@ -41,7 +41,7 @@ def _parser() -> argparse.ArgumentParser:
         "--ops",
         action="append",
         metavar="NAME",
-        help=f"{', '.join(ED25519.operations)}; may be repeated (default: verify; for Rust and Go also sign; "
+        help=f"{', '.join(ED25519.operations)}; may be repeated (default: verify; for Rust and Go also combined and sign; "
         "for another curve, all that it has, where x448 or ecdh takes the place of x25519)",
     )
     parser.add_argument(
@@ -59,10 +59,15 @@ def _parser() -> argparse.ArgumentParser:
         "--format",
         action="append",
         metavar="NAME",
-        help=f"{', '.join(FORMATS)}; may be repeated (default: elf, and for Rust and Go all)",
+        help=f"{', '.join(FORMATS)}; may be repeated (default: elf). Rust and Go serve all with one file",
     )
     parser.add_argument(
         "--lang", choices=LANGUAGES, help="a C folder, a Rust crate or a Go module, named by --prefix (default: c)"
+    )
+    parser.add_argument(
+        "--module",
+        metavar="PATH",
+        help=f"the path of the Go module, or {NO_MODULE} for a package inside your own (default: the prefix)",
     )
     parser.add_argument("--small", action=argparse.BooleanOptionalAction, help="the least code and tables")
     parser.add_argument(
@@ -92,6 +97,8 @@ def _reused(arguments: argparse.Namespace, recorded: Mapping[str, Any]) -> dict[
         given |= {"ops", "method"}
     if "kernels_only" in given and arguments.kernels_only != recorded.get("kernels_only"):
         given |= {"ops"}
+    if "lang" in given and arguments.lang != "go":
+        given |= {"module"}
     reused = {name: value for name, value in recorded.items() if name not in given and value}
     if any(getattr(arguments, name) not in (None, bool(recorded.get(name))) for name in ("small", "no_fallback")):
         # These two decide which backends in C join the others.

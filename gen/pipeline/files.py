@@ -23,9 +23,7 @@ from .target import Target
 
 def files_of(targets: Sequence[Target], options: Options, opening: Sequence[str]) -> dict[str, str]:
     """`opening` gives the lines of the comment that starts each source file."""
-    formulas = {name: formula for target in targets for name, formula in target.formulas.items()}
-    formulas |= {formula.name: as_recorded(formula) for formula in options.formulas}
-    files = formula_files(formulas.values(), options.scheme.group.laws, derivations=not options.prime)
+    files = files_for_audit(targets, options)
     prefix, tables = options.prefix, tables_of(targets, options)
     formats = [FORMATS[name] for name in options.formats]
     common = {"prefix": prefix, "stamp": opening, "targets": targets, "tables": tables, "formats": formats}
@@ -44,8 +42,15 @@ def files_of(targets: Sequence[Target], options: Options, opening: Sequence[str]
     files[f"{prefix}_tables.c"] = render("tables.c", **common)
     files[f"{prefix}_kernels.h"] = render("kernels.h", **common, syntaxes=options.syntaxes, contract=contract)
     files[f"{prefix}_backends.h"] = render("backends.h", **common, **table_values(targets, targets[0].unit.scheme))
-    files["manifest.json"] = manifest_text(options, targets, tables)
     return files
+
+
+def files_for_audit(targets: Sequence[Target], options: Options) -> dict[str, str]:
+    """The formulas and the manifest."""
+    formulas = {name: formula for target in targets for name, formula in target.formulas.items()}
+    formulas |= {formula.name: as_recorded(formula) for formula in options.formulas}
+    files = formula_files(formulas.values(), options.scheme.group.laws, derivations=not options.prime)
+    return files | {"manifest.json": manifest_text(options, targets, tables_of(targets, options))}
 
 
 def stamp() -> list[str]:
@@ -59,17 +64,14 @@ def tables_of(targets: Sequence[Target], options: Options) -> list[Table]:
     return sorted(tables, key=lambda table: table.name)
 
 
-def _assembly(target: Target, assembly: Assembly, syntax: Syntax) -> dict[str, object]:
-    def routine_banner(routine: Routine) -> list[str]:
-        cycles, count = assembly.cycles(routine), len(assembly.writers[routine].function.lines)
-        figures = f"Stack: {assembly.stack(routine)} bytes. Instructions: {count}."
-        signature = f"{routine.name}({', '.join(parameter.name for parameter in routine.parameters)})"
-        return [
-            signature,
-            *contract(routine),
-            figures + (f" Predicted on {target.cpu}: {cycles} cycles." * bool(cycles)),
-        ]
+def routine_banner(target: Target, assembly: Assembly, routine: Routine) -> list[str]:
+    cycles, count = assembly.cycles(routine), len(assembly.writers[routine].function.lines)
+    figures = f"Stack: {assembly.stack(routine)} bytes. Instructions: {count}."
+    signature = f"{routine.name}({', '.join(parameter.name for parameter in routine.parameters)})"
+    return [signature, *contract(routine), figures + (f" Predicted on {target.cpu}: {cycles} cycles." * bool(cycles))]
 
+
+def _assembly(target: Target, assembly: Assembly, syntax: Syntax) -> dict[str, object]:
     def entry(export: Export) -> tuple[list[str], Function]:
         function, stack = assembly.entries[export, syntax.format]
         prototype = target.interface.prototype(export) + ";"
@@ -78,7 +80,7 @@ def _assembly(target: Target, assembly: Assembly, syntax: Syntax) -> dict[str, o
         return [prototype, *terms, f"Stack: at most {stack} bytes.{result}"], function
 
     banners = [entry(export) for export in target.exports]
-    banners += [(routine_banner(routine), writer.function) for routine, writer in assembly.writers.items()]
+    banners += [(routine_banner(target, assembly, each), writer.function) for each, writer in assembly.writers.items()]
     return {
         "target": target,
         "format": syntax.format,

@@ -36,7 +36,8 @@ def manifest_text(options: Options, targets: Sequence[Target], tables: Sequence[
         "version": FORMAT_VERSION,
         "prefix": options.prefix,
         "families": targets[0].interface.families,
-        "options": {"sets": options.groups, "small": options.small, "fallback": options.fallback},
+        "options": {"sets": options.groups, "small": options.small, "fallback": options.fallback}
+        | ({"language": options.language} if options.language != "c" else {}),
         "prime": hex(field.radix.prime),
         "order": hex(curve.order) if curve else None,
         **(_own_curve(options.scheme.group.edwards) if curve and not options.scheme.hash else {}),

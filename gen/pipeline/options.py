@@ -29,6 +29,7 @@ class Options:
     scheme: Scheme = ED25519
     small: bool = False  # the least code and tables
     fallback: bool = True  # without it, a backend in C only serves the vector backends
+    language: str = "c"  # of the runtime, and of the backends that have no assembly
 
     @property
     def tiny(self) -> bool:

@@ -55,8 +55,18 @@ def lower_algorithms(target: Target) -> None:
         target.exports = [Export("timed", each.name, each, public=False) for each in target.routines]
 
 
+def _of_gos_library(options: Options) -> list[str]:
+    return [name for name in options.groups if name in ("hash", "secret", "keys", "sign", "ladder")]
+
+
 def leave_out_kernels(target: Target) -> None:
-    """Even with no fallback, the runtime hashes a lone message in C, and may wipe registers on any CPU."""
+    """Even with no fallback, the runtime hashes a lone message in C, and may wipe registers on any CPU.
+
+    Go cannot wipe its own stacks, so its fallback leaves hashing, signing and key exchange to the standard library.
+    """
+    if target.options.language == "go" and not target.backend.vectors:
+        theirs = {each.name for each in exports(target.unit, target.interface.families, _of_gos_library(target.options))}
+        target.exports = [each for each in target.exports if each.name not in theirs]
     if not target.can_be_chosen:
         private = (each for each in target.exports if not each.public)
         target.exports = [each for each in private if each.name in (HASH_KERNEL, "wipe_registers")]

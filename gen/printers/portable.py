@@ -44,7 +44,7 @@ def _opening(note: str, claims: Sequence[Claim]) -> list[str]:
     return [f"{{ {_comment(note)}", *(f"\t{_comment(line)}" for line in bindings(claims))]
 
 
-def _variable(value: Value) -> str:
+def variable_name(value: Value) -> str:
     """For a limb, a column or a carry. An underscore and a digit keep it apart from C's words and the helpers."""
     name = identifier(value.name.replace("'", " kept"))
     return name if re.fullmatch(r"[A-Za-z]\w*_\w*\d\w*", name) and not name.startswith(_SLOT) else ""
@@ -147,7 +147,7 @@ class CPrinter:
                 if uses[value] == 1 and len(text) <= _SHORT:
                     texts[value] = text if re.fullmatch(r"\w+\([^()]*\)", text) else f"({text})"
                 else:
-                    name = _variable(value)
+                    name = variable_name(value)
                     texts[value] = name if name and name not in taken else f"{name}_v{next(numbers)}".lstrip("_")
                     taken.add(name)
                     if value.note not in notes:

@@ -61,9 +61,11 @@ class RoutineWriter:
         self._arguments = {each.name: register for each, register in zip(routine.parameters, ARGUMENTS, strict=False)}
 
         self._allocate()
+        start = len(self.function.items)
         for variable, register in self._arguments.items() if self.frame.slots else ():
             self.line("mov", self.frame.slot(variable), register)
         self.statements(routine.body)
+        self.body = self.function.items[start:]  # all but the taking and the giving back of the frame
         if self.frame.size:
             self.line("add", "rsp", self.frame.size)
             self.function.items.append(Unwind("allocate", amount=-self.frame.size))

@@ -31,6 +31,9 @@ class Syntax:
     def symbol(self, name: str) -> str:
         return self.format.symbol_start + name
 
+    def remark(self, text: str) -> str:
+        return self.comment.format(as_comment(text))
+
     def preamble(self, names: Names) -> str:
         return "\n".join(_indented(self.unwinding.preamble(names.local("unwinding"))))
 
@@ -41,15 +44,11 @@ class Syntax:
         for item in function.items:
             if isinstance(item, Line):
                 text = self.instruction(function, item).rstrip()
-                if item.note:
-                    text += "\t" * max(1, -((len(text) - _REMARKS_AT) // _TAB)) + self.comment.format(
-                        as_comment(item.note)
-                    )
-                lines.append(f"\t{text}")
+                lines.append(with_remark(text, item.note and self.remark(item.note)))
             elif isinstance(item, Label):
                 lines.append(f"{self.label(function, item)}:")
             elif isinstance(item, Comment):
-                lines.append("\n" * item.heading + "\t" + self.comment.format(as_comment(item.text)))
+                lines.append("\n" * item.heading + "\t" + self.remark(item.text))
             else:
                 lines += _indented(self.unwinding.step(function, next(steps)))
         lines += _indented([*self.ending, *self.unwinding.closing(function, symbol, names.local("unwinding"))])
@@ -64,6 +63,11 @@ class Syntax:
 
     def instruction(self, function: Function, line: Line) -> str:
         raise NotImplementedError
+
+
+def with_remark(instruction: str, remark: str) -> str:
+    gap = "\t" * max(1, -((len(instruction) - _REMARKS_AT) // _TAB))
+    return f"\t{instruction}{gap}{remark}".rstrip()
 
 
 def _spread(lanes: int) -> str:

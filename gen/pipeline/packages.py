@@ -1,0 +1,124 @@
+"""The last pass for Go and for Rust: assembly, a fallback in the language, and the tables that describe both."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..ir.program import Export
+from ..printers.fallback import FallbackPrinter
+from ..printers.go import GoPrinter
+from ..printers.interface import contract
+from ..printers.rust import RustPrinter
+from ..printers.templates import render
+from ..x86.formats import ELF
+from ..x86.go import GoSyntax
+from ..x86.rust import RustSyntax, escaped
+from .files import files_for_audit, routine_banner, tables_of
+from .options import Options
+from .target import Target
+
+_METHOD = re.compile(r"_(separate|naf|jsf)$")  # a bundle has at most one of these, so the runtime need not name it
+
+
+class Entry(NamedTuple):
+    """What the runtime is told of one backend, with each field's name in the words of C."""
+
+    target: Target
+    sizes: dict[str, int]
+    most_alone: dict[str, tuple[int, int]]
+    kernels: dict[str, Export]
+
+    @property
+    def features(self) -> Sequence[str]:
+        return self.target.assembly.features() if self.target.assembly else []
+
+
+def _entry(target: Target) -> Entry:
+    column = target.column
+    sizes = {"lanes": column.lanes} | {f"{name}_bytes": size for name, size in column.buffers.items() if size}
+    if target.options.language == "go" and target.assembly:
+        sizes["stack_bytes"] = max(map(target.stack, target.exports))
+    most_alone = {f"few_{name.removesuffix('_alone')}": most for name, most in column.most_alone.items()}
+    return Entry(target, sizes, most_alone, {_METHOD.sub("", name): each for name, each in column.kernels.items()})
+
+
+def _camel_case(name: str) -> str:
+    return re.sub(r"_(\w)", lambda found: found[1].upper(), name)
+
+
+def _go_fields(entry: Entry) -> dict[str, object]:
+    features = " | ".join(f"has{name.upper()}" for name in entry.features)
+    fields: dict[str, object] = {"name": f'"{entry.target.backend.name}"', "features": features or 0, **entry.sizes}
+    fields |= {name: f"few{{{whole}, {tail}}}" for name, (whole, tail) in entry.most_alone.items()}
+    fields |= {name: entry.target.names.export(export) for name, export in entry.kernels.items()}
+    return {_camel_case(name): value for name, value in fields.items()}
+
+
+def _printed(printer: type[FallbackPrinter], target: Target) -> list[tuple[list[str], str]]:
+    reporters = target.stack_reporters
+    return [
+        (contract(each), printer(each, target.names, reports_stack=each in reporters).function())
+        for each in target.routines
+    ]
+
+
+def _go_functions(target: Target) -> Iterator[tuple[list[str], str]]:
+    assembly, syntax = target.assembly, GoSyntax(target.names)
+    assert assembly
+    for export in target.exports:
+        text = syntax.entry(export, assembly.stack(export.routine), target.backend.registers)
+        yield [f"Contract: that of {export.routine.name}, below."], text
+    for routine, writer in assembly.writers.items():
+        yield routine_banner(target, assembly, routine), syntax.routine(writer)
+
+
+def _go_files(entries: Sequence[Entry], common: dict[str, object]) -> Iterator[tuple[str, str]]:
+    printed = [each for each in entries if not each.target.assembly]
+    assembled = [each for each in entries if each.target.assembly]
+    values = {**common, "fields": _go_fields, "type_of": GoPrinter.type_of, "has_both": len(printed) > 1}
+    for entry in printed:
+        routines = _printed(GoPrinter, entry.target)
+        yield f"{entry.target.backend.name}.go", render("go/fallback.go", **values, entry=entry, routines=routines)
+    for target in (each.target for each in assembled):
+        text = render("go/kernels_amd64.s", **common, target=target, functions=_go_functions(target))
+        yield f"{target.backend.name}_amd64.s", text
+    if assembled:
+        yield "backends_amd64.go", render("go/backends.go", **values, entries=assembled)
+    yield "tables.go", render("go/tables.go", **common)
+
+
+def _rust_operands(target: Target) -> list[str]:
+    """The names that its assembly takes from Rust."""
+    tables = sorted({target.names.table(name) for routine in target.routines for name in routine.tables})
+    return [*map(target.names.export, target.exports), *tables, target.names.local("pool")]
+
+
+def _rust_functions(target: Target) -> Iterator[tuple[list[str], str, bool, str]]:
+    """Each one's banner, its name, whether it is an entry, and its body."""
+    assembly, syntax = target.assembly, RustSyntax(_rust_operands(target))
+    assert assembly
+    banners = [([f"Contract: that of {it.routine.name}, below."], assembly.entries[it, ELF][0]) for it in target.exports]
+    banners += [(routine_banner(target, assembly, it), writer.function) for it, writer in assembly.writers.items()]
+    for banner, function in banners:
+        is_entry, body = function.linkage != "local", syntax.body(function, target.names)
+        yield [*map(escaped, banner)], syntax.symbol(function.symbol), is_entry, body
+
+
+def _rust_files(entries: Sequence[Entry], common: dict[str, object]) -> Iterator[tuple[str, str]]:
+    assembled = [each for each in entries if each.target.assembly]
+    values = {**common, "type_of": RustPrinter.type_of}
+    for entry in (each for each in entries if not each.target.assembly):
+        routines = _printed(RustPrinter, entry.target)
+        yield f"{entry.target.backend.name}.rs", render("rust/fallback.rs", **values, entry=entry, routines=routines)
+    for target in (each.target for each in assembled):
+        text = render("rust/kernels.s", **common, target=target, functions=_rust_functions(target))
+        yield f"{target.backend.name}.s", text
+    yield "backends.rs", render("rust/backends.rs", **values, entries=assembled, operands=_rust_operands)
+    yield "tables.rs", render("rust/tables.rs", **common)
+
+
+def package_files(targets: Sequence[Target], options: Options, opening: Sequence[str]) -> dict[str, str]:
+    """`opening` gives the lines of the comment that starts each source file."""
+    common = {"prefix": options.prefix, "stamp": opening, "tables": tables_of(targets, options), "options": options}
+    files = {"go": _go_files, "rust": _rust_files}[options.language]([*map(_entry, targets)], dict(common))
+    return files_for_audit(targets, options) | {f"{options.prefix}_{name}": text for name, text in files}

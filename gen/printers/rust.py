@@ -1,0 +1,50 @@
+"""Routines as Rust."""
+
+from typing import ClassVar
+
+from ..ir.memory import FRAME, WORD
+from .fallback import CALLS, FallbackPrinter
+
+
+class RustPrinter(FallbackPrinter):
+    """With `reports_stack`, the function returns the lowest address of the stack that it or any callee has used."""
+
+    indent, end = "    ", ";"
+    types: ClassVar = {"pointer": "Pointer", "count": "usize"}
+    expressions: ClassVar = CALLS | {
+        "add": "u64::wrapping_add(*)", "sub": "u64::wrapping_sub(*)", "mul64": "u64::wrapping_mul(*)",
+        "shl": "{} << {n}", "shr": "{} >> {n}",
+        "and": "{} & {}", "or": "{} | {}", "xor": "{} ^ {}", "andnot": "!{} & {}", "xor3": "{} ^ {} ^ {}",
+    }  # fmt: skip
+
+    def function(self) -> str:
+        routine, body = self.routine, self.indented(self.routine.body)
+        parameters = ", ".join(f"mut {each.name}: {self.type_of(each)}" for each in routine.parameters)
+        opening = []
+        if routine.frame_size:
+            opening.append(f"let mut {FRAME} = MaybeUninit::<[u64; {routine.frame_size // WORD}]>::uninit();")
+            opening.append(f"let {FRAME}: Pointer = {FRAME}.as_mut_ptr().cast();")
+        opening += (f"let {name}: usize = {at};" for name, at in sorted(self.slots.items(), key=lambda it: it[1]))
+        if self.reports_stack:
+            opening.append("let mut stack_low = usize::MAX;")
+            body.append(f"{self.indent}stack_lower(stack_low, stack_end())")
+        head = f"unsafe fn {self.names.local(routine.name)}({parameters}){' -> usize' * self.reports_stack} {{"
+        return "\n".join([head, *(self.indent + line for line in opening), *body, "}"])
+
+    def declare_value(self, name: str, text: str, *, wide: bool) -> str:
+        return f"let {name}: u{128 if wide else 64} = {text};"
+
+    def declare_pointer(self, name: str, text: str) -> str:
+        return f"let mut {name}: Pointer = {text};"
+
+    def open_loop(self, counter: str, rounds: int | str) -> list[str]:
+        return [f"let mut {counter}: usize = {rounds};", "loop {"]
+
+    def leave_loop(self, counter: str, also: str) -> list[str]:
+        return [f"{counter} -= 1;", f"if {counter} == 0{also} {{ break; }}"]
+
+    def table(self, name: str) -> str:
+        return f"table_at(&{name})"
+
+    def call(self, text: str) -> str:
+        return f"stack_low = stack_lower(stack_low, {text});" if self.reports_stack else f"{text};"
