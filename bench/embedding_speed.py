@@ -1,84 +1,128 @@
-"""Measures the Rust crate and the Go module against the C library, all in this process, and prints a Markdown table."""
+"""Times the Go module and the Rust crate beside the C library and their peers, and prints Markdown tables.
+
+Each table has a process of its own, since a process can hold only one copy of Go's runtime.
+"""
 
 import ctypes
 import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
-from python_speed import COMMAND, ITEMS, LIBRARY, ROUNDS, STRICT, Item, seconds
+from python_speed import COMMAND, ITEMS, LIBRARY, seconds
 
 from edlanes.cli.bench import signed_messages
+from harness import libraries
 from harness.markdown import table
 
 ROOT = Path(__file__).resolve().parents[1]
+SOURCES = ROOT / "bench" / "embedding"
 WORK = ROOT / os.environ.get("BUILD", "build") / "bench" / "embedding"
-CALL = 256
 RECORD = 128  # bytes: a key, a signature and a message
-TARGET = 0.95
-Verifier = Callable[[int], bool]  # of one call's items, from this one on
+ROUNDS = 200
+SERIAL_DALEK = '--cfg curve25519_dalek_backend="serial"'
+Verifier = Callable[[int, int], bool]  # of so many records, from this address on
 
 
-def run(folder: Path, *command: str | Path) -> None:
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+def run(folder: Path, *command: str | Path, **variables: str) -> None:
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, env=os.environ | variables)
     if done.returncode:
         raise SystemExit(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")
 
 
-def caller_with_bundle(language: str) -> Path:
+def caller_with_bundle(language: str, name: str, *options: str) -> Path:
     """Copies a language's caller, and writes a fresh bundle into it."""
-    folder = WORK / language
-    shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(ROOT / "bench" / "embedding" / language, folder)
-    run(folder, COMMAND, "bundle", "--out", "lanes", "--lang", language, "--prefix", "lanes", "--ops", "verify")
+    folder = WORK / name
+    shutil.copytree(SOURCES / language, folder, dirs_exist_ok=True)
+    run(folder, COMMAND, "bundle", "--out", "lanes", "--reset", "--lang", language, "--prefix", "lanes", *options)
     return folder
 
 
-def build() -> dict[str, Path]:
-    run(caller_with_bundle("rust"), "cargo", "build", "--release", "--target-dir", WORK / "target")
-    go_library = WORK / "libfrom_go.so"
-    run(caller_with_bundle("go"), "go", "build", "-mod=mod", "-buildvcs=false", "-buildmode=c-shared", "-o", go_library)
-    return {"Rust": WORK / "target" / "release" / "libfrom_rust.so", "Go": go_library}
+def build() -> None:
+    for name, options in ("rust", []), ("rust-fallback", ["--backend", "portable64"]):
+        folder = caller_with_bundle("rust", name, "--ops", "combined", *options)
+        run(folder, "cargo", "build", "--release", RUSTFLAGS=SERIAL_DALEK)
+        shutil.copy(folder / "target" / "release" / "libfrom_rust.so", WORK / f"{name}.so")
+    folder = caller_with_bundle("go", "go", "--ops", "combined")
+    for name, tags in ("go", ""), ("go-fallback", "purego"):
+        flags = "-mod=mod", "-buildvcs=false", "-buildmode=c-shared", f"-tags={tags}"
+        run(folder, "go", "build", *flags, "-o", WORK / f"{name}.so")
+    for name, library in ("c", LIBRARY.with_suffix(".a")), ("release", libraries.released_archive()):
+        flags = "-O2", "-shared", "-fPIC", f"-I{ROOT / 'generated'}"
+        run(WORK, "cc", *flags, SOURCES / "from_c.c", library, "-o", f"{name}.so")
 
 
-def from_c(records: int) -> Verifier:
-    """The items are laid out beforehand, so only the library is timed."""
-    verify_many = ctypes.CDLL(str(LIBRARY)).edlanes_verify_many
-    starts = range(records, records + ITEMS * RECORD, RECORD)
-    items = (Item * ITEMS)(*(Item(start, start + 32, start + 96, 32) for start in starts))
-    valid, count = ctypes.create_string_buffer(CALL), ctypes.c_size_t(CALL)
-    return lambda first: bool(verify_many(STRICT, ctypes.byref(items, first * ctypes.sizeof(Item)), count, valid) == 0)
+def verifier(library: str, function: str, *arguments: int) -> Verifier:
+    """The last of the arguments is a truth value."""
+    verify = ctypes.CDLL(str(WORK / f"{library}.so"))[function]
+    verify.argtypes = (ctypes.c_void_p, *[ctypes.c_size_t] * len(arguments), ctypes.c_bool)
+    verify.restype = ctypes.c_bool
+    return lambda start, count: bool(verify(start, count, *arguments))
 
 
-def from_package(library: Path, records: int) -> Verifier:
-    verify = ctypes.CDLL(str(library)).verify_records
-    verify.argtypes, verify.restype = (ctypes.c_void_p, ctypes.c_size_t), ctypes.c_bool
-    return lambda first: bool(verify(records + first * RECORD, CALL))
+def best_times(verifiers: Mapping[str, Verifier], count: int) -> dict[str, float]:
+    """Microseconds an item, in rounds of so many."""
+    rows = zip(*signed_messages(ITEMS, 32), strict=True)
+    buffer = ctypes.create_string_buffer(b"".join(key + signature + message for key, message, signature in rows))
+    starts = [ctypes.addressof(buffer) + turn * count % ITEMS * RECORD for turn in range(ROUNDS)]
+    rounds = [[seconds(partial(verify, start, count)) for verify in verifiers.values()] for start in starts]
+    return {name: min(times) / count * 1e6 for name, *times in zip(verifiers, *rounds, strict=True)}
 
 
-def one_round(verifier: Verifier) -> float:
-    return seconds(lambda: all(map(verifier, range(0, ITEMS, CALL))))
+def _pin() -> None:
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+
+def assembly() -> str:
+    _pin()
+    rows = []
+    for title, per_call, combined in ("One", 1, False), ("256", 256, False), ("1,024, combined", 1024, True):
+        verifiers = {name: verifier(name, "verify_records", per_call, combined) for name in ("c", "go", "rust")}
+        times = best_times(verifiers, max(per_call, 32))
+        rows.append([title, f"{times['c']:.2f}", *(f"{times['c'] / times[name]:.1%}" for name in ("go", "rust"))])
+    return table(["Items a call", "C, in µs", "Go's speed over C (target 95%)", "Rust's (target 97%)"], rows)
+
+
+def fallbacks() -> str:
+    _pin()
+    os.environ["EDLANES_BACKEND"] = "portable64"
+    rows = []
+    for per_call in (1, 64):
+        verifiers = {"release": verifier("release", "verify_records", per_call, True)}
+        for language in ("go", "rust"):
+            verifiers[language] = verifier(f"{language}-fallback", "verify_records", per_call, True)
+            verifiers[f"{language}'s peer"] = verifier(f"{language}-fallback", "verify_by_peer", per_call, True)
+        times = best_times(verifiers, max(per_call, 16))
+        for language, peer in ("go", "curve25519-voi"), ("rust", "ed25519-dalek"):
+            ratios = (f"{times[other] / times[language]:.0%}" for other in (f"{language}'s peer", "release"))
+            rows.append([f"{language.title()}, {per_call} a call", peer, f"{times[language]:.1f}", *ratios])
+    headings = ["Fallback", "Peer", "Ours, in µs", "Speed over the peer (target 85%)", "Over the release's portable64"]
+    return table(headings, rows, labels=2)
+
+
+def gathering() -> str:
+    rows = []
+    for processors in range(1, min(2, len(os.sched_getaffinity(0))) + 1):
+        concurrently = partial(verifier, "go", "verify_concurrently")
+        busy = {"bulk": concurrently(256, processors, processors, False), "many": concurrently(1, 64, processors, True)}
+        idle = {"plain": concurrently(1, 1, processors, False), "one": concurrently(1, 1, processors, True)}
+        times = best_times(busy, ITEMS // 2) | best_times(idle, 128)
+        rows.append([str(processors), f"{times['bulk'] / times['many']:.0%}", f"{times['one'] / times['plain']:.0%}"])
+    headings = ["GOMAXPROCS", "64 goroutines: speed over bulk (target 80%)", "One: time over Verify (at most 110%)"]
+    return table(headings, rows)
 
 
 def main() -> None:
     if forced := [name for name in ("EDLANES_BACKEND", "EDLANES_METHOD") if os.environ.get(name)]:
         sys.exit(f"a bundle ignores {' and '.join(forced)}, so it cannot be compared with the library; unset that")
-    libraries = build()
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    rows = zip(*signed_messages(ITEMS, 32), strict=True)
-    buffer = ctypes.create_string_buffer(b"".join(key + signature + message for key, message, signature in rows))
-    records = ctypes.addressof(buffer)
-    verifiers = [from_c(records), *(from_package(library, records) for library in libraries.values())]
-    c_time, *times = map(min, zip(*([one_round(each) for each in verifiers] for _ in range(ROUNDS)), strict=True))
-    print(f"\nBundles, {CALL} items a call, C time {c_time / ITEMS * 1e6:.1f} µs a signature\n")
-    shares = {language: c_time / time for language, time in zip(libraries, times, strict=True)}
-    lines = (
-        [language, f"{share:.1%}", f"{TARGET:.0%}", "yes" if share >= TARGET else "NO"]
-        for language, share in shares.items()
-    )
-    print(table(["Caller", "Share of the C speed", "Target", "Met"], lines))
+    build()
+    for measure in (assembly, fallbacks, gathering):
+        with ProcessPoolExecutor(1) as process:
+            print(f"\n{process.submit(measure).result()}")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from . import secrecy
 from .backends import ASSEMBLED
@@ -46,6 +46,8 @@ class Source(NamedTuple):
 
 
 class AssemblyAudit(KernelAudit):
+    conventions: ClassVar = {"elf": SYSTEM_V, "macho": SYSTEM_V, "coff": WINDOWS}
+
     def __init__(
         self,
         manifest: Manifest,
@@ -55,8 +57,11 @@ class AssemblyAudit(KernelAudit):
         tables: Mapping[str, bytes],
     ) -> None:
         self.machine = ASSEMBLED[source.backend]
-        self.convention = WINDOWS if source.object_format == "coff" else SYSTEM_V
-        super().__init__(manifest, source.backend, Code(binary, self.machine.lanes), formulas, tables)
+        self.convention = self.conventions[source.object_format]
+        super().__init__(manifest, source.backend, self.lifted(binary, source.backend), formulas, tables)
+
+    def lifted(self, binary: Object, backend: str) -> Code:
+        return Code(binary, ASSEMBLED[backend].lanes)
 
     @cached_property
     def features(self) -> set[str]:

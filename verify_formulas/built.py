@@ -10,7 +10,8 @@ from typing import NamedTuple
 from .assembly import Source, audit_assembly
 from .backends import NAMES
 from .errors import InputError, ProofError, require
-from .folder import begin_audit, conclude, described_sources, run_jobs
+from .files_in_c import described_sources
+from .folder import begin_audit, conclude, run_jobs
 from .holdings import Held, Holdings
 from .machine.assemble import assemble, assemblers
 from .machine.images import Image, read_image

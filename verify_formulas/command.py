@@ -111,6 +111,8 @@ def _folder(options: argparse.Namespace, command: str) -> int:
         present = [name for name in NAMES if any(name in each.backends for each in manifests)]
         if absent := [name for name in options.backend or () if name not in present]:
             raise InputError(f"{path} has no backend {absent[0]}; it has {', '.join(present)}")
+        if is_built and manifests[0].options.language != "c":
+            raise InputError("a built file can be audited only against a folder for C; audit the package's folder")
         if is_built:
             report = audit_built(path, manifests)
         else:

@@ -13,18 +13,18 @@ _EVERY_CPU = {"intel8086", "intel186", "intel386", "x64", "sse", "sse2", "multib
 _IMPLIED = {"avx2": {"avx"}, "avx512f": {"avx", "avx2"}}  # every CPU with the one has the others
 
 
-def _with_implied(names: set[str]) -> set[str]:
+def with_implied(names: set[str]) -> set[str]:
     return _EVERY_CPU.union(names, *(_IMPLIED.get(name, ()) for name in names))
 
 
 def allowed_features(headers: Headers, backend: str) -> set[str]:
     """What both the dispatcher and the public header ask of a CPU, in iced-x86's names without underscores."""
-    told = _with_implied(headers.needs(backend))
+    told = with_implied(headers.needs(backend))
     if backend not in (table := read_table(headers)):
         return told
     start = f"{headers.prefix.upper()}_CPU_"
     asked = table[backend].get("features", "").split(" | ")
-    return told & _with_implied({each.removeprefix(start).lower() for each in asked})
+    return told & with_implied({each.removeprefix(start).lower() for each in asked})
 
 
 def check_dispatch(manifest: Manifest, headers: Headers) -> None:

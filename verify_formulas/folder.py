@@ -2,9 +2,7 @@
 
 import gc
 import os
-import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -12,21 +10,17 @@ from pathlib import Path
 
 from sympy import isprime
 
-from .assembly import Source, audit_assembly
-from .backends import ASSEMBLED, ASSEMBLY_SUFFIXES, NAMES, PRINTED
-from .dispatch import check_dispatch
+from .backends import ASSEMBLED, NAMES
 from .errors import require
+from .files_in_c import UNDEFINED, FilesInC
 from .formulas.catalog import prove_formula
 from .formulas.curves import P25519
 from .formulas.domain import ED25519, KNOWN, Domain, EdwardsDomain, QuarticDomain
 from .formulas.shipped import CUSTOM, STAGED, Formula, read_formula
 from .formulas.tables import check_table
 from .inventory import take_stock
-from .kernels import declared_kernels
-from .machine.assemble import compile_tables
-from .machine.formats import FORMATS
 from .manifest import FORMULAS, Manifest
-from .printed.audit import audit_printed
+from .packages.audit import Package
 from .proofs.quartic import confirm_encodings
 from .proofs.ristretto import confirm_ristretto
 from .proofs.subgroup import confirm_subgroup
@@ -35,14 +29,17 @@ from .provenance import own_versions
 from .report import Outcome, Report
 from .runtime.check import begin_runtime
 from .statement import unproved_kernels
-from .texts.headers import check_tables, read_headers
 from .theorem.curve import ORDER
-from .theorem.sets import CALLED_BY_NAME, has_quads, shared_kernels
+from .theorem.sets import CALLED_BY_NAME, has_quads
 from .theorem.staged import confirm_roots
 from .unchecked import leave_out_runtime
 
 Job = Callable[[], Report]
 _GC_THRESHOLD = 200_000  # lifted code is millions of objects that stay alive, and searching them is slow
+
+
+def _files_of(manifest: Manifest) -> FilesInC | Package:
+    return FilesInC(manifest) if manifest.options.language == "c" else Package(manifest)
 
 
 def own_constants(manifest: Manifest) -> dict[str, int]:
@@ -73,40 +70,6 @@ def _check_parameters(manifest: Manifest) -> str:
         require(constants.get(name) == value, f"the constant {name} is wrong")
     curve = ", and the curve is complete, with a base point of prime order" * bool(manifest.curve)
     return f"p = 2^{bits} - {(1 << bits) - prime}{curve}"
-
-
-def find_sources(manifest: Manifest) -> list[Source]:
-    """Each assembly file that has the prefix, with the backend and the object format that its name gives."""
-    sources = []
-    for path in (path for path in manifest.files(*ASSEMBLY_SUFFIXES) if path.name.startswith(f"{manifest.prefix}_")):
-        backend, _, object_format = path.stem.removeprefix(f"{manifest.prefix}_").partition("_")
-        sources.append(Source(path, backend, object_format or "elf"))
-    return sources
-
-
-def _is_described(source: Source, manifest: Manifest) -> bool:
-    return source.backend in ASSEMBLED and source.backend in manifest.backends and source.object_format in FORMATS
-
-
-def _check_files(manifest: Manifest) -> str:
-    sources = find_sources(manifest)
-    for source in sources:
-        require(_is_described(source, manifest), f"the manifest says nothing about {source.path.name}")
-    require(manifest.backends, "the manifest has no backend")
-    for backend in manifest.backends:
-        require(backend in NAMES, f"the manifest has the backend {backend}, which the audit does not know")
-    for backend in NAMES:
-        is_there = backend in PRINTED and manifest.printed_source(backend).exists()
-        if is_there or declared_kernels(manifest, backend):
-            require(backend in manifest.backends, f"the manifest says nothing about the backend {backend}")
-    for backend in (name for name in manifest.backends if name in ASSEMBLED):
-        require(any(each.backend == backend for each in sources), f"there is no assembly file for {backend}")
-    require(manifest.formulas or manifest.formula_paths(), "there are no formulas")
-    return f"{len(sources)} assembly files"
-
-
-def _check_headers(manifest: Manifest) -> None:
-    check_dispatch(manifest, read_headers(manifest.folder, manifest.prefix))
 
 
 def _as_written(formula: Formula) -> Outcome:
@@ -150,11 +113,11 @@ def _audit_formulas(formulas: Mapping[str, Formula], prime: int, domain: Domain)
     return report
 
 
-def _audit_tables(tables: Mapping[str, bytes], prefix: str, domain: Domain) -> Report:
+def _audit_tables(tables: Mapping[str, bytes], manifest: Manifest, domain: Domain) -> Report:
     report = Report()
     for name, data in tables.items():
-        check = partial(check_table, name.removeprefix(f"{prefix}_"), data, domain)
-        report.check(f"{prefix}_tables.c", name, "every entry", "recomputed", check)
+        check = partial(check_table, name.removeprefix(f"{manifest.prefix}_"), data, domain)
+        report.check(manifest.tables_source.name, name, "every entry", "recomputed", check)
     return report
 
 
@@ -162,48 +125,39 @@ def read_inputs(manifest: Manifest, report: Report) -> tuple[dict[str, Formula],
     """The formulas and the tables. Whatever cannot be read is a failure in the report."""
     formulas: dict[str, Formula] = {}
     tables: dict[str, bytes] = {}
-    source = manifest.folder / f"{manifest.prefix}_tables.c"
     attempts = Report()
 
     def read(name: str, origin: Path | str) -> None:
         formulas[name] = read_formula(origin, name, own_constants(manifest))
 
     def read_tables() -> None:
-        headers = read_headers(manifest.folder, manifest.prefix)
-        check_tables(source, headers)
-        tables.update(compile_tables(source))
-        declared = dict(re.findall(r"\bextern const uint64_t (\w+)\[(\d+)\];", headers.text))
-        curve = manifest.curve
-        hashes = [f"{manifest.prefix}_hash_initial"] if curve and "hash" in manifest.options.sets else []
-        for name in (*declared, *hashes, *tables):
-            require(name in tables and name in declared, f"{name} must be declared, and defined in this file")
+        tables.update(_files_of(manifest).read_tables())
+        needs_hash = manifest.curve and "hash" in manifest.options.sets
+        require(
+            not needs_hash or f"{manifest.prefix}_hash_initial" in tables,
+            UNDEFINED.format(f"{manifest.prefix}_hash_initial"),
+        )
 
     for name, origin in (manifest.formulas or manifest.formula_paths()).items():
         attempts.check(FORMULAS, name, "it can be read", "inspection", partial(read, name, origin))
-    attempts.check(source.name, "tables", "every build has the same", "inspection", read_tables)
+    attempts.check(manifest.tables_source.name, "tables", "every build has the same", "inspection", read_tables)
     report.claims += (entry for entry in attempts.claims if entry.file != FORMULAS or not entry.holds)
     return formulas, tables
-
-
-def printed_backends(manifest: Manifest) -> list[str]:
-    return [name for name in PRINTED if name in manifest.backends]
-
-
-def described_sources(manifest: Manifest) -> list[Source]:
-    return [source for source in find_sources(manifest) if _is_described(source, manifest)]
 
 
 def begin_audit(manifest: Manifest, report: Report) -> tuple[dict[str, Formula], dict[str, bytes], list[Job]]:
     """Makes the quick checks. Gives what every proof of code rests on, and the jobs that prove that."""
     report.check(manifest.name, "parameters", "prime and constants", "recomputed", partial(_check_parameters, manifest))
-    report.check(manifest.name, "files", "none is missing or extra", "inspection", partial(_check_files, manifest))
+    files = _files_of(manifest)
+    report.check(manifest.name, "files", "none is missing or extra", "inspection", files.check_files)
     stated = "every size, constant, type and prototype in them is the proved one"
-    report.check(manifest.headers()[0].name, "headers", stated, "inspection", partial(_check_headers, manifest))
+    first = next((path.name for path in files.descriptions), manifest.name)
+    report.check(first, "headers", stated, "inspection", files.check_descriptions)
     formulas, tables = read_inputs(manifest, report)
     domain = manifest.curve or ED25519
     jobs: list[Job] = [
         partial(_audit_formulas, formulas, manifest.prime, domain),
-        partial(_audit_tables, tables, manifest.prefix, domain),
+        partial(_audit_tables, tables, manifest, domain),
     ]
     return formulas, tables, jobs
 
@@ -230,28 +184,13 @@ def backends_run_by(backends: Collection[str], manifest: Manifest) -> set[str]:
     return {*backends, *(["portable64"] if hands_on else [])}
 
 
-def _code_jobs(
-    manifest: Manifest, backends: Collection[str], formulas: Mapping[str, Formula], tables: Mapping[str, bytes]
-) -> Iterator[Job]:
-    """The proofs of all the code that calls on these backends run."""
-    syntaxes = defaultdict(list)
-    for source in (source for source in described_sources(manifest) if source.backend in backends):
-        syntaxes[source.backend, source.object_format].append(source)
-    yield from (partial(audit_assembly, manifest, sources, formulas, tables) for sources in syntaxes.values())
-    for name in printed_backends(manifest):
-        if name in backends:
-            yield partial(audit_printed, manifest, name, formulas, tables)
-        elif shared := shared_kernels(manifest.curve):
-            yield partial(audit_printed, manifest, name, formulas, tables, shared)
-
-
 def audit_manifest(manifest: Manifest, backends: Collection[str] = NAMES, *, runtime: bool = False) -> Report:
     report, backends = Report(), backends_run_by(backends, manifest)
     formulas, tables, jobs = begin_audit(manifest, report)
     if report.failures():
         return report  # the proofs of code could only repeat that fault
-    later = list(_code_jobs(manifest, backends, formulas, tables))
-    if runtime:
+    later = list(_files_of(manifest).code_jobs(backends, formulas, tables))
+    if runtime and manifest.options.language == "c":
         later += begin_runtime(manifest, report, backends)
     else:
         leave_out_runtime(manifest, report)
@@ -261,21 +200,17 @@ def audit_manifest(manifest: Manifest, backends: Collection[str] = NAMES, *, run
     return report
 
 
-def _code_of(manifest: Manifest, backends: Collection[str]) -> set[Path]:
-    assembled = {source.path for source in find_sources(manifest) if source.backend in backends}
-    return assembled | {manifest.printed_source(name) for name in PRINTED if name in backends}
-
-
 def conclude(report: Report, manifests: Sequence[Manifest], backends: Collection[str] = NAMES) -> None:
     """The last checks of a run: no kernel went without a proof, and every file is accounted for."""
     report.claims += list(unproved_kernels(report))
     proved: set[Path] = set()
     left_out: set[Path] = set()
     for manifest in manifests:
-        proved |= {manifest.folder / manifest.name, manifest.folder / f"{manifest.prefix}_tables.c"}
-        proved |= {*manifest.headers(), *manifest.formula_paths().values()}
-        proved |= _code_of(manifest, backends_run_by(backends, manifest))
-        left_out |= _code_of(manifest, NAMES) - proved
+        files = _files_of(manifest)
+        proved |= {manifest.folder / manifest.name, manifest.tables_source}
+        proved |= {*files.descriptions, *manifest.formula_paths().values()}
+        proved |= files.code_of(backends_run_by(backends, manifest))
+        left_out |= files.code_of(NAMES) - proved
         if not manifest.is_bundle:
             left_out.add(manifest.folder / f"{manifest.prefix}.h")  # the library's interface is part of the runtime
     take_stock(report, manifests, proved, left_out)

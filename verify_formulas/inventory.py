@@ -55,6 +55,7 @@ def _check_options(record: Record, manifest: Manifest) -> None:
         "--backend": set(options.backends) == set(manifest.backends),
         "--curve": is_from_file or manifest.curve == KNOWN.get(curve or ""),
         "--ops": not lacking,
+        "--lang": options.language == manifest.options.language,
         "--small": options.small == manifest.options.small,
         "--no-fallback": options.no_fallback != manifest.options.fallback,
     }
@@ -128,7 +129,12 @@ def _compare_with_record(record: Record, folder: Path, proved: Collection[Path],
         claim = "none is missing, and each that is not proved is as recorded"
         report.check(RECORD, "recorded files", claim, "inspection", lambda: f"{len(record.digests)} files")
     if not report.built:
-        leave_out_recorded(record.digests, report)
+        leave_out_recorded(report)
+
+
+def _may_go_unproved(name: str, record: Record) -> bool:
+    """Of all assembly, only that by which Go's runtime asks the CPU for its features."""
+    return not name.endswith(ASSEMBLY_SUFFIXES) or (name, record.options.language) == ("cpu_amd64.s", "go")
 
 
 def take_stock(report: Report, manifests: Sequence[Manifest], proved: set[Path], left_out: set[Path]) -> None:
@@ -141,7 +147,7 @@ def take_stock(report: Report, manifests: Sequence[Manifest], proved: set[Path],
         if not (record := _checked_record(manifests[0], report)):
             return
         _compare_with_record(record, folder, proved, report)
-        generated |= {folder / name for name in (RECORD, *record.digests) if not name.endswith(ASSEMBLY_SUFFIXES)}
+        generated |= {folder / name for name in (RECORD, *record.digests) if _may_go_unproved(name, record)}
     failed = {entry.file for entry in report.failures()}
     strays, findings = _Strays(manifests, generated, has_record=has_record), Report()
     for path in _entries(folder, proved):

@@ -19,6 +19,7 @@ VERSION = 2
 MAIN, FORMULAS = "manifest.json", "formulas"
 _ARGUMENTS = ("rdi", "rsi", "rdx", "rcx", "r8", "r9")  # how the routines pass arguments among themselves
 _NAME = re.compile(r"[a-z0-9_]+", re.IGNORECASE | re.ASCII)  # a part of a symbol
+_SUFFIXES = {"c": ".c", "go": ".go", "rust": ".rs"}
 Json = Mapping[str, Any]
 
 
@@ -28,6 +29,7 @@ class Options(NamedTuple):
     sets: tuple[str, ...]  # of kernels, as theorem/required.py names them
     small: bool
     fallback: bool  # without it, the backend in C only serves the others
+    language: str = "c"
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,11 @@ class Manifest:
         return [self.folder / f"{self.prefix}_{name}.h" for name in ("kernels", "backends")]
 
     def printed_source(self, backend: str) -> Path:
-        return self.folder / f"{self.prefix}_{backend}.c"
+        return self.folder / f"{self.prefix}_{backend}{_SUFFIXES[self.options.language]}"
+
+    @property
+    def tables_source(self) -> Path:
+        return self.printed_source("tables")
 
     def formula_paths(self) -> dict[str, Path]:
         """formulas/NAME.txt, or for a second prefix PREFIX_formula_NAME.txt. None, if the manifest holds them."""
@@ -117,7 +123,9 @@ def _name(value: object) -> str:
 
 
 def _options(data: Json) -> Options:
-    return Options(tuple(map(str, data["sets"])), bool(data["small"]), bool(data["fallback"]))
+    if (language := data.get("language", "c")) not in _SUFFIXES:
+        raise ValueError(f"the audit knows no language called {language}")
+    return Options(tuple(map(str, data["sets"])), bool(data["small"]), bool(data["fallback"]), language)
 
 
 def read_manifest(folder: Path, name: str = MAIN) -> Manifest:

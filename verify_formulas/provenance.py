@@ -23,13 +23,13 @@ def sha256(path: Path) -> str:
 
 
 @cache
-def program_version(program: str) -> str:
-    done = subprocess.run([program, "--version"], capture_output=True, text=True, errors="replace", check=False)
+def program_version(program: str, option: str = "--version") -> str:
+    done = subprocess.run([program, option], capture_output=True, text=True, errors="replace", check=False)
     return done.stdout.partition("\n")[0]
 
 
 def _sources() -> Iterator[Path]:
-    return (path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".c", ".h"))
+    return (path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".c", ".h", ".txt"))
 
 
 def own_versions() -> dict[str, str]:

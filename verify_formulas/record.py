@@ -22,6 +22,7 @@ class BundleOptions(NamedTuple):
     ops: tuple[str, ...]
     small: bool
     no_fallback: bool
+    language: str
     spelled: str  # all the options, as they would stand on the command line
 
 
@@ -51,6 +52,7 @@ def _options(given: Mapping[str, Any]) -> BundleOptions:
         ops=tuple(map(str, given["ops"])),
         small=bool(given["small"]),
         no_fallback=bool(given["no_fallback"]),
+        language=str(given["lang"]),
         spelled=" ".join(_spelled(name, value) for name, value in given.items() if value),
     )
 

@@ -1,4 +1,4 @@
-"""What follows for a client when the C runtime is left out of a run."""
+"""What follows for a client when the runtime is left out of a run."""
 
 from collections.abc import Collection, Iterator
 
@@ -6,7 +6,7 @@ from .manifest import Manifest
 from .report import RUNTIME, Report
 from .theorem.sets import CALLED_BY_NAME, SETS_FOR_OPERATION
 
-_RUNTIME = "whether the C runtime keeps to its memory, and calls the kernels as their contracts say, is not checked"
+_RUNTIME = "whether the {} runtime keeps to its memory, and calls the kernels as their contracts say, is not checked"
 # Each with the sets of kernels of which a folder must have one.
 _CONSEQUENCES = {
     "how messages are padded and fed to the hash is not checked": ("hash",),
@@ -16,26 +16,24 @@ _CONSEQUENCES = {
     "how combined verification draws its coefficients is not checked": ("combined",),
     "how nonces are made is not checked": ("sign",),
     "how a key exchange prepares its scalar, and treats a weak key, is not checked": ("ladder", "ecdh"),
-    "whether the C runtime takes constant time, and wipes secrets, is not checked": ("secret",),
+    "whether the {} runtime takes constant time, and wipes secrets, is not checked": ("secret",),
 }
-_WRAPPERS = {".rs": "Rust", ".go": "Go"}
 
 
-def _consequences(sets: Collection[str]) -> Iterator[str]:
+def _consequences(sets: Collection[str], language: str) -> Iterator[str]:
     if set(sets).difference(CALLED_BY_NAME):
-        yield f"{_RUNTIME}; --runtime checks that for small calls on Ed25519"
-    yield from (says for says, needs in _CONSEQUENCES.items() if set(needs).intersection(sets))
+        yield _RUNTIME.format(language) + "; --runtime checks that for small calls on Ed25519" * (language == "C")
+    if language == "Go" and {"sign", "ladder"}.intersection(sets):
+        yield "Go's standard library, by which the fallback signs and exchanges keys, is not checked"
+    yield from (says.format(language) for says, needs in _CONSEQUENCES.items() if set(needs).intersection(sets))
 
 
 def leave_out_runtime(manifest: Manifest, report: Report) -> None:
-    for consequence in _consequences(manifest.options.sets):
+    for consequence in _consequences(manifest.options.sets, manifest.options.language.title()):
         report.leave_out(RUNTIME, RUNTIME, consequence)
 
 
-def leave_out_recorded(names: Collection[str], report: Report) -> None:
-    """`names` are the files that were only compared with bundle.json."""
-    for suffix, language in _WRAPPERS.items():
-        if any(name.endswith(suffix) for name in names):
-            report.leave_out(RUNTIME, RUNTIME, f"how the {language} wrapper calls the C functions is not checked")
+def leave_out_recorded(report: Report) -> None:
+    """For the files that were only compared with bundle.json."""
     rewritten = "an edit to an unproved file is not noticed if bundle.json was edited to match"
     report.leave_out(RUNTIME, RUNTIME, f"{rewritten}; `edlanes bundle --check --out DIR` notices it")

@@ -98,9 +98,8 @@ def decaf() -> CDLL:
     return _compile("decaf_peer", ["-isystem", "/usr/include/decaf", "-ldecaf"], "apt-get install libdecaf-dev")
 
 
-@cache
-def release() -> CDLL:
-    """The release's own entries, built from the repository's history."""
+def released_archive() -> Path:
+    """The release's static library, built from the repository's history."""
     tree, archive = OUT / RELEASE, OUT / f"{RELEASE}.tar"
     advice = f"the comparison with the release needs a clone that has commit {RELEASE}"
     if not (tree / "Makefile").exists():
@@ -108,7 +107,13 @@ def release() -> CDLL:
         _run(["git", "-C", ROOT, "archive", "--output", archive, RELEASE], advice)
         _run(["tar", "-xf", archive, "-C", tree], advice)
     _run(["make", "--silent", "-C", tree, "BUILD=build"], advice)
-    return _compile("edlanes_calls", [tree / "build" / "libedlanes.a"], advice, tree)
+    return tree / "build" / "libedlanes.a"
+
+
+@cache
+def release() -> CDLL:
+    """The release's own entries."""
+    return _compile("edlanes_calls", [released_archive()], "the release did not build", OUT / RELEASE)
 
 
 @cache

@@ -97,7 +97,9 @@ def _rust_functions(target: Target) -> Iterator[tuple[list[str], str, bool, str]
     """Each one's banner, its name, whether it is an entry, and its body."""
     assembly, syntax = target.assembly, RustSyntax(_rust_operands(target))
     assert assembly
-    banners = [([f"Contract: that of {it.routine.name}, below."], assembly.entries[it, ELF][0]) for it in target.exports]
+    banners = [
+        ([f"Contract: that of {it.routine.name}, below."], assembly.entries[it, ELF][0]) for it in target.exports
+    ]
     banners += [(routine_banner(target, assembly, it), writer.function) for it, writer in assembly.writers.items()]
     for banner, function in banners:
         is_entry, body = function.linkage != "local", syntax.body(function, target.names)

@@ -65,7 +65,9 @@ def leave_out_kernels(target: Target) -> None:
     Go cannot wipe its own stacks, so its fallback leaves hashing, signing and key exchange to the standard library.
     """
     if target.options.language == "go" and not target.backend.vectors:
-        theirs = {each.name for each in exports(target.unit, target.interface.families, _of_gos_library(target.options))}
+        theirs = {
+            each.name for each in exports(target.unit, target.interface.families, _of_gos_library(target.options))
+        }
         target.exports = [each for each in target.exports if each.name not in theirs]
     if not target.can_be_chosen:
         private = (each for each in target.exports if not each.public)

@@ -6,7 +6,8 @@ import pytest
 
 from edlanes.verify_formulas.assembly import AssemblyAudit
 from edlanes.verify_formulas.errors import ProofError
-from edlanes.verify_formulas.folder import described_sources, read_inputs
+from edlanes.verify_formulas.files_in_c import described_sources
+from edlanes.verify_formulas.folder import read_inputs
 from edlanes.verify_formulas.machine.assemble import assemble
 from edlanes.verify_formulas.manifest import read_manifest
 from edlanes.verify_formulas.proofs.contracts import Start, prove_routine

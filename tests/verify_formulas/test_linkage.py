@@ -7,7 +7,7 @@ import pytest
 
 from edlanes.verify_formulas.assembly import checked_object
 from edlanes.verify_formulas.errors import ProofError
-from edlanes.verify_formulas.folder import described_sources
+from edlanes.verify_formulas.files_in_c import described_sources
 from edlanes.verify_formulas.manifest import read_manifest
 from edlanes.verify_formulas.texts.assembly import check_assembly
 

@@ -60,10 +60,19 @@ class PrintedAudit(KernelAudit):
 
     reader, convention = PrintedSpans, Convention(ARGUMENTS, (), (), 0)
 
+    compiler = COMPILER  # what is trusted of it
+
     def __init__(
-        self, manifest: Manifest, backend: str, path: Path, formulas: Mapping[str, Formula], tables: Mapping[str, bytes]
+        self,
+        manifest: Manifest,
+        backend: str,
+        path: Path,
+        formulas: Mapping[str, Formula],
+        tables: Mapping[str, bytes],
+        program: Program | None = None,
     ) -> None:
-        self.path, self.code = path, PrintedCode(Program(read(path), manifest.prefix, backend, tables))
+        """`program` is given for a file that is not in C."""
+        self.path, self.code = path, PrintedCode(program or Program(read(path), manifest.prefix, backend, tables))
         super().__init__(manifest, backend, self.code, formulas, tables)
 
     def contracts(self) -> dict[str, Contract | None]:
@@ -82,7 +91,7 @@ class PrintedAudit(KernelAudit):
 
     def prove(self, name: str, contract: Contract | None) -> Outcome:
         outcome = super().prove(name, contract)
-        return outcome._replace(trusts=(*outcome.trusts, COMPILER))
+        return outcome._replace(trusts=(*outcome.trusts, self.compiler))
 
     def check_secrecy(self, record: secrecy.Check) -> None:
         secrecy.check(self.subjects(), 0, _PrintedFlow(self), record)

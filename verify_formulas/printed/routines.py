@@ -47,14 +47,18 @@ class Routine:
 class Program:
     """Raises ProofError, with the routine and the line, at the first thing that is outside the grammar."""
 
-    def __init__(self, text: str, prefix: str, backend: str, tables: Collection[str]) -> None:
+    def __init__(
+        self, text: str, prefix: str, backend: str, tables: Collection[str], helpers: Collection[str] = ()
+    ) -> None:
+        """With `helpers`, the text has only the routines, and those are known to be defined."""
         self.steps: list[PrintedStep] = []
         self.routines: dict[str, Routine] = {}
         self._prefix = prefix
         self._tokens = tokens = Tokens(text)
-        tokens.expect(*(f"#include <{name}>" for name in SYSTEM_HEADERS), f'#include "{prefix}_backends.h"')
+        if not helpers:
+            tokens.expect(*(f"#include <{name}>" for name in SYSTEM_HEADERS), f'#include "{prefix}_backends.h"')
         guarded = tokens.accept(f"#ifdef {prefix.upper()}_HAS_{backend.upper()}")
-        self._reader = Expressions(tokens, read_helpers(tokens), tables)
+        self._reader = Expressions(tokens, helpers or read_helpers(tokens), tables)
         self._line = 0  # the last that belongs to a step
         self._breaks: list[list[PrintedStep]] = []  # for each loop that is open
         while tokens.next not in (END, "#endif"):
@@ -140,7 +144,7 @@ class Program:
             tokens.expect("[")
             self._routine.frame_size = tokens.number(_MAX_FRAME)
             tokens.expect("]", ";")
-        if tokens.accept("enum", "{"):  # names for offsets
+        while tokens.accept("enum", "{"):  # names for offsets
             while not tokens.accept("}", ";"):
                 name = self._new_name()
                 tokens.expect("=")

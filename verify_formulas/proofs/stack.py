@@ -31,8 +31,8 @@ class Visit(NamedTuple):
 class Stack:
     """The routines that are under way. The export's frame has the number 0."""
 
-    def __init__(self, alignment: Alignment) -> None:
-        self._alignment = alignment
+    def __init__(self, alignment: Alignment, *, has_guard_page: bool) -> None:
+        self._alignment, self._has_guard_page = alignment, has_guard_page
         self.shadow = range(0)  # above the export's return address: what the convention gives it of its caller's frame
         self._return_addresses: tuple[Pointer, ...] = ()
         self._saved_registers: tuple[int, ...] = ()  # their offsets in STACK
@@ -93,7 +93,7 @@ class Stack:
         self._checked = self._known.setdefault((return_addresses, self._saved_registers), {})
 
     def _descend(self, stack_pointer: Pointer, touched: Pointer) -> None:
-        if (gap := -self._rise(touched, stack_pointer)) > PAGE:
+        if (gap := -self._rise(touched, stack_pointer)) > PAGE and self._has_guard_page:
             raise ProofError(f"it may step over a guard page: the stack pointer goes {gap} bytes past what it touched")
         self._lowest = min(self._lowest, self._least(stack_pointer))
 

@@ -21,10 +21,12 @@ class Convention:
     saved: tuple[str, ...]
     saved_vectors: tuple[int, ...]  # the low 128 bits of each
     shadow: int  # bytes above the return address that the callee may write
+    has_guard_page: bool = True  # below the stack, which a frame may not step over
 
 
 SYSTEM_V = Convention(("rdi", "rsi", "rdx", "rcx", "r8", "r9"), ("rbx", "rbp", "r12", "r13", "r14", "r15"), (), 0)
 WINDOWS = Convention(("rcx", "rdx", "r8", "r9"), (*SYSTEM_V.saved, "rsi", "rdi"), tuple(range(6, 16)), 32)
+GO = Convention(SYSTEM_V.arguments, (), (), 0, has_guard_page=False)  # as packages/go_assembly.py presents its entries
 
 
 @dataclass(frozen=True)

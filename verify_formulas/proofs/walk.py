@@ -76,7 +76,7 @@ class Walk:
             STACK: Region(_BOTTOM, WORD, True, WORD),
         }
         self.alignment = Alignment()
-        self.stack = Stack(self.alignment)
+        self.stack = Stack(self.alignment, has_guard_page=setup.convention.has_guard_page)
         self.rounds = Rounds()  # of a loop whose count is known only at run time
         self.result: object = None  # what the export returns
         self.footprint = Footprint(0, frozenset())  # of a primitive

@@ -19,15 +19,15 @@ CLAIM = "constant time"
 Check = Callable[[str, str, str, Callable[[], object]], bool]
 
 
-def _zeroed(runs: Iterable[Run]) -> set[int]:
+def zeroed(runs: Iterable[Run]) -> set[int]:
     """The vector registers that hold zeros after these runs."""
-    zeroed: set[int] = set()
+    found: set[int] = set()
     for state in (run.state for run in runs):
-        zeros = {ZERO, *(entry(f"v{number}.{lane}") for number in zeroed for lane in range(REGISTER_WORDS))}
+        zeros = {ZERO, *(entry(f"v{number}.{lane}") for number in found for lane in range(REGISTER_WORDS))}
         now = {number for number, vector in state.vectors.items() if zeros.issuperset(words_of(vector, state.lanes))}
-        untouched = zeroed - state.vectors.keys()
-        zeroed = untouched | now
-    return zeroed
+        untouched = found - state.vectors.keys()
+        found = untouched | now
+    return found
 
 
 class Subjects(NamedTuple):
@@ -79,7 +79,7 @@ def check(subjects: Subjects, registers: int, flow: Flow, record: Check) -> None
         path = flow.follow(code.binary.exports[symbol], arguments, PUBLIC_POINTERS.get(name))
         require_report(symbol, path)
         if name == WIPE:
-            left = set(range(registers)) - _zeroed(path.runs) - set(convention.saved_vectors)
+            left = set(range(registers)) - zeroed(path.runs) - set(convention.saved_vectors)
             require(not left, f"it leaves vector register {min(left, default=0)} as it was")
         return f"{path.instructions} {flow.UNIT} on its one path"
 

@@ -14,6 +14,7 @@ from .verification import EXACT_METHODS
 
 _WIPE = "wipe_registers"
 CALLED_BY_NAME = frozenset({"field", "dsm"})  # these sets of kernels need no runtime
+_IN_GOS_LIBRARY = ("hash", "secret", "keys", "sign", "ladder")
 _IN_QUADS = "verdicts_half_alone"
 _ON_PUBLIC_DATA = {
     "dsm": "decode dsm_separate encode",
@@ -82,14 +83,17 @@ def kernels_in(*sets: str) -> str:
 
 
 def _is_left_out(name: str, manifest: Manifest, backend: str) -> bool:
-    """Whether the generator leaves this kernel of a set out of this backend. It has two reasons to.
+    """Whether the generator leaves this kernel of a set out of this backend. It has three reasons to.
 
-    A backend in C that is no fallback has only the shared kernels. The verifier that spreads one signature over the
-    lanes exists only in assembly, for Ed25519, and not in a small bundle.
+    A backend in C that is no fallback has only the shared kernels. One in Go leaves hashing, signing and key exchange
+    to the standard library. The verifier that spreads one signature over the lanes
+    exists only in assembly, for Ed25519, and not in a small bundle.
     """
     options, is_assembled = manifest.options, backend in ASSEMBLED
     if not is_assembled and not options.fallback:
         return name not in shared_kernels(manifest.curve)
+    if not is_assembled and options.language == "go" and name in kernels_in(*_IN_GOS_LIBRARY).split():
+        return True
     return name == _IN_QUADS and not (is_assembled and has_quads(manifest.curve, small=options.small))
 
 

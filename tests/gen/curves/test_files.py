@@ -93,7 +93,7 @@ def test_other_spellings_give_the_same_curve(tmp_path, text):
         (["--curve", "ed448", "--method", "naf"], "--method naf cannot go with ed448"),
         (["--curve", "ed448", "--lang", "go"], "--lang go wraps Ed25519 alone"),
         (["--curve", SMALL, "--ops", "verify"], "--ops verify cannot go with the curve twisted; give dsm or field"),
-        (["--ops", "x448"], "unknown operation 'x448'"),
+        (["--ops", "x448"], "x448 cannot go with the curve ed25519"),
     ],
 )
 def test_options_that_do_not_fit_are_refused(tmp_path, capsys, options, message):
