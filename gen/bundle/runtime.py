@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 
 from ..descriptions.backends import BACKENDS
 from ..printers.public import public_header, with_prefix
-from ..schemes.sources import CPU, files
+from ..schemes.sources import CPU, HOST, files
 from .recipe import Recipe
 
 FOLDER = Path(__file__).parents[2] / "runtime"  # beside the generator, in a checkout and in a wheel alike
@@ -18,7 +18,7 @@ def runtime_files(recipe: Recipe) -> dict[str, str]:
     paths += (path for operation in recipe.operations.values() for path in operation.sources)
     texts = {}
     if not recipe.kernels_only:
-        paths += files("bundle", "choice.c" if options.fallback else "vector_choice.c")
+        paths += HOST + files("bundle", "choice.c" if options.fallback else "vector_choice.c")
         texts["edlanes.h"] = public_header(options.scheme, recipe.operations, reads_environment=False)
     for path in paths:
         texts[PurePosixPath(path).name] = (FOLDER / path).read_text(encoding="utf-8").partition("\n")[2]

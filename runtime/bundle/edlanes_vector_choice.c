@@ -4,6 +4,6 @@
 #include "edlanes_dispatch.h"
 
 edlanes_choice edlanes_default_choice(void) {
-    const edlanes_choice fastest = edlanes_choose(NULL, NULL);
+    const edlanes_choice fastest = edlanes_fastest_choice();
     return fastest.kernels == edlanes_portable_kernels() ? (edlanes_choice){.kernels = NULL} : fastest;
 }

@@ -3,7 +3,8 @@
 
 #include "edlanes_float.h"
 
-enum { CHUNK = EDLANES_TINY ? 1 : 32 }; /* of items that are copied and hashed at a time. It is whole packs */
+enum { CHUNK = EDLANES_TINY ? 1 : 32 };     /* of items that are copied and hashed at a time. It is whole packs */
+enum { ALIGNMENT = EDLANES_TINY ? 8 : 64 }; /* a microcontroller has no cache lines, and no stack to spare */
 
 void edlanes_read_items(const edlanes_verifying *how, const edlanes_kernels *kernels, edlanes_held *held,
                         const edlanes_item *items, size_t count) {
@@ -110,11 +111,10 @@ static void judge_by_halves(const edlanes_kernels *kernels, uint64_t *verdicts, 
 }
 #endif
 
-EDLANES_OWN_FRAME static void judge_together(const edlanes_verifying *how, const edlanes_item *items, size_t count,
-                                             uint8_t *valid) {
-    const edlanes_kernels *kernels = how->choice.kernels;
-    _Alignas(64) edlanes_held held[CHUNK];
-    _Alignas(64) uint64_t verdicts[EDLANES_RULES * CHUNK] = {0};
+EDLANES_OWN_FRAME static void judge_together(const edlanes_verifying *how, const edlanes_kernels *kernels,
+                                             const edlanes_item *items, size_t count, uint8_t *valid) {
+    _Alignas(ALIGNMENT) edlanes_held held[CHUNK];
+    _Alignas(ALIGNMENT) uint64_t verdicts[EDLANES_RULES * CHUNK] = {0};
     edlanes_read_items(how, kernels, held, items, count);
 #ifdef EDLANES_HAS_KERNEL_VERDICTS_HALF
     if (how->choice.method == EDLANES_HALF) {
@@ -135,10 +135,10 @@ edlanes_status edlanes_ordinary_route(const edlanes_verifying *how, const edlane
 #ifdef EDLANES_HAS_KERNEL_VERDICTS_HALF_ALONE
     in_packs = judge_tail(how, items, count, valid);
 #endif
-    edlanes_verifying next = *how;
+    const edlanes_kernels *kernels = how->choice.kernels;
     for (size_t done = 0, taken = 0; done < in_packs; done += taken) {
-        taken = edlanes_smaller(edlanes_choose_next(&next.choice.kernels, in_packs - done), CHUNK);
-        judge_together(&next, items + done, taken, valid + done);
+        taken = edlanes_smaller(edlanes_choose_next(&kernels, in_packs - done), CHUNK);
+        judge_together(how, kernels, items + done, taken, valid + done);
     }
     return edlanes_summary(valid, count);
 }

@@ -123,6 +123,12 @@ const uint8_t *edlanes_next_block(edlanes_lane *lane, edlanes_lane_state state) 
     return block;
 }
 
+/* length % BLOCK by halves, since a CPU of 32 bits divides 64 by a long library function. */
+static uint32_t past_last_block(uint64_t length) {
+    const uint32_t high = (uint32_t)(length >> 32) % BLOCK;
+    return (high * (uint32_t)((UINT64_C(1) << 32) % BLOCK) + (uint32_t)length % BLOCK) % BLOCK;
+}
+
 void edlanes_begin_message(edlanes_lane *lane, edlanes_lane_state state, const edlanes_framing *framing,
                            const edlanes_hash_job *job) {
     const edlanes_hash_state *start = framing->start;
@@ -132,7 +138,7 @@ void edlanes_begin_message(edlanes_lane *lane, edlanes_lane_state state, const e
     lane->job = job;
     lane->body = (edlanes_text){job->body, job->body_len};
     lane->body_at = length + framing->before.length + parts + framing->between.length;
-    lane->done = length - length % BLOCK;
+    lane->done = length - past_last_block(length);
     lane->total = lane->body_at + job->body_len;
     edlanes_copy_state(state, start ? start->words : edlanes_hash_initial, 1);
 }

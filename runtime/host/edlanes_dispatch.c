@@ -10,15 +10,22 @@ _Static_assert(EDLANES_POINT_BYTES == EDLANES_BYTES, "the header and the kernels
 
 static int runs_on(const edlanes_kernels *kernels, unsigned features) { return !(kernels->features & ~features); }
 
-static const edlanes_kernels *choose_backend(const char *name) {
+edlanes_choice edlanes_fastest_choice(void) {
     const unsigned features = edlanes_cpu_features();
-    const edlanes_kernels *fastest = NULL;
+    const edlanes_kernels *fastest = edlanes_portable_kernels();
     for (const edlanes_kernels *each = edlanes_backends; each->name; each++) {
-        if (runs_on(each, features) && (!name || !strcmp(name, each->name))) {
-            fastest = each;
+        fastest = runs_on(each, features) ? each : fastest;
+    }
+    return (edlanes_choice){fastest, fastest->method};
+}
+
+static const edlanes_kernels *find_backend(const char *name) {
+    for (const edlanes_kernels *each = edlanes_backends; each->name; each++) {
+        if (runs_on(each, edlanes_cpu_features()) && !strcmp(name, each->name)) {
+            return each;
         }
     }
-    return fastest;
+    return NULL;
 }
 
 const edlanes_kernels *edlanes_widest_kernels(void) {
@@ -33,7 +40,7 @@ const edlanes_kernels *edlanes_widest_kernels(void) {
 }
 
 edlanes_choice edlanes_choose(const char *backend, const char *method) {
-    const edlanes_kernels *kernels = choose_backend(backend);
+    const edlanes_kernels *kernels = backend ? find_backend(backend) : edlanes_fastest_choice().kernels;
     if (kernels && !method) {
         return (edlanes_choice){kernels, kernels->method};
     }

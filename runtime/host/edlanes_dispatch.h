@@ -15,6 +15,8 @@ typedef struct {
     edlanes_method method;
 } edlanes_choice;
 
+edlanes_choice edlanes_fastest_choice(void);
+
 /* NULL for either name picks the fastest. */
 edlanes_choice edlanes_choose(const char *backend, const char *method);
 

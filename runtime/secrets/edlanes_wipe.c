@@ -49,7 +49,8 @@ CLEARS_REGISTERS static void wipe_registers(void) { edlanes_call_wipe_registers(
 
 /* Where the caller's frame ends, but for a few words. */
 static uintptr_t stack_end(void) {
-    const volatile uintptr_t address = EDLANES_FRAME_ADDRESS(address);
+    volatile uintptr_t address = 0;
+    address = EDLANES_FRAME_ADDRESS(address);
     return address;
 }
 

@@ -12,6 +12,7 @@ from functools import partial
 import pytest
 
 from edlanes.verify_formulas import folder as whole
+from edlanes.verify_formulas.files_in_c import described_sources
 from edlanes.verify_formulas.assembly import AssemblyAudit
 from edlanes.verify_formulas.machine.assemble import assemble
 from edlanes.verify_formulas.manifest import read_manifest
@@ -45,7 +46,7 @@ def failures(folder, backend="avx2"):
         report = whole.audit_folder([manifest])
     else:
         formulas, tables, _ = whole.begin_audit(manifest, report)
-        (source,) = whole.described_sources(manifest)
+        (source,) = described_sources(manifest)
 
         def prove_assembled():
             check_assembly(source.path, "elf")

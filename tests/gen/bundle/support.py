@@ -40,7 +40,7 @@ _TARGETS = {}
 def _remembered_target(name, options):
     """Scheduling takes seconds, and depends on neither the syntax nor the format."""
     key = (name, options.groups, options.prefix, options.prime, options.small, options.fallback, repr(options.model))
-    key += (options.scheme.group.curve, options.tiny)
+    key += (options.scheme.group.curve, options.tiny, options.language)
     if key not in _TARGETS:
         _TARGETS[key] = build_target(name, options)
     return _TARGETS[key]

@@ -94,6 +94,6 @@ def test_the_branches_for_msvc_work_without_atomics():
     """MSVC itself is not here. Clang takes those branches if it has that compiler's macros in place of its own."""
     lacks = ["-U__GNUC__", "-U__clang__", "-U__x86_64__", "-U__SIZEOF_INT128__", "-D_Atomic=@", "-D__asm__=@"]
     compiler = (*clang_for("x86_64-linux-musl", "x86_64-linux-musl", "generic-musl"), "-fPIC", "-fdeclspec")
-    inputs = c_objects(*compiler, "-D_MSC_VER=1930", *lacks)
+    inputs = c_objects(*compiler, "-D_MSC_VER=1930", "-D_alloca=__builtin_alloca", *lacks)
     assert run(linked("gcc", PROGRAMS / "self_test.c", *inputs)) == "0\n"
     assert check_verdicts([linked("gcc", PROGRAMS / "verdicts.c", *inputs)], vector_cases("speccheck")) == "portable"

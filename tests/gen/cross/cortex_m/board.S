@@ -31,7 +31,10 @@ print:
  * of stack, and a hash of what it has left there. */
     .thumb_func
 measure:
-    push {r4, r5, r6, lr}
+    push {r4-r12, lr}
+    .irp saved, r6, r7, r8, r9, r10, r11
+    mov \saved, #0 /* the call may push it */
+    .endr
     mov r4, r1
     ldr r1, =stack_bottom
     ldr r2, =PAINT
@@ -62,4 +65,4 @@ measure:
     cmp r1, sp
     blo 3b
     str r2, [r4, #8]
-    pop {r4, r5, r6, pc}
+    pop {r4-r12, pc}

@@ -65,7 +65,6 @@ static void print_hex(uint32_t number) {
     print(digits);
 }
 
-/* It keeps nothing in a register, since a call would save that on its stack. */
 int main(void) {
     static int (*const calls[])(void) = {make_key, sign, verify, exchange, sign_prehashed};
     static uint32_t figures[FIGURES];

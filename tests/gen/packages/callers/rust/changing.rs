@@ -14,7 +14,7 @@ fn main() {
     std::thread::spawn(|| loop {
         SHARED[0].fetch_xor(1, Relaxed);
     });
-    // SAFETY: none by Rust's rules, which is the case under test. Only C reads these bytes.
+    // SAFETY: none by Rust's rules, which is the case under test.
     let message = unsafe { std::slice::from_raw_parts(SHARED.as_ptr().cast::<u8>(), LENGTH) };
     for _ in 0..2000 {
         if let Ok(signature) = key.try_sign(message) {

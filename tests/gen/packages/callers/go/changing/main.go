@@ -33,7 +33,7 @@ func whileChanging(one, other []byte, call func(changing []byte)) {
 }
 
 func requireEither(signatures [][]byte, err error, one, other []byte) {
-	if err != nil && (err != lanes.ErrChanged || signatures != nil) {
+	if err != nil {
 		panic(err)
 	}
 	for _, signature := range signatures {
