@@ -22,7 +22,7 @@ PACKAGE_SOURCES := pyproject.toml $(wildcard python/CMakeLists.txt python/native
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all install setup demo generate retarget schedules audit audit-runtime bench test-programs test test-curves test-cross test-packaging test-retarget test-long test-long-ed448 test-long-jq255 test-mutants lint format clean
+.PHONY: all install setup demo generate retarget schedules audit audit-runtime bench test-programs test test-curves test-cross test-packaging test-ports test-retarget test-long test-long-ed448 test-long-jq255 test-mutants lint format clean
 
 all: $(if $(CPU),retarget)
 	@tools/require --check build
@@ -85,6 +85,11 @@ test-packaging: setup all
 	@tools/require build test
 	EDLANES_BUILD="$(abspath $(BUILD))" $(VENV)/bin/python -m pytest -q -rsfE tests/gen/packages
 
+# CometBFT and ed25519-zebra on bundles, under their own tests. Needs the network.
+test-ports: setup
+	@tools/require build test
+	EDLANES_BUILD="$(abspath $(BUILD))" $(VENV)/bin/python -m pytest -q -rsfE tests/ports $(ARGS)
+
 # Every shipped CPU model and many primes, through the audit and the kernel tests.
 test-retarget: setup
 	@tools/require build test
@@ -118,6 +123,8 @@ format: setup
 	@tools/require lint
 	$(VENV)/bin/ruff format
 	git ls-files '*.c' '*.h' ':!generated' ':!runtime/edlanes.h' | xargs clang-format -i
+	git ls-files '*.go' | xargs gofmt -w
+	git ls-files '*.rs' | xargs rustfmt --edition 2021
 
 clean:
 	rm -rf $(BUILD)

@@ -76,7 +76,7 @@ endif()
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 list(TRANSFORM test_files REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
 list(REMOVE_DUPLICATES folders)
-list(REMOVE_ITEM folders gen/cross gen/packages) # these have targets of their own
+list(REMOVE_ITEM folders gen/cross gen/packages ports) # these have targets of their own
 foreach(folder IN LISTS folders)
   file(GLOB own_files ${folder}/test_*.py)
   add_test(NAME ${folder} COMMAND ${EDLANES_PYTHON} -m pytest -q -rsfE ${own_files}

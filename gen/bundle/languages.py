@@ -9,9 +9,9 @@ from ..pipeline.options import Options
 
 _RUST_NAMES = (
     "abstract alloc as async await become box break build const continue core crate deps do dyn ed25519 else enum "
-    "examples extern false final fn for gen getrandom if impl in incremental let loop macro match mod move mut override priv "
-    "proc_macro pub ref return self signature static std struct super test trait true try type typeof unsafe unsized "
-    "use virtual where while yield zeroize"
+    "examples extern false final fn for gen getrandom if impl in incremental let loop macro match mod move mut "
+    "override priv proc_macro pub ref return self signature static std struct super test trait true try type typeof "
+    "unsafe unsized use virtual where while yield zeroize"
 )
 _GO_NAMES = (
     "all archive break bufio builtin bytes case chan cmd cmp compress const container context continue crypto database "
@@ -85,8 +85,8 @@ _RUST = Language(
         "known": "buffer known",
         "combined": "buffer chunk combined",
         "dsm": "dsm",
-        "sign": "hash keys multiply secret sign variant",
-        "x25519": "multiply secret x25519",
+        "sign": "hash keys secret sign variant",
+        "x25519": "secret x25519",
         **_VARIANTS,
         "points": "buffer desk edwards25519 group hash scalars secret",
         "ristretto255": "buffer desk group ristretto255 scalars secret",

@@ -41,8 +41,8 @@ def _parser() -> argparse.ArgumentParser:
         "--ops",
         action="append",
         metavar="NAME",
-        help=f"{', '.join(ED25519.operations)}; may be repeated (default: verify; for Rust and Go also combined and sign; "
-        "for another curve, all that it has, where x448 or ecdh takes the place of x25519)",
+        help=f"{', '.join(ED25519.operations)}; may be repeated (default: verify; for Rust and Go also combined and "
+        "sign; for another curve, all that it has, where x448 or ecdh takes the place of x25519)",
     )
     parser.add_argument(
         "--method",

@@ -15,11 +15,10 @@ from ..ir.paths import path_of
 from ..ir.program import Assign, Call, Claim, Loop, Parameter, Phase, Region, Routine, Statement, Straight, When
 from .portable import variable_name
 
-_HELPERS = ("mul32", "choose", "majority", "fadd", "fsub", "fmul", "fdiv", "fmadd", "fnmadd", "narrow")
+_HELPERS = ("mul32", "choose", "majority", "fadd", "fsub", "fmul", "fdiv", "fmadd", "fnmadd")
 # The operations that are calls of helpers in every language. `*` stands for all the operands.
 CALLS = {op: op + "(*)" for op in _HELPERS} | {
     "select": "choose(*)", "sign": "mask_of(*)", "bswap": "reversed(*)", "ror": "rotated(*, {n})",
-    "mul_wide": "mul_wide(*)", "add_wide": "add_wide(*)", "shr_wide": "shr_wide(*, {n})",
 }  # fmt: skip
 
 
@@ -37,7 +36,8 @@ class FallbackPrinter:
     def function(self) -> str:
         raise NotImplementedError
 
-    def declare_value(self, name: str, text: str, *, wide: bool) -> str:
+    def declare_value(self, value: Value, texts: Mapping[Value, str]) -> Iterator[str]:
+        """`texts` has its name, and those of its operands."""
         raise NotImplementedError
 
     def declare_pointer(self, name: str, text: str) -> str:
@@ -121,8 +121,7 @@ class FallbackPrinter:
     def expression(self, value: Value, texts: Mapping[Value, str]) -> str:
         if value.place:
             return f"{self.access('load', value)})"
-        widens = value.op == "add_wide"
-        operands = [f"widened({texts[arg]})" if widens and not arg.wide else texts[arg] for arg in value.args]
+        operands = [texts[arg] for arg in value.args]
         if all(arg.op == "const" for arg in value.args):
             operands[0] = self.typed_constant.format(operands[0])
         return self.expressions[value.op].replace("(*", "(" + ", ".join(operands)).format(*operands, n=value.number)
@@ -145,7 +144,7 @@ class FallbackPrinter:
                 if value.note not in notes:
                     notes.add(value.note)
                     yield f"// {value.note}"
-                yield self.declare_value(texts[value], self.expression(value, texts), wide=value.wide)
+                yield from self.declare_value(value, texts)
 
         for value in code:
             for each in value.args if value.op in EFFECTS else [value] if value.args else []:

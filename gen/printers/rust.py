@@ -1,7 +1,9 @@
 """Routines as Rust."""
 
+from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
+from ..ir.block import Value
 from ..ir.memory import FRAME, WORD
 from .fallback import CALLS, FallbackPrinter
 
@@ -15,6 +17,7 @@ class RustPrinter(FallbackPrinter):
         "add": "u64::wrapping_add(*)", "sub": "u64::wrapping_sub(*)", "mul64": "u64::wrapping_mul(*)",
         "shl": "{} << {n}", "shr": "{} >> {n}",
         "and": "{} & {}", "or": "{} | {}", "xor": "{} ^ {}", "andnot": "!{} & {}", "xor3": "{} ^ {} ^ {}",
+        "narrow": "narrow(*)", "mul_wide": "mul_wide(*)", "add_wide": "add_wide(*)", "shr_wide": "shr_wide(*, {n})",
     }  # fmt: skip
 
     def function(self) -> str:
@@ -31,8 +34,11 @@ class RustPrinter(FallbackPrinter):
         head = f"unsafe fn {self.names.local(routine.name)}({parameters}){' -> usize' * self.reports_stack} {{"
         return "\n".join([head, *(self.indent + line for line in opening), *body, "}"])
 
-    def declare_value(self, name: str, text: str, *, wide: bool) -> str:
-        return f"let {name}: u{128 if wide else 64} = {text};"
+    def declare_value(self, value: Value, texts: Mapping[Value, str]) -> Iterator[str]:
+        name = texts[value]
+        if value.op == "add_wide":
+            texts = {arg: texts[arg] if arg.wide else f"widened({texts[arg]})" for arg in value.args}
+        yield f"let {name}: u{128 if value.wide else 64} = {self.expression(value, texts)};"
 
     def declare_pointer(self, name: str, text: str) -> str:
         return f"let mut {name}: Pointer = {text};"

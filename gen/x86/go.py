@@ -7,6 +7,7 @@ frames have one layout.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import iced_x86 as iced
 
@@ -50,10 +51,9 @@ def _is_low_half(operand: Operand) -> bool:
 
 
 def _encoded(line: Line) -> bytes:
-    def number(register: str | None) -> iced.Register:
+    def number(register: str | None) -> Any:
         name = register if not register or "mm" in register else _whole(register)
-        found: iced.Register = getattr(iced.Register, (name or "none").upper())
-        return found
+        return getattr(iced.Register, (name or "none").upper())
 
     code, (result, first, second) = _AS_BYTES[line.mnemonic], line.operands
     assert isinstance(result, str) and isinstance(first, str) and isinstance(second, str | Address)

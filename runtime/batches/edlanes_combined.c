@@ -11,8 +11,8 @@ enum { PER_DIGEST = EDLANES_DIGEST_BYTES / EDLANES_COEFFICIENT_BYTES, DRAWN_TOGE
 enum { POINT_FLAGS = 3 }; /* the vectors that end a pack of decoded points */
 
 /* Each item that is valid so far gets a coefficient, and any other gets 0. Coefficients come from the hash of the seed
- * and a position. They depend on nothing in the items, so no two can be made to cancel. Gives 0 if one starts with three
- * zero bytes: the bound on the search rests on never using those. */
+ * and a position. They depend on nothing in the items, so no two can be made to cancel. Gives 0 if one starts with
+ * three zero bytes: the bound on the search rests on never using those. */
 static int draw_coefficients(const edlanes_chunk *chunk, const uint8_t *seed, uint64_t position, const uint8_t *valid) {
     int are_usable = 1;
     memset(chunk->drawn, 0, chunk->packs * chunk->kernels->lanes * sizeof *chunk->drawn);

@@ -19,6 +19,9 @@ var (
 // Backend names the backend in use, such as "avx2". The names of those in Go start with "portable".
 func Backend() string { return chosen.name }
 
+// summary is the one place that branches on verdicts, which may follow from secrets.
+//
+//go:noinline
 func summary(valid []bool) error {
 	if slices.Contains(valid, false) {
 		return ErrInvalid

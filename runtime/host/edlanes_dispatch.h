@@ -31,12 +31,8 @@ static inline const edlanes_kernels *edlanes_portable_kernels(void) { return &ed
 /* The backend for an item that would have a pack of `kernels` to itself. Where no kernel can spread it over the lanes,
  * 64-bit products in general registers are sooner done. */
 static inline const edlanes_kernels *edlanes_lone_kernels(const edlanes_kernels *kernels) {
-#ifdef EDLANES_HAS_PORTABLE64
-    if (!EDLANES_HAS_QUADS && kernels->lanes > 1) {
-        return &edlanes_backends[1];
-    }
-#endif
-    return kernels;
+    const edlanes_kernels *second = &edlanes_backends[1]; /* portable64, if this build has it */
+    return !EDLANES_HAS_QUADS && kernels->lanes > 1 && second->lanes == 1 ? second : kernels;
 }
 
 /* How many of the items that are left to take next, and on which backend. */

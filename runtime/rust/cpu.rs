@@ -11,6 +11,7 @@ pub const AVX512BW: u32 = 1 << 5;
 pub const AVX512VL: u32 = 1 << 6;
 pub const AVX512IFMA: u32 = 1 << 7;
 
+#[allow(unused_imports)] // only operations on secrets need the second
 pub use platform::{features, in_fixed_time};
 
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2", not(target_env = "sgx"), not(miri))))]

@@ -53,6 +53,8 @@ impl Error {
         Self::Length.unless(lengths.windows(2).all(|pair| pair[0] == pair[1]))
     }
 
+    /// The one place that branches on verdicts, which may follow from secrets.
+    #[inline(never)]
     pub(crate) fn summary(valid: &[bool]) -> Result<(), Self> {
         Self::Invalid.unless(valid.iter().fold(true, |all, &each| all & each))
     }

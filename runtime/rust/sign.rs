@@ -8,8 +8,7 @@ use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use crate::hash::{Digest, Job, Sha512, BLOCK};
 use crate::kernels::{input, output, read_once, Engine, Row, MOST_LANES};
-use crate::multiply::{Entry, Multiplication, BATCH, POINT, SCALAR};
-use crate::secret::{any_set, clamp, give, with_secrets};
+use crate::secret::{any_set, clamp, give, with_secrets, Entry, Multiplication, BATCH, POINT, SCALAR};
 use crate::variant::{Form, Scheme};
 use crate::{Error, Rule, Signature, Variant, VerifyingKey};
 

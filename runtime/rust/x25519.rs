@@ -3,8 +3,7 @@
 //! X25519, in constant time. It keeps no secret: the scalars and the results are the caller's to wipe.
 
 use crate::kernels::{Engine, Row, MOST_LANES};
-use crate::multiply::{Multiplication, BATCH, POINT, SCALAR};
-use crate::secret::{any_set, clamp, with_secrets};
+use crate::secret::{any_set, clamp, with_secrets, Multiplication, BATCH, POINT, SCALAR};
 use crate::Error;
 
 /// `shared[i] = X25519(scalars[i], points[i])` of RFC 7748.

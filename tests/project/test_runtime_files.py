@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from edlanes.gen.bundle.languages import LANGUAGES
 from edlanes.gen.schemes.catalog import SCHEMES
 from edlanes.gen.schemes.sources import CPU
 
@@ -26,10 +27,16 @@ def test_the_library_has_the_files_of_ed25519():
 
 
 def test_every_file_is_listed_and_has_a_name_of_its_own():
-    present = [path for path in RUNTIME.glob("*/*") if path.parent.name != "bundle"]
+    present = [path for path in RUNTIME.glob("*/*") if path.parent.name not in ("bundle", "go", "rust")]
     everything = listed(each for scheme in SCHEMES.values() for each in scheme.operations.values())
     assert set(present) == {*everything, ENVIRONMENT}
     assert len({path.name for path in present}) == len(present)
+
+
+@pytest.mark.parametrize("language", [LANGUAGES["go"], LANGUAGES["rust"]], ids=["go", "rust"])
+def test_every_file_of_a_package_is_listed(language):
+    present = {path.name for path in (RUNTIME / language.name).iterdir()}
+    assert present == set(language.sources(language.stems, has_assembly=True))
 
 
 @pytest.mark.parametrize("scheme", SCHEMES.values(), ids=SCHEMES)

@@ -12,8 +12,8 @@ from functools import partial
 import pytest
 
 from edlanes.verify_formulas import folder as whole
-from edlanes.verify_formulas.files_in_c import described_sources
 from edlanes.verify_formulas.assembly import AssemblyAudit
+from edlanes.verify_formulas.files_in_c import described_sources
 from edlanes.verify_formulas.machine.assemble import assemble
 from edlanes.verify_formulas.manifest import read_manifest
 from edlanes.verify_formulas.printed.audit import PrintedAudit

@@ -28,7 +28,8 @@ from .fallback import as_c
 from .go_assembly import GoCode, assemble_go
 from .rust_assembly import assemble_rust
 
-Formulas, Tables = Mapping[str, Formula], Mapping[str, bytes]
+Formulas = Mapping[str, Formula]
+Tables = Mapping[str, bytes]
 _COMPILER = (
     "for the backends in {0}, whose source is what was proved: the {0} compiler, to translate it rightly and to add no "
     "branch or look-up that depends on a secret"

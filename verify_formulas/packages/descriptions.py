@@ -70,7 +70,7 @@ def _sizes(backend: Described) -> dict[str, str]:
 
 def _check_fields(lines: Lines, backend: Described, exact: Mapping[str, str], chosen: Mapping[str, str]) -> set[str]:
     """`chosen` has a pattern for each value that is the generator's choice. Gives the features that are asked for."""
-    found = dict(each.groups() for each in lines.each(r"(\w+): (.*),"))  # neither language allows a field twice
+    found = {each[1]: each[2] for each in lines.each(r"(\w+): (.*),")}  # neither language allows a field twice
     patterns = {name: re.escape(value) for name, value in exact.items()} | dict(chosen)
     for name in sorted(found.keys() | patterns.keys()):
         is_right = name in found and name in patterns and re.fullmatch(patterns[name], found[name])

@@ -59,6 +59,7 @@ class _Hole(NamedTuple):
 _HOLES = {
     "NAME": _Hole(_NAME),
     "COUNT": _Hole(r"\d+"),
+    "LOW": _Hole(r"[1-9]\d{0,2}"),  # Go has no object at such an address
     "SHIFT": _Hole(r"[1-5]?\d|6[0-3]"),
     "WORDS": _Hole(r"[1-9]\d*", lambda text: str(8 * int(text))),
     "ROUNDS": _Hole(rf"\d+|{_NAME}"),
@@ -88,8 +89,6 @@ _WORDS_IN_BOTH = {
     "mul32(WORD1, WORD2)": "mul32(WORD1, WORD2)",
     "mask_of(WORD)": "mask_of(WORD)",
     "choose(WORD1, WORD2, WORD3)": "((WORD2 ^ WORD3) & WORD1) ^ WORD3",
-    "narrow(NAME2)": "(u64)NAME2",
-    "shr_wide(NAME2, SHIFT)": "(u64)(NAME2 >> SHIFT)",
     "fadd(WORD1, WORD2)": "bits(real(WORD1) + real(WORD2))",
     "fsub(WORD1, WORD2)": "bits(real(WORD1) - real(WORD2))",
     "fmul(WORD1, WORD2)": "bits(real(WORD1) * real(WORD2))",
@@ -100,6 +99,8 @@ _WORDS_IN_BOTH = {
 _WORDS_IN_GO = {
     **{f"WORD1 {operator} WORD2": f"WORD1 {operator} WORD2" for operator in "+-*"},
     "WORD1 &^ WORD2": "~WORD2 & WORD1",
+    "NAME2.low": "(u64)NAME2",
+    "NAME2.low>>SHIFT | NAME2.high<<(64-SHIFT)": "(u64)(NAME2 >> SHIFT)",
 }
 _WORDS_IN_RUST = {
     "u64::wrapping_add(WORD1, WORD2)": "WORD1 + WORD2",
@@ -109,8 +110,21 @@ _WORDS_IN_RUST = {
     "majority(WORD1, WORD2, WORD3)": "((WORD1 ^ WORD2) & (WORD2 ^ WORD3)) ^ WORD2",
     "rotated(WORD, SHIFT)": "(WORD >> SHIFT) | (WORD << (64 - SHIFT))",
     "reversed(WORD)": "reversed(WORD)",
+    "narrow(NAME2)": "(u64)NAME2",
+    "shr_wide(NAME2, SHIFT)": "(u64)(NAME2 >> SHIFT)",
 }
-_WIDE_VALUES = {"mul_wide(WORD1, WORD2)": "(u128)WORD1 * WORD2", "add_wide(WIDE1, WIDE2)": "WIDE1 + WIDE2"}
+_WIDE_IN_RUST = {"mul_wide(WORD1, WORD2)": "(u128)WORD1 * WORD2", "add_wide(WIDE1, WIDE2)": "WIDE1 + WIDE2"}
+# An operand of a wide sum in Go: its low half, its high half, and the same in C. No NAME can hide _carry.
+_FIRST, _SECOND = ([(f"NAME{n}.low", f"NAME{n}.high", f"NAME{n}"), (f"WORD{n}", "0", f"(u128)WORD{n}")] for n in "12")
+_WIDE_IN_GO = {
+    "NAME.high, NAME.low = bits.Mul64(WORD1, WORD2)": "(u128)WORD1 * WORD2",
+    **{
+        f"NAME.low, _carry = bits.Add64({low}, {other_low}, 0)\n"
+        f"NAME.high, _ = bits.Add64({high}, {other_high}, _carry)": f"{first} + {second}"
+        for low, high, first in _FIRST
+        for other_low, other_high, second in _SECOND
+    },
+}
 _SIMPLE_STATEMENTS = {
     "store(PLACE, WORD)": "store(PLACE, WORD);",
     "store_little(PLACE, WORD)": "store_little(PLACE, WORD);",
@@ -122,7 +136,9 @@ _GO_EXPORT = " (lowest uintptr) {\nNAME2(ARGUMENTS)\nreturn ^uintptr(0)\n}"
 _STATEMENTS = {
     "go": {
         **{f"NAME := {go}": f"u64 NAME = {c};" for go, c in (_WORDS_IN_BOTH | _WORDS_IN_GO).items()},
-        **{f"NAME := {go}": f"u128 NAME = {c};" for go, c in _WIDE_VALUES.items()},
+        **{f"var NAME wide\n{go}": f"u128 NAME = {c};" for go, c in _WIDE_IN_GO.items()},
+        "var _carry uint64": "",
+        "if address(NAME) == LOW {\npanic(0)\n}": "",
         **_SIMPLE_STATEMENTS,
         **_BRACES,
         "var NAME pointer = ADDRESS": "unsigned char *NAME = ADDRESS;",
@@ -136,7 +152,7 @@ _STATEMENTS = {
     },
     "rust": {
         **{f"let NAME: u64 = {rust};": f"u64 NAME = {c};" for rust, c in (_WORDS_IN_BOTH | _WORDS_IN_RUST).items()},
-        **{f"let NAME: u128 = {rust};": f"u128 NAME = {c};" for rust, c in _WIDE_VALUES.items()},
+        **{f"let NAME: u128 = {rust};": f"u128 NAME = {c};" for rust, c in _WIDE_IN_RUST.items()},
         **{f"{rust};": c for rust, c in _SIMPLE_STATEMENTS.items()},
         **_BRACES,
         "let mut NAME: Pointer = ADDRESS;": "unsigned char *NAME = ADDRESS;",

@@ -1,8 +1,8 @@
 """A file in Go's assembly: the bytes that `go tool asm` lists, and then the same code with its frames on the stack.
 
 Go's kernels keep their frames in a workspace that R15 points into, and only return addresses on the real stack. The
-proofs know frames that rsp points to. So `GoCode` reads R15 as rsp, after it has checked that nothing else tells the two
-apart.
+proofs know frames that rsp points to. So `GoCode` reads R15 as rsp, after it has checked that nothing else tells the
+two apart.
 """
 
 import os
@@ -75,10 +75,9 @@ def assemble_go(path: Path, prefix: str, backend: str) -> Object:
     for name, kind, size, body in listed:
         data, is_code = bytes.fromhex("".join(_BYTES.findall(body))), kind == "STEXT"
         require(len(data) == int(size) or not is_code, f"Go's assembler did not list all of {name}")
-        section = Section(
-            f".{'text' if is_code else 'rodata'}.{name}", data.ljust(int(size), b"\0"), WORD, is_code, False
-        )
-        symbols[name] = Symbol(name, section, 0, exported=f"TEXT\t{_PACKAGE}.{name}(SB)" in body)
+        title = f".{'text' if is_code else 'rodata'}.{name}"
+        own = Section(title, data.ljust(int(size), b"\0"), WORD, is_code, False)
+        symbols[name] = Symbol(name, own, 0, exported=f"TEXT\t{_PACKAGE}.{name}(SB)" in body)
     places = []
     for name, _, _, body in listed:
         section = symbols[name].section

@@ -21,7 +21,7 @@ _SETTLED = (
     r"EDLANES_(?:HAS_KERNEL_\w+|HASH_COUNTS|HASH_IS_SPONGE|ALWAYS_HAS_DOMAIN)"
     r"|NDEBUG|EDLANES_GET_FLOATS"  # the switches
 )
-_PLATFORM = r"\bEDLANES_(?:ASSEMBLY|(?:HAS_(?!KERNEL_|R\b)|NO_|IF_|AT_|BACKEND_)\w+|SPELL|QUOTE)\b"
+_PLATFORM = r"\bEDLANES_(?:ASSEMBLY|(?:HAS_(?!KERNEL_|R\b|QUADS\b)|NO_|IF_|AT_|BACKEND_)\w+|SPELL|QUOTE)\b"
 _DECORATIONS = {
     "EDLANES_API": ('__attribute__((visibility("default")))',),
     "EDLANES_BEGIN_INTERNAL": ('_Pragma("GCC visibility push(hidden)")', 'extern "C" {'),

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import pytest
+
 from edlanes.gen.bundle.languages import LANGUAGES
 
 from ...harness.driver import run_driver
@@ -32,6 +34,12 @@ def whole_package(language, backend=FASTEST):
 
 def cargo(folder, *words, **variables):
     return run("env", "-C", folder, "cargo", *words, CARGO_TARGET_DIR=str(CRATES), **variables)
+
+
+def require_target(target):
+    if not Path(run("rustc", "--print", "target-libdir", "--target", target).strip()).is_dir():
+        pytest.skip(f"NOT TESTED: Rust for {target}. Run: rustup target add {target}")
+    return target
 
 
 def go(folder, *words, **variables):
