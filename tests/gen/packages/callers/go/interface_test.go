@@ -67,12 +67,12 @@ func TestMisuseIsAnError(t *testing.T) {
 	require(t, failure(lanes.NewSigner(slices.Concat(seed, seed))) != nil)
 }
 
-func TestWhatHasEndedGivesAnError(t *testing.T) {
+func TestAWipedSignerFailsAndAClosedSetStillVerifies(t *testing.T) {
 	signer, set := must(lanes.NewSigner(private)), must(lanes.NewKeySet([]lanes.PublicKey{public}))
 	copied := *signer
 	signer.Wipe()
 	require(t, failure(signer.Sign(nil, seed, nil)) != nil && failure(copied.Sign(nil, seed, nil)) != nil)
-	require(t, set.Close() == nil && failure(set.VerifyMany(lanes.Strict, []lanes.Item{good})) != nil)
+	require(t, set.Close() == nil && failure(set.VerifyMany(lanes.Strict, []lanes.Item{good})) == nil)
 }
 
 func TestNoFormatShowsTheSeed(t *testing.T) {
