@@ -41,7 +41,7 @@ static int draw_coefficients(const edlanes_chunk *chunk, const uint8_t *seed, ui
 static int sum_is_small(const edlanes_chunk *self) {
     const edlanes_kernels *kernels = self->kernels;
     const uint8_t *keys = self->decoded + self->packs * kernels->decoded_bytes;
-    uint64_t small[EDLANES_MOST_LANES];
+    uint64_t small[EDLANES_MOST_LANES] = {0};
     memcpy(self->weights, self->drawn, self->packs * kernels->lanes * sizeof *self->weights);
     edlanes_call_open_sum(kernels, self->sum);
     if (edlanes_takes_buckets(self->count, self->keys)) {
@@ -98,6 +98,7 @@ static void judge_each(const edlanes_chunk *self, edlanes_rule rule, uint8_t *va
 EDLANES_OWN_FRAME static void judge_together(edlanes_chunk *self, edlanes_rule rule, const uint8_t *seed,
                                              size_t position, uint8_t *valid) {
     const edlanes_kernels *kernels = self->kernels;
+    memset(self->verdicts, 0, (self->packs + 1) * kernels->lanes * EDLANES_RULES * sizeof *self->verdicts);
     edlanes_decode_chunk(self);
     edlanes_gather_keys(self, POINT_FLAGS * kernels->lanes * sizeof(uint64_t));
     edlanes_call_admit_items(kernels, self->verdicts, self->held, self->own_keys, self->decoded, self->packs);

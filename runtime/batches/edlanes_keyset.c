@@ -100,7 +100,7 @@ static int build_tables(edlanes_keyset *set) {
     set->tables = built ? edlanes_allocate(set->count * set->key_bytes, &set->tables_block) : NULL;
     for (size_t done = 0; set->tables && done < set->count; done += lanes) {
         const size_t count = edlanes_smaller(set->count - done, lanes);
-        uint64_t flags[FLAGS * EDLANES_MOST_LANES];
+        uint64_t flags[FLAGS * EDLANES_MOST_LANES] = {0};
         edlanes_row encodings[EDLANES_MOST_LANES] = {{0}};
         for (size_t lane = 0; lane < count; lane++) {
             memcpy(encodings[lane], set->keys[done + lane].bytes, EDLANES_BYTES);

@@ -58,7 +58,7 @@ EDLANES_OWN_FRAME static void compare_queued(const edlanes_verifying *how, const
     const edlanes_kernels *kernels = how->keys->kernels;
     _Alignas(64) edlanes_held held[QUEUE];
     _Alignas(64) uint8_t waiting[SCRATCH];
-    _Alignas(64) uint64_t verdicts[EDLANES_RULES * QUEUE];
+    _Alignas(64) uint64_t verdicts[EDLANES_RULES * QUEUE] = {0};
     hold(how, held, known->items, known->keys, known->count);
     edlanes_call_verdicts_known(kernels, verdicts, held, waiting, how->keys->tables,
                                 edlanes_packs(kernels, known->count));
@@ -81,8 +81,8 @@ static void flush_known(const edlanes_verifying *how, queue *known, queue *ordin
 EDLANES_OWN_FRAME static int compare_alone(const edlanes_verifying *how, edlanes_item item, const edlanes_key *key,
                                            uint8_t *verdict) {
     edlanes_held held[EDLANES_MOST_LANES];
-    uint64_t verdicts[EDLANES_RULES * EDLANES_MOST_LANES];
-    uint64_t right[EDLANES_MOST_LANES];
+    uint64_t verdicts[EDLANES_RULES * EDLANES_MOST_LANES] = {0};
+    uint64_t right[EDLANES_MOST_LANES] = {0};
     hold(how, held, &item, &key, 1);
     edlanes_call_verdicts_known_alone(how->keys->kernels, verdicts, right, held, how->keys->tables);
     edlanes_pick_verdicts(how->keys->kernels, how->rule, verdicts, 1, verdict);

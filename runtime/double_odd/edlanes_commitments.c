@@ -24,6 +24,8 @@ static void judge(const edlanes_kernels *kernels, const edlanes_framing *challen
     for (size_t index = 0; !EDLANES_HAS_R && index < count; index++) {
         memcpy(held[index].digest, held[index].commitment, EDLANES_S_AT);
     }
+    memset(space->points, 0, count * sizeof *space->points);
+    memset(space->good, 0, count * sizeof *space->good);
     edlanes_call_recommit(kernels, space->points, space->good, space->pending, held, edlanes_packs(kernels, count));
     for (size_t index = 0; !EDLANES_HAS_R && index < count; index++) {
         memcpy(held[index].commitment, space->points[index], EDLANES_BYTES);

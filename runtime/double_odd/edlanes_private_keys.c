@@ -6,7 +6,7 @@ void edlanes_expand_keys(const edlanes_kernels *kernels, const uint8_t *private_
                          edlanes_entry *entries, uint8_t *prefixes) {
     for (size_t first = 0; first < count; first += kernels->lanes) {
         edlanes_row scalars[EDLANES_MOST_LANES];
-        uint64_t in_range[EDLANES_MOST_LANES];
+        uint64_t in_range[EDLANES_MOST_LANES] = {0};
         edlanes_read_rows(scalars, kernels->lanes, private_keys, first, count - first);
         edlanes_call_check_scalars(kernels, in_range, scalars, 1);
         for (size_t lane = 0, index = first; lane < kernels->lanes && index < count; lane++, index++) {

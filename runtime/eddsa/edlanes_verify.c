@@ -82,7 +82,7 @@ static size_t judge_tail(const edlanes_verifying *how, const edlanes_item *items
     for (size_t index = left; index < count; index++) {
         edlanes_held held;
         edlanes_split split;
-        uint64_t verdicts[EDLANES_RULES * EDLANES_MOST_LANES];
+        uint64_t verdicts[EDLANES_RULES * EDLANES_MOST_LANES] = {0};
         prepare_one(how, &items[index], &held, split);
         edlanes_call_verdicts_half_alone(kernels, verdicts, &held, split);
         edlanes_pick_verdicts(kernels, how->rule, verdicts, 1, &valid[index]);

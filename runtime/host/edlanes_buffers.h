@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
-/* The caller's buffers, and the rows in which the kernels take their contents. */
+/* The caller's buffers, and the rows in which the kernels take their contents.
+ *
+ * A memory sanitizer cannot see assembly write. So the runtime first clears each output of a kernel that it reads. */
 #ifndef EDLANES_BUFFERS_H
 #define EDLANES_BUFFERS_H
 

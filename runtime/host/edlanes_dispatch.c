@@ -19,7 +19,7 @@ edlanes_choice edlanes_fastest_choice(void) {
     return (edlanes_choice){fastest, fastest->method};
 }
 
-static const edlanes_kernels *find_backend(const char *name) {
+static const edlanes_kernels *backend_called(const char *name) {
     for (const edlanes_kernels *each = edlanes_backends; each->name; each++) {
         if (runs_on(each, edlanes_cpu_features()) && !strcmp(name, each->name)) {
             return each;
@@ -40,7 +40,7 @@ const edlanes_kernels *edlanes_widest_kernels(void) {
 }
 
 edlanes_choice edlanes_choose(const char *backend, const char *method) {
-    const edlanes_kernels *kernels = backend ? find_backend(backend) : edlanes_fastest_choice().kernels;
+    const edlanes_kernels *kernels = backend ? backend_called(backend) : edlanes_fastest_choice().kernels;
     if (kernels && !method) {
         return (edlanes_choice){kernels, kernels->method};
     }

@@ -23,6 +23,7 @@ static size_t multiply_some(edlanes_choice choice, const uint8_t *const inputs[I
     for (size_t index = 0; index < INPUTS; index++) {
         edlanes_read_rows(space.rows[index], packs * choice.kernels->lanes, inputs[index], done, taken);
     }
+    memset(space.good, 0, packs * choice.kernels->lanes * sizeof *space.good);
     edlanes_call_differences(choice.kernels, choice.method, space.rows[POINTS], space.good, space.pending,
                              space.rows[S], space.rows[H], packs);
     for (size_t index = 0; index < taken; index++) {

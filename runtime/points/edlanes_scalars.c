@@ -25,7 +25,7 @@ static edlanes_status invert(const edlanes_kernels *kernels, const void *argumen
     const edlanes_bulk_call *call = arguments;
     edlanes_row scalars[TOGETHER];
     edlanes_row earlier[TOGETHER];
-    uint64_t is_zero[TOGETHER];
+    uint64_t is_zero[TOGETHER] = {0};
     unsigned bad = 0;
     for (size_t done = 0; done < call->count; done += TOGETHER) {
         const size_t count = edlanes_smaller(call->count - done, TOGETHER);

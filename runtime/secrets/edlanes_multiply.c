@@ -40,8 +40,8 @@ unsigned edlanes_multiply(const edlanes_kernels *kernels, edlanes_multiplication
     lone.watch = kernels->watch;
     unsigned fault = 0;
     for (size_t index = count - alone; index < count; index++) {
-        edlanes_entry results[EDLANES_MOST_LANES];
-        uint64_t right[EDLANES_MOST_LANES];
+        edlanes_entry results[EDLANES_MOST_LANES] = {{{0}, {0}}};
+        uint64_t right[EDLANES_MOST_LANES] = {0};
         how.alone(&lone, results, right, &entries[index]);
         entries[index] = results[0];
         fault |= edlanes_is_set(~right[0]);

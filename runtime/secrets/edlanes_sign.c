@@ -40,7 +40,7 @@ EDLANES_OWN_FRAME static void respond(signing *self, size_t first, uint8_t *sign
     const edlanes_messages *batch = &self->messages;
     const size_t lanes = batch->kernels->lanes;
     edlanes_entry keys[EDLANES_MOST_LANES] = {{{0}, {0}}};
-    edlanes_row made[EDLANES_MOST_LANES][2];
+    edlanes_row made[EDLANES_MOST_LANES][2] = {{{0}}};
     for (size_t lane = 0; lane < lanes; lane++) {
         keys[lane] = batch->keys[(first + lane) * batch->key_step];
     }

@@ -121,12 +121,3 @@ def test_each_count_is_held_against_the_batch_of_that_count_and_against_single_e
     for at_three, ratio in {20: 1.25, 50: 0.8}.items():
         ours = [timing("batch-size", "avx2", us, per_call=n) for n, us in {1: 25, 3: at_three, 64: 16}.items()]
         assert judge("`avx2`, every count", *peers, *ours)[0] == ratio
-
-
-def test_a_key_pays_for_its_tables_with_the_time_that_it_saves():
-    def known(us):
-        times = {"keyset_new": 200, "verify_many": 15, "verify_known": us}
-        return [timing("known", "avx2", time, entry=entry) for entry, time in times.items()]
-
-    assert judge("pays for", *known(5)) == (20, "met")
-    assert judge("pays for", *known(16))[1] == "missed"

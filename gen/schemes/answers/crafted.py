@@ -102,7 +102,7 @@ def _sign(scheme: Instance, what: str, a: _Encoded, r: _Encoded, residue: int = 
             found = {
                 Flaw.S_OUT_OF_RANGE: s >= curve.order,
                 Flaw.NEEDS_COFACTOR: residue,
-                Flaw.EQUATION: excess % curve.order,
+                Flaw.EQUATION: excess and s != curve.order,  # an S that is out of range counts as 0
             }
             flaws = a.flaws("A") | r.flaws("R") | {flaw for flaw, is_there in found.items() if is_there}
             return Crafted(what, key, commitment + bytes_of(curve, s), bytes([byte]), flaws)
@@ -133,7 +133,6 @@ def crafted_signatures(scheme: Instance) -> list[Crafted]:
     cases = [
         sign("genuine", a, r),
         sign("A and R of mixed order", mixed_a, point(nonce, 3)),
-        sign("S + l", a, r, excess=curve.order),
         sign("S = l", neutral, neutral, excess=curve.order),
         sign(f"A of order {cofactor}", point(0, 1), r),
         sign(f"R of order {cofactor}", mixed_a, point(0, 1)),
@@ -145,6 +144,7 @@ def crafted_signatures(scheme: Instance) -> list[Crafted]:
         sign("R leaves a residue of order 2", a, point(nonce, cofactor // 2), residue=cofactor // 2),
         sign("A off the curve", no_point, r),
         sign("R off the curve", a, no_point),
+        sign("S + l", a, r, excess=curve.order),
         sign("S + 1", a, r, excess=1),
     ]
     if spare := range(curve.prime.bit_length(), sign_bit):
