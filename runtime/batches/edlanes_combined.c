@@ -147,5 +147,5 @@ edlanes_status edlanes_combined_route(const edlanes_verifying *how, const edlane
 }
 
 edlanes_status edlanes_verify_combined(edlanes_rule rule, const edlanes_item *items, size_t count, uint8_t *valid) {
-    return edlanes_take_route(edlanes_combined_route, (edlanes_verifying){.rule = rule}, items, count, valid);
+    return edlanes_take_route(edlanes_combined_route, &(edlanes_verifying){.rule = rule}, items, count, valid);
 }

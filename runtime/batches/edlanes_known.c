@@ -136,6 +136,6 @@ edlanes_status edlanes_known_route(const edlanes_verifying *how, const edlanes_i
 
 edlanes_status edlanes_verify_known(const edlanes_keyset *keys, edlanes_rule rule, const edlanes_item *items,
                                     size_t count, uint8_t *valid) {
-    return edlanes_take_route(edlanes_known_route, (edlanes_verifying){.rule = rule, .keys = keys}, items, count,
+    return edlanes_take_route(edlanes_known_route, &(edlanes_verifying){.rule = rule, .keys = keys}, items, count,
                               valid);
 }

@@ -143,23 +143,23 @@ edlanes_status edlanes_ordinary_route(const edlanes_verifying *how, const edlane
     return edlanes_summary(valid, count);
 }
 
-edlanes_status edlanes_take_route(edlanes_route *route, edlanes_verifying how, const edlanes_item *items, size_t count,
+edlanes_status edlanes_take_route(edlanes_route *route, edlanes_verifying *how, const edlanes_item *items, size_t count,
                                   uint8_t *valid) {
-    for (size_t index = 0; how.message_len && items && index < count; index++) {
-        if (items[index].message_len != how.message_len) {
+    for (size_t index = 0; how->message_len && items && index < count; index++) {
+        if (items[index].message_len != how->message_len) {
             return edlanes_fail(EDLANES_ERROR_LENGTH, valid, count);
         }
     }
-    if ((int)how.rule < 1 || (int)how.rule > EDLANES_RULES) {
+    if ((int)how->rule < 1 || (int)how->rule > EDLANES_RULES) {
         return edlanes_fail(EDLANES_ERROR_RULE, valid, count);
     }
-    how.choice = edlanes_default_choice();
-    const edlanes_status status = edlanes_check_items(how.choice.kernels, items, count, valid);
-    return status != EDLANES_OK ? status : route(&how, items, count, valid);
+    how->choice = edlanes_default_choice();
+    const edlanes_status status = edlanes_check_items(how->choice.kernels, items, count, valid);
+    return status != EDLANES_OK ? status : route(how, items, count, valid);
 }
 
 edlanes_status edlanes_verify_many(edlanes_rule rule, const edlanes_item *items, size_t count, uint8_t *valid) {
-    return edlanes_take_route(edlanes_ordinary_route, (edlanes_verifying){.rule = rule}, items, count, valid);
+    return edlanes_take_route(edlanes_ordinary_route, &(edlanes_verifying){.rule = rule}, items, count, valid);
 }
 
 edlanes_status edlanes_verify(edlanes_rule rule, const edlanes_item *item) {

@@ -26,7 +26,7 @@ typedef edlanes_status edlanes_route(const edlanes_verifying *how, const edlanes
 edlanes_route edlanes_ordinary_route, edlanes_combined_route, edlanes_known_route;
 
 /* Checks the call, chooses the backend, and takes the route. */
-edlanes_status edlanes_take_route(edlanes_route *route, edlanes_verifying how, const edlanes_item *items, size_t count,
+edlanes_status edlanes_take_route(edlanes_route *route, edlanes_verifying *how, const edlanes_item *items, size_t count,
                                   uint8_t *valid);
 
 /* Copies the items for these kernels, and hashes them. */

@@ -11,7 +11,7 @@ static edlanes_status under(const edlanes_variant *variant, edlanes_route *route
     how.kind = edlanes_has_scheme(variant, EDLANES_SCHEME_PH) ? EDLANES_TO_PREHASH : EDLANES_TO_HASH;
     how.message_len = edlanes_has_scheme(variant, EDLANES_SCHEME_PH_DIGEST) ? EDLANES_PREHASH_BYTES : 0;
     return status != EDLANES_OK ? edlanes_fail(status, valid, count)
-                                : edlanes_take_route(route, how, items, count, valid);
+                                : edlanes_take_route(route, &how, items, count, valid);
 }
 
 edlanes_status edlanes_verify_many_variant(const edlanes_variant *variant, edlanes_rule rule, const edlanes_item *items,

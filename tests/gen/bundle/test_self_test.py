@@ -177,7 +177,7 @@ EDITS = {
     "dsm: on the curve": ("dsm.c", accepting_in_dsm("S31 < 16 && H31 < 16")),
     "signer: the wipe": ("signer.c", ignoring("edlanes_wipe(bytes, size)", "0")),
     "seeds: clamping": ("seeds.c", ignoring("edlanes_clamp(scalar)", "0")),
-    "digests: the length": ("verify.c", replacing("!= how.message_len", "> how.message_len")),
+    "digests: the length": ("verify.c", replacing("!= how->message_len", "> how->message_len")),
     "variants: the flag": ("variant.c", replacing("(uint8_t)prehashed", "0")),
     "variants: the domain, to verify": ("verify_variant.c", replacing("how.domain = &domain;", "")),
     "variants: the domain, to sign": (
