@@ -109,34 +109,42 @@ static edlanes_status sign_all(signing *self, const edlanes_key_pair *pair, uint
     return edlanes_error_if(self->changed & ~self->fault, EDLANES_ERROR_CHANGED, status);
 }
 
-EDLANES_OWN_FRAME static edlanes_status sign_alone(signing *self, const edlanes_key_pair *pair) {
+static signing opened(const edlanes_kernels *kernels, const edlanes_workspace *space, const edlanes_signing *call) {
+    signing self = {.space = space, .call = call};
+    self.messages = (edlanes_messages){.kernels = kernels, .texts = call->texts, .keys = space->entries};
+    self.messages.key_step = call->signatory == EDLANES_KEY_EACH;
+    return self;
+}
+
+EDLANES_OWN_FRAME static edlanes_status sign_alone(const edlanes_kernels *kernels, const edlanes_workspace *space,
+                                                   const edlanes_signing *call, const edlanes_key_pair *pair) {
     edlanes_hash_job job;
     uint8_t changed = 0;
     edlanes_digest challenges[EDLANES_MOST_LANES];
     uint8_t kept[EDLANES_BYTES + LONGEST_COPY];
-    self->messages.jobs = &job;
-    self->messages.changed = &changed;
-    self->messages.challenges = challenges;
-    return sign_all(self, pair, kept, sizeof kept);
+    signing self = opened(kernels, space, call);
+    self.messages.jobs = &job;
+    self.messages.changed = &changed;
+    self.messages.challenges = challenges;
+    return sign_all(&self, pair, kept, sizeof kept);
 }
 
 /* Between multiplications the scratch holds the digests. */
-EDLANES_OWN_FRAME static edlanes_status sign_together(signing *self, const edlanes_key_pair *pair) {
+EDLANES_OWN_FRAME static edlanes_status sign_together(const edlanes_kernels *kernels, const edlanes_workspace *space,
+                                                      const edlanes_signing *call, const edlanes_key_pair *pair) {
     edlanes_hash_job jobs[EDLANES_BATCH];
     uint8_t changed[EDLANES_BATCH];
     uint8_t kept[EDLANES_BYTES + EDLANES_BATCH * EDLANES_SHORT_MESSAGE_BYTES];
-    self->messages.jobs = jobs;
-    self->messages.changed = changed;
-    self->messages.challenges = (edlanes_digest *)self->space->scratch;
-    return sign_all(self, pair, kept, sizeof kept);
+    signing self = opened(kernels, space, call);
+    self.messages.jobs = jobs;
+    self.messages.changed = changed;
+    self.messages.challenges = (edlanes_digest *)space->scratch;
+    return sign_all(&self, pair, kept, sizeof kept);
 }
 
 edlanes_status edlanes_sign_batches(const edlanes_kernels *kernels, const edlanes_workspace *space,
                                     const edlanes_signing *call, const edlanes_key_pair *pair) {
-    signing self = {.space = space, .call = call};
-    self.messages = (edlanes_messages){.kernels = kernels, .texts = call->texts, .keys = space->entries};
-    self.messages.key_step = call->signatory == EDLANES_KEY_EACH;
-    return space->scratch ? sign_together(&self, pair) : sign_alone(&self, pair);
+    return space->scratch ? sign_together(kernels, space, call, pair) : sign_alone(kernels, space, call, pair);
 }
 
 edlanes_status edlanes_sign_by_any(const edlanes_kernels *kernels, const edlanes_workspace *space,
