@@ -91,7 +91,7 @@ def test_other_spellings_give_the_same_curve(tmp_path, text):
         (["--curve", "ed448", "--ops", "known"], "--ops known cannot go with the curve ed448; give verify or"),
         (["--curve", "ed448", "--ops", "x25519"], "--ops x25519 cannot go with the curve ed448"),
         (["--curve", "ed448", "--method", "naf"], "--method naf cannot go with ed448"),
-        (["--curve", "ed448", "--lang", "go"], "--lang go wraps Ed25519 alone"),
+        (["--curve", "ed448", "--lang", "go"], "--lang go has Ed25519 alone"),
         (["--curve", SMALL, "--ops", "verify"], "--ops verify cannot go with the curve twisted; give dsm or field"),
         (["--ops", "x448"], "x448 cannot go with the curve ed25519"),
     ],

@@ -174,7 +174,7 @@ def test_the_header_has_the_sizes_and_two_bundles_link_into_one_program(tmp_path
     [
         (["--ops", "known"], "give verify or sign or ecdh"),
         (["--method", "jsf"], "--method cannot go with jq255e"),
-        (["--lang", "rust"], "wraps Ed25519 alone"),
+        (["--lang", "rust"], "has Ed25519 alone"),
     ],
 )
 def test_what_these_curves_lack_is_refused(options, complaint, tmp_path, capsys):
