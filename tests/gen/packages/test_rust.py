@@ -29,7 +29,7 @@ def test_the_crate_passes_cargos_checks(crate):
 
 
 def test_the_interface(crate):
-    assert "5 passed" in cargo(crate.with_name("caller"), "test", "--test=interface")
+    assert "6 passed" in cargo(crate.with_name("caller"), "test", "--release", "--test=interface")
 
 
 @pytest.mark.parametrize("user", ["caller", "server"])

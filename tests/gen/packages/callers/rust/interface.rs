@@ -54,3 +54,30 @@ fn anyone_can_sign_for_a_small_key_under_some_rules() {
     let accepts = |rule| VerifyingKey::new(rule, &neutral).verify(b"anything", &signature).is_ok();
     assert_eq!([Rule::Classic, Rule::Zip215, Rule::Strict, Rule::Algorand].map(accepts), [true, true, false, false]);
 }
+
+/// That is the C library's limit. The thread gets a little more, for its own frames.
+#[test]
+fn an_optimised_call_takes_at_most_96_kib_of_stack() {
+    let calls = || {
+        let (key, count) = (SigningKey::from_seed(&[7; 32]).unwrap(), 1030);
+        let (rows, messages) = (vec![*key.public_key(); count], vec![&[0; 2000][..]; count]);
+        let (mut out, mut signatures, mut valid) = (rows.clone(), vec![[0; 64]; count], vec![false; count]);
+        lanes::sign_each(&rows, &messages, &mut signatures).unwrap();
+        key.sign_many(&messages, &mut signatures).unwrap();
+        signatures[5][40] ^= 1;
+        let items: Vec<_> = signatures.iter().map(|each| Item::new(&rows[0], messages[0], each)).collect();
+        for keys in [&rows[..0], &rows[..1]] {
+            KeySet::new(keys).unwrap().verify_many(Rule::Zip215, &items, &mut valid).unwrap_err();
+        }
+        lanes::verify_combined(Rule::Strict, &items, &mut valid).unwrap_err();
+        lanes::x25519_many(&rows, &rows, &mut out).unwrap();
+        let scalars = vec![[1; 32]; count];
+        lanes::dsm_many(&scalars, &scalars, &rows, &mut out, &mut valid).unwrap();
+        lanes::EDWARDS25519.mul(&scalars, &rows, &mut out, &mut valid).unwrap();
+        lanes::EDWARDS25519.multiscalar(&scalars, &rows, &mut out[0]).unwrap();
+        lanes::EDWARDS25519.multiscalar_vartime(&scalars, &rows, &mut out[0]).unwrap();
+        lanes::scalars_invert(&scalars, &mut out, &mut valid).unwrap();
+    };
+    let kib = if cfg!(debug_assertions) { 2048 } else { 96 + 12 };
+    std::thread::Builder::new().stack_size(kib * 1024).spawn(calls).unwrap().join().unwrap();
+}
