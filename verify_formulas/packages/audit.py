@@ -36,21 +36,26 @@ _COMPILER = (
 )
 
 
-class _RustAudit(AssemblyAudit):
+class _PackageAudit(AssemblyAudit):
     def __init__(self, package: "Package", backend: str, formulas: Formulas, tables: Tables) -> None:
         self._package, self._told = package, package.told[backend]
         source = Source(package.source_of(backend), backend, "elf")
         super().__init__(package.manifest, source, self._assemble(source), formulas, tables)
 
     def _assemble(self, source: Source) -> Object:
-        return assemble_rust(source.path, f"{self._package.manifest.prefix}_{source.backend}_pool", self._told.pool)
+        raise NotImplementedError
 
     @cached_property
     def features(self) -> set[str]:
         return with_implied(self._told.features)
 
 
-class _GoAudit(_RustAudit):
+class _RustAudit(_PackageAudit):
+    def _assemble(self, source: Source) -> Object:
+        return assemble_rust(source.path, f"{self._package.manifest.prefix}_{source.backend}_pool", self._told.pool)
+
+
+class _GoAudit(_PackageAudit):
     conventions: ClassVar = {"elf": GO}
 
     def _assemble(self, source: Source) -> Object:
